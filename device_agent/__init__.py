@@ -1,0 +1,1 @@
+"""The device agent: reports what devices show and performs gestures on them."""

@@ -1,0 +1,111 @@
+"""The one interface that every platform implements."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+from trodden_core.v1.action_pb2 import Action
+from trodden_core.v1.device_pb2 import App, Device, Incident
+from trodden_core.v1.tree_pb2 import Node, Tree
+
+
+class DeviceError(Exception):
+    """Something that a driver could not do. The message says why, and the remedy if any."""
+
+
+class Unreachable(DeviceError):
+    """The device, the browser or the app's address cannot be reached."""
+
+
+class TargetMoved(DeviceError):
+    """Nothing was sent, because the target has moved, gone or been covered."""
+
+
+class Refused(DeviceError):
+    """Nothing happened, because the device or the control cannot do this."""
+
+
+class ReplyLost(DeviceError):
+    """The action was sent and may have happened."""
+
+
+@dataclass(frozen=True)
+class Launch:
+    """What to start."""
+
+    app: App
+    timeout: float
+    files: Mapping[str, Path] = field(default_factory=dict)
+    video_seconds: int = 0
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A device at one moment. `appeared` and `incidents` are those since the last snapshot."""
+
+    tree: Tree
+    """The very same object as last time when nothing changed, and never modified afterwards."""
+    appeared: Sequence[str] = ()
+    incidents: Sequence[Incident] = ()
+    foreign_app: str = ""
+    offline: bool = False
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A JPEG or PNG picture of the screen."""
+
+    image: bytes
+    time: float
+    """By `time.monotonic`."""
+
+
+class Driver(Protocol):
+    """One app on one device, from launch to close.
+
+    Calls come one at a time, except `picture`, which may overlap any other.
+    Each returns or raises a `DeviceError` within a bounded time.
+    """
+
+    missing_capabilities: Sequence[str]
+    """What the launch asked for that this platform cannot do, a sentence each."""
+
+    async def observe(self, timeout: float) -> Snapshot:
+        """The screen once the last action or launch has settled, or as it is at the timeout."""
+
+    async def wait_for_change(self, timeout: float) -> None:
+        """Return when the screen may have changed since the last snapshot, or at the timeout."""
+
+    async def perform(self, action: Action, node: Node | None, to: Node | None) -> str | None:
+        """Send an action at most once. Nodes are the last snapshot's.
+
+        After typing, returns what the field holds if the driver has read it back by itself.
+        """
+
+    def conceal(self, secrets: Sequence[str]) -> None:
+        """Keep these texts out of pictures from now on."""
+
+    async def picture(self, tree: Tree) -> Frame | None:
+        """The screen when it showed this tree, if that was kept; otherwise as it is now."""
+
+    async def recent_frames(self) -> Sequence[Frame]:
+        """The last `Launch.video_seconds` of the screen, oldest first."""
+
+    async def close(self) -> Sequence[str]:
+        """Let go of the app and return the newest lines of its log, without typed text."""
+
+
+class Backend(Protocol):
+    """All devices of one platform. Connections outlive a case, and are made on first use."""
+
+    async def devices(self) -> Sequence[Device]:
+        """Those that can be found without being named."""
+
+    async def prepare(self, url: str) -> None:
+        """Connect to the device or launch the browser. Raises `ValueError` for a malformed URL."""
+
+    async def launch(self, url: str, launch: Launch) -> Driver:
+        """Start an app from a clean state on a prepared device."""
+
+    async def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""The executor service: a case in, a verdict and a script out."""

@@ -1,0 +1,1 @@
+"""The perception service: node trees in, semantic screens and selectors out."""

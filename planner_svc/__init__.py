@@ -1,0 +1,1 @@
+"""The planner service: an intent and a screen in, one action out."""

@@ -1,0 +1,1 @@
+"""UI testing for Android, iOS and the web, driven by intent."""
