@@ -1,1 +1,34 @@
 """UI testing for Android, iOS and the web, driven by intent."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from trodden.errors import InputError
+    from trodden.results import RunResult
+    from trodden.runner import Runner
+    from trodden.screens import locate, read_screen, relocate
+    from trodden.stack import Stack
+
+__all__ = ["InputError", "RunResult", "Runner", "Stack", "locate", "read_screen", "relocate"]
+
+# Loaded on first use, so that `import trodden` and `trodden --help` stay quick.
+_MODULES = {
+    "InputError": "errors",
+    "RunResult": "results",
+    "Runner": "runner",
+    "Stack": "stack",
+    "locate": "screens",
+    "read_screen": "screens",
+    "relocate": "screens",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'trodden' has no attribute {name!r}")
+    return getattr(import_module(f"trodden.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
