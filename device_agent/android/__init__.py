@@ -1,0 +1,1 @@
+"""The Android driver, on uiautomator2."""

@@ -1,0 +1,215 @@
+"""Reads the XML and JSON that phone tools save, within limits and with entities refused."""
+
+import codecs
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+from xml.parsers import expat
+
+from trodden_core.v1.tree_pb2 import PLATFORM_ANDROID, PLATFORM_IOS, Platform, Rect
+
+MAX_BYTES = 16 * 1024 * 1024
+MAX_NODES = 20_000
+MAX_DEPTH = 200
+_FARTHEST = 10_000_000
+
+# `adb exec-out uiautomator dump /dev/tty` appends this line, misspelling included.
+_TRAILER = re.compile(r"UI hier\w+ dumped to:[^<>]*\Z")
+# Android writes an emoji as two references to surrogates, and lets control characters through.
+_SURROGATES = re.compile(r"(?:&#5[5-7]\d{3};)+")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]|&#(?:[0-8]|1[124-9]|2\d|3[01]);")
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class DumpError(ValueError):
+    """A dump that cannot be read."""
+
+    def __init__(self, cause: str, line: int = 0, file: str = "") -> None:
+        where = ", ".join(filter(None, (file, f"line {line}" if line else "")))
+        super().__init__(f"{where}: {cause}" if where else cause)
+        self.cause, self.line, self.file = cause, line, file
+
+
+@dataclass(slots=True)
+class RawNode:
+    """A node as the dump wrote it."""
+
+    tag: str
+    attributes: dict[str, str]
+    line: int = 0
+    children: list["RawNode"] = field(default_factory=list)
+
+    def get(self, name: str, default: str = "") -> str:
+        return self.attributes.get(name, default)
+
+    def walk(self) -> Iterator["RawNode"]:
+        """This node and all below it, in document order."""
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending += reversed(node.children)
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def area(self) -> int:
+        return max(0, self.right - self.left) * max(0, self.bottom - self.top)
+
+    def clip(self, to: "Box") -> "Box":
+        return Box(
+            max(self.left, to.left),
+            max(self.top, to.top),
+            min(self.right, to.right),
+            min(self.bottom, to.bottom),
+        )
+
+    def rect(self) -> Rect:
+        return Rect(left=self.left, top=self.top, right=self.right, bottom=self.bottom)
+
+
+EVERYWHERE = Box(0, 0, _FARTHEST, _FARTHEST)
+
+
+def read_dump(data: bytes) -> RawNode:
+    """The root of a dump in XML, in JSON, or in either inside a `{"value": …}` reply."""
+    if len(data) > MAX_BYTES:
+        raise DumpError(f"the dump is larger than {MAX_BYTES // 2**20} MiB")
+    text = _decode(data)
+    if not text.strip():
+        raise DumpError("the dump is empty")
+    return _read_json(text) if text.lstrip().startswith("{") else _read_xml(text)
+
+
+def platform_of(root: RawNode) -> Platform.ValueType:
+    for node in root.walk():
+        if node.tag.startswith("XCUIElementType") or {"x", "width"} <= node.attributes.keys():
+            return PLATFORM_IOS
+        if "bounds" in node.attributes:
+            return PLATFORM_ANDROID
+    if root.tag in ("hierarchy", "AppiumAUT"):
+        raise DumpError("the dump holds no nodes; the screen may have been off", root.line)
+    raise DumpError(f"<{root.tag}> starts neither an Android nor an iOS dump", root.line)
+
+
+def _decode(data: bytes) -> str:
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if wide else ("utf-8-sig", "gb18030"):
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError as error:
+            if error.reason in ("unexpected end of data", "truncated data"):
+                return data.decode(encoding, "replace")
+    raise DumpError("the dump is not text in UTF-8, UTF-16 or GBK")
+
+
+def _check_limits(nodes: int, depth: int, line: int = 0) -> None:
+    if nodes > MAX_NODES:
+        raise DumpError(f"the dump has more than {MAX_NODES} nodes", line)
+    if depth > MAX_DEPTH:
+        raise DumpError(f"the dump is nested more than {MAX_DEPTH} deep", line)
+
+
+def _read_xml(text: str) -> RawNode:
+    body = text.lstrip()
+    skipped = text.count("\n", 0, len(text) - len(body))
+    if not body.startswith("<"):
+        raise DumpError(f"expected XML or JSON, found {body[:40]!r}", skipped + 1)
+    parser = expat.ParserCreate()
+    open_nodes = [RawNode("", {})]
+    count = 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal count
+        count += 1
+        node = RawNode(tag, attributes, skipped + parser.CurrentLineNumber)
+        _check_limits(count, len(open_nodes), node.line)
+        open_nodes[-1].children.append(node)
+        open_nodes.append(node)
+
+    def refuse_doctype(*_: object) -> None:
+        raise DumpError(
+            "a dump has no DOCTYPE, and entities are never expanded",
+            skipped + parser.CurrentLineNumber,
+        )
+
+    parser.StartElementHandler = start
+    parser.EndElementHandler = lambda _: open_nodes.pop()
+    parser.StartDoctypeDeclHandler = refuse_doctype
+    try:
+        parser.Parse(_repair(body), True)
+    except expat.ExpatError as error:
+        cause = expat.ErrorString(error.code)
+        cut = cause in ("no element found", "unclosed token", "partial character")
+        cause = "the dump is cut short" if cut else f"the XML is malformed: {cause}"
+        raise DumpError(cause, skipped + error.lineno) from error
+    return open_nodes[0].children[0]
+
+
+def _repair(xml: str) -> str:
+    def join(references: re.Match[str]) -> str:
+        units = "".join(chr(int(number)) for number in re.findall(r"\d+", references[0]))
+        return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+    end = xml.rfind(">") + 1
+    if _TRAILER.match(xml[end:].lstrip()):
+        xml = xml[:end]
+    return _CONTROLS.sub("", _SURROGATES.sub(join, xml))
+
+
+def _read_json(text: str) -> RawNode:
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise DumpError(f"the JSON is malformed or cut short: {error.msg}", error.lineno) from error
+    except RecursionError as error:
+        raise DumpError(f"the dump is nested more than {MAX_DEPTH} deep") from error
+    except ValueError as error:
+        raise DumpError("the JSON holds a number that is too long") from error
+    if "rect" not in document:
+        document = document.get("value", document)
+    if isinstance(document, str):
+        return _read_xml(_scalar(document))
+    if not isinstance(document, dict) or "rect" not in document:
+        message = document.get("message") if isinstance(document, dict) else None
+        raise DumpError(f"the JSON holds no screen{f': {message!s:.200}' if message else ''}")
+    return _from_json(document)
+
+
+def _from_json(document: dict[str, Any]) -> RawNode:
+    top = RawNode("", {})
+    pending = [(document, top, 1)]
+    count = 0
+    while pending:
+        source, parent, depth = pending.pop()
+        count += 1
+        _check_limits(count, depth)
+        rect, children = source.get("rect") or {}, source.get("children") or []
+        if not isinstance(rect, dict) or not _is_list_of_objects(children):
+            raise DumpError('a node\'s "rect" must be an object and its "children" a list of them')
+        attributes = {
+            name: _scalar(value)
+            for name, value in (source | rect).items()
+            if isinstance(value, str | int | float)
+        }
+        node = RawNode(attributes.get("type", ""), attributes)
+        parent.children.append(node)
+        pending += [(child, node, depth + 1) for child in reversed(children)]
+    return top.children[0]
+
+
+def _is_list_of_objects(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
+
+
+def _scalar(value: str | float) -> str:
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return _LONE_SURROGATE.sub("\ufffd", str(value))

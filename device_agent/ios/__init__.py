@@ -1,0 +1,1 @@
+"""The iOS driver, on WebDriverAgent."""

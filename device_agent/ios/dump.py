@@ -1,0 +1,185 @@
+"""Turns the XML or JSON source of WebDriverAgent or Appium into the neutral tree."""
+
+import math
+import re
+
+from device_agent.dumps import EVERYWHERE, Box, DumpError, RawNode, platform_of, read_dump
+from trodden_core.v1 import tree_pb2 as pb
+
+_ROLES = {
+    kind: role
+    for kinds, role in (
+        ("StaticText", pb.ROLE_TEXT),
+        ("Image", pb.ROLE_IMAGE),
+        ("Button Key MenuItem Icon", pb.ROLE_BUTTON),
+        ("Link", pb.ROLE_LINK),
+        ("Tab", pb.ROLE_TAB),
+        ("TextField SecureTextField SearchField TextView", pb.ROLE_FIELD),
+        ("CheckBox", pb.ROLE_CHECKBOX),
+        ("RadioButton", pb.ROLE_RADIO),
+        ("Switch Toggle", pb.ROLE_SWITCH),
+        ("PickerWheel PopUpButton ComboBox", pb.ROLE_SELECT),
+        ("Slider", pb.ROLE_SLIDER),
+        ("ActivityIndicator ProgressIndicator", pb.ROLE_PROGRESS),
+        ("Table CollectionView", pb.ROLE_LIST),
+        ("Cell", pb.ROLE_ROW),
+        ("TabBar", pb.ROLE_NAVIGATION),
+        ("NavigationBar Toolbar", pb.ROLE_BAR),
+    )
+    for kind in kinds.split()
+}
+_TRAITS = {
+    "Button": pb.ROLE_BUTTON,
+    "Link": pb.ROLE_LINK,
+    "Header": pb.ROLE_HEADING,
+    "SearchField": pb.ROLE_FIELD,
+}
+_WINDOWS = {
+    "Alert": pb.WINDOW_APP_DIALOG,
+    "Sheet": pb.WINDOW_APP_DIALOG,
+    "Dialog": pb.WINDOW_APP_DIALOG,
+    "Popover": pb.WINDOW_APP_DIALOG,
+    "Keyboard": pb.WINDOW_KEYBOARD,
+    "StatusBar": pb.WINDOW_SYSTEM_BAR,
+}
+_INPUT_TYPES = {"SecureTextField": "password", "SearchField": "search", "TextView": "multiline"}
+_SCROLLERS = {"ScrollView", "Table", "CollectionView", "WebView"}
+_BARS = {"NavigationBar", "TabBar", "Toolbar"}
+_UNTYPED = {"", "node", "Other", "Any", "Application", "Window", "AppiumAUT"}
+_TOGGLES = (pb.ROLE_CHECKBOX, pb.ROLE_RADIO, pb.ROLE_SWITCH)
+_CONTROLS = (pb.ROLE_BUTTON, pb.ROLE_LINK, pb.ROLE_TAB, pb.ROLE_ROW, *_TOGGLES)
+_SPRINGBOARD = "com.apple.springboard"
+_SCROLL_BAR = re.compile(r"(Vertical|Horizontal) scroll bar, |(垂直|水平)滚动条")
+_YES, _NO = ("true", "1"), ("false", "0")
+
+
+def parse_dump(data: bytes) -> pb.Tree:
+    return build_tree(read_dump(data))
+
+
+def build_tree(dump: RawNode) -> pb.Tree:
+    if platform_of(dump) != pb.PLATFORM_IOS:
+        raise DumpError("this is an Android dump, not an iOS one", dump.line)
+    return _Builder(dump).tree
+
+
+class _Builder:
+    def __init__(self, dump: RawNode) -> None:
+        nodes = list(dump.walk())
+        app = next((node for node in nodes if _box(node).clip(EVERYWHERE).area), dump)
+        screen = _box(app).clip(EVERYWHERE)
+        self.tree = pb.Tree(platform=pb.PLATFORM_IOS, width=screen.right, height=screen.bottom)
+        self.owner = app.get("bundleId")
+        if _kind(app) == "Application" and app.get("name") in (" ", "SpringBoard"):
+            self.owner = self.owner or _SPRINGBOARD
+        self.typed = any(_kind(node) not in _UNTYPED for node in nodes)
+        self.bars = [_box(node) for node in nodes if _kind(node) in _BARS and _visible(node)]
+        self.add(dump, -1, screen, "")
+
+    def add(self, raw: RawNode, parent: int, clip: Box, within: str) -> None:
+        kind, whole = _kind(raw), _box(raw)
+        box = whole.clip(clip)
+        # A container is often reported invisible while its children show.
+        structural = raw.children and (kind in _WINDOWS or kind in _SCROLLERS)
+        if box.area and (_visible(raw) or (structural and any(map(_visible, raw.walk())))):
+            node = self.tree.nodes.add(parent=parent, bounds=box.rect(), class_name=kind)
+            self.fill(node, raw, kind, within)
+            parent = len(self.tree.nodes) - 1
+        inner = clip
+        if kind in _SCROLLERS:
+            inner = box if within else self.between_bars(box)
+        within = kind if kind in _BARS or kind in _WINDOWS or kind == "SegmentedControl" else within
+        for child in raw.children:
+            self.add(child, parent, clip if _kind(child) in _BARS else inner, within)
+
+    def between_bars(self, box: Box) -> Box:
+        """Content scrolls on beneath the bars, where a tap would hit the bar."""
+        middle = (box.top + box.bottom) // 2
+        for bar in self.bars:
+            if bar.left <= box.left and bar.right >= box.right and bar.clip(box).area:
+                if bar.bottom < middle:
+                    box = box._replace(top=bar.bottom)
+                elif bar.top > middle:
+                    box = box._replace(bottom=bar.top)
+        return box
+
+    def fill(self, node: pb.Node, raw: RawNode, kind: str, within: str) -> None:
+        if node.parent < 0:
+            node.window, node.owner = pb.WINDOW_APP, self.owner
+        if window := _WINDOWS.get(kind):
+            system = window == pb.WINDOW_APP_DIALOG and self.owner == _SPRINGBOARD
+            node.window, node.owner = pb.WINDOW_SYSTEM_DIALOG if system else window, self.owner
+        label, name, value = raw.get("label"), raw.get("name"), raw.get("value")
+        if kind in ("Application", "Window") or _SCROLL_BAR.match(label):
+            return
+        traits = set(re.findall(r"\w+", raw.get("traits")))
+        node.role = _role(raw, kind, traits, within)
+        # XML gives the identifier as the name, or the label again where there is none.
+        node.key = raw.get("rawIdentifier") or raw.get("identifier") or name * (name != label)
+        node.scrollable = kind in _SCROLLERS
+        unknown_leaf = not self.typed and not raw.children and bool(label or name)
+        # React Native and Flutter report a touchable as an accessible element of no type.
+        touchable = not node.role and bool(label) and _flag(raw, "accessible") in _YES
+        node.clickable = node.role in _CONTROLS or touchable or unknown_leaf
+        if _flag(raw, "enabled") in _NO:
+            node.state.disabled = True
+        if _flag(raw, "focused") in _YES:
+            node.state.focused = True
+        if _flag(raw, "selected") in _YES or "Selected" in traits:
+            node.state.selected = True
+        _fill_texts(node, raw, kind, label, value)
+
+
+def _fill_texts(node: pb.Node, raw: RawNode, kind: str, label: str, value: str) -> None:
+    if node.role in (pb.ROLE_TEXT, pb.ROLE_HEADING):
+        node.text = label or value
+        return
+    node.name = label
+    if node.role == pb.ROLE_FIELD:
+        node.input_type = _INPUT_TYPES.get(kind, "")
+        node.hint = raw.get("placeholderValue")
+        # An empty field's value is its placeholder, and a filled secure one shows only bullets.
+        if node.input_type == "password" and not node.hint and "•" not in value:
+            node.hint = value
+        if value != node.hint:
+            node.value = "•" * len(value) if node.input_type == "password" else value
+    elif node.role in _TOGGLES:
+        node.state.checked = value in _YES
+    elif node.role in (pb.ROLE_BUTTON, pb.ROLE_TAB) and value == "1":
+        node.state.selected = True
+    elif value != label:
+        node.value = value
+
+
+def _role(raw: RawNode, kind: str, traits: set[str], within: str) -> pb.Role.ValueType:
+    role = _ROLES.get(kind, pb.ROLE_UNSPECIFIED)
+    if role == pb.ROLE_BUTTON and within in ("TabBar", "SegmentedControl"):
+        return pb.ROLE_TAB
+    if not role and raw.get("placeholderValue"):
+        return pb.ROLE_FIELD
+    if role in (pb.ROLE_UNSPECIFIED, pb.ROLE_TEXT):
+        return next((role for trait, role in _TRAITS.items() if trait in traits), role)
+    return role
+
+
+def _kind(node: RawNode) -> str:
+    return (node.get("type") or node.tag).removeprefix("XCUIElementType")
+
+
+def _flag(node: RawNode, name: str) -> str:
+    """XML writes `enabled="true"` where JSON writes `"isEnabled": "1"`."""
+    return node.get(name) or node.get(f"is{name.title()}")
+
+
+def _visible(node: RawNode) -> bool:
+    return _flag(node, "visible") not in _NO
+
+
+def _box(node: RawNode) -> Box:
+    try:
+        numbers = [float(node.get(name) or 0) for name in ("x", "y", "width", "height")]
+    except ValueError as error:
+        raise DumpError("x, y, width and height must be numbers", node.line) from error
+    # A view with no frame lies at infinity.
+    x, y, width, height = (int(number) if math.isfinite(number) else 0 for number in numbers)
+    return Box(x, y, x + width, y + height)
