@@ -93,6 +93,8 @@ class ActionResult(_message.Message):
     BOUNDS_FIELD_NUMBER: _builtins.int
     EFFECT_FIELD_NUMBER: _builtins.int
     DURATION_MS_FIELD_NUMBER: _builtins.int
+    VIEWPORT_FIELD_NUMBER: _builtins.int
+    PICTURE_FIELD_NUMBER: _builtins.int
     description: _builtins.str
     """One line, such as `tap button[name=Save]`."""
     reason: _builtins.str
@@ -106,6 +108,14 @@ class ActionResult(_message.Message):
 
     @_builtins.property
     def effect(self) -> _action_pb2.Effect: ...
+    @_builtins.property
+    def viewport(self) -> _tree_pb2.Rect:
+        """The whole screen, in the units of `bounds`."""
+
+    @_builtins.property
+    def picture(self) -> _blob_pb2.Blob:
+        """The screen that it was planned on. Without it, reports use the previous step's picture."""
+
     def __init__(
         self,
         *,
@@ -116,10 +126,12 @@ class ActionResult(_message.Message):
         bounds: _tree_pb2.Rect | None = ...,
         effect: _action_pb2.Effect | None = ...,
         duration_ms: _builtins.int = ...,
+        viewport: _tree_pb2.Rect | None = ...,
+        picture: _blob_pb2.Blob | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "bounds", b"bounds", "effect", b"effect"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "bounds", b"bounds", "effect", b"effect", "picture", b"picture", "viewport", b"viewport"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "bounds", b"bounds", "description", b"description", "duration_ms", b"duration_ms", "effect", b"effect", "reason", b"reason", "rung", b"rung"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "bounds", b"bounds", "description", b"description", "duration_ms", b"duration_ms", "effect", b"effect", "picture", b"picture", "reason", b"reason", "rung", b"rung", "viewport", b"viewport"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
