@@ -1,0 +1,102 @@
+"""Reads lexicon files: sections of named lists, such as `concepts: {cart: basket, trolley}`."""
+
+import codecs
+import difflib
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+Entries = dict[str, dict[str, list[str]]]
+"""Section, then name, then the phrases or concepts listed under it."""
+
+SECTIONS = ("concepts", "icons", "opposites", "related", "traits", "grammar")
+MAX_BYTES = 1_000_000
+_LISTS_CONCEPTS = ("opposites", "related", "traits")
+_FIXED_NAMES = ("traits", "grammar")
+_COMMA = re.compile(r"[,，、]")
+
+
+class LexiconError(ValueError):
+    """A lexicon file that cannot be used. The message names the file, the line and the cause."""
+
+
+def read_entries(built_in: Iterable[Path], own: Iterable[Path] = ()) -> Entries:
+    entries: Entries = {section: {} for section in SECTIONS}
+    for path in built_in:
+        for _, section, name, items in _lists(path):
+            entries[section].setdefault(name, []).extend(items)
+    added = [entry for path in own for entry in _lists(path)]
+    for place, section, name, items in added:
+        if section in _FIXED_NAMES:
+            _require(place, name, entries[section], f"name under {section}")
+        entries[section].setdefault(name, []).extend(items)
+    for place, section, name, items in added:
+        if section in _LISTS_CONCEPTS:
+            for concept in items if section == "traits" else [name, *items]:
+                _require(place, concept, entries["concepts"], "concept")
+    return entries
+
+
+def _require(place: str, word: str, known: Iterable[str], what: str) -> None:
+    if word not in known:
+        close = difflib.get_close_matches(word, list(known), n=1)
+        hint = f'; did you mean "{close[0]}"?' if close else ""
+        raise LexiconError(f'{place}: unknown {what} "{word}"{hint}')
+
+
+def _lists(path: Path) -> Iterator[tuple[str, str, str, list[str]]]:
+    """Each list of a file as (place, section, name, items). Events keep `no` and `on` as text."""
+    keys: list[str] = []
+    depth, in_list = 0, False
+    for event in _events(path):
+        place = f"{path}:{event.start_mark.line + 1}"
+        if isinstance(event, events.MappingStartEvent) and depth == len(keys) < 2:
+            depth += 1
+        elif isinstance(event, events.SequenceStartEvent) and len(keys) == 2 and not in_list:
+            in_list = True
+        elif isinstance(event, events.CollectionEndEvent):
+            depth, in_list, keys = depth - (not in_list), False, keys[:-1]
+        elif isinstance(event, events.ScalarEvent) and len(keys) < depth:
+            if not keys:
+                _require(place, event.value, SECTIONS, "section")
+            keys.append(event.value)
+        elif isinstance(event, events.ScalarEvent) and len(keys) == 2:
+            items = [item.strip() for item in _COMMA.split(event.value)]
+            yield place, keys[0], keys[1], [item for item in items if item]
+            keys = keys if in_list else keys[:-1]
+        elif isinstance(event, events.ScalarEvent) and not event.value:
+            keys = []
+        elif isinstance(event, events.NodeEvent):
+            raise LexiconError(
+                f"{place}: expected sections of named lists, as in "
+                '"concepts:" followed by "  cart: basket, trolley"'
+            )
+
+
+def _events(path: Path) -> Iterator[events.Event]:
+    try:
+        yield from YAML(typ="base", pure=True).parse(_text(path))
+    except YAMLError as error:
+        if isinstance(error, MarkedYAMLError) and error.problem_mark:
+            raise LexiconError(f"{path}:{error.problem_mark.line + 1}: {error.problem}") from error
+        raise LexiconError(f"{path}:1: not a YAML text file") from error
+
+
+def _text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise LexiconError(f"{path}: cannot read this lexicon file: {error.strerror}") from error
+    if len(data) > MAX_BYTES:
+        raise LexiconError(f"{path}: a lexicon file may hold at most {MAX_BYTES:,} bytes")
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if wide else ("utf-8-sig", "gb18030"):
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise LexiconError(f"{path}:1: not UTF-8, UTF-16 or GBK text")

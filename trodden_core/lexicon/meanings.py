@@ -1,0 +1,109 @@
+"""Questions about meaning: is this the same, the opposite, harmful, an error?"""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from trodden_core.lexicon.files import Entries
+from trodden_core.lexicon.terms import Segmenter, Term, units
+from trodden_core.text import normalize
+
+_COUNT = re.compile(r"[(（\[]\s*\d+\+?\s*[)）\]]")
+
+
+class Lexicon:
+    def __init__(self, entries: Entries) -> None:
+        self.grammar: Mapping[str, Sequence[str]] = entries["grammar"]
+        self.terms = lru_cache(maxsize=16384)(
+            Segmenter(entries["concepts"], self.grammar["filler"]).cut
+        )
+        self._traits = {name: frozenset(listed) for name, listed in entries["traits"].items()}
+        self._opposites = _both_ways(entries["opposites"])
+        self._related = _both_ways(entries["related"])
+        self._icons = {
+            units(name) or (name,): meaning
+            for meaning, names in entries["icons"].items()
+            for name in names
+        }
+
+    def words(self, text: str) -> tuple[str, ...]:
+        """The meaningful words: English stemmed, Chinese segmented, identifiers split."""
+        return tuple(term.stem for term in self.terms(text))
+
+    def concepts(self, text: str) -> frozenset[str]:
+        return frozenset(concept for term in self.terms(text) for concept in term.concepts)
+
+    def means(self, text: str, concept: str) -> bool:
+        return concept in self.concepts(text)
+
+    def same_meaning(self, one: str, other: str) -> bool:
+        """Whether two labels say the same, a count in brackets aside."""
+        ours, theirs = (self.terms(_COUNT.sub("", text)) for text in (one, other))
+        if not ours or not theirs:
+            return normalize(one) == normalize(other) != ""
+        return _covers(ours, theirs) and _covers(theirs, ours) and not self.opposed(one, other)
+
+    def related(self, one: Term, other: Term) -> bool:
+        """Whether one may stand for the other where nothing fits better, as Done does for Save."""
+        return any((a, b) in self._related for a in one.concepts for b in other.concepts)
+
+    def opposed(self, asked: str, offered: str) -> bool:
+        """Whether `offered` is the opposite of what was asked, rather than what was asked."""
+        ours, theirs = self.terms(asked), self.terms(offered)
+        if self._negates(ours, theirs) or self._negates(theirs, ours):
+            return True
+        only_ours = [a for a in ours if not any(a.same(b) for b in theirs)]
+        only_theirs = [b for b in theirs if not any(b.same(a) for a in ours)]
+        return any(self._opposite(a, b) for a in only_ours for b in only_theirs)
+
+    def destructive(self, text: str) -> bool:
+        return self.has_trait(text, "destructive")
+
+    def commits(self, text: str) -> bool:
+        """Whether tapping a control with this label may change data."""
+        return self.destructive(text) or self.has_trait(text, "commits")
+
+    def sounds_like_error(self, text: str) -> bool:
+        return self.has_trait(text, "error")
+
+    def has_trait(self, text: str, trait: str) -> bool:
+        return not self._traits[trait].isdisjoint(self.concepts(text))
+
+    def trait(self, name: str) -> frozenset[str]:
+        return self._traits[name]
+
+    def icon(self, identifier: str) -> str:
+        """What an icon means, from an id, a class, a file name or a glyph; else ""."""
+        parts = units(identifier) or (identifier.strip().rstrip("\ufe0f"),)
+        if parts == ("x",):
+            return "close"
+        for size in (3, 2, 1):
+            # The last word says most: search_clear clears, and toolbar_menu_share shares.
+            for start in range(len(parts) - size, -1, -1):
+                if meaning := self._icons.get(parts[start : start + size]):
+                    return meaning
+        return ""
+
+    def _opposite(self, one: Term, other: Term) -> bool:
+        if one.stem == "un" + other.stem or other.stem == "un" + one.stem:
+            return True
+        return any((a, b) in self._opposites for a in one.concepts for b in other.concepts)
+
+    def _negates(self, one: Sequence[Term], other: Sequence[Term]) -> bool:
+        """Whether `one` says no to something that `other` plainly says."""
+        negations = self._traits["negation"]
+        if any(term.concepts & negations for term in other):
+            return False
+        denied = [term for before, term in pairwise(one) if before.concepts & negations]
+        plain = [t for t in one if t not in denied and not t.concepts & negations]
+        return any(a.same(b) for a in denied for b in other) and not _covers(plain, other)
+
+
+def _covers(terms: Sequence[Term], wanted: Sequence[Term]) -> bool:
+    return all(any(term.same(other) for other in terms) for term in wanted)
+
+
+def _both_ways(pairs: Mapping[str, Sequence[str]]) -> frozenset[tuple[str, str]]:
+    listed = [(one, other) for one, others in pairs.items() for other in others]
+    return frozenset([*listed, *((other, one) for one, other in listed)])

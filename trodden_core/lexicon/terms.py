@@ -1,0 +1,92 @@
+"""Cuts text into terms: the longest known phrases, and the words left between them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+HAN = "\u3400-\u9fff"
+_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_APOSTROPHE = re.compile(r"(?<=[a-z])['’](?:s\b)?")
+_UNIT = re.compile(rf"[{HAN}]|\d+|[^\W\d_{HAN}]+")
+_NOT_PLURAL = ("ss", "us", "is", "news", "ios", "sms", "gps", "always")
+_DOUBLED = re.compile(r"([bdgmnprt])\1$")
+
+
+class Term(NamedTuple):
+    """A word or a known phrase."""
+
+    text: str
+    stem: str
+    concepts: frozenset[str]
+
+    def same(self, other: "Term") -> bool:
+        return self.text == other.text or not self.concepts.isdisjoint(other.concepts)
+
+
+def is_han(text: str) -> bool:
+    return "\u3400" <= text[:1] <= "\u9fff"
+
+
+def units(text: str) -> tuple[str, ...]:
+    """Singular lower-case words, numbers and single Chinese characters."""
+    plain = _CAMEL.sub(" ", unicodedata.normalize("NFKC", text)).casefold()
+    return tuple(map(_singular, _UNIT.findall(_APOSTROPHE.sub("", plain))))
+
+
+def _singular(word: str) -> str:
+    if len(word) < 4 or word[-1] != "s" or word.endswith(_NOT_PLURAL):
+        return word
+    if word.endswith("ies") and len(word) > 4:
+        return word[:-3] + "y"
+    return word[:-2] if word.endswith(("sses", "xes", "ches", "shes")) else word[:-1]
+
+
+def _stem(word: str) -> str:
+    for ending in ("ing", "ed"):
+        if word.endswith(ending) and len(word) - len(ending) >= 3:
+            word = word.removesuffix(ending)
+            word = word[:-1] if len(word) > 3 and _DOUBLED.search(word) else word
+            break
+    if len(word) > 3:
+        word = word.removesuffix("e")
+    return word[:-1] + "i" if word.endswith("y") and len(word) > 3 else word
+
+
+class Segmenter:
+    def __init__(self, concepts: Mapping[str, Iterable[str]], filler: Iterable[str]) -> None:
+        self._known: dict[tuple[str, ...], frozenset[str]] = {
+            units(phrase): frozenset() for phrase in filler
+        }
+        for concept, phrases in concepts.items():
+            for key in map(units, phrases):
+                self._known[key] = self._known.get(key, frozenset()) | {concept}
+        self._longest = max(map(len, self._known))
+
+    def cut(self, text: str) -> tuple[Term, ...]:
+        """Its terms without the filler, unless it is nothing but filler."""
+        parts = units(text)
+        terms: list[Term] = []
+        start, in_unknown_han = 0, False
+        while start < len(parts):
+            size = self._known_length(parts, start)
+            phrase = parts[start : start + (size or 1)]
+            start += len(phrase)
+            if size:
+                if concepts := self._known[phrase]:
+                    terms.append(_term(phrase, concepts))
+            elif in_unknown_han and is_han(phrase[0]):
+                terms[-1] = _term((terms[-1].text, *phrase))
+            else:
+                terms.append(_term(phrase))
+            in_unknown_han = not size and is_han(phrase[0])
+        return tuple(terms or (_term((part,)) for part in parts))
+
+    def _known_length(self, parts: tuple[str, ...], start: int) -> int:
+        sizes = range(min(self._longest, len(parts) - start), 0, -1)
+        return next((size for size in sizes if parts[start : start + size] in self._known), 0)
+
+
+def _term(phrase: tuple[str, ...], concepts: frozenset[str] = frozenset()) -> Term:
+    text = "".join(phrase)
+    return Term(text, _stem(text), concepts)
