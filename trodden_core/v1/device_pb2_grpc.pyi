@@ -30,8 +30,9 @@ class DeviceServiceStub:
     """Runs beside the devices: reports what they show and performs gestures.
 
     Status codes: INVALID_ARGUMENT for a malformed request, NOT_FOUND for an unknown session,
-    PERMISSION_DENIED for a stale lease, ALREADY_EXISTS for a repeated action id, and UNAVAILABLE
-    when the device, browser or app cannot be reached. The details say what to do about it.
+    PERMISSION_DENIED for a stale lease, ALREADY_EXISTS for a repeated action id, UNAVAILABLE when
+    the device, browser or app cannot be reached, and FAILED_PRECONDITION when the device is not
+    set up for what was asked. The details say what to do about it.
     """
 
     @_typing.overload
@@ -60,8 +61,9 @@ class DeviceServiceAsyncStub(DeviceServiceStub):
     """Runs beside the devices: reports what they show and performs gestures.
 
     Status codes: INVALID_ARGUMENT for a malformed request, NOT_FOUND for an unknown session,
-    PERMISSION_DENIED for a stale lease, ALREADY_EXISTS for a repeated action id, and UNAVAILABLE
-    when the device, browser or app cannot be reached. The details say what to do about it.
+    PERMISSION_DENIED for a stale lease, ALREADY_EXISTS for a repeated action id, UNAVAILABLE when
+    the device, browser or app cannot be reached, and FAILED_PRECONDITION when the device is not
+    set up for what was asked. The details say what to do about it.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -86,8 +88,9 @@ class DeviceServiceServicer(metaclass=_abc_1.ABCMeta):
     """Runs beside the devices: reports what they show and performs gestures.
 
     Status codes: INVALID_ARGUMENT for a malformed request, NOT_FOUND for an unknown session,
-    PERMISSION_DENIED for a stale lease, ALREADY_EXISTS for a repeated action id, and UNAVAILABLE
-    when the device, browser or app cannot be reached. The details say what to do about it.
+    PERMISSION_DENIED for a stale lease, ALREADY_EXISTS for a repeated action id, UNAVAILABLE when
+    the device, browser or app cannot be reached, and FAILED_PRECONDITION when the device is not
+    set up for what was asked. The details say what to do about it.
     """
 
     @_abc_1.abstractmethod

@@ -1,0 +1,107 @@
+"""One open app: numbers its screens, refuses stale or repeated actions and hides secrets."""
+
+import asyncio
+import time
+from collections.abc import Mapping
+
+import grpc
+
+from device_agent.driver import Driver, Frame, Launch, Refused, ReplyLost, Snapshot, TargetMoved
+from trodden_core.interceptor import ServiceError
+from trodden_core.redaction import Redactor
+from trodden_core.v1 import device_pb2 as pb
+from trodden_core.v1.tree_pb2 import Node, Tree
+
+_KEPT_TREES = 16
+_NOT_FOR_DEVICES = (None, "toggle", "wait", "screenshot")
+
+
+class Session:
+    def __init__(self, driver: Driver, device: str, lease: str, launch: Launch) -> None:
+        self.driver = driver
+        self.device = device
+        self.lease = lease
+        self.last_used = time.monotonic()
+        self.redactor = Redactor()
+        self.video_seconds = launch.video_seconds
+        self._timeout = launch.timeout
+        self._turn = asyncio.Lock()
+        self._revision = 0
+        self._trees: dict[int, Tree] = {}
+        self._action_ids: set[str] = set()
+
+    def conceal(self, secrets: Mapping[str, str]) -> None:
+        if secrets:
+            self.redactor.add(secrets)
+            self.driver.conceal(list(self.redactor.secrets))
+
+    async def observe(self, revision: int = 0, wait: float = 0) -> pb.Observation:
+        async with self._turn:
+            if wait and revision == self._revision:
+                await self.driver.wait_for_change(wait)
+            return self._report(await self.driver.observe(wait or self._timeout), revision)
+
+    async def act(self, request: pb.ActRequest) -> pb.ActResponse:
+        async with self._turn:
+            self._admit(request)
+            self.conceal(request.secrets)
+            response = await self._perform(request)
+            snapshot = await self.driver.observe(request.timeout_ms / 1000 or self._timeout)
+            self.redactor.message(response)
+            response.observation.CopyFrom(self._report(snapshot, request.revision))
+            return response
+
+    async def picture(self, revision: int) -> Frame | None:
+        return await self.driver.picture(self._trees.get(revision, self._trees[self._revision]))
+
+    async def close(self) -> list[str]:
+        return [self.redactor.text(line) for line in await self.driver.close()]
+
+    def _admit(self, request: pb.ActRequest) -> None:
+        if request.lease != self.lease:
+            raise ServiceError(grpc.StatusCode.PERMISSION_DENIED, "the lease is stale")
+        if not request.action_id or request.action.WhichOneof("kind") in _NOT_FOR_DEVICES:
+            details = "an action needs an id, and a kind that a device can perform"
+            raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, details)
+        if request.action_id in self._action_ids:
+            raise ServiceError(grpc.StatusCode.ALREADY_EXISTS, "this action was already received")
+        self._action_ids.add(request.action_id)
+
+    async def _perform(self, request: pb.ActRequest) -> pb.ActResponse:
+        if request.revision != self._revision:
+            return pb.ActResponse(delivery=pb.DELIVERY_STALE, detail="the screen has changed")
+        node = self._node(request.node) if request.HasField("node") else None
+        to = self._node(request.to_node) if request.HasField("to_node") else None
+        try:
+            read_back = await self.driver.perform(request.action, node, to)
+        except TargetMoved as error:
+            return pb.ActResponse(delivery=pb.DELIVERY_STALE, detail=str(error))
+        except Refused as error:
+            return pb.ActResponse(delivery=pb.DELIVERY_REFUSED, detail=str(error))
+        except ReplyLost as error:
+            return pb.ActResponse(delivery=pb.DELIVERY_UNKNOWN, detail=str(error))
+        return pb.ActResponse(delivery=pb.DELIVERY_DELIVERED, read_back=read_back)
+
+    def _node(self, index: int) -> Node:
+        nodes = self._trees[self._revision].nodes
+        if not 0 <= index < len(nodes):
+            raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, f"the screen has no node {index}")
+        return nodes[index]
+
+    def _report(self, snapshot: Snapshot, known_revision: int) -> pb.Observation:
+        last = self._trees.get(self._revision)
+        if snapshot.tree is not last and snapshot.tree != last:
+            self._revision += 1
+            self._trees.pop(self._revision - _KEPT_TREES, None)
+        self._trees[self._revision] = snapshot.tree
+        observation = pb.Observation(
+            revision=self._revision,
+            tree=None if known_revision == self._revision else snapshot.tree,
+            appeared=snapshot.appeared,
+            incidents=snapshot.incidents,
+            foreign_app=snapshot.foreign_app,
+            offline=snapshot.offline,
+        )
+        if self.redactor.finds_any(observation):
+            self.redactor.message(observation)
+        return observation

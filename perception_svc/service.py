@@ -1,0 +1,36 @@
+"""The perception service's gRPC face."""
+
+import grpc
+
+from perception_svc.relocate import relocate
+from perception_svc.screen import perceive
+from perception_svc.selectors import describe, find
+from trodden_core.interceptor import ServiceError
+from trodden_core.v1 import perception_pb2 as pb
+from trodden_core.v1 import perception_pb2_grpc
+
+
+class PerceptionService(perception_pb2_grpc.PerceptionServiceServicer):
+    name = "perception"
+
+    def register(self, server: grpc.aio.Server) -> None:
+        perception_pb2_grpc.add_PerceptionServiceServicer_to_server(self, server)
+
+    async def close(self) -> None:
+        pass
+
+    async def Perceive(self, request: pb.PerceiveRequest, context: object) -> pb.PerceiveResponse:
+        if not all(-1 <= node.parent < index for index, node in enumerate(request.tree.nodes)):
+            raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, "a node comes before its parent")
+        return pb.PerceiveResponse(screen=perceive(request.tree))
+
+    async def Find(self, request: pb.FindRequest, context: object) -> pb.FindResponse:
+        return find(request)
+
+    async def Describe(self, request: pb.DescribeRequest, context: object) -> pb.DescribeResponse:
+        if not 0 <= request.element < len(request.screen.elements):
+            raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, "the screen has no such element")
+        return pb.DescribeResponse(target=describe(request))
+
+    async def Relocate(self, request: pb.RelocateRequest, context: object) -> pb.RelocateResponse:
+        return relocate(request)
