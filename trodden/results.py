@@ -9,6 +9,7 @@ from typing import Any
 
 from trodden_core.blobs import BlobFolder
 from trodden_core.enums import STATUSES
+from trodden_core.v1.planner_pb2 import Usage
 from trodden_core.v1.result_pb2 import CaseResult
 
 GREEN = ("passed", "healed")
@@ -90,6 +91,24 @@ class RunResult:
             return "blocked", 3
         return ("healed" if "healed" in statuses else "passed"), 0
 
+    @property
+    def duration_ms(self) -> int:
+        """The time of every attempt at every case."""
+        return sum(result.duration_ms for result in self._results())
+
+    @property
+    def usage(self) -> Usage:
+        """What every attempt at every case cost."""
+        usages = [result.usage for result in self._results()]
+        return Usage(
+            model_calls=sum(usage.model_calls for usage in usages),
+            prompt_tokens=sum(usage.prompt_tokens for usage in usages),
+            completion_tokens=sum(usage.completion_tokens for usage in usages),
+        )
+
+    def _results(self) -> list[CaseResult]:
+        return [result for case in self.cases for result in (*case.attempts, case.result)]
+
     def counts(self) -> dict[str, int]:
         """How many cases have each status."""
         counted = Counter(case.status for case in self.cases)
@@ -99,13 +118,12 @@ class RunResult:
         """One line, such as "3 cases: 2 passed, 1 failed in 4.2 s, 0 model calls"."""
         if not self.cases:
             return "Interrupted before any case ran" if self.interrupted else "No case ran"
-        results = [case.result for case in self.cases]
         tally = ", ".join(f"{n} {status}" for status, n in self.counts().items() if n)
         if flaky := sum(case.flaky for case in self.cases):
             tally += f" ({flaky} flaky)"
-        time = format_duration(sum(result.duration_ms for result in results))
-        calls = plural(sum(result.usage.model_calls for result in results), "model call")
-        line = f"{plural(len(results), 'case')}: {tally} in {time}, {calls}"
+        time = format_duration(self.duration_ms)
+        calls = plural(self.usage.model_calls, "model call")
+        line = f"{plural(len(self.cases), 'case')}: {tally} in {time}, {calls}"
         return f"{line}; interrupted" if self.interrupted else line
 
     def to_dict(self) -> dict[str, Any]:

@@ -1,0 +1,41 @@
+"""A run's reports: report.json, junit.xml, report.md and report.html."""
+
+import json
+import uuid
+from pathlib import Path
+
+from trodden.reports.document import describe_run
+from trodden.reports.evidence import Evidence, named_in
+from trodden.reports.junit import render_junit
+from trodden.reports.markdown import render_markdown
+from trodden.results import RunResult
+
+
+def write_reports(result: RunResult, out: Path) -> None:
+    """Replace the reports in `out`, and delete only the evidence that the earlier ones named."""
+    evidence = Evidence(result.blobs)
+    run = describe_run(result, evidence)
+    reports = {
+        "report.json": json.dumps(run, ensure_ascii=False, indent=2) + "\n",
+        "junit.xml": render_junit(run),
+        "report.md": render_markdown(run),
+    }
+    stale = named_in(out / "report.json").difference(evidence.names)
+    for name in evidence.names:
+        _replace(out / name, evidence.read(name))
+    for name, text in reports.items():
+        # A file name that is not UTF-8 must not cost the report.
+        _replace(out / name, text.encode(errors="replace"))
+    for name in stale:
+        (out / name).unlink(missing_ok=True)
+
+
+def _replace(path: Path, data: bytes) -> None:
+    """A reader finds the whole of the old file or the whole of the new one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
+    try:
+        partial.write_bytes(data)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,190 @@
+"""A run as plain data: the content of report.json, from which the other reports are written."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from trodden.reports.evidence import Evidence
+from trodden.reports.screens import describe_rect, describe_screen
+from trodden.results import GREEN, CaseRun, RunResult
+from trodden_core.describe import describe_action, describe_check
+from trodden_core.enums import BLAMES, CHANGES, PLATFORMS, RUNGS, STATUSES
+from trodden_core.v1.action_pb2 import CHANGE_DIALOG, CHANGE_SCREEN
+from trodden_core.v1.planner_pb2 import Usage
+from trodden_core.v1.result_pb2 import ActionResult, CaseResult, CheckResult, StepResult
+from trodden_core.v1.script_pb2 import ScriptStep
+
+VERSION = 1
+"""Raised only when a key is removed or changes its meaning."""
+
+Document = dict[str, Any]
+
+_STAYS_IN_PLACE = {"input_text", "clear_text", "toggle", "select", "screenshot"}
+_CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
+
+
+def describe_run(run: RunResult, evidence: Evidence) -> Document:
+    return {
+        "version": VERSION,
+        "status": run.status,
+        "exit_code": run.exit_code,
+        "summary": run.summary(),
+        "started": run.started.astimezone().isoformat(timespec="seconds"),
+        "interrupted": run.interrupted,
+        "counts": {**run.counts(), "flaky": sum(case.flaky for case in run.cases)},
+        "duration_ms": run.duration_ms,
+        **_usage(run.usage),
+        "cases": [_case(case, evidence) for case in run.cases],
+    }
+
+
+def _case(case: CaseRun, evidence: Evidence) -> Document:
+    return {
+        "name": case.name,
+        "path": _path(case.path),
+        "priority": case.priority,
+        "tags": list(case.tags),
+        "platform": PLATFORMS.word(case.result.platform),
+        "device": _CREDENTIALS.sub("", case.device),
+        "app": _CREDENTIALS.sub("", case.app),
+        "mode": case.mode,
+        "seed": case.seed,
+        "flaky": case.flaky,
+        "script": {
+            "path": _path(case.script_path),
+            "state": str(case.script_state),
+            "diff": case.diff,
+        },
+        **_attempt(case.result, case.recorded_pictures, evidence),
+        "suggested_assertions": [
+            {"intent": step.intent, "assertion": describe_check(check)}
+            for step in case.result.script
+            for check in step.suggestions
+        ],
+        "attempts": [_attempt(red, case.recorded_pictures, evidence) for red in case.attempts],
+    }
+
+
+def _attempt(result: CaseResult, recorded: dict[int, Path], evidence: Evidence) -> Document:
+    status = CaseRun(result).status
+    triage = {
+        "blame": BLAMES.word(result.triage.blame),
+        "reason": result.triage.reason,
+        "evidence": list(result.triage.evidence),
+    }
+    steps: list[Document] = []
+    for index, step in enumerate(result.steps):
+        start = steps[-1]["picture"] if steps else None
+        pictures = recorded.get(index - 1), recorded.get(index)
+        steps.append(_step(step, start, pictures, evidence))
+    return {
+        "status": status,
+        "error": result.error,
+        "triage": triage if status in ("failed", "blocked") else None,
+        "duration_ms": result.duration_ms,
+        **_usage(result.usage),
+        "warnings": list(result.warnings),
+        "video": evidence.add_blob(result.video),
+        "log": evidence.add_log(result.log),
+        "steps": steps,
+    }
+
+
+def _step(
+    step: StepResult,
+    start: str | None,
+    recorded: tuple[Path | None, Path | None],
+    evidence: Evidence,
+) -> Document:
+    """`recorded` holds the screens before and after this step in the last green run."""
+    status = STATUSES.word(step.status) or "skipped"
+    ran_red = status not in (*GREEN, "skipped")
+    return {
+        "intent": step.intent,
+        "status": status,
+        "error": step.error,
+        "line": step.line or None,
+        "duration_ms": step.duration_ms,
+        **_usage(step.usage),
+        "actions": _actions(step, start, evidence),
+        "assertions": [_assertion(check) for check in step.checks],
+        "heal": _heal(step, recorded, evidence) if step.HasField("heal") else None,
+        "interruptions": list(step.interruptions),
+        "warnings": list(step.warnings),
+        "candidates": list(step.candidates),
+        "picture": evidence.add_blob(step.picture),
+        "recorded_picture": evidence.add_picture(recorded[1]) if ran_red else None,
+        "screen": describe_screen(step.screen) if step.HasField("screen") else None,
+        "trace_id": step.trace_id,
+    }
+
+
+def _actions(step: StepResult, start: str | None, evidence: Evidence) -> list[Document]:
+    """An action with no picture of its own has the last one, while that still shows its screen."""
+    picture = None if step.interruptions else start
+    actions = []
+    for action in step.actions:
+        picture = evidence.add_blob(action.picture) or picture
+        actions.append(_action(action, picture))
+        moved = action.effect.change in (CHANGE_DIALOG, CHANGE_SCREEN)
+        if moved or action.action.WhichOneof("kind") not in _STAYS_IN_PLACE:
+            picture = None
+    return actions
+
+
+def _action(action: ActionResult, picture: str | None) -> Document:
+    return {
+        "kind": action.action.WhichOneof("kind") or "",
+        "description": action.description or describe_action(action.action),
+        "reason": action.reason,
+        "rung": RUNGS.word(action.rung),
+        "effect": {"change": CHANGES.word(action.effect.change), "title": action.effect.title},
+        "duration_ms": action.duration_ms,
+        "bounds": describe_rect(action.bounds) if action.HasField("bounds") else None,
+        "viewport": describe_rect(action.viewport) if action.HasField("viewport") else None,
+        "picture": picture,
+    }
+
+
+def _assertion(check: CheckResult) -> Document:
+    return {
+        "description": check.check.sentence or describe_check(check.check),
+        "held": check.held,
+        "soft": check.check.soft,
+        "expected": check.expected,
+        "actual": check.actual,
+        "weak": check.weak,
+        "suggestion": check.suggestion,
+        "note": check.note,
+    }
+
+
+def _heal(
+    step: StepResult, recorded: tuple[Path | None, Path | None], evidence: Evidence
+) -> Document:
+    """Pairs like with like: the screens that the step starts on if both exist, else its ends."""
+    now = evidence.add_blob(step.heal.picture)
+    then = evidence.add_picture(recorded[0]) if now else None
+    if not then and (end := evidence.add_picture(recorded[1])):
+        then, now = end, evidence.add_blob(step.picture) or now
+    return {
+        "reason": step.heal.reason,
+        "before": {"actions": _script_actions(step.heal.before), "picture": then},
+        "after": {"actions": _script_actions(step.heal.after), "picture": now},
+    }
+
+
+def _script_actions(step: ScriptStep) -> list[str]:
+    return [describe_action(recorded.action) for recorded in step.actions]
+
+
+def _usage(usage: Usage) -> Document:
+    return {
+        "model_calls": usage.model_calls,
+        "prompt_tokens": usage.prompt_tokens,
+        "completion_tokens": usage.completion_tokens,
+    }
+
+
+def _path(path: Path | None) -> str | None:
+    return path.as_posix() if path else None

@@ -1,0 +1,74 @@
+"""The pictures, videos and logs that a report names, each kept once under its content's name."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+
+from trodden_core.blobs import BlobFolder
+from trodden_core.v1.blob_pb2 import Blob
+
+MEDIA_TYPES = {
+    ".jpg": "image/jpeg",
+    ".png": "image/png",
+    ".webp": "image/webp",
+    ".mp4": "video/mp4",
+    ".webm": "video/webm",
+    ".log": "text/plain",
+}
+_SUFFIXES = {media_type: suffix for suffix, media_type in MEDIA_TYPES.items()}
+_SIGNATURES = {b"\xff\xd8": ".jpg", b"\x89PNG": ".png", b"RIFF": ".webp"}
+_QUOTED_NAME = re.compile(rb'"(evidence/[0-9a-f]{16}\.[a-z0-9]{3,4})"')
+
+
+class Evidence:
+    """Each `add_…` gives a path relative to the report, or None if there is nothing to show."""
+
+    def __init__(self, blobs: BlobFolder) -> None:
+        self._blobs = blobs
+        self._sources: dict[str, Path | bytes] = {}
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._sources)
+
+    def add_blob(self, blob: Blob) -> str | None:
+        suffix = _SUFFIXES.get(blob.media_type.partition(";")[0])
+        if not (suffix and blob.sha256 and self._blobs.has(blob)):
+            return None
+        return self._add(blob.sha256, suffix, self._blobs.path(blob))
+
+    def add_picture(self, path: Path | None) -> str | None:
+        try:
+            data = path.read_bytes() if path else b""
+        except OSError:
+            return None
+        for signature, suffix in _SIGNATURES.items():
+            if data.startswith(signature):
+                return self._add(hashlib.sha256(data).hexdigest(), suffix, data)
+        return None
+
+    def add_log(self, lines: Sequence[str]) -> str | None:
+        data = "".join(f"{line}\n" for line in lines).encode()
+        return self._add(hashlib.sha256(data).hexdigest(), ".log", data) if data else None
+
+    def read(self, name: str) -> bytes:
+        source = self._sources[name]
+        return source if isinstance(source, bytes) else source.read_bytes()
+
+    def _add(self, sha256: str, suffix: str, source: Path | bytes) -> str:
+        name = f"evidence/{sha256[:16]}{suffix}"
+        self._sources[name] = source
+        return name
+
+
+def media_type(name: str) -> str:
+    return MEDIA_TYPES[PurePosixPath(name).suffix]
+
+
+def named_in(report_json: Path) -> set[str]:
+    """The evidence of an earlier report: the only files that a new one may delete."""
+    try:
+        return {name.decode() for name in _QUOTED_NAME.findall(report_json.read_bytes())}
+    except FileNotFoundError:
+        return set()

@@ -1,0 +1,126 @@
+"""junit.xml: a failed case is a failure, a blocked one an error, and retries are Surefire's."""
+
+import re
+from collections.abc import Iterator
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from trodden.reports.document import Document
+from trodden.reports.wording import BLAMES, headline, red_step
+
+_TAGS = {"failed": "failure", "blocked": "error"}
+_ILLEGAL = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+_ATTACHMENT = "[[ATTACHMENT|"
+
+
+def render_junit(run: Document) -> str:
+    cases = [_testcase(case) for case in run["cases"]]
+    if run["exit_code"] and not (run["counts"]["failed"] or run["counts"]["blocked"]):
+        cases.append(_unfinished(run))
+    totals = {
+        "name": "trodden",
+        "tests": str(len(cases)),
+        "failures": _count(cases, "failure"),
+        "errors": _count(cases, "error"),
+        "time": _seconds(run),
+    }
+    root = Element("testsuites", totals)
+    suite = _add(
+        root, "testsuite", **totals, skipped=_count(cases, "skipped"), timestamp=run["started"][:19]
+    )
+    suite.extend(cases)
+    ElementTree.indent(root)
+    text = _ILLEGAL.sub("", ElementTree.tostring(root, encoding="unicode"))
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'
+
+
+def _testcase(case: Document) -> Element:
+    # CI servers tell tests apart by class and name, and two files may hold one name.
+    group = re.sub(r"\.ya?ml$", "", case["path"] or "trodden").strip("./").replace("/", ".")
+    testcase = Element("testcase", name=case["name"], classname=group, time=_seconds(case))
+    if case["path"]:
+        testcase.set("file", case["path"])
+    properties = _add(testcase, "properties")
+    for name in ("status", "flaky", "platform", "priority", "seed", "model_calls"):
+        if case[name] not in (None, ""):
+            value = str(case[name]).lower() if name == "flaky" else str(case[name])
+            _add(properties, "property", name=name, value=value)
+    if tag := _TAGS.get(case["status"]):
+        _add(testcase, tag, _explanation(case), **_cause(case))
+    elif case["status"] == "skipped":
+        _add(testcase, "skipped", message=case["error"] or "The case did not run")
+    for attempt in case["attempts"]:
+        kind = _TAGS.get(attempt["status"], "error").title()
+        retry = _add(testcase, ("flaky" if case["flaky"] else "rerun") + kind, **_cause(attempt))
+        _add(retry, "stackTrace", _explanation(attempt))
+    _add(testcase, "system-out", _output(case))
+    return testcase
+
+
+def _unfinished(run: Document) -> Element:
+    """Keeps a CI server from showing green for a run that was cut short or empty."""
+    testcase = Element("testcase", name="The run finishes", classname="trodden", time="0.000")
+    _add(testcase, "error", message=run["summary"], type="environment")
+    return testcase
+
+
+def _cause(attempt: Document) -> dict[str, str]:
+    blame = attempt["triage"]["blame"] if attempt["triage"] else "unknown"
+    return {"message": headline(attempt), "type": blame}
+
+
+def _explanation(attempt: Document) -> str:
+    lines = [headline(attempt)]
+    if stopped := red_step(attempt):
+        lines += _transcript(*stopped)
+    if triage := attempt["triage"]:
+        lines.append(": ".join(filter(None, [BLAMES[triage["blame"]], triage["reason"]])))
+        lines += [f"  - {fact}" for fact in triage["evidence"]]
+    return "\n".join(lines)
+
+
+def _output(case: Document) -> str:
+    lines = [f"warning: {warning}" for warning in case["warnings"]]
+    for number, step in enumerate(case["steps"], 1):
+        lines += _transcript(number, step)
+    # CI servers publish any file named by this marker, so an app's text must not forge one.
+    text = _ILLEGAL.sub("", "\n".join(lines)).replace(_ATTACHMENT, "[[ATTACHMENT |")
+    stopped = red_step(case)
+    if stopped and (picture := stopped[1]["picture"]):
+        text += f"\n{_ATTACHMENT}{picture}]]"
+    return text
+
+
+def _transcript(number: int, step: Document) -> Iterator[str]:
+    yield f"{number}. {step['intent']} [{step['status']}]"
+    for action in step["actions"]:
+        yield f"   {action['description']}" + (f" ({action['reason']})" if action["reason"] else "")
+    for check in step["assertions"]:
+        verdict = "held" if check["held"] else "did not hold"
+        yield f"   {verdict}{' (soft)' if check['soft'] else ''}: {check['description']}"
+        for key in ("weak",) if check["held"] else ("expected", "actual", "suggestion"):
+            if check[key]:
+                yield f"     {key}: {check[key]}"
+    notes = {
+        "healed": [step["heal"]["reason"]] if step["heal"] else [],
+        "dismissed": step["interruptions"],
+        "warning": step["warnings"],
+        "error": [step["error"]] if step["error"] else [],
+        "nearest": step["candidates"],
+    }
+    for label, texts in notes.items():
+        yield from (f"   {label}: {text}" for text in texts)
+
+
+def _add(parent: Element, tag: str, text: str | None = None, /, **attributes: str) -> Element:
+    child = ElementTree.SubElement(parent, tag, attributes)
+    child.text = text
+    return child
+
+
+def _count(cases: list[Element], tag: str) -> str:
+    return str(sum(case.find(tag) is not None for case in cases))
+
+
+def _seconds(timed: Document) -> str:
+    return f"{timed['duration_ms'] / 1000:.3f}"

@@ -1,0 +1,50 @@
+"""Sentences that several reports share."""
+
+import shlex
+
+from trodden.reports.document import Document
+
+BLAMES = {
+    "app": "The app is at fault",
+    "case": "The case is at fault",
+    "environment": "The environment is at fault",
+    "unknown": "The cause is unknown",
+}
+SCRIPT_STATES = {
+    "recorded": "recorded by this run",
+    "updated": "updated by this run",
+    "proposed": "a change is proposed",
+    "unchanged": "unchanged",
+    "not_saved": "not saved",
+}
+_ORDER = ("failed", "blocked", "healed", "flaky", "skipped", "passed")
+
+
+def worst_first(cases: list[Document]) -> list[Document]:
+    def rank(case: Document) -> int:
+        only_flaky = case["flaky"] and case["status"] == "passed"
+        return _ORDER.index("flaky" if only_flaky else case["status"])
+
+    return sorted(cases, key=rank)
+
+
+def red_step(attempt: Document) -> tuple[int, Document] | None:
+    """The step that stopped an attempt, with its number."""
+    for number, step in enumerate(attempt["steps"], 1):
+        if step["status"] in ("failed", "blocked"):
+            return number, step
+    return None
+
+
+def headline(attempt: Document) -> str:
+    """Why an attempt is red, in a sentence."""
+    if attempt["error"]:
+        return str(attempt["error"])
+    if stopped := red_step(attempt):
+        number, step = stopped
+        return f"Step {number}, {step['intent']}: {step['error'] or step['status']}"
+    return str(attempt["status"])
+
+
+def accept_command(case: Document) -> str:
+    return shlex.join(["trodden", "accept", *filter(None, [case["path"]])])
