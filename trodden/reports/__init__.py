@@ -2,10 +2,12 @@
 
 import json
 import uuid
+from collections.abc import Iterable
 from pathlib import Path
 
 from trodden.reports.document import describe_run
 from trodden.reports.evidence import Evidence, named_in
+from trodden.reports.html import render_html
 from trodden.reports.junit import render_junit
 from trodden.reports.markdown import render_markdown
 from trodden.results import RunResult
@@ -16,26 +18,28 @@ def write_reports(result: RunResult, out: Path) -> None:
     evidence = Evidence(result.blobs)
     run = describe_run(result, evidence)
     reports = {
-        "report.json": json.dumps(run, ensure_ascii=False, indent=2) + "\n",
-        "junit.xml": render_junit(run),
-        "report.md": render_markdown(run),
+        "report.json": [json.dumps(run, ensure_ascii=False, indent=2), "\n"],
+        "junit.xml": [render_junit(run)],
+        "report.md": [render_markdown(run)],
+        "report.html": render_html(run, evidence),
     }
     stale = named_in(out / "report.json").difference(evidence.names)
     for name in evidence.names:
-        _replace(out / name, evidence.read(name))
-    for name, text in reports.items():
+        _replace(out / name, [evidence.read(name)])
+    for name, pieces in reports.items():
         # A file name that is not UTF-8 must not cost the report.
-        _replace(out / name, text.encode(errors="replace"))
+        _replace(out / name, (piece.encode(errors="replace") for piece in pieces))
     for name in stale:
         (out / name).unlink(missing_ok=True)
 
 
-def _replace(path: Path, data: bytes) -> None:
+def _replace(path: Path, pieces: Iterable[bytes]) -> None:
     """A reader finds the whole of the old file or the whole of the new one."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
     try:
-        partial.write_bytes(data)
+        with partial.open("xb") as file:
+            file.writelines(pieces)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

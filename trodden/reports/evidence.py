@@ -18,7 +18,9 @@ MEDIA_TYPES = {
 }
 _SUFFIXES = {media_type: suffix for suffix, media_type in MEDIA_TYPES.items()}
 _SIGNATURES = {b"\xff\xd8": ".jpg", b"\x89PNG": ".png", b"RIFF": ".webp"}
-_QUOTED_NAME = re.compile(rb'"(evidence/[0-9a-f]{16}\.[a-z0-9]{3,4})"')
+_REFERENCE = re.compile(
+    rb'"(?:picture|recorded_picture|video|log)": "(evidence/[0-9a-f]{16}\.[a-z0-9]{3,4})"'
+)
 
 
 class Evidence:
@@ -69,6 +71,6 @@ def media_type(name: str) -> str:
 def named_in(report_json: Path) -> set[str]:
     """The evidence of an earlier report: the only files that a new one may delete."""
     try:
-        return {name.decode() for name in _QUOTED_NAME.findall(report_json.read_bytes())}
+        return {name.decode() for name in _REFERENCE.findall(report_json.read_bytes())}
     except FileNotFoundError:
         return set()

@@ -10,7 +10,6 @@ from trodden.reports.wording import BLAMES, headline, red_step
 
 _TAGS = {"failed": "failure", "blocked": "error"}
 _ILLEGAL = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
-_ATTACHMENT = "[[ATTACHMENT|"
 
 
 def render_junit(run: Document) -> str:
@@ -31,6 +30,8 @@ def render_junit(run: Document) -> str:
     suite.extend(cases)
     ElementTree.indent(root)
     text = _ILLEGAL.sub("", ElementTree.tostring(root, encoding="unicode"))
+    # CI servers publish any file that this marker names, so an app's text must not forge one.
+    text = text.replace("[[ATTACHMENT|", "[[ATTACHMENT |")
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'
 
 
@@ -83,12 +84,7 @@ def _output(case: Document) -> str:
     lines = [f"warning: {warning}" for warning in case["warnings"]]
     for number, step in enumerate(case["steps"], 1):
         lines += _transcript(number, step)
-    # CI servers publish any file named by this marker, so an app's text must not forge one.
-    text = _ILLEGAL.sub("", "\n".join(lines)).replace(_ATTACHMENT, "[[ATTACHMENT |")
-    stopped = red_step(case)
-    if stopped and (picture := stopped[1]["picture"]):
-        text += f"\n{_ATTACHMENT}{picture}]]"
-    return text
+    return "\n".join(lines)
 
 
 def _transcript(number: int, step: Document) -> Iterator[str]:

@@ -1,0 +1,158 @@
+import io
+import shutil
+
+import av
+import pytest
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.runs import result, step, tap
+from trodden.results import CaseRun
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def show(browser, written, tmp_path):
+    """Opens a run's report.html, away from its folder. The page may fetch and log nothing."""
+    page = browser.new_page(offline=True)
+    page.set_default_timeout(10_000)
+    complaints = []
+    page.on("console", lambda message: complaints.append(message.text))
+    page.on("pageerror", lambda error: complaints.append(error))
+    page.on(
+        "request", lambda r: r.url.startswith(("data:", alone.as_uri())) or complaints.append(r)
+    )
+    alone = tmp_path / "alone.html"
+
+    def open_report(run):
+        shutil.copy(written(run) / "report.html", alone)
+        page.goto(alone.as_uri())
+        return page
+
+    yield open_report
+    page.close()
+    assert complaints == []
+
+
+def clip(container, codec):
+    file = io.BytesIO()
+    with av.open(file, "w", container) as video:
+        stream = video.add_stream(codec, 5, width=64, height=128)
+        for colour in ("red", "blue"):
+            video.mux(stream.encode(av.VideoFrame.from_image(Image.new("RGB", (64, 128), colour))))
+        video.mux(stream.encode())
+    return file.getvalue()
+
+
+def names(page):
+    return page.locator(".case:visible .name").all_inner_texts()
+
+
+def open_all(page):
+    page.locator(".case").evaluate_all("cases => cases.forEach(each => each.open = true)")
+    expect(page.locator("noscript")).to_have_count(0)
+    page.locator(".fold").evaluate_all("folds => folds.forEach(each => each.open = true)")
+
+
+def test_a_failure_and_a_heal_are_explained_without_a_click(runs, show):
+    page = show(runs.mixed())
+    failed, healed = page.locator(".case.failed"), page.locator(".case.healed")
+    for part in (
+        *("The app is at fault", "Reserve it", "the message Reserved", "Out of order"),
+        *("its label is the intent", "Try again", "button@retry"),
+    ):
+        assert part in failed.inner_text()
+    expect(failed.get_by_alt_text("Stopped here")).to_have_js_property("naturalWidth", 400)
+    assert healed.locator(".sides code").all_inner_texts() == [
+        "tap button[name=Renew]",
+        "tap button[name=Extend]",
+    ]
+    expect(healed.get_by_alt_text("When last green")).to_have_js_property("naturalWidth", 400)
+    assert "name=Extend" in healed.locator(".diff .added").inner_text()
+    assert "trodden accept 'my cases/renew.yaml'" in healed.inner_text()
+
+
+def test_a_target_is_drawn_where_it_was_and_only_if_the_picture_shows_it(runs, show):
+    below = {"left": 0, "top": 500, "right": 50, "bottom": 520}
+    picture = runs.picture("white")
+    actions = [tap("Seen", picture=picture), tap("Unseen", picture=picture, bounds=below)]
+    page = show(runs.of(CaseRun(result("A", steps=[step("Tap both", actions=actions)]))))
+    expect(page.locator("img")).to_have_js_property("naturalWidth", 400)
+    image, target = page.locator("img").bounding_box(), page.locator(".target").bounding_box()
+    scale = image["width"] / 200
+    drawn = [target["x"] - image["x"], target["y"] - image["y"], target["width"], target["height"]]
+    assert drawn == pytest.approx([side * scale for side in (20, 100, 100, 40)], abs=2.5)
+
+
+def test_filters_narrow_the_list(runs, show):
+    page = show(runs.mixed())
+    assert names(page)[:3] == ["Reserve a book", "Join the library", "Renew a loan"]
+    page.select_option("#label", "loans")
+    assert names(page) == ["Renew a loan", "借一本书"]
+    page.fill("#search", "书架")
+    assert names(page) == ["借一本书"]
+    assert page.inner_text("#shown") == "Showing 1 of 5"
+    page.fill("#search", "")
+    page.select_option("#label", "")
+    page.click("[data-status=flaky]")
+    assert names(page) == ["Pay a fine"]
+
+
+def test_the_keyboard_alone_finds_a_case_and_enlarges_its_picture(runs, show):
+    page = show(runs.mixed())
+    page.keyboard.type("/borrow")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("借阅第一本书", exact=True)).to_have_attribute("lang", "zh")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("dialog img")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.locator("button.shot:focus")).to_be_visible()
+
+
+def test_the_theme_follows_the_system_until_it_is_switched(runs, show):
+    page = show(runs.of())
+    light = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("body")).not_to_have_css("background-color", light)
+    page.click("#theme")
+    expect(page.locator("body")).to_have_css("background-color", light)
+
+
+def test_videos_of_both_kinds_load(runs, show):
+    kinds = {"mp4": "libx264", "webm": "libvpx"}
+    videos = [runs.blob(clip(kind, codec), f"video/{kind}") for kind, codec in kinds.items()]
+    page = show(runs.of(*(runs.failed(video=video) for video in videos)))
+    for index in range(2):
+        expect(page.locator("video").nth(index)).to_have_js_property("videoWidth", 64)
+
+
+def test_text_from_outside_stays_text_and_fits_a_phone(runs, show):
+    text = "'\"></noscript></script></title><marquee onfocus=alert(1)>{{7*7}}" + "长W" * 80
+    page = show(runs.saying(text))
+    page.set_viewport_size({"width": 360, "height": 700})
+    open_all(page)
+    assert page.locator("marquee, [onfocus]").count() == 0
+    assert set(page.locator(".name, h3 bdi, .diff").all_text_contents()) == {text, text + "\n"}
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_the_policy_lets_no_other_script_run(runs, browser, written):
+    report = written(runs.of()) / "report.html"
+    report.write_bytes(report.read_bytes() + b"<script>document.title = 'ran'</script>")
+    page = browser.new_page()
+    page.goto(report.as_uri())
+    assert page.title() == "Trodden: blocked, 0 cases"
+
+
+def test_a_large_suite_holds_each_picture_once_and_builds_only_what_is_open(runs, show):
+    page = show(runs.of(*[runs.failed()] * 300))
+    assert page.locator(".case").count() == 300
+    assert page.locator("script[id^=evidence]").count() == 2
+    assert page.locator(".steps").count() == 3

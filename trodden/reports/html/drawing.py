@@ -1,0 +1,79 @@
+"""The geometry of the page's drawings, in percent: targets on pictures, and bars."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from trodden.reports.document import Document
+
+
+@dataclass
+class Mark:
+    """An action's target."""
+
+    number: int
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+@dataclass
+class Shot:
+    """A picture, with the targets of the actions that were planned on it."""
+
+    picture: str
+    marks: list[Mark] = field(default_factory=list)
+
+
+def shots(step: Document) -> list[Shot]:
+    """The screens that a step acted on, in order."""
+    found: list[Shot] = []
+    for number, action in enumerate(step["actions"], 1):
+        if action["picture"] and (mark := _mark(number, action["bounds"], action["viewport"])):
+            if not found or found[-1].picture != action["picture"]:
+                found.append(Shot(action["picture"]))
+            found[-1].marks.append(mark)
+    return found
+
+
+def _mark(number: int, bounds: list[int] | None, viewport: list[int] | None) -> Mark | None:
+    """The part of the target that the picture shows, if any."""
+    if not (bounds and viewport):
+        return None
+    left, top = max(bounds[0], viewport[0]), max(bounds[1], viewport[1])
+    right, bottom = min(bounds[2], viewport[2]), min(bounds[3], viewport[3])
+    if left >= right or top >= bottom:
+        return None
+    width, height = viewport[2] - viewport[0], viewport[3] - viewport[1]
+    return Mark(
+        number,
+        _percent(left - viewport[0], width),
+        _percent(top - viewport[1], height),
+        _percent(right - left, width),
+        _percent(bottom - top, height),
+    )
+
+
+def segments(sizes: Iterable[int]) -> list[tuple[float, float]]:
+    """Where each size starts on a bar that they fill together, and how wide it is."""
+    sizes = list(sizes)
+    total, start, found = sum(sizes) or 1, 0, []
+    for size in sizes:
+        found.append((_percent(start, total), _percent(size, total)))
+        start += size
+    return found
+
+
+def time_spent(attempt: Document) -> dict[str, int]:
+    steps = attempt["steps"]
+    in_steps = sum(step["duration_ms"] for step in steps)
+    acting = sum(action["duration_ms"] for step in steps for action in step["actions"])
+    return {
+        "opening": max(0, attempt["duration_ms"] - in_steps),
+        "acting": acting,
+        "other": max(0, in_steps - acting),
+    }
+
+
+def _percent(part: int, whole: int) -> float:
+    return round(100 * part / whole, 2)
