@@ -1,0 +1,197 @@
+"""Finds the elements that a selector names, and names an element by a selector."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Any
+
+from perception_svc.fingerprints import fingerprint
+from perception_svc.views import DIALOGS
+from perception_svc.wording import caption, stable_key, volatile, wordy
+from trodden_core.text import contains, normalize, same
+from trodden_core.v1.perception_pb2 import DescribeRequest, FindRequest, FindResponse
+from trodden_core.v1.screen_pb2 import Element, Screen, Selector, Target
+
+_LONGEST_ROW_TEXT = 80
+
+
+def find(request: FindRequest) -> FindResponse:
+    return FindResponse(
+        elements=matches(request.screen.elements, request.selector),
+        covered_elements=matches(request.screen.covered_elements, request.selector),
+    )
+
+
+def matches(elements: Sequence[Element], selector: Selector) -> list[int]:
+    found = _candidates(elements, selector)
+    if index := selector.index:
+        return [found[index - (index > 0)]] if abs(index) <= len(found) else []
+    if _by_place_alone(selector):
+        found = _main_of_each_row(elements, found)
+    return _one_of_equal_links(elements, found)
+
+
+def _candidates(elements: Sequence[Element], selector: Selector) -> list[int]:
+    role, key, icon = selector.role, selector.key, selector.icon
+    name, row, section = map(normalize, (selector.name, selector.row, selector.section))
+    found = [
+        position
+        for position, element in enumerate(elements)
+        if (not role or element.role == role)
+        and (not name or normalize(element.label) == name)
+        and (not key or element.key == key)
+        and (not icon or element.icon_hint == icon)
+        and (not row or row in map(normalize, element.row))
+        and (not section or normalize(element.section) == section)
+        and (element.window in DIALOGS) == selector.dialog
+    ]
+    if _by_place_alone(selector):
+        found = [position for position in found if not elements[position].navigation]
+    return at_item(elements, found, selector.item)
+
+
+def at_item(elements: Sequence[Element], found: list[int], item: int) -> list[int]:
+    """Those that lie in this row of their list. Negative numbers count from its end."""
+    if item >= 0:
+        return [position for position in found if item in (0, elements[position].item)]
+    lengths: dict[int, int] = {}
+    for element in elements:
+        lengths[element.list] = max(lengths.get(element.list, 0), element.item)
+    return [
+        position
+        for position in found
+        if 0 < elements[position].item == lengths[elements[position].list] + 1 + item
+    ]
+
+
+def _by_place_alone(selector: Selector) -> bool:
+    """`link[item=1]` is the first result itself: not a menu entry, and not its Delete button."""
+    return bool(selector.item) and not (selector.name or selector.key or selector.icon)
+
+
+def _main_of_each_row(elements: Sequence[Element], found: list[int]) -> list[int]:
+    return [position for position in found if names_its_row(elements[position])]
+
+
+def names_its_row(element: Element) -> bool:
+    """Whether the row is known by this element's text."""
+    if not element.row:
+        return False
+    title = normalize(caption(element.row[0]))
+    return any(normalize(caption(name)) == title for name in (element.label, *element.aliases))
+
+
+def _one_of_equal_links(elements: Sequence[Element], found: list[int]) -> list[int]:
+    if len(found) < 2:
+        return found
+    first = elements[found[0]]
+    leads_somewhere = first.link and not first.link.endswith("#")
+    if not leads_somewhere or first.link.startswith("javascript:"):
+        return found
+    if any(
+        elements[n].link != first.link or not same(elements[n].label, first.label) for n in found
+    ):
+        return found
+    # Rows may share one address and still act on their own item.
+    if len({elements[n].item for n in found if not names_its_row(elements[n])} - {0}) > 1:
+        return found
+    return [min(found, key=lambda position: elements[position].navigation)]
+
+
+def describe(request: DescribeRequest) -> Target:
+    """Raises `ValueError` if the screen has no such element."""
+    screen, position = request.screen, request.element
+    if not 0 <= position < len(screen.elements):
+        raise ValueError(f"the screen has no element {position}")
+    element = screen.elements[position]
+    positional = request.positional and element.item > 0 and not element.navigation
+    if positional:
+        required, optional = _by_position(element, screen)
+    else:
+        required, optional = _by_meaning(element, screen, request.anchors)
+    required |= {"role": element.role, "dialog": element.window in DIALOGS}
+    selector = _shortest(screen.elements, position, required, optional)
+    return Target(selector=selector, fingerprint=fingerprint(element, selector, screen))
+
+
+_Fields = dict[str, Any]
+
+
+def _by_meaning(
+    element: Element, screen: Screen, anchors: Sequence[str]
+) -> tuple[_Fields, _Fields]:
+    key, row = stable_key(element.key), _row_text(element, screen, anchors)
+    required: _Fields = {}
+    if element.label:
+        required["name"] = element.label
+    elif key:
+        required["key"] = key
+    elif element.icon_hint:
+        required["icon"] = element.icon_hint
+    if row and not names_its_row(element) and not element.navigation:
+        required["row"] = row
+    optional = {"row": row, "section": _section(element), "key": key, "icon": element.icon_hint}
+    return required, optional
+
+
+def _by_position(element: Element, screen: Screen) -> tuple[_Fields, _Fields]:
+    """Only what every row would share may be named."""
+    others = [e for e in screen.elements if e.list == element.list and e.item != element.item]
+    shared_label = any(same(other.label, element.label) for other in others)
+    shared_key = not others or any(other.key == element.key for other in others)
+    key = stable_key(element.key) if shared_key else ""
+    required: _Fields = {"item": element.item}
+    if not names_its_row(element):
+        command = element.interactive and not others and not volatile(element.label)
+        if element.label and (shared_label or command or element.label not in element.row):
+            required["name"] = element.label
+        elif key:
+            required["key"] = key
+        elif element.icon_hint:
+            required["icon"] = element.icon_hint
+    return required, {"section": _section(element), "key": key}
+
+
+def _section(element: Element) -> str:
+    return "" if volatile(element.section) else element.section
+
+
+def _row_text(element: Element, screen: Screen, anchors: Sequence[str]) -> str:
+    """The text that best tells its row from the others, today and at replay."""
+    elsewhere = {
+        normalize(text)
+        for other in screen.elements
+        if other.list == element.list and other.item != element.item
+        for text in other.row
+    }
+
+    def weakness(text: str) -> tuple[bool, ...]:
+        anchored = any(anchor.strip() and contains(text, anchor) for anchor in anchors)
+        leading = text == element.row[0] and wordy(text)
+        return (
+            normalize(text) in elsewhere,
+            not anchored,
+            len(text) > _LONGEST_ROW_TEXT,
+            volatile(text) and not leading,
+        )
+
+    texts = [text for text in element.row if not same(caption(text), element.label)]
+    return min(texts, key=weakness, default="")
+
+
+def _shortest(
+    elements: Sequence[Element], position: int, required: _Fields, optional: _Fields
+) -> Selector:
+    extras = {name: value for name, value in optional.items() if value and name not in required}
+    selectors = [Selector(**required, **chosen) for chosen in _subsets(extras)]
+    for selector in selectors:
+        if matches(elements, selector) == [position]:
+            return selector
+    selector = min(selectors, key=lambda each: len(_candidates(elements, each)))
+    selector.index = _candidates(elements, selector).index(position) + 1
+    return selector
+
+
+def _subsets(fields: _Fields) -> Iterator[_Fields]:
+    for size in range(len(fields) + 1):
+        for chosen in combinations(fields.items(), size):
+            yield dict(chosen)

@@ -1,0 +1,247 @@
+"""Folds nodes into the things that a person sees: controls with their text, texts and images."""
+
+import re
+from dataclasses import dataclass, field
+
+from perception_svc.views import BUTTONS, INPUTS, TOGGLES, Page, View
+from perception_svc.wording import caption, tokens, volatile, without_glyphs, wordy
+from trodden_core.lexicon import lexicon
+from trodden_core.text import normalize, tidy
+from trodden_core.v1 import tree_pb2 as pb
+
+_CONTAINERS = frozenset({pb.ROLE_LIST, pb.ROLE_FORM, pb.ROLE_NAVIGATION, pb.ROLE_BAR})
+_TITLE_TOKENS = frozenset({"title", "name", "headline", "heading", "subject"})
+_BADGE_TOKENS = frozenset({"badge", "tag", "chip", "pill", "count", "counter"})
+_SWITCH_TEXTS = frozenset({"on", "off", "开", "关", "开启", "关闭"})
+_LINE_BREAK = re.compile(r"\n+")
+_MOST_TEXTS_IN_A_CONTROL = 16
+
+
+@dataclass(slots=True, eq=False)
+class Thing:
+    """An element while it is being worked out."""
+
+    view: View
+    """The node to act on."""
+    role: pb.Role.ValueType
+    interactive: bool = False
+    parts: list[View] = field(default_factory=list)
+    """Its own node, then those that were folded into it."""
+    label: str = ""
+    aliases: list[str] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+    """The lines that it shows, its label first."""
+    value: str = ""
+    icon: str = ""
+    titled: bool = False
+    """Its markup says that its label is a title."""
+    owner: "Thing | None" = None
+    """The control that it lies in."""
+    row: list[str] = field(default_factory=list)
+    list_number: int = 0
+    item: int = 0
+    section: str = ""
+    form: int = 0
+    navigation: bool = False
+
+
+def find_things(page: Page) -> list[Thing]:
+    things = _gather(page)
+    for thing in things:
+        _name(thing, page)
+    return _fold_wrappers([thing for thing in things if _worth_keeping(thing, page)], page)
+
+
+def _gather(page: Page) -> list[Thing]:
+    things: list[Thing] = []
+    owners: list[Thing] = []
+    wrappers = _wrappers(page)
+    open_line: Thing | None = None
+    for view in page.views:
+        while owners and not (owners[-1].view.holds(view) and owners[-1].view.layer is view.layer):
+            owners.pop()
+        owner = owners[-1] if owners else None
+        if _is_control(view, owner, page) and view not in wrappers:
+            role = view.role if view.role in INPUTS | BUTTONS | {pb.ROLE_ROW} else pb.ROLE_BUTTON
+            owners.append(Thing(view, role, True, [view], owner=owner))
+            things.append(owners[-1])
+            open_line = None
+        elif owner:
+            owner.parts.append(view)
+        elif view.text and open_line and view.node.inline:
+            open_line.parts.append(view)
+        elif view.text or view.name or view.role in (pb.ROLE_IMAGE, pb.ROLE_PROGRESS):
+            things.append(Thing(view, _passive_role(view), parts=[view]))
+            open_line = things[-1] if view.text else open_line
+    return things
+
+
+def _wrappers(page: Page) -> set[View]:
+    """Containers that listen for taps but are too big to be one control, and bare backdrops."""
+    found = set()
+    for view in page.views:
+        if view.clickable and view.role not in INPUTS and view.role not in BUTTONS:
+            huge = 2 * view.box.area > page.width * page.height
+            if view.end - view.order > 8 * _MOST_TEXTS_IN_A_CONTROL:
+                found.add(view)
+                continue
+            below = page.below(view)
+            texts = sum(bool(part.text or part.name) for part in below)
+            holds_more = any(part.role in _CONTAINERS for part in below) or (
+                huge and any(part.clickable or part.role in BUTTONS for part in below[1:])
+            )
+            backdrop = huge and not texts and view.role != pb.ROLE_IMAGE
+            too_much = texts > (4 if huge else _MOST_TEXTS_IN_A_CONTROL)
+            if backdrop or too_much or (holds_more and (huge or view.role in _CONTAINERS)):
+                found.add(view)
+    return found
+
+
+def _is_control(view: View, owner: Thing | None, page: Page) -> bool:
+    if view.role in INPUTS:
+        return True
+    if view.role in BUTTONS:
+        # Compose adds a child that only states its parent's role.
+        return owner is None or view.clickable or page.web or bool(view.text and view.name)
+    if not view.clickable or view.role == pb.ROLE_LABEL:
+        return False
+    return not (page.web and owner and owner.view.role in BUTTONS)
+
+
+def _passive_role(view: View) -> pb.Role.ValueType:
+    if view.role in (pb.ROLE_IMAGE, pb.ROLE_PROGRESS):
+        return view.role
+    for each in (view, *view.ancestors(3)):
+        if each.role in (pb.ROLE_HEADING, pb.ROLE_LABEL):
+            return each.role
+    return pb.ROLE_TEXT
+
+
+def _name(thing: Thing, page: Page) -> None:
+    view = thing.view
+    shown = _shown_lines(thing, page)
+    names = [
+        line
+        for part in thing.parts
+        if part.name
+        for line in map(tidy, _LINE_BREAK.split(part.node.name))
+        if line
+    ]
+    hints = [tidy(hint) for part in thing.parts if (hint := part.node.hint)]
+    thing.value = view.node.value if thing.role != pb.ROLE_TEXT else ""
+    if thing.role == pb.ROLE_SELECT and shown:
+        thing.value, shown = thing.value or shown[0], []
+    if thing.role == pb.ROLE_SWITCH:
+        shown = [line for line in shown if line.lower() not in _SWITCH_TEXTS]
+    # A glyph or a badge is not what a control is called, if anything else names it.
+    glyphs = thing.interactive and not any(map(_says_something, shown))
+    if glyphs or thing.role == pb.ROLE_IMAGE:
+        thing.icon = _icon(thing, shown, names + hints, page)
+    if thing.role in INPUTS:
+        named_first = page.web or thing.role not in TOGGLES or len(shown) == 0
+        ordered = [*map(caption, names + shown if named_first else shown + names), *hints]
+    elif glyphs:
+        badge = thing.icon and len(thing.parts) > 1 and all(line.isdigit() for line in shown)
+        ordered = names + hints + ([] if badge else shown)
+    else:
+        ordered = shown + names + hints
+    thing.texts = shown if shown or page.web else names
+    distinct = list({normalize(text): text for text in reversed(ordered) if text}.values())
+    distinct.sort(key=ordered.index)
+    thing.label, thing.aliases = (distinct[0], distinct[1:]) if distinct else ("", [])
+
+
+def _says_something(line: str) -> bool:
+    return wordy(line) or (any(map(str.isalnum, line)) and not _badge_or_cross(line))
+
+
+def _badge_or_cross(line: str) -> bool:
+    return line in ("x", "X") or (len(line) <= 3 and line.rstrip("+").isdigit())
+
+
+def _shown_lines(thing: Thing, page: Page) -> list[str]:
+    """Its lines of text, the main one first."""
+    lines: list[tuple[View, str]] = []
+    for part in thing.parts:
+        if part.text and lines and part.node.inline:
+            lines[-1] = (lines[-1][0], lines[-1][1] + part.node.text)
+        elif part.text:
+            lines.append((part, part.node.text))
+    ranked = [
+        (_rank(part, text, thing.view, page), text)
+        for part, raw in lines
+        if (text := without_glyphs(tidy(raw)))
+    ]
+    ranked.sort(key=lambda pair: pair[0])
+    thing.titled = bool(ranked) and ranked[0][0] == 0
+    return [text for _, text in ranked]
+
+
+def _rank(part: View, text: str, within: View, page: Page) -> int:
+    markup = tokens(f"{part.node.key} {part.node.class_name}" if page.web else part.node.key)
+    heading = any(v.role == pb.ROLE_HEADING for v in (part, *part.ancestors(2)))
+    if not _says_something(text) or (len(text) == 1 and text.isascii()):
+        return 4
+    if heading or not _TITLE_TOKENS.isdisjoint(markup):
+        return 0
+    if part is not within and not _BADGE_TOKENS.isdisjoint(markup):
+        return 3
+    return 2 if volatile(text) and not wordy(text) else 1
+
+
+def _icon(thing: Thing, shown: list[str], names: list[str], page: Page) -> str:
+    if thing.role in INPUTS and (thing.role not in TOGGLES or not names):
+        return ""
+    icon, parts, box = lexicon().icon, thing.parts[:8], thing.view.box
+    # On a phone, a wide control's description is usually the text that it draws.
+    if names and not page.web and box.width > 3 * box.height:
+        return ""
+    clues = [
+        *shown,
+        *(name for name in names if len(name) < 30),
+        *(part.node.class_name for part in reversed(parts) if page.web),
+        *(part.node.key for part in parts),
+    ]
+    return next((meaning for clue in clues if clue and (meaning := icon(clue))), "")
+
+
+def _worth_keeping(thing: Thing, page: Page) -> bool:
+    view = thing.view
+    if not view.box.area and not view.node.offscreen:
+        return False
+    if thing.interactive or thing.role == pb.ROLE_PROGRESS:
+        return True
+    if thing.role == pb.ROLE_IMAGE:
+        return bool(thing.label or thing.icon or (not page.web and view.node.key))
+    if view.text:
+        return bool(thing.texts)
+    # On the web a container's name is not drawn; on a phone it often repeats its children's text.
+    inside = page.views[view.order + 1 : min(view.end, view.order + 30)]
+    return not page.web and not any(part.text or part.name for part in inside)
+
+
+def _fold_wrappers(things: list[Thing], page: Page) -> list[Thing]:
+    """A control and a wrapper that does the same are one thing."""
+    inner: dict[Thing, list[Thing]] = {}
+    for thing in things:
+        if thing.owner:
+            inner.setdefault(thing.owner, []).append(thing)
+    dropped = set()
+    for owner, held in inner.items():
+        if owner.role in INPUTS:
+            continue
+        only = held[0] if len(held) == 1 else None
+        repeats = only and only.label and normalize(only.label) == normalize(owner.label)
+        if only and only.role in TOGGLES and (repeats or not (only.view.clickable or page.web)):
+            names = [only.label, *only.aliases] if only.texts else []
+            names = list(dict.fromkeys(filter(None, (*names, owner.label, *owner.aliases))))
+            only.label, only.aliases = (names[0], names[1:]) if names else (only.label, [])
+            only.texts = only.texts or owner.texts
+            dropped.add(owner)
+        elif repeats and only and not owner.aliases:
+            dropped.add(owner)
+        elif not owner.label:
+            filled = only and 2 * only.view.box.area > owner.view.box.area
+            if filled or page.web or any(each.role in INPUTS for each in held):
+                dropped.add(owner)
+    return [thing for thing in things if thing not in dropped]

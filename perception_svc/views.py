@@ -1,0 +1,193 @@
+"""A tree's nodes as linked objects in reading order, each knowing its window."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from trodden_core.text import tidy
+from trodden_core.v1 import tree_pb2 as pb
+
+TOGGLES = frozenset({pb.ROLE_CHECKBOX, pb.ROLE_RADIO, pb.ROLE_SWITCH})
+INPUTS = TOGGLES | {pb.ROLE_FIELD, pb.ROLE_SELECT, pb.ROLE_SLIDER}
+BUTTONS = frozenset({pb.ROLE_BUTTON, pb.ROLE_LINK, pb.ROLE_TAB})
+TEXTS = frozenset({pb.ROLE_TEXT, pb.ROLE_HEADING, pb.ROLE_LABEL})
+DIALOGS = frozenset({pb.WINDOW_APP_DIALOG, pb.WINDOW_SYSTEM_DIALOG})
+
+
+class TreeError(ValueError):
+    """A tree that breaks its contract."""
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    @property
+    def area(self) -> int:
+        return max(0, self.right - self.left) * max(0, self.bottom - self.top)
+
+    def union(self, other: "Box") -> "Box":
+        return Box(
+            min(self.left, other.left),
+            min(self.top, other.top),
+            max(self.right, other.right),
+            max(self.bottom, other.bottom),
+        )
+
+    def has_centre_of(self, other: "Box") -> bool:
+        x, y = (other.left + other.right) // 2, (other.top + other.bottom) // 2
+        return self.left <= x < self.right and self.top <= y < self.bottom
+
+    def level_with(self, other: "Box") -> bool:
+        """Whether the two are on one line."""
+        shared = min(self.bottom, other.bottom) - max(self.top, other.top)
+        return 2 * shared > min(self.bottom - self.top, other.bottom - other.top)
+
+
+class View:
+    """A node. Its descendants are the views after it whose `order` is below its `end`."""
+
+    __slots__ = (
+        "box", "children", "clickable", "content", "covered", "end", "index", "layer",
+        "name", "node", "order", "parent", "role", "text", "window",
+    )  # fmt: skip
+
+    def __init__(self, index: int, node: pb.Node, parent: "View | None") -> None:
+        bounds, text, name = node.bounds, node.text, node.name
+        self.index, self.node, self.parent = index, node, parent
+        self.role = node.role
+        self.box = Box(bounds.left, bounds.top, bounds.right, bounds.bottom)
+        self.text = text and tidy(text)
+        self.name = name and tidy(name)
+        self.clickable = node.clickable
+        self.covered = node.covered
+        self.children: list[View] = []
+        self.order = self.end = 0
+        self.content: Box | None = None
+        """The box around what it and its descendants show."""
+        self.layer: View = self
+        """The view that starts its window."""
+        self.window: pb.Window.ValueType = node.window
+        if not self.window:
+            self.window = parent.window if parent else pb.WINDOW_APP
+            self.layer = parent.layer if parent else self
+
+    def holds(self, other: "View") -> bool:
+        return self.order <= other.order < self.end
+
+    def ancestors(self, limit: int) -> Iterator["View"]:
+        view = self.parent
+        while view and limit:
+            yield view
+            view, limit = view.parent, limit - 1
+
+
+class Page:
+    """The views of a tree, and which of them a dialog or the keyboard covers."""
+
+    def __init__(self, tree: pb.Tree) -> None:
+        self.web = tree.platform == pb.PLATFORM_WEB
+        views = _link(tree)
+        roots = [view for view in views if view.parent is None]
+        self.width = tree.width or max((root.box.right for root in roots), default=0)
+        self.height = tree.height or max((root.box.bottom for root in roots), default=0)
+        _measure(views)
+        self.keyboard = next(
+            (view.content or view.box for view in views if view.window == pb.WINDOW_KEYBOARD), None
+        )
+        self.dialog = _top_dialog(views)
+        self._cover(views)
+        self.views = _in_reading_order(roots, by_position=not self.web)
+
+    def below(self, view: View) -> list[View]:
+        """The view and its descendants."""
+        return self.views[view.order : view.end]
+
+    def _cover(self, views: list[View]) -> None:
+        """A web driver tests what is covered. On a phone it follows from the windows."""
+        for view in views:
+            if self.dialog and not self.web and view.layer is not self.dialog:
+                view.covered = True
+            elif view.covered and not (self.dialog and view.layer is not self.dialog):
+                _blank(view)
+            elif self.keyboard and self.keyboard.has_centre_of(view.box):
+                view.covered = view.window != pb.WINDOW_SYSTEM_DIALOG
+
+
+def _blank(view: View) -> None:
+    view.text = view.name = ""
+    view.clickable = False
+    view.role = pb.ROLE_UNSPECIFIED
+    view.node = pb.Node()
+
+
+def _link(tree: pb.Tree) -> list[View]:
+    views: list[View] = []
+    for index, node in enumerate(tree.nodes):
+        above = node.parent
+        if not -1 <= above < index:
+            raise TreeError(f"node {index} has parent {above}, which does not come before it")
+        parent = views[above] if above >= 0 else None
+        view = View(index, node, parent)
+        views.append(view)
+        if parent:
+            parent.children.append(view)
+    return views
+
+
+def _measure(views: list[View]) -> None:
+    for view in reversed(views):
+        if view.text or (not view.content and (view.name or view.clickable or view.role)):
+            view.content = view.box
+        if view.content and (parent := view.parent):
+            parent.content = parent.content.union(view.content) if parent.content else view.content
+
+
+def _top_dialog(views: list[View]) -> View | None:
+    dialogs = [
+        view
+        for view in views
+        if view.layer is view and view.window in DIALOGS and view.content and not view.covered
+    ]
+    system = [view for view in dialogs if view.window == pb.WINDOW_SYSTEM_DIALOG]
+    return (system or dialogs)[-1] if dialogs else None
+
+
+def _in_reading_order(roots: list[View], *, by_position: bool) -> list[View]:
+    """Leaves out the keyboard and the system's bars, which are no part of the app."""
+    ordered: list[View] = []
+    pending = roots[::-1]
+    while pending:
+        view = pending.pop()
+        if view.window not in (pb.WINDOW_KEYBOARD, pb.WINDOW_SYSTEM_BAR):
+            view.order = len(ordered)
+            view.end = view.order + 1
+            ordered.append(view)
+            if by_position and len(view.children) > 1:
+                view.children = _by_position(view.children)
+            pending += view.children[::-1]
+    for view in reversed(ordered):
+        if view.parent and view.end > view.parent.end:
+            view.parent.end = view.end
+    return ordered
+
+
+def _by_position(views: list[View]) -> list[View]:
+    """Phone toolkits list children as they are drawn, so a title bar may come last."""
+    placed = sorted(((view.content or view.box, view) for view in views), key=lambda p: p[0].top)
+    lines: list[list[tuple[Box, View]]] = []
+    for box, view in placed:
+        if lines and (first := lines[-1][0][0]).level_with(box) and first.height < 4 * box.height:
+            lines[-1].append((box, view))
+        else:
+            lines.append([(box, view)])
+    return [view for line in lines for _, view in sorted(line, key=lambda pair: pair[0].left)]

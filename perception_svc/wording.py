@@ -1,0 +1,62 @@
+"""Tells apart the kinds of text on a screen: words, glyphs, counts and generated ids."""
+
+import re
+from functools import lru_cache
+
+from trodden_core.text import normalize
+
+_WORD = re.compile(r"[^\W\d_]{2}|[\u3400-\u9fff]")
+_NUMBER = re.compile(r"\d+(?:[.,:/-]\d+)*")
+_FONT_GLYPH = re.compile("[\ue000-\uf8ff\ufffc\U000f0000-\U0010ffff]")
+_REQUIRED = re.compile(r"^[*＊\s]+|[\s:：*＊]+$")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_TOKEN = re.compile(r"[a-z]+")
+_MOMENT = re.compile(
+    r"^(just now|now|today|yesterday|tomorrow|.* ago"
+    r"|刚刚|今天|昨天|明天|前天|.+[秒钟时天周月年]前)$"
+)
+_GENERATED = re.compile(
+    r"\d{2}|^\d|[-_:.\[]\d|\d[a-z]+\d|^:|^«|^_r_|obfuscated|^(?:radix|headlessui|mui)-|^.{0,2}$|.{65}",
+    re.IGNORECASE,
+)
+_BRACKETED_COUNT = re.compile(r"\s*[(\[]\s*\d+\+?\s*[)\]]")
+_LEADING_COUNT = re.compile(r"^\d{1,3}\+?\s*(?=[^\W\d_]+$)")
+
+
+def wordy(text: str) -> bool:
+    """Whether it holds a word, as "$5", "A" and "×" do not."""
+    return bool(_WORD.search(text))
+
+
+def without_glyphs(text: str) -> str:
+    """Drops the private characters of icon fonts, which only their font can draw."""
+    return text if text.isascii() else _FONT_GLYPH.sub("", text).strip()
+
+
+def caption(text: str) -> str:
+    """A field's label without its colon and the star that marks it as required."""
+    return _REQUIRED.sub("", text[:500])
+
+
+@lru_cache(maxsize=8192)
+def tokens(identifier: str) -> tuple[str, ...]:
+    return tuple(_TOKEN.findall(_CAMEL.sub(" ", identifier).lower()))
+
+
+def volatile(text: str) -> bool:
+    """Whether it is likely to read differently on another day."""
+    return bool(_NUMBER.search(text) or _MOMENT.match(normalize(text)))
+
+
+def mask_numbers(text: str) -> str:
+    return _NUMBER.sub("#", text)
+
+
+def without_count(text: str) -> str:
+    """What "Inbox (3)" and "3 drafts" count, in normalised form."""
+    return _LEADING_COUNT.sub("", _BRACKETED_COUNT.sub("", normalize(text)))
+
+
+def stable_key(key: str) -> str:
+    """The identifier, unless a framework or a database seems to have made it up."""
+    return "" if _GENERATED.search(key) else key

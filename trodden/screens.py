@@ -1,0 +1,119 @@
+"""Saved Android and iOS screens, read and searched by the same code as a live run."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from device_agent import dumps
+from device_agent.android import dump as android
+from device_agent.ios import dump as ios
+from perception_svc import relocate as relocation
+from perception_svc import selectors
+from perception_svc.screen import perceive
+from trodden.errors import InputError
+from trodden_core.enums import PLATFORMS, ROLES
+from trodden_core.v1 import case_pb2, perception_pb2, planner_pb2, screen_pb2, tree_pb2
+
+_STEP_BUDGET = 10
+
+
+@dataclass(frozen=True)
+class Element:
+    """A control, a text or an image. Bounds are left, top, right, bottom in the dump's units."""
+
+    id: str
+    role: str
+    label: str
+    bounds: tuple[int, int, int, int]
+    value: str = ""
+    icon: str = ""
+    row: tuple[str, ...] = ()
+    interactive: bool = False
+
+
+@dataclass(frozen=True)
+class Screen:
+    """What a person would see. `message` is the full `trodden_core.v1.Screen`."""
+
+    platform: str
+    summary: str
+    elements: tuple[Element, ...]
+    lines: tuple[str, ...]
+    message: screen_pb2.Screen = field(repr=False, compare=False)
+
+
+def read_screen(path: str | Path, screenshot: str | Path | None = None) -> Screen:
+    """Read a dump of uiautomator, uiautomator2, Appium or WebDriverAgent.
+
+    A screenshot must exist, but is not read. Raises `InputError` for a file that is no dump.
+    """
+    if screenshot is not None and not Path(screenshot).is_file():
+        raise InputError("no such screenshot", screenshot)
+    try:
+        with Path(path).open("rb") as file:
+            dump = dumps.read_dump(file.read(dumps.MAX_BYTES + 1))
+        on_android = dumps.platform_of(dump) == tree_pb2.PLATFORM_ANDROID
+        screen = perceive(android.build_tree(dump) if on_android else ios.build_tree(dump))
+    except OSError as error:
+        raise InputError(f"cannot read this dump: {error.strerror}", path) from error
+    except dumps.DumpError as error:
+        raise InputError(error.cause, path, error.line) from error
+    elements = tuple(map(_element, screen.elements))
+    platform = PLATFORMS.word(screen.platform)
+    return Screen(platform, screen.summary, elements, tuple(screen.lines), screen)
+
+
+def locate(screen: Screen, intent: str, model: str | None = None) -> Element | None:
+    """What a run would act on next, or None if it would give up or first look elsewhere."""
+    from planner_svc.rules import plan_next
+
+    from executor_svc.guard import refusal
+
+    _refuse_model(model)
+    request = planner_pb2.PlanNextRequest(intent=intent, screen=screen.message, budget=_STEP_BUDGET)
+    plan = plan_next(request)
+    if plan.HasField("abstain"):
+        # "Enter the email" has its data in a case, and none here.
+        request.data.append(case_pb2.Datum(value="${data}"))
+        plan = plan_next(request)
+        if not plan.proposal.action.HasField("input_text"):
+            return None
+    proposal = plan.proposal
+    if not proposal.HasField("element") or proposal.reveals or refusal(proposal, screen.message):
+        return None
+    return screen.elements[proposal.element]
+
+
+def relocate(
+    element: Element, old: Screen, new: Screen, model: str | None = None
+) -> Element | None:
+    """What a step that was recorded on `element` of `old` would act on in `new`, or None."""
+    _refuse_model(model)
+    if element not in old.elements:
+        raise InputError(f"{element.id} is not an element of the old screen")
+    target = selectors.describe(
+        perception_pb2.DescribeRequest(screen=old.message, element=old.elements.index(element))
+    )
+    exact = selectors.find(perception_pb2.FindRequest(screen=new.message, selector=target.selector))
+    if len(exact.elements) == 1:
+        return new.elements[exact.elements[0]]
+    again = relocation.relocate(perception_pb2.RelocateRequest(screen=new.message, target=target))
+    return new.elements[again.element] if again.HasField("element") else None
+
+
+def _refuse_model(model: str | None) -> None:
+    if model:
+        raise InputError("saved screens are searched by rules alone for now; leave out `model`")
+
+
+def _element(source: screen_pb2.Element) -> Element:
+    box = source.bounds
+    return Element(
+        id=source.id,
+        role=ROLES.word(source.role),
+        label=source.label,
+        bounds=(box.left, box.top, box.right, box.bottom),
+        value=source.value,
+        icon=source.icon_hint,
+        row=tuple(source.row),
+        interactive=source.interactive,
+    )
