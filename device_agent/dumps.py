@@ -19,7 +19,8 @@ _FARTHEST = 10_000_000
 _TRAILER = re.compile(r"UI hier\w+ dumped to:[^<>]*\Z")
 # Android writes an emoji as two references to surrogates, and lets control characters through.
 _SURROGATES = re.compile(r"(?:&#5[5-7]\d{3};)+")
-_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]|&#(?:[0-8]|1[124-9]|2\d|3[01]);")
+_CONTROL_REFERENCE = re.compile(r"&#(?:[0-8]|1[124-9]|2\d|3[01]);")
+_CONTROL_BYTES = bytes(code for code in range(32) if chr(code) not in "\t\n\r")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -80,12 +81,16 @@ EVERYWHERE = Box(0, 0, _FARTHEST, _FARTHEST)
 
 def read_dump(data: bytes) -> RawNode:
     """The root of a dump in XML, in JSON, or in either inside a `{"value": …}` reply."""
-    if len(data) > MAX_BYTES:
-        raise DumpError(f"the dump is larger than {MAX_BYTES // 2**20} MiB")
+    check_size(len(data))
     text = _decode(data)
     if not text.strip():
         raise DumpError("the dump is empty")
     return _read_json(text) if text.lstrip().startswith("{") else _read_xml(text)
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise DumpError(f"the dump is larger than {MAX_BYTES // 2**20} MiB")
 
 
 def platform_of(root: RawNode) -> Platform.ValueType:
@@ -122,7 +127,7 @@ def _read_xml(text: str) -> RawNode:
     skipped = text.count("\n", 0, len(text) - len(body))
     if not body.startswith("<"):
         raise DumpError(f"expected XML or JSON, found {body[:40]!r}", skipped + 1)
-    parser = expat.ParserCreate()
+    parser = expat.ParserCreate("utf-8")
     open_nodes = [RawNode("", {})]
     count = 0
 
@@ -153,7 +158,7 @@ def _read_xml(text: str) -> RawNode:
     return open_nodes[0].children[0]
 
 
-def _repair(xml: str) -> str:
+def _repair(xml: str) -> bytes:
     def join(references: re.Match[str]) -> str:
         units = "".join(chr(int(number)) for number in re.findall(r"\d+", references[0]))
         return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -161,7 +166,9 @@ def _repair(xml: str) -> str:
     end = xml.rfind(">") + 1
     if _TRAILER.match(xml[end:].lstrip()):
         xml = xml[:end]
-    return _CONTROLS.sub("", _SURROGATES.sub(join, xml))
+    if "&#" in xml:
+        xml = _CONTROL_REFERENCE.sub("", _SURROGATES.sub(join, xml))
+    return xml.encode().translate(None, _CONTROL_BYTES)
 
 
 def _read_json(text: str) -> RawNode:

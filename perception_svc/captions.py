@@ -5,7 +5,7 @@ from bisect import bisect_left
 
 from perception_svc.things import Thing
 from perception_svc.views import INPUTS, TEXTS, TOGGLES, Page, View
-from perception_svc.wording import caption, wordy
+from perception_svc.wording import caption, tokens, wordy
 from trodden_core.text import same
 from trodden_core.v1 import tree_pb2 as pb
 
@@ -26,6 +26,8 @@ def name_inputs(things: list[Thing], page: Page) -> None:
     for position, thing in enumerate(things):
         if thing.role not in INPUTS:
             continue
+        if thing.role in TOGGLES and not thing.label and thing.owner and not page.web:
+            thing.label = thing.owner.label
         if _wants_caption(thing, page):
             around = things[max(0, position - _REACH) : position + _REACH + 1]
             free = [text for text in around if text not in used and _may_name(text, thing, inputs)]
@@ -41,7 +43,7 @@ def name_inputs(things: list[Thing], page: Page) -> None:
 
 
 def _wants_caption(thing: Thing, page: Page) -> bool:
-    if thing.role in TOGGLES or (thing.texts != [] and thing.view.children):
+    if thing.role in TOGGLES or (thing.texts):
         return not thing.label
     return not thing.view.name or (not page.web and bool(_SAMPLE.search(thing.label)))
 
@@ -57,8 +59,14 @@ def _may_name(text: Thing, control: Thing, inputs: list[int]) -> bool:
     # A text belongs to the controls that it is most closely grouped with.
     for group in text.view.ancestors(6):
         if group.role in (pb.ROLE_BAR, pb.ROLE_NAVIGATION) or _inputs_in(group, inputs):
-            return group.holds(control.view)
+            heads_several = _is_title(text) and _inputs_in(group, inputs) > 1
+            level = text.view.box.level_with(control.view.box)
+            return group.holds(control.view) and (level or not heads_several)
     return False
+
+
+def _is_title(text: Thing) -> bool:
+    return text.role == pb.ROLE_HEADING or tokens(text.view.node.key)[-1:] == ("title",)
 
 
 def _inputs_in(group: View, inputs: list[int]) -> int:
@@ -107,7 +115,7 @@ def _adopt(control: Thing, text: Thing, inputs: list[int]) -> None:
     """A placeholder stays the label unless the text is plainly the field's caption."""
     name = caption(text.label)
     group = next((view for view in text.view.ancestors(6) if view.holds(control.view)), None)
-    plainly = text.role != pb.ROLE_HEADING and (
+    plainly = not _is_title(text) and (
         text.role == pb.ROLE_LABEL
         or name != text.label
         or text.view.box.level_with(control.view.box)
@@ -120,5 +128,5 @@ def _adopt(control: Thing, text: Thing, inputs: list[int]) -> None:
         control.label = name
     elif plainly:
         control.label, control.aliases = name, [control.label, *control.aliases]
-    elif text.role != pb.ROLE_HEADING:
+    elif not _is_title(text):
         control.aliases.append(name)

@@ -95,7 +95,13 @@ def titles(things: list[Thing], page: Page, window_title: str) -> list[str]:
         if thing.role == pb.ROLE_HEADING and not thing.navigation and not thing.item
         if page.web or thing.view.role == pb.ROLE_HEADING
     )
-    found = (next(in_bar, ""), next(headings, ""), tidy(window_title))
+    at_top = (
+        thing.label
+        for thing in own[:4]
+        if not page.web and thing.role in TEXTS and not thing.item and wordy(thing.label)
+        if thing.view.box.bottom < 0.13 * page.height
+    )
+    found = (next(in_bar, "") or next(at_top, ""), next(headings, ""), tidy(window_title))
     return list({normalize(title): title for title in found if title}.values())
 
 

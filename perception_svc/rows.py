@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from perception_svc.things import Thing
 from perception_svc.views import INPUTS, TEXTS, TOGGLES, Page, View
-from perception_svc.wording import caption, tokens, volatile, wordy
+from perception_svc.wording import caption, tokens, wordy
 from trodden_core.lexicon import lexicon
 from trodden_core.text import normalize
 from trodden_core.v1 import tree_pb2 as pb
@@ -77,8 +77,8 @@ def _find_rows(page: Page, contents: _Contents) -> dict[View, _Row]:
             continue
         children = [child for child in view.children if contents.count(child)]
         declared = [child for child in children if child.role == pb.ROLE_ROW]
-        if view.role == pb.ROLE_LIST and not declared and not page.web:
-            declared = [child for child in children if child.role not in _NOT_ROWS]
+        if view.role == pb.ROLE_LIST and not page.web:
+            declared = [child for child in children if child.role not in _NOT_ROWS - {pb.ROLE_ROW}]
         if declared:
             owner = next((v for v in (view, *view.ancestors(2)) if v.role == pb.ROLE_LIST), view)
             for child in declared:
@@ -136,7 +136,11 @@ def _is_list(views: list[View], members: list[list[Thing]]) -> bool:
         for things in members
     )
     alike = 2 * max(shapes.values()) > len(views) and heights[-1] <= 3 * heights[0]
-    return alike and (stacked or len({view.box.width // 4 for view in views}) <= 2)
+    tappable = all(any(thing.interactive for thing in things) for things in members)
+    if not tappable and len(views) == 2:
+        return alike and stacked and len(members[0]) == len(members[1])
+    widths = sorted(view.box.width for view in views)
+    return alike and (stacked or widths[-1] < 1.1 * widths[0])
 
 
 def _identity(thing: Thing) -> tuple[int, str]:
@@ -207,7 +211,7 @@ def _flat_rows(things: list[Thing]) -> dict[Thing, _Row]:
     """Twin controls with no container of their own take the line that they are on as a row."""
     twins: dict[tuple[int, str], list[int]] = {}
     for position, thing in enumerate(things):
-        if thing.interactive and not thing.view.covered:
+        if (thing.interactive or thing.role == pb.ROLE_TEXT) and not thing.view.covered:
             twins.setdefault(_identity(thing), []).append(position)
     placed: dict[Thing, _Row] = {}
     for positions in twins.values():
@@ -226,44 +230,46 @@ def _flat_rows(things: list[Thing]) -> dict[Thing, _Row]:
 
 
 def _name_rows(rows: list[_Row]) -> None:
-    found = [
-        [
-            (thing, line)
-            for thing in row.things
-            for line in (thing.texts or [thing.label] * (thing.role != pb.ROLE_BUTTON))
-            if any(map(str.isalnum, line))
-        ]
-        for row in rows
-    ]
+    found = [[(thing, line) for thing in row.things for line in _lines(thing)] for row in rows]
     counts = Counter(text for lines in found for text in {normalize(line) for _, line in lines})
     for row, lines in zip(rows, found, strict=True):
-        ranked = sorted(
-            (_rank(thing, line, row, counts[normalize(line)] > 1), position, line)
-            for position, (thing, line) in enumerate(lines)
-        )
-        texts = [line for rank, _, line in ranked if not (rank[0] and rank[1])]
-        row.texts = list({normalize(caption(t)): t for t in dict.fromkeys(texts)}.values())
-        del row.texts[MOST_TEXTS:]
+        ranked = []
+        for thing, line in lines:
+            repeated = counts[normalize(line)] > 1
+            if not _is_command(thing, row, repeated):
+                ranked.append((_rank(thing, line, row, repeated), line))
+        ranked.sort(key=lambda pair: pair[0])
+        distinct: dict[str, str] = {}
+        for _, line in ranked:
+            distinct.setdefault(normalize(caption(line)), line)
+        row.texts = list(distinct.values())[:MOST_TEXTS]
+
+
+def _lines(thing: Thing) -> list[str]:
+    named = thing.role in INPUTS or thing.role == pb.ROLE_IMAGE
+    return [line for line in thing.texts or [thing.label] * named if any(map(str.isalnum, line))]
 
 
 def _rank(thing: Thing, line: str, row: _Row, repeated: bool) -> tuple[bool, ...]:
-    """What a row's buttons say is what can be done with it, not what it is."""
-    whole = thing.view is row.view or len(row.things) == 1
-    button = thing.view.role in (pb.ROLE_BUTTON, pb.ROLE_LINK) or thing.role == pb.ROLE_BUTTON
-    command = button and not whole and len(thing.texts) < 2 and _is_command(thing, repeated)
-    titled = thing.titled and line == thing.label
     return (
-        command,
         repeated,
-        not titled,
-        not wordy(line) and volatile(line),
-        thing.role in INPUTS or thing.role == pb.ROLE_IMAGE,
+        thing.role == pb.ROLE_IMAGE or (thing.role in INPUTS and not thing.texts),
+        thing.view.role == pb.ROLE_BUTTON and thing.view is not row.view,
+        not (thing.titled and line == thing.label),
+        not wordy(line) and not (line.isdigit() and len(line) > 3),
     )
 
 
-def _is_command(thing: Thing, repeated: bool) -> bool:
-    if thing.view.role == pb.ROLE_BUTTON:
-        return True
+def _is_command(thing: Thing, row: _Row, repeated: bool) -> bool:
+    """What a row's buttons say is what can be done with it, not what it is."""
+    if thing.role not in (pb.ROLE_BUTTON, pb.ROLE_LINK) or thing.view is row.view:
+        return False
+    if len(row.things) == 1 or len(thing.texts) > 1 or thing.titled:
+        return False
+    leads = thing is row.things[0]
+    if leads and thing.view.role != pb.ROLE_BUTTON:
+        return False
     meanings = lexicon()
-    short = len(meanings.words(thing.label)) == 1
-    return short and (repeated or meanings.commits(thing.label) or bool(meanings.icon(thing.label)))
+    acts = meanings.commits(thing.label) or meanings.has_trait(thing.label, "negation")
+    brief = len(meanings.words(thing.label)) <= 2
+    return repeated or (brief and (acts or bool(meanings.icon(thing.label))))

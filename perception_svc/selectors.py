@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import Any
 
 from perception_svc.fingerprints import fingerprint
-from perception_svc.views import DIALOGS
+from perception_svc.views import DIALOGS, INPUTS
 from perception_svc.wording import caption, stable_key, volatile, wordy
 from trodden_core.text import contains, normalize, same
 from trodden_core.v1.perception_pb2 import DescribeRequest, FindRequest, FindResponse
@@ -22,9 +22,10 @@ def find(request: FindRequest) -> FindResponse:
 
 
 def matches(elements: Sequence[Element], selector: Selector) -> list[int]:
-    found = _candidates(elements, selector)
     if index := selector.index:
+        found = _counted(elements, selector)
         return [found[index - (index > 0)]] if abs(index) <= len(found) else []
+    found = _candidates(elements, selector)
     if _by_place_alone(selector):
         found = _main_of_each_row(elements, found)
     return _one_of_equal_links(elements, found)
@@ -49,6 +50,22 @@ def _candidates(elements: Sequence[Element], selector: Selector) -> list[int]:
     return at_item(elements, found, selector.item)
 
 
+def _counted(elements: Sequence[Element], selector: Selector) -> list[int]:
+    """`button[index=2]` counts only the buttons that have no name, id or icon to go by."""
+    found = _candidates(elements, selector)
+    if _names_something(selector) or selector.item:
+        return found
+    return [position for position in found if _anonymous(elements[position])]
+
+
+def _anonymous(element: Element) -> bool:
+    return not (element.label or stable_key(element.key) or element.icon_hint)
+
+
+def _names_something(selector: Selector) -> bool:
+    return bool(selector.name or selector.key or selector.icon)
+
+
 def at_item(elements: Sequence[Element], found: list[int], item: int) -> list[int]:
     """Those that lie in this row of their list. Negative numbers count from its end."""
     if item >= 0:
@@ -65,7 +82,7 @@ def at_item(elements: Sequence[Element], found: list[int], item: int) -> list[in
 
 def _by_place_alone(selector: Selector) -> bool:
     """`link[item=1]` is the first result itself: not a menu entry, and not its Delete button."""
-    return bool(selector.item) and not (selector.name or selector.key or selector.icon)
+    return bool(selector.item) and not _names_something(selector)
 
 
 def _main_of_each_row(elements: Sequence[Element], found: list[int]) -> list[int]:
@@ -184,10 +201,12 @@ def _shortest(
     extras = {name: value for name, value in optional.items() if value and name not in required}
     selectors = [Selector(**required, **chosen) for chosen in _subsets(extras)]
     for selector in selectors:
-        if matches(elements, selector) == [position]:
+        # A bare `button` would fit whichever button is left on another day.
+        specific = _names_something(selector) or selector.item or selector.role in INPUTS
+        if specific and matches(elements, selector) == [position]:
             return selector
-    selector = min(selectors, key=lambda each: len(_candidates(elements, each)))
-    selector.index = _candidates(elements, selector).index(position) + 1
+    selector = min(selectors, key=lambda each: len(_counted(elements, each)))
+    selector.index = _counted(elements, selector).index(position) + 1
     return selector
 
 

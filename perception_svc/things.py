@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from perception_svc.views import BUTTONS, INPUTS, TOGGLES, Page, View
-from perception_svc.wording import caption, tokens, volatile, without_glyphs, wordy
+from perception_svc.wording import caption, tokens, without_glyphs, wordy
 from trodden_core.lexicon import lexicon
 from trodden_core.text import normalize, tidy
 from trodden_core.v1 import tree_pb2 as pb
@@ -122,7 +122,7 @@ def _name(thing: Thing, page: Page) -> None:
     shown = _shown_lines(thing, page)
     names = [
         line
-        for part in thing.parts
+        for part in (thing.parts[:1] if thing.role == pb.ROLE_FIELD else thing.parts)
         if part.name
         for line in map(tidy, _LINE_BREAK.split(part.node.name))
         if line
@@ -138,14 +138,15 @@ def _name(thing: Thing, page: Page) -> None:
     if glyphs or thing.role == pb.ROLE_IMAGE:
         thing.icon = _icon(thing, shown, names + hints, page)
     if thing.role in INPUTS:
-        named_first = page.web or thing.role not in TOGGLES or len(shown) == 0
+        named_first = page.web or thing.role not in TOGGLES
         ordered = [*map(caption, names + shown if named_first else shown + names), *hints]
     elif glyphs:
         badge = thing.icon and len(thing.parts) > 1 and all(line.isdigit() for line in shown)
         ordered = names + hints + ([] if badge else shown)
     else:
         ordered = shown + names + hints
-    thing.texts = shown if shown or page.web else names
+    drawn_names = not page.web and not thing.icon and thing.role != pb.ROLE_FIELD
+    thing.texts = shown or (names if drawn_names else [])
     distinct = list({normalize(text): text for text in reversed(ordered) if text}.values())
     distinct.sort(key=ordered.index)
     thing.label, thing.aliases = (distinct[0], distinct[1:]) if distinct else ("", [])
@@ -186,11 +187,11 @@ def _rank(part: View, text: str, within: View, page: Page) -> int:
         return 0
     if part is not within and not _BADGE_TOKENS.isdisjoint(markup):
         return 3
-    return 2 if volatile(text) and not wordy(text) else 1
+    return 1 if wordy(text) or text.isdigit() else 2
 
 
 def _icon(thing: Thing, shown: list[str], names: list[str], page: Page) -> str:
-    if thing.role in INPUTS and (thing.role not in TOGGLES or not names):
+    if thing.role in INPUTS and (thing.role != pb.ROLE_CHECKBOX or not names or shown):
         return ""
     icon, parts, box = lexicon().icon, thing.parts[:8], thing.view.box
     # On a phone, a wide control's description is usually the text that it draws.
@@ -198,7 +199,7 @@ def _icon(thing: Thing, shown: list[str], names: list[str], page: Page) -> str:
         return ""
     clues = [
         *shown,
-        *(name for name in names if len(name) < 30),
+        *(name for name in names if len(lexicon().words(name)) <= 2),
         *(part.node.class_name for part in reversed(parts) if page.web),
         *(part.node.key for part in parts),
     ]
@@ -209,8 +210,11 @@ def _worth_keeping(thing: Thing, page: Page) -> bool:
     view = thing.view
     if not view.box.area and not view.node.offscreen:
         return False
-    if thing.interactive or thing.role == pb.ROLE_PROGRESS:
+    if thing.role == pb.ROLE_PROGRESS:
         return True
+    if thing.interactive:
+        divider = view.box.width > 40 * view.box.height
+        return bool(thing.label) or thing.role in INPUTS or not divider
     if thing.role == pb.ROLE_IMAGE:
         return bool(thing.label or thing.icon or (not page.web and view.node.key))
     if view.text:
@@ -232,16 +236,20 @@ def _fold_wrappers(things: list[Thing], page: Page) -> list[Thing]:
             continue
         only = held[0] if len(held) == 1 else None
         repeats = only and only.label and normalize(only.label) == normalize(owner.label)
-        if only and only.role in TOGGLES and (repeats or not (only.view.clickable or page.web)):
-            names = [only.label, *only.aliases] if only.texts else []
-            names = list(dict.fromkeys(filter(None, (*names, owner.label, *owner.aliases))))
-            only.label, only.aliases = (names[0], names[1:]) if names else (only.label, [])
-            only.texts = only.texts or owner.texts
+        toggles = [each for each in held if each.role in TOGGLES]
+        if len(toggles) == 1 and (repeats or not (toggles[0].view.clickable or page.web)):
+            _take_names(toggles[0], owner)
             dropped.add(owner)
-        elif repeats and only and not owner.aliases:
+        elif repeats and not owner.aliases:
             dropped.add(owner)
         elif not owner.label:
             filled = only and 2 * only.view.box.area > owner.view.box.area
             if filled or page.web or any(each.role in INPUTS for each in held):
                 dropped.add(owner)
     return [thing for thing in things if thing not in dropped]
+
+
+def _take_names(toggle: Thing, row: Thing) -> None:
+    names = (toggle.label, row.label, *toggle.aliases, *row.aliases)
+    toggle.label, *toggle.aliases = list(dict.fromkeys(filter(None, names))) or [""]
+    toggle.texts = toggle.texts or row.texts

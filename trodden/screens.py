@@ -49,8 +49,8 @@ def read_screen(path: str | Path, screenshot: str | Path | None = None) -> Scree
     if screenshot is not None and not Path(screenshot).is_file():
         raise InputError("no such screenshot", screenshot)
     try:
-        with Path(path).open("rb") as file:
-            dump = dumps.read_dump(file.read(dumps.MAX_BYTES + 1))
+        dumps.check_size(Path(path).stat().st_size)
+        dump = dumps.read_dump(Path(path).read_bytes())
         on_android = dumps.platform_of(dump) == tree_pb2.PLATFORM_ANDROID
         screen = perceive(android.build_tree(dump) if on_android else ios.build_tree(dump))
     except OSError as error:

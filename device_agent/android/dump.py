@@ -124,7 +124,7 @@ def _window(root: RawNode, screen: Box, keyboard: str, *, alone: bool) -> pb.Win
     return pb.WINDOW_APP_DIALOG if floats and takes_input and inset else pb.WINDOW_APP
 
 
-def _add(tree: pb.Tree, raw: RawNode, parent: int, clip: Box, *, item: bool = False) -> None:
+def _add(tree: pb.Tree, raw: RawNode, parent: int, clip: Box, *, tapped: bool = False) -> None:
     get = raw.attributes.get
     box = _box(raw).clip(clip)
     widget = get("class") or raw.tag
@@ -133,14 +133,38 @@ def _add(tree: pb.Tree, raw: RawNode, parent: int, clip: Box, *, item: bool = Fa
         node = tree.nodes.add(parent=parent, bounds=box.rect(), class_name=widget)
         parent = len(tree.nodes) - 1
         _fill(node, raw, widget)
-        if item:
+        if tapped:
             node.clickable = True
     if get("scrollable") == "true" or _scrolls(widget):
         clip = box
     # These lists take the taps of their rows.
     items = widget.endswith("View") and bool(_ADAPTER_VIEW.search(widget))
-    for child in _drawn_order(raw.children):
-        _add(tree, child, parent, clip, item=items)
+    current_tab = _current_tab(raw.children)
+    first = len(tree.nodes)
+    for position, child in enumerate(_drawn_order(raw.children)):
+        start = len(tree.nodes)
+        _add(tree, child, parent, clip, tapped=items or child is current_tab)
+        if position and widget.endswith("DrawerLayout") and any(map(_has_content, child.walk())):
+            _cover(tree, first, start)
+
+
+def _cover(tree: pb.Tree, first: int, drawer: int) -> None:
+    """An open drawer keeps taps from the content, which the dump still lists."""
+    if drawer < len(tree.nodes):
+        for node in tree.nodes[first:drawer]:
+            node.covered = True
+
+
+def _current_tab(siblings: list[RawNode]) -> RawNode | None:
+    """Material's tab bars report the selected tab as not clickable."""
+    inert = [node for node in siblings if node.get("clickable") != "true"]
+    if len(inert) != 1 or len(siblings) < 2 or len({node.get("class") for node in siblings}) > 1:
+        return None
+    boxes = [_box(node) for node in siblings]
+    widths = [box.right - box.left for box in boxes]
+    alike = len({(box.top, box.bottom) for box in boxes}) == 1 and max(widths) < 1.3 * min(widths)
+    selected = any(node.get("selected") == "true" for node in inert[0].walk())
+    return inert[0] if alike and (selected or len(siblings) > 2) else None
 
 
 def _drawn_order(children: list[RawNode]) -> list[RawNode]:

@@ -132,7 +132,7 @@ class _Builder:
 
 def _fill_texts(node: pb.Node, raw: RawNode, kind: str, label: str, value: str) -> None:
     if node.role in (pb.ROLE_TEXT, pb.ROLE_HEADING):
-        node.text = label or value
+        node.text = label or value or raw.get("name")
         return
     node.name = label
     if node.role == pb.ROLE_FIELD:
@@ -155,6 +155,8 @@ def _role(raw: RawNode, kind: str, traits: set[str], within: str) -> pb.Role.Val
     role = _ROLES.get(kind, pb.ROLE_UNSPECIFIED)
     if role == pb.ROLE_BUTTON and within in ("TabBar", "SegmentedControl"):
         return pb.ROLE_TAB
+    if kind == "TextView" and any(_kind(child) == "Link" for child in raw.children):
+        return pb.ROLE_TEXT
     if not role and raw.get("placeholderValue"):
         return pb.ROLE_FIELD
     if role in (pb.ROLE_UNSPECIFIED, pb.ROLE_TEXT):
