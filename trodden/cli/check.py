@@ -1,0 +1,52 @@
+from typer import Exit
+
+from trodden.cli import flags
+
+
+def check(
+    cases: flags.Cases = None,
+    app: flags.App = None,
+    device: flags.Device = None,
+    data: flags.Data = None,
+    mode: flags.Mode = "auto",
+    scripts: flags.Scripts = None,
+    dialogs: flags.Dialogs = None,
+    server: flags.Server = None,
+    model_url: flags.ModelUrl = None,
+    model: flags.Model = None,
+) -> None:
+    """Find mistakes in cases, data and scripts, without a device.
+
+    With --mode replay, a script that is missing or older than its case is a mistake too.
+    """
+    from pathlib import Path
+
+    from trodden.cli.terminal import Terminal
+    from trodden.client import Unreachable
+    from trodden.options import RunOptions
+    from trodden.results import plural
+    from trodden.session import connect
+    from trodden.suite import load_suite
+
+    options = RunOptions(
+        cases=tuple(cases or [Path()]),
+        app=app,
+        device=device,
+        data=data,
+        mode=mode,
+        scripts=scripts,
+        dialogs=dialogs,
+        server=server,
+        model_url=model_url,
+        model_name=model,
+    )
+    out = Terminal()
+    suite = load_suite(options, need_device=False)
+    for note in suite.notes:
+        out.line(("note: ", "cyan"), note)
+    try:
+        with connect(suite, options, stack=None):
+            out.line((f"{plural(len(suite.entries), 'case')} checked, no problem found", "green"))
+    except Unreachable as error:
+        out.line(("blocked: ", "bold magenta"), str(error))
+        raise Exit(3) from None

@@ -1,0 +1,58 @@
+"""The arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+Cases = Annotated[
+    list[Path] | None,
+    Argument(metavar="[CASE_OR_FOLDER]...", help="Case files, or folders to search for them."),
+]
+App = Annotated[
+    str | None,
+    Option("--app", metavar="APP", help="A URL, Android package or iOS bundle id, for every case."),
+]
+Device = Annotated[
+    str | None,
+    Option(metavar="URL", help="web:// (the default for a URL), android://SERIAL, ios://HOST:PORT"),
+]
+Data = Annotated[
+    Path | None, Option(metavar="FILE", help="A YAML map that overrides the cases' data.")
+]
+Scripts = Annotated[
+    Path | None, Option(metavar="DIR", help="Where scripts are kept. Default: beside each case.")
+]
+Mode = Annotated[
+    str,
+    Option(
+        metavar="auto|agent|replay",
+        help="auto replays, heals and records; agent plans every step; replay never plans.",
+    ),
+]
+Seed = Annotated[int | None, Option(metavar="N", help="Draw generated data as an earlier run did.")]
+Timeout = Annotated[
+    float | None,
+    Option(metavar="SECONDS", help="The wait for a page, target or assertion. Default: 10."),
+]
+Dialogs = Annotated[
+    Path | None, Option(metavar="FILE", help="Your own rules for dialogs that may be dismissed.")
+]
+Permissions = Annotated[
+    str, Option(metavar="allow|deny", help="The answer to the system's permission prompts.")
+]
+Server = Annotated[
+    str | None,
+    Option(metavar="HOST:PORT", help="A deployed executor. Default: run the services here."),
+]
+ModelUrl = Annotated[
+    str | None,
+    Option(
+        metavar="URL",
+        envvar="TRODDEN_MODEL_URL",
+        help="An OpenAI-compatible base URL. Default: rules alone plan.",
+    ),
+]
+Model = Annotated[
+    str | None, Option(metavar="NAME", envvar="TRODDEN_MODEL", help="The model to ask for.")
+]

@@ -1,0 +1,126 @@
+"""Shows a run as it goes: each step's actions with their reasons, its assertions, its verdict."""
+
+import shlex
+from pathlib import Path
+
+from trodden.cli.terminal import Terminal
+from trodden.progress import Progress
+from trodden.results import CaseRun, RunResult, ScriptState, format_duration
+from trodden_core.describe import describe_check
+from trodden_core.enums import BLAMES, STATUSES
+from trodden_core.text import shorten
+from trodden_core.v1.executor_pb2 import RunResponse
+from trodden_core.v1.result_pb2 import CaseResult, CheckResult, StepResult
+
+_STYLES = {"passed": "green", "healed": "yellow", "failed": "red", "blocked": "magenta"}
+_RED = ("failed", "blocked")
+_LONGEST_TEXT = 300
+
+
+class LiveProgress(Progress):
+    def __init__(self) -> None:
+        self._out = Terminal()
+
+    def note(self, text: str) -> None:
+        self._out.line(("note: ", "cyan"), text)
+
+    def case_started(self, name: str, number: int, total: int) -> None:
+        if number > 1:
+            self._out.line()
+        self._out.line((f"[{number}/{total}] " if total > 1 else "", "dim"), (name, "bold"))
+
+    def event(self, event: RunResponse) -> None:
+        match event.WhichOneof("event"):
+            case "step_started":
+                step = event.step_started
+                self._out.line(f"{step.number:>3}. ", step.intent or "(check)")
+            case "action":
+                reason = f"  {event.action.reason}" if event.action.reason else ""
+                self._out.line("→ ", event.action.description, (reason, "dim"), indent=5)
+            case "check":
+                self._check(event.check)
+            case "step":
+                self._step(event.step)
+
+    def _check(self, result: CheckResult) -> None:
+        soft = result.check.soft
+        mark = ("✓ ", "green") if result.held else ("✗ ", "yellow" if soft else "red")
+        remark = "  soft" if soft else ""
+        self._out.line(mark, describe_check(result.check), (remark, "dim"), indent=5)
+        if result.weak:
+            self._detail("weak", result.weak, "yellow", indent=7)
+        if not result.held:
+            for label in ("expected", "actual", "suggestion", "note"):
+                self._detail(label, shorten(getattr(result, label), _LONGEST_TEXT), indent=7)
+
+    def _step(self, step: StepResult) -> None:
+        for interruption in step.interruptions:
+            self._detail("interruption", interruption, indent=5)
+        for warning in step.warnings:
+            self._detail("warning", warning, "yellow", indent=5)
+        if step.HasField("heal"):
+            self._detail("healed", step.heal.reason, "yellow", indent=5)
+
+    def case_finished(self, run: CaseRun) -> None:
+        result = run.result
+        facts = [format_duration(result.duration_ms)]
+        if result.usage.model_calls:
+            facts.append(f"{result.usage.model_calls} model calls")
+        if run.flaky:
+            facts.append(f"flaky: green on attempt {len(run.attempts) + 1}")
+        self._out.line(_status(run.status), (f"  {', '.join(facts)}", "dim"), indent=2)
+        if not run.green:
+            self._explain(run)
+        for warning in result.warnings:
+            self._detail("warning", warning, "yellow")
+        self._script(run)
+
+    def _explain(self, run: CaseRun) -> None:
+        result = run.result
+        if red := _red_step(result):
+            number, step = red
+            place = f" ({run.path}:{step.line})" if run.path and step.line else ""
+            self._detail(f"step {number}", f"{step.intent or '(check)'}{place}")
+        self._detail("error", result.error or (red[1].error if red else ""), "red")
+        for candidate in red[1].candidates if red else ():
+            self._detail("nearest", candidate)
+        if result.HasField("triage"):
+            reason = result.triage.reason
+            said = f", {reason}" if reason and reason != result.error else ""
+            self._detail("blame", BLAMES.word(result.triage.blame) + said)
+        for evidence in result.triage.evidence:
+            if evidence not in result.error:
+                self._detail("evidence", shorten(evidence, _LONGEST_TEXT))
+        if run.status == "failed":
+            self._detail("seed", str(run.seed))
+
+    def _script(self, run: CaseRun) -> None:
+        if run.script_state in (ScriptState.RECORDED, ScriptState.UPDATED):
+            self._detail(f"script {run.script_state}", str(run.script_path))
+        if run.status == "healed":
+            self._out.diff(run.diff, indent=4)
+        if run.script_state == ScriptState.PROPOSED:
+            command = shlex.join(["trodden", "accept", str(run.path or run.script_path)])
+            self._detail("to keep this heal", command, "yellow")
+
+    def _detail(self, label: str, text: str, style: str = "dim", indent: int = 2) -> None:
+        if text:
+            self._out.line((f"{label}: ", style), text, indent=indent)
+
+    def run_finished(self, result: RunResult, out: Path) -> None:
+        self._out.line()
+        if len(result.cases) > 1 or result.interrupted:
+            for run in result.cases:
+                if run.status in _RED:
+                    self._out.line(_status(run.status), f"  {run.name}: {run.result.error}")
+        self._out.line((result.summary(), f"bold {_STYLES[result.status]}"))
+        self._out.line(f"Report: {out / 'report.html'}")
+
+
+def _status(word: str) -> tuple[str, str]:
+    return word, f"bold {_STYLES.get(word, '')}"
+
+
+def _red_step(result: CaseResult) -> tuple[int, StepResult] | None:
+    numbered = enumerate(result.steps, start=1)
+    return next(((n, step) for n, step in numbered if STATUSES.word(step.status) in _RED), None)

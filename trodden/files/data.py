@@ -1,0 +1,241 @@
+"""A case's data: the names that its texts may use, and their values in one run."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+
+from trodden.errors import InputError
+from trodden.files import generators
+from trodden.files.document import MAX_DEPTH, read_document
+from trodden.files.nodes import List, Map, Node, Scalar, did_you_mean
+from trodden.files.text import MAX_FILE_BYTES
+from trodden_core import templates
+from trodden_core.text import shorten
+from trodden_core.v1.case_pb2 import Variable
+
+SECRET = "secret:"
+MAX_VALUE_LENGTH = 100_000
+
+Tree = dict[str, "Tree | Scalar"]
+
+# A template cannot hold a dollar sign straight before a placeholder, as "$$price" needs.
+_DOLLAR = "dollar sign"
+_REFERENCE = re.compile(r"\$\$\{|\$\{(?P<name>[^{}]*)\}|(?P<open>\$\{)|(?P<bare>\$\$?)(?=\w)")
+_NAME_GOES_ON = re.compile(r"[A-Za-z0-9_]")
+
+
+def read_tree(node: Node, what: str = '"data"', depth: int = 0) -> Tree:
+    if depth > MAX_DEPTH:
+        raise node.error(f"nested deeper than the limit of {MAX_DEPTH}")
+    tree: Tree = {}
+    for key, value in [] if node.missing else node.pairs(what):
+        name = key.words("a key")
+        if "{" in name or "}" in name or name.startswith(SECRET):
+            raise key.error(f'a name in data cannot hold a brace or start with "{SECRET}"')
+        if isinstance(value, List):
+            raise value.error(
+                f'"{name}" must be a text or a map; quote a text that starts with "["'
+            )
+        if isinstance(value, Scalar):
+            value.text(f'"{name}"')
+            tree[name] = value
+        elif isinstance(value, Map):
+            tree[name] = read_tree(value, f'"{name}"', depth + 1)
+    return tree
+
+
+def read_data_file(path: Path) -> Tree:
+    return read_tree(read_document(path).root, "a data file")
+
+
+def leaves(tree: Tree, above: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Scalar]]:
+    for key, value in tree.items():
+        if isinstance(value, Scalar):
+            yield (*above, key), value
+        else:
+            yield from leaves(value, (*above, key))
+
+
+def _overlay(below: Tree, above: Tree) -> Tree:
+    tree = below | above
+    for key, value in above.items():
+        if isinstance(value, dict) and isinstance(old := below.get(key), dict):
+            tree[key] = _overlay(old, value)
+    return tree
+
+
+class Data:
+    """Checks each text as it is read, and gathers the variables that the texts need."""
+
+    def __init__(self, own: Tree, overrides: Tree) -> None:
+        self._defined: dict[str, Scalar] = {}
+        self._maps: dict[str, Tree] = {}
+        self._index(_overlay(own, overrides), "")
+        self._bare_names = {*self._defined, *self._maps, *generators.NAMES}
+        self._longest_name = max(map(len, self._bare_names))
+        self._templates: dict[str, str] = {}
+        """Each variable of the run, after those that it uses."""
+        self._resolving: list[str] = []
+        for keys, _ in leaves(own):
+            if (name := ".".join(keys)) in self._defined:
+                self._define(name)
+
+    def _index(self, tree: Tree, prefix: str) -> None:
+        for key, value in tree.items():
+            if isinstance(value, dict):
+                self._maps[prefix + key] = value
+                self._index(value, f"{prefix}{key}.")
+            elif self._defined.setdefault(prefix + key, value) is not value:
+                raise value.error(f'"{prefix + key}" is defined twice; remove one of the two')
+
+    def template(self, node: Node, what: str) -> str:
+        """A step's text as a template, every placeholder of which will have a value."""
+        template = self._normalize(node.text(what), node)
+        for name in templates.names(template):
+            self._use(name, node)
+        return template
+
+    def entries(self, node: Scalar) -> list[tuple[str, str]] | None:
+        """For a text that only names a map, its keys with their placeholders."""
+        written = re.fullmatch(r"\$\{([^{}]+)\}|\$(.+)", node.value.strip())
+        name = (written[1] or written[2]).strip() if written else ""
+        if name not in self._maps:
+            return None
+        found = []
+        for keys, _ in leaves(self._maps[name]):
+            self._define(full := ".".join((name, *keys)))
+            found.append((" ".join(keys), templates.placeholder(full)))
+        return found
+
+    def offer(self, names: Iterable[str]) -> None:
+        """Adds those that can be had. A script's stale steps may name others."""
+        for name in names:
+            with suppress(InputError):
+                self._use(name, Node(None))
+
+    def draw(self, seed: str) -> list[Variable]:
+        """The values of one run. Each depends only on the seed and on its own name."""
+        drawn: dict[str, Variable] = {}
+        size = 0
+        for name, template in self._templates.items():
+            drawn[name] = self._fill(name, template, drawn, Random(f"{seed}/{name}"))
+            if (size := size + len(drawn[name].value)) > MAX_FILE_BYTES:
+                raise self._too_long(name)
+        return list(drawn.values())
+
+    def _fill(self, name: str, template: str, drawn: dict[str, Variable], rng: Random) -> Variable:
+        variable = Variable(name=name)
+        size = 0
+
+        def fill(match: re.Match[str]) -> str:
+            nonlocal size
+            if not (used := match[1]):
+                return "${"
+            if used.startswith(SECRET):
+                variable.secret = True
+                return os.environ[used.removeprefix(SECRET)]
+            if used not in self._defined and (generate := generators.find_generator(used)):
+                variable.generated = True
+                value = generate(rng)
+            else:
+                variable.secret |= drawn[used].secret
+                variable.generated |= drawn[used].generated
+                value = drawn[used].value
+            if (size := size + len(value)) > MAX_VALUE_LENGTH:
+                raise self._too_long(name)
+            return value
+
+        variable.value = templates.PLACEHOLDER.sub(fill, template)
+        return variable
+
+    def _too_long(self, name: str) -> InputError:
+        limits = f"{MAX_VALUE_LENGTH:,} characters a value, {MAX_FILE_BYTES >> 20} MB in all"
+        return self._defined.get(name, Node(None)).error(f'"{name}" grows past the limit: {limits}')
+
+    def _normalize(self, text: str, node: Node) -> str:
+        parts, position = [], 0
+        while match := _REFERENCE.search(text, position):
+            parts.append(text[position : match.start()])
+            position = match.end()
+            if match["open"] or (match["name"] is not None and not match["name"].strip()):
+                raise node.error(
+                    '"${" must start a placeholder, as in ${name}; a plain one is "$${"'
+                )
+            if match["name"]:
+                parts.append(templates.placeholder(match["name"].strip()))
+            elif match["bare"] and (name := self._bare_name_at(text, position)):
+                names = [_DOLLAR, name] if match["bare"] == "$$" else [name]
+                parts += map(templates.placeholder, names)
+                position += len(name)
+            else:
+                parts.append(match[0])
+        return "".join(parts) + text[position:]
+
+    def _bare_name_at(self, text: str, start: int) -> str:
+        if text[start].isdigit():
+            return ""
+        for end in range(min(len(text), start + self._longest_name), start, -1):
+            if text[start:end] in self._bare_names and not _NAME_GOES_ON.match(text, end):
+                return text[start:end]
+        return ""
+
+    def _define(self, name: str) -> None:
+        if name in self._templates:
+            return
+        node = self._defined[name]
+        if name in self._resolving:
+            circle = " → ".join([*self._resolving[self._resolving.index(name) :], name])
+            raise node.error(f'"{name}" is defined by itself ({circle}); rename or remove one')
+        if len(self._resolving) > MAX_DEPTH:
+            raise node.error(f"data refers to data more than {MAX_DEPTH} levels deep")
+        self._resolving.append(name)
+        try:
+            template = self._normalize(node.value, node)
+            for used in templates.names(template):
+                # In data, each generator is drawn where it stands.
+                if used in self._defined or not _is_generator(used, node):
+                    self._use(used, node)
+        finally:
+            self._resolving.pop()
+        self._templates[name] = template
+
+    def _use(self, name: str, node: Node) -> None:
+        if name in self._defined:
+            self._define(name)
+        elif name in self._maps:
+            example = next((".".join(keys) for keys, _ in leaves(self._maps[name])), "KEY")
+            raise node.error(f'"{name}" is a map; name one value, as in ${{{name}.{example}}}')
+        elif name == _DOLLAR:
+            self._templates[name] = "$"
+        elif _is_secret(name, node) or _is_generator(name, node):
+            self._templates[name] = templates.placeholder(name)
+        else:
+            known = [*self._defined, *self._maps, *generators.NAMES]
+            hint = did_you_mean(name, known) or '; define it under "data" or in a --data file'
+            if name in os.environ:
+                hint = f"; the environment variable is read as ${{{SECRET}{name}}}"
+            raise node.error(f'undefined variable "{shorten(name, 40)}"{hint}')
+
+
+def _is_secret(name: str, node: Node) -> bool:
+    if not name.startswith(SECRET):
+        return False
+    variable = name.removeprefix(SECRET)
+    if not (value := os.environ.get(variable)):
+        state = "is empty" if variable in os.environ else "is not set"
+        others = (other for other in os.environ if other != variable)
+        hint = did_you_mean(variable.upper(), others) or f"; run: export {variable}=…"
+        raise node.error(f"missing secret: the environment variable {variable} {state}{hint}")
+    if any("\ud800" <= character <= "\udfff" for character in value):
+        raise node.error(f"the environment variable {variable} is not UTF-8 text")
+    return True
+
+
+def _is_generator(name: str, node: Node) -> bool:
+    try:
+        return generators.find_generator(name) is not None
+    except generators.GeneratorError as error:
+        raise node.error(f"${{{shorten(name, 40)}}}: {error}") from None

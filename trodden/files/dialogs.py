@@ -1,0 +1,27 @@
+"""Reads a tester's own rules for dialogs that may be dismissed."""
+
+from pathlib import Path
+
+from trodden.files.document import read_document
+from trodden.files.nodes import Fields, Node
+from trodden_core.v1.executor_pb2 import DialogRule
+
+
+def read_dialog_rules(path: Path) -> list[DialogRule]:
+    return [_read_rule(node) for node in read_document(path).root.items("a file of dialog rules")]
+
+
+def _read_rule(node: Node) -> DialogRule:
+    fields = node.fields("a dialog rule", ("name", "when", "unless", "dismiss"))
+    return DialogRule(
+        name=fields["name"].words('"name"'),
+        when=_phrases(fields, "when"),
+        unless=_phrases(fields, "unless") if "unless" in fields else [],
+        dismiss=_phrases(fields, "dismiss"),
+    )
+
+
+def _phrases(fields: Fields, key: str) -> list[str]:
+    if not (nodes := fields[key].one_or_many()):
+        raise fields[key].error(f'"{key}" is empty')
+    return [node.words(f'"{key}"') for node in nodes]

@@ -1,0 +1,184 @@
+"""Parses YAML into nodes, within limits, with errors that say how to mend the file."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.reader import ReaderError
+
+from trodden.errors import InputError
+from trodden.files.nodes import List, Map, Node, Scalar
+from trodden.files.text import MAX_FILE_BYTES, read_text
+from trodden_core.text import shorten
+
+MAX_DEPTH = 20
+MAX_NODES = 100_000
+"""Counted with every alias written out, as is the size."""
+
+_CUT_BY_COMMENT = re.compile(r" #\d")
+_HINTS = {
+    r"^ *\t|:\t": "indent with spaces, not tabs",
+    r"^[ -]*[\u00a0\u3000]": "indent with plain spaces",
+    r"^[ -]*[A-Za-z_]+(：|:[^\s/])": 'a key must be followed by ": ", a plain colon and a space',
+    r"[{\[][^\"']*\$\{": 'inside {…} or […], put a text with a placeholder in quotes: "${name}"',
+    r'"[^"]*\\': "a text with a backslash goes in single quotes",
+    r"(: |- )([\"']).*\2\s*[^\s#,}\]]": "wrap the whole text in the other kind of quotes",
+    r": [^{\[]*: ": 'put a text that holds ": " in quotes',
+    r"(: |- )[@`%*&!]": "put a text that starts with a sign in quotes",
+}
+
+
+@dataclass
+class Document:
+    text: str
+    root: Node
+    scalar_spans: list[tuple[int, int]] = field(repr=False)
+
+    def comments(self) -> dict[int, str]:
+        """The comment on each line that has one."""
+        bare = list(self.text)
+        for start, end in self.scalar_spans:
+            bare[start:end] = self.text[start:end].replace("#", " ")
+        lines = enumerate("".join(bare).split("\n"), start=1)
+        return {number: line[line.index("#") :] for number, line in lines if "#" in line}
+
+
+def read_document(path: Path) -> Document:
+    return parse_document(read_text(path).text, path)
+
+
+def parse_document(text: str, path: Path | None = None) -> Document:
+    try:
+        builder = _Builder(text, path)
+        return Document(text, builder.root(), builder.scalar_spans)
+    except ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise InputError(
+            f"remove the control character U+{error.character:04X}", path, line
+        ) from None
+    except MarkedYAMLError as error:
+        raise _syntax_error(error, text, path) from None
+    # The parser lets the others through, for a bad escape or %YAML line.
+    except (YAMLError, ValueError, OverflowError, AssertionError):
+        raise InputError("not valid YAML: a bad escape or directive", path) from None
+
+
+def _syntax_error(error: MarkedYAMLError, text: str, path: Path | None) -> InputError:
+    """The parser's own message quotes the line, which may hold a password, so it is not used."""
+    lines = text.split("\n")
+    line = min(error.problem_mark.line + 1, len(lines))
+    opened = error.context_mark.line + 1 if error.context_mark else line
+    if re.search("quoted|flow|simple key", error.context or ""):
+        line = opened
+    cause = f"not valid YAML: {error.problem}"
+    for number in (line, max(line - 1, 1)):
+        for pattern, hint in _HINTS.items():
+            if re.search(pattern, lines[number - 1][:300]):
+                return InputError(f"{cause}; {hint}", path, number)
+    return InputError(f"{cause}; check the indentation, quotes and brackets", path, line)
+
+
+class _Builder:
+    def __init__(self, text: str, path: Path | None) -> None:
+        self._text = text
+        self._path = path
+        self._events: Iterator[Any] = YAML(typ="base", pure=True).parse(text)
+        self._anchors: dict[str, tuple[Node, int, int]] = {}
+        self._nodes = 0
+        self._size = 0
+        self.scalar_spans: list[tuple[int, int]] = []
+
+    def root(self) -> Node:
+        found: list[Node] = []
+        for event in self._events:
+            if isinstance(event, events.NodeEvent) and not (node := self._node(event, 0)).missing:
+                if found:
+                    raise node.error(
+                        'a file holds one document; remove the "---" or split the file'
+                    )
+                found.append(node)
+        return found[0] if found else Scalar(self._path, 1)
+
+    def _node(self, event: Any, depth: int) -> Node:
+        line, column = event.start_mark.line + 1, event.start_mark.column
+        if depth > MAX_DEPTH:
+            raise InputError(f"nested deeper than the limit of {MAX_DEPTH}", self._path, line)
+        if isinstance(event, events.AliasEvent):
+            return self._alias(event.anchor, line, column)
+        if event.tag:
+            raise InputError('put a text that starts with "!" in quotes', self._path, line)
+        nodes, size = self._nodes, self._size
+        self._count(1, len(getattr(event, "value", "")), line)
+        node: Node
+        if isinstance(event, events.ScalarEvent):
+            node = self._scalar(event, line, column)
+        else:
+            children = []
+            while not isinstance(end := next(self._events), events.CollectionEndEvent):
+                children.append(self._node(end, depth + 1))
+            flow = bool(event.flow_style)
+            last = end.end_mark.line + 1 if flow else max(child.last_line for child in children)
+            if isinstance(event, events.SequenceStartEvent):
+                node = List(self._path, line, column, max(last, line), children, flow)
+            else:
+                node = Map(self._path, line, column, last, _pairs(children), flow)
+        if event.anchor:
+            self._anchors[event.anchor] = (node, self._nodes - nodes, self._size - size)
+        return node
+
+    def _scalar(self, event: Any, line: int, column: int) -> Scalar:
+        start, end = event.start_mark.index, event.end_mark.index
+        self.scalar_spans.append((start, end))
+        last = line + self._text[start:end].rstrip().count("\n")
+        node = Scalar(self._path, line, column, last, event.value, bool(event.style))
+        if node.missing:
+            node.last_line = 0
+        elif not node.quoted and _CUT_BY_COMMENT.match(self._text, end):
+            raise node.error('" #" starts a comment; put the text in quotes, or a space after "#"')
+        try:
+            # JSON writes a character beyond U+FFFF as two escapes.
+            node.value = node.value.encode("utf-16", "surrogatepass").decode("utf-16")
+        except UnicodeDecodeError:
+            raise node.error("an escape here is only half of a character") from None
+        return node
+
+    def _alias(self, anchor: str, line: int, column: int) -> Node:
+        if anchor not in self._anchors:
+            cause = 'no earlier anchor has this name; put a text that starts with "*" in quotes'
+            raise InputError(cause, self._path, line)
+        node, nodes, size = self._anchors[anchor]
+        self._count(nodes, size, line)
+        return replace(node, line=line, column=column, last_line=line)
+
+    def _count(self, nodes: int, size: int, line: int) -> None:
+        self._nodes += nodes
+        self._size += size
+        if self._nodes > MAX_NODES or self._size > MAX_FILE_BYTES:
+            limits = f"{MAX_NODES:,} values or {MAX_FILE_BYTES >> 20} MB"
+            raise InputError(f"past the limit of {limits}, with aliases expanded", self._path, line)
+
+
+def _pairs(children: list[Node]) -> list[tuple[Scalar, Node]]:
+    merged: dict[str, tuple[Scalar, Node]] = {}
+    own: dict[str, tuple[Scalar, Node]] = {}
+    for key, value in zip(children[::2], children[1::2], strict=True):
+        if not isinstance(key, Scalar):
+            raise key.error("a key must be a text; a placeholder is written ${name}")
+        if key.value in own:
+            first = own[key.value][0].line
+            raise key.error(
+                f'duplicate key "{shorten(key.value, 40)}", first given on line {first}; '
+                'remove one, or start a new list entry with "- "'
+            )
+        if value.missing:
+            value.line = key.line
+        if key.value == "<<" and not key.quoted:
+            for source in reversed(value.one_or_many()):
+                merged.update((pair[0].value, pair) for pair in source.pairs('"<<"'))
+        else:
+            own[key.value] = (key, value)
+    return list((merged | own).values())

@@ -1,0 +1,176 @@
+"""The parts of a YAML file. Each knows where it stands, so every error can name its line."""
+
+import difflib
+import re
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from trodden.errors import InputError
+from trodden_core.text import shorten
+
+Choice = TypeVar("Choice")
+
+_YES_OR_NO = {"true": True, "false": False, "yes": True, "no": False, "on": True, "off": False}
+_LOOKS_LIKE_A_KEY = re.compile(r"\s*[A-Za-z_]+\s*(：|:\S)")
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(word[:100], list(known), n=1)
+    return f'; did you mean "{close[0]}"?' if close else ""
+
+
+def _help_with(word: str, known: Collection[str]) -> str:
+    return did_you_mean(word.lower(), known) or f"; use {', '.join(known)}"
+
+
+@dataclass(eq=False)
+class Node:
+    path: Path | None
+    line: int = 0
+    column: int = 0
+    last_line: int = 0
+
+    def error(self, cause: str) -> InputError:
+        return InputError(cause, self.path, self.line)
+
+    @property
+    def missing(self) -> bool:
+        """Nothing at all was written here."""
+        return False
+
+    def text(self, what: str) -> str:
+        raise self.error(f"{what} must be a text; if it is one, put it in quotes")
+
+    def words(self, what: str) -> str:
+        """A text that says something."""
+        if not (text := self.text(what).strip()):
+            raise self.error(f"{what} is empty")
+        return text
+
+    def choice(self, what: str, choices: Mapping[str, Choice]) -> Choice:
+        word = self.words(what)
+        if word.lower() not in choices:
+            raise self.error(f'{what} cannot be "{shorten(word, 40)}"' + _help_with(word, choices))
+        return choices[word.lower()]
+
+    def flag(self, what: str) -> bool:
+        if (word := self.words(what).lower()) not in _YES_OR_NO:
+            raise self.error(f"{what} must be true or false")
+        return _YES_OR_NO[word]
+
+    def items(self, what: str) -> list["Node"]:
+        raise self.error(f'{what} must be a list, each entry on a line that starts with "- "')
+
+    def one_or_many(self) -> list["Node"]:
+        return [self]
+
+    def pairs(self, what: str) -> list[tuple["Scalar", "Node"]]:
+        raise self.error(f'{what} must be a map of "key: value" lines')
+
+    def fields(self, what: str, known: Collection[str]) -> "Fields":
+        fields = Fields(self, what)
+        for key, value in self.pairs(what):
+            name = key.value.strip().lower()
+            if name not in known:
+                hint = _help_with(name, known)
+                if value.missing and isinstance(self, Map) and self.flow:
+                    hint = did_you_mean(name, known) or "; quote a text that holds a comma"
+                raise key.error(f'unknown key "{shorten(key.value, 40)}" in {what}{hint}')
+            if name in fields:
+                raise key.error(f'duplicate key "{name}"; remove one of the two')
+            fields[name] = value
+        return fields
+
+
+@dataclass(eq=False)
+class Scalar(Node):
+    """Text as it was typed: `0123`, `no` and `1.10` are not converted."""
+
+    value: str = ""
+    quoted: bool = False
+
+    @property
+    def missing(self) -> bool:
+        return not self.value and not self.quoted
+
+    def text(self, what: str) -> str:
+        if self.missing:
+            raise self.error(f'{what} has no value; quote one that starts with "#" or is empty')
+        return self.value
+
+    def pairs(self, what: str) -> list[tuple["Scalar", Node]]:
+        if _LOOKS_LIKE_A_KEY.match(self.value):
+            raise self.error(
+                f'in {what}, a key must be followed by ": ", a plain colon and a space'
+            )
+        return super().pairs(what)
+
+
+@dataclass(eq=False)
+class List(Node):
+    entries: list[Node] = field(default_factory=list)
+    flow: bool = False
+
+    def items(self, what: str) -> list[Node]:
+        return self.entries
+
+    def one_or_many(self) -> list[Node]:
+        return self.entries
+
+
+@dataclass(eq=False)
+class Map(Node):
+    entries: list[tuple[Scalar, Node]] = field(default_factory=list)
+    flow: bool = False
+
+    def text(self, what: str) -> str:
+        if self.flow:
+            return super().text(what)
+        raise self.error(f'{what} must be a text; put one that holds ": " in quotes')
+
+    def pairs(self, what: str) -> list[tuple[Scalar, Node]]:
+        return self.entries
+
+
+class Fields(dict[str, Node]):
+    """A map's values by their known, lower-case keys."""
+
+    def __init__(self, node: Node, what: str) -> None:
+        self.node = node
+        self.what = what
+
+    def __missing__(self, key: str) -> Node:
+        raise self.node.error(f'{self.what} needs "{key}"')
+
+    def text(self, key: str) -> str:
+        return self[key].text(f'"{key}"') if key in self else ""
+
+    def texts(self, key: str) -> list[str]:
+        return [node.text(f'"{key}"') for node in self.many(key)]
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        return self[key].flag(f'"{key}"') if key in self else default
+
+    def many(self, key: str) -> list[Node]:
+        return self[key].one_or_many() if key in self and not self[key].missing else []
+
+    def allow_only(self, keys: Collection[str], where: str) -> None:
+        for key, node in self.items():
+            if key not in keys:
+                raise node.error(f'"{key}" does not apply to {where}; remove it')
+
+
+def check_version(root: Node, newest: int) -> None:
+    """Comes before any other check, since a newer file may hold keys that are unknown here."""
+    for key, node in root.entries if isinstance(root, Map) else ():
+        if key.value.strip().lower() == "version":
+            written = re.fullmatch(r"([1-9][0-9]{0,5})(\.0)?", node.words('"version"'))
+            if not written:
+                raise node.error(f'"version" must be a whole number, such as {newest}')
+            if int(written[1]) > newest:
+                raise node.error(
+                    f"this file has version {written[1]}, and this Trodden reads up to "
+                    f"version {newest}; upgrade Trodden"
+                )

@@ -1,0 +1,122 @@
+"""The format of NAME.script.yaml: a list of recorded steps for each platform."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from trodden.errors import Problems
+from trodden.files import checks
+from trodden.files.actions import (
+    read_action,
+    read_target,
+    write_action,
+    write_fingerprint,
+)
+from trodden.files.cases import MAX_STEPS
+from trodden.files.document import Document, read_document
+from trodden.files.emit import Inline, Plain
+from trodden.files.nodes import Node, Scalar, check_version
+from trodden_core.enums import PLATFORMS
+from trodden_core.selectors import format_selector
+from trodden_core.v1.check_pb2 import Check
+from trodden_core.v1.script_pb2 import ScriptStep
+
+VERSION = 1
+SUFFIX = ".script.yaml"
+
+_STEP_KEYS = ("intent", "digest", "actions", "assert", "suggestions")
+_CHECK_KEYS = (*checks.KEYS, "sentence", "selector", "was", *checks.VISUAL_KEYS)
+
+
+@dataclass
+class Script:
+    case: str = ""
+    sections: dict[str, list[ScriptStep]] = field(default_factory=dict)
+    """By platform."""
+
+
+def read_script(path: Path) -> Script:
+    """A script that does not exist is an empty one."""
+    return script_of(read_document(path)) if path.exists() else Script()
+
+
+def script_of(document: Document) -> Script:
+    if document.root.missing:
+        return Script()
+    check_version(document.root, VERSION)
+    fields = document.root.fields("a script", ("version", "case", *PLATFORMS.values))
+    script = Script(fields.text("case"))
+    problems = Problems()
+    for platform in filter(PLATFORMS.values.__contains__, fields):
+        nodes = [] if fields[platform].missing else fields[platform].items(f'"{platform}"')
+        if len(nodes) > 2 * MAX_STEPS:
+            raise fields[platform].error(f"more steps than the limit of {2 * MAX_STEPS:,}")
+        script.sections[platform] = []
+        for node in nodes:
+            with problems.caught():
+                script.sections[platform].append(_read_step(node))
+    problems.raise_any()
+    return script
+
+
+def _read_step(node: Node) -> ScriptStep:
+    fields = node.fields("a script step", _STEP_KEYS)
+    step = ScriptStep(
+        intent=fields.text("intent"),
+        digest=fields.text("digest"),
+        actions=map(read_action, fields.many("actions")),
+        checks=map(_read_check, fields.many("assert")),
+        suggestions=map(_read_check, fields.many("suggestions")),
+        line=node.line,
+    )
+    if not (step.digest or step.actions or step.checks):
+        raise node.error(
+            'an added step needs "actions" or "assert"; a bare intent goes in the case'
+        )
+    return step
+
+
+def _read_check(node: Node) -> Check:
+    if isinstance(node, Scalar):
+        raise node.error(
+            "a script holds checks as mappings, such as {type: text, value: Saved}; "
+            "a sentence goes in the case"
+        )
+    fields = node.fields("a check", _CHECK_KEYS)
+    check = checks.read_check(fields, lambda value, what: value.text(what))
+    check.sentence = fields.text("sentence")
+    if (target := read_target(fields, "selector", "was")) is not None:
+        check.target.CopyFrom(target)
+    return check
+
+
+def write_script(script: Script) -> dict[str, Plain]:
+    written: dict[str, Plain] = {"version": str(VERSION)}
+    if script.case:
+        written["case"] = script.case
+    return written | {platform: write_steps(steps) for platform, steps in script.sections.items()}
+
+
+def write_steps(steps: Iterable[ScriptStep]) -> list[Plain]:
+    """Two lists of steps mean the same exactly when these are equal."""
+    return [write_step(step) for step in steps]
+
+
+def write_step(step: ScriptStep) -> dict[str, Plain]:
+    written: dict[str, Plain] = {
+        "intent": step.intent,
+        "digest": step.digest,
+        "actions": [write_action(action) for action in step.actions],
+        "assert": [_write_check(check) for check in step.checks],
+        "suggestions": [_write_check(check) for check in step.suggestions],
+    }
+    return {key: value for key, value in written.items() if value}
+
+
+def _write_check(check: Check) -> dict[str, Plain]:
+    written: dict[str, Plain] = {"sentence": check.sentence} if check.sentence else {}
+    written |= checks.write_check(check)
+    if check.HasField("target"):
+        written["selector"] = format_selector(check.target.selector)
+        written |= write_fingerprint(check.target, "was")
+    return written if check.sentence or check.HasField("target") else Inline(written)

@@ -1,0 +1,100 @@
+"""Reads text files as people save them, and replaces them without ever leaving half of one."""
+
+import codecs
+import os
+import secrets
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from trodden.errors import InputError
+
+MAX_FILE_BYTES = 2 * 1024 * 1024
+
+# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+@dataclass(frozen=True)
+class TextFile:
+    """A file's text with "\\n" line ends, and the way it was saved."""
+
+    text: str = ""
+    encoding: str = "utf-8"
+    newline: str = "\n"
+
+    def encode(self, text: str) -> bytes:
+        """Other text, saved the same way as far as that can be read back."""
+        encoding = "utf-8" if self.encoding in ("cp1252", "gb18030") else self.encoding
+        return text.replace("\n", self.newline).encode(encoding)
+
+
+def read_text(path: Path) -> TextFile:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except FileNotFoundError:
+        raise InputError("no such file", path) from None
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", path) from None
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"larger than the limit of {MAX_FILE_BYTES >> 20} MB", path)
+    try:
+        encoding = _encoding_of(data)
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError("its encoding is not known; save it as UTF-8", path, line) from None
+    newline = "\r\n" if "\r\n" in text else "\n"
+    text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
+    return TextFile(text, encoding, newline)
+
+
+def _encoding_of(data: bytes) -> str:
+    for mark, encoding in _MARKS.items():
+        if data.startswith(mark):
+            return encoding
+    if b"\n\0" in data or b":\0" in data:
+        return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        for encoding, plausible in (("gb18030", _is_chinese), ("cp1252", _is_western)):
+            if plausible(data.decode(encoding, errors="replace")):
+                return encoding
+    return "utf-8"
+
+
+def _is_chinese(text: str) -> bool:
+    """Other encodings often decode as GBK too, but into characters that are rarely written."""
+    wide = [character for character in text if not character.isascii()]
+    common = sum(bool(character.encode("gb2312", errors="ignore")) for character in wide)
+    return "\ufffd" not in text and common >= 0.8 * len(wide)
+
+
+def _is_western(text: str) -> bool:
+    """Accents and typographic signs come singly; any other script would come in runs."""
+    shape = "".join("a" if character.isascii() else "x" for character in text)
+    return "\ufffd" not in text and "xxx" not in shape and "Ã" not in text and "â€" not in text
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".trodden-{secrets.token_hex(6)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,86 @@
+"""Local state under TRODDEN_HOME: each run's evidence, and each step's last green picture."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from trodden_core.blobs import BlobFolder
+from trodden_core.v1.result_pb2 import CaseResult
+
+KEPT_RUNS = 20
+KEPT_PICTURE_BYTES = 256 * 1024**2
+_STILL_IN_USE_S = 3600
+
+
+def home() -> Path:
+    return Path(os.environ.get("TRODDEN_HOME") or Path.home() / ".trodden")
+
+
+def key_of(script_path: Path, platform: str) -> str:
+    """Names what is kept about one section of one script."""
+    name = f"{script_path.resolve()}\n{platform}"
+    return hashlib.sha256(name.encode(errors="replace")).hexdigest()[:24]
+
+
+class Evidence:
+    """Pictures and videos. None of it decides a verdict, so a full disk only loses some."""
+
+    def __init__(self) -> None:
+        self._runs = home() / "evidence"
+        self._pictures = home() / "pictures"
+        try:
+            self._runs.mkdir(parents=True, exist_ok=True)
+            self._folder = Path(tempfile.mkdtemp(dir=self._runs, prefix="run-"))
+        except OSError:
+            self._folder = Path(tempfile.mkdtemp(prefix="trodden-evidence-"))
+        self.blobs = BlobFolder(self._folder)
+
+    def recorded_pictures(self, key: str, result: CaseResult) -> dict[int, Path]:
+        """For each healed step, a copy of the screen as it was last seen green."""
+        found = {}
+        for index, name in enumerate(_picture_names(result)):
+            if result.steps[index].HasField("heal"):
+                with suppress(OSError):
+                    copy = self._folder / f"recorded-{key}-{name}"
+                    found[index] = shutil.copyfile(self._pictures / key / name, copy)
+        return found
+
+    def keep_pictures(self, key: str, result: CaseResult, *, healed_too: bool) -> None:
+        folder = self._pictures / key
+        steps = dict(zip(_picture_names(result), result.steps, strict=True))
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            for stale in {path.name for path in folder.iterdir()} - steps.keys():
+                (folder / stale).unlink()
+            for name, step in steps.items():
+                if self.blobs.has(step.picture) and (healed_too or not step.HasField("heal")):
+                    shutil.copyfile(self.blobs.path(step.picture), folder / name)
+
+    def prune(self) -> None:
+        with suppress(OSError):
+            for path in _newest_first(self._runs.glob("run-*"))[KEPT_RUNS:]:
+                if time.time() - path.stat().st_mtime > _STILL_IN_USE_S:
+                    shutil.rmtree(path, ignore_errors=True)
+            size = 0
+            for path in _newest_first(self._pictures.glob("*/*")):
+                if (size := size + path.stat().st_size) > KEPT_PICTURE_BYTES:
+                    path.unlink()
+
+
+def _picture_names(result: CaseResult) -> Iterator[str]:
+    """By the step's line of text rather than its number, which an edit to the case shifts."""
+    seen: Counter[str] = Counter()
+    for index, step in enumerate(result.steps):
+        intent = result.script[index].intent if index < len(result.script) else step.intent
+        seen[intent] += 1
+        yield hashlib.sha256(f"{seen[intent]} {intent}".encode()).hexdigest()[:16]
+
+
+def _newest_first(paths: Iterator[Path]) -> list[Path]:
+    return sorted(paths, key=lambda path: path.stat().st_mtime, reverse=True)

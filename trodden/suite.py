@@ -1,0 +1,179 @@
+"""Reads everything that a run needs, and makes the executor's jobs from it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from trodden.errors import InputError, Problems
+from trodden.files.cases import CaseFile, case_of_goal, read_case
+from trodden.files.data import read_data_file
+from trodden.files.emit import Plain
+from trodden.files.finding import file_in, find_cases, find_uploads, place_scripts
+from trodden.files.nodes import Node, Scalar, did_you_mean
+from trodden.files.scripts import Script, read_script, write_steps
+from trodden.options import MODES, RunOptions, is_web_address
+from trodden_core import templates
+from trodden_core.enums import PLATFORMS
+from trodden_core.v1.device_pb2 import App
+from trodden_core.v1.executor_pb2 import Job, Options, Problem
+from trodden_core.v1.script_pb2 import ScriptStep
+
+
+@dataclass
+class Entry:
+    """One case, ready to run on one device."""
+
+    file: CaseFile
+    device: str
+    platform: str
+    app: App
+    """Its id is still a template."""
+    options: Options
+    script_path: Path
+    script: list[ScriptStep] = field(default_factory=list)
+    files: dict[str, Path] = field(default_factory=dict)
+    """What it uploads or installs, by the names that it uses."""
+
+    def job(self, seed: int, mode: str, script: Sequence[ScriptStep] | None = None) -> Job:
+        name = self.file.path.stem if self.file.path else ""
+        variables = self.file.data.draw(f"{seed}/{name}/{self.file.case.name}")
+        job = Job(
+            case=self.file.case,
+            variables=variables,
+            script=[] if mode == "agent" else self.script if script is None else script,
+            mode=MODES[mode],
+            device=self.device,
+            app=self.app,
+            options=self.options,
+        )
+        job.app.id = templates.render(self.app.id, {v.name: v.value for v in variables})
+        return job
+
+    def errors(self, problems: Iterable[Problem]) -> Iterator[InputError]:
+        for problem in problems:
+            path = self.script_path if problem.in_script else self.file.path
+            yield InputError(problem.message, path, problem.line)
+
+
+@dataclass
+class Suite:
+    entries: list[Entry]
+    notes: list[str]
+    """What a person should know, such as files that were passed over."""
+    problems: Problems
+    """Of the cases that could not be read. The executor may find more in the others."""
+
+
+def load_suite(options: RunOptions, *, need_device: bool = True) -> Suite:
+    suite = Suite([], [], Problems())
+    for_executor = options.for_executor()
+    files = _read_cases(options, suite)
+    read = cache(read_script)
+    for file, path in zip(files, place_scripts(files, options.scripts, read), strict=True):
+        with suite.problems.caught():
+            platform, device, app = _choose_app(file, options, need_device)
+            entry = Entry(file, device, platform, app, for_executor, path)
+            _load_script(entry, options.mode, read, suite)
+            _find_files(entry, entry.job(options.seed, "auto"))
+            suite.entries.append(entry)
+    return suite
+
+
+def _read_cases(options: RunOptions, suite: Suite) -> list[CaseFile]:
+    overrides = read_data_file(options.data) if options.data else {}
+    if options.goal is not None:
+        return [case_of_goal(options.goal, overrides)]
+    paths, skipped = find_cases(options.cases, [p for p in (options.data, options.dialogs) if p])
+    suite.notes += [f"{path}: skipped, since it is not a case" for path in skipped]
+    files = []
+    for path in paths:
+        with suite.problems.caught():
+            files.append(read_case(path, overrides))
+    return files
+
+
+def _choose_app(file: CaseFile, options: RunOptions, need_device: bool) -> tuple[str, str, App]:
+    apps = {"": Scalar(None, value=options.app)} if options.app else file.apps
+    platform = _platform_of(options.device) if options.device else "web"
+    if not options.device and not need_device and apps and "" not in apps:
+        platform = next(iter(apps))
+    app = App()
+    app.CopyFrom(file.start)
+    node = apps.get(platform) or apps.get("")
+    if node is not None:
+        app.id = file.data.template(node, '"app"').strip()
+    elif apps:
+        remedy = f'add "{platform}:" to it' if options.device else "choose a device with --device"
+        raise next(iter(apps.values())).error(f'"app" names no {platform} app; {remedy}')
+    elif platform == "web" and need_device:
+        raise InputError('which app? Add "app:" to the case, or give --app', file.path)
+    if node is not None and platform == "web":
+        variables = file.data.draw("")
+        address = templates.render(app.id, {v.name: v.value for v in variables})
+        if not is_web_address(address) and not address.startswith("file://"):
+            if need_device or ":" in address:
+                raise _not_a_url(node, app.id, options.device)
+            platform = "android"
+    if install := file.install.get(platform) or file.install.get(""):
+        app.install = "" if platform == "web" else install.words('"install"')
+    return platform, options.device or f"{platform}://", app
+
+
+def _platform_of(device: str) -> str:
+    platform, separator, _ = device.partition("://")
+    if not separator or platform not in PLATFORMS.values:
+        raise InputError(
+            f'--device is web://, android://SERIAL or ios://HOST:PORT, not "{device}"'
+            + did_you_mean(platform + "://", [f"{name}://" for name in PLATFORMS.values])
+        )
+    return platform
+
+
+def _not_a_url(node: Node, app: str, device: str | None) -> InputError:
+    remedy = (
+        "" if device else ", or for a phone app add --device android://SERIAL or ios://HOST:PORT"
+    )
+    return node.error(f'the app "{app}" is not a URL; start it with http:// or https://{remedy}')
+
+
+def _load_script(entry: Entry, mode: str, read: Callable[[Path], Script], suite: Suite) -> None:
+    try:
+        sections = read(entry.script_path).sections
+    except InputError as error:
+        if mode != "agent":
+            raise
+        suite.notes.append(f"{error.problems[0]} (ignored in agent mode, and not replaced)")
+        return
+    entry.script = sections.get(entry.platform, [])
+    if mode == "replay" and not entry.script:
+        lacks = f"has no steps for {entry.platform}" if sections else "does not exist"
+        cause = f"nothing to replay: {entry.script_path} {lacks}; record it without --mode replay"
+        raise InputError(cause, entry.file.path)
+    entry.file.data.offer(_placeholders(write_steps(entry.script)))
+
+
+def _placeholders(value: Plain) -> Iterator[str]:
+    if isinstance(value, str):
+        yield from templates.names(value)
+    elif value:
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _placeholders(part)
+
+
+def _find_files(entry: Entry, job: Job) -> None:
+    folder = entry.file.path.parent if entry.file.path else Path()
+    values = {variable.name: variable.value for variable in job.variables if not variable.secret}
+    entry.files |= find_uploads(templates.render(job.case.goal, values), [], folder)
+    for step in job.case.steps:
+        data = [templates.render(datum.value, values) for datum in step.data]
+        entry.files |= find_uploads(templates.render(step.intent, values), data, folder)
+    for recorded in (action for step in job.script for action in step.actions):
+        name = templates.render(recorded.action.upload.file, values)
+        if name and (path := file_in(folder, name)):
+            entry.files[name] = path
+    if name := entry.app.install:
+        if not (folder / name).is_file():
+            node = entry.file.install.get(entry.platform) or entry.file.install[""]
+            raise node.error(f"there is no file {folder / name} to install")
+        entry.files[name] = folder / name
