@@ -1,0 +1,198 @@
+"""Pairs a case with its script and compiles its assertions, before any device is touched."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+
+from executor_svc import digests
+from executor_svc.checks.validity import check_problem
+from executor_svc.guard import NEED_A_TARGET
+from executor_svc.peers import Peers, call
+from executor_svc.values import Values
+from trodden_core import templates, text
+from trodden_core.describe import describe_action
+from trodden_core.v1 import executor_pb2, planner_pb2
+from trodden_core.v1.case_pb2 import Assertion, Step
+from trodden_core.v1.check_pb2 import Check
+from trodden_core.v1.executor_pb2 import Job, Problem
+from trodden_core.v1.script_pb2 import ScriptStep
+
+_RECORD = "run once without --mode replay to record it"
+
+
+@dataclass
+class Task:
+    """One step to run."""
+
+    step: Step
+    source: str
+    """The words that a person wrote: the intent, or the whole goal."""
+    digest: str
+    """Empty for a step that a person added to the script."""
+    recorded: ScriptStep | None = None
+    checks: list[Check] = field(default_factory=list)
+
+
+@dataclass
+class Agenda:
+    tasks: list[Task] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    usage: list[planner_pb2.Usage] = field(default_factory=list)
+
+
+async def draw_up(job: Job, peers: Peers) -> Agenda:
+    return await _Drafter(job, peers).draft()
+
+
+class _Drafter:
+    def __init__(self, job: Job, peers: Peers) -> None:
+        self._case = job.case
+        self._peers = peers
+        self._values = Values(job.variables)
+        self._script = [] if job.mode == executor_pb2.MODE_AGENT else list(job.script)
+        self._may_plan = job.mode != executor_pb2.MODE_REPLAY
+        self._agenda = Agenda()
+
+    async def draft(self) -> Agenda:
+        if not self._may_plan and not self._script:
+            self._object(f"the case has no script for this platform; {_RECORD}")
+            return self._agenda
+        tasks = await self._goal_tasks() if self._case.goal else self._paired_tasks()
+        if not tasks and not self._agenda.problems:
+            self._object("the case has no steps")
+        for task in tasks:
+            await self._complete(task)
+        self._agenda.tasks = tasks
+        return self._agenda
+
+    def _object(self, message: str, line: int = 0, in_script: bool = False) -> None:
+        message = self._values.redactor.text(message)
+        self._agenda.problems.append(Problem(message=message, line=line, in_script=in_script))
+
+    def _paired_tasks(self) -> list[Task]:
+        tasks = [Task(step, step.intent, digests.step_digest(step)) for step in self._case.steps]
+        positions = [index for index, step in enumerate(self._script) if step.digest]
+        old = [digests.text_part(self._script[index].digest) for index in positions]
+        matcher = SequenceMatcher(None, old, [task.digest for task in tasks], autojunk=False)
+        follows: dict[int, int] = {}
+        for tag, old_start, old_end, start, end in matcher.get_opcodes():
+            for offset, position in enumerate(positions[old_start:old_end]):
+                follows[position] = min(start + offset + 1, end)
+                if tag == "equal":
+                    tasks[start + offset].recorded = self._script[position]
+                elif tag == "delete" and not self._may_plan:
+                    gone = self._script[position]
+                    self._object(f"the case no longer has this step; {_RECORD}", gone.line, True)
+        added: list[list[Task]] = [[] for _ in range(len(tasks) + 1)]
+        place = 0
+        for position, step in enumerate(self._script):
+            place = follows.get(position, place)
+            if not step.digest:
+                added[place].append(Task(Step(intent=step.intent), step.intent, "", step))
+        return added[0] + [
+            t for task, more in zip(tasks, added[1:], strict=True) for t in (task, *more)
+        ]
+
+    async def _goal_tasks(self) -> list[Task]:
+        goal, line = self._case.goal, self._case.goal_line
+        digest = digests.goal_digest(goal)
+        tasks = [
+            Task(Step(intent=step.intent, line=line), goal, digests.text_part(step.digest), step)
+            for step in self._script
+        ]
+        own = [task for task in tasks if task.digest]
+        if own and all(t.digest == digest and self._data_is_as_recorded(t) for t in own):
+            if all(check.soft for step in self._script for check in step.checks):
+                self._object(
+                    "the goal's script has lost its assertions", self._script[-1].line, True
+                )
+            return tasks
+        if not self._may_plan:
+            self._object(f"the goal has changed since its script was recorded; {_RECORD}", line)
+            return []
+        hidden = self._values.enter(Step(intent=goal), goal).intent
+        request = planner_pb2.SplitGoalRequest(goal=hidden, variables=self._values.for_planner())
+        split = await call(self._peers.planner.SplitGoal, request)
+        self._agenda.usage.append(split.usage)
+        if split.problem:
+            self._object(split.problem, line)
+        for step in split.steps:
+            step.line = line
+        return [Task(step, goal, digest) for step in split.steps]
+
+    def _data_is_as_recorded(self, task: Task) -> bool:
+        entered = self._values.enter(task.step, task.source)
+        if task.recorded is None or "-" not in task.recorded.digest:
+            return True
+        sealed = digests.sealed(task.digest, entered, task.recorded.actions, self._values)
+        return sealed == task.recorded.digest
+
+    async def _complete(self, task: Task) -> None:
+        if not self._data_is_as_recorded(task):
+            task.recorded = None
+        if task.recorded is None and not self._may_plan:
+            line = task.step.line
+            self._object(f"this step has changed since the script was recorded; {_RECORD}", line)
+            return
+        unclaimed = list(task.recorded.checks) if task.recorded else []
+        for assertion in task.step.assertions:
+            line = assertion.line or task.step.line
+            as_in_script = Assertion()
+            as_in_script.CopyFrom(assertion)
+            self._values.redactor.message(as_in_script)
+            for check in _claim(as_in_script, unclaimed) or await self._compile(assertion, line):
+                check.soft = assertion.soft or assertion.check.soft
+                task.checks.append(check)
+                if problem := check_problem(check, self._values):
+                    self._object(problem, line)
+        if task.recorded:
+            task.checks += unclaimed
+            for problem, line in self._script_problems(task.recorded, unclaimed):
+                self._object(problem, line or task.recorded.line, in_script=True)
+
+    async def _compile(self, assertion: Assertion, line: int) -> Sequence[Check]:
+        if assertion.HasField("check"):
+            check = Check()
+            check.CopyFrom(assertion.check)
+            return [check]
+        if not self._may_plan:
+            self._object(f"the script lacks this assertion, or expects another; {_RECORD}", line)
+            return []
+        request = planner_pb2.CompileRequest(sentence=assertion.sentence)
+        compiled = await call(self._peers.planner.Compile, request)
+        self._agenda.usage.append(compiled.usage)
+        if compiled.problem or not compiled.checks:
+            self._object(compiled.problem or "this sentence gives no check", line)
+        for check in compiled.checks:
+            check.sentence = assertion.sentence
+        return compiled.checks
+
+    def _script_problems(
+        self, recorded: ScriptStep, own_checks: Sequence[Check]
+    ) -> Iterator[tuple[str, int]]:
+        for check in own_checks:
+            if problem := check_problem(check, self._values):
+                yield problem, 0
+        for entry in recorded.actions:
+            action = entry.action
+            if action.WhichOneof("kind") in NEED_A_TARGET and not action.HasField("target"):
+                yield f'"{describe_action(action)}" needs a selector', entry.line
+            for name in self._values.undefined(
+                f"{describe_action(action)} {action.input_text.text}"
+            ):
+                yield f"{templates.placeholder(name)} is not defined in the case", entry.line
+
+
+def _claim(assertion: Assertion, recorded: list[Check]) -> list[Check]:
+    """Take an assertion's own checks out of those that a script holds."""
+    if assertion.HasField("check"):
+        wanted = digests.expectation(assertion.check)
+        own = [c for c in recorded if not c.sentence and digests.expectation(c) == wanted][:1]
+    else:
+        own = [check for check in recorded if check.sentence == assertion.sentence]
+        values = (check.text.value or check.toast.value for check in own)
+        if not all(text.contains(assertion.sentence, value) for value in values):
+            return []
+    for check in own:
+        recorded.remove(check)
+    return own

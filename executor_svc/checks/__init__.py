@@ -1,0 +1,1 @@
+"""Assertions: the only thing that can pass a case."""

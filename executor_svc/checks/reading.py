@@ -1,0 +1,127 @@
+"""Evaluates one check on one screen. No waiting, no searching, no I/O."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from executor_svc.checks.patterns import compile_pattern, search
+from executor_svc.values import Values
+from trodden_core.describe import describe_element
+from trodden_core.text import contains, normalize, same, shorten
+from trodden_core.v1 import check_pb2, tree_pb2
+from trodden_core.v1.check_pb2 import Check
+from trodden_core.v1.screen_pb2 import Element, Screen
+
+_HOLD_A_VALUE = (tree_pb2.ROLE_FIELD, tree_pb2.ROLE_SELECT, tree_pb2.ROLE_SLIDER)
+_CAN_BE_CHECKED = (tree_pb2.ROLE_CHECKBOX, tree_pb2.ROLE_RADIO, tree_pb2.ROLE_SWITCH)
+
+
+@dataclass(frozen=True)
+class Reading:
+    held: bool
+    actual: str
+
+
+def unreadable(screen: Screen) -> str | None:
+    """Why no assertion can hold on this screen, negative ones included."""
+    if screen.blank:
+        return "the screen is blank"
+    return "the screen is still loading" if screen.loading else None
+
+
+def read_page(check: Check.Text, screen: Screen, values: Values) -> Reading:
+    if check.title:
+        if not screen.titles:
+            return Reading(False, "the screen has no title")
+        reading = _compare(check, list(screen.titles), values)
+        return Reading(reading.held, f'the title is "{shorten(" | ".join(screen.titles), 160)}"')
+    if check.mode == check_pb2.TEXT_MODE_ABSENT:
+        return _compare(check, [*screen.lines, *screen.covered_lines], values)
+    lines = list(screen.lines)
+    if check.mode == check_pb2.TEXT_MODE_EXACT:
+        lines += [e.label for e in screen.elements if contains(" ".join(screen.lines), e.label)]
+    reading = _compare(check, lines, values)
+    if not reading.held and _compare(check, list(screen.covered_lines), values).held:
+        return Reading(False, f"the text lies behind {cover(screen)}")
+    return reading
+
+
+def read_element(check: Check, element: Element, values: Values) -> Reading:
+    if check.HasField("state"):
+        return _read_state(check.state.condition, element)
+    if element.role in _HOLD_A_VALUE:
+        lines = [element.value]
+    elif check.text.mode == check_pb2.TEXT_MODE_EXACT:
+        lines = [element.label, *filter(None, [element.value])]
+    else:
+        lines = list(filter(None, [element.label, element.value, *element.aliases]))
+    if element.input_type == "password" and check.text.value:
+        return Reading(False, f"{describe_element(element)} masks its text")
+    reading = _compare(check.text, lines, values)
+    return Reading(reading.held, f'it reads "{shorten(" ".join(lines), 160)}"')
+
+
+def read_toast(value: str, start: Screen, now: Screen, appeared: Sequence[str]) -> Reading:
+    """Text that was on the screen at the start counts only if there is now more of it."""
+    before = _occurrences([*start.lines, *start.covered_lines], value)
+    if _occurrences(now.lines, value) > before:
+        return Reading(True, _line_with(now.lines, value))
+    if before:
+        return Reading(False, "the text was already there before the step")
+    if contains(" ".join(appeared), value):
+        return Reading(True, _line_with(appeared, value))
+    others = ", ".join(f'"{shorten(text, 60)}"' for text in list(dict.fromkeys(appeared))[-5:])
+    return Reading(False, f"what appeared was {others}" if others else "it did not appear")
+
+
+def cover(screen: Screen) -> str:
+    if not screen.HasField("dialog"):
+        return "the keyboard"
+    return f'the dialog "{shorten(" ".join(screen.dialog.lines) or screen.dialog.title)}"'
+
+
+def _compare(check: Check.Text, lines: list[str], values: Values) -> Reading:
+    if check.mode == check_pb2.TEXT_MODE_REGEX:
+        try:
+            match = search(compile_pattern(check.value, values.shown), lines)
+        except TimeoutError:
+            return Reading(False, "the regular expression took too long")
+        return Reading(match is not None, "nothing matches" if match is None else _quoted(match))
+    value = values.shown(check.value)
+    if check.mode == check_pb2.TEXT_MODE_EXACT:
+        found = any(same(line, value) for line in lines)
+    else:
+        found = contains(" ".join(lines), value)
+    actual = _line_with(lines, value) if found else "the text is not there"
+    return Reading(found != (check.mode == check_pb2.TEXT_MODE_ABSENT), actual)
+
+
+def _read_state(condition: check_pb2.Condition.ValueType, element: Element) -> Reading:
+    state = element.state
+    match condition:
+        case check_pb2.CONDITION_ENABLED | check_pb2.CONDITION_DISABLED:
+            word = "disabled" if state.disabled else "enabled"
+            held = state.disabled == (condition == check_pb2.CONDITION_DISABLED)
+        case check_pb2.CONDITION_CHECKED | check_pb2.CONDITION_UNCHECKED:
+            checkable = state.checked or element.role in _CAN_BE_CHECKED
+            word = "checked" if state.checked else "unchecked" if checkable else "not checkable"
+            held = checkable and state.checked == (condition == check_pb2.CONDITION_CHECKED)
+        case check_pb2.CONDITION_SELECTED:
+            held = state.selected or state.checked
+            word = "selected" if held else "not selected"
+        case check_pb2.CONDITION_FOCUSED:
+            held, word = state.focused, "focused" if state.focused else "not focused"
+        case _:
+            held, word = condition == check_pb2.CONDITION_VISIBLE, "visible"
+    return Reading(held, f"{describe_element(element)} is {word}")
+
+
+def _occurrences(lines: Sequence[str], value: str) -> int:
+    return normalize(" ".join(lines)).count(normalize(value))
+
+
+def _line_with(lines: Sequence[str], value: str) -> str:
+    return _quoted(next((line for line in lines if contains(line, value)), value))
+
+
+def _quoted(text: str) -> str:
+    return f'found "{shorten(text, 160)}"'

@@ -1,0 +1,96 @@
+"""Finds the element that a check is about: by its selector, by healing, or by its description."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from executor_svc import guard
+from executor_svc.checks.reading import cover
+from executor_svc.context import Attempt, Run
+from executor_svc.peers import call
+from executor_svc.steps.planning import PLANNING_SECONDS
+from trodden_core import text
+from trodden_core.describe import describe_element
+from trodden_core.lexicon import lexicon
+from trodden_core.v1 import check_pb2, planner_pb2
+from trodden_core.v1.check_pb2 import Check
+from trodden_core.v1.screen_pb2 import Element, Screen, Target
+
+
+@dataclass(frozen=True)
+class Subject:
+    elements: Sequence[Element] = field(default_factory=tuple)
+    doubt: str = ""
+    """Why it can be taken neither for present nor for gone."""
+    target: Target | None = None
+    """Set when it was not found by the check's own selector."""
+
+
+async def find_subject(run: Run, attempt: Attempt, check: Check, may_heal: bool) -> Subject:
+    scene, screen = run.scene, run.scene.screen
+    hidden = check.state.condition == check_pb2.CONDITION_HIDDEN
+    if not check.HasField("target"):
+        recorded = attempt.task.recorded is not None
+        if hidden and recorded:
+            return _by_label(run.values.shown(check.subject), screen)
+        if not run.may_plan:
+            return Subject(doubt="the script gives no selector for it")
+        return await described(run, attempt, check, screen)
+    found = await scene.find(check.target)
+    if found.elements:
+        return Subject([screen.elements[index] for index in found.elements])
+    if found.covered_elements:
+        return Subject(doubt=f"it lies behind {cover(screen)}")
+    if not hidden and not may_heal:
+        return Subject()
+    # A control that was only renamed is not gone.
+    again = await scene.relocate(check.target)
+    if again.HasField("element"):
+        positional = bool(check.target.selector.item)
+        target = await scene.describe(screen, again.element, [check.subject], positional)
+        subject = Subject([screen.elements[again.element]], target=target)
+    elif not hidden and check.subject:
+        subject = await described(run, attempt, check, screen)
+    else:
+        return Subject()
+    old = run.values.shown_target(check.target)
+    return Subject() if any(guard.changes_meaning(old, e) for e in subject.elements) else subject
+
+
+async def described(run: Run, attempt: Attempt, check: Check, screen: Screen) -> Subject:
+    located = await _locate(run, attempt, check, screen)
+    if located.elements:
+        first = located.elements[0]
+        target = await run.scene.describe(screen, first, [check.subject], located.positional)
+        return Subject([screen.elements[index] for index in located.elements], target=target)
+    if located.doubtful:
+        names = ", ".join(describe_element(screen.elements[i]) for i in located.doubtful[:3])
+        return Subject(doubt=f"it was not surely found; the nearest: {names}")
+    if screen.covered_elements:
+        behind = Screen(platform=screen.platform, elements=screen.covered_elements)
+        if (await _locate(run, attempt, check, behind)).elements:
+            return Subject(doubt=f"it lies behind {cover(screen)}")
+    return Subject()
+
+
+async def _locate(
+    run: Run, attempt: Attempt, check: Check, screen: Screen
+) -> planner_pb2.LocateResponse:
+    request = planner_pb2.LocateRequest(
+        description=check.subject, variables=run.values.for_planner(), screen=screen, check=check
+    )
+    located = await call(run.peers.planner.Locate, request, PLANNING_SECONDS)
+    attempt.spend(located.usage)
+    return located
+
+
+def _by_label(description: str, screen: Screen) -> Subject:
+    """For a subject that no run has seen, so that there is no selector: any likeness counts."""
+    terms = lexicon().terms(description)
+    for element in (*screen.elements, *screen.covered_elements):
+        for name in filter(None, (element.label, element.icon_hint)):
+            own = lexicon().terms(name)
+            shared = sum(any(term.same(other) for other in own) for term in terms)
+            # One word of a description may be the role, as in "Save button".
+            if text.same(name, description) or shared >= max(1, len(terms) - 1, len(own) / 2):
+                return Subject([element])
+    return Subject()

@@ -1,0 +1,41 @@
+"""Finds a check that cannot be evaluated, or that could never fail."""
+
+from executor_svc.checks.patterns import compile_pattern
+from executor_svc.values import Values
+from trodden_core import templates
+from trodden_core.describe import describe_check
+from trodden_core.text import normalize
+from trodden_core.v1 import check_pb2
+from trodden_core.v1.check_pb2 import Check
+
+
+def has_subject(check: Check) -> bool:
+    return bool(check.subject) or check.HasField("target")
+
+
+def is_negative(check: Check) -> bool:
+    return (
+        check.text.mode == check_pb2.TEXT_MODE_ABSENT
+        or check.state.condition == check_pb2.CONDITION_HIDDEN
+    )
+
+
+def check_problem(check: Check, values: Values) -> str | None:
+    if undefined := values.undefined(describe_check(check)):
+        return f"{templates.placeholder(undefined[0])} is not defined in the case"
+    if check.HasField("state"):
+        complete = has_subject(check) and check.state.condition
+        return None if complete else "a state assertion needs a target and a value"
+    value = check.text.value or check.toast.value
+    if check.text.mode == check_pb2.TEXT_MODE_REGEX:
+        try:
+            pattern = compile_pattern(value, values.shown)
+        except ValueError as error:
+            return f"the regular expression cannot be used: {error}"
+        if all(pattern.search(sample, timeout=1) for sample in ("", "\x01")):
+            return "the regular expression matches any text, so the assertion could never fail"
+    elif not normalize(values.shown(value)) and not (
+        has_subject(check) and check.text.mode == check_pb2.TEXT_MODE_EXACT
+    ):
+        return "the expected text is empty, so the assertion would test nothing"
+    return None

@@ -1,0 +1,183 @@
+"""Waits for a step's checks to hold together, and says how much each one proves."""
+
+import time
+from collections.abc import Sequence
+
+from executor_svc.checks.reading import (
+    Reading,
+    cover,
+    read_element,
+    read_page,
+    read_toast,
+    unreadable,
+)
+from executor_svc.checks.subjects import Subject, described, find_subject
+from executor_svc.checks.validity import has_subject, is_negative
+from executor_svc.checks.wording import reworded
+from executor_svc.context import Attempt, Run, note_heal
+from executor_svc.errors import Cause, StepFailure
+from executor_svc.limits import Deadline
+from executor_svc.steps.environment import hide_keyboard, outside_the_app, screens
+from trodden_core import templates, text
+from trodden_core.describe import describe_check, describe_element
+from trodden_core.selectors import format_selector
+from trodden_core.v1 import check_pb2
+from trodden_core.v1.check_pb2 import Check
+from trodden_core.v1.executor_pb2 import RunResponse
+from trodden_core.v1.result_pb2 import CheckResult
+from trodden_core.v1.screen_pb2 import Screen
+
+_SCREENS_SEARCHED = 8
+
+
+async def let_old_toasts_go(run: Run, attempt: Attempt) -> None:
+    """Before a step acts, so that a message from an earlier step cannot stand for its own."""
+    expected = [run.values.shown(c.toast.value) for c in attempt.checks if c.HasField("toast")]
+    if not expected:
+        return
+    await run.scene.look()
+    async for _ in screens(run, attempt, Deadline(2 * run.limits.patience)):
+        if not any(text.contains(" ".join(run.scene.screen.lines), value) for value in expected):
+            return
+
+
+async def verify(run: Run, attempt: Attempt) -> None:
+    """Raises `StepFailure` unless all strict checks hold on one screen."""
+    checks, deadline = attempt.checks, Deadline(run.limits.timeout)
+    if not checks:
+        return
+    for_soft_ones = deadline if all(c.soft for c in checks) else Deadline(run.limits.patience)
+    outcomes: Sequence[tuple[Reading, Subject]] = ()
+    read: object = None
+    may_hide_keyboard = True
+    async for _ in screens(run, attempt, deadline):
+        calm = time.monotonic() - run.scene.acted_at >= run.limits.calm
+        if read != (state := (run.scene.revision, len(run.scene.appeared), calm)):
+            read = state
+            outcomes = [await _evaluate(run, attempt, c, calm and run.may_plan) for c in checks]
+        failing = [c for c, (reading, _) in zip(checks, outcomes, strict=True) if not reading.held]
+        if not failing or (all(check.soft for check in failing) and for_soft_ones.passed):
+            break
+        if calm and may_hide_keyboard and run.scene.screen.keyboard:
+            may_hide_keyboard = False
+            await hide_keyboard(run)
+    for check, (reading, subject) in zip(checks, outcomes, strict=True):
+        attempt.result.checks.append(await _conclude(run, attempt, check, reading, subject))
+        run.emit(RunResponse(check=attempt.result.checks[-1]))
+    for result in attempt.result.checks:
+        if not result.held and not result.check.soft:
+            raise StepFailure(Cause.CHECK, f"expected that {result.expected}, but {result.actual}")
+
+
+async def _evaluate(
+    run: Run, attempt: Attempt, check: Check, may_heal: bool
+) -> tuple[Reading, Subject]:
+    scene, screen = run.scene, run.scene.screen
+    if why := unreadable(screen) or outside_the_app(run):
+        return Reading(False, why), Subject()
+    if check.HasField("toast"):
+        appeared = list(filter(None, scene.appeared[attempt.start.appeared :]))
+        value = run.values.shown(check.toast.value)
+        return read_toast(value, attempt.start.screen, screen, appeared), Subject()
+    if is_negative(check) and await _merely_out_of_sight(run, check):
+        return Reading(False, f"{cover(screen)} hides the screen that showed it"), Subject()
+    if not has_subject(check):
+        return read_page(check.text, screen, run.values), Subject()
+    subject = await find_subject(run, attempt, check, may_heal)
+    return _read_subject(run, check, subject), subject
+
+
+def _read_subject(run: Run, check: Check, subject: Subject) -> Reading:
+    if not subject.elements:
+        gone = check.state.condition == check_pb2.CONDITION_HIDDEN and not subject.doubt
+        return Reading(gone, subject.doubt or "it is not on the screen")
+    by_presence = check.state.condition in (check_pb2.CONDITION_VISIBLE, check_pb2.CONDITION_HIDDEN)
+    if len(subject.elements) > 1 and not by_presence:
+        names = ", ".join(describe_element(element) for element in subject.elements[:3])
+        return Reading(False, f"{len(subject.elements)} elements fit it: {names}")
+    return read_element(check, subject.elements[0], run.values)
+
+
+async def _merely_out_of_sight(run: Run, check: Check) -> bool:
+    """A phone shows nothing behind a dialog, so what was there before it opened may still be."""
+    screen = run.scene.screen
+    if not screen.HasField("dialog") or screen.covered_lines or screen.whole_page:
+        return False
+    behind = next((s for s in reversed(run.scene.earlier) if not s.HasField("dialog")), None)
+    return behind is not None and await _shows(run, check, behind)
+
+
+async def _shows(run: Run, check: Check, screen: Screen) -> bool:
+    """Whether a screen has what a negative check requires to be gone."""
+    if check.HasField("text"):
+        texts = [*screen.lines, *screen.titles, *(element.value for element in screen.elements)]
+        return text.contains(" ".join(texts), run.values.shown(check.text.value))
+    return check.HasField("target") and bool((await run.scene.find(check.target, screen)).elements)
+
+
+async def _conclude(
+    run: Run, attempt: Attempt, check: Check, reading: Reading, subject: Subject
+) -> CheckResult:
+    expected = run.values.shown(describe_check(check))
+    result = CheckResult(held=reading.held, expected=expected, actual=reading.actual)
+    if reading.held:
+        await _record_subject(run, attempt, check, subject)
+        result.weak = await _weakness(run, attempt, check)
+    else:
+        result.suggestion = _suggestion(run, attempt, check)
+    if check.HasField("text") and not has_subject(check) and not run.scene.screen.whole_page:
+        result.note = "only what is on screen was read, not what scrolling would show"
+    result.check.CopyFrom(check)
+    return result
+
+
+async def _record_subject(run: Run, attempt: Attempt, check: Check, subject: Subject) -> None:
+    if subject.target is not None:
+        if check.HasField("target"):
+            old, new = (format_selector(t.selector) for t in (check.target, subject.target))
+            note_heal(run, attempt, f"the assertion's target {old} is now {new}")
+        check.target.CopyFrom(subject.target)
+    elif check.subject and not check.HasField("target") and attempt.task.recorded is None:
+        # What is gone gets its selector from a screen that still had it.
+        for screen in [
+            attempt.start.screen,
+            *list(reversed(run.scene.earlier))[:_SCREENS_SEARCHED],
+        ]:
+            if target := (await described(run, attempt, check, screen)).target:
+                check.target.CopyFrom(target)
+                return
+
+
+async def _weakness(run: Run, attempt: Attempt, check: Check) -> str:
+    if is_negative(check):
+        for screen in reversed(run.scene.earlier):
+            if await _shows(run, check, screen):
+                break
+        else:
+            return "what must be gone was never seen in this run"
+    start = attempt.start.screen
+    if check.HasField("toast") or not attempt.performed or unreadable(start):
+        return ""
+    if not has_subject(check):
+        held = read_page(check.text, start, run.values).held
+    else:
+        found = await run.scene.find(check.target, start)
+        held = _read_subject(run, check, Subject([start.elements[i] for i in found.elements])).held
+    return "it already held before the step" if held else ""
+
+
+def _suggestion(run: Run, attempt: Attempt, check: Check) -> str:
+    literal = check.text.mode <= check_pb2.TEXT_MODE_EXACT and not has_subject(check)
+    value = check.text.value or check.toast.value
+    if not literal or not value:
+        return ""
+    scene, shown = run.scene, run.values.shown(value)
+    lines = scene.screen.titles if check.text.title else scene.screen.lines
+    old = set(attempt.start.screen.lines) if attempt.performed else set()
+    new = [line for line in (*lines, *scene.appeared[attempt.start.appeared :]) if line not in old]
+    data = [run.values.shown(templates.placeholder(name)) for name in templates.names(value)]
+    nearest = reworded(shown, (line for line in new if all(text.contains(line, d) for d in data)))
+    if nearest is None:
+        return ""
+    edit = f'replace "{value}" with "{run.values.template(nearest)}"'
+    return f"if the wording changed on purpose, {edit}"

@@ -1,0 +1,103 @@
+"""What the parts of a run share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from executor_svc.agenda import Task
+from executor_svc.evidence import Evidence
+from executor_svc.limits import Limits
+from executor_svc.peers import Peers
+from executor_svc.scene import Scene
+from executor_svc.values import Values
+from trodden_core.telemetry import MODEL_CALLS
+from trodden_core.v1 import executor_pb2
+from trodden_core.v1.case_pb2 import Step
+from trodden_core.v1.check_pb2 import Check
+from trodden_core.v1.executor_pb2 import Job, RunResponse
+from trodden_core.v1.planner_pb2 import Move, Usage
+from trodden_core.v1.result_pb2 import StepResult
+from trodden_core.v1.screen_pb2 import Screen
+
+
+@dataclass
+class Run:
+    """One run of one case."""
+
+    job: Job
+    peers: Peers
+    values: Values
+    limits: Limits
+    scene: Scene
+    evidence: Evidence
+    emit: Callable[[RunResponse], None]
+    planned_actions: int = 0
+    may_leave_app: bool = False
+
+    @property
+    def may_plan(self) -> bool:
+        return self.job.mode != executor_pb2.MODE_REPLAY
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A moment of a run, from which to ask what has happened since."""
+
+    screen: Screen
+    appeared: int
+    incidents: int
+
+    @classmethod
+    def now(cls, scene: Scene) -> "Mark":
+        return cls(scene.screen, len(scene.appeared), len(scene.incidents))
+
+
+@dataclass
+class Performed:
+    """An action that the present step has carried out. `move.action` has its target."""
+
+    move: Move
+    before: Mark
+
+
+@dataclass
+class Attempt:
+    """The present step, as far as it has come."""
+
+    task: Task
+    step: Step
+    """The task's step with its data and passwords named."""
+    ahead: Sequence[Task]
+    """The steps that will meet the screen which this one leaves."""
+    start: Mark
+    """Just before its first action. A step with no action continues the one before it."""
+    result: StepResult
+    checks: list[Check]
+    performed: list[Performed] = field(default_factory=list)
+    acting: bool = True
+    heals: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    """Reasons why the step counts only if a strict assertion holds after it."""
+
+    @property
+    def mentioned(self) -> list[str]:
+        return [self.step.intent, *(datum.value for datum in self.step.data)]
+
+    def warn(self, warning: str) -> None:
+        if warning not in self.result.warnings:
+            self.result.warnings.append(warning)
+
+    def spend(self, usage: Usage) -> None:
+        add_usage(self.result.usage, usage)
+        MODEL_CALLS.labels("executor").inc(usage.model_calls)
+
+
+def add_usage(total: Usage, more: Usage) -> None:
+    total.model_calls += more.model_calls
+    total.prompt_tokens += more.prompt_tokens
+    total.completion_tokens += more.completion_tokens
+
+
+def note_heal(run: Run, attempt: Attempt, reason: str) -> None:
+    if not attempt.heals:
+        run.evidence.picture(attempt.result.heal.picture)
+    attempt.heals.append(reason)

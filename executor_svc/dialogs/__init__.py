@@ -1,0 +1,1 @@
+"""Dialogs that interrupt a test, and how to be rid of them without harm."""

@@ -1,0 +1,52 @@
+"""Tells whether a case is about the open dialog, which is then no interruption."""
+
+import re
+from collections.abc import Sequence
+
+from executor_svc.agenda import Task
+from executor_svc.dialogs.library import Interruption, says
+from executor_svc.values import Values
+from trodden_core import text
+from trodden_core.v1 import check_pb2
+from trodden_core.v1.check_pb2 import Check
+from trodden_core.v1.screen_pb2 import Screen
+
+_ANY_DIALOG = re.compile(r"\b(dialog|pop-?up|prompt|modal)|弹窗|弹框|对话框")
+_KINDS = {
+    "advert": ("advert", "promo", "offer", "广告", "推广", "优惠"),
+    "rating": ("rating", "rate", "评分"),
+    "update": ("new version", "新版本"),
+}
+
+
+def is_about(
+    tasks: Sequence[Task], screen: Screen, interruption: Interruption, values: Values
+) -> bool:
+    """`tasks` are the present step and those that will meet the screen that it leaves."""
+    buttons = [element.label for element in screen.elements if element.interactive]
+    behind = {text.normalize(element.label) for element in screen.covered_elements}
+    names = [*interruption.phrases, *_KINDS.get(interruption.name, ())]
+    labels = [label for label in buttons if len(label) > 1 and text.normalize(label) not in behind]
+    for task in tasks:
+        if any(_reads(check, screen, values) for check in task.checks):
+            return True
+        if task.recorded is not None:
+            selectors = [entry.action.target.selector for entry in task.recorded.actions]
+            selectors += [check.target.selector for check in task.checks]
+            in_dialog = [values.shown(selector.name) for selector in selectors if selector.dialog]
+            if any(text.same(name, e.label) for name in in_dialog for e in screen.elements):
+                return True
+            continue
+        words = text.normalize(" ".join([task.step.intent, *(c.subject for c in task.checks)]))
+        if _ANY_DIALOG.search(words) or any(says(words, name) for name in (*names, *labels)):
+            return True
+    return False
+
+
+def _reads(check: Check, screen: Screen, values: Values) -> bool:
+    """Whether dismissing the dialog could change the outcome of a text check."""
+    value = values.shown(check.text.value or check.toast.value)
+    if not value or not text.contains(" ".join(screen.dialog.lines), value):
+        return False
+    absent = check.text.mode == check_pb2.TEXT_MODE_ABSENT
+    return absent or not text.contains(" ".join(screen.covered_lines), value)

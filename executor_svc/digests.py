@@ -1,0 +1,65 @@
+"""Ties a script's step to the text that it was recorded from.
+
+Scripts store these digests, so the same step must give the same digest in every release.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable
+
+from executor_svc.values import Values
+from trodden_core import templates
+from trodden_core.v1.case_pb2 import Assertion, Step
+from trodden_core.v1.check_pb2 import Check
+from trodden_core.v1.script_pb2 import ScriptAction
+
+
+def step_digest(step: Step) -> str:
+    data = [[datum.key, datum.value] for datum in step.data]
+    return _digest([step.intent, data, [_assertion(each) for each in step.assertions]])
+
+
+def goal_digest(goal: str) -> str:
+    return _digest(["goal", goal])
+
+
+def text_part(digest: str) -> str:
+    return digest.partition("-")[0]
+
+
+def sealed(digest: str, step: Step, actions: Iterable[ScriptAction], values: Values) -> str:
+    """The digest, extended by any data that chose a target without showing in its selector.
+
+    "Open ${tab}" may be recorded as a tap on a synonym, which is wrong once `tab` changes.
+    """
+    recorded = b"".join(action.SerializeToString() for action in actions)
+    mentioned = [step.intent, *(datum.value for datum in step.data)]
+    unseen = [
+        values.real(placeholder)
+        for name in sorted({name for text in mentioned for name in templates.names(text)})
+        if values.is_steady(name)
+        and name.partition(".")[0] != "data"
+        and (placeholder := templates.placeholder(name)).encode() not in recorded
+    ]
+    return f"{digest}-{_digest(unseen)[:4]}" if unseen else digest
+
+
+def expectation(check: Check) -> list[object]:
+    """What a check requires, without how its subject is found."""
+    return [
+        check.WhichOneof("kind"),
+        check.subject,
+        check.text.value or check.toast.value,
+        max(check.text.mode, 1),
+        check.text.title,
+        check.state.condition,
+    ]
+
+
+def _assertion(assertion: Assertion) -> list[object]:
+    soft = assertion.soft or assertion.check.soft
+    return [assertion.sentence or expectation(assertion.check), soft]
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:8]

@@ -1,0 +1,97 @@
+"""What an action did to the screen, and whether that is what it did when it was recorded."""
+
+import re
+
+from executor_svc.values import Values
+from trodden_core.text import normalize, shorten
+from trodden_core.v1 import action_pb2, tree_pb2
+from trodden_core.v1.action_pb2 import Action, Effect
+from trodden_core.v1.screen_pb2 import Element, Screen
+
+_MOVE_THINGS = frozenset({"scroll", "scroll_to", "swipe", "drag", "rotate"})
+
+
+def effect_of(
+    action: Action, before: Screen, after: Screen, flashed: bool, values: Values
+) -> Effect:
+    """`flashed` tells that some text appeared in between, perhaps only briefly."""
+    kind = action.WhichOneof("kind")
+    # What a place in a list leads to depends on what the list holds.
+    named = not action.target.selector.item and kind not in _MOVE_THINGS
+    if after.HasField("dialog") and _dialog(before) != _dialog(after):
+        change, title = action_pb2.CHANGE_DIALOG, after.dialog.title
+    elif _moved_on(before, after) and kind not in _MOVE_THINGS:
+        change, title = action_pb2.CHANGE_SCREEN, next(iter(after.titles), "")
+    elif flashed or signature(before, kind in _MOVE_THINGS) != signature(
+        after, kind in _MOVE_THINGS
+    ):
+        change, title = action_pb2.CHANGE_CONTENT, ""
+    else:
+        change, title = action_pb2.CHANGE_NONE, ""
+    return Effect(change=change, title=values.wildcards(title) if named else "")
+
+
+def as_recorded(recorded: Effect, seen: Effect, screen: Screen) -> bool:
+    if recorded.change in (action_pb2.CHANGE_UNSPECIFIED, action_pb2.CHANGE_NONE):
+        return True
+    if recorded.change != seen.change:
+        return False
+    titles = [screen.dialog.title] if seen.change == action_pb2.CHANGE_DIALOG else screen.titles
+    return not recorded.title or any(_fits(recorded.title, title) for title in titles)
+
+
+def describe_effect(effect: Effect) -> str:
+    title = f' "{shorten(effect.title)}"' if effect.title else ""
+    return {
+        action_pb2.CHANGE_CONTENT: "changed the same screen",
+        action_pb2.CHANGE_DIALOG: f"opened the dialog{title}" if title else "opened a dialog",
+        action_pb2.CHANGE_SCREEN: f"led to the screen{title}" if title else "led to another screen",
+    }.get(effect.change, "changed nothing")
+
+
+def signature(screen: Screen, with_places: bool = False) -> tuple[object, ...]:
+    """Equal for two screens that a person could not tell apart, scrolling aside."""
+    elements = [_look(element, with_places) for element in screen.elements]
+    return (screen.location, screen.keyboard, tuple(screen.lines), *elements)
+
+
+def _look(element: Element, with_place: bool) -> tuple[object, ...]:
+    state = element.state
+    return (
+        element.role,
+        element.label,
+        element.value,
+        element.icon_hint,
+        (state.checked, state.selected, state.disabled, state.expanded),
+        # Even a dead button takes the focus.
+        state.focused and element.role == tree_pb2.ROLE_FIELD,
+        (element.bounds.left, element.bounds.top) if with_place else None,
+    )
+
+
+def _dialog(screen: Screen) -> str | None:
+    return screen.dialog.title if screen.HasField("dialog") else None
+
+
+def _moved_on(before: Screen, after: Screen) -> bool:
+    if before.location.partition("?")[0] != after.location.partition("?")[0]:
+        return True
+    # A phone shows nothing of what lies behind a dialog, so its title is then unknown.
+    if before.HasField("dialog") or after.HasField("dialog"):
+        return False
+    old, new = (re.sub(r"\d+", "", next(iter(s.titles), "")) for s in (before, after))
+    return old != new
+
+
+def _fits(pattern: str, title: str) -> bool:
+    """Whether a title fits a pattern in which "*" stands for anything."""
+    first, *parts = (part.strip() for part in normalize(pattern).split("*"))
+    title = normalize(title)
+    if not title.startswith(first):
+        return False
+    position = len(first)
+    for part in parts:
+        if (found := title.find(part, position)) < 0:
+            return False
+        position = found + len(part)
+    return title.endswith(parts[-1]) if parts else position == len(title)

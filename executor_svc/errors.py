@@ -1,0 +1,32 @@
+"""The two ways in which a step stops early."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+
+
+class Cause(Enum):
+    """What kind of thing went wrong, for triage."""
+
+    CRASH = auto()
+    LEFT_THE_APP = auto()
+    CHECK = auto()
+    NOT_PLANNED = auto()
+    TARGET_GONE = auto()
+    TARGET_UNUSABLE = auto()
+    NO_EFFECT = auto()
+    OTHER_EFFECT = auto()
+    WRONG_VALUE = auto()
+    HEALED = auto()
+
+
+class StepFailure(Exception):
+    """The step could not be carried out, or what it asserts did not hold."""
+
+    def __init__(self, cause: Cause, message: str, candidates: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.cause = cause
+        self.candidates = candidates
+
+
+class Blocked(Exception):
+    """A device, app address, service or model could not be reached."""

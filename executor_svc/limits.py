@@ -1,0 +1,48 @@
+"""A run's waits and budgets, with their defaults."""
+
+import time
+from dataclasses import dataclass
+
+from trodden_core.v1.executor_pb2 import Options
+
+
+@dataclass(frozen=True)
+class Limits:
+    timeout: float
+    step_actions: int
+    goal_actions: int
+    lookup_retries: int
+    video_seconds: int
+
+    @classmethod
+    def of(cls, options: Options) -> "Limits":
+        return cls(
+            timeout=options.timeout_ms / 1000 or 10,
+            step_actions=options.step_actions or 10,
+            goal_actions=options.goal_actions or 30,
+            lookup_retries=options.lookup_retries or 2,
+            video_seconds=max(0, options.video_seconds or 10),
+        )
+
+    @property
+    def calm(self) -> float:
+        """How long a settled screen must stay as it is before a missing target counts as gone."""
+        return min(0.3, self.timeout / 4)
+
+    @property
+    def patience(self) -> float:
+        """How long to wait for something that may well never come."""
+        return min(2.0, self.timeout / 2)
+
+
+class Deadline:
+    def __init__(self, seconds: float) -> None:
+        self._end = time.monotonic() + seconds
+
+    @property
+    def left(self) -> float:
+        return max(0.0, self._end - time.monotonic())
+
+    @property
+    def passed(self) -> bool:
+        return self.left == 0

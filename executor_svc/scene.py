@@ -1,0 +1,124 @@
+"""The open app as the executor sees it: the present screen, and what has happened on it."""
+
+import time
+import uuid
+from collections import deque
+from collections.abc import Mapping
+
+from executor_svc.limits import Limits
+from executor_svc.peers import Peers, call
+from executor_svc.values import Values
+from trodden_core.v1 import device_pb2, perception_pb2
+from trodden_core.v1.action_pb2 import Action
+from trodden_core.v1.blob_pb2 import Blob
+from trodden_core.v1.screen_pb2 import Element, Screen, Target
+
+_LAUNCH_SECONDS = 300
+_REMEMBERED_SCREENS = 100
+
+
+class Scene:
+    def __init__(self, peers: Peers, values: Values, limits: Limits) -> None:
+        self.session = ""
+        self.revision = 0
+        self.screen = Screen(blank=True)
+        self.earlier: deque[Screen] = deque(maxlen=_REMEMBERED_SCREENS)
+        self.appeared: list[str] = []
+        self.incidents: list[device_pb2.Incident] = []
+        self.foreign_app = ""
+        self.offline = False
+        self.acted_at = time.monotonic()
+        self._peers, self._values, self._limits = peers, values, limits
+        self._lease = uuid.uuid4().hex
+
+    async def open(self, device: str, app: device_pb2.App, files: Mapping[str, Blob]) -> list[str]:
+        """Start the app. Returns the capabilities that the device lacks."""
+        secrets = self._values.new_secrets()
+        request = device_pb2.OpenRequest(
+            device=device,
+            app=app,
+            lease=self._lease,
+            secrets=secrets,
+            files=files,
+            timeout_ms=_milliseconds(self._limits.timeout),
+            video_seconds=self._limits.video_seconds,
+        )
+        opened = await call(self._peers.device.Open, request, _LAUNCH_SECONDS)
+        self._values.mark_told(secrets)
+        self.session, self.acted_at = opened.session, time.monotonic()
+        await self._take(opened.observation)
+        return list(opened.missing_capabilities)
+
+    async def look(self, wait: float = 0) -> None:
+        """Observe again, waiting up to `wait` seconds for something new."""
+        request = device_pb2.ObserveRequest(
+            session=self.session, revision=self.revision, wait_ms=_milliseconds(wait)
+        )
+        reply = await call(self._peers.device.Observe, request, self._limits.timeout)
+        await self._take(reply.observation)
+
+    async def act(
+        self, action: Action, element: Element | None = None, to: Element | None = None
+    ) -> device_pb2.ActResponse:
+        secrets = self._values.new_secrets()
+        request = device_pb2.ActRequest(
+            session=self.session,
+            lease=self._lease,
+            action_id=uuid.uuid4().hex,
+            revision=self.revision,
+            action=action,
+            node=None if element is None else element.node,
+            to_node=None if to is None else to.node,
+            timeout_ms=_milliseconds(self._limits.timeout),
+            secrets=secrets,
+        )
+        reply = await call(self._peers.device.Act, request, self._limits.timeout)
+        self._values.mark_told(secrets)
+        if reply.delivery != device_pb2.DELIVERY_STALE:
+            self.acted_at = time.monotonic()
+        await self._take(reply.observation)
+        return reply
+
+    async def find(
+        self, target: Target, screen: Screen | None = None
+    ) -> perception_pb2.FindResponse:
+        selector = self._values.shown_target(target).selector
+        request = perception_pb2.FindRequest(screen=screen or self.screen, selector=selector)
+        return await call(self._peers.perception.Find, request)
+
+    async def relocate(self, target: Target) -> perception_pb2.RelocateResponse:
+        shown = self._values.shown_target(target)
+        request = perception_pb2.RelocateRequest(screen=self.screen, target=shown)
+        return await call(self._peers.perception.Relocate, request)
+
+    async def describe(
+        self, screen: Screen, element: int, mentioned: list[str], positional: bool = False
+    ) -> Target:
+        """The target to record for an element. `mentioned` are the templates that it came from."""
+        request = perception_pb2.DescribeRequest(
+            screen=screen,
+            element=element,
+            positional=positional,
+            anchors=self._values.anchors(mentioned),
+        )
+        described = await call(self._peers.perception.Describe, request)
+        return self._values.template_target(described.target, mentioned)
+
+    async def close(self) -> list[str]:
+        reply = await call(self._peers.device.Close, device_pb2.CloseRequest(session=self.session))
+        return list(reply.log)
+
+    async def _take(self, observation: device_pb2.Observation) -> None:
+        self.appeared += observation.appeared
+        self.incidents += observation.incidents
+        self.foreign_app, self.offline = observation.foreign_app, observation.offline
+        if observation.HasField("tree"):
+            request = perception_pb2.PerceiveRequest(tree=observation.tree)
+            screen = (await call(self._peers.perception.Perceive, request)).screen
+            self.earlier.append(self.screen)
+            self.screen = screen
+        self.revision = observation.revision
+
+
+def _milliseconds(seconds: float) -> int:
+    return max(1, round(seconds * 1000)) if seconds else 0

@@ -1,0 +1,82 @@
+"""The environment check: no crash, the right app in front, and no interruption in the way."""
+
+from collections.abc import AsyncIterator
+
+from executor_svc.context import Attempt, Run
+from executor_svc.dialogs.library import recognise
+from executor_svc.dialogs.relevance import is_about
+from executor_svc.errors import Cause, StepFailure
+from executor_svc.limits import Deadline
+from trodden_core.describe import describe_element
+from trodden_core.text import shorten
+from trodden_core.v1 import device_pb2, tree_pb2
+from trodden_core.v1.action_pb2 import Action
+from trodden_core.v1.device_pb2 import Incident
+
+_MOST_INTERRUPTIONS = 8
+_FATAL = {Incident.KIND_CRASH: "crashed", Incident.KIND_NOT_RESPONDING: "stopped responding"}
+
+
+async def screens(run: Run, attempt: Attempt, deadline: Deadline) -> AsyncIterator[None]:
+    """Yields for the present screen, then whenever it may have changed, until the deadline."""
+    while True:
+        await clear_the_way(run, attempt)
+        yield
+        if deadline.passed:
+            return
+        # A screen that stays as it is must be looked at again once it counts as calm.
+        await run.scene.look(max(0.001, min(deadline.left, run.limits.calm)))
+
+
+async def clear_the_way(run: Run, attempt: Attempt) -> None:
+    scene = run.scene
+    for _ in range(_MOST_INTERRUPTIONS):
+        if fatal := next((i for i in scene.incidents if i.kind in _FATAL), None):
+            detail = shorten(fatal.detail, 300)
+            raise StepFailure(Cause.CRASH, f"the app {_FATAL[fatal.kind]}: {detail}")
+        found = recognise(scene.screen, run.job.options)
+        tasks = [attempt.task] if attempt.acting else [attempt.task, *attempt.ahead]
+        if found is None or is_about(tasks, scene.screen, found, run.values):
+            return
+        if len(attempt.result.interruptions) >= _MOST_INTERRUPTIONS:
+            return
+        dialog = scene.screen.dialog
+        note = (
+            f'{found.name} dialog "{shorten(dialog.title or " ".join(dialog.lines), 60)}"'
+            f" answered with {describe_element(found.button)}"
+        )
+        if attempt.result.interruptions[-2:] == [note, note]:
+            return
+        reply = await scene.act(Action(tap=Action.Tap()), found.button)
+        if reply.delivery != device_pb2.DELIVERY_STALE:
+            attempt.result.interruptions.append(note)
+            # What the dialog said is no answer to the step.
+            own = attempt.start.appeared
+            said = " ".join(dialog.lines)
+            scene.appeared[own:] = ["" if t in said else t for t in scene.appeared[own:]]
+            await _until_closed(run, dialog.title)
+
+
+def outside_the_app(run: Run) -> str | None:
+    """Why the screen is not the app's. A web app may send its user to another site to log in."""
+    scene = run.scene
+    if not scene.foreign_app or run.may_leave_app or scene.screen.platform == tree_pb2.PLATFORM_WEB:
+        return None
+    return f"{scene.foreign_app} is in front, not the app under test"
+
+
+async def hide_keyboard(run: Run) -> bool:
+    """Put the keyboard away, if it is up. Returns whether that uncovered anything."""
+    if not run.scene.screen.keyboard:
+        return False
+    await run.scene.act(Action(hide_keyboard=Action.HideKeyboard()))
+    return not run.scene.screen.keyboard
+
+
+async def _until_closed(run: Run, title: str) -> None:
+    deadline = Deadline(run.limits.patience)
+    scene = run.scene
+    while scene.screen.HasField("dialog") and scene.screen.dialog.title == title:
+        if deadline.passed:
+            return
+        await scene.look(deadline.left)

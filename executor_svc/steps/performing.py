@@ -1,0 +1,182 @@
+"""Sends one action at most once, confirms that it was taken, and notes what it did."""
+
+import asyncio
+import time
+from dataclasses import dataclass
+
+from executor_svc.context import Attempt, Mark, Performed, Run
+from executor_svc.effects import effect_of
+from executor_svc.errors import Blocked, Cause, StepFailure
+from executor_svc.limits import Deadline
+from executor_svc.steps.environment import screens
+from executor_svc.steps.readback import same_control, typing_error
+from trodden_core import text
+from trodden_core.describe import describe_action, describe_element
+from trodden_core.v1 import action_pb2, device_pb2, planner_pb2, tree_pb2
+from trodden_core.v1.action_pb2 import Action, Effect
+from trodden_core.v1.executor_pb2 import RunResponse
+from trodden_core.v1.screen_pb2 import Element
+
+CONFIRMED_BY_VALUE = frozenset({"input_text", "clear_text", "select", "toggle"})
+"""Actions whose success is read from their target, whatever else they change."""
+_LEAVE_NO_TRACE = frozenset({"wait", "screenshot", "refresh", "hide_keyboard"})
+
+
+@dataclass(frozen=True)
+class Order:
+    """An action that the guard has passed. It has its target, and templates for texts."""
+
+    action: Action
+    rung: planner_pb2.Rung.ValueType
+    reason: str
+    element: Element | None = None
+    to: Element | None = None
+    reveals: bool = False
+
+
+class Stale(Exception):
+    """The target moved away before anything was sent."""
+
+
+async def perform(run: Run, attempt: Attempt, order: Order) -> Performed:
+    started, scene, action = time.monotonic(), run.scene, order.action
+    if order.element and order.element.input_type == "password" and action.input_text.text:
+        action.input_text.text = run.values.conceal(action.input_text.text)
+    before = Mark.now(scene)
+    reply = await _send(run, order)
+    if reply.delivery == device_pb2.DELIVERY_STALE:
+        raise Stale(reply.detail)
+    if reply.delivery == device_pb2.DELIVERY_REFUSED:
+        raise StepFailure(
+            Cause.TARGET_UNUSABLE, f"cannot {describe_action(action)}: {reply.detail}"
+        )
+    if not attempt.performed:
+        attempt.start = before
+    move = planner_pb2.Move(action=action, element=order.element, reveals=order.reveals)
+    performed = Performed(move, before)
+    attempt.performed.append(performed)
+    noted = attempt.result.actions.add(
+        action=action,
+        description=describe_action(action),
+        reason=order.reason,
+        rung=order.rung,
+        bounds=order.element and order.element.bounds,
+        viewport=tree_pb2.Rect(right=before.screen.width, bottom=before.screen.height),
+    )
+    if action.HasField("screenshot"):
+        run.evidence.picture(noted.picture)
+    try:
+        if order.element is not None and action.WhichOneof("kind") in CONFIRMED_BY_VALUE:
+            await _confirm(run, attempt, order, order.element, reply)
+        elif reply.delivery == device_pb2.DELIVERY_UNKNOWN:
+            await _look_after_lost_reply(run, attempt, performed, reply.detail)
+    finally:
+        noted.effect.CopyFrom(note_effect(run, performed))
+        noted.duration_ms = round((time.monotonic() - started) * 1000)
+        run.emit(RunResponse(action=noted))
+    return performed
+
+
+def note_effect(run: Run, performed: Performed) -> Effect:
+    """Bring an action's effect up to the present screen."""
+    before, scene = performed.before, run.scene
+    flashed = any(scene.appeared[before.appeared :])
+    effect = effect_of(performed.move.action, before.screen, scene.screen, flashed, run.values)
+    performed.move.effect.CopyFrom(effect)
+    return effect
+
+
+def shows_an_effect(action: Action) -> bool:
+    """Whether the screen is what tells that this action worked."""
+    return action.WhichOneof("kind") not in CONFIRMED_BY_VALUE | _LEAVE_NO_TRACE
+
+
+async def _send(run: Run, order: Order) -> device_pb2.ActResponse:
+    action = Action()
+    action.CopyFrom(order.action)
+    action.ClearField("target")
+    needless = device_pb2.ActResponse(delivery=device_pb2.DELIVERY_DELIVERED)
+    match action.WhichOneof("kind"):
+        case "screenshot":
+            return needless
+        case "wait":
+            await asyncio.sleep(action.wait.duration_ms / 1000)
+            await run.scene.look()
+            return needless
+        case "toggle":
+            if order.element and order.element.state.checked == action.toggle.checked:
+                return needless
+            action.tap.SetInParent()
+        case "input_text":
+            action.input_text.text = run.values.real(action.input_text.text)
+        case "select":
+            action.select.option = run.values.real(action.select.option)
+        case "upload":
+            action.upload.file = run.values.real(action.upload.file)
+        case "open_link":
+            action.open_link.url = run.values.real(action.open_link.url)
+        case "drag":
+            action.drag.ClearField("to")
+    return await run.scene.act(action, order.element, order.to)
+
+
+async def _confirm(
+    run: Run, attempt: Attempt, order: Order, element: Element, reply: device_pb2.ActResponse
+) -> None:
+    error = await _value_error(run, attempt, order.action, element, reply)
+    again = same_control(element, run.scene.screen)
+    delivered = reply.delivery == device_pb2.DELIVERY_DELIVERED
+    # Replacing a field's text is the one action that does no harm the second time.
+    if (
+        error
+        and delivered
+        and order.action.input_text.clear_first
+        and again in run.scene.screen.elements
+    ):
+        attempt.warn(f"{describe_element(element)} {error}, so it was typed again")
+        reply = await _send(run, Order(order.action, order.rung, order.reason, again))
+        error = await _value_error(run, attempt, order.action, element, reply)
+    if error and reply.delivery == device_pb2.DELIVERY_UNKNOWN:
+        raise Blocked(f"the device's reply was lost, and the action did not arrive: {reply.detail}")
+    if error:
+        raise StepFailure(Cause.WRONG_VALUE, f"{describe_element(element)} {error}")
+
+
+async def _value_error(
+    run: Run, attempt: Attempt, action: Action, element: Element, reply: device_pb2.ActResponse
+) -> str | None:
+    error = None
+    async for _ in screens(run, attempt, Deadline(run.limits.patience)):
+        now = same_control(element, run.scene.screen)
+        if now is None and not reply.HasField("read_back"):
+            attempt.warn(
+                f"{describe_element(element)} left the screen before it could be read back"
+            )
+            return None
+        now = now or element
+        if action.HasField("toggle"):
+            wrong = now.state.checked != action.toggle.checked
+            error = f"is still {'checked' if now.state.checked else 'unchecked'}" if wrong else None
+        elif action.HasField("select"):
+            chosen = text.contains(now.value, run.values.shown(action.select.option))
+            error = None if chosen else f'shows "{text.shorten(now.value)}"'
+        else:
+            typed = action.input_text
+            real, shown = run.values.real(typed.text), run.values.shown(typed.text)
+            appended = bool(typed.text) and not typed.clear_first
+            held = [reply.read_back, now.value] if reply.HasField("read_back") else [now.value]
+            errors = [typing_error(real, shown, v, appended, run.scene.screen) for v in held]
+            error = errors[0] if all(errors) else None
+        if error is None:
+            break
+    return error
+
+
+async def _look_after_lost_reply(
+    run: Run, attempt: Attempt, performed: Performed, detail: str
+) -> None:
+    attempt.warn(f"the device's reply was lost, and the action was not sent again: {detail}")
+    async for _ in screens(run, attempt, Deadline(run.limits.timeout)):
+        if note_effect(run, performed).change != action_pb2.CHANGE_NONE:
+            return
+    raise Blocked(f"the device's reply was lost, and the screen shows no effect: {detail}")

@@ -1,0 +1,218 @@
+"""Carries out an intent by asking the planner for one action at a time."""
+
+from collections.abc import Sequence
+
+from executor_svc import guard
+from executor_svc.checks.reading import cover, unreadable
+from executor_svc.context import Attempt, Performed, Run
+from executor_svc.effects import signature
+from executor_svc.errors import Cause, StepFailure
+from executor_svc.limits import Deadline
+from executor_svc.peers import call
+from executor_svc.steps.environment import hide_keyboard, outside_the_app, screens
+from executor_svc.steps.performing import Order, Stale, note_effect, perform, shows_an_effect
+from trodden_core.describe import describe_action, describe_element
+from trodden_core.lexicon import lexicon
+from trodden_core.v1 import action_pb2, planner_pb2, tree_pb2
+from trodden_core.v1.planner_pb2 import PlanNextResponse, Proposal
+from trodden_core.v1.screen_pb2 import Element
+from trodden_core.v1.script_pb2 import ScriptAction
+
+PLANNING_SECONDS = 600
+_LOOP_WINDOW, _LOOP_REPEATS = 5, 3
+_WORK_ANYWHERE = frozenset({"back", "open_link", "wait", "screenshot", "refresh"})
+
+
+class Planning:
+    """One intent in the planner's hands. `missed` are the recorded actions that it replaces."""
+
+    def __init__(self, run: Run, attempt: Attempt, missed: Sequence[ScriptAction] = ()) -> None:
+        self._run, self._attempt = run, attempt
+        self._missed = [entry.action for entry in missed if not entry.reveals]
+        self._done_before = len(attempt.performed)
+        self._asked: tuple[object, ...] = ()
+        self._decision = PlanNextResponse()
+        self.takeover = ""
+        self.obstacle = StepFailure(Cause.NOT_PLANNED, "the step could not be planned")
+
+    async def carry_out(self) -> None:
+        run, attempt, retries = self._run, self._attempt, 0
+        while (decision := await self._await_decision()).HasField("proposal"):
+            self._check_budget()
+            try:
+                performed = await perform(run, attempt, await self._order(decision))
+            except Stale as stale:
+                retries += 1
+                if retries > run.limits.lookup_retries:
+                    raise StepFailure(
+                        Cause.TARGET_UNUSABLE, f"the target keeps moving: {stale}"
+                    ) from None
+                continue
+            retries = 0
+            run.planned_actions += 1
+            await self._await_effect(performed)
+            if decision.proposal.last:
+                return
+
+    async def decide(self) -> PlanNextResponse | None:
+        """The planner's decision on the present screen, or None with `obstacle` saying why not."""
+        screen = self._run.scene.screen
+        # The planner is stateless, so the same question would get the same answer.
+        if self._asked != (question := (signature(screen, True), len(self._attempt.performed))):
+            self._asked, self._decision = question, await self._ask()
+        decision = self._decision
+        if decision.HasField("abstain"):
+            why = unreadable(screen) or decision.reason
+            if screen.HasField("dialog"):
+                why += f"; {cover(screen)} is open"
+            self.obstacle = StepFailure(Cause.NOT_PLANNED, why, decision.abstain.candidates)
+        elif refusal := self._refusal(decision):
+            disabled = refusal.endswith("disabled")
+            self.obstacle = StepFailure(
+                Cause.TARGET_UNUSABLE if disabled else Cause.NOT_PLANNED, refusal
+            )
+        else:
+            return decision
+        return None
+
+    async def _await_decision(self) -> PlanNextResponse:
+        run, deadline = self._run, Deadline(self._run.limits.timeout)
+        may_hide_keyboard = True
+        async for _ in screens(run, self._attempt, deadline):
+            if run.scene.screen.loading and not deadline.passed:
+                continue
+            decision = await self.decide()
+            stuck = decision is None or decision.proposal.reveals
+            if stuck and may_hide_keyboard and run.scene.screen.keyboard:
+                may_hide_keyboard = False
+                await hide_keyboard(run)
+                decision = await self.decide()
+            if decision is not None:
+                return decision
+            if self._decision.abstain.ambiguous:
+                break
+        raise self.obstacle
+
+    async def _ask(self) -> PlanNextResponse:
+        run, attempt = self._run, self._attempt
+        request = planner_pb2.PlanNextRequest(
+            intent=attempt.step.intent,
+            data=attempt.step.data,
+            variables=run.values.for_planner(),
+            screen=run.scene.screen,
+            history=[performed.move for performed in attempt.performed],
+            takeover=self.takeover,
+            budget=run.limits.step_actions - len(attempt.performed),
+        )
+        decision = await call(run.peers.planner.PlanNext, request, PLANNING_SECONDS)
+        attempt.spend(decision.usage)
+        return decision
+
+    def _refusal(self, decision: PlanNextResponse) -> str | None:
+        run, attempt, proposal = self._run, self._attempt, decision.proposal
+        if decision.HasField("done"):
+            acted = any(not p.move.reveals for p in attempt.performed[self._done_before :])
+            return (
+                "the planner found nothing to do in its place"
+                if self._missed and not acted
+                else None
+            )
+        if proposal.action.WhichOneof("kind") not in _WORK_ANYWHERE and (
+            why := outside_the_app(run)
+        ):
+            return why
+        source = " ".join([attempt.step.intent, attempt.task.source])
+        return (
+            guard.refusal(proposal, run.scene.screen)
+            or guard.invented_text(proposal.action, source, run.values.names)
+            or self._repetition(proposal)
+            or self._substitution(proposal)
+        )
+
+    def _element(self, proposal: Proposal) -> Element | None:
+        elements = self._run.scene.screen.elements
+        return elements[proposal.element] if proposal.HasField("element") else None
+
+    def _repetition(self, proposal: Proposal) -> str | None:
+        scene, element = self._run.scene, self._element(proposal) or Element()
+        kind, here = proposal.action.WhichOneof("kind"), signature(scene.screen, True)
+        alike = (
+            [
+                performed
+                for performed in self._attempt.performed[-_LOOP_WINDOW:]
+                if performed.move.action.WhichOneof("kind") == kind
+                and getattr(performed.move.action, kind) == getattr(proposal.action, kind)
+                and performed.move.element.id == element.id
+            ]
+            if kind
+            else []
+        )
+        if sum(signature(p.before.screen, True) == here for p in alike) >= _LOOP_REPEATS - 1:
+            return "the plan goes round in a loop"
+        if kind in guard.TAPS and alike:
+            if alike[-1].move.effect.change == action_pb2.CHANGE_NONE:
+                return f"{describe_element(element)} did nothing, so it is not tapped again"
+            if scene.incidents[alike[-1].before.incidents :] and lexicon().commits(element.label):
+                return f"{describe_element(element)} met an error and may have taken effect"
+        return None
+
+    def _substitution(self, proposal: Proposal) -> str | None:
+        """A heal changes how, never what: why a proposal cannot replace what was recorded."""
+        element = self._element(proposal)
+        if proposal.reveals or element is None or not self._missed:
+            return None
+        kind = proposal.action.WhichOneof("kind")
+        if kind == "press_key" and not any(action.HasField("press_key") for action in self._missed):
+            searching = element.input_type == "search" or lexicon().means(element.label, "search")
+            return None if searching else "a key press would hide that the form's button is gone"
+        typing = element.role == tree_pb2.ROLE_FIELD and kind != "tap"
+        recorded = [
+            self._run.values.shown_target(action.target)
+            for action in self._missed
+            if action.HasField("input_text") == typing
+        ]
+        objections = [guard.changes_meaning(target, element) for target in recorded]
+        return objections[0] if objections and all(objections) else None
+
+    def _check_budget(self) -> None:
+        run, limits = self._run, self._run.limits
+        # A form with many fields has asked for that many actions.
+        allowed = limits.step_actions + max(0, len(self._attempt.step.data) - 1)
+        if len(self._attempt.performed) - self._done_before >= allowed:
+            raise StepFailure(Cause.NOT_PLANNED, f"the step is not done after {allowed} actions")
+        if run.job.case.goal and run.planned_actions >= limits.goal_actions:
+            message = f"the goal is not reached after {limits.goal_actions} actions"
+            raise StepFailure(Cause.NOT_PLANNED, message)
+
+    async def _order(self, decision: PlanNextResponse) -> Order:
+        scene, proposal = self._run.scene, decision.proposal
+        action, mentioned, to = action_pb2.Action(), self._attempt.mentioned, None
+        action.CopyFrom(proposal.action)
+        if action.HasField("input_text"):
+            # A field is not named by what is typed into it.
+            mentioned = [text.replace(action.input_text.text, "") for text in mentioned]
+        if proposal.HasField("element"):
+            target = await scene.describe(
+                scene.screen, proposal.element, mentioned, proposal.positional
+            )
+            action.target.CopyFrom(target)
+        if action.HasField("drag"):
+            to = scene.screen.elements[proposal.to_element]
+            action.drag.to.CopyFrom(
+                await scene.describe(scene.screen, proposal.to_element, mentioned)
+            )
+        element = self._element(proposal)
+        return Order(action, decision.rung, decision.reason, element, to, proposal.reveals)
+
+    async def _await_effect(self, performed: Performed) -> None:
+        """Give a slow screen time to answer, so that nothing more is planned on the old one."""
+        run, move = self._run, performed.move
+        if not shows_an_effect(move.action) or move.action.HasField("scroll"):
+            return
+        patience = Deadline(run.limits.calm if move.reveals else run.limits.patience)
+        async for _ in screens(run, self._attempt, Deadline(run.limits.timeout)):
+            changed = note_effect(run, performed).change != action_pb2.CHANGE_NONE
+            if not unreadable(run.scene.screen) and (changed or patience.passed):
+                break
+        if move.effect.change == action_pb2.CHANGE_NONE and not move.reveals:
+            self._attempt.warn(f"{describe_action(move.action)} changed nothing that could be seen")

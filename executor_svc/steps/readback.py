@@ -1,0 +1,59 @@
+"""Checks that a field, select or toggle took what it was given."""
+
+import re
+
+from trodden_core.text import contains, normalize, shorten
+from trodden_core.v1 import tree_pb2
+from trodden_core.v1.screen_pb2 import Element, Screen
+
+# What input masks add. A full stop is not among them: 57.57 is not 5.757.
+_FORMATTING = re.compile(r"[\s()/,+$€£¥%_-]")
+_MASK = re.compile(r"[•●*·]+")
+
+
+def same_control(element: Element, screen: Screen) -> Element | None:
+    """The element as it is on a later screen, if it is still there."""
+    alike = [e for e in (*screen.elements, *screen.covered_elements) if e.role == element.role]
+    same_row = [e for e in alike if e.row[:1] == element.row[:1] or e.role == tree_pb2.ROLE_FIELD]
+    for candidate in same_row:
+        if candidate.id == element.id:
+            return candidate
+    focused = (e for e in alike if e.role == tree_pb2.ROLE_FIELD and e.state.focused)
+    return next((e for e in focused if e.bounds == element.bounds), None)
+
+
+def typing_error(real: str, shown: str, value: str, appended: bool, screen: Screen) -> str | None:
+    """How a field's value differs from what was typed. `shown` is that with secrets redacted."""
+    if _MASK.fullmatch(value) and value != real:
+        lengths = {len(real), len(real.encode("utf-16-le")) // 2}
+        fits = len(value) >= len(real) if appended else len(value) in lengths
+        return None if fits else f"holds {len(value)} characters, not the {len(real)} typed"
+    wanted, held = _bare(shown), _bare(value)
+    if normalize(value) == normalize(shown) or (appended and contains(value, shown)):
+        return None
+    if wanted and (held == wanted or _same_number(held, wanted)) and _signs_agree(value, shown):
+        return None
+    boxes = [
+        e.value for e in screen.elements if e.role == tree_pb2.ROLE_FIELD and len(e.value) == 1
+    ]
+    if len(value) == 1 < len(real) and "".join(boxes) == real:
+        return None
+    if shown != real:
+        return "does not hold the secret that was typed"
+    return f'holds "{shorten(value)}" after "{shorten(shown)}" was typed'
+
+
+def _bare(text: str) -> str:
+    return _FORMATTING.sub("", normalize(text))
+
+
+def _same_number(one: str, other: str) -> bool:
+    """Whether they differ only by zeros after the decimal point, as 5 and 5.00 do."""
+    numbers = [re.fullmatch(r"(\d+)(?:\.(\d*))?", text) for text in (one, other)]
+    return len({n and (n[1], (n[2] or "").rstrip("0")) for n in numbers} - {None}) == 1 and all(
+        numbers
+    )
+
+
+def _signs_agree(one: str, other: str) -> bool:
+    return one.lstrip().startswith("-") == other.lstrip().startswith("-")

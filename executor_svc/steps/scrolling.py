@@ -1,0 +1,47 @@
+"""Replays `scroll_to`: scrolls as far as this device needs, not as far as the recording did."""
+
+from executor_svc.context import Attempt, Run
+from executor_svc.effects import signature
+from executor_svc.steps.environment import clear_the_way, hide_keyboard
+from trodden_core.describe import describe_action
+from trodden_core.v1 import action_pb2, planner_pb2
+from trodden_core.v1.action_pb2 import Action
+from trodden_core.v1.executor_pb2 import RunResponse
+from trodden_core.v1.script_pb2 import ScriptAction
+
+MOST_SCROLLS = 40
+_BACK = {
+    action_pb2.DIRECTION_DOWN: action_pb2.DIRECTION_UP,
+    action_pb2.DIRECTION_UP: action_pb2.DIRECTION_DOWN,
+    action_pb2.DIRECTION_LEFT: action_pb2.DIRECTION_RIGHT,
+    action_pb2.DIRECTION_RIGHT: action_pb2.DIRECTION_LEFT,
+}
+
+
+async def scroll_until_found(run: Run, attempt: Attempt, entry: ScriptAction) -> bool:
+    """Returns whether the entry is done with. If not, its target is found or healed as usual."""
+    scene, action = run.scene, entry.action
+    first = action.scroll_to.direction or action_pb2.DIRECTION_DOWN
+    directions, scrolls = [first, _BACK[first]], 0
+    await clear_the_way(run, attempt)
+    while not (found := await scene.find(action.target)).elements:
+        if await hide_keyboard(run):
+            continue
+        if not directions or scrolls == MOST_SCROLLS:
+            return False
+        before = signature(scene.screen, with_places=True)
+        await scene.act(Action(scroll=Action.Scroll(direction=directions[0])))
+        await clear_the_way(run, attempt)
+        scrolls += 1
+        if signature(scene.screen, with_places=True) == before:
+            directions.pop(0)
+    if scene.screen.elements[found.elements[0]].offscreen and not entry.reveals:
+        return False
+    noted = attempt.result.actions.add(
+        action=action,
+        description=describe_action(action),
+        reason=f"as recorded; scrolls needed: {scrolls}",
+        rung=planner_pb2.RUNG_SCRIPT,
+    )
+    run.emit(RunResponse(action=noted))
+    return True

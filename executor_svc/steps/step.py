@@ -1,0 +1,58 @@
+"""One step from start to end: act, by script or by plan, then assert."""
+
+import re
+from collections.abc import Sequence
+
+from executor_svc.checks.verifying import let_old_toasts_go, verify
+from executor_svc.context import Attempt, Performed, Run
+from executor_svc.recording import record
+from executor_svc.steps.environment import clear_the_way
+from executor_svc.steps.performing import note_effect
+from executor_svc.steps.planning import Planning
+from executor_svc.steps.replaying import Replay
+from trodden_core.lexicon import lexicon
+from trodden_core.text import shorten
+from trodden_core.v1.device_pb2 import Incident
+from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep
+
+_LEAVES_THE_APP = re.compile(
+    r"://|home (?:key|button|screen)|(?:system|device|phone) settings|browser|camera|gallery"
+    r"|photo|file picker|share|another app"
+    r"|系统设置|浏览器|相机|相册|拍照|分享|桌面|主屏幕|其他应用",
+    re.IGNORECASE,
+)
+_SERVER_TROUBLE = (Incident.KIND_SERVER_ERROR, Incident.KIND_REQUEST_FAILED)
+
+
+async def run_step(run: Run, attempt: Attempt) -> ScriptStep:
+    """Returns the step as the script should hold it. Raises `StepFailure` or `Blocked`."""
+    recorded = attempt.task.recorded
+    done: Sequence[ScriptAction | Performed] = attempt.performed
+    run.may_leave_app |= _LEAVES_THE_APP.search(attempt.step.intent) is not None
+    if recorded is not None and (recorded.actions or attempt.task.digest or not run.may_plan):
+        if recorded.actions:
+            await let_old_toasts_go(run, attempt)
+        replay = Replay(run, attempt, recorded)
+        await replay.carry_out()
+        done = replay.kept
+    elif attempt.step.intent:
+        await let_old_toasts_go(run, attempt)
+        await Planning(run, attempt).carry_out()
+    attempt.acting = False
+    await clear_the_way(run, attempt)
+    await verify(run, attempt)
+    if attempt.performed:
+        # What the checks waited for belongs to the last action's effect.
+        attempt.result.actions[-1].effect.CopyFrom(note_effect(run, attempt.performed[-1]))
+    _note_trouble(run, attempt)
+    return record(attempt, done, run.scene.screen, run.values)
+
+
+def _note_trouble(run: Run, attempt: Attempt) -> None:
+    if not attempt.performed:
+        return
+    submitted = any(lexicon().commits(done.move.element.label) for done in attempt.performed)
+    for incident in run.scene.incidents[attempt.start.incidents :][:5]:
+        attempt.warn(shorten(incident.detail, 200))
+        if submitted and incident.kind in _SERVER_TROUBLE:
+            attempt.doubts.append(f"the step met an error ({shorten(incident.detail, 200)})")

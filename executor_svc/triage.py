@@ -1,0 +1,118 @@
+"""Attributes a red run to the app, the case or the environment, from its evidence alone."""
+
+import re
+from collections.abc import Iterator
+
+from executor_svc.checks.reading import cover, unreadable
+from executor_svc.context import Attempt, Run
+from executor_svc.dialogs.library import sounds_wrong
+from executor_svc.errors import Cause, StepFailure
+from trodden_core import templates
+from trodden_core.lexicon import lexicon
+from trodden_core.text import normalize, shorten
+from trodden_core.v1.device_pb2 import Incident
+from trodden_core.v1.result_pb2 import BLAME_APP, BLAME_CASE, BLAME_ENVIRONMENT, Triage
+
+# How apps turn down what was typed, as opposed to admitting a fault of their own.
+_REJECTION = re.compile(
+    r"invalid|incorrect|not valid|a valid|wrong (?:user|pass|code|e-?mail|phone)|required|too short"
+    r"|too long|too common|at least|must (?:be|have|contain|match)|not match|n\"t match|correct "
+    r"|already (?:exists|taken|in use|registered)|is taken|no such|no results?|nothing (?:found|match)"
+    r"|不正确|无效|有误|必填|不能为空|至少|不一致|不匹配"
+    r"|已存在|已被|已注册|不存在|密码错误|验证码错误|正确的|没有找到"
+)
+_GATEWAY = re.compile(r"\b50[234]\b")
+
+
+def triage(run: Run, attempts: list[Attempt], attempt: Attempt, failure: StepFailure) -> Triage:
+    verdict = next(_verdicts(run, attempts, attempt, failure))
+    verdict.evidence.append(str(failure))
+    return verdict
+
+
+def _verdicts(
+    run: Run, attempts: list[Attempt], attempt: Attempt, failure: StepFailure
+) -> Iterator[Triage]:
+    """Every explanation that fits, the surest first."""
+    scene, cause = run.scene, failure.cause
+    if cause is Cause.HEALED:
+        yield Triage(blame=BLAME_CASE, reason="the script no longer matches the app")
+    if cause is Cause.CRASH:
+        yield Triage(blame=BLAME_APP, reason="the app crashed or stopped responding")
+    # A fault often shows one step after the action that met it.
+    since = attempts[max(0, attempts.index(attempt) - 1)].start
+    yield from _from_incidents(scene.incidents[since.incidents :])
+    if why := unreadable(scene.screen):
+        yield Triage(blame=BLAME_APP, reason=why)
+    if cause is Cause.LEFT_THE_APP:
+        yield Triage(blame=BLAME_APP, reason="the app left the foreground")
+    if cause is Cause.WRONG_VALUE:
+        yield Triage(blame=BLAME_APP, reason="a control did not keep what it was given")
+
+    old = set(since.screen.lines)
+    new = [
+        t for t in (*scene.appeared[since.appeared :], *scene.screen.lines) if t and t not in old
+    ]
+    errors = [line for line in new if lexicon().sounds_like_error(line) or _rejects(line)]
+    typed = any(p.move.action.HasField("input_text") for each in attempts for p in each.performed)
+    if typed and (rejections := [line for line in errors if _rejects(line)]):
+        reason = "the app turned down the case's data"
+        yield Triage(blame=BLAME_CASE, reason=reason, evidence=_said(rejections))
+    if suggestions := [r.suggestion for r in attempt.result.checks if r.suggestion]:
+        reason = "the expected text seems to have been reworded"
+        yield Triage(blame=BLAME_CASE, reason=reason, evidence=suggestions)
+    if scene.screen.HasField("dialog") and sounds_wrong(scene.screen):
+        yield Triage(blame=BLAME_APP, reason=f"the app opened {cover(scene.screen)}")
+    if errors:
+        yield Triage(blame=BLAME_APP, reason="the app showed an error", evidence=_said(errors))
+
+    if attempt.task.recorded is None:
+        if cause is Cause.NOT_PLANNED:
+            yield Triage(blame=BLAME_CASE, reason="nothing on the screen fits the step as written")
+        yield Triage(reason="the step has never passed, so the case or the app may be wrong")
+    if cause is Cause.TARGET_GONE and _chosen_by_data(run, attempt):
+        yield Triage(blame=BLAME_CASE, reason="the case's data names something that is not there")
+    yield Triage(blame=BLAME_APP, reason=_REGRESSIONS.get(cause, "the step used to pass"))
+
+
+_REGRESSIONS = {
+    Cause.NO_EFFECT: "an action that used to have an effect has none",
+    Cause.OTHER_EFFECT: "an action no longer does what it did",
+    Cause.TARGET_GONE: "a control that was there is gone, and nothing has taken its place",
+    Cause.TARGET_UNUSABLE: "a control that used to work cannot be used",
+    Cause.CHECK: "an assertion that used to hold no longer does",
+}
+
+
+def _from_incidents(incidents: list[Incident]) -> Iterator[Triage]:
+    def details(kind: Incident.Kind.ValueType) -> list[str]:
+        return [shorten(incident.detail, 200) for incident in incidents if incident.kind == kind][
+            :5
+        ]
+
+    if answers := details(Incident.KIND_SERVER_ERROR):
+        if all(map(_GATEWAY.search, answers)):
+            yield Triage(
+                blame=BLAME_ENVIRONMENT, reason="the app's server is unavailable", evidence=answers
+            )
+        yield Triage(
+            blame=BLAME_APP, reason="the app's server answered with an error", evidence=answers
+        )
+    if failed := details(Incident.KIND_REQUEST_FAILED):
+        yield Triage(blame=BLAME_ENVIRONMENT, reason="a request got no answer", evidence=failed)
+    if raised := details(Incident.KIND_SCRIPT_ERROR):
+        yield Triage(blame=BLAME_APP, reason="the page raised an exception", evidence=raised)
+    if refused := details(Incident.KIND_PAGE_REFUSED):
+        yield Triage(blame=BLAME_APP, reason="the app refused one of its pages", evidence=refused)
+
+
+def _rejects(line: str) -> bool:
+    return _REJECTION.search(normalize(line)) is not None
+
+
+def _said(lines: list[str]) -> list[str]:
+    return [f'the screen said "{shorten(line, 160)}"' for line in list(dict.fromkeys(lines))[:3]]
+
+
+def _chosen_by_data(run: Run, attempt: Attempt) -> bool:
+    return any(map(run.values.is_steady, templates.names(attempt.step.intent)))

@@ -1,0 +1,191 @@
+"""A run's variables: fills templates, turns seen text back into templates, and keeps secrets."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+from trodden_core import templates
+from trodden_core.lexicon import lexicon
+from trodden_core.redaction import Redactor
+from trodden_core.selectors import TEXT_FIELDS
+from trodden_core.v1.case_pb2 import Datum, Step, Variable
+from trodden_core.v1.screen_pb2 import Target
+
+_WORDS = re.compile(r"words\[(\d+):(\d+)\]")
+_QUOTED = r"""["“‘'「『](?P<text>[^"”’'」』\n]+)["”’'」』]"""
+_PASSWORD = r"(?:pass(?:word|code|phrase)|\bpin\b|密码|口令)"
+_LINK = r"\s*(?:field|box|输入框|框)?\s*(?:is|as|to|with|[:：=]|为|是|中?输入|中?填写)?\s*"
+_PASSWORDS_IN_WORDS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        _PASSWORD + _LINK + _QUOTED,
+        _QUOTED + r"\s*(?:in|into|as|到|作为)\s*(?:the\s+)?(?:\w+\s)?" + _PASSWORD,
+        _PASSWORD + _LINK + r"(?P<text>(?=[!-~]{0,80}\d)(?![\"'])[!-+\--:<-~]{3,80}[!-+/-9<-~])",
+    )
+]
+
+
+class Values:
+    def __init__(self, variables: Iterable[Variable]) -> None:
+        self.redactor = Redactor()
+        self._shared = {variable.name: variable for variable in variables}
+        self._variables = dict(self._shared)
+        self._source = ""
+        self._told: set[str] = set()
+        self._known_values = {variable.value for variable in self._shared.values()}
+        for variable in sorted(self._shared.values(), key=lambda v: "secret:" not in v.name):
+            if variable.secret or _names_a_password(variable.name.rpartition(".")[2]):
+                self.conceal(templates.placeholder(variable.name))
+
+    def enter(self, step: Step, source: str) -> Step:
+        """Make a step the present one, and give it as a planner may see it.
+
+        Its data become `${data}` or `${data.KEY}`, and a password spelt out in its words becomes
+        `${words[START:END]}`, a slice of `source`, which is the intent or the whole goal.
+        """
+        self._variables, self._source = dict(self._shared), source
+        entered = Step()
+        entered.CopyFrom(step)
+        for datum in entered.data:
+            self._name(datum, step.intent)
+        for secret in _passwords_in(source):
+            self.conceal(secret)
+        entered.intent = self.redactor.text(step.intent)
+        return entered
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._variables)
+
+    def for_planner(self) -> list[Variable]:
+        return [
+            Variable(name=name, secret=True)
+            if self.redactor.text(variable.value) != variable.value
+            else variable
+            for name, variable in self._variables.items()
+        ]
+
+    def undefined(self, template: str) -> list[str]:
+        return [name for name in templates.names(template) if self._value(name) is None]
+
+    def real(self, template: str) -> str:
+        """The text for the device, secrets included."""
+        known = {n: v for n in templates.names(template) if (v := self._value(n)) is not None}
+        return templates.render(template, known)
+
+    def shown(self, template: str) -> str:
+        """The text as it reads on a screen that the device agent has redacted."""
+        return self.redactor.text(self.real(template))
+
+    def shown_target(self, target: Target) -> Target:
+        return _rewritten(target, self.shown)
+
+    def is_steady(self, name: str) -> bool:
+        """Whether a variable is plain data, which changes only when a person changes it."""
+        variable = self._variables.get(name)
+        if variable is None or variable.generated:
+            return False
+        return self.redactor.text(variable.value) == variable.value
+
+    def conceal(self, template: str) -> str:
+        """Treat what a template gives as a secret. Returns a template that does not spell it."""
+        secret = self.real(template)
+        if not templates.PLACEHOLDER.fullmatch(template) and template in self._source:
+            start = self._source.index(template)
+            name = f"words[{start}:{start + len(template)}]"
+            self._variables[name] = Variable(name=name, value=secret, secret=True)
+            template = templates.placeholder(name)
+        self.redactor.add({template: secret})
+        return template
+
+    def new_secrets(self) -> dict[str, str]:
+        """Those that the device agent has not been told yet, by placeholder."""
+        return {p: s for s, p in self.redactor.secrets.items() if s not in self._told}
+
+    def mark_told(self, secrets: dict[str, str]) -> None:
+        self._told.update(secrets.values())
+
+    def template_target(self, target: Target, mentioned: Sequence[str]) -> Target:
+        """Put placeholders where a target spells out generated data, or data that a step names."""
+        names = [name for text in mentioned for name in templates.names(text)]
+        names += [name for name, variable in self._variables.items() if variable.generated]
+        return _rewritten(target, lambda text: self._template(text, names))
+
+    def anchors(self, mentioned: Sequence[str]) -> list[str]:
+        """The data and the quoted words in some templates, by which a row is best named."""
+        data = [templates.placeholder(n) for text in mentioned for n in templates.names(text)]
+        quoted = [match["text"] for text in mentioned for match in re.finditer(_QUOTED, text)]
+        return [self.shown(text) for text in (*data, *quoted)]
+
+    def template(self, text: str) -> str:
+        return self._template(text, list(self._shared))
+
+    def wildcards(self, title: str) -> str:
+        """A title with "*" for whatever may differ from run to run: data, secrets and numbers."""
+        title = templates.PLACEHOLDER.sub("*", title)
+        for value in sorted(self._known_values, key=lambda value: (-len(value), value)):
+            if len(value) > 1:
+                title = _whole(value).sub("*", title)
+        return re.sub(r"[*\d](?:[*\d.,:/-]*[*\d])?", "*", title)
+
+    def _value(self, name: str) -> str | None:
+        if name in self._variables:
+            return self._variables[name].value
+        if (words := _WORDS.fullmatch(name)) and int(words[2]) <= len(self._source):
+            spelt = self._source[int(words[1]) : int(words[2])]
+            return templates.render(spelt, {n: v.value for n, v in self._shared.items()})
+        return None
+
+    def _name(self, datum: Datum, intent: str) -> None:
+        whole = templates.PLACEHOLDER.fullmatch(datum.value)
+        if not (whole and whole[1]):
+            name = "data" + (f".{re.sub('[{}]', '', datum.key)}" if datum.key else "")
+            parts = [self._shared.get(part, Variable()) for part in templates.names(datum.value)]
+            self._variables[name] = Variable(
+                name=name, value=self.real(datum.value), generated=any(p.generated for p in parts)
+            )
+            self._known_values.add(self._variables[name].value)
+            datum.value = templates.placeholder(name)
+        if _names_a_password(datum.key or intent):
+            self.conceal(datum.value)
+
+    def _template(self, text: str, names: Sequence[str]) -> str:
+        by_value = {self._variables[n].value: n for n in reversed(names) if n in self._variables}
+        secrets = self.redactor.secrets.values()
+        pieces = [templates.escape(text)]
+        for secret in secrets:
+            pieces[0] = pieces[0].replace("$" + secret, secret)
+        for value in sorted(filter(str.strip, by_value), key=len, reverse=True):
+            pieces = re.split(r"(\$\$\{|\$\{[^{}]+\})", "".join(pieces))
+            marker = templates.placeholder(by_value[value]).replace("\\", r"\\")
+            pieces[::2] = [_whole(value).sub(marker, piece) for piece in pieces[::2]]
+        return "".join(pieces)
+
+
+def _names_a_password(words: str) -> bool:
+    """True for "new password" and "Enter the password", not for "password hint"."""
+    return any(lexicon().means(term.stem, "password") for term in lexicon().terms(words)[-1:])
+
+
+def _passwords_in(words: str) -> list[str]:
+    found = (match["text"] for pattern in _PASSWORDS_IN_WORDS for match in pattern.finditer(words))
+    return [secret for secret in found if "${" not in secret]
+
+
+def _whole(value: str) -> re.Pattern[str]:
+    return re.compile(f"(?<![A-Za-z0-9]){re.escape(value)}(?![A-Za-z0-9])", re.IGNORECASE)
+
+
+def _rewritten(target: Target, rewrite: Callable[[str], str]) -> Target:
+    copy = Target()
+    copy.CopyFrom(target)
+    for part, fields in (
+        (copy.selector, TEXT_FIELDS.values()),
+        (copy.fingerprint, ("label", "key", "link", "section")),
+    ):
+        for field in fields:
+            if value := getattr(part, field):
+                setattr(part, field, rewrite(value))
+    for labels in (copy.fingerprint.near, copy.fingerprint.rivals):
+        if labels:
+            labels[:] = [rewrite(label) for label in labels]
+    return copy
