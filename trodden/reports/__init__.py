@@ -1,10 +1,9 @@
 """A run's reports: report.json, junit.xml, report.md and report.html."""
 
 import json
-import uuid
-from collections.abc import Iterable
 from pathlib import Path
 
+from trodden.files.text import write_atomically
 from trodden.reports.document import describe_run
 from trodden.reports.evidence import Evidence, named_in
 from trodden.reports.html import render_html
@@ -25,21 +24,9 @@ def write_reports(result: RunResult, out: Path) -> None:
     }
     stale = named_in(out / "report.json").difference(evidence.names)
     for name in evidence.names:
-        _replace(out / name, [evidence.read(name)])
+        write_atomically(out / name, evidence.read(name))
     for name, pieces in reports.items():
         # A file name that is not UTF-8 must not cost the report.
-        _replace(out / name, (piece.encode(errors="replace") for piece in pieces))
+        write_atomically(out / name, b"".join(piece.encode(errors="replace") for piece in pieces))
     for name in stale:
         (out / name).unlink(missing_ok=True)
-
-
-def _replace(path: Path, pieces: Iterable[bytes]) -> None:
-    """A reader finds the whole of the old file or the whole of the new one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
-    try:
-        with partial.open("xb") as file:
-            file.writelines(pieces)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator
 
 from trodden.reports.document import Document
-from trodden.reports.wording import BLAMES, accept_command, headline, red_step, worst_first
+from trodden.reports.wording import (
+    BLAMES,
+    accept_command,
+    headline,
+    red_step,
+    soft_failures,
+    worst_first,
+)
 from trodden.results import GREEN, format_duration, plural
 from trodden_core.text import shorten
 
@@ -58,10 +65,9 @@ def _points(case: Document) -> Iterator[tuple[str, str]]:
     for number, step in enumerate(case["steps"], 1):
         if step["heal"]:
             yield f"Step {number} healed", f"{step['intent']}: {step['heal']['reason']}"
-        for check in step["assertions"]:
-            if check["soft"] and not check["held"]:
-                found = f"{check['description']}; actual: {check['actual']}"
-                yield f"Step {number}, soft assertion did not hold", found
+    for number, check in soft_failures(case):
+        found = f"{check['description']}; actual: {check['actual']}"
+        yield f"Step {number}, soft assertion did not hold", found
     if case["flaky"]:
         for number, attempt in enumerate(case["attempts"], 1):
             yield f"Flaky, attempt {number} {attempt['status']}", headline(attempt)

@@ -46,5 +46,15 @@ def headline(attempt: Document) -> str:
     return str(attempt["status"])
 
 
+def soft_failures(case: Document) -> list[tuple[int, Document]]:
+    """The soft assertions that did not hold, each with its step's number."""
+    return [
+        (number, assertion)
+        for number, step in enumerate(case["steps"], 1)
+        for assertion in step["assertions"]
+        if assertion["soft"] and not assertion["held"]
+    ]
+
+
 def accept_command(case: Document) -> str:
     return shlex.join(["trodden", "accept", *filter(None, [case["path"]])])

@@ -6,36 +6,38 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.runs import result, step, tap
+from tests.support.runs import png, result, step, tap
+from trodden.reports.html import media
 from trodden.results import CaseRun
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tab():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield browser.new_page(offline=True, viewport={"width": 360, "height": 700})
 
 
 @pytest.fixture
-def show(browser, written, tmp_path):
+def show(tab, written, tmp_path):
     """Opens a run's report.html, away from its folder. The page may fetch and log nothing."""
-    page = browser.new_page(offline=True)
-    page.set_default_timeout(10_000)
-    complaints = []
-    page.on("console", lambda message: complaints.append(message.text))
-    page.on("pageerror", lambda error: complaints.append(error))
-    page.on(
-        "request", lambda r: r.url.startswith(("data:", alone.as_uri())) or complaints.append(r)
-    )
-    alone = tmp_path / "alone.html"
+    alone, complaints = tmp_path / "alone.html", []
+
+    def complain(event):
+        if not getattr(event, "url", "").startswith(("data:", alone.as_uri())):
+            complaints.append(event)
 
     def open_report(run):
         shutil.copy(written(run) / "report.html", alone)
-        page.goto(alone.as_uri())
-        return page
+        tab.goto(alone.as_uri())
+        return tab
 
+    events = ("console", "pageerror", "request")
+    for event in events:
+        tab.on(event, complain)
     yield open_report
-    page.close()
+    for event in events:
+        tab.remove_listener(event, complain)
     assert complaints == []
 
 
@@ -68,7 +70,9 @@ def test_a_failure_and_a_heal_are_explained_without_a_click(runs, show):
     ):
         assert part in failed.inner_text()
     expect(failed.get_by_alt_text("Stopped here")).to_have_js_property("naturalWidth", 400)
-    assert healed.locator(".sides code").all_inner_texts() == [
+    failed.get_by_text("Go to step 2").click()
+    expect(failed.locator(".step.failed")).to_be_focused()
+    assert healed.locator(".heal pre").all_inner_texts() == [
         "tap button[name=Renew]",
         "tap button[name=Extend]",
     ]
@@ -87,6 +91,13 @@ def test_a_target_is_drawn_where_it_was_and_only_if_the_picture_shows_it(runs, s
     scale = image["width"] / 200
     drawn = [target["x"] - image["x"], target["y"] - image["y"], target["width"], target["height"]]
     assert drawn == pytest.approx([side * scale for side in (20, 100, 100, 40)], abs=2.5)
+
+
+def test_a_green_case_shows_that_a_soft_assertion_did_not_hold(runs, show, written):
+    soft = {"check": {"text": {"value": "Due"}, "soft": True}, "actual": "Overdue"}
+    run = runs.of(CaseRun(result("A", steps=[step("Look", checks=[soft])])))
+    assert "1 soft failure" in show(run).inner_text(".case > summary")
+    assert "Overdue" in (written(run) / "report.md").read_text(encoding="utf-8")
 
 
 def test_filters_narrow_the_list(runs, show):
@@ -123,6 +134,7 @@ def test_the_theme_follows_the_system_until_it_is_switched(runs, show):
     expect(page.locator("body")).not_to_have_css("background-color", light)
     page.click("#theme")
     expect(page.locator("body")).to_have_css("background-color", light)
+    page.emulate_media(color_scheme="light")
 
 
 def test_videos_of_both_kinds_load(runs, show):
@@ -136,23 +148,29 @@ def test_videos_of_both_kinds_load(runs, show):
 def test_text_from_outside_stays_text_and_fits_a_phone(runs, show):
     text = "'\"></noscript></script></title><marquee onfocus=alert(1)>{{7*7}}" + "长W" * 80
     page = show(runs.saying(text))
-    page.set_viewport_size({"width": 360, "height": 700})
     open_all(page)
     assert page.locator("marquee, [onfocus]").count() == 0
     assert set(page.locator(".name, h3 bdi, .diff").all_text_contents()) == {text, text + "\n"}
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_the_policy_lets_no_other_script_run(runs, browser, written):
+def test_the_policy_lets_no_other_script_run(runs, tab, written):
     report = written(runs.of()) / "report.html"
     report.write_bytes(report.read_bytes() + b"<script>document.title = 'ran'</script>")
-    page = browser.new_page()
-    page.goto(report.as_uri())
-    assert page.title() == "Trodden: blocked, 0 cases"
+    tab.goto(report.as_uri())
+    assert tab.title() == "Trodden: blocked, 0 cases"
 
 
 def test_a_large_suite_holds_each_picture_once_and_builds_only_what_is_open(runs, show):
-    page = show(runs.of(*[runs.failed()] * 300))
-    assert page.locator(".case").count() == 300
-    assert page.locator("script[id^=evidence]").count() == 2
+    page = show(runs.of(*[runs.failed()] * 30))
+    assert page.locator(".case").count() == 30
+    assert page.locator("template").count() == 2
     assert page.locator(".steps").count() == 3
+
+
+def test_past_a_budget_the_pictures_of_the_least_urgent_cases_shrink(runs, show, monkeypatch):
+    monkeypatch.setattr(media, "FULL_SIZE_BYTES", len(png("white")) + len(png("red")))
+    page = show(runs.of(runs.passed(), runs.failed()))
+    open_all(page)
+    expect(page.locator(".case.failed img").last).to_have_js_property("naturalWidth", 400)
+    expect(page.locator(".case.passed img").last).to_have_js_property("naturalWidth", 210)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.runs import result
+from tests.support.runs import result, step
 from trodden.results import CaseRun
 
 REPORTS = {"report.json", "junit.xml", "report.md", "report.html"}
@@ -59,3 +59,11 @@ def test_a_write_that_breaks_leaves_the_old_file_whole(runs, written, monkeypatc
 def test_a_file_name_that_is_not_utf_8_costs_no_report(runs, written):
     case = CaseRun(result("A", "failed"), Path("\udcb5\udcc7.yaml"))
     assert files(written(runs.of(case))) == REPORTS
+
+
+@pytest.mark.parametrize("status", ["passed", "healed", "failed", "blocked", "unspecified"])
+def test_a_result_that_is_all_but_empty_is_reported(runs, written, status):
+    screen = {"elements": [{}], "dialog": {}}
+    bare = step("", status, actions=[{}], checks=[{}], heal={}, screen=screen, duration_ms=0)
+    case = result("", status, steps=[bare, {}])
+    assert files(written(runs.of(CaseRun(case, attempts=[case])))) == REPORTS

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 
 from trodden.reports import wording
 from trodden.reports.document import Document
-from trodden.reports.evidence import Evidence, media_type
+from trodden.reports.evidence import Evidence
 from trodden.reports.html import drawing
+from trodden.reports.html.media import Media
 from trodden.results import format_duration, plural
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ _KANA = re.compile("[\u3040-\u30ff]")
 
 
 def render_html(run: Document, evidence: Evidence) -> Iterator[str]:
-    """The page in pieces, since a large suite's pictures need not all be in memory at once."""
+    """The page in pieces: as one string, a single emoji would quadruple its size in memory."""
     style, script = _asset("page.css") + _asset("case.css"), _asset("page.js")
     cases = wording.worst_first(run["cases"])
     notable = sum(case["status"] in ("failed", "blocked", "healed") for case in cases)
@@ -39,11 +40,7 @@ def render_html(run: Document, evidence: Evidence) -> Iterator[str]:
         script=script,
         policy=_policy(style, script),
         read_log=lambda name: evidence.read(name).decode().splitlines(),
-        media=(
-            (name, media_type(name), base64.b64encode(evidence.read(name)).decode())
-            for name in evidence.names
-            if media_type(name) != "text/plain"
-        ),
+        media=Media(evidence),
     )
 
 

@@ -18,7 +18,7 @@ function build(testCase) {
 function showEvidence(root) {
   for (const media of root.querySelectorAll("[data-evidence]:not([src])")) {
     const source = document.getElementById(media.dataset.evidence);
-    if (source?.nextSibling) media.src = source.textContent;
+    if (source?.nextSibling) media.src = source.content.textContent;
   }
 }
 
@@ -80,6 +80,9 @@ zoom.addEventListener("click", () => zoom.close());
 document.addEventListener("click", ({ target }) => {
   const shot = target.closest("button.shot");
   if (shot) enlarge(shot);
+  const step = target.closest(".jump")?.closest(".body").querySelector(".step[tabindex]");
+  step?.scrollIntoView();
+  step?.focus();
 });
 document.addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target === search) return;
@@ -87,4 +90,9 @@ document.addEventListener("keydown", (event) => {
   search.focus();
 });
 window.addEventListener("hashchange", openLinkedCase);
-document.addEventListener("DOMContentLoaded", () => showEvidence(document));
+
+const loading = setInterval(showEvidence, 100, document);
+document.addEventListener("DOMContentLoaded", () => {
+  clearInterval(loading);
+  showEvidence(document);
+});
