@@ -1,11 +1,48 @@
+PYTHON ?= python3
 BIN := .venv/bin
 PROTOS := $(wildcard protos/trodden_core/v1/*.proto)
+PROTOC := PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m grpc_tools.protoc -I protos
 STUBS ?= .
+BUF := .tools/node_modules/.bin/buf
 
-.PHONY: protos
+.PHONY: install demo test lint format protos bench bench-trust
+
+install: .venv/installed
+	@sh scripts/install-browser.sh
+
+.venv/installed: pyproject.toml
+	@test -x $(BIN)/python || sh scripts/create-venv.sh $(PYTHON)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	@touch $@
+
+$(BUF):
+	npm install --silent --no-package-lock --prefix .tools @bufbuild/buf@1
+
+demo: install
+	$(BIN)/trodden demo
+
+test: install
+	$(BIN)/pytest -q -n 2 --dist loadfile
+
+lint: .venv/installed $(BUF)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check --quiet
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BUF) lint protos
+	@sh scripts/check-stubs.sh
+
+format: .venv/installed
+	$(BIN)/ruff check --fix --quiet
+	$(BIN)/ruff format --quiet
 
 protos:
-	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m grpc_tools.protoc -I protos \
-		--python_out=$(STUBS) --mypy_out=quiet:$(STUBS) $(PROTOS)
-	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m grpc_tools.protoc -I protos \
-		--grpc_python_out=$(STUBS) --mypy_grpc_out=quiet:$(STUBS) $(shell grep -l '^service' $(PROTOS))
+	$(PROTOC) --python_out=$(STUBS) --mypy_out=quiet:$(STUBS) $(PROTOS)
+	$(PROTOC) --grpc_python_out=$(STUBS) --mypy_grpc_out=quiet:$(STUBS) $(shell grep -l '^service' $(PROTOS))
+
+bench: install
+	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.observation
+
+bench-trust: install
+	$(BIN)/python -m benchmarks.trust

@@ -17,8 +17,8 @@ from trodden_core.v1.result_pb2 import BLAME_APP, BLAME_CASE, BLAME_ENVIRONMENT,
 _REJECTION = re.compile(
     r"invalid|incorrect|not valid|a valid|wrong (?:user|pass|code|e-?mail|phone)|required|too short"
     r"|too long|too common|at least|must (?:be|have|contain|match)|not match|n\"t match|correct "
-    r"|already (?:exists|taken|in use|registered)|is taken|no such|no results?|nothing (?:found|match)"
-    r"|不正确|无效|有误|必填|不能为空|至少|不一致|不匹配"
+    r"|already (?:exists|taken|in use|registered)|is taken|no such|no results?"
+    r"|nothing (?:found|match)|不正确|无效|有误|必填|不能为空|至少|不一致|不匹配"
     r"|已存在|已被|已注册|不存在|密码错误|验证码错误|正确的|没有找到"
 )
 _GATEWAY = re.compile(r"\b50[234]\b")

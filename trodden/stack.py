@@ -6,14 +6,11 @@ import tempfile
 import threading
 from concurrent.futures import Future
 from contextlib import AsyncExitStack, ExitStack
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from trodden_core.channels import connect_blocking
 from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
 from trodden_core.v1.executor_pb2_grpc import ExecutorServiceStub
-
-if TYPE_CHECKING:
-    from trodden_core.serving import Service
 
 
 class Stack:
@@ -79,22 +76,16 @@ class Stack:
         flush_traces()
 
     async def _start(self, services: AsyncExitStack, folder: str) -> dict[str, str]:
-        from device_agent.service import DeviceService
         from executor_svc.peers import Addresses
-        from executor_svc.service import ExecutorService
-        from perception_svc.service import PerceptionService
-        from planner_svc.service import PlannerService
+        from trodden.services import Wiring, build
         from trodden_core.serving import serving
 
         addresses: dict[str, str] = {}
-
-        async def start(service: "Service") -> None:
-            address = _private_address(folder, service.name)
-            addresses[service.name] = await services.enter_async_context(serving(service, address))
-
-        for service in (DeviceService(), PerceptionService(), PlannerService()):
-            await start(service)
-        await start(ExecutorService(Addresses(**addresses)))
+        for name in ("device", "perception", "planner", "executor"):
+            peers = Addresses(**addresses) if name == "executor" else None
+            service = build(name, Wiring(peers, self._model_url, self._model))
+            address = _private_address(folder, name)
+            addresses[name] = await services.enter_async_context(serving(service, address))
         return addresses
 
 

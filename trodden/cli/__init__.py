@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from trodden.cli import accept, audit, check, run
+from trodden.cli import accept, audit, check, demo, run, serve
 from trodden.errors import InputError
 
 app = typer.Typer(
@@ -22,6 +22,8 @@ app.command()(run.run)
 app.command()(accept.accept)
 app.command()(check.check)
 app.command()(audit.audit)
+app.command()(demo.demo)
+app.command()(serve.serve)
 
 
 def _show_version(asked: bool) -> None:

@@ -1,0 +1,112 @@
+"""`trodden demo`: four short acts on the bundled shop."""
+
+import os
+import shutil
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from trodden.cli.live import LiveProgress
+from trodden.cli.terminal import Terminal
+from trodden.demo.shop import BUG, DEMO_ACCOUNT, REDESIGN, Shop, Variant
+from trodden.errors import InputError
+from trodden.progress import Progress
+from trodden.results import CaseRun, format_duration
+from trodden.runner import Interrupted, Runner
+from trodden.stack import Stack
+
+CASES = Path(__file__).with_name("cases")
+
+
+@dataclass(frozen=True)
+class Act:
+    name: str
+    story: str
+    cases: str
+    """A file or folder under `cases`, whose first part is its language."""
+    mode: str
+    expected: str
+    variant: Variant | None = None
+
+
+ACTS = (
+    Act("record-en", "Plan the English cases and record their scripts", "en", "agent", "passed"),
+    Act("record-zh", "The same in Chinese", "zh", "agent", "passed"),
+    Act("replay-en", "Replay the English scripts, with no planner", "en", "replay", "passed"),
+    Act("replay-zh", "The same in Chinese", "zh", "replay", "passed"),
+    Act("redesign", "The shop is redesigned: heal", "en/login.yaml", "auto", "healed", REDESIGN),
+    Act("bug", "Its cart now forgets what is added: fail", "en/cart.yaml", "auto", "failed", BUG),
+)
+
+
+class _OneLineEach(Progress):
+    def __init__(self, terminal: Terminal) -> None:
+        self._terminal = terminal
+
+    def case_finished(self, run: CaseRun) -> None:
+        time = f"  {format_duration(run.result.duration_ms)}"
+        status = (run.status, "green" if run.green else "red")
+        self._terminal.line(status, f"  {run.name}", (time, "dim"), indent=2)
+        if run.result.error:
+            self._terminal.line(run.result.error, indent=4)
+
+
+def run_tour(out: Path) -> int:
+    """Returns 0 if every act ended as it should, and otherwise that act's exit code, or 1."""
+    terminal = Terminal()
+    os.environ["SHOP_PASSWORD"] = DEMO_ACCOUNT.password
+    _copy_cases(out / "cases")
+    with Stack() as stack:
+        for act in ACTS:
+            terminal.line((act.story, "bold"))
+            report = out / act.name
+            with Shop(act.variant) as shop:
+                runner = Runner(
+                    out / "cases" / act.cases,
+                    app=shop.url(act.cases[:2]),
+                    mode=act.mode,
+                    out=report,
+                    timeout=3 if act.variant is BUG else None,
+                    stack=stack,
+                    progress=LiveProgress() if act.variant else _OneLineEach(terminal),
+                )
+                try:
+                    result = runner.run()
+                except Interrupted as interrupt:
+                    result = interrupt.result
+            terminal.line(("Report: ", "dim"), str(report / "report.html"), indent=2)
+            terminal.line()
+            if result.status != act.expected:
+                terminal.line((f"This should have {act.expected}: {result.summary()}", "bold red"))
+                return result.exit_code or 1
+    terminal.line(("Recorded, replayed, one redesign healed and one bug caught.", "bold green"))
+    terminal.line(f"The cases and their scripts are in {out / 'cases'}.")
+    terminal.line(f"Start with the report {out / ACTS[0].name / 'report.html'}")
+    return 0
+
+
+def serve_shop(port: int) -> None:
+    try:
+        shop = Shop(port=port)
+    except (OSError, OverflowError) as error:
+        raise InputError(
+            f"cannot listen on port {port}: {error}; choose another with --port"
+        ) from None
+    with shop, suppress(KeyboardInterrupt):
+        print(f"The shop is at {shop.url('en')} and {shop.url('zh')}")
+        print(f"Log in as {DEMO_ACCOUNT.username} with {DEMO_ACCOUNT.password}", flush=True)
+        threading.Event().wait()
+
+
+def _copy_cases(folder: Path) -> None:
+    """A case that is already there may have been edited, and is kept."""
+    try:
+        for case in CASES.glob("*/*.yaml"):
+            copy = folder / case.relative_to(CASES)
+            if not copy.exists():
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(case, copy)
+    except OSError as error:
+        cause = f"cannot be written: {error.strerror}; choose another folder with --out"
+        raise InputError(cause, folder) from None
