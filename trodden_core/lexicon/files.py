@@ -5,9 +5,7 @@ import difflib
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-
-from ruamel.yaml import YAML, events
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from typing import Any
 
 Entries = dict[str, dict[str, list[str]]]
 """Section, then name, then the phrases or concepts listed under it."""
@@ -26,7 +24,7 @@ class LexiconError(ValueError):
 def read_entries(built_in: Iterable[Path], own: Iterable[Path] = ()) -> Entries:
     entries: Entries = {section: {} for section in SECTIONS}
     for path in built_in:
-        for _, section, name, items in _lists(path):
+        for section, name, items in _plain_lists(path):
             entries[section].setdefault(name, []).extend(items)
     added = [entry for path in own for entry in _lists(path)]
     for place, section, name, items in added:
@@ -47,8 +45,26 @@ def _require(place: str, word: str, known: Iterable[str], what: str) -> None:
         raise LexiconError(f'{place}: unknown {what} "{word}"{hint}')
 
 
+def _plain_lists(path: Path) -> Iterator[tuple[str, str, list[str]]]:
+    """The built-in files keep each list on one line, as parsing YAML would slow every start."""
+    section = ""
+    for line in path.read_text(encoding="utf-8").splitlines():
+        name, _, listed = line.strip().partition(":")
+        if name and not name.startswith("#"):
+            if listed:
+                yield section, name, _items(listed)
+            else:
+                section = name
+
+
+def _items(listed: str) -> list[str]:
+    return [item for item in map(str.strip, _COMMA.split(listed)) if item]
+
+
 def _lists(path: Path) -> Iterator[tuple[str, str, str, list[str]]]:
     """Each list of a file as (place, section, name, items). Events keep `no` and `on` as text."""
+    from ruamel.yaml import events
+
     keys: list[str] = []
     depth, in_list = 0, False
     for event in _events(path):
@@ -64,8 +80,7 @@ def _lists(path: Path) -> Iterator[tuple[str, str, str, list[str]]]:
                 _require(place, event.value, SECTIONS, "section")
             keys.append(event.value)
         elif isinstance(event, events.ScalarEvent) and len(keys) == 2:
-            items = [item.strip() for item in _COMMA.split(event.value)]
-            yield place, keys[0], keys[1], [item for item in items if item]
+            yield place, keys[0], keys[1], _items(event.value)
             keys = keys if in_list else keys[:-1]
         elif isinstance(event, events.ScalarEvent) and not event.value:
             keys = []
@@ -76,7 +91,10 @@ def _lists(path: Path) -> Iterator[tuple[str, str, str, list[str]]]:
             )
 
 
-def _events(path: Path) -> Iterator[events.Event]:
+def _events(path: Path) -> Iterator[Any]:
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
     try:
         yield from YAML(typ="base", pure=True).parse(_text(path))
     except YAMLError as error:

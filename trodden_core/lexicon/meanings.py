@@ -16,11 +16,12 @@ class Lexicon:
     def __init__(self, entries: Entries) -> None:
         self.grammar: Mapping[str, Sequence[str]] = entries["grammar"]
         self.terms = lru_cache(maxsize=16384)(
-            Segmenter(entries["concepts"], self.grammar["filler"]).cut
+            Segmenter(entries["concepts"], self.grammar["filler"], self.grammar["generic"]).cut
         )
         self._traits = {name: frozenset(listed) for name, listed in entries["traits"].items()}
-        self._opposites = _both_ways(entries["opposites"])
-        self._related = _both_ways(entries["related"])
+        opposites = _pairs(entries["opposites"])
+        self._opposites = opposites | {(other, one) for one, other in opposites}
+        self._related = _pairs(entries["related"])
         self._icons = {
             units(name) or (name,): meaning
             for meaning, names in entries["icons"].items()
@@ -44,9 +45,9 @@ class Lexicon:
             return normalize(one) == normalize(other) != ""
         return _covers(ours, theirs) and _covers(theirs, ours) and not self.opposed(one, other)
 
-    def related(self, one: Term, other: Term) -> bool:
-        """Whether one may stand for the other where nothing fits better, as Done does for Save."""
-        return any((a, b) in self._related for a in one.concepts for b in other.concepts)
+    def related(self, asked: Term, offered: Term) -> bool:
+        """Whether `offered` will do where nothing fits better, as Done does for Save."""
+        return any((a, b) in self._related for a in asked.concepts for b in offered.concepts)
 
     def opposed(self, asked: str, offered: str) -> bool:
         """Whether `offered` is the opposite of what was asked, rather than what was asked."""
@@ -104,6 +105,5 @@ def _covers(terms: Sequence[Term], wanted: Sequence[Term]) -> bool:
     return all(any(term.same(other) for other in terms) for term in wanted)
 
 
-def _both_ways(pairs: Mapping[str, Sequence[str]]) -> frozenset[tuple[str, str]]:
-    listed = [(one, other) for one, others in pairs.items() for other in others]
-    return frozenset([*listed, *((other, one) for one, other in listed)])
+def _pairs(listed: Mapping[str, Sequence[str]]) -> frozenset[tuple[str, str]]:
+    return frozenset((one, other) for one, others in listed.items() for other in others)

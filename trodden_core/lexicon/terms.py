@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 HAN = "\u3400-\u9fff"
-_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CAMEL = re.compile(r"(?<=[A-Za-z][a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _APOSTROPHE = re.compile(r"(?<=[a-z])['’](?:s\b)?")
 _UNIT = re.compile(rf"[{HAN}]|\d+|[^\W\d_{HAN}]+")
 _NOT_PLURAL = ("ss", "us", "is", "news", "ios", "sms", "gps", "always")
@@ -19,6 +19,8 @@ class Term(NamedTuple):
     text: str
     stem: str
     concepts: frozenset[str]
+    generic: bool = False
+    """It names a kind of thing, such as a page or a list, and so tells little."""
 
     def same(self, other: "Term") -> bool:
         return self.text == other.text or not self.concepts.isdisjoint(other.concepts)
@@ -54,10 +56,14 @@ def _stem(word: str) -> str:
 
 
 class Segmenter:
-    def __init__(self, concepts: Mapping[str, Iterable[str]], filler: Iterable[str]) -> None:
-        self._known: dict[tuple[str, ...], frozenset[str]] = {
-            units(phrase): frozenset() for phrase in filler
-        }
+    def __init__(
+        self, concepts: Mapping[str, Iterable[str]], filler: Iterable[str], generic: Iterable[str]
+    ) -> None:
+        self._generic = set(map(units, generic))
+        self._filler = set(map(units, filler))
+        self._known: dict[tuple[str, ...], frozenset[str]] = dict.fromkeys(
+            self._filler | self._generic, frozenset()
+        )
         for concept, phrases in concepts.items():
             for key in map(units, phrases):
                 self._known[key] = self._known.get(key, frozenset()) | {concept}
@@ -72,21 +78,18 @@ class Segmenter:
             size = self._known_length(parts, start)
             phrase = parts[start : start + (size or 1)]
             start += len(phrase)
-            if size:
-                if concepts := self._known[phrase]:
-                    terms.append(_term(phrase, concepts))
-            elif in_unknown_han and is_han(phrase[0]):
-                terms[-1] = _term((terms[-1].text, *phrase))
-            else:
-                terms.append(_term(phrase))
+            if not size and in_unknown_han and is_han(phrase[0]):
+                terms[-1] = self._term((terms[-1].text, *phrase))
+            elif phrase not in self._filler or self._known[phrase]:
+                terms.append(self._term(phrase))
             in_unknown_han = not size and is_han(phrase[0])
-        return tuple(terms or (_term((part,)) for part in parts))
+        return tuple(terms or (self._term((part,)) for part in parts))
 
     def _known_length(self, parts: tuple[str, ...], start: int) -> int:
         sizes = range(min(self._longest, len(parts) - start), 0, -1)
         return next((size for size in sizes if parts[start : start + size] in self._known), 0)
 
-
-def _term(phrase: tuple[str, ...], concepts: frozenset[str] = frozenset()) -> Term:
-    text = "".join(phrase)
-    return Term(text, _stem(text), concepts)
+    def _term(self, phrase: tuple[str, ...]) -> Term:
+        text = "".join(phrase)
+        concepts = self._known.get(phrase, frozenset())
+        return Term(text, _stem(text), concepts, phrase in self._generic)

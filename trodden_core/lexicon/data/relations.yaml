@@ -1,4 +1,4 @@
-# How concepts stand to each other. Opposites and related concepts hold both ways.
+# How concepts stand to each other. Opposites hold both ways.
 opposites:
   log_in: log_out
   add: delete, clear
@@ -31,34 +31,63 @@ opposites:
   ascending: descending
   dark: light
 
-# One may stand for the other when nothing on the screen fits better.
+# What will do for a concept when nothing on the screen fits better.
 related:
-  save: submit, done, apply, confirm
-  submit: send, done, confirm
-  confirm: accept, allow, done, continue
-  accept: allow
+  save: submit, done, apply
+  submit: save, send, done, confirm
+  apply: save, done, confirm
+  done: save, confirm
+  accept: allow, confirm
+  allow: accept
   next: continue, forward
+  continue: next
   previous: back
-  close: cancel, later
+  close: cancel
   later: skip
-  delete: trash, clear
-  edit: update, rename
+  skip: later
+  delete: trash
+  trash: delete
+  rename: edit
   get: send
-  buy: checkout, place_order
-  favorite: bookmark, like
-  menu: more, action
-  more: action, expand
+  send: get
+  checkout: place_order
+  favorite: bookmark
+  bookmark: favorite
+  menu: more
+  more: menu, action
+  action: more
   account: profile, user, username
-  username: user, log_in
-  profile: avatar
-  search: keyword
+  profile: account, avatar
+  username: user, account, log_in
+  user: username, account
+  log_in: username
+  keyword: search
   info: details, about
-  photo: gallery, camera
+  details: info
+  photo: gallery
+  gallery: photo
   sound: volume
-  phone: call
+  volume: sound
+  again: confirm
+  confirm: again
+  increase: add
+  recipient: name
+  name: recipient, title, nickname
 
 traits:
   destructive: delete, clear, discard, reset, uninstall, log_out, pay, buy, place_order, transfer, block, unsubscribe, unfollow, disable, leave, disconnect
   commits: save, submit, confirm, done, apply, send, publish, add, log_in, register, checkout, update, install, archive, restore, accept, allow, deny, follow, subscribe, like, dislike, favorite, upload, import, join, enable, increase, decrease, undo, get, retry, continue, move
+  # With the two lists above, the concepts that say what to do rather than name a thing.
+  verb: edit, cancel, search, filter, sort, share, copy, paste, rename, download, export, attach, print, refresh, bookmark, reply, call, scan, connect, start, stop, play, pause, mute, close, hide, show, expand, collapse, skip, back, zoom_in, zoom_out, keep, redo
+  # An intent with one of these sends the form that its data went into.
+  submits: log_in, register, search, save, submit, send, add, confirm, apply, publish, done, continue, next, pay, place_order, checkout, subscribe, reply, transfer
+  # What the button that ends a form may say.
+  finishes: save, submit, done, apply, confirm, add, update, continue, next, send
+  declines: cancel, close, not, later, deny, keep, skip, back
+  # These make a different thing of whatever they stand beside.
+  distinguishes: all, another, again, old, confirm, not, forgot
+  # Kinds of value, which do not go into each other's fields.
+  datum: username, password, code, email, phone, name, first_name, last_name, nickname, address, city, postcode, company, title, url, date, time, amount, quantity, price, coupon, search, keyword
+  identity: username, account, user, email, phone, log_in
   error: error
   negation: not, cancel, undo, stop

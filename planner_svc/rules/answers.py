@@ -1,0 +1,90 @@
+"""Controls that an intent means without naming: a dialog's yes or no, a form's own button."""
+
+from planner_svc.rules.finding import Match
+from planner_svc.rules.matching import INPUTS, TOGGLES, is_verb, meaning, telling
+from planner_svc.rules.turn import Turn
+from planner_svc.rules.wording import pattern
+from trodden_core.lexicon import lexicon
+from trodden_core.v1 import tree_pb2
+from trodden_core.v1.screen_pb2 import Element
+
+
+def confirms(words: str) -> bool:
+    return bool(_first_concepts(words) & {"confirm", "accept"})
+
+
+def implied(turn: Turn, words: str, after: Element | None) -> Match | None:
+    asked = _first_concepts(words)
+    if confirms(words):
+        found = _agreeing(turn, words)
+    elif asked & {"close", "cancel", "deny"}:
+        found = _declining(turn, words, asked)
+    else:
+        found = []
+    if not found and (after or asked & {"save", "submit"}):
+        found = _finishing(turn, words, after)
+    return found[0] if len(found) == 1 else None
+
+
+def _first_concepts(words: str) -> frozenset[str]:
+    terms = lexicon().terms(words)
+    return terms[0].concepts if terms else frozenset()
+
+
+def _buttons(turn: Turn) -> list[Match]:
+    return turn.controls(lambda e: e.role not in (*INPUTS, *TOGGLES) and meaning(e))
+
+
+def _agreeing(turn: Turn, words: str) -> list[Match]:
+    known = lexicon()
+    harms = known.concepts(words) & known.trait("destructive")
+
+    def agrees(element: Element) -> bool:
+        harm = known.concepts(meaning(element)) & known.trait("destructive")
+        widens = known.concepts(meaning(element)) & {"all", "another"} - known.concepts(words)
+        declines = _first_concepts(meaning(element)) & known.trait("declines")
+        return not (widens or declines or (harm and harms and not harm & harms))
+
+    buttons = [match for match in _buttons(turn) if agrees(match.element)]
+    saying_yes = [m for m in buttons if _first_concepts(meaning(m.element)) & {"confirm", "accept"}]
+    if saying_yes or not turn.screen.HasField("dialog"):
+        return saying_yes
+    acting = [m for m in buttons if any(map(is_verb, known.terms(meaning(m.element))))]
+    return acting or buttons
+
+
+def _declining(turn: Turn, words: str, asked: frozenset[str]) -> list[Match]:
+    if not turn.screen.HasField("dialog"):
+        return []
+    known, buttons = lexicon(), _buttons(turn)
+    about = known.terms(pattern("<dialog>").sub(" ", words))[1:]
+    dialog = " ".join([turn.screen.dialog.title, *turn.screen.dialog.lines])
+    mentions_dialog = pattern("<dialog>").search(words) or not telling(about)
+    if not (
+        mentions_dialog or any(a.same(b) and is_verb(a) for a in about for b in known.terms(dialog))
+    ):
+        return []
+    harmless = [m for m in buttons if not known.destructive(meaning(m.element))]
+    for wanted in (asked, {"close", "cancel"}, known.trait("declines")):
+        if found := [m for m in harmless if _first_concepts(meaning(m.element)) & wanted]:
+            return found
+    return harmless if len(buttons) == 1 and "close" in asked else []
+
+
+def _finishing(turn: Turn, words: str, after: Element | None) -> list[Match]:
+    """The form's one plain button, such as Create or Next. "Save and add another" is not plain."""
+    known = lexicon()
+    forms = {e.form for e in ([after] if after else turn.screen.elements) if e.role in INPUTS}
+
+    def finishes(element: Element) -> bool:
+        terms = telling(known.terms(meaning(element)))
+        if len(terms) != 1 or element.form not in forms or known.opposed(words, meaning(element)):
+            return False
+        if "add" in terms[0].concepts and element.input_type != "submit":
+            return False
+        return (
+            bool(terms[0].concepts & known.trait("finishes")) and element.role != tree_pb2.ROLE_TAB
+        )
+
+    found = [match for match in _buttons(turn) if finishes(match.element)]
+    return [match for match in found if match.element.input_type == "submit"] or found

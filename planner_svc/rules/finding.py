@@ -1,0 +1,301 @@
+"""Finds what a description means on a screen, or says why it cannot tell."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from planner_svc.rules import layout
+from planner_svc.rules.matching import (
+    INPUTS,
+    NEAR,
+    SURE,
+    TOGGLES,
+    grade,
+    holds,
+    meaning,
+    telling,
+)
+from planner_svc.rules.references import Anchor, Reference
+from planner_svc.rules.wording import whole
+from trodden_core.lexicon import lexicon
+from trodden_core.text import contains, same
+from trodden_core.v1 import tree_pb2
+from trodden_core.v1.screen_pb2 import Element, Screen
+
+_MARGIN = 0.03
+_STRICT_KINDS = ("field", "search_field", "multiline", "toggle", "dropdown")
+
+
+@dataclass(frozen=True)
+class Match:
+    index: int
+    element: Element
+    score: float
+    grade: float
+    """How well the name alone fits."""
+    row: str = ""
+    positional: bool = False
+    elsewhere: bool = False
+    """Its name fits, but it lies in another row than the one described."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    best: Sequence[Match] = ()
+    """Those that surely fit, all equally well."""
+    near: Sequence[Match] = ()
+
+    @property
+    def one(self) -> Match | None:
+        """The target, unless there is none or there are several that do different things."""
+        alike = all(_alike(self.best[0].element, other.element) for other in self.best[1:])
+        return min(self.best, key=_handiness) if self.best and alike else None
+
+    @property
+    def score(self) -> float:
+        return self.best[0].score if self.best else 0.0
+
+
+@dataclass(frozen=True)
+class Search:
+    screen: Screen
+    allowed: Callable[[Element], bool] = lambda _: True
+    bias: Callable[[Element], float] = lambda _: 0.0
+    opened: Sequence[Element] = field(default_factory=tuple)
+    """Controls whose menus are open: what they show belongs to their rows."""
+
+    def find(self, readings: Sequence[Reference]) -> Finding:
+        findings = [self._find(reference) for reference in readings]
+        best = max(findings, key=lambda finding: round(finding.score, 2), default=Finding())
+        chosen = {match.index for match in best.best}
+        others = sorted((m for f in findings for m in (*f.best, *f.near)), key=lambda m: m.score)
+        near = {match.index: match for match in others if match.index not in chosen}
+        return Finding(best.best, sorted(near.values(), key=lambda match: -match.score))
+
+    @cached_property
+    def _surroundings(self) -> list[str]:
+        dialog = self.screen.dialog
+        opened = [text for element in self.opened for text in (element.label, *element.row)]
+        return [*self.screen.titles, dialog.title, *dialog.lines[:4], *opened]
+
+    def _find(self, reference: Reference) -> Finding:
+        sure, near = [], []
+        for index, element in enumerate(self.screen.elements):
+            if self.allowed(element) and (named := self._grade(reference, element)) >= NEAR:
+                match = Match(index, element, named, named)
+                placed = self._situated(reference, match) if named >= SURE else None
+                if placed:
+                    sure.append(placed)
+                else:
+                    elsewhere = named >= SURE and bool(element.row)
+                    near.append(replace(match, score=min(named, SURE), elsewhere=elsewhere))
+        if reference.ordinal:
+            best = self._counted(reference, sure)
+        else:
+            top = max((match.score for match in sure), default=0.0)
+            best = _furthest([m for m in sure if m.score > top - _MARGIN], reference.places)
+        best = sorted(best, key=lambda match: -match.score)
+        return Finding(best, [*(m for m in sure if m not in best), *near] if reference.name else [])
+
+    def _grade(self, reference: Reference, element: Element) -> float:
+        if reference.name:
+            return grade(reference, element, self._surroundings) - reference.doubt
+        said_where = reference.anchors or reference.places or reference.ordinal
+        if reference.kind in _STRICT_KINDS or (said_where and reference.kind != "row"):
+            return 0.75 * is_kind(element, reference.kind)
+        return 0.0
+
+    def _situated(self, reference: Reference, match: Match) -> Match | None:
+        """The match, scored also by its kind and place; None if they rule it out."""
+        element, row = match.element, ""
+        score = match.grade + self.bias(element) + _prominence(element, reference.kind)
+        risky = element.role not in INPUTS and lexicon().commits(meaning(element))
+        for anchor in reference.anchors:
+            fit, text = self._anchored(anchor, element)
+            if not fit and (anchor.firm or self._excludes(anchor, reference, element, risky)):
+                return None
+            score += 0.2 * fit - 0.1
+            row = row or text
+        if "dialog" in reference.places and risky and not self.screen.HasField("dialog"):
+            return None
+        if layout.towards(element, reference.places) < 0.45 and not element.offscreen:
+            if not reference.name:
+                return None
+            score -= 0.1
+        positional = any(anchor.ordinal for anchor in reference.anchors)
+        return replace(
+            match, score=score, row=row or _echoed_row(reference, element), positional=positional
+        )
+
+    def _excludes(
+        self, anchor: Anchor, reference: Reference, element: Element, risky: bool
+    ) -> bool:
+        """Whether a loosely mentioned thing, not found with the element, speaks against it."""
+        if not telling(lexicon().terms(anchor.text)):
+            return False
+        if not reference.name or lexicon().destructive(meaning(element)):
+            return True
+        in_row = any(text != element.label for text in element.row)
+        elsewhere = any(layout.other_row(element, e) for e, _ in self._bearers(anchor))
+        return (
+            (risky and in_row)
+            or (elsewhere and in_row)
+            or (risky and anchor.text != anchor.text.lower())
+        )
+
+    def _anchored(self, anchor: Anchor, element: Element) -> tuple[float, str]:
+        """How well the element goes with the anchor, and the text of its row that says so."""
+        if anchor.ordinal:
+            return float(any(self._in_nth_row(e, anchor) for e in (element, *self.opened))), ""
+        destructive = lexicon().destructive(meaning(element))
+        least = 0.9 if anchor.quoted and destructive else 0.1
+        fit, text = max(((holds(text, anchor.text), text) for text in element.row), default=(0, ""))
+        if fit >= least:
+            return fit, anchor.text if contains(text, anchor.text) else text
+        if any(layout.other_row(element, opener) for opener in self.opened):
+            return 0.0, ""
+        own = [element.label, *element.aliases, element.section]
+        fits = [0.85 * holds(text, anchor.text) for text in own if text]
+        if anchor.relation != "beside" or self.opened:
+            fits += [0.55 * bool(holds(text, anchor.text)) for text in self._surroundings if text]
+        fits += [
+            0.9 * fit * layout.closeness(element, bearer, anchor.relation, self.screen)
+            for bearer, fit in self._bearers(anchor)
+            if bearer is not element and fit >= least
+            if not (destructive and layout.other_row(element, bearer))
+        ]
+        if anchor.relation == "within" and not element.row and self._bearers(anchor):
+            fits.append(0.05 * (not any(bearer.list for bearer, _ in self._bearers(anchor))))
+        return max([0.0, *fits]), ""
+
+    def _in_nth_row(self, element: Element, anchor: Anchor) -> bool:
+        rows = layout.rows(self.screen, element.list)
+        return bool(element.list) and layout.nth(rows, anchor.ordinal) == [element.item]
+
+    @cached_property
+    def _bearers_of(self) -> dict[str, list[tuple[Element, float]]]:
+        return {}
+
+    def _bearers(self, anchor: Anchor) -> list[tuple[Element, float]]:
+        """The elements that show the anchor's text."""
+        if anchor.text not in self._bearers_of:
+            fits = [
+                (element, max(holds(text, anchor.text) for text in _texts(element)))
+                for element in self.screen.elements
+            ]
+            self._bearers_of[anchor.text] = [(element, fit) for element, fit in fits if fit]
+        return self._bearers_of[anchor.text]
+
+    def _counted(self, reference: Reference, sure: list[Match]) -> list[Match]:
+        """The one that an ordinal picks: among namesakes, or else among a list's rows."""
+        placed = [m for m in sure if layout.towards(m.element, reference.places) >= 0.45]
+        top = max((match.score for match in placed), default=0.0)
+        pool = [match for match in placed if match.score > top - 0.1]
+        listed = not reference.name or whole("<listed|row>s?", reference.name)
+        if (listed and reference.kind in ("", "row")) or (reference.kind == "row" and not pool):
+            pool = self._rows(reference)
+        elif len(pool) < 2 and (in_rows := [m for m in placed if m.element.list]):
+            pool = in_rows
+        distinct: list[Match] = []
+        for match in pool:
+            if not any(layout.nested(match.element, kept.element) for kept in distinct):
+                distinct.append(match)
+        return [
+            replace(distinct[at], score=max(top, 0.9), positional=True, row="")
+            for at in layout.nth(range(len(distinct)), reference.ordinal)
+        ]
+
+    def _rows(self, reference: Reference) -> list[Match]:
+        """What a tap on each row of the main list would touch."""
+        number = layout.main_list(self.screen)
+        leads: dict[int, Match] = {}
+        for index, element in enumerate(self.screen.elements):
+            if number and element.list == number and self.allowed(element):
+                lead = Match(index, element, _leads_row(element), 0.9)
+                if element.item not in leads or lead.score > leads[element.item].score:
+                    leads[element.item] = lead
+        tappable = [lead for lead in leads.values() if lead.element.interactive]
+        usable = [lead for lead in tappable or leads.values() if lead.score > 0]
+        return usable if len(usable) == len(tappable or leads) else []
+
+
+def is_kind(element: Element, kind: str) -> bool:
+    role = element.role
+    match kind:
+        case "field":
+            return role in INPUTS
+        case "search_field":
+            names = " ".join([element.label, element.key, element.input_type, *element.aliases])
+            return lexicon().means(names, "search") and role not in TOGGLES
+        case "multiline":
+            return role == tree_pb2.ROLE_FIELD and element.input_type == "multiline"
+        case "toggle":
+            return role in TOGGLES
+        case "dropdown":
+            return role == tree_pb2.ROLE_SELECT or element.state.HasField("expanded")
+        case "tab":
+            return role == tree_pb2.ROLE_TAB or (element.navigation and element.interactive)
+        case "link":
+            return role == tree_pb2.ROLE_LINK
+        case "image":
+            return role == tree_pb2.ROLE_IMAGE
+        case "icon":
+            drawn = element.icon_hint or not element.label or role == tree_pb2.ROLE_IMAGE
+            return element.interactive and role not in (*INPUTS, *TOGGLES) and bool(drawn)
+        case "button":
+            return role == tree_pb2.ROLE_BUTTON
+        case "caption":
+            return role in (tree_pb2.ROLE_TEXT, tree_pb2.ROLE_HEADING, tree_pb2.ROLE_LABEL)
+        case "row":
+            return bool(element.list) and element.role not in TOGGLES
+    return element.interactive
+
+
+def _prominence(element: Element, kind: str) -> float:
+    score = 0.0 if element.interactive or kind == "caption" else -0.2
+    if element.role == tree_pb2.ROLE_HEADING and not element.interactive and kind != "caption":
+        score -= 0.1
+    if kind == "search_field":
+        return score + (0.3 if element.role == tree_pb2.ROLE_FIELD else 0.15)
+    if kind and is_kind(element, kind):
+        return score + (0.15 if kind in _STRICT_KINDS else 0.06)
+    return score - (0.1 if kind in _STRICT_KINDS else 0.0)
+
+
+def _leads_row(element: Element) -> float:
+    if element.role in (*TOGGLES, *INPUTS):
+        return 0.1
+    names_it = bool(element.row) and contains(element.label, element.row[0])
+    if lexicon().commits(meaning(element)) and not names_it:
+        return 0.0
+    return 0.2 + element.interactive + 0.5 * names_it + 0.2 * bool(element.label)
+
+
+def _texts(element: Element) -> list[str]:
+    return [element.label, element.value, *element.aliases[:6]]
+
+
+def _echoed_row(reference: Reference, element: Element) -> str:
+    """The row's text, where the name itself mentions it as in "Delete Old news"."""
+    mentioned = (t for t in element.row if t != element.label and holds(reference.name, t))
+    return next(mentioned, "")
+
+
+def _furthest(matches: list[Match], places: frozenset[str]) -> list[Match]:
+    if len(matches) < 2 or not places - {"dialog"}:
+        return matches
+    reach = max(layout.towards(match.element, places) for match in matches)
+    return [match for match in matches if layout.towards(match.element, places) > reach - 0.02]
+
+
+def _alike(one: Element, other: Element) -> bool:
+    """Whether it makes no difference which of the two is tapped."""
+    if one.link and not one.link.startswith("javascript:") and not one.link.endswith("#"):
+        return one.link == other.link
+    if one.input_type == other.input_type == "submit" and one.form == other.form != 0:
+        return same(one.label, other.label) and (one.key, one.row) == (other.key, other.row)
+    return layout.nested(one, other)
+
+
+def _handiness(match: Match) -> tuple[bool, bool, float]:
+    return match.element.state.disabled, match.element.offscreen, -match.score

@@ -1,0 +1,61 @@
+"""Splits a goal that lists its steps into steps and their assertions."""
+
+from planner_svc.rules import clauses
+from planner_svc.rules.sentences import compile_sentence, without_verify
+from planner_svc.rules.wording import MAX_LENGTH, Wording, pattern, trim, whole
+from trodden_core.text import shorten
+from trodden_core.v1.case_pb2 import Assertion, Step
+from trodden_core.v1.planner_pb2 import CompileRequest, SplitGoalRequest, SplitGoalResponse
+
+_EXAMPLE = 'search for "lamp", open the first result, check that "Add to cart" is visible'
+
+
+def split_goal(request: SplitGoalRequest) -> SplitGoalResponse:
+    if len(request.goal) > MAX_LENGTH:
+        return SplitGoalResponse(problem=f"a goal may have at most {MAX_LENGTH:,} characters")
+    wording = Wording(request.goal.replace("\n", "; "), request.variables)
+    steps: list[Step] = []
+    for part in _parts(wording):
+        claim = without_verify(trim(pattern(r"^(?:<lead_in>[ ,，]*(?=<verify>))").sub("", part)))
+        compiled = compile_sentence(CompileRequest(sentence=wording.written(claim)))
+        if compiled.checks and not _is_action(part, claim):
+            steps = steps or [Step()]
+            steps[-1].assertions.append(Assertion(sentence=wording.written(claim)))
+        elif claim != part and not _is_action(part, claim):
+            return SplitGoalResponse(problem=compiled.problem)
+        elif clauses.is_command(part):
+            steps.append(Step(intent=wording.written(part)))
+        else:
+            problem = f'cannot tell what to do for "{shorten(wording.written(part))}"'
+            return SplitGoalResponse(problem=f"{problem}; list the steps, as in: {_EXAMPLE}")
+    if not any(step.assertions for step in steps):
+        problem = f"the goal checks nothing, so it could never fail; end it as in: {_EXAMPLE}"
+        return SplitGoalResponse(problem=problem)
+    return SplitGoalResponse(steps=steps)
+
+
+def _parts(wording: Wording) -> list[str]:
+    """The clauses, with a claim that follows a comma and has no "check" before it cut off too."""
+    parts = []
+    for part in filter(None, clauses.split(wording.text)):
+        for comma in pattern(r"[,，;；。] ?(?:<then> ?)?| (?:and )?then ").finditer(part):
+            head, claim = part[: comma.start()], part[comma.end() :]
+            if (
+                without_verify(head) == head
+                and compile_sentence(CompileRequest(sentence=wording.written(claim))).checks
+            ):
+                parts += [head, claim]
+                break
+        else:
+            parts.append(part)
+    return parts
+
+
+def _is_action(part: str, claim: str) -> bool:
+    """ "Check" also ticks a box and "confirm" also answers a dialog, where no claim follows."""
+    if claim == part:
+        return bool(clauses.parse(part).verb) and not whole("(?:see|show|显示|看到).*", part)
+    states = pattern(r"\b(?:that|is|are|should)\b|<contains|appears|visible|hidden>|是|为")
+    return bool(whole(r"(?:<lead_in> )?(?:check|confirm|确认).*", part)) and not states.search(
+        claim
+    )

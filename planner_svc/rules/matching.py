@@ -1,0 +1,239 @@
+"""How well a name in an intent fits one element, from 0 to 1."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from planner_svc.rules.references import Reference
+from trodden_core.lexicon import Term, lexicon
+from trodden_core.lexicon.terms import is_han, units
+from trodden_core.text import normalize
+from trodden_core.v1 import tree_pb2
+from trodden_core.v1.screen_pb2 import Element
+
+SURE = 0.58
+"""A lower grade names a candidate for a person to look at, and is never acted on."""
+NEAR = 0.3
+TOGGLES = (tree_pb2.ROLE_CHECKBOX, tree_pb2.ROLE_RADIO, tree_pb2.ROLE_SWITCH)
+INPUTS = (tree_pb2.ROLE_FIELD, tree_pb2.ROLE_SELECT)
+
+_SYNONYM, _INFLECTED, _RELATED = 0.93, 0.8, 0.74
+_LONGEST_NAME = 300
+
+
+@dataclass(frozen=True)
+class Overlap:
+    shared: tuple[Term, ...]
+    missing: tuple[Term, ...]
+    """Asked for and not offered."""
+    extra: tuple[Term, ...]
+    """Offered and not asked for."""
+    quality: float
+
+
+def overlap(asked: Sequence[Term], offered: Sequence[Term]) -> Overlap:
+    shared, missing, quality = [], [], 1.0
+    for term in asked:
+        likeness = max((_likeness(term, other) for other in offered), default=0.0)
+        if likeness:
+            shared.append(term)
+            quality = min(quality, likeness)
+        else:
+            rest = _remainder(term, offered)
+            missing += rest
+            if rest != [term]:
+                shared.append(term._replace(concepts=frozenset()))
+    extra = [
+        rest
+        for other in offered
+        if not any(_likeness(term, other) for term in asked)
+        for rest in _remainder(other, asked)
+    ]
+    return Overlap(tuple(shared), tuple(missing), tuple(extra), quality)
+
+
+def _likeness(asked: Term, offered: Term) -> float:
+    if asked.text == offered.text:
+        return 1.0
+    if asked.same(offered):
+        return _SYNONYM
+    if asked.stem == offered.stem:
+        return _INFLECTED
+    return _RELATED if lexicon().related(asked, offered) else 0.0
+
+
+def _remainder(term: Term, others: Sequence[Term]) -> list[Term]:
+    """What the others leave of a term. Chinese has no spaces, so its words may hold each other."""
+    if not is_han(term.text):
+        return [term]
+    if term.text in "".join(other.text for other in others):
+        return []
+    rest = term.text
+    for other in others if not term.concepts else ():
+        if is_han(other.text):
+            rest = rest.replace(other.text, " ")
+    return [term] if rest == term.text else [Term(part, part, frozenset()) for part in rest.split()]
+
+
+def holds(text: str, wanted: str) -> float:
+    """1 if the text says just what is wanted, less if it says more, and 0 if it does not say it."""
+    if _spelling(text) == _spelling(wanted):
+        return 1.0
+    found = overlap(lexicon().terms(wanted), lexicon().terms(text[:_LONGEST_NAME]))
+    if not telling(found.shared) or telling(found.missing) or found.quality < _INFLECTED:
+        return 0.0
+    return 0.7 if telling(found.extra) else 0.9
+
+
+def telling(terms: Sequence[Term]) -> list[Term]:
+    return [term for term in terms if not term.generic]
+
+
+def is_verb(term: Term) -> bool:
+    return any(term.concepts & lexicon().trait(t) for t in ("verb", "commits", "destructive"))
+
+
+def meaning(element: Element) -> str:
+    """The words that say what the element does."""
+    return element.label or element.icon_hint.replace("_", " ") or element.key
+
+
+def grade(reference: Reference, element: Element, surroundings: Sequence[str]) -> float:
+    """`surroundings` are texts, such as the screen's title, that words of either side may echo."""
+    return max(
+        (
+            weight * _grade(reference, name[:_LONGEST_NAME], element, surroundings)
+            for name, weight in _names(element)
+            if name
+        ),
+        default=0.0,
+    )
+
+
+def _names(element: Element) -> Iterator[tuple[str, float]]:
+    yield element.label, 1.0
+    for alias in element.aliases[:6]:
+        yield alias, 0.92
+    yield element.icon_hint.replace("_", " "), 0.93
+    if len(element.label) <= 3 and not element.label.isalnum():
+        yield lexicon().icon(element.label).replace("_", " "), 0.93
+    if element.role in INPUTS:
+        yield element.value, 0.8
+        yield element.input_type, 0.76
+        yield element.key, 0.88
+    elif element.interactive:
+        yield element.key, 0.72 if element.label else 0.88
+    if element.role in TOGGLES and element.row:
+        yield element.row[0], 0.9
+
+
+def _spelling(text: str) -> str:
+    return "".join(units(text)) or normalize(text)
+
+
+def _grade(reference: Reference, name: str, element: Element, surroundings: Sequence[str]) -> float:
+    words = lexicon()
+    if normalize(reference.name) == normalize(name):
+        return 1.0
+    if _spelling(reference.name) == _spelling(name):
+        return 0.96
+    asked = words.terms(reference.name)
+    found = overlap(asked, words.terms(name))
+    if not found.shared:
+        return 0.66 if element.role in INPUTS and _ends_with(name, reference.name) else 0.0
+    if telling(asked) and not telling(found.shared):
+        return 0.0
+    risky = element.role not in (*INPUTS, *TOGGLES) and words.commits(name)
+    if words.opposed(reference.name, name) or not _says_the_verb(reference, asked, found):
+        return NEAR
+    if (risky or reference.quoted) and found.quality == _INFLECTED:
+        return NEAR
+    if reference.quoted and (telling(found.missing) or found.quality == _RELATED):
+        return NEAR
+    lacking = _lacking(reference, found, element, surroundings)
+    surplus = _surplus(reference, found, element, surroundings, risky)
+    if reference.command and is_verb(asked[0]) and found.quality == _INFLECTED:
+        return NEAR
+    return max(NEAR, 0.94 * found.quality * lacking * surplus)
+
+
+def _ends_with(name: str, ending: str) -> bool:
+    """For a name that is all filler, such as the "from" of "Valid from"."""
+    return bool(units(ending)) and units(name)[-len(units(ending)) :] == units(ending)
+
+
+def _says_the_verb(reference: Reference, asked: Sequence[Term], found: Overlap) -> bool:
+    verb = next(filter(is_verb, asked), asked[0])
+    return not reference.command or verb not in found.missing
+
+
+def _lacking(
+    reference: Reference, found: Overlap, element: Element, surroundings: Sequence[str]
+) -> float:
+    """The price of the words that the intent has and the label lacks."""
+    missing = telling(found.missing)
+    if not missing:
+        return 0.95 if found.missing else 1.0
+    acts = any(map(is_verb, found.shared)) or element.role in (*TOGGLES, *INPUTS)
+    if not acts and any(map(is_verb, missing)) and not element.icon_hint:
+        return 0.0
+    wanted = " ".join(term.text for term in missing)
+    own = [text for text in (*element.row, *element.aliases) if text != element.label]
+    if fit := max((_covered(missing, text) for text in own), default=0.0):
+        return 0.8 + 0.14 * fit
+    if lexicon().has_trait(wanted, "distinguishes"):
+        return 0.0
+    if element.role in INPUTS and _covered(missing, f"{element.label} {element.key}"):
+        return 0.9
+    if _covered(missing, " ; ".join([*own, element.section])):
+        return 0.86
+    if _covered(missing, " ; ".join([*own, element.section, *surroundings])):
+        return 0.8
+    if any(term.text in reference.specific or term.text.isdigit() for term in missing):
+        return 0.0
+    if element.role in INPUTS:
+        return 0.0 if reference.kind else 0.74
+    verb_alone = reference.command and not lexicon().destructive(reference.name)
+    return 0.74 if verb_alone and not own[: len(element.row)] else 0.0
+
+
+def _covered(terms: Sequence[Term], text: str) -> float:
+    found = overlap(terms, lexicon().terms(text[: 4 * _LONGEST_NAME]))
+    return 0.0 if found.missing else 0.5 if telling(found.extra) else 1.0
+
+
+def _surplus(
+    reference: Reference,
+    found: Overlap,
+    element: Element,
+    surroundings: Sequence[str],
+    risky: bool,
+) -> float:
+    """The price of the words that the label has and the intent lacks."""
+    words = lexicon()
+    numbered = any(term.text.isdigit() for term in found.shared)
+    extra = [t for t in telling(found.extra) if numbered or not t.text.isdigit()]
+    if not extra:
+        return 0.94 if found.extra else 1.0
+    said = " ".join(term.text for term in extra)
+    if risky:
+        extra = [term for term in extra if "confirm" not in term.concepts]
+        if any(map(is_verb, extra)) or any(
+            t.concepts & words.trait("distinguishes") for t in extra
+        ):
+            return 0.0
+    echoes = [*(anchor.text for anchor in reference.anchors)]
+    if risky:
+        echoes += [*surroundings, *(text for text in element.row if text != element.label)]
+    if not any(map(is_verb, extra)) and (not extra or _covered(extra, " ; ".join(echoes))):
+        return 0.9
+    if risky or (element.role in INPUTS and words.has_trait(said, "distinguishes")):
+        return 0.0
+    share = _size(found.shared) / (_size(found.shared) + _size(extra))
+    enough = 0.15 if element.interactive else 0.4
+    if share < enough and not (reference.quoted or _size(found.shared) >= 2):
+        return 0.0
+    return 0.68 + 0.16 * share
+
+
+def _size(terms: Sequence[Term]) -> float:
+    return sum(len(term.text) / 2 if is_han(term.text) else 1 for term in terms)

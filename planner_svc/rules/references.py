@@ -1,0 +1,237 @@
+"""The ways to read a description such as "the second Delete button under Drafts".
+
+A label may itself hold a preposition, an ordinal or a role word ("Terms of use", "First name",
+"Search bar"), so nothing is decided here. The screen picks among the readings.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from planner_svc.rules.wording import Wording, atoms, is_atom, pattern, trim, whole, without_atoms
+from trodden_core.lexicon import lexicon
+
+_KINDS = (
+    *("search_field", "multiline", "toggle", "dropdown", "tab", "icon"),
+    *("button", "field", "link", "image", "row", "caption"),
+)
+_KIND = f"<{'|'.join(_KINDS)}>"
+_PLACES = ("dialog", "top", "bottom", "left", "right")
+_PLACE = f"<{'|'.join(_PLACES)}>"
+_RELATIONS = ("beside", "below", "above", "within")
+_RELATION = f"<{'|'.join(_RELATIONS)}>"
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+_NUMERALS = "一二三四五六七八九十"
+_ORDINAL = (
+    rf"(?:(?P<word>{'|'.join(_ORDINALS)}|tenth|last|final)\b|(?P<digits>\d{{1,3}})(?:st|nd|rd|th)\b"
+    rf"|(?P<back>倒数)?第 ?(?P<numeral>[{_NUMERALS}]|\d{{1,3}}) ?[个条项件张篇位款首]?"
+    r"|(?P<end>最后一?[个条项件张篇位款首]?)|首个)"
+)
+_MAX_SPLITS = 8
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """Something else that the description mentions in order to say which target it means."""
+
+    text: str
+    relation: str = "within"
+    firm: bool = False
+    """The target is wrong unless this is found with it."""
+    quoted: bool = False
+    ordinal: int = 0
+
+
+@dataclass(frozen=True)
+class Reference:
+    name: str = ""
+    quoted: bool = False
+    kind: str = ""
+    ordinal: int = 0
+    places: frozenset[str] = frozenset()
+    anchors: tuple[Anchor, ...] = ()
+    command: bool = False
+    """The name begins with what to do, as in "Delete the draft": the label must say that much."""
+    specific: frozenset[str] = frozenset()
+    """Words that are capitalised or hold digits, and so cannot be passed over."""
+    doubt: float = 0.0
+
+
+def readings(wording: Wording, part: str, *, context: str = "") -> list[Reference]:
+    """`context` is a phrase from before the verb, as in "In the dialog, tap OK"."""
+    found = [
+        _qualified(wording, reference, [*tails, *filter(None, [context])])
+        for text in dict.fromkeys([trim(part), without_purpose(trim(part))])
+        for head, tails in _splits(text)
+        for reference in _heads(wording, head)
+    ]
+    return list(dict.fromkeys(found))
+
+
+def commands(wording: Wording, clause: str, *, context: str = "") -> list[Reference]:
+    """The readings of a clause whose own verb is what the control says, as in "Delete Old news"."""
+    found = [_named(wording, clause, Reference(command=True))] if atoms(clause) else []
+    text = without_purpose(clause)
+    for head, tails in [(clause, []), *_splits(text, chinese=False)]:
+        counted = pattern(rf"{_ORDINAL}.*").search(head)
+        if counted and counted.start():
+            head, tails = head[: counted.start()], [counted[0], *tails]
+        if name := without_atoms(head):
+            anchors = tuple(Anchor(wording.value(a), firm=True, quoted=True) for a in atoms(head))
+            reference = Reference(name, anchors=anchors, command=True, specific=_specific(name, 1))
+            found.append(_qualified(wording, reference, tails))
+    if not atoms(clause):
+        found.append(Reference(clause, command=True, specific=_specific(clause, 1)))
+    return list(dict.fromkeys(_qualified(wording, r, [context] if context else []) for r in found))
+
+
+def without_purpose(text: str) -> str:
+    why = pattern(r"[ ,，]*(?:<purpose>|(?<=\S )to <purpose_verb>)|[（(].*[)）]$").search(text, 1)
+    return text[: why.start()] if why else text
+
+
+def bare(text: str) -> str:
+    return trim(pattern(r"^(?:<article> ?)+").sub("", trim(text)))
+
+
+def _splits(text: str, *, chinese: bool = True) -> Iterator[tuple[str, list[str]]]:
+    """The text as (what is meant, the phrases that say where), at each word that may part them."""
+    yield text, []
+    cuts = [m.start() for m in pattern(rf"(?<= )(?=[a-z]){_RELATION}(?= )|, ").finditer(text)]
+    cuts = cuts[:_MAX_SPLITS]
+    for first, cut in enumerate(cuts):
+        ends = [*cuts[first + 1 :], len(text)]
+        head = pattern(r"(?: (?:located|positioned|shown|displayed|found|that is|visible))+$")
+        yield (
+            head.sub("", trim(text[:cut])),
+            [text[a:b] for a, b in zip(cuts[first:], ends, strict=True)],
+        )
+    if chinese:
+        for mark in list(re.finditer("的|(?<=[里中])(?=[^的面])", text))[:_MAX_SPLITS]:
+            yield text[mark.end() :], re.split("的", text[: mark.start()])
+    if owned := whole(r"(.+?)['’]s (.+)", text):
+        yield owned[2], [owned[1]]
+
+
+def _heads(wording: Wording, head: str) -> Iterator[Reference]:
+    """A noun phrase read as a label, then with more and more of it taken for grammar."""
+    head = trim(head)
+    yield _named(wording, head, Reference())
+    head, reference = bare(head), Reference()
+    if labelled := whole(r"(.*?) ?<named> ?(.+)", head):
+        kind = _kind(bare(labelled[1]))
+        yield _named(wording, labelled[2], Reference(kind=kind))
+    for _ in range(2):
+        yield from _kinds(wording, head, reference)
+        if counted := whole(rf"{_ORDINAL} ?(?P<rest>.*)", head):
+            head, reference = counted["rest"], replace(reference, ordinal=_number(counted))
+        elif placed := whole(rf"((?:{_PLACE}[ -]?){{1,3}})(.*)", head):
+            head, reference = placed[2], replace(reference, places=_places(placed[1]))
+        else:
+            return
+        head = bare(pattern(r"^of (?:the )?(?:two|three|four|\d+)? ?").sub("", head))
+    yield from _kinds(wording, head, reference)
+
+
+def _kinds(wording: Wording, head: str, reference: Reference) -> Iterator[Reference]:
+    if head and not (_kind(head) and (reference.ordinal or reference.places)):
+        yield _named(wording, head, reference)
+    ending = whole(rf"(.*?) ?({_KIND})s?", head) or whole(
+        rf"(.*?) ?({_KIND})", head[:-1] * head.endswith("s")
+    )
+    starting = whole(rf"({_KIND}) ?(.+)", head)
+    if ending:
+        head, reference = (
+            bare(ending[1]).removesuffix("的"),
+            replace(reference, kind=_kind(ending[2])),
+        )
+        yield _named(wording, head, reference)
+    elif starting and (is_atom(starting[2]) or not starting[2][0].islower()):
+        yield _named(wording, starting[2], replace(reference, kind=_kind(starting[1])))
+    elif not head:
+        yield reference
+    yield from _marked(wording, head, reference)
+
+
+def _marked(wording: Wording, head: str, reference: Reference) -> Iterator[Reference]:
+    """A quotation, or a capitalised name among plain words, is the label and the rest a gloss."""
+    marks = atoms(head) or re.findall(r"[A-Z][\w&'-]*(?: [A-Z0-9&][\w&'-]*)*", head, re.ASCII)
+    if not 0 < len(marks) <= 2 or (len(marks) == 2 and not atoms(head)):
+        return
+    for mark in marks:
+        rest = trim(head.replace(mark, " ", 1))
+        if rest and (is_atom(mark) or not (re.search(r"\d", rest) or _changes_meaning(rest))):
+            doubt = 0.04 if is_atom(mark) else 0.22
+            glossed = replace(reference, anchors=(_anchor(wording, rest, "within"),), doubt=doubt)
+            yield _named(wording, mark, glossed)
+
+
+def _changes_meaning(text: str) -> bool:
+    return lexicon().commits(text) or lexicon().has_trait(text, "distinguishes")
+
+
+def _named(wording: Wording, name: str, reference: Reference) -> Reference:
+    text = wording.value(name)
+    marked = " ".join([without_atoms(name), *(wording.value(a).title() for a in atoms(name))])
+    return replace(reference, name=text, quoted=is_atom(name), specific=_specific(marked))
+
+
+def _specific(text: str, skip: int = 0) -> frozenset[str]:
+    marked = [word for word in text.split()[skip:] if word[0].isupper() or word[0].isdigit()]
+    return frozenset(term.text for word in marked for term in lexicon().terms(word))
+
+
+def _qualified(wording: Wording, reference: Reference, tails: list[str]) -> Reference:
+    for tail in map(trim, tails):
+        relation, text = "within", tail
+        if not _is_place(tail):
+            said = whole(rf"(?=[a-z])(?P<how>{_RELATION}) (?P<what>.+)", tail) or whole(
+                rf"(?P<what>.+?) ?(?![a-z])(?P<how>{_RELATION})", tail
+            )
+            if said:
+                relation = next(name for name in _RELATIONS if whole(f"<{name}>", said["how"]))
+                text = said["what"]
+        if _is_place(text):
+            reference = replace(reference, places=reference.places | _places(text))
+        elif text:
+            anchors = (*reference.anchors, _anchor(wording, text, relation))
+            reference = replace(reference, anchors=anchors)
+    return reference
+
+
+def _is_place(text: str) -> bool:
+    rest = pattern(rf"{_PLACE}|<region|article|within>|[ -]|two|three").sub("", text)
+    return not rest
+
+
+def _anchor(wording: Wording, text: str, relation: str) -> Anchor:
+    text = bare(text)
+    counted = whole(rf"{_ORDINAL} ?(?:<row|listed>)?", text)
+    if counted:
+        return Anchor("", relation, firm=True, ordinal=_number(counted))
+    if quoted := atoms(text):
+        return Anchor(wording.value(quoted[0]), relation, firm=True, quoted=True)
+    kinded = whole(rf"(.+?) ?(?:这个|那个)?({_KIND})", text)
+    in_row = bool(kinded and _kind(kinded[2]) == "row")
+    return Anchor(kinded[1] if kinded else text, relation, firm=in_row or relation == "beside")
+
+
+def _kind(word: str) -> str:
+    return next((kind for kind in _KINDS if whole(f"<{kind}>", word)), "")
+
+
+def _places(text: str) -> frozenset[str]:
+    return frozenset(
+        place for place in _PLACES if pattern(f"<{place}>").search(text.replace("-", " "))
+    )
+
+
+def _number(ordinal: re.Match[str]) -> int:
+    word = (ordinal["word"] or "").lower()
+    if word in ("last", "final") or ordinal["end"]:
+        return -1
+    if word:
+        return (*_ORDINALS, "tenth").index(word) + 1
+    written = ordinal["digits"] or ordinal["numeral"] or "1"
+    number = int(written) if written.isdigit() else _NUMERALS.index(written) + 1
+    return -number if ordinal["back"] else number

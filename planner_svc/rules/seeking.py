@@ -1,0 +1,108 @@
+"""Looks for a target that is not on the screen, by moves that change no data."""
+
+from collections.abc import Sequence
+
+from planner_svc.rules import layout
+from planner_svc.rules.finding import Match
+from planner_svc.rules.matching import INPUTS, TOGGLES, holds, meaning, overlap, telling
+from planner_svc.rules.references import Reference
+from planner_svc.rules.turn import Decision, Turn, propose, tap
+from trodden_core.describe import describe_element
+from trodden_core.lexicon import lexicon
+from trodden_core.v1 import action_pb2, tree_pb2
+from trodden_core.v1.action_pb2 import Action
+from trodden_core.v1.screen_pb2 import Element
+
+_MAX_OPENED = 3
+_MENUS = {"menu", "more"}
+_MENU_WORDS = _MENUS | {"action", "open", "show", "expand"}
+
+
+def seek(turn: Turn, readings: Sequence[Reference]) -> Decision | None:
+    if turn.screen.loading or turn.screen.blank or turn.request.budget == 1:
+        return None
+    return _open(turn, _named_holders(turn, readings)) or scroll(turn) or _open(turn, _menus(turn))
+
+
+def scroll(turn: Turn) -> Decision | None:
+    """Down until nothing changes, then up."""
+    if not turn.screen.scrollable or turn.screen.whole_page or turn.screen.loading:
+        return None
+    spent = {
+        move.action.scroll.direction
+        for move in turn.looking
+        if move.action.HasField("scroll") and move.effect.change == action_pb2.CHANGE_NONE
+    }
+    for direction in (action_pb2.DIRECTION_DOWN, action_pb2.DIRECTION_UP):
+        if direction not in spent:
+            action = Action(scroll=Action.Scroll(direction=direction))
+            return propose(action, None, "the target may be out of view", reveals=True)
+    return None
+
+
+def _open(turn: Turn, holders: Sequence[Match]) -> Decision | None:
+    tried = {element.id for element in turn.opened}
+    for holder in holders if len(tried) < _MAX_OPENED else ():
+        state = holder.element.state
+        if holder.element.id not in tried and not (state.expanded or state.disabled):
+            reason = f"the target may be behind the {describe_element(holder.element)}"
+            return tap(holder, reason, reveals=True)
+    return None
+
+
+def _named_holders(turn: Turn, readings: Sequence[Reference]) -> list[Match]:
+    """The menu of a row that the intent mentions, or a closed control that it mentions."""
+    anchors = {anchor for reference in readings for anchor in reference.anchors}
+    names = {reference.name for reference in readings if reference.command}
+
+    def mentioned(text: str) -> bool:
+        return any(holds(text, a.text) >= 0.9 for a in anchors if a.text) or any(
+            holds(name, text) for name in names
+        )
+
+    def in_named_row(element: Element) -> bool:
+        rows = layout.rows(turn.screen, element.list)
+        counted = any(layout.nth(rows, a.ordinal) == [element.item] for a in anchors)
+        return bool(element.list) and (
+            counted or any(mentioned(text) for text in element.row if text != element.label)
+        )
+
+    row_menus = turn.controls(lambda e: _is_menu(e) and in_named_row(e))
+    closed = turn.controls(
+        lambda e: (
+            (_is_closed(e) or (e.role == tree_pb2.ROLE_SELECT and not e.options))
+            and any(holds(e.label, anchor.text) for anchor in anchors if anchor.text)
+        )
+    )
+    return [*(row_menus if len(row_menus) == 1 else ()), *closed]
+
+
+def _menus(turn: Turn) -> list[Match]:
+    if turn.screen.HasField("dialog") and not turn.opened:
+        return []
+    menus = turn.controls(lambda e: _is_menu(e) and (e.navigation or not e.list))
+    closed = turn.controls(lambda e: _is_closed(e) and not _is_menu(e))
+    said = lexicon().terms(turn.wording.value(turn.wording.text))
+    hinted = [m for m in closed if telling(overlap(said, lexicon().terms(m.element.label)).shared)]
+    # A control's action lies behind the "more" of the content sooner than in the navigation.
+    menus.sort(
+        key=lambda m: m.element.navigation or not lexicon().means(meaning(m.element), "more")
+    )
+    return [*hinted, *menus, *(closed if len(closed) <= 2 else ())]
+
+
+def _is_closed(element: Element) -> bool:
+    plain = element.role not in (*INPUTS, *TOGGLES) and not lexicon().commits(meaning(element))
+    return plain and element.state.HasField("expanded") and not element.state.expanded
+
+
+def _is_menu(element: Element) -> bool:
+    if element.role in (*INPUTS, *TOGGLES) or lexicon().destructive(element.label):
+        return False
+    if element.icon_hint in _MENUS:
+        return True
+    terms = lexicon().terms(meaning(element))
+    says_menu = any(term.concepts & _MENUS for term in terms)
+    only_that = all(term.generic or term.concepts & _MENU_WORDS for term in terms)
+    leads_away = bool(element.link) and "#" not in element.link
+    return (only_that or element.state.HasField("expanded")) and says_menu and not leads_away

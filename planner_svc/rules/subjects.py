@@ -1,0 +1,82 @@
+"""Finds the element that an assertion is about."""
+
+from planner_svc.rules.finding import Match, Search, is_kind
+from planner_svc.rules.matching import INPUTS, NEAR, TOGGLES
+from planner_svc.rules.references import readings
+from planner_svc.rules.wording import MAX_LENGTH, Wording
+from trodden_core.describe import describe_element
+from trodden_core.v1 import check_pb2, tree_pb2
+from trodden_core.v1.planner_pb2 import LocateRequest, LocateResponse
+from trodden_core.v1.screen_pb2 import Element
+
+_TICKED = (check_pb2.CONDITION_CHECKED, check_pb2.CONDITION_UNCHECKED)
+_CONTROLS = ("button", "link", "tab", "icon")
+_VALUED = ("field", "multiline", "search_field", "dropdown", "toggle")
+_CERTAIN = 0.66
+
+
+def locate(request: LocateRequest) -> LocateResponse:
+    if len(request.description) > MAX_LENGTH:
+        reason = f"a description may have at most {MAX_LENGTH:,} characters"
+        return LocateResponse(doubtful=range(len(request.screen.elements)), reason=reason)
+    wording = Wording(request.description, request.variables)
+    described = readings(wording, wording.text)
+    kind = next((reference.kind for reference in described if reference.kind), "")
+    condition = request.check.state.condition
+
+    def bias(element: Element) -> float:
+        if condition in _TICKED:
+            return 0.3 * (element.role in TOGGLES)
+        if request.check.HasField("text") or condition == check_pb2.CONDITION_FOCUSED:
+            return 0.1 * (element.role in INPUTS) + 0.15 * (not element.interactive)
+        return 0.0
+
+    def is_sure(match: Match) -> bool:
+        return match.grade >= _CERTAIN and (
+            match.grade > 0.95
+            and not _is_title(match.element)
+            and not described[0].kind
+            and _is_literal(match, described[0].name)
+            or _can_be(match.element, kind)
+        )
+
+    finding = Search(request.screen, bias=bias).find(described)
+    sure = [match for match in finding.best if is_sure(match)]
+    if finding.one in sure:
+        sure = [finding.one] if finding.one else sure
+    doubtful = [
+        match
+        for match in (*finding.best, *finding.near)
+        if not sure and match.grade > NEAR and not match.elsewhere and _may_be(match.element, kind)
+    ]
+    found = ", ".join(describe_element(match.element) for match in (sure or doubtful)[:3])
+    return LocateResponse(
+        elements=[match.index for match in sure],
+        doubtful=[match.index for match in doubtful],
+        positional=any(match.positional for match in sure),
+        reason=f"found {found}" if sure else f"it may be {found}" if found else "nothing fits it",
+    )
+
+
+def _is_literal(match: Match, description: str) -> bool:
+    return match.element.label.casefold() == description.casefold()
+
+
+def _is_title(element: Element) -> bool:
+    return element.role == tree_pb2.ROLE_HEADING and not element.interactive
+
+
+def _can_be(element: Element, kind: str) -> bool:
+    if kind in _VALUED:
+        return is_kind(element, kind) or (kind == "multiline" and element.role in INPUTS)
+    if kind in _CONTROLS:
+        usable = element.interactive or element.state.disabled or is_kind(element, kind)
+        return element.role not in INPUTS and (usable or element.role == tree_pb2.ROLE_IMAGE)
+    return True
+
+
+def _may_be(element: Element, kind: str) -> bool:
+    """Apps make buttons of plain text, but not of a heading, and no field is a button."""
+    if kind in _CONTROLS:
+        return element.role not in INPUTS and not _is_title(element)
+    return kind not in _VALUED or element.interactive

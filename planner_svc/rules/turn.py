@@ -1,0 +1,82 @@
+"""One call of the planner: what it was given, and the three answers that it can give."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+
+from planner_svc.rules.finding import Finding, Match, Search
+from planner_svc.rules.wording import Wording
+from trodden_core.describe import describe_element
+from trodden_core.v1 import planner_pb2 as pb
+from trodden_core.v1.action_pb2 import Action
+from trodden_core.v1.screen_pb2 import Element
+
+Decision = pb.PlanNextResponse
+_CANDIDATES = 5
+
+
+class Turn:
+    def __init__(self, request: pb.PlanNextRequest) -> None:
+        self.request = request
+        self.screen = request.screen
+        self.history: Sequence[pb.Move] = request.history
+        self.wording = Wording(request.intent, request.variables)
+
+    @cached_property
+    def looking(self) -> list[pb.Move]:
+        """The moves since the last one that carried out part of the intent."""
+        done = [at for at, move in enumerate(self.history) if not move.reveals]
+        return list(self.history[done[-1] + 1 if done else 0 :])
+
+    @cached_property
+    def opened(self) -> list[Element]:
+        return [move.element for move in self.looking if move.action.HasField("tap")]
+
+    def usable(self, element: Element) -> bool:
+        return element.id not in self.request.excluded
+
+    def search(
+        self,
+        allowed: Callable[[Element], bool] = lambda _: True,
+        bias: Callable[[Element], float] = lambda _: 0.0,
+    ) -> Search:
+        return Search(self.screen, lambda e: self.usable(e) and allowed(e), bias, self.opened)
+
+    def controls(self, wanted: Callable[[Element], object]) -> list[Match]:
+        return [
+            Match(index, element, 1.0, 1.0)
+            for index, element in enumerate(self.screen.elements)
+            if element.interactive and self.usable(element) and wanted(element)
+        ]
+
+
+def propose(
+    action: Action, target: Match | None, reason: str, *, reveals: bool = False, last: bool = True
+) -> Decision:
+    """`last` says that the action ends its own task; the step may hold more tasks."""
+    proposal = pb.Proposal(action=action, reveals=reveals, last=last and not reveals)
+    if target:
+        proposal.element, proposal.row = target.index, target.row
+        proposal.positional = target.positional
+    return Decision(proposal=proposal, reason=reason)
+
+
+def tap(target: Match, reason: str, *, reveals: bool = False) -> Decision:
+    return propose(Action(tap=Action.Tap()), target, reason, reveals=reveals)
+
+
+def done(reason: str) -> Decision:
+    return Decision(done=Decision.Done(), reason=reason)
+
+
+def abstain(reason: str, near: Iterable[Match] = (), *, ambiguous: bool = False) -> Decision:
+    candidates = [describe_element(match.element) for match in near][:_CANDIDATES]
+    return Decision(
+        abstain=Decision.Abstain(candidates=candidates, ambiguous=ambiguous), reason=reason
+    )
+
+
+def unsure(wanted: str, finding: Finding) -> Decision:
+    if finding.best:
+        reason = f'{len(finding.best)} elements fit "{wanted}" equally; say which row or which one'
+        return abstain(reason, finding.best, ambiguous=True)
+    return abstain(f'nothing on the screen surely fits "{wanted}"', finding.near)

@@ -1,0 +1,104 @@
+"""A tester's words, with quotations and placeholders set aside so that no rule reads into them."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from trodden_core.lexicon import Lexicon, lexicon
+from trodden_core.templates import render
+from trodden_core.v1.case_pb2 import Variable
+
+MAX_LENGTH = 2000
+ATOM = "[\U000f0000-\U000fffff]"
+"""Matches the one private-use character that stands for a quotation or a placeholder."""
+
+_FIRST_ATOM = 0xF0000
+_SET_ASIDE = re.compile(
+    r'"(?P<straight>[^"]*)"|“(?P<curly>[^”]*)”|「(?P<corner>[^」]*)」|『(?P<hollow>[^』]*)』'
+    r"|《(?P<book>[^》]*)》|【(?P<lens>[^】]*)】|`(?P<tick>[^`]*)`"
+    r"|(?<![A-Za-z0-9])['‘](?P<single>.+?)['’](?![A-Za-z0-9])"
+    rf"|\$\$\{{|\$\{{[^{{}}]+\}}|{ATOM}"
+)
+_SLOT = re.compile(r"<([a-z_|]+)>")
+_EDGES = " ,，;；:：、"
+
+
+class Wording:
+    """`text` is what rules read. Any part of it can be turned back into a template or a value."""
+
+    def __init__(self, template: str, variables: Iterable[Variable] = ()) -> None:
+        self._values = {v.name: v.value for v in variables if not v.secret}
+        self._atoms: list[tuple[str, str]] = []
+        masked = _SET_ASIDE.sub(self._set_aside, template)
+        self.text = " ".join(masked.split()).rstrip(".。!！ ")
+
+    def _set_aside(self, match: re.Match[str]) -> str:
+        self._atoms.append((match[0], match[match.lastgroup or 0]))
+        return chr(_FIRST_ATOM + len(self._atoms) - 1)
+
+    def written(self, part: str) -> str:
+        """The part as the tester wrote it, quotation marks included."""
+        return re.sub(ATOM, lambda atom: self._atoms[ord(atom[0]) - _FIRST_ATOM][0], part)
+
+    def template(self, part: str) -> str:
+        """The part as a template, without the marks if it is one quotation."""
+        part = part.strip()
+        return self._atoms[ord(part) - _FIRST_ATOM][1] if is_atom(part) else self.written(part)
+
+    def value(self, part: str) -> str:
+        """The part with its variables filled in."""
+        return self.fill(self.template(part))
+
+    def fill(self, template: str) -> str:
+        return render(template, self._values)
+
+    def quote(self, template: str) -> str:
+        """A new atom for a value that came from outside the sentence."""
+        self._atoms.append((template, template))
+        return chr(_FIRST_ATOM + len(self._atoms) - 1)
+
+
+def is_atom(part: str) -> bool:
+    return re.fullmatch(ATOM, part.strip()) is not None
+
+
+def atoms(part: str) -> list[str]:
+    return re.findall(ATOM, part)
+
+
+def without_atoms(part: str) -> str:
+    return trim(re.sub(ATOM, " ", part))
+
+
+def trim(part: str) -> str:
+    return " ".join(part.split()).strip(_EDGES)
+
+
+def pattern(source: str) -> re.Pattern[str]:
+    """A regular expression in which `<tap>` is any phrase of that grammar list and `§` an atom."""
+    return _compiled(lexicon(), source)
+
+
+def whole(source: str, text: str) -> re.Match[str] | None:
+    return pattern(source).fullmatch(text)
+
+
+@lru_cache(maxsize=1024)
+def _compiled(words: Lexicon, source: str) -> re.Pattern[str]:
+    def any_phrase(slot: re.Match[str]) -> str:
+        phrases = {phrase for name in slot[1].split("|") for phrase in words.grammar[name]}
+        ordered = sorted(phrases, key=lambda phrase: (-len(phrase), phrase))
+        latin = "|".join(_spellings(phrase) for phrase in ordered if phrase.isascii())
+        han = [re.escape(phrase) for phrase in ordered if not phrase.isascii()]
+        bounded = [rf"(?<![a-z0-9'-])(?:{latin})(?![a-z0-9'-])"] if latin else []
+        return f"(?:{'|'.join([*bounded, *han])})"
+
+    # A group's name also stands in angle brackets, after "?P".
+    expanded = re.sub(rf"(?<!\?P){_SLOT.pattern}", any_phrase, source)
+    return re.compile(expanded.replace("§", ATOM), re.IGNORECASE | re.ASCII)
+
+
+def _spellings(phrase: str) -> str:
+    """Lets a phrase be hyphenated, and drop its articles as terse testers do."""
+    written = "[ -]".join(map(re.escape, re.split("[ -]", phrase)))
+    return re.sub(r"\[ -\](the|a)(?=\[)", r"(?: \1)?", written)
