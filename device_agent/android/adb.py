@@ -1,0 +1,118 @@
+"""The adb server and one device's shell, with the timeouts that adbutils leaves out."""
+
+import os
+import shlex
+import socket
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import adbutils
+
+from device_agent.driver import ReplyLost
+from device_agent.phone.retries import NotSent
+
+_ADDRESS = ("ANDROID_ADB_SERVER_HOST", "ANDROID_ADB_SERVER_PORT")
+_EXIT = "X4EXIT:"
+FAILURES = (adbutils.AdbError, OSError, EOFError, ValueError, subprocess.SubprocessError)
+
+
+class _Connection(adbutils.AdbConnection):  # type: ignore[misc]
+    def _safe_connect(self) -> Any:
+        # adbutils starts a server on the default port whenever the named one does not answer.
+        if any(name in os.environ for name in _ADDRESS):
+            return self._create_socket()
+        return super()._safe_connect()
+
+
+class Server(adbutils.AdbClient):  # type: ignore[misc]
+    def __init__(self, timeout: float) -> None:
+        super().__init__()
+        self.timeout = timeout
+        self._version = 0
+
+    def make_connection(self, timeout: float | None = None) -> Any:
+        connection = _Connection(self.host, self.port)
+        connection.conn.settimeout(self.timeout)
+        connection.conn.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return connection
+
+    def server_version(self) -> int:
+        """adbutils asks before every command."""
+        self._version = self._version or super().server_version()
+        return self._version
+
+    def attached(self) -> list[Any]:
+        try:
+            return list(self.list(extended=True))
+        except FAILURES as error:
+            raise NotSent(
+                f"No adb server answers at {self.host}:{self.port} ({error}). Run "
+                f"`adb start-server`, or correct {' and '.join(_ADDRESS)}."
+            ) from error
+
+
+class Output(NamedTuple):
+    status: int
+    text: str
+
+
+class Device(adbutils.AdbDevice):  # type: ignore[misc]
+    def create_connection(self, network: Any, address: Any) -> Any:
+        """Any failure here is an `AdbError`, which tells a caller that nothing was sent."""
+        try:
+            return super().create_connection(network, address)
+        except (OSError, ValueError) as error:
+            raise adbutils.AdbError(str(error)) from error
+
+    def shell(self, cmdargs: Any, stream: bool = False, **options: Any) -> Any:
+        """Only uiautomator2 calls this. Its server lives as long as its stream stays open."""
+        result = super().shell(cmdargs, stream, **(options | {"timeout": self._client.timeout}))
+        if stream:
+            result.conn.settimeout(None)
+        return result
+
+    def run(self, *words: str, timeout: float = 0) -> Output:
+        """Run one command. Each word is quoted, so none can be read as shell syntax."""
+        connection = self.stream(*words, then=f"; echo {_EXIT}$?")
+        with connection, self._replying(words[0]):
+            connection.settimeout(max(timeout, self._client.timeout))
+            output = b"".join(iter(lambda: connection.recv(65536), b""))
+            text, marked, status = output.decode(errors="replace").rpartition(_EXIT)
+            if not marked:
+                raise EOFError("its output was cut short")
+            return Output(int(status), text.replace("\r\n", "\n").strip())
+
+    def stream(self, *words: str, then: str = "") -> socket.socket:
+        try:
+            connection = self.open_transport()
+        except FAILURES as error:
+            raise self.lost(error) from error
+        sock: socket.socket = connection.conn
+        try:
+            with self._replying(words[0]):
+                connection.send_command(f"shell:{shlex.join(words)}{then}")
+                connection.check_okay()
+        except ReplyLost:
+            sock.close()
+            raise
+        return sock
+
+    def put(self, file: Path, destination: str) -> None:
+        with self._replying("the copy of a file"), file.open("rb") as source:
+            self.sync.push(source, destination, mode=0o644, check=True)
+
+    def lost(self, cause: BaseException) -> NotSent:
+        return NotSent(
+            f"The Android device {self.serial} cannot be reached ({cause}). "
+            "Check its cable and that `adb devices` lists it as a device."
+        )
+
+    @contextmanager
+    def _replying(self, command: str) -> Iterator[None]:
+        try:
+            yield
+        except (*FAILURES, AssertionError) as error:
+            raise ReplyLost(f"{self.serial} gave no answer to {command}: {error}") from error

@@ -1,0 +1,123 @@
+"""Installs, cleans and starts an Android app. uiautomator2's own calls ignore every failure."""
+
+import re
+from pathlib import Path
+
+from device_agent.android.automator import Automator
+from device_agent.driver import Launch, Unreachable
+from trodden_core.text import shorten
+
+_PACKAGE = re.compile(r"[A-Za-z]\w*(\.[A-Za-z]\w*)+", re.ASCII)
+_RUNTIME_PERMISSION = re.compile(
+    r"^\s+([\w.]+): granted=(true|false), flags=\[(.*)\]", re.MULTILINE
+)
+_FAILURE = re.compile(r"^(Error|Exception|Failure|Security exception)|Exception:", re.MULTILINE)
+_APK = "/data/local/tmp/trodden.apk"
+_INSTALL_SECONDS = 180
+
+
+def failure(text: str, status: int) -> str:
+    """What `am` or `pm` complained of. Older versions exit with 0 all the same."""
+    found = _FAILURE.search(text)
+    if found is None and status == 0:
+        return ""
+    start = text.rfind("\n", 0, found.start() + 1) + 1 if found else 0
+    return shorten(text[start:], 240) or f"exit status {status}"
+
+
+class Starter:
+    def __init__(self, automator: Automator, launch: Launch) -> None:
+        self._automator, self._launch, self._app = automator, launch, launch.app
+        self.missing_capabilities: list[str] = []
+        if not _PACKAGE.fullmatch(self._app.id):
+            raise ValueError(f"{self._app.id!r} is not an Android package, such as com.example.app")
+
+    def clean(self) -> None:
+        app = self._app
+        if app.install:
+            if app.install not in self._launch.files:
+                raise ValueError(f"the file to install, {app.install}, was not sent")
+            self._install(self._launch.files[app.install])
+        if not self._automator.shell("pm", "path", app.id).text.startswith("package:"):
+            raise Unreachable(f"{app.id} is not installed. Install it, or give its APK to install.")
+        if not app.keep_running:
+            self._try("The app could not be stopped", "am", "force-stop", app.id)
+        kept = self._permissions(granted_only=True) if app.keep_permissions else []
+        cleared = not app.keep_data and self._clear()
+        if not cleared and not app.keep_permissions:
+            self._reset_permissions()
+        for permission in [*(kept if cleared else ()), *app.grant]:
+            name = permission if "." in permission else f"android.permission.{permission.upper()}"
+            self._try(f"{name} could not be granted", "pm", "grant", app.id, name)
+
+    def start(self) -> None:
+        app = self._app
+        component = self._component(app.activity) if app.activity else self._launcher()
+        # A launcher's intent brings a running app forward where a bare one would stack a screen.
+        intent = ("-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER")
+        command = ("am", "start", "-W", *(() if app.activity else intent), "-n", component)
+        status, text = self._automator.shell(*command, timeout=self._launch.timeout)
+        if problem := failure(text, status):
+            raise Unreachable(f"{component} could not be started: {problem}")
+        shown = re.search(rf"^Activity: ({re.escape(app.id)}/\S+)", text, re.MULTILINE)
+        if app.activity and shown and self._component(shown[1]) != component:
+            raise Unreachable(f"{component} was started, but {shown[1]} came to the front.")
+
+    def _install(self, apk: Path) -> None:
+        self._automator.device.put(apk, _APK)
+        command = ("pm", "install", "-r", "-t", _APK)
+        text = self._automator.shell(*command, timeout=_INSTALL_SECONDS).text
+        self._automator.shell("rm", "-f", _APK)
+        if "Success" not in text:
+            raise Unreachable(f"{self._app.install} could not be installed: {shorten(text, 240)}")
+
+    def _clear(self) -> bool:
+        """This also stops the app and resets its permissions."""
+        text = self._automator.shell("pm", "clear", self._app.id).text
+        if not text.endswith("Success"):
+            self.missing_capabilities.append(
+                f"The app's data could not be cleared ({shorten(text, 160)}). Some makers allow it "
+                'only with "Disable permission monitoring" on in the developer options.'
+            )
+            return False
+        if self._app.keep_running:
+            self.missing_capabilities.append("The app was stopped, since its data was cleared.")
+        return True
+
+    def _reset_permissions(self) -> None:
+        package, trouble = self._app.id, "A permission could not be reset"
+        for name in self._permissions(granted_only=False):
+            self._try(trouble, "pm", "revoke", package, name)
+            self._try(
+                trouble, "pm", "clear-permission-flags", package, name, "user-set", "user-fixed"
+            )
+
+    def _permissions(self, *, granted_only: bool) -> list[str]:
+        """The runtime permissions that have been granted, or else answered either way."""
+        text = self._automator.shell("dumpsys", "package", self._app.id).text
+        found = _RUNTIME_PERMISSION.findall(text.partition("runtime permissions:")[2])
+        answered = (
+            name
+            for name, granted, flags in found
+            if granted == "true" or (not granted_only and re.search("USER_(SET|FIXED)", flags))
+        )
+        return list(dict.fromkeys(answered))
+
+    def _launcher(self) -> str:
+        category = ("-c", "android.intent.category.LAUNCHER")
+        command = ("cmd", "package", "resolve-activity", "--brief", *category, self._app.id)
+        component = self._automator.shell(*command).text.rpartition("\n")[2].strip()
+        if not component.startswith(f"{self._app.id}/"):
+            raise Unreachable(f"{self._app.id} has no one launcher activity. Name its activity.")
+        return component
+
+    def _component(self, activity: str) -> str:
+        package, name = self._app.id, activity.rpartition("/")[2]
+        if "." not in name:
+            name = f".{name}"
+        return f"{package}/{package + name if name.startswith('.') else name}"
+
+    def _try(self, trouble: str, *command: str) -> None:
+        status, text = self._automator.shell(*command)
+        if problem := failure(text, status):
+            self.missing_capabilities.append(f"{trouble}: {problem}")

@@ -1,0 +1,205 @@
+"""An Android phone's gestures and readings, through uiautomator2."""
+
+import base64
+import time
+from collections.abc import Sequence
+
+from uiautomator2._selector import Selector
+
+from device_agent.android.adb import Device, Server
+from device_agent.android.apps import Starter, failure
+from device_agent.android.automator import Automator
+from device_agent.android.dump import parse_dump
+from device_agent.android.logcat import Logcat
+from device_agent.driver import Launch, Refused, ReplyLost
+from device_agent.phone.geometry import Point, keyboard_box
+from device_agent.phone.handset import Handset, Parser, Reading, Stroke
+from device_agent.phone.settings import PhoneSettings
+from trodden_core.v1 import tree_pb2 as pb
+from trodden_core.v1.tree_pb2 import Node, Tree
+
+_KEYS = {
+    "home": 3,
+    "back": 4,
+    "up": 19,
+    "down": 20,
+    "left": 21,
+    "right": 22,
+    "tab": 61,
+    "space": 62,
+    "enter": 66,
+    "backspace": 67,
+    "escape": 111,
+    "delete": 112,
+}
+_DEPTH = 150  # The default of 50 silently drops what React Native and web views nest deeper.
+_HOLD_MS = 1000
+_SYSTEM_UI = "com.android.systemui"
+
+
+class AndroidPhone:
+    def __init__(self, server: Server, serial: str, settings: PhoneSettings) -> None:
+        self._automator = Automator(Device(server, serial=serial), settings.reconnect_seconds)
+        self._settings = settings
+        self.connect, self.disconnect = self._automator.connect, self._automator.disconnect
+
+    def launch(self, launch: Launch) -> Handset:
+        starter = Starter(self._automator, launch)
+        self._automator.read(("wakeUp", ()), ("clearLastToast", ()))
+        starter.clean()
+        logcat = Logcat(self._automator, launch.app.id)
+        try:
+            starter.start()
+        except BaseException:
+            logcat.stop()
+            raise
+        return AndroidHandset(
+            self._automator, launch.app.id, logcat, starter.missing_capabilities, self._settings
+        )
+
+
+class AndroidHandset:
+    def __init__(
+        self,
+        automator: Automator,
+        package: str,
+        logcat: Logcat,
+        missing_capabilities: Sequence[str],
+        settings: PhoneSettings,
+    ) -> None:
+        self.missing_capabilities = missing_capabilities
+        self._automator, self._package, self._logcat = automator, package, logcat
+        self._patience = settings.motion_seconds
+        self._keyboard = self._setting("secure", "default_input_method").partition("/")[0]
+        self._parser = Parser(pb.PLATFORM_ANDROID, self._parse)
+        self._front: tuple[Tree | None, str] = None, ""
+        self._rotated_freely: bool | None = None
+
+    def read(self) -> Reading:
+        dump, toast = self._automator.read(
+            ("dumpWindowHierarchy", (False, _DEPTH)), ("getLastToast", ())
+        )
+        tree = self._parser.tree(dump)
+        if tree is not self._front[0]:
+            self._front = tree, _foreign_app(tree, self._package)
+        return Reading(tree, toast or "", self._logcat.incidents(), self._front[1])
+
+    def screenshot(self) -> bytes | None:
+        (image,) = self._automator.read(("takeScreenshot", (1, 80)))
+        return base64.b64decode(image) if image else None
+
+    def offline(self) -> bool:
+        # Not by VALIDATED, which a network fails merely by not reaching the maker's probe.
+        text = self._automator.shell("dumpsys", "connectivity").text
+        return "Active default network: none" in text
+
+    def tap(self, point: Point) -> None:
+        self._act("click", *point)
+
+    def hold(self, point: Point) -> None:
+        self._act("click", *point, _HOLD_MS)
+
+    def stroke(self, start: Point, end: Point, kind: Stroke) -> None:
+        """The last argument counts steps of about 5 ms."""
+        match kind:
+            case Stroke.FLICK:
+                self._act("swipe", *start, *end, 15)
+            case Stroke.PULL:
+                self._act("swipePoints", [*start, *end, *end], 30)
+            case Stroke.CARRY:
+                self._act("drag", *start, *end, 60)
+
+    def has_focus(self, field: Node) -> bool:
+        return field.state.focused
+
+    def write(self, field: Node, text: str, *, replace: bool) -> None:
+        if not replace and field.value:
+            if field.input_type == "password":
+                raise Refused("Android can replace a password, but cannot add to one")
+            text = self.value_of(field) + text
+        # Its result is not to be trusted either way, so the field is read back.
+        self._automator.act("setText", _focused(field), text)
+
+    def value_of(self, field: Node) -> str:
+        """A dump writes each half of an emoji as a dot."""
+        if ".." not in field.value or not field.state.focused:
+            return field.value
+        return str(self._automator.read(("getText", (_focused(field),)))[0] or "")
+
+    def press(self, key: str) -> None:
+        if key not in _KEYS:
+            raise Refused(f"Android has no key {key!r}; it has {', '.join(sorted(_KEYS))}")
+        self._act("pressKeyCode", _KEYS[key])
+
+    def back(self, tree: Tree) -> None:
+        if keyboard_box(tree):
+            self.hide_keyboard(tree)
+            deadline = time.monotonic() + self._patience
+            while self._keyboard_is_up() and time.monotonic() < deadline:
+                continue
+        self.press("back")
+
+    def hide_keyboard(self, tree: Tree) -> None:
+        # A dump still shows a keyboard that is sliding away, when Back would leave the screen.
+        if self._keyboard_is_up():
+            self.press("back")
+
+    def rotate(self, landscape: bool) -> None:
+        if self._rotated_freely is None:
+            self._rotated_freely = self._setting("system", "accelerometer_rotation") == "1"
+        (info,) = self._automator.read(("deviceInfo", ()))
+        wide = info["displayWidth"] > info["displayHeight"]
+        # A tablet's natural orientation may be landscape.
+        naturally_wide = wide != bool(info["displayRotation"] % 2)
+        self._automator.act("setOrientation", "natural" if landscape == naturally_wide else "left")
+
+    def open_link(self, url: str) -> None:
+        """Only the app under test is offered the link, so no browser or chooser comes up."""
+        command = ("am", "start", "-a", "android.intent.action.VIEW", "-d", url, self._package)
+        status, text = self._automator.shell_once(*command)
+        if problem := failure(text, status):
+            raise Refused(f"{self._package} does not open this link: {problem}")
+
+    def close(self) -> Sequence[str]:
+        log = self._logcat.close()
+        if self._rotated_freely is not None:
+            self._automator.read(
+                ("setOrientation", ("natural",)), ("freezeRotation", (not self._rotated_freely,))
+            )
+        return log
+
+    def _parse(self, dump: str) -> Tree:
+        tree = parse_dump(dump.encode(errors="replace"), keyboard=self._keyboard)
+        # Between two screens a dump can hold the system's bars and nothing else.
+        bars = (pb.WINDOW_UNSPECIFIED, pb.WINDOW_SYSTEM_BAR, pb.WINDOW_KEYBOARD)
+        return Tree() if all(node.window in bars for node in tree.nodes) else tree
+
+    def _keyboard_is_up(self) -> bool:
+        return "mInputShown=true" in self._automator.shell("dumpsys", "input_method").text
+
+    def _setting(self, table: str, name: str) -> str:
+        status, text = self._automator.shell("settings", "get", table, name)
+        return "" if status or text == "null" else text
+
+    def _act(self, method: str, *arguments: object) -> None:
+        if self._automator.act(method, *arguments) is False:
+            raise ReplyLost(
+                "the device reported a failure, yet part of the gesture may have landed"
+            )
+
+
+def _focused(field: Node) -> object:
+    """With an instance in its selector, the server does not tap the field before it writes."""
+    return Selector(focused=True, className=field.class_name, instance=0)
+
+
+def _foreign_app(tree: Tree, package: str) -> str:
+    roots = [node for node in tree.nodes if node.parent < 0]
+    if any(root.owner == package for root in roots):
+        return ""
+    prompts = [root.owner for root in roots if root.window == pb.WINDOW_SYSTEM_DIALOG]
+    if prompts:
+        # The lock screen and the notification shade.
+        return _SYSTEM_UI if set(prompts) == {_SYSTEM_UI} else ""
+    apps = (pb.WINDOW_APP, pb.WINDOW_APP_DIALOG)
+    return next((root.owner for root in roots if root.window in apps), "")

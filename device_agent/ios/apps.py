@@ -1,0 +1,79 @@
+"""Installs, cleans and starts an iOS app, and says what of that cannot be done."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from device_agent.driver import DeviceError, Launch, Unreachable
+from device_agent.ios.agent import Agent, Rejected
+from device_agent.ios.xcode import Xcode
+
+NOT_RUNNING, IN_FRONT = 1, 4
+_BUNDLE = re.compile(r"[A-Za-z0-9][\w-]*(\.[\w-]+)+", re.ASCII)
+# XCUIProtectedResource: contacts to HomeKit, then Bluetooth, keyboard network and location.
+_RESOURCES = (*range(1, 9), -0x40000000, -0x40000001, -0x40000002)
+
+
+class Starter:
+    def __init__(self, agent: Agent, xcode: Xcode, launch: Launch) -> None:
+        self._agent, self._xcode, self._launch, self._app = agent, xcode, launch, launch.app
+        self._bundle = {"bundleId": launch.app.id}
+        self.missing_capabilities: list[str] = []
+        if not _BUNDLE.fullmatch(self._app.id):
+            raise ValueError(f"{self._app.id!r} is not an iOS bundle id, such as com.example.app")
+
+    def clean(self) -> None:
+        app = self._app
+        if app.activity:
+            self.missing_capabilities.append("iOS has no activities, so the app starts as usual.")
+        if app.install:
+            if app.install not in self._launch.files:
+                raise ValueError(f"the file to install, {app.install}, was not sent")
+            try:
+                self._xcode.install(self._launch.files[app.install])
+            except DeviceError as error:
+                # Going on would pass or fail some other build than the one that was asked for.
+                raise Unreachable(f"{app.install} could not be installed: {error}.") from error
+        if not app.keep_permissions:
+            with self._trying("The app's permissions were not reset"):
+                self._reset_permissions()
+        if not app.keep_running:
+            self._agent.read("~/wda/apps/terminate", self._bundle)
+        if not app.keep_data:
+            with self._trying("The app's data was not cleared"):
+                if app.keep_running:
+                    raise DeviceError("it has to be stopped for that")
+                self._xcode.clear_data(app.id)
+        for permission in app.grant:
+            with self._trying(f"The permission {permission} was not granted"):
+                self._xcode.grant(app.id, permission)
+
+    def start(self) -> None:
+        try:
+            body = self._bundle | {"shouldWaitForQuiescence": False}
+            self._agent.read("~/wda/apps/launch", body, self._launch.timeout)
+        except Rejected as error:
+            raise Unreachable(
+                f"{self._app.id} could not be launched; is it installed? {error}"
+            ) from error
+
+    def _reset_permissions(self) -> None:
+        with suppress(DeviceError):
+            return self._xcode.reset_permissions(self._app.id)
+        if self._app.keep_running:
+            raise DeviceError("it has to be stopped for that")
+        for resource in _RESOURCES:
+            # This resets whichever app is in front, and stops it if it had the permission.
+            if self._agent.read("~/wda/apps/state", self._bundle) != IN_FRONT:
+                self.start()
+            self._agent.read("~/wda/resetAppAuth", {"resource": resource})
+        return None
+
+    @contextmanager
+    def _trying(self, trouble: str) -> Iterator[None]:
+        try:
+            yield
+        except Unreachable:
+            raise
+        except DeviceError as error:
+            self.missing_capabilities.append(f"{trouble}: {error}.")

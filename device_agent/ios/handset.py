@@ -1,0 +1,197 @@
+"""An iPhone's gestures and readings, through WebDriverAgent. Everything is in points."""
+
+import base64
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from device_agent.driver import Launch, Refused, Unreachable
+from device_agent.dumps import Box
+from device_agent.ios.agent import Agent, Rejected
+from device_agent.ios.apps import NOT_RUNNING, Starter
+from device_agent.ios.dump import parse_dump
+from device_agent.ios.xcode import Xcode
+from device_agent.phone import geometry
+from device_agent.phone.geometry import Point
+from device_agent.phone.handset import Handset, Parser, Reading, Stroke
+from device_agent.phone.nodes import box_of, family, windows
+from trodden_core.v1 import tree_pb2 as pb
+from trodden_core.v1.action_pb2 import DIRECTION_UP
+from trodden_core.v1.device_pb2 import Incident
+from trodden_core.v1.tree_pb2 import Node, Tree
+
+_KEYS = {"enter": "\n", "tab": "\t", "space": " ", "backspace": "\b"}
+_TIMING_MS = {Stroke.FLICK: (0, 100, 0), Stroke.PULL: (0, 300, 150), Stroke.CARRY: (800, 500, 200)}
+_BACK = {"backbutton", "back", "返回"}
+_HIDE_KEY = {"hide keyboard", "dismiss keyboard", "隐藏键盘"}
+_DONE = {"done", "完成"}
+_SPRINGBOARD = "com.apple.springboard"
+_SECONDS_A_KEY = 0.1
+
+
+class IosPhone:
+    def __init__(self, agent: Agent, udid: str) -> None:
+        self._agent, self._udid = agent, udid
+        self.connect = agent.connect
+
+    def disconnect(self) -> None:
+        """WebDriverAgent is the user's to stop, and its next client ends the session."""
+
+    def launch(self, launch: Launch) -> Handset:
+        simulator = "simulatorVersion" in self._agent.status().get("ios", {})
+        starter = Starter(self._agent, Xcode(self._udid, simulator=simulator), launch)
+        if self._agent.read("/wda/locked"):
+            raise Unreachable("The iPhone is locked. Unlock it, and set Auto-Lock to Never.")
+        starter.clean()
+        starter.start()
+        return IosHandset(self._agent, launch.app.id, starter.missing_capabilities)
+
+
+class IosHandset:
+    def __init__(self, agent: Agent, bundle: str, missing_capabilities: Sequence[str]) -> None:
+        self.missing_capabilities = missing_capabilities
+        self._agent, self._bundle = agent, bundle
+        self._parser: Parser[Any] = Parser(
+            pb.PLATFORM_IOS, lambda source: parse_dump(json.dumps(source).encode())
+        )
+        self._own_name: object = None
+        self._running = True
+        self._focused_element = ""
+        self._orientation = ""
+        self._log: list[str] = []
+
+    def read(self) -> Reading:
+        try:
+            # Unlike XML, JSON tells an identifier from a label and does not wait for animations.
+            source = self._agent.read("~/source?format=json")
+        except Rejected:
+            source = None
+        tree = self._parser.tree(source)
+        name = source.get("name") if tree.nodes and isinstance(source, dict) else None
+        if name is not None and name == self._own_name:
+            return Reading(tree)
+        return self._who_is_in_front(tree, name)
+
+    def _who_is_in_front(self, tree: Tree, name: object) -> Reading:
+        """Asked only when the source's root is not the app's, since it costs round trips."""
+        try:
+            front = self._agent.read("/wda/activeAppInfo")["bundleId"]
+            state = self._agent.read("~/wda/apps/state", {"bundleId": self._bundle})
+        except Rejected:
+            return Reading(self._parser.tree(None))
+        system = any(node.owner == _SPRINGBOARD for node in tree.nodes[:1])
+        if front == self._bundle and not system and self._own_name is None:
+            self._own_name = name
+        incidents = []
+        if self._running and state == NOT_RUNNING:
+            self._log.append(f"{self._bundle} is no longer running; {front} is in front.")
+            detail = f"{self._log[-1]} Its crash report is in Xcode's Devices window."
+            incidents.append(Incident(kind=Incident.KIND_CRASH, detail=detail))
+        self._running = state != NOT_RUNNING
+        prompt = bool(windows(tree, pb.WINDOW_SYSTEM_DIALOG))
+        return Reading(tree, "", incidents, "" if prompt or front == self._bundle else front)
+
+    def screenshot(self) -> bytes | None:
+        try:
+            return base64.b64decode(self._agent.read("/screenshot"))
+        except Rejected:
+            return None
+
+    def offline(self) -> bool:
+        """WebDriverAgent cannot tell."""
+        return False
+
+    def tap(self, point: Point) -> None:
+        self._agent.act("~/wda/tap", point._asdict())
+
+    def hold(self, point: Point) -> None:
+        self._agent.act("~/wda/touchAndHold", point._asdict() | {"duration": 1.0})
+
+    def stroke(self, start: Point, end: Point, kind: Stroke) -> None:
+        hold, move, rest = _TIMING_MS[kind]
+        steps = [
+            {"type": "pointerMove", "duration": 0, **start._asdict()},
+            {"type": "pointerDown"},
+            {"type": "pause", "duration": hold},
+            {"type": "pointerMove", "duration": move, **end._asdict()},
+            {"type": "pause", "duration": rest},
+            {"type": "pointerUp"},
+        ]
+        finger = {"type": "pointer", "id": "finger", "parameters": {"pointerType": "touch"}}
+        self._agent.act("~/actions", {"actions": [finger | {"actions": steps}]})
+
+    def has_focus(self, field: Node) -> bool:
+        """The source's own flag is for tvOS, and says nothing of the keyboard."""
+        try:
+            element = self._agent.read("~/element/active")["ELEMENT"]
+            rect = self._agent.read(f"~/element/{element}/rect")
+        except Rejected:
+            return False
+        x, y, width, height = (int(rect[name]) for name in ("x", "y", "width", "height"))
+        box = box_of(field)
+        self._focused_element = element
+        return Box(x, y, x + width, y + height).clip(box).area > 0.9 * box.area
+
+    def write(self, field: Node, text: str, *, replace: bool) -> None:
+        element = f"~/element/{self._focused_element}"
+        if replace and field.value:
+            self._agent.act(f"{element}/clear")
+        if text:
+            self._agent.act(f"{element}/value", {"value": list(text)}, len(text) * _SECONDS_A_KEY)
+
+    def value_of(self, field: Node) -> str:
+        return field.value
+
+    def press(self, key: str) -> None:
+        if key == "home":
+            self._agent.act("/wda/homescreen")
+        elif key in _KEYS:
+            self._agent.act("~/wda/keys", {"value": [_KEYS[key]]})
+        else:
+            raise Refused(f"iOS has no key {key!r}; it has {', '.join(sorted(_KEYS))} and home")
+
+    def back(self, tree: Tree) -> None:
+        """The bar's first button may be Edit or a menu, so only one that says Back is tapped."""
+        bars = [
+            index for index, node in enumerate(tree.nodes) if node.class_name == "NavigationBar"
+        ]
+        if point := next(_buttons(tree, bars, _BACK), None):
+            self.tap(point)
+        else:
+            height = tree.height // 3
+            self.stroke(Point(1, height), Point(tree.width * 4 // 5, height), Stroke.PULL)
+
+    def hide_keyboard(self, tree: Tree) -> None:
+        """WebDriverAgent's own way presses a key such as Return, which can submit the form."""
+        keyboard = geometry.keyboard_box(tree)
+        accessories = [
+            index
+            for index, node in enumerate(tree.nodes)
+            if node.class_name == "Toolbar" and keyboard and node.bounds.top < keyboard.top
+        ]
+        keys = _buttons(tree, windows(tree, pb.WINDOW_KEYBOARD), _HIDE_KEY)
+        if point := next(keys, None) or next(_buttons(tree, accessories, _DONE), None):
+            self.tap(point)
+        elif area := geometry.open_area(tree, None, DIRECTION_UP):
+            # Many forms drop the keyboard when scrolled. Downwards could close a sheet.
+            self.stroke(*geometry.path(area, DIRECTION_UP, share=0.3), Stroke.PULL)
+
+    def rotate(self, landscape: bool) -> None:
+        self._orientation = self._orientation or self._agent.read("~/orientation")
+        self._agent.act("~/orientation", {"orientation": "LANDSCAPE" if landscape else "PORTRAIT"})
+
+    def open_link(self, url: str) -> None:
+        self._agent.act("~/url", {"url": url, "bundleId": self._bundle})
+
+    def close(self) -> Sequence[str]:
+        if self._orientation:
+            self._agent.read("~/orientation", {"orientation": self._orientation})
+        return self._log
+
+
+def _buttons(tree: Tree, within: Sequence[int], names: set[str]) -> Iterator[Point]:
+    for index in (below for root in within for below in family(tree, root)):
+        node = tree.nodes[index]
+        named = node.role == pb.ROLE_BUTTON and {node.key.lower(), node.name.lower()} & names
+        if named and (point := geometry.tap_point(tree, index)):
+            yield point

@@ -1,0 +1,1 @@
+"""What driving an Android phone and an iPhone have in common."""

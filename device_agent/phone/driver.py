@@ -1,0 +1,127 @@
+"""The driver of both phone platforms: settles the screen, and keeps the evidence."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from device_agent.driver import DeviceError, Frame, Launch, Snapshot
+from device_agent.phone.album import Album
+from device_agent.phone.hands import Hands
+from device_agent.phone.handset import Handset
+from device_agent.phone.line import Line
+from device_agent.phone.settings import PhoneSettings
+from device_agent.phone.typed import without_typed
+from device_agent.phone.watcher import Watcher
+from trodden_core.v1.action_pb2 import Action
+from trodden_core.v1.device_pb2 import Incident
+from trodden_core.v1.tree_pb2 import Node, Tree
+
+_FEWEST_TRIES = 3
+_IDLE_PACE_SECONDS = 0.1
+_FRAME_SECONDS = 1.0
+
+
+class PhoneDriver:
+    def __init__(
+        self, line: Line, handset: Handset, launch: Launch, settings: PhoneSettings
+    ) -> None:
+        self.missing_capabilities = handset.missing_capabilities
+        self._line, self._handset, self._settings = line, handset, settings
+        self._video_seconds = launch.video_seconds
+        self._watcher = Watcher(handset, settings.pace_seconds)
+        self._hands = Hands(handset, self._watcher, settings.motion_seconds)
+        self._album = Album(handset, self._watcher)
+        self._typed: set[str] = set()
+        self._starting = True
+        self._react_by = 0.0
+
+    async def observe(self, timeout: float) -> Snapshot:
+        deadline = time.monotonic() + timeout
+        if self._starting:
+            await self._line.run(self._watcher.check_network)
+            await self._await_app(deadline)
+        await self._settle(deadline)
+        snapshot = await self._line.run(self._watcher.snapshot)
+        if not snapshot.incidents:
+            return snapshot
+        incidents = [
+            Incident(kind=incident.kind, detail=without_typed(incident.detail, self._typed))
+            for incident in snapshot.incidents
+        ]
+        return replace(snapshot, incidents=incidents)
+
+    async def wait_for_change(self, timeout: float) -> None:
+        deadline = time.monotonic() + timeout
+        while not self._watcher.has_news and (left := deadline - time.monotonic()) > 0:
+            await asyncio.sleep(min(_IDLE_PACE_SECONDS, left))
+            await self._line.run(self._keep_watch)
+
+    async def perform(self, action: Action, node: Node | None, to: Node | None) -> str | None:
+        self._typed.add(action.input_text.text)
+        try:
+            return await self._line.run(lambda: self._hands.perform(action, node, to))
+        finally:
+            self._react_by = time.monotonic() + self._settings.reaction_seconds
+
+    def conceal(self, secrets: Sequence[str]) -> None:
+        self._album.conceal(secrets)
+        self._typed.update(secrets)
+
+    async def picture(self, tree: Tree) -> Frame | None:
+        return await self._line.run(lambda: self._album.of(tree) or self._album.take())
+
+    async def recent_frames(self) -> Sequence[Frame]:
+        if not self._video_seconds:
+            return ()
+        with suppress(DeviceError):  # The frames from before a phone was lost are still evidence.
+            await self._line.run(self._album.take)
+        return await self._line.run(lambda: self._album.last(self._video_seconds))
+
+    async def close(self) -> Sequence[str]:
+        try:
+            lines = await self._line.run(self._handset.close)
+        except DeviceError as error:
+            lines = [f"The device's log could not be read: {error}"]
+        return without_typed("\n".join(lines), self._typed).splitlines()
+
+    async def _await_app(self, deadline: float) -> None:
+        watcher = self._watcher
+        while True:
+            tree = await self._line.run(watcher.look)
+            arrived = bool(tree.nodes) and not watcher.foreign_app
+            if arrived or watcher.troubled or time.monotonic() > deadline:
+                self._starting = False
+                return
+
+    async def _settle(self, deadline: float) -> None:
+        """Look until two dumps agree, giving an action time to show that it did something."""
+        watcher = self._watcher
+        give_up = min(deadline, time.monotonic() + self._settings.motion_seconds)
+        react_by, self._react_by = min(self._react_by, deadline), 0.0
+        tries = 0
+        while True:
+            tree = await self._line.run(watcher.look)
+            tries += 1
+            now = time.monotonic()
+            if watcher.still:
+                if watcher.has_news or now >= react_by:
+                    return
+            elif not tree.nodes:
+                if now >= give_up and tries >= _FEWEST_TRIES:
+                    return
+            elif now >= deadline:
+                return
+            elif now >= give_up and tries >= _FEWEST_TRIES:
+                watcher.give_up_on_motion()
+                return
+
+    def _keep_watch(self) -> None:
+        """While a run waits, the phone has time for what would slow an action down."""
+        self._watcher.look()
+        if self._watcher.has_news:
+            return
+        self._watcher.check_network()
+        if self._video_seconds and self._album.seconds_since_last() > _FRAME_SECONDS:
+            self._album.take()

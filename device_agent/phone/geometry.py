@@ -1,0 +1,160 @@
+"""Where a finger goes, in the tree's own units."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias
+
+from device_agent.dumps import Box
+from device_agent.phone.nodes import box_of, family, lineage, windows
+from trodden_core.v1 import action_pb2
+from trodden_core.v1 import tree_pb2 as pb
+from trodden_core.v1.tree_pb2 import Node, Tree
+
+Direction: TypeAlias = action_pb2.Direction.ValueType
+HEADINGS: dict[Direction, tuple[int, int]] = {
+    action_pb2.DIRECTION_UP: (0, -1),
+    action_pb2.DIRECTION_DOWN: (0, 1),
+    action_pb2.DIRECTION_LEFT: (-1, 0),
+    action_pb2.DIRECTION_RIGHT: (1, 0),
+}
+_BARS = (pb.ROLE_BAR, pb.ROLE_NAVIGATION)
+_CONTROLS = (pb.ROLE_FIELD, pb.ROLE_CHECKBOX, pb.ROLE_SWITCH, pb.ROLE_SELECT, pb.ROLE_SLIDER)
+
+
+class Point(NamedTuple):
+    x: int
+    y: int
+
+
+def centre(box: Box) -> Point:
+    return Point((box.left + box.right) // 2, (box.top + box.bottom) // 2)
+
+
+def tap_point(tree: Tree, index: int) -> Point | None:
+    """A point that reaches this node and no other control, or None if all of it is covered."""
+    box = box_of(tree.nodes[index]).clip(_screen(tree))
+    own = family(tree, index)
+    # A control that fills the node is the node's own, or a mask that perception saw through.
+    rivals = [
+        other
+        for node in tree.nodes[index + 1 :]
+        if _takes_taps(node) and (other := box_of(node).clip(box)).area < 0.9 * box.area
+    ]
+    covers = _covers(tree, {*own, *lineage(tree, index)})
+    # A sliver is no target: a finger's touch is matched to whatever is nearest.
+    thinnest = min(_thickness(box), min(tree.width, tree.height) // 50)
+    pieces = [piece for piece in _without(box, covers + rivals) if _thickness(piece) >= thinnest]
+    return centre(max(pieces, key=_thickness_then_area)) if pieces else None
+
+
+def open_area(tree: Tree, index: int | None, direction: Direction) -> Box | None:
+    """The uncovered part of a node, or of what scrolls this way, or of the screen."""
+    if index is None:
+        index = _main_scroller(tree, vertical=HEADINGS[direction][1] != 0)
+    if index is None:
+        pieces = _without(_screen(tree), _covers(tree, set()))
+    else:
+        related = {*family(tree, index), *lineage(tree, index)}
+        pieces = _without(box_of(tree.nodes[index]).clip(_screen(tree)), _covers(tree, related))
+    return max(pieces, key=lambda piece: piece.area, default=None)
+
+
+def scroller_of(tree: Tree, index: int) -> int | None:
+    return next((above for above in lineage(tree, index) if tree.nodes[above].scrollable), None)
+
+
+def path(area: Box, direction: Direction, share: float = 0.7) -> tuple[Point, Point]:
+    """A stroke through the middle, clear of the edges where the system's own gestures start."""
+    across, down = HEADINGS[direction]
+    x, y = centre(area)
+    dx = int(across * (area.right - area.left) * share / 2)
+    dy = int(down * (area.bottom - area.top) * share / 2)
+    return Point(x - dx, y - dy), Point(x + dx, y + dy)
+
+
+def keyboard_box(tree: Tree) -> Box | None:
+    """The keys, since the keyboard's window may span the whole screen."""
+    for index in windows(tree, pb.WINDOW_KEYBOARD):
+        nodes = [tree.nodes[below] for below in family(tree, index)]
+        keys = [node for node in nodes if node.name or node.text] or nodes
+        top = min(node.bounds.top for node in keys)
+        return Box(0, top, tree.width, tree.height)
+    return None
+
+
+def _screen(tree: Tree) -> Box:
+    return Box(0, 0, tree.width, tree.height)
+
+
+def _covers(tree: Tree, related: set[int]) -> list[Box]:
+    """The keyboard, and the bars that are neither around nor inside the related nodes."""
+    related_windows = {tree.nodes[index].window for index in related}
+    in_dialog = bool(related_windows & {pb.WINDOW_APP_DIALOG, pb.WINDOW_SYSTEM_DIALOG})
+    slim = _screen(tree).area // 4
+    found = [
+        box
+        for index, node in enumerate(tree.nodes)
+        if node.window == pb.WINDOW_SYSTEM_BAR or (node.role in _BARS and not in_dialog)
+        if index not in related and (box := box_of(node)).area < slim
+        if node.window or not _lies_under(tree, index, related)
+    ]
+    keyboard = keyboard_box(tree)
+    return [*found, keyboard] if keyboard and pb.WINDOW_KEYBOARD not in related_windows else found
+
+
+def _lies_under(tree: Tree, bar: int, related: set[int]) -> bool:
+    """A bar lies over scrolling content, but under a drawer or a button drawn after it."""
+    if not related:
+        return False
+    last = max(related)
+    nodes = tree.nodes
+    over = (i for i in related if i > bar and nodes[i].scrollable)
+    return bar < last and not any(
+        box_of(nodes[i]).left <= box_of(nodes[bar]).left
+        and box_of(nodes[i]).right >= box_of(nodes[bar]).right
+        for i in over
+    )
+
+
+def _main_scroller(tree: Tree, *, vertical: bool) -> int | None:
+    dialogs = windows(tree, pb.WINDOW_APP_DIALOG, pb.WINDOW_SYSTEM_DIALOG)
+    within = family(tree, dialogs[-1]) if dialogs else range(len(tree.nodes))
+
+    def size(index: int) -> tuple[int, int]:
+        box = box_of(tree.nodes[index])
+        return box.bottom - box.top if vertical else box.right - box.left, box.area
+
+    scrollers = (index for index in within if tree.nodes[index].scrollable)
+    return max(scrollers, key=size, default=dialogs[-1] if dialogs else None)
+
+
+def _takes_taps(node: Node) -> bool:
+    return node.clickable or node.role in _CONTROLS
+
+
+def _without(box: Box, covers: Iterable[Box]) -> list[Box]:
+    """The largest boxes within this one that touch none of the covers. They may overlap."""
+    pieces = [box] if box.area else []
+    for cover in covers:
+        if cover.clip(box).area:
+            cut = {part for piece in pieces for part in _around(piece, cover) if part.area}
+            pieces = sorted(cut, key=_thickness_then_area, reverse=True)[:16]
+    return pieces
+
+
+def _around(box: Box, cover: Box) -> list[Box]:
+    if not cover.clip(box).area:
+        return [box]
+    return [
+        box._replace(bottom=cover.top),
+        box._replace(top=cover.bottom),
+        box._replace(right=cover.left),
+        box._replace(left=cover.right),
+    ]
+
+
+def _thickness(box: Box) -> int:
+    return min(box.right - box.left, box.bottom - box.top)
+
+
+def _thickness_then_area(box: Box) -> tuple[int, int, Box]:
+    return _thickness(box), box.area, box

@@ -1,0 +1,199 @@
+"""Carries out an action on a phone with its handset's few gestures."""
+
+from collections.abc import Callable
+
+from device_agent.driver import Refused, TargetMoved
+from device_agent.phone import geometry
+from device_agent.phone.geometry import Direction, Point
+from device_agent.phone.handset import Handset, Stroke
+from device_agent.phone.nodes import index_of, twin, unmoved
+from device_agent.phone.watcher import Watcher
+from trodden_core.text import same
+from trodden_core.v1 import action_pb2
+from trodden_core.v1.action_pb2 import Action
+from trodden_core.v1.tree_pb2 import ROLE_FIELD, Node, Tree
+
+_UP, _DOWN = action_pb2.DIRECTION_UP, action_pb2.DIRECTION_DOWN
+_LEFT, _RIGHT = action_pb2.DIRECTION_LEFT, action_pb2.DIRECTION_RIGHT
+_OPPOSITE = {_UP: _DOWN, _DOWN: _UP, _LEFT: _RIGHT, _RIGHT: _LEFT}
+_NEEDS_TARGET = {"tap", "long_press", "input_text", "clear_text", "select", "scroll_to", "drag"}
+
+
+class Hands:
+    """Targets are indexes into the tree that goes with them. Every method blocks."""
+
+    def __init__(self, handset: Handset, watcher: Watcher, patience: float) -> None:
+        self._handset, self._watcher, self._patience = handset, watcher, patience
+
+    def perform(self, action: Action, node: Node | None, to: Node | None) -> str | None:
+        kind = action.WhichOneof("kind")
+        if node is None and kind in _NEEDS_TARGET:
+            raise Refused(f"{kind} needs a target")
+        planned_on = self._watcher.reported
+        tree = self._watcher.present()
+        target, end = (_still_there(planned_on, each, tree) for each in (node, to))
+        self._watcher.begin_action()
+        if target is not None and kind in _NEEDS_TARGET:
+            return self._on_target(action, tree, target, end)
+        self._on_screen(action, tree, target)
+        return None
+
+    def _on_target(self, action: Action, tree: Tree, target: int, end: int | None) -> str | None:
+        match action.WhichOneof("kind"):
+            case "tap":
+                self._tap(tree, target)
+            case "long_press":
+                point = _point(tree, target)
+                self._send(lambda: self._handset.hold(point))
+            case "input_text":
+                typing = action.input_text
+                return self._type(tree, target, typing.text, replace=typing.clear_first)
+            case "clear_text":
+                return self._type(tree, target, "", replace=True)
+            case "select":
+                self._select(tree, target, action.select.option)
+            case "scroll_to":
+                self._bring_clear(tree, target)
+            case "drag":
+                if end is None:
+                    raise Refused("drag needs an element to end on")
+                start, finish = _point(tree, target), _point(tree, end)
+                self._send(lambda: self._handset.stroke(start, finish, Stroke.CARRY))
+        return None
+
+    def _on_screen(self, action: Action, tree: Tree, target: int | None) -> None:
+        match kind := action.WhichOneof("kind"):
+            case "press_key":
+                if target is not None:
+                    self._focus(tree, target)
+                self._send(lambda: self._handset.press(action.press_key.key.lower()))
+            case "swipe":
+                self._stroke(tree, target, action.swipe.direction or _UP, Stroke.FLICK)
+            case "scroll":
+                scroller = None if target is None else geometry.scroller_of(tree, target)
+                finger = _OPPOSITE[action.scroll.direction or _DOWN]
+                self._stroke(tree, target if scroller is None else scroller, finger, Stroke.PULL)
+            case "refresh":
+                self._stroke(tree, None, _DOWN, Stroke.PULL)
+            case "back":
+                self._send(lambda: self._handset.back(tree))
+            case "hide_keyboard":
+                self._hide_keyboard()
+            case "rotate":
+                self._send(lambda: self._handset.rotate(action.rotate.landscape))
+            case "open_link":
+                if ":" not in (url := action.open_link.url).partition("/")[0]:
+                    raise Refused(f"a phone's link needs a scheme, as in shop://cart, not {url!r}")
+                self._send(lambda: self._handset.open_link(url))
+            case "upload":
+                raise Refused("a phone has no file field: tap through the app's own file picker")
+            case _:
+                raise Refused(f"{kind or 'an empty action'} is not something that a phone does")
+
+    def _send(self, gesture: Callable[[], None]) -> None:
+        self._watcher.touched()
+        gesture()
+
+    def _tap(self, tree: Tree, target: int) -> None:
+        point = _point(tree, target)
+        self._send(lambda: self._handset.tap(point))
+
+    def _stroke(self, tree: Tree, target: int | None, finger: Direction, kind: Stroke) -> None:
+        area = geometry.open_area(tree, target, finger)
+        if area is None:
+            raise TargetMoved("there is no uncovered place to move a finger over")
+        self._send(lambda: self._handset.stroke(*geometry.path(area, finger), kind))
+
+    def _bring_clear(self, tree: Tree, target: int) -> None:
+        """A phone reports only what is on screen, so the target is at most partly covered."""
+        area = geometry.open_area(tree, geometry.scroller_of(tree, target), _UP)
+        if area is None or geometry.scroller_of(tree, target) is None:
+            return
+        bounds = tree.nodes[target].bounds
+        at_top, at_bottom = bounds.top <= area.top, bounds.bottom >= area.bottom
+        if at_top != at_bottom:
+            start, end = geometry.path(area, _DOWN if at_top else _UP, share=0.5)
+            self._send(lambda: self._handset.stroke(start, end, Stroke.PULL))
+
+    def _focus(self, tree: Tree, target: int) -> tuple[Tree, int]:
+        """Text goes wherever the focus is, so none is sent before the target is seen to have it."""
+        if self._handset.has_focus(tree.nodes[target]):
+            return tree, target
+        if tree.nodes[target].role != ROLE_FIELD:
+            raise Refused("on a phone, only a text field takes text or keys")
+
+        def focused(now: Tree) -> tuple[Tree, int] | None:
+            field = twin(tree, target, now)
+            found = field is not None and self._handset.has_focus(now.nodes[field])
+            return (now, field) if found and field is not None else None
+
+        self._tap(tree, target)
+        if found := self._watcher.until(focused, self._patience):
+            return found
+        raise Refused("the field was tapped but did not take the focus, so nothing was typed")
+
+    def _type(self, tree: Tree, target: int, text: str, *, replace: bool) -> str | None:
+        tree, target = self._focus(tree, target)
+        field = tree.nodes[target]
+        self._send(lambda: self._handset.write(field, text, replace=replace))
+        wanted = text if replace else field.value + text
+        if field.input_type == "password":
+            wanted = "•" * len(wanted)
+
+        def typed(now: Tree) -> bool | None:
+            index = twin(tree, target, now)
+            return index is None or now.nodes[index].value != field.value or None
+
+        self._watcher.until(typed, self._patience if wanted != field.value else 0)
+        now = self._watcher.tree
+        index = twin(tree, target, now)
+        return None if index is None else self._handset.value_of(now.nodes[index])
+
+    def _select(self, tree: Tree, target: int, option: str) -> None:
+        """Opens the picker, and taps the option if that brings up exactly one of it."""
+        if same(tree.nodes[target].value or tree.nodes[target].text, option):
+            return
+        before = [node.bounds for node in tree.nodes if same(node.text or node.name, option)]
+
+        def offered(now: Tree) -> int | None:
+            found = {
+                geometry.tap_point(now, index): index
+                for index, node in enumerate(now.nodes)
+                if same(node.text or node.name, option) and node.bounds not in before
+            }
+            return next(iter(found.values())) if len(found) == 1 and self._watcher.still else None
+
+        self._tap(tree, target)
+        index = self._watcher.until(offered, self._patience)
+        if index is None:
+            raise Refused(f'the picker was tapped, but does not show exactly one "{option}"')
+        self._tap(self._watcher.tree, index)
+
+    def _hide_keyboard(self) -> None:
+        # On Android this is the Back key, so only a dump taken this instant will do.
+        tree = self._watcher.look()
+        if geometry.keyboard_box(tree) is None:
+            return
+        self._send(lambda: self._handset.hide_keyboard(tree))
+        gone = self._watcher.until(
+            lambda now: not geometry.keyboard_box(now) or None, self._patience
+        )
+        if not gone:
+            raise Refused("the keyboard stays up: this screen has no safe way to put it away")
+
+
+def _still_there(planned_on: Tree, node: Node | None, tree: Tree) -> int | None:
+    if node is None:
+        return None
+    index = index_of(planned_on, node)
+    found = None if index is None else unmoved(planned_on, index, tree)
+    if found is None:
+        raise TargetMoved("the target has moved, changed or gone since the screen was read")
+    return found
+
+
+def _point(tree: Tree, target: int) -> Point:
+    point = geometry.tap_point(tree, target)
+    if point is None:
+        raise TargetMoved("the target lies under the keyboard, a bar or other controls")
+    return point

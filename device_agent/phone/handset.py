@@ -1,0 +1,112 @@
+"""The few things that a platform must do for the shared phone driver. All of them block."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Generic, Protocol, TypeVar
+
+from device_agent.driver import Launch
+from device_agent.dumps import DumpError
+from device_agent.phone.geometry import Point
+from trodden_core.v1.device_pb2 import Incident
+from trodden_core.v1.tree_pb2 import Node, Platform, Tree
+
+Dump = TypeVar("Dump")
+
+
+class Stroke(Enum):
+    FLICK = auto()
+    """Lifts while moving, so the content flies on."""
+    PULL = auto()
+    """Rests before it lifts, so the content stops with the finger."""
+    CARRY = auto()
+    """Holds first, to pick something up."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One look at the screen."""
+
+    tree: Tree
+    """Has no nodes if the dump was empty or corrupt."""
+    toast: str = ""
+    """The newest since the last action."""
+    incidents: Sequence[Incident] = ()
+    foreign_app: str = ""
+
+
+class Handset(Protocol):
+    """One app on one phone. Reads are retried; actions are sent at most once."""
+
+    missing_capabilities: Sequence[str]
+
+    def read(self) -> Reading: ...
+
+    def screenshot(self) -> bytes | None:
+        """None if the app forbids it."""
+
+    def offline(self) -> bool: ...
+
+    def tap(self, point: Point) -> None: ...
+
+    def hold(self, point: Point) -> None: ...
+
+    def stroke(self, start: Point, end: Point, kind: Stroke) -> None: ...
+
+    def has_focus(self, field: Node) -> bool: ...
+
+    def write(self, field: Node, text: str, *, replace: bool) -> None:
+        """Put text into the field, which has the focus."""
+
+    def value_of(self, field: Node) -> str:
+        """What the field holds, with anything that the dump lost."""
+
+    def press(self, key: str) -> None: ...
+
+    def back(self, tree: Tree) -> None: ...
+
+    def hide_keyboard(self, tree: Tree) -> None:
+        """The tree is fresh and shows a keyboard."""
+
+    def rotate(self, landscape: bool) -> None: ...
+
+    def open_link(self, url: str) -> None: ...
+
+    def close(self) -> Sequence[str]:
+        """Undo what was changed on the phone, and return the app's log."""
+
+
+class Phone(Protocol):
+    """The connection to one phone, which outlives a case."""
+
+    def connect(self) -> None:
+        """Make sure that it answers, starting whatever it needs. Raises `Unreachable`."""
+
+    def launch(self, launch: Launch) -> Handset: ...
+
+    def disconnect(self) -> None: ...
+
+
+class Parser(Generic[Dump]):
+    """Parses a dump only if it differs from the one before."""
+
+    def __init__(self, platform: Platform.ValueType, parse: Callable[[Dump], Tree]) -> None:
+        self._parse = parse
+        self._blank = Tree(platform=platform, loading=True)
+        self._dump: Dump | None = None
+        self._tree = self._blank
+
+    def tree(self, dump: Dump | None) -> Tree:
+        if dump is None:
+            return self._blank
+        if dump != self._dump:
+            try:
+                tree = self._parse(dump)
+            except DumpError:
+                return self._blank
+            if not tree.nodes:
+                return self._blank
+            self._dump = dump
+            if tree != self._tree:
+                self._tree = tree
+        return self._tree

@@ -1,0 +1,149 @@
+"""Follows a phone's screen from dump to dump: what moved, and what showed only for a moment."""
+
+import re
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from device_agent.driver import Snapshot
+from device_agent.phone.handset import Handset
+from device_agent.phone.nodes import box_of, family, windows
+from trodden_core.v1 import tree_pb2 as pb
+from trodden_core.v1.device_pb2 import Incident
+from trodden_core.v1.tree_pb2 import Tree
+
+FRESH_SECONDS = 0.15
+"""A dump this young is trusted: a new one would be about as old by the time it arrived."""
+_NETWORK_SECONDS = 3.0
+_DIGITS = re.compile(r"\d+")
+
+Found = TypeVar("Found")
+
+
+class Watcher:
+    def __init__(self, handset: Handset, pace: float) -> None:
+        self._handset, self._pace = handset, pace
+        self.tree = Tree(loading=True)
+        self.foreign_app = ""
+        self.reported = self.tree
+        """The tree of the last snapshot."""
+        self.still = False
+        """The last two dumps, both since the last action, agree in all that matters."""
+        self._reported_foreign_app = ""
+        self._asked_at = self._seen_at = self._network_at = float("-inf")
+        self._acted = True
+        self._moving: set[int] = set()
+        self._restless: set[int] = set()
+        self._toast = ""
+        self._toasts: list[str] = []
+        self._glimpsed: dict[str, None] = {}
+        self._incidents: list[Incident] = []
+        self._offline = self._network_changed = False
+
+    def look(self) -> Tree:
+        time.sleep(max(0.0, self._asked_at + self._pace - time.monotonic()))
+        self._asked_at = time.monotonic()
+        reading = self._handset.read()
+        self._seen_at = time.monotonic()
+        before, elsewhere = self.tree, self.foreign_app
+        self.tree, self.foreign_app = reading.tree, reading.foreign_app
+        self._incidents += reading.incidents
+        if reading.toast and reading.toast != self._toast:
+            self._toasts.append(reading.toast)
+        self._toast = reading.toast
+        if before is not self.tree and before is not self.reported and not elsewhere:
+            self._glimpsed |= _texts(before)
+        self._moving = _moved(before, self.tree)
+        self.still = bool(self.tree.nodes) and not self._acted and self._moving <= self._restless
+        if self.still and not self._moving:
+            self._restless = set()
+        self._acted = False
+        return self.tree
+
+    def present(self) -> Tree:
+        """The screen now, with a new dump only if the last cannot be trusted."""
+        fresh = time.monotonic() - self._seen_at < FRESH_SECONDS
+        return self.tree if fresh and not self._acted and not self._moving else self.look()
+
+    def until(self, find: Callable[[Tree], Found | None], seconds: float) -> Found | None:
+        """Look until something is found, twice at the least."""
+        deadline = time.monotonic() + seconds
+        found = find(self.look())
+        while found is None:
+            late = time.monotonic() > deadline
+            found = find(self.look())
+            if late:
+                break
+        return found
+
+    def begin_action(self) -> None:
+        """What showed before an action is not its effect."""
+        self._toasts.clear()
+        self._glimpsed.clear()
+        self.reported = self.tree
+
+    def touched(self) -> None:
+        self._acted, self.still, self._toast = True, False, ""
+
+    def give_up_on_motion(self) -> None:
+        """What moves now will not hold up later snapshots, until it has come to rest."""
+        self._restless |= self._moving
+
+    def check_network(self) -> None:
+        """Asking is slow, so it is done only now and then."""
+        if time.monotonic() - self._network_at > _NETWORK_SECONDS:
+            was, self._offline = self._offline, self._handset.offline()
+            self._network_at = time.monotonic()
+            self._network_changed |= was != self._offline
+
+    @property
+    def troubled(self) -> bool:
+        return bool(self._incidents)
+
+    @property
+    def has_news(self) -> bool:
+        return (
+            self.tree is not self.reported
+            or self.foreign_app != self._reported_foreign_app
+            or bool(self._toasts or self._incidents or self._network_changed)
+        )
+
+    def snapshot(self) -> Snapshot:
+        appeared = dict.fromkeys(self._toasts)
+        if self._glimpsed:
+            lasting = _texts(self.reported) | _texts(self.tree)
+            appeared |= {text: None for text in self._glimpsed if text not in lasting}
+        snapshot = Snapshot(
+            self.tree, list(appeared), self._incidents, self.foreign_app, self._offline
+        )
+        self.begin_action()
+        self._incidents, self._network_changed = [], False
+        self._reported_foreign_app = self.foreign_app
+        return snapshot
+
+
+def _own_nodes(tree: Tree) -> list[tuple[int, pb.Node]]:
+    """All but the status bar and the keyboard, which change by themselves."""
+    apart = windows(tree, pb.WINDOW_SYSTEM_BAR, pb.WINDOW_KEYBOARD)
+    skipped = {below for index in apart for below in family(tree, index)[1:]}
+    return [(index, node) for index, node in enumerate(tree.nodes) if index not in skipped]
+
+
+def _texts(tree: Tree) -> dict[str, None]:
+    # Flutter and Compose give a message as a description, with no text.
+    said = (node.text or ("" if node.clickable else node.name) for _, node in _own_nodes(tree))
+    return dict.fromkeys(filter(None, said))
+
+
+def _moved(before: Tree, after: Tree) -> set[int]:
+    """The indexes at which two trees differ in more than digits, which a clock changes."""
+    if before is after:
+        return set()
+    old, new = (
+        {
+            (index, node.role, node.key, box_of(node), _DIGITS.sub("0", node.text + node.name))
+            for index, node in _own_nodes(tree)
+        }
+        for tree in (before, after)
+    )
+    return {index for index, *_ in old ^ new}

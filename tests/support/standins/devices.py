@@ -1,0 +1,45 @@
+"""Starts a stand-in and points the drivers at it, and at nothing else."""
+
+import os
+from contextlib import contextmanager
+from unittest import mock
+
+from tests.support.standins.adb import AdbServer
+from tests.support.standins.phone import Phone
+from tests.support.standins.wda import WdaServer
+
+PLATFORMS = ("android", "ios")
+BRISK = {
+    "TRODDEN_COMMAND_SECONDS": "5",
+    "TRODDEN_RECONNECT_SECONDS": "0.2",
+    "TRODDEN_PACE_SECONDS": "0.002",
+    "TRODDEN_REACTION_SECONDS": "0",
+    "TRODDEN_MOTION_SECONDS": "0.3",
+}
+
+
+@contextmanager
+def stand_ins(language="en"):
+    """Both servers, by platform. Each has `.url` and its own `.phone`."""
+    adb, wda = AdbServer(Phone("android", language)), WdaServer(Phone("ios", language))
+    environment = {
+        "ANDROID_ADB_SERVER_HOST": "127.0.0.1",
+        "ANDROID_ADB_SERVER_PORT": str(adb.port),
+        "ADBUTILS_ADB_PATH": "false",  # Should anything try to start a real adb server.
+        "TRODDEN_IOS_DEVICES": wda.url,
+    }
+    try:
+        with mock.patch.dict(os.environ, environment | BRISK):
+            yield {"android": adb, "ios": wda}
+    finally:
+        adb.stop()
+        wda.stop()
+    assert not adb.errors + wda.errors
+
+
+@contextmanager
+def stand_in(platform, language="en"):
+    """Fails if a driver sent anything that a real device would not understand."""
+    with stand_ins(language) as servers:
+        yield servers[platform]
+    assert servers[platform].phone.unknown == []

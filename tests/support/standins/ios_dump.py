@@ -1,0 +1,82 @@
+"""The phone's screen as WebDriverAgent's JSON source."""
+
+from device_agent.dumps import Box
+from tests.support.standins.widgets import Widget
+
+_TYPES = {
+    "text": "StaticText",
+    "button": "Button",
+    "back": "Button",
+    "tab": "Button",
+    "picker": "Button",
+    "field": "TextField",
+    "password": "SecureTextField",
+    "checkbox": "Switch",
+    "image": "Image",
+    "list": "Table",
+    "row": "Cell",
+    "scroll": "ScrollView",
+    "bar": "NavigationBar",
+    "toolbar": "Toolbar",
+    "tabs": "TabBar",
+    "dialog": "Alert",
+    "keyboard": "Keyboard",
+    "key": "Key",
+    "window": "Window",
+    "application": "Application",
+}
+
+
+def source(phone, *, respect_system_alerts):
+    width, height = phone.size
+    screen = Box(0, 0, width, height)
+    layers = phone.next_dump()
+    # SpringBoard owns a permission prompt.
+    prompt = layers.pop("prompt", None)
+    if prompt and respect_system_alerts:
+        layers = {"launcher": prompt}
+    # iOS has no toasts. The app draws its own, which here lasts for one dump.
+    if phone.toast and "app" in layers:
+        layers["toast"] = Widget(
+            "text", Box(60, height // 2, width - 60, height // 2 + 40), phone.toast
+        )
+        phone.toast = None
+    windows = [Widget("window", screen, children=[layer]) for layer in layers.values()]
+    name = " " if "launcher" in layers else "Pebble"
+    return _node(Widget("application", screen, name, children=windows), screen)
+
+
+def rect(widget):
+    left, top, right, bottom = widget.box
+    return {"x": left, "y": top, "width": right - left, "height": bottom - top}
+
+
+def _node(widget, clip):
+    label = None if widget.editable or widget.kind == "bar" else widget.text or None
+    identifier = {"back": "BackButton", "bar": widget.text}.get(widget.kind, widget.key) or None
+    values = {
+        "text": widget.text,
+        "field": widget.value or widget.text,
+        "password": "•" * len(widget.value) or widget.text,
+        "checkbox": str(int(widget.checked)),
+        "tab": "1" * widget.checked,
+        "picker": widget.value,
+    }
+    node = {
+        "type": _TYPES.get(widget.kind, "Other"),
+        "rawIdentifier": identifier,
+        "name": identifier or label,
+        "label": label,
+        "value": values.get(widget.kind) or None,
+        "rect": rect(widget),
+        "isEnabled": "1",
+        "isVisible": str(int(widget.box.clip(clip).area > 0)),
+        "isAccessible": str(int(not widget.children)),
+        "isFocused": "0",
+    }
+    if widget.editable:
+        node["placeholderValue"] = widget.text or None
+    if widget.children:
+        inner = widget.box.clip(clip) if widget.scrolls else clip
+        node["children"] = [_node(child, inner) for child in widget.children]
+    return node
