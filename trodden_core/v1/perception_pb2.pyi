@@ -130,9 +130,12 @@ class DescribeRequest(_message.Message):
     ELEMENT_FIELD_NUMBER: _builtins.int
     POSITIONAL_FIELD_NUMBER: _builtins.int
     ANCHORS_FIELD_NUMBER: _builtins.int
+    READING_FIELD_NUMBER: _builtins.int
     element: _builtins.int
     positional: _builtins.bool
     """Name it by its place in its list, not by that row's text, as "the first result" does."""
+    reading: _builtins.bool
+    """A check compares its text, so the numbers in that text are no part of its name."""
     @_builtins.property
     def screen(self) -> _screen_pb2.Screen: ...
     @_builtins.property
@@ -146,10 +149,11 @@ class DescribeRequest(_message.Message):
         element: _builtins.int = ...,
         positional: _builtins.bool = ...,
         anchors: _abc.Iterable[_builtins.str] | None = ...,
+        reading: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["screen", b"screen"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchors", b"anchors", "element", b"element", "positional", b"positional", "screen", b"screen"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchors", b"anchors", "element", b"element", "positional", b"positional", "reading", b"reading", "screen", b"screen"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
