@@ -1,7 +1,7 @@
 """What is kept about an element beside its selector: little, and nothing that varies by run."""
 
 from perception_svc.likeness import could_be_taken_for, interchangeable
-from perception_svc.wording import mask_numbers, stable_key, volatile, wordy
+from perception_svc.wording import distinct, mask_numbers, stable_key, volatile, wordy
 from trodden_core.text import normalize, same
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.screen_pb2 import Element, Fingerprint, Screen, Selector
@@ -13,7 +13,9 @@ _LONGEST_RIVAL = 60
 _REACH = 4
 
 
-def fingerprint(element: Element, selector: Selector, screen: Screen) -> Fingerprint:
+def fingerprint(
+    element: Element, selector: Selector, screen: Screen, *, numbers_matter: bool
+) -> Fingerprint:
     by_place = bool(selector.item)
     known = Fingerprint(place=place(element))
     if not selector.key and not by_place:
@@ -22,7 +24,9 @@ def fingerprint(element: Element, selector: Selector, screen: Screen) -> Fingerp
         known.icon = element.icon_hint
     if not by_place or selector.name:
         known.link = link_shape(element.link)
-        known.rivals.extend(_rivals(element, screen))
+        # With its own label as a rival, the same words with another number are another thing.
+        own = [mask_numbers(element.label)] * numbers_matter
+        known.rivals.extend(distinct([*own, *_rivals(element, screen)])[:MOST_RIVALS])
     if not selector.section and not volatile(element.section) and len(element.section) <= 40:
         known.section = element.section
     if not by_place and not selector.row:
@@ -78,4 +82,4 @@ def _rivals(element: Element, screen: Screen) -> list[str]:
         if likeness := could_be_taken_for(own, other.label):
             label = mask_numbers(other.label)
             found.setdefault(normalize(label), (-likeness, label))
-    return [label for _, label in sorted(found.values())[:MOST_RIVALS]]
+    return [label for _, label in sorted(found.values())]

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 from perception_svc.things import Thing
 from perception_svc.views import INPUTS, TEXTS, Page, View
-from perception_svc.wording import caption, tokens, wordy
-from trodden_core.text import normalize, shorten, tidy
+from perception_svc.wording import caption, distinct, tokens, wordy
+from trodden_core.text import shorten, tidy
 from trodden_core.v1 import tree_pb2 as pb
 
 _CHROME = (pb.ROLE_BAR, pb.ROLE_NAVIGATION)
@@ -102,7 +102,7 @@ def titles(things: list[Thing], page: Page, window_title: str) -> list[str]:
         if thing.view.box.bottom < 0.13 * page.height
     )
     found = (next(in_bar, "") or next(at_top, ""), next(headings, ""), tidy(window_title))
-    return list({normalize(title): title for title in found if title}.values())
+    return distinct(found)
 
 
 def _titles_bar(thing: Thing, page: Page) -> bool:

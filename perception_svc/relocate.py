@@ -6,8 +6,8 @@ from perception_svc.fingerprints import link_shape, neighbours, place
 from perception_svc.likeness import Likeness, compare, interchangeable, missing
 from perception_svc.selectors import at_item, matches, names_its_row
 from perception_svc.views import DIALOGS, INPUTS, TEXTS
-from perception_svc.wording import mask_numbers, without_count
-from trodden_core.lexicon import lexicon
+from perception_svc.wording import mask_numbers, numbers, without_count
+from trodden_core.lexicon import Term, lexicon
 from trodden_core.text import normalize, same, shorten
 from trodden_core.v1.perception_pb2 import RelocateRequest, RelocateResponse
 from trodden_core.v1.screen_pb2 import Element, Screen, Selector, Target
@@ -57,6 +57,7 @@ class _Recorded:
         self.section = self.selector.section or self.known.section
         self.rivals = {normalize(label) for label in self.known.rivals}
         self.meanings = lexicon()
+        self._terms = self.meanings.terms
         self.meaning = self.label or self.icon.replace("_", " ") or self.key
         self.commits = self.selector.role not in INPUTS and self.meanings.commits(self.meaning)
 
@@ -137,9 +138,12 @@ class _Recorded:
                 return 8, f"is an icon for {element.icon_hint}"
             unchanged = not element.icon_hint or "icon" in clues
             return (4, "has lost its label") if identified and unchanged else None
-        likeness = compare(self.label, element.label)
+        now = mask_numbers(element.label) if "#" in self.label else element.label
+        likeness = max(compare(self.label, now), compare(self.label, element.label))
         if likeness == Likeness.SAME:
             return 16, "has the same label"
+        if numbers(self.label) != numbers(element.label) and self._numbers_matter():
+            return None
         if likeness == Likeness.RECOUNTED:
             return 14, "differs only in a count"
         if likeness == Likeness.SYNONYM:
@@ -154,47 +158,56 @@ class _Recorded:
             return 6, "is a rewording"
         return None
 
+    def _numbers_matter(self) -> bool:
+        """They do in a text, and where the step or a sibling made a point of them."""
+        own = normalize(mask_numbers(self.label))
+        return self.selector.role in TEXTS or own in self.rivals
+
     def _may_be_reworded(self, element: Element, likeness: Likeness, clues: list[str]) -> bool:
         """The less the labels agree, the more else has to."""
         identified = "id" in clues or ("link" in clues and "#" not in self.known.link)
-        placed = "neighbours" in clues and "place" in clues
         if likeness == Likeness.RENUMBERED:
-            return identified or (placed and element.role in TEXTS)
-        if likeness == Likeness.SHORTENED:
-            return identified or (bool(clues) and not self.meanings.destructive(self.label))
-        if likeness == Likeness.LENGTHENED:
-            if self.meanings.destructive(self.label):
-                return identified and self._adds_only_context(element)
-            return identified or self._adds_only_context(element)
-        if self.commits or element.role in TEXTS:
+            return identified and not self.commits
+        if element.role in TEXTS or (self.commits and self._could_be_a_rival(element)):
             return False
-        if likeness == Likeness.OVERLAP:
-            return identified and not self._swaps_a_meaning(element)
+        harmful = self.meanings.destructive(self.label)
+        if likeness == Likeness.SHORTENED:
+            return identified or (bool(clues) and not harmful and self._drops_little(element))
+        if likeness == Likeness.LENGTHENED:
+            added = missing(self._terms(element.label), self._terms(self.label))
+            obvious = not missing(added, self._context(element))
+            return (identified and obvious) if harmful else (identified or obvious)
+        if self.commits or not identified or self._swaps_a_meaning(element):
+            return False
         # Where a link leads is what it means, whatever it is called.
-        return identified and "link" in clues and not self._swaps_a_meaning(element)
+        return likeness == Likeness.OVERLAP or "link" in clues
 
-    def _adds_only_context(self, element: Element) -> bool:
-        """ "Save" may become "Save address" on a screen about an address."""
-        terms = self.meanings.terms
-        context = (
-            *self.screen.titles,
-            self.screen.dialog.title,
-            element.section,
-            self.selector.row,
-        )
-        added = missing(terms(element.label), terms(self.label))
-        return not missing(added, [term for text in context for term in terms(text)])
+    def _could_be_a_rival(self, element: Element) -> bool:
+        return any(compare(rival, element.label) >= Likeness.LENGTHENED for rival in self.rivals)
+
+    def _drops_little(self, element: Element) -> bool:
+        """A row with a shorter title is usually another row, unless what went was understood."""
+        if element.navigation or not names_its_row(element):
+            return True
+        dropped = missing(self._terms(self.label), self._terms(element.label))
+        telling = [term for term in missing(dropped, self._context(element)) if not term.concepts]
+        return 2 * len(telling) <= len(dropped)
+
+    def _context(self, element: Element) -> list[Term]:
+        """What the screen is about, which a label may say or leave unsaid."""
+        texts = (*self.screen.titles, self.screen.dialog.title, element.section, self.selector.row)
+        return [term for text in texts for term in self._terms(text)]
 
     def _swaps_a_meaning(self, element: Element) -> bool:
-        ours, theirs = self.meanings.terms(self.label), self.meanings.terms(element.label)
+        ours, theirs = self._terms(self.label), self._terms(element.label)
         return any(term.concepts for term in missing(ours, theirs)) and any(
             term.concepts for term in missing(theirs, ours)
         )
 
     def _draws(self, icon: str, label: str) -> bool:
         """Whether an icon says all that the label does."""
-        drawn = self.meanings.terms(icon.replace("_", " "))
-        terms = self.meanings.terms(without_count(label))
+        drawn = self._terms(icon.replace("_", " "))
+        terms = self._terms(without_count(label))
         return bool(terms) and not missing(terms, drawn)
 
     def _by_markup(self, element: Element, clues: list[str]) -> tuple[int, str] | None:

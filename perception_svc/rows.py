@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from perception_svc.things import Thing
 from perception_svc.views import INPUTS, TEXTS, TOGGLES, Page, View
-from perception_svc.wording import caption, tokens, wordy
+from perception_svc.wording import caption, distinct, tokens, wordy
 from trodden_core.lexicon import lexicon
 from trodden_core.text import normalize
 from trodden_core.v1 import tree_pb2 as pb
@@ -100,6 +100,8 @@ def _is_table_row(view: View) -> bool:
 def _repeated(
     parent: View, children: list[View], contents: _Contents, page: Page
 ) -> list[list[View]]:
+    if len(children) == 1:
+        return [children] if _marked_as_items(parent, children, contents, page) else []
     groups: dict[tuple[object, ...], list[View]] = {}
     for child in children:
         if child.role not in _NOT_ROWS and contents.count(child) <= _MOST_THINGS_IN_A_GUESSED_ROW:
@@ -109,22 +111,22 @@ def _repeated(
     return [
         group
         for group in groups.values()
-        if _is_list(group, [contents.of(view) for view in group])
+        if (len(group) > 1 and _is_list(group, [contents.of(view) for view in group]))
         or _marked_as_items(parent, group, contents, page)
     ]
 
 
 def _is_list(views: list[View], members: list[list[Thing]]) -> bool:
-    if len(views) < 2:
-        return False
     stacked = not any(one.box.level_with(other.box) for one, other in pairwise(views))
     if all(len(things) == 1 and len(things[0].texts) < 2 for things in members):
         tappable = all(t[0].interactive and t[0].role not in INPUTS for t in members)
         return tappable and stacked and len(views) >= 3
+    # The same fields under different headings are sections of a form.
+    ignored = {pb.ROLE_FIELD, pb.ROLE_SELECT} if members[0][0].role == pb.ROLE_HEADING else set()
     repeats = Counter(
         identity
         for things in members
-        for identity in {_identity(thing) for thing in things if thing.interactive}
+        for identity in {_identity(t) for t in things if t.interactive and t.role not in ignored}
     )
     heights = sorted(view.box.height for view in views)
     if 2 * max(repeats.values(), default=0) > len(views):
@@ -158,6 +160,8 @@ def _marked_as_items(parent: View, views: list[View], contents: _Contents, page:
     if not (listed or not _ITEM_TOKENS.isdisjoint(own[-1:])) or "form" in own:
         return False
     things = contents.of(views[0])
+    if views[0].role in _NOT_ROWS or len(things) > _MOST_THINGS_IN_A_GUESSED_ROW:
+        return False
     return any(thing.interactive for thing in things) and not all(
         thing.role in INPUTS - TOGGLES for thing in things if thing.interactive
     )
@@ -239,10 +243,7 @@ def _name_rows(rows: list[_Row]) -> None:
             if not _is_command(thing, row, repeated):
                 ranked.append((_rank(thing, line, row, repeated), line))
         ranked.sort(key=lambda pair: pair[0])
-        distinct: dict[str, str] = {}
-        for _, line in ranked:
-            distinct.setdefault(normalize(caption(line)), line)
-        row.texts = list(distinct.values())[:MOST_TEXTS]
+        row.texts = distinct(caption(line) for _, line in ranked)[:MOST_TEXTS]
 
 
 def _lines(thing: Thing) -> list[str]:
@@ -254,7 +255,7 @@ def _rank(thing: Thing, line: str, row: _Row, repeated: bool) -> tuple[bool, ...
     return (
         repeated,
         thing.role == pb.ROLE_IMAGE or (thing.role in INPUTS and not thing.texts),
-        thing.view.role == pb.ROLE_BUTTON and thing.view is not row.view,
+        thing.view.role == pb.ROLE_BUTTON and thing is not row.things[0],
         not (thing.titled and line == thing.label),
         not wordy(line) and not (line.isdigit() and len(line) > 3),
     )

@@ -6,12 +6,21 @@ from typing import Any
 
 from perception_svc.fingerprints import fingerprint
 from perception_svc.views import DIALOGS, INPUTS
-from perception_svc.wording import caption, stable_key, volatile, wordy
+from perception_svc.wording import (
+    caption,
+    is_called,
+    mask_numbers,
+    numbers,
+    stable_key,
+    volatile,
+    wordy,
+)
 from trodden_core.text import contains, normalize, same
 from trodden_core.v1.perception_pb2 import DescribeRequest, FindRequest, FindResponse
 from trodden_core.v1.screen_pb2 import Element, Screen, Selector, Target
 
 _LONGEST_ROW_TEXT = 80
+_Fields = dict[str, Any]
 
 
 def find(request: FindRequest) -> FindResponse:
@@ -38,7 +47,7 @@ def _candidates(elements: Sequence[Element], selector: Selector) -> list[int]:
         position
         for position, element in enumerate(elements)
         if (not role or element.role == role)
-        and (not name or normalize(element.label) == name)
+        and (not name or is_called(element.label, name))
         and (not key or element.key == key)
         and (not icon or element.icon_hint == icon)
         and (not row or row in map(normalize, element.row))
@@ -127,10 +136,25 @@ def describe(request: DescribeRequest) -> Target:
         required, optional = _by_meaning(element, screen, request.anchors)
     required |= {"role": element.role, "dialog": element.window in DIALOGS}
     selector = _shortest(screen.elements, position, required, optional)
-    return Target(selector=selector, fingerprint=fingerprint(element, selector, screen))
+    quoted = any(numbers(anchor) & numbers(element.label) for anchor in request.anchors)
+    if request.reading and not quoted and not positional:
+        selector = _for_reading(screen.elements, position, required, optional) or selector
+    known = fingerprint(element, selector, screen, numbers_matter=quoted)
+    return Target(selector=selector, fingerprint=known)
 
 
-_Fields = dict[str, Any]
+def _for_reading(
+    elements: Sequence[Element], position: int, required: _Fields, optional: _Fields
+) -> Selector | None:
+    """`text[name=Total: $#]`, if that still names it alone and is not how its row is known."""
+    element = elements[position]
+    if not numbers(element.label) or element.role in INPUTS or names_its_row(element):
+        return None
+    masked = required | {"name": mask_numbers(element.label)}
+    if not wordy(element.label) and optional["key"]:
+        masked["key"] = optional["key"]
+    selector = _shortest(elements, position, masked, optional)
+    return None if selector.index else selector
 
 
 def _by_meaning(

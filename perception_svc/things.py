@@ -4,17 +4,19 @@ import re
 from dataclasses import dataclass, field
 
 from perception_svc.views import BUTTONS, INPUTS, TOGGLES, Page, View
-from perception_svc.wording import caption, tokens, without_glyphs, wordy
+from perception_svc.wording import caption, distinct, tokens, without_glyphs, wordy
 from trodden_core.lexicon import lexicon
 from trodden_core.text import normalize, tidy
 from trodden_core.v1 import tree_pb2 as pb
 
 _CONTAINERS = frozenset({pb.ROLE_LIST, pb.ROLE_FORM, pb.ROLE_NAVIGATION, pb.ROLE_BAR})
+_CONTROL_ROLES = INPUTS | BUTTONS | {pb.ROLE_ROW}
 _TITLE_TOKENS = frozenset({"title", "name", "headline", "heading", "subject"})
 _BADGE_TOKENS = frozenset({"badge", "tag", "chip", "pill", "count", "counter"})
 _SWITCH_TEXTS = frozenset({"on", "off", "开", "关", "开启", "关闭"})
 _LINE_BREAK = re.compile(r"\n+")
 _MOST_TEXTS_IN_A_CONTROL = 16
+_MOST_NODES_IN_A_CONTROL = 128
 
 
 @dataclass(slots=True, eq=False)
@@ -55,14 +57,13 @@ def find_things(page: Page) -> list[Thing]:
 def _gather(page: Page) -> list[Thing]:
     things: list[Thing] = []
     owners: list[Thing] = []
-    wrappers = _wrappers(page)
     open_line: Thing | None = None
     for view in page.views:
         while owners and not (owners[-1].view.holds(view) and owners[-1].view.layer is view.layer):
             owners.pop()
         owner = owners[-1] if owners else None
-        if _is_control(view, owner, page) and view not in wrappers:
-            role = view.role if view.role in INPUTS | BUTTONS | {pb.ROLE_ROW} else pb.ROLE_BUTTON
+        if _is_control(view, owner, page) and not _is_wrapper(view, page):
+            role = view.role if view.role in _CONTROL_ROLES else pb.ROLE_BUTTON
             owners.append(Thing(view, role, True, [view], owner=owner))
             things.append(owners[-1])
             open_line = None
@@ -76,25 +77,20 @@ def _gather(page: Page) -> list[Thing]:
     return things
 
 
-def _wrappers(page: Page) -> set[View]:
-    """Containers that listen for taps but are too big to be one control, and bare backdrops."""
-    found = set()
-    for view in page.views:
-        if view.clickable and view.role not in INPUTS and view.role not in BUTTONS:
-            huge = 2 * view.box.area > page.width * page.height
-            if view.end - view.order > 8 * _MOST_TEXTS_IN_A_CONTROL:
-                found.add(view)
-                continue
-            below = page.below(view)
-            texts = sum(bool(part.text or part.name) for part in below)
-            holds_more = any(part.role in _CONTAINERS for part in below) or (
-                huge and any(part.clickable or part.role in BUTTONS for part in below[1:])
-            )
-            backdrop = huge and not texts and view.role != pb.ROLE_IMAGE
-            too_much = texts > (4 if huge else _MOST_TEXTS_IN_A_CONTROL)
-            if backdrop or too_much or (holds_more and (huge or view.role in _CONTAINERS)):
-                found.add(view)
-    return found
+def _is_wrapper(view: View, page: Page) -> bool:
+    """Whether it listens for taps but is a backdrop, or holds too much to be one control."""
+    if view.role in INPUTS or view.role in BUTTONS:
+        return False
+    if view.role in _CONTAINERS or view.end - view.order > _MOST_NODES_IN_A_CONTROL:
+        return True
+    below = page.below(view)
+    texts = sum(bool(part.text or part.name) for part in below)
+    if 2 * view.box.area > page.area:
+        holds_more = any(
+            p.clickable or p.role in _CONTAINERS or p.role in BUTTONS for p in below[1:]
+        )
+        return holds_more or texts > 4 or (not texts and view.role != pb.ROLE_IMAGE)
+    return texts > _MOST_TEXTS_IN_A_CONTROL or sum(part.role in INPUTS for part in below) > 1
 
 
 def _is_control(view: View, owner: Thing | None, page: Page) -> bool:
@@ -135,7 +131,7 @@ def _name(thing: Thing, page: Page) -> None:
         shown = [line for line in shown if line.lower() not in _SWITCH_TEXTS]
     # A glyph or a badge is not what a control is called, if anything else names it.
     glyphs = thing.interactive and not any(map(_says_something, shown))
-    if glyphs or thing.role == pb.ROLE_IMAGE:
+    if glyphs or (thing.role == pb.ROLE_IMAGE and view.box.area < 0.02 * page.area):
         thing.icon = _icon(thing, shown, names + hints, page)
     if thing.role in INPUTS:
         named_first = page.web or thing.role not in TOGGLES
@@ -147,9 +143,7 @@ def _name(thing: Thing, page: Page) -> None:
         ordered = shown + names + hints
     drawn_names = not page.web and not thing.icon and thing.role != pb.ROLE_FIELD
     thing.texts = shown or (names if drawn_names else [])
-    distinct = list({normalize(text): text for text in reversed(ordered) if text}.values())
-    distinct.sort(key=ordered.index)
-    thing.label, thing.aliases = (distinct[0], distinct[1:]) if distinct else ("", [])
+    thing.label, *thing.aliases = distinct(ordered) or [""]
 
 
 def _says_something(line: str) -> bool:
@@ -251,5 +245,5 @@ def _fold_wrappers(things: list[Thing], page: Page) -> list[Thing]:
 
 def _take_names(toggle: Thing, row: Thing) -> None:
     names = (toggle.label, row.label, *toggle.aliases, *row.aliases)
-    toggle.label, *toggle.aliases = list(dict.fromkeys(filter(None, names))) or [""]
+    toggle.label, *toggle.aliases = distinct(names) or [""]
     toggle.texts = toggle.texts or row.texts

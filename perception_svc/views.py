@@ -100,6 +100,7 @@ class Page:
         roots = [view for view in views if view.parent is None]
         self.width = tree.width or max((root.box.right for root in roots), default=0)
         self.height = tree.height or max((root.box.bottom for root in roots), default=0)
+        self.area = self.width * self.height
         _measure(views)
         self.keyboard = next(
             (view.content or view.box for view in views if view.window == pb.WINDOW_KEYBOARD), None

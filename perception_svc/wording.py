@@ -1,6 +1,7 @@
 """Tells apart the kinds of text on a screen: words, glyphs, counts and generated ids."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from trodden_core.text import normalize
@@ -33,6 +34,14 @@ def without_glyphs(text: str) -> str:
     return text if text.isascii() else _FONT_GLYPH.sub("", text).strip()
 
 
+def distinct(texts: Iterable[str]) -> list[str]:
+    """The first of each set of texts that read the same."""
+    firsts: dict[str, str] = {}
+    for text in filter(None, texts):
+        firsts.setdefault(normalize(text), text)
+    return list(firsts.values())
+
+
 def caption(text: str) -> str:
     """A field's label without its colon and the star that marks it as required."""
     return _REQUIRED.sub("", text[:500])
@@ -50,6 +59,16 @@ def volatile(text: str) -> bool:
 
 def mask_numbers(text: str) -> str:
     return _NUMBER.sub("#", text)
+
+
+def numbers(text: str) -> frozenset[str]:
+    return frozenset(_NUMBER.findall(normalize(text)))
+
+
+def is_called(label: str, name: str) -> bool:
+    """Whether a label has this normalised name, in which "#" may stand for each number."""
+    label = normalize(label)
+    return label == name or ("#" in name and mask_numbers(label) == name)
 
 
 def without_count(text: str) -> str:

@@ -64,9 +64,8 @@ def read_screen(path: str | Path, screenshot: str | Path | None = None) -> Scree
 
 def locate(screen: Screen, intent: str, model: str | None = None) -> Element | None:
     """What a run would act on next, or None if it would give up or first look elsewhere."""
-    from planner_svc.rules import plan_next
-
     from executor_svc.guard import refusal
+    from planner_svc.rules import plan_next
 
     _refuse_model(model)
     request = planner_pb2.PlanNextRequest(intent=intent, screen=screen.message, budget=_STEP_BUDGET)
@@ -86,13 +85,17 @@ def locate(screen: Screen, intent: str, model: str | None = None) -> Element | N
 def relocate(
     element: Element, old: Screen, new: Screen, model: str | None = None
 ) -> Element | None:
-    """What a step that was recorded on `element` of `old` would act on in `new`, or None."""
+    """What a step that was recorded on `element` of `old` would act on in `new`, or None.
+
+    An element that cannot be acted on is taken to be the subject of a text check.
+    """
     _refuse_model(model)
     if element not in old.elements:
         raise InputError(f"{element.id} is not an element of the old screen")
-    target = selectors.describe(
-        perception_pb2.DescribeRequest(screen=old.message, element=old.elements.index(element))
+    request = perception_pb2.DescribeRequest(
+        screen=old.message, element=old.elements.index(element), reading=not element.interactive
     )
+    target = selectors.describe(request)
     exact = selectors.find(perception_pb2.FindRequest(screen=new.message, selector=target.selector))
     if len(exact.elements) == 1:
         return new.elements[exact.elements[0]]

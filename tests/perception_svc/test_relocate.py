@@ -1,0 +1,158 @@
+import pytest
+
+from perception_svc.relocate import relocate
+from perception_svc.screen import perceive
+from perception_svc.selectors import describe
+from tests.support.trees import (
+    box,
+    button,
+    checkbox,
+    field,
+    heading,
+    link,
+    switch,
+    table,
+    text,
+    tree,
+)
+from trodden_core.v1.perception_pb2 import DescribeRequest, RelocateRequest
+
+
+def healed(label, before, after, **options):
+    """The element of `after` that the first one labelled so in `before` is taken to be."""
+    old, new = (perceive(tree(box(*nodes))) for nodes in (before, after))
+    position = next(n for n, e in enumerate(old.elements) if e.label == label)
+    target = describe(DescribeRequest(screen=old, element=position, **options))
+    response = relocate(RelocateRequest(screen=new, target=target))
+    assert response.reason
+    return new.elements[response.element] if response.HasField("element") else None
+
+
+def rows(action, *titles):
+    return [table(*([link(title), action] for title in titles))]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (link("Prices"), button("Prices")),
+        (button("Sign in"), button("Log in")),
+        (button("登录"), button("登入")),
+        (link("Inbox (3)"), link("Inbox (12)")),
+        (link("1 draft"), link("4 drafts")),
+        (button("Search"), button(class_name="icon-magnifier")),
+        (button(class_name="icon-trash"), button("Remove")),
+        (button("Add a booking"), button("+", name="Add a booking")),
+        (link("Sound settings"), link("Sound")),
+        (link("Choirs", link="/choirs/"), link("Ensembles", link="/choirs/")),
+        (field(name="Town", key="town"), field(name="Town or village", key="town")),
+        (checkbox(name="Remind me"), switch(name="Remind me")),
+        (button(key="stamp"), button("Stamp it", key="stamp")),
+    ],
+)
+def test_a_harmless_change_is_survived(old, new):
+    before, after = [old, button("Help")], [new, button("Help")]
+    label = perceive(tree(old)).elements[0].label
+    assert healed(label, before, after).node == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Log in", "Log out"),
+        ("关注", "取消关注"),
+        ("Save", "Don't save"),
+        ("Save", "Delete"),
+        ("Save", "Save and publish"),
+        ("Delete", "Delete all"),
+        ("Delete", "Delete account"),
+        ("Add to cart", "Cart"),
+        ("Pay", "Pay later"),
+        ("Pay €5", "Pay €50"),
+        ("Send", "Wobble"),
+        ("Print", "Archive"),
+    ],
+)
+def test_the_same_id_and_place_never_outweigh_a_new_meaning(old, new):
+    before, after = ([button(label, key="primary"), button("Help")] for label in (old, new))
+    assert healed(old, before, after) is None
+
+
+def test_a_label_may_gain_what_the_screen_is_about():
+    def page(label):
+        return [heading("New booking"), button(label)]
+
+    assert healed("Save", page("Save"), page("Save booking")).label == "Save booking"
+    assert healed("Save", page("Save"), page("Save template")) is None
+
+
+def test_a_control_that_was_already_there_is_not_the_missing_one():
+    before = [heading("Draft"), button("Save"), button("Save draft")]
+    assert healed("Save", before, [heading("Draft"), button("Save draft")]) is None
+
+
+def test_a_numbered_sibling_is_not_a_changed_count():
+    before = [button("10 tickets"), button("20 tickets")]
+    assert healed("10 tickets", before, before[1:]) is None
+    assert healed("Room 1", [button("Room 1")], [button("Room 2")]) is None
+
+
+def test_a_rows_control_is_found_only_in_its_row():
+    before = rows(button("Delete"), "Fair", "Supper")
+    assert healed("Delete", before, rows(button("Remove"), "Supper", "Fair")).row[0] == "Fair"
+    assert healed("Delete", before, rows(button("Delete"), "Supper", "Fair trade")) is None
+
+
+def test_a_pages_own_control_does_not_become_a_rows():
+    assert healed("Delete", [button("Delete")], rows(button("Remove"), "Fair")) is None
+
+
+def test_a_missing_row_is_not_replaced_by_one_with_a_shorter_title():
+    before, after = rows(button("Edit"), "Summer fair"), rows(button("Edit"), "Fair")
+    assert healed("Summer fair", before, after) is None
+
+
+def test_the_first_row_is_still_the_first_row():
+    after = [table([button("Quiz"), text("Friday")], [button("Fair"), text("Monday")])]
+    before = [table([link("Fair"), text("Monday")])]
+    assert healed("Fair", before, after, positional=True).label == "Quiz"
+
+
+def test_two_equal_candidates_are_no_answer():
+    assert healed("Sign in", [button("Sign in")], [link("Log in"), link("Login")]) is None
+
+
+def test_a_twin_in_another_section_is_not_taken():
+    billing, delivery = (box(heading(t), field(name="Town")) for t in ("Billing", "Delivery"))
+    assert healed("Town", [billing, delivery], [delivery]) is None
+
+
+def test_a_dialogs_answer_and_the_pages_button_are_not_swapped():
+    dialog = box(button("Delete"), button("Cancel"), window="app_dialog")
+    assert healed("Delete", [dialog], [button("Delete")]) is None
+    assert healed("Cancel", [dialog], [button("Cancel")]) is None
+    assert healed("Delete", [button("Delete")], [dialog]) is None
+
+
+def test_a_menus_entry_may_move_onto_the_screen():
+    menu = box(button("Settings"), window="app_dialog")
+    assert healed("Settings", [menu], [button(name="Settings")]).label == "Settings"
+
+
+def test_position_alone_finds_nothing():
+    assert healed("Submit", [button("Submit"), link("Help")], [button(), link("Help")]) is None
+
+
+@pytest.mark.parametrize("now", ["Booking failed", "Booking", "No booking confirmed"])
+def test_a_message_that_says_something_else_is_not_the_same_text(now):
+    before, after = ([text(words, key="status")] for words in ("Booking confirmed", now))
+    assert healed("Booking confirmed", before, after) is None
+
+
+def test_a_number_in_a_text_or_one_that_the_step_names_may_not_change():
+    assert healed("3 items", [text("3 items", key="n")], [text("4 items", key="n")]) is None
+    for now in ("Basket (3)", "Basket"):
+        assert healed("Basket (2)", [link("Basket (2)")], [link(now)]).label == now
+        assert (
+            healed("Basket (2)", [link("Basket (2)")], [link(now)], anchors=["Basket (2)"]) is None
+        )

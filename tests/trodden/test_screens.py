@@ -1,0 +1,59 @@
+import pytest
+
+import trodden
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(*labels):
+        buttons = "".join(
+            f'<node class="android.widget.Button" text="{label}" clickable="true"'
+            f' bounds="[0,{400 + 100 * n}][300,{480 + 100 * n}]"/>'
+            for n, label in enumerate(labels)
+        )
+        field = '<node class="android.widget.EditText" hint="Email" bounds="[0,300][900,380]"/>'
+        path = tmp_path / "screen.xml"
+        path.write_text(
+            f'<hierarchy><node bounds="[0,0][1000,2000]">{field}{buttons}</node></hierarchy>'
+        )
+        return path
+
+    return save
+
+
+def test_a_saved_screen_lists_its_elements(saved):
+    save = trodden.read_screen(saved("Save")).elements[1]
+    assert (save.id, save.role, save.label) == ("button@save", "button", "Save")
+    assert save.bounds == (0, 400, 300, 480)
+
+
+def test_locate_gives_what_a_run_would_act_on(saved):
+    screen = trodden.read_screen(saved("Save", "Log out"))
+    assert trodden.locate(screen, "tap Save").label == "Save"
+    assert trodden.locate(screen, "enter the email").role == "field"
+    assert trodden.locate(screen, "tap Log in") is None
+
+
+def test_relocate_follows_a_synonym_but_not_an_opposite(saved):
+    old, renamed, opposite = (
+        trodden.read_screen(saved("Help", label)) for label in ("Sign in", "Log in", "Sign out")
+    )
+    assert trodden.relocate(old.elements[2], old, old) == old.elements[2]
+    assert trodden.relocate(old.elements[2], old, renamed).label == "Log in"
+    assert trodden.relocate(old.elements[2], old, opposite) is None
+
+
+def test_a_bad_dump_is_reported_with_file_line_and_cause(tmp_path):
+    path = tmp_path / "cut.xml"
+    path.write_text("<hierarchy>\n<node")
+    with pytest.raises(trodden.InputError, match=r"cut\.xml:2: the dump is cut short"):
+        trodden.read_screen(path)
+
+
+def test_missing_files_and_a_model_are_refused(saved, tmp_path):
+    with pytest.raises(trodden.InputError, match=r"none\.xml: cannot read"):
+        trodden.read_screen(tmp_path / "none.xml")
+    with pytest.raises(trodden.InputError, match=r"none\.png: no such screenshot"):
+        trodden.read_screen(saved(), screenshot=tmp_path / "none.png")
+    with pytest.raises(trodden.InputError, match="rules alone"):
+        trodden.locate(trodden.read_screen(saved("Save")), "tap Save", model="http://127.0.0.1:1")
