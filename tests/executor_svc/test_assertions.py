@@ -1,0 +1,118 @@
+import pytest
+
+from tests.support.lab import CLOSE, dialog
+from trodden import InputError
+
+SEND = "<h1>Post</h1><button onclick=\"did('send');{}\">Send</button>"
+
+
+def assertions(case, step=0):
+    return case["steps"][step]["assertions"]
+
+
+def test_a_step_is_carried_out_although_its_assertion_already_holds(lab):
+    case = lab.record(
+        SEND.format("say('ok')"), 'steps: [{intent: Tap Send, assert: page contains "Send"}]'
+    )
+    assert lab.did == ["send"]
+    assert assertions(case)[0]["weak"] == "it already held before the step"
+
+
+def test_text_is_compared_literally_but_not_by_case_width_quotes_or_spacing(lab):
+    lab.record(
+        "<h1>Shelf</h1><p>Price  （Ａ-Z) $5 for “<b>tea</b>”</p><div style='height:2000px'></div>End",
+        """
+        steps:
+          - assert:
+              - {type: text, value: "price (a-z) $5 for 'tea'"}
+              - {type: text, value: 'for "t.a"$', mode: regex}
+              - {type: text, value: end, mode: exact}
+              - page title contains "shelf"
+        """,
+    )
+
+
+@pytest.mark.parametrize(
+    ("page", "check"),
+    [
+        ("<h1>Shelf</h1><p hidden>Stored</p>", "{type: text, value: Stored}"),
+        ("<h1>Shelf</h1><p>Stored away</p>", "{type: text, value: Stored, mode: exact}"),
+        ("", "{type: text, value: Stored, mode: absent}"),
+        ("", "{type: state, target: Send button, value: hidden}"),
+        ("<p>Stored</p>" + dialog("<p>Which one?</p>"), "{type: text, value: Stored}"),
+        ("<p>Stored</p>" + dialog("<p>Which?</p>"), "{type: text, value: Stored, mode: absent}"),
+        (
+            "<button>Send</button>" + dialog("<p>Which one?</p>"),
+            "{type: state, target: Send button, value: hidden}",
+        ),
+        ("<button>Send</button>", "{type: state, target: Send button, value: unchecked}"),
+    ],
+)
+def test_what_cannot_be_seen_to_hold_fails(lab, page, check):
+    case = lab.run(page, f"steps: [{{assert: {check}}}]", timeout=0.4)
+    assert case["status"] == "failed"
+    assert not lab.script_file.exists()
+
+
+def test_a_soft_assertion_reports_without_failing(lab):
+    case = lab.run(
+        "<h1>Shelf</h1>",
+        "steps: [{assert: [{type: text, value: Shelf}, {type: text, value: Lid, soft: true}]}]",
+    )
+    assert case["status"] == "passed"
+    assert [check["held"] for check in assertions(case)] == [True, False]
+
+
+def test_a_negative_check_on_something_never_seen_is_weak(lab):
+    case = lab.record("<h1>Shelf</h1>", 'steps: [{assert: page does not contain "Lid"}]')
+    assert "never seen" in assertions(case)[0]["weak"]
+
+
+def test_a_brief_toast_counts_and_an_old_one_does_not(lab):
+    steps = "steps: [{intent: Tap Send, assert: {type: toast, value: Posted}}]"
+    flash = "say('Posted');setTimeout(() => document.body.lastChild.remove(), 150)"
+    lab.record(SEND.format(flash), steps)
+    case = lab.run("<p>Posted</p>" + SEND.format("say('Something else')"), timeout=0.6)
+    assert case["status"] == "failed"
+    assert assertions(case)[0]["actual"] == "the text was already there before the step"
+
+
+def test_a_renamed_control_is_not_hidden(lab):
+    steps = "steps: [{intent: Tap Go, assert: {type: state, target: Log in button, value: hidden}}]"
+    page = '<h1>Door</h1><button id=in>Log in</button><button onclick="{}">Go</button>'
+    lab.record(page.format("document.getElementById('in').remove()"), steps)
+    renamed = page.format("document.getElementById('in').innerText='Sign in'")
+    assert lab.run(renamed, timeout=0.6)["status"] == "failed"
+
+
+def test_an_assertion_about_an_advert_keeps_it_open(lab):
+    advert = dialog(f'<p>Special offer</p><button onclick="{CLOSE}">Not now</button>')
+    case = lab.run(
+        "<h1>Shelf</h1>" + advert,
+        'steps: [{assert: page does not contain "Special offer"}]',
+        timeout=0.4,
+    )
+    assert case["status"] == "failed"
+    assert not case["steps"][0]["interruptions"]
+
+
+def test_a_reworded_message_fails_with_the_edit_to_make(lab):
+    steps = 'steps: [{intent: Tap Send, assert: page contains "Your note was posted"}]'
+    lab.record(SEND.format("say('Your note was posted')"), steps)
+    case = lab.run(SEND.format("say('Your note has been posted')"), timeout=0.6)
+    assert (case["status"], case["triage"]["blame"]) == ("failed", "case")
+    assert '"Your note has been posted"' in assertions(case)[0]["suggestion"]
+    assert lab.did == ["send"]
+
+
+@pytest.mark.parametrize(
+    ("check", "cause"),
+    [
+        ("it all looks rather good", "case.yaml:3"),
+        ("{type: text, value: '.*', mode: regex}", "could never fail"),
+        ("{type: text, value: '${nothing}'}", "expected text is empty"),
+    ],
+)
+def test_an_assertion_that_tests_nothing_is_bad_input(lab, check, cause):
+    with pytest.raises(InputError, match=cause):
+        lab.run("<h1>Shelf</h1>", f"data: {{nothing: ''}}\nsteps: [{{assert: {check}}}]")

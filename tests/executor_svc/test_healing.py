@@ -1,0 +1,124 @@
+import pytest
+
+from tests.support.lab import CLOSE, dialog
+
+STEPS = 'steps: [{intent: Delete the draft, assert: page contains "Gone"}]'
+
+
+def button(label, what="delete", extra=""):
+    return f"<button {extra} onclick=\"did('{what}');say('Gone')\">{label}</button>"
+
+
+def page(*controls):
+    return "<h1>Draft</h1><p>Dear all</p>" + "".join(controls)
+
+
+@pytest.fixture
+def recorded(lab):
+    lab.record(page(button("Delete"), button("Delete all", "all")), STEPS)
+    return lab
+
+
+def test_a_synonym_heals_and_is_only_proposed(recorded):
+    script = recorded.script_file.read_text()
+    case = recorded.run(page(button("Delete all", "all"), button("Remove")))
+    assert (case["status"], recorded.did) == ("healed", ["delete"])
+    assert case["steps"][0]["actions"][0]["rung"] == "relocated"
+    assert "+" in case["script"]["diff"]
+    assert recorded.script_file.read_text() == script
+
+
+def test_replay_mode_never_heals_and_strict_mode_fails_a_heal(recorded):
+    case = recorded.run(page(button("Remove")), mode="replay", timeout=0.5)
+    assert (case["status"], recorded.did) == ("failed", [])
+    case = recorded.run(strict=True)
+    assert (case["status"], case["triage"]["blame"]) == ("failed", "case")
+
+
+def test_the_planner_finds_a_target_behind_a_new_menu_and_then_loses_the_menu_again(recorded):
+    menu = '<button aria-label="More" onclick="m.hidden=false">⋮</button>'
+    case = recorded.run(page(menu, f"<div id=m hidden>{button('Delete')}</div>"), update=True)
+    assert (case["status"], recorded.did) == ("healed", ["delete"])
+    assert recorded.run(mode="replay")["status"] == "passed"
+    case = recorded.run(page(button("Delete")))
+    assert (case["status"], len(case["steps"][0]["actions"])) == ("healed", 1)
+
+
+@pytest.mark.parametrize(
+    "left",
+    [button("Delete all", "all"), button("Restore", "restore"), button("Delete", extra="disabled")],
+)
+def test_a_missing_target_is_not_replaced_by_what_remains(recorded, left):
+    case = recorded.run(page(left), timeout=0.8)
+    assert (case["status"], case["triage"]["blame"], recorded.did) == ("failed", "app", [])
+
+
+def test_another_rows_twin_is_never_tapped(lab):
+    def rows(*names):
+        items = (f"<li>{name} {button('Delete', name)}</li>" for name in names)
+        return f"<h1>Notes</h1><ul>{''.join(items)}</ul>"
+
+    lab.record(rows("Milk", "Rent"), STEPS.replace("the draft", "Rent"))
+    assert (lab.run(rows("Rent", "Milk"))["status"], lab.did) == ("passed", ["Rent"])
+    assert (lab.run(rows("Milk"), timeout=0.8)["status"], lab.did) == ("failed", [])
+
+
+def test_a_dead_button_fails_where_it_is_and_is_tapped_once(recorded):
+    dead = "<p>Gone</p><button onclick=\"did('delete')\">Delete</button>"
+    case = recorded.run(page(dead), timeout=0.6)
+    assert (case["status"], recorded.did) == ("failed", ["delete"])
+    assert "changed nothing" in case["error"]
+
+
+def test_an_error_dialog_is_no_heal_even_if_the_assertion_holds(recorded):
+    error = dialog(f'<p>Gone wrong: an error occurred</p><button onclick="{CLOSE}">Close</button>')
+    show = '<button onclick="document.body.append(t.content)">Delete</button>'
+    case = recorded.run(page(show, f"<template id=t>{error}</template>"), timeout=0.8)
+    assert (case["status"], case["triage"]["blame"]) == ("failed", "app")
+
+
+@pytest.mark.parametrize(
+    ("proof", "status"), [("", "failed"), (', {assert: page contains "Ask us"}', "healed")]
+)
+def test_another_effect_heals_only_if_a_later_assertion_holds(lab, proof, status):
+    lab.pages["/help"] = "<h1>Questions</h1><p>Ask us</p>"
+    lab.record("<h1>Start</h1><a href=/help>Help</a>", f"steps: [{{intent: Open Help}}{proof}]")
+    lab.pages["/help"] = "<h1>Support desk</h1><p>Ask us</p>"
+    assert lab.run()["status"] == status
+
+
+def test_a_submit_that_met_a_server_error_needs_proof(lab):
+    steps = "steps: [{intent: Delete the draft}]"
+    lab.record(page(button("Delete")), steps)
+    lab.statuses["/did/delete"] = 500
+    case = lab.run()
+    assert (case["status"], case["triage"]["blame"], lab.did) == ("failed", "app", ["delete"])
+
+
+def test_a_missing_submit_button_is_not_healed_by_the_enter_key(lab):
+    form = """<h1>Door</h1><form onsubmit="did('in');say('Inside');return false">
+        <label>Username <input></label>{}</form>"""
+    steps = 'steps: [{intent: Log in, data: {username: kim}, assert: page contains "Inside"}]'
+    lab.record(form.format("<button>Log in</button>"), steps)
+    assert (lab.run(form.format(""), timeout=0.8)["status"], lab.did) == ("failed", [])
+
+
+def test_data_that_the_app_turns_down_is_the_cases_fault(lab):
+    form = """<h1>Door</h1><label>Username <input id=u></label><button onclick=
+        "say(u.value == 'kim' ? 'Inside' : 'That username is invalid')">Log in</button>"""
+    steps = """
+        data: {user: kim}
+        steps: [{intent: Log in, data: {username: "${user}"}, assert: page contains "Inside"}]
+        """
+    lab.record(form, steps)
+    case = lab.run(steps=steps.replace("user: kim", "user: lee"), timeout=0.6)
+    assert (case["status"], case["triage"]["blame"]) == ("failed", "case")
+
+
+def test_a_red_run_keeps_a_video_a_picture_and_the_console(recorded):
+    noisy = page("<script>console.error('out of ink')</script>")
+    case = recorded.run(noisy, timeout=0.4, video=10, out=recorded.folder / "out")
+    evidence = {name: recorded.folder / "out" / case[name] for name in ("video", "log")}
+    assert evidence["video"].read_bytes().startswith(b"\x1a\x45\xdf\xa3")
+    assert "out of ink" in evidence["log"].read_text()
+    assert (recorded.folder / "out" / case["steps"][0]["picture"]).exists()
