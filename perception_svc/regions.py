@@ -30,6 +30,26 @@ def infer_bars(page: Page) -> None:
                 view.role = pb.ROLE_NAVIGATION
 
 
+def hide_beneath_bars(page: Page) -> None:
+    """On a phone, content scrolls on under a bar, where a tap would hit the bar."""
+    if page.web:
+        return
+    bars: list[View] = []
+    scrolled: set[View] = set()
+    for view in page.views:
+        parent = view.parent
+        if parent and (parent in scrolled or parent.node.scrollable or parent.role == pb.ROLE_LIST):
+            scrolled.add(view)
+        elif view.role in _CHROME and view.content and 5 * view.box.height < page.height:
+            bars.append(view)
+    for view in scrolled:
+        over = (bar for bar in bars[:4] if bar.layer is view.layer and not bar.holds(view))
+        if any(
+            bar.box.has_centre_of(view.box) and bar.box.width > view.box.width / 2 for bar in over
+        ):
+            view.hide()
+
+
 def mark_regions(things: list[Thing], page: Page) -> None:
     chrome: set[View] = set()
     forms: dict[View, int] = {}
@@ -107,7 +127,8 @@ def titles(things: list[Thing], page: Page, window_title: str) -> list[str]:
 
 def _titles_bar(thing: Thing, page: Page) -> bool:
     bar = next((view for view in thing.view.ancestors(8) if view.role in _CHROME), None)
-    if thing.role not in TEXTS or not bar or bar.role != pb.ROLE_BAR:
+    tappable_title = thing.view.role == pb.ROLE_TEXT and 3 * thing.view.box.width > page.width
+    if not (thing.role in TEXTS or tappable_title) or not bar or bar.role != pb.ROLE_BAR:
         return False
     return thing.titled if page.web else wordy(thing.label) and 2 * bar.box.top < page.height
 

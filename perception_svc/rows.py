@@ -168,14 +168,17 @@ def _marked_as_items(parent: View, views: list[View], contents: _Contents, page:
 
 
 def _drop_headers(rows: list[_Row], page: Page) -> None:
-    """Column headings and the captions between groups of rows are no items."""
+    """Column headings, dividers and the captions between groups of rows are no items."""
     tappable = sum(any(thing.interactive for thing in row.things) for row in rows)
+    labelled = sum(any(thing.label for thing in row.things) for row in rows)
     for row in rows:
         if page.web:
             cells = [cell for cell in row.view.children if cell.content] if row.view else []
             row.kept = len(cells) < 2 or not all(cell.role == pb.ROLE_HEADING for cell in cells)
         elif 2 * tappable >= len(rows) and [t.role in TEXTS for t in row.things] == [True]:
             row.kept, row.things[0].role = False, pb.ROLE_HEADING
+        elif 2 * labelled >= len(rows) and len(row.things) == 1:
+            row.kept = bool(row.things[0].label) or row.things[0].role in INPUTS
 
 
 def _place(things: list[Thing], rows: dict[View, _Row], page: Page) -> dict[Thing, _Row]:

@@ -5,7 +5,14 @@ from collections import Counter
 
 from perception_svc.captions import name_inputs
 from perception_svc.lines import is_loading, read_lines
-from perception_svc.regions import dialog_keys, dialog_title, infer_bars, mark_regions, titles
+from perception_svc.regions import (
+    dialog_keys,
+    dialog_title,
+    hide_beneath_bars,
+    infer_bars,
+    mark_regions,
+    titles,
+)
 from perception_svc.rows import mark_rows
 from perception_svc.things import Thing, find_things
 from perception_svc.views import Page
@@ -22,6 +29,7 @@ def perceive(tree: pb.Tree) -> Screen:
     """Raises `TreeError` for a tree whose parents do not come before their children."""
     page = Page(tree)
     infer_bars(page)
+    hide_beneath_bars(page)
     things = find_things(page)
     name_inputs(things, page)
     mark_rows(things, page)

@@ -128,7 +128,7 @@ def _name(thing: Thing, page: Page) -> None:
     if thing.role == pb.ROLE_SELECT and shown:
         thing.value, shown = thing.value or shown[0], []
     if thing.role == pb.ROLE_SWITCH:
-        shown = [line for line in shown if line.lower() not in _SWITCH_TEXTS]
+        shown, names = ([t for t in ts if t.lower() not in _SWITCH_TEXTS] for ts in (shown, names))
     # A glyph or a badge is not what a control is called, if anything else names it.
     glyphs = thing.interactive and not any(map(_says_something, shown))
     if glyphs or (thing.role == pb.ROLE_IMAGE and view.box.area < 0.02 * page.area):

@@ -81,6 +81,13 @@ class View:
             self.window = parent.window if parent else pb.WINDOW_APP
             self.layer = parent.layer if parent else self
 
+    def hide(self) -> None:
+        """Make it a bare container."""
+        self.text = self.name = ""
+        self.clickable = False
+        self.role = pb.ROLE_UNSPECIFIED
+        self.node = pb.Node()
+
     def holds(self, other: "View") -> bool:
         return self.order <= other.order < self.end
 
@@ -119,16 +126,9 @@ class Page:
             if self.dialog and not self.web and view.layer is not self.dialog:
                 view.covered = True
             elif view.covered and not (self.dialog and view.layer is not self.dialog):
-                _blank(view)
+                view.hide()
             elif self.keyboard and self.keyboard.has_centre_of(view.box):
                 view.covered = view.window != pb.WINDOW_SYSTEM_DIALOG
-
-
-def _blank(view: View) -> None:
-    view.text = view.name = ""
-    view.clickable = False
-    view.role = pb.ROLE_UNSPECIFIED
-    view.node = pb.Node()
 
 
 def _link(tree: pb.Tree) -> list[View]:

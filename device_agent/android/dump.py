@@ -140,19 +140,25 @@ def _add(tree: pb.Tree, raw: RawNode, parent: int, clip: Box, *, tapped: bool = 
     # These lists take the taps of their rows.
     items = widget.endswith("View") and bool(_ADAPTER_VIEW.search(widget))
     current_tab = _current_tab(raw.children)
-    first = len(tree.nodes)
-    for position, child in enumerate(_drawn_order(raw.children)):
+    drawer = _open_drawer(raw) if widget.endswith("DrawerLayout") else None
+    for child in _drawn_order(raw.children):
         start = len(tree.nodes)
         _add(tree, child, parent, clip, tapped=items or child is current_tab)
-        if position and widget.endswith("DrawerLayout") and any(map(_has_content, child.walk())):
-            _cover(tree, first, start)
+        if drawer and child is not drawer:
+            for node in tree.nodes[start:]:
+                node.covered = True
 
 
-def _cover(tree: pb.Tree, first: int, drawer: int) -> None:
+def _open_drawer(layout: RawNode) -> RawNode | None:
     """An open drawer keeps taps from the content, which the dump still lists."""
-    if drawer < len(tree.nodes):
-        for node in tree.nodes[first:drawer]:
-            node.covered = True
+    whole = _box(layout)
+    for child in layout.children:
+        box = _box(child).clip(whole)
+        tall = box.bottom - box.top > 0.85 * (whole.bottom - whole.top)
+        narrow = 0.2 < (box.right - box.left) / max(1, whole.right - whole.left) < 0.95
+        if tall and narrow and any(map(_has_content, child.walk())):
+            return child
+    return None
 
 
 def _current_tab(siblings: list[RawNode]) -> RawNode | None:

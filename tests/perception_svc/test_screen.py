@@ -199,6 +199,14 @@ def test_the_keyboard_covers_what_lies_under_its_keys_and_adds_no_text():
     assert (screen.lines, screen.covered_lines) == (["Note"], ["Send"])
 
 
+def test_a_row_scrolled_under_a_phones_tab_bar_cannot_be_reached():
+    rows = (button(label, at=(0, top, 400, top + 50)) for label, top in (("A", 650), ("B", 750)))
+    tabs = line(*map(button, ("Home", "Shop", "Me")), at=(0, 740, 400, 800))
+    screen = see(node("list", *rows, at=(0, 100, 400, 800)), tabs, platform="android")
+    assert [(e.label, e.navigation) for e in screen.elements][:2] == [("A", False), ("Home", True)]
+    assert "B" not in screen.lines
+
+
 def test_what_is_covered_with_no_dialog_on_top_is_gone():
     screen = see(text("Paid", covered=True), button("Pay", covered=True), text("Basket"))
     assert (screen.lines, len(screen.elements)) == (["Basket"], 1)
