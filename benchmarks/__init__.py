@@ -1,0 +1,1 @@
+"""Measurements of Trodden that anyone can repeat."""

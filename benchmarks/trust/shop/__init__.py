@@ -1,0 +1,1 @@
+"""Scenarios on the demo shop."""
