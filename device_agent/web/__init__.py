@@ -1,0 +1,1 @@
+"""Drives web apps in Chromium. The scripts that run inside each page are in `page/`."""

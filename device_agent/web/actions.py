@@ -1,0 +1,329 @@
+"""Carries out one action on a page."""
+
+import asyncio
+import mimetypes
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePath
+from typing import Any
+from urllib.parse import urlsplit
+
+from playwright.async_api import FileChooser
+
+from device_agent.driver import Refused, ReplyLost, TargetMoved
+from device_agent.web.pointer import Finger, Mouse, Point, Pointer
+from device_agent.web.profile import Profile
+from device_agent.web.site import Site
+from device_agent.web.tab import Document, Interrupted
+from trodden_core.v1 import action_pb2
+from trodden_core.v1.action_pb2 import Action
+
+_LONG_PRESS_SECONDS = 0.8
+_DRAG_HOLD_SECONDS = 0.35
+_PRESS_ARRIVES_SECONDS = 1.0
+_CHOOSER_SECONDS = 3.0
+_KEYS = {
+    "enter": "Enter",
+    "tab": "Tab",
+    "escape": "Escape",
+    "backspace": "Backspace",
+    "delete": "Delete",
+    "space": "Space",
+    "up": "ArrowUp",
+    "down": "ArrowDown",
+    "left": "ArrowLeft",
+    "right": "ArrowRight",
+    "home": "Home",
+}
+_VECTORS = {
+    action_pb2.DIRECTION_UP: (0, -1),
+    action_pb2.DIRECTION_DOWN: (0, 1),
+    action_pb2.DIRECTION_LEFT: (-1, 0),
+    action_pb2.DIRECTION_RIGHT: (1, 0),
+}
+_TARGETED = ("tap", "long_press", "select", "scroll_to", "drag", "upload")
+
+
+@dataclass(frozen=True)
+class Target:
+    """A node of a document. Handle 0 is the document itself."""
+
+    document: Document
+    handle: int = 0
+
+
+@dataclass(frozen=True)
+class _Aim:
+    point: Point
+    width: float
+    height: float
+    follows: str
+    """The one kind of pointer that the widget there listens to, if it is particular."""
+
+
+class Performance:
+    """One action. It knows whether anything was sent, which decides what a failure means."""
+
+    def __init__(self, profile: Profile, site: Site, files: Mapping[str, Path]) -> None:
+        self._profile = profile
+        self._tab = profile.tab
+        self._site = site
+        self._files = files
+        self._sent = False
+
+    async def run(self, action: Action, target: Target, to: Target | None) -> None:
+        if action.WhichOneof("kind") in _TARGETED and not target.handle:
+            raise Refused(f"{action.WhichOneof('kind')} needs a target")
+        try:
+            await self._dispatch(action, target, to)
+        except Interrupted as error:
+            if not self._sent:
+                raise TargetMoved(f"the page changed first: {error}") from error
+            # The action's own effect may be what keeps the answer back.
+            left = self._tab.ready_document(target.document.frame) is not target.document
+            closed = self._tab.page.is_closed() and self._tab not in self._profile.tabs
+            if not (self._tab.dialog or closed or (left and not self._tab.halted)):
+                raise ReplyLost(str(error)) from error
+
+    async def _dispatch(self, action: Action, target: Target, to: Target | None) -> None:
+        match action.WhichOneof("kind"):
+            case "tap":
+                await self._press(target)
+            case "long_press":
+                await self._press(target, _LONG_PRESS_SECONDS)
+            case "input_text":
+                await self._type(target, action.input_text.text, action.input_text.clear_first)
+            case "clear_text":
+                await self._type(target, "", clear=True)
+            case "select":
+                await self._change(target, "selectOption", target.handle, action.select.option)
+            case "press_key":
+                await self._press_key(target, action.press_key.key)
+            case "swipe":
+                await self._swipe(target, *_vector(action.swipe.direction))
+            case "scroll":
+                vector = _vector(action.scroll.direction)
+                await self._change(target, "scrollPage", target.handle, *vector)
+            case "scroll_to":
+                await self._change(target, "scrollToNode", target.handle)
+            case "drag":
+                await self._drag(target, to)
+            case "upload":
+                await self._upload(target, action.upload.file)
+            case "back":
+                await self._back(target)
+            case "refresh":
+                await self._navigate("Page.reload")
+            case "rotate":
+                await self._rotate(target, action.rotate.landscape)
+            case "open_link":
+                await self._open(target, action.open_link.url)
+            case "hide_keyboard":
+                await self._change(target, "blur")
+            case other:
+                raise Refused(f"a browser cannot {other or 'do nothing'}")
+
+    async def _ask(self, target: Target, function: str, *args: object) -> Any:
+        return await self._tab.call(target.document, function, *args)
+
+    async def _change(self, target: Target, function: str, *args: object) -> Any:
+        self._sent = True
+        return await self._ask(target, function, *args)
+
+    async def _aim(self, target: Target, **options: object) -> _Aim | None:
+        """None if the page has dealt with the press by itself."""
+        found = await self._ask(target, "aim", target.handle, options)
+        if found is None:
+            return None
+        point, document = {"x": found["x"], "y": found["y"]}, target.document
+        try:
+            while document.owner:
+                document, frame = document.owner
+                point = await self._tab.call(document, "throughFrame", frame, point)
+                await self._tab.call(document, "beginAction")
+        except TargetMoved:
+            if "scroll" in options:
+                raise
+            # A frame cannot see that the page around it has scrolled it away.
+            return await self._aim(target, **options, scroll="always")
+        return _Aim(Point(**point), found["width"], found["height"], found["follows"])
+
+    def _pointer(self, preferred: str = "") -> Pointer:
+        touch = self._profile.options.touch and preferred != "mouse"
+        return Finger(self._tab) if touch else Mouse(self._tab)
+
+    async def _press(self, target: Target, hold: float = 0) -> None:
+        profile, tab = self._profile, self._tab
+        if (aim := await self._aim(target, guard=True)) is None:
+            return
+        profile.press, self._sent = None, True
+        if hold:
+            pointer = self._pointer(aim.follows)
+            await pointer.down(aim.point)
+            await asyncio.sleep(hold)
+            await pointer.up()
+        else:
+            await self._pointer().tap(aim.point)
+        await profile.signal.until(
+            lambda: profile.press is not None or tab.halted or tab.navigations,
+            time.monotonic() + _PRESS_ARRIVES_SECONDS,
+        )
+        if profile.press:
+            raise TargetMoved(profile.press)
+
+    async def _type(self, target: Target, text: str, clear: bool) -> None:
+        tab, keyboard = self._tab, self._tab.page.keyboard
+        secret = any(each in text for each in self._profile.secrets)
+        options = {"replace": clear, "secret": secret}
+        method = await self._ask(target, "beginTyping", target.handle, text, options)
+        self._sent = True
+        if method == "delete":
+            await tab.answer(keyboard.press("Backspace"))
+        elif method == "keys":
+            # As keys, a line break would submit the form and a tab would leave the field.
+            head, tail = _split_for_keys(text)
+            if head:
+                await tab.send("Input.insertText", text=head)
+            await tab.answer(keyboard.type(tail))
+            if not tail or not tail[-1].isascii():  # An input method's keys have no names.
+                for kind in ("rawKeyDown", "keyUp"):
+                    await tab.send(
+                        "Input.dispatchKeyEvent",
+                        type=kind,
+                        key="Process",
+                        windowsVirtualKeyCode=229,
+                    )
+        elif method == "insert":
+            await tab.send("Input.insertText", text=text)
+
+    async def _press_key(self, target: Target, key: str) -> None:
+        if key not in _KEYS:
+            raise Refused(f"there is no key {key!r}; there are {', '.join(_KEYS)}")
+        await self._ask(target, "focusOn" if target.handle else "beginAction", target.handle)
+        self._sent = True
+        await self._tab.answer(self._tab.page.keyboard.press(_KEYS[key]))
+
+    async def _swipe(self, target: Target, right: int, down: int) -> None:
+        screen = await self._tab.call(self._main(), "aimAtScreen")
+        whole = _Aim(Point(screen["x"], screen["y"]), screen["width"], screen["height"], "")
+        aim = await self._aim(target, spread=True) if target.handle else None
+        aim = aim or replace(whole, follows=screen["follows"])
+        (x, y), dx, dy = aim.point, right * aim.width * 0.35, down * aim.height * 0.35
+        # Over a small target the finger goes on past its edge, or it would be no swipe.
+        end = Point(
+            min(max(x + right * max(abs(dx), 100), 1), whole.width - 1),
+            min(max(y + down * max(abs(dy), 100), 1), whole.height - 1),
+        )
+        await self._stroke(self._pointer(aim.follows), Point(x - dx, y - dy), end)
+
+    async def _drag(self, target: Target, to: Target | None) -> None:
+        if to is None:
+            raise Refused("drag needs an element to end on")
+        await self._aim(to, spread=True)
+        start = await self._aim(target, spread=True)
+        assert start
+        # A mouse drags more kinds of widget than a finger, which scrolls the page instead.
+        pointer = self._pointer(start.follows or "mouse")
+        self._sent = True
+        await pointer.down(start.point)
+        try:
+            if isinstance(pointer, Finger):
+                await asyncio.sleep(_DRAG_HOLD_SECONDS)
+            end = await self._aim(to, spread=True)
+            assert end
+            for point in (*start.point.towards(end.point), end.point):
+                await pointer.move(point)
+        except TargetMoved as error:
+            raise ReplyLost(f"the drag began, but {error}") from error
+        finally:
+            await pointer.up()
+
+    async def _stroke(self, pointer: Pointer, start: Point, end: Point) -> None:
+        self._sent = True
+        await pointer.down(start)
+        for point in start.towards(end):
+            await pointer.move(point)
+        await pointer.up()
+        await self._tab.call(self._main(), "scrollEnded")
+
+    async def _upload(self, target: Target, name: str) -> None:
+        if name not in self._files:
+            raise Refused(f"the file {name} was not sent with the case")
+        page, signal = self._tab.page, self._profile.signal
+        choosers: list[FileChooser] = []
+
+        def opened(chooser: FileChooser) -> None:
+            choosers.append(chooser)
+            signal.notify()
+
+        page.on("filechooser", opened)
+        try:
+            await self._tab.answer(page.title())  # Playwright is listening once this is answered.
+            if not await self._change(target, "openChooser", target.handle):
+                await self._press(target)
+            if not await signal.until(lambda: choosers, time.monotonic() + _CHOOSER_SECONDS):
+                raise ReplyLost("the target was tapped, and asked for no file")
+        finally:
+            page.remove_listener("filechooser", opened)
+        kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
+        content = await asyncio.to_thread(self._files[name].read_bytes)
+        await self._ask(target, "beginAction")
+        await self._tab.answer(
+            choosers[0].set_files(
+                {"name": PurePath(name).name, "mimeType": kind, "buffer": content}
+            )
+        )
+
+    async def _back(self, target: Target) -> None:
+        history = await self._tab.send("Page.getNavigationHistory")
+        earlier = history["entries"][: history["currentIndex"]]
+        if earlier and earlier[-1]["url"] != "about:blank":
+            await self._begin(target)
+            await self._navigate("Page.navigateToHistoryEntry", entryId=earlier[-1]["id"])
+        elif len(self._profile.tabs) > 1:
+            self._sent = True
+            await self._tab.answer(self._tab.page.close())
+        else:
+            raise Refused("there is no page to go back to")
+
+    async def _open(self, target: Target, link: str) -> None:
+        url = self._site.resolve(link)
+        if urlsplit(url).scheme not in ("http", "https", urlsplit(self._site.address).scheme):
+            raise Refused(f"{link} is no web address")
+        await self._begin(target)
+        await self._navigate("Page.navigate", url=url)
+
+    async def _begin(self, target: Target) -> None:
+        """A navigation within the document is answered by the page's scripts."""
+        if self._tab.ready_document(target.document.frame) and not self._tab.halted:
+            await self._ask(target, "beginAction")
+
+    async def _navigate(self, method: str, **params: object) -> None:
+        self._sent = True
+        self._tab.navigate(method, **params)
+
+    async def _rotate(self, target: Target, landscape: bool) -> None:
+        options = self._profile.options
+        short, long = sorted((options.width, options.height))
+        width, height = (long, short) if landscape else (short, long)
+        self._sent = True
+        await self._tab.answer(self._tab.page.set_viewport_size({"width": width, "height": height}))
+        await self._ask(target, "resized")
+
+    def _main(self) -> Document:
+        if document := self._tab.ready_document(self._tab.main_frame):
+            return document
+        raise Interrupted("another page is loading")
+
+
+def _vector(direction: action_pb2.Direction.ValueType) -> tuple[int, int]:
+    if direction not in _VECTORS:
+        raise Refused("a direction is needed")
+    return _VECTORS[direction]
+
+
+def _split_for_keys(text: str) -> tuple[str, str]:
+    """The part to insert at once, and the rest to type. Only the end of a long text is typed."""
+    cut = max(len(text) - 64, *(text.rfind(char) + 1 for char in "\n\r\t"))
+    return text[:cut], text[cut:]

@@ -1,0 +1,70 @@
+"""The browser as a device."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from device_agent.driver import Driver, Launch, Unreachable
+from device_agent.web.options import Options
+from device_agent.web.site import Site
+from trodden_core.v1.device_pb2 import Device
+from trodden_core.v1.tree_pb2 import PLATFORM_WEB
+
+if TYPE_CHECKING:
+    from device_agent.web.browser import Chromium
+    from device_agent.web.profile import Profile
+
+
+class WebBackend:
+    """Gives each case a fresh profile of one long-lived Chromium."""
+
+    def __init__(self) -> None:
+        self._chromium: Chromium | None = None
+        self._spares: dict[Options, Profile] = {}
+        self._lock = asyncio.Lock()
+
+    async def devices(self) -> Sequence[Device]:
+        device = Device(url="web://", platform=PLATFORM_WEB, name="Chromium")
+        try:
+            async with self._lock:
+                device.name = f"Chromium ({await self._browser().executable()})"
+        except Unreachable as error:
+            device.problem = str(error)
+        return [device]
+
+    async def prepare(self, url: str) -> None:
+        options = Options.parse(url)
+        async with self._lock:
+            self._spares[options] = await self._fresh_profile(options)
+
+    async def launch(self, url: str, launch: Launch) -> Driver:
+        from device_agent.web.driver import WebDriver
+
+        options, site = Options.parse(url), Site(launch.app.id)
+        async with self._lock:
+            profile = await self._fresh_profile(options)
+        driver = WebDriver(profile, site, launch)
+        try:
+            await driver.open()
+        except BaseException:
+            await driver.close()
+            raise
+        return driver
+
+    async def close(self) -> None:
+        async with self._lock:
+            self._spares.clear()
+            if self._chromium:
+                await self._chromium.close()
+
+    def _browser(self) -> "Chromium":
+        from device_agent.web.browser import Chromium
+
+        self._chromium = self._chromium or Chromium()
+        return self._chromium
+
+    async def _fresh_profile(self, options: Options) -> "Profile":
+        from device_agent.web.profile import Profile
+
+        spare = self._spares.pop(options, None)
+        return spare if spare and spare.alive else await Profile.open(self._browser(), options)

@@ -1,0 +1,113 @@
+"""Finds Chromium, and keeps it running."""
+
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from playwright.async_api import Browser, BrowserContext, Error, Playwright, async_playwright
+
+from device_agent.driver import Unreachable
+from device_agent.web.options import Options
+from device_agent.web.scripts import page_script
+
+_NAMES = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
+    "microsoft-edge",
+)
+_REMEDY = (
+    "Install Chromium with your system's package manager or `python -m playwright install "
+    "chromium`, or set TRODDEN_BROWSER to a Chromium or Chrome executable."
+)
+_FLAGS = (
+    # Every frame of a tab then lives in one process, and one DevTools session reaches them all.
+    "--disable-site-isolation-trials",
+    "--disable-smooth-scrolling",
+    # A swipe must not turn into the browser's own back or reload.
+    "--overscroll-history-navigation=0",
+    "--disable-pull-to-refresh-effect",
+)
+
+
+def first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0]
+
+
+class Chromium:
+    """One browser for all cases, and one more if some ask for a window."""
+
+    def __init__(self) -> None:
+        self._playwright: Playwright | None = None
+        self._browsers: dict[bool, Browser] = {}
+
+    async def executable(self) -> str:
+        if named := os.environ.get("TRODDEN_BROWSER"):
+            if found := shutil.which(named):
+                return found
+            raise Unreachable(f"TRODDEN_BROWSER is {named}, which is no executable. {_REMEDY}")
+        if found := next(filter(None, map(shutil.which, _NAMES)), None):
+            return found
+        bundled = (await self._started()).chromium.executable_path
+        if not Path(bundled).exists():  # noqa: ASYNC240
+            raise Unreachable(f"No browser was found. {_REMEDY}")
+        return bundled
+
+    async def new_context(self, options: Options) -> BrowserContext:
+        """A profile with nothing in it."""
+        browser = await self._running(options.headed)
+        context = await browser.new_context(
+            viewport={"width": options.width, "height": options.height},
+            device_scale_factor=options.scale,
+            is_mobile=options.touch,
+            has_touch=options.touch,
+            locale=options.locale,
+            user_agent=_user_agent(browser.version, options),
+        )
+        await context.add_init_script(page_script())
+        return context
+
+    async def close(self) -> None:
+        for browser in self._browsers.values():
+            with suppress(Error):
+                await browser.close()
+        self._browsers.clear()
+        if playwright := self._playwright:
+            self._playwright = None
+            await playwright.stop()
+
+    async def _started(self) -> Playwright:
+        if self._playwright is None:
+            self._playwright = await async_playwright().start()
+        return self._playwright
+
+    async def _running(self, headed: bool) -> Browser:
+        browser = self._browsers.get(headed)
+        if browser is None or not browser.is_connected():
+            executable = await self.executable()
+            try:
+                # Ctrl-C is the command's to handle: it still needs the browser for its report.
+                browser = await (await self._started()).chromium.launch(
+                    executable_path=executable,
+                    headless=not headed,
+                    args=_FLAGS,
+                    handle_sigint=False,
+                )
+            except Error as error:
+                remedy = "A window needs a display; leave out headed=1." if headed else _REMEDY
+                problem = f"{executable} did not start: {first_line(error)}. {remedy}"
+                raise Unreachable(problem) from error
+            self._browsers[headed] = browser
+        return browser
+
+
+def _user_agent(version: str, options: Options) -> str | None:
+    if not options.touch:
+        return None
+    return (
+        "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) "
+        f"Chrome/{version} Mobile Safari/537.36"
+    )

@@ -1,0 +1,196 @@
+"""One web app in one browser profile, from launch to close."""
+
+import time
+from collections import deque
+from collections.abc import Sequence
+
+from playwright.async_api import Error
+
+from device_agent.driver import Frame, Launch, Refused, Snapshot, TargetMoved, Unreachable
+from device_agent.web.actions import Performance, Target
+from device_agent.web.dialogs import NativeDialog
+from device_agent.web.journal import Journal
+from device_agent.web.profile import Profile
+from device_agent.web.reader import Reader
+from device_agent.web.site import Site
+from device_agent.web.tab import Document, Interrupted, Tab
+from trodden_core.v1.action_pb2 import Action
+from trodden_core.v1.device_pb2 import Incident
+from trodden_core.v1.tree_pb2 import PLATFORM_WEB, Node, Tree
+
+_PICTURED_TREES = 16
+_LEAVING_ACTIONS = ("back", "refresh", "open_link")
+
+
+class WebDriver:
+    def __init__(self, profile: Profile, site: Site, launch: Launch) -> None:
+        self.missing_capabilities: Sequence[str] = []
+        self._profile = profile
+        self._site = site
+        self._launch = launch
+        self._journal = Journal(site)
+        self._reader = Reader(site, profile.signal)
+        self._tree: Tree | None = None
+        self._dialog: NativeDialog | None = None
+        self._typed: set[str] = set()
+        self._moments: deque[tuple[Tree, float]] = deque(maxlen=_PICTURED_TREES)
+        profile.report_to(self._journal)
+        profile.camera.video_seconds = launch.video_seconds
+
+    async def open(self) -> None:
+        """Returns when the app's server has answered. The page loads while it is first observed."""
+        self.missing_capabilities = await self._set_up()
+        tab, address = self._profile.tab, self._site.address
+        tab.expect_navigation(tab.main_frame)
+        try:
+            reply = await tab.send("Page.navigate", self._launch.timeout, url=address)
+            problem = reply.get("errorText", "")
+        except Interrupted:
+            problem = "" if self._profile.tab.dialog else f"no answer in {self._launch.timeout:g} s"
+        if problem and "ERR_HTTP_RESPONSE_CODE_FAILURE" not in problem:
+            raise Unreachable(
+                f"{address} cannot be reached ({problem}). Start the app, or give its address "
+                "with --app."
+            )
+
+    async def observe(self, timeout: float) -> Snapshot:
+        await self._profile.conceal()
+        tree, before = await self._settled_tree(time.monotonic() + timeout), self._tree
+        if before is not None and tree is not before and tree == before:
+            tree = before
+        if tree is not before:
+            self._moments.append((tree, time.monotonic()))
+        self._tree = tree
+        return Snapshot(
+            tree,
+            self._journal.take_appeared(before),
+            self._journal.take_incidents(),
+            self._site.foreign_host(self._reader.url),
+            self._reader.offline,
+        )
+
+    async def wait_for_change(self, timeout: float) -> None:
+        profile = self._profile
+        await profile.signal.until(lambda: profile.changed, time.monotonic() + timeout)
+
+    async def perform(self, action: Action, node: Node | None, to: Node | None) -> str | None:
+        profile, tab = self._profile, self._profile.tab
+        await profile.conceal()
+        profile.changed = True
+        if action.input_text.text:
+            self._typed.add(action.input_text.text)
+        if tab.dialog:
+            if self._dialog is None or self._dialog.dialog is not tab.dialog:
+                raise TargetMoved(f"the dialog “{tab.dialog.message}” has opened")
+            await self._dialog.perform(tab, action, node)
+        elif tab.halted:
+            raise Refused("the page has crashed" if tab.crashed else "the page has closed itself")
+        else:
+            leaving = action.WhichOneof("kind") in _LEAVING_ACTIONS
+            target = self._target(tab, node) if node and not leaving else self._page(tab, leaving)
+            end = self._target(tab, to) if to else None
+            await Performance(profile, self._site, self._launch.files).run(action, target, end)
+        return None
+
+    def conceal(self, secrets: Sequence[str]) -> None:
+        self._profile.secrets = sorted({*self._profile.secrets, *filter(None, secrets)}) or ()
+
+    async def picture(self, tree: Tree) -> Frame | None:
+        moments = (moment for each, moment in reversed(self._moments) if each is tree)
+        return await self._profile.camera.picture(next(moments, time.monotonic()))
+
+    async def recent_frames(self) -> Sequence[Frame]:
+        return self._profile.camera.recent_frames()
+
+    async def close(self) -> Sequence[str]:
+        await self._profile.close()
+        lines = list(self._journal.log)
+        for text in sorted(self._typed, key=len, reverse=True):
+            if len(text) > 2:
+                lines = [line.replace(text, "[typed]") for line in lines]
+        return lines
+
+    async def _set_up(self) -> list[str]:
+        app, missing = self._launch.app, []
+        if app.keep_data or app.keep_running or app.keep_permissions:
+            missing.append("A browser keeps nothing between cases: each has a fresh profile.")
+        if app.install or app.activity:
+            missing.append("A web app has nothing to install and no activity.")
+        for permission in app.grant:
+            try:
+                await self._profile.context.grant_permissions([permission])
+            except Error:
+                missing.append(f"The browser has no permission named {permission}.")
+        return missing
+
+    async def _settled_tree(self, deadline: float) -> Tree:
+        profile = self._profile
+
+        def readable() -> bool:
+            tab = profile.tab
+            if tab.halted:
+                return True
+            opening = time.monotonic() < profile.new_tab_until
+            return not opening and tab.ready_document(tab.main_frame) is not None
+
+        while True:
+            await profile.signal.until(readable, min(deadline, profile.new_tab_until))
+            await profile.signal.until(readable, deadline)
+            tab, profile.changed = profile.tab, False
+            if tab.dialog:
+                if self._dialog is None or self._dialog.dialog is not tab.dialog:
+                    self._dialog = NativeDialog(tab.dialog, self._tree or self._blank())
+                return self._dialog.tree
+            if tab.halted:
+                if not tab.crashed:  # A dying browser closes its pages first.
+                    await profile.signal.until(lambda: not profile.alive, time.monotonic() + 0.5)
+                if tab is profile.tab:
+                    return self._blank()
+                continue
+            document = tab.ready_document(tab.main_frame)
+            if document is None or not readable():
+                return self._still_loading()
+            try:
+                tree = await self._reader.read(tab, document, deadline)
+            except Interrupted:
+                if time.monotonic() < deadline or tab.halted:
+                    await profile.signal.until(
+                        lambda: profile.changed, min(deadline, time.monotonic() + 0.05)
+                    )
+                    continue
+                if tab.ready_document(tab.main_frame) is document:
+                    self._journal.incident(Incident.KIND_NOT_RESPONDING, "the page is frozen")
+                return self._still_loading()
+            if readable() and profile.tab.ready_document(tab.main_frame) is document:
+                if self._tree is None:
+                    self._site.moved_to(self._reader.url)
+                return tree
+
+    def _blank(self) -> Tree:
+        options = self._profile.options
+        return Tree(
+            platform=PLATFORM_WEB, width=options.width, height=options.height, whole_page=True
+        )
+
+    def _still_loading(self) -> Tree:
+        """The browser answers nothing about a page while the next one is on its way."""
+        tree = self._blank()
+        if self._tree and not (self._dialog and self._tree is self._dialog.tree):
+            tree.CopyFrom(self._tree)
+        tree.loading = True
+        return tree
+
+    def _target(self, tab: Tab, node: Node) -> Target:
+        document, handle = self._reader.resolve(node.handle)
+        if document is None or tab.ready_document(document.frame) is not document:
+            raise TargetMoved("the target's page has gone")
+        if tab.main_frame in tab.navigations:
+            raise TargetMoved("another page is loading")
+        return Target(document, handle)
+
+    def _page(self, tab: Tab, leaving: bool) -> Target:
+        if document := tab.ready_document(tab.main_frame):
+            return Target(document)
+        if leaving:
+            return Target(Document("", tab.main_frame))
+        raise TargetMoved("another page is loading")

@@ -1,0 +1,65 @@
+// What the driver calls. Handle 0 stands for no target.
+
+const api = {
+  async observe(timeoutMs, driverHasLast) {
+    driverIsCurrent = false;
+    await settle(timeoutMs);
+    return snapshot(driverHasLast);
+  },
+
+  // The point to press and the room around it. With `guard`, the press is watched as it arrives.
+  async aim(handle, options) {
+    const { point, cover, element, surface } = await aimAt(handle, options);
+    if (!point) throw blocked(cover);
+    if (options.guard && element.matches(":disabled")) throw new Obstacle("refused", "the target is disabled");
+    beginAction();
+    press = null;
+    // A native list of options is drawn outside the page, where nothing could read or close it.
+    if (options.guard && element.localName === "select" && isOpaque(element)) return void element.focus();
+    if (options.guard) expectPress(element, surface);
+    const { left, top, right, bottom } = overlap(boundsOf(surface), viewport());
+    return { ...onScreen(point), width: right - left, height: bottom - top, follows: pointerFollowed(element) };
+  },
+
+  aimAtScreen() {
+    const screen = viewport();
+    const point = centreOf(screen);
+    beginAction();
+    const follows = pointerFollowed(elementAt(point.x, point.y) ?? document.documentElement);
+    return { ...onScreen(point), width: screen.right - screen.left, height: screen.bottom - screen.top, follows };
+  },
+
+  blur() {
+    beginAction();
+    if (focusedElement()?.matches("input, textarea, [contenteditable]")) focusedElement().blur();
+  },
+
+  async resized() {
+    beginAction();
+    await scrollNoticed();
+  },
+
+  beginAction,
+  beginTyping,
+  focusOn,
+  openChooser,
+  scrollEnded,
+  scrollPage,
+  scrollToNode,
+  selectOption,
+  throughFrame,
+};
+
+async function call(name, args) {
+  flushOutbox();
+  try {
+    return { value: await api[name](...args) };
+  } catch (error) {
+    if (error instanceof Obstacle) return { [error.kind]: error.message };
+    if (error instanceof RangeError) return { refused: `the page has over ${MOST_ITEMS} elements, or nests them over ${DEEPEST} deep` };
+    throw error;
+  }
+}
+
+Object.defineProperty(window, "__trodden", { value: { call, element: (handle) => snapshotItems.get(handle)?.source } });
+startWatching();

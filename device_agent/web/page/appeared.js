@@ -1,0 +1,125 @@
+// Reports text that becomes visible, however briefly. Each frame it looks only where something changed.
+
+const MOST_RETURNING = 2; // More earlier texts than this, coming back at once, are a redrawn screen.
+const LONGEST_PIECE = 500;
+
+const suspects = new Set();
+let visibleTexts = new Map(); // Text node -> what it said when last seen.
+let snapshotTexts = null; // What the last snapshot said, or null before the first.
+let removals = false;
+let scanPlanned = false;
+
+function suspect(node) {
+  suspects.add(node);
+  planScan();
+}
+
+function suspectRemoval() {
+  removals = true;
+  planScan();
+}
+
+function planScan() {
+  if (scanPlanned) return;
+  scanPlanned = true;
+  native.requestAnimationFrame(() => {
+    scanPlanned = false;
+    scanSuspects();
+    // What is fading or sliding in shows only in a later frame.
+    for (const animation of runningAnimations()) {
+      if (Number.isFinite(remainingMs(animation))) suspect(animation.effect.target);
+    }
+  });
+}
+
+function scanSuspects() {
+  const known = new Map();
+  const seen = new Map();
+  const visit = (node) => {
+    if (seen.has(node)) return;
+    if (isText(node) && /\S/.test(node.data)) {
+      const parent = parentOf(node);
+      const drawn = parent && lookFromTop(parent, known);
+      const folded = parent?.localName === "details" && !parent.open;
+      seen.set(node, drawn && !drawn.sealed && !folded && textRect(node, drawn) ? node.data : null);
+    } else if (isElement(node) && !node.isContentEditable && node.localName !== "textarea") {
+      for (const child of (shadowOf(node) ? childrenOf(node) : childNodesOf.call(node))) visit(child);
+      if (node.localName === "slot") node.assignedNodes().forEach(visit);
+    }
+  };
+  for (const node of suspects) {
+    // Until the first snapshot nothing tells the page's static text from new text.
+    if (node.isConnected && (snapshotTexts || node.textContent.length <= LONGEST_PIECE)) visit(node);
+  }
+  if (removals) for (const node of visibleTexts.keys()) if (!node.isConnected) seen.set(node, null);
+  suspects.clear();
+  removals = false;
+  compareTexts(seen);
+}
+
+// `seen` gives each text node that was looked at with what it says, or null if it does not show.
+function compareTexts(seen) {
+  const replaced = new Set();
+  const fresh = [];
+  for (const [node, text] of seen) {
+    const before = visibleTexts.get(node) ?? null;
+    if (text === before) continue;
+    if (before !== null) replaced.add(tidy(before));
+    if (text === null) visibleTexts.delete(node);
+    else fresh.push(node) && visibleTexts.set(node, text);
+  }
+  const pieces = piecesOf(fresh);
+  const returning = pieces.filter((piece) => piece.every((node) => snapshotTexts?.has(tidy(node.data))));
+  const isNews = (piece) => {
+    if (!returning.includes(piece)) return true;
+    if (returning.length > MOST_RETURNING) return false;
+    const floats = closest(piece[0], (element) => isToastBox(element));
+    return floats || !replaced.has(tidy(piece[0].data));
+  };
+  const texts = pieces.filter(isNews).map((piece) => tidy(pieceText(piece)).slice(0, LONGEST_PIECE).toWellFormed());
+  if (texts.length) tell("appeared", texts, snapshotTexts === null);
+}
+
+function isToastBox(element) {
+  return getComputedStyle(element).position === "fixed" && element.offsetHeight < innerHeight / 3;
+}
+
+// Text nodes grouped by the block that they flow in.
+function piecesOf(nodes) {
+  const pieces = new Map();
+  for (const node of nodes) {
+    const block = closest(node, (element) => !/^(inline|contents)/.test(getComputedStyle(element).display));
+    if (!pieces.has(block)) pieces.set(block, []);
+    pieces.get(block).push(node);
+  }
+  return [...pieces.values()];
+}
+
+function pieceText(nodes) {
+  const between = document.createRange();
+  const joint = (previous, node) => {
+    between.setStartAfter(previous);
+    between.setEndBefore(node);
+    return between.toString() || between.cloneContents().querySelector("br") ? " " : "";
+  };
+  return nodes.map((node, index) => (index ? joint(nodes[index - 1], node) : "") + node.data).join("");
+}
+
+// A snapshot sees everything, also what a change elsewhere in the page has revealed.
+function rebaseTexts(texts) {
+  if (snapshotTexts) {
+    const gone = [...visibleTexts.keys()].filter((node) => !texts.has(node));
+    compareTexts(new Map([...gone.map((node) => [node, null]), ...texts]));
+  }
+  suspects.clear();
+  visibleTexts = texts;
+  snapshotTexts = new Set([...texts.values()].map(tidy));
+}
+
+if (window.navigation) {
+  listen(navigation, "navigate", (event) => {
+    if (event.destination.sameDocument) return;
+    noteMutations(observer.takeRecords());
+    scanSuspects();
+  });
+}

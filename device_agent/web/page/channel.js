@@ -1,0 +1,49 @@
+// What the page tells the driver unasked, and the browser's own functions before anyone wraps them.
+
+const native = {
+  setTimeout: window.setTimeout.bind(window),
+  clearTimeout: window.clearTimeout.bind(window),
+  setInterval: window.setInterval.bind(window),
+  requestAnimationFrame: window.requestAnimationFrame.bind(window),
+  addEventListener: EventTarget.prototype.addEventListener,
+  now: performance.now.bind(performance),
+  stringify: JSON.stringify,
+  MessageChannel,
+};
+
+const outbox = [];
+
+function tell(kind, ...details) {
+  outbox.push(native.stringify([kind, ...details]));
+  flushOutbox();
+}
+
+// A tab that the app opened runs for a moment before the driver has attached to it.
+function flushOutbox() {
+  if (window.__troddenTell) for (const message of outbox.splice(0)) window.__troddenTell(message);
+}
+
+function listen(target, types, listener, options = { capture: true, passive: true }) {
+  for (const type of types.split(" ")) native.addEventListener.call(target, type, listener, options);
+}
+
+// Puts `around(original, self, args)` in a function's place, keeping its name and its looks.
+function wrap(owner, name, around) {
+  owner[name] = new Proxy(owner[name], { apply: around });
+}
+
+function nextTask() {
+  return new Promise((resolve) => {
+    const channel = new native.MessageChannel();
+    channel.port1.onmessage = resolve;
+    channel.port2.postMessage(null);
+  });
+}
+
+// Resolves after the next frame. A frame that is out of sight is never drawn, hence the limit.
+function nextFrame() {
+  return new Promise((resolve) => {
+    native.requestAnimationFrame(() => nextTask().then(resolve));
+    native.setTimeout(resolve, 100);
+  });
+}

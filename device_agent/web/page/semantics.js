@@ -1,0 +1,166 @@
+// What an element is, what it is called and what state it is in, in the neutral tree's words.
+
+const table = (groups) =>
+  new Map(Object.entries(groups).flatMap(([role, names]) => names.split(" ").map((name) => [name, role])));
+
+const ARIA_ROLES = table({
+  BUTTON: "button menuitem option treeitem",
+  LINK: "link",
+  TAB: "tab",
+  FIELD: "textbox searchbox",
+  CHECKBOX: "checkbox menuitemcheckbox",
+  RADIO: "radio menuitemradio",
+  SWITCH: "switch",
+  SELECT: "combobox",
+  SLIDER: "slider",
+  PROGRESS: "progressbar",
+  HEADING: "heading",
+  IMAGE: "img image",
+  LIST: "list listbox table grid tree treegrid feed",
+  ROW: "listitem row",
+  FORM: "form search",
+  NAVIGATION: "navigation menu menubar tablist",
+  BAR: "banner toolbar",
+  SECTION: "region group radiogroup tabpanel",
+});
+const TAG_ROLES = table({
+  BUTTON: "button summary option",
+  FIELD: "textarea",
+  SELECT: "select",
+  PROGRESS: "progress",
+  HEADING: "h1 h2 h3 h4 h5 h6 legend caption",
+  IMAGE: "img svg canvas video",
+  LIST: "ul ol table",
+  ROW: "li tr",
+  FORM: "form",
+  NAVIGATION: "nav",
+  SECTION: "fieldset section details",
+  LABEL: "label",
+});
+const INPUT_ROLES = table({ BUTTON: "button submit reset image", CHECKBOX: "checkbox", RADIO: "radio", SLIDER: "range" });
+const CONTROL_ROLES = new Set("BUTTON LINK TAB FIELD CHECKBOX RADIO SWITCH SELECT SLIDER".split(" "));
+const KEY_ATTRIBUTES = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa", "id", "name"];
+const LONGEST_NAME = 300;
+
+const isEditor = (element) => element.isContentEditable && !element.parentElement?.isContentEditable;
+
+function roleOf(element) {
+  const tag = element.localName;
+  const declared = ARIA_ROLES.get(attribute(element, "role")?.split(" ")[0]);
+  if (tag === "input") {
+    const role = INPUT_ROLES.get(element.type) ?? "FIELD";
+    return role !== "FIELD" && (declared === "SWITCH" || element.hasAttribute("switch")) ? "SWITCH" : role;
+  }
+  if (tag === "select" || tag === "textarea") return TAG_ROLES.get(tag);
+  if (isEditor(element)) return "FIELD";
+  if (declared) return declared;
+  if (tag === "a") return element.hasAttribute("href") ? "LINK" : "";
+  if (tag === "header") return element.closest("article, section, li, dialog") ? "" : "BAR";
+  return TAG_ROLES.get(tag) ?? "";
+}
+
+// What a screen reader would say of a label: hidden text too, but not the controls inside it.
+function spokenText(node, top = true) {
+  if (isText(node)) return node.data;
+  if (!isElement(node) || node.matches("script, style, select, textarea, input")) return "";
+  const display = getComputedStyle(node).display;
+  if (!top && (display === "none" || attribute(node, "aria-hidden") === "true")) return "";
+  const own = attribute(node, "aria-label") ?? attribute(node, "alt");
+  const text = own ?? [...childrenOf(node)].map((child) => spokenText(child, false)).join("");
+  return display === "inline" && own === null ? text : ` ${text} `;
+}
+
+function nameOf(element) {
+  const ids = attribute(element, "aria-labelledby")?.split(/\s+/) ?? [];
+  const said = (labels) => tidy(labels.map((label) => (label ? spokenText(label) : "")).join(" "));
+  const name =
+    said(ids.map((id) => element.getRootNode().getElementById(id))) ||
+    tidy(attribute(element, "aria-label")) ||
+    (element.labels?.length && said([...element.labels])) ||
+    tidy(attribute(element, "alt")) ||
+    (element.localName === "svg" && tidy(element.querySelector("title")?.textContent)) ||
+    (element.localName === "fieldset" && said([element.querySelector(":scope > legend")]));
+  return name ? name.slice(0, LONGEST_NAME).toWellFormed() : "";
+}
+
+function fileNameOf(url) {
+  return !url || /^(data|blob):/.test(url) ? "" : url.split(/[?#]/)[0].split("/").pop();
+}
+
+// The symbol, file or glyph that an element without text shows. Null if it shows no picture.
+function pictureOf(element, style) {
+  if (element.localName === "svg") {
+    const use = element.querySelector("use");
+    return (use?.href.baseVal ?? "").split("#").pop() || (attribute(element, "data-icon") ?? "");
+  }
+  if (element.localName === "img" || element.type === "image") return fileNameOf(attribute(element, "src"));
+  for (const pseudo of [null, "::before", "::after"]) {
+    const drawn = pseudo ? getComputedStyle(element, pseudo) : style;
+    if (pseudo && drawn.content === "none") continue;
+    const glyph = pseudo && /^"(.{1,20}?)"/u.exec(drawn.content)?.[1].trim();
+    if (glyph) return glyph;
+    const url = /url\("(.{0,300})/.exec(`${drawn.backgroundImage} ${drawn.maskImage}`);
+    if (url) return fileNameOf(url[1].split('"')[0]);
+  }
+  return null;
+}
+
+function stateOf(element, role, focused) {
+  const aria = (name) => attribute(element, `aria-${name}`);
+  const state = {};
+  if (element.matches(":disabled") || aria("disabled") === "true") state.disabled = true;
+  if (role && element.closest("[aria-disabled=true]")) state.disabled = true;
+  if (element.checked === true || aria("checked") === "true" || aria("pressed") === "true") state.checked = true;
+  if (element.selected === true || aria("selected") === "true" || aria("pressed") === "true") state.selected = true;
+  if ((aria("current") ?? "false") !== "false") state.selected = true;
+  if (element === focused) state.focused = true;
+  if (element.readOnly === true || aria("readonly") === "true") state.read_only = true;
+  if (aria("expanded")) state.expanded = aria("expanded") === "true";
+  else if (element.localName === "summary") state.expanded = element.parentElement?.open === true;
+  return state;
+}
+
+// The fields of a node that only controls have.
+function controlFields(element, role) {
+  const tag = element.localName;
+  const submits = element.form && (element.type === "submit" || element.type === "image");
+  if (tag === "select") {
+    const labels = (options) => [...options].map((option) => tidy(option.label));
+    return { options: labels(element.options), value: labels(element.selectedOptions).join(", ") };
+  }
+  if (tag === "input" && role === "BUTTON") {
+    const fallback = { submit: "Submit", reset: "Reset" }[element.type];
+    return { text: tidy(attribute(element, "value") ?? fallback), input_type: submits ? "submit" : "" };
+  }
+  if (role === "FIELD") return { value: valueOf(element).toWellFormed(), input_type: inputTypeOf(element) };
+  if (role === "SLIDER" || role === "PROGRESS") {
+    return { value: tidy(attribute(element, "aria-valuetext") ?? attribute(element, "aria-valuenow") ?? `${element.value ?? ""}`) };
+  }
+  if (role === "SELECT") return { value: tidy(element.innerText) };
+  if (tag === "a" && element.hasAttribute("href")) return { link: tidy(element.href.baseVal ?? element.href).slice(0, 2000) };
+  return submits ? { input_type: "submit" } : {};
+}
+
+function valueOf(field) {
+  if (field.type === "password") return "•".repeat([...field.value].length);
+  if (field.type === "file") return [...field.files].map((file) => file.name).join(", ");
+  return typeof field.value === "string" ? field.value : field.innerText.replace(/\n$/, "").replaceAll("\u00a0", " ");
+}
+
+function inputTypeOf(field) {
+  if (field.localName !== "input") return "multiline";
+  const byKeyboard = { numeric: "number", decimal: "number", tel: "tel", email: "email", search: "search" };
+  return field.type === "text" ? (byKeyboard[field.inputMode] ?? "text") : field.type;
+}
+
+function keyOf(element) {
+  for (const name of KEY_ATTRIBUTES) {
+    const key = attribute(element, name);
+    if (key) return tidy(key);
+  }
+  return "";
+}
+
+function hintOf(element) {
+  return tidy(attribute(element, "placeholder") || attribute(element, "aria-placeholder") || attribute(element, "title"));
+}

@@ -1,0 +1,202 @@
+// The one walk over the document. It gives items: `{source, node, rect, sight, children, ...}`,
+// where `node` holds the fields of the neutral tree's Node.
+
+const MOST_ITEMS = 50000;
+const DEEPEST = 400;
+const OPAQUE_TAGS = new Set("input textarea svg img canvas video audio iframe frame object progress".split(" "));
+const [SAME_FLOW, INLINE_BOX, NEW_BLOCK] = [0, 1, 2];
+
+class Walk {
+  focused = focusedElement();
+  screenArea = areaOf(viewport());
+  texts = new Map(); // Every visible text node, with what it says.
+  count = 0;
+  hiddenTexts = 0;
+  line = { last: null, gap: NEW_BLOCK, spaceAfter: false, spaceBetween: false };
+
+  run() {
+    const page = { inner: pageSight(), cursor: "auto" };
+    return document.documentElement ? this.element(document.documentElement, page, 0) : [];
+  }
+
+  // The items that stand for an element: its own, or its children's if it is a mere wrapper.
+  element(element, parent, depth) {
+    if (++this.count > MOST_ITEMS || depth > DEEPEST) throw new RangeError("page too large");
+    const drawn = look(element, parent.inner);
+    if (element.localName === "input" && !drawn?.shown) return this.styledInput(element, parent);
+    if (!drawn) {
+      if (element.firstChild && element.checkVisibility()) this.hiddenTexts++;
+      return [];
+    }
+    drawn.cursor = drawn.style.cursor;
+    const role = roleOf(element);
+    const gap = gapAround(element, drawn.display, role);
+    const hiddenBefore = this.hiddenTexts;
+    this.breakLine(gap);
+    const children = drawn.sealed || isOpaque(element, role) ? [] : this.children(element, drawn, depth);
+    this.breakLine(gap);
+    if (!drawn.shown && !children.length) return [];
+
+    const item = this.item(element, role, drawn, children);
+    const { node } = item;
+    if (!item.control && this.invitesPress(item, parent)) node.clickable = item.control = true;
+    if (item.control && !node.name && this.hiddenTexts > hiddenBefore) {
+      node.name = tidy(spokenText(element)).slice(0, LONGEST_NAME).toWellFormed();
+    }
+    if (item.control) item.controls++;
+    const matters = role || item.control || item.frame || node.name || node.hint || node.key || node.class_name;
+    const marked = drawn.scrollable || drawn.position !== "static" || item.dialog || node.state;
+    return matters || marked || node.text || item.children.length > 1 ? [item] : item.children;
+  }
+
+  children(element, drawn, depth) {
+    const items = [];
+    for (const child of childrenOf(element)) {
+      if (isElement(child)) for (const item of this.element(child, drawn, depth + 1)) items.push(item);
+      else if (isText(child)) this.text(child, drawn, items);
+    }
+    return items;
+  }
+
+  item(element, role, drawn, children) {
+    const node = { class_name: tidy(attribute(element, "class")) };
+    const { sight, position, style } = drawn;
+    const rect = drawn.shown ? drawn.rect : children.map((child) => child.rect).reduce(union);
+    const item = { source: element, node, rect, sight, position, style, children, boxed: drawn.shown };
+    item.control = CONTROL_ROLES.has(role);
+    item.controls = children.reduce((sum, child) => sum + child.controls, 0);
+    item.hasText = children.some((child) => child.hasText);
+    if (children.length === 1 && isText(children[0].source) && children[0].parentElement === element) {
+      adoptText(item, children[0]);
+    }
+    if (element.hasAttributes() || role) this.describe(item, role);
+    if (!item.hasText && role !== "FIELD" && (item.control || !children.length)) {
+      const picture = pictureOf(element, style);
+      if (picture) node.class_name = tidy(`${node.class_name} ${picture}`);
+      if (picture !== null) role ||= "IMAGE";
+    }
+    item.role = role || (node.text ? "TEXT" : "");
+    if (drawn.scrollable) node.scrollable = true;
+    return item;
+  }
+
+  describe(item, role) {
+    const { source: element, node } = item;
+    Object.assign(node, { name: nameOf(element), hint: hintOf(element), key: keyOf(element) });
+    if (item.control || role === "PROGRESS") Object.assign(node, controlFields(element, role));
+    if (item.control) node.clickable = true;
+    const state = stateOf(element, item.control && role, element === document.body ? null : this.focused);
+    if (Object.keys(state).length) node.state = state;
+    item.hasText ||= Boolean(node.text);
+    item.frame = element.localName === "iframe" || element.localName === "frame";
+    item.dialog = element.matches("dialog, [role=dialog], [role=alertdialog], [aria-modal=true]");
+  }
+
+  // A control with no role, as opposed to a container that handles presses for what is in it.
+  invitesPress({ source: element, role, rect, style, controls, children, node }, parent) {
+    if (role === "LABEL" && element.control) return false;
+    if (role === "LIST" || role === "FORM" || areaOf(rect) > this.screenArea * 0.6) return false;
+    if (style.cursor === "pointer" && parent.cursor !== "pointer") return true;
+    const focusable = attribute(element, "tabindex") !== null && element.tabIndex >= 0 && !node.scrollable;
+    if (!focusable && !listensForPress(element)) return false;
+    return role === "ROW" || (controls < 3 && !repeats(children) && areaOf(rect) < this.screenArea / 3);
+  }
+
+  // A native input that is hidden so that its label, or whatever lies under it, can be styled.
+  styledInput(input, parent) {
+    if (!/^(checkbox|radio|file)$/.test(input.type)) return [];
+    const face = faceOf(input);
+    if (!face) return [];
+    const drawn = { ...face, shown: true, position: "static", sight: face.sight ?? parent.inner.flow };
+    const item = this.item(input, roleOf(input), drawn, []);
+    item.controls = 1;
+    return [item];
+  }
+
+  text(source, drawn, items) {
+    const { line } = this;
+    const raw = source.data;
+    if (!/\S/.test(raw)) {
+      line.spaceBetween ||= raw !== "";
+      return;
+    }
+    const rect = textRect(source, drawn);
+    if (!rect) return void this.hiddenTexts++;
+    this.texts.set(source, raw);
+    const node = { text: tidy(raw) };
+    const last = line.last;
+    if (last && continuesLine(last.rect, rect, line.gap)) {
+      const apart = line.gap !== SAME_FLOW && rect.left - last.rect.right > 2;
+      if (line.spaceAfter) last.node.text += " ";
+      else if (line.spaceBetween || apart || /^\s/.test(raw)) node.text = ` ${node.text}`;
+      node.inline = true;
+    }
+    const previous = items.at(-1);
+    if (node.inline && previous === last && last.parentElement === parentOf(source)) {
+      // Frameworks split one run of text into several nodes.
+      last.node.text += node.text;
+      last.rect = union(last.rect, rect);
+    } else {
+      line.last = { source, node, rect, sight: drawn.inner.flow, role: "TEXT", children: [], controls: 0, hasText: true };
+      line.last.parentElement = parentOf(source);
+      items.push(line.last);
+    }
+    Object.assign(line, { gap: SAME_FLOW, spaceAfter: /\s$/.test(raw), spaceBetween: false });
+  }
+
+  breakLine(gap) {
+    this.line.gap = Math.max(this.line.gap, gap);
+  }
+}
+
+// An element that holds only text stands for that text.
+function adoptText(item, text) {
+  text.node = Object.assign(item.node, text.node);
+  item.children = [];
+}
+
+function isOpaque(element, role) {
+  if (element.localName === "select") return !element.multiple && element.size <= 1;
+  if (element.localName === "svg") return !element.querySelector("text, a, foreignObject");
+  return OPAQUE_TAGS.has(element.localName) || (role === "FIELD" && element.isContentEditable);
+}
+
+function gapAround(element, display, role) {
+  if (element.localName === "br" || (CONTROL_ROLES.has(role) && display !== "inline")) return NEW_BLOCK;
+  if (display === "inline" || display === "contents") return SAME_FLOW;
+  return display.startsWith("inline") ? INLINE_BOX : NEW_BLOCK;
+}
+
+function continuesLine(last, rect, gap) {
+  if (gap === SAME_FLOW) return true;
+  const level = Math.min(last.bottom, rect.bottom) - Math.max(last.top, rect.top) > rect.height / 3;
+  return level && (gap === INLINE_BOX || Math.abs(rect.left - last.right) < 1);
+}
+
+function union(a, b) {
+  return box(Math.min(a.left, b.left), Math.min(a.top, b.top), Math.max(a.right, b.right), Math.max(a.bottom, b.bottom));
+}
+
+// Several children of one kind, as in a list or a tab bar.
+function repeats(children) {
+  const kinds = children.filter((child) => child.hasText && child.node.class_name).map((child) => child.node.class_name);
+  return new Set(kinds).size < kinds.length || children.some((child) => child.role === "ROW" || child.role === "LIST");
+}
+
+// Where a person presses for an input that does not show: the input's own box if it is merely
+// transparent, else its label.
+function faceOf(input) {
+  const style = getComputedStyle(input);
+  const around = lookFromTop(parentOf(input));
+  const rect = input.getBoundingClientRect();
+  const reach = around?.inner[style.position === "absolute" ? "absolute" : "flow"].reach;
+  const pressable = style.visibility === "visible" && style.pointerEvents !== "none" && !isClippedAway(style);
+  if (reach && pressable && rect.width > 4 && rect.height > 4 && showsIn(rect, reach)) {
+    return { element: input, rect, style };
+  }
+  for (const label of input.labels ?? []) {
+    const drawn = lookFromTop(label);
+    if (drawn?.shown) return { element: label, rect: drawn.rect, style, sight: drawn.sight };
+  }
+  return null;
+}

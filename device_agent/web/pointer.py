@@ -1,0 +1,75 @@
+"""A finger and a mouse, as real input events."""
+
+import asyncio
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+from device_agent.web.tab import Tab
+
+_STEPS = 10
+
+
+class Point(NamedTuple):
+    """In CSS pixels from the top left of the screen."""
+
+    x: float
+    y: float
+
+    def towards(self, end: "Point") -> Iterator["Point"]:
+        for step in range(1, _STEPS + 1):
+            share = step / _STEPS
+            yield Point(self.x + (end.x - self.x) * share, self.y + (end.y - self.y) * share)
+
+
+class Pointer(Protocol):
+    async def tap(self, point: Point) -> None: ...
+
+    async def down(self, point: Point) -> None: ...
+
+    async def move(self, point: Point) -> None: ...
+
+    async def up(self) -> None: ...
+
+
+class Finger:
+    """The browser follows a tap with mouse events and a click, unless the page took the touch."""
+
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+
+    async def tap(self, point: Point) -> None:
+        await asyncio.gather(self.down(point), self.up())
+
+    async def down(self, point: Point) -> None:
+        await self._touch("touchStart", point)
+
+    async def move(self, point: Point) -> None:
+        await self._touch("touchMove", point)
+
+    async def up(self) -> None:
+        await self._touch("touchEnd")
+
+    async def _touch(self, kind: str, *points: Point) -> None:
+        touches = [point._asdict() for point in points]
+        await self._tab.send("Input.dispatchTouchEvent", type=kind, touchPoints=touches)
+
+
+class Mouse:
+    """Playwright's, which also carries the browser's own drag and drop."""
+
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+        self._mouse = tab.page.mouse
+
+    async def tap(self, point: Point) -> None:
+        await self._tab.answer(self._mouse.click(*point))
+
+    async def down(self, point: Point) -> None:
+        await self.move(point)
+        await self._tab.answer(self._mouse.down())
+
+    async def move(self, point: Point) -> None:
+        await self._tab.answer(self._mouse.move(*point))
+
+    async def up(self) -> None:
+        await self._tab.answer(self._mouse.up())

@@ -1,0 +1,134 @@
+"""One case's browser profile: its tabs, and all that they report."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from playwright.async_api import BrowserContext, Dialog, Error, Page
+
+from device_agent.driver import Unreachable
+from device_agent.web.browser import Chromium, first_line
+from device_agent.web.camera import Camera
+from device_agent.web.journal import Journal
+from device_agent.web.options import Options
+from device_agent.web.scripts import conceal_script
+from device_agent.web.tab import Interrupted, Tab
+from device_agent.web.waiting import Signal
+from trodden_core.v1.device_pb2 import Incident
+
+_NEW_TAB_SECONDS = 5.0
+
+
+class Profile:
+    def __init__(self, context: BrowserContext, options: Options) -> None:
+        self.context = context
+        self.options = options
+        self.signal = Signal()
+        self.camera = Camera()
+        self.tabs: list[Tab] = []
+        self.alive = True
+        self.changed = False
+        """The screen may differ from the last snapshot."""
+        self.press: str | None = None
+        """Once a press has arrived: why the page was kept from it, or nothing if it was not."""
+        self.new_tab_until = 0.0
+        """A tab is opening, and is waited for until then."""
+        self.secrets: Sequence[str] = ()
+        self._concealed: dict[Tab, Sequence[str]] = {}
+        self._journal: Journal | None = None
+        self._dialogs: dict[Page | None, Dialog] = {}
+
+    @classmethod
+    async def open(cls, chromium: Chromium, options: Options) -> "Profile":
+        try:
+            profile = cls(await chromium.new_context(options), options)
+            await profile._adopt(await profile.context.new_page())
+        except (Error, Interrupted) as error:
+            raise Unreachable(f"The browser opened no page: {first_line(error)}") from error
+        profile.context.on("page", profile._tab_opened)
+        profile.context.on("dialog", profile._dialog_opened)
+        profile.context.on("close", profile._closed)
+        return profile
+
+    def report_to(self, journal: Journal) -> None:
+        self._journal = journal
+        self.context.on("console", journal.console)
+        self.context.on("weberror", journal.script_failed)
+        self.context.on("requestfailed", journal.request_failed)
+
+    @property
+    def tab(self) -> Tab:
+        """The newest tab that is open."""
+        if not self.alive:
+            raise Unreachable("The browser has gone. It is started again for the next case.")
+        return self.tabs[-1]
+
+    async def conceal(self) -> None:
+        """Pass new secrets on to the tab in front."""
+        tab, secrets = self.tab, self.secrets
+        if self._concealed.get(tab, ()) != secrets and not tab.halted:
+            self._concealed[tab] = secrets
+            with suppress(Interrupted):
+                await tab.send(
+                    "Page.addScriptToEvaluateOnNewDocument",
+                    source=conceal_script(secrets),
+                    worldName="trodden",
+                    runImmediately=True,
+                )
+
+    async def close(self) -> None:
+        self.alive = False
+        with suppress(Error):
+            await self.context.close()
+
+    async def _adopt(self, page: Page) -> None:
+        tab = Tab(page, await self.context.new_cdp_session(page), self.signal, self._hear)
+        tab.dialog = self._dialogs.pop(page, None)
+        self.tabs.append(tab)
+        page.on("close", lambda _: self._tab_closed(tab))
+        page.on("crash", lambda _: self._tab_crashed(tab))
+        await tab.attach()
+        await self.camera.film(tab)
+
+    async def _tab_opened(self, page: Page) -> None:
+        self.new_tab_until = time.monotonic() + _NEW_TAB_SECONDS
+        with suppress(Error, Interrupted):
+            await self._adopt(page)
+        self.new_tab_until = 0
+        self._hear(["changed"])
+
+    def _tab_closed(self, tab: Tab) -> None:
+        if len(self.tabs) > 1:
+            self.tabs.remove(tab)
+        self._hear(["changed"])
+
+    def _tab_crashed(self, tab: Tab) -> None:
+        tab.crashed = True
+        if self._journal:
+            self._journal.incident(Incident.KIND_CRASH, "the page crashed")
+        self._hear(["changed"])
+
+    def _dialog_opened(self, dialog: Dialog) -> None:
+        if tab := next((tab for tab in self.tabs if tab.page is dialog.page), None):
+            tab.dialog = dialog
+        else:
+            self._dialogs[dialog.page] = dialog
+        self._hear(["changed"])
+
+    def _closed(self, _: BrowserContext) -> None:
+        self.alive = False
+        self._hear(["changed"])
+
+    def _hear(self, message: list[Any]) -> None:
+        match message:
+            case ["pressed", str(obstacle)]:
+                self.press = obstacle
+            case ["window"]:
+                self.new_tab_until = time.monotonic() + _NEW_TAB_SECONDS
+            case ["appeared", list(texts), bool(early)] if self._journal:
+                self._journal.appeared([str(text) for text in texts], early)
+            case ["status", str(what), str(method), str(url), int(status)] if self._journal:
+                self._journal.status(what, method, url, status)
+        self.changed = True
+        self.signal.notify()

@@ -1,0 +1,27 @@
+"""The page scripts, put together for the browser."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+
+# They share one scope, and each may use at load time only what those before it define.
+_PARTS = (
+    "channel dom listeners timers requests changes settle visibility semantics walk layers "
+    "appeared snapshot aim press editing scrolling api"
+)
+
+
+def _read(name: str) -> str:
+    return (files("device_agent.web") / "page" / f"{name}.js").read_text(encoding="utf-8")
+
+
+@cache
+def page_script() -> str:
+    """Runs in every document before the app's own code, and defines `__trodden`."""
+    body = "\n".join(_read(name) for name in _PARTS.split())
+    return f'(() => {{\n"use strict";\nif (window.__trodden) return;\n{body}\n}})();'
+
+
+def conceal_script(secrets: Sequence[str]) -> str:
+    return f"{_read('conceal')}\nconceal({json.dumps(list(secrets))});"

@@ -1,0 +1,45 @@
+"""Which addresses belong to the app under test."""
+
+import re
+from urllib.parse import urljoin, urlsplit
+
+# Under a country's domain, such a label is a public suffix, as in example.co.uk.
+_COUNTRY_SUFFIX = re.compile(r"\.(ac|co|com|edu|go|gov|ne|net|or|org)\.[a-z]{2}$")
+
+
+def _site_of(host: str) -> str:
+    if ":" in host or host.replace(".", "").isdigit():
+        return host
+    labels = 3 if _COUNTRY_SUFFIX.search(host) else 2
+    return ".".join(host.split(".")[-labels:])
+
+
+class Site:
+    """The app's address, with its sibling hosts such as `api.` and `login.`."""
+
+    def __init__(self, address: str) -> None:
+        parts = urlsplit(address)
+        if parts.scheme != "file" and not (parts.scheme in ("http", "https") and parts.hostname):
+            raise ValueError(f"{address!r} is no web address; give one such as http://host/path")
+        self.address = address
+        self._site = _site_of(parts.hostname or "")
+        self._origin = f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower()}"
+
+    def foreign_host(self, url: str) -> str:
+        """The host if it is another site's, else nothing."""
+        parts = urlsplit(url)
+        host = parts.hostname or ""
+        return host if parts.scheme in ("http", "https") and _site_of(host) != self._site else ""
+
+    def shorten(self, url: str) -> str:
+        """The address without the app's own origin."""
+        return url[len(self._origin) :] if url.startswith(f"{self._origin}/") else url
+
+    def resolve(self, link: str) -> str:
+        return urljoin(self.address, link)
+
+    def moved_to(self, url: str) -> None:
+        """Follow a redirect of the start page within the site, such as to HTTPS or `www.`."""
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and not self.foreign_host(url):
+            self._origin = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
