@@ -2,7 +2,7 @@
 
 from perception_svc.likeness import could_be_taken_for, interchangeable
 from perception_svc.wording import distinct, mask_numbers, stable_key, volatile, wordy
-from trodden_core.text import normalize, same
+from trodden_core.text import same
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.screen_pb2 import Element, Fingerprint, Screen, Selector
 
@@ -14,8 +14,9 @@ _REACH = 4
 
 
 def fingerprint(
-    element: Element, selector: Selector, screen: Screen, *, numbers_matter: bool
+    position: int, selector: Selector, screen: Screen, *, numbers_matter: bool
 ) -> Fingerprint:
+    element = screen.elements[position]
     by_place = bool(selector.item)
     known = Fingerprint(place=place(element))
     if not selector.key and not by_place:
@@ -30,7 +31,7 @@ def fingerprint(
     if not selector.section and not volatile(element.section) and len(element.section) <= 40:
         known.section = element.section
     if not by_place and not selector.row:
-        known.near.extend(neighbours(element, screen)[:MOST_NEIGHBOURS])
+        known.near.extend(neighbours(position, screen)[:MOST_NEIGHBOURS])
     return known
 
 
@@ -46,9 +47,9 @@ def link_shape(link: str) -> str:
     return path if wordy(path) and not path.startswith("javascript:") and len(path) <= 80 else ""
 
 
-def neighbours(element: Element, screen: Screen) -> list[str]:
+def neighbours(position: int, screen: Screen) -> list[str]:
     """The labels around it, nearest first. Other rows of a list are data, and are left out."""
-    position = next(n for n, other in enumerate(screen.elements) if other.id == element.id)
+    element = screen.elements[position]
     around = screen.elements[max(0, position - _REACH) : position + _REACH + 1]
     start = max(0, position - _REACH)
     ranked = sorted(enumerate(around, start), key=lambda pair: abs(pair[0] - position))
@@ -73,13 +74,16 @@ def _same_row(one: Element, other: Element) -> bool:
 def _rivals(element: Element, screen: Screen) -> list[str]:
     """The nearest lookalikes, with "#" for any number."""
     own = element.label or element.icon_hint.replace("_", " ")
-    found: dict[str, tuple[float, str]] = {}
-    for other in screen.elements:
-        if not other.label or len(other.label) > _LONGEST_RIVAL or same(other.label, element.label):
-            continue
-        if other.interactive != element.interactive or not interchangeable(element.role, other):
-            continue
-        if likeness := could_be_taken_for(own, other.label):
-            label = mask_numbers(other.label)
-            found.setdefault(normalize(label), (-likeness, label))
-    return [label for _, label in sorted(found.values())]
+    role, interactive = element.role, element.interactive
+    labels = {
+        other.label
+        for other in screen.elements
+        if other.interactive == interactive and interchangeable(role, other)
+    }
+    masked = {mask_numbers(label) for label in labels if not same(label, element.label)}
+    ranked = sorted(
+        (-could_be_taken_for(mask_numbers(own), label), label)
+        for label in masked
+        if len(label) <= _LONGEST_RIVAL
+    )
+    return [label for likeness, label in ranked if likeness]

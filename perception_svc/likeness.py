@@ -67,13 +67,11 @@ def compare(old: str, new: str) -> Likeness:
 
 
 def could_be_taken_for(label: str, other: str) -> float:
-    """How much of the two labels is shared, with 1 for an opposite or a near synonym."""
+    """How much of the two labels is shared, in words or in meaning; 0 for too little."""
     meanings = lexicon()
     ours, theirs = meanings.terms(label), meanings.terms(other)
     if not ours or not theirs:
         return 0
-    if compare(label, other) >= Likeness.RENUMBERED or meanings.opposed(label, other):
-        return 1
     shared = sum(any(a.same(b) or meanings.related(a, b) for b in theirs) for a in ours)
     return shared / (len(ours) + len(theirs)) if 2 * shared >= len(ours) else 0
 

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 
 from perception_svc.things import Thing
 from perception_svc.views import TEXTS, Page, View
-from perception_svc.wording import tokens, without_glyphs
+from perception_svc.wording import readable, tokens
 from trodden_core.lexicon import lexicon
-from trodden_core.text import tidy
 from trodden_core.v1 import tree_pb2 as pb
 
 _SPINNER_TOKENS = frozenset({"spinner", "loader", "loading", "skeleton", "shimmer"})
@@ -19,19 +18,17 @@ def read_lines(views: Iterable[View], *, web: bool) -> list[str]:
     lines: list[str] = []
     described: View | None = None
     for view in views:
-        if view.text and lines and view.node.inline:
+        if lines and view.node.inline:
             lines[-1] += view.node.text
         elif view.text:
             repeated = described and described.holds(view) and view.text == described.name
             if not repeated:
                 lines.append(view.node.text)
-        elif web and lines and view.node.inline:
-            lines[-1] += view.node.text
         if not web and view.name and view.name not in (view.text, view.node.hint):
             if not (described and described.holds(view) and view.name == described.name):
                 lines += view.node.name.splitlines()
             described = view
-    return [line for raw in lines if (line := without_glyphs(tidy(raw)))]
+    return [line for raw in lines if (line := readable(raw))]
 
 
 def is_loading(things: list[Thing], views: list[View], page: Page) -> bool:

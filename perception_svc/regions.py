@@ -101,7 +101,7 @@ def _reaches(scope: View, heading: Thing, following: Thing) -> bool:
 
 
 def is_heading(thing: Thing) -> bool:
-    within = any(view.role == pb.ROLE_HEADING for view in thing.view.ancestors(2))
+    within = thing.view.text_role == pb.ROLE_HEADING
     return bool(thing.label) and (thing.role == pb.ROLE_HEADING or within)
 
 

@@ -1,5 +1,6 @@
 """Finds a recorded element again after a redesign, or says why it cannot be sure."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from perception_svc.fingerprints import link_shape, neighbours, place
@@ -56,6 +57,9 @@ class _Recorded:
         self.icon = self.selector.icon or self.known.icon
         self.section = self.selector.section or self.known.section
         self.rivals = {normalize(label) for label in self.known.rivals}
+        self._rows_with_key = Counter(
+            (e.list, e.item) for e in screen.elements if e.key == self.key
+        )
         self.meanings = lexicon()
         self._terms = self.meanings.terms
         self.meaning = self.label or self.icon.replace("_", " ") or self.key
@@ -65,7 +69,7 @@ class _Recorded:
         element = self.screen.elements[position]
         if not self._eligible(element):
             return None
-        clues = self._clues(element)
+        clues = self._clues(position)
         found = self._by_label(element, clues) if self.label else self._by_markup(element, clues)
         if found is None or not self._told_from_twins(clues):
             return None
@@ -101,26 +105,25 @@ class _Recorded:
             return False
         return _ANSWERS.isdisjoint(self.meanings.concepts(self.meaning))
 
-    def _clues(self, element: Element) -> list[str]:
+    def _clues(self, position: int) -> list[str]:
+        element = self.screen.elements[position]
         near = {normalize(label) for label in self.known.near}
         held = {
             "id": self.key and element.key == self.key and self._only_one_with_key(element),
             "link": self.known.link and link_shape(element.link) == self.known.link,
             "icon": self.icon and element.icon_hint == self.icon,
             "section": self.section and compare(self.section, element.section) >= Likeness.SYNONYM,
-            "neighbours": near and near & set(map(normalize, neighbours(element, self.screen)[:3])),
+            "neighbours": near
+            and near & set(map(normalize, neighbours(position, self.screen)[:3])),
             "place": self.known.place == place(element),
         }
         return [clue for clue, holds in held.items() if holds]
 
     def _only_one_with_key(self, element: Element) -> bool:
         """An id that every row has says something only once the row is settled."""
-        in_row = self.selector.row or self.selector.item
-        return all(
-            other.id == element.id or (in_row and other.item != element.item)
-            for other in self.screen.elements
-            if other.key == self.key
-        )
+        if self.selector.row or self.selector.item:
+            return self._rows_with_key[element.list, element.item] == 1
+        return self._rows_with_key.total() == 1
 
     def _told_from_twins(self, clues: list[str]) -> bool:
         """If its label did not name it alone, what is left may be its twin."""

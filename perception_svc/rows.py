@@ -73,7 +73,11 @@ def _find_rows(page: Page, contents: _Contents) -> dict[View, _Row]:
         siblings.append(rows[view])
 
     for view in page.views:
-        if not view.children or (view.role == pb.ROLE_ROW and page.web and _is_table_row(view)):
+        if (
+            not view.content
+            or not view.children
+            or (view.role == pb.ROLE_ROW and page.web and _is_table_row(view))
+        ):
             continue
         children = [child for child in view.children if contents.count(child)]
         declared = [child for child in children if child.role == pb.ROLE_ROW]
@@ -151,6 +155,9 @@ def _identity(thing: Thing) -> tuple[int, str]:
 
 def _marked_as_items(parent: View, views: list[View], contents: _Contents, page: Page) -> bool:
     """A list with one row repeats nothing, so only its markup can tell."""
+
+    if not any(view.node.key or (page.web and view.node.class_name) for view in (parent, views[0])):
+        return False
 
     def markup(view: View) -> tuple[str, ...]:
         return tokens(f"{view.node.key} {view.node.class_name * page.web}")
@@ -273,7 +280,9 @@ def _is_command(thing: Thing, row: _Row, repeated: bool) -> bool:
     leads = thing is row.things[0]
     if leads and thing.view.role != pb.ROLE_BUTTON:
         return False
+    if repeated:
+        return True
     meanings = lexicon()
     acts = meanings.commits(thing.label) or meanings.has_trait(thing.label, "negation")
     brief = len(meanings.words(thing.label)) <= 2
-    return repeated or (brief and (acts or bool(meanings.icon(thing.label))))
+    return brief and (acts or bool(meanings.icon(thing.label)))

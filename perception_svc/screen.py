@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 from perception_svc.captions import name_inputs
 from perception_svc.lines import is_loading, read_lines
@@ -108,6 +109,7 @@ def _ids(things: list[Thing]) -> list[str]:
     return ids
 
 
+@lru_cache(maxsize=8192)
 def _slug(text: str) -> str:
     return _NOT_IN_IDS.sub("_", normalize(text[:32])).strip("_")
 

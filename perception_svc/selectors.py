@@ -139,7 +139,7 @@ def describe(request: DescribeRequest) -> Target:
     quoted = any(numbers(anchor) & numbers(element.label) for anchor in request.anchors)
     if request.reading and not quoted and not positional:
         selector = _for_reading(screen.elements, position, required, optional) or selector
-    known = fingerprint(element, selector, screen, numbers_matter=quoted)
+    known = fingerprint(position, selector, screen, numbers_matter=quoted)
     return Target(selector=selector, fingerprint=known)
 
 

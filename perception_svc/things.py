@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass, field
 
 from perception_svc.views import BUTTONS, INPUTS, TOGGLES, Page, View
-from perception_svc.wording import caption, distinct, tokens, without_glyphs, wordy
+from perception_svc.wording import caption, distinct, readable, tokens, wordy
 from trodden_core.lexicon import lexicon
-from trodden_core.text import normalize, tidy
+from trodden_core.text import normalize
 from trodden_core.v1 import tree_pb2 as pb
 
 _CONTAINERS = frozenset({pb.ROLE_LIST, pb.ROLE_FORM, pb.ROLE_NAVIGATION, pb.ROLE_BAR})
 _CONTROL_ROLES = INPUTS | BUTTONS | {pb.ROLE_ROW}
+_PICTURES = frozenset({pb.ROLE_IMAGE, pb.ROLE_PROGRESS})
 _TITLE_TOKENS = frozenset({"title", "name", "headline", "heading", "subject"})
 _BADGE_TOKENS = frozenset({"badge", "tag", "chip", "pill", "count", "counter"})
 _SWITCH_TEXTS = frozenset({"on", "off", "开", "关", "开启", "关闭"})
@@ -69,10 +70,11 @@ def _gather(page: Page) -> list[Thing]:
             open_line = None
         elif owner:
             owner.parts.append(view)
-        elif view.text and open_line and view.node.inline:
+        elif open_line and view.node.inline:
             open_line.parts.append(view)
-        elif view.text or view.name or view.role in (pb.ROLE_IMAGE, pb.ROLE_PROGRESS):
-            things.append(Thing(view, _passive_role(view), parts=[view]))
+        elif view.text or view.name or view.role in _PICTURES:
+            role = view.role if view.role in _PICTURES else view.text_role
+            things.append(Thing(view, role, parts=[view]))
             open_line = things[-1] if view.text else open_line
     return things
 
@@ -104,26 +106,21 @@ def _is_control(view: View, owner: Thing | None, page: Page) -> bool:
     return not (page.web and owner and owner.view.role in BUTTONS)
 
 
-def _passive_role(view: View) -> pb.Role.ValueType:
-    if view.role in (pb.ROLE_IMAGE, pb.ROLE_PROGRESS):
-        return view.role
-    for each in (view, *view.ancestors(3)):
-        if each.role in (pb.ROLE_HEADING, pb.ROLE_LABEL):
-            return each.role
-    return pb.ROLE_TEXT
-
-
 def _name(thing: Thing, page: Page) -> None:
     view = thing.view
     shown = _shown_lines(thing, page)
+    only_text = not view.name and not view.node.hint and not view.node.value
+    if len(thing.parts) == 1 and wordy(view.text) and thing.role not in INPUTS and only_text:
+        thing.label, thing.texts = view.text, shown
+        return
     names = [
         line
         for part in (thing.parts[:1] if thing.role == pb.ROLE_FIELD else thing.parts)
         if part.name
-        for line in map(tidy, _LINE_BREAK.split(part.node.name))
+        for line in map(readable, _LINE_BREAK.split(part.node.name))
         if line
     ]
-    hints = [tidy(hint) for part in thing.parts if (hint := part.node.hint)]
+    hints = [readable(hint) for part in thing.parts if (hint := part.node.hint)]
     thing.value = view.node.value if thing.role != pb.ROLE_TEXT else ""
     if thing.role == pb.ROLE_SELECT and shown:
         thing.value, shown = thing.value or shown[0], []
@@ -158,14 +155,14 @@ def _shown_lines(thing: Thing, page: Page) -> list[str]:
     """Its lines of text, the main one first."""
     lines: list[tuple[View, str]] = []
     for part in thing.parts:
-        if part.text and lines and part.node.inline:
+        if lines and part.node.inline:
             lines[-1] = (lines[-1][0], lines[-1][1] + part.node.text)
         elif part.text:
             lines.append((part, part.node.text))
     ranked = [
         (_rank(part, text, thing.view, page), text)
         for part, raw in lines
-        if (text := without_glyphs(tidy(raw)))
+        if (text := readable(raw))
     ]
     ranked.sort(key=lambda pair: pair[0])
     thing.titled = bool(ranked) and ranked[0][0] == 0
@@ -174,10 +171,9 @@ def _shown_lines(thing: Thing, page: Page) -> list[str]:
 
 def _rank(part: View, text: str, within: View, page: Page) -> int:
     markup = tokens(f"{part.node.key} {part.node.class_name}" if page.web else part.node.key)
-    heading = any(v.role == pb.ROLE_HEADING for v in (part, *part.ancestors(2)))
     if not _says_something(text) or (len(text) == 1 and text.isascii()):
         return 4
-    if heading or not _TITLE_TOKENS.isdisjoint(markup):
+    if part.text_role == pb.ROLE_HEADING or not _TITLE_TOKENS.isdisjoint(markup):
         return 0
     if part is not within and not _BADGE_TOKENS.isdisjoint(markup):
         return 3

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from trodden_core.text import tidy
+from perception_svc.wording import readable
 from trodden_core.v1 import tree_pb2 as pb
 
 TOGGLES = frozenset({pb.ROLE_CHECKBOX, pb.ROLE_RADIO, pb.ROLE_SWITCH})
@@ -58,7 +58,7 @@ class View:
 
     __slots__ = (
         "box", "children", "clickable", "content", "covered", "end", "index", "layer",
-        "name", "node", "order", "parent", "role", "text", "window",
+        "name", "node", "order", "parent", "role", "text", "text_role", "window",
     )  # fmt: skip
 
     def __init__(self, index: int, node: pb.Node, parent: "View | None") -> None:
@@ -66,8 +66,12 @@ class View:
         self.index, self.node, self.parent = index, node, parent
         self.role = node.role
         self.box = Box(bounds.left, bounds.top, bounds.right, bounds.bottom)
-        self.text = text and tidy(text)
-        self.name = name and tidy(name)
+        self.text = text and readable(text)
+        self.name = name and readable(name)
+        self.text_role: pb.Role.ValueType = parent.text_role if parent else pb.ROLE_TEXT
+        """What its text is: plain, or part of a heading or a label."""
+        if self.role in (pb.ROLE_HEADING, pb.ROLE_LABEL):
+            self.text_role = self.role
         self.clickable = node.clickable
         self.covered = node.covered
         self.children: list[View] = []

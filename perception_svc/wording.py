@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from trodden_core.text import normalize
+from trodden_core.text import normalize, tidy
 
+# One screen follows another with nearly the same texts.
+_REMEMBERED = 8192
 _WORD = re.compile(r"[^\W\d_]{2}|[\u3400-\u9fff]")
 _NUMBER = re.compile(r"\d+(?:[.,:/-]\d+)*")
 _FONT_GLYPH = re.compile("[\ue000-\uf8ff\ufffc\U000f0000-\U0010ffff]")
@@ -24,14 +26,16 @@ _BRACKETED_COUNT = re.compile(r"\s*[(\[]\s*\d+\+?\s*[)\]]")
 _LEADING_COUNT = re.compile(r"^\d{1,3}\+?\s*(?=[^\W\d_]+$)")
 
 
+@lru_cache(maxsize=_REMEMBERED)
+def readable(text: str) -> str:
+    """The text on one line, without the private characters that only an icon font can draw."""
+    return tidy(_FONT_GLYPH.sub("", text))
+
+
+@lru_cache(maxsize=_REMEMBERED)
 def wordy(text: str) -> bool:
     """Whether it holds a word, as "$5", "A" and "×" do not."""
     return bool(_WORD.search(text))
-
-
-def without_glyphs(text: str) -> str:
-    """Drops the private characters of icon fonts, which only their font can draw."""
-    return text if text.isascii() else _FONT_GLYPH.sub("", text).strip()
 
 
 def distinct(texts: Iterable[str]) -> list[str]:
@@ -42,12 +46,13 @@ def distinct(texts: Iterable[str]) -> list[str]:
     return list(firsts.values())
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def caption(text: str) -> str:
     """A field's label without its colon and the star that marks it as required."""
     return _REQUIRED.sub("", text[:500])
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=_REMEMBERED)
 def tokens(identifier: str) -> tuple[str, ...]:
     return tuple(_TOKEN.findall(_CAMEL.sub(" ", identifier).lower()))
 
@@ -76,6 +81,7 @@ def without_count(text: str) -> str:
     return _LEADING_COUNT.sub("", _BRACKETED_COUNT.sub("", normalize(text)))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def stable_key(key: str) -> str:
     """The identifier, unless a framework or a database seems to have made it up."""
     return "" if _GENERATED.search(key) else key
