@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from executor_svc.digests import text_part
 from trodden.client import Client
 from trodden.home import Evidence
 from trodden.options import RunOptions
@@ -71,7 +72,8 @@ class _Auditor:
         for index, step in enumerate(script):
             if all(a.action.WhichOneof("kind") in _IDLE_ACTIONS for a in step.actions):
                 continue
-            without = ScriptStep(intent=step.intent, digest=step.digest, checks=step.checks)
+            digest = text_part(step.digest)  # The rest of a digest depends on the actions.
+            without = ScriptStep(intent=step.intent, digest=digest, checks=step.checks)
             run = self._run("replay", [*script[:index], without, *script[index + 1 :]])
             if run.status == "blocked":
                 audit.unfinished = run.result.error

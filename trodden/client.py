@@ -9,7 +9,7 @@ from pathlib import Path
 import grpc
 
 from trodden.errors import InputError
-from trodden.suite import Entry
+from trodden.suite import Entry, without_passwords
 from trodden_core.blobs import CHUNK_BYTES, MAX_BLOB_BYTES, BlobError, BlobFolder
 from trodden_core.enums import PLATFORMS
 from trodden_core.v1 import result_pb2
@@ -153,7 +153,11 @@ def blocked(entry: Entry, error: str, steps: Sequence[StepResult] = ()) -> CaseR
         if not step.status:
             step.status, step.error = result_pb2.STATUS_BLOCKED, error
     for written in entry.file.case.steps[len(steps) :]:
-        result.steps.add(intent=written.intent, line=written.line, status=result_pb2.STATUS_SKIPPED)
+        result.steps.add(
+            intent=without_passwords(written.intent),
+            line=written.line,
+            status=result_pb2.STATUS_SKIPPED,
+        )
     return result
 
 
@@ -171,5 +175,5 @@ def _describe(path: Path) -> Blob:
 
 def _explain(error: grpc.RpcError) -> str:
     if error.code() == grpc.StatusCode.UNAVAILABLE:
-        return f"The executor cannot be reached; check that the --server runs ({error.details()})"
+        return f"A service cannot be reached; check any --server and --model-url: {error.details()}"
     return f"The executor answered {error.code().name}: {error.details()}"

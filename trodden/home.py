@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import tempfile
 import time
@@ -11,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from trodden_core.blobs import BlobFolder
-from trodden_core.v1.result_pb2 import CaseResult
+from trodden_core.v1.result_pb2 import STATUS_FAILED, CaseResult
 
 KEPT_RUNS = 20
 KEPT_PICTURE_BYTES = 256 * 1024**2
@@ -42,10 +43,11 @@ class Evidence:
         self.blobs = BlobFolder(self._folder)
 
     def recorded_pictures(self, key: str, result: CaseResult) -> dict[int, Path]:
-        """For each healed step, a copy of the screen as it was last seen green."""
+        """Copies of the screens, as last seen green, around each step that healed or failed."""
         found = {}
         for index, name in enumerate(_picture_names(result)):
-            if result.steps[index].HasField("heal"):
+            step, following = result.steps[index], result.steps[index + 1 : index + 2]
+            if step.status == STATUS_FAILED or any(s.HasField("heal") for s in (step, *following)):
                 with suppress(OSError):
                     copy = self._folder / f"recorded-{key}-{name}"
                     found[index] = shutil.copyfile(self._pictures / key / name, copy)
@@ -74,10 +76,10 @@ class Evidence:
 
 
 def _picture_names(result: CaseResult) -> Iterator[str]:
-    """By the step's line of text rather than its number, which an edit to the case shifts."""
+    """By the step's words rather than its number, which an edit to the case shifts."""
     seen: Counter[str] = Counter()
-    for index, step in enumerate(result.steps):
-        intent = result.script[index].intent if index < len(result.script) else step.intent
+    for step in result.steps:
+        intent = re.sub(r"\d+", "", step.intent)  # Generated numbers differ from run to run.
         seen[intent] += 1
         yield hashlib.sha256(f"{seen[intent]} {intent}".encode()).hexdigest()[:16]
 

@@ -1,5 +1,6 @@
 """Runs a suite's cases one after another: attempts, verification, and what is kept of each."""
 
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from random import Random
@@ -94,7 +95,7 @@ class Session:
             script_path=entry.script_path,
             seed=self._options.seed,
             device=entry.device,
-            app=entry.app.id,
+            app=re.sub(r"//[^/]*@", "//", entry.app.id),  # Without a password in the address.
             mode=self._options.mode,
             priority=entry.file.case.priority,
             tags=list(entry.file.case.tags),

@@ -15,6 +15,8 @@ from trodden.files.scripts import Script, read_script, write_steps
 from trodden.options import MODES, RunOptions, is_web_address
 from trodden_core import templates
 from trodden_core.enums import PLATFORMS
+from trodden_core.text import shorten
+from trodden_core.v1.case_pb2 import Step
 from trodden_core.v1.device_pb2 import App
 from trodden_core.v1.executor_pb2 import Job, Options, Problem
 from trodden_core.v1.script_pb2 import ScriptStep
@@ -80,10 +82,19 @@ def load_suite(options: RunOptions, *, need_device: bool = True) -> Suite:
     return suite
 
 
+def without_passwords(words: str) -> str:
+    """An intent or a goal as the executor would show it, for what only the client reports."""
+    from executor_svc.values import Values
+
+    return Values([]).enter(Step(intent=words), words).intent
+
+
 def _read_cases(options: RunOptions, suite: Suite) -> list[CaseFile]:
     overrides = read_data_file(options.data) if options.data else {}
     if options.goal is not None:
-        return [case_of_goal(options.goal, overrides)]
+        file = case_of_goal(options.goal, overrides)
+        file.case.name = shorten(without_passwords(options.goal))
+        return [file]
     paths, skipped = find_cases(options.cases, [p for p in (options.data, options.dialogs) if p])
     suite.notes += [f"{path}: skipped, since it is not a case" for path in skipped]
     files = []

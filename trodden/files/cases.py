@@ -9,7 +9,7 @@ from trodden.files.data import Data, Tree, leaves, read_tree
 from trodden.files.document import read_document
 from trodden.files.nodes import Fields, Map, Node, Scalar, check_version
 from trodden_core.enums import PLATFORMS
-from trodden_core.text import shorten, tidy
+from trodden_core.text import tidy
 from trodden_core.v1.case_pb2 import Assertion, Case, Datum, Step
 from trodden_core.v1.device_pb2 import App
 
@@ -63,7 +63,7 @@ def read_case(path: Path, overrides: Tree | None = None) -> CaseFile:
 def case_of_goal(goal: str, overrides: Tree | None = None) -> CaseFile:
     data = Data({}, overrides or {})
     template = _sentence(Scalar(None, value=goal, quoted=True), "the goal", data)
-    return CaseFile(None, Case(name=shorten(goal), goal=template), data)
+    return CaseFile(None, Case(goal=template), data)
 
 
 def _read_heading(fields: Fields, file: CaseFile) -> None:

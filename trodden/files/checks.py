@@ -2,10 +2,7 @@
 
 from collections.abc import Callable
 
-import regex
-
 from trodden.files.nodes import Fields, Node
-from trodden_core import templates
 from trodden_core.enums import CONDITIONS, TEXT_MODES
 from trodden_core.text import normalize
 from trodden_core.v1 import check_pb2
@@ -52,13 +49,6 @@ def _read_text(fields: Fields, value: str) -> Check.Text:
         text.title = fields["in"].choice('"in"', {"page": False, "title": True})
         if "target" in fields:
             raise fields["in"].error('a check reads either "in" or "target"; remove one')
-    if text.mode == check_pb2.TEXT_MODE_REGEX:
-        try:
-            regex.compile(templates.PLACEHOLDER.sub("x", value))
-        except (regex.error, RecursionError) as error:
-            raise fields["value"].error(
-                f"bad regular expression: {error}; for literal text use mode: contain"
-            ) from None
     return text
 
 

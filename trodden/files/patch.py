@@ -45,14 +45,14 @@ class _Editor:
 
     def _change_map(self, node: Map, old: dict[str, Plain], new: dict[str, Plain]) -> bool:
         entries = {key.value.strip().lower(): (key, value) for key, value in node.entries}
-        # The first key may share its line with a list's dash, so it cannot simply go.
-        if next(iter(entries)) not in new:
+        # The first key may share its line with a list's dash, so it has to stay the first.
+        if node.column and (next(iter(entries)) not in new or next(iter(new)) not in entries):
             return False
-        after = 0
+        after = node.line - 1
         for name in dict.fromkeys([*new, *old]):
             if name not in entries:
                 if old.get(name) != new.get(name):
-                    self._add(after or node.last_line, node.column, entry_lines(name, new[name]))
+                    self._add(after, node.column, entry_lines(name, new[name]))
                 continue
             key, value = entries[name]
             after = max(key.line, value.last_line)

@@ -127,7 +127,6 @@ def test_anchors_and_merge_keys_work(read):
         ("- assert: {type: txt, value: a}", 3, 'did you mean "text"'),
         ("- assert: {type: text}", 3, 'needs "value"'),
         ("- assert: {type: text, value: ''}", 3, "would prove nothing"),
-        ("- assert: {type: text, value: '(a', mode: regex}", 3, "bad regular expression"),
         ("- assert: {type: text, value: a, soft: maybe}", 3, "true or false"),
         ("- assert: {type: state, value: checked}", 3, 'needs "target"'),
         ("- assert: {type: state, target: Save, value: enable}", 3, 'did you mean "enabled"'),
