@@ -39,7 +39,7 @@ class Session:
         async with self._turn:
             if wait and revision == self._revision:
                 await self.driver.wait_for_change(wait)
-            return self._report(await self.driver.observe(wait or self._timeout), revision)
+            return self._report(await self.driver.observe(self._timeout), revision)
 
     async def act(self, request: pb.ActRequest) -> pb.ActResponse:
         async with self._turn:

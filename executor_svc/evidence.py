@@ -19,9 +19,9 @@ class Evidence:
         self._pictures: dict[int, asyncio.Task[Blob | None]] = {}
         self._wanted: list[tuple[asyncio.Task[Blob | None], Blob]] = []
 
-    def picture(self, into: Blob) -> None:
-        """Ask for a picture of the present screen. `collect` names it in `into`."""
-        revision = self._scene.revision
+    def picture(self, into: Blob, revision: int = 0) -> None:
+        """Ask for a picture of a screen, by default the present. `collect` names it in `into`."""
+        revision = revision or self._scene.revision
         if revision not in self._pictures:
             request = CaptureRequest(session=self._scene.session, revision=revision)
             self._pictures[revision] = asyncio.create_task(self._capture(request))

@@ -25,6 +25,11 @@ class Limits:
         )
 
     @property
+    def settling(self) -> float:
+        """How long a device may take over a launch or an action, however short the timeout."""
+        return max(5.0, self.timeout)
+
+    @property
     def calm(self) -> float:
         """How long a settled screen must stay as it is before a missing target counts as gone."""
         return min(0.3, self.timeout / 4)

@@ -40,7 +40,7 @@ class Scene:
             lease=self._lease,
             secrets=secrets,
             files=files,
-            timeout_ms=_milliseconds(self._limits.timeout),
+            timeout_ms=_milliseconds(self._limits.settling),
             video_seconds=self._limits.video_seconds,
         )
         opened = await call(self._peers.device.Open, request, _LAUNCH_SECONDS)
@@ -54,7 +54,7 @@ class Scene:
         request = device_pb2.ObserveRequest(
             session=self.session, revision=self.revision, wait_ms=_milliseconds(wait)
         )
-        reply = await call(self._peers.device.Observe, request, self._limits.timeout)
+        reply = await call(self._peers.device.Observe, request, self._limits.settling)
         await self._take(reply.observation)
 
     async def act(
@@ -69,10 +69,10 @@ class Scene:
             action=action,
             node=None if element is None else element.node,
             to_node=None if to is None else to.node,
-            timeout_ms=_milliseconds(self._limits.timeout),
+            timeout_ms=_milliseconds(self._limits.settling),
             secrets=secrets,
         )
-        reply = await call(self._peers.device.Act, request, self._limits.timeout)
+        reply = await call(self._peers.device.Act, request, self._limits.settling)
         self._values.mark_told(secrets)
         if reply.delivery != device_pb2.DELIVERY_STALE:
             self.acted_at = time.monotonic()

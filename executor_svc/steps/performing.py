@@ -42,7 +42,7 @@ async def perform(run: Run, attempt: Attempt, order: Order) -> Performed:
     started, scene, action = time.monotonic(), run.scene, order.action
     if order.element and order.element.input_type == "password" and action.input_text.text:
         action.input_text.text = run.values.conceal(action.input_text.text)
-    before = Mark.now(scene)
+    before, revision = Mark.now(scene), scene.revision
     reply = await _send(run, order)
     if reply.delivery == device_pb2.DELIVERY_STALE:
         raise Stale(reply.detail)
@@ -63,8 +63,8 @@ async def perform(run: Run, attempt: Attempt, order: Order) -> Performed:
         bounds=order.element and order.element.bounds,
         viewport=tree_pb2.Rect(right=before.screen.width, bottom=before.screen.height),
     )
-    if action.HasField("screenshot"):
-        run.evidence.picture(noted.picture)
+    if action.HasField("screenshot") or _worth_a_picture(run, order):
+        run.evidence.picture(noted.picture, revision)
     try:
         if order.element is not None and action.WhichOneof("kind") in CONFIRMED_BY_VALUE:
             await _confirm(run, attempt, order, order.element, reply)
@@ -89,6 +89,13 @@ def note_effect(run: Run, performed: Performed) -> Effect:
 def shows_an_effect(action: Action) -> bool:
     """Whether the screen is what tells that this action worked."""
     return action.WhichOneof("kind") not in CONFIRMED_BY_VALUE | _LEAVE_NO_TRACE
+
+
+def _worth_a_picture(run: Run, order: Order) -> bool:
+    """A new decision is shown on the screen that it was made on, which only a browser keeps."""
+    decided = order.element is not None and order.rung != planner_pb2.RUNG_SCRIPT
+    kept = run.scene.screen.platform == tree_pb2.PLATFORM_WEB
+    return decided and kept and not run.job.options.few_pictures
 
 
 async def _send(run: Run, order: Order) -> device_pb2.ActResponse:

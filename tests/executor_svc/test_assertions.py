@@ -20,7 +20,8 @@ def test_a_step_is_carried_out_although_its_assertion_already_holds(lab):
 
 def test_text_is_compared_literally_but_not_by_case_width_quotes_or_spacing(lab):
     lab.record(
-        "<h1>Shelf</h1><p>Price  （Ａ-Z) $5 for “<b>tea</b>”</p><div style='height:2000px'></div>End",
+        "<h1>Shelf</h1><p>Price  （Ａ-Z) $5 for “<b>tea</b>”</p>"
+        "<div style='height:2000px'></div>End",
         """
         steps:
           - assert:

@@ -12,7 +12,8 @@ _FRAME = """<!doctype html><meta charset=utf-8>
 .veil{position:fixed;inset:0;background:#0008}.veil>div{margin:200px 30px;background:#fff}</style>
 <script>
 const did = (what) => fetch('/did/' + what, {method: 'POST'});
-const say = (text) => document.body.append(Object.assign(document.createElement('p'), {innerText: text}));
+const say = (innerText) =>
+  document.body.append(Object.assign(document.createElement('p'), {innerText}));
 </script><body>"""
 
 
