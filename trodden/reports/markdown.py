@@ -74,24 +74,21 @@ def _points(case: Document) -> Iterator[tuple[str, str]]:
 
 
 def _failure(case: Document) -> Iterator[tuple[str, str]]:
-    stopped = red_step(case)
-    if stopped is None:
-        yield case["status"].title(), headline(case)
-    else:
+    error, triage = headline(case), case["triage"]
+    if error != triage["reason"]:
+        yield case["status"].title(), error
+    if stopped := red_step(case):
         number, step = stopped
         place = f" ({case['path']}:{step['line']})" if case["path"] and step["line"] else ""
         yield f"Step {number}", step["intent"] + place
         for action in step["actions"]:
             yield "Action", " — ".join(filter(None, [action["description"], action["reason"]]))
-        broken = [check for check in step["assertions"] if not (check["held"] or check["soft"])]
-        for check in broken:
-            keys = ("expected", "actual", "suggestion")
-            yield from ((key.title(), check[key]) for key in keys if check[key])
-        if not broken:
-            yield "Error", step["error"] or headline(case)
+        for check in step["assertions"]:
+            if not (check["held"] or check["soft"]):
+                keys = ("expected", "actual", "suggestion")
+                yield from ((key.title(), check[key]) for key in keys if check[key])
         if step["candidates"]:
             yield "Nearest", "; ".join(step["candidates"])
-    triage = case["triage"]
     if triage["reason"]:
         yield BLAMES[triage["blame"]], triage["reason"]
     yield from (("Evidence", fact) for fact in triage["evidence"])

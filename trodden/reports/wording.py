@@ -57,4 +57,5 @@ def soft_failures(case: Document) -> list[tuple[int, Document]]:
 
 
 def accept_command(case: Document) -> str:
-    return shlex.join(["trodden", "accept", *filter(None, [case["path"]])])
+    path = case["path"] or case["script"]["path"]
+    return shlex.join(["trodden", "accept", *filter(None, [path])])

@@ -93,6 +93,12 @@ def test_a_target_is_drawn_where_it_was_and_only_if_the_picture_shows_it(runs, s
     assert drawn == pytest.approx([side * scale for side in (20, 100, 100, 40)], abs=2.5)
 
 
+def test_a_screenshot_that_the_case_asked_for_is_shown(runs, show):
+    asked = {"action": {"screenshot": {}}, "picture": runs.picture("blue")}
+    page = show(runs.of(CaseRun(result("A", steps=[step("Keep it", actions=[asked])]))))
+    expect(page.get_by_alt_text("Screenshot")).to_have_js_property("naturalWidth", 400)
+
+
 def test_a_green_case_shows_that_a_soft_assertion_did_not_hold(runs, show, written):
     soft = {"check": {"text": {"value": "Due"}, "soft": True}, "actual": "Overdue"}
     run = runs.of(CaseRun(result("A", steps=[step("Look", checks=[soft])])))

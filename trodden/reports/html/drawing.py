@@ -26,13 +26,15 @@ class Shot:
 
 
 def shots(step: Document) -> list[Shot]:
-    """The screens that a step acted on, in order."""
+    """The screens that a step acted on or asked to keep, in order."""
     found: list[Shot] = []
     for number, action in enumerate(step["actions"], 1):
-        if action["picture"] and (mark := _mark(number, action["bounds"], action["viewport"])):
+        mark = _mark(number, action["bounds"], action["viewport"])
+        if action["picture"] and (mark or action["kind"] == "screenshot"):
             if not found or found[-1].picture != action["picture"]:
                 found.append(Shot(action["picture"]))
-            found[-1].marks.append(mark)
+            if mark:
+                found[-1].marks.append(mark)
     return found
 
 
