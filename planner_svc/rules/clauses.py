@@ -31,7 +31,8 @@ class Clause:
 
 def split(text: str, labels: Sequence[str] = ()) -> list[str]:
     """Cuts where a new verb begins, but not inside a label such as "Save and close"."""
-    spelt = [" ".join(units(label)) for label in labels if pattern(_JOINT).search(label)]
+    written = (label[:200].replace("&", " and ") for label in labels)
+    spelt = [" ".join(units(label)) for label in written if pattern(_JOINT).search(label)]
     parts, start = [], 0
     for joint in pattern(_JOINT).finditer(text):
         before, after = text[start : joint.start()], text[joint.end() :]
@@ -64,10 +65,12 @@ def parse(text: str) -> Clause:
         context, text = fronted["where"], _without_lead_in(fronted["rest"])
     elif text.startswith(("在", "从")):
         context, text = _chinese_context(text)
-    if moved := whole(
-        rf"[把将](.+?)((?![a-z])<check|uncheck|clear|visit|expand>|删除|删掉|移除)了?", text
-    ):
-        text = moved[2] + moved[1]
+    if text.startswith(("把", "将")) and not pattern("<becomes|type|drag|swipe>").search(text):
+        # 把耳机加入购物车 becomes 加入购物车耳机, so that the verb comes first as elsewhere.
+        verbs = [at for at in range(2, min(len(text), 120)) if starts_clause(text[at:])]
+        if not verbs:
+            return Clause(text, "tap", text, trim(context))
+        text = text[verbs[0] :].removesuffix("了") + text[1 : verbs[0]]
     if parted := whole(r"(turn|switch|toggle) (.+) (on|off)", text):
         text = f"{parted[1]} {parted[3]} {parted[2]}"
     verb, rest = _verb(text) or ("", "")
@@ -83,7 +86,7 @@ def _chinese_context(text: str) -> tuple[str, str]:
         if pattern(rf"{_VERB}|[把将]").match(text, at) or _begins_with_verb(text[at : at + 8])
     ]
     ends_place = pattern(
-        r"(?:<within|beside|below|field|multiline|dropdown|dialog>|页面?|[§，,]) ?$"
+        r"(?:<within|beside|below|field|multiline|dropdown|dialog>|页面?|§|[，,]) ?$"
     )
     placed = [at for at in starts if ends_place.search(text[1:at])]
     placed = [

@@ -155,11 +155,13 @@ class Search:
         if any(layout.other_row(element, opener) for opener in self.opened):
             return 0.0, ""
         own = [element.label, *element.aliases, element.section]
-        fits = [0.85 * holds(text, anchor.text) for text in own if text]
+        fits = [holds(text, anchor.text) for text in own if text]
         if anchor.relation != "beside" or self.opened:
             fits += [0.55 * bool(holds(text, anchor.text)) for text in self._surroundings if text]
         fits += [
-            0.9 * fit * layout.closeness(element, bearer, anchor.relation, self.screen)
+            (0.6 if anchor.relation == "within" else 0.9)
+            * fit
+            * layout.closeness(element, bearer, anchor.relation, self.screen)
             for bearer, fit in self._bearers(anchor)
             if bearer is not element and fit >= least
             if not (destructive and layout.other_row(element, bearer))

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from planner_svc.rules import layout
 from planner_svc.rules.entries import Entry
 from planner_svc.rules.finding import Finding, Match, is_kind
-from planner_svc.rules.matching import INPUTS, TOGGLES, holds, meaning
+from planner_svc.rules.matching import INPUTS, SURE, TOGGLES, holds, meaning, telling
 from planner_svc.rules.references import Anchor, Reference, readings
 from planner_svc.rules.seeking import scroll
 from planner_svc.rules.tapping import Touch, option
@@ -14,7 +15,7 @@ from planner_svc.rules.wording import whole
 from trodden_core.describe import describe_element
 from trodden_core.lexicon import lexicon
 from trodden_core.templates import escape
-from trodden_core.text import same
+from trodden_core.text import normalize, same
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.planner_pb2 import Move
@@ -127,6 +128,8 @@ class Filling:
             finding = also if also.one else finding
         if finding.best or not described:
             return finding
+        if (captioned := self._by_caption(described, taken)).one:
+            return captioned
         # One of a group of radio buttons or chips, under a caption that the entry names.
         captions = [Anchor(r.name, "below", firm=True) for r in described if r.name]
         choices = [Reference(value, quoted=True, anchors=(caption,)) for caption in captions]
@@ -135,6 +138,29 @@ class Filling:
         )
         chosen = search.find(choices)
         return chosen if chosen.one and chosen.one.grade > 0.85 else finding
+
+    def _by_caption(self, described: Sequence[Reference], taken: Sequence[Element]) -> Finding:
+        """A field that does not itself say what it is for, close to a text that does."""
+        names = [name for r in described for name in (r.name, *(a.text for a in r.anchors)) if name]
+        named = {normalize(e.label) for e in self.turn.screen.elements if e.role in INPUTS}
+        captions = [
+            element
+            for element in self.turn.screen.elements
+            if not element.interactive and normalize(element.label.rstrip(":：")) not in named
+            if any(holds(element.label, name) for name in names if telling(lexicon().terms(name)))
+        ]
+        fields = self.turn.controls(lambda e: e.role in INPUTS)
+        nearest = [_captioned(caption, fields) for caption in captions]
+        return Finding(
+            [
+                replace(match, score=SURE)
+                for match in fields
+                if match in nearest and self._free(match.element, taken)
+                if not lexicon().has_trait(
+                    f"{match.element.label} {match.element.input_type}", "datum"
+                )
+            ]
+        )
 
     def _by_elimination(self, entry: Entry, fields: dict[int, Match]) -> Match | None:
         """The only field that is left, unless it is plainly for something else."""
@@ -277,6 +303,20 @@ class Filling:
             decision.proposal.last = len(self.entries) == 1
             return decision
         return (None if finding.best else scroll(self.turn)) or unsure(value, finding)
+
+
+def _captioned(caption: Element, fields: Sequence[Match]) -> Match | None:
+    """The nearest field on the caption's line or within a few lines of it."""
+    line = caption.bounds.bottom - caption.bounds.top
+
+    def distance(field: Match) -> float:
+        across, down = layout.gap(caption, field.element)
+        above = field.element.y < caption.y and not layout.level(caption, field.element)
+        return across / 2 + down * (4 if above else 1)
+
+    return min(
+        (field for field in fields if distance(field) <= 2 * line), key=distance, default=None
+    )
 
 
 def _truth(value: str) -> bool | None:

@@ -31,6 +31,7 @@ class Overlap:
 
 
 def overlap(asked: Sequence[Term], offered: Sequence[Term]) -> Overlap:
+    asked, offered = _joined(asked, offered), _joined(offered, asked)
     shared, missing, quality = [], [], 1.0
     for term in asked:
         likeness = max((_likeness(term, other) for other in offered), default=0.0)
@@ -49,6 +50,15 @@ def overlap(asked: Sequence[Term], offered: Sequence[Term]) -> Overlap:
         for rest in _remainder(other, asked)
     ]
     return Overlap(tuple(shared), tuple(missing), tuple(extra), quality)
+
+
+def _joined(terms: Sequence[Term], others: Sequence[Term]) -> Sequence[Term]:
+    """The terms, with two made one where the others write them so: "file name", "filename"."""
+    whole_words = {other.text: other for other in others}
+    for at in range(len(terms) - 1):
+        if compound := whole_words.get(terms[at].text + terms[at + 1].text):
+            return [*terms[:at], compound, *terms[at + 2 :]]
+    return terms
 
 
 def _likeness(asked: Term, offered: Term) -> float:
@@ -182,7 +192,7 @@ def _lacking(
         return 0.8 + 0.14 * fit
     if lexicon().has_trait(wanted, "distinguishes"):
         return 0.0
-    if element.role in INPUTS and _covered(missing, f"{element.label} {element.key}"):
+    if _covered(missing, f"{element.label} {element.key}"):
         return 0.9
     if _covered(missing, " ; ".join([*own, element.section])):
         return 0.86
@@ -230,6 +240,8 @@ def _surplus(
         return 0.0
     share = _size(found.shared) / (_size(found.shared) + _size(extra))
     enough = 0.15 if element.interactive else 0.4
+    if reference.command and not element.interactive:
+        return 0.0
     if share < enough and not (reference.quoted or _size(found.shared) >= 2):
         return 0.0
     return 0.68 + 0.16 * share

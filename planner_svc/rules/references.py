@@ -23,7 +23,7 @@ _RELATION = f"<{'|'.join(_RELATIONS)}>"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _NUMERALS = "一二三四五六七八九十"
 _ORDINAL = (
-    rf"(?:(?P<word>{'|'.join(_ORDINALS)}|tenth|last|final)\b|(?P<digits>\d{{1,3}})(?:st|nd|rd|th)\b"
+    rf"(?:(?P<word>{'|'.join(_ORDINALS)}|tenth|last|final)\b(?! ?[\u3400-\u9fff])|(?P<digits>\d{{1,3}})(?:st|nd|rd|th)\b"
     rf"|(?P<back>倒数)?第 ?(?P<numeral>[{_NUMERALS}]|\d{{1,3}}) ?[个条项件张篇位款首]?"
     r"|(?P<end>最后一?[个条项件张篇位款首]?)|首个)"
 )
@@ -72,16 +72,16 @@ def commands(wording: Wording, clause: str, *, context: str = "") -> list[Refere
     """The readings of a clause whose own verb is what the control says, as in "Delete Old news"."""
     found = [_named(wording, clause, Reference(command=True))] if atoms(clause) else []
     text = without_purpose(clause)
-    for head, tails in [(clause, []), *_splits(text, chinese=False)]:
-        counted = pattern(rf"{_ORDINAL}.*").search(head)
-        if counted and counted.start():
-            head, tails = head[: counted.start()], [counted[0], *tails]
+    literal: list[str] = []
+    for head, tails in [(clause, literal), *_splits(text, chinese=False)]:
+        counted = pattern(rf"(?<![a-z]){_ORDINAL}(?: ?<row|listed>)?").search(head, 1)
+        if counted and tails is not literal:
+            head, tails = head.replace(counted[0], " "), [counted[0], *tails]
         if name := without_atoms(head):
             anchors = tuple(Anchor(wording.value(a), firm=True, quoted=True) for a in atoms(head))
             reference = Reference(name, anchors=anchors, command=True, specific=_specific(name, 1))
             found.append(_qualified(wording, reference, tails))
-    if not atoms(clause):
-        found.append(Reference(clause, command=True, specific=_specific(clause, 1)))
+
     return list(dict.fromkeys(_qualified(wording, r, [context] if context else []) for r in found))
 
 
@@ -118,6 +118,7 @@ def _heads(wording: Wording, head: str) -> Iterator[Reference]:
     head = trim(head)
     yield _named(wording, head, Reference())
     head, reference = bare(head), Reference()
+    yield from _drawn(wording, head, reference)
     if labelled := whole(r"(.*?) ?<named> ?(.+)", head):
         kind = _kind(bare(labelled[1]))
         yield _named(wording, labelled[2], Reference(kind=kind))
@@ -146,11 +147,19 @@ def _kinds(wording: Wording, head: str, reference: Reference) -> Iterator[Refere
             replace(reference, kind=_kind(ending[2])),
         )
         yield _named(wording, head, reference)
+        yield from _drawn(wording, head, reference)
     elif starting and (is_atom(starting[2]) or not starting[2][0].islower()):
         yield _named(wording, starting[2], replace(reference, kind=_kind(starting[1])))
     elif not head:
         yield reference
     yield from _marked(wording, head, reference)
+
+
+def _drawn(wording: Wording, name: str, reference: Reference) -> Iterator[Reference]:
+    """A glyph names an icon by its looks, as in "the X button"."""
+    glyph = wording.value(name)
+    if len(glyph) <= 3 and (icon := lexicon().icon(glyph)):
+        yield replace(reference, name=icon.replace("_", " "), doubt=0.05)
 
 
 def _marked(wording: Wording, head: str, reference: Reference) -> Iterator[Reference]:
@@ -160,6 +169,8 @@ def _marked(wording: Wording, head: str, reference: Reference) -> Iterator[Refer
         return
     for mark in marks:
         rest = trim(head.replace(mark, " ", 1))
+        if pattern(_ORDINAL).search(rest):
+            continue
         if rest and (is_atom(mark) or not (re.search(r"\d", rest) or _changes_meaning(rest))):
             doubt = 0.04 if is_atom(mark) else 0.22
             glossed = replace(reference, anchors=(_anchor(wording, rest, "within"),), doubt=doubt)

@@ -100,11 +100,10 @@ class Touch:
             return False
         if self.after and element.role in INPUTS:
             return False
-        if element.role in TOGGLES:
-            return True
-        if self.clause.verb == "uncheck" and not lexicon().opposed(self.words, meaning(element)):
-            return True
-        return not lexicon().opposed(self.words, meaning(element))
+        is_title = not element.interactive and element.label in self.turn.screen.titles[:1]
+        if is_title and not any(same(r.name, element.label) for r in self.readings):
+            return False
+        return element.role in TOGGLES or not lexicon().opposed(self.words, meaning(element))
 
     def _bias(self, element: Element) -> float:
         sends = element.input_type == "submit" or (
@@ -115,6 +114,12 @@ class Touch:
             return 0.08 * sends + 0.08 * beside - 0.3 * (not element.interactive)
         if self.clause.verb == "visit":
             return -0.08 * (element.input_type == "submit" or element.role in (*INPUTS, *TOGGLES))
+        if self.clause.verb == "expand":
+            says_so = lexicon().concepts(f"{element.label} {element.icon_hint}") & {
+                "expand",
+                "collapse",
+            }
+            return 0.12 * bool(says_so or element.state.HasField("expanded"))
         if self.clause.verb in _SWITCHING:
             return 0.1 * (element.role in TOGGLES)
         filled = any(

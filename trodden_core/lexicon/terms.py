@@ -73,6 +73,7 @@ class Segmenter:
         """Its terms without the filler, unless it is nothing but filler."""
         parts = units(text)
         terms: list[Term] = []
+        filler: list[Term] = []
         start, in_unknown_han = 0, False
         while start < len(parts):
             size = self._known_length(parts, start)
@@ -80,10 +81,15 @@ class Segmenter:
             start += len(phrase)
             if not size and in_unknown_han and is_han(phrase[0]):
                 terms[-1] = self._term((terms[-1].text, *phrase))
-            elif phrase not in self._filler or self._known[phrase]:
+            elif phrase not in self._filler:
                 terms.append(self._term(phrase))
+            else:
+                filler.append(self._term(phrase))
             in_unknown_han = not size and is_han(phrase[0])
-        return tuple(terms or (self._term((part,)) for part in parts))
+        if all(term.generic for term in terms):
+            # 我的 is filler in 我的订单, and the whole name of 我的页面.
+            terms = [*(term for term in filler if term.concepts), *terms]
+        return tuple(terms or filler)
 
     def _known_length(self, parts: tuple[str, ...], start: int) -> int:
         sizes = range(min(self._longest, len(parts) - start), 0, -1)

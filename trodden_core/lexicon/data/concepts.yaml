@@ -7,7 +7,7 @@ concepts:
   username: username, user name, user id, login name, login id, account name, 用户名, 登录名, 账号, 帐号, 账户名
   account: account, 账户, 帐户, 账号, 帐号
   user: user, 用户
-  profile: profile, me, my account, my profile, mine, 我的, 个人中心, 个人资料, 个人主页
+  profile: profile, me, my account, my profile, mine, 我的, 个人中心, 个人资料, 个人主页, 我
   password: password, passwd, pwd, passcode, passphrase, 密码, 口令
   code: code, verification code, sms code, otp, captcha, one time code, 验证码, 校验码, 短信验证码
   email: email, e-mail, mail, email address, e-mail address, 邮箱, 电子邮箱, 电子邮件, 邮件, 邮箱地址, 电子邮件地址
@@ -19,15 +19,15 @@ concepts:
   avatar: avatar, profile picture, profile photo, 头像
   forgot: forgot, forgotten, forget, 忘记, 找回
   # Doing things
-  add: add, adding, new, create, creating, plus, 添加, 增加, 新增, 新建, 创建, 加入, 加到, 加号
+  add: add, adding, new, create, creating, plus, 添加, 增加, 新增, 新建, 创建, 加入, 加到, 加号, insert, 插入
   delete: delete, deletion, deleting, remove, removal, removing, erase, get rid of, throw away, 删除, 移除, 删掉, 移出, 去掉
   clear: clear, wipe, empty, 清除, 清空, 清理, 清掉
-  edit: edit, editing, modify, change, 编辑, 修改, 更改, 更换
+  edit: edit, editing, modify, change, 编辑, 修改, 更改, 更换, pencil, 铅笔
   save: save, saving, 保存, 储存
   submit: submit, submission, 提交
   confirm: confirm, confirmation, ok, okay, yes, sure, 确认, 确定, 好的, 是的
   cancel: cancel, never mind, 取消
-  done: done, finish, complete, 完成
+  done: done, finish, complete, 完成, checkmark, check mark, 对勾, 对号
   apply: apply, 应用
   send: send, 发送, 发出
   publish: publish, 发布, 发表
@@ -103,12 +103,12 @@ concepts:
   mute: mute, 静音
   # Getting around
   open: open, 打开
-  close: close, dismiss, 关闭, 关掉
+  close: close, dismiss, 关闭, 关掉, cross, 叉号
   show: show, view, see, reveal, 显示, 查看
   hide: hide, 隐藏
   expand: expand, unfold, 展开
   collapse: collapse, fold, 收起, 折叠
-  back: back, go back, navigate up, navigate back, return, back arrow, 返回, 后退, 回退
+  back: back, go back, navigate up, navigate back, return, back arrow, 返回, 后退, 回退, 向上导航, 转到上一层级, 返回箭头
   forward: forward, 前进, 转发
   next: next, next step, 下一步, 下一个, 下一页, 下一首
   previous: previous, prev, 上一步, 上一个, 上一页, 上一首
@@ -118,7 +118,7 @@ concepts:
   more: more, more options, more actions, overflow, three dots, three dot, ellipsis, kebab, 更多, 更多选项, 更多操作, 三个点
   action: action, option, 操作, 选项, 动作
   settings: settings, preferences, gear, cog, configuration, 设置, 设定, 齿轮
-  help: help, support, faq, 帮助
+  help: help, support, faq, 帮助, question mark, 问号
   about: about, 关于
   info: info, information, 信息
   details: details, 详情, 详细信息
