@@ -58,6 +58,14 @@ class Chromium:
 
     async def new_context(self, options: Options) -> BrowserContext:
         """A profile with nothing in it."""
+        try:
+            return await self._new_context(options)
+        except Error:  # The browser has died, and word of it may not have come yet.
+            with suppress(Error):
+                await self._browsers.pop(options.headed).close()
+            return await self._new_context(options)
+
+    async def _new_context(self, options: Options) -> BrowserContext:
         browser = await self._running(options.headed)
         context = await browser.new_context(
             viewport={"width": options.width, "height": options.height},

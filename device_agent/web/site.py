@@ -1,7 +1,7 @@
 """Which addresses belong to the app under test."""
 
 import re
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import SplitResult, urljoin, urlsplit
 
 # Under a country's domain, such a label is a public suffix, as in example.co.uk.
 _COUNTRY_SUFFIX = re.compile(r"\.(ac|co|com|edu|go|gov|ne|net|or|org)\.[a-z]{2}$")
@@ -14,6 +14,12 @@ def _site_of(host: str) -> str:
     return ".".join(host.split(".")[-labels:])
 
 
+def _origin_of(parts: SplitResult) -> str:
+    """As the browser writes it."""
+    default_port = ":443" if parts.scheme == "https" else ":80"
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower().removesuffix(default_port)}"
+
+
 class Site:
     """The app's address, with its sibling hosts such as `api.` and `login.`."""
 
@@ -23,7 +29,7 @@ class Site:
             raise ValueError(f"{address!r} is no web address; give one such as http://host/path")
         self.address = address
         self._site = _site_of(parts.hostname or "")
-        self._origin = f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower()}"
+        self._origin = _origin_of(parts)
 
     def foreign_host(self, url: str) -> str:
         """The host if it is another site's, else nothing."""
@@ -42,4 +48,4 @@ class Site:
         """Follow a redirect of the start page within the site, such as to HTTPS or `www.`."""
         parts = urlsplit(url)
         if parts.scheme in ("http", "https") and not self.foreign_host(url):
-            self._origin = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+            self._origin = _origin_of(parts)

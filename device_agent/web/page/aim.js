@@ -56,8 +56,8 @@ function innerControl(hit, element) {
 
 // `{point}`, or `{cover}` with the element in the way, or `{}` when it is out of view.
 function findPoint(surface, element, { wholly = true, spread = false }) {
-  const drawn = lookFromTop(elementOf(surface));
-  const view = isElement(surface) ? drawn?.sight.view : drawn?.inner.flow.view;
+  // Text and transparent inputs have no look of their own.
+  const view = (isElement(surface) && lookFromTop(surface)?.sight.view) || lookFromTop(parentOf(surface))?.inner.flow.view;
   const inner = new Map();
   let cover = null;
   for (const rect of view ? pressableRects(surface) : []) {

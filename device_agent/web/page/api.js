@@ -11,7 +11,7 @@ const api = {
   async aim(handle, options) {
     const { point, cover, element, surface } = await aimAt(handle, options);
     if (!point) throw blocked(cover);
-    if (options.guard && element.matches(":disabled")) throw new Obstacle("refused", "the target is disabled");
+    if (options.guard && matches(element, ":disabled")) throw new Obstacle("refused", "the target is disabled");
     beginAction();
     press = null;
     // A native list of options is drawn outside the page, where nothing could read or close it.

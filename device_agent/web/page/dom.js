@@ -17,6 +17,7 @@ const tidy = (text) => (text ?? "").replace(/\s+/g, " ").trim().toWellFormed();
 
 // A form's fields hide its properties of the same name, so these go to the prototypes.
 const attribute = (element, name) => Element.prototype.getAttribute.call(element, name);
+const matches = (element, selector) => Element.prototype.matches.call(element, selector);
 const childNodesOf = Object.getOwnPropertyDescriptor(Node.prototype, "childNodes").get;
 
 function parentOf(node) {

@@ -6,7 +6,7 @@ const setValue = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "va
 
 // The element itself, the control that it labels, or the only one inside it.
 function controlFor(element, selector) {
-  if (element.matches(selector)) return element;
+  if (matches(element, selector)) return element;
   const inside = element.control ? [element.control] : [...(shadowOf(element) ?? element).querySelectorAll(selector)];
   return inside.length === 1 && inside[0].matches(selector) ? inside[0] : null;
 }

@@ -109,7 +109,7 @@ function panelOf(sheet, above, opacity) {
 }
 
 function topModal(declared, screen) {
-  const modals = declared.filter((item) => item.source.matches(":modal, [aria-modal=true]") && showsIn(item.rect, screen));
+  const modals = declared.filter((item) => matches(item.source, ":modal, [aria-modal=true]") && showsIn(item.rect, screen));
   const takesInput = (item) => {
     const { x, y } = centreOf(overlap(item.rect, screen));
     const hit = elementAt(x, y);

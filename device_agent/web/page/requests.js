@@ -1,25 +1,34 @@
 // The requests that the page is waiting for, told apart from polls and streams.
 
-const HOLD_MS = { read: 2000, write: 10000 }; // How long one keeps the page from being settled.
-const LONG_POLL_MS = { read: 8000, write: 30000 }; // After this the page is not even loading.
+// How long a request keeps the page from being settled, and how long until it counts as a long poll
+// and the page is not even loading. "read" and "write" are those that an action started.
+const HOLD_MS = { load: 1500, read: 2000, write: 10000 };
+const LONG_POLL_MS = { load: 5000, read: 8000, write: 30000 };
 const MOST_REPEATS = 2; // The same request, made more often with no action between, is a poll.
 
 const requests = new Set();
-const answered = new Map();
+const answers = new Map(); // Since the last action, by request: how many, and when a slow one came.
+const polls = new Set();
 const longPolls = new Set();
 
 // Returns the function to call when the request has ended.
 function startRequest(method, url, body) {
   const key = `${method} ${String(url).split("?")[0]} ${typeof body === "string" ? body.slice(0, 200) : ""}`;
-  if (inLoop() || longPolls.has(key) || answered.get(key) >= MOST_REPEATS) return () => {};
-  const end = awaitWork(method !== "GET" && cause === "action" ? "write" : "read", key);
+  const started = native.now();
+  const { count = 0, slowAt = -Infinity } = answers.get(key) ?? {};
+  if (started - slowAt < 100) longPolls.add(key);
+  if (count >= MOST_REPEATS) polls.add(key);
+  const polling = polls.has(key) && (cause !== "action" || count >= MOST_REPEATS);
+  const end = inLoop() || polling || longPolls.has(key) ? null : awaitWork(method !== "GET", key);
   return () => {
-    answered.set(key, (answered.get(key) ?? 0) + 1);
-    end();
+    const now = native.now();
+    answers.set(key, { count: count + 1, slowAt: now - started > HOLD_MS.load ? now : -Infinity });
+    end?.();
   };
 }
 
-function awaitWork(kind, key = "") {
+function awaitWork(writes = false, key = "") {
+  const kind = cause !== "action" ? "load" : writes ? "write" : "read";
   const request = { kind, key, started: native.now(), holds: true };
   requests.add(request);
   return () => {
@@ -44,7 +53,7 @@ function holdingRequests() {
 }
 
 function forgetEarlierRequests() {
-  answered.clear();
+  answers.clear();
   for (const request of requests) request.holds = false;
 }
 
@@ -66,7 +75,7 @@ wrap(window, "fetch", (original, _, args) => {
 // A body that is read whole is waited for. One that is read as a stream is not.
 for (const reader of ["json", "text", "blob", "arrayBuffer"]) {
   wrap(Response.prototype, reader, (original, response, args) =>
-    Reflect.apply(original, response, args).finally(awaitWork("read")),
+    Reflect.apply(original, response, args).finally(awaitWork()),
   );
 }
 
@@ -97,7 +106,7 @@ wrap(XMLHttpRequest.prototype, "send", (original, request, args) => {
 function awaitResource(element) {
   const code = element.localName === "script" && element.src && /^$|module|javascript/.test(element.type);
   const linked = element.localName === "link" && /^(stylesheet|modulepreload)$/.test(element.rel);
-  if (cause === "action" && (code || linked)) listen(element, "load error", awaitWork("read"), { once: true });
+  if (cause === "action" && (code || linked)) listen(element, "load error", awaitWork(), { once: true });
 }
 
 listen(document, "DOMContentLoaded", () => {

@@ -62,7 +62,7 @@ function roleOf(element) {
 // What a screen reader would say of a label: hidden text too, but not the controls inside it.
 function spokenText(node, top = true) {
   if (isText(node)) return node.data;
-  if (!isElement(node) || node.matches("script, style, select, textarea, input")) return "";
+  if (!isElement(node) || matches(node, "script, style, select, textarea, input")) return "";
   const display = getComputedStyle(node).display;
   if (!top && (display === "none" || attribute(node, "aria-hidden") === "true")) return "";
   const own = attribute(node, "aria-label") ?? attribute(node, "alt");
@@ -76,7 +76,7 @@ function nameOf(element) {
   const name =
     said(ids.map((id) => element.getRootNode().getElementById(id))) ||
     tidy(attribute(element, "aria-label")) ||
-    (element.labels?.length && said([...element.labels])) ||
+    (element.labels instanceof NodeList && said([...element.labels])) ||
     tidy(attribute(element, "alt")) ||
     (element.localName === "svg" && tidy(element.querySelector("title")?.textContent)) ||
     (element.localName === "fieldset" && said([element.querySelector(":scope > legend")]));
@@ -108,7 +108,7 @@ function pictureOf(element, style) {
 function stateOf(element, role, focused) {
   const aria = (name) => attribute(element, `aria-${name}`);
   const state = {};
-  if (element.matches(":disabled") || aria("disabled") === "true") state.disabled = true;
+  if (matches(element, ":disabled") || aria("disabled") === "true") state.disabled = true;
   if (role && element.closest("[aria-disabled=true]")) state.disabled = true;
   if (element.checked === true || aria("checked") === "true" || aria("pressed") === "true") state.checked = true;
   if (element.selected === true || aria("selected") === "true" || aria("pressed") === "true") state.selected = true;

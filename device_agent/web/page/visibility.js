@@ -89,7 +89,7 @@ function look(element, outer) {
   const rect = element.getBoundingClientRect();
   const position = style.position;
   const floats = position === "fixed" || position === "absolute";
-  const onTop = floats && element.matches(":modal, :popover-open");
+  const onTop = floats && matches(element, ":modal, :popover-open");
   const around = onTop ? pageSight() : outer;
   const sight = floats ? around[position] : around.flow;
   const clips = display !== "inline" && style.overflow !== "visible" && element !== outer.owner;

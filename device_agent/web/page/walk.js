@@ -89,7 +89,7 @@ class Walk {
     if (Object.keys(state).length) node.state = state;
     item.hasText ||= Boolean(node.text);
     item.frame = element.localName === "iframe" || element.localName === "frame";
-    item.dialog = element.matches("dialog, [role=dialog], [role=alertdialog], [aria-modal=true]");
+    item.dialog = matches(element, "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]");
   }
 
   // A control with no role, as opposed to a container that handles presses for what is in it.

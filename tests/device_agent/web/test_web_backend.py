@@ -1,0 +1,98 @@
+import asyncio
+import io
+import os
+import shutil
+import signal
+import socket
+
+import pytest
+from PIL import Image
+
+from device_agent.driver import Launch, Unreachable
+from device_agent.web.backend import WebBackend
+from tests.support.web import Visit
+from trodden_core.v1.device_pb2 import App
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+async def test_each_case_starts_clean_and_its_log_holds_nothing_typed(launch):
+    body = """<input id=a oninput="console.warn('got', value)"><script>
+        document.write(`${document.cookie}|${localStorage.seen}|${navigator.language}`);
+        document.cookie = "seen=1"; localStorage.seen = 1</script>"""
+    await launch(body)
+    page = await launch(body, "web://?locale=zh-CN")
+    assert page.lines == ["|undefined|zh-CN"]
+    await page.type("a", "private")
+    assert "warning: got [typed]" in await page.driver.close()
+
+
+async def test_an_app_that_is_not_running_is_unreachable(backend):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        app = App(id=f"http://127.0.0.1:{unheard.getsockname()[1]}/")
+        with pytest.raises(Unreachable, match=r"CONNECTION_REFUSED.*Start the app"):
+            await backend.launch("web://", Launch(app, 20))
+
+
+async def test_a_missing_browser_comes_with_the_remedy(monkeypatch, tmp_path):
+    monkeypatch.setenv("TRODDEN_BROWSER", str(tmp_path / "nothing"))
+    backend = WebBackend()
+    with pytest.raises(Unreachable, match="Install Chromium"):
+        await backend.prepare("web://")
+    assert "Install Chromium" in (await backend.devices())[0].problem
+
+
+async def test_a_browser_that_dies_blocks_one_case_only(backend, pages, monkeypatch, tmp_path):
+    real = (await backend.devices())[0].name.removeprefix("Chromium (").removesuffix(")")
+    wrapper, pid_file = tmp_path / "browser", tmp_path / "pid"
+    wrapper.write_text(f'#!/bin/sh\necho $$ > "{pid_file}"\nexec "{shutil.which(real)}" "$@"\n')
+    wrapper.chmod(0o755)
+    monkeypatch.setenv("TRODDEN_BROWSER", str(wrapper))
+    pages.bodies["/"] = "Home"
+    own = WebBackend()
+    try:
+        page = await Visit.start(own, pages.url)
+        os.killpg(int(pid_file.read_text()), signal.SIGKILL)
+        with pytest.raises(Unreachable):
+            await page.look()
+        await page.driver.close()
+        assert (await Visit.start(own, pages.url)).lines == ["Home"]
+    finally:
+        await own.close()
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(pid_file.read_text()), 0)
+
+
+def pixels(frame):
+    return Image.open(io.BytesIO(frame.image)).convert("RGB")
+
+
+def strongest_colour(frame):
+    pixel = pixels(frame).getpixel((200, 600))
+    return "rgb"[pixel.index(max(pixel))]
+
+
+async def test_each_step_has_its_own_picture_and_the_video_has_them_all(launch):
+    page = await launch(
+        """<body bgcolor=red><button onclick="document.bgColor = textContent = 'lime'">A</button>
+        <button onclick="document.bgColor = textContent = 'blue'">B</button>""",
+        video_seconds=60,
+    )
+    pictures = [asyncio.create_task(page.driver.picture(page.tree))]
+    for name in "AB":
+        await page.tap(name)
+        pictures.append(asyncio.create_task(page.driver.picture(page.tree)))
+    assert [strongest_colour(frame) for frame in await asyncio.gather(*pictures)] == list("rgb")
+    assert {strongest_colour(frame) for frame in await page.driver.recent_frames()} == set("rgb")
+
+
+async def test_two_secrets_look_the_same_in_pictures(launch):
+    async def picture_of(secret):
+        page = await launch("""<style>* {font: 20px monospace; caret-color: transparent}</style>
+            <input id=a oninput="echo.textContent = `Key ${value}`"><p id=echo></p>""")
+        page.driver.conceal([secret])
+        assert await page.type("a", secret) == secret
+        return pixels(await page.driver.picture(page.tree)).tobytes()
+
+    assert await picture_of("WWWW-0000") == await picture_of("iiii-1234")
