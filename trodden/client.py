@@ -40,8 +40,9 @@ class Stopped(KeyboardInterrupt):
 
 
 class Client:
-    def __init__(self, executor: ExecutorServiceStub) -> None:
+    def __init__(self, executor: ExecutorServiceStub, server: str | None) -> None:
         self._executor = executor
+        self._server = server
         self._described: dict[Path, Blob] = {}
         self._sent: set[Path] = set()
 
@@ -55,7 +56,7 @@ class Client:
                 grpc.StatusCode.RESOURCE_EXHAUSTED,
             ):
                 return [InputError(error.details() or "", entry.file.path)]
-            raise Unreachable(_explain(error)) from None
+            raise Unreachable(self._explain(error)) from None
         return list(entry.errors(reply.problems))
 
     def run(
@@ -73,12 +74,19 @@ class Client:
         except KeyboardInterrupt:
             raise Stopped(so_far.result("The run was interrupted")) from None
         except grpc.RpcError as error:
-            return so_far.result(_explain(error))
+            return so_far.result(self._explain(error))
         except InputError as error:
             return so_far.result(str(error))
         finally:
             blobs.drop_unfinished()
         return so_far.result("The executor ended the run without a result")
+
+    def _explain(self, error: grpc.RpcError) -> str:
+        if error.code() != grpc.StatusCode.UNAVAILABLE:
+            return f"The executor answered {error.code().name}: {error.details()}"
+        if self._server:
+            return f"--server {self._server} is not available; is it running? {error.details()}"
+        return f"A service is not available: {error.details()}"
 
     def _events(self, entry: Entry, job: Job) -> Generator[RunResponse, None, None]:
         self._name_files(entry, job)
@@ -171,9 +179,3 @@ def _describe(path: Path) -> Blob:
         raise InputError(f"cannot be read: {error.strerror}", path) from None
     media_type = mimetypes.guess_type(path.name)[0] or "application/octet-stream"
     return Blob(sha256=digest, media_type=media_type, size=size)
-
-
-def _explain(error: grpc.RpcError) -> str:
-    if error.code() == grpc.StatusCode.UNAVAILABLE:
-        return f"A service cannot be reached; check any --server and --model-url: {error.details()}"
-    return f"The executor answered {error.code().name}: {error.details()}"

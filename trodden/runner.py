@@ -1,9 +1,9 @@
 """The Python face of `trodden run`."""
 
+import os
 import tempfile
 from collections.abc import Iterable
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,7 +17,7 @@ from trodden.suite import load_suite
 if TYPE_CHECKING:
     from trodden.stack import Stack
 
-PathName = str | PathLike[str]
+PathName = str | os.PathLike[str]
 
 
 class Interrupted(KeyboardInterrupt):
@@ -64,7 +64,7 @@ class Runner:
     ) -> None:
         if stack is not None and (server or model or model_name):
             raise InputError("a given stack has its own server and model; pass them to Stack")
-        paths = [case_path] if isinstance(case_path, str | PathLike) else case_path or ()
+        paths = [case_path] if isinstance(case_path, str | os.PathLike) else case_path or ()
         self._stack = stack
         self._progress = progress or Progress()
         self._seed = seed
@@ -89,8 +89,8 @@ class Runner:
             step_actions=step_actions,
             goal_actions=goal_actions,
             server=server,
-            model_url=model,
-            model_name=model_name,
+            model_url=model or os.environ.get("TRODDEN_MODEL_URL"),
+            model_name=model_name or os.environ.get("TRODDEN_MODEL"),
         )
 
     def run(self) -> RunResult:

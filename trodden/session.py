@@ -32,10 +32,12 @@ def connect(suite: Suite, options: RunOptions, stack: "Stack | None") -> Iterato
         if stack is None:
             from trodden.stack import Stack
 
-            stack = closing.enter_context(
-                Stack(server=options.server, model_url=options.model_url, model=options.model_name)
-            )
-        client = Client(stack.executor)
+            stack = Stack(options.server, model_url=options.model_url, model=options.model_name)
+            try:
+                closing.enter_context(stack)
+            except OSError as error:
+                raise Unreachable(f"The services could not be started: {error}") from None
+        client = Client(stack.executor, options.server)
         try:
             for entry in suite.entries:
                 with suite.problems.caught():

@@ -70,6 +70,8 @@ class Suite:
 def load_suite(options: RunOptions, *, need_device: bool = True) -> Suite:
     suite = Suite([], [], Problems())
     for_executor = options.for_executor()
+    if options.server and options.model_url:
+        suite.notes.append("the model's address is not used: a --server has its own planner")
     files = _read_cases(options, suite)
     read = cache(read_script)
     for file, path in zip(files, place_scripts(files, options.scripts, read), strict=True):

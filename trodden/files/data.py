@@ -137,7 +137,7 @@ class Data:
             if used.startswith(SECRET):
                 variable.secret = True
                 return os.environ[used.removeprefix(SECRET)]
-            if used not in self._defined and (generate := generators.find_generator(used)):
+            if not self._shadows(used, name) and (generate := generators.find_generator(used)):
                 variable.generated = True
                 value = generate(rng)
             else:
@@ -150,6 +150,10 @@ class Data:
 
         variable.value = templates.PLACEHOLDER.sub(fill, template)
         return variable
+
+    def _shadows(self, used: str, defining: str) -> bool:
+        """A datum hides a generator of its name, except from itself, as in `uuid: ${uuid}`."""
+        return used in self._defined and used != defining
 
     def _too_long(self, name: str) -> InputError:
         limits = f"{MAX_VALUE_LENGTH:,} characters a value, {MAX_FILE_BYTES >> 20} MB in all"
@@ -196,7 +200,7 @@ class Data:
             template = self._normalize(node.value, node)
             for used in templates.names(template):
                 # In data, each generator is drawn where it stands.
-                if used in self._defined or not _is_generator(used, node):
+                if self._shadows(used, name) or not _is_generator(used, node):
                     self._use(used, node)
         finally:
             self._resolving.pop()

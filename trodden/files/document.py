@@ -23,7 +23,8 @@ _CUT_BY_COMMENT = re.compile(r" #\d")
 _HINTS = {
     r"^ *\t|:\t": "indent with spaces, not tabs",
     r"^[ -]*[\u00a0\u3000]": "indent with plain spaces",
-    r"^[ -]*[A-Za-z_]+(：|:[^\s/])": 'a key must be followed by ": ", a plain colon and a space',
+    r"^```": "remove the Markdown fence",
+    r"^[ -]*[A-Za-z_]+(：|:[^ /])": 'a key must be followed by ": ", a plain colon and a space',
     r"[{\[][^\"']*\$\{": 'inside {…} or […], put a text with a placeholder in quotes: "${name}"',
     r'"[^"]*\\': "a text with a backslash goes in single quotes",
     r"(: |- )([\"']).*\2\s*[^\s#,}\]]": "wrap the whole text in the other kind of quotes",

@@ -13,7 +13,7 @@ from trodden_core.text import shorten
 Choice = TypeVar("Choice")
 
 _YES_OR_NO = {"true": True, "false": False, "yes": True, "no": False, "on": True, "off": False}
-_LOOKS_LIKE_A_KEY = re.compile(r"\s*[A-Za-z_]+\s*(：|:\S)")
+_LOOKS_LIKE_A_KEY = re.compile(r"\s*[A-Za-z_]+\s*(：|:[^ ])")
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

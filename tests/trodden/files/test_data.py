@@ -63,6 +63,11 @@ def test_a_generator_is_drawn_once_where_it_is_defined(load):
     assert drawn["a"] == drawn["c"] != drawn["b"]
 
 
+def test_a_datum_may_be_named_after_its_generator(load):
+    drawn = values(load("{uuid: '${uuid}', copy: '${uuid}'}"))
+    assert drawn["uuid"] == drawn["copy"] and len(drawn["copy"]) == 36
+
+
 def test_a_draw_depends_only_on_the_seed_and_the_name(load):
     alone = load("{a: '${fake.email}'}")
     among = load("{z: '${fake.email}', a: '${fake.email}'}")

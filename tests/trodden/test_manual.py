@@ -1,0 +1,63 @@
+"""The examples in the pages about cases, scripts and the command are true."""
+
+import re
+from pathlib import Path
+
+import pytest
+from typer.main import get_command
+
+from trodden import InputError
+from trodden.cli import app
+from trodden.files.document import parse_document
+from trodden.files.scripts import script_of
+from trodden.options import RunOptions
+from trodden.session import connect
+from trodden.suite import load_suite
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def page(name):
+    return (DOCS / name).read_text(encoding="utf-8")
+
+
+def examples(name):
+    return re.findall(r"```yaml\n(.*?)```", page(name), re.S)
+
+
+def check(folder, stack):
+    options = RunOptions(cases=(folder,))
+    suite = load_suite(options, need_device=False)
+    with connect(suite, options, stack):
+        return len(suite.entries)
+
+
+def test_the_example_cases_and_sentences_can_run(tmp_path, stack, monkeypatch):
+    monkeypatch.setenv("ADMIN_PASSWORD", "Tide-77")
+    (tmp_path / "builds").mkdir()
+    (tmp_path / "builds/shop.apk").touch()
+    rows = re.findall(r"^\| `(?:text|state|toast)` .*\| (`.*`) \|$", page("cases.md"), re.M)
+    steps = "".join(f"- assert: {sentence}\n" for sentence in re.findall("`(.*?)`", "".join(rows)))
+    for number, text in enumerate([*examples("cases.md"), f"case: Sentences\nsteps:\n{steps}"]):
+        (tmp_path / f"{number}.yaml").write_text(text, encoding="utf-8")
+    assert check(tmp_path, stack) == 5
+
+
+def test_what_only_the_executor_can_judge_is_reported_with_its_line(tmp_path, stack):
+    (tmp_path / "a.yaml").write_text(
+        "case: A\nsteps:\n- assert: {type: text, value: '(a', mode: regex}\n- assert: it is nice\n"
+    )
+    with pytest.raises(InputError, match=r"a\.yaml:3: .*regular expression.*\n.*a\.yaml:4: "):
+        check(tmp_path, stack)
+
+
+def test_the_example_script_can_be_read():
+    (text,) = examples("scripts.md")
+    assert [bool(step.digest) for step in script_of(parse_document(text)).sections["web"]] == [1, 0]
+
+
+def test_every_flag_of_run_is_in_the_reference():
+    parameters = get_command(app).commands["run"].params
+    flags = {flag for parameter in parameters for flag in parameter.opts if flag[0] == "-"}
+    rows = re.findall(r"^\| (`--.*?) \| ", page("command.md"), re.M)
+    assert set(re.findall("--[a-z-]+", " ".join(rows))) == flags
