@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 
 from perception_svc.things import Thing
 from perception_svc.views import INPUTS, TEXTS, TOGGLES, Page, View
@@ -22,6 +23,7 @@ _REMARK = re.compile(r"^[(（].*[)）]$")
 def name_inputs(things: list[Thing], page: Page) -> None:
     inputs = [thing.view.order for thing in things if thing.role in INPUTS]
     inputs.sort()
+    labels = Counter(thing.label for thing in things if thing.role in INPUTS)
     used: set[Thing] = set()
     for position, thing in enumerate(things):
         if thing.role not in INPUTS:
@@ -33,7 +35,7 @@ def name_inputs(things: list[Thing], page: Page) -> None:
             free = [text for text in around if text not in used and _may_name(text, thing, inputs)]
             if found := _pick(thing, free):
                 used.add(found)
-                _adopt(thing, found, inputs)
+                _adopt(thing, found, inputs, shared=labels[thing.label] > 1)
             elif not thing.label and thing.owner:
                 thing.label = thing.owner.label
         # Older phones report an empty field's placeholder only as its value.
@@ -111,12 +113,13 @@ def _first_line(candidates: list[Thing], texts: list[Thing]) -> Thing | None:
     return next(stacked, candidates[0])
 
 
-def _adopt(control: Thing, text: Thing, inputs: list[int]) -> None:
-    """A placeholder stays the label unless the text is plainly the field's caption."""
+def _adopt(control: Thing, text: Thing, inputs: list[int], *, shared: bool) -> None:
+    """A placeholder stays the label unless others share it or the text is plainly a caption."""
     name = caption(text.label)
     group = next((view for view in text.view.ancestors(6) if view.holds(control.view)), None)
     plainly = not _is_title(text) and (
-        text.role == pb.ROLE_LABEL
+        shared
+        or text.role == pb.ROLE_LABEL
         or name != text.label
         or text.view.box.level_with(control.view.box)
         or _SAMPLE.search(control.label)

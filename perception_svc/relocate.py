@@ -6,10 +6,10 @@ from typing import NamedTuple
 from perception_svc.fingerprints import link_shape, neighbours, place
 from perception_svc.likeness import Likeness, compare, interchangeable, missing
 from perception_svc.selectors import at_item, matches, names_its_row
-from perception_svc.views import DIALOGS, INPUTS, TEXTS
-from perception_svc.wording import mask_numbers, numbers, without_count
+from perception_svc.views import DIALOGS, INPUTS, TEXTS, TOGGLES
+from perception_svc.wording import mask_numbers, numbers, without_count, wordy
 from trodden_core.lexicon import Term, lexicon
-from trodden_core.text import normalize, same, shorten
+from trodden_core.text import contains, normalize, same, shorten
 from trodden_core.v1.perception_pb2 import RelocateRequest, RelocateResponse
 from trodden_core.v1.screen_pb2 import Element, Screen, Selector, Target
 
@@ -59,6 +59,9 @@ class _Recorded:
         self.rivals = {normalize(label) for label in self.known.rivals}
         self._rows_with_key = Counter(
             (e.list, e.item) for e in screen.elements if e.key == self.key
+        )
+        self._toggles_in_row = Counter(
+            (e.list, e.item) for e in screen.elements if e.role in TOGGLES
         )
         self.meanings = lexicon()
         self._terms = self.meanings.terms
@@ -141,8 +144,7 @@ class _Recorded:
                 return 8, f"is an icon for {element.icon_hint}"
             unchanged = not element.icon_hint or "icon" in clues
             return (4, "has lost its label") if identified and unchanged else None
-        now = mask_numbers(element.label) if "#" in self.label else element.label
-        likeness = max(compare(self.label, now), compare(self.label, element.label))
+        likeness = self._likeness(element.label)
         if likeness == Likeness.SAME:
             return 16, "has the same label"
         if numbers(self.label) != numbers(element.label) and self._numbers_matter():
@@ -153,13 +155,37 @@ class _Recorded:
             return 12, "means the same"
         if likeness == Likeness.CONFLICT:
             return None
+        if element.role in TOGGLES and self._is_rows_toggle(element):
+            return 10, "is that row's toggle"
         if any(same(alias, self.label) for alias in element.aliases):
             return 10, "is also called so"
+        if element.icon_hint and self._draws(element.icon_hint, self.label) and not self.commits:
+            return 8, f"is an icon for {element.icon_hint}"
         if "icon" in clues and self._draws(self.icon, element.label):
             return 8, "shows the same icon"
         if self._may_be_reworded(element, likeness, clues):
             return 6, "is a rewording"
         return None
+
+    def _likeness(self, label: str) -> Likeness:
+        """A row's control may spell out its row, as in "Delete Old news"."""
+        pairs = [(self.label, label)]
+        if "#" in self.label:
+            pairs.append((self.label, mask_numbers(label)))
+        if row := normalize(self.selector.row):
+            old, new = (normalize(text).replace(row, " ") for text in (self.label, label))
+            if wordy(old) and wordy(new):
+                pairs.append((old, new))
+        return max(compare(old, new) for old, new in pairs)
+
+    def _is_rows_toggle(self, element: Element) -> bool:
+        """A row's tick box goes by the row's title, or by a name of its own that has the title."""
+        if not element.row or not contains(self.label, element.row[0]):
+            return False
+        titles = (self.selector.row, self.label)
+        alone = self._toggles_in_row[element.list, element.item] == 1
+        named_so = contains(element.label, element.row[0])
+        return alone and named_so and any(same(title, element.row[0]) for title in titles)
 
     def _numbers_matter(self) -> bool:
         """They do in a text, and where the step or a sibling made a point of them."""

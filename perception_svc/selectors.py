@@ -19,7 +19,7 @@ from trodden_core.text import contains, normalize, same
 from trodden_core.v1.perception_pb2 import DescribeRequest, FindRequest, FindResponse
 from trodden_core.v1.screen_pb2 import Element, Screen, Selector, Target
 
-_LONGEST_ROW_TEXT = 80
+_LONGEST_TEXT = 80
 _Fields = dict[str, Any]
 
 
@@ -162,13 +162,14 @@ def _by_meaning(
 ) -> tuple[_Fields, _Fields]:
     key, row = stable_key(element.key), _row_text(element, screen, anchors)
     required: _Fields = {}
-    if element.label:
+    rambling = element.role in INPUTS and len(element.label) > _LONGEST_TEXT and (key or row)
+    if element.label and not rambling:
         required["name"] = element.label
     elif key:
         required["key"] = key
     elif element.icon_hint:
         required["icon"] = element.icon_hint
-    if row and not names_its_row(element) and not element.navigation:
+    if row and not names_its_row(element):
         required["row"] = row
     optional = {"row": row, "section": _section(element), "key": key, "icon": element.icon_hint}
     return required, optional
@@ -211,7 +212,7 @@ def _row_text(element: Element, screen: Screen, anchors: Sequence[str]) -> str:
         return (
             normalize(text) in elsewhere,
             not anchored,
-            len(text) > _LONGEST_ROW_TEXT,
+            len(text) > _LONGEST_TEXT,
             volatile(text) and not leading,
         )
 

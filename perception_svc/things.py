@@ -1,6 +1,7 @@
 """Folds nodes into the things that a person sees: controls with their text, texts and images."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from perception_svc.views import BUTTONS, INPUTS, TOGGLES, Page, View
@@ -15,7 +16,13 @@ _PICTURES = frozenset({pb.ROLE_IMAGE, pb.ROLE_PROGRESS})
 _TITLE_TOKENS = frozenset({"title", "name", "headline", "heading", "subject"})
 _BADGE_TOKENS = frozenset({"badge", "tag", "chip", "pill", "count", "counter"})
 _SWITCH_TEXTS = frozenset({"on", "off", "开", "关", "开启", "关闭"})
+_SEPARATORS = " /|›»·•"
+_ICON_CLASS = re.compile(r"icon|glyph|^(fa|bi|mdi|ic)[-_]|\.\w{3,4}$|^\W+$", re.IGNORECASE)
+_STYLING = re.compile(
+    r"\w:|overflow-(hidden|auto|visible|scroll|clip|[xy]\b)|text-ellipsis|clearfix"
+)
 _LINE_BREAK = re.compile(r"\n+")
+_LONGEST_FIELD_NAME = 60
 _MOST_TEXTS_IN_A_CONTROL = 16
 _MOST_NODES_IN_A_CONTROL = 128
 
@@ -110,8 +117,10 @@ def _name(thing: Thing, page: Page) -> None:
     view = thing.view
     shown = _shown_lines(thing, page)
     only_text = not view.name and not view.node.hint and not view.node.value
+    if page.web and not thing.interactive:
+        shown = [text for line in shown if (text := line.strip(_SEPARATORS))]
     if len(thing.parts) == 1 and wordy(view.text) and thing.role not in INPUTS and only_text:
-        thing.label, thing.texts = view.text, shown
+        thing.label, thing.texts = shown[0], shown
         return
     names = [
         line
@@ -133,6 +142,9 @@ def _name(thing: Thing, page: Page) -> None:
     if thing.role in INPUTS:
         named_first = page.web or thing.role not in TOGGLES
         ordered = [*map(caption, names + shown if named_first else shown + names), *hints]
+        ordered.sort(
+            key=lambda name: len(name) > _LONGEST_FIELD_NAME and thing.role == pb.ROLE_FIELD
+        )
     elif glyphs:
         badge = thing.icon and len(thing.parts) > 1 and all(line.isdigit() for line in shown)
         ordered = names + hints + ([] if badge else shown)
@@ -190,10 +202,17 @@ def _icon(thing: Thing, shown: list[str], names: list[str], page: Page) -> str:
     clues = [
         *shown,
         *(name for name in names if len(lexicon().words(name)) <= 2),
-        *(part.node.class_name for part in reversed(parts) if page.web),
+        *(_icon_classes((*parts[1:], parts[0])) if page.web else ()),
         *(part.node.key for part in parts),
     ]
     return next((meaning for clue in clues if clue and (meaning := icon(clue))), "")
+
+
+def _icon_classes(parts: Iterable[View]) -> list[str]:
+    """The CSS classes that may name an icon, the likeliest first."""
+    names = [name for part in parts for name in reversed(part.node.class_name.split())]
+    kept = (name for name in names if not _STYLING.search(name))
+    return sorted(kept, key=lambda name: not _ICON_CLASS.search(name))
 
 
 def _worth_keeping(thing: Thing, page: Page) -> bool:
@@ -232,7 +251,7 @@ def _fold_wrappers(things: list[Thing], page: Page) -> list[Thing]:
             dropped.add(owner)
         elif repeats and not owner.aliases:
             dropped.add(owner)
-        elif not owner.label:
+        elif not owner.label or (page.web and not owner.texts and owner.view.role not in BUTTONS):
             filled = only and 2 * only.view.box.area > owner.view.box.area
             if filled or page.web or any(each.role in INPUTS for each in held):
                 dropped.add(owner)

@@ -103,6 +103,18 @@ def test_a_rows_control_is_found_only_in_its_row():
     assert healed("Delete", before, rows(button("Delete"), "Supper", "Fair trade")) is None
 
 
+def test_a_rows_control_may_come_to_spell_out_its_row():
+    titles = ("Old hall", "New hall")
+    after = [table(*([link(title), button(name=f"Delete “{title}”")] for title in titles))]
+    assert healed("Delete", rows(button("Delete"), *titles), after).label == "Delete “Old hall”"
+
+
+def test_a_rows_tick_box_may_gain_a_name_of_its_own():
+    before = [table(*([checkbox(), link(title)] for title in ("Fair", "Quiz")))]
+    after = [table(*([checkbox(name=f"Mark {title}"), link(title)] for title in ("Quiz", "Fair")))]
+    assert healed("Fair", before, after).label == "Mark Fair"
+
+
 def test_a_pages_own_control_does_not_become_a_rows():
     assert healed("Delete", [button("Delete")], rows(button("Remove"), "Fair")) is None
 

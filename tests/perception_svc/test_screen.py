@@ -100,6 +100,7 @@ def test_a_spinner_shows_a_value_and_takes_its_label_from_beside_it():
         (button(key="btnSearch"), "", "search"),
         (button("Old orders", class_name="icon-trash"), "Old orders", ""),
         (link("2"), "2", ""),
+        (button(name="Pin", class_name="overflow-hidden more-contrast:border"), "Pin", ""),
     ],
 )
 def test_an_icon_hint_is_given_only_where_no_words_show(control, label, icon):
@@ -143,9 +144,35 @@ def test_a_list_of_actions_belongs_to_the_row_around_it():
     assert named(see(table([text("Spring fair"), actions])), "Copy").row[0] == "Spring fair"
 
 
-def test_a_forms_lines_are_no_list():
-    screen = see(*(line(text(name), field()) for name in ("Street", "Town", "County")))
-    assert {e.list for e in screen.elements} == {0}
+def test_a_menu_opened_in_a_row_belongs_to_that_row():
+    menu = node("list", node("row", button("More"), link("Preview"), link("Delete")))
+    screen = see(table([link("Fair"), menu], [link("Quiz"), button("More")]))
+    assert named(screen, "Delete").row[0] == "Fair"
+
+
+def test_a_tables_head_is_no_item_though_its_cells_are_plain():
+    head = node("row", link("Title"), link("Day"), across=True)
+    body = box(*(node("row", link(t), text("Friday"), across=True) for t in ("Fair", "Quiz")))
+    assert [e.item for e in see(node("list", head, body)).elements] == [0, 0, 1, 1, 2, 2]
+
+
+@pytest.mark.parametrize(
+    "nodes",
+    [
+        [line(text(name), field()) for name in ("Street", "Town", "County")],
+        [table([text("Street"), field()], [text("Town"), field()], [button("Save")])],
+        [node("list", *(node("row", link(t)) for t in ("All", "Open", "Shut")), across=True)],
+        [box(text("Made by "), link(who, inline=True)) for who in ("Ann", "Bo", "Cy")],
+    ],
+    ids=["form", "form as a list", "filters", "sentences"],
+)
+def test_not_everything_that_repeats_is_a_list(nodes):
+    assert {e.list for e in see(*nodes).elements} == {0}
+
+
+def test_fields_that_share_a_placeholder_go_by_their_captions():
+    nodes = text("Street"), field(hint="Type here"), text("Town"), field(hint="Type here")
+    assert controls(see(*nodes, text("Thanks"))) == [("field", "Street"), ("field", "Town")]
 
 
 def test_sections_forms_navigation_and_titles():
