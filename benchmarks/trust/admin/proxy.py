@@ -13,7 +13,7 @@ from benchmarks.trust.changes import Release
 from trodden.demo.shop import Response
 
 REQUEST_HEADERS = ("Host", "Cookie", "Content-Type", "Origin", "Referer")
-RESPONSE_HEADERS = ("Content-Type", "Location", "Cache-Control", "Last-Modified")
+RESPONSE_HEADERS = ("Content-Type", "Location", "Cache-Control")
 
 
 @dataclass
@@ -44,8 +44,13 @@ class _Proxy(ThreadingHTTPServer):
 
 
 class _Exchange(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     server: _Proxy
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # The browser may leave at any moment.
+            super().handle()
 
     def do_GET(self) -> None:
         form = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
@@ -55,8 +60,7 @@ class _Exchange(BaseHTTPRequestHandler):
         response = self.server.release.around(request, self._forward)
         if "<html" in response.body:
             response.body = self.server.release.html(request, response.body)
-        with suppress(ConnectionError):
-            self._send(response)
+        self._send(response)
 
     do_POST = do_GET
 
@@ -71,6 +75,8 @@ class _Exchange(BaseHTTPRequestHandler):
             body = answer.read().decode(errors="surrogateescape")
         self._cookies = answer.headers.get_all("Set-Cookie", [])
         kept = {name: answer.headers[name] for name in RESPONSE_HEADERS if name in answer.headers}
+        if request.path.startswith("/static/"):
+            kept["Cache-Control"] = "max-age=600"
         return Response(body, answer.status, kept)
 
     def _send(self, response: Response) -> None:
