@@ -94,7 +94,7 @@ def _repeated(
         return [children] if _marked_as_items(parent, children, contents, page) else []
     groups: dict[tuple[object, ...], list[View]] = {}
     for child in children:
-        if child.role not in _NOT_ROWS and contents.count(child) <= _MOST_THINGS_IN_A_GUESSED_ROW:
+        if _may_be_a_row(child, contents):
             kind = tokens(child.node.class_name.partition(" ")[0])
             key = tokens(child.node.key)[:1]
             groups.setdefault((child.role, child.clickable, kind, key), []).append(child)
@@ -104,6 +104,12 @@ def _repeated(
         if (len(group) > 1 and _is_list(group, [contents.of(view) for view in group]))
         or _marked_as_items(parent, group, contents, page)
     ]
+
+
+def _may_be_a_row(view: View, contents: _Contents) -> bool:
+    holds_rows = bool(view.children) and view.children[0].role == pb.ROLE_ROW
+    small = contents.count(view) <= _MOST_THINGS_IN_A_GUESSED_ROW
+    return small and view.role not in _NOT_ROWS and not holds_rows
 
 
 def _is_list(views: list[View], members: list[list[Thing]]) -> bool:
@@ -150,7 +156,7 @@ def _marked_as_items(parent: View, views: list[View], contents: _Contents, page:
     if not (listed or not _ITEM_TOKENS.isdisjoint(own[-1:])) or "form" in own:
         return False
     things = contents.of(views[0])
-    if views[0].role in _NOT_ROWS or len(things) > _MOST_THINGS_IN_A_GUESSED_ROW:
+    if not _may_be_a_row(views[0], contents):
         return False
     return any(thing.interactive for thing in things) and not all(
         thing.role in _ENTRIES for thing in things if thing.interactive

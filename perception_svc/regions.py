@@ -66,10 +66,10 @@ def mark_regions(things: list[Thing], page: Page) -> None:
     for thing in things:
         thing.navigation = thing.view in chrome
         thing.form = forms.get(thing.view, 0)
-    _mark_sections(things, page)
+    _mark_sections(things, page, chrome)
 
 
-def _mark_sections(things: list[Thing], page: Page) -> None:
+def _mark_sections(things: list[Thing], page: Page, chrome: set[View]) -> None:
     """A heading titles what follows it in the nearest container that holds more than itself."""
     starts = [
         (view.order, view, view.name)
@@ -77,11 +77,12 @@ def _mark_sections(things: list[Thing], page: Page) -> None:
         if view.role == pb.ROLE_SECTION and view.name
     ]
     for thing, following in pairwise(things):
-        if is_heading(thing) and not thing.item and not thing.navigation:
+        if (is_heading(thing) or _discloses(thing)) and not thing.item:
             scope = next(
                 (v for v in thing.view.ancestors(8) if _reaches(v, thing, following)), None
             )
-            if scope:
+            # The title in a bar names the screen, not a part of it.
+            if scope and (scope in chrome or not thing.navigation):
                 starts.append((thing.view.order + 1, scope, caption(thing.label)))
     starts.sort(key=lambda start: start[0], reverse=True)
     open_scopes: list[tuple[View, str]] = []
@@ -93,6 +94,13 @@ def _mark_sections(things: list[Thing], page: Page) -> None:
             open_scopes.pop()
         if open_scopes and open_scopes[-1][0].layer is view.layer and not is_heading(thing):
             thing.section = open_scopes[-1][1]
+
+
+def _discloses(thing: Thing) -> bool:
+    """Whether it is the button that opens a section, and so its title."""
+    parent = thing.view.parent
+    first = parent and parent.role == pb.ROLE_SECTION and parent.children[0] is thing.view
+    return bool(first and thing.label and thing.view.node.state.HasField("expanded"))
 
 
 def _reaches(scope: View, heading: Thing, following: Thing) -> bool:

@@ -161,7 +161,7 @@ class _Recorded:
             return 10, "is also called so"
         if element.icon_hint and self._draws(element.icon_hint, self.label) and not self.commits:
             return 8, f"is an icon for {element.icon_hint}"
-        if "icon" in clues and self._draws(self.icon, element.label):
+        if "icon" in clues and self._draws(self.icon, element.label) and not self.commits:
             return 8, "shows the same icon"
         if self._may_be_reworded(element, likeness, clues):
             return 6, "is a rewording"
@@ -197,7 +197,9 @@ class _Recorded:
         identified = "id" in clues or ("link" in clues and "#" not in self.known.link)
         if likeness == Likeness.RENUMBERED:
             return identified and not self.commits
-        if element.role in TEXTS or (self.commits and self._could_be_a_rival(element)):
+        if element.role in TEXTS:
+            return False
+        if (self.commits or not identified) and self._could_be_a_rival(element):
             return False
         harmful = self.meanings.destructive(self.label)
         if likeness == Likeness.SHORTENED:

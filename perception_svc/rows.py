@@ -128,12 +128,15 @@ def _is_command(thing: Thing, row: Row, repeated: bool) -> bool:
         return False
     if len(row.things) == 1 or len(thing.texts) > 1 or thing.titled:
         return False
-    leads = thing is row.things[0]
-    if leads and thing.view.role != pb.ROLE_BUTTON:
-        return False
-    if repeated:
+    lead = next((each for each in row.things if any(map(wordy, each.texts))), thing)
+    if thing is lead:
+        return thing.view.role == pb.ROLE_BUTTON and (repeated or _sounds_like_action(thing))
+    if thing.view.role == pb.ROLE_BUTTON or repeated:
         return True
-    meanings = lexicon()
-    acts = meanings.commits(thing.label) or meanings.has_trait(thing.label, "negation")
-    brief = len(meanings.words(thing.label)) <= 2
-    return brief and (acts or bool(meanings.icon(thing.label)))
+    return _sounds_like_action(thing)
+
+
+def _sounds_like_action(thing: Thing) -> bool:
+    meanings, label = lexicon(), thing.label
+    acts = meanings.commits(label) or meanings.has_trait(label, "negation") or meanings.icon(label)
+    return bool(acts) and len(meanings.words(label)) <= 2

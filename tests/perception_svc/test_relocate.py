@@ -91,6 +91,11 @@ def test_a_control_that_was_already_there_is_not_the_missing_one():
     assert healed("Save", before, [heading("Draft"), button("Save draft")]) is None
 
 
+def test_a_label_that_a_lookalike_could_as_well_have_become_is_not_taken():
+    before = [button("Weekly report"), button("Monthly report"), button("Help")]
+    assert healed("Weekly report", before, [button("Report"), button("Help")]) is None
+
+
 def test_a_numbered_sibling_is_not_a_changed_count():
     before = [button("10 tickets"), button("20 tickets")]
     assert healed("10 tickets", before, before[1:]) is None

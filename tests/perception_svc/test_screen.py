@@ -191,6 +191,15 @@ def test_sections_forms_navigation_and_titles():
     ]
 
 
+def test_the_button_that_opens_a_section_is_its_title():
+    parts = (
+        node("section", button(title, state={"expanded": True}), link("All"))
+        for title in ("By day", "By room")
+    )
+    screen = see(node("navigation", *parts))
+    assert [e.section for e in screen.elements if e.label == "All"] == ["By day", "By room"]
+
+
 def test_inline_runs_are_one_line_and_keep_their_own_spaces():
     runs = text("The room “"), link("Loft", inline=True), text("” is booked.", inline=True)
     assert see(box(*runs), text("Next")).lines == ["The room “Loft” is booked.", "Next"]

@@ -63,6 +63,13 @@ def test_a_single_row_that_only_its_markup_declares_is_carried_too():
     assert written(see(basket), "Remove") == "button[name=Remove][row=Green tea]"
 
 
+def test_buttons_that_share_a_list_item_are_not_each_others_row():
+    assert (
+        written(see(table([button("Save draft"), button("Preview")])), "Save draft")
+        == "button[name=Save draft]"
+    )
+
+
 def test_a_row_is_named_by_what_the_step_is_about_or_else_by_a_stable_text():
     rows = table(
         *(
