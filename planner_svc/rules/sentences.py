@@ -17,7 +17,7 @@ _EXAMPLES = (
 _JOINT = r"[,，;；]? ?(?:\band\b|\bbut\b|并且|而且|同时|且|并|但是?) ?|[,，;；] ?"
 _NOT = (
     r"\b(?:(?:does|do|did|should|must|will|can) ?not|(?:does|do|did|should|must|wo|ca)n['’]t"
-    r"|no longer|not|never)\b|(?<=\bis|are)n['’]t|不再|不应该?|不会|不能(?=看)|没有?|未|不"
+    r"|no longer|not|never)\b|(?:(?<=is)|(?<=are))n['’]t|不再|不应该?|不会|不能(?=看)|没有?|未|不"
 )
 _HELPERS = r"\b(?:should|must|will|can|now|still|also|any ?more)\b|应该|应当|已经?|仍然?|依然|现在|能够?(?=看)|可以(?=看)"
 _VAGUE = r"\b(?:or|nor|no|none|neither|nothing|without|unless|if|when|only|except|all|every|each|either|before|after|than|least|most|twice|times)\b|或|除了|只有?|仅|所有|每个|如果|无(?!法点击)"
