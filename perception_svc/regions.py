@@ -66,10 +66,10 @@ def mark_regions(things: list[Thing], page: Page) -> None:
     for thing in things:
         thing.navigation = thing.view in chrome
         thing.form = forms.get(thing.view, 0)
-    _mark_sections(things, page, chrome)
+    _mark_sections(things, page)
 
 
-def _mark_sections(things: list[Thing], page: Page, chrome: set[View]) -> None:
+def _mark_sections(things: list[Thing], page: Page) -> None:
     """A heading titles what follows it in the nearest container that holds more than itself."""
     starts = [
         (view.order, view, view.name)
@@ -82,7 +82,7 @@ def _mark_sections(things: list[Thing], page: Page, chrome: set[View]) -> None:
                 (v for v in thing.view.ancestors(8) if _reaches(v, thing, following)), None
             )
             # The title in a bar names the screen, not a part of it.
-            if scope and (scope in chrome or not thing.navigation):
+            if scope and (not thing.navigation or _in_menu(scope)):
                 starts.append((thing.view.order + 1, scope, caption(thing.label)))
     starts.sort(key=lambda start: start[0], reverse=True)
     open_scopes: list[tuple[View, str]] = []
@@ -94,6 +94,10 @@ def _mark_sections(things: list[Thing], page: Page, chrome: set[View]) -> None:
             open_scopes.pop()
         if open_scopes and open_scopes[-1][0].layer is view.layer and not is_heading(thing):
             thing.section = open_scopes[-1][1]
+
+
+def _in_menu(view: View) -> bool:
+    return any(each.role == pb.ROLE_NAVIGATION for each in (view, *view.ancestors(8)))
 
 
 def _discloses(thing: Thing) -> bool:
