@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from trodden.reports.document import Document
-from trodden.reports.wording import BLAMES, headline, red_step
+from trodden.reports.wording import BLAMES, further_evidence, headline, red_step
 
 _TAGS = {"failed": "failure", "blocked": "error"}
 _ILLEGAL = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
@@ -76,7 +76,7 @@ def _explanation(attempt: Document) -> str:
         lines += _transcript(*stopped)
     if triage := attempt["triage"]:
         lines.append(": ".join(filter(None, [BLAMES[triage["blame"]], triage["reason"]])))
-        lines += [f"  - {fact}" for fact in triage["evidence"]]
+        lines += [f"  - {fact}" for fact in further_evidence(attempt)]
     return "\n".join(lines)
 
 

@@ -7,6 +7,7 @@ from trodden.reports.document import Document
 from trodden.reports.wording import (
     BLAMES,
     accept_command,
+    further_evidence,
     headline,
     red_step,
     soft_failures,
@@ -91,7 +92,7 @@ def _failure(case: Document) -> Iterator[tuple[str, str]]:
             yield "Nearest", "; ".join(step["candidates"])
     if triage["reason"]:
         yield BLAMES[triage["blame"]], triage["reason"]
-    yield from (("Evidence", fact) for fact in triage["evidence"])
+    yield from (("Evidence", fact) for fact in further_evidence(case))
 
 
 def _table(cases: list[Document], *, folded: bool) -> str:

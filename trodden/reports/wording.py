@@ -46,6 +46,11 @@ def headline(attempt: Document) -> str:
     return str(attempt["status"])
 
 
+def further_evidence(attempt: Document) -> list[str]:
+    """The triage's evidence, without what the error has already said."""
+    return [fact for fact in attempt["triage"]["evidence"] if fact != attempt["error"]]
+
+
 def soft_failures(case: Document) -> list[tuple[int, Document]]:
     """The soft assertions that did not hold, each with its step's number."""
     return [

@@ -149,6 +149,7 @@ def test_videos_of_both_kinds_load(runs, show):
     page = show(runs.of(*(runs.failed(video=video) for video in videos)))
     for index in range(2):
         expect(page.locator("video").nth(index)).to_have_js_property("videoWidth", 64)
+    assert page.locator("video[poster^='data:image/png']").count() == 2
 
 
 def test_text_from_outside_stays_text_and_fits_a_phone(runs, show):

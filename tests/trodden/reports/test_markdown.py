@@ -56,3 +56,8 @@ def test_a_huge_red_suite_still_fits_in_a_comment(runs):
     text = render_markdown(runs.of(*[runs.failed()] * 600).to_dict())
     assert len(text) < 65_536
     assert text.count("See report.html for") == 2
+
+
+def test_an_error_that_the_triage_repeats_is_given_once(runs):
+    text = render_markdown(runs.of(runs.failed(error="HTTP 500")).to_dict())
+    assert text.count("HTTP 500") == 1

@@ -14,11 +14,17 @@ function build(testCase) {
   showEvidence(testCase);
 }
 
-// The evidence comes last in the file, so some may not have been read yet.
+// The evidence comes last in the file, so some may not have been read yet, or only in part.
+function dataUrl(name) {
+  const source = document.getElementById(name);
+  return source?.nextSibling && source.content.textContent;
+}
+
 function showEvidence(root) {
   for (const media of root.querySelectorAll("[data-evidence]:not([src])")) {
-    const source = document.getElementById(media.dataset.evidence);
-    if (source?.nextSibling) media.src = source.content.textContent;
+    const [url, poster] = [media.dataset.evidence, media.dataset.poster].map(dataUrl);
+    if (url) media.src = url;
+    if (poster) media.poster = poster;
   }
 }
 
