@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from trodden.cli import accept, audit, check, demo, run, serve
+from trodden.cli import accept, audit, check, demo, devices, doctor, run, serve
 from trodden.errors import InputError
 
 app = typer.Typer(
@@ -22,6 +22,8 @@ app.command()(run.run)
 app.command()(accept.accept)
 app.command()(check.check)
 app.command()(audit.audit)
+app.command()(devices.devices)
+app.command()(doctor.doctor)
 app.command()(demo.demo)
 app.command()(serve.serve)
 
@@ -43,7 +45,8 @@ def _options(
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
