@@ -1,6 +1,7 @@
 """Decides what a green run does to its script: save it, propose a heal, or leave it alone."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,7 +19,8 @@ from trodden_core.v1.script_pb2 import ScriptStep
 def edit_for(entry: Entry, result: CaseResult, mode: str) -> Edit:
     """From the script that the run began with to the one that it stands for."""
     steps = list(result.script)
-    if mode == "agent":
+    # A run knows nothing of people's additions in agent mode, or once its goal has been edited.
+    if mode == "agent" or (steps and _added(steps) < _added(entry.script)):
         steps = _with_additions(steps, entry.script)
     if mode == "replay" or not steps:
         steps = entry.script
@@ -61,10 +63,14 @@ def _name(step: ScriptStep) -> tuple[str, str]:
     return step.digest, step.intent
 
 
+def _added(steps: Sequence[ScriptStep]) -> int:
+    return sum(not step.digest for step in steps)
+
+
 def _with_additions(planned: list[ScriptStep], old: Sequence[ScriptStep]) -> list[ScriptStep]:
     """The planned steps, with the steps and checks that people added to the old ones."""
     steps: list[ScriptStep] = []
-    rest = [ScriptStep.FromString(step.SerializeToString()) for step in planned]
+    rest = [deepcopy(step) for step in planned if step.digest]
     for index, step in enumerate(old):
         if not step.digest:
             steps.append(step)

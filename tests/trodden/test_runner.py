@@ -237,3 +237,20 @@ def test_a_script_that_cannot_be_written_is_a_warning(run):
 async def test_a_shared_stack_stays_open_even_inside_an_event_loop(executor):
     with Stack(executor.address) as stack:
         assert [Runner("notes.yaml", stack=stack).run().status for _ in range(2)] == ["passed"] * 2
+
+
+def test_a_file_beside_the_case_reaches_the_page_when_planned_and_when_replayed(lab):
+    (lab.folder / "cv.txt").write_text("Ten years of gardening")
+    page = "<label>Resume <input type=file onchange='files[0].text().then(say)'></label>"
+    steps = "steps:\n- {intent: Upload the resume, data: cv.txt, assert: page contains 'gardening'}"
+    lab.record(page, steps)
+    assert lab.run(mode="replay", timeout=5)["status"] == "passed"
+
+
+def test_an_added_step_outlives_an_edit_to_the_goal(lab):
+    page = "<button onclick=\"say('Seeds sown')\">Sow</button>"
+    lab.record(page, 'goal: tap Sow, check that "Seeds" is visible')
+    with lab.script_file.open("a") as script:
+        script.write("  - assert: {type: text, value: Seeds sown}\n")
+    lab.record(page, 'goal: tap Sow, check that "sown" is visible')
+    assert lab.script_file.read_text().endswith("  - assert: {type: text, value: Seeds sown}\n")

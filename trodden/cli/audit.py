@@ -63,9 +63,7 @@ def audit(
                 place = f"{run.path}:{finding.line}" if finding.line else run.path
                 out.line((f"{place}: ", "yellow"), finding.text, indent=2)
             if not run.green:
-                out.line(
-                    (f"not audited, since it {run.status}: ", "red"), run.result.error, indent=2
-                )
+                out.line((f"not audited ({run.status}): ", "red"), run.result.error, indent=2)
             elif found.unfinished:
                 out.line(("steps were not all tried: ", "magenta"), found.unfinished, indent=2)
             elif not found.findings:

@@ -88,8 +88,9 @@ class LiveProgress(Progress):
             reason = result.triage.reason
             said = f", {reason}" if reason and reason != result.error else ""
             self._detail("blame", BLAMES.word(result.triage.blame) + said)
+        shown = {check.suggestion for step in result.steps for check in step.checks}
         for evidence in result.triage.evidence:
-            if evidence not in result.error:
+            if evidence not in result.error and evidence not in shown:
                 self._detail("evidence", shorten(evidence, _LONGEST_TEXT))
         if run.status == "failed":
             self._detail("seed", str(run.seed))

@@ -75,6 +75,20 @@ def test_check_needs_neither_app_nor_device_and_runs_nothing(trodden, executor):
     assert not executor.jobs
 
 
+@pytest.mark.parametrize(
+    ("outcome", "code", "said"),
+    [
+        ("pass", 1, "notes.yaml: the case has no strict assertion"),
+        ("fail", 1, "not audited (failed): no such button"),
+        ("break", 3, "not audited (blocked)"),
+    ],
+)
+def test_audit_says_what_it_found_and_writes_no_script(trodden, executor, outcome, code, said):
+    executor.outcomes = [outcome]
+    exit_code, shown = trodden("audit", "notes.yaml")
+    assert exit_code == code and said in shown and not SCRIPT.exists()
+
+
 @pytest.mark.parametrize("words", [[], ["notes.yaml"], [".", "--scripts", "kept"]])
 def test_accept_shows_and_applies_a_heal_once(trodden, healed, words):
     code, shown = trodden("accept", *words)
