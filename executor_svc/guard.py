@@ -64,7 +64,8 @@ def changes_meaning(recorded: Target, element: Element) -> str | None:
     """Why a heal may not put this element in the place of a recorded one, or None."""
     label = recorded.selector.name or recorded.fingerprint.label
     if not text.same(label, element.label):
-        if any(text.same(rival, element.label) for rival in recorded.fingerprint.rivals):
+        masked = text.mask_numbers(element.label)
+        if any(text.same(rival, masked) for rival in recorded.fingerprint.rivals):
             return f'{describe_element(element)} was there beside "{label}": it is another control'
         if label and _contradicts(label, element):
             return f'{describe_element(element)} is the opposite of "{label}"'

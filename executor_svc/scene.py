@@ -92,13 +92,19 @@ class Scene:
         return await call(self._peers.perception.Relocate, request)
 
     async def describe(
-        self, screen: Screen, element: int, mentioned: list[str], positional: bool = False
+        self,
+        screen: Screen,
+        element: int,
+        mentioned: list[str],
+        positional: bool = False,
+        reading: bool = False,
     ) -> Target:
         """The target to record for an element. `mentioned` are the templates that it came from."""
         request = perception_pb2.DescribeRequest(
             screen=screen,
             element=element,
             positional=positional,
+            reading=reading,
             anchors=self._values.anchors(mentioned),
         )
         described = await call(self._peers.perception.Describe, request)

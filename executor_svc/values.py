@@ -111,10 +111,10 @@ class Values:
         return _rewritten(target, lambda text: self._template(text, names))
 
     def anchors(self, mentioned: Sequence[str]) -> list[str]:
-        """The data and the quoted words in some templates, by which a row is best named."""
+        """Some templates, their data and their quoted words: what a target is best named by."""
         data = [templates.placeholder(n) for text in mentioned for n in templates.names(text)]
         quoted = [match["text"] for text in mentioned for match in re.finditer(_QUOTED, text)]
-        return [self.shown(text) for text in (*data, *quoted)]
+        return [self.shown(text) for text in (*data, *quoted, *mentioned)]
 
     def template(self, text: str) -> str:
         return self._template(text, list(self._shared))

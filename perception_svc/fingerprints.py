@@ -1,8 +1,8 @@
 """What is kept about an element beside its selector: little, and nothing that varies by run."""
 
 from perception_svc.likeness import could_be_taken_for, interchangeable
-from perception_svc.wording import distinct, mask_numbers, stable_key, volatile, wordy
-from trodden_core.text import same
+from perception_svc.wording import distinct, stable_key, volatile, wordy
+from trodden_core.text import mask_numbers, same
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.screen_pb2 import Element, Fingerprint, Screen, Selector
 

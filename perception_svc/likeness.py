@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from enum import IntEnum
 
 from perception_svc.views import BUTTONS, TEXTS, TOGGLES
-from perception_svc.wording import mask_numbers, without_count
+from perception_svc.wording import without_count
 from trodden_core.lexicon import Term, lexicon
-from trodden_core.text import normalize
+from trodden_core.text import mask_numbers, normalize
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.screen_pb2 import Element
 

@@ -7,9 +7,9 @@ from perception_svc.fingerprints import link_shape, neighbours, place
 from perception_svc.likeness import Likeness, compare, interchangeable, missing
 from perception_svc.selectors import at_item, matches, names_its_row
 from perception_svc.views import DIALOGS, INPUTS, TEXTS, TOGGLES
-from perception_svc.wording import mask_numbers, numbers, without_count, wordy
+from perception_svc.wording import numbers, without_count, wordy
 from trodden_core.lexicon import Term, lexicon
-from trodden_core.text import contains, normalize, same, shorten
+from trodden_core.text import contains, mask_numbers, normalize, same, shorten
 from trodden_core.v1.perception_pb2 import RelocateRequest, RelocateResponse
 from trodden_core.v1.screen_pb2 import Element, Screen, Selector, Target
 

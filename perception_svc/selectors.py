@@ -9,13 +9,12 @@ from perception_svc.views import DIALOGS, INPUTS
 from perception_svc.wording import (
     caption,
     is_called,
-    mask_numbers,
     numbers,
     stable_key,
     volatile,
     wordy,
 )
-from trodden_core.text import contains, normalize, same
+from trodden_core.text import contains, mask_numbers, normalize, same
 from trodden_core.v1.perception_pb2 import DescribeRequest, FindRequest, FindResponse
 from trodden_core.v1.screen_pb2 import Element, Screen, Selector, Target
 

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from trodden_core.text import normalize, tidy
+from trodden_core.text import NUMBER, mask_numbers, normalize, tidy
 
 # One screen follows another with nearly the same texts.
 _REMEMBERED = 8192
 _WORD = re.compile(r"[^\W\d_]{2}|[\u3400-\u9fff]")
-_NUMBER = re.compile(r"\d+(?:[.,:/-]\d+)*")
 _FONT_GLYPH = re.compile("[\ue000-\uf8ff\ufffc\U000f0000-\U0010ffff]")
 _REQUIRED = re.compile(r"^[*＊\s]+|[\s:：*＊]+$")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -59,15 +58,11 @@ def tokens(identifier: str) -> tuple[str, ...]:
 
 def volatile(text: str) -> bool:
     """Whether it is likely to read differently on another day."""
-    return bool(_NUMBER.search(text) or _MOMENT.match(normalize(text)))
-
-
-def mask_numbers(text: str) -> str:
-    return _NUMBER.sub("#", text)
+    return bool(NUMBER.search(text) or _MOMENT.match(normalize(text)))
 
 
 def numbers(text: str) -> frozenset[str]:
-    return frozenset(_NUMBER.findall(normalize(text)))
+    return frozenset(NUMBER.findall(normalize(text)))
 
 
 def is_called(label: str, name: str) -> bool:

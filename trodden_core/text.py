@@ -6,6 +6,7 @@ from functools import lru_cache
 
 _QUOTES = str.maketrans(dict.fromkeys("'`‘’‚‛“”„‟«»‹›「」『』〝〞", '"'))
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+NUMBER = re.compile(r"\d+(?:[.,:/-]\d+)*")
 
 
 def tidy(text: str) -> str:
@@ -30,6 +31,10 @@ def same(one: str, other: str) -> bool:
 
 def contains(text: str, part: str) -> bool:
     return normalize(part) in normalize(text)
+
+
+def mask_numbers(text: str) -> str:
+    return NUMBER.sub("#", text)
 
 
 def shorten(text: str, limit: int = 80) -> str:

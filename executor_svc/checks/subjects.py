@@ -46,7 +46,9 @@ async def find_subject(run: Run, attempt: Attempt, check: Check, may_heal: bool)
     again = await scene.relocate(check.target)
     if again.HasField("element"):
         positional = bool(check.target.selector.item)
-        target = await scene.describe(screen, again.element, [check.subject], positional)
+        target = await scene.describe(
+            screen, again.element, [check.subject], positional, check.HasField("text")
+        )
         subject = Subject([screen.elements[again.element]], target=target)
     elif not hidden and check.subject:
         subject = await described(run, attempt, check, screen)
@@ -60,7 +62,9 @@ async def described(run: Run, attempt: Attempt, check: Check, screen: Screen) ->
     located = await _locate(run, attempt, check, screen)
     if located.elements:
         first = located.elements[0]
-        target = await run.scene.describe(screen, first, [check.subject], located.positional)
+        target = await run.scene.describe(
+            screen, first, [check.subject], located.positional, check.HasField("text")
+        )
         return Subject([screen.elements[index] for index in located.elements], target=target)
     if located.doubtful:
         names = ", ".join(describe_element(screen.elements[i]) for i in located.doubtful[:3])

@@ -14,6 +14,7 @@ from executor_svc.steps.environment import hide_keyboard, outside_the_app, scree
 from executor_svc.steps.performing import Order, Stale, note_effect, perform
 from executor_svc.steps.planning import Planning
 from executor_svc.steps.scrolling import scroll_until_found
+from trodden_core import templates
 from trodden_core.describe import describe_action, describe_element
 from trodden_core.selectors import format_selector
 from trodden_core.v1 import action_pb2, planner_pb2
@@ -155,7 +156,8 @@ class Replay:
         if guard.changes_meaning(recorded, element) or guard.unusable(entry.action, element):
             return None
         action = _copy(entry.action)
-        mentioned = [self._attempt.step.intent, format_selector(entry.action.target.selector)]
+        data = templates.names(format_selector(entry.action.target.selector))
+        mentioned = [self._attempt.step.intent, *map(templates.placeholder, data)]
         positional = bool(recorded.selector.item)
         action.target.CopyFrom(
             await scene.describe(scene.screen, found.element, mentioned, positional)

@@ -117,3 +117,11 @@ def test_a_reworded_message_fails_with_the_edit_to_make(lab):
 def test_an_assertion_that_tests_nothing_is_bad_input(lab, check, cause):
     with pytest.raises(InputError, match=cause):
         lab.run("<h1>Shelf</h1>", f"data: {{nothing: ''}}\nsteps: [{{assert: {check}}}]")
+
+
+def test_a_number_in_a_subject_is_never_healed_away(lab):
+    page = "<h1>Shelf</h1><button>Basket ({})</button>"
+    lab.record(
+        page.format(2), "steps: [{assert: {type: state, target: Basket (2), value: visible}}]"
+    )
+    assert lab.run(page.format(3), timeout=0.8)["status"] == "failed"
