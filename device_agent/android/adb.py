@@ -19,12 +19,11 @@ _EXIT = "X4EXIT:"
 FAILURES = (adbutils.AdbError, OSError, EOFError, ValueError, subprocess.SubprocessError)
 
 
-class _Connection(adbutils.AdbConnection):  # type: ignore[misc]
+class _PlainConnection(adbutils.AdbConnection):  # type: ignore[misc]
+    """adbutils's own starts a server on the default port whenever the named one is silent."""
+
     def _safe_connect(self) -> Any:
-        # adbutils starts a server on the default port whenever the named one does not answer.
-        if any(name in os.environ for name in _ADDRESS):
-            return self._create_socket()
-        return super()._safe_connect()
+        return self._create_socket()
 
 
 class Server(adbutils.AdbClient):  # type: ignore[misc]
@@ -32,9 +31,11 @@ class Server(adbutils.AdbClient):  # type: ignore[misc]
         super().__init__()
         self.timeout = timeout
         self._version = 0
+        named = any(name in os.environ for name in _ADDRESS)
+        self._connect = _PlainConnection if named else adbutils.AdbConnection
 
     def make_connection(self, timeout: float | None = None) -> Any:
-        connection = _Connection(self.host, self.port)
+        connection = self._connect(self.host, self.port)
         connection.conn.settimeout(self.timeout)
         connection.conn.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         return connection

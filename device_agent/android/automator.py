@@ -27,6 +27,7 @@ class Automator:
         self._seconds = reconnect_seconds
         self._server: Any = None
         self._dead = False
+        """The server is there but does not work, so it has to be replaced."""
 
     def connect(self) -> None:
         if not self._dead:
@@ -44,6 +45,7 @@ class Automator:
                 "any other automation tool, such as Appium, or restart the device."
             ) from error
         except (*_FAILURES, ReplyLost) as error:
+            self._dead |= isinstance(error, TimeoutError)
             raise self.device.lost(error) from error
 
     def disconnect(self) -> None:
@@ -112,5 +114,6 @@ class Automator:
         except _FAILURES as error:
             if isinstance(error.__cause__, adbutils.AdbError):
                 raise self.device.lost(error.__cause__) from error
+            self._dead |= isinstance(error, TimeoutError)
             raise ReplyLost(f"{self.device.serial} gave no answer: {error}") from error
         return bytes(reply.content)

@@ -46,6 +46,7 @@ class AndroidPhone:
     def launch(self, launch: Launch) -> Handset:
         starter = Starter(self._automator, launch)
         self._automator.read(("wakeUp", ()), ("clearLastToast", ()))
+        self._automator.shell("wm", "dismiss-keyguard")
         starter.clean()
         logcat = Logcat(self._automator, launch.app.id)
         try:

@@ -26,20 +26,15 @@ class Starter:
         app = self._app
         if app.activity:
             self.missing_capabilities.append("iOS has no activities, so the app starts as usual.")
+        wiped = bool(app.install) and not app.keep_data and not app.keep_permissions
         if app.install:
-            if app.install not in self._launch.files:
-                raise ValueError(f"the file to install, {app.install}, was not sent")
-            try:
-                self._xcode.install(self._launch.files[app.install])
-            except DeviceError as error:
-                # Going on would pass or fail some other build than the one that was asked for.
-                raise Unreachable(f"{app.install} could not be installed: {error}.") from error
+            self._install(afresh=wiped)
         if not app.keep_permissions:
             with self._trying("The app's permissions were not reset"):
                 self._reset_permissions()
         if not app.keep_running:
             self._agent.read("~/wda/apps/terminate", self._bundle)
-        if not app.keep_data:
+        if not app.keep_data and not wiped:
             with self._trying("The app's data was not cleared"):
                 if app.keep_running:
                     raise DeviceError("it has to be stopped for that")
@@ -56,6 +51,18 @@ class Starter:
             raise Unreachable(
                 f"{self._app.id} could not be launched; is it installed? {error}"
             ) from error
+
+    def _install(self, *, afresh: bool) -> None:
+        name = self._app.install
+        if name not in self._launch.files:
+            raise ValueError(f"the file to install, {name}, was not sent")
+        try:
+            self._xcode.install(
+                self._launch.files[name], in_place_of=self._app.id if afresh else ""
+            )
+        except DeviceError as error:
+            # Going on would pass or fail some other build than the one that was asked for.
+            raise Unreachable(f"{name} could not be installed: {error}.") from error
 
     def _reset_permissions(self) -> None:
         with suppress(DeviceError):

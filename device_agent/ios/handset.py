@@ -80,7 +80,7 @@ class IosHandset:
         except Rejected:
             return Reading(self._parser.tree(None))
         system = any(node.owner == _SPRINGBOARD for node in tree.nodes[:1])
-        if front == self._bundle and not system and self._own_name is None:
+        if front == self._bundle and not system:
             self._own_name = name
         incidents = []
         if self._running and state == NOT_RUNNING:

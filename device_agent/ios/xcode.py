@@ -18,17 +18,17 @@ class Xcode:
     def __init__(self, udid: str, *, simulator: bool) -> None:
         self._udid, self._simulator = udid, simulator
 
-    def install(self, archive: Path) -> None:
-        """The archive is an .ipa or a zipped .app."""
+    def install(self, archive: Path, *, in_place_of: str = "") -> None:
+        """The archive is an .ipa or a zipped .app. An app that it replaces loses its data."""
         with tempfile.TemporaryDirectory() as folder:
             app = str(_unpack(archive, Path(folder)))
-            if self._simulator:
-                self._run("simctl", "install", self._udid, app)
-            else:
-                self._run("devicectl", "device", "install", "app", "--device", self._udid, app)
+            if in_place_of:
+                self._manage("uninstall", in_place_of)
+            self._manage("install", app)
 
     def clear_data(self, bundle: str) -> None:
-        self._need_simulator()
+        if not self._simulator:
+            raise DeviceError("on an iPhone only installing the app anew does that")
         container = Path(self._run("simctl", "get_app_container", self._udid, bundle, "data"))
         if container.parent.parts[-3:] != ("Containers", "Data", "Application"):
             raise DeviceError(f"{container} is not an app's data folder")
@@ -43,6 +43,12 @@ class Xcode:
     def grant(self, bundle: str, permission: str) -> None:
         self._need_simulator()
         self._run("simctl", "privacy", self._udid, "grant", permission, bundle)
+
+    def _manage(self, verb: str, app: str) -> None:
+        if self._simulator:
+            self._run("simctl", verb, self._udid, app)
+        else:
+            self._run("devicectl", "device", verb, "app", "--device", self._udid, app)
 
     def _need_simulator(self) -> None:
         if not self._simulator:

@@ -23,7 +23,7 @@ class _Shot:
 
 
 class Album:
-    """Every method but `conceal` and `of` blocks."""
+    """Every method but `conceal` runs on the phone's line."""
 
     def __init__(self, handset: Handset, watcher: Watcher) -> None:
         self._handset, self._watcher = handset, watcher
@@ -34,8 +34,10 @@ class Album:
         self._secrets |= set(filter(None, secrets))
 
     def of(self, tree: Tree) -> Frame | None:
-        """The newest picture that was taken while the screen showed this tree."""
-        return next((shot.frame for shot in reversed(list(self._shots)) if shot.tree is tree), None)
+        """A screen that still shows is pictured anew, since pixels change where no node does."""
+        kept = [shot.frame for shot in self._shots if shot.tree is tree]
+        showing = tree is self._watcher.tree and self._watcher.still
+        return kept[-1] if kept and not showing else self.take()
 
     def seconds_since_last(self) -> float:
         return time.monotonic() - self._shots[-1].frame.time if self._shots else float("inf")

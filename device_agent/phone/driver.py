@@ -1,12 +1,13 @@
 """The driver of both phone platforms: settles the screen, and keeps the evidence."""
 
 import asyncio
+import itertools
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from device_agent.driver import DeviceError, Frame, Launch, Snapshot
+from device_agent.driver import DeviceError, Frame, Launch, Snapshot, Unreachable
 from device_agent.phone.album import Album
 from device_agent.phone.hands import Hands
 from device_agent.phone.handset import Handset
@@ -18,7 +19,7 @@ from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.tree_pb2 import Node, Tree
 
-_FEWEST_TRIES = 3
+_FEWEST_LOOKS = 3
 _IDLE_PACE_SECONDS = 0.1
 _FRAME_SECONDS = 1.0
 
@@ -36,14 +37,14 @@ class PhoneDriver:
         self._typed: set[str] = set()
         self._starting = True
         self._react_by = 0.0
+        line.holder = self
 
     async def observe(self, timeout: float) -> Snapshot:
         deadline = time.monotonic() + timeout
         if self._starting:
             await self._line.run(self._watcher.check_network)
             await self._await_app(deadline)
-        await self._settle(deadline)
-        snapshot = await self._line.run(self._watcher.snapshot)
+        snapshot = await self._settled(deadline)
         if not snapshot.incidents:
             return snapshot
         incidents = [
@@ -59,6 +60,8 @@ class PhoneDriver:
             await self._line.run(self._keep_watch)
 
     async def perform(self, action: Action, node: Node | None, to: Node | None) -> str | None:
+        if self._line.holder is not self:
+            raise Unreachable("Another run has taken this phone, under another of its URLs.")
         self._typed.add(action.input_text.text)
         try:
             return await self._line.run(lambda: self._hands.perform(action, node, to))
@@ -70,7 +73,7 @@ class PhoneDriver:
         self._typed.update(secrets)
 
     async def picture(self, tree: Tree) -> Frame | None:
-        return await self._line.run(lambda: self._album.of(tree) or self._album.take())
+        return await self._line.run(lambda: self._album.of(tree))
 
     async def recent_frames(self) -> Sequence[Frame]:
         if not self._video_seconds:
@@ -95,27 +98,26 @@ class PhoneDriver:
                 self._starting = False
                 return
 
-    async def _settle(self, deadline: float) -> None:
+    async def _settled(self, deadline: float) -> Snapshot:
         """Look until two dumps agree, giving an action time to show that it did something."""
-        watcher = self._watcher
+        watcher, looks = self._watcher, itertools.count(1)
         give_up = min(deadline, time.monotonic() + self._settings.motion_seconds)
         react_by, self._react_by = min(self._react_by, deadline), 0.0
-        tries = 0
-        while True:
-            tree = await self._line.run(watcher.look)
-            tries += 1
+
+        def look() -> Snapshot | None:
+            watcher.look()
             now = time.monotonic()
+            late = next(looks) >= _FEWEST_LOOKS and now >= give_up
             if watcher.still:
-                if watcher.has_news or now >= react_by:
-                    return
-            elif not tree.nodes:
-                if now >= give_up and tries >= _FEWEST_TRIES:
-                    return
-            elif now >= deadline:
-                return
-            elif now >= give_up and tries >= _FEWEST_TRIES:
+                return watcher.snapshot() if watcher.has_news or now >= react_by else None
+            if late and now < deadline:
                 watcher.give_up_on_motion()
-                return
+            return watcher.snapshot() if late else None
+
+        # One look at a time, so that a picture need not wait for them all.
+        while (snapshot := await self._line.run(look)) is None:
+            continue
+        return snapshot
 
     def _keep_watch(self) -> None:
         """While a run waits, the phone has time for what would slow an action down."""

@@ -32,14 +32,13 @@ def centre(box: Box) -> Point:
 def tap_point(tree: Tree, index: int) -> Point | None:
     """A point that reaches this node and no other control, or None if all of it is covered."""
     box = box_of(tree.nodes[index]).clip(_screen(tree))
-    own = family(tree, index)
     # A control that fills the node is the node's own, or a mask that perception saw through.
     rivals = [
         other
         for node in tree.nodes[index + 1 :]
         if _takes_taps(node) and (other := box_of(node).clip(box)).area < 0.9 * box.area
     ]
-    covers = _covers(tree, {*own, *lineage(tree, index)})
+    covers = _covers(tree, index)
     # A sliver is no target: a finger's touch is matched to whatever is nearest.
     thinnest = min(_thickness(box), min(tree.width, tree.height) // 50)
     pieces = [piece for piece in _without(box, covers + rivals) if _thickness(piece) >= thinnest]
@@ -50,11 +49,8 @@ def open_area(tree: Tree, index: int | None, direction: Direction) -> Box | None
     """The uncovered part of a node, or of what scrolls this way, or of the screen."""
     if index is None:
         index = _main_scroller(tree, vertical=HEADINGS[direction][1] != 0)
-    if index is None:
-        pieces = _without(_screen(tree), _covers(tree, set()))
-    else:
-        related = {*family(tree, index), *lineage(tree, index)}
-        pieces = _without(box_of(tree.nodes[index]).clip(_screen(tree)), _covers(tree, related))
+    whole = _screen(tree) if index is None else box_of(tree.nodes[index]).clip(_screen(tree))
+    pieces = _without(whole, _covers(tree, index))
     return max(pieces, key=lambda piece: piece.area, default=None)
 
 
@@ -85,15 +81,18 @@ def _screen(tree: Tree) -> Box:
     return Box(0, 0, tree.width, tree.height)
 
 
-def _covers(tree: Tree, related: set[int]) -> list[Box]:
-    """The keyboard, and the bars that are neither around nor inside the related nodes."""
+def _covers(tree: Tree, target: int | None) -> list[Box]:
+    """The keyboard and the bars that lie over a node, or over the screen."""
+    above = [] if target is None else list(lineage(tree, target))
+    related = set() if target is None else {*above, *family(tree, target)}
     related_windows = {tree.nodes[index].window for index in related}
     in_dialog = bool(related_windows & {pb.WINDOW_APP_DIALOG, pb.WINDOW_SYSTEM_DIALOG})
+    on_top = in_dialog or any(tree.nodes[index].role in _BARS for index in above)
     slim = _screen(tree).area // 4
     found = [
         box
         for index, node in enumerate(tree.nodes)
-        if node.window == pb.WINDOW_SYSTEM_BAR or (node.role in _BARS and not in_dialog)
+        if node.window == pb.WINDOW_SYSTEM_BAR or (node.role in _BARS and not on_top)
         if index not in related and (box := box_of(node)).area < slim
         if node.window or not _lies_under(tree, index, related)
     ]
@@ -103,16 +102,11 @@ def _covers(tree: Tree, related: set[int]) -> list[Box]:
 
 def _lies_under(tree: Tree, bar: int, related: set[int]) -> bool:
     """A bar lies over scrolling content, but under a drawer or a button drawn after it."""
-    if not related:
+    if bar > max(related, default=-1):
         return False
-    last = max(related)
-    nodes = tree.nodes
-    over = (i for i in related if i > bar and nodes[i].scrollable)
-    return bar < last and not any(
-        box_of(nodes[i]).left <= box_of(nodes[bar]).left
-        and box_of(nodes[i]).right >= box_of(nodes[bar]).right
-        for i in over
-    )
+    span = box_of(tree.nodes[bar])
+    scrollers = (box_of(tree.nodes[i]) for i in related if i > bar and tree.nodes[i].scrollable)
+    return not any(box.left <= span.left and box.right >= span.right for box in scrollers)
 
 
 def _main_scroller(tree: Tree, *, vertical: bool) -> int | None:

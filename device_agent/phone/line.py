@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 class Line:
     def __init__(self, phone: Phone, heartbeat: float) -> None:
         self.phone = phone
+        self.holder: object = None
+        """The driver that launched an app last."""
         # Unlike a lock, one thread keeps the phone busy even when a caller is cancelled.
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="phone")
         self._last_used = time.monotonic()

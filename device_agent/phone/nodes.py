@@ -1,5 +1,6 @@
 """Questions about the nodes of a phone's tree. Nodes are named by their index."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from device_agent.dumps import Box
@@ -42,7 +43,7 @@ def window_of(tree: Tree, index: int) -> pb.Window.ValueType:
 
 
 def unmoved(old: Tree, index: int, new: Tree) -> int | None:
-    """The same node in a newer tree, if it is in the same place and still says the same."""
+    """The same node in a newer tree, if it is in the same place, as free and says the same."""
     if new is old:
         return index
     node = old.nodes[index]
@@ -54,6 +55,7 @@ def unmoved(old: Tree, index: int, new: Tree) -> int | None:
             == (node.state.disabled, node.state.checked)
             and _context(new, candidate) == _context(old, index)
             and _dialogs(new) == _dialogs(old)
+            and _above(new, candidate) <= _above(old, index)
         ):
             return candidate
     return None
@@ -105,6 +107,12 @@ def _caption(tree: Tree, index: int) -> str:
 def _dialogs(tree: Tree) -> list[list[str]]:
     found = windows(tree, pb.WINDOW_APP_DIALOG, pb.WINDOW_SYSTEM_DIALOG)
     return [_context(tree, index) for index in found]
+
+
+def _above(tree: Tree, index: int) -> Counter[tuple[str, str]]:
+    """What is drawn over the node. Many pop-ups are no window of their own."""
+    box, later = box_of(tree.nodes[index]), tree.nodes[family(tree, index).stop :]
+    return Counter((node.class_name, node.key) for node in later if box_of(node).clip(box).area)
 
 
 def _words(node: Node) -> str:

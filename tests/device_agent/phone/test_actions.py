@@ -140,7 +140,7 @@ async def test_what_a_phone_cannot_do_is_refused_with_nothing_sent(rig):
     assert rig.phone.delivered == []
 
 
-@pytest.mark.parametrize("change", ["scrolled", "recycled", "prompt"])
+@pytest.mark.parametrize("change", ["scrolled", "recycled", "prompt", "advert"])
 async def test_a_target_that_changed_since_the_snapshot_is_not_tapped(rig, change):
     await rig.open("lab")
     match change:
@@ -150,6 +150,8 @@ async def test_a_target_that_changed_since_the_snapshot_is_not_tapped(rig, chang
             del rig.phone.app.notes[0]
         case "prompt":
             rig.phone.ask_permission("CAMERA")
+        case "advert":
+            rig.phone.advert = True
     await asyncio.sleep(FRESH_SECONDS)
     with pytest.raises(TargetMoved):
         await rig.tap("Pin")

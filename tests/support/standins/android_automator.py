@@ -82,7 +82,7 @@ class Automator:
                 phone.toast = None
             case "takeScreenshot", [_, int()]:
                 return None if phone.secure else base64.b64encode(phone.picture("JPEG")).decode()
-            case "click", [int(x), int(y), *held]:
+            case "click", [x, y, *held]:
                 phone.tap(x / SCALE, y / SCALE, hold=bool(held) and held[0] >= 500)
             case ("swipe" | "drag", [*points, int()]) | ("swipePoints", [points, int()]):
                 x1, y1, *_, x2, y2 = (number / SCALE for number in points)

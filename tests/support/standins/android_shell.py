@@ -57,6 +57,8 @@ class Shell:
             case ["pkill", "-f", "[c]om.wetest.uia2.Main"]:
                 self.adb.automator.kill()
                 return ""
+            case ["wm", "dismiss-keyguard"]:
+                return ""
             case ["rm", "-f", path]:
                 self.adb.files.pop(path, None)
                 return ""

@@ -57,7 +57,7 @@ class Phone:
         self.max_length = None
         self.slide_dumps = 0
         """How many dumps catch each new screen still sliding in."""
-        self.endless_animation = self.ticking_clock = False
+        self.endless_animation = self.ticking_clock = self.advert = False
         self.dumps = self._sliding = self._launches = 0
         self.app = ShopApp(self)
 
@@ -150,6 +150,8 @@ class Phone:
         if self.ticking_clock:
             box = Box(width - 84, 54, width - 4, 78)
             page.children.append(Widget("text", box, f"00:{self.dumps:04}", "countdown"))
+        if self.advert:
+            page.children.append(Widget("image", page.box, key="advert", on_tap=self.stop))
         layers = {"app": page, "dialog": self.app.dialog()}
         layers["keyboard"] = self._keyboard() if self.keyboard else None
         layers["prompt"] = self._prompt() if self.prompt else None

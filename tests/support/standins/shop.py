@@ -24,10 +24,10 @@ class ShopApp:
 
     def clear_data(self):
         self.accounts = {DEMO_ACCOUNT.username: DEMO_ACCOUNT.password}
-        self.user = None
 
     def restart(self, screen="home"):
-        self.history = []
+        """A log-in ends with the process, since an iPhone cannot clear an app's data."""
+        self.history, self.user = [], None
         self.query, self.product = "", "aurora"
         self.notes = [f"Note {number}" for number in range(1, 41)]
         self.show(screen)

@@ -1,0 +1,47 @@
+"""Chooses the agent, the device and the app. See docs/phones.md for pointing it elsewhere."""
+
+import os
+from contextlib import ExitStack
+
+import pytest
+
+import trodden
+from tests.support.standins.devices import stand_in
+from tests.support.standins.phone import APP
+from trodden.demo.shop import Shop
+from trodden_core.channels import connect_blocking
+from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
+
+AGENT, DEVICE, OWN_APP = (
+    os.environ.get(f"TRODDEN_CONFORMANCE_{name}") for name in ("AGENT", "DEVICE", "APP")
+)
+
+
+@pytest.fixture(scope="module")
+def agent():
+    if AGENT:
+        with connect_blocking(AGENT) as channel:
+            yield DeviceServiceStub(channel)
+    else:
+        with trodden.Stack() as stack:
+            yield stack.device
+
+
+@pytest.fixture(scope="module", params=[DEVICE] if DEVICE else ["web://", "android", "ios"])
+def subject(request):
+    """A device's URL and an app on it."""
+    with ExitStack() as exits:
+        if request.param in ("android", "ios"):
+            yield exits.enter_context(stand_in(request.param)).url, APP
+        elif OWN_APP:
+            yield request.param, OWN_APP
+        elif request.param.startswith("web:"):
+            yield request.param, f"{exits.enter_context(Shop()).url()}search?q="
+        else:
+            pytest.exit("TRODDEN_CONFORMANCE_APP must name an app on the device")
+
+
+@pytest.fixture
+def shop_only():
+    if OWN_APP:
+        pytest.skip("needs the demo shop")

@@ -1,0 +1,103 @@
+"""Whatever goes wrong on the wire, an action lands at most once and every call returns."""
+
+import asyncio
+
+import pytest
+
+from device_agent.driver import ReplyLost, TargetMoved, Unreachable
+
+
+@pytest.mark.parametrize("fault", ["error", "drop", "cut", "slow", "false"])
+async def test_a_tap_whose_reply_is_spoilt_lands_once_and_the_phone_goes_on(
+    rig, fault, monkeypatch
+):
+    if fault == "slow":
+        monkeypatch.setenv("TRODDEN_COMMAND_SECONDS", "0.6")
+    await rig.open()
+    rig.phone.inject(fault, "tap")
+    with pytest.raises(ReplyLost):
+        await rig.tap("Orders")
+    await rig.tap("Account")
+    assert rig.phone.delivered == [("tap", "Orders"), ("tap", "Account")]
+
+
+async def test_typing_whose_reply_is_lost_is_not_typed_again(rig):
+    await rig.open()
+    rig.phone.inject("drop", "write")
+    with pytest.raises(ReplyLost):
+        await rig.type("query", "mug", clear_first=False)
+    assert rig.field("query").value == "mug"
+
+
+async def test_a_tap_that_met_a_lost_session_is_known_not_to_have_landed(rig, monkeypatch):
+    monkeypatch.setattr("device_agent.phone.watcher.FRESH_SECONDS", 600)
+    await rig.open()
+    if rig.phone.platform == "android":
+        rig.server.automator.kill()
+    else:
+        rig.server.session = "another client's"
+    with pytest.raises(TargetMoved, match="nothing was sent"):
+        await rig.tap("Orders")
+    await rig.tap("Orders")
+    assert rig.phone.delivered == [("tap", "Orders")]
+
+
+async def test_a_read_is_retried_through_every_fault(rig):
+    await rig.open()
+    for fault in ("error", "drop", "cut", "lost_session", "empty", "corrupt"):
+        rig.phone.inject(fault, "dump")
+        assert (await rig.observe()).tree.nodes, fault
+        assert "Log in" in rig.words and not rig.snapshot.incidents and not rig.snapshot.appeared
+
+
+async def test_dumps_that_stay_broken_give_an_empty_loading_tree_and_never_the_old_one(rig):
+    await rig.open()
+    button = rig.node("Log in")
+    for fault in ("empty", "corrupt"):
+        rig.phone.faults.clear()
+        rig.phone.inject(fault, "dump", times=10**6)
+        tree = (await rig.observe(0.01)).tree
+        assert tree.loading and not tree.nodes
+    with pytest.raises(TargetMoved):
+        await rig.tap(button)
+    assert rig.phone.delivered == []
+
+
+async def test_a_lost_phone_is_unreachable_and_its_evidence_remains(rig):
+    await rig.open(video_seconds=10)
+    await rig.driver.picture(rig.snapshot.tree)
+    rig.server.unplug()
+    with pytest.raises(Unreachable, match="cannot be reached"):
+        await rig.observe()
+    assert len(await rig.driver.recent_frames()) == 1
+    with pytest.raises(Unreachable):
+        await rig.backend.prepare(rig.url)
+
+
+async def test_the_heartbeat_reconnects_an_idle_phone(rig, monkeypatch):
+    monkeypatch.setenv("TRODDEN_HEARTBEAT_SECONDS", "0.02")
+    await rig.backend.prepare(rig.url)
+    holder, name = (
+        (rig.server.automator, "owner")
+        if rig.phone.platform == "android"
+        else (rig.server, "session")
+    )
+    setattr(holder, name, None)
+    for _ in range(500):
+        await asyncio.sleep(0.02)
+        if getattr(holder, name):
+            break
+    assert getattr(holder, name)
+
+
+async def test_commands_go_one_at_a_time_even_when_a_caller_gives_up(rig, monkeypatch):
+    monkeypatch.setenv("TRODDEN_COMMAND_SECONDS", "0.6")
+    await rig.open()
+    rig.phone.inject("slow", "dump")
+    rig.phone.requests.clear()
+    with pytest.raises(TimeoutError):
+        await asyncio.wait_for(rig.observe(), 0.05)
+    await rig.driver.picture(rig.snapshot.tree)
+    sent = [request.lower() for request in rig.phone.requests]
+    dumps = [at for at, request in enumerate(sent) if "dump" in request or "source" in request]
+    assert len(dumps) == 2 and "screenshot" in sent[-1]

@@ -1,0 +1,20 @@
+"""What one check found."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class State(StrEnum):
+    OK = "ok"
+    SKIPPED = "skipped"
+    ABSENT = "absent"
+    """Not there, and not asked for."""
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    state: State
+    detail: str
+    remedy: str = ""
