@@ -1,11 +1,10 @@
 """Carries out one action on a page."""
 
 import asyncio
-import mimetypes
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -266,14 +265,8 @@ class Performance:
                 raise ReplyLost("the target was tapped, and asked for no file")
         finally:
             page.remove_listener("filechooser", opened)
-        kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
-        content = await asyncio.to_thread(self._files[name].read_bytes)
         await self._ask(target, "beginAction")
-        await self._tab.answer(
-            choosers[0].set_files(
-                {"name": PurePath(name).name, "mimeType": kind, "buffer": content}
-            )
-        )
+        await self._tab.answer(choosers[0].set_files(self._files[name]))
 
     async def _back(self, target: Target) -> None:
         history = await self._tab.send("Page.getNavigationHistory")

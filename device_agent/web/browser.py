@@ -23,7 +23,31 @@ _REMEDY = (
     "Install Chromium with your system's package manager or `python -m playwright install "
     "chromium`, or set TRODDEN_BROWSER to a Chromium or Chrome executable."
 )
+_DISABLED_FEATURES = (
+    # The address bar's pop-ups are web pages, loaded for every window at great cost.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "PreloadTopChromeWebUI",
+    # A navigation then keeps its frame and compositor.
+    "RenderDocument",
+    # This list replaces Playwright's, so these are those of its entries that bear on tests.
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "DestroyProfileOnBrowserClose",
+    "HttpsUpgrades",
+    "HttpsFirstBalancedModeAutoEnable",
+    "PaintHolding",
+    "ThirdPartyStoragePartitioning",
+    "AimEnabled",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PreconnectToSearch",
+    "Translate",
+)
 _FLAGS = (
+    f"--disable-features={','.join(_DISABLED_FEATURES)}",
     # Every frame of a tab then lives in one process, and one DevTools session reaches them all.
     "--disable-site-isolation-trials",
     "--disable-smooth-scrolling",

@@ -4,18 +4,32 @@ import base64
 import time
 from collections import deque
 from contextlib import suppress
+from dataclasses import dataclass
+from math import inf
 from typing import NamedTuple
 
 from playwright.async_api import Error
 
 from device_agent.driver import Frame
-from device_agent.web.tab import Json, Tab
+from device_agent.web.tab import Interrupted, Json, Tab
 from device_agent.web.waiting import Signal
 
-_QUALITY = 70
+_FORMAT = {"format": "jpeg", "quality": 70}
 _KEPT_SECONDS = 3
-# A change is drawn and sent within this time. With no new frame by then, the last one still holds.
-_DRAWING_SECONDS = 0.15
+_FRAME_GAP_SECONDS = 0.1
+# How long a picture waits for a frame that may come, and for one that has to.
+_LIKELY_SECONDS = 0.15
+_CERTAIN_SECONDS = 1.0
+
+
+@dataclass
+class Showing:
+    """When the screen showed one tree, by `time.monotonic`."""
+
+    caused: float
+    """When the action that led to it began."""
+    seen: float
+    ended: float = inf
 
 
 class _Shot(NamedTuple):
@@ -31,30 +45,48 @@ class Camera:
         self.video_seconds = 0
         self._shots: deque[_Shot] = deque()
         self._signal = Signal()
+        self._pictures_wanted = 0
 
     async def film(self, tab: Tab) -> None:
+        paced = await _can_pace(tab)
+
         async def receive(event: Json) -> None:
             age = time.time() - event["metadata"].get("timestamp", time.time())
             self._keep(_Shot(time.monotonic() - max(0, age), event["data"]))
+            if paced:  # The browser encodes no frame until the last one is acknowledged.
+                pause = time.monotonic() + _FRAME_GAP_SECONDS
+                await self._signal.until(lambda: self._pictures_wanted, pause)
             with suppress(Error):
                 await tab.cdp.send("Page.screencastFrameAck", {"sessionId": event["sessionId"]})
 
         tab.cdp.on("Page.screencastFrame", receive)
-        await tab.send("Page.startScreencast", format="jpeg", quality=_QUALITY)
+        pacing = {"maxFramesInFlight": 1, "sendLastFrame": True} if paced else {}
+        await tab.answer(tab.cdp.send("Page.startScreencast", _FORMAT | pacing))
 
-    async def picture(self, moment: float) -> Frame | None:
-        """The screen as it was drawn for a snapshot taken at this moment."""
-        shots = self._shots
-        deadline = moment + _DRAWING_SECONDS
-        await self._signal.until(lambda: shots and shots[-1].time >= moment, deadline)
-        after = next((shot for shot in shots if moment <= shot.time <= deadline), None)
-        before = next((shot for shot in reversed(shots) if shot.time < moment), None)
-        shot = after or before
+    async def picture(self, showing: Showing) -> Frame | None:
+        """A frame lags the page, and none comes unless something is drawn anew."""
+        self._pictures_wanted += 1
+        self._signal.notify()
+        try:
+            await self._frame_since(showing.caused, showing.seen + _CERTAIN_SECONDS)
+            await self._frame_since(showing.seen, showing.seen + _LIKELY_SECONDS)
+        finally:
+            self._pictures_wanted -= 1
+        earlier = [shot for shot in self._shots if shot.time <= showing.ended]
+        later = [shot for shot in self._shots if shot.time > showing.ended]
+        drawn = earlier[-1].time if earlier else -inf
+        lagging = later and (
+            drawn < showing.caused or later[0].time < showing.seen + _LIKELY_SECONDS
+        )
+        shot = later[0] if lagging and drawn < showing.seen else next(reversed(earlier), None)
         return shot.frame() if shot else None
 
     def recent_frames(self) -> list[Frame]:
         self._forget(self.video_seconds)
         return [shot.frame() for shot in self._shots] if self.video_seconds else []
+
+    async def _frame_since(self, moment: float, deadline: float) -> None:
+        await self._signal.until(lambda: self._shots and self._shots[-1].time >= moment, deadline)
 
     def _keep(self, shot: _Shot) -> None:
         self._shots.append(shot)
@@ -66,3 +98,13 @@ class Camera:
         cut = time.monotonic() - seconds
         while len(self._shots) > 1 and self._shots[1].time <= cut:
             self._shots.popleft()
+
+
+async def _can_pace(tab: Tab) -> bool:
+    """An older browser would drop the newest frame. It ignores this option where others object."""
+    try:
+        await tab.send("Page.startScreencast", maxFramesInFlight=0)
+    except Interrupted:
+        return True
+    await tab.send("Page.stopScreencast")
+    return False

@@ -1,5 +1,6 @@
 """One web app in one browser profile, from launch to close."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Sequence
@@ -8,6 +9,7 @@ from playwright.async_api import Error
 
 from device_agent.driver import Frame, Launch, Refused, Snapshot, TargetMoved, Unreachable
 from device_agent.web.actions import Performance, Target
+from device_agent.web.camera import Showing
 from device_agent.web.dialogs import NativeDialog
 from device_agent.web.journal import Journal
 from device_agent.web.profile import Profile
@@ -33,7 +35,8 @@ class WebDriver:
         self._tree: Tree | None = None
         self._dialog: NativeDialog | None = None
         self._typed: set[str] = set()
-        self._moments: deque[tuple[Tree, float]] = deque(maxlen=_PICTURED_TREES)
+        self._showings: deque[tuple[Tree, Showing]] = deque(maxlen=_PICTURED_TREES)
+        self._acted = time.monotonic()
         profile.report_to(self._journal)
         profile.camera.video_seconds = launch.video_seconds
 
@@ -58,8 +61,11 @@ class WebDriver:
         tree, before = await self._settled_tree(time.monotonic() + timeout), self._tree
         if before is not None and tree is not before and tree == before:
             tree = before
-        if tree is not before:
-            self._moments.append((tree, time.monotonic()))
+        if tree is before:
+            self._showings[-1][1].ended = math.inf
+        else:
+            self._end_showing()
+            self._showings.append((tree, Showing(self._acted, time.monotonic())))
         self._tree = tree
         return Snapshot(
             tree,
@@ -76,7 +82,8 @@ class WebDriver:
     async def perform(self, action: Action, node: Node | None, to: Node | None) -> str | None:
         profile, tab = self._profile, self._profile.tab
         await profile.conceal()
-        profile.changed = True
+        profile.changed, self._acted = True, time.monotonic()
+        self._end_showing()
         if action.input_text.text:
             self._typed.add(action.input_text.text)
         if tab.dialog:
@@ -96,8 +103,8 @@ class WebDriver:
         self._profile.secrets = sorted({*self._profile.secrets, *filter(None, secrets)}) or ()
 
     async def picture(self, tree: Tree) -> Frame | None:
-        moments = (moment for each, moment in reversed(self._moments) if each is tree)
-        return await self._profile.camera.picture(next(moments, time.monotonic()))
+        showings = (showing for each, showing in reversed(self._showings) if each is tree)
+        return await self._profile.camera.picture(next(showings, Showing(0, time.monotonic())))
 
     async def recent_frames(self) -> Sequence[Frame]:
         return self._profile.camera.recent_frames()
@@ -125,46 +132,51 @@ class WebDriver:
 
     async def _settled_tree(self, deadline: float) -> Tree:
         profile = self._profile
-
-        def readable() -> bool:
-            tab = profile.tab
-            if tab.halted:
-                return True
-            opening = time.monotonic() < profile.new_tab_until
-            return not opening and tab.ready_document(tab.main_frame) is not None
-
         while True:
-            await profile.signal.until(readable, min(deadline, profile.new_tab_until))
-            await profile.signal.until(readable, deadline)
+            await profile.signal.until(profile.is_readable, min(deadline, profile.new_tab_until))
+            await profile.signal.until(profile.is_readable, deadline)
             tab, profile.changed = profile.tab, False
             if tab.dialog:
                 if self._dialog is None or self._dialog.dialog is not tab.dialog:
                     self._dialog = NativeDialog(tab.dialog, self._tree or self._blank())
                 return self._dialog.tree
             if tab.halted:
-                if not tab.crashed:  # A dying browser closes its pages first.
-                    await profile.signal.until(lambda: not profile.alive, time.monotonic() + 0.5)
+                # A dying browser takes its pages with it before it is known to be gone.
+                await profile.signal.until(lambda: not profile.alive, time.monotonic() + 0.5)
                 if tab is profile.tab:
                     return self._blank()
-                continue
-            document = tab.ready_document(tab.main_frame)
-            if document is None or not readable():
+            elif not profile.is_readable():
                 return self._still_loading()
-            try:
-                tree = await self._reader.read(tab, document, deadline)
-            except Interrupted:
-                if time.monotonic() < deadline or tab.halted:
-                    await profile.signal.until(
-                        lambda: profile.changed, min(deadline, time.monotonic() + 0.05)
-                    )
-                    continue
-                if tab.ready_document(tab.main_frame) is document:
-                    self._journal.incident(Incident.KIND_NOT_RESPONDING, "the page is frozen")
-                return self._still_loading()
-            if readable() and profile.tab.ready_document(tab.main_frame) is document:
-                if self._tree is None:
-                    self._site.moved_to(self._reader.url)
+            elif tree := await self._read(tab, deadline):
                 return tree
+
+    async def _read(self, tab: Tab, deadline: float) -> Tree | None:
+        """None if the page moved on meanwhile, and has to be read again."""
+        profile, document = self._profile, tab.documents[tab.main_frame]
+
+        def moved_on() -> bool:
+            current = profile.tab.ready_document(tab.main_frame)
+            return tab.halted or current is not document or not profile.is_readable()
+
+        try:
+            tree = await self._reader.read(tab, document, deadline)
+        except Interrupted:
+            if await profile.signal.until(moved_on, time.monotonic() + 0.1):
+                return None
+            if time.monotonic() < deadline:
+                return None
+            self._journal.incident(Incident.KIND_NOT_RESPONDING, "the page is frozen")
+            return self._still_loading()
+        if moved_on():
+            return None if time.monotonic() < deadline or tab.halted else self._still_loading()
+        if self._tree is None:
+            self._site.moved_to(self._reader.url)
+        return tree
+
+    def _end_showing(self) -> None:
+        if self._showings:
+            showing = self._showings[-1][1]
+            showing.ended = min(showing.ended, time.monotonic())
 
     def _blank(self) -> Tree:
         options = self._profile.options

@@ -18,6 +18,10 @@ from device_agent.web.waiting import Signal
 from trodden_core.v1.device_pb2 import Incident
 
 _NEW_TAB_SECONDS = 5.0
+_WARM_UP_PAGE = (
+    '<body style="font-family: sans-serif; color: white"><h1>A</h1><p>a <a href=#>b</a></p>'
+    '<form style="opacity: 0.001"><label>c <input></label><button>d</button></form>'
+)
 
 
 class Profile:
@@ -44,6 +48,7 @@ class Profile:
         try:
             profile = cls(await chromium.new_context(options), options)
             await profile._adopt(await profile.context.new_page())
+            await profile._warm_up()
         except (Error, Interrupted) as error:
             raise Unreachable(f"The browser opened no page: {first_line(error)}") from error
         profile.context.on("page", profile._tab_opened)
@@ -64,6 +69,12 @@ class Profile:
             raise Unreachable("The browser has gone. It is started again for the next case.")
         return self.tabs[-1]
 
+    def is_readable(self) -> bool:
+        """No page and no tab is on its way, or none will come."""
+        tab = self.tab
+        opening = time.monotonic() < self.new_tab_until
+        return tab.halted or (not opening and tab.ready_document(tab.main_frame) is not None)
+
     async def conceal(self) -> None:
         """Pass new secrets on to the tab in front."""
         tab, secrets = self.tab, self.secrets
@@ -81,6 +92,13 @@ class Profile:
         self.alive = False
         with suppress(Error):
             await self.context.close()
+
+    async def _warm_up(self) -> None:
+        """Fonts, the cookie store and the page scripts are slow the first time they are used."""
+        tab = self.tab
+        await tab.send("Page.setDocumentContent", frameId=tab.main_frame, html=_WARM_UP_PAGE)
+        await tab.call(tab.documents[tab.main_frame], "observe", 0, False)
+        await self.context.cookies()
 
     async def _adopt(self, page: Page) -> None:
         tab = Tab(page, await self.context.new_cdp_session(page), self.signal, self._hear)

@@ -43,6 +43,8 @@ class Reader:
     async def read(self, tab: Tab, document: Document, deadline: float) -> Tree:
         """The same object as last time if nothing has changed."""
         part = await self._read(tab, document, deadline)
+        if part.frames and self._last and self._last[0].frames != part.frames:
+            part = await self._read(tab, document, deadline)  # A frame may have told its page.
         if self._last is None or self._last[0] != part:
             self._last = part, self._build(part, tab.failed_url)
         return self._last[1]

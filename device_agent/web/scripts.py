@@ -20,7 +20,8 @@ def _read(name: str) -> str:
 def page_script() -> str:
     """Runs in every document before the app's own code, and defines `__trodden`."""
     body = "\n".join(_read(name) for name in _PARTS.split())
-    return f'(() => {{\n"use strict";\nif (window.__trodden) return;\n{body}\n}})();'
+    again = "if (window.__trodden) return window.__trodden.watchDocument();"
+    return f'(() => {{\n"use strict";\n{again}\n{body}\n}})();'
 
 
 def conceal_script(secrets: Sequence[str]) -> str:

@@ -20,7 +20,7 @@ Json = dict[str, Any]
 
 CALL_SECONDS = 10.0
 # How long a navigation that a page asked for may take to start before it counts as called off.
-_START_SECONDS = 1.0
+_START_SECONDS = 2.0
 _serials = itertools.count(1)
 
 
@@ -60,6 +60,7 @@ class Tab:
         self._signal = signal
         self._hear = hear
         self._unstarted: dict[str, asyncio.TimerHandle] = {}
+        self._leaving: set[str] = set()
 
     async def attach(self) -> None:
         handlers: dict[str, Callable[[Json], None]] = {
@@ -68,18 +69,16 @@ class Tab:
             "Runtime.executionContextsCleared": lambda _: self.documents.clear(),
             "Runtime.bindingCalled": lambda event: self._hear(json.loads(event["payload"])),
             "Page.frameRequestedNavigation": self._navigation_asked,
-            "Page.frameStartedNavigating": lambda event: self._navigating(event["frameId"]),
+            "Page.frameStartedNavigating": self._navigation_started,
             "Page.frameNavigated": self._navigated,
             "Page.navigatedWithinDocument": self._moved_within,
-            "Page.frameStoppedLoading": lambda event: self._arrived(event["frameId"]),
+            "Page.frameStoppedLoading": self._stopped,
             "Page.frameDetached": lambda event: self._arrived(event["frameId"]),
             "Page.windowOpen": lambda _: self._hear(["window"]),
         }
         for name, handler in handlers.items():
             self.cdp.on(name, handler)
-            self.cdp.on(name, lambda _: self._signal.notify())
-        self._within: set[str] = set()
-        self.cdp.on("Page.frameStartedNavigating", self._note_kind)
+            self.cdp.on(name, self._signal.notify)
         target = await self.cdp.send("Target.getTargetInfo")
         self.main_frame = target["targetInfo"]["targetId"]
         await self.answer(
@@ -118,7 +117,11 @@ class Tab:
     ) -> Any:
         """Call a function of `page/api.js`."""
         expression = f"window.__trodden?.call({json.dumps(name)}, {json.dumps(args)})"
-        options = {"awaitPromise": True, "returnByValue": True, "userGesture": name != "observe"}
+        options = {
+            "awaitPromise": True,
+            "returnByValue": True,
+            "userGesture": name == "openChooser",
+        }
         reply = await self._evaluate(document, expression, seconds, **options)
         if "value" not in reply:  # A document that came before the script could.
             await self._evaluate(document, page_script(), seconds)
@@ -184,21 +187,21 @@ class Tab:
         if event["disposition"] == "currentTab":
             self.expect_navigation(event["frameId"])
 
-    def _note_kind(self, event: Json) -> None:
-        if "samedocument" in event["navigationType"].lower():
-            self._within.add(event["frameId"])
-        else:
-            self._within.discard(event["frameId"])
-
-    def _navigating(self, frame: str) -> None:
+    def _navigation_started(self, event: Json) -> None:
+        frame = event["frameId"]
         self._call_off_timer(frame)
         self.navigations[frame] = time.monotonic()
+        if "samedocument" not in event["navigationType"].lower():
+            self._leaving.add(frame)
 
     def _moved_within(self, event: Json) -> None:
-        frame = event["frameId"]
-        if frame in self._within or frame in self._unstarted:
-            self._arrived(frame)
+        if event["frameId"] not in self._leaving:
+            self._arrived(event["frameId"])
         self._hear(["changed"])
+
+    def _stopped(self, event: Json) -> None:
+        if event["frameId"] not in self._unstarted:  # Or it is the load before that has stopped.
+            self._arrived(event["frameId"])
 
     def _navigated(self, event: Json) -> None:
         frame = event["frame"]
@@ -209,6 +212,7 @@ class Tab:
 
     def _arrived(self, frame: str) -> None:
         self._call_off_timer(frame)
+        self._leaving.discard(frame)
         if self.navigations.pop(frame, None):
             self._hear(["changed"])
 

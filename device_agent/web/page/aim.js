@@ -3,14 +3,6 @@
 const STILLNESS_MS = 1000;
 const SPOTS = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.25], [0.5, 0.75], [0.04, 0.5], [0.96, 0.5], [0.1, 0.15], [0.9, 0.85]];
 
-// Thrown for the driver: "moved" or "refused", and why.
-class Obstacle extends Error {
-  constructor(kind, message) {
-    super(message);
-    this.kind = kind;
-  }
-}
-
 function currentItem(handle) {
   const item = snapshotItems.get(handle);
   if (!item?.source.isConnected) throw new Obstacle("moved", "the target is no longer on the page");
@@ -112,7 +104,7 @@ async function untilStill(surface) {
 
 // Options: `spread` accepts a point on a control inside the target, `scroll` "always" or "never".
 async function aimAt(handle, { spread = false, scroll = "" } = {}) {
-  let item = currentItem(handle);
+  const item = currentItem(handle);
   const surface = surfaceOf(item);
   const element = elementOf(item.source);
   const sliding = passingAnimations().some((animation) => holds(animation.effect.target, surface));
@@ -127,7 +119,7 @@ async function aimAt(handle, { spread = false, scroll = "" } = {}) {
     found = findPoint(surface, element, { spread });
   }
   if (!found.point) found = findPoint(surface, element, { spread, wholly: false });
-  item = currentItem(handle);
+  currentItem(handle); // It may have changed during the waits.
   return { ...found, element, surface };
 }
 

@@ -3,8 +3,7 @@
 const api = {
   async observe(timeoutMs, driverHasLast) {
     driverIsCurrent = false;
-    await settle(timeoutMs);
-    return snapshot(driverHasLast);
+    return (await settle(timeoutMs)) && snapshot(driverHasLast);
   },
 
   // The point to press and the room around it. With `guard`, the press is watched as it arrives.
@@ -56,10 +55,11 @@ async function call(name, args) {
     return { value: await api[name](...args) };
   } catch (error) {
     if (error instanceof Obstacle) return { [error.kind]: error.message };
-    if (error instanceof RangeError) return { refused: `the page has over ${MOST_ITEMS} elements, or nests them over ${DEEPEST} deep` };
     throw error;
   }
 }
 
-Object.defineProperty(window, "__trodden", { value: { call, element: (handle) => snapshotItems.get(handle)?.source } });
-startWatching();
+Object.defineProperty(window, "__trodden", {
+  value: { call, watchDocument, element: (handle) => snapshotItems.get(handle)?.source },
+});
+watchDocument();

@@ -14,6 +14,11 @@ function suspect(node) {
   planScan();
 }
 
+// A message that comes with a new page may be gone again before the page has settled.
+function suspectAnnouncements() {
+  document.querySelectorAll("[role=alert], [role=status], [aria-live]").forEach(suspect);
+}
+
 function suspectRemoval() {
   removals = true;
   planScan();
@@ -49,7 +54,7 @@ function scanSuspects() {
   };
   for (const node of suspects) {
     // Until the first snapshot nothing tells the page's static text from new text.
-    if (node.isConnected && (snapshotTexts || node.textContent.length <= LONGEST_PIECE)) visit(node);
+    if (node.isConnected && (snapshotTexts || node.textContent?.length <= LONGEST_PIECE)) visit(node);
   }
   if (removals) for (const node of visibleTexts.keys()) if (!node.isConnected) seen.set(node, null);
   suspects.clear();
@@ -66,22 +71,26 @@ function compareTexts(seen) {
     if (text === before) continue;
     if (before !== null) replaced.add(tidy(before));
     if (text === null) visibleTexts.delete(node);
-    else fresh.push(node) && visibleTexts.set(node, text);
+    else {
+      visibleTexts.set(node, text);
+      fresh.push(node);
+    }
   }
   const pieces = piecesOf(fresh);
-  const returning = pieces.filter((piece) => piece.every((node) => snapshotTexts?.has(tidy(node.data))));
+  const returning = new Set(pieces.filter((piece) => piece.every((node) => snapshotTexts?.has(tidy(node.data)))));
   const isNews = (piece) => {
-    if (!returning.includes(piece)) return true;
-    if (returning.length > MOST_RETURNING) return false;
-    const floats = closest(piece[0], (element) => isToastBox(element));
-    return floats || !replaced.has(tidy(piece[0].data));
+    if (!returning.has(piece)) return true;
+    if (returning.size > MOST_RETURNING) return false;
+    return !replaced.has(tidy(piece[0].data)) || isToast(piece);
   };
   const texts = pieces.filter(isNews).map((piece) => tidy(pieceText(piece)).slice(0, LONGEST_PIECE).toWellFormed());
   if (texts.length) tell("appeared", texts, snapshotTexts === null);
 }
 
-function isToastBox(element) {
-  return getComputedStyle(element).position === "fixed" && element.offsetHeight < innerHeight / 3;
+// A floating box that says this and little else, unlike a bar that is redrawn.
+function isToast(piece) {
+  const floating = closest(piece[0], (element) => getComputedStyle(element).position === "fixed");
+  return floating !== null && tidy(floating.innerText).length < 2 * tidy(pieceText(piece)).length + 4;
 }
 
 // Text nodes grouped by the block that they flow in.

@@ -83,12 +83,18 @@ function remainingMs(animation) {
   return typeof endTime === "number" ? (endTime - animation.currentTime) / animation.playbackRate : Infinity;
 }
 
-function startWatching() {
+// A new tab or frame keeps its window, and so this script, when its first real document comes.
+function watchDocument() {
+  if (watchedRoots.has(document)) return;
+  cause = "load";
   watchRoot(document);
-  listen(window, "resize hashchange popstate online offline", changed);
+  whenParsed(suspectAnnouncements);
+  listen(document, "DOMContentLoaded", reportPageStatus);
   listen(document, "readystatechange", () => {
     changed();
     progressed();
   });
-  native.setInterval(() => driverIsCurrent && quietState() !== lastQuietState && changed(), VALUE_POLL_MS);
 }
+
+listen(window, "resize hashchange popstate online offline", changed);
+native.setInterval(() => driverIsCurrent && quietState() !== lastQuietState && changed(), VALUE_POLL_MS);

@@ -11,6 +11,14 @@ const native = {
   MessageChannel,
 };
 
+// Thrown for the driver: "moved" or "refused", and why.
+class Obstacle extends Error {
+  constructor(kind, message) {
+    super(message);
+    this.kind = kind;
+  }
+}
+
 const outbox = [];
 
 function tell(kind, ...details) {

@@ -109,7 +109,7 @@ function awaitResource(element) {
   if (cause === "action" && (code || linked)) listen(element, "load error", awaitWork(), { once: true });
 }
 
-listen(document, "DOMContentLoaded", () => {
+function reportPageStatus() {
   const status = performance.getEntriesByType("navigation")[0]?.responseStatus;
   if (status >= 400 && location.protocol.startsWith("http")) tell("status", "page", "", location.href, status);
-});
+}

@@ -6,8 +6,7 @@ const LONGEST_ANIMATION_MS = 1000;
 const STIRRING_MS = { action: 600, load: 200 }; // What changes for longer than this never stops.
 const MERE_PAINT = /color|shadow|outline|background|filter|fill|stroke|radius|decoration|^(offset|computedOffset|easing|composite)$/i;
 
-let parsedAt = 0;
-whenParsed(() => (parsedAt = native.now()));
+let latestWait = 0;
 
 function beginAction() {
   cause = "action";
@@ -21,6 +20,7 @@ const isLoading = () => document.readyState === "loading" || pendingRequests().l
 
 function documentHolds() {
   if (document.readyState === "complete") return false;
+  const parsedAt = performance.getEntriesByType("navigation")[0]?.domInteractive ?? 0;
   return document.readyState === "loading" || native.now() - parsedAt < SLOW_RESOURCES_MS;
 }
 
@@ -35,11 +35,13 @@ function passingAnimations() {
   );
 }
 
+// False if a later wait has taken over, as after a native dialog that the driver did not wait out.
 async function settle(timeoutMs) {
+  const turn = ++latestWait;
   const deadline = native.now() + timeoutMs;
   let since = native.now(); // When the page last waited for the network.
   let stirringSince = 0;
-  for (let quiet = 0; quiet < 2 && native.now() < deadline; ) {
+  for (let quiet = 0; quiet < 2 && native.now() < deadline && turn === latestWait; ) {
     const now = native.now();
     const waiting = documentHolds() || holdingRequests();
     if (waiting) since = now;
@@ -61,10 +63,12 @@ async function settle(timeoutMs) {
       await nextTask();
     }
   }
+  if (turn !== latestWait) return false;
   if (native.now() < deadline) {
     cause = null;
     timers.clear();
   }
+  return true;
 }
 
 // Whether there were any to wait for.

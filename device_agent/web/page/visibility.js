@@ -38,6 +38,8 @@ function pageSight() {
   const reach = scrollExtent(page, screen, style);
   if (/hidden|clip/.test(style.overflowX)) Object.assign(reach, { left: 0, right: page.clientWidth });
   const flow = { reach, view: viewport() };
+  // A page that cannot scroll may be locked for a dialog, but a panel parked below it is hidden.
+  if (/hidden|clip/.test(style.overflowY)) flow.floating = { reach: overlap(reach, screen), view: flow.view };
   return { flow, absolute: flow, fixed: { reach: screen, view: flow.view }, owner };
 }
 
@@ -91,7 +93,7 @@ function look(element, outer) {
   const floats = position === "fixed" || position === "absolute";
   const onTop = floats && matches(element, ":modal, :popover-open");
   const around = onTop ? pageSight() : outer;
-  const sight = floats ? around[position] : around.flow;
+  const sight = floats ? (around[position].floating ?? around[position]) : around.flow;
   const clips = display !== "inline" && style.overflow !== "visible" && element !== outer.owner;
   const flow = clips && element !== document.documentElement ? clipSight(sight, element, style, rect) : sight;
   const anchorsAll = style.transform !== "none";

@@ -21,7 +21,8 @@ class Walk {
 
   // The items that stand for an element: its own, or its children's if it is a mere wrapper.
   element(element, parent, depth) {
-    if (++this.count > MOST_ITEMS || depth > DEEPEST) throw new RangeError("page too large");
+    if (++this.count > MOST_ITEMS) throw new Obstacle("refused", `the page has over ${MOST_ITEMS} elements`);
+    if (depth > DEEPEST) throw new Obstacle("refused", `the page nests elements over ${DEEPEST} deep`);
     const drawn = look(element, parent.inner);
     if (element.localName === "input" && !drawn?.shown) return this.styledInput(element, parent);
     if (!drawn) {
@@ -39,8 +40,9 @@ class Walk {
 
     const item = this.item(element, role, drawn, children);
     const { node } = item;
-    if (!item.control && this.invitesPress(item, parent)) node.clickable = item.control = true;
-    if (item.control && !node.name && this.hiddenTexts > hiddenBefore) {
+    const declared = item.control;
+    if (!declared && this.invitesPress(item, parent)) node.clickable = item.control = true;
+    if ((declared || (item.control && !item.hasText)) && !node.name && this.hiddenTexts > hiddenBefore) {
       node.name = tidy(spokenText(element)).slice(0, LONGEST_NAME).toWellFormed();
     }
     if (item.control) item.controls++;
@@ -96,6 +98,7 @@ class Walk {
   invitesPress({ source: element, role, rect, style, controls, children, node }, parent) {
     if (role === "LABEL" && element.control) return false;
     if (role === "LIST" || role === "FORM" || areaOf(rect) > this.screenArea * 0.6) return false;
+    if (controls && !children.some(hasOwnContent)) return false;
     if (style.cursor === "pointer" && parent.cursor !== "pointer") return true;
     const focusable = attribute(element, "tabindex") !== null && element.tabIndex >= 0 && !node.scrollable;
     if (!focusable && !listensForPress(element)) return false;
@@ -175,6 +178,11 @@ function continuesLine(last, rect, gap) {
 
 function union(a, b) {
   return box(Math.min(a.left, b.left), Math.min(a.top, b.top), Math.max(a.right, b.right), Math.max(a.bottom, b.bottom));
+}
+
+// Text or a picture that belongs to no control.
+function hasOwnContent(item) {
+  return !item.control && (Boolean(item.node.text) || item.role === "IMAGE" || item.children.some(hasOwnContent));
 }
 
 // Several children of one kind, as in a list or a tab bar.

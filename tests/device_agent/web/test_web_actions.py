@@ -165,12 +165,12 @@ async def test_long_press_swipe_and_drag(show):
 
 
 async def test_upload_gives_the_file_under_its_own_name(launch, tmp_path):
-    (tmp_path / "blob").write_text("hello")
+    (tmp_path / "note.txt").write_text("hello")
     page = await launch(
         f"""{LOG}<body onchange="event.target.files[0].text().then(log)">
         <label>Photo<input id=a type=file hidden></label>
         <input id=b type=file hidden><button onclick="b.click()">Attach</button><button>Idle</button>""",
-        files={"docs/note.txt": tmp_path / "blob"},
+        files={"docs/note.txt": tmp_path / "note.txt"},
     )
     await page.do("a", upload={"file": "docs/note.txt"})
     await page.do("Attach", upload={"file": "docs/note.txt"})
@@ -202,10 +202,10 @@ async def test_leaving_a_page_that_objects_asks_first(show, pages):
 
 
 async def test_tabs_history_refresh_and_rotation(launch, pages):
-    pages.bodies["/help"] = pages.slowly(HEAD + "<a href=#more>Help</a>")
+    pages.bodies["/help"] = pages.slowly(HEAD + "<a href=#more onclick='after(1)'>Help</a>")
     page = await launch("<a href=/help target=_blank>Open</a>")
     await page.tap("Open")
-    await page.tap("Help")
+    assert (await page.tap("Help")).appeared == ["1"]
     assert page.tree.location == "/help#more"
     await page.do(back={})
     assert page.tree.location == "/help"

@@ -11,7 +11,7 @@ from PIL import Image
 from device_agent.driver import Launch, Unreachable
 from device_agent.web.backend import WebBackend
 from tests.support.web import Visit
-from trodden_core.v1.device_pb2 import App
+from trodden_core.v1.device_pb2 import App, Incident
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -64,6 +64,13 @@ async def test_a_browser_that_dies_blocks_one_case_only(backend, pages, monkeypa
         os.kill(int(pid_file.read_text()), 0)
 
 
+async def test_a_page_that_crashes_is_an_incident(launch):
+    page = await launch("Home")
+    page.driver._profile.tab.navigate("Page.crash")
+    await page.until(lambda: page.snapshot.incidents)
+    assert [incident.kind for incident in page.snapshot.incidents] == [Incident.KIND_CRASH]
+
+
 def pixels(frame):
     return Image.open(io.BytesIO(frame.image)).convert("RGB")
 
@@ -92,7 +99,10 @@ async def test_two_secrets_look_the_same_in_pictures(launch):
         page = await launch("""<style>* {font: 20px monospace; caret-color: transparent}</style>
             <input id=a oninput="echo.textContent = `Key ${value}`"><p id=echo></p>""")
         page.driver.conceal([secret])
+        empty = await page.driver.picture(page.tree)
         assert await page.type("a", secret) == secret
-        return pixels(await page.driver.picture(page.tree)).tobytes()
+        picture = await page.driver.picture(page.tree)
+        assert picture.image != empty.image
+        return pixels(picture).tobytes()
 
     assert await picture_of("WWWW-0000") == await picture_of("iiii-1234")

@@ -24,6 +24,12 @@ async def test_hidden_content_never_appears(show):
     assert page.lines == ["Shown", "More", "Also shown", "Escapes"]
 
 
+async def test_a_panel_parked_below_a_page_that_cannot_scroll_is_hidden(show):
+    page = await show("""<body style="overflow:hidden">Shown
+        <p style="position:absolute;top:100%">Parked</p>""")
+    assert page.lines == ["Shown"]
+
+
 async def test_the_whole_page_is_read_with_what_scrolling_would_show(show):
     page = await show("""
         <div id=shelf style="height:50px;overflow:auto">
@@ -73,9 +79,11 @@ async def test_controls_without_a_role_are_clickable_and_their_containers_are_no
         <div id=card style="cursor:pointer"><b id=inside>A</b><p>B</p></div>
         <div id=inline onclick="">C</div><div id=focus tabindex=0>D</div><div id=heard>E</div>
         <div id=delegate><p class=item>F</p><p class=item>G</p></div><div id=plain>H</div>
+        <div id=wrapper onclick=""><button id=real>I</button></div>
         <script>for (const el of [heard, delegate]) el.addEventListener("click", () => {})</script>
     """)
-    assert [n.key for n in page.tree.nodes if n.clickable] == ["card", "inline", "focus", "heard"]
+    clickable = [node.key for node in page.tree.nodes if node.clickable]
+    assert clickable == ["card", "inline", "focus", "heard", "real"]
 
 
 async def test_shadow_roots_and_frames_of_any_origin_are_read_and_worked(show, pages):
@@ -100,7 +108,7 @@ async def test_an_unchanged_page_gives_the_same_tree(show):
 
 
 async def test_a_page_nested_past_the_limit_is_refused(show):
-    with pytest.raises(Refused, match="nests them over 400 deep"):
+    with pytest.raises(Refused, match="nests elements over 400 deep"):
         await show("<div>" * 450 + "deep")
 
 
