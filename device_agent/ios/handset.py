@@ -3,7 +3,6 @@
 import base64
 import json
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from device_agent.driver import Launch, Refused, Unreachable
 from device_agent.dumps import Box
@@ -25,6 +24,8 @@ _TIMING_MS = {Stroke.FLICK: (0, 100, 0), Stroke.PULL: (0, 300, 150), Stroke.CARR
 _BACK = {"backbutton", "back", "返回"}
 _HIDE_KEY = {"hide keyboard", "dismiss keyboard", "隐藏键盘"}
 _DONE = {"done", "完成"}
+_STEPS = {"previous", "next", "上一个", "下一个", "上一项", "下一项"}
+_SUGGESTIONS_HEIGHT = 60
 _SPRINGBOARD = "com.apple.springboard"
 _SECONDS_A_KEY = 0.1
 
@@ -51,9 +52,7 @@ class IosHandset:
     def __init__(self, agent: Agent, bundle: str, missing_capabilities: Sequence[str]) -> None:
         self.missing_capabilities = missing_capabilities
         self._agent, self._bundle = agent, bundle
-        self._parser: Parser[Any] = Parser(
-            pb.PLATFORM_IOS, lambda source: parse_dump(json.dumps(source).encode())
-        )
+        self._parser = Parser(pb.PLATFORM_IOS, _parse)
         self._own_name: object = None
         self._running = True
         self._focused_element = ""
@@ -163,14 +162,10 @@ class IosHandset:
 
     def hide_keyboard(self, tree: Tree) -> None:
         """WebDriverAgent's own way presses a key such as Return, which can submit the form."""
-        keyboard = geometry.keyboard_box(tree)
-        accessories = [
-            index
-            for index, node in enumerate(tree.nodes)
-            if node.class_name == "Toolbar" and keyboard and node.bounds.top < keyboard.top
-        ]
-        keys = _buttons(tree, windows(tree, pb.WINDOW_KEYBOARD), _HIDE_KEY)
-        if point := next(keys, None) or next(_buttons(tree, accessories, _DONE), None):
+        parts = windows(tree, pb.WINDOW_KEYBOARD)
+        bars = [index for index in parts if tree.nodes[index].class_name == "Toolbar"]
+        keys = _buttons(tree, parts, _HIDE_KEY)
+        if point := next(keys, None) or next(_buttons(tree, bars, _DONE), None):
             self.tap(point)
         elif area := geometry.open_area(tree, None, DIRECTION_UP):
             # Many forms drop the keyboard when scrolled. Downwards could close a sheet.
@@ -187,6 +182,22 @@ class IosHandset:
         if self._orientation:
             self._agent.read("~/orientation", {"orientation": self._orientation})
         return self._log
+
+
+def _parse(source: object) -> Tree:
+    """A bar that only closes the keyboard is part of it, lest its Done be taken for a submit."""
+    tree = parse_dump(json.dumps(source).encode())
+    if keyboard := geometry.keyboard_box(tree):
+        for index, node in enumerate(tree.nodes):
+            gap = keyboard.top - node.bounds.bottom
+            if node.class_name == "Toolbar" and -2 <= gap <= _SUGGESTIONS_HEIGHT:
+                inside = (tree.nodes[below] for below in family(tree, index)[1:])
+                controls = {
+                    n.name.lower() for n in inside if n.clickable or n.role == pb.ROLE_FIELD
+                }
+                if controls <= _DONE | _STEPS:
+                    node.window = pb.WINDOW_KEYBOARD
+    return tree
 
 
 def _buttons(tree: Tree, within: Sequence[int], names: set[str]) -> Iterator[Point]:

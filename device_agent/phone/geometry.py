@@ -69,12 +69,10 @@ def path(area: Box, direction: Direction, share: float = 0.7) -> tuple[Point, Po
 
 def keyboard_box(tree: Tree) -> Box | None:
     """The keys, since the keyboard's window may span the whole screen."""
-    for index in windows(tree, pb.WINDOW_KEYBOARD):
-        nodes = [tree.nodes[below] for below in family(tree, index)]
-        keys = [node for node in nodes if node.name or node.text] or nodes
-        top = min(node.bounds.top for node in keys)
-        return Box(0, top, tree.width, tree.height)
-    return None
+    starts = windows(tree, pb.WINDOW_KEYBOARD)
+    nodes = [tree.nodes[below] for index in starts for below in family(tree, index)]
+    keys = [node for node in nodes if node.name or node.text] or nodes
+    return Box(0, min(key.bounds.top for key in keys), tree.width, tree.height) if keys else None
 
 
 def _screen(tree: Tree) -> Box:

@@ -37,11 +37,6 @@ def windows(tree: Tree, *kinds: pb.Window.ValueType) -> list[int]:
     return [index for index, node in enumerate(tree.nodes) if node.window in kinds]
 
 
-def window_of(tree: Tree, index: int) -> pb.Window.ValueType:
-    starts = (tree.nodes[above].window for above in lineage(tree, index))
-    return next(filter(None, starts), pb.WINDOW_APP)
-
-
 def unmoved(old: Tree, index: int, new: Tree) -> int | None:
     """The same node in a newer tree, if it is in the same place, as free and says the same."""
     if new is old:

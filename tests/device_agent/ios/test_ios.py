@@ -8,6 +8,7 @@ import pytest
 from device_agent.driver import Refused, Unreachable
 from tests.support.standins.driving import rig_for
 from tests.support.standins.phone import APP
+from trodden_core.v1.tree_pb2 import WINDOW_KEYBOARD
 
 
 @pytest.fixture
@@ -88,3 +89,9 @@ async def test_a_keyboard_with_no_done_button_is_never_dismissed_by_its_return_k
     with pytest.raises(Refused, match="stays up"):
         await rig.act(hide_keyboard={})
     assert rig.phone.app.log == [] and rig.phone.app.values == {"username": "demo"}
+
+
+async def test_the_done_bar_belongs_to_the_keyboard_and_not_to_the_form(rig):
+    await rig.open("login")
+    await rig.type("username", "demo")
+    assert rig.row("Done").window == WINDOW_KEYBOARD
