@@ -11,6 +11,7 @@ from trodden_core.v1 import check_pb2, tree_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import Element, Screen
 
+NO_TEXT, NO_MATCH = NOT_FOUND = ("the text is not there", "nothing matches")
 _HOLD_A_VALUE = (tree_pb2.ROLE_FIELD, tree_pb2.ROLE_SELECT, tree_pb2.ROLE_SLIDER)
 _CAN_BE_CHECKED = (tree_pb2.ROLE_CHECKBOX, tree_pb2.ROLE_RADIO, tree_pb2.ROLE_SWITCH)
 
@@ -85,13 +86,13 @@ def _compare(check: Check.Text, lines: list[str], values: Values) -> Reading:
             match = search(compile_pattern(check.value, values.shown), lines)
         except TimeoutError:
             return Reading(False, "the regular expression took too long")
-        return Reading(match is not None, "nothing matches" if match is None else _quoted(match))
+        return Reading(match is not None, NO_MATCH if match is None else _quoted(match))
     value = values.shown(check.value)
     if check.mode == check_pb2.TEXT_MODE_EXACT:
         found = any(same(line, value) for line in lines)
     else:
         found = contains(" ".join(lines), value)
-    actual = _line_with(lines, value) if found else "the text is not there"
+    actual = _line_with(lines, value) if found else NO_TEXT
     return Reading(found != (check.mode == check_pb2.TEXT_MODE_ABSENT), actual)
 
 

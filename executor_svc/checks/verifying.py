@@ -3,7 +3,10 @@
 import time
 from collections.abc import Sequence
 
+from rapidfuzz import fuzz
+
 from executor_svc.checks.reading import (
+    NOT_FOUND,
     Reading,
     cover,
     read_element,
@@ -125,6 +128,8 @@ async def _conclude(
         result.weak = await _weakness(run, attempt, check)
     else:
         result.suggestion = _suggestion(run, attempt, check)
+        if reading.actual in NOT_FOUND:
+            result.actual += _what_is_there(run, attempt, check)
     if check.HasField("text") and not has_subject(check) and not run.scene.screen.whole_page:
         result.note = "only what is on screen was read, not what scrolling would show"
     result.check.CopyFrom(check)
@@ -164,6 +169,16 @@ async def _weakness(run: Run, attempt: Attempt, check: Check) -> str:
         found = await run.scene.find(check.target, start)
         held = _read_subject(run, check, Subject([start.elements[i] for i in found.elements])).held
     return "it already held before the step" if held else ""
+
+
+def _what_is_there(run: Run, attempt: Attempt, check: Check) -> str:
+    """The lines most like the expected text, those that the step brought first."""
+    value, old = run.values.shown(check.text.value), set(attempt.start.screen.lines)
+    lines = sorted(
+        dict.fromkeys(run.scene.screen.lines),
+        key=lambda line: (line in old, -fuzz.ratio(text.normalize(line), text.normalize(value))),
+    )
+    return "; the page says " + ", ".join(f'"{text.shorten(line, 60)}"' for line in lines[:3])
 
 
 def _suggestion(run: Run, attempt: Attempt, check: Check) -> str:

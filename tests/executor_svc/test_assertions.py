@@ -103,6 +103,7 @@ def test_a_reworded_message_fails_with_the_edit_to_make(lab):
     case = lab.run(SEND.format("say('Your note has been posted')"), timeout=0.6)
     assert (case["status"], case["triage"]["blame"]) == ("failed", "case")
     assert '"Your note has been posted"' in assertions(case)[0]["suggestion"]
+    assert 'the page says "Your note has been posted"' in assertions(case)[0]["actual"]
     assert lab.did == ["send"]
 
 
