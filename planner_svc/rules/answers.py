@@ -1,7 +1,7 @@
 """Controls that an intent means without naming: a dialog's yes or no, a form's own button."""
 
 from planner_svc.rules.finding import Match
-from planner_svc.rules.matching import INPUTS, TOGGLES, is_verb, meaning, telling
+from planner_svc.rules.matching import INPUTS, TOGGLES, meaning, telling
 from planner_svc.rules.turn import Turn
 from planner_svc.rules.wording import pattern
 from trodden_core.lexicon import lexicon
@@ -49,7 +49,7 @@ def _agreeing(turn: Turn, words: str) -> list[Match]:
     saying_yes = [m for m in buttons if _first_concepts(meaning(m.element)) & {"confirm", "accept"}]
     if saying_yes or not turn.screen.HasField("dialog"):
         return saying_yes
-    acting = [m for m in buttons if any(map(is_verb, known.terms(meaning(m.element))))]
+    acting = [m for m in buttons if any(map(lexicon().is_verb, known.terms(meaning(m.element))))]
     return acting or buttons
 
 
@@ -61,7 +61,8 @@ def _declining(turn: Turn, words: str, asked: frozenset[str]) -> list[Match]:
     dialog = " ".join([turn.screen.dialog.title, *turn.screen.dialog.lines])
     mentions_dialog = pattern("<dialog>").search(words) or not telling(about)
     if not (
-        mentions_dialog or any(a.same(b) and is_verb(a) for a in about for b in known.terms(dialog))
+        mentions_dialog
+        or any(a.same(b) and lexicon().is_verb(a) for a in about for b in known.terms(dialog))
     ):
         return []
     harmless = [m for m in buttons if not known.destructive(meaning(m.element))]

@@ -4,18 +4,27 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from planner_svc.rules.matching import is_verb
 from planner_svc.rules.wording import pattern, trim, whole, without_atoms
 from trodden_core.lexicon import lexicon
-from trodden_core.lexicon.terms import is_han, units
+from trodden_core.lexicon.terms import is_han, spelling, units
 
 _VERBS = (
     *("long_press", "uncheck", "check", "flip", "type", "clear", "scroll", "swipe", "drag"),
     *("upload", "wait", "expand", "choose", "visit", "tap", "set"),
 )
-_VERB = f"<{'|'.join(_VERBS)}>"
-_WHOLE_CLAUSE = "<start_app|go_back|refresh|screenshot|hide_keyboard>"
 _JOINT = r"[,，;；。]+ ?(?:<then> ?)?|\. (?:<then> )?| ?<then> ?| ?(?:->|→) ?"
+_OTHER_START = (
+    r"<start_app|go_back|refresh|screenshot|hide_keyboard|verify>|rotate\b"
+    r"|[在把将用从向往]|使用|(?:in|on) [^,]+, "
+)
+# "Press and hold" is one verb, and the 后 of 稍后 joins nothing.
+_UNFINISHED = r".*\b(?:press|tap|touch|drag)|<lead_in>|.*[最稍然之以随合先]"
+_INFLECTION = re.compile(r"^([a-z]+?)(?:(?<=ss|ch|sh|go)es|s|(?<=p)ping|ing)\b", re.IGNORECASE)
+_NAMES_A_CONTROL = (
+    r"(?:button|icon|field|box|switch|tab|link|dropdown)(?: (?=[a-z])<within|beside|named>.*)?"
+)
+_PLACE_ENDS = r"(?:<within|beside|below|field|multiline|dropdown|dialog>|页面?|§|[，,]) ?$"
+_LOOKED_AT = 120
 
 
 @dataclass(frozen=True)
@@ -31,126 +40,122 @@ class Clause:
 
 def split(text: str, labels: Sequence[str] = ()) -> list[str]:
     """Cuts where a new verb begins, but not inside a label such as "Save and close"."""
-    written = (label[:200].replace("&", " and ") for label in labels)
-    spelt = [" ".join(units(label)) for label in written if pattern(_JOINT).search(label)]
     parts, start = [], 0
     for joint in pattern(_JOINT).finditer(text):
         before, after = text[start : joint.start()], text[joint.end() :]
-        if not (trim(before) and starts_clause(after)) or _is_context(before):
+        if not (trim(before) and starts_clause(after)):
             continue
-        if whole(r".*\b(?:press|tap|touch|drag)|<lead_in>|.*(?:最|稍|然|之|以|随|合|先)", before):
+        if _is_context(before) or whole(_UNFINISHED, before):
             continue
         if joint[0] in ("后", "再", "并", "且") and not is_command(before):
             continue
         seam = " ".join([*units(before)[-1:], *units(joint[0]), *units(after)[:1]])
-        if not any(seam in label for label in spelt):
+        spelt = (" ".join(units(label[:200].replace("&", " and "))) for label in labels)
+        if not (units(joint[0]) and any(seam in label for label in spelt)):
             parts.append(trim(before))
             start = joint.end()
     return [*parts, trim(text[start:])]
 
 
-def starts_clause(text: str) -> bool:
-    text = _without_lead_in(text[:200])
-    if pattern(rf"{_WHOLE_CLAUSE}|<verify>|rotate\b|[在把将用从向往]|使用|(?:in|on) [^,]+, ").match(
-        text
-    ):
-        return True
-    return bool(_verb(text)) or _begins_with_verb(text)
-
-
 def parse(text: str) -> Clause:
     text, context = _without_lead_in(text), ""
-    fronted = whole(r"(?P<where>(?=[a-z])<within|beside|below> [^,]+), (?P<rest>.+)", text)
-    if fronted and starts_clause(fronted["rest"]):
-        context, text = fronted["where"], _without_lead_in(fronted["rest"])
+    fronted = whole(r"((?=[a-z])<within|beside|below> [^,]+), (.+)", text)
+    if fronted and starts_clause(fronted[2]):
+        context, text = fronted[1], _without_lead_in(fronted[2])
     elif text.startswith(("在", "从")):
         context, text = _chinese_context(text)
     if text.startswith(("把", "将")) and not pattern("<becomes|type|drag|swipe>").search(text):
         # 把耳机加入购物车 becomes 加入购物车耳机, so that the verb comes first as elsewhere.
-        verbs = [at for at in range(2, min(len(text), 120)) if starts_clause(text[at:])]
-        if not verbs:
-            return Clause(text, "tap", text, trim(context))
-        text = text[verbs[0] :].removesuffix("了") + text[1 : verbs[0]]
+        at = next((at for at in _positions(text) if _has_verb(text[at:])), 0)
+        if not at:
+            return Clause(text, "tap", text[1:], trim(context))
+        text = f"{text[at:].removesuffix('了')} {text[1:at]}"
     if parted := whole(r"(turn|switch|toggle) (.+) (on|off)", text):
         text = f"{parted[1]} {parted[3]} {parted[2]}"
     verb, rest = _verb(text) or ("", "")
     return Clause(text, verb, trim(rest.removeprefix("一下")), trim(context))
 
 
+def starts_clause(text: str) -> bool:
+    text = _without_lead_in(text[:_LOOKED_AT])
+    return bool(pattern(_OTHER_START).match(text)) or _has_verb(text)
+
+
+def is_command(text: str) -> bool:
+    if starts_clause(text):
+        return True
+    # A Chinese verb may come anywhere, after a means or a manner.
+    chinese = [term for term in lexicon().terms(without_atoms(text)) if is_han(term.text)]
+    return any(map(lexicon().is_verb, chinese))
+
+
+def begins_with_action(text: str) -> bool:
+    """Whether its first word is what a control may say, such as "delete" or 保存."""
+    start = text[:40]
+    first = next(iter(lexicon().terms(start)), None)
+    if first is None or not start[:1].isalpha():
+        return False
+    return lexicon().is_verb(first) and spelling(start).startswith(first.text)
+
+
+def _has_verb(text: str) -> bool:
+    return bool(_verb(text)) or begins_with_action(text)
+
+
+def _positions(text: str) -> list[int]:
+    return [at for at in range(2, min(len(text), _LOOKED_AT)) if is_han(text[at])]
+
+
 def _chinese_context(text: str) -> tuple[str, str]:
-    """在…里点…: the place ends at the first verb that follows a word for a place, else the last."""
+    """在…里点…: the place ends at a verb, and best at one that follows a word for a place."""
     starts = [
         at
-        for at in range(2, min(len(text), 120))
-        if is_han(text[at]) and not pattern("<field>").match(text, at)
-        if pattern(rf"{_VERB}|[把将]").match(text, at) or _begins_with_verb(text[at : at + 8])
+        for at in _positions(text)
+        if not pattern("<field>").match(text, at)
+        if text[at] in "把将" or _has_verb(_without_lead_in(text[at : at + 12]))
     ]
-    ends_place = pattern(
-        r"(?:<within|beside|below|field|multiline|dropdown|dialog>|页面?|§|[，,]) ?$"
-    )
-    placed = [at for at in starts if ends_place.search(text[1:at])]
-    placed = [
-        at for at in placed if not pattern("<field>").search(text, at, at + 5) or _verb(text[at:])
-    ]
-    at = next(iter(placed or [at for at in starts if _verb(text[at:])] or starts), 0)
-    return (text[1:at], text[at:]) if at else ("", text)
+    plain = [at for at in starts if text[at] in "把将" or _verb(_without_lead_in(text[at:]))]
+    placed = {at for at in starts if pattern(_PLACE_ENDS).search(text[1:at])}
+    best = [at for at in plain if at in placed] or sorted(placed) or plain or starts
+    return (text[1 : best[0]], _without_lead_in(text[best[0] :])) if best else ("", text)
 
 
 def _verb(text: str) -> tuple[str, str] | None:
     """The grammar list of the longest verb that begins the text, and what follows it."""
-    for said in (
-        text,
-        re.sub(r"^([A-Za-z]+?)(?:(?<=ss|ch|sh|go)es|s|(?<=[^t])ing)\b", r"\1", text),
-    ):
+    for said in dict.fromkeys((text, _INFLECTION.sub(r"\1", text))):
         found = [(m.end(), verb) for verb in _VERBS if (m := pattern(f"<{verb}>").match(said))]
-        if found:
-            end, verb = max(found, key=lambda pair: pair[0])
-            first = lexicon().terms(said[:40])[:1]
-            # 点赞 and "check out" are words of their own, not a verb and its object.
-            if first and first[0].concepts and len(first[0].text) > len("".join(units(said[:end]))):
-                if first[0].text.startswith("".join(units(said[:end]))):
-                    return None
-            if (
-                said is text
-                or not said[end:].strip()[:1].islower()
-                or text[0].islower()
-                or " the " in text[: end + 8]
-            ):
-                return verb, said[end:]
+        if not found:
+            continue
+        end, verb = max(found, key=lambda pair: pair[0])
+        word, rest = spelling(said[:end]), said[end:]
+        # 点赞 and "check out" are words of their own, and "Name field" is a thing.
+        longer = any(
+            t.concepts and t.text != word and t.text.startswith(word)
+            for t in lexicon().terms(said[:40])[:1]
+        )
+        if longer or (verb != "tap" and whole(_NAMES_A_CONTROL, rest.strip())):
+            return None
+        # "Settings" and "Updates available" only look like forms of verbs.
+        if said is text or verb in ("tap", "choose") or whole(r" (?:<article>|§|[A-Z]).*", rest):
+            return verb, rest
     return None
 
 
 def _without_lead_in(text: str) -> str:
     text = trim(text)
-    lead_in = pattern(r"(?:<lead_in>[ ,，]*){1,4}").match(text)
-    rest = text[lead_in.end() :] if lead_in else ""
-    verb_follows = _verb(rest) or _begins_with_verb(rest) or rest.startswith(tuple("在把将用使向"))
-    noun = whole(r"(?:first|next|user) .*", text) and not (_verb(rest) or ("", ""))[0] in (
-        "tap",
-        "visit",
-        "type",
-        "choose",
-    )
-    return rest if verb_follows and not noun else text
-
-
-def _begins_with_verb(text: str) -> bool:
-    terms = lexicon().terms(text[:60])
-    return (
-        bool(terms)
-        and is_verb(terms[0])
-        and "".join(units(text[:60])).startswith(terms[0].text)
-        and text[:1].isalpha()
-    )
-
-
-def is_command(text: str) -> bool:
-    return starts_clause(text) or any(map(is_verb, lexicon().terms(without_atoms(text))))
+    lead_in = pattern(r"(?:<lead_in>[ ,，]*){1,4}|(?:start|begin) (?=[a-z]+ing )").match(text)
+    if not lead_in:
+        return text
+    rest = text[lead_in.end() :]
+    verb = (_verb(rest) or ("", ""))[0]
+    # In "First name" and "User search" the first word is part of the label.
+    if whole(r"(?:first|next|user) .*", text) and verb not in ("tap", "visit", "type", "choose"):
+        return text
+    return rest if _has_verb(rest) or rest.startswith(tuple("在把将用使向")) else text
 
 
 def _is_context(text: str) -> bool:
     if text.startswith(("在", "从")):
-        return bool(whole(r".*(?:<within|beside|below>|页面?)", text)) and not pattern(
-            "<tap|type>(?!框)"
-        ).search(text)
+        ends_in_place = whole(r".*(?:<within|beside|below>|页面?)", text)
+        return bool(ends_in_place) and not pattern("<tap|type>(?!框)").search(text)
     return bool(whole(r"(?=[a-z])<within|beside|below> .+", text))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from planner_svc.rules import layout
+from planner_svc.rules.kinds import VALUED, is_kind
 from planner_svc.rules.matching import (
     INPUTS,
     NEAR,
@@ -23,7 +24,6 @@ from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
 
 _MARGIN = 0.03
-_STRICT_KINDS = ("field", "search_field", "multiline", "toggle", "dropdown")
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ class Search:
         if reference.name:
             return grade(reference, element, self._surroundings) - reference.doubt
         said_where = reference.anchors or reference.places or reference.ordinal
-        if reference.kind in _STRICT_KINDS or (said_where and reference.kind != "row"):
+        if reference.kind in VALUED or (said_where and reference.kind != "row"):
             return 0.75 * is_kind(element, reference.kind)
         return 0.0
 
@@ -148,9 +148,12 @@ class Search:
         if anchor.ordinal:
             return float(any(self._in_nth_row(e, anchor) for e in (element, *self.opened))), ""
         destructive = lexicon().destructive(meaning(element))
-        least = 0.9 if anchor.quoted and destructive else 0.1
-        fit, text = max(((holds(text, anchor.text), text) for text in element.row), default=(0, ""))
+        named = anchor.quoted or anchor.text != anchor.text.lower()
+        least = 0.9 if named and destructive else 0.1
+        text = max(element.row, key=lambda text: holds(text, anchor.text), default="")
+        fit = holds(text, anchor.text) if text else 0.0
         if fit >= least:
+            fit *= 1.0 if text == element.row[0] else 0.8
             return fit, anchor.text if contains(text, anchor.text) else text
         if any(layout.other_row(element, opener) for opener in self.opened):
             return 0.0, ""
@@ -193,14 +196,16 @@ class Search:
         placed = [m for m in sure if layout.towards(m.element, reference.places) >= 0.45]
         top = max((match.score for match in placed), default=0.0)
         pool = [match for match in placed if match.score > top - 0.1]
-        listed = not reference.name or whole("<listed|row>s?", reference.name)
+        name = reference.name
+        titled = any(holds(title, name) >= 0.9 for title in self.screen.titles)
+        listed = not name or whole("<listed|row>", name.removesuffix("s")) or titled
         if (listed and reference.kind in ("", "row")) or (reference.kind == "row" and not pool):
             pool = self._rows(reference)
         elif len(pool) < 2 and (in_rows := [m for m in placed if m.element.list]):
             pool = in_rows
         distinct: list[Match] = []
         for match in pool:
-            if not any(layout.nested(match.element, kept.element) for kept in distinct):
+            if not any(_parts_of_one(match.element, kept.element) for kept in distinct):
                 distinct.append(match)
         return [
             replace(distinct[at], score=max(top, 0.9), positional=True, row="")
@@ -221,38 +226,6 @@ class Search:
         return usable if len(usable) == len(tappable or leads) else []
 
 
-def is_kind(element: Element, kind: str) -> bool:
-    role = element.role
-    match kind:
-        case "field":
-            return role in INPUTS
-        case "search_field":
-            names = " ".join([element.label, element.key, element.input_type, *element.aliases])
-            return lexicon().means(names, "search") and role not in TOGGLES
-        case "multiline":
-            return role == tree_pb2.ROLE_FIELD and element.input_type == "multiline"
-        case "toggle":
-            return role in TOGGLES
-        case "dropdown":
-            return role == tree_pb2.ROLE_SELECT or element.state.HasField("expanded")
-        case "tab":
-            return role == tree_pb2.ROLE_TAB or (element.navigation and element.interactive)
-        case "link":
-            return role == tree_pb2.ROLE_LINK
-        case "image":
-            return role == tree_pb2.ROLE_IMAGE
-        case "icon":
-            drawn = element.icon_hint or not element.label or role == tree_pb2.ROLE_IMAGE
-            return element.interactive and role not in (*INPUTS, *TOGGLES) and bool(drawn)
-        case "button":
-            return role == tree_pb2.ROLE_BUTTON
-        case "caption":
-            return role in (tree_pb2.ROLE_TEXT, tree_pb2.ROLE_HEADING, tree_pb2.ROLE_LABEL)
-        case "row":
-            return bool(element.list) and element.role not in TOGGLES
-    return element.interactive
-
-
 def _prominence(element: Element, kind: str) -> float:
     score = 0.0 if element.interactive or kind == "caption" else -0.2
     if element.role == tree_pb2.ROLE_HEADING and not element.interactive and kind != "caption":
@@ -260,8 +233,8 @@ def _prominence(element: Element, kind: str) -> float:
     if kind == "search_field":
         return score + (0.3 if element.role == tree_pb2.ROLE_FIELD else 0.15)
     if kind and is_kind(element, kind):
-        return score + (0.15 if kind in _STRICT_KINDS else 0.06)
-    return score - (0.1 if kind in _STRICT_KINDS else 0.0)
+        return score + (0.15 if kind in VALUED else 0.06)
+    return score - (0.1 if kind in VALUED else 0.0)
 
 
 def _leads_row(element: Element) -> float:
@@ -281,6 +254,11 @@ def _echoed_row(reference: Reference, element: Element) -> str:
     """The row's text, where the name itself mentions it as in "Delete Old news"."""
     mentioned = (t for t in element.row if t != element.label and holds(reference.name, t))
     return next(mentioned, "")
+
+
+def _parts_of_one(one: Element, other: Element) -> bool:
+    unlike = (one.role, one.label) != (other.role, other.label)
+    return layout.nested(one, other) or (layout.same_row(one, other) and unlike)
 
 
 def _furthest(matches: list[Match], places: frozenset[str]) -> list[Match]:

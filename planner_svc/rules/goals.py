@@ -56,6 +56,4 @@ def _is_action(part: str, claim: str) -> bool:
     if claim == part:
         return bool(clauses.parse(part).verb) and not whole("(?:see|show|显示|看到).*", part)
     states = pattern(r"\b(?:that|is|are|should)\b|<contains|appears|visible|hidden>|是|为")
-    return bool(whole(r"(?:<lead_in> )?(?:check|confirm|确认).*", part)) and not states.search(
-        claim
-    )
+    return bool(whole(r"(?:<lead_in> )?(?:check|confirm|确认).*", part)) and not states.search(part)

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 from planner_svc.rules.references import Reference
 from trodden_core.lexicon import Term, lexicon
-from trodden_core.lexicon.terms import is_han, units
+from trodden_core.lexicon.terms import is_han, spelling, units
 from trodden_core.text import normalize
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element
 
 SURE = 0.58
 """A lower grade names a candidate for a person to look at, and is never acted on."""
+PARTLY = 0.4
+"""One name holds the other, and that is not enough."""
 NEAR = 0.3
 TOGGLES = (tree_pb2.ROLE_CHECKBOX, tree_pb2.ROLE_RADIO, tree_pb2.ROLE_SWITCH)
 INPUTS = (tree_pb2.ROLE_FIELD, tree_pb2.ROLE_SELECT)
@@ -33,8 +35,12 @@ class Overlap:
 def overlap(asked: Sequence[Term], offered: Sequence[Term]) -> Overlap:
     asked, offered = _joined(asked, offered), _joined(offered, asked)
     shared, missing, quality = [], [], 1.0
+    # A word that is itself asked for does not also stand in for a related one.
+    spare = [other for other in offered if not any(term.same(other) for term in asked)]
     for term in asked:
-        likeness = max((_likeness(term, other) for other in offered), default=0.0)
+        likeness = max(
+            (_likeness(term, o) for o in offered if o in spare or term.same(o)), default=0.0
+        )
         if likeness:
             shared.append(term)
             quality = min(quality, likeness)
@@ -98,10 +104,6 @@ def telling(terms: Sequence[Term]) -> list[Term]:
     return [term for term in terms if not term.generic]
 
 
-def is_verb(term: Term) -> bool:
-    return any(term.concepts & lexicon().trait(t) for t in ("verb", "commits", "destructive"))
-
-
 def meaning(element: Element) -> str:
     """The words that say what the element does."""
     return element.label or element.icon_hint.replace("_", " ") or element.key
@@ -137,7 +139,7 @@ def _names(element: Element) -> Iterator[tuple[str, float]]:
 
 
 def _spelling(text: str) -> str:
-    return "".join(units(text)) or normalize(text)
+    return spelling(text) or normalize(text)
 
 
 def _grade(reference: Reference, name: str, element: Element, surroundings: Sequence[str]) -> float:
@@ -155,15 +157,15 @@ def _grade(reference: Reference, name: str, element: Element, surroundings: Sequ
     risky = element.role not in (*INPUTS, *TOGGLES) and words.commits(name)
     if words.opposed(reference.name, name) or not _says_the_verb(reference, asked, found):
         return NEAR
-    if (risky or reference.quoted) and found.quality == _INFLECTED:
+    least = NEAR if telling(found.missing) and telling(found.extra) else PARTLY
+    # "Following" and "Saved" are states, not ways to say "follow" and "save".
+    if found.quality == _INFLECTED and (risky or words.is_verb(asked[0])):
         return NEAR
-    if reference.quoted and (telling(found.missing) or found.quality == _RELATED):
-        return NEAR
+    if reference.quoted and (telling(found.missing) or found.quality < _SYNONYM):
+        return least
     lacking = _lacking(reference, found, element, surroundings)
     surplus = _surplus(reference, found, element, surroundings, risky)
-    if reference.command and is_verb(asked[0]) and found.quality == _INFLECTED:
-        return NEAR
-    return max(NEAR, 0.94 * found.quality * lacking * surplus)
+    return max(least, 0.94 * found.quality * lacking * surplus)
 
 
 def _ends_with(name: str, ending: str) -> bool:
@@ -172,7 +174,7 @@ def _ends_with(name: str, ending: str) -> bool:
 
 
 def _says_the_verb(reference: Reference, asked: Sequence[Term], found: Overlap) -> bool:
-    verb = next(filter(is_verb, asked), asked[0])
+    verb = next(filter(lexicon().is_verb, asked), asked[0])
     return not reference.command or verb not in found.missing
 
 
@@ -183,22 +185,28 @@ def _lacking(
     missing = telling(found.missing)
     if not missing:
         return 0.95 if found.missing else 1.0
-    acts = any(map(is_verb, found.shared)) or element.role in (*TOGGLES, *INPUTS)
-    if not acts and any(map(is_verb, missing)) and not element.icon_hint:
+    acts = any(map(lexicon().is_verb, found.shared)) or element.role in (*TOGGLES, *INPUTS)
+    if not acts and any(map(lexicon().is_verb, missing)) and not element.icon_hint:
         return 0.0
     wanted = " ".join(term.text for term in missing)
     own = [text for text in (*element.row, *element.aliases) if text != element.label]
+    named = any(term.text in reference.specific or term.text.isdigit() for term in missing)
     if fit := max((_covered(missing, text) for text in own), default=0.0):
-        return 0.8 + 0.14 * fit
+        # "Delete Fern" must not fall on "Fern food" once Fern is gone.
+        return (
+            0.0
+            if named and fit < 1 and lexicon().destructive(meaning(element))
+            else 0.8 + 0.14 * fit
+        )
     if lexicon().has_trait(wanted, "distinguishes"):
         return 0.0
-    if _covered(missing, f"{element.label} {element.key}"):
+    if _covered(missing, f"{element.label} {element.key}") and element.role != tree_pb2.ROLE_LINK:
         return 0.9
     if _covered(missing, " ; ".join([*own, element.section])):
         return 0.86
     if _covered(missing, " ; ".join([*own, element.section, *surroundings])):
         return 0.8
-    if any(term.text in reference.specific or term.text.isdigit() for term in missing):
+    if named:
         return 0.0
     if element.role in INPUTS:
         return 0.0 if reference.kind else 0.74
@@ -227,14 +235,16 @@ def _surplus(
     said = " ".join(term.text for term in extra)
     if risky:
         extra = [term for term in extra if "confirm" not in term.concepts]
-        if any(map(is_verb, extra)) or any(
+        if any(map(lexicon().is_verb, extra)) or any(
             t.concepts & words.trait("distinguishes") for t in extra
         ):
             return 0.0
     echoes = [*(anchor.text for anchor in reference.anchors)]
     if risky:
         echoes += [*surroundings, *(text for text in element.row if text != element.label)]
-    if not any(map(is_verb, extra)) and (not extra or _covered(extra, " ; ".join(echoes))):
+    if not any(map(lexicon().is_verb, extra)) and (
+        not extra or _covered(extra, " ; ".join(echoes))
+    ):
         return 0.9
     if risky or (element.role in INPUTS and words.has_trait(said, "distinguishes")):
         return 0.0

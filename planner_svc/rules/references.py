@@ -23,7 +23,7 @@ _RELATION = f"<{'|'.join(_RELATIONS)}>"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _NUMERALS = "一二三四五六七八九十"
 _ORDINAL = (
-    rf"(?:(?P<word>{'|'.join(_ORDINALS)}|tenth|last|final)\b(?! ?[\u3400-\u9fff])|(?P<digits>\d{{1,3}})(?:st|nd|rd|th)\b"
+    rf"(?:(?P<word>{'|'.join(_ORDINALS)}|tenth|last|final)\b(?! ?[^ -~]{{2}})|(?P<digits>\d{{1,3}})(?:st|nd|rd|th)\b"
     rf"|(?P<back>倒数)?第 ?(?P<numeral>[{_NUMERALS}]|\d{{1,3}}) ?[个条项件张篇位款首]?"
     r"|(?P<end>最后一?[个条项件张篇位款首]?)|首个)"
 )
@@ -70,7 +70,7 @@ def readings(wording: Wording, part: str, *, context: str = "") -> list[Referenc
 
 def commands(wording: Wording, clause: str, *, context: str = "") -> list[Reference]:
     """The readings of a clause whose own verb is what the control says, as in "Delete Old news"."""
-    found = [_named(wording, clause, Reference(command=True))] if atoms(clause) else []
+    found = [Reference(wording.value(clause), quoted=True, command=True)] if atoms(clause) else []
     text = without_purpose(clause)
     literal: list[str] = []
     for head, tails in [(clause, literal), *_splits(text, chinese=False)]:
@@ -88,6 +88,16 @@ def commands(wording: Wording, clause: str, *, context: str = "") -> list[Refere
 def without_purpose(text: str) -> str:
     why = pattern(r"[ ,，]*(?:<purpose>|(?<=\S )to <purpose_verb>)|[（(].*[)）]$").search(text, 1)
     return text[: why.start()] if why else text
+
+
+def repetitions(text: str) -> tuple[str, int]:
+    """The text without a closing "twice" or "3 times", and how many times that is."""
+    said = pattern(
+        r" ?(?:(twice|两次)|(\d{1,2}) ?(?:times|次)|once|a bit|a little|一[下次])$"
+    ).search(text)
+    if not said:
+        return text, 1
+    return text[: said.start()], 2 if said[1] else max(1, int(said[2] or 1))
 
 
 def bare(text: str) -> str:
@@ -137,8 +147,8 @@ def _heads(wording: Wording, head: str) -> Iterator[Reference]:
 def _kinds(wording: Wording, head: str, reference: Reference) -> Iterator[Reference]:
     if head and not (_kind(head) and (reference.ordinal or reference.places)):
         yield _named(wording, head, reference)
-    ending = whole(rf"(.*?) ?({_KIND})s?", head) or whole(
-        rf"(.*?) ?({_KIND})", head[:-1] * head.endswith("s")
+    ending = whole(rf"(.*?) ?({_KIND})", head) or whole(
+        rf"(.*?) ?({_KIND})", head.removesuffix("s")
     )
     starting = whole(rf"({_KIND}) ?(.+)", head)
     if ending:
@@ -169,7 +179,11 @@ def _marked(wording: Wording, head: str, reference: Reference) -> Iterator[Refer
         return
     for mark in marks:
         rest = trim(head.replace(mark, " ", 1))
-        if pattern(_ORDINAL).search(rest):
+        # In 'the menu of “Drafts”' the quotation says where, and not what.
+        owner = pattern(r"<beside|below|above> |\b(?:of|in|for|from|on|to) ").search(
+            head.partition(mark)[0]
+        )
+        if owner or whole(".*的[^ -~]+", head.partition(mark)[2]) or pattern(_ORDINAL).search(rest):
             continue
         if rest and (is_atom(mark) or not (re.search(r"\d", rest) or _changes_meaning(rest))):
             doubt = 0.04 if is_atom(mark) else 0.22

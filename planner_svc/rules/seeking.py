@@ -19,14 +19,25 @@ _MENU_WORDS = _MENUS | {"action", "open", "show", "expand"}
 
 
 def seek(turn: Turn, readings: Sequence[Reference]) -> Decision | None:
-    if turn.screen.loading or turn.screen.blank or turn.request.budget == 1:
-        return None
-    return _open(turn, _named_holders(turn, readings)) or scroll(turn) or _open(turn, _menus(turn))
+    return _open(turn, _named_holders(turn, readings)) or scroll(turn) or behind_menus(turn)
+
+
+def behind_menus(turn: Turn) -> Decision | None:
+    return _open(turn, _menus(turn))
+
+
+def _may_look(turn: Turn) -> bool:
+    return not (turn.screen.loading or turn.screen.blank or turn.request.budget == 1)
 
 
 def scroll(turn: Turn) -> Decision | None:
-    """Down until nothing changes, then up."""
-    if not turn.screen.scrollable or turn.screen.whole_page or turn.screen.loading:
+    """Puts the keyboard away, then goes down until nothing changes, then up."""
+    if turn.screen.whole_page or not _may_look(turn):
+        return None
+    if turn.screen.keyboard and not any(m.action.HasField("hide_keyboard") for m in turn.looking):
+        action = Action(hide_keyboard=Action.HideKeyboard())
+        return propose(action, None, "the target may be under the keyboard", reveals=True)
+    if not turn.screen.scrollable:
         return None
     spent = {
         move.action.scroll.direction
@@ -42,7 +53,7 @@ def scroll(turn: Turn) -> Decision | None:
 
 def _open(turn: Turn, holders: Sequence[Match]) -> Decision | None:
     tried = {element.id for element in turn.opened}
-    for holder in holders if len(tried) < _MAX_OPENED else ():
+    for holder in holders if len(tried) < _MAX_OPENED and _may_look(turn) else ():
         state = holder.element.state
         if holder.element.id not in tried and not (state.expanded or state.disabled):
             reason = f"the target may be behind the {describe_element(holder.element)}"

@@ -1,17 +1,18 @@
 """Finds the element that an assertion is about."""
 
-from planner_svc.rules.finding import Match, Search, is_kind
+from planner_svc.rules.finding import Match, Search
+from planner_svc.rules.kinds import VALUED, is_kind
 from planner_svc.rules.matching import INPUTS, NEAR, TOGGLES
 from planner_svc.rules.references import readings
 from planner_svc.rules.wording import MAX_LENGTH, Wording
 from trodden_core.describe import describe_element
+from trodden_core.text import same
 from trodden_core.v1 import check_pb2, tree_pb2
 from trodden_core.v1.planner_pb2 import LocateRequest, LocateResponse
 from trodden_core.v1.screen_pb2 import Element
 
 _TICKED = (check_pb2.CONDITION_CHECKED, check_pb2.CONDITION_UNCHECKED)
 _CONTROLS = ("button", "link", "tab", "icon")
-_VALUED = ("field", "multiline", "search_field", "dropdown", "toggle")
 _CERTAIN = 0.66
 
 
@@ -32,18 +33,13 @@ def locate(request: LocateRequest) -> LocateResponse:
         return 0.0
 
     def is_sure(match: Match) -> bool:
-        return match.grade >= _CERTAIN and (
-            match.grade > 0.95
-            and not _is_title(match.element)
-            and not described[0].kind
-            and _is_literal(match, described[0].name)
-            or _can_be(match.element, kind)
-        )
+        literal = same(match.element.label, wording.value(wording.text))
+        return literal or (match.grade >= _CERTAIN and _can_be(match.element, kind))
 
     finding = Search(request.screen, bias=bias).find(described)
     sure = [match for match in finding.best if is_sure(match)]
-    if finding.one in sure:
-        sure = [finding.one] if finding.one else sure
+    if finding.one and finding.one in sure:
+        sure = [finding.one]
     doubtful = [
         match
         for match in (*finding.best, *finding.near)
@@ -58,16 +54,12 @@ def locate(request: LocateRequest) -> LocateResponse:
     )
 
 
-def _is_literal(match: Match, description: str) -> bool:
-    return match.element.label.casefold() == description.casefold()
-
-
 def _is_title(element: Element) -> bool:
     return element.role == tree_pb2.ROLE_HEADING and not element.interactive
 
 
 def _can_be(element: Element, kind: str) -> bool:
-    if kind in _VALUED:
+    if kind in VALUED:
         return is_kind(element, kind) or (kind == "multiline" and element.role in INPUTS)
     if kind in _CONTROLS:
         usable = element.interactive or element.state.disabled or is_kind(element, kind)
@@ -79,4 +71,4 @@ def _may_be(element: Element, kind: str) -> bool:
     """Apps make buttons of plain text, but not of a heading, and no field is a button."""
     if kind in _CONTROLS:
         return element.role not in INPUTS and not _is_title(element)
-    return kind not in _VALUED or element.interactive
+    return kind not in VALUED or element.interactive

@@ -1,16 +1,16 @@
 """Carries out a clause that touches one control: a tap, a choice, a toggle."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from planner_svc.rules import answers, layout
-from planner_svc.rules.clauses import Clause
-from planner_svc.rules.finding import Finding, Match, Search
-from planner_svc.rules.matching import INPUTS, NEAR, TOGGLES, grade, is_verb, meaning
+from planner_svc.rules.clauses import Clause, begins_with_action
+from planner_svc.rules.finding import Finding, Match
+from planner_svc.rules.kinds import option, sends_form
+from planner_svc.rules.matching import INPUTS, NEAR, TOGGLES, grade, meaning
 from planner_svc.rules.references import Reference, commands, readings, without_purpose
 from planner_svc.rules.seeking import seek
-from planner_svc.rules.turn import Decision, Turn, done, propose, tap, unsure
+from planner_svc.rules.turn import Decision, Turn, done, propose, tap, toggle, unsure
 from planner_svc.rules.wording import atoms, whole, without_atoms
 from trodden_core.describe import describe_element
 from trodden_core.lexicon import lexicon
@@ -23,6 +23,7 @@ from trodden_core.v1.screen_pb2 import Element
 
 _POINTING = ("tap", "visit", "choose", "expand", "long_press")
 _SWITCHING = ("check", "uncheck", "flip")
+_SENT_BY_ENTER = frozenset({"add", "send", "submit"})
 
 
 @dataclass(frozen=True)
@@ -32,15 +33,21 @@ class Touch:
     after: Element | None = None
     """The field that was just filled, whose form this touch sends."""
 
-    @property
+    @cached_property
     def words(self) -> str:
         return self.turn.wording.value(without_purpose(self.clause.text))
 
+    @property
+    def may_need_no_action(self) -> bool:
+        return self.clause.verb == "visit"
+
     def is_done_by(self, move: Move) -> bool:
         kind = move.action.WhichOneof("kind")
-        if kind not in ("tap", "long_press", "toggle", "select", "press_key"):
-            return False
-        if not self.turn.request.takeover or kind != "tap":
+        if kind != "tap":
+            return kind in ("long_press", "toggle", "select") or bool(
+                kind == "press_key" and self.after
+            )
+        if not (self.turn.request.takeover or self.may_need_no_action):
             return True
         # A replayed tap may have been on the way to the target, such as on a menu.
         return any(
@@ -49,209 +56,174 @@ class Touch:
 
     @cached_property
     def readings(self) -> list[Reference]:
+        """What the control may say: the verb's object, or the verb itself."""
         wording, clause = self.turn.wording, self.clause
+
+        def read(part: str) -> list[Reference]:
+            return readings(wording, part, context=clause.context)
+
         as_command = commands(wording, clause.text, context=clause.context)
+        if not (clause.verb or begins_with_action(clause.text) or clause.text[:1] in "用使以给"):
+            return [*read(clause.text), *as_command]
+        # "Save button" has no verb, though it begins with one.
+        as_thing = [
+            replace(r, command=bool(r.name) and not r.quoted)
+            for r in read(clause.text)
+            if r.kind not in ("", "row") and not r.doubt
+        ]
         if clause.verb in (*_POINTING, *_SWITCHING) and clause.rest:
-            as_object = readings(wording, clause.rest, context=clause.context)
-            return [*as_object, *(as_command if clause.verb != "long_press" else ())]
-        terms = lexicon().terms(without_atoms(clause.text))
-        means = whole(
-            r".+? (?:with|using|via|by (?:tapping|clicking|pressing|choosing)) (.+)", clause.text
+            return [*read(clause.rest), *as_command, *as_thing]
+        means = whole(r".+? <by_means> (.+)", clause.text)
+        tools = (
+            [r for r in read(means[1]) if r.quoted or r.kind or begins_with_action(r.name)]
+            if means
+            else []
         )
-        tool = readings(wording, means[1], context=clause.context) if means else []
-        tool = [r for r in tool if r.quoted or r.kind or any(map(is_verb, lexicon().terms(r.name)))]
-        described = readings(wording, clause.text, context=clause.context)
-        if (
-            clause.verb
-            or any(map(is_verb, terms[:1]))
-            or clause.text.startswith(tuple("把将用使给"))
-        ):
-            described = [replace(r, command=not r.quoted) for r in described if r.kind and r.name]
-            return [*as_command, *tool, *described]
-        return [*described, *as_command]
+        return [*as_command, *tools, *as_thing]
 
     def decide(self) -> Decision:
-        turn, finding = self.turn, self.find()
-        if self.clause.verb in _SWITCHING or (
-            self.clause.verb == "visit" and self.words.startswith("打开")
-        ):
-            if decision := self._switch(finding):
-                return decision
-        if decision := self._choose_option(finding) or self._already_there(finding):
-            return decision
-        if target := finding.one:
-            return self._touch(target)
+        turn = self.turn
+        finding = turn.search(self._allowed, self._bias).find(self.readings)
+        special = (
+            self._switch(finding) or self._choose_option(finding) or self._already_there(finding)
+        )
+        if special:
+            return special
+        if finding.one:
+            return self._touch(finding.one)
         if finding.best:
             return unsure(self.words, finding)
-        if target := answers.implied(turn, self.words, self.after):
-            return tap(target, f'the {describe_element(target.element)} answers "{self.words}"')
-        return seek(turn, self.readings) or unsure(self.words, finding)
-
-    def find(self) -> Finding:
-        finding = self.turn.search(self._allowed, self._bias).find(self.readings)
-        if answers.confirms(self.words) and self.clause.verb not in _POINTING:
-            # "Confirm the deletion" never means the button that asked for it.
-            sure = [m for m in finding.best if m.element.interactive]
-            return Finding(sure, finding.near)
-        return finding
+        if self.clause.verb not in _POINTING or self.after:
+            if implied := answers.implied(turn, self.words, self.after):
+                return self._touch(implied)
+        return self._enter() or seek(turn, self.readings) or unsure(self.words, finding)
 
     def _allowed(self, element: Element) -> bool:
         if any(element.id == opener.id for opener in self.turn.opened):
             return False
+        if not element.interactive:
+            is_title = element.label in self.turn.screen.titles[:1]
+            named = any(same(r.name, element.label) and not r.command for r in self.readings)
+            if (is_title or self.after or answers.confirms(self.words)) and not named:
+                return False
         if self.after and element.role in INPUTS:
-            return False
-        is_title = not element.interactive and element.label in self.turn.screen.titles[:1]
-        if is_title and not any(same(r.name, element.label) for r in self.readings):
             return False
         return element.role in TOGGLES or not lexicon().opposed(self.words, meaning(element))
 
     def _bias(self, element: Element) -> float:
-        sends = element.input_type == "submit" or (
-            element.role == tree_pb2.ROLE_BUTTON and not element.navigation
-        )
+        """What settles a tie between namesakes, such as a Log in link and a Log in button."""
+        verb, screen = self.clause.verb, self.turn.screen
         if self.after:
             beside = element.form == self.after.form and element.y >= self.after.y - 0.03
-            return 0.08 * sends + 0.08 * beside - 0.3 * (not element.interactive)
-        if self.clause.verb == "visit":
+            return 0.08 * sends_form(element, screen) + 0.08 * beside
+        if verb == "visit":
             return -0.08 * (element.input_type == "submit" or element.role in (*INPUTS, *TOGGLES))
-        if self.clause.verb == "expand":
+        if verb == "expand":
             says_so = lexicon().concepts(f"{element.label} {element.icon_hint}") & {
                 "expand",
                 "collapse",
             }
             return 0.12 * bool(says_so or element.state.HasField("expanded"))
-        if self.clause.verb in _SWITCHING:
+        if verb in _SWITCHING:
             return 0.1 * (element.role in TOGGLES)
-        filled = any(
-            e.form == element.form and e.value
-            for e in self.turn.screen.elements
-            if e.role == tree_pb2.ROLE_FIELD
-        )
-        return 0.05 * (
-            sends and filled and lexicon().has_trait(element.label, "submits")
-        ) - 0.04 * (element.role == tree_pb2.ROLE_FIELD)
+        if element.role in (tree_pb2.ROLE_FIELD, *TOGGLES):
+            return -0.04
+        typed = (e for e in screen.elements if e.role == tree_pb2.ROLE_FIELD and e.value)
+        return 0.05 * (sends_form(element, screen) and any(e.form == element.form for e in typed))
 
     def _touch(self, target: Match) -> Decision:
-        element = target.element
+        element, verb = target.element, self.clause.verb
         reason = f'the {describe_element(element)} fits "{self.words}"'
-        if self.clause.verb == "long_press":
+        if verb == "long_press":
             return propose(Action(long_press=Action.LongPress()), target, reason)
-        if (
-            element.role in TOGGLES
-            and self.clause.verb in ("choose", "")
-            and not element.state.checked
-        ):
-            return propose(Action(toggle=Action.Toggle(checked=True)), target, reason)
-        if element.role in TOGGLES and self.clause.verb == "choose":
-            return propose(Action(toggle=Action.Toggle(checked=True)), target, reason)
+        agrees = not verb and answers.confirms(self.words)
+        if element.role in TOGGLES and (agrees or verb in ("choose", "check", "uncheck")):
+            return toggle(target, verb != "uncheck", reason)
+        if element.role == tree_pb2.ROLE_SWITCH and self.words.startswith("打开"):
+            return toggle(target, True, reason)
         return tap(target, reason)
 
     def _switch(self, finding: Finding) -> Decision | None:
         """A toggle that is named, or that stands beside what is named."""
-        verb, turn = self.clause.verb, self.turn
+        if self.clause.verb not in _SWITCHING:
+            return None
         objects = [reference for reference in self.readings if not reference.command]
-        toggles = turn.search(lambda e: e.role in TOGGLES).find(objects)
-        if verb == "visit" and (not toggles.best or toggles.score < finding.score):
-            return None
-        if (
-            toggles.best
-            and toggles.best[0].grade >= max((m.grade for m in finding.best), default=0) - 0.15
-        ):
-            target = toggles.one
-            if not target:
-                return unsure(self.words, toggles)
-        else:
-            named = finding.one
-            target = _toggle_beside(turn, named) if named else None
-            if not target:
-                return self._without_toggle(finding)
-        if verb == "flip":
-            return tap(target, f'the {describe_element(target.element)} fits "{self.words}"')
-        action = Action(toggle=Action.Toggle(checked=verb != "uncheck"))
-        return propose(
-            action, target, f'the {describe_element(target.element)} fits "{self.words}"'
-        )
-
-    def _without_toggle(self, finding: Finding) -> Decision | None:
-        """With no state to read, only a control that itself says "disable" surely turns off."""
-        if self.clause.verb != "uncheck" or not finding.best:
-            return None
-        said = Search(self.turn.screen, self.turn.usable).find(
-            [r for r in self.readings if r.command]
-        )
-        if said.one:
+        toggles = self.turn.search(lambda element: element.role in TOGGLES).find(objects)
+        said = self.turn.search(self._allowed).find([r for r in self.readings if r.command])
+        best_named = max((match.grade for match in finding.best), default=0.0)
+        if toggles.best and toggles.best[0].grade >= best_named - 0.15:
+            return self._touch(toggles.one) if toggles.one else unsure(self.words, toggles)
+        if said.one and said.one.element.interactive:
             return self._touch(said.one)
-        if target := answers.implied(self.turn, self.words, None):
-            return self._touch(target)
-        return unsure(self.words, Finding((), finding.best))
+        if beside := finding.one and _toggle_beside(self.turn, finding.one):
+            return self._touch(beside)
+        if self.clause.verb == "uncheck" and finding.best:
+            # With no state to read, a tap might as well turn it on.
+            closes = answers.implied(self.turn, self.words, None)
+            return self._touch(closes) if closes else unsure(self.words, Finding((), finding.best))
+        return None
 
     def _choose_option(self, finding: Finding) -> Decision | None:
         """An option of a native select, which is no element of the screen."""
-        for reference in self.readings:
-            if reference.command or not reference.name:
-                continue
-            if not reference.anchors and any(
-                m.grade > 0.9 and m.element.role != tree_pb2.ROLE_SELECT and m.element.interactive
-                for m in finding.best
+        shown = any(
+            m.grade > 0.9 and m.element.interactive and m.element.role not in INPUTS
+            for m in finding.best
+        )
+        for reference in () if shown or self.clause.verb == "visit" else self.readings:
+            if (
+                reference.name
+                and not reference.command
+                and (selects := self._offering(reference)).best
             ):
-                continue
-            selects = self.turn.controls(lambda e, name=reference.name: option(e, name))  # type: ignore[misc]
-            if len(selects) > 1:
-                ids = {select.element.id for select in selects}
-                named = [Reference(anchor.text) for anchor in reference.anchors]
-                selects = (
-                    list(self.turn.search(lambda e, ids=ids: e.id in ids).find(named).best)
-                    or selects
-                )  # type: ignore[misc]
-            if len(selects) > 1:
-                return unsure(self.words, Finding(selects))
-            if selects:
-                chosen = option(selects[0].element, reference.name)
-                action = Action(select=Action.Select(option=self._as_written(chosen)))
-                return propose(action, selects[0], f'"{chosen}" is one of its options')
+                if not selects.one:
+                    return unsure(self.words, selects)
+                chosen = option(selects.one.element, reference.name)
+                wording = self.turn.wording
+                quoted = (a for a in atoms(self.clause.text) if same(wording.value(a), chosen))
+                written = next(map(wording.template, quoted), escape(chosen))
+                action = Action(select=Action.Select(option=written))
+                return propose(action, selects.one, f'"{chosen}" is one of its options')
         return None
 
-    def _as_written(self, text: str) -> str:
-        wording = self.turn.wording
-        quoted = (
-            wording.template(a) for a in atoms(self.clause.text) if same(wording.value(a), text)
+    def _offering(self, reference: Reference) -> Finding:
+        def offers(element: Element) -> bool:
+            return bool(option(element, reference.name))
+
+        named = self.turn.search(offers).find(
+            [Reference(a.text) for a in reference.anchors if a.text]
         )
-        return next(quoted, escape(text))
+        return named if named.best else Finding(self.turn.controls(offers))
 
     def _already_there(self, finding: Finding) -> Decision | None:
         """On the log-in page, "go to the log-in page" must not send its empty form."""
-        titles = self.turn.screen.titles
-        if self.clause.verb != "visit" or not titles or self.turn.screen.HasField("dialog"):
+        screen = self.turn.screen
+        if self.clause.verb != "visit" or not screen.titles or screen.HasField("dialog"):
             return None
-        if any(
-            m.element.interactive and not _sends_form(self.turn, m.element) for m in finding.best
-        ):
+        if any(m.element.interactive and not sends_form(m.element, screen) for m in finding.best):
             return None
-        title = Element(label=titles[0])
+        title = Element(label=screen.titles[0])
         plain = [r for r in self.readings if not (r.command or r.kind or r.anchors or r.ordinal)]
         if any(grade(reference, title, ()) > 0.8 for reference in plain):
-            return done(f'the screen is already "{titles[0]}"')
+            return done(f'the screen is already "{title.label}"')
         return None
 
-
-def option(element: Element, wanted: str) -> str:
-    """The one option of a native select that says what is wanted, else ""."""
-    options: Sequence[str] = element.options
-    fitting = [text for text in options if same(text, wanted)] or [
-        text for text in options if lexicon().same_meaning(text, wanted)
-    ]
-    return fitting[0] if len(set(fitting)) == 1 else ""
-
-
-def _sends_form(turn: Turn, element: Element) -> bool:
-    under_a_field = any(e.role in INPUTS and e.y < element.y for e in turn.screen.elements)
-    button = element.role == tree_pb2.ROLE_BUTTON and not element.navigation
-    return button and under_a_field and lexicon().commits(element.label)
+    def _enter(self) -> Decision | None:
+        """Only a search or a lone field is sent by Enter: a form that lost its button is broken."""
+        field = self.after
+        if field is None or self.clause.verb == "tap" or field.input_type == "multiline":
+            return None
+        asked = lexicon().concepts(without_atoms(self.clause.text))
+        fields = self.turn.controls(
+            lambda e: e.role == tree_pb2.ROLE_FIELD and e.form == field.form
+        )
+        if not ("search" in asked or (len(fields) == 1 and asked & _SENT_BY_ENTER)):
+            return None
+        target = next((match for match in fields if match.element.id == field.id), None)
+        action = Action(press_key=Action.PressKey(key="enter"))
+        return propose(action, target, "the field has no button, so Enter sends it")
 
 
 def _toggle_beside(turn: Turn, named: Match) -> Match | None:
-    if named.element.role in TOGGLES:
-        return named
     beside = turn.controls(
         lambda e: (
             e.role in TOGGLES

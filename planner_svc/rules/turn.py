@@ -8,7 +8,7 @@ from planner_svc.rules.wording import Wording
 from trodden_core.describe import describe_element
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.action_pb2 import Action
-from trodden_core.v1.screen_pb2 import Element
+from trodden_core.v1.screen_pb2 import Element, Screen
 
 Decision = pb.PlanNextResponse
 _CANDIDATES = 5
@@ -31,6 +31,12 @@ class Turn:
     def opened(self) -> list[Element]:
         return [move.element for move in self.looking if move.action.HasField("tap")]
 
+    @cached_property
+    def seen(self) -> Screen:
+        """What is here or was acted on, so that a clause reads the same throughout its step."""
+        touched = (move.element for move in self.history if move.HasField("element"))
+        return Screen(elements=[*self.screen.elements, *touched])
+
     def usable(self, element: Element) -> bool:
         return element.id not in self.request.excluded
 
@@ -50,10 +56,10 @@ class Turn:
 
 
 def propose(
-    action: Action, target: Match | None, reason: str, *, reveals: bool = False, last: bool = True
+    action: Action, target: Match | None, reason: str, *, reveals: bool = False
 ) -> Decision:
-    """`last` says that the action ends its own task; the step may hold more tasks."""
-    proposal = pb.Proposal(action=action, reveals=reveals, last=last and not reveals)
+    """It is the last of its own task; planning takes that back if more tasks follow."""
+    proposal = pb.Proposal(action=action, reveals=reveals, last=not reveals)
     if target:
         proposal.element, proposal.row = target.index, target.row
         proposal.positional = target.positional
@@ -62,6 +68,10 @@ def propose(
 
 def tap(target: Match, reason: str, *, reveals: bool = False) -> Decision:
     return propose(Action(tap=Action.Tap()), target, reason, reveals=reveals)
+
+
+def toggle(target: Match, checked: bool, reason: str) -> Decision:
+    return propose(Action(toggle=Action.Toggle(checked=checked)), target, reason)
 
 
 def done(reason: str) -> Decision:

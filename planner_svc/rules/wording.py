@@ -83,6 +83,10 @@ def whole(source: str, text: str) -> re.Match[str] | None:
     return pattern(source).fullmatch(text)
 
 
+def first_of(text: str, *sources: str) -> re.Match[str] | None:
+    return next(filter(None, (whole(source, text) for source in sources)), None)
+
+
 @lru_cache(maxsize=1024)
 def _compiled(words: Lexicon, source: str) -> re.Pattern[str]:
     def any_phrase(slot: re.Match[str]) -> str:
@@ -95,7 +99,7 @@ def _compiled(words: Lexicon, source: str) -> re.Pattern[str]:
 
     # A group's name also stands in angle brackets, after "?P".
     expanded = re.sub(rf"(?<!\?P){_SLOT.pattern}", any_phrase, source)
-    return re.compile(expanded.replace("§", ATOM), re.IGNORECASE | re.ASCII)
+    return re.compile(expanded.replace("§", f"(?-i:{ATOM})"), re.IGNORECASE | re.ASCII)
 
 
 def _spellings(phrase: str) -> str:

@@ -65,6 +65,10 @@ class Lexicon:
         """Whether tapping a control with this label may change data."""
         return self.destructive(text) or self.has_trait(text, "commits")
 
+    def is_verb(self, term: Term) -> bool:
+        """Whether it says what to do rather than naming a thing."""
+        return any(term.concepts & self._traits[t] for t in ("verb", "commits", "destructive"))
+
     def sounds_like_error(self, text: str) -> bool:
         return self.has_trait(text, "error")
 

@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
-HAN = "\u3400-\u9fff"
 _CAMEL = re.compile(r"(?<=[A-Za-z][a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _APOSTROPHE = re.compile(r"(?<=[a-z])['’](?:s\b)?")
-_UNIT = re.compile(rf"[{HAN}]|\d+|[^\W\d_{HAN}]+")
+_UNIT = re.compile(r"[\u3400-\u9fff]|\d+|[^\W\d_\u3400-\u9fff]+")
 _NOT_PLURAL = ("ss", "us", "is", "news", "ios", "sms", "gps", "always")
 _DOUBLED = re.compile(r"([bdgmnprt])\1$")
 
@@ -30,10 +30,16 @@ def is_han(text: str) -> bool:
     return "\u3400" <= text[:1] <= "\u9fff"
 
 
+@lru_cache(maxsize=16384)
 def units(text: str) -> tuple[str, ...]:
     """Singular lower-case words, numbers and single Chinese characters."""
     plain = _CAMEL.sub(" ", unicodedata.normalize("NFKC", text)).casefold()
     return tuple(map(_singular, _UNIT.findall(_APOSTROPHE.sub("", plain))))
+
+
+def spelling(text: str) -> str:
+    """The text without its case, spaces, punctuation and plural endings."""
+    return "".join(units(text))
 
 
 def _singular(word: str) -> str:

@@ -6,8 +6,9 @@ grammar:
   # Around a clause
   lead_in: please, now, first, firstly, then, next, finally, lastly, also, just, and, after that, afterwards, try to, attempt to, i want to, i need to, we, i, you, the user, user, the tester, should, can, 请, 先, 首先, 然后, 接着, 再, 最后, 随后, 之后, 尝试, 试着, 用户, 帮我, 直接
   then: and then, and, then, after that, afterwards, and finally, 并且, 并, 然后, 然后再, 之后, 以后, 接着, 随后, 最后, 再, 后, 后再, 且
-  purpose: in order to, so that, so as to, so i can, so you can, which, because, 以便, 以此, 用于, 从而, 为了
+  purpose: in order to, so that, so as to, so i can, so you can, which, because, 以便, 以此, 用于, 从而, 为了, will, which will, that will
   purpose_verb: proceed, continue, go, open, view, see, show, reveal, display, access, navigate, return, get, begin, start, initiate, complete, finish, confirm, submit, save, select, choose, enter, type, input, focus, activate, enable, disable, dismiss, close, expand, collapse, add, create, remove, delete, clear, edit, change, set, switch, toggle, find, search, check, verify, bring, move, make, apply, log, sign, send, launch, exit, leave, skip, cancel, accept, allow, update, manage, explore, browse, load, trigger, advance, review, reach, perform, increase, decrease, place, play, turn, filter, sort, share, look, locate, prepare, ensure, acknowledge, hide, configure, customize, adjust, use, mark, pick, read, learn, try
+  by_means: with, using, via, as, by tapping, by clicking, by pressing, by choosing, 用, 以, 通过
   article: the, a, an, my, your, our, its, this, that, their, another, some, 一个, 这个, 那个, 该
   # Verbs
   tap: tap, tap on, click, click on, press, press on, hit, touch, push, use, 点击, 点一下, 点按, 单击, 轻点, 轻触, 按下, 按一下, 点, 按

@@ -58,9 +58,8 @@ related:
   action: more
   account: profile, user, username
   profile: account, avatar
-  username: user, account, log_in
+  username: user, account
   user: username, account
-  log_in: username
   keyword: search
   info: details, about
   details: info

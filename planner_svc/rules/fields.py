@@ -1,0 +1,163 @@
+"""Decides which field each of a step's values belongs in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from planner_svc.rules import layout
+from planner_svc.rules.entries import Entry
+from planner_svc.rules.finding import Finding, Match
+from planner_svc.rules.kinds import is_kind
+from planner_svc.rules.matching import INPUTS, SURE, TOGGLES, holds, meaning, telling
+from planner_svc.rules.references import Anchor, Reference, readings
+from planner_svc.rules.turn import Turn
+from planner_svc.rules.wording import whole
+from trodden_core.lexicon import lexicon
+from trodden_core.text import normalize
+from trodden_core.v1 import tree_pb2
+from trodden_core.v1.screen_pb2 import Element
+
+_SEARCHING = frozenset({"search", "keyword", "filter"})
+_ANY_WORDS = _SEARCHING | {"name", "title"}
+"""Kinds of value that a lone field may take whatever it is called."""
+
+
+def truth(value: str) -> bool | None:
+    if whole("<affirmative>", value):
+        return True
+    return False if whole("<negative>", value) else None
+
+
+@dataclass(frozen=True)
+class Fields:
+    turn: Turn
+    words: str
+    taken: Sequence[Element]
+    """Fields that already have a value of this step."""
+
+    def assign(self, entries: Sequence[Entry]) -> dict[int, Match]:
+        """A field for as many entries as possible, by index, the surest pair first."""
+        assigned: dict[int, Match] = {}
+        fields, waiting = self, dict(enumerate(entries))
+        while found := {at: m for at, e in waiting.items() if (m := fields.find(e).one)}:
+            surest = max(found, key=lambda at: found[at].score)
+            assigned[surest] = found[surest]
+            del waiting[surest]
+            fields = replace(fields, taken=[*fields.taken, found[surest].element])
+        for at, entry in waiting.items() if len(waiting) == 1 else ():
+            if only := fields._identity(entry) or fields._only_one(entry):
+                assigned[at] = only
+        return assigned
+
+    def described(self, entry: Entry) -> list[Reference]:
+        found = readings(self.turn.wording, entry.field) if entry.field else []
+        # A data key is set aside like a quotation, but says what a field means, not what it shows.
+        return [r if entry.said else replace(r, quoted=False) for r in found]
+
+    def find(self, entry: Entry) -> Finding:
+        value, described = self.turn.wording.fill(entry.value), self.described(entry)
+        roles = INPUTS if truth(value) is None else (*INPUTS, *TOGGLES)
+        form = self.taken[-1].form if self.taken else None
+        search = self.turn.search(
+            lambda e: e.role in roles and self._is_free(e),
+            lambda e: 0.04 * (e.form == form) + 0.01 * e.state.focused,
+        )
+        finding = search.find(described)
+        if not finding.one and entry.also and not any(r.kind and r.name for r in described):
+            also = search.find(readings(self.turn.wording, entry.also))
+            finding = also if also.one else finding
+        if finding.best or not described:
+            return finding
+        found = self._choice(value, described) or self._by_caption(described)
+        return Finding([found]) if found else finding
+
+    def _is_free(self, element: Element) -> bool:
+        return all(element.id != other.id for other in self.taken)
+
+    def _choice(self, value: str, described: Sequence[Reference]) -> Match | None:
+        """One of a group of radio buttons or chips, under a caption that the entry names."""
+        captions = [Anchor(r.name, "below", firm=True) for r in described if r.name]
+        search = self.turn.search(
+            lambda e: e.interactive and e.role not in INPUTS and not lexicon().commits(e.label)
+        )
+        chosen = search.find([Reference(value, quoted=True, anchors=(c,)) for c in captions]).one
+        return chosen if chosen and chosen.grade > 0.85 else None
+
+    def _by_caption(self, described: Sequence[Reference]) -> Match | None:
+        """A field that does not itself say what it is for, close to a text that does."""
+        said = {name for r in described for name in (r.name, *(a.text for a in r.anchors))}
+        names = [name for name in said if telling(lexicon().terms(name))]
+        fields = self.turn.controls(lambda element: element.role in INPUTS)
+        in_use = {normalize(field.element.label) for field in fields}
+        nearest = [
+            _nearest(caption, fields)
+            for caption in self.turn.screen.elements
+            if not caption.interactive and normalize(caption.label.rstrip(":：")) not in in_use
+            if any(holds(caption.label, name) for name in names)
+        ]
+        vague = [f for f in fields if f in nearest and not _kinds_taken(f.element)]
+        free = [replace(field, score=SURE) for field in vague if self._is_free(field.element)]
+        return free[0] if len(free) == 1 else None
+
+    def _text_fields(self) -> list[Match]:
+        return self.turn.controls(
+            lambda e: e.role == tree_pb2.ROLE_FIELD and self._is_free(e) and not e.state.read_only
+        )
+
+    def _identity(self, entry: Entry) -> Match | None:
+        """Who logs in goes into the one field beside the password, whatever that is called."""
+        known, said = lexicon(), self.turn.wording.value(entry.field)
+        forms = {e.form for e in self.turn.seen.elements if e.input_type == "password"}
+        others = [
+            match
+            for match in self._text_fields()
+            if match.element.form in forms and match.element.input_type != "password"
+            if not is_kind(match.element, "search_field")
+        ]
+        if len(others) != 1 or not known.has_trait(said, "identity"):
+            return None
+        element = others[0].element
+        asked, offered = known.concepts(said), known.concepts(meaning(element))
+        if asked & {"email", "phone"} and offered & {"email", "phone"}:
+            return None
+        return others[0] if offered & known.trait("identity") or not element.label else None
+
+    def _only_one(self, entry: Entry) -> Match | None:
+        """The screen's one field, unless the intent names another or it is for something else."""
+        known, said = lexicon(), self.turn.wording.value(entry.field)
+        free = [] if self.taken else self._text_fields()
+        if not said:
+            free = [match for match in free if match.element.state.focused] or free
+        if not known.concepts(f"{said} {self.words}") & _SEARCHING:
+            plain = [match for match in free if not is_kind(match.element, "search_field")]
+            free = (
+                plain
+                if said or len(free) > 1 and not any(m.element.state.focused for m in free)
+                else free
+            )
+        if len(free) != 1 or not said:
+            return free[0] if len(free) == 1 else None
+        asked, offered = known.concepts(said) & known.trait("datum"), _kinds_taken(free[0].element)
+        if "password" in asked ^ offered:
+            return None
+        if not free[0].element.label:
+            return free[0]
+        named = any(r.name and (r.kind or r.specific or r.quoted) for r in self.described(entry))
+        return (
+            free[0] if not named and asked | (offered if asked else set()) <= _ANY_WORDS else None
+        )
+
+
+def _kinds_taken(field: Element) -> frozenset[str]:
+    return lexicon().concepts(f"{field.label} {field.input_type}") & lexicon().trait("datum")
+
+
+def _nearest(caption: Element, fields: Sequence[Match]) -> Match | None:
+    """The nearest field on the caption's line or within two lines of it."""
+
+    def distance(field: Match) -> float:
+        across, down = layout.gap(caption, field.element)
+        above = field.element.y < caption.y and not layout.level(caption, field.element)
+        return across / 2 + down * (4 if above else 1)
+
+    reach = 2 * (caption.bounds.bottom - caption.bounds.top)
+    return min((field for field in fields if distance(field) <= reach), key=distance, default=None)

@@ -1,0 +1,172 @@
+"""Puts a step's values into a form, going to the form first if it is not on the screen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from planner_svc.rules.entries import Entry
+from planner_svc.rules.fields import Fields, truth
+from planner_svc.rules.finding import Finding, Match, Search
+from planner_svc.rules.kinds import is_kind, option, sends_form
+from planner_svc.rules.matching import INPUTS, TOGGLES, holds, meaning
+from planner_svc.rules.references import Reference
+from planner_svc.rules.seeking import behind_menus, scroll
+from planner_svc.rules.turn import Decision, Turn, abstain, propose, tap, toggle, unsure
+from planner_svc.rules.wording import whole
+from trodden_core.describe import describe_element
+from trodden_core.lexicon import lexicon
+from trodden_core.templates import escape
+from trodden_core.text import same
+from trodden_core.v1 import tree_pb2
+from trodden_core.v1.action_pb2 import Action
+from trodden_core.v1.planner_pb2 import Move
+from trodden_core.v1.screen_pb2 import Element, Screen
+
+_SIGNING = frozenset({"log_in", "register"})
+_DOORS = _SIGNING | {"search", "add", "edit", "reply", "comment", "rename"}
+_MAX_DOORS = 3
+
+
+@dataclass(frozen=True)
+class Filling:
+    turn: Turn
+    words: str
+    entries: Sequence[Entry]
+    """Those still to be entered."""
+    filled: Sequence[Element] = ()
+    doors: Sequence[Reference] = ()
+    """What a control that leads to the form may say."""
+
+    @property
+    def _fields(self) -> Fields:
+        return Fields(self.turn, self.words, self.filled)
+
+    def after(self, move: Move) -> "Filling | None":
+        """What is left once the move is made, if it entered one of the values."""
+        fitting = [entry for entry in self.entries if self._enters(move, entry)]
+        if not fitting:
+            return None
+        left = list(self.entries)
+        left.remove(self._meant_for(move.element, fitting))
+        return replace(self, entries=left, filled=[*self.filled, move.element])
+
+    def _enters(self, move: Move, entry: Entry) -> bool:
+        action, fill = move.action, self.turn.wording.fill
+        value = fill(entry.value)
+        if given := action.input_text.text or action.upload.file:
+            return fill(given) == value
+        if action.HasField("select"):
+            return lexicon().same_meaning(fill(action.select.option), value)
+        if action.HasField("clear_text"):
+            return not value
+        if action.HasField("toggle") and truth(value) is not None:
+            return True
+        touched = action.WhichOneof("kind") in ("tap", "toggle")
+        return touched and bool(holds(move.element.label, value))
+
+    def _meant_for(self, field: Element, entries: Sequence[Entry]) -> Entry:
+        alone = Search(Screen(elements=[field]))
+        return max(entries, key=lambda entry: alone.find(self._fields.described(entry)).score)
+
+    def decide(self) -> Decision:
+        drop_down = next(filter(_drops_down, reversed(self.turn.opened)), None)
+        if drop_down:
+            decision = self._pick(self._meant_for(drop_down, self.entries))
+        else:
+            decision = self._fill()
+        if decision.HasField("proposal") and len(self.entries) > 1:
+            decision.proposal.last = False
+        return decision
+
+    def _fill(self) -> Decision:
+        turn, fields = self.turn, self._fields.assign(self.entries)
+        homeless = [entry for at, entry in enumerate(self.entries) if at not in fields]
+        elsewhere = not self.filled and (homeless or self._is_another_form())
+        if door := self._door(bool(fields)) if elsewhere else None:
+            reason = f"the form may be behind the {describe_element(door.element)}"
+            return tap(door, reason, reveals=True)
+        more_may_come = self.filled or (turn.screen.scrollable and not turn.screen.whole_page)
+        if fields and (more_may_come or len(fields) > len(homeless)):
+            at = min(fields, key=lambda at: fields[at].index)
+            return self._enter(self.entries[at], fields[at])
+        finding = self._fields.find(homeless[0])
+        wanted = turn.wording.value(homeless[0].field) or self.words
+        if finding.best:
+            return unsure(wanted, finding)
+        near = finding.near or turn.controls(lambda element: element.role in INPUTS)
+        looking = scroll(turn) or (behind_menus(turn) if self.doors and not fields else None)
+        return looking or abstain(f'no field on the screen surely fits "{wanted}"', near)
+
+    def _is_another_form(self) -> bool:
+        """Whether this is the log-in form where registering was asked for, or the reverse."""
+        asked = lexicon().concepts(self.words) & _SIGNING
+        buttons = self.turn.controls(lambda element: sends_form(element, self.turn.screen))
+        offered = lexicon().concepts(" ; ".join(match.element.label for match in buttons))
+        return bool(asked and offered & _SIGNING) and not asked & offered
+
+    def _door(self, partly_here: bool) -> Match | None:
+        """The control that leads to the form, which is never the form's own button."""
+        turn = self.turn
+        if len(turn.opened) >= _MAX_DOORS or turn.screen.loading:
+            return None
+        described = self._fields.described(self.entries[0])
+        asked = lexicon().concepts(self.words) & _DOORS
+        if any(reference.kind == "search_field" for reference in described):
+            asked |= {"search"}
+        wanted = [*(self.doors if asked else ()), *(Reference(c) for c in sorted(asked))]
+        if not partly_here and len(self.entries) == 1:
+            wanted += [reference for reference in described if reference.name]
+        # "Log in / Register" is one door to both forms.
+        shared = asked & _SIGNING
+        both = turn.controls(lambda e: shared & lexicon().concepts(e.label) and self._leads_on(e))
+        return turn.search(self._leads_on).find(wanted).one or Finding(both).one
+
+    def _leads_on(self, element: Element) -> bool:
+        known, label = lexicon(), meaning(element)
+        if element.role in (*INPUTS, *TOGGLES) or element.input_type == "submit":
+            return False
+        if element.state.selected or any(element.id == door.id for door in self.turn.opened):
+            return False
+        if not known.commits(label):
+            return element.interactive or is_kind(element, "search_field")
+        acts = known.destructive(label) or known.concepts(label) & {"cart", "favorite", "save"}
+        opens = element.interactive and known.concepts(label) & _DOORS
+        return bool(opens) and not (acts or sends_form(element, self.turn.screen))
+
+    def _enter(self, entry: Entry, target: Match) -> Decision:
+        element, value = target.element, self.turn.wording.fill(entry.value)
+        reason = f"the {describe_element(element)} takes this value"
+        if element.role in TOGGLES:
+            is_choice = bool(holds(element.label, value))
+            return toggle(target, is_choice or bool(truth(value)), reason)
+        if element.role not in INPUTS:
+            return tap(target, reason)
+        if _drops_down(element):
+            return tap(target, "its options show once it is open", reveals=True)
+        if element.input_type == "file":
+            action = Action(upload=Action.Upload(file=entry.value))
+        elif element.options and element.role == tree_pb2.ROLE_SELECT:
+            if not (chosen := option(element, value)):
+                return abstain(f'"{value}" is not among its options', [target])
+            written = entry.value if same(chosen, value) else escape(chosen)
+            action = Action(select=Action.Select(option=written))
+        elif not value:
+            action = Action(clear_text=Action.ClearText())
+        else:
+            replaces = not whole(r"(?:append|追加).*", self.words)
+            action = Action(input_text=Action.InputText(text=entry.value, clear_first=replaces))
+        return propose(action, target, reason)
+
+    def _pick(self, entry: Entry) -> Decision:
+        """The option of a drop-down that this step has opened."""
+        value = self.turn.wording.fill(entry.value)
+        search = self.turn.search(lambda element: element.role not in INPUTS)
+        finding = search.find([Reference(value, quoted=True)])
+        if finding.one:
+            return tap(finding.one, f'"{value}" is one of its options')
+        return (None if finding.best else scroll(self.turn)) or unsure(value, finding)
+
+
+def _drops_down(element: Element) -> bool:
+    if element.role == tree_pb2.ROLE_SELECT:
+        return not element.options
+    return element.role == tree_pb2.ROLE_FIELD and element.state.read_only

@@ -1,0 +1,152 @@
+"""Turns a step's intent and data into a list of tasks."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from planner_svc.rules import clauses, variables
+from planner_svc.rules.clauses import Clause
+from planner_svc.rules.entries import Entry, carried, typed
+from planner_svc.rules.filling import Filling
+from planner_svc.rules.gestures import Gesture, Sighting, gestures
+from planner_svc.rules.matching import INPUTS
+from planner_svc.rules.references import readings, repetitions
+from planner_svc.rules.tapping import Touch
+from planner_svc.rules.turn import Turn
+from planner_svc.rules.wording import pattern, whole, without_atoms
+from trodden_core.lexicon import lexicon
+from trodden_core.templates import names
+
+Task = Touch | Filling | Gesture | Sighting
+
+
+class Unplannable(Exception):
+    """The step's own words and data do not say enough, whatever the screen shows."""
+
+
+def tasks(turn: Turn) -> list[Task]:
+    wording = turn.wording
+    if not wording.text:
+        raise Unplannable("the intent is empty")
+    parts = clauses.split(wording.text, [element.label for element in turn.seen.elements])
+    parsed = [clauses.parse(part) for part in parts]
+    data = [Entry(d.key and wording.quote(d.key), d.value) for d in turn.request.data]
+    taker = _taker(turn, parsed) if data else None
+    found: list[Task] = []
+    for clause in parsed:
+        entries = typed(wording, clause)
+        if clause is taker:
+            found += _with_data(turn, clause, entries, data)
+        elif not (len(data) > 1 and clause.verb == "type" and not entries[0].said):
+            filled = any(isinstance(task, Filling) for task in found)
+            found += _without_data(turn, clause, entries, filled)
+    return found
+
+
+def submits(clause: Clause) -> bool:
+    asks_for_it = lexicon().has_trait(without_atoms(clause.text), "submits")
+    return (
+        asks_for_it and clause.verb not in ("visit", "type", "set") and "改" not in clause.text[2:]
+    )
+
+
+def _taker(turn: Turn, parsed: Sequence[Clause]) -> Clause:
+    """The clause that the step's data belongs to."""
+    typing = [clause for clause in parsed if typed(turn.wording, clause)]
+    unsaid = [c for c in typing if not all(entry.said for entry in typed(turn.wording, c))]
+    return next(iter([*unsaid, *filter(submits, parsed), *typing, parsed[-1]]))
+
+
+def _with_data(turn: Turn, clause: Clause, said: list[Entry], data: list[Entry]) -> list[Task]:
+    wording = turn.wording
+    single = data[0].value if len(data) == 1 and not data[0].field else ""
+    for gesture in gestures(turn, clause, single) or ():
+        if isinstance(gesture, Gesture) and gesture.uses(single):
+            return [gesture]
+    sends = submits(clause) and not said
+    if sends:
+        said, text = carried(wording, clause)
+        clause = replace(clause, text=text)
+    if not single:
+        given = {wording.fill(entry.value) for entry in data}
+        data = [*data, *(e for e in said if names(e.value) and wording.fill(e.value) not in given)]
+    elif (
+        sends
+        or clause.verb not in ("tap", "visit", "choose", "check")
+        or _is_field(turn, clause.rest)
+    ):
+        data = [_single(turn, clause, said, single)]
+    else:
+        name = wording.quote(single)
+        return [Touch(turn, replace(clause, text=f"{clause.text} {name}", rest=name))]
+    touch = Touch(turn, clause)
+    filling = Filling(turn, touch.words, data, doors=touch.readings if sends else ())
+    return [filling, touch] if sends else [filling]
+
+
+def _single(turn: Turn, clause: Clause, said: Sequence[Entry], value: str) -> Entry:
+    """The entry for a step's one datum: the clause only describes its field."""
+    if submits(clause) and lexicon().means(clause.text, "search"):
+        return Entry("search", value)
+    if not said:
+        return Entry(clause.rest or pattern(r"^[a-z]+ ").sub("", clause.text), value, "name")
+    if (
+        said[0].said
+        and not said[0].field
+        and turn.wording.fill(said[0].value) != turn.wording.fill(value)
+    ):
+        return Entry(clause.rest, value)
+    return replace(said[0], value=value, said=False)
+
+
+def _without_data(turn: Turn, clause: Clause, entries: list[Entry], filled: bool) -> list[Task]:
+    wording = turn.wording
+    words = wording.value(clause.text)
+    if (moves := gestures(turn, clause, "")) is not None:
+        return [*moves]
+    if _is_label(turn, words):
+        return [Touch(turn, clause)]
+    if clause.verb == "clear" and _is_field(turn, clause.rest):
+        return [Filling(turn, words, [Entry(clause.rest)])]
+    if not clause.verb and (chosen := whole(r"([^ -~]{2,}?)选择(.+)", clause.text)):
+        return [Filling(turn, words, [Entry(chosen[1], wording.template(chosen[2]), said=True)])]
+    if entries:
+        return [_typing(turn, clause, entries)]
+    if not clause.verb:
+        entries, text = carried(wording, clause)
+        entries = variables.spread(turn, entries)
+        # "Log in with a passkey" names another way in, which needs no password.
+        if (
+            not filled
+            and lexicon().means(text, "log_in")
+            and not pattern("<by_means>").search(text)
+        ):
+            entries += variables.credentials(turn, entries)
+        if entries:
+            touch = Touch(turn, replace(clause, text=text))
+            return [Filling(turn, touch.words, entries, doors=touch.readings), touch]
+    rest, times = repetitions(clause.rest)
+    return [Touch(turn, replace(clause, rest=rest) if times > 1 else clause)] * times
+
+
+def _typing(turn: Turn, clause: Clause, entries: Sequence[Entry]) -> Task:
+    words = turn.wording.value(clause.text)
+    valued = [replace(e, value=e.value or variables.value_for(turn, e)) for e in entries]
+    if all(entry.value or entry.said for entry in valued):
+        return Filling(turn, words, valued)
+    # "Enter the shop", "Give feedback" and "Edit the note" type nothing.
+    has_other_senses = whole("(?:enter|give|repeat|put|write|paste) .*", clause.text)
+    if clause.verb == "type" and (not has_other_senses or _is_field(turn, entries[0].field)):
+        raise Unplannable(f'"{words}" does not say what to type: give the step data, or quote it')
+    return Touch(turn, replace(clause, verb="visit") if whole("enter .*", clause.text) else clause)
+
+
+def _is_field(turn: Turn, description: str) -> bool:
+    search = replace(turn.search(lambda element: element.role in INPUTS), screen=turn.seen)
+    return bool(description and search.find(readings(turn.wording, description)).best)
+
+
+def _is_label(turn: Turn, words: str) -> bool:
+    """Whether a control says the whole clause, as "Search by image" or "Set as default" may."""
+    controls = (e for e in turn.seen.elements if e.interactive and e.role not in INPUTS)
+    several = len(lexicon().terms(words)) > 1
+    return several and any(lexicon().same_meaning(e.label, words) for e in controls)

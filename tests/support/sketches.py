@@ -1,0 +1,129 @@
+"""Semantic screens sketched in a few lines, and a stand-in for the executor's step loop."""
+
+from trodden_core.enums import DIRECTIONS, ROLES
+from trodden_core.v1 import action_pb2, tree_pb2
+from trodden_core.v1.case_pb2 import Datum, Variable
+from trodden_core.v1.planner_pb2 import Move, PlanNextRequest
+from trodden_core.v1.screen_pb2 import Dialog, Element, Screen
+
+from planner_svc.rules import plan_next
+
+_STATES = ("disabled", "checked", "selected", "focused", "expanded", "read_only")
+
+
+def el(role, label="", **more):
+    state = {name: more.pop(name) for name in _STATES if name in more}
+    more.setdefault("interactive", role not in ("text", "heading", "image"))
+    return Element(role=ROLES.values.get(role, 0), label=label, state=state, **more)
+
+
+def button(label="", **more):
+    return el("button", label, **more)
+
+
+def link(label, **more):
+    return el("link", label, **more)
+
+
+def field(label="", **more):
+    return el("field", label, **more)
+
+
+def text(label, **more):
+    return el("text", label, **more)
+
+
+def rows(names, *controls, role="link", number=1):
+    """A list with one line for each name, which holds a copy of every control."""
+    lines = []
+    for item, name in enumerate(names, 1):
+        line = [el(role, name), *(Element.FromString(c.SerializeToString()) for c in controls)]
+        for element in line:
+            element.row.append(name)
+            element.list, element.item = number, item
+        lines.append(line)
+    return lines
+
+
+def screen(*lines, title="", dialog=None, **more):
+    """Each line is an element, or a list of elements side by side."""
+    more.setdefault("whole_page", not more.get("scrollable"))
+    made = Screen(width=400, height=800, titles=[title] if title else [], **more)
+    made.platform = made.platform or tree_pb2.PLATFORM_WEB
+    if dialog is not None:
+        made.dialog.CopyFrom(Dialog(title=dialog, lines=[dialog]))
+    for number, line in enumerate(lines):
+        line = line if isinstance(line, list) else [line]
+        top, width = 20 + number * min(120, 740 // len(lines)), 400 // len(line)
+        for column, source in enumerate(line):
+            element = made.elements.add()
+            element.CopyFrom(source)
+            element.bounds.CopyFrom(
+                tree_pb2.Rect(
+                    left=column * width, right=(column + 1) * width - 4, top=top, bottom=top + 40
+                )
+            )
+            element.x, element.y = (column + 0.5) * width / 400, (top + 20) / 800
+            name = element.id or element.label or element.icon_hint or element.key
+            element.id = (
+                f"{name}@{element.row[0]}" if element.row and element.row[0] != name else name
+            )
+    return made
+
+
+def request(intent, shown, data=None, variables=None, **more):
+    """`data` is one value or a map. A variable whose value is None is a secret."""
+    values = dict(variables or {})
+    given = {"": data} if isinstance(data, str) else data or {}
+    names = {key: f"data.{key}" if key else "data" for key in given}
+    values |= {names[key]: value for key, value in given.items()}
+    return PlanNextRequest(
+        intent=intent,
+        screen=shown,
+        data=[Datum(key=key, value="${" + names[key] + "}") for key in given],
+        variables=[Variable(name=n, value=v or "", secret=v is None) for n, v in values.items()],
+        **{"budget": 10, **more},
+    )
+
+
+def carry_out(intent, *screens, data=None, variables=None, **more):
+    """What is done, in words. Each tap or scroll brings the next screen while there is one."""
+    ahead, said = list(screens), []
+    asking = request(intent, ahead.pop(0), data, variables, **more)
+    for _ in range(12):
+        answer = plan_next(asking)
+        assert answer.reason
+        if answer.HasField("abstain"):
+            return [*said, "ambiguous" if answer.abstain.ambiguous else "abstain"]
+        if answer.HasField("done"):
+            return said
+        proposal = answer.proposal
+        target = asking.screen.elements[proposal.element] if proposal.HasField("element") else None
+        said.append(_in_words(proposal, target, asking.screen))
+        if proposal.last:
+            return said
+        move = Move(action=proposal.action, element=target, reveals=proposal.reveals)
+        move.effect.change = action_pb2.CHANGE_CONTENT
+        if proposal.action.HasField("input_text"):
+            target.value = "typed"
+        elif ahead and proposal.action.WhichOneof("kind") in ("tap", "scroll", "press_key"):
+            asking.screen.CopyFrom(ahead.pop(0))
+        elif proposal.action.HasField("scroll"):
+            move.effect.change = action_pb2.CHANGE_NONE
+        asking.history.append(move)
+    raise AssertionError(f"the step never ends: {said}")
+
+
+def _in_words(proposal, target, shown):
+    kind = proposal.action.WhichOneof("kind")
+    details = [
+        DIRECTIONS.word(value) if name.name == "direction" else str(value)
+        for name, value in getattr(proposal.action, kind).ListFields()
+        if name.name not in ("clear_first", "checked")
+    ]
+    if kind == "toggle":
+        kind = "check" if proposal.action.toggle.checked else "uncheck"
+    if proposal.HasField("to_element"):
+        details.append(f"onto {shown.elements[proposal.to_element].id}")
+    verb = {"input_text": "type"}.get(kind, kind) + "?" * proposal.reveals
+    return " ".join([verb, *([target.id] if target else []), *details])
