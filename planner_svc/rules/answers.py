@@ -1,7 +1,8 @@
 """Controls that an intent means without naming: a dialog's yes or no, a form's own button."""
 
 from planner_svc.rules.finding import Match
-from planner_svc.rules.matching import INPUTS, TOGGLES, meaning, telling
+from planner_svc.rules.kinds import sends_form
+from planner_svc.rules.matching import INPUTS, SIGNING, TOGGLES, meaning, telling
 from planner_svc.rules.turn import Turn
 from planner_svc.rules.wording import pattern
 from trodden_core.lexicon import lexicon
@@ -81,7 +82,12 @@ def _finishing(turn: Turn, words: str, after: Element | None) -> list[Match]:
         terms = telling(known.terms(meaning(element)))
         if len(terms) != 1 or element.form not in forms or known.opposed(words, meaning(element)):
             return False
-        if "add" in terms[0].concepts and element.input_type != "submit":
+        sends = sends_form(element, turn.screen)
+        # Logging in and registering are ways to submit, unless the intent names the other one.
+        if signs := terms[0].concepts & SIGNING:
+            asked = known.concepts(words)
+            return sends and "submit" in asked and asked & SIGNING <= signs
+        if "add" in terms[0].concepts and not sends:
             return False
         return (
             bool(terms[0].concepts & known.trait("finishes")) and element.role != tree_pb2.ROLE_TAB

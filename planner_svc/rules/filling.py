@@ -7,7 +7,7 @@ from planner_svc.rules.entries import Entry
 from planner_svc.rules.fields import Fields, truth
 from planner_svc.rules.finding import Finding, Match, Search
 from planner_svc.rules.kinds import is_kind, option, sends_form
-from planner_svc.rules.matching import INPUTS, TOGGLES, holds, meaning
+from planner_svc.rules.matching import INPUTS, SIGNING, TOGGLES, holds, meaning
 from planner_svc.rules.references import Reference
 from planner_svc.rules.seeking import behind_menus, scroll
 from planner_svc.rules.turn import Decision, Turn, abstain, propose, tap, toggle, unsure
@@ -21,8 +21,7 @@ from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.planner_pb2 import Move
 from trodden_core.v1.screen_pb2 import Element, Screen
 
-_SIGNING = frozenset({"log_in", "register"})
-_DOORS = _SIGNING | {"search", "add", "edit", "reply", "comment", "rename"}
+_DOORS = SIGNING | {"search", "add", "edit", "reply", "comment", "rename"}
 _MAX_DOORS = 3
 
 
@@ -98,10 +97,10 @@ class Filling:
 
     def _is_another_form(self) -> bool:
         """Whether this is the log-in form where registering was asked for, or the reverse."""
-        asked = lexicon().concepts(self.words) & _SIGNING
+        asked = lexicon().concepts(self.words) & SIGNING
         buttons = self.turn.controls(lambda element: sends_form(element, self.turn.screen))
         offered = lexicon().concepts(" ; ".join(match.element.label for match in buttons))
-        return bool(asked and offered & _SIGNING) and not asked & offered
+        return bool(asked and offered & SIGNING) and not asked & offered
 
     def _door(self, partly_here: bool) -> Match | None:
         """The control that leads to the form, which is never the form's own button."""
@@ -116,7 +115,7 @@ class Filling:
         if not partly_here and len(self.entries) == 1:
             wanted += [reference for reference in described if reference.name]
         # "Log in / Register" is one door to both forms.
-        shared = asked & _SIGNING
+        shared = asked & SIGNING
         both = turn.controls(lambda e: shared & lexicon().concepts(e.label) and self._leads_on(e))
         return turn.search(self._leads_on).find(wanted).one or Finding(both).one
 

@@ -18,6 +18,8 @@ NEAR = 0.3
 TOGGLES = (tree_pb2.ROLE_CHECKBOX, tree_pb2.ROLE_RADIO, tree_pb2.ROLE_SWITCH)
 INPUTS = (tree_pb2.ROLE_FIELD, tree_pb2.ROLE_SELECT)
 
+SIGNING = frozenset({"log_in", "register"})
+
 _SYNONYM, _INFLECTED, _RELATED = 0.93, 0.8, 0.74
 _LONGEST_NAME = 300
 

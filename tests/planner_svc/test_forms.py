@@ -249,6 +249,19 @@ def test_saving_takes_the_forms_one_plain_button():
     assert carry_out("Save the plant", shown) == ["tap Create"]
 
 
+@pytest.mark.parametrize(
+    ("intent", "done"),
+    [
+        ("Submit the form", "tap Sign up"),
+        ("提交注册", "tap Sign up"),
+        ("Submit the login", "abstain"),
+        ("Save", "abstain"),
+    ],
+)
+def test_submitting_takes_the_button_that_says_what_the_form_is_for(intent, done):
+    assert carry_out(intent, screen(field("Name"), button("Sign up"), link("Help"))) == [done]
+
+
 def test_a_long_form_is_scrolled_through():
     top, lower = (
         screen(field("Name"), scrollable=True),
