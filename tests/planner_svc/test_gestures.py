@@ -75,7 +75,8 @@ def test_overlong_text_is_refused():
 
 PIECES = (
     "tap|type|set|log in|search for|delete|scroll|drag|wait|upload|check that|the|first|and|in|to|"
-    "as|with|of|not|is|next to|button|field|Fern|Notes|3|,|\"|'|“|”|${x}|$${|(|)|在|把|的|里|点击|输入|"
+    "as|with|of|not|is|next to|button|field|Fern|Notes|3|,|\"|'|“|”|"
+    "${x}|$${|(|)|在|把|的|里|点击|输入|"
     "改成|第|个|并|不|删除|页面包含|\U000f0003|\n|"
 )
 

@@ -1,12 +1,11 @@
 """Semantic screens sketched in a few lines, and a stand-in for the executor's step loop."""
 
+from planner_svc.rules import plan_next
 from trodden_core.enums import DIRECTIONS, ROLES
 from trodden_core.v1 import action_pb2, tree_pb2
 from trodden_core.v1.case_pb2 import Datum, Variable
 from trodden_core.v1.planner_pb2 import Move, PlanNextRequest
 from trodden_core.v1.screen_pb2 import Dialog, Element, Screen
-
-from planner_svc.rules import plan_next
 
 _STATES = ("disabled", "checked", "selected", "focused", "expanded", "read_only")
 

@@ -3,12 +3,18 @@
 import re
 from dataclasses import dataclass
 
-from planner_svc.rules.clauses import Clause
-from planner_svc.rules.finding import Finding, Match
-from planner_svc.rules.references import Reference, bare, readings, repetitions, without_purpose
-from planner_svc.rules.seeking import scroll
-from planner_svc.rules.turn import Decision, Turn, abstain, done, propose, tap, unsure
-from planner_svc.rules.wording import first_of, pattern, trim, whole
+from planner_svc.rules.acting.seeking import scroll
+from planner_svc.rules.acting.turn import Decision, Turn, abstain, done, propose, tap, unsure
+from planner_svc.rules.finding.search import Finding, Match
+from planner_svc.rules.reading.clauses import Clause
+from planner_svc.rules.reading.references import (
+    Reference,
+    bare,
+    readings,
+    repetitions,
+    without_purpose,
+)
+from planner_svc.rules.reading.wording import first_of, pattern, trim, whole
 from trodden_core.describe import describe_action
 from trodden_core.enums import DIRECTIONS
 from trodden_core.lexicon import lexicon
@@ -33,8 +39,13 @@ _DRAGGING = (
     r"[把将](.+?)<drag>[到至](.+?)[上里中]?",
     r"<drag>(.+?)[到至](.+?)[上里中]?",
 )
-_AWAITED = r"(?:until |till )?(.*?)(?: to| is| has)? ?(?:<appears|visible>|loads?|loaded|加载(?:完[成毕])?)?"
-_SCROLL_GOAL = r"(?:to find|to see|until you see|until|to|直到|找到|到|至) ?(.+?)(?: is)? ?(?:<appears|visible>)?"
+_AWAITED = (
+    r"(?:until |till )?(.*?)(?: to| is| has)? ?(?:<appears|visible>|loads?|loaded|加载(?:完.)?)?"
+)
+_SCROLL_GOAL = (
+    r"(?:to find|to see|until you see|until|to|直到|找到|到|至) ?"
+    r"(.+?)(?: is)? ?(?:<appears|visible>)?"
+)
 _THE_END = r"(?:the )?(?:very )?(?:页面)?(?:(<top>)|<bottom>|end|底)(?: of .*)?"
 
 
@@ -216,16 +227,16 @@ def _movement(turn: Turn, words: str, clause: Clause) -> list[Gesture | Sighting
     if end := goal and whole(_THE_END, goal[1]):
         towards = Action.Scroll(direction=DIRECTIONS.values["up" if end[1] else "down"])
         return [Gesture(turn, words, Action(scroll=towards), to_the_end=True)]
-    if goal and not way in ("left", "right") or goal and scrolls:
+    if goal and (scrolls or way not in ("left", "right")):
         return [
             Gesture(turn, words, Action(scroll_to=Action.ScrollTo(direction=direction)), goal[1])
         ]
     if not (scrolls or way):
         return None
     move = (
-        Action(scroll={"direction": direction})
+        Action(scroll=Action.Scroll(direction=direction))
         if scrolls
-        else Action(swipe={"direction": direction})
+        else Action(swipe=Action.Swipe(direction=direction))
     )
     return [
         Gesture(turn, words, move, without_purpose(" " + rest).strip() or clause.context)

@@ -8,7 +8,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from planner_svc.rules.wording import Wording, atoms, is_atom, pattern, trim, whole, without_atoms
+from planner_svc.rules.reading.wording import (
+    Wording,
+    atoms,
+    is_atom,
+    pattern,
+    trim,
+    whole,
+    without_atoms,
+)
 from trodden_core.lexicon import lexicon
 
 _KINDS = (
@@ -23,7 +31,9 @@ _RELATION = f"<{'|'.join(_RELATIONS)}>"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _NUMERALS = "一二三四五六七八九十"
 _ORDINAL = (
-    rf"(?:(?P<word>{'|'.join(_ORDINALS)}|tenth|last|final)\b(?! ?[^ -~]{{2}})|(?P<digits>\d{{1,3}})(?:st|nd|rd|th)\b"
+    # Before Chinese, an English ordinal is a label quoted from the screen.
+    rf"(?:(?P<word>{'|'.join(_ORDINALS)}|tenth|last|final)\b(?! ?[^ -~]{{2}})"
+    r"|(?P<digits>\d{1,3})(?:st|nd|rd|th)\b"
     rf"|(?P<back>倒数)?第 ?(?P<numeral>[{_NUMERALS}]|\d{{1,3}}) ?[个条项件张篇位款首]?"
     r"|(?P<end>最后一?[个条项件张篇位款首]?)|首个)"
 )

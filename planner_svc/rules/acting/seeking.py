@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from planner_svc.rules import layout
-from planner_svc.rules.finding import Match
-from planner_svc.rules.matching import INPUTS, TOGGLES, holds, meaning, overlap, telling
-from planner_svc.rules.references import Reference
-from planner_svc.rules.turn import Decision, Turn, propose, tap
+from planner_svc.rules.acting.turn import Decision, Turn, propose, tap
+from planner_svc.rules.finding import layout
+from planner_svc.rules.finding.matching import INPUTS, TOGGLES, holds, meaning, overlap, telling
+from planner_svc.rules.finding.search import Match
+from planner_svc.rules.reading.references import Reference
 from trodden_core.describe import describe_element
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import action_pb2, tree_pb2

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from planner_svc.rules.clauses import Clause
-from planner_svc.rules.references import bare, without_purpose
-from planner_svc.rules.wording import (
+from planner_svc.rules.reading.clauses import Clause
+from planner_svc.rules.reading.references import bare, without_purpose
+from planner_svc.rules.reading.wording import (
     Wording,
     atoms,
     first_of,

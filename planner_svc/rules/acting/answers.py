@@ -1,10 +1,10 @@
 """Controls that an intent means without naming: a dialog's yes or no, a form's own button."""
 
-from planner_svc.rules.finding import Match
-from planner_svc.rules.kinds import sends_form
-from planner_svc.rules.matching import INPUTS, SIGNING, TOGGLES, meaning, telling
-from planner_svc.rules.turn import Turn
-from planner_svc.rules.wording import pattern
+from planner_svc.rules.acting.turn import Turn
+from planner_svc.rules.finding.kinds import sends_form
+from planner_svc.rules.finding.matching import INPUTS, SIGNING, TOGGLES, meaning, telling
+from planner_svc.rules.finding.search import Match
+from planner_svc.rules.reading.wording import pattern
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element

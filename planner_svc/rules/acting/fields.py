@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from planner_svc.rules import layout
-from planner_svc.rules.entries import Entry
-from planner_svc.rules.finding import Finding, Match
-from planner_svc.rules.kinds import is_kind
-from planner_svc.rules.matching import INPUTS, SURE, TOGGLES, holds, meaning, telling
-from planner_svc.rules.references import Anchor, Reference, readings
-from planner_svc.rules.turn import Turn
-from planner_svc.rules.wording import whole
+from planner_svc.rules.acting.turn import Turn
+from planner_svc.rules.finding import layout
+from planner_svc.rules.finding.kinds import is_kind
+from planner_svc.rules.finding.matching import INPUTS, SURE, TOGGLES, holds, meaning, telling
+from planner_svc.rules.finding.search import Finding, Match
+from planner_svc.rules.reading.entries import Entry
+from planner_svc.rules.reading.references import Anchor, Reference, readings
+from planner_svc.rules.reading.wording import whole
 from trodden_core.lexicon import lexicon
 from trodden_core.text import normalize
 from trodden_core.v1 import tree_pb2
@@ -125,17 +125,14 @@ class Fields:
         """The screen's one field, unless the intent names another or it is for something else."""
         known, said = lexicon(), self.turn.wording.value(entry.field)
         free = [] if self.taken else self._text_fields()
+        plain = [match for match in free if not is_kind(match.element, "search_field")]
         if not said:
-            free = [match for match in free if match.element.state.focused] or free
-        if not known.concepts(f"{said} {self.words}") & _SEARCHING:
-            plain = [match for match in free if not is_kind(match.element, "search_field")]
-            free = (
-                plain
-                if said or len(free) > 1 and not any(m.element.state.focused for m in free)
-                else free
-            )
-        if len(free) != 1 or not said:
+            free = [match for match in free if match.element.state.focused] or plain or free
             return free[0] if len(free) == 1 else None
+        if not known.concepts(f"{said} {self.words}") & _SEARCHING:
+            free = plain
+        if len(free) != 1:
+            return None
         asked, offered = known.concepts(said) & known.trait("datum"), _kinds_taken(free[0].element)
         if "password" in asked ^ offered:
             return None

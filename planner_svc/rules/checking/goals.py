@@ -1,8 +1,8 @@
 """Splits a goal that lists its steps into steps and their assertions."""
 
-from planner_svc.rules import clauses
-from planner_svc.rules.sentences import compile_sentence, without_verify
-from planner_svc.rules.wording import MAX_LENGTH, Wording, pattern, trim, whole
+from planner_svc.rules.checking.sentences import compile_sentence, without_verify
+from planner_svc.rules.reading import clauses
+from planner_svc.rules.reading.wording import MAX_LENGTH, Wording, pattern, trim, whole
 from trodden_core.text import shorten
 from trodden_core.v1.case_pb2 import Assertion, Step
 from trodden_core.v1.planner_pb2 import CompileRequest, SplitGoalRequest, SplitGoalResponse

@@ -3,15 +3,16 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from planner_svc.rules import answers, layout
-from planner_svc.rules.clauses import Clause, begins_with_action
-from planner_svc.rules.finding import Finding, Match
-from planner_svc.rules.kinds import option, sends_form
-from planner_svc.rules.matching import INPUTS, NEAR, TOGGLES, grade, meaning
-from planner_svc.rules.references import Reference, commands, readings, without_purpose
-from planner_svc.rules.seeking import seek
-from planner_svc.rules.turn import Decision, Turn, done, propose, tap, toggle, unsure
-from planner_svc.rules.wording import atoms, whole, without_atoms
+from planner_svc.rules.acting import answers
+from planner_svc.rules.acting.seeking import seek
+from planner_svc.rules.acting.turn import Decision, Turn, done, propose, tap, toggle, unsure
+from planner_svc.rules.finding import layout
+from planner_svc.rules.finding.kinds import option, sends_form
+from planner_svc.rules.finding.matching import INPUTS, NEAR, TOGGLES, grade, meaning
+from planner_svc.rules.finding.search import Finding, Match
+from planner_svc.rules.reading.clauses import Clause, begins_with_action
+from planner_svc.rules.reading.references import Reference, commands, readings, without_purpose
+from planner_svc.rules.reading.wording import atoms, whole, without_atoms
 from trodden_core.describe import describe_element
 from trodden_core.lexicon import lexicon
 from trodden_core.templates import escape
@@ -93,9 +94,9 @@ class Touch:
             return self._touch(finding.one)
         if finding.best:
             return unsure(self.words, finding)
-        if self.clause.verb not in _POINTING or self.after:
-            if implied := answers.implied(turn, self.words, self.after):
-                return self._touch(implied)
+        names_it = self.clause.verb in _POINTING and not self.after
+        if not names_it and (implied := answers.implied(turn, self.words, self.after)):
+            return self._touch(implied)
         return self._enter() or seek(turn, self.readings) or unsure(self.words, finding)
 
     def _allowed(self, element: Element) -> bool:

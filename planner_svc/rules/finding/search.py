@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from planner_svc.rules import layout
-from planner_svc.rules.kinds import VALUED, is_kind
-from planner_svc.rules.matching import (
+from planner_svc.rules.finding import layout
+from planner_svc.rules.finding.kinds import VALUED, is_kind
+from planner_svc.rules.finding.matching import (
     INPUTS,
     NEAR,
     SURE,
@@ -16,8 +16,8 @@ from planner_svc.rules.matching import (
     meaning,
     telling,
 )
-from planner_svc.rules.references import Anchor, Reference
-from planner_svc.rules.wording import whole
+from planner_svc.rules.reading.references import Anchor, Reference
+from planner_svc.rules.reading.wording import whole
 from trodden_core.lexicon import lexicon
 from trodden_core.text import contains, same
 from trodden_core.v1 import tree_pb2

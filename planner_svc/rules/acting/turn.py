@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
-from planner_svc.rules.finding import Finding, Match, Search
-from planner_svc.rules.wording import Wording
+from planner_svc.rules.finding.search import Finding, Match, Search
+from planner_svc.rules.reading.wording import Wording
 from trodden_core.describe import describe_element
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.action_pb2 import Action

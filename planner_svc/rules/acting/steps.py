@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from planner_svc.rules import clauses, variables
-from planner_svc.rules.clauses import Clause
-from planner_svc.rules.entries import Entry, carried, typed
-from planner_svc.rules.filling import Filling
-from planner_svc.rules.gestures import Gesture, Sighting, gestures
-from planner_svc.rules.matching import INPUTS
-from planner_svc.rules.references import readings, repetitions
-from planner_svc.rules.tapping import Touch
-from planner_svc.rules.turn import Turn
-from planner_svc.rules.wording import pattern, whole, without_atoms
+from planner_svc.rules.acting import variables
+from planner_svc.rules.acting.filling import Filling
+from planner_svc.rules.acting.gestures import Gesture, Sighting, gestures
+from planner_svc.rules.acting.tapping import Touch
+from planner_svc.rules.acting.turn import Turn
+from planner_svc.rules.finding.matching import INPUTS
+from planner_svc.rules.reading import clauses
+from planner_svc.rules.reading.clauses import Clause
+from planner_svc.rules.reading.entries import Entry, carried, typed
+from planner_svc.rules.reading.references import readings, repetitions
+from planner_svc.rules.reading.wording import pattern, whole, without_atoms
 from trodden_core.lexicon import lexicon
 from trodden_core.templates import names
 

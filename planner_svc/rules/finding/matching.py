@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from planner_svc.rules.references import Reference
+from planner_svc.rules.reading.references import Reference
 from trodden_core.lexicon import Term, lexicon
 from trodden_core.lexicon.terms import is_han, spelling, units
 from trodden_core.text import normalize

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from planner_svc.rules.entries import Entry
-from planner_svc.rules.fields import Fields, truth
-from planner_svc.rules.finding import Finding, Match, Search
-from planner_svc.rules.kinds import is_kind, option, sends_form
-from planner_svc.rules.matching import INPUTS, SIGNING, TOGGLES, holds, meaning
-from planner_svc.rules.references import Reference
-from planner_svc.rules.seeking import behind_menus, scroll
-from planner_svc.rules.turn import Decision, Turn, abstain, propose, tap, toggle, unsure
-from planner_svc.rules.wording import whole
+from planner_svc.rules.acting.fields import Fields, truth
+from planner_svc.rules.acting.seeking import behind_menus, scroll
+from planner_svc.rules.acting.turn import Decision, Turn, abstain, propose, tap, toggle, unsure
+from planner_svc.rules.finding.kinds import is_kind, option, sends_form
+from planner_svc.rules.finding.matching import INPUTS, SIGNING, TOGGLES, holds, meaning
+from planner_svc.rules.finding.search import Finding, Match, Search
+from planner_svc.rules.reading.entries import Entry
+from planner_svc.rules.reading.references import Reference
+from planner_svc.rules.reading.wording import whole
 from trodden_core.describe import describe_element
 from trodden_core.lexicon import lexicon
 from trodden_core.templates import escape

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from planner_svc.rules import steps
-from planner_svc.rules.filling import Filling
-from planner_svc.rules.steps import Task, Unplannable
-from planner_svc.rules.tapping import Touch
-from planner_svc.rules.turn import Decision, Turn, abstain, done
-from planner_svc.rules.wording import MAX_LENGTH
+from planner_svc.rules.acting import steps
+from planner_svc.rules.acting.filling import Filling
+from planner_svc.rules.acting.steps import Task, Unplannable
+from planner_svc.rules.acting.tapping import Touch
+from planner_svc.rules.acting.turn import Decision, Turn, abstain, done
+from planner_svc.rules.reading.wording import MAX_LENGTH
 from trodden_core.v1 import planner_pb2 as pb
+from trodden_core.v1.action_pb2 import Action
 
 
 def plan_next(request: pb.PlanNextRequest) -> pb.PlanNextResponse:
@@ -44,8 +45,10 @@ def _after(tasks: Sequence[Task], move: pb.Move) -> Sequence[Task] | None:
         later = list(tasks[at + 1 :])
         if isinstance(task, Filling):
             left = task.after(move)
-            if left is None or left.entries:
-                return left and [left, *later]
+            if left is None:
+                return None
+            if left.entries:
+                return [left, *later]
             if later and isinstance(later[0], Touch) and steps.submits(later[0].clause):
                 later[0] = replace(later[0], after=move.element)
             return later
@@ -71,7 +74,7 @@ def _decide(turn: Turn, tasks: Sequence[Task]) -> Decision:
 def _repeats(turn: Turn, proposal: pb.Proposal, move: pb.Move) -> bool:
     if not proposal.HasField("element") or proposal.reveals:
         return False
-    action = type(move.action)()
+    action = Action()
     action.CopyFrom(move.action)
     action.ClearField("target")
     return (

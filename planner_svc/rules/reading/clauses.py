@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from planner_svc.rules.wording import pattern, trim, whole, without_atoms
+from planner_svc.rules.reading.wording import pattern, trim, whole, without_atoms
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import is_han, spelling, units
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from planner_svc.rules.entries import Entry
-from planner_svc.rules.matching import holds
-from planner_svc.rules.references import readings
-from planner_svc.rules.turn import Turn
+from planner_svc.rules.acting.turn import Turn
+from planner_svc.rules.finding.matching import holds
+from planner_svc.rules.reading.entries import Entry
+from planner_svc.rules.reading.references import readings
 from trodden_core.templates import names, placeholder
+from trodden_core.v1.case_pb2 import Variable
 
 _IDENTITIES = ("username", "user", "account", "email", "phone")
 
@@ -15,7 +16,7 @@ def value_for(turn: Turn, entry: Entry) -> str:
     """The placeholder that "enter the email" means, else ""."""
     parts = filter(None, (entry.also, entry.field))
     said = (r.name for part in parts for r in readings(turn.wording, part) if r.name)
-    return next(filter(None, (_named(turn, name) for name in said)), "")
+    return next(filter(None, (variable_for(name, turn.request.variables) for name in said)), "")
 
 
 def spread(turn: Turn, entries: Sequence[Entry]) -> list[Entry]:
@@ -31,7 +32,7 @@ def spread(turn: Turn, entries: Sequence[Entry]) -> list[Entry]:
 
 def credentials(turn: Turn, given: Sequence[Entry]) -> list[Entry]:
     """What logging in still needs besides the given entries, unless earlier steps typed it."""
-    password = _named(turn, "password")
+    password = variable_for("password", turn.request.variables)
     begun = any(e.input_type == "password" and e.value for e in turn.screen.elements)
     ours = any(move.action.input_text.text == password for move in turn.history)
     if not password or (begun and not ours) or len(given) > 1:
@@ -39,16 +40,16 @@ def credentials(turn: Turn, given: Sequence[Entry]) -> list[Entry]:
     if given:
         return [Entry("password", password)] if given[0].value != password else []
     for key in _IDENTITIES:
-        if identity := _named(turn, key):
+        if identity := variable_for(key, turn.request.variables):
             return [Entry(key, identity), Entry("password", password)]
     return []
 
 
-def _named(turn: Turn, description: str) -> str:
+def variable_for(description: str, variables: Sequence[Variable]) -> str:
     """The placeholder of the one variable whose name says what the description says."""
     fits = {
         v.name: max(holds(name, description) for name in (v.name, v.name.rpartition(".")[2]))
-        for v in turn.request.variables
+        for v in variables
         if not v.name.startswith("secret:")
     }
     best = [name for name, fit in fits.items() if fit >= 0.9 and fit == max(fits.values())]

@@ -2,8 +2,16 @@
 
 import re
 
-from planner_svc.rules.references import bare
-from planner_svc.rules.wording import MAX_LENGTH, Wording, atoms, first_of, pattern, trim, whole
+from planner_svc.rules.reading.references import bare
+from planner_svc.rules.reading.wording import (
+    MAX_LENGTH,
+    Wording,
+    atoms,
+    first_of,
+    pattern,
+    trim,
+    whole,
+)
 from trodden_core.enums import CONDITIONS
 from trodden_core.text import shorten
 from trodden_core.v1 import check_pb2 as pb
@@ -35,7 +43,10 @@ _ON_THE_PAGE = rf"(?: (?:on|in) {_PAGE}|在{_PAGE})?"
 _SOMEONE_SEES = (
     rf"(?:(?:{_PAGE}|i|you|we|(?:the )?user)? ?(?:<contains>|sees?)|there (?:is|are|be)) ?"
 )
-_TEXT = r"(?:(?:the )?(?:text|words?) |文[字本])?(§(?:(?:,? and |, |[、和与及]|以及) ?§)*)(?: text|字样|文[字本])?"
+_TEXT = (
+    r"(?:(?:the )?(?:text|words?) |文[字本])?"
+    r"(§(?:(?:,? and |, |[、和与及]|以及) ?§)*)(?: text|字样|文[字本])?"
+)
 _KIND = "<button|icon|link|tab|field|search_field|multiline|toggle|dropdown|image|dialog>"
 _MESSAGE = r"(?:<article> )?(?:<message> (?:<named> |with |containing )?§|§ <message>)"
 _MESSAGE_FORMS = (
@@ -50,7 +61,10 @@ _PRESENT_FORMS = (
 )
 _GONE = rf"{_TEXT} ?(?:(?:is|are|be|has|have) )?<hidden>(?: from {_PAGE})?"
 _UNQUOTED = r"(?:the )?(?:page|screen) contains (?:the text )?((?-i:[A-Z0-9])[\w .%$-]*)"
-_IS = r"(?: (?:is|are|be|becomes?|remains?|stays?|gets?|has|turns?) | ?(?:变[为成得]|处于|保持|[是为被])?)"
+_IS = (
+    r"(?: (?:is|are|be|becomes?|remains?|stays?|gets?|has|turns?) "
+    r"| ?(?:变[为成得]|处于|保持|[是为被])?)"
+)
 _VALUE = r"(?:(?:the )?(?:text|value) )?(§|[$¥￥]?-?\d[\d.,]*%?)"
 _VALUE_OF = r"^(?:the )?(?:value|text|content) (?:of|in) |(?:['’]s)? value$|的?(?:值|内容|文字)$"
 _OWN_VERB = r"\b(?:is|are|was|were|be|contains?|shows?|there|looks?|seems?)\b|包含|出现|.显示|和"
@@ -97,7 +111,7 @@ def without_verify(text: str) -> str:
 
 
 def _joined(wording: Wording, text: str) -> list[Check]:
-    """Each part is the longest run between joints that makes sense alone or with the last subject."""
+    """Each part is the longest run between joints that makes sense."""
     joints = [joint.span() for joint in pattern(_JOINT).finditer(text)][:_MAX_PARTS]
     checks: list[Check] = []
     start, subject, denied = 0, "", False
@@ -184,7 +198,9 @@ def _in_state(wording: Wording, subject: str, state: str, denied: bool) -> list[
     named = pattern(rf"{_KIND}|§|. (?-i:[A-Z])").search(subject)
     if not condition or (condition in ("visible", "hidden") and not named):
         return []
-    return _about(wording, subject, Check(state={"condition": CONDITIONS.values[condition]}))
+    return _about(
+        wording, subject, Check(state=Check.InState(condition=CONDITIONS.values[condition]))
+    )
 
 
 def _about(wording: Wording, subject: str, check: Check) -> list[Check]:

@@ -1,6 +1,6 @@
 """What a tester's word for a kind of element means on a screen."""
 
-from planner_svc.rules.matching import INPUTS, TOGGLES
+from planner_svc.rules.finding.matching import INPUTS, TOGGLES
 from trodden_core.lexicon import lexicon
 from trodden_core.text import same
 from trodden_core.v1 import tree_pb2

@@ -1,0 +1,1 @@
+"""What must be true: assertion sentences, their subjects, and goals."""

@@ -1,0 +1,1 @@
+"""How a tester's words are read, before any screen is looked at."""
