@@ -66,8 +66,8 @@ async def by_hand(url: str) -> float:
         await page.get_by_role("link", name="Desk Lamp").click()
         await page.get_by_role("button", name="Add to cart").click()
         await expect(page.get_by_text("Added to cart")).to_be_visible(timeout=30_000)
-        await page.get_by_role("link", name="Cart").click()
-        await page.get_by_role("link", name="Check out").click()
+        await page.get_by_role("link", name="Cart").last.click()
+        await page.get_by_role("link", name="Checkout").click()
         await page.get_by_role("button", name="Place order").click()
         await expect(page.get_by_text("Thank you for your order")).to_be_visible(timeout=30_000)
         elapsed = time.perf_counter() - start

@@ -301,7 +301,7 @@ class Performance:
         short, long = sorted((options.width, options.height))
         width, height = (long, short) if landscape else (short, long)
         self._sent = True
-        await self._tab.answer(self._tab.page.set_viewport_size({"width": width, "height": height}))
+        await self._profile.resize(width, height)
         await self._ask(target, "resized")
 
     def _main(self) -> Document:

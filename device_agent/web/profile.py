@@ -88,6 +88,12 @@ class Profile:
                     runImmediately=True,
                 )
 
+    async def resize(self, width: int, height: int) -> None:
+        tab = self.tab
+        await self._set_window(tab, "normal")
+        await tab.answer(tab.page.set_viewport_size({"width": width, "height": height}))
+        await self._set_window(tab, "minimized")
+
     async def close(self) -> None:
         self.alive = False
         with suppress(Error):
@@ -108,6 +114,19 @@ class Profile:
         page.on("crash", lambda _: self._tab_crashed(tab))
         await tab.attach()
         await self.camera.film(tab)
+        await self._set_window(tab, "minimized")
+
+    async def _set_window(self, tab: Tab, state: str) -> None:
+        """Even a headless browser draws its tabs and spinner, which takes a third of its time.
+
+        Minimising stops that, while a page that is being filmed goes on as if in front.
+        """
+        if not self.options.headed:
+            with suppress(Interrupted):
+                window = (await tab.send("Browser.getWindowForTarget"))["windowId"]
+                await tab.send(
+                    "Browser.setWindowBounds", windowId=window, bounds={"windowState": state}
+                )
 
     async def _tab_opened(self, page: Page) -> None:
         self.new_tab_until = time.monotonic() + _NEW_TAB_SECONDS

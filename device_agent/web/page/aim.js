@@ -1,14 +1,27 @@
 // Finds the point at which a gesture reaches a node of the last snapshot, and nothing else.
 
 const STILLNESS_MS = 1000;
-const SPOTS = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.25], [0.5, 0.75], [0.04, 0.5], [0.96, 0.5], [0.1, 0.15], [0.9, 0.85]];
+const SPOTS = [
+  [0.5, 0.5],
+  [0.25, 0.5],
+  [0.75, 0.5],
+  [0.5, 0.25],
+  [0.5, 0.75],
+  [0.04, 0.5],
+  [0.96, 0.5],
+  [0.1, 0.15],
+  [0.9, 0.85],
+];
 
 function currentItem(handle) {
   const item = snapshotItems.get(handle);
   if (!item?.source.isConnected) throw new Obstacle("moved", "the target is no longer on the page");
   let row = item.parent;
   while (row && row.role !== "ROW") row = row.parent;
-  for (const [each, what] of [[item, "the target"], [row, "the target's row"]]) {
+  for (const [each, what] of [
+    [item, "the target"],
+    [row, "the target's row"],
+  ]) {
     if (each?.wording !== undefined && each.wording !== wordingOf(each.source)) {
       throw new Obstacle("moved", `${what} now says something else`);
     }
@@ -32,32 +45,51 @@ function boundsOf(node) {
 // One for each line of a wrapped link, or its children's for an element with no box of its own.
 function pressableRects(node) {
   const rects = rectsOf(node).filter((rect) => areaOf(rect) > 1);
-  return rects.length || !isElement(node) ? rects : [...childrenOf(node)].filter((child) => isElement(child) || isText(child)).flatMap(pressableRects);
+  return rects.length || !isElement(node)
+    ? rects
+    : [...childrenOf(node)]
+        .filter((child) => isElement(child) || isText(child))
+        .flatMap(pressableRects);
 }
 
 // The element itself, a label of it, or the one control that it labels.
 function reaches(hit, element) {
-  return holds(element, hit) || closest(hit, (each) => each.localName === "label")?.control === element;
+  return (
+    holds(element, hit) || closest(hit, (each) => each.localName === "label")?.control === element
+  );
 }
 
 function innerControl(hit, element) {
-  const isControl = (each) => CONTROL_ROLES.has(roleOf(each)) || snapshotItems.get(handles.get(each))?.control;
-  const control = closest(hit, (each) => each === element || (each.localName !== "label" && isControl(each)));
-  return control && control !== element && control !== element.control && !holds(control, element) ? control : null;
+  const isControl = (each) =>
+    CONTROL_ROLES.has(roleOf(each)) || snapshotItems.get(handles.get(each))?.control;
+  const control = closest(
+    hit,
+    (each) => each === element || (each.localName !== "label" && isControl(each)),
+  );
+  return control && control !== element && control !== element.control && !holds(control, element)
+    ? control
+    : null;
 }
 
 // `{point}`, or `{cover}` with the element in the way, or `{}` when it is out of view.
 function findPoint(surface, element, { wholly = true, spread = false }) {
   // Text and transparent inputs have no look of their own.
-  const view = (isElement(surface) && lookFromTop(surface)?.sight.view) || lookFromTop(parentOf(surface))?.inner.flow.view;
+  const view =
+    (isElement(surface) && lookFromTop(surface)?.sight.view) ||
+    lookFromTop(parentOf(surface))?.inner.flow.view;
   const inner = new Map();
   let cover = null;
   for (const rect of view ? pressableRects(surface) : []) {
     const part = overlap(rect, view);
-    const enough = Math.min(rect.height / 2, 40) <= part.bottom - part.top && Math.min(rect.width / 2, 40) <= part.right - part.left;
+    const enough =
+      Math.min(rect.height / 2, 40) <= part.bottom - part.top &&
+      Math.min(rect.width / 2, 40) <= part.right - part.left;
     if (!areaOf(part) || (wholly && !enough)) continue;
     for (const [across, down] of SPOTS) {
-      const point = { x: part.left + (part.right - part.left) * across, y: part.top + (part.bottom - part.top) * down };
+      const point = {
+        x: part.left + (part.right - part.left) * across,
+        y: part.top + (part.bottom - part.top) * down,
+      };
       const hit = elementAt(point.x, point.y);
       if (!hit) continue;
       if (!reaches(hit, element) && !passesPressOn(surface, hit)) {
@@ -65,18 +97,24 @@ function findPoint(surface, element, { wholly = true, spread = false }) {
         // A target half under a bar is better scrolled clear than pressed at its edge.
         if (wholly) return { cover };
       } else if (spread || !innerControl(hit, element)) return { point, hit };
-      else if (!inner.has(innerControl(hit, element))) inner.set(innerControl(hit, element), { point, hit });
+      else if (!inner.has(innerControl(hit, element)))
+        inner.set(innerControl(hit, element), { point, hit });
     }
   }
   // A wrapper that one control fills stands for that control.
-  return inner.size === 1 && !cover ? [...inner.values()][0] : { cover: cover ?? [...inner.keys()][0] };
+  return inner.size === 1 && !cover
+    ? [...inner.values()][0]
+    : { cover: cover ?? [...inner.keys()][0] };
 }
 
 // Text and icons often let presses through to the control that they are in.
 function passesPressOn(surface, hit) {
   const element = elementOf(surface);
-  const passive = !CONTROL_ROLES.has(roleOf(element)) && getComputedStyle(element).pointerEvents === "none";
-  return passive && holds(hit, element) && hit !== document.body && hit !== document.documentElement;
+  const passive =
+    !CONTROL_ROLES.has(roleOf(element)) && getComputedStyle(element).pointerEvents === "none";
+  return (
+    passive && holds(hit, element) && hit !== document.body && hit !== document.documentElement
+  );
 }
 
 function reveal(surface, block) {
@@ -84,16 +122,18 @@ function reveal(surface, block) {
   if (isElement(surface)) return;
   // A run of text may lie far from the middle of a tall parent.
   const { y } = centreOf(boundsOf(surface));
-  if (y < 0 || y > innerHeight) scrollerOf(parentOf(surface), "y").scrollBy({ top: y - innerHeight / 2, behavior: "instant" });
+  if (y < 0 || y > innerHeight)
+    scrollerOf(parentOf(surface), "y").scrollBy({ top: y - innerHeight / 2, behavior: "instant" });
 }
 
-const sameBox = (a, b) => ["left", "top", "right", "bottom"].every((edge) => Math.abs(a[edge] - b[edge]) < 0.5);
+const sameBox = (a, b) =>
+  ["left", "top", "right", "bottom"].every((edge) => Math.abs(a[edge] - b[edge]) < 0.5);
 
 // Something that never stops, such as a pulsing button, is pressed where it is.
 async function untilStill(surface) {
   const deadline = native.now() + STILLNESS_MS;
   const moves = (animation) => holds(animation.effect.target, surface);
-  for (let before = boundsOf(surface); native.now() < deadline; ) {
+  for (let before = boundsOf(surface); native.now() < deadline;) {
     await nextFrame();
     const now = boundsOf(surface);
     if (sameBox(before, now) && !passingAnimations().some(moves)) return;
@@ -108,7 +148,8 @@ async function aimAt(handle, { spread = false, scroll = "" } = {}) {
   const surface = surfaceOf(item);
   const element = elementOf(item.source);
   const sliding = passingAnimations().some((animation) => holds(animation.effect.target, surface));
-  const shifted = isElement(surface) && item.boxed && !sameBox(item.rect, surface.getBoundingClientRect());
+  const shifted =
+    isElement(surface) && item.boxed && !sameBox(item.rect, surface.getBoundingClientRect());
   if (sliding || shifted) await untilStill(surface);
   let found = scroll === "always" ? {} : findPoint(surface, element, { spread });
   for (const block of scroll === "never" ? [] : ["center", "end", "start"]) {
@@ -124,13 +165,22 @@ async function aimAt(handle, { spread = false, scroll = "" } = {}) {
 }
 
 function describeElement(element) {
-  const key = keyOf(element) ? `#${keyOf(element)}` : element.classList[0] ? `.${element.classList[0]}` : "";
+  const key = keyOf(element)
+    ? `#${keyOf(element)}`
+    : element.classList[0]
+      ? `.${element.classList[0]}`
+      : "";
   const text = tidy(element.innerText).slice(0, 60).toWellFormed();
   return `<${element.localName}${key}>${text && ` “${text}”`}`;
 }
 
 function blocked(cover) {
-  return new Obstacle("moved", cover ? `the target is covered by ${describeElement(cover)}` : "the target cannot be brought into view");
+  return new Obstacle(
+    "moved",
+    cover
+      ? `the target is covered by ${describeElement(cover)}`
+      : "the target cannot be brought into view",
+  );
 }
 
 // From the document's coordinates to those of the screen, or of the frame.
@@ -143,7 +193,9 @@ function throughFrame(handle, inside) {
   const frame = currentItem(handle).source;
   const { left, top, scale } = contentBox(frame);
   const point = { x: left + inside.x * scale, y: top + inside.y * scale };
-  const hit = showsIn(box(point.x - 2, point.y - 2, point.x + 2, point.y + 2), viewport()) ? elementAt(point.x, point.y) : null;
+  const hit = showsIn(box(point.x - 2, point.y - 2, point.x + 2, point.y + 2), viewport())
+    ? elementAt(point.x, point.y)
+    : null;
   if (hit !== frame) throw blocked(hit);
   return onScreen(point);
 }

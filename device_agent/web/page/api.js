@@ -10,14 +10,21 @@ const api = {
   async aim(handle, options) {
     const { point, cover, element, surface } = await aimAt(handle, options);
     if (!point) throw blocked(cover);
-    if (options.guard && matches(element, ":disabled")) throw new Obstacle("refused", "the target is disabled");
+    if (options.guard && matches(element, ":disabled"))
+      throw new Obstacle("refused", "the target is disabled");
     beginAction();
     press = null;
     // A native list of options is drawn outside the page, where nothing could read or close it.
-    if (options.guard && element.localName === "select" && isOpaque(element)) return void element.focus();
+    if (options.guard && element.localName === "select" && isOpaque(element))
+      return void element.focus();
     if (options.guard) expectPress(element, surface);
     const { left, top, right, bottom } = overlap(boundsOf(surface), viewport());
-    return { ...onScreen(point), width: right - left, height: bottom - top, follows: pointerFollowed(element) };
+    return {
+      ...onScreen(point),
+      width: right - left,
+      height: bottom - top,
+      follows: pointerFollowed(element),
+    };
   },
 
   aimAtScreen() {
@@ -25,7 +32,12 @@ const api = {
     const point = centreOf(screen);
     beginAction();
     const follows = pointerFollowed(elementAt(point.x, point.y) ?? document.documentElement);
-    return { ...onScreen(point), width: screen.right - screen.left, height: screen.bottom - screen.top, follows };
+    return {
+      ...onScreen(point),
+      width: screen.right - screen.left,
+      height: screen.bottom - screen.top,
+      follows,
+    };
   },
 
   blur() {

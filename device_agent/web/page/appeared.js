@@ -48,13 +48,14 @@ function scanSuspects() {
       const folded = parent?.localName === "details" && !parent.open;
       seen.set(node, drawn && !drawn.sealed && !folded && textRect(node, drawn) ? node.data : null);
     } else if (isElement(node) && !node.isContentEditable && node.localName !== "textarea") {
-      for (const child of (shadowOf(node) ? childrenOf(node) : childNodesOf.call(node))) visit(child);
+      for (const child of shadowOf(node) ? childrenOf(node) : childNodesOf.call(node)) visit(child);
       if (node.localName === "slot") node.assignedNodes().forEach(visit);
     }
   };
   for (const node of suspects) {
     // Until the first snapshot nothing tells the page's static text from new text.
-    if (node.isConnected && (snapshotTexts || node.textContent?.length <= LONGEST_PIECE)) visit(node);
+    if (node.isConnected && (snapshotTexts || node.textContent?.length <= LONGEST_PIECE))
+      visit(node);
   }
   if (removals) for (const node of visibleTexts.keys()) if (!node.isConnected) seen.set(node, null);
   suspects.clear();
@@ -77,27 +78,36 @@ function compareTexts(seen) {
     }
   }
   const pieces = piecesOf(fresh);
-  const returning = new Set(pieces.filter((piece) => piece.every((node) => snapshotTexts?.has(tidy(node.data)))));
+  const returning = new Set(
+    pieces.filter((piece) => piece.every((node) => snapshotTexts?.has(tidy(node.data)))),
+  );
   const isNews = (piece) => {
     if (!returning.has(piece)) return true;
     if (returning.size > MOST_RETURNING) return false;
     return !replaced.has(tidy(piece[0].data)) || isToast(piece);
   };
-  const texts = pieces.filter(isNews).map((piece) => tidy(pieceText(piece)).slice(0, LONGEST_PIECE).toWellFormed());
+  const texts = pieces
+    .filter(isNews)
+    .map((piece) => tidy(pieceText(piece)).slice(0, LONGEST_PIECE).toWellFormed());
   if (texts.length) tell("appeared", texts, snapshotTexts === null);
 }
 
 // A floating box that says this and little else, unlike a bar that is redrawn.
 function isToast(piece) {
   const floating = closest(piece[0], (element) => getComputedStyle(element).position === "fixed");
-  return floating !== null && tidy(floating.innerText).length < 2 * tidy(pieceText(piece)).length + 4;
+  return (
+    floating !== null && tidy(floating.innerText).length < 2 * tidy(pieceText(piece)).length + 4
+  );
 }
 
 // Text nodes grouped by the block that they flow in.
 function piecesOf(nodes) {
   const pieces = new Map();
   for (const node of nodes) {
-    const block = closest(node, (element) => !/^(inline|contents)/.test(getComputedStyle(element).display));
+    const block = closest(
+      node,
+      (element) => !/^(inline|contents)/.test(getComputedStyle(element).display),
+    );
     if (!pieces.has(block)) pieces.set(block, []);
     pieces.get(block).push(node);
   }
@@ -111,7 +121,9 @@ function pieceText(nodes) {
     between.setEndBefore(node);
     return between.toString() || between.cloneContents().querySelector("br") ? " " : "";
   };
-  return nodes.map((node, index) => (index ? joint(nodes[index - 1], node) : "") + node.data).join("");
+  return nodes
+    .map((node, index) => (index ? joint(nodes[index - 1], node) : "") + node.data)
+    .join("");
 }
 
 // A snapshot sees everything, also what a change elsewhere in the page has revealed.

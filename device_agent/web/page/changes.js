@@ -15,7 +15,12 @@ function watchRoot(root) {
   watchedRoots.add(root);
   // The parser's own insertions are many and tell nothing.
   whenParsed(() =>
-    observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true }),
+    observer.observe(root, {
+      subtree: true,
+      childList: true,
+      attributes: true,
+      characterData: true,
+    }),
   );
   listen(root, "input change focusin focusout scroll toggle load error", changed);
   listen(root, "transitionrun transitionend animationstart animationend toggle", (event) => {
@@ -62,8 +67,12 @@ function progress(limitMs) {
 
 // What can change with no event and no mutation.
 function quietState() {
-  const fields = [...watchedRoots].flatMap((root) => [...root.querySelectorAll("input, textarea, select")]);
-  return [location.href, isLoading(), ...fields.map((field) => field.value + field.checked)].join("\n");
+  const fields = [...watchedRoots].flatMap((root) => [
+    ...root.querySelectorAll("input, textarea, select"),
+  ]);
+  return [location.href, isLoading(), ...fields.map((field) => field.value + field.checked)].join(
+    "\n",
+  );
 }
 
 function markDriverCurrent() {
@@ -80,7 +89,9 @@ function runningAnimations() {
 
 function remainingMs(animation) {
   const { endTime } = animation.effect.getComputedTiming();
-  return typeof endTime === "number" ? (endTime - animation.currentTime) / animation.playbackRate : Infinity;
+  return typeof endTime === "number"
+    ? (endTime - animation.currentTime) / animation.playbackRate
+    : Infinity;
 }
 
 // A new tab or frame keeps its window, and so this script, when its first real document comes.
@@ -97,4 +108,7 @@ function watchDocument() {
 }
 
 listen(window, "resize hashchange popstate online offline", changed);
-native.setInterval(() => driverIsCurrent && quietState() !== lastQuietState && changed(), VALUE_POLL_MS);
+native.setInterval(
+  () => driverIsCurrent && quietState() !== lastQuietState && changed(),
+  VALUE_POLL_MS,
+);

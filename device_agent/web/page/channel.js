@@ -32,7 +32,8 @@ function flushOutbox() {
 }
 
 function listen(target, types, listener, options = { capture: true, passive: true }) {
-  for (const type of types.split(" ")) native.addEventListener.call(target, type, listener, options);
+  for (const type of types.split(" "))
+    native.addEventListener.call(target, type, listener, options);
 }
 
 // Puts `around(original, self, args)` in a function's place, keeping its name and its looks.

@@ -11,28 +11,41 @@ function conceal(secrets) {
     const root = text.getRootNode();
     if (!(globalThis.styledRoots ??= new WeakSet()).has(root)) {
       const sheet = new CSSStyleSheet();
-      sheet.replaceSync("::highlight(trodden-secret) { color: black; background-color: black; text-shadow: none }");
+      sheet.replaceSync(
+        "::highlight(trodden-secret) { color: black; background-color: black; text-shadow: none }",
+      );
       root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
       globalThis.styledRoots.add(root);
       CSS.highlights.set("trodden-secret", highlight);
     }
     for (const secret of globalThis.concealed) {
       for (let at = text.data.indexOf(secret); at >= 0; at = text.data.indexOf(secret, at + 1)) {
-        highlight.add(new StaticRange({ startContainer: text, startOffset: at, endContainer: text, endOffset: at + secret.length }));
+        highlight.add(
+          new StaticRange({
+            startContainer: text,
+            startOffset: at,
+            endContainer: text,
+            endOffset: at + secret.length,
+          }),
+        );
       }
     }
   }
 
   function maskFields(root) {
     for (const field of root.querySelectorAll("input:not([type=password]), textarea")) {
-      if (tells(field.value) && !field.style.webkitTextSecurity) field.style.setProperty("-webkit-text-security", "disc", "important");
+      if (tells(field.value) && !field.style.webkitTextSecurity)
+        field.style.setProperty("-webkit-text-security", "disc", "important");
     }
   }
 
   function search(root) {
     maskFields(root);
     const found = tells((root.documentElement ?? root).textContent);
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | (found ? NodeFilter.SHOW_TEXT : 0));
+    const walker = document.createTreeWalker(
+      root,
+      NodeFilter.SHOW_ELEMENT | (found ? NodeFilter.SHOW_TEXT : 0),
+    );
     while (walker.nextNode()) {
       const node = walker.currentNode;
       if (node.shadowRoot) search(watch(node.shadowRoot));
@@ -54,7 +67,12 @@ function conceal(secrets) {
 
   const observer = (globalThis.watcher ??= new MutationObserver(plan));
   function watch(root) {
-    observer.observe(root, { subtree: true, childList: true, characterData: true, attributeFilter: ["type", "value"] });
+    observer.observe(root, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+      attributeFilter: ["type", "value"],
+    });
     return root;
   }
 

@@ -31,7 +31,8 @@ function childrenOf(element) {
     watchRoot(shadow);
     return shadow.childNodes;
   }
-  if (element.localName === "slot" && element.assignedNodes().length) return element.assignedNodes();
+  if (element.localName === "slot" && element.assignedNodes().length)
+    return element.assignedNodes();
   if (element.localName === "details" && !element.open) {
     return element.querySelectorAll(":scope > summary");
   }

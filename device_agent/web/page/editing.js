@@ -1,13 +1,22 @@
 // Gets fields ready for typing, and sets the values that cannot be typed.
 
 const PICKED_TYPES = /^(date|time|datetime-local|month|week|color|range)$/;
-const FORMATS = { date: "2031-12-24", time: "18:30", "datetime-local": "2031-12-24T18:30", month: "2031-12", week: "2031-W52", color: "#336699" };
+const FORMATS = {
+  date: "2031-12-24",
+  time: "18:30",
+  "datetime-local": "2031-12-24T18:30",
+  month: "2031-12",
+  week: "2031-W52",
+  color: "#336699",
+};
 const setValue = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set;
 
 // The element itself, the control that it labels, or the only one inside it.
 function controlFor(element, selector) {
   if (matches(element, selector)) return element;
-  const inside = element.control ? [element.control] : [...(shadowOf(element) ?? element).querySelectorAll(selector)];
+  const inside = element.control
+    ? [element.control]
+    : [...(shadowOf(element) ?? element).querySelectorAll(selector)];
   return inside.length === 1 && inside[0].matches(selector) ? inside[0] : null;
 }
 
@@ -27,7 +36,10 @@ function announce(control) {
 async function reachField(handle) {
   const { point, cover, element } = await aimAt(handle, { spread: true });
   const wrapper = parentOf(parentOf(element) ?? element) ?? element;
-  const decoration = cover && holds(wrapper, cover) && areaOf(cover.getBoundingClientRect()) < 4 * areaOf(boundsOf(element));
+  const decoration =
+    cover &&
+    holds(wrapper, cover) &&
+    areaOf(cover.getBoundingClientRect()) < 4 * areaOf(boundsOf(element));
   if (!point && !decoration) throw blocked(cover);
   return element;
 }
@@ -35,13 +47,21 @@ async function reachField(handle) {
 // Says how the driver is to enter the text: "keys", "insert", "delete", or "" if nothing is left to do.
 async function beginTyping(handle, text, { replace, secret }) {
   const element = handle ? await reachField(handle) : focusedElement();
-  const typed = "textarea, [contenteditable]:not([contenteditable=false]), input:not([type=hidden], [type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image])";
-  const field = usable(element.isContentEditable ? element : controlFor(element, typed), "a field that takes text");
+  const typed =
+    "textarea, [contenteditable]:not([contenteditable=false]), input:not([type=hidden], [type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image])";
+  const field = usable(
+    element.isContentEditable ? element : controlFor(element, typed),
+    "a field that takes text",
+  );
   beginAction();
-  if (secret && field.type !== "password") field.style.setProperty("-webkit-text-security", "disc", "important");
+  if (secret && field.type !== "password")
+    field.style.setProperty("-webkit-text-security", "disc", "important");
   field.focus({ preventScroll: true });
   if (PICKED_TYPES.test(field.type)) return pick(field, text);
-  if (!holds(focusedElement(), field) || (focusedElement() === document.body && !document.body.isContentEditable)) {
+  if (
+    !holds(focusedElement(), field) ||
+    (focusedElement() === document.body && !document.body.isContentEditable)
+  ) {
     throw new Obstacle("refused", "the field does not keep the focus");
   }
   const empty = valueOf(field) === "" && !field.validity?.badInput;
@@ -55,11 +75,21 @@ async function beginTyping(handle, text, { replace, secret }) {
 
 function pick(field, text) {
   const before = field.value;
-  const dated = text.trim().replace(/^(\d{4})[/.年](\d\d?)[/.月](\d\d?)日?/, (_, y, m, d) => `${y}-${m.padStart(2, 0)}-${d.padStart(2, 0)}`);
+  const dated = text
+    .trim()
+    .replace(
+      /^(\d{4})[/.年](\d\d?)[/.月](\d\d?)日?/,
+      (_, y, m, d) => `${y}-${m.padStart(2, 0)}-${d.padStart(2, 0)}`,
+    );
   setValue.call(field, dated);
-  if (dated && (field.value === "" || (/color|range/.test(field.type) && field.value !== dated.toLowerCase()))) {
+  if (
+    dated &&
+    (field.value === "" || (/color|range/.test(field.type) && field.value !== dated.toLowerCase()))
+  ) {
     setValue.call(field, before);
-    const wanted = FORMATS[field.type] ? `a value such as ${FORMATS[field.type]}` : "a number on its scale";
+    const wanted = FORMATS[field.type]
+      ? `a value such as ${FORMATS[field.type]}`
+      : "a number on its scale";
     throw new Obstacle("refused", `a ${field.type} field takes ${wanted}`);
   }
   announce(field);
@@ -67,15 +97,24 @@ function pick(field, text) {
 }
 
 async function selectOption(handle, wanted) {
-  const select = usable(controlFor(await reachField(handle), "select"), "a native select; tap it, then tap the option");
+  const select = usable(
+    controlFor(await reachField(handle), "select"),
+    "a native select; tap it, then tap the option",
+  );
   const plain = (text) => tidy(text).normalize("NFKC").toLowerCase();
   const options = [...select.options];
-  const option = options.find((each) => tidy(each.label) === tidy(wanted)) ?? options.find((each) => plain(each.label) === plain(wanted));
+  const option =
+    options.find((each) => tidy(each.label) === tidy(wanted)) ??
+    options.find((each) => plain(each.label) === plain(wanted));
   if (!option) {
-    const offered = options.slice(0, 20).map((each) => `“${tidy(each.label)}”`).join(", ");
+    const offered = options
+      .slice(0, 20)
+      .map((each) => `“${tidy(each.label)}”`)
+      .join(", ");
     throw new Obstacle("refused", `there is no option “${wanted}”; there are ${offered}`);
   }
-  if (option.matches(":disabled")) throw new Obstacle("refused", `the option “${wanted}” is disabled`);
+  if (option.matches(":disabled"))
+    throw new Obstacle("refused", `the option “${wanted}” is disabled`);
   beginAction();
   select.focus({ preventScroll: true });
   option.selected = true;
@@ -85,7 +124,10 @@ async function selectOption(handle, wanted) {
 async function focusOn(handle) {
   const element = await reachField(handle);
   beginAction();
-  closest(element, (each) => each.tabIndex >= 0 || each.isContentEditable || attribute(each, "tabindex"))?.focus({ preventScroll: true });
+  closest(
+    element,
+    (each) => each.tabIndex >= 0 || each.isContentEditable || attribute(each, "tabindex"),
+  )?.focus({ preventScroll: true });
 }
 
 // Whether the target is a file input, whose chooser is now opening.

@@ -13,7 +13,9 @@ function markLayers(items) {
   for (const sheet of sheets) {
     const { beneath, above } = splitBy(sheet, items, screen);
     if (!beneath.length) continue;
-    const own = declared.findLast((item) => within(item, sheet) || within(sheet, item) || above.includes(item));
+    const own = declared.findLast(
+      (item) => within(item, sheet) || within(sheet, item) || above.includes(item),
+    );
     const opacity = Math.max(...sheets.filter((each) => within(each, sheet)).map(sheetOpacity));
     const panel = own ?? (opacity < 1 ? panelOf(sheet, above, opacity) : null);
     // A clear sheet with no panel only catches the tap that closes a menu, or waits with a toast.
@@ -21,14 +23,19 @@ function markLayers(items) {
     for (const item of beneath) item.node.covered = true;
     if (panel) dialogs.push(panel);
   }
-  const modal = topModal(declared.filter((item) => !item.node.covered), screen);
+  const modal = topModal(
+    declared.filter((item) => !item.node.covered),
+    screen,
+  );
   if (modal && !dialogs.includes(modal)) {
     coverAround(modal, items);
     dialogs.push(modal);
   }
   coverContainers(items);
   for (const dialog of dialogs) {
-    const nested = dialogs.some((other) => other !== dialog && within(other, dialog) && !other.node.covered);
+    const nested = dialogs.some(
+      (other) => other !== dialog && within(other, dialog) && !other.node.covered,
+    );
     if (!dialog.node.covered && !nested) dialog.node.window = "WINDOW_APP_DIALOG";
   }
 }
@@ -37,21 +44,33 @@ function within(item, ancestor) {
   return item.index >= ancestor.index && item.index < ancestor.end;
 }
 
-const isContent = (item) => Boolean(item.node.text) || item.control || item.frame || item.role === "IMAGE";
+const isContent = (item) =>
+  Boolean(item.node.text) || item.control || item.frame || item.role === "IMAGE";
 const isPositioned = (item) => item.position !== undefined && item.position !== "static";
 
 function isSheet(item, screen) {
-  if (!item.boxed || !/fixed|absolute/.test(item.position) || item.style.pointerEvents === "none") return false;
+  if (!item.boxed || !/fixed|absolute/.test(item.position) || item.style.pointerEvents === "none")
+    return false;
   if (areaOf(overlap(item.rect, screen)) < areaOf(screen) * SHEET_SHARE) return false;
   // One that scrolls away with a longer page is a banner.
   const { reach } = item.sight;
-  return item.position === "fixed" || item.rect.bottom - item.rect.top >= (reach.bottom - reach.top) * SHEET_SHARE;
+  return (
+    item.position === "fixed" ||
+    item.rect.bottom - item.rect.top >= (reach.bottom - reach.top) * SHEET_SHARE
+  );
 }
 
 function sheetOpacity({ source, style, children, rect }) {
-  const filling = children.filter((child) => child.style && areaOf(overlap(child.rect, rect)) >= areaOf(rect) * 0.95);
-  const veiled = style.backdropFilter !== "none" || style.backgroundImage !== "none" || source.localName === "iframe";
-  const painted = [style, getComputedStyle(source, "::before")].map((each) => opacityOf(each.backgroundColor));
+  const filling = children.filter(
+    (child) => child.style && areaOf(overlap(child.rect, rect)) >= areaOf(rect) * 0.95,
+  );
+  const veiled =
+    style.backdropFilter !== "none" ||
+    style.backgroundImage !== "none" ||
+    source.localName === "iframe";
+  const painted = [style, getComputedStyle(source, "::before")].map((each) =>
+    opacityOf(each.backgroundColor),
+  );
   return Math.max(...painted, veiled ? 0.5 : 0, ...filling.map(sheetOpacity)) * style.opacity;
 }
 
@@ -64,7 +83,8 @@ function splitBy(sheet, items, screen) {
     const layer = layerOf(item);
     if (!isContent(item) || verdicts.has(layer)) continue;
     const part = overlap(overlap(item.rect, item.sight.view), screen);
-    if (showsIn(part, sheet.rect)) verdicts.set(layer, liesBeneath(item, layer, sheet, centreOf(overlap(part, sheet.rect))));
+    if (showsIn(part, sheet.rect))
+      verdicts.set(layer, liesBeneath(item, layer, sheet, centreOf(overlap(part, sheet.rect))));
   }
   const anyBeneath = [...verdicts.values()].includes(true);
   const isBeneath = (layer) => {
@@ -85,15 +105,24 @@ function splitBy(sheet, items, screen) {
 function liesBeneath(item, layer, sheet, { x, y }) {
   const element = elementOf(item.source);
   const stackIn = (root) => root.elementsFromPoint(x, y);
-  const stack = [element, sheet.source].map((each) => stackIn(each.getRootNode())).reduce((a, b) => (b.includes(element) ? b : a));
-  const sheetAt = stack.findIndex((each) => each === sheet.source || (shadowOf(each) && holds(each, sheet.source) && !holds(each, element)));
-  const itemAt = stack.findIndex((each) => holds(element, each) || (layer && !within(sheet, layer) && each === layer.source));
+  const stack = [element, sheet.source]
+    .map((each) => stackIn(each.getRootNode()))
+    .reduce((a, b) => (b.includes(element) ? b : a));
+  const sheetAt = stack.findIndex(
+    (each) =>
+      each === sheet.source ||
+      (shadowOf(each) && holds(each, sheet.source) && !holds(each, element)),
+  );
+  const itemAt = stack.findIndex(
+    (each) => holds(element, each) || (layer && !within(sheet, layer) && each === layer.source),
+  );
   if (sheetAt < 0) return false;
   if (itemAt >= 0) return itemAt > sheetAt;
   // It takes no input, as a toast or an inert page, so the hit test cannot place it.
   const level = (each) => parseInt(each.style.zIndex) || 0;
   let top = null;
-  for (let each = layer; each && !within(sheet, each); each = each.parent) if (isPositioned(each)) top = each;
+  for (let each = layer; each && !within(sheet, each); each = each.parent)
+    if (isPositioned(each)) top = each;
   return top ? (level(top) - level(sheet) || top.index - sheet.index) < 0 : level(sheet) >= 0;
 }
 
@@ -109,7 +138,9 @@ function panelOf(sheet, above, opacity) {
 }
 
 function topModal(declared, screen) {
-  const modals = declared.filter((item) => matches(item.source, ":modal, [aria-modal=true]") && showsIn(item.rect, screen));
+  const modals = declared.filter(
+    (item) => matches(item.source, ":modal, [aria-modal=true]") && showsIn(item.rect, screen),
+  );
   const takesInput = (item) => {
     const { x, y } = centreOf(overlap(item.rect, screen));
     const hit = elementAt(x, y);
@@ -124,7 +155,8 @@ function coverAround(modal, items) {
   let sparedUntil = 0;
   for (const item of items) {
     if (within(item, modal) || within(modal, item) || item.index < sparedUntil) continue;
-    if (!inert && item.index > modal.index && /fixed|absolute/.test(item.position)) sparedUntil = item.end;
+    if (!inert && item.index > modal.index && /fixed|absolute/.test(item.position))
+      sparedUntil = item.end;
     else item.node.covered = true;
   }
 }
@@ -132,6 +164,7 @@ function coverAround(modal, items) {
 // A container is covered only if all that it holds is.
 function coverContainers(items) {
   for (const item of items.toReversed()) {
-    if (!item.node.covered && isContent(item)) for (let each = item.parent; each; each = each.parent) delete each.node.covered;
+    if (!item.node.covered && isContent(item))
+      for (let each = item.parent; each; each = each.parent) delete each.node.covered;
   }
 }

@@ -1,7 +1,17 @@
 // Which input each element listens for. It shows controls that have no role, and how to work them.
 
-const INPUT_EVENT = /^(click|dblclick|tap|(mouse|pointer)(down|up)|touch(start|end)|key(down|up|press))$/;
-const PRESS_EVENTS = ["click", "dblclick", "tap", "mousedown", "mouseup", "pointerdown", "pointerup", "touchend"];
+const INPUT_EVENT =
+  /^(click|dblclick|tap|(mouse|pointer)(down|up)|touch(start|end)|key(down|up|press))$/;
+const PRESS_EVENTS = [
+  "click",
+  "dblclick",
+  "tap",
+  "mousedown",
+  "mouseup",
+  "pointerdown",
+  "pointerup",
+  "touchend",
+];
 const listened = new WeakMap();
 
 wrap(EventTarget.prototype, "addEventListener", (original, self, args) => {

@@ -22,7 +22,8 @@ function guardPress(event) {
   if (!current || !event.isTrusted) return;
   if (event.type === "pointerdown") {
     const hit = elementAt(event.clientX, event.clientY);
-    if (hit && !reaches(hit, current.element) && !passesPressOn(current.surface, hit)) current.missed = hit;
+    if (hit && !reaches(hit, current.element) && !passesPressOn(current.surface, hit))
+      current.missed = hit;
   }
   if (current.missed) {
     event.stopImmediatePropagation();
@@ -30,10 +31,16 @@ function guardPress(event) {
   }
   if (event.type === "click") endPress(current);
   if (event.type === "touchend") nextTask().then(() => event.defaultPrevented && endPress(current));
-  if (/^pointer(up|cancel)/.test(event.type)) native.setTimeout(() => endPress(current), CLICK_FOLLOWS_MS);
+  if (/^pointer(up|cancel)/.test(event.type))
+    native.setTimeout(() => endPress(current), CLICK_FOLLOWS_MS);
 }
 
-listen(window, "pointerdown pointerup pointercancel mousedown mouseup touchstart touchend click", guardPress, {
-  capture: true,
-  passive: false,
-});
+listen(
+  window,
+  "pointerdown pointerup pointercancel mousedown mouseup touchstart touchend click",
+  guardPress,
+  {
+    capture: true,
+    passive: false,
+  },
+);

@@ -49,7 +49,9 @@ function pendingRequests() {
 }
 
 function holdingRequests() {
-  return pendingRequests().some((each) => each.holds && native.now() - each.started < HOLD_MS[each.kind]);
+  return pendingRequests().some(
+    (each) => each.holds && native.now() - each.started < HOLD_MS[each.kind],
+  );
 }
 
 function forgetEarlierRequests() {
@@ -104,12 +106,15 @@ wrap(XMLHttpRequest.prototype, "send", (original, request, args) => {
 
 // Code and styles that an action pulls in, such as the next screen of a single-page app.
 function awaitResource(element) {
-  const code = element.localName === "script" && element.src && /^$|module|javascript/.test(element.type);
+  const code =
+    element.localName === "script" && element.src && /^$|module|javascript/.test(element.type);
   const linked = element.localName === "link" && /^(stylesheet|modulepreload)$/.test(element.rel);
-  if (cause === "action" && (code || linked)) listen(element, "load error", awaitWork(), { once: true });
+  if (cause === "action" && (code || linked))
+    listen(element, "load error", awaitWork(), { once: true });
 }
 
 function reportPageStatus() {
   const status = performance.getEntriesByType("navigation")[0]?.responseStatus;
-  if (status >= 400 && location.protocol.startsWith("http")) tell("status", "page", "", location.href, status);
+  if (status >= 400 && location.protocol.startsWith("http"))
+    tell("status", "page", "", location.href, status);
 }

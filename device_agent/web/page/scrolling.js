@@ -6,7 +6,9 @@ const LONGEST_FLICK_MS = 3000;
 function scrollerOf(element, axis) {
   const owner = viewportOwner();
   const scrolls = (each) => each !== owner && scrollAxes(each, getComputedStyle(each))[axis];
-  return (element && closest(element, scrolls)) ?? document.scrollingElement ?? document.documentElement;
+  return (
+    (element && closest(element, scrolls)) ?? document.scrollingElement ?? document.documentElement
+  );
 }
 
 function mainScroller(axis) {
@@ -14,17 +16,25 @@ function mainScroller(axis) {
   const shown = (item) => areaOf(overlap(item.rect, screen));
   const items = [...snapshotItems.values()];
   const [largest] = items
-    .filter((item) => item.node.scrollable && !item.node.covered && scrollAxes(item.source, item.style)[axis])
+    .filter(
+      (item) =>
+        item.node.scrollable && !item.node.covered && scrollAxes(item.source, item.style)[axis],
+    )
     .sort((a, b) => shown(b) - shown(a));
   const page = scrollerOf(null, axis);
-  const pageScrolls = axis === "y" ? page.scrollHeight > innerHeight + 1 : page.scrollWidth > innerWidth + 1;
+  const pageScrolls =
+    axis === "y" ? page.scrollHeight > innerHeight + 1 : page.scrollWidth > innerWidth + 1;
   const inDialog = items.some((item) => item.node.window);
-  return largest && (inDialog || !pageScrolls || shown(largest) > areaOf(screen) / 2) ? largest.source : page;
+  return largest && (inDialog || !pageScrolls || shown(largest) > areaOf(screen) / 2)
+    ? largest.source
+    : page;
 }
 
 async function scrollPage(handle, right, down) {
   const axis = down ? "y" : "x";
-  const scroller = handle ? scrollerOf(elementOf(currentItem(handle).source), axis) : mainScroller(axis);
+  const scroller = handle
+    ? scrollerOf(elementOf(currentItem(handle).source), axis)
+    : mainScroller(axis);
   beginAction();
   const left = right * Math.min(scroller.clientWidth, innerWidth) * PAGE_SHARE;
   const top = down * Math.min(scroller.clientHeight, innerHeight) * PAGE_SHARE;

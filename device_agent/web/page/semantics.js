@@ -1,7 +1,9 @@
 // What an element is, what it is called and what state it is in, in the neutral tree's words.
 
 const table = (groups) =>
-  new Map(Object.entries(groups).flatMap(([role, names]) => names.split(" ").map((name) => [name, role])));
+  new Map(
+    Object.entries(groups).flatMap(([role, names]) => names.split(" ").map((name) => [name, role])),
+  );
 
 const ARIA_ROLES = table({
   BUTTON: "button menuitem option treeitem",
@@ -37,19 +39,37 @@ const TAG_ROLES = table({
   SECTION: "fieldset section details",
   LABEL: "label",
 });
-const INPUT_ROLES = table({ BUTTON: "button submit reset image", CHECKBOX: "checkbox", RADIO: "radio", SLIDER: "range" });
-const CONTROL_ROLES = new Set("BUTTON LINK TAB FIELD CHECKBOX RADIO SWITCH SELECT SLIDER".split(" "));
-const KEY_ATTRIBUTES = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa", "id", "name"];
+const INPUT_ROLES = table({
+  BUTTON: "button submit reset image",
+  CHECKBOX: "checkbox",
+  RADIO: "radio",
+  SLIDER: "range",
+});
+const CONTROL_ROLES = new Set(
+  "BUTTON LINK TAB FIELD CHECKBOX RADIO SWITCH SELECT SLIDER".split(" "),
+);
+const KEY_ATTRIBUTES = [
+  "data-testid",
+  "data-test-id",
+  "data-test",
+  "data-cy",
+  "data-qa",
+  "id",
+  "name",
+];
 const LONGEST_NAME = 300;
 
-const isEditor = (element) => element.isContentEditable && !element.parentElement?.isContentEditable;
+const isEditor = (element) =>
+  element.isContentEditable && !element.parentElement?.isContentEditable;
 
 function roleOf(element) {
   const tag = element.localName;
   const declared = ARIA_ROLES.get(attribute(element, "role")?.split(" ")[0]);
   if (tag === "input") {
     const role = INPUT_ROLES.get(element.type) ?? "FIELD";
-    return role !== "FIELD" && (declared === "SWITCH" || element.hasAttribute("switch")) ? "SWITCH" : role;
+    return role !== "FIELD" && (declared === "SWITCH" || element.hasAttribute("switch"))
+      ? "SWITCH"
+      : role;
   }
   if (tag === "select" || tag === "textarea") return TAG_ROLES.get(tag);
   if (isEditor(element)) return "FIELD";
@@ -93,7 +113,8 @@ function pictureOf(element, style) {
     const use = element.querySelector("use");
     return (use?.href.baseVal ?? "").split("#").pop() || (attribute(element, "data-icon") ?? "");
   }
-  if (element.localName === "img" || element.type === "image") return fileNameOf(attribute(element, "src"));
+  if (element.localName === "img" || element.type === "image")
+    return fileNameOf(attribute(element, "src"));
   for (const pseudo of [null, "::before", "::after"]) {
     const drawn = pseudo ? getComputedStyle(element, pseudo) : style;
     if (pseudo && drawn.content === "none") continue;
@@ -110,8 +131,10 @@ function stateOf(element, role, focused) {
   const state = {};
   if (matches(element, ":disabled") || aria("disabled") === "true") state.disabled = true;
   if (role && element.closest("[aria-disabled=true]")) state.disabled = true;
-  if (element.checked === true || aria("checked") === "true" || aria("pressed") === "true") state.checked = true;
-  if (element.selected === true || aria("selected") === "true" || aria("pressed") === "true") state.selected = true;
+  if (element.checked === true || aria("checked") === "true" || aria("pressed") === "true")
+    state.checked = true;
+  if (element.selected === true || aria("selected") === "true" || aria("pressed") === "true")
+    state.selected = true;
   if ((aria("current") ?? "false") !== "false") state.selected = true;
   if (element === focused) state.focused = true;
   if (element.readOnly === true || aria("readonly") === "true") state.read_only = true;
@@ -130,26 +153,45 @@ function controlFields(element, role) {
   }
   if (tag === "input" && role === "BUTTON") {
     const fallback = { submit: "Submit", reset: "Reset" }[element.type];
-    return { text: tidy(attribute(element, "value") ?? fallback), input_type: submits ? "submit" : "" };
+    return {
+      text: tidy(attribute(element, "value") ?? fallback),
+      input_type: submits ? "submit" : "",
+    };
   }
-  if (role === "FIELD") return { value: valueOf(element).toWellFormed(), input_type: inputTypeOf(element) };
+  if (role === "FIELD")
+    return { value: valueOf(element).toWellFormed(), input_type: inputTypeOf(element) };
   if (role === "SLIDER" || role === "PROGRESS") {
-    return { value: tidy(attribute(element, "aria-valuetext") ?? attribute(element, "aria-valuenow") ?? `${element.value ?? ""}`) };
+    return {
+      value: tidy(
+        attribute(element, "aria-valuetext") ??
+          attribute(element, "aria-valuenow") ??
+          `${element.value ?? ""}`,
+      ),
+    };
   }
   if (role === "SELECT") return { value: tidy(element.innerText) };
-  if (tag === "a" && element.hasAttribute("href")) return { link: tidy(element.href.baseVal ?? element.href).slice(0, 2000) };
+  if (tag === "a" && element.hasAttribute("href"))
+    return { link: tidy(element.href.baseVal ?? element.href).slice(0, 2000) };
   return submits ? { input_type: "submit" } : {};
 }
 
 function valueOf(field) {
   if (field.type === "password") return "•".repeat([...field.value].length);
   if (field.type === "file") return [...field.files].map((file) => file.name).join(", ");
-  return typeof field.value === "string" ? field.value : field.innerText.replace(/\n$/, "").replaceAll("\u00a0", " ");
+  return typeof field.value === "string"
+    ? field.value
+    : field.innerText.replace(/\n$/, "").replaceAll("\u00a0", " ");
 }
 
 function inputTypeOf(field) {
   if (field.localName !== "input") return "multiline";
-  const byKeyboard = { numeric: "number", decimal: "number", tel: "tel", email: "email", search: "search" };
+  const byKeyboard = {
+    numeric: "number",
+    decimal: "number",
+    tel: "tel",
+    email: "email",
+    search: "search",
+  };
   return field.type === "text" ? (byKeyboard[field.inputMode] ?? "text") : field.type;
 }
 
@@ -162,5 +204,9 @@ function keyOf(element) {
 }
 
 function hintOf(element) {
-  return tidy(attribute(element, "placeholder") || attribute(element, "aria-placeholder") || attribute(element, "title"));
+  return tidy(
+    attribute(element, "placeholder") ||
+      attribute(element, "aria-placeholder") ||
+      attribute(element, "title"),
+  );
 }

@@ -4,7 +4,8 @@ const SLOW_RESOURCES_MS = 1500; // How long images and frames may hold up a pars
 const TIMERS_MS = 1500; // How long one short timer after another may.
 const LONGEST_ANIMATION_MS = 1000;
 const STIRRING_MS = { action: 600, load: 200 }; // What changes for longer than this never stops.
-const MERE_PAINT = /color|shadow|outline|background|filter|fill|stroke|radius|decoration|^(offset|computedOffset|easing|composite)$/i;
+const MERE_PAINT =
+  /color|shadow|outline|background|filter|fill|stroke|radius|decoration|^(offset|computedOffset|easing|composite)$/i;
 
 let latestWait = 0;
 
@@ -31,7 +32,9 @@ function passingAnimations() {
       remainingMs(animation) <= LONGEST_ANIMATION_MS &&
       !animation.effect.pseudoElement &&
       !restless.has(animation.effect.target) &&
-      animation.effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => !MERE_PAINT.test(key))),
+      animation.effect
+        .getKeyframes()
+        .some((frame) => Object.keys(frame).some((key) => !MERE_PAINT.test(key))),
   );
 }
 
@@ -41,7 +44,7 @@ async function settle(timeoutMs) {
   const deadline = native.now() + timeoutMs;
   let since = native.now(); // When the page last waited for the network.
   let stirringSince = 0;
-  for (let quiet = 0; quiet < 2 && native.now() < deadline && turn === latestWait; ) {
+  for (let quiet = 0; quiet < 2 && native.now() < deadline && turn === latestWait;) {
     const now = native.now();
     const waiting = documentHolds() || holdingRequests();
     if (waiting) since = now;
@@ -51,7 +54,8 @@ async function settle(timeoutMs) {
     } else if (cause && stirred.size) {
       quiet = 0;
       stirringSince ||= now;
-      if (now - stirringSince > STIRRING_MS[cause]) stirred.forEach((element) => restless.add(element));
+      if (now - stirringSince > STIRRING_MS[cause])
+        stirred.forEach((element) => restless.add(element));
       if (now - stirringSince > 2 * STIRRING_MS[cause]) break;
       stirred.clear();
       await nextFrame();

@@ -15,7 +15,9 @@ function flatten(items, parent = null, flat = []) {
 
 // What a node says, to tell later whether it is still the same. A running clock is no difference.
 function wordingOf(source) {
-  const label = isElement(source) ? `${attribute(source, "aria-label")} ${attribute(source, "href")}` : "";
+  const label = isElement(source)
+    ? `${attribute(source, "aria-label")} ${attribute(source, "href")}`
+    : "";
   const value = source.localName === "input" && roleOf(source) === "BUTTON" ? source.value : "";
   const text = source.isContentEditable ? "" : source.textContent;
   return `${label} ${value} ${text}`.replace(/\d+(:\d\d)+(\.\d+)?/g, "");
@@ -37,7 +39,12 @@ function nodeOf(item, screen) {
   if (item.role) node.role = `ROLE_${item.role}`;
   if (!showsIn(rect, item.sight.view)) node.offscreen = true;
   const within32Bits = (value) => Math.round(Math.max(-1e9, Math.min(1e9, value)));
-  const edges = [rect.left - screen.left, rect.top - screen.top, rect.right - screen.left, rect.bottom - screen.top];
+  const edges = [
+    rect.left - screen.left,
+    rect.top - screen.top,
+    rect.right - screen.left,
+    rect.bottom - screen.top,
+  ];
   node.bounds = box(...edges.map(within32Bits));
   return node;
 }
@@ -50,14 +57,17 @@ function snapshot(driverHasLast) {
   markLayers(items);
   rebaseTexts(walk.texts);
   for (const item of items) {
-    if (item.control || item.role === "ROW" || !item.children.length) item.wording = wordingOf(item.source);
+    if (item.control || item.role === "ROW" || !item.children.length)
+      item.wording = wordingOf(item.source);
   }
   snapshotItems = new Map(items.map((item) => [handleOf(item.source), item]));
   const screen = viewport();
-  const frames = items.filter((item) => item.frame).map((item) => {
-    const { left, top, scale } = contentBox(item.source);
-    return { index: item.index, left: left - screen.left, top: top - screen.top, scale };
-  });
+  const frames = items
+    .filter((item) => item.frame)
+    .map((item) => {
+      const { left, top, scale } = contentBox(item.source);
+      return { index: item.index, left: left - screen.left, top: top - screen.top, scale };
+    });
   const json = native.stringify({
     url: location.href,
     title: tidy(document.title),

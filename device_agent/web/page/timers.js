@@ -15,7 +15,8 @@ function wrapTimer(setName, clearName, { repeats = false, delayOf = (args) => ar
     const [callback, ...rest] = args;
     if (typeof callback !== "function") return Reflect.apply(original, window, args);
     let depth = chain + 1;
-    const awaited = cause && depth <= LONGEST_CHAIN && (+delayOf(args) || 0) <= SHORT_TIMER_MS[cause];
+    const awaited =
+      cause && depth <= LONGEST_CHAIN && (+delayOf(args) || 0) <= SHORT_TIMER_MS[cause];
     function fire(...values) {
       chain = repeats && !awaited ? Infinity : depth;
       if (repeats) depth = Infinity;

@@ -10,7 +10,12 @@ const centreOf = (rect) => ({ x: (rect.left + rect.right) / 2, y: (rect.top + re
 const NOWHERE = box(0, 0, 0, 0);
 
 function overlap(a, b) {
-  return box(Math.max(a.left, b.left), Math.max(a.top, b.top), Math.min(a.right, b.right), Math.min(a.bottom, b.bottom));
+  return box(
+    Math.max(a.left, b.left),
+    Math.max(a.top, b.top),
+    Math.min(a.right, b.right),
+    Math.min(a.bottom, b.bottom),
+  );
 }
 
 // More than the one pixel that text for screen readers is given.
@@ -36,10 +41,12 @@ function pageSight() {
   const style = getComputedStyle(owner);
   const screen = box(0, 0, innerWidth, innerHeight);
   const reach = scrollExtent(page, screen, style);
-  if (/hidden|clip/.test(style.overflowX)) Object.assign(reach, { left: 0, right: page.clientWidth });
+  if (/hidden|clip/.test(style.overflowX))
+    Object.assign(reach, { left: 0, right: page.clientWidth });
   const flow = { reach, view: viewport() };
   // A page that cannot scroll may be locked for a dialog, but a panel parked below it is hidden.
-  if (/hidden|clip/.test(style.overflowY)) flow.floating = { reach: overlap(reach, screen), view: flow.view };
+  if (/hidden|clip/.test(style.overflowY))
+    flow.floating = { reach: overlap(reach, screen), view: flow.view };
   return { flow, absolute: flow, fixed: { reach: screen, view: flow.view }, owner };
 }
 
@@ -48,7 +55,9 @@ function scrollExtent(element, rect, style) {
   const height = Math.max(element.scrollHeight, rect.bottom - rect.top);
   const fromRight = style.direction === "rtl" || style.flexDirection === "row-reverse";
   const left = (fromRight ? rect.right - width : rect.left) - element.scrollLeft;
-  const top = (style.flexDirection === "column-reverse" ? rect.bottom - height : rect.top) - element.scrollTop;
+  const top =
+    (style.flexDirection === "column-reverse" ? rect.bottom - height : rect.top) -
+    element.scrollTop;
   return box(left, top, left + width, top + height);
 }
 
@@ -76,7 +85,10 @@ function clipSight(sight, element, style, rect) {
 function isClippedAway(style) {
   const edges = style.clip.match(/-?[\d.]+/g);
   const cut = edges?.length === 4 && (edges[1] - edges[3] <= 1 || edges[2] - edges[0] <= 1);
-  return (cut && /absolute|fixed/.test(style.position)) || /^(inset\((50|100)%|circle\(0(px|%))/.test(style.clipPath);
+  return (
+    (cut && /absolute|fixed/.test(style.position)) ||
+    /^(inset\((50|100)%|circle\(0(px|%))/.test(style.clipPath)
+  );
 }
 
 // How an element is drawn, given its parent's `inner`. Null if nothing of it or in it is drawn.
@@ -85,7 +97,15 @@ function look(element, outer) {
   const display = style.display;
   if (display === "none") return null;
   if (display === "contents") {
-    return { style, display, position: "static", rect: NOWHERE, sight: outer.flow, inner: outer, shown: false };
+    return {
+      style,
+      display,
+      position: "static",
+      rect: NOWHERE,
+      sight: outer.flow,
+      inner: outer,
+      shown: false,
+    };
   }
   if (style.opacity < 0.05 || isClippedAway(style)) return null;
   const rect = element.getBoundingClientRect();
@@ -95,7 +115,8 @@ function look(element, outer) {
   const around = onTop ? pageSight() : outer;
   const sight = floats ? (around[position].floating ?? around[position]) : around.flow;
   const clips = display !== "inline" && style.overflow !== "visible" && element !== outer.owner;
-  const flow = clips && element !== document.documentElement ? clipSight(sight, element, style, rect) : sight;
+  const flow =
+    clips && element !== document.documentElement ? clipSight(sight, element, style, rect) : sight;
   const anchorsAll = style.transform !== "none";
   const inner = {
     flow,
@@ -105,7 +126,17 @@ function look(element, outer) {
   };
   const shown = style.visibility === "visible" && showsIn(rect, sight.reach);
   const sealed = style.contentVisibility === "hidden";
-  return { style, display, position, rect, sight, inner, shown, sealed, scrollable: flow !== sight && flow.scrollable };
+  return {
+    style,
+    display,
+    position,
+    rect,
+    sight,
+    inner,
+    shown,
+    sealed,
+    scrollable: flow !== sight && flow.scrollable,
+  };
 }
 
 // The same for an element on its own. `known` remembers the ancestors between calls.
@@ -113,7 +144,8 @@ function lookFromTop(element, known = new Map()) {
   if (!known.has(element)) {
     const parent = parentOf(element);
     const above = parent ? lookFromTop(parent, known) : { inner: pageSight() };
-    const folded = parent?.localName === "details" && !parent.open && element.localName !== "summary";
+    const folded =
+      parent?.localName === "details" && !parent.open && element.localName !== "summary";
     known.set(element, above && !above.sealed && !folded ? look(element, above.inner) : null);
   }
   return known.get(element);

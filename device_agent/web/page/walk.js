@@ -3,7 +3,9 @@
 
 const MOST_ITEMS = 50000;
 const DEEPEST = 400;
-const OPAQUE_TAGS = new Set("input textarea svg img canvas video audio iframe frame object progress".split(" "));
+const OPAQUE_TAGS = new Set(
+  "input textarea svg img canvas video audio iframe frame object progress".split(" "),
+);
 const [SAME_FLOW, INLINE_BOX, NEW_BLOCK] = [0, 1, 2];
 
 class Walk {
@@ -21,8 +23,10 @@ class Walk {
 
   // The items that stand for an element: its own, or its children's if it is a mere wrapper.
   element(element, parent, depth) {
-    if (++this.count > MOST_ITEMS) throw new Obstacle("refused", `the page has over ${MOST_ITEMS} elements`);
-    if (depth > DEEPEST) throw new Obstacle("refused", `the page nests elements over ${DEEPEST} deep`);
+    if (++this.count > MOST_ITEMS)
+      throw new Obstacle("refused", `the page has over ${MOST_ITEMS} elements`);
+    if (depth > DEEPEST)
+      throw new Obstacle("refused", `the page nests elements over ${DEEPEST} deep`);
     const drawn = look(element, parent.inner);
     if (element.localName === "input" && !drawn?.shown) return this.styledInput(element, parent);
     if (!drawn) {
@@ -34,7 +38,8 @@ class Walk {
     const gap = gapAround(element, drawn.display, role);
     const hiddenBefore = this.hiddenTexts;
     this.breakLine(gap);
-    const children = drawn.sealed || isOpaque(element, role) ? [] : this.children(element, drawn, depth);
+    const children =
+      drawn.sealed || isOpaque(element, role) ? [] : this.children(element, drawn, depth);
     this.breakLine(gap);
     if (!drawn.shown && !children.length) return [];
 
@@ -42,11 +47,16 @@ class Walk {
     const { node } = item;
     const declared = item.control;
     if (!declared && this.invitesPress(item, parent)) node.clickable = item.control = true;
-    if ((declared || (item.control && !item.hasText)) && !node.name && this.hiddenTexts > hiddenBefore) {
+    if (
+      (declared || (item.control && !item.hasText)) &&
+      !node.name &&
+      this.hiddenTexts > hiddenBefore
+    ) {
       node.name = tidy(spokenText(element)).slice(0, LONGEST_NAME).toWellFormed();
     }
     if (item.control) item.controls++;
-    const matters = role || item.control || item.frame || node.name || node.hint || node.key || node.class_name;
+    const matters =
+      role || item.control || item.frame || node.name || node.hint || node.key || node.class_name;
     const marked = drawn.scrollable || drawn.position !== "static" || item.dialog || node.state;
     return matters || marked || node.text || item.children.length > 1 ? [item] : item.children;
   }
@@ -54,7 +64,8 @@ class Walk {
   children(element, drawn, depth) {
     const items = [];
     for (const child of childrenOf(element)) {
-      if (isElement(child)) for (const item of this.element(child, drawn, depth + 1)) items.push(item);
+      if (isElement(child))
+        for (const item of this.element(child, drawn, depth + 1)) items.push(item);
       else if (isText(child)) this.text(child, drawn, items);
     }
     return items;
@@ -64,11 +75,24 @@ class Walk {
     const node = { class_name: tidy(attribute(element, "class")) };
     const { sight, position, style } = drawn;
     const rect = drawn.shown ? drawn.rect : children.map((child) => child.rect).reduce(union);
-    const item = { source: element, node, rect, sight, position, style, children, boxed: drawn.shown };
+    const item = {
+      source: element,
+      node,
+      rect,
+      sight,
+      position,
+      style,
+      children,
+      boxed: drawn.shown,
+    };
     item.control = CONTROL_ROLES.has(role);
     item.controls = children.reduce((sum, child) => sum + child.controls, 0);
     item.hasText = children.some((child) => child.hasText);
-    if (children.length === 1 && isText(children[0].source) && children[0].parentElement === element) {
+    if (
+      children.length === 1 &&
+      isText(children[0].source) &&
+      children[0].parentElement === element
+    ) {
       adoptText(item, children[0]);
     }
     if (element.hasAttributes() || role) this.describe(item, role);
@@ -87,7 +111,11 @@ class Walk {
     Object.assign(node, { name: nameOf(element), hint: hintOf(element), key: keyOf(element) });
     if (item.control || role === "PROGRESS") Object.assign(node, controlFields(element, role));
     if (item.control) node.clickable = true;
-    const state = stateOf(element, item.control && role, element === document.body ? null : this.focused);
+    const state = stateOf(
+      element,
+      item.control && role,
+      element === document.body ? null : this.focused,
+    );
     if (Object.keys(state).length) node.state = state;
     item.hasText ||= Boolean(node.text);
     item.frame = element.localName === "iframe" || element.localName === "frame";
@@ -100,9 +128,12 @@ class Walk {
     if (role === "LIST" || role === "FORM" || areaOf(rect) > this.screenArea * 0.6) return false;
     if (controls && !children.some(hasOwnContent)) return false;
     if (style.cursor === "pointer" && parent.cursor !== "pointer") return true;
-    const focusable = attribute(element, "tabindex") !== null && element.tabIndex >= 0 && !node.scrollable;
+    const focusable =
+      attribute(element, "tabindex") !== null && element.tabIndex >= 0 && !node.scrollable;
     if (!focusable && !listensForPress(element)) return false;
-    return role === "ROW" || (controls < 3 && !repeats(children) && areaOf(rect) < this.screenArea / 3);
+    return (
+      role === "ROW" || (controls < 3 && !repeats(children) && areaOf(rect) < this.screenArea / 3)
+    );
   }
 
   // A native input that is hidden so that its label, or whatever lies under it, can be styled.
@@ -110,7 +141,12 @@ class Walk {
     if (!/^(checkbox|radio|file)$/.test(input.type)) return [];
     const face = faceOf(input);
     if (!face) return [];
-    const drawn = { ...face, shown: true, position: "static", sight: face.sight ?? parent.inner.flow };
+    const drawn = {
+      ...face,
+      shown: true,
+      position: "static",
+      sight: face.sight ?? parent.inner.flow,
+    };
     const item = this.item(input, roleOf(input), drawn, []);
     item.controls = 1;
     return [item];
@@ -140,7 +176,16 @@ class Walk {
       last.node.text += node.text;
       last.rect = union(last.rect, rect);
     } else {
-      line.last = { source, node, rect, sight: drawn.inner.flow, role: "TEXT", children: [], controls: 0, hasText: true };
+      line.last = {
+        source,
+        node,
+        rect,
+        sight: drawn.inner.flow,
+        role: "TEXT",
+        children: [],
+        controls: 0,
+        hasText: true,
+      };
       line.last.parentElement = parentOf(source);
       items.push(line.last);
     }
@@ -165,7 +210,8 @@ function isOpaque(element, role) {
 }
 
 function gapAround(element, display, role) {
-  if (element.localName === "br" || (CONTROL_ROLES.has(role) && display !== "inline")) return NEW_BLOCK;
+  if (element.localName === "br" || (CONTROL_ROLES.has(role) && display !== "inline"))
+    return NEW_BLOCK;
   if (display === "inline" || display === "contents") return SAME_FLOW;
   return display.startsWith("inline") ? INLINE_BOX : NEW_BLOCK;
 }
@@ -177,18 +223,31 @@ function continuesLine(last, rect, gap) {
 }
 
 function union(a, b) {
-  return box(Math.min(a.left, b.left), Math.min(a.top, b.top), Math.max(a.right, b.right), Math.max(a.bottom, b.bottom));
+  return box(
+    Math.min(a.left, b.left),
+    Math.min(a.top, b.top),
+    Math.max(a.right, b.right),
+    Math.max(a.bottom, b.bottom),
+  );
 }
 
 // Text or a picture that belongs to no control.
 function hasOwnContent(item) {
-  return !item.control && (Boolean(item.node.text) || item.role === "IMAGE" || item.children.some(hasOwnContent));
+  return (
+    !item.control &&
+    (Boolean(item.node.text) || item.role === "IMAGE" || item.children.some(hasOwnContent))
+  );
 }
 
 // Several children of one kind, as in a list or a tab bar.
 function repeats(children) {
-  const kinds = children.filter((child) => child.hasText && child.node.class_name).map((child) => child.node.class_name);
-  return new Set(kinds).size < kinds.length || children.some((child) => child.role === "ROW" || child.role === "LIST");
+  const kinds = children
+    .filter((child) => child.hasText && child.node.class_name)
+    .map((child) => child.node.class_name);
+  return (
+    new Set(kinds).size < kinds.length ||
+    children.some((child) => child.role === "ROW" || child.role === "LIST")
+  );
 }
 
 // Where a person presses for an input that does not show: the input's own box if it is merely
@@ -198,7 +257,8 @@ function faceOf(input) {
   const around = lookFromTop(parentOf(input));
   const rect = input.getBoundingClientRect();
   const reach = around?.inner[style.position === "absolute" ? "absolute" : "flow"].reach;
-  const pressable = style.visibility === "visible" && style.pointerEvents !== "none" && !isClippedAway(style);
+  const pressable =
+    style.visibility === "visible" && style.pointerEvents !== "none" && !isClippedAway(style);
   if (reach && pressable && rect.width > 4 && rect.height > 4 && showsIn(rect, reach)) {
     return { element: input, rect, style };
   }

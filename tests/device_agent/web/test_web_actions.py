@@ -14,7 +14,8 @@ async def test_each_kind_of_widget_is_activated_once(show):
         <button id=fast onclick="log('twice')">C</button>
         <style>#menu a{{display:none}} #menu:hover a{{display:block}}</style>
         <div id=menu><p>Hover</p><a href=# onclick="log('item')">Item</a></div>
-        <script>fast.addEventListener("touchend", (e) => {{ e.preventDefault(); log("touch") }})</script>
+        <script>
+        fast.addEventListener("touchend", (e) => {{ e.preventDefault(); log("touch") }})</script>
     """)
     for name in ("A", "B", "C", "Hover", "Item"):
         await page.tap(name)
@@ -90,7 +91,8 @@ async def test_what_slips_under_the_pointer_at_the_last_moment_is_not_pressed(la
 
 async def test_typing_replaces_appends_and_clears(show):
     page = await show("""<input id=a value=old><input id=b type=email value=al>
-        <textarea id=c></textarea><div id=d contenteditable><p>old</p></div><input id=e type=date>""")
+        <textarea id=c></textarea><div id=d contenteditable><p>old</p></div>
+        <input id=e type=date>""")
     assert await page.type("a", "新🙂 x") == "新🙂 x"
     assert await page.type("b", "@host.test", clear=False) == "al@host.test"
     assert await page.type("c", "one\ntwo") == "one\ntwo"
@@ -106,7 +108,8 @@ async def test_typing_replaces_appends_and_clears(show):
 async def test_listeners_for_keys_hear_each_one(show):
     page = await show(f"""{LOG}<form onsubmit="log('sent'); return false">
         <input id=a onkeyup="log(this.value)"></form>
-        <p oninput="event.target.nextSibling?.focus()"><input id=b maxlength=1><input id=c maxlength=1>""")
+        <p oninput="event.target.nextSibling?.focus()">
+          <input id=b maxlength=1><input id=c maxlength=1>""")
     await page.type("a", "hi中")
     await page.do("a", press_key={"key": "enter"})
     assert page["out"].text == "log h hi hi中 sent hi中"
@@ -147,13 +150,15 @@ async def test_scrolling_moves_the_page_or_the_box_around_the_target(show):
 async def test_long_press_swipe_and_drag(show):
     page = await show(f"""{LOG}<p id=hold>Hold</p><p id=slide>Slide</p><p id=knob>Knob</p>
         <p draggable=true ondragstart="event.dataTransfer.setData('text', 'card')">Card</p>
-        <p ondragover="return false" ondrop="log(event.dataTransfer.getData('text')); return false">Bin</p>
+        <p ondragover="return false"
+          ondrop="log(event.dataTransfer.getData('text')); return false">Bin</p>
         <script>
         let x, t;
         hold.addEventListener("touchstart", (e) => (t = e.timeStamp));
         hold.addEventListener("touchend", (e) => e.timeStamp - t > 600 && log("held"));
         slide.addEventListener("touchstart", (e) => (x = e.touches[0].clientX));
-        slide.addEventListener("touchend", (e) => x - e.changedTouches[0].clientX > 99 && log("left"));
+        slide.addEventListener("touchend", (e) =>
+          x - e.changedTouches[0].clientX > 99 && log("left"));
         knob.addEventListener("mousedown", (e) => (x = e.clientX));
         knob.addEventListener("mouseup", (e) => e.clientX - x > 99 && log("right"));
         </script>""")
@@ -169,7 +174,7 @@ async def test_upload_gives_the_file_under_its_own_name(launch, tmp_path):
     page = await launch(
         f"""{LOG}<body onchange="event.target.files[0].text().then(log)">
         <label>Photo<input id=a type=file hidden></label>
-        <input id=b type=file hidden><button onclick="b.click()">Attach</button><button>Idle</button>""",
+        <input id=b type=file hidden><button onclick="b.click()">Attach</button>""",
         files={"docs/note.txt": tmp_path / "note.txt"},
     )
     await page.do("a", upload={"file": "docs/note.txt"})
@@ -180,7 +185,8 @@ async def test_upload_gives_the_file_under_its_own_name(launch, tmp_path):
 
 async def test_native_dialogs_wait_for_an_answer(show):
     page = await show(f"""{LOG}
-        <button onclick="log(confirm('Drop it?')); log(prompt('Why?', 'old')); alert('Done')">Drop</button>""")
+        <button onclick="log(confirm('Drop it?')); log(prompt('Why?', 'old')); alert('Done')">
+          Drop</button>""")
     await page.tap("Drop")
     assert page.lines == ["Drop it?", "Cancel", "OK"] and len(page.dialogs) == 1
     await page.tap("Cancel")
@@ -202,7 +208,7 @@ async def test_leaving_a_page_that_objects_asks_first(show, pages):
 
 
 async def test_tabs_history_refresh_and_rotation(launch, pages):
-    pages.bodies["/help"] = pages.slowly(HEAD + "<a href=#more onclick='after(1)'>Help</a>")
+    pages.bodies["/help"] = pages.slowly(HEAD + "<a href=#more onclick='this.after(1)'>Help</a>")
     page = await launch("<a href=/help target=_blank>Open</a>")
     await page.tap("Open")
     assert (await page.tap("Help")).appeared == ["1"]

@@ -27,6 +27,13 @@ async def test_each_case_starts_clean_and_its_log_holds_nothing_typed(launch):
     assert "warning: got [typed]" in await page.driver.close()
 
 
+async def test_the_page_runs_as_if_in_front(show):
+    page = await show(
+        "<body onload='document.body.append(document.visibilityState, document.hasFocus())'>"
+    )
+    assert page.lines == ["visibletrue"]
+
+
 async def test_an_app_that_is_not_running_is_unreachable(backend):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))

@@ -15,10 +15,12 @@ def button(script, more=""):
     "script",
     [
         "say(await (await fetch('/slow')).text())",
-        "const x = new XMLHttpRequest(); x.open('POST', '/slow'); x.onload = () => say(x.response); x.send()",
+        "const x = new XMLHttpRequest(); x.open('POST', '/slow');"
+        "x.onload = () => say(x.response); x.send()",
         "setTimeout(() => fetch('/slow').then(() => setTimeout(say, 50, 'Done')), 200)",
         "out.animate({translate: '50px'}, 300).onfinish = () => say('Done')",
-        "let n = 0; (function step() { say(++n < 9 ? n : 'Done'); n < 9 && requestAnimationFrame(step) })()",
+        "let n = 0; (function step() { say(++n < 9 ? n : 'Done');"
+        "n < 9 && requestAnimationFrame(step) })()",
         "setTimeout(() => document.forms[0].submit(), 50)",
     ],
     ids=["fetch", "xhr", "debounce", "animation", "frames", "submit"],
@@ -55,7 +57,8 @@ async def test_clocks_loops_polls_and_streams_do_not_hold_it_up(show, pages):
     busy = """<style>@keyframes spin {to {rotate: 1turn}}</style>
         <p style="animation: spin .3s infinite">+</p><p id=clock></p><script>
         setInterval(() => (clock.textContent = Date.now()), 10);
-        (function loop() { clock.style.width = `${Date.now() % 99}px`; requestAnimationFrame(loop) })();
+        (function loop() { clock.style.width = `${Date.now() % 99}px`;
+          requestAnimationFrame(loop) })();
         (function poll() { fetch("/poll").then(() => setTimeout(poll, 20)) })();
         fetch("/stream").then((reply) => reply.body.getReader().read())</script>"""
     page = await show(button("say('Done'); setTimeout(say, 15000, 'Too late')", busy))
@@ -86,7 +89,8 @@ TOAST = """const toast = document.createElement("p"); toast.innerHTML = "Sent to
     [
         TOAST + "requestAnimationFrame(() => setTimeout(() => toast.remove(), 100))",
         TOAST + "location = '/next'",
-        "hid.hidden = false; requestAnimationFrame(() => setTimeout(() => (hid.hidden = true), 100))",
+        "hid.hidden = false;"
+        "requestAnimationFrame(() => setTimeout(() => (hid.hidden = true), 100))",
         "faint.style.opacity = 1",
     ],
     ids=["brief", "before-leaving", "unhidden", "fading-in"],

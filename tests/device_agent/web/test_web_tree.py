@@ -91,9 +91,11 @@ async def test_shadow_roots_and_frames_of_any_origin_are_read_and_worked(show, p
         <button onclick="this.textContent='Paid'">Pay</button>"""
     page = await show(f"""
         <div id=host><b>Slotted</b></div><div style="height:1500px"></div>
-        <iframe src="{pages.other_site}/frame" style="position:absolute;top:1600px;border:5px solid"></iframe>
+        <iframe src="{pages.other_site}/frame"
+          style="position:absolute;top:1600px;border:5px solid"></iframe>
         <script>host.attachShadow({{mode: "open"}}).innerHTML =
-          `<button onclick="this.textContent='Liked'">Like</button><p><slot></slot></p>`</script>""")
+          `<button onclick="this.textContent='Liked'">Like</button><p><slot></slot></p>`
+        </script>""")
     assert page.lines == ["Like", "Slotted", "Pay"]
     assert page["code"].bounds.top == 1605 and page["Pay"].offscreen
     await page.tap("Pay")
@@ -121,11 +123,13 @@ ASK = "<p>Sure?</p><button>Yes</button>"
 @pytest.mark.parametrize(
     "overlay",
     [
-        f"<dialog id=top>{ASK}</dialog><script>document.querySelector('dialog').showModal()</script>",
+        f"<dialog id=top>{ASK}</dialog>"
+        "<script>document.querySelector('dialog').showModal()</script>",
         f"<div id=top role=dialog aria-modal=true style='{PANEL}'>{ASK}</div>",
         f"<div id=top style='{SHEET}background:#0008'><div style='{PANEL}'>{ASK}</div></div>",
         f"<div style='{SHEET}background:#0008'></div><div id=top style='{PANEL}'>{ASK}</div>",
-        f"<div id=top style='{PANEL}z-index:2'>{ASK}</div><div style='{SHEET}background:#0008'></div>",
+        f"<div id=top style='{PANEL}z-index:2'>{ASK}</div>"
+        f"<div style='{SHEET}background:#0008'></div>",
         f"<style>body{{pointer-events:none}}</style><div style='pointer-events:auto'>"
         f"<div style='{SHEET}background:#0008'></div><div id=top style='{PANEL}'>{ASK}</div></div>",
     ],
