@@ -117,7 +117,7 @@ class Profile:
         await self._set_window(tab, "minimized")
 
     async def _set_window(self, tab: Tab, state: str) -> None:
-        """Even a headless browser draws its tabs and spinner, which takes a third of its time.
+        """Even a headless browser draws its tabs and spinner, which is costly.
 
         Minimising stops that, while a page that is being filmed goes on as if in front.
         """

@@ -31,6 +31,7 @@ function markLayers(items) {
     coverAround(modal, items);
     dialogs.push(modal);
   }
+  for (const item of items) if (isDrawer(item, screen)) coverBehindDrawer(item, items, screen);
   coverContainers(items);
   for (const dialog of dialogs) {
     const nested = dialogs.some(
@@ -158,6 +159,28 @@ function coverAround(modal, items) {
     if (!inert && item.index > modal.index && /fixed|absolute/.test(item.position))
       sparedUntil = item.end;
     else item.node.covered = true;
+  }
+}
+
+// An opaque panel down the whole height of the screen, but not across it.
+function isDrawer(item, screen) {
+  if (!item.boxed || !/fixed|absolute/.test(item.position) || isSheet(item, screen)) return false;
+  const part = overlap(item.rect, screen);
+  const tall = part.bottom - part.top >= (screen.bottom - screen.top) * 0.9;
+  return tall && areaOf(part) > 0 && sheetOpacity(item) === 1;
+}
+
+function coverBehindDrawer(drawer, items, screen) {
+  const behind = (item) => {
+    const part = overlap(overlap(item.rect, drawer.rect), screen);
+    if (areaOf(part) < areaOf(item.rect) * 0.95) return false;
+    const { x, y } = centreOf(part);
+    const hit = elementAt(x, y);
+    return hit && holds(drawer.source, hit);
+  };
+  for (const item of items) {
+    if (!isContent(item) || within(item, drawer) || within(drawer, item) || !behind(item)) continue;
+    for (const each of items.slice(item.index, item.end)) each.node.covered = true;
   }
 }
 

@@ -145,6 +145,12 @@ async def test_a_page_stacked_on_another_covers_it_and_is_no_dialog(show):
     assert (page.dialogs, page.uncovered) == ([], ["Sure?", "Yes"])
 
 
+async def test_a_drawer_covers_only_what_lies_wholly_behind_it(show):
+    page = await show("""<button>Plan</button><button style="float:right">Share</button>
+        <nav style="position:fixed;inset:0 50% 0 0;background:white"><a href=#>Trips</a></nav>""")
+    assert (page.dialogs, page.uncovered) == ([], ["Share", "Trips"])
+
+
 async def test_bars_toasts_menus_and_backgrounds_cover_nothing(show):
     page = await show(f"""{PAGE}
         <div style="{SHEET}z-index:-1;background:#eee"></div>
