@@ -76,7 +76,7 @@ async def test_a_toast_from_before_an_action_is_not_its_effect(rig, monkeypatch)
     monkeypatch.setattr("device_agent.phone.watcher.FRESH_SECONDS", 0)
     await rig.open()
     rig.phone.show_toast("Saved")
-    await rig.tap("Orders")
+    await rig.act(refresh={})
     assert rig.snapshot.appeared == []
 
 
