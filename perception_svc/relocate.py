@@ -199,16 +199,18 @@ class _Recorded:
             return identified and not self.commits
         if element.role in TEXTS:
             return False
-        if (self.commits or not identified) and self._could_be_a_rival(element):
-            return False
         harmful = self.meanings.destructive(self.label)
+        # Following the same link saves nothing, whatever verb its label has.
+        commits = self.commits and (harmful or not (identified and "link" in clues))
+        if (commits or not identified) and self._could_be_a_rival(element):
+            return False
         if likeness == Likeness.SHORTENED:
             return identified or (bool(clues) and not harmful and self._drops_little(element))
         if likeness == Likeness.LENGTHENED:
             added = missing(self._terms(element.label), self._terms(self.label))
             obvious = not missing(added, self._context(element))
             return (identified and obvious) if harmful else (identified or obvious)
-        if self.commits or not identified or self._swaps_a_meaning(element):
+        if commits or not identified or self._swaps_a_meaning(element):
             return False
         # Where a link leads is what it means, whatever it is called.
         return likeness == Likeness.OVERLAP or "link" in clues

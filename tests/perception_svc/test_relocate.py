@@ -173,3 +173,12 @@ def test_a_number_in_a_text_or_one_that_the_step_names_may_not_change():
         assert (
             healed("Basket (2)", [link("Basket (2)")], [link(now)], anchors=["Basket (2)"]) is None
         )
+
+
+def test_a_reworded_link_to_the_same_place_is_found_beside_its_lookalike():
+    def tabs(label, place):
+        return [link("Register by mail", link="/join/mail"), link(label, link=place)]
+
+    before = tabs("Register by voucher", "/join/voucher")
+    assert healed("Register by voucher", before, tabs("Register by invitation", "/join/voucher"))
+    assert not healed("Register by voucher", before, tabs("Register by invitation", "/join/other"))
