@@ -5,7 +5,7 @@ PROTOC := PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m grpc_tools.protoc -I 
 STUBS ?= .
 BUF := .tools/node_modules/.bin/buf
 
-.PHONY: install demo test lint format protos bench bench-trust
+.PHONY: install demo test lint format protos bench bench-trust test-model bench-goals
 
 install: .venv/installed
 	@sh scripts/install-browser.sh
@@ -23,6 +23,10 @@ demo: install
 
 test: install
 	$(BIN)/pytest -q -n 2 --dist loadfile
+
+test-model: .venv/installed
+	@test -n "$$TRODDEN_MODEL_URL" || { echo "set TRODDEN_MODEL_URL to an OpenAI-compatible base URL"; exit 2; }
+	$(BIN)/pytest -q tests/planner_svc/test_model_contract.py --real-model
 
 lint: .venv/installed $(BUF)
 	$(BIN)/ruff check
@@ -46,3 +50,6 @@ bench: install
 
 bench-trust: install
 	$(BIN)/python -m benchmarks.trust
+
+bench-goals: install
+	$(BIN)/python -m benchmarks.goals

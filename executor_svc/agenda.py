@@ -1,16 +1,19 @@
 """Pairs a case with its script and compiles its assertions, before any device is touched."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from typing import TypeVar
 
 from executor_svc import digests
 from executor_svc.checks.validity import check_problem
+from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.guard import NEED_A_TARGET
-from executor_svc.peers import Peers, call
+from executor_svc.memory import Memory, key_of
+from executor_svc.peers import PLANNING_SECONDS, Peers, call
 from executor_svc.values import Values
 from trodden_core import templates, text
-from trodden_core.describe import describe_action
+from trodden_core.describe import describe_action, describe_check
 from trodden_core.v1 import executor_pb2, planner_pb2
 from trodden_core.v1.case_pb2 import Assertion, Step
 from trodden_core.v1.check_pb2 import Check
@@ -18,6 +21,8 @@ from trodden_core.v1.executor_pb2 import Job, Problem
 from trodden_core.v1.script_pb2 import ScriptStep
 
 _RECORD = "run once without --mode replay to record it"
+
+Reading = TypeVar("Reading", planner_pb2.CompileResponse, planner_pb2.SplitGoalResponse)
 
 
 @dataclass
@@ -31,6 +36,8 @@ class Task:
     """Empty for a step that a person added to the script."""
     recorded: ScriptStep | None = None
     checks: list[Check] = field(default_factory=list)
+    obstacle: StepFailure | Blocked | None = None
+    """Why a model could not make sense of it. The steps before it still run."""
 
 
 @dataclass
@@ -38,14 +45,17 @@ class Agenda:
     tasks: list[Task] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     usage: list[planner_pb2.Usage] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
-async def draw_up(job: Job, peers: Peers) -> Agenda:
-    return await _Drafter(job, peers).draft()
+async def draw_up(job: Job, peers: Peers, memory: Memory | None = None) -> Agenda:
+    """Without a memory no model is asked, and what one may know is no problem."""
+    return await _Drafter(job, peers, memory).draft()
 
 
 class _Drafter:
-    def __init__(self, job: Job, peers: Peers) -> None:
+    def __init__(self, job: Job, peers: Peers, memory: Memory | None) -> None:
+        self._memory = memory
         self._case = job.case
         self._peers = peers
         self._values = Values(job.variables)
@@ -113,8 +123,13 @@ class _Drafter:
         hidden = self._values.enter(Step(intent=goal), goal).intent
         request = planner_pb2.SplitGoalRequest(goal=hidden, variables=self._values.for_planner())
         split = await call(self._peers.planner.SplitGoal, request)
-        self._agenda.usage.append(split.usage)
-        if split.problem:
+        if split.model_may_know:
+            whole, request.ask_model = Task(Step(intent=goal, line=line), goal, digest), True
+            key = key_of("goal", hidden, [(v.name, v.secret) for v in request.variables])
+            split = await self._consult(whole, key, self._peers.planner.SplitGoal, request, split)
+            if not split.steps:
+                return [whole]
+        elif split.problem:
             self._object(split.problem, line)
         for step in split.steps:
             step.line = line
@@ -140,7 +155,7 @@ class _Drafter:
             as_in_script = Assertion()
             as_in_script.CopyFrom(assertion)
             self._values.redactor.message(as_in_script)
-            for check in _claim(as_in_script, unclaimed) or await self._compile(assertion, line):
+            for check in _claim(as_in_script, unclaimed) or await self._compile(task, assertion):
                 check.soft = assertion.soft or assertion.check.soft
                 task.checks.append(check)
                 if problem := check_problem(check, self._values):
@@ -150,7 +165,8 @@ class _Drafter:
             for problem, line in self._script_problems(task.recorded, unclaimed):
                 self._object(problem, line or task.recorded.line, in_script=True)
 
-    async def _compile(self, assertion: Assertion, line: int) -> Sequence[Check]:
+    async def _compile(self, task: Task, assertion: Assertion) -> Sequence[Check]:
+        line = assertion.line or task.step.line
         if assertion.HasField("check"):
             check = Check()
             check.CopyFrom(assertion.check)
@@ -160,12 +176,44 @@ class _Drafter:
             return []
         request = planner_pb2.CompileRequest(sentence=assertion.sentence)
         compiled = await call(self._peers.planner.Compile, request)
-        self._agenda.usage.append(compiled.usage)
-        if compiled.problem or not compiled.checks:
+        if compiled.model_may_know:
+            request.sentence = self._values.redactor.text(assertion.sentence)
+            key, request.ask_model = key_of("sentence", request.sentence), True
+            compiled = await self._consult(
+                task, key, self._peers.planner.Compile, request, compiled
+            )
+            if checks := " and ".join(map(describe_check, compiled.checks)):
+                note = f'a model read "{request.sentence}" as: {checks}; review it in the script'
+                self._agenda.warnings.append(note)
+        elif compiled.problem or not compiled.checks:
             self._object(compiled.problem or "this sentence gives no check", line)
         for check in compiled.checks:
             check.sentence = assertion.sentence
         return compiled.checks
+
+    async def _consult(
+        self,
+        task: Task,
+        key: str,
+        method: Callable[..., Awaitable[Reading]],
+        request: object,
+        reading: Reading,
+    ) -> Reading:
+        """The cache's reading or a model's in place of the rules', or else the task's obstacle."""
+        if self._memory is None:
+            return reading
+        try:
+            recalled = await self._memory.recall(key, type(reading))
+            reading = recalled or await call(method, request, PLANNING_SECONDS)
+        except Blocked as blocked:
+            task.obstacle = blocked
+            return reading
+        self._agenda.usage.append(reading.usage)
+        if reading.problem:
+            task.obstacle = StepFailure(Cause.NOT_PLANNED, reading.problem)
+        else:
+            self._memory.follow(key, reading)
+        return reading
 
     def _script_problems(
         self, recorded: ScriptStep, own_checks: Sequence[Check]

@@ -14,11 +14,14 @@ from executor_svc.context import Attempt, Mark, Run, add_usage
 from executor_svc.errors import Blocked, StepFailure
 from executor_svc.evidence import Evidence
 from executor_svc.limits import Limits
+from executor_svc.memory import Memory
 from executor_svc.peers import Peers, call
 from executor_svc.scene import Scene
 from executor_svc.steps.step import run_step
+from executor_svc.steps.sub_goals import apply_picks
 from executor_svc.triage import triage
 from executor_svc.values import Values
+from trodden_core.enums import RUNGS
 from trodden_core.telemetry import tracer
 from trodden_core.v1 import device_pb2, result_pb2
 from trodden_core.v1.executor_pb2 import Job, RunResponse
@@ -30,15 +33,22 @@ _PREPARE_SECONDS = 120
 
 class CaseRun:
     def __init__(
-        self, job: Job, agenda: Agenda, peers: Peers, send: Callable[[RunResponse], None]
+        self,
+        job: Job,
+        agenda: Agenda,
+        peers: Peers,
+        memory: Memory,
+        send: Callable[[RunResponse], None],
     ) -> None:
         values, limits = Values(job.variables), Limits.of(job.options)
         scene = Scene(peers, values, limits)
-        self._run = Run(job, peers, values, limits, scene, Evidence(peers, scene, send), self._emit)
+        evidence = Evidence(peers, scene, send)
+        self._run = Run(job, peers, values, limits, scene, evidence, self._emit, memory)
+        self._run.open_goal = any(task.step.HasField("sub_goal") for task in agenda.tasks)
         self._send, self._tasks = send, agenda.tasks
         self._attempts: list[Attempt] = []
         self._script: list[ScriptStep] = []
-        self._result = CaseResult(name=job.case.name)
+        self._result = CaseResult(name=job.case.name, warnings=agenda.warnings)
         for usage in agenda.usage:
             add_usage(self._result.usage, usage)
         for task in self._tasks:
@@ -61,6 +71,7 @@ class CaseRun:
             elif run.scene.session and run.limits.video_seconds:
                 run.evidence.video(result.video)
             await run.evidence.collect()
+            await run.memory.settle(result.status, run.values.redactor)
         finally:
             run.evidence.cancel()
             if run.scene.session:
@@ -85,15 +96,31 @@ class CaseRun:
         try:
             self._result.warnings.extend(await run.scene.open(job.device, job.app, job.files))
             for number in range(len(self._tasks)):
-                if not await self._step(number):
-                    return
-            if objection := verdict.objection(self._attempts, job.options.strict):
+                if not self._is_cut_off(number):
+                    await self._step(number)
+            green = verdict.case_status(self._result.steps) in verdict.GREEN
+            if green and (objection := verdict.objection(self._attempts, job.options.strict)):
                 self._fail(*objection)
         finally:
             self._result.duration_ms = round((time.monotonic() - started) * 1000)
 
-    async def _step(self, index: int) -> bool:
+    def _is_cut_off(self, index: int) -> bool:
+        """A step needs all before it to have passed; one of an open goal, those that it names."""
+        steps, step = self._result.steps, self._tasks[index].step
+        if not step.HasField("sub_goal") or any(
+            s.status == result_pb2.STATUS_BLOCKED for s in steps
+        ):
+            return index > 0 and steps[index - 1].status not in verdict.GREEN
+        unmet = [need for need in step.sub_goal.needs if steps[need].status not in verdict.GREEN]
+        if unmet:
+            steps[index].warnings.append(f"it depends on step {unmet[0] + 1}, which did not pass")
+        return bool(unmet)
+
+    async def _step(self, index: int) -> None:
         run, task, result = self._run, self._tasks[index], self._result.steps[index]
+        if run.picks:
+            apply_picks(task, run.picks)
+            result.intent = run.values.shown(task.step.intent)
         continues = self._attempts and not task.step.intent
         attempt = Attempt(
             task=task,
@@ -122,14 +149,16 @@ class CaseRun:
             except Blocked as blocked:
                 result.status, result.error = result_pb2.STATUS_BLOCKED, str(blocked)
                 self._block(str(blocked))
+            span.set_attribute("trodden.rungs", [RUNGS.word(a.rung) for a in result.actions])
+            span.set_attribute("trodden.model_calls", result.usage.model_calls)
             if result.status != result_pb2.STATUS_PASSED or not run.job.options.few_pictures:
                 run.evidence.picture(result.picture)
         result.duration_ms = round((time.monotonic() - started) * 1000)
         self._emit(RunResponse(step=result))
-        return result.status in verdict.GREEN
 
     def _pass(self, attempt: Attempt, script: ScriptStep) -> None:
         self._script.append(script)
+        self._run.finished.append(attempt.step.intent)
         attempt.result.status = result_pb2.STATUS_PASSED
         if attempt.heals:
             attempt.result.status = result_pb2.STATUS_HEALED

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from executor_svc.agenda import Task
 from executor_svc.evidence import Evidence
 from executor_svc.limits import Limits
+from executor_svc.memory import Memory
 from executor_svc.peers import Peers
 from executor_svc.scene import Scene
 from executor_svc.values import Values
@@ -30,8 +31,15 @@ class Run:
     scene: Scene
     evidence: Evidence
     emit: Callable[[RunResponse], None]
+    memory: Memory
     planned_actions: int = 0
     may_leave_app: bool = False
+    open_goal: bool = False
+    guesses: int = 0
+    """Actions that a model chose, now or in the run that the cache remembers."""
+    finished: list[str] = field(default_factory=list)
+    picks: dict[str, str] = field(default_factory=dict)
+    """What words such as "the cheapest lamp" have turned out to name."""
 
     @property
     def may_plan(self) -> bool:
@@ -57,6 +65,8 @@ class Performed:
 
     move: Move
     before: Mark
+    guess: str = ""
+    """Its key in the plan cache, if a model chose it."""
 
 
 @dataclass
@@ -77,6 +87,8 @@ class Attempt:
     heals: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     """Reasons why the step counts only if a strict assertion holds after it."""
+    excluded: list[str] = field(default_factory=list)
+    """The ids of elements that a model chose in vain."""
 
     @property
     def mentioned(self) -> list[str]:
@@ -95,6 +107,7 @@ def add_usage(total: Usage, more: Usage) -> None:
     total.model_calls += more.model_calls
     total.prompt_tokens += more.prompt_tokens
     total.completion_tokens += more.completion_tokens
+    total.model_ms += more.model_ms
 
 
 def note_heal(run: Run, attempt: Attempt, reason: str) -> None:

@@ -52,7 +52,7 @@ def expectation(check: Check) -> list[object]:
         check.text.value or check.toast.value,
         max(check.text.mode, 1),
         check.text.title,
-        check.state.condition,
+        check.state.condition or check.message.tone,
     ]
 
 

@@ -55,6 +55,17 @@ def signature(screen: Screen, with_places: bool = False) -> tuple[object, ...]:
     return (screen.location, screen.keyboard, tuple(screen.lines), *elements)
 
 
+def structure(screen: Screen) -> list[object]:
+    """The controls that a screen offers, without the text that comes and goes around them."""
+    controls = [
+        (e.role, e.label, e.key, e.icon_hint, e.state.disabled, e.state.checked, bool(e.value))
+        + (() if e.navigation else tuple(e.row[:1]))
+        for e in screen.elements
+        if e.interactive
+    ]
+    return [screen.platform, screen.titles[:1], _dialog(screen), *controls]
+
+
 def _look(element: Element, with_place: bool) -> tuple[object, ...]:
     state = element.state
     return (

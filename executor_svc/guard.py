@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from trodden_core import templates, text
 from trodden_core.describe import describe_element
+from trodden_core.harm import unasked
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import Action
@@ -14,6 +15,7 @@ NEED_A_TARGET = frozenset(
     {"tap", "long_press", "toggle", "input_text", "clear_text", "select", "drag", "upload"}
 )
 TAPS = frozenset({"tap", "long_press"})
+_FOR_A_MODEL = TAPS | {"toggle", "input_text", "select", "scroll"}
 
 
 def refusal(proposal: Proposal, screen: Screen) -> str | None:
@@ -37,6 +39,17 @@ def refusal(proposal: Proposal, screen: Screen) -> str | None:
     if proposal.row and not _in_row(element, proposal.row):
         return f'{describe_element(element)} is not in the row "{proposal.row}"'
     return None
+
+
+def overreach(proposal: Proposal, screen: Screen) -> str | None:
+    """What `refusal` adds for a model's answer, which a screen's text may have swayed."""
+    if proposal.action.WhichOneof("kind") not in _FOR_A_MODEL:
+        return "a model may not choose that kind of action"
+    if proposal.action.WhichOneof("kind") not in TAPS:
+        return None
+    element = screen.elements[proposal.element]
+    why = unasked(proposal.clause, element.label or element.icon_hint)
+    return why and f"{describe_element(element)} {why}"
 
 
 def unusable(action: Action, element: Element) -> str | None:

@@ -18,6 +18,7 @@ Reply = TypeVar("Reply")
 
 DEADLINE = 60.0
 """Seconds that any call may take, beyond what it was asked to wait."""
+PLANNING_SECONDS = 600
 
 
 @dataclass(frozen=True)

@@ -5,18 +5,24 @@ import shutil
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import grpc
 
 from executor_svc.agenda import Agenda, draw_up
 from executor_svc.case_run import CaseRun
 from executor_svc.errors import Blocked
+from executor_svc.memory import Memory
 from executor_svc.peers import Addresses, Peers, call
 from trodden_core import blobs
 from trodden_core.interceptor import ServiceError
 from trodden_core.v1 import device_pb2, executor_pb2_grpc
 from trodden_core.v1 import executor_pb2 as pb
+
+if TYPE_CHECKING:
+    from executor_svc.store.plans import PlanCache
 
 _TRANSFER_SECONDS = 600
 
@@ -24,7 +30,8 @@ _TRANSFER_SECONDS = 600
 class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
     name = "executor"
 
-    def __init__(self, addresses: Addresses) -> None:
+    def __init__(self, addresses: Addresses, store: Path) -> None:
+        self._store = store
         self._peers = Peers(addresses)
         self._folder = Path(tempfile.mkdtemp(prefix="trodden-executor-"))
         self._runs: set[asyncio.Task[None]] = set()
@@ -52,13 +59,14 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
         return pb.PutFileResponse()
 
     async def Run(self, request: pb.RunRequest, context: object) -> AsyncIterator[pb.RunResponse]:
-        agenda = await self._agenda(request.job)
+        memory = Memory(lambda: self._plans)
+        agenda = await self._agenda(request.job, memory)
         if agenda.problems:
             raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, agenda.problems[0].message)
         await self._pass_on_files(request.job)
         events: asyncio.Queue[pb.RunResponse | None] = asyncio.Queue()
         run = asyncio.create_task(
-            CaseRun(request.job, agenda, self._peers, events.put_nowait).run()
+            CaseRun(request.job, agenda, self._peers, memory, events.put_nowait).run()
         )
         self._runs.add(run)
         run.add_done_callback(self._runs.discard)
@@ -70,9 +78,15 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
         finally:
             run.cancel()
 
-    async def _agenda(self, job: pb.Job) -> Agenda:
+    @cached_property
+    def _plans(self) -> "PlanCache":
+        from executor_svc.store.plans import PlanCache
+
+        return PlanCache(self._store)
+
+    async def _agenda(self, job: pb.Job, memory: Memory | None = None) -> Agenda:
         try:
-            return await draw_up(job, self._peers)
+            return await draw_up(job, self._peers, memory)
         except Blocked as blocked:
             raise ServiceError(grpc.StatusCode.UNAVAILABLE, str(blocked)) from None
 

@@ -53,9 +53,9 @@ def _verdicts(
     new = [
         t for t in (*scene.appeared[since.appeared :], *scene.screen.lines) if t and t not in old
     ]
-    errors = [line for line in new if lexicon().sounds_like_error(line) or _rejects(line)]
+    errors = [line for line in new if lexicon().sounds_like_error(line) or rejects(line)]
     typed = any(p.move.action.HasField("input_text") for each in attempts for p in each.performed)
-    if typed and (rejections := [line for line in errors if _rejects(line)]):
+    if typed and (rejections := [line for line in errors if rejects(line)]):
         reason = "the app turned down the case's data"
         yield Triage(blame=BLAME_CASE, reason=reason, evidence=_said(rejections))
     if suggestions := [r.suggestion for r in attempt.result.checks if r.suggestion]:
@@ -106,7 +106,7 @@ def _from_incidents(incidents: list[Incident]) -> Iterator[Triage]:
         yield Triage(blame=BLAME_APP, reason="the app refused one of its pages", evidence=refused)
 
 
-def _rejects(line: str) -> bool:
+def rejects(line: str) -> bool:
     return _REJECTION.search(normalize(line)) is not None
 
 

@@ -1,31 +1,67 @@
 """The planner service's gRPC face."""
 
+from collections.abc import Awaitable
+from typing import TYPE_CHECKING, TypeVar
+
 import grpc
 
 from planner_svc import rules
+from trodden_core.interceptor import ServiceError
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1 import planner_pb2_grpc
 
+if TYPE_CHECKING:
+    from planner_svc.ladder import Ladder
+
+Reply = TypeVar("Reply")
+
 
 class PlannerService(planner_pb2_grpc.PlannerServiceServicer):
+    """Without a ladder, rules alone plan."""
+
     name = "planner"
+
+    def __init__(self, ladder: "Ladder | None" = None) -> None:
+        self._ladder = ladder
 
     def register(self, server: grpc.aio.Server) -> None:
         planner_pb2_grpc.add_PlannerServiceServicer_to_server(self, server)
 
     async def close(self) -> None:
-        pass
+        if self._ladder:
+            await self._ladder.close()
 
     async def PlanNext(self, request: pb.PlanNextRequest, context: object) -> pb.PlanNextResponse:
+        if self._ladder:
+            return await _answered(self._ladder.plan_next(request))
         return rules.plan_next(request)
 
     async def Locate(self, request: pb.LocateRequest, context: object) -> pb.LocateResponse:
+        # What an assertion is about decides a verdict, so no model has a say in it.
         return rules.locate(request)
 
     async def Compile(self, request: pb.CompileRequest, context: object) -> pb.CompileResponse:
+        if self._ladder:
+            return await _answered(self._ladder.compile_sentence(request))
         return rules.compile_sentence(request)
 
     async def SplitGoal(
         self, request: pb.SplitGoalRequest, context: object
     ) -> pb.SplitGoalResponse:
+        if self._ladder:
+            return await _answered(self._ladder.split_goal(request))
         return rules.split_goal(request)
+
+    async def Suggest(self, request: pb.SuggestRequest, context: object) -> pb.SuggestResponse:
+        if self._ladder:
+            return await _answered(self._ladder.suggest(request))
+        return pb.SuggestResponse()
+
+
+async def _answered(reply: Awaitable[Reply]) -> Reply:
+    from planner_svc.model.client import ModelError
+
+    try:
+        return await reply
+    except ModelError as error:
+        raise ServiceError(grpc.StatusCode.UNAVAILABLE, str(error)) from None

@@ -4,6 +4,10 @@ import trodden
 from tests.support.lab import Lab
 
 
+def pytest_addoption(parser):
+    parser.addoption("--real-model", action="store_true", help="use TRODDEN_MODEL_URL")
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _own_home_and_no_model(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:

@@ -4,17 +4,27 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from trodden.errors import InputError
+    from trodden.errors import InputError, ModelUnavailable
     from trodden.results import RunResult
     from trodden.runner import Runner
     from trodden.screens import locate, read_screen, relocate
     from trodden.stack import Stack
 
-__all__ = ["InputError", "RunResult", "Runner", "Stack", "locate", "read_screen", "relocate"]
+__all__ = [
+    "InputError",
+    "ModelUnavailable",
+    "RunResult",
+    "Runner",
+    "Stack",
+    "locate",
+    "read_screen",
+    "relocate",
+]
 
 # Loaded on first use, so that `import trodden` and `trodden --help` stay quick.
 _MODULES = {
     "InputError": "errors",
+    "ModelUnavailable": "errors",
     "RunResult": "results",
     "Runner": "runner",
     "Stack": "stack",

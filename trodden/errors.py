@@ -5,6 +5,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 
+class ModelUnavailable(Exception):
+    """A model that was needed is down, slow, rate-limited or answers nonsense."""
+
+
 class InputError(Exception):
     """Bad usage, or a bad case, data or script file. Each problem reads `file:line: cause`."""
 

@@ -104,6 +104,7 @@ class RunResult:
             model_calls=sum(usage.model_calls for usage in usages),
             prompt_tokens=sum(usage.prompt_tokens for usage in usages),
             completion_tokens=sum(usage.completion_tokens for usage in usages),
+            model_ms=sum(usage.model_ms for usage in usages),
         )
 
     def _results(self) -> list[CaseResult]:

@@ -10,6 +10,8 @@ from perception_svc import relocate as relocation
 from perception_svc import selectors
 from perception_svc.screen import perceive
 from trodden.errors import InputError
+from trodden.models import ask_once
+from trodden_core import templates
 from trodden_core.enums import PLATFORMS, ROLES
 from trodden_core.v1 import case_pb2, perception_pb2, planner_pb2, screen_pb2, tree_pb2
 
@@ -63,23 +65,36 @@ def read_screen(path: str | Path, screenshot: str | Path | None = None) -> Scree
 
 
 def locate(screen: Screen, intent: str, model: str | None = None) -> Element | None:
-    """What a run would act on next, or None if it would give up or first look elsewhere."""
-    from executor_svc.guard import refusal
+    """What a run would act on next, or None if it would give up or first look elsewhere.
+
+    A saved screen cannot be scrolled, so a `model` is asked where the rules would look elsewhere.
+    Raises `ModelUnavailable` if it is needed and cannot be used.
+    """
     from planner_svc.rules import plan_next
 
-    _refuse_model(model)
     request = planner_pb2.PlanNextRequest(intent=intent, screen=screen.message, budget=_STEP_BUDGET)
     plan = plan_next(request)
     if plan.HasField("abstain"):
         # "Enter the email" has its data in a case, and none here.
-        request.data.append(case_pb2.Datum(value="${data}"))
-        plan = plan_next(request)
-        if not plan.proposal.action.HasField("input_text"):
-            return None
-    proposal = plan.proposal
-    if not proposal.HasField("element") or proposal.reveals or refusal(proposal, screen.message):
+        with_data = planner_pb2.PlanNextRequest(data=[case_pb2.Datum(value="${data}")])
+        with_data.MergeFrom(request)
+        if (typing := plan_next(with_data)).proposal.action.HasField("input_text"):
+            plan = typing
+    if model and (plan.HasField("abstain") or plan.proposal.reveals):
+        plan = ask_once(model, request)
+    index = _allowed_target(plan, screen)
+    return None if index is None else screen.elements[index]
+
+
+def _allowed_target(plan: planner_pb2.PlanNextResponse, screen: Screen) -> int | None:
+    from executor_svc.guard import overreach, refusal
+
+    proposal, guessed = plan.proposal, plan.rung != planner_pb2.RUNG_RULES
+    if not proposal.HasField("element") or refusal(proposal, screen.message):
         return None
-    return screen.elements[proposal.element]
+    if proposal.reveals or (guessed and overreach(proposal, screen.message)):
+        return None
+    return proposal.element
 
 
 def relocate(
@@ -89,7 +104,6 @@ def relocate(
 
     An element that cannot be acted on is taken to be the subject of a text check.
     """
-    _refuse_model(model)
     if element not in old.elements:
         raise InputError(f"{element.id} is not an element of the old screen")
     request = perception_pb2.DescribeRequest(
@@ -100,12 +114,26 @@ def relocate(
     if len(exact.elements) == 1:
         return new.elements[exact.elements[0]]
     again = relocation.relocate(perception_pb2.RelocateRequest(screen=new.message, target=target))
-    return new.elements[again.element] if again.HasField("element") else None
+    if again.HasField("element"):
+        return new.elements[again.element]
+    return _replanned(element, target, new, model) if model and element.interactive else None
 
 
-def _refuse_model(model: str | None) -> None:
-    if model:
-        raise InputError("saved screens are searched by rules alone for now; leave out `model`")
+def _replanned(
+    element: Element, target: screen_pb2.Target, new: Screen, model: str
+) -> Element | None:
+    """With no intent to plan from, the element's name stands for it."""
+    from executor_svc.guard import changes_meaning
+
+    if not (name := element.label or element.icon):
+        return None
+    request = planner_pb2.PlanNextRequest(
+        intent=templates.escape(f"tap {name}"), screen=new.message, takeover=f"{name} was not found"
+    )
+    index = _allowed_target(ask_once(model, request), new)
+    if index is None or changes_meaning(target, new.message.elements[index]):
+        return None
+    return new.elements[index]
 
 
 def _element(source: screen_pb2.Element) -> Element:

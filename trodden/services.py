@@ -8,6 +8,8 @@ from prometheus_client import start_http_server
 
 from executor_svc.peers import Addresses
 from trodden.errors import InputError
+from trodden.home import home
+from trodden.models import ladder_for
 from trodden_core.lexicon import LexiconError, lexicon
 from trodden_core.serving import AddressError, Service, serving
 from trodden_core.telemetry import flush_traces
@@ -39,11 +41,13 @@ def build(name: str, wiring: Wiring) -> Service:
     if name == "planner":
         from planner_svc.service import PlannerService
 
-        return PlannerService()
+        return PlannerService(
+            ladder_for(wiring.model_url, wiring.model) if wiring.model_url else None
+        )
     from executor_svc.service import ExecutorService
 
     assert wiring.peers is not None
-    return ExecutorService(wiring.peers)
+    return ExecutorService(wiring.peers, home() / "store.db")
 
 
 def serve_alone(name: str, wiring: Wiring, listen: str, metrics: str, grace: float) -> None:

@@ -78,6 +78,8 @@ def load_suite(options: RunOptions, *, need_device: bool = True) -> Suite:
         with suite.problems.caught():
             platform, device, app = _choose_app(file, options, need_device)
             entry = Entry(file, device, platform, app, for_executor, path)
+            if file.case.goal:
+                file.data.offer(templates.WRONG_CREDENTIALS)
             _load_script(entry, options.mode, read, suite)
             _find_files(entry, entry.job(options.seed, "auto"))
             suite.entries.append(entry)

@@ -12,6 +12,7 @@ _COMPARISONS = {
     check_pb2.TEXT_MODE_EXACT: "reads exactly",
     check_pb2.TEXT_MODE_REGEX: "matches",
     check_pb2.TEXT_MODE_ABSENT: "does not contain",
+    check_pb2.TEXT_MODE_MEANS: "speaks of",
 }
 
 
@@ -51,6 +52,9 @@ def describe_check(check: Check) -> str:
     )
     if check.HasField("toast"):
         return f'"{check.toast.value}" appears'
+    if check.HasField("message"):
+        error = check.message.tone == check_pb2.TONE_ERROR
+        return f"{'an error' if error else 'a success'} message appears"
     if check.HasField("state"):
         return f"{subject} is {CONDITIONS.word(check.state.condition)}"
     subject = subject or ("the title" if check.text.title else "the page")

@@ -18,6 +18,11 @@ RPC_SECONDS = Histogram(
     "trodden_rpc_seconds", "Time to serve a call.", ["service", "method", "code"], buckets=SECONDS
 )
 MODEL_CALLS = Counter("trodden_model_calls", "Model calls made or caused.", ["service"])
+MODEL_TOKENS = Counter("trodden_model_tokens", "Tokens in and out.", ["rung", "kind"])
+MODEL_SECONDS = Histogram(
+    "trodden_model_seconds", "Time for a model to answer.", ["rung", "outcome"], buckets=SECONDS
+)
+ACTIONS = Counter("trodden_actions", "Actions performed, by the rung that decided.", ["rung"])
 
 _providers: list["TracerProvider"] = []
 

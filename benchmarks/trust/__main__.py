@@ -48,9 +48,9 @@ def choose(options: argparse.Namespace) -> list[Scenario]:
 def run(scenarios: list[Scenario], folder: Path, options: argparse.Namespace) -> Iterator[Outcome]:
     os.environ["TRODDEN_HOME"] = str(folder / "home")
     os.environ.pop("TRODDEN_MODEL_URL", None)
-    with trodden.Stack() as stack:
+    with trodden.Stack(model_url=options.model_url) as stack:
         keep_reports = options.keep is not None
-        bench = Bench(stack, folder, options.seed, options.timeout, options.model_url, keep_reports)
+        bench = Bench(stack, folder, options.seed, options.timeout, keep_reports)
         shop = ShopSite()
         yield from (bench.run(shop, each) for each in scenarios if not on_django(each))
         if faults := list(filter(on_django, scenarios)):

@@ -20,7 +20,6 @@ class Bench:
     folder: Path
     seed: int
     timeout: float
-    model: str | None
     keep_reports: bool
     _recordings: dict[str, Outcome] = field(default_factory=dict)
 
@@ -67,7 +66,6 @@ class Bench:
                     out=case.with_name("report") if self.keep_reports else None,
                     timeout=self.timeout,
                     seed=self.seed,
-                    model=self.model,
                     stack=self.stack,
                 ).run()
             except Exception as error:  # One crash must not cost the other results.

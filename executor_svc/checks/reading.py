@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from executor_svc.checks.patterns import compile_pattern, search
 from executor_svc.values import Values
 from trodden_core.describe import describe_element
+from trodden_core.lexicon import lexicon
+from trodden_core.lexicon.terms import is_han
 from trodden_core.text import contains, normalize, same, shorten
 from trodden_core.v1 import check_pb2, tree_pb2
 from trodden_core.v1.check_pb2 import Check
@@ -90,10 +92,22 @@ def _compare(check: Check.Text, lines: list[str], values: Values) -> Reading:
     value = values.shown(check.value)
     if check.mode == check_pb2.TEXT_MODE_EXACT:
         found = any(same(line, value) for line in lines)
+    elif check.mode == check_pb2.TEXT_MODE_MEANS:
+        lines = [line for line in lines if _speaks_of(line, value)]
+        found, value = bool(lines), next(iter(lines), value)
     else:
         found = contains(" ".join(lines), value)
     actual = _line_with(lines, value) if found else NO_TEXT
     return Reading(found != (check.mode == check_pb2.TEXT_MODE_ABSENT), actual)
+
+
+def _speaks_of(line: str, value: str) -> bool:
+    said = lexicon().terms(line)
+    wanted = [term for term in lexicon().terms(value) if not term.generic] or lexicon().terms(value)
+    return bool(wanted) and all(
+        any(term.same(other) for other in said) or (is_han(term.text) and term.text in line)
+        for term in wanted
+    )
 
 
 def _read_state(condition: check_pb2.Condition.ValueType, element: Element) -> Reading:

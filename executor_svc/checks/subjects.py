@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from executor_svc import guard
 from executor_svc.checks.reading import cover
 from executor_svc.context import Attempt, Run
-from executor_svc.peers import call
-from executor_svc.steps.planning import PLANNING_SECONDS
+from executor_svc.peers import PLANNING_SECONDS, call
 from trodden_core import text
 from trodden_core.describe import describe_element
 from trodden_core.lexicon import lexicon

@@ -23,6 +23,8 @@ def is_negative(check: Check) -> bool:
 def check_problem(check: Check, values: Values) -> str | None:
     if undefined := values.undefined(describe_check(check)):
         return f"{templates.placeholder(undefined[0])} is not defined in the case"
+    if check.HasField("message"):
+        return None if check.message.tone else "a message assertion needs a value"
     if check.HasField("state"):
         complete = has_subject(check) and check.state.condition
         return None if complete else "a state assertion needs a target and a value"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
+from executor_svc.checks.messages import read_message
 from executor_svc.checks.reading import (
     NOT_FOUND,
     Reading,
@@ -78,6 +79,8 @@ async def _evaluate(
     scene, screen = run.scene, run.scene.screen
     if why := unreadable(screen) or outside_the_app(run):
         return Reading(False, why), Subject()
+    if check.HasField("message"):
+        return read_message(run, attempt, check.message.tone), Subject()
     if check.HasField("toast"):
         appeared = list(filter(None, scene.appeared[attempt.start.appeared :]))
         value = run.values.shown(check.toast.value)
@@ -161,7 +164,11 @@ async def _weakness(run: Run, attempt: Attempt, check: Check) -> str:
         else:
             return "what must be gone was never seen in this run"
     start = attempt.start.screen
-    if check.HasField("toast") or not attempt.performed or unreadable(start):
+    if (
+        check.WhichOneof("kind") in ("toast", "message")
+        or not attempt.performed
+        or unreadable(start)
+    ):
         return ""
     if not has_subject(check):
         held = read_page(check.text, start, run.values).held

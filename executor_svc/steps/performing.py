@@ -12,6 +12,8 @@ from executor_svc.steps.environment import screens
 from executor_svc.steps.readback import same_control, typing_error
 from trodden_core import text
 from trodden_core.describe import describe_action, describe_element
+from trodden_core.enums import RUNGS
+from trodden_core.telemetry import ACTIONS
 from trodden_core.v1 import action_pb2, device_pb2, planner_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action, Effect
 from trodden_core.v1.executor_pb2 import RunResponse
@@ -55,6 +57,7 @@ async def perform(run: Run, attempt: Attempt, order: Order) -> Performed:
     move = planner_pb2.Move(action=action, element=order.element, reveals=order.reveals)
     performed = Performed(move, before)
     attempt.performed.append(performed)
+    ACTIONS.labels(RUNGS.word(order.rung)).inc()
     noted = attempt.result.actions.add(
         action=action,
         description=describe_action(action),

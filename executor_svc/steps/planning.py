@@ -1,14 +1,16 @@
 """Carries out an intent by asking the planner for one action at a time."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from executor_svc import guard
 from executor_svc.checks.reading import cover, unreadable
 from executor_svc.context import Attempt, Performed, Run
-from executor_svc.effects import signature
+from executor_svc.effects import signature, structure
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.peers import call
+from executor_svc.steps.consulting import Consultant
 from executor_svc.steps.environment import hide_keyboard, outside_the_app, screens
 from executor_svc.steps.performing import Order, Stale, note_effect, perform, shows_an_effect
 from trodden_core.describe import describe_action, describe_element
@@ -18,7 +20,7 @@ from trodden_core.v1.planner_pb2 import PlanNextResponse, Proposal
 from trodden_core.v1.screen_pb2 import Element
 from trodden_core.v1.script_pb2 import ScriptAction
 
-PLANNING_SECONDS = 600
+_MOST_DETOURS = 3
 _LOOP_WINDOW, _LOOP_REPEATS = 5, 3
 _WORK_ANYWHERE = frozenset({"back", "open_link", "wait", "screenshot", "refresh"})
 
@@ -32,6 +34,8 @@ class Planning:
         self._done_before = len(attempt.performed)
         self._asked: tuple[object, ...] = ()
         self._decision = PlanNextResponse()
+        self._consultant = Consultant(run, attempt)
+        self._guessed = False
         self.takeover = ""
         self.obstacle = StepFailure(Cause.NOT_PLANNED, "the step could not be planned")
 
@@ -50,17 +54,19 @@ class Planning:
                 continue
             retries = 0
             run.planned_actions += 1
+            if self._guessed:
+                self._note_guess(performed)
             await self._await_effect(performed)
             if decision.proposal.last:
                 return
 
     async def decide(self) -> PlanNextResponse | None:
         """The planner's decision on the present screen, or None with `obstacle` saying why not."""
+        decision, self._guessed = await self._by_rules(), False
+        if decision.abstain.model_may_know and self._consultant.is_due():
+            answer = await self._consultant.answer(self._request())
+            decision, self._guessed = answer or await self._by_rules(), answer is not None
         screen = self._run.scene.screen
-        # The planner is stateless, so the same question would get the same answer.
-        if self._asked != (question := (signature(screen, True), len(self._attempt.performed))):
-            self._asked, self._decision = question, await self._ask()
-        decision = self._decision
         if decision.HasField("abstain"):
             why = unreadable(screen) or decision.reason
             if screen.HasField("dialog"):
@@ -89,13 +95,23 @@ class Planning:
                 decision = await self.decide()
             if decision is not None:
                 return decision
-            if self._decision.abstain.ambiguous:
+            astray = self._guessed and any(done.guess for done in self._attempt.performed)
+            if self._decision.abstain.ambiguous or astray:
                 break
         raise self.obstacle
 
-    async def _ask(self) -> PlanNextResponse:
+    async def _by_rules(self) -> PlanNextResponse:
+        run = self._run
+        # The planner is stateless, so the same question would get the same answer.
+        question = (signature(run.scene.screen, True), len(self._attempt.performed))
+        if self._asked != question:
+            self._decision = await call(run.peers.planner.PlanNext, self._request())
+            self._asked = question
+        return self._decision
+
+    def _request(self) -> planner_pb2.PlanNextRequest:
         run, attempt = self._run, self._attempt
-        request = planner_pb2.PlanNextRequest(
+        return planner_pb2.PlanNextRequest(
             intent=attempt.step.intent,
             data=attempt.step.data,
             variables=run.values.for_planner(),
@@ -103,10 +119,27 @@ class Planning:
             history=[performed.move for performed in attempt.performed],
             takeover=self.takeover,
             budget=run.limits.step_actions - len(attempt.performed),
+            excluded=attempt.excluded,
         )
-        decision = await call(run.peers.planner.PlanNext, request, PLANNING_SECONDS)
-        attempt.spend(decision.usage)
-        return decision
+
+    def _note_guess(self, performed: Performed) -> None:
+        attempt = self._attempt
+        self._run.guesses += 1
+        performed.guess = self._consultant.key
+        self._consultant.followed(len(attempt.performed) - 1)
+        attempt.doubts.append(f"a model chose to {describe_action(performed.move.action)}")
+
+    def _wandering(self, proposal: Proposal) -> str | None:
+        """Why a model's answer leads nowhere: it has been here before, or has not come closer."""
+        screen, done = self._run.scene.screen, self._attempt.performed
+        looking = list(takewhile(lambda performed: performed.move.reveals, reversed(done)))
+        taps = [p for p in looking if p.guess and p.move.action.HasField("tap")]
+        moved = any(p.move.effect.change == action_pb2.CHANGE_SCREEN for p in taps)
+        if moved and any(structure(p.before.screen) == structure(screen) for p in taps):
+            return "the plan goes round in a loop"
+        if proposal.reveals and len(taps) >= _MOST_DETOURS:
+            return f"{len(taps)} actions have brought the step no closer"
+        return None
 
     def _refusal(self, decision: PlanNextResponse) -> str | None:
         run, attempt, proposal = self._run, self._attempt, decision.proposal
@@ -124,6 +157,8 @@ class Planning:
         source = " ".join([attempt.step.intent, attempt.task.source])
         return (
             guard.refusal(proposal, run.scene.screen)
+            or (self._guessed and guard.overreach(proposal, run.scene.screen))
+            or (self._guessed and self._wandering(proposal))
             or guard.invented_text(proposal.action, source, run.values.names)
             or self._repetition(proposal)
             or self._substitution(proposal)

@@ -5,11 +5,15 @@ from collections.abc import Sequence
 
 from executor_svc.checks.verifying import let_old_toasts_go, verify
 from executor_svc.context import Attempt, Performed, Run
+from executor_svc.errors import StepFailure
 from executor_svc.recording import record
+from executor_svc.steps.backtracking import backtrack
+from executor_svc.steps.consulting import suggestions
 from executor_svc.steps.environment import clear_the_way
 from executor_svc.steps.performing import note_effect
 from executor_svc.steps.planning import Planning
 from executor_svc.steps.replaying import Replay
+from executor_svc.steps.sub_goals import pursue, require_proof
 from trodden_core.lexicon import lexicon
 from trodden_core.text import shorten
 from trodden_core.v1.device_pb2 import Incident
@@ -28,6 +32,8 @@ async def run_step(run: Run, attempt: Attempt) -> ScriptStep:
     """Returns the step as the script should hold it. Raises `StepFailure` or `Blocked`."""
     recorded = attempt.task.recorded
     done: Sequence[ScriptAction | Performed] = attempt.performed
+    if attempt.task.obstacle:
+        raise attempt.task.obstacle
     run.may_leave_app |= _LEAVES_THE_APP.search(attempt.step.intent) is not None
     if recorded is not None and (recorded.actions or attempt.task.digest or not run.may_plan):
         if recorded.actions:
@@ -35,17 +41,41 @@ async def run_step(run: Run, attempt: Attempt) -> ScriptStep:
         replay = Replay(run, attempt, recorded)
         await replay.carry_out()
         done = replay.kept
+        await _assert(run, attempt)
     elif attempt.step.intent:
         await let_old_toasts_go(run, attempt)
-        await Planning(run, attempt).carry_out()
-    attempt.acting = False
-    await clear_the_way(run, attempt)
-    await verify(run, attempt)
+        await _plan(run, attempt)
+    else:
+        await _assert(run, attempt)
     if attempt.performed:
         # What the checks waited for belongs to the last action's effect.
         attempt.result.actions[-1].effect.CopyFrom(note_effect(run, attempt.performed[-1]))
     _note_trouble(run, attempt)
-    return record(attempt, done, run.scene.screen, run.values)
+    script = record(attempt, done, run.scene.screen, run.values)
+    known = [check.text.value for check in script.suggestions]
+    proposed = await suggestions(run, attempt)
+    script.suggestions.extend(check for check in proposed if check.text.value not in known)
+    return script
+
+
+async def _plan(run: Run, attempt: Attempt) -> None:
+    while True:
+        try:
+            if attempt.step.HasField("sub_goal"):
+                await pursue(run, attempt)
+            else:
+                await Planning(run, attempt).carry_out()
+            await _assert(run, attempt)
+            return require_proof(run, attempt)
+        except StepFailure as failure:
+            if not await backtrack(run, attempt, failure):
+                raise
+
+
+async def _assert(run: Run, attempt: Attempt) -> None:
+    attempt.acting = False
+    await clear_the_way(run, attempt)
+    await verify(run, attempt)
 
 
 def _note_trouble(run: Run, attempt: Attempt) -> None:

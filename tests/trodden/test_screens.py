@@ -50,10 +50,8 @@ def test_a_bad_dump_is_reported_with_file_line_and_cause(tmp_path):
         trodden.read_screen(path)
 
 
-def test_missing_files_and_a_model_are_refused(saved, tmp_path):
+def test_missing_files_are_refused(saved, tmp_path):
     with pytest.raises(trodden.InputError, match=r"none\.xml: cannot read"):
         trodden.read_screen(tmp_path / "none.xml")
     with pytest.raises(trodden.InputError, match=r"none\.png: no such screenshot"):
         trodden.read_screen(saved(), screenshot=tmp_path / "none.png")
-    with pytest.raises(trodden.InputError, match="rules alone"):
-        trodden.locate(trodden.read_screen(saved("Save")), "tap Save", model="http://127.0.0.1:1")

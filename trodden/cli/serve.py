@@ -11,16 +11,17 @@ class Name(StrEnum):
     DEVICE = "device"
     PERCEPTION = "perception"
     PLANNER = "planner"
+    MODEL = "model"
 
 
 def serve(
-    name: Annotated[Name, Argument(metavar="executor|device|perception|planner")],
+    name: Annotated[Name, Argument(metavar="executor|device|perception|planner|model")],
     listen: Annotated[
         str | None,
         Option(
             metavar="HOST:PORT",
             envvar="TRODDEN_LISTEN",
-            help="Default: 127.0.0.1, ports 50051 to 50054 in the order above.",
+            help="Default: 127.0.0.1, ports 50051 to 50054 in the order above; 8000 for model.",
         ),
     ] = None,
     metrics: Annotated[
@@ -46,7 +47,11 @@ def serve(
     model_url: flags.ModelUrl = None,
     model: flags.Model = None,
 ) -> None:
-    """Run one service by itself, until SIGTERM or Ctrl-C."""
+    """Run one service by itself, until SIGTERM or Ctrl-C. `model` starts vLLM."""
+    if name is Name.MODEL:
+        from trodden.models import serve_model
+
+        serve_model(model, listen or "127.0.0.1:8000")
     from executor_svc.peers import Addresses
     from trodden.services import Wiring, serve_alone
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from trodden.files.nodes import Fields, Node
-from trodden_core.enums import CONDITIONS, TEXT_MODES
+from trodden_core.enums import CONDITIONS, TEXT_MODES, TONES
 from trodden_core.text import normalize
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.check_pb2 import Check
@@ -13,9 +13,10 @@ ReadTemplate = Callable[[Node, str], str]
 KEYS = ("type", "value", "mode", "in", "target", "soft")
 VISUAL_KEYS = ("baseline", "threshold")
 
-_TYPES = {name: name for name in ("text", "state", "toast", "visual")}
+_TYPES = {name: name for name in ("text", "state", "toast", "message", "visual")}
 _MODES = {**TEXT_MODES.values, "contains": check_pb2.TEXT_MODE_CONTAIN}
 _NOT_FOR = {"text": (), "state": ("mode", "in"), "toast": ("mode", "in", "target")}
+_NOT_FOR["message"] = _NOT_FOR["toast"]
 
 
 def read_check(fields: Fields, template: ReadTemplate) -> Check:
@@ -29,6 +30,9 @@ def read_check(fields: Fields, template: ReadTemplate) -> Check:
         check.subject = template(fields["target"], '"target"')
     if kind == "state":
         check.state.condition = fields["value"].choice("a state", CONDITIONS.values)
+        return check
+    if kind == "message":
+        check.message.tone = fields["value"].choice("a message", TONES.values)
         return check
     value = template(fields["value"], '"value"')
     if kind == "toast":
@@ -61,6 +65,8 @@ def write_check(check: Check) -> dict[str, str]:
         written["in"] = "title"
     if kind == "state":
         written["value"] = CONDITIONS.word(check.state.condition)
+    elif kind == "message":
+        written["value"] = TONES.word(check.message.tone)
     else:
         written["value"] = check.toast.value or check.text.value
     if check.text.mode > check_pb2.TEXT_MODE_CONTAIN:

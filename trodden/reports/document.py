@@ -183,6 +183,7 @@ def _usage(usage: Usage) -> Document:
         "model_calls": usage.model_calls,
         "prompt_tokens": usage.prompt_tokens,
         "completion_tokens": usage.completion_tokens,
+        "model_ms": usage.model_ms,
     }
 
 

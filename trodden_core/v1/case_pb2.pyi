@@ -121,6 +121,7 @@ class Step(_message.Message):
     DATA_FIELD_NUMBER: _builtins.int
     ASSERTIONS_FIELD_NUMBER: _builtins.int
     LINE_FIELD_NUMBER: _builtins.int
+    SUB_GOAL_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
     """A template. Empty in a step that only asserts."""
     line: _builtins.int
@@ -128,6 +129,10 @@ class Step(_message.Message):
     def data(self) -> _containers.RepeatedCompositeFieldContainer[Global___Datum]: ...
     @_builtins.property
     def assertions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Assertion]: ...
+    @_builtins.property
+    def sub_goal(self) -> Global___SubGoal:
+        """Set in the steps that a model has split an open goal into."""
+
     def __init__(
         self,
         *,
@@ -135,14 +140,55 @@ class Step(_message.Message):
         data: _abc.Iterable[Global___Datum] | None = ...,
         assertions: _abc.Iterable[Global___Assertion] | None = ...,
         line: _builtins.int = ...,
+        sub_goal: Global___SubGoal | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["sub_goal", b"sub_goal"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assertions", b"assertions", "data", b"data", "intent", b"intent", "line", b"line"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assertions", b"assertions", "data", b"data", "intent", b"intent", "line", b"line", "sub_goal", b"sub_goal"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Step: _TypeAlias = Step  # noqa: Y015
+
+@_typing.final
+class SubGoal(_message.Message):
+    """A step's part in an open goal."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NEEDS_FIELD_NUMBER: _builtins.int
+    PROVES_FIELD_NUMBER: _builtins.int
+    VISITS_FIELD_NUMBER: _builtins.int
+    CONFIRMS_FIELD_NUMBER: _builtins.int
+    PICKS_FIELD_NUMBER: _builtins.int
+    proves: _builtins.bool
+    """It counts only if one of its checks did not already hold."""
+    visits: _builtins.bool
+    """It only goes to a screen, so it needs no action where its title check holds."""
+    confirms: _builtins.bool
+    """If its action opens a dialog, the answer is yes."""
+    picks: _builtins.str
+    """Words such as "the cheapest lamp". From this step on they stand for the row that it opens."""
+    @_builtins.property
+    def needs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The earlier steps that must have passed, by index."""
+
+    def __init__(
+        self,
+        *,
+        needs: _abc.Iterable[_builtins.int] | None = ...,
+        proves: _builtins.bool = ...,
+        visits: _builtins.bool = ...,
+        confirms: _builtins.bool = ...,
+        picks: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["confirms", b"confirms", "needs", b"needs", "picks", b"picks", "proves", b"proves", "visits", b"visits"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SubGoal: _TypeAlias = SubGoal  # noqa: Y015
 
 @_typing.final
 class Case(_message.Message):

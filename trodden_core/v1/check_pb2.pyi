@@ -30,6 +30,8 @@ class _TextModeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TextMode.Val
     TEXT_MODE_EXACT: _TextMode.ValueType  # 2
     TEXT_MODE_REGEX: _TextMode.ValueType  # 3
     TEXT_MODE_ABSENT: _TextMode.ValueType  # 4
+    TEXT_MODE_MEANS: _TextMode.ValueType  # 5
+    """One line holds every word of the value or a synonym of it, in either language."""
 
 class TextMode(_TextMode, metaclass=_TextModeEnumTypeWrapper):
     """How a text check compares."""
@@ -40,7 +42,27 @@ TEXT_MODE_CONTAIN: TextMode.ValueType  # 1
 TEXT_MODE_EXACT: TextMode.ValueType  # 2
 TEXT_MODE_REGEX: TextMode.ValueType  # 3
 TEXT_MODE_ABSENT: TextMode.ValueType  # 4
+TEXT_MODE_MEANS: TextMode.ValueType  # 5
+"""One line holds every word of the value or a synonym of it, in either language."""
 Global___TextMode: _TypeAlias = TextMode  # noqa: Y015
+
+class _Tone:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ToneEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Tone.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    TONE_UNSPECIFIED: _Tone.ValueType  # 0
+    TONE_ERROR: _Tone.ValueType  # 1
+    TONE_SUCCESS: _Tone.ValueType  # 2
+
+class Tone(_Tone, metaclass=_ToneEnumTypeWrapper):
+    """What kind of news a message gives, by its words."""
+
+TONE_UNSPECIFIED: Tone.ValueType  # 0
+TONE_ERROR: Tone.ValueType  # 1
+TONE_SUCCESS: Tone.ValueType  # 2
+Global___Tone: _TypeAlias = Tone  # noqa: Y015
 
 class _Condition:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -141,9 +163,29 @@ class Check(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class Message(_message.Message):
+        """Requires a message of this tone, whatever its wording, after the step's last action."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TONE_FIELD_NUMBER: _builtins.int
+        tone: Global___Tone.ValueType
+        def __init__(
+            self,
+            *,
+            tone: Global___Tone.ValueType = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["tone", b"tone"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     TEXT_FIELD_NUMBER: _builtins.int
     STATE_FIELD_NUMBER: _builtins.int
     TOAST_FIELD_NUMBER: _builtins.int
+    MESSAGE_FIELD_NUMBER: _builtins.int
     SUBJECT_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
     SOFT_FIELD_NUMBER: _builtins.int
@@ -161,6 +203,8 @@ class Check(_message.Message):
     @_builtins.property
     def toast(self) -> Global___Check.Toast: ...
     @_builtins.property
+    def message(self) -> Global___Check.Message: ...
+    @_builtins.property
     def target(self) -> _screen_pb2.Target:
         """What the subject was found to be."""
 
@@ -170,16 +214,17 @@ class Check(_message.Message):
         text: Global___Check.Text | None = ...,
         state: Global___Check.InState | None = ...,
         toast: Global___Check.Toast | None = ...,
+        message: Global___Check.Message | None = ...,
         subject: _builtins.str = ...,
         target: _screen_pb2.Target | None = ...,
         soft: _builtins.bool = ...,
         sentence: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "state", b"state", "target", b"target", "text", b"text", "toast", b"toast"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "message", b"message", "state", b"state", "target", b"target", "text", b"text", "toast", b"toast"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "sentence", b"sentence", "soft", b"soft", "state", b"state", "subject", b"subject", "target", b"target", "text", b"text", "toast", b"toast"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "message", b"message", "sentence", b"sentence", "soft", b"soft", "state", b"state", "subject", b"subject", "target", b"target", "text", b"text", "toast", b"toast"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["text", "state", "toast"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["text", "state", "toast", "message"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -37,6 +37,7 @@ class _RungEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Rung.ValueType],
     """An earlier decision that led to a pass."""
     RUNG_RULES: _Rung.ValueType  # 4
     RUNG_MODEL: _Rung.ValueType  # 5
+    RUNG_SMALL_MODEL: _Rung.ValueType  # 6
 
 class Rung(_Rung, metaclass=_RungEnumTypeWrapper):
     """Who decided on an action."""
@@ -49,6 +50,7 @@ RUNG_CACHE: Rung.ValueType  # 3
 """An earlier decision that led to a pass."""
 RUNG_RULES: Rung.ValueType  # 4
 RUNG_MODEL: Rung.ValueType  # 5
+RUNG_SMALL_MODEL: Rung.ValueType  # 6
 Global___Rung: _TypeAlias = Rung  # noqa: Y015
 
 @_typing.final
@@ -60,19 +62,23 @@ class Usage(_message.Message):
     MODEL_CALLS_FIELD_NUMBER: _builtins.int
     PROMPT_TOKENS_FIELD_NUMBER: _builtins.int
     COMPLETION_TOKENS_FIELD_NUMBER: _builtins.int
+    MODEL_MS_FIELD_NUMBER: _builtins.int
     model_calls: _builtins.int
     prompt_tokens: _builtins.int
     completion_tokens: _builtins.int
+    model_ms: _builtins.int
+    """The time spent waiting for models."""
     def __init__(
         self,
         *,
         model_calls: _builtins.int = ...,
         prompt_tokens: _builtins.int = ...,
         completion_tokens: _builtins.int = ...,
+        model_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["completion_tokens", b"completion_tokens", "model_calls", b"model_calls", "prompt_tokens", b"prompt_tokens"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["completion_tokens", b"completion_tokens", "model_calls", b"model_calls", "model_ms", b"model_ms", "prompt_tokens", b"prompt_tokens"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -129,11 +135,18 @@ class PlanNextRequest(_message.Message):
     TAKEOVER_FIELD_NUMBER: _builtins.int
     EXCLUDED_FIELD_NUMBER: _builtins.int
     BUDGET_FIELD_NUMBER: _builtins.int
+    ASK_MODEL_FIELD_NUMBER: _builtins.int
+    GOAL_FIELD_NUMBER: _builtins.int
+    FINISHED_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
     takeover: _builtins.str
     """Why replay stopped, when the planner takes over a recorded step."""
     budget: _builtins.int
     """How many more actions the step may take."""
+    ask_model: _builtins.bool
+    """Ask a model where the rules abstain."""
+    goal: _builtins.str
+    """The goal that the step belongs to, if any."""
     @_builtins.property
     def data(self) -> _containers.RepeatedCompositeFieldContainer[_case_pb2.Datum]:
         """Each value is a single placeholder, such as "${account.username}" or "${data}"."""
@@ -148,6 +161,10 @@ class PlanNextRequest(_message.Message):
     def excluded(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Ids of elements that must not be proposed."""
 
+    @_builtins.property
+    def finished(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The intents of that goal's steps that have passed."""
+
     def __init__(
         self,
         *,
@@ -159,10 +176,13 @@ class PlanNextRequest(_message.Message):
         takeover: _builtins.str = ...,
         excluded: _abc.Iterable[_builtins.str] | None = ...,
         budget: _builtins.int = ...,
+        ask_model: _builtins.bool = ...,
+        goal: _builtins.str = ...,
+        finished: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["screen", b"screen"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["budget", b"budget", "data", b"data", "excluded", b"excluded", "history", b"history", "intent", b"intent", "screen", b"screen", "takeover", b"takeover", "variables", b"variables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ask_model", b"ask_model", "budget", b"budget", "data", b"data", "excluded", b"excluded", "finished", b"finished", "goal", b"goal", "history", b"history", "intent", b"intent", "screen", b"screen", "takeover", b"takeover", "variables", b"variables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -256,8 +276,11 @@ class PlanNextResponse(_message.Message):
 
         CANDIDATES_FIELD_NUMBER: _builtins.int
         AMBIGUOUS_FIELD_NUMBER: _builtins.int
+        MODEL_MAY_KNOW_FIELD_NUMBER: _builtins.int
         ambiguous: _builtins.bool
         """Several elements fit equally, so waiting will not help."""
+        model_may_know: _builtins.bool
+        """A model was not asked, and may know."""
         @_builtins.property
         def candidates(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
             """The nearest elements, described for a person."""
@@ -267,10 +290,11 @@ class PlanNextResponse(_message.Message):
             *,
             candidates: _abc.Iterable[_builtins.str] | None = ...,
             ambiguous: _builtins.bool = ...,
+            model_may_know: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["ambiguous", b"ambiguous", "candidates", b"candidates"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["ambiguous", b"ambiguous", "candidates", b"candidates", "model_may_know", b"model_may_know"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -393,15 +417,19 @@ class CompileRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SENTENCE_FIELD_NUMBER: _builtins.int
+    ASK_MODEL_FIELD_NUMBER: _builtins.int
     sentence: _builtins.str
+    ask_model: _builtins.bool
+    """Ask a model where the rules cannot compile it."""
     def __init__(
         self,
         *,
         sentence: _builtins.str = ...,
+        ask_model: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["sentence", b"sentence"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ask_model", b"ask_model", "sentence", b"sentence"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -416,8 +444,11 @@ class CompileResponse(_message.Message):
     CHECKS_FIELD_NUMBER: _builtins.int
     PROBLEM_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
+    MODEL_MAY_KNOW_FIELD_NUMBER: _builtins.int
     problem: _builtins.str
     """The cause, with a form that would work."""
+    model_may_know: _builtins.bool
+    """A model was not asked, and may know."""
     @_builtins.property
     def checks(self) -> _containers.RepeatedCompositeFieldContainer[_check_pb2.Check]: ...
     @_builtins.property
@@ -428,10 +459,11 @@ class CompileResponse(_message.Message):
         checks: _abc.Iterable[_check_pb2.Check] | None = ...,
         problem: _builtins.str = ...,
         usage: Global___Usage | None = ...,
+        model_may_know: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["checks", b"checks", "problem", b"problem", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["checks", b"checks", "model_may_know", b"model_may_know", "problem", b"problem", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -445,7 +477,10 @@ class SplitGoalRequest(_message.Message):
 
     GOAL_FIELD_NUMBER: _builtins.int
     VARIABLES_FIELD_NUMBER: _builtins.int
+    ASK_MODEL_FIELD_NUMBER: _builtins.int
     goal: _builtins.str
+    ask_model: _builtins.bool
+    """Ask a model where the goal does not list its steps."""
     @_builtins.property
     def variables(self) -> _containers.RepeatedCompositeFieldContainer[_case_pb2.Variable]: ...
     def __init__(
@@ -453,10 +488,11 @@ class SplitGoalRequest(_message.Message):
         *,
         goal: _builtins.str = ...,
         variables: _abc.Iterable[_case_pb2.Variable] | None = ...,
+        ask_model: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["goal", b"goal", "variables", b"variables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ask_model", b"ask_model", "goal", b"goal", "variables", b"variables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -471,7 +507,10 @@ class SplitGoalResponse(_message.Message):
     STEPS_FIELD_NUMBER: _builtins.int
     PROBLEM_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
+    MODEL_MAY_KNOW_FIELD_NUMBER: _builtins.int
     problem: _builtins.str
+    model_may_know: _builtins.bool
+    """A model was not asked, and may know."""
     @_builtins.property
     def steps(self) -> _containers.RepeatedCompositeFieldContainer[_case_pb2.Step]: ...
     @_builtins.property
@@ -482,11 +521,65 @@ class SplitGoalResponse(_message.Message):
         steps: _abc.Iterable[_case_pb2.Step] | None = ...,
         problem: _builtins.str = ...,
         usage: Global___Usage | None = ...,
+        model_may_know: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["problem", b"problem", "steps", b"steps", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["model_may_know", b"model_may_know", "problem", b"problem", "steps", b"steps", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SplitGoalResponse: _TypeAlias = SplitGoalResponse  # noqa: Y015
+
+@_typing.final
+class SuggestRequest(_message.Message):
+    """What a step did to the screen."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INTENT_FIELD_NUMBER: _builtins.int
+    NEW_LINES_FIELD_NUMBER: _builtins.int
+    intent: _builtins.str
+    @_builtins.property
+    def new_lines(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The lines of text that it brought up."""
+
+    def __init__(
+        self,
+        *,
+        intent: _builtins.str = ...,
+        new_lines: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["intent", b"intent", "new_lines", b"new_lines"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SuggestRequest: _TypeAlias = SuggestRequest  # noqa: Y015
+
+@_typing.final
+class SuggestResponse(_message.Message):
+    """At most one check, on one of those lines."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHECKS_FIELD_NUMBER: _builtins.int
+    USAGE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def checks(self) -> _containers.RepeatedCompositeFieldContainer[_check_pb2.Check]: ...
+    @_builtins.property
+    def usage(self) -> Global___Usage: ...
+    def __init__(
+        self,
+        *,
+        checks: _abc.Iterable[_check_pb2.Check] | None = ...,
+        usage: Global___Usage | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["usage", b"usage"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["checks", b"checks", "usage", b"usage"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SuggestResponse: _TypeAlias = SuggestResponse  # noqa: Y015

@@ -30,6 +30,7 @@ class PlannerServiceStub:
 
     Intents, sentences and data arrive as templates, beside their variables. A secret variable
     has no value here. A model that is needed and cannot be reached is UNAVAILABLE.
+    A model is asked only on request, so that the caller can first wait or look in its cache.
     """
 
     def __init__(self, channel):
@@ -58,6 +59,11 @@ class PlannerServiceStub:
                 request_serializer=trodden__core_dot_v1_dot_planner__pb2.SplitGoalRequest.SerializeToString,
                 response_deserializer=trodden__core_dot_v1_dot_planner__pb2.SplitGoalResponse.FromString,
                 _registered_method=True)
+        self.Suggest = channel.unary_unary(
+                '/trodden_core.v1.PlannerService/Suggest',
+                request_serializer=trodden__core_dot_v1_dot_planner__pb2.SuggestRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_planner__pb2.SuggestResponse.FromString,
+                _registered_method=True)
 
 
 class PlannerServiceServicer:
@@ -65,6 +71,7 @@ class PlannerServiceServicer:
 
     Intents, sentences and data arrive as templates, beside their variables. A secret variable
     has no value here. A model that is needed and cannot be reached is UNAVAILABLE.
+    A model is asked only on request, so that the caller can first wait or look in its cache.
     """
 
     def PlanNext(self, request, context):
@@ -95,6 +102,13 @@ class PlannerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Suggest(self, request, context):
+        """Proposes an assertion for a step that has changed the screen. It passes and fails nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_PlannerServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -118,6 +132,11 @@ def add_PlannerServiceServicer_to_server(servicer, server):
                     request_deserializer=trodden__core_dot_v1_dot_planner__pb2.SplitGoalRequest.FromString,
                     response_serializer=trodden__core_dot_v1_dot_planner__pb2.SplitGoalResponse.SerializeToString,
             ),
+            'Suggest': grpc.unary_unary_rpc_method_handler(
+                    servicer.Suggest,
+                    request_deserializer=trodden__core_dot_v1_dot_planner__pb2.SuggestRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_planner__pb2.SuggestResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'trodden_core.v1.PlannerService', rpc_method_handlers)
@@ -131,6 +150,7 @@ class PlannerService:
 
     Intents, sentences and data arrive as templates, beside their variables. A secret variable
     has no value here. A model that is needed and cannot be reached is UNAVAILABLE.
+    A model is asked only on request, so that the caller can first wait or look in its cache.
     """
 
     @staticmethod
@@ -231,6 +251,33 @@ class PlannerService:
             '/trodden_core.v1.PlannerService/SplitGoal',
             trodden__core_dot_v1_dot_planner__pb2.SplitGoalRequest.SerializeToString,
             trodden__core_dot_v1_dot_planner__pb2.SplitGoalResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Suggest(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.PlannerService/Suggest',
+            trodden__core_dot_v1_dot_planner__pb2.SuggestRequest.SerializeToString,
+            trodden__core_dot_v1_dot_planner__pb2.SuggestResponse.FromString,
             options,
             channel_credentials,
             insecure,

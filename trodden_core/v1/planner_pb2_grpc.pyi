@@ -31,6 +31,7 @@ class PlannerServiceStub:
 
     Intents, sentences and data arrive as templates, beside their variables. A secret variable
     has no value here. A model that is needed and cannot be reached is UNAVAILABLE.
+    A model is asked only on request, so that the caller can first wait or look in its cache.
     """
 
     @_typing.overload
@@ -45,6 +46,8 @@ class PlannerServiceStub:
     """Compiles an assertion sentence into deterministic checks."""
     SplitGoal: _grpc.UnaryUnaryMultiCallable[_planner_pb2.SplitGoalRequest, _planner_pb2.SplitGoalResponse]
     """Splits a goal into steps and assertions."""
+    Suggest: _grpc.UnaryUnaryMultiCallable[_planner_pb2.SuggestRequest, _planner_pb2.SuggestResponse]
+    """Proposes an assertion for a step that has changed the screen. It passes and fails nothing."""
 
 @_typing.type_check_only
 class PlannerServiceAsyncStub(PlannerServiceStub):
@@ -52,6 +55,7 @@ class PlannerServiceAsyncStub(PlannerServiceStub):
 
     Intents, sentences and data arrive as templates, beside their variables. A secret variable
     has no value here. A model that is needed and cannot be reached is UNAVAILABLE.
+    A model is asked only on request, so that the caller can first wait or look in its cache.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -63,12 +67,15 @@ class PlannerServiceAsyncStub(PlannerServiceStub):
     """Compiles an assertion sentence into deterministic checks."""
     SplitGoal: _aio.UnaryUnaryMultiCallable[_planner_pb2.SplitGoalRequest, _planner_pb2.SplitGoalResponse]  # type: ignore[assignment]
     """Splits a goal into steps and assertions."""
+    Suggest: _aio.UnaryUnaryMultiCallable[_planner_pb2.SuggestRequest, _planner_pb2.SuggestResponse]  # type: ignore[assignment]
+    """Proposes an assertion for a step that has changed the screen. It passes and fails nothing."""
 
 class PlannerServiceServicer(metaclass=_abc_1.ABCMeta):
     """Decides what an intent means on a screen. Stateless, and knows no device or coordinate.
 
     Intents, sentences and data arrive as templates, beside their variables. A secret variable
     has no value here. A model that is needed and cannot be reached is UNAVAILABLE.
+    A model is asked only on request, so that the caller can first wait or look in its cache.
     """
 
     @_abc_1.abstractmethod
@@ -102,5 +109,13 @@ class PlannerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_planner_pb2.SplitGoalResponse, _abc.Awaitable[_planner_pb2.SplitGoalResponse]]:
         """Splits a goal into steps and assertions."""
+
+    @_abc_1.abstractmethod
+    def Suggest(
+        self,
+        request: _planner_pb2.SuggestRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_planner_pb2.SuggestResponse, _abc.Awaitable[_planner_pb2.SuggestResponse]]:
+        """Proposes an assertion for a step that has changed the screen. It passes and fails nothing."""
 
 def add_PlannerServiceServicer_to_server(servicer: PlannerServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

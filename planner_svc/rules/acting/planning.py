@@ -24,7 +24,8 @@ def plan_next(request: pb.PlanNextRequest) -> pb.PlanNextResponse:
     return decision
 
 
-def _plan(turn: Turn) -> Decision:
+def progress(turn: Turn) -> tuple[Sequence[Task], list[pb.Move]]:
+    """The tasks that are left, and the moves that belong to none. Raises `Unplannable`."""
     tasks: Sequence[Task] = steps.tasks(turn)
     unexplained = []
     for move in (move for move in turn.history if not move.reveals):
@@ -33,6 +34,11 @@ def _plan(turn: Turn) -> Decision:
             unexplained.append(move)
         else:
             tasks = left
+    return tasks, unexplained
+
+
+def _plan(turn: Turn) -> Decision:
+    tasks, unexplained = progress(turn)
     decision = _decide(turn, tasks)
     if any(_repeats(turn, decision.proposal, move) for move in unexplained):
         return abstain("the only action that fits has already been performed", ambiguous=True)

@@ -1,0 +1,37 @@
+"""Tells an error message from a success message, without knowing the app's wording."""
+
+import re
+
+from executor_svc.checks.reading import Reading
+from executor_svc.context import Attempt, Run
+from executor_svc.triage import rejects
+from trodden_core.lexicon import lexicon
+from trodden_core.text import normalize, shorten
+from trodden_core.v1 import check_pb2
+from trodden_core.v1.device_pb2 import Incident
+
+_FAULTS = (Incident.KIND_SERVER_ERROR, Incident.KIND_REQUEST_FAILED)
+_DENIAL = re.compile(r"\b(?:not|no|never|nothing)\b|n\"t\b|[不没未]")
+
+
+def read_message(run: Run, attempt: Attempt, tone: check_pb2.Tone.ValueType) -> Reading:
+    scene = run.scene
+    since = attempt.performed[-1].before if attempt.performed else attempt.start
+    # A broken server also shows an error, but not the one that the case is about.
+    if fault := next((i for i in scene.incidents[since.incidents :] if i.kind in _FAULTS), None):
+        return Reading(False, f"the app met a fault: {shorten(fault.detail, 160)}")
+    controls = (element.label for element in scene.screen.elements if element.interactive)
+    old = {"", *since.screen.lines, *since.screen.covered_lines, *controls}
+    new = [t for t in (*scene.appeared[since.appeared :], *scene.screen.lines) if t not in old]
+    errors = [line for line in new if lexicon().sounds_like_error(line) or rejects(line)]
+    found = errors or [line for line in new if _reports_success(line)]
+    if not found:
+        return Reading(False, "no such message appeared")
+    held = bool(errors) == (tone == check_pb2.TONE_ERROR)
+    return Reading(held, f'the screen said "{shorten(found[0], 160)}"')
+
+
+def _reports_success(line: str) -> bool:
+    said = normalize(line)
+    phrases = "|".join(map(re.escape, lexicon().grammar["succeeded"]))
+    return bool(re.search(rf"(?<![a-z])(?:{phrases})(?![a-z])", said)) and not _DENIAL.search(said)

@@ -1,0 +1,116 @@
+"""Turns to the plan cache and then to a model, where the rules have abstained."""
+
+import time
+from contextlib import suppress
+
+from executor_svc.context import Attempt, Run
+from executor_svc.effects import structure
+from executor_svc.errors import Blocked
+from executor_svc.memory import key_of
+from executor_svc.peers import PLANNING_SECONDS, call
+from trodden_core import templates
+from trodden_core.text import contains
+from trodden_core.v1 import action_pb2, planner_pb2
+from trodden_core.v1.check_pb2 import Check
+from trodden_core.v1.planner_pb2 import PlanNextRequest, PlanNextResponse
+
+BY_A_MODEL = (planner_pb2.RUNG_MODEL, planner_pb2.RUNG_SMALL_MODEL)
+_SCREENS_ASKED_ABOUT = 2
+"""For one action, however often the screen changes."""
+
+
+class Consultant:
+    def __init__(self, run: Run, attempt: Attempt) -> None:
+        self._run, self._attempt = run, attempt
+        self._asked: dict[int, dict[str, PlanNextResponse]] = {}
+        self.key = ""
+        """Names the question that was last answered."""
+
+    def is_due(self) -> bool:
+        """A target that is only late must not be guessed at."""
+        run = self._run
+        wait = run.limits.calm if run.guesses or run.open_goal else run.limits.patience
+        return time.monotonic() - run.scene.acted_at >= wait
+
+    async def answer(self, request: PlanNextRequest) -> PlanNextResponse | None:
+        """None if the screen has moved on meanwhile, or has been asked about too often."""
+        run, key = self._run, self._key(request)
+        asked = self._asked.setdefault(len(request.history), {})
+        if key not in asked:
+            if (recalled := await self._recall(key, request)) is not None:
+                asked[key] = recalled
+            elif len(asked) < _SCREENS_ASKED_ABOUT:
+                asked[key] = await self._ask(request)
+            else:
+                return None
+        if structure(run.scene.screen) != structure(request.screen):
+            return None
+        self.key = key
+        return self._placed(asked[key])
+
+    def followed(self, position: int) -> None:
+        self._run.memory.follow(self.key, self._asked[position][self.key])
+
+    async def _recall(self, key: str, request: PlanNextRequest) -> PlanNextResponse | None:
+        kept = await self._run.memory.recall(key, PlanNextResponse)
+        if kept is None:
+            return None
+        controls = [element.id for element in request.screen.elements if element.interactive]
+        target = controls[kept.proposal.element :][:1] if kept.proposal.HasField("element") else []
+        kept.rung = planner_pb2.RUNG_CACHE
+        return None if set(target) & set(request.excluded) else kept
+
+    async def _ask(self, request: PlanNextRequest) -> PlanNextResponse:
+        run = self._run
+        request.ask_model = True
+        request.goal = run.values.redactor.text(run.job.case.goal)
+        request.finished.extend(run.finished if request.goal else ())
+        decision = await call(run.peers.planner.PlanNext, request, PLANNING_SECONDS)
+        self._attempt.spend(decision.usage)
+        # Counted among the controls alone, the target is the same whatever text comes and goes.
+        if decision.proposal.HasField("element"):
+            before = request.screen.elements[: decision.proposal.element]
+            decision.proposal.element = sum(element.interactive for element in before)
+        await run.scene.look()
+        return decision
+
+    def _placed(self, answer: PlanNextResponse) -> PlanNextResponse:
+        decision = PlanNextResponse()
+        decision.CopyFrom(answer)
+        if decision.proposal.HasField("element"):
+            elements = self._run.scene.screen.elements
+            controls = [index for index, element in enumerate(elements) if element.interactive]
+            decision.proposal.element = [*controls[answer.proposal.element :], -1][0]
+        return decision
+
+    def _key(self, request: PlanNextRequest) -> str:
+        values = self._run.values
+        named = (templates.placeholder(name) for name in templates.names(request.intent))
+        return key_of(
+            request.intent,
+            [values.shown(name) for name in named],
+            [(datum.key, datum.value) for datum in request.data],
+            [(m.action.WhichOneof("kind"), m.element.id) for m in request.history if not m.reveals],
+            bool(request.takeover),
+            structure(request.screen),
+        )
+
+
+async def suggestions(run: Run, attempt: Attempt) -> list[Check]:
+    """A model's assertion for a step that it took to another screen, and that has none."""
+    guided = any(action.rung in BY_A_MODEL for action in attempt.result.actions)
+    if not guided or attempt.checks or attempt.task.recorded is not None:
+        return []
+    if attempt.performed[-1].move.effect.change < action_pb2.CHANGE_DIALOG:
+        return []
+    before = " ".join(attempt.start.screen.lines)
+    lines = (run.values.template(t) for t in run.scene.screen.lines if not contains(before, t))
+    steady = [line for line in lines if not any(map(str.isdigit, line))]
+    if steady:
+        request = planner_pb2.SuggestRequest(intent=attempt.step.intent, new_lines=steady)
+        # The step has passed without it.
+        with suppress(Blocked):
+            reply = await call(run.peers.planner.Suggest, request, PLANNING_SECONDS)
+            attempt.spend(reply.usage)
+            return list(reply.checks)
+    return []

@@ -1,0 +1,1 @@
+"""What the executor keeps between runs, in SQL. Imported on first use."""

@@ -1,0 +1,84 @@
+"""Rules first, then the small model, then the large one. Each may abstain."""
+
+from contextlib import suppress
+
+from planner_svc import rules
+from planner_svc.model import actions, goals, ranking, sentences, suggestions
+from planner_svc.model.client import Model, ModelError
+from planner_svc.model.needs import Need, is_ruled_out, need_of
+from planner_svc.rules.acting.turn import Decision, Turn, abstain
+from planner_svc.settings import ModelSettings
+from trodden_core.v1 import planner_pb2 as pb
+
+_KEPT_FOR_THE_MODEL = 3
+"""Actions of a step's budget that the rules may not spend on looking around."""
+
+
+class Ladder:
+    """The planner when it has a model. Its methods raise `ModelError`."""
+
+    def __init__(self, settings: ModelSettings) -> None:
+        self._rules = settings.rules
+        self._large = Model(str(settings.model_url), settings.model, pb.RUNG_MODEL, settings)
+        self._small: Model | None = None
+        if settings.small_model or settings.small_model_url:
+            url = str(settings.small_model_url or settings.model_url)
+            self._small = Model(url, settings.small_model, pb.RUNG_SMALL_MODEL, settings)
+
+    async def close(self) -> None:
+        for model in filter(None, (self._small, self._large)):
+            await model.close()
+
+    async def plan_next(self, request: pb.PlanNextRequest) -> Decision:
+        decision, turn = rules.plan_next(request), Turn(request)
+        need = need_of(turn)
+        if need is None:
+            return decision
+        if ranking.is_ranked(need):
+            decision = ranking.rank(turn, need)
+            decision.rung = pb.RUNG_RULES
+        elif not self._rules and not decision.HasField("done"):
+            decision = abstain("the rules are off")
+        elif decision.proposal.reveals and request.budget <= _KEPT_FOR_THE_MODEL:
+            decision = abstain(f'nothing that was looked at surely fits "{need.words}"')
+        if not decision.HasField("abstain") or decision.abstain.ambiguous:
+            return decision
+        if request.screen.blank or request.screen.loading or is_ruled_out(turn, need):
+            return decision
+        if not request.ask_model:
+            decision.abstain.model_may_know = True
+            return decision
+        chosen = await self._choose(turn, need)
+        if chosen.HasField("abstain"):
+            chosen.abstain.CopyFrom(decision.abstain)
+            chosen.reason = f"{decision.reason}, and {chosen.reason}"
+        return chosen
+
+    async def _choose(self, turn: Turn, need: Need) -> Decision:
+        usage, decision, model = pb.Usage(), Decision(), self._small
+        if model:
+            with suppress(ModelError):
+                decision = await actions.choose(model, turn, need, usage)
+        if not model or not decision.HasField("proposal"):
+            model = self._large
+            decision = await actions.choose(model, turn, need, usage)
+        decision.rung = model.rung
+        decision.usage.CopyFrom(usage)
+        return decision
+
+    async def compile_sentence(self, request: pb.CompileRequest) -> pb.CompileResponse:
+        response = rules.compile_sentence(request)
+        if response.problem and request.ask_model:
+            return await sentences.compile_sentence(self._large, request.sentence)
+        response.model_may_know = bool(response.problem)
+        return response
+
+    async def split_goal(self, request: pb.SplitGoalRequest) -> pb.SplitGoalResponse:
+        response = rules.split_goal(request)
+        if response.problem and request.ask_model:
+            return await goals.split_goal(self._large, request)
+        response.model_may_know = bool(response.problem)
+        return response
+
+    async def suggest(self, request: pb.SuggestRequest) -> pb.SuggestResponse:
+        return await suggestions.suggest(self._small or self._large, request)

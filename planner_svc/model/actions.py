@@ -1,0 +1,44 @@
+"""Asks a model for the next action of a step."""
+
+from planner_svc.model import prompts, schemas
+from planner_svc.model.client import Model, Question
+from planner_svc.model.needs import Need
+from planner_svc.model.options import NONE, options
+from planner_svc.model.ranking import is_ranked
+from planner_svc.rules.acting.turn import Decision, Turn, abstain
+from trodden_core.v1.planner_pb2 import Proposal, Usage
+
+
+async def choose(model: Model, turn: Turn, need: Need, usage: Usage) -> Decision:
+    offered = options(turn, need)
+    if is_ranked(need):
+        offered = {name: option for name, option in offered.items() if option.may_lead}
+    if not offered:
+        return abstain("no control is safe to offer to the model")
+    schema = schemas.record(
+        control=schemas.one_of([*offered, NONE]),
+        reason=schemas.one_of([prompts.IS_IT, prompts.LEADS, prompts.NOTHING]),
+    )
+    text = prompts.situation(turn.request, need.text, offered)
+    question = Question(prompts.INSTRUCTIONS, prompts.EXAMPLES, text, schema, max_tokens=160)
+    answer = await model.ask(question, usage)
+    name, reason = answer.fields["control"], answer.fields["reason"]
+    if name == NONE or reason == prompts.NOTHING:
+        return abstain("the model found nothing that fits")
+    option = offered[name]
+    may_finish = option.may_finish and not is_ranked(need)
+    finishes = may_finish and (reason == prompts.IS_IT or not option.may_lead)
+    confidence = answer.confidence("control", "reason")
+    if finishes and (confidence < model.settings.model_confidence or reason != prompts.IS_IT):
+        return abstain(f'the model is not sure of "{name}"')
+    proposal = Proposal(
+        action=option.action,
+        element=option.element,
+        reveals=not finishes,
+        last=finishes and need.last,
+        clause=need.words,
+    )
+    relation = "fits" if finishes else "may lead to"
+    return Decision(
+        proposal=proposal, reason=f'"{name}" {relation} "{need.words}" (p = {confidence:.2f})'
+    )

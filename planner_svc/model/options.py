@@ -1,0 +1,172 @@
+"""The moves that a model may choose from. What would be harmful or wrong is never offered."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from planner_svc.model.needs import Need
+from planner_svc.rules.acting.filling import Filling
+from planner_svc.rules.acting.turn import Turn
+from planner_svc.rules.finding.kinds import option
+from planner_svc.rules.finding.matching import INPUTS, TOGGLES, meaning, overlap, telling
+from trodden_core.enums import ROLES
+from trodden_core.harm import unasked
+from trodden_core.lexicon import lexicon
+from trodden_core.templates import escape
+from trodden_core.text import shorten
+from trodden_core.v1 import action_pb2, tree_pb2
+from trodden_core.v1.action_pb2 import Action
+from trodden_core.v1.screen_pb2 import Element
+
+MAX_ELEMENTS = 30
+NONE = "none"
+_NAME_LENGTH = 40
+_TOLD_BY_ROLE = (*INPUTS, *TOGGLES)
+
+
+@dataclass(frozen=True)
+class Option:
+    action: Action
+    element: int | None = None
+    may_finish: bool = False
+    """It may be what the step asks for."""
+    may_lead: bool = False
+    """It changes no data, so it may be tried as a way to the target."""
+
+
+def options(turn: Turn, need: Need) -> dict[str, Option]:
+    """By the names that the model reads, in the screen's order."""
+    elements = turn.screen.elements
+    tried = {element.id for element in turn.opened}
+    usable = {
+        match.index: move
+        for match in turn.controls(lambda e: not e.state.disabled and e.id not in tried)
+        if (move := _option(turn, need, match.index, match.element))
+    }
+    shortlist = sorted(usable, key=lambda index: _remoteness(need.text, elements[index]))
+    named = _named({index: elements[index] for index in sorted(shortlist[:MAX_ELEMENTS])})
+    found = {name: usable[index] for name, index in named.items() if name != NONE}
+    if turn.screen.scrollable and not turn.screen.whole_page and not _scrolled_out(turn):
+        scroll = Action.Scroll(direction=action_pb2.DIRECTION_DOWN)
+        found["(scroll down)"] = Option(Action(scroll=scroll), may_lead=True)
+    return found
+
+
+def _option(turn: Turn, need: Need, index: int, element: Element) -> Option | None:
+    known, says, task = lexicon(), meaning(element), need.task
+    if element.role not in _TOLD_BY_ROLE and (not says or unasked(need.words, says)):
+        return None
+    # A heal may not go round a broken control by way of the app's navigation.
+    goes_round = bool(turn.request.takeover) and element.navigation
+    door = element.role == tree_pb2.ROLE_LINK and not known.destructive(says)
+    leads = (
+        element.role not in _TOLD_BY_ROLE
+        and element.input_type != "submit"
+        and (not known.commits(says) or (door and bool(_shared(need.words, says))))
+        and not (goes_round or element.state.selected)
+    )
+    if isinstance(task, Filling):
+        if element.role in INPUTS and all(element.id != done.id for done in task.filled):
+            action = _entering(turn, task, element)
+            return Option(action, index, may_finish=True) if action else None
+        return Option(Action(tap=Action.Tap()), index, may_lead=True) if leads else None
+    action = Action(tap=Action.Tap())
+    if need.verb == "long_press":
+        action = Action(long_press=Action.LongPress())
+    elif element.role in TOGGLES and need.verb in ("check", "uncheck", "choose"):
+        action = Action(toggle=Action.Toggle(checked=need.verb != "uncheck"))
+    # In a goal, the rules recognise the arrival, so a control of another name is only a way there.
+    en_route = turn.request.goal and (need.verb == "visit" or known.commits(need.words))
+    only_leads = en_route and not known.commits(says) and not _shared(need.words, says)
+    finishes = not only_leads and not _names_another(need, element)
+    leads = leads and action.HasField("tap")
+    return Option(action, index, finishes, leads) if finishes or leads else None
+
+
+def _entering(turn: Turn, task: Filling, field: Element) -> Action | None:
+    known, entry = lexicon(), task.entries[0]
+    value, wanted = turn.wording.fill(entry.value), turn.wording.value(entry.field)
+    if field.options:
+        chosen = option(field, value)
+        return Action(select=Action.Select(option=escape(chosen))) if chosen else None
+    asked = known.concepts(wanted) & known.trait("datum")
+    offered = known.concepts(f"{field.label} {field.input_type}") & known.trait("datum")
+    secret = any(v.secret and f"${{{v.name}}}" in entry.value for v in turn.request.variables)
+    identity = known.trait("identity")
+    alike = asked & offered or (asked & identity and offered & identity)
+    if (
+        field.role != tree_pb2.ROLE_FIELD
+        or field.state.read_only
+        or field.input_type == "file"
+        or (secret and "password" not in offered)
+        or (asked and offered and not alike)
+        or (wanted and "password" in asked ^ offered)
+    ):
+        return None
+    return Action(input_text=Action.InputText(text=entry.value, clear_first=True))
+
+
+def _names_another(need: Need, element: Element) -> bool:
+    """Whether the step is too exact for this control to be what it means."""
+    known, says = lexicon(), meaning(element)
+    assert not isinstance(need.task, Filling)
+    shown = " ".join([says, *element.aliases, *element.row])
+    exact = [r.name for r in need.task.readings if r.quoted]
+    exact += [a.text for r in need.task.readings for a in r.anchors if a.quoted]
+    if exact and not any(_shared(text, shown) for text in exact):
+        return True
+    # "Delete" is not carried out by a control that only opens something.
+    return known.destructive(need.words) and need.verb == "" and bool(element.navigation)
+
+
+def _shared(one: str, other: str) -> int:
+    return len(telling(overlap(lexicon().terms(one), lexicon().terms(other)).shared))
+
+
+def _remoteness(words: str, element: Element) -> tuple[int, bool, bool]:
+    shared = _shared(words, " ".join([meaning(element), *element.row[:2], element.section]))
+    return -shared, element.offscreen and not element.navigation, not element.label
+
+
+def _named(elements: dict[int, Element]) -> dict[str, int]:
+    """Labels, with the row or the place where they tie. What still ties is left out."""
+    names = {index: _name(element) for index, element in elements.items()}
+    for detail in (_row, _place):
+        counts = Counter(names.values())
+        names = {
+            index: f"{name} ({more})"
+            if counts[name] > 1 and (more := detail(elements[index]))
+            else name
+            for index, name in names.items()
+        }
+    counts = Counter(names.values())
+    return {name: index for index, name in names.items() if counts[name] == 1}
+
+
+def _name(element: Element) -> str:
+    name = plain(element.label or meaning(element).replace("_", " ") or element.value)
+    if element.role in _TOLD_BY_ROLE:
+        return f"{name} ({ROLES.word(element.role)})".strip()
+    return f"{name} icon" if not element.label and element.icon_hint else name
+
+
+def plain(text: str, length: int = _NAME_LENGTH) -> str:
+    """An app's text on one short line, with nothing that a prompt or a grammar gives meaning to."""
+    return shorten(text.translate(dict.fromkeys(map(ord, '"\\<>|'), " ")), length)
+
+
+def _row(element: Element) -> str:
+    return plain(next((text for text in element.row if text != element.label), element.section))
+
+
+def _place(element: Element) -> str:
+    row = ("top", "middle", "bottom")[min(2, max(0, int(element.y * 3)))]
+    return f"{row} {'left' if element.x < 0.5 else 'right'}"
+
+
+def _scrolled_out(turn: Turn) -> bool:
+    last = turn.looking[-1] if turn.looking else None
+    return (
+        last is not None
+        and last.action.scroll.direction == action_pb2.DIRECTION_DOWN
+        and last.effect.change == action_pb2.CHANGE_NONE
+    )

@@ -1,0 +1,59 @@
+"""Picks "the cheapest" row by arithmetic, which no model is trusted with."""
+
+import re
+
+from planner_svc.model.needs import Need
+from planner_svc.rules.acting.tapping import Touch
+from planner_svc.rules.acting.turn import Decision, Turn, abstain, tap
+from planner_svc.rules.finding.matching import INPUTS, TOGGLES, holds, telling
+from planner_svc.rules.finding.search import Match
+from planner_svc.rules.reading.wording import pattern, whole, without_atoms
+from trodden_core.lexicon import lexicon
+from trodden_core.v1.screen_pb2 import Element
+
+_AMOUNT = r"(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?)(?![\d,.]\d|\d)"
+_PRICE = re.compile(rf"[$€£¥￥] ?{_AMOUNT}|(?<![\d,.]){_AMOUNT} ?[元€]")
+SUPERLATIVE = "<cheapest|dearest>"
+
+
+def is_ranked(need: Need) -> bool:
+    task = need.task
+    return isinstance(task, Touch) and bool(
+        pattern(SUPERLATIVE).search(without_atoms(task.clause.text))
+    )
+
+
+def rank(turn: Turn, need: Need) -> Decision:
+    assert isinstance(need.task, Touch)
+    asked = need.task.clause.rest
+    kind = turn.wording.value(pattern(rf".*{SUPERLATIVE}(?: of|的)?").sub("", asked))
+    if need.verb not in ("visit", "tap", "choose"):
+        return abstain("to act on the row with a certain price, open it first", ambiguous=True)
+    anything = not telling(lexicon().terms(kind)) or whole("<listed|row>s?", kind)
+    rows: dict[tuple[int, int], tuple[set[float], Match]] = {}
+    for match in turn.controls(lambda e: e.list and e.role not in (*INPUTS, *TOGGLES)):
+        element = match.element
+        opens_it = not lexicon().commits(element.label) or element.label in element.row[:1]
+        fits = anything or any(holds(text, kind) for text in element.row)
+        if opens_it and fits and (prices := _prices(element)):
+            rows.setdefault((element.list, element.item), (prices, match))
+    matches = [match for _, match in rows.values()]
+    if not rows:
+        return abstain(f'no row on the screen has a price and fits "{need.words}"')
+    if turn.screen.scrollable and not turn.screen.whole_page:
+        return abstain("the list goes on beyond the screen; sort it first", ambiguous=True)
+    if any(len(prices) > 1 for prices, _ in rows.values()):
+        return abstain("a row shows several prices", matches, ambiguous=True)
+    extreme = min if pattern("<cheapest>").search(asked) else max
+    price = extreme(min(prices) for prices, _ in rows.values())
+    best = [match for prices, match in rows.values() if price in prices]
+    if len({match.element.label for match in best}) > 1:
+        return abstain(f"{len(best)} rows have that price", best, ambiguous=True)
+    decision = tap(best[0], f"its price is {price:g}, of {len(rows)} rows compared")
+    decision.proposal.last, decision.proposal.clause = need.last, need.words
+    return decision
+
+
+def _prices(element: Element) -> set[float]:
+    found = (match for text in element.row for match in _PRICE.finditer(text))
+    return {float((match[1] or match[2]).replace(",", "")) for match in found}

@@ -1,0 +1,89 @@
+"""Has a model compile an assertion sentence, and refuses what would check less than it says."""
+
+from planner_svc.model import schemas
+from planner_svc.model.client import Model, Question
+from planner_svc.model.spans import spans
+from planner_svc.rules.reading.wording import Wording, atoms, is_atom, pattern, without_atoms
+from trodden_core.enums import CONDITIONS
+from trodden_core.lexicon import lexicon
+from trodden_core.text import shorten
+from trodden_core.v1 import check_pb2 as pb
+from trodden_core.v1.check_pb2 import Check
+from trodden_core.v1.planner_pb2 import CompileResponse
+
+_INSTRUCTIONS = """\
+Turn a tester's sentence into checks of a screen. "text" is copied from the sentence.
+shows, lacks, title: the exact text. error, success: any such message.
+enabled, disabled, checked, unchecked, selected: the control's name.
+unknown: it needs counting, comparing, colours or judgement."""
+_EXAMPLES = (
+    ('we land on a view headed "Loans"', {"checks": [{"kind": "title", "text": "Loans"}]}),
+    ("Renew 按钮点不了", {"checks": [{"kind": "disabled", "text": "Renew 按钮"}]}),
+    ("the layout looks tidy", {"checks": [{"kind": "unknown", "text": ""}]}),
+)
+_STATES = ("enabled", "disabled", "checked", "unchecked", "selected")
+_KINDS = ("shows", "lacks", "title", "error", "success", *_STATES, "unknown")
+_NEGATIVE = ("lacks", "disabled", "unchecked")
+DENIAL = (
+    r"\b(?:not|no|never|nothing|nowhere|without|cannot)\b|n['’]t\b|[不没未无]"
+    r"|<hidden|disabled|unchecked>"
+)
+BEYOND_CHECKS = (
+    r"\b(?:or|either|unless|only|all|every|each|than|least|twice|times|before|sorted|exactly)\b"
+    r"|或|只有|仅|所有|每|大于|小于|至少|排序"
+)
+
+
+async def compile_sentence(model: Model, sentence: str) -> CompileResponse:
+    response, wording = CompileResponse(), Wording(sentence)
+    parts = spans(wording)
+    if parts and not pattern(BEYOND_CHECKS).search(wording.text):
+        item = schemas.record(kind=schemas.one_of(_KINDS), text=schemas.one_of(["", *parts]))
+        schema = schemas.record(checks=schemas.several(item, 4))
+        question = Question(_INSTRUCTIONS, _EXAMPLES, sentence, schema, max_tokens=300)
+        said = (await model.ask(question, response.usage)).fields["checks"]
+        pairs = [(each["kind"], parts.get(each["text"], "")) for each in said]
+        checks = [_check(wording, kind, part) for kind, part in pairs]
+        if all(checks) and _is_faithful(wording, pairs):
+            response.checks.extend(filter(None, checks))
+            for check in response.checks:
+                check.sentence = sentence
+            return response
+    response.problem = (
+        f'neither the rules nor the model can tell how to check "{shorten(sentence)}"; '
+        'quote the text, as in: page contains "Saved"'
+    )
+    return response
+
+
+def _check(wording: Wording, kind: str, part: str) -> Check | None:
+    if kind in ("error", "success"):
+        tone = pb.TONE_ERROR if kind == "error" else pb.TONE_SUCCESS
+        return Check(message=Check.Message(tone=tone))
+    if not part or kind == "unknown":
+        return None
+    if kind in _STATES:
+        state = Check.InState(condition=CONDITIONS.values[kind])
+        return Check(state=state, subject=wording.written(part))
+    part = atoms(part)[0] if len(atoms(part)) == 1 else part
+    # Words that the app never used would always be absent.
+    if kind == "lacks" and not (is_atom(part) or part[0].isupper()):
+        return None
+    mode = pb.TEXT_MODE_ABSENT if kind == "lacks" else pb.TEXT_MODE_CONTAIN
+    return Check(text=Check.Text(value=wording.template(part), mode=mode, title=kind == "title"))
+
+
+def _is_faithful(wording: Wording, pairs: list[tuple[str, str]]) -> bool:
+    """Every quotation, name and number is checked, and no denial is lost or added."""
+    used = " ".join(part for kind, part in pairs if kind not in ("error", "success"))
+    named = pattern(r"§|\d+|(?<= )(?-i:[A-Z])\w+").findall(wording.text)
+    rest = without_atoms(wording.text)
+    denied = bool(pattern(DENIAL).search(rest))
+    kinds = {kind for kind, _ in pairs}
+    if "success" in kinds and lexicon().sounds_like_error(rest):
+        return False
+    if "error" in kinds and not denied and pattern("<succeeded>").search(rest):
+        return False
+    polarity = all((kind in _NEGATIVE) == denied for kind in kinds)
+    several = len(pattern(r"\band\b|\bbut\b|并且|而且|且").findall(rest))
+    return polarity and len(pairs) > several and all(name in used for name in named)
