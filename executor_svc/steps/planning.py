@@ -41,16 +41,19 @@ class Planning:
 
     async def carry_out(self) -> None:
         run, attempt, retries = self._run, self._attempt, 0
+        deadline = Deadline(run.limits.timeout)
         while (decision := await self._await_decision()).HasField("proposal"):
             self._check_budget()
             try:
                 performed = await perform(run, attempt, await self._order(decision))
             except Stale as stale:
+                # A toast may lie over the target for a while.
+                deadline = deadline if retries else Deadline(run.limits.timeout)
                 retries += 1
-                if retries > run.limits.lookup_retries:
-                    raise StepFailure(
-                        Cause.TARGET_UNUSABLE, f"the target keeps moving: {stale}"
-                    ) from None
+                if retries > run.limits.lookup_retries and deadline.passed:
+                    message = f"the target cannot be reached: {stale}"
+                    raise StepFailure(Cause.TARGET_UNUSABLE, message) from None
+                await run.scene.look(run.limits.calm)
                 continue
             retries = 0
             run.planned_actions += 1

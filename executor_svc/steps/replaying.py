@@ -43,7 +43,7 @@ class Replay:
             self.kept.append(self._pending.pop(0))
             return
         planning = Planning(run, attempt, self._pending)
-        deadline, moves, may_hide_keyboard = Deadline(run.limits.timeout), 0, True
+        deadline, may_hide_keyboard = Deadline(run.limits.timeout), True
         async for _ in screens(run, attempt, deadline):
             order = await self._exact(entry)
             if order is None and may_hide_keyboard and run.scene.screen.keyboard:
@@ -62,11 +62,8 @@ class Replay:
                     await self._perform(entry, order)
                     return
                 except Stale as stale:
-                    moves += 1
                     message = f"cannot {describe_action(entry.action)}: {stale}"
                     self._obstacle = StepFailure(Cause.TARGET_UNUSABLE, message)
-                    if moves > run.limits.lookup_retries and deadline.passed:
-                        break
         raise self._obstacle
 
     async def _exact(self, entry: ScriptAction) -> Order | None:

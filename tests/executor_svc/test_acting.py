@@ -136,3 +136,10 @@ def test_an_unreachable_app_is_blocked(lab):
     case = lab.run("", SEND_STEPS)
     assert (case["status"], case["triage"]["blame"]) == ("blocked", "environment")
     assert lab.result.exit_code == 3
+
+
+def test_a_target_under_a_passing_toast_is_waited_for(lab):
+    toast = """<p id=t style="position:fixed;inset:0 0 auto;height:160px;background:#ccc">Hello</p>
+        <script>setTimeout(() => t.remove(), 1200)</script>"""
+    lab.record(SEND + toast, SEND_STEPS)
+    assert lab.did == ["send"]

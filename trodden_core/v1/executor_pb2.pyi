@@ -113,7 +113,7 @@ class Options(_message.Message):
     goal_actions: _builtins.int
     """Planned actions a goal: 30."""
     lookup_retries: _builtins.int
-    """Further attempts at a target that moves away just before the action: 2."""
+    """Further attempts, however long they take, at a planned target that keeps moving away: 2."""
     video_seconds: _builtins.int
     """Video kept of a red run: 10 s. Negative for none."""
     few_pictures: _builtins.bool
