@@ -19,7 +19,7 @@ from executor_svc.peers import Peers, call
 from executor_svc.scene import Scene
 from executor_svc.steps.step import run_step
 from executor_svc.steps.sub_goals import apply_picks
-from executor_svc.triage import triage
+from executor_svc.triage import find_outage, triage
 from executor_svc.values import Values
 from trodden_core.enums import RUNGS
 from trodden_core.telemetry import tracer
@@ -168,11 +168,11 @@ class CaseRun:
             attempt.result.heal.MergeFrom(heal)
 
     def _fail(self, attempt: Attempt, failure: StepFailure) -> None:
-        step, scene = attempt.result, self._run.scene
-        step.screen.CopyFrom(scene.screen)
+        step = attempt.result
+        step.screen.CopyFrom(self._run.scene.screen)
         step.candidates.extend(failure.candidates)
-        if scene.offline:
-            step.status, step.error = result_pb2.STATUS_BLOCKED, f"the device is offline: {failure}"
+        if outage := find_outage(self._run, self._attempts):
+            step.status, step.error = result_pb2.STATUS_BLOCKED, f"{outage}: {failure}"
             self._block(step.error)
             return
         step.status, step.error = result_pb2.STATUS_FAILED, str(failure)

@@ -21,7 +21,18 @@ _REJECTION = re.compile(
     r"|nothing (?:found|match)|不正确|无效|有误|必填|不能为空|至少|不一致|不匹配"
     r"|已存在|已被|已注册|不存在|密码错误|验证码错误|正确的|没有找到"
 )
-_GATEWAY = re.compile(r"\b50[234]\b")
+_GATEWAY = re.compile(r"(?<!\S)50[234]\b")
+
+
+def find_outage(run: Run, attempts: list[Attempt]) -> str | None:
+    """Why a failure says nothing about the app, which was never really reached."""
+    if run.scene.offline:
+        return "the device is offline"
+    at_launch = run.scene.incidents[: attempts[0].start.incidents] if len(attempts) == 1 else []
+    for incident in at_launch:
+        if incident.kind == Incident.KIND_SERVER_ERROR and _GATEWAY.search(incident.detail):
+            return f"the app is unavailable ({shorten(incident.detail, 200)})"
+    return None
 
 
 def triage(run: Run, attempts: list[Attempt], attempt: Attempt, failure: StepFailure) -> Triage:
@@ -41,7 +52,7 @@ def _verdicts(
         yield Triage(blame=BLAME_APP, reason="the app crashed or stopped responding")
     # A fault often shows one step after the action that met it.
     since = attempts[max(0, attempts.index(attempt) - 1)].start
-    yield from _from_incidents(scene.incidents[since.incidents :])
+    yield from _from_incidents(scene.incidents[since.incidents if len(attempts) > 1 else 0 :])
     if why := unreadable(scene.screen):
         yield Triage(blame=BLAME_APP, reason=why)
     if cause is Cause.LEFT_THE_APP:

@@ -54,7 +54,13 @@ async def find_subject(run: Run, attempt: Attempt, check: Check, may_heal: bool)
     else:
         return Subject()
     old = run.values.shown_target(check.target)
-    return Subject() if any(guard.changes_meaning(old, e) for e in subject.elements) else subject
+    return (
+        Subject()
+        if any(
+            guard.changes_meaning(old, e) or guard.in_another_row(old, e) for e in subject.elements
+        )
+        else subject
+    )
 
 
 async def described(run: Run, attempt: Attempt, check: Check, screen: Screen) -> Subject:

@@ -195,7 +195,8 @@ def _suggestion(run: Run, attempt: Attempt, check: Check) -> str:
         return ""
     scene, shown = run.scene, run.values.shown(value)
     lines = scene.screen.titles if check.text.title else scene.screen.lines
-    old = set(attempt.start.screen.lines) if attempt.performed else set()
+    # A text that used to come with the step cannot have become one that was there before it.
+    old = set(attempt.start.screen.lines) if attempt.performed and attempt.task.recorded else set()
     new = [line for line in (*lines, *scene.appeared[attempt.start.appeared :]) if line not in old]
     data = [run.values.shown(templates.placeholder(name)) for name in templates.names(value)]
     nearest = reworded(shown, (line for line in new if all(text.contains(line, d) for d in data)))

@@ -197,20 +197,18 @@ class Planning:
     def _substitution(self, proposal: Proposal) -> str | None:
         """A heal changes how, never what: why a proposal cannot replace what was recorded."""
         element = self._element(proposal)
-        if proposal.reveals or element is None or not self._missed:
+        if element is None or not self._missed:
             return None
+        shown = self._run.values.shown_target
+        if proposal.reveals:
+            return guard.in_another_row(shown(self._missed[0].target), element)
         kind = proposal.action.WhichOneof("kind")
         if kind == "press_key" and not any(action.HasField("press_key") for action in self._missed):
             searching = element.input_type == "search" or lexicon().means(element.label, "search")
             return None if searching else "a key press would hide that the form's button is gone"
         typing = element.role == tree_pb2.ROLE_FIELD and kind != "tap"
-        recorded = [
-            self._run.values.shown_target(action.target)
-            for action in self._missed
-            if action.HasField("input_text") == typing
-        ]
-        objections = [guard.changes_meaning(target, element) for target in recorded]
-        return objections[0] if objections and all(objections) else None
+        recorded = [shown(a.target) for a in self._missed if a.HasField("input_text") == typing]
+        return guard.bad_substitute(recorded, element)
 
     def _check_budget(self) -> None:
         run, limits = self._run, self._run.limits

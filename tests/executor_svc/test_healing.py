@@ -122,3 +122,18 @@ def test_a_red_run_keeps_a_video_a_picture_and_the_console(recorded):
     assert evidence["video"].read_bytes().startswith(b"\x1a\x45\xdf\xa3")
     assert "out of ink" in evidence["log"].read_text()
     assert (recorded.folder / "out" / case["steps"][0]["picture"]).exists()
+
+
+def test_a_longer_name_in_a_list_is_another_entry(lab):
+    def shelf(*names):
+        items = (f"<li>{button(name, name.replace(' ', '-'))}</li>" for name in names)
+        return f"<h1>Shelf</h1><ul>{''.join(items)}</ul>"
+
+    lab.record(shelf("Kettle", "Desk lamp", "Rug"), "steps: [{intent: Open Desk lamp}]")
+    case = lab.run(shelf("Kettle", "Desk lamp shade", "Rug"), timeout=0.8)
+    assert (case["status"], lab.did) == ("failed", [])
+
+
+def test_an_app_that_is_down_for_maintenance_is_blocked(recorded):
+    recorded.statuses["/"] = 503
+    assert recorded.run("<h1>Back soon</h1>", timeout=0.4)["status"] == "blocked"
