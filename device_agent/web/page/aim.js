@@ -54,9 +54,11 @@ function pressableRects(node) {
 
 // The element itself, a label of it, or the one control that it labels.
 function reaches(hit, element) {
-  return (
-    holds(element, hit) || closest(hit, (each) => each.localName === "label")?.control === element
-  );
+  const label = closest(hit, (each) => each.localName === "label");
+  // A label of nothing that is drawn over a field beside it is that field's placeholder.
+  const standsIn =
+    label && !label.control && element.localName === "input" && holds(parentOf(label), element);
+  return holds(element, hit) || label?.control === element || Boolean(standsIn);
 }
 
 function innerControl(hit, element) {

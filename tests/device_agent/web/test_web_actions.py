@@ -44,6 +44,14 @@ async def test_taps_land_on_a_page_without_a_viewport_tag(show):
     assert (page.tree.width, page["out"].text) == (980, "log hit")
 
 
+async def test_a_field_is_tapped_through_a_label_drawn_over_it(show):
+    page = await show("""
+        <p style="position:relative"><input id=q>
+        <label style="position:absolute;inset:0;background:#fff" onclick=q.focus()>Find</label>""")
+    await page.tap("q")
+    assert [node.key for node in page.tree.nodes if node.state.focused] == ["q"]
+
+
 async def test_a_hidden_checkbox_is_worked_through_its_label(show):
     page = await show("""
         <label><input id=a type=checkbox hidden>I accept <a href=/terms>all of the terms</a></label>
