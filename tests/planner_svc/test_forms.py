@@ -101,6 +101,14 @@ def test_registering_does_not_fill_the_log_in_form():
     ]
 
 
+@pytest.mark.parametrize(
+    "intent",
+    ["Retype the password", "Enter the password again", "再次输入密码", "在确认密码框再次输入密码"],
+)
+def test_a_repeated_value_goes_into_the_second_field(intent):
+    assert carry_out(intent, JOIN, data="x") == ["type second ${data}"]
+
+
 def test_a_log_in_form_that_lost_its_button_is_not_sent_by_enter():
     shown = screen(*LOG_IN.elements[1:3])
     assert carry_out("Log in", shown, data=ACCOUNT) == [*SIGNED_IN[:2], "abstain"]

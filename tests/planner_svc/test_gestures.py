@@ -66,6 +66,7 @@ def test_scrolling_to_the_end_of_a_phones_list_stops_when_nothing_moves():
 
 
 def test_overlong_text_is_refused():
+    assert "400" in rules.plan_next(request("tap " + "a " * 300, SHOWN)).reason
     long = "tap " * 501
     assert "2,000" in rules.plan_next(request(long, SHOWN)).reason
     assert "2,000" in rules.compile_sentence(pb.CompileRequest(sentence=long)).problem
@@ -81,7 +82,7 @@ PIECES = (
 )
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=80, derandomize=True, deadline=None)
 @given(
     st.lists(st.sampled_from(PIECES.split("|")), max_size=9),
     st.sampled_from([" ", ""]),

@@ -165,6 +165,12 @@ def test_a_control_outranks_text_and_is_proposed_even_if_disabled():
     assert carry_out("Tap Send", shown) == ["tap Send"]
 
 
+def test_a_neighbour_that_reads_like_a_purpose_is_still_a_neighbour():
+    footer = [button("Send later"), button(icon_hint="dropdown")]
+    shown = screen(button(icon_hint="menu"), text("Dear Ivy"), footer)
+    assert carry_out("Open the menu next to send later", shown) == ["tap dropdown"]
+
+
 def test_an_excluded_element_is_never_proposed():
     assert carry_out("Tap Send", screen(button("Send")), excluded=["Send"]) == ["abstain"]
 

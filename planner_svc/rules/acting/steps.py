@@ -29,6 +29,8 @@ def tasks(turn: Turn) -> list[Task]:
     if not wording.text:
         raise Unplannable("the intent is empty")
     parts = clauses.split(wording.text, [element.label for element in turn.seen.elements])
+    if max(map(len, parts)) > clauses.MAX_CLAUSE:
+        raise Unplannable(f"a clause may have at most {clauses.MAX_CLAUSE} unquoted characters")
     parsed = [clauses.parse(part) for part in parts]
     data = [Entry(d.key and wording.quote(d.key), d.value) for d in turn.request.data]
     taker = _taker(turn, parsed) if data else None

@@ -23,7 +23,7 @@ def split_goal(request: SplitGoalRequest) -> SplitGoalResponse:
             steps[-1].assertions.append(Assertion(sentence=wording.written(claim)))
         elif claim != part and not _is_action(part, claim):
             return SplitGoalResponse(problem=compiled.problem)
-        elif clauses.is_command(part):
+        elif len(part) <= clauses.MAX_CLAUSE and clauses.is_command(part):
             steps.append(Step(intent=wording.written(part)))
         else:
             problem = f'cannot tell what to do for "{shorten(wording.written(part))}"'
@@ -54,6 +54,8 @@ def _parts(wording: Wording) -> list[str]:
 def _is_action(part: str, claim: str) -> bool:
     """ "Check" also ticks a box and "confirm" also answers a dialog, where no claim follows."""
     if claim == part:
-        return bool(clauses.parse(part).verb) and not whole("(?:see|show|显示|看到).*", part)
+        return bool(clauses.parse(part[: clauses.MAX_CLAUSE]).verb) and not whole(
+            "(?:see|show|显示|看到).*", part
+        )
     states = pattern(r"\b(?:that|is|are|should)\b|<contains|appears|visible|hidden>|是|为")
     return bool(whole(r"(?:<lead_in> )?(?:check|confirm|确认).*", part)) and not states.search(part)

@@ -25,6 +25,8 @@ _NAMES_A_CONTROL = (
 )
 _PLACE_ENDS = r"(?:<within|beside|below|field|multiline|dropdown|dialog>|页面?|§|[，,]) ?$"
 _LOOKED_AT = 120
+MAX_CLAUSE = 400
+"""Reading a clause takes more than linear time. A quotation counts as one character."""
 
 
 @dataclass(frozen=True)

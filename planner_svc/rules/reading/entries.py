@@ -1,7 +1,7 @@
 """Reads from a clause which values go into which fields."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from planner_svc.rules.reading.clauses import Clause
 from planner_svc.rules.reading.references import bare, without_purpose
@@ -78,7 +78,11 @@ def typed(wording: Wording, clause: Clause) -> list[Entry]:
     parts = [_one(wording, clause, part) for part in pattern(_AND).split(rest) if trim(part)]
     if len(parts) > 1 and all(p.field and (p.value or _names_a_datum(p.field)) for p in parts):
         return parts
-    return [_one(wording, clause, rest)]
+    entry = _one(wording, clause, rest)
+    if pattern("<retype>").match(text) and entry.field == entry.also:
+        # "Repeat the password" is about the second field, if there is one.
+        return [replace(entry, field=f"confirm {bare(entry.field)}")]
+    return [entry]
 
 
 def _one(wording: Wording, clause: Clause, text: str) -> Entry:
@@ -97,7 +101,7 @@ def _one(wording: Wording, clause: Clause, text: str) -> Entry:
         return _entry(wording, into[2], into[1] or "")
     if trailing := whole(rf"(.*?[^!-~]|.+ ) ?({_PLAIN_VALUE})", text):
         return _said(wording, trailing[1], trailing[2])
-    keyed = first_of(text, r"([^ -~]+) ?([!-~]+)", r"(?:the )?(\w+) (\S+)")
+    keyed = first_of(text, r"([^ -~]+) ?([!-~]+)", r"(\w+) (\S+)")
     if keyed and _names_a_datum(keyed[1]) and not _describes(keyed[2], keyed[1]):
         return _said(wording, keyed[1], keyed[2])
     return Entry(text) if field_first else _entry(wording, "", text)
@@ -123,6 +127,8 @@ def _describes(text: str, field: str) -> bool:
     if re.search(r"[0-9@]", text) or atoms(text):
         return False
     if bare(text) != text or whole(rf".*{_FIELD}", text) or _names_a_datum(text):
+        return True
+    if whole("again|confirmation", text):
         return True
     own = spelling(without_atoms(field))
     return all(term.generic or term.text in own for term in lexicon().terms(text))

@@ -37,6 +37,11 @@ _ORDINAL = (
     rf"|(?P<back>倒数)?第 ?(?P<numeral>[{_NUMERALS}]|\d{{1,3}}) ?[个条项件张篇位款首]?"
     r"|(?P<end>最后一?[个条项件张篇位款首]?)|首个)"
 )
+# "Next to Save" and "go to search" say where, and not why.
+_PURPOSE = (
+    r"[ ,，]?(?:<purpose>|(?<=\S )(?<!next )(?<!\bgo )(?<!switch )to (?=(?-i:[a-z]))<purpose_verb>)"
+    r"|[（(][^（(]*[)）]$"
+)
 _MAX_SPLITS = 8
 
 
@@ -96,7 +101,7 @@ def commands(wording: Wording, clause: str, *, context: str = "") -> list[Refere
 
 
 def without_purpose(text: str) -> str:
-    why = pattern(r"[ ,，]*(?:<purpose>|(?<=\S )to <purpose_verb>)|[（(].*[)）]$").search(text, 1)
+    why = pattern(_PURPOSE).search(text, 1)
     return text[: why.start()] if why else text
 
 

@@ -108,6 +108,7 @@ concepts:
   hide: hide, 隐藏
   expand: expand, unfold, 展开
   collapse: collapse, fold, 收起, 折叠
+  dropdown: dropdown, drop-down, chevron, caret, 下拉
   back: back, go back, navigate up, navigate back, return, back arrow, 返回, 后退, 回退, 向上导航, 转到上一层级, 返回箭头
   forward: forward, 前进, 转发
   next: next, next step, 下一步, 下一个, 下一页, 下一首

@@ -4,7 +4,7 @@ grammar:
   # Words for a kind of thing or for its looks, which a label may have or lack.
   generic: page, screen, view, list, section, area, panel, form, record, entry, item, row, card, tile, cell, option, feature, function, app, application, site, menu, tab, link, setting, settings, details, info, information, category, management, summary, overview, example, demo, changes, one, text, label, value, current, main, primary, big, large, small, round, blue, green, red, orange, yellow, purple, black, white, grey, gray, enter, input, type, here, required, optional, 页面, 页, 界面, 列表, 区域, 板块, 模块, 面板, 表单, 记录, 条目, 卡片, 选项, 功能, 应用, 菜单, 入口, 设置, 详情, 信息, 分类, 分组, 栏目, 管理, 示例, 内容, 当前, 输入, 填写, 必填, 选填
   # Around a clause
-  lead_in: please, now, first, firstly, then, next, finally, lastly, also, just, and, after that, afterwards, try to, attempt to, i want to, i need to, we, i, you, the user, user, the tester, should, can, 请, 先, 首先, 然后, 接着, 再, 最后, 随后, 之后, 尝试, 试着, 用户, 帮我, 直接
+  lead_in: please, now, first, firstly, then, next, finally, lastly, also, just, and, after that, afterwards, try to, attempt to, i want to, i need to, we, i, you, the user, user, the tester, should, can, 请, 先, 首先, 然后, 接着, 再, 最后, 随后, 之后, 尝试, 试着, 用户, 帮我, 直接, i will, i'll, let me, need to, will
   then: and then, and, then, after that, afterwards, and finally, 并且, 并, 然后, 然后再, 之后, 以后, 接着, 随后, 最后, 再, 后, 后再, 且
   purpose: in order to, so that, so as to, so i can, so you can, which, because, 以便, 以此, 用于, 从而, 为了, will, which will, that will
   purpose_verb: proceed, continue, go, open, view, see, show, reveal, display, access, navigate, return, get, begin, start, initiate, complete, finish, confirm, submit, save, select, choose, enter, type, input, focus, activate, enable, disable, dismiss, close, expand, collapse, add, create, remove, delete, clear, edit, change, set, switch, toggle, find, search, check, verify, bring, move, make, apply, log, sign, send, launch, exit, leave, skip, cancel, accept, allow, update, manage, explore, browse, load, trigger, advance, review, reach, perform, increase, decrease, place, play, turn, filter, sort, share, look, locate, prepare, ensure, acknowledge, hide, configure, customize, adjust, use, mark, pick, read, learn, try
@@ -19,7 +19,8 @@ grammar:
   check: check, tick, turn on, switch on, toggle on, enable, activate, 勾选, 勾上, 开启, 启用
   uncheck: uncheck, untick, unselect, deselect, turn off, switch off, toggle off, disable, deactivate, 取消勾选, 取消选中, 取消选择, 去掉勾选, 关闭, 关掉, 停用, 禁用
   flip: toggle, flip, 切换
-  type: type, type in, enter, input, fill, fill in, fill out, write, key in, put, provide, supply, give, specify, paste, retype, re-enter, repeat, append, 输入, 填写, 填入, 键入, 录入, 填上, 写入, 写上, 填, 再输一遍, 再输入, 输
+  type: type, type in, enter, input, fill, fill in, fill out, write, key in, put, provide, supply, give, specify, paste, retype, re-enter, repeat, append, 输入, 填写, 填入, 键入, 录入, 填上, 写入, 写上, 填, 再输一遍, 再输入, 输, 再次输入, 重新输入, 再次填写
+  retype: retype, re-enter, repeat, 再输一遍, 再输入, 再次输入, 再次填写
   set: set, change, replace, update, modify, edit, rename, name, 修改, 更改, 设置, 更新, 替换
   becomes: 改成, 改为, 修改为, 修改成, 更改为, 设为, 设置为, 设置成, 设成, 换成, 替换为, 更新为, 填为, 填成, 选为
   clear: clear, empty, erase, 清空, 清除

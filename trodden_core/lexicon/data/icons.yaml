@@ -10,7 +10,9 @@ icons:
   cart: cart, basket, bag, trolley, 🛒
   clear: clear, backspace, ⌫
   close: close, dismiss, cross, times, xmark, ×, ✕, ✖, ✗, ✘, ╳, ❌, ⨯
-  collapse: collapse, expand less, chevron up, arrow up, caret up, ▲, ▴
+  collapse: collapse, expand less
+  # An arrow that points up closes a panel, or opens a menu upwards.
+  dropdown: chevron up, arrow up, caret up, dropup, ▲, ▴
   copy: copy
   decrease: minus, decrease, decrement, -, −, –, ➖
   delete: delete, del, remove, trash, bin, destroy, 🗑

@@ -53,7 +53,10 @@ related:
   checkout: place_order
   favorite: bookmark
   bookmark: favorite
-  menu: more
+  menu: more, dropdown, expand
+  expand: dropdown
+  collapse: dropdown
+  dropdown: expand
   more: menu, action
   action: more
   account: profile, user, username
