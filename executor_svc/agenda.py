@@ -12,7 +12,7 @@ from executor_svc.guard import NEED_A_TARGET
 from executor_svc.memory import Memory, key_of
 from executor_svc.peers import PLANNING_SECONDS, Peers, call
 from executor_svc.values import Values
-from trodden_core import templates, text
+from trodden_core import templates
 from trodden_core.describe import describe_action, describe_check
 from trodden_core.v1 import executor_pb2, planner_pb2
 from trodden_core.v1.case_pb2 import Assertion, Step
@@ -21,6 +21,10 @@ from trodden_core.v1.executor_pb2 import Job, Problem
 from trodden_core.v1.script_pb2 import ScriptStep
 
 _RECORD = "run once without --mode replay to record it"
+_ALTERED = (
+    "one of the case's assertions was changed or removed here; "
+    "change it in the case, or record again with --mode agent"
+)
 
 Reading = TypeVar("Reading", planner_pb2.CompileResponse, planner_pb2.SplitGoalResponse)
 
@@ -140,7 +144,7 @@ class _Drafter:
         if task.recorded is None or "-" not in task.recorded.digest:
             return True
         sealed = digests.sealed(task.digest, entered, task.recorded.actions, self._values)
-        return sealed == task.recorded.digest
+        return sealed == task.recorded.digest.partition("+")[0]
 
     async def _complete(self, task: Task) -> None:
         if not self._data_is_as_recorded(task):
@@ -148,6 +152,9 @@ class _Drafter:
         if task.recorded is None and not self._may_plan:
             line = task.step.line
             self._object(f"this step has changed since the script was recorded; {_RECORD}", line)
+            return
+        if task.recorded and not digests.expectations_hold(task.recorded):
+            self._object(_ALTERED, task.recorded.line, in_script=True)
             return
         unclaimed = list(task.recorded.checks) if task.recorded else []
         for assertion in task.step.assertions:
@@ -238,9 +245,6 @@ def _claim(assertion: Assertion, recorded: list[Check]) -> list[Check]:
         own = [c for c in recorded if not c.sentence and digests.expectation(c) == wanted][:1]
     else:
         own = [check for check in recorded if check.sentence == assertion.sentence]
-        values = (check.text.value or check.toast.value for check in own)
-        if not all(text.contains(assertion.sentence, value) for value in values):
-            return []
     for check in own:
         recorded.remove(check)
     return own

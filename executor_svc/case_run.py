@@ -129,6 +129,7 @@ class CaseRun:
             start=self._attempts[-1].start if continues else Mark.now(run.scene),
             result=result,
             checks=list(ScriptStep(checks=task.checks).checks),
+            continues=bool(continues) and any(each.performed for each in self._attempts),
         )
         self._attempts.append(attempt)
         self._emit(

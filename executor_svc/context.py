@@ -69,6 +69,17 @@ class Performed:
     """Its key in the plan cache, if a model chose it."""
 
 
+@dataclass(frozen=True)
+class Doubt:
+    """Why a step counts only if a strict assertion that is not weak holds after it."""
+
+    reason: str
+    astray: bool = False
+    """The app may show any screen now, so that something is absent proves nothing."""
+    fault: bool = False
+    """If the step asserts anything, the proof must be among its own assertions."""
+
+
 @dataclass
 class Attempt:
     """The present step, as far as it has come."""
@@ -83,10 +94,11 @@ class Attempt:
     result: StepResult
     checks: list[Check]
     performed: list[Performed] = field(default_factory=list)
+    continues: bool = False
+    """It only asserts, on what an earlier step did."""
     acting: bool = True
     heals: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
-    """Reasons why the step counts only if a strict assertion holds after it."""
+    doubts: list[Doubt] = field(default_factory=list)
     excluded: list[str] = field(default_factory=list)
     """The ids of elements that a model chose in vain."""
 

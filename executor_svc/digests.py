@@ -1,17 +1,21 @@
 """Ties a script's step to the text that it was recorded from.
 
-Scripts store these digests, so the same step must give the same digest in every release.
+A digest reads TEXT[-DATA][+EXPECTATIONS]. Scripts store them, so the same step must give the same
+digest in every release.
 """
 
 import hashlib
 import json
+import textwrap
 from collections.abc import Iterable
 
 from executor_svc.values import Values
 from trodden_core import templates
 from trodden_core.v1.case_pb2 import Assertion, Step
 from trodden_core.v1.check_pb2 import Check
-from trodden_core.v1.script_pb2 import ScriptAction
+from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep
+
+_LENGTH, _SEAL_LENGTH = 8, 4
 
 
 def step_digest(step: Step) -> str:
@@ -24,7 +28,18 @@ def goal_digest(goal: str) -> str:
 
 
 def text_part(digest: str) -> str:
-    return digest.partition("-")[0]
+    return digest[:_LENGTH]
+
+
+def with_expectations(digest: str, checks: Iterable[Check]) -> str:
+    """The digest, extended by a seal on each check that was compiled from the case's words."""
+    seals = "".join(_seal(check) for check in checks)
+    return f"{digest}+{seals}" if seals else digest
+
+
+def expectations_hold(step: ScriptStep) -> bool:
+    seals = step.digest.partition("+")[2]
+    return set(textwrap.wrap(seals, _SEAL_LENGTH)) <= set(map(_seal, step.checks))
 
 
 def sealed(digest: str, step: Step, actions: Iterable[ScriptAction], values: Values) -> str:
@@ -56,10 +71,14 @@ def expectation(check: Check) -> list[object]:
     ]
 
 
+def _seal(check: Check) -> str:
+    return _digest([expectation(check), check.soft])[:_SEAL_LENGTH]
+
+
 def _assertion(assertion: Assertion) -> list[object]:
     soft = assertion.soft or assertion.check.soft
     return [assertion.sentence or expectation(assertion.check), soft]
 
 
 def _digest(content: object) -> str:
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:8]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:_LENGTH]

@@ -1,6 +1,7 @@
 """What an action did to the screen, and whether that is what it did when it was recorded."""
 
 import re
+from collections.abc import Sequence
 
 from executor_svc.values import Values
 from trodden_core.text import normalize, shorten
@@ -9,12 +10,13 @@ from trodden_core.v1.action_pb2 import Action, Effect
 from trodden_core.v1.screen_pb2 import Element, Screen
 
 _MOVE_THINGS = frozenset({"scroll", "scroll_to", "swipe", "drag", "rotate"})
+_CLOCK = re.compile(r"\d+:\d\d[\d:.]*|\d{13}|\d+ ?(?:s|secs?|seconds?)\b|\d+ ?秒")
 
 
 def effect_of(
-    action: Action, before: Screen, after: Screen, flashed: bool, values: Values
+    action: Action, before: Screen, after: Screen, flashed: Sequence[str], values: Values
 ) -> Effect:
-    """`flashed` tells that some text appeared in between, perhaps only briefly."""
+    """`flashed` is the text that appeared in between, perhaps only briefly."""
     kind = action.WhichOneof("kind")
     # What a place in a list leads to depends on what the list holds.
     named = not action.target.selector.item and kind not in _MOVE_THINGS
@@ -22,9 +24,9 @@ def effect_of(
         change, title = action_pb2.CHANGE_DIALOG, after.dialog.title
     elif _moved_on(before, after) and kind not in _MOVE_THINGS:
         change, title = action_pb2.CHANGE_SCREEN, next(iter(after.titles), "")
-    elif flashed or signature(before, kind in _MOVE_THINGS) != signature(
-        after, kind in _MOVE_THINGS
-    ):
+    elif any(text and not _CLOCK.search(text) for text in flashed) or signature(
+        before, kind in _MOVE_THINGS
+    ) != signature(after, kind in _MOVE_THINGS):
         change, title = action_pb2.CHANGE_CONTENT, ""
     else:
         change, title = action_pb2.CHANGE_NONE, ""
@@ -52,7 +54,7 @@ def describe_effect(effect: Effect) -> str:
 def signature(screen: Screen, with_places: bool = False) -> tuple[object, ...]:
     """Equal for two screens that a person could not tell apart, scrolling aside."""
     elements = [_look(element, with_places) for element in screen.elements]
-    return (screen.location, screen.keyboard, tuple(screen.lines), *elements)
+    return (screen.location, screen.keyboard, *map(_stopped, screen.lines), *elements)
 
 
 def structure(screen: Screen) -> list[object]:
@@ -70,7 +72,7 @@ def _look(element: Element, with_place: bool) -> tuple[object, ...]:
     state = element.state
     return (
         element.role,
-        element.label,
+        _stopped(element.label),
         element.value,
         element.icon_hint,
         (state.checked, state.selected, state.disabled, state.expanded),
@@ -78,6 +80,11 @@ def _look(element: Element, with_place: bool) -> tuple[object, ...]:
         state.focused and element.role == tree_pb2.ROLE_FIELD,
         (element.bounds.left, element.bounds.top) if with_place else None,
     )
+
+
+def _stopped(text: str) -> str:
+    """A clock or a countdown changes by itself, and must not make a dead button look alive."""
+    return _CLOCK.sub("#", text)
 
 
 def _dialog(screen: Screen) -> str | None:

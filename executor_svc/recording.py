@@ -23,11 +23,17 @@ def record(
     step.actions.extend(_distil(_without_detours(done)))
     if task.digest:
         step.digest = digests.sealed(task.digest, attempt.step, step.actions, values)
-    if task.recorded is not None:
+    if task.recorded is None:
+        of_a_goal = task.source != task.step.intent
+        compiled = ScriptStep(checks=[c for c in step.checks if c.sentence or of_a_goal])
+        values.redactor.message(compiled)
+        step.digest = digests.with_expectations(step.digest, compiled.checks)
+        if not attempt.checks and attempt.performed:
+            step.suggestions.extend(_suggest(attempt, screen, values))
+    else:
+        step.digest += "".join(task.recorded.digest.partition("+")[1:])
         step.line, step.intent = task.recorded.line, task.recorded.intent
         step.suggestions.extend(task.recorded.suggestions)
-    elif not attempt.checks and attempt.performed:
-        step.suggestions.extend(_suggest(attempt, screen, values))
     return step
 
 

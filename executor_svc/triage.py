@@ -7,20 +7,12 @@ from executor_svc.checks.reading import cover, unreadable
 from executor_svc.context import Attempt, Run
 from executor_svc.dialogs.library import sounds_wrong
 from executor_svc.errors import Cause, StepFailure
+from executor_svc.phrases import complaints, speaks_of
 from trodden_core import templates
-from trodden_core.lexicon import lexicon
-from trodden_core.text import normalize, shorten
+from trodden_core.text import shorten
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.result_pb2 import BLAME_APP, BLAME_CASE, BLAME_ENVIRONMENT, Triage
 
-# How apps turn down what was typed, as opposed to admitting a fault of their own.
-_REJECTION = re.compile(
-    r"invalid|incorrect|not valid|a valid|wrong (?:user|pass|code|e-?mail|phone)|required|too short"
-    r"|too long|too common|at least|must (?:be|have|contain|match)|not match|n\"t match|correct "
-    r"|already (?:exists|taken|in use|registered)|is taken|no such|no results?"
-    r"|nothing (?:found|match)|不正确|无效|有误|必填|不能为空|至少|不一致|不匹配"
-    r"|已存在|已被|已注册|不存在|密码错误|验证码错误|正确的|没有找到"
-)
 _GATEWAY = re.compile(r"(?<!\S)50[234]\b")
 
 
@@ -64,9 +56,9 @@ def _verdicts(
     new = [
         t for t in (*scene.appeared[since.appeared :], *scene.screen.lines) if t and t not in old
     ]
-    errors = [line for line in new if lexicon().sounds_like_error(line) or rejects(line)]
+    errors = complaints(new)
     typed = any(p.move.action.HasField("input_text") for each in attempts for p in each.performed)
-    if typed and (rejections := [line for line in errors if rejects(line)]):
+    if typed and (rejections := [line for line in errors if speaks_of(line, "rejection")]):
         reason = "the app turned down the case's data"
         yield Triage(blame=BLAME_CASE, reason=reason, evidence=_said(rejections))
     if suggestions := [r.suggestion for r in attempt.result.checks if r.suggestion]:
@@ -115,10 +107,6 @@ def _from_incidents(incidents: list[Incident]) -> Iterator[Triage]:
         yield Triage(blame=BLAME_APP, reason="the page raised an exception", evidence=raised)
     if refused := details(Incident.KIND_PAGE_REFUSED):
         yield Triage(blame=BLAME_APP, reason="the app refused one of its pages", evidence=refused)
-
-
-def rejects(line: str) -> bool:
-    return _REJECTION.search(normalize(line)) is not None
 
 
 def _said(lines: list[str]) -> list[str]:

@@ -3,25 +3,14 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
+from executor_svc.passwords import QUOTED, names_a_password, passwords_in
 from trodden_core import templates
-from trodden_core.lexicon import lexicon
 from trodden_core.redaction import Redactor
 from trodden_core.selectors import TEXT_FIELDS
 from trodden_core.v1.case_pb2 import Datum, Step, Variable
 from trodden_core.v1.screen_pb2 import Target
 
 _WORDS = re.compile(r"words\[(\d+):(\d+)\]")
-_QUOTED = r"""["“‘'「『](?P<text>[^"”’'」』\n]+)["”’'」』]"""
-_PASSWORD = r"(?:pass(?:word|code|phrase)|\bpin\b|密码|口令)"
-_LINK = r"\s*(?:field|box|输入框|框)?\s*(?:is|as|to|with|[:：=]|为|是|中?输入|中?填写)?\s*"
-_PASSWORDS_IN_WORDS = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        _PASSWORD + _LINK + _QUOTED,
-        _QUOTED + r"\s*(?:in|into|as|到|作为)\s*(?:the\s+)?(?:\w+\s)?" + _PASSWORD,
-        _PASSWORD + _LINK + r"(?P<text>(?=[!-~]{0,80}\d)(?![\"'])[!-+\--:<-~]{3,80}[!-+/-9<-~])",
-    )
-]
 
 
 class Values:
@@ -33,7 +22,7 @@ class Values:
         self._told: set[str] = set()
         self._known_values = {variable.value for variable in self._shared.values()}
         for variable in sorted(self._shared.values(), key=lambda v: "secret:" not in v.name):
-            if variable.secret or _names_a_password(variable.name.rpartition(".")[2]):
+            if variable.secret or names_a_password(variable.name.rpartition(".")[2]):
                 self.conceal(templates.placeholder(variable.name))
 
     def enter(self, step: Step, source: str) -> Step:
@@ -47,7 +36,7 @@ class Values:
         entered.CopyFrom(step)
         for datum in entered.data:
             self._name(datum, step.intent)
-        for secret in _passwords_in(source):
+        for secret in passwords_in(source):
             self.conceal(secret)
         entered.intent = self.redactor.text(step.intent)
         return entered
@@ -113,7 +102,7 @@ class Values:
     def anchors(self, mentioned: Sequence[str]) -> list[str]:
         """Some templates, their data and their quoted words: what a target is best named by."""
         data = [templates.placeholder(n) for text in mentioned for n in templates.names(text)]
-        quoted = [match["text"] for text in mentioned for match in re.finditer(_QUOTED, text)]
+        quoted = [match["text"] for text in mentioned for match in QUOTED.finditer(text)]
         return [self.shown(text) for text in (*data, *quoted, *mentioned)]
 
     def template(self, text: str) -> str:
@@ -145,7 +134,7 @@ class Values:
             )
             self._known_values.add(self._variables[name].value)
             datum.value = templates.placeholder(name)
-        if _names_a_password(datum.key or intent):
+        if names_a_password(datum.key or intent):
             self.conceal(datum.value)
 
     def _template(self, text: str, names: Sequence[str]) -> str:
@@ -159,16 +148,6 @@ class Values:
             marker = templates.placeholder(by_value[value]).replace("\\", r"\\")
             pieces[::2] = [_whole(value).sub(marker, piece) for piece in pieces[::2]]
         return "".join(pieces)
-
-
-def _names_a_password(words: str) -> bool:
-    """True for "new password" and "Enter the password", not for "password hint"."""
-    return any(lexicon().means(term.stem, "password") for term in lexicon().terms(words)[-1:])
-
-
-def _passwords_in(words: str) -> list[str]:
-    found = (match["text"] for pattern in _PASSWORDS_IN_WORDS for match in pattern.finditer(words))
-    return [secret for secret in found if "${" not in secret]
 
 
 def _whole(value: str) -> re.Pattern[str]:

@@ -1,11 +1,13 @@
 """The one place where a case's status is derived from its steps."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
-from executor_svc.context import Attempt
+from executor_svc.checks.validity import is_negative
+from executor_svc.context import Attempt, Doubt
 from executor_svc.errors import Cause, StepFailure
 from trodden_core.v1 import result_pb2
-from trodden_core.v1.result_pb2 import Status, StepResult
+from trodden_core.v1.result_pb2 import CheckResult, Status, StepResult
 
 GREEN = (result_pb2.STATUS_PASSED, result_pb2.STATUS_HEALED)
 
@@ -22,12 +24,29 @@ def case_status(steps: Sequence[StepResult]) -> Status.ValueType:
 def objection(attempts: Sequence[Attempt], strict: bool) -> tuple[Attempt, StepFailure] | None:
     """Why a case whose steps all went through is red after all, and at which step."""
     for index, attempt in enumerate(attempts):
-        later = (result for each in attempts[index:] for result in each.result.checks)
-        if attempt.doubts and not any(r.held and not r.check.soft and not r.weak for r in later):
-            message = f"{attempt.doubts[0]}, and no strict assertion after it shows that it worked"
+        if doubt := next((d for d in attempt.doubts if not _dispelled(d, attempts[index:])), None):
+            message = f"{doubt.reason}, and no strict assertion after it shows that it worked"
             return attempt, StepFailure(Cause.OTHER_EFFECT, message)
     for attempt in attempts:
         if strict and attempt.heals:
             message = f"the step had to be healed, which strict mode forbids: {attempt.heals[0]}"
             return attempt, StepFailure(Cause.HEALED, message)
     return None
+
+
+def _dispelled(doubt: Doubt, attempts: Sequence[Attempt]) -> bool:
+    """`attempts` begin with the step in doubt."""
+    step = [attempts[0], *takewhile(lambda attempt: attempt.continues, attempts[1:])]
+    # A switch shows what it was set to, whether or not that was saved.
+    own = [done.move.action.target.selector for done in attempts[0].performed if doubt.fault]
+    return any(
+        result.held
+        and not result.weak
+        and not (doubt.astray and is_negative(result.check))
+        and not (result.check.HasField("target") and result.check.target.selector in own)
+        for result in (doubt.fault and _strict_checks(step)) or _strict_checks(attempts)
+    )
+
+
+def _strict_checks(attempts: Sequence[Attempt]) -> list[CheckResult]:
+    return [r for attempt in attempts for r in attempt.result.checks if not r.check.soft]

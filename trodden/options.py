@@ -20,6 +20,7 @@ _CHOICES = {"mode": tuple(MODES), "permissions": ("allow", "deny"), "pictures": 
 _RANGES = {
     "retries": (0, 100),
     "timeout": (0.001, 3600),
+    "lookup_retries": (1, 100),
     "step_actions": (1, 1000),
     "goal_actions": (1, 10_000),
     "video": (0, 600),
@@ -52,6 +53,7 @@ class RunOptions:
     permissions: str = "allow"
     pictures: str = "all"
     video: int | None = None
+    lookup_retries: int | None = None
     step_actions: int | None = None
     goal_actions: int | None = None
     server: str | None = None
@@ -78,6 +80,7 @@ class RunOptions:
     def for_executor(self) -> executor_pb2.Options:
         return executor_pb2.Options(
             timeout_ms=round((self.timeout or 0) * 1000),
+            lookup_retries=self.lookup_retries or 0,
             step_actions=self.step_actions or 0,
             goal_actions=self.goal_actions or 0,
             video_seconds=-1 if self.video == 0 else self.video or 0,

@@ -10,7 +10,8 @@ from google.protobuf.message import Message
 
 from trodden_core.templates import PLACEHOLDER
 
-# A shorter secret is replaced only as a whole word: "admin" must leave "administration" readable.
+# A shorter secret is replaced only as a whole word in its own case: "admin" must leave "Admin"
+# and "administration" readable.
 _ANYWHERE_FROM = 8
 _GENERATED_FIELDS = {"sha256", "media_type", "digest", "trace_id"}
 
@@ -28,7 +29,7 @@ class Redactor:
             if secret.strip() and secret not in self.secrets:
                 self.secrets[secret] = placeholder
                 for form in (secret, quote(secret), quote_plus(secret), json.dumps(secret)[1:-1]):
-                    self._forms.setdefault(form, placeholder)
+                    self._forms.setdefault(_key(form), placeholder)
                 self._pattern = None
 
     def text(self, text: str) -> str:
@@ -38,7 +39,7 @@ class Redactor:
             forms = map(_pattern_of, sorted(self._forms, key=len, reverse=True))
             # Placeholders are matched too, so that a secret such as "password" leaves them whole.
             self._pattern = re.compile("|".join([*forms, PLACEHOLDER.pattern]))
-        return self._pattern.sub(lambda match: self._forms.get(match[0], match[0]), text)
+        return self._pattern.sub(lambda match: self._forms.get(_key(match[0]), match[0]), text)
 
     def message(self, message: Message) -> None:
         """Redact every text of a message in place."""
@@ -56,10 +57,15 @@ class Redactor:
 
     def finds_any(self, message: Message) -> bool:
         """A quick test that spares `message` the walk through a large tree."""
-        data = message.SerializeToString()
-        return any(form.encode() in data for form in self._forms)
+        data = message.SerializeToString().decode(errors="replace").lower() if self._forms else ""
+        return any(form.lower() in data for form in self._forms)
+
+
+def _key(secret: str) -> str:
+    return secret.lower() if len(secret) >= _ANYWHERE_FROM else secret
 
 
 def _pattern_of(secret: str) -> str:
-    escaped = re.escape(secret)
-    return escaped if len(secret) >= _ANYWHERE_FROM else f"(?<![A-Za-z0-9]){escaped}(?![A-Za-z0-9])"
+    if len(secret) >= _ANYWHERE_FROM:
+        return f"(?i:{re.escape(secret)})"
+    return f"(?<![A-Za-z0-9]){re.escape(secret)}(?![A-Za-z0-9])"

@@ -69,7 +69,13 @@ class NativeDialog:
 
         left, right, top, row = page.width // 8, page.width * 7 // 8, page.height // 3, 48
         window = Rect(left=left, top=top, right=right, bottom=top + row * len(parts))
-        tree.nodes.add(parent=-1, window=tree_pb2.WINDOW_APP_DIALOG, bounds=window, handle=_WINDOW)
+        tree.nodes.add(
+            parent=-1,
+            window=tree_pb2.WINDOW_APP_DIALOG,
+            bounds=window,
+            handle=_WINDOW,
+            key="browser_dialog",
+        )
         for part in parts:
             part.bounds.CopyFrom(Rect(left=left, top=top, right=right, bottom=top + row))
             part.clickable = part.handle != _MESSAGE

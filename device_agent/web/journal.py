@@ -42,8 +42,11 @@ class Journal:
         while len(self._appeared) > _MOST_TEXTS:
             del self._appeared[next(iter(self._appeared))]
 
-    def incident(self, kind: Incident.Kind.ValueType, detail: str) -> None:
-        incident = Incident(kind=kind, detail=_line(detail))
+    def incident(
+        self, kind: Incident.Kind.ValueType, detail: str, page: bool = False, method: str = ""
+    ) -> None:
+        write = method.upper() not in ("", "GET", "HEAD")
+        incident = Incident(kind=kind, detail=_line(detail), page=page, write=write)
         if incident not in self._incidents and len(self._incidents) < _MOST_INCIDENTS:
             self._incidents.append(incident)
 
@@ -51,7 +54,8 @@ class Journal:
         if self._site.foreign_host(url):
             return
         kind = Incident.KIND_SERVER_ERROR if status >= 500 else Incident.KIND_PAGE_REFUSED
-        self.incident(kind, f"{method or what} {self._path(url)} was answered with {status}")
+        detail = f"{method or what} {self._path(url)} was answered with {status}"
+        self.incident(kind, detail, what == "page", method)
 
     async def request_failed(self, request: Request) -> None:
         failure = request.failure or ""
@@ -60,7 +64,8 @@ class Journal:
             return
         if "ERR_HTTP_RESPONSE_CODE_FAILURE" not in failure:
             detail = f"{request.method} {self._path(request.url)} got no answer: {failure}"
-            self.incident(Incident.KIND_REQUEST_FAILED, detail)
+            page = request.resource_type == "document"
+            self.incident(Incident.KIND_REQUEST_FAILED, detail, page, request.method)
         elif response := await request.response():  # An error status with an empty page.
             self.status("page", "", request.url, response.status)
 

@@ -4,7 +4,7 @@ import re
 
 from executor_svc.checks.reading import Reading
 from executor_svc.context import Attempt, Run
-from executor_svc.triage import rejects
+from executor_svc.phrases import complaints
 from trodden_core.lexicon import lexicon
 from trodden_core.text import normalize, shorten
 from trodden_core.v1 import check_pb2
@@ -23,7 +23,7 @@ def read_message(run: Run, attempt: Attempt, tone: check_pb2.Tone.ValueType) -> 
     controls = (element.label for element in scene.screen.elements if element.interactive)
     old = {"", *since.screen.lines, *since.screen.covered_lines, *controls}
     new = [t for t in (*scene.appeared[since.appeared :], *scene.screen.lines) if t not in old]
-    errors = [line for line in new if lexicon().sounds_like_error(line) or rejects(line)]
+    errors = complaints(new)
     found = errors or [line for line in new if _reports_success(line)]
     if not found:
         return Reading(False, "no such message appeared")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from executor_svc.checks.patterns import compile_pattern, search
+from executor_svc.phrases import speaks_of
 from executor_svc.values import Values
 from trodden_core.describe import describe_element
 from trodden_core.lexicon import lexicon
@@ -53,6 +54,8 @@ def read_element(check: Check, element: Element, values: Values) -> Reading:
         return _read_state(check.state.condition, element)
     if element.role in _HOLD_A_VALUE:
         lines = [element.value]
+    elif element.row and speaks_of(check.subject, "row"):
+        lines = list(dict.fromkeys([*element.row, element.label]))
     elif check.text.mode == check_pb2.TEXT_MODE_EXACT:
         lines = [element.label, *filter(None, [element.value])]
     else:

@@ -166,7 +166,7 @@ async def _weakness(run: Run, attempt: Attempt, check: Check) -> str:
     start = attempt.start.screen
     if (
         check.WhichOneof("kind") in ("toast", "message")
-        or not attempt.performed
+        or not (attempt.performed or attempt.continues)
         or unreadable(start)
     ):
         return ""

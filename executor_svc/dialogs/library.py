@@ -1,6 +1,5 @@
 """Recognises an interrupting dialog and picks its harmless button."""
 
-import re
 import tomllib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from executor_svc.phrases import says
 from trodden_core.lexicon import lexicon
 from trodden_core.text import normalize
 from trodden_core.v1 import tree_pb2
@@ -36,6 +36,9 @@ def recognise(screen: Screen, options: Options) -> Interruption | None:
         found := _permission(screen, said, controls, options.deny_permissions)
     ):
         return found
+    # The browser's own confirm is always the answer to something.
+    if "browser_dialog" in screen.dialog.keys:
+        return None
     if sounds_wrong(screen) or sum(e.role == tree_pb2.ROLE_FIELD for e in controls) > 1:
         return None
     return next(filter(None, (_match(rule, said, controls) for rule in _built_in())), None)
@@ -44,13 +47,6 @@ def recognise(screen: Screen, options: Options) -> Interruption | None:
 def sounds_wrong(screen: Screen) -> bool:
     """Whether the open dialog reports an error."""
     return any(map(lexicon().sounds_like_error, [screen.dialog.title, *screen.dialog.lines]))
-
-
-def says(text: str, phrase: str) -> bool:
-    """Whether normalised text holds a phrase, not as the tail of a longer English word."""
-    phrase = normalize(phrase)
-    start = "(?<![a-z])" if phrase[:1].isalpha() and phrase[:1].isascii() else ""
-    return bool(phrase) and re.search(start + re.escape(phrase), text) is not None
 
 
 def _match(rule: DialogRule, said: str, controls: Sequence[Element]) -> Interruption | None:
@@ -75,7 +71,7 @@ def _permission(
     allow, refuse = (_answer(controls, prompt[answer]) for answer in ("allow", "deny"))
     if allow is None or refuse is None:
         return None
-    return Interruption("permission", ["permission", "权限", "授权"], refuse if deny else allow)
+    return Interruption("permission", [], refuse if deny else allow)
 
 
 def _answer(controls: Sequence[Element], names: dict[str, list[str]]) -> Element | None:

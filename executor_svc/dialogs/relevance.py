@@ -1,22 +1,16 @@
 """Tells whether a case is about the open dialog, which is then no interruption."""
 
-import re
 from collections.abc import Sequence
 
 from executor_svc.agenda import Task
-from executor_svc.dialogs.library import Interruption, says
+from executor_svc.dialogs.library import Interruption
+from executor_svc.phrases import says, speaks_of
 from executor_svc.values import Values
 from trodden_core import text
+from trodden_core.lexicon import lexicon
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import Screen
-
-_ANY_DIALOG = re.compile(r"\b(dialog|pop-?up|prompt|modal)|弹窗|弹框|对话框")
-_KINDS = {
-    "advert": ("advert", "promo", "offer", "广告", "推广", "优惠"),
-    "rating": ("rating", "rate", "评分"),
-    "update": ("new version", "新版本"),
-}
 
 
 def is_about(
@@ -25,7 +19,7 @@ def is_about(
     """`tasks` are the present step and those that will meet the screen that it leaves."""
     buttons = [element.label for element in screen.elements if element.interactive]
     behind = {text.normalize(element.label) for element in screen.covered_elements}
-    names = [*interruption.phrases, *_KINDS.get(interruption.name, ())]
+    names = [*interruption.phrases, *lexicon().grammar.get(f"about_{interruption.name}", ())]
     labels = [label for label in buttons if len(label) > 1 and text.normalize(label) not in behind]
     for task in tasks:
         if any(_reads(check, screen, values) for check in task.checks):
@@ -38,7 +32,7 @@ def is_about(
                 return True
             continue
         words = text.normalize(" ".join([task.step.intent, *(c.subject for c in task.checks)]))
-        if _ANY_DIALOG.search(words) or any(says(words, name) for name in (*names, *labels)):
+        if speaks_of(words, "about_dialog") or any(says(words, name) for name in (*names, *labels)):
             return True
     return False
 

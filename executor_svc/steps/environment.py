@@ -7,11 +7,14 @@ from executor_svc.dialogs.library import recognise
 from executor_svc.dialogs.relevance import is_about
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
+from executor_svc.phrases import says
 from trodden_core.describe import describe_element
+from trodden_core.lexicon import lexicon
 from trodden_core.text import shorten
 from trodden_core.v1 import device_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.device_pb2 import Incident
+from trodden_core.v1.screen_pb2 import Screen
 
 _MOST_INTERRUPTIONS = 8
 _FATAL = {Incident.KIND_CRASH: "crashed", Incident.KIND_NOT_RESPONDING: "stopped responding"}
@@ -37,6 +40,8 @@ async def clear_the_way(run: Run, attempt: Attempt) -> None:
         found = recognise(scene.screen, run.job.options)
         tasks = [attempt.task] if attempt.acting else [attempt.task, *attempt.ahead]
         if found is None or is_about(tasks, scene.screen, found, run.values):
+            return
+        if _answers_the_last_action(attempt, scene.screen):
             return
         if len(attempt.result.interruptions) >= _MOST_INTERRUPTIONS:
             return
@@ -71,6 +76,13 @@ async def hide_keyboard(run: Run) -> bool:
         return False
     await run.scene.act(Action(hide_keyboard=Action.HideKeyboard()))
     return not run.scene.screen.keyboard
+
+
+def _answers_the_last_action(attempt: Attempt, screen: Screen) -> bool:
+    """As "Publish a new version?" answers a tap on Publish."""
+    label = attempt.performed[-1].move.element.label if attempt.performed else ""
+    ours = screen.dialog.window == tree_pb2.WINDOW_APP_DIALOG
+    return ours and lexicon().commits(label) and says(" ".join(screen.dialog.lines[:1]), label)
 
 
 async def _until_closed(run: Run, title: str) -> None:

@@ -44,6 +44,7 @@ async def perform(run: Run, attempt: Attempt, order: Order) -> Performed:
     started, scene, action = time.monotonic(), run.scene, order.action
     if order.element and order.element.input_type == "password" and action.input_text.text:
         action.input_text.text = run.values.conceal(action.input_text.text)
+        attempt.step.intent = run.values.redactor.text(attempt.step.intent)
     before, revision = Mark.now(scene), scene.revision
     reply = await _send(run, order)
     if reply.delivery == device_pb2.DELIVERY_STALE:
@@ -83,7 +84,7 @@ async def perform(run: Run, attempt: Attempt, order: Order) -> Performed:
 def note_effect(run: Run, performed: Performed) -> Effect:
     """Bring an action's effect up to the present screen."""
     before, scene = performed.before, run.scene
-    flashed = any(scene.appeared[before.appeared :])
+    flashed = scene.appeared[before.appeared :]
     effect = effect_of(performed.move.action, before.screen, scene.screen, flashed, run.values)
     performed.move.effect.CopyFrom(effect)
     return effect
@@ -168,7 +169,9 @@ async def _value_error(
             wrong = now.state.checked != action.toggle.checked
             error = f"is still {'checked' if now.state.checked else 'unchecked'}" if wrong else None
         elif action.HasField("select"):
-            chosen = text.contains(now.value, run.values.shown(action.select.option))
+            option = run.values.shown(action.select.option)
+            listed = any(text.same(option, each) for each in now.options)
+            chosen = (text.same if listed else text.contains)(now.value, option)
             error = None if chosen else f'shows "{text.shorten(now.value)}"'
         else:
             typed = action.input_text

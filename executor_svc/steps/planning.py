@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from executor_svc import guard
 from executor_svc.checks.reading import cover, unreadable
-from executor_svc.context import Attempt, Performed, Run
+from executor_svc.context import Attempt, Doubt, Performed, Run
 from executor_svc.effects import signature, structure
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
@@ -130,7 +130,7 @@ class Planning:
         self._run.guesses += 1
         performed.guess = self._consultant.key
         self._consultant.followed(len(attempt.performed) - 1)
-        attempt.doubts.append(f"a model chose to {describe_action(performed.move.action)}")
+        attempt.doubts.append(Doubt(f"a model chose to {describe_action(performed.move.action)}"))
 
     def _wandering(self, proposal: Proposal) -> str | None:
         """Why a model's answer leads nowhere: it has been here before, or has not come closer."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from executor_svc import guard
 from executor_svc.checks.reading import cover, unreadable
-from executor_svc.context import Attempt, Performed, Run, note_heal
+from executor_svc.context import Attempt, Doubt, Performed, Run, note_heal
 from executor_svc.dialogs.library import sounds_wrong
 from executor_svc.effects import as_recorded, describe_effect
 from executor_svc.errors import Cause, StepFailure
@@ -220,7 +220,7 @@ class Replay:
         if not run.may_plan or (scene.screen.HasField("dialog") and sounds_wrong(scene.screen)):
             raise StepFailure(Cause.OTHER_EFFECT, story)
         note_heal(run, attempt, story)
-        attempt.doubts.append(story)
+        attempt.doubts.append(Doubt(story, astray=True))
         return False
 
 

@@ -1,11 +1,11 @@
 """One step from start to end: act, by script or by plan, then assert."""
 
-import re
 from collections.abc import Sequence
 
 from executor_svc.checks.verifying import let_old_toasts_go, verify
-from executor_svc.context import Attempt, Performed, Run
+from executor_svc.context import Attempt, Doubt, Performed, Run
 from executor_svc.errors import StepFailure
+from executor_svc.phrases import speaks_of
 from executor_svc.recording import record
 from executor_svc.steps.backtracking import backtrack
 from executor_svc.steps.consulting import suggestions
@@ -16,16 +16,7 @@ from executor_svc.steps.replaying import Replay
 from executor_svc.steps.sub_goals import pursue, require_proof
 from trodden_core.lexicon import lexicon
 from trodden_core.text import shorten
-from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep
-
-_LEAVES_THE_APP = re.compile(
-    r"://|home (?:key|button|screen)|(?:system|device|phone) settings|browser|camera|gallery"
-    r"|photo|file picker|share|another app"
-    r"|系统设置|浏览器|相机|相册|拍照|分享|桌面|主屏幕|其他应用",
-    re.IGNORECASE,
-)
-_SERVER_TROUBLE = (Incident.KIND_SERVER_ERROR, Incident.KIND_REQUEST_FAILED)
 
 
 async def run_step(run: Run, attempt: Attempt) -> ScriptStep:
@@ -34,7 +25,7 @@ async def run_step(run: Run, attempt: Attempt) -> ScriptStep:
     done: Sequence[ScriptAction | Performed] = attempt.performed
     if attempt.task.obstacle:
         raise attempt.task.obstacle
-    run.may_leave_app |= _LEAVES_THE_APP.search(attempt.step.intent) is not None
+    run.may_leave_app |= "://" in attempt.step.intent or speaks_of(attempt.step.intent, "elsewhere")
     if recorded is not None and (recorded.actions or attempt.task.digest or not run.may_plan):
         if recorded.actions:
             await let_old_toasts_go(run, attempt)
@@ -81,8 +72,16 @@ async def _assert(run: Run, attempt: Attempt) -> None:
 def _note_trouble(run: Run, attempt: Attempt) -> None:
     if not attempt.performed:
         return
-    submitted = any(lexicon().commits(done.move.element.label) for done in attempt.performed)
-    for incident in run.scene.incidents[attempt.start.incidents :][:5]:
+    saves = any(
+        lexicon().commits(done.move.element.label)
+        or done.move.action.WhichOneof("kind")
+        in ("toggle", "select", "press_key", "drag", "upload")
+        for done in attempt.performed
+    )
+    incidents = run.scene.incidents[attempt.start.incidents :]
+    for incident in incidents[:5]:
         attempt.warn(shorten(incident.detail, 200))
-        if submitted and incident.kind in _SERVER_TROUBLE:
-            attempt.doubts.append(f"the step met an error ({shorten(incident.detail, 200)})")
+    for incident in incidents:
+        if incident.page or (saves and incident.write):
+            reason = f"the step met an error ({shorten(incident.detail, 200)})"
+            attempt.doubts.append(Doubt(reason, astray=True, fault=True))

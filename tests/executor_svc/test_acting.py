@@ -143,3 +143,17 @@ def test_a_target_under_a_passing_toast_is_waited_for(lab):
         <script>setTimeout(() => t.remove(), 1200)</script>"""
     lab.record(SEND + toast, SEND_STEPS)
     assert lab.did == ["send"]
+
+
+def test_the_browsers_confirm_is_no_interruption_whatever_it_says(lab):
+    page = (
+        "<h1>Post</h1><button onclick=\"confirm('Make a new version?') && did('yes')\">Go</button>"
+    )
+    lab.record(page, "steps: [{intent: Tap Go}, {intent: Tap OK}]")
+    assert lab.did == ["yes"]
+
+
+def test_a_select_must_show_the_very_option(lab):
+    page = "<label>Status <select {}><option>Inactive<option>Active</select></label>"
+    lab.record(page.format(""), """steps: [{intent: 'Select "Active" in Status'}]""")
+    assert lab.run(page.format('onchange="selectedIndex=0"'), timeout=0.5)["status"] == "failed"

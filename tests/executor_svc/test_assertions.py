@@ -126,3 +126,10 @@ def test_a_number_in_a_subject_is_never_healed_away(lab):
         page.format(2), "steps: [{assert: {type: state, target: Basket (2), value: visible}}]"
     )
     assert lab.run(page.format(3), timeout=0.8)["status"] == "failed"
+
+
+def test_a_check_on_a_row_reads_all_its_cells(lab):
+    rows = "<tr><td>Leak<td>Closed<td><button>Edit</button><tr><td>Draught<td>New<td><button>Edit"
+    check = "steps: [{{assert: {{type: text, target: the Leak row, value: Closed, mode: {}}}}}]"
+    lab.record(f"<table>{rows}</table>", check.format("contain"))
+    assert lab.run(steps=check.format("absent"), timeout=0.4)["status"] == "failed"

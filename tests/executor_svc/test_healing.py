@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.lab import CLOSE, dialog
+from trodden import InputError
 
 STEPS = 'steps: [{intent: Delete the draft, assert: page contains "Gone"}]'
 
@@ -137,3 +138,42 @@ def test_a_longer_name_in_a_list_is_another_entry(lab):
 def test_an_app_that_is_down_for_maintenance_is_blocked(recorded):
     recorded.statuses["/"] = 503
     assert recorded.run("<h1>Back soon</h1>", timeout=0.4)["status"] == "blocked"
+
+
+@pytest.mark.parametrize("status", [403, 500])
+def test_an_error_page_does_not_prove_that_something_is_gone(lab, status):
+    form = "<h1>Notes</h1><p>Rent</p><form method=post action=/done><button>Delete</button></form>"
+    lab.pages["/done"] = "<h1>Notes</h1>"
+    lab.record(form, 'steps: [{intent: Tap Delete, assert: page does not contain "Rent"}]')
+    lab.pages["/done"], lab.statuses["/done"] = "<h1>Oh dear</h1>", status
+    assert lab.run()["status"] == lab.run(mode="agent")["status"] == "failed"
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        '[{intent: Tap Save}, {assert: page contains "Profile"}]',
+        "[{intent: Check Digest, assert: {type: state, target: Digest, value: checked}}]",
+    ],
+)
+def test_what_holds_anyway_does_not_prove_a_failed_save(lab, steps):
+    lab.statuses["/did/save"] = 500
+    controls = "<label><input type=checkbox onchange=\"did('save')\">Digest</label>"
+    case = lab.run("<h1>Profile</h1>" + controls + button("Save", "save"), f"steps: {steps}")
+    assert (case["status"], case["triage"]["blame"]) == ("failed", "app")
+
+
+def test_a_clock_does_not_make_a_dead_button_look_alive(lab):
+    clock = "<p id=c></p><script>setInterval(() => c.innerText = '0:' + Date.now(), 100)</script>"
+    lab.record(page(clock, button("Archive")), "steps: [{intent: Tap Archive}]")
+    assert (
+        "changed nothing" in lab.run(page(clock, "<button>Archive</button>"), timeout=0.6)["error"]
+    )
+
+
+@pytest.mark.parametrize("edit", ["value: G", "value: Gone\n        soft: true"])
+def test_a_script_cannot_weaken_the_cases_assertion(recorded, edit):
+    script = recorded.script_file.read_text()
+    recorded.script_file.write_text(script.replace("value: Gone", edit))
+    with pytest.raises(InputError, match=r"script\.yaml:\d+: one of the case's assertions"):
+        recorded.run()

@@ -27,7 +27,7 @@ def test_a_value_is_never_read_as_a_template():
 def test_a_secret_is_redacted_everywhere_and_in_its_encoded_forms():
     redactor = Redactor()
     redactor.add({"${key}": "open sesame&1"})
-    tree = Tree(location="/?k=open+sesame%261", nodes=[Node(text="xopen sesame&1x")])
+    tree = Tree(location="/?k=open+sesame%261", nodes=[Node(text="xOPEN SESAME&1x")])
     assert redactor.finds_any(tree)
     redactor.message(tree)
     assert (tree.location, tree.nodes[0].text) == ("/?k=${key}", "x${key}x")

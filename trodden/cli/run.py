@@ -37,6 +37,9 @@ def run(
     video: Annotated[
         int | None, Option(metavar="SECONDS", help="Video kept of a red run. Default: 10.")
     ] = None,
+    lookup_retries: Annotated[
+        int | None, Option(metavar="N", help="More tries at a target that moves away. Default: 2.")
+    ] = None,
     step_actions: Annotated[
         int | None, Option(metavar="N", help="Planned actions allowed a step. Default: 10.")
     ] = None,
@@ -75,6 +78,7 @@ def run(
         permissions=permissions,
         pictures=pictures,
         video=video,
+        lookup_retries=lookup_retries,
         step_actions=step_actions,
         goal_actions=goal_actions,
         model_name=model,

@@ -171,17 +171,25 @@ class Incident(_message.Message):
 
     KIND_FIELD_NUMBER: _builtins.int
     DETAIL_FIELD_NUMBER: _builtins.int
+    PAGE_FIELD_NUMBER: _builtins.int
+    WRITE_FIELD_NUMBER: _builtins.int
     kind: Global___Incident.Kind.ValueType
     detail: _builtins.str
+    page: _builtins.bool
+    """It befell a page, and not a request that a page made."""
+    write: _builtins.bool
+    """It befell a request that writes, such as a POST."""
     def __init__(
         self,
         *,
         kind: Global___Incident.Kind.ValueType = ...,
         detail: _builtins.str = ...,
+        page: _builtins.bool = ...,
+        write: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "kind", b"kind"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "kind", b"kind", "page", b"page", "write", b"write"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

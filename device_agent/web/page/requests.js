@@ -116,5 +116,5 @@ function awaitResource(element) {
 function reportPageStatus() {
   const status = performance.getEntriesByType("navigation")[0]?.responseStatus;
   if (status >= 400 && location.protocol.startsWith("http"))
-    tell("status", "page", "", location.href, status);
+    tell("status", window === top ? "page" : "frame", "", location.href, status);
 }

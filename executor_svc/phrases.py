@@ -1,0 +1,25 @@
+"""Looks for the lexicon's phrases in an intent or on a screen."""
+
+import re
+from collections.abc import Iterable
+
+from trodden_core.lexicon import lexicon
+from trodden_core.text import normalize
+
+
+def says(text: str, phrase: str) -> bool:
+    """Whether a text holds a phrase, and not as a part of a longer English word."""
+    phrase = normalize(phrase)
+    start = "(?<![a-z])" if re.match("[a-z]", phrase) else ""
+    end = "s?(?![a-z])" if re.search("[a-z]$", phrase) else ""
+    return bool(phrase) and re.search(start + re.escape(phrase) + end, normalize(text)) is not None
+
+
+def speaks_of(text: str, *lists: str) -> bool:
+    """Whether it holds a phrase from one of these lists of the lexicon's grammar."""
+    return any(says(text, phrase) for name in lists for phrase in lexicon().grammar[name])
+
+
+def complaints(lines: Iterable[str]) -> list[str]:
+    """The lines that report an error or turn down what was typed."""
+    return [t for t in lines if lexicon().sounds_like_error(t) or speaks_of(t, "rejection")]
