@@ -47,6 +47,7 @@ protos:
 bench: install
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.observation
+	$(BIN)/python -m benchmarks.repeatability
 
 bench-trust: install
 	$(BIN)/python -m benchmarks.trust
