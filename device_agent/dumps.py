@@ -5,10 +5,11 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 from xml.parsers import expat
 
-from trodden_core.v1.tree_pb2 import PLATFORM_ANDROID, PLATFORM_IOS, Platform, Rect
+from trodden_core.geometry import Box
+from trodden_core.v1.tree_pb2 import PLATFORM_ANDROID, PLATFORM_IOS, Platform
 
 MAX_BYTES = 16 * 1024 * 1024
 MAX_NODES = 20_000
@@ -52,28 +53,6 @@ class RawNode:
             node = pending.pop()
             yield node
             pending += reversed(node.children)
-
-
-class Box(NamedTuple):
-    left: int
-    top: int
-    right: int
-    bottom: int
-
-    @property
-    def area(self) -> int:
-        return max(0, self.right - self.left) * max(0, self.bottom - self.top)
-
-    def clip(self, to: "Box") -> "Box":
-        return Box(
-            max(self.left, to.left),
-            max(self.top, to.top),
-            min(self.right, to.right),
-            min(self.bottom, to.bottom),
-        )
-
-    def rect(self) -> Rect:
-        return Rect(left=self.left, top=self.top, right=self.right, bottom=self.bottom)
 
 
 EVERYWHERE = Box(0, 0, _FARTHEST, _FARTHEST)

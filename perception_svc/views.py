@@ -1,9 +1,9 @@
 """A tree's nodes as linked objects in reading order, each knowing its window."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from perception_svc.wording import readable
+from trodden_core.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 
 TOGGLES = frozenset({pb.ROLE_CHECKBOX, pb.ROLE_RADIO, pb.ROLE_SWITCH})
@@ -15,42 +15,6 @@ DIALOGS = frozenset({pb.WINDOW_APP_DIALOG, pb.WINDOW_SYSTEM_DIALOG})
 
 class TreeError(ValueError):
     """A tree that breaks its contract."""
-
-
-class Box(NamedTuple):
-    left: int
-    top: int
-    right: int
-    bottom: int
-
-    @property
-    def width(self) -> int:
-        return self.right - self.left
-
-    @property
-    def height(self) -> int:
-        return self.bottom - self.top
-
-    @property
-    def area(self) -> int:
-        return max(0, self.right - self.left) * max(0, self.bottom - self.top)
-
-    def union(self, other: "Box") -> "Box":
-        return Box(
-            min(self.left, other.left),
-            min(self.top, other.top),
-            max(self.right, other.right),
-            max(self.bottom, other.bottom),
-        )
-
-    def has_centre_of(self, other: "Box") -> bool:
-        x, y = (other.left + other.right) // 2, (other.top + other.bottom) // 2
-        return self.left <= x < self.right and self.top <= y < self.bottom
-
-    def level_with(self, other: "Box") -> bool:
-        """Whether the two are on one line."""
-        shared = min(self.bottom, other.bottom) - max(self.top, other.top)
-        return 2 * shared > min(self.bottom - self.top, other.bottom - other.top)
 
 
 class View:

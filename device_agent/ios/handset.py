@@ -5,7 +5,6 @@ import json
 from collections.abc import Iterator, Sequence
 
 from device_agent.driver import Launch, Refused, Unreachable
-from device_agent.dumps import Box
 from device_agent.ios.agent import Agent, Rejected
 from device_agent.ios.apps import NOT_RUNNING, Starter
 from device_agent.ios.dump import parse_dump
@@ -14,6 +13,7 @@ from device_agent.phone import geometry
 from device_agent.phone.geometry import Point
 from device_agent.phone.handset import Handset, Parser, Reading, Stroke
 from device_agent.phone.nodes import box_of, family, windows
+from trodden_core.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.action_pb2 import DIRECTION_UP
 from trodden_core.v1.device_pb2 import Incident

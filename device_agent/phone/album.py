@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from device_agent.driver import Frame
-from device_agent.dumps import Box
 from device_agent.phone.handset import Handset
 from device_agent.phone.nodes import box_of
 from device_agent.phone.watcher import Watcher
+from trodden_core.geometry import Box
 from trodden_core.v1.tree_pb2 import Tree
 
 _KEPT = 24

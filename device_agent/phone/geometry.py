@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
-from device_agent.dumps import Box
 from device_agent.phone.nodes import box_of, family, lineage, windows
+from trodden_core.geometry import Box
 from trodden_core.v1 import action_pb2
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.tree_pb2 import Node, Tree

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from device_agent.dumps import Box
+from trodden_core.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.tree_pb2 import Node, Tree
 

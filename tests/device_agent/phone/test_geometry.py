@@ -1,10 +1,10 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from device_agent.dumps import Box
 from device_agent.phone.geometry import tap_point
 from device_agent.phone.nodes import twin
 from device_agent.phone.typed import without_typed
+from trodden_core.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 
 

@@ -3,10 +3,10 @@
 import re
 from xml.sax.saxutils import quoteattr
 
-from device_agent.dumps import Box
 from tests.support.standins.phone import APP, SCALE
 from tests.support.standins.shop import STATUS_BAR, SYSTEM_BAR
 from tests.support.standins.widgets import Widget
+from trodden_core.geometry import Box
 
 KEYBOARD = "com.example.typist"
 _PACKAGES = {

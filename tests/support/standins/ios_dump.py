@@ -1,7 +1,7 @@
 """The phone's screen as WebDriverAgent's JSON source."""
 
-from device_agent.dumps import Box
 from tests.support.standins.widgets import Widget
+from trodden_core.geometry import Box
 
 _TYPES = {
     "text": "StaticText",

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from device_agent.dumps import Box
 from tests.support.standins.shop import SCREENS, STATUS_BAR, SYSTEM_BAR, ShopApp
 from tests.support.standins.widgets import Widget, dialog
+from trodden_core.geometry import Box
 
 APP = "com.example.pebble"
 SCALE = 2

@@ -3,11 +3,11 @@
 import re
 from functools import partial
 
-from device_agent.dumps import Box
 from tests.support.standins.widgets import Column, Widget, dialog
 from trodden.demo.shop import DEMO_ACCOUNT
 from trodden.demo.shop.catalog import PRODUCTS
 from trodden.demo.shop.wording import LANGUAGES, standard_wording
+from trodden_core.geometry import Box
 
 STATUS_BAR, BAR, TABS, SYSTEM_BAR = 44, 48, 56, 24
 SCREENS = ("home", "login", "register", "search", "product", "lab")

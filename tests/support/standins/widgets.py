@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from device_agent.dumps import Box
+from trodden_core.geometry import Box
 
 
 @dataclass

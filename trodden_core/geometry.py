@@ -1,0 +1,52 @@
+"""Boxes on a screen, lighter to work with than `Rect` messages."""
+
+from typing import NamedTuple
+
+from trodden_core.v1.tree_pb2 import Rect
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    @property
+    def area(self) -> int:
+        return max(0, self.right - self.left) * max(0, self.bottom - self.top)
+
+    def union(self, other: "Box") -> "Box":
+        return Box(
+            min(self.left, other.left),
+            min(self.top, other.top),
+            max(self.right, other.right),
+            max(self.bottom, other.bottom),
+        )
+
+    def has_centre_of(self, other: "Box") -> bool:
+        x, y = (other.left + other.right) // 2, (other.top + other.bottom) // 2
+        return self.left <= x < self.right and self.top <= y < self.bottom
+
+    def level_with(self, other: "Box") -> bool:
+        """Whether the two are on one line."""
+        shared = min(self.bottom, other.bottom) - max(self.top, other.top)
+        return 2 * shared > min(self.bottom - self.top, other.bottom - other.top)
+
+    def clip(self, to: "Box") -> "Box":
+        return Box(
+            max(self.left, to.left),
+            max(self.top, to.top),
+            min(self.right, to.right),
+            min(self.bottom, to.bottom),
+        )
+
+    def rect(self) -> Rect:
+        return Rect(left=self.left, top=self.top, right=self.right, bottom=self.bottom)
