@@ -34,7 +34,7 @@ async def serving(service: Service, address: str, grace: float = 0) -> AsyncIter
     )
     service.register(server)
     contract = f"trodden_core.v1.{service.name.title()}Service"
-    status = health.aio.HealthServicer()  # type: ignore[attr-defined]
+    status = health.aio.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(status, server)
     reflection.enable_server_reflection(
         [contract, health.SERVICE_NAME, reflection.SERVICE_NAME], server
