@@ -49,6 +49,14 @@ def read_page(check: Check.Text, screen: Screen, values: Values) -> Reading:
     return reading
 
 
+def read_dialog(check: Check.Text, screen: Screen, values: Values) -> Reading:
+    if not screen.HasField("dialog"):
+        return Reading(False, "no dialog is open")
+    lines = list(dict.fromkeys(filter(None, [screen.dialog.title, *screen.dialog.lines])))
+    reading = _compare(check, lines, values)
+    return Reading(reading.held, f'it reads "{shorten(" ".join(lines), 160)}"')
+
+
 def read_element(check: Check, element: Element, values: Values) -> Reading:
     if check.HasField("state"):
         return _read_state(check.state.condition, element)
@@ -57,7 +65,7 @@ def read_element(check: Check, element: Element, values: Values) -> Reading:
     elif element.row and speaks_of(check.subject, "row"):
         lines = list(dict.fromkeys([*element.row, element.label]))
     elif check.text.mode == check_pb2.TEXT_MODE_EXACT:
-        lines = [element.label, *filter(None, [element.value])]
+        lines = [element.label, *filter(None, [element.value, _captioned(check, element)])]
     else:
         lines = list(filter(None, [element.label, element.value, *element.aliases]))
     if element.input_type == "password" and check.text.value:
@@ -83,6 +91,12 @@ def cover(screen: Screen) -> str:
     if not screen.HasField("dialog"):
         return "the keyboard"
     return f'the dialog "{shorten(" ".join(screen.dialog.lines) or screen.dialog.title)}"'
+
+
+def _captioned(check: Check, element: Element) -> str:
+    """The 10 of "Total: 10", if the check is about the total."""
+    caption, _, value = element.label.replace("：", ":").partition(":")
+    return value if lexicon().same_meaning(caption, check.subject) else ""
 
 
 def _compare(check: Check.Text, lines: list[str], values: Values) -> Reading:

@@ -4,13 +4,20 @@ from executor_svc.checks.patterns import compile_pattern
 from executor_svc.values import Values
 from trodden_core import templates
 from trodden_core.describe import describe_check
+from trodden_core.lexicon import lexicon
 from trodden_core.text import normalize
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.check_pb2 import Check
 
 
 def has_subject(check: Check) -> bool:
-    return bool(check.subject) or check.HasField("target")
+    """Whether it is about one element, which has to be found."""
+    return (bool(check.subject) or check.HasField("target")) and not reads_the_dialog(check)
+
+
+def reads_the_dialog(check: Check) -> bool:
+    subject = normalize(check.subject).removeprefix("the ")
+    return check.HasField("text") and subject in lexicon().grammar["dialog"]
 
 
 def is_negative(check: Check) -> bool:

@@ -10,13 +10,14 @@ from executor_svc.checks.reading import (
     NOT_FOUND,
     Reading,
     cover,
+    read_dialog,
     read_element,
     read_page,
     read_toast,
     unreadable,
 )
 from executor_svc.checks.subjects import Subject, described, find_subject
-from executor_svc.checks.validity import has_subject, is_negative
+from executor_svc.checks.validity import has_subject, is_negative, reads_the_dialog
 from executor_svc.checks.wording import reworded
 from executor_svc.context import Attempt, Run, note_heal
 from executor_svc.errors import Cause, StepFailure
@@ -85,6 +86,8 @@ async def _evaluate(
         appeared = list(filter(None, scene.appeared[attempt.start.appeared :]))
         value = run.values.shown(check.toast.value)
         return read_toast(value, attempt.start.screen, screen, appeared), Subject()
+    if reads_the_dialog(check):
+        return read_dialog(check.text, screen, run.values), Subject()
     if is_negative(check) and await _merely_out_of_sight(run, check):
         return Reading(False, f"{cover(screen)} hides the screen that showed it"), Subject()
     if not has_subject(check):
@@ -145,7 +148,7 @@ async def _record_subject(run: Run, attempt: Attempt, check: Check, subject: Sub
             old, new = (format_selector(t.selector) for t in (check.target, subject.target))
             note_heal(run, attempt, f"the assertion's target {old} is now {new}")
         check.target.CopyFrom(subject.target)
-    elif check.subject and not check.HasField("target") and attempt.task.recorded is None:
+    elif has_subject(check) and not check.HasField("target") and attempt.task.recorded is None:
         # What is gone gets its selector from a screen that still had it.
         for screen in [
             attempt.start.screen,
@@ -170,7 +173,9 @@ async def _weakness(run: Run, attempt: Attempt, check: Check) -> str:
         or unreadable(start)
     ):
         return ""
-    if not has_subject(check):
+    if reads_the_dialog(check):
+        held = read_dialog(check.text, start, run.values).held
+    elif not has_subject(check):
         held = read_page(check.text, start, run.values).held
     else:
         found = await run.scene.find(check.target, start)

@@ -15,10 +15,14 @@ _COUNT = re.compile(r"[(（\[]\s*\d+\+?\s*[)）\]]")
 class Lexicon:
     def __init__(self, entries: Entries) -> None:
         self.grammar: Mapping[str, Sequence[str]] = entries["grammar"]
-        self.terms = lru_cache(maxsize=16384)(
-            Segmenter(entries["concepts"], self.grammar["filler"], self.grammar["generic"]).cut
-        )
         self._traits = {name: frozenset(listed) for name, listed in entries["traits"].items()}
+        self._verbs = self._traits["verb"] | self._traits["commits"] | self._traits["destructive"]
+        filler, generic = self.grammar["filler"], self.grammar["generic"]
+        self.terms = lru_cache(maxsize=16384)(
+            Segmenter(entries["concepts"], filler, generic, self._verbs).cut
+        )
+        leads = "|".join(map(re.escape, self.grammar["leads_to"]))
+        self._lead = re.compile(rf"^\s*(?:{leads})(?![a-z])\s*(?=\w)", re.IGNORECASE)
         opposites = _pairs(entries["opposites"])
         self._opposites = opposites | {(other, one) for one, other in opposites}
         self._related = _pairs(entries["related"])
@@ -38,9 +42,13 @@ class Lexicon:
     def means(self, text: str, concept: str) -> bool:
         return concept in self.concepts(text)
 
+    def destination(self, label: str) -> str:
+        """The label without a leading "Proceed to" or 前往."""
+        return self._lead.sub("", label)
+
     def same_meaning(self, one: str, other: str) -> bool:
         """Whether two labels say the same, a count in brackets aside."""
-        ours, theirs = (self.terms(_COUNT.sub("", text)) for text in (one, other))
+        ours, theirs = (self.terms(_COUNT.sub("", self.destination(text))) for text in (one, other))
         if not ours or not theirs:
             return normalize(one) == normalize(other) != ""
         return _covers(ours, theirs) and _covers(theirs, ours) and not self.opposed(one, other)
@@ -67,7 +75,7 @@ class Lexicon:
 
     def is_verb(self, term: Term) -> bool:
         """Whether it says what to do rather than naming a thing."""
-        return any(term.concepts & self._traits[t] for t in ("verb", "commits", "destructive"))
+        return not term.concepts.isdisjoint(self._verbs)
 
     def sounds_like_error(self, text: str) -> bool:
         return self.has_trait(text, "error")

@@ -11,6 +11,8 @@ _APOSTROPHE = re.compile(r"(?<=[a-z])['’](?:s\b)?")
 _UNIT = re.compile(r"[\u3400-\u9fff]|\d+|[^\W\d_\u3400-\u9fff]+")
 _NOT_PLURAL = ("ss", "us", "is", "news", "ios", "sms", "gps", "always")
 _DOUBLED = re.compile(r"([bdgmnprt])\1$")
+_TOWARDS = (("到",), ("至",))
+"""After a verb these are filler, as the "to" of "Add to cart" is."""
 
 
 class Term(NamedTuple):
@@ -63,8 +65,13 @@ def _stem(word: str) -> str:
 
 class Segmenter:
     def __init__(
-        self, concepts: Mapping[str, Iterable[str]], filler: Iterable[str], generic: Iterable[str]
+        self,
+        concepts: Mapping[str, Iterable[str]],
+        filler: Iterable[str],
+        generic: Iterable[str],
+        verbs: frozenset[str],
     ) -> None:
+        self._verbs = verbs
         self._generic = set(map(units, generic))
         self._filler = set(map(units, filler))
         self._known: dict[tuple[str, ...], frozenset[str]] = dict.fromkeys(
@@ -85,6 +92,8 @@ class Segmenter:
             size = self._known_length(parts, start)
             phrase = parts[start : start + (size or 1)]
             start += len(phrase)
+            if phrase in _TOWARDS and terms and terms[-1].concepts & self._verbs:
+                continue
             if not size and in_unknown_han and is_han(phrase[0]):
                 terms[-1] = self._term((terms[-1].text, *phrase))
             elif phrase not in self._filler:

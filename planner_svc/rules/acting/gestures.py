@@ -11,9 +11,9 @@ from planner_svc.rules.reading.references import (
     Reference,
     bare,
     readings,
-    repetitions,
     without_purpose,
 )
+from planner_svc.rules.reading.repeats import repetitions
 from planner_svc.rules.reading.wording import first_of, pattern, trim, whole
 from trodden_core.describe import describe_action
 from trodden_core.enums import DIRECTIONS

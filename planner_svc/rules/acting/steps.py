@@ -12,10 +12,12 @@ from planner_svc.rules.finding.matching import INPUTS
 from planner_svc.rules.reading import clauses
 from planner_svc.rules.reading.clauses import Clause
 from planner_svc.rules.reading.entries import Entry, carried, typed
-from planner_svc.rules.reading.references import readings, repetitions
+from planner_svc.rules.reading.references import readings, without_purpose
+from planner_svc.rules.reading.repeats import repetitions, unread_count
 from planner_svc.rules.reading.wording import pattern, whole, without_atoms
 from trodden_core.lexicon import lexicon
 from trodden_core.templates import names
+from trodden_core.text import same
 
 Task = Touch | Filling | Gesture | Sighting
 
@@ -42,6 +44,9 @@ def tasks(turn: Turn) -> list[Task]:
         elif not (len(data) > 1 and clause.verb == "type" and not entries[0].said):
             filled = any(isinstance(task, Filling) for task in found)
             found += _without_data(turn, clause, entries, filled)
+    for entry in (e for task in found if isinstance(task, Filling) for e in task.entries):
+        if entry.unread:
+            raise Unplannable(f'cannot tell what "{entry.unread}" after the quoted value asks for')
     return found
 
 
@@ -104,7 +109,14 @@ def _single(turn: Turn, clause: Clause, said: Sequence[Entry], value: str) -> En
 def _without_data(turn: Turn, clause: Clause, entries: list[Entry], filled: bool) -> list[Task]:
     wording = turn.wording
     words = wording.value(clause.text)
+    once, times = repetitions(without_purpose(clause.text))
+    if times > 1 and not (entries or carried(wording, clause)[0] or _is_named(turn, clause)):
+        single = replace(clauses.parse(once), context=clause.context)
+        return _without_data(turn, single, [], filled) * times
     if (moves := gestures(turn, clause, "")) is not None:
+        aimless = any(isinstance(move, Gesture) and not move.on for move in moves)
+        if aimless and unread_count(once):
+            raise Unplannable(f'"{words}" does not say how many times: write "3 times"')
         return [*moves]
     if _is_label(turn, words):
         return [Touch(turn, clause)]
@@ -127,8 +139,13 @@ def _without_data(turn: Turn, clause: Clause, entries: list[Entry], filled: bool
         if entries:
             touch = Touch(turn, replace(clause, text=text))
             return [Filling(turn, touch.words, entries, doors=touch.readings), touch]
-    rest, times = repetitions(clause.rest)
-    return [Touch(turn, replace(clause, rest=rest) if times > 1 else clause)] * times
+    return [Touch(turn, clause)]
+
+
+def _is_named(turn: Turn, clause: Clause) -> bool:
+    """Whether its count belongs to a label, as in "Tap Remind me twice"."""
+    names = (turn.wording.value(part) for part in (clause.text, clause.rest) if part)
+    return any(same(e.label, name) for name in names for e in turn.seen.elements)
 
 
 def _typing(turn: Turn, clause: Clause, entries: Sequence[Entry]) -> Task:

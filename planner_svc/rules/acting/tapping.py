@@ -5,13 +5,23 @@ from functools import cached_property
 
 from planner_svc.rules.acting import answers
 from planner_svc.rules.acting.seeking import seek
-from planner_svc.rules.acting.turn import Decision, Turn, done, propose, tap, toggle, unsure
+from planner_svc.rules.acting.turn import (
+    Decision,
+    Turn,
+    abstain,
+    done,
+    propose,
+    tap,
+    toggle,
+    unsure,
+)
 from planner_svc.rules.finding import layout
 from planner_svc.rules.finding.kinds import option, sends_form
-from planner_svc.rules.finding.matching import INPUTS, NEAR, TOGGLES, grade, meaning
+from planner_svc.rules.finding.matching import INPUTS, NEAR, SURE, TOGGLES, grade, meaning
 from planner_svc.rules.finding.search import Finding, Match
 from planner_svc.rules.reading.clauses import Clause, begins_with_action
 from planner_svc.rules.reading.references import Reference, commands, readings, without_purpose
+from planner_svc.rules.reading.repeats import repetitions, unread_count
 from planner_svc.rules.reading.wording import atoms, whole, without_atoms
 from trodden_core.describe import describe_element
 from trodden_core.lexicon import lexicon
@@ -107,9 +117,24 @@ class Touch:
             named = any(same(r.name, element.label) and not r.command for r in self.readings)
             if (is_title or self.after or answers.confirms(self.words)) and not named:
                 return False
-        if self.after and element.role in INPUTS:
+        if (self.after and element.role in INPUTS) or self._yields_to_its_row(element):
             return False
         return element.role in TOGGLES or not lexicon().opposed(self.words, meaning(element))
+
+    def _yields_to_its_row(self, element: Element) -> bool:
+        """A row's toggle borrows the row's name, and "Open Fern" is not about the toggle."""
+        verb = self.clause.verb
+        selects = verb in ("tap", "visit") and element.role == tree_pb2.ROLE_CHECKBOX
+        if not (element.row and (selects or (verb == "long_press" and element.role in TOGGLES))):
+            return False
+        return not any(r.kind == "toggle" for r in self.readings) and any(
+            grade(reference, other, ()) >= SURE
+            for other in self.turn.screen.elements
+            if other.role not in TOGGLES and layout.same_row(element, other)
+            if other.label in element.row
+            if other.role != tree_pb2.ROLE_LABEL or verb == "long_press"
+            for reference in self.readings
+        )
 
     def _bias(self, element: Element) -> float:
         """What settles a tie between namesakes, such as a Log in link and a Log in button."""
@@ -135,6 +160,10 @@ class Touch:
     def _touch(self, target: Match) -> Decision:
         element, verb = target.element, self.clause.verb
         reason = f'the {describe_element(element)} fits "{self.words}"'
+        own = " ".join([element.label, *element.aliases, *element.row, element.section])
+        if unread_count(repetitions(without_purpose(self.clause.text))[0], own):
+            problem = f'"{self.words}" does not say how many times: write "3 times"'
+            return abstain(problem, [target], ambiguous=True)
         if verb == "long_press":
             return propose(Action(long_press=Action.LongPress()), target, reason)
         agrees = not verb and answers.confirms(self.words)

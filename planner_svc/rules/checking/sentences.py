@@ -67,6 +67,12 @@ _IS = (
 )
 _VALUE = r"(?:(?:the )?(?:text|value) )?(§|[$¥￥]?-?\d[\d.,]*%?)"
 _VALUE_OF = r"^(?:the )?(?:value|text|content) (?:of|in) |(?:['’]s)? value$|的?(?:值|内容|文字)$"
+_ADDRESS = (
+    r"(?:(?:current|page|browser)(?:['’]s)? |当前|页面的?|浏览器的?)*"
+    r"(?:url|uri|address bar|网址|地址栏)"
+    r"(?: path| of the page|地址)?|(?:page|browser) (?:address|location|path)"
+    r"|(?:当前|页面的?)+(?:链接|路径)|(?:当前)?页面的?地址"
+)
 _OWN_VERB = r"\b(?:is|are|was|were|be|contains?|shows?|there|looks?|seems?)\b|包含|出现|.显示|和"
 _STATES = (
     "enabled",
@@ -187,8 +193,8 @@ def _of_a_subject(wording: Wording, text: str, denied: bool) -> list[Check]:
     if whole(r"(?:the )?<title>", said[1]):
         check.text.title = True
         return [check]
-    if whole(r"(?:<article> )?<dialog>", said[1]):
-        return []
+    if dialog := whole(r"(?:<article> ?)?(<dialog>)(?:的?(?:内容|文字))?", said[1]):
+        return _about(wording, dialog[1], check)
     return _about(wording, pattern(_VALUE_OF).sub("", said[1]), check)
 
 
@@ -208,6 +214,8 @@ def _about(wording: Wording, subject: str, check: Check) -> list[Check]:
     subject = bare(subject)
     unjoined = pattern(r"(?<=[a-z]) and (?!<article>)(?=(?-i:[a-z]))").sub(" ", subject)
     if not subject or pattern(rf"{_JOINT}|{_OWN_VERB}").search(unjoined) or whole(_PAGE, subject):
+        return []
+    if whole(_ADDRESS, subject):
         return []
     # A "not" that was taken from inside or in front of the subject was part of its name.
     spaced = " ?".join(map(re.escape, subject.replace(" ", "")))

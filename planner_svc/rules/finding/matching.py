@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from planner_svc.rules.finding.titles import runs_on, says_more
 from planner_svc.rules.reading.references import Reference
 from trodden_core.lexicon import Term, lexicon
 from trodden_core.lexicon.terms import is_han, spelling, units
@@ -150,6 +151,9 @@ def _grade(reference: Reference, name: str, element: Element, surroundings: Sequ
         return 1.0
     if _spelling(reference.name) == _spelling(name):
         return 0.96
+    leads_on = any(words.destination(text) != text for text in (reference.name, name))
+    if leads_on and words.same_meaning(reference.name, name):
+        return 0.86
     asked = words.terms(reference.name)
     found = overlap(asked, words.terms(name))
     if not found.shared:
@@ -165,9 +169,15 @@ def _grade(reference: Reference, name: str, element: Element, surroundings: Sequ
         return NEAR
     if reference.quoted and (telling(found.missing) or found.quality < _SYNONYM):
         return least
+    if found.extra and name in element.row and _is_another_entry(reference, name):
+        return least
     lacking = _lacking(reference, found, element, surroundings)
     surplus = _surplus(reference, found, element, surroundings, risky)
     return max(least, 0.94 * found.quality * lacking * surplus)
+
+
+def _is_another_entry(reference: Reference, title: str) -> bool:
+    return (says_more if reference.quoted else runs_on)(title, reference.name)
 
 
 def _ends_with(name: str, ending: str) -> bool:
@@ -193,13 +203,16 @@ def _lacking(
     wanted = " ".join(term.text for term in missing)
     own = [text for text in (*element.row, *element.aliases) if text != element.label]
     named = any(term.text in reference.specific or term.text.isdigit() for term in missing)
-    if fit := max((_covered(missing, text) for text in own), default=0.0):
-        # "Delete Fern" must not fall on "Fern food" once Fern is gone.
-        return (
-            0.0
-            if named and fit < 1 and lexicon().destructive(meaning(element))
-            else 0.8 + 0.14 * fit
-        )
+    # In "Delete the Fern order" the screen may say "order", and the row the rest.
+    around = " ; ".join([element.section, *surroundings])
+    particular = [term for term in missing if not _covered([term], around)]
+    for terms, price in ((missing, 0.0), (particular if element.row else [], 0.06)):
+        fit, text = max(((_covered(terms, text), text) for text in own if terms), default=(0, ""))
+        if fit:
+            # "Delete Fern" must not fall on "Fern food" once Fern is gone.
+            harms = named and lexicon().destructive(meaning(element))
+            longer = text in element.row and runs_on(text, " ".join(t.text for t in terms))
+            return 0.0 if fit < 1 and (harms or longer) else 0.8 + 0.14 * fit - price
     if lexicon().has_trait(wanted, "distinguishes"):
         return 0.0
     if _covered(missing, f"{element.label} {element.key}") and element.role != tree_pb2.ROLE_LINK:
@@ -211,7 +224,8 @@ def _lacking(
     if named:
         return 0.0
     if element.role in INPUTS:
-        return 0.0 if reference.kind else 0.74
+        # After an "and", unknown words are a second thing to do and no gloss on the field.
+        return 0.0 if reference.kind or {"and", "then"} & set(units(reference.name)) else 0.74
     verb_alone = reference.command and not lexicon().destructive(reference.name)
     return 0.74 if verb_alone and not own[: len(element.row)] else 0.0
 

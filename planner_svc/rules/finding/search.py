@@ -16,6 +16,7 @@ from planner_svc.rules.finding.matching import (
     meaning,
     telling,
 )
+from planner_svc.rules.finding.titles import runs_on
 from planner_svc.rules.reading.references import Anchor, Reference
 from planner_svc.rules.reading.wording import whole
 from trodden_core.lexicon import lexicon
@@ -76,7 +77,9 @@ class Search:
     def _surroundings(self) -> list[str]:
         dialog = self.screen.dialog
         opened = [text for element in self.opened for text in (element.label, *element.row)]
-        return [*self.screen.titles, dialog.title, *dialog.lines[:4], *opened]
+        tabs = [e for e in self.screen.elements if e.role == tree_pb2.ROLE_TAB]
+        open_tabs = [tab.label for tab in tabs if tab.state.selected]
+        return [*self.screen.titles, *open_tabs, dialog.title, *dialog.lines[:4], *opened]
 
     def _find(self, reference: Reference) -> Finding:
         sure, near = [], []
@@ -98,6 +101,9 @@ class Search:
         return Finding(best, [*(m for m in sure if m not in best), *near] if reference.name else [])
 
     def _grade(self, reference: Reference, element: Element) -> float:
+        if reference.command and reference.anchors and element.row and not element.interactive:
+            # A row's status may read "Open", and is no way to open it.
+            return min(NEAR, grade(reference, element, self._surroundings))
         if reference.name:
             return grade(reference, element, self._surroundings) - reference.doubt
         said_where = reference.anchors or reference.places or reference.ordinal
@@ -152,6 +158,8 @@ class Search:
         least = 0.9 if named and destructive else 0.1
         text = max(element.row, key=lambda text: holds(text, anchor.text), default="")
         fit = holds(text, anchor.text) if text else 0.0
+        if anchor.quoted and 0 < fit < 0.9 and runs_on(text, anchor.text):
+            return 0.0, ""
         if fit >= least:
             fit *= 1.0 if text == element.row[0] else 0.8
             return fit, anchor.text if contains(text, anchor.text) else text

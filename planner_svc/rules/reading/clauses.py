@@ -15,7 +15,7 @@ _VERBS = (
 _JOINT = r"[,，;；。]+ ?(?:<then> ?)?|\. (?:<then> )?| ?<then> ?| ?(?:->|→) ?"
 _OTHER_START = (
     r"<start_app|go_back|refresh|screenshot|hide_keyboard|verify>|rotate\b"
-    r"|[在把将用从向往]|使用|(?:in|on) [^,]+, "
+    r"|[在把将用从向往]|使用|连续|敲?回车|(?:in|on) [^,]+, "
 )
 # "Press and hold" is one verb, and the 后 of 稍后 joins nothing.
 _UNFINISHED = r".*\b(?:press|tap|touch|drag)|<lead_in>|.*[最稍然之以随合先]"

@@ -53,6 +53,8 @@ class Entry:
     """A second description, which the field need not fit."""
     said: bool = False
     """The intent itself gave the value."""
+    unread: str = ""
+    """Words after the value's closing quotation mark, which are no part of it."""
 
 
 def typed(wording: Wording, clause: Clause) -> list[Entry]:
@@ -108,18 +110,24 @@ def _one(wording: Wording, clause: Clause, text: str) -> Entry:
 
 
 def _said(wording: Wording, field: str, value: str, also: str = "") -> Entry:
-    return Entry(trim(field), wording.template(trim(value)), also, said=True)
+    unread = wording.written(wording.after_quotation(value))
+    return Entry(trim(field), wording.template(trim(value)), also, said=True, unread=unread)
 
 
 def _entry(wording: Wording, field: str, value: str) -> Entry:
     """`value` may turn out to be no value, but more words about the field."""
     field, value = trim(field), trim(value)
     quoted, gloss = atoms(value), without_atoms(value)
-    if len(quoted) == 1 and _describes(gloss, field):
+    if len(quoted) == 1 and _describes(gloss, field) and not _goes_on(value):
         return _said(wording, field or gloss, quoted[0], gloss)
     if not quoted and _describes(value, field):
         return Entry(field or value, also=value)
     return _said(wording, field, value)
+
+
+def _goes_on(value: str) -> bool:
+    """Whether something else to do follows the value, which no clause was made of."""
+    return bool(pattern(r"§[,，]? ?<then>").search(value))
 
 
 def _describes(text: str, field: str) -> bool:
@@ -146,7 +154,7 @@ def carried(wording: Wording, clause: Clause) -> tuple[list[Entry], str]:
         a_control = whole(r"(?:<button|icon|field|row>|bar\b|结果).*|.*<button|icon>", wanted)
         if a_control or not (atoms(wanted) or bare(wanted) == wanted):
             return [], text
-        value = atoms(wanted)[0] if len(atoms(wanted)) == 1 else wanted
+        value = atoms(wanted)[0] if len(atoms(wanted)) == 1 and not _goes_on(wanted) else wanted
         return [_said(wording, "search", value)], "search"
     signing = bool(concepts & {"log_in", "register"})
     given = first_of(text, *_WITH_VALUES) if signing or atoms(text) else None

@@ -105,16 +105,6 @@ def without_purpose(text: str) -> str:
     return text[: why.start()] if why else text
 
 
-def repetitions(text: str) -> tuple[str, int]:
-    """The text without a closing "twice" or "3 times", and how many times that is."""
-    said = pattern(
-        r" ?(?:(twice|两次)|(\d{1,2}) ?(?:times|次)|once|a bit|a little|一[下次])$"
-    ).search(text)
-    if not said:
-        return text, 1
-    return text[: said.start()], 2 if said[1] else max(1, int(said[2] or 1))
-
-
 def bare(text: str) -> str:
     return trim(pattern(r"^(?:<article> ?)+").sub("", trim(text)))
 

@@ -45,6 +45,13 @@ class Wording:
         part = part.strip()
         return self._atoms[ord(part) - _FIRST_ATOM][1] if is_atom(part) else self.written(part)
 
+    def after_quotation(self, part: str) -> str:
+        """What follows the part's first closing quotation mark. A placeholder has none."""
+        for atom in re.finditer(ATOM, part):
+            if self.written(atom[0]) != self.template(atom[0]):
+                return trim(part[atom.end() :])
+        return ""
+
     def value(self, part: str) -> str:
         """The part with its variables filled in."""
         return self.fill(self.template(part))

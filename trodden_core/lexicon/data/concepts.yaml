@@ -19,7 +19,7 @@ concepts:
   avatar: avatar, profile picture, profile photo, 头像
   forgot: forgot, forgotten, forget, 忘记, 找回
   # Doing things
-  add: add, adding, new, create, creating, plus, 添加, 增加, 新增, 新建, 创建, 加入, 加到, 加号, insert, 插入
+  add: add, adding, new, create, creating, plus, 添加, 增加, 新增, 新建, 创建, 加入, 加到, 放入, 放进, 加号, insert, 插入
   delete: delete, deletion, deleting, remove, removal, removing, erase, get rid of, throw away, 删除, 移除, 删掉, 移出, 去掉
   clear: clear, wipe, empty, 清除, 清空, 清理, 清掉
   edit: edit, editing, modify, change, 编辑, 修改, 更改, 更换, pencil, 铅笔

@@ -3,6 +3,8 @@ grammar:
   filler: a, an, the, this, that, these, those, to, of, in, on, at, for, with, and, or, from, by, into, my, your, our, their, its, it, is, are, be, please, now, i, i'm, you, btn, button, ic, icon, img, iv, tv, et, 的, 了, 请, 一下, 一个, 一条, 一张, 一项, 这个, 那个, 这条, 该, 立即, 马上, 去, 我, 您, 你, 和, 与, 按钮, 图标, me, 我的
   # Words for a kind of thing or for its looks, which a label may have or lack.
   generic: page, screen, view, list, section, area, panel, form, record, entry, item, row, card, tile, cell, option, feature, function, app, application, site, menu, tab, link, setting, settings, details, info, information, category, management, summary, overview, example, demo, changes, one, text, label, value, current, main, primary, big, large, small, round, blue, green, red, orange, yellow, purple, black, white, grey, gray, enter, input, type, here, required, optional, 页面, 页, 界面, 列表, 区域, 板块, 模块, 面板, 表单, 记录, 条目, 卡片, 选项, 功能, 应用, 菜单, 入口, 设置, 详情, 信息, 分类, 分组, 栏目, 管理, 示例, 内容, 当前, 输入, 填写, 必填, 选填
+  # What a label may begin with and still say only where it leads.
+  leads_to: proceed to, continue to, go to, 前往, 继续前往
   # Around a clause
   lead_in: please, now, first, firstly, then, next, finally, lastly, also, just, and, after that, afterwards, try to, attempt to, i want to, i need to, we, i, you, the user, user, the tester, should, can, 请, 先, 首先, 然后, 接着, 再, 最后, 随后, 之后, 尝试, 试着, 用户, 帮我, 直接, i will, i'll, let me, need to, will
   then: and then, and, then, after that, afterwards, and finally, 并且, 并, 然后, 然后再, 之后, 以后, 接着, 随后, 最后, 再, 后, 后再, 且
