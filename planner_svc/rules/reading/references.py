@@ -190,6 +190,8 @@ def _marked(wording: Wording, head: str, reference: Reference) -> Iterator[Refer
         )
         if owner or whole(".*的[^ -~]+", head.partition(mark)[2]) or pattern(_ORDINAL).search(rest):
             continue
+        if whole(r" (?=[a-z])<then> .+", head.partition(mark)[2]) and len(marks) == 1:
+            continue
         if rest and (is_atom(mark) or not (re.search(r"\d", rest) or _changes_meaning(rest))):
             doubt = 0.04 if is_atom(mark) else 0.22
             glossed = replace(reference, anchors=(_anchor(wording, rest, "within"),), doubt=doubt)
