@@ -133,3 +133,10 @@ def test_a_check_on_a_row_reads_all_its_cells(lab):
     check = "steps: [{{assert: {{type: text, target: the Leak row, value: Closed, mode: {}}}}}]"
     lab.record(f"<table>{rows}</table>", check.format("contain"))
     assert lab.run(steps=check.format("absent"), timeout=0.4)["status"] == "failed"
+
+
+def test_a_sentence_about_the_dialog_or_a_captioned_value_reads_only_that(lab):
+    lab.record("<h1>Bill</h1><p>Total: 10</p>", "steps: [{assert: the total is 10}]")
+    assert lab.run("<h1>Bill</h1><p>Total: 100</p>", timeout=0.4)["status"] == "failed"
+    lab.record("<h1>Bill</h1>" + dialog("<p>Paid</p>"), 'steps: [{assert: the dialog says "Paid"}]')
+    assert lab.run("<h1>Bill</h1><p>Paid</p>", timeout=0.4)["status"] == "failed"
