@@ -13,12 +13,14 @@ async def choose(model: Model, turn: Turn, need: Need, usage: Usage) -> Decision
     offered = options(turn, need)
     if is_ranked(need):
         offered = {name: option for name, option in offered.items() if option.may_lead}
-    if not offered:
+    only_ways = is_ranked(need) or not any(option.may_finish for option in offered.values())
+    if not offered or (only_ways and turn.request.budget == 1):
         return abstain("no control is safe to offer to the model")
-    schema = schemas.record(
-        control=schemas.one_of([*offered, NONE]),
-        reason=schemas.one_of([prompts.IS_IT, prompts.LEADS, prompts.NOTHING]),
-    )
+    controls, reasons = [*offered, NONE], [prompts.IS_IT, prompts.LEADS, prompts.NOTHING]
+    # A goal's first turn is harmless and can be taken back, and a weak model would never take one.
+    if turn.request.goal and only_ways and not turn.opened and not turn.request.takeover:
+        controls, reasons = list(offered), [prompts.LEADS]
+    schema = schemas.record(control=schemas.one_of(controls), reason=schemas.one_of(reasons))
     text = prompts.situation(turn.request, need.text, offered)
     question = Question(prompts.INSTRUCTIONS, prompts.EXAMPLES, text, schema, max_tokens=160)
     answer = await model.ask(question, usage)
@@ -26,7 +28,7 @@ async def choose(model: Model, turn: Turn, need: Need, usage: Usage) -> Decision
     if name == NONE or reason == prompts.NOTHING:
         return abstain("the model found nothing that fits")
     option = offered[name]
-    may_finish = option.may_finish and not is_ranked(need)
+    may_finish = option.may_finish and not only_ways
     finishes = may_finish and (reason == prompts.IS_IT or not option.may_lead)
     confidence = answer.confidence("control", "reason")
     if finishes and (confidence < model.settings.model_confidence or reason != prompts.IS_IT):

@@ -34,25 +34,62 @@ _SAYS = {
     "expect_error": _REFUSAL,
     "expect_success": f"success {_MESSAGE}",
 }
-# What a goal must say before an errand may be done in its name.
+# A goal must have one of these concepts or phrases before an errand may be done in its name.
+_CLAIM = "<verify|contains|appears|visible|hidden|message>|should|must|应该"
 _WARRANTS = {
-    "log_out": "log out",
-    "register": "register add",
-    "buy": "buy 买 order place order checkout pay",
-    "delete": "delete clear discard drop bin 删",
-    "fail_log_in": _WRONG,
+    "log_in": ("log_in", r"\blogged in\b"),
+    "fail_log_in": ("error", r"\b(?:bad|reject|refus|turned away)|拒绝|错|不对"),
+    "log_out": ("log_out", ""),
+    "register": ("register", "<article> new account"),
+    "search": ("search", ""),
+    "open": ("open show", "<visit>"),
+    "put": (
+        "add save move cart favorite like bookmark follow subscribe",
+        r"\b(?:put|place|drop)\b|[放加]",
+    ),
+    "buy": ("buy order place_order checkout pay", "买"),
+    "create": ("add", ""),
+    "delete": ("delete clear discard", r"\b(?:drop|bin)\b|删"),
+    "set": ("edit update rename", "<set|becomes>"),
+    "turn_on": ("enable", "<check>|打开"),
+    "turn_off": ("disable", "<uncheck>"),
+    "expect_text": ("", _CLAIM),
+    "expect_no_text": ("", DENIAL),
+    "expect_error": ("error", r"\b(?:bad|reject|refus|warn)|拒绝|错"),
+    "expect_success": ("success", "<succeeded>"),
 }
+_PADDING = ("open", "tap", "search", "expect_text", "expect_success", "expect_error")
 _ALLOW_DENIAL = frozenset({"fail_log_in", "expect_no_text", "expect_error"})
 _NOT = r"\b(?:not|no|never|without|cannot)\b|n['’]t\b|[不没未无别]"
 _IDLE = "<goal_filler|verify|lead_in|then|article|visible|appears|contains|message|page>"
 
 
+def warranted(wording: Wording) -> list[str]:
+    """The errands that the goal's words allow. One that names no other may mean a tap."""
+    goal = without_atoms(wording.text)
+    said = lexicon().concepts(goal)
+    named = [
+        name
+        for name, (concepts, phrases) in _WARRANTS.items()
+        if said & set(concepts.split()) or (phrases and pattern(phrases).search(goal))
+    ]
+    acts = any(name not in _PADDING and not name.startswith("expect") for name in named)
+    return named if acts and not pattern("<tap>").search(goal) else [*named, "tap"]
+
+
+def without_padding(wording: Wording, errands: Sequence[Errand]) -> list[Errand]:
+    """Drops a route or a restatement that a model added and that the goal does not need."""
+    kept = list(dict.fromkeys(errands))
+    for errand in reversed(list(kept)):
+        others = [other for other in kept if other != errand]
+        may_go = errand.do in _PADDING and not atoms(errand.what)
+        if may_go and others and not discrepancy(wording, others):
+            kept = others
+    return kept
+
+
 def discrepancy(wording: Wording, errands: Sequence[Errand]) -> str | None:
-    known, goal = lexicon(), without_atoms(wording.text)
-    done = {errand.do for errand in errands}
-    for name in sorted(done & _WARRANTS.keys()):
-        if not telling(overlap(known.terms(_WARRANTS[name]), known.terms(goal)).shared):
-            return f'the goal does not ask for "{name}"'
+    known, done = lexicon(), {errand.do for errand in errands}
     rest = wording.text
     quoted = (part for errand in errands for part in errand.used)
     for part in sorted(filter(None, quoted), key=len, reverse=True):

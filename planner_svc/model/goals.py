@@ -4,7 +4,7 @@ from typing import Any
 
 from planner_svc.model import schemas
 from planner_svc.model.client import Model, Question
-from planner_svc.model.coverage import discrepancy
+from planner_svc.model.coverage import discrepancy, warranted, without_padding
 from planner_svc.model.errands import ERRANDS, Errand, Itinerary, Unfit
 from planner_svc.model.spans import MAX_PIECES, spans
 from planner_svc.rules.reading.wording import Wording
@@ -46,7 +46,7 @@ async def split_goal(model: Model, request: SplitGoalRequest) -> SplitGoalRespon
             Errand(each["do"], parts.get(each["what"], ""), parts.get(each["where"], ""))
             for each in fields["errands"]
         ]
-        errands = list(dict.fromkeys(errands))
+        errands = without_padding(wording, errands)
         if why := discrepancy(wording, errands):
             raise Unfit(why)
         return Itinerary(wording, request.variables, errands)
@@ -59,7 +59,7 @@ async def split_goal(model: Model, request: SplitGoalRequest) -> SplitGoalRespon
         return None
 
     quoted = schemas.one_of(["", *parts])
-    errand = schemas.record(do=schemas.one_of(ERRANDS), what=quoted, where=quoted)
+    errand = schemas.record(do=schemas.one_of(warranted(wording)), what=quoted, where=quoted)
     schema = schemas.record(errands=schemas.several(errand, _MOST_ERRANDS))
     question = Question(_INSTRUCTIONS, _EXAMPLES, request.goal, schema, max_tokens=500)
     answer = await model.ask(question, response.usage, objection)

@@ -1,12 +1,14 @@
 """What a step needs next, as the rules read its intent."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from planner_svc.rules.acting.filling import Filling
 from planner_svc.rules.acting.planning import progress
 from planner_svc.rules.acting.steps import Unplannable
 from planner_svc.rules.acting.tapping import Touch
 from planner_svc.rules.acting.turn import Turn
+from planner_svc.rules.reading.references import Reference, readings
 from planner_svc.rules.reading.wording import MAX_LENGTH
 from trodden_core.lexicon import lexicon
 
@@ -29,6 +31,14 @@ class Need:
     @property
     def verb(self) -> str:
         return self.task.clause.verb if isinstance(self.task, Touch) else "type"
+
+    @cached_property
+    def readings(self) -> list[Reference]:
+        if isinstance(self.task, Touch):
+            return self.task.readings
+        entry = self.task.entries[0]
+        # A data key says what a field means, not what it shows.
+        return readings(self.task.turn.wording, entry.field) if entry.said and entry.field else []
 
     @property
     def text(self) -> str:

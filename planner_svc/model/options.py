@@ -4,10 +4,11 @@ from collections import Counter
 from dataclasses import dataclass
 
 from planner_svc.model.needs import Need
+from planner_svc.model.ranking import prices
 from planner_svc.rules.acting.filling import Filling
 from planner_svc.rules.acting.turn import Turn
-from planner_svc.rules.finding.kinds import option
-from planner_svc.rules.finding.matching import INPUTS, TOGGLES, meaning, overlap, telling
+from planner_svc.rules.finding.kinds import is_kind, option
+from planner_svc.rules.finding.matching import INPUTS, TOGGLES, holds, meaning, overlap, telling
 from trodden_core.enums import ROLES
 from trodden_core.harm import unasked
 from trodden_core.lexicon import lexicon
@@ -20,6 +21,7 @@ from trodden_core.v1.screen_pb2 import Element
 MAX_ELEMENTS = 30
 NONE = "none"
 _NAME_LENGTH = 40
+_POINTING = ("tap", "long_press", "check", "uncheck", "flip", "type")
 _TOLD_BY_ROLE = (*INPUTS, *TOGGLES)
 
 
@@ -63,11 +65,14 @@ def _option(turn: Turn, need: Need, index: int, element: Element) -> Option | No
         and element.input_type != "submit"
         and (not known.commits(says) or (door and bool(_shared(need.words, says))))
         and not (goes_round or element.state.selected)
+        # A product's page is no way to anything but that product.
+        and (not prices(element) or bool(_shared(need.words, says)))
     )
     if isinstance(task, Filling):
         if element.role in INPUTS and all(element.id != done.id for done in task.filled):
             action = _entering(turn, task, element)
-            return Option(action, index, may_finish=True) if action else None
+            fits = not _names_another(turn, need, element)
+            return Option(action, index, may_finish=True) if action and fits else None
         return Option(Action(tap=Action.Tap()), index, may_lead=True) if leads else None
     action = Action(tap=Action.Tap())
     if need.verb == "long_press":
@@ -77,7 +82,7 @@ def _option(turn: Turn, need: Need, index: int, element: Element) -> Option | No
     # In a goal, the rules recognise the arrival, so a control of another name is only a way there.
     en_route = turn.request.goal and (need.verb == "visit" or known.commits(need.words))
     only_leads = en_route and not known.commits(says) and not _shared(need.words, says)
-    finishes = not only_leads and not _names_another(need, element)
+    finishes = not only_leads and not _names_another(turn, need, element)
     leads = leads and action.HasField("tap")
     return Option(action, index, finishes, leads) if finishes or leads else None
 
@@ -105,17 +110,24 @@ def _entering(turn: Turn, task: Filling, field: Element) -> Action | None:
     return Action(input_text=Action.InputText(text=entry.value, clear_first=True))
 
 
-def _names_another(need: Need, element: Element) -> bool:
-    """Whether the step is too exact for this control to be what it means."""
-    known, says = lexicon(), meaning(element)
-    assert not isinstance(need.task, Filling)
-    shown = " ".join([says, *element.aliases, *element.row])
-    exact = [r.name for r in need.task.readings if r.quoted]
-    exact += [a.text for r in need.task.readings for a in r.anchors if a.quoted]
-    if exact and not any(_shared(text, shown) for text in exact):
+def _names_another(turn: Turn, need: Need, element: Element) -> bool:
+    """Whether the step is too exact for this control to be what it means.
+
+    A label that is quoted or capitalised is meant as it stands. Only a heal may find it renamed.
+    """
+    described, shown = need.readings, " ".join([meaning(element), *element.aliases, *element.row])
+    exact = [anchor.text for r in described for anchor in r.anchors if anchor.quoted]
+    if not turn.request.takeover:
+        points = need.verb in _POINTING
+        exact += [r.name for r in described if r.quoted]
+        exact += [word for r in described if points and not r.command for word in r.specific]
+    if any(r.ordinal for r in described) or (exact and not all(holds(shown, t) for t in exact)):
+        return True
+    kinds = {r.kind for r in described} & {"toggle", "field", "dropdown"}
+    if kinds and not any(is_kind(element, kind) for kind in kinds):
         return True
     # "Delete" is not carried out by a control that only opens something.
-    return known.destructive(need.words) and need.verb == "" and bool(element.navigation)
+    return lexicon().destructive(need.words) and not need.verb and element.navigation
 
 
 def _shared(one: str, other: str) -> int:

@@ -35,18 +35,18 @@ def rank(turn: Turn, need: Need) -> Decision:
         element = match.element
         opens_it = not lexicon().commits(element.label) or element.label in element.row[:1]
         fits = anything or any(holds(text, kind) for text in element.row)
-        if opens_it and fits and (prices := _prices(element)):
-            rows.setdefault((element.list, element.item), (prices, match))
+        if opens_it and fits and (shown := prices(element)):
+            rows.setdefault((element.list, element.item), (shown, match))
     matches = [match for _, match in rows.values()]
     if not rows:
         return abstain(f'no row on the screen has a price and fits "{need.words}"')
     if turn.screen.scrollable and not turn.screen.whole_page:
         return abstain("the list goes on beyond the screen; sort it first", ambiguous=True)
-    if any(len(prices) > 1 for prices, _ in rows.values()):
+    if any(len(shown) > 1 for shown, _ in rows.values()):
         return abstain("a row shows several prices", matches, ambiguous=True)
     extreme = min if pattern("<cheapest>").search(asked) else max
-    price = extreme(min(prices) for prices, _ in rows.values())
-    best = [match for prices, match in rows.values() if price in prices]
+    price = extreme(min(shown) for shown, _ in rows.values())
+    best = [match for shown, match in rows.values() if price in shown]
     if len({match.element.label for match in best}) > 1:
         return abstain(f"{len(best)} rows have that price", best, ambiguous=True)
     decision = tap(best[0], f"its price is {price:g}, of {len(rows)} rows compared")
@@ -54,6 +54,6 @@ def rank(turn: Turn, need: Need) -> Decision:
     return decision
 
 
-def _prices(element: Element) -> set[float]:
+def prices(element: Element) -> set[float]:
     found = (match for text in element.row for match in _PRICE.finditer(text))
     return {float((match[1] or match[2]).replace(",", "")) for match in found}

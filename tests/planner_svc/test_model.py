@@ -291,8 +291,6 @@ async def test_an_errand_becomes_steps_with_fixed_checks(planner):
         ("put the cheapest rope in my locker", [("put", "rope", "locker")], '"cheapest"'),
         ("put the rope in the cart and pay", [("put", "rope", "cart")], '"pay"'),
         ("do not put the rope in my locker", [("put", "rope", "locker")], "leaves out"),
-        ("look at the rope", [("delete", "rope")], 'does not ask for "delete"'),
-        ("a sailor can log in", [("fail_log_in",)], 'does not ask for "fail_log_in"'),
         ("login fails", [("log_in", "login fails")], '"fail"'),
         ("don't delete the rope", [("delete", "rope")], "leaves out"),
         ("horn", [("tap", "horn")], "nothing would show"),
@@ -305,3 +303,27 @@ async def test_a_plan_that_strays_from_its_goal_is_refused(planner, endpoint, go
     assert why in reply.problem
     assert why in endpoint.prompts[1]
     assert reply.usage.model_calls == 2
+
+
+@pytest.mark.parametrize(
+    ("goal", "errand"),
+    [("look at the rope", "delete"), ("a sailor can log in", "fail_log_in"), ("收藏缆绳", "buy")],
+)
+async def test_an_errand_that_the_goal_does_not_name_is_not_offered(planner, goal, errand):
+    with pytest.raises(ModelError, match='"do" is not one of the choices'):
+        await split(planner(errands((errand,))), goal)
+
+
+async def test_padding_that_the_model_added_is_dropped(planner):
+    ladder = planner(errands(("expect_text", "rope"), ("put", "rope", "locker")))
+
+    reply = await split(ladder, "check that I can put the rope in the locker")
+
+    assert [s.intent for s in reply.steps] == ["open rope", "add it to locker", "open locker"]
+
+
+@pytest.mark.parametrize("intent", ["Tap Water Levels", 'tap "tide table"', "tap the third buoy"])
+async def test_a_control_that_is_named_exactly_is_never_replaced(planner, intent):
+    decision = await plan(planner(pick("Tides")), intent)
+
+    assert decision.proposal.reveals
