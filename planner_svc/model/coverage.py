@@ -82,7 +82,8 @@ def without_padding(wording: Wording, errands: Sequence[Errand]) -> list[Errand]
     kept = list(dict.fromkeys(errands))
     for errand in reversed(list(kept)):
         others = [other for other in kept if other != errand]
-        may_go = errand.do in _PADDING and not atoms(errand.what)
+        about_nothing = errand.what in errand.used and not _idle(errand.what, set())
+        may_go = about_nothing or (errand.do in _PADDING and not atoms(errand.what))
         if may_go and others and not discrepancy(wording, others):
             kept = others
     return kept

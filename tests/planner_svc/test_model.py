@@ -315,9 +315,9 @@ async def test_an_errand_that_the_goal_does_not_name_is_not_offered(planner, goa
 
 
 async def test_padding_that_the_model_added_is_dropped(planner):
-    ladder = planner(errands(("expect_text", "rope"), ("put", "rope", "locker")))
+    ladder = planner(errands(("expect_text", "rope"), ("put", "rope", "locker"), ("put", "someone")))
 
-    reply = await split(ladder, "check that I can put the rope in the locker")
+    reply = await split(ladder, "check that someone can put the rope in the locker")
 
     assert [s.intent for s in reply.steps] == ["open rope", "add it to locker", "open locker"]
 
