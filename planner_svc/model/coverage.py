@@ -73,6 +73,9 @@ def warranted(wording: Wording) -> list[str]:
         for name, (concepts, phrases) in _WARRANTS.items()
         if said & set(concepts.split()) or (phrases and pattern(phrases).search(goal))
     ]
+    # What is added to a cart is not made.
+    if "create" in named and "cart" in said and not pattern("create|new|[新创]建").search(goal):
+        named.remove("create")
     acts = any(name not in _PADDING and not name.startswith("expect") for name in named)
     return named if acts and not pattern("<tap>").search(goal) else [*named, "tap"]
 

@@ -307,7 +307,12 @@ async def test_a_plan_that_strays_from_its_goal_is_refused(planner, endpoint, go
 
 @pytest.mark.parametrize(
     ("goal", "errand"),
-    [("look at the rope", "delete"), ("a sailor can log in", "fail_log_in"), ("收藏缆绳", "buy")],
+    [
+        ("look at the rope", "delete"),
+        ("a sailor can log in", "fail_log_in"),
+        ("收藏缆绳", "buy"),
+        ("add a rope to my basket", "create"),
+    ],
 )
 async def test_an_errand_that_the_goal_does_not_name_is_not_offered(planner, goal, errand):
     with pytest.raises(ModelError, match='"do" is not one of the choices'):
@@ -315,7 +320,9 @@ async def test_an_errand_that_the_goal_does_not_name_is_not_offered(planner, goa
 
 
 async def test_padding_that_the_model_added_is_dropped(planner):
-    ladder = planner(errands(("expect_text", "rope"), ("put", "rope", "locker"), ("put", "someone")))
+    ladder = planner(
+        errands(("expect_text", "rope"), ("put", "rope", "locker"), ("put", "someone"))
+    )
 
     reply = await split(ladder, "check that someone can put the rope in the locker")
 
