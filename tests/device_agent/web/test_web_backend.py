@@ -93,11 +93,18 @@ async def test_each_step_has_its_own_picture_and_the_video_has_them_all(launch):
         <button onclick="document.bgColor = textContent = 'blue'">B</button>""",
         video_seconds=60,
     )
-    pictures = [asyncio.create_task(page.driver.picture(page.tree))]
-    for name in "AB":
-        await page.tap(name)
-        pictures.append(asyncio.create_task(page.driver.picture(page.tree)))
-    assert [strongest_colour(frame) for frame in await asyncio.gather(*pictures)] == list("rgb")
+    trees = []
+    for name, colour in ((None, "r"), ("A", "g"), ("B", "b")):
+        if name:
+            await page.tap(name)
+        trees.append(page.tree)
+        # A screen that is replaced before the browser has drawn it has no picture.
+        async with asyncio.timeout(20):
+            while not (shot := await page.driver.picture(page.tree)) or (
+                strongest_colour(shot) != colour
+            ):
+                await asyncio.sleep(0.05)
+    assert [strongest_colour(await page.driver.picture(tree)) for tree in trees] == list("rgb")
     assert {strongest_colour(frame) for frame in await page.driver.recent_frames()} == set("rgb")
 
 
