@@ -36,8 +36,6 @@ from trodden_core.v1.perception_pb2_grpc import PerceptionServiceStub
 
 LIMIT = 0.25
 ROWS = (6, 18, 60)
-FEWEST_ROWS_HELD_TO_LIMIT = 18
-"""On a smaller screen the one gRPC call alone is about a quarter. It is shown all the same."""
 ROUNDS = 200
 _FLAGS = "checkable checked focusable focused scrollable long-clickable password selected"
 
@@ -158,7 +156,7 @@ def main() -> int:
         for rows in ROWS:
             nodes, unchanged, full = asyncio.run(measure(platform, rows))
             share = unchanged / full
-            missed |= share > LIMIT and rows >= FEWEST_ROWS_HELD_TO_LIMIT
+            missed |= share > LIMIT
             print(f"{platform:8} {nodes:6} {unchanged * 1e3:13.2f} {full * 1e3:8.2f} {share:6.2f}")
     return int(missed)
 
