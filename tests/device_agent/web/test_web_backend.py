@@ -99,11 +99,11 @@ async def test_each_step_has_its_own_picture_and_the_video_has_them_all(launch):
             await page.tap(name)
         trees.append(page.tree)
         # A screen that is replaced before the browser has drawn it has no picture.
-        async with asyncio.timeout(20):
-            while not (shot := await page.driver.picture(page.tree)) or (
-                strongest_colour(shot) != colour
-            ):
-                await asyncio.sleep(0.05)
+        for _ in range(200):
+            shot = await page.driver.picture(page.tree)
+            if shot and strongest_colour(shot) == colour:
+                break
+            await asyncio.sleep(0.05)
     assert [strongest_colour(await page.driver.picture(tree)) for tree in trees] == list("rgb")
     assert {strongest_colour(frame) for frame in await page.driver.recent_frames()} == set("rgb")
 
