@@ -177,3 +177,14 @@ def test_a_script_cannot_weaken_the_cases_assertion(recorded, edit):
     recorded.script_file.write_text(script.replace("value: Gone", edit))
     with pytest.raises(InputError, match=r"script\.yaml:\d+: one of the case's assertions"):
         recorded.run()
+
+
+def test_a_heal_found_once_serves_the_next_case_with_that_step(recorded):
+    for file in (recorded.case_file, recorded.script_file):
+        file.with_name(file.name.replace("case", "twin")).write_bytes(file.read_bytes())
+    recorded.case_file = recorded.folder
+    recorded.run(page(button("Delete all", "all"), button("Remove")))
+    cases = recorded.result.to_dict()["cases"]
+    assert [case["status"] for case in cases] == ["healed", "healed"]
+    assert [case["steps"][0]["actions"][0]["rung"] for case in cases] == ["relocated", "cache"]
+    assert recorded.did == ["delete", "delete"]
