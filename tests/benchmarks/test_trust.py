@@ -2,7 +2,10 @@ import json
 import subprocess
 import sys
 
+import pytest
 
+
+@pytest.mark.slow
 def test_the_quick_trust_benchmark_meets_its_targets(pytestconfig):
     run = subprocess.run(
         [sys.executable, "-m", "benchmarks.trust", "--quick"],
