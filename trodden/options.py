@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -19,6 +20,7 @@ MODES = {
 _CHOICES = {"mode": tuple(MODES), "permissions": ("allow", "deny"), "pictures": ("all", "few")}
 _RANGES = {
     "retries": (0, 100),
+    "workers": (1, 1000),
     "timeout": (0.001, 3600),
     "lookup_retries": (1, 100),
     "step_actions": (1, 1000),
@@ -39,7 +41,10 @@ class RunOptions:
     goal: str | None = None
     data: Path | None = None
     app: str | None = None
-    device: str | None = None
+    device: str | Sequence[str] | None = None
+    workers: int | None = None
+    every_device: bool = False
+    labels: tuple[str, ...] = ()
     mode: str = "auto"
     update: bool = False
     strict: bool = False
@@ -76,6 +81,11 @@ class RunOptions:
             raise InputError("--scripts must be a folder", self.scripts)
         if self.model_url and not is_web_address(self.model_url):
             raise InputError("the model's address must be a URL, such as http://127.0.0.1:8000/v1")
+
+    @property
+    def devices(self) -> tuple[str, ...]:
+        named = [self.device] if isinstance(self.device, str) else self.device or ()
+        return tuple(dict.fromkeys(filter(None, named)))
 
     def for_executor(self) -> executor_pb2.Options:
         return executor_pb2.Options(

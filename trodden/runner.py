@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -37,11 +37,14 @@ class Runner:
         self,
         case_path: PathName | Iterable[PathName] | None = None,
         data_path: PathName | None = None,
-        device: str | None = None,
+        device: str | Sequence[str] | None = None,
         model: str | None = None,
         *,
         app: str | None = None,
         goal: str | None = None,
+        workers: int | None = None,
+        every_device: bool = False,
+        labels: Iterable[str] = (),
         mode: str = "auto",
         update: bool = False,
         scripts: PathName | None = None,
@@ -75,6 +78,9 @@ class Runner:
             data=_path(data_path),
             app=app,
             device=device,
+            workers=workers,
+            every_device=every_device,
+            labels=(labels,) if isinstance(labels, str) else tuple(labels),
             mode=mode,
             update=update,
             strict=strict,

@@ -1,6 +1,6 @@
 """Reads everything that a run needs, and makes the executor's jobs from it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -24,10 +24,11 @@ from trodden_core.v1.script_pb2 import ScriptStep
 
 @dataclass
 class Entry:
-    """One case, ready to run on one device."""
+    """One run of a case, on one platform."""
 
     file: CaseFile
-    device: str
+    devices: tuple[str, ...]
+    """Any one of them will do."""
     platform: str
     app: App
     """Its id is still a template."""
@@ -36,6 +37,10 @@ class Entry:
     script: list[ScriptStep] = field(default_factory=list)
     files: dict[str, Path] = field(default_factory=dict)
     """What it uploads or installs, by the names that it uses."""
+
+    @property
+    def device(self) -> str:
+        return self.devices[0]
 
     def job(self, seed: int, mode: str, script: Sequence[ScriptStep] | None = None) -> Job:
         name = self.file.path.stem if self.file.path else ""
@@ -76,13 +81,14 @@ def load_suite(options: RunOptions, *, need_device: bool = True) -> Suite:
     read = cache(read_script)
     for file, path in zip(files, place_scripts(files, options.scripts, read), strict=True):
         with suite.problems.caught():
-            platform, device, app = _choose_app(file, options, need_device)
-            entry = Entry(file, device, platform, app, for_executor, path)
+            file.case.labels[:] = dict.fromkeys([*file.case.labels, *options.labels])
             if file.case.goal:
                 file.data.offer(templates.WRONG_CREDENTIALS)
-            _load_script(entry, options.mode, read, suite)
-            _find_files(entry, entry.job(options.seed, "auto"))
-            suite.entries.append(entry)
+            for platform, devices, app in _places(file, options, need_device, suite):
+                entry = Entry(file, devices, platform, app, for_executor, path)
+                _load_script(entry, options.mode, read, suite)
+                _find_files(entry, entry.job(options.seed, "auto"))
+                suite.entries.append(entry)
     return suite
 
 
@@ -108,10 +114,48 @@ def _read_cases(options: RunOptions, suite: Suite) -> list[CaseFile]:
     return files
 
 
-def _choose_app(file: CaseFile, options: RunOptions, need_device: bool) -> tuple[str, str, App]:
+def _places(
+    file: CaseFile, options: RunOptions, need_device: bool, suite: Suite
+) -> list[tuple[str, tuple[str, ...], App]]:
+    """The platform, the devices to choose from and the app, for each run of a case."""
     apps = {"": Scalar(None, value=options.app)} if options.app else file.apps
-    platform = _platform_of(options.device) if options.device else "web"
-    if not options.device and not need_device and apps and "" not in apps:
+    devices = [d for d in options.devices if _fits(_platform_of(d), apps, file)]
+    if not devices:
+        platform, device, app = _choose_app(
+            file, apps, next(iter(options.devices), ""), need_device
+        )
+        return [(platform, (device,), app)]
+    groups: list[tuple[str, ...]]
+    if options.every_device:
+        suite.notes += [
+            f"{file.path}: not run on {device}, for which it names no app"
+            for device in options.devices
+            if device not in devices
+        ]
+        groups = [(device,) for device in devices]
+    else:
+        groups = [tuple(d for d in devices if _platform_of(d) == _platform_of(devices[0]))]
+    return [
+        (_platform_of(group[0]), group, _choose_app(file, apps, group[0], need_device)[2])
+        for group in groups
+    ]
+
+
+def _fits(platform: str, apps: Mapping[str, Node], file: CaseFile) -> bool:
+    if "" not in apps:
+        return platform in apps or (not apps and platform != "web")
+    return ("://" in _drawn(file.data.template(apps[""], '"app"'), file)) == (platform == "web")
+
+
+def _drawn(template: str, file: CaseFile) -> str:
+    return templates.render(template, {v.name: v.value for v in file.data.draw("")})
+
+
+def _choose_app(
+    file: CaseFile, apps: Mapping[str, Node], device: str, need_device: bool
+) -> tuple[str, str, App]:
+    platform = _platform_of(device) if device else "web"
+    if not device and not need_device and apps and "" not in apps:
         platform = next(iter(apps))
     app = App()
     app.CopyFrom(file.start)
@@ -119,20 +163,19 @@ def _choose_app(file: CaseFile, options: RunOptions, need_device: bool) -> tuple
     if node is not None:
         app.id = file.data.template(node, '"app"').strip()
     elif apps:
-        remedy = f'add "{platform}:" to it' if options.device else "choose a device with --device"
+        remedy = f'add "{platform}:" to it' if device else "choose a device with --device"
         raise next(iter(apps.values())).error(f'"app" names no {platform} app; {remedy}')
     elif platform == "web" and need_device:
         raise InputError('which app? Add "app:" to the case, or give --app', file.path)
     if node is not None and platform == "web":
-        variables = file.data.draw("")
-        address = templates.render(app.id, {v.name: v.value for v in variables})
+        address = _drawn(app.id, file)
         if not is_web_address(address) and not address.startswith("file://"):
             if need_device or ":" in address:
-                raise _not_a_url(node, app.id, options.device)
+                raise _not_a_url(node, app.id, device)
             platform = "android"
     if install := file.install.get(platform) or file.install.get(""):
         app.install = "" if platform == "web" else install.words('"install"')
-    return platform, options.device or f"{platform}://", app
+    return platform, device or f"{platform}://", app
 
 
 def _platform_of(device: str) -> str:

@@ -6,7 +6,9 @@ import pytest
 
 from tests.support.executor_stand_in import stand_in_executor
 from trodden import InputError, Runner, Stack
+from trodden.options import RunOptions
 from trodden.proposals import select_proposals
+from trodden.suite import load_suite
 from trodden_core.v1 import executor_pb2
 
 CASE = """\
@@ -254,3 +256,19 @@ def test_an_added_step_outlives_an_edit_to_the_goal(lab):
         script.write("  - assert: {type: text, value: Seeds sown}\n")
     lab.record(page, 'goal: tap Sow, check that "sown" is visible')
     assert lab.script_file.read_text().endswith("  - assert: {type: text, value: Seeds sown}\n")
+
+
+def test_each_case_gets_the_devices_for_which_it_names_an_app(executor):
+    Path("phone.yaml").write_text(
+        "case: P\napp: test.a\nlabels: {os: 14}\nrestartable: yes\nsteps: [{intent: Save}]"
+    )
+    devices = ("web://", "android://a", "android://b")
+
+    def entries(**options):
+        options = RunOptions(cases=(Path(),), device=devices, labels=("lab",), **options)
+        return load_suite(options).entries
+
+    notes, phone = entries()
+    assert (notes.devices, phone.devices) == (devices[:1], devices[1:])
+    assert (phone.file.case.labels, phone.file.case.restartable) == (["os=14", "lab"], True)
+    assert [entry.devices for entry in entries(every_device=True)] == [(d,) for d in devices]

@@ -6,7 +6,7 @@ from trodden.cli import flags
 def check(
     cases: flags.Cases = None,
     app: flags.App = None,
-    device: flags.Device = None,
+    device: flags.Devices = None,
     data: flags.Data = None,
     mode: flags.Mode = "auto",
     scripts: flags.Scripts = None,

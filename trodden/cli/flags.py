@@ -17,6 +17,14 @@ Device = Annotated[
     str | None,
     Option(metavar="URL", help="web:// (the default for a URL), android://SERIAL, ios://HOST:PORT"),
 ]
+Devices = Annotated[
+    list[str] | None,
+    Option(
+        "--device",
+        metavar="URL",
+        help="web:// (the default for a URL), android://SERIAL, ios://HOST:PORT. Repeatable.",
+    ),
+]
 Data = Annotated[
     Path | None, Option(metavar="FILE", help="A YAML map that overrides the cases' data.")
 ]

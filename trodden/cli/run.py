@@ -12,7 +12,14 @@ def run(
         str | None, Option(metavar="TEXT", help="Run one sentence instead of a case file.")
     ] = None,
     app: flags.App = None,
-    device: flags.Device = None,
+    device: flags.Devices = None,
+    label: Annotated[
+        list[str] | None, Option(metavar="LABEL", help="What every device must have. Repeatable.")
+    ] = None,
+    every_device: Annotated[
+        bool, Option("--every-device", help="Run each case on each device, not on one of them.")
+    ] = False,
+    workers: Annotated[int | None, Option(metavar="N", help="How many cases run at once.")] = None,
     data: flags.Data = None,
     mode: flags.Mode = "auto",
     update: Annotated[bool, Option("--update", help="Write heals into the scripts.")] = False,
@@ -65,6 +72,9 @@ def run(
         model_url,
         app=app,
         goal=goal,
+        workers=workers,
+        every_device=every_device,
+        labels=label or (),
         mode=mode,
         update=update,
         scripts=scripts,

@@ -16,7 +16,10 @@ from trodden_core.v1.device_pb2 import App
 VERSION = 1
 MAX_STEPS = 1000
 
-_KEYS = ("case", "version", "app", "start", "priority", "tags", "data", "steps", "goal")
+_KEYS = (
+    *("case", "version", "draft", "priority", "tags"),
+    *("app", "start", "labels", "restartable", "data", "steps", "goal"),
+)
 _START_KEYS = ("activity", "restart", "clear_data", "reset_permissions", "grant", "install")
 _PRIORITIES = {"p0": "P0", "p1": "P1", "p2": "P2"}
 
@@ -69,6 +72,9 @@ def case_of_goal(goal: str, overrides: Tree | None = None) -> CaseFile:
 def _read_heading(fields: Fields, file: CaseFile) -> None:
     file.case.name = tidy(fields["case"].words('"case"'))
     file.case.tags.extend(node.words("a tag") for node in fields.many("tags"))
+    file.case.draft, file.case.restartable = fields.flag("draft"), fields.flag("restartable")
+    if "labels" in fields:
+        file.case.labels.extend(read_labels(fields["labels"]))
     if "priority" in fields:
         file.case.priority = fields["priority"].choice('"priority"', _PRIORITIES)
     if "app" in fields:
@@ -84,6 +90,13 @@ def _read_heading(fields: Fields, file: CaseFile) -> None:
         )
         if "install" in start:
             file.install = _by_platform(start["install"], '"install"')
+
+
+def read_labels(node: Node) -> list[str]:
+    """`[tablet, os=14]`, or a map such as `{os: 14}`."""
+    if isinstance(node, Map):
+        return [f"{key.words('a label')}={value.words('a label')}" for key, value in node.entries]
+    return [label.words("a label") for label in node.one_or_many()]
 
 
 def _by_platform(node: Node, what: str) -> dict[str, Node]:

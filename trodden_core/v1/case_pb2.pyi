@@ -202,15 +202,26 @@ class Case(_message.Message):
     GOAL_LINE_FIELD_NUMBER: _builtins.int
     PRIORITY_FIELD_NUMBER: _builtins.int
     TAGS_FIELD_NUMBER: _builtins.int
+    RESTARTABLE_FIELD_NUMBER: _builtins.int
+    LABELS_FIELD_NUMBER: _builtins.int
+    DRAFT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     goal: _builtins.str
     """A template."""
     goal_line: _builtins.int
     priority: _builtins.str
+    restartable: _builtins.bool
+    """Running it again from the start does no harm, however far an earlier attempt came."""
+    draft: _builtins.bool
+    """No run has proved it yet."""
     @_builtins.property
     def steps(self) -> _containers.RepeatedCompositeFieldContainer[Global___Step]: ...
     @_builtins.property
     def tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def labels(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What a device must have, each a word such as "tablet" or a pair such as "os=14"."""
+
     def __init__(
         self,
         *,
@@ -220,10 +231,13 @@ class Case(_message.Message):
         goal_line: _builtins.int = ...,
         priority: _builtins.str = ...,
         tags: _abc.Iterable[_builtins.str] | None = ...,
+        restartable: _builtins.bool = ...,
+        labels: _abc.Iterable[_builtins.str] | None = ...,
+        draft: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["goal", b"goal", "goal_line", b"goal_line", "name", b"name", "priority", b"priority", "steps", b"steps", "tags", b"tags"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft", "goal", b"goal", "goal_line", b"goal_line", "labels", b"labels", "name", b"name", "priority", b"priority", "restartable", b"restartable", "steps", b"steps", "tags", b"tags"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
