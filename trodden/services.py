@@ -47,7 +47,7 @@ def build(name: str, wiring: Wiring) -> Service:
     from executor_svc.service import ExecutorService
 
     assert wiring.peers is not None
-    return ExecutorService(wiring.peers, home() / "store.db")
+    return ExecutorService(wiring.peers, home() / "store.db")  # type: ignore[abstract]
 
 
 def serve_alone(name: str, wiring: Wiring, listen: str, metrics: str, grace: float) -> None:

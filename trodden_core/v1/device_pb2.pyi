@@ -60,12 +60,20 @@ class Device(_message.Message):
     PLATFORM_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     PROBLEM_FIELD_NUMBER: _builtins.int
+    LABELS_FIELD_NUMBER: _builtins.int
+    SLOTS_FIELD_NUMBER: _builtins.int
     url: _builtins.str
     """"web://", "android://SERIAL" or "ios://HOST:PORT"."""
     platform: _tree_pb2.Platform.ValueType
     name: _builtins.str
     problem: _builtins.str
     """Why it cannot be used now, with the remedy. Empty when it can."""
+    slots: _builtins.int
+    """How many runs it takes at once: more than one only for a browser. 0 stands for 1."""
+    @_builtins.property
+    def labels(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Words by which runs choose among the pool's devices, such as "tablet"."""
+
     def __init__(
         self,
         *,
@@ -73,10 +81,12 @@ class Device(_message.Message):
         platform: _tree_pb2.Platform.ValueType = ...,
         name: _builtins.str = ...,
         problem: _builtins.str = ...,
+        labels: _abc.Iterable[_builtins.str] | None = ...,
+        slots: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "platform", b"platform", "problem", b"problem", "url", b"url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["labels", b"labels", "name", b"name", "platform", b"platform", "problem", b"problem", "slots", b"slots", "url", b"url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -248,12 +258,17 @@ class ListDevicesRequest(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    OFFERED_FIELD_NUMBER: _builtins.int
+    offered: _builtins.bool
+    """Only those that the agent offers to a pool. An agent that offers them all may ignore this."""
     def __init__(
         self,
+        *,
+        offered: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["offered", b"offered"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -412,6 +427,8 @@ class OpenRequest(_message.Message):
     FILES_FIELD_NUMBER: _builtins.int
     TIMEOUT_MS_FIELD_NUMBER: _builtins.int
     VIDEO_SECONDS_FIELD_NUMBER: _builtins.int
+    SLOT_FIELD_NUMBER: _builtins.int
+    EPOCH_FIELD_NUMBER: _builtins.int
     device: _builtins.str
     lease: _builtins.str
     """Names the holder of the device. A later lease on the same phone ends the earlier one."""
@@ -419,6 +436,12 @@ class OpenRequest(_message.Message):
     """How long to wait for the app."""
     video_seconds: _builtins.int
     """How many of the last seconds to keep for a video."""
+    slot: _builtins.int
+    """Which of the device's slots the pool has leased, from 0."""
+    epoch: _builtins.int
+    """Rises with each lease from the pool; 0 outside a pool. One lower than the slot has already
+    seen is a stale lease. Any other ends the slot's present session.
+    """
     @_builtins.property
     def app(self) -> Global___App: ...
     @_builtins.property
@@ -439,10 +462,12 @@ class OpenRequest(_message.Message):
         files: _abc.Mapping[_builtins.str, _blob_pb2.Blob] | None = ...,
         timeout_ms: _builtins.int = ...,
         video_seconds: _builtins.int = ...,
+        slot: _builtins.int = ...,
+        epoch: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["app", b"app"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["app", b"app", "device", b"device", "files", b"files", "lease", b"lease", "secrets", b"secrets", "timeout_ms", b"timeout_ms", "video_seconds", b"video_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["app", b"app", "device", b"device", "epoch", b"epoch", "files", b"files", "lease", b"lease", "secrets", b"secrets", "slot", b"slot", "timeout_ms", b"timeout_ms", "video_seconds", b"video_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -4,6 +4,7 @@ import grpc
 import warnings
 
 from trodden_core.v1 import executor_pb2 as trodden__core_dot_v1_dot_executor__pb2
+from trodden_core.v1 import pool_pb2 as trodden__core_dot_v1_dot_pool__pb2
 
 GRPC_GENERATED_VERSION = '1.86.0'
 GRPC_VERSION = grpc.__version__
@@ -27,6 +28,10 @@ if _version_not_supported:
 
 class ExecutorServiceStub:
     """Runs cases: a case and perhaps its script in, a verdict and a script out.
+
+    Every replica answers for every run. Status codes: INVALID_ARGUMENT for a malformed request,
+    NOT_FOUND for an unknown run or artifact, ALREADY_EXISTS for a key that another job has,
+    RESOURCE_EXHAUSTED for a full queue, and UNAVAILABLE for a call that is safe to make again.
     """
 
     def __init__(self, channel):
@@ -50,10 +55,54 @@ class ExecutorServiceStub:
                 request_serializer=trodden__core_dot_v1_dot_executor__pb2.RunRequest.SerializeToString,
                 response_deserializer=trodden__core_dot_v1_dot_executor__pb2.RunResponse.FromString,
                 _registered_method=True)
+        self.SubmitRun = channel.unary_unary(
+                '/trodden_core.v1.ExecutorService/SubmitRun',
+                request_serializer=trodden__core_dot_v1_dot_executor__pb2.SubmitRunRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_executor__pb2.SubmitRunResponse.FromString,
+                _registered_method=True)
+        self.WatchRun = channel.unary_stream(
+                '/trodden_core.v1.ExecutorService/WatchRun',
+                request_serializer=trodden__core_dot_v1_dot_executor__pb2.WatchRunRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_executor__pb2.WatchRunResponse.FromString,
+                _registered_method=True)
+        self.CancelRun = channel.unary_unary(
+                '/trodden_core.v1.ExecutorService/CancelRun',
+                request_serializer=trodden__core_dot_v1_dot_executor__pb2.CancelRunRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_executor__pb2.CancelRunResponse.FromString,
+                _registered_method=True)
+        self.GetRun = channel.unary_unary(
+                '/trodden_core.v1.ExecutorService/GetRun',
+                request_serializer=trodden__core_dot_v1_dot_executor__pb2.GetRunRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_executor__pb2.GetRunResponse.FromString,
+                _registered_method=True)
+        self.ListRuns = channel.unary_unary(
+                '/trodden_core.v1.ExecutorService/ListRuns',
+                request_serializer=trodden__core_dot_v1_dot_executor__pb2.ListRunsRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_executor__pb2.ListRunsResponse.FromString,
+                _registered_method=True)
+        self.FetchArtifact = channel.unary_stream(
+                '/trodden_core.v1.ExecutorService/FetchArtifact',
+                request_serializer=trodden__core_dot_v1_dot_executor__pb2.FetchArtifactRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_executor__pb2.FetchArtifactResponse.FromString,
+                _registered_method=True)
+        self.Heartbeat = channel.unary_unary(
+                '/trodden_core.v1.ExecutorService/Heartbeat',
+                request_serializer=trodden__core_dot_v1_dot_pool__pb2.HeartbeatRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_pool__pb2.HeartbeatResponse.FromString,
+                _registered_method=True)
+        self.ListPool = channel.unary_unary(
+                '/trodden_core.v1.ExecutorService/ListPool',
+                request_serializer=trodden__core_dot_v1_dot_pool__pb2.ListPoolRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_pool__pb2.ListPoolResponse.FromString,
+                _registered_method=True)
 
 
 class ExecutorServiceServicer:
     """Runs cases: a case and perhaps its script in, a verdict and a script out.
+
+    Every replica answers for every run. Status codes: INVALID_ARGUMENT for a malformed request,
+    NOT_FOUND for an unknown run or artifact, ALREADY_EXISTS for a key that another job has,
+    RESOURCE_EXHAUSTED for a full queue, and UNAVAILABLE for a call that is safe to make again.
     """
 
     def Validate(self, request, context):
@@ -78,6 +127,64 @@ class ExecutorServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SubmitRun(self, request, context):
+        """Queues a job for the next free device that suits it.
+        A job that Validate objects to is INVALID_ARGUMENT.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WatchRun(self, request, context):
+        """Streams a run's events, past and to come. The last is its result.
+        Ending the call leaves the run alone.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CancelRun(self, request, context):
+        """Ends a queued run at once, and a running one within moments. An ended run stays as it is.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetRun(self, request, context):
+        """Gives a run's state, and its result once it has one.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListRuns(self, request, context):
+        """Lists runs, the newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FetchArtifact(self, request, context):
+        """Sends a picture or video that a run's result names.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Heartbeat(self, request, context):
+        """Registers a device agent's devices, and keeps them in the pool.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListPool(self, request, context):
+        """Lists the pool's devices.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_ExecutorServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -96,6 +203,46 @@ def add_ExecutorServiceServicer_to_server(servicer, server):
                     request_deserializer=trodden__core_dot_v1_dot_executor__pb2.RunRequest.FromString,
                     response_serializer=trodden__core_dot_v1_dot_executor__pb2.RunResponse.SerializeToString,
             ),
+            'SubmitRun': grpc.unary_unary_rpc_method_handler(
+                    servicer.SubmitRun,
+                    request_deserializer=trodden__core_dot_v1_dot_executor__pb2.SubmitRunRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_executor__pb2.SubmitRunResponse.SerializeToString,
+            ),
+            'WatchRun': grpc.unary_stream_rpc_method_handler(
+                    servicer.WatchRun,
+                    request_deserializer=trodden__core_dot_v1_dot_executor__pb2.WatchRunRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_executor__pb2.WatchRunResponse.SerializeToString,
+            ),
+            'CancelRun': grpc.unary_unary_rpc_method_handler(
+                    servicer.CancelRun,
+                    request_deserializer=trodden__core_dot_v1_dot_executor__pb2.CancelRunRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_executor__pb2.CancelRunResponse.SerializeToString,
+            ),
+            'GetRun': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetRun,
+                    request_deserializer=trodden__core_dot_v1_dot_executor__pb2.GetRunRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_executor__pb2.GetRunResponse.SerializeToString,
+            ),
+            'ListRuns': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListRuns,
+                    request_deserializer=trodden__core_dot_v1_dot_executor__pb2.ListRunsRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_executor__pb2.ListRunsResponse.SerializeToString,
+            ),
+            'FetchArtifact': grpc.unary_stream_rpc_method_handler(
+                    servicer.FetchArtifact,
+                    request_deserializer=trodden__core_dot_v1_dot_executor__pb2.FetchArtifactRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_executor__pb2.FetchArtifactResponse.SerializeToString,
+            ),
+            'Heartbeat': grpc.unary_unary_rpc_method_handler(
+                    servicer.Heartbeat,
+                    request_deserializer=trodden__core_dot_v1_dot_pool__pb2.HeartbeatRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_pool__pb2.HeartbeatResponse.SerializeToString,
+            ),
+            'ListPool': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListPool,
+                    request_deserializer=trodden__core_dot_v1_dot_pool__pb2.ListPoolRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_pool__pb2.ListPoolResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'trodden_core.v1.ExecutorService', rpc_method_handlers)
@@ -106,6 +253,10 @@ def add_ExecutorServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class ExecutorService:
     """Runs cases: a case and perhaps its script in, a verdict and a script out.
+
+    Every replica answers for every run. Status codes: INVALID_ARGUMENT for a malformed request,
+    NOT_FOUND for an unknown run or artifact, ALREADY_EXISTS for a key that another job has,
+    RESOURCE_EXHAUSTED for a full queue, and UNAVAILABLE for a call that is safe to make again.
     """
 
     @staticmethod
@@ -179,6 +330,222 @@ class ExecutorService:
             '/trodden_core.v1.ExecutorService/Run',
             trodden__core_dot_v1_dot_executor__pb2.RunRequest.SerializeToString,
             trodden__core_dot_v1_dot_executor__pb2.RunResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SubmitRun(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.ExecutorService/SubmitRun',
+            trodden__core_dot_v1_dot_executor__pb2.SubmitRunRequest.SerializeToString,
+            trodden__core_dot_v1_dot_executor__pb2.SubmitRunResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WatchRun(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/trodden_core.v1.ExecutorService/WatchRun',
+            trodden__core_dot_v1_dot_executor__pb2.WatchRunRequest.SerializeToString,
+            trodden__core_dot_v1_dot_executor__pb2.WatchRunResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CancelRun(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.ExecutorService/CancelRun',
+            trodden__core_dot_v1_dot_executor__pb2.CancelRunRequest.SerializeToString,
+            trodden__core_dot_v1_dot_executor__pb2.CancelRunResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetRun(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.ExecutorService/GetRun',
+            trodden__core_dot_v1_dot_executor__pb2.GetRunRequest.SerializeToString,
+            trodden__core_dot_v1_dot_executor__pb2.GetRunResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListRuns(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.ExecutorService/ListRuns',
+            trodden__core_dot_v1_dot_executor__pb2.ListRunsRequest.SerializeToString,
+            trodden__core_dot_v1_dot_executor__pb2.ListRunsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FetchArtifact(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/trodden_core.v1.ExecutorService/FetchArtifact',
+            trodden__core_dot_v1_dot_executor__pb2.FetchArtifactRequest.SerializeToString,
+            trodden__core_dot_v1_dot_executor__pb2.FetchArtifactResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Heartbeat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.ExecutorService/Heartbeat',
+            trodden__core_dot_v1_dot_pool__pb2.HeartbeatRequest.SerializeToString,
+            trodden__core_dot_v1_dot_pool__pb2.HeartbeatResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListPool(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.ExecutorService/ListPool',
+            trodden__core_dot_v1_dot_pool__pb2.ListPoolRequest.SerializeToString,
+            trodden__core_dot_v1_dot_pool__pb2.ListPoolResponse.FromString,
             options,
             channel_credentials,
             insecure,

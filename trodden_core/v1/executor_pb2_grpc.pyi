@@ -6,6 +6,7 @@ isort:skip_file
 from collections import abc as _abc
 from grpc import aio as _aio
 from trodden_core.v1 import executor_pb2 as _executor_pb2
+from trodden_core.v1 import pool_pb2 as _pool_pb2
 import abc as _abc_1
 import grpc as _grpc
 import sys
@@ -27,7 +28,12 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class ExecutorServiceStub:
-    """Runs cases: a case and perhaps its script in, a verdict and a script out."""
+    """Runs cases: a case and perhaps its script in, a verdict and a script out.
+
+    Every replica answers for every run. Status codes: INVALID_ARGUMENT for a malformed request,
+    NOT_FOUND for an unknown run or artifact, ALREADY_EXISTS for a key that another job has,
+    RESOURCE_EXHAUSTED for a full queue, and UNAVAILABLE for a call that is safe to make again.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -41,10 +47,35 @@ class ExecutorServiceStub:
     """Runs a case and streams its progress. The last message is the result.
     A job that Validate objects to is INVALID_ARGUMENT. Cancelling the call stops the run.
     """
+    SubmitRun: _grpc.UnaryUnaryMultiCallable[_executor_pb2.SubmitRunRequest, _executor_pb2.SubmitRunResponse]
+    """Queues a job for the next free device that suits it.
+    A job that Validate objects to is INVALID_ARGUMENT.
+    """
+    WatchRun: _grpc.UnaryStreamMultiCallable[_executor_pb2.WatchRunRequest, _executor_pb2.WatchRunResponse]
+    """Streams a run's events, past and to come. The last is its result.
+    Ending the call leaves the run alone.
+    """
+    CancelRun: _grpc.UnaryUnaryMultiCallable[_executor_pb2.CancelRunRequest, _executor_pb2.CancelRunResponse]
+    """Ends a queued run at once, and a running one within moments. An ended run stays as it is."""
+    GetRun: _grpc.UnaryUnaryMultiCallable[_executor_pb2.GetRunRequest, _executor_pb2.GetRunResponse]
+    """Gives a run's state, and its result once it has one."""
+    ListRuns: _grpc.UnaryUnaryMultiCallable[_executor_pb2.ListRunsRequest, _executor_pb2.ListRunsResponse]
+    """Lists runs, the newest first."""
+    FetchArtifact: _grpc.UnaryStreamMultiCallable[_executor_pb2.FetchArtifactRequest, _executor_pb2.FetchArtifactResponse]
+    """Sends a picture or video that a run's result names."""
+    Heartbeat: _grpc.UnaryUnaryMultiCallable[_pool_pb2.HeartbeatRequest, _pool_pb2.HeartbeatResponse]
+    """Registers a device agent's devices, and keeps them in the pool."""
+    ListPool: _grpc.UnaryUnaryMultiCallable[_pool_pb2.ListPoolRequest, _pool_pb2.ListPoolResponse]
+    """Lists the pool's devices."""
 
 @_typing.type_check_only
 class ExecutorServiceAsyncStub(ExecutorServiceStub):
-    """Runs cases: a case and perhaps its script in, a verdict and a script out."""
+    """Runs cases: a case and perhaps its script in, a verdict and a script out.
+
+    Every replica answers for every run. Status codes: INVALID_ARGUMENT for a malformed request,
+    NOT_FOUND for an unknown run or artifact, ALREADY_EXISTS for a key that another job has,
+    RESOURCE_EXHAUSTED for a full queue, and UNAVAILABLE for a call that is safe to make again.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Validate: _aio.UnaryUnaryMultiCallable[_executor_pb2.ValidateRequest, _executor_pb2.ValidateResponse]  # type: ignore[assignment]
@@ -55,9 +86,34 @@ class ExecutorServiceAsyncStub(ExecutorServiceStub):
     """Runs a case and streams its progress. The last message is the result.
     A job that Validate objects to is INVALID_ARGUMENT. Cancelling the call stops the run.
     """
+    SubmitRun: _aio.UnaryUnaryMultiCallable[_executor_pb2.SubmitRunRequest, _executor_pb2.SubmitRunResponse]  # type: ignore[assignment]
+    """Queues a job for the next free device that suits it.
+    A job that Validate objects to is INVALID_ARGUMENT.
+    """
+    WatchRun: _aio.UnaryStreamMultiCallable[_executor_pb2.WatchRunRequest, _executor_pb2.WatchRunResponse]  # type: ignore[assignment]
+    """Streams a run's events, past and to come. The last is its result.
+    Ending the call leaves the run alone.
+    """
+    CancelRun: _aio.UnaryUnaryMultiCallable[_executor_pb2.CancelRunRequest, _executor_pb2.CancelRunResponse]  # type: ignore[assignment]
+    """Ends a queued run at once, and a running one within moments. An ended run stays as it is."""
+    GetRun: _aio.UnaryUnaryMultiCallable[_executor_pb2.GetRunRequest, _executor_pb2.GetRunResponse]  # type: ignore[assignment]
+    """Gives a run's state, and its result once it has one."""
+    ListRuns: _aio.UnaryUnaryMultiCallable[_executor_pb2.ListRunsRequest, _executor_pb2.ListRunsResponse]  # type: ignore[assignment]
+    """Lists runs, the newest first."""
+    FetchArtifact: _aio.UnaryStreamMultiCallable[_executor_pb2.FetchArtifactRequest, _executor_pb2.FetchArtifactResponse]  # type: ignore[assignment]
+    """Sends a picture or video that a run's result names."""
+    Heartbeat: _aio.UnaryUnaryMultiCallable[_pool_pb2.HeartbeatRequest, _pool_pb2.HeartbeatResponse]  # type: ignore[assignment]
+    """Registers a device agent's devices, and keeps them in the pool."""
+    ListPool: _aio.UnaryUnaryMultiCallable[_pool_pb2.ListPoolRequest, _pool_pb2.ListPoolResponse]  # type: ignore[assignment]
+    """Lists the pool's devices."""
 
 class ExecutorServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Runs cases: a case and perhaps its script in, a verdict and a script out."""
+    """Runs cases: a case and perhaps its script in, a verdict and a script out.
+
+    Every replica answers for every run. Status codes: INVALID_ARGUMENT for a malformed request,
+    NOT_FOUND for an unknown run or artifact, ALREADY_EXISTS for a key that another job has,
+    RESOURCE_EXHAUSTED for a full queue, and UNAVAILABLE for a call that is safe to make again.
+    """
 
     @_abc_1.abstractmethod
     def Validate(
@@ -84,5 +140,73 @@ class ExecutorServiceServicer(metaclass=_abc_1.ABCMeta):
         """Runs a case and streams its progress. The last message is the result.
         A job that Validate objects to is INVALID_ARGUMENT. Cancelling the call stops the run.
         """
+
+    @_abc_1.abstractmethod
+    def SubmitRun(
+        self,
+        request: _executor_pb2.SubmitRunRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_executor_pb2.SubmitRunResponse, _abc.Awaitable[_executor_pb2.SubmitRunResponse]]:
+        """Queues a job for the next free device that suits it.
+        A job that Validate objects to is INVALID_ARGUMENT.
+        """
+
+    @_abc_1.abstractmethod
+    def WatchRun(
+        self,
+        request: _executor_pb2.WatchRunRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_executor_pb2.WatchRunResponse], _abc.AsyncIterator[_executor_pb2.WatchRunResponse]]:
+        """Streams a run's events, past and to come. The last is its result.
+        Ending the call leaves the run alone.
+        """
+
+    @_abc_1.abstractmethod
+    def CancelRun(
+        self,
+        request: _executor_pb2.CancelRunRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_executor_pb2.CancelRunResponse, _abc.Awaitable[_executor_pb2.CancelRunResponse]]:
+        """Ends a queued run at once, and a running one within moments. An ended run stays as it is."""
+
+    @_abc_1.abstractmethod
+    def GetRun(
+        self,
+        request: _executor_pb2.GetRunRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_executor_pb2.GetRunResponse, _abc.Awaitable[_executor_pb2.GetRunResponse]]:
+        """Gives a run's state, and its result once it has one."""
+
+    @_abc_1.abstractmethod
+    def ListRuns(
+        self,
+        request: _executor_pb2.ListRunsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_executor_pb2.ListRunsResponse, _abc.Awaitable[_executor_pb2.ListRunsResponse]]:
+        """Lists runs, the newest first."""
+
+    @_abc_1.abstractmethod
+    def FetchArtifact(
+        self,
+        request: _executor_pb2.FetchArtifactRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_executor_pb2.FetchArtifactResponse], _abc.AsyncIterator[_executor_pb2.FetchArtifactResponse]]:
+        """Sends a picture or video that a run's result names."""
+
+    @_abc_1.abstractmethod
+    def Heartbeat(
+        self,
+        request: _pool_pb2.HeartbeatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_pool_pb2.HeartbeatResponse, _abc.Awaitable[_pool_pb2.HeartbeatResponse]]:
+        """Registers a device agent's devices, and keeps them in the pool."""
+
+    @_abc_1.abstractmethod
+    def ListPool(
+        self,
+        request: _pool_pb2.ListPoolRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_pool_pb2.ListPoolResponse, _abc.Awaitable[_pool_pb2.ListPoolResponse]]:
+        """Lists the pool's devices."""
 
 def add_ExecutorServiceServicer_to_server(servicer: ExecutorServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
