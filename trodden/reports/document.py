@@ -19,6 +19,8 @@ VERSION = 1
 
 Document = dict[str, Any]
 
+PHASES = ("perceive", "plan", "act", "wait", "check")
+
 _STAYS_IN_PLACE = {"input_text", "clear_text", "toggle", "select", "screenshot"}
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
 
@@ -105,6 +107,7 @@ def _step(
         "error": step.error,
         "line": step.line or None,
         "duration_ms": step.duration_ms,
+        "phases": {name: step.phases.get(name, 0) for name in PHASES},
         **_usage(step.usage),
         "actions": _actions(step, start, evidence),
         "assertions": [_assertion(check) for check in step.checks],

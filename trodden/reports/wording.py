@@ -17,6 +17,15 @@ SCRIPT_STATES = {
     "unchanged": "unchanged",
     "not_saved": "not saved",
 }
+PHASES = {
+    "open": "Opening the app",
+    "perceive": "Reading screens",
+    "plan": "Planning",
+    "act": "Acting and settling",
+    "wait": "Waiting",
+    "check": "Checking",
+    "other": "Other",
+}
 _ORDER = ("failed", "blocked", "healed", "flaky", "skipped", "passed")
 
 

@@ -222,6 +222,26 @@ class StepResult(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class PhasesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     INTENT_FIELD_NUMBER: _builtins.int
     LINE_FIELD_NUMBER: _builtins.int
     STATUS_FIELD_NUMBER: _builtins.int
@@ -237,6 +257,7 @@ class StepResult(_message.Message):
     DURATION_MS_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
     TRACE_ID_FIELD_NUMBER: _builtins.int
+    PHASES_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
     line: _builtins.int
     """The line in the case file."""
@@ -270,6 +291,10 @@ class StepResult(_message.Message):
 
     @_builtins.property
     def usage(self) -> _planner_pb2.Usage: ...
+    @_builtins.property
+    def phases(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """Milliseconds by phase: "perceive", "plan", "act" (with settling), "wait" and "check"."""
+
     def __init__(
         self,
         *,
@@ -288,10 +313,11 @@ class StepResult(_message.Message):
         duration_ms: _builtins.int = ...,
         usage: _planner_pb2.Usage | None = ...,
         trace_id: _builtins.str = ...,
+        phases: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["heal", b"heal", "picture", b"picture", "screen", b"screen", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "candidates", b"candidates", "checks", b"checks", "duration_ms", b"duration_ms", "error", b"error", "heal", b"heal", "intent", b"intent", "interruptions", b"interruptions", "line", b"line", "picture", b"picture", "screen", b"screen", "status", b"status", "trace_id", b"trace_id", "usage", b"usage", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "candidates", b"candidates", "checks", b"checks", "duration_ms", b"duration_ms", "error", b"error", "heal", b"heal", "intent", b"intent", "interruptions", b"interruptions", "line", b"line", "phases", b"phases", "picture", b"picture", "screen", b"screen", "status", b"status", "trace_id", b"trace_id", "usage", b"usage", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

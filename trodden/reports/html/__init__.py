@@ -33,6 +33,7 @@ def render_html(run: Document, evidence: Evidence) -> Iterator[str]:
     return _template().generate(
         run=run,
         cases=cases,
+        attempts=[attempt for case in cases for attempt in (*case["attempts"], case)],
         opened=1 if len(cases) == 1 else min(notable, OPEN_AT_FIRST),
         started=datetime.fromisoformat(run["started"]).strftime("%Y-%m-%d %H:%M %Z"),
         labels=sorted({label for case in cases for label in _labels(case)}),

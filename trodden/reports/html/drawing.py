@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from trodden.reports.document import Document
+from trodden.reports.document import PHASES, Document
 
 
 @dataclass
@@ -66,14 +66,15 @@ def segments(sizes: Iterable[int]) -> list[tuple[float, float]]:
     return found
 
 
-def time_spent(attempt: Document) -> dict[str, int]:
-    steps = attempt["steps"]
+def time_spent(*attempts: Document) -> dict[str, int]:
+    """Milliseconds by phase, from opening the app to what no phase accounts for."""
+    steps = [step for attempt in attempts for step in attempt["steps"]]
     in_steps = sum(step["duration_ms"] for step in steps)
-    acting = sum(action["duration_ms"] for step in steps for action in step["actions"])
+    phases = {name: sum(step["phases"][name] for step in steps) for name in PHASES}
     return {
-        "opening": max(0, attempt["duration_ms"] - in_steps),
-        "acting": acting,
-        "other": max(0, in_steps - acting),
+        "open": max(0, sum(attempt["duration_ms"] for attempt in attempts) - in_steps),
+        **phases,
+        "other": max(0, in_steps - sum(phases.values())),
     }
 
 

@@ -1,0 +1,44 @@
+"""Counts where a step's time goes."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from trodden_core.v1.result_pb2 import StepResult
+
+OF_REQUESTS = {
+    **dict.fromkeys(("Perceive", "Find", "Describe", "Relocate"), "perceive"),
+    **dict.fromkeys(("PlanNext", "Locate", "Suggest"), "plan"),
+    "Act": "act",
+    "Observe": "wait",
+}
+
+_seconds: ContextVar[dict[str, float] | None] = ContextVar("seconds", default=None)
+
+
+@contextmanager
+def counted_into(step: StepResult) -> Iterator[None]:
+    seconds: dict[str, float] = defaultdict(float)
+    outer = _seconds.set(seconds)
+    try:
+        yield
+    finally:
+        _seconds.reset(outer)
+        step.phases.update({name: int(spent * 1000) for name, spent in seconds.items()})
+
+
+@contextmanager
+def phase(name: str | None) -> Iterator[None]:
+    """All the time inside counts for this phase, whichever others it holds."""
+    seconds, started = _seconds.get(), time.monotonic()
+    if seconds is None or name is None:
+        yield
+        return
+    outer = _seconds.set(None)
+    try:
+        yield
+    finally:
+        _seconds.reset(outer)
+        seconds[name] += time.monotonic() - started
