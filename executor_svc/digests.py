@@ -67,7 +67,7 @@ def expectation(check: Check) -> list[object]:
         check.text.value or check.toast.value,
         max(check.text.mode, 1),
         check.text.title,
-        check.state.condition or check.message.tone,
+        check.state.condition or check.message.tone or check.reaction,
     ]
 
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 import grpc
 
 from executor_svc.errors import Blocked
+from executor_svc.phases import OF_REQUESTS, phase
 from trodden_core.channels import connect
 from trodden_core.telemetry import trace_metadata
 from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
@@ -44,7 +45,8 @@ class Peers:
 
 
 async def call(method: Callable[..., Awaitable[Reply]], request: object, wait: float = 0) -> Reply:
-    with blocking_errors(type(request).__name__.removesuffix("Request")):
+    name = type(request).__name__.removesuffix("Request")
+    with blocking_errors(name), phase(OF_REQUESTS.get(name)):
         return await method(request, timeout=DEADLINE + wait, metadata=trace_metadata())
 
 

@@ -52,6 +52,9 @@ def describe_check(check: Check) -> str:
     )
     if check.HasField("toast"):
         return f'"{check.toast.value}" appears'
+    if check.HasField("reaction"):
+        changes = check.reaction == check_pb2.REACTION_CHANGE
+        return "the screen changes" if changes else "the app meets no error"
     if check.HasField("message"):
         error = check.message.tone == check_pb2.TONE_ERROR
         return f"{'an error' if error else 'a success'} message appears"

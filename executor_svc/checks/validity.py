@@ -32,6 +32,8 @@ def check_problem(check: Check, values: Values) -> str | None:
         return f"{templates.placeholder(undefined[0])} is not defined in the case"
     if check.HasField("message"):
         return None if check.message.tone else "a message assertion needs a value"
+    if check.HasField("reaction"):
+        return None if check.reaction else "a reaction assertion needs a value"
     if check.HasField("state"):
         complete = has_subject(check) and check.state.condition
         return None if complete else "a state assertion needs a target and a value"

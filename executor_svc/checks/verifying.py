@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from rapidfuzz import fuzz
 
 from executor_svc.checks.messages import read_message
+from executor_svc.checks.reactions import PROVES_LITTLE, read_reaction
 from executor_svc.checks.reading import (
     NOT_FOUND,
     Reading,
@@ -82,6 +83,8 @@ async def _evaluate(
         return Reading(False, why), Subject()
     if check.HasField("message"):
         return read_message(run, attempt, check.message.tone), Subject()
+    if check.HasField("reaction"):
+        return read_reaction(run, attempt, check.reaction), Subject()
     if check.HasField("toast"):
         appeared = list(filter(None, scene.appeared[attempt.start.appeared :]))
         value = run.values.shown(check.toast.value)
@@ -166,6 +169,8 @@ async def _weakness(run: Run, attempt: Attempt, check: Check) -> str:
                 break
         else:
             return "what must be gone was never seen in this run"
+    if check.HasField("reaction"):
+        return PROVES_LITTLE
     start = attempt.start.screen
     if (
         check.WhichOneof("kind") in ("toast", "message")

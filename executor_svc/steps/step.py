@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from executor_svc.checks.verifying import let_old_toasts_go, verify
 from executor_svc.context import Attempt, Doubt, Performed, Run
 from executor_svc.errors import StepFailure
+from executor_svc.phases import counted_into, phase
 from executor_svc.phrases import speaks_of
 from executor_svc.recording import record
 from executor_svc.steps.backtracking import backtrack
@@ -21,6 +22,11 @@ from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep
 
 async def run_step(run: Run, attempt: Attempt) -> ScriptStep:
     """Returns the step as the script should hold it. Raises `StepFailure` or `Blocked`."""
+    with counted_into(attempt.result):
+        return await _run_step(run, attempt)
+
+
+async def _run_step(run: Run, attempt: Attempt) -> ScriptStep:
     recorded = attempt.task.recorded
     done: Sequence[ScriptAction | Performed] = attempt.performed
     if attempt.task.obstacle:
@@ -66,7 +72,8 @@ async def _plan(run: Run, attempt: Attempt) -> None:
 async def _assert(run: Run, attempt: Attempt) -> None:
     attempt.acting = False
     await clear_the_way(run, attempt)
-    await verify(run, attempt)
+    with phase("check"):
+        await verify(run, attempt)
 
 
 def _note_trouble(run: Run, attempt: Attempt) -> None:

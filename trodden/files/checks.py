@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from trodden.files.nodes import Fields, Node
-from trodden_core.enums import CONDITIONS, TEXT_MODES, TONES
+from trodden_core.enums import CONDITIONS, REACTIONS, TEXT_MODES, TONES
 from trodden_core.text import normalize
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.check_pb2 import Check
@@ -13,10 +13,10 @@ ReadTemplate = Callable[[Node, str], str]
 KEYS = ("type", "value", "mode", "in", "target", "soft")
 VISUAL_KEYS = ("baseline", "threshold")
 
-_TYPES = {name: name for name in ("text", "state", "toast", "message", "visual")}
+_TYPES = {name: name for name in ("text", "state", "toast", "message", "reaction", "visual")}
 _MODES = {**TEXT_MODES.values, "contains": check_pb2.TEXT_MODE_CONTAIN}
 _NOT_FOR = {"text": (), "state": ("mode", "in"), "toast": ("mode", "in", "target")}
-_NOT_FOR["message"] = _NOT_FOR["toast"]
+_NOT_FOR["message"] = _NOT_FOR["reaction"] = _NOT_FOR["toast"]
 
 
 def read_check(fields: Fields, template: ReadTemplate) -> Check:
@@ -33,6 +33,9 @@ def read_check(fields: Fields, template: ReadTemplate) -> Check:
         return check
     if kind == "message":
         check.message.tone = fields["value"].choice("a message", TONES.values)
+        return check
+    if kind == "reaction":
+        check.reaction = fields["value"].choice("a reaction", REACTIONS.values)
         return check
     value = template(fields["value"], '"value"')
     if kind == "toast":
@@ -67,6 +70,8 @@ def write_check(check: Check) -> dict[str, str]:
         written["value"] = CONDITIONS.word(check.state.condition)
     elif kind == "message":
         written["value"] = TONES.word(check.message.tone)
+    elif kind == "reaction":
+        written["value"] = REACTIONS.word(check.reaction)
     else:
         written["value"] = check.toast.value or check.text.value
     if check.text.mode > check_pb2.TEXT_MODE_CONTAIN:

@@ -64,6 +64,28 @@ TONE_ERROR: Tone.ValueType  # 1
 TONE_SUCCESS: Tone.ValueType  # 2
 Global___Tone: _TypeAlias = Tone  # noqa: Y015
 
+class _Reaction:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ReactionEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reaction.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    REACTION_UNSPECIFIED: _Reaction.ValueType  # 0
+    REACTION_CHANGE: _Reaction.ValueType  # 1
+    """The last action changed the screen."""
+    REACTION_NO_ERROR: _Reaction.ValueType  # 2
+    """No server error, refused page, lost request or uncaught exception came with the step."""
+
+class Reaction(_Reaction, metaclass=_ReactionEnumTypeWrapper):
+    """How the app can be required to meet a step."""
+
+REACTION_UNSPECIFIED: Reaction.ValueType  # 0
+REACTION_CHANGE: Reaction.ValueType  # 1
+"""The last action changed the screen."""
+REACTION_NO_ERROR: Reaction.ValueType  # 2
+"""No server error, refused page, lost request or uncaught exception came with the step."""
+Global___Reaction: _TypeAlias = Reaction  # noqa: Y015
+
 class _Condition:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -185,11 +207,13 @@ class Check(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     STATE_FIELD_NUMBER: _builtins.int
     TOAST_FIELD_NUMBER: _builtins.int
+    REACTION_FIELD_NUMBER: _builtins.int
     MESSAGE_FIELD_NUMBER: _builtins.int
     SUBJECT_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
     SOFT_FIELD_NUMBER: _builtins.int
     SENTENCE_FIELD_NUMBER: _builtins.int
+    reaction: Global___Reaction.ValueType
     subject: _builtins.str
     """The element that the check is about, in the tester's words."""
     soft: _builtins.bool
@@ -214,17 +238,18 @@ class Check(_message.Message):
         text: Global___Check.Text | None = ...,
         state: Global___Check.InState | None = ...,
         toast: Global___Check.Toast | None = ...,
+        reaction: Global___Reaction.ValueType = ...,
         message: Global___Check.Message | None = ...,
         subject: _builtins.str = ...,
         target: _screen_pb2.Target | None = ...,
         soft: _builtins.bool = ...,
         sentence: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "message", b"message", "state", b"state", "target", b"target", "text", b"text", "toast", b"toast"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "message", b"message", "reaction", b"reaction", "state", b"state", "target", b"target", "text", b"text", "toast", b"toast"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "message", b"message", "sentence", b"sentence", "soft", b"soft", "state", b"state", "subject", b"subject", "target", b"target", "text", b"text", "toast", b"toast"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "message", b"message", "reaction", b"reaction", "sentence", b"sentence", "soft", b"soft", "state", b"state", "subject", b"subject", "target", b"target", "text", b"text", "toast", b"toast"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["text", "state", "toast", "message"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["text", "state", "toast", "reaction", "message"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
