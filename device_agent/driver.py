@@ -64,7 +64,7 @@ class Frame:
 class Driver(Protocol):
     """One app on one device, from launch to close.
 
-    Calls come one at a time, except `picture`, which may overlap any other.
+    Calls come one at a time, except `picture` and `screenshot`, which may overlap any other.
     Each returns or raises a `DeviceError` within a bounded time.
     """
 
@@ -80,6 +80,7 @@ class Driver(Protocol):
     async def perform(self, action: Action, node: Node | None, to: Node | None) -> str | None:
         """Send an action at most once. Nodes are the last snapshot's.
 
+        Of a node that has a `part`, only that is touched.
         After typing, returns what the field holds if the driver has read it back by itself.
         """
 
@@ -88,6 +89,9 @@ class Driver(Protocol):
 
     async def picture(self, tree: Tree) -> Frame | None:
         """The screen when it showed this tree, if that was kept; otherwise as it is now."""
+
+    async def screenshot(self) -> Frame | None:
+        """The screen now, at its full resolution. None if it cannot be pictured."""
 
     async def recent_frames(self) -> Sequence[Frame]:
         """The last `Launch.video_seconds` of the screen, oldest first."""

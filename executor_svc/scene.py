@@ -6,8 +6,9 @@ from collections import deque
 from collections.abc import Mapping
 
 from executor_svc.limits import Limits
-from executor_svc.peers import Peers, call
+from executor_svc.peers import DEADLINE, Peers, blocking_errors, call
 from executor_svc.values import Values
+from trodden_core.telemetry import trace_metadata
 from trodden_core.v1 import device_pb2, perception_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.blob_pb2 import Blob
@@ -109,6 +110,13 @@ class Scene:
         )
         described = await call(self._peers.perception.Describe, request)
         return self._values.template_target(described.target, mentioned)
+
+    async def screenshot(self) -> bytes:
+        """The screen now, as PNG or JPEG with secrets covered. Empty if the device gives none."""
+        request = device_pb2.CaptureRequest(session=self.session, fresh=True)
+        with blocking_errors("Capture"):
+            parts = self._peers.device.Capture(request, timeout=DEADLINE, metadata=trace_metadata())
+            return b"".join([part.chunk.data async for part in parts])
 
     async def close(self) -> list[str]:
         reply = await call(self._peers.device.Close, device_pb2.CloseRequest(session=self.session))

@@ -11,6 +11,10 @@ class Box(NamedTuple):
     right: int
     bottom: int
 
+    @classmethod
+    def of(cls, rect: Rect) -> "Box":
+        return cls(rect.left, rect.top, rect.right, rect.bottom)
+
     @property
     def width(self) -> int:
         return self.right - self.left

@@ -75,6 +75,9 @@ class PhoneDriver:
     async def picture(self, tree: Tree) -> Frame | None:
         return await self._line.run(lambda: self._album.of(tree))
 
+    async def screenshot(self) -> Frame | None:
+        return await self._line.run(self._album.take)
+
     async def recent_frames(self) -> Sequence[Frame]:
         if not self._video_seconds:
             return ()

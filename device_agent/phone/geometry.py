@@ -29,8 +29,8 @@ def centre(box: Box) -> Point:
     return Point((box.left + box.right) // 2, (box.top + box.bottom) // 2)
 
 
-def tap_point(tree: Tree, index: int) -> Point | None:
-    """A point that reaches this node and no other control, or None if all of it is covered."""
+def tap_point(tree: Tree, index: int, part: Box | None = None) -> Point | None:
+    """A point of a node, or of a part of it, that reaches no other control. None if covered."""
     box = box_of(tree.nodes[index]).clip(_screen(tree))
     # A control that fills the node is the node's own, or a mask that perception saw through.
     rivals = [
@@ -38,7 +38,7 @@ def tap_point(tree: Tree, index: int) -> Point | None:
         for node in tree.nodes[index + 1 :]
         if _takes_taps(node) and (other := box_of(node).clip(box)).area < 0.9 * box.area
     ]
-    covers = _covers(tree, index)
+    covers, box = _covers(tree, index), box.clip(part or box)
     # A sliver is no target: a finger's touch is matched to whatever is nearest.
     thinnest = min(_thickness(box), min(tree.width, tree.height) // 50)
     pieces = [piece for piece in _without(box, covers + rivals) if _thickness(piece) >= thinnest]

@@ -8,6 +8,7 @@ from device_agent.phone.geometry import Direction, Point
 from device_agent.phone.handset import Handset, Stroke
 from device_agent.phone.nodes import index_of, twin, unmoved
 from device_agent.phone.watcher import Watcher
+from trodden_core.geometry import Box
 from trodden_core.text import same
 from trodden_core.v1 import action_pb2
 from trodden_core.v1.action_pb2 import Action
@@ -16,7 +17,8 @@ from trodden_core.v1.tree_pb2 import ROLE_FIELD, Node, Tree
 _UP, _DOWN = action_pb2.DIRECTION_UP, action_pb2.DIRECTION_DOWN
 _LEFT, _RIGHT = action_pb2.DIRECTION_LEFT, action_pb2.DIRECTION_RIGHT
 _OPPOSITE = {_UP: _DOWN, _DOWN: _UP, _LEFT: _RIGHT, _RIGHT: _LEFT}
-_NEEDS_TARGET = {"tap", "long_press", "input_text", "clear_text", "select", "scroll_to", "drag"}
+_TOUCHES = {"tap", "long_press", "drag"}
+_NEEDS_TARGET = {*_TOUCHES, "input_text", "clear_text", "select", "scroll_to"}
 
 
 class Hands:
@@ -33,18 +35,27 @@ class Hands:
         tree = self._watcher.present()
         target, end = (_still_there(planned_on, each, tree) for each in (node, to))
         self._watcher.begin_action()
+        if target is not None and kind in _TOUCHES:
+            finish = None if end is None else _point(tree, end, to)
+            self._touch(action, _point(tree, target, node), finish)
+            return None
         if target is not None and kind in _NEEDS_TARGET:
-            return self._on_target(action, tree, target, end)
+            return self._on_target(action, tree, target)
         self._on_screen(action, tree, target)
         return None
 
-    def _on_target(self, action: Action, tree: Tree, target: int, end: int | None) -> str | None:
+    def _touch(self, action: Action, point: Point, end: Point | None) -> None:
+        if action.HasField("tap"):
+            self._send(lambda: self._handset.tap(point))
+        elif action.HasField("long_press"):
+            self._send(lambda: self._handset.hold(point))
+        elif end is None:
+            raise Refused("drag needs an element to end on")
+        else:
+            self._send(lambda: self._handset.stroke(point, end, Stroke.CARRY))
+
+    def _on_target(self, action: Action, tree: Tree, target: int) -> str | None:
         match action.WhichOneof("kind"):
-            case "tap":
-                self._tap(tree, target)
-            case "long_press":
-                point = _point(tree, target)
-                self._send(lambda: self._handset.hold(point))
             case "input_text":
                 typing = action.input_text
                 return self._type(tree, target, typing.text, replace=typing.clear_first)
@@ -54,11 +65,6 @@ class Hands:
                 self._select(tree, target, action.select.option)
             case "scroll_to":
                 self._bring_clear(tree, target)
-            case "drag":
-                if end is None:
-                    raise Refused("drag needs an element to end on")
-                start, finish = _point(tree, target), _point(tree, end)
-                self._send(lambda: self._handset.stroke(start, finish, Stroke.CARRY))
         return None
 
     def _on_screen(self, action: Action, tree: Tree, target: int | None) -> None:
@@ -192,8 +198,9 @@ def _still_there(planned_on: Tree, node: Node | None, tree: Tree) -> int | None:
     return found
 
 
-def _point(tree: Tree, target: int) -> Point:
-    point = geometry.tap_point(tree, target)
+def _point(tree: Tree, target: int, node: Node | None = None) -> Point:
+    part = Box.of(node.part) if node and node.HasField("part") else None
+    point = geometry.tap_point(tree, target, part)
     if point is None:
         raise TargetMoved("the target lies under the keyboard, a bar or other controls")
     return point

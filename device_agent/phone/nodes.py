@@ -9,12 +9,14 @@ from trodden_core.v1.tree_pb2 import Node, Tree
 
 
 def box_of(node: Node) -> Box:
-    bounds = node.bounds
-    return Box(bounds.left, bounds.top, bounds.right, bounds.bottom)
+    return Box.of(node.bounds)
 
 
 def index_of(tree: Tree, node: Node) -> int | None:
-    return next((index for index, other in enumerate(tree.nodes) if other == node), None)
+    whole = Node()
+    whole.CopyFrom(node)
+    whole.ClearField("part")
+    return next((index for index, other in enumerate(tree.nodes) if other == whole), None)
 
 
 def lineage(tree: Tree, index: int) -> Iterator[int]:

@@ -50,6 +50,8 @@ class Target:
 
     document: Document
     handle: int = 0
+    spot: tuple[float, float] | None = None
+    """Where to touch it, as shares of its width and height, if not anywhere."""
 
 
 @dataclass(frozen=True)
@@ -132,7 +134,7 @@ class Performance:
 
     async def _aim(self, target: Target, **options: object) -> _Aim | None:
         """None if the page has dealt with the press by itself."""
-        found = await self._ask(target, "aim", target.handle, options)
+        found = await self._ask(target, "aim", target.handle, options | {"spot": target.spot})
         if found is None:
             return None
         point, document = {"x": found["x"], "y": found["y"]}, target.document

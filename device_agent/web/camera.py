@@ -100,6 +100,17 @@ class Camera:
             self._shots.popleft()
 
 
+async def screenshot(tab: Tab, scale: float) -> Frame | None:
+    """Lossless and of this moment, as no frame of the screencast is."""
+    try:
+        if scale != 1:  # Only the session that emulates a density can picture it, and is slower.
+            return Frame(await tab.answer(tab.page.screenshot(caret="initial")), time.monotonic())
+        reply = await tab.send("Page.captureScreenshot", optimizeForSpeed=True)
+    except Interrupted:
+        return None
+    return Frame(base64.b64decode(reply["data"]), time.monotonic())
+
+
 async def _can_pace(tab: Tab) -> bool:
     """An older browser would drop the newest frame. It ignores this option where others object."""
     try:

@@ -9,13 +9,14 @@ from playwright.async_api import Error
 
 from device_agent.driver import Frame, Launch, Refused, Snapshot, TargetMoved, Unreachable
 from device_agent.web.actions import Performance, Target
-from device_agent.web.camera import Showing
+from device_agent.web.camera import Showing, screenshot
 from device_agent.web.dialogs import NativeDialog
 from device_agent.web.journal import Journal
 from device_agent.web.profile import Profile
 from device_agent.web.reader import Reader
 from device_agent.web.site import Site
 from device_agent.web.tab import Document, Interrupted, Tab
+from trodden_core.geometry import Box
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.tree_pb2 import PLATFORM_WEB, Node, Tree
@@ -105,6 +106,10 @@ class WebDriver:
     async def picture(self, tree: Tree) -> Frame | None:
         showings = (showing for each, showing in reversed(self._showings) if each is tree)
         return await self._profile.camera.picture(next(showings, Showing(0, time.monotonic())))
+
+    async def screenshot(self) -> Frame | None:
+        await self._profile.conceal()
+        return await screenshot(self._profile.tab, self._profile.options.scale)
 
     async def recent_frames(self) -> Sequence[Frame]:
         return self._profile.camera.recent_frames()
@@ -198,7 +203,7 @@ class WebDriver:
             raise TargetMoved("the target's page has gone")
         if tab.main_frame in tab.navigations:
             raise TargetMoved("another page is loading")
-        return Target(document, handle)
+        return Target(document, handle, _spot(node) if node.HasField("part") else None)
 
     def _page(self, tab: Tab, leaving: bool) -> Target:
         if document := tab.ready_document(tab.main_frame):
@@ -206,3 +211,11 @@ class WebDriver:
         if leaving:
             return Target(Document("", tab.main_frame))
         raise TargetMoved("another page is loading")
+
+
+def _spot(node: Node) -> tuple[float, float]:
+    whole, part = Box.of(node.bounds), Box.of(node.part)
+    if not whole.has_centre_of(part):
+        raise Refused("the part to touch lies outside its node")
+    x, y = (part.left + part.right) / 2, (part.top + part.bottom) / 2
+    return (x - whole.left) / whole.width, (y - whole.top) / whole.height

@@ -239,6 +239,8 @@ class Node(_message.Message):
     WINDOW_FIELD_NUMBER: _builtins.int
     OWNER_FIELD_NUMBER: _builtins.int
     HANDLE_FIELD_NUMBER: _builtins.int
+    SURFACE_FIELD_NUMBER: _builtins.int
+    PART_FIELD_NUMBER: _builtins.int
     parent: _builtins.int
     """Index of the parent in `Tree.nodes`, or -1 for a root."""
     role: Global___Role.ValueType
@@ -274,6 +276,8 @@ class Node(_message.Message):
     """The package or bundle that owns the window which this node starts."""
     handle: _builtins.int
     """The driver's own reference to the node. Opaque to everyone else."""
+    surface: _builtins.bool
+    """It draws what no node describes, as a canvas does. A phone's driver may leave this unsaid."""
     @_builtins.property
     def bounds(self) -> Global___Rect: ...
     @_builtins.property
@@ -282,6 +286,10 @@ class Node(_message.Message):
 
     @_builtins.property
     def state(self) -> Global___State: ...
+    @_builtins.property
+    def part(self) -> Global___Rect:
+        """Never in a tree. On an action's target: the part of it to touch, in place of the whole."""
+
     def __init__(
         self,
         *,
@@ -306,10 +314,12 @@ class Node(_message.Message):
         window: Global___Window.ValueType = ...,
         owner: _builtins.str = ...,
         handle: _builtins.int = ...,
+        surface: _builtins.bool = ...,
+        part: Global___Rect | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bounds", b"bounds", "state", b"state"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bounds", b"bounds", "part", b"part", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bounds", b"bounds", "class_name", b"class_name", "clickable", b"clickable", "covered", b"covered", "handle", b"handle", "hint", b"hint", "inline", b"inline", "input_type", b"input_type", "key", b"key", "link", b"link", "name", b"name", "offscreen", b"offscreen", "options", b"options", "owner", b"owner", "parent", b"parent", "role", b"role", "scrollable", b"scrollable", "state", b"state", "text", b"text", "value", b"value", "window", b"window"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bounds", b"bounds", "class_name", b"class_name", "clickable", b"clickable", "covered", b"covered", "handle", b"handle", "hint", b"hint", "inline", b"inline", "input_type", b"input_type", "key", b"key", "link", b"link", "name", b"name", "offscreen", b"offscreen", "options", b"options", "owner", b"owner", "parent", b"parent", "part", b"part", "role", b"role", "scrollable", b"scrollable", "state", b"state", "surface", b"surface", "text", b"text", "value", b"value", "window", b"window"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -144,11 +144,35 @@ async function untilStill(surface) {
   }
 }
 
-// Options: `spread` accepts a point on a control inside the target, `scroll` "always" or "never".
-async function aimAt(handle, { spread = false, scroll = "" } = {}) {
+// The one point of something drawn. It was seen in a picture, so nothing may have moved since.
+function findSpot(item, surface, element, [across, down]) {
+  const rect = boundsOf(surface);
+  if (!sameBox(item.rect, rect)) throw new Obstacle("moved", "the drawing has moved");
+  const point = {
+    x: rect.left + (rect.right - rect.left) * across,
+    y: rect.top + (rect.bottom - rect.top) * down,
+  };
+  const hit = elementAt(point.x, point.y);
+  return hit && (reaches(hit, element) || overlays(hit, element)) ? { point, hit } : { cover: hit };
+}
+
+// Apps stack canvases, or lay a bare element over one to take its input.
+function overlays(hit, element) {
+  if (element.localName !== "canvas" || !sameBox(boundsOf(hit), boundsOf(element))) return false;
+  const clear = !opacityOf(getComputedStyle(hit).backgroundColor) && !tidy(hit.textContent);
+  return hit.localName === "canvas" || clear;
+}
+
+// Options: `spread` accepts a point on a control inside the target, `scroll` is "always" or
+// "never", and `spot` is the only point that will do.
+async function aimAt(handle, { spread = false, scroll = "", spot = null } = {}) {
   const item = currentItem(handle);
   const surface = surfaceOf(item);
   const element = elementOf(item.source);
+  if (spot) {
+    const found = findSpot(item, surface, element, spot);
+    return { ...found, element: found.hit ?? element, surface };
+  }
   const sliding = passingAnimations().some((animation) => holds(animation.effect.target, surface));
   const shifted =
     isElement(surface) && item.boxed && !sameBox(item.rect, surface.getBoundingClientRect());

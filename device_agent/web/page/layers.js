@@ -46,7 +46,10 @@ function within(item, ancestor) {
 }
 
 const isContent = (item) =>
-  Boolean(item.node.text) || item.control || item.frame || item.role === "IMAGE";
+  Boolean(item.node.text || item.node.surface) ||
+  item.control ||
+  item.frame ||
+  item.role === "IMAGE";
 const isPositioned = (item) => item.position !== undefined && item.position !== "static";
 
 function isSheet(item, screen) {

@@ -57,7 +57,8 @@ class Walk {
     if (item.control) item.controls++;
     const matters =
       role || item.control || item.frame || node.name || node.hint || node.key || node.class_name;
-    const marked = drawn.scrollable || drawn.position !== "static" || item.dialog || node.state;
+    const placed = drawn.scrollable || drawn.position !== "static";
+    const marked = placed || item.dialog || node.state || node.surface;
     return matters || marked || node.text || item.children.length > 1 ? [item] : item.children;
   }
 
@@ -103,6 +104,7 @@ class Walk {
     }
     item.role = role || (node.text ? "TEXT" : "");
     if (drawn.scrollable) node.scrollable = true;
+    if (element.localName === "canvas") node.surface = true;
     return item;
   }
 

@@ -1,0 +1,1 @@
+"""Fills a tree's gaps from a screenshot. Its modules import heavy libraries: load them on use."""
