@@ -105,7 +105,7 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
             if request.video and (frames := await session.driver.recent_frames()):
                 data = await asyncio.to_thread(video.encode_video, frames, session.video_seconds)
                 media_type = video.MEDIA_TYPE
-            elif not request.video and (frame := await session.picture(request.revision)):
+            elif not request.video and (frame := await session.picture(request)):
                 data = frame.image
                 media_type = "image/png" if data.startswith(b"\x89PNG") else "image/jpeg"
             else:

@@ -10,7 +10,7 @@ from device_agent.driver import Driver, Frame, Launch, Refused, ReplyLost, Snaps
 from trodden_core.interceptor import ServiceError
 from trodden_core.redaction import Redactor
 from trodden_core.v1 import device_pb2 as pb
-from trodden_core.v1.tree_pb2 import Node, Tree
+from trodden_core.v1.tree_pb2 import Node, Rect, Tree
 
 _KEPT_TREES = 16
 _NOT_FOR_DEVICES = (None, "toggle", "wait", "screenshot")
@@ -51,8 +51,11 @@ class Session:
             response.observation.CopyFrom(self._report(snapshot, request.revision))
             return response
 
-    async def picture(self, revision: int) -> Frame | None:
-        return await self.driver.picture(self._trees.get(revision, self._trees[self._revision]))
+    async def picture(self, request: pb.CaptureRequest) -> Frame | None:
+        if request.fresh:
+            return await self.driver.screenshot()
+        present = self._trees[self._revision]
+        return await self.driver.picture(self._trees.get(request.revision, present))
 
     async def close(self) -> list[str]:
         return [self.redactor.text(line) for line in await self.driver.close()]
@@ -70,8 +73,8 @@ class Session:
     async def _perform(self, request: pb.ActRequest) -> pb.ActResponse:
         if request.revision != self._revision:
             return pb.ActResponse(delivery=pb.DELIVERY_STALE, detail="the screen has changed")
-        node = self._node(request.node) if request.HasField("node") else None
-        to = self._node(request.to_node) if request.HasField("to_node") else None
+        node = self._node(request.node, request.part) if request.HasField("node") else None
+        to = self._node(request.to_node, request.to_part) if request.HasField("to_node") else None
         try:
             read_back = await self.driver.perform(request.action, node, to)
         except TargetMoved as error:
@@ -82,11 +85,13 @@ class Session:
             return pb.ActResponse(delivery=pb.DELIVERY_UNKNOWN, detail=str(error))
         return pb.ActResponse(delivery=pb.DELIVERY_DELIVERED, read_back=read_back)
 
-    def _node(self, index: int) -> Node:
+    def _node(self, index: int, part: Rect) -> Node:
         nodes = self._trees[self._revision].nodes
         if not 0 <= index < len(nodes):
             raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, f"the screen has no node {index}")
-        return nodes[index]
+        node = Node(part=part if part.ByteSize() else None)
+        node.MergeFrom(nodes[index])
+        return node
 
     def _report(self, snapshot: Snapshot, known_revision: int) -> pb.Observation:
         last = self._trees.get(self._revision)

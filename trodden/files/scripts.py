@@ -24,7 +24,7 @@ from trodden_core.v1.script_pb2 import ScriptStep
 VERSION = 1
 SUFFIX = ".script.yaml"
 
-_STEP_KEYS = ("intent", "digest", "actions", "assert", "suggestions")
+_STEP_KEYS = ("intent", "digest", "pixels", "actions", "assert", "suggestions")
 _CHECK_KEYS = (*checks.KEYS, "sentence", "selector", "was", *checks.VISUAL_KEYS)
 
 
@@ -64,6 +64,7 @@ def _read_step(node: Node) -> ScriptStep:
     step = ScriptStep(
         intent=fields.text("intent"),
         digest=fields.text("digest"),
+        pixels=fields.flag("pixels"),
         actions=map(read_action, fields.many("actions")),
         checks=map(_read_check, fields.many("assert")),
         suggestions=map(_read_check, fields.many("suggestions")),
@@ -106,6 +107,7 @@ def write_step(step: ScriptStep) -> dict[str, Plain]:
     written: dict[str, Plain] = {
         "intent": step.intent,
         "digest": step.digest,
+        "pixels": "true" if step.pixels else "",
         "actions": [write_action(action) for action in step.actions],
         "assert": [_write_check(check) for check in step.checks],
         "suggestions": [_write_check(check) for check in step.suggestions],

@@ -590,6 +590,8 @@ class ActRequest(_message.Message):
     TO_NODE_FIELD_NUMBER: _builtins.int
     TIMEOUT_MS_FIELD_NUMBER: _builtins.int
     SECRETS_FIELD_NUMBER: _builtins.int
+    PART_FIELD_NUMBER: _builtins.int
+    TO_PART_FIELD_NUMBER: _builtins.int
     session: _builtins.str
     lease: _builtins.str
     action_id: _builtins.str
@@ -608,6 +610,14 @@ class ActRequest(_message.Message):
     def secrets(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Further values that must never be sent back."""
 
+    @_builtins.property
+    def part(self) -> _tree_pb2.Rect:
+        """For a target that is only drawn: the part of `node` to touch, in that revision's bounds."""
+
+    @_builtins.property
+    def to_part(self) -> _tree_pb2.Rect:
+        """The same for `to_node`."""
+
     def __init__(
         self,
         *,
@@ -620,10 +630,12 @@ class ActRequest(_message.Message):
         to_node: _builtins.int | None = ...,
         timeout_ms: _builtins.int = ...,
         secrets: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        part: _tree_pb2.Rect | None = ...,
+        to_part: _tree_pb2.Rect | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_node", b"_node", "_to_node", b"_to_node", "action", b"action", "node", b"node", "to_node", b"to_node"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_node", b"_node", "_to_node", b"_to_node", "action", b"action", "node", b"node", "part", b"part", "to_node", b"to_node", "to_part", b"to_part"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_node", b"_node", "_to_node", b"_to_node", "action", b"action", "action_id", b"action_id", "lease", b"lease", "node", b"node", "revision", b"revision", "secrets", b"secrets", "session", b"session", "timeout_ms", b"timeout_ms", "to_node", b"to_node"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_node", b"_node", "_to_node", b"_to_node", "action", b"action", "action_id", b"action_id", "lease", b"lease", "node", b"node", "part", b"part", "revision", b"revision", "secrets", b"secrets", "session", b"session", "timeout_ms", b"timeout_ms", "to_node", b"to_node", "to_part", b"to_part"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__node: _TypeAlias = _typing.Literal["node"]  # noqa: Y015
     _WhichOneofArgType__node: _TypeAlias = _typing.Literal["_node", b"_node"]  # noqa: Y015
@@ -680,20 +692,24 @@ class CaptureRequest(_message.Message):
     SESSION_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
     VIDEO_FIELD_NUMBER: _builtins.int
+    FRESH_FIELD_NUMBER: _builtins.int
     session: _builtins.str
     revision: _builtins.int
     """The revision to picture. An agent that keeps no earlier pictures takes the present screen."""
     video: _builtins.bool
+    fresh: _builtins.bool
+    """Take the present screen anew, at its full resolution, to be read and not only shown."""
     def __init__(
         self,
         *,
         session: _builtins.str = ...,
         revision: _builtins.int = ...,
         video: _builtins.bool = ...,
+        fresh: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["revision", b"revision", "session", b"session", "video", b"video"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fresh", b"fresh", "revision", b"revision", "session", b"session", "video", b"video"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

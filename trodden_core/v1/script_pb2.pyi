@@ -66,11 +66,14 @@ class ScriptStep(_message.Message):
     CHECKS_FIELD_NUMBER: _builtins.int
     SUGGESTIONS_FIELD_NUMBER: _builtins.int
     LINE_FIELD_NUMBER: _builtins.int
+    PIXELS_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
     digest: _builtins.str
     """A digest of the case step or goal that it was recorded from. Empty for a step that a person added."""
     line: _builtins.int
     """The line in the script file; 0 for one that has not been saved."""
+    pixels: _builtins.bool
+    """Only pixels showed its effect or what it asserts, so its replay reads them from the start."""
     @_builtins.property
     def actions(self) -> _containers.RepeatedCompositeFieldContainer[Global___ScriptAction]: ...
     @_builtins.property
@@ -88,10 +91,11 @@ class ScriptStep(_message.Message):
         checks: _abc.Iterable[_check_pb2.Check] | None = ...,
         suggestions: _abc.Iterable[_check_pb2.Check] | None = ...,
         line: _builtins.int = ...,
+        pixels: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "checks", b"checks", "digest", b"digest", "intent", b"intent", "line", b"line", "suggestions", b"suggestions"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "checks", b"checks", "digest", b"digest", "intent", b"intent", "line", b"line", "pixels", b"pixels", "suggestions", b"suggestions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
