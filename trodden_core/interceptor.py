@@ -1,20 +1,25 @@
-"""Gives every served call a span, a latency sample and a meaningful status code."""
+"""Gives every served call a check of its token, a span, a log line, metrics and a status code."""
 
 import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, nullcontext
 from typing import Any
 
 import grpc
-from opentelemetry.trace import SpanKind, StatusCode
+from opentelemetry.trace import INVALID_SPAN, SpanKind, StatusCode
 
-from trodden_core.telemetry import RPC_SECONDS, caller_context, tracer
+from trodden_core.security import Security, remote_caller
+from trodden_core.telemetry import RPC_IN_FLIGHT, RPC_SECONDS, span
 
 _log = logging.getLogger(__name__)
 # Details travel in a header, and gRPC drops a call whose headers pass 8 KiB.
 _MAX_DETAILS = 800
+# The service has answered, say that its model is down, so asking again would only repeat its work.
+_DO_NOT_RETRY = (("grpc-retry-pushback-ms", "-1"),)
+_ROUTINE = ("/Heartbeat", "/ListDevices")
+"""The pool makes these every few seconds, which would drown the traces and the log."""
 
 
 class ServiceError(Exception):
@@ -26,41 +31,69 @@ class ServiceError(Exception):
 
 
 class CallInterceptor(grpc.aio.ServerInterceptor):
-    def __init__(self, service: str) -> None:
-        self._service = service
+    def __init__(self, service: str, security: Security | None = None) -> None:
+        """An embedded service has no `security`."""
+        self._service, self._security = service, security
+        self._in_flight = RPC_IN_FLIGHT.labels(service)
 
     async def intercept_service(
         self, continuation: Callable[[Any], Awaitable[Any]], handler_call_details: Any
     ) -> Any:
         handler = await continuation(handler_call_details)
         method = handler_call_details.method.removeprefix("/")
-        if handler is None or not method.startswith("trodden_core."):
+        if handler is None or method.startswith("grpc.health."):
             return handler
+        metadata = dict(handler_call_details.invocation_metadata or ())
+        # Whoever registers a device agent is sent the services' token and other users' secrets.
+        for_users = self._service == "executor" and not method.endswith("/Heartbeat")
+        if self._security and (
+            why := self._security.objection(metadata.get("authorization", ""), for_users=for_users)
+        ):
+            return self._refusal(method, why)
+        if not method.startswith("trodden_core."):
+            return handler
+        parent = metadata.get("traceparent", "")
 
         async def reply(request: Any, context: Any) -> Any:
-            async with self._call(method, context):
+            async with self._call(method, context, parent):
                 return await (handler.unary_unary or handler.stream_unary)(request, context)
 
         async def stream(request: Any, context: Any) -> None:
+            answer = handler.unary_stream or handler.stream_stream
             async with (
-                self._call(method, context),
-                aclosing(handler.unary_stream(request, context)) as responses,
+                self._call(method, context, parent),
+                aclosing(answer(request, context)) as responses,
             ):
                 async for response in responses:
                     await context.write(response)
 
         codecs = (handler.request_deserializer, handler.response_serializer)
+        if handler.response_streaming and handler.request_streaming:
+            return grpc.stream_stream_rpc_method_handler(stream, *codecs)
         if handler.response_streaming:
             return grpc.unary_stream_rpc_method_handler(stream, *codecs)
         if handler.request_streaming:
             return grpc.stream_unary_rpc_method_handler(reply, *codecs)
         return grpc.unary_unary_rpc_method_handler(reply, *codecs)
 
+    def _refusal(self, method: str, why: str) -> Any:
+        async def refuse(requests: Any, context: Any) -> None:
+            code = grpc.StatusCode.UNAUTHENTICATED
+            self._note(method, code, 0, peer=context.peer())
+            await context.abort(code, f"the {self._service} service refused the call: {why}")
+
+        # As a stream, so that a stranger's message is never read.
+        return grpc.stream_stream_rpc_method_handler(refuse)
+
     @asynccontextmanager
-    async def _call(self, method: str, context: Any) -> AsyncIterator[None]:
+    async def _call(self, method: str, context: Any, parent: str) -> AsyncIterator[None]:
         started, code, details = time.perf_counter(), grpc.StatusCode.OK, ""
-        parent = caller_context(context.invocation_metadata())
-        with tracer(self._service).start_as_current_span(method, parent, SpanKind.SERVER) as span:
+        remote_caller.set(self._security is not None)
+        traced = span(self._service, method, parent, SpanKind.SERVER)
+        with (
+            nullcontext(INVALID_SPAN) if method.endswith(_ROUTINE) else traced as served,
+            self._in_flight.track_inprogress(),
+        ):
             try:
                 yield
             except ServiceError as error:
@@ -72,10 +105,20 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
                 _log.exception("%s failed", method)
                 code, details = grpc.StatusCode.INTERNAL, f"{method} raised {type(error).__name__}"
             finally:
-                labels = (self._service, method.rpartition("/")[2], code.name)
-                RPC_SECONDS.labels(*labels).observe(time.perf_counter() - started)
-                span.set_attribute("rpc.grpc.status_code", code.value[0])
+                self._note(method, code, time.perf_counter() - started)
+                served.set_attribute("rpc.grpc.status_code", code.value[0])
                 if code is not grpc.StatusCode.OK:
-                    span.set_status(StatusCode.ERROR)
+                    served.set_status(StatusCode.ERROR)
         if code is not grpc.StatusCode.OK:
-            await context.abort(code, details[:_MAX_DETAILS])
+            await context.abort(code, details[:_MAX_DETAILS], _DO_NOT_RETRY)
+
+    def _note(self, method: str, code: grpc.StatusCode, seconds: float, **more: str) -> None:
+        """A status's details may quote the case, so only its code is kept."""
+        name = method.rpartition("/")[2]
+        RPC_SECONDS.labels(self._service, name, code.name).observe(seconds)
+        if self._security:
+            fields = {"method": name, "code": code.name, "ms": round(seconds * 1000, 1), **more}
+            level = logging.DEBUG if method.endswith(_ROUTINE) else logging.INFO
+            if code not in (grpc.StatusCode.OK, grpc.StatusCode.CANCELLED):
+                level = logging.WARNING
+            _log.log(level, "call", extra={"fields": fields})

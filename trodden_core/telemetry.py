@@ -1,13 +1,15 @@
-"""Traces with OpenTelemetry and metrics with Prometheus."""
+"""Traces with OpenTelemetry and metrics with Prometheus. Neither holds any text of a case."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
 
-from opentelemetry import propagate, trace
+from opentelemetry import trace
 from opentelemetry.context import Context
-from prometheus_client import Counter, Histogram
+from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
+from prometheus_client import Counter, Gauge, Histogram
 
 if TYPE_CHECKING:
     from opentelemetry.sdk.trace import TracerProvider
@@ -17,45 +19,93 @@ SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 1
 RPC_SECONDS = Histogram(
     "trodden_rpc_seconds", "Time to serve a call.", ["service", "method", "code"], buckets=SECONDS
 )
+RPC_IN_FLIGHT = Gauge("trodden_rpc_in_flight", "Calls being served now.", ["service"])
 MODEL_CALLS = Counter("trodden_model_calls", "Model calls made or caused.", ["service"])
 MODEL_TOKENS = Counter("trodden_model_tokens", "Tokens in and out.", ["rung", "kind"])
 MODEL_SECONDS = Histogram(
     "trodden_model_seconds", "Time for a model to answer.", ["rung", "outcome"], buckets=SECONDS
 )
 ACTIONS = Counter("trodden_actions", "Actions performed, by the rung that decided.", ["rung"])
+HEALS = Counter("trodden_heals", "Recorded steps that had to change in order to pass.")
+PLAN_CACHE = Counter("trodden_plan_cache_lookups", "Questions put to the plan cache.", ["result"])
+STEP_PHASE_SECONDS = Histogram(
+    "trodden_step_phase_seconds", "Time that a step spent in a phase.", ["phase"], buckets=SECONDS
+)
 
-_providers: list["TracerProvider"] = []
+_W3C = TraceContextTextMapPropagator()
+_providers: dict[str, "TracerProvider"] = {}
 
 
 @cache
 def tracer(service: str) -> trace.Tracer:
     """A service's tracer. It exports over OTLP when the standard variables name an endpoint."""
-    endpoints = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
-    if not any(map(os.environ.get, endpoints)):
-        return trace.get_tracer(f"trodden.{service}")
+    if _exports():
+        start_tracing(service)
+    return trace.get_tracer(f"trodden.{service}", tracer_provider=_providers.get(service))
 
-    from opentelemetry.exporter.otlp.proto.grpc.trace_exporter import OTLPSpanExporter
+
+def start_tracing(service: str) -> None:
+    """From now on its spans have ids, for logs and reports, even if nothing collects them."""
+    if service in _providers:
+        return
     from opentelemetry.sdk.resources import Resource
     from opentelemetry.sdk.trace import TracerProvider
-    from opentelemetry.sdk.trace.export import BatchSpanProcessor
 
     provider = TracerProvider(resource=Resource.create({"service.name": f"trodden-{service}"}))
-    provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(timeout=2)))
-    _providers.append(provider)
-    return provider.get_tracer(f"trodden.{service}")
+    if _exports():
+        from opentelemetry.exporter.otlp.proto.grpc.trace_exporter import OTLPSpanExporter
+        from opentelemetry.sdk.trace.export import BatchSpanProcessor
+
+        provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(timeout=2)))
+    _providers[service] = provider
+
+
+def _exports() -> bool:
+    endpoints = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
+    return any(map(os.environ.get, endpoints))
 
 
 def flush_traces() -> None:
-    for provider in _providers:
+    for provider in list(_providers.values()):
         provider.force_flush()
+
+
+@contextmanager
+def span(
+    service: str,
+    name: str,
+    parent: str | None = None,
+    kind: trace.SpanKind = trace.SpanKind.INTERNAL,
+) -> Iterator[trace.Span]:
+    """A child of the present span, or of the `traceparent` given. An empty one starts a trace."""
+    context = None if parent is None else _W3C.extract({"traceparent": parent}, Context())
+    with tracer(service).start_as_current_span(
+        name, context, kind, record_exception=False, set_status_on_exception=False
+    ) as current:
+        try:
+            yield current
+        except Exception as error:
+            # Its message may quote the case or the screen.
+            current.set_attribute("error.type", type(error).__name__)
+            current.set_status(trace.StatusCode.ERROR)
+            raise
 
 
 def trace_metadata() -> tuple[tuple[str, str], ...]:
     """The present span, as metadata for an outgoing call."""
     carrier: dict[str, str] = {}
-    propagate.inject(carrier)
+    _W3C.inject(carrier)
     return tuple(carrier.items())
 
 
-def caller_context(metadata: Iterable[tuple[str, str | bytes]] | None) -> Context:
-    return propagate.extract({k: v for k, v in metadata or () if isinstance(v, str)}, Context())
+def traceparent() -> str:
+    """The present span, to be stored with work that another process may take up."""
+    return dict(trace_metadata()).get("traceparent", "")
+
+
+def trace_ids() -> tuple[str, str]:
+    """The ids of the present trace and span, or two empty texts."""
+    context = trace.get_current_span().get_span_context()
+    if not context.is_valid:
+        return "", ""
+    return trace.format_trace_id(context.trace_id), trace.format_span_id(context.span_id)

@@ -32,6 +32,32 @@ def serve(
             help="Where Prometheus scrapes. Default: 127.0.0.1, ports 9461 to 9464.",
         ),
     ] = None,
+    health: Annotated[
+        str | None,
+        Option(
+            metavar="HOST:PORT",
+            envvar="TRODDEN_HEALTH",
+            help="Also answer health checks here, without TLS, as Kubernetes's probes need.",
+        ),
+    ] = None,
+    allow_unauthenticated: Annotated[
+        bool,
+        Option(
+            "--allow-unauthenticated",
+            envvar="TRODDEN_ALLOW_UNAUTHENTICATED",
+            help="Listen beyond loopback although neither a token nor a client CA is set.",
+        ),
+    ] = False,
+    max_connection_age: Annotated[
+        float,
+        Option(
+            metavar="SECONDS",
+            envvar="TRODDEN_MAX_CONNECTION_AGE",
+            min=0.1,
+            max=86400,
+            help="How soon the callers of a planner or perception service find new replicas.",
+        ),
+    ] = 30,
     device_agent: Annotated[
         str, Option(metavar="HOST:PORT", envvar="TRODDEN_DEVICE_AGENT", help="For the executor.")
     ] = "127.0.0.1:50052",
@@ -47,19 +73,27 @@ def serve(
     model_url: flags.ModelUrl = None,
     model: flags.Model = None,
 ) -> None:
-    """Run one service by itself, until SIGTERM or Ctrl-C. `model` starts vLLM."""
-    if name is Name.MODEL:
-        from trodden.models import serve_model
+    """Run one service by itself, until SIGTERM or Ctrl-C. `model` starts vLLM.
 
-        serve_model(model, listen or "127.0.0.1:8000")
+    TRODDEN_TOKEN and TRODDEN_TLS_CERT with TRODDEN_TLS_KEY protect it; see docs/security.md.
+    """
+    from trodden import server
+
+    if name is Name.MODEL:
+        server.serve_vllm(model, listen or "127.0.0.1:8000", allow_unauthenticated)
     from executor_svc.peers import Addresses
-    from trodden.services import Wiring, serve_alone
+    from trodden.services import Wiring
 
     position = list(Name).index(name)
-    serve_alone(
+    server.serve_alone(
         name,
         Wiring(Addresses(device_agent, perception, planner), model_url, model),
-        listen or f"127.0.0.1:{50051 + position}",
-        metrics or f"127.0.0.1:{9461 + position}",
-        grace,
+        server.Listening(
+            address=listen or f"127.0.0.1:{50051 + position}",
+            metrics=metrics or f"127.0.0.1:{9461 + position}",
+            health=health,
+            allow_unauthenticated=allow_unauthenticated,
+            max_connection_age=max_connection_age,
+            grace=grace,
+        ),
     )
