@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 import trodden
@@ -14,6 +16,8 @@ def _own_home_and_no_model(tmp_path_factory):
         patch.setenv("TRODDEN_HOME", str(tmp_path_factory.mktemp("home")))
         for name in ("TRODDEN_MODEL_URL", "TRODDEN_MODEL", "OTEL_EXPORTER_OTLP_ENDPOINT"):
             patch.delenv(name, raising=False)
+        for name in [n for n in os.environ if n.startswith(("TRODDEN_TOKEN", "TRODDEN_TLS_"))]:
+            patch.delenv(name)
         yield
 
 
