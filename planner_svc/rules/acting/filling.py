@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from planner_svc.rules.acting.fields import Fields, truth
 from planner_svc.rules.acting.seeking import behind_menus, scroll
+from planner_svc.rules.acting.steppers import is_step, step_towards
 from planner_svc.rules.acting.turn import Decision, Turn, abstain, propose, tap, toggle, unsure
 from planner_svc.rules.finding.kinds import is_kind, option, sends_form
 from planner_svc.rules.finding.matching import INPUTS, SIGNING, TOGGLES, holds, meaning
@@ -39,11 +40,15 @@ class Filling:
     def _fields(self) -> Fields:
         return Fields(self.turn, self.words, self.filled)
 
+    @property
+    def _counts(self) -> bool:
+        return self.turn.wording.fill(self.entries[0].value).isdecimal()
+
     def after(self, move: Move) -> "Filling | None":
         """What is left once the move is made, if it entered one of the values."""
         fitting = [entry for entry in self.entries if self._enters(move, entry)]
         if not fitting:
-            return None
+            return self if len(self.entries) == 1 and is_step(move) and self._counts else None
         left = list(self.entries)
         left.remove(self._meant_for(move.element, fitting))
         return replace(self, entries=left, filled=[*self.filled, move.element])
@@ -79,6 +84,10 @@ class Filling:
     def _fill(self) -> Decision:
         turn, fields = self.turn, self._fields.assign(self.entries)
         homeless = [entry for at, entry in enumerate(self.entries) if at not in fields]
+        if homeless and len(self.entries) == 1:
+            field, value = turn.wording.value(homeless[0].field), homeless[0].value
+            if stepping := step_towards(turn, field, turn.wording.fill(value)):
+                return stepping
         elsewhere = not self.filled and (homeless or self._is_another_form())
         if door := self._door(bool(fields)) if elsewhere else None:
             reason = f"the form may be behind the {describe_element(door.element)}"

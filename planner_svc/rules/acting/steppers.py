@@ -1,0 +1,76 @@
+"""Sets a number that stands between a minus and a plus, one tap at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from planner_svc.rules.acting.turn import Decision, Turn, abstain, done, tap
+from planner_svc.rules.finding import layout
+from planner_svc.rules.finding.matching import holds, meaning, telling
+from planner_svc.rules.finding.search import Match
+from trodden_core.lexicon import lexicon
+from trodden_core.v1 import action_pb2
+from trodden_core.v1.planner_pb2 import Move
+from trodden_core.v1.screen_pb2 import Element
+
+_SIGNS = {"+": 1, "＋": 1, "-": -1, "−": -1, "–": -1, "－": -1}
+
+
+@dataclass(frozen=True)
+class _Stepper:
+    minus: Match
+    number: int
+    plus: Match
+
+    def fits(self, field: str) -> bool:
+        """Every word of the field is the stepper's own, its row's, or says "quantity"."""
+        element = self.plus.element
+        shown = " ".join([meaning(element), *element.row, element.section, "quantity number"])
+        return all(holds(shown, term.text) for term in telling(lexicon().terms(field)))
+
+
+def is_step(move: Move) -> bool:
+    return move.action.HasField("tap") and bool(_direction(move.element))
+
+
+def step_towards(turn: Turn, field: str, value: str) -> Decision | None:
+    """None if the value is no whole number, or the screen has no stepper for that field."""
+    found = [s for s in _steppers(turn) if s.fits(field)] if value.isdecimal() and field else []
+    if not found:
+        return None
+    if len(found) > 1:
+        reason = f'{len(found)} steppers fit "{field}"; say which row'
+        return abstain(reason, [stepper.plus for stepper in found], ambiguous=True)
+    stepper, wanted = found[0], int(value)
+    if stepper.number == wanted:
+        return done(f"it stands at {wanted}")
+    last = turn.history[-1] if turn.history else None
+    if last and is_step(last):
+        overshot = (wanted - stepper.number) * _direction(last.element) < 0
+        if overshot or last.effect.change == action_pb2.CHANGE_NONE:
+            return abstain(f"the stepper does not come to {wanted}", ambiguous=True)
+    button = stepper.plus if wanted > stepper.number else stepper.minus
+    decision = tap(button, f"it stands at {stepper.number}, and should be {wanted}")
+    decision.proposal.last = False
+    return decision
+
+
+def _steppers(turn: Turn) -> Iterator[_Stepper]:
+    numbers = [e for e in turn.screen.elements if (e.value or e.label).isdecimal()]
+    for minus in turn.controls(lambda element: _direction(element) < 0):
+        left = minus.element
+        pluses = turn.controls(lambda element: _direction(element) > 0)
+        beside = [p for p in pluses if layout.level(left, p.element) and p.element.x > left.x]
+        if plus := min(beside, key=lambda match: match.element.x, default=None):
+            between = [
+                e for e in numbers if layout.level(left, e) and left.x < e.x < plus.element.x
+            ]
+            if len(between) == 1:
+                yield _Stepper(minus, int(between[0].value or between[0].label), plus)
+
+
+def _direction(element: Element) -> int:
+    if element.label in _SIGNS:
+        return _SIGNS[element.label]
+    said = lexicon().concepts(meaning(element))
+    more = "increase" in said or said == {"add"}
+    return more - ("decrease" in said)
