@@ -4,70 +4,69 @@ Needs TRODDEN_MODEL_URL. The goals are model-written.
 """
 
 import argparse
+import copy
 import json
 import os
 import statistics
 import sys
 import tempfile
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 import trodden
 from trodden.demo.shop import DEMO_ACCOUNT, Handler, Request, Response, Shop, Variant
-from trodden.demo.shop.web import page, redirect, reply
+from trodden.demo.shop.state import Mutation
 
-_MEMBER = {"username": DEMO_ACCOUNT.username, "password": "${secret:SHOP_PASSWORD}"}
-_LOGIN = "login demo"
+_SETS = Path(__file__).with_name("goal_sets")
 
 
 @dataclass(frozen=True)
 class Goal:
     language: str
     words: str
-    changes: tuple[str, ...]
+    changes: list[str]
     """All that the shop must have recorded, in order."""
-    member: bool = False
-    """Whether the case's data has an account."""
+    data: dict[str, str] = field(default_factory=dict)
+    ends_at: str = ""
+    """The last page, where the record alone does not show the outcome."""
 
 
-GOALS = {
-    "en-refused": Goal("en", "check the message shown when a login fails", ("login.refused",)),
-    "en-cheapest": Goal("en", "put the cheapest headphones in the cart", ("cart.add breeze",)),
-    "en-address": Goal(
-        "en", "get rid of my Warehouse address", (_LOGIN, "address.delete Warehouse"), True
-    ),
-    "en-leave": Goal("en", "make sure a member can sign out", (_LOGIN, "logout demo"), True),
-    "en-buy": Goal(
-        "en",
-        "buy a Desk Lamp and have it sent to the Office",
-        (_LOGIN, "cart.add lamp", "order.place Office"),
-        True,
-    ),
-    "zh-refused": Goal("zh", "验证登录失败时有提示", ("login.refused",)),
-    "zh-dearest": Goal("zh", "把最贵的耳机放进购物车", ("cart.add studio",)),
-    "zh-address": Goal("zh", "删掉公司这个收货地址", (_LOGIN, "address.delete 公司"), True),
-    "zh-favourite": Goal("zh", "以会员身份收藏户外手表", (_LOGIN, "favourite.add watch"), True),
-    "zh-buy": Goal("zh", "买一个陶瓷马克杯", (_LOGIN, "cart.add mug", "order.place 公寓"), True),
-}
+def read_goals(name: str) -> dict[str, Goal]:
+    listed = json.loads((_SETS / f"{name}.json").read_text(encoding="utf-8"))
+    return {key: Goal(**goal) for key, goal in listed.items()}
 
 
-def _break_everything(request: Request, view: Handler) -> Response:
-    """Each goal's last change is lost, mostly behind a cheerful answer."""
-    match request.method, request.path:
-        case "POST", "cart/add" if not request.session.user:
-            return reply(toast=request.text("added"), count=0)
-        case "POST", "login" if request.field("password") != DEMO_ACCOUNT.password:
-            return page("login")
-        case "POST", "addresses/delete":
-            return redirect(request, "addresses", "address_deleted")
-        case "POST", "logout":
-            return redirect(request, "", "logged_out")
-        case "POST", "favourite":
-            return reply(pressed=False)
-        case "POST", "checkout":
-            return redirect(request, "cart")
-    return view(request)
+class Witness:
+    """Stands around the shop's views. If `broken`, the goal's last change is cheerfully lost."""
+
+    def __init__(self, goal: Goal, broken: bool) -> None:
+        self._lost = goal.changes[-1] if broken else None
+        self.last_page = ""
+
+    def __call__(self, request: Request, view: Handler) -> Response:
+        session = request.session
+        log, kept = session.log, copy.deepcopy(vars(session))
+        before = len(log)
+        response = view(request)
+        if response.template and not request.path.endswith(("rows", "results")):
+            self.last_page = request.path
+        if self._lost and any(_is(change, self._lost) for change in log[before:]):
+            del log[before:]
+            vars(session).update(kept | {"log": log, "toast": session.toast})
+            response.context.pop("problem", None)
+        return response
+
+
+def _is(change: Mutation, wanted: str) -> bool:
+    return f"{change.kind} {change.subject} ".startswith(f"{wanted} ")
+
+
+def _reached(goal: Goal, log: list[Mutation], last_page: str) -> bool:
+    """A goal does not say when to log in, so that may come first."""
+    made = sorted(log, key=lambda change: change.kind != "login")
+    wanted = sorted(goal.changes, key=lambda change: not change.startswith("login "))
+    return len(made) == len(wanted) and all(map(_is, made, wanted)) and goal.ends_at in last_page
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,8 @@ class Outcome:
 
 
 def attempt(goal: Goal, case: Path, stack: trodden.Stack, mode: str, broken: bool) -> Outcome:
-    with Shop(Variant(around=_break_everything) if broken else None) as shop:
+    witness = Witness(goal, broken)
+    with Shop(Variant(around=witness)) as shop:
         runner = trodden.Runner(
             case,
             app=shop.url(goal.language),
@@ -100,27 +100,25 @@ def attempt(goal: Goal, case: Path, stack: trodden.Stack, mode: str, broken: boo
             out=case.with_name(f"{case.stem}-{mode}{'-broken' * broken}"),
         )
         report = runner.run().to_dict()["cases"][0]
-        changes = [f"{change.kind} {change.subject}" for change in shop.state.log]
-    reached = len(changes) == len(goal.changes) and all(
-        f"{made} ".startswith(f"{wanted} ")
-        for made, wanted in zip(changes, goal.changes, strict=True)
-    )
+        reached = _reached(goal, shop.state.log, witness.last_page)
     actions = sum(len(step["actions"]) for step in report["steps"])
     calls, tokens = report["model_calls"], report["prompt_tokens"]
     return Outcome(report["status"], reached, actions, calls, tokens, report["error"] or "")
 
 
-def measure(name: str, folder: Path, stack: trodden.Stack, broken: bool) -> dict[str, Outcome]:
-    goal, case = GOALS[name], folder / f"{name}.yaml"
-    written = {"case": name, "goal": goal.words, **({"data": _MEMBER} if goal.member else {})}
+def measure(
+    name: str, goal: Goal, folder: Path, stack: trodden.Stack, broken: bool
+) -> dict[str, Outcome]:
+    case = folder / f"{name}.yaml"
+    written = {"case": name, "goal": goal.words, **({"data": goal.data} if goal.data else {})}
     case.write_text(json.dumps(written, ensure_ascii=False), encoding="utf-8")
     runs = {"first": attempt(goal, case, stack, "agent", broken=False)}
     if runs["first"].status == "passed":
         runs["replay"] = attempt(goal, case, stack, "replay", broken=False)
-        if broken:
+        if broken and goal.changes and not goal.ends_at:
             runs["broken"] = attempt(goal, case, stack, "agent", broken=True)
     for kind, outcome in runs.items():
-        print(f"{name:<14}{kind:<8}", *asdict(outcome).values(), sep="  ", flush=True)
+        print(f"{name:<22}{kind:<8}", *asdict(outcome).values(), sep="  ", flush=True)
     return runs
 
 
@@ -142,7 +140,8 @@ def score(results: list[dict[str, Outcome]]) -> dict[str, Any]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.goals", description=__doc__)
-    parser.add_argument("--only", action="append", choices=GOALS, help="may be repeated")
+    parser.add_argument("--set", default="core", choices=[p.stem for p in _SETS.iterdir()])
+    parser.add_argument("--only", action="append", metavar="GOAL", help="may be repeated")
     parser.add_argument("--broken", action="store_true", help="also plan on a shop that loses data")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep scripts and reports here")
     options = parser.parse_args()
@@ -152,10 +151,11 @@ def main() -> int:
         os.environ.update(TRODDEN_HOME=scratch, SHOP_PASSWORD=DEMO_ACCOUNT.password)
         folder = options.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
-        print(f"{'goal':<14}{'run':<8}", *Outcome.__annotations__, sep="  ")
+        print(f"{'goal':<22}{'run':<8}", *Outcome.__annotations__, sep="  ")
         with trodden.Stack(model_url=url) as stack:
-            names = options.only or GOALS
-            total = score([measure(name, folder, stack, options.broken) for name in names])
+            goals = read_goals(options.set)
+            names = options.only or goals
+            total = score([measure(n, goals[n], folder, stack, options.broken) for n in names])
     print(json.dumps(total))
     enough = total["replayed_without_a_call"] >= 0.8 * total["goals"]
     return 0 if enough and not total["false_passes"] else 1

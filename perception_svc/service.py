@@ -1,5 +1,7 @@
 """The perception service's gRPC face."""
 
+import asyncio
+
 import grpc
 
 from perception_svc.relocate import relocate
@@ -23,6 +25,11 @@ class PerceptionService(perception_pb2_grpc.PerceptionServiceServicer):
         if not all(-1 <= node.parent < index for index, node in enumerate(request.tree.nodes)):
             raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, "a node comes before its parent")
         return pb.PerceiveResponse(screen=perceive(request.tree))
+
+    async def Mark(self, request: pb.MarkRequest, context: object) -> pb.MarkResponse:
+        from perception_svc.pixels.marking import mark
+
+        return await asyncio.to_thread(mark, request)
 
     async def Find(self, request: pb.FindRequest, context: object) -> pb.FindResponse:
         return find(request)

@@ -1,14 +1,17 @@
-"""Rules first, then the small model, then the large one. Each may abstain."""
+"""Rules first, then the small model, the large one, and one that sees. Each may abstain."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from planner_svc import rules
-from planner_svc.model import actions, goals, ranking, sentences, suggestions
+from planner_svc.goals.reading import split_goal
+from planner_svc.model import actions, drafts, ranking, sentences, sight, suggestions
 from planner_svc.model.client import Model, ModelError
 from planner_svc.model.needs import Need, is_ruled_out, need_of
 from planner_svc.rules.acting.turn import Decision, Turn, abstain
 from planner_svc.settings import ModelSettings
 from trodden_core.v1 import planner_pb2 as pb
+from trodden_core.v1.case_pb2 import Case
 
 _KEPT_FOR_THE_MODEL = 3
 """Actions of a step's budget that the rules may not spend on looking around."""
@@ -24,9 +27,13 @@ class Ladder:
         if settings.small_model or settings.small_model_url:
             url = str(settings.small_model_url or settings.model_url)
             self._small = Model(url, settings.small_model, pb.RUNG_SMALL_MODEL, settings)
+        self._seeing: Model | None = None
+        if settings.vision_model or settings.vision_model_url:
+            url = str(settings.vision_model_url or settings.model_url)
+            self._seeing = Model(url, settings.vision_model, pb.RUNG_SCREENSHOT, settings)
 
     async def close(self) -> None:
-        for model in filter(None, (self._small, self._large)):
+        for model in filter(None, (self._small, self._large, self._seeing)):
             await model.close()
 
     async def plan_next(self, request: pb.PlanNextRequest) -> Decision:
@@ -51,11 +58,26 @@ class Ladder:
         chosen = await self._choose(turn, need)
         if chosen.HasField("abstain"):
             chosen.abstain.CopyFrom(decision.abstain)
+            chosen.abstain.wants_picture = bool(self._seeing) and not request.HasField("picture")
             chosen.reason = f"{decision.reason}, and {chosen.reason}"
         return chosen
 
     async def _choose(self, turn: Turn, need: Need) -> Decision:
-        usage, decision, model = pb.Usage(), Decision(), self._small
+        usage, request = pb.Usage(), turn.request
+        sight_first = bool(self._seeing) and sight.is_mostly_unknown(turn.screen)
+        if self._seeing and request.picture:
+            decision = await sight.choose(self._seeing, turn, need, usage)
+            decision.rung = self._seeing.rung
+        elif sight_first == request.HasField("picture"):
+            # Names are read once: first, or else when no picture was to be had.
+            decision = await self._by_names(turn, need, usage)
+        else:
+            decision = abstain("there is no screenshot for the model")
+        decision.usage.CopyFrom(usage)
+        return decision
+
+    async def _by_names(self, turn: Turn, need: Need, usage: pb.Usage) -> Decision:
+        decision, model = Decision(), self._small
         if model:
             with suppress(ModelError):
                 decision = await actions.choose(model, turn, need, usage)
@@ -63,7 +85,6 @@ class Ladder:
             model = self._large
             decision = await actions.choose(model, turn, need, usage)
         decision.rung = model.rung
-        decision.usage.CopyFrom(usage)
         return decision
 
     async def compile_sentence(self, request: pb.CompileRequest) -> pb.CompileResponse:
@@ -76,9 +97,12 @@ class Ladder:
     async def split_goal(self, request: pb.SplitGoalRequest) -> pb.SplitGoalResponse:
         response = rules.split_goal(request)
         if response.problem and request.ask_model:
-            return await goals.split_goal(self._large, request)
+            return await split_goal(self._large, request)
         response.model_may_know = bool(response.problem)
         return response
+
+    async def draft_case(self, requirement: str, data: Sequence[str], usage: pb.Usage) -> Case:
+        return await drafts.draft_case(self._large, requirement, data, usage)
 
     async def suggest(self, request: pb.SuggestRequest) -> pb.SuggestResponse:
         return await suggestions.suggest(self._small or self._large, request)

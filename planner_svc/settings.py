@@ -16,6 +16,9 @@ class ModelSettings(BaseSettings):
     """Asked for an action before `model` is."""
     small_model_url: AnyHttpUrl | None = None
     """By default the same endpoint."""
+    vision_model: str = ""
+    """Shown a screenshot where names do not tell. With neither it nor its URL, none is sent."""
+    vision_model_url: AnyHttpUrl | None = None
     model_api_key: SecretStr = SecretStr("none")
     model_timeout: PositiveFloat = 120
     """Seconds for one request."""

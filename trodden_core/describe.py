@@ -57,7 +57,8 @@ def describe_check(check: Check) -> str:
         return "the screen changes" if changes else "the app meets no error"
     if check.HasField("message"):
         error = check.message.tone == check_pb2.TONE_ERROR
-        return f"{'an error' if error else 'a success'} message appears"
+        about = f' about "{check.subject}"' if check.subject else ""
+        return f"{'an error' if error else 'a success'} message{about} appears"
     if check.HasField("state"):
         return f"{subject} is {CONDITIONS.word(check.state.condition)}"
     subject = subject or ("the title" if check.text.title else "the page")

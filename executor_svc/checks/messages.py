@@ -2,7 +2,7 @@
 
 import re
 
-from executor_svc.checks.reading import Reading
+from executor_svc.checks.reading import Reading, mentions
 from executor_svc.context import Attempt, Run
 from executor_svc.phrases import complaints
 from trodden_core.lexicon import lexicon
@@ -14,8 +14,8 @@ _FAULTS = (Incident.KIND_SERVER_ERROR, Incident.KIND_REQUEST_FAILED)
 _DENIAL = re.compile(r"\b(?:not|no|never|nothing)\b|n\"t\b|[不没未]")
 
 
-def read_message(run: Run, attempt: Attempt, tone: check_pb2.Tone.ValueType) -> Reading:
-    scene = run.scene
+def read_message(run: Run, attempt: Attempt, check: check_pb2.Check) -> Reading:
+    scene, about = run.scene, run.values.shown(check.subject)
     since = attempt.performed[-1].before if attempt.performed else attempt.start
     # A broken server also shows an error, but not the one that the case is about.
     if fault := next((i for i in scene.incidents[since.incidents :] if i.kind in _FAULTS), None):
@@ -24,14 +24,18 @@ def read_message(run: Run, attempt: Attempt, tone: check_pb2.Tone.ValueType) -> 
     old = {"", *since.screen.lines, *since.screen.covered_lines, *controls}
     new = [t for t in (*scene.appeared[since.appeared :], *scene.screen.lines) if t not in old]
     errors = complaints(new)
-    found = errors or [line for line in new if _reports_success(line)]
+    found = errors or [line for line in new if _reports_success(line, about)]
     if not found:
         return Reading(False, "no such message appeared")
-    held = bool(errors) == (tone == check_pb2.TONE_ERROR)
-    return Reading(held, f'the screen said "{shorten(found[0], 160)}"')
+    fitting = [line for line in found if not about or mentions(line, about)]
+    held = bool(fitting) and bool(errors) == (check.message.tone == check_pb2.TONE_ERROR)
+    return Reading(held, f'the screen said "{shorten((fitting or found)[0], 160)}"')
 
 
-def _reports_success(line: str) -> bool:
+def _reports_success(line: str, about: str) -> bool:
     said = normalize(line)
     phrases = "|".join(map(re.escape, lexicon().grammar["succeeded"]))
-    return bool(re.search(rf"(?<![a-z])(?:{phrases})(?![a-z])", said)) and not _DENIAL.search(said)
+    # "Archived" and 已归档 report that archiving is done.
+    past = about and any(mentions(word, about) for word in re.findall(r"[a-z]+ed\b|已\w+", said))
+    reported = past or re.search(rf"(?<![a-z])(?:{phrases})(?![a-z])", said)
+    return bool(reported) and not _DENIAL.search(said) and not said.endswith("?")

@@ -1,20 +1,23 @@
 """Evaluates one check on one screen. No waiting, no searching, no I/O."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
 from executor_svc.checks.patterns import compile_pattern, search
 from executor_svc.phrases import speaks_of
 from executor_svc.values import Values
 from trodden_core.describe import describe_element
 from trodden_core.lexicon import lexicon
-from trodden_core.lexicon.terms import is_han
+from trodden_core.lexicon.terms import Term, is_han
 from trodden_core.text import contains, normalize, same, shorten
 from trodden_core.v1 import check_pb2, tree_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import Element, Screen
 
 NO_TEXT, NO_MATCH = NOT_FOUND = ("the text is not there", "nothing matches")
+_NUMBER = re.compile(r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?")
 _HOLD_A_VALUE = (tree_pb2.ROLE_FIELD, tree_pb2.ROLE_SELECT, tree_pb2.ROLE_SLIDER)
 _CAN_BE_CHECKED = (tree_pb2.ROLE_CHECKBOX, tree_pb2.ROLE_RADIO, tree_pb2.ROLE_SWITCH)
 
@@ -110,7 +113,7 @@ def _compare(check: Check.Text, lines: list[str], values: Values) -> Reading:
     if check.mode == check_pb2.TEXT_MODE_EXACT:
         found = any(same(line, value) for line in lines)
     elif check.mode == check_pb2.TEXT_MODE_MEANS:
-        lines = [line for line in lines if _speaks_of(line, value)]
+        lines = [line for line in lines if mentions(line, value)]
         found, value = bool(lines), next(iter(lines), value)
     else:
         found = contains(" ".join(lines), value)
@@ -118,13 +121,27 @@ def _compare(check: Check.Text, lines: list[str], values: Values) -> Reading:
     return Reading(found != (check.mode == check_pb2.TEXT_MODE_ABSENT), actual)
 
 
-def _speaks_of(line: str, value: str) -> bool:
-    said = lexicon().terms(line)
+def mentions(line: str, value: str) -> bool:
+    """Whether the line has each word of the value or a synonym, and each of its numbers whole."""
+    if not _numbers(value) <= _numbers(line):
+        return False
+    said, value = lexicon().terms(line), _NUMBER.sub(" ", value).strip()
+    if not value:
+        return bool(said)
     wanted = [term for term in lexicon().terms(value) if not term.generic] or lexicon().terms(value)
     return bool(wanted) and all(
-        any(term.same(other) for other in said) or (is_han(term.text) and term.text in line)
+        any(_alike(term, other) for other in said) or (is_han(term.text) and term.text in line)
         for term in wanted
     )
+
+
+def _alike(one: Term, other: Term) -> bool:
+    """Synonyms, or forms of one word, as "cancel" and "cancelled" are."""
+    return one.same(other) or one.stem.replace("ll", "l") == other.stem.replace("ll", "l")
+
+
+def _numbers(text: str) -> set[Decimal]:
+    return {Decimal(number.replace(",", "")) for number in _NUMBER.findall(text)}
 
 
 def _read_state(condition: check_pb2.Condition.ValueType, element: Element) -> Reading:

@@ -82,7 +82,7 @@ async def _evaluate(
     if why := unreadable(screen) or outside_the_app(run):
         return Reading(False, why), Subject()
     if check.HasField("message"):
-        return read_message(run, attempt, check.message.tone), Subject()
+        return read_message(run, attempt, check), Subject()
     if check.HasField("reaction"):
         return read_reaction(run, attempt, check.reaction), Subject()
     if check.HasField("toast"):

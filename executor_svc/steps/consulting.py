@@ -12,9 +12,10 @@ from trodden_core import templates
 from trodden_core.text import contains
 from trodden_core.v1 import action_pb2, planner_pb2
 from trodden_core.v1.check_pb2 import Check
+from trodden_core.v1.perception_pb2 import MarkRequest
 from trodden_core.v1.planner_pb2 import PlanNextRequest, PlanNextResponse
 
-BY_A_MODEL = (planner_pb2.RUNG_MODEL, planner_pb2.RUNG_SMALL_MODEL)
+BY_A_MODEL = (planner_pb2.RUNG_MODEL, planner_pb2.RUNG_SMALL_MODEL, planner_pb2.RUNG_SCREENSHOT)
 _SCREENS_ASKED_ABOUT = 2
 """For one action, however often the screen changes."""
 
@@ -67,11 +68,28 @@ class Consultant:
         request.finished.extend(run.finished if request.goal else ())
         decision = await call(run.peers.planner.PlanNext, request, PLANNING_SECONDS)
         self._attempt.spend(decision.usage)
+        if decision.abstain.wants_picture:
+            decision = await self._ask_with_picture(request)
         # Counted among the controls alone, the target is the same whatever text comes and goes.
         if decision.proposal.HasField("element"):
             before = request.screen.elements[: decision.proposal.element]
             decision.proposal.element = sum(element.interactive for element in before)
         await run.scene.look()
+        return decision
+
+    async def _ask_with_picture(self, request: PlanNextRequest) -> PlanNextResponse:
+        run, attempt = self._run, self._attempt
+        shown = MarkRequest(screen=request.screen, screenshot=await run.scene.screenshot())
+        marked = await call(run.peers.perception.Mark, shown)
+        await run.scene.look()
+        # What is to be covered is known only for the screen that the request holds.
+        request.picture = marked.picture if run.scene.screen == request.screen else b""
+        if marked.problem:
+            attempt.warn(f"the model was shown no picture: {marked.problem}")
+        decision = await call(run.peers.planner.PlanNext, request, PLANNING_SECONDS)
+        attempt.spend(decision.usage)
+        attempt.result.visual_summary = decision.visual_summary
+        decision.ClearField("visual_summary")
         return decision
 
     def _placed(self, answer: PlanNextResponse) -> PlanNextResponse:

@@ -63,6 +63,13 @@ class Planning:
             if decision.proposal.last:
                 return
 
+    async def is_offered(self) -> bool:
+        """Whether the rules find the target as the screen stands."""
+        decision = await self._by_rules()
+        return decision.HasField("proposal") and not (
+            decision.proposal.reveals and decision.proposal.action.HasField("tap")
+        )
+
     async def decide(self) -> PlanNextResponse | None:
         """The planner's decision on the present screen, or None with `obstacle` saying why not."""
         decision, self._guessed = await self._by_rules(), False

@@ -22,6 +22,8 @@ async def pursue(run: Run, attempt: Attempt) -> None:
     titles = [check.text for check in attempt.checks if check.text.title]
     if role.visits and all(read_page(title, screen, run.values).held for title in titles):
         return
+    if role.if_offered and not await Planning(run, attempt).is_offered():
+        return
     await Planning(run, attempt).carry_out()
     if role.picks:
         _pick(run, attempt, role.picks)

@@ -1,9 +1,9 @@
 """Asks a model for the next action of a step."""
 
 from planner_svc.model import prompts, schemas
-from planner_svc.model.client import Model, Question
+from planner_svc.model.client import Answer, Model, Question
 from planner_svc.model.needs import Need
-from planner_svc.model.options import NONE, options
+from planner_svc.model.options import NONE, Option, options
 from planner_svc.model.ranking import is_ranked
 from planner_svc.rules.acting.turn import Decision, Turn, abstain
 from trodden_core.v1.planner_pb2 import Proposal, Usage
@@ -23,7 +23,12 @@ async def choose(model: Model, turn: Turn, need: Need, usage: Usage) -> Decision
     schema = schemas.record(control=schemas.one_of(controls), reason=schemas.one_of(reasons))
     text = prompts.situation(turn.request, need.text, offered)
     question = Question(prompts.INSTRUCTIONS, prompts.EXAMPLES, text, schema, max_tokens=160)
-    answer = await model.ask(question, usage)
+    return decision_for(await model.ask(question, usage), offered, need, model, only_ways)
+
+
+def decision_for(
+    answer: Answer, offered: dict[str, Option], need: Need, model: Model, only_ways: bool
+) -> Decision:
     name, reason = answer.fields["control"], answer.fields["reason"]
     if name == NONE or reason == prompts.NOTHING:
         return abstain("the model found nothing that fits")

@@ -1,6 +1,7 @@
 """Asks an OpenAI-compatible endpoint for JSON that fits a schema."""
 
 import asyncio
+import base64
 import json
 import math
 import time
@@ -33,6 +34,8 @@ class Question:
     text: str
     schema: Schema
     max_tokens: int
+    picture: bytes = b""
+    """A JPEG."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ class Model:
                 {"role": "user", "content": text},
                 {"role": "assistant", "content": json.dumps(fields, ensure_ascii=False)},
             ]
-        messages.append({"role": "user", "content": question.text})
+        messages.append(_asking(question))
         tries, objected = self.settings.model_retries + 1, False
         while True:
             tries -= 1
@@ -187,6 +190,19 @@ class Model:
             return f"the model answered HTTP {error.status_code}: {shorten(str(error.body), 200)}"
         address = self._client.base_url
         return f"the model at {address.netloc.decode()} cannot be reached; check --model-url"
+
+
+def _asking(question: Question) -> "ChatCompletionMessageParam":
+    if not question.picture:
+        return {"role": "user", "content": question.text}
+    url = f"data:image/jpeg;base64,{base64.b64encode(question.picture).decode()}"
+    return {
+        "role": "user",
+        "content": [
+            {"type": "image_url", "image_url": {"url": url}},
+            {"type": "text", "text": question.text},
+        ],
+    }
 
 
 def _content(reply: "ChatCompletion") -> tuple[str, list[tuple[str, float]]]:

@@ -43,7 +43,8 @@ class Need:
     @property
     def text(self) -> str:
         if isinstance(self.task, Touch):
-            return self.words
+            # With its purpose, which the rules pass over and which may be all that it says.
+            return self.task.turn.wording.value(self.task.clause.text)
         field = self.task.turn.wording.value(self.task.entries[0].field)
         if self.task.doors or not field:
             return f"{self.words}: type the {field or 'value'}"

@@ -37,13 +37,7 @@ class Option:
 
 def options(turn: Turn, need: Need) -> dict[str, Option]:
     """By the names that the model reads, in the screen's order."""
-    elements = turn.screen.elements
-    tried = {element.id for element in turn.opened}
-    usable = {
-        match.index: move
-        for match in turn.controls(lambda e: not e.state.disabled and e.id not in tried)
-        if (move := _option(turn, need, match.index, match.element))
-    }
+    elements, usable = turn.screen.elements, _usable(turn, need, seeing=False)
     shortlist = sorted(usable, key=lambda index: _remoteness(need.text, elements[index]))
     named = _named({index: elements[index] for index in sorted(shortlist[:MAX_ELEMENTS])})
     found = {name: usable[index] for name, index in named.items() if name != NONE}
@@ -51,6 +45,36 @@ def options(turn: Turn, need: Need) -> dict[str, Option]:
         scroll = Action.Scroll(direction=action_pb2.DIRECTION_DOWN)
         found["(scroll down)"] = Option(Action(scroll=scroll), may_lead=True)
     return found
+
+
+def numbered_options(turn: Turn, need: Need) -> dict[str, Option]:
+    """By the numbers that a marked screenshot shows. Controls with no name are among them."""
+    elements, usable = turn.screen.elements, _usable(turn, need, seeing=True)
+    shown = (index for index in usable if not elements[index].offscreen)
+    shortlist = sorted(shown, key=lambda index: bool(elements[index].label))[:MAX_ELEMENTS]
+    return {str(index + 1): usable[index] for index in sorted(shortlist)}
+
+
+def _usable(turn: Turn, need: Need, seeing: bool) -> dict[int, Option]:
+    tried = {element.id for element in turn.opened}
+    return {
+        match.index: move
+        for match in turn.controls(lambda e: not e.state.disabled and e.id not in tried)
+        if (
+            move := _option(turn, need, match.index, match.element)
+            or (_unnamed(need, match.index, match.element) if seeing else None)
+        )
+    }
+
+
+def _unnamed(need: Need, index: int, element: Element) -> Option | None:
+    """Nothing says that such a control is harmless, so it is never tried as a way."""
+    taps = not isinstance(need.task, Filling) and need.verb in ("", "tap", "visit")
+    by_place = any(reading.ordinal or reading.anchors for reading in need.readings[:1])
+    if element.label or element.icon_hint or element.role in _TOLD_BY_ROLE or by_place or not taps:
+        return None
+    harms = element.key and unasked(need.words, element.key)
+    return None if harms else Option(Action(tap=Action.Tap()), index, may_finish=True)
 
 
 def _option(turn: Turn, need: Need, index: int, element: Element) -> Option | None:
@@ -141,7 +165,7 @@ def _remoteness(words: str, element: Element) -> tuple[int, bool, bool]:
 
 def _named(elements: dict[int, Element]) -> dict[str, int]:
     """Labels, with the row or the place where they tie. What still ties is left out."""
-    names = {index: _name(element) for index, element in elements.items()}
+    names = {index: name_of(element) for index, element in elements.items()}
     for detail in (_row, _place):
         counts = Counter(names.values())
         names = {
@@ -154,7 +178,7 @@ def _named(elements: dict[int, Element]) -> dict[str, int]:
     return {name: index for index, name in names.items() if counts[name] == 1}
 
 
-def _name(element: Element) -> str:
+def name_of(element: Element) -> str:
     name = plain(element.label or meaning(element).replace("_", " ") or element.value)
     if element.role in _TOLD_BY_ROLE:
         return f"{name} ({ROLES.word(element.role)})".strip()

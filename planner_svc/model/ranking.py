@@ -14,6 +14,7 @@ from trodden_core.v1.screen_pb2 import Element
 _AMOUNT = r"(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?)(?![\d,.]\d|\d)"
 _PRICE = re.compile(rf"[$€£¥￥] ?{_AMOUNT}|(?<![\d,.]){_AMOUNT} ?[元€]")
 SUPERLATIVE = "<cheapest|dearest>"
+_BEFORE_THE_KIND = rf".*{SUPERLATIVE}(?: <measure>| of|的(?:[那一][个件台款副只])?)?"
 
 
 def is_ranked(need: Need) -> bool:
@@ -26,7 +27,7 @@ def is_ranked(need: Need) -> bool:
 def rank(turn: Turn, need: Need) -> Decision:
     assert isinstance(need.task, Touch)
     asked = need.task.clause.rest
-    kind = turn.wording.value(pattern(rf".*{SUPERLATIVE}(?: of|的)?").sub("", asked))
+    kind = turn.wording.value(pattern(_BEFORE_THE_KIND).sub("", asked))
     if need.verb not in ("visit", "tap", "choose"):
         return abstain("to act on the row with a certain price, open it first", ambiguous=True)
     anything = not telling(lexicon().terms(kind)) or whole("<listed|row>s?", kind)

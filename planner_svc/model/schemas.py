@@ -10,6 +10,10 @@ def one_of(choices: Iterable[str]) -> Schema:
     return {"type": "string", "enum": list(dict.fromkeys(choices))}
 
 
+def text(longest: int) -> Schema:
+    return {"type": "string", "maxLength": longest}
+
+
 def record(**fields: Schema) -> Schema:
     return {
         "type": "object",
@@ -27,6 +31,9 @@ def misfit(value: object, schema: Schema, name: str = "the answer") -> str | Non
     """Why the value does not fit. An endpoint may ignore the schema that it was given."""
     if "enum" in schema:
         return None if value in schema["enum"] else f"{name} is not one of the choices"
+    if "maxLength" in schema:
+        fits = isinstance(value, str) and len(value) <= schema["maxLength"]
+        return None if fits else f"{name} must be a text of up to {schema['maxLength']} characters"
     if "items" in schema:
         if not isinstance(value, list) or not 0 < len(value) <= schema["maxItems"]:
             return f"{name} must list 1 to {schema['maxItems']} items"

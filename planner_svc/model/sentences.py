@@ -43,7 +43,7 @@ async def compile_sentence(model: Model, sentence: str) -> CompileResponse:
         question = Question(_INSTRUCTIONS, _EXAMPLES, sentence, schema, max_tokens=300)
         said = (await model.ask(question, response.usage)).fields["checks"]
         pairs = [(each["kind"], parts.get(each["text"], "")) for each in said]
-        checks = [_check(wording, kind, part) for kind, part in pairs]
+        checks = [check_of(wording, kind, part) for kind, part in pairs]
         if all(checks) and _is_faithful(wording, pairs):
             response.checks.extend(filter(None, checks))
             for check in response.checks:
@@ -56,7 +56,7 @@ async def compile_sentence(model: Model, sentence: str) -> CompileResponse:
     return response
 
 
-def _check(wording: Wording, kind: str, part: str) -> Check | None:
+def check_of(wording: Wording, kind: str, part: str) -> Check | None:
     if kind in ("error", "success"):
         tone = pb.TONE_ERROR if kind == "error" else pb.TONE_SUCCESS
         return Check(message=Check.Message(tone=tone))

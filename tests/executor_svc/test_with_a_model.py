@@ -240,3 +240,19 @@ def test_a_goal_whose_check_held_all_along_does_not_pass(lab, endpoint):
 
     assert case["status"] == "failed"
     assert "proves nothing" in case["error"]
+
+
+@pytest.mark.parametrize(
+    ("said", "check", "status"),
+    [
+        ("Mooring cancelled", "{type: message, value: success, target: cancel}", "passed"),
+        ("Mooring saved", "{type: message, value: success, target: cancel}", "failed"),
+        ("Invalid phone number", "{type: message, value: error, target: email}", "failed"),
+        ("Total: $1,059.00", "{type: text, mode: means, value: total 1059}", "passed"),
+        ("Total: $59.99", "{type: text, mode: means, value: total 59}", "failed"),
+    ],
+)
+def test_a_loose_check_still_holds_to_its_subject_and_its_figure(lab, said, check, status):
+    lab.pages["/"] = f"""<h1>Deck</h1><button onclick="say('{said}')">Go</button>"""
+
+    assert run(lab, f"steps:\n- intent: Tap Go\n  assert: {check}")["status"] == status

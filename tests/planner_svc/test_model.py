@@ -319,6 +319,76 @@ async def test_an_errand_that_the_goal_does_not_name_is_not_offered(planner, goa
         await split(planner(errands((errand,))), goal)
 
 
+@pytest.mark.parametrize(
+    ("goal", "data", "said", "intents", "checks"),
+    [
+        (
+            "a sailor can log in with a texted code",
+            {"phone": "1", "code": "2"},
+            [("log_in",)],
+            ["go to the login page", "fill in the form", "get the code", "log in"],
+            ["code field is hidden", "log in button is hidden"],
+        ),
+        (
+            "sign-up rejects an email that is malformed",
+            {"email": "x"},
+            [("register",), ("expect_error",)],
+            [
+                "go to the registration page",
+                "fill in the form",
+                "tick the terms checkbox",
+                "register",
+            ],
+            ['an error message about "email" appears'],
+        ),
+        (
+            "change the depth of the Harbour group to 12",
+            {},
+            [("edit", "Harbour group"), ("set", "depth", "12")],
+            ["open group", "edit Harbour", "fill in the form", "save"],
+            ['the page contains "12"'],
+        ),
+        (
+            "an order can be cancelled",
+            {},
+            [("act", "cancelled", "order")],
+            ["open order", "cancel order"],
+            ['a success message about "cancel" appears'],
+        ),
+        (
+            "a cart with one Rope should total $15",
+            {},
+            [("put", "one Rope", "cart")],
+            ["open Rope", "add it to cart", "open cart"],
+            [
+                'the title speaks of "cart"',
+                'the page speaks of "Rope"',
+                'the page speaks of "total 15"',
+            ],
+        ),
+        (
+            "把缆绳从购物车移除",
+            {},
+            [("delete", "缆绳", "购物车")],
+            ["open 缆绳", "add it to cart", "open cart", "delete 缆绳"],
+            ['the page does not contain "缆绳"', 'the title speaks of "购物车"'],
+        ),
+        (
+            "buy a Rope with Buy now",
+            {},
+            [("buy", "Rope"), ("buy", "Buy now")],
+            ["open Rope", "tap Buy now", "place the order"],
+            ["a success message appears"],
+        ),
+    ],
+)
+async def test_each_kind_of_goal_ends_in_its_own_proof(planner, goal, data, said, intents, checks):
+    reply = await split(planner(errands(*said)), goal, **data)
+
+    assert [step.intent for step in reply.steps] == intents, reply.problem
+    assert [describe_check(each.check) for each in reply.steps[-1].assertions] == checks
+
+
 async def test_padding_that_the_model_added_is_dropped(planner):
     ladder = planner(
         errands(("expect_text", "rope"), ("put", "rope", "locker"), ("put", "someone"))

@@ -1,9 +1,12 @@
 """What any endpoint must do, however poor its judgement. See `make test-model`."""
 
+import io
 import os
 
 import pytest
+from PIL import Image
 
+from perception_svc.pixels.marking import mark
 from planner_svc.model import schemas
 from planner_svc.model.client import Model, Question
 from planner_svc.settings import ModelSettings
@@ -11,9 +14,11 @@ from tests.support.endpoint import Endpoint
 from tests.support.sketches import button, field, link, request, screen
 from trodden.models import ladder_for
 from trodden_core.v1 import planner_pb2 as pb
+from trodden_core.v1.perception_pb2 import MarkRequest
 
 # Read now, since the suite hides them from every test.
 REAL = os.environ.get("TRODDEN_MODEL_URL"), os.environ.get("TRODDEN_MODEL", "")
+SEES = os.environ.get("TRODDEN_VISION_MODEL")
 
 
 @pytest.fixture(scope="module")
@@ -107,3 +112,23 @@ async def test_a_suggestion_is_a_line_of_the_screen(ladder):
 
     assert {check.text.value for check in reply.checks} <= set(lines)
     assert_one_counted_call(reply.usage)
+
+
+async def test_a_picture_gives_a_summary_and_a_numbered_control_or_none(
+    address, monkeypatch, pytestconfig
+):
+    if pytestconfig.getoption("--real-model") and not SEES:
+        pytest.skip("TRODDEN_VISION_MODEL is not set")
+    monkeypatch.setenv("TRODDEN_VISION_MODEL", SEES or "eyes")
+    shown, shot = screen([button(), button(), button()], title="Harbour"), io.BytesIO()
+    Image.new("RGB", (shown.width, shown.height), "white").save(shot, "PNG")
+    picture = mark(MarkRequest(screen=shown, screenshot=shot.getvalue())).picture
+    ladder = ladder_for(*address)
+
+    decision = await ladder.plan_next(request("sound it", shown, ask_model=True, picture=picture))
+    await ladder.close()
+
+    assert decision.rung == pb.RUNG_SCREENSHOT
+    assert decision.HasField("abstain") or decision.proposal.element in (0, 1, 2)
+    assert "error banner" in decision.visual_summary
+    assert decision.usage.model_calls == 1

@@ -16,7 +16,7 @@ VISUAL_KEYS = ("baseline", "threshold")
 _TYPES = {name: name for name in ("text", "state", "toast", "message", "reaction", "visual")}
 _MODES = {**TEXT_MODES.values, "contains": check_pb2.TEXT_MODE_CONTAIN}
 _NOT_FOR = {"text": (), "state": ("mode", "in"), "toast": ("mode", "in", "target")}
-_NOT_FOR["message"] = _NOT_FOR["reaction"] = _NOT_FOR["toast"]
+_NOT_FOR |= {"message": ("mode", "in"), "reaction": _NOT_FOR["toast"]}
 
 
 def read_check(fields: Fields, template: ReadTemplate) -> Check:

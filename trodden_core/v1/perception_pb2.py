@@ -26,29 +26,33 @@ from trodden_core.v1 import screen_pb2 as trodden__core_dot_v1_dot_screen__pb2
 from trodden_core.v1 import tree_pb2 as trodden__core_dot_v1_dot_tree__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n trodden_core/v1/perception.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/screen.proto\x1a\x1atrodden_core/v1/tree.proto\"6\n\x0fPerceiveRequest\x12#\n\x04tree\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Tree\";\n\x10PerceiveResponse\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\"c\n\x0b\x46indRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12+\n\x08selector\x18\x02 \x01(\x0b\x32\x19.trodden_core.v1.Selector\":\n\x0c\x46indResponse\x12\x10\n\x08\x65lements\x18\x01 \x03(\x05\x12\x18\n\x10\x63overed_elements\x18\x02 \x03(\x05\"\x81\x01\n\x0f\x44\x65scribeRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\x0f\n\x07\x65lement\x18\x02 \x01(\x05\x12\x12\n\npositional\x18\x03 \x01(\x08\x12\x0f\n\x07\x61nchors\x18\x04 \x03(\t\x12\x0f\n\x07reading\x18\x05 \x01(\x08\";\n\x10\x44\x65scribeResponse\x12\'\n\x06target\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Target\"c\n\x0fRelocateRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\'\n\x06target\x18\x02 \x01(\x0b\x32\x17.trodden_core.v1.Target\"D\n\x10RelocateResponse\x12\x14\n\x07\x65lement\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x02 \x01(\tB\n\n\x08_element2\xcb\x02\n\x11PerceptionService\x12O\n\x08Perceive\x12 .trodden_core.v1.PerceiveRequest\x1a!.trodden_core.v1.PerceiveResponse\x12\x43\n\x04\x46ind\x12\x1c.trodden_core.v1.FindRequest\x1a\x1d.trodden_core.v1.FindResponse\x12O\n\x08\x44\x65scribe\x12 .trodden_core.v1.DescribeRequest\x1a!.trodden_core.v1.DescribeResponse\x12O\n\x08Relocate\x12 .trodden_core.v1.RelocateRequest\x1a!.trodden_core.v1.RelocateResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n trodden_core/v1/perception.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/screen.proto\x1a\x1atrodden_core/v1/tree.proto\"J\n\x0bMarkRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\x12\n\nscreenshot\x18\x02 \x01(\x0c\"0\n\x0cMarkResponse\x12\x0f\n\x07picture\x18\x01 \x01(\x0c\x12\x0f\n\x07problem\x18\x02 \x01(\t\"6\n\x0fPerceiveRequest\x12#\n\x04tree\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Tree\";\n\x10PerceiveResponse\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\"c\n\x0b\x46indRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12+\n\x08selector\x18\x02 \x01(\x0b\x32\x19.trodden_core.v1.Selector\":\n\x0c\x46indResponse\x12\x10\n\x08\x65lements\x18\x01 \x03(\x05\x12\x18\n\x10\x63overed_elements\x18\x02 \x03(\x05\"\x81\x01\n\x0f\x44\x65scribeRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\x0f\n\x07\x65lement\x18\x02 \x01(\x05\x12\x12\n\npositional\x18\x03 \x01(\x08\x12\x0f\n\x07\x61nchors\x18\x04 \x03(\t\x12\x0f\n\x07reading\x18\x05 \x01(\x08\";\n\x10\x44\x65scribeResponse\x12\'\n\x06target\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Target\"c\n\x0fRelocateRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\'\n\x06target\x18\x02 \x01(\x0b\x32\x17.trodden_core.v1.Target\"D\n\x10RelocateResponse\x12\x14\n\x07\x65lement\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x02 \x01(\tB\n\n\x08_element2\x90\x03\n\x11PerceptionService\x12O\n\x08Perceive\x12 .trodden_core.v1.PerceiveRequest\x1a!.trodden_core.v1.PerceiveResponse\x12\x43\n\x04\x46ind\x12\x1c.trodden_core.v1.FindRequest\x1a\x1d.trodden_core.v1.FindResponse\x12O\n\x08\x44\x65scribe\x12 .trodden_core.v1.DescribeRequest\x1a!.trodden_core.v1.DescribeResponse\x12O\n\x08Relocate\x12 .trodden_core.v1.RelocateRequest\x1a!.trodden_core.v1.RelocateResponse\x12\x43\n\x04Mark\x12\x1c.trodden_core.v1.MarkRequest\x1a\x1d.trodden_core.v1.MarkResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trodden_core.v1.perception_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_PERCEIVEREQUEST']._serialized_start=111
-  _globals['_PERCEIVEREQUEST']._serialized_end=165
-  _globals['_PERCEIVERESPONSE']._serialized_start=167
-  _globals['_PERCEIVERESPONSE']._serialized_end=226
-  _globals['_FINDREQUEST']._serialized_start=228
-  _globals['_FINDREQUEST']._serialized_end=327
-  _globals['_FINDRESPONSE']._serialized_start=329
-  _globals['_FINDRESPONSE']._serialized_end=387
-  _globals['_DESCRIBEREQUEST']._serialized_start=390
-  _globals['_DESCRIBEREQUEST']._serialized_end=519
-  _globals['_DESCRIBERESPONSE']._serialized_start=521
-  _globals['_DESCRIBERESPONSE']._serialized_end=580
-  _globals['_RELOCATEREQUEST']._serialized_start=582
-  _globals['_RELOCATEREQUEST']._serialized_end=681
-  _globals['_RELOCATERESPONSE']._serialized_start=683
-  _globals['_RELOCATERESPONSE']._serialized_end=751
-  _globals['_PERCEPTIONSERVICE']._serialized_start=754
-  _globals['_PERCEPTIONSERVICE']._serialized_end=1085
+  _globals['_MARKREQUEST']._serialized_start=111
+  _globals['_MARKREQUEST']._serialized_end=185
+  _globals['_MARKRESPONSE']._serialized_start=187
+  _globals['_MARKRESPONSE']._serialized_end=235
+  _globals['_PERCEIVEREQUEST']._serialized_start=237
+  _globals['_PERCEIVEREQUEST']._serialized_end=291
+  _globals['_PERCEIVERESPONSE']._serialized_start=293
+  _globals['_PERCEIVERESPONSE']._serialized_end=352
+  _globals['_FINDREQUEST']._serialized_start=354
+  _globals['_FINDREQUEST']._serialized_end=453
+  _globals['_FINDRESPONSE']._serialized_start=455
+  _globals['_FINDRESPONSE']._serialized_end=513
+  _globals['_DESCRIBEREQUEST']._serialized_start=516
+  _globals['_DESCRIBEREQUEST']._serialized_end=645
+  _globals['_DESCRIBERESPONSE']._serialized_start=647
+  _globals['_DESCRIBERESPONSE']._serialized_end=706
+  _globals['_RELOCATEREQUEST']._serialized_start=708
+  _globals['_RELOCATEREQUEST']._serialized_end=807
+  _globals['_RELOCATERESPONSE']._serialized_start=809
+  _globals['_RELOCATERESPONSE']._serialized_end=877
+  _globals['_PERCEPTIONSERVICE']._serialized_start=880
+  _globals['_PERCEPTIONSERVICE']._serialized_end=1280
 # @@protoc_insertion_point(module_scope)

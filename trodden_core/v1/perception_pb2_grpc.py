@@ -56,6 +56,11 @@ class PerceptionServiceStub:
                 request_serializer=trodden__core_dot_v1_dot_perception__pb2.RelocateRequest.SerializeToString,
                 response_deserializer=trodden__core_dot_v1_dot_perception__pb2.RelocateResponse.FromString,
                 _registered_method=True)
+        self.Mark = channel.unary_unary(
+                '/trodden_core.v1.PerceptionService/Mark',
+                request_serializer=trodden__core_dot_v1_dot_perception__pb2.MarkRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_perception__pb2.MarkResponse.FromString,
+                _registered_method=True)
 
 
 class PerceptionServiceServicer:
@@ -91,6 +96,13 @@ class PerceptionServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Mark(self, request, context):
+        """Makes a screenshot fit for a model: small, with secrets covered and controls numbered.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_PerceptionServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -113,6 +125,11 @@ def add_PerceptionServiceServicer_to_server(servicer, server):
                     servicer.Relocate,
                     request_deserializer=trodden__core_dot_v1_dot_perception__pb2.RelocateRequest.FromString,
                     response_serializer=trodden__core_dot_v1_dot_perception__pb2.RelocateResponse.SerializeToString,
+            ),
+            'Mark': grpc.unary_unary_rpc_method_handler(
+                    servicer.Mark,
+                    request_deserializer=trodden__core_dot_v1_dot_perception__pb2.MarkRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_perception__pb2.MarkResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -225,6 +242,33 @@ class PerceptionService:
             '/trodden_core.v1.PerceptionService/Relocate',
             trodden__core_dot_v1_dot_perception__pb2.RelocateRequest.SerializeToString,
             trodden__core_dot_v1_dot_perception__pb2.RelocateResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Mark(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.PerceptionService/Mark',
+            trodden__core_dot_v1_dot_perception__pb2.MarkRequest.SerializeToString,
+            trodden__core_dot_v1_dot_perception__pb2.MarkResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -43,6 +43,8 @@ class PerceptionServiceStub:
     """Gives the shortest selector that names an element alone, and its fingerprint."""
     Relocate: _grpc.UnaryUnaryMultiCallable[_perception_pb2.RelocateRequest, _perception_pb2.RelocateResponse]
     """Finds a recorded element again after a redesign, only with a clear margin and the same meaning."""
+    Mark: _grpc.UnaryUnaryMultiCallable[_perception_pb2.MarkRequest, _perception_pb2.MarkResponse]
+    """Makes a screenshot fit for a model: small, with secrets covered and controls numbered."""
 
 @_typing.type_check_only
 class PerceptionServiceAsyncStub(PerceptionServiceStub):
@@ -59,6 +61,8 @@ class PerceptionServiceAsyncStub(PerceptionServiceStub):
     """Gives the shortest selector that names an element alone, and its fingerprint."""
     Relocate: _aio.UnaryUnaryMultiCallable[_perception_pb2.RelocateRequest, _perception_pb2.RelocateResponse]  # type: ignore[assignment]
     """Finds a recorded element again after a redesign, only with a clear margin and the same meaning."""
+    Mark: _aio.UnaryUnaryMultiCallable[_perception_pb2.MarkRequest, _perception_pb2.MarkResponse]  # type: ignore[assignment]
+    """Makes a screenshot fit for a model: small, with secrets covered and controls numbered."""
 
 class PerceptionServiceServicer(metaclass=_abc_1.ABCMeta):
     """Turns node trees into screens, and names and finds their elements. Stateless.
@@ -96,5 +100,13 @@ class PerceptionServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_perception_pb2.RelocateResponse, _abc.Awaitable[_perception_pb2.RelocateResponse]]:
         """Finds a recorded element again after a redesign, only with a clear margin and the same meaning."""
+
+    @_abc_1.abstractmethod
+    def Mark(
+        self,
+        request: _perception_pb2.MarkRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_perception_pb2.MarkResponse, _abc.Awaitable[_perception_pb2.MarkResponse]]:
+        """Makes a screenshot fit for a model: small, with secrets covered and controls numbered."""
 
 def add_PerceptionServiceServicer_to_server(servicer: PerceptionServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

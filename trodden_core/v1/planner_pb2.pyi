@@ -38,6 +38,8 @@ class _RungEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Rung.ValueType],
     RUNG_RULES: _Rung.ValueType  # 4
     RUNG_MODEL: _Rung.ValueType  # 5
     RUNG_SMALL_MODEL: _Rung.ValueType  # 6
+    RUNG_SCREENSHOT: _Rung.ValueType  # 8
+    """A vision model, shown the screen."""
 
 class Rung(_Rung, metaclass=_RungEnumTypeWrapper):
     """Who decided on an action."""
@@ -51,6 +53,8 @@ RUNG_CACHE: Rung.ValueType  # 3
 RUNG_RULES: Rung.ValueType  # 4
 RUNG_MODEL: Rung.ValueType  # 5
 RUNG_SMALL_MODEL: Rung.ValueType  # 6
+RUNG_SCREENSHOT: Rung.ValueType  # 8
+"""A vision model, shown the screen."""
 Global___Rung: _TypeAlias = Rung  # noqa: Y015
 
 @_typing.final
@@ -138,6 +142,7 @@ class PlanNextRequest(_message.Message):
     ASK_MODEL_FIELD_NUMBER: _builtins.int
     GOAL_FIELD_NUMBER: _builtins.int
     FINISHED_FIELD_NUMBER: _builtins.int
+    PICTURE_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
     takeover: _builtins.str
     """Why replay stopped, when the planner takes over a recorded step."""
@@ -147,6 +152,8 @@ class PlanNextRequest(_message.Message):
     """Ask a model where the rules abstain."""
     goal: _builtins.str
     """The goal that the step belongs to, if any."""
+    picture: _builtins.bytes
+    """The answer to `Abstain.wants_picture`: what perception's Mark gave, which may be nothing."""
     @_builtins.property
     def data(self) -> _containers.RepeatedCompositeFieldContainer[_case_pb2.Datum]:
         """Each value is a single placeholder, such as "${account.username}" or "${data}"."""
@@ -179,12 +186,15 @@ class PlanNextRequest(_message.Message):
         ask_model: _builtins.bool = ...,
         goal: _builtins.str = ...,
         finished: _abc.Iterable[_builtins.str] | None = ...,
+        picture: _builtins.bytes | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["screen", b"screen"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_picture", b"_picture", "picture", b"picture", "screen", b"screen"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ask_model", b"ask_model", "budget", b"budget", "data", b"data", "excluded", b"excluded", "finished", b"finished", "goal", b"goal", "history", b"history", "intent", b"intent", "screen", b"screen", "takeover", b"takeover", "variables", b"variables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_picture", b"_picture", "ask_model", b"ask_model", "budget", b"budget", "data", b"data", "excluded", b"excluded", "finished", b"finished", "goal", b"goal", "history", b"history", "intent", b"intent", "picture", b"picture", "screen", b"screen", "takeover", b"takeover", "variables", b"variables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__picture: _TypeAlias = _typing.Literal["picture"]  # noqa: Y015
+    _WhichOneofArgType__picture: _TypeAlias = _typing.Literal["_picture", b"_picture"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__picture) -> _WhichOneofReturnType__picture | None: ...
 
 Global___PlanNextRequest: _TypeAlias = PlanNextRequest  # noqa: Y015
 
@@ -277,10 +287,13 @@ class PlanNextResponse(_message.Message):
         CANDIDATES_FIELD_NUMBER: _builtins.int
         AMBIGUOUS_FIELD_NUMBER: _builtins.int
         MODEL_MAY_KNOW_FIELD_NUMBER: _builtins.int
+        WANTS_PICTURE_FIELD_NUMBER: _builtins.int
         ambiguous: _builtins.bool
         """Several elements fit equally, so waiting will not help."""
         model_may_know: _builtins.bool
         """A model was not asked, and may know."""
+        wants_picture: _builtins.bool
+        """A vision model may know, if the same is asked again with a picture."""
         @_builtins.property
         def candidates(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
             """The nearest elements, described for a person."""
@@ -291,10 +304,11 @@ class PlanNextResponse(_message.Message):
             candidates: _abc.Iterable[_builtins.str] | None = ...,
             ambiguous: _builtins.bool = ...,
             model_may_know: _builtins.bool = ...,
+            wants_picture: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["ambiguous", b"ambiguous", "candidates", b"candidates", "model_may_know", b"model_may_know"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["ambiguous", b"ambiguous", "candidates", b"candidates", "model_may_know", b"model_may_know", "wants_picture", b"wants_picture"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -304,8 +318,11 @@ class PlanNextResponse(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     RUNG_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
+    VISUAL_SUMMARY_FIELD_NUMBER: _builtins.int
     reason: _builtins.str
     rung: Global___Rung.ValueType
+    visual_summary: _builtins.str
+    """What a vision model saw: regions, an error banner, the focus. It decides no verdict."""
     @_builtins.property
     def proposal(self) -> Global___Proposal: ...
     @_builtins.property
@@ -323,10 +340,11 @@ class PlanNextResponse(_message.Message):
         reason: _builtins.str = ...,
         rung: Global___Rung.ValueType = ...,
         usage: Global___Usage | None = ...,
+        visual_summary: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["abstain", b"abstain", "decision", b"decision", "done", b"done", "proposal", b"proposal", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abstain", b"abstain", "decision", b"decision", "done", b"done", "proposal", b"proposal", "reason", b"reason", "rung", b"rung", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abstain", b"abstain", "decision", b"decision", "done", b"done", "proposal", b"proposal", "reason", b"reason", "rung", b"rung", "usage", b"usage", "visual_summary", b"visual_summary"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_decision: _TypeAlias = _typing.Literal["proposal", "done", "abstain"]  # noqa: Y015
     _WhichOneofArgType_decision: _TypeAlias = _typing.Literal["decision", b"decision"]  # noqa: Y015

@@ -256,6 +256,7 @@ class StepResult(_message.Message):
     CANDIDATES_FIELD_NUMBER: _builtins.int
     DURATION_MS_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
+    VISUAL_SUMMARY_FIELD_NUMBER: _builtins.int
     TRACE_ID_FIELD_NUMBER: _builtins.int
     PHASES_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
@@ -264,6 +265,8 @@ class StepResult(_message.Message):
     status: Global___Status.ValueType
     error: _builtins.str
     duration_ms: _builtins.int
+    visual_summary: _builtins.str
+    """What a vision model saw, if one was shown the screen. It decides no verdict."""
     trace_id: _builtins.str
     @_builtins.property
     def actions(self) -> _containers.RepeatedCompositeFieldContainer[Global___ActionResult]: ...
@@ -312,12 +315,13 @@ class StepResult(_message.Message):
         candidates: _abc.Iterable[_builtins.str] | None = ...,
         duration_ms: _builtins.int = ...,
         usage: _planner_pb2.Usage | None = ...,
+        visual_summary: _builtins.str = ...,
         trace_id: _builtins.str = ...,
         phases: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["heal", b"heal", "picture", b"picture", "screen", b"screen", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "candidates", b"candidates", "checks", b"checks", "duration_ms", b"duration_ms", "error", b"error", "heal", b"heal", "intent", b"intent", "interruptions", b"interruptions", "line", b"line", "phases", b"phases", "picture", b"picture", "screen", b"screen", "status", b"status", "trace_id", b"trace_id", "usage", b"usage", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "candidates", b"candidates", "checks", b"checks", "duration_ms", b"duration_ms", "error", b"error", "heal", b"heal", "intent", b"intent", "interruptions", b"interruptions", "line", b"line", "phases", b"phases", "picture", b"picture", "screen", b"screen", "status", b"status", "trace_id", b"trace_id", "usage", b"usage", "visual_summary", b"visual_summary", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -2,12 +2,15 @@
 
 from typing import Any
 
+from planner_svc.goals.coverage import discrepancy, warranted
+from planner_svc.goals.errands import ERRANDS, Errand, Unfit
+from planner_svc.goals.mending import mended
+from planner_svc.goals.recipes import steps_for
 from planner_svc.model import schemas
 from planner_svc.model.client import Model, Question
-from planner_svc.model.coverage import discrepancy, warranted, without_padding
-from planner_svc.model.errands import ERRANDS, Errand, Itinerary, Unfit
 from planner_svc.model.spans import MAX_PIECES, spans
 from planner_svc.rules.reading.wording import Wording
+from trodden_core.v1.case_pb2 import Step
 from trodden_core.v1.planner_pb2 import SplitGoalRequest, SplitGoalResponse
 
 _MOST_ERRANDS = 6
@@ -27,6 +30,11 @@ _EXAMPLES = (
     ("移除周报这篇笔记", _errands(("delete", "周报", "笔记"))),
     ("bad credentials must be turned away", _errands(("fail_log_in", "", ""))),
     (
+        "change the colour of the Work calendar to blue",
+        _errands(("edit", "Work calendar", ""), ("set", "colour", "blue")),
+    ),
+    ("a read letter can be archived", _errands(("act", "archived", "letter"))),
+    (
         "在设置里关掉铃声，确认显示“已静音”",
         _errands(("turn_off", "铃声", "设置"), ("expect_text", "已静音", "")),
     ),
@@ -41,15 +49,15 @@ async def split_goal(model: Model, request: SplitGoalRequest) -> SplitGoalRespon
         response.problem = f"an open goal may have at most {MAX_PIECES} words; list its steps"
         return response
 
-    def plan(fields: dict[str, Any]) -> Itinerary:
+    def plan(fields: dict[str, Any]) -> list[Step]:
         errands = [
             Errand(each["do"], parts.get(each["what"], ""), parts.get(each["where"], ""))
             for each in fields["errands"]
         ]
-        errands = without_padding(wording, errands)
+        errands = mended(wording, errands)
         if why := discrepancy(wording, errands):
             raise Unfit(why)
-        return Itinerary(wording, request.variables, errands)
+        return steps_for(wording, request.variables, errands)
 
     def objection(fields: dict[str, Any]) -> str | None:
         try:
@@ -64,7 +72,7 @@ async def split_goal(model: Model, request: SplitGoalRequest) -> SplitGoalRespon
     question = Question(_INSTRUCTIONS, _EXAMPLES, request.goal, schema, max_tokens=500)
     answer = await model.ask(question, response.usage, objection)
     try:
-        response.steps.extend(plan(answer.fields).steps)
+        response.steps.extend(plan(answer.fields))
     except Unfit as unfit:
         response.problem = f"the model's plan for the goal was refused: {unfit}; list the steps"
     return response

@@ -1,31 +1,36 @@
 """Whether some errands are all that a goal asks for, and nothing more."""
 
+import re
 from collections.abc import Sequence
 
-from planner_svc.model.errands import Errand
+from planner_svc.goals.errands import Errand
 from planner_svc.model.ranking import SUPERLATIVE
 from planner_svc.model.sentences import BEYOND_CHECKS, DENIAL
 from planner_svc.rules.finding.matching import overlap, telling
-from planner_svc.rules.reading.wording import Wording, atoms, pattern, whole, without_atoms
+from planner_svc.rules.reading.wording import Wording, atoms, pattern, trim, whole, without_atoms
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import is_han, units
 
 _CREDENTIALS = "account username password credentials"
+_CODE = "code phone email sms text texted message 短信 instead"
+_DELIVERY = "send sent shipping delivered address 送 寄"
 _MESSAGE = "message warning shown told tell says 提示 报错"
-_WRONG = "error bad reject refused rejected 不对 错"
+_WRONG = "error bad reject refused rejected blocked stopped 不对 错 拦"
 _REFUSAL = f"{_WRONG} {_MESSAGE}"
 _SAYS = {
-    "log_in": f"log in {_CREDENTIALS} success",
-    "fail_log_in": f"log in {_CREDENTIALS} {_REFUSAL}",
+    "log_in": f"log in {_CREDENTIALS} {_CODE} success",
+    "fail_log_in": f"log in {_CREDENTIALS} {_CODE} {_REFUSAL}",
     "log_out": f"log out {_CREDENTIALS} success",
-    "register": f"register add {_CREDENTIALS} success",
-    "search": "search results",
+    "register": f"register add {_CREDENTIALS} success 新",
+    "search": "search results found 找到",
     "open": "open show",
     "put": "add save move drop 加",
-    "buy": "buy 买 place order checkout pay order send sent shipping delivered address 送 寄",
+    "buy": f"buy 买 下 place order checkout pay cart order {_DELIVERY}",
     "create": "add named called 名为",
+    "edit": "edit update save",
+    "set": "edit update set rename increase decrease quantity cart save 改成 改为 设为 改 调",
     "delete": "delete drop bin 删",
-    "set": "edit update set rename 改成 改为 设为",
+    "act": "success",
     "turn_on": "enable open check tick mark",
     "turn_off": "disable close uncheck untick",
     "tap": "tap press click 点击",
@@ -35,7 +40,7 @@ _SAYS = {
     "expect_success": f"success {_MESSAGE}",
 }
 # A goal must have one of these concepts or phrases before an errand may be done in its name.
-_CLAIM = "<verify|contains|appears|visible|hidden|message>|should|must|应该"
+_CLAIM = "<verify|contains|appears|visible|hidden|message|ought>"
 _WARRANTS = {
     "log_in": ("log_in", r"\blogged in\b"),
     "fail_log_in": ("error", r"\b(?:bad|reject|refus|turned away)|拒绝|错|不对"),
@@ -50,59 +55,88 @@ _WARRANTS = {
     "buy": ("buy order place_order checkout pay", "买"),
     "create": ("add", ""),
     "delete": ("delete clear discard", r"\b(?:drop|bin)\b|删"),
-    "set": ("edit update rename", "<set|becomes>"),
+    "edit": ("edit update rename", "<set|becomes>"),
+    "set": ("edit update rename increase decrease", "<set|becomes>|[改调][到成为]"),
     "turn_on": ("enable", "<check>|打开"),
     "turn_off": ("disable", "<uncheck>"),
     "expect_text": ("", _CLAIM),
     "expect_no_text": ("", DENIAL),
-    "expect_error": ("error", r"\b(?:bad|reject|refus|warn)|拒绝|错"),
+    "expect_error": ("error", r"\b(?:bad|reject|refus|warn|block)|拒绝|错|拦|不能|无法"),
     "expect_success": ("success", "<succeeded>"),
 }
-_PADDING = ("open", "tap", "search", "expect_text", "expect_success", "expect_error")
+_SIGNS_IN = r"^(?!.*(?:regist|sign.?up|chang|注册|修改)).*(?:password|credential|密码)"
+PADDING = ("open", "tap", "search", "expect_text", "expect_success", "expect_error")
+_OTHER_VERBS = (
+    "cancel archive restore publish send share reset block unfollow unsubscribe accept join leave "
+    "apply install mute reply undo"
+)
 _ALLOW_DENIAL = frozenset({"fail_log_in", "expect_no_text", "expect_error"})
 _NOT = r"\b(?:not|no|never|without|cannot)\b|n['’]t\b|[不没未无别]"
-_IDLE = "<goal_filler|verify|lead_in|then|article|visible|appears|contains|message|page>"
+_IDLE = (
+    "<goal_filler|single|measure|ought|verify|lead_in|then|article>"
+    "|<visible|appears|contains|message|page>"
+)
+_NOT_SHOWN = r"<ought|equals|contains|verify|article|currency>|\b(?:it|that)\b|[能会的]|[$¥￥€£]"
+# "A sailor can", "its only item" and "from 1" tell how things stand, and ask for nothing.
+_STANDING = r"\ban? [a-z]+ (?=can (?!be ))|\b(?:its|the) only\b|\bfrom 1\b|从 ?1(?!\d)|<single>"
+_RESTATED = {False: _STANDING, True: f"{_STANDING}|<logged_out>"}
 
 
 def warranted(wording: Wording) -> list[str]:
     """The errands that the goal's words allow. One that names no other may mean a tap."""
     goal = without_atoms(wording.text)
-    said = lexicon().concepts(goal)
+    said = lexicon().concepts(f"{goal} ; {' ; '.join(map(plain_verb, goal.split()))}")
     named = [
         name
         for name, (concepts, phrases) in _WARRANTS.items()
         if said & set(concepts.split()) or (phrases and pattern(phrases).search(goal))
     ]
+    if "fail_log_in" in named and "log_in" not in named and not pattern(_SIGNS_IN).search(goal):
+        named.remove("fail_log_in")
     # What is added to a cart is not made.
     if "create" in named and "cart" in said and not pattern("create|new|[新创]建").search(goal):
         named.remove("create")
-    acts = any(name not in _PADDING and not name.startswith("expect") for name in named)
+    acts = any(name not in PADDING and not name.startswith("expect") for name in named)
+    if not acts or said & set(_OTHER_VERBS.split()):
+        named.append("act")
     return named if acts and not pattern("<tap>").search(goal) else [*named, "tap"]
 
 
-def without_padding(wording: Wording, errands: Sequence[Errand]) -> list[Errand]:
-    """Drops a route or a restatement that a model added and that the goal does not need."""
-    kept = list(dict.fromkeys(errands))
-    for errand in reversed(list(kept)):
-        others = [other for other in kept if other != errand]
-        about_nothing = errand.what in errand.used and not _idle(errand.what, set())
-        may_go = about_nothing or (errand.do in _PADDING and not atoms(errand.what))
-        if may_go and others and not discrepancy(wording, others):
-            kept = others
-    return kept
+def causes(wording: Wording) -> list[str]:
+    """The kinds of value that the goal names, such as "username": what an error may be about."""
+    terms, data = lexicon().terms(without_atoms(wording.text)), lexicon().trait("datum")
+    # In "a new address with a bad phone number", the first is the form and the last the fault.
+    return [min(t.concepts & data).replace("_", " ") for t in terms[::-1] if t.concepts & data]
 
 
-def discrepancy(wording: Wording, errands: Sequence[Errand]) -> str | None:
-    known, done = lexicon(), {errand.do for errand in errands}
+def plain_verb(part: str) -> str:
+    """ "Cancelled" as "cancel", where that is one of the verbs known here."""
+    stem = re.sub(r"(.)\1?(?:ed|ing)$", r"\1", part.lower())
+    return next((verb for verb in _OTHER_VERBS.split() if stem in (verb, verb[:-1])), part)
+
+
+def gist(part: str) -> str:
+    """The words of an expectation that a screen must show."""
+    return trim(pattern(_NOT_SHOWN).sub(" ", part))
+
+
+def uncovered(wording: Wording, errands: Sequence[Errand]) -> str:
+    """The goal with " ; " in place of each part that the errands use."""
     rest = wording.text
     quoted = (part for errand in errands for part in errand.used)
     for part in sorted(filter(None, quoted), key=len, reverse=True):
         rest = rest.replace(part, " ; ")
+    return rest
+
+
+def discrepancy(wording: Wording, errands: Sequence[Errand]) -> str | None:
+    known, done = lexicon(), {errand.do for errand in errands}
+    rest = uncovered(wording, errands)
     logs_in = done & {"log_in", "fail_log_in", "register"}
     for atom in atoms(rest):
         if not (logs_in and wording.written(atom).startswith("${")):
             return f"it leaves out {wording.written(atom)}"
-    rest = without_atoms(rest)
+    rest = pattern(_RESTATED["log_out" in done]).sub(" ", without_atoms(rest))
     denial = "" if done & _ALLOW_DENIAL else f"|{_NOT}"
     if beyond := pattern(rf"{BEYOND_CHECKS}|{SUPERLATIVE}{denial}").search(rest):
         return f'it leaves out "{beyond[0]}"'
@@ -110,14 +144,20 @@ def discrepancy(wording: Wording, errands: Sequence[Errand]) -> str | None:
     left = overlap(known.terms(rest), said).missing if known.terms(rest) else ()
     # A phrase such as "make sure" is idle only as a whole, and a verb that acts never is.
     needed = "".join(units(pattern(_IDLE).sub(" ", rest)))
-    acts = (known.trait("commits") | known.trait("destructive")) - {"get", "confirm"}
+    acts = (known.trait("commits") | known.trait("destructive")) - {"get", "confirm", "deny"}
+    # The case's data holds the fault. Words about it are covered by an error about that datum.
+    explained = "expect_error" in done and causes(wording)
     for term in telling(left):
         if term.concepts & acts:
             return f'it leaves out "{term.text}"'
-        word = _idle(term.text, done)
+        word = "" if explained and not term.text.isdigit() else _idle(term.text, done)
         if word and (is_han(word) or word[:4] in needed) and not whole("<filler>", word):
             return f'it leaves out "{word}"'
     return None
+
+
+def asks_nothing(part: str) -> bool:
+    return not _idle(part, set())
 
 
 def _idle(word: str, done: set[str]) -> str:

@@ -1,0 +1,61 @@
+"""Mends what a weak model gets wrong about a goal, where the goal's own words settle it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from planner_svc.goals.coverage import PADDING, asks_nothing, discrepancy, gist, uncovered
+from planner_svc.goals.errands import Errand
+from planner_svc.model.sentences import BEYOND_CHECKS, DENIAL
+from planner_svc.rules.reading.wording import Wording, atoms, pattern, without_atoms
+from trodden_core.lexicon import lexicon
+
+_VIA = r"<by_means> ?(?:the )?(§|(?-i:[A-Z])[a-z]+(?: (?:now|to [a-z]+))?)"
+_FIGURE = r"[$¥￥€£]?\d[\d.,]*"
+_CLAIMED = (
+    rf"<ought> ?([^,，;；]*{_FIGURE}[^,，;；]*)$",
+    rf"(?:^|[,，;；后]|\band\b)([^,，;；后]{{1,12}}?<equals> ?{_FIGURE}[^,，;；]{{0,8}})$",
+)
+
+
+def mended(wording: Wording, errands: Sequence[Errand]) -> list[Errand]:
+    kept = _with_claim(wording, _with_manner(wording, list(dict.fromkeys(errands))))
+    # Nothing can be expected before something has been done.
+    first = next((at for at, errand in enumerate(kept) if not errand.expects), 0)
+    return _without_padding(wording, [*kept[first:], *kept[:first]])
+
+
+def _with_manner(wording: Wording, errands: list[Errand]) -> list[Errand]:
+    """ "Buy it with Buy now" names the control for an errand, and no errand of its own."""
+    found = pattern(_VIA).search(wording.text)
+    if not found or not lexicon().commits(wording.value(via := found[1])):
+        return errands
+    carrier = next((e for e in errands if e.do in ("buy", "put") and via not in e.what), None)
+    if carrier is None:
+        return errands
+    changed = replace(carrier, via=via, where="" if via in carrier.where else carrier.where)
+    return [changed if e == carrier else e for e in errands if e == carrier or via not in e.what]
+
+
+def _with_claim(wording: Wording, errands: list[Errand]) -> list[Errand]:
+    """A figure that ends the goal is expected with the words beside it, as "total $59" is."""
+    found = next(filter(None, (pattern(each).search(wording.text) for each in _CLAIMED)), None)
+    if not found or pattern(f"{BEYOND_CHECKS}|{DENIAL}").search(claim := found[1].strip()):
+        return errands
+    if lexicon().commits(without_atoms(claim)) or not gist(claim):
+        return errands
+    elsewhere = uncovered(wording, [Errand("expect_text", claim)])
+    kept = [e for e in errands if e.what in elsewhere and not (e.expects and e.what in claim)]
+    kept = [e if e.where in elsewhere else replace(e, where="") for e in kept]
+    return [*kept, Errand("expect_text", claim)]
+
+
+def _without_padding(wording: Wording, errands: list[Errand]) -> list[Errand]:
+    """Drops a route or a restatement that a model added and that the goal does not need."""
+    kept = errands
+    for errand in reversed(errands):
+        others = [other for other in kept if other != errand]
+        about_nothing = errand.what in errand.used and asks_nothing(errand.what)
+        may_go = about_nothing or (errand.do in PADDING and not atoms(errand.what))
+        if may_go and others and not discrepancy(wording, others):
+            kept = others
+    return kept
