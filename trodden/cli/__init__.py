@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from trodden.cli import accept, audit, check, demo, devices, doctor, run, serve
+from trodden.cli import accept, audit, check, demo, devices, doctor, draft, run, serve
 from trodden.errors import InputError
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ app = typer.Typer(
 app.command()(run.run)
 app.command()(accept.accept)
 app.command()(check.check)
+app.command()(draft.draft)
 app.command()(audit.audit)
 app.command()(devices.devices)
 app.command()(doctor.doctor)

@@ -1,0 +1,49 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from trodden.cli import flags
+from trodden.errors import InputError, ModelUnavailable
+
+
+def draft(
+    document: Annotated[
+        Path, Argument(metavar="DOCUMENT", help="Requirements, in Markdown or plain text.")
+    ],
+    out: Annotated[Path, Option(metavar="DIR", help="Where the cases go.")] = Path("drafts"),
+    app: flags.App = None,
+    data: flags.Data = None,
+    model_url: flags.ModelUrl = None,
+    model: flags.Model = None,
+) -> None:
+    """Have the model draft a case for each requirement of a document.
+
+    A draft is marked as one until a run has proved it. No file is overwritten.
+    """
+    if not model_url:
+        raise InputError("drafting needs a model; give --model-url or set TRODDEN_MODEL_URL")
+    from trodden.cli.terminal import Terminal
+    from trodden.drafting import draft_cases
+    from trodden.options import RunOptions
+    from trodden.results import plural
+
+    options = RunOptions(cases=(out,), app=app, data=data, model_url=model_url, model_name=model)
+    terminal, drafts = Terminal(), []
+    try:
+        for each in draft_cases(document, out, options):
+            drafts.append(each)
+            where = f"{document}:{each.requirement.line}: "
+            if each.path is None:
+                terminal.line(where, ("not drafted: ", "yellow"), each.problem)
+            else:
+                word = ("drafted ", "green") if each.new else ("already has ", "cyan")
+                terminal.line(where, word, str(each.path))
+    except ModelUnavailable as error:
+        terminal.line(("blocked: ", "bold magenta"), str(error))
+        raise Exit(3) from None
+    covered = sum(each.path is not None for each in drafts)
+    terminal.line(f"{covered} of {plural(len(drafts), 'requirement')} have a case.")
+    if not covered:
+        raise Exit(1)
+    terminal.line(f"Review them, then: trodden run {out}" + (f" --data {data}" if data else ""))

@@ -1,0 +1,120 @@
+"""Turns a requirements document into case files for review."""
+
+import asyncio
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+
+from executor_svc.passwords import passwords_in
+from planner_svc.model.client import ModelError
+from planner_svc.model.drafts import Undraftable
+from trodden.errors import InputError, ModelUnavailable
+from trodden.files.checks import write_check
+from trodden.files.data import Data, read_data_file
+from trodden.files.emit import Inline, Plain, lines_of
+from trodden.files.requirements import Requirement, read_requirements
+from trodden.files.text import read_text, write_atomically
+from trodden.models import ladder_for
+from trodden.options import RunOptions
+from trodden.session import connect
+from trodden.stack import Stack
+from trodden.suite import load_suite
+from trodden_core import templates
+from trodden_core.text import shorten
+from trodden_core.v1.case_pb2 import Case
+from trodden_core.v1.planner_pb2 import Usage
+
+SECRET = "APP_PASSWORD"
+"""The environment variable that stands for a password which the document spells out."""
+_LONGEST = 1000
+
+
+@dataclass(frozen=True)
+class Draft:
+    requirement: Requirement
+    path: Path | None = None
+    problem: str = ""
+    new: bool = True
+
+
+def draft_cases(document: Path, folder: Path, options: RunOptions) -> Iterator[Draft]:
+    """One for each requirement. A requirement that a case in `folder` quotes is passed over."""
+    requirements = read_requirements(document)
+    variables = Data({}, read_data_file(options.data) if options.data else {}).draw("")
+    names = [variable.name for variable in variables if ":" not in variable.name]
+    ladder = ladder_for(options.model_url or "", options.model_name)
+    earlier = {path: read_text(path).text for path in sorted(folder.glob("*.yaml"))}
+    with asyncio.Runner() as loop, Stack() as stack:
+        try:
+            for requirement in requirements:
+                words = _concealed(requirement.words)
+                comment = f"# Requirement: {''.join(filter(str.isprintable, words))}\n"
+                if path := next((p for p, text in earlier.items() if comment in text), None):
+                    yield Draft(requirement, path, new=False)
+                    continue
+                try:
+                    if len(words) > _LONGEST:
+                        raise Undraftable(f"it has over {_LONGEST:,} characters; split it")
+                    case = loop.run(ladder.draft_case(words, names, Usage()))
+                    text = comment + _written(case, requirement, options.app)
+                    _check(text, options, stack)
+                except Undraftable as problem:
+                    yield Draft(requirement, problem=str(problem))
+                else:
+                    yield Draft(requirement, _save(text, case.name, folder))
+        except ModelError as error:
+            raise ModelUnavailable(str(error)) from None
+        finally:
+            loop.run(ladder.close())
+
+
+def _concealed(words: str) -> str:
+    template = templates.escape(words)
+    for password in passwords_in(words):
+        template = template.replace(password, templates.placeholder(f"secret:{SECRET}"))
+    return template
+
+
+def _written(case: Case, requirement: Requirement, app: str | None) -> str:
+    steps: list[Plain] = []
+    for step in case.steps:
+        checks: list[Plain] = [Inline(write_check(each.check)) for each in step.assertions]
+        steps.append({"intent": step.intent, **({"assert": checks} if checks else {})})
+    fields: dict[str, Plain] = {
+        "case": case.name or shorten(requirement.heading) or "Draft",
+        "draft": "true",
+        "priority": requirement.priority,
+        "app": app,
+        "steps": steps,
+    }
+    return "\n".join(lines_of({key: value for key, value in fields.items() if value})) + "\n"
+
+
+def _check(text: str, options: RunOptions, stack: Stack) -> None:
+    """As `trodden check` would, with no model."""
+    os.environ.setdefault(SECRET, "a stand-in for the check")
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "draft.yaml")
+        path.write_text(text, encoding="utf-8")
+        alone = replace(options, cases=(path,))
+        try:
+            with connect(load_suite(alone, need_device=False), alone, stack):
+                return
+        except InputError as error:
+            cause = error.problems[0].split(": ", 1)[-1]
+            raise Undraftable(f"its draft is no valid case: {cause}") from None
+
+
+def _save(text: str, name: str, folder: Path) -> Path:
+    stem = re.sub(r"[\W_]+", "-", name.lower()).strip("-")[:50] or "draft"
+    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.yaml" for number in count(1))
+    path = next(path for path in paths if not path.exists())
+    try:
+        write_atomically(path, text.encode())
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", path) from None
+    return path

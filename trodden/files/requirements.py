@@ -1,0 +1,64 @@
+"""Cuts a requirements document, in Markdown or plain text, into single requirements."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from trodden.errors import InputError
+from trodden.files.text import read_text
+
+MOST_REQUIREMENTS = 500
+_NOT_TEXT = (".doc", ".docx", ".pdf", ".odt", ".rtf", ".pages", ".xls", ".xlsx")
+_HEADING = re.compile(r"#{1,6}\s+(.*?)[\s#]*")
+_ITEM = re.compile(r"(?:[-*+•]\s+|\(?\d+(?:\.\d+)*[.)）]\s+|\d+[、．]|[（(]\d+[)）])\s*(?:\[.\] )?")
+_RULE = re.compile(r"[-=_*|:\s]{3,}")
+_PRIORITY = re.compile(r"[\[(（【]?(?<![A-Za-z0-9])(P[012])(?![A-Za-z0-9])[\])）】:：]?")
+
+
+@dataclass
+class Requirement:
+    line: int
+    heading: str
+    text: str
+
+    @property
+    def priority(self) -> str:
+        found = _PRIORITY.search(self.text) or _PRIORITY.search(self.heading)
+        return found[1] if found else ""
+
+    @property
+    def words(self) -> str:
+        return " ".join(_PRIORITY.sub(" ", self.text).replace("**", "").split())
+
+
+def read_requirements(path: Path) -> list[Requirement]:
+    """A paragraph, a list item with what is indented under it, or a table's row is one."""
+    if path.suffix.lower() in _NOT_TEXT:
+        raise InputError("only text can be read; save it as Markdown or plain text", path)
+    lines = read_text(path).text.split("\n")
+    found: list[Requirement] = []
+    heading, continues, fenced = "", False, False
+    for number, (line, after) in enumerate(zip(lines, [*lines[1:], ""], strict=True), start=1):
+        text, indented = line.strip(), line[:1].isspace()
+        if "\0" in line:
+            raise InputError("this is not a text file", path, number)
+        fenced ^= text.startswith("```")
+        underlined = bool(text and _RULE.fullmatch(after))
+        if fenced or not text or text.startswith("```") or _RULE.fullmatch(text):
+            continues = False
+        elif text.startswith("|"):
+            if not underlined:
+                found.append(Requirement(number, heading, "; ".join(text.strip("| ").split("|"))))
+        elif title := _HEADING.fullmatch(text) or (underlined and re.fullmatch("(.*)", text)):
+            heading, continues = title[1], False
+        elif continues and (indented or not _ITEM.match(text)):
+            found[-1].text += f" {text}"
+        else:
+            item = _ITEM.match(text)
+            found.append(Requirement(number, heading, text[item.end() if item else 0 :]))
+            continues = True
+    if not found:
+        raise InputError("it holds no requirement", path)
+    if len(found) > MOST_REQUIREMENTS:
+        raise InputError(f"it has over {MOST_REQUIREMENTS} requirements; split it", path)
+    return found
