@@ -16,7 +16,7 @@ from trodden.services import Wiring, build
 from trodden_core.logs import start_logging
 from trodden_core.security import Security, SettingError
 from trodden_core.serving import Exposure, is_loopback, serving
-from trodden_core.telemetry import flush_traces, start_tracing
+from trodden_core.telemetry import CERTIFICATE_EXPIRY, flush_traces, start_tracing
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,15 @@ def serve_alone(name: str, wiring: Wiring, how: Listening) -> None:
     try:
         start_logging(name)
         start_tracing(name)
+        if name == "device":
+            from device_agent.web.fence import Fence
+
+            Fence.from_environment()  # Or a mistake in it would show only at the first run.
         exposure = Exposure(
             Security(), how.allow_unauthenticated, how.health, how.max_connection_age
         )
+        if exposure.security.certificates().chain:
+            CERTIFICATE_EXPIRY.labels(name).set_function(lambda: _expiry(exposure.security))
         with _metrics_served(how.metrics) as scrape:
             asyncio.run(serve(exposure, scrape))
     except (SettingError, OSError) as error:
@@ -62,6 +68,12 @@ def serve_vllm(model: str | None, address: str, allow_unauthenticated: bool) -> 
             "Set TRODDEN_MODEL_API_KEY, or give --allow-unauthenticated"
         )
     serve_model(model, address)
+
+
+def _expiry(security: Security) -> float:
+    from cryptography.x509 import load_pem_x509_certificate
+
+    return load_pem_x509_certificate(security.certificates().chain).not_valid_after_utc.timestamp()
 
 
 @contextmanager

@@ -20,6 +20,9 @@ RPC_SECONDS = Histogram(
     "trodden_rpc_seconds", "Time to serve a call.", ["service", "method", "code"], buckets=SECONDS
 )
 RPC_IN_FLIGHT = Gauge("trodden_rpc_in_flight", "Calls being served now.", ["service"])
+CERTIFICATE_EXPIRY = Gauge(
+    "trodden_certificate_expiry_timestamp_seconds", "When its certificate expires.", ["service"]
+)
 MODEL_CALLS = Counter("trodden_model_calls", "Model calls made or caused.", ["service"])
 MODEL_TOKENS = Counter("trodden_model_tokens", "Tokens in and out.", ["rung", "kind"])
 MODEL_SECONDS = Histogram(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from device_agent.driver import Driver, Launch, Unreachable
+from device_agent.web.fence import REFUSED, Fence
 from device_agent.web.options import Options
 from device_agent.web.site import Site
 from trodden_core.v1.device_pb2 import Device
@@ -19,6 +20,7 @@ class WebBackend:
     """Gives each case a fresh profile of one long-lived Chromium."""
 
     def __init__(self) -> None:
+        self._fence = Fence.from_environment()
         self._chromium: Chromium | None = None
         self._spares: dict[Options, Profile] = {}
         self._lock = asyncio.Lock()
@@ -40,14 +42,21 @@ class WebBackend:
     async def launch(self, url: str, launch: Launch) -> Driver:
         from device_agent.web.driver import WebDriver
 
-        options, site = Options.parse(url), Site(launch.app.id)
+        options, site = Options.parse(url), Site(launch.app.id, self._fence)
+        if refusal := self._fence.refusal(site.address):
+            raise Unreachable(refusal)
         async with self._lock:
             profile = await self._fresh_profile(options)
         driver = WebDriver(profile, site, launch)
         try:
             await driver.open()
-        except BaseException:
+        except BaseException as error:
             await driver.close()
+            if self._fence.hosts and REFUSED in str(error):
+                raise Unreachable(
+                    f"{site.address} redirects to a host that is not among the device agent's "
+                    "TRODDEN_ALLOWED_HOSTS"
+                ) from None
             raise
         return driver
 
@@ -60,7 +69,7 @@ class WebBackend:
     def _browser(self) -> "Chromium":
         from device_agent.web.browser import Chromium
 
-        self._chromium = self._chromium or Chromium()
+        self._chromium = self._chromium or Chromium(self._fence.flags())
         return self._chromium
 
     async def _fresh_profile(self, options: Options) -> "Profile":

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -64,7 +65,8 @@ def first_line(error: Exception) -> str:
 class Chromium:
     """One browser for all cases, and one more if some ask for a window."""
 
-    def __init__(self) -> None:
+    def __init__(self, flags: Sequence[str] = ()) -> None:
+        self._flags = [*_FLAGS, *flags]
         self._playwright: Playwright | None = None
         self._browsers: dict[bool, Browser] = {}
 
@@ -125,7 +127,7 @@ class Chromium:
                 browser = await (await self._started()).chromium.launch(
                     executable_path=executable,
                     headless=not headed,
-                    args=_FLAGS,
+                    args=self._flags,
                     handle_sigint=False,
                 )
             except Error as error:

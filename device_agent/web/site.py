@@ -3,6 +3,9 @@
 import re
 from urllib.parse import SplitResult, urljoin, urlsplit
 
+from device_agent.web.fence import Fence
+from trodden_core.security import remote_caller
+
 # Under a country's domain, such a label is a public suffix, as in example.co.uk.
 _COUNTRY_SUFFIX = re.compile(r"\.(ac|co|com|edu|go|gov|ne|net|or|org)\.[a-z]{2}$")
 
@@ -23,11 +26,17 @@ def _origin_of(parts: SplitResult) -> str:
 class Site:
     """The app's address, with its sibling hosts such as `api.` and `login.`."""
 
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, fence: Fence | None = None) -> None:
         parts = urlsplit(address)
         if parts.scheme != "file" and not (parts.scheme in ("http", "https") and parts.hostname):
             raise ValueError(f"{address!r} is no web address; give one such as http://host/path")
+        if parts.scheme == "file" and remote_caller.get():
+            raise ValueError(
+                "a device agent that runs as a service opens no file: address; serve the page "
+                "over HTTP, or run without --server"
+            )
         self.address = address
+        self.fence = fence or Fence()
         self._site = _site_of(parts.hostname or "")
         self._origin = _origin_of(parts)
 
