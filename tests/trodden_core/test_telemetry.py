@@ -1,0 +1,63 @@
+"""What a span and a log line say, and what they leave out."""
+
+import json
+import logging
+
+import pytest
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import SimpleSpanProcessor
+from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
+
+from trodden_core import telemetry
+from trodden_core.logs import Formatter
+
+PRIVATE = "Transfer 50 to Wren"
+
+
+@pytest.fixture
+def spans(monkeypatch):
+    exporter, provider = InMemorySpanExporter(), TracerProvider()
+    provider.add_span_processor(SimpleSpanProcessor(exporter))
+    monkeypatch.setattr(telemetry, "tracer", provider.get_tracer)
+    return exporter.get_finished_spans
+
+
+@pytest.fixture
+def lines(caplog):
+    caplog.handler.setFormatter(Formatter("planner", as_json=True))
+    return lambda: [json.loads(line) for line in caplog.text.splitlines()]
+
+
+def test_stored_work_continues_the_trace_that_left_it(spans):
+    with telemetry.span("executor", "submit"):
+        stored = telemetry.traceparent()
+    with telemetry.span("executor", "something else"):
+        for parent in (stored, "", "nonsense"):
+            with telemetry.span("executor", "run", parent):
+                pass
+    submit, continued, *fresh, _ = spans()
+    assert continued.parent.span_id == submit.context.span_id
+    assert [span.parent for span in fresh] == [None, None]
+
+
+def test_an_error_leaves_its_type_and_place_but_not_its_words(spans, lines):
+    with pytest.raises(KeyError), telemetry.span("planner", "call"):
+        try:
+            {}[PRIVATE]
+        except KeyError:
+            logging.getLogger("planner_svc.ladder").exception("failed", extra={"fields": {"n": 1}})
+            raise
+    (span,), (line,) = spans(), lines()
+    assert span.attributes["error.type"] == line["error"] == "KeyError"
+    assert line["trace_id"] == f"{span.context.trace_id:032x}"
+    assert (line["service"], line["level"], line["n"]) == ("planner", "error", 1)
+    assert __file__ in line["stack"][0]
+    assert PRIVATE not in span.to_json() + json.dumps(line)
+
+
+def test_another_librarys_values_stay_out_of_the_log(lines):
+    logging.getLogger("a_library").warning("could not type %s", PRIVATE)
+    logging.getLogger("asyncio").error(f"Task exception was never retrieved\nfuture: {PRIVATE}")
+    logging.getLogger("a_library").warning(ValueError(PRIVATE))
+    said = [line["message"] for line in lines()]
+    assert said == ["could not type %s", "Task exception was never retrieved", "ValueError"]
