@@ -286,6 +286,8 @@ class Performance:
         url = self._site.resolve(link)
         if urlsplit(url).scheme not in ("http", "https", urlsplit(self._site.address).scheme):
             raise Refused(f"{link} is no web address")
+        if refusal := self._site.fence.refusal(url):
+            raise Refused(refusal)
         await self._begin(target)
         await self._navigate("Page.navigate", url=url)
 

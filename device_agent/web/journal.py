@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from playwright.async_api import ConsoleMessage, Request, WebError
+from playwright.async_api import ConsoleMessage, Error, Request, WebError
 
 from device_agent.web.site import Site
 from trodden_core.text import normalize, shorten
@@ -59,6 +59,12 @@ class Journal:
 
     async def request_failed(self, request: Request) -> None:
         failure = request.failure or ""
+        if refusal := self._site.fence.refusal(request.url):
+            failure = refusal
+            self.log.append(_line(f"refused: {refusal}"))
+            if _fills_a_tab(request):
+                self.incident(Incident.KIND_REQUEST_FAILED, refusal, page=True)
+                return
         wanted = request.resource_type in ("document", "fetch", "xhr")
         if not wanted or "ERR_ABORTED" in failure or self._site.foreign_host(request.url):
             return
@@ -80,6 +86,13 @@ class Journal:
     def _path(self, url: str) -> str:
         """Without the query, which may hold what was typed."""
         return self._site.shorten(url).partition("?")[0]
+
+
+def _fills_a_tab(request: Request) -> bool:
+    try:
+        return request.is_navigation_request() and request.frame.parent_frame is None
+    except Error:  # A new tab has no frame yet.
+        return True
 
 
 def _line(text: str) -> str:
