@@ -5,8 +5,9 @@ import shutil
 import tempfile
 import time
 import uuid
+from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path, PureWindowsPath
 
 import grpc
@@ -14,13 +15,18 @@ import grpc
 from device_agent import video
 from device_agent.backends import SCHEMES, Backends
 from device_agent.driver import DeviceError, Launch, Unreachable
-from device_agent.session import Session
+from device_agent.leases import Leases, Slot, slot_of
+from device_agent.membership import Membership
+from device_agent.offer import Offer
+from device_agent.session import ENDED, Session
 from trodden_core import blobs
+from trodden_core.enums import PLATFORMS
 from trodden_core.interceptor import ServiceError
 from trodden_core.redaction import Redactor
 from trodden_core.v1 import device_pb2 as pb
 from trodden_core.v1 import device_pb2_grpc
 from trodden_core.v1.blob_pb2 import Blob
+from trodden_core.v1.pool_pb2 import Fence
 
 DEFAULT_TIMEOUT = 10.0
 ABANDONED_AFTER = 30 * 60.0
@@ -30,25 +36,51 @@ ABANDONED_AFTER = 30 * 60.0
 class DeviceService(device_pb2_grpc.DeviceServiceServicer):
     name = "device"
 
-    def __init__(self) -> None:
-        self._backends = Backends()
+    def __init__(
+        self,
+        offer: Offer | None = None,
+        membership: Membership | None = None,
+        backends: Backends | None = None,
+    ) -> None:
+        self._offer, self._membership = offer or Offer(), membership
+        self._backends = backends or Backends()
+        self._leases = Leases()
+        self._opening: defaultdict[Slot, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._draining = False
         self._sessions: dict[str, Session] = {}
         self._folder = Path(tempfile.mkdtemp(prefix="trodden-device-"))
 
     def register(self, server: grpc.aio.Server) -> None:
         device_pb2_grpc.add_DeviceServiceServicer_to_server(self, server)
 
+    async def start(self, address: str) -> None:
+        if self._membership:
+            self._membership.join(address, lambda: self._offer.find(self._backends), self._fence)
+
+    async def drain(self, grace: float) -> None:
+        self._draining = True
+        with suppress(TimeoutError):
+            async with asyncio.timeout(grace):
+                if self._membership:
+                    await self._membership.drain()
+                while leased := [each for each in self._sessions.values() if each.is_leased]:
+                    await leased[0].closed.wait()
+
     async def close(self) -> None:
-        for name in list(self._sessions):
-            await self._end(name)
+        if self._membership:
+            await self._membership.leave()
+        await asyncio.gather(*map(self._end, list(self._sessions)))
         await self._backends.close()
         shutil.rmtree(self._folder, ignore_errors=True)
 
     async def ListDevices(
         self, request: pb.ListDevicesRequest, context: object
     ) -> pb.ListDevicesResponse:
+        if request.offered:
+            return pb.ListDevicesResponse(devices=await self._offered())
+        schemes = [s for s in SCHEMES if PLATFORMS.word(request.platform) in ("", s)]
         with _statuses():
-            found = await asyncio.gather(*(self._backends.of(f"{s}://").devices() for s in SCHEMES))
+            found = await asyncio.gather(*(self._backends.of(f"{s}://").devices() for s in schemes))
         return pb.ListDevicesResponse(devices=[device for some in found for device in some])
 
     async def Prepare(self, request: pb.PrepareRequest, context: object) -> pb.PrepareResponse:
@@ -64,22 +96,30 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
         return pb.PutBlobResponse()
 
     async def Open(self, request: pb.OpenRequest, context: object) -> pb.OpenResponse:
+        slot = slot_of(request)
+        self._leases.admit(slot, request.epoch)
+        async with self._opening[slot] if slot else nullcontext():
+            await self._make_way(slot)
+            self._leases.admit(slot, request.epoch)
+            return await self._open(request)
+
+    async def _open(self, request: pb.OpenRequest) -> pb.OpenResponse:
         name, timeout = uuid.uuid4().hex, request.timeout_ms / 1000 or DEFAULT_TIMEOUT
         redactor = Redactor()
         redactor.add(request.secrets)
         with _statuses(redactor):
             backend = self._backends.of(request.device)
-            await self._make_way(request.device)
             files = {file: self._named(file, blob) for file, blob in request.files.items()}
             launch = Launch(request.app, timeout, files, request.video_seconds)
             driver = await backend.launch(request.device, launch)
-            session = Session(driver, request.device, request.lease, launch)
+            session = Session(driver, request, launch)
             self._sessions[name] = session
             try:
                 session.conceal(request.secrets)
                 observation = await session.observe()
             except BaseException:
-                await asyncio.shield(self._end(name))
+                if name in self._sessions:
+                    await self._end(name)
                 raise
         return pb.OpenResponse(
             session=name, observation=observation, missing_capabilities=driver.missing_capabilities
@@ -115,27 +155,39 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
 
     async def Close(self, request: pb.CloseRequest, context: object) -> pb.CloseResponse:
         self._session(request.session)
-        return pb.CloseResponse(log=await asyncio.shield(self._end(request.session)))
+        return pb.CloseResponse(log=await self._end(request.session))
 
     def _session(self, name: str) -> Session:
-        if name not in self._sessions:
-            details = "the session has ended, or another run has taken the device"
-            raise ServiceError(grpc.StatusCode.NOT_FOUND, details)
+        if name not in self._sessions or self._sessions[name].closing:
+            raise ServiceError(grpc.StatusCode.NOT_FOUND, ENDED)
         self._sessions[name].last_used = time.monotonic()
         return self._sessions[name]
 
-    async def _end(self, name: str) -> list[str]:
-        if session := self._sessions.pop(name, None):
-            with suppress(DeviceError):
-                return await session.close()
-        return []
+    def _end(self, name: str) -> asyncio.Future[list[str]]:
+        """The session keeps its slot until it has let go of the device, whoever waits for that."""
+        closing = self._sessions[name].close()
+        closing.add_done_callback(lambda _: self._sessions.pop(name, None))
+        return asyncio.shield(closing)
 
-    async def _make_way(self, device: str) -> None:
-        """A phone has one session at a time; a browser has any number."""
-        for name, session in list(self._sessions.items()):
-            taken = session.device == device and not device.startswith("web:")
-            if taken or time.monotonic() - session.last_used > ABANDONED_AFTER:
-                await self._end(name)
+    async def _make_way(self, slot: Slot | None) -> None:
+        long_ago = time.monotonic() - ABANDONED_AFTER
+        sessions = self._sessions.items()
+        old = [name for name, s in sessions if (slot and s.slot == slot) or s.last_used < long_ago]
+        await asyncio.gather(*map(self._end, old))
+
+    def _fence(self, fences: list[Fence]) -> None:
+        self._leases.learn(fences)
+        for name, session in self._sessions.items():
+            if self._leases.is_stale(session.slot, session.epoch):
+                self._end(name)
+
+    async def _offered(self) -> list[pb.Device]:
+        """An agent that registers by itself offers nothing here, or it would count twice."""
+        with _statuses():
+            found = [] if self._membership else await self._offer.find(self._backends)
+        for device in found if self._draining else ():
+            device.problem = "Its agent is stopping."
+        return found
 
     def _named(self, file: str, blob: Blob) -> Path:
         """The blob under the name that the app should see."""

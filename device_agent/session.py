@@ -6,29 +6,46 @@ from collections.abc import Mapping
 
 import grpc
 
-from device_agent.driver import Driver, Frame, Launch, Refused, ReplyLost, Snapshot, TargetMoved
+from device_agent.driver import (
+    DeviceError,
+    Driver,
+    Frame,
+    Launch,
+    Refused,
+    ReplyLost,
+    Snapshot,
+    TargetMoved,
+)
+from device_agent.leases import slot_of
 from trodden_core.interceptor import ServiceError
 from trodden_core.redaction import Redactor
+from trodden_core.security import remote_caller
 from trodden_core.v1 import device_pb2 as pb
 from trodden_core.v1.tree_pb2 import Node, Rect, Tree
 
+ENDED = "the session has ended, or another run has taken the device"
 _KEPT_TREES = 16
 _NOT_FOR_DEVICES = (None, "toggle", "wait", "screenshot")
 
 
 class Session:
-    def __init__(self, driver: Driver, device: str, lease: str, launch: Launch) -> None:
+    def __init__(self, driver: Driver, request: pb.OpenRequest, launch: Launch) -> None:
         self.driver = driver
-        self.device = device
-        self.lease = lease
+        self.slot, self.epoch, self.lease = slot_of(request), request.epoch, request.lease
+        self.closing: asyncio.Task[list[str]] | None = None
+        self.closed = asyncio.Event()
         self.last_used = time.monotonic()
         self.redactor = Redactor()
         self.video_seconds = launch.video_seconds
         self._timeout = launch.timeout
-        self._turn = asyncio.Lock()
+        self._turn, self._touching = asyncio.Lock(), asyncio.Lock()
         self._revision = 0
         self._trees: dict[int, Tree] = {}
         self._action_ids: set[str] = set()
+
+    @property
+    def is_leased(self) -> bool:
+        return bool(self.epoch) and not self.closed.is_set()
 
     def conceal(self, secrets: Mapping[str, str]) -> None:
         if secrets:
@@ -37,15 +54,19 @@ class Session:
 
     async def observe(self, revision: int = 0, wait: float = 0) -> pb.Observation:
         async with self._turn:
+            self.require_open()
             if wait and revision == self._revision:
                 await self.driver.wait_for_change(wait)
+                self.require_open()
             return self._report(await self.driver.observe(self._timeout), revision)
 
     async def act(self, request: pb.ActRequest) -> pb.ActResponse:
         async with self._turn:
-            self._admit(request)
-            self.conceal(request.secrets)
-            response = await self._perform(request)
+            async with self._touching:
+                self._admit(request)
+                self.conceal(request.secrets)
+                response = await self._perform(request)
+            self.require_open()
             snapshot = await self.driver.observe(request.timeout_ms / 1000 or self._timeout)
             self.redactor.message(response)
             response.observation.CopyFrom(self._report(snapshot, request.revision))
@@ -57,15 +78,34 @@ class Session:
         present = self._trees[self._revision]
         return await self.driver.picture(self._trees.get(request.revision, present))
 
-    async def close(self) -> list[str]:
-        return [self.redactor.text(line) for line in await self.driver.close()]
+    def close(self) -> asyncio.Task[list[str]]:
+        """No action begins from now on. The task ends once none is under way, with the log."""
+        self.closing = self.closing or asyncio.create_task(self._let_go())
+        return self.closing
+
+    def require_open(self) -> None:
+        if self.closing:
+            raise ServiceError(grpc.StatusCode.NOT_FOUND, ENDED)
+
+    async def _let_go(self) -> list[str]:
+        try:
+            async with self._touching:
+                return [self.redactor.text(line) for line in await self.driver.close()]
+        except DeviceError:
+            return []
+        finally:
+            self.closed.set()
 
     def _admit(self, request: pb.ActRequest) -> None:
+        self.require_open()
         if request.lease != self.lease:
             raise ServiceError(grpc.StatusCode.PERMISSION_DENIED, "the lease is stale")
         if not request.action_id or request.action.WhichOneof("kind") in _NOT_FOR_DEVICES:
             details = "an action needs an id, and a kind that a device can perform"
             raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, details)
+        if remote_caller.get() and _is_a_file(request.action.open_link.url):
+            details = "a device agent opens no file: address for a remote caller"
+            raise ServiceError(grpc.StatusCode.PERMISSION_DENIED, details)
         if request.action_id in self._action_ids:
             raise ServiceError(grpc.StatusCode.ALREADY_EXISTS, "this action was already received")
         self._action_ids.add(request.action_id)
@@ -110,3 +150,7 @@ class Session:
         if self.redactor.finds_any(observation):
             self.redactor.message(observation)
         return observation
+
+
+def _is_a_file(url: str) -> bool:
+    return "".join(char for char in url if char > " ").lower().startswith("file:")

@@ -1,43 +1,84 @@
 """The executor's calls to the other three services, each traced and under a deadline."""
 
+import asyncio
+import copy
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import grpc
 
 from executor_svc.errors import Blocked
 from executor_svc.phases import OF_REQUESTS, phase
-from trodden_core.channels import connect
-from trodden_core.telemetry import trace_metadata
+from executor_svc.store.artifacts import UPLOADS, Artifacts
+from trodden_core.channels import connect, explain
+from trodden_core.v1.blob_pb2 import Blob
 from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
 from trodden_core.v1.perception_pb2_grpc import PerceptionServiceStub
 from trodden_core.v1.planner_pb2_grpc import PlannerServiceStub
+
+if TYPE_CHECKING:
+    from executor_svc.runs.leased import LeasedDevice
+    from trodden_core.v1.device_pb2_grpc import DeviceServiceAsyncStub
 
 Reply = TypeVar("Reply")
 
 DEADLINE = 60.0
 """Seconds that any call may take, beyond what it was asked to wait."""
 PLANNING_SECONDS = 600
+BASELINE = "baseline:"
+"""Begins the name of a job's file that the executor reads, and no device needs."""
 
 
 @dataclass(frozen=True)
 class Addresses:
     device: str
+    """The agents that do not register by themselves, with commas between, or "none"."""
     perception: str
     planner: str
 
+    @property
+    def agents(self) -> list[str]:
+        return [agent for agent in self.device.replace(",", " ").split() if agent != "none"]
+
 
 class Peers:
-    def __init__(self, addresses: Addresses) -> None:
-        device, perception, planner = self._channels = [
-            connect(address)
-            for address in (addresses.device, addresses.perception, addresses.planner)
+    device: "DeviceServiceAsyncStub"
+    """Only in the copy that a run is given."""
+
+    def __init__(self, addresses: Addresses, artifacts: Artifacts) -> None:
+        self._artifacts = artifacts
+        perception, planner = self._channels = [
+            connect(address) for address in (addresses.perception, addresses.planner)
         ]
-        self.device = DeviceServiceStub(device)
         self.perception = PerceptionServiceStub(perception)
         self.planner = PlannerServiceStub(planner)
+
+    def with_lease(self, device: "LeasedDevice") -> "Peers":
+        peers = copy.copy(self)
+        peers.device = cast("DeviceServiceAsyncStub", device)
+        return peers
+
+    def with_agent(self, address: str) -> "Peers":
+        peers = copy.copy(self)
+        self._channels.append(channel := connect(address))
+        peers.device = DeviceServiceStub(channel)
+        return peers
+
+    async def read_file(self, blob: Blob) -> bytes:
+        """One that PutFile has received."""
+
+        def read() -> bytes:
+            if (content := self._artifacts.get(UPLOADS, blob.sha256)) is None:
+                raise Blocked("a file of the case has not been sent")
+            with content:
+                return content.read()
+
+        try:
+            return await asyncio.to_thread(read)
+        except (OSError, ValueError) as error:
+            raise Blocked(str(error)) from None
 
     async def close(self) -> None:
         for channel in self._channels:
@@ -47,7 +88,7 @@ class Peers:
 async def call(method: Callable[..., Awaitable[Reply]], request: object, wait: float = 0) -> Reply:
     name = type(request).__name__.removesuffix("Request")
     with blocking_errors(name), phase(OF_REQUESTS.get(name)):
-        return await method(request, timeout=DEADLINE + wait, metadata=trace_metadata())
+        return await method(request, timeout=DEADLINE + wait)
 
 
 @contextmanager
@@ -56,7 +97,7 @@ def blocking_errors(what: str) -> Iterator[None]:
     try:
         yield
     except grpc.aio.AioRpcError as error:
-        details = error.details() or error.code().name
+        details = explain(error)
         if error.code() is grpc.StatusCode.DEADLINE_EXCEEDED:
             details = f"the {what} call got no answer in time"
         elif "failed to connect" in details or "Socket closed" in details:

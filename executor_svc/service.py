@@ -1,105 +1,251 @@
 """The executor service's gRPC face."""
 
 import asyncio
-import shutil
-import tempfile
-from collections.abc import AsyncIterator
-from contextlib import suppress
+import logging
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import aclosing, contextmanager, suppress
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import grpc
 
 from executor_svc.agenda import Agenda, draw_up
-from executor_svc.case_run import CaseRun
 from executor_svc.errors import Blocked
 from executor_svc.memory import Memory
-from executor_svc.peers import Addresses, Peers, call
-from trodden_core import blobs
+from executor_svc.peers import Addresses, Peers
+from executor_svc.runs import intake, metrics
+from executor_svc.runs.dispatcher import Dispatcher
+from executor_svc.runs.execution import Workshop
+from executor_svc.runs.feed import Feed
+from executor_svc.runs.history import History
+from executor_svc.runs.roster import Roster
+from executor_svc.runs.setup import Setup
+from executor_svc.runs.transfer import keep_uploads, read_chunks
+from executor_svc.runs.upkeep import Upkeep
+from executor_svc.store import terms
+from executor_svc.store.access import Store
+from executor_svc.store.artifacts import artifacts_at, evidence_of
+from executor_svc.store.sealing import Seal
+from trodden_core.blobs import BlobError
 from trodden_core.interceptor import ServiceError
-from trodden_core.v1 import device_pb2, executor_pb2_grpc
+from trodden_core.outcomes import blobs_in
 from trodden_core.v1 import executor_pb2 as pb
+from trodden_core.v1 import executor_pb2_grpc, pool_pb2, run_pb2
+from trodden_core.v1.blob_pb2 import BlobChunk
+from trodden_core.v1.result_pb2 import CaseResult
 
 if TYPE_CHECKING:
     from executor_svc.store.plans import PlanCache
 
-_TRANSFER_SECONDS = 600
+_log = logging.getLogger(__name__)
+_PAGE, _MAX_PAGE = 50, 1000
+_STORES_COME_UP_SECONDS = 60
+_CODES: dict[type[Exception], grpc.StatusCode] = {
+    intake.Malformed: grpc.StatusCode.INVALID_ARGUMENT,
+    BlobError: grpc.StatusCode.INVALID_ARGUMENT,
+    Blocked: grpc.StatusCode.UNAVAILABLE,
+    terms.StoreError: grpc.StatusCode.UNAVAILABLE,
+    terms.NoSuchRun: grpc.StatusCode.NOT_FOUND,
+    terms.KeyTaken: grpc.StatusCode.ALREADY_EXISTS,
+    terms.FileMissing: grpc.StatusCode.FAILED_PRECONDITION,
+    terms.QueueFull: grpc.StatusCode.RESOURCE_EXHAUSTED,
+}
 
 
 class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
     name = "executor"
 
-    def __init__(self, addresses: Addresses, store: Path) -> None:
-        self._store = store
-        self._peers = Peers(addresses)
-        self._folder = Path(tempfile.mkdtemp(prefix="trodden-executor-"))
-        self._runs: set[asyncio.Task[None]] = set()
+    def __init__(self, addresses: Addresses, setup: Setup) -> None:
+        self._setup, self._addresses = setup, addresses
+        self._store = store = Store(setup.database)
+        self._artifacts = artifacts_at(setup.evidence)
+        self._seal = Seal(setup.keys)
+        self.peers = Peers(addresses, self._artifacts)
+        self._history = History(setup.home, self._artifacts) if setup.home else None
+        shop = Workshop(setup, store, self._artifacts, self._seal, self.peers, self.memory)
+        self._feed = Feed(store, setup.poll_seconds / 2)
+        self._dispatcher = dispatcher = Dispatcher(shop, self._feed.wake)
+        asked = [] if setup.home else addresses.agents
+        self._roster = Roster(store, setup.heartbeat_seconds, asked, dispatcher.claiming.wake)
+        self._chores = [self._feed.polling, *dispatcher.chores, *self._roster.chores]
+        self._chores += Upkeep(shop).chores
+        store.listeners += [metrics.note, self._pass_on]
 
     def register(self, server: grpc.aio.Server) -> None:
         executor_pb2_grpc.add_ExecutorServiceServicer_to_server(self, server)
 
+    @cached_property
+    def direct_peers(self) -> Peers:
+        """With the embedded device agent, and no lease."""
+        return self.peers.with_agent(self._addresses.device)
+
+    def memory(self) -> Memory:
+        return Memory(lambda: self._plans)
+
+    async def start(self, address: str) -> None:
+        # An embedded one opens its store at the first run, while the browser starts.
+        if not self._setup.home:
+            await self._reach_stores()
+            metrics.start_at_zero()
+            for chore in self._chores:
+                chore.wake()
+        for chore in self._chores:
+            chore.start()
+
+    async def drain(self, grace: float) -> None:
+        await self._dispatcher.drain(grace)
+        self._feed.close()
+
     async def close(self) -> None:
-        for run in self._runs:
-            run.cancel()
-        await asyncio.gather(*self._runs, return_exceptions=True)
-        await self._peers.close()
-        shutil.rmtree(self._folder, ignore_errors=True)
+        await asyncio.gather(*(chore.stop() for chore in self._chores))
+        await self._store.close()
+        if self._history:
+            await self._history.close()
+        await self.peers.close()
 
     async def Validate(self, request: pb.ValidateRequest, context: object) -> pb.ValidateResponse:
-        return pb.ValidateResponse(problems=(await self._agenda(request.job)).problems)
+        with _statuses():
+            return pb.ValidateResponse(problems=(await draw_up(request.job, self.peers)).problems)
 
     async def PutFile(
         self, request_iterator: AsyncIterator[pb.PutFileRequest], context: object
     ) -> pb.PutFileResponse:
-        try:
-            await blobs.receive_all(self._folder, (part.chunk async for part in request_iterator))
-        except blobs.BlobError as error:
-            raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, str(error)) from None
+        with _statuses():
+            chunks = (part.chunk async for part in request_iterator)
+            digests = await keep_uploads(self._artifacts, chunks)
+            await self._store.write(lambda r: r.runs.add_files(digests))
         return pb.PutFileResponse()
 
-    async def Run(self, request: pb.RunRequest, context: object) -> AsyncIterator[pb.RunResponse]:
-        memory = Memory(lambda: self._plans)
-        agenda = await self._agenda(request.job, memory)
-        if agenda.problems:
-            raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, agenda.problems[0].message)
-        await self._pass_on_files(request.job)
-        events: asyncio.Queue[pb.RunResponse | None] = asyncio.Queue()
-        run = asyncio.create_task(
-            CaseRun(request.job, agenda, self._peers, memory, events.put_nowait).run()
-        )
-        self._runs.add(run)
-        run.add_done_callback(self._runs.discard)
-        run.add_done_callback(lambda _: events.put_nowait(None))
-        try:
-            while (event := await events.get()) is not None:
-                yield event
-            await run
-        finally:
-            run.cancel()
+    async def SubmitRun(
+        self, request: pb.SubmitRunRequest, context: object
+    ) -> pb.SubmitRunResponse:
+        agenda, limit = Agenda(), self._setup.queue_limit
+        # The planner may be back by the time that the run starts.
+        with suppress(Blocked):
+            agenda = await draw_up(request.job, self.peers)
+        with _statuses():
+            if agenda.problems:
+                raise intake.Malformed(agenda.problems[0].message)
+            new = intake.submission(request, agenda, self._seal)
+            with metrics.REFUSALS.count_exceptions(terms.QueueFull):
+                info = await self._store.write(lambda r: r.runs.submit(new, limit))
+        return pb.SubmitRunResponse(run=info)
+
+    async def WatchRun(
+        self, request: pb.WatchRunRequest, context: object
+    ) -> AsyncIterator[pb.WatchRunResponse]:
+        with _statuses():
+            run = _run_id(request.run_id)
+            async with aclosing(self._feed.follow(run, request.after)) as events:
+                async for sequence, event in events:
+                    if request.artifacts and event.HasField("result"):
+                        async for chunk in self._evidence(run, event.result):
+                            yield pb.WatchRunResponse(event=pb.RunResponse(chunk=chunk))
+                    yield pb.WatchRunResponse(sequence=sequence, event=event)
+
+    async def CancelRun(
+        self, request: pb.CancelRunRequest, context: object
+    ) -> pb.CancelRunResponse:
+        with _statuses():
+            run = _run_id(request.run_id)
+            info = await self._store.write(lambda r: r.runs.cancel(run))
+        self._dispatcher.cancel(run)
+        return pb.CancelRunResponse(run=info)
+
+    async def GetRun(self, request: pb.GetRunRequest, context: object) -> pb.GetRunResponse:
+        with _statuses():
+            run = _run_id(request.run_id)
+            info, result = await self._store.read(lambda r: r.runs.get(run))
+        return pb.GetRunResponse(run=info, result=result)
+
+    async def ListRuns(self, request: pb.ListRunsRequest, context: object) -> pb.ListRunsResponse:
+        size, token = min(request.page_size, _MAX_PAGE) or _PAGE, request.page_token
+        with _statuses():
+            if size < 0 or (token and not (token.isdecimal() and len(token) < 10)):
+                raise intake.Malformed("a page has a positive size, and the token of the last one")
+            before = int(token) if token else None
+            page = await self._store.read(
+                lambda r: r.runs.page(request.states, request.statuses, before, size + 1)
+            )
+        following = str(page[size - 1][0]) if len(page) > size else ""
+        return pb.ListRunsResponse(runs=[run for _, run in page[:size]], next_page_token=following)
+
+    async def FetchArtifact(
+        self, request: pb.FetchArtifactRequest, context: object
+    ) -> AsyncIterator[pb.FetchArtifactResponse]:
+        result = (await self.GetRun(pb.GetRunRequest(run_id=request.run_id), context)).result
+        with _statuses():
+            blob = next((blob for blob in blobs_in(result) if blob.sha256 == request.sha256), None)
+            group = evidence_of(request.run_id)
+            if not blob or (chunks := await read_chunks(self._artifacts, group, blob)) is None:
+                raise ServiceError(grpc.StatusCode.NOT_FOUND, "the run has no such artifact")
+            async for chunk in chunks:
+                yield pb.FetchArtifactResponse(chunk=chunk)
+
+    async def Heartbeat(
+        self, request: pool_pb2.HeartbeatRequest, context: object
+    ) -> pool_pb2.HeartbeatResponse:
+        with _statuses():
+            return await self._roster.heartbeat(request)
+
+    async def ListPool(
+        self, request: pool_pb2.ListPoolRequest, context: object
+    ) -> pool_pb2.ListPoolResponse:
+        with _statuses():
+            devices = await self._store.read(lambda r: r.pool.listing())
+        return pool_pb2.ListPoolResponse(devices=devices)
 
     @cached_property
     def _plans(self) -> "PlanCache":
         from executor_svc.store.plans import PlanCache
 
-        return PlanCache(self._store)
+        return PlanCache((self._history.store if self._history else self._store).database())
 
-    async def _agenda(self, job: pb.Job, memory: Memory | None = None) -> Agenda:
-        try:
-            return await draw_up(job, self._peers, memory)
-        except Blocked as blocked:
-            raise ServiceError(grpc.StatusCode.UNAVAILABLE, str(blocked)) from None
+    def _pass_on(self, change: terms.Change) -> None:
+        self._feed.wake(change.info.id)
+        if change.info.state == run_pb2.RUN_STATE_QUEUED:
+            self._dispatcher.claiming.wake()
+        if self._history:
+            self._history.note(change)
 
-    async def _pass_on_files(self, job: pb.Job) -> None:
-        store = blobs.BlobFolder(self._folder)
-        for name, blob in job.files.items():
-            with suppress(blobs.BlobError):
-                if store.has(blob):
-                    parts = (device_pb2.PutBlobRequest(chunk=chunk) for chunk in store.read(blob))
-                    # If the agent is down, opening the app says so.
-                    with suppress(Blocked):
-                        await call(self._peers.device.PutBlob, parts, _TRANSFER_SECONDS)
-                    continue
-            raise ServiceError(
-                grpc.StatusCode.INVALID_ARGUMENT, f'the file "{name}" has not been sent'
-            )
+    async def _reach_stores(self) -> None:
+        """Servers may be starting beside this process; a file that cannot be used stays so."""
+        remote = any("://" in str(at) for at in (self._setup.database, self._setup.evidence))
+        deadline, said = time.monotonic() + (_STORES_COME_UP_SECONDS if remote else 0), ""
+        while True:
+            try:
+                await self._store.read(lambda r: None)
+                return await asyncio.to_thread(self._artifacts.prepare)
+            except terms.StoreError as error:
+                if time.monotonic() > deadline:
+                    raise
+                if said != str(error):
+                    _log.warning("%s; trying again", said := str(error))
+                await asyncio.sleep(1)
+
+    async def _evidence(self, run: str, result: CaseResult) -> AsyncIterator[BlobChunk]:
+        """The verdict must reach the caller even if its pictures cannot."""
+        for blob in {blob.sha256: blob for blob in blobs_in(result)}.values():
+            try:
+                if chunks := await read_chunks(self._artifacts, evidence_of(run), blob):
+                    async for chunk in chunks:
+                        yield chunk
+            except (terms.StoreError, BlobError) as error:
+                _log.warning("the evidence of run %s was not sent: %s", run, error)
+                return
+
+
+def _run_id(text: str) -> str:
+    if not intake.is_run_id(text):
+        raise terms.NoSuchRun(text)
+    return text
+
+
+@contextmanager
+def _statuses() -> Iterator[None]:
+    try:
+        yield
+    except tuple(_CODES) as error:
+        code = next(code for kind, code in _CODES.items() if isinstance(error, kind))
+        raise ServiceError(code, str(error)) from None

@@ -1,35 +1,49 @@
-"""Talks to the executor. Whatever goes wrong on the way becomes a blocked case."""
+"""Runs jobs through the executor. Whatever goes wrong on the way becomes a blocked case."""
 
 import hashlib
 import mimetypes
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing
+import threading
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import grpc
 
 from trodden.errors import InputError
+from trodden.following import Line, Unreachable, follow
 from trodden.suite import Entry, without_passwords
-from trodden_core.blobs import CHUNK_BYTES, MAX_BLOB_BYTES, BlobError, BlobFolder
+from trodden_core import telemetry
+from trodden_core.blobs import CHUNK_BYTES, MAX_BLOB_BYTES, BlobFolder
+from trodden_core.channels import explain
 from trodden_core.enums import PLATFORMS
+from trodden_core.outcomes import cut_short
+from trodden_core.placement import offered_as
 from trodden_core.v1 import result_pb2
 from trodden_core.v1.blob_pb2 import Blob, BlobChunk
 from trodden_core.v1.executor_pb2 import (
+    CancelRunRequest,
     Job,
     PutFileRequest,
-    RunRequest,
     RunResponse,
+    SubmitRunRequest,
     ValidateRequest,
 )
-from trodden_core.v1.executor_pb2_grpc import ExecutorServiceStub
-from trodden_core.v1.result_pb2 import CaseResult, StepResult, Triage
+from trodden_core.v1.pool_pb2 import ListPoolRequest, PoolDevice
+from trodden_core.v1.result_pb2 import CaseResult
 
-_VALIDATE_DEADLINE_S = 60
-_PUT_FILE_DEADLINE_S = 600
+if TYPE_CHECKING:
+    from trodden.stack import Stack
 
+__all__ = ["Client", "Stopped", "Unreachable", "blocked"]
 
-class Unreachable(Exception):
-    """The executor gave no answer."""
+INTERRUPTED = "The run was interrupted"
+_CALL_SECONDS = 60
+_PUT_FILE_SECONDS = 600
+_CANCEL_SECONDS = 5
+_VALIDATE_PATIENCE = 5
+_BAD_JOB = (grpc.StatusCode.INVALID_ARGUMENT, grpc.StatusCode.RESOURCE_EXHAUSTED)
 
 
 class Stopped(KeyboardInterrupt):
@@ -40,64 +54,109 @@ class Stopped(KeyboardInterrupt):
 
 
 class Client:
-    def __init__(self, executor: ExecutorServiceStub, server: str | None) -> None:
-        self._executor = executor
-        self._server = server
+    """Several threads may run jobs through one."""
+
+    def __init__(self, stack: "Stack") -> None:
+        self.stack = stack
+        self._executor = stack.executor
+        self._line = Line(stack.server)
         self._described: dict[Path, Blob] = {}
-        self._sent: set[Path] = set()
+        self._sending = threading.Lock()
 
     def validate(self, entry: Entry, job: Job) -> list[InputError]:
         self._name_files(entry, job)
+        request = ValidateRequest(job=job)
         try:
-            reply = self._executor.Validate(ValidateRequest(job=job), timeout=_VALIDATE_DEADLINE_S)
+            reply = self._line.insist(
+                lambda: self._executor.Validate(request, timeout=_CALL_SECONDS), _VALIDATE_PATIENCE
+            )
         except grpc.RpcError as error:
-            if error.code() in (
-                grpc.StatusCode.INVALID_ARGUMENT,
-                grpc.StatusCode.RESOURCE_EXHAUSTED,
-            ):
-                return [InputError(error.details() or "", entry.file.path)]
-            raise Unreachable(self._explain(error)) from None
+            if error.code() in _BAD_JOB:
+                return [InputError(explain(error), entry.file.path)]
+            raise Unreachable(self._line.explain(error)) from None
         return list(entry.errors(reply.problems))
+
+    def pool(self) -> Sequence[PoolDevice]:
+        try:
+            return self._line.insist(
+                lambda: self._executor.ListPool(ListPoolRequest(), timeout=_CALL_SECONDS)
+            ).devices
+        except grpc.RpcError as error:
+            raise Unreachable(self._line.explain(error)) from None
 
     def run(
         self, entry: Entry, job: Job, blobs: BlobFolder, watch: Callable[[RunResponse], None]
     ) -> CaseResult:
-        so_far = _SoFar(entry)
-        try:
-            with closing(self._events(entry, job)) as events:
-                for event in events:
-                    if event.HasField("chunk"):
-                        so_far.keep(event.chunk, blobs)
-                    else:
-                        so_far.add(event)
-                        watch(event)
-        except KeyboardInterrupt:
-            raise Stopped(so_far.result("The run was interrupted")) from None
-        except grpc.RpcError as error:
-            return so_far.result(self._explain(error))
-        except InputError as error:
-            return so_far.result(str(error))
-        finally:
-            blobs.drop_unfinished()
-        return so_far.result("The executor ended the run without a result")
+        """Raises Stopped on Ctrl-C, or once `stop` has been called."""
+        events: list[RunResponse] = []
+        request, run = SubmitRunRequest(job=job, key=uuid.uuid4().hex), ""
 
-    def _explain(self, error: grpc.RpcError) -> str:
-        if error.code() != grpc.StatusCode.UNAVAILABLE:
-            return f"The executor answered {error.code().name}: {error.details()}"
-        if self._server:
-            return f"--server {self._server} is not available; is it running? {error.details()}"
-        return f"A service is not available: {error.details()}"
+        def hear(event: RunResponse) -> None:
+            events.append(event)
+            watch(event)
 
-    def _events(self, entry: Entry, job: Job) -> Generator[RunResponse, None, None]:
-        self._name_files(entry, job)
-        for path in set(entry.files.values()) - self._sent:
-            self._executor.PutFile(self._pieces(path), timeout=_PUT_FILE_DEADLINE_S)
-            self._sent.add(path)
-        call = self._executor.Run(RunRequest(job=job))
-        try:
-            yield from call
-        finally:
-            call.cancel()
+        with telemetry.span("client", "case"):
+            try:
+                self._line.check()
+                try:
+                    self._name_files(entry, request.job)
+                    self._place(entry, request.job)
+                    run = self._submit(entry, request)
+                    return follow(self._executor, self._line, run, blobs, hear)
+                except grpc.RpcError as error:
+                    later = f"; `trodden runs show {run}` tells how it ends" if run else ""
+                    why = self._line.explain(error) + (later if self.stack.server else "")
+                    return blocked(entry, why, events)
+                except (InputError, Unreachable) as error:
+                    return blocked(entry, str(error), events)
+                except BaseException:
+                    self._cancel(request, run)
+                    raise
+            except KeyboardInterrupt:
+                raise Stopped(blocked(entry, INTERRUPTED, events)) from None
+
+    def stop(self) -> None:
+        """What Ctrl-C does to the main thread's run, for the runs of all other threads."""
+        self._line.hang_up()
+
+    def _place(self, entry: Entry, job: Job) -> None:
+        urls, any_one = list(dict.fromkeys(map(offered_as, entry.devices))), f"{entry.platform}://"
+        if len(urls) > 1:
+            job.device = any_one
+        if not self.stack.server:
+            # Labels choose among a pool's devices. Here the person has chosen.
+            job.case.ClearField("labels")
+            job.among[:] = self.stack.offer(urls, job.device)
+        elif len(urls) > 1 and any_one not in urls:
+            job.among[:] = urls
+
+    def _submit(self, entry: Entry, request: SubmitRunRequest) -> str:
+        def submit() -> str | None:
+            try:
+                return self._executor.SubmitRun(request, timeout=_CALL_SECONDS).run.id
+            except grpc.RpcError as error:
+                if error.code() is not grpc.StatusCode.FAILED_PRECONDITION:
+                    raise
+                return None
+
+        def send_and_submit() -> str:
+            if run := submit():
+                return run
+            with self._sending:
+                if run := submit():  # Another thread may just have sent the same files.
+                    return run
+                for path in set(entry.files.values()):
+                    self._executor.PutFile(self._pieces(path), timeout=_PUT_FILE_SECONDS)
+            return self._executor.SubmitRun(request, timeout=_CALL_SECONDS).run.id
+
+        return self._line.insist(send_and_submit)
+
+    def _cancel(self, request: SubmitRunRequest, run: str) -> None:
+        with suppress(grpc.RpcError, KeyboardInterrupt):
+            # If the submission's reply was cut off, its key finds the run.
+            run = run or self._executor.SubmitRun(request, timeout=_CANCEL_SECONDS).run.id
+            cancel = CancelRunRequest(run_id=run)
+            self._executor.CancelRun(cancel, timeout=_CANCEL_SECONDS, wait_for_ready=True)
 
     def _name_files(self, entry: Entry, job: Job) -> None:
         for name, path in entry.files.items():
@@ -112,61 +171,15 @@ class Client:
                 yield PutFileRequest(chunk=BlobChunk(blob=blob, data=file.read(CHUNK_BYTES)))
 
 
-class _SoFar:
-    """What the stream has told, in case it does not reach its end."""
-
-    def __init__(self, entry: Entry) -> None:
-        self._entry = entry
-        self._steps: list[StepResult] = []
-        self._final: CaseResult | None = None
-        self._warnings: set[str] = set()
-
-    def add(self, event: RunResponse) -> None:
-        match event.WhichOneof("event"):
-            case "step_started":
-                self._steps.append(StepResult(intent=event.step_started.intent))
-            case "action" if self._steps:
-                self._steps[-1].actions.append(event.action)
-            case "check" if self._steps:
-                self._steps[-1].checks.append(event.check)
-            case "step":
-                self._steps = [step for step in self._steps if step.status] + [event.step]
-            case "result":
-                self._final = event.result
-
-    def keep(self, chunk: BlobChunk, blobs: BlobFolder) -> None:
-        try:
-            blobs.receive(chunk)
-        except (OSError, BlobError) as error:
-            self._warnings.add(f"A picture or video could not be kept: {error}")
-
-    def result(self, otherwise: str) -> CaseResult:
-        result = self._final or blocked(self._entry, otherwise, self._steps)
-        result.warnings.extend(sorted(self._warnings)[:1])
-        return result
-
-
-def blocked(entry: Entry, error: str, steps: Sequence[StepResult] = ()) -> CaseResult:
-    result = CaseResult(
-        name=entry.file.case.name,
-        status=result_pb2.STATUS_BLOCKED,
-        error=error,
-        steps=steps,
-        duration_ms=sum(step.duration_ms for step in steps),
-        platform=PLATFORMS.values[entry.platform],
-        triage=Triage(blame=result_pb2.BLAME_ENVIRONMENT, reason=error),
-    )
-    result.usage.model_calls = sum(step.usage.model_calls for step in steps)
-    for step in result.steps:
-        if not step.status:
-            step.status, step.error = result_pb2.STATUS_BLOCKED, error
-    for written in entry.file.case.steps[len(steps) :]:
-        result.steps.add(
+def blocked(entry: Entry, error: str, events: Sequence[RunResponse] = ()) -> CaseResult:
+    outline = CaseResult(name=entry.file.case.name, platform=PLATFORMS.values[entry.platform])
+    for written in entry.file.case.steps:
+        outline.steps.add(
             intent=without_passwords(written.intent),
             line=written.line,
             status=result_pb2.STATUS_SKIPPED,
         )
-    return result
+    return cut_short(outline, error, events)
 
 
 def _describe(path: Path) -> Blob:

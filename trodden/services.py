@@ -1,18 +1,20 @@
-"""Builds each of the four services, and runs one as a process of its own."""
+"""Builds each of the four services."""
 
-import asyncio
-import signal
+from collections.abc import Callable
 from dataclasses import dataclass
-
-from prometheus_client import start_http_server
+from typing import TYPE_CHECKING, TypeVar
 
 from executor_svc.peers import Addresses
 from trodden.errors import InputError
 from trodden.home import home
 from trodden.models import ladder_for
 from trodden_core.lexicon import LexiconError, lexicon
-from trodden_core.serving import AddressError, Service, serving
-from trodden_core.telemetry import flush_traces
+from trodden_core.serving import Service
+
+if TYPE_CHECKING:
+    from executor_svc.runs.setup import Setup
+
+Settings = TypeVar("Settings")
 
 
 @dataclass(frozen=True)
@@ -22,14 +24,14 @@ class Wiring:
     peers: Addresses | None = None
     model_url: str | None = None
     model: str | None = None
+    embedded: "Setup | None" = None
+    """Given to services inside a command, which take no deployment's settings."""
 
 
 def build(name: str, wiring: Wiring) -> Service:
     """Imports only the service that is asked for."""
     if name == "device":
-        from device_agent.service import DeviceService
-
-        return DeviceService()
+        return _device_agent(wiring)
     try:
         lexicon()
     except LexiconError as error:
@@ -44,33 +46,38 @@ def build(name: str, wiring: Wiring) -> Service:
         return PlannerService(
             ladder_for(wiring.model_url, wiring.model) if wiring.model_url else None
         )
+    return _executor(wiring)
+
+
+def _device_agent(wiring: Wiring) -> Service:
+    from device_agent.service import DeviceService
+
+    if wiring.embedded:
+        return DeviceService()
+    from device_agent.settings import AgentSettings
+
+    settings = read_settings(AgentSettings)
+    return DeviceService(settings.offer(), settings.membership())
+
+
+def _executor(wiring: Wiring) -> Service:
     from executor_svc.service import ExecutorService
 
     assert wiring.peers is not None
-    return ExecutorService(wiring.peers, home() / "store.db")  # type: ignore[abstract]
+    if wiring.embedded:
+        return ExecutorService(wiring.peers, wiring.embedded)
+    from executor_svc.runs.settings import ExecutorSettings
+
+    return ExecutorService(wiring.peers, read_settings(ExecutorSettings).setup(home()))
 
 
-def serve_alone(name: str, wiring: Wiring, listen: str, metrics: str, grace: float) -> None:
-    host, _, port = metrics.rpartition(":")
-    try:
-        exporter, _ = start_http_server(int(port), host.strip("[]") or "127.0.0.1")
-    except (OSError, ValueError, OverflowError) as error:
-        raise InputError(f"cannot serve metrics on {metrics}: {error}") from None
-
-    async def serve() -> None:
-        stop = asyncio.Event()
-        loop = asyncio.get_running_loop()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-        async with serving(build(name, wiring), listen, grace) as address:
-            scrape = f"http://{host or '127.0.0.1'}:{exporter.server_port}/metrics"
-            print(f"{name} listens on {address}; metrics at {scrape}", flush=True)
-            await stop.wait()
+def read_settings(read: Callable[[], Settings]) -> Settings:
+    """A bad one is named without its value, which may be a secret."""
+    from pydantic import ValidationError
 
     try:
-        asyncio.run(serve())
-    except AddressError as error:
-        raise InputError(str(error)) from None
-    finally:
-        exporter.shutdown()
-        flush_traces()
+        return read()
+    except ValidationError as error:
+        problem = error.errors()[0]
+        cause = problem["msg"].removeprefix("Value error, ")
+        raise InputError(f"TRODDEN_{str(problem['loc'][0]).upper()}: {cause}") from None

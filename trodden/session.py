@@ -1,24 +1,31 @@
-"""Runs a suite's cases one after another: attempts, verification, and what is kept of each."""
+"""Runs a suite's cases: attempts, verification, and what is kept of each."""
 
 import re
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from random import Random
 from typing import TYPE_CHECKING
 
-from trodden.client import Client, Stopped, Unreachable, blocked
+from trodden.client import INTERRUPTED, Client, Stopped, Unreachable, blocked
+from trodden.files.saving import Edit
 from trodden.home import Evidence, key_of
 from trodden.options import RunOptions
-from trodden.progress import Progress
+from trodden.progress import Chorus, Progress
 from trodden.recording import edit_for, keep_script
 from trodden.results import CaseRun, RunResult, ScriptState
+from trodden.spreading import Turn, lay_out, side_by_side
 from trodden.suite import Entry, Suite
+from trodden_core.placement import BROWSER
 from trodden_core.v1 import result_pb2
-from trodden_core.v1.executor_pb2 import Job
+from trodden_core.v1.executor_pb2 import Job, RunResponse
 from trodden_core.v1.result_pb2 import CaseResult, Heal
 
 if TYPE_CHECKING:
     from trodden.stack import Stack
+
+Send = Callable[[Job], CaseResult]
 
 _KNOWN_HEALS = 200
 
@@ -37,7 +44,7 @@ def connect(suite: Suite, options: RunOptions, stack: "Stack | None") -> Iterato
                 closing.enter_context(stack)
             except OSError as error:
                 raise Unreachable(f"The services could not be started: {error}") from None
-        client = Client(stack.executor, options.server)
+        client = Client(stack)
         try:
             for entry in suite.entries:
                 with suite.problems.caught():
@@ -62,86 +69,137 @@ class Session:
         self._progress = progress
         self._evidence = Evidence()
         self._heals: list[Heal] = []
-        self._result = RunResult([], self._evidence.blobs)
+        self._turns = [Turn(entry) for entry in suite.entries]
+        self._runs: dict[int, CaseRun] = {}
+        self._written: dict[str, Edit] = {}
+        """The edits that have been made or proposed, by the section of a script."""
+        self._keeping = threading.Lock()
 
     def run(self, stack: "Stack | None") -> RunResult:
-        runs, entries = self._result.cases, self._suite.entries
+        result = RunResult([], self._evidence.blobs)
         try:
             with connect(self._suite, self._options, stack) as client:
-                for number, entry in enumerate(entries, start=1):
-                    self._progress.case_started(entry.file.case.name, number, len(entries))
-                    runs.append(self._case_run(entry, blocked(entry, "The run was interrupted")))
-                    self._run_case(client, entry, runs[-1])
-                    self._progress.case_finished(runs[-1])
+                self._turns, workers = lay_out(client, self._suite.entries, self._options)
+                if workers == 1:
+                    for index in range(len(self._turns)):
+                        self._take(client, index, self._progress)
+                else:
+                    self._run_side_by_side(client, workers)
         except Unreachable as error:
-            for number, entry in enumerate(entries, start=1):
-                self._progress.case_started(entry.file.case.name, number, len(entries))
-                runs.append(self._case_run(entry, blocked(entry, str(error))))
-                self._progress.case_finished(runs[-1])
-        except KeyboardInterrupt as interrupt:
-            self._result.interrupted = True
-            if isinstance(interrupt, Stopped):
-                runs[-1].result = interrupt.result
-            for entry in entries[len(runs) :]:
-                result = blocked(entry, "The run was interrupted before this case")
-                result.status = result_pb2.STATUS_SKIPPED
-                result.ClearField("triage")
-                runs.append(self._case_run(entry, result))
+            for index, turn in enumerate(self._turns):
+                self._announce(index, self._progress)
+                self._runs[index] = self._case_run(turn, blocked(turn.entry, str(error)))
+                self._progress.case_finished(self._runs[index])
+        except KeyboardInterrupt:
+            result.interrupted = True
+        for index, turn in enumerate(self._turns):
+            result.cases.append(self._runs.get(index) or self._case_run(turn, _skipped(turn.entry)))
         self._evidence.prune()
-        return self._result
+        return result
 
-    def _case_run(self, entry: Entry, result: CaseResult) -> CaseRun:
+    def _run_side_by_side(self, client: Client, workers: int) -> None:
+        self._progress.note(f"{workers} cases run at once, and each is shown when it has ended")
+        chorus = Chorus(self._progress)
+
+        def take(index: int) -> None:
+            self._take(client, index, chorus.voice())
+
+        side_by_side(client, self._turns, workers, take)
+
+    def _announce(self, index: int, progress: Progress) -> None:
+        turn = self._turns[index]
+        where = f" on {turn.pinned or turn.entry.device}" if self._options.every_device else ""
+        progress.case_started(turn.entry.file.case.name + where, index + 1, len(self._turns))
+
+    def _take(self, client: Client, index: int, progress: Progress) -> None:
+        turn = self._turns[index]
+        run = self._runs[index] = self._case_run(turn, blocked(turn.entry, INTERRUPTED))
+        self._announce(index, progress)
+
+        def hear(event: RunResponse) -> None:
+            if event.run.device not in ("", BROWSER) and not turn.pinned:
+                run.device = event.run.device
+            progress.event(event)
+
+        def send(job: Job) -> CaseResult:
+            job.among.extend([turn.pinned] if turn.pinned else [])
+            return client.run(turn.entry, job, self._evidence.blobs, hear)
+
+        try:
+            self._attempt(turn.entry, run, send, progress)
+        except Stopped as stopped:
+            run.result = stopped.result
+            raise
+        with self._keeping:
+            self._keep(turn.entry, run)
+        progress.case_finished(run)
+
+    def _case_run(self, turn: Turn, result: CaseResult) -> CaseRun:
+        entry = turn.entry
         return CaseRun(
             result,
             path=entry.file.path,
             script_path=entry.script_path,
             seed=self._options.seed,
-            device=entry.device,
+            device=turn.pinned or entry.device,
             app=re.sub(r"//[^/]*@", "//", entry.app.id),  # Without a password in the address.
             mode=self._options.mode,
             priority=entry.file.case.priority,
             tags=list(entry.file.case.tags),
         )
 
-    def _run_case(self, client: Client, entry: Entry, run: CaseRun) -> None:
+    def _attempt(self, entry: Entry, run: CaseRun, send: Send, progress: Progress) -> None:
         options = self._options
         seed = options.seed
         for retry in range(options.retries + 1):
             if retry:
-                self._progress.note(f"{run.status}; retry {retry} of {options.retries}")
+                progress.note(f"{run.status}; retry {retry} of {options.retries}")
                 run.attempts.append(run.result)
                 run.seed = seed = next_seed(seed, "retry")
             job = entry.job(seed, options.mode)
             job.known_heals.extend(self._heals[-_KNOWN_HEALS:])
-            run.result = self._send(client, entry, job)
-            if run.green and options.verify:
-                self._verify(client, entry, run, next_seed(seed, "verify"))
+            run.result = send(job)
+            edit = edit_for(entry, run.result, options.mode)
+            if run.green and options.verify and not edit.empty:
+                progress.note("verifying the script from a clean start")
+                fresh = next_seed(seed, "verify")
+                _verify(run, send(entry.job(fresh, "replay", edit.after)), fresh)
             if run.green:
                 break
+
+    def _keep(self, entry: Entry, run: CaseRun) -> None:
         key = key_of(entry.script_path, entry.platform)
         run.recorded_pictures = self._evidence.recorded_pictures(key, run.result)
-        if run.green:
-            self._heals += [
-                _portable(step.heal) for step in run.result.steps if step.HasField("heal")
-            ]
-            keep_script(run, edit_for(entry, run.result, options.mode), update=options.update)
+        if not run.green:
+            return
+        self._heals += [_portable(step.heal) for step in run.result.steps if step.HasField("heal")]
+        edit = edit_for(entry, run.result, self._options.mode)
+        # Several runs of one case share a script. The first that changes it has the last word.
+        if (first := self._written.get(key)) is None:
+            keep_script(run, edit, update=self._options.update)
             saved = run.script_state == ScriptState.UPDATED
             self._evidence.keep_pictures(key, run.result, healed_too=saved)
+            if run.script_state not in (ScriptState.UNCHANGED, ScriptState.NOT_SAVED):
+                self._written[key] = edit
+        elif edit.empty or replace(edit, before=first.after).empty:
+            run.script_state = ScriptState.UNCHANGED
+        else:
+            why = "Another run of this case went differently, and its script was kept."
+            run.result.warnings.append(f"The script was not saved. {why}")
 
-    def _verify(self, client: Client, entry: Entry, run: CaseRun, seed: int) -> None:
-        edit = edit_for(entry, run.result, self._options.mode)
-        if edit.empty:
-            return
-        self._progress.note("verifying the script from a clean start")
-        replayed = CaseRun(self._send(client, entry, entry.job(seed, "replay", edit.after)))
-        if not replayed.green:
-            result = replayed.result
-            result.error = f"The new script did not replay, so it was not saved: {result.error}"
-            result.usage.CopyFrom(run.result.usage)
-            run.result, run.seed = result, seed
 
-    def _send(self, client: Client, entry: Entry, job: Job) -> CaseResult:
-        return client.run(entry, job, self._evidence.blobs, self._progress.event)
+def _verify(run: CaseRun, replayed: CaseResult, seed: int) -> None:
+    if not CaseRun(replayed).green:
+        replayed.error = f"The new script did not replay, so it was not saved: {replayed.error}"
+        replayed.usage.CopyFrom(run.result.usage)
+        run.result, run.seed = replayed, seed
+
+
+def _skipped(entry: Entry) -> CaseResult:
+    result = blocked(entry, "The run was interrupted before this case")
+    result.status = result_pb2.STATUS_SKIPPED
+    result.ClearField("triage")
+    return result
 
 
 def _portable(heal: Heal) -> Heal:

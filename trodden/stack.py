@@ -4,13 +4,21 @@ import asyncio
 import os
 import tempfile
 import threading
+from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import AsyncExitStack, ExitStack
+from pathlib import Path
 from typing import Self
 
+from trodden.errors import InputError
+from trodden.home import home
 from trodden_core.channels import connect_blocking
+from trodden_core.placement import BROWSER, LOCAL, MAX_SLOTS, device_id
+from trodden_core.security import SettingError
+from trodden_core.v1.device_pb2 import Device, PrepareRequest
 from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
 from trodden_core.v1.executor_pb2_grpc import ExecutorServiceStub
+from trodden_core.v1.pool_pb2 import HeartbeatRequest
 
 
 class Stack:
@@ -26,26 +34,49 @@ class Stack:
     def __init__(
         self, server: str | None = None, *, model_url: str | None = None, model: str | None = None
     ) -> None:
-        self._server = server
+        self.server = server
         self._model_url, self._model = model_url, model
         self._exits = ExitStack()
+        self._beat = HeartbeatRequest(agent=LOCAL)
+        self._offering = threading.Lock()
 
     def __enter__(self) -> Self:
         with ExitStack() as exits:
-            if self._server:
-                addresses = {"executor": self._server}
+            if self.server:
+                addresses = {"executor": self.server}
             else:
                 addresses = self._embed(exits)
+                self._beat = HeartbeatRequest(agent=LOCAL, address=addresses["device"])
                 self.device = DeviceServiceStub(
                     exits.enter_context(connect_blocking(addresses["device"]))
                 )
-            channel = exits.enter_context(connect_blocking(addresses["executor"]))
+            try:
+                channel = exits.enter_context(connect_blocking(addresses["executor"]))
+            except SettingError as error:
+                raise InputError(str(error)) from None
             self.executor = ExecutorServiceStub(channel)
             self._exits = exits.pop_all()
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._exits.close()
+
+    def offer(self, urls: Sequence[str], first: str) -> list[str]:
+        """Put devices into the embedded pool, and give their ids. `first` is about to be opened."""
+        with self._offering:
+            known = {device.url for device in self._beat.devices}
+            if new := [url for url in urls if url not in known]:
+                if BROWSER in new:
+                    # It starts while the executor opens its store. The run tells of any error.
+                    self._starting = self.device.Prepare.future(PrepareRequest(device=first))
+                beat = HeartbeatRequest()
+                beat.CopyFrom(self._beat)
+                beat.devices.extend(
+                    Device(url=url, slots=MAX_SLOTS if url == BROWSER else 1) for url in new
+                )
+                self.executor.Heartbeat(beat)
+                self._beat = beat
+        return [device_id(LOCAL, url) for url in urls]
 
     def _embed(self, exits: ExitStack) -> dict[str, str]:
         folder = exits.enter_context(tempfile.TemporaryDirectory(prefix="trodden-"))
@@ -77,13 +108,15 @@ class Stack:
 
     async def _start(self, services: AsyncExitStack, folder: str) -> dict[str, str]:
         from executor_svc.peers import Addresses
+        from executor_svc.runs.setup import Setup
         from trodden.services import Wiring, build
         from trodden_core.serving import serving
 
         addresses: dict[str, str] = {}
+        setup = Setup.embedded(Path(folder, "artifacts"), home())
         for name in ("device", "perception", "planner", "executor"):
             peers = Addresses(**addresses) if name == "executor" else None
-            service = build(name, Wiring(peers, self._model_url, self._model))
+            service = build(name, Wiring(peers, self._model_url, self._model, setup))
             address = _private_address(folder, name)
             addresses[name] = await services.enter_async_context(serving(service, address))
         return addresses

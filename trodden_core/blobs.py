@@ -32,6 +32,10 @@ class BlobFolder:
         self._folder = path
         self._arriving: dict[str, Path] = {}
 
+    def for_one_sender(self) -> "BlobFolder":
+        """The same folder. Two senders' chunks of one blob must not meet in one file."""
+        return BlobFolder(self._folder)
+
     def path(self, blob: Blob) -> Path:
         if not re.fullmatch("[0-9a-f]{64}", blob.sha256):
             raise BlobError("a blob is named by its SHA-256 in lower-case hexadecimal")

@@ -1,1 +1,1 @@
-"""What the executor keeps between runs, in SQL. Imported on first use."""
+"""What the executor keeps: runs, the pool and plans in SQL, and artifacts as files."""

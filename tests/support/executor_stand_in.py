@@ -9,7 +9,7 @@ import grpc
 from trodden_core import blobs
 from trodden_core.selectors import parse_selector
 from trodden_core.v1 import executor_pb2 as pb
-from trodden_core.v1 import executor_pb2_grpc, result_pb2
+from trodden_core.v1 import executor_pb2_grpc, pool_pb2, result_pb2
 from trodden_core.v1.result_pb2 import ActionResult, CaseResult
 from trodden_core.v1.script_pb2 import ScriptStep
 
@@ -25,6 +25,7 @@ class StandInExecutor(executor_pb2_grpc.ExecutorServiceServicer):
         self.problems = []
         self.jobs = []
         self.files = {}
+        self._runs, self._turn = {}, threading.Lock()
         self.hanging, self.cancelled = threading.Event(), threading.Event()
 
     def Validate(self, request, context):
@@ -35,10 +36,26 @@ class StandInExecutor(executor_pb2_grpc.ExecutorServiceServicer):
             self.files[chunk.blob.sha256] = self.files.get(chunk.blob.sha256, b"") + chunk.data
         return pb.PutFileResponse()
 
-    def Run(self, request, context):
-        job = request.job
-        self.jobs.append(job)
-        outcome = self.outcomes.pop(0) if self.outcomes else "pass"
+    def ListPool(self, request, context):
+        return pool_pb2.ListPoolResponse()
+
+    def SubmitRun(self, request, context):
+        if any(blob.sha256 not in self.files for blob in request.job.files.values()):
+            context.abort(grpc.StatusCode.FAILED_PRECONDITION, "a file has not been sent")
+        with self._turn:
+            self.jobs.append(request.job)
+            self._runs[request.key] = request.job, self.outcomes.pop(0) if self.outcomes else "pass"
+        return pb.SubmitRunResponse(run={"id": request.key})
+
+    def CancelRun(self, request, context):
+        self.cancelled.set()
+        return pb.CancelRunResponse()
+
+    def WatchRun(self, request, context):
+        for event in self._events(*self._runs[request.run_id], context):
+            yield pb.WatchRunResponse(event=event)
+
+    def _events(self, job, outcome, context):
         result = CaseResult(name=job.case.name, status=result_pb2.STATUS_PASSED)
         for number, written in enumerate(job.case.steps, start=1):
             yield pb.RunResponse(step_started={"number": number, "intent": written.intent})
@@ -69,9 +86,8 @@ class StandInExecutor(executor_pb2_grpc.ExecutorServiceServicer):
 
     def _stumble(self, outcome, result, context):
         if outcome == "break":
-            context.abort(grpc.StatusCode.UNAVAILABLE, "gone")
+            context.abort(grpc.StatusCode.INTERNAL, "gone")
         if outcome == "hang":
-            context.add_callback(self.cancelled.set)
             self.hanging.set()
             self.cancelled.wait(30)
         step = result.steps[-1]
@@ -85,7 +101,7 @@ class StandInExecutor(executor_pb2_grpc.ExecutorServiceServicer):
 @contextmanager
 def stand_in_executor():
     executor = StandInExecutor()
-    server = grpc.server(ThreadPoolExecutor(2))
+    server = grpc.server(ThreadPoolExecutor(8))
     executor_pb2_grpc.add_ExecutorServiceServicer_to_server(executor, server)
     executor.address = f"127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}"
     server.start()

@@ -4,13 +4,15 @@ import shlex
 from pathlib import Path
 
 from trodden.cli.terminal import Terminal
-from trodden.progress import Progress
+from trodden.progress import Progress, hold_up
 from trodden.results import CaseRun, RunResult, ScriptState, format_duration
 from trodden_core.describe import describe_check
 from trodden_core.enums import BLAMES, STATUSES
+from trodden_core.placement import LOCAL, device_id
 from trodden_core.text import shorten
 from trodden_core.v1.executor_pb2 import RunResponse
 from trodden_core.v1.result_pb2 import CaseResult, CheckResult, StepResult
+from trodden_core.v1.run_pb2 import RUN_STATE_RUNNING
 
 _STYLES = {"passed": "green", "healed": "yellow", "failed": "red", "blocked": "magenta"}
 _RED = ("failed", "blocked")
@@ -31,6 +33,11 @@ class LiveProgress(Progress):
 
     def event(self, event: RunResponse) -> None:
         match event.WhichOneof("event"):
+            case "run" if why := hold_up(event):
+                self._detail("queued", why, "yellow")
+            case "run" if event.run.state == RUN_STATE_RUNNING and event.run.agent != LOCAL:
+                run = event.run
+                self._detail(f"run {run.id}", device_id(run.agent, run.device))
             case "step_started":
                 step = event.step_started
                 self._out.line(f"{step.number:>3}. ", step.intent or "(check)")

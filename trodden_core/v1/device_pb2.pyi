@@ -259,16 +259,20 @@ class ListDevicesRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     OFFERED_FIELD_NUMBER: _builtins.int
+    PLATFORM_FIELD_NUMBER: _builtins.int
     offered: _builtins.bool
     """Only those that the agent offers to a pool. An agent that offers them all may ignore this."""
+    platform: _tree_pb2.Platform.ValueType
+    """Only those of this platform, if one is given. An agent may ignore this too."""
     def __init__(
         self,
         *,
         offered: _builtins.bool = ...,
+        platform: _tree_pb2.Platform.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["offered", b"offered"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["offered", b"offered", "platform", b"platform"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

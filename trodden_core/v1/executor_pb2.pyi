@@ -348,28 +348,6 @@ class PutFileResponse(_message.Message):
 Global___PutFileResponse: _TypeAlias = PutFileResponse  # noqa: Y015
 
 @_typing.final
-class RunRequest(_message.Message):
-    """A job to run."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    JOB_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def job(self) -> Global___Job: ...
-    def __init__(
-        self,
-        *,
-        job: Global___Job | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["job", b"job"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["job", b"job"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___RunRequest: _TypeAlias = RunRequest  # noqa: Y015
-
-@_typing.final
 class RunResponse(_message.Message):
     """One event of a run."""
 

@@ -31,7 +31,8 @@ class ExecutorServiceStub:
 
     Every replica answers for every run. Status codes: INVALID_ARGUMENT for a malformed request,
     NOT_FOUND for an unknown run or artifact, ALREADY_EXISTS for a key that another job has,
-    RESOURCE_EXHAUSTED for a full queue, and UNAVAILABLE for a call that is safe to make again.
+    FAILED_PRECONDITION for a job whose files have yet to be sent, RESOURCE_EXHAUSTED for a full
+    queue, and UNAVAILABLE for a call that is safe to make again.
     """
 
     def __init__(self, channel):
@@ -49,11 +50,6 @@ class ExecutorServiceStub:
                 '/trodden_core.v1.ExecutorService/PutFile',
                 request_serializer=trodden__core_dot_v1_dot_executor__pb2.PutFileRequest.SerializeToString,
                 response_deserializer=trodden__core_dot_v1_dot_executor__pb2.PutFileResponse.FromString,
-                _registered_method=True)
-        self.Run = channel.unary_stream(
-                '/trodden_core.v1.ExecutorService/Run',
-                request_serializer=trodden__core_dot_v1_dot_executor__pb2.RunRequest.SerializeToString,
-                response_deserializer=trodden__core_dot_v1_dot_executor__pb2.RunResponse.FromString,
                 _registered_method=True)
         self.SubmitRun = channel.unary_unary(
                 '/trodden_core.v1.ExecutorService/SubmitRun',
@@ -102,7 +98,8 @@ class ExecutorServiceServicer:
 
     Every replica answers for every run. Status codes: INVALID_ARGUMENT for a malformed request,
     NOT_FOUND for an unknown run or artifact, ALREADY_EXISTS for a key that another job has,
-    RESOURCE_EXHAUSTED for a full queue, and UNAVAILABLE for a call that is safe to make again.
+    FAILED_PRECONDITION for a job whose files have yet to be sent, RESOURCE_EXHAUSTED for a full
+    queue, and UNAVAILABLE for a call that is safe to make again.
     """
 
     def Validate(self, request, context):
@@ -114,14 +111,6 @@ class ExecutorServiceServicer:
 
     def PutFile(self, request_iterator, context):
         """Takes a file that a later run names.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def Run(self, request, context):
-        """Runs a case and streams its progress. The last message is the result.
-        A job that Validate objects to is INVALID_ARGUMENT. Cancelling the call stops the run.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -198,11 +187,6 @@ def add_ExecutorServiceServicer_to_server(servicer, server):
                     request_deserializer=trodden__core_dot_v1_dot_executor__pb2.PutFileRequest.FromString,
                     response_serializer=trodden__core_dot_v1_dot_executor__pb2.PutFileResponse.SerializeToString,
             ),
-            'Run': grpc.unary_stream_rpc_method_handler(
-                    servicer.Run,
-                    request_deserializer=trodden__core_dot_v1_dot_executor__pb2.RunRequest.FromString,
-                    response_serializer=trodden__core_dot_v1_dot_executor__pb2.RunResponse.SerializeToString,
-            ),
             'SubmitRun': grpc.unary_unary_rpc_method_handler(
                     servicer.SubmitRun,
                     request_deserializer=trodden__core_dot_v1_dot_executor__pb2.SubmitRunRequest.FromString,
@@ -256,7 +240,8 @@ class ExecutorService:
 
     Every replica answers for every run. Status codes: INVALID_ARGUMENT for a malformed request,
     NOT_FOUND for an unknown run or artifact, ALREADY_EXISTS for a key that another job has,
-    RESOURCE_EXHAUSTED for a full queue, and UNAVAILABLE for a call that is safe to make again.
+    FAILED_PRECONDITION for a job whose files have yet to be sent, RESOURCE_EXHAUSTED for a full
+    queue, and UNAVAILABLE for a call that is safe to make again.
     """
 
     @staticmethod
@@ -303,33 +288,6 @@ class ExecutorService:
             '/trodden_core.v1.ExecutorService/PutFile',
             trodden__core_dot_v1_dot_executor__pb2.PutFileRequest.SerializeToString,
             trodden__core_dot_v1_dot_executor__pb2.PutFileResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def Run(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_stream(
-            request,
-            target,
-            '/trodden_core.v1.ExecutorService/Run',
-            trodden__core_dot_v1_dot_executor__pb2.RunRequest.SerializeToString,
-            trodden__core_dot_v1_dot_executor__pb2.RunResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -32,7 +32,8 @@ class ExecutorServiceStub:
 
     Every replica answers for every run. Status codes: INVALID_ARGUMENT for a malformed request,
     NOT_FOUND for an unknown run or artifact, ALREADY_EXISTS for a key that another job has,
-    RESOURCE_EXHAUSTED for a full queue, and UNAVAILABLE for a call that is safe to make again.
+    FAILED_PRECONDITION for a job whose files have yet to be sent, RESOURCE_EXHAUSTED for a full
+    queue, and UNAVAILABLE for a call that is safe to make again.
     """
 
     @_typing.overload
@@ -43,10 +44,6 @@ class ExecutorServiceStub:
     """Finds what would keep a case from running, without touching a device."""
     PutFile: _grpc.StreamUnaryMultiCallable[_executor_pb2.PutFileRequest, _executor_pb2.PutFileResponse]
     """Takes a file that a later run names."""
-    Run: _grpc.UnaryStreamMultiCallable[_executor_pb2.RunRequest, _executor_pb2.RunResponse]
-    """Runs a case and streams its progress. The last message is the result.
-    A job that Validate objects to is INVALID_ARGUMENT. Cancelling the call stops the run.
-    """
     SubmitRun: _grpc.UnaryUnaryMultiCallable[_executor_pb2.SubmitRunRequest, _executor_pb2.SubmitRunResponse]
     """Queues a job for the next free device that suits it.
     A job that Validate objects to is INVALID_ARGUMENT.
@@ -74,7 +71,8 @@ class ExecutorServiceAsyncStub(ExecutorServiceStub):
 
     Every replica answers for every run. Status codes: INVALID_ARGUMENT for a malformed request,
     NOT_FOUND for an unknown run or artifact, ALREADY_EXISTS for a key that another job has,
-    RESOURCE_EXHAUSTED for a full queue, and UNAVAILABLE for a call that is safe to make again.
+    FAILED_PRECONDITION for a job whose files have yet to be sent, RESOURCE_EXHAUSTED for a full
+    queue, and UNAVAILABLE for a call that is safe to make again.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -82,10 +80,6 @@ class ExecutorServiceAsyncStub(ExecutorServiceStub):
     """Finds what would keep a case from running, without touching a device."""
     PutFile: _aio.StreamUnaryMultiCallable[_executor_pb2.PutFileRequest, _executor_pb2.PutFileResponse]  # type: ignore[assignment]
     """Takes a file that a later run names."""
-    Run: _aio.UnaryStreamMultiCallable[_executor_pb2.RunRequest, _executor_pb2.RunResponse]  # type: ignore[assignment]
-    """Runs a case and streams its progress. The last message is the result.
-    A job that Validate objects to is INVALID_ARGUMENT. Cancelling the call stops the run.
-    """
     SubmitRun: _aio.UnaryUnaryMultiCallable[_executor_pb2.SubmitRunRequest, _executor_pb2.SubmitRunResponse]  # type: ignore[assignment]
     """Queues a job for the next free device that suits it.
     A job that Validate objects to is INVALID_ARGUMENT.
@@ -112,7 +106,8 @@ class ExecutorServiceServicer(metaclass=_abc_1.ABCMeta):
 
     Every replica answers for every run. Status codes: INVALID_ARGUMENT for a malformed request,
     NOT_FOUND for an unknown run or artifact, ALREADY_EXISTS for a key that another job has,
-    RESOURCE_EXHAUSTED for a full queue, and UNAVAILABLE for a call that is safe to make again.
+    FAILED_PRECONDITION for a job whose files have yet to be sent, RESOURCE_EXHAUSTED for a full
+    queue, and UNAVAILABLE for a call that is safe to make again.
     """
 
     @_abc_1.abstractmethod
@@ -130,16 +125,6 @@ class ExecutorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_executor_pb2.PutFileResponse, _abc.Awaitable[_executor_pb2.PutFileResponse]]:
         """Takes a file that a later run names."""
-
-    @_abc_1.abstractmethod
-    def Run(
-        self,
-        request: _executor_pb2.RunRequest,
-        context: _ServicerContext,
-    ) -> _typing.Union[_abc.Iterator[_executor_pb2.RunResponse], _abc.AsyncIterator[_executor_pb2.RunResponse]]:
-        """Runs a case and streams its progress. The last message is the result.
-        A job that Validate objects to is INVALID_ARGUMENT. Cancelling the call stops the run.
-        """
 
     @_abc_1.abstractmethod
     def SubmitRun(

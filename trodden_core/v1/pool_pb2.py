@@ -25,25 +25,25 @@ _sym_db = _symbol_database.Default()
 from trodden_core.v1 import device_pb2 as trodden__core_dot_v1_dot_device__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atrodden_core/v1/pool.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/device.proto\"n\n\x10HeartbeatRequest\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x0f\n\x07\x61\x64\x64ress\x18\x02 \x01(\t\x12(\n\x07\x64\x65vices\x18\x03 \x03(\x0b\x32\x17.trodden_core.v1.Device\x12\x10\n\x08\x64raining\x18\x04 \x01(\x08\"B\n\x05\x46\x65nce\x12\x0e\n\x06\x64\x65vice\x18\x01 \x01(\t\x12\x0c\n\x04slot\x18\x02 \x01(\x05\x12\r\n\x05\x65poch\x18\x03 \x01(\x04\x12\x0c\n\x04held\x18\x04 \x01(\x08\"P\n\x11HeartbeatResponse\x12\x13\n\x0binterval_ms\x18\x01 \x01(\x05\x12&\n\x06\x66\x65nces\x18\x02 \x03(\x0b\x32\x16.trodden_core.v1.Fence\"\x8b\x01\n\nPoolDevice\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05\x61gent\x18\x02 \x01(\t\x12\'\n\x06\x64\x65vice\x18\x03 \x01(\x0b\x32\x17.trodden_core.v1.Device\x12+\n\x05state\x18\x04 \x01(\x0e\x32\x1c.trodden_core.v1.DeviceState\x12\x0c\n\x04runs\x18\x05 \x03(\t\"\x11\n\x0fListPoolRequest\"@\n\x10ListPoolResponse\x12,\n\x07\x64\x65vices\x18\x01 \x03(\x0b\x32\x1b.trodden_core.v1.PoolDevice*\x8e\x01\n\x0b\x44\x65viceState\x12\x1c\n\x18\x44\x45VICE_STATE_UNSPECIFIED\x10\x00\x12\x15\n\x11\x44\x45VICE_STATE_FREE\x10\x01\x12\x15\n\x11\x44\x45VICE_STATE_BUSY\x10\x02\x12\x19\n\x15\x44\x45VICE_STATE_UNUSABLE\x10\x03\x12\x18\n\x14\x44\x45VICE_STATE_OFFLINE\x10\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atrodden_core/v1/pool.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/device.proto\"n\n\x10HeartbeatRequest\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x0f\n\x07\x61\x64\x64ress\x18\x02 \x01(\t\x12(\n\x07\x64\x65vices\x18\x03 \x03(\x0b\x32\x17.trodden_core.v1.Device\x12\x10\n\x08\x64raining\x18\x04 \x01(\x08\"4\n\x05\x46\x65nce\x12\x0e\n\x06\x64\x65vice\x18\x01 \x01(\t\x12\r\n\x05\x65poch\x18\x02 \x01(\x04\x12\x0c\n\x04held\x18\x03 \x03(\x04\"P\n\x11HeartbeatResponse\x12\x13\n\x0binterval_ms\x18\x01 \x01(\x05\x12&\n\x06\x66\x65nces\x18\x02 \x03(\x0b\x32\x16.trodden_core.v1.Fence\"\x8b\x01\n\nPoolDevice\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05\x61gent\x18\x02 \x01(\t\x12\'\n\x06\x64\x65vice\x18\x03 \x01(\x0b\x32\x17.trodden_core.v1.Device\x12+\n\x05state\x18\x04 \x01(\x0e\x32\x1c.trodden_core.v1.DeviceState\x12\x0c\n\x04runs\x18\x05 \x03(\t\"\x11\n\x0fListPoolRequest\"@\n\x10ListPoolResponse\x12,\n\x07\x64\x65vices\x18\x01 \x03(\x0b\x32\x1b.trodden_core.v1.PoolDevice*\x8e\x01\n\x0b\x44\x65viceState\x12\x1c\n\x18\x44\x45VICE_STATE_UNSPECIFIED\x10\x00\x12\x15\n\x11\x44\x45VICE_STATE_FREE\x10\x01\x12\x15\n\x11\x44\x45VICE_STATE_BUSY\x10\x02\x12\x19\n\x15\x44\x45VICE_STATE_UNUSABLE\x10\x03\x12\x18\n\x14\x44\x45VICE_STATE_OFFLINE\x10\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trodden_core.v1.pool_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_DEVICESTATE']._serialized_start=567
-  _globals['_DEVICESTATE']._serialized_end=709
+  _globals['_DEVICESTATE']._serialized_start=553
+  _globals['_DEVICESTATE']._serialized_end=695
   _globals['_HEARTBEATREQUEST']._serialized_start=77
   _globals['_HEARTBEATREQUEST']._serialized_end=187
   _globals['_FENCE']._serialized_start=189
-  _globals['_FENCE']._serialized_end=255
-  _globals['_HEARTBEATRESPONSE']._serialized_start=257
-  _globals['_HEARTBEATRESPONSE']._serialized_end=337
-  _globals['_POOLDEVICE']._serialized_start=340
-  _globals['_POOLDEVICE']._serialized_end=479
-  _globals['_LISTPOOLREQUEST']._serialized_start=481
-  _globals['_LISTPOOLREQUEST']._serialized_end=498
-  _globals['_LISTPOOLRESPONSE']._serialized_start=500
-  _globals['_LISTPOOLRESPONSE']._serialized_end=564
+  _globals['_FENCE']._serialized_end=241
+  _globals['_HEARTBEATRESPONSE']._serialized_start=243
+  _globals['_HEARTBEATRESPONSE']._serialized_end=323
+  _globals['_POOLDEVICE']._serialized_start=326
+  _globals['_POOLDEVICE']._serialized_end=465
+  _globals['_LISTPOOLREQUEST']._serialized_start=467
+  _globals['_LISTPOOLREQUEST']._serialized_end=484
+  _globals['_LISTPOOLRESPONSE']._serialized_start=486
+  _globals['_LISTPOOLRESPONSE']._serialized_end=550
 # @@protoc_insertion_point(module_scope)

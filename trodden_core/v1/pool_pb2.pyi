@@ -84,31 +84,31 @@ Global___HeartbeatRequest: _TypeAlias = HeartbeatRequest  # noqa: Y015
 
 @_typing.final
 class Fence(_message.Message):
-    """The oldest lease that still counts on one slot of a device."""
+    """The leases on a device that still count."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     DEVICE_FIELD_NUMBER: _builtins.int
-    SLOT_FIELD_NUMBER: _builtins.int
     EPOCH_FIELD_NUMBER: _builtins.int
     HELD_FIELD_NUMBER: _builtins.int
     device: _builtins.str
     """As the agent offered it."""
-    slot: _builtins.int
     epoch: _builtins.int
-    held: _builtins.bool
-    """A run has the slot now."""
+    """The newest so far. Those up to it have ended, unless they are held."""
+    @_builtins.property
+    def held(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The epochs of the runs that have the device now."""
+
     def __init__(
         self,
         *,
         device: _builtins.str = ...,
-        slot: _builtins.int = ...,
         epoch: _builtins.int = ...,
-        held: _builtins.bool = ...,
+        held: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["device", b"device", "epoch", b"epoch", "held", b"held", "slot", b"slot"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["device", b"device", "epoch", b"epoch", "held", b"held"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -126,7 +126,7 @@ class HeartbeatResponse(_message.Message):
     """When to call again. After three silent intervals its devices are offline."""
     @_builtins.property
     def fences(self) -> _containers.RepeatedCompositeFieldContainer[Global___Fence]:
-        """The agent ends the sessions of older leases, since their executors are gone."""
+        """The agent ends the sessions of leases that have ended, since their executors are gone."""
 
     def __init__(
         self,

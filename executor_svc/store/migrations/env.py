@@ -1,4 +1,4 @@
-"""Alembic's entry point. `open_database` gives it the connection."""
+"""Alembic's entry point. `Database` gives it the connection."""
 
 from alembic import context
 

@@ -1,0 +1,42 @@
+"""A deployed agent's place in the pool. Each is read from TRODDEN_ and its name in capitals."""
+
+from pydantic import Field, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from device_agent.membership import Membership
+from device_agent.offer import Offer, parse_devices, words
+from trodden_core.placement import BROWSER, MAX_SLOTS
+
+
+class AgentSettings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="TRODDEN_", env_ignore_empty=True, str_strip_whitespace=True
+    )
+
+    executor: str = ""
+    """With none, the agent waits for an executor to ask what it offers."""
+    advertise: str = Field(default="", max_length=200)
+    agent_name: str = Field(default="", max_length=200)
+    devices: str = BROWSER
+    labels: str = ""
+    browser_slots: int = Field(default=2, ge=1, le=MAX_SLOTS)
+
+    @field_validator("devices")
+    @classmethod
+    def _names_devices(cls, text: str) -> str:
+        parse_devices(text)
+        return text
+
+    @field_validator("executor", "advertise")
+    @classmethod
+    def _has_a_port(cls, address: str) -> str:
+        host, _, port = address.rpartition(":")
+        if address and not address.startswith("unix:") and not (host and port.isdecimal()):
+            raise ValueError("write HOST:PORT")
+        return address
+
+    def offer(self) -> Offer:
+        return Offer(parse_devices(self.devices), words(self.labels.split(",")), self.browser_slots)
+
+    def membership(self) -> Membership | None:
+        return Membership(self.executor, self.advertise, self.agent_name) if self.executor else None

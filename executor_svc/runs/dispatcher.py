@@ -1,0 +1,92 @@
+"""Claims runs for this replica, holds their leases, and writes their events in batches."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+from executor_svc.runs import metrics
+from executor_svc.runs.chores import Chore
+from executor_svc.runs.execution import Execution, Workshop
+from executor_svc.store.terms import Culprit, Mishap
+
+_CLAIMED_AT_ONCE = 8
+"""Few, so that a burst of runs spreads over the replicas."""
+_BATCH_SECONDS = 0.1
+"""How long an event may wait for others to share its commit."""
+_LAST_WORDS_SECONDS = 3
+
+
+class Dispatcher:
+    def __init__(self, workshop: Workshop, on_written: Callable[[str], None]) -> None:
+        self._shop, self._store, self._setup = workshop, workshop.store, workshop.setup
+        self._on_written = on_written
+        self._running: dict[Execution, asyncio.Task[None]] = {}
+        self._turn = asyncio.Lock()
+        self._draining = False
+        self.claiming = Chore(self._claim, self._setup.poll_seconds)
+        self._writing = Chore(self._write, self._setup.poll_seconds * 10)
+        self._renewing = Chore(self._renew, min(2 * self._setup.poll_seconds, self._lease / 4))
+        self.chores = [self.claiming, self._writing, self._renewing]
+
+    @property
+    def _lease(self) -> float:
+        return self._setup.lease_seconds
+
+    def cancel(self, run: str) -> None:
+        for execution in self._running:
+            if execution.lease.info.id == run:
+                execution.stop(None)
+
+    async def drain(self, grace: float) -> None:
+        """Let the runs end. Those that take too long go back to the queue, if they may."""
+        self._draining = True
+        async with self._turn:
+            if self._running:
+                patience = grace - min(_LAST_WORDS_SECONDS, grace / 2)
+                await asyncio.wait(self._running.values(), timeout=patience)
+        for execution in self._running:
+            execution.stop(Mishap(Culprit.EXECUTOR, "its executor was stopped"))
+        if self._running:
+            _, late = await asyncio.wait(self._running.values(), timeout=_LAST_WORDS_SECONDS)
+            for task in late:
+                task.cancel()
+
+    async def _claim(self) -> None:
+        most = min(_CLAIMED_AT_ONCE, self._setup.max_runs - len(self._running))
+        if self._draining or most <= 0:
+            return
+        async with self._turn:
+            leases = await self._store.write(lambda r: r.leases.claim(most, self._lease))
+            for lease in leases:
+                execution = Execution(lease, self._shop, self._writing.wake)
+                self._running[execution] = asyncio.create_task(self._see_through(execution))
+        if len(leases) == most:
+            self.claiming.wake()
+
+    async def _see_through(self, execution: Execution) -> None:
+        try:
+            with metrics.ACTIVE.track_inprogress():
+                await execution.run()
+        finally:
+            del self._running[execution]
+            self.claiming.wake()
+
+    async def _renew(self) -> None:
+        if not (running := list(self._running)):
+            return
+        leases, asked_at = [execution.lease for execution in running], time.monotonic()
+        stop = await self._store.write(lambda r: r.leases.renew(leases, self._lease))
+        for execution in running:
+            if (name := execution.lease.name) in stop:
+                execution.stop(stop[name])
+            else:
+                execution.renewed(asked_at)
+
+    async def _write(self) -> None:
+        await asyncio.sleep(_BATCH_SECONDS)
+        if batch := [(each, dict(each.unwritten)) for each in self._running if each.unwritten]:
+            news = [(execution.lease, events) for execution, events in batch]
+            await self._store.write(lambda r: r.leases.record(news))
+            for execution, events in batch:
+                execution.written(events)
+                self._on_written(execution.lease.info.id)

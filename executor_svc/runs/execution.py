@@ -1,0 +1,207 @@
+"""One start of a run, from its lease to the outcome that the store is told."""
+
+import asyncio
+import io
+import logging
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from executor_svc.agenda import draw_up
+from executor_svc.case_run import CaseRun
+from executor_svc.errors import Blocked
+from executor_svc.memory import Memory
+from executor_svc.peers import BASELINE, Peers, call
+from executor_svc.runs.leased import LeasedDevice
+from executor_svc.runs.setup import Setup
+from executor_svc.runs.transfer import read_chunks
+from executor_svc.store.access import Records, Store
+from executor_svc.store.artifacts import UPLOADS, Artifacts, evidence_of
+from executor_svc.store.sealing import Seal, WrongKey
+from executor_svc.store.terms import CANCELLED, Culprit, Lease, Mishap, StoreError
+from trodden_core import blobs, telemetry
+from trodden_core.placement import BROWSER
+from trodden_core.redaction import Redactor
+from trodden_core.security import SettingError
+from trodden_core.v1 import device_pb2, result_pb2
+from trodden_core.v1.blob_pb2 import BlobChunk
+from trodden_core.v1.executor_pb2 import Job, RunResponse
+from trodden_core.v1.result_pb2 import CaseResult
+
+_log = logging.getLogger(__name__)
+_TRANSFER_SECONDS = 600
+_RETRY_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Workshop:
+    """What every run of an executor uses."""
+
+    setup: Setup
+    store: Store
+    artifacts: Artifacts
+    seal: Seal
+    peers: Peers
+    memory: Callable[[], Memory]
+
+
+class Execution:
+    def __init__(self, lease: Lease, workshop: Workshop, on_event: Callable[[], None]) -> None:
+        self.lease = lease
+        self.unwritten: dict[int, bytes] = {}
+        """Events by sequence, until the store has them."""
+        self._shop, self._on_event = workshop, on_event
+        self._events: list[RunResponse] = []
+        self._redactor = Redactor()
+        self._arriving: dict[str, bytearray] = {}
+        self._uploads: dict[str, asyncio.Task[str]] = {}
+        self._device: LeasedDevice | None = None
+        self._result: CaseResult | None = None
+        self._stopped: Mishap | str | None = None
+        self._work: asyncio.Task[None] | None = None
+
+    def stop(self, why: Mishap | None) -> None:
+        """With no mishap, it has been cancelled."""
+        if self._stopped is None:
+            self._stopped = why or CANCELLED
+            if why and self._device:
+                self._device.mishap = why
+            if self._work:
+                self._work.cancel()
+
+    def renewed(self, asked_at: float) -> None:
+        if self._device:
+            self._device.valid_until = asked_at + self._shop.setup.lease_seconds
+
+    def written(self, events: Mapping[int, bytes]) -> None:
+        for sequence, data in events.items():
+            if self.unwritten.get(sequence) is data:
+                del self.unwritten[sequence]
+
+    async def run(self) -> None:
+        """Carry it out, and record how it ends."""
+        info = self.lease.info
+        with telemetry.span("executor", "run", parent=self.lease.traceparent) as span:
+            span.set_attribute("trodden.run_id", info.id)
+            fields = {"run_id": info.id, "agent": info.agent, "device": info.device}
+            _log.info("run started", extra={"fields": fields})
+            self._work = work = asyncio.create_task(self._carry_out())
+            if self._stopped:
+                work.cancel()
+            await asyncio.wait([work])
+            await self._record(self._outcome(work))
+
+    async def _record(self, outcome: CaseResult | Mishap | str) -> None:
+        lost = [why for why in await asyncio.gather(*self._uploads.values()) if why]
+        if self._device:
+            await self._device.close()
+        events = dict(self.unwritten)
+        if lost and isinstance(outcome, CaseResult):
+            outcome.warnings.append(f"A picture or video could not be kept: {lost[0]}")
+        await _insist(
+            lambda: self._shop.store.write(lambda r: r.leases.end(self.lease, events, outcome))
+        )
+
+    def _outcome(self, work: asyncio.Task[None]) -> CaseResult | Mishap | str:
+        result, mishap = self._result, self._device.mishap if self._device else None
+        if result and (result.status != result_pb2.STATUS_BLOCKED or not mishap):
+            return result
+        if work.cancelled():
+            return self._stopped or Mishap(Culprit.EXECUTOR, "its executor broke off")
+        error = work.exception()
+        if mishap:
+            return mishap
+        if isinstance(error, Blocked | WrongKey | SettingError | StoreError):
+            return self._redactor.text(str(error))
+        _log.error("a run raised an exception", exc_info=error)
+        return f"The executor failed with {type(error).__name__}; see its log"
+
+    async def _carry_out(self) -> None:
+        shop, lease = self._shop, self.lease
+        job = Job.FromString(shop.seal.open(lease.sealed, lease.info.id))
+        if lease.info.device != BROWSER:
+            job.device = lease.info.device
+        self._device = device = LeasedDevice(lease, self._ask_leave, self._conceal)
+        peers, memory = shop.peers.with_lease(device), shop.memory()
+        agenda = await draw_up(job, peers, memory)
+        if agenda.problems:
+            raise Blocked(agenda.problems[0].message)
+        await self._pass_on_files(job, device)
+        await CaseRun(job, agenda, peers, memory, self._take).run()
+
+    async def _pass_on_files(self, job: Job, device: LeasedDevice) -> None:
+        for name, blob in job.files.items():
+            if name.startswith(BASELINE):
+                continue
+            if (chunks := await read_chunks(self._shop.artifacts, UPLOADS, blob)) is None:
+                raise Blocked(f'The file "{name}" is missing; all replicas need one evidence store')
+            parts = (device_pb2.PutBlobRequest(chunk=chunk) async for chunk in chunks)
+            await call(device.PutBlob, parts, _TRANSFER_SECONDS)
+
+    async def _ask_leave(self) -> bool:
+        """Whoever recovers the run must know that it may have acted, so this comes first."""
+        seconds = self._shop.setup.lease_seconds
+
+        def allow(records: Records) -> bool:
+            return records.leases.allow_actions(self.lease, seconds)
+
+        async def ask() -> bool:
+            asked_at = time.monotonic()
+            allowed = await self._shop.store.write(allow)
+            self.renewed(asked_at)
+            return allowed
+
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                return await _insist(ask)
+        return False
+
+    def _take(self, event: RunResponse) -> None:
+        if event.HasField("chunk"):
+            self._keep(event.chunk)
+        elif event.HasField("result"):
+            self._result = event.result
+        else:
+            self._events.append(event)
+            self._write(len(self._events) - 1)
+
+    def _write(self, index: int) -> None:
+        self.unwritten[self.lease.sequence + index + 1] = self._events[index].SerializeToString()
+        self._on_event()
+
+    def _conceal(self, secrets: Mapping[str, str]) -> None:
+        """Text turns out to be secret when it goes into a password field, after it was told."""
+        if secrets:
+            self._redactor.add(secrets)
+            for index, event in enumerate(self._events):
+                if self._redactor.finds_any(event):
+                    self._redactor.message(event)
+                    self._write(index)
+
+    def _keep(self, chunk: BlobChunk) -> None:
+        digest = chunk.blob.sha256
+        if digest not in self._uploads:
+            data = self._arriving.setdefault(digest, bytearray())
+            data += chunk.data
+            if len(data) >= chunk.blob.size:
+                upload = asyncio.to_thread(self._upload, digest, self._arriving.pop(digest))
+                self._uploads[digest] = asyncio.create_task(upload)
+
+    def _upload(self, digest: str, data: bytes | bytearray) -> str:
+        """Returns what went wrong."""
+        if blobs.describe(bytes(data), "").sha256 != digest:
+            return "it arrived damaged"
+        try:
+            self._shop.artifacts.put(evidence_of(self.lease.info.id), digest, io.BytesIO(data))
+        except StoreError as error:
+            return str(error)
+        return ""
+
+
+async def _insist(attempt: Callable[[], Awaitable[bool | None]]) -> bool:
+    while True:
+        try:
+            return bool(await attempt())
+        except StoreError:
+            await asyncio.sleep(_RETRY_SECONDS)

@@ -1,0 +1,94 @@
+"""Checks what callers hand in, and makes from a job the parts that may be kept in the clear."""
+
+import re
+import secrets
+
+from executor_svc.agenda import Agenda
+from executor_svc.store.sealing import Seal
+from executor_svc.store.terms import PRIORITIES, Submission
+from executor_svc.values import Values
+from trodden_core import telemetry
+from trodden_core.enums import PLATFORMS
+from trodden_core.placement import BROWSER, MAX_SLOTS, Need, offered_as, platform_of
+from trodden_core.v1 import result_pb2
+from trodden_core.v1.case_pb2 import Step
+from trodden_core.v1.executor_pb2 import Job, SubmitRunRequest
+from trodden_core.v1.pool_pb2 import HeartbeatRequest
+from trodden_core.v1.result_pb2 import CaseResult
+from trodden_core.v1.run_pb2 import RunInfo
+
+MAX_NAME = 200
+MAX_DEVICES = 1000
+
+
+class Malformed(Exception):
+    pass
+
+
+def is_run_id(text: str) -> bool:
+    return bool(re.fullmatch("[0-9a-f]{16}", text))
+
+
+def submission(request: SubmitRunRequest, agenda: Agenda, seal: Seal) -> Submission:
+    job = request.job
+    _check(job, request.key)
+    values = Values(job.variables)
+    outline = CaseResult(platform=PLATFORMS.values[platform_of(job.device)])
+    for task in agenda.tasks:
+        intent = values.shown(values.enter(task.step, task.source).intent)
+        outline.steps.add(intent=intent, line=task.step.line, status=result_pb2.STATUS_SKIPPED)
+    for words in (job.case.goal, *(step.intent for step in job.case.steps)):
+        values.enter(Step(intent=words), words)
+    outline.name = values.enter(Step(intent=job.case.name), job.case.name).intent
+    info = RunInfo(name=outline.name, tags=job.case.tags, app=re.sub(r"//[^/]*@", "//", job.app.id))
+    values.redactor.message(outline)
+    values.redactor.message(info)
+    info.id, info.key, info.priority = secrets.token_hex(8), request.key, job.case.priority
+    data = job.SerializeToString(deterministic=True)
+    return Submission(
+        info=info,
+        sealed=seal.close(data, info.id),
+        digests=seal.digests(data),
+        outline=outline,
+        need=Need.of(job),
+        restartable=job.case.restartable,
+        files={blob.sha256: name for name, blob in job.files.items()},
+        traceparent=telemetry.traceparent(),
+    )
+
+
+def check_heartbeat(beat: HeartbeatRequest) -> None:
+    """Also gives each device its platform, the pool's spelling of its URL, and one slot or more."""
+    _check_name("an agent's name", beat.agent)
+    _check_name("an agent's address", beat.address)
+    if len(beat.devices) > MAX_DEVICES:
+        raise Malformed(f"an agent may offer {MAX_DEVICES:,} devices at most")
+    for device in beat.devices:
+        _check_device(device.url)
+        device.url, device.slots = offered_as(device.url), device.slots or 1
+        device.platform = PLATFORMS.values[platform_of(device.url)]
+        if not 1 <= device.slots <= (MAX_SLOTS if device.url == BROWSER else 1):
+            raise Malformed(f"a phone has one slot, and a browser from 1 to {MAX_SLOTS:,}")
+
+
+def _check(job: Job, key: str) -> None:
+    if len(key) > MAX_NAME:
+        raise Malformed(f"a key may have {MAX_NAME} characters at most")
+    if job.case.priority not in ("", *PRIORITIES):
+        raise Malformed(f"a case's priority is one of {', '.join(PRIORITIES)}")
+    if max(len(job.among), len(job.case.labels)) > MAX_DEVICES:
+        raise Malformed(f"a job may name {MAX_DEVICES:,} devices or labels at most")
+    if not all(re.fullmatch("[0-9a-f]{64}", blob.sha256) for blob in job.files.values()):
+        raise Malformed("a file is named by its SHA-256 in lower-case hexadecimal")
+    _check_device(job.device)
+
+
+def _check_device(url: str) -> None:
+    _check_name("a device's URL", url)
+    if "://" not in url or platform_of(url) not in PLATFORMS.values:
+        raise Malformed(f'"{url}" is no device: use web://, android://SERIAL or ios://HOST:PORT')
+
+
+def _check_name(what: str, name: str) -> None:
+    if not 0 < len(name) <= MAX_NAME or not name.isprintable():
+        raise Malformed(f"{what} has from 1 to {MAX_NAME} printable characters")

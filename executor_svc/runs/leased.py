@@ -1,0 +1,109 @@
+"""A device agent as one start of a run sees it: through its lease."""
+
+import time
+from collections.abc import AsyncIterable, Awaitable, Callable, Mapping
+from typing import Any, TypeVar
+
+import grpc
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+
+from executor_svc.errors import Blocked
+from executor_svc.store.terms import Culprit, Lease, Mishap
+from trodden_core.channels import connect, explain
+from trodden_core.v1 import device_pb2 as pb
+from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
+
+Reply = TypeVar("Reply")
+
+_PROBE_SECONDS = 5
+_CUT_OFF = (
+    grpc.StatusCode.UNAVAILABLE,
+    grpc.StatusCode.CANCELLED,
+    grpc.StatusCode.DEADLINE_EXCEEDED,
+)
+
+
+class LeasedDevice:
+    """Has the stub's methods. Sends no action without leave, and notices when the agent is lost."""
+
+    def __init__(
+        self,
+        lease: Lease,
+        ask_leave: Callable[[], Awaitable[bool]],
+        conceal: Callable[[Mapping[str, str]], None],
+    ) -> None:
+        self.mishap: Mishap | None = None
+        self.valid_until = 0.0
+        """Until when, by this process's clock, nobody else can have been given the run."""
+        self._lease, self._ask_leave, self._conceal = lease, ask_leave, conceal
+        self._has_leave = False
+        self._channel = connect(lease.address)
+        self._agent = DeviceServiceStub(self._channel)
+
+    async def close(self) -> None:
+        await self._channel.close()
+
+    async def Prepare(self, request: pb.PrepareRequest, **options: Any) -> pb.PrepareResponse:
+        try:
+            return await self._call(self._agent.Prepare, request, options)
+        except grpc.aio.AioRpcError as error:
+            if error.code() is not grpc.StatusCode.INVALID_ARGUMENT:
+                self.mishap = Mishap(Culprit.DEVICE, explain(error))
+            raise
+
+    async def PutBlob(self, parts: AsyncIterable[Any], **options: Any) -> pb.PutBlobResponse:
+        return await self._call(self._agent.PutBlob, parts, options)
+
+    async def Open(self, request: pb.OpenRequest, **options: Any) -> pb.OpenResponse:
+        request.slot, request.epoch = self._lease.slot, self._lease.epoch
+        self._conceal(request.secrets)
+        return await self._call(self._agent.Open, request, options)
+
+    async def Observe(self, request: pb.ObserveRequest, **options: Any) -> pb.ObserveResponse:
+        return await self._call(self._agent.Observe, request, options)
+
+    async def Act(self, request: pb.ActRequest, **options: Any) -> pb.ActResponse:
+        self._conceal(request.secrets)
+        if not self._has_leave or time.monotonic() > self.valid_until:
+            self._has_leave = await self._ask_leave()
+        if not self._has_leave:
+            self.mishap = self.mishap or Mishap(Culprit.EXECUTOR, "its lease was not confirmed")
+        return await self._call(self._agent.Act, request, options)
+
+    def Capture(self, request: pb.CaptureRequest, **options: Any) -> Any:
+        self._refuse_if_lost()
+        return self._agent.Capture(request, **options)
+
+    async def Close(self, request: pb.CloseRequest, **options: Any) -> pb.CloseResponse:
+        if self.mishap and self.mishap.culprit is Culprit.AGENT:
+            raise Blocked(self.mishap.reason)
+        return await self._agent.Close(request, **options)
+
+    def _refuse_if_lost(self) -> None:
+        if self.mishap:
+            raise Blocked(self.mishap.reason)
+
+    async def _call(
+        self, method: Callable[..., Awaitable[Reply]], request: object, options: dict[str, Any]
+    ) -> Reply:
+        self._refuse_if_lost()
+        try:
+            return await method(request, **options)
+        except grpc.aio.AioRpcError as error:
+            agent = f"the device agent {self._lease.info.agent}"
+            if error.code() is grpc.StatusCode.NOT_FOUND:
+                self.mishap = Mishap(Culprit.AGENT, f"{agent} lost the session")
+            elif error.code() in _CUT_OFF and not await self._answers():
+                reason = f"{agent} cannot be reached at {self._lease.address} ({explain(error)})"
+                self.mishap = Mishap(Culprit.AGENT, reason, unreachable=True)
+            self._refuse_if_lost()
+            raise
+
+    async def _answers(self) -> bool:
+        """Tells a dead agent from one that says that its device or the app is unavailable."""
+        health: Any = health_pb2_grpc.HealthStub(self._channel)
+        try:
+            await health.Check(health_pb2.HealthCheckRequest(), timeout=_PROBE_SECONDS)
+        except grpc.aio.AioRpcError as error:
+            return error.code() not in _CUT_OFF
+        return True

@@ -1,0 +1,52 @@
+"""Takes devices into the pool: from agents that call, and from those that have to be asked."""
+
+import logging
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import grpc
+
+from executor_svc.runs.chores import Chore
+from executor_svc.runs.intake import Malformed, check_heartbeat
+from executor_svc.store.access import Store
+from trodden_core.channels import connect, explain
+from trodden_core.v1.device_pb2 import ListDevicesRequest
+from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
+from trodden_core.v1.pool_pb2 import HeartbeatRequest, HeartbeatResponse
+
+_MISSED_BEATS = 3
+_ASKING_SECONDS = 2
+
+_log = logging.getLogger(__name__)
+
+
+class Roster:
+    def __init__(
+        self, store: Store, interval: float, asked: Sequence[str], on_offer: Callable[[], None]
+    ) -> None:
+        self._store, self._interval, self._on_offer = store, interval, on_offer
+        self._complaints: dict[str, str] = {}
+        seconds = min(interval, _ASKING_SECONDS)
+        self.chores = [Chore(partial(self._ask, address), seconds) for address in asked]
+
+    async def heartbeat(self, beat: HeartbeatRequest) -> HeartbeatResponse:
+        check_heartbeat(beat)
+        seconds = _MISSED_BEATS * self._interval
+        fences = await self._store.write(lambda r: r.pool.enrol(beat, seconds))
+        self._on_offer()
+        return HeartbeatResponse(interval_ms=round(self._interval * 1000), fences=fences)
+
+    async def _ask(self, address: str) -> None:
+        try:
+            async with connect(address) as channel:
+                asking = DeviceServiceStub(channel).ListDevices
+                found = await asking(ListDevicesRequest(offered=True), timeout=30)
+            if found.devices:
+                beat = HeartbeatRequest(agent=address, address=address, devices=found.devices)
+                await self.heartbeat(beat)
+            self._complaints.pop(address, None)
+        except (grpc.aio.AioRpcError, Malformed) as error:
+            why = str(error) if isinstance(error, Malformed) else explain(error)
+            if self._complaints.get(address) != why:
+                _log.info("the device agent at %s offers nothing: %s", address, why)
+            self._complaints[address] = why

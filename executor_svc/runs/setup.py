@@ -1,0 +1,47 @@
+"""What an executor keeps its runs in, and how patient it is with them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from executor_svc.store.access import IN_MEMORY
+from executor_svc.store.sealing import new_key
+from trodden_core.placement import MAX_SLOTS
+
+_NEVER = 1e6
+
+
+@dataclass(frozen=True)
+class Setup:
+    """`ExecutorSettings` describes the fields that a person can set."""
+
+    database: str | Path
+    evidence: str | Path
+    keys: list[str]
+    keep_seconds: float
+    queue_limit: int
+    max_runs: int
+    lease_seconds: float
+    heartbeat_seconds: float
+    device_wait_seconds: float
+    poll_seconds: float
+    """How soon it notices what another replica has done."""
+    home: Path | None = None
+    """For an embedded executor: where plans and ended runs outlast it."""
+
+    @classmethod
+    def embedded(cls, folder: Path, home: Path) -> "Setup":
+        """The queue of one process: nothing else can take it over, so it need not touch the disk,
+        and a laptop that sleeps loses no lease."""
+        return cls(
+            database=IN_MEMORY,
+            evidence=folder,
+            keys=[new_key()],
+            keep_seconds=600,
+            queue_limit=MAX_SLOTS,
+            max_runs=MAX_SLOTS,
+            lease_seconds=_NEVER,
+            heartbeat_seconds=_NEVER / 2,
+            device_wait_seconds=0,
+            poll_seconds=60,
+            home=home,
+        )

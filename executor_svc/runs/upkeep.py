@@ -1,0 +1,37 @@
+"""What any replica does for all: recovers the runs of dead ones, and forgets what is old."""
+
+import asyncio
+
+from executor_svc.runs import metrics
+from executor_svc.runs.chores import Chore
+from executor_svc.runs.execution import Workshop
+from executor_svc.store.artifacts import UPLOADS, evidence_of
+
+_PRUNE_SECONDS = 300
+
+
+class Upkeep:
+    def __init__(self, workshop: Workshop) -> None:
+        self._store, self._artifacts = workshop.store, workshop.artifacts
+        self._setup = setup = workshop.setup
+        self._pruning = Chore(self._prune, min(_PRUNE_SECONDS, max(1, setup.keep_seconds / 2)))
+        reviewing = Chore(self._review, min(4 * setup.poll_seconds, setup.lease_seconds / 4))
+        self.chores = [reviewing, self._pruning]
+
+    async def _review(self) -> None:
+        store, patience = self._store, self._setup.device_wait_seconds
+        await store.write(lambda r: r.leases.recover_expired())
+        await store.write(lambda r: r.leases.review_queue(patience))
+        metrics.measure(*await store.read(lambda r: (r.runs.backlog(), r.pool.listing())))
+
+    async def _prune(self) -> None:
+        store, seconds = self._store, self._setup.keep_seconds
+        await store.write(lambda r: r.pool.forget_gone())
+        if old := await store.read(lambda r: r.runs.older_than(seconds)):
+            # The files go first: without its row, nothing would lead to a run's files.
+            for run in old:
+                await asyncio.to_thread(self._artifacts.remove, evidence_of(run))
+            await store.write(lambda r: r.runs.forget(old))
+            self._pruning.wake()
+        for digest in await store.write(lambda r: r.runs.forget_files(seconds)):
+            await asyncio.to_thread(self._artifacts.remove, UPLOADS, digest)

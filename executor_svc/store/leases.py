@@ -1,0 +1,170 @@
+"""Runs as executors see them: claimed with a device, held, and ended or queued again.
+
+Every write names its lease, and changes nothing once the run has been taken from that lease.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import sqlalchemy as sa
+
+from executor_svc.store.database import Lock, Transaction
+from executor_svc.store.pool import Pool, Vacancy
+from executor_svc.store.rows import QUEUED, RUNNING, RunRow, locked
+from executor_svc.store.tables import runs
+from executor_svc.store.terms import CANCELLED, MAX_STARTS, Culprit, Lease, Mishap
+from trodden_core.placement import Need
+from trodden_core.v1.result_pb2 import CaseResult
+
+Name = tuple[str, int]
+
+_BATCH = 200
+_ANY_QUEUED = sa.select(runs.c.number).where(QUEUED).limit(1)
+_NEEDS = sa.select(runs.c.need).where(QUEUED).distinct()
+_FIRST_IN_LINE = (
+    sa.select(runs.c.rank, runs.c.number, runs.c.need)
+    .where(QUEUED, runs.c.need == sa.bindparam("need"))
+    .order_by(runs.c.rank, runs.c.number)
+    .limit(sa.bindparam("most"))
+)
+_HELD = (
+    sa.select(runs.c.id, runs.c.info, runs.c.sequence, runs.c.epoch, runs.c.cancelled)
+    .where(runs.c.id.in_(sa.bindparam("ids", expanding=True)))
+    .order_by(runs.c.rank, runs.c.number)
+    .with_for_update()
+)
+_SILENT_EXECUTOR = Mishap(Culprit.EXECUTOR, "its executor stopped answering")
+
+
+class Leases:
+    def __init__(self, tx: Transaction) -> None:
+        self._tx, self._pool = tx, Pool(tx)
+
+    def claim(self, most: int, seconds: float) -> list[Lease]:
+        """The most urgent runs for which a device is free, the oldest first."""
+        tx = self._tx
+        if tx.execute(_ANY_QUEUED).first() is None:
+            return []
+        tx.lock(Lock.LEASING)
+        if not (vacancies := self._pool.vacancies()):
+            return []
+        needs = {text: Need.parse(text) for text in tx.execute(_NEEDS).scalars()}
+        suited = {
+            text: [each for each in vacancies if need.suits(each.agent, each.device)]
+            for text, need in needs.items()
+        }
+        line = [
+            tuple(row)
+            for text in needs
+            if suited[text]
+            for row in tx.execute(_FIRST_IN_LINE, {"need": text, "most": most})
+        ]
+        leases: list[Lease] = []
+        for _, number, text in sorted(line):
+            free = [each for each in suited[text] if each.slot is not None]
+            if free and len(leases) < most:
+                for row in locked(tx, runs.c.number == number, QUEUED):
+                    leases.append(self._lease(row, min(free, key=_preference), seconds))
+        return leases
+
+    def renew(self, leases: Sequence[Lease], seconds: float) -> dict[Name, Mishap | None]:
+        """Returns the leases that must stop: why, or None if the run has been cancelled."""
+        held = self._held(leases)
+        until = {"lease_until": self._tx.now + seconds}
+        self._tx.execute(sa.update(runs).where(runs.c.id.in_([run for run, _ in held])), until)
+        silent = self._pool.silent({lease.info.agent for lease in leases})
+        stop: dict[Name, Mishap | None] = {}
+        for name, agent in ((lease.name, lease.info.agent) for lease in leases):
+            if name not in held:
+                stop[name] = _SILENT_EXECUTOR
+            elif held[name].columns.cancelled:
+                stop[name] = None
+            elif agent in silent:
+                stop[name] = Mishap(Culprit.AGENT, f"the device agent {agent} fell silent")
+        return stop
+
+    def allow_actions(self, lease: Lease, seconds: float) -> bool:
+        """Note that the run may have acted from now on, unless it is no longer this lease's."""
+        mine = (runs.c.id == lease.info.id) & (runs.c.epoch == lease.epoch) & ~runs.c.cancelled
+        acted = {"acted": True, "lease_until": self._tx.now + seconds}
+        return bool(self._tx.execute(sa.update(runs).where(mine), acted).rowcount)
+
+    def record(self, news: Sequence[tuple[Lease, Mapping[int, bytes]]]) -> None:
+        held = self._held([lease for lease, _ in news])
+        for lease, events in news:
+            if row := held.get(lease.name):
+                row.record(events)
+                row.set()
+
+    def end(
+        self, lease: Lease, events: Mapping[int, bytes], outcome: CaseResult | Mishap | str
+    ) -> None:
+        """With a result, with a mishap that it may recover from, or blocked for a reason."""
+        if isinstance(outcome, Mishap):
+            self._tx.lock(Lock.LEASING)
+        for row in locked(self._tx, runs.c.id == lease.info.id, runs.c.epoch == lease.epoch):
+            row.record(events)
+            if isinstance(outcome, CaseResult):
+                row.finish(outcome)
+            elif isinstance(outcome, Mishap):
+                self._recover(row, outcome)
+            else:
+                row.block(outcome)
+
+    def recover_expired(self) -> None:
+        expired = runs.c.lease_until < self._tx.now
+        for row in locked(self._tx, RUNNING, expired, limit=_BATCH, skip=True):
+            self._recover(row, _SILENT_EXECUTOR)
+
+    def review_queue(self, patience: float) -> None:
+        """Tell the runs that no device suits, and block those that have waited long enough."""
+        tx, since = self._tx, runs.c.unsuited_since
+        for text in tx.execute(_NEEDS).scalars().all():
+            lack = self._pool.lack(Need.parse(text))
+            due = since.is_(None) | (since <= tx.now - patience) if lack else since.is_not(None)
+            for row in locked(tx, QUEUED, runs.c.need == text, due, limit=_BATCH, skip=True):
+                if lack and row.columns.unsuited_since is not None:
+                    row.block(f"The run waited {patience:g} s, but {lack}; see `trodden devices`")
+                else:
+                    row.wait(lack, unsuited_since=tx.now if lack else None)
+
+    def _held(self, leases: Sequence[Lease]) -> dict[Name, RunRow]:
+        names = {lease.name for lease in leases}
+        rows = self._tx.execute(_HELD, {"ids": [run for run, _ in names]}).all()
+        found = {(row.id, row.epoch): row for row in rows}
+        return {name: RunRow(self._tx, found[name]) for name in found if name in names}
+
+    def _lease(self, row: RunRow, vacancy: Vacancy, seconds: float) -> Lease:
+        slot = vacancy.slot or 0
+        vacancy.held.add(slot)
+        epoch = self._pool.next_epoch(vacancy)
+        lease = {"device": vacancy.id, "slot": slot, "epoch": epoch}
+        row.start(vacancy.agent, vacancy.device.url, lease_until=self._tx.now + seconds, **lease)
+        job = row.columns
+        return Lease(
+            row.info, job.sealed, job.traceparent, vacancy.address, slot, epoch, row.sequence
+        )
+
+    def _recover(self, row: RunRow, mishap: Mishap) -> None:
+        run, reason = row.columns, mishap.reason
+        if mishap.unreachable:
+            self._pool.give_up(row.info.agent)
+        if run.cancelled:
+            row.block(CANCELLED)
+        elif mishap.culprit is Culprit.DEVICE and not self._pool.rest(
+            run.device, Need.parse(run.need)
+        ):
+            row.block(reason)
+        elif run.acted and not run.restartable:
+            row.block(
+                f"The run was cut short, since {reason}. It may have acted, so it was not started "
+                "again; `restartable: true` in the case allows that"
+            )
+        elif row.info.starts >= MAX_STARTS:
+            row.block(f"The run was given up after {MAX_STARTS} starts; the last time, {reason}")
+        else:
+            row.wait(f"it starts again, since {reason}", mishap.culprit)
+
+
+def _preference(vacancy: Vacancy) -> tuple[int, float, int]:
+    """Spare the devices that few others can replace; then take the emptiest and longest idle."""
+    return len(vacancy.device.labels), len(vacancy.held) / vacancy.device.slots, vacancy.epoch

@@ -1,0 +1,184 @@
+"""The devices that agents offer, and which of their slots are free."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from executor_svc.store.database import Lock, Transaction
+from executor_svc.store.rows import RUNNING
+from executor_svc.store.tables import agents, devices, runs
+from trodden_core.placement import Need, device_id
+from trodden_core.v1 import pool_pb2
+from trodden_core.v1.device_pb2 import Device
+from trodden_core.v1.pool_pb2 import Fence, HeartbeatRequest, PoolDevice
+
+_REST_SECONDS = 60
+_REMEMBERED_SECONDS = 3600
+"""How long a device that has gone is still listed, as offline."""
+
+_WITH_AGENTS = devices.join(agents, agents.c.name == devices.c.agent)
+_ALL = sa.select(devices, agents).select_from(_WITH_AGENTS)
+_READY = _ALL.where(
+    agents.c.alive_until > sa.bindparam("now"),
+    ~agents.c.draining,
+    devices.c.usable,
+    devices.c.withdrawn_at.is_(None),
+)
+_HOLDERS = sa.select(sa.func.count()).where(runs.c.device == devices.c.id).scalar_subquery()
+_FREE = _READY.where(devices.c.resting_until <= sa.bindparam("now"), devices.c.slots > _HOLDERS)
+
+
+@dataclass
+class Vacancy:
+    """A device with at least one free slot."""
+
+    id: str
+    agent: str
+    address: str
+    device: Device
+    epoch: int
+    held: set[int]
+
+    @property
+    def slot(self) -> int | None:
+        if len(self.held) >= self.device.slots:
+            return None
+        return next(slot for slot in range(self.device.slots) if slot not in self.held)
+
+
+class Pool:
+    def __init__(self, tx: Transaction) -> None:
+        self._tx = tx
+
+    def enrol(self, beat: HeartbeatRequest, seconds: float) -> list[Fence]:
+        """Take an agent's word for what it offers, for so many seconds."""
+        tx, mine = self._tx, agents.c.name == beat.agent
+        offers = {device_id(beat.agent, device.url): device for device in beat.devices}
+        state = {
+            "address": beat.address,
+            "draining": beat.draining,
+            "alive_until": tx.now + seconds,
+        }
+        known = {row.id: row for row in self._of(beat.agent) if row.withdrawn_at is None}
+        unchanged = {name: Device.FromString(row.offer) for name, row in known.items()} == offers
+        if not (unchanged and tx.execute(sa.update(agents).where(mine), state).rowcount):
+            tx.lock(Lock.LEASING)
+            if not tx.execute(sa.update(agents).where(mine), state).rowcount:
+                tx.execute(sa.insert(agents), {"name": beat.agent, **state})
+            self._replace(beat.agent, offers)
+        return list(self._fences(beat.agent))
+
+    def listing(self) -> list[PoolDevice]:
+        holders = defaultdict(list)
+        for device, run in self._tx.execute(sa.select(runs.c.device, runs.c.id).where(RUNNING)):
+            holders[device].append(run)
+        rows = self._tx.execute(_ALL.order_by(devices.c.id)).all()
+        return [self._describe(row, holders[row.id]) for row in rows]
+
+    def vacancies(self) -> list[Vacancy]:
+        found = {
+            row.id: Vacancy(
+                row.id, row.agent, row.address, Device.FromString(row.offer), row.epoch, set()
+            )
+            for row in self._tx.execute(_FREE, {"now": self._tx.now})
+        }
+        if shared := [name for name, vacancy in found.items() if vacancy.device.slots > 1]:
+            held = sa.select(runs.c.device, runs.c.slot).where(runs.c.device.in_(shared))
+            for device, slot in self._tx.execute(held):
+                found[device].held.add(slot)
+        return list(found.values())
+
+    def next_epoch(self, vacancy: Vacancy) -> int:
+        # From the clock, so that epochs go on rising for an agent when the database starts afresh.
+        vacancy.epoch = max(vacancy.epoch + 1, round(self._tx.now * 1000))
+        this = devices.c.id == vacancy.id
+        self._tx.execute(sa.update(devices).where(this), {"epoch": vacancy.epoch})
+        return vacancy.epoch
+
+    def lack(self, need: Need) -> str:
+        """Why no device could take such a run, even once it is free. Empty if one could."""
+        if any(self._ready(need)):
+            return ""
+        for each in self.listing():
+            if need.suits(each.agent, each.device):
+                why = each.device.problem or "it is offline."
+                return f"no device that suits {need} can be used; {each.id}: {why}".rstrip(".")
+        return f"no device in the pool suits {need}"
+
+    def rest(self, device: str, need: Need) -> bool:
+        """Pass over a device for a while, provided that another could take its run."""
+        others = (row for row in self._ready(need) if row.id != device)
+        if not any(row.resting_until <= self._tx.now for row in others):
+            return False
+        until = {"resting_until": self._tx.now + _REST_SECONDS}
+        self._tx.execute(sa.update(devices).where(devices.c.id == device), until)
+        return True
+
+    def give_up(self, agent: str) -> None:
+        """Take it to be offline until it is heard from again."""
+        silent = {"alive_until": self._tx.now}
+        self._tx.execute(sa.update(agents).where(agents.c.name == agent), silent)
+
+    def silent(self, names: set[str]) -> set[str]:
+        alive = sa.select(agents.c.name).where(agents.c.alive_until > self._tx.now)
+        return names - set(self._tx.execute(alive.where(agents.c.name.in_(names))).scalars())
+
+    def forget_gone(self) -> None:
+        tx = self._tx
+        tx.lock(Lock.LEASING)
+        long_ago = tx.now - _REMEMBERED_SECONDS
+        tx.execute(sa.delete(agents).where(agents.c.alive_until < long_ago))
+        orphaned = devices.c.agent.not_in(sa.select(agents.c.name))
+        tx.execute(sa.delete(devices).where(orphaned | (devices.c.withdrawn_at < long_ago)))
+
+    def _of(self, agent: str) -> list[sa.Row[Any]]:
+        return list(self._tx.execute(sa.select(devices).where(devices.c.agent == agent)))
+
+    def _ready(self, need: Need) -> Iterator[sa.Row[Any]]:
+        for row in self._tx.execute(_READY, {"now": self._tx.now}).all():
+            if need.suits(row.agent, Device.FromString(row.offer)):
+                yield row
+
+    def _replace(self, agent: str, offers: dict[str, Device]) -> None:
+        tx = self._tx
+        gone = (devices.c.agent == agent) & devices.c.id.not_in(offers)
+        withdraw = sa.update(devices).where(gone, devices.c.withdrawn_at.is_(None))
+        tx.execute(withdraw.values(withdrawn_at=tx.now))
+        for name, device in offers.items():
+            columns = {
+                "offer": device.SerializeToString(),
+                "slots": device.slots,
+                "usable": not device.problem,
+                "withdrawn_at": None,
+            }
+            if not tx.execute(sa.update(devices).where(devices.c.id == name), columns).rowcount:
+                tx.execute(sa.insert(devices), {"id": name, "agent": agent, **columns})
+
+    def _fences(self, agent: str) -> Iterator[Fence]:
+        # One statement, so that a device's epoch and its leases are of the same moment.
+        query = sa.select(devices.c.offer, devices.c.epoch, runs.c.epoch)
+        query = query.outerjoin(runs, runs.c.device == devices.c.id).where(devices.c.agent == agent)
+        fences: dict[str, Fence] = {}
+        for offer, newest, epoch in self._tx.execute(query).all():
+            url = Device.FromString(offer).url
+            fence = fences.setdefault(url, Fence(device=url, epoch=newest))
+            if epoch is not None:
+                fence.held.append(epoch)
+        return iter(fences.values())
+
+    def _describe(self, row: sa.Row[Any], holders: list[str]) -> PoolDevice:
+        device, now = Device.FromString(row.offer), self._tx.now
+        if row.alive_until <= now or row.withdrawn_at is not None:
+            state = pool_pb2.DEVICE_STATE_OFFLINE
+            device.ClearField("problem")
+        elif row.draining or device.problem or row.resting_until > now:
+            state = pool_pb2.DEVICE_STATE_UNUSABLE
+            why = "Its agent is stopping." if row.draining else "It failed its last run's start."
+            device.problem = device.problem or why
+        else:
+            busy = len(holders) >= device.slots
+            state = pool_pb2.DEVICE_STATE_BUSY if busy else pool_pb2.DEVICE_STATE_FREE
+        return PoolDevice(id=row.id, agent=row.agent, device=device, state=state, runs=holders)

@@ -1,0 +1,94 @@
+"""A run's row, locked, and the moves from state to state. Each move is an event of the run."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import sqlalchemy as sa
+
+from executor_svc.store.database import Transaction
+from executor_svc.store.tables import events, runs
+from executor_svc.store.terms import CANCELLED, Change, Culprit
+from trodden_core.outcomes import cut_short
+from trodden_core.v1 import run_pb2
+from trodden_core.v1.executor_pb2 import RunResponse
+from trodden_core.v1.result_pb2 import CaseResult
+
+QUEUED = runs.c.state == run_pb2.RUN_STATE_QUEUED
+RUNNING = runs.c.state == run_pb2.RUN_STATE_RUNNING
+
+_NO_LEASE = dict.fromkeys(["device", "slot", "epoch", "lease_until"])
+_NO_JOB = dict.fromkeys(["sealed", "outline", "need", "traceparent"])
+_UPDATE = sa.update(runs).where(runs.c.id == sa.bindparam("run"))
+_ADD_EVENTS = sa.insert(events)
+_DROP_EVENTS = sa.delete(events).where(
+    events.c.run == sa.bindparam("run"),
+    events.c.sequence.in_(sa.bindparam("sequences", expanding=True)),
+)
+
+
+class RunRow:
+    def __init__(self, tx: Transaction, row: Any) -> None:
+        self._tx = tx
+        self.columns = row
+        self.info = run_pb2.RunInfo.FromString(row.info)
+        self.sequence: int = row.sequence
+
+    def record(self, numbered: Mapping[int, bytes]) -> None:
+        """Add events by their sequences. One that is there already is replaced."""
+        if not numbered:
+            return
+        run = self.info.id
+        if again := [sequence for sequence in numbered if sequence <= self.sequence]:
+            self._tx.execute(_DROP_EVENTS, {"run": run, "sequences": again})
+        rows = [{"run": run, "sequence": number, "event": numbered[number]} for number in numbered]
+        self._tx.execute(_ADD_EVENTS, rows)
+        self.sequence = max(self.sequence, *numbered)
+
+    def set(self, **columns: object) -> None:
+        self._tx.execute(_UPDATE, {"run": self.info.id, "sequence": self.sequence, **columns})
+
+    def wait(self, why: str, restarted_by: Culprit | None = None, **columns: object) -> None:
+        self.info.state, self.info.detail = run_pb2.RUN_STATE_QUEUED, why
+        self._announce(_NO_LEASE | columns, restarted_by=restarted_by)
+
+    def start(self, agent: str, url: str, **lease: object) -> None:
+        info = self.info
+        info.state, info.agent, info.device, info.detail = run_pb2.RUN_STATE_RUNNING, agent, url, ""
+        info.starts += 1
+        info.started_at.FromMilliseconds(round(self._tx.now * 1000))
+        self._announce({"unsuited_since": None, **lease})
+
+    def finish(self, result: CaseResult, *, cancelled: bool = False) -> None:
+        info = self.info
+        info.state = run_pb2.RUN_STATE_CANCELLED if cancelled else run_pb2.RUN_STATE_FINISHED
+        info.name, info.status, info.detail = result.name, result.status, result.error
+        info.ended_at.FromMilliseconds(round(self._tx.now * 1000))
+        self._announce({**_NO_LEASE, **_NO_JOB, "ended_at": self._tx.now}, result)
+
+    def block(self, why: str) -> None:
+        """End it with the steps that it has told of."""
+        mine = events.c.run == self.info.id
+        told = self._tx.execute(sa.select(events.c.event).where(mine).order_by(events.c.sequence))
+        outline = CaseResult.FromString(self.columns.outline)
+        result = cut_short(outline, why, map(RunResponse.FromString, told.scalars()))
+        self.finish(result, cancelled=why == CANCELLED)
+
+    def _announce(
+        self,
+        columns: Mapping[str, object],
+        result: CaseResult | None = None,
+        restarted_by: Culprit | None = None,
+    ) -> None:
+        info = self.info
+        news = [RunResponse(run=info), *([RunResponse(result=result)] if result else [])]
+        self.record({n: e.SerializeToString() for n, e in enumerate(news, self.sequence + 1)})
+        self.set(info=info.SerializeToString(), state=info.state, status=info.status, **columns)
+        self._tx.changes.append(Change(news[0].run, result, restarted_by))
+
+
+def locked(
+    tx: Transaction, *where: sa.ColumnElement[bool], limit: int | None = None, skip: bool = False
+) -> list[RunRow]:
+    """Always in the queue's order, so that two replicas cannot wait for each other."""
+    query = sa.select(runs).where(*where).order_by(runs.c.rank, runs.c.number).limit(limit)
+    return [RunRow(tx, row) for row in tx.execute(query.with_for_update(skip_locked=skip)).all()]

@@ -1,0 +1,144 @@
+"""Follows a run to its result, through lost connections and replicas that die."""
+
+import itertools
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import grpc
+
+from trodden_core.blobs import BlobError, BlobFolder
+from trodden_core.channels import explain
+from trodden_core.outcomes import blobs_in
+from trodden_core.v1.executor_pb2 import GetRunRequest, RunResponse, WatchRunRequest
+from trodden_core.v1.executor_pb2_grpc import ExecutorServiceStub
+from trodden_core.v1.result_pb2 import CaseResult
+
+Reply = TypeVar("Reply")
+
+PATIENCE_SECONDS = 120
+_CALL_SECONDS = 30
+_PASSING = (
+    grpc.StatusCode.UNAVAILABLE,
+    grpc.StatusCode.CANCELLED,
+    grpc.StatusCode.DEADLINE_EXCEEDED,
+)
+
+
+class Unreachable(Exception):
+    """The executor gave no answer."""
+
+
+class Line:
+    """The way to an executor. One that has answered before is given time to come back."""
+
+    def __init__(self, server: str | None) -> None:
+        self._server = server
+        self._down_since: float | None = -math.inf
+        self._hung_up = threading.Event()
+        self._streams: set[Any] = set()
+
+    def insist(self, call: Callable[[], Reply], patience: float | None = None) -> Reply:
+        """For calls that are safe to make again."""
+        pause, patience = 0.05, PATIENCE_SECONDS if patience is None else patience
+        while True:
+            try:
+                reply = call()
+            except grpc.RpcError as error:
+                self.check()
+                if not (self._server and _may_pass(error)):
+                    raise
+                # All the calls share one wait, or each case of a suite would sit it out anew.
+                since = self._down_since = self._down_since or time.monotonic()
+                if time.monotonic() - since >= patience:
+                    raise
+                self._hung_up.wait(pause)
+                self.check()
+                pause = min(2 * pause, 2)
+            else:
+                self.answered()
+                return reply
+
+    def answered(self) -> None:
+        self._down_since = None
+
+    def hang_up(self) -> None:
+        self._hung_up.set()
+        for stream in list(self._streams):
+            stream.cancel()
+
+    def check(self) -> None:
+        if self._hung_up.is_set():
+            raise KeyboardInterrupt
+
+    @contextmanager
+    def holding(self, stream: Any) -> Iterator[None]:
+        self._streams.add(stream)
+        try:
+            self.check()
+            yield
+        finally:
+            self._streams.discard(stream)
+            stream.cancel()
+
+    def explain(self, error: grpc.RpcError) -> str:
+        if error.code() != grpc.StatusCode.UNAVAILABLE:
+            return f"The executor answered {error.code().name}: {explain(error)}"
+        if self._server:
+            return f"--server {self._server} is not available: {explain(error)}"
+        return f"A service is not available: {explain(error)}"
+
+
+def follow(
+    executor: ExecutorServiceStub,
+    line: Line,
+    run: str,
+    blobs: BlobFolder,
+    hear: Callable[[RunResponse], None],
+) -> CaseResult:
+    """Each event is heard once. The result's pictures and video go into `blobs`."""
+    request = WatchRunRequest(run_id=run, artifacts=True)
+    failures: list[str] = []
+    tries = itertools.count()
+
+    def watch() -> CaseResult:
+        if next(tries):
+            # A run can be silent for long, so only this shows that the executor is back.
+            executor.GetRun(GetRunRequest(run_id=run), timeout=_CALL_SECONDS)
+            line.answered()
+        stream, arriving = executor.WatchRun(request), blobs.for_one_sender()
+        try:
+            with line.holding(stream):
+                for reply in stream:
+                    if reply.event.HasField("chunk"):
+                        try:
+                            arriving.receive(reply.event.chunk)
+                        except (OSError, BlobError) as error:
+                            failures.append(str(error))
+                        continue
+                    request.after = reply.sequence
+                    hear(reply.event)
+                    if reply.event.HasField("result"):
+                        return reply.event.result
+        finally:
+            arriving.drop_unfinished()
+        raise Unreachable("The executor ended the run without a result")
+
+    result = line.insist(watch)
+    if not all(map(blobs.has, blobs_in(result))) and not _tells_of_lost_evidence(result):
+        cause = failures[0] if failures else "the executor's evidence store does not have it"
+        result.warnings.append(f"A picture or video could not be kept: {cause}")
+    return result
+
+
+def _tells_of_lost_evidence(result: CaseResult) -> bool:
+    return any(warning.startswith("A picture or video") for warning in result.warnings)
+
+
+def _may_pass(error: grpc.RpcError) -> bool:
+    """A proxy that loses its upstream resets the stream, which gRPC calls an internal error."""
+    cut = any(sign in (error.details() or "") for sign in ("RST_STREAM", "Stream removed"))
+    return error.code() in _PASSING or cut
