@@ -40,6 +40,15 @@ def describe_run(run: RunResult, evidence: Evidence) -> Document:
     }
 
 
+def without_credentials(address: str) -> str:
+    return _CREDENTIALS.sub("", address)
+
+
+def describe_step(step: StepResult) -> Document:
+    """One step outside any report, so without its pictures."""
+    return _step(step, None, (None, None), Evidence())
+
+
 def _case(case: CaseRun, evidence: Evidence) -> Document:
     return {
         "name": case.name,
@@ -47,8 +56,8 @@ def _case(case: CaseRun, evidence: Evidence) -> Document:
         "priority": case.priority,
         "tags": list(case.tags),
         "platform": PLATFORMS.word(case.result.platform),
-        "device": _CREDENTIALS.sub("", case.device),
-        "app": _CREDENTIALS.sub("", case.app),
+        "device": without_credentials(case.device),
+        "app": without_credentials(case.app),
         "mode": case.mode,
         "seed": case.seed,
         "flaky": case.flaky,

@@ -26,7 +26,7 @@ _REFERENCE = re.compile(
 class Evidence:
     """Each `add_…` gives a path relative to the report, or None if there is nothing to show."""
 
-    def __init__(self, blobs: BlobFolder) -> None:
+    def __init__(self, blobs: BlobFolder | None = None) -> None:
         self._blobs = blobs
         self._sources: dict[str, Path | bytes] = {}
 
@@ -36,7 +36,7 @@ class Evidence:
 
     def add_blob(self, blob: Blob) -> str | None:
         suffix = _SUFFIXES.get(blob.media_type.partition(";")[0])
-        if not (suffix and blob.sha256 and self._blobs.has(blob)):
+        if not (suffix and blob.sha256 and self._blobs and self._blobs.has(blob)):
             return None
         return self._add(blob.sha256, suffix, self._blobs.path(blob))
 
@@ -45,10 +45,8 @@ class Evidence:
             data = path.read_bytes() if path else b""
         except OSError:
             return None
-        for signature, suffix in _SIGNATURES.items():
-            if data.startswith(signature):
-                return self._add(hashlib.sha256(data).hexdigest(), suffix, data)
-        return None
+        kind = picture_type(data)
+        return self._add(hashlib.sha256(data).hexdigest(), _SUFFIXES[kind], data) if kind else None
 
     def add_log(self, lines: Sequence[str]) -> str | None:
         data = "".join(f"{line}\n" for line in lines).encode()
@@ -62,6 +60,12 @@ class Evidence:
         name = f"evidence/{sha256[:16]}{suffix}"
         self._sources[name] = source
         return name
+
+
+def picture_type(data: bytes) -> str | None:
+    return next(
+        (MEDIA_TYPES[s] for start, s in _SIGNATURES.items() if data.startswith(start)), None
+    )
 
 
 def media_type(name: str) -> str:

@@ -37,6 +37,11 @@ def worst_first(cases: list[Document]) -> list[Document]:
     return sorted(cases, key=rank)
 
 
+def labels(case: Document) -> list[str]:
+    """What a reader can filter by."""
+    return [label for label in (case["priority"], *case["tags"], case["platform"]) if label]
+
+
 def red_step(attempt: Document) -> tuple[int, Document] | None:
     """The step that stopped an attempt, with its number."""
     for number, step in enumerate(attempt["steps"], 1):

@@ -1,13 +1,13 @@
 """The pictures and videos inside the page."""
 
-import base64
-import io
 from collections.abc import Iterator
 
+from trodden.pages import data_url
+from trodden.pages.pictures import THUMBNAIL_TYPE, thumbnail
 from trodden.reports.evidence import Evidence, media_type
 
-FULL_SIZE_BYTES = 8 * 1024**2
-THUMBNAIL = (420, 420)
+FULL_SIZE_BYTES = 4 * 1024**2
+THUMBNAIL_SIDE = 420
 
 
 class Media:
@@ -28,19 +28,10 @@ class Media:
             kind, data = media_type(name), self._evidence.read(name)
             if kind.startswith("image/"):
                 room -= len(data)
-                if room < 0 and (small := _thumbnail(data)) and len(small) < len(data):
-                    kind, data = "image/jpeg", small
-            yield name, f"data:{kind};base64,{base64.b64encode(data).decode()}"
-
-
-def _thumbnail(data: bytes) -> bytes | None:
-    from PIL import Image
-
-    small = io.BytesIO()
-    try:
-        with Image.open(io.BytesIO(data)) as picture:
-            picture.thumbnail(THUMBNAIL, Image.Resampling.BILINEAR, reducing_gap=1)
-            picture.convert("RGB").save(small, "jpeg", quality=50)
-    except (OSError, Image.DecompressionBombError):
-        return None
-    return small.getvalue()
+                if (
+                    room < 0
+                    and (small := thumbnail(data, THUMBNAIL_SIDE))
+                    and len(small) < len(data)
+                ):
+                    kind, data = THUMBNAIL_TYPE, small
+            yield name, data_url(data, kind)
