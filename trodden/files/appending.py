@@ -1,0 +1,92 @@
+"""Adds a step to the end of a case file. Every byte that the file had stays."""
+
+import codecs
+import json
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from trodden.errors import InputError
+from trodden.files.document import parse_document, read_document
+from trodden.files.emit import Plain, indent, item_lines, lines_of
+from trodden.files.nodes import List, Map, Node, Scalar
+from trodden.files.text import read_text, write_atomically
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+
+
+def plain(node: Node) -> Plain:
+    if isinstance(node, Map):
+        return {key.value: plain(value) for key, value in node.entries}
+    if isinstance(node, List):
+        return [plain(entry) for entry in node.entries]
+    return node.value if isinstance(node, Scalar) and not node.missing else None
+
+
+def append_step(path: Path, step: dict[str, Plain], heading: dict[str, Plain]) -> None:
+    """A missing or empty file is begun with `heading`. On an InputError it is as it was."""
+    try:
+        if not path.exists() or not path.stat().st_size:
+            data = "".join(f"{line}\n" for line in lines_of({**heading, "steps": [step]})).encode()
+        elif not os.access(path, os.W_OK):
+            raise PermissionError(0, "the file is read-only")
+        else:
+            data = _appended(path, step)
+        write_atomically(path, data)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", path) from None
+
+
+def _appended(path: Path, step: dict[str, Plain]) -> bytes:
+    """The first edit after which the file reads as it did, with this one step more."""
+    file, raw = read_text(path), path.read_bytes()
+    root = parse_document(file.text, path).root
+    keys = {key.value.strip().lower(): (key, value) for key, value in root.pairs("a case")}
+    if "goal" in keys:
+        raise keys["goal"][0].error('this case has a "goal", so it cannot have steps')
+    key, steps = keys.get("steps", (Scalar(path, value="steps"), Scalar(path)))
+    wanted = plain(root)
+    assert isinstance(wanted, dict)
+    wanted[key.value] = [*map(plain, [] if steps.missing else steps.items('"steps"')), step]
+    # Named by its byte order, an encoding treats the mark as one more character.
+    encoding = next((_MARKS[mark] for mark in _MARKS if raw.startswith(mark)), file.encoding)
+    lines = _LINE.findall(raw.decode(encoding))
+    for edited in _edits(lines, root, key, steps, step, file.newline):
+        with suppress(UnicodeEncodeError, InputError), tempfile.TemporaryDirectory() as folder:
+            trial = Path(folder, "case.yaml")
+            trial.write_bytes(data := edited.encode(encoding))
+            if plain(read_document(trial).root) == wanted:
+                return data
+    raise key.error('a step cannot be added to "steps" as it is written; put each on its own line')
+
+
+def _edits(
+    lines: list[str], root: Node, key: Scalar, steps: Node, step: dict[str, Plain], newline: str
+) -> Iterator[str]:
+    # JSON's escapes hold what the file's encoding cannot.
+    one_line = [json.dumps(step, ensure_ascii=escaped) for escaped in (False, True)]
+    if isinstance(steps, List) and steps.flow:
+        head, tail = "".join(lines[: steps.last_line]), "".join(lines[steps.last_line :])
+        for bracket in reversed(list(re.finditer(r"\]", head))[-5:]):
+            for text in (comma + each for each in one_line for comma in (", ", " ")):
+                yield head[: bracket.start()] + text + head[bracket.start() :] + tail
+        return
+    end = max(key.line, steps.last_line) or root.last_line
+    column = steps.column if isinstance(steps, List) else root.column + 2
+    while end < len(lines) and re.match(rf" {{{column + 1},}}#", lines[end]):
+        end += 1
+    head, tail = "".join(lines[:end]), "".join(lines[end:])
+    opening = "" if head.endswith(("\r", "\n")) else newline
+    opening += "" if key.line else f"{' ' * root.column}steps:{newline}"
+    for added in (item_lines(step), [f"- {one_line[1]}"]):
+        yield head + opening + "".join(line + newline for line in indent(added, column)) + tail
