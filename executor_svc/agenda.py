@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 from typing import TypeVar
 
 from executor_svc import digests
@@ -10,7 +9,10 @@ from executor_svc.checks.validity import check_problem
 from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.guard import NEED_A_TARGET
 from executor_svc.memory import Memory, key_of
+from executor_svc.pairing import pair
 from executor_svc.peers import PLANNING_SECONDS, Peers, call
+from executor_svc.tasks import MAIN, SETUP, TEARDOWN, descend, insert, tasks_of
+from executor_svc.tasks import Task as Task
 from executor_svc.values import Values
 from trodden_core import templates
 from trodden_core.describe import describe_action, describe_check
@@ -20,7 +22,7 @@ from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.executor_pb2 import Job, Problem
 from trodden_core.v1.script_pb2 import ScriptStep
 
-_RECORD = "run once without --mode replay to record it"
+RECORD = "run once without --mode replay to record it"
 _ALTERED = (
     "one of the case's assertions was changed or removed here; "
     "change it in the case, or record again with --mode agent"
@@ -30,26 +32,18 @@ Reading = TypeVar("Reading", planner_pb2.CompileResponse, planner_pb2.SplitGoalR
 
 
 @dataclass
-class Task:
-    """One step to run."""
-
-    step: Step
-    source: str
-    """The words that a person wrote: the intent, or the whole goal."""
-    digest: str
-    """Empty for a step that a person added to the script."""
-    recorded: ScriptStep | None = None
-    checks: list[Check] = field(default_factory=list)
-    obstacle: StepFailure | Blocked | None = None
-    """Why a model could not make sense of it. The steps before it still run."""
-
-
-@dataclass
 class Agenda:
-    tasks: list[Task] = field(default_factory=list)
+    stages: dict[str, list[Task]] = field(
+        default_factory=lambda: {SETUP: [], MAIN: [], TEARDOWN: []}
+    )
     problems: list[Problem] = field(default_factory=list)
     usage: list[planner_pb2.Usage] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+
+    @property
+    def tasks(self) -> list[Task]:
+        """All of them, in the script's order."""
+        return [task for stage in self.stages.values() for task in descend(stage)]
 
 
 async def draw_up(job: Job, peers: Peers, memory: Memory | None = None) -> Agenda:
@@ -66,63 +60,70 @@ class _Drafter:
         self._script = [] if job.mode == executor_pb2.MODE_AGENT else list(job.script)
         self._may_plan = job.mode != executor_pb2.MODE_REPLAY
         self._agenda = Agenda()
+        self._file = ""
+        self._read: dict[str, None] = {}
 
     async def draft(self) -> Agenda:
         if not self._may_plan and not self._script:
-            self._object(f"the case has no script for this platform; {_RECORD}")
+            self._object(f"the case has no script for this platform; {RECORD}")
             return self._agenda
-        tasks = await self._goal_tasks() if self._case.goal else self._paired_tasks()
-        if not tasks and not self._agenda.problems:
+        case, stages = self._case, self._agenda.stages
+        for stage, steps in {SETUP: case.setup, MAIN: case.steps, TEARDOWN: case.teardown}.items():
+            stages[stage] = tasks_of([] if stage == MAIN and case.goal else steps, stage)
+        if case.goal:
+            await self._pair_around_the_goal()
+        else:
+            self._pair(self._script)
+        if not stages[MAIN] and not self._agenda.problems:
             self._object("the case has no steps")
-        for task in tasks:
+        for number, task in enumerate(self._agenda.tasks, start=1):
+            task.number = number
             await self._complete(task)
-        self._agenda.tasks = tasks
         return self._agenda
 
     def _object(self, message: str, line: int = 0, in_script: bool = False) -> None:
         message = self._values.redactor.text(message)
-        self._agenda.problems.append(Problem(message=message, line=line, in_script=in_script))
+        problem = Problem(message=message, line=line, in_script=in_script)
+        problem.file = "" if in_script else self._file
+        self._agenda.problems.append(problem)
 
-    def _paired_tasks(self) -> list[Task]:
-        tasks = [Task(step, step.intent, digests.step_digest(step)) for step in self._case.steps]
-        positions = [index for index, step in enumerate(self._script) if step.digest]
-        old = [digests.text_part(self._script[index].digest) for index in positions]
-        matcher = SequenceMatcher(None, old, [task.digest for task in tasks], autojunk=False)
-        follows: dict[int, int] = {}
-        for tag, old_start, old_end, start, end in matcher.get_opcodes():
-            for offset, position in enumerate(positions[old_start:old_end]):
-                follows[position] = min(start + offset + 1, end)
-                if tag == "equal":
-                    tasks[start + offset].recorded = self._script[position]
-                elif tag == "delete" and not self._may_plan:
-                    gone = self._script[position]
-                    self._object(f"the case no longer has this step; {_RECORD}", gone.line, True)
-        added: list[list[Task]] = [[] for _ in range(len(tasks) + 1)]
-        place = 0
-        for position, step in enumerate(self._script):
-            place = follows.get(position, place)
-            if not step.digest:
-                added[place].append(Task(Step(intent=step.intent), step.intent, "", step))
-        return added[0] + [
-            t for task, more in zip(tasks, added[1:], strict=True) for t in (task, *more)
-        ]
+    def _pair(self, script: Sequence[ScriptStep]) -> None:
+        """Gives the case's steps their recordings, and takes in the steps that people added."""
+        tasks = self._agenda.tasks
+        pairing = pair(script, [task.digest for task in tasks])
+        for index, recorded in pairing.recorded.items():
+            tasks[index].recorded = None if recorded.untried else recorded
+            tasks[index].untried = recorded.untried and tasks[index].conditional
+        for gone in [] if self._may_plan else pairing.dropped:
+            self._object(f"the case no longer has this step; {RECORD}", gone.line, True)
+        neighbours = [None, *tasks, None]
+        for index, step in pairing.added:
+            task = Task(Step(intent=step.intent), step.intent, "", step)
+            insert(task, neighbours[index], neighbours[index + 1], self._agenda.stages)
 
-    async def _goal_tasks(self) -> list[Task]:
+    async def _pair_around_the_goal(self) -> None:
+        digest = digests.goal_digest(self._case.goal)
+        script, start, end = self._script, 0, len(self._script)
+        if self._case.setup or self._case.teardown:
+            own = [i for i, step in enumerate(script) if digests.text_part(step.digest) == digest]
+            start, end = (own[0], own[-1] + 1) if own else (0, 0)
+        self._pair([*script[:start], *script[end:]])
+        self._agenda.stages[MAIN] += await self._goal_tasks(script[start:end])
+
+    async def _goal_tasks(self, script: Sequence[ScriptStep]) -> list[Task]:
         goal, line = self._case.goal, self._case.goal_line
         digest = digests.goal_digest(goal)
         tasks = [
             Task(Step(intent=step.intent, line=line), goal, digests.text_part(step.digest), step)
-            for step in self._script
+            for step in script
         ]
         own = [task for task in tasks if task.digest]
         if own and all(t.digest == digest and self._data_is_as_recorded(t) for t in own):
-            if all(check.soft for step in self._script for check in step.checks):
-                self._object(
-                    "the goal's script has lost its assertions", self._script[-1].line, True
-                )
+            if all(check.soft for step in script for check in step.checks):
+                self._object("the goal's script has lost its assertions", script[-1].line, True)
             return tasks
         if not self._may_plan:
-            self._object(f"the goal has changed since its script was recorded; {_RECORD}", line)
+            self._object(f"the goal has changed since its script was recorded; {RECORD}", line)
             return []
         hidden = self._values.enter(Step(intent=goal), goal).intent
         request = planner_pb2.SplitGoalRequest(goal=hidden, variables=self._values.for_planner())
@@ -141,17 +142,30 @@ class _Drafter:
 
     def _data_is_as_recorded(self, task: Task) -> bool:
         entered = self._values.enter(task.step, task.source)
-        if task.recorded is None or "-" not in task.recorded.digest:
+        if task.recorded is None or task.reads:
             return True
-        sealed = digests.sealed(task.digest, entered, task.recorded.actions, self._values)
-        return sealed == task.recorded.digest.partition("+")[0]
+        return digests.fits_the_data(task.recorded, entered, self._values)
+
+    def _reads_of(self, task: Task) -> list[str]:
+        step = task.step
+        parts = [*step.data, *step.assertions, *step.branch.comparisons]
+        written = b"".join(p.SerializeToString() for p in (*parts, task.recorded or ScriptStep()))
+        written += step.intent.encode()
+        return [name for name in self._read if templates.placeholder(name).encode() in written]
 
     async def _complete(self, task: Task) -> None:
+        self._file, task.reads = task.step.file, self._reads_of(task) if self._read else []
+        if name := task.step.read.name:
+            self._read[name] = None
+            self._values.learn(name, f"[{name}]")
         if not self._data_is_as_recorded(task):
             task.recorded = None
         if task.recorded is None and not self._may_plan:
-            line = task.step.line
-            self._object(f"this step has changed since the script was recorded; {_RECORD}", line)
+            if task.untried:
+                task.obstacle = Blocked(f"no run has taken this step yet; {RECORD}")
+            else:
+                line = task.step.line
+                self._object(f"this step has changed since the script was recorded; {RECORD}", line)
             return
         if task.recorded and not digests.expectations_hold(task.recorded):
             self._object(_ALTERED, task.recorded.line, in_script=True)
@@ -179,7 +193,7 @@ class _Drafter:
             check.CopyFrom(assertion.check)
             return [check]
         if not self._may_plan:
-            self._object(f"the script lacks this assertion, or expects another; {_RECORD}", line)
+            self._object(f"the script lacks this assertion, or expects another; {RECORD}", line)
             return []
         request = planner_pb2.CompileRequest(sentence=assertion.sentence)
         compiled = await call(self._peers.planner.Compile, request)

@@ -20,7 +20,10 @@ _LENGTH, _SEAL_LENGTH = 8, 4
 
 def step_digest(step: Step) -> str:
     data = [[datum.key, datum.value] for datum in step.data]
-    return _digest([step.intent, data, [_assertion(each) for each in step.assertions]])
+    content: list[object] = [step.intent, data, [_assertion(each) for each in step.assertions]]
+    if control := step.WhichOneof("control"):
+        content.append(control)
+    return _digest(content)
 
 
 def goal_digest(goal: str) -> str:
@@ -57,6 +60,12 @@ def sealed(digest: str, step: Step, actions: Iterable[ScriptAction], values: Val
         and (placeholder := templates.placeholder(name)).encode() not in recorded
     ]
     return f"{digest}-{_digest(unseen)[:4]}" if unseen else digest
+
+
+def fits_the_data(recorded: ScriptStep, step: Step, values: Values) -> bool:
+    """Whether the data that chose its targets unseen are still the same. `step` is entered."""
+    digest = recorded.digest.partition("+")[0]
+    return "-" not in digest or digest == sealed(text_part(digest), step, recorded.actions, values)
 
 
 def expectation(check: Check) -> list[object]:

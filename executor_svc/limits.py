@@ -13,6 +13,8 @@ class Limits:
     goal_actions: int
     lookup_retries: int
     video_seconds: int
+    launch: float = 0
+    """0 for as long as any action."""
 
     @classmethod
     def of(cls, options: Options) -> "Limits":
@@ -22,6 +24,7 @@ class Limits:
             goal_actions=options.goal_actions or 30,
             lookup_retries=options.lookup_retries or 2,
             video_seconds=max(0, options.video_seconds or 10),
+            launch=options.launch_ms / 1000,
         )
 
     @property

@@ -11,19 +11,39 @@ from trodden_core.v1.case_pb2 import Datum, Step, Variable
 from trodden_core.v1.screen_pb2 import Target
 
 _WORDS = re.compile(r"words\[(\d+):(\d+)\]")
+_IDENTIFIER_DIGITS = 4
 
 
 class Values:
     def __init__(self, variables: Iterable[Variable]) -> None:
         self.redactor = Redactor()
-        self._shared = {variable.name: variable for variable in variables}
-        self._variables = dict(self._shared)
+        self._shared: dict[str, Variable] = {}
+        self._variables: dict[str, Variable] = {}
         self._source = ""
         self._told: set[str] = set()
-        self._known_values = {variable.value for variable in self._shared.values()}
-        for variable in sorted(self._shared.values(), key=lambda v: "secret:" not in v.name):
+        self._known_values: set[str] = set()
+        self._identifiers: dict[str, bool] = {}
+        """For each value that was read from the screen, whether it looks like an order number."""
+        self.define(variables)
+
+    def define(self, variables: Iterable[Variable]) -> None:
+        new = {variable.name: variable for variable in variables}
+        self._shared |= new
+        self._variables |= new
+        self._known_values.update(variable.value for variable in new.values())
+        for variable in sorted(new.values(), key=lambda v: "secret:" not in v.name):
             if variable.secret or names_a_password(variable.name.rpartition(".")[2]):
                 self.conceal(templates.placeholder(variable.name))
+
+    def learn(self, name: str, value: str) -> None:
+        """Take a value that was read from the screen."""
+        self.define([Variable(name=name, value=value)])
+        self._identifiers[name] = sum(map(str.isdigit, value)) >= _IDENTIFIER_DIGITS
+
+    @property
+    def shared(self) -> list[Variable]:
+        """The variables that all steps know."""
+        return list(self._shared.values())
 
     def enter(self, step: Step, source: str) -> Step:
         """Make a step the present one, and give it as a planner may see it.
@@ -97,6 +117,7 @@ class Values:
         """Put placeholders where a target spells out generated data, or data that a step names."""
         names = [name for text in mentioned for name in templates.names(text)]
         names += [name for name, variable in self._variables.items() if variable.generated]
+        names += [name for name, is_one in self._identifiers.items() if is_one]
         return _rewritten(target, lambda text: self._template(text, names))
 
     def anchors(self, mentioned: Sequence[str]) -> list[str]:

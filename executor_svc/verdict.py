@@ -1,11 +1,12 @@
 """The one place where a case's status is derived from its steps."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import takewhile
 
 from executor_svc.checks.validity import is_negative
 from executor_svc.context import Attempt, Doubt
 from executor_svc.errors import Cause, StepFailure
+from executor_svc.tasks import MAIN, Task
 from trodden_core.v1 import result_pb2
 from trodden_core.v1.result_pb2 import CheckResult, Status, StepResult
 
@@ -13,7 +14,7 @@ GREEN = (result_pb2.STATUS_PASSED, result_pb2.STATUS_HEALED)
 
 
 def case_status(steps: Sequence[StepResult]) -> Status.ValueType:
-    statuses = {step.status for step in steps}
+    statuses = {step.status for step in steps if not step.passed_over}
     if result_pb2.STATUS_FAILED in statuses:
         return result_pb2.STATUS_FAILED
     if not statuses or not statuses.issubset(GREEN):
@@ -32,6 +33,21 @@ def objection(attempts: Sequence[Attempt], strict: bool) -> tuple[Attempt, StepF
             message = f"the step had to be healed, which strict mode forbids: {attempt.heals[0]}"
             return attempt, StepFailure(Cause.HEALED, message)
     return None
+
+
+def emptiness(main: Sequence[Task], taken: Collection[Task]) -> str:
+    """Why a run that passed over some of the case's own steps has tested nothing."""
+    asserting = [task for task in main if task.asserts]
+    if asserting and not any(task in taken for task in asserting):
+        return "every strict assertion was passed over, so nothing was tested"
+    if main and not any(task in taken and not task.step.HasField("branch") for task in main):
+        return "every step was passed over, so nothing was tested"
+    return ""
+
+
+def proves_something(attempts: Sequence[Attempt]) -> bool:
+    own = [attempt for attempt in attempts if attempt.task.stage == MAIN]
+    return any(result.held and not result.weak for result in _strict_checks(own))
 
 
 def _dispelled(doubt: Doubt, attempts: Sequence[Attempt]) -> bool:

@@ -5,27 +5,20 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from trodden.errors import InputError
 from trodden.files.dialogs import read_dialog_rules
-from trodden.files.nodes import did_you_mean
+from trodden.files.project import NONE, Project, find_project, read_project
+from trodden.selection import Selection
+from trodden.settings import SETTINGS, from_the_environment
 from trodden_core.v1 import executor_pb2
 
 MODES = {
     "auto": executor_pb2.MODE_AUTO,
     "agent": executor_pb2.MODE_AGENT,
     "replay": executor_pb2.MODE_REPLAY,
-}
-_CHOICES = {"mode": tuple(MODES), "permissions": ("allow", "deny"), "pictures": ("all", "few")}
-_RANGES = {
-    "retries": (0, 100),
-    "workers": (1, 1000),
-    "timeout": (0.001, 3600),
-    "lookup_retries": (1, 100),
-    "step_actions": (1, 1000),
-    "goal_actions": (1, 10_000),
-    "video": (0, 600),
 }
 
 
@@ -39,6 +32,8 @@ class RunOptions:
 
     cases: tuple[Path, ...] = ()
     goal: str | None = None
+    project: Project = field(default_factory=Project)
+    selection: Selection = field(default_factory=Selection)
     data: Path | None = None
     app: str | None = None
     device: str | Sequence[str] | None = None
@@ -54,6 +49,7 @@ class RunOptions:
     out: Path | None = None
     seed: int = field(default_factory=new_seed)
     timeout: float | None = None
+    launch_wait: float | None = None
     dialogs: Path | None = None
     permissions: str = "allow"
     pictures: str = "all"
@@ -66,14 +62,9 @@ class RunOptions:
     model_name: str | None = None
 
     def __post_init__(self) -> None:
-        for name, choices in _CHOICES.items():
-            if (value := getattr(self, name)) not in choices:
-                hint = did_you_mean(str(value), choices) or f"; use {', '.join(choices)}"
-                raise InputError(f'--{name} cannot be "{value}"{hint}')
-        for name, (low, high) in _RANGES.items():
-            if (value := getattr(self, name)) is not None and not low <= value <= high:
-                raise InputError(f"--{name.replace('_', '-')} must be from {low} to {high}")
-        if bool(self.cases) == (self.goal is not None):
+        for setting in SETTINGS:
+            setting.require(getattr(self, setting.option))
+        if self.cases and self.goal is not None:
             raise InputError("name the case files or folders to run, or give --goal, but not both")
         if self.mode == "replay" and self.update:
             raise InputError("--mode replay never heals, so --update has nothing to write")
@@ -88,17 +79,46 @@ class RunOptions:
         return tuple(dict.fromkeys(filter(None, named)))
 
     def for_executor(self) -> executor_pb2.Options:
+        own_rules = read_dialog_rules(self.dialogs) if self.dialogs else []
         return executor_pb2.Options(
             timeout_ms=round((self.timeout or 0) * 1000),
+            launch_ms=round((self.launch_wait or 0) * 1000),
             lookup_retries=self.lookup_retries or 0,
             step_actions=self.step_actions or 0,
             goal_actions=self.goal_actions or 0,
             video_seconds=-1 if self.video == 0 else self.video or 0,
             few_pictures=self.pictures == "few",
             deny_permissions=self.permissions == "deny",
-            dialogs=read_dialog_rules(self.dialogs) if self.dialogs else [],
+            dialogs=[*own_rules, *self.project.dialogs],
             strict=self.strict,
         )
+
+
+def resolve_options(
+    project: str | os.PathLike[str] | None = None, env: str | None = None, **flags: Any
+) -> RunOptions:
+    """The project file, overridden by environment variables and then by the flags that are given.
+
+    `flags` are fields of `RunOptions`; one that is None or an empty list is not given.
+    """
+    given = {name: value for name, value in flags.items() if value not in (None, (), [])}
+    named = project or os.environ.get("TRODDEN_PROJECT")
+    env = env or os.environ.get("TRODDEN_ENV")
+    path = (
+        None
+        if str(named) == NONE
+        else Path(named)
+        if named
+        else find_project(given.get("cases", ()))
+    )
+    if path is None and env and str(named) != NONE:
+        raise InputError(
+            f'there is no trodden.yaml to define the environment "{env}"; see trodden init'
+        )
+    found = read_project(path, env) if path else Project()
+    values: dict[str, Any] = found.settings | dict(from_the_environment()) | given
+    # An empty flag, as in --server "", switches off what the project or the environment gives.
+    return RunOptions(project=found, **{name: v for name, v in values.items() if v != ""})
 
 
 def is_web_address(text: str) -> bool:

@@ -2,17 +2,20 @@
 
 import os
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from trodden.errors import InputError
-from trodden.options import RunOptions, new_seed
+from trodden.files.drafts import remove_draft_mark
+from trodden.options import RunOptions, new_seed, resolve_options
 from trodden.progress import Progress
-from trodden.results import RunResult
+from trodden.results import CaseRun, RunResult
+from trodden.selection import Selection, remember_failures
 from trodden.session import Session
-from trodden.suite import load_suite
+from trodden.suite import Suite, load_suite
 
 if TYPE_CHECKING:
     from trodden.stack import Stack
@@ -30,7 +33,8 @@ class Interrupted(KeyboardInterrupt):
 class Runner:
     """Runs cases. The keywords are the flags of `trodden run`; `model` is a base URL.
 
-    With `out=None` no report is written. A given `stack` is shared, and is left open.
+    What is left at None comes from the environment, then the project file, then the default.
+    With no `out` from any of them, no report is written. A given `stack` is shared, and left open.
     """
 
     def __init__(
@@ -42,21 +46,30 @@ class Runner:
         *,
         app: str | None = None,
         goal: str | None = None,
+        project: PathName | None = None,
+        env: str | None = None,
+        priority: str | None = None,
+        tags: Iterable[str] = (),
+        skip_tags: Iterable[str] = (),
+        names: Iterable[str] = (),
+        last_failed: bool = False,
+        shard: str | None = None,
         workers: int | None = None,
-        every_device: bool = False,
+        every_device: bool | None = None,
         labels: Iterable[str] = (),
-        mode: str = "auto",
+        mode: str | None = None,
         update: bool = False,
         scripts: PathName | None = None,
         out: PathName | None = None,
-        strict: bool = False,
-        verify: bool = False,
-        retries: int = 0,
+        strict: bool | None = None,
+        verify: bool | None = None,
+        retries: int | None = None,
         seed: int | None = None,
         timeout: float | None = None,
+        launch_wait: float | None = None,
         dialogs: PathName | None = None,
-        permissions: str = "allow",
-        pictures: str = "all",
+        permissions: str | None = None,
+        pictures: str | None = None,
         video: int | None = None,
         lookup_retries: int | None = None,
         step_actions: int | None = None,
@@ -69,18 +82,21 @@ class Runner:
         if stack is not None and (server or model or model_name):
             raise InputError("a given stack has its own server and model; pass them to Stack")
         paths = [case_path] if isinstance(case_path, str | os.PathLike) else case_path or ()
-        self._stack = stack
-        self._progress = progress or Progress()
-        self._seed = seed
-        self._options = RunOptions(
+        self._stack, self._progress, self._seed = stack, progress, seed
+        self._options = resolve_options(
+            project,
+            env,
             cases=tuple(map(Path, paths)),
             goal=goal,
+            selection=Selection(
+                priority, _several(tags), _several(skip_tags), _several(names), last_failed, shard
+            ),
             data=_path(data_path),
             app=app,
             device=device,
             workers=workers,
             every_device=every_device,
-            labels=(labels,) if isinstance(labels, str) else tuple(labels),
+            labels=_several(labels),
             mode=mode,
             update=update,
             strict=strict,
@@ -89,6 +105,7 @@ class Runner:
             scripts=_path(scripts),
             out=_path(out),
             timeout=timeout,
+            launch_wait=launch_wait,
             dialogs=_path(dialogs),
             permissions=permissions,
             pictures=pictures,
@@ -97,24 +114,58 @@ class Runner:
             step_actions=step_actions,
             goal_actions=goal_actions,
             server=server,
-            model_url=model or os.environ.get("TRODDEN_MODEL_URL"),
-            model_name=model_name or os.environ.get("TRODDEN_MODEL"),
+            model_url=model,
+            model_name=model_name,
         )
 
     def run(self) -> RunResult:
         """Raises InputError for bad input, before any device is touched."""
         options = replace(self._options, seed=new_seed() if self._seed is None else self._seed)
-        suite = load_suite(options)
-        for note in suite.notes:
-            self._progress.note(note)
-        if options.out:
-            _require_writable(options.out)
-        result = Session(suite, options, self._progress).run(self._stack)
-        if options.out:
-            _write_reports(result, options.out)
-        if result.interrupted:
-            raise Interrupted(result)
-        return result
+        return run_suite(load_suite(options), options, self._stack, self._progress)
+
+
+def run_suite(
+    suite: Suite,
+    options: RunOptions,
+    stack: "Stack | None" = None,
+    progress: Progress | None = None,
+) -> RunResult:
+    progress = progress or Progress()
+    for note in suite.notes:
+        progress.note(note)
+    if options.out:
+        _require_writable(options.out)
+    result = Session(suite, options, progress).run(stack)
+    remember_failures(result.cases)
+    _promote_drafts(suite, result, progress)
+    if options.out:
+        write_out(result, options.out)
+    if result.interrupted:
+        raise Interrupted(result)
+    return result
+
+
+def _promote_drafts(suite: Suite, result: RunResult, progress: Progress) -> None:
+    """A draft is proved if each of its rows proved something at the first attempt."""
+    drafts = {e.file.path: e.file.source for e in suite.entries if e.file.case.draft}
+    runs: dict[Path | None, list[CaseRun]] = defaultdict(list)
+    for run in result.cases:
+        runs[run.path].append(run)
+    for path, source in drafts.items():
+        proved = all(run.green and run.result.proved and not run.flaky for run in runs[path])
+        if source and proved and len({run.name for run in runs[path]}) == len(source.rows):
+            try:
+                remove_draft_mark(source.path, source.text)
+                progress.note(f"{path}: proved by this run, so it is a draft no more")
+            except InputError as error:
+                progress.note(f"proved, and still marked as a draft: {error}")
+        elif all(run.green for run in runs[path]):
+            why = "a strict assertion that is not weak must hold at the first attempt, in every row"
+            progress.note(f"{path}: still a draft; {why}")
+
+
+def _several(given: Iterable[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)
 
 
 def _path(name: PathName | None) -> Path | None:
@@ -130,7 +181,7 @@ def _require_writable(out: Path) -> None:
         raise _unwritable(out, error) from None
 
 
-def _write_reports(result: RunResult, out: Path) -> None:
+def write_out(result: RunResult, out: Path) -> None:
     from trodden.reports import write_reports
 
     try:

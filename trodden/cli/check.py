@@ -5,31 +5,44 @@ from trodden.cli import flags
 
 def check(
     cases: flags.Cases = None,
+    project: flags.Project = None,
+    env: flags.Env = None,
+    priority: flags.Priority = None,
+    tags: flags.Tags = None,
+    skip_tags: flags.SkipTags = None,
+    names: flags.Names = None,
     app: flags.App = None,
     device: flags.Devices = None,
     data: flags.Data = None,
-    mode: flags.Mode = "auto",
+    mode: flags.Mode = None,
     scripts: flags.Scripts = None,
     dialogs: flags.Dialogs = None,
     server: flags.Server = None,
     model_url: flags.ModelUrl = None,
     model: flags.Model = None,
 ) -> None:
-    """Find mistakes in cases, data and scripts, without a device.
+    """Find mistakes in the project file, cases, sub-flows, data and scripts, without a device.
 
     With --mode replay, a script that is missing or older than its case is a mistake too.
     """
+    from dataclasses import replace
     from pathlib import Path
 
     from trodden.cli.terminal import Terminal
     from trodden.client import Unreachable
-    from trodden.options import RunOptions
+    from trodden.options import resolve_options
     from trodden.results import plural
+    from trodden.selection import Selection
     from trodden.session import connect
     from trodden.suite import load_suite
 
-    options = RunOptions(
-        cases=tuple(cases or [Path()]),
+    options = resolve_options(
+        project,
+        env,
+        cases=tuple(cases or ()),
+        selection=Selection(
+            priority, tuple(tags or ()), tuple(skip_tags or ()), tuple(names or ())
+        ),
         app=app,
         device=device,
         data=data,
@@ -40,6 +53,7 @@ def check(
         model_url=model_url,
         model_name=model,
     )
+    options = replace(options, cases=options.cases or options.project.cases or (Path(),))
     out = Terminal()
     suite = load_suite(options, need_device=False)
     for note in suite.notes:

@@ -9,6 +9,24 @@ Cases = Annotated[
     list[Path] | None,
     Argument(metavar="[CASE_OR_FOLDER]...", help="Case files, or folders to search for them."),
 ]
+Project = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="The project file, or none. Default: the nearest trodden.yaml."),
+]
+Env = Annotated[str | None, Option(metavar="NAME", help="One of the project file's environments.")]
+Priority = Annotated[
+    str | None, Option(metavar="P0|P1|P2", help="Only cases of this priority or a more urgent one.")
+]
+Tags = Annotated[
+    list[str] | None, Option("--tag", metavar="TAG", help="Only cases with this tag. Repeatable.")
+]
+SkipTags = Annotated[
+    list[str] | None, Option("--skip-tag", metavar="TAG", help="No case with this tag. Repeatable.")
+]
+Names = Annotated[
+    list[str] | None,
+    Option("--name", metavar="TEXT", help="Only cases with this in their name. Repeatable."),
+]
 App = Annotated[
     str | None,
     Option("--app", metavar="APP", help="A URL, Android package or iOS bundle id, for every case."),
@@ -32,7 +50,7 @@ Scripts = Annotated[
     Path | None, Option(metavar="DIR", help="Where scripts are kept. Default: beside each case.")
 ]
 Mode = Annotated[
-    str,
+    str | None,
     Option(
         metavar="auto|agent|replay",
         help="auto replays, heals and records; agent plans every step; replay never plans.",
@@ -47,7 +65,7 @@ Dialogs = Annotated[
     Path | None, Option(metavar="FILE", help="Your own rules for dialogs that may be dismissed.")
 ]
 Permissions = Annotated[
-    str, Option(metavar="allow|deny", help="The answer to the system's permission prompts.")
+    str | None, Option(metavar="allow|deny", help="The answer to the system's permission prompts.")
 ]
 Server = Annotated[
     str | None,

@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from random import Random
 
@@ -59,23 +60,29 @@ def leaves(tree: Tree, above: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str,
             yield from leaves(value, (*above, key))
 
 
-def _overlay(below: Tree, above: Tree) -> Tree:
+def overlay(below: Tree, above: Tree) -> Tree:
     tree = below | above
     for key, value in above.items():
         if isinstance(value, dict) and isinstance(old := below.get(key), dict):
-            tree[key] = _overlay(old, value)
+            tree[key] = overlay(old, value)
     return tree
 
 
 class Data:
     """Checks each text as it is read, and gathers the variables that the texts need."""
 
-    def __init__(self, own: Tree, overrides: Tree) -> None:
+    def __init__(self, own: Tree, overrides: Tree, shared: Tree | None = None) -> None:
+        """Only what a case defines itself must be sound whether or not it is used."""
         self._defined: dict[str, Scalar] = {}
         self._maps: dict[str, Tree] = {}
-        self._index(_overlay(own, overrides), "")
+        self._index(overlay(overlay(shared or {}, own), overrides), "")
         self._bare_names = {*self._defined, *self._maps, *generators.NAMES}
         self._longest_name = max(map(len, self._bare_names))
+        self._read: set[str] = set()
+        self._arguments: set[str] = set()
+        self._mentioned: set[str] = set()
+        self._parameters: Mapping[str, str] = {}
+        """Of the sub-flow that is being read: the template that each stands for."""
         self._templates: dict[str, str] = {}
         """Each variable of the run, after those that it uses."""
         self._resolving: list[str] = []
@@ -94,20 +101,99 @@ class Data:
     def template(self, node: Node, what: str) -> str:
         """A step's text as a template, every placeholder of which will have a value."""
         template = self._normalize(node.text(what), node)
+        if self._parameters:
+            template = templates.PLACEHOLDER.sub(lambda m: self._argument(m, node), template)
         for name in templates.names(template):
             self._use(name, node)
         return template
 
-    def entries(self, node: Scalar) -> list[tuple[str, str]] | None:
-        """For a text that only names a map, its keys with their placeholders."""
+    def constant(self, node: Node, what: str) -> str:
+        """The value of a text that must be the same in every run."""
+        template = self.template(node, what)
+        drawn = self.draw("") if templates.names(template) else []
+        steady = {v.name: v.value for v in drawn if not (v.generated or v.secret)}
+        if unsteady := [name for name in templates.names(template) if name not in steady]:
+            raise node.error(f"{what} must be known before the run, and ${{{unsteady[0]}}} is not")
+        return templates.render(template, steady)
+
+    def is_mentioned(self, name: str) -> bool:
+        return name in self._mentioned
+
+    def assign(self, name: str, template: str) -> None:
+        """Defines a datum, or changes one, between the steps of a live session."""
+        self._defined[name] = Scalar(None, value=template, quoted=True)
+        self._templates[name] = template
+        self._allow_bare([name])
+
+    def expect(self, node: Node) -> str:
+        """Takes the name of a value that the run will read from the screen."""
+        name = node.words('"as"')
+        if not re.fullmatch(r"[^\W\d]\w*", name):
+            raise node.error('"as" must be a name of letters, digits and "_", such as order_number')
+        if name not in self._read and (self._is_taken(name) or name in self._parameters):
+            raise node.error(f'"{name}" is already the name of a datum; choose another')
+        self._read.add(name)
+        self._allow_bare([name])
+        return name
+
+    @contextmanager
+    def parameters(self, flow: str, arguments: Mapping[str, str]) -> Iterator[None]:
+        """Within it, a sub-flow's parameters stand for these templates of its caller's.
+
+        Each becomes a variable, so that scripts hold its name and never its value.
+        """
+        prefix = flow
+        for number in count(2):
+            if not self._is_taken(prefix) and not any(
+                f"{prefix}.{a}" in self._arguments for a in arguments
+            ):
+                break
+            prefix = f"{flow}-{number}"
+        bound = dict(arguments)
+        for name, template in arguments.items():
+            used = templates.names(template)
+            if not (used and templates.PLACEHOLDER.fullmatch(template)) and self._read.isdisjoint(
+                used
+            ):
+                self._templates[f"{prefix}.{name}"] = template
+                self._arguments.add(f"{prefix}.{name}")
+                bound[name] = templates.placeholder(f"{prefix}.{name}")
+        outer = self._parameters, self._bare_names
+        self._parameters, self._bare_names = bound, set(self._bare_names)
+        self._allow_bare(bound)
+        try:
+            yield
+        finally:
+            self._parameters, self._bare_names = outer[0], outer[1] | self._read
+
+    def _argument(self, match: re.Match[str], node: Node) -> str:
+        name = match[1] or ""
+        if name not in self._parameters and (inside := self._parameters_in(name)):
+            raise node.error(f'"{name}" is a map; name one value, as in ${{{inside[0]}}}')
+        return self._parameters.get(name, match[0])
+
+    def _parameters_in(self, name: str) -> list[str]:
+        return [full for full in self._parameters if full.startswith(f"{name}.")]
+
+    def _is_taken(self, name: str) -> bool:
+        return name in self._defined or name in self._maps or name in ("data", *generators.NAMES)
+
+    def _allow_bare(self, names: Iterable[str]) -> None:
+        self._bare_names.update(names)
+        self._longest_name = max(map(len, self._bare_names))
+
+    def entries(self, node: Scalar) -> list[tuple[tuple[str, ...], str]] | None:
+        """For a text that only names a map, the keys of each value with its template."""
         written = re.fullmatch(r"\$\{([^{}]+)\}|\$(.+)", node.value.strip())
         name = (written[1] or written[2]).strip() if written else ""
-        if name not in self._maps:
+        if inside := self._parameters_in(name):
+            return [(tuple(n[len(name) + 1 :].split(".")), self._parameters[n]) for n in inside]
+        if name not in self._maps or name in self._parameters:
             return None
         found = []
         for keys, _ in leaves(self._maps[name]):
-            self._define(full := ".".join((name, *keys)))
-            found.append((" ".join(keys), templates.placeholder(full)))
+            self._use(full := ".".join((name, *keys)), node)
+            found.append((keys, templates.placeholder(full)))
         return found
 
     def offer(self, names: Iterable[str]) -> None:
@@ -153,7 +239,7 @@ class Data:
 
     def _shadows(self, used: str, defining: str) -> bool:
         """A datum hides a generator of its name, except from itself, as in `uuid: ${uuid}`."""
-        return used in self._defined and used != defining
+        return defining in self._arguments or (used in self._defined and used != defining)
 
     def _too_long(self, name: str) -> InputError:
         limits = f"{MAX_VALUE_LENGTH:,} characters a value, {MAX_FILE_BYTES >> 20} MB in all"
@@ -207,6 +293,9 @@ class Data:
         self._templates[name] = template
 
     def _use(self, name: str, node: Node) -> None:
+        self._mentioned.add(name)
+        if name in self._read or name in self._arguments:
+            return
         if name in self._defined:
             self._define(name)
         elif name in self._maps:
@@ -217,7 +306,7 @@ class Data:
         elif _is_secret(name, node) or _is_generator(name, node):
             self._templates[name] = templates.placeholder(name)
         else:
-            known = [*self._defined, *self._maps, *generators.NAMES]
+            known = [*self._parameters, *self._read, *self._defined, *self._maps, *generators.NAMES]
             hint = did_you_mean(name, known) or '; define it under "data" or in a --data file'
             if name in os.environ:
                 hint = f"; the environment variable is read as ${{{SECRET}{name}}}"

@@ -8,7 +8,11 @@ from trodden_core.v1.executor_pb2 import DialogRule
 
 
 def read_dialog_rules(path: Path) -> list[DialogRule]:
-    return [_read_rule(node) for node in read_document(path).root.items("a file of dialog rules")]
+    return dialog_rules_of(read_document(path).root)
+
+
+def dialog_rules_of(node: Node) -> list[DialogRule]:
+    return [_read_rule(rule) for rule in node.items("a file of dialog rules")]
 
 
 def _read_rule(node: Node) -> DialogRule:

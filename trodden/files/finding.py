@@ -5,46 +5,58 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from trodden.errors import InputError, Problems
 from trodden.files.cases import CaseFile
 from trodden.files.nodes import did_you_mean
+from trodden.files.project import NAMES as PROJECT_NAMES
 from trodden.files.scripts import SUFFIX, Script
 from trodden.files.text import read_text
+from trodden_core.flow import walk
 from trodden_core.text import normalize
 
 _LIKE_A_CASE = re.compile(
     r"""^[{"']*(case|steps|goal)["']? *[:：]|\b(intent|assert)["']? *[:：]""", re.I | re.M
 )
+_FLOW_NAME = re.compile(r"\.flow\.ya?ml$", re.I)
+_NAMES_ITSELF = re.compile(r"""^["']?(case|flow)["']? *:""", re.I | re.M)
 _SPEAKS_OF_UPLOADING = re.compile(r"upload|attach|上传|附件|上傳", re.I)
 _QUOTED = re.compile(r'"([^"]+)"|\'([^\']+)\'|“([^”]+)”|‘([^’]+)’|「([^」]+)」')
 _FILE_NAME = re.compile(r"[\w./-]+\.\w+|(?<![A-Za-z0-9_./-])[A-Za-z0-9_./-]+\.[A-Za-z0-9]+")
 
 
-def find_cases(
-    paths: Sequence[Path], others: Collection[Path] = ()
-) -> tuple[list[Path], list[Path]]:
-    """The case files in order, and the YAML files in folders that are plainly not cases."""
-    cases: dict[Path, Path] = {}
-    skipped = []
-    excluded = {path.resolve() for path in others}
-    problems = Problems()
+@dataclass
+class Found:
+    """The YAML files that some paths name or hold, in order."""
+
+    cases: list[Path] = field(default_factory=list)
+    flows: list[Path] = field(default_factory=list)
+    projects: list[Path] = field(default_factory=list)
+    skipped: list[Path] = field(default_factory=list)
+    """Those in folders that are plainly none of these."""
+
+
+def find_cases(paths: Sequence[Path], others: Collection[Path] = ()) -> Found:
+    found, problems = Found(), Problems()
+    excluded, seen = set(map(os.path.realpath, others)), set()
     for path in paths:
         with problems.caught():
-            if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a name too long)
-                cases.setdefault(_named_case(path).resolve(), path)
-                continue
-            found = [file for file in _yaml_files(path) if file.resolve() not in excluded]
-            skipped += (here := [file for file in found if not _may_be_a_case(file)])
-            if len(here) == len(found):
+            if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a name too long)
+                files = [(file, os.path.realpath(file)) for file in sorted(_yaml_files(path))]
+                kinds = [(f, real, _kind(f, found)) for f, real in files if real not in excluded]
+            else:
+                kinds = [(_named_case(path), os.path.realpath(path), found.cases)]
+            for file, real, kind in kinds:
+                kind.extend([] if real in seen else [file])
+                seen.add(real)
+            if not any(kind is found.cases for _, _, kind in kinds):
                 raise InputError(
                     'no case here: a case is a .yaml file with "steps" or "goal"', path
                 )
-            for file in sorted(set(found) - set(here)):
-                cases.setdefault(file.resolve(), file)
     problems.raise_any()
-    return list(cases.values()), skipped
+    return found
 
 
 def _named_case(path: Path) -> Path:
@@ -68,12 +80,18 @@ def _yaml_files(folder: Path) -> Iterator[Path]:
                 yield Path(parent, name)
 
 
-def _may_be_a_case(path: Path) -> bool:
+def _kind(path: Path, found: Found) -> list[Path]:
     """A broken case must be reported, never skipped, so any sign of one is enough."""
+    if path.name in PROJECT_NAMES:
+        return found.projects
     try:
-        return bool(_LIKE_A_CASE.search(read_text(path).text))
+        text = read_text(path).text
     except InputError:
-        return True
+        return found.flows if _FLOW_NAME.search(path.name) else found.cases
+    named = {word.lower() for word in _NAMES_ITSELF.findall(text)}
+    if "case" not in named and (named or _FLOW_NAME.search(path.name)):
+        return found.flows
+    return found.cases if _LIKE_A_CASE.search(text) else found.skipped
 
 
 def place_scripts(
@@ -88,6 +106,8 @@ def place_scripts(
     wanted = Counter(_identity(path) for paths in choices for path in paths)
     owned = [
         next((p for p in reversed(paths) if _belongs_to(file, p, read)), None)
+        if folder or wanted[_identity(paths[0])] > 1
+        else None
         for file, paths in zip(files, choices, strict=True)
     ]
     owners = Counter(_identity(path) for path in owned if path)
@@ -106,9 +126,9 @@ def _choices(file: CaseFile, folder: Path | None) -> list[Path]:
     if file.path is None:
         digest = hashlib.sha256(file.case.goal.encode()).hexdigest()[:10]
         return [(folder or Path()) / f"goal-{digest}{SUFFIX}"]
-    name = file.path.stem + SUFFIX
+    name = f"{file.path.stem}.rows/{file.row.key}{SUFFIX}" if file.row else file.path.stem + SUFFIX
     if folder is None:
-        return [file.path.with_name(name)]
+        return [file.path.parent / name]
     above = file.path.resolve().parent.parts[1:]
     return [folder.joinpath(*above[start:], name) for start in range(len(above), -1, -1)]
 
@@ -126,10 +146,13 @@ def _belongs_to(file: CaseFile, path: Path, read: Callable[[Path], Script]) -> b
         script = read(path)
     except InputError:
         return True
-    intents = [normalize(step.intent) for step in file.case.steps]
+    intents = [normalize(step.intent) for step in walk(file.case)]
+    recorded = [[step for step in steps if step.digest] for steps in script.sections.values()]
     return script.case in ("", file.case.name) or any(
-        intents == [normalize(step.intent) for step in steps if step.digest]
-        for steps in script.sections.values()
+        len(steps) == len(intents)
+        and any(intents)
+        and all(own in ("", normalize(s.intent)) for own, s in zip(intents, steps, strict=True))
+        for steps in recorded
     )
 
 

@@ -1,6 +1,7 @@
 """The parts of a YAML file. Each knows where it stands, so every error can name its line."""
 
 import difflib
+import os
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -60,6 +61,25 @@ class Node:
             raise self.error(f"{what} must be true or false")
         return _YES_OR_NO[word]
 
+    def file(self, what: str) -> Path:
+        """A path in a file is relative to that file, and may have either kind of slash."""
+        if "\0" in (name := self.words(what)):
+            raise self.error(f"{what} is not a file's name")
+        if self.path is None:
+            return Path(name)
+        return Path(os.path.normpath(self.path.parent / name.replace("\\", "/")))
+
+    def number(self, what: str, low: float, high: float) -> float:
+        word = self.text(what).strip()
+        if not re.fullmatch(r"[0-9]{1,15}(\.[0-9]+)?", word) or not low <= float(word) <= high:
+            raise self.error(f"{what} must be a number from {low:g} to {high:g}")
+        return float(word)
+
+    def whole_number(self, what: str, low: float, high: float) -> int:
+        if not (number := self.number(what, low, high)).is_integer():
+            raise self.error(f"{what} must be a whole number")
+        return int(number)
+
     def items(self, what: str) -> list["Node"]:
         raise self.error(f'{what} must be a list, each entry on a line that starts with "- "')
 
@@ -72,7 +92,7 @@ class Node:
     def fields(self, what: str, known: Collection[str]) -> "Fields":
         fields = Fields(self, what)
         for key, value in self.pairs(what):
-            name = key.value.strip().lower()
+            name = key.value.strip().lower().replace("-", "_")
             if name not in known:
                 hint = _help_with(name, known)
                 if value.missing and isinstance(self, Map) and self.flow:
@@ -160,6 +180,18 @@ class Fields(dict[str, Node]):
         for key, node in self.items():
             if key not in keys:
                 raise node.error(f'"{key}" does not apply to {where}; remove it')
+
+
+def node_of(value: object) -> Node:
+    """What a YAML file would give for this Python value."""
+    if isinstance(value, Node):
+        return value
+    if isinstance(value, Mapping):
+        keys = (Scalar(None, value=str(key), quoted=True) for key in value)
+        return Map(None, entries=list(zip(keys, map(node_of, value.values()), strict=True)))
+    if isinstance(value, list | tuple):
+        return List(None, entries=list(map(node_of, value)))
+    return Scalar(None) if value is None else Scalar(None, value=str(value), quoted=True)
 
 
 def check_version(root: Node, newest: int) -> None:

@@ -12,10 +12,10 @@ from trodden.files.actions import (
     write_action,
     write_fingerprint,
 )
-from trodden.files.cases import MAX_STEPS
 from trodden.files.document import Document, read_document
 from trodden.files.emit import Inline, Plain
 from trodden.files.nodes import Node, Scalar, check_version
+from trodden.files.steps import MAX_STEPS
 from trodden_core.enums import PLATFORMS
 from trodden_core.selectors import format_selector
 from trodden_core.v1.check_pb2 import Check
@@ -24,7 +24,7 @@ from trodden_core.v1.script_pb2 import ScriptStep
 VERSION = 1
 SUFFIX = ".script.yaml"
 
-_STEP_KEYS = ("intent", "digest", "pixels", "actions", "assert", "suggestions")
+_STEP_KEYS = ("intent", "digest", "untried", "pixels", "actions", "assert", "suggestions")
 _CHECK_KEYS = (*checks.KEYS, "sentence", "selector", "was", *checks.VISUAL_KEYS)
 
 
@@ -65,6 +65,7 @@ def _read_step(node: Node) -> ScriptStep:
         intent=fields.text("intent"),
         digest=fields.text("digest"),
         pixels=fields.flag("pixels"),
+        untried=fields.flag("untried"),
         actions=map(read_action, fields.many("actions")),
         checks=map(_read_check, fields.many("assert")),
         suggestions=map(_read_check, fields.many("suggestions")),
@@ -108,6 +109,7 @@ def write_step(step: ScriptStep) -> dict[str, Plain]:
         "intent": step.intent,
         "digest": step.digest,
         "pixels": "true" if step.pixels else "",
+        "untried": "true" if step.untried else "",
         "actions": [write_action(action) for action in step.actions],
         "assert": [_write_check(check) for check in step.checks],
         "suggestions": [_write_check(check) for check in step.suggestions],

@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from trodden_core.v1 import check_pb2 as _check_pb2
+from trodden_core.v1 import tree_pb2 as _tree_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -122,9 +123,22 @@ class Step(_message.Message):
     ASSERTIONS_FIELD_NUMBER: _builtins.int
     LINE_FIELD_NUMBER: _builtins.int
     SUB_GOAL_FIELD_NUMBER: _builtins.int
+    FILE_FIELD_NUMBER: _builtins.int
+    WITHIN_FIELD_NUMBER: _builtins.int
+    OPTIONAL_FIELD_NUMBER: _builtins.int
+    WAIT_MS_FIELD_NUMBER: _builtins.int
+    BRANCH_FIELD_NUMBER: _builtins.int
+    LOOP_FIELD_NUMBER: _builtins.int
+    READ_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
     """A template. Empty in a step that only asserts."""
     line: _builtins.int
+    file: _builtins.str
+    """The sub-flow's file that `line` and its assertions' lines are in. Empty for the case's own."""
+    optional: _builtins.bool
+    """It is passed over if the screen lacks the first thing that it acts on."""
+    wait_ms: _builtins.int
+    """How long to wait for a condition, or for an optional step's target."""
     @_builtins.property
     def data(self) -> _containers.RepeatedCompositeFieldContainer[Global___Datum]: ...
     @_builtins.property
@@ -133,6 +147,16 @@ class Step(_message.Message):
     def sub_goal(self) -> Global___SubGoal:
         """Set in the steps that a model has split an open goal into."""
 
+    @_builtins.property
+    def within(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For a reader: the sub-flows and repeats that it stands in, the outermost first."""
+
+    @_builtins.property
+    def branch(self) -> Global___Branch: ...
+    @_builtins.property
+    def loop(self) -> Global___Loop: ...
+    @_builtins.property
+    def read(self) -> Global___Read: ...
     def __init__(
         self,
         *,
@@ -141,14 +165,141 @@ class Step(_message.Message):
         assertions: _abc.Iterable[Global___Assertion] | None = ...,
         line: _builtins.int = ...,
         sub_goal: Global___SubGoal | None = ...,
+        file: _builtins.str = ...,
+        within: _abc.Iterable[_builtins.str] | None = ...,
+        optional: _builtins.bool = ...,
+        wait_ms: _builtins.int | None = ...,
+        branch: Global___Branch | None = ...,
+        loop: Global___Loop | None = ...,
+        read: Global___Read | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["sub_goal", b"sub_goal"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_wait_ms", b"_wait_ms", "branch", b"branch", "control", b"control", "loop", b"loop", "read", b"read", "sub_goal", b"sub_goal", "wait_ms", b"wait_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assertions", b"assertions", "data", b"data", "intent", b"intent", "line", b"line", "sub_goal", b"sub_goal"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_wait_ms", b"_wait_ms", "assertions", b"assertions", "branch", b"branch", "control", b"control", "data", b"data", "file", b"file", "intent", b"intent", "line", b"line", "loop", b"loop", "optional", b"optional", "read", b"read", "sub_goal", b"sub_goal", "wait_ms", b"wait_ms", "within", b"within"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__wait_ms: _TypeAlias = _typing.Literal["wait_ms"]  # noqa: Y015
+    _WhichOneofArgType__wait_ms: _TypeAlias = _typing.Literal["_wait_ms", b"_wait_ms"]  # noqa: Y015
+    _WhichOneofReturnType_control: _TypeAlias = _typing.Literal["branch", "loop", "read"]  # noqa: Y015
+    _WhichOneofArgType_control: _TypeAlias = _typing.Literal["control", b"control"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__wait_ms) -> _WhichOneofReturnType__wait_ms | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_control) -> _WhichOneofReturnType_control | None: ...
+
+Global___Step: _TypeAlias = Step  # noqa: Y015
+
+@_typing.final
+class Branch(_message.Message):
+    """Chooses between two lists of steps. The step's assertions are part of the condition."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Comparison(_message.Message):
+        """A test of data. Both texts are templates."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        VALUE_FIELD_NUMBER: _builtins.int
+        EQUALS_FIELD_NUMBER: _builtins.int
+        value: _builtins.str
+        equals: _builtins.str
+        """Without it, the value must not be empty."""
+        def __init__(
+            self,
+            *,
+            value: _builtins.str = ...,
+            equals: _builtins.str | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_equals", b"_equals", "equals", b"equals"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_equals", b"_equals", "equals", b"equals", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        _WhichOneofReturnType__equals: _TypeAlias = _typing.Literal["equals"]  # noqa: Y015
+        _WhichOneofArgType__equals: _TypeAlias = _typing.Literal["_equals", b"_equals"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__equals) -> _WhichOneofReturnType__equals | None: ...
+
+    THEN_FIELD_NUMBER: _builtins.int
+    OTHERWISE_FIELD_NUMBER: _builtins.int
+    PLATFORMS_FIELD_NUMBER: _builtins.int
+    COMPARISONS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def then(self) -> _containers.RepeatedCompositeFieldContainer[Global___Step]: ...
+    @_builtins.property
+    def otherwise(self) -> _containers.RepeatedCompositeFieldContainer[Global___Step]: ...
+    @_builtins.property
+    def platforms(self) -> _containers.RepeatedScalarFieldContainer[_tree_pb2.Platform.ValueType]:
+        """If any is given, the device's platform must be one of them."""
+
+    @_builtins.property
+    def comparisons(self) -> _containers.RepeatedCompositeFieldContainer[Global___Branch.Comparison]: ...
+    def __init__(
+        self,
+        *,
+        then: _abc.Iterable[Global___Step] | None = ...,
+        otherwise: _abc.Iterable[Global___Step] | None = ...,
+        platforms: _abc.Iterable[_tree_pb2.Platform.ValueType] | None = ...,
+        comparisons: _abc.Iterable[Global___Branch.Comparison] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["comparisons", b"comparisons", "otherwise", b"otherwise", "platforms", b"platforms", "then", b"then"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Step: _TypeAlias = Step  # noqa: Y015
+Global___Branch: _TypeAlias = Branch  # noqa: Y015
+
+@_typing.final
+class Loop(_message.Message):
+    """Takes its steps once, and again until the step's assertions hold."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STEPS_FIELD_NUMBER: _builtins.int
+    MOST_FIELD_NUMBER: _builtins.int
+    most: _builtins.int
+    """The case fails if they do not hold after this many rounds."""
+    @_builtins.property
+    def steps(self) -> _containers.RepeatedCompositeFieldContainer[Global___Step]: ...
+    def __init__(
+        self,
+        *,
+        steps: _abc.Iterable[Global___Step] | None = ...,
+        most: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["most", b"most", "steps", b"steps"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Loop: _TypeAlias = Loop  # noqa: Y015
+
+@_typing.final
+class Read(_message.Message):
+    """Keeps what the step's one assertion, a regular expression, finds: its first group or its match."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    WHOLE_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """The variable that later steps know it by."""
+    whole: _builtins.bool
+    """Keep the whole text or value of the assertion's subject instead."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        whole: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "whole", b"whole"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Read: _TypeAlias = Read  # noqa: Y015
 
 @_typing.final
 class SubGoal(_message.Message):
@@ -209,6 +360,8 @@ class Case(_message.Message):
     RESTARTABLE_FIELD_NUMBER: _builtins.int
     LABELS_FIELD_NUMBER: _builtins.int
     DRAFT_FIELD_NUMBER: _builtins.int
+    SETUP_FIELD_NUMBER: _builtins.int
+    TEARDOWN_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     goal: _builtins.str
     """A template."""
@@ -226,6 +379,14 @@ class Case(_message.Message):
     def labels(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What a device must have, each a word such as "tablet" or a pair such as "os=14"."""
 
+    @_builtins.property
+    def setup(self) -> _containers.RepeatedCompositeFieldContainer[Global___Step]:
+        """Taken before the steps or the goal."""
+
+    @_builtins.property
+    def teardown(self) -> _containers.RepeatedCompositeFieldContainer[Global___Step]:
+        """Taken last, whatever the outcome so far."""
+
     def __init__(
         self,
         *,
@@ -238,10 +399,12 @@ class Case(_message.Message):
         restartable: _builtins.bool = ...,
         labels: _abc.Iterable[_builtins.str] | None = ...,
         draft: _builtins.bool = ...,
+        setup: _abc.Iterable[Global___Step] | None = ...,
+        teardown: _abc.Iterable[Global___Step] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft", "goal", b"goal", "goal_line", b"goal_line", "labels", b"labels", "name", b"name", "priority", b"priority", "restartable", b"restartable", "steps", b"steps", "tags", b"tags"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft", "goal", b"goal", "goal_line", b"goal_line", "labels", b"labels", "name", b"name", "priority", b"priority", "restartable", b"restartable", "setup", b"setup", "steps", b"steps", "tags", b"tags", "teardown", b"teardown"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -67,6 +67,7 @@ class ScriptStep(_message.Message):
     SUGGESTIONS_FIELD_NUMBER: _builtins.int
     LINE_FIELD_NUMBER: _builtins.int
     PIXELS_FIELD_NUMBER: _builtins.int
+    UNTRIED_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
     digest: _builtins.str
     """A digest of the case step or goal that it was recorded from. Empty for a step that a person added."""
@@ -74,6 +75,8 @@ class ScriptStep(_message.Message):
     """The line in the script file; 0 for one that has not been saved."""
     pixels: _builtins.bool
     """Only pixels showed its effect or what it asserts, so its replay reads them from the start."""
+    untried: _builtins.bool
+    """It only keeps the place of a conditional or optional step that no green run has taken yet."""
     @_builtins.property
     def actions(self) -> _containers.RepeatedCompositeFieldContainer[Global___ScriptAction]: ...
     @_builtins.property
@@ -92,10 +95,11 @@ class ScriptStep(_message.Message):
         suggestions: _abc.Iterable[_check_pb2.Check] | None = ...,
         line: _builtins.int = ...,
         pixels: _builtins.bool = ...,
+        untried: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "checks", b"checks", "digest", b"digest", "intent", b"intent", "line", b"line", "pixels", b"pixels", "suggestions", b"suggestions"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "checks", b"checks", "digest", b"digest", "intent", b"intent", "line", b"line", "pixels", b"pixels", "suggestions", b"suggestions", "untried", b"untried"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

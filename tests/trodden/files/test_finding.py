@@ -23,7 +23,8 @@ def test_folders_are_searched_for_whatever_may_be_a_case(write, tmp_path):
     for ignored in ("a.script.yaml", ".hidden/d.yaml", "node_modules/e.yaml", "notes.txt"):
         write(ignored)
     data = write("data.yaml", "goal: a datum\n")
-    assert find_cases([tmp_path, cases[0]], [data]) == (cases, [other])
+    found = find_cases([tmp_path, cases[0]], [data])
+    assert (found.cases, found.skipped) == (cases, [other])
 
 
 @pytest.mark.parametrize(

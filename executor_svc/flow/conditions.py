@@ -1,0 +1,98 @@
+"""Decides a condition. A screen that cannot tell decides nothing, and fails the step."""
+
+import time
+from dataclasses import replace
+
+from executor_svc.agenda import RECORD
+from executor_svc.checks.reading import unreadable
+from executor_svc.checks.validity import has_subject
+from executor_svc.checks.verifying import verify
+from executor_svc.context import Attempt, Run
+from executor_svc.errors import Blocked, Cause, StepFailure
+from executor_svc.limits import Deadline
+from executor_svc.steps.environment import outside_the_app, screens
+from trodden_core import text
+from trodden_core.v1 import check_pb2
+from trodden_core.v1.case_pb2 import Branch, Step
+from trodden_core.v1.check_pb2 import Check
+from trodden_core.v1.result_pb2 import CheckResult
+
+
+def wait_of(step: Step, default: float) -> float:
+    return step.wait_ms / 1000 if step.HasField("wait_ms") else default
+
+
+def data_allows(run: Run, branch: Branch) -> bool:
+    """The part of a condition that needs no screen."""
+    real = run.values.real
+    return (not branch.platforms or run.scene.screen.platform in branch.platforms) and all(
+        text.same(real(c.value), real(c.equals)) if c.HasField("equals") else real(c.value).strip()
+        for c in branch.comparisons
+    )
+
+
+async def comes_true(run: Run, attempt: Attempt, wait: float) -> bool:
+    """Whether the step's checks hold together within `wait`. It reports none of them."""
+    if not attempt.checks:
+        return True
+    attempt.acting, patience, doubt = False, Deadline(wait), "the screen did not settle"
+    async for _ in screens(run, attempt, Deadline(max(wait, run.limits.timeout))):
+        # Until the screen is calm, what is absent may merely not have come yet.
+        if time.monotonic() - run.scene.acted_at < run.limits.calm:
+            continue
+        if why := unreadable(run.scene.screen) or outside_the_app(run):
+            doubt = why
+            continue
+        outcomes = [await _outcome(run, attempt, check) for check in attempt.checks]
+        if all(outcome is True for outcome in outcomes):
+            return True
+        if False in outcomes and patience.passed:
+            return False
+        doubt = next((outcome for outcome in outcomes if isinstance(outcome, str)), "")
+    if not doubt:
+        return False
+    if not run.may_plan and any(
+        has_subject(c) and not c.HasField("target") for c in attempt.checks
+    ):
+        raise Blocked(f"the condition's target has never been seen, and may be here; {RECORD}")
+    raise StepFailure(Cause.CHECK, f"the condition cannot be decided: {doubt}")
+
+
+async def _outcome(run: Run, attempt: Attempt, check: Check) -> bool | str:
+    """True, false, or why it is neither: an element must be surely there or surely gone."""
+    if not has_subject(check):
+        return (await _glance(run, attempt, check)).held
+    gone = await _glance(run, attempt, _requiring(check_pb2.CONDITION_HIDDEN, check))
+    if not gone.held and not check.HasField("target") and run.may_plan:
+        # With no selector, any likeness counted as the subject; the planner can look closer.
+        afresh = replace(attempt, task=replace(attempt.task, recorded=None))
+        gone = await _glance(run, afresh, _requiring(check_pb2.CONDITION_HIDDEN, check))
+    found = gone
+    if not gone.held:
+        found = await _glance(run, attempt, _requiring(check_pb2.CONDITION_VISIBLE, check))
+        if not found.held:
+            return f"{run.values.shown(check.subject)}: {found.actual}"
+    # A text check finds its own selector, which must not name the text that it reads.
+    if found.check.HasField("target") and check.HasField("state"):
+        check.target.CopyFrom(found.check.target)
+    if gone.held:
+        return check.state.condition == check_pb2.CONDITION_HIDDEN
+    return (await _glance(run, attempt, check)).held
+
+
+def _requiring(condition: check_pb2.Condition.ValueType, check: Check) -> Check:
+    twin = Check(subject=check.subject, state=Check.InState(condition=condition))
+    if check.HasField("target"):
+        twin.target.CopyFrom(check.target)
+    return twin
+
+
+async def _glance(run: Run, attempt: Attempt, check: Check) -> CheckResult:
+    """Evaluates one check on the present screen, as an assertion would be."""
+    at_once = replace(run, limits=replace(run.limits, timeout=0), emit=lambda event: None)
+    try:
+        await verify(at_once, replace(attempt, checks=[check]))
+    except StepFailure as failure:
+        if failure.cause is not Cause.CHECK:
+            raise
+    return attempt.result.checks.pop()

@@ -1,0 +1,65 @@
+"""A step that is passed over if what it acts on is not there, and is like any other if it is."""
+
+from executor_svc import guard
+from executor_svc.checks.reading import unreadable
+from executor_svc.context import Attempt, Run
+from executor_svc.errors import Cause, StepFailure
+from executor_svc.flow.conditions import wait_of
+from executor_svc.limits import Deadline
+from executor_svc.peers import call
+from executor_svc.steps.environment import outside_the_app, screens
+from executor_svc.steps.step import run_step
+from trodden_core.selectors import format_selector
+from trodden_core.v1.planner_pb2 import PlanNextRequest
+from trodden_core.v1.script_pb2 import ScriptStep
+
+
+async def run_optional_step(run: Run, attempt: Attempt) -> ScriptStep | None:
+    if attempt.task.recorded is None and not run.may_plan:
+        attempt.result.passed_over = "it is optional, and no run has recorded what to look for"
+        return None
+    wait = wait_of(attempt.step, run.limits.patience)
+    patience, why = Deadline(wait), None
+    async for _ in screens(run, attempt, Deadline(max(wait, run.limits.timeout))):
+        if why := unreadable(run.scene.screen) or outside_the_app(run):
+            continue
+        if not (missing := await _missing(run, attempt)):
+            return await run_step(run, attempt)
+        if patience.passed:
+            attempt.result.passed_over = f"it is optional, and {missing}"
+            return None
+    raise StepFailure(Cause.CHECK, f"cannot tell whether the optional step applies: {why}")
+
+
+async def _missing(run: Run, attempt: Attempt) -> str:
+    """No model is asked: where nothing fits, its best guess would be a wrong tap."""
+    recorded = attempt.task.recorded
+    if recorded is None:
+        return await _unplannable(run, attempt)
+    if not recorded.actions or not (action := recorded.actions[0].action).HasField("target"):
+        return ""
+    found = await run.scene.find(action.target)
+    if found.elements or found.covered_elements:
+        return ""
+    # A control that was only renamed is not gone.
+    again, shown = await run.scene.relocate(action.target), run.values.shown_target(action.target)
+    element = run.scene.screen.elements[again.element] if again.HasField("element") else None
+    if element and not guard.changes_meaning(shown, element):
+        return ""
+    return f"{format_selector(shown.selector)} is not there"
+
+
+async def _unplannable(run: Run, attempt: Attempt) -> str:
+    request = PlanNextRequest(
+        intent=attempt.step.intent,
+        data=attempt.step.data,
+        variables=run.values.for_planner(),
+        screen=run.scene.screen,
+        budget=run.limits.step_actions,
+    )
+    decision = await call(run.peers.planner.PlanNext, request)
+    if decision.proposal.reveals:
+        return "nothing in view fits it"
+    if decision.HasField("abstain") and not decision.abstain.ambiguous:
+        return decision.reason or "nothing fits it"
+    return ""

@@ -1,0 +1,82 @@
+"""Reads a value from the screen, for later steps."""
+
+from executor_svc.checks.patterns import MATCH_SECONDS, compile_pattern
+from executor_svc.checks.validity import has_subject
+from executor_svc.context import Attempt, Run
+from executor_svc.errors import Cause, StepFailure
+from executor_svc.steps.step import run_step
+from trodden_core import templates, text
+from trodden_core.lexicon import lexicon
+from trodden_core.v1 import tree_pb2
+from trodden_core.v1.check_pb2 import Check
+from trodden_core.v1.script_pb2 import ScriptStep
+
+_HOLD_A_VALUE = (tree_pb2.ROLE_FIELD, tree_pb2.ROLE_SELECT, tree_pb2.ROLE_SLIDER)
+
+
+async def read_value(run: Run, attempt: Attempt) -> ScriptStep:
+    """Its check waits for the text and heals as an assertion does, but proves nothing."""
+    read = attempt.step.read
+    try:
+        script = await run_step(run, attempt)
+    except StepFailure as failure:
+        if failure.cause is not Cause.CHECK or not attempt.result.checks:
+            raise
+        why = attempt.result.checks[0].actual
+        raise StepFailure(Cause.CHECK, f"{read.name} cannot be read: {why}") from None
+    finally:
+        del attempt.result.checks[:]
+    check = attempt.checks[0]
+    lines = await _lines(run, check)
+    found = (
+        [_without_caption(line, check) for line in lines]
+        if read.whole
+        else _matches(run, check, lines)
+    )
+    value = _the_only(found, read.name)
+    if templates.names(value):
+        raise StepFailure(Cause.CHECK, f"{read.name} cannot be read: it holds a secret")
+    if check.subject and lexicon().same_meaning(value, check.subject):
+        message = f'{read.name} cannot be read: "{value}" is its caption; give a pattern'
+        raise StepFailure(Cause.CHECK, message)
+    run.values.learn(read.name, value)
+    attempt.result.note = value
+    return script
+
+
+async def _lines(run: Run, check: Check) -> list[str]:
+    screen = run.scene.screen
+    if not has_subject(check):
+        return list(screen.dialog.lines if check.subject else screen.lines)
+    elements = [screen.elements[i] for i in (await run.scene.find(check.target)).elements]
+    return [e.value if e.role in _HOLD_A_VALUE else e.label for e in elements]
+
+
+def _without_caption(line: str, check: Check) -> str:
+    """The 10 of "Total: 10", if it is the total that is read."""
+    caption, colon, value = line.replace("：", ":").partition(":")
+    return value if colon and lexicon().same_meaning(caption, check.subject) else line
+
+
+def _matches(run: Run, check: Check, lines: list[str]) -> list[str]:
+    pattern = compile_pattern(check.text.value, run.values.shown)
+    for separator in "\n ":
+        written = separator.join(map(text.tidy, lines))
+        page = text.fold_glyphs(written)
+        try:
+            found = list(pattern.finditer(page, timeout=MATCH_SECONDS))
+        except TimeoutError:
+            raise StepFailure(Cause.CHECK, "the regular expression took too long") from None
+        if found:
+            source = written if len(written) == len(page) else page  # Keeps O'Neil's apostrophe.
+            return [source[slice(*match.span(min(1, pattern.groups)))] for match in found]
+    return []
+
+
+def _the_only(found: list[str], name: str) -> str:
+    values = list(dict.fromkeys(filter(None, map(text.tidy, found))))
+    if len(values) == 1:
+        return values[0]
+    some = ", ".join(f'"{text.shorten(value, 40)}"' for value in values[:3])
+    why = f"{len(values)} different texts fit: {some}" if values else "it is empty"
+    raise StepFailure(Cause.CHECK, f"{name} cannot be read: {why}")

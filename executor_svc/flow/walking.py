@@ -1,0 +1,158 @@
+"""Walks an agenda: takes its tasks in order, through branches and loops."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import count
+
+from executor_svc.context import Attempt, Run
+from executor_svc.errors import StepFailure
+from executor_svc.flow.conditions import comes_true, data_allows, wait_of
+from executor_svc.flow.optional import run_optional_step
+from executor_svc.flow.reading import read_value
+from executor_svc.flow.wording import condition
+from executor_svc.recording import record
+from executor_svc.stepper import Stepper, Work
+from executor_svc.steps.performing import shows_an_effect
+from executor_svc.steps.step import run_step
+from executor_svc.tasks import Task, descend
+from executor_svc.verdict import GREEN
+from trodden_core.v1 import action_pb2, result_pb2
+from trodden_core.v1.result_pb2 import StepResult
+from trodden_core.v1.script_pb2 import ScriptStep
+
+MAX_TAKEN = 5000
+"""Steps in one run, which loops within loops could otherwise multiply."""
+_YES, _NO, _NOT_YET = "yes", "no", "not yet"
+
+
+class Walker:
+    def __init__(self, stepper: Stepper, tasks: Sequence[Task]) -> None:
+        """`tasks` are all that may come, in the script's order."""
+        self._stepper, self._tasks = stepper, tasks
+        self._positions = {task: position for position, task in enumerate(tasks)}
+
+    async def walk(self, block: Sequence[Task]) -> bool:
+        """Whether all went through. What lies behind a red step is noted as not reached."""
+        green: list[bool] = []
+        for task in block:
+            if task.step.HasField("sub_goal") and not self._blocked():
+                unmet = [need for need in task.step.sub_goal.needs if not green[need]]
+                if unmet:
+                    why = f"it depends on step {unmet[0] + 1}, which did not pass"
+                    self._stepper.leave(task).warnings.append(why)
+                green.append(not unmet and await self._go(task))
+            elif green and not green[-1]:
+                self.leave([task])
+                green.append(False)
+            else:
+                green.append(await self._go(task))
+        return all(green)
+
+    def leave(self, block: Sequence[Task], passed_over: str = "") -> None:
+        for task in descend(block):
+            self._stepper.leave(task, passed_over)
+
+    def _blocked(self) -> bool:
+        return any(s.status == result_pb2.STATUS_BLOCKED for s in self._stepper.result.steps)
+
+    async def _go(self, task: Task) -> bool:
+        match task.step.WhichOneof("control"):
+            case "branch":
+                return await self._branch(task)
+            case "loop":
+                return await self._loop(task)
+            case "read":
+                result = await self._take(task, read_value)
+            case _:
+                result = await self._take(
+                    task, run_optional_step if task.step.optional else run_step
+                )
+        return result.status in GREEN or bool(result.passed_over)
+
+    async def _take(self, task: Task, work: Work) -> StepResult:
+        return await self._stepper.take(task, self._ahead(task), work)
+
+    def _ahead(self, task: Task) -> Sequence[Task]:
+        """The steps that may meet the screen which this one leaves."""
+        start = self._positions[task] + 1
+        for end in range(start, len(self._tasks)):
+            if self._tasks[end].step.intent and not self._tasks[end].conditional:
+                return self._tasks[start : end + 1]
+        return self._tasks[start:]
+
+    async def _branch(self, task: Task) -> bool:
+        result = await self._take(task, _decide)
+        if result.status not in GREEN:
+            self.leave([*task.body, *task.otherwise])
+            return False
+        said = self._stepper.run.values.shown(condition(task.step))
+        if result.note == _NO:
+            self.leave(task.body, f"the condition does not hold: {said}")
+            return await self.walk(task.otherwise)
+        green = await self.walk(task.body)
+        self.leave(task.otherwise, f"the condition holds: {said}")
+        return green
+
+    async def _loop(self, task: Task) -> bool:
+        """There is always a first round: a step is not skipped because its assertion holds."""
+        stepper = self._stepper
+        for number in count(1):
+            stepper.rounds.append(f"round {number}")
+            try:
+                first = len(stepper.attempts)
+                if not await self.walk(task.body):
+                    stepper.leave(task)
+                    return False
+                result = await self._take(task, partial(self._end_round, number, first))
+            finally:
+                stepper.rounds.pop()
+            if result.status not in GREEN or result.note != _NOT_YET:
+                break
+        return result.status in GREEN
+
+    async def _end_round(
+        self, number: int, first: int, run: Run, attempt: Attempt
+    ) -> ScriptStep | None:
+        if attempt.task.obstacle:
+            raise attempt.task.obstacle
+        last = self._why_the_last(number, attempt, self._stepper.attempts[first:])
+        if not last and not await comes_true(run, attempt, wait_of(attempt.step, 0)):
+            attempt.result.note = _NOT_YET
+            return _recorded(run, attempt) if attempt.heals else None
+        try:
+            script = await run_step(run, attempt)
+        except StepFailure as failure:
+            raise StepFailure(
+                failure.cause, f"{last}: {failure}" if last else str(failure)
+            ) from None
+        attempt.result.note = _YES
+        return script
+
+    def _why_the_last(self, number: int, attempt: Attempt, taken: Sequence[Attempt]) -> str:
+        """An action that met an error may have landed, and one that did nothing is not repeated."""
+        moves = [done.move for each in taken for done in each.performed]
+        seen = [move.effect.change for move in moves if shows_an_effect(move.action)]
+        if any(doubt.fault for each in taken for doubt in each.doubts):
+            return f"round {number} met an error, so it is not repeated"
+        if seen and all(change == action_pb2.CHANGE_NONE for change in seen):
+            return f"round {number} changed nothing, so it is not repeated"
+        if len(self._stepper.result.steps) > MAX_TAKEN:
+            return f"the run has passed the limit of {MAX_TAKEN:,} steps"
+        if number >= attempt.step.loop.most:
+            return f"round {number} is the last that is allowed"
+        return ""
+
+
+async def _decide(run: Run, attempt: Attempt) -> ScriptStep | None:
+    if not data_allows(run, attempt.step.branch):
+        attempt.result.note = _NO
+    elif attempt.task.obstacle:
+        raise attempt.task.obstacle
+    else:
+        held = await comes_true(run, attempt, wait_of(attempt.step, run.limits.patience))
+        attempt.result.note = _YES if held else _NO
+    return None if attempt.task.obstacle else _recorded(run, attempt)
+
+
+def _recorded(run: Run, attempt: Attempt) -> ScriptStep:
+    return record(attempt, [], run.scene.screen, run.values)

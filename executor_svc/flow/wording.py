@@ -1,0 +1,29 @@
+"""What a step with no intent of its own is called in scripts and reports."""
+
+from trodden_core.describe import describe_check
+from trodden_core.enums import PLATFORMS
+from trodden_core.v1.case_pb2 import Step
+
+
+def heading(step: Step) -> str:
+    """A template. Empty for a step that only asserts."""
+    match step.WhichOneof("control"):
+        case "branch":
+            return f"if {condition(step)}"
+        case "loop":
+            return f"repeat until {condition(step)}"
+        case "read":
+            subjects = [each.check.subject or "the page" for each in step.assertions]
+            return f"read {' '.join(subjects)} as {step.read.name}"
+    return ""
+
+
+def condition(step: Step) -> str:
+    platforms = " or ".join(map(PLATFORMS.word, step.branch.platforms))
+    parts = [f"the platform is {platforms}"] if platforms else []
+    parts += [
+        f'"{c.value}" is "{c.equals}"' if c.HasField("equals") else f'"{c.value}" is not empty'
+        for c in step.branch.comparisons
+    ]
+    parts += [each.sentence or describe_check(each.check) for each in step.assertions]
+    return " and ".join(parts)

@@ -1,0 +1,145 @@
+"""Sessions in which a caller gives a case's steps one at a time, and sees the screen between."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
+
+import grpc
+
+from executor_svc import digests
+from executor_svc.agenda import Agenda, draw_up
+from executor_svc.case_run import CaseRun
+from executor_svc.errors import Blocked
+from executor_svc.flow.walking import Walker
+from executor_svc.memory import Memory
+from executor_svc.peers import Peers
+from executor_svc.tasks import MAIN
+from trodden_core.interceptor import ServiceError
+from trodden_core.v1 import live_pb2_grpc
+from trodden_core.v1.case_pb2 import Case, Step
+from trodden_core.v1.executor_pb2 import Job, RunResponse
+from trodden_core.v1.live_pb2 import DriveRequest, DriveResponse, Sight
+from trodden_core.v1.script_pb2 import ScriptStep
+
+
+class LiveService(live_pb2_grpc.LiveServiceServicer):
+    def __init__(self, peers: Callable[[], Peers], memory: Callable[[], Memory]) -> None:
+        self._peers, self._memory = peers, memory
+        self._sessions: dict[str, _Session] = {}
+
+    def register(self, server: grpc.aio.Server) -> None:
+        live_pb2_grpc.add_LiveServiceServicer_to_server(self, server)
+
+    async def close(self) -> None:
+        while self._sessions:
+            await self._sessions.popitem()[1].close()
+
+    async def Drive(self, request: DriveRequest, context: object) -> AsyncIterator[DriveResponse]:
+        if request.HasField("open") and request.session not in self._sessions:
+            self._sessions[request.session] = _Session(request.open, self._peers(), self._memory())
+        if (session := self._sessions.get(request.session)) is None:
+            raise ServiceError(grpc.StatusCode.NOT_FOUND, "the app is not open")
+        try:
+            parts = await session.obey(request)
+        except Blocked as blocked:
+            raise ServiceError(grpc.StatusCode.UNAVAILABLE, str(blocked)) from None
+        finally:
+            if session.closed:
+                self._sessions.pop(request.session, None)
+        for part in parts:
+            yield part
+
+
+class _Session:
+    def __init__(self, job: Job, peers: Peers, memory: Memory) -> None:
+        self.closed = False
+        self._agenda = Agenda()
+        self._case = CaseRun(job, self._agenda, peers, memory, self._hear)
+        self._run = self._case.stepper.run
+        self._script = list(job.script)
+        """What is left of it."""
+        self._exits, self._turn = AsyncExitStack(), asyncio.Lock()
+        self._unsent: list[DriveResponse] = []
+        self._incidents = self._appeared = 0
+
+    async def obey(self, request: DriveRequest) -> list[DriveResponse]:
+        async with self._turn:
+            sight = Sight()
+            match request.WhichOneof("command"):
+                case "open":
+                    if not await self._exits.enter_async_context(self._case.opened()):
+                        await self._leave()
+                case "take":
+                    await self._take(request.take, sight)
+                case "look" if request.look.picture:
+                    self._run.evidence.picture(sight.picture)
+                    await self._run.evidence.collect()
+                case "look":
+                    await self._run.scene.look()
+                case "close":
+                    await self.close()
+            if not self.closed:
+                sight = sight if request.look.picture else self._completed(sight)
+                self._unsent.append(DriveResponse(sight=sight))
+            parts, self._unsent = self._unsent, []
+            return parts
+
+    async def close(self) -> None:
+        self._case.judge()
+        with suppress(Blocked):
+            await self._leave()
+
+    async def _leave(self) -> None:
+        self.closed = True
+        await self._exits.aclose()
+
+    async def _take(self, take: DriveRequest.Take, sight: Sight) -> None:
+        run, results = self._run, self._case.stepper.result.steps
+        run.values.define(take.variables)
+        script, rest = self._recorded(take.step)
+        case = Case(steps=[take.step])
+        job = Job(case=case, variables=run.values.shared, script=script, mode=run.job.mode)
+        agenda = await draw_up(job, run.peers, run.memory)
+        sight.problems.extend(agenda.problems)
+        if agenda.problems:
+            return
+        self._script = rest
+        self._agenda.stages[MAIN] += agenda.stages[MAIN]
+        self._agenda.usage += agenda.usage
+        self._agenda.warnings += agenda.warnings
+        first, limits = len(results), run.limits
+        run.limits = replace(limits, timeout=take.timeout_ms / 1000 or limits.timeout)
+        try:
+            await run.scene.look()  # The caller may have changed the app's data meanwhile.
+            await Walker(self._case.stepper, agenda.tasks).walk(agenda.stages[MAIN])
+        finally:
+            run.limits = limits
+        sight.steps.extend(results[first:])
+
+    def _recorded(self, step: Step) -> tuple[list[ScriptStep], list[ScriptStep]]:
+        """The step's next recording with the steps that people added around it, and the rest."""
+        script, digest = self._script, digests.step_digest(step)
+        at = next((i for i, s in enumerate(script) if digests.text_part(s.digest) == digest), None)
+        if at is None:
+            return [], script
+        end = next((i for i in range(at + 1, len(script)) if script[i].digest), len(script))
+        added = [each for each in script[:at] if not each.digest]
+        return [*added, *script[at:end]], [*(s for s in script[:at] if s.digest), *script[end:]]
+
+    def _completed(self, sight: Sight) -> Sight:
+        scene = self._run.scene
+        sight.screen.CopyFrom(scene.screen)
+        sight.foreign_app = scene.foreign_app
+        sight.incidents.extend(scene.incidents[self._incidents :])
+        sight.appeared.extend(filter(None, scene.appeared[self._appeared :]))
+        self._incidents, self._appeared = len(scene.incidents), len(scene.appeared)
+        if self._run.values.redactor.finds_any(sight):
+            self._run.values.redactor.message(sight)
+        return sight
+
+    def _hear(self, event: RunResponse) -> None:
+        if event.HasField("chunk"):
+            self._unsent.append(DriveResponse(chunk=event.chunk))
+        elif event.HasField("result"):
+            self._unsent.append(DriveResponse(result=event.result))

@@ -1,0 +1,90 @@
+"""A case's steps as they wait to be taken."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from executor_svc import digests
+from executor_svc.errors import Blocked, StepFailure
+from trodden_core.v1.case_pb2 import Step
+from trodden_core.v1.check_pb2 import Check
+from trodden_core.v1.script_pb2 import ScriptStep
+
+SETUP, MAIN, TEARDOWN = "set-up", "", "tear-down"
+
+
+@dataclass(eq=False)
+class Task:
+    """One step to run."""
+
+    step: Step
+    source: str
+    """The words that a person wrote: the intent, or the whole goal."""
+    digest: str
+    """Empty for a step that a person added to the script."""
+    recorded: ScriptStep | None = None
+    checks: list[Check] = field(default_factory=list)
+    obstacle: StepFailure | Blocked | None = None
+    """Why it cannot be taken, such as that a model made no sense of it. Those before it run."""
+    number: int = 0
+    """Its place in the script, from 1."""
+    stage: str = MAIN
+    parent: "Task | None" = None
+    body: list["Task"] = field(default_factory=list)
+    otherwise: list["Task"] = field(default_factory=list)
+    untried: bool = False
+    """The script knows of it, and no green run has taken it yet."""
+    reads: list[str] = field(default_factory=list)
+    """The values read from the screen that it uses."""
+
+    @property
+    def conditional(self) -> bool:
+        """A green run may leave it out."""
+        return self.step.optional or self._inside("branch")
+
+    @property
+    def looped(self) -> bool:
+        return self._inside("loop")
+
+    @property
+    def asserts(self) -> bool:
+        """It has a check that can fail the case. A condition or a reading is none."""
+        if self.step.WhichOneof("control") in ("branch", "read"):
+            return False
+        written = [each.soft or each.check.soft for each in self.step.assertions]
+        return not all([*written, *(check.soft for check in self.checks)])
+
+    def _inside(self, control: str) -> bool:
+        parent = self.parent
+        while parent and parent.step.WhichOneof("control") != control:
+            parent = parent.parent
+        return parent is not None
+
+
+def tasks_of(steps: Iterable[Step], stage: str, parent: Task | None = None) -> list[Task]:
+    tasks = [Task(s, s.intent, digests.step_digest(s), stage=stage, parent=parent) for s in steps]
+    for task in tasks:
+        if task.step.WhichOneof("control"):
+            task.body = tasks_of([*task.step.branch.then, *task.step.loop.steps], stage, task)
+            task.otherwise = tasks_of(task.step.branch.otherwise, stage, task)
+    return tasks
+
+
+def descend(tasks: Iterable[Task]) -> Iterator[Task]:
+    for task in tasks:
+        yield task
+        yield from descend([*task.body, *task.otherwise])
+
+
+def insert(
+    task: Task, before: Task | None, after: Task | None, stages: dict[str, list[Task]]
+) -> None:
+    """Puts a task between two others, outside a branch or loop that merely ends there."""
+    above = after.parent if after else None
+    if after and above and above.otherwise[:1] == [after]:
+        block, after = above.body, None
+    elif after and above:
+        block = above.body if after in above.body else above.otherwise
+    else:
+        block = stages[(before or after or task).stage]
+    task.stage, task.parent = (before or after or task).stage, above
+    block.insert(block.index(after) if after in block else len(block), task)

@@ -1,0 +1,51 @@
+import pytest
+
+from trodden import InputError, LiveApp
+from trodden.client import Unreachable
+from trodden_core.enums import RUNGS, STATUSES
+
+HOME = """<h1>Notes</h1><p>Count: 7</p><label>Title <input id=t></label>
+<button onclick="did('save');say('Stored ' + t.value)">Save</button>"""
+
+
+@pytest.fixture
+def open_app(lab):
+    lab.pages["/"] = HOME
+    return lambda **options: LiveApp(lab.url, stack=lab.stack, video=0, **options)
+
+
+def test_the_app_stays_open_and_usable_after_a_red_step_or_a_bad_one(open_app, lab):
+    lab.statuses["/did/save"] = 500
+    with open_app(data={"title": "Plan ${random_int}"}) as app:
+        assert "Save" in [element.label for element in app.screen.elements]
+        assert STATUSES.word(app.step("Tap Publish", timeout=0.2).status) == "failed"
+        with pytest.raises(InputError, match="undefined variable"):
+            app.step("Enter the title", "${titel}")
+        with pytest.raises(InputError, match="regular expression"):
+            app.step(assertions={"type": "text", "value": "(", "mode": "regex"})
+        app.step("Enter the title", "${title}")
+        app.step("Tap Save")
+        assert app.picture()
+        assert ["500" in incident.detail for incident in app.incidents] == [True]
+        assert app.step(assertions='a toast says "Stored ${title}"').checks[0].held
+        assert app.read("the count").note == "7"
+        assert app.close().status == "failed"
+
+
+def test_its_steps_are_recorded_and_replayed_with_other_values(open_app, lab):
+    def save(title, **options):
+        with open_app(script=lab.script_file, **options) as app:
+            app.define(title=title)
+            app.step("Enter the title", "${title}")
+            step = app.step("Tap Save", assertions='page contains "Stored ${title}"')
+        return app.close().status, RUNGS.word(step.actions[0].rung)
+
+    assert save("First") == ("passed", "rules")
+    assert save("Cost ${5}", mode="replay") == ("passed", "script")
+
+
+def test_an_app_that_cannot_be_reached_is_not_opened(open_app, lab):
+    app = open_app()
+    lab.close()
+    with pytest.raises(Unreachable), app:
+        pass

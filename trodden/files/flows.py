@@ -1,0 +1,81 @@
+"""Sub-flows: steps with parameters that several cases share."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from trodden.files.data import Tree, read_tree
+from trodden.files.document import read_document
+from trodden.files.nodes import Map, Node, check_version, did_you_mean
+from trodden_core.text import tidy
+
+VERSION = 1
+SUFFIX = ".flow.yaml"
+KEYS = ("flow", "version", "params", "steps")
+
+
+@dataclass(frozen=True)
+class Flow:
+    path: Path
+    name: str
+    required: list[str]
+    defaults: Tree
+    steps: Node
+
+
+class Flows:
+    """Finds sub-flows, and reads each file once."""
+
+    def __init__(self, project_folder: Path | None = None) -> None:
+        self._project_folder = project_folder
+        self._read: dict[str, Flow] = {}
+        self._found: dict[tuple[Path | None, str], Path] = {}
+
+    def named_by(self, node: Node) -> Flow:
+        """Beside the file that uses it, or else from the project's folder."""
+        key = (node.path and node.path.parent, node.words('"use"'))
+        if key not in self._found:
+            self._found[key] = self._find(node, key[1].replace("\\", "/"))
+        return self.at(self._found[key])
+
+    def at(self, path: Path) -> Flow:
+        if (real := os.path.realpath(path)) not in self._read:
+            self._read[real] = read_flow(path)
+        return self._read[real]
+
+    def has_read(self, path: Path) -> bool:
+        return os.path.realpath(path) in self._read
+
+    def _find(self, node: Node, name: str) -> Path:
+        folders = [node.path.parent if node.path else Path(), *filter(None, [self._project_folder])]
+        wanted = [Path(os.path.normpath(folder / name)) for folder in folders]
+        for path in (f"{base}{suffix}" for base in wanted for suffix in (SUFFIX, ".flow.yml", "")):
+            if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name too long)
+                return Path(path)
+        beside = [
+            file.name.removesuffix(SUFFIX)
+            for base in wanted
+            if os.path.isdir(base.parent)  # noqa: PTH112
+            for file in base.parent.glob(f"*{SUFFIX}")
+        ]
+        stem = wanted[0].name.removesuffix(SUFFIX)
+        missing = wanted[0].parent / f"{stem}{SUFFIX}"
+        raise node.error(f"there is no sub-flow {missing}" + did_you_mean(stem.lower(), beside))
+
+
+def read_flow(path: Path) -> Flow:
+    root = read_document(path).root
+    if root.missing:
+        raise root.error('the file is empty; a sub-flow needs "flow" and "steps"')
+    check_version(root, VERSION)
+    if any(key.value.strip().lower() == "case" for key, _ in root.pairs("a sub-flow")):
+        raise root.error(f"a case cannot be used as a sub-flow; move its steps to NAME{SUFFIX}")
+    fields = root.fields("a sub-flow", KEYS)
+    params, defaults = fields.get("params"), {}
+    if isinstance(params, Map):
+        required = [key.words("a parameter") for key, value in params.entries if value.missing]
+        given = [(key, value) for key, value in params.entries if not value.missing]
+        defaults = read_tree(Map(path, params.line, entries=given), '"params"')
+    else:
+        required = [node.words("a parameter") for node in fields.many("params")]
+    return Flow(path, tidy(fields["flow"].words('"flow"')), required, defaults, fields["steps"])

@@ -1,0 +1,291 @@
+"""Reads a list of steps. Sub-flows and counted repeats are written out; branches and loops nest."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from trodden.errors import InputError, Problems
+from trodden.files import checks
+from trodden.files.data import Data, leaves, read_tree
+from trodden.files.flows import Flow, Flows
+from trodden.files.nodes import Fields, Map, Node, Scalar, did_you_mean
+from trodden_core.enums import PLATFORMS
+from trodden_core.flow import descend
+from trodden_core.v1 import check_pb2
+from trodden_core.v1.case_pb2 import Assertion, Branch, Datum, Read, Step
+from trodden_core.v1.check_pb2 import Check
+
+MAX_STEPS = 1000
+MAX_ROUNDS = 100
+MAX_NESTING = 10
+
+KEYS = (
+    *("intent", "data", "assert", "optional", "use", "with", "read", "as", "pattern"),
+    *("steps", "if", "then", "else", "repeat", "until", "wait"),
+)
+_BODIES = ("intent", "use", "read", "steps", "then")
+_NEEDS = {
+    "data": ("intent",),
+    "optional": ("intent",),
+    "with": ("use",),
+    "as": ("read",),
+    "pattern": ("read",),
+    "then": ("if",),
+    "else": ("if",),
+    "until": ("repeat",),
+    "wait": ("if", "until", "optional"),
+}
+_HINTS = {
+    "optional": '; an assertion that may fail is "soft: true"',
+    "until": ", the most rounds that are allowed",
+    "wait": '; to pause, write "intent: Wait 2 seconds"',
+}
+_THE_PAGE = re.compile(r"(the )?(page|screen)|页面|屏幕", re.I)
+
+
+class StepReader:
+    """For one case: what it reads with goes into `data`, and counts towards the limits."""
+
+    def __init__(self, data: Data, flows: Flows) -> None:
+        self._data, self._flows = data, flows
+        self._using: list[Flow] = []
+        self._depth = self._count = 0
+        self._too_many: InputError | None = None
+
+    def steps(self, node: Node, what: str) -> list[Step]:
+        nodes = [] if node.missing else node.items(what)
+        if not nodes:
+            raise node.error(f'{what} is empty; add a line such as "- intent: Log in"')
+        if self._depth > MAX_NESTING:
+            raise node.error(f"steps and sub-flows nest deeper than the limit of {MAX_NESTING}")
+        steps, problems = [], Problems()
+        self._depth += 1
+        for entry in nodes:
+            with problems.caught():
+                steps += self._step(entry)
+        self._depth -= 1
+        problems.raise_any()
+        return steps
+
+    def flow(self, flow: Flow, arguments: dict[str, str]) -> list[Step]:
+        for name, default in flow.defaults.items():
+            for keys, value in leaves({name: default}):
+                if name not in arguments and (full := ".".join(keys)) not in arguments:
+                    with self._data.parameters("", {}):
+                        arguments = self._values(full, value) | arguments
+        stem = re.sub(r"\W+", "_", flow.path.name.partition(".")[0])
+        with self._inside(flow), self._data.parameters(stem, arguments):
+            steps = self.steps(flow.steps, '"steps"')
+        return _within(steps, flow.name)
+
+    @contextmanager
+    def _inside(self, flow: Flow) -> Iterator[None]:
+        self._using.append(flow)
+        try:
+            yield
+        finally:
+            self._using.pop()
+
+    def _spend(self, count: int, node: Node) -> None:
+        self._count += count
+        if self._count > MAX_STEPS:
+            limit = f"the limit of {MAX_STEPS:,}, with sub-flows and repeats written out"
+            self._too_many = self._too_many or node.error(
+                f"more steps than {limit}; split the case"
+            )
+            raise self._too_many
+
+    def _step(self, node: Node) -> list[Step]:
+        self._spend(1, node)
+        fields = node.fields('a step ("- intent: …")', KEYS)
+        _check_keys(fields)
+        if "if" not in fields:
+            return self._repeated(fields)
+        step = self._new(fields, branch=Branch())
+        for condition in _some(fields, "if"):
+            self._add_condition(condition, step)
+        step.branch.then.extend(self._repeated(fields))
+        if "else" in fields:
+            step.branch.otherwise.extend(self.steps(fields["else"], '"else"'))
+        return [step]
+
+    def _new(self, fields: Fields, branch: Branch | None = None) -> Step:
+        step = Step(line=fields.node.line, branch=branch)
+        if self._using:
+            step.file = str(self._using[-1].path)
+        if "wait" in fields:
+            step.wait_ms = round(fields["wait"].number('"wait", in seconds,', 0, 3600) * 1000)
+        return step
+
+    def _repeated(self, fields: Fields) -> list[Step]:
+        if "repeat" not in fields:
+            return self._body(fields)
+        node = fields["repeat"]
+        written = Scalar(node.path, node.line, value=self._data.constant(node, '"repeat"'))
+        times = written.whole_number('"repeat"', 1, MAX_ROUNDS)
+        body = self._body(fields)
+        if "until" in fields:
+            step = self._new(fields)
+            step.loop.most = times
+            step.loop.steps.extend(body)
+            step.assertions.extend(map(self._condition, _some(fields, "until")))
+            return [step]
+        self._spend((times - 1) * len(list(descend(body))), node)
+        return [
+            step
+            for number in range(1, times + 1)
+            for step in _within(list(Branch(then=body).then), f"round {number} of {times}")
+        ]
+
+    def _body(self, fields: Fields) -> list[Step]:
+        if "use" in fields:
+            steps = self._use(fields)
+        elif "read" in fields:
+            steps = [self._read(fields)]
+        elif block := next((key for key in ("steps", "then") if key in fields), None):
+            steps = self.steps(fields[block], f'"{block}"')
+        else:
+            return [self._plain(fields)]
+        return [*steps, self._plain(fields)] if "assert" in fields else steps
+
+    def _plain(self, fields: Fields) -> Step:
+        step = self._new(fields)
+        if "intent" in fields or "assert" not in fields:
+            step.intent = sentence(fields["intent"], '"intent"', self._data)
+        if "data" in fields:
+            step.data.extend(self._entered(fields["data"]))
+        if "assert" in fields:
+            step.assertions.extend(map(self._assertion, fields.many("assert")))
+            if not step.assertions:
+                raise fields["assert"].error(
+                    '"assert" is empty; say what must be true, or remove it'
+                )
+        step.optional = fields.flag("optional")
+        return step
+
+    def _entered(self, node: Node) -> list[Datum]:
+        if not isinstance(node, Map | Scalar):
+            raise node.error('a step\'s "data" is one value or a map of field: value, not a list')
+        if not (entries := self._entries(node, '"data"')):
+            raise node.error('"data" is an empty map; give it values, or remove it')
+        return [Datum(key=" ".join(keys), value=value) for keys, value in entries]
+
+    def _entries(self, node: Node, what: str) -> list[tuple[tuple[str, ...], str]]:
+        """One value, with no keys, or the values of a map that is written out or named."""
+        if isinstance(node, Map):
+            found = leaves(read_tree(node, what))
+            return [(keys, self._data.template(value, f'"{keys[-1]}"')) for keys, value in found]
+        named = self._data.entries(node) if isinstance(node, Scalar) else None
+        return [((), self._data.template(node, what))] if named is None else named
+
+    def _values(self, name: str, node: Node) -> dict[str, str]:
+        return {".".join((name, *keys)): value for keys, value in self._entries(node, f'"{name}"')}
+
+    def _use(self, fields: Fields) -> list[Step]:
+        flow = self._flows.named_by(fields["use"])
+        if flow in self._using:
+            circle = [each.path.name for each in (*self._using[self._using.index(flow) :], flow)]
+            raise fields["use"].error(f"the sub-flow uses itself: {' → '.join(circle)}")
+        known = {name.casefold(): name for name in (*flow.required, *flow.defaults)}
+        arguments: dict[str, str] = {}
+        given = set()
+        for key, value in fields["with"].pairs('"with"') if "with" in fields else []:
+            if (name := known.get(key.words("a parameter").casefold())) is None:
+                has = f"; it has {', '.join(known.values()) or 'none'}"
+                hint = did_you_mean(key.value, known.values()) or has
+                raise key.error(f'{flow.path.name} has no parameter "{key.value}"{hint}')
+            given.add(name)
+            arguments |= self._values(name, value)
+        if lacking := [name for name in flow.required if name not in given]:
+            raise fields["use"].error(
+                f'{flow.path.name} needs "{lacking[0]}"; give it under "with"'
+            )
+        return self.flow(flow, arguments)
+
+    def _read(self, fields: Fields) -> Step:
+        subject = sentence(fields["read"], '"read"', self._data)
+        check = Check(text=Check.Text(value=r"\S", mode=check_pb2.TEXT_MODE_REGEX))
+        if not _THE_PAGE.fullmatch(subject):
+            check.subject = subject
+        elif "pattern" not in fields:
+            raise fields["read"].error('reading from the whole page needs a "pattern"')
+        if "pattern" in fields:
+            check.text.value = sentence(fields["pattern"], '"pattern"', self._data)
+        step = self._new(fields)
+        step.assertions.add(check=check, line=fields.get("pattern", fields["read"]).line)
+        step.read.CopyFrom(
+            Read(name=self._data.expect(fields["as"]), whole="pattern" not in fields)
+        )
+        return step
+
+    def _add_condition(self, node: Node, step: Step) -> None:
+        keys = (
+            {key.value.strip().lower() for key, _ in node.entries} if isinstance(node, Map) else ()
+        )
+        if "platform" in keys:
+            fields = node.fields("a condition on the platform", ("platform",))
+            if step.branch.platforms:
+                raise node.error("list the platforms together, as in {platform: [android, ios]}")
+            platforms = _some(fields, "platform")
+            step.branch.platforms.extend(
+                p.choice('"platform"', PLATFORMS.values) for p in platforms
+            )
+        elif "data" in keys:
+            fields = node.fields("a condition on data", ("data", "equals"))
+            comparison = step.branch.comparisons.add(
+                value=self._data.template(fields["data"], '"data"')
+            )
+            if "${" not in comparison.value:
+                raise fields["data"].error('name the datum as a placeholder, such as "${coupon}"')
+            if "equals" in fields:
+                comparison.equals = self._data.template(fields["equals"], '"equals"')
+        else:
+            step.assertions.append(self._condition(node))
+
+    def _condition(self, node: Node) -> Assertion:
+        condition = self._assertion(node)
+        if condition.soft:
+            raise node.error('a condition cannot be "soft"; remove that')
+        if str(condition.check.WhichOneof("kind")) == "visual":
+            raise node.error("a condition cannot be a visual check; use a text or a state")
+        return condition
+
+    def _assertion(self, node: Node) -> Assertion:
+        if not isinstance(node, Map):
+            return Assertion(sentence=sentence(node, "an assertion", self._data), line=node.line)
+        fields = node.fields("an assertion", (*checks.KEYS, "sentence", *checks.VISUAL_KEYS))
+        assertion = Assertion(soft=fields.flag("soft"), line=node.line)
+        if "sentence" in fields:
+            fields.allow_only(("sentence", "soft"), "a sentence")
+            assertion.sentence = sentence(fields["sentence"], '"sentence"', self._data)
+        else:
+            assertion.check.CopyFrom(checks.read_check(fields, self._data.template))
+        return assertion
+
+
+def sentence(node: Node, what: str, data: Data) -> str:
+    node.words(what)
+    return data.template(node, what).strip()
+
+
+def _check_keys(fields: Fields) -> None:
+    if len(bodies := [key for key in fields if key in _BODIES]) > 1:
+        raise fields[bodies[1]].error(
+            f'a step has "{bodies[0]}" or "{bodies[1]}", not both; start a new one with "- "'
+        )
+    for key, node in fields.items():
+        if key in _NEEDS and not any(other in fields for other in _NEEDS[key]):
+            needed = " or ".join(f'"{other}"' for other in _NEEDS[key])
+            raise node.error(f'a step with "{key}" needs {needed}{_HINTS.get(key, "")}')
+
+
+def _some(fields: Fields, key: str) -> list[Node]:
+    if not (nodes := fields.many(key)):
+        raise fields[key].error(f'"{key}" is empty')
+    return nodes
+
+
+def _within(steps: list[Step], name: str) -> list[Step]:
+    for step in descend(steps):
+        step.within.insert(0, name)
+    return steps

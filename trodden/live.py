@@ -1,0 +1,235 @@
+"""An app that stays open while Python code gives it one step at a time."""
+
+import mimetypes
+import os
+import uuid
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import grpc
+
+from trodden.client import Unreachable
+from trodden.errors import InputError, Problems
+from trodden.files.cases import START_KEYS, blank_case
+from trodden.files.data import read_tree
+from trodden.files.nodes import node_of
+from trodden.files.steps import StepReader
+from trodden.home import Evidence
+from trodden.options import resolve_options
+from trodden.places import places_of
+from trodden.recording import edit_for, keep_script
+from trodden.results import CaseRun
+from trodden.suite import entry_for, shared_by
+from trodden_core import blobs, templates
+from trodden_core.channels import explain
+from trodden_core.v1 import result_pb2
+from trodden_core.v1.blob_pb2 import Blob
+from trodden_core.v1.case_pb2 import Variable
+from trodden_core.v1.device_pb2 import Incident, PutBlobRequest
+from trodden_core.v1.live_pb2 import DriveRequest, Sight
+from trodden_core.v1.result_pb2 import CaseResult, StepResult
+from trodden_core.v1.screen_pb2 import Screen
+
+if TYPE_CHECKING:
+    from trodden.stack import Stack
+
+PathName = str | os.PathLike[str]
+Assertion = str | Mapping[str, object]
+
+_NO_SCRIPT = Path(os.devnull, "none")
+_RED = (result_pb2.STATUS_FAILED, result_pb2.STATUS_BLOCKED)
+
+
+class LiveApp:
+    """Steps run as a case's do: by the script if there is one, or by plan, and past the guard.
+
+    `data` is a map or a data file. `start` has the keys of a case's. `files` are those that steps
+    may upload. Other keywords are fields of `RunOptions`, over the project file's settings.
+    """
+
+    screen: Screen
+    """As it was after the last command. So are the next three."""
+    incidents: list[Incident]
+    appeared: list[str]
+    foreign_app: str
+
+    def __init__(
+        self,
+        app: str | None = None,
+        *,
+        device: str | None = None,
+        data: Mapping[str, Any] | PathName | None = None,
+        model: str | None = None,
+        name: str = "Live session",
+        script: PathName | None = None,
+        start: Mapping[str, object] | None = None,
+        files: Iterable[PathName] = (),
+        stack: "Stack | None" = None,
+        **options: Any,
+    ) -> None:
+        data_file = Path(data) if isinstance(data, str | os.PathLike) else None
+        self._options = resolve_options(
+            app=app, device=device, data=data_file, model_url=model, **options
+        )
+        shared = shared_by(self._options)
+        shared.start = shared.start | dict(node_of(start or {}).fields('"start"', START_KEYS))
+        file = blank_case(shared, read_tree(node_of(data)) if isinstance(data, Mapping) else None)
+        file.case.name = name
+        place = places_of(file, self._options, need_device=True)[0]
+        self._entry = entry_for(file, place, Path(script or _NO_SCRIPT), self._options)
+        self._entry.files |= {os.fspath(path): Path(path) for path in files}
+        self._flows, self._stack = shared.flows, stack
+        self._session, self._exits = "", ExitStack()
+        self._evidence = Evidence()
+        self._sent: set[str] = set()
+        self._reads = 0
+        self._run = CaseRun(
+            CaseResult(name=name),
+            script_path=Path(script) if script else None,
+            seed=self._options.seed,
+            device=self._entry.device,
+            mode=self._options.mode,
+        )
+
+    def __enter__(self) -> Self:
+        """Raises `Unreachable` if the app cannot be opened."""
+        with ExitStack() as exits:
+            self._stack = self._stack or exits.enter_context(self._own_stack())
+            if not hasattr(self._stack, "live"):
+                raise InputError("steps are taken one at a time only by the embedded services")
+            job = self._entry.job(self._options.seed, self._options.mode)
+            self._sent = {variable.name for variable in job.variables}
+            for name, path in self._entry.files.items():
+                job.files[name].CopyFrom(self._put(path))
+            self._session = uuid.uuid4().hex
+            if self._drive(DriveRequest(open=job)) is None:
+                self._session = ""
+                raise Unreachable(self._run.result.error)
+            self._exits = exits.pop_all()
+        return self
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        self.close(keep=kind is None)
+
+    def step(
+        self,
+        intent: str = "",
+        data: object = None,
+        assertions: Assertion | Iterable[Assertion] = (),
+        *,
+        timeout: float | None = None,
+        **keys: object,
+    ) -> StepResult:
+        """Texts are templates, and `keys` are a step's other keys, as in a case file.
+
+        A red step raises nothing, and leaves the app open. Bad input raises `InputError`.
+        """
+        checks = [assertions] if isinstance(assertions, str | Mapping) else list(assertions)
+        given = {"intent": intent or None, "data": data, "assert": checks or None, **keys}
+        written = {key.rstrip("_"): value for key, value in given.items() if value is not None}
+        reader = StepReader(self._entry.file.data, self._flows)
+        results: list[StepResult] = []
+        for step in reader.steps(node_of([written]), "a step"):
+            take = DriveRequest.Take(step=step, timeout_ms=round((timeout or 0) * 1000))
+            take.variables.extend(self._new_variables())
+            sight = self._sight(DriveRequest(take=take))
+            problems = Problems()
+            problems.add(self._entry.errors(sight.problems))
+            problems.raise_any()
+            results += sight.steps
+            if red := next((result for result in results if result.status in _RED), None):
+                return red
+        taken = [result for result in results if not result.passed_over]
+        return next((r for r in taken if r.intent), (taken or results)[0])
+
+    def read(self, description: str, pattern: str | None = None, *, name: str = "") -> StepResult:
+        """The value is the result's `note`, and later steps know it as `${name}`."""
+        self._reads += 1
+        return self.step(read=description, as_=name or f"read_{self._reads}", pattern=pattern)
+
+    def define(self, **values: object) -> None:
+        """Data for later steps. It is never read as a template, and no script spells it out."""
+        for name, value in values.items():
+            self._entry.file.data.assign(name, templates.escape(str(value)))
+            self._sent.discard(name)
+
+    def look(self) -> Screen:
+        return self._sight(DriveRequest(look=DriveRequest.Look())).screen
+
+    def picture(self) -> bytes | None:
+        """Of `screen`, as JPEG or PNG."""
+        sight = self._drive(DriveRequest(look=DriveRequest.Look(picture=True)), keep=False)
+        store = self._evidence.blobs
+        return (
+            store.path(sight.picture).read_bytes() if sight and store.has(sight.picture) else None
+        )
+
+    def close(self, *, keep: bool = True) -> CaseRun:
+        """The verdict on all the steps. If it is green, and with `keep`, the script is saved."""
+        run, entry, options = self._run, self._entry, self._options
+        if not self._session:
+            return run
+        with self._exits:
+            try:
+                self._drive(DriveRequest(close=DriveRequest.Close()))
+            finally:
+                self._session = ""
+        if keep and run.green and run.script_path:
+            keep_script(run, edit_for(entry, run.result, options.mode), update=options.update)
+        self._evidence.prune()
+        return run
+
+    @property
+    def evidence(self) -> blobs.BlobFolder:
+        """The pictures and video that results name."""
+        return self._evidence.blobs
+
+    def _own_stack(self) -> "Stack":
+        from trodden.stack import Stack
+
+        return Stack(model_url=self._options.model_url, model=self._options.model_name)
+
+    def _put(self, path: Path) -> Blob:
+        assert self._stack is not None
+        try:
+            content = path.read_bytes()
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror}", path) from None
+        kind = mimetypes.guess_type(path.name)[0] or "application/octet-stream"
+        blob = blobs.describe(content, kind)
+        self._stack.device.PutBlob(PutBlobRequest(chunk=c) for c in blobs.chunks(blob, content))
+        return blob
+
+    def _new_variables(self) -> list[Variable]:
+        new = [v for v in self._entry.variables(self._options.seed) if v.name not in self._sent]
+        self._sent.update(variable.name for variable in new)
+        return new
+
+    def _sight(self, request: DriveRequest) -> Sight:
+        if (sight := self._drive(request)) is None:
+            raise Unreachable("the executor gave no answer")
+        return sight
+
+    def _drive(self, request: DriveRequest, *, keep: bool = True) -> Sight | None:
+        if not self._session or self._stack is None:
+            raise InputError('the app is not open; use it inside "with"')
+        request.session, sight = self._session, None
+        call = self._stack.live.Drive(request)
+        try:
+            for part in call:
+                if part.HasField("chunk"):
+                    self._evidence.blobs.receive(part.chunk)
+                elif part.HasField("result"):
+                    self._run.result = part.result
+                else:
+                    sight = part.sight
+        except grpc.RpcError as error:
+            raise Unreachable(explain(error)) from None
+        finally:
+            call.cancel()
+        if sight is not None and keep:
+            self.screen, self.foreign_app = sight.screen, sight.foreign_app
+            self.incidents, self.appeared = list(sight.incidents), list(sight.appeared)
+        return sight
