@@ -35,6 +35,8 @@ class CaseRun:
         send: Callable[[RunResponse], None],
     ) -> None:
         values, limits = Values(job.variables), Limits.of(job.options)
+        for task in agenda.tasks:  # So that a later step's password is a secret from the start.
+            values.enter(task.step, task.source)
         scene = Scene(peers, values, limits)
         evidence = Evidence(peers, scene, send)
         self._run = Run(job, peers, values, limits, scene, evidence, self._emit, memory)

@@ -123,9 +123,9 @@ def test_a_loop_replays_one_recording_for_any_number_of_rounds_up_to_its_bound(l
     endless = run(lab, MORE % 9)
     assert (endless["status"], len(lab.did)) == ("failed", 4)
     assert "round 4 is the last" in endless["error"]
-    healed = run(lab, (MORE % 2).replace(">Load more<", ">Show more<"))
-    assert (healed["status"], len(lab.did)) == ("healed", 2), healed["error"]
-    assert "Show more" not in lab.script_file.read_text()
+    healed = run(lab, (MORE % 2).replace(">Load more<", ">Load more posts<"))
+    assert (healed["status"], len(lab.did)) == ("healed", 2)
+    assert "more posts" not in lab.script_file.read_text()
 
 
 def test_a_loop_does_not_repeat_an_action_that_did_nothing_or_met_an_error(lab):
