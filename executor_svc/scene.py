@@ -41,10 +41,10 @@ class Scene:
             lease=self._lease,
             secrets=secrets,
             files=files,
-            timeout_ms=_milliseconds(self._limits.settling),
+            timeout_ms=_milliseconds(self._limits.launch or self._limits.settling),
             video_seconds=self._limits.video_seconds,
         )
-        opened = await call(self._peers.device.Open, request, _LAUNCH_SECONDS)
+        opened = await call(self._peers.device.Open, request, _LAUNCH_SECONDS + self._limits.launch)
         self._values.mark_told(secrets)
         self.session, self.acted_at = opened.session, time.monotonic()
         await self._take(opened.observation)

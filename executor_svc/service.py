@@ -12,6 +12,7 @@ import grpc
 
 from executor_svc.agenda import Agenda, draw_up
 from executor_svc.errors import Blocked
+from executor_svc.live import LiveService
 from executor_svc.memory import Memory
 from executor_svc.peers import Addresses, Peers
 from executor_svc.runs import intake, metrics
@@ -71,9 +72,12 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
         self._chores = [self._feed.polling, *dispatcher.chores, *self._roster.chores]
         self._chores += Upkeep(shop).chores
         store.listeners += [metrics.note, self._pass_on]
+        self._live = LiveService(lambda: self.direct_peers, self.memory)
 
     def register(self, server: grpc.aio.Server) -> None:
         executor_pb2_grpc.add_ExecutorServiceServicer_to_server(self, server)
+        if self._setup.home:
+            self._live.register(server)
 
     @cached_property
     def direct_peers(self) -> Peers:
@@ -98,6 +102,7 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
         self._feed.close()
 
     async def close(self) -> None:
+        await self._live.close()
         await asyncio.gather(*(chore.stop() for chore in self._chores))
         await self._store.close()
         if self._history:

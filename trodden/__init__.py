@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from trodden.errors import InputError, ModelUnavailable
+    from trodden.live import LiveApp
     from trodden.results import RunResult
     from trodden.runner import Runner
     from trodden.screens import locate, read_screen, relocate
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "InputError",
+    "LiveApp",
     "ModelUnavailable",
     "RunResult",
     "Runner",
@@ -24,6 +26,7 @@ __all__ = [
 # Loaded on first use, so that `import trodden` and `trodden --help` stay quick.
 _MODULES = {
     "InputError": "errors",
+    "LiveApp": "live",
     "ModelUnavailable": "errors",
     "RunResult": "results",
     "Runner": "runner",

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from executor_svc.digests import text_part
+from executor_svc.tasks import TEARDOWN
 from trodden.client import Client
 from trodden.home import Evidence
 from trodden.options import RunOptions
@@ -12,7 +13,7 @@ from trodden.results import CaseRun
 from trodden.session import connect, next_seed
 from trodden.suite import Entry, Suite
 from trodden_core.describe import describe_check
-from trodden_core.v1.result_pb2 import CaseResult
+from trodden_core.v1.result_pb2 import CaseResult, StepResult
 from trodden_core.v1.script_pb2 import ScriptStep
 
 if TYPE_CHECKING:
@@ -72,6 +73,8 @@ class _Auditor:
         for index, step in enumerate(script):
             if all(a.action.WhichOneof("kind") in _IDLE_ACTIONS for a in step.actions):
                 continue
+            if (ran := _taken(index, result)) is None:
+                continue
             digest = text_part(step.digest)  # The rest of a digest depends on the actions.
             without = ScriptStep(intent=step.intent, digest=digest, checks=step.checks)
             run = self._run("replay", [*script[:index], without, *script[index + 1 :]])
@@ -79,7 +82,6 @@ class _Auditor:
                 audit.unfinished = run.result.error
                 return
             if run.green:
-                ran = result.steps[index]
                 text = f'step {index + 1}, "{ran.intent}", can be left out and the case stays green'
                 audit.findings.append(Finding(text, ran.line))
 
@@ -90,6 +92,14 @@ class _Auditor:
         run = CaseRun(result, path=self.entry.file.path, seed=self.seed)
         self.seed = next_seed(self.seed, "audit")
         return run
+
+
+def _taken(index: int, result: CaseResult) -> StepResult | None:
+    """None for a step of the tear-down, or one that the run passed over."""
+    taken = (
+        each for each in result.steps if each.script_step == index + 1 and not each.passed_over
+    )
+    return next((each for each in taken if each.within[:1] != [TEARDOWN]), None)
 
 
 def _weaknesses(result: CaseResult) -> Iterator[Finding]:

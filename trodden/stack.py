@@ -18,6 +18,7 @@ from trodden_core.security import SettingError
 from trodden_core.v1.device_pb2 import Device, PrepareRequest
 from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
 from trodden_core.v1.executor_pb2_grpc import ExecutorServiceStub
+from trodden_core.v1.live_pb2_grpc import LiveServiceStub
 from trodden_core.v1.pool_pb2 import HeartbeatRequest
 
 
@@ -30,6 +31,8 @@ class Stack:
     executor: ExecutorServiceStub
     device: DeviceServiceStub
     """The embedded device agent. A deployed executor has its own."""
+    live: LiveServiceStub
+    """Only with the embedded services."""
 
     def __init__(
         self, server: str | None = None, *, model_url: str | None = None, model: str | None = None
@@ -55,6 +58,8 @@ class Stack:
             except SettingError as error:
                 raise InputError(str(error)) from None
             self.executor = ExecutorServiceStub(channel)
+            if not self.server:
+                self.live = LiveServiceStub(channel)
             self._exits = exits.pop_all()
         return self
 

@@ -207,6 +207,10 @@ class Replay:
             seen = note_effect(run, performed)
             if as_recorded(entry.effect, seen, scene.screen):
                 return True
+            # The last round of a loop often ends on another screen than the first.
+            changed = seen.change != action_pb2.CHANGE_NONE and not unreadable(scene.screen)
+            if attempt.task.looped and changed:
+                return True
             arrived = seen.change > action_pb2.CHANGE_CONTENT and self._is_calm()
             waited = seen.change == action_pb2.CHANGE_CONTENT and patience.passed
             if run.may_plan and (arrived or waited) and not unreadable(scene.screen):

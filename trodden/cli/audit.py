@@ -10,15 +10,17 @@ def audit(
     skip_steps: Annotated[
         bool, Option("--skip-steps", help="Also replay each case without each step in turn.")
     ] = False,
+    project: flags.Project = None,
+    env: flags.Env = None,
     app: flags.App = None,
     device: flags.Device = None,
     data: flags.Data = None,
-    mode: flags.Mode = "auto",
+    mode: flags.Mode = None,
     scripts: flags.Scripts = None,
     seed: flags.Seed = None,
     timeout: flags.Timeout = None,
     dialogs: flags.Dialogs = None,
-    permissions: flags.Permissions = "allow",
+    permissions: flags.Permissions = None,
     server: flags.Server = None,
     model_url: flags.ModelUrl = None,
     model: flags.Model = None,
@@ -30,18 +32,20 @@ def audit(
     from trodden.audit import audit_suite
     from trodden.cli.terminal import Terminal
     from trodden.client import Unreachable
-    from trodden.options import RunOptions, new_seed
+    from trodden.options import resolve_options
     from trodden.results import plural
     from trodden.suite import load_suite
 
-    options = RunOptions(
+    options = resolve_options(
+        project,
+        env,
         cases=tuple(cases or ()),
         app=app,
         device=device,
         data=data,
         mode=mode,
         scripts=scripts,
-        seed=new_seed() if seed is None else seed,
+        seed=seed,
         timeout=timeout,
         dialogs=dialogs,
         permissions=permissions,

@@ -65,6 +65,7 @@ def run_tour(out: Path) -> int:
                 runner = Runner(
                     out / "cases" / act.cases,
                     app=shop.url(act.cases[:2]),
+                    project="none",
                     mode=act.mode,
                     out=report,
                     timeout=3 if act.variant is BUG else None,

@@ -107,6 +107,7 @@ class Options(_message.Message):
     DENY_PERMISSIONS_FIELD_NUMBER: _builtins.int
     DIALOGS_FIELD_NUMBER: _builtins.int
     STRICT_FIELD_NUMBER: _builtins.int
+    LAUNCH_MS_FIELD_NUMBER: _builtins.int
     timeout_ms: _builtins.int
     """The wait for a page, a target or an assertion: 10 s."""
     step_actions: _builtins.int
@@ -123,6 +124,8 @@ class Options(_message.Message):
     """Answer the system's permission prompts with no instead of yes."""
     strict: _builtins.bool
     """Fail a step that had to be healed."""
+    launch_ms: _builtins.int
+    """How long the app may take to start: the timeout, and at least 5 s."""
     @_builtins.property
     def dialogs(self) -> _containers.RepeatedCompositeFieldContainer[Global___DialogRule]:
         """Tried before the built-in rules."""
@@ -139,10 +142,11 @@ class Options(_message.Message):
         deny_permissions: _builtins.bool = ...,
         dialogs: _abc.Iterable[Global___DialogRule] | None = ...,
         strict: _builtins.bool = ...,
+        launch_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deny_permissions", b"deny_permissions", "dialogs", b"dialogs", "few_pictures", b"few_pictures", "goal_actions", b"goal_actions", "lookup_retries", b"lookup_retries", "step_actions", b"step_actions", "strict", b"strict", "timeout_ms", b"timeout_ms", "video_seconds", b"video_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deny_permissions", b"deny_permissions", "dialogs", b"dialogs", "few_pictures", b"few_pictures", "goal_actions", b"goal_actions", "launch_ms", b"launch_ms", "lookup_retries", b"lookup_retries", "step_actions", b"step_actions", "strict", b"strict", "timeout_ms", b"timeout_ms", "video_seconds", b"video_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -245,20 +249,24 @@ class Problem(_message.Message):
     MESSAGE_FIELD_NUMBER: _builtins.int
     LINE_FIELD_NUMBER: _builtins.int
     IN_SCRIPT_FIELD_NUMBER: _builtins.int
+    FILE_FIELD_NUMBER: _builtins.int
     message: _builtins.str
     line: _builtins.int
     in_script: _builtins.bool
     """The line is the script's, not the case's."""
+    file: _builtins.str
+    """The sub-flow's file that the line is in, as the step names it."""
     def __init__(
         self,
         *,
         message: _builtins.str = ...,
         line: _builtins.int = ...,
         in_script: _builtins.bool = ...,
+        file: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["in_script", b"in_script", "line", b"line", "message", b"message"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "in_script", b"in_script", "line", b"line", "message", b"message"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

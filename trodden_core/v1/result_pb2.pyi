@@ -40,7 +40,7 @@ class _StatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Status.ValueTy
     STATUS_BLOCKED: _Status.ValueType  # 4
     """A device, app address, service or model could not be reached. Says nothing about the app."""
     STATUS_SKIPPED: _Status.ValueType  # 5
-    """A step that was not reached."""
+    """A step that was not reached, or that was passed over on purpose."""
 
 class Status(_Status, metaclass=_StatusEnumTypeWrapper):
     """The verdict on a step or a case."""
@@ -53,7 +53,7 @@ STATUS_FAILED: Status.ValueType  # 3
 STATUS_BLOCKED: Status.ValueType  # 4
 """A device, app address, service or model could not be reached. Says nothing about the app."""
 STATUS_SKIPPED: Status.ValueType  # 5
-"""A step that was not reached."""
+"""A step that was not reached, or that was passed over on purpose."""
 Global___Status: _TypeAlias = Status  # noqa: Y015
 
 class _Blame:
@@ -259,6 +259,11 @@ class StepResult(_message.Message):
     VISUAL_SUMMARY_FIELD_NUMBER: _builtins.int
     TRACE_ID_FIELD_NUMBER: _builtins.int
     PHASES_FIELD_NUMBER: _builtins.int
+    FILE_FIELD_NUMBER: _builtins.int
+    WITHIN_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
+    PASSED_OVER_FIELD_NUMBER: _builtins.int
+    SCRIPT_STEP_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
     line: _builtins.int
     """The line in the case file."""
@@ -268,6 +273,14 @@ class StepResult(_message.Message):
     visual_summary: _builtins.str
     """What a vision model saw, if one was shown the screen. It decides no verdict."""
     trace_id: _builtins.str
+    file: _builtins.str
+    """The sub-flow's file that `line` is in. Empty for the case's own."""
+    note: _builtins.str
+    """The outcome of a condition, or the value that was read."""
+    passed_over: _builtins.str
+    """Why a skipped step was left out on purpose. Such a step does not keep a case from passing."""
+    script_step: _builtins.int
+    """Its place in the case's script, from 1. The rounds of a loop share theirs."""
     @_builtins.property
     def actions(self) -> _containers.RepeatedCompositeFieldContainer[Global___ActionResult]: ...
     @_builtins.property
@@ -298,6 +311,10 @@ class StepResult(_message.Message):
     def phases(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """Milliseconds by phase: "perceive", "plan", "act" (with settling), "wait" and "check"."""
 
+    @_builtins.property
+    def within(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Where it stands, the outermost first: set-up or tear-down, sub-flows, rounds of a repeat."""
+
     def __init__(
         self,
         *,
@@ -318,10 +335,15 @@ class StepResult(_message.Message):
         visual_summary: _builtins.str = ...,
         trace_id: _builtins.str = ...,
         phases: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        file: _builtins.str = ...,
+        within: _abc.Iterable[_builtins.str] | None = ...,
+        note: _builtins.str = ...,
+        passed_over: _builtins.str = ...,
+        script_step: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["heal", b"heal", "picture", b"picture", "screen", b"screen", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "candidates", b"candidates", "checks", b"checks", "duration_ms", b"duration_ms", "error", b"error", "heal", b"heal", "intent", b"intent", "interruptions", b"interruptions", "line", b"line", "phases", b"phases", "picture", b"picture", "screen", b"screen", "status", b"status", "trace_id", b"trace_id", "usage", b"usage", "visual_summary", b"visual_summary", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "candidates", b"candidates", "checks", b"checks", "duration_ms", b"duration_ms", "error", b"error", "file", b"file", "heal", b"heal", "intent", b"intent", "interruptions", b"interruptions", "line", b"line", "note", b"note", "passed_over", b"passed_over", "phases", b"phases", "picture", b"picture", "screen", b"screen", "script_step", b"script_step", "status", b"status", "trace_id", b"trace_id", "usage", b"usage", "visual_summary", b"visual_summary", "warnings", b"warnings", "within", b"within"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -373,6 +395,8 @@ class CaseResult(_message.Message):
     VIDEO_FIELD_NUMBER: _builtins.int
     LOG_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    DRAFT_FIELD_NUMBER: _builtins.int
+    PROVED_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     status: Global___Status.ValueType
     error: _builtins.str
@@ -380,6 +404,10 @@ class CaseResult(_message.Message):
     duration_ms: _builtins.int
     """From opening the app to the last assertion."""
     platform: _tree_pb2.Platform.ValueType
+    draft: _builtins.bool
+    """The case was marked as a draft."""
+    proved: _builtins.bool
+    """It is green, and a strict assertion that is not weak held, set-up and tear-down aside."""
     @_builtins.property
     def steps(self) -> _containers.RepeatedCompositeFieldContainer[Global___StepResult]: ...
     @_builtins.property
@@ -417,10 +445,12 @@ class CaseResult(_message.Message):
         video: _blob_pb2.Blob | None = ...,
         log: _abc.Iterable[_builtins.str] | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
+        draft: _builtins.bool = ...,
+        proved: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["triage", b"triage", "usage", b"usage", "video", b"video"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["duration_ms", b"duration_ms", "error", b"error", "log", b"log", "name", b"name", "platform", b"platform", "script", b"script", "status", b"status", "steps", b"steps", "triage", b"triage", "usage", b"usage", "video", b"video", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft", "duration_ms", b"duration_ms", "error", b"error", "log", b"log", "name", b"name", "platform", b"platform", "proved", b"proved", "script", b"script", "status", b"status", "steps", b"steps", "triage", b"triage", "usage", b"usage", "video", b"video", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
