@@ -27,7 +27,6 @@ from executor_svc.runs.upkeep import Upkeep
 from executor_svc.store import terms
 from executor_svc.store.access import Store
 from executor_svc.store.artifacts import artifacts_at, evidence_of
-from executor_svc.store.sealing import Seal
 from trodden_core.blobs import BlobError
 from trodden_core.interceptor import ServiceError
 from trodden_core.outcomes import blobs_in
@@ -59,12 +58,11 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
 
     def __init__(self, addresses: Addresses, setup: Setup) -> None:
         self._setup, self._addresses = setup, addresses
-        self._store = store = Store(setup.database)
+        self._store = store = Store(setup.database, setup.keys)
         self._artifacts = artifacts_at(setup.evidence)
-        self._seal = Seal(setup.keys)
         self.peers = Peers(addresses, self._artifacts)
         self._history = History(setup.home, self._artifacts) if setup.home else None
-        shop = Workshop(setup, store, self._artifacts, self._seal, self.peers, self.memory)
+        shop = Workshop(setup, store, self._artifacts, self.peers, self.memory)
         self._feed = Feed(store, setup.poll_seconds / 2)
         self._dispatcher = dispatcher = Dispatcher(shop, self._feed.wake)
         asked = [] if setup.home else addresses.agents
@@ -132,7 +130,7 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
         with _statuses():
             if agenda.problems:
                 raise intake.Malformed(agenda.problems[0].message)
-            new = intake.submission(request, agenda, self._seal)
+            new = intake.submission(request, agenda)
             with metrics.REFUSALS.count_exceptions(terms.QueueFull):
                 info = await self._store.write(lambda r: r.runs.submit(new, limit))
         return pb.SubmitRunResponse(run=info)

@@ -96,11 +96,11 @@ def follow(
     executor: ExecutorServiceStub,
     line: Line,
     run: str,
-    blobs: BlobFolder,
+    blobs: BlobFolder | None,
     hear: Callable[[RunResponse], None],
 ) -> CaseResult:
     """Each event is heard once. The result's pictures and video go into `blobs`."""
-    request = WatchRunRequest(run_id=run, artifacts=True)
+    request = WatchRunRequest(run_id=run, artifacts=blobs is not None)
     failures: list[str] = []
     tries = itertools.count()
 
@@ -109,11 +109,11 @@ def follow(
             # A run can be silent for long, so only this shows that the executor is back.
             executor.GetRun(GetRunRequest(run_id=run), timeout=_CALL_SECONDS)
             line.answered()
-        stream, arriving = executor.WatchRun(request), blobs.for_one_sender()
+        stream, arriving = executor.WatchRun(request), blobs and blobs.for_one_sender()
         try:
             with line.holding(stream):
                 for reply in stream:
-                    if reply.event.HasField("chunk"):
+                    if arriving and reply.event.HasField("chunk"):
                         try:
                             arriving.receive(reply.event.chunk)
                         except (OSError, BlobError) as error:
@@ -124,11 +124,12 @@ def follow(
                     if reply.event.HasField("result"):
                         return reply.event.result
         finally:
-            arriving.drop_unfinished()
+            if arriving:
+                arriving.drop_unfinished()
         raise Unreachable("The executor ended the run without a result")
 
     result = line.insist(watch)
-    if not all(map(blobs.has, blobs_in(result))) and not _tells_of_lost_evidence(result):
+    if blobs and not all(map(blobs.has, blobs_in(result))) and not _tells_of_lost_evidence(result):
         cause = failures[0] if failures else "the executor's evidence store does not have it"
         result.warnings.append(f"A picture or video could not be kept: {cause}")
     return result

@@ -35,9 +35,15 @@ class Stack:
     """Only with the embedded services."""
 
     def __init__(
-        self, server: str | None = None, *, model_url: str | None = None, model: str | None = None
+        self,
+        server: str | None = None,
+        *,
+        model_url: str | None = None,
+        model: str | None = None,
+        past_runs: bool = False,
     ) -> None:
-        self.server = server
+        """With `past_runs` it runs nothing, and answers for the runs kept in TRODDEN_HOME."""
+        self.server, self._past_runs = server, past_runs
         self._model_url, self._model = model_url, model
         self._exits = ExitStack()
         self._beat = HeartbeatRequest(agent=LOCAL)
@@ -119,6 +125,8 @@ class Stack:
 
         addresses: dict[str, str] = {}
         setup = Setup.embedded(Path(folder, "artifacts"), home())
+        if self._past_runs:
+            setup = setup.looking_back(home())
         for name in ("device", "perception", "planner", "executor"):
             peers = Addresses(**addresses) if name == "executor" else None
             service = build(name, Wiring(peers, self._model_url, self._model, setup))

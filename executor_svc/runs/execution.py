@@ -41,7 +41,6 @@ class Workshop:
     setup: Setup
     store: Store
     artifacts: Artifacts
-    seal: Seal
     peers: Peers
     memory: Callable[[], Memory]
 
@@ -119,7 +118,7 @@ class Execution:
 
     async def _carry_out(self) -> None:
         shop, lease = self._shop, self.lease
-        job = Job.FromString(shop.seal.open(lease.sealed, lease.info.id))
+        job = Job.FromString(Seal(shop.setup.keys).open(lease.sealed, lease.info.id))
         if lease.info.device != BROWSER:
             job.device = lease.info.device
         self._device = device = LeasedDevice(lease, self._ask_leave, self._conceal)

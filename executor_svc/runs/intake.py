@@ -4,7 +4,6 @@ import re
 import secrets
 
 from executor_svc.agenda import Agenda
-from executor_svc.store.sealing import Seal
 from executor_svc.store.terms import PRIORITIES, Submission
 from executor_svc.values import Values
 from trodden_core import telemetry
@@ -29,7 +28,7 @@ def is_run_id(text: str) -> bool:
     return bool(re.fullmatch("[0-9a-f]{16}", text))
 
 
-def submission(request: SubmitRunRequest, agenda: Agenda, seal: Seal) -> Submission:
+def submission(request: SubmitRunRequest, agenda: Agenda) -> Submission:
     job = request.job
     _check(job, request.key)
     values = Values(job.variables)
@@ -44,11 +43,9 @@ def submission(request: SubmitRunRequest, agenda: Agenda, seal: Seal) -> Submiss
     values.redactor.message(outline)
     values.redactor.message(info)
     info.id, info.key, info.priority = secrets.token_hex(8), request.key, job.case.priority
-    data = job.SerializeToString(deterministic=True)
     return Submission(
         info=info,
-        sealed=seal.close(data, info.id),
-        digests=seal.digests(data),
+        job=job.SerializeToString(deterministic=True),
         outline=outline,
         need=Need.of(job),
         restartable=job.case.restartable,

@@ -1,8 +1,9 @@
 """What an executor keeps its runs in, and how patient it is with them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from executor_svc.runs.history import ARTIFACTS, DATABASE
 from executor_svc.store.access import IN_MEMORY
 from executor_svc.store.sealing import new_key
 from trodden_core.placement import MAX_SLOTS
@@ -45,3 +46,8 @@ class Setup:
             poll_seconds=60,
             home=home,
         )
+
+    def looking_back(self, home: Path) -> "Setup":
+        """On the runs that are kept in the home folder, of which it starts and prunes none."""
+        stores = replace(self, database=home / DATABASE, evidence=home / ARTIFACTS)
+        return replace(stores, max_runs=0, keep_seconds=1e12, device_wait_seconds=_NEVER)

@@ -1,7 +1,7 @@
 """The database from asynchronous code. SQLAlchemy loads on first use, on the store's threads."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,10 +34,10 @@ class Records:
 class Store:
     """Each call is one transaction, and raises StoreError if the database cannot be used."""
 
-    def __init__(self, place: str | Path) -> None:
+    def __init__(self, place: str | Path, keys: Sequence[str] = ()) -> None:
         self.listeners: list[Callable[[Change], None]] = []
         """Told of what this process has done to runs, once it is committed."""
-        self._place = place
+        self._place, self._keys = place, keys
         self._database: Database | None = None
         self._loading = Lock()
         shared = isinstance(place, str) and not place.startswith("sqlite")
@@ -49,7 +49,7 @@ class Store:
             if self._database is None:
                 from executor_svc.store.database import Database
 
-                self._database = Database(self._place)
+                self._database = Database(self._place, self._keys)
             return self._database
 
     async def read(self, work: Callable[[Records], Answer]) -> Answer:

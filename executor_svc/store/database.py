@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from enum import IntEnum
 from functools import cached_property
@@ -11,6 +11,7 @@ from pathlib import Path
 import sqlalchemy as sa
 from sqlalchemy.exc import SQLAlchemyError
 
+from executor_svc.store.sealing import Seal
 from executor_svc.store.tables import REVISION, metadata
 from executor_svc.store.terms import Change, StoreError
 
@@ -36,8 +37,8 @@ class Lock(IntEnum):
 
 
 class Transaction:
-    def __init__(self, connection: sa.Connection) -> None:
-        self.connection = connection
+    def __init__(self, connection: sa.Connection, seal: Seal) -> None:
+        self.connection, self.seal = connection, seal
         self.execute = connection.execute
         self.changes: list[Change] = []
         self._shared = connection.dialect.name == "postgresql"
@@ -61,7 +62,8 @@ _LOCK = sa.text("SELECT pg_advisory_xact_lock(:what)")
 class Database:
     """At a PostgreSQL or SQLite URL, or in an SQLite file. It is opened on first use."""
 
-    def __init__(self, place: str | Path) -> None:
+    def __init__(self, place: str | Path, keys: Sequence[str] = ()) -> None:
+        self._seal = Seal(keys)
         self._url = _url_of(place)
         self._sqlite = self._url.drivername == "sqlite"
         self._engine: sa.Engine | None = None
@@ -93,7 +95,7 @@ class Database:
         with self._turn if self._sqlite else nullcontext(), engine.begin() as connection:
             if self._sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
-            yield Transaction(connection)
+            yield Transaction(connection, self._seal)
 
     def _open(self) -> sa.Engine:
         engine = self._sqlite_engine() if self._sqlite else self._postgres_engine()

@@ -1,11 +1,13 @@
 """A run's row, locked, and the moves from state to state. Each move is an event of the run."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import sqlalchemy as sa
 
 from executor_svc.store.database import Transaction
+from executor_svc.store.sealing import WrongKey
 from executor_svc.store.tables import events, runs
 from executor_svc.store.terms import CANCELLED, Change, Culprit
 from trodden_core.outcomes import cut_short
@@ -69,7 +71,9 @@ class RunRow:
         """End it with the steps that it has told of."""
         mine = events.c.run == self.info.id
         told = self._tx.execute(sa.select(events.c.event).where(mine).order_by(events.c.sequence))
-        outline = CaseResult.FromString(self.columns.outline)
+        outline = CaseResult(name=self.info.name)
+        with suppress(WrongKey):
+            outline.ParseFromString(self._tx.seal.open(self.columns.outline, self.info.id))
         result = cut_short(outline, why, map(RunResponse.FromString, told.scalars()))
         self.finish(result, cancelled=why == CANCELLED)
 

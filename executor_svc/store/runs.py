@@ -53,10 +53,11 @@ class Runs:
 
     def submit(self, new: Submission, limit: int) -> RunInfo:
         tx = self._tx
+        digests = tx.seal.digests(new.job)
         tx.lock(Lock.SUBMITTING)
         key = hashlib.sha256(new.info.key.encode()).hexdigest() if new.info.key else None
         if key and (same := tx.execute(sa.select(runs).where(runs.c.key == key)).first()):
-            if same.digest not in new.digests:
+            if same.digest not in digests:
                 raise KeyTaken(f"the key belongs to run {same.id}, which has another job")
             return RunInfo.FromString(same.info)
         for digest, name in new.files.items():
@@ -71,15 +72,15 @@ class Runs:
         columns = {
             "id": new.info.id,
             "key": key,
-            "digest": new.digests[0],
+            "digest": digests[0],
             "info": new.info.SerializeToString(),
             "state": run_pb2.RUN_STATE_QUEUED,
             "status": 0,
             "rank": PRIORITIES.index(new.info.priority or "P1"),
             "sequence": 0,
             "submitted_at": tx.now,
-            "sealed": new.sealed,
-            "outline": new.outline.SerializeToString(),
+            "sealed": tx.seal.close(new.job, new.info.id),
+            "outline": tx.seal.close(new.outline.SerializeToString(), new.info.id),
             "need": new.need.dump(),
             "traceparent": new.traceparent,
             "restartable": new.restartable,

@@ -45,7 +45,7 @@ runs = Table(
     Column("submitted_at", Float, nullable=False),
     Column("ended_at", Float, index=True),
     Column("embedded", Boolean, nullable=False, default=False),
-    # Until it ends.
+    # Until it ends. The first two, a Job and a CaseResult, are encrypted.
     Column("sealed", LargeBinary),
     Column("outline", LargeBinary),
     Column("need", Text),

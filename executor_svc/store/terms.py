@@ -45,11 +45,9 @@ class Culprit(StrEnum):
 @dataclass(frozen=True)
 class Submission:
     info: RunInfo
-    sealed: bytes
-    """The encrypted job."""
-    digests: list[str]
-    """The job's keyed digest under each store key, the present one first."""
+    job: bytes
     outline: CaseResult
+    """Its result with every step skipped."""
     need: Need
     restartable: bool
     files: dict[str, str]

@@ -9,6 +9,7 @@ import socket
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -16,7 +17,7 @@ _CONDA = Path(__file__).parents[2] / ".tools/conda/bin"
 _START_SECONDS = 120
 
 
-def free_ports(count):
+def free_ports(count: int) -> list[int]:
     with ExitStack() as sockets:
         bound = [sockets.enter_context(socket.socket()) for _ in range(count)]
         for each in bound:
@@ -25,7 +26,7 @@ def free_ports(count):
 
 
 @contextmanager
-def postgres(folder):
+def postgres(folder: Path) -> Iterator[str]:
     """Yields the URL of an empty database. The server's log is in the folder."""
     import psycopg
 

@@ -1,13 +1,57 @@
-def devices() -> None:
+from typing import Annotated
+
+from typer import Option
+
+from trodden.cli.runs import reaching
+
+_STYLES = {"ready": "green", "free": "green", "busy": "cyan", "unusable": "yellow"}
+
+
+def devices(
+    server: Annotated[
+        str | None, Option(metavar="HOST:PORT", help="List a deployed executor's pool instead.")
+    ] = None,
+) -> None:
     """List the attached devices, and say why any of them cannot be used."""
     from trodden.cli.terminal import Terminal
+
+    out = Terminal()
+    with reaching():
+        rows = _pool(server) if server else _attached()
+    width = max((len(name) for _, name, _ in rows), default=0) + 2
+    for state, name, about in rows:
+        out.line((f"{state:<8}", _STYLES.get(state, "dim")), "  ", name.ljust(width), about)
+    if not rows:
+        out.line("The pool is empty. A device agent joins it when TRODDEN_EXECUTOR is set.")
+
+
+def _attached() -> list[tuple[str, str, str]]:
     from trodden.stack import Stack
     from trodden_core.v1.device_pb2 import ListDevicesRequest
 
-    out = Terminal()
     with Stack() as stack:
         found = stack.device.ListDevices(ListDevicesRequest()).devices
-    width = max((len(device.url) for device in found), default=0) + 2
-    for device in sorted(found, key=lambda device: bool(device.problem)):
-        state = ("unusable", "yellow") if device.problem else ("ready   ", "green")
-        out.line(state, "  ", device.url.ljust(width), device.problem or device.name)
+    return [
+        ("unusable" if device.problem else "ready", device.url, device.problem or device.name)
+        for device in sorted(found, key=lambda device: bool(device.problem))
+    ]
+
+
+def _pool(server: str) -> list[tuple[str, str, str]]:
+    from trodden.client import Client
+    from trodden.stack import Stack
+    from trodden_core.placement import DEVICE_STATES
+
+    with Stack(server) as stack:
+        pool = Client(stack).pool()
+    rows = []
+    for each in pool:
+        device = each.device
+        if device.slots > 1:
+            use = f"{len(each.runs)} of {device.slots} slots in use"
+        else:
+            use = "".join(f"run {run}" for run in each.runs)
+        labels = f"[{', '.join(device.labels)}]" if device.labels else ""
+        about = "  ".join(filter(None, [device.problem or device.name, labels, use]))
+        rows.append((DEVICE_STATES.word(each.state), each.id, about))
+    return rows

@@ -14,7 +14,7 @@ from trodden_core.v1.executor_pb2 import RunResponse
 from trodden_core.v1.result_pb2 import CaseResult, CheckResult, StepResult
 from trodden_core.v1.run_pb2 import RUN_STATE_RUNNING
 
-_STYLES = {"passed": "green", "healed": "yellow", "failed": "red", "blocked": "magenta"}
+STYLES = {"passed": "green", "healed": "yellow", "failed": "red", "blocked": "magenta"}
 _RED = ("failed", "blocked")
 _LONGEST_TEXT = 300
 
@@ -121,12 +121,12 @@ class LiveProgress(Progress):
             for run in result.cases:
                 if run.status in _RED:
                     self._out.line(_status(run.status), f"  {run.name}: {run.result.error}")
-        self._out.line((result.summary(), f"bold {_STYLES[result.status]}"))
+        self._out.line((result.summary(), f"bold {STYLES[result.status]}"))
         self._out.line(f"Report: {out / 'report.html'}")
 
 
 def _status(word: str) -> tuple[str, str]:
-    return word, f"bold {_STYLES.get(word, '')}"
+    return word, f"bold {STYLES.get(word, '')}"
 
 
 def _red_step(result: CaseResult) -> tuple[int, StepResult] | None:

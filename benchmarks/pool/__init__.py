@@ -1,0 +1,1 @@
+"""The device pool under load, with its processes killed at random."""
