@@ -47,8 +47,10 @@ class Redactor:
             return
         for field, value in message.ListFields():
             if field.type == FieldDescriptor.TYPE_MESSAGE:
-                for part in value if field.is_repeated else [value]:
-                    self.message(part)
+                parts = value.values() if isinstance(value, Mapping) else value
+                for part in parts if field.is_repeated else [value]:
+                    if isinstance(part, Message):
+                        self.message(part)
             elif field.type == FieldDescriptor.TYPE_STRING and field.name not in _GENERATED_FIELDS:
                 if field.is_repeated:
                     value[:] = [self.text(text) for text in value]

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from trodden.cli import accept, audit, check, demo, devices, doctor, draft, run, serve
+from trodden.cli import accept, audit, check, demo, devices, doctor, draft, run, runs, serve
 from trodden.errors import InputError
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ app.command()(accept.accept)
 app.command()(check.check)
 app.command()(draft.draft)
 app.command()(audit.audit)
+app.add_typer(runs.app, name="runs")
 app.command()(devices.devices)
 app.command()(doctor.doctor)
 app.command()(demo.demo)
