@@ -28,7 +28,7 @@ _SAYS = {
     "buy": f"buy 买 下 place order checkout pay cart order {_DELIVERY}",
     "create": "add named called 名为",
     "edit": "edit update save",
-    "set": "edit update set rename increase decrease quantity cart save 改成 改为 设为 改 调",
+    "set": "edit update set rename increase decrease quantity cart save 改成 改为 设为",
     "delete": "delete drop bin 删",
     "act": "success",
     "turn_on": "enable open check tick mark",
@@ -40,6 +40,10 @@ _SAYS = {
     "expect_success": f"success {_MESSAGE}",
 }
 # A goal must have one of these concepts or phrases before an errand may be done in its name.
+TURNED_DOWN = (
+    r"\b(?:reject|refus|(?:is|are|be|gets?) blocked|(?:not|n.t) (?:be )?accept)"
+    "|拒绝|拦|不能|无法|报错"
+)
 _CLAIM = "<verify|contains|appears|visible|hidden|message|ought>"
 _WARRANTS = {
     "log_in": ("log_in", r"\blogged in\b"),
@@ -61,7 +65,7 @@ _WARRANTS = {
     "turn_off": ("disable", "<uncheck>"),
     "expect_text": ("", _CLAIM),
     "expect_no_text": ("", DENIAL),
-    "expect_error": ("error", r"\b(?:bad|reject|refus|warn|block)|拒绝|错|拦|不能|无法"),
+    "expect_error": ("error", rf"\b(?:bad|warn)|错|{TURNED_DOWN}"),
     "expect_success": ("success", "<succeeded>"),
 }
 _SIGNS_IN = r"^(?!.*(?:regist|sign.?up|chang|注册|修改)).*(?:password|credential|密码)"
@@ -79,13 +83,13 @@ _IDLE = (
 _NOT_SHOWN = r"<ought|equals|contains|verify|article|currency>|\b(?:it|that)\b|[能会的]|[$¥￥€£]"
 # "A sailor can", "its only item" and "from 1" tell how things stand, and ask for nothing.
 _STANDING = r"\ban? [a-z]+ (?=can (?!be ))|\b(?:its|the) only\b|\bfrom 1\b|从 ?1(?!\d)|<single>"
-_RESTATED = {False: _STANDING, True: f"{_STANDING}|<logged_out>"}
+_RESTATED = {"log_out": "<logged_out>", "set": "[改调设加减][到成为]"}
 
 
 def warranted(wording: Wording) -> list[str]:
     """The errands that the goal's words allow. One that names no other may mean a tap."""
     goal = without_atoms(wording.text)
-    said = lexicon().concepts(f"{goal} ; {' ; '.join(map(plain_verb, goal.split()))}")
+    said = lexicon().concepts(uninflected(goal))
     named = [
         name
         for name, (concepts, phrases) in _WARRANTS.items()
@@ -109,10 +113,15 @@ def causes(wording: Wording) -> list[str]:
     return [min(t.concepts & data).replace("_", " ") for t in terms[::-1] if t.concepts & data]
 
 
-def plain_verb(part: str) -> str:
-    """ "Cancelled" as "cancel", where that is one of the verbs known here."""
-    stem = re.sub(r"(.)\1?(?:ed|ing)$", r"\1", part.lower())
-    return next((verb for verb in _OTHER_VERBS.split() if stem in (verb, verb[:-1])), part)
+def uninflected(text: str) -> str:
+    """With "cancelled" as "cancel" and "removed" as "remove", for the lexicon's verbs."""
+
+    def plain(word: re.Match[str]) -> str:
+        stem = word[1].lower()
+        forms = (lexicon().terms(form) for form in (stem, f"{stem}e", stem[:-1]))
+        return next((terms[0].text for terms in forms if lexicon().is_verb(terms[0])), word[0])
+
+    return re.sub(r"\b([A-Za-z]{3,})ed\b", plain, text)
 
 
 def gist(part: str) -> str:
@@ -136,7 +145,8 @@ def discrepancy(wording: Wording, errands: Sequence[Errand]) -> str | None:
     for atom in atoms(rest):
         if not (logs_in and wording.written(atom).startswith("${")):
             return f"it leaves out {wording.written(atom)}"
-    rest = pattern(_RESTATED["log_out" in done]).sub(" ", without_atoms(rest))
+    restated = "|".join([_STANDING, *(words for do, words in _RESTATED.items() if do in done)])
+    rest = pattern(restated).sub(" ", without_atoms(uninflected(rest)))
     denial = "" if done & _ALLOW_DENIAL else f"|{_NOT}"
     if beyond := pattern(rf"{BEYOND_CHECKS}|{SUPERLATIVE}{denial}").search(rest):
         return f'it leaves out "{beyond[0]}"'

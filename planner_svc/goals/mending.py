@@ -3,13 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from planner_svc.goals.coverage import PADDING, asks_nothing, discrepancy, gist, uncovered
+from planner_svc.goals.coverage import (
+    PADDING,
+    TURNED_DOWN,
+    asks_nothing,
+    discrepancy,
+    gist,
+    uncovered,
+)
 from planner_svc.goals.errands import Errand
 from planner_svc.model.sentences import BEYOND_CHECKS, DENIAL
 from planner_svc.rules.reading.wording import Wording, atoms, pattern, without_atoms
 from trodden_core.lexicon import lexicon
 
 _VIA = r"<by_means> ?(?:the )?(§|(?-i:[A-Z])[a-z]+(?: (?:now|to [a-z]+))?)"
+_QUANTITY = (
+    r"\b(?:quantity|qty)\b.*? to (\d{1,2})\b|(?:[改调设加减][到成为]) ?(\d{1,2}(?!\d) ?[件个]?)"
+)
 _FIGURE = r"[$¥￥€£]?\d[\d.,]*"
 _CLAIMED = (
     rf"<ought> ?([^,，;；]*{_FIGURE}[^,，;；]*)$",
@@ -18,7 +28,9 @@ _CLAIMED = (
 
 
 def mended(wording: Wording, errands: Sequence[Errand]) -> list[Errand]:
-    kept = _with_claim(wording, _with_manner(wording, list(dict.fromkeys(errands))))
+    kept = list(dict.fromkeys(errands))
+    for mend in (_with_manner, _with_quantity, _with_refusal, _with_claim):
+        kept = mend(wording, kept)
     # Nothing can be expected before something has been done.
     first = next((at for at, errand in enumerate(kept) if not errand.expects), 0)
     return _without_padding(wording, [*kept[first:], *kept[:first]])
@@ -34,6 +46,26 @@ def _with_manner(wording: Wording, errands: list[Errand]) -> list[Errand]:
         return errands
     changed = replace(carrier, via=via, where="" if via in carrier.where else carrier.where)
     return [changed if e == carrier else e for e in errands if e == carrier or via not in e.what]
+
+
+def _with_quantity(wording: Wording, errands: list[Errand]) -> list[Errand]:
+    """In a goal about one thing in a cart, "to 3" is how many of it there are to be."""
+    found = pattern(_QUANTITY).search(wording.text)
+    about = [e for e in errands if e.do in ("put", "set", "edit") and not e.what.isdecimal()]
+    things = {e.what for e in about if not lexicon().concepts(e.what) & {"quantity", "cart"}}
+    if not found or len(things) != 1 or not lexicon().means(wording.text, "cart"):
+        return errands
+    others = [e for e in errands if e.do not in ("put", "set", "edit")]
+    return [Errand("set", things.pop(), found[1] or found[2]), *others]
+
+
+def _with_refusal(wording: Wording, errands: list[Errand]) -> list[Errand]:
+    """A form that the goal expects to be turned down ends in an error, not in the goal's words."""
+    sends = any(errand.do in ("register", "create", "edit", "set") for errand in errands)
+    if not sends or not pattern(TURNED_DOWN).search(without_atoms(wording.text)):
+        return errands
+    kept = [e for e in errands if not e.expects or atoms(e.what)]
+    return [*kept, Errand("expect_error")]
 
 
 def _with_claim(wording: Wording, errands: list[Errand]) -> list[Errand]:

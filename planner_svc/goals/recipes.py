@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from planner_svc.goals import accounts
-from planner_svc.goals.coverage import causes, gist, plain_verb
+from planner_svc.goals.coverage import causes, gist, uninflected
 from planner_svc.goals.errands import ACCOUNT, NEED_NO_OBJECT, Errand, Unfit
 from planner_svc.goals.itinerary import Itinerary
 from planner_svc.model.ranking import SUPERLATIVE
@@ -119,7 +119,7 @@ def _create(plan: Itinerary, errand: Errand) -> None:
         data = [Datum(key="name", value=plan.wording.template(errand.where)), *data]
     if not data:
         raise Unfit('"create" needs a name in the goal, or data in the case')
-    plan.step(f"add {errand.what}")
+    plan.step(errand.what if lexicon().means(errand.what, "add") else f"add {errand.what}")
     plan.step(_FILL, data=data)
     plan.step(_SAVE, _shown(data[0]), proves=True)
 
@@ -154,7 +154,8 @@ def _set(plan: Itinerary, errand: Errand) -> None:
 
 
 def _delete(plan: Itinerary, errand: Errand) -> None:
-    what, where = (errand.what, errand.where) if errand.where else _name_and_kind(errand.what)
+    apart = errand.where and not errand.what.endswith(errand.where)
+    what, where = (errand.what, errand.where) if apart else _name_and_kind(errand.what)
     what = _name(trim(what.replace(where, " "))) or what if where else what
     if lexicon().means(where, "cart"):
         _stock_the_cart(plan, what)
@@ -180,7 +181,7 @@ def _act(plan: Itinerary, errand: Errand) -> None:
     name, kind = _name_and_kind(errand.where)
     if kind or lexicon().concepts(name):
         _visit(plan, kind or name)
-    verb = plain_verb(errand.what)
+    verb = uninflected(errand.what)
     done = plan.message(pb.TONE_SUCCESS, about=verb)
     plan.step(f"{verb} {errand.where}", done, proves=True, confirms=True)
 

@@ -332,7 +332,7 @@ async def test_an_errand_that_the_goal_does_not_name_is_not_offered(planner, goa
         (
             "sign-up rejects an email that is malformed",
             {"email": "x"},
-            [("register",), ("expect_error",)],
+            [("register",)],
             [
                 "go to the registration page",
                 "fill in the form",
@@ -372,6 +372,13 @@ async def test_an_errand_that_the_goal_does_not_name_is_not_offered(planner, goa
             [("delete", "缆绳", "购物车")],
             ["open 缆绳", "add it to cart", "open cart", "delete 缆绳"],
             ['the page does not contain "缆绳"', 'the title speaks of "购物车"'],
+        ),
+        (
+            "把购物车里的缆绳调到 4 件",
+            {},
+            [("put", "缆绳", "购物车")],
+            ["open 缆绳", "add it to cart", "open cart", "set the quantity to 4"],
+            ['the page reads exactly "4"'],
         ),
         (
             "buy a Rope with Buy now",
