@@ -18,6 +18,7 @@ from trodden_core.v1.screen_pb2 import Element, Screen
 
 NO_TEXT, NO_MATCH = NOT_FOUND = ("the text is not there", "nothing matches")
 _NUMBER = re.compile(r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?")
+_APART = re.compile(rf"{_NUMBER.pattern}|(?<=[^ -~]) ")
 _HOLD_A_VALUE = (tree_pb2.ROLE_FIELD, tree_pb2.ROLE_SELECT, tree_pb2.ROLE_SLIDER)
 _CAN_BE_CHECKED = (tree_pb2.ROLE_CHECKBOX, tree_pb2.ROLE_RADIO, tree_pb2.ROLE_SWITCH)
 
@@ -125,11 +126,10 @@ def mentions(line: str, value: str) -> bool:
     """Whether the line has each word of the value or a synonym, and each of its numbers whole."""
     if not _numbers(value) <= _numbers(line):
         return False
-    said, value = lexicon().terms(line), _NUMBER.sub(" ", value).strip()
-    if not value:
-        return bool(said)
-    wanted = [term for term in lexicon().terms(value) if not term.generic] or lexicon().terms(value)
-    return bool(wanted) and all(
+    said = lexicon().terms(line)
+    terms = [term for part in _APART.split(value) for term in lexicon().terms(part)]
+    wanted = [term for term in terms if not term.generic] or terms
+    return bool(wanted or _numbers(value)) and all(
         any(_alike(term, other) for other in said) or (is_han(term.text) and term.text in line)
         for term in wanted
     )

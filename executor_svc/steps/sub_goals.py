@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from executor_svc.agenda import Task
 from executor_svc.checks.reading import read_page
+from executor_svc.checks.subjects import described
 from executor_svc.checks.validity import is_negative
 from executor_svc.context import Attempt, Run
 from executor_svc.dialogs.library import sounds_wrong
@@ -18,9 +19,8 @@ from trodden_core.v1.screen_pb2 import Screen
 
 
 async def pursue(run: Run, attempt: Attempt) -> None:
-    role, screen = attempt.step.sub_goal, run.scene.screen
-    titles = [check.text for check in attempt.checks if check.text.title]
-    if role.visits and all(read_page(title, screen, run.values).held for title in titles):
+    role = attempt.step.sub_goal
+    if role.visits and await _has_arrived(run, attempt):
         return
     if role.if_offered and not await Planning(run, attempt).is_offered():
         return
@@ -34,6 +34,14 @@ async def pursue(run: Run, attempt: Attempt) -> None:
     if role.confirms and opened and _asks(run.scene.screen):
         attempt.step.intent += ", then confirm"
         await Planning(run, attempt).carry_out()
+
+
+async def _has_arrived(run: Run, attempt: Attempt) -> bool:
+    """A visit's first check says where it goes: a title, or a control that is there."""
+    check, screen = attempt.checks[0], run.scene.screen
+    if check.HasField("state"):
+        return bool((await described(run, attempt, check, screen)).elements)
+    return read_page(check.text, screen, run.values).held
 
 
 def require_proof(run: Run, attempt: Attempt) -> None:

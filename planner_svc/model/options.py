@@ -91,6 +91,8 @@ def _option(turn: Turn, need: Need, index: int, element: Element) -> Option | No
         and not (goes_round or element.state.selected)
         # A product's page is no way to anything but that product.
         and (not prices(element) or bool(_shared(need.words, says)))
+        # A row's Edit is a way only to that row.
+        and not (element.row and _verbs(says) and not _shared(need.words, " ".join(element.row)))
     )
     if isinstance(task, Filling):
         if element.role in INPUTS and all(element.id != done.id for done in task.filled):
@@ -105,7 +107,9 @@ def _option(turn: Turn, need: Need, index: int, element: Element) -> Option | No
         action = Action(toggle=Action.Toggle(checked=need.verb != "uncheck"))
     # In a goal, the rules recognise the arrival, so a control of another name is only a way there.
     en_route = turn.request.goal and (need.verb == "visit" or known.commits(need.words))
-    only_leads = en_route and not known.commits(says) and not _shared(need.words, says)
+    asked = _verbs(need.words) if known.commits(need.words) else set()
+    alike = asked & _verbs(says) if asked else _shared(need.words, says)
+    only_leads = en_route and not known.commits(says) and not alike
     finishes = not only_leads and not _names_another(turn, need, element)
     leads = leads and action.HasField("tap")
     return Option(action, index, finishes, leads) if finishes or leads else None
@@ -152,6 +156,10 @@ def _names_another(turn: Turn, need: Need, element: Element) -> bool:
         return True
     # "Delete" is not carried out by a control that only opens something.
     return lexicon().destructive(need.words) and not need.verb and element.navigation
+
+
+def _verbs(words: str) -> set[str]:
+    return {c for term in lexicon().terms(words) if lexicon().is_verb(term) for c in term.concepts}
 
 
 def _shared(one: str, other: str) -> int:

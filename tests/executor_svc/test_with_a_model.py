@@ -249,6 +249,7 @@ def test_a_goal_whose_check_held_all_along_does_not_pass(lab, endpoint):
         ("Mooring saved", "{type: message, value: success, target: cancel}", "failed"),
         ("Invalid phone number", "{type: message, value: error, target: email}", "failed"),
         ("Total: $1,059.00", "{type: text, mode: means, value: total 1059}", "passed"),
+        ("共有 7 艘小船", "{type: text, mode: means, value: 共有 7 艘}", "passed"),
         ("Total: $59.99", "{type: text, mode: means, value: total 59}", "failed"),
     ],
 )

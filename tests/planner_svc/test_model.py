@@ -326,7 +326,10 @@ async def test_an_errand_that_the_goal_does_not_name_is_not_offered(planner, goa
             "a sailor can log in with a texted code",
             {"phone": "1", "code": "2"},
             [("log_in",)],
-            ["go to the login page", "fill in the form", "get the code", "log in"],
+            [
+                *("go to the login page", "open the login by SMS code"),
+                *("fill in the form", "get the code", "log in"),
+            ],
             ["code field is hidden", "log in button is hidden"],
         ),
         (
@@ -394,6 +397,22 @@ async def test_each_kind_of_goal_ends_in_its_own_proof(planner, goal, data, said
 
     assert [step.intent for step in reply.steps] == intents, reply.problem
     assert [describe_check(each.check) for each in reply.steps[-1].assertions] == checks
+
+
+async def test_a_form_is_not_sought_behind_the_edit_button_of_some_row(planner, endpoint):
+    shown = screen(*rows(["Tern", "Gull"], link("Edit")), link("Fleet"))
+
+    await plan(planner(NOTHING), "fill in the form", shown, data={"berth": "7", "mast": "2"})
+
+    assert not any("Edit" in choice for choice in endpoint.choices())
+
+
+async def test_in_a_goal_a_list_is_only_the_way_to_adding_to_it(planner):
+    shown = screen(link("Berth list"), link("Tides"))
+
+    decision = await plan(planner(pick("Berth list", "leads there")), "add berth", shown, goal="x")
+
+    assert decision.proposal.reveals
 
 
 async def test_padding_that_the_model_added_is_dropped(planner):

@@ -53,3 +53,10 @@ def test_it_stops_at_the_number_and_when_it_cannot_get_there(number, change, out
     decision = rules.plan_next(request("Set the quantity to 3", tray(number), history=history))
 
     assert decision.WhichOneof("decision") == outcome
+
+
+def test_a_badge_that_shows_the_number_is_not_taken_for_it():
+    badge = button("Basket", aliases=["3"], navigation=True)
+    shown = screen(*rows(["Fern"], button("Decrease quantity"), text("3"), button("+")), badge)
+
+    assert rules.plan_next(request("Set the quantity to 3", shown)).HasField("done")

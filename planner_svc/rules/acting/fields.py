@@ -77,7 +77,11 @@ class Fields:
         """One of a group of radio buttons or chips, under a caption that the entry names."""
         captions = [Anchor(r.name, "below", firm=True) for r in described if r.name]
         search = self.turn.search(
-            lambda e: e.interactive and e.role not in INPUTS and not lexicon().commits(e.label)
+            lambda e: (
+                e.interactive
+                and e.role not in INPUTS
+                and not (e.navigation or lexicon().commits(e.label))
+            )
         )
         chosen = search.find([Reference(value, quoted=True, anchors=(c,)) for c in captions]).one
         return chosen if chosen and chosen.grade > 0.85 else None

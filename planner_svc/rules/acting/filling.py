@@ -84,8 +84,8 @@ class Filling:
     def _fill(self) -> Decision:
         turn, fields = self.turn, self._fields.assign(self.entries)
         homeless = [entry for at, entry in enumerate(self.entries) if at not in fields]
-        if homeless and len(self.entries) == 1:
-            field, value = turn.wording.value(homeless[0].field), homeless[0].value
+        if len(self.entries) == 1 and not any(m.element.role in INPUTS for m in fields.values()):
+            field, value = turn.wording.value(self.entries[0].field), self.entries[0].value
             if stepping := step_towards(turn, field, turn.wording.fill(value)):
                 return stepping
         elsewhere = not self.filled and (homeless or self._is_another_form())
