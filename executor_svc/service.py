@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import grpc
 
-from executor_svc.agenda import Agenda, draw_up
+from executor_svc.agenda import draw_up
 from executor_svc.errors import Blocked
 from executor_svc.live import LiveService
 from executor_svc.memory import Memory
@@ -123,14 +123,12 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
     async def SubmitRun(
         self, request: pb.SubmitRunRequest, context: object
     ) -> pb.SubmitRunResponse:
-        agenda, limit = Agenda(), self._setup.queue_limit
-        # The planner may be back by the time that the run starts.
-        with suppress(Blocked):
-            agenda = await draw_up(request.job, self.peers)
         with _statuses():
-            if agenda.problems:
-                raise intake.Malformed(agenda.problems[0].message)
-            new = intake.submission(request, agenda)
+            new, limit = intake.submission(request), self._setup.queue_limit
+            # The planner may be back by the time that the run starts.
+            with suppress(Blocked):
+                if problems := (await draw_up(request.job, self.peers)).problems:
+                    raise intake.Malformed(problems[0].message)
             with metrics.REFUSALS.count_exceptions(terms.QueueFull):
                 info = await self._store.write(lambda r: r.runs.submit(new, limit))
         return pb.SubmitRunResponse(run=info)

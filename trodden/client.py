@@ -13,14 +13,12 @@ import grpc
 
 from trodden.errors import InputError
 from trodden.following import Line, Unreachable, follow
-from trodden.suite import Entry, without_passwords
+from trodden.suite import Entry
 from trodden_core import telemetry
 from trodden_core.blobs import CHUNK_BYTES, MAX_BLOB_BYTES, BlobFolder
 from trodden_core.channels import explain
-from trodden_core.enums import PLATFORMS
 from trodden_core.outcomes import cut_short
 from trodden_core.placement import offered_as
-from trodden_core.v1 import result_pb2
 from trodden_core.v1.blob_pb2 import Blob, BlobChunk
 from trodden_core.v1.executor_pb2 import (
     CancelRunRequest,
@@ -172,14 +170,10 @@ class Client:
 
 
 def blocked(entry: Entry, error: str, events: Sequence[RunResponse] = ()) -> CaseResult:
-    outline = CaseResult(name=entry.file.case.name, platform=PLATFORMS.values[entry.platform])
-    for written in entry.file.case.steps:
-        outline.steps.add(
-            intent=without_passwords(written.intent),
-            line=written.line,
-            status=result_pb2.STATUS_SKIPPED,
-        )
-    return cut_short(outline, error, events)
+    from executor_svc.outline import outline_of
+    from executor_svc.values import Values
+
+    return cut_short(outline_of(entry.file.case, entry.platform, Values([])), error, events)
 
 
 def _describe(path: Path) -> Blob:

@@ -14,13 +14,14 @@ ENDED = (run_pb2.RUN_STATE_FINISHED, run_pb2.RUN_STATE_CANCELLED)
 
 def cut_short(outline: CaseResult, error: str, events: Iterable[RunResponse] = ()) -> CaseResult:
     """A blocked result. The outline is the case's with every step skipped."""
-    steps = _steps(events)
+    steps = steps_told(events)
     result = CaseResult(
         name=outline.name,
         platform=outline.platform,
+        draft=outline.draft,
         status=result_pb2.STATUS_BLOCKED,
         error=error,
-        steps=[*steps, *outline.steps[len(steps) :]],
+        steps=[*steps, *_not_reached(outline, steps)],
         duration_ms=sum(step.duration_ms for step in steps),
         triage=Triage(blame=result_pb2.BLAME_ENVIRONMENT, reason=error),
     )
@@ -43,7 +44,8 @@ def blobs_in(message: Message) -> Iterator[Blob]:
                     yield part
 
 
-def _steps(events: Iterable[RunResponse]) -> list[StepResult]:
+def steps_told(events: Iterable[RunResponse]) -> list[StepResult]:
+    """Those of the last start. One that has not ended has no status."""
     steps: list[StepResult] = []
     for event in events:
         match event.WhichOneof("event"):
@@ -58,3 +60,13 @@ def _steps(events: Iterable[RunResponse]) -> list[StepResult]:
             case "step":
                 steps = [step for step in steps if step.status] + [event.step]
     return steps
+
+
+def _not_reached(outline: CaseResult, steps: list[StepResult]) -> list[StepResult]:
+    ended = [step for step in steps if step.status]
+    rest = outline.steps[max((step.script_step for step in ended), default=0) or len(ended) :]
+    if len(steps) == len(ended):
+        return rest
+    return rest[
+        next((n for n, step in enumerate(rest) if step.intent == steps[-1].intent), 0) + 1 :
+    ]

@@ -3,17 +3,14 @@
 import re
 import secrets
 
-from executor_svc.agenda import Agenda
+from executor_svc.outline import outline_of
 from executor_svc.store.terms import PRIORITIES, Submission
 from executor_svc.values import Values
 from trodden_core import telemetry
 from trodden_core.enums import PLATFORMS
 from trodden_core.placement import BROWSER, MAX_SLOTS, Need, offered_as, platform_of
-from trodden_core.v1 import result_pb2
-from trodden_core.v1.case_pb2 import Step
 from trodden_core.v1.executor_pb2 import Job, SubmitRunRequest
 from trodden_core.v1.pool_pb2 import HeartbeatRequest
-from trodden_core.v1.result_pb2 import CaseResult
 from trodden_core.v1.run_pb2 import RunInfo
 
 MAX_NAME = 200
@@ -28,19 +25,12 @@ def is_run_id(text: str) -> bool:
     return bool(re.fullmatch("[0-9a-f]{16}", text))
 
 
-def submission(request: SubmitRunRequest, agenda: Agenda) -> Submission:
+def submission(request: SubmitRunRequest) -> Submission:
     job = request.job
     _check(job, request.key)
     values = Values(job.variables)
-    outline = CaseResult(platform=PLATFORMS.values[platform_of(job.device)])
-    for task in agenda.tasks:
-        intent = values.shown(values.enter(task.step, task.source).intent)
-        outline.steps.add(intent=intent, line=task.step.line, status=result_pb2.STATUS_SKIPPED)
-    for words in (job.case.goal, *(step.intent for step in job.case.steps)):
-        values.enter(Step(intent=words), words)
-    outline.name = values.enter(Step(intent=job.case.name), job.case.name).intent
+    outline = outline_of(job.case, platform_of(job.device), values)
     info = RunInfo(name=outline.name, tags=job.case.tags, app=re.sub(r"//[^/]*@", "//", job.app.id))
-    values.redactor.message(outline)
     values.redactor.message(info)
     info.id, info.key, info.priority = secrets.token_hex(8), request.key, job.case.priority
     return Submission(

@@ -12,8 +12,9 @@ from executor_svc.store.pool import Pool, Vacancy
 from executor_svc.store.rows import QUEUED, RUNNING, RunRow, locked
 from executor_svc.store.tables import runs
 from executor_svc.store.terms import CANCELLED, MAX_STARTS, Culprit, Lease, Mishap
+from trodden_core.outcomes import steps_told
 from trodden_core.placement import Need
-from trodden_core.v1.result_pb2 import CaseResult
+from trodden_core.v1.result_pb2 import STATUS_FAILED, CaseResult
 
 Name = tuple[str, int]
 
@@ -154,6 +155,9 @@ class Leases:
             run.device, Need.parse(run.need)
         ):
             row.block(reason)
+        elif any(step.status == STATUS_FAILED for step in steps_told(row.told())):
+            # A second start could pass, and hide what the first has found.
+            row.block(f"A step failed, and then the run was cut short, since {reason}")
         elif run.acted and not run.restartable:
             row.block(
                 f"The run was cut short, since {reason}. It may have acted, so it was not started "

@@ -69,13 +69,16 @@ class RunRow:
 
     def block(self, why: str) -> None:
         """End it with the steps that it has told of."""
-        mine = events.c.run == self.info.id
-        told = self._tx.execute(sa.select(events.c.event).where(mine).order_by(events.c.sequence))
         outline = CaseResult(name=self.info.name)
         with suppress(WrongKey):
             outline.ParseFromString(self._tx.seal.open(self.columns.outline, self.info.id))
-        result = cut_short(outline, why, map(RunResponse.FromString, told.scalars()))
+        result = cut_short(outline, why, self.told())
         self.finish(result, cancelled=why == CANCELLED)
+
+    def told(self) -> list[RunResponse]:
+        query = sa.select(events.c.event).where(events.c.run == self.info.id)
+        found = self._tx.execute(query.order_by(events.c.sequence)).scalars()
+        return [RunResponse.FromString(event) for event in found]
 
     def _announce(
         self,

@@ -4,6 +4,7 @@ Most of it needs only an app whose first screen has one plain text field.
 """
 
 import io
+import time
 import uuid
 from contextlib import suppress
 
@@ -19,7 +20,7 @@ SECRET = "walrus-7-tusk"
 
 
 class Client:
-    def __init__(self, agent, device, app):
+    def __init__(self, agent, device, app, epoch=0):
         self.agent, self.lease, self.appeared = agent, uuid.uuid4().hex, []
         request = pb.OpenRequest(
             device=device,
@@ -27,6 +28,7 @@ class Client:
             lease=self.lease,
             secrets={"${secret:WORD}": SECRET},
             video_seconds=5,
+            epoch=epoch,
         )
         agent.Prepare(pb.PrepareRequest(device=device), timeout=120)
         opened = agent.Open(request, timeout=300)
@@ -149,6 +151,15 @@ def test_a_repeated_id_a_stale_lease_and_an_old_revision_do_nothing(client):
     late.revision = first.revision
     assert client.send(late).delivery == pb.DELIVERY_STALE
     assert client.value == "once"
+
+
+def test_a_later_lease_ends_the_session_of_an_earlier_one_which_cannot_come_back(agent, subject):
+    epoch = round(time.time() * 1000)  # As a pool numbers them.
+    earlier, later = Client(agent, *subject, epoch), Client(agent, *subject, epoch + 1)
+    assert status_of(earlier.observe) == grpc.StatusCode.NOT_FOUND
+    assert status_of(lambda: Client(agent, *subject, epoch)) == grpc.StatusCode.PERMISSION_DENIED
+    later.observe()
+    agent.Close(pb.CloseRequest(session=later.session), timeout=60)
 
 
 def test_malformed_requests_are_refused(client):

@@ -16,7 +16,7 @@ from tests.support.pool import KEY, Pool, code_of, until
 from trodden_core import blobs
 from trodden_core.v1 import executor_pb2 as pb
 from trodden_core.v1 import pool_pb2, run_pb2
-from trodden_core.v1.result_pb2 import STATUS_BLOCKED, STATUS_PASSED, STATUS_SKIPPED
+from trodden_core.v1.result_pb2 import STATUS_BLOCKED, STATUS_FAILED, STATUS_PASSED, STATUS_SKIPPED
 
 
 @pytest.fixture
@@ -193,6 +193,24 @@ async def test_a_lost_agents_run_moves_to_another_if_it_may(pool, restartable, s
     assert result.status == status
     assert pool.seen("tap", "device") == ["android://a"] + ["android://b"] * 2 * restartable
     assert (await replica.devices())[0].state == pool_pb2.DEVICE_STATE_OFFLINE
+
+
+async def test_a_run_that_has_seen_a_failure_is_not_started_again(pool):
+    replica = await pool.executor()
+    agent, job = await pool.agent(replica), counting_job("tin", 1, restartable=True)
+    job.case.teardown.add(intent="Tap Poetry")
+    job.case.steps[0].assertions[0].sentence = 'page contains "what never comes"'
+    job.options.timeout_ms, first, second = 1, pool.hold("tap"), pool.hold("tap")
+    first.opened.set()
+    run = await replica.submit(job)
+    await second.wait()
+    stopping = asyncio.create_task(agent.stop())
+    result = await replica.result(run)
+    second.opened.set()
+    await stopping
+
+    assert [step.status for step in result.steps] == [STATUS_FAILED, STATUS_BLOCKED]
+    assert result.status != STATUS_PASSED and (await replica.info(run)).starts == 1
 
 
 async def test_a_phone_that_cannot_be_prepared_does_not_swallow_the_queue(pool):

@@ -53,8 +53,8 @@ class Process:
 
 
 class Replica(Process):
-    async def start(self, service, grace=0):
-        await super().start(service, grace)
+    async def start(self, service, grace, address):
+        await super().start(service, grace, address)
         self.channel = connect(self.address)
         self.api = ExecutorServiceStub(self.channel)
         return self
@@ -134,9 +134,9 @@ class Pool:
                 await process.channel.close()
             await process.stop()
 
-    async def executor(self, grace=0, asks="none", **settings):
+    async def executor(self, grace=0, asks="none", address="127.0.0.1:0", **settings):
         service = ExecutorService(Addresses(asks, *self._peers), replace(self.setup, **settings))
-        self._processes.append(replica := await Replica().start(service, grace))
+        self._processes.append(replica := await Replica().start(service, grace, address))
         return replica
 
     async def agent(self, replica, devices="android://a", name="lab", grace=0):

@@ -61,6 +61,9 @@ class LiveProgress(Progress):
                 self._detail(label, shorten(getattr(result, label), _LONGEST_TEXT), indent=7)
 
     def _step(self, step: StepResult) -> None:
+        self._detail("within", " > ".join(step.within), indent=5)
+        self._detail("result", step.note, indent=5)
+        self._detail("passed over", step.passed_over, indent=5)
         for interruption in step.interruptions:
             self._detail("interruption", interruption, indent=5)
         for warning in step.warnings:
@@ -70,7 +73,7 @@ class LiveProgress(Progress):
 
     def case_finished(self, run: CaseRun) -> None:
         result = run.result
-        facts = [format_duration(result.duration_ms)]
+        facts = [format_duration(result.duration_ms), *["draft"] * result.draft]
         if result.usage.model_calls:
             facts.append(f"{result.usage.model_calls} model calls")
         if run.flaky:
@@ -86,7 +89,8 @@ class LiveProgress(Progress):
         result = run.result
         if red := _red_step(result):
             number, step = red
-            place = f" ({run.path}:{step.line})" if run.path and step.line else ""
+            file = step.file or run.path
+            place = f" ({file}:{step.line})" if file and step.line else ""
             self._detail(f"step {number}", f"{step.intent or '(check)'}{place}")
         self._detail("error", result.error or (red[1].error if red else ""), "red")
         for candidate in red[1].candidates if red else ():
