@@ -40,7 +40,7 @@ _providers: dict[str, "TracerProvider"] = {}
 
 
 @cache
-def tracer(service: str) -> trace.Tracer:
+def _tracer(service: str) -> trace.Tracer:
     """A service's tracer. It exports over OTLP when the standard variables name an endpoint."""
     if _exports():
         start_tracing(service)
@@ -82,7 +82,7 @@ def span(
 ) -> Iterator[trace.Span]:
     """A child of the present span, or of the `traceparent` given. An empty one starts a trace."""
     context = None if parent is None else _W3C.extract({"traceparent": parent}, Context())
-    with tracer(service).start_as_current_span(
+    with _tracer(service).start_as_current_span(
         name, context, kind, record_exception=False, set_status_on_exception=False
     ) as current:
         try:
@@ -104,6 +104,10 @@ def trace_metadata() -> tuple[tuple[str, str], ...]:
 def traceparent() -> str:
     """The present span, to be stored with work that another process may take up."""
     return dict(trace_metadata()).get("traceparent", "")
+
+
+def trace_id_of(parent: str) -> str:
+    return parent.split("-")[1] if parent else ""
 
 
 def trace_ids() -> tuple[str, str]:

@@ -10,9 +10,11 @@ from pathlib import Path
 
 import pytest
 
+import trodden
 from tests.support.certificates import Authority
 from tests.support.collector import Collector
 from tests.support.endpoint import Endpoint
+from tests.support.lab import Lab
 from tests.support.served import Served
 from tests.support.stores import free_ports, postgres
 from trodden.demo.shop import Shop
@@ -29,6 +31,8 @@ class Deployment:
     """The demo shop."""
     model: Endpoint
     collector: Collector
+    settings: dict[str, dict[str, str]]
+    """Each service's environment, to start another replica with."""
 
     @property
     def addresses(self):
@@ -69,17 +73,20 @@ def deployment(tmp_path_factory):
             "executor": {
                 "TRODDEN_DATABASE_URL": database,
                 "TRODDEN_STORE_KEY": secrets.token_hex(32),
-                "TRODDEN_DEVICE_AGENT": at["device"],
+                "TRODDEN_EVIDENCE": str(folder / "evidence"),
+                "TRODDEN_POOL_HEARTBEAT_SECONDS": "3",
+                "TRODDEN_DEVICE_AGENT": "none",
                 "TRODDEN_PERCEPTION": at["perception"],
                 "TRODDEN_PLANNER": at["planner"],
             },
-            "device": {"TRODDEN_ALLOWED_HOSTS": "127.0.0.1"},
+            "device": {"TRODDEN_EXECUTOR": at["executor"], "TRODDEN_ALLOWED_HOSTS": "127.0.0.1"},
             "perception": {},
             "planner": {"TRODDEN_MODEL_URL": model.url},
         }
         services = {}
         for name in SERVICES:
-            env = own[name] | authority.issue(name) | collector.env
+            env = own[name]
+            env |= authority.issue(name) | collector.env
             env |= {
                 "TRODDEN_HOME": str(folder / name),
                 "TRODDEN_TOKEN_FILE": str(folder / "token"),
@@ -91,4 +98,15 @@ def deployment(tmp_path_factory):
             )
         for served in services.values():
             served.ready()
-        yield Deployment(services, token, authority.path, shop.url(), model, collector)
+        yield Deployment(services, token, authority.path, shop.url(), model, collector, own)
+
+
+@pytest.fixture
+def lab(tmp_path, deployment, monkeypatch):
+    """Runs cases through the deployment, on pages that the test writes."""
+    for name, value in deployment.env.items():
+        monkeypatch.setenv(name, value)
+    with trodden.Stack(deployment.address) as stack:
+        lab = Lab(tmp_path, stack)
+        yield lab
+        lab.close()

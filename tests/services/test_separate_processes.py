@@ -1,14 +1,7 @@
 """The four services as four processes, with a collector for their traces."""
 
-import re
 import signal
-import subprocess
-import sys
-import urllib.request
-from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from os import environ
+from contextlib import ExitStack
 
 import grpc
 import pytest
@@ -16,10 +9,11 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
-from opentelemetry.proto.collector.trace.v1 import trace_service_pb2, trace_service_pb2_grpc
 
 import trodden
+from tests.support.collector import Collector
 from tests.support.lab import Lab
+from tests.support.served import Served
 from trodden_core.v1 import device_pb2, device_pb2_grpc
 from trodden_core.v1.action_pb2 import Action
 
@@ -27,73 +21,24 @@ PAGE = "<h1>Post</h1><button onclick=\"did('send');say('Posted')\">Send</button>
 STEPS = 'steps: [{intent: Tap Send, assert: page contains "Posted"}]'
 
 
-class Collector(trace_service_pb2_grpc.TraceServiceServicer):
-    def __init__(self):
-        self.services = defaultdict(set)
-
-    def Export(self, request, context):
-        for batch in request.resource_spans:
-            (name,) = (
-                a.value.string_value for a in batch.resource.attributes if a.key == "service.name"
-            )
-            for span in (span for scope in batch.scope_spans for span in scope.spans):
-                self.services[span.trace_id.hex()].add(name)
-        return trace_service_pb2.ExportTraceServiceResponse()
-
-
-@dataclass
-class Served:
-    process: subprocess.Popen
-    address: str = ""
-    metrics_url: str = ""
-
-    def ready(self):
-        said = self.process.stdout.readline()
-        self.address, self.metrics_url = re.search(r"on (\S+); metrics at (\S+)", said).groups()
-        return self
-
-    def metrics(self):
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
-            self.metrics_url
-        ) as r:
-            return r.read().decode()
-
-
 @pytest.fixture(scope="module")
 def collector():
-    collector, server = Collector(), grpc.server(ThreadPoolExecutor(1))
-    trace_service_pb2_grpc.add_TraceServiceServicer_to_server(collector, server)
-    collector.url = f"http://127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}"
-    server.start()
-    yield collector
-    server.stop(0)
+    with Collector() as collector:
+        yield collector
 
 
 @pytest.fixture(scope="module")
-def services(collector):
-    def start(name, *more):
-        anywhere = ["--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0"]
-        command = [sys.executable, "-m", "trodden", "serve", name, *anywhere, *more]
-        env = environ | {"OTEL_EXPORTER_OTLP_ENDPOINT": collector.url}
-        started[name] = Served(
-            subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env)
-        )
+def services(collector, tmp_path_factory):
+    def start(name, env):
+        return exits.enter_context(Served(name, folder / f"{name}.log", collector.env | env))
 
-    started = {}
-    try:
-        for name in ("device", "perception", "planner"):
-            start(name)
-        device, perception, planner = (served.ready().address for served in started.values())
-        start(
-            "executor", "--device-agent", device, "--perception", perception, "--planner", planner
-        )
-        started["executor"].ready()
+    folder = tmp_path_factory.mktemp("served")
+    with ExitStack() as exits:
+        started = {name: start(name, {}) for name in ("device", "perception", "planner")}
+        names = ("TRODDEN_DEVICE_AGENT", "TRODDEN_PERCEPTION", "TRODDEN_PLANNER")
+        peers = dict(zip(names, (each.ready().address for each in started.values()), strict=True))
+        started["executor"] = start("executor", peers | {"TRODDEN_HOME": str(folder)}).ready()
         yield started
-    finally:
-        for served in started.values():
-            served.process.terminate()
-        for served in started.values():
-            served.process.communicate()
 
 
 @pytest.fixture
@@ -146,13 +91,11 @@ def test_the_agent_refuses_a_repeated_id_a_stale_lease_and_an_old_screen(service
     assert lab.did == ["send"]
 
 
-def test_a_step_is_one_trace_and_replay_needs_no_planner(services, collector, lab):
-    trace_id = lab.record(PAGE, STEPS)["steps"][0]["trace_id"]
+def test_a_case_is_one_trace_and_replay_needs_no_planner(services, collector, lab):
+    trace_id = lab.record(PAGE, STEPS)["trace_id"]
     for name, served in services.items():
-        assert f'trodden_model_calls_total{{service="{name}"}} 0' in served.metrics()
-        assert re.search(
-            rf'trodden_rpc_seconds_count{{code="OK".*"{name}"}} [1-9]', served.metrics()
-        )
+        assert served.total("trodden_model_calls_total", service=name) == 0
+        assert served.total("trodden_rpc_seconds_count", service=name, code="OK") > 0
 
     services["planner"].process.send_signal(signal.SIGTERM)
     assert services["planner"].process.wait() == 0
@@ -163,4 +106,4 @@ def test_a_step_is_one_trace_and_replay_needs_no_planner(services, collector, la
     for served in services.values():
         served.process.terminate()
     assert [served.process.wait() for served in services.values()] == [0] * 4
-    assert collector.services[trace_id] == {f"trodden-{name}" for name in services}
+    assert collector.trace(trace_id, services)

@@ -18,7 +18,7 @@ PRIVATE = "Transfer 50 to Wren"
 def spans(monkeypatch):
     exporter, provider = InMemorySpanExporter(), TracerProvider()
     provider.add_span_processor(SimpleSpanProcessor(exporter))
-    monkeypatch.setattr(telemetry, "tracer", provider.get_tracer)
+    monkeypatch.setattr(telemetry, "_tracer", provider.get_tracer)
     return exporter.get_finished_spans
 
 
@@ -37,6 +37,7 @@ def test_stored_work_continues_the_trace_that_left_it(spans):
                 pass
     submit, continued, *fresh, _ = spans()
     assert continued.parent.span_id == submit.context.span_id
+    assert telemetry.trace_id_of(stored) == f"{submit.context.trace_id:032x}"
     assert [span.parent for span in fresh] == [None, None]
 
 
