@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from google.protobuf.message import DecodeError, Message
 
 from trodden_core.redaction import Redactor
+from trodden_core.telemetry import PLAN_CACHE
 from trodden_core.v1 import result_pb2
 
 if TYPE_CHECKING:
@@ -33,7 +34,10 @@ class Memory:
             kept := await asyncio.to_thread(lambda: self._cache().get(key))
         ):
             with suppress(DecodeError):
-                return kind.FromString(kept)
+                answer = kind.FromString(kept)
+                PLAN_CACHE.labels("hit").inc()
+                return answer
+        PLAN_CACHE.labels("miss").inc()
         return None
 
     def follow(self, key: str, answer: Message) -> None:

@@ -3,20 +3,16 @@
 import time
 from collections.abc import Awaitable, Callable, Sequence
 
-from opentelemetry import trace
-from opentelemetry.context import Context
-
 from executor_svc import digests
 from executor_svc.agenda import RECORD
 from executor_svc.context import Attempt, Mark, Run
 from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.flow.wording import heading
+from executor_svc.measuring import measured
 from executor_svc.steps.sub_goals import apply_picks
 from executor_svc.tasks import Task
 from executor_svc.triage import find_outage, triage
 from trodden_core import templates
-from trodden_core.enums import RUNGS
-from trodden_core.telemetry import tracer
 from trodden_core.v1 import result_pb2
 from trodden_core.v1.executor_pb2 import RunResponse
 from trodden_core.v1.result_pb2 import CaseResult, StepResult, Triage
@@ -58,12 +54,8 @@ class Stepper:
         run.emit(
             RunResponse(step_started=RunResponse.StepStarted(number=number, intent=result.intent))
         )
-        started, case = time.monotonic(), trace.Link(trace.get_current_span().get_span_context())
-        # Each step is a trace of its own, linked to the case's. Its words may hold data.
-        with tracer("executor").start_as_current_span("step", Context(), links=[case]) as span:
-            span.set_attribute("trodden.step", number)
-            if span.get_span_context().is_valid:
-                result.trace_id = trace.format_trace_id(span.get_span_context().trace_id)
+        started = time.monotonic()
+        with measured(result, number):
             try:
                 self._require_read_values(attempt)
                 self._pass(attempt, await work(run, attempt))
@@ -72,8 +64,6 @@ class Stepper:
             except Blocked as blocked:
                 result.status, result.error = result_pb2.STATUS_BLOCKED, str(blocked)
                 self.block(str(blocked))
-            span.set_attribute("trodden.rungs", [RUNGS.word(a.rung) for a in result.actions])
-            span.set_attribute("trodden.model_calls", result.usage.model_calls)
             if result.status != result_pb2.STATUS_PASSED or not run.job.options.few_pictures:
                 run.evidence.picture(result.picture)
         result.duration_ms = round((time.monotonic() - started) * 1000)

@@ -13,7 +13,7 @@ from trodden_core.templates import PLACEHOLDER
 # A shorter secret is replaced only as a whole word in its own case: "admin" must leave "Admin"
 # and "administration" readable.
 _ANYWHERE_FROM = 8
-_GENERATED_FIELDS = {"sha256", "media_type", "digest", "trace_id"}
+_GENERATED_FIELDS = {"sha256", "media_type", "digest", "trace_id", "span_id"}
 
 
 class Redactor:

@@ -11,6 +11,7 @@ from executor_svc.store.sealing import WrongKey
 from executor_svc.store.tables import events, runs
 from executor_svc.store.terms import CANCELLED, Change, Culprit
 from trodden_core.outcomes import cut_short
+from trodden_core.telemetry import trace_id_of
 from trodden_core.v1 import run_pb2
 from trodden_core.v1.executor_pb2 import RunResponse
 from trodden_core.v1.result_pb2 import CaseResult
@@ -64,6 +65,7 @@ class RunRow:
         info = self.info
         info.state = run_pb2.RUN_STATE_CANCELLED if cancelled else run_pb2.RUN_STATE_FINISHED
         info.name, info.status, info.detail = result.name, result.status, result.error
+        result.trace_id = trace_id_of(self.columns.traceparent or "")
         info.ended_at.FromMilliseconds(round(self._tx.now * 1000))
         self._announce({**_NO_LEASE, **_NO_JOB, "ended_at": self._tx.now}, result)
 

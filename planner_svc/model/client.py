@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from planner_svc.model.schemas import Schema, misfit
 from planner_svc.settings import ModelSettings
 from trodden_core.enums import RUNGS
-from trodden_core.telemetry import MODEL_CALLS, MODEL_SECONDS, MODEL_TOKENS, tracer
+from trodden_core.telemetry import MODEL_CALLS, MODEL_SECONDS, MODEL_TOKENS, span, trace_metadata
 from trodden_core.text import shorten
 from trodden_core.v1 import planner_pb2 as pb
 
@@ -124,7 +124,7 @@ class Model:
         import openai
 
         rung, started, outcome = RUNGS.word(self.rung), time.monotonic(), "error"
-        with tracer("planner").start_as_current_span("chat", record_exception=False) as span:
+        with span("planner", "chat") as chat:
             try:
                 async with self._slots:
                     reply = await self._request(messages, question)
@@ -141,7 +141,7 @@ class Model:
                 count if isinstance(count := getattr(reply.usage, name, 0), int) else 0
                 for name in ("prompt_tokens", "completion_tokens")
             )
-            span.set_attributes(
+            chat.set_attributes(
                 {
                     "gen_ai.request.model": self._name,
                     "gen_ai.usage.input_tokens": read,
@@ -168,6 +168,7 @@ class Model:
             max_completion_tokens=question.max_tokens,
             logprobs=True,
             top_logprobs=1,
+            extra_headers=dict(trace_metadata()),
             response_format={
                 "type": "json_schema",
                 "json_schema": {"name": "answer", "schema": question.schema, "strict": True},

@@ -47,7 +47,7 @@ class Endpoint:
     """Gives `answers` in turn, and the last one again and again. With none, the first choice."""
 
     def __init__(self):
-        self.answers, self.requests, self.keys = [], [], []
+        self.answers, self.requests, self.keys, self.traces = [], [], [], []
         self.at_once = self.most_at_once = 0
         endpoint = self
 
@@ -58,6 +58,7 @@ class Endpoint:
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
                 endpoint.keys.append(self.headers["Authorization"])
+                endpoint.traces.append(self.headers["traceparent"])
                 self._send(endpoint._reply(body))
 
             def _send(self, raw):

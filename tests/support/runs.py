@@ -143,7 +143,7 @@ class Runs:
                 checks=[check],
                 picture=self.picture("red"),
                 screen={"width": 200, "height": 400, "elements": [element]},
-                trace_id="4bf92f3577b34da6",
+                span_id="4bf92f3577b34da6",
             ),
             step("Log out", "skipped"),
         ]

@@ -97,6 +97,7 @@ def _attempt(result: CaseResult, recorded: dict[int, Path], evidence: Evidence) 
         "warnings": list(result.warnings),
         "video": evidence.add_blob(result.video),
         "log": evidence.add_log(result.log),
+        "trace_id": result.trace_id,
         "steps": steps,
     }
 
@@ -127,7 +128,7 @@ def _step(
         "picture": evidence.add_blob(step.picture),
         "recorded_picture": evidence.add_picture(recorded[1]) if ran_red else None,
         "screen": describe_screen(step.screen) if step.HasField("screen") else None,
-        "trace_id": step.trace_id,
+        "span_id": step.span_id,
     }
 
 

@@ -257,7 +257,7 @@ class StepResult(_message.Message):
     DURATION_MS_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
     VISUAL_SUMMARY_FIELD_NUMBER: _builtins.int
-    TRACE_ID_FIELD_NUMBER: _builtins.int
+    SPAN_ID_FIELD_NUMBER: _builtins.int
     PHASES_FIELD_NUMBER: _builtins.int
     FILE_FIELD_NUMBER: _builtins.int
     WITHIN_FIELD_NUMBER: _builtins.int
@@ -272,7 +272,8 @@ class StepResult(_message.Message):
     duration_ms: _builtins.int
     visual_summary: _builtins.str
     """What a vision model saw, if one was shown the screen. It decides no verdict."""
-    trace_id: _builtins.str
+    span_id: _builtins.str
+    """Its span in the case's trace."""
     file: _builtins.str
     """The sub-flow's file that `line` is in. Empty for the case's own."""
     note: _builtins.str
@@ -333,7 +334,7 @@ class StepResult(_message.Message):
         duration_ms: _builtins.int = ...,
         usage: _planner_pb2.Usage | None = ...,
         visual_summary: _builtins.str = ...,
-        trace_id: _builtins.str = ...,
+        span_id: _builtins.str = ...,
         phases: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
         file: _builtins.str = ...,
         within: _abc.Iterable[_builtins.str] | None = ...,
@@ -343,7 +344,7 @@ class StepResult(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["heal", b"heal", "picture", b"picture", "screen", b"screen", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "candidates", b"candidates", "checks", b"checks", "duration_ms", b"duration_ms", "error", b"error", "file", b"file", "heal", b"heal", "intent", b"intent", "interruptions", b"interruptions", "line", b"line", "note", b"note", "passed_over", b"passed_over", "phases", b"phases", "picture", b"picture", "screen", b"screen", "script_step", b"script_step", "status", b"status", "trace_id", b"trace_id", "usage", b"usage", "visual_summary", b"visual_summary", "warnings", b"warnings", "within", b"within"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "candidates", b"candidates", "checks", b"checks", "duration_ms", b"duration_ms", "error", b"error", "file", b"file", "heal", b"heal", "intent", b"intent", "interruptions", b"interruptions", "line", b"line", "note", b"note", "passed_over", b"passed_over", "phases", b"phases", "picture", b"picture", "screen", b"screen", "script_step", b"script_step", "span_id", b"span_id", "status", b"status", "usage", b"usage", "visual_summary", b"visual_summary", "warnings", b"warnings", "within", b"within"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -397,6 +398,7 @@ class CaseResult(_message.Message):
     WARNINGS_FIELD_NUMBER: _builtins.int
     DRAFT_FIELD_NUMBER: _builtins.int
     PROVED_FIELD_NUMBER: _builtins.int
+    TRACE_ID_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     status: Global___Status.ValueType
     error: _builtins.str
@@ -408,6 +410,8 @@ class CaseResult(_message.Message):
     """The case was marked as a draft."""
     proved: _builtins.bool
     """It is green, and a strict assertion that is not weak held, set-up and tear-down aside."""
+    trace_id: _builtins.str
+    """The run's trace, which the services' log lines name too. Empty if it was not traced."""
     @_builtins.property
     def steps(self) -> _containers.RepeatedCompositeFieldContainer[Global___StepResult]: ...
     @_builtins.property
@@ -447,10 +451,11 @@ class CaseResult(_message.Message):
         warnings: _abc.Iterable[_builtins.str] | None = ...,
         draft: _builtins.bool = ...,
         proved: _builtins.bool = ...,
+        trace_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["triage", b"triage", "usage", b"usage", "video", b"video"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft", "duration_ms", b"duration_ms", "error", b"error", "log", b"log", "name", b"name", "platform", b"platform", "proved", b"proved", "script", b"script", "status", b"status", "steps", b"steps", "triage", b"triage", "usage", b"usage", "video", b"video", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft", "duration_ms", b"duration_ms", "error", b"error", "log", b"log", "name", b"name", "platform", b"platform", "proved", b"proved", "script", b"script", "status", b"status", "steps", b"steps", "trace_id", b"trace_id", "triage", b"triage", "usage", b"usage", "video", b"video", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
