@@ -1,6 +1,7 @@
 """What is kept about an element beside its selector: little, and nothing that varies by run."""
 
 from perception_svc.likeness import could_be_taken_for, interchangeable
+from perception_svc.looks import lookalike
 from perception_svc.wording import distinct, stable_key, volatile, wordy
 from trodden_core.text import mask_numbers, same
 from trodden_core.v1 import tree_pb2 as pb
@@ -21,8 +22,12 @@ def fingerprint(
     known = Fingerprint(place=place(element))
     if not selector.key and not by_place:
         known.key = stable_key(element.key)
-    if not selector.icon:
+    if not selector.icon and not (by_place and element.pixels):
         known.icon = element.icon_hint
+    if element.pixels and not selector.name and not by_place:
+        known.label = element.label
+    if not by_place and _looks_unlike_others(position, selector, screen):
+        known.look = element.look
     if not by_place or selector.name:
         known.link = link_shape(element.link)
         # With its own label as a rival, the same words with another number are another thing.
@@ -33,6 +38,13 @@ def fingerprint(
     if not by_place and not selector.row:
         known.near.extend(neighbours(position, screen)[:MOST_NEIGHBOURS])
     return known
+
+
+def _looks_unlike_others(position: int, selector: Selector, screen: Screen) -> bool:
+    """Of two that look alike, the one that is left must not be taken for the other."""
+    element = screen.elements[position]
+    among = (n for n, e in enumerate(screen.elements) if not selector.row or _same_row(e, element))
+    return bool(element.look) and lookalike(element.look, screen.elements, among) == position
 
 
 def place(element: Element) -> str:
@@ -50,13 +62,19 @@ def link_shape(link: str) -> str:
 def neighbours(position: int, screen: Screen) -> list[str]:
     """The labels around it, nearest first. Other rows of a list are data, and are left out."""
     element = screen.elements[position]
-    around = screen.elements[max(0, position - _REACH) : position + _REACH + 1]
+    if element.drawn:
+        return []
+    # What is drawn comes and goes unannounced, and is not read at every replay.
+    nodes = [other for other in screen.elements if not other.drawn]
+    position -= sum(other.drawn for other in screen.elements[:position])
     start = max(0, position - _REACH)
+    around = nodes[start : position + _REACH + 1]
     ranked = sorted(enumerate(around, start), key=lambda pair: abs(pair[0] - position))
     labels = (
         other.label
         for _, other in ranked
         if other.window == element.window
+        and not other.pixels
         and (other.navigation or not other.item or _same_row(other, element))
         and (other.interactive or other.role != pb.ROLE_TEXT or not element.interactive)
         and wordy(other.label)

@@ -40,7 +40,7 @@ def is_loading(things: list[Thing], views: list[View], page: Page) -> bool:
     ]
     if len(content) > 3:
         return False
-    waiting = [thing for thing in content if thing.role in TEXTS and _says_wait(thing.label)]
+    waiting = [thing for thing in content if thing.role in TEXTS and says_wait(thing.label)]
     spinning = any(_spins(view, page) for view in views)
     rest = [thing for thing in content if thing not in waiting]
     if spinning:
@@ -49,7 +49,7 @@ def is_loading(things: list[Thing], views: list[View], page: Page) -> bool:
     return (spinning or bool(waiting)) and only_a_title
 
 
-def _says_wait(text: str) -> bool:
+def says_wait(text: str) -> bool:
     meanings = lexicon()
     brief = len(meanings.words(text)) == 1 or bool(_TRAILS_OFF.search(text))
     return brief and meanings.means(text, "loading")

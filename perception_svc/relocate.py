@@ -5,16 +5,26 @@ from typing import NamedTuple
 
 from perception_svc.fingerprints import link_shape, neighbours, place
 from perception_svc.likeness import Likeness, compare, interchangeable, missing
+from perception_svc.looks import lookalike
 from perception_svc.selectors import at_item, matches, names_its_row
 from perception_svc.views import DIALOGS, INPUTS, TEXTS, TOGGLES
 from perception_svc.wording import numbers, without_count, wordy
+from trodden_core.drawn_text import same_name
 from trodden_core.lexicon import Term, lexicon
 from trodden_core.text import contains, mask_numbers, normalize, same, shorten
 from trodden_core.v1.perception_pb2 import RelocateRequest, RelocateResponse
 from trodden_core.v1.screen_pb2 import Element, Screen, Selector, Target
 
 MARGIN = 2
-_CLUE_WEIGHTS = {"id": 3, "link": 3, "icon": 1, "section": 2, "neighbours": 2, "place": 1}
+_CLUE_WEIGHTS = {
+    "id": 3,
+    "link": 3,
+    "look": 3,
+    "icon": 1,
+    "section": 2,
+    "neighbours": 2,
+    "place": 1,
+}
 _ANSWERS = frozenset({"cancel", "close", "back", "later", "skip", "not", "next"})
 
 
@@ -67,6 +77,8 @@ class _Recorded:
         self._terms = self.meanings.terms
         self.meaning = self.label or self.icon.replace("_", " ") or self.key
         self.commits = self.selector.role not in INPUTS and self.meanings.commits(self.meaning)
+        eligible = (at for at, e in enumerate(screen.elements) if e.look and self._eligible(e))
+        self._lookalike = lookalike(self.known.look, screen.elements, eligible)
 
     def fit(self, position: int) -> _Fit | None:
         element = self.screen.elements[position]
@@ -89,7 +101,8 @@ class _Recorded:
             return False
         if selector.row:
             row = without_count(selector.row)
-            return any(same(t, selector.row) or without_count(t) == row for t in element.row)
+            alike = same_name if element.drawn or selector.pixels else same
+            return any(alike(t, selector.row) or without_count(t) == row for t in element.row)
         if selector.item:
             return not element.navigation
         # What stood alone has not become one row's own control.
@@ -114,6 +127,7 @@ class _Recorded:
         held = {
             "id": self.key and element.key == self.key and self._only_one_with_key(element),
             "link": self.known.link and link_shape(element.link) == self.known.link,
+            "look": position == self._lookalike,
             "icon": self.icon and element.icon_hint == self.icon,
             "section": self.section and compare(self.section, element.section) >= Likeness.SYNONYM,
             "neighbours": near
@@ -132,7 +146,7 @@ class _Recorded:
         """If its label did not name it alone, what is left may be its twin."""
         selector = self.selector
         if selector.index:
-            return "id" in clues
+            return "id" in clues or "look" in clues
         if selector.section or (selector.name and selector.key):
             return bool({"id", "link", "section" if selector.section else "id"} & set(clues))
         return True
@@ -248,6 +262,8 @@ class _Recorded:
         if self.selector.item and not self.key and not self.icon:
             return (6, "is that row's own control") if names_its_row(element) else None
         now = element.label or element.icon_hint.replace("_", " ")
+        if "look" in clues and not (self.icon and now and "icon" not in clues):
+            return 8, "looks the same"
         if self.icon and now:
             if "icon" in clues or self._draws(self.icon, now):
                 return 8, f"stands for {self.icon}"

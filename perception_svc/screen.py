@@ -5,6 +5,7 @@ from collections import Counter
 from functools import lru_cache
 
 from perception_svc.captions import name_inputs
+from perception_svc.gaps import find_gaps
 from perception_svc.lines import is_loading, read_lines
 from perception_svc.regions import (
     dialog_keys,
@@ -61,7 +62,8 @@ def perceive(tree: pb.Tree) -> Screen:
         screen.dialog.title = dialog_title([t for t in shown if dialog.holds(t.view)], dialog)
         screen.dialog.lines.extend(read_lines(page.below(dialog), web=page.web))
         screen.dialog.keys.extend(dialog_keys(page, dialog))
-    screen.summary = _summary(screen, shown)
+    screen.gaps.extend(find_gaps(shown, page))
+    screen.summary = summary(screen)
     return screen
 
 
@@ -114,13 +116,13 @@ def _slug(text: str) -> str:
     return _NOT_IN_IDS.sub("_", normalize(text[:32])).strip("_")
 
 
-def _summary(screen: Screen, shown: list[Thing]) -> str:
+def summary(screen: Screen) -> str:
     if screen.HasField("dialog"):
         kind = "System dialog" if screen.dialog.window == pb.WINDOW_SYSTEM_DIALOG else "Dialog"
         title = screen.dialog.title
     else:
         kind, title = "Blank screen" if screen.blank else "Screen", next(iter(screen.titles), "")
-    counts = Counter(ROLES.word(thing.role) for thing in shown if thing.interactive)
+    counts = Counter(ROLES.word(each.role) for each in screen.elements if each.interactive)
     parts = [
         f"{count} {word}{'' if count == 1 else 'es' if word.endswith(('x', 'ch')) else 's'}"
         for word, count in counts.most_common()

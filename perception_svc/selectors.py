@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import Any
 
 from perception_svc.fingerprints import fingerprint
+from perception_svc.looks import ALIKE, likeness
 from perception_svc.views import DIALOGS, INPUTS
 from perception_svc.wording import (
     caption,
@@ -14,6 +15,7 @@ from perception_svc.wording import (
     volatile,
     wordy,
 )
+from trodden_core.drawn_text import same_name
 from trodden_core.text import contains, mask_numbers, normalize, same
 from trodden_core.v1.perception_pb2 import DescribeRequest, FindRequest, FindResponse
 from trodden_core.v1.screen_pb2 import Element, Screen, Selector, Target
@@ -23,13 +25,42 @@ _Fields = dict[str, Any]
 
 
 def find(request: FindRequest) -> FindResponse:
+    elements, selector = request.screen.elements, request.selector
+    found = matches(elements, selector)
+    if found and selector.index and request.look and _miscounts(request, found[0]):
+        found = []
     return FindResponse(
-        elements=matches(request.screen.elements, request.selector),
-        covered_elements=matches(request.screen.covered_elements, request.selector),
+        elements=found, covered_elements=matches(request.screen.covered_elements, selector)
     )
 
 
+def _miscounts(request: FindRequest, position: int) -> bool:
+    """Whether the recorded look belongs to another element than the one that was counted to."""
+    elements, look = request.screen.elements, request.look
+    if likeness(look, elements[position].look) >= ALIKE:
+        return False
+    # A node may have been given a new picture. What is only drawn has nothing but its picture.
+    return elements[position].drawn or any(likeness(look, e.look) >= ALIKE for e in elements)
+
+
+def by_tree(element: Element) -> Element:
+    """The element without what a screenshot has added."""
+    if not element.pixels:
+        return element
+    plain = Element()
+    plain.CopyFrom(element)
+    for added in ("label", "aliases", "icon_hint", "pixels"):
+        plain.ClearField(added)
+    return plain
+
+
+def _as_seen_by(selector: Selector, elements: Sequence[Element]) -> Sequence[Element]:
+    """A selector names the same elements whether or not a screenshot has been read."""
+    return elements if selector.pixels else [by_tree(element) for element in elements]
+
+
 def matches(elements: Sequence[Element], selector: Selector) -> list[int]:
+    elements = _as_seen_by(selector, elements)
     if index := selector.index:
         found = _counted(elements, selector)
         return [found[index - (index > 0)]] if abs(index) <= len(found) else []
@@ -46,10 +77,11 @@ def _candidates(elements: Sequence[Element], selector: Selector) -> list[int]:
         position
         for position, element in enumerate(elements)
         if (not role or element.role == role)
-        and (not name or is_called(element.label, name))
+        and (element.pixels if selector.pixels else not element.drawn)
+        and (not name or is_called(element.label, name) or _reads(element, selector.name))
         and (not key or element.key == key)
         and (not icon or element.icon_hint == icon)
-        and (not row or row in map(normalize, element.row))
+        and (not row or row in map(normalize, element.row) or _drawn_in(element, selector.row))
         and (not section or normalize(element.section) == section)
         and (element.window in DIALOGS) == selector.dialog
     ]
@@ -58,8 +90,18 @@ def _candidates(elements: Sequence[Element], selector: Selector) -> list[int]:
     return at_item(elements, found, selector.item)
 
 
+def _reads(element: Element, name: str) -> bool:
+    labels = (element.label, mask_numbers(element.label)) if "#" in name else (element.label,)
+    return element.pixels and any(same_name(label, name) for label in labels)
+
+
+def _drawn_in(element: Element, row: str) -> bool:
+    return element.drawn and any(same_name(text, row) for text in element.row)
+
+
 def _counted(elements: Sequence[Element], selector: Selector) -> list[int]:
     """`button[index=2]` counts only the buttons that have no name, id or icon to go by."""
+    elements = _as_seen_by(selector, elements)
     found = _candidates(elements, selector)
     if _names_something(selector) or selector.item:
         return found
@@ -128,12 +170,23 @@ def describe(request: DescribeRequest) -> Target:
     if not 0 <= position < len(screen.elements):
         raise ValueError(f"the screen has no element {position}")
     element = screen.elements[position]
+    if element.pixels and not element.drawn:
+        # Where the tree can name it, a replay needs no screenshot.
+        target = _describe(request, by_tree(element))
+        if (target.selector.key or target.selector.item) and not target.selector.index:
+            return target
+    return _describe(request, element)
+
+
+def _describe(request: DescribeRequest, element: Element) -> Target:
+    screen, position = request.screen, request.element
     positional = request.positional and element.item > 0 and not element.navigation
     if positional:
         required, optional = _by_position(element, screen)
     else:
         required, optional = _by_meaning(element, screen, request.anchors)
     required |= {"role": element.role, "dialog": element.window in DIALOGS}
+    required["pixels"] = element.pixels
     selector = _shortest(screen.elements, position, required, optional)
     quoted = any(numbers(anchor) & numbers(element.label) for anchor in request.anchors)
     if request.reading and not quoted and not positional:
@@ -164,7 +217,7 @@ def _by_meaning(
     rambling = element.role in INPUTS and len(element.label) > _LONGEST_TEXT and (key or row)
     if element.label and not rambling:
         required["name"] = element.label
-    elif key:
+    elif key and not element.pixels:
         required["key"] = key
     elif element.icon_hint:
         required["icon"] = element.icon_hint

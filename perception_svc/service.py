@@ -31,6 +31,12 @@ class PerceptionService(perception_pb2_grpc.PerceptionServiceServicer):
 
         return await asyncio.to_thread(mark, request)
 
+    async def See(self, request: pb.SeeRequest, context: object) -> pb.SeeResponse:
+        return await asyncio.to_thread(_see, request)
+
+    async def ReadNews(self, request: pb.ReadNewsRequest, context: object) -> pb.ReadNewsResponse:
+        return await asyncio.to_thread(_read_news, request)
+
     async def Find(self, request: pb.FindRequest, context: object) -> pb.FindResponse:
         return find(request)
 
@@ -41,3 +47,26 @@ class PerceptionService(perception_pb2_grpc.PerceptionServiceServicer):
 
     async def Relocate(self, request: pb.RelocateRequest, context: object) -> pb.RelocateResponse:
         return relocate(request)
+
+
+def _see(request: pb.SeeRequest) -> pb.SeeResponse:
+    from perception_svc.pixels.screenshot import ScreenshotError
+    from perception_svc.pixels.seeing import see
+
+    plain = request.shot.screen
+    if plain.seen or not (plain.width > 0 and plain.height > 0):
+        raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, "the screen must be one of Perceive")
+    try:
+        return pb.SeeResponse(screen=see(plain, request.shot.screenshot, restless=request.restless))
+    except ScreenshotError as error:
+        return pb.SeeResponse(screen=plain, problem=str(error))
+
+
+def _read_news(request: pb.ReadNewsRequest) -> pb.ReadNewsResponse:
+    from perception_svc.pixels.news import read_news
+    from perception_svc.pixels.screenshot import ScreenshotError
+
+    try:
+        return pb.ReadNewsResponse(lines=read_news(request.before, request.after))
+    except ScreenshotError as error:
+        return pb.ReadNewsResponse(problem=str(error))

@@ -70,7 +70,7 @@ class Page:
     """The views of a tree, and which of them a dialog or the keyboard covers."""
 
     def __init__(self, tree: pb.Tree) -> None:
-        self.web = tree.platform == pb.PLATFORM_WEB
+        self.platform, self.web = tree.platform, tree.platform == pb.PLATFORM_WEB
         views = _link(tree)
         roots = [view for view in views if view.parent is None]
         self.width = tree.width or max((root.box.right for root in roots), default=0)

@@ -30,6 +30,8 @@ class Element:
     icon: str = ""
     row: tuple[str, ...] = ()
     interactive: bool = False
+    pixels: bool = False
+    """Its label and icon were read from the screenshot."""
 
 
 @dataclass(frozen=True)
@@ -41,27 +43,59 @@ class Screen:
     elements: tuple[Element, ...]
     lines: tuple[str, ...]
     message: screen_pb2.Screen = field(repr=False, compare=False)
+    warnings: tuple[str, ...] = ()
 
 
 def read_screen(path: str | Path, screenshot: str | Path | None = None) -> Screen:
     """Read a dump of uiautomator, uiautomator2, Appium or WebDriverAgent.
 
-    A screenshot must exist, but is not read. Raises `InputError` for a file that is no dump.
+    A screenshot fills the gaps that the dump leaves; if it cannot be used, `warnings` says why.
+    Raises `InputError` for a file that is no dump, or a screenshot that does not exist.
     """
     if screenshot is not None and not Path(screenshot).is_file():
         raise InputError("no such screenshot", screenshot)
     try:
         dumps.check_size(Path(path).stat().st_size)
         dump = dumps.read_dump(Path(path).read_bytes())
-        on_android = dumps.platform_of(dump) == tree_pb2.PLATFORM_ANDROID
-        screen = perceive(android.build_tree(dump) if on_android else ios.build_tree(dump))
+        if screenshot is not None and dump.tag == "hierarchy" and not dump.children:
+            screen = screen_pb2.Screen(platform=tree_pb2.PLATFORM_ANDROID, blank=True)
+        else:
+            on_android = dumps.platform_of(dump) == tree_pb2.PLATFORM_ANDROID
+            screen = perceive(android.build_tree(dump) if on_android else ios.build_tree(dump))
     except OSError as error:
         raise InputError(f"cannot read this dump: {error.strerror}", path) from error
     except dumps.DumpError as error:
         raise InputError(error.cause, path, error.line) from error
+    warnings: tuple[str, ...] = ()
+    if screenshot is not None:
+        screen, warnings = _with_pixels(screen, Path(screenshot))
     elements = tuple(map(_element, screen.elements))
-    platform = PLATFORMS.word(screen.platform)
-    return Screen(platform, screen.summary, elements, tuple(screen.lines), screen)
+    lines = (*screen.lines, *(line.text for line in screen.drawn_lines))
+    return Screen(
+        PLATFORMS.word(screen.platform), screen.summary, elements, lines, screen, warnings
+    )
+
+
+def _with_pixels(
+    screen: screen_pb2.Screen, path: Path
+) -> tuple[screen_pb2.Screen, tuple[str, ...]]:
+    if screen.width and not any(gap.HasField("bounds") for gap in screen.gaps):
+        return screen, ()
+    from perception_svc.pixels.screenshot import MOST_BYTES, ScreenshotError, decode
+    from perception_svc.pixels.seeing import see
+
+    try:
+        with path.open("rb") as file:
+            picture = file.read(MOST_BYTES + 1)
+        if not screen.width:  # A dump without nodes does not even say how large the screen is.
+            height, width = decode(picture).shape[:2]
+            whole = tree_pb2.Node(parent=-1, bounds=tree_pb2.Rect(right=width, bottom=height))
+            screen = perceive(tree_pb2.Tree(platform=screen.platform, nodes=[whole]))
+        return see(screen, picture), ()
+    except OSError as error:
+        raise InputError(f"cannot read this screenshot: {error.strerror}", path) from error
+    except ScreenshotError as error:
+        return screen, (f"{path}: {error}; the screen was read by its dump alone",)
 
 
 def locate(screen: Screen, intent: str, model: str | None = None) -> Element | None:
@@ -110,7 +144,11 @@ def relocate(
         screen=old.message, element=old.elements.index(element), reading=not element.interactive
     )
     target = selectors.describe(request)
-    exact = selectors.find(perception_pb2.FindRequest(screen=new.message, selector=target.selector))
+    exact = selectors.find(
+        perception_pb2.FindRequest(
+            screen=new.message, selector=target.selector, look=target.fingerprint.look
+        )
+    )
     if len(exact.elements) == 1:
         return new.elements[exact.elements[0]]
     again = relocation.relocate(perception_pb2.RelocateRequest(screen=new.message, target=target))
@@ -147,4 +185,5 @@ def _element(source: screen_pb2.Element) -> Element:
         icon=source.icon_hint,
         row=tuple(source.row),
         interactive=source.interactive,
+        pixels=source.pixels,
     )

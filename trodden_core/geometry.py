@@ -52,5 +52,12 @@ class Box(NamedTuple):
             min(self.bottom, to.bottom),
         )
 
+    def grown(self, across: int, down: int | None = None) -> "Box":
+        down = across if down is None else down
+        return Box(self.left - across, self.top - down, self.right + across, self.bottom + down)
+
+    def moved(self, right: int, down: int) -> "Box":
+        return Box(self.left + right, self.top + down, self.right + right, self.bottom + down)
+
     def rect(self) -> Rect:
         return Rect(left=self.left, top=self.top, right=self.right, bottom=self.bottom)

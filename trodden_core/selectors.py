@@ -13,6 +13,7 @@ from trodden_core.v1.screen_pb2 import Selector
 
 TEXT_FIELDS = {"name": "name", "id": "key", "icon": "icon", "row": "row", "section": "section"}
 _NUMBER_FIELDS = ("item", "index")
+_FLAGS = ("dialog", "pixels")
 _ROLE = re.compile(r"\s*([A-Za-z_]*)")
 _ATTRIBUTE = re.compile(r'\s*\[\s*(\w+)\s*(?:=\s*("(?:[^"\\]|\\.)*"\s*|[^\[\]]*))?\]\s*')
 _NUMBER = re.compile(r"-?[1-9][0-9]{0,5}")
@@ -30,8 +31,7 @@ def format_selector(selector: Selector) -> str:
             quoted = json.dumps(value, ensure_ascii=False) if _NEEDS_QUOTES.search(value) else value
             parts.append(f"[{written}={quoted}]")
     parts += [f"[{field}={n}]" for field in _NUMBER_FIELDS if (n := getattr(selector, field))]
-    if selector.dialog:
-        parts.append("[dialog]")
+    parts += [f"[{flag}]" for flag in _FLAGS if getattr(selector, flag)]
     return "".join(parts)
 
 
@@ -68,12 +68,12 @@ def _set(selector: Selector, name: str, value: str) -> None:
         if not _NUMBER.fullmatch(value):
             raise SelectorError(f'[{name}=…] counts from 1, or is -1 for the last, not "{value}"')
         setattr(selector, name, int(value))
-    elif name == "dialog":
+    elif name in _FLAGS:
         if value:
-            raise SelectorError("[dialog] takes no value")
-        selector.dialog = True
+            raise SelectorError(f"[{name}] takes no value")
+        setattr(selector, name, True)
     else:
-        known = [*TEXT_FIELDS, *_NUMBER_FIELDS, "dialog"]
+        known = [*TEXT_FIELDS, *_NUMBER_FIELDS, *_FLAGS]
         raise SelectorError(f'unknown selector attribute "{name}"' + _did_you_mean(name, known))
 
 

@@ -62,8 +62,7 @@ def build_tree(dump: RawNode, *, keyboard: str = "") -> pb.Tree:
     roots = _roots(dump)
     screen = _screen(roots)
     tree = pb.Tree(platform=pb.PLATFORM_ANDROID, width=screen.right, height=screen.bottom)
-    # Masks, such as a screen dimmer's, are windows with nothing in them.
-    roots = [root for root in roots if any(map(_has_content, root.walk()))] or roots
+    roots = _without_masks(roots, screen)
     windows = [(_window(root, screen, keyboard, alone=len(roots) == 1), root) for root in roots]
     windows.sort(key=lambda pair: (_LAYERS.index(pair[0]), -_box(pair[1]).area))
     for window, root in windows:
@@ -73,6 +72,13 @@ def build_tree(dump: RawNode, *, keyboard: str = "") -> pb.Tree:
             if node.parent < 0:
                 node.window, node.owner = window, root.get("package")
     return tree
+
+
+def _without_masks(roots: list[RawNode], screen: Box) -> list[RawNode]:
+    """A screen dimmer's mask is a window with nothing in it, and so is an app that only draws."""
+    full = [root for root in roots if any(map(_has_content, root.walk()))]
+    bars = all(_window(root, screen, "", alone=False) == pb.WINDOW_SYSTEM_BAR for root in full)
+    return roots if bars else full
 
 
 def _roots(node: RawNode) -> list[RawNode]:

@@ -32,6 +32,8 @@ class Screenshot:
     pixels: Pixels
     scale: float
     """Pixels to one unit of the screen's bounds: 3 on most iPhones."""
+    density: float
+    """Pixels to a point, of which a phone's screen has about 390 across."""
 
     @classmethod
     def of(cls, data: bytes, screen: Screen) -> "Screenshot":
@@ -41,7 +43,11 @@ class Screenshot:
         scale, bar = _scale(width, height, screen), round(height * _BARS)
         if pixels[bar : height - bar].max() <= _BLACK:
             raise ScreenshotError("the screenshot is black, as that of a secure window is")
-        return cls(pixels, scale)
+        # Android's bounds are pixels, and its dump does not state the density.
+        guessed = min(min(width, height) / 390, 2.75)
+        return cls(
+            pixels, scale, guessed if screen.platform == tree_pb2.PLATFORM_ANDROID else scale
+        )
 
     @property
     def box(self) -> Box:
@@ -59,7 +65,7 @@ class Screenshot:
 def decode(data: bytes) -> Pixels:
     """A PNG, JPEG or WebP picture. Its size is checked before it is unpacked."""
     if len(data) > MOST_BYTES:
-        raise ScreenshotError(f"the screenshot has {len(data):,} bytes, over {MOST_BYTES:,}")
+        raise ScreenshotError(f"the screenshot has over {MOST_BYTES:,} bytes")
     too_large = ScreenshotError(f"the screenshot has over {MOST_PIXELS:,} pixels")
     try:
         image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP"))

@@ -1,6 +1,7 @@
 import pytest
 
 import trodden
+from tests.support.paintings import Painting
 
 
 @pytest.fixture
@@ -55,3 +56,21 @@ def test_missing_files_are_refused(saved, tmp_path):
         trodden.read_screen(tmp_path / "none.xml")
     with pytest.raises(trodden.InputError, match=r"none\.png: no such screenshot"):
         trodden.read_screen(saved(), screenshot=tmp_path / "none.png")
+
+
+def test_a_screenshot_fills_a_dump_that_holds_nothing(tmp_path):
+    dump, picture = tmp_path / "empty.xml", tmp_path / "empty.png"
+    dump.write_text('<hierarchy rotation="0"/>')
+    picture.write_bytes(Painting().button("Renew", (20, 100, 180, 140)).png())
+    screen = trodden.read_screen(dump, screenshot=picture)
+    renew = trodden.locate(screen, "tap Renew")
+    assert (renew.role, renew.pixels, screen.lines) == ("button", True, ("Renew",))
+    assert renew.bounds == pytest.approx((20, 100, 180, 140), abs=2)
+    assert trodden.relocate(renew, screen, screen) == renew
+
+
+def test_a_screenshot_that_cannot_be_used_leaves_the_dump_and_a_warning(saved, tmp_path):
+    (tmp_path / "cut.png").write_bytes(b"\x89PNG")
+    screen = trodden.read_screen(saved("Save", ""), screenshot=tmp_path / "cut.png")
+    assert trodden.locate(screen, "tap Save").label == "Save"
+    assert "cut.png: the screenshot is no whole PNG" in screen.warnings[0]

@@ -50,7 +50,9 @@ _PRESSED_KEYS = {key: key for key in _PRESSED.split()}
 _DURATION = re.compile(r"([0-9]{1,7}(?:\.[0-9]+)?) *(ms|s)")
 _LONGEST_WAIT_MS = 3_600_000
 # Written name, then field of Fingerprint.
-_WAS_TEXTS = {"name": "label", "id": "key"} | {k: k for k in ("icon", "link", "section", "place")}
+_WAS_TEXTS = {"name": "label", "id": "key"} | {
+    key: key for key in ("icon", "link", "section", "place", "look")
+}
 _WAS_LISTS = ("near", "rivals")
 
 

@@ -523,18 +523,22 @@ class Effect(_message.Message):
 
     CHANGE_FIELD_NUMBER: _builtins.int
     TITLE_FIELD_NUMBER: _builtins.int
+    PIXELS_FIELD_NUMBER: _builtins.int
     change: Global___Change.ValueType
     title: _builtins.str
     """The title of the screen or dialog that came, as a template."""
+    pixels: _builtins.bool
+    """Only the pixels of a surface changed. In a script, the step says so."""
     def __init__(
         self,
         *,
         change: Global___Change.ValueType = ...,
         title: _builtins.str = ...,
+        pixels: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "pixels", b"pixels", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

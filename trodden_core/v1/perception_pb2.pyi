@@ -114,6 +114,138 @@ class PerceiveResponse(_message.Message):
 Global___PerceiveResponse: _TypeAlias = PerceiveResponse  # noqa: Y015
 
 @_typing.final
+class Shot(_message.Message):
+    """A screen as its tree gave it, and its picture."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCREEN_FIELD_NUMBER: _builtins.int
+    SCREENSHOT_FIELD_NUMBER: _builtins.int
+    screenshot: _builtins.bytes
+    """PNG, JPEG or WebP, of at most 24 MiB."""
+    @_builtins.property
+    def screen(self) -> _screen_pb2.Screen: ...
+    def __init__(
+        self,
+        *,
+        screen: _screen_pb2.Screen | None = ...,
+        screenshot: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["screen", b"screen"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["screen", b"screen", "screenshot", b"screenshot"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Shot: _TypeAlias = Shot  # noqa: Y015
+
+@_typing.final
+class SeeRequest(_message.Message):
+    """A screen with gaps."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SHOT_FIELD_NUMBER: _builtins.int
+    RESTLESS_FIELD_NUMBER: _builtins.int
+    restless: _builtins.bool
+    """The picture was still changing when it was taken."""
+    @_builtins.property
+    def shot(self) -> Global___Shot: ...
+    def __init__(
+        self,
+        *,
+        shot: Global___Shot | None = ...,
+        restless: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["shot", b"shot"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["restless", b"restless", "shot", b"shot"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeeRequest: _TypeAlias = SeeRequest  # noqa: Y015
+
+@_typing.final
+class SeeResponse(_message.Message):
+    """The screen with what its pixels show."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCREEN_FIELD_NUMBER: _builtins.int
+    PROBLEM_FIELD_NUMBER: _builtins.int
+    problem: _builtins.str
+    """Why the screenshot cannot be used."""
+    @_builtins.property
+    def screen(self) -> _screen_pb2.Screen:
+        """As it came, if there is a problem."""
+
+    def __init__(
+        self,
+        *,
+        screen: _screen_pb2.Screen | None = ...,
+        problem: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["screen", b"screen"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["problem", b"problem", "screen", b"screen"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeeResponse: _TypeAlias = SeeResponse  # noqa: Y015
+
+@_typing.final
+class ReadNewsRequest(_message.Message):
+    """Two moments of one device."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BEFORE_FIELD_NUMBER: _builtins.int
+    AFTER_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def before(self) -> Global___Shot: ...
+    @_builtins.property
+    def after(self) -> Global___Shot: ...
+    def __init__(
+        self,
+        *,
+        before: Global___Shot | None = ...,
+        after: Global___Shot | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadNewsRequest: _TypeAlias = ReadNewsRequest  # noqa: Y015
+
+@_typing.final
+class ReadNewsResponse(_message.Message):
+    """What came in between."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LINES_FIELD_NUMBER: _builtins.int
+    PROBLEM_FIELD_NUMBER: _builtins.int
+    problem: _builtins.str
+    """Why a screenshot cannot be used."""
+    @_builtins.property
+    def lines(self) -> _containers.RepeatedCompositeFieldContainer[_screen_pb2.DrawnLine]: ...
+    def __init__(
+        self,
+        *,
+        lines: _abc.Iterable[_screen_pb2.DrawnLine] | None = ...,
+        problem: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["lines", b"lines", "problem", b"problem"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadNewsResponse: _TypeAlias = ReadNewsResponse  # noqa: Y015
+
+@_typing.final
 class FindRequest(_message.Message):
     """A selector to look for."""
 
@@ -121,6 +253,9 @@ class FindRequest(_message.Message):
 
     SCREEN_FIELD_NUMBER: _builtins.int
     SELECTOR_FIELD_NUMBER: _builtins.int
+    LOOK_FIELD_NUMBER: _builtins.int
+    look: _builtins.str
+    """A selector that counts does not match where this look shows that the order has changed."""
     @_builtins.property
     def screen(self) -> _screen_pb2.Screen: ...
     @_builtins.property
@@ -130,10 +265,11 @@ class FindRequest(_message.Message):
         *,
         screen: _screen_pb2.Screen | None = ...,
         selector: _screen_pb2.Selector | None = ...,
+        look: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["screen", b"screen", "selector", b"selector"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["screen", b"screen", "selector", b"selector"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["look", b"look", "screen", b"screen", "selector", b"selector"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -41,6 +41,16 @@ class PerceptionServiceStub:
                 request_serializer=trodden__core_dot_v1_dot_perception__pb2.PerceiveRequest.SerializeToString,
                 response_deserializer=trodden__core_dot_v1_dot_perception__pb2.PerceiveResponse.FromString,
                 _registered_method=True)
+        self.See = channel.unary_unary(
+                '/trodden_core.v1.PerceptionService/See',
+                request_serializer=trodden__core_dot_v1_dot_perception__pb2.SeeRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_perception__pb2.SeeResponse.FromString,
+                _registered_method=True)
+        self.ReadNews = channel.unary_unary(
+                '/trodden_core.v1.PerceptionService/ReadNews',
+                request_serializer=trodden__core_dot_v1_dot_perception__pb2.ReadNewsRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_perception__pb2.ReadNewsResponse.FromString,
+                _registered_method=True)
         self.Find = channel.unary_unary(
                 '/trodden_core.v1.PerceptionService/Find',
                 request_serializer=trodden__core_dot_v1_dot_perception__pb2.FindRequest.SerializeToString,
@@ -70,6 +80,20 @@ class PerceptionServiceServicer:
 
     def Perceive(self, request, context):
         """Builds the semantic screen of a tree.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def See(self, request, context):
+        """Fills a screen's gaps from its screenshot.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReadNews(self, request, context):
+        """Reads the text that a screenshot has gained over an earlier one, and that no tree holds.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -110,6 +134,16 @@ def add_PerceptionServiceServicer_to_server(servicer, server):
                     servicer.Perceive,
                     request_deserializer=trodden__core_dot_v1_dot_perception__pb2.PerceiveRequest.FromString,
                     response_serializer=trodden__core_dot_v1_dot_perception__pb2.PerceiveResponse.SerializeToString,
+            ),
+            'See': grpc.unary_unary_rpc_method_handler(
+                    servicer.See,
+                    request_deserializer=trodden__core_dot_v1_dot_perception__pb2.SeeRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_perception__pb2.SeeResponse.SerializeToString,
+            ),
+            'ReadNews': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReadNews,
+                    request_deserializer=trodden__core_dot_v1_dot_perception__pb2.ReadNewsRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_perception__pb2.ReadNewsResponse.SerializeToString,
             ),
             'Find': grpc.unary_unary_rpc_method_handler(
                     servicer.Find,
@@ -161,6 +195,60 @@ class PerceptionService:
             '/trodden_core.v1.PerceptionService/Perceive',
             trodden__core_dot_v1_dot_perception__pb2.PerceiveRequest.SerializeToString,
             trodden__core_dot_v1_dot_perception__pb2.PerceiveResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def See(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.PerceptionService/See',
+            trodden__core_dot_v1_dot_perception__pb2.SeeRequest.SerializeToString,
+            trodden__core_dot_v1_dot_perception__pb2.SeeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReadNews(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.PerceptionService/ReadNews',
+            trodden__core_dot_v1_dot_perception__pb2.ReadNewsRequest.SerializeToString,
+            trodden__core_dot_v1_dot_perception__pb2.ReadNewsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -37,6 +37,10 @@ class PerceptionServiceStub:
     def __new__(cls, channel: _aio.Channel) -> PerceptionServiceAsyncStub: ...
     Perceive: _grpc.UnaryUnaryMultiCallable[_perception_pb2.PerceiveRequest, _perception_pb2.PerceiveResponse]
     """Builds the semantic screen of a tree."""
+    See: _grpc.UnaryUnaryMultiCallable[_perception_pb2.SeeRequest, _perception_pb2.SeeResponse]
+    """Fills a screen's gaps from its screenshot."""
+    ReadNews: _grpc.UnaryUnaryMultiCallable[_perception_pb2.ReadNewsRequest, _perception_pb2.ReadNewsResponse]
+    """Reads the text that a screenshot has gained over an earlier one, and that no tree holds."""
     Find: _grpc.UnaryUnaryMultiCallable[_perception_pb2.FindRequest, _perception_pb2.FindResponse]
     """Finds the elements that a selector names."""
     Describe: _grpc.UnaryUnaryMultiCallable[_perception_pb2.DescribeRequest, _perception_pb2.DescribeResponse]
@@ -55,6 +59,10 @@ class PerceptionServiceAsyncStub(PerceptionServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     Perceive: _aio.UnaryUnaryMultiCallable[_perception_pb2.PerceiveRequest, _perception_pb2.PerceiveResponse]  # type: ignore[assignment]
     """Builds the semantic screen of a tree."""
+    See: _aio.UnaryUnaryMultiCallable[_perception_pb2.SeeRequest, _perception_pb2.SeeResponse]  # type: ignore[assignment]
+    """Fills a screen's gaps from its screenshot."""
+    ReadNews: _aio.UnaryUnaryMultiCallable[_perception_pb2.ReadNewsRequest, _perception_pb2.ReadNewsResponse]  # type: ignore[assignment]
+    """Reads the text that a screenshot has gained over an earlier one, and that no tree holds."""
     Find: _aio.UnaryUnaryMultiCallable[_perception_pb2.FindRequest, _perception_pb2.FindResponse]  # type: ignore[assignment]
     """Finds the elements that a selector names."""
     Describe: _aio.UnaryUnaryMultiCallable[_perception_pb2.DescribeRequest, _perception_pb2.DescribeResponse]  # type: ignore[assignment]
@@ -76,6 +84,22 @@ class PerceptionServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_perception_pb2.PerceiveResponse, _abc.Awaitable[_perception_pb2.PerceiveResponse]]:
         """Builds the semantic screen of a tree."""
+
+    @_abc_1.abstractmethod
+    def See(
+        self,
+        request: _perception_pb2.SeeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_perception_pb2.SeeResponse, _abc.Awaitable[_perception_pb2.SeeResponse]]:
+        """Fills a screen's gaps from its screenshot."""
+
+    @_abc_1.abstractmethod
+    def ReadNews(
+        self,
+        request: _perception_pb2.ReadNewsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_perception_pb2.ReadNewsResponse, _abc.Awaitable[_perception_pb2.ReadNewsResponse]]:
+        """Reads the text that a screenshot has gained over an earlier one, and that no tree holds."""
 
     @_abc_1.abstractmethod
     def Find(

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from trodden_core.v1 import tree_pb2 as _tree_pb2
 import builtins as _builtins
 import sys
@@ -49,6 +50,10 @@ class Element(_message.Message):
     FORM_FIELD_NUMBER: _builtins.int
     NAVIGATION_FIELD_NUMBER: _builtins.int
     NODE_FIELD_NUMBER: _builtins.int
+    PIXELS_FIELD_NUMBER: _builtins.int
+    DRAWN_FIELD_NUMBER: _builtins.int
+    UNSURE_FIELD_NUMBER: _builtins.int
+    LOOK_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique on its screen and stable between observations, such as "button@home_search"."""
     role: _tree_pb2.Role.ValueType
@@ -80,6 +85,14 @@ class Element(_message.Message):
     """It lies in a title bar, tab bar, menu or breadcrumb rather than in the content."""
     node: _builtins.int
     """Index in `Tree.nodes` of the node to act on."""
+    pixels: _builtins.bool
+    """The tree does not name it: its label and icon were read from a screenshot."""
+    drawn: _builtins.bool
+    """It has no node of its own. `node` is the surface that it is drawn on, and its state is unknown."""
+    unsure: _builtins.bool
+    """Its label may be misread."""
+    look: _builtins.str
+    """What a control without text looks like, in a short code that outlasts a change of size."""
     @_builtins.property
     def aliases(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Its other names: a placeholder, a tooltip, a description, further lines of its text."""
@@ -121,14 +134,114 @@ class Element(_message.Message):
         form: _builtins.int = ...,
         navigation: _builtins.bool = ...,
         node: _builtins.int = ...,
+        pixels: _builtins.bool = ...,
+        drawn: _builtins.bool = ...,
+        unsure: _builtins.bool = ...,
+        look: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["bounds", b"bounds", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aliases", b"aliases", "bounds", b"bounds", "form", b"form", "icon_hint", b"icon_hint", "id", b"id", "input_type", b"input_type", "interactive", b"interactive", "item", b"item", "key", b"key", "label", b"label", "link", b"link", "list", b"list", "navigation", b"navigation", "node", b"node", "offscreen", b"offscreen", "options", b"options", "role", b"role", "row", b"row", "section", b"section", "state", b"state", "value", b"value", "window", b"window", "x", b"x", "y", b"y"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aliases", b"aliases", "bounds", b"bounds", "drawn", b"drawn", "form", b"form", "icon_hint", b"icon_hint", "id", b"id", "input_type", b"input_type", "interactive", b"interactive", "item", b"item", "key", b"key", "label", b"label", "link", b"link", "list", b"list", "look", b"look", "navigation", b"navigation", "node", b"node", "offscreen", b"offscreen", "options", b"options", "pixels", b"pixels", "role", b"role", "row", b"row", "section", b"section", "state", b"state", "unsure", b"unsure", "value", b"value", "window", b"window", "x", b"x", "y", b"y"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Element: _TypeAlias = Element  # noqa: Y015
+
+@_typing.final
+class Gap(_message.Message):
+    """A part of a screen that the tree does not explain."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _Kind:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _KindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Gap._Kind.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        KIND_UNSPECIFIED: Gap._Kind.ValueType  # 0
+        KIND_ICON: Gap._Kind.ValueType  # 1
+        """An unnamed control that is shaped like an icon."""
+        KIND_PICTURE: Gap._Kind.ValueType  # 2
+        """An unnamed control that may show words."""
+        KIND_SURFACE: Gap._Kind.ValueType  # 3
+        """A canvas or an opaque view, which may show anything."""
+
+    class Kind(_Kind, metaclass=_KindEnumTypeWrapper):
+        """What may be there."""
+
+    KIND_UNSPECIFIED: Gap.Kind.ValueType  # 0
+    KIND_ICON: Gap.Kind.ValueType  # 1
+    """An unnamed control that is shaped like an icon."""
+    KIND_PICTURE: Gap.Kind.ValueType  # 2
+    """An unnamed control that may show words."""
+    KIND_SURFACE: Gap.Kind.ValueType  # 3
+    """A canvas or an opaque view, which may show anything."""
+
+    KIND_FIELD_NUMBER: _builtins.int
+    BOUNDS_FIELD_NUMBER: _builtins.int
+    NODE_FIELD_NUMBER: _builtins.int
+    WINDOW_FIELD_NUMBER: _builtins.int
+    ABOVE_FIELD_NUMBER: _builtins.int
+    BELOW_FIELD_NUMBER: _builtins.int
+    DIGEST_FIELD_NUMBER: _builtins.int
+    kind: Global___Gap.Kind.ValueType
+    node: _builtins.int
+    """Index in `Tree.nodes`."""
+    window: _tree_pb2.Window.ValueType
+    above: _builtins.bool
+    """Scrolling up would show more of it."""
+    below: _builtins.bool
+    """Scrolling down would."""
+    digest: _builtins.str
+    """Equal for equal pixels. Set on a surface that was read while it stood still."""
+    @_builtins.property
+    def bounds(self) -> _tree_pb2.Rect:
+        """The part that is in view. Not set if it is scrolled away or lies behind a dialog."""
+
+    def __init__(
+        self,
+        *,
+        kind: Global___Gap.Kind.ValueType = ...,
+        bounds: _tree_pb2.Rect | None = ...,
+        node: _builtins.int = ...,
+        window: _tree_pb2.Window.ValueType = ...,
+        above: _builtins.bool = ...,
+        below: _builtins.bool = ...,
+        digest: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bounds", b"bounds"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["above", b"above", "below", b"below", "bounds", b"bounds", "digest", b"digest", "kind", b"kind", "node", b"node", "window", b"window"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Gap: _TypeAlias = Gap  # noqa: Y015
+
+@_typing.final
+class DrawnLine(_message.Message):
+    """A line of text that was read from a screenshot."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    UNSURE_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    unsure: _builtins.bool
+    """It may be misread, or is cut off, so it shows that something is there but not what."""
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+        unsure: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["text", b"text", "unsure", b"unsure"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DrawnLine: _TypeAlias = DrawnLine  # noqa: Y015
 
 @_typing.final
 class Dialog(_message.Message):
@@ -189,6 +302,9 @@ class Screen(_message.Message):
     WHOLE_PAGE_FIELD_NUMBER: _builtins.int
     SCROLLABLE_FIELD_NUMBER: _builtins.int
     SUMMARY_FIELD_NUMBER: _builtins.int
+    GAPS_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
+    DRAWN_LINES_FIELD_NUMBER: _builtins.int
     platform: _tree_pb2.Platform.ValueType
     width: _builtins.int
     height: _builtins.int
@@ -203,6 +319,8 @@ class Screen(_message.Message):
     """Scrolling may bring more elements."""
     summary: _builtins.str
     """One line for a person or a model."""
+    seen: _builtins.bool
+    """Its gaps have been filled from a screenshot."""
     @_builtins.property
     def titles(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The navigation-bar title, main heading and window title, whichever exist, in that order."""
@@ -223,6 +341,12 @@ class Screen(_message.Message):
     def covered_lines(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def dialog(self) -> Global___Dialog: ...
+    @_builtins.property
+    def gaps(self) -> _containers.RepeatedCompositeFieldContainer[Global___Gap]: ...
+    @_builtins.property
+    def drawn_lines(self) -> _containers.RepeatedCompositeFieldContainer[Global___DrawnLine]:
+        """The text in its gaps. It is no part of `lines`."""
+
     def __init__(
         self,
         *,
@@ -242,10 +366,13 @@ class Screen(_message.Message):
         whole_page: _builtins.bool = ...,
         scrollable: _builtins.bool = ...,
         summary: _builtins.str = ...,
+        gaps: _abc.Iterable[Global___Gap] | None = ...,
+        seen: _builtins.bool = ...,
+        drawn_lines: _abc.Iterable[Global___DrawnLine] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["dialog", b"dialog"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "covered_elements", b"covered_elements", "covered_lines", b"covered_lines", "dialog", b"dialog", "elements", b"elements", "height", b"height", "keyboard", b"keyboard", "lines", b"lines", "loading", b"loading", "location", b"location", "platform", b"platform", "scrollable", b"scrollable", "summary", b"summary", "titles", b"titles", "whole_page", b"whole_page", "width", b"width"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "covered_elements", b"covered_elements", "covered_lines", b"covered_lines", "dialog", b"dialog", "drawn_lines", b"drawn_lines", "elements", b"elements", "gaps", b"gaps", "height", b"height", "keyboard", b"keyboard", "lines", b"lines", "loading", b"loading", "location", b"location", "platform", b"platform", "scrollable", b"scrollable", "seen", b"seen", "summary", b"summary", "titles", b"titles", "whole_page", b"whole_page", "width", b"width"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -268,6 +395,7 @@ class Selector(_message.Message):
     ITEM_FIELD_NUMBER: _builtins.int
     INDEX_FIELD_NUMBER: _builtins.int
     DIALOG_FIELD_NUMBER: _builtins.int
+    PIXELS_FIELD_NUMBER: _builtins.int
     role: _tree_pb2.Role.ValueType
     name: _builtins.str
     """The label."""
@@ -282,6 +410,8 @@ class Selector(_message.Message):
     """The position among elements that nothing else tells apart, from 1."""
     dialog: _builtins.bool
     """It lies in a dialog."""
+    pixels: _builtins.bool
+    """Only a screenshot shows it so. Without this, what a screenshot adds does not count."""
     def __init__(
         self,
         *,
@@ -294,10 +424,11 @@ class Selector(_message.Message):
         item: _builtins.int = ...,
         index: _builtins.int = ...,
         dialog: _builtins.bool = ...,
+        pixels: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["dialog", b"dialog", "icon", b"icon", "index", b"index", "item", b"item", "key", b"key", "name", b"name", "role", b"role", "row", b"row", "section", b"section"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dialog", b"dialog", "icon", b"icon", "index", b"index", "item", b"item", "key", b"key", "name", b"name", "pixels", b"pixels", "role", b"role", "row", b"row", "section", b"section"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -317,6 +448,7 @@ class Fingerprint(_message.Message):
     NEAR_FIELD_NUMBER: _builtins.int
     RIVALS_FIELD_NUMBER: _builtins.int
     PLACE_FIELD_NUMBER: _builtins.int
+    LOOK_FIELD_NUMBER: _builtins.int
     label: _builtins.str
     """Each is set only where the selector does not already say it."""
     key: _builtins.str
@@ -325,6 +457,8 @@ class Fingerprint(_message.Message):
     section: _builtins.str
     place: _builtins.str
     """A ninth of the screen, such as "top left" or "middle"."""
+    look: _builtins.str
+    """Set only if it told the element from all that the selector could confuse it with."""
     @_builtins.property
     def near(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The labels of its closest neighbours."""
@@ -344,10 +478,11 @@ class Fingerprint(_message.Message):
         near: _abc.Iterable[_builtins.str] | None = ...,
         rivals: _abc.Iterable[_builtins.str] | None = ...,
         place: _builtins.str = ...,
+        look: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["icon", b"icon", "key", b"key", "label", b"label", "link", b"link", "near", b"near", "place", b"place", "rivals", b"rivals", "section", b"section"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["icon", b"icon", "key", b"key", "label", b"label", "link", b"link", "look", b"look", "near", b"near", "place", b"place", "rivals", b"rivals", "section", b"section"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -17,8 +17,8 @@ class Walk {
   line = { last: null, gap: NEW_BLOCK, spaceAfter: false, spaceBetween: false };
 
   run() {
-    const page = { inner: pageSight(), cursor: "auto" };
-    return document.documentElement ? this.element(document.documentElement, page, 0) : [];
+    if (!document.documentElement) return [];
+    return this.element(document.documentElement, { inner: pageSight(), cursor: "auto" }, 0);
   }
 
   // The items that stand for an element: its own, or its children's if it is a mere wrapper.

@@ -39,7 +39,7 @@ def test_an_android_dump_may_leave_out_the_navigation_bar():
         (b"", "no whole PNG, JPEG or WebP"),
         (picture((200, 400))[:-400], "no whole PNG, JPEG or WebP"),
         (picture((200, 400), kind="TIFF"), "no whole PNG, JPEG or WebP"),
-        (bytes(25 * 1024**2), "bytes, over"),
+        (bytes(25 * 1024**2), "over 25,165,824 bytes"),
         (picture((5000, 10000), 1, mode="1"), "over 40,000,000 pixels"),
         (picture((200, 400), "black", paint=[(0, 0, 200, 20)]), "black, as that of a secure"),
         (picture((400, 200)), "400x200, which does not fit a screen of 200x400"),

@@ -1,0 +1,96 @@
+"""Finds the parts of a screen that its tree does not explain. It needs no pixels."""
+
+import re
+from collections.abc import Iterator
+
+from perception_svc.things import Thing
+from perception_svc.views import INPUTS, Page, View
+from trodden_core.geometry import Box
+from trodden_core.v1 import tree_pb2 as pb
+from trodden_core.v1.screen_pb2 import Gap
+
+_MOST_CONTROLS = 200
+# Shares of the screen.
+_LEAST_CANVAS, _LEAST_VIEW, _MOST_CONTROL = 0.02, 0.1, 0.25
+_MOST_THINGS_OVER_A_VIEW = 8
+_ONLY_ARRANGES = re.compile(r"Layout|ViewGroup|Pager|ScrollView|^Window$|^Application$")
+_STATUS_BARS = {pb.PLATFORM_ANDROID: 0.033, pb.PLATFORM_IOS: 0.045}
+
+
+def find_gaps(things: list[Thing], page: Page) -> Iterator[Gap]:
+    """`things` are those that are not covered."""
+    surfaces = _canvases(things, page) if page.web else _opaque_views(things, page)
+    for view in surfaces:
+        yield _gap(Gap.KIND_SURFACE, view, page)
+    unnamed = [thing for thing in things if _is_unnamed(thing, page)][:_MOST_CONTROLS]
+    named = [thing.view.box for thing in things if thing.label or thing.icon] if unnamed else []
+    for view in (thing.view for thing in unnamed):
+        box = view.box
+        # What a bare wrapper shows belongs to the things that lie in it.
+        wraps = any(box.has_centre_of(other) and other.area <= box.area for other in named)
+        if not wraps and not any(map(view.holds, surfaces)):
+            icon = 2 * box.width < 3 * box.height or box.width < page.width / 12
+            yield _gap(Gap.KIND_ICON if icon else Gap.KIND_PICTURE, view, page)
+
+
+def app_area(platform: pb.Platform.ValueType, width: int, height: int) -> Box:
+    """The screen below a phone's status bar, whose clock is no part of the app."""
+    bar = _STATUS_BARS.get(platform, 0) if height > width else 0
+    return Box(0, round(bar * height), width, height)
+
+
+def _is_unnamed(thing: Thing, page: Page) -> bool:
+    nameless = thing.interactive and not thing.label and not thing.icon
+    return nameless and thing.role not in INPUTS and thing.view.box.area < _MOST_CONTROL * page.area
+
+
+def _canvases(things: list[Thing], page: Page) -> list[View]:
+    """A small one in a control is that control's picture."""
+    return [
+        view
+        for view in page.views
+        if view.node.surface and min(view.box.width, view.box.height) >= 12
+        if view.box.area >= _LEAST_CANVAS * page.area
+        or not any(thing.interactive and thing.view.holds(view) for thing in things)
+    ]
+
+
+def _opaque_views(things: list[Thing], page: Page) -> list[View]:
+    """A phone's tree does not say which views draw, so size and emptiness have to."""
+    large = [view for view in page.views if view.box.area >= _LEAST_VIEW * page.area]
+    found = [view for view in large if view.node.surface or _is_opaque(view, things, page)]
+    if not found and not any(thing.label or thing.icon for thing in things):
+        shown = [view for view in large if not view.covered]
+        return [max(reversed(shown), key=lambda view: view.box.area)] if shown else []
+    return found
+
+
+def _is_opaque(view: View, things: list[Thing], page: Page) -> bool:
+    if view.children or view.role or view.text or _ONLY_ARRANGES.search(view.node.class_name):
+        return False
+    if (view.name or view.clickable) and view.box.area < _MOST_CONTROL * page.area:
+        return False
+    boxes = (thing.view.box for thing in things if not thing.view.holds(view))
+    over = [box for box in boxes if view.box.has_centre_of(box)]
+    mostly_bare = 4 * sum(box.area for box in over) < view.box.area
+    return mostly_bare and len(over) <= _MOST_THINGS_OVER_A_VIEW and not view.covered
+
+
+def _gap(kind: Gap.Kind.ValueType, view: View, page: Page) -> Gap:
+    gap = Gap(kind=kind, node=view.index, window=view.window)
+    shown = view.box.clip(
+        Box(0, 0, page.width, page.keyboard.top if page.keyboard else page.height)
+    )
+    if page.web:
+        for above in view.ancestors(32):
+            if above.node.scrollable and above.parent:
+                shown = shown.clip(above.box)
+        slack = view.box.height // 50
+        gap.above = not view.covered and view.box.top < shown.top - slack
+        gap.below = not view.covered and view.box.bottom > shown.bottom + slack
+    if kind == Gap.KIND_SURFACE:
+        shown = shown.clip(app_area(page.platform, page.width, page.height))
+    enough = kind == Gap.KIND_SURFACE or shown.area >= 0.9 * view.box.area
+    if shown.area and enough and not (view.covered or view.node.offscreen):
+        gap.bounds.CopyFrom(shown.rect())
+    return gap

@@ -1,0 +1,112 @@
+"""Finds the texts, buttons and icons that are drawn on a surface. Boxes here are in pixels."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from perception_svc.pixels import ink, ocr
+from perception_svc.pixels.screenshot import Pixels
+from perception_svc.pixels.signs import Sign, read_sign
+from trodden_core.geometry import Box
+
+_MOST_SIGNS = 40
+# In points.
+_SMALLEST_SIGN, _LARGEST_SIGN, _SIGN_GAP = 14, 72, 2
+_FAINTEST_BORDER = 6
+
+
+@dataclass(eq=False)
+class Piece:
+    box: Box
+    text: str = ""
+    sure: bool = True
+    sign: Sign = field(default_factory=Sign)
+    button: bool = False
+    panel: Box | None = None
+    """The patch of one colour that it lies on, if that is not the whole surface."""
+
+
+def read_surface(pixels: Pixels, density: float, wanted: ink.Mask) -> list[Piece]:
+    """In reading order. `wanted` leaves out what the tree has laid over the surface."""
+    lines = ocr.read(pixels, density, wanted)
+    words = [line for line in lines if _is_text(line, pixels)]
+    pieces = [Piece(line.box, line.text, line.sure) for line in words]
+    panels = _Panels(pixels, density)
+    around = [panels.around(piece.box) for piece in pieces]
+    sharing = Counter(around)
+    for piece, panel in zip(pieces, around, strict=True):
+        if panel and sharing[panel] == 1 and _is_button(panel, piece.box, pixels):
+            piece.box, piece.button = panel, True
+    pieces += _signs(pixels, density, wanted, pieces)
+    for piece in pieces:
+        piece.panel = panels.around(piece.box)
+    return _in_reading_order(pieces)
+
+
+def _is_text(line: ocr.Line, pixels: Pixels) -> bool:
+    """OCR takes a magnifier for a Q, and a menu for 三."""
+    if len(line.text) > 2 or (line.text.isdigit() and line.sure):
+        return True
+    if line.box.width > 1.6 * line.box.height and len(line.text) == 2:
+        return True
+    return line.sure and line.text.isalnum() and not _sign_at(pixels, line.box).icon
+
+
+def _sign_at(pixels: Pixels, box: Box) -> Sign:
+    return read_sign(ink.cut(pixels, box.grown(max(2, max(box.width, box.height) // 8))))
+
+
+def _is_button(panel: Box, text: Box, pixels: Pixels) -> bool:
+    centred = abs(panel.top + panel.bottom - text.top - text.bottom) <= text.height
+    spans = panel.width >= pixels.shape[1] - 4
+    return centred and panel.height <= 6 * text.height and not spans
+
+
+def _signs(pixels: Pixels, density: float, wanted: ink.Mask, taken: list[Piece]) -> list[Piece]:
+    marks = ink.without_rules(ink.edges(pixels) & wanted, round(_LARGEST_SIGN * density))
+    for piece in taken:
+        ink.cut(marks, piece.box.grown(round(_SIGN_GAP * density) + 2))[:] = False
+    boxes = [
+        box
+        for box in ink.blobs(marks, round(_SIGN_GAP * density))
+        if _SMALLEST_SIGN <= max(box.width, box.height) / density <= _LARGEST_SIGN
+        if ink.whole(pixels).grown(-1).clip(box) == box
+    ]
+    if len(boxes) > 4 * _MOST_SIGNS:  # A photograph, or a chart.
+        return []
+    outer = [b for b in boxes if not any(o.area > b.area and o.has_centre_of(b) for o in boxes)]
+    bare = (box for box in outer if not any(box.has_centre_of(piece.box) for piece in taken))
+    found = (
+        Piece(box, sign=_sign_at(pixels, box), button=True) for box in list(bare)[:_MOST_SIGNS]
+    )
+    return [piece for piece in found if piece.sign.look]
+
+
+class _Panels:
+    """The patches of a picture within which the colour changes only gently."""
+
+    def __init__(self, pixels: Pixels, density: float) -> None:
+        flat = (~ink.edges(pixels, _FAINTEST_BORDER)).astype(np.uint8)
+        _, self._numbers, self._stats, _ = cv2.connectedComponentsWithStats(flat, connectivity=4)
+        self._whole, self._reach = ink.whole(pixels), round(3 * density) + 3
+
+    def around(self, box: Box) -> Box | None:
+        counts = np.bincount(ink.cut(np.asarray(self._numbers), box.grown(self._reach)).ravel())
+        for number in np.argsort(-counts[1:], kind="stable")[:4] + 1:
+            left, top, width, height, _ = self._stats[number].tolist()
+            panel = Box(left, top, left + width, top + height).grown(1).clip(self._whole)
+            if counts[number] and panel.grown(-2).clip(box) == box:
+                return panel if 2 * panel.area < self._whole.area else None
+        return None
+
+
+def _in_reading_order(pieces: list[Piece]) -> list[Piece]:
+    lines: list[list[Piece]] = []
+    for piece in sorted(pieces, key=lambda piece: (piece.box.top + piece.box.bottom, piece.box)):
+        if lines and lines[-1][0].box.level_with(piece.box):
+            lines[-1].append(piece)
+        else:
+            lines.append([piece])
+    return [piece for line in lines for piece in sorted(line, key=lambda piece: piece.box)]
