@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import product
 
 from executor_svc.values import Values
+from trodden_core.drawn_text import outline
 from trodden_core.text import normalize, shorten
 from trodden_core.v1 import action_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action, Effect
-from trodden_core.v1.screen_pb2 import Element, Screen
+from trodden_core.v1.screen_pb2 import Element, Gap, Screen
 
 _MOVE_THINGS = frozenset({"scroll", "scroll_to", "swipe", "drag", "rotate"})
 _CLOCK = re.compile(r"\d+:\d\d[\d:.]*|\d{13}|\d+ ?(?:s|secs?|seconds?)\b|\d+ ?秒")
@@ -24,10 +26,12 @@ def effect_of(
         change, title = action_pb2.CHANGE_DIALOG, after.dialog.title
     elif _moved_on(before, after) and kind not in _MOVE_THINGS:
         change, title = action_pb2.CHANGE_SCREEN, next(iter(after.titles), "")
-    elif any(text and not _CLOCK.search(text) for text in flashed) or signature(
+    elif any(text and not _CLOCK.search(text) for text in flashed) or _by_tree(
         before, kind in _MOVE_THINGS
-    ) != signature(after, kind in _MOVE_THINGS):
+    ) != _by_tree(after, kind in _MOVE_THINGS):
         change, title = action_pb2.CHANGE_CONTENT, ""
+    elif _redrawn(before, after):
+        return Effect(change=action_pb2.CHANGE_CONTENT, pixels=True)
     else:
         change, title = action_pb2.CHANGE_NONE, ""
     return Effect(change=change, title=values.wildcards(title) if named else "")
@@ -53,8 +57,37 @@ def describe_effect(effect: Effect) -> str:
 
 def signature(screen: Screen, with_places: bool = False) -> tuple[object, ...]:
     """Equal for two screens that a person could not tell apart, scrolling aside."""
-    elements = [_look(element, with_places) for element in screen.elements]
+    read = [
+        (outline(_stopped(e.label)), e.icon_hint, (e.bounds.left, e.bounds.top) * with_places)
+        for e in screen.elements
+        if e.pixels
+    ]
+    return (*_by_tree(screen, with_places), *read)
+
+
+def _by_tree(screen: Screen, with_places: bool) -> tuple[object, ...]:
+    """The same whether or not the screen's pixels were read."""
+    elements = [_look(element, with_places) for element in screen.elements if not element.drawn]
     return (screen.location, screen.keyboard, *map(_stopped, screen.lines), *elements)
+
+
+def _redrawn(before: Screen, after: Screen) -> bool:
+    """Whether a surface that both screens show in one place has changed, its clocks aside."""
+    surfaces = [
+        [g for g in s.gaps if s.seen and g.kind == Gap.KIND_SURFACE] for s in (before, after)
+    ]
+    for old, new in product(*surfaces):
+        if old.HasField("bounds") and old.bounds == new.bounds:
+            was, now = (
+                [e.label for e in screen.elements if e.drawn and e.label and e.node == gap.node]
+                for screen, gap in ((before, old), (after, new))
+            )
+            if [outline(_stopped(t)) for t in was] != [outline(_stopped(t)) for t in now]:
+                return True
+            # One that never stands still has no digest.
+            if was == now and old.digest and new.digest and old.digest != new.digest:
+                return True
+    return False
 
 
 def structure(screen: Screen) -> list[object]:
@@ -72,9 +105,8 @@ def _look(element: Element, with_place: bool) -> tuple[object, ...]:
     state = element.state
     return (
         element.role,
-        _stopped(element.label),
+        ("", "") if element.pixels else (_stopped(element.label), element.icon_hint),
         element.value,
-        element.icon_hint,
         (state.checked, state.selected, state.disabled, state.expanded),
         # Even a dead button takes the focus.
         state.focused and element.role == tree_pb2.ROLE_FIELD,

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from trodden_core import templates, text
 from trodden_core.describe import describe_element
+from trodden_core.drawn_text import same_name
 from trodden_core.harm import unasked
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import tree_pb2
@@ -32,7 +33,7 @@ def refusal(proposal: Proposal, screen: Screen) -> str | None:
     if why := unusable(proposal.action, element):
         return why
     if proposal.reveals:
-        risky = kind in TAPS and lexicon().destructive(element.label)
+        risky = kind in TAPS and lexicon().destructive(element.label or element.icon_hint)
         return f"{describe_element(element)} is no way to look for something" if risky else None
     if kind in TAPS and _contradicts(proposal.clause, element):
         return f'{describe_element(element)} is the opposite of "{proposal.clause}"'
@@ -75,7 +76,9 @@ def invented_text(action: Action, intent: str, known: Iterable[str]) -> str | No
 
 def changes_meaning(recorded: Target, element: Element) -> str | None:
     """Why a heal may not put this element in the place of a recorded one, or None."""
-    label = _label(recorded)
+    label, icon = _label(recorded), recorded.selector.icon or recorded.fingerprint.icon
+    if icon and not label and _contradicts(icon.replace("_", " "), element):
+        return f"{describe_element(element)} is the opposite of a {icon} icon"
     if not text.same(label, element.label):
         masked = text.mask_numbers(element.label)
         if any(text.same(rival, masked) for rival in recorded.fingerprint.rivals):
@@ -88,7 +91,8 @@ def changes_meaning(recorded: Target, element: Element) -> str | None:
 def in_another_row(recorded: Target, element: Element) -> str | None:
     """The row "Office annex" is not the row "Office"."""
     row = recorded.selector.row
-    if not row or not element.row or any(text.same(row, own) for own in element.row):
+    alike = same_name if element.drawn else text.same
+    if not row or not element.row or any(alike(row, own) for own in element.row):
         return None
     return f'{describe_element(element)} is not in the row "{row}"'
 

@@ -21,6 +21,9 @@ def record(
     task = attempt.task
     step = ScriptStep(intent=attempt.step.intent, checks=attempt.checks)
     step.actions.extend(_distil(_without_detours(done)))
+    step.pixels = any(result.pixels for result in attempt.result.checks)
+    for entry in (entry for entry in step.actions if entry.effect.pixels):
+        step.pixels, entry.effect.pixels = True, False
     if task.digest:
         step.digest = digests.sealed(task.digest, attempt.step, step.actions, values)
     if task.recorded is None:
@@ -33,6 +36,7 @@ def record(
     else:
         step.digest += "".join(task.recorded.digest.partition("+")[1:])
         step.line, step.intent = task.recorded.line, task.recorded.intent
+        step.pixels |= task.recorded.pixels
         step.suggestions.extend(task.recorded.suggestions)
     return step
 

@@ -7,7 +7,10 @@ from collections.abc import Mapping
 
 from executor_svc.limits import Limits
 from executor_svc.peers import DEADLINE, Peers, blocking_errors, call
+from executor_svc.sight import Sight
 from executor_svc.values import Values
+from trodden_core.drawn_text import same_name
+from trodden_core.geometry import Box
 from trodden_core.telemetry import trace_metadata
 from trodden_core.v1 import device_pb2, perception_pb2
 from trodden_core.v1.action_pb2 import Action
@@ -16,6 +19,7 @@ from trodden_core.v1.screen_pb2 import Element, Screen, Target
 
 _LAUNCH_SECONDS = 300
 _REMEMBERED_SCREENS = 100
+_DRIFT = 4
 
 
 class Scene:
@@ -30,6 +34,8 @@ class Scene:
         self.offline = False
         self.acted_at = time.monotonic()
         self._peers, self._values, self._limits = peers, values, limits
+        self.sight = Sight(peers, values.redactor, self.screenshot)
+        self._plain = self.screen
         self._lease = uuid.uuid4().hex
 
     async def open(self, device: str, app: device_pb2.App, files: Mapping[str, Blob]) -> list[str]:
@@ -58,9 +64,17 @@ class Scene:
         reply = await call(self._peers.device.Observe, request, self._limits.settling)
         await self._take(reply.observation)
 
+    async def see(self, on: bool = True) -> None:
+        """From now on, fill each screen's gaps from its pixels, or no longer."""
+        self.sight.on = on
+        await self._show()
+
     async def act(
         self, action: Action, element: Element | None = None, to: Element | None = None
     ) -> device_pb2.ActResponse:
+        if await self._redrawn([each for each in (element, to) if each and each.pixels]):
+            detail = "the target has been drawn anew, or elsewhere"
+            return device_pb2.ActResponse(delivery=device_pb2.DELIVERY_STALE, detail=detail)
         secrets = self._values.new_secrets()
         request = device_pb2.ActRequest(
             session=self.session,
@@ -70,6 +84,8 @@ class Scene:
             action=action,
             node=None if element is None else element.node,
             to_node=None if to is None else to.node,
+            part=element.bounds if element and element.drawn else None,
+            to_part=to.bounds if to and to.drawn else None,
             timeout_ms=_milliseconds(self._limits.settling),
             secrets=secrets,
         )
@@ -84,7 +100,9 @@ class Scene:
         self, target: Target, screen: Screen | None = None
     ) -> perception_pb2.FindResponse:
         selector = self._values.shown_target(target).selector
-        request = perception_pb2.FindRequest(screen=screen or self.screen, selector=selector)
+        request = perception_pb2.FindRequest(
+            screen=screen or self.screen, selector=selector, look=target.fingerprint.look
+        )
         return await call(self._peers.perception.Find, request)
 
     async def relocate(self, target: Target) -> perception_pb2.RelocateResponse:
@@ -128,10 +146,32 @@ class Scene:
         self.foreign_app, self.offline = observation.foreign_app, observation.offline
         if observation.HasField("tree"):
             request = perception_pb2.PerceiveRequest(tree=observation.tree)
-            screen = (await call(self._peers.perception.Perceive, request)).screen
+            self._plain = (await call(self._peers.perception.Perceive, request)).screen
+        self.revision = observation.revision
+        await self._show()
+
+    async def _show(self) -> None:
+        screen = await self.sight.fill(self._plain)
+        if screen is not self.screen:
             self.earlier.append(self.screen)
             self.screen = screen
-        self.revision = observation.revision
+
+    async def _redrawn(self, targets: list[Element]) -> bool:
+        """The device agent can tell that a node has changed, but not that its pixels have."""
+        if targets:
+            await self._show()
+        return not all(any(_as_drawn(old, new) for new in self.screen.elements) for old in targets)
+
+
+def _as_drawn(old: Element, new: Element) -> bool:
+    sides = zip(Box.of(old.bounds), Box.of(new.bounds), strict=True)
+    texts = [[each.label, each.icon_hint, *each.row[:1]] for each in (old, new)]
+    return (
+        (old.node, old.role, len(old.row[:1])) == (new.node, new.role, len(new.row[:1]))
+        and all(abs(one - other) <= _DRIFT for one, other in sides)
+        and all(map(same_name, *texts))
+        and (not old.look or old.icon_hint != "" or old.look == new.look)
+    )
 
 
 def _milliseconds(seconds: float) -> int:

@@ -1,6 +1,7 @@
 """Tells an error message from a success message, without knowing the app's wording."""
 
 import re
+from dataclasses import replace
 
 from executor_svc.checks.reading import Reading, mentions
 from executor_svc.context import Attempt, Run
@@ -14,21 +15,33 @@ _FAULTS = (Incident.KIND_SERVER_ERROR, Incident.KIND_REQUEST_FAILED)
 _DENIAL = re.compile(r"\b(?:not|no|never|nothing)\b|n\"t\b|[不没未]")
 
 
-def read_message(run: Run, attempt: Attempt, check: check_pb2.Check) -> Reading:
+async def read_message(run: Run, attempt: Attempt, check: check_pb2.Check) -> Reading:
     scene, about = run.scene, run.values.shown(check.subject)
     since = attempt.performed[-1].before if attempt.performed else attempt.start
     # A broken server also shows an error, but not the one that the case is about.
     if fault := next((i for i in scene.incidents[since.incidents :] if i.kind in _FAULTS), None):
         return Reading(False, f"the app met a fault: {shorten(fault.detail, 160)}")
-    controls = (element.label for element in scene.screen.elements if element.interactive)
+    controls = (e.label for e in scene.screen.elements if e.interactive and not e.drawn)
     old = {"", *since.screen.lines, *since.screen.covered_lines, *controls}
     new = [t for t in (*scene.appeared[since.appeared :], *scene.screen.lines) if t not in old]
+    tone = check.message.tone
+    if reading := _judge(new, tone, about):
+        return reading
+    drawn = await scene.sight.appeared(since_last=True)
+    # An error that is hard to read still speaks against a success.
+    wary = tone != check_pb2.TONE_ERROR and complaints([line.text for line in drawn])
+    texts = wary or [line.text for line in drawn if not line.unsure]
+    reading = _judge([text for text in texts if text not in old], tone, about)
+    return replace(reading, pixels=True) if reading else Reading(False, "no such message appeared")
+
+
+def _judge(new: list[str], tone: check_pb2.Tone.ValueType, about: str) -> Reading | None:
     errors = complaints(new)
     found = errors or [line for line in new if _reports_success(line, about)]
     if not found:
-        return Reading(False, "no such message appeared")
+        return None
     fitting = [line for line in found if not about or mentions(line, about)]
-    held = bool(fitting) and bool(errors) == (check.message.tone == check_pb2.TONE_ERROR)
+    held = bool(fitting) and bool(errors) == (tone == check_pb2.TONE_ERROR)
     return Reading(held, f'the screen said "{shorten((fitting or found)[0], 160)}"')
 
 

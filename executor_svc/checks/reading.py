@@ -2,23 +2,28 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import groupby
+
+from rapidfuzz import fuzz
 
 from executor_svc.checks.patterns import compile_pattern, search
 from executor_svc.phrases import speaks_of
 from executor_svc.values import Values
 from trodden_core.describe import describe_element
+from trodden_core.drawn_text import outline, reads_as, with_slips
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import Term, is_han
 from trodden_core.text import contains, normalize, same, shorten
 from trodden_core.v1 import check_pb2, tree_pb2
 from trodden_core.v1.check_pb2 import Check
-from trodden_core.v1.screen_pb2 import Element, Screen
+from trodden_core.v1.screen_pb2 import DrawnLine, Element, Screen
 
 NO_TEXT, NO_MATCH = NOT_FOUND = ("the text is not there", "nothing matches")
 _NUMBER = re.compile(r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?")
 _APART = re.compile(rf"{_NUMBER.pattern}|(?<=[^ -~]) ")
+_NEARLY = 66
 _HOLD_A_VALUE = (tree_pb2.ROLE_FIELD, tree_pb2.ROLE_SELECT, tree_pb2.ROLE_SLIDER)
 _CAN_BE_CHECKED = (tree_pb2.ROLE_CHECKBOX, tree_pb2.ROLE_RADIO, tree_pb2.ROLE_SWITCH)
 
@@ -27,6 +32,8 @@ _CAN_BE_CHECKED = (tree_pb2.ROLE_CHECKBOX, tree_pb2.ROLE_RADIO, tree_pb2.ROLE_SW
 class Reading:
     held: bool
     actual: str
+    pixels: bool = False
+    """It rests on what was read from a screenshot."""
 
 
 def unreadable(screen: Screen) -> str | None:
@@ -43,11 +50,19 @@ def read_page(check: Check.Text, screen: Screen, values: Values) -> Reading:
         reading = _compare(check, list(screen.titles), values)
         return Reading(reading.held, f'the title is "{shorten(" | ".join(screen.titles), 160)}"')
     if check.mode == check_pb2.TEXT_MODE_ABSENT:
-        return _compare(check, [*screen.lines, *screen.covered_lines], values)
+        reading = _compare(check, [*screen.lines, *screen.covered_lines], values)
+        if reading.held and screen.drawn_lines:
+            return _compare_drawn(check, screen.drawn_lines, values)
+        return reading
     lines = list(screen.lines)
     if check.mode == check_pb2.TEXT_MODE_EXACT:
-        lines += [e.label for e in screen.elements if contains(" ".join(screen.lines), e.label)]
+        labels = (element.label for element in screen.elements if not element.pixels)
+        lines += [label for label in labels if contains(" ".join(screen.lines), label)]
     reading = _compare(check, lines, values)
+    if not reading.held and screen.drawn_lines:
+        drawn = _compare_drawn(check, screen.drawn_lines, values)
+        if drawn.actual not in NOT_FOUND:
+            return drawn
     if not reading.held and _compare(check, list(screen.covered_lines), values).held:
         return Reading(False, f"the text lies behind {cover(screen)}")
     return reading
@@ -58,7 +73,13 @@ def read_dialog(check: Check.Text, screen: Screen, values: Values) -> Reading:
         return Reading(False, "no dialog is open")
     lines = list(dict.fromkeys(filter(None, [screen.dialog.title, *screen.dialog.lines])))
     reading = _compare(check, lines, values)
-    return Reading(reading.held, f'it reads "{shorten(" ".join(lines), 160)}"')
+    drawn = [
+        _drawn_line(element) for element in screen.elements if element.pixels and element.label
+    ]
+    if drawn and reading.held == (check.mode == check_pb2.TEXT_MODE_ABSENT):
+        reading = _compare_drawn(check, drawn, values)
+        lines += [line.text for line in drawn]
+    return Reading(reading.held, f'it reads "{shorten(" ".join(lines), 160)}"', reading.pixels)
 
 
 def read_element(check: Check, element: Element, values: Values) -> Reading:
@@ -74,8 +95,13 @@ def read_element(check: Check, element: Element, values: Values) -> Reading:
         lines = list(filter(None, [element.label, element.value, *element.aliases]))
     if element.input_type == "password" and check.text.value:
         return Reading(False, f"{describe_element(element)} masks its text")
-    reading = _compare(check.text, lines, values)
-    return Reading(reading.held, f'it reads "{shorten(" ".join(lines), 160)}"')
+    actual = f'it reads "{shorten(" ".join(lines), 160)}"'
+    if not element.pixels:
+        return Reading(_compare(check.text, lines, values).held, actual)
+    if element.unsure:
+        return Reading(False, f"{actual}, but OCR is unsure of that", pixels=True)
+    drawn = [DrawnLine(text=line) for line in lines]
+    return Reading(_compare_drawn(check.text, drawn, values).held, actual, pixels=True)
 
 
 def read_toast(value: str, start: Screen, now: Screen, appeared: Sequence[str]) -> Reading:
@@ -89,6 +115,22 @@ def read_toast(value: str, start: Screen, now: Screen, appeared: Sequence[str]) 
         return Reading(True, _line_with(appeared, value))
     others = ", ".join(f'"{shorten(text, 60)}"' for text in list(dict.fromkeys(appeared))[-5:])
     return Reading(False, f"what appeared was {others}" if others else "it did not appear")
+
+
+def may_show(lines: Sequence[DrawnLine], value: str) -> str:
+    """The drawn text that could be this value, however OCR has wavered. Empty if there is none."""
+    wanted, slips = outline(value), with_slips(value)
+    for line in lines:
+        read = outline(line.text)
+        near = fuzz.partial_ratio if len(read) > len(wanted) else fuzz.ratio
+        if (line.unsure and near(wanted, read) >= _NEARLY) or slips.search(read):
+            return line.text
+    return value if slips.search(outline(" ".join(line.text for line in lines))) else ""
+
+
+def sure_texts(lines: Sequence[DrawnLine]) -> list[str]:
+    """Nothing is found in an unsure line, nor across it."""
+    return ["\ufffd" if line.unsure else line.text for line in lines]
 
 
 def cover(screen: Screen) -> str:
@@ -122,6 +164,29 @@ def _compare(check: Check.Text, lines: list[str], values: Values) -> Reading:
     return Reading(found != (check.mode == check_pb2.TEXT_MODE_ABSENT), actual)
 
 
+def _compare_drawn(check: Check.Text, lines: Sequence[DrawnLine], values: Values) -> Reading:
+    value, texts = values.shown(check.value), sure_texts(lines)
+    if check.mode == check_pb2.TEXT_MODE_ABSENT:
+        like = may_show(lines, value)
+        return Reading(not like, _quoted(like) if like else NO_TEXT, pixels=True)
+    if check.mode in (check_pb2.TEXT_MODE_REGEX, check_pb2.TEXT_MODE_MEANS):
+        # A pattern such as "Total .+" must not match across what could not be read.
+        runs = (list(run) for unsure, run in groupby(lines, lambda x: x.unsure) if not unsure)
+        readings = [_compare(check, [line.text for line in run], values) for run in runs]
+        held = next((reading for reading in readings if reading.held), Reading(False, NO_MATCH))
+        return replace(held, pixels=True)
+    exact = check.mode == check_pb2.TEXT_MODE_EXACT
+    found = next((text for text in texts if reads_as(text, value, whole=exact)), "")
+    if found or (not exact and reads_as(" ".join(texts), value)):
+        return Reading(True, _quoted(found or value), pixels=True)
+    like = may_show([line for line in lines if line.unsure], value)
+    return Reading(False, f'OCR is unsure of "{shorten(like)}"' if like else NO_TEXT, pixels=True)
+
+
+def _drawn_line(element: Element) -> DrawnLine:
+    return DrawnLine(text=element.label, unsure=element.unsure)
+
+
 def mentions(line: str, value: str) -> bool:
     """Whether the line has each word of the value or a synonym, and each of its numbers whole."""
     if not _numbers(value) <= _numbers(line):
@@ -146,6 +211,10 @@ def _numbers(text: str) -> set[Decimal]:
 
 def _read_state(condition: check_pb2.Condition.ValueType, element: Element) -> Reading:
     state = element.state
+    by_presence = condition in (check_pb2.CONDITION_VISIBLE, check_pb2.CONDITION_HIDDEN)
+    if element.drawn and not by_presence:
+        why = f"{describe_element(element)} is only drawn, so its state cannot be read"
+        return Reading(False, why, pixels=True)
     match condition:
         case check_pb2.CONDITION_ENABLED | check_pb2.CONDITION_DISABLED:
             word = "disabled" if state.disabled else "enabled"
@@ -161,7 +230,7 @@ def _read_state(condition: check_pb2.Condition.ValueType, element: Element) -> R
             held, word = state.focused, "focused" if state.focused else "not focused"
         case _:
             held, word = condition == check_pb2.CONDITION_VISIBLE, "visible"
-    return Reading(held, f"{describe_element(element)} is {word}")
+    return Reading(held, f"{describe_element(element)} is {word}", element.drawn)
 
 
 def _occurrences(lines: Sequence[str], value: str) -> int:

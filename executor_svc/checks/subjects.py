@@ -41,6 +41,9 @@ async def find_subject(run: Run, attempt: Attempt, check: Check, may_heal: bool)
         return Subject(doubt=f"it lies behind {cover(screen)}")
     if not hidden and not may_heal:
         return Subject()
+    if screen.gaps and not scene.sight.on and (not hidden or check.target.fingerprint.look):
+        await scene.see()
+        screen = scene.screen
     # A control that was only renamed is not gone.
     again = await scene.relocate(check.target)
     if again.HasField("element"):

@@ -33,6 +33,8 @@ async def screens(run: Run, attempt: Attempt, deadline: Deadline) -> AsyncIterat
 
 async def clear_the_way(run: Run, attempt: Attempt) -> None:
     scene = run.scene
+    if scene.sight.problem:
+        attempt.warn(f"the screen was read by its tree alone: {scene.sight.problem}")
     for _ in range(_MOST_INTERRUPTIONS):
         if fatal := next((i for i in scene.incidents if i.kind in _FATAL), None):
             detail = shorten(fatal.detail, 300)

@@ -45,7 +45,7 @@ async def perform(run: Run, attempt: Attempt, order: Order) -> Performed:
     if order.element and order.element.input_type == "password" and action.input_text.text:
         action.input_text.text = run.values.conceal(action.input_text.text)
         attempt.step.intent = run.values.redactor.text(attempt.step.intent)
-    before, revision = Mark.now(scene), scene.revision
+    before, revision, changes = Mark.now(scene), scene.revision, scene.sight.changes
     reply = await _send(run, order)
     if reply.delivery == device_pb2.DELIVERY_STALE:
         raise Stale(reply.detail)
@@ -55,6 +55,7 @@ async def perform(run: Run, attempt: Attempt, order: Order) -> Performed:
         )
     if not attempt.performed:
         attempt.start = before
+    scene.sight.acted(changes)
     move = planner_pb2.Move(action=action, element=order.element, reveals=order.reveals)
     performed = Performed(move, before)
     attempt.performed.append(performed)

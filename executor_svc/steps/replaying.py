@@ -50,6 +50,9 @@ class Replay:
                 may_hide_keyboard = False
                 await hide_keyboard(run)
                 order = await self._exact(entry)
+            if order is None and self._may_look_closer():
+                await run.scene.see()
+                order = await self._exact(entry)
             if order is None and self._may_heal():
                 if self._adopt_known_heal() or await self._skip_needless_reveal():
                     return
@@ -112,6 +115,11 @@ class Replay:
         """A target that is there but disabled or covered is waited for, never replaced."""
         gone = self._obstacle.cause is Cause.TARGET_GONE
         return self._run.may_plan and gone and not unreadable(self._run.scene.screen)
+
+    def _may_look_closer(self) -> bool:
+        """Healing is planning, and reads the pixels as planning does."""
+        gone = self._obstacle.cause is Cause.TARGET_GONE and self._is_calm()
+        return self._run.may_plan and gone and not self._run.scene.sight.on
 
     def _is_calm(self) -> bool:
         return time.monotonic() - self._run.scene.acted_at >= self._run.limits.calm

@@ -11,15 +11,22 @@ from trodden_core.describe import describe_element
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import action_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action
-from trodden_core.v1.screen_pb2 import Element
+from trodden_core.v1.screen_pb2 import Element, Gap
 
 _MAX_OPENED = 3
+_MOST_FOR_SURFACES, _MOST_FOR_CONTROLS = 5, 2
 _MENUS = {"menu", "more"}
 _MENU_WORDS = _MENUS | {"action", "open", "show", "expand"}
 
 
 def seek(turn: Turn, readings: Sequence[Reference]) -> Decision | None:
-    return _open(turn, _named_holders(turn, readings)) or scroll(turn) or behind_menus(turn)
+    return (
+        _open(turn, _named_holders(turn, readings))
+        or scroll(turn)
+        or _scroll_to_gaps(turn, _MOST_FOR_SURFACES, Gap.KIND_SURFACE)
+        or behind_menus(turn)
+        or _scroll_to_gaps(turn, _MOST_FOR_CONTROLS, Gap.KIND_ICON, Gap.KIND_PICTURE)
+    )
 
 
 def behind_menus(turn: Turn) -> Decision | None:
@@ -48,6 +55,26 @@ def scroll(turn: Turn) -> Decision | None:
         if direction not in spent:
             action = Action(scroll=Action.Scroll(direction=direction))
             return propose(action, None, "the target may be out of view", reveals=True)
+    return None
+
+
+def _scroll_to_gaps(turn: Turn, most: int, *kinds: Gap.Kind.ValueType) -> Decision | None:
+    """A web page's tree holds all of it, but its pixels can be read only where they show."""
+    scrolls = [move for move in turn.looking if move.action.HasField("scroll")]
+    if len(scrolls) >= most or not _may_look(turn):
+        return None
+    gaps = [gap for gap in turn.screen.gaps if gap.kind in kinds]
+    spent = {
+        m.action.scroll.direction for m in scrolls if m.effect.change == action_pb2.CHANGE_NONE
+    }
+    turned = any(move.action.scroll.direction == action_pb2.DIRECTION_UP for move in scrolls)
+    for direction, more in (
+        (action_pb2.DIRECTION_DOWN, any(gap.below for gap in gaps) and not turned),
+        (action_pb2.DIRECTION_UP, any(gap.above for gap in gaps)),
+    ):
+        if more and direction not in spent:
+            action = Action(scroll=Action.Scroll(direction=direction))
+            return propose(action, None, "the target may be drawn out of view", reveals=True)
     return None
 
 

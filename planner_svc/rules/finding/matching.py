@@ -128,7 +128,8 @@ def _names(element: Element) -> Iterator[tuple[str, float]]:
     yield element.label, 1.0
     for alias in element.aliases[:6]:
         yield alias, 0.92
-    yield element.icon_hint.replace("_", " "), 0.93
+    # A name that a developer gave outweighs what a classifier makes of the pixels.
+    yield element.icon_hint.replace("_", " "), 0.87 if element.pixels else 0.93
     if len(element.label) <= 3 and not element.label.isalnum():
         yield lexicon().icon(element.label).replace("_", " "), 0.93
     if element.role in INPUTS:

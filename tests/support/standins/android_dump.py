@@ -26,6 +26,7 @@ CLASSES = {
     "image": "android.widget.ImageView",
     "list": "androidx.recyclerview.widget.RecyclerView",
     "scroll": "android.widget.ScrollView",
+    "surface": "android.view.SurfaceView",
     "row": "android.widget.LinearLayout",
     "bar": "android.view.ViewGroup",
 }
@@ -90,7 +91,7 @@ def _node(widget, index, package, clip):
         f"{name}={quoteattr(str(value).lower() if isinstance(value, bool) else str(value))}"
         for name, value in attributes.items()
     )
-    children = widget.children
+    children = [] if widget.kind == "surface" else widget.children
     if widget.kind in ("picker", "tab"):
         children = [Widget("text", widget.box, widget.value or widget.text)]
     inner = box if widget.scrolls else clip

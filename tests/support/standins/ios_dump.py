@@ -76,7 +76,7 @@ def _node(widget, clip):
     }
     if widget.editable:
         node["placeholderValue"] = widget.text or None
-    if widget.children:
+    if widget.children and widget.kind != "surface":
         inner = widget.box.clip(clip) if widget.scrolls else clip
         node["children"] = [_node(child, inner) for child in widget.children]
     return node

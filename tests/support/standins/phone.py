@@ -55,6 +55,10 @@ class Phone:
         self.permissions, self.prompt, self.asks_at_launch = {}, None, None
         self.keyboard, self.toast, self.has_done_button = False, None, True
         self.max_length = None
+        self.game = None
+        """Gives the widgets that fill the screen as pixels alone."""
+        self.overlay = ""
+        """A message that only screenshots show."""
         self.slide_dumps = 0
         """How many dumps catch each new screen still sliding in."""
         self.endless_animation = self.ticking_clock = self.advert = False
@@ -142,6 +146,8 @@ class Phone:
             icon = Widget("button", Box(20, 90, 90, 160), "Pebble", on_tap=self.launch)
             return {"launcher": Widget("page", Box(0, 0, width, height), children=[icon])}
         page = self.app.page()
+        if self.game:
+            page.children = [Widget("surface", page.box, children=self.game())]
         for part in page.children:
             part.shift(dx=30 * self._sliding)
         if self.endless_animation:
@@ -210,11 +216,14 @@ class Phone:
             for widget in layer.walk():
                 box = [side * SCALE for side in widget.box]
                 fill = {"button": "#cfe3ff", "dialog": "#eeeeee", "keyboard": "#d0d0d0"}
-                if widget.box.area:
+                if widget.box.area and not (self.game and widget.kind == "text"):
                     draw.rectangle(box, fill.get(widget.kind), "#bbbbbb")
                 words = "*" * len(widget.value) if widget.kind == "password" else widget.value
                 if words := words or widget.text:
                     draw.text((box[0] + 8, box[1] + 8), words, "black", _FONT)
+        if self.overlay:
+            draw.rectangle((140, 1300, 640, 1370), "#333333")
+            draw.text((390, 1335), self.overlay, "white", _FONT, "mm")
         out = io.BytesIO()
         image.save(out, image_format, compress_level=1)
         return out.getvalue()

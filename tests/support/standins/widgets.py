@@ -10,7 +10,7 @@ from trodden_core.geometry import Box
 class Widget:
     kind: str
     """page, bar, back, text, button, field, password, checkbox, picker, image, spinner, list,
-    row, scroll, tabs, tab, dialog, keyboard or key."""
+    row, scroll, tabs, tab, dialog, keyboard, key, or surface, whose children no dump holds."""
     box: Box
     text: str = ""
     """A label, or a field's hint."""

@@ -1,0 +1,95 @@
+"""Brings pixels to a check that needs them, and says how far its result rests on them."""
+
+import time
+
+from executor_svc.checks.reading import Reading, may_show, read_page, sure_texts, unreadable
+from executor_svc.checks.validity import has_subject, is_negative, reads_the_dialog
+from executor_svc.context import Attempt, Run
+from trodden_core.drawn_text import reads_as
+from trodden_core.text import contains, shorten
+from trodden_core.v1.check_pb2 import Check
+from trodden_core.v1.result_pb2 import CheckResult
+from trodden_core.v1.screen_pb2 import Gap, Screen
+
+
+async def look_closer(run: Run, check: Check) -> None:
+    """The tree cannot show that a text is not drawn, nor that one which it lacks is."""
+    scene, screen = run.scene, run.scene.screen
+    if scene.sight.on or not _may_hide_text(screen):
+        return
+    calm = time.monotonic() - scene.acted_at >= run.limits.calm
+    if unreadable(screen):
+        needed = calm and not screen.loading
+    elif is_negative(check):
+        needed = _searches_the_screen(check)
+    else:
+        on_the_page = check.HasField("text") and not (has_subject(check) or check.text.title)
+        needed = calm and on_the_page and not read_page(check.text, screen, run.values).held
+    if needed:
+        await scene.see()
+
+
+async def read_drawn(run: Run, attempt: Attempt, check: Check) -> Reading | None:
+    """The reading, where pixels decide against what the tree alone would say."""
+    if check.HasField("toast"):
+        return await _read_toast(run, attempt, run.values.shown(check.toast.value))
+    scene, screen, target = run.scene, run.scene.screen, check.target
+    if not is_negative(check) or not (_searches_the_screen(check) or target.selector.pixels):
+        return None
+    if scene.sight.problem and (target.selector.pixels or _has_surface(screen)):
+        return Reading(False, f"what is drawn cannot be read: {scene.sight.problem}", pixels=True)
+    gone = run.values.shown(check.text.value or target.selector.name)
+    drawn_before = gone and any(may_show(each.drawn_lines, gone) for each in scene.earlier)
+    if drawn_before and _has_surface(screen) and not screen.drawn_lines:
+        return Reading(False, "the drawing that showed it is blank or out of view", pixels=True)
+    doubtful = [line for line in screen.drawn_lines if line.unsure]
+    if gone and check.HasField("state") and (like := may_show(doubtful, gone)):
+        return Reading(False, f'OCR is unsure of "{shorten(like)}", which may be it', pixels=True)
+    return None
+
+
+def note_pixels(run: Run, attempt: Attempt, reading: Reading, result: CheckResult) -> None:
+    scene, check = run.scene, result.check
+    result.pixels = reading.pixels or check.target.selector.pixels
+    notes = [result.note, "relied on OCR of the screenshot" * result.pixels]
+    if is_negative(check) or not reading.held:
+        surfaces = (gap for gap in scene.screen.gaps if gap.kind == Gap.KIND_SURFACE)
+        if any(gap.above or gap.below for gap in surfaces):
+            notes.append("of what a canvas draws, only the part in view was read")
+        if scene.sight.problem:
+            notes.append(f"only the tree was read: {scene.sight.problem}")
+    result.note = "; ".join(filter(None, notes))
+    start = attempt.start.screen
+    unread = _may_hide_text(start) and not start.seen and (attempt.performed or attempt.continues)
+    if result.pixels and result.held and unread and not is_negative(check):
+        result.weak = result.weak or "what was drawn before the step was not read"
+
+
+async def _read_toast(run: Run, attempt: Attempt, value: str) -> Reading | None:
+    scene, start = run.scene, attempt.start
+    by_tree = [*scene.appeared[start.appeared :], *scene.screen.lines, *start.screen.lines]
+    if contains(" ".join(by_tree), value):
+        return None
+    appeared = await scene.sight.appeared()
+    texts = sure_texts(appeared)
+    if not reads_as(" ".join(texts), value):
+        if like := may_show(appeared, value):
+            return Reading(False, f'OCR is unsure of "{shorten(like)}"', pixels=True)
+        return None
+    found = next((text for text in texts if reads_as(text, value)), value)
+    return Reading(True, f'found "{shorten(found, 160)}"', pixels=True)
+
+
+def _searches_the_screen(check: Check) -> bool:
+    """Whether it is about whatever shows, and not about an element that the tree has named."""
+    if check.HasField("state"):
+        return not check.HasField("target")
+    return not (has_subject(check) or check.text.title) or reads_the_dialog(check)
+
+
+def _may_hide_text(screen: Screen) -> bool:
+    return any(gap.kind != Gap.KIND_ICON for gap in screen.gaps)
+
+
+def _has_surface(screen: Screen) -> bool:
+    return any(gap.kind == Gap.KIND_SURFACE for gap in screen.gaps)
