@@ -4,7 +4,7 @@ from random import Random
 
 from benchmarks.trust.admin import bugs as admin_bugs
 from benchmarks.trust.scenario import Scenario
-from benchmarks.trust.shop import bugs, harmless, mishaps
+from benchmarks.trust.shop import bugs, drawn, harmless, mishaps
 
 SHORT_CASES = ("login", "login-failed", "search")
 QUICK_DRAW = {("harmless/",): 3, ("bug/",): 2, ("case/", "environment/"): 1}
@@ -12,7 +12,7 @@ QUICK_DRAW = {("harmless/",): 3, ("bug/",): 2, ("case/", "environment/"): 1}
 
 def all_scenarios(seed: int) -> list[Scenario]:
     shop = harmless.scenarios(Random(seed)) + bugs.SCENARIOS + mishaps.SCENARIOS
-    return shop + admin_bugs.SCENARIOS
+    return shop + drawn.HARMLESS + drawn.FAULTS + admin_bugs.SCENARIOS
 
 
 def quick_scenarios(seed: int) -> list[Scenario]:

@@ -1,4 +1,4 @@
-"""`trodden demo`: four short acts on the bundled shop."""
+"""`trodden demo`: short acts on the bundled shop."""
 
 import os
 import shutil
@@ -24,7 +24,7 @@ class Act:
     name: str
     story: str
     cases: str
-    """A file or folder under `cases`, whose first part is its language."""
+    """A file or folder under `cases`, whose name starts with its language."""
     mode: str
     expected: str
     variant: Variant | None = None
@@ -37,6 +37,8 @@ ACTS = (
     Act("replay-zh", "The same in Chinese", "zh", "replay", "passed"),
     Act("redesign", "The shop is redesigned: heal", "en/login.yaml", "auto", "healed", REDESIGN),
     Act("bug", "Its cart now forgets what is added: fail", "en/cart.yaml", "auto", "failed", BUG),
+    Act("canvas", "Record on a page that is only drawn", "en-pixels", "agent", "passed"),
+    Act("canvas-moved", "Replay that on its new layout", "en-pixels", "replay", "passed", REDESIGN),
 )
 
 

@@ -60,6 +60,15 @@ WANTED = {
             each.city in ("Seattle", "成都") for each in session.addresses.values()
         ),
     ),
+    "cafe": Wanted(
+        [
+            ("cafe/add", "cafe.add latte"),
+            ("cafe/clear", "cafe.clear latte"),
+            ("cafe/add", "cafe.add mocha"),
+            ("cafe/order", "cafe.order mocha"),
+        ],
+        lambda session: session.tickets == 1,
+    ),
     "order": Wanted(
         [LOG_IN, ("cart/add", "cart.add lamp"), ("checkout", f"order.place {OFFICE}")],
         lambda session: [order.lines for order in session.orders] == [{"lamp": 1}],
@@ -98,4 +107,4 @@ class ShopSite:
             return Truth(done, unasked or repeated, release.reached)
 
         with Shop(replace(base, around=around, html=release.html)) as shop:
-            yield Stage(shop.url(language), truth)
+            yield Stage(shop.url(language[:2]), truth)

@@ -20,7 +20,9 @@ from trodden.demo.shop.wording import LANGUAGES
 COOKIE = "shop_session"
 LARGEST_FORM = 64 * 1024
 STATIC = Path(__file__).with_name("static")
-ASSETS = {"shop.css": "text/css; charset=utf-8", "shop.js": "text/javascript; charset=utf-8"}
+ASSETS = {"shop.css": "text/css; charset=utf-8"} | dict.fromkeys(
+    ("shop.js", "cafe.js"), "text/javascript; charset=utf-8"
+)
 
 
 class Shop:

@@ -55,6 +55,8 @@ class Session:
     cart: dict[str, int] = field(default_factory=dict)
     favourites: set[str] = field(default_factory=set)
     orders: list[Order] = field(default_factory=list)
+    tray: list[str] = field(default_factory=list)
+    tickets: int = 0
     promotion_seen: bool = False
     toast: str | None = None
 

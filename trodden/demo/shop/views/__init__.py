@@ -1,6 +1,6 @@
 """The shop's pages and actions, by method and path."""
 
-from trodden.demo.shop.views import accounts, addresses, browsing, orders
+from trodden.demo.shop.views import accounts, addresses, browsing, cafe, orders
 from trodden.demo.shop.views.accounts import members_only
 from trodden.demo.shop.web import Handler
 
@@ -31,6 +31,11 @@ ROUTES: dict[tuple[str, str], Handler] = {
     ("GET", "orders/list"): members_only(orders.history_rows),
     ("GET", "orders/placed"): members_only(orders.placed),
     ("POST", "orders/cancel"): members_only(orders.cancel),
+    ("GET", "cafe"): cafe.counter,
+    ("POST", "cafe/add"): cafe.add,
+    ("POST", "cafe/clear"): cafe.clear,
+    ("POST", "cafe/like"): cafe.like,
+    ("POST", "cafe/order"): cafe.order,
     ("GET", "addresses"): members_only(addresses.listing),
     ("GET", "addresses/edit"): members_only(addresses.form),
     ("POST", "addresses/edit"): members_only(addresses.save),
