@@ -24,7 +24,9 @@ def read_news(before: Shot, after: Shot) -> list[DrawnLine]:
     if old.pixels.shape == new.pixels.shape:
         rows = (ink.distance(old.pixels, new.pixels) >= _CHANGED).any(axis=1, keepdims=True)
         reach = np.ones((2 * round(_REACH * new.density) + 1, 1), np.uint8)
-        wanted = np.broadcast_to(cv2.dilate(rows.astype(np.uint8), reach) > 0, new.pixels.shape[:2])
+        wanted = np.broadcast_to(
+            cv2.dilate(np.asarray(rows, np.uint8), reach) > 0, new.pixels.shape[:2]
+        )
     top = app_area(after.screen.platform, *new.pixels.shape[1::-1]).top
     lines = [line for line in ocr.read(new.pixels, new.density, wanted) if line.box.bottom > top]
     # What a tree holds is judged by the tree, which makes no reading mistakes.

@@ -53,8 +53,8 @@ def _search(pixels: Pixels, band: Box, density: float) -> list[Box]:
     area = band.grown(round(_MARGIN * density)).clip(ink.whole(pixels))
     zoom = min(_SEARCHED_AT / density, (_MOST_SEARCHED / area.area) ** 0.5)
     how = cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR
-    strip = np.asarray(cv2.resize(ink.cut(pixels, area), None, fx=zoom, fy=zoom, interpolation=how))
-    found = (Box(*(round(side / zoom) for side in box)) for box in _detect(strip))
+    strip = cv2.resize(ink.cut(pixels, area), None, fx=zoom, fy=zoom, interpolation=how)
+    found = (Box(*(round(side / zoom) for side in box)) for box in _detect(strip.astype(np.uint8)))
     placed = (box.moved(area.left, area.top).clip(area) for box in found)
     return [box for box in placed if box.area and band.has_centre_of(box)]
 
