@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
+from executor_svc.checks.drawn import look_closer, note_pixels, read_drawn
 from executor_svc.checks.messages import read_message
 from executor_svc.checks.reactions import PROVES_LITTLE, read_reaction
 from executor_svc.checks.reading import (
     NOT_FOUND,
     Reading,
     cover,
+    may_show,
     read_dialog,
     read_element,
     read_page,
@@ -58,7 +60,8 @@ async def verify(run: Run, attempt: Attempt) -> None:
     may_hide_keyboard = True
     async for _ in screens(run, attempt, deadline):
         calm = time.monotonic() - run.scene.acted_at >= run.limits.calm
-        if read != (state := (run.scene.revision, len(run.scene.appeared), calm)):
+        state = (run.scene.revision, run.scene.sight.changes, len(run.scene.appeared), calm)
+        if read != state:
             read = state
             outcomes = [await _evaluate(run, attempt, c, calm and run.may_plan) for c in checks]
         failing = [c for c, (reading, _) in zip(checks, outcomes, strict=True) if not reading.held]
@@ -78,11 +81,14 @@ async def verify(run: Run, attempt: Attempt) -> None:
 async def _evaluate(
     run: Run, attempt: Attempt, check: Check, may_heal: bool
 ) -> tuple[Reading, Subject]:
+    await look_closer(run, check)
     scene, screen = run.scene, run.scene.screen
     if why := unreadable(screen) or outside_the_app(run):
         return Reading(False, why), Subject()
+    if drawn := await read_drawn(run, attempt, check):
+        return drawn, Subject()
     if check.HasField("message"):
-        return read_message(run, attempt, check), Subject()
+        return await read_message(run, attempt, check), Subject()
     if check.HasField("reaction"):
         return read_reaction(run, attempt, check.reaction), Subject()
     if check.HasField("toast"):
@@ -123,7 +129,8 @@ async def _shows(run: Run, check: Check, screen: Screen) -> bool:
     """Whether a screen has what a negative check requires to be gone."""
     if check.HasField("text"):
         texts = [*screen.lines, *screen.titles, *(element.value for element in screen.elements)]
-        return text.contains(" ".join(texts), run.values.shown(check.text.value))
+        value = run.values.shown(check.text.value)
+        return text.contains(" ".join(texts), value) or bool(may_show(screen.drawn_lines, value))
     return check.HasField("target") and bool((await run.scene.find(check.target, screen)).elements)
 
 
@@ -142,6 +149,7 @@ async def _conclude(
     if check.HasField("text") and not has_subject(check) and not run.scene.screen.whole_page:
         result.note = "only what is on screen was read, not what scrolling would show"
     result.check.CopyFrom(check)
+    note_pixels(run, attempt, reading, result)
     return result
 
 
@@ -191,8 +199,9 @@ async def _weakness(run: Run, attempt: Attempt, check: Check) -> str:
 def _what_is_there(run: Run, attempt: Attempt, check: Check) -> str:
     """The lines most like the expected text, those that the step brought first."""
     value, old = run.values.shown(check.text.value), set(attempt.start.screen.lines)
+    screen = run.scene.screen
     lines = sorted(
-        dict.fromkeys(run.scene.screen.lines),
+        dict.fromkeys([*screen.lines, *(line.text for line in screen.drawn_lines)]),
         key=lambda line: (line in old, -fuzz.ratio(text.normalize(line), text.normalize(value))),
     )
     return "; the page says " + ", ".join(f'"{text.shorten(line, 60)}"' for line in lines[:3])

@@ -14,6 +14,7 @@ from executor_svc.steps.environment import clear_the_way
 from executor_svc.steps.performing import note_effect
 from executor_svc.steps.planning import Planning
 from executor_svc.steps.replaying import Replay
+from executor_svc.steps.seeing import adjust_sight
 from executor_svc.steps.sub_goals import pursue, require_proof
 from trodden_core.lexicon import lexicon
 from trodden_core.text import shorten
@@ -32,6 +33,7 @@ async def _run_step(run: Run, attempt: Attempt) -> ScriptStep:
     if attempt.task.obstacle:
         raise attempt.task.obstacle
     run.may_leave_app |= "://" in attempt.step.intent or speaks_of(attempt.step.intent, "elsewhere")
+    await adjust_sight(run, attempt)
     if recorded is not None and (recorded.actions or attempt.task.digest or not run.may_plan):
         if recorded.actions:
             await let_old_toasts_go(run, attempt)

@@ -150,6 +150,7 @@ class CheckResult(_message.Message):
     WEAK_FIELD_NUMBER: _builtins.int
     SUGGESTION_FIELD_NUMBER: _builtins.int
     NOTE_FIELD_NUMBER: _builtins.int
+    PIXELS_FIELD_NUMBER: _builtins.int
     held: _builtins.bool
     expected: _builtins.str
     """Both are for a person to read."""
@@ -160,6 +161,8 @@ class CheckResult(_message.Message):
     """The edit that a person could make, when only the wording seems to have changed."""
     note: _builtins.str
     """A limit of what was read, such as that a phone shows only what is on screen."""
+    pixels: _builtins.bool
+    """It rests on what was read from a screenshot. `note` says so too."""
     @_builtins.property
     def check(self) -> _check_pb2.Check: ...
     def __init__(
@@ -172,10 +175,11 @@ class CheckResult(_message.Message):
         weak: _builtins.str = ...,
         suggestion: _builtins.str = ...,
         note: _builtins.str = ...,
+        pixels: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["check", b"check"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actual", b"actual", "check", b"check", "expected", b"expected", "held", b"held", "note", b"note", "suggestion", b"suggestion", "weak", b"weak"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actual", b"actual", "check", b"check", "expected", b"expected", "held", b"held", "note", b"note", "pixels", b"pixels", "suggestion", b"suggestion", "weak", b"weak"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
