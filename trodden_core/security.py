@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -62,10 +63,11 @@ class Certificates:
 class Security:
     def __init__(self, settings: Mapping[str, str] = os.environ) -> None:
         given = {name: value for name, value in settings.items() if name.startswith("TRODDEN_")}
-        self.tokens = Renewed(lambda: _tokens(given, "TRODDEN_TOKEN"))
+        self.tokens = Renewed(lambda: _own_tokens(given))
         """A service accepts them all, and a caller sends the first."""
         self._user_tokens = Renewed(lambda: _tokens(given, "TRODDEN_USER_TOKEN"))
-        if self._user_tokens() and not self.tokens():
+        for_users = given.get("TRODDEN_USER_TOKEN") or given.get("TRODDEN_USER_TOKEN_FILE")
+        if for_users and not self.tokens():
             raise SettingError(
                 "TRODDEN_USER_TOKEN needs TRODDEN_TOKEN, for the services themselves"
             )
@@ -103,22 +105,26 @@ def _digest(token: str) -> bytes:
     return hashlib.sha256(token.encode(errors="replace")).digest()
 
 
+def _own_tokens(given: Mapping[str, str]) -> tuple[str, ...]:
+    """An emptied file must not turn authentication off. An emptied file of users shuts them out."""
+    tokens = _tokens(given, "TRODDEN_TOKEN")
+    if not tokens and (path := given.get("TRODDEN_TOKEN_FILE")):
+        raise SettingError(f"TRODDEN_TOKEN_FILE: {path} holds no token")
+    return tokens
+
+
 def _tokens(given: Mapping[str, str], name: str) -> tuple[str, ...]:
     token, path = given.get(name), given.get(f"{name}_FILE")
     if token and path:
         raise SettingError(f"set {name} or {name}_FILE, not both")
     if not path:
         return (_checked(token.strip(), name),) if token else ()
-    data = _read(given, f"{name}_FILE")
-    lines = data.decode(json.detect_encoding(data), errors="replace").splitlines()
-    tokens = tuple(
+    lines = _read(given, f"{name}_FILE").splitlines()
+    return tuple(
         _checked(line, f"{name}_FILE: {path}:{number}")
         for number, line in enumerate(map(str.strip, lines), start=1)
         if line and not line.startswith("#")
     )
-    if not tokens:
-        raise SettingError(f"{name}_FILE: {path} holds no token")
-    return tokens
 
 
 def _checked(token: str, where: str) -> str:
@@ -132,45 +138,49 @@ def _checked(token: str, where: str) -> str:
 
 def _certificates(given: Mapping[str, str]) -> Certificates:
     names = [f"TRODDEN_TLS_{part}" for part in ("CERT", "KEY", "CA", "CLIENT_CA")]
-    found = Certificates(*(_read(given, name) if given.get(name) else b"" for name in names))
+    texts = {name: _read(given, name).encode() for name in names if given.get(name)}
+    for name, text in texts.items():
+        if problem := _problem_with(text, is_key=name.endswith("KEY")):
+            raise SettingError(f"{name}: {given[name]} {problem}")
+    found = Certificates(*(texts.get(name, b"") for name in names))
     if bool(found.chain) != bool(found.key):
         raise SettingError("TRODDEN_TLS_CERT and TRODDEN_TLS_KEY go together; one is missing")
-    if found.chain:
-        _check_pair(given["TRODDEN_TLS_CERT"], given["TRODDEN_TLS_KEY"])
-    for name in filter(given.get, names[2:]):
-        _check_certificates(name, given[name])
+    if found.chain and not _belong_together(found.chain, found.key):
+        raise SettingError(f"{names[1]}: {given[names[1]]} is not the key of {given[names[0]]}")
     return found
 
 
-def _read(given: Mapping[str, str], name: str) -> bytes:
+def _read(given: Mapping[str, str], name: str) -> str:
     try:
         with Path(given[name]).open("rb") as file:
             data = file.read(_MAX_FILE_BYTES + 1)
     except OSError as error:
         # The value may be the secret itself, given where its file's name belongs.
         raise SettingError(f"{name} must name a file that can be read: {error.strerror}") from None
-    if not data or len(data) > _MAX_FILE_BYTES:
-        raise SettingError(f"{name}: {given[name]} is {'over 1 MiB' if data else 'empty'}")
-    return data
+    if len(data) > _MAX_FILE_BYTES:
+        raise SettingError(f"{name}: {given[name]} is over 1 MiB")
+    return data.decode(json.detect_encoding(data), errors="replace")
 
 
-def _check_certificates(name: str, path: str) -> None:
-    import ssl
-
-    try:
-        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(path)
-    except OSError:
-        raise SettingError(f"{name}: {path} holds no certificate in PEM form") from None
-
-
-def _check_pair(chain: str, key: str) -> None:
-    """gRPC would only say that it cannot listen, or that a socket closed."""
-    import ssl
+# gRPC would only say that it cannot listen, or that a socket closed. These two checks are cached,
+# since they take milliseconds and every channel looks at the files every second.
+@lru_cache(maxsize=8)
+def _problem_with(pem: bytes, *, is_key: bool) -> str:
+    from cryptography.exceptions import UnsupportedAlgorithm
+    from cryptography.hazmat.primitives.serialization import load_pem_private_key
+    from cryptography.x509 import load_pem_x509_certificates
 
     try:
-        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(chain, key, password=b"")
-    except OSError as error:
-        _check_certificates("TRODDEN_TLS_CERT", chain)
-        if getattr(error, "reason", "") in ("KEY_VALUES_MISMATCH", "NO_CERTIFICATE_ASSIGNED"):
-            raise SettingError(f"TRODDEN_TLS_KEY: {key} is not the key of {chain}") from None
-        raise SettingError(f"TRODDEN_TLS_KEY: {key} holds no unencrypted key in PEM form") from None
+        _ = load_pem_private_key(pem, None) if is_key else load_pem_x509_certificates(pem)
+    except (ValueError, TypeError, UnsupportedAlgorithm):
+        return f"holds no {'unencrypted key' if is_key else 'certificate'} in PEM form"
+    return ""
+
+
+@lru_cache(maxsize=2)
+def _belong_together(chain: bytes, key: bytes) -> bool:
+    from cryptography.hazmat.primitives.serialization import load_pem_private_key
+    from cryptography.x509 import load_pem_x509_certificate
+
+    public = load_pem_private_key(key, None).public_key()
+    return load_pem_x509_certificate(chain).public_key() == public

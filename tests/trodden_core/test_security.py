@@ -183,6 +183,15 @@ async def test_tokens_are_replaced_without_a_restart(tmp_path, quick_reload):
         assert await outcome(channel) == "OK"
 
 
+def test_emptying_the_users_file_shuts_the_last_user_out(tmp_path, quick_reload):
+    users = tmp_path / "users"
+    users.write_text(ANOTHER)
+    guard = Security({"TRODDEN_TOKEN": TOKEN, "TRODDEN_USER_TOKEN_FILE": str(users)})
+    assert not guard.objection(f"Bearer {ANOTHER}", for_users=True)
+    users.write_text("")
+    assert guard.objection(f"Bearer {ANOTHER}", for_users=True)
+
+
 async def test_certificates_are_replaced_without_a_restart(ca, tmp_path, quick_reload):
     trust = {"TRODDEN_TLS_CA": ca.path}
     async with (
@@ -206,6 +215,15 @@ def test_a_token_file_reads_alike_however_it_was_saved(tmp_path, encoding):
     assert Security({"TRODDEN_TOKEN_FILE": str(path)}).tokens() == (TOKEN, ANOTHER)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+async def test_certificates_work_as_windows_saves_them(ca, tmp_path, encoding):
+    both = ca.issue("both") | {"TRODDEN_TLS_CA": ca.path, "TRODDEN_TLS_CLIENT_CA": ca.path}
+    for path in tmp_path.iterdir():
+        path.write_text(path.read_text(), encoding, newline="\r\n")
+    async with served(both) as address:
+        assert await calling(address, both) == "OK"
+
+
 def test_a_bad_setting_is_named_and_no_secret_is_shown(ca, tmp_path):
     pair, other, notes = ca.issue("one"), ca.issue("other"), tmp_path / "notes"
     notes.write_text(f"{TOKEN}\n{TOKEN} for Ann\n")
@@ -215,7 +233,8 @@ def test_a_bad_setting_is_named_and_no_secret_is_shown(ca, tmp_path):
         ({"TRODDEN_TOKEN": TOKEN, "TRODDEN_TOKEN_FILE": str(notes)}, "not both"),
         ({"TRODDEN_TOKEN_FILE": TOKEN}, "must name a file"),
         ({"TRODDEN_TOKEN_FILE": str(notes)}, "notes:2: a token has"),
-        ({"TRODDEN_TOKEN_FILE": os.devnull}, "is empty"),
+        ({"TRODDEN_TOKEN_FILE": os.devnull}, "holds no token"),
+        ({"TRODDEN_TLS_CLIENT_CA": os.devnull}, "holds no certificate"),
         ({"TRODDEN_TLS_CERT": pair["TRODDEN_TLS_CERT"]}, "go together"),
         (pair | {"TRODDEN_TLS_KEY": other["TRODDEN_TLS_KEY"]}, "is not the key of"),
         (pair | {"TRODDEN_TLS_KEY": str(notes)}, "holds no unencrypted key"),
