@@ -7,6 +7,7 @@ from contextlib import suppress
 from executor_svc.errors import Blocked
 from executor_svc.peers import DEADLINE, Peers, blocking_errors
 from executor_svc.scene import Scene
+from trodden_core import blobs
 from trodden_core.telemetry import trace_metadata
 from trodden_core.v1.blob_pb2 import Blob
 from trodden_core.v1.device_pb2 import CaptureRequest
@@ -30,6 +31,14 @@ class Evidence:
     def video(self, into: Blob) -> None:
         request = CaptureRequest(session=self._scene.session, video=True)
         self._wanted.append((asyncio.create_task(self._capture(request)), into))
+
+    def send(self, picture: bytes) -> Blob:
+        """A picture that did not come from the device's own album."""
+        kinds = {b"\x89P": "image/png", b"\xff\xd8": "image/jpeg"}
+        blob = blobs.describe(picture, kinds.get(picture[:2], "image/webp"))
+        for chunk in blobs.chunks(blob, picture):
+            self._emit(RunResponse(chunk=chunk))
+        return blob
 
     async def collect(self) -> None:
         for capture, into in self._wanted:

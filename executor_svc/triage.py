@@ -40,6 +40,8 @@ def _verdicts(
     scene, cause = run.scene, failure.cause
     if cause is Cause.HEALED:
         yield Triage(blame=BLAME_CASE, reason="the script no longer matches the app")
+    if cause is Cause.NO_BASELINE:
+        yield Triage(blame=BLAME_CASE, reason="a visual assertion has no baseline that can be used")
     if cause is Cause.CRASH:
         yield Triage(blame=BLAME_APP, reason="the app crashed or stopped responding")
     # A fault often shows one step after the action that met it.

@@ -1,4 +1,4 @@
-"""Heals that wait for `trodden accept`, kept under TRODDEN_HOME."""
+"""Heals and baselines that wait for `trodden accept`, kept under TRODDEN_HOME."""
 
 import json
 from collections.abc import Sequence
@@ -8,6 +8,8 @@ from pathlib import Path
 
 from google.protobuf import json_format
 
+from trodden import baselines
+from trodden.baselines import NewBaseline
 from trodden.errors import InputError
 from trodden.files.saving import Edit
 from trodden.files.text import write_atomically
@@ -23,6 +25,10 @@ class Proposal:
     case_path: Path | None
     folder: Path
     """Where the run was started."""
+
+    @property
+    def script_path(self) -> Path:
+        return self.edit.path
 
     def save(self) -> None:
         edit = self.edit
@@ -51,24 +57,30 @@ def drop_proposal(script_path: Path, platform: str) -> None:
 
 def select_proposals(
     paths: Sequence[Path], scripts: Path | None
-) -> tuple[list[Proposal], list[InputError]]:
+) -> tuple[list[Proposal | NewBaseline], list[InputError]]:
     """Those for the named cases, scripts or folders, and what is wrong with unreadable ones."""
     for path in [*paths, *filter(None, [scripts])]:
         if not path.exists():
             raise InputError("no such file or folder", path)
-    found, unreadable = [], []
+    heals, unreadable = [], []
     for path in sorted((home() / "proposals").glob("*.json")):
         try:
-            found.append(_read(path))
+            heals.append(_read(path))
         except InputError as error:
             unreadable.append(error)
+    found: list[Proposal | NewBaseline] = [
+        *sorted(heals, key=lambda p: (p.edit.path, p.edit.platform))
+    ]
+    pictures = list(baselines.waiting())
+    unreadable += [each for each in pictures if isinstance(each, InputError)]
+    found += sorted((p for p in pictures if isinstance(p, NewBaseline)), key=lambda p: p.path)
     if paths:
-        found = [p for p in found if _any_under(paths, p.case_path, p.edit.path)]
+        found = [p for p in found if _any_under(paths, p.case_path, p.script_path)]
     if scripts:
-        found = [p for p in found if _any_under([scripts], p.edit.path)]
+        found = [p for p in found if _any_under([scripts], p.script_path)]
     if not paths and not scripts:
-        found = [p for p in found if _any_under([Path()], p.folder, p.case_path, p.edit.path)]
-    return sorted(found, key=lambda p: (p.edit.path, p.edit.platform)), unreadable
+        found = [p for p in found if _any_under([Path()], p.folder, p.case_path, p.script_path)]
+    return found, unreadable
 
 
 def _any_under(roots: Sequence[Path], *paths: Path | None) -> bool:

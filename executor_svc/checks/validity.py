@@ -2,7 +2,7 @@
 
 from executor_svc.checks.patterns import compile_pattern
 from executor_svc.values import Values
-from trodden_core import templates
+from trodden_core import baselines, templates
 from trodden_core.describe import describe_check
 from trodden_core.lexicon import lexicon
 from trodden_core.text import normalize
@@ -34,6 +34,8 @@ def check_problem(check: Check, values: Values) -> str | None:
         return None if check.message.tone else "a message assertion needs a value"
     if check.HasField("reaction"):
         return None if check.reaction else "a reaction assertion needs a value"
+    if check.HasField("visual"):
+        return _visual_problem(check.visual, values)
     if check.HasField("state"):
         complete = has_subject(check) and check.state.condition
         return None if complete else "a state assertion needs a target and a value"
@@ -49,4 +51,22 @@ def check_problem(check: Check, values: Values) -> str | None:
         has_subject(check) and check.text.mode == check_pb2.TEXT_MODE_EXACT
     ):
         return "the expected text is empty, so the assertion would test nothing"
+    return None
+
+
+def _visual_problem(visual: Check.Visual, values: Values) -> str | None:
+    if not visual.baseline.lower().endswith(baselines.SUFFIXES):
+        return "a visual assertion needs a PNG, JPEG or WebP file as its baseline"
+    if values.shown(visual.baseline) != values.real(visual.baseline):
+        return "a baseline's name cannot hold a secret"
+    if not 0 <= visual.threshold <= 1:
+        return "a threshold is over 0 and at most 1"
+    for mask in visual.masks:
+        if undefined := values.undefined(mask.description or mask.pattern):
+            return f"{templates.placeholder(undefined[0])} is not defined in the case"
+        if mask.pattern:
+            try:
+                compile_pattern(mask.pattern, values.shown)
+            except ValueError as error:
+                return f"a mask's regular expression cannot be used: {error}"
     return None

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from rapidfuzz import fuzz
 
 from executor_svc.checks.drawn import look_closer, note_pixels, read_drawn
+from executor_svc.checks.looks import Look
 from executor_svc.checks.messages import read_message
 from executor_svc.checks.reactions import PROVES_LITTLE, read_reaction
 from executor_svc.checks.reading import (
@@ -23,6 +24,7 @@ from executor_svc.checks.subjects import Subject, described, find_subject
 from executor_svc.checks.validity import has_subject, is_negative, reads_the_dialog
 from executor_svc.checks.wording import reworded
 from executor_svc.context import Attempt, Run, note_heal
+from executor_svc.effects import signature
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.steps.environment import hide_keyboard, outside_the_app, screens
@@ -56,6 +58,8 @@ async def verify(run: Run, attempt: Attempt) -> None:
         return
     for_soft_ones = deadline if all(c.soft for c in checks) else Deadline(run.limits.patience)
     outcomes: Sequence[tuple[Reading, Subject]] = ()
+    readings: list[Reading] = []
+    looks = {index: Look(run, c) for index, c in enumerate(checks) if c.HasField("visual")}
     read: object = None
     may_hide_keyboard = True
     async for _ in screens(run, attempt, deadline):
@@ -64,23 +68,43 @@ async def verify(run: Run, attempt: Attempt) -> None:
         if read != state:
             read = state
             outcomes = [await _evaluate(run, attempt, c, calm and run.may_plan) for c in checks]
-        failing = [c for c, (reading, _) in zip(checks, outcomes, strict=True) if not reading.held]
+        # Pixels change where the tree does not, so they are compared on every round.
+        readings = [
+            await looks[index].read(reading, subject) if index in looks else reading
+            for index, (reading, subject) in enumerate(outcomes)
+        ]
+        failing = [
+            checks[index]
+            for index, reading in enumerate(readings)
+            if not reading.held and not (index in looks and looks[index].hopeless)
+        ]
         if not failing or (all(check.soft for check in failing) and for_soft_ones.passed):
             break
         if calm and may_hide_keyboard and run.scene.screen.keyboard:
             may_hide_keyboard = False
             await hide_keyboard(run)
-    for check, (reading, subject) in zip(checks, outcomes, strict=True):
-        attempt.result.checks.append(await _conclude(run, attempt, check, reading, subject))
-        run.emit(RunResponse(check=attempt.result.checks[-1]))
-    for result in attempt.result.checks:
-        if not result.held and not result.check.soft:
-            raise StepFailure(Cause.CHECK, f"expected that {result.expected}, but {result.actual}")
+    # A screen that fails another kind of check is the wrong one to keep a picture of.
+    arrived = all(readings[i].held or c.soft for i, c in enumerate(checks) if i not in looks)
+    failures = []
+    for index, check in enumerate(checks):
+        result = await _conclude(run, attempt, check, readings[index], outcomes[index][1])
+        if look := looks.get(index):
+            look.conclude(result, may_propose=arrived)
+        attempt.result.checks.append(result)
+        run.emit(RunResponse(check=result))
+        if not result.held and not check.soft:
+            cause = Cause.NO_BASELINE if look and look.lacks_baseline else Cause.CHECK
+            failures.append(
+                StepFailure(cause, f"expected that {result.expected}, but {result.actual}")
+            )
+    if failures:
+        raise min(failures, key=lambda failure: failure.cause is Cause.NO_BASELINE)
 
 
 async def _evaluate(
     run: Run, attempt: Attempt, check: Check, may_heal: bool
 ) -> tuple[Reading, Subject]:
+    """A visual check holds here once there is something to compare."""
     await look_closer(run, check)
     scene, screen = run.scene, run.scene.screen
     if why := unreadable(screen) or outside_the_app(run):
@@ -99,6 +123,8 @@ async def _evaluate(
         return read_dialog(check.text, screen, run.values), Subject()
     if is_negative(check) and await _merely_out_of_sight(run, check):
         return Reading(False, f"{cover(screen)} hides the screen that showed it"), Subject()
+    if check.HasField("visual") and not has_subject(check):
+        return Reading(True, ""), Subject()
     if not has_subject(check):
         return read_page(check.text, screen, run.values), Subject()
     subject = await find_subject(run, attempt, check, may_heal)
@@ -113,6 +139,8 @@ def _read_subject(run: Run, check: Check, subject: Subject) -> Reading:
     if len(subject.elements) > 1 and not by_presence:
         names = ", ".join(describe_element(element) for element in subject.elements[:3])
         return Reading(False, f"{len(subject.elements)} elements fit it: {names}")
+    if check.HasField("visual"):
+        return Reading(True, "")
     return read_element(check, subject.elements[0], run.values)
 
 
@@ -186,6 +214,9 @@ async def _weakness(run: Run, attempt: Attempt, check: Check) -> str:
         or unreadable(start)
     ):
         return ""
+    if check.HasField("visual"):
+        same = await _seems_unchanged(run, check, start)
+        return "it may already have looked so before the step" if same else ""
     if reads_the_dialog(check):
         held = read_dialog(check.text, start, run.values).held
     elif not has_subject(check):
@@ -194,6 +225,18 @@ async def _weakness(run: Run, attempt: Attempt, check: Check) -> str:
         found = await run.scene.find(check.target, start)
         held = _read_subject(run, check, Subject([start.elements[i] for i in found.elements])).held
     return "it already held before the step" if held else ""
+
+
+async def _seems_unchanged(run: Run, check: Check, start: Screen) -> bool:
+    """By the tree, since no picture was taken before the step."""
+    if not has_subject(check):
+        return signature(start) == signature(run.scene.screen)
+    before, now = [
+        [(e.label, e.value, e.state) for e in map(screen.elements.__getitem__, found.elements)]
+        for screen in (start, run.scene.screen)
+        for found in [await run.scene.find(check.target, screen)]
+    ]
+    return before == now
 
 
 def _what_is_there(run: Run, attempt: Attempt, check: Check) -> str:

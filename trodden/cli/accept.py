@@ -1,39 +1,74 @@
-from typing import Annotated
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from trodden.cli import flags
+
+if TYPE_CHECKING:
+    from trodden.baselines import NewBaseline
+    from trodden.cli.terminal import Terminal
+    from trodden.proposals import Proposal
+
+
+class Kind(StrEnum):
+    HEALS = "heals"
+    BASELINES = "baselines"
 
 
 def accept(
     cases: flags.Cases = None,
     scripts: flags.Scripts = None,
     dry_run: Annotated[
-        bool, Option("--dry-run", help="Show the diffs, and write nothing.")
+        bool, Option("--dry-run", help="Show what is waiting, and write nothing.")
     ] = False,
+    only: Annotated[Kind | None, Option(help="Leave the other kind waiting.")] = None,
 ) -> None:
-    """Show the heals that runs have proposed, and write them into the scripts.
+    """Show the heals and baselines that runs have proposed, and write them.
 
     With no case named: those of runs started, or scripts kept, under the current folder.
     """
     from trodden.cli.terminal import Terminal
     from trodden.errors import Problems
-    from trodden.proposals import drop_proposal, select_proposals
+    from trodden.proposals import Proposal, select_proposals
 
     out = Terminal()
     proposals, unreadable = select_proposals(cases or [], scripts)
+    if only:
+        proposals = [p for p in proposals if isinstance(p, Proposal) == (only is Kind.HEALS)]
     for error in unreadable:
         out.line(("note: ", "cyan"), str(error))
     problems = Problems()
     for proposal in proposals:
-        edit = proposal.edit
         with problems.caught():
-            diff = edit.diff() if dry_run else edit.apply()
-            out.line((edit.case, "bold"), f" ({edit.platform})")
-            out.diff(diff)
-            if not dry_run:
-                drop_proposal(edit.path, edit.platform)
-                out.line(("accepted: ", "green"), str(edit.path))
+            if isinstance(proposal, Proposal):
+                _accept_heal(proposal, out, dry_run)
+            else:
+                _accept_baseline(proposal, out, dry_run)
     if not proposals:
-        out.line("No heal is waiting to be accepted.")
+        what = only.removesuffix("s") if only else "heal or baseline"
+        out.line(f"No {what} is waiting to be accepted.")
     problems.raise_any()
+
+
+def _accept_heal(proposal: "Proposal", out: "Terminal", dry_run: bool) -> None:
+    from trodden.proposals import drop_proposal
+
+    edit = proposal.edit
+    diff = edit.diff() if dry_run else edit.apply()
+    out.line((edit.case, "bold"), f" ({edit.platform})")
+    out.diff(diff)
+    if not dry_run:
+        drop_proposal(edit.path, edit.platform)
+        out.line(("accepted: ", "green"), str(edit.path))
+
+
+def _accept_baseline(new: "NewBaseline", out: "Terminal", dry_run: bool) -> None:
+    new.check()
+    out.line((new.case, "bold"), f" ({'changed' if new.former else 'new'} baseline)")
+    out.line(new.reason, indent=2)
+    if dry_run:
+        out.line(f"{new.picture} would become {new.path}", indent=2)
+    else:
+        new.apply()
+        out.line(("accepted: ", "green"), str(new.path))

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 
+from trodden.files.emit import Plain
 from trodden.files.nodes import Fields, Node
+from trodden.files.visual import read_visual, write_visual
 from trodden_core.enums import CONDITIONS, REACTIONS, TEXT_MODES, TONES
 from trodden_core.text import normalize
 from trodden_core.v1 import check_pb2
@@ -11,23 +13,26 @@ from trodden_core.v1.check_pb2 import Check
 ReadTemplate = Callable[[Node, str], str]
 
 KEYS = ("type", "value", "mode", "in", "target", "soft")
-VISUAL_KEYS = ("baseline", "threshold")
+VISUAL_KEYS = ("baseline", "threshold", "mask")
 
 _TYPES = {name: name for name in ("text", "state", "toast", "message", "reaction", "visual")}
 _MODES = {**TEXT_MODES.values, "contains": check_pb2.TEXT_MODE_CONTAIN}
 _NOT_FOR = {"text": (), "state": ("mode", "in"), "toast": ("mode", "in", "target")}
 _NOT_FOR |= {"message": ("mode", "in"), "reaction": _NOT_FOR["toast"]}
+_NOT_FOR["visual"] = ("value", "mode", "in")
 
 
 def read_check(fields: Fields, template: ReadTemplate) -> Check:
     kind = fields["type"].choice('"type"', _TYPES)
-    if kind == "visual":
-        raise fields["type"].error("visual checks are not built yet; use text, state or toast")
-    fields.allow_only(fields.keys() - {*_NOT_FOR[kind], *VISUAL_KEYS}, f"a {kind} check")
+    foreign = {*_NOT_FOR[kind], *(() if kind == "visual" else VISUAL_KEYS)}
+    fields.allow_only(fields.keys() - foreign, f"a {kind} check")
     check = Check(soft=fields.flag("soft"))
     if "target" in fields or (kind == "state" and "selector" not in fields):
         fields["target"].words('"target"')
         check.subject = template(fields["target"], '"target"')
+    if kind == "visual":
+        check.visual.CopyFrom(read_visual(fields, template))
+        return check
     if kind == "state":
         check.state.condition = fields["value"].choice("a state", CONDITIONS.values)
         return check
@@ -59,15 +64,17 @@ def _read_text(fields: Fields, value: str) -> Check.Text:
     return text
 
 
-def write_check(check: Check) -> dict[str, str]:
+def write_check(check: Check) -> dict[str, Plain]:
     kind = check.WhichOneof("kind") or ""
-    written: dict[str, str] = {"type": kind}
+    written: dict[str, Plain] = {"type": kind}
     if check.subject:
         written["target"] = check.subject
     if check.text.title:
         written["in"] = "title"
     if kind == "state":
         written["value"] = CONDITIONS.word(check.state.condition)
+    elif kind == "visual":
+        written |= write_visual(check.visual)
     elif kind == "message":
         written["value"] = TONES.word(check.message.tone)
     elif kind == "reaction":

@@ -3,10 +3,13 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from trodden_core.v1 import screen_pb2 as _screen_pb2
+from trodden_core.v1 import tree_pb2 as _tree_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -204,11 +207,70 @@ class Check(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class Visual(_message.Message):
+        """Requires the screen, or the subject, to look as a picture does."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        BASELINE_FIELD_NUMBER: _builtins.int
+        THRESHOLD_FIELD_NUMBER: _builtins.int
+        MASKS_FIELD_NUMBER: _builtins.int
+        baseline: _builtins.str
+        """A path from the case's folder. A file for the platform and screen size goes before it."""
+        threshold: _builtins.float
+        """The least similarity that passes; 0 stands for 0.85."""
+        @_builtins.property
+        def masks(self) -> _containers.RepeatedCompositeFieldContainer[Global___Check.Mask]: ...
+        def __init__(
+            self,
+            *,
+            baseline: _builtins.str = ...,
+            threshold: _builtins.float = ...,
+            masks: _abc.Iterable[Global___Check.Mask] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["baseline", b"baseline", "masks", b"masks", "threshold", b"threshold"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Mask(_message.Message):
+        """What a visual check leaves out."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        DESCRIPTION_FIELD_NUMBER: _builtins.int
+        PATTERN_FIELD_NUMBER: _builtins.int
+        BOUNDS_FIELD_NUMBER: _builtins.int
+        description: _builtins.str
+        """Every element that these words describe."""
+        pattern: _builtins.str
+        """Every element whose text matches this regular expression."""
+        @_builtins.property
+        def bounds(self) -> _tree_pb2.Rect: ...
+        def __init__(
+            self,
+            *,
+            description: _builtins.str = ...,
+            pattern: _builtins.str = ...,
+            bounds: _tree_pb2.Rect | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["bounds", b"bounds", "description", b"description", "kind", b"kind", "pattern", b"pattern"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["bounds", b"bounds", "description", b"description", "kind", b"kind", "pattern", b"pattern"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["description", "pattern", "bounds"]  # noqa: Y015
+        _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
     TEXT_FIELD_NUMBER: _builtins.int
     STATE_FIELD_NUMBER: _builtins.int
     TOAST_FIELD_NUMBER: _builtins.int
     REACTION_FIELD_NUMBER: _builtins.int
     MESSAGE_FIELD_NUMBER: _builtins.int
+    VISUAL_FIELD_NUMBER: _builtins.int
     SUBJECT_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
     SOFT_FIELD_NUMBER: _builtins.int
@@ -229,6 +291,8 @@ class Check(_message.Message):
     @_builtins.property
     def message(self) -> Global___Check.Message: ...
     @_builtins.property
+    def visual(self) -> Global___Check.Visual: ...
+    @_builtins.property
     def target(self) -> _screen_pb2.Target:
         """What the subject was found to be."""
 
@@ -240,16 +304,17 @@ class Check(_message.Message):
         toast: Global___Check.Toast | None = ...,
         reaction: Global___Reaction.ValueType = ...,
         message: Global___Check.Message | None = ...,
+        visual: Global___Check.Visual | None = ...,
         subject: _builtins.str = ...,
         target: _screen_pb2.Target | None = ...,
         soft: _builtins.bool = ...,
         sentence: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "message", b"message", "reaction", b"reaction", "state", b"state", "target", b"target", "text", b"text", "toast", b"toast"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "message", b"message", "reaction", b"reaction", "state", b"state", "target", b"target", "text", b"text", "toast", b"toast", "visual", b"visual"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "message", b"message", "reaction", b"reaction", "sentence", b"sentence", "soft", b"soft", "state", b"state", "subject", b"subject", "target", b"target", "text", b"text", "toast", b"toast"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "message", b"message", "reaction", b"reaction", "sentence", b"sentence", "soft", b"soft", "state", b"state", "subject", b"subject", "target", b"target", "text", b"text", "toast", b"toast", "visual", b"visual"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["text", "state", "toast", "reaction", "message"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["text", "state", "toast", "reaction", "message", "visual"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -1,0 +1,150 @@
+"""Seeds 40 visual faults and 40 harmless re-renderings, and counts the right verdicts.
+
+python -m benchmarks.visual [--pages tuning|held-out] [--seed N] [--keep FOLDER]
+"""
+
+import argparse
+import asyncio
+import io
+import statistics
+import sys
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+
+from PIL import Image
+from playwright.async_api import Browser, Page, async_playwright
+
+from benchmarks.visual.changes import FAULTS, HARMLESS, Change
+from device_agent.web.browser import Chromium
+from perception_svc.comparing import compare
+from trodden.demo.shop import Shop
+from trodden_core.baselines import THRESHOLD
+from trodden_core.geometry import Box
+from trodden_core.v1 import tree_pb2
+from trodden_core.v1.screen_pb2 import Screen
+from trodden_core.v1.visual_pb2 import CompareRequest
+
+HERE = Path(__file__).parent
+WIDTH, HEIGHT = 390, 844
+PAGES = {
+    "tuning": ["en/", "zh/login", "en/product?id=mug", "dashboard.html", "article.html"],
+    "held-out": ["zh/", "en/register", "zh/product?id=lamp", "settings.html", "inbox.html"],
+}
+GOAL = 0.95
+
+
+@dataclass
+class Trial:
+    change: Change
+    pages: list[str]
+    """Those that it may use, in order. The first that has the right kind of thing is kept."""
+    place: float
+    requests: list[CompareRequest] = field(default_factory=list)
+    """The screen before the change, then after it."""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pages", choices=PAGES, default="held-out")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--keep", type=Path, help="save each comparison's request and difference")
+    options = parser.parse_args()
+    chance, pages = Random(options.seed), PAGES[options.pages]
+    trials = []
+    for change in (*FAULTS, *HARMLESS):
+        order = chance.sample(pages, len(pages))
+        trials += [Trial(change, each, chance.random()) for each in (order, order[::-1])]
+    asyncio.run(_render(trials))
+    sys.exit(0 if _score(trials, options.keep) else 1)
+
+
+async def _render(trials: list[Trial]) -> None:
+    """One browser at a time: first the ordinary one, which takes every baseline."""
+    executable = await (finder := Chromium()).executable()
+    await finder.close()
+    work: dict[tuple[str, ...], list[tuple[Trial, bool]]] = defaultdict(list)
+    work[()] = [(trial, False) for trial in trials]
+    for trial in trials:
+        work[trial.change.flags].append((trial, True))
+    with Shop() as shop:
+        async with async_playwright() as playwright:
+            for flags, shots in work.items():
+                browser = await playwright.chromium.launch(executable_path=executable, args=flags)
+                await _take(browser, shop.url("en").removesuffix("en/"), shots)
+                await browser.close()
+
+
+async def _take(browser: Browser, shop: str, shots: list[tuple[Trial, bool]]) -> None:
+    tabs: dict[float, Page] = {}
+    for trial, changed in shots:
+        change = trial.change
+        density = change.density if changed else change.baseline_density
+        if density not in tabs:
+            tabs[density] = await browser.new_page(
+                viewport={"width": WIDTH, "height": HEIGHT}, device_scale_factor=density
+            )
+            await tabs[density].add_init_script(path=HERE / "pick.js")
+        tab = tabs[density]
+        while True:
+            name = trial.pages[0]
+            await tab.goto((HERE / "pages" / name).as_uri() if ".html" in name else shop + name)
+            pick = f"const some = kinds.{change.of}(); it = some[some.length * {trial.place} | 0]"
+            if await tab.evaluate(f"() => {{ {pick}; return !!it }}"):
+                break
+            trial.pages.pop(0)
+        await tab.evaluate(f"() => {{ {change.prepare}; {change.script if changed else ''} }}")
+        picture = await tab.screenshot(caret="initial", animations="disabled")
+        trial.requests.append(await _request(tab, _compressed(picture, change.jpeg)))
+
+
+def _compressed(picture: bytes, quality: int) -> bytes:
+    if not quality:
+        return picture
+    Image.open(io.BytesIO(picture)).convert("RGB").save(
+        file := io.BytesIO(), "JPEG", quality=quality
+    )
+    return file.getvalue()
+
+
+async def _request(tab: Page, picture: bytes) -> CompareRequest:
+    masked, focused = await tab.evaluate("['[data-mask]', 'input:focus'].map(boxesOf)")
+    screen = Screen(platform=tree_pb2.PLATFORM_WEB, width=WIDTH, height=HEIGHT)
+    for box in focused:
+        state = tree_pb2.State(focused=True)
+        screen.elements.add(role=tree_pb2.ROLE_FIELD, bounds=Box(*box).rect(), state=state)
+    request = CompareRequest(screen=screen, screenshot=picture, threshold=THRESHOLD)
+    request.masks.add(key="mask", bounds=[Box(*box).rect() for box in masked])
+    return request
+
+
+def _score(trials: list[Trial], keep: Path | None) -> bool:
+    right: dict[bool, list[bool]] = {True: [], False: []}
+    seconds = []
+    for number, trial in enumerate(trials):
+        before, after = trial.requests
+        after.baseline = compare(before).picture
+        started = time.process_time()
+        response = compare(after)
+        seconds.append(time.process_time() - started)
+        faulty = trial.change in FAULTS
+        right[faulty].append(not response.problem and (response.similarity < THRESHOLD) == faulty)
+        same = " (the same pixels)" if before.screenshot == after.screenshot else ""
+        print(
+            f"{number:2} {'right' if right[faulty][-1] else 'WRONG'} {response.similarity:.2f} "
+            f"{trial.change.name}, on {trial.pages[0]}{same} {response.problem}"
+        )
+        if keep:
+            keep.mkdir(parents=True, exist_ok=True)
+            (keep / f"{number:02}.request").write_bytes(after.SerializeToString())
+            if response.difference:
+                (keep / f"{number:02}.png").write_bytes(response.difference)
+    print(f"faults caught: {sum(right[True])} of {len(right[True])}")
+    print(f"harmless re-renderings passed: {sum(right[False])} of {len(right[False])}")
+    print(f"CPU time of a comparison: {statistics.median(seconds) * 1000:.0f} ms at the median")
+    return all(statistics.mean(verdicts) >= GOAL for verdicts in right.values())
+
+
+main()

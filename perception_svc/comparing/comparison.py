@@ -1,0 +1,171 @@
+"""One comparison, from the request's pictures to a similarity and a picture of the difference."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from perception_svc.comparing import masks
+from perception_svc.comparing.baseline import SECRET, Baseline, Notes, png
+from perception_svc.comparing.similarity import similarities
+from perception_svc.pixels.screenshot import Pixels, Screenshot, ScreenshotError
+from trodden_core.geometry import Box
+from trodden_core.v1 import tree_pb2
+from trodden_core.v1.visual_pb2 import CompareRequest, CompareResponse
+
+# Pictures are compared at one pixel to a point. Android counts pixels, and gives no density.
+_POINTS_ACROSS_ANDROID = 420
+_SIZE_SLACK = 2.5
+_LEAST_UNMASKED = 0.05
+_PAINT, _MASKED, _DIFFERENT = (68, 68, 68), (150, 190, 235), (230, 0, 60)
+
+
+@dataclass(frozen=True, eq=False)
+class _View:
+    """What is to be compared. Its boxes are in the screen's units, from the screen's top left."""
+
+    pixels: Pixels
+    region: Box
+    masks: dict[str, list[Box]]
+    zoom: float
+    """Points to a unit."""
+
+    @property
+    def size(self) -> tuple[int, int]:
+        width, height = self.region.width * self.zoom, self.region.height * self.zoom
+        return max(1, round(width)), max(1, round(height))
+
+    def notes(self) -> Notes:
+        left, top = -self.region.left, -self.region.top
+        return Notes(
+            size=(self.region.width, self.region.height),
+            masks={
+                key: [_moved(box, left, top) for box in boxes if box.clip(self.region).area]
+                for key, boxes in self.masks.items()
+            },
+        )
+
+    def at(self, box: Box, scale: float, margin: int = 0) -> tuple[slice, slice]:
+        """Indexes a picture of the region that has `scale` pixels to a unit."""
+        inside = _moved(box, -self.region.left, -self.region.top)
+        left, top, right, bottom = (round(side * scale) for side in inside)
+        return (
+            slice(max(0, top - margin), max(0, bottom + margin)),
+            slice(max(0, left - margin), max(0, right + margin)),
+        )
+
+
+def compare(request: CompareRequest) -> CompareResponse:
+    try:
+        view = _view(request)
+    except ScreenshotError as error:
+        return CompareResponse(problem=str(error))
+    response = CompareResponse()
+    if request.HasField("baseline"):
+        try:
+            response = _compared(view, Baseline.read(request.baseline), request)
+        except ScreenshotError as error:
+            response = CompareResponse(problem=str(error), bad_baseline=True)
+    if not response.HasField("similarity") or response.similarity < request.threshold:
+        response.picture = png(view.pixels, view.notes())
+    return response
+
+
+def _view(request: CompareRequest) -> _View:
+    screen = request.screen
+    screenshot = Screenshot.of(request.screenshot, screen)
+    whole = screenshot.box
+    region = Box.of(request.region).clip(whole) if request.HasField("region") else whole
+    if not region.area or not (pixels := screenshot.crop(region).copy()).size:
+        raise ScreenshotError("it lies outside the screen; scroll to it first")
+    areas = {"system bars": masks.system_bars(screen, whole)}
+    for mask in request.masks:
+        areas.setdefault(SECRET if mask.secret else mask.key, []).extend(map(Box.of, mask.bounds))
+    android = screen.platform == tree_pb2.PLATFORM_ANDROID
+    zoom = min(1, _POINTS_ACROSS_ANDROID / min(whole.width, whole.height)) if android else 1
+    if android and min(whole.width, whole.height) > 0.7 * max(whole.width, whole.height):
+        zoom = min(1, 2 * zoom)  # A tablet.
+    view = _View(pixels, region, areas, zoom)
+    for box in areas.get(SECRET, ()):
+        pixels[view.at(box, screenshot.scale, margin=1)] = _PAINT
+    _ignored(view, [box for boxes in areas.values() for box in boxes])
+    return view
+
+
+def _ignored(view: _View, boxes: Sequence[Box]) -> Pixels:
+    ignored = np.zeros(view.size[::-1], np.uint8)
+    for box in boxes:
+        if box.area:
+            ignored[view.at(box, view.zoom, margin=2)] = 1
+    if 1 - ignored.mean() < _LEAST_UNMASKED:
+        raise ScreenshotError("masks cover nearly all of it, so a comparison would prove nothing")
+    return ignored
+
+
+def _compared(view: _View, baseline: Baseline, request: CompareRequest) -> CompareResponse:
+    if problem := _misfit(view, baseline):
+        if request.HasField("region"):
+            return CompareResponse(problem=problem)  # It may still be growing.
+        raise ScreenshotError(problem)
+    if not baseline.pixels.any() and view.pixels.any():
+        raise ScreenshotError("the baseline is black")
+    expected, actual = (
+        cv2.resize(pixels, view.size, interpolation=cv2.INTER_AREA).astype(np.uint8, copy=False)
+        for pixels in (baseline.pixels, view.pixels)
+    )
+    boxes = [box for boxes in view.masks.values() for box in boxes]
+    for key, former in baseline.notes.masks.items() if baseline.notes else ():
+        if key in view.masks or key == SECRET:
+            boxes += [_moved(Box(*box), view.region.left, view.region.top) for box in former]
+    ignored = _ignored(view, boxes)
+    for field in request.screen.elements:
+        inside = view.at(Box.of(field.bounds), view.zoom)
+        typing = field.role == tree_pb2.ROLE_FIELD and field.state.focused and actual[inside].size
+        if typing and (line := masks.caret(expected[inside], actual[inside])):
+            rows = slice(max(0, line.top - 1), line.bottom + 1)
+            ignored[inside][rows, max(0, line.left - 1) : line.right + 1] = 1
+    alike = similarities(expected, actual, ignored)
+    response = CompareResponse(similarity=float(alike.min()))
+    if response.similarity < request.threshold:
+        different = (alike < request.threshold).astype(np.uint8)
+        _, parts, extents, _ = cv2.connectedComponentsWithStats(different)
+        left, top, width, height = extents[int(parts.flat[alike.argmin()])][:4]
+        worst = Box(*(round(side / view.zoom) for side in (left, top, left + width, top + height)))
+        response.worst.CopyFrom(_moved(worst, view.region.left, view.region.top).rect())
+        response.difference = png(_difference(expected, actual, ignored, different))
+    return response
+
+
+def _misfit(view: _View, baseline: Baseline) -> str:
+    """A picture from elsewhere may have any density, so only its shape can be held against it."""
+    height, width = baseline.pixels.shape[:2]
+    wide, high = view.region.width, view.region.height
+    slack = _SIZE_SLACK / view.zoom
+    scale = max(width, height) / max(wide, high)
+    then = (width / scale, height / scale)
+    fits = abs(then[0] - wide) <= slack and abs(then[1] - high) <= slack
+    if baseline.notes:
+        width, height = baseline.notes.size
+        fits = abs(width - wide) <= slack and abs(height - high) <= slack
+    if fits and scale >= view.zoom / 2:
+        return ""
+    return f"it measures {wide}x{high}, and the baseline {width}x{height}"
+
+
+def _difference(expected: Pixels, actual: Pixels, ignored: Pixels, different: Pixels) -> Pixels:
+    """The screen in pale grey, with the masks in blue and what differs in red."""
+    pale = 170 + cv2.cvtColor(actual, cv2.COLOR_RGB2GRAY) // 3
+    picture = np.repeat(pale[..., None], 3, axis=2).astype(np.uint8)
+    picture[ignored > 0] = _MASKED
+    around = cv2.dilate(different, np.ones((9, 9), np.uint8))
+    changed = cv2.absdiff(expected, actual).max(axis=2) > 8
+    picture[changed & (around > ignored)] = _DIFFERENT
+    outlines, _ = cv2.findContours(around, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    for outline in outlines:
+        cv2.rectangle(picture, cv2.boundingRect(outline), _DIFFERENT)
+    return picture
+
+
+def _moved(box: Box, across: int, down: int) -> Box:
+    return Box(box.left + across, box.top + down, box.right + across, box.bottom + down)
