@@ -9,6 +9,8 @@ import json
 import textwrap
 from collections.abc import Iterable
 
+from google.protobuf.json_format import MessageToDict
+
 from executor_svc.values import Values
 from trodden_core import templates
 from trodden_core.v1.case_pb2 import Assertion, Step
@@ -77,6 +79,7 @@ def expectation(check: Check) -> list[object]:
         max(check.text.mode, 1),
         check.text.title,
         check.state.condition or check.message.tone or check.reaction,
+        *([MessageToDict(check.visual)] if check.HasField("visual") else []),
     ]
 
 

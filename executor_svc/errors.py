@@ -10,6 +10,7 @@ class Cause(Enum):
     CRASH = auto()
     LEFT_THE_APP = auto()
     CHECK = auto()
+    NO_BASELINE = auto()
     NOT_PLANNED = auto()
     TARGET_GONE = auto()
     TARGET_UNUSABLE = auto()

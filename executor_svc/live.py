@@ -97,6 +97,7 @@ class _Session:
     async def _take(self, take: DriveRequest.Take, sight: Sight) -> None:
         run, results = self._run, self._case.stepper.result.steps
         run.values.define(take.variables)
+        run.job.files.MergeFrom(take.files)
         script, rest = self._recorded(take.step)
         case = Case(steps=[take.step])
         job = Job(case=case, variables=run.values.shared, script=script, mode=run.job.mode)

@@ -27,8 +27,6 @@ Reply = TypeVar("Reply")
 DEADLINE = 60.0
 """Seconds that any call may take, beyond what it was asked to wait."""
 PLANNING_SECONDS = 600
-BASELINE = "baseline:"
-"""Begins the name of a job's file that the executor reads, and no device needs."""
 
 
 @dataclass(frozen=True)

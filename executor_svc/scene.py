@@ -9,6 +9,7 @@ from executor_svc.limits import Limits
 from executor_svc.peers import DEADLINE, Peers, blocking_errors, call
 from executor_svc.sight import Sight
 from executor_svc.values import Values
+from trodden_core import baselines
 from trodden_core.drawn_text import same_name
 from trodden_core.geometry import Box
 from trodden_core.telemetry import trace_metadata
@@ -46,7 +47,7 @@ class Scene:
             app=app,
             lease=self._lease,
             secrets=secrets,
-            files=files,
+            files={n: blob for n, blob in files.items() if not n.startswith(baselines.PREFIX)},
             timeout_ms=_milliseconds(self._limits.launch or self._limits.settling),
             video_seconds=self._limits.video_seconds,
         )

@@ -10,6 +10,7 @@ from perception_svc.selectors import describe, find
 from trodden_core.interceptor import ServiceError
 from trodden_core.v1 import perception_pb2 as pb
 from trodden_core.v1 import perception_pb2_grpc
+from trodden_core.v1.visual_pb2 import CompareRequest, CompareResponse
 
 
 class PerceptionService(perception_pb2_grpc.PerceptionServiceServicer):
@@ -36,6 +37,11 @@ class PerceptionService(perception_pb2_grpc.PerceptionServiceServicer):
 
     async def ReadNews(self, request: pb.ReadNewsRequest, context: object) -> pb.ReadNewsResponse:
         return await asyncio.to_thread(_read_news, request)
+
+    async def Compare(self, request: CompareRequest, context: object) -> CompareResponse:
+        from perception_svc.comparing import compare
+
+        return await asyncio.to_thread(compare, request)
 
     async def Find(self, request: pb.FindRequest, context: object) -> pb.FindResponse:
         return find(request)

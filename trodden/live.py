@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import grpc
 
+from trodden.baselines import find_baselines, propose_baselines
 from trodden.client import Unreachable
 from trodden.errors import InputError, Problems
 from trodden.files.cases import START_KEYS, blank_case
@@ -24,10 +25,12 @@ from trodden.results import CaseRun
 from trodden.suite import entry_for, shared_by
 from trodden_core import blobs, templates
 from trodden_core.channels import explain
+from trodden_core.flow import descend
 from trodden_core.v1 import result_pb2
 from trodden_core.v1.blob_pb2 import Blob
 from trodden_core.v1.case_pb2 import Variable
 from trodden_core.v1.device_pb2 import Incident, PutBlobRequest
+from trodden_core.v1.executor_pb2 import PutFileRequest
 from trodden_core.v1.live_pb2 import DriveRequest, Sight
 from trodden_core.v1.result_pb2 import CaseResult, StepResult
 from trodden_core.v1.screen_pb2 import Screen
@@ -134,6 +137,10 @@ class LiveApp:
         for step in reader.steps(node_of([written]), "a step"):
             take = DriveRequest.Take(step=step, timeout_ms=round((timeout or 0) * 1000))
             take.variables.extend(self._new_variables())
+            if any(a.check.HasField("visual") for s in descend([step]) for a in s.assertions):
+                self._entry.file.case.steps.append(step)
+                for name, path in find_baselines(self._entry).items():
+                    take.files[name].CopyFrom(self._put(path, baseline=True))
             sight = self._sight(DriveRequest(take=take))
             problems = Problems()
             problems.add(self._entry.errors(sight.problems))
@@ -176,6 +183,7 @@ class LiveApp:
                 self._drive(DriveRequest(close=DriveRequest.Close()))
             finally:
                 self._session = ""
+        run.baselines = propose_baselines(entry, run.result, self._evidence.blobs)
         if keep and run.green and run.script_path:
             keep_script(run, edit_for(entry, run.result, options.mode), update=options.update)
         self._evidence.prune()
@@ -191,7 +199,7 @@ class LiveApp:
 
         return Stack(model_url=self._options.model_url, model=self._options.model_name)
 
-    def _put(self, path: Path) -> Blob:
+    def _put(self, path: Path, *, baseline: bool = False) -> Blob:
         assert self._stack is not None
         try:
             content = path.read_bytes()
@@ -199,7 +207,11 @@ class LiveApp:
             raise InputError(f"cannot be read: {error.strerror}", path) from None
         kind = mimetypes.guess_type(path.name)[0] or "application/octet-stream"
         blob = blobs.describe(content, kind)
-        self._stack.device.PutBlob(PutBlobRequest(chunk=c) for c in blobs.chunks(blob, content))
+        parts = blobs.chunks(blob, content)
+        if baseline:
+            self._stack.executor.PutFile(PutFileRequest(chunk=part) for part in parts)
+        else:
+            self._stack.device.PutBlob(PutBlobRequest(chunk=part) for part in parts)
         return blob
 
     def _new_variables(self) -> list[Variable]:

@@ -46,6 +46,8 @@ class CaseRun:
     """The red results that came before this one."""
     recorded_pictures: dict[int, Path] = field(default_factory=dict)
     """By step index, from 0: the screen after that step as last seen green."""
+    baselines: list[Path] = field(default_factory=list)
+    """The files of visual checks that `trodden accept` would now write."""
 
     @property
     def name(self) -> str:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from random import Random
 from typing import TYPE_CHECKING
 
+from trodden.baselines import propose_baselines
 from trodden.client import INTERRUPTED, Client, Stopped, Unreachable, blocked
 from trodden.files.saving import Edit
 from trodden.home import Evidence, key_of
@@ -170,6 +171,7 @@ class Session:
     def _keep(self, entry: Entry, run: CaseRun) -> None:
         key = key_of(entry.script_path, entry.platform)
         run.recorded_pictures = self._evidence.recorded_pictures(key, run.result)
+        run.baselines = propose_baselines(entry, run.result, self._evidence.blobs)
         if not run.green:
             return
         self._heals += [_portable(step.heal) for step in run.result.steps if step.HasField("heal")]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from trodden.baselines import find_baselines
 from trodden.errors import InputError, Problems
 from trodden.files.cases import CaseFile, CaseSource, Shared, case_of_goal
 from trodden.files.data import read_data_file
@@ -233,6 +234,7 @@ def _find_files(entry: Entry, seed: int) -> None:
         name = templates.render(recorded.action.upload.file, values)
         if name and (path := file_in(folder, name)):
             entry.files[name] = path
+    entry.files |= find_baselines(entry)
     if name := entry.app.install:
         node = entry.file.install.get(entry.platform) or entry.file.install[""]
         if not (path := node.file('"install"')).is_file():

@@ -50,6 +50,8 @@ def describe_check(check: Check) -> str:
     subject = check.subject or (
         format_selector(check.target.selector) if check.HasField("target") else ""
     )
+    if check.HasField("visual"):
+        return f"{subject or 'the screen'} looks like {check.visual.baseline}"
     if check.HasField("toast"):
         return f'"{check.toast.value}" appears'
     if check.HasField("reaction"):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import count
 
+from executor_svc.checks.looks import only_lacks_baselines
 from executor_svc.context import Attempt, Run
 from executor_svc.errors import StepFailure
 from executor_svc.flow.conditions import comes_true, data_allows, wait_of
@@ -67,7 +68,7 @@ class Walker:
                 result = await self._take(
                     task, run_optional_step if task.step.optional else run_step
                 )
-        return result.status in GREEN or bool(result.passed_over)
+        return result.status in GREEN or bool(result.passed_over) or only_lacks_baselines(result)
 
     async def _take(self, task: Task, work: Work) -> StepResult:
         return await self._stepper.take(task, self._ahead(task), work)

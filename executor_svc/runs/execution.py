@@ -12,7 +12,7 @@ from executor_svc.agenda import draw_up
 from executor_svc.case_run import CaseRun
 from executor_svc.errors import Blocked
 from executor_svc.memory import Memory
-from executor_svc.peers import BASELINE, Peers, call
+from executor_svc.peers import Peers, call
 from executor_svc.runs.leased import LeasedDevice
 from executor_svc.runs.setup import Setup
 from executor_svc.runs.transfer import read_chunks
@@ -20,7 +20,7 @@ from executor_svc.store.access import Records, Store
 from executor_svc.store.artifacts import UPLOADS, Artifacts, evidence_of
 from executor_svc.store.sealing import Seal, WrongKey
 from executor_svc.store.terms import CANCELLED, Culprit, Lease, Mishap, StoreError
-from trodden_core import blobs, telemetry
+from trodden_core import baselines, blobs, telemetry
 from trodden_core.placement import BROWSER
 from trodden_core.redaction import Redactor
 from trodden_core.security import SettingError
@@ -131,7 +131,7 @@ class Execution:
 
     async def _pass_on_files(self, job: Job, device: LeasedDevice) -> None:
         for name, blob in job.files.items():
-            if name.startswith(BASELINE):
+            if name.startswith(baselines.PREFIX):
                 continue
             if (chunks := await read_chunks(self._shop.artifacts, UPLOADS, blob)) is None:
                 raise Blocked(f'The file "{name}" is missing; all replicas need one evidence store')

@@ -114,6 +114,9 @@ class LiveProgress(Progress):
         if run.script_state == ScriptState.PROPOSED:
             command = shlex.join(["trodden", "accept", str(run.path or run.script_path)])
             self._detail("to keep this heal", command, "yellow")
+        if run.baselines:
+            command = shlex.join(["trodden", "accept", *([str(run.path)] if run.path else [])])
+            self._detail("if the report's pictures are right", command, "yellow")
 
     def _detail(self, label: str, text: str, style: str = "dim", indent: int = 2) -> None:
         if text:

@@ -246,7 +246,7 @@ class StepReader:
         condition = self._assertion(node)
         if condition.soft:
             raise node.error('a condition cannot be "soft"; remove that')
-        if str(condition.check.WhichOneof("kind")) == "visual":
+        if condition.check.HasField("visual"):
             raise node.error("a condition cannot be a visual check; use a text or a state")
         return condition
 

@@ -36,9 +36,31 @@ class DriveRequest(_message.Message):
 
         DESCRIPTOR: _descriptor.Descriptor
 
+        @_typing.final
+        class FilesEntry(_message.Message):
+            DESCRIPTOR: _descriptor.Descriptor
+
+            KEY_FIELD_NUMBER: _builtins.int
+            VALUE_FIELD_NUMBER: _builtins.int
+            key: _builtins.str
+            @_builtins.property
+            def value(self) -> _blob_pb2.Blob: ...
+            def __init__(
+                self,
+                *,
+                key: _builtins.str = ...,
+                value: _blob_pb2.Blob | None = ...,
+            ) -> None: ...
+            _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+            def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+            _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+            def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+            def WhichOneof(self, oneof_group: _Never) -> None: ...
+
         STEP_FIELD_NUMBER: _builtins.int
         VARIABLES_FIELD_NUMBER: _builtins.int
         TIMEOUT_MS_FIELD_NUMBER: _builtins.int
+        FILES_FIELD_NUMBER: _builtins.int
         timeout_ms: _builtins.int
         """In place of the job's."""
         @_builtins.property
@@ -47,16 +69,21 @@ class DriveRequest(_message.Message):
         def variables(self) -> _containers.RepeatedCompositeFieldContainer[_case_pb2.Variable]:
             """Those that are new or have changed."""
 
+        @_builtins.property
+        def files(self) -> _containers.MessageMap[_builtins.str, _blob_pb2.Blob]:
+            """Baselines that the executor has been sent, by their names among a job's files."""
+
         def __init__(
             self,
             *,
             step: _case_pb2.Step | None = ...,
             variables: _abc.Iterable[_case_pb2.Variable] | None = ...,
             timeout_ms: _builtins.int = ...,
+            files: _abc.Mapping[_builtins.str, _blob_pb2.Blob] | None = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["step", b"step"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["step", b"step", "timeout_ms", b"timeout_ms", "variables", b"variables"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["files", b"files", "step", b"step", "timeout_ms", b"timeout_ms", "variables", b"variables"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

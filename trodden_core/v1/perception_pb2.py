@@ -24,45 +24,46 @@ _sym_db = _symbol_database.Default()
 
 from trodden_core.v1 import screen_pb2 as trodden__core_dot_v1_dot_screen__pb2
 from trodden_core.v1 import tree_pb2 as trodden__core_dot_v1_dot_tree__pb2
+from trodden_core.v1 import visual_pb2 as trodden__core_dot_v1_dot_visual__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n trodden_core/v1/perception.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/screen.proto\x1a\x1atrodden_core/v1/tree.proto\"J\n\x0bMarkRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\x12\n\nscreenshot\x18\x02 \x01(\x0c\"0\n\x0cMarkResponse\x12\x0f\n\x07picture\x18\x01 \x01(\x0c\x12\x0f\n\x07problem\x18\x02 \x01(\t\"6\n\x0fPerceiveRequest\x12#\n\x04tree\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Tree\";\n\x10PerceiveResponse\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\"C\n\x04Shot\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\x12\n\nscreenshot\x18\x02 \x01(\x0c\"C\n\nSeeRequest\x12#\n\x04shot\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Shot\x12\x10\n\x08restless\x18\x02 \x01(\x08\"G\n\x0bSeeResponse\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\x0f\n\x07problem\x18\x02 \x01(\t\"^\n\x0fReadNewsRequest\x12%\n\x06\x62\x65\x66ore\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Shot\x12$\n\x05\x61\x66ter\x18\x02 \x01(\x0b\x32\x15.trodden_core.v1.Shot\"N\n\x10ReadNewsResponse\x12)\n\x05lines\x18\x01 \x03(\x0b\x32\x1a.trodden_core.v1.DrawnLine\x12\x0f\n\x07problem\x18\x02 \x01(\t\"q\n\x0b\x46indRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12+\n\x08selector\x18\x02 \x01(\x0b\x32\x19.trodden_core.v1.Selector\x12\x0c\n\x04look\x18\x03 \x01(\t\":\n\x0c\x46indResponse\x12\x10\n\x08\x65lements\x18\x01 \x03(\x05\x12\x18\n\x10\x63overed_elements\x18\x02 \x03(\x05\"\x81\x01\n\x0f\x44\x65scribeRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\x0f\n\x07\x65lement\x18\x02 \x01(\x05\x12\x12\n\npositional\x18\x03 \x01(\x08\x12\x0f\n\x07\x61nchors\x18\x04 \x03(\t\x12\x0f\n\x07reading\x18\x05 \x01(\x08\";\n\x10\x44\x65scribeResponse\x12\'\n\x06target\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Target\"c\n\x0fRelocateRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\'\n\x06target\x18\x02 \x01(\x0b\x32\x17.trodden_core.v1.Target\"D\n\x10RelocateResponse\x12\x14\n\x07\x65lement\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x02 \x01(\tB\n\n\x08_element2\xa3\x04\n\x11PerceptionService\x12O\n\x08Perceive\x12 .trodden_core.v1.PerceiveRequest\x1a!.trodden_core.v1.PerceiveResponse\x12@\n\x03See\x12\x1b.trodden_core.v1.SeeRequest\x1a\x1c.trodden_core.v1.SeeResponse\x12O\n\x08ReadNews\x12 .trodden_core.v1.ReadNewsRequest\x1a!.trodden_core.v1.ReadNewsResponse\x12\x43\n\x04\x46ind\x12\x1c.trodden_core.v1.FindRequest\x1a\x1d.trodden_core.v1.FindResponse\x12O\n\x08\x44\x65scribe\x12 .trodden_core.v1.DescribeRequest\x1a!.trodden_core.v1.DescribeResponse\x12O\n\x08Relocate\x12 .trodden_core.v1.RelocateRequest\x1a!.trodden_core.v1.RelocateResponse\x12\x43\n\x04Mark\x12\x1c.trodden_core.v1.MarkRequest\x1a\x1d.trodden_core.v1.MarkResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n trodden_core/v1/perception.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/screen.proto\x1a\x1atrodden_core/v1/tree.proto\x1a\x1ctrodden_core/v1/visual.proto\"J\n\x0bMarkRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\x12\n\nscreenshot\x18\x02 \x01(\x0c\"0\n\x0cMarkResponse\x12\x0f\n\x07picture\x18\x01 \x01(\x0c\x12\x0f\n\x07problem\x18\x02 \x01(\t\"6\n\x0fPerceiveRequest\x12#\n\x04tree\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Tree\";\n\x10PerceiveResponse\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\"C\n\x04Shot\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\x12\n\nscreenshot\x18\x02 \x01(\x0c\"C\n\nSeeRequest\x12#\n\x04shot\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Shot\x12\x10\n\x08restless\x18\x02 \x01(\x08\"G\n\x0bSeeResponse\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\x0f\n\x07problem\x18\x02 \x01(\t\"^\n\x0fReadNewsRequest\x12%\n\x06\x62\x65\x66ore\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Shot\x12$\n\x05\x61\x66ter\x18\x02 \x01(\x0b\x32\x15.trodden_core.v1.Shot\"N\n\x10ReadNewsResponse\x12)\n\x05lines\x18\x01 \x03(\x0b\x32\x1a.trodden_core.v1.DrawnLine\x12\x0f\n\x07problem\x18\x02 \x01(\t\"q\n\x0b\x46indRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12+\n\x08selector\x18\x02 \x01(\x0b\x32\x19.trodden_core.v1.Selector\x12\x0c\n\x04look\x18\x03 \x01(\t\":\n\x0c\x46indResponse\x12\x10\n\x08\x65lements\x18\x01 \x03(\x05\x12\x18\n\x10\x63overed_elements\x18\x02 \x03(\x05\"\x81\x01\n\x0f\x44\x65scribeRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\x0f\n\x07\x65lement\x18\x02 \x01(\x05\x12\x12\n\npositional\x18\x03 \x01(\x08\x12\x0f\n\x07\x61nchors\x18\x04 \x03(\t\x12\x0f\n\x07reading\x18\x05 \x01(\x08\";\n\x10\x44\x65scribeResponse\x12\'\n\x06target\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Target\"c\n\x0fRelocateRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\'\n\x06target\x18\x02 \x01(\x0b\x32\x17.trodden_core.v1.Target\"D\n\x10RelocateResponse\x12\x14\n\x07\x65lement\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x02 \x01(\tB\n\n\x08_element2\xf1\x04\n\x11PerceptionService\x12O\n\x08Perceive\x12 .trodden_core.v1.PerceiveRequest\x1a!.trodden_core.v1.PerceiveResponse\x12@\n\x03See\x12\x1b.trodden_core.v1.SeeRequest\x1a\x1c.trodden_core.v1.SeeResponse\x12O\n\x08ReadNews\x12 .trodden_core.v1.ReadNewsRequest\x1a!.trodden_core.v1.ReadNewsResponse\x12L\n\x07\x43ompare\x12\x1f.trodden_core.v1.CompareRequest\x1a .trodden_core.v1.CompareResponse\x12\x43\n\x04\x46ind\x12\x1c.trodden_core.v1.FindRequest\x1a\x1d.trodden_core.v1.FindResponse\x12O\n\x08\x44\x65scribe\x12 .trodden_core.v1.DescribeRequest\x1a!.trodden_core.v1.DescribeResponse\x12O\n\x08Relocate\x12 .trodden_core.v1.RelocateRequest\x1a!.trodden_core.v1.RelocateResponse\x12\x43\n\x04Mark\x12\x1c.trodden_core.v1.MarkRequest\x1a\x1d.trodden_core.v1.MarkResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trodden_core.v1.perception_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_MARKREQUEST']._serialized_start=111
-  _globals['_MARKREQUEST']._serialized_end=185
-  _globals['_MARKRESPONSE']._serialized_start=187
-  _globals['_MARKRESPONSE']._serialized_end=235
-  _globals['_PERCEIVEREQUEST']._serialized_start=237
-  _globals['_PERCEIVEREQUEST']._serialized_end=291
-  _globals['_PERCEIVERESPONSE']._serialized_start=293
-  _globals['_PERCEIVERESPONSE']._serialized_end=352
-  _globals['_SHOT']._serialized_start=354
-  _globals['_SHOT']._serialized_end=421
-  _globals['_SEEREQUEST']._serialized_start=423
-  _globals['_SEEREQUEST']._serialized_end=490
-  _globals['_SEERESPONSE']._serialized_start=492
-  _globals['_SEERESPONSE']._serialized_end=563
-  _globals['_READNEWSREQUEST']._serialized_start=565
-  _globals['_READNEWSREQUEST']._serialized_end=659
-  _globals['_READNEWSRESPONSE']._serialized_start=661
-  _globals['_READNEWSRESPONSE']._serialized_end=739
-  _globals['_FINDREQUEST']._serialized_start=741
-  _globals['_FINDREQUEST']._serialized_end=854
-  _globals['_FINDRESPONSE']._serialized_start=856
-  _globals['_FINDRESPONSE']._serialized_end=914
-  _globals['_DESCRIBEREQUEST']._serialized_start=917
-  _globals['_DESCRIBEREQUEST']._serialized_end=1046
-  _globals['_DESCRIBERESPONSE']._serialized_start=1048
-  _globals['_DESCRIBERESPONSE']._serialized_end=1107
-  _globals['_RELOCATEREQUEST']._serialized_start=1109
-  _globals['_RELOCATEREQUEST']._serialized_end=1208
-  _globals['_RELOCATERESPONSE']._serialized_start=1210
-  _globals['_RELOCATERESPONSE']._serialized_end=1278
-  _globals['_PERCEPTIONSERVICE']._serialized_start=1281
-  _globals['_PERCEPTIONSERVICE']._serialized_end=1828
+  _globals['_MARKREQUEST']._serialized_start=141
+  _globals['_MARKREQUEST']._serialized_end=215
+  _globals['_MARKRESPONSE']._serialized_start=217
+  _globals['_MARKRESPONSE']._serialized_end=265
+  _globals['_PERCEIVEREQUEST']._serialized_start=267
+  _globals['_PERCEIVEREQUEST']._serialized_end=321
+  _globals['_PERCEIVERESPONSE']._serialized_start=323
+  _globals['_PERCEIVERESPONSE']._serialized_end=382
+  _globals['_SHOT']._serialized_start=384
+  _globals['_SHOT']._serialized_end=451
+  _globals['_SEEREQUEST']._serialized_start=453
+  _globals['_SEEREQUEST']._serialized_end=520
+  _globals['_SEERESPONSE']._serialized_start=522
+  _globals['_SEERESPONSE']._serialized_end=593
+  _globals['_READNEWSREQUEST']._serialized_start=595
+  _globals['_READNEWSREQUEST']._serialized_end=689
+  _globals['_READNEWSRESPONSE']._serialized_start=691
+  _globals['_READNEWSRESPONSE']._serialized_end=769
+  _globals['_FINDREQUEST']._serialized_start=771
+  _globals['_FINDREQUEST']._serialized_end=884
+  _globals['_FINDRESPONSE']._serialized_start=886
+  _globals['_FINDRESPONSE']._serialized_end=944
+  _globals['_DESCRIBEREQUEST']._serialized_start=947
+  _globals['_DESCRIBEREQUEST']._serialized_end=1076
+  _globals['_DESCRIBERESPONSE']._serialized_start=1078
+  _globals['_DESCRIBERESPONSE']._serialized_end=1137
+  _globals['_RELOCATEREQUEST']._serialized_start=1139
+  _globals['_RELOCATEREQUEST']._serialized_end=1238
+  _globals['_RELOCATERESPONSE']._serialized_start=1240
+  _globals['_RELOCATERESPONSE']._serialized_end=1308
+  _globals['_PERCEPTIONSERVICE']._serialized_start=1311
+  _globals['_PERCEPTIONSERVICE']._serialized_end=1936
 # @@protoc_insertion_point(module_scope)

@@ -4,6 +4,7 @@ import grpc
 import warnings
 
 from trodden_core.v1 import perception_pb2 as trodden__core_dot_v1_dot_perception__pb2
+from trodden_core.v1 import visual_pb2 as trodden__core_dot_v1_dot_visual__pb2
 
 GRPC_GENERATED_VERSION = '1.86.0'
 GRPC_VERSION = grpc.__version__
@@ -51,6 +52,11 @@ class PerceptionServiceStub:
                 request_serializer=trodden__core_dot_v1_dot_perception__pb2.ReadNewsRequest.SerializeToString,
                 response_deserializer=trodden__core_dot_v1_dot_perception__pb2.ReadNewsResponse.FromString,
                 _registered_method=True)
+        self.Compare = channel.unary_unary(
+                '/trodden_core.v1.PerceptionService/Compare',
+                request_serializer=trodden__core_dot_v1_dot_visual__pb2.CompareRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_visual__pb2.CompareResponse.FromString,
+                _registered_method=True)
         self.Find = channel.unary_unary(
                 '/trodden_core.v1.PerceptionService/Find',
                 request_serializer=trodden__core_dot_v1_dot_perception__pb2.FindRequest.SerializeToString,
@@ -94,6 +100,13 @@ class PerceptionServiceServicer:
 
     def ReadNews(self, request, context):
         """Reads the text that a screenshot has gained over an earlier one, and that no tree holds.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Compare(self, request, context):
+        """Compares a screenshot with a baseline. A picture that cannot be used is a reply, not an error.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -144,6 +157,11 @@ def add_PerceptionServiceServicer_to_server(servicer, server):
                     servicer.ReadNews,
                     request_deserializer=trodden__core_dot_v1_dot_perception__pb2.ReadNewsRequest.FromString,
                     response_serializer=trodden__core_dot_v1_dot_perception__pb2.ReadNewsResponse.SerializeToString,
+            ),
+            'Compare': grpc.unary_unary_rpc_method_handler(
+                    servicer.Compare,
+                    request_deserializer=trodden__core_dot_v1_dot_visual__pb2.CompareRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_visual__pb2.CompareResponse.SerializeToString,
             ),
             'Find': grpc.unary_unary_rpc_method_handler(
                     servicer.Find,
@@ -249,6 +267,33 @@ class PerceptionService:
             '/trodden_core.v1.PerceptionService/ReadNews',
             trodden__core_dot_v1_dot_perception__pb2.ReadNewsRequest.SerializeToString,
             trodden__core_dot_v1_dot_perception__pb2.ReadNewsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Compare(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.PerceptionService/Compare',
+            trodden__core_dot_v1_dot_visual__pb2.CompareRequest.SerializeToString,
+            trodden__core_dot_v1_dot_visual__pb2.CompareResponse.FromString,
             options,
             channel_credentials,
             insecure,

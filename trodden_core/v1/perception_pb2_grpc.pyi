@@ -6,6 +6,7 @@ isort:skip_file
 from collections import abc as _abc
 from grpc import aio as _aio
 from trodden_core.v1 import perception_pb2 as _perception_pb2
+from trodden_core.v1 import visual_pb2 as _visual_pb2
 import abc as _abc_1
 import grpc as _grpc
 import sys
@@ -41,6 +42,8 @@ class PerceptionServiceStub:
     """Fills a screen's gaps from its screenshot."""
     ReadNews: _grpc.UnaryUnaryMultiCallable[_perception_pb2.ReadNewsRequest, _perception_pb2.ReadNewsResponse]
     """Reads the text that a screenshot has gained over an earlier one, and that no tree holds."""
+    Compare: _grpc.UnaryUnaryMultiCallable[_visual_pb2.CompareRequest, _visual_pb2.CompareResponse]
+    """Compares a screenshot with a baseline. A picture that cannot be used is a reply, not an error."""
     Find: _grpc.UnaryUnaryMultiCallable[_perception_pb2.FindRequest, _perception_pb2.FindResponse]
     """Finds the elements that a selector names."""
     Describe: _grpc.UnaryUnaryMultiCallable[_perception_pb2.DescribeRequest, _perception_pb2.DescribeResponse]
@@ -63,6 +66,8 @@ class PerceptionServiceAsyncStub(PerceptionServiceStub):
     """Fills a screen's gaps from its screenshot."""
     ReadNews: _aio.UnaryUnaryMultiCallable[_perception_pb2.ReadNewsRequest, _perception_pb2.ReadNewsResponse]  # type: ignore[assignment]
     """Reads the text that a screenshot has gained over an earlier one, and that no tree holds."""
+    Compare: _aio.UnaryUnaryMultiCallable[_visual_pb2.CompareRequest, _visual_pb2.CompareResponse]  # type: ignore[assignment]
+    """Compares a screenshot with a baseline. A picture that cannot be used is a reply, not an error."""
     Find: _aio.UnaryUnaryMultiCallable[_perception_pb2.FindRequest, _perception_pb2.FindResponse]  # type: ignore[assignment]
     """Finds the elements that a selector names."""
     Describe: _aio.UnaryUnaryMultiCallable[_perception_pb2.DescribeRequest, _perception_pb2.DescribeResponse]  # type: ignore[assignment]
@@ -100,6 +105,14 @@ class PerceptionServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_perception_pb2.ReadNewsResponse, _abc.Awaitable[_perception_pb2.ReadNewsResponse]]:
         """Reads the text that a screenshot has gained over an earlier one, and that no tree holds."""
+
+    @_abc_1.abstractmethod
+    def Compare(
+        self,
+        request: _visual_pb2.CompareRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_visual_pb2.CompareResponse, _abc.Awaitable[_visual_pb2.CompareResponse]]:
+        """Compares a screenshot with a baseline. A picture that cannot be used is a reply, not an error."""
 
     @_abc_1.abstractmethod
     def Find(

@@ -15,6 +15,7 @@ from trodden_core.v1 import planner_pb2 as _planner_pb2
 from trodden_core.v1 import screen_pb2 as _screen_pb2
 from trodden_core.v1 import script_pb2 as _script_pb2
 from trodden_core.v1 import tree_pb2 as _tree_pb2
+from trodden_core.v1 import visual_pb2 as _visual_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -151,6 +152,7 @@ class CheckResult(_message.Message):
     SUGGESTION_FIELD_NUMBER: _builtins.int
     NOTE_FIELD_NUMBER: _builtins.int
     PIXELS_FIELD_NUMBER: _builtins.int
+    VISUAL_FIELD_NUMBER: _builtins.int
     held: _builtins.bool
     expected: _builtins.str
     """Both are for a person to read."""
@@ -165,6 +167,8 @@ class CheckResult(_message.Message):
     """It rests on what was read from a screenshot. `note` says so too."""
     @_builtins.property
     def check(self) -> _check_pb2.Check: ...
+    @_builtins.property
+    def visual(self) -> _visual_pb2.VisualResult: ...
     def __init__(
         self,
         *,
@@ -176,10 +180,11 @@ class CheckResult(_message.Message):
         suggestion: _builtins.str = ...,
         note: _builtins.str = ...,
         pixels: _builtins.bool = ...,
+        visual: _visual_pb2.VisualResult | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["check", b"check"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "visual", b"visual"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actual", b"actual", "check", b"check", "expected", b"expected", "held", b"held", "note", b"note", "pixels", b"pixels", "suggestion", b"suggestion", "weak", b"weak"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actual", b"actual", "check", b"check", "expected", b"expected", "held", b"held", "note", b"note", "pixels", b"pixels", "suggestion", b"suggestion", "visual", b"visual", "weak", b"weak"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -297,6 +297,7 @@ class Screen(_message.Message):
     COVERED_LINES_FIELD_NUMBER: _builtins.int
     DIALOG_FIELD_NUMBER: _builtins.int
     KEYBOARD_FIELD_NUMBER: _builtins.int
+    SYSTEM_BARS_FIELD_NUMBER: _builtins.int
     LOADING_FIELD_NUMBER: _builtins.int
     BLANK_FIELD_NUMBER: _builtins.int
     WHOLE_PAGE_FIELD_NUMBER: _builtins.int
@@ -342,6 +343,10 @@ class Screen(_message.Message):
     @_builtins.property
     def dialog(self) -> Global___Dialog: ...
     @_builtins.property
+    def system_bars(self) -> _containers.RepeatedCompositeFieldContainer[_tree_pb2.Rect]:
+        """Where the status bar and the system's navigation bar are, if the tree has them."""
+
+    @_builtins.property
     def gaps(self) -> _containers.RepeatedCompositeFieldContainer[Global___Gap]: ...
     @_builtins.property
     def drawn_lines(self) -> _containers.RepeatedCompositeFieldContainer[Global___DrawnLine]:
@@ -361,6 +366,7 @@ class Screen(_message.Message):
         covered_lines: _abc.Iterable[_builtins.str] | None = ...,
         dialog: Global___Dialog | None = ...,
         keyboard: _builtins.bool = ...,
+        system_bars: _abc.Iterable[_tree_pb2.Rect] | None = ...,
         loading: _builtins.bool = ...,
         blank: _builtins.bool = ...,
         whole_page: _builtins.bool = ...,
@@ -372,7 +378,7 @@ class Screen(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["dialog", b"dialog"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "covered_elements", b"covered_elements", "covered_lines", b"covered_lines", "dialog", b"dialog", "drawn_lines", b"drawn_lines", "elements", b"elements", "gaps", b"gaps", "height", b"height", "keyboard", b"keyboard", "lines", b"lines", "loading", b"loading", "location", b"location", "platform", b"platform", "scrollable", b"scrollable", "seen", b"seen", "summary", b"summary", "titles", b"titles", "whole_page", b"whole_page", "width", b"width"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "covered_elements", b"covered_elements", "covered_lines", b"covered_lines", "dialog", b"dialog", "drawn_lines", b"drawn_lines", "elements", b"elements", "gaps", b"gaps", "height", b"height", "keyboard", b"keyboard", "lines", b"lines", "loading", b"loading", "location", b"location", "platform", b"platform", "scrollable", b"scrollable", "seen", b"seen", "summary", b"summary", "system_bars", b"system_bars", "titles", b"titles", "whole_page", b"whole_page", "width", b"width"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -131,7 +131,7 @@ def test_anchors_and_merge_keys_work(read):
         ("- assert: {type: state, value: checked}", 3, 'needs "target"'),
         ("- assert: {type: state, target: Save, value: enable}", 3, 'did you mean "enabled"'),
         ("- assert: {type: toast, value: a, mode: absent}", 3, "does not apply"),
-        ("- assert: {type: visual, baseline: a.png}", 3, "not built yet"),
+        ("- assert: {type: visual, baseline: a.txt}", 3, "must name a PNG"),
         ("- intent: Go\ngoal: Go", 4, 'either "steps" or one "goal"'),
         ("- intent: Go\nversion: 2\nnovelty: x", 4, "upgrade Trodden"),
         ("- intent: Go\n---\ncase: B", 5, "one document"),
