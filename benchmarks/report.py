@@ -42,7 +42,8 @@ _READY = """async () => {
 
 def _pictures(result: CaseResult) -> Iterator[Blob]:
     for step in result.steps:
-        yield from (each.picture for each in (step, *step.actions) if each.picture.sha256)
+        pictures = [step.picture, *(action.picture for action in step.actions)]
+        yield from (picture for picture in pictures if picture.sha256)
 
 
 def _copy(case: CaseRun, number: int, store: blobs.BlobFolder) -> CaseRun:

@@ -61,6 +61,8 @@ def _case(case: CaseRun, evidence: Evidence) -> Document:
         "mode": case.mode,
         "seed": case.seed,
         "flaky": case.flaky,
+        "draft": case.result.draft,
+        "proved": case.result.proved,
         "script": {
             "path": _path(case.script_path),
             "state": str(case.script_state),
@@ -85,7 +87,7 @@ def _attempt(result: CaseResult, recorded: dict[int, Path], evidence: Evidence) 
     }
     steps: list[Document] = []
     for index, step in enumerate(result.steps):
-        start = steps[-1]["picture"] if steps else None
+        start = next((s["picture"] for s in reversed(steps) if s["status"] != "skipped"), None)
         pictures = recorded.get(index - 1), recorded.get(index)
         steps.append(_step(step, start, pictures, evidence))
     return {
@@ -115,7 +117,11 @@ def _step(
         "intent": step.intent,
         "status": status,
         "error": step.error,
+        "file": step.file or None,
         "line": step.line or None,
+        "within": list(step.within),
+        "note": step.note,
+        "passed_over": step.passed_over,
         "duration_ms": step.duration_ms,
         "phases": {name: step.phases.get(name, 0) for name in PHASES},
         **_usage(step.usage),
@@ -125,6 +131,7 @@ def _step(
         "interruptions": list(step.interruptions),
         "warnings": list(step.warnings),
         "candidates": list(step.candidates),
+        "visual_summary": step.visual_summary,
         "picture": evidence.add_blob(step.picture),
         "recorded_picture": evidence.add_picture(recorded[1]) if ran_red else None,
         "screen": describe_screen(step.screen) if step.HasField("screen") else None,

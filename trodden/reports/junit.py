@@ -1,19 +1,22 @@
 """junit.xml: a failed case is a failure, a blocked one an error, and retries are Surefire's."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from trodden.reports.document import Document
-from trodden.reports.wording import BLAMES, further_evidence, headline, red_step
+from trodden.reports.wording import BLAMES, further_evidence, headline, red_step, title
 
 _TAGS = {"failed": "failure", "blocked": "error"}
+_PROPERTIES = ("status", "flaky", "draft", "platform", "device", "priority", "seed", "model_calls")
 _ILLEGAL = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
 def render_junit(run: Document) -> str:
-    cases = [_testcase(case) for case in run["cases"]]
+    runs = Counter((case["path"], case["name"]) for case in run["cases"])
+    cases = [_testcase(case, runs[case["path"], case["name"]] > 1) for case in run["cases"]]
     if run["exit_code"] and not (run["counts"]["failed"] or run["counts"]["blocked"]):
         cases.append(_unfinished(run))
     totals = {
@@ -35,16 +38,17 @@ def render_junit(run: Document) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'
 
 
-def _testcase(case: Document) -> Element:
+def _testcase(case: Document, on_several_devices: bool) -> Element:
     # CI servers tell tests apart by class and name, and two files may hold one name.
     group = re.sub(r"\.ya?ml$", "", case["path"] or "trodden").strip("./").replace("/", ".")
-    testcase = Element("testcase", name=case["name"], classname=group, time=_seconds(case))
+    name = f"{case['name']} on {case['device']}" if on_several_devices else case["name"]
+    testcase = Element("testcase", name=name, classname=group, time=_seconds(case))
     if case["path"]:
         testcase.set("file", case["path"])
     properties = _add(testcase, "properties")
-    for name in ("status", "flaky", "platform", "priority", "seed", "model_calls"):
+    for name in _PROPERTIES:
         if case[name] not in (None, ""):
-            value = str(case[name]).lower() if name == "flaky" else str(case[name])
+            value = str(case[name]).lower() if isinstance(case[name], bool) else str(case[name])
             _add(properties, "property", name=name, value=value)
     if tag := _TAGS.get(case["status"]):
         _add(testcase, tag, _explanation(case), **_cause(case))
@@ -88,7 +92,7 @@ def _output(case: Document) -> str:
 
 
 def _transcript(number: int, step: Document) -> Iterator[str]:
-    yield f"{number}. {step['intent']} [{step['status']}]"
+    yield f"{number}. {title(step)} [{step['status']}]"
     for action in step["actions"]:
         yield f"   {action['description']}" + (f" ({action['reason']})" if action["reason"] else "")
     for check in step["assertions"]:
@@ -97,11 +101,13 @@ def _transcript(number: int, step: Document) -> Iterator[str]:
         for key in ("weak",) if check["held"] else ("expected", "actual", "suggestion"):
             if check[key]:
                 yield f"     {key}: {check[key]}"
-    notes = {
+    notes: dict[str, Iterable[str]] = {
         "healed": [step["heal"]["reason"]] if step["heal"] else [],
+        "passed over": filter(None, [step["passed_over"]]),
+        "outcome": filter(None, [step["note"]]),
         "dismissed": step["interruptions"],
         "warning": step["warnings"],
-        "error": [step["error"]] if step["error"] else [],
+        "error": filter(None, [step["error"]]),
         "nearest": step["candidates"],
     }
     for label, texts in notes.items():

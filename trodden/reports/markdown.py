@@ -7,10 +7,13 @@ from trodden.reports.document import Document
 from trodden.reports.wording import (
     BLAMES,
     accept_command,
+    devices_differ,
     further_evidence,
     headline,
+    place,
     red_step,
     soft_failures,
+    title,
     worst_first,
 )
 from trodden.results import GREEN, format_duration, plural
@@ -30,7 +33,8 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def render_markdown(run: Document) -> str:
-    cases = worst_first(run["cases"])
+    with_device = devices_differ(run)
+    cases = [{**case, "name": _name(case, with_device)} for case in worst_first(run["cases"])]
     parts = [f"## {_MARKS[run['status']]} Trodden: {run['status']}", run["summary"] + "."]
     details = [text for case in cases if (text := _details(case))]
     parts += _within(DETAILS_LIMIT, details)
@@ -43,6 +47,11 @@ def literal(text: str, limit: int = 400) -> str:
     """The text on one line, with nothing in it that Markdown or a forge would act on."""
     text = _LINKED.sub(rf"\g<0>{_WORD_JOINER}", shorten(_CONTROLS.sub(" ", text), limit))
     return _MARKUP.sub(r"\\\g<0>", text).translate(_ENTITIES)
+
+
+def _name(case: Document, with_device: bool) -> str:
+    unproved = case["draft"] and not case["proved"]
+    return f"{case['name']}{' (draft)' * unproved}" + f" on {case['device']}" * with_device
 
 
 def _details(case: Document) -> str:
@@ -80,8 +89,8 @@ def _failure(case: Document) -> Iterator[tuple[str, str]]:
         yield case["status"].title(), error
     if stopped := red_step(case):
         number, step = stopped
-        place = f" ({case['path']}:{step['line']})" if case["path"] and step["line"] else ""
-        yield f"Step {number}", step["intent"] + place
+        written = place(case, step)
+        yield f"Step {number}", title(step) + f" ({written})" * bool(written)
         for action in step["actions"]:
             yield "Action", " — ".join(filter(None, [action["description"], action["reason"]]))
         for check in step["assertions"]:

@@ -37,9 +37,27 @@ def worst_first(cases: list[Document]) -> list[Document]:
     return sorted(cases, key=rank)
 
 
-def labels(case: Document) -> list[str]:
+def devices_differ(run: Document) -> bool:
+    """Whether a case's device says more than its platform."""
+    devices = {case["device"] for case in run["cases"]}
+    return len(devices) > len({device.partition(":")[0] for device in devices})
+
+
+def labels(case: Document, with_device: bool) -> list[str]:
     """What a reader can filter by."""
-    return [label for label in (case["priority"], *case["tags"], case["platform"]) if label]
+    draft, device = "draft" * case["draft"], case["device"] * with_device
+    return [*filter(None, (draft, case["priority"], *case["tags"], case["platform"], device))]
+
+
+def title(step: Document) -> str:
+    """A step's intent after the set-up, tear-down, sub-flows or rounds that hold it."""
+    return " › ".join([*step["within"], step["intent"] or "Check"])
+
+
+def place(case: Document, step: Document) -> str:
+    """Where a step is written, as `file:line`."""
+    file = step["file"] or case["path"]
+    return f"{file}:{step['line']}" if file and step["line"] else ""
 
 
 def red_step(attempt: Document) -> tuple[int, Document] | None:
@@ -56,8 +74,13 @@ def headline(attempt: Document) -> str:
         return str(attempt["error"])
     if stopped := red_step(attempt):
         number, step = stopped
-        return f"Step {number}, {step['intent']}: {step['error'] or step['status']}"
+        return f"Step {number}, {title(step)}: {step['error'] or step['status']}"
     return str(attempt["status"])
+
+
+def only_repeats_a_check(step: Document) -> bool:
+    said = (f"expected that {c['expected']}, but {c['actual']}" for c in step["assertions"])
+    return step["error"] in said
 
 
 def further_evidence(attempt: Document) -> list[str]:

@@ -106,6 +106,26 @@ def test_a_green_case_shows_that_a_soft_assertion_did_not_hold(runs, show, writt
     assert "Overdue" in (written(run) / "report.md").read_text(encoding="utf-8")
 
 
+def test_flow_control_drafts_and_devices_show_in_every_report(runs, show, written):
+    steps = [
+        step("Log in", within=["set-up", "Enter"], visual_summary="A card with two fields"),
+        step("Close the tip", "skipped", passed_over="it is optional, and no tip came"),
+        step("Read the shelf mark", note="QK 524"),
+        step("Log out", "failed", within=["tear-down"], file="flows/leave.yaml", line=4),
+    ]
+    case = result("Borrow [row 2]", "failed", steps=steps, draft=True)
+    run = runs.of(*(CaseRun(case, device=f"android://{serial}") for serial in ("A1", "B2")))
+    page, out = show(run), written(run)
+    page.select_option("#label", "android://B2")
+    shown = page.inner_text(".case:visible")
+    for part in ("set-up › Enter", "passed over", "no tip came", "QK 524", "two fields", "Draft"):
+        assert part in shown
+    markdown = (out / "report.md").read_text(encoding="utf-8")
+    assert "tear-down › Log out (flows/leave.yaml:4)" in markdown
+    assert "(draft) on android" in markdown
+    assert 'name="Borrow [row 2] on android://A1"' in (out / "junit.xml").read_text("utf-8")
+
+
 def test_filters_narrow_the_list(runs, show):
     page = show(runs.mixed())
     assert names(page)[:3] == ["Reserve a book", "Join the library", "Renew a loan"]
