@@ -1,0 +1,49 @@
+import threading
+from contextlib import ExitStack
+from xml.sax.saxutils import quoteattr
+
+import pytest
+from PIL import Image
+
+from trodden.inspector.desk import open_desk
+from trodden.inspector.server import Server
+from trodden.visit import Visit
+
+
+@pytest.fixture
+def dump(tmp_path):
+    """Writes an Android dump with a title, a field and these buttons, and its screenshot."""
+
+    def write(*labels):
+        def node(kind, top, **attributes):
+            more = "".join(f" {name}={quoteattr(value)}" for name, value in attributes.items())
+            return (
+                f'<node class="android.widget.{kind}" bounds="[20,{top}][380,{top + 50}]"{more}/>'
+            )
+
+        nodes = [node("TextView", 40, text="Seed bank"), node("EditText", 120, hint="Email")]
+        nodes += [
+            node("Button", 200 + 70 * number, text=label, clickable="true")
+            for number, label in enumerate(labels)
+        ]
+        path = tmp_path / "screen.xml"
+        content = f'<hierarchy><node bounds="[0,0][400,800]">{"".join(nodes)}</node></hierarchy>'
+        path.write_text(content, encoding="utf-8")
+        Image.new("RGB", (800, 1600), "ivory").save(path.with_suffix(".png"))
+        return path
+
+    return write
+
+
+@pytest.fixture
+def serve():
+    with ExitStack() as exits:
+
+        def start(dump=None, screenshot=None, stack=None, **flags):
+            desk = exits.enter_context(open_desk(Visit(**flags), dump, screenshot, stack))
+            server = exits.enter_context(Server(desk))
+            threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+            exits.callback(server.shutdown)
+            return server
+
+        yield start

@@ -1,0 +1,91 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from trodden.cli import flags
+
+
+def inspect(
+    dump: Annotated[
+        Path | None, Argument(help="A saved Android or iOS dump. Default: a live app.")
+    ] = None,
+    screenshot: Annotated[
+        Path | None, Option(metavar="FILE", help="The picture that goes with the dump.")
+    ] = None,
+    app: Annotated[
+        str | None, Option("--app", metavar="APP", help="A URL, Android package or iOS bundle id.")
+    ] = None,
+    device: flags.Device = None,
+    serve: Annotated[
+        bool, Option("--serve", help="Serve a page on loopback in place of the table.")
+    ] = False,
+    port: Annotated[int, Option(metavar="N", help="The page's port. Default: a free one.")] = 0,
+    intent: Annotated[
+        str, Option(metavar="TEXT", help="Say what a run would do for this intent, and why.")
+    ] = "",
+    assertion: Annotated[
+        str, Option("--assert", metavar="TEXT", help="Say whether this assertion holds, and why.")
+    ] = "",
+    case: Annotated[
+        Path | None, Option(metavar="FILE", help="The case that the page adds steps to.")
+    ] = None,
+    data: flags.Data = None,
+    as_json: Annotated[bool, Option("--json", help="Print JSON in place of text.")] = False,
+    project: flags.Project = None,
+    env: flags.Env = None,
+    timeout: flags.Timeout = None,
+    model_url: flags.ModelUrl = None,
+    model: flags.Model = None,
+) -> None:
+    """Show what Trodden sees on a live device or in a saved dump, and try steps on it.
+
+    Exits 0, 1 if the intent or the assertion does not fit, 2 on bad input, 3 if blocked.
+    """
+    import json
+    from contextlib import suppress
+
+    from trodden.cli.terminal import Terminal
+    from trodden.client import Unreachable
+    from trodden.errors import InputError
+    from trodden.inspector.desk import open_desk
+    from trodden.inspector.drafts import Draft
+    from trodden.inspector.printing import print_screen, print_trial
+    from trodden.inspector.server import Server
+    from trodden.reports.document import VERSION
+    from trodden.visit import Visit
+
+    if serve and (intent or assertion or as_json):
+        raise InputError("--intent, --assert and --json are for the terminal; leave out --serve")
+    visit = Visit(
+        app,
+        device,
+        data,
+        project=project,
+        env=env,
+        timeout=timeout,
+        model_url=model_url,
+        model=model,
+        case=case,
+    )
+    out = Terminal()
+    try:
+        with open_desk(visit, dump, screenshot) as desk:
+            if serve:
+                with Server(desk, port) as server, suppress(KeyboardInterrupt):
+                    out.line("Open ", (server.url, "bold"), " and stop with Ctrl-C.")
+                    server.serve_forever()
+                return
+            screen = desk.show()["screen"]
+            trial = desk.attempt(Draft(intent, "", assertion)) if intent or assertion else {}
+    except Unreachable as error:
+        Terminal(stderr=True).line(("blocked: ", "bold magenta"), str(error))
+        raise Exit(3) from None
+    if as_json:
+        print(json.dumps({"version": VERSION, "screen": screen, **trial}, indent=2))
+    elif trial:
+        print_trial(out, trial)
+    else:
+        print_screen(out, screen)
+    statuses = {step["status"] for step in trial.values() if step and step["error"]}
+    raise Exit(3 if "blocked" in statuses else 1 if statuses else 0)

@@ -1,0 +1,136 @@
+"""Serves the inspector's page on loopback, to the one browser tab that holds its token."""
+
+import json
+import re
+import secrets
+import sys
+import threading
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any, TypeVar
+
+from trodden.client import Unreachable
+from trodden.errors import InputError
+from trodden.inspector.desk import Desk
+from trodden.inspector.drafts import Draft
+from trodden.pages import Page
+from trodden.reports.document import Document
+
+LARGEST_REQUEST = 64 * 1024
+
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+
+Value = TypeVar("Value", int, str)
+
+
+class Server(ThreadingHTTPServer):
+    def __init__(self, desk: Desk, port: int = 0) -> None:
+        page = Page("trodden.inspector", styles=("page.css",), script="page.js")
+        self.desk, self.turn = desk, threading.Lock()
+        self.token = secrets.token_urlsafe(24)
+        self.page = "".join(page.render()).encode()
+        self.policy = f"{page.policy}; connect-src 'self'; frame-ancestors 'none'"
+        try:
+            super().__init__(("127.0.0.1", port), _Request)
+        except (OSError, OverflowError) as error:
+            raise InputError(f"cannot listen on port {port}: {error}") from None
+
+    @property
+    def url(self) -> str:
+        """A browser never sends the fragment, so the token is in no log and no referrer."""
+        return f"http://127.0.0.1:{self.server_port}/#{self.token}"
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, client_address)
+
+
+class _Request(BaseHTTPRequestHandler):
+    server: Server
+    timeout = 30
+
+    def do_GET(self) -> None:
+        if not self._addresses_us():
+            self._refuse(HTTPStatus.FORBIDDEN, "the inspector answers only at its own address")
+        elif self.path != "/":
+            self._refuse(HTTPStatus.NOT_FOUND, "there is no such page")
+        else:
+            self._send(HTTPStatus.OK, "text/html; charset=utf-8", self.server.page)
+
+    def do_POST(self) -> None:
+        length = self.headers.get("Content-Length", "")
+        if not (self._addresses_us() and self._comes_from_our_page()):
+            self._refuse(HTTPStatus.FORBIDDEN, "open the address that `trodden inspect` printed")
+        elif not length.isdecimal() or int(length[:20]) > LARGEST_REQUEST:
+            self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "the step is too long")
+        else:
+            body = self.rfile.read(int(length))
+            try:
+                with self.server.turn:
+                    answer = _answer(self.server.desk, self.path, body)
+                self._send(HTTPStatus.OK, "application/json", json.dumps(answer).encode())
+            except InputError as error:
+                self._refuse(HTTPStatus.BAD_REQUEST, str(error))
+            except Unreachable as error:
+                self._refuse(HTTPStatus.BAD_GATEWAY, str(error))
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """A request's line is another program's text, and stays out of the terminal."""
+
+    def _addresses_us(self) -> bool:
+        """A page that has pointed its own name at loopback still sends that name."""
+        port = self.server.server_port
+        return self.headers.get("Host") in (f"127.0.0.1:{port}", f"localhost:{port}")
+
+    def _comes_from_our_page(self) -> bool:
+        given = self.headers.get("Authorization", "").encode(errors="replace")
+        own = self.headers.get("Origin") == f"http://{self.headers.get('Host')}"
+        return own and secrets.compare_digest(given, f"Bearer {self.server.token}".encode())
+
+    def _refuse(self, status: HTTPStatus, why: str) -> None:
+        self._send(status, "application/json", json.dumps({"error": why}).encode())
+
+    def _send(self, status: HTTPStatus, media_type: str, body: bytes) -> None:
+        self.send_response(status)
+        for name, value in {
+            "Content-Type": media_type,
+            "Content-Length": str(len(body)),
+            "Content-Security-Policy": self.server.policy,
+            "Cache-Control": "no-store",
+            "Cross-Origin-Opener-Policy": "same-origin",
+            "Cross-Origin-Resource-Policy": "same-origin",
+            "X-Content-Type-Options": "nosniff",
+            "X-Frame-Options": "DENY",
+        }.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+
+def _answer(desk: Desk, path: str, body: bytes) -> Document:
+    try:
+        asked = json.loads(body)
+    except (ValueError, RecursionError):
+        raise InputError("the request is not JSON") from None
+
+    def given(name: str, default: Value) -> Value:
+        value = asked.get(name, default) if isinstance(asked, dict) else None
+        if not isinstance(value, type(default)):
+            raise InputError(f'the request has no proper "{name}"')
+        if _HALF_A_CHARACTER.search(str(value)):
+            raise InputError(f'"{name}" holds only half of a character')
+        return value
+
+    draft = Draft(given("intent", ""), given("data", ""), given("assertion", ""))
+    match path:
+        case "/look":
+            return desk.look()
+        case "/suggest":
+            return desk.suggest(given("index", -1), given("seen", -1))
+        case "/try":
+            return desk.attempt(draft)
+        case "/perform":
+            return desk.perform(draft, given("seen", -1))
+        case "/add":
+            return desk.add(draft)
+    raise InputError("there is no such request")

@@ -1,0 +1,65 @@
+"""Words an intent for an element, and has the planner confirm that it means that one."""
+
+from collections.abc import Iterator
+
+from executor_svc.guard import refusal
+from planner_svc.rules import plan_next
+from trodden.pages import language
+from trodden_core import templates
+from trodden_core.v1 import tree_pb2
+from trodden_core.v1.planner_pb2 import PlanNextRequest
+from trodden_core.v1.screen_pb2 import Element, Screen
+
+_KINDS = {
+    tree_pb2.ROLE_BUTTON: "button",
+    tree_pb2.ROLE_LINK: "link",
+    tree_pb2.ROLE_TAB: "tab",
+    tree_pb2.ROLE_FIELD: "field",
+    tree_pb2.ROLE_CHECKBOX: "checkbox",
+    tree_pb2.ROLE_RADIO: "radio button",
+    tree_pb2.ROLE_SWITCH: "switch",
+    tree_pb2.ROLE_SELECT: "dropdown",
+}
+_ORDINALS = ("first", "second", "third", "fourth", "fifth")
+_STEP_BUDGET = 10
+
+
+def intent_for(screen: Screen, index: int, verb: str = "Tap") -> str | None:
+    """The plainest intent that a run would carry out on this very element, as a template."""
+    element = screen.elements[index]
+    intents = [f"{verb} {name}" for name in _names(screen, element)]
+    if verb == "Tap" and language(element.label) == "zh":
+        intents.insert(0, f"点击“{templates.escape(element.label)}”")
+    for intent in intents:
+        plan = plan_next(PlanNextRequest(intent=intent, screen=screen, budget=_STEP_BUDGET))
+        proposal = plan.proposal
+        direct = proposal.HasField("element") and proposal.last and not proposal.reveals
+        if direct and proposal.element == index and not refusal(proposal, screen):
+            return intent
+    return None
+
+
+def quoted(text: str) -> str:
+    return templates.escape(f"“{text}”" if '"' in text else f'"{text}"')
+
+
+def _names(screen: Screen, element: Element) -> Iterator[str]:
+    kind = _KINDS.get(element.role, "")
+    if element.label:
+        bare = quoted(element.label)
+        noun = f"{bare} {kind}".strip()
+        yield bare
+    elif element.icon_hint:
+        noun = f"{element.icon_hint.replace('_', ' ')} icon"
+    else:
+        return
+    yield f"the {noun}"
+    for text in [text for text in element.row if text != element.label][:2]:
+        yield f"the {noun} next to {quoted(text)}"
+    if element.section:
+        yield f"the {noun} under {quoted(element.section)}"
+    yield f"the {noun} at the {'top' if element.y < 0.5 else 'bottom'}"
+    twins = [e for e in screen.elements if (e.role, e.label) == (element.role, element.label)]
+    for ordinal, twin in [*zip(_ORDINALS, twins, strict=False), ("last", twins[-1])]:
+        if twin.id == element.id:
+            yield f"the {ordinal} {noun}"
