@@ -15,47 +15,39 @@ _EDIT_LINK = "//a[starts-with(@href, 'addresses/edit?')]"
 @dataclass(frozen=True)
 class Seeded:
     name: str
-    kind: str
-    depth: int
-    """The fewest steps that reach it from the home page. Filling a form is a step."""
+    page: str
+    """The end of the address at which it shows."""
     change: Change
 
 
 FAULTS = [
-    Seeded("the sign-up page is empty", "blank", 1, Edit("register", "//body", empty)),
-    Seeded(
-        "search results fail with 500", "error", 2, Intercept("GET search/results", server_error)
-    ),
-    Seeded("the code log-in is a 500 page", "error", 2, Intercept("GET login/sms", server_error)),
+    Seeded("the sign-up page is empty", "register", Edit("register", "//body", empty)),
+    Seeded("search results fail with 500", "search", Intercept("GET search/results", server_error)),
+    Seeded("the code log-in is a 500 page", "login/sms", Intercept("GET login/sms", server_error)),
     Seeded(
         "the heart icon does nothing",
-        "dead",
-        2,
+        "product",
         Edit("product", "//button[@data-action='favourite']", DEAD),
     ),
     Seeded(
         "showing the password throws",
-        "crash",
-        2,
+        "login",
         Edit("login", "//*[@data-action='reveal']", alter(data_action=None, onclick="peek()")),
     ),
     Seeded(
         "the orders never finish loading",
-        "blank",
-        3,
+        "orders",
         Edit("orders", "//*[@data-load]", alter(data_load=None)),
     ),
-    Seeded("the cart's plus does nothing", "dead", 4, Edit("cart", INCREASE, DEAD)),
+    Seeded("the cart's plus does nothing", "cart", Edit("cart", INCREASE, DEAD)),
     Seeded(
         "editing an address leads nowhere",
-        "error",
-        5,
+        "addresses/change",
         Edit("addresses", _EDIT_LINK, alter(href="addresses/change")),
     ),
     Seeded(
         "the checkout apologises with 200",
-        "error",
-        6,
+        "checkout",
         Intercept(
             "GET checkout",
             lambda request, view: Response(_APOLOGY) if request.session.user else view(request),
@@ -63,8 +55,7 @@ FAULTS = [
     ),
     Seeded(
         "saving a valid address fails with 500",
-        "error",
-        7,
+        "addresses/edit",
         Intercept(
             "POST addresses/edit",
             lambda request, view: (

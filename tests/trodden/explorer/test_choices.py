@@ -1,0 +1,116 @@
+import pytest
+
+from tests.support.sketches import button, el, field, link, rows, screen, text
+from trodden.explorer.atlas import Atlas, Passage, Place, Spot
+from trodden.explorer.caution import Caution
+from trodden.explorer.controls import Control, Use, controls_of, place_of
+from trodden.explorer.forms import Filler
+
+
+def usable(shown, **caution):
+    controls = controls_of(shown).values()
+    return [c.element.label for c in controls if not Caution(**caution).objection(c, shown)]
+
+
+def clauses(shown, *data):
+    sender = next(control for control in controls_of(shown).values() if control.form)
+    return Filler(data, Caution()).clauses(sender, shown, {})
+
+
+def password(label="Password"):
+    return field(label, input_type="password", form=1)
+
+
+def submit(label):
+    return button(label, input_type="submit", form=1)
+
+
+@pytest.mark.parametrize(
+    "control",
+    [
+        *map(button, ("Remove", "Sign out", "Cancel booking", "Pay now", "Revoke key", "解散群聊")),
+        button("", icon_hint="delete"),
+        button("Go", key="btn_purge"),
+        button(""),
+        link("Tidy up", link="/beds/7/delete/"),
+        link("Our blog", link="https://blog.example/"),
+        link("Write to us", link="mailto:us@example.com"),
+        el("switch", "Frost alerts", checked=True),
+    ],
+)
+def test_what_may_do_harm_or_leaves_the_app_is_left_alone(control):
+    assert usable(screen(control, button("Details"))) == ["Details"]
+
+
+@pytest.mark.parametrize(
+    "asking",
+    [
+        {"dialog": "Are you sure?"},
+        {"dialog": "This is permanent"},
+        {"title": "Delete the bed"},
+    ],
+)
+def test_a_confirmation_is_only_declined(asking):
+    answers = map(button, ("OK", "Yes, close it", "Go ahead", "No", "Cancel"))
+    assert usable(screen(*answers, **asking)) == ["No", "Cancel"]
+
+
+def test_flags_allow_and_avoid_controls():
+    shown = screen(*map(button, ("Buy now", "Delete", "Water")))
+    assert usable(shown, allow=["buy"], avoid=["water"]) == ["Buy now"]
+    assert usable(shown, allow_destructive=True, avoid=["delete"]) == ["Buy now", "Water"]
+
+
+def test_a_destructive_option_is_neither_chosen_nor_sent():
+    def bulk(value):
+        options = ["-----", "Delete chosen beds", "Water chosen beds"]
+        return screen(el("select", "Action", options=options, value=value, form=1), submit("Go"))
+
+    assert clauses(bulk("-----")) == ['Choose "Water chosen beds" from "Action"']
+    assert usable(bulk("Delete chosen beds")) == []
+
+
+def test_a_password_is_never_changed():
+    form = password("Old password"), password("New password"), submit("Save")
+    assert usable(screen(*form, title="Security")) == []
+
+
+def test_the_testers_account_logs_in_and_does_not_register():
+    data = "member.user", "member.password"
+    log_in = screen(field("Email or login name", form=1), password(), submit("Sign in"))
+    assert clauses(log_in, *data) == [
+        'Type "${member.user}" into "Email or login name"',
+        'Type "${member.password}" into "Password"',
+    ]
+    sign_up = screen(field("Username", form=1), password(), submit("Sign up"))
+    assert "member" not in " ".join(clauses(sign_up, *data))
+
+
+def test_only_empty_fields_are_filled_and_by_what_they_mean():
+    shown = screen(field("Title", value="Ferns", form=1), field("邮箱", form=1), submit("Save"))
+    assert clauses(shown) == ['Type "${random_string:10}@example.com" into "邮箱"']
+
+
+def test_a_lists_rows_count_once():
+    def structure(*names):
+        shown = screen(text("3 beds"), *rows(names, button("Edit")), title=f"Beds ({len(names)})")
+        return place_of(shown), {c.family or c.id for c in controls_of(shown).values()}
+
+    assert structure("Fern", "Ivy", "Moss") == structure("Yew")
+    assert len(structure("Yew")[1]) == 2
+
+
+def test_where_a_link_leads_is_predicted_from_the_deeds_that_set_its_outcomes_apart():
+    wall, orders = (Spot(Place(n, "", "", 0, None, False), frozenset()) for n in (1, 2))
+    atlas, control = Atlas(), Control("orders", Use.TAP, "")
+
+    def leads_to(*deeds):
+        return {passage.to for passage in atlas.predicted(control, frozenset(deeds))}
+
+    atlas.note(control, Passage(frozenset({"like"}), wall))
+    atlas.note(control, Passage(frozenset({"like", "add", "log in"}), orders))
+    assert leads_to() == leads_to("like") == {wall}
+    assert orders in leads_to("add")
+    atlas.note(control, Passage(frozenset({"add"}), wall))
+    assert leads_to("add") == {wall}
+    assert orders in leads_to("log in")

@@ -1,0 +1,120 @@
+import json
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+import trodden
+from tests.support.endpoint import NOTHING, Endpoint, errands, pick
+from tests.support.standins.devices import PLATFORMS, stand_in
+from tests.support.standins.phone import APP
+from trodden.demo.shop import DEMO_ACCOUNT
+from trodden.explorer.exploration import Brief, explore
+from trodden.explorer.writing import write
+from trodden.visit import Visit
+
+NASTY = "Beds &lt;/text&gt;&lt;script&gt;alert(1)&lt;/script&gt;"
+SOUND = {
+    "/": """<h1>Garden</h1><a href=/shed>Shed</a><a href=/beds>Beds</a>
+        <button onclick="did('delete')">Delete the garden</button>""",
+    "/shed": """<h1>Shed</h1>
+        <button onclick="sessionStorage.can = 1; say('Added')">Add a can</button>""",
+    "/beds": f"""<h1>{NASTY}</h1><script>if (sessionStorage.can)
+        document.write("<button onclick=water()>Water</button>")</script>
+        <script>water = () => say("Wet")</script>""",
+}
+
+
+def titles(found):
+    return [place.title for place in found.places]
+
+
+@pytest.mark.slow
+def test_a_fault_behind_a_deed_gets_a_case_that_fails_only_while_it_is_there(lab, stack, tmp_path):
+    lab.pages = {**SOUND, "/beds": SOUND["/beds"].replace('say("Wet")', "0")}
+    found = explore(Brief(Visit(lab.url, timeout=2)), stack)
+    write(found, out := tmp_path / "out")
+    document = json.loads((out / "exploration.json").read_text(encoding="utf-8"))
+    [finding] = document["findings"]
+    assert (document["version"], document["stopped"], finding["kind"]) == (1, "nothing_new", "dead")
+    assert finding["steps"] == [
+        'Tap "Shed"',
+        'Tap "Add a can"',
+        "Go back",
+        'Tap "Beds"',
+        'Tap "Water"',
+    ]
+    assert (lab.did, found.exit_code) == ([], 1)
+    lab.pages = SOUND
+    assert trodden.Runner(out / finding["case"], stack=stack).run().status == "passed"
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(offline=True, viewport={"width": 360, "height": 700})
+        page.goto((out / "map.html").as_uri())
+        assert (page.locator("svg image").count(), page.locator("script").count()) == (3, 0)
+        assert "<script>" in page.inner_text(".findings h3")
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+@pytest.mark.slow
+def test_each_kind_of_breakdown_is_told_apart_and_verified(lab, stack):
+    lab.statuses["/pond"] = 500
+    lab.pages = {
+        "/": """<h1>Garden</h1><button onclick="rake()">Rake</button>
+            <a href=/pond>Pond</a><a href=/lawn>Lawn</a><a href=/hedge>Hedge</a>""",
+        "/pond": "<h1>Pond</h1>",
+        "/hedge": "<h1>哎呀，出错了</h1>",
+    }
+    found = explore(Brief(Visit(lab.url, timeout=1)), stack)
+    assert [(f.encounter.fault.kind, f.intents, f.verified) for f in found.findings] == [
+        ("crash", ['Tap "Rake"'], True),
+        ("error", ['Tap "Pond"'], True),
+        ("blank", ['Tap "Lawn"'], True),
+        ("error", ['Tap "Hedge"'], True),
+    ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("platform", PLATFORMS)
+def test_on_a_phone_it_logs_in_and_finds_a_crash(platform, tmp_path, monkeypatch):
+    data = tmp_path / "account.yaml"
+    data.write_text(f"username: demo\npassword: {DEMO_ACCOUNT.password}\n")
+    with stand_in(platform) as server:
+        app = server.phone.app
+        monkeypatch.setattr(app, "_add_to_cart", server.phone.crash)
+        monkeypatch.setattr(
+            app,
+            "_footer",
+            lambda box, own=app._footer: own(box) if app.screen == "product" else None,
+        )
+        found = explore(Brief(Visit(APP, server.url, data, timeout=1), budget=60))
+    write(found, tmp_path / "out")
+    assert [(f.encounter.fault.kind, len(f.intents), f.verified) for f in found.findings] == [
+        ("crash", 2, True)
+    ]
+    assert ("login", "demo") in app.log
+    written = b"".join(path.read_bytes() for path in (tmp_path / "out").rglob("*.*"))
+    assert DEMO_ACCOUNT.password.encode() not in written
+
+
+def test_a_model_leads_to_the_goal_but_never_to_harm_and_the_budget_holds(lab, stack):
+    lab.pages = SOUND
+    endpoint = Endpoint()
+    try:
+        endpoint.script(errands(("open", "the flowers")), pick("Beds", "leads there"), NOTHING)
+        visit = Visit(lab.url, model_url=endpoint.url, model="any")
+        found = explore(Brief(visit, budget=2, goal="see the flowers"), stack)
+    finally:
+        endpoint.close()
+    assert (found.stopped, found.actions) == ("budget", 2), found.error
+    assert titles(found)[1].startswith("Beds")
+    assert "Shed" in endpoint.choices(1)
+    assert not any("Delete" in choice for choice in endpoint.choices(1))
+
+
+def test_an_app_that_cannot_be_reached_blocks(lab, stack):
+    lab.close()
+    found = explore(Brief(Visit(lab.url)), stack)
+    assert (found.stopped, found.exit_code) == ("blocked", 3)
+    assert "cannot be reached" in found.error

@@ -1,0 +1,80 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+from trodden.cli import flags
+
+
+def explore(
+    app: flags.App = None,
+    device: flags.Device = None,
+    data: Annotated[
+        Path | None, Option(metavar="FILE", help="A YAML map of values for forms, to log in with.")
+    ] = None,
+    budget: Annotated[int, Option(metavar="N", help="The most actions to explore with.")] = 200,
+    goal: Annotated[str | None, Option(metavar="TEXT", help="Where to head first.")] = None,
+    allow: Annotated[
+        list[str] | None,
+        Option(metavar="TEXT", help="Use destructive controls that say this. Repeatable."),
+    ] = None,
+    allow_destructive: Annotated[
+        bool, Option("--allow-destructive", help="Use every destructive control.")
+    ] = False,
+    avoid: Annotated[
+        list[str] | None,
+        Option(metavar="TEXT", help="Never use controls that say this. Repeatable."),
+    ] = None,
+    out: Annotated[Path, Option(metavar="DIR", help="Where the map and the cases go.")] = Path(
+        "trodden-exploration"
+    ),
+    project: flags.Project = None,
+    env: flags.Env = None,
+    timeout: flags.Timeout = None,
+    model_url: flags.ModelUrl = None,
+    model: flags.Model = None,
+) -> None:
+    """Walk an app, map its screens, and write a case for each fault. It fills in and sends forms.
+
+    Exits 0 with no finding, 1 with one, 2 on bad input, 3 if it was blocked or interrupted.
+    """
+    from trodden.cli.terminal import Terminal
+    from trodden.explorer.caution import Caution
+    from trodden.explorer.exploration import Brief
+    from trodden.explorer.exploration import explore as run
+    from trodden.explorer.writing import write
+    from trodden.runner import require_writable, unwritable
+    from trodden.visit import Visit
+
+    caution = Caution(allow or (), avoid or (), allow_destructive)
+    visit = Visit(
+        app,
+        device,
+        data,
+        project=project,
+        env=env,
+        timeout=timeout,
+        model_url=model_url,
+        model=model,
+    )
+    brief = Brief(visit, budget, goal, caution)
+    require_writable(out)
+    terminal = Terminal()
+    found = run(brief, note=lambda text: terminal.line((text, "dim")))
+    try:
+        document = write(found, out)
+    except OSError as error:
+        raise unwritable(out, error) from None
+    for finding in found.findings:
+        terminal.line((finding.name, "bold red"))
+        for number, intent in enumerate(finding.intents, 1):
+            terminal.line(f"{number}. {intent}", indent=2)
+        case = out / "cases" / finding.file_name
+        terminal.line(
+            (str(case) if finding.verified else "no case reproduced it", "cyan"), indent=2
+        )
+    if found.error:
+        terminal.line(("blocked: ", "bold magenta"), found.error)
+    terminal.line((document["summary"], "bold"))
+    terminal.line(f"map: {out / 'map.html'}")
+    raise Exit(found.exit_code)

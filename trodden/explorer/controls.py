@@ -1,0 +1,147 @@
+"""Tells screens and controls apart by their structure, whatever data they show."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from executor_svc.passwords import names_a_password
+from planner_svc.rules.finding.kinds import is_kind, sends_form
+from planner_svc.rules.finding.matching import INPUTS, TOGGLES
+from trodden_core.describe import describe_element
+from trodden_core.text import contains, normalize
+from trodden_core.v1 import tree_pb2
+from trodden_core.v1.screen_pb2 import Element, Screen
+
+_NUMBERED = re.compile(r"[^/?&=#]*\d[^/?&=#]*")
+_NO_WORD = re.compile(r"[\d\W_]+")
+
+
+class Use(Enum):
+    TAP = auto()
+    TICK = auto()
+    CHOOSE = auto()
+    ENTER = auto()
+    """A field with no button: it is filled and sent with the Enter key."""
+    SCROLL = auto()
+
+
+@dataclass(frozen=True)
+class Control:
+    id: str
+    """The same for a link on every page, and for a button in every row of a list."""
+    use: Use
+    name: str
+    element: Element = field(default_factory=Element, compare=False)
+    way: str = ""
+    """Shared by links to the same kind of address."""
+    family: str = ""
+    """Shared by a list's entries, which may all be alike or may each lead somewhere else."""
+    form: tuple[Element, ...] = field(default=(), compare=False)
+    """The inputs that it sends, or that may enable it."""
+
+    @property
+    def has_password(self) -> bool:
+        return any(map(is_password, self.form))
+
+    @property
+    def searches(self) -> bool:
+        return bool(self.form) and all(is_kind(each, "search_field") for each in self.form)
+
+
+def is_password(element: Element) -> bool:
+    """Also while it shows its text."""
+    named = element.role == tree_pb2.ROLE_FIELD and names_a_password(element.label)
+    return named or element.input_type == "password"
+
+
+def place_of(screen: Screen) -> str:
+    """What a person would call one screen, in whichever state."""
+    dialog = f"dialog {_words(screen.dialog.title)}" if screen.HasField("dialog") else ""
+    return f"{path_of(screen.location)}|{_words(next(iter(screen.titles), ''))}|{dialog}"
+
+
+def shape_of(screen: Screen) -> frozenset[str]:
+    """The same for the details of any two entries of a list."""
+    return frozenset(_kind(element) for element in screen.elements if element.interactive)
+
+
+def controls_of(screen: Screen) -> dict[str, Control]:
+    """By id, in reading order. Of those that share an id, the first."""
+    found: dict[str, Control] = {}
+    for control in _controls(screen, place_of(screen)):
+        found.setdefault(control.id, control)
+    return found
+
+
+def _controls(screen: Screen, place: str) -> Iterator[Control]:
+    inputs = [e for e in screen.elements if e.role in (*INPUTS, *TOGGLES) and e.interactive]
+    forms = {
+        element.id: form
+        for element in screen.elements
+        if element.interactive and (form := _form_of(element, inputs, screen))
+    }
+    sent = {each.id for form in forms.values() for each in form}
+    for element in screen.elements:
+        form = forms.get(element.id, ())
+        if use := _use(element, screen, sent=element.id in sent, has_form=bool(form)):
+            yield _control(element, use, place, (element,) if use is Use.ENTER else form)
+    if screen.scrollable and not screen.whole_page:
+        yield Control(f"{place}|scroll", Use.SCROLL, "scrolling down")
+
+
+def _form_of(button: Element, inputs: list[Element], screen: Screen) -> tuple[Element, ...]:
+    if button.role != tree_pb2.ROLE_BUTTON:
+        return ()
+    beside = [each for each in inputs if each.form == button.form]
+    if is_kind(button, "search_field"):
+        return tuple(each for each in beside if is_kind(each, "search_field"))
+    if not (sends_form(button, screen) or button.state.disabled):
+        return ()
+    # Where nothing marks a form, as on a phone, a search bar is no part of one.
+    return tuple(each for each in beside if button.form or not is_kind(each, "search_field"))
+
+
+def _use(element: Element, screen: Screen, *, sent: bool, has_form: bool) -> Use | None:
+    state = element.state
+    if not element.interactive or (state.disabled and not has_form):
+        return None
+    if element.role in TOGGLES:
+        return Use.TICK
+    if element.role == tree_pb2.ROLE_FIELD and not state.read_only:
+        return Use.ENTER if is_kind(element, "search_field") and not sent else None
+    if element.options:
+        return None if sent else Use.CHOOSE
+    here = element.link and _document(element.link) == _document(screen.location)
+    chosen = state.selected and not element.link and element.role != tree_pb2.ROLE_BUTTON
+    return None if here or chosen or element.role == tree_pb2.ROLE_SLIDER else Use.TAP
+
+
+def _control(element: Element, use: Use, place: str, form: tuple[Element, ...]) -> Control:
+    name, way = describe_element(element), _NUMBERED.sub("*", element.link)
+    entry = element.row and not element.navigation and contains(element.label, element.row[0])
+    family = f"{place}|{element.role}|{_words(element.section)}" if entry else ""
+    if way:
+        own = f"{family}|{way}" if entry else f"{_kind(element)}|{path_of(element.link)}"
+    elif entry:
+        own = f"{family}|{normalize(element.label)}"
+    else:
+        own = _kind(element) if element.role == tree_pb2.ROLE_TAB else f"{place}|{_kind(element)}"
+    return Control(own, use, name, element, way, family, form)
+
+
+def _kind(element: Element) -> str:
+    return f"{element.role}|{_words(element.label) or element.icon_hint or _words(element.key)}"
+
+
+def _words(text: str) -> str:
+    return _NO_WORD.sub(" ", normalize(text)).strip()
+
+
+def _document(address: str) -> str:
+    """Without a fragment that only scrolls. One such as #/cart is a route."""
+    return re.sub(r"#(?![/!]).+", "", address)
+
+
+def path_of(address: str) -> str:
+    return _NUMBERED.sub("*", re.sub(r"\?[^#]*", "", _document(address)).removesuffix("#"))

@@ -1,0 +1,101 @@
+"""Heads for a goal: the planner says which control serves it, and exploration does the rest."""
+
+import asyncio
+from collections.abc import Awaitable
+from typing import TypeVar
+
+from executor_svc.passwords import passwords_in
+from executor_svc.values import Values
+from planner_svc.rules.reading import clauses
+from trodden.errors import InputError, ModelUnavailable
+from trodden.explorer.controls import Control, controls_of
+from trodden.explorer.walker import Walker
+from trodden.files.cases import case_of_goal
+from trodden.files.data import leaves
+from trodden.visit import Visit, planner_for
+from trodden_core.interceptor import ServiceError
+from trodden_core.v1 import planner_pb2 as pb
+
+Reply = TypeVar("Reply")
+
+_MOST_QUESTIONS = 30
+
+
+class Guide:
+    """It only chooses among the controls that exploration would use anyway."""
+
+    def __init__(self, goal: str, visit: Visit) -> None:
+        file = case_of_goal(goal, visit.shared)
+        if passwords_in(file.case.goal):
+            raise InputError("give the password in --data, not in --goal")
+        file.data.offer(".".join(keys) for keys, _ in leaves(visit.tree))
+        self.steps: list[str] = []
+        self.taken = 0
+        """How many of the steps the planner takes to be done. Nothing has checked that."""
+        self.model_calls = 0
+        self._goal, self._variables = file.case.goal, Values(file.data.draw("")).for_planner()
+        self._planner = planner_for(visit.options)
+        self._loop = asyncio.Runner()
+        self._asked: set[tuple[int, object]] = set()
+
+    def close(self) -> None:
+        with self._loop:
+            self._loop.run(self._planner.close())
+
+    def lead(self, walker: Walker) -> Control | None:
+        """Use the control that serves the goal here, if the planner knows one."""
+        self.steps = self.steps or self._split()
+        question = self.taken, walker.spot
+        if self.taken == len(self.steps) or question in self._asked or not walker.spot.controls:
+            return None
+        if len(self._asked) >= _MOST_QUESTIONS:
+            return None
+        self._asked.add(question)
+        shown = [c for c in controls_of(walker.screen).values() if c.id in walker.spot.controls]
+        owners = {each.id: c for c in reversed(shown) for each in (*c.form, c.element)}
+        owners |= {c.element.id: c for c in shown}
+        decision = self._plan(walker, [e.id for e in walker.screen.elements if e.id not in owners])
+        if decision.HasField("done"):
+            self.taken += 1
+            return self.lead(walker)
+        proposal = decision.proposal
+        if not proposal.HasField("element"):
+            return None
+        element = walker.screen.elements[proposal.element]
+        typed = {element.id: proposal.action.input_text.text}
+        if (control := owners.get(element.id)) is None or not walker.use(control, typed):
+            return None
+        self.taken += not proposal.reveals
+        return control
+
+    def _split(self) -> list[str]:
+        request = pb.SplitGoalRequest(goal=self._goal, variables=self._variables, ask_model=True)
+        split = self._answer(self._planner.SplitGoal(request, None))
+        self.model_calls += split.usage.model_calls
+        # A goal to explore need not check anything, as that of a case must.
+        intents = [step.intent for step in split.steps] or clauses.split(self._goal)
+        return list(filter(None, intents)) or [self._goal]
+
+    def _plan(self, walker: Walker, excluded: list[str]) -> pb.PlanNextResponse:
+        request = pb.PlanNextRequest(
+            intent=self.steps[self.taken],
+            variables=self._variables,
+            screen=walker.screen,
+            excluded=excluded,
+            budget=2,  # One action on the way, and the step's own.
+            ask_model=True,
+            goal=self._goal,
+            finished=self.steps[: self.taken],
+        )
+        decision = self._answer(self._planner.PlanNext(request, None))
+        self.model_calls += decision.usage.model_calls
+        return decision
+
+    def _answer(self, reply: Awaitable[Reply]) -> Reply:
+        async def wait() -> Reply:
+            return await reply
+
+        try:
+            return self._loop.run(wait())
+        except ServiceError as error:
+            raise ModelUnavailable(str(error)) from None

@@ -1,0 +1,261 @@
+"""Uses one control at a time, as a step of a case would, and tells the atlas what came of it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from executor_svc.phrases import complaints
+from trodden.client import Unreachable
+from trodden.explorer.atlas import BACK, LAUNCH, Atlas, Deeds, Passage, Place, Spot, Stop
+from trodden.explorer.caution import Caution
+from trodden.explorer.controls import Control, Use, controls_of, place_of, shape_of
+from trodden.explorer.faults import Fault, breakdown, deadness
+from trodden.explorer.forms import Filler
+from trodden.live import LiveApp
+from trodden.pages.pictures import thumbnail
+from trodden.phrasing import intent_for
+from trodden_core.lexicon import lexicon
+from trodden_core.v1 import result_pb2
+from trodden_core.v1.result_pb2 import StepResult
+from trodden_core.v1.screen_pb2 import Screen
+
+_CLAUSES_A_STEP = 6
+_PICTURE_SIDE = 480
+_OUTSIDE = "outside"
+
+
+class Spent(Exception):
+    """The budget does not allow the next step."""
+
+
+@dataclass(frozen=True)
+class Encounter:
+    fault: Fault
+    place: Place
+    """Where it showed."""
+    found_at: int
+    trail: list[str]
+    """Every intent since the launch."""
+
+
+class Walker:
+    spot: Spot
+
+    def __init__(
+        self, launch: Callable[[], LiveApp], caution: Caution, filler: Filler, budget: int | None
+    ) -> None:
+        self.atlas = Atlas()
+        self.budget = budget
+        self.actions = 0
+        """All of them: also launches, going back and dismissing interruptions."""
+        self.deeds: Deeds = frozenset()
+        self.trail: list[str] = []
+        self.encounters: dict[str, Encounter] = {}
+        self.fault: Fault | None = None
+        """Of the last move."""
+        self.avoided: dict[str, tuple[Control, Place, str]] = {}
+        self._launch, self._caution, self._filler = launch, caution, filler
+        self._app: LiveApp | None = None
+        self._history: list[Spot] = []
+        self._intents: dict[str, str] = {}
+        self._changed_a_choice = False
+
+    @property
+    def screen(self) -> Screen:
+        return self._app.screen if self._app else Screen()
+
+    def origins(self) -> list[Stop]:
+        """Here, and where going back would lead."""
+        stops = [Stop(self.spot, self.deeds)]
+        for spot in reversed(self._history[-3:]):
+            stops.append(Stop(spot, self.deeds, stops[-1].cost + 1.1, BACK, stops[-1]))
+        return stops
+
+    def follow(self, route: list[Stop]) -> bool:
+        """False as soon as the app does not do what the route predicts."""
+        for stop in route:
+            if stop.move == LAUNCH:
+                self.launch()
+            elif stop.move == BACK:
+                self._go_back()
+            elif stop.move not in self.spot.controls or not self.use(self.spot.controls[stop.move]):
+                return False
+            if self.spot is not stop.spot:
+                return False
+        return True
+
+    def launch(self) -> None:
+        self._afford(1)
+        self.close()
+        self._app, self.actions = self._launch().__enter__(), self.actions + 1
+        self.deeds, self.trail, self._history = frozenset(), [], []
+        self._changed_a_choice, incidents = False, list(self._app.incidents)
+        if self.screen.HasField("dialog") or self.screen.loading or self.screen.blank:
+            # Waits for the page and clears interruptions, as the first step of a case would.
+            self._count(self._app.step("", assertions=[{"type": "reaction", "value": "no_error"}]))
+            incidents += self._app.incidents
+        self.fault = breakdown(Screen(), self.screen, incidents)
+        self.atlas.start = self._arrive()
+
+    def close(self) -> None:
+        app, self._app = self._app, None
+        if app:
+            app.close()
+
+    def use(self, control: Control, given: Mapping[str, str] | None = None) -> bool:
+        """Fill in its form and use it. False if that could not be done."""
+        start, before, acted = self.spot, self.screen, self.actions
+        control = controls_of(before).get(control.id, control)
+        self.fault = None
+        if self._caution.objection(control, before) or self._would_save_a_choice(control):
+            return False
+        clauses = self._filler.clauses(control, before, given or {})
+        self._afford(len(clauses) + 1)
+        done = self._fill(clauses) and self._touch(control, filled=bool(clauses))
+        self._arrive()
+        if not (done or self.fault):
+            return False
+        stayed = self.spot is start and not control.way
+        passage = Passage(
+            self.deeds, None if stayed else self.spot, (self.fault and self.fault.key) or ""
+        )
+        self.atlas.note(control, passage)
+        if self.spot.place is not start.place:
+            self.atlas.links.setdefault((start.place, self.spot.place), control.name)
+            self._remember(start, before)
+        elif control.use in (Use.TICK, Use.CHOOSE):
+            self._changed_a_choice = True
+        if not self.fault and self._was_a_deed(control, start, before, bool(clauses)):
+            self.atlas.deeds[control.id] = self.actions - acted
+            self.deeds |= {control.id}
+        return True
+
+    def _would_save_a_choice(self, control: Control) -> bool:
+        """A box that was ticked to see what happens must not be saved, or select what to act on."""
+        saves = control.form or (lexicon().commits(control.element.label) and not control.way)
+        return self._changed_a_choice and bool(saves) and not control.searches
+
+    def _fill(self, clauses: list[str]) -> bool:
+        for start in range(0, len(clauses), _CLAUSES_A_STEP):
+            first, *rest = clauses[start : start + _CLAUSES_A_STEP]
+            intent = ", ".join([first, *(clause[0].lower() + clause[1:] for clause in rest)])
+            if self._step(intent).error or self.fault:
+                return False
+        return True
+
+    def _touch(self, control: Control, *, filled: bool) -> bool:
+        if control.use is not Use.ENTER:
+            self._hide_keyboard()
+        before, intent = self.screen, self._intent(control)
+        if intent is None:
+            return False
+        result = self._step(intent)
+        # The same search or filter, sent again, rightly shows the same.
+        repeats = control.form and not filled and (control.searches or "?" in before.location)
+        if result.actions and not (self.fault or repeats) and control.use in (Use.TAP, Use.TICK):
+            ticked = control.use is Use.TICK
+            self.fault = deadness(control, result.actions[-1], before, self.screen, ticked)
+        return not result.error
+
+    def _intent(self, control: Control) -> str | None:
+        if control.use in (Use.SCROLL, Use.ENTER):
+            return "Scroll down" if control.use is Use.SCROLL else "Press Enter"
+        screen, shown = self.screen, controls_of(self.screen).get(control.id)
+        if shown is None:
+            # A run scrolls to its target by itself.
+            return None if screen.whole_page else self._intents.get(control.id)
+        verb = self._filler.choice(shown.element) if control.use is Use.CHOOSE else "Tap"
+        if verb is None or self._caution.objection(shown, screen):
+            return None
+        if control.use is Use.TICK:
+            verb = "Untick" if shown.element.state.checked else "Tick"
+        index = [element.id for element in screen.elements].index(shown.element.id)
+        if intent := intent_for(screen, index, verb):
+            self._intents[control.id] = intent
+        return intent
+
+    def _step(self, intent: str) -> StepResult:
+        assert self._app is not None
+        self._afford(1)
+        before = self.screen
+        result = self._count(self._app.step(intent))
+        self.trail.append(intent)
+        incidents = list(self._app.incidents)
+        fault = breakdown(before, self.screen, incidents)
+        self.fault = fault if not self._app.foreign_app or (fault and fault.fatal) else None
+        return result
+
+    def _count(self, result: StepResult) -> StepResult:
+        self.actions += len(result.actions) + len(result.interruptions)
+        if result.status == result_pb2.STATUS_BLOCKED:
+            raise Unreachable(result.error)
+        return result
+
+    def _afford(self, actions: int) -> None:
+        if self.budget is not None and self.actions + actions > self.budget:
+            raise Spent
+
+    def _hide_keyboard(self) -> None:
+        if self._app and self.screen.keyboard:
+            self._afford(1)
+            self._count(self._app.step("Hide the keyboard"))
+
+    def _go_back(self) -> None:
+        left, history = self.spot, self._history[:-1]
+        self._step("Go back")
+        # A page that the browser no longer has is no fault of the app.
+        self._arrive(judged=False)
+        self._history = history if self.spot is not left and self.spot.controls else []
+
+    def _remember(self, start: Spot, before: Screen) -> None:
+        """Back passes over a dialog, and in a browser does not close one."""
+        in_dialog = before.HasField("dialog") or self.screen.HasField("dialog")
+        self._changed_a_choice &= in_dialog
+        if in_dialog or (self.fault and self.fault.fatal):
+            self._history = []
+        elif self._history and self._history[-1].place is self.spot.place:
+            self._history = [start] if before.whole_page else self._history[:-1]
+        else:
+            self._history.append(start)
+
+    def _was_a_deed(self, control: Control, start: Spot, before: Screen, filled: bool) -> bool:
+        if control.use is not Use.TAP or control.way or control.searches:
+            return False
+        stayed = self.spot.place is start.place
+        if stayed and complaints(set(self.screen.lines) - set(before.lines)):
+            return False
+        sent = filled or control.element.input_type == "submit"
+        return sent or (stayed and lexicon().commits(control.element.label))
+
+    def _arrive(self, *, judged: bool = True) -> Spot:
+        assert self._app is not None
+        fault, app = self.fault, self._app
+        if not fault:
+            self._hide_keyboard()
+        screen, spoilt = self.screen, bool(app.foreign_app or (fault and fault.spoils))
+        if fault and fault.fatal:
+            self._history = []
+        name = _OUTSIDE if app.foreign_app else place_of(screen) + "|spoilt" * spoilt
+        if name not in self.atlas.places:
+            title = app.foreign_app or screen.dialog.title or next(iter(screen.titles), "")
+            picture = None if app.foreign_app else thumbnail(app.picture() or b"", _PICTURE_SIDE)
+            number = len(self.atlas.places) + 1
+            location = screen.location.partition("?")[0]
+            self.atlas.places[name] = Place(number, title, location, self.actions, picture, spoilt)
+        place = self.atlas.places[name]
+        controls = {} if spoilt else self._allowed(screen, place)
+        key = name, frozenset(control.family or control.id for control in controls.values())
+        self.spot = self.atlas.spots.setdefault(key, Spot(place, shape_of(screen)))
+        self.spot.controls |= controls
+        if fault and judged:
+            encounter = Encounter(fault, place, self.actions, list(self.trail))
+            self.encounters.setdefault(fault.key, encounter)
+        return self.spot
+
+    def _allowed(self, screen: Screen, place: Place) -> dict[str, Control]:
+        allowed = {}
+        for name, control in controls_of(screen).items():
+            if why := self._caution.objection(control, screen):
+                self.avoided.setdefault(name, (control, place, why))
+            else:
+                allowed[name] = control
+        return allowed

@@ -1,0 +1,102 @@
+"""What an exploration leaves behind: exploration.json, map.html and the cases."""
+
+import json
+import shlex
+from pathlib import Path
+
+from trodden.explorer.drawing import draw
+from trodden.explorer.exploration import Exploration
+from trodden.explorer.faults import KINDS
+from trodden.explorer.reproducing import Finding
+from trodden.files.text import write_atomically
+from trodden.pages import Page, data_url
+from trodden.pages.pictures import THUMBNAIL_TYPE
+from trodden.reports.document import Document, without_credentials
+from trodden.results import plural
+from trodden_core.text import tidy
+
+VERSION = 1
+"""Raised only when a key is removed or changes its meaning."""
+
+STOPS = {
+    "budget": "the budget is spent",
+    "nothing_new": "nothing new is in reach",
+    "interrupted": "interrupted",
+    "blocked": "blocked",
+}
+
+
+def describe(found: Exploration) -> Document:
+    brief, guide = found.brief, found.guide
+    counts = (
+        plural(len(found.findings), "finding"),
+        plural(len(found.places), "screen"),
+        plural(found.actions, "action"),
+    )
+    return {
+        "version": VERSION,
+        "summary": "{} on {} in {}; ".format(*counts) + STOPS[found.stopped],
+        "app": without_credentials(brief.visit.place.app.id),
+        "device": without_credentials(brief.visit.place.devices[0]),
+        "goal": guide and {"text": brief.goal, "steps": guide.steps, "taken": guide.taken},
+        "budget": brief.budget,
+        "actions": found.actions,
+        "checking_actions": found.checking_actions,
+        "model_calls": guide.model_calls if guide else 0,
+        "stopped": found.stopped,
+        "error": found.error,
+        "findings": [_finding(finding) for finding in found.findings],
+        "screens": [
+            {"id": p.number, "title": p.title, "location": p.location, "found_at": p.found_at}
+            for p in found.places
+        ],
+        "links": [
+            {"from": start.number, "to": end.number, "control": name}
+            for (start, end), name in found.links.items()
+        ],
+        "avoided": [
+            {"screen": place.number, "control": control.name, "why": why}
+            for control, place, why in found.avoided
+        ],
+    }
+
+
+def write(found: Exploration, out: Path) -> Document:
+    """A case that is already there stays as it is, since a person may have edited it."""
+    document = describe(found)
+    for finding in found.findings:
+        path = out / "cases" / finding.file_name
+        if finding.verified and not path.exists():
+            text = _heading(found, path) + finding.case(document["app"])
+            write_atomically(path, text.encode(errors="replace"))
+    pictures = {p.number: data_url(p.picture, THUMBNAIL_TYPE) for p in found.places if p.picture}
+    page = Page("trodden.explorer", styles=("page.css",)).render(
+        found=document, pictures=pictures, chart=draw(document), KINDS=KINDS
+    )
+    text = json.dumps(document, ensure_ascii=False, indent=2) + "\n"
+    write_atomically(out / "exploration.json", text.encode(errors="replace"))
+    write_atomically(out / "map.html", "".join(page).encode(errors="replace"))
+    return document
+
+
+def _finding(finding: Finding) -> Document:
+    encounter = finding.encounter
+    return {
+        "kind": encounter.fault.kind,
+        "detail": encounter.fault.detail,
+        "screen": encounter.place.number,
+        "found_at": encounter.found_at,
+        "steps": finding.intents,
+        "case": f"cases/{finding.file_name}" if finding.verified else None,
+    }
+
+
+def _heading(found: Exploration, path: Path) -> str:
+    visit, command = found.brief.visit, ["trodden", "run", str(path)]
+    if visit.device:
+        command += ["--device", without_credentials(visit.device)]
+    if visit.data:
+        command += ["--data", str(visit.data)]
+    return (
+        f"# Found by exploring. It fails while the fault is there:\n# {tidy(shlex.join(command))}\n"
+    )
