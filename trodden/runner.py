@@ -134,7 +134,7 @@ def run_suite(
     for note in suite.notes:
         progress.note(note)
     if options.out:
-        _require_writable(options.out)
+        require_writable(options.out)
     result = Session(suite, options, progress).run(stack)
     remember_failures(result.cases)
     _promote_drafts(suite, result, progress)
@@ -172,13 +172,13 @@ def _path(name: PathName | None) -> Path | None:
     return None if name is None else Path(name)
 
 
-def _require_writable(out: Path) -> None:
+def require_writable(out: Path) -> None:
     """Better known before a long run than after it."""
     try:
         folder = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        raise _unwritable(out, error) from None
+        raise unwritable(out, error) from None
 
 
 def write_out(result: RunResult, out: Path) -> None:
@@ -187,9 +187,9 @@ def write_out(result: RunResult, out: Path) -> None:
     try:
         write_reports(result, out)
     except OSError as error:
-        raise _unwritable(out, error) from None
+        raise unwritable(out, error) from None
 
 
-def _unwritable(out: Path, error: OSError) -> InputError:
+def unwritable(out: Path, error: OSError) -> InputError:
     cause = f"the report cannot be written: {error.strerror}; choose another folder with --out"
     return InputError(cause, out)

@@ -6,7 +6,20 @@ import sys
 
 import typer
 
-from trodden.cli import accept, audit, check, demo, devices, doctor, draft, run, runs, serve
+from trodden.cli import (
+    accept,
+    audit,
+    check,
+    demo,
+    devices,
+    doctor,
+    draft,
+    explore,
+    inspect,
+    run,
+    runs,
+    serve,
+)
 from trodden.errors import InputError
 
 app = typer.Typer(
@@ -24,6 +37,8 @@ app.command()(check.check)
 app.command()(draft.draft)
 app.command()(audit.audit)
 app.add_typer(runs.app, name="runs")
+app.command()(inspect.inspect)
+app.command()(explore.explore)
 app.command()(devices.devices)
 app.command()(doctor.doctor)
 app.command()(demo.demo)
