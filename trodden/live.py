@@ -14,7 +14,7 @@ from trodden.baselines import find_baselines, propose_baselines
 from trodden.client import Unreachable
 from trodden.errors import InputError, Problems
 from trodden.files.cases import START_KEYS, blank_case
-from trodden.files.data import read_tree
+from trodden.files.data import read_data_file, read_tree
 from trodden.files.nodes import node_of
 from trodden.files.steps import StepReader
 from trodden.home import Evidence
@@ -48,7 +48,8 @@ _RED = (result_pb2.STATUS_FAILED, result_pb2.STATUS_BLOCKED)
 class LiveApp:
     """Steps run as a case's do: by the script if there is one, or by plan, and past the guard.
 
-    `data` is a map or a data file. `start` has the keys of a case's. `files` are those that steps
+    `data` is a map or a file of one, and `overrides` is --data.
+    `start` has the keys of a case's. `files` are those that steps
     may upload. Other keywords are fields of `RunOptions`, over the project file's settings.
     """
 
@@ -64,6 +65,7 @@ class LiveApp:
         *,
         device: str | None = None,
         data: Mapping[str, Any] | PathName | None = None,
+        overrides: PathName | None = None,
         model: str | None = None,
         name: str = "Live session",
         script: PathName | None = None,
@@ -72,13 +74,14 @@ class LiveApp:
         stack: "Stack | None" = None,
         **options: Any,
     ) -> None:
-        data_file = Path(data) if isinstance(data, str | os.PathLike) else None
         self._options = resolve_options(
-            app=app, device=device, data=data_file, model_url=model, **options
+            app=app, device=device, data=overrides and Path(overrides), model_url=model, **options
         )
         shared = shared_by(self._options)
         shared.start = shared.start | dict(node_of(start or {}).fields('"start"', START_KEYS))
-        file = blank_case(shared, read_tree(node_of(data)) if isinstance(data, Mapping) else None)
+        if isinstance(data, str | os.PathLike):
+            data = read_data_file(Path(data))
+        file = blank_case(shared, read_tree(node_of(data or {})))
         file.case.name = name
         place = places_of(file, self._options, need_device=True)[0]
         self._entry = entry_for(file, place, Path(script or _NO_SCRIPT), self._options)

@@ -15,7 +15,7 @@ from trodden.home import home, key_of
 from trodden.results import CaseRun, plural
 from trodden_core.text import normalize
 
-_UNRANKED = "P1"
+UNRANKED = "P1"
 
 
 class EmptyShard(InputError):
@@ -63,7 +63,7 @@ class Selection:
     def _admits(self, file: CaseFile, lowest: str) -> bool:
         tags = set(map(normalize, file.case.tags))
         return (
-            (file.case.priority or _UNRANKED) <= lowest
+            (file.case.priority or UNRANKED) <= lowest
             and (not self.tags or not tags.isdisjoint(map(normalize, self.tags)))
             and tags.isdisjoint(map(normalize, self.skip_tags))
             and (not self.names or any(_is_called(file, name) for name in self.names))

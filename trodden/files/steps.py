@@ -24,7 +24,7 @@ KEYS = (
     *("steps", "if", "then", "else", "repeat", "until", "wait"),
 )
 _BODIES = ("intent", "use", "read", "steps", "then")
-_NEEDS = {
+NEEDS = {
     "data": ("intent",),
     "optional": ("intent",),
     "with": ("use",),
@@ -274,8 +274,8 @@ def _check_keys(fields: Fields) -> None:
             f'a step has "{bodies[0]}" or "{bodies[1]}", not both; start a new one with "- "'
         )
     for key, node in fields.items():
-        if key in _NEEDS and not any(other in fields for other in _NEEDS[key]):
-            needed = " or ".join(f'"{other}"' for other in _NEEDS[key])
+        if key in NEEDS and not any(other in fields for other in _NEEDS[key]):
+            needed = " or ".join(f'"{other}"' for other in NEEDS[key])
             raise node.error(f'a step with "{key}" needs {needed}{_HINTS.get(key, "")}')
 
 

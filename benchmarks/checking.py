@@ -1,0 +1,94 @@
+"""The CPU time and memory of `trodden check`, as a whole process, as a suite and a case grow.
+
+The cases are the demo shop's, each with a script that was recorded on it.
+"""
+
+import argparse
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import trodden
+from trodden.demo.shop import Shop
+
+CASES = Path(trodden.__file__).parent / "demo" / "cases"
+NAMES = ("address", "cart", "login", "order", "register")
+
+
+def record(folder: Path) -> None:
+    with Shop() as shop, trodden.Stack() as stack:
+        for language in ("en", "zh"):
+            (folder / language).mkdir(parents=True)
+            for name in NAMES:
+                shutil.copy(CASES / language / f"{name}.yaml", folder / language)
+            result = trodden.Runner(folder / language, app=shop.url(language), stack=stack).run()
+            if result.status != "passed":
+                sys.exit(f"the cases could not be recorded: {result.summary()}")
+
+
+def pairs(recorded: Path) -> list[tuple[str, str]]:
+    scripts = sorted(recorded.glob("*/*.script.yaml"))
+    cases = [path.with_name(path.name.replace(".script", "")) for path in scripts]
+    texts = [path.read_text(encoding="utf-8") for path in (*cases, *scripts)]
+    return list(zip(texts[: len(cases)], texts[len(cases) :], strict=True))
+
+
+def write(folder: Path, name: str, case: str, script: str) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for suffix, text in {".yaml": case, ".script.yaml": script}.items():
+        named = re.sub(r"^case: .*", rf"\g<0> {name}", text, count=1, flags=re.M)
+        (folder / f"{name}{suffix}").write_text(named, encoding="utf-8")
+
+
+def many_cases(folder: Path, recorded: Path, count: int) -> Path:
+    models = pairs(recorded)
+    for number in range(count):
+        write(folder / f"area-{number // 30}", f"case-{number}", *models[number % len(models)])
+    return folder
+
+
+def long_case(folder: Path, recorded: Path, steps: int) -> Path:
+    case, script = pairs(recorded)[0]
+    head, _, body = case.partition("steps:\n")
+    top, _, section = script.partition("web:\n")
+    times = round(steps / len(re.findall(r"^  - ", body, re.M)))
+    write(folder, "long", f"{head}steps:\n{body * times}", f"{top}web:\n{section * times}")
+    return folder
+
+
+def measure(folder: Path, repeats: int) -> tuple[float, float]:
+    """The least CPU seconds and peak megabytes of some runs."""
+    usages = []
+    for _ in range(repeats):
+        command = [sys.executable, "-m", "trodden", "check", str(folder)]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"trodden check found a problem in {folder}")
+        usages.append((usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
+    return min(usages)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--keep", type=Path, help="a folder that keeps the cases for the next run")
+    parser.add_argument("--repeats", type=int, default=3)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = arguments.keep or Path(scratch)
+        if not (recorded := folder / "recorded").exists():
+            record(recorded)
+        suites = {f"{n} cases": many_cases(folder / f"{n}", recorded, n) for n in (1, 300, 3000)}
+        for n in (30, 300):
+            suites[f"a case of {n} steps"] = long_case(folder / f"long-{n}", recorded, n)
+        for name, suite in suites.items():
+            seconds, megabytes = measure(suite, arguments.repeats)
+            print(f"{name:>22}: {seconds:6.2f} s of CPU, {megabytes:4.0f} MB", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,43 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from trodden.cli import flags
+
+
+def init(
+    folder: Annotated[Path, Argument(help="Where the project goes.")] = Path(),
+    app: Annotated[
+        str, Option("--app", metavar="APP", help="A URL, Android package or iOS bundle id.")
+    ] = "http://127.0.0.1:8000/",
+    device: flags.Device = None,
+) -> None:
+    """Start a project: trodden.yaml, a first case, and schemas for an editor.
+
+    In a project that exists, it only renews the schemas.
+    """
+    from trodden.cli.terminal import Terminal
+    from trodden.starter import start_project
+
+    written, kept = start_project(folder, app, device)
+    out = Terminal()
+    for path in kept:
+        out.line(("kept: ", "cyan"), str(path))
+    for path in written:
+        out.line(("wrote: ", "green"), str(path))
+    if not kept:
+        where = "" if folder == Path() else f" {folder}"
+        out.line(f"Next, with {app} running: ", (f"trodden run{where}", "bold"))
+
+
+def schema(
+    kind: Annotated[str, Argument(metavar="[case|flow|project]", help="The kind of file.")] = "case",
+) -> None:
+    """Print the JSON Schema of a case, a sub-flow or the project file."""
+    from trodden.files.nodes import Scalar
+    from trodden.schemas import KINDS
+    from trodden.starter import schema_text
+
+    choices = {name: name for name in KINDS}
+    print(schema_text(Scalar(None, value=kind, quoted=True).choice("the kind", choices)), end="")

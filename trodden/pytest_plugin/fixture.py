@@ -1,0 +1,112 @@
+"""The `trodden_app` fixture: a live session in which a red step fails the test."""
+
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from trodden.client import Unreachable
+from trodden.errors import InputError
+from trodden.files.scripts import SUFFIX
+from trodden.live import Assertion, LiveApp
+from trodden.options import resolve_options
+from trodden.pytest_plugin.worker import conclude, file_name, flags_of, refuse, stack_for
+from trodden.results import RunResult
+from trodden_core.v1.result_pb2 import StepResult
+from trodden_core.v1.screen_pb2 import Screen
+
+
+class AppUnderTest:
+    """The app opens at the first step, unless `open` comes before it."""
+
+    def __init__(self, item: pytest.Item) -> None:
+        self._item = item
+        self._live: LiveApp | None = None
+        self._flags = {"cases": (item.path,), **flags_of(item.config)}
+        self._options = resolve_options(**self._flags)
+
+    def open(self, app: str | None = None, **settings: Any) -> None:
+        """Takes the keywords of `LiveApp`, over those of the test's `trodden` marks."""
+        __tracebackhide__ = True
+        if self._live:
+            pytest.fail("the app is open already; a test has one session")
+        marks = reversed(list(self._item.iter_markers("trodden")))
+        marked = {key: value for mark in marks for key, value in mark.kwargs.items()}
+        own = {key: value for key, value in marked.items() if key not in ("priority", "tag")}
+        own |= settings | ({"app": app} if app else {})
+        flags = {("overrides" if k == "data" else k): value for k, value in self._flags.items()}
+        stack = stack_for(self._item.config, self._options, None)
+        defaults = {"name": self._item.name, "script": self._script(), "stack": stack}
+        try:
+            self._live = LiveApp(**defaults | own | flags).__enter__()
+        except InputError as error:
+            refuse(error)
+        except Unreachable as error:
+            raise pytest.fail.Exception(f"blocked: {error}", pytrace=False) from None
+
+    def do(
+        self,
+        intent: str = "",
+        data: object = None,
+        *,
+        expect: Assertion | list[Assertion] | None = None,
+        **keys: Any,
+    ) -> StepResult:
+        """One step. `expect` is its "assert", and `keys` are its other keys, and `timeout`."""
+        __tracebackhide__ = True
+        return self._require(self.live.step(intent, data, expect or (), **keys))
+
+    def check(self, *assertions: Assertion, timeout: float | None = None) -> StepResult:
+        __tracebackhide__ = True
+        return self._require(self.live.step(assertions=assertions, timeout=timeout))
+
+    def read(self, description: str, pattern: str | None = None, *, name: str = "") -> str:
+        __tracebackhide__ = True
+        return self._require(self.live.read(description, pattern, name=name)).note
+
+    def define(self, **values: object) -> None:
+        self.live.define(**values)
+
+    @property
+    def screen(self) -> Screen:
+        """As it is now."""
+        return self.live.look()
+
+    @property
+    def live(self) -> LiveApp:
+        if self._live is None:
+            self.open()
+        assert self._live is not None
+        return self._live
+
+    def finish(self) -> None:
+        """After a test that passed: a step in doubt, or a failure that it caught, fails it yet."""
+        if red := self._close(keep=True):
+            pytest.fail(red, pytrace=False)
+
+    def abandon(self) -> None:
+        if red := self._close(keep=False):
+            self._item.add_report_section("teardown", "trodden", red)
+
+    def _close(self, *, keep: bool) -> str:
+        live, self._live = self._live, None
+        if live is None:
+            return ""
+        run = live.close(keep=keep)
+        if not run.result.steps:
+            return ""
+        return conclude(self._item, RunResult([run], live.evidence), self._options)
+
+    def _require(self, step: StepResult) -> StepResult:
+        __tracebackhide__ = True
+        if step.error:
+            nearest = "".join(f"\n  nearest: {candidate}" for candidate in step.candidates)
+            pytest.fail(f"{step.intent or 'check'}: {step.error}{nearest}")
+        return step
+
+    def _script(self) -> Path:
+        path, folder = self._item.path, self._options.scripts
+        name = file_name(".".join(self._item.nodeid.split("::")[1:])) + SUFFIX
+        if folder is None:
+            return path.with_suffix(".scripts") / name
+        return folder / Path(self._item.nodeid.partition("::")[0]).with_suffix(".scripts") / name

@@ -1,0 +1,87 @@
+"""What the tests of one pytest process share: their options, the services and the reports."""
+
+import hashlib
+import re
+import warnings
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, NoReturn
+
+import pytest
+
+from trodden.errors import InputError
+from trodden.options import RunOptions
+from trodden.results import CaseRun, RunResult, ScriptState
+from trodden.runner import write_out
+from trodden.stack import Stack
+
+_STACKS: pytest.StashKey[dict[tuple[str | None, ...], Stack]] = pytest.StashKey()
+
+
+class TroddenWarning(UserWarning):
+    """A test passed, and there is something to know, such as that it healed."""
+
+
+def flags_of(config: pytest.Config) -> dict[str, Any]:
+    """The keywords of `resolve_options` that pytest's command line gives."""
+    flags = {
+        name.removeprefix("trodden_"): value
+        for name, value in vars(config.option).items()
+        if name.startswith("trodden_") and value
+    }
+    for name in flags.keys() & {"data", "out"}:
+        flags[name] = config.invocation_params.dir / flags[name]
+    return flags
+
+
+def stack_for(config: pytest.Config, options: RunOptions, server: str | None) -> Stack:
+    """Started when a test first needs it, so never in xdist's controller."""
+    stacks = config.stash.setdefault(_STACKS, {})
+    if (key := (server, options.model_url, options.model_name)) not in stacks:
+        with ExitStack() as exits:
+            stack = Stack(server, model_url=options.model_url, model=options.model_name)
+            stacks[key] = exits.enter_context(stack)
+            config.add_cleanup(exits.pop_all().close)
+    return stacks[key]
+
+
+def file_name(text: str) -> str:
+    """Different texts give different names, also where letter case is ignored."""
+    name = re.sub(r"[^\w.-]+", "-", text).strip("-.")[:80]
+    plain = name == text and text == text.lower()
+    return name if plain else f"{name}-{hashlib.sha256(text.encode()).hexdigest()[:6]}"
+
+
+def refuse(error: InputError) -> NoReturn:
+    raise pytest.fail.Exception(str(error), pytrace=False) from None
+
+
+def conclude(item: pytest.Item, result: RunResult, options: RunOptions) -> str:
+    """Reports what needs a look, and returns why the test is red, if it is."""
+    where = ""
+    if result.status != "passed":
+        out = options.out or item.config.rootpath / "trodden-report"
+        write_out(result, out := out / file_name(item.nodeid))
+        where = f"\nReport: {out / 'report.html'}"
+    for run in result.cases:
+        item.user_properties.append(("trodden_status", run.status))
+        if run.green and (remarks := _remarks(run)):
+            warnings.warn(TroddenWarning(f"{run.name}: {'; '.join(remarks)}{where}"), stacklevel=1)
+    red = [_explain(run) for run in result.cases if not run.green]
+    return "\n".join(red) + where if result.exit_code else ""
+
+
+def _remarks(run: CaseRun) -> list[str]:
+    remarks = [w for w in run.result.warnings if run.path or "no strict assertion" not in w]
+    remarks += ["it passed only when run again"] if run.flaky else []
+    if run.script_state == ScriptState.PROPOSED:
+        remarks.append(f"it healed; to keep that, run: trodden accept {run.script_path}")
+    return remarks
+
+
+def _explain(run: CaseRun) -> str:
+    step = next((step for step in run.result.steps if step.error), None)
+    path: Path | str | None = (step and step.file) or run.path
+    place = f"{path}:{step.line}: " if step and path and step.line else ""
+    intent = f"{step.intent}: " if step and step.intent else ""
+    return f"{place}{run.status}: {intent}{run.result.error} (seed {run.seed})"
