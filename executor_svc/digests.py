@@ -6,7 +6,6 @@ digest in every release.
 
 import hashlib
 import json
-import textwrap
 from collections.abc import Iterable
 
 from google.protobuf.json_format import MessageToDict
@@ -44,7 +43,8 @@ def with_expectations(digest: str, checks: Iterable[Check]) -> str:
 
 def expectations_hold(step: ScriptStep) -> bool:
     seals = step.digest.partition("+")[2]
-    return set(textwrap.wrap(seals, _SEAL_LENGTH)) <= set(map(_seal, step.checks))
+    each = {seals[start : start + _SEAL_LENGTH] for start in range(0, len(seals), _SEAL_LENGTH)}
+    return each <= set(map(_seal, step.checks))
 
 
 def sealed(digest: str, step: Step, actions: Iterable[ScriptAction], values: Values) -> str:

@@ -74,7 +74,10 @@ _MASK = _any(
 )
 _CHECK = _map(
     {
-        "type": ({"enum": ["text", "state", "toast", "message", "reaction", "visual"]}, "Its kind."),
+        "type": (
+            {"enum": ["text", "state", "toast", "message", "reaction", "visual"]},
+            "Its kind.",
+        ),
         "value": (_any({"enum": list(CONDITIONS.values)}, _TEXT), "The expected text or state."),
         "mode": ({"enum": [*TEXT_MODES.values, "contains"]}, "How text is compared."),
         "in": ({"enum": ["page", "title"]}, "What text is read."),
@@ -88,7 +91,10 @@ _CHECK = _map(
 ) | _any({"required": ["type"]}, {"required": ["sentence"]})
 _CONDITION = _any(
     _ref("assertion"),
-    _map({"platform": (_one_or_many({"enum": list(PLATFORMS.values)}), "Any of these.")}, ["platform"]),
+    _map(
+        {"platform": (_one_or_many({"enum": list(PLATFORMS.values)}), "Any of these.")},
+        ["platform"],
+    ),
     _map(
         {
             "data": (_TEXT, 'A placeholder, such as "${coupon}". It must not be empty.'),
@@ -114,7 +120,10 @@ _STEP = _map(
         "then": (_STEPS, "The steps for when the condition holds."),
         "else": (_STEPS, "The steps for when it does not."),
         "repeat": (_ROUNDS, 'How many times; with "until", the most rounds allowed.'),
-        "until": (_one_or_many(_ref("assertion")), "What ends the repeating. It must come to hold."),
+        "until": (
+            _one_or_many(_ref("assertion")),
+            "What ends the repeating. It must come to hold.",
+        ),
         "wait": ({"type": "number", "minimum": 0}, "Seconds to wait for a condition or a target."),
     }
 ) | {
@@ -133,7 +142,9 @@ _DEFINITIONS = {
 
 def _case() -> Schema:
     named_rows = {"type": "object", "additionalProperties": _ref("data"), "minProperties": 1}
-    rows = _any({"type": "string"}, {"type": "array", "items": _ref("data"), "minItems": 1}, named_rows)
+    rows = _any(
+        {"type": "string"}, {"type": "array", "items": _ref("data"), "minItems": 1}, named_rows
+    )
     return _map(
         {
             "case": (_TEXT, "The case's name."),

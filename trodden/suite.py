@@ -1,6 +1,9 @@
 """Reads everything that a run needs, and makes the executor's jobs from it."""
 
+import gc
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -9,12 +12,12 @@ from trodden.baselines import find_baselines
 from trodden.errors import InputError, Problems
 from trodden.files.cases import CaseFile, CaseSource, Shared, case_of_goal
 from trodden.files.data import read_data_file
-from trodden.files.emit import Plain
 from trodden.files.finding import file_in, find_cases, find_uploads, place_scripts
 from trodden.files.flows import Flows
-from trodden.files.scripts import Script, read_script, write_steps
+from trodden.files.scripts import Script, read_script
 from trodden.options import MODES, RunOptions
 from trodden.places import Place, places_of
+from trodden.results import plural
 from trodden.selection import Selection
 from trodden_core import templates
 from trodden_core.flow import walk
@@ -23,6 +26,8 @@ from trodden_core.v1.case_pb2 import Step, Variable
 from trodden_core.v1.device_pb2 import App
 from trodden_core.v1.executor_pb2 import Job, Options, Problem
 from trodden_core.v1.script_pb2 import ScriptStep
+
+_NAMED = re.compile(rb"\$\{([^{}]+)\}")
 
 
 @dataclass
@@ -78,20 +83,34 @@ class Suite:
     """Of the cases that could not be read. The executor may find more in the others."""
     flows: list[Path] = field(default_factory=list)
     """The sub-flows that lie among the cases, used or not."""
+    shared: Shared = field(default_factory=Shared)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes many objects and no garbage, and searching them took a third of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def load_suite(options: RunOptions, *, need_device: bool = True) -> Suite:
     """Raises `InputError` for a mistake that concerns no one case."""
-    suite = Suite([], [], Problems())
-    shared, for_executor = shared_by(options), options.for_executor()
+    suite = Suite([], [], Problems(), shared=shared_by(options))
+    for_executor = options.for_executor()
     if options.server and options.model_url:
         suite.notes.append("the model's address is not used: a --server has its own planner")
     if options.project.environment:
         suite.notes.append(f"environment {options.project.environment} of {options.project.path}")
-    files, chosen = _read_cases(options, shared, suite)
+    files, chosen = _read_cases(options, suite)
     read = cache(read_script)
     for file, path in zip(files, place_scripts(files, options.scripts, read), strict=True):
-        if id(file) in chosen:
+        if file in chosen:
             with suite.problems.caught():
                 suite.entries += _entries(
                     file, path, options, need_device, suite, read, for_executor
@@ -124,19 +143,17 @@ def without_passwords(words: str) -> str:
     return Values([]).enter(Step(intent=words), words).intent
 
 
-def _read_cases(
-    options: RunOptions, shared: Shared, suite: Suite
-) -> tuple[list[CaseFile], set[int]]:
-    """All the cases, since each has a say in where scripts go, and the ids of the chosen ones."""
+def _read_cases(options: RunOptions, suite: Suite) -> tuple[list[CaseFile], set[CaseFile]]:
+    """All the cases, since each has a say in where scripts go, and the chosen ones."""
     if options.goal is not None:
         if options.selection != Selection():
             raise InputError(f"{options.selection} chooses among case files, so not with --goal")
-        file = case_of_goal(options.goal, shared)
+        file = case_of_goal(options.goal, suite.shared)
         file.case.name = shorten(without_passwords(options.goal))
-        return [file], {id(file)}
+        return [file], {file}
     outlines = list(_outlines(options, suite))
     try:
-        wanted = set(map(id, options.selection.choose(outlines)))
+        wanted = set(options.selection.choose(outlines))
     except InputError:
         suite.problems.raise_any()  # The case that is asked for may be one that cannot be read.
         raise
@@ -145,9 +162,9 @@ def _read_cases(
     files, chosen = [], set()
     for file in outlines:
         with suite.problems.caught():
-            if id(file) in wanted and file.source:
-                file = file.source.read(file.row, shared)
-                chosen.add(id(file))
+            if file in wanted and file.source:
+                file = file.source.read(file.row, suite.shared)
+                chosen.add(file)
         files.append(file)
     return files, chosen
 
@@ -211,15 +228,12 @@ def _load_script(entry: Entry, mode: str, read: Callable[[Path], Script], notes:
         lacks = f"has no steps for {entry.platform}" if sections else "does not exist"
         cause = f"nothing to replay: {entry.script_path} {lacks}; record it without --mode replay"
         raise InputError(cause, entry.file.path)
-    entry.file.data.offer(_placeholders(write_steps(entry.script)))
-
-
-def _placeholders(value: Plain) -> Iterator[str]:
-    if isinstance(value, str):
-        yield from templates.names(value)
-    elif value:
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from _placeholders(part)
+    if mode == "replay" and (untried := sum(step.untried for step in entry.script)):
+        steps = plural(untried, "conditional or optional step")
+        notes.append(f"{entry.script_path}: no run has recorded {steps} yet")
+    recorded = b"".join(step.SerializeToString() for step in entry.script)
+    names = dict.fromkeys(_NAMED.findall(recorded))
+    entry.file.data.offer(name.decode(errors="replace") for name in names)
 
 
 def _find_files(entry: Entry, seed: int) -> None:

@@ -4,14 +4,19 @@ import re
 from pathlib import Path
 
 import pytest
+import yaml
+from jsonschema import Draft7Validator
 from typer.main import get_command
 
-from trodden import InputError
+from tests.support.notes_app import PAGES, write_examples
+from trodden import InputError, Runner
 from trodden.cli import app
 from trodden.files.document import parse_document
 from trodden.files.scripts import script_of
 from trodden.options import RunOptions
+from trodden.schemas import schema_of
 from trodden.session import connect
+from trodden.settings import SETTINGS
 from trodden.suite import load_suite
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -54,6 +59,28 @@ def test_what_only_the_executor_can_judge_is_reported_with_its_line(tmp_path, st
 def test_the_example_script_can_be_read():
     (text,) = examples("scripts.md")
     assert [bool(step.digest) for step in script_of(parse_document(text)).sections["web"]] == [1, 0]
+
+
+def test_the_examples_fit_the_schemas():
+    for text in [*examples("cases.md"), *examples("suites.md")]:
+        content = yaml.safe_load(text)
+        kind = next((key for key in ("case", "flow") if key in content), "project")
+        Draft7Validator(schema_of(kind)).validate(content)
+
+
+@pytest.mark.slow
+def test_the_example_project_is_recorded_and_replayed(lab, monkeypatch):
+    monkeypatch.setenv("TEST_PASSWORD", "Tide-7788")
+    monkeypatch.chdir(lab.folder)
+    write_examples("suites.md", lab.folder)
+    lab.pages = PAGES
+    for mode in ("auto", "replay"):
+        result = Runner(app=lab.url, mode=mode, stack=lab.stack, video=0).run()
+        assert [(run.status, run.result.error) for run in result.cases] == [("passed", "")] * 5
+
+
+def test_every_setting_is_in_the_page_about_suites():
+    assert [s.key for s in SETTINGS if f"`{s.key}`" not in page("suites.md")] == []
 
 
 def test_every_flag_of_run_is_in_the_reference():

@@ -25,6 +25,7 @@ def check(
 
     With --mode replay, a script that is missing or older than its case is a mistake too.
     """
+    import gc
     from dataclasses import replace
     from pathlib import Path
 
@@ -34,6 +35,7 @@ def check(
     from trodden.results import plural
     from trodden.selection import Selection
     from trodden.session import connect
+    from trodden.spare_flows import spare_flows
     from trodden.suite import load_suite
 
     options = resolve_options(
@@ -58,9 +60,14 @@ def check(
     suite = load_suite(options, need_device=False)
     for note in suite.notes:
         out.line(("note: ", "cyan"), note)
+    checked = plural(len(suite.entries), "case")
+    if spare := spare_flows(suite):
+        checked += f" and {plural(len(spare), 'unused sub-flow')}"
+        suite.entries += spare
+    gc.freeze()  # What has been read stays until the end, so the collector may leave it alone.
     try:
         with connect(suite, options, stack=None):
-            out.line((f"{plural(len(suite.entries), 'case')} checked, no problem found", "green"))
+            out.line((f"{checked} checked, no problem found", "green"))
     except Unreachable as error:
         out.line(("blocked: ", "bold magenta"), str(error))
         raise Exit(3) from None

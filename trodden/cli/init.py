@@ -32,7 +32,9 @@ def init(
 
 
 def schema(
-    kind: Annotated[str, Argument(metavar="[case|flow|project]", help="The kind of file.")] = "case",
+    kind: Annotated[
+        str, Argument(metavar="[case|flow|project]", help="The kind of file.")
+    ] = "case",
 ) -> None:
     """Print the JSON Schema of a case, a sub-flow or the project file."""
     from trodden.files.nodes import Scalar

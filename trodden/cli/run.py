@@ -154,7 +154,7 @@ def _list(suite: "Suite") -> None:
 
     suite.problems.raise_any()
     terminal = Terminal()
-    for file in {id(entry.file): entry.file for entry in suite.entries}.values():
+    for file in dict.fromkeys(entry.file for entry in suite.entries):
         case = file.case
         facts = " ".join(filter(None, [case.priority, *case.tags, "(draft)" * case.draft]))
         terminal.line(

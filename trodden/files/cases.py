@@ -40,7 +40,7 @@ class Shared:
     flows: Flows = field(default_factory=Flows)
 
 
-@dataclass
+@dataclass(eq=False)
 class CaseFile:
     path: Path | None
     """None for a goal given on the command line."""

@@ -207,7 +207,10 @@ class Data:
         drawn: dict[str, Variable] = {}
         size = 0
         for name, template in self._templates.items():
-            drawn[name] = self._fill(name, template, drawn, Random(f"{seed}/{name}"))
+            if "${" in template:
+                drawn[name] = self._fill(name, template, drawn, Random(f"{seed}/{name}"))
+            else:
+                drawn[name] = Variable(name=name, value=template)
             if (size := size + len(drawn[name].value)) > MAX_FILE_BYTES:
                 raise self._too_long(name)
         return list(drawn.values())
@@ -246,6 +249,8 @@ class Data:
         return self._defined.get(name, Node(None)).error(f'"{name}" grows past the limit: {limits}')
 
     def _normalize(self, text: str, node: Node) -> str:
+        if "$" not in text:
+            return text
         parts, position = [], 0
         while match := _REFERENCE.search(text, position):
             parts.append(text[position : match.start()])

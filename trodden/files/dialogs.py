@@ -6,6 +6,8 @@ from trodden.files.document import read_document
 from trodden.files.nodes import Fields, Node
 from trodden_core.v1.executor_pb2 import DialogRule
 
+KEYS = ("name", "when", "unless", "dismiss")
+
 
 def read_dialog_rules(path: Path) -> list[DialogRule]:
     return dialog_rules_of(read_document(path).root)
@@ -16,7 +18,7 @@ def dialog_rules_of(node: Node) -> list[DialogRule]:
 
 
 def _read_rule(node: Node) -> DialogRule:
-    fields = node.fields("a dialog rule", ("name", "when", "unless", "dismiss"))
+    fields = node.fields("a dialog rule", KEYS)
     return DialogRule(
         name=fields["name"].words('"name"'),
         when=_phrases(fields, "when"),

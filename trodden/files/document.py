@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, events
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
-from ruamel.yaml.reader import ReaderError
+import yaml
+from yaml import events
+from yaml.error import MarkedYAMLError, YAMLError
+from yaml.reader import ReaderError
 
 from trodden.errors import InputError
 from trodden.files.nodes import List, Map, Node, Scalar
@@ -20,6 +22,7 @@ MAX_NODES = 100_000
 """Counted with every alias written out, as is the size."""
 
 _CUT_BY_COMMENT = re.compile(r" #\d")
+_ENDS = (events.MappingEndEvent, events.SequenceEndEvent)
 _HINTS = {
     r"^ *\t|:\t": "indent with spaces, not tabs",
     r"^[ -]*[\u00a0\u3000]": "indent with plain spaces",
@@ -38,6 +41,7 @@ class Document:
     text: str
     root: Node
     scalar_spans: list[tuple[int, int]] = field(repr=False)
+    """Of those, at least, that hold a "#"."""
 
     def comments(self) -> dict[int, str]:
         """The comment on each line that has one."""
@@ -53,9 +57,12 @@ def read_document(path: Path) -> Document:
 
 
 def parse_document(text: str, path: Path | None = None) -> Document:
+    # libyaml is many times faster. The Python parser explains more, and reads all of JSON.
+    if yaml.__with_libyaml__:
+        with suppress(YAMLError, ValueError):
+            return _Builder(text, path, yaml.CBaseLoader).document()
     try:
-        builder = _Builder(text, path)
-        return Document(text, builder.root(), builder.scalar_spans)
+        return _Builder(text, path, yaml.BaseLoader).document()
     except ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
         raise InputError(
@@ -71,7 +78,7 @@ def parse_document(text: str, path: Path | None = None) -> Document:
 def _syntax_error(error: MarkedYAMLError, text: str, path: Path | None) -> InputError:
     """The parser's own message quotes the line, which may hold a password, so it is not used."""
     lines = text.split("\n")
-    line = min(error.problem_mark.line + 1, len(lines))
+    line = min(error.problem_mark.line + 1 if error.problem_mark else 1, len(lines))
     opened = error.context_mark.line + 1 if error.context_mark else line
     if re.search("quoted|flow|simple key", error.context or ""):
         line = opened
@@ -84,16 +91,17 @@ def _syntax_error(error: MarkedYAMLError, text: str, path: Path | None) -> Input
 
 
 class _Builder:
-    def __init__(self, text: str, path: Path | None) -> None:
+    def __init__(self, text: str, path: Path | None, loader: Any) -> None:
         self._text = text
         self._path = path
-        self._events: Iterator[Any] = YAML(typ="base", pure=True).parse(text)
+        self._events: Iterator[Any] = iter(loader(text).get_event, None)
         self._anchors: dict[str, tuple[Node, int, int]] = {}
+        self._may_be_cut = bool(_CUT_BY_COMMENT.search(text))
         self._nodes = 0
         self._size = 0
-        self.scalar_spans: list[tuple[int, int]] = []
+        self._scalar_spans: list[tuple[int, int]] = []
 
-    def root(self) -> Node:
+    def document(self) -> Document:
         found: list[Node] = []
         for event in self._events:
             if isinstance(event, events.NodeEvent) and not (node := self._node(event, 0)).missing:
@@ -102,28 +110,35 @@ class _Builder:
                         'a file holds one document; remove the "---" or split the file'
                     )
                 found.append(node)
-        return found[0] if found else Scalar(self._path, 1)
+        return Document(
+            self._text, found[0] if found else Scalar(self._path, 1), self._scalar_spans
+        )
 
     def _node(self, event: Any, depth: int) -> Node:
-        line, column = event.start_mark.line + 1, event.start_mark.column
+        start, kind = event.start_mark, type(event)
+        line, column = start.line + 1, start.column
         if depth > MAX_DEPTH:
             raise InputError(f"nested deeper than the limit of {MAX_DEPTH}", self._path, line)
-        if isinstance(event, events.AliasEvent):
+        if kind is events.AliasEvent:
             return self._alias(event.anchor, line, column)
         if event.tag:
             raise InputError('put a text that starts with "!" in quotes', self._path, line)
         nodes, size = self._nodes, self._size
-        self._count(1, len(getattr(event, "value", "")), line)
         node: Node
-        if isinstance(event, events.ScalarEvent):
+        if kind is events.ScalarEvent:
+            self._count(1, len(event.value), line)
             node = self._scalar(event, line, column)
         else:
-            children = []
-            while not isinstance(end := next(self._events), events.CollectionEndEvent):
-                children.append(self._node(end, depth + 1))
-            flow = bool(event.flow_style)
-            last = end.end_mark.line + 1 if flow else max(child.last_line for child in children)
-            if isinstance(event, events.SequenceStartEvent):
+            self._count(1, 0, line)
+            children, last = [], line
+            for child in self._events:
+                if type(child) in _ENDS:
+                    last = child.end_mark.line + 1
+                    break
+                children.append(self._node(child, depth + 1))
+            if not (flow := bool(event.flow_style)):
+                last = max([child.last_line for child in children])
+            if kind is events.SequenceStartEvent:
                 node = List(self._path, line, column, max(last, line), children, flow)
             else:
                 node = Map(self._path, line, column, last, _pairs(children), flow)
@@ -132,17 +147,22 @@ class _Builder:
         return node
 
     def _scalar(self, event: Any, line: int, column: int) -> Scalar:
-        start, end = event.start_mark.index, event.end_mark.index
-        self.scalar_spans.append((start, end))
+        start, end, value = event.start_mark.index, event.end_mark.index, event.value
+        if not event.style:
+            node = Scalar(self._path, line, column, event.end_mark.line + 1 if value else 0, value)
+            if "#" in value:
+                self._scalar_spans.append((start, end))
+            if value and self._may_be_cut and _CUT_BY_COMMENT.match(self._text, end):
+                raise node.error(
+                    '" #" starts a comment; put the text in quotes, or a space after "#"'
+                )
+            return node
+        self._scalar_spans.append((start, end))
         last = line + self._text[start:end].rstrip().count("\n")
-        node = Scalar(self._path, line, column, last, event.value, bool(event.style))
-        if node.missing:
-            node.last_line = 0
-        elif not node.quoted and _CUT_BY_COMMENT.match(self._text, end):
-            raise node.error('" #" starts a comment; put the text in quotes, or a space after "#"')
+        node = Scalar(self._path, line, column, last, value, quoted=True)
         try:
             # JSON writes a character beyond U+FFFF as two escapes.
-            node.value = node.value.encode("utf-16", "surrogatepass").decode("utf-16")
+            node.value = value.encode("utf-16", "surrogatepass").decode("utf-16")
         except UnicodeDecodeError:
             raise node.error("an escape here is only half of a character") from None
         return node
@@ -175,11 +195,11 @@ def _pairs(children: list[Node]) -> list[tuple[Scalar, Node]]:
                 f'duplicate key "{shorten(key.value, 40)}", first given on line {first}; '
                 'remove one, or start a new list entry with "- "'
             )
-        if value.missing:
+        if not value.last_line:
             value.line = key.line
         if key.value == "<<" and not key.quoted:
             for source in reversed(value.one_or_many()):
                 merged.update((pair[0].value, pair) for pair in source.pairs('"<<"'))
         else:
             own[key.value] = (key, value)
-    return list((merged | own).values())
+    return list((merged | own if merged else own).values())

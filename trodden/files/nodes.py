@@ -26,7 +26,7 @@ def _help_with(word: str, known: Collection[str]) -> str:
     return did_you_mean(word.lower(), known) or f"; use {', '.join(known)}"
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Node:
     path: Path | None
     line: int = 0
@@ -92,7 +92,8 @@ class Node:
     def fields(self, what: str, known: Collection[str]) -> "Fields":
         fields = Fields(self, what)
         for key, value in self.pairs(what):
-            name = key.value.strip().lower().replace("-", "_")
+            if (name := key.value) not in known:
+                name = name.strip().lower().replace("-", "_")
             if name not in known:
                 hint = _help_with(name, known)
                 if value.missing and isinstance(self, Map) and self.flow:
@@ -104,7 +105,7 @@ class Node:
         return fields
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Scalar(Node):
     """Text as it was typed: `0123`, `no` and `1.10` are not converted."""
 
@@ -125,10 +126,10 @@ class Scalar(Node):
             raise self.error(
                 f'in {what}, a key must be followed by ": ", a plain colon and a space'
             )
-        return super().pairs(what)
+        return Node.pairs(self, what)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class List(Node):
     entries: list[Node] = field(default_factory=list)
     flow: bool = False
@@ -140,14 +141,14 @@ class List(Node):
         return self.entries
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Map(Node):
     entries: list[tuple[Scalar, Node]] = field(default_factory=list)
     flow: bool = False
 
     def text(self, what: str) -> str:
         if self.flow:
-            return super().text(what)
+            return Node.text(self, what)
         raise self.error(f'{what} must be a text; put one that holds ": " in quotes')
 
     def pairs(self, what: str) -> list[tuple[Scalar, Node]]:

@@ -15,6 +15,7 @@ from trodden.files.data import SECRET, Tree, leaves, overlay, read_tree
 from trodden.files.document import read_document
 from trodden.files.nodes import Map, Node, Scalar
 from trodden.files.text import read_text
+from trodden.results import plural
 from trodden_core.text import shorten, tidy
 
 MAX_ROWS = 1000
@@ -82,7 +83,8 @@ def _read_table(path: Path, spellings: dict[str, str]) -> Iterator[Tree]:
         if cells == header:
             continue
         if len(cells) < needed or any(cell.strip() for cell in cells[needed:]):
-            cause = f"this row has {len(cells)} cells, and the header on line {first} has {needed}"
+            has = plural(len(cells), "cell")
+            cause = f"this row has {has}, and the header on line {first} has {needed}"
             hint = f'; put a text that holds "{delimiter}" in quotes' if len(cells) > needed else ""
             raise InputError(cause + hint, path, line)
         row: Tree = {}

@@ -23,6 +23,7 @@ KEYS = (
     *("intent", "data", "assert", "optional", "use", "with", "read", "as", "pattern"),
     *("steps", "if", "then", "else", "repeat", "until", "wait"),
 )
+ASSERTION_KEYS = (*checks.KEYS, "sentence", *checks.VISUAL_KEYS)
 _BODIES = ("intent", "use", "read", "steps", "then")
 NEEDS = {
     "data": ("intent",),
@@ -253,7 +254,7 @@ class StepReader:
     def _assertion(self, node: Node) -> Assertion:
         if not isinstance(node, Map):
             return Assertion(sentence=sentence(node, "an assertion", self._data), line=node.line)
-        fields = node.fields("an assertion", (*checks.KEYS, "sentence", *checks.VISUAL_KEYS))
+        fields = node.fields("an assertion", ASSERTION_KEYS)
         assertion = Assertion(soft=fields.flag("soft"), line=node.line)
         if "sentence" in fields:
             fields.allow_only(("sentence", "soft"), "a sentence")
@@ -274,7 +275,7 @@ def _check_keys(fields: Fields) -> None:
             f'a step has "{bodies[0]}" or "{bodies[1]}", not both; start a new one with "- "'
         )
     for key, node in fields.items():
-        if key in NEEDS and not any(other in fields for other in _NEEDS[key]):
+        if key in NEEDS and not any(other in fields for other in NEEDS[key]):
             needed = " or ".join(f'"{other}"' for other in NEEDS[key])
             raise node.error(f'a step with "{key}" needs {needed}{_HINTS.get(key, "")}')
 

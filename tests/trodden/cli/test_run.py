@@ -134,4 +134,4 @@ def test_help_loads_no_heavy_library():
     command = [sys.executable, "-X", "importtime", "-m", "trodden", "--help"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.split("|")[-1].strip() for line in imports.splitlines()}
-    assert "typer" in loaded and not loaded & {"grpc", "google.protobuf", "rich", "ruamel.yaml"}
+    assert "typer" in loaded and not loaded & {"grpc", "google.protobuf", "rich", "yaml"}

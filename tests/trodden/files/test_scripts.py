@@ -91,6 +91,8 @@ checks = st.one_of(
 )
 steps = every_field(
     ScriptStep,
+    pixels=st.booleans(),
+    untried=st.booleans(),
     intent=texts,
     digest=st.sampled_from(["0123", "beef"]),
     actions=few(

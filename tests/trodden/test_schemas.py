@@ -1,0 +1,60 @@
+"""The schemas know the same keys and words as the parsers."""
+
+from pathlib import Path
+
+import pytest
+import yaml
+from jsonschema import Draft7Validator
+
+import trodden
+from trodden.files import cases, checks, dialogs, flows, project, steps
+from trodden.schemas import KINDS, schema_of
+
+
+def keys(schema):
+    return set(schema["properties"])
+
+
+def test_every_key_of_a_parser_is_in_its_schema_and_no_other():
+    case, settings = schema_of("case"), schema_of("project")
+    check = case["definitions"]["assertion"]["anyOf"][1]
+    environment = settings["properties"]["environments"]["additionalProperties"]["anyOf"][1]
+    assert keys(case) == set(cases.KEYS)
+    assert keys(case["properties"]["start"]) == set(cases.START_KEYS)
+    assert keys(case["definitions"]["step"]) == set(steps.KEYS)
+    assert keys(check) == set(steps.ASSERTION_KEYS)
+    assert set(check["properties"]["type"]["enum"]) == set(checks._TYPES)
+    assert set(check["properties"]["mode"]["enum"]) == set(checks._MODES)
+    assert keys(schema_of("flow")) == set(flows.KEYS)
+    assert keys(settings) == set(project.KEYS)
+    assert keys(environment) == set(project.ENVIRONMENT_KEYS)
+    assert keys(settings["properties"]["dialogs"]["anyOf"][1]["items"]) == set(dialogs.KEYS)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_it_is_a_schema(kind):
+    Draft7Validator.check_schema(schema_of(kind))
+
+
+def test_the_demo_cases_fit():
+    paths = list(Path(trodden.__file__).parent.glob("demo/cases/*/*.yaml"))
+    assert paths
+    for path in paths:
+        Draft7Validator(schema_of("case")).validate(yaml.safe_load(path.read_bytes()))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "goal: Go\nsteps: [{intent: Go}]",
+        "steps: [{intnet: Go}]",
+        "steps: [{intent: Go, repeat: 0}]",
+        "steps: [{intent: Go, until: done}]",
+        "steps: [{assert: {type: txet, value: a}}]",
+    ],
+)
+def test_what_the_parser_refuses_does_not_fit(text, tmp_path):
+    (path := tmp_path / "a.yaml").write_text(f"case: A\n{text}")
+    assert not Draft7Validator(schema_of("case")).is_valid(yaml.safe_load(path.read_text()))
+    with pytest.raises(trodden.InputError):
+        cases.read_case(path)
