@@ -36,7 +36,11 @@ class AppUnderTest:
         own |= settings | ({"app": app} if app else {})
         flags = {("overrides" if k == "data" else k): value for k, value in self._flags.items()}
         stack = stack_for(self._item.config, self._options, None)
-        defaults = {"name": self._item.name, "script": self._script(), "stack": stack}
+        defaults: dict[str, Any] = {
+            "name": self._item.name,
+            "script": self._script(),
+            "stack": stack,
+        }
         try:
             self._live = LiveApp(**defaults | own | flags).__enter__()
         except InputError as error:
