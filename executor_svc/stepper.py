@@ -28,6 +28,8 @@ class Stepper:
         self.attempts: list[Attempt] = []
         self.rounds: list[str] = []
         """Of the loops that are under way."""
+        self.awaits_baseline: set[Task] = set()
+        """Red steps that left the app as they should, so that the next may be taken."""
         self._kept: dict[Task, ScriptStep] = {}
         self._first_recorded: dict[Task, ScriptStep] = {}
 
@@ -38,6 +40,7 @@ class Stepper:
         if task in self._kept:  # A later round replays the earlier one.
             task.recorded = self._kept[task]
             task.checks = list(ScriptStep(checks=task.recorded.checks).checks)
+        self.awaits_baseline.discard(task)
         result = self.leave(task)
         continues = self.attempts and not task.step.intent
         attempt = Attempt(
@@ -92,6 +95,8 @@ class Stepper:
 
     def fail(self, attempt: Attempt, failure: StepFailure) -> None:
         step = attempt.result
+        if failure.cause is Cause.NO_BASELINE:
+            self.awaits_baseline.add(attempt.task)
         step.screen.CopyFrom(self.run.scene.screen)
         step.candidates.extend(failure.candidates)
         if outage := find_outage(self.run, self.attempts):

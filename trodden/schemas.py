@@ -63,6 +63,15 @@ _START = (
     ),
     "How a phone app starts.",
 )
+_MASK = _any(
+    _TEXT,
+    _map(
+        {
+            "text": (_TEXT, "Whatever matches this regular expression."),
+            "rect": ({"type": "array", "minItems": 4, "maxItems": 4}, "Left, top, right, bottom."),
+        }
+    ),
+)
 _CHECK = _map(
     {
         "type": (
@@ -77,6 +86,7 @@ _CHECK = _map(
         "sentence": (_TEXT, "An assertion in words, in place of the other keys."),
         "baseline": (_TEXT, "A visual check's picture."),
         "threshold": ({"type": "number", "exclusiveMinimum": 0, "maximum": 1}, "Default: 0.85."),
+        "mask": (_one_or_many(_MASK), "What a visual check leaves out."),
     }
 ) | _any({"required": ["type"]}, {"required": ["sentence"]})
 _CONDITION = _any(

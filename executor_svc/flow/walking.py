@@ -68,7 +68,8 @@ class Walker:
                 result = await self._take(
                     task, run_optional_step if task.step.optional else run_step
                 )
-        return result.status in GREEN or bool(result.passed_over) or only_lacks_baselines(result)
+        harmless = bool(result.passed_over) or task in self._stepper.awaits_baseline
+        return result.status in GREEN or harmless or only_lacks_baselines(result)
 
     async def _take(self, task: Task, work: Work) -> StepResult:
         return await self._stepper.take(task, self._ahead(task), work)
