@@ -108,8 +108,13 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
         await self.peers.close()
 
     async def Validate(self, request: pb.ValidateRequest, context: object) -> pb.ValidateResponse:
+        reply = pb.ValidateResponse()
         with _statuses():
-            return pb.ValidateResponse(problems=(await draw_up(request.job, self.peers)).problems)
+            for index, job in enumerate(request.jobs):
+                for problem in (await draw_up(job, self.peers)).problems:
+                    problem.job = index
+                    reply.problems.append(problem)
+        return reply
 
     async def PutFile(
         self, request_iterator: AsyncIterator[pb.PutFileRequest], context: object

@@ -13,7 +13,7 @@ import grpc
 
 from trodden.errors import InputError
 from trodden.following import Line, Unreachable, follow
-from trodden.suite import Entry
+from trodden.suite import Entry, Suite
 from trodden_core import telemetry
 from trodden_core.blobs import CHUNK_BYTES, MAX_BLOB_BYTES, BlobFolder
 from trodden_core.channels import explain
@@ -41,6 +41,7 @@ _CALL_SECONDS = 60
 _PUT_FILE_SECONDS = 600
 _CANCEL_SECONDS = 5
 _VALIDATE_PATIENCE = 5
+_BATCH_BYTES = 64 * 1024
 _BAD_JOB = (grpc.StatusCode.INVALID_ARGUMENT, grpc.StatusCode.RESOURCE_EXHAUSTED)
 
 
@@ -61,18 +62,31 @@ class Client:
         self._described: dict[Path, Blob] = {}
         self._sending = threading.Lock()
 
-    def validate(self, entry: Entry, job: Job) -> list[InputError]:
-        self._name_files(entry, job)
-        request = ValidateRequest(job=job)
+    def validate(self, suite: Suite, seed: int, mode: str) -> None:
+        """Adds to the suite's problems. Jobs go in batches, as a call costs more than a job."""
+        entries: list[Entry] = []
+        request, size = ValidateRequest(), 0
+        for entry in suite.entries:
+            with suite.problems.caught():
+                self._name_files(entry, job := entry.job(seed, mode))
+                if (size := size + job.ByteSize()) > _BATCH_BYTES and entries:
+                    suite.problems.add(self._validate(entries, request))
+                    entries, request, size = [], ValidateRequest(), job.ByteSize()
+                entries.append(entry)
+                request.jobs.append(job)
+        if entries:
+            suite.problems.add(self._validate(entries, request))
+
+    def _validate(self, entries: Sequence[Entry], request: ValidateRequest) -> list[InputError]:
         try:
             reply = self._line.insist(
                 lambda: self._executor.Validate(request, timeout=_CALL_SECONDS), _VALIDATE_PATIENCE
             )
         except grpc.RpcError as error:
             if error.code() in _BAD_JOB:
-                return [InputError(explain(error), entry.file.path)]
+                return [InputError(explain(error), entries[0].file.path)]
             raise Unreachable(self._line.explain(error)) from None
-        return list(entry.errors(reply.problems))
+        return [error for p in reply.problems for error in entries[p.job].errors([p])]
 
     def pool(self) -> Sequence[PoolDevice]:
         try:

@@ -47,11 +47,7 @@ def connect(suite: Suite, options: RunOptions, stack: "Stack | None") -> Iterato
                 raise Unreachable(f"The services could not be started: {error}") from None
         client = Client(stack)
         try:
-            for entry in suite.entries:
-                with suite.problems.caught():
-                    suite.problems.add(
-                        client.validate(entry, entry.job(options.seed, options.mode))
-                    )
+            client.validate(suite, options.seed, options.mode)
         except Unreachable:
             suite.problems.raise_any()
             raise

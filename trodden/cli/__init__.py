@@ -15,6 +15,7 @@ from trodden.cli import (
     doctor,
     draft,
     explore,
+    init,
     inspect,
     run,
     runs,
@@ -31,9 +32,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(init.init)
 app.command()(run.run)
 app.command()(accept.accept)
 app.command()(check.check)
+app.command()(init.schema)
 app.command()(draft.draft)
 app.command()(audit.audit)
 app.add_typer(runs.app, name="runs")

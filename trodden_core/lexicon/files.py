@@ -63,7 +63,7 @@ def _items(listed: str) -> list[str]:
 
 def _lists(path: Path) -> Iterator[tuple[str, str, str, list[str]]]:
     """Each list of a file as (place, section, name, items). Events keep `no` and `on` as text."""
-    from ruamel.yaml import events
+    from yaml import events
 
     keys: list[str] = []
     depth, in_list = 0, False
@@ -92,11 +92,10 @@ def _lists(path: Path) -> Iterator[tuple[str, str, str, list[str]]]:
 
 
 def _events(path: Path) -> Iterator[Any]:
-    from ruamel.yaml import YAML
-    from ruamel.yaml.error import MarkedYAMLError, YAMLError
+    from yaml import BaseLoader, MarkedYAMLError, YAMLError, parse
 
     try:
-        yield from YAML(typ="base", pure=True).parse(_text(path))
+        yield from parse(_text(path), BaseLoader)
     except YAMLError as error:
         if isinstance(error, MarkedYAMLError) and error.problem_mark:
             raise LexiconError(f"{path}:{error.problem_mark.line + 1}: {error.problem}") from error

@@ -250,12 +250,15 @@ class Problem(_message.Message):
     LINE_FIELD_NUMBER: _builtins.int
     IN_SCRIPT_FIELD_NUMBER: _builtins.int
     FILE_FIELD_NUMBER: _builtins.int
+    JOB_FIELD_NUMBER: _builtins.int
     message: _builtins.str
     line: _builtins.int
     in_script: _builtins.bool
     """The line is the script's, not the case's."""
     file: _builtins.str
     """The sub-flow's file that the line is in, as the step names it."""
+    job: _builtins.int
+    """The index of the request's job that it is about."""
     def __init__(
         self,
         *,
@@ -263,10 +266,11 @@ class Problem(_message.Message):
         line: _builtins.int = ...,
         in_script: _builtins.bool = ...,
         file: _builtins.str = ...,
+        job: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "in_script", b"in_script", "line", b"line", "message", b"message"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "in_script", b"in_script", "job", b"job", "line", b"line", "message", b"message"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -274,21 +278,21 @@ Global___Problem: _TypeAlias = Problem  # noqa: Y015
 
 @_typing.final
 class ValidateRequest(_message.Message):
-    """A job to look at."""
+    """Jobs to look at."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    JOB_FIELD_NUMBER: _builtins.int
+    JOBS_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def job(self) -> Global___Job: ...
+    def jobs(self) -> _containers.RepeatedCompositeFieldContainer[Global___Job]: ...
     def __init__(
         self,
         *,
-        job: Global___Job | None = ...,
+        jobs: _abc.Iterable[Global___Job] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["job", b"job"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["job", b"job"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["jobs", b"jobs"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -296,7 +300,7 @@ Global___ValidateRequest: _TypeAlias = ValidateRequest  # noqa: Y015
 
 @_typing.final
 class ValidateResponse(_message.Message):
-    """Empty when the job can run."""
+    """Empty when the jobs can run."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
