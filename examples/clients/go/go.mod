@@ -1,0 +1,3 @@
+module trodden.example/client
+
+go 1.19
