@@ -5,7 +5,7 @@ PROTOC := PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m grpc_tools.protoc -I 
 STUBS ?= .
 BUF := .tools/node_modules/.bin/buf
 
-.PHONY: install demo test test-slow test-deployment lint format protos bench bench-trust test-model bench-goals
+.PHONY: install demo test test-slow test-deployment test-cluster breaking lint format protos bench bench-trust test-model bench-goals
 
 install: .venv/installed
 	@sh scripts/install-browser.sh
@@ -30,6 +30,12 @@ test-slow: install
 test-deployment: install $(BUF)
 	@sh scripts/install-deployment-tools.sh
 	$(BIN)/pytest -q -rs tests/deployment
+
+test-cluster: .venv/installed
+	tests/cluster/run.sh
+
+breaking: $(BUF)
+	sh scripts/check-breaking.sh $(BUF)
 
 test-model: .venv/installed
 	@test -n "$$TRODDEN_MODEL_URL" || { echo "set TRODDEN_MODEL_URL to an OpenAI-compatible base URL"; exit 2; }

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import ExitStack
+from unittest import mock
 
 import pytest
 
@@ -15,12 +16,16 @@ from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
 AGENT, DEVICE, OWN_APP = (
     os.environ.get(f"TRODDEN_CONFORMANCE_{name}") for name in ("AGENT", "DEVICE", "APP")
 )
+# With the token and certificates, which are taken out of the environment before any test runs.
+CALLERS_ENVIRONMENT = dict(os.environ)
 
 
 @pytest.fixture(scope="module")
 def agent():
     if AGENT:
-        with connect_blocking(AGENT) as channel:
+        with mock.patch.dict(os.environ, CALLERS_ENVIRONMENT):
+            channel = connect_blocking(AGENT)
+        with channel:
             yield DeviceServiceStub(channel)
     else:
         with trodden.Stack() as stack:
