@@ -31,6 +31,8 @@ from trodden_core.v1.pool_pb2 import Fence
 DEFAULT_TIMEOUT = 10.0
 ABANDONED_AFTER = 30 * 60.0
 """Seconds without a call after which a session is taken to have lost its executor."""
+FILES_KEPT = 6 * 3600.0
+"""Seconds since a session was last opened with a file."""
 
 
 class DeviceService(device_pb2_grpc.DeviceServiceServicer):
@@ -92,6 +94,7 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
         self, request_iterator: AsyncIterator[pb.PutBlobRequest], context: object
     ) -> pb.PutBlobResponse:
         with _statuses():
+            await asyncio.to_thread(self._forget_files)
             await blobs.receive_all(self._folder, (part.chunk async for part in request_iterator))
         return pb.PutBlobResponse()
 
@@ -199,7 +202,16 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.hardlink_to(store.path(blob))
+        path.touch()
         return path
+
+    def _forget_files(self) -> None:
+        """Or each build's package would stay on a lab's host for as long as its agent runs."""
+        for path in self._folder.glob("?" * 64):
+            with suppress(OSError):
+                if time.time() - path.stat().st_mtime > FILES_KEPT:
+                    path.unlink()
+                    shutil.rmtree(self._folder / "named" / path.name)
 
 
 @contextmanager

@@ -76,12 +76,15 @@ class Session:
         result = RunResult([], self._evidence.blobs)
         try:
             with connect(self._suite, self._options, stack) as client:
-                self._turns, workers = lay_out(client, self._suite.entries, self._options)
-                if workers == 1:
+                layout = lay_out(client, self._suite.entries, self._options)
+                self._turns = layout.turns
+                for note in layout.notes:
+                    self._progress.note(note)
+                if layout.workers == 1:
                     for index in range(len(self._turns)):
                         self._take(client, index, self._progress)
                 else:
-                    self._run_side_by_side(client, workers)
+                    self._run_side_by_side(client, layout.workers)
         except Unreachable as error:
             for index, turn in enumerate(self._turns):
                 self._announce(index, self._progress)

@@ -2,15 +2,16 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cache
 
 from trodden.client import Client
 from trodden.options import RunOptions
 from trodden.suite import Entry
 from trodden_core.enums import PLATFORMS
-from trodden_core.placement import BROWSER, Need, offered_as
+from trodden_core.placement import BROWSER, DEVICE_STATES, Need, offered_as, platform_of
 from trodden_core.v1 import pool_pb2
 from trodden_core.v1.device_pb2 import ListDevicesRequest
 from trodden_core.v1.pool_pb2 import PoolDevice
@@ -29,16 +30,24 @@ class Turn:
     """The one device of a deployed pool that will do, by its id."""
 
 
-def lay_out(
-    client: Client, entries: Sequence[Entry], options: RunOptions
-) -> tuple[list[Turn], int]:
-    """The turns in the report's order, and how many run at once."""
+@dataclass
+class Layout:
+    turns: list[Turn] = field(default_factory=list)
+    """In the report's order."""
+    workers: int = 1
+    notes: list[str] = field(default_factory=list)
+
+
+def lay_out(client: Client, entries: Sequence[Entry], options: RunOptions) -> Layout:
     entries = [_one_browser(entry, number) for number, entry in enumerate(entries)]
     if client.stack.server:
-        turns, room = _over_the_pool(client.pool(), entries, options.every_device)
+        layout = _over_the_pool(client.pool(), entries, options.every_device)
     else:
-        turns, room = _over_own_devices(client, entries, options)
-    return turns, max(1, min(options.workers or min(room, MAX_WORKERS), len(turns)))
+        layout = _over_own_devices(client, entries, options)
+    workers = options.workers or min(layout.workers, MAX_WORKERS)
+    layout.workers = max(1, min(workers, len(layout.turns)))
+    layout.notes = list(dict.fromkeys(layout.notes))
+    return layout
 
 
 def side_by_side(
@@ -90,44 +99,49 @@ def _one_browser(entry: Entry, number: int) -> Entry:
     return replace(entry, devices=(entry.devices[number % len(entry.devices)],))
 
 
-def _over_the_pool(
-    pool: Sequence[PoolDevice], entries: Sequence[Entry], every_device: bool
-) -> tuple[list[Turn], int]:
-    turns: list[Turn] = []
+def _over_the_pool(pool: Sequence[PoolDevice], entries: Sequence[Entry], every: bool) -> Layout:
+    layout = Layout()
     slots: dict[str, int] = {}
     for entry in entries:
-        labels = tuple(entry.file.case.labels)
-        needs = [Need(offered_as(url), labels=labels) for url in entry.devices]
+        needs = [Need(offered_as(url), (), tuple(entry.file.case.labels)) for url in entry.devices]
         suited = [d for d in pool if any(need.suits(d.agent, d.device) for need in needs)]
-        suited = [each for each in suited if each.state in _IN_SERVICE]
-        slots |= {each.id: each.device.slots for each in suited}
-        if every_device and suited and offered_as(entry.device) != BROWSER:
-            turns += [Turn(replace(entry, devices=(each.device.url,)), each.id) for each in suited]
-        else:
-            turns.append(Turn(entry))
-    return turns, sum(slots.values())
+        ready = [each for each in suited if each.state in _IN_SERVICE]
+        slots |= {each.id: each.device.slots for each in ready}
+        if not (every and ready) or offered_as(entry.device) == BROWSER:
+            layout.turns.append(Turn(entry))
+            continue
+        for each in suited:
+            if each.state in _IN_SERVICE:
+                layout.turns.append(Turn(replace(entry, devices=(each.device.url,)), each.id))
+            else:
+                layout.notes.append(
+                    f"{each.id} is left out: it is {DEVICE_STATES.word(each.state)}"
+                )
+    layout.workers = sum(slots.values())
+    return layout
 
 
-def _over_own_devices(
-    client: Client, entries: Sequence[Entry], options: RunOptions
-) -> tuple[list[Turn], int]:
-    attached: dict[str, tuple[str, ...]] = {}
+def _over_own_devices(client: Client, entries: Sequence[Entry], options: RunOptions) -> Layout:
+    layout = Layout()
+    several = options.every_device or (options.workers or 1) > 1 or len(options.devices) > 1
 
-    def phones(entry: Entry) -> Iterator[str]:
-        for url in entry.devices:
-            several = options.every_device or (options.workers or 1) > 1 or len(options.devices) > 1
-            if url == BROWSER or url != f"{entry.platform}://" or not several:
-                yield url
-                continue
-            if url not in attached:
-                request = ListDevicesRequest(platform=PLATFORMS.values[entry.platform])
-                found = client.stack.device.ListDevices(request).devices
-                attached[url] = tuple(each.url for each in found if not each.problem)
-            yield from attached[url] or [url]
+    @cache
+    def phones(url: str) -> list[str]:
+        """Where several may be meant, a bare "android://" stands for all that are attached."""
+        if not several or url not in ("android://", "ios://"):
+            return [url]
+        request = ListDevicesRequest(platform=PLATFORMS.values[platform_of(url)])
+        found = client.stack.device.ListDevices(request).devices
+        layout.notes += [
+            f"{each.url} is left out. {each.problem}" for each in found if each.problem
+        ]
+        return [each.url for each in found if not each.problem] or [url]
 
-    turns: list[Turn] = []
     for entry in entries:
-        urls = tuple(dict.fromkeys(phones(entry)))
+        urls = tuple(dict.fromkeys(phone for url in entry.devices for phone in phones(url)))
         groups = [(url,) for url in urls] if options.every_device else [urls]
-        turns += [Turn(replace(entry, devices=group)) for group in groups]
-    return turns, len({url for turn in turns for url in turn.entry.devices})
+        layout.turns += [Turn(replace(entry, devices=group)) for group in groups]
+    if options.labels:
+        layout.notes.append("--label is not used: labels choose among the devices of a --server")
+    layout.workers = len({url for turn in layout.turns for url in turn.entry.devices})
+    return layout

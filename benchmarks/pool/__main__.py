@@ -4,7 +4,7 @@ Every run is submitted twice with one key, and followed by the client of `trodde
 them are restartable. One executor and one agent are spared, so that their memory can be watched.
 Exits 1 if a run is lost or doubled, a phone is shared, an action is repeated, or memory grows.
 
-    python -m benchmarks.pool [--runs 1000] [--phones 50] [--executors 3] [--calm]
+    python -m benchmarks.pool [--runs 1000] [--steps 3] [--phones 50] [--executors 3] [--calm]
 """
 
 import argparse
@@ -22,11 +22,10 @@ from random import Random
 from typing import Any
 
 import grpc
-import psutil
 
 from benchmarks.pool import judge
 from benchmarks.pool.counters import counting_job
-from benchmarks.pool.fleet import LEASE_SECONDS, Fleet, Member
+from benchmarks.pool.fleet import LEASE_SECONDS, Fleet, Member, postgres_cpu_seconds
 from tests.support.stores import postgres
 from trodden.following import Line, follow
 from trodden.ledger import Ledger
@@ -38,7 +37,6 @@ from trodden_core.v1.pool_pb2 import ListPoolRequest
 from trodden_core.v1.result_pb2 import CaseResult
 from trodden_core.v1.script_pb2 import ScriptStep
 
-STEPS = 10
 RUNS_BETWEEN_MISHAPS = 60
 MAX_GROWTH = 0.05
 """Of the memory of a spared process, from the second quarter of the runs to the last."""
@@ -64,7 +62,8 @@ class Trial:
         while len(self._stack.executor.ListPool(ListPoolRequest()).devices) < self._options.phones:
             time.sleep(0.5)
         self._line.answered()
-        self._script = list(self._follow("recording", counting_job("recording", STEPS))[1].script)
+        recording = counting_job("recording", self._options.steps)
+        self._script = list(self._follow("recording", recording)[1].script)
         if not self._script:
             sys.exit("the first run did not pass")
 
@@ -92,7 +91,9 @@ class Trial:
 
     def _one_run(self, number: int) -> None:
         app, restartable = f"tin-{number}", number % 2 == 0
-        job = counting_job(app, STEPS, restartable=restartable, priority=f"P{number % 3}")
+        job = counting_job(
+            app, self._options.steps, restartable=restartable, priority=f"P{number % 3}"
+        )
         job.mode = pb.MODE_REPLAY
         job.script.extend(self._script)
         run, result = self._follow(app, job)
@@ -102,6 +103,8 @@ class Trial:
             self.memory["executor"].append(self._fleet.executors[0].megabytes())
             self.memory["agent"].append(self._fleet.agents[0].megabytes())
             self._progress.notify_all()
+            if len(self.results) % 100 == 0:
+                print(f"{len(self.results)} runs have ended", file=sys.stderr)
 
     def _follow(self, key: str, job: pb.Job) -> tuple[str, CaseResult]:
         executor, request = self._stack.executor, pb.SubmitRunRequest(job=job, key=key)
@@ -144,13 +147,10 @@ def _wait_for(member: Member) -> None:
 
 
 def _cpu_seconds(fleet: Fleet) -> dict[str, float]:
-    """PostgreSQL's are those of its server and of all that it has started."""
-    (server,) = (child for child in psutil.Process().children() if child.name() == "postgres")
-    backends = sum(sum(each.cpu_times()[:2]) for each in server.children())
     return {
         "executor": sum(executor.cpu_seconds() for executor in fleet.executors),
         "perception": fleet.perception.cpu_seconds(),
-        "postgres": sum(server.cpu_times()[:4]) + backends,
+        "postgres": postgres_cpu_seconds(),
     }
 
 
@@ -176,12 +176,12 @@ def measure(options: argparse.Namespace, folder: Path) -> dict[str, Any]:
         path.stem: [json.loads(line) for line in path.read_text().splitlines()]
         for path in folder.glob("*.jsonl")
     }
-    trial.faults += judge.faults(logs, trial.endings, STEPS)
+    trial.faults += judge.faults(logs, trial.endings, options.steps)
     memory = {name: _by_quarter(samples) for name, samples in trial.memory.items()}
     for name, (_, early, _, late) in memory.items():
         if late > early * (1 + MAX_GROWTH):
             trial.faults.append(f"the spared {name} grew from {early} MiB to {late} MiB")
-    steps = sum(note["what"] == "tap" for log in logs.values() for note in log) - STEPS
+    steps = sum(note["what"] == "tap" for log in logs.values() for note in log) - options.steps
     endings = Counter((e.status, e.restartable) for e in trial.endings.values())
     figures = {
         "runs": {f"{status}{', restartable' * r}": n for (status, r), n in sorted(endings.items())},
@@ -203,6 +203,7 @@ def measure(options: argparse.Namespace, folder: Path) -> dict[str, Any]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=1000)
+    parser.add_argument("--steps", type=int, default=3, help="of each run")
     parser.add_argument("--phones", type=int, default=50)
     parser.add_argument("--executors", type=int, default=3)
     parser.add_argument("--seed", type=int, default=1)

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -100,3 +101,13 @@ class Fleet:
         return Member(
             name, [*command, str(self._folder)], {}, self._folder / f"{name}.log", address
         )
+
+
+def postgres_cpu_seconds() -> float:
+    """Of the server that this process has started, and of all that the server has."""
+    (server,) = (child for child in psutil.Process().children() if child.name() == "postgres")
+    seconds = 0.0
+    for backend in server.children():
+        with suppress(psutil.NoSuchProcess):
+            seconds += sum(backend.cpu_times()[:2])
+    return seconds + sum(server.cpu_times()[:4])

@@ -37,7 +37,6 @@ class Bucket:
         client, region = self._client, self._client.meta.region_name
         with self._errors():
             try:
-                client.list_objects_v2(Bucket=self._bucket, Prefix=self._prefix, MaxKeys=1)
                 client.head_bucket(Bucket=self._bucket)
             except client.exceptions.ClientError as error:
                 if error.response["ResponseMetadata"]["HTTPStatusCode"] != 404:

@@ -82,6 +82,8 @@ class Database:
             with self._begin(engine, write) as transaction:
                 yield transaction
         except (SQLAlchemyError, OSError) as error:
+            if self._sqlite and self._url.database:
+                self._engine = None  # If the file has been deleted, the next use makes a new one.
             cause = str(getattr(error, "orig", None) or error).partition("\n")[0]
             raise StoreError(f"the store in {self} cannot be used: {cause}") from None
 

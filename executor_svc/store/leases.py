@@ -19,6 +19,7 @@ from trodden_core.v1.result_pb2 import STATUS_FAILED, CaseResult
 Name = tuple[str, int]
 
 _BATCH = 200
+_SEE_THE_POOL = "`trodden devices --server` lists the pool"
 _ANY_QUEUED = sa.select(runs.c.number).where(QUEUED).limit(1)
 _NEEDS = sa.select(runs.c.need).where(QUEUED).distinct()
 _FIRST_IN_LINE = (
@@ -124,7 +125,7 @@ class Leases:
             due = since.is_(None) | (since <= tx.now - patience) if lack else since.is_not(None)
             for row in locked(tx, QUEUED, runs.c.need == text, due, limit=_BATCH, skip=True):
                 if lack and row.columns.unsuited_since is not None:
-                    row.block(f"The run waited {patience:g} s, but {lack}; see `trodden devices`")
+                    row.block(f"The run waited {patience:g} s, but {lack}; {_SEE_THE_POOL}")
                 else:
                     row.wait(lack, unsuited_since=tx.now if lack else None)
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import sqlalchemy as sa
@@ -137,10 +138,13 @@ class Pool:
     def _of(self, agent: str) -> list[sa.Row[Any]]:
         return list(self._tx.execute(sa.select(devices).where(devices.c.agent == agent)))
 
+    @cached_property
+    def _in_service(self) -> list[tuple[sa.Row[Any], Device]]:
+        rows = self._tx.execute(_READY, {"now": self._tx.now})
+        return [(row, Device.FromString(row.offer)) for row in rows]
+
     def _ready(self, need: Need) -> Iterator[sa.Row[Any]]:
-        for row in self._tx.execute(_READY, {"now": self._tx.now}).all():
-            if need.suits(row.agent, Device.FromString(row.offer)):
-                yield row
+        return (row for row, device in self._in_service if need.suits(row.agent, device))
 
     def _replace(self, agent: str, offers: dict[str, Device]) -> None:
         tx = self._tx
@@ -176,7 +180,7 @@ class Pool:
             device.ClearField("problem")
         elif row.draining or device.problem or row.resting_until > now:
             state = pool_pb2.DEVICE_STATE_UNUSABLE
-            why = "Its agent is stopping." if row.draining else "It failed its last run's start."
+            why = "Its agent is stopping." if row.draining else "A run could not start on it."
             device.problem = device.problem or why
         else:
             busy = len(holders) >= device.slots

@@ -12,7 +12,6 @@ from executor_svc.store.database import Database, upgrade
 from executor_svc.store.plans import PlanCache
 from executor_svc.store.tables import metadata
 from tests.executor_svc.test_runs import *  # noqa: F403
-from tests.support.programs import program
 from tests.support.stores import new_database, postgres, seaweedfs
 
 
@@ -24,7 +23,6 @@ def server(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def bucket(tmp_path_factory):
-    program("weed")
     with seaweedfs(tmp_path_factory.mktemp("s3")) as env, pytest.MonkeyPatch.context() as patch:
         place = env.pop("TRODDEN_EVIDENCE")
         for name, value in env.items():

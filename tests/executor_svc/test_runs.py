@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import re
+from contextlib import suppress
 
 import pytest
 import sqlalchemy as sa
@@ -12,10 +13,13 @@ from device_agent.driver import Unreachable
 from executor_svc.store.artifacts import artifacts_at, evidence_of
 from executor_svc.store.database import Database
 from executor_svc.store.tables import metadata, runs
+from executor_svc.store.terms import StoreError
 from tests.support.pool import KEY, Pool, code_of, until
 from trodden_core import blobs
+from trodden_core.interceptor import ServiceError
 from trodden_core.v1 import executor_pb2 as pb
 from trodden_core.v1 import pool_pb2, run_pb2
+from trodden_core.v1.device_pb2 import OpenRequest
 from trodden_core.v1.result_pb2 import STATUS_BLOCKED, STATUS_FAILED, STATUS_PASSED, STATUS_SKIPPED
 
 
@@ -193,6 +197,59 @@ async def test_a_lost_agents_run_moves_to_another_if_it_may(pool, restartable, s
     assert result.status == status
     assert pool.seen("tap", "device") == ["android://a"] + ["android://b"] * 2 * restartable
     assert (await replica.devices())[0].state == pool_pb2.DEVICE_STATE_OFFLINE
+
+
+async def test_a_silent_agents_run_is_taken_from_it(pool):
+    replica = await pool.executor(heartbeat_seconds=0.5)
+    agent, gate = await pool.agent(replica), pool.hold("tap")
+    run = await replica.submit(counting_job("tin", 2))
+    await gate.wait()
+    await agent.service._membership.leave()
+
+    assert "lab fell silent" in (await replica.result(run)).error
+
+
+async def test_an_agent_closes_a_session_whose_lease_the_pool_has_ended(pool):
+    replica = await pool.executor(heartbeat_seconds=0.5)
+    agent = await pool.agent(replica)
+    await replica.run(counting_job("tin", 1))
+    late = OpenRequest(device="android://a", epoch=agent.service._leases._newest["android://a", 0])
+    with suppress(ServiceError):  # It may have heard already.
+        await agent.service.Open(late, None)
+
+    async def fenced():
+        return agent.service._leases.is_stale(("android://a", 0), late.epoch)
+
+    async def closed():
+        return len(pool.seen("open")) == len(pool.seen("close"))
+
+    await until(fenced)
+    await until(closed)
+    with pytest.raises(ServiceError, match="stale"):
+        await agent.service.Open(late, None)
+
+
+async def test_a_verdict_outlasts_an_outage_of_the_database_and_of_the_evidence_store(pool):
+    def refuse(*_):
+        raise StoreError("the bucket is down")
+
+    replica = await pool.executor()
+    await pool.agent(replica)
+    tapped, closed = pool.hold("tap"), pool.hold("close")
+    run = await replica.submit(counting_job("tin", 2))
+    await tapped.wait()
+    replica.cut_off()
+    replica.service._artifacts.put = refuse
+    tapped.opened.set()
+    await closed.wait()
+    closed.opened.set()
+    assert (await code_of(replica.info(run)))[0] == "UNAVAILABLE"
+    replica.cut_off(False)
+    events = [reply.event for reply in await replica.watch(run)]
+
+    assert sum(event.HasField("step") for event in events) == 2
+    assert events[-1].result.status == STATUS_PASSED
+    assert "the bucket is down" in events[-1].result.warnings[0]
 
 
 async def test_a_run_that_has_seen_a_failure_is_not_started_again(pool):

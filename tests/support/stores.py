@@ -13,7 +13,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-_CONDA = Path(__file__).parents[2] / ".tools/conda/bin"
+from tests.support.programs import program
+
 _START_SECONDS = 120
 
 
@@ -36,10 +37,10 @@ def postgres(folder: Path) -> Iterator[str]:
     with tempfile.TemporaryDirectory(prefix="trodden-postgres-") as data:
         if user:
             shutil.chown(data, user)
-        create = [_program("initdb"), "-D", data, "-U", "trodden", "-A", "trust", "-E", "UTF8"]
+        create = [program("initdb"), "-D", data, "-U", "trodden", "-A", "trust", "-E", "UTF8"]
         create += ["--no-sync", "--no-locale"]
         subprocess.run(create, user=user, cwd=data, check=True, stdout=subprocess.DEVNULL)
-        command = [_program("postgres"), "-D", data, "-h", "127.0.0.1", "-p", str(port), "-k", ""]
+        command = [program("postgres"), "-D", data, "-h", "127.0.0.1", "-p", str(port), "-k", ""]
         url = f"postgresql://trodden@127.0.0.1:{port}/postgres"
         with _server(command, Path(folder, "postgres.log"), signal.SIGQUIT, user=user, cwd=data):
             _until(lambda: psycopg.connect(url).close(), psycopg.OperationalError)
@@ -73,7 +74,7 @@ def seaweedfs(folder):
         for kind in ("", ".grpc")
     ]
     ports = dict(zip(names, free_ports(len(names)), strict=True))
-    command = [_program("weed"), "server", "-s3", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-dir=."]
+    command = [program("weed"), "server", "-s3", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-dir=."]
     command += [f"-{name}={port}" for name, port in ports.items()]
     command += ["-s3.config=s3.json", "-s3.port.iceberg=0", "-master.telemetry=false"]
     command += ["-s3.localSocket=s3.sock", "-filer.localSocket=filer.sock"]
@@ -97,14 +98,6 @@ def seaweedfs(folder):
             "AWS_DEFAULT_REGION": "us-east-1",
             "AWS_EC2_METADATA_DISABLED": "true",
         }
-
-
-def _program(name):
-    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
-    places = os.pathsep.join(map(str, [os.environ["PATH"], _CONDA, *debian]))
-    if not (path := shutil.which(name, path=places)):
-        raise FileNotFoundError(f"{name} is not installed; `make test-deployment` installs it")
-    return path
 
 
 @contextmanager
