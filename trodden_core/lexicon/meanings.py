@@ -98,6 +98,10 @@ class Lexicon:
                     return meaning
         return ""
 
+    def pictured(self, description: str) -> str:
+        """What the icon means that these very words describe, as "paper plane" does; else ""."""
+        return self._icons.get(units(description), "")
+
     def _opposite(self, one: Term, other: Term) -> bool:
         if one.stem == "un" + other.stem or other.stem == "un" + one.stem:
             return True

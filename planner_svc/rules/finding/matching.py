@@ -21,7 +21,7 @@ INPUTS = (tree_pb2.ROLE_FIELD, tree_pb2.ROLE_SELECT)
 
 SIGNING = frozenset({"log_in", "register"})
 
-_SYNONYM, _INFLECTED, _RELATED = 0.93, 0.8, 0.74
+_SYNONYM, _INFLECTED, _PICTURED, _RELATED = 0.93, 0.8, 0.78, 0.74
 _LONGEST_NAME = 300
 
 
@@ -114,14 +114,14 @@ def meaning(element: Element) -> str:
 
 def grade(reference: Reference, element: Element, surroundings: Sequence[str]) -> float:
     """`surroundings` are texts, such as the screen's title, that words of either side may echo."""
-    return max(
-        (
-            weight * _grade(reference, name[:_LONGEST_NAME], element, surroundings)
-            for name, weight in _names(element)
-            if name
-        ),
-        default=0.0,
-    )
+    shown = element.icon_hint and lexicon().pictured(reference.name) == element.icon_hint
+    by_picture = _PICTURED if shown and reference.kind in ("icon", "button") else 0.0
+    grades = [
+        weight * _grade(reference, name[:_LONGEST_NAME], element, surroundings)
+        for name, weight in _names(element)
+        if name
+    ]
+    return max([by_picture, *grades])
 
 
 def _names(element: Element) -> Iterator[tuple[str, float]]:
