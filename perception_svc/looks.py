@@ -10,7 +10,7 @@ from trodden_core.v1.screen_pb2 import Element
 
 SIDE = 12
 """A look is a colour, and a grid of this many cells each way with four levels of ink."""
-ALIKE = 0.8
+ALIKE = 0.85
 MARGIN = 0.1
 _VERSION = "1"
 _BYTES = 3 + SIDE * SIDE // 4
@@ -26,7 +26,7 @@ def write_look(colour: Sequence[int], cells: Sequence[int]) -> str:
 def likeness(one: str, other: str) -> float:
     """From 0 to 1. A code that is damaged, or of another version, is like nothing."""
     first, second = _read(one), _read(other)
-    if first is None or second is None or not _same_hue(first[0], second[0]):
+    if first is None or second is None or not same_hue(first[0], second[0]):
         return 0
     cells = list(zip(first[1], second[1], strict=True))
     # Rounding moves a cell by one level; another shape moves it by more.
@@ -54,7 +54,7 @@ def _read(look: str) -> tuple[bytes, tuple[int, ...]] | None:
     return data[:3], tuple(byte >> shift & 3 for byte in data[3:] for shift in (6, 4, 2, 0))
 
 
-def _same_hue(one: bytes, other: bytes) -> bool:
+def same_hue(one: Sequence[int], other: Sequence[int]) -> bool:
     """A dark theme turns black into white, but a red swatch is not a blue one."""
     chroma = [(max(colour) - min(colour)) / 255 for colour in (one, other)]
     if min(chroma) < _GREY / 2:

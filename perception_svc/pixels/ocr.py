@@ -14,11 +14,11 @@ import numpy as np
 
 from perception_svc.pixels import ink
 from perception_svc.pixels.cache import by_pixels
-from perception_svc.pixels.screenshot import Pixels
+from perception_svc.pixels.screenshot import Pixels, ScreenshotError
 from trodden_core.geometry import Box
 from trodden_core.text import fold_glyphs, tidy
 
-MOST_LINES = 150
+MOST_LINES = 300
 # Lengths are in points, of which a phone's screen has about 390 across.
 _SMALLEST_TEXT, _LONGEST_STROKE, _LINE_GAP, _MARGIN = 6, 64, 7, 8
 _SEARCHED_AT = 1.15
@@ -45,7 +45,9 @@ def read(pixels: Pixels, density: float, wanted: ink.Mask | None = None) -> list
         if band.height >= _SMALLEST_TEXT * density:
             boxes += _search(pixels, band, density)
     boxes = [box for box in boxes if wanted is None or ink.cut(wanted, box).mean() > 0.5]
-    lines = (_read_line(pixels, box) for box in _joined(boxes)[:MOST_LINES])
+    if len(boxes) > MOST_LINES:
+        raise ScreenshotError(f"the screenshot shows over {MOST_LINES} lines that no tree holds")
+    lines = (_read_line(pixels, box) for box in _joined(boxes))
     return [line for line in lines if line]
 
 

@@ -85,8 +85,13 @@ def _scale(width: int, height: int, screen: Screen) -> float:
     least, most = sorted((across, down))
     slack = 1.02
     if screen.platform == tree_pb2.PLATFORM_ANDROID:
-        # Its dump leaves out the system's bars, and of a dialog's screen all but the dialog.
-        if least >= 1 and (most < 1.25 or screen.HasField("dialog")):
+        # Its dump leaves out the system's bars. That of a dialog only hints at the screen's size.
+        if screen.HasField("dialog"):
+            scale = 1 if across > 0.98 else across
+            lowest = max((element.bounds.bottom for element in screen.elements), default=0)
+            if lowest * scale <= height and (width > height) == (screen.width > screen.height):
+                return scale
+        elif least >= 1 and most < 1.25:
             return 1
         slack = 1.2
     if most > least * slack or min(width, height) < min(_FEWEST_ACROSS, screen.width):

@@ -20,8 +20,6 @@ from trodden_core.geometry import Box
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Gap, Screen
 
-_MOST_SURFACES = 12
-
 
 def see(plain: Screen, screenshot: bytes, *, restless: bool = False) -> Screen:
     """Raises `ScreenshotError` if the screenshot cannot be used."""
@@ -35,7 +33,7 @@ def see(plain: Screen, screenshot: bytes, *, restless: bool = False) -> Screen:
             _name(controls[gap.node], gap, shot, screen)
     read: list[Box] = []
     # Where surfaces are stacked, what shows belongs to the one on top.
-    for gap in [gap for gap in reversed(in_view) if gap.kind == Gap.KIND_SURFACE][:_MOST_SURFACES]:
+    for gap in [gap for gap in reversed(in_view) if gap.kind == Gap.KIND_SURFACE]:
         _add_drawing(gap, shot, screen, read, restless)
         read.append(Box.of(gap.bounds))
     _number_twins(screen)

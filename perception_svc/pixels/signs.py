@@ -28,8 +28,14 @@ def read_sign(crop: Pixels) -> Sign:
 
 def _look(crop: Pixels, shape: Pixels) -> str:
     """The shape comes without its padding, its button and its size, so these may change."""
-    grid = cv2.resize(shape[1:-1, 1:-1], (looks.SIDE,) * 2, interpolation=cv2.INTER_AREA)
+    soft = cv2.GaussianBlur(shape, (0, 0), 1.5)  # Strokes thicken and shift as a picture shrinks.
+    grid = cv2.resize(soft[1:-1, 1:-1], (looks.SIDE,) * 2, interpolation=cv2.INTER_AREA)
     levels = np.rint(3 * (grid / max(1, int(grid.max())))).astype(int)
-    marks = ink.ink(crop)
-    colour = np.median(crop[marks], axis=0) if marks.any() else ink.backdrop(crop)
-    return looks.write_look([int(part) & 0xF0 for part in colour], levels.ravel().tolist())
+    return looks.write_look(_colour(crop), levels.ravel().tolist())
+
+
+def _colour(crop: Pixels) -> list[int]:
+    marks, behind = ink.ink(crop), ink.backdrop(crop).tolist()
+    colour = np.median(crop[marks], axis=0).astype(int).tolist() if marks.any() else behind
+    # A thin white stroke takes on the tint of what lies behind it.
+    return [0, 0, 0] if looks.same_hue(colour, behind) else [part & 0xF0 for part in colour]

@@ -33,6 +33,11 @@ def test_an_android_dump_may_leave_out_the_navigation_bar():
     assert Screenshot.of(picture((200, 400)), screen).scale == 0.5
 
 
+def test_an_android_dialog_only_hints_at_the_height_of_its_screen():
+    screen = Screen(platform=tree_pb2.PLATFORM_ANDROID, width=399, height=826, dialog={})
+    assert Screenshot.of(picture((400, 800)), screen).scale == 1
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [
