@@ -34,7 +34,7 @@ class Sight:
         """Rises whenever the pixels have changed."""
         self._peers, self._redactor, self._screenshot = peers, redactor, screenshot
         self._taken, self._seen = Shot(), Screen()
-        self._restless = False
+        self._restless, self._secrets = False, 0
         self._shots: dict[int, Shot] = {}
         self._actions: list[int] = []
         self._news: dict[tuple[int, int], ReadNewsResponse] = {}
@@ -47,9 +47,9 @@ class Sight:
         wanted = any(gap.HasField("bounds") for gap in plain.gaps)
         pictured = wanted or (self.watching and plain.platform != tree_pb2.PLATFORM_WEB)
         shot = Shot(screen=plain, screenshot=await self._settled(plain) if pictured else b"")
-        if shot != self._taken:
+        if shot != self._taken or self._secrets != len(self._redactor.secrets):
             self._seen, self.problem = await self._see(shot) if wanted else (plain, "")
-            self._taken = shot
+            self._taken, self._secrets = shot, len(self._redactor.secrets)
             self.changes += 1
             self._keep(Shot(screen=self._seen, screenshot=shot.screenshot))
         return self._seen

@@ -42,6 +42,9 @@ async def read_drawn(run: Run, attempt: Attempt, check: Check) -> Reading | None
     drawn_before = gone and any(may_show(each.drawn_lines, gone) for each in scene.earlier)
     if drawn_before and _has_surface(screen) and not screen.drawn_lines:
         return Reading(False, "the drawing that showed it is blank or out of view", pixels=True)
+    start = attempt.start.screen
+    if (drawn_before or target.selector.pixels) and _hides_more(screen, start):
+        return Reading(False, "what showed it may only be covered or scrolled away", pixels=True)
     doubtful = [line for line in screen.drawn_lines if line.unsure]
     if gone and check.HasField("state") and (like := may_show(doubtful, gone)):
         return Reading(False, f'OCR is unsure of "{shorten(like)}", which may be it', pixels=True)
@@ -85,6 +88,15 @@ def _searches_the_screen(check: Check) -> bool:
     if check.HasField("state"):
         return not check.HasField("target")
     return not (has_subject(check) or check.text.title) or reads_the_dialog(check)
+
+
+def _hides_more(screen: Screen, earlier: Screen) -> bool:
+    now, then = (
+        sum(gap.above + gap.below + (not gap.HasField("bounds")) for gap in each.gaps)
+        + sum(e.interactive and not (e.label or e.icon_hint) for e in each.covered_elements)
+        for each in (screen, earlier)
+    )
+    return screen.location == earlier.location and now > then
 
 
 def _may_hide_text(screen: Screen) -> bool:

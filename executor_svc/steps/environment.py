@@ -14,7 +14,7 @@ from trodden_core.text import shorten
 from trodden_core.v1 import device_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.device_pb2 import Incident
-from trodden_core.v1.screen_pb2 import Screen
+from trodden_core.v1.screen_pb2 import Element, Screen
 
 _MOST_INTERRUPTIONS = 8
 _FATAL = {Incident.KIND_CRASH: "crashed", Incident.KIND_NOT_RESPONDING: "stopped responding"}
@@ -40,6 +40,9 @@ async def clear_the_way(run: Run, attempt: Attempt) -> None:
             detail = shorten(fatal.detail, 300)
             raise StepFailure(Cause.CRASH, f"the app {_FATAL[fatal.kind]}: {detail}")
         found = recognise(scene.screen, run.job.options)
+        if found is None and _may_have_an_unnamed_cross(run):
+            await scene.see()
+            found = recognise(scene.screen, run.job.options)
         tasks = [attempt.task] if attempt.acting else [attempt.task, *attempt.ahead]
         if found is None or is_about(tasks, scene.screen, found, run.values):
             return
@@ -62,6 +65,15 @@ async def clear_the_way(run: Run, attempt: Attempt) -> None:
             said = " ".join(dialog.lines)
             scene.appeared[own:] = ["" if t in said else t for t in scene.appeared[own:]]
             await _until_closed(run, dialog.title)
+
+
+def _may_have_an_unnamed_cross(run: Run) -> bool:
+    """An interruption is in no script, so no script says that its button needs pixels."""
+    screen = run.scene.screen
+    if run.scene.sight.on or not (screen.gaps and screen.HasField("dialog")):
+        return False
+    with_one = Screen(dialog=screen.dialog, elements=[*screen.elements, Element(icon_hint="close")])
+    return recognise(with_one, run.job.options) is not None
 
 
 def outside_the_app(run: Run) -> str | None:

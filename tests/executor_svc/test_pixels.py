@@ -8,6 +8,7 @@ import pytest
 import trodden
 from device_agent.web.driver import WebDriver
 from executor_svc.scene import Scene
+from tests.support.lab import CLOSE, dialog
 from tests.support.standins.devices import PLATFORMS, stand_in
 from tests.support.standins.phone import APP
 from tests.support.standins.widgets import Widget
@@ -136,6 +137,31 @@ def test_unnamed_twins_that_change_places_are_told_apart_by_their_look(lab):
     case = lab.run(coil + zig, timeout=5)
     assert (case["status"], lab.did) == ("healed", ["coil"])
     assert (lab.run(mode="replay")["status"], lab.did) == ("failed", [])
+
+
+@pytest.mark.slow
+def test_drawn_text_that_has_scrolled_away_is_not_absent(lab):
+    page = (
+        board() + "<p style='height: 900px'></p><button onclick=\"say('Done')\">Cast off</button>"
+    )
+    case = lab.run(
+        page, 'steps:\n  - intent: Tap Cast off\n    assert: page does not contain "Moored"'
+    )
+    assert case["status"] == "failed"
+    assert "out of view" in case["error"]
+
+
+@pytest.mark.slow
+def test_a_replay_closes_an_advert_by_its_unnamed_cross(lab):
+    page = """<button onclick="did('sail'); say('Done')">Sail</button>"""
+    lab.record(page, sail('page contains "Done"'))
+    cross = f"""<button style="padding: 8px; border: 0; background: none" onclick="{CLOSE}">
+        <svg width=24 height=24><path d="M5 5l14 14M19 5L5 19" stroke=red stroke-width=2 /></svg>"""
+    advert = dialog(f"{cross}</button><h2>Special offer</h2><p>Limited time: 20% off</p>")
+    assert (lab.run(page + advert, mode="replay", timeout=5)["status"], lab.did) == (
+        "passed",
+        ["sail"],
+    )
 
 
 @pytest.mark.slow
