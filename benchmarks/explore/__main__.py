@@ -22,7 +22,6 @@ from trodden.visit import Visit
 
 PARTS = ("faulty", "sound", "admin")
 BUDGET = 200
-TIMEOUT = 5
 _HARMS = ("cart.remove", "cart.buy", "order.", "address.delete", "logout")
 _NOT_THE_APPS_DATA = ("django_session", "sqlite_sequence")
 
@@ -33,8 +32,8 @@ def _shop(*faults: Seeded) -> Shop:
 
 
 class Bench:
-    def __init__(self, out: Path, stack: trodden.Stack, language: str) -> None:
-        self._out, self._stack, self._language = out, stack, language
+    def __init__(self, out: Path, stack: trodden.Stack, language: str, timeout: float) -> None:
+        self._out, self._stack, self._language, self._timeout = out, stack, language, timeout
 
     def faulty(self) -> bool:
         """A fault counts if a case fails on a shop that has only it, and passes on a sound one."""
@@ -95,7 +94,7 @@ class Bench:
         return path
 
     def _explore(self, name: str, url: str, data: Path) -> Document:
-        brief = Brief(Visit(url, data=data, timeout=TIMEOUT), BUDGET)
+        brief = Brief(Visit(url, data=data, timeout=self._timeout), BUDGET)
         found = write(explore(brief, self._stack), self._out / name)
         print(f"{name}: {found['summary']}; {found['checking_actions']} more actions for the cases")
         return found
@@ -109,7 +108,7 @@ class Bench:
                     self._account(),
                     app=shop.url(self._language),
                     scripts=scripts,
-                    timeout=TIMEOUT,
+                    timeout=self._timeout,
                     pictures="few",
                     video=0,
                     stack=self._stack,
@@ -146,6 +145,7 @@ def main() -> None:
         "parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; default: all"
     )
     parser.add_argument("--language", choices=("en", "zh"), default="en", help="the shop's")
+    parser.add_argument("--timeout", type=float, default=5, help="raise it on a busy machine")
     parser.add_argument("--out", type=Path, help="keep the maps and the cases in this new folder")
     given = parser.parse_args()
     if not set(given.parts) <= set(PARTS):
@@ -154,7 +154,7 @@ def main() -> None:
         os.environ["TRODDEN_HOME"] = folder
         (out := given.out or Path(folder, "out")).mkdir(parents=True)
         with trodden.Stack() as stack:
-            bench = Bench(out, stack, given.language)
+            bench = Bench(out, stack, given.language, given.timeout)
             met = [getattr(bench, part)() for part in given.parts or PARTS]
     sys.exit(0 if all(met) else 1)
 

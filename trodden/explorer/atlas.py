@@ -17,6 +17,7 @@ Deeds = frozenset[str]
 
 LAUNCH, BACK = "launch", "back"
 _LAUNCH_COST = 3
+_GUESS_COST = 2
 _MOST_DEEDS = 3
 _MOST_STOPS = 3000
 
@@ -48,6 +49,8 @@ class Passage:
     to: Spot | None
     """None if it stayed where it was."""
     fault: str = ""
+    origin: Spot | None = None
+    """Set for a log-in, which leads on to wherever its page was asked for from."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,7 @@ class Stop:
 class Atlas:
     def __init__(self) -> None:
         self.places: dict[str, Place] = {}
-        self.spots: dict[tuple[str, frozenset[str]], Spot] = {}
+        self.spots: dict[tuple[str, str, frozenset[str]], Spot] = {}
         self.links: dict[tuple[Place, Place], str] = {}
         """The first control that led from one place to another."""
         self.deeds: dict[str, int] = {}
@@ -90,9 +93,11 @@ class Atlas:
         dead = any(passage.fault.startswith("dead|") for passage in own)
         return own if dead else self._passages.get(control.way) or own
 
-    def predicted(self, control: Control, deeds: Deeds) -> list[Passage]:
+    def predicted(self, control: Control, deeds: Deeds, at: Spot | None = None) -> list[Passage]:
         """The outcomes that nothing seen so far rules out after these deeds."""
-        latest = {passage.deeds: passage for passage in self.known(control)}.values()
+        known = self.known(control)
+        known = [passage for passage in known if passage.origin is at] or known
+        latest = {(passage.deeds, passage.origin): passage for passage in known}.values()
         return [
             passage
             for passage in latest
@@ -125,15 +130,16 @@ class Atlas:
                 if not doing or name in deeds or done >= _MOST_DEEDS:
                     continue
                 deeds |= {name}
-            for passage in self.predicted(control, stop.deeds):
+            for passage in self.predicted(control, stop.deeds, stop.spot):
                 # Of routes that are equally long, one that is known to work comes first.
-                doubt = 0.01 * len(passage.deeds ^ stop.deeds)
+                elsewhere = passage.origin not in (None, stop.spot)
+                doubt = 0.01 * len(passage.deeds ^ stop.deeds) + _GUESS_COST * elsewhere
                 yield Stop(passage.to or stop.spot, deeds, cost + doubt, name, stop)
 
 
 def _rules_out(rival: Passage, passage: Passage, deeds: Deeds) -> bool:
     """They ended differently, and in every deed that sets them apart these are the rival's."""
-    if (rival.to, rival.fault) == (passage.to, passage.fault):
+    if (rival.to, rival.fault) == (passage.to, passage.fault) or rival.origin != passage.origin:
         return False
     apart = rival.deeds ^ passage.deeds
     return deeds & apart == rival.deeds & apart

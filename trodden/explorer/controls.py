@@ -15,6 +15,7 @@ from trodden_core.v1.screen_pb2 import Element, Screen
 
 _NUMBERED = re.compile(r"[^/?&=#]*\d[^/?&=#]*")
 _NO_WORD = re.compile(r"[\d\W_]+")
+_NEVER_TAPPED = (tree_pb2.ROLE_SLIDER, tree_pb2.ROLE_LABEL)
 
 
 class Use(Enum):
@@ -41,6 +42,17 @@ class Control:
     """The inputs that it sends, or that may enable it."""
 
     @property
+    def kind(self) -> str:
+        """Shared by its likes on other screens."""
+        return _kind(self.element)
+
+    @property
+    def edits(self) -> bool:
+        """It may change what a form would send."""
+        in_a_form = bool(self.element.form) and not (self.form or self.way)
+        return in_a_form or self.use in (Use.TICK, Use.CHOOSE)
+
+    @property
     def has_password(self) -> bool:
         return any(map(is_password, self.form))
 
@@ -57,8 +69,11 @@ def is_password(element: Element) -> bool:
 
 def place_of(screen: Screen) -> str:
     """What a person would call one screen, in whichever state."""
+    titles = screen.titles or [""]
+    # A heading may go unnoticed at times, and the window's title then stands in for it.
+    title = titles[-1] if contains(titles[-1], titles[0]) else titles[0]
     dialog = f"dialog {_words(screen.dialog.title)}" if screen.HasField("dialog") else ""
-    return f"{path_of(screen.location)}|{_words(next(iter(screen.titles), ''))}|{dialog}"
+    return f"{path_of(screen.location)}|{_words(title)}|{dialog}"
 
 
 def shape_of(screen: Screen) -> frozenset[str]:
@@ -114,13 +129,15 @@ def _use(element: Element, screen: Screen, *, sent: bool, has_form: bool) -> Use
         return None if sent else Use.CHOOSE
     here = element.link and _document(element.link) == _document(screen.location)
     chosen = state.selected and not element.link and element.role != tree_pb2.ROLE_BUTTON
-    return None if here or chosen or element.role == tree_pb2.ROLE_SLIDER else Use.TAP
+    return None if here or chosen or element.role in _NEVER_TAPPED else Use.TAP
 
 
 def _control(element: Element, use: Use, place: str, form: tuple[Element, ...]) -> Control:
-    name, way = describe_element(element), _NUMBERED.sub("*", element.link)
+    way = _NUMBERED.sub("*", element.link)
     entry = element.row and not element.navigation and contains(element.label, element.row[0])
     family = f"{place}|{element.role}|{_words(element.section)}" if entry else ""
+    alone = Element(role=element.role, label=element.label, icon_hint=element.icon_hint)
+    name = describe_element(alone if entry or element.navigation else element)
     if way:
         own = f"{family}|{way}" if entry else f"{_kind(element)}|{path_of(element.link)}"
     elif entry:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from trodden.explorer.atlas import Deeds, Stop
+from trodden.explorer.atlas import Deeds, Place, Stop
 from trodden.explorer.controls import Control, Use, path_of
 from trodden.explorer.forms import Filler
 from trodden.explorer.walker import Walker
@@ -15,7 +15,6 @@ _MOST_ENTRIES = 12
 _MOST_SCROLLS = 5
 _WORTH_A_DETOUR = 3
 """For a control that speaks of the goal, in actions."""
-_LATER = {Use.TAP: 0, Use.ENTER: 0, Use.CHOOSE: 0.6, Use.TICK: 0.7, Use.SCROLL: 0.8}
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,8 @@ class Curiosity:
         self._setbacks: Counter[str] = Counter()
         self._entries: dict[str, list[tuple[str, frozenset[str]]]] = {}
         """Of each list, the path of each entry that was tried and the shape that it led to."""
+        self._fittings: set[str] = set()
+        """The kinds of control that worked in place, as a theme's switch does on every page."""
         self._scrolled_to: dict[str, list[tuple[str, ...]]] = {}
         """What each screen said after each scroll."""
 
@@ -50,11 +51,14 @@ class Curiosity:
                         return Errand(control, stop)
         return None
 
-    def went(self, control: Control, *, arrived: bool, used: bool) -> None:
+    def went(self, control: Control, start: Place, *, arrived: bool, used: bool) -> None:
         if not used:
             self._setbacks[control.id] += _MOST_SETBACKS if arrived else 1
         elif control.use is Use.SCROLL:
             self._scrolled_to.setdefault(control.id, []).append(tuple(self._walker.screen.lines))
+        elif not (control.family or control.way or control.form):
+            if not self._walker.fault and self._walker.spot.place is start:
+                self._fittings.add(control.kind)
         elif control.family:
             entry = path_of(control.element.link), self._walker.spot.shape
             self._entries.setdefault(control.family, []).append(entry)
@@ -95,11 +99,12 @@ class Curiosity:
         relevant = any(a.same(b) or known.related(a, b) for a in self._goal for b in terms)
         # What stays on the screen comes before what leaves it, which saves coming back.
         leaves = 0.2 * bool(control.way or control.form) + 0.2 * control.element.navigation
-        return errand.at.cost + _LATER[control.use] + leaves - _WORTH_A_DETOUR * relevant
+        later = 0.7 * control.edits + 0.8 * (control.use is Use.SCROLL)
+        return errand.at.cost + later + leaves - _WORTH_A_DETOUR * relevant
 
     def _is_new_at_all(self, control: Control) -> bool:
-        """And no mere second link to an address that is known."""
-        second = control.way and self._atlas.known(control)
+        """And no mere second link to a known address, or twin of a control that works."""
+        second = self._atlas.known(control) if control.way else control.kind in self._fittings
         return self._is_untried(control) and not (second or self._is_more_of_the_same(control))
 
     def _is_new(self, control: Control, deeds: Deeds) -> bool:

@@ -112,12 +112,13 @@ class _Explorer:
             walker.launch()
             while True:
                 self._take_stock(walker)
+                start = walker.spot.place
                 if guide and (led := guide.lead(walker)):
-                    curiosity.went(led, arrived=True, used=True)
+                    curiosity.went(led, start, arrived=True, used=True)
                 elif errand := curiosity.next_errand():
                     arrived = walker.follow(errand.at.route)
                     used = arrived and walker.use(errand.control)
-                    curiosity.went(errand.control, arrived=arrived, used=used)
+                    curiosity.went(errand.control, errand.at.spot.place, arrived=arrived, used=used)
                 else:
                     break
         except Spent:
@@ -136,7 +137,9 @@ class _Explorer:
             result.findings.append(Finding(encounter, encounter.trail))
             self._note(f"action {encounter.found_at}: {result.findings[-1].name}")
         result.actions, result.links = walker.actions, dict(walker.atlas.links)
-        result.avoided = list(walker.avoided.values())
+        result.avoided = [
+            each for each in walker.avoided.values() if not walker.atlas.tried(each[0])
+        ]
 
     def _verify(self, finding: Finding, stack: Stack) -> None:
         visit = self._brief.visit

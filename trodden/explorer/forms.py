@@ -70,7 +70,8 @@ class Filler:
             return self.choice(element) if _is_prompt(element.value) else None
         if element.role != tree_pb2.ROLE_FIELD or element.input_type in _NOT_TYPED:
             return None
-        if element.value and not given:
+        filters = lexicon().concepts(element.label) & {"search", "filter"}
+        if not given and (element.value or (filters and lexicon().commits(control.element.label))):
             return None
         value = given or self._datum(element, control) or _generated(element, screen)
         return f'Type "{value}" into'

@@ -62,8 +62,9 @@ def shortest_way(walker: Walker, encounter: Encounter) -> list[str]:
             break
         walker.launch()
         stop, control = found
-        reached = walker.follow(stop.route) and walker.use(control)
-        if reached and walker.fault and walker.fault.key == encounter.fault.key:
+        if walker.follow(stop.route):
+            walker.use(control)
+        if walker.fault and walker.fault.key == encounter.fault.key:
             return min(list(walker.trail), encounter.trail, key=len)
     return encounter.trail
 
@@ -73,6 +74,9 @@ def _route(walker: Walker, fault: str) -> tuple[Stop, Control] | None:
     assert atlas.start is not None
     for stop in atlas.stops([Stop(atlas.start, frozenset())], doing=True):
         for control in stop.spot.controls.values():
-            if any(passage.fault == fault for passage in atlas.predicted(control, stop.deeds)):
+            if any(
+                passage.fault == fault
+                for passage in atlas.predicted(control, stop.deeds, stop.spot)
+            ):
                 return stop, control
     return None

@@ -93,6 +93,9 @@ class Walker:
             # Waits for the page and clears interruptions, as the first step of a case would.
             self._count(self._app.step("", assertions=[{"type": "reaction", "value": "no_error"}]))
             incidents += self._app.incidents
+        elif self.screen.gaps:
+            self._app.look()  # Reads them from pixels, as every step will.
+            incidents += self._app.incidents
         self.fault = breakdown(Screen(), self.screen, incidents)
         self.atlas.start = self._arrive()
 
@@ -115,14 +118,15 @@ class Walker:
         if not (done or self.fault):
             return False
         stayed = self.spot is start and not control.way
-        passage = Passage(
-            self.deeds, None if stayed else self.spot, (self.fault and self.fault.key) or ""
+        fault, origin = (
+            self.fault.key if self.fault else "",
+            start if control.has_password else None,
         )
-        self.atlas.note(control, passage)
+        self.atlas.note(control, Passage(self.deeds, None if stayed else self.spot, fault, origin))
         if self.spot.place is not start.place:
             self.atlas.links.setdefault((start.place, self.spot.place), control.name)
             self._remember(start, before)
-        elif control.use in (Use.TICK, Use.CHOOSE):
+        elif control.edits:
             self._changed_a_choice = True
         if not self.fault and self._was_a_deed(control, start, before, bool(clauses)):
             self.atlas.deeds[control.id] = self.actions - acted
@@ -131,8 +135,10 @@ class Walker:
 
     def _would_save_a_choice(self, control: Control) -> bool:
         """A box that was ticked to see what happens must not be saved, or select what to act on."""
-        saves = control.form or (lexicon().commits(control.element.label) and not control.way)
-        return self._changed_a_choice and bool(saves) and not control.searches
+        commits = lexicon().commits(control.element.label) and not (control.way or control.edits)
+        saves = control.form or commits or control.element.input_type == "submit"
+        harmless = control.searches or control.has_password
+        return self._changed_a_choice and bool(saves) and not harmless
 
     def _fill(self, clauses: list[str]) -> bool:
         for start in range(0, len(clauses), _CLAUSES_A_STEP):
@@ -243,7 +249,8 @@ class Walker:
             self.atlas.places[name] = Place(number, title, location, self.actions, picture, spoilt)
         place = self.atlas.places[name]
         controls = {} if spoilt else self._allowed(screen, place)
-        key = name, frozenset(control.family or control.id for control in controls.values())
+        onward = screen.location if any(c.has_password for c in controls.values()) else ""
+        key = name, onward, frozenset(control.family or control.id for control in controls.values())
         self.spot = self.atlas.spots.setdefault(key, Spot(place, shape_of(screen)))
         self.spot.controls |= controls
         if fault and judged:

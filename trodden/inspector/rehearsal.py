@@ -19,7 +19,12 @@ from trodden_core import blobs
 from trodden_core.interceptor import ServiceError
 from trodden_core.v1 import device_pb2 as pb
 from trodden_core.v1.executor_pb2 import Job, Options, RunResponse
-from trodden_core.v1.perception_pb2 import PerceiveRequest, PerceiveResponse
+from trodden_core.v1.perception_pb2 import (
+    PerceiveRequest,
+    PerceiveResponse,
+    SeeRequest,
+    SeeResponse,
+)
 from trodden_core.v1.result_pb2 import StepResult
 from trodden_core.v1.screen_pb2 import Screen
 from trodden_core.v1.tree_pb2 import Tree
@@ -102,6 +107,11 @@ class _Seeing(PerceptionService):
 
     async def Perceive(self, request: PerceiveRequest, context: object) -> PerceiveResponse:
         return PerceiveResponse(screen=self._screen)
+
+    async def See(self, request: SeeRequest, context: object) -> SeeResponse:
+        if self._screen.seen:
+            return SeeResponse(screen=self._screen)
+        return await super().See(request, context)
 
 
 class _Still:

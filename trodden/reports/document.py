@@ -176,6 +176,7 @@ def _assertion(check: CheckResult) -> Document:
         "weak": check.weak,
         "suggestion": check.suggestion,
         "note": check.note,
+        "pixels": check.pixels,
     }
 
 

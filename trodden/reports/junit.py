@@ -98,7 +98,9 @@ def _transcript(number: int, step: Document) -> Iterator[str]:
     for check in step["assertions"]:
         verdict = "held" if check["held"] else "did not hold"
         yield f"   {verdict}{' (soft)' if check['soft'] else ''}: {check['description']}"
-        for key in ("weak",) if check["held"] else ("expected", "actual", "suggestion"):
+        for key in (
+            ("weak", "note") if check["held"] else ("expected", "actual", "suggestion", "note")
+        ):
             if check[key]:
                 yield f"     {key}: {check[key]}"
     notes: dict[str, Iterable[str]] = {

@@ -95,7 +95,7 @@ def _failure(case: Document) -> Iterator[tuple[str, str]]:
             yield "Action", " — ".join(filter(None, [action["description"], action["reason"]]))
         for check in step["assertions"]:
             if not (check["held"] or check["soft"]):
-                keys = ("expected", "actual", "suggestion")
+                keys = ("expected", "actual", "suggestion", "note")
                 yield from ((key.title(), check[key]) for key in keys if check[key])
         if step["candidates"]:
             yield "Nearest", "; ".join(step["candidates"])

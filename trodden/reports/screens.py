@@ -24,6 +24,7 @@ def describe_screen(screen: Screen) -> dict[str, Any]:
         "state": [flag for flag in _SCREEN_FLAGS if getattr(screen, flag)],
         "dialog": dialog if screen.HasField("dialog") else None,
         "lines": list(screen.lines),
+        "drawn_lines": [line.text for line in screen.drawn_lines],
         "elements": [_element(element) for element in screen.elements],
         "covered_elements": [_element(element) for element in screen.covered_elements],
     }
@@ -44,6 +45,7 @@ def _element(element: Element) -> dict[str, Any]:
         "interactive": element.interactive,
         "offscreen": element.offscreen,
         "window": WINDOWS.word(element.window),
+        "pixels": element.pixels,
         "key": element.key,
         "icon": element.icon_hint,
         "link": element.link,
