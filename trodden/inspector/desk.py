@@ -72,7 +72,7 @@ class Desk:
 
     def attempt(self, draft: Draft) -> Document:
         """The intent and the assertion apart, each on the screen as it is."""
-        draft.job(self.visit)
+        self._require_no_baseline(draft)
         acting, asserting = Draft(draft.intent, draft.data), Draft(assertion=draft.assertion)
         return {
             "intent": self._rehearse(acting) if draft.intent.strip() else None,
@@ -83,7 +83,7 @@ class Desk:
         if self.app is None:
             raise InputError("a saved screen cannot be acted on")
         self._require(seen)
-        draft.job(self.visit)
+        self._require_no_baseline(draft)
         step: dict[str, Any] = draft.step()
         self.number += 1
         result = self.app.step(
@@ -106,6 +106,11 @@ class Desk:
 
     def _rehearse(self, draft: Draft) -> Document:
         return describe_step(rehearse(draft.job(self.visit), self.view, self.visit.options))
+
+    def _require_no_baseline(self, draft: Draft) -> None:
+        steps = draft.job(self.visit).case.steps
+        if any(each.check.HasField("visual") for step in steps for each in step.assertions):
+            raise InputError("only a run has a visual check's baseline; add the step, and run it")
 
     def _require(self, seen: int) -> None:
         if seen != self.number:

@@ -13,6 +13,7 @@ from trodden_core.v1.action_pb2 import CHANGE_DIALOG, CHANGE_SCREEN
 from trodden_core.v1.planner_pb2 import Usage
 from trodden_core.v1.result_pb2 import ActionResult, CaseResult, CheckResult, StepResult
 from trodden_core.v1.script_pb2 import ScriptStep
+from trodden_core.v1.visual_pb2 import VisualResult
 
 VERSION = 1
 """Raised only when a key is removed or changes its meaning."""
@@ -68,6 +69,7 @@ def _case(case: CaseRun, evidence: Evidence) -> Document:
             "state": str(case.script_state),
             "diff": case.diff,
         },
+        "proposed_baselines": [path.as_posix() for path in case.baselines],
         **_attempt(case.result, case.recorded_pictures, evidence),
         "suggested_assertions": [
             {"intent": step.intent, "assertion": describe_check(check)}
@@ -126,7 +128,7 @@ def _step(
         "phases": {name: step.phases.get(name, 0) for name in PHASES},
         **_usage(step.usage),
         "actions": _actions(step, start, evidence),
-        "assertions": [_assertion(check) for check in step.checks],
+        "assertions": [_assertion(check, evidence) for check in step.checks],
         "heal": _heal(step, recorded, evidence) if step.HasField("heal") else None,
         "interruptions": list(step.interruptions),
         "warnings": list(step.warnings),
@@ -166,7 +168,7 @@ def _action(action: ActionResult, picture: str | None) -> Document:
     }
 
 
-def _assertion(check: CheckResult) -> Document:
+def _assertion(check: CheckResult, evidence: Evidence) -> Document:
     return {
         "description": check.check.sentence or describe_check(check.check),
         "held": check.held,
@@ -177,6 +179,18 @@ def _assertion(check: CheckResult) -> Document:
         "suggestion": check.suggestion,
         "note": check.note,
         "pixels": check.pixels,
+        "visual": _visual(check.visual, evidence) if check.HasField("visual") else None,
+    }
+
+
+def _visual(visual: VisualResult, evidence: Evidence) -> Document:
+    return {
+        "similarity": round(visual.similarity, 4) if visual.HasField("similarity") else None,
+        "baseline": visual.baseline_name,
+        "variant": visual.variant,
+        "baseline_picture": evidence.add_blob(visual.baseline),
+        "actual_picture": evidence.add_blob(visual.actual),
+        "difference_picture": evidence.add_blob(visual.difference),
     }
 
 

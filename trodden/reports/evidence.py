@@ -18,9 +18,7 @@ MEDIA_TYPES = {
 }
 _SUFFIXES = {media_type: suffix for suffix, media_type in MEDIA_TYPES.items()}
 _SIGNATURES = {b"\xff\xd8": ".jpg", b"\x89PNG": ".png", b"RIFF": ".webp"}
-_REFERENCE = re.compile(
-    rb'"(?:picture|recorded_picture|video|log)": "(evidence/[0-9a-f]{16}\.[a-z0-9]{3,4})"'
-)
+_REFERENCE = re.compile(rb'"(?:\w*picture|video|log)": "(evidence/[0-9a-f]{16}\.[a-z0-9]{3,4})"')
 
 
 class Evidence:

@@ -64,7 +64,7 @@ def _details(case: Document) -> str:
     ]
     if diff := case["script"]["diff"]:
         parts.append(_fenced(diff[:_DIFF_LIMIT] + "…" * (len(diff) > _DIFF_LIMIT), "diff"))
-    if case["script"]["state"] == "proposed":
+    if case["script"]["state"] == "proposed" or case["proposed_baselines"]:
         parts += ["To keep this change:", _fenced(accept_command(case), "sh")]
     return "\n\n".join(parts)
 
@@ -78,6 +78,7 @@ def _points(case: Document) -> Iterator[tuple[str, str]]:
     for number, check in soft_failures(case):
         found = f"{check['description']}; actual: {check['actual']}"
         yield f"Step {number}, soft assertion did not hold", found
+    yield from (("New baseline", path) for path in case["proposed_baselines"])
     if case["flaky"]:
         for number, attempt in enumerate(case["attempts"], 1):
             yield f"Flaky, attempt {number} {attempt['status']}", headline(attempt)

@@ -1,5 +1,6 @@
 import io
 import shutil
+from pathlib import Path
 
 import av
 import pytest
@@ -124,6 +125,19 @@ def test_flow_control_drafts_and_devices_show_in_every_report(runs, show, writte
     assert "tear-down › Log out (flows/leave.yaml:4)" in markdown
     assert "(draft) on android" in markdown
     assert 'name="Borrow [row 2] on android://A1"' in (out / "junit.xml").read_text("utf-8")
+
+
+def test_a_visual_check_shows_its_three_pictures_side_by_side(runs, show, written):
+    colours = {"baseline": "white", "actual": "grey", "difference": "red"}
+    visual = {name: runs.picture(colour) for name, colour in colours.items()}
+    looks = step("Look", "failed", checks=[{"visual": {**visual, "similarity": 0.5}}])
+    run = runs.of(CaseRun(result("A", "failed", steps=[looks]), baselines=[Path("a.png")]))
+    page = show(run)
+    expect(page.get_by_alt_text("Difference")).to_have_js_property("naturalWidth", 400)
+    boxes = [image.bounding_box() for image in page.locator(".comparison img").all()]
+    assert [box["y"] for box in boxes] == [boxes[0]["y"]] * 3
+    assert "1 new baseline proposed" in page.inner_text(".case")
+    assert list((written(runs.of()) / "evidence").iterdir()) == []
 
 
 def test_filters_narrow_the_list(runs, show):
