@@ -76,6 +76,7 @@ class _Session:
                     self._run.evidence.picture(sight.picture)
                     await self._run.evidence.collect()
                 case "look":
+                    self._run.scene.sight.on |= self._run.may_plan  # As a planned step would.
                     await self._run.scene.look()
                 case "close":
                     await self.close()
