@@ -16,6 +16,7 @@ from executor_svc.memory import Memory
 from executor_svc.peers import Peers, call
 from executor_svc.scene import Scene
 from executor_svc.stepper import Stepper
+from executor_svc.steps.environment import FATAL
 from executor_svc.tasks import MAIN, SETUP, TEARDOWN
 from executor_svc.values import Values
 from trodden_core.v1 import device_pb2, result_pb2
@@ -134,7 +135,9 @@ class CaseRun:
         earlier = CaseResult(status=result.status, error=result.error, triage=result.triage)
         await self._run.evidence.collect()  # Before the screen moves on.
         result.error = ""
-        if await walker.walk(self._agenda.stages[TEARDOWN]):
+        if not await self._revived():
+            walker.leave(self._agenda.stages[TEARDOWN])
+        elif await walker.walk(self._agenda.stages[TEARDOWN]):
             self._object_to(first)
         if earlier.status in verdict.GREEN:
             result.error = result.error and f"the tear-down did not go through: {result.error}"
@@ -146,6 +149,25 @@ class CaseRun:
             result.warnings.append(f"the tear-down did not go through either: {result.error}")
         result.error = earlier.error
         result.triage.CopyFrom(earlier.triage)
+
+    async def _revived(self) -> bool:
+        """Starts an app that has crashed again, with its data. Returns whether it is running."""
+        run, app = self._run, device_pb2.App()
+        if not any(incident.kind in FATAL for incident in run.scene.incidents):
+            return True
+        app.CopyFrom(run.job.app)
+        app.keep_data, app.keep_permissions, app.keep_running, app.install = True, True, False, ""
+        try:
+            self._result.log.extend(await run.scene.close())
+            run.scene.session = ""
+            run.scene.incidents.clear()
+            run.values.forget_told()
+            run.evidence = Evidence(run.peers, run.scene, self._send)
+            await run.scene.open(run.job.device, app, run.job.files)
+        except Blocked as blocked:
+            self.stepper.block(str(blocked))
+            return False
+        return True
 
     def _emit(self, event: RunResponse) -> None:
         if self._run.values.redactor.finds_any(event):

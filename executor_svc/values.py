@@ -113,6 +113,10 @@ class Values:
     def mark_told(self, secrets: dict[str, str]) -> None:
         self._told.update(secrets.values())
 
+    def forget_told(self) -> None:
+        """The device agent keeps secrets only for one session."""
+        self._told.clear()
+
     def template_target(self, target: Target, mentioned: Sequence[str]) -> Target:
         """Put placeholders where a target spells out generated data, or data that a step names."""
         names = [name for text in mentioned for name in templates.names(text)]

@@ -175,12 +175,17 @@ def _outlines(options: RunOptions, suite: Suite) -> Iterator[CaseFile]:
         raise InputError("name the case files or folders to run, or give --goal, but not both")
     found = find_cases(paths, [*filter(None, [options.data, options.dialogs]), *project.files])
     suite.flows = found.flows
-    rows = set()
+    rows, errors = set(), {}
     for path in found.cases:
-        with suite.problems.caught():
+        try:
             source = CaseSource(path)
-            rows.add(source.rows_path)
-            yield from map(source.outline, source.rows)
+        except InputError as error:
+            errors[path] = error
+            continue
+        rows.add(source.rows_path)
+        yield from map(source.outline, source.rows)
+    # A file of rows with a column such as "intent" looks like a broken case.
+    suite.problems.add(error for path, error in errors.items() if path.resolve() not in rows)
     skipped = [path for path in found.skipped if path.resolve() not in rows]
     suite.notes += [f"{path}: skipped, since it is not a case" for path in skipped]
     suite.notes += [

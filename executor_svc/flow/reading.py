@@ -1,17 +1,15 @@
 """Reads a value from the screen, for later steps."""
 
 from executor_svc.checks.patterns import MATCH_SECONDS, compile_pattern
+from executor_svc.checks.reading import HOLD_A_VALUE
 from executor_svc.checks.validity import has_subject
 from executor_svc.context import Attempt, Run
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.steps.step import run_step
 from trodden_core import templates, text
 from trodden_core.lexicon import lexicon
-from trodden_core.v1 import tree_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.script_pb2 import ScriptStep
-
-_HOLD_A_VALUE = (tree_pb2.ROLE_FIELD, tree_pb2.ROLE_SELECT, tree_pb2.ROLE_SLIDER)
 
 
 async def read_value(run: Run, attempt: Attempt) -> ScriptStep:
@@ -49,7 +47,7 @@ async def _lines(run: Run, check: Check) -> list[str]:
     if not has_subject(check):
         return list(screen.dialog.lines if check.subject else screen.lines)
     elements = [screen.elements[i] for i in (await run.scene.find(check.target)).elements]
-    return [e.value if e.role in _HOLD_A_VALUE else e.label for e in elements]
+    return [e.value if e.role in HOLD_A_VALUE else e.label for e in elements]
 
 
 def _without_caption(line: str, check: Check) -> str:

@@ -2,7 +2,9 @@
 
 import pytest
 
-from trodden import InputError
+from tests.support.standins.devices import stand_in
+from tests.support.standins.phone import APP
+from trodden import InputError, Runner
 from trodden_core.enums import STATUSES
 
 
@@ -26,6 +28,7 @@ def run(lab, home=None, case=None, **options):
     return lab.run(home, case, **{"timeout": 0.8, "pictures": "few"} | options)
 
 
+@pytest.mark.slow
 def test_a_branch_is_recorded_when_it_is_first_taken_and_kept_when_it_is_not(lab):
     case = """
         steps:
@@ -95,6 +98,7 @@ def test_a_blank_screen_decides_no_condition(lab, step):
     assert (case["status"], "blank" in case["error"]) == ("failed", True)
 
 
+@pytest.mark.slow
 def test_an_optional_step_is_passed_over_only_when_its_target_is_gone(lab):
     case = """
         steps:
@@ -116,6 +120,7 @@ MORE = "<h1>Feed</h1><script>n=0</script>" + button(
 UNTIL = 'steps: [{intent: Tap Load more, repeat: 4, until: page contains "The end"}]'
 
 
+@pytest.mark.slow
 def test_a_loop_replays_one_recording_for_any_number_of_rounds_up_to_its_bound(lab):
     lab.record(MORE % 2, UNTIL)
     assert [list(step.within) for step in steps(lab)] == [["round 1"]] * 2 + [["round 2"]] * 2
@@ -128,6 +133,7 @@ def test_a_loop_replays_one_recording_for_any_number_of_rounds_up_to_its_bound(l
     assert "more posts" not in lab.script_file.read_text()
 
 
+@pytest.mark.slow
 def test_a_loop_does_not_repeat_an_action_that_did_nothing_or_met_an_error(lab):
     case = run(lab, "<h1>Feed</h1>" + button("Load more"), UNTIL, timeout=0.4)
     assert ("changed nothing" in case["error"], len(lab.did)) == (True, 1)
@@ -146,6 +152,7 @@ ORDERS = (
 @pytest.mark.parametrize(
     "read", ["read: the order number", r"read: page, pattern: 'number: (\d+)'"]
 )
+@pytest.mark.slow
 def test_a_value_is_read_anew_in_every_replay(lab, read):
     lab.record(
         ORDERS.format(1111),
@@ -190,6 +197,16 @@ def test_a_tear_down_runs_after_a_failure_and_never_hides_it(lab):
     assert (case["status"], case["error"].startswith("the tear-down")) == ("failed", True)
 
 
+@pytest.mark.slow
+def test_an_app_that_crashed_is_started_again_for_its_tear_down(lab):
+    lab.write("steps: [{intent: Tap Ceramic Mug}]\nteardown: [{intent: Tap Ceramic Mug}]")
+    with stand_in("android") as device:
+        device.phone.inject("crash", "tap")
+        lab.result = Runner(lab.case_file, app=APP, device=device.url, stack=lab.stack).run()
+    assert (statuses(lab), lab.result.status) == (["failed", "passed"], "failed")
+    assert "crashed" in lab.result.cases[0].result.error
+
+
 def test_neither_a_condition_nor_a_tear_down_vouches_for_a_step_that_met_an_error(lab):
     lab.statuses["/did/save"] = 500
     case = run(
@@ -203,6 +220,7 @@ def test_neither_a_condition_nor_a_tear_down_vouches_for_a_step_that_met_an_erro
     assert (case["status"], "met an error" in case["error"]) == ("failed", True)
 
 
+@pytest.mark.slow
 def test_a_goal_has_a_set_up_and_a_tear_down_too(lab):
     around = "setup: [{intent: Tap Agree}]\nteardown: [{intent: Tap Clear}]\n"
     lab.record(TIDY + BANNER, around + 'goal: tap Save, check that the page contains "Stored"')
@@ -226,6 +244,7 @@ def test_a_sub_flow_keeps_its_arguments_out_of_the_script_and_answers_for_its_ow
         run(lab)
 
 
+@pytest.mark.slow
 def test_a_step_added_to_the_script_after_a_branch_runs_when_the_branch_does_not(lab):
     lab.record(SAVE, "steps: [{intent: Tap Save}, {if: {platform: ios}, intent: Tap Save}]")
     with lab.script_file.open("a") as script:

@@ -83,6 +83,18 @@ def test_every_setting_is_in_the_page_about_suites():
     assert [s.key for s in SETTINGS if f"`{s.key}`" not in page("suites.md")] == []
 
 
+def test_every_other_command_is_in_the_reference_with_its_flags():
+    commands = dict(get_command(app).commands)
+    commands |= {f"runs {name}": each for name, each in commands.pop("runs").commands.items()}
+    rows = re.findall(
+        r"^\| `trodden ([a-z ]+?)(?: [A-Z\[].*?)?` \|.*\|(.*)\|$", page("command.md"), re.M
+    )
+    assert {name: set(re.findall("--[a-z-]+", flags)) for name, flags in rows} == {
+        name: {flag for p in command.params for flag in p.opts if flag[0] == "-" and name != "run"}
+        for name, command in commands.items()
+    }
+
+
 def test_every_flag_of_run_is_in_the_reference():
     parameters = get_command(app).commands["run"].params
     flags = {flag for parameter in parameters for flag in parameter.opts if flag[0] == "-"}

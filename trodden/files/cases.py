@@ -76,7 +76,7 @@ class CaseSource:
                 self.rows_path = fields["rows"].file('"rows"').resolve()
             names = ["".join(groups) for groups in _MENTION.findall(self.text)]
             names += [".".join(keys) for keys, _ in leaves(self._own)]
-            self.rows = [*read_rows(fields["rows"], [*names, *self._own])]
+            self.rows = [*read_rows(fields["rows"], [*names, *self._own], self._own)]
 
     def outline(self, row: Row | None) -> CaseFile:
         case = Case()

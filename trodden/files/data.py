@@ -49,7 +49,10 @@ def read_tree(node: Node, what: str = '"data"', depth: int = 0) -> Tree:
 
 
 def read_data_file(path: Path) -> Tree:
-    return read_tree(read_document(path).root, "a data file")
+    root = read_document(path).root
+    if root.missing:  # As a failed export leaves it. The cases would quietly use their own data.
+        raise root.error('the file is empty; write "name: value" lines, or {} for no data')
+    return read_tree(root, "a data file")
 
 
 def leaves(tree: Tree, above: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Scalar]]:

@@ -26,6 +26,7 @@ _ENDS = (events.MappingEndEvent, events.SequenceEndEvent)
 _HINTS = {
     r"^ *\t|:\t": "indent with spaces, not tabs",
     r"^[ -]*[\u00a0\u3000]": "indent with plain spaces",
+    r"^[ -]*\w+:[\u00a0\u3000]": "the space after the colon is a special one; type a plain one",
     r"^```": "remove the Markdown fence",
     r"^[ -]*[A-Za-z_]+(：|:[^ /])": 'a key must be followed by ": ", a plain colon and a space',
     r"[{\[][^\"']*\$\{": 'inside {…} or […], put a text with a placeholder in quotes: "${name}"',

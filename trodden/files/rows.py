@@ -22,6 +22,7 @@ MAX_ROWS = 1000
 
 _DELIMITERS = ",;\t|"
 _LINES_BEFORE_THE_HEADER = 20
+_STRAY = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f]|^```", re.M)
 _NO_ROWS = "there are no rows, so the case would never run"
 
 _Line = tuple[int, list[str]]
@@ -36,7 +37,7 @@ class Row:
     values: Tree
 
 
-def read_rows(node: Node, names: Collection[str]) -> list[Row]:
+def read_rows(node: Node, names: Collection[str], defaults: Collection[str] = ()) -> list[Row]:
     """`names` are those that the case mentions; a column may spell one in another letter case."""
     spellings = {name.casefold(): name for name in names}
     if isinstance(node, Scalar) and not node.missing:
@@ -50,31 +51,36 @@ def read_rows(node: Node, names: Collection[str]) -> list[Row]:
         named = [(key.words("a row's name"), value) for key, value in node.entries]
     else:
         named = [] if node.missing else [("", value) for value in node.items('"rows"')]
-    return _labelled([(name, _read_row(value, spellings)) for name, value in named], node)
+    rows = [(name, _read_row(value, spellings)) for name, value in named]
+    needed = dict.fromkeys(key for _, row in rows for key in row if key in spellings.values())
+    for (_, row), (_, written) in zip(rows, named, strict=True):
+        if lacking := [key for key in needed if key not in row and key not in defaults]:
+            raise written.error(f'this row lacks "{lacking[0]}"; add it, or a default under "data"')
+    return _labelled(rows, node)
 
 
 def _read_row(node: Node, spellings: dict[str, str]) -> Tree:
     if not (tree := read_tree(node, "a row")):
         raise node.error("this row is empty; give it values, or remove it")
-    spelt = {
-        key if key in spellings.values() else spellings.get(key.casefold(), key) for key in tree
-    }
-    if len(spelt) < len(tree):
+    row = {_spelt(key, spellings): value for key, value in tree.items()}
+    if len(row) < len(tree):
         raise node.error("this row has the same key twice, in another letter case")
-    return {
-        spellings.get(key.casefold(), key) if key not in spelt else key: tree[key] for key in tree
-    }
+    return row
+
+
+def _spelt(name: str, spellings: dict[str, str]) -> str:
+    return name if name in spellings.values() else spellings.get(name.casefold(), name)
 
 
 def _read_table(path: Path, spellings: dict[str, str]) -> Iterator[Tree]:
-    text = re.sub(r"[ \u00a0\u3000]+$", "", read_text(path).text, flags=re.M)
+    text = "\n".join(line.rstrip(" \u00a0\u3000") for line in read_text(path).text.split("\n"))
+    if stray := _STRAY.search(text):
+        what = "Markdown fence" if stray[0] == "```" else f"control character U+{ord(stray[0]):04X}"
+        raise InputError(f"remove the {what}", path, text.count("\n", 0, stray.start()) + 1)
     delimiter, start = _find_header(text, path, spellings)
     lines = (line for line in _lines(text, delimiter, path) if line[0] >= start)
     first, header = next(lines)
-    columns = [
-        name if name in spellings.values() else spellings.get(name.casefold(), name)
-        for name in map(tidy, header)
-    ]
+    columns = [_spelt(tidy(name), spellings) for name in header]
     for name, times in Counter(filter(None, columns)).items():
         if times > 1:
             raise InputError(f'two columns are called "{name}"; rename one', path, first)

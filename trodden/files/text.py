@@ -13,11 +13,11 @@ MAX_FILE_BYTES = 2 * 1024 * 1024
 
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
 _MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
 }
 
 
@@ -27,12 +27,14 @@ class TextFile:
 
     text: str = ""
     encoding: str = "utf-8"
+    """It reads and writes a byte-order mark as a character."""
     newline: str = "\n"
+    marked: bool = False
 
     def encode(self, text: str) -> bytes:
         """Other text, saved the same way as far as that can be read back."""
         encoding = "utf-8" if self.encoding in ("cp1252", "gb18030") else self.encoding
-        return text.replace("\n", self.newline).encode(encoding)
+        return ("\ufeff" * self.marked + text.replace("\n", self.newline)).encode(encoding)
 
 
 def read_text(path: Path) -> TextFile:
@@ -51,9 +53,9 @@ def read_text(path: Path) -> TextFile:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError("its encoding is not known; save it as UTF-8", path, line) from None
-    newline = "\r\n" if "\r\n" in text else "\n"
+    newline, marked = "\r\n" if "\r\n" in text else "\n", text.startswith("\ufeff")
     text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
-    return TextFile(text, encoding, newline)
+    return TextFile(text, encoding, newline, marked)
 
 
 def _encoding_of(data: bytes) -> str:

@@ -11,7 +11,7 @@ from trodden_core.templates import render
 
 @pytest.fixture
 def load(tmp_path):
-    def load(data, step="intent: Go", overrides=""):
+    def load(data, step="intent: Go", overrides="{}"):
         (tmp_path / "data.yaml").write_text(overrides)
         (tmp_path / "case.yaml").write_text(f"case: A\ndata: {data}\nsteps:\n- {step}\n")
         return read_case(tmp_path / "case.yaml", read_data_file(tmp_path / "data.yaml"))
@@ -133,3 +133,8 @@ def test_a_value_that_multiplies_is_refused(load):
     levels = ", ".join(f"v{n + 1}: '{f'${{v{n}}}' * 10}'" for n in range(12))
     with pytest.raises(InputError, match="past the limit"):
         values(load(f"{{v0: x, {levels}}}"))
+
+
+def test_an_empty_data_file_is_not_taken_for_no_overrides(load):
+    with pytest.raises(InputError, match=r"data\.yaml:1: the file is empty"):
+        load("{a: b}", overrides="# nothing\n")

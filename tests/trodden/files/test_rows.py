@@ -49,6 +49,11 @@ def test_rows_may_be_yaml(tmp_path):
     assert [row.label for row in rows(tmp_path, "cheap: {term: a}", "r.yml")] == ["cheap"]
 
 
+def test_a_row_that_lacks_a_value_which_others_have_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r'r\.yml:2: this row lacks "found"'):
+        rows(tmp_path, "- {term: a, found: b}\n- {term: c}", "r.yml")
+
+
 _CELL = st.text("ab,;\"'\t|中\n", max_size=5).map(lambda text: f"<{text}>")
 
 
@@ -69,6 +74,7 @@ def test_what_a_spreadsheet_writes_is_read_back_with_distinct_names(tmp_path_fac
         ("term,found\na,b\nc\n", "rows.csv:3: this row has 1 cell"),
         ("term,found\na,b, c\n", "rows.csv:2: this row has 3 cells"),
         ('term,found\na,"b\nc,d\n', "rows.csv:2: not valid CSV"),
+        ("term,found\na,b\0\n", "rows.csv:2: remove the control character"),
         ("term,Term\na,b\n", 'two columns are called "term"'),
         ("term\n" + "a\n" * 1001, "limit of 1,000"),
     ],

@@ -37,10 +37,11 @@ selectors = every_field(
     item=st.integers(-1, 2),
     index=st.integers(0, 2),
     dialog=st.booleans(),
+    pixels=st.booleans(),
 )
 fingerprints = every_field(
     Fingerprint,
-    **dict.fromkeys(["label", "key", "icon", "link", "section", "place"], texts),
+    **dict.fromkeys(["label", "key", "icon", "link", "section", "place", "look"], texts),
     near=few(texts),
     rivals=few(texts),
 ).filter(lambda fingerprint: fingerprint.ByteSize())
