@@ -72,7 +72,8 @@ actions = st.one_of(
     *(st.builds(Action, target=targets, **{k: v}) for k, v in (ON_A_TARGET | EITHER).items()),
     *(st.builds(Action, **{k: v}) for k, v in (EITHER | WITHOUT).items()),
 )
-effects = every_field(Effect, change=st.integers(1, 4), title=texts)
+# In a script it is the step that says `pixels`.
+effects = every_field(Effect, change=st.integers(1, 4), title=texts, pixels=st.just(False))
 common = {"soft": st.booleans(), "sentence": texts, "target": st.none() | targets}
 checks = st.one_of(
     st.builds(Check, toast=every_field(Check.Toast, value=words), **common),
