@@ -24,7 +24,7 @@ NO_TEXT, NO_MATCH = NOT_FOUND = ("the text is not there", "nothing matches")
 _NUMBER = re.compile(r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?")
 _APART = re.compile(rf"{_NUMBER.pattern}|(?<=[^ -~]) ")
 _NEARLY = 66
-_HOLD_A_VALUE = (tree_pb2.ROLE_FIELD, tree_pb2.ROLE_SELECT, tree_pb2.ROLE_SLIDER)
+HOLD_A_VALUE = (tree_pb2.ROLE_FIELD, tree_pb2.ROLE_SELECT, tree_pb2.ROLE_SLIDER)
 _CAN_BE_CHECKED = (tree_pb2.ROLE_CHECKBOX, tree_pb2.ROLE_RADIO, tree_pb2.ROLE_SWITCH)
 
 
@@ -85,7 +85,7 @@ def read_dialog(check: Check.Text, screen: Screen, values: Values) -> Reading:
 def read_element(check: Check, element: Element, values: Values) -> Reading:
     if check.HasField("state"):
         return _read_state(check.state.condition, element)
-    if element.role in _HOLD_A_VALUE:
+    if element.role in HOLD_A_VALUE:
         lines = [element.value]
     elif element.row and speaks_of(check.subject, "row"):
         lines = list(dict.fromkeys([*element.row, element.label]))

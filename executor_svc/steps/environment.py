@@ -17,7 +17,7 @@ from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.screen_pb2 import Element, Screen
 
 _MOST_INTERRUPTIONS = 8
-_FATAL = {Incident.KIND_CRASH: "crashed", Incident.KIND_NOT_RESPONDING: "stopped responding"}
+FATAL = {Incident.KIND_CRASH: "crashed", Incident.KIND_NOT_RESPONDING: "stopped responding"}
 
 
 async def screens(run: Run, attempt: Attempt, deadline: Deadline) -> AsyncIterator[None]:
@@ -36,9 +36,9 @@ async def clear_the_way(run: Run, attempt: Attempt) -> None:
     if scene.sight.problem:
         attempt.warn(f"the screen was read by its tree alone: {scene.sight.problem}")
     for _ in range(_MOST_INTERRUPTIONS):
-        if fatal := next((i for i in scene.incidents if i.kind in _FATAL), None):
+        if fatal := next((i for i in scene.incidents if i.kind in FATAL), None):
             detail = shorten(fatal.detail, 300)
-            raise StepFailure(Cause.CRASH, f"the app {_FATAL[fatal.kind]}: {detail}")
+            raise StepFailure(Cause.CRASH, f"the app {FATAL[fatal.kind]}: {detail}")
         found = recognise(scene.screen, run.job.options)
         if found is None and _may_have_an_unnamed_cross(run):
             await scene.see()

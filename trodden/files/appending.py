@@ -1,6 +1,5 @@
 """Adds a step to the end of a case file. Every byte that the file had stays."""
 
-import codecs
 import json
 import os
 import re
@@ -16,13 +15,6 @@ from trodden.files.nodes import List, Map, Node, Scalar
 from trodden.files.text import read_text, write_atomically
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 
 
 def plain(node: Node) -> Plain:
@@ -58,13 +50,11 @@ def _appended(path: Path, step: dict[str, Plain]) -> bytes:
     wanted = plain(root)
     assert isinstance(wanted, dict)
     wanted[key.value] = [*map(plain, [] if steps.missing else steps.items('"steps"')), step]
-    # Named by its byte order, an encoding treats the mark as one more character.
-    encoding = next((_MARKS[mark] for mark in _MARKS if raw.startswith(mark)), file.encoding)
-    lines = _LINE.findall(raw.decode(encoding))
+    lines = _LINE.findall(raw.decode(file.encoding))
     for edited in _edits(lines, root, key, steps, step, file.newline):
         with suppress(UnicodeEncodeError, InputError), tempfile.TemporaryDirectory() as folder:
             trial = Path(folder, "case.yaml")
-            trial.write_bytes(data := edited.encode(encoding))
+            trial.write_bytes(data := edited.encode(file.encoding))
             if plain(read_document(trial).root) == wanted:
                 return data
     raise key.error('a step cannot be added to "steps" as it is written; put each on its own line')
