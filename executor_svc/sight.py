@@ -13,12 +13,17 @@ from trodden_core.drawn_text import outline
 from trodden_core.redaction import Redactor
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.perception_pb2 import ReadNewsRequest, ReadNewsResponse, SeeRequest, Shot
-from trodden_core.v1.screen_pb2 import DrawnLine, Gap, Screen
+from trodden_core.v1.screen_pb2 import DrawnLine, Gap, Screen, Target
 
 _SETTLING_SECONDS = 1.0
 _MOST_BYTES = 15 * 1024**2
 """Two screenshots must fit in one message."""
 _KEPT_SHOTS = 40
+
+
+def needs_pixels(target: Target) -> bool:
+    """A selector that merely counts is checked against its look."""
+    return target.selector.pixels or bool(target.selector.index and target.fingerprint.look)
 
 
 class Sight:

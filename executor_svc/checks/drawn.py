@@ -5,6 +5,7 @@ import time
 from executor_svc.checks.reading import Reading, may_show, read_page, sure_texts, unreadable
 from executor_svc.checks.validity import has_subject, is_negative, reads_the_dialog
 from executor_svc.context import Attempt, Run
+from executor_svc.sight import needs_pixels
 from trodden_core.drawn_text import reads_as
 from trodden_core.text import contains, shorten
 from trodden_core.v1.check_pb2 import Check
@@ -15,10 +16,14 @@ from trodden_core.v1.screen_pb2 import Gap, Screen
 async def look_closer(run: Run, check: Check) -> None:
     """The tree cannot show that a text is not drawn, nor that one which it lacks is."""
     scene, screen = run.scene, run.scene.screen
-    if scene.sight.on or not _may_hide_text(screen):
+    if scene.sight.on or not screen.gaps:
         return
     calm = time.monotonic() - scene.acted_at >= run.limits.calm
-    if unreadable(screen):
+    if needs_pixels(check.target) or (check.HasField("state") and _searches_the_screen(check)):
+        needed = True
+    elif not _may_hide_text(screen):
+        needed = False
+    elif unreadable(screen):
         needed = calm and not screen.loading
     elif is_negative(check):
         needed = _searches_the_screen(check)

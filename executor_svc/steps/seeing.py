@@ -1,12 +1,11 @@
 """Decides for each step whether its screens are read from their pixels too."""
 
-from collections.abc import Iterator
 from itertools import takewhile
 
 from executor_svc.context import Attempt, Run
 from executor_svc.limits import Deadline
+from executor_svc.sight import needs_pixels
 from trodden_core.drawn_text import outline
-from trodden_core.v1.screen_pb2 import Target
 from trodden_core.v1.script_pb2 import ScriptStep
 
 
@@ -15,7 +14,7 @@ async def adjust_sight(run: Run, attempt: Attempt) -> None:
     scene, task = run.scene, attempt.task
     # Steps that only assert will ask what this one brought.
     tasks = [task, *takewhile(lambda later: not later.step.intent, attempt.ahead)]
-    needed = any(each.recorded is None or _needs_pixels(each.recorded) for each in tasks)
+    needed = any(_reads_pixels(run, each.recorded) for each in tasks)
     if not task.step.intent and not (task.recorded and task.recorded.actions):
         if needed:
             await scene.see()
@@ -29,17 +28,12 @@ async def adjust_sight(run: Run, attempt: Attempt) -> None:
     scene.sight.begin_step()
 
 
-def _needs_pixels(step: ScriptStep) -> bool:
-    return step.pixels or any(
-        target.selector.pixels or (target.selector.index and target.fingerprint.look)
-        for target in _targets(step)
-    )
-
-
-def _targets(step: ScriptStep) -> Iterator[Target]:
-    for entry in step.actions:
-        yield from (entry.action.target, entry.action.drag.to)
-    yield from (check.target for check in step.checks)
+def _reads_pixels(run: Run, step: ScriptStep | None) -> bool:
+    if step is None:
+        return run.may_plan
+    actions = [entry.action for entry in step.actions]
+    targets = [*(a.target for a in actions), *(a.drag.to for a in actions)]
+    return step.pixels or any(map(needs_pixels, [*targets, *(c.target for c in step.checks)]))
 
 
 async def _let_old_ones_go(run: Run, toasts: list[str]) -> None:

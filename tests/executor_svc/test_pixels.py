@@ -165,6 +165,21 @@ def test_a_replay_closes_an_advert_by_its_unnamed_cross(lab):
 
 
 @pytest.mark.slow
+def test_a_condition_and_a_read_see_what_is_drawn(lab):
+    steps = """steps:
+  - if: page contains "Moored"
+    intent: Tap Sail
+  - read: page
+    pattern: 'Berth (\\d+)'
+    as: berth
+  - assert: page contains "Berth ${berth}"
+"""
+    lab.record(board("draw('Berth 41')"), steps)
+    assert lab.run(board("draw('Berth 72')"), mode="replay", timeout=5)["status"] == "passed"
+    assert (lab.did, lab.result.cases[0].result.steps[-2].note) == (["sail"], "72")
+
+
+@pytest.mark.slow
 def test_a_drawn_secret_reaches_no_script_or_report(lab, monkeypatch, tmp_path):
     monkeypatch.setenv("CODE", "Walnut-9041-pine")
     steps = "data:\n  code: ${secret:CODE}\n" + sail('page contains "Aground"')
