@@ -1,7 +1,7 @@
 """Reads a value from the screen, for later steps."""
 
 from executor_svc.checks.patterns import MATCH_SECONDS, compile_pattern
-from executor_svc.checks.reading import HOLD_A_VALUE
+from executor_svc.checks.reading import HOLD_A_VALUE, sure_texts
 from executor_svc.checks.validity import has_subject
 from executor_svc.context import Attempt, Run
 from executor_svc.errors import Cause, StepFailure
@@ -25,7 +25,7 @@ async def read_value(run: Run, attempt: Attempt) -> ScriptStep:
     finally:
         del attempt.result.checks[:]
     check = attempt.checks[0]
-    lines = await _lines(run, check)
+    lines = await _lines(run, check, script.pixels)
     found = (
         [_without_caption(line, check) for line in lines]
         if read.whole
@@ -42,10 +42,11 @@ async def read_value(run: Run, attempt: Attempt) -> ScriptStep:
     return script
 
 
-async def _lines(run: Run, check: Check) -> list[str]:
+async def _lines(run: Run, check: Check, pixels: bool) -> list[str]:
     screen = run.scene.screen
     if not has_subject(check):
-        return list(screen.dialog.lines if check.subject else screen.lines)
+        drawn = sure_texts(screen.drawn_lines) if pixels else []
+        return [*(screen.dialog.lines if check.subject else screen.lines), *drawn]
     elements = [screen.elements[i] for i in (await run.scene.find(check.target)).elements]
     return [e.value if e.role in HOLD_A_VALUE else e.label for e in elements]
 
