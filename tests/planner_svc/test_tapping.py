@@ -281,3 +281,18 @@ def test_a_rows_own_menu_is_opened_for_its_action():
     for intent in ("Delete Cactus", "Delete “Cactus”", "Tap Delete next to Cactus"):
         assert carry_out(intent, screen(*listed), opened) == ["tap? more@Cactus", "tap Delete"]
     assert carry_out("Delete Yucca", screen(*listed), opened) == ["abstain"]
+
+
+@pytest.mark.parametrize(("intent", "found"), [("Delete this plant", 1), ("Delete", None)])
+def test_of_two_namesakes_the_one_that_acts_on_the_pages_own_thing_is_meant(intent, found):
+    twins = [link("Delete", link=to) for to in ("/plants/7/#", "/plants/7/delete/")]
+
+    decision = plan_next(request(intent, screen(*twins, title="Edit plant")))
+
+    assert (decision.proposal.element if decision.HasField("proposal") else None) == found
+
+
+def test_on_a_page_a_caption_is_not_tapped_for_a_field():
+    shown = screen(text("Search bar"), link("Ferns"))
+
+    assert plan_next(request("Tap the search box", shown)).HasField("abstain")

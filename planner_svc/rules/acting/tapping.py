@@ -17,7 +17,7 @@ from planner_svc.rules.acting.turn import (
 )
 from planner_svc.rules.finding import layout
 from planner_svc.rules.finding.kinds import option, sends_form
-from planner_svc.rules.finding.matching import INPUTS, NEAR, SURE, TOGGLES, grade, meaning
+from planner_svc.rules.finding.matching import INPUTS, NEAR, SURE, TOGGLES, grade, holds, meaning
 from planner_svc.rules.finding.search import Finding, Match
 from planner_svc.rules.reading.clauses import Clause, begins_with_action
 from planner_svc.rules.reading.references import Reference, commands, readings, without_purpose
@@ -34,6 +34,7 @@ from trodden_core.v1.screen_pb2 import Element
 
 _POINTING = ("tap", "visit", "choose", "expand", "long_press")
 _SWITCHING = ("check", "uncheck", "flip")
+_TEXT = tree_pb2.ROLE_TEXT
 _SENT_BY_ENTER = frozenset({"add", "send", "submit"})
 
 
@@ -117,6 +118,10 @@ class Touch:
             named = any(same(r.name, element.label) and not r.command for r in self.readings)
             if (is_title or self.after or answers.confirms(self.words)) and not named:
                 return False
+            # A page says which of its parts take a tap, so there a caption is no stand-in field.
+            asks_for_a_field = any(r.kind in ("field", "search_field") for r in self.readings)
+            if asks_for_a_field and self.turn.screen.whole_page and element.role == _TEXT:
+                return False
         if (self.after and element.role in INPUTS) or self._yields_to_its_row(element):
             return False
         return element.role in TOGGLES or not lexicon().opposed(self.words, meaning(element))
@@ -154,8 +159,20 @@ class Touch:
             return 0.1 * (element.role in TOGGLES)
         if element.role in (tree_pb2.ROLE_FIELD, *TOGGLES):
             return -0.04
+        if self._acts_on_the_page(element):
+            return 0.06
         typed = (e for e in screen.elements if e.role == tree_pb2.ROLE_FIELD and e.value)
         return 0.05 * (sends_form(element, screen) and any(e.form == element.form for e in typed))
+
+    def _acts_on_the_page(self, element: Element) -> bool:
+        """For "delete this plant" on a plant's page: the link whose address says "delete" too."""
+        known, titles = lexicon(), self.turn.screen.titles
+        action = known.concepts(element.link.rstrip("/").rpartition("/")[2])
+        if not titles or not action & known.concepts(element.label):
+            return False
+        terms = known.terms(self.words)
+        things = [term for term in terms if not known.is_verb(term)]
+        return 0 < len(things) < len(terms) and all(holds(titles[0], t.text) for t in things)
 
     def _touch(self, target: Match) -> Decision:
         element, verb = target.element, self.clause.verb
