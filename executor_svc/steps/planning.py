@@ -36,6 +36,7 @@ class Planning:
         self._decision = PlanNextResponse()
         self._consultant = Consultant(run, attempt)
         self._guessed = False
+        self._closed: list[str] = []
         self.takeover = ""
         self.obstacle = StepFailure(Cause.NOT_PLANNED, "the step could not be planned")
 
@@ -116,8 +117,18 @@ class Planning:
         question = (signature(run.scene.screen, True), len(self._attempt.performed))
         if self._asked != question:
             self._decision = await call(run.peers.planner.PlanNext, self._request())
+            while self._rules_out(self._decision.proposal):
+                self._decision = await call(run.peers.planner.PlanNext, self._request())
             self._asked = question
         return self._decision
+
+    def _rules_out(self, proposal: Proposal) -> bool:
+        """A heal may not look in another row's menu, and that must not end its search."""
+        element = self._element(proposal) if proposal.reveals else None
+        if element is None or element.id in self._closed or not self._substitution(proposal):
+            return False
+        self._closed.append(element.id)
+        return True
 
     def _request(self) -> planner_pb2.PlanNextRequest:
         run, attempt = self._run, self._attempt
@@ -129,7 +140,7 @@ class Planning:
             history=[performed.move for performed in attempt.performed],
             takeover=self.takeover,
             budget=run.limits.step_actions - len(attempt.performed),
-            excluded=attempt.excluded,
+            excluded=[*attempt.excluded, *self._closed],
         )
 
     def _note_guess(self, performed: Performed) -> None:

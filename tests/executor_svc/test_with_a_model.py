@@ -257,3 +257,15 @@ def test_a_loose_check_still_holds_to_its_subject_and_its_figure(lab, said, chec
     lab.pages["/"] = f"""<h1>Deck</h1><button onclick="say('{said}')">Go</button>"""
 
     assert run(lab, f"steps:\n- intent: Tap Go\n  assert: {check}")["status"] == status
+
+
+def test_another_rows_menu_does_not_keep_a_heal_from_the_model(lab, endpoint):
+    menu = """<ul><li><button aria-expanded=true>Sea</button><a href=/tides>{}</a></li>
+    <li><button aria-expanded=false>Land</button></li></ul>"""
+    lab.record(menu.format("Tides"), HIGH_WATER.replace("See when the water is high", "Open Tides"))
+    lab.pages["/"] = menu.format("Ebb and flow")
+    endpoint.script(pick("Ebb and flow"))
+
+    case = run(lab, timeout=3)
+
+    assert (case["status"], rungs(case)) == ("healed", ["model"]), case["error"]
