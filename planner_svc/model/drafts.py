@@ -66,7 +66,8 @@ async def draft_case(model: Model, requirement: str, data: Sequence[str], usage:
         try:
             _case(wording, parts, known, fields)
         except Undraftable as problem:
-            return str(problem)
+            # Asked again, a model would make up a check for what it knows to have none.
+            return None if _is_beyond_checks(fields) else str(problem)
         return None
 
     check = schemas.record(
@@ -94,13 +95,17 @@ def _case(wording: Wording, parts: dict[str, str], known: set[str], said: dict[s
             if not templates.names(quoted) and not contains(source, quoted):
                 raise Undraftable(f"it quotes '{quoted}', which the requirement does not have")
     checks = [_check(wording, each["kind"], parts.get(each["text"], "")) for each in said["checks"]]
-    if not intents or not any(checks):
+    if not intents or not any(checks) or _is_beyond_checks(said):
         raise Undraftable("it finds nothing to do and then check; quote what the screen must show")
     steps = [Step(intent=intent) for intent in intents]
     for check in filter(None, checks):
         if all(check != each.check for each in steps[-1].assertions):
             steps[-1].assertions.append(Assertion(check=check))
     return Case(name=said["name"].strip(), steps=steps, draft=True)
+
+
+def _is_beyond_checks(said: dict[str, Any]) -> bool:
+    return any(check["kind"] == "unknown" for check in said["checks"])
 
 
 def _check(wording: Wording, kind: str, part: str) -> Check | None:

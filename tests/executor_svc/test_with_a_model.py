@@ -263,7 +263,8 @@ def test_another_rows_menu_does_not_keep_a_heal_from_the_model(lab, endpoint):
     menu = """<ul><li><button aria-expanded=true>Sea</button><a href=/tides>{}</a></li>
     <li><button aria-expanded=false>Land</button></li></ul>"""
     lab.record(menu.format("Tides"), HIGH_WATER.replace("See when the water is high", "Open Tides"))
-    lab.pages["/"] = menu.format("Ebb and flow")
+    lab.pages["/"] = menu.format("Ebb and flow").replace("/tides", "/ebb")
+    lab.pages["/ebb"] = lab.pages["/tides"]
     endpoint.script(pick("Ebb and flow"))
 
     case = run(lab, timeout=3)
