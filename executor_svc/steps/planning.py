@@ -36,7 +36,6 @@ class Planning:
         self._decision = PlanNextResponse()
         self._consultant = Consultant(run, attempt)
         self._guessed = False
-        self._closed: list[str] = []
         self.takeover = ""
         self.obstacle = StepFailure(Cause.NOT_PLANNED, "the step could not be planned")
 
@@ -117,18 +116,20 @@ class Planning:
         question = (signature(run.scene.screen, True), len(self._attempt.performed))
         if self._asked != question:
             self._decision = await call(run.peers.planner.PlanNext, self._request())
-            while self._rules_out(self._decision.proposal):
-                self._decision = await call(run.peers.planner.PlanNext, self._request())
             self._asked = question
         return self._decision
 
-    def _rules_out(self, proposal: Proposal) -> bool:
-        """A heal may not look in another row's menu, and that must not end its search."""
-        element = self._element(proposal) if proposal.reveals else None
-        if element is None or element.id in self._closed or not self._substitution(proposal):
-            return False
-        self._closed.append(element.id)
-        return True
+    def _other_rows(self) -> list[str]:
+        """A heal may touch no other row than the recorded one, so none is offered."""
+        if len(self._missed) != 1:
+            return []
+        recorded, screen = (
+            self._run.values.shown_target(self._missed[0].target),
+            self._run.scene.screen,
+        )
+        return [
+            e.id for e in screen.elements if e.interactive and guard.in_another_row(recorded, e)
+        ]
 
     def _request(self) -> planner_pb2.PlanNextRequest:
         run, attempt = self._run, self._attempt
@@ -140,7 +141,7 @@ class Planning:
             history=[performed.move for performed in attempt.performed],
             takeover=self.takeover,
             budget=run.limits.step_actions - len(attempt.performed),
-            excluded=[*attempt.excluded, *self._closed],
+            excluded=[*attempt.excluded, *self._other_rows()],
         )
 
     def _note_guess(self, performed: Performed) -> None:

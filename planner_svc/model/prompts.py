@@ -29,6 +29,7 @@ EXAMPLES: Sequence[tuple[str, dict[str, Any]]] = (
         {"control": "My profile", "reason": LEADS},
     ),
 )
+_REDESIGNED = "the app was redesigned, so the control has a new name or is one tap further"
 _SUMMARY_EVERY = 3
 _RESULTS = {
     action_pb2.CHANGE_NONE: "nothing changed",
@@ -48,6 +49,7 @@ def situation(request: PlanNextRequest, step: str, controls: Iterable[str]) -> s
         "Just now": "; ".join(map(_move, history[len(history) - len(history) % _SUMMARY_EVERY :])),
         "Result": _RESULTS.get(history[-1].effect.change, "the screen changed") if history else "",
         "Actions left": str(request.budget) if history else "",
+        "Note": _REDESIGNED if request.takeover else "",
         "Screen": plain(title) or "untitled",
         "Dialog": plain(" ".join(screen.dialog.lines), 100),
     }
