@@ -121,7 +121,7 @@ def uninflected(text: str) -> str:
         forms = (lexicon().terms(form) for form in (stem, f"{stem}e", stem[:-1]))
         return next((terms[0].text for terms in forms if lexicon().is_verb(terms[0])), word[0])
 
-    return re.sub(r"\b([A-Za-z]{3,})ed\b", plain, text)
+    return re.sub(r"\b([A-Za-z]{3,})(?:ed|ing)\b", plain, text)
 
 
 def gist(part: str) -> str:

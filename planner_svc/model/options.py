@@ -152,7 +152,8 @@ def _names_another(turn: Turn, need: Need, element: Element) -> bool:
     if any(r.ordinal for r in described) or (exact and not all(holds(shown, t) for t in exact)):
         return True
     kinds = {r.kind for r in described} & {"toggle", "field", "dropdown"}
-    if kinds and not any(is_kind(element, kind) for kind in kinds):
+    # In "open the Input page" the word is a name, and no kind of control.
+    if kinds and need.verb != "visit" and not any(is_kind(element, kind) for kind in kinds):
         return True
     # "Delete" is not carried out by a control that only opens something.
     return lexicon().destructive(need.words) and not need.verb and element.navigation

@@ -119,7 +119,8 @@ class Touch:
             if (is_title or self.after or answers.confirms(self.words)) and not named:
                 return False
             # A page says which of its parts take a tap, so there a caption is no stand-in field.
-            asks_for_a_field = any(r.kind in ("field", "search_field") for r in self.readings)
+            kinds = {r.kind for r in self.readings if self.clause.verb != "visit"}
+            asks_for_a_field = kinds & {"field", "search_field"}
             if asks_for_a_field and self.turn.screen.whole_page and element.role == _TEXT:
                 return False
         if (self.after and element.role in INPUTS) or self._yields_to_its_row(element):
