@@ -151,7 +151,7 @@ def _names_another(turn: Turn, need: Need, element: Element) -> bool:
         exact += [word for r in described if points and not r.command for word in r.specific]
     if any(r.ordinal for r in described) or (exact and not all(holds(shown, t) for t in exact)):
         return True
-    kinds = {r.kind for r in described} & {"toggle", "field", "dropdown"}
+    kinds = {r.kind for r in described} & {"toggle", "field", "search_field", "dropdown"}
     # In "open the Input page" the word is a name, and no kind of control.
     if kinds and need.verb != "visit" and not any(is_kind(element, kind) for kind in kinds):
         return True
