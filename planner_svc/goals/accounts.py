@@ -67,7 +67,7 @@ def _send_code(plan: Itinerary, *checks: Check) -> None:
         raise Unfit('to log in by a code, the case needs a "phone" and a "code" in its data')
     plan.step("go to the login page", plan.title("log in"), visits=True)
     asked = plan.state("code field", pb.CONDITION_VISIBLE)
-    plan.step("open the login by SMS code", asked, visits=True)
+    plan.step("open SMS", asked, visits=True)
     plan.step("fill in the form", data=[Datum(key=meaning, value=plan.variable(meaning))])
     plan.step("get the code", if_offered=True)
     plan.step("log in", *checks, data=[Datum(key="code", value=plan.code)], proves=True)

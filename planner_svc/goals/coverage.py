@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from planner_svc.goals.errands import Errand
+from planner_svc.goals.errands import SEARCH_IN_VAIN, Errand
 from planner_svc.model.ranking import SUPERLATIVE
 from planner_svc.model.sentences import BEYOND_CHECKS, DENIAL
 from planner_svc.rules.finding.matching import overlap, telling
@@ -23,6 +23,7 @@ _SAYS = {
     "log_out": f"log out {_CREDENTIALS} success",
     "register": f"register add {_CREDENTIALS} success 新",
     "search": "search results found 找到",
+    SEARCH_IN_VAIN: f"search results {_MESSAGE}",
     "open": "open show",
     "put": "add save move drop 加",
     "buy": f"buy 买 下 place order checkout pay cart order {_DELIVERY}",
@@ -83,7 +84,11 @@ _IDLE = (
 _NOT_SHOWN = r"<ought|equals|contains|verify|article|currency>|\b(?:it|that)\b|[能会的]|[$¥￥€£]"
 # "A sailor can", "its only item" and "from 1" tell how things stand, and ask for nothing.
 _STANDING = r"\ban? [a-z]+ (?=can (?!be ))|\b(?:its|the) only\b|\bfrom 1\b|从 ?1(?!\d)|<single>"
-_RESTATED = {"log_out": "<logged_out>", "set": "[改调设加减][到成为]"}
+_RESTATED = {
+    "log_out": "<logged_out>",
+    "set": "[改调设加减][到成为]",
+    SEARCH_IN_VAIN: "<no_results>",
+}
 
 
 def warranted(wording: Wording) -> list[str]:

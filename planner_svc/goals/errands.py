@@ -27,6 +27,8 @@ ERRANDS = {
     "expect_success": "",
 }
 ACCOUNT = ("log_in", "fail_log_in", "log_out", "register")
+SEARCH_IN_VAIN = "search_in_vain"
+"""No choice of the model's: a search becomes this where the goal expects no results."""
 NEED_NO_OBJECT = (*ACCOUNT, "expect_error", "expect_success")
 
 

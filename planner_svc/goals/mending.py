@@ -11,7 +11,7 @@ from planner_svc.goals.coverage import (
     gist,
     uncovered,
 )
-from planner_svc.goals.errands import Errand
+from planner_svc.goals.errands import SEARCH_IN_VAIN, Errand
 from planner_svc.model.sentences import BEYOND_CHECKS, DENIAL
 from planner_svc.rules.reading.wording import Wording, atoms, pattern, without_atoms
 from trodden_core.lexicon import lexicon
@@ -29,11 +29,38 @@ _CLAIMED = (
 
 def mended(wording: Wording, errands: Sequence[Errand]) -> list[Errand]:
     kept = list(dict.fromkeys(errands))
-    for mend in (_with_manner, _with_quantity, _with_refusal, _with_claim):
+    for mend in (
+        _with_record,
+        _with_no_results,
+        _with_manner,
+        _with_quantity,
+        _with_refusal,
+        _with_claim,
+    ):
         kept = mend(wording, kept)
     # Nothing can be expected before something has been done.
     first = next((at for at, errand in enumerate(kept) if not errand.expects), 0)
     return _without_padding(wording, [*kept[first:], *kept[:first]])
+
+
+def _with_record(wording: Wording, errands: list[Errand]) -> list[Errand]:
+    """What is edited is the record and not its field, and what is made is not also put."""
+    fields = {errand.what for errand in errands if errand.do == "set"}
+    made = [{errand.what, errand.where} for errand in errands if errand.do == "create"]
+    return [
+        Errand("edit", e.where) if e.do == "edit" and e.what in fields and e.where else e
+        for e in errands
+        if e.do != "put" or {e.what, e.where} not in made
+    ]
+
+
+def _with_no_results(wording: Wording, errands: list[Errand]) -> list[Errand]:
+    searches = [errand for errand in errands if errand.do == "search"]
+    if len(searches) != 1 or not pattern("<no_results>").search(wording.text):
+        return errands
+    what = "" if pattern("<no_results>").search(searches[0].what) else searches[0].what
+    in_vain = Errand(SEARCH_IN_VAIN, what)
+    return [in_vain if e in searches else e for e in errands if not e.expects or atoms(e.what)]
 
 
 def _with_manner(wording: Wording, errands: list[Errand]) -> list[Errand]:

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from planner_svc.goals import accounts
 from planner_svc.goals.coverage import causes, gist, uninflected
-from planner_svc.goals.errands import ACCOUNT, NEED_NO_OBJECT, Errand, Unfit
+from planner_svc.goals.errands import ACCOUNT, NEED_NO_OBJECT, SEARCH_IN_VAIN, Errand, Unfit
 from planner_svc.goals.itinerary import Itinerary
 from planner_svc.model.ranking import SUPERLATIVE
 from planner_svc.rules.reading.references import bare
@@ -29,6 +29,10 @@ from trodden_core.v1.check_pb2 import Check
 
 _MARKS = frozenset({"favorite", "like", "bookmark", "follow", "subscribe"})
 _CHOSEN = rf"{SUPERLATIVE}|\b(?:first|second|third|last)\b|第.|最后"
+_NOTHING_FOUND = (
+    r"(?i)\b(?:no|0) (?:\w+ ){0,2}(?:found|results?|match)|\bnothing (?:found|matche)"
+    "|[没未]有?找到|暂无|(?:无|没有)(?:相关|搜索)?结果"
+)
 _FILL, _SAVE, _REFRESH = "fill in the form", "save", "refresh"
 
 
@@ -41,6 +45,9 @@ def steps_for(
         errands = [Errand("log_in"), *errands]
     ends: list[tuple[Errand, int]] = []
     for errand in errands:
+        data = plan.form_data(with_account=False)
+        if errand.do.startswith("search") and not errand.what and len(data) == 1:
+            errand = replace(errand, what=wording.quote(data[0].value))
         if not errand.what and errand.do not in NEED_NO_OBJECT:
             raise Unfit(f'"{errand.do}" needs "what"')
         plan.needs = [end for earlier, end in ends if _depends(errand, earlier)]
@@ -58,6 +65,11 @@ def steps_for(
 
 def _search(plan: Itinerary, errand: Errand) -> None:
     plan.step(f"search for {_quoted(errand.what)}", plan.text(errand.what), plan.title("search"))
+
+
+def _search_in_vain(plan: Itinerary, errand: Errand) -> None:
+    nothing = Check(text=Check.Text(value=_NOTHING_FOUND, mode=pb.TEXT_MODE_REGEX))
+    plan.step(f"search for {_quoted(errand.what)}", plan.title("search"), nothing)
 
 
 def _open(plan: Itinerary, errand: Errand) -> None:
@@ -115,7 +127,8 @@ def _stock_the_cart(plan: Itinerary, what: str) -> None:
 
 def _create(plan: Itinerary, errand: Errand) -> None:
     data = plan.form_data(with_account=False)
-    if errand.where:
+    # Beside data for the form, words that are not quoted only describe the new thing.
+    if is_atom(errand.where) or (errand.where and not data):
         data = [Datum(key="name", value=plan.wording.template(errand.where)), *data]
     if not data:
         raise Unfit('"create" needs a name in the goal, or data in the case')
@@ -274,6 +287,7 @@ _RECIPES: dict[str, Callable[[Itinerary, Errand], None]] = {
     "log_out": accounts.log_out,
     "register": accounts.register,
     "search": _search,
+    SEARCH_IN_VAIN: _search_in_vain,
     "open": _open,
     "put": _put,
     "buy": _buy,

@@ -99,6 +99,8 @@ def _option(turn: Turn, need: Need, index: int, element: Element) -> Option | No
             action = _entering(turn, task, element)
             fits = not _names_another(turn, need, element)
             return Option(action, index, may_finish=True) if action and fits else None
+        # A form that is half filled in is not left to look for its other fields.
+        leads = leads and not (task.filled and element.role == tree_pb2.ROLE_LINK)
         return Option(Action(tap=Action.Tap()), index, may_lead=True) if leads else None
     action = Action(tap=Action.Tap())
     if need.verb == "long_press":

@@ -1,6 +1,7 @@
 import asyncio
 import socket
 import threading
+from unittest.mock import ANY
 
 import pytest
 
@@ -327,7 +328,7 @@ async def test_an_errand_that_the_goal_does_not_name_is_not_offered(planner, goa
             {"phone": "1", "code": "2"},
             [("log_in",)],
             [
-                *("go to the login page", "open the login by SMS code"),
+                *("go to the login page", "open SMS"),
                 *("fill in the form", "get the code", "log in"),
             ],
             ["code field is hidden", "log in button is hidden"],
@@ -382,6 +383,27 @@ async def test_an_errand_that_the_goal_does_not_name_is_not_offered(planner, goa
             [("put", "缆绳", "购物车")],
             ["open 缆绳", "add it to cart", "open cart", "set the quantity to 4"],
             ['the page reads exactly "4"'],
+        ),
+        (
+            "add the old pier as a location",
+            {"label": "Pier", "depth": "4"},
+            [("create", "location", "the old pier")],
+            ["add location", "fill in the form", "save"],
+            ['the page contains "${label}"'],
+        ),
+        (
+            "把港口分类的标题改成“内港”",
+            {},
+            [("edit", "标题", "港口分类"), ("set", "标题", "内港")],
+            ["open 分类", "edit 港口", "fill in the form", "save"],
+            ['the page contains "内港"'],
+        ),
+        (
+            "a search with no results says so",
+            {"word": "kraken"},
+            [("search",)],
+            ["search for ${word}"],
+            ['the title speaks of "search"', ANY],
         ),
         (
             "buy a Rope with Buy now",

@@ -10,6 +10,7 @@ concepts:
   profile: profile, me, my account, my profile, mine, 我的, 个人中心, 个人资料, 个人主页, 我
   password: password, passwd, pwd, passcode, passphrase, 密码, 口令
   code: code, verification code, sms code, otp, captcha, one time code, 验证码, 校验码, 短信验证码
+  sms: sms, sms code, text message, 短信, 短信验证码
   email: email, e-mail, mail, email address, e-mail address, 邮箱, 电子邮箱, 电子邮件, 邮件, 邮箱地址, 电子邮件地址
   phone: phone, mobile, telephone, tel, phone number, mobile number, mobile phone, cell phone, telephone number, 手机, 手机号, 手机号码, 电话, 电话号码, 联系电话
   name: name, full name, 名称, 名字, 姓名

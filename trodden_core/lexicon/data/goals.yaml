@@ -3,11 +3,12 @@ grammar:
   cheapest: cheapest, least expensive, lowest priced, lowest price, most affordable, 最便宜, 价格最低, 最低价, 最实惠
   dearest: most expensive, priciest, dearest, highest priced, highest price, 最贵, 价格最高, 最高价
   # Words of a goal that ask for nothing by themselves.
-  goal_filler: can, could, should, must, will, would, able, possible, is able to, want, wants, need, like to, try, have, has, had, get, gets, got, be, been, being, do, does, it, them, me, we, us, as, so, if, when, after, once, while, up, there, really, properly, correctly, works, work, someone, somebody, people, person, user, users, member, members, customer, customers, visitor, shopper, saved, existing, put, place, make, let, test, 把, 将, 给, 帮, 能, 能够, 可以, 可, 会, 要, 想, 是否, 时, 时候, 后, 之后, 有, 在, 到, 里, 里面, 中, 上, 从, 用, 以, 个, 件, 条, 款, 台, 只, 副, 一, 这, 那, 它, 放, 放进, 放入, 放到, 进, 掉, 用户, 会员, 顾客, 身份, 正常, 正确, 测试, 功能
+  goal_filler: can, could, should, must, will, would, able, possible, is able to, want, wants, need, like to, try, have, newly, successfully, still, so, says, has, had, get, gets, got, be, been, being, do, does, it, them, me, we, us, as, so, if, when, after, once, while, up, there, really, properly, correctly, works, work, someone, somebody, people, person, user, users, member, members, customer, customers, visitor, shopper, saved, existing, put, place, make, let, test, 把, 将, 给, 帮, 能, 能够, 可以, 可, 会, 要, 想, 是否, 时, 时候, 后, 之后, 有, 在, 到, 里, 里面, 中, 上, 从, 用, 以, 个, 件, 条, 款, 台, 只, 副, 一, 这, 那, 它, 放, 放进, 放入, 放到, 进, 掉, 用户, 会员, 顾客, 身份, 正常, 正确, 测试, 功能
   single: one, a single, a pair of, pair of, 一个, 一件, 一台, 一副, 一只, 一款, 一条, 1 件, 1件, 1 个, 1个
   measure: pair of, pair, piece of
   ought: should, must, ought to, 应该, 应当, 应, 必须
   currency: dollars, euros, pounds, yuan, 元, 块
   by_text: sms, text message, texted, 短信
+  no_results: matches nothing, finds nothing, nothing matches, nothing is found, no results, no result, no matches, no match, empty result, 没有结果, 无结果, 搜不到, 找不到, 不存在的, 结果为空
   logged_out: logged out state, signed out state, no longer logged in, not logged in, back to, becomes a guest, a guest again, 恢复为未登录状态, 恢复未登录状态, 回到未登录状态, 变为未登录状态, 未登录状态, 未登录, 首页, home page
   succeeded: success, successful, successfully, succeeded, thank you, thanks for, saved, added, created, placed, sent, submitted, updated, changed, deleted, removed, confirmed, completed, published, received, 成功, 已保存, 已添加, 已加入, 已创建, 已发送, 已提交, 已更新, 已修改, 已删除, 已移除, 已完成, 已发布, 感谢, 谢谢
