@@ -128,7 +128,7 @@ class Trial:
                 fleet = self._fleet
                 victim = dice.choice((fleet.agents if "agent" in kind else fleet.executors)[1:])
                 if "frozen" in kind:
-                    victim.freeze(2 * LEASE_SECONDS)
+                    victim.freeze(1.5 * LEASE_SECONDS)
                 else:
                     victim.kill()
                     victim.start()

@@ -15,8 +15,8 @@ import psutil
 
 from tests.support.stores import free_ports
 
-LEASE_SECONDS = 6
-HEARTBEAT_SECONDS = 2
+LEASE_SECONDS = 15
+HEARTBEAT_SECONDS = 5
 PHONES_AN_AGENT = 10
 
 

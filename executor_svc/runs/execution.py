@@ -90,6 +90,8 @@ class Execution:
                 work.cancel()
             await asyncio.wait([work])
             await self._record(self._outcome(work))
+        # The case's parts refer to each other and to this, so only a full collection frees them.
+        self._events, self._result, self._work, self._device = [], None, None, None
 
     async def _record(self, outcome: CaseResult | Mishap | str) -> None:
         lost = [why for why in await asyncio.gather(*self._uploads.values()) if why]

@@ -22,13 +22,15 @@ _LONGEST_TEXT = 300
 class LiveProgress(Progress):
     def __init__(self) -> None:
         self._out = Terminal()
+        self._first = True
 
     def note(self, text: str) -> None:
         self._out.line(("note: ", "cyan"), text)
 
     def case_started(self, name: str, number: int, total: int) -> None:
-        if number > 1:
+        if not self._first:
             self._out.line()
+        self._first = False
         self._out.line((f"[{number}/{total}] " if total > 1 else "", "dim"), (name, "bold"))
 
     def event(self, event: RunResponse) -> None:

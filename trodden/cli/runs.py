@@ -2,13 +2,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Exit, Option, Typer
 
+from trodden.cli import flags
+
+if TYPE_CHECKING:
+    from trodden.ledger import Ledger
+
 Server = Annotated[
     str | None,
-    Option(metavar="HOST:PORT", help="A deployed executor. Default: the runs on this computer."),
+    Option(metavar="HOST:PORT", help="A deployed executor. Default: the project's, or none."),
 ]
 Ids = Annotated[list[str], Argument(metavar="ID ...", help="As `trodden runs` lists them.")]
 
@@ -16,8 +21,10 @@ app = Typer(help="List, show and cancel runs, and fetch their reports.", rich_ma
 
 
 @app.callback(invoke_without_command=True)
-def _runs(context: Context, server: Server = None) -> None:
-    context.obj = server
+def _runs(
+    context: Context, server: Server = None, project: flags.Project = None, env: flags.Env = None
+) -> None:
+    context.obj = {"project": project, "env": env, "server": server}
     if context.invoked_subcommand is None:
         list_runs(context, server=server)
 
@@ -37,10 +44,10 @@ def list_runs(
     """List runs, the newest first."""
     from trodden.cli.live import STYLES
     from trodden.cli.terminal import Terminal
-    from trodden.ledger import open_ledger, standing
+    from trodden.ledger import standing
 
     out = Terminal()
-    with reaching(), open_ledger(server or context.obj) as ledger:
+    with _ledger(context, server) as ledger:
         runs = ledger.newest(only, limit)
     for run in runs:
         when = run.submitted_at.ToDatetime(UTC).astimezone().strftime("%Y-%m-%d %H:%M:%S")
@@ -60,9 +67,8 @@ def show(
 ) -> None:
     """Show where a run stands, and its steps once it has ended."""
     from trodden.cli.live import LiveProgress
-    from trodden.ledger import open_ledger
 
-    with reaching(), open_ledger(server or context.obj) as ledger:
+    with _ledger(context, server) as ledger:
         ledger.tell(run, LiveProgress(), follow=follow)
 
 
@@ -70,9 +76,9 @@ def show(
 def cancel(context: Context, runs: Ids, server: Server = None) -> None:
     """Stop runs. One that has ended stays as it is."""
     from trodden.cli.terminal import Terminal
-    from trodden.ledger import open_ledger, standing
+    from trodden.ledger import standing
 
-    with reaching(), open_ledger(server or context.obj) as ledger:
+    with _ledger(context, server) as ledger:
         for run in runs:
             word = standing(ledger.cancel(run))
             said = {"running": "is stopping", "cancelled": "is cancelled"}
@@ -90,12 +96,21 @@ def report(
 ) -> None:
     """Wait for runs to end, and write one report on them. Exits as `trodden run` does."""
     from trodden.cli.live import LiveProgress
-    from trodden.ledger import open_ledger
 
-    with reaching(), open_ledger(server or context.obj) as ledger:
+    with _ledger(context, server) as ledger:
         result = ledger.report(runs, out)
     LiveProgress().run_finished(result, out)
     raise Exit(result.exit_code)
+
+
+@contextmanager
+def _ledger(context: Context, server: str | None) -> Iterator["Ledger"]:
+    from trodden.ledger import open_ledger
+    from trodden.options import resolve_options
+
+    given = context.obj | ({} if server is None else {"server": server})
+    with reaching(), open_ledger(resolve_options(**given).server) as ledger:
+        yield ledger
 
 
 @contextmanager
