@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
 
 from executor_svc.errors import Blocked
 from executor_svc.peers import DEADLINE, Peers, blocking_errors
@@ -55,7 +56,7 @@ class Evidence:
             blob = None
             parts = self._peers.device.Capture(request, timeout=DEADLINE, metadata=trace_metadata())
             async for part in parts:
-                blob = part.chunk.blob
+                blob = copy(part.chunk.blob)  # Or it would keep the picture itself in memory.
                 self._emit(RunResponse(chunk=part.chunk))
             return blob
         return None
