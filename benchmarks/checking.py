@@ -10,12 +10,15 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import trodden
 from trodden.demo.shop import DEMO_ACCOUNT, Shop
+from trodden.results import plural
 
 CASES = Path(trodden.__file__).parent / "demo" / "cases"
+SIZES = (1, 300, 3000)
 NAMES = ("address", "cart", "login", "order", "register")
 
 
@@ -73,6 +76,13 @@ def measure(folder: Path, repeats: int) -> tuple[float, float]:
     return min(usages)
 
 
+def yardstick() -> float:
+    """CPU time itself stretches on a busy machine, and this tells by how much."""
+    started = time.process_time()
+    sum(number * number for number in range(3_000_000))
+    return time.process_time() - started
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keep", type=Path, help="a folder that keeps the cases for the next run")
@@ -86,13 +96,14 @@ def main() -> None:
         os.environ.setdefault("PYTHONPYCACHEPREFIX", str(folder / "bytecode"))
         if not (recorded := folder / "recorded").exists():
             record(recorded)
-        suites = {f"{n} cases": many_cases(folder / f"{n}", recorded, n) for n in (1, 300, 3000)}
+        suites = {plural(n, "case"): many_cases(folder / f"{n}", recorded, n) for n in SIZES}
         for n in (30, 300):
             suites[f"a case of {n} steps"] = long_case(folder / f"long-{n}", recorded, n)
-        measure(suites["1 cases"], 1)
+        measure(suites["1 case"], 1)
         for name, suite in suites.items():
             seconds, megabytes = measure(suite, arguments.repeats)
-            print(f"{name:>22}: {seconds:6.2f} s of CPU, {megabytes:4.0f} MB", flush=True)
+            usage = f"{seconds:6.2f} s of CPU, {megabytes:4.0f} MB"
+            print(f"{name:>20}: {usage} (a fixed loop: {yardstick():.2f} s)", flush=True)
 
 
 if __name__ == "__main__":

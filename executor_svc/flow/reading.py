@@ -1,5 +1,7 @@
 """Reads a value from the screen, for later steps."""
 
+from dataclasses import replace
+
 from executor_svc.checks.patterns import MATCH_SECONDS, compile_pattern
 from executor_svc.checks.reading import HOLD_A_VALUE, sure_texts
 from executor_svc.checks.validity import has_subject
@@ -9,14 +11,20 @@ from executor_svc.steps.step import run_step
 from trodden_core import templates, text
 from trodden_core.lexicon import lexicon
 from trodden_core.v1.check_pb2 import Check
+from trodden_core.v1.executor_pb2 import RunResponse
 from trodden_core.v1.script_pb2 import ScriptStep
 
 
 async def read_value(run: Run, attempt: Attempt) -> ScriptStep:
     """Its check waits for the text and heals as an assertion does, but proves nothing."""
     read = attempt.step.read
+
+    def emit(event: RunResponse) -> None:
+        if not event.HasField("check"):
+            run.emit(event)
+
     try:
-        script = await run_step(run, attempt)
+        script = await run_step(replace(run, emit=emit), attempt)
     except StepFailure as failure:
         if failure.cause is not Cause.CHECK or not attempt.result.checks:
             raise

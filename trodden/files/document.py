@@ -97,7 +97,10 @@ class _Builder:
         self._path = path
         self._events: Iterator[Any] = iter(loader(text).get_event, None)
         self._anchors: dict[str, tuple[Node, int, int]] = {}
-        self._may_be_cut = bool(_CUT_BY_COMMENT.search(text))
+        self._is_simple = (
+            len(text) < MAX_NODES and "&" not in text and not _CUT_BY_COMMENT.search(text)
+        )
+        """It cannot pass a limit of size, and no comment cuts a text short."""
         self._nodes = 0
         self._size = 0
         self._scalar_spans: list[tuple[int, int]] = []
@@ -130,13 +133,7 @@ class _Builder:
             self._count(1, len(event.value), line)
             node = self._scalar(event, line, column)
         else:
-            self._count(1, 0, line)
-            children, last = [], line
-            for child in self._events:
-                if type(child) in _ENDS:
-                    last = child.end_mark.line + 1
-                    break
-                children.append(self._node(child, depth + 1))
+            children, last = self._children(depth + 1, line)
             if not (flow := bool(event.flow_style)):
                 last = max([child.last_line for child in children])
             if kind is events.SequenceStartEvent:
@@ -147,13 +144,31 @@ class _Builder:
             self._anchors[event.anchor] = (node, self._nodes - nodes, self._size - size)
         return node
 
+    def _children(self, depth: int, line: int) -> tuple[list[Node], int]:
+        """With the line on which they are closed."""
+        self._count(1, 0, line)
+        children: list[Node] = []
+        for event in self._events:
+            if (kind := type(event)) in _ENDS:
+                return children, event.end_mark.line + 1
+            # Most of the time of reading a suite is spent here, on plain words.
+            plain = kind is events.ScalarEvent and not (event.style or event.anchor or event.tag)
+            if plain and self._is_simple and (value := event.value) and depth <= MAX_DEPTH:
+                start, last = event.start_mark, event.end_mark.line + 1
+                children.append(Scalar(self._path, start.line + 1, start.column, last, value))
+                if "#" in value:
+                    self._scalar_spans.append((start.index, event.end_mark.index))
+            else:
+                children.append(self._node(event, depth))
+        return children, line
+
     def _scalar(self, event: Any, line: int, column: int) -> Scalar:
         start, end, value = event.start_mark.index, event.end_mark.index, event.value
         if not event.style:
             node = Scalar(self._path, line, column, event.end_mark.line + 1 if value else 0, value)
             if "#" in value:
                 self._scalar_spans.append((start, end))
-            if value and self._may_be_cut and _CUT_BY_COMMENT.match(self._text, end):
+            if value and _CUT_BY_COMMENT.match(self._text, end):
                 raise node.error(
                     '" #" starts a comment; put the text in quotes, or a space after "#"'
                 )

@@ -10,6 +10,7 @@ from pathlib import Path
 from trodden.errors import InputError
 
 MAX_FILE_BYTES = 2 * 1024 * 1024
+_USUAL_BYTES = 32 * 1024
 
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
 _MARKS = {
@@ -40,7 +41,8 @@ class TextFile:
 def read_text(path: Path) -> TextFile:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(_USUAL_BYTES)  # Each read first sets aside all that it may return.
+            data += file.read(MAX_FILE_BYTES) if len(data) == _USUAL_BYTES else b""
     except FileNotFoundError:
         raise InputError("no such file", path) from None
     except OSError as error:
