@@ -1,7 +1,5 @@
 """Words an intent for an element, and has the planner confirm that it means that one."""
 
-from collections.abc import Iterator
-
 from executor_svc.guard import refusal
 from planner_svc.rules import plan_next
 from trodden.pages import language
@@ -43,23 +41,22 @@ def quoted(text: str) -> str:
     return templates.escape(f"“{text}”" if '"' in text else f'"{text}"')
 
 
-def _names(screen: Screen, element: Element) -> Iterator[str]:
-    kind = _KINDS.get(element.role, "")
+def _names(screen: Screen, element: Element) -> list[str]:
     if element.label:
-        bare = quoted(element.label)
-        noun = f"{bare} {kind}".strip()
-        yield bare
+        noun = f"{quoted(element.label)} {_KINDS.get(element.role, '')}".strip()
+        plain = [quoted(element.label), f"the {noun}"]
     elif element.icon_hint:
         noun = f"{element.icon_hint.replace('_', ' ')} icon"
+        plain = [f"the {noun}"]
     else:
-        return
-    yield f"the {noun}"
-    for text in [text for text in element.row if text != element.label][:2]:
-        yield f"the {noun} next to {quoted(text)}"
-    if element.section:
-        yield f"the {noun} under {quoted(element.section)}"
-    yield f"the {noun} at the {'top' if element.y < 0.5 else 'bottom'}"
+        return []
+    rows = [text for text in element.row if text != element.label][:2]
+    placed = [f"the {noun} next to {quoted(text)}" for text in rows]
+    placed += [f"the {noun} under {quoted(element.section)}"] * bool(element.section)
+    placed.append(f"the {noun} at the {'top' if element.y < 0.5 else 'bottom'}")
     twins = [e for e in screen.elements if (e.role, e.label) == (element.role, element.label)]
-    for ordinal, twin in [*zip(_ORDINALS, twins, strict=False), ("last", twins[-1])]:
-        if twin.id == element.id:
-            yield f"the {ordinal} {noun}"
+    counted = [*zip(_ORDINALS, twins, strict=False), ("last", twins[-1])]
+    placed += [f"the {ordinal} {noun}" for ordinal, twin in counted if twin.id == element.id]
+    # Twins in other rows may do the same today, and differ once the app is mended.
+    repeats = sum(twin.list == element.list for twin in twins) > 1
+    return placed + plain if rows and repeats else plain + placed

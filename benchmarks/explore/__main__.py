@@ -6,6 +6,7 @@ import sqlite3
 import sys
 import tempfile
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
 import trodden
@@ -21,7 +22,6 @@ from trodden.reports.document import Document
 from trodden.visit import Visit
 
 PARTS = ("faulty", "sound", "admin")
-BUDGET = 200
 _HARMS = ("cart.remove", "cart.buy", "order.", "address.delete", "logout")
 _NOT_THE_APPS_DATA = ("django_session", "sqlite_sequence")
 
@@ -31,14 +31,18 @@ def _shop(*faults: Seeded) -> Shop:
     return Shop(Variant(around=release.around, html=release.html))
 
 
+@dataclass(frozen=True)
 class Bench:
-    def __init__(self, out: Path, stack: trodden.Stack, language: str, timeout: float) -> None:
-        self._out, self._stack, self._language, self._timeout = out, stack, language, timeout
+    out: Path
+    stack: trodden.Stack
+    language: str
+    timeout: float
+    budget: int
 
     def faulty(self) -> bool:
         """A fault counts if a case fails on a shop that has only it, and passes on a sound one."""
         with _shop(*FAULTS) as shop:
-            found = self._explore("faulty", shop.url(self._language), self._account())
+            found = self._explore("faulty", shop.url(self.language), self._account())
         left, hits = list(found["findings"]), 0
         for fault in FAULTS:
             fitting = (f for f in left if f["case"] and _is_where(found, f, fault))
@@ -47,7 +51,7 @@ class Bench:
                 print(f"  missed: {fault.name}")
                 continue
             left.remove(finding)
-            hits += finding["found_at"] <= BUDGET
+            hits += finding["found_at"] <= self.budget
             print(
                 f"  action {finding['found_at']:3}, {finding['kind']:5}, "
                 f"{len(finding['steps'])} steps: {fault.name}"
@@ -59,7 +63,7 @@ class Bench:
 
     def sound(self) -> bool:
         with _shop() as shop:
-            found = self._explore("sound", shop.url(self._language), self._account())
+            found = self._explore("sound", shop.url(self.language), self._account())
         for finding in found["findings"]:
             print(f"  false alarm: {finding['detail']}")
         print(f"  {len(found['findings'])} false alarms; harm: {_harm(shop) or 'none'}")
@@ -89,13 +93,13 @@ class Bench:
         self, username: str = DEMO_ACCOUNT.username, password: str = DEMO_ACCOUNT.password
     ) -> Path:
         os.environ["EXPLORE_PASSWORD"] = password
-        path = self._out / "account.yaml"
+        path = self.out / "account.yaml"
         path.write_text(f"username: {username}\npassword: ${{secret:EXPLORE_PASSWORD}}\n")
         return path
 
     def _explore(self, name: str, url: str, data: Path) -> Document:
-        brief = Brief(Visit(url, data=data, timeout=self._timeout), BUDGET)
-        found = write(explore(brief, self._stack), self._out / name)
+        brief = Brief(Visit(url, data=data, timeout=self.timeout), self.budget)
+        found = write(explore(brief, self.stack), self.out / name)
         print(f"{name}: {found['summary']}; {found['checking_actions']} more actions for the cases")
         return found
 
@@ -104,14 +108,14 @@ class Bench:
         for shop in (_shop(fault), _shop()):
             with shop, tempfile.TemporaryDirectory() as scripts:
                 runner = trodden.Runner(
-                    self._out / "faulty" / finding["case"],
+                    self.out / "faulty" / finding["case"],
                     self._account(),
-                    app=shop.url(self._language),
+                    app=shop.url(self.language),
                     scripts=scripts,
-                    timeout=self._timeout,
+                    timeout=self.timeout,
                     pictures="few",
                     video=0,
-                    stack=self._stack,
+                    stack=self.stack,
                 )
                 statuses.append(runner.run().status)
         return statuses == ["failed", "passed"]
@@ -146,6 +150,7 @@ def main() -> None:
     )
     parser.add_argument("--language", choices=("en", "zh"), default="en", help="the shop's")
     parser.add_argument("--timeout", type=float, default=5, help="raise it on a busy machine")
+    parser.add_argument("--budget", type=int, default=200)
     parser.add_argument("--out", type=Path, help="keep the maps and the cases in this new folder")
     given = parser.parse_args()
     if not set(given.parts) <= set(PARTS):
@@ -154,7 +159,7 @@ def main() -> None:
         os.environ["TRODDEN_HOME"] = folder
         (out := given.out or Path(folder, "out")).mkdir(parents=True)
         with trodden.Stack() as stack:
-            bench = Bench(out, stack, given.language, given.timeout)
+            bench = Bench(out, stack, given.language, given.timeout, given.budget)
             met = [getattr(bench, part)() for part in given.parts or PARTS]
     sys.exit(0 if all(met) else 1)
 

@@ -111,7 +111,10 @@ def _form_of(button: Element, inputs: list[Element], screen: Screen) -> tuple[El
     beside = [each for each in inputs if each.form == button.form]
     if is_kind(button, "search_field"):
         return tuple(each for each in beside if is_kind(each, "search_field"))
-    if not (sends_form(button, screen) or button.state.disabled):
+    # Where a form names its own buttons, another that says "Add" is none of them.
+    named = any(e.form == button.form and e.input_type == "submit" for e in screen.elements)
+    sends = button.input_type == "submit" if named and button.form else sends_form(button, screen)
+    if not (sends or button.state.disabled):
         return ()
     # Where nothing marks a form, as on a phone, a search bar is no part of one.
     return tuple(each for each in beside if button.form or not is_kind(each, "search_field"))

@@ -33,7 +33,7 @@ _BY_CONCEPT = {
 _NEW_PASSWORD = "Aa1-${random_string:14}"
 _ANY_TEXT = "${random_string:9}"
 _NOT_TYPED = ("file", "color", "range", "month", "week", "datetime-local")
-_WORD = re.compile(r"[^\W\d_]{2,}")
+_WORD = re.compile(r"[\u3400-\u9fff]{2,}|[^\W\d_]{4,}")
 
 
 class Filler:
@@ -70,8 +70,8 @@ class Filler:
             return self.choice(element) if _is_prompt(element.value) else None
         if element.role != tree_pb2.ROLE_FIELD or element.input_type in _NOT_TYPED:
             return None
-        filters = lexicon().concepts(element.label) & {"search", "filter"}
-        if not given and (element.value or (filters and lexicon().commits(control.element.label))):
+        aside = _filters(element) and not all(map(_filters, _text_fields(control)))
+        if not given and (element.value or aside):
             return None
         value = given or self._datum(element, control) or _generated(element, screen)
         return f'Type "{value}" into'
@@ -99,9 +99,17 @@ class Filler:
             yield from (name for name, key in keys.items() if known.has_trait(key, "identity"))
 
 
+def _text_fields(control: Control) -> list[Element]:
+    return [each for each in control.form if each.role == tree_pb2.ROLE_FIELD]
+
+
+def _filters(field: Element) -> bool:
+    return not lexicon().concepts(field.label).isdisjoint(("search", "filter"))
+
+
 def _logs_in(control: Control) -> bool:
     passwords = sum(map(is_password, control.form))
-    fields = sum(each.role == tree_pb2.ROLE_FIELD for each in control.form)
+    fields = len(_text_fields(control))
     button = lexicon().concepts(control.element.label)
     plain = fields <= 2 and not button & {"register", "add", "save"}
     return passwords == 1 and ("log_in" in button or plain)

@@ -126,6 +126,8 @@ class Walker:
         if self.spot.place is not start.place:
             self.atlas.links.setdefault((start.place, self.spot.place), control.name)
             self._remember(start, before)
+        elif control.form:
+            self._history = []  # A browser does not go back to a form's answer.
         elif control.edits:
             self._changed_a_choice = True
         if not self.fault and self._was_a_deed(control, start, before, bool(clauses)):

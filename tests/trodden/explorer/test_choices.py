@@ -5,6 +5,7 @@ from trodden.explorer.atlas import Atlas, Passage, Place, Spot
 from trodden.explorer.caution import Caution
 from trodden.explorer.controls import Control, Use, controls_of, place_of
 from trodden.explorer.forms import Filler
+from trodden.phrasing import intent_for
 
 
 def usable(shown, **caution):
@@ -70,6 +71,14 @@ def test_a_destructive_option_is_neither_chosen_nor_sent():
     assert usable(bulk("Delete chosen beds")) == []
 
 
+def test_only_a_forms_own_button_sends_it_and_its_filter_stays_empty():
+    inputs = field("Name", form=1), field("Filter", form=1)
+    shown = screen(*inputs, button("Can add plants", form=1), submit("Save"))
+    controls = list(controls_of(shown).values())
+    assert [(c.edits, bool(c.form)) for c in controls] == [(True, False), (False, True)]
+    assert clauses(shown) == ['Type "${random_string:9}" into "Name"']
+
+
 def test_a_password_is_never_changed():
     form = password("Old password"), password("New password"), submit("Save")
     assert usable(screen(*form, title="Security")) == []
@@ -89,6 +98,12 @@ def test_the_testers_account_logs_in_and_does_not_register():
 def test_only_empty_fields_are_filled_and_by_what_they_mean():
     shown = screen(field("Title", value="Ferns", form=1), field("邮箱", form=1), submit("Save"))
     assert clauses(shown) == ['Type "${random_string:10}@example.com" into "邮箱"']
+
+
+def test_an_intent_names_the_row_even_where_every_rows_link_is_the_same():
+    shown = screen(*rows(["Fern", "Ivy"], link("Repot", link="/broken")))
+    assert intent_for(shown, 1) == 'Tap the "Repot" link next to "Fern"'
+    assert intent_for(shown, 2) == 'Tap "Ivy"'
 
 
 def test_a_lists_rows_count_once():
