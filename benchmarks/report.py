@@ -29,7 +29,7 @@ from trodden_core.v1.blob_pb2 import Blob
 from trodden_core.v1.result_pb2 import CaseResult
 
 LIMIT_SECONDS = 2
-OPENINGS = 5
+OPENINGS = 3
 RED_EVERY = 10
 _CASES = Path(trodden.demo.__file__).with_name("cases")
 # By then the whole file has been read, and the first case shows its pictures.
@@ -81,7 +81,7 @@ def _open(report: Path) -> Iterator[tuple[float, float]]:
             page = browser.new_page(offline=True)
             devtools = page.context.new_cdp_session(page)
             devtools.send("Performance.enable")
-            page.goto(report.as_uri())
+            page.goto(report.as_uri(), timeout=300_000)
             wall = page.evaluate(_READY) / 1000
             metrics = devtools.send("Performance.getMetrics")["metrics"]
             yield wall, next(each["value"] for each in metrics if each["name"] == "ProcessTime")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from executor_svc.passwords import names_a_password
@@ -40,17 +40,13 @@ class Control:
     """Shared by a list's entries, which may all be alike or may each lead somewhere else."""
     form: tuple[Element, ...] = field(default=(), compare=False)
     """The inputs that it sends, or that may enable it."""
+    edits: bool = False
+    """It may change what a form would send."""
 
     @property
     def kind(self) -> str:
         """Shared by its likes on other screens."""
         return _kind(self.element)
-
-    @property
-    def edits(self) -> bool:
-        """It may change what a form would send."""
-        in_a_form = bool(self.element.form) and not (self.form or self.way)
-        return in_a_form or self.use in (Use.TICK, Use.CHOOSE)
 
     @property
     def has_password(self) -> bool:
@@ -100,7 +96,10 @@ def _controls(screen: Screen, place: str) -> Iterator[Control]:
     for element in screen.elements:
         form = forms.get(element.id, ())
         if use := _use(element, screen, sent=element.id in sent, has_form=bool(form)):
-            yield _control(element, use, place, (element,) if use is Use.ENTER else form)
+            control = _control(element, use, place, (element,) if use is Use.ENTER else form)
+            amid = element.form and any(each.form == element.form for each in inputs)
+            aside = amid and not (control.form or control.way)
+            yield replace(control, edits=bool(aside) or use in (Use.TICK, Use.CHOOSE))
     if screen.scrollable and not screen.whole_page:
         yield Control(f"{place}|scroll", Use.SCROLL, "scrolling down")
 

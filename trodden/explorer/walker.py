@@ -153,6 +153,8 @@ class Walker:
     def _touch(self, control: Control, *, filled: bool) -> bool:
         if control.use is not Use.ENTER:
             self._hide_keyboard()
+        elif not filled:
+            return False  # The key would go to whatever has the focus.
         before, intent = self.screen, self._intent(control)
         if intent is None:
             return False
