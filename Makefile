@@ -5,7 +5,7 @@ PROTOC := PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m grpc_tools.protoc -I 
 STUBS ?= .
 BUF := .tools/node_modules/.bin/buf
 
-.PHONY: install demo test test-slow test-deployment test-cluster breaking lint format protos bench bench-pool bench-trust test-model bench-goals
+.PHONY: install demo test test-slow test-deployment test-cluster breaking lint format protos bench bench-explore bench-pool bench-trust test-model bench-goals
 
 install: .venv/installed
 	@sh scripts/install-browser.sh
@@ -61,6 +61,10 @@ bench: install
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.observation
 	$(BIN)/python -m benchmarks.repeatability
+	$(BIN)/python -m benchmarks.report
+
+bench-explore: install
+	$(BIN)/python -m benchmarks.explore
 
 bench-pool: install
 	$(BIN)/python -m benchmarks.pool
