@@ -6,11 +6,14 @@ python -m benchmarks.visual [--pages tuning|held-out] [--seed N] [--keep FOLDER]
 import argparse
 import asyncio
 import io
+import os
+import re
 import statistics
 import sys
+import tempfile
 import time
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
 
@@ -51,12 +54,20 @@ def main() -> None:
     parser.add_argument("--pages", choices=PAGES, default="held-out")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", type=Path, help="save each comparison's request and difference")
+    parser.add_argument("--only", default="", help="a regular expression for the changes' names")
+    parser.add_argument(
+        "--at-density", type=float, help="only the faults, rendered at this density and not at 1"
+    )
     options = parser.parse_args()
     chance, pages = Random(options.seed), PAGES[options.pages]
     trials = []
-    for change in (*FAULTS, *HARMLESS):
+    changes = [*FAULTS, *HARMLESS]
+    if options.at_density:
+        changes = [replace(fault, density=options.at_density) for fault in FAULTS]
+    for change in changes:
         order = chance.sample(pages, len(pages))
         trials += [Trial(change, each, chance.random()) for each in (order, order[::-1])]
+    trials = [trial for trial in trials if re.search(options.only, trial.change.name)]
     asyncio.run(_render(trials))
     sys.exit(0 if _score(trials, options.keep) else 1)
 
@@ -65,20 +76,33 @@ async def _render(trials: list[Trial]) -> None:
     """One browser at a time: first the ordinary one, which takes every baseline."""
     executable = await (finder := Chromium()).executable()
     await finder.close()
-    work: dict[tuple[str, ...], list[tuple[Trial, bool]]] = defaultdict(list)
-    work[()] = [(trial, False) for trial in trials]
+    work: dict[str, list[tuple[Trial, bool]]] = defaultdict(list)
+    work[""] = [(trial, False) for trial in trials]
     for trial in trials:
-        work[trial.change.flags].append((trial, True))
-    with Shop() as shop:
+        work[trial.change.fonts].append((trial, True))
+    with Shop() as shop, tempfile.TemporaryDirectory() as folder:
         async with async_playwright() as playwright:
-            for flags, shots in work.items():
-                browser = await playwright.chromium.launch(executable_path=executable, args=flags)
+            for fonts, shots in work.items():
+                settings = _environment(fonts, Path(folder))
+                browser = await playwright.chromium.launch(executable_path=executable, env=settings)
                 await _take(browser, shop.url("en").removesuffix("en/"), shots)
                 await browser.close()
 
 
+def _environment(fonts: str, folder: Path) -> dict[str, str | float | bool]:
+    if not fonts:
+        return {**os.environ}
+    name, constant = fonts.split("=")
+    (file := folder / "fonts.conf").write_text(
+        '<fontconfig><include>/etc/fonts/fonts.conf</include><match target="font">'
+        f'<edit name="{name}" mode="assign"><const>{constant}</const></edit></match></fontconfig>'
+    )
+    return {**os.environ, "FONTCONFIG_FILE": str(file)}
+
+
 async def _take(browser: Browser, shop: str, shots: list[tuple[Trial, bool]]) -> None:
     tabs: dict[float, Page] = {}
+    baselines: dict[tuple[str, str, float], bytes] = {}
     for trial, changed in shots:
         change = trial.change
         density = change.density if changed else change.baseline_density
@@ -87,6 +111,7 @@ async def _take(browser: Browser, shop: str, shots: list[tuple[Trial, bool]]) ->
                 viewport={"width": WIDTH, "height": HEIGHT}, device_scale_factor=density
             )
             await tabs[density].add_init_script(path=HERE / "pick.js")
+            await tabs[density].goto(f"{shop}en/")  # Only a first visit meets the shop's advert.
         tab = tabs[density]
         while True:
             name = trial.pages[0]
@@ -96,7 +121,11 @@ async def _take(browser: Browser, shop: str, shots: list[tuple[Trial, bool]]) ->
                 break
             trial.pages.pop(0)
         await tab.evaluate(f"() => {{ {change.prepare}; {change.script if changed else ''} }}")
-        picture = await tab.screenshot(caret="initial", animations="disabled")
+        key = (name, change.prepare and f"{change.prepare} {trial.place}", density)
+        if changed or (picture := baselines.get(key)) is None:
+            picture = await tab.screenshot(caret="initial", animations="disabled")
+        if not changed:
+            baselines[key] = picture
         trial.requests.append(await _request(tab, _compressed(picture, change.jpeg)))
 
 
@@ -125,11 +154,11 @@ def _score(trials: list[Trial], keep: Path | None) -> bool:
     seconds = []
     for number, trial in enumerate(trials):
         before, after = trial.requests
-        after.baseline = compare(before).picture
+        after.baseline = compare(before).picture if before.masks[0].bounds else before.screenshot
         started = time.process_time()
         response = compare(after)
         seconds.append(time.process_time() - started)
-        faulty = trial.change in FAULTS
+        faulty = trial.change.name in {fault.name for fault in FAULTS}
         right[faulty].append(not response.problem and (response.similarity < THRESHOLD) == faulty)
         same = " (the same pixels)" if before.screenshot == after.screenshot else ""
         print(
@@ -144,7 +173,7 @@ def _score(trials: list[Trial], keep: Path | None) -> bool:
     print(f"faults caught: {sum(right[True])} of {len(right[True])}")
     print(f"harmless re-renderings passed: {sum(right[False])} of {len(right[False])}")
     print(f"CPU time of a comparison: {statistics.median(seconds) * 1000:.0f} ms at the median")
-    return all(statistics.mean(verdicts) >= GOAL for verdicts in right.values())
+    return all(sum(verdicts) >= GOAL * len(verdicts) for verdicts in right.values())
 
 
 main()

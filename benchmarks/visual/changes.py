@@ -13,8 +13,8 @@ class Change:
     baseline_density: float = 1
     jpeg: int = 0
     """The quality of both pictures, which are then also a fraction of a pixel apart."""
-    flags: tuple[str, ...] = ()
-    """Chromium's."""
+    fonts: str = ""
+    """A setting of Fontconfig, as NAME=CONSTANT. Chromium follows it on Linux."""
     prepare: str = ""
     """Runs before the baseline is taken."""
 
@@ -57,9 +57,9 @@ HARMLESS = [
     _style("one button moves 1 pixel", "button", "translate: 0 1px"),
     _style("the page is drawn on a layer of its own", "page", "will-change: transform"),
     _style("text is placed geometrically", "page", "text-rendering: geometricPrecision"),
-    Change("text has no hinting", flags=("--font-render-hinting=none",)),
-    Change("text has slight hinting", flags=("--font-render-hinting=slight",)),
-    Change("text is smoothed in grey", flags=("--disable-lcd-text",)),
+    Change("text has no hinting", fonts="hintstyle=hintnone"),
+    Change("text has full hinting", fonts="hintstyle=hintfull"),
+    Change("text is smoothed for an LCD", fonts="rgba=bgr"),
     Change("JPEG at quality 80", script=_SHIFT.format(0.5, 0), jpeg=80),
     Change("JPEG at quality 50", script=_SHIFT.format(0.5, 0), jpeg=50),
     Change("density 2 against 1", density=2),
@@ -72,5 +72,5 @@ HARMLESS = [
         "a masked clock moves on", script=_CLOCK.format("12:08:55"), prepare=_CLOCK.format("9:41")
     ),
     Change("a masked picture is another", "picture", "repaint(it)", prepare="it.dataset.mask = ''"),
-    _style("the page is identical", "page", ""),
+    _style("shapes are not smoothed", "page", "shape-rendering: crispEdges"),
 ]

@@ -3,6 +3,8 @@
 Each small window of one picture is laid on the other wherever it fits best within a few pixels.
 What is still unexplained there counts against the contrast that the window has, so that a missing
 grey icon weighs as much as a black one, and the smoothing of a letter's edge weighs little.
+Where fine differences run through the whole picture, as another density or font engine leaves
+them, more is forgiven than where all the rest is the same to the pixel.
 """
 
 from itertools import product
@@ -16,15 +18,16 @@ from perception_svc.pixels.screenshot import Pixels
 
 Levels = NDArray[Any]
 
-_WINDOW = 13
+_WINDOW = 9
 _REACH_ACROSS, _REACH_DOWN = 3, 2
 # JPEG and the smoothing of text for LCDs are both careless of fine detail in colour.
 _BLUR, _COLOUR_BLUR = 0.8, 2.0
-_EDGE_SLACK = 0.25
+_EDGE_SLACK = 0.4
 """The part of an edge's height that half a pixel's shift, or other smoothing, may account for."""
 _NOISE = 3.0
 _LEAST_CONTRAST = 20.0
-_GAIN = 1.5
+_STRICT, _LENIENT = 1.3, 0.5
+_CELL, _FEWEST_CELLS = 16, 16
 _TILE = 128
 _MARGIN = _WINDOW // 2 + _REACH_ACROSS
 
@@ -36,13 +39,28 @@ def similarities(expected: Pixels, actual: Pixels, ignored: Pixels) -> Levels:
     if np.array_equal(expected, actual):
         return alike
     old, new = _planes(expected), _planes(actual)
+    weight = _LENIENT if _rendered_otherwise(expected, actual) else _STRICT
     counted = np.pad(1 - ignored, _MARGIN, mode="edge").astype(np.float32)
     for top, left in product(*(range(0, side, _TILE) for side in ignored.shape)):
         around = np.s_[top : top + _TILE + 2 * _MARGIN, left : left + _TILE + 2 * _MARGIN]
         if cv2.absdiff(old[around], new[around]).max() > _NOISE:
-            tile = _compared(old[around], new[around], counted[around])
+            tile = 1 - weight * _unexplained(old[around], new[around], counted[around])
             alike[top : top + _TILE, left : left + _TILE] = _inner(tile, _WINDOW // 2)
-    return alike
+    return np.maximum(alike, 0)
+
+
+def _rendered_otherwise(expected: Pixels, actual: Pixels) -> bool:
+    """Whether a quarter or more of the cells that show anything differ, and not just a few."""
+    rows, columns = (side // _CELL for side in expected.shape[:2])
+    old, new = (
+        cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)[: rows * _CELL, : columns * _CELL]
+        .reshape(rows, _CELL, columns, _CELL)
+        .astype(np.int16)
+        for pixels in (expected, actual)
+    )
+    drawn = np.ptp(old, axis=(1, 3)) > 48
+    changed = drawn & (np.abs(old - new).max(axis=(1, 3)) > 8)
+    return bool(changed.sum() >= max(_FEWEST_CELLS, drawn.sum() / 4))
 
 
 def _planes(pixels: Pixels) -> Levels:
@@ -53,8 +71,8 @@ def _planes(pixels: Pixels) -> Levels:
     return np.pad(cv2.merge(soft), [(_MARGIN, _MARGIN)] * 2 + [(0, 0)], mode="edge")
 
 
-def _compared(old: Levels, new: Levels, counted: Levels) -> Levels:
-    """Its answer is narrower than its arguments by the reach."""
+def _unexplained(old: Levels, new: Levels, counted: Levels) -> Levels:
+    """As a part of each window's contrast. It is narrower than the arguments by the reach."""
     reach = _REACH_ACROSS
     kept, kept_slack = _inner(old, reach), _inner(_slack(old), reach)
     new_slack, least = _slack(new), np.full(kept.shape[:2], np.inf, np.float32)
@@ -64,7 +82,7 @@ def _compared(old: Levels, new: Levels, counted: Levels) -> Levels:
         excess = np.maximum(cv2.absdiff(kept, _inner(new, reach, down, across)) - slack, 0)
         np.minimum(least, _mean(_total(excess * excess) * _inner(counted, reach)), out=least)
     contrast = _inner(np.maximum(_contrast(old), _contrast(new)), reach) + _LEAST_CONTRAST
-    return np.asarray(np.clip(1 - _GAIN * np.sqrt(np.maximum(least, 0)) / contrast, 0, 1))
+    return np.asarray(np.sqrt(np.maximum(least, 0)) / contrast)
 
 
 def _slack(planes: Levels) -> Levels:
