@@ -17,7 +17,8 @@ from trodden_core.text import same
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.planner_pb2 import LocateRequest
 from trodden_core.v1.result_pb2 import CheckResult, StepResult
-from trodden_core.v1.screen_pb2 import Element, Screen
+from trodden_core.v1.screen_pb2 import Element, Gap, Screen
+from trodden_core.v1.tree_pb2 import Rect
 from trodden_core.v1.visual_pb2 import CompareRequest, CompareResponse, MaskedArea
 
 _MOST_NAMED = 3
@@ -58,15 +59,23 @@ class Look:
         if not (screenshot := await self.run.scene.screenshot()):
             return self._nothing_to_compare("the device gave no screenshot")
         await self._choose_baseline(screen)
+        secrets = list(self._secrets(screen))
+        masks = self.check.visual.masks
+        named = self.run.values.redactor.secrets or not all(m.HasField("bounds") for m in masks)
+        if named and _drawings(screen):
+            # No device knows what a canvas says, so it is read, after the screenshot as well.
+            await self.run.scene.see()
+            screen = self.run.scene.screen
+            secrets += self._secrets(screen)
         request = CompareRequest(
             screen=screen,
             screenshot=screenshot,
             baseline=self._baseline,
             region=element and element.bounds,
-            masks=[await self._area(mask, screen) for mask in self.check.visual.masks],
+            masks=[await self._area(mask, screen) for mask in masks],
             threshold=baselines.threshold(self.check),
         )
-        request.masks.add(secret=True, bounds=[e.bounds for e in self._secret(screen)])
+        request.masks.add(secret=True, bounds=secrets)
         if request != self._asked:
             await self._compare(request)
         return self._reading()
@@ -171,14 +180,20 @@ class Look:
         key = run.values.redactor.text(mask.pattern or mask.description)
         return MaskedArea(key=f'"{key}"', bounds=[e.bounds for e in fitting if not e.offscreen])
 
-    def _secret(self, screen: Screen) -> Iterator[Element]:
-        """The device has covered these, but how much it covered tells a secret's length."""
+    def _secrets(self, screen: Screen) -> Iterator[Rect]:
+        """The device has covered those of the tree, but how much it covered tells a secret's length."""
         placeholders = self.run.values.redactor.secrets.values()
         for element in (*screen.elements, *screen.covered_elements):
             shows = "\n".join(_texts(element))
             typed = element.input_type == "password" and element.value
             if not element.offscreen and (typed or any(each in shows for each in placeholders)):
-                yield element
+                yield element.bounds
+        if placeholders and self.run.scene.sight.problem:
+            yield from _drawings(screen)
+
+
+def _drawings(screen: Screen) -> list[Rect]:
+    return [g.bounds for g in screen.gaps if g.kind != Gap.KIND_ICON and g.HasField("bounds")]
 
 
 def _texts(element: Element) -> list[str]:

@@ -141,3 +141,15 @@ def test_a_live_session_proposes_and_uses_baselines(lab, monkeypatch):
             assert app.close().status == status
         for proposal in select_proposals([], None)[0]:
             proposal.apply()
+
+
+@pytest.mark.slow
+def test_a_secret_that_a_canvas_draws_is_painted_over(lab, monkeypatch):
+    monkeypatch.setenv("TRAY_KEY", "marigold-4471")
+    canvas = """<canvas id=c width=360 height=200></canvas><script>
+    const pen = c.getContext('2d'); pen.font = '24px sans-serif';
+    pen.fillStyle = 'blue'; pen.fillText('Your key', 20, 50);
+    pen.fillStyle = 'red'; pen.fillText('marigold-4471', 20, 130)</script>"""
+    path = approved(lab, PAGE + canvas, "data: {key: '${secret:TRAY_KEY}'}\n" + SCREEN)
+    colours = {colour for _, colour in Image.open(path).getcolors(100_000)}
+    assert (0, 0, 255) in colours and (255, 0, 0) not in colours
