@@ -33,8 +33,11 @@ from trodden_core.v1.visual_pb2 import CompareRequest
 HERE = Path(__file__).parent
 WIDTH, HEIGHT = 390, 844
 PAGES = {
-    "tuning": ["en/", "zh/login", "en/product?id=mug", "dashboard.html", "article.html"],
-    "held-out": ["zh/", "en/register", "zh/product?id=lamp", "settings.html", "inbox.html"],
+    "tuning": [
+        *("en/", "zh/", "zh/login", "en/register", "en/product?id=mug", "zh/product?id=lamp"),
+        *("dashboard.html", "article.html", "settings.html", "inbox.html"),
+    ],
+    "held-out": ["en/login/sms", "zh/register", "zh/product?id=aurora", "trains.html", "bank.html"],
 }
 GOAL = 0.95
 
@@ -52,7 +55,7 @@ class Trial:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", choices=PAGES, default="held-out")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--keep", type=Path, help="save each comparison's request and difference")
     parser.add_argument("--only", default="", help="a regular expression for the changes' names")
     parser.add_argument(
@@ -155,6 +158,7 @@ def _score(trials: list[Trial], keep: Path | None) -> bool:
     for number, trial in enumerate(trials):
         before, after = trial.requests
         after.baseline = compare(before).picture if before.masks[0].bounds else before.screenshot
+        after.threshold = THRESHOLD if keep else 0  # Only a failure has its pictures drawn.
         started = time.process_time()
         response = compare(after)
         seconds.append(time.process_time() - started)

@@ -181,7 +181,7 @@ class Look:
         return MaskedArea(key=f'"{key}"', bounds=[e.bounds for e in fitting if not e.offscreen])
 
     def _secrets(self, screen: Screen) -> Iterator[Rect]:
-        """The device has covered those of the tree, but how much it covered tells a secret's length."""
+        """The device covers those of the tree, but how much it covers tells their length."""
         placeholders = self.run.values.redactor.secrets.values()
         for element in (*screen.elements, *screen.covered_elements):
             shows = "\n".join(_texts(element))

@@ -26,7 +26,7 @@ _EDGE_SLACK = 0.4
 """The part of an edge's height that half a pixel's shift, or other smoothing, may account for."""
 _NOISE = 3.0
 _LEAST_CONTRAST = 20.0
-_STRICT, _LENIENT = 1.3, 0.5
+_STRICT, _LENIENT = 1.15, 0.36
 _CELL, _FEWEST_CELLS = 16, 16
 _TILE = 128
 _MARGIN = _WINDOW // 2 + _REACH_ACROSS
@@ -50,7 +50,7 @@ def similarities(expected: Pixels, actual: Pixels, ignored: Pixels) -> Levels:
 
 
 def _rendered_otherwise(expected: Pixels, actual: Pixels) -> bool:
-    """Whether a quarter or more of the cells that show anything differ, and not just a few."""
+    """Whether an eighth or more of the cells that show anything differ, and not just a few."""
     rows, columns = (side // _CELL for side in expected.shape[:2])
     old, new = (
         cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)[: rows * _CELL, : columns * _CELL]
@@ -60,7 +60,7 @@ def _rendered_otherwise(expected: Pixels, actual: Pixels) -> bool:
     )
     drawn = np.ptp(old, axis=(1, 3)) > 48
     changed = drawn & (np.abs(old - new).max(axis=(1, 3)) > 8)
-    return bool(changed.sum() >= max(_FEWEST_CELLS, drawn.sum() / 4))
+    return bool(changed.sum() >= max(_FEWEST_CELLS, drawn.sum() / 8))
 
 
 def _planes(pixels: Pixels) -> Levels:
