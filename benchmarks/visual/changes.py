@@ -26,7 +26,7 @@ def _style(name: str, of: str, css: str) -> Change:
 FAULTS = [
     _style("an icon is missing", "icon", "visibility: hidden"),
     _style("an icon is missing, and its place closes up", "icon", "display: none"),
-    Change("an icon is another", "icon", "it.innerHTML = another(it).innerHTML"),
+    Change("an icon is another", "icon", "it.innerHTML = another(it)"),
     _style("an icon has another colour", "icon", "color: #d0a000; stroke: #d0a000"),
     _style("an icon is too large", "icon", "scale: 1.5"),
     _style("a picture is missing", "picture", "visibility: hidden"),

@@ -33,7 +33,8 @@ function add(css, left, top) {
 }
 
 function another(icon) {
-  return [...document.querySelectorAll("svg")].find((each) => each.innerHTML !== icon.innerHTML);
+  const others = [...document.querySelectorAll("svg")].map((each) => each.innerHTML);
+  return others.find((each) => each !== icon.innerHTML) ?? '<path d="M9 6l6 6-6 6"/>';
 }
 
 function nearest(text) {
