@@ -72,6 +72,10 @@ def test_a_small_fault_fails_and_is_pointed_out(change, place):
     assert (230, 0, 60) in {colour for _, colour in difference.getcolors()}
 
 
+def test_a_missing_icon_still_fails_where_everything_was_rendered_otherwise():
+    assert ask(shot(icon="white", density=1.3, move=0.5, kind="JPEG"), shot()).similarity < 0.85
+
+
 def test_a_mask_also_covers_where_it_lay_in_the_baseline_until_it_is_removed():
     baseline = ask(shot(clock="Wednesday 9:41"), masks=mask(8, 0, 100, 16)).picture
     assert ask(shot(), baseline, masks=mask(8, 0, 34, 16)).similarity > 0.99
