@@ -10,6 +10,7 @@ from executor_svc.runs.chores import Chore
 from executor_svc.runs.intake import Malformed, check_heartbeat
 from executor_svc.store.access import Store
 from trodden_core.channels import connect, explain
+from trodden_core.security import SettingError
 from trodden_core.v1.device_pb2 import ListDevicesRequest
 from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
 from trodden_core.v1.pool_pb2 import HeartbeatRequest, HeartbeatResponse
@@ -45,8 +46,8 @@ class Roster:
                 beat = HeartbeatRequest(agent=address, address=address, devices=found.devices)
                 await self.heartbeat(beat)
             self._complaints.pop(address, None)
-        except (grpc.aio.AioRpcError, Malformed) as error:
-            why = str(error) if isinstance(error, Malformed) else explain(error)
+        except (grpc.aio.AioRpcError, Malformed, SettingError) as error:
+            why = explain(error) if isinstance(error, grpc.RpcError) else str(error)
             if self._complaints.get(address) != why:
                 _log.info("the device agent at %s offers nothing: %s", address, why)
             self._complaints[address] = why

@@ -154,6 +154,7 @@ async def test_a_watch_is_taken_up_on_another_replica_where_it_broke_off(pool):
     assert result.blobs.has(result.cases[0].result.steps[1].picture)
 
 
+@pytest.mark.slow
 async def test_ctrl_c_cancels_every_run_that_has_begun(pool):
     replica = await pool.executor()
     await pool.agent(replica, ", ".join(TWO))
