@@ -1,9 +1,9 @@
-"""One run's use of the plan cache: a model's answers are kept only if the run passes."""
+"""One run's use of the plan cache: a model's answers are kept only if they led to a pass."""
 
 import asyncio
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
@@ -28,6 +28,7 @@ class Memory:
         self._cache = cache
         self._followed: dict[str, Message] = {}
         self._failed: set[str] = set()
+        self._proved: set[str] = set()
 
     async def recall(self, key: str, kind: type[Answer]) -> Answer | None:
         if key not in self._failed and (
@@ -45,17 +46,22 @@ class Memory:
         copy.CopyFrom(answer)
         copy.ClearField("usage")
 
+    def prove(self, keys: Iterable[str]) -> None:
+        """These answers led to their own step's strict assertion, whatever comes after it."""
+        self._proved.update(keys)
+
     def regret(self, key: str) -> None:
         self._followed.pop(key, None)
         self._failed.add(key)
 
     async def settle(self, status: result_pb2.Status.ValueType, redactor: Redactor) -> None:
-        keep: dict[str, bytes] = {}
+        green = status in (result_pb2.STATUS_PASSED, result_pb2.STATUS_HEALED)
         if status == result_pb2.STATUS_FAILED:
-            self._failed.update(self._followed)
-        elif status != result_pb2.STATUS_BLOCKED:
-            for key, answer in self._followed.items():
-                if not redactor.finds_any(answer):
-                    keep[key] = answer.SerializeToString()
+            self._failed.update(self._followed.keys() - self._proved)
+        keep = {
+            key: answer.SerializeToString()
+            for key, answer in self._followed.items()
+            if (green or key in self._proved) and not redactor.finds_any(answer)
+        }
         if keep or self._failed:
             await asyncio.to_thread(lambda: self._cache().change(keep, self._failed))

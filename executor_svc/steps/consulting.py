@@ -115,9 +115,9 @@ class Consultant:
 
 
 async def suggestions(run: Run, attempt: Attempt) -> list[Check]:
-    """A model's assertion for a step that it took to another screen, and that has none."""
+    """A model's assertion for a step that it took to another screen, where the rules know none."""
     guided = any(action.rung in BY_A_MODEL for action in attempt.result.actions)
-    if not guided or attempt.checks or attempt.task.recorded is not None:
+    if not guided or attempt.checks or attempt.task.recorded is not None or run.open_goal:
         return []
     if attempt.performed[-1].move.effect.change < action_pb2.CHANGE_DIALOG:
         return []

@@ -51,9 +51,10 @@ async def _run_step(run: Run, attempt: Attempt) -> ScriptStep:
         attempt.result.actions[-1].effect.CopyFrom(note_effect(run, attempt.performed[-1]))
     _note_trouble(run, attempt)
     script = record(attempt, done, run.scene.screen, run.values)
-    known = [check.text.value for check in script.suggestions]
-    proposed = await suggestions(run, attempt)
-    script.suggestions.extend(check for check in proposed if check.text.value not in known)
+    if not script.suggestions:
+        script.suggestions.extend(await suggestions(run, attempt))
+    if any(each.held and not (each.weak or each.check.soft) for each in attempt.result.checks):
+        run.memory.prove(performed.guess for performed in attempt.performed)
     return script
 
 

@@ -10,6 +10,7 @@ from planner_svc.goals.coverage import (
     discrepancy,
     gist,
     uncovered,
+    warranted,
 )
 from planner_svc.goals.errands import SEARCH_IN_VAIN, Errand
 from planner_svc.model.sentences import BEYOND_CHECKS, DENIAL
@@ -30,6 +31,7 @@ _CLAIMED = (
 def mended(wording: Wording, errands: Sequence[Errand]) -> list[Errand]:
     kept = list(dict.fromkeys(errands))
     for mend in (
+        _with_failure,
         _with_record,
         _with_no_results,
         _with_manner,
@@ -41,6 +43,14 @@ def mended(wording: Wording, errands: Sequence[Errand]) -> list[Errand]:
     # Nothing can be expected before something has been done.
     first = next((at for at, errand in enumerate(kept) if not errand.expects), 0)
     return _without_padding(wording, [*kept[first:], *kept[:first]])
+
+
+def _with_failure(wording: Wording, errands: list[Errand]) -> list[Errand]:
+    """A goal that is only about logging in, and speaks of a failure, means a login that fails."""
+    acting = {errand.do for errand in errands if not errand.expects} - {"open"}
+    if not acting or acting - {"log_in", "fail_log_in"} or "fail_log_in" not in warranted(wording):
+        return errands
+    return [Errand("fail_log_in"), *(e for e in errands if e.expects and atoms(e.what))]
 
 
 def _with_record(wording: Wording, errands: list[Errand]) -> list[Errand]:

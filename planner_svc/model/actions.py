@@ -35,7 +35,7 @@ def decision_for(
     option = offered[name]
     may_finish = option.may_finish and not only_ways
     finishes = may_finish and (reason == prompts.IS_IT or not option.may_lead)
-    confidence = answer.confidence("control", "reason")
+    confidence = answer.confidence("control", "reason", [*offered, NONE])
     if finishes and (confidence < model.settings.model_confidence or reason != prompts.IS_IT):
         return abstain(f'the model is not sure of "{name}"')
     proposal = Proposal(

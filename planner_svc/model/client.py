@@ -5,10 +5,12 @@ import base64
 import json
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+
+from rapidfuzz.distance import Prefix
 
 from planner_svc.model.schemas import Schema, misfit
 from planner_svc.settings import ModelSettings
@@ -44,8 +46,15 @@ class Answer:
     tokens: Sequence[tuple[str, float]]
     """Each with its logprob. Empty if the endpoint gives none."""
 
-    def confidence(self, name: str, following: str) -> float:
-        """The probability of one field's value, which stands before the field `following`."""
+    def confidence(self, name: str, following: str, choices: Iterable[str] = ()) -> float:
+        """The probability of one field's value, which stands before the field `following`.
+
+        Once only one of the `choices` is left, the rest of it is forced and says nothing.
+        """
+        value = self.fields[name]
+        rivals = (Prefix.similarity(value, other) for other in choices if other != value)
+        shared = max(rivals, default=len(value))
+        telling = json.dumps(value[: shared + 1], ensure_ascii=False)[:-1]
         written, logprob, inside = "", 0.0, False
         for token, chance in self.tokens:
             written += token
@@ -55,6 +64,8 @@ class Answer:
             if inside and token.strip(' \n",:'):
                 logprob += chance
             inside = f'"{name}"' in written
+            if inside and shared < len(value) and telling in written.partition(f'"{name}"')[2]:
+                break
         return math.exp(logprob)
 
 

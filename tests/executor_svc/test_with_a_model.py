@@ -118,6 +118,7 @@ def test_nothing_is_taken_back_across_a_submit(lab, endpoint):
 
 
 def test_a_guess_counts_only_if_an_assertion_bears_it_out(lab, endpoint):
+    lab.pages["/tides"] = "<p>High at noon</p>"
     endpoint.script(pick("Tides"), {"line": "High at noon"})
     case = run(lab, "steps: [{intent: See when the water is high}]")
     assert case["status"] == "failed"
@@ -270,3 +271,10 @@ def test_another_rows_menu_does_not_keep_a_heal_from_the_model(lab, endpoint):
     case = run(lab, timeout=3)
 
     assert (case["status"], rungs(case)) == ("healed", ["model"]), case["error"]
+
+
+def test_an_answer_that_its_own_step_proved_is_kept_though_the_case_fails(lab, endpoint):
+    endpoint.script(pick("Tides"))
+    steps = HIGH_WATER + '  - assert: page contains "Low at six"\n'
+
+    assert [run(lab, steps)["model_calls"] for _ in range(2)] == [1, 0]

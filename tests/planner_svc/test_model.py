@@ -5,7 +5,7 @@ from unittest.mock import ANY
 
 import pytest
 
-from planner_svc.model.client import ModelError
+from planner_svc.model.client import Answer, ModelError
 from tests.support.endpoint import NOTHING, Endpoint, Raw, Unsure, errands, pick
 from tests.support.sketches import button, el, field, link, request, rows, screen, text
 from trodden import InputError
@@ -292,7 +292,6 @@ async def test_an_errand_becomes_steps_with_fixed_checks(planner):
         ("put the cheapest rope in my locker", [("put", "rope", "locker")], '"cheapest"'),
         ("put the rope in the cart and pay", [("put", "rope", "cart")], '"pay"'),
         ("do not put the rope in my locker", [("put", "rope", "locker")], "leaves out"),
-        ("login fails", [("log_in", "login fails")], '"fail"'),
         ("don't delete the rope", [("delete", "rope")], "leaves out"),
         ("horn", [("tap", "horn")], "nothing would show"),
     ],
@@ -406,6 +405,13 @@ async def test_an_errand_that_the_goal_does_not_name_is_not_offered(planner, goa
             ['the title speaks of "search"', ANY],
         ),
         (
+            "check the message when a login fails",
+            {},
+            [("log_in",), ("expect_text", "login fails")],
+            ["go to the login page", ANY],
+            ["an error message appears", "password field is visible"],
+        ),
+        (
             "buy a Rope with Buy now",
             {},
             [("buy", "Rope"), ("buy", "Buy now")],
@@ -435,6 +441,14 @@ async def test_in_a_goal_a_list_is_only_the_way_to_adding_to_it(planner):
     decision = await plan(planner(pick("Berth list", "leads there")), "add berth", shown, goal="x")
 
     assert decision.proposal.reveals
+
+
+def test_what_the_schema_forces_does_not_lower_a_choices_probability():
+    tokens = [('{"control": "', 0), ("Mast", -0.1), (" (field)", -9), ('", "reason', 0)]
+    answer = Answer({"control": "Mast (field)"}, tokens)
+
+    assert answer.confidence("control", "reason", ["Mast (field)", "none"]) > 0.9
+    assert answer.confidence("control", "reason", ["Mast (field)", "Mast height"]) < 0.1
 
 
 async def test_padding_that_the_model_added_is_dropped(planner):
