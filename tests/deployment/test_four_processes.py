@@ -133,3 +133,11 @@ def test_a_remote_caller_gets_no_local_file_and_no_other_host(lab, tmp_path):
         case = lab.run()
         assert case["status"] == "blocked"
         assert refusal in case["error"]
+
+
+def test_a_link_to_another_host_passes_nothing(lab):
+    elsewhere = lab.url.replace("127.0.0.1", "localhost")
+    steps = "steps: [{intent: Tap Partners, assert: {type: text, value: Harbour, mode: absent}}]"
+    case = lab.run(f"<h1>Harbour</h1><a href={elsewhere}>Partners</a>", steps, timeout=5)
+    assert case["status"] == "failed"
+    assert "TRODDEN_ALLOWED_HOSTS" in case["error"]
