@@ -4,6 +4,8 @@ PROTOS := $(wildcard protos/trodden_core/v1/*.proto)
 PROTOC := PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m grpc_tools.protoc -I protos
 STUBS ?= .
 BUF := .tools/node_modules/.bin/buf
+# The install compiles nothing, so each module is compiled once, when it is first imported.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: install demo test test-slow test-deployment test-cluster breaking lint format protos bench bench-explore bench-pool bench-trust test-model bench-goals
 
@@ -62,6 +64,7 @@ bench: install
 	$(BIN)/python -m benchmarks.observation
 	$(BIN)/python -m benchmarks.repeatability
 	$(BIN)/python -m benchmarks.report
+	$(BIN)/python -m benchmarks.checking
 
 bench-explore: install
 	$(BIN)/python -m benchmarks.explore
@@ -75,4 +78,5 @@ bench-trust: install
 	$(BIN)/python -m benchmarks.trust
 
 bench-goals: install
-	$(BIN)/python -m benchmarks.goals
+	$(BIN)/python -m benchmarks.goals --broken
+	$(BIN)/python -m benchmarks.plan_cache

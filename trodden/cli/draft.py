@@ -12,6 +12,8 @@ def draft(
         Path, Argument(metavar="DOCUMENT", help="Requirements, in Markdown or plain text.")
     ],
     out: Annotated[Path, Option(metavar="DIR", help="Where the cases go.")] = Path("drafts"),
+    project: flags.Project = None,
+    env: flags.Env = None,
     app: flags.App = None,
     data: flags.Data = None,
     model_url: flags.ModelUrl = None,
@@ -21,14 +23,16 @@ def draft(
 
     A draft is marked as one until a run has proved it. No file is overwritten.
     """
-    if not model_url:
-        raise InputError("drafting needs a model; give --model-url or set TRODDEN_MODEL_URL")
     from trodden.cli.terminal import Terminal
     from trodden.drafting import draft_cases
-    from trodden.options import RunOptions
+    from trodden.options import resolve_options
     from trodden.results import plural
 
-    options = RunOptions(cases=(out,), app=app, data=data, model_url=model_url, model_name=model)
+    options = resolve_options(
+        project, env, app=app, data=data, model_url=model_url, model_name=model
+    )
+    if not options.model_url:
+        raise InputError("drafting needs a model; give --model-url or set TRODDEN_MODEL_URL")
     terminal, drafts = Terminal(), []
     try:
         for each in draft_cases(document, out, options):
