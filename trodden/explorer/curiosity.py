@@ -59,9 +59,13 @@ class Curiosity:
         elif not (control.family or control.way or control.form):
             if not self._walker.fault and self._walker.spot.place is start:
                 self._fittings.add(control.kind)
-        elif control.family:
+        elif control.family and not self._asks_to_log_in():
             entry = path_of(control.element.link), self._walker.spot.shape
             self._entries.setdefault(control.family, []).append(entry)
+
+    def _asks_to_log_in(self) -> bool:
+        """Different entries all lead there, so it says nothing of their being alike."""
+        return any(control.has_password for control in self._walker.spot.controls.values())
 
     def _is_untried(self, control: Control) -> bool:
         if self._setbacks[control.id] >= _MOST_SETBACKS:

@@ -30,7 +30,7 @@ _BY_CONCEPT = {
     **dict.fromkeys(("quantity", "amount", "price"), _BY_INPUT_TYPE["number"]),
     **dict.fromkeys(("code", "postcode"), "${random_digits:6}"),
 }
-_NEW_PASSWORD = "Aa1-${random_string:14}"
+_NEW_PASSWORD = "${fake.password}"
 _ANY_TEXT = "${random_string:9}"
 _NOT_TYPED = ("file", "color", "range", "month", "week", "datetime-local")
 _WORD = re.compile(r"[\u3400-\u9fff]{2,}|[^\W\d_]{4,}")
