@@ -7,7 +7,7 @@ ARG BASE=debian:bookworm-slim
 FROM ${BASE} AS system
 RUN apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-        ca-certificates tini python3 python3-venv libgl1 libglib2.0-0 \
+        ca-certificates tini python3 python3-venv libatomic1 libgl1 libglib2.0-0 \
         chromium fonts-liberation fonts-noto-cjk fonts-noto-color-emoji \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --create-home trodden \
@@ -28,7 +28,9 @@ RUN pip wheel --quiet --no-cache-dir --no-deps --wheel-dir /wheel /source
 
 FROM system
 COPY --from=requirements /requirements.txt /opt/trodden/
-RUN pip install --quiet --no-cache-dir --requirement /opt/trodden/requirements.txt
+# Playwright brings its own Node.js, which must find its libraries here.
+RUN pip install --quiet --no-cache-dir --requirement /opt/trodden/requirements.txt \
+    && playwright --version
 COPY --from=wheel /wheel /opt/trodden/wheel
 RUN pip install --quiet --no-cache-dir --no-deps /opt/trodden/wheel/*.whl
 

@@ -84,7 +84,7 @@ class Release:
         return [run for run in listed if run.name.startswith(name)]
 
     def has_browser(self):
-        devices = self.ask("ListPool", pb.ListPoolRequest()).devices
+        devices = self.ask("ListPool", pool_pb2.ListPoolRequest()).devices
         free = {each.agent for each in devices if each.state == pool_pb2.DEVICE_STATE_FREE}
         return free & set(pods("device"))
 
