@@ -65,6 +65,7 @@ bench: install
 	$(BIN)/python -m benchmarks.repeatability
 	$(BIN)/python -m benchmarks.report
 	$(BIN)/python -m benchmarks.checking
+	$(BIN)/python -m benchmarks.visual
 
 bench-explore: install
 	$(BIN)/python -m benchmarks.explore

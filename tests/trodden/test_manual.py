@@ -11,6 +11,7 @@ from typer.main import get_command
 from tests.support.notes_app import PAGES, write_examples
 from trodden import InputError, Runner
 from trodden.cli import app
+from trodden.demo.shop import Shop
 from trodden.files.document import parse_document
 from trodden.files.scripts import script_of
 from trodden.options import RunOptions
@@ -100,3 +101,19 @@ def test_every_flag_of_run_is_in_the_reference():
     flags = {flag for parameter in parameters for flag in parameter.opts if flag[0] == "-"}
     rows = re.findall(r"^\| (`--.*?) \| ", page("command.md"), re.M)
     assert set(re.findall("--[a-z-]+", " ".join(rows))) == flags
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "language"), [("README.md", "en"), ("README.zh.md", "zh")])
+def test_the_case_of_the_readme_passes_on_the_shop(tmp_path, stack, monkeypatch, name, language):
+    monkeypatch.setenv("SHOP_PASSWORD", re.search("SHOP_PASSWORD=(.*)", page(f"../{name}"))[1])
+    (case := tmp_path / "find.yaml").write_text(examples(f"../{name}")[0], encoding="utf-8")
+
+    with Shop() as shop:
+        assert Runner(case, app=shop.url(language), stack=stack).run().status == "passed"
+
+
+def test_every_link_between_the_pages_leads_somewhere():
+    for path in [*DOCS.glob("*.md"), *DOCS.parent.glob("README*.md")]:
+        for link in re.findall(r"\]\((?!http|#)([^)#]+)", path.read_text(encoding="utf-8")):
+            assert (path.parent / link).exists(), f"{path.name}: {link}"
