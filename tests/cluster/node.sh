@@ -44,6 +44,7 @@ done
 # For pods, 10.200.0.2 is this namespace's loopback, where the test's stores and app listen.
 echo 1 >/proc/sys/net/ipv4/conf/all/route_localnet
 iptables -t nat -A PREROUTING -d 10.200.0.2 -j DNAT --to-destination 127.0.0.1
+iptables -t nat -A INPUT -s 10.244.0.0/24 -d 127.0.0.1 -j SNAT --to-source 127.0.0.1
 
 mkdir /run/node && cd /run/node
 for file in "$here"/config/*; do sed "s|@DIR@|$CLUSTER_DIR|" "$file" >"${file##*/}"; done
