@@ -14,7 +14,7 @@ from executor_svc.flow.wording import condition
 from executor_svc.recording import record
 from executor_svc.stepper import Stepper, Work
 from executor_svc.steps.performing import shows_an_effect
-from executor_svc.steps.step import run_step
+from executor_svc.steps.step import faults, run_step
 from executor_svc.tasks import Task, descend
 from executor_svc.verdict import GREEN
 from trodden_core.v1 import action_pb2, result_pb2
@@ -117,10 +117,13 @@ class Walker:
     ) -> ScriptStep | None:
         if attempt.task.obstacle:
             raise attempt.task.obstacle
-        last = self._why_the_last(number, attempt, self._stepper.attempts[first:])
+        why_the_last = partial(self._why_the_last, number, attempt, self._stepper.attempts[first:])
+        last = why_the_last()
         if not last and not await comes_true(run, attempt, wait_of(attempt.step, 0)):
-            attempt.result.note = _NOT_YET
-            return _recorded(run, attempt) if attempt.heals else None
+            last = why_the_last()  # A slow request may have failed meanwhile.
+            if not last:
+                attempt.result.note = _NOT_YET
+                return _recorded(run, attempt) if attempt.heals else None
         try:
             script = await run_step(run, attempt)
         except StepFailure as failure:
@@ -134,7 +137,7 @@ class Walker:
         """An action that met an error may have landed, and one that did nothing is not repeated."""
         moves = [done.move for each in taken for done in each.performed]
         seen = [move.effect.change for move in moves if shows_an_effect(move.action)]
-        if any(doubt.fault for each in taken for doubt in each.doubts):
+        if any(faults(self._stepper.run, each) for each in taken):
             return f"round {number} met an error, so it is not repeated"
         if seen and all(change == action_pb2.CHANGE_NONE for change in seen):
             return f"round {number} changed nothing, so it is not repeated"

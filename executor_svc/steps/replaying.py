@@ -132,7 +132,9 @@ class Replay:
             same_step = (
                 heal.before.intent == self._recorded.intent and _bare(heal.before.actions) == ours
             )
-            if same_step and theirs != ours and theirs[:done] == ours[:done]:
+            # A heal that spells out the other case's data would act on the wrong thing here.
+            for_any_data = _placeholders(ours) <= _placeholders(theirs)
+            if same_step and for_any_data and theirs != ours and theirs[:done] == ours[:done]:
                 note_heal(self._run, self._attempt, heal.reason)
                 self._pending, self._rung = list(heal.after.actions[done:]), planner_pb2.RUNG_CACHE
                 return True
@@ -218,13 +220,14 @@ class Replay:
             # The last round of a loop often ends on another screen than the first.
             changed = seen.change != action_pb2.CHANGE_NONE and not unreadable(scene.screen)
             if attempt.task.looped and changed:
+                if seen.change > action_pb2.CHANGE_CONTENT:
+                    attempt.doubts.append(Doubt(_story(entry, performed), astray=True))
                 return True
             arrived = seen.change > action_pb2.CHANGE_CONTENT and self._is_calm()
             waited = seen.change == action_pb2.CHANGE_CONTENT and patience.passed
             if run.may_plan and (arrived or waited) and not unreadable(scene.screen):
                 break
-        what = f"{describe_action(performed.move.action)} {describe_effect(seen)}"
-        story = f"{what}; when recorded, it {describe_effect(entry.effect)}"
+        story = _story(entry, performed)
         if seen.change == action_pb2.CHANGE_NONE:
             raise StepFailure(Cause.NO_EFFECT, story)
         if why := unreadable(scene.screen):
@@ -234,6 +237,11 @@ class Replay:
         note_heal(run, attempt, story)
         attempt.doubts.append(Doubt(story, astray=True))
         return False
+
+
+def _story(entry: ScriptAction, performed: Performed) -> str:
+    what = f"{describe_action(performed.move.action)} {describe_effect(performed.move.effect)}"
+    return f"{what}; when recorded, it {describe_effect(entry.effect)}"
 
 
 def _and_then(gone: StepFailure, planning: StepFailure) -> StepFailure:
@@ -248,6 +256,10 @@ def _written_by_a_person(entry: ScriptAction) -> bool:
 
 def _bare(entries: Sequence[ScriptAction]) -> list[tuple[str, int, str]]:
     return [(describe_action(e.action), e.effect.change, e.effect.title) for e in entries]
+
+
+def _placeholders(bare: Sequence[tuple[str, int, str]]) -> set[str]:
+    return {name for action, _, _ in bare for name in templates.names(action)}
 
 
 def _copy(action: Action) -> Action:

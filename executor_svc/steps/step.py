@@ -18,6 +18,7 @@ from executor_svc.steps.seeing import adjust_sight
 from executor_svc.steps.sub_goals import pursue, require_proof
 from trodden_core.lexicon import lexicon
 from trodden_core.text import shorten
+from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep
 
 
@@ -82,16 +83,20 @@ async def _assert(run: Run, attempt: Attempt) -> None:
 def _note_trouble(run: Run, attempt: Attempt) -> None:
     if not attempt.performed:
         return
+    for incident in run.scene.incidents[attempt.start.incidents :][:5]:
+        attempt.warn(shorten(incident.detail, 200))
+    for incident in faults(run, attempt):
+        reason = f"the step met an error ({shorten(incident.detail, 200)})"
+        attempt.doubts.append(Doubt(reason, astray=True, fault=True))
+
+
+def faults(run: Run, attempt: Attempt) -> list[Incident]:
+    """The errors, up to now, that may be the answer to what a step did."""
     saves = any(
         lexicon().commits(done.move.element.label)
         or done.move.action.WhichOneof("kind")
         in ("toggle", "select", "press_key", "drag", "upload")
         for done in attempt.performed
     )
-    incidents = run.scene.incidents[attempt.start.incidents :]
-    for incident in incidents[:5]:
-        attempt.warn(shorten(incident.detail, 200))
-    for incident in incidents:
-        if incident.page or (saves and incident.write):
-            reason = f"the step met an error ({shorten(incident.detail, 200)})"
-            attempt.doubts.append(Doubt(reason, astray=True, fault=True))
+    incidents = run.scene.incidents[attempt.start.incidents :] if attempt.performed else []
+    return [incident for incident in incidents if incident.page or (saves and incident.write)]

@@ -250,3 +250,42 @@ def test_a_step_added_to_the_script_after_a_branch_runs_when_the_branch_does_not
     with lab.script_file.open("a") as script:
         script.write("  - assert: [{type: text, value: Missing}]\n")
     assert run(lab, timeout=0.3)["status"] == "failed"
+
+
+BASKET = "<h1>Basket</h1><script>n=2</script><p id=c>Apples</p>" + button("Remove one", "%s")
+
+
+@pytest.mark.slow
+def test_a_loop_that_goes_astray_is_not_ended_by_what_is_absent_there(lab):
+    case = 'steps: [{intent: Tap Remove one, repeat: 4, until: page does not contain "Apples"}]'
+    lab.record(BASKET % "c.innerText=--n?'Apples again':'Empty'", case)
+    lab.pages["/login"] = "<h1>Sign in</h1><p>Your session has ended</p>"
+    astray = run(lab, BASKET % "location='/login'", mode="replay")
+    assert (astray["status"], "Sign in" in astray["error"]) == ("failed", True)
+
+
+@pytest.mark.slow
+def test_a_heal_for_one_row_is_not_tapped_for_another(lab):
+    def menu(*labels):
+        return "<h1>Menu</h1>" + "".join(button(label, "say('Opened')") for label in labels)
+
+    case = """
+        rows: [{page: Cart}, {page: Orders}]
+        steps: [{intent: "Tap ${page}", assert: page contains "Opened"}]
+        """
+    lab.record(menu("Cart", "Orders"), case)
+    run(lab, menu("Basket"))
+    assert ([each.status for each in lab.result.cases], lab.did) == (
+        ["healed", "failed"],
+        ["basket"],
+    )
+
+
+@pytest.mark.slow
+def test_a_submit_whose_error_comes_late_is_not_repeated(lab):
+    lab.statuses["/did/save"] = 500
+    late = "<h1>Notes</h1><button onclick=\"say('Sent');setTimeout(did,1700,'save')\">Save</button>"
+    case = run(
+        lab, late, 'steps: [{intent: Tap Save, repeat: 2, wait: 4, until: page contains "Done"}]'
+    )
+    assert ("round 1 met an error" in case["error"], lab.did) == (True, ["save"])
