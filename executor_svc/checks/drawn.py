@@ -45,7 +45,8 @@ async def read_drawn(run: Run, attempt: Attempt, check: Check) -> Reading | None
         return Reading(False, f"what is drawn cannot be read: {scene.sight.problem}", pixels=True)
     gone = run.values.shown(check.text.value or target.selector.name)
     drawn_before = gone and any(may_show(each.drawn_lines, gone) for each in scene.earlier)
-    if drawn_before and _has_surface(screen) and not screen.drawn_lines:
+    blank = not any(element.drawn and element.label for element in screen.elements)
+    if drawn_before and _has_surface(screen) and blank:
         return Reading(False, "the drawing that showed it is blank or out of view", pixels=True)
     start = attempt.start.screen
     if (drawn_before or target.selector.pixels) and _hides_more(screen, start):

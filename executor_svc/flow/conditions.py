@@ -17,6 +17,12 @@ from trodden_core.v1.case_pb2 import Branch, Step
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.result_pb2 import CheckResult
 
+_OPPOSITES = {
+    check_pb2.TEXT_MODE_UNSPECIFIED: check_pb2.TEXT_MODE_ABSENT,
+    check_pb2.TEXT_MODE_CONTAIN: check_pb2.TEXT_MODE_ABSENT,
+    check_pb2.TEXT_MODE_ABSENT: check_pb2.TEXT_MODE_CONTAIN,
+}
+
 
 def wait_of(step: Step, default: float) -> float:
     return step.wait_ms / 1000 if step.HasField("wait_ms") else default
@@ -61,7 +67,7 @@ async def comes_true(run: Run, attempt: Attempt, wait: float) -> bool:
 async def _outcome(run: Run, attempt: Attempt, check: Check) -> bool | str:
     """True, false, or why it is neither: an element must be surely there or surely gone."""
     if not has_subject(check):
-        return (await _glance(run, attempt, check)).held
+        return await _read(run, attempt, check)
     gone = await _glance(run, attempt, _requiring(check_pb2.CONDITION_HIDDEN, check))
     if not gone.held and not check.HasField("target") and run.may_plan:
         # With no selector, any likeness counted as the subject; the planner can look closer.
@@ -77,7 +83,22 @@ async def _outcome(run: Run, attempt: Attempt, check: Check) -> bool | str:
         check.target.CopyFrom(found.check.target)
     if gone.held:
         return check.state.condition == check_pb2.CONDITION_HIDDEN
-    return (await _glance(run, attempt, check)).held
+    return await _read(run, attempt, check)
+
+
+async def _read(run: Run, attempt: Attempt, check: Check) -> bool | str:
+    """A drawn text too must be surely there or surely gone, since OCR fails what it doubts."""
+    result = await _glance(run, attempt, check)
+    opposite = _OPPOSITES.get(check.text.mode) if check.HasField("text") else None
+    if result.held or opposite is None or not run.scene.screen.gaps:
+        return result.held
+    twin = Check()
+    twin.CopyFrom(check)
+    twin.text.mode = opposite
+    other = await _glance(run, attempt, twin)
+    if other.held or not (result.pixels or other.pixels):
+        return False
+    return result.actual if result.pixels else other.actual
 
 
 def _requiring(condition: check_pb2.Condition.ValueType, check: Check) -> Check:

@@ -8,6 +8,7 @@ from executor_svc.flow.conditions import wait_of
 from executor_svc.limits import Deadline
 from executor_svc.peers import call
 from executor_svc.steps.environment import outside_the_app, screens
+from executor_svc.steps.seeing import reads_pixels
 from executor_svc.steps.step import run_step
 from trodden_core.selectors import format_selector
 from trodden_core.v1.planner_pb2 import PlanNextRequest
@@ -18,6 +19,8 @@ async def run_optional_step(run: Run, attempt: Attempt) -> ScriptStep | None:
     if attempt.task.recorded is None and not run.may_plan:
         attempt.result.passed_over = "it is optional, and no run has recorded what to look for"
         return None
+    if reads_pixels(run, attempt.task.recorded):
+        await run.scene.see()
     wait = wait_of(attempt.step, run.limits.patience)
     patience, why = Deadline(wait), None
     async for _ in screens(run, attempt, Deadline(max(wait, run.limits.timeout))):
@@ -25,6 +28,8 @@ async def run_optional_step(run: Run, attempt: Attempt) -> ScriptStep | None:
             continue
         if not (missing := await _missing(run, attempt)):
             return await run_step(run, attempt)
+        if why := _may_be_drawn(run, attempt):
+            continue
         if patience.passed:
             attempt.result.passed_over = f"it is optional, and {missing}"
             return None
@@ -47,6 +52,12 @@ async def _missing(run: Run, attempt: Attempt) -> str:
     if element and not guard.changes_meaning(shown, element):
         return ""
     return f"{format_selector(shown.selector)} is not there"
+
+
+def _may_be_drawn(run: Run, attempt: Attempt) -> str:
+    """Why a target that was recorded from pixels cannot be taken for gone."""
+    actions = attempt.task.recorded.actions if attempt.task.recorded else ()
+    return run.scene.sight.problem if actions and actions[0].action.target.selector.pixels else ""
 
 
 async def _unplannable(run: Run, attempt: Attempt) -> str:

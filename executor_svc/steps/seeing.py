@@ -14,7 +14,7 @@ async def adjust_sight(run: Run, attempt: Attempt) -> None:
     scene, task = run.scene, attempt.task
     # Steps that only assert will ask what this one brought.
     tasks = [task, *takewhile(lambda later: not later.step.intent, attempt.ahead)]
-    needed = any(_reads_pixels(run, each.recorded) for each in tasks)
+    needed = any(reads_pixels(run, each.recorded) for each in tasks)
     if not task.step.intent and not (task.recorded and task.recorded.actions):
         if needed:
             await scene.see()
@@ -28,7 +28,7 @@ async def adjust_sight(run: Run, attempt: Attempt) -> None:
     scene.sight.begin_step()
 
 
-def _reads_pixels(run: Run, step: ScriptStep | None) -> bool:
+def reads_pixels(run: Run, step: ScriptStep | None) -> bool:
     if step is None:
         return run.may_plan
     actions = [entry.action for entry in step.actions]

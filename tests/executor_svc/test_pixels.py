@@ -152,6 +152,18 @@ def test_drawn_text_that_has_scrolled_away_is_not_absent(lab):
 
 
 @pytest.mark.slow
+def test_a_canvas_that_went_blank_proves_nothing_absent_beside_an_image_button(lab):
+    help_button = """<button style="padding: 0"><svg width=90 height=30>
+        <rect width=90 height=30 fill=white /><foreignObject width=90 height=30>
+        <canvas id=h width=90 height=30></canvas></foreignObject></svg></button><script>
+        const ink = h.getContext('2d'); ink.font = '18px sans-serif'; ink.fillText('Help', 24, 21)
+        </script>"""
+    page = board("pen.clearRect(0, 0, 360, 160)") + help_button
+    case = lab.run(page, sail('page does not contain "Moored"'))
+    assert (lab.did, "blank" in case["error"]) == (["sail"], True)
+
+
+@pytest.mark.slow
 def test_a_replay_closes_an_advert_by_its_unnamed_cross(lab):
     page = """<button onclick="did('sail'); say('Done')">Sail</button>"""
     lab.record(page, sail('page contains "Done"'))
@@ -177,6 +189,33 @@ def test_a_condition_and_a_read_see_what_is_drawn(lab):
     lab.record(board("draw('Berth 41')"), steps)
     assert lab.run(board("draw('Berth 72')"), mode="replay", timeout=5)["status"] == "passed"
     assert (lab.did, lab.result.cases[0].result.steps[-2].note) == (["sail"], "72")
+
+
+@pytest.mark.slow
+def test_an_optional_step_sees_what_is_drawn(lab):
+    steps = """steps:
+  - {intent: Tap Sail, optional: true, wait: 0, assert: page contains "At sea"}
+  - assert: page contains "Harbour"
+"""
+    lab.record(board(), steps)
+    assert lab.did == ["sail"]
+    assert (lab.run(board(""), mode="replay", timeout=0.5)["status"], lab.did) == (
+        "failed",
+        ["sail"],
+    )
+
+
+@pytest.mark.slow
+def test_a_drawing_that_cannot_be_read_decides_no_condition(lab, monkeypatch):
+    async def nothing(scene):
+        return b""
+
+    monkeypatch.setattr(Scene, "screenshot", nothing)
+    steps = """steps:
+  - {if: page contains "Moored", wait: 0, intent: Tap Sail}
+  - assert: page contains "Harbour"
+"""
+    assert "cannot be decided" in lab.run(board(), steps, timeout=0.6)["error"]
 
 
 @pytest.mark.slow
