@@ -1,6 +1,7 @@
 """Sessions in which a caller gives a case's steps one at a time, and sees the screen between."""
 
 import asyncio
+from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
@@ -15,6 +16,7 @@ from executor_svc.flow.walking import Walker
 from executor_svc.memory import Memory
 from executor_svc.peers import Peers
 from executor_svc.tasks import MAIN
+from trodden_core.flow import descend
 from trodden_core.interceptor import ServiceError
 from trodden_core.v1 import live_pb2_grpc
 from trodden_core.v1.case_pb2 import Case, Step
@@ -112,9 +114,15 @@ class _Session:
         self._agenda.warnings += agenda.warnings
         first, limits = len(results), run.limits
         run.limits = replace(limits, timeout=take.timeout_ms / 1000 or limits.timeout)
+        walker = Walker(self._case.stepper, agenda.tasks)
         try:
             await run.scene.look()  # The caller may have changed the app's data meanwhile.
-            await Walker(self._case.stepper, agenda.tasks).walk(agenda.stages[MAIN])
+        except Blocked as blocked:
+            self._case.stepper.block(str(blocked))
+            walker.leave(agenda.stages[MAIN])
+            raise
+        else:
+            await walker.walk(agenda.stages[MAIN])
         finally:
             run.limits = limits
         sight.steps.extend(results[first:])
@@ -125,7 +133,15 @@ class _Session:
         at = next((i for i, s in enumerate(script) if digests.text_part(s.digest) == digest), None)
         if at is None:
             return [], script
-        end = next((i for i in range(at + 1, len(script)) if script[i].digest), len(script))
+        # A branch or a loop has the recordings of the steps that it holds behind it.
+        held = Counter(map(digests.step_digest, list(descend([step]))[1:]))
+        end = at + 1
+        while end < len(script):
+            if own := digests.text_part(script[end].digest):
+                if not held[own]:
+                    break
+                held[own] -= 1
+            end += 1
         added = [each for each in script[:at] if not each.digest]
         return [*added, *script[at:end]], [*(s for s in script[:at] if s.digest), *script[end:]]
 

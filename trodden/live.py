@@ -89,7 +89,7 @@ class LiveApp:
         self._flows, self._stack = shared.flows, stack
         self._session, self._exits = "", ExitStack()
         self._evidence = Evidence()
-        self._sent: set[str] = set()
+        self._sent: dict[str, Variable] = {}
         self._reads = 0
         self._run = CaseRun(
             CaseResult(name=name),
@@ -106,7 +106,7 @@ class LiveApp:
             if not hasattr(self._stack, "live"):
                 raise InputError("steps are taken one at a time only by the embedded services")
             job = self._entry.job(self._options.seed, self._options.mode)
-            self._sent = {variable.name for variable in job.variables}
+            self._sent = {variable.name: variable for variable in job.variables}
             for name, path in self._entry.files.items():
                 job.files[name].CopyFrom(self._put(path))
             self._session = uuid.uuid4().hex
@@ -163,7 +163,7 @@ class LiveApp:
         """Data for later steps. It is never read as a template, and no script spells it out."""
         for name, value in values.items():
             self._entry.file.data.assign(name, templates.escape(str(value)))
-            self._sent.discard(name)
+            self._sent.pop(name, None)
 
     def look(self) -> Screen:
         return self._sight(DriveRequest(look=DriveRequest.Look())).screen
@@ -218,8 +218,9 @@ class LiveApp:
         return blob
 
     def _new_variables(self) -> list[Variable]:
-        new = [v for v in self._entry.variables(self._options.seed) if v.name not in self._sent]
-        self._sent.update(variable.name for variable in new)
+        """Those too that are made of one that has been defined again."""
+        new = [v for v in self._entry.variables(self._options.seed) if self._sent.get(v.name) != v]
+        self._sent |= {variable.name: variable for variable in new}
         return new
 
     def _sight(self, request: DriveRequest) -> Sight:

@@ -1,5 +1,7 @@
 import pytest
 
+from executor_svc.errors import Blocked
+from executor_svc.scene import Scene
 from trodden import InputError, LiveApp
 from trodden.client import Unreachable
 from trodden_core.enums import RUNGS, STATUSES
@@ -49,3 +51,26 @@ def test_an_app_that_cannot_be_reached_is_not_opened(open_app, lab):
     lab.close()
     with pytest.raises(Unreachable), app:
         pass
+
+
+@pytest.mark.slow
+def test_the_steps_of_a_branch_are_replayed_too(open_app, lab):
+    for mode in ("auto", "replay"):
+        with open_app(script=lab.script_file, mode=mode) as app:
+            app.step("Tap Save", if_='page contains "Notes"')
+            app.step("Tap Save", assertions='page contains "Stored"')
+    steps = app.close().result.steps
+    assert [RUNGS.word(action.rung) for s in steps for action in s.actions] == ["script"] * 2
+
+
+def test_data_follow_what_they_are_made_of_and_a_lost_step_is_not_green(open_app, monkeypatch):
+    async def lost(*_):
+        raise Blocked("the device is gone")
+
+    with open_app(data={"n": "6", "line": "Count: ${n}"}) as app:
+        app.define(n=7)
+        assert app.step(assertions='page contains "${line}"', timeout=0.2).error == ""
+        monkeypatch.setattr(Scene, "look", lost)
+        with pytest.raises(Unreachable):
+            app.step("Tap Save")
+    assert app.close().status == "blocked"
