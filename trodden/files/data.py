@@ -83,6 +83,8 @@ class Data:
         self._longest_name = max(map(len, self._bare_names))
         self._read: set[str] = set()
         self._arguments: set[str] = set()
+        self._lent: frozenset[str] = frozenset()
+        """What the arguments of the sub-flows that are being read are made of."""
         self._mentioned: set[str] = set()
         self._parameters: Mapping[str, str] = {}
         """Of the sub-flow that is being read: the template that each stands for."""
@@ -133,8 +135,11 @@ class Data:
         name = node.words('"as"')
         if not re.fullmatch(r"[^\W\d]\w*", name):
             raise node.error('"as" must be a name of letters, digits and "_", such as order_number')
-        if name not in self._read and (self._is_taken(name) or name in self._parameters):
+        if name in self._parameters or (name not in self._read and self._is_taken(name)):
             raise node.error(f'"{name}" is already the name of a datum; choose another')
+        if name in self._lent:
+            cause = f'"{name}" was given to this sub-flow, and would change under it'
+            raise node.error(f"{cause}; choose another name")
         self._read.add(name)
         self._allow_bare([name])
         return name
@@ -161,13 +166,15 @@ class Data:
                 self._templates[f"{prefix}.{name}"] = template
                 self._arguments.add(f"{prefix}.{name}")
                 bound[name] = templates.placeholder(f"{prefix}.{name}")
-        outer = self._parameters, self._bare_names
+        outer = self._parameters, self._bare_names, self._lent
+        self._lent |= {name for each in arguments.values() for name in templates.names(each)}
         self._parameters, self._bare_names = bound, set(self._bare_names)
         self._allow_bare(bound)
         try:
             yield
         finally:
-            self._parameters, self._bare_names = outer[0], outer[1] | self._read
+            self._parameters, self._bare_names, self._lent = outer
+            self._bare_names |= self._read
 
     def _argument(self, match: re.Match[str], node: Node) -> str:
         name = match[1] or ""

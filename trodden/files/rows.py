@@ -165,5 +165,8 @@ def _first_value(values: Tree) -> str:
     """It goes into reports and file names, so it is never a password."""
     from executor_svc.passwords import names_a_password
 
-    shown = (cell.value for keys, cell in leaves(values) if not names_a_password(keys[-1]))
-    return next(shown, "row")
+    for keys, cell in leaves(values):
+        words = re.split(r"[\W\d_]+", " ".join(keys))  # As in "password2" and "password.new".
+        if not any(map(names_a_password, [keys[-1], *words])):
+            return cell.value
+    return "row"

@@ -91,6 +91,8 @@ def test_a_row_keeps_its_script_wherever_it_stands_and_is_never_named_by_a_passw
     lines = ["Tide-1,a/b,x", "Tide-2,c,x", "Tide-3,C,y"]
     assert keys(*lines) == keys(*reversed(lines)) < keys("Tide-4,d,x", *lines)
     assert "Tide" not in str(keys(*lines))
+    table = "password1,password_again,password.new,term,found\nTide,Tide,Tide,lamp,x"
+    assert [row.label for row in rows(tmp_path, table)] == ["lamp"]
 
 
 def test_each_row_is_a_case_and_rows_that_no_step_uses_are_refused(tmp_path):

@@ -113,3 +113,10 @@ def test_a_step_that_could_mislead_is_refused(read, step, cause):
     with pytest.raises(InputError, match=r"a\.yaml:\d") as refusal:
         read(f"- {step}", data="none: 0", enter="params: user\nsteps: [{intent: Go}]")
     assert cause in str(refusal.value)
+
+
+@pytest.mark.parametrize("parameter", ["before", "total"])
+def test_a_sub_flow_cannot_read_over_a_value_that_it_was_given(read, parameter):
+    steps = f"- {{read: the total, as: total}}\n- {{use: pay, with: {{{parameter}: $total}}}}\n"
+    with pytest.raises(InputError, match=r'pay\.flow\.yaml:3: "total" .* choose another'):
+        read(steps, pay=f"params: [{parameter}]\nsteps: [{{read: the sum, as: total}}]")
