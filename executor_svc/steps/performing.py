@@ -10,7 +10,7 @@ from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.steps.environment import screens
 from executor_svc.steps.readback import same_control, typing_error
-from trodden_core import text
+from trodden_core import templates, text
 from trodden_core.describe import describe_action, describe_element
 from trodden_core.enums import RUNGS
 from trodden_core.telemetry import ACTIONS
@@ -43,8 +43,12 @@ class Stale(Exception):
 async def perform(run: Run, attempt: Attempt, order: Order) -> Performed:
     started, scene, action = time.monotonic(), run.scene, order.action
     if order.element and order.element.input_type == "password" and action.input_text.text:
-        action.input_text.text = run.values.conceal(action.input_text.text)
-        attempt.step.intent = run.values.redactor.text(attempt.step.intent)
+        written = action.input_text.text
+        action.input_text.text = hidden = run.values.conceal(written)
+        # The planner knows what it has typed by finding the same template in the intent.
+        mixed = templates.names(written) and hidden != written
+        intent = attempt.step.intent.replace(written, hidden) if mixed else attempt.step.intent
+        attempt.step.intent = run.values.redactor.text(intent)
     before, revision, changes = Mark.now(scene), scene.revision, scene.sight.changes
     reply = await _send(run, order)
     if reply.delivery == device_pb2.DELIVERY_STALE:

@@ -157,3 +157,16 @@ def test_a_select_must_show_the_very_option(lab):
     page = "<label>Status <select {}><option>Inactive<option>Active</select></label>"
     lab.record(page.format(""), """steps: [{intent: 'Select "Active" in Status'}]""")
     assert lab.run(page.format('onchange="selectedIndex=0"'), timeout=0.5)["status"] == "failed"
+
+
+def test_a_password_of_text_and_a_placeholder_is_typed_once(lab):
+    home = """<label>Key <input type=password></label>
+    <button onclick="did('go'); say('In')">Go</button>"""
+    steps = """
+    steps:
+      - intent: Type "Aa1-${random_string:8}" into "Key", then tap Go
+        assert: page contains "In"
+    """
+
+    assert len(lab.record(home, steps)["steps"][0]["actions"]) == 2
+    assert lab.run(mode="replay", timeout=5)["status"] == "passed"
