@@ -1,6 +1,8 @@
 """A case as a result in which no step has been taken. It spells no password."""
 
 from executor_svc.flow.wording import heading
+from executor_svc.passwords import QUOTED
+from executor_svc.phrases import speaks_of
 from executor_svc.values import Values
 from trodden_core.enums import PLATFORMS
 from trodden_core.flow import walk
@@ -14,9 +16,19 @@ def outline_of(case: Case, platform: str, values: Values) -> CaseResult:
     for words in (case.name, case.goal):
         values.enter(Step(intent=words), words)
     for step in walk(case):
-        intent = values.shown(values.enter(step, step.intent).intent or heading(step))
+        words = values.enter(step, step.intent).intent or heading(step)
+        intent = veiled(words) if may_type(words) else values.shown(words)
         outline.steps.add(
             intent=intent, file=step.file, line=step.line, within=step.within, status=STATUS_SKIPPED
         )
     values.redactor.message(outline)
     return outline
+
+
+def may_type(intent: str) -> bool:
+    """Whether its words may hold a password, which only its field will show to be one."""
+    return speaks_of(QUOTED.sub(" ", intent), "type", "set", "becomes")
+
+
+def veiled(intent: str) -> str:
+    return QUOTED.sub('"…"', intent)

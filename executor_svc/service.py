@@ -22,7 +22,7 @@ from executor_svc.runs.feed import Feed
 from executor_svc.runs.history import History
 from executor_svc.runs.roster import Roster
 from executor_svc.runs.setup import Setup
-from executor_svc.runs.transfer import keep_uploads, read_chunks
+from executor_svc.runs.transfer import keep_uploads, read_chunks, require_uploads
 from executor_svc.runs.upkeep import Upkeep
 from executor_svc.store import terms
 from executor_svc.store.access import Store
@@ -134,6 +134,7 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
             with suppress(Blocked):
                 if problems := (await draw_up(request.job, self.peers)).problems:
                     raise intake.Malformed(problems[0].message)
+            await require_uploads(self._artifacts, new.files)
             with metrics.REFUSALS.count_exceptions(terms.QueueFull):
                 info = await self._store.write(lambda r: r.runs.submit(new, limit))
         return pb.SubmitRunResponse(run=info)

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import grpc
 
 from trodden_core.blobs import BlobError, BlobFolder
-from trodden_core.channels import explain
+from trodden_core.channels import CUT_OFF, explain
 from trodden_core.outcomes import blobs_in
 from trodden_core.v1.executor_pb2 import GetRunRequest, RunResponse, WatchRunRequest
 from trodden_core.v1.executor_pb2_grpc import ExecutorServiceStub
@@ -21,11 +21,6 @@ Reply = TypeVar("Reply")
 
 PATIENCE_SECONDS = 120
 _CALL_SECONDS = 30
-_PASSING = (
-    grpc.StatusCode.UNAVAILABLE,
-    grpc.StatusCode.CANCELLED,
-    grpc.StatusCode.DEADLINE_EXCEEDED,
-)
 
 
 class Unreachable(Exception):
@@ -142,4 +137,4 @@ def _tells_of_lost_evidence(result: CaseResult) -> bool:
 def _may_pass(error: grpc.RpcError) -> bool:
     """A proxy that loses its upstream resets the stream, which gRPC calls an internal error."""
     cut = any(sign in (error.details() or "") for sign in ("RST_STREAM", "Stream removed"))
-    return error.code() in _PASSING or cut
+    return error.code() in CUT_OFF or cut

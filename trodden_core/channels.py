@@ -14,6 +14,12 @@ from trodden_core.telemetry import trace_metadata
 MAX_MESSAGE_BYTES = 32 * 1024 * 1024
 STATELESS = ("perception", "planner")
 """Any replica of these can answer any call, and answering twice does no harm."""
+CUT_OFF = (
+    grpc.StatusCode.UNAVAILABLE,
+    grpc.StatusCode.CANCELLED,
+    grpc.StatusCode.DEADLINE_EXCEEDED,
+)
+"""How a call ends when its service is lost."""
 PING_MS = 30_000
 OPTIONS = (
     ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),

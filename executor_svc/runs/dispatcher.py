@@ -23,6 +23,7 @@ class Dispatcher:
         self._running: dict[Execution, asyncio.Task[None]] = {}
         self._turn = asyncio.Lock()
         self._draining = False
+        self._hindsight = self._setup.hindsight()
         self.claiming = Chore(self._claim, self._setup.poll_seconds)
         self._writing = Chore(self._write, self._setup.poll_seconds * 10)
         self._renewing = Chore(self._renew, min(2 * self._setup.poll_seconds, self._lease / 4))
@@ -75,7 +76,9 @@ class Dispatcher:
         if not (running := list(self._running)):
             return
         leases, asked_at = [execution.lease for execution in running], time.monotonic()
-        stop = await self._store.write(lambda r: r.leases.renew(leases, self._lease))
+        stop = await self._store.write(
+            lambda r: r.leases.renew(leases, self._lease, self._hindsight)
+        )
         for execution in running:
             if (name := execution.lease.name) in stop:
                 execution.stop(stop[name])

@@ -12,6 +12,7 @@ from executor_svc.agenda import draw_up
 from executor_svc.case_run import CaseRun
 from executor_svc.errors import Blocked
 from executor_svc.memory import Memory
+from executor_svc.outline import may_type, veiled
 from executor_svc.peers import Peers, call
 from executor_svc.runs.leased import LeasedDevice
 from executor_svc.runs.setup import Setup
@@ -21,6 +22,7 @@ from executor_svc.store.artifacts import UPLOADS, Artifacts, evidence_of
 from executor_svc.store.sealing import Seal, WrongKey
 from executor_svc.store.terms import CANCELLED, Culprit, Lease, Mishap, StoreError
 from trodden_core import baselines, blobs, telemetry
+from trodden_core.addresses import credentials_in
 from trodden_core.placement import BROWSER
 from trodden_core.redaction import Redactor
 from trodden_core.security import SettingError
@@ -52,6 +54,8 @@ class Execution:
         """Events by sequence, until the store has them."""
         self._shop, self._on_event = workshop, on_event
         self._events: list[RunResponse] = []
+        self._held: list[RunResponse] = []
+        """Those of a step that types, until it is known whether that was a password."""
         self._redactor = Redactor()
         self._arriving: dict[str, bytearray] = {}
         self._uploads: dict[str, asyncio.Task[str]] = {}
@@ -97,6 +101,8 @@ class Execution:
         lost = [why for why in await asyncio.gather(*self._uploads.values()) if why]
         if self._device:
             await self._device.close()
+        if self._held:
+            self._release(veiled(self._held[0].step_started.intent))
         events = dict(self.unwritten)
         if lost and isinstance(outcome, CaseResult):
             outcome.warnings.append(f"A picture or video could not be kept: {lost[0]}")
@@ -121,6 +127,7 @@ class Execution:
     async def _carry_out(self) -> None:
         shop, lease = self._shop, self.lease
         job = Job.FromString(Seal(shop.setup.keys).open(lease.sealed, lease.info.id))
+        self._redactor.add(credentials_in(job.app.id))
         if lease.info.device != BROWSER:
             job.device = lease.info.device
         self._device = device = LeasedDevice(lease, self._ask_leave, self._conceal)
@@ -162,10 +169,28 @@ class Execution:
         if event.HasField("chunk"):
             self._keep(event.chunk)
         elif event.HasField("result"):
-            self._result = event.result
+            self._result = self._redacted(event).result
+        elif self._held or (event.HasField("step_started") and may_type(event.step_started.intent)):
+            self._held.append(event)
+            if event.HasField("step"):
+                self._release(event.step.intent)
         else:
-            self._events.append(event)
-            self._write(len(self._events) - 1)
+            self._tell(event)
+
+    def _release(self, intent: str) -> None:
+        held, self._held = self._held, []
+        held[0].step_started.intent = intent
+        for event in held:
+            self._tell(event)
+
+    def _tell(self, event: RunResponse) -> None:
+        self._events.append(self._redacted(event))
+        self._write(len(self._events) - 1)
+
+    def _redacted(self, event: RunResponse) -> RunResponse:
+        if self._redactor.finds_any(event):
+            self._redactor.message(event)
+        return event
 
     def _write(self, index: int) -> None:
         self.unwritten[self.lease.sequence + index + 1] = self._events[index].SerializeToString()

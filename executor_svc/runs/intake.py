@@ -7,6 +7,7 @@ from executor_svc.outline import outline_of
 from executor_svc.store.terms import PRIORITIES, Submission
 from executor_svc.values import Values
 from trodden_core import telemetry
+from trodden_core.addresses import without_credentials
 from trodden_core.enums import PLATFORMS
 from trodden_core.placement import BROWSER, MAX_SLOTS, Need, offered_as, platform_of
 from trodden_core.v1.executor_pb2 import Job, SubmitRunRequest
@@ -30,7 +31,7 @@ def submission(request: SubmitRunRequest) -> Submission:
     _check(job, request.key)
     values = Values(job.variables)
     outline = outline_of(job.case, platform_of(job.device), values)
-    info = RunInfo(name=outline.name, tags=job.case.tags, app=re.sub(r"//[^/]*@", "//", job.app.id))
+    info = RunInfo(name=outline.name, tags=job.case.tags, app=without_credentials(job.app.id))
     values.redactor.message(info)
     info.id, info.key, info.priority = secrets.token_hex(8), request.key, job.case.priority
     return Submission(

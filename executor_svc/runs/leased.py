@@ -9,18 +9,13 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from executor_svc.errors import Blocked
 from executor_svc.store.terms import Culprit, Lease, Mishap
-from trodden_core.channels import connect, explain
+from trodden_core.channels import CUT_OFF, connect, explain
 from trodden_core.v1 import device_pb2 as pb
 from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
 
 Reply = TypeVar("Reply")
 
 _PROBE_SECONDS = 5
-_CUT_OFF = (
-    grpc.StatusCode.UNAVAILABLE,
-    grpc.StatusCode.CANCELLED,
-    grpc.StatusCode.DEADLINE_EXCEEDED,
-)
 
 
 class LeasedDevice:
@@ -93,7 +88,7 @@ class LeasedDevice:
             agent = f"the device agent {self._lease.info.agent}"
             if error.code() is grpc.StatusCode.NOT_FOUND:
                 self.mishap = Mishap(Culprit.AGENT, f"{agent} lost the session")
-            elif error.code() in _CUT_OFF and not await self._answers():
+            elif error.code() in CUT_OFF and not await self._answers():
                 reason = f"{agent} cannot be reached at {self._lease.address} ({explain(error)})"
                 self.mishap = Mishap(Culprit.AGENT, reason, unreachable=True)
             self._refuse_if_lost()
@@ -105,5 +100,5 @@ class LeasedDevice:
         try:
             await health.Check(health_pb2.HealthCheckRequest(), timeout=_PROBE_SECONDS)
         except grpc.aio.AioRpcError as error:
-            return error.code() not in _CUT_OFF
+            return error.code() not in CUT_OFF
         return True

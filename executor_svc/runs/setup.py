@@ -5,10 +5,13 @@ from pathlib import Path
 
 from executor_svc.runs.history import ARTIFACTS, DATABASE
 from executor_svc.store.access import IN_MEMORY
+from executor_svc.store.hindsight import Hindsight
 from executor_svc.store.sealing import new_key
 from trodden_core.placement import MAX_SLOTS
 
 _NEVER = 1e6
+_POLLS_TO_COME_BACK = 6
+"""Time for a lease to be renewed and for an agent to call again, after an outage."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,9 @@ class Setup:
             poll_seconds=60,
             home=home,
         )
+
+    def hindsight(self) -> Hindsight:
+        return Hindsight(_POLLS_TO_COME_BACK * self.poll_seconds)
 
     def looking_back(self, home: Path) -> "Setup":
         """On the runs that are kept in the home folder, of which it starts and prunes none."""

@@ -2,12 +2,12 @@
 
 import asyncio
 import tempfile
-from collections.abc import AsyncIterable, AsyncIterator
+from collections.abc import AsyncIterable, AsyncIterator, Mapping
 from pathlib import Path
 from typing import IO
 
 from executor_svc.store.artifacts import UPLOADS, Artifacts
-from executor_svc.store.terms import StoreError
+from executor_svc.store.terms import FileMissing, StoreError
 from trodden_core import blobs
 from trodden_core.v1.blob_pb2 import Blob, BlobChunk
 
@@ -18,6 +18,14 @@ async def read_chunks(
     """None if the blob is not there."""
     content = await asyncio.to_thread(artifacts.get, group, blob.sha256)
     return None if content is None else _chunks(blob, content)
+
+
+async def require_uploads(artifacts: Artifacts, names: Mapping[str, str]) -> None:
+    """By digest. The database can outlive a file, which would then never be sent again."""
+    for digest, name in names.items():
+        if (content := await asyncio.to_thread(artifacts.get, UPLOADS, digest)) is None:
+            raise FileMissing(name)
+        content.close()
 
 
 async def keep_uploads(artifacts: Artifacts, arriving: AsyncIterable[BlobChunk]) -> list[str]:

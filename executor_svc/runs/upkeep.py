@@ -14,13 +14,14 @@ class Upkeep:
     def __init__(self, workshop: Workshop) -> None:
         self._store, self._artifacts = workshop.store, workshop.artifacts
         self._setup = setup = workshop.setup
+        self._hindsight = setup.hindsight()
         self._pruning = Chore(self._prune, min(_PRUNE_SECONDS, max(1, setup.keep_seconds / 2)))
         reviewing = Chore(self._review, min(4 * setup.poll_seconds, setup.lease_seconds / 4))
         self.chores = [reviewing, self._pruning]
 
     async def _review(self) -> None:
         store, patience = self._store, self._setup.device_wait_seconds
-        await store.write(lambda r: r.leases.recover_expired())
+        await store.write(lambda r: r.leases.recover_expired(self._hindsight))
         await store.write(lambda r: r.leases.review_queue(patience))
         metrics.measure(*await store.read(lambda r: (r.runs.backlog(), r.pool.listing())))
 

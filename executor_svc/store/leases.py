@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 import sqlalchemy as sa
 
 from executor_svc.store.database import Lock, Transaction
+from executor_svc.store.hindsight import Hindsight
 from executor_svc.store.pool import Pool, Vacancy
 from executor_svc.store.rows import QUEUED, RUNNING, RunRow, locked
 from executor_svc.store.tables import runs
@@ -68,12 +69,15 @@ class Leases:
                     leases.append(self._lease(row, min(free, key=_preference), seconds))
         return leases
 
-    def renew(self, leases: Sequence[Lease], seconds: float) -> dict[Name, Mishap | None]:
+    def renew(
+        self, leases: Sequence[Lease], seconds: float, hindsight: Hindsight
+    ) -> dict[Name, Mishap | None]:
         """Returns the leases that must stop: why, or None if the run has been cancelled."""
         held = self._held(leases)
         until = {"lease_until": self._tx.now + seconds}
         self._tx.execute(sa.update(runs).where(runs.c.id.in_([run for run, _ in held])), until)
-        silent = self._pool.silent({lease.info.agent for lease in leases})
+        agents = {lease.info.agent for lease in leases}
+        silent = self._pool.silent(agents, hindsight.moment(self._tx.now))
         stop: dict[Name, Mishap | None] = {}
         for name, agent in ((lease.name, lease.info.agent) for lease in leases):
             if name not in held:
@@ -112,8 +116,8 @@ class Leases:
             else:
                 row.block(outcome)
 
-    def recover_expired(self) -> None:
-        expired = runs.c.lease_until < self._tx.now
+    def recover_expired(self, hindsight: Hindsight) -> None:
+        expired = runs.c.lease_until < hindsight.moment(self._tx.now)
         for row in locked(self._tx, RUNNING, expired, limit=_BATCH, skip=True):
             self._recover(row, _SILENT_EXECUTOR)
 

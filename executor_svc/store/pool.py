@@ -123,8 +123,8 @@ class Pool:
         silent = {"alive_until": self._tx.now}
         self._tx.execute(sa.update(agents).where(agents.c.name == agent), silent)
 
-    def silent(self, names: set[str]) -> set[str]:
-        alive = sa.select(agents.c.name).where(agents.c.alive_until > self._tx.now)
+    def silent(self, names: set[str], since: float) -> set[str]:
+        alive = sa.select(agents.c.name).where(agents.c.alive_until > since)
         return names - set(self._tx.execute(alive.where(agents.c.name.in_(names))).scalars())
 
     def forget_gone(self) -> None:

@@ -62,7 +62,7 @@ class Runs:
             return RunInfo.FromString(same.info)
         for digest, name in new.files.items():
             if not self._touch(digest):
-                raise FileMissing(f'the file "{name}" has not been sent')
+                raise FileMissing(name)
         if tx.execute(sa.select(sa.func.count()).where(QUEUED)).scalar_one() >= limit:
             raise QueueFull(
                 f"the queue is full, at its limit of {limit:,} runs (TRODDEN_QUEUE_LIMIT); "

@@ -31,7 +31,8 @@ class KeyTaken(Exception):
 
 
 class FileMissing(Exception):
-    pass
+    def __init__(self, name: str) -> None:
+        super().__init__(f'the file "{name}" has not been sent')
 
 
 class Culprit(StrEnum):

@@ -10,8 +10,9 @@ import sqlalchemy as sa
 
 from benchmarks.pool.counters import PICTURE_BYTES, counting_job
 from device_agent.driver import Unreachable
-from executor_svc.store.artifacts import artifacts_at, evidence_of
+from executor_svc.store.artifacts import UPLOADS, artifacts_at, evidence_of
 from executor_svc.store.database import Database
+from executor_svc.store.rows import RunRow
 from executor_svc.store.tables import metadata, runs
 from executor_svc.store.terms import StoreError
 from tests.support.pool import KEY, Pool, code_of, until
@@ -252,6 +253,23 @@ async def test_a_verdict_outlasts_an_outage_of_the_database_and_of_the_evidence_
     assert "the bucket is down" in events[-1].result.warnings[0]
 
 
+async def test_an_outage_of_the_database_is_held_against_no_executor_and_no_agent(pool):
+    replica = await pool.executor(lease_seconds=1, heartbeat_seconds=0.3)
+    await pool.agent(replica)
+    gate = pool.hold("tap")
+    run = await replica.submit(counting_job("tin", 2))
+    await gate.wait()
+    replica.cut_off()
+    await asyncio.sleep(1.1)
+    replica.cut_off(False)
+    for chore in reversed(replica.service._chores):  # The others are back before the run is.
+        chore.wake()
+    await asyncio.sleep(0.3)
+    gate.opened.set()
+
+    assert (await replica.result(run)).status == STATUS_PASSED
+
+
 async def test_a_run_that_has_seen_a_failure_is_not_started_again(pool):
     replica = await pool.executor()
     agent, job = await pool.agent(replica), counting_job("tin", 1, restartable=True)
@@ -330,6 +348,50 @@ async def test_no_secret_is_stored_and_only_the_right_key_opens_a_job(pool):
     assert "TRODDEN_STORE_KEY" in (await old.run(job)).error
     with Database(pool.setup.database).transaction(write=False) as tx:
         assert set(tx.execute(sa.select(runs.c.sealed, runs.c.outline))) == {(None, None)}
+
+
+async def test_text_that_turns_out_to_be_a_password_is_never_stored(pool, monkeypatch):
+    written, record = [], RunRow.record
+    monkeypatch.setattr(RunRow, "record", lambda row, new: written.append(new) or record(row, new))
+    monkeypatch.setattr("executor_svc.runs.dispatcher._BATCH_SECONDS", 0)
+    replica = await pool.executor()
+    await pool.agent(replica)
+    job, first, second = counting_job("tin", 0), pool.hold("tap"), pool.hold("tap")
+    job.variables.add(name="code", value="Curlew-93")
+    for intent in ('Type "Curlew-93" into Combination', "Enter ${code} into Combination") * 2:
+        job.case.steps.add(intent=intent)
+    first.opened.set()
+    run = await replica.submit(job)
+    await second.wait()
+    await replica.api.CancelRun(pb.CancelRunRequest(run_id=run))
+    second.opened.set()
+    steps = (await replica.result(run)).steps
+
+    assert [step.status for step in steps[:3]] == [STATUS_PASSED, STATUS_BLOCKED, STATUS_SKIPPED]
+    assert len(steps) == 4 and "into Combination" in str(written)
+    assert "Curlew" not in str(written)
+
+
+async def test_an_error_that_quotes_the_apps_address_leaves_out_its_password(pool):
+    replica = await pool.executor()
+    await pool.agent(replica)
+    job = counting_job("tin", 1)
+    job.app.id = "https://ann:Plover%407@tin.test/"
+    pool.failures["open"] = Unreachable(f"{job.app.id} cannot be opened")
+
+    assert "tin.test/ cannot be opened" in (await replica.run(job)).error
+    assert "Plover" not in everything_stored(pool)
+
+
+async def test_a_file_that_the_evidence_store_has_lost_is_asked_for_again(pool):
+    replica = await pool.executor()
+    await pool.agent(replica)
+    job = counting_job("tin", 1)
+    job.files["list.txt"].CopyFrom(blob := blobs.describe(b"nails", "text/plain"))
+    await replica.api.PutFile(pb.PutFileRequest(chunk=c) for c in blobs.chunks(blob, b"nails"))
+    artifacts_at(pool.setup.evidence).remove(UPLOADS, blob.sha256)
+
+    assert (await code_of(replica.submit(job)))[0] == "FAILED_PRECONDITION"
 
 
 async def test_old_runs_are_pruned_with_their_evidence(pool):

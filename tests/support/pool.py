@@ -116,7 +116,7 @@ class Pool:
             poll_seconds=0.2,
         )
         self.log, self.failures = [], {}
-        """What the phones saw, and what one raises when it is prepared, by its URL."""
+        """What the phones saw, and what they raise: by a URL when prepared, or by an event."""
         self._processes, self._gates = [], []
 
     async def __aenter__(self):
@@ -164,6 +164,8 @@ class Pool:
     async def _witness(self, note):
         if note["what"] == "prepare" and note["device"] in self.failures:
             raise self.failures[note["device"]]
+        if note["what"] in self.failures:
+            raise self.failures[note["what"]]
         self.log.append(note)
         for gate in self._gates:
             if gate.wanted.items() <= note.items() and not gate.reached.is_set():
