@@ -101,7 +101,7 @@ class Client:
     ) -> CaseResult:
         """Raises Stopped on Ctrl-C, or once `stop` has been called."""
         events: list[RunResponse] = []
-        request, run = SubmitRunRequest(job=job, key=uuid.uuid4().hex), ""
+        request, run = SubmitRunRequest(job=job), ""
 
         def hear(event: RunResponse) -> None:
             events.append(event)
@@ -113,6 +113,7 @@ class Client:
                 try:
                     self._name_files(entry, request.job)
                     self._place(entry, request.job)
+                    request.key = uuid.uuid4().hex
                     run = self._submit(entry, request)
                     return follow(self._executor, self._line, run, blobs, hear)
                 except grpc.RpcError as error:
@@ -122,7 +123,8 @@ class Client:
                 except (InputError, Unreachable) as error:
                     return blocked(entry, str(error), events)
                 except BaseException:
-                    self._cancel(request, run)
+                    if request.key:
+                        self._cancel(request, run)
                     raise
             except KeyboardInterrupt:
                 raise Stopped(blocked(entry, INTERRUPTED, events)) from None

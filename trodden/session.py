@@ -1,6 +1,5 @@
 """Runs a suite's cases: attempts, verification, and what is kept of each."""
 
-import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -18,10 +17,12 @@ from trodden.recording import edit_for, keep_script
 from trodden.results import CaseRun, RunResult, ScriptState
 from trodden.spreading import Turn, lay_out, side_by_side
 from trodden.suite import Entry, Suite
+from trodden_core.addresses import without_credentials
 from trodden_core.placement import BROWSER
 from trodden_core.v1 import result_pb2
 from trodden_core.v1.executor_pb2 import Job, RunResponse
 from trodden_core.v1.result_pb2 import CaseResult, Heal
+from trodden_core.v1.run_pb2 import RUN_STATE_FINISHED
 
 if TYPE_CHECKING:
     from trodden.stack import Stack
@@ -115,8 +116,11 @@ class Session:
         turn = self._turns[index]
         run = self._runs[index] = self._case_run(turn, blocked(turn.entry, INTERRUPTED))
         self._announce(index, progress)
+        states = [RUN_STATE_FINISHED]
 
         def hear(event: RunResponse) -> None:
+            if event.HasField("run"):
+                states.append(event.run.state)
             if event.run.device not in ("", BROWSER) and not turn.pinned:
                 run.device = event.run.device
             progress.event(event)
@@ -125,8 +129,12 @@ class Session:
             job.among.extend([turn.pinned] if turn.pinned else [])
             return client.run(turn.entry, job, self._evidence.blobs, hear)
 
+        def may_retry() -> bool:
+            """Not after a run that someone has cancelled, nor beside one that may be going on."""
+            return states[-1] == RUN_STATE_FINISHED
+
         try:
-            self._attempt(turn.entry, run, send, progress)
+            self._attempt(turn.entry, run, send, may_retry, progress)
         except Stopped as stopped:
             run.result = stopped.result
             raise
@@ -142,13 +150,20 @@ class Session:
             script_path=entry.script_path,
             seed=self._options.seed,
             device=turn.pinned or entry.device,
-            app=re.sub(r"//[^/]*@", "//", entry.app.id),  # Without a password in the address.
+            app=without_credentials(entry.app.id),
             mode=self._options.mode,
             priority=entry.file.case.priority,
             tags=list(entry.file.case.tags),
         )
 
-    def _attempt(self, entry: Entry, run: CaseRun, send: Send, progress: Progress) -> None:
+    def _attempt(
+        self,
+        entry: Entry,
+        run: CaseRun,
+        send: Send,
+        may_retry: Callable[[], bool],
+        progress: Progress,
+    ) -> None:
         options = self._options
         seed = options.seed
         for retry in range(options.retries + 1):
@@ -164,7 +179,7 @@ class Session:
                 progress.note("verifying the script from a clean start")
                 fresh = next_seed(seed, "verify")
                 _verify(run, send(entry.job(fresh, "replay", edit.after)), fresh)
-            if run.green:
+            if run.green or not may_retry():
                 break
 
     def _keep(self, entry: Entry, run: CaseRun) -> None:

@@ -2,11 +2,12 @@
 
 import asyncio
 import os
+import re
 import tempfile
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
-from contextlib import AsyncExitStack, ExitStack
+from contextlib import AsyncExitStack, ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
@@ -90,12 +91,15 @@ class Stack:
         return [device_id(LOCAL, url) for url in urls]
 
     def _embed(self, exits: ExitStack) -> dict[str, str]:
-        folder = exits.enter_context(tempfile.TemporaryDirectory(prefix="trodden-"))
+        folder = sockets = exits.enter_context(tempfile.TemporaryDirectory(prefix="trodden-"))
+        if not _holds_sockets(folder):
+            with suppress(OSError):
+                sockets = exits.enter_context(tempfile.TemporaryDirectory("", "trodden-", "/tmp"))
         started: Future[dict[str, str]] = Future()
         stop: Future[None] = Future()
         thread = threading.Thread(
             target=asyncio.run,
-            args=[self._serve(folder, started, stop)],
+            args=[self._serve(folder, sockets, started, stop)],
             name="trodden",
             daemon=True,
         )
@@ -105,19 +109,19 @@ class Stack:
         return started.result()
 
     async def _serve(
-        self, folder: str, started: Future[dict[str, str]], stop: Future[None]
+        self, folder: str, sockets: str, started: Future[dict[str, str]], stop: Future[None]
     ) -> None:
         from trodden_core.telemetry import flush_traces
 
         async with AsyncExitStack() as services:
             try:
-                started.set_result(await self._start(services, folder))
+                started.set_result(await self._start(services, folder, sockets))
             except Exception as error:
                 started.set_exception(error)
             await asyncio.wrap_future(stop)
         flush_traces()
 
-    async def _start(self, services: AsyncExitStack, folder: str) -> dict[str, str]:
+    async def _start(self, services: AsyncExitStack, folder: str, sockets: str) -> dict[str, str]:
         from executor_svc.peers import Addresses
         from executor_svc.runs.setup import Setup
         from trodden.services import Wiring, build
@@ -130,11 +134,11 @@ class Stack:
         for name in ("device", "perception", "planner", "executor"):
             peers = Addresses(**addresses) if name == "executor" else None
             service = build(name, Wiring(peers, self._model_url, self._model, setup))
-            address = _private_address(folder, name)
+            address = f"unix:{sockets}/{name}" if _holds_sockets(sockets) else "127.0.0.1:0"
             addresses[name] = await services.enter_async_context(serving(service, address))
         return addresses
 
 
-def _private_address(folder: str, name: str) -> str:
-    """A socket that only this user can open, where the system has them and the path is short."""
-    return f"unix:{folder}/{name}" if os.name == "posix" and len(folder) < 80 else "127.0.0.1:0"
+def _holds_sockets(folder: str) -> bool:
+    """Only this user can open those. A socket's path is short, and gRPC reads it as a URL."""
+    return os.name == "posix" and bool(re.fullmatch(r"[\w./+-]{1,80}", folder, re.ASCII))

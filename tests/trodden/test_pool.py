@@ -15,6 +15,8 @@ from tests.support.pool import Pool, until
 from trodden import Runner
 from trodden.cli import main
 from trodden.progress import Progress
+from trodden.stack import Stack
+from trodden_core.v1.executor_pb2 import CancelRunRequest, ListRunsRequest
 
 CASE = """\
 case: {name}
@@ -152,6 +154,42 @@ async def test_a_watch_is_taken_up_on_another_replica_where_it_broke_off(pool):
 
     assert (result.status, heard.steps, pool.seen("tap")) == ("passed", [1, 2], ["red", "red"])
     assert result.blobs.has(result.cases[0].result.steps[1].picture)
+
+
+async def test_a_run_that_was_cancelled_is_not_retried(pool):
+    replica = await pool.executor()
+    await pool.agent(replica)
+    gate = pool.hold("tap")
+    running = run("red.yaml", server=replica.address, device="android://", retries=1)
+    await gate.wait()
+    (name,) = (await replica.devices())[0].runs
+    await replica.api.CancelRun(CancelRunRequest(run_id=name))
+    gate.opened.set()
+
+    assert ((await running).status, pool.seen("open")) == ("blocked", ["red"])
+
+
+async def test_ctrl_c_before_the_submission_submits_nothing(pool, trodden, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    replica = await pool.executor()
+    monkeypatch.setattr("trodden.client.Client._place", interrupt)
+
+    command = "run", "red.yaml", "--device", "android://", "--server", replica.address
+    assert (await trodden(*command))[0] == 3
+    assert not (await replica.api.ListRuns(ListRunsRequest())).runs
+
+
+@pytest.mark.parametrize("name", ["long" * 25, "临时 #1?"])
+def test_the_embedded_services_are_private_whatever_the_temporary_folder(
+    tmp_path_factory, monkeypatch, name
+):
+    (folder := tmp_path_factory.getbasetemp() / name).mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(folder))
+    with Stack() as stack:
+        socket = Path(stack._beat.address.removeprefix("unix:"))
+        assert socket.is_socket() and socket.parent.stat().st_mode & 0o077 == 0
 
 
 @pytest.mark.slow
