@@ -11,8 +11,9 @@ from trodden.explorer.reproducing import Finding
 from trodden.files.text import write_atomically
 from trodden.pages import Page, data_url
 from trodden.pages.pictures import THUMBNAIL_TYPE
-from trodden.reports.document import Document, without_credentials
+from trodden.reports.document import Document
 from trodden.results import plural
+from trodden_core.addresses import without_credentials
 from trodden_core.text import tidy
 
 VERSION = 1

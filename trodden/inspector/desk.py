@@ -16,11 +16,12 @@ from trodden.inspector.views import View, live_view, saved_view
 from trodden.live import LiveApp
 from trodden.pages import data_url
 from trodden.phrasing import intent_for, quoted
-from trodden.reports.document import Document, describe_step, without_credentials
+from trodden.reports.document import Document, describe_step
 from trodden.reports.evidence import picture_type
 from trodden.reports.screens import describe_screen
 from trodden.stack import Stack
 from trodden.visit import Visit
+from trodden_core.addresses import without_credentials
 from trodden_core.selectors import format_selector
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.perception_pb2 import DescribeRequest

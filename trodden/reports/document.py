@@ -1,12 +1,12 @@
 """A run as plain data: the content of report.json, from which the other reports are written."""
 
-import re
 from pathlib import Path
 from typing import Any
 
 from trodden.reports.evidence import Evidence
 from trodden.reports.screens import describe_rect, describe_screen
 from trodden.results import GREEN, CaseRun, RunResult
+from trodden_core.addresses import without_credentials
 from trodden_core.describe import describe_action, describe_check
 from trodden_core.enums import BLAMES, CHANGES, PLATFORMS, RUNGS, STATUSES
 from trodden_core.v1.action_pb2 import CHANGE_DIALOG, CHANGE_SCREEN
@@ -23,7 +23,6 @@ Document = dict[str, Any]
 PHASES = ("perceive", "plan", "act", "wait", "check")
 
 _STAYS_IN_PLACE = {"input_text", "clear_text", "toggle", "select", "screenshot"}
-_CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
 
 
 def describe_run(run: RunResult, evidence: Evidence) -> Document:
@@ -39,10 +38,6 @@ def describe_run(run: RunResult, evidence: Evidence) -> Document:
         **_usage(run.usage),
         "cases": [_case(case, evidence) for case in run.cases],
     }
-
-
-def without_credentials(address: str) -> str:
-    return _CREDENTIALS.sub("", address)
 
 
 def describe_step(step: StepResult) -> Document:
