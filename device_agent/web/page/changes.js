@@ -36,6 +36,7 @@ function whenParsed(run) {
 
 function noteMutations(records) {
   for (const record of records) {
+    if (record.target === document) listenAgain();
     const element = elementOf(record.target) ?? record.target.host ?? document.documentElement;
     if (!element) continue;
     if (!restless.has(element)) stirred.add(element);

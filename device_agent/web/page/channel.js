@@ -31,9 +31,20 @@ function flushOutbox() {
   if (window.__troddenTell) for (const message of outbox.splice(0)) window.__troddenTell(message);
 }
 
+const lastingListeners = [];
+
 function listen(target, types, listener, options = { capture: true, passive: true }) {
-  for (const type of types.split(" "))
-    native.addEventListener.call(target, type, listener, options);
+  const add = () => {
+    for (const type of types.split(" "))
+      native.addEventListener.call(target, type, listener, options);
+  };
+  add();
+  if ((target === window || target === document) && !options.once) lastingListeners.push(add);
+}
+
+// document.open() removes every listener of the document and its window.
+function listenAgain() {
+  for (const add of lastingListeners) add();
 }
 
 // Puts `around(original, self, args)` in a function's place, keeping its name and its looks.

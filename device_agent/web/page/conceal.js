@@ -41,7 +41,7 @@ function conceal(secrets) {
 
   function search(root) {
     maskFields(root);
-    const found = tells((root.documentElement ?? root).textContent);
+    const found = tells((root.documentElement ?? root).textContent ?? "");
     const walker = document.createTreeWalker(
       root,
       NodeFilter.SHOW_ELEMENT | (found ? NodeFilter.SHOW_TEXT : 0),
@@ -60,6 +60,7 @@ function conceal(secrets) {
     planned = true;
     requestAnimationFrame(() => {
       planned = false;
+      document.addEventListener("input", plan, true); // Anew, in case of document.open().
       highlight.clear();
       search(document);
     });
@@ -76,6 +77,6 @@ function conceal(secrets) {
     return root;
   }
 
-  if (first) watch(document).addEventListener("input", plan, true);
+  if (first) watch(document);
   plan();
 }

@@ -31,6 +31,7 @@ function mainScroller(axis) {
 }
 
 async function scrollPage(handle, right, down) {
+  if (!document.documentElement) return;
   const axis = down ? "y" : "x";
   const scroller = handle
     ? scrollerOf(elementOf(currentItem(handle).source), axis)
