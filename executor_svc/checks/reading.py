@@ -90,7 +90,8 @@ def read_element(check: Check, element: Element, values: Values) -> Reading:
     elif element.row and speaks_of(check.subject, "row"):
         lines = list(dict.fromkeys([*element.row, element.label]))
     elif check.text.mode == check_pb2.TEXT_MODE_EXACT:
-        lines = [element.label, *filter(None, [element.value, _captioned(check, element)])]
+        bare = without_caption(element.label, check.subject)
+        lines = list(dict.fromkeys([element.label, *filter(None, [element.value, bare])]))
     else:
         lines = list(filter(None, [element.label, element.value, *element.aliases]))
     if element.input_type == "password" and check.text.value:
@@ -139,10 +140,10 @@ def cover(screen: Screen) -> str:
     return f'the dialog "{shorten(" ".join(screen.dialog.lines) or screen.dialog.title)}"'
 
 
-def _captioned(check: Check, element: Element) -> str:
-    """The 10 of "Total: 10", if the check is about the total."""
-    caption, _, value = element.label.replace("：", ":").partition(":")
-    return value if lexicon().same_meaning(caption, check.subject) else ""
+def without_caption(line: str, subject: str) -> str:
+    """The 10 of "Total: 10", if the subject is the total. Any other line as it is."""
+    caption, colon, value = line.replace("：", ":").partition(":")
+    return value if colon and lexicon().same_meaning(caption, subject) else line
 
 
 def _compare(check: Check.Text, lines: list[str], values: Values) -> Reading:

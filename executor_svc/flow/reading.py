@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from executor_svc.checks.patterns import MATCH_SECONDS, compile_pattern
-from executor_svc.checks.reading import HOLD_A_VALUE, sure_texts
+from executor_svc.checks.reading import HOLD_A_VALUE, sure_texts, without_caption
 from executor_svc.checks.validity import has_subject
 from executor_svc.context import Attempt, Run
 from executor_svc.errors import Cause, StepFailure
@@ -35,7 +35,7 @@ async def read_value(run: Run, attempt: Attempt) -> ScriptStep:
     check = attempt.checks[0]
     lines = await _lines(run, check, script.pixels)
     found = (
-        [_without_caption(line, check) for line in lines]
+        [without_caption(line, check.subject) for line in lines]
         if read.whole
         else _matches(run, check, lines)
     )
@@ -57,12 +57,6 @@ async def _lines(run: Run, check: Check, pixels: bool) -> list[str]:
         return [*(screen.dialog.lines if check.subject else screen.lines), *drawn]
     elements = [screen.elements[i] for i in (await run.scene.find(check.target)).elements]
     return [e.value if e.role in HOLD_A_VALUE else e.label for e in elements]
-
-
-def _without_caption(line: str, check: Check) -> str:
-    """The 10 of "Total: 10", if it is the total that is read."""
-    caption, colon, value = line.replace("：", ":").partition(":")
-    return value if colon and lexicon().same_meaning(caption, check.subject) else line
 
 
 def _matches(run: Run, check: Check, lines: list[str]) -> list[str]:
