@@ -20,7 +20,7 @@ from executor_svc.steps.environment import FATAL
 from executor_svc.tasks import MAIN, SETUP, TEARDOWN
 from executor_svc.values import Values
 from trodden_core.v1 import device_pb2, result_pb2
-from trodden_core.v1.executor_pb2 import Job, RunResponse
+from trodden_core.v1.executor_pb2 import Job, RunEvent
 from trodden_core.v1.result_pb2 import CaseResult, Triage
 
 _PREPARE_SECONDS = 120
@@ -33,7 +33,7 @@ class CaseRun:
         agenda: Agenda,
         peers: Peers,
         memory: Memory,
-        send: Callable[[RunResponse], None],
+        send: Callable[[RunEvent], None],
     ) -> None:
         values, limits = Values(job.variables), Limits.of(job.options)
         for task in agenda.tasks:  # So that a later step's password is a secret from the start.
@@ -86,7 +86,7 @@ class CaseRun:
         result.warnings.extend(self._agenda.warnings)
         if not any(task.asserts for task in self._agenda.tasks if task.stage == MAIN):
             result.warnings.append("the case has no strict assertion, so it proves little")
-        self._emit(RunResponse(result=result))
+        self._emit(RunEvent(result=result))
 
     def judge(self) -> None:
         """Gives the verdict on the steps so far, which nothing that comes later can better."""
@@ -169,7 +169,7 @@ class CaseRun:
             return False
         return True
 
-    def _emit(self, event: RunResponse) -> None:
+    def _emit(self, event: RunEvent) -> None:
         if self._run.values.redactor.finds_any(event):
             self._run.values.redactor.message(event)
         self._send(event)

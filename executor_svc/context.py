@@ -14,7 +14,7 @@ from trodden_core.telemetry import MODEL_CALLS
 from trodden_core.v1 import executor_pb2
 from trodden_core.v1.case_pb2 import Step
 from trodden_core.v1.check_pb2 import Check
-from trodden_core.v1.executor_pb2 import Job, RunResponse
+from trodden_core.v1.executor_pb2 import Job, RunEvent
 from trodden_core.v1.planner_pb2 import Move, Usage
 from trodden_core.v1.result_pb2 import StepResult
 from trodden_core.v1.screen_pb2 import Screen
@@ -30,7 +30,7 @@ class Run:
     limits: Limits
     scene: Scene
     evidence: Evidence
-    emit: Callable[[RunResponse], None]
+    emit: Callable[[RunEvent], None]
     memory: Memory
     planned_actions: int = 0
     may_leave_app: bool = False

@@ -12,11 +12,11 @@ from trodden_core import blobs
 from trodden_core.telemetry import trace_metadata
 from trodden_core.v1.blob_pb2 import Blob
 from trodden_core.v1.device_pb2 import CaptureRequest
-from trodden_core.v1.executor_pb2 import RunResponse
+from trodden_core.v1.executor_pb2 import RunEvent
 
 
 class Evidence:
-    def __init__(self, peers: Peers, scene: Scene, emit: Callable[[RunResponse], None]) -> None:
+    def __init__(self, peers: Peers, scene: Scene, emit: Callable[[RunEvent], None]) -> None:
         self._peers, self._scene, self._emit = peers, scene, emit
         self._pictures: dict[int, asyncio.Task[Blob | None]] = {}
         self._wanted: list[tuple[asyncio.Task[Blob | None], Blob]] = []
@@ -38,7 +38,7 @@ class Evidence:
         kinds = {b"\x89P": "image/png", b"\xff\xd8": "image/jpeg"}
         blob = blobs.describe(picture, kinds.get(picture[:2], "image/webp"))
         for chunk in blobs.chunks(blob, picture):
-            self._emit(RunResponse(chunk=chunk))
+            self._emit(RunEvent(chunk=chunk))
         return blob
 
     async def collect(self) -> None:
@@ -57,6 +57,6 @@ class Evidence:
             parts = self._peers.device.Capture(request, timeout=DEADLINE, metadata=trace_metadata())
             async for part in parts:
                 blob = copy(part.chunk.blob)  # Or it would keep the picture itself in memory.
-                self._emit(RunResponse(chunk=part.chunk))
+                self._emit(RunEvent(chunk=part.chunk))
             return blob
         return None

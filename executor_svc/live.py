@@ -20,7 +20,7 @@ from trodden_core.flow import descend
 from trodden_core.interceptor import ServiceError
 from trodden_core.v1 import live_pb2_grpc
 from trodden_core.v1.case_pb2 import Case, Step
-from trodden_core.v1.executor_pb2 import Job, RunResponse
+from trodden_core.v1.executor_pb2 import Job, RunEvent
 from trodden_core.v1.live_pb2 import DriveRequest, DriveResponse, Sight
 from trodden_core.v1.script_pb2 import ScriptStep
 
@@ -156,7 +156,7 @@ class _Session:
             self._run.values.redactor.message(sight)
         return sight
 
-    def _hear(self, event: RunResponse) -> None:
+    def _hear(self, event: RunEvent) -> None:
         if event.HasField("chunk"):
             self._unsent.append(DriveResponse(chunk=event.chunk))
         elif event.HasField("result"):

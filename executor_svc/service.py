@@ -148,7 +148,7 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
                 async for sequence, event in events:
                     if request.artifacts and event.HasField("result"):
                         async for chunk in self._evidence(run, event.result):
-                            yield pb.WatchRunResponse(event=pb.RunResponse(chunk=chunk))
+                            yield pb.WatchRunResponse(event=pb.RunEvent(chunk=chunk))
                     yield pb.WatchRunResponse(sequence=sequence, event=event)
 
     async def CancelRun(

@@ -14,7 +14,7 @@ from executor_svc.tasks import Task
 from executor_svc.triage import find_outage, triage
 from trodden_core import templates
 from trodden_core.v1 import result_pb2
-from trodden_core.v1.executor_pb2 import RunResponse
+from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.result_pb2 import CaseResult, StepResult, Triage
 from trodden_core.v1.script_pb2 import ScriptStep
 
@@ -54,9 +54,7 @@ class Stepper:
         )
         self.attempts.append(attempt)
         number = len(self.result.steps)
-        run.emit(
-            RunResponse(step_started=RunResponse.StepStarted(number=number, intent=result.intent))
-        )
+        run.emit(RunEvent(step_started=RunEvent.StepStarted(number=number, intent=result.intent)))
         started = time.monotonic()
         with measured(result, number):
             try:
@@ -70,7 +68,7 @@ class Stepper:
             if result.status != result_pb2.STATUS_PASSED or not run.job.options.few_pictures:
                 run.evidence.picture(result.picture)
         result.duration_ms = round((time.monotonic() - started) * 1000)
-        run.emit(RunResponse(step=result))
+        run.emit(RunEvent(step=result))
         return result
 
     def leave(self, task: Task, passed_over: str = "") -> StepResult:

@@ -24,7 +24,7 @@ from trodden_core.v1.executor_pb2 import (
     CancelRunRequest,
     Job,
     PutFileRequest,
-    RunResponse,
+    RunEvent,
     SubmitRunRequest,
     ValidateRequest,
 )
@@ -97,13 +97,13 @@ class Client:
             raise Unreachable(self._line.explain(error)) from None
 
     def run(
-        self, entry: Entry, job: Job, blobs: BlobFolder, watch: Callable[[RunResponse], None]
+        self, entry: Entry, job: Job, blobs: BlobFolder, watch: Callable[[RunEvent], None]
     ) -> CaseResult:
         """Raises Stopped on Ctrl-C, or once `stop` has been called."""
-        events: list[RunResponse] = []
+        events: list[RunEvent] = []
         request, run = SubmitRunRequest(job=job), ""
 
-        def hear(event: RunResponse) -> None:
+        def hear(event: RunEvent) -> None:
             events.append(event)
             watch(event)
 
@@ -185,7 +185,7 @@ class Client:
                 yield PutFileRequest(chunk=BlobChunk(blob=blob, data=file.read(CHUNK_BYTES)))
 
 
-def blocked(entry: Entry, error: str, events: Sequence[RunResponse] = ()) -> CaseResult:
+def blocked(entry: Entry, error: str, events: Sequence[RunEvent] = ()) -> CaseResult:
     from executor_svc.outline import outline_of
     from executor_svc.values import Values
 

@@ -13,7 +13,7 @@ import grpc
 from trodden_core.blobs import BlobError, BlobFolder
 from trodden_core.channels import CUT_OFF, explain
 from trodden_core.outcomes import blobs_in
-from trodden_core.v1.executor_pb2 import GetRunRequest, RunResponse, WatchRunRequest
+from trodden_core.v1.executor_pb2 import GetRunRequest, RunEvent, WatchRunRequest
 from trodden_core.v1.executor_pb2_grpc import ExecutorServiceStub
 from trodden_core.v1.result_pb2 import CaseResult
 
@@ -92,7 +92,7 @@ def follow(
     line: Line,
     run: str,
     blobs: BlobFolder | None,
-    hear: Callable[[RunResponse], None],
+    hear: Callable[[RunEvent], None],
 ) -> CaseResult:
     """Each event is heard once. The result's pictures and video go into `blobs`."""
     request = WatchRunRequest(run_id=run, artifacts=blobs is not None)

@@ -115,11 +115,11 @@ def _device(run: RunInfo) -> str:
     return run.device if run.agent in ("", LOCAL) else device_id(run.agent, run.device)
 
 
-def _retold(result: CaseResult) -> Iterator[pb.RunResponse]:
+def _retold(result: CaseResult) -> Iterator[pb.RunEvent]:
     for number, step in enumerate(result.steps, start=1):
         if STATUSES.word(step.status) != "skipped":
-            started = pb.RunResponse.StepStarted(number=number, intent=step.intent)
-            yield pb.RunResponse(step_started=started)
-            yield from (pb.RunResponse(action=action) for action in step.actions)
-            yield from (pb.RunResponse(check=check) for check in step.checks)
-            yield pb.RunResponse(step=step)
+            started = pb.RunEvent.StepStarted(number=number, intent=step.intent)
+            yield pb.RunEvent(step_started=started)
+            yield from (pb.RunEvent(action=action) for action in step.actions)
+            yield from (pb.RunEvent(check=check) for check in step.checks)
+            yield pb.RunEvent(step=step)

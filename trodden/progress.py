@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from trodden.results import CaseRun
-from trodden_core.v1.executor_pb2 import RunResponse
+from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.run_pb2 import RUN_STATE_QUEUED
 
 
@@ -17,7 +17,7 @@ class Progress:
 
     def case_started(self, name: str, number: int, total: int) -> None: ...
 
-    def event(self, event: RunResponse) -> None: ...
+    def event(self, event: RunEvent) -> None: ...
 
     def case_finished(self, run: CaseRun) -> None: ...
 
@@ -45,7 +45,7 @@ class _Voice(Progress):
     def case_started(self, name: str, number: int, total: int) -> None:
         self._held.append(partial(self._listener.case_started, name, number, total))
 
-    def event(self, event: RunResponse) -> None:
+    def event(self, event: RunEvent) -> None:
         self._held.append(partial(self._listener.event, event))
         # Why nothing happens cannot wait until something has.
         if why := hold_up(event):
@@ -61,6 +61,6 @@ class _Voice(Progress):
             self._listener.case_finished(run)
 
 
-def hold_up(event: RunResponse) -> str:
+def hold_up(event: RunEvent) -> str:
     """Why a run is in the queue, if that is more than waiting its turn."""
     return event.run.detail if event.run.state == RUN_STATE_QUEUED else ""

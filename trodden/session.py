@@ -20,7 +20,7 @@ from trodden.suite import Entry, Suite
 from trodden_core.addresses import without_credentials
 from trodden_core.placement import BROWSER
 from trodden_core.v1 import result_pb2
-from trodden_core.v1.executor_pb2 import Job, RunResponse
+from trodden_core.v1.executor_pb2 import Job, RunEvent
 from trodden_core.v1.result_pb2 import CaseResult, Heal
 from trodden_core.v1.run_pb2 import RUN_STATE_FINISHED
 
@@ -118,7 +118,7 @@ class Session:
         self._announce(index, progress)
         states = [RUN_STATE_FINISHED]
 
-        def hear(event: RunResponse) -> None:
+        def hear(event: RunEvent) -> None:
             if event.HasField("run"):
                 states.append(event.run.state)
             if event.run.device not in ("", BROWSER) and not turn.pinned:

@@ -6,13 +6,13 @@ from google.protobuf.message import Message
 
 from trodden_core.v1 import result_pb2, run_pb2
 from trodden_core.v1.blob_pb2 import Blob
-from trodden_core.v1.executor_pb2 import RunResponse
+from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.result_pb2 import CaseResult, StepResult, Triage
 
 ENDED = (run_pb2.RUN_STATE_FINISHED, run_pb2.RUN_STATE_CANCELLED)
 
 
-def cut_short(outline: CaseResult, error: str, events: Iterable[RunResponse] = ()) -> CaseResult:
+def cut_short(outline: CaseResult, error: str, events: Iterable[RunEvent] = ()) -> CaseResult:
     """A blocked result. The outline is the case's with every step skipped."""
     steps = steps_told(events)
     result = CaseResult(
@@ -44,7 +44,7 @@ def blobs_in(message: Message) -> Iterator[Blob]:
                     yield part
 
 
-def steps_told(events: Iterable[RunResponse]) -> list[StepResult]:
+def steps_told(events: Iterable[RunEvent]) -> list[StepResult]:
     """Those of the last start. One that has not ended has no status."""
     steps: list[StepResult] = []
     for event in events:

@@ -112,7 +112,7 @@ class Trial:
             self._line.insist(lambda: executor.SubmitRun(request, timeout=60)).run.id
             for _ in range(2)
         )
-        heard: list[pb.RunResponse] = []
+        heard: list[pb.RunEvent] = []
         result = follow(executor, self._line, run, None, heard.append)
         if run != again or sum(event.HasField("result") for event in heard) != 1:
             self.faults.append(f"{key} was queued twice, or ended twice")

@@ -33,7 +33,7 @@ from trodden_core.describe import describe_check, describe_element
 from trodden_core.selectors import format_selector
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.check_pb2 import Check
-from trodden_core.v1.executor_pb2 import RunResponse
+from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.result_pb2 import CheckResult
 from trodden_core.v1.screen_pb2 import Screen
 
@@ -91,7 +91,7 @@ async def verify(run: Run, attempt: Attempt) -> None:
         if look := looks.get(index):
             look.conclude(result, may_propose=arrived)
         attempt.result.checks.append(result)
-        run.emit(RunResponse(check=result))
+        run.emit(RunEvent(check=result))
         if not result.held and not check.soft:
             cause = Cause.NO_BASELINE if look and look.lacks_baseline else Cause.CHECK
             failures.append(

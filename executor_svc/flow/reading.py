@@ -11,7 +11,7 @@ from executor_svc.steps.step import run_step
 from trodden_core import templates, text
 from trodden_core.lexicon import lexicon
 from trodden_core.v1.check_pb2 import Check
-from trodden_core.v1.executor_pb2 import RunResponse
+from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.script_pb2 import ScriptStep
 
 
@@ -19,7 +19,7 @@ async def read_value(run: Run, attempt: Attempt) -> ScriptStep:
     """Its check waits for the text and heals as an assertion does, but proves nothing."""
     read = attempt.step.read
 
-    def emit(event: RunResponse) -> None:
+    def emit(event: RunEvent) -> None:
         if not event.HasField("check"):
             run.emit(event)
 

@@ -28,7 +28,7 @@ from trodden_core.redaction import Redactor
 from trodden_core.security import SettingError
 from trodden_core.v1 import device_pb2, result_pb2
 from trodden_core.v1.blob_pb2 import BlobChunk
-from trodden_core.v1.executor_pb2 import Job, RunResponse
+from trodden_core.v1.executor_pb2 import Job, RunEvent
 from trodden_core.v1.result_pb2 import CaseResult
 
 _log = logging.getLogger(__name__)
@@ -53,8 +53,8 @@ class Execution:
         self.unwritten: dict[int, bytes] = {}
         """Events by sequence, until the store has them."""
         self._shop, self._on_event = workshop, on_event
-        self._events: list[RunResponse] = []
-        self._held: list[RunResponse] = []
+        self._events: list[RunEvent] = []
+        self._held: list[RunEvent] = []
         """Those of a step that types, until it is known whether that was a password."""
         self._redactor = Redactor()
         self._arriving: dict[str, bytearray] = {}
@@ -165,7 +165,7 @@ class Execution:
                 return await _insist(ask)
         return False
 
-    def _take(self, event: RunResponse) -> None:
+    def _take(self, event: RunEvent) -> None:
         if event.HasField("chunk"):
             self._keep(event.chunk)
         elif event.HasField("result"):
@@ -183,11 +183,11 @@ class Execution:
         for event in held:
             self._tell(event)
 
-    def _tell(self, event: RunResponse) -> None:
+    def _tell(self, event: RunEvent) -> None:
         self._events.append(self._redacted(event))
         self._write(len(self._events) - 1)
 
-    def _redacted(self, event: RunResponse) -> RunResponse:
+    def _redacted(self, event: RunEvent) -> RunEvent:
         if self._redactor.finds_any(event):
             self._redactor.message(event)
         return event

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from executor_svc.runs.chores import Chore
 from executor_svc.store.access import Store
 from executor_svc.store.terms import StoreError
-from trodden_core.v1.executor_pb2 import RunResponse
+from trodden_core.v1.executor_pb2 import RunEvent
 
 
 @dataclass(eq=False)
@@ -36,7 +36,7 @@ class Feed:
         for run in self._watchers:
             self.wake(run)
 
-    async def follow(self, run: str, after: int) -> AsyncGenerator[tuple[int, RunResponse], None]:
+    async def follow(self, run: str, after: int) -> AsyncGenerator[tuple[int, RunEvent], None]:
         watcher = _Watcher(after)
         self._watchers[run].add(watcher)
         try:
@@ -44,7 +44,7 @@ class Feed:
                 watcher.news.clear()
                 page = await self._store.read(lambda r: r.runs.events(run, watcher.after))
                 for sequence, data in page.events:
-                    watcher.after, event = sequence, RunResponse.FromString(data)
+                    watcher.after, event = sequence, RunEvent.FromString(data)
                     yield sequence, event
                     if event.HasField("result"):
                         return

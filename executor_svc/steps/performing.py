@@ -16,7 +16,7 @@ from trodden_core.enums import RUNGS
 from trodden_core.telemetry import ACTIONS
 from trodden_core.v1 import action_pb2, device_pb2, planner_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action, Effect
-from trodden_core.v1.executor_pb2 import RunResponse
+from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.screen_pb2 import Element
 
 CONFIRMED_BY_VALUE = frozenset({"input_text", "clear_text", "select", "toggle"})
@@ -82,7 +82,7 @@ async def perform(run: Run, attempt: Attempt, order: Order) -> Performed:
     finally:
         noted.effect.CopyFrom(note_effect(run, performed))
         noted.duration_ms = round((time.monotonic() - started) * 1000)
-        run.emit(RunResponse(action=noted))
+        run.emit(RunEvent(action=noted))
     return performed
 
 

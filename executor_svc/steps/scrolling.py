@@ -6,7 +6,7 @@ from executor_svc.steps.environment import clear_the_way, hide_keyboard
 from trodden_core.describe import describe_action
 from trodden_core.v1 import action_pb2, planner_pb2
 from trodden_core.v1.action_pb2 import Action
-from trodden_core.v1.executor_pb2 import RunResponse
+from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.script_pb2 import ScriptAction
 
 MOST_SCROLLS = 40
@@ -43,5 +43,5 @@ async def scroll_until_found(run: Run, attempt: Attempt, entry: ScriptAction) ->
         reason=f"as recorded; scrolls needed: {scrolls}",
         rung=planner_pb2.RUNG_SCRIPT,
     )
-    run.emit(RunResponse(action=noted))
+    run.emit(RunEvent(action=noted))
     return True

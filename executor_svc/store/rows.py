@@ -13,7 +13,7 @@ from executor_svc.store.terms import CANCELLED, Change, Culprit
 from trodden_core.outcomes import cut_short
 from trodden_core.telemetry import trace_id_of
 from trodden_core.v1 import run_pb2
-from trodden_core.v1.executor_pb2 import RunResponse
+from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.result_pb2 import CaseResult
 
 QUEUED = runs.c.state == run_pb2.RUN_STATE_QUEUED
@@ -77,10 +77,10 @@ class RunRow:
         result = cut_short(outline, why, self.told())
         self.finish(result, cancelled=why == CANCELLED)
 
-    def told(self) -> list[RunResponse]:
+    def told(self) -> list[RunEvent]:
         query = sa.select(events.c.event).where(events.c.run == self.info.id)
         found = self._tx.execute(query.order_by(events.c.sequence)).scalars()
-        return [RunResponse.FromString(event) for event in found]
+        return [RunEvent.FromString(event) for event in found]
 
     def _announce(
         self,
@@ -89,7 +89,7 @@ class RunRow:
         restarted_by: Culprit | None = None,
     ) -> None:
         info = self.info
-        news = [RunResponse(run=info), *([RunResponse(result=result)] if result else [])]
+        news = [RunEvent(run=info), *([RunEvent(result=result)] if result else [])]
         self.record({n: e.SerializeToString() for n, e in enumerate(news, self.sequence + 1)})
         self.set(info=info.SerializeToString(), state=info.state, status=info.status, **columns)
         self._tx.changes.append(Change(news[0].run, result, restarted_by))

@@ -21,7 +21,7 @@ from executor_svc.store.terms import (
 )
 from trodden_core.outcomes import ENDED
 from trodden_core.v1 import run_pb2
-from trodden_core.v1.executor_pb2 import RunResponse
+from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.result_pb2 import CaseResult
 from trodden_core.v1.run_pb2 import RunInfo
 
@@ -106,7 +106,7 @@ class Runs:
             raise NoSuchRun(run)
         info = RunInfo.FromString(row.info)
         last = self.events(run, row.sequence - 1).events if info.state in ENDED else None
-        return info, RunResponse.FromString(last[-1][1]).result if last else None
+        return info, RunEvent.FromString(last[-1][1]).result if last else None
 
     def page(
         self, states: Sequence[int], statuses: Sequence[int], before: int | None, size: int
@@ -155,7 +155,7 @@ class Runs:
         times = {"submitted_at": ended, "ended_at": ended}
         constants = {"status": info.status, "rank": 0, "sequence": 1, "embedded": True}
         tx.execute(sa.insert(runs), columns | times | constants)
-        event = RunResponse(result=result).SerializeToString()
+        event = RunEvent(result=result).SerializeToString()
         tx.execute(sa.insert(events), {"run": info.id, "sequence": 1, "event": event})
         newest = sa.select(runs.c.id).where(runs.c.embedded).order_by(runs.c.number.desc())
         old = list(tx.execute(newest.offset(kept)).scalars())

@@ -58,19 +58,19 @@ class StandInExecutor(executor_pb2_grpc.ExecutorServiceServicer):
     def _events(self, job, outcome, context):
         result = CaseResult(name=job.case.name, status=result_pb2.STATUS_PASSED)
         for number, written in enumerate(job.case.steps, start=1):
-            yield pb.RunResponse(step_started={"number": number, "intent": written.intent})
+            yield pb.RunEvent(step_started={"number": number, "intent": written.intent})
             label = self.labels.get(written.intent, written.intent)
             action = ActionResult(description=f"tap {label}", reason="it has that label")
-            yield pb.RunResponse(action=action)
+            yield pb.RunEvent(action=action)
             step = result.steps.add(intent=written.intent, line=written.line, actions=[action])
             step.picture.CopyFrom(blobs.describe(label.encode(), "image/png"))
-            yield pb.RunResponse(chunk=next(blobs.chunks(step.picture, label.encode())))
+            yield pb.RunEvent(chunk=next(blobs.chunks(step.picture, label.encode())))
             if number == 2 and outcome != "pass":
                 self._stumble(outcome, result, context)
                 break
             self._carry_out(job, label, result)
-            yield pb.RunResponse(step=step)
-        yield pb.RunResponse(result=result)
+            yield pb.RunEvent(step=step)
+        yield pb.RunEvent(result=result)
 
     def _carry_out(self, job, label, result):
         step = result.steps[-1]

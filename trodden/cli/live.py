@@ -10,7 +10,7 @@ from trodden_core.describe import describe_check
 from trodden_core.enums import BLAMES, STATUSES
 from trodden_core.placement import LOCAL, device_id
 from trodden_core.text import shorten
-from trodden_core.v1.executor_pb2 import RunResponse
+from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.result_pb2 import CaseResult, CheckResult, StepResult
 from trodden_core.v1.run_pb2 import RUN_STATE_RUNNING
 
@@ -33,7 +33,7 @@ class LiveProgress(Progress):
         self._first = False
         self._out.line((f"[{number}/{total}] " if total > 1 else "", "dim"), (name, "bold"))
 
-    def event(self, event: RunResponse) -> None:
+    def event(self, event: RunEvent) -> None:
         match event.WhichOneof("event"):
             case "run" if why := hold_up(event):
                 self._detail("queued", why, "yellow")

@@ -18,7 +18,7 @@ from trodden.visit import planner_for
 from trodden_core import blobs
 from trodden_core.interceptor import ServiceError
 from trodden_core.v1 import device_pb2 as pb
-from trodden_core.v1.executor_pb2 import Job, Options, RunResponse
+from trodden_core.v1.executor_pb2 import Job, Options, RunEvent
 from trodden_core.v1.perception_pb2 import (
     PerceiveRequest,
     PerceiveResponse,
@@ -58,7 +58,7 @@ async def _first_action_or_verdict(job: Job, peers: Peers) -> StepResult:
         raise InputError(agenda.problems[0].message)
     outcome = StepResult()
 
-    def watch(event: RunResponse) -> None:
+    def watch(event: RunEvent) -> None:
         if event.HasField("action") and not outcome.actions:
             outcome.actions.append(event.action)
         elif event.HasField("result"):

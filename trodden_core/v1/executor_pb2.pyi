@@ -360,7 +360,7 @@ class PutFileResponse(_message.Message):
 Global___PutFileResponse: _TypeAlias = PutFileResponse  # noqa: Y015
 
 @_typing.final
-class RunResponse(_message.Message):
+class RunEvent(_message.Message):
     """One event of a run."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -396,7 +396,7 @@ class RunResponse(_message.Message):
     RESULT_FIELD_NUMBER: _builtins.int
     RUN_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def step_started(self) -> Global___RunResponse.StepStarted: ...
+    def step_started(self) -> Global___RunEvent.StepStarted: ...
     @_builtins.property
     def action(self) -> _result_pb2.ActionResult: ...
     @_builtins.property
@@ -418,7 +418,7 @@ class RunResponse(_message.Message):
     def __init__(
         self,
         *,
-        step_started: Global___RunResponse.StepStarted | None = ...,
+        step_started: Global___RunEvent.StepStarted | None = ...,
         action: _result_pb2.ActionResult | None = ...,
         check: _result_pb2.CheckResult | None = ...,
         step: _result_pb2.StepResult | None = ...,
@@ -434,7 +434,7 @@ class RunResponse(_message.Message):
     _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
 
-Global___RunResponse: _TypeAlias = RunResponse  # noqa: Y015
+Global___RunEvent: _TypeAlias = RunEvent  # noqa: Y015
 
 @_typing.final
 class SubmitRunRequest(_message.Message):
@@ -524,12 +524,12 @@ class WatchRunResponse(_message.Message):
     sequence: _builtins.int
     """From 1, with no gaps, and the same on every replica. 0 for a chunk."""
     @_builtins.property
-    def event(self) -> Global___RunResponse: ...
+    def event(self) -> Global___RunEvent: ...
     def __init__(
         self,
         *,
         sequence: _builtins.int = ...,
-        event: Global___RunResponse | None = ...,
+        event: Global___RunEvent | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
