@@ -153,15 +153,6 @@ def test_a_repeated_id_a_stale_lease_and_an_old_revision_do_nothing(client):
     assert client.value == "once"
 
 
-def test_a_later_lease_ends_the_session_of_an_earlier_one_which_cannot_come_back(agent, subject):
-    epoch = round(time.time() * 1000)  # As a pool numbers them.
-    earlier, later = Client(agent, *subject, epoch), Client(agent, *subject, epoch + 1)
-    assert status_of(earlier.observe) == grpc.StatusCode.NOT_FOUND
-    assert status_of(lambda: Client(agent, *subject, epoch)) == grpc.StatusCode.PERMISSION_DENIED
-    later.observe()
-    agent.Close(pb.CloseRequest(session=later.session), timeout=60)
-
-
 def test_malformed_requests_are_refused(client):
     for request in (client.request(10**6, tap={}), client.request(wait={}), client.request()):
         assert status_of(lambda r=request: client.send(r)) == grpc.StatusCode.INVALID_ARGUMENT
@@ -225,3 +216,12 @@ def test_a_closed_session_is_gone_and_the_next_starts_clean(client, agent, subje
         assert fresh.value == ""
     finally:
         fresh.close()
+
+
+def test_a_later_lease_ends_the_session_of_an_earlier_one_which_cannot_come_back(agent, subject):
+    epoch = round(time.time() * 1000)  # As a pool numbers them.
+    earlier, later = Client(agent, *subject, epoch), Client(agent, *subject, epoch + 1)
+    assert status_of(earlier.observe) == grpc.StatusCode.NOT_FOUND
+    assert status_of(lambda: Client(agent, *subject, epoch)) == grpc.StatusCode.PERMISSION_DENIED
+    later.observe()
+    agent.Close(pb.CloseRequest(session=later.session), timeout=60)
