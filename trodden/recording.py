@@ -53,9 +53,11 @@ def _without_heals(steps: Sequence[ScriptStep], result: CaseResult) -> list[Scri
     kept = list(steps)
     for position, step in enumerate(result.steps):
         if step.HasField("heal"):
+            # A loop's rounds are many results, and one step of the script.
+            place = step.script_step - 1 if step.script_step else position
             same = [i for i, other in enumerate(steps) if _name(other) == _name(step.heal.after)]
             if same:
-                kept[min(same, key=lambda index: abs(index - position))] = step.heal.before
+                kept[min(same, key=lambda index: abs(index - place))] = step.heal.before
     return kept
 
 
