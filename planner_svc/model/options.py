@@ -111,7 +111,14 @@ def _option(turn: Turn, need: Need, index: int, element: Element) -> Option | No
     en_route = turn.request.goal and (need.verb == "visit" or known.commits(need.words))
     asked = _verbs(need.words) if known.commits(need.words) else set()
     alike = asked & _verbs(says) if asked else _shared(need.words, says)
-    only_leads = en_route and not known.commits(says) and not alike
+    only_leads = bool(en_route) and not known.commits(says) and not alike
+    # "Place the order" is not carried out by choosing or focusing something.
+    only_leads |= (
+        bool(asked)
+        and not need.verb
+        and element.role in _TOLD_BY_ROLE
+        and not _shared(need.words, says)
+    )
     finishes = not only_leads and not _names_another(turn, need, element)
     leads = leads and action.HasField("tap")
     return Option(action, index, finishes, leads) if finishes or leads else None

@@ -451,6 +451,14 @@ def test_what_the_schema_forces_does_not_lower_a_choices_probability():
     assert answer.confidence("control", "reason", ["Mast (field)", "Mast height"]) < 0.1
 
 
+async def test_a_choice_is_not_offered_for_a_step_that_sends_something(planner, endpoint):
+    shown = screen(el("radio", "North quay"), link("Tides"))
+
+    await plan(planner(NOTHING), "Publish the log", shown, takeover="its button is gone")
+
+    assert endpoint.choices() == ["Tides", "none"]
+
+
 async def test_padding_that_the_model_added_is_dropped(planner):
     ladder = planner(
         errands(("expect_text", "rope"), ("put", "rope", "locker"), ("put", "someone"))

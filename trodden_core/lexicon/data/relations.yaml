@@ -64,6 +64,7 @@ related:
   username: user, account
   user: username, account
   keyword: search
+  sms: code
   info: details, about
   details: info
   photo: gallery
