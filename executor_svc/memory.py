@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
@@ -12,6 +12,7 @@ from google.protobuf.message import DecodeError, Message
 from trodden_core.redaction import Redactor
 from trodden_core.telemetry import PLAN_CACHE
 from trodden_core.v1 import result_pb2
+from trodden_core.v1.planner_pb2 import PlanNextResponse
 
 if TYPE_CHECKING:
     from executor_svc.store.plans import PlanCache
@@ -46,9 +47,10 @@ class Memory:
         copy.CopyFrom(answer)
         copy.ClearField("usage")
 
-    def prove(self, keys: Iterable[str]) -> None:
-        """These answers led to their own step's strict assertion, whatever comes after it."""
-        self._proved.update(keys)
+    def prove(self) -> None:
+        """The actions so far have led to a strict assertion, whatever comes after it."""
+        followed = self._followed.items()
+        self._proved.update(key for key, answer in followed if isinstance(answer, PlanNextResponse))
 
     def regret(self, key: str) -> None:
         self._followed.pop(key, None)

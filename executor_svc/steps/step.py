@@ -55,7 +55,7 @@ async def _run_step(run: Run, attempt: Attempt) -> ScriptStep:
     if not script.suggestions:
         script.suggestions.extend(await suggestions(run, attempt))
     if any(each.held and not (each.weak or each.check.soft) for each in attempt.result.checks):
-        run.memory.prove(performed.guess for performed in attempt.performed)
+        run.memory.prove()
     return script
 
 

@@ -273,7 +273,7 @@ def test_another_rows_menu_does_not_keep_a_heal_from_the_model(lab, endpoint):
     assert (case["status"], rungs(case)) == ("healed", ["model"]), case["error"]
 
 
-def test_an_answer_that_its_own_step_proved_is_kept_though_the_case_fails(lab, endpoint):
+def test_an_answer_that_an_assertion_bore_out_is_kept_though_the_case_fails(lab, endpoint):
     endpoint.script(pick("Tides"))
     steps = HIGH_WATER + '  - assert: page contains "Low at six"\n'
 
