@@ -102,6 +102,9 @@ def _option(turn: Turn, need: Need, index: int, element: Element) -> Option | No
         # A form that is half filled in is not left to look for its other fields.
         leads = leads and not (task.filled and element.role == tree_pb2.ROLE_LINK)
         return Option(Action(tap=Action.Tap()), index, may_lead=True) if leads else None
+    if task.after and element.role in INPUTS:
+        # No field sends the form that was just filled in.
+        return None
     action = Action(tap=Action.Tap())
     if need.verb == "long_press":
         action = Action(long_press=Action.LongPress())

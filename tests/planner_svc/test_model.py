@@ -459,6 +459,15 @@ async def test_a_choice_is_not_offered_for_a_step_that_sends_something(planner, 
     assert endpoint.choices() == ["Tides", "none"]
 
 
+async def test_a_field_is_not_offered_to_send_its_own_form(planner, endpoint):
+    shown = screen(field("Search boats"), button("Go"))
+    typed = pb.Move(action={"input_text": {"text": "tern"}}, element=shown.elements[0])
+
+    await plan(planner(NOTHING, rules="false"), 'Search for "tern"', shown, history=[typed])
+
+    assert endpoint.choices() == ["Go", "none"]
+
+
 async def test_padding_that_the_model_added_is_dropped(planner):
     ladder = planner(
         errands(("expect_text", "rope"), ("put", "rope", "locker"), ("put", "someone"))
