@@ -53,7 +53,8 @@ def breakdown(before: Screen, after: Screen, incidents: Sequence[Incident]) -> F
 def deadness(
     control: Control, action: ActionResult, before: Screen, after: Screen, ticked: bool
 ) -> Fault | None:
-    if control.element.role not in _MUST_RESPOND and not ticked:
+    # Nothing says that a drawn text is a button at all.
+    if control.element.drawn or (control.element.role not in _MUST_RESPOND and not ticked):
         return None
     if action.effect.change != action_pb2.CHANGE_NONE or _looks(before) != _looks(after):
         return None
