@@ -3,6 +3,8 @@ import pytest
 from tests.support.lab import CLOSE, dialog
 from trodden import InputError
 
+pytestmark = pytest.mark.slow
+
 STEPS = 'steps: [{intent: Delete the draft, assert: page contains "Gone"}]'
 
 

@@ -9,6 +9,8 @@ import trodden
 from tests.support.endpoint import NOTHING, Endpoint, Raw, errands, pick
 from tests.support.lab import CLOSE, Lab, dialog
 
+pytestmark = pytest.mark.slow
+
 HARBOUR = """<h1>Harbour</h1><a href=/tides>Tides</a><a href=/moorings>Moorings</a>
 <button onclick="did('erase')">Erase logbook</button>"""
 HIGH_WATER = """

@@ -9,6 +9,8 @@ from tests.support.standins.devices import PLATFORMS, stand_in, stand_ins
 from tests.support.standins.phone import APP
 from trodden.demo.shop import DEMO_ACCOUNT, Shop
 
+pytestmark = pytest.mark.slow
+
 CASES = Path(trodden.__file__).with_name("demo") / "cases"
 ADD_TO_CART = """
 case: Add one

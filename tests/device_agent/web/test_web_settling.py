@@ -2,6 +2,8 @@ import pytest
 
 from trodden_core.v1.device_pb2 import Incident
 
+pytestmark = pytest.mark.slow
+
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
