@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 import pytest
-from ruamel.yaml import YAML
+import yaml
 
 from tests.support.endpoint import pick
 from tests.support.programs import program
@@ -25,7 +25,7 @@ QUERIES = [
 ]
 RULES = {
     rule["alert"]: rule["expr"]
-    for group in YAML(typ="safe").load(FOLDER / "alerts.yaml")["groups"]
+    for group in yaml.safe_load((FOLDER / "alerts.yaml").read_bytes())["groups"]
     for rule in group["rules"]
 }
 
@@ -110,6 +110,8 @@ def test_each_alert_fires_when_it_should():
     tests = FOLDER / "alerts.test.yaml"
     subprocess.run([program("promtool"), "test", "rules", tests], check=True)
     cases = (
-        case for test in YAML(typ="safe").load(tests)["tests"] for case in test["alert_rule_test"]
+        case
+        for test in yaml.safe_load(tests.read_bytes())["tests"]
+        for case in test["alert_rule_test"]
     )
     assert {case["alertname"] for case in cases if case["exp_alerts"]} == set(RULES)
