@@ -19,7 +19,7 @@ from PIL import Image
 from device_agent.android.dump import parse_dump
 from executor_svc.checks.reading import read_page
 from executor_svc.values import Values
-from perception_svc.looks import lookalike
+from perception_svc.finding.looks import lookalike
 from perception_svc.pixels.screenshot import Screenshot, ScreenshotError
 from perception_svc.pixels.seeing import see
 from perception_svc.pixels.signs import read_sign

@@ -4,13 +4,13 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from executor_svc import digests
 from executor_svc.checks.validity import check_problem
 from executor_svc.errors import Blocked, Cause, StepFailure
-from executor_svc.guard import NEED_A_TARGET
-from executor_svc.memory import Memory, key_of
-from executor_svc.pairing import pair
 from executor_svc.peers import PLANNING_SECONDS, Peers, call
+from executor_svc.scripts import digests
+from executor_svc.scripts.pairing import pair
+from executor_svc.steps.guard import NEED_A_TARGET
+from executor_svc.steps.memory import Memory, key_of
 from executor_svc.tasks import MAIN, SETUP, TEARDOWN, descend, insert, tasks_of
 from executor_svc.tasks import Task as Task
 from executor_svc.values import Values

@@ -5,20 +5,20 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
-from executor_svc import verdict
 from executor_svc.agenda import Agenda
 from executor_svc.context import Run, add_usage
 from executor_svc.errors import Blocked
-from executor_svc.evidence import Evidence
 from executor_svc.flow.walking import Walker
 from executor_svc.limits import Limits
-from executor_svc.memory import Memory
+from executor_svc.outcome import verdict
 from executor_svc.peers import Peers, call
-from executor_svc.scene import Scene
-from executor_svc.stepper import Stepper
 from executor_svc.steps.environment import FATAL
+from executor_svc.steps.memory import Memory
+from executor_svc.steps.stepper import Stepper
 from executor_svc.tasks import MAIN, SETUP, TEARDOWN
 from executor_svc.values import Values
+from executor_svc.watching.evidence import Evidence
+from executor_svc.watching.scene import Scene
 from trodden_core.v1 import device_pb2, result_pb2
 from trodden_core.v1.executor_pb2 import Job, RunEvent
 from trodden_core.v1.result_pb2 import CaseResult, Triage

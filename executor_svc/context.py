@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from executor_svc.agenda import Task
-from executor_svc.evidence import Evidence
 from executor_svc.limits import Limits
-from executor_svc.memory import Memory
 from executor_svc.peers import Peers
-from executor_svc.scene import Scene
+from executor_svc.steps.memory import Memory
 from executor_svc.values import Values
+from executor_svc.watching.evidence import Evidence
+from executor_svc.watching.scene import Scene
 from trodden_core.telemetry import MODEL_CALLS
 from trodden_core.v1 import executor_pb2
 from trodden_core.v1.case_pb2 import Step

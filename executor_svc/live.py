@@ -8,13 +8,13 @@ from dataclasses import replace
 
 import grpc
 
-from executor_svc import digests
 from executor_svc.agenda import Agenda, draw_up
 from executor_svc.case_run import CaseRun
 from executor_svc.errors import Blocked
 from executor_svc.flow.walking import Walker
-from executor_svc.memory import Memory
 from executor_svc.peers import Peers
+from executor_svc.scripts import digests
+from executor_svc.steps.memory import Memory
 from executor_svc.tasks import MAIN
 from trodden_core.flow import descend
 from trodden_core.interceptor import ServiceError

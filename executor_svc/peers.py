@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar, cast
 import grpc
 
 from executor_svc.errors import Blocked
-from executor_svc.phases import OF_REQUESTS, phase
+from executor_svc.outcome.phases import OF_REQUESTS, phase
 from executor_svc.store.artifacts import UPLOADS, Artifacts
 from trodden_core.channels import connect, explain
 from trodden_core.v1.blob_pb2 import Blob

@@ -13,7 +13,6 @@ import grpc
 from executor_svc.agenda import draw_up
 from executor_svc.errors import Blocked
 from executor_svc.live import LiveService
-from executor_svc.memory import Memory
 from executor_svc.peers import Addresses, Peers
 from executor_svc.runs import intake, metrics
 from executor_svc.runs.dispatcher import Dispatcher
@@ -24,6 +23,7 @@ from executor_svc.runs.roster import Roster
 from executor_svc.runs.setup import Setup
 from executor_svc.runs.transfer import keep_uploads, read_chunks, require_uploads
 from executor_svc.runs.upkeep import Upkeep
+from executor_svc.steps.memory import Memory
 from executor_svc.store import terms
 from executor_svc.store.access import Store
 from executor_svc.store.artifacts import artifacts_at, evidence_of

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from executor_svc.passwords import QUOTED, names_a_password, passwords_in
+from executor_svc.secrecy.passwords import QUOTED, names_a_password, passwords_in
 from trodden_core import templates
 from trodden_core.redaction import Redactor
 from trodden_core.selectors import TEXT_FIELDS

@@ -4,10 +4,9 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from perception_svc.captions import name_inputs
-from perception_svc.gaps import find_gaps
-from perception_svc.lines import is_loading, read_lines
-from perception_svc.regions import (
+from perception_svc.building.captions import name_inputs
+from perception_svc.building.lines import is_loading, read_lines
+from perception_svc.building.regions import (
     dialog_keys,
     dialog_title,
     hide_beneath_bars,
@@ -15,9 +14,10 @@ from perception_svc.regions import (
     mark_regions,
     titles,
 )
-from perception_svc.rows import mark_rows
-from perception_svc.things import Thing, find_things
-from perception_svc.views import Page
+from perception_svc.building.rows import mark_rows
+from perception_svc.building.things import Thing, find_things
+from perception_svc.building.views import Page
+from perception_svc.gaps import find_gaps
 from perception_svc.wording import stable_key
 from trodden_core.enums import ROLES
 from trodden_core.text import normalize, shorten

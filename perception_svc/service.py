@@ -4,9 +4,9 @@ import asyncio
 
 import grpc
 
-from perception_svc.relocate import relocate
+from perception_svc.finding.relocate import relocate
+from perception_svc.finding.selectors import describe, find
 from perception_svc.screen import perceive
-from perception_svc.selectors import describe, find
 from trodden_core.interceptor import ServiceError
 from trodden_core.v1 import perception_pb2 as pb
 from trodden_core.v1 import perception_pb2_grpc

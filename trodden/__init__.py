@@ -5,16 +5,18 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from trodden.errors import InputError, ModelUnavailable
+    from trodden.hosting.stack import Stack
     from trodden.live import LiveApp
     from trodden.results import RunResult
     from trodden.runner import Runner
+    from trodden.running.progress import Progress
     from trodden.screens import locate, read_screen, relocate
-    from trodden.stack import Stack
 
 __all__ = [
     "InputError",
     "LiveApp",
     "ModelUnavailable",
+    "Progress",
     "RunResult",
     "Runner",
     "Stack",
@@ -30,7 +32,8 @@ _MODULES = {
     "ModelUnavailable": "errors",
     "RunResult": "results",
     "Runner": "runner",
-    "Stack": "stack",
+    "Progress": "running.progress",
+    "Stack": "hosting.stack",
     "locate": "screens",
     "read_screen": "screens",
     "relocate": "screens",

@@ -4,20 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from executor_svc.digests import text_part
+from executor_svc.scripts.digests import text_part
 from executor_svc.tasks import TEARDOWN
-from trodden.client import Client
 from trodden.home import Evidence
-from trodden.options import RunOptions
 from trodden.results import CaseRun
-from trodden.session import connect, next_seed
-from trodden.suite import Entry, Suite
+from trodden.running.client import Client
+from trodden.running.session import connect, next_seed
+from trodden.suites.loading import Entry, Suite
+from trodden.suites.options import RunOptions
 from trodden_core.describe import describe_check
 from trodden_core.v1.result_pb2 import CaseResult, StepResult
 from trodden_core.v1.script_pb2 import ScriptStep
 
 if TYPE_CHECKING:
-    from trodden.stack import Stack
+    from trodden.hosting.stack import Stack
 
 # Leaving these out is expected to change nothing.
 _IDLE_ACTIONS = ("screenshot",)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from executor_svc.passwords import passwords_in
+from executor_svc.secrecy.passwords import passwords_in
 from planner_svc.model.client import ModelError
 from planner_svc.model.drafts import Undraftable
 from trodden.errors import InputError, ModelUnavailable
@@ -18,11 +18,11 @@ from trodden.files.data import Data, read_data_file
 from trodden.files.emit import Inline, Plain, lines_of
 from trodden.files.requirements import Requirement, read_requirements
 from trodden.files.text import read_text, write_atomically
-from trodden.models import ladder_for
-from trodden.options import RunOptions
-from trodden.session import connect
-from trodden.stack import Stack
-from trodden.suite import load_suite
+from trodden.hosting.models import ladder_for
+from trodden.hosting.stack import Stack
+from trodden.running.session import connect
+from trodden.suites.loading import load_suite
+from trodden.suites.options import RunOptions
 from trodden_core import templates
 from trodden_core.text import shorten
 from trodden_core.v1.case_pb2 import Case

@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING, Any, Self
 
 import grpc
 
-from trodden.baselines import find_baselines, propose_baselines
-from trodden.client import Unreachable
 from trodden.errors import InputError, Problems
 from trodden.files.cases import START_KEYS, blank_case
 from trodden.files.data import read_data_file, read_tree
 from trodden.files.nodes import node_of
 from trodden.files.steps import StepReader
 from trodden.home import Evidence
-from trodden.options import resolve_options
-from trodden.places import places_of
-from trodden.recording import edit_for, keep_script
 from trodden.results import CaseRun
-from trodden.suite import entry_for, shared_by
+from trodden.running.baselines import find_baselines, propose_baselines
+from trodden.running.client import Unreachable
+from trodden.running.recording import edit_for, keep_script
+from trodden.suites.loading import entry_for, shared_by
+from trodden.suites.options import resolve_options
+from trodden.suites.places import places_of
 from trodden_core import blobs, templates
 from trodden_core.channels import explain
 from trodden_core.flow import descend
@@ -36,7 +36,7 @@ from trodden_core.v1.result_pb2 import CaseResult, StepResult
 from trodden_core.v1.screen_pb2 import Screen
 
 if TYPE_CHECKING:
-    from trodden.stack import Stack
+    from trodden.hosting.stack import Stack
 
 PathName = str | os.PathLike[str]
 Assertion = str | Mapping[str, object]
@@ -198,7 +198,7 @@ class LiveApp:
         return self._evidence.blobs
 
     def _own_stack(self) -> "Stack":
-        from trodden.stack import Stack
+        from trodden.hosting.stack import Stack
 
         return Stack(model_url=self._options.model_url, model=self._options.model_name)
 

@@ -1,6 +1,6 @@
 """Words an intent for an element, and has the planner confirm that it means that one."""
 
-from executor_svc.guard import refusal
+from executor_svc.steps.guard import refusal
 from planner_svc.rules import plan_next
 from trodden.pages import language
 from trodden_core import templates

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 
 from trodden.errors import InputError
 from trodden.files.drafts import remove_draft_mark
-from trodden.options import RunOptions, new_seed, resolve_options
-from trodden.progress import Progress
 from trodden.results import CaseRun, RunResult
-from trodden.selection import Selection, remember_failures
-from trodden.session import Session
-from trodden.suite import Suite, load_suite
+from trodden.running.progress import Progress
+from trodden.running.session import Session
+from trodden.suites.loading import Suite, load_suite
+from trodden.suites.options import RunOptions, new_seed, resolve_options
+from trodden.suites.selection import Selection, remember_failures
 
 if TYPE_CHECKING:
-    from trodden.stack import Stack
+    from trodden.hosting.stack import Stack
 
 PathName = str | os.PathLike[str]
 

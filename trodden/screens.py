@@ -6,11 +6,11 @@ from pathlib import Path
 from device_agent import dumps
 from device_agent.android import dump as android
 from device_agent.ios import dump as ios
-from perception_svc import relocate as relocation
-from perception_svc import selectors
+from perception_svc.finding import relocate as relocation
+from perception_svc.finding import selectors
 from perception_svc.screen import perceive
 from trodden.errors import InputError
-from trodden.models import ask_once
+from trodden.hosting.models import ask_once
 from trodden_core import templates
 from trodden_core.enums import PLATFORMS, ROLES
 from trodden_core.v1 import case_pb2, perception_pb2, planner_pb2, screen_pb2, tree_pb2
@@ -121,7 +121,7 @@ def locate(screen: Screen, intent: str, model: str | None = None) -> Element | N
 
 
 def _allowed_target(plan: planner_pb2.PlanNextResponse, screen: Screen) -> int | None:
-    from executor_svc.guard import overreach, refusal
+    from executor_svc.steps.guard import overreach, refusal
 
     proposal, guessed = plan.proposal, plan.rung != planner_pb2.RUNG_RULES
     if not proposal.HasField("element") or refusal(proposal, screen.message):
@@ -161,7 +161,7 @@ def _replanned(
     element: Element, target: screen_pb2.Target, new: Screen, model: str
 ) -> Element | None:
     """With no intent to plan from, the element's name stands for it."""
-    from executor_svc.guard import changes_meaning
+    from executor_svc.steps.guard import changes_meaning
 
     if not (name := element.label or element.icon):
         return None

@@ -19,7 +19,7 @@ from trodden.demo.shop import DEMO_ACCOUNT, Shop, Variant
 from trodden.explorer.exploration import Brief, explore
 from trodden.explorer.writing import write
 from trodden.reports.document import Document
-from trodden.visit import Visit
+from trodden.suites.visit import Visit
 
 PARTS = ("faulty", "sound", "admin")
 _HARMS = ("cart.remove", "cart.buy", "order.", "address.delete", "logout")

@@ -27,9 +27,9 @@ from benchmarks.pool import judge
 from benchmarks.pool.counters import counting_job
 from benchmarks.pool.fleet import LEASE_SECONDS, Fleet, Member, postgres_cpu_seconds
 from tests.support.stores import postgres
-from trodden.following import Line, follow
-from trodden.ledger import Ledger
-from trodden.stack import Stack
+from trodden.hosting.stack import Stack
+from trodden.running.following import Line, follow
+from trodden.running.ledger import Ledger
 from trodden_core.channels import connect_blocking
 from trodden_core.enums import STATUSES
 from trodden_core.v1 import executor_pb2 as pb

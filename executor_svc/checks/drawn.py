@@ -5,7 +5,7 @@ import time
 from executor_svc.checks.reading import Reading, may_show, read_page, sure_texts, unreadable
 from executor_svc.checks.validity import has_subject, is_negative, reads_the_dialog
 from executor_svc.context import Attempt, Run
-from executor_svc.sight import needs_pixels
+from executor_svc.watching.sight import needs_pixels
 from trodden_core.drawn_text import reads_as
 from trodden_core.text import contains, shorten
 from trodden_core.v1.check_pb2 import Check

@@ -2,7 +2,7 @@
 
 from executor_svc.checks.reading import Reading
 from executor_svc.context import Attempt, Run
-from executor_svc.effects import describe_effect, effect_of
+from executor_svc.scripts.effects import describe_effect, effect_of
 from trodden_core.text import shorten
 from trodden_core.v1 import action_pb2, check_pb2
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from executor_svc import guard
 from executor_svc.checks.reading import cover
 from executor_svc.context import Attempt, Run
 from executor_svc.peers import PLANNING_SECONDS, call
+from executor_svc.steps import guard
 from trodden_core import text
 from trodden_core.describe import describe_element
 from trodden_core.lexicon import lexicon

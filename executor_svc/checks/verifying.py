@@ -24,9 +24,9 @@ from executor_svc.checks.subjects import Subject, described, find_subject
 from executor_svc.checks.validity import has_subject, is_negative, reads_the_dialog
 from executor_svc.checks.wording import reworded
 from executor_svc.context import Attempt, Run, note_heal
-from executor_svc.effects import signature
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
+from executor_svc.scripts.effects import signature
 from executor_svc.steps.environment import hide_keyboard, outside_the_app, screens
 from trodden_core import templates, text
 from trodden_core.describe import describe_check, describe_element

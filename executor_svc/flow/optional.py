@@ -1,12 +1,12 @@
 """A step that is passed over if what it acts on is not there, and is like any other if it is."""
 
-from executor_svc import guard
 from executor_svc.checks.reading import unreadable
 from executor_svc.context import Attempt, Run
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.flow.conditions import wait_of
 from executor_svc.limits import Deadline
 from executor_svc.peers import call
+from executor_svc.steps import guard
 from executor_svc.steps.environment import outside_the_app, screens
 from executor_svc.steps.seeing import reads_pixels
 from executor_svc.steps.step import run_step

@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from executor_svc.agenda import draw_up
 from executor_svc.case_run import CaseRun
 from executor_svc.errors import Blocked
-from executor_svc.memory import Memory
-from executor_svc.outline import may_type, veiled
+from executor_svc.outcome.outline import may_type, veiled
 from executor_svc.peers import Peers, call
 from executor_svc.runs.leased import LeasedDevice
 from executor_svc.runs.setup import Setup
 from executor_svc.runs.transfer import read_chunks
+from executor_svc.steps.memory import Memory
 from executor_svc.store.access import Records, Store
 from executor_svc.store.artifacts import UPLOADS, Artifacts, evidence_of
 from executor_svc.store.sealing import Seal, WrongKey

@@ -3,7 +3,7 @@
 import re
 import secrets
 
-from executor_svc.outline import outline_of
+from executor_svc.outcome.outline import outline_of
 from executor_svc.store.terms import PRIORITIES, Submission
 from executor_svc.values import Values
 from trodden_core import telemetry

@@ -4,10 +4,10 @@ import time
 from contextlib import suppress
 
 from executor_svc.context import Attempt, Run
-from executor_svc.effects import structure
 from executor_svc.errors import Blocked
-from executor_svc.memory import key_of
 from executor_svc.peers import PLANNING_SECONDS, call
+from executor_svc.scripts.effects import structure
+from executor_svc.steps.memory import key_of
 from trodden_core import templates
 from trodden_core.text import contains
 from trodden_core.v1 import action_pb2, planner_pb2

@@ -5,9 +5,9 @@ import time
 from dataclasses import dataclass
 
 from executor_svc.context import Attempt, Mark, Performed, Run
-from executor_svc.effects import effect_of
 from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.limits import Deadline
+from executor_svc.scripts.effects import effect_of
 from executor_svc.steps.environment import screens
 from executor_svc.steps.readback import same_control, typing_error
 from trodden_core import templates, text

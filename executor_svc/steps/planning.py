@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from executor_svc import guard
 from executor_svc.checks.reading import cover, unreadable
 from executor_svc.context import Attempt, Doubt, Performed, Run
-from executor_svc.effects import signature, structure
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.peers import call
+from executor_svc.scripts.effects import signature, structure
+from executor_svc.steps import guard
 from executor_svc.steps.consulting import Consultant
 from executor_svc.steps.environment import hide_keyboard, outside_the_app, screens
 from executor_svc.steps.performing import Order, Stale, note_effect, perform, shows_an_effect

@@ -3,13 +3,13 @@
 import time
 from collections.abc import Sequence
 
-from executor_svc import guard
 from executor_svc.checks.reading import cover, unreadable
 from executor_svc.context import Attempt, Doubt, Performed, Run, note_heal
 from executor_svc.dialogs.library import sounds_wrong
-from executor_svc.effects import as_recorded, describe_effect
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
+from executor_svc.scripts.effects import as_recorded, describe_effect
+from executor_svc.steps import guard
 from executor_svc.steps.environment import hide_keyboard, outside_the_app, screens
 from executor_svc.steps.performing import Order, Stale, note_effect, perform
 from executor_svc.steps.planning import Planning

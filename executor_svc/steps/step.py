@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from executor_svc.checks.verifying import let_old_toasts_go, verify
 from executor_svc.context import Attempt, Doubt, Performed, Run
 from executor_svc.errors import StepFailure
-from executor_svc.phases import counted_into, phase
+from executor_svc.outcome.phases import counted_into, phase
 from executor_svc.phrases import speaks_of
-from executor_svc.recording import record
+from executor_svc.scripts.recording import record
 from executor_svc.steps.backtracking import backtrack
 from executor_svc.steps.consulting import suggestions
 from executor_svc.steps.environment import clear_the_way

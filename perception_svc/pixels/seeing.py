@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from perception_svc.lines import says_wait
+from perception_svc.building.lines import says_wait
 from perception_svc.pixels import ink, ocr
 from perception_svc.pixels.cache import digest
 from perception_svc.pixels.rows import find_lists, texts_of

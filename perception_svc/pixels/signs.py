@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from perception_svc import looks
+from perception_svc.finding import looks
 from perception_svc.icons import icon_hints
 from perception_svc.icons.glyphs import glyph
 from perception_svc.pixels import ink

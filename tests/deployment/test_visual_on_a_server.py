@@ -1,6 +1,6 @@
 import json
 
-from trodden.proposals import select_proposals
+from trodden.running.proposals import select_proposals
 
 CASE = """\
 case: The cart looks right

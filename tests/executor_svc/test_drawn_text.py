@@ -3,8 +3,8 @@
 import pytest
 
 from executor_svc.checks.reading import read_element, read_page
-from executor_svc.effects import effect_of
-from executor_svc.hiding import hide_secrets
+from executor_svc.scripts.effects import effect_of
+from executor_svc.secrecy.hiding import hide_secrets
 from executor_svc.values import Values
 from trodden_core.drawn_text import outline
 from trodden_core.redaction import Redactor

@@ -1,6 +1,6 @@
 import pytest
 
-from executor_svc.passwords import passwords_in
+from executor_svc.secrecy.passwords import passwords_in
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 
 import trodden
 from device_agent.web.driver import WebDriver
-from executor_svc.scene import Scene
+from executor_svc.watching.scene import Scene
 from tests.support.lab import CLOSE, dialog
 from tests.support.standins.devices import PLATFORMS, stand_in
 from tests.support.standins.phone import APP

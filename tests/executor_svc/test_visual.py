@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from trodden import LiveApp
-from trodden.proposals import select_proposals
+from trodden.running.proposals import select_proposals
 
 PAGE = """
 <h1>Seed tray</h1>

@@ -1,8 +1,8 @@
 import pytest
 
-from perception_svc.relocate import relocate
+from perception_svc.finding.relocate import relocate
+from perception_svc.finding.selectors import describe
 from perception_svc.screen import perceive
-from perception_svc.selectors import describe
 from tests.support.trees import (
     box,
     button,

@@ -1,7 +1,7 @@
 import pytest
 
+from perception_svc.building.views import TreeError
 from perception_svc.screen import perceive
-from perception_svc.views import TreeError
 from tests.support.trees import (
     box,
     button,

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from perception_svc.finding.selectors import describe, find
 from perception_svc.screen import perceive
-from perception_svc.selectors import describe, find
 from tests.support.trees import (
     box,
     button,

@@ -9,7 +9,7 @@ from planner_svc.model.client import Answer, ModelError
 from tests.support.endpoint import NOTHING, Endpoint, Raw, Unsure, errands, pick
 from tests.support.sketches import button, el, field, link, request, rows, screen, text
 from trodden import InputError
-from trodden.models import ladder_for
+from trodden.hosting.models import ladder_for
 from trodden_core.describe import describe_check
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.case_pb2 import Variable

@@ -1,6 +1,6 @@
 from trodden.audit import audit_suite
-from trodden.options import RunOptions
-from trodden.suite import load_suite
+from trodden.suites.loading import load_suite
+from trodden.suites.options import RunOptions
 
 PAGE = """<h1>Garden</h1>
 <button onclick="say('Seeds sown')">Sow</button>

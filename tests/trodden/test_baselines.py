@@ -4,13 +4,13 @@ import pytest
 from typer.testing import CliRunner
 
 from trodden import InputError
-from trodden.baselines import propose_baselines
 from trodden.cli import app
 from trodden.files.cases import read_case
 from trodden.files.emit import lines_of
 from trodden.files.scripts import Script, read_script, write_script
-from trodden.options import RunOptions
-from trodden.suite import load_suite
+from trodden.running.baselines import propose_baselines
+from trodden.suites.loading import load_suite
+from trodden.suites.options import RunOptions
 from trodden_core import blobs
 from trodden_core.v1.result_pb2 import CaseResult
 from trodden_core.v1.script_pb2 import ScriptStep

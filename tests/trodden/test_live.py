@@ -1,9 +1,9 @@
 import pytest
 
 from executor_svc.errors import Blocked
-from executor_svc.scene import Scene
+from executor_svc.watching.scene import Scene
 from trodden import InputError, LiveApp
-from trodden.client import Unreachable
+from trodden.running.client import Unreachable
 from trodden_core.enums import RUNGS, STATUSES
 
 HOME = """<h1>Notes</h1><p>Count: 7</p><label>Title <input id=t></label>

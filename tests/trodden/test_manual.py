@@ -13,12 +13,12 @@ from trodden import InputError, Runner
 from trodden.cli import app
 from trodden.demo.shop import Shop
 from trodden.files.document import parse_document
+from trodden.files.schemas import schema_of
 from trodden.files.scripts import script_of
-from trodden.options import RunOptions
-from trodden.schemas import schema_of
-from trodden.session import connect
-from trodden.settings import SETTINGS
-from trodden.suite import load_suite
+from trodden.running.session import connect
+from trodden.suites.loading import load_suite
+from trodden.suites.options import RunOptions
+from trodden.suites.settings import SETTINGS
 
 DOCS = Path(__file__).parents[2] / "docs"
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import trodden
-from executor_svc.guard import overreach
+from executor_svc.steps.guard import overreach
 from tests.support.endpoint import NOTHING, Endpoint, Raw, pick
 from tests.support.sketches import button, screen
 from trodden_core.v1.planner_pb2 import Proposal

@@ -14,8 +14,8 @@ from benchmarks.pool.counters import Counters
 from tests.support.pool import Pool, until
 from trodden import Runner
 from trodden.cli import main
-from trodden.progress import Progress
-from trodden.stack import Stack
+from trodden.hosting.stack import Stack
+from trodden.running.progress import Progress
 from trodden_core.v1.executor_pb2 import CancelRunRequest, ListRunsRequest
 
 CASE = """\
@@ -174,7 +174,7 @@ async def test_ctrl_c_before_the_submission_submits_nothing(pool, trodden, monke
         raise KeyboardInterrupt
 
     replica = await pool.executor()
-    monkeypatch.setattr("trodden.client.Client._place", interrupt)
+    monkeypatch.setattr("trodden.running.client.Client._place", interrupt)
 
     command = "run", "red.yaml", "--device", "android://", "--server", replica.address
     assert (await trodden(*command))[0] == 3

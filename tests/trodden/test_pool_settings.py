@@ -6,7 +6,7 @@ from benchmarks.pool.counters import Counters
 from device_agent.settings import AgentSettings
 from executor_svc.runs.settings import ExecutorSettings
 from trodden.errors import InputError
-from trodden.services import read_settings
+from trodden.hosting.services import read_settings
 
 
 @pytest.mark.parametrize(

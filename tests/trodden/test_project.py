@@ -9,10 +9,10 @@ from trodden import InputError, Runner
 from trodden.cli import app
 from trodden.files.drafts import remove_draft_mark
 from trodden.files.text import read_text
-from trodden.options import resolve_options
 from trodden.results import CaseRun
-from trodden.selection import Selection, remember_failures
-from trodden.suite import load_suite
+from trodden.suites.loading import load_suite
+from trodden.suites.options import resolve_options
+from trodden.suites.selection import Selection, remember_failures
 from trodden_core.v1.result_pb2 import STATUS_FAILED, STATUS_PASSED, CaseResult
 
 PROJECT = """\

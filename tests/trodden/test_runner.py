@@ -6,9 +6,9 @@ import pytest
 
 from tests.support.executor_stand_in import stand_in_executor
 from trodden import InputError, Runner, Stack
-from trodden.options import RunOptions
-from trodden.proposals import select_proposals
-from trodden.suite import load_suite
+from trodden.running.proposals import select_proposals
+from trodden.suites.loading import load_suite
+from trodden.suites.options import RunOptions
 from trodden_core.v1 import executor_pb2
 
 CASE = """\

@@ -8,7 +8,7 @@ from jsonschema import Draft7Validator
 
 import trodden
 from trodden.files import cases, checks, dialogs, flows, project, steps
-from trodden.schemas import KINDS, schema_of
+from trodden.files.schemas import KINDS, schema_of
 
 
 def keys(schema):

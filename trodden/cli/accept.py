@@ -6,9 +6,9 @@ from typer import Option
 from trodden.cli import flags
 
 if TYPE_CHECKING:
-    from trodden.baselines import NewBaseline
     from trodden.cli.terminal import Terminal
-    from trodden.proposals import Proposal
+    from trodden.running.baselines import NewBaseline
+    from trodden.running.proposals import Proposal
 
 
 class Kind(StrEnum):
@@ -30,7 +30,7 @@ def accept(
     """
     from trodden.cli.terminal import Terminal
     from trodden.errors import Problems
-    from trodden.proposals import Proposal, select_proposals
+    from trodden.running.proposals import Proposal, select_proposals
 
     out = Terminal()
     proposals, unreadable = select_proposals(cases or [], scripts)
@@ -52,7 +52,7 @@ def accept(
 
 
 def _accept_heal(proposal: "Proposal", out: "Terminal", dry_run: bool) -> None:
-    from trodden.proposals import drop_proposal
+    from trodden.running.proposals import drop_proposal
 
     edit = proposal.edit
     diff = edit.diff() if dry_run else edit.apply()

@@ -31,10 +31,10 @@ def audit(
     """
     from trodden.audit import audit_suite
     from trodden.cli.terminal import Terminal
-    from trodden.client import Unreachable
-    from trodden.options import resolve_options
     from trodden.results import plural
-    from trodden.suite import load_suite
+    from trodden.running.client import Unreachable
+    from trodden.suites.loading import load_suite
+    from trodden.suites.options import resolve_options
 
     options = resolve_options(
         project,

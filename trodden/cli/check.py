@@ -30,13 +30,13 @@ def check(
     from pathlib import Path
 
     from trodden.cli.terminal import Terminal
-    from trodden.client import Unreachable
-    from trodden.options import resolve_options
     from trodden.results import plural
-    from trodden.selection import Selection
-    from trodden.session import connect
-    from trodden.spare_flows import spare_flows
-    from trodden.suite import load_suite
+    from trodden.running.client import Unreachable
+    from trodden.running.session import connect
+    from trodden.suites.loading import load_suite
+    from trodden.suites.options import resolve_options
+    from trodden.suites.selection import Selection
+    from trodden.suites.spare_flows import spare_flows
 
     options = resolve_options(
         project,

@@ -26,7 +26,7 @@ def devices(
 
 
 def _attached() -> list[tuple[str, str, str]]:
-    from trodden.stack import Stack
+    from trodden.hosting.stack import Stack
     from trodden_core.v1.device_pb2 import ListDevicesRequest
 
     with Stack() as stack:
@@ -38,8 +38,8 @@ def _attached() -> list[tuple[str, str, str]]:
 
 
 def _pool(server: str) -> list[tuple[str, str, str]]:
-    from trodden.client import Client
-    from trodden.stack import Stack
+    from trodden.hosting.stack import Stack
+    from trodden.running.client import Client
     from trodden_core.placement import DEVICE_STATES
 
     with Stack(server) as stack:

@@ -26,7 +26,7 @@ def doctor(
     data kept, and each capability is tried on its first screen. Exits 3 if a check fails.
     """
     from trodden.cli.terminal import Terminal
-    from trodden.options import is_web_address
+    from trodden.suites.options import is_web_address
 
     if app and not device and not is_web_address(app):
         raise InputError(f"{app} is not a URL, so --device must say which phone it is on")
@@ -47,7 +47,7 @@ def _examine(
 ) -> Iterator["Finding"]:
     from trodden.doctor.exercise import Exercise
     from trodden.doctor.setup import check_model, reach, survey
-    from trodden.stack import Stack
+    from trodden.hosting.stack import Stack
 
     with Stack() as stack:
         if device:

@@ -25,8 +25,8 @@ def draft(
     """
     from trodden.cli.terminal import Terminal
     from trodden.drafting import draft_cases
-    from trodden.options import resolve_options
     from trodden.results import plural
+    from trodden.suites.options import resolve_options
 
     options = resolve_options(
         project, env, app=app, data=data, model_url=model_url, model_name=model

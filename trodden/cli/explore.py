@@ -44,7 +44,7 @@ def explore(
     from trodden.explorer.exploration import explore as run
     from trodden.explorer.writing import write
     from trodden.runner import require_writable, unwritable
-    from trodden.visit import Visit
+    from trodden.suites.visit import Visit
 
     caution = Caution(allow or (), avoid or (), allow_destructive)
     visit = Visit(

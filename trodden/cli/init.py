@@ -18,7 +18,7 @@ def init(
     In a project that exists, it only renews the schemas.
     """
     from trodden.cli.terminal import Terminal
-    from trodden.starter import start_project
+    from trodden.files.starter import start_project
 
     written, kept = start_project(folder, app, device)
     out = Terminal()
@@ -38,8 +38,8 @@ def schema(
 ) -> None:
     """Print the JSON Schema of a case, a sub-flow or the project file."""
     from trodden.files.nodes import Scalar
-    from trodden.schemas import KINDS
-    from trodden.starter import schema_text
+    from trodden.files.schemas import KINDS
+    from trodden.files.starter import schema_text
 
     choices = {name: name for name in KINDS}
     print(schema_text(Scalar(None, value=kind, quoted=True).choice("the kind", choices)), end="")

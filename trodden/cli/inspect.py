@@ -46,14 +46,14 @@ def inspect(
     from contextlib import suppress
 
     from trodden.cli.terminal import Terminal
-    from trodden.client import Unreachable
     from trodden.errors import InputError
     from trodden.inspector.desk import open_desk
     from trodden.inspector.drafts import Draft
     from trodden.inspector.printing import print_screen, print_trial
     from trodden.inspector.server import Server
     from trodden.reports.document import VERSION
-    from trodden.visit import Visit
+    from trodden.running.client import Unreachable
+    from trodden.suites.visit import Visit
 
     if serve and (intent or assertion or as_json):
         raise InputError("--intent, --assert and --json are for the terminal; leave out --serve")

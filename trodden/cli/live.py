@@ -4,8 +4,8 @@ import shlex
 from pathlib import Path
 
 from trodden.cli.terminal import Terminal
-from trodden.progress import Progress, hold_up
 from trodden.results import CaseRun, RunResult, ScriptState, format_duration
+from trodden.running.progress import Progress, hold_up
 from trodden_core.describe import describe_check
 from trodden_core.enums import BLAMES, STATUSES
 from trodden_core.placement import LOCAL, device_id

@@ -6,7 +6,7 @@ from typer import Exit, Option
 from trodden.cli import flags
 
 if TYPE_CHECKING:
-    from trodden.suite import Suite
+    from trodden.suites.loading import Suite
 
 
 def run(
@@ -87,10 +87,10 @@ def run(
     from dataclasses import replace
 
     from trodden.cli.live import LiveProgress
-    from trodden.options import resolve_options
     from trodden.runner import Interrupted, run_suite
-    from trodden.selection import EmptyShard, Selection
-    from trodden.suite import load_suite
+    from trodden.suites.loading import load_suite
+    from trodden.suites.options import resolve_options
+    from trodden.suites.selection import EmptyShard, Selection
 
     options = resolve_options(
         project,

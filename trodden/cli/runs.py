@@ -9,7 +9,7 @@ from typer import Argument, Context, Exit, Option, Typer
 from trodden.cli import flags
 
 if TYPE_CHECKING:
-    from trodden.ledger import Ledger
+    from trodden.running.ledger import Ledger
 
 Server = Annotated[
     str | None,
@@ -44,7 +44,7 @@ def list_runs(
     """List runs, the newest first."""
     from trodden.cli.live import STYLES
     from trodden.cli.terminal import Terminal
-    from trodden.ledger import standing
+    from trodden.running.ledger import standing
 
     out = Terminal()
     with _ledger(context, server) as ledger:
@@ -76,7 +76,7 @@ def show(
 def cancel(context: Context, runs: Ids, server: Server = None) -> None:
     """Stop runs. One that has ended stays as it is."""
     from trodden.cli.terminal import Terminal
-    from trodden.ledger import standing
+    from trodden.running.ledger import standing
 
     with _ledger(context, server) as ledger:
         for run in runs:
@@ -105,8 +105,8 @@ def report(
 
 @contextmanager
 def _ledger(context: Context, server: str | None) -> Iterator["Ledger"]:
-    from trodden.ledger import open_ledger
-    from trodden.options import resolve_options
+    from trodden.running.ledger import open_ledger
+    from trodden.suites.options import resolve_options
 
     given = context.obj | ({} if server is None else {"server": server})
     with reaching(), open_ledger(resolve_options(**given).server) as ledger:
@@ -117,7 +117,7 @@ def _ledger(context: Context, server: str | None) -> Iterator["Ledger"]:
 def reaching() -> Iterator[None]:
     """An executor that cannot be reached exits as a blocked case does."""
     from trodden.cli.terminal import Terminal
-    from trodden.following import Unreachable
+    from trodden.running.following import Unreachable
 
     try:
         yield

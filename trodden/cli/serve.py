@@ -82,7 +82,7 @@ def serve(
     if name is Name.MODEL:
         server.serve_vllm(model, listen or "127.0.0.1:8000", allow_unauthenticated)
     from executor_svc.peers import Addresses
-    from trodden.services import Wiring
+    from trodden.hosting.services import Wiring
 
     position = list(Name).index(name)
     server.serve_alone(

@@ -11,10 +11,10 @@ from trodden.cli.live import LiveProgress
 from trodden.cli.terminal import Terminal
 from trodden.demo.shop import BUG, DEMO_ACCOUNT, REDESIGN, Shop, Variant
 from trodden.errors import InputError
-from trodden.progress import Progress
+from trodden.hosting.stack import Stack
 from trodden.results import CaseRun, format_duration
 from trodden.runner import Interrupted, Runner
-from trodden.stack import Stack
+from trodden.running.progress import Progress
 
 CASES = Path(__file__).with_name("cases")
 

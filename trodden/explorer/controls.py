@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from executor_svc.passwords import names_a_password
+from executor_svc.secrecy.passwords import names_a_password
 from planner_svc.rules.finding.kinds import is_kind, sends_form
 from planner_svc.rules.finding.matching import INPUTS, TOGGLES
 from trodden_core.describe import describe_element

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from trodden.client import Unreachable
 from trodden.errors import InputError, ModelUnavailable
 from trodden.explorer.atlas import Place
 from trodden.explorer.caution import Caution
@@ -18,12 +17,13 @@ from trodden.explorer.guide import Guide
 from trodden.explorer.reproducing import Finding, shortest_way
 from trodden.explorer.walker import Spent, Walker
 from trodden.files.data import leaves
-from trodden.options import new_seed
-from trodden.progress import Progress
-from trodden.session import Session
-from trodden.stack import Stack
-from trodden.suite import load_suite
-from trodden.visit import Visit
+from trodden.hosting.stack import Stack
+from trodden.running.client import Unreachable
+from trodden.running.progress import Progress
+from trodden.running.session import Session
+from trodden.suites.loading import load_suite
+from trodden.suites.options import new_seed
+from trodden.suites.visit import Visit
 
 MOST_ACTIONS = 10_000
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from executor_svc.checks.reading import unreadable
-from executor_svc.effects import signature
 from executor_svc.phrases import says
+from executor_svc.scripts.effects import signature
 from trodden.explorer.controls import Control, place_of
 from trodden.files.emit import Inline
 from trodden_core.lexicon import lexicon

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable
 from typing import TypeVar
 
-from executor_svc.passwords import passwords_in
+from executor_svc.secrecy.passwords import passwords_in
 from executor_svc.values import Values
 from planner_svc.rules.reading import clauses
 from trodden.errors import InputError, ModelUnavailable
@@ -12,7 +12,7 @@ from trodden.explorer.controls import Control, controls_of
 from trodden.explorer.walker import Walker
 from trodden.files.cases import case_of_goal
 from trodden.files.data import leaves
-from trodden.visit import Visit, planner_for
+from trodden.suites.visit import Visit, planner_for
 from trodden_core.interceptor import ServiceError
 from trodden_core.v1 import planner_pb2 as pb
 

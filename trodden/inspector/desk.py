@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from perception_svc.selectors import describe
+from perception_svc.finding.selectors import describe
 from trodden.errors import InputError
 from trodden.files.appending import append_step
 from trodden.files.emit import Plain, item_lines
+from trodden.hosting.stack import Stack
 from trodden.inspector.drafts import Draft
 from trodden.inspector.rehearsal import rehearse
 from trodden.inspector.views import View, live_view, saved_view
@@ -19,8 +20,7 @@ from trodden.phrasing import intent_for, quoted
 from trodden.reports.document import Document, describe_step
 from trodden.reports.evidence import picture_type
 from trodden.reports.screens import describe_screen
-from trodden.stack import Stack
-from trodden.visit import Visit
+from trodden.suites.visit import Visit
 from trodden_core.addresses import without_credentials
 from trodden_core.selectors import format_selector
 from trodden_core.v1 import tree_pb2

@@ -9,7 +9,7 @@ from trodden.files.document import parse_document
 from trodden.files.emit import Plain
 from trodden.files.nodes import node_of
 from trodden.files.steps import StepReader
-from trodden.visit import Visit
+from trodden.suites.visit import Visit
 from trodden_core.v1.case_pb2 import Case
 from trodden_core.v1.executor_pb2 import Job
 

@@ -8,13 +8,13 @@ from typing import Any, cast
 from executor_svc.agenda import draw_up
 from executor_svc.case_run import CaseRun
 from executor_svc.errors import Blocked
-from executor_svc.memory import Answer, Memory
 from executor_svc.peers import Peers
+from executor_svc.steps.memory import Answer, Memory
 from perception_svc.service import PerceptionService
 from trodden.errors import InputError
 from trodden.inspector.views import View
-from trodden.options import RunOptions
-from trodden.visit import planner_for
+from trodden.suites.options import RunOptions
+from trodden.suites.visit import planner_for
 from trodden_core import blobs
 from trodden_core.interceptor import ServiceError
 from trodden_core.v1 import device_pb2 as pb

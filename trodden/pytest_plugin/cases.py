@@ -12,11 +12,11 @@ from trodden.cli.live import LiveProgress
 from trodden.errors import InputError
 from trodden.files.cases import CaseSource
 from trodden.files.finding import find_cases
-from trodden.options import RunOptions, resolve_options
 from trodden.pytest_plugin.worker import conclude, flags_of, refuse, stack_for
 from trodden.runner import run_suite
-from trodden.selection import UNRANKED, Selection
-from trodden.suite import load_suite
+from trodden.suites.loading import load_suite
+from trodden.suites.options import RunOptions, resolve_options
+from trodden.suites.selection import UNRANKED, Selection
 
 
 class CaseCollector(pytest.File):

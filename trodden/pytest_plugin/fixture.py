@@ -5,13 +5,13 @@ from typing import Any
 
 import pytest
 
-from trodden.client import Unreachable
 from trodden.errors import InputError
 from trodden.files.scripts import SUFFIX
 from trodden.live import Assertion, LiveApp
-from trodden.options import resolve_options
 from trodden.pytest_plugin.worker import conclude, file_name, flags_of, refuse, stack_for
 from trodden.results import RunResult
+from trodden.running.client import Unreachable
+from trodden.suites.options import resolve_options
 from trodden_core.v1.result_pb2 import StepResult
 from trodden_core.v1.screen_pb2 import Screen
 

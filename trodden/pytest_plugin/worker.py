@@ -10,10 +10,10 @@ from typing import Any, NoReturn
 import pytest
 
 from trodden.errors import InputError
-from trodden.options import RunOptions
+from trodden.hosting.stack import Stack
 from trodden.results import CaseRun, RunResult, ScriptState
 from trodden.runner import write_out
-from trodden.stack import Stack
+from trodden.suites.options import RunOptions
 
 _STACKS: pytest.StashKey[dict[tuple[str | None, ...], Stack]] = pytest.StashKey()
 

@@ -1,9 +1,9 @@
 import pytest
 
+from perception_svc.finding.relocate import relocate
+from perception_svc.finding.selectors import describe, matches
 from perception_svc.pixels.news import read_news
-from perception_svc.relocate import relocate
 from perception_svc.screen import perceive
-from perception_svc.selectors import describe, matches
 from tests.support.paintings import Painting
 from tests.support.trees import box, button, text, tree
 from trodden_core.geometry import Box

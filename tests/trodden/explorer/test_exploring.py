@@ -11,7 +11,7 @@ from tests.support.standins.phone import APP
 from trodden.demo.shop import DEMO_ACCOUNT
 from trodden.explorer.exploration import Brief, explore
 from trodden.explorer.writing import write
-from trodden.visit import Visit
+from trodden.suites.visit import Visit
 
 NASTY = "Beds &lt;/text&gt;&lt;script&gt;alert(1)&lt;/script&gt;"
 SOUND = {

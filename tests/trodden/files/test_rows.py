@@ -9,8 +9,8 @@ from trodden import InputError
 from trodden.files.data import leaves
 from trodden.files.nodes import Scalar
 from trodden.files.rows import read_rows
-from trodden.options import RunOptions
-from trodden.suite import load_suite
+from trodden.suites.loading import load_suite
+from trodden.suites.options import RunOptions
 
 TABLE = 'term,found\n台灯,"Lamp, small"\n007,\n'
 VALUES = [{"term": "台灯", "found": "Lamp, small"}, {"term": "007", "found": ""}]

@@ -7,7 +7,7 @@ from PIL import Image
 
 from trodden.inspector.desk import open_desk
 from trodden.inspector.server import Server
-from trodden.visit import Visit
+from trodden.suites.visit import Visit
 
 
 @pytest.fixture

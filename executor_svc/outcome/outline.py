@@ -1,0 +1,34 @@
+"""A case as a result in which no step has been taken. It spells no password."""
+
+from executor_svc.flow.wording import heading
+from executor_svc.phrases import speaks_of
+from executor_svc.secrecy.passwords import QUOTED
+from executor_svc.values import Values
+from trodden_core.enums import PLATFORMS
+from trodden_core.flow import walk
+from trodden_core.v1.case_pb2 import Case, Step
+from trodden_core.v1.result_pb2 import STATUS_SKIPPED, CaseResult
+
+
+def outline_of(case: Case, platform: str, values: Values) -> CaseResult:
+    """Leaves `values` knowing every password that the case spells out."""
+    outline = CaseResult(name=case.name, platform=PLATFORMS.values[platform], draft=case.draft)
+    for words in (case.name, case.goal):
+        values.enter(Step(intent=words), words)
+    for step in walk(case):
+        words = values.enter(step, step.intent).intent or heading(step)
+        intent = veiled(words) if may_type(words) else values.shown(words)
+        outline.steps.add(
+            intent=intent, file=step.file, line=step.line, within=step.within, status=STATUS_SKIPPED
+        )
+    values.redactor.message(outline)
+    return outline
+
+
+def may_type(intent: str) -> bool:
+    """Whether its words may hold a password, which only its field will show to be one."""
+    return speaks_of(QUOTED.sub(" ", intent), "type", "set", "becomes")
+
+
+def veiled(intent: str) -> str:
+    return QUOTED.sub('"…"', intent)

@@ -1,0 +1,44 @@
+"""Lines a script's steps up with a case's, by their digests."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+
+from executor_svc.scripts.digests import text_part
+from trodden_core.v1.script_pb2 import ScriptStep
+
+
+@dataclass
+class Pairing:
+    recorded: dict[int, ScriptStep] = field(default_factory=dict)
+    """By the index of the case's step."""
+    dropped: list[ScriptStep] = field(default_factory=list)
+    """Those whose step the case no longer has."""
+    added: list[tuple[int, ScriptStep]] = field(default_factory=list)
+    """Those that a person added, each with the number of the case's steps that come before it."""
+
+
+def pair(script: Sequence[ScriptStep], digests: list[str]) -> Pairing:
+    pairing = Pairing()
+    positions = [index for index, step in enumerate(script) if step.digest]
+    old = [text_part(script[index].digest) for index in positions]
+    follows: dict[int, int] = {}
+    for tag, old_start, old_end, start, end in _changes(old, digests):
+        for offset, position in enumerate(positions[old_start:old_end]):
+            follows[position] = min(start + offset + 1, end)
+            if tag == "equal":
+                pairing.recorded[start + offset] = script[position]
+            elif tag == "delete":
+                pairing.dropped.append(script[position])
+    place = 0
+    for position, step in enumerate(script):
+        place = follows.get(position, place)
+        if not step.digest:
+            pairing.added.append((place, step))
+    return pairing
+
+
+def _changes(old: list[str], new: list[str]) -> Sequence[tuple[str, int, int, int, int]]:
+    if old == new:  # The matcher takes quadratic time over a step that is repeated.
+        return [("equal", 0, len(old), 0, len(new))]
+    return SequenceMatcher(None, old, new, autojunk=False).get_opcodes()

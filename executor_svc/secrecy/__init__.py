@@ -1,0 +1,1 @@
+"""Finds secrets that nothing marks as such."""

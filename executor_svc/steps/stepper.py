@@ -1,0 +1,140 @@
+"""Takes one task at a time, and keeps what came of each."""
+
+import time
+from collections.abc import Awaitable, Callable, Sequence
+
+from executor_svc.agenda import RECORD
+from executor_svc.context import Attempt, Mark, Run
+from executor_svc.errors import Blocked, Cause, StepFailure
+from executor_svc.flow.wording import heading
+from executor_svc.outcome.measuring import measured
+from executor_svc.outcome.triage import find_outage, triage
+from executor_svc.scripts import digests
+from executor_svc.steps.sub_goals import apply_picks
+from executor_svc.tasks import Task
+from trodden_core import templates
+from trodden_core.v1 import result_pb2
+from trodden_core.v1.executor_pb2 import RunEvent
+from trodden_core.v1.result_pb2 import CaseResult, StepResult, Triage
+from trodden_core.v1.script_pb2 import ScriptStep
+
+Work = Callable[[Run, Attempt], Awaitable[ScriptStep | None]]
+"""Gives the step as the script should hold it, or None if the script has nothing to learn."""
+
+
+class Stepper:
+    def __init__(self, run: Run, result: CaseResult) -> None:
+        self.run, self.result = run, result
+        self.attempts: list[Attempt] = []
+        self.rounds: list[str] = []
+        """Of the loops that are under way."""
+        self.awaits_baseline: set[Task] = set()
+        """Red steps that left the app as they should, so that the next may be taken."""
+        self._kept: dict[Task, ScriptStep] = {}
+        self._first_recorded: dict[Task, ScriptStep] = {}
+
+    async def take(self, task: Task, ahead: Sequence[Task], work: Work) -> StepResult:
+        run = self.run
+        if run.picks:
+            apply_picks(task, run.picks)
+        if task in self._kept:  # A later round replays the earlier one.
+            task.recorded = self._kept[task]
+            task.checks = list(ScriptStep(checks=task.recorded.checks).checks)
+        self.awaits_baseline.discard(task)
+        result = self.leave(task)
+        continues = self.attempts and not task.step.intent
+        attempt = Attempt(
+            task=task,
+            step=run.values.enter(task.step, task.source),
+            ahead=ahead,
+            start=self.attempts[-1].start if continues else Mark.now(run.scene),
+            result=result,
+            checks=list(ScriptStep(checks=task.checks).checks),
+            continues=bool(continues) and any(each.performed for each in self.attempts),
+        )
+        self.attempts.append(attempt)
+        number = len(self.result.steps)
+        run.emit(RunEvent(step_started=RunEvent.StepStarted(number=number, intent=result.intent)))
+        started = time.monotonic()
+        with measured(result, number):
+            try:
+                self._require_read_values(attempt)
+                self._pass(attempt, await work(run, attempt))
+            except StepFailure as failure:
+                self.fail(attempt, failure)
+            except Blocked as blocked:
+                result.status, result.error = result_pb2.STATUS_BLOCKED, str(blocked)
+                self.block(str(blocked))
+            if result.status != result_pb2.STATUS_PASSED or not run.job.options.few_pictures:
+                run.evidence.picture(result.picture)
+        result.duration_ms = round((time.monotonic() - started) * 1000)
+        run.emit(RunEvent(step=result))
+        return result
+
+    def leave(self, task: Task, passed_over: str = "") -> StepResult:
+        """Notes a step that is not taken: it was not reached, unless a reason is given."""
+        values, step = self.run.values, task.step
+        return self.result.steps.add(
+            intent=values.shown(values.enter(step, task.source).intent or heading(step)),
+            file=step.file,
+            line=step.line,
+            within=filter(None, [task.stage, *step.within, *self.rounds]),
+            status=result_pb2.STATUS_SKIPPED,
+            passed_over=passed_over,
+            script_step=task.number,
+        )
+
+    def script_step(self, task: Task) -> ScriptStep:
+        """A step that was not taken keeps what an earlier run recorded."""
+        if (kept := self._kept.get(task, task.recorded)) is not None:
+            return kept
+        intent = self.run.values.enter(task.step, task.source).intent or heading(task.step)
+        return ScriptStep(intent=intent, digest=task.digest, untried=True)
+
+    def fail(self, attempt: Attempt, failure: StepFailure) -> None:
+        step = attempt.result
+        if failure.cause is Cause.NO_BASELINE:
+            self.awaits_baseline.add(attempt.task)
+        step.screen.CopyFrom(self.run.scene.screen)
+        step.candidates.extend(failure.candidates)
+        if outage := find_outage(self.run, self.attempts):
+            step.status, step.error = result_pb2.STATUS_BLOCKED, f"{outage}: {failure}"
+            self.block(step.error)
+            return
+        step.status, step.error = result_pb2.STATUS_FAILED, str(failure)
+        self.result.error = step.error
+        self.result.triage.CopyFrom(triage(self.run, self.attempts, attempt, failure))
+
+    def block(self, why: str) -> None:
+        self.result.error = why
+        self.result.triage.CopyFrom(Triage(blame=result_pb2.BLAME_ENVIRONMENT, reason=why))
+
+    def _require_read_values(self, attempt: Attempt) -> None:
+        task, values = attempt.task, self.run.values
+        if unread := values.undefined("".join(map(templates.placeholder, task.reads))):
+            message = f"{templates.placeholder(unread[0])} has not been read in this run"
+            raise StepFailure(Cause.NOT_PLANNED, message)
+        recorded = task.recorded if task.reads else None
+        if recorded and not digests.fits_the_data(recorded, attempt.step, values):
+            if not self.run.may_plan:
+                raise Blocked(
+                    f"this step was recorded for another value of what was read; {RECORD}"
+                )
+            task.recorded = None
+
+    def _pass(self, attempt: Attempt, script: ScriptStep | None) -> None:
+        task, result = attempt.task, attempt.result
+        if result.passed_over:
+            self.attempts.pop()
+            return
+        result.status = result_pb2.STATUS_PASSED
+        if script is None:
+            return
+        script.intent = script.intent or heading(task.step)
+        self._kept[task] = script
+        self.run.finished.append(attempt.step.intent)
+        before = self._first_recorded.setdefault(task, task.recorded or script)
+        if attempt.heals:
+            result.status = result_pb2.STATUS_HEALED
+            heal = result_pb2.Heal(before=before, after=script, reason="; ".join(attempt.heals))
+            result.heal.MergeFrom(heal)

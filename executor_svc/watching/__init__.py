@@ -1,0 +1,1 @@
+"""The open app as a run sees it: its screen, its pixels and the evidence kept."""

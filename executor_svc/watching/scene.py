@@ -1,0 +1,179 @@
+"""The open app as the executor sees it: the present screen, and what has happened on it."""
+
+import time
+import uuid
+from collections import deque
+from collections.abc import Mapping
+
+from executor_svc.limits import Limits
+from executor_svc.peers import DEADLINE, Peers, blocking_errors, call
+from executor_svc.values import Values
+from executor_svc.watching.sight import Sight
+from trodden_core import baselines
+from trodden_core.drawn_text import same_name
+from trodden_core.geometry import Box
+from trodden_core.telemetry import trace_metadata
+from trodden_core.v1 import device_pb2, perception_pb2
+from trodden_core.v1.action_pb2 import Action
+from trodden_core.v1.blob_pb2 import Blob
+from trodden_core.v1.screen_pb2 import Element, Screen, Target
+
+_LAUNCH_SECONDS = 300
+_REMEMBERED_SCREENS = 100
+_DRIFT = 4
+
+
+class Scene:
+    def __init__(self, peers: Peers, values: Values, limits: Limits) -> None:
+        self.session = ""
+        self.revision = 0
+        self.screen = Screen(blank=True)
+        self.earlier: deque[Screen] = deque(maxlen=_REMEMBERED_SCREENS)
+        self.appeared: list[str] = []
+        self.incidents: list[device_pb2.Incident] = []
+        self.foreign_app = ""
+        self.offline = False
+        self.acted_at = time.monotonic()
+        self._peers, self._values, self._limits = peers, values, limits
+        self.sight = Sight(peers, values.redactor, self.screenshot)
+        self._plain = self.screen
+        self._lease = uuid.uuid4().hex
+
+    async def open(self, device: str, app: device_pb2.App, files: Mapping[str, Blob]) -> list[str]:
+        """Start the app. Returns the capabilities that the device lacks."""
+        secrets = self._values.new_secrets()
+        request = device_pb2.OpenRequest(
+            device=device,
+            app=app,
+            lease=self._lease,
+            secrets=secrets,
+            files={n: blob for n, blob in files.items() if not n.startswith(baselines.PREFIX)},
+            timeout_ms=_milliseconds(self._limits.launch or self._limits.settling),
+            video_seconds=self._limits.video_seconds,
+        )
+        opened = await call(self._peers.device.Open, request, _LAUNCH_SECONDS + self._limits.launch)
+        self._values.mark_told(secrets)
+        self.session, self.acted_at = opened.session, time.monotonic()
+        await self._take(opened.observation)
+        return list(opened.missing_capabilities)
+
+    async def look(self, wait: float = 0) -> None:
+        """Observe again, waiting up to `wait` seconds for something new."""
+        request = device_pb2.ObserveRequest(
+            session=self.session, revision=self.revision, wait_ms=_milliseconds(wait)
+        )
+        reply = await call(self._peers.device.Observe, request, self._limits.settling)
+        await self._take(reply.observation)
+
+    async def see(self, on: bool = True) -> None:
+        """From now on, fill each screen's gaps from its pixels, or no longer."""
+        self.sight.on = on
+        await self._show()
+
+    async def act(
+        self, action: Action, element: Element | None = None, to: Element | None = None
+    ) -> device_pb2.ActResponse:
+        if await self._redrawn([each for each in (element, to) if each and each.pixels]):
+            detail = "the target has been drawn anew, or elsewhere"
+            return device_pb2.ActResponse(delivery=device_pb2.DELIVERY_STALE, detail=detail)
+        secrets = self._values.new_secrets()
+        request = device_pb2.ActRequest(
+            session=self.session,
+            lease=self._lease,
+            action_id=uuid.uuid4().hex,
+            revision=self.revision,
+            action=action,
+            node=None if element is None else element.node,
+            to_node=None if to is None else to.node,
+            part=element.bounds if element and element.drawn else None,
+            to_part=to.bounds if to and to.drawn else None,
+            timeout_ms=_milliseconds(self._limits.settling),
+            secrets=secrets,
+        )
+        reply = await call(self._peers.device.Act, request, self._limits.settling)
+        self._values.mark_told(secrets)
+        if reply.delivery != device_pb2.DELIVERY_STALE:
+            self.acted_at = time.monotonic()
+        await self._take(reply.observation)
+        return reply
+
+    async def find(
+        self, target: Target, screen: Screen | None = None
+    ) -> perception_pb2.FindResponse:
+        selector = self._values.shown_target(target).selector
+        request = perception_pb2.FindRequest(
+            screen=screen or self.screen, selector=selector, look=target.fingerprint.look
+        )
+        return await call(self._peers.perception.Find, request)
+
+    async def relocate(self, target: Target) -> perception_pb2.RelocateResponse:
+        shown = self._values.shown_target(target)
+        request = perception_pb2.RelocateRequest(screen=self.screen, target=shown)
+        return await call(self._peers.perception.Relocate, request)
+
+    async def describe(
+        self,
+        screen: Screen,
+        element: int,
+        mentioned: list[str],
+        positional: bool = False,
+        reading: bool = False,
+    ) -> Target:
+        """The target to record for an element. `mentioned` are the templates that it came from."""
+        request = perception_pb2.DescribeRequest(
+            screen=screen,
+            element=element,
+            positional=positional,
+            reading=reading,
+            anchors=self._values.anchors(mentioned),
+        )
+        described = await call(self._peers.perception.Describe, request)
+        return self._values.template_target(described.target, mentioned)
+
+    async def screenshot(self) -> bytes:
+        """The screen now, as PNG or JPEG with secrets covered. Empty if the device gives none."""
+        request = device_pb2.CaptureRequest(session=self.session, fresh=True)
+        with blocking_errors("Capture"):
+            parts = self._peers.device.Capture(request, timeout=DEADLINE, metadata=trace_metadata())
+            return b"".join([part.chunk.data async for part in parts])
+
+    async def close(self) -> list[str]:
+        reply = await call(self._peers.device.Close, device_pb2.CloseRequest(session=self.session))
+        return list(reply.log)
+
+    async def _take(self, observation: device_pb2.Observation) -> None:
+        self.appeared += observation.appeared
+        self.incidents += observation.incidents
+        self.foreign_app, self.offline = observation.foreign_app, observation.offline
+        if observation.HasField("tree"):
+            request = perception_pb2.PerceiveRequest(tree=observation.tree)
+            self._plain = (await call(self._peers.perception.Perceive, request)).screen
+        self.revision = observation.revision
+        await self._show()
+
+    async def _show(self) -> None:
+        screen = await self.sight.fill(self._plain)
+        if screen is not self.screen:
+            self.earlier.append(self.screen)
+            self.screen = screen
+
+    async def _redrawn(self, targets: list[Element]) -> bool:
+        """The device agent can tell that a node has changed, but not that its pixels have."""
+        if targets:
+            await self._show()
+        return not all(any(_as_drawn(old, new) for new in self.screen.elements) for old in targets)
+
+
+def _as_drawn(old: Element, new: Element) -> bool:
+    sides = zip(Box.of(old.bounds), Box.of(new.bounds), strict=True)
+    texts = [[each.label, each.icon_hint, *each.row[:1]] for each in (old, new)]
+    return (
+        (old.node, old.role, len(old.row[:1])) == (new.node, new.role, len(new.row[:1]))
+        and all(abs(one - other) <= _DRIFT for one, other in sides)
+        and all(map(same_name, *texts))
+        and (not old.look or old.icon_hint != "" or old.look == new.look)
+    )
+
+
+def _milliseconds(seconds: float) -> int:
+    return max(1, round(seconds * 1000)) if seconds else 0

@@ -1,0 +1,1 @@
+"""The stages that turn a node tree into a semantic screen."""

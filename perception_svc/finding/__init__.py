@@ -1,0 +1,1 @@
+"""Finds an element on a screen: by its selector, or again after a redesign."""

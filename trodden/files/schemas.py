@@ -1,0 +1,230 @@
+"""JSON Schemas of the files that people write, for completion in an editor.
+
+`trodden check` has the last word: it knows more than a schema can say, and ignores a key's case.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from trodden.files import cases, flows, project, steps
+from trodden.suites.settings import SETTINGS, Setting
+from trodden_core.enums import CONDITIONS, PLATFORMS, TEXT_MODES
+
+Schema = dict[str, Any]
+
+# Every value is text as typed, which an editor's YAML may take for a number or a truth value.
+_TEXT: Schema = {"type": ["string", "number", "boolean"]}
+_FLAG: Schema = {"anyOf": [{"type": "boolean"}, {"enum": ["yes", "no", "on", "off"]}]}
+
+
+def _ref(name: str) -> Schema:
+    return {"$ref": f"#/definitions/{name}"}
+
+
+def _any(*choices: Schema) -> Schema:
+    return {"anyOf": list(choices)}
+
+
+def _one_or_many(item: Schema) -> Schema:
+    return _any(item, {"type": "array", "items": item})
+
+
+def _map(properties: dict[str, tuple[Schema, str]], required: Iterable[str] = ()) -> Schema:
+    described = {
+        key: ({"allOf": [schema]} if "$ref" in schema else schema) | {"description": meaning}
+        for key, (schema, meaning) in properties.items()
+    }
+    return {
+        "type": "object",
+        "properties": described,
+        "required": list(required),
+        "additionalProperties": False,
+    }
+
+
+def _version(newest: int) -> tuple[Schema, str]:
+    return {"type": "integer", "minimum": 1, "maximum": newest}, "The format's version."
+
+
+_BY_PLATFORM = _any(_TEXT, _map({name: (_TEXT, f"For {name}.") for name in PLATFORMS.values}))
+_LABELS = _any(_one_or_many(_TEXT), {"type": "object", "additionalProperties": _TEXT})
+_STEPS: Schema = {"type": "array", "items": _ref("step"), "minItems": 1}
+_APP = (_BY_PLATFORM, "A URL, an Android package or an iOS bundle id, or one for each platform.")
+_START = (
+    _map(
+        {
+            "activity": (_TEXT, "Android: launched, and required to be in front."),
+            "restart": (_FLAG, "Stop the app first. Default: true."),
+            "clear_data": (_FLAG, "Clear its data. Default: true."),
+            "reset_permissions": (_FLAG, "Reset its permissions. Default: true."),
+            "grant": (_one_or_many(_TEXT), "Permissions to grant before launch."),
+            "install": (_BY_PLATFORM, "An APK or app archive, relative to this file."),
+        }
+    ),
+    "How a phone app starts.",
+)
+_MASK = _any(
+    _TEXT,
+    _map(
+        {
+            "text": (_TEXT, "Whatever matches this regular expression."),
+            "rect": ({"type": "array", "minItems": 4, "maxItems": 4}, "Left, top, right, bottom."),
+        }
+    ),
+)
+_CHECK = _map(
+    {
+        "type": (
+            {"enum": ["text", "state", "toast", "message", "reaction", "visual"]},
+            "Its kind.",
+        ),
+        "value": (_any({"enum": list(CONDITIONS.values)}, _TEXT), "The expected text or state."),
+        "mode": ({"enum": [*TEXT_MODES.values, "contains"]}, "How text is compared."),
+        "in": ({"enum": ["page", "title"]}, "What text is read."),
+        "target": (_TEXT, "The element that it is about, in words."),
+        "soft": (_FLAG, "Report without failing."),
+        "sentence": (_TEXT, "An assertion in words, in place of the other keys."),
+        "baseline": (_TEXT, "A visual check's picture."),
+        "threshold": ({"type": "number", "exclusiveMinimum": 0, "maximum": 1}, "Default: 0.85."),
+        "mask": (_one_or_many(_MASK), "What a visual check leaves out."),
+    }
+) | _any({"required": ["type"]}, {"required": ["sentence"]})
+_CONDITION = _any(
+    _ref("assertion"),
+    _map(
+        {"platform": (_one_or_many({"enum": list(PLATFORMS.values)}), "Any of these.")},
+        ["platform"],
+    ),
+    _map(
+        {
+            "data": (_TEXT, 'A placeholder, such as "${coupon}". It must not be empty.'),
+            "equals": (_TEXT, "What it must be instead."),
+        },
+        ["data"],
+    ),
+)
+_ROUNDS = _any({"type": "integer", "minimum": 1, "maximum": steps.MAX_ROUNDS}, {"type": "string"})
+_STEP = _map(
+    {
+        "intent": (_TEXT, "What to do, in English or Chinese."),
+        "data": (_any(_TEXT, _ref("data")), "One value to enter, or a map of field: value."),
+        "assert": (_one_or_many(_ref("assertion")), "What must then be true."),
+        "optional": (_FLAG, "Pass over the step if what it acts on is not there."),
+        "use": (_TEXT, "A sub-flow's file, from this one or from the project's folder."),
+        "with": (_ref("data"), "The sub-flow's parameters."),
+        "read": (_TEXT, 'An element to read, or "page".'),
+        "as": (_TEXT, "The name by which later steps know what was read."),
+        "pattern": (_TEXT, "A regular expression. Its first group, or its match, is kept."),
+        "steps": (_STEPS, "Several steps as one."),
+        "if": (_one_or_many(_CONDITION), "Take the step only if all of this holds."),
+        "then": (_STEPS, "The steps for when the condition holds."),
+        "else": (_STEPS, "The steps for when it does not."),
+        "repeat": (_ROUNDS, 'How many times; with "until", the most rounds allowed.'),
+        "until": (
+            _one_or_many(_ref("assertion")),
+            "What ends the repeating. It must come to hold.",
+        ),
+        "wait": ({"type": "number", "minimum": 0}, "Seconds to wait for a condition or a target."),
+    }
+) | {
+    "minProperties": 1,
+    "dependencies": {
+        key: _any(*({"required": [other]} for other in others))
+        for key, others in steps.NEEDS.items()
+    },
+}
+_DEFINITIONS = {
+    "data": {"type": "object", "additionalProperties": _any(_TEXT, _ref("data"))},
+    "assertion": _any(_TEXT, _CHECK),
+    "step": _STEP,
+}
+
+
+def _case() -> Schema:
+    named_rows = {"type": "object", "additionalProperties": _ref("data"), "minProperties": 1}
+    rows = _any(
+        {"type": "string"}, {"type": "array", "items": _ref("data"), "minItems": 1}, named_rows
+    )
+    return _map(
+        {
+            "case": (_TEXT, "The case's name."),
+            "version": _version(cases.VERSION),
+            "draft": (_FLAG, "No run has proved it yet. The first that does removes this line."),
+            "priority": ({"enum": list(cases.PRIORITIES.values())}, "Every run, daily or weekly."),
+            "tags": (_one_or_many(_TEXT), "Words to choose it by."),
+            "app": _APP,
+            "start": _START,
+            "labels": (_LABELS, "What its device must have."),
+            "restartable": (_FLAG, "Running it again from the start does no harm."),
+            "data": (_ref("data"), "Values that its texts read as ${name}."),
+            "rows": (rows, "Data to run it over, or a CSV or YAML file of them."),
+            "setup": (_STEPS, "Steps that come first."),
+            "steps": (_STEPS, "What to do, and what must then be true."),
+            "goal": (_TEXT, "One sentence in place of steps."),
+            "teardown": (_STEPS, "Steps that come last, after a failure too."),
+        },
+        ["case"],
+    ) | {"oneOf": [{"required": ["steps"]}, {"required": ["goal"]}]}
+
+
+def _flow() -> Schema:
+    default = _any({"type": "null"}, _TEXT, _ref("data"))
+    params = _any(_one_or_many(_TEXT), {"type": "object", "additionalProperties": default})
+    return _map(
+        {
+            "flow": (_TEXT, "The sub-flow's name."),
+            "version": _version(flows.VERSION),
+            "params": (params, "Its parameters. One with no default must be given."),
+            "steps": (_STEPS, "What to do, and what must then be true."),
+        },
+        ["flow", "steps"],
+    )
+
+
+def _setting(setting: Setting) -> Schema:
+    if setting.key == "dialogs":
+        phrases = _one_or_many(_TEXT)
+        rule = {
+            "name": (_TEXT, "What reports call it."),
+            "when": (phrases, "The dialog says one of these."),
+            "unless": (phrases, "And none of these."),
+            "dismiss": (phrases, "Its harmless buttons, the best first."),
+        }
+        return _any(_TEXT, {"type": "array", "items": _map(rule, ["name", "when", "dismiss"])})
+    bounds = {"minimum": setting.range[0], "maximum": setting.range[1]}
+    kinds: dict[str, Schema] = {
+        "texts": _one_or_many(_TEXT),
+        "labels": _LABELS,
+        "flag": _FLAG,
+        "whole": {"type": "integer", **bounds},
+        "number": {"type": "number", **bounds},
+        "choice": {"enum": list(setting.choices)},
+    }
+    return kinds.get(setting.kind, _TEXT)
+
+
+def _project() -> Schema:
+    layer = {
+        "cases": (_one_or_many(_TEXT), "The files and folders to run when none is named."),
+        "app": _APP,
+        "start": _START,
+        "data": (_any(_TEXT, _ref("data")), "Data for every case, or a file of them."),
+        **{setting.key: (_setting(setting), setting.meaning) for setting in SETTINGS},
+    }
+    environments = {"type": "object", "additionalProperties": _any({"type": "null"}, _map(layer))}
+    return _map(
+        {
+            "version": _version(project.VERSION),
+            **layer,
+            "environment": (_TEXT, "The environment to use when none is named."),
+            "environments": (environments, "Named changes to these settings, chosen by --env."),
+        }
+    )
+
+
+KINDS: dict[str, Callable[[], Schema]] = {"case": _case, "flow": _flow, "project": _project}
+
+
+def schema_of(kind: str) -> Schema:
+    heading = {"$schema": "http://json-schema.org/draft-07/schema#", "title": f"Trodden {kind}"}
+    return heading | KINDS[kind]() | {"definitions": _DEFINITIONS}

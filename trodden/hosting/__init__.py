@@ -1,0 +1,1 @@
+"""Puts the four services together: inside a command, or each as a process."""

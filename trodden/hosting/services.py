@@ -1,0 +1,83 @@
+"""Builds each of the four services."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
+
+from executor_svc.peers import Addresses
+from trodden.errors import InputError
+from trodden.home import home
+from trodden.hosting.models import ladder_for
+from trodden_core.lexicon import LexiconError, lexicon
+from trodden_core.serving import Service
+
+if TYPE_CHECKING:
+    from executor_svc.runs.setup import Setup
+
+Settings = TypeVar("Settings")
+
+
+@dataclass(frozen=True)
+class Wiring:
+    """What the services need to find: the executor its peers, the planner its model."""
+
+    peers: Addresses | None = None
+    model_url: str | None = None
+    model: str | None = None
+    embedded: "Setup | None" = None
+    """Given to services inside a command, which take no deployment's settings."""
+
+
+def build(name: str, wiring: Wiring) -> Service:
+    """Imports only the service that is asked for."""
+    if name == "device":
+        return _device_agent(wiring)
+    try:
+        lexicon()
+    except LexiconError as error:
+        raise InputError(str(error)) from None
+    if name == "perception":
+        from perception_svc.service import PerceptionService
+
+        return PerceptionService()
+    if name == "planner":
+        from planner_svc.service import PlannerService
+
+        return PlannerService(
+            ladder_for(wiring.model_url, wiring.model) if wiring.model_url else None
+        )
+    return _executor(wiring)
+
+
+def _device_agent(wiring: Wiring) -> Service:
+    from device_agent.service import DeviceService
+
+    if wiring.embedded:
+        return DeviceService()
+    from device_agent.settings import AgentSettings
+
+    settings = read_settings(AgentSettings)
+    return DeviceService(settings.offer(), settings.membership())
+
+
+def _executor(wiring: Wiring) -> Service:
+    from executor_svc.service import ExecutorService
+
+    assert wiring.peers is not None
+    if wiring.embedded:
+        return ExecutorService(wiring.peers, wiring.embedded)
+    from executor_svc.runs.settings import ExecutorSettings
+
+    return ExecutorService(wiring.peers, read_settings(ExecutorSettings).setup(home()))
+
+
+def read_settings(read: Callable[[], Settings]) -> Settings:
+    """A bad one is named without its value, which may be a secret."""
+    from pydantic import ValidationError
+
+    try:
+        return read()
+    except ValidationError as error:
+        problem = error.errors()[0]
+        cause = problem["msg"].removeprefix("Value error, ")
+        raise InputError(f"TRODDEN_{str(problem['loc'][0]).upper()}: {cause}") from None

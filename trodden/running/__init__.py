@@ -1,0 +1,1 @@
+"""Runs a suite through an executor, and keeps what comes of it."""

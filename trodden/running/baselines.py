@@ -1,0 +1,159 @@
+"""The baselines of a case's visual checks: finding them, and the new ones that a run proposes."""
+
+import glob
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from trodden.errors import InputError
+from trodden.files.text import write_atomically
+from trodden.home import home, key_of
+from trodden_core import baselines, templates
+from trodden_core.blobs import BlobFolder
+from trodden_core.flow import walk
+from trodden_core.v1.result_pb2 import CaseResult
+
+if TYPE_CHECKING:
+    from trodden.suites.loading import Entry
+
+VERSION = 1
+MAX_BYTES = 24 * 1024**2
+
+
+def find_baselines(entry: "Entry") -> dict[str, Path]:
+    """By their names among a job's files. Only the device knows its size, so all sizes are sent."""
+    folder, found = _folder(entry), {}
+    for template in _templates(entry):
+        for pattern in (template, baselines.variant(template, entry.platform, "${size}")):
+            wildcards = templates.PLACEHOLDER.sub("*", glob.escape(pattern))
+            for name in glob.glob(wildcards, root_dir=folder, include_hidden=True):  # noqa: PTH207
+                if (path := folder / name).is_file():
+                    if path.stat().st_size > MAX_BYTES:
+                        raise InputError(f"a baseline may have at most {MAX_BYTES >> 20} MB", path)
+                    found[baselines.PREFIX + name.replace("\\", "/")] = path
+    return found
+
+
+@dataclass(frozen=True)
+class NewBaseline:
+    """A picture that waits for `trodden accept`, kept under TRODDEN_HOME."""
+
+    path: Path
+    case: str
+    case_path: Path | None
+    script_path: Path
+    folder: Path
+    """Where the run was started."""
+    reason: str
+    digest: str
+    former: str
+    """The digest of the file that it would replace; empty for none."""
+
+    @property
+    def picture(self) -> Path:
+        return _record(self.path).with_suffix(".png")
+
+    def save(self, picture: bytes) -> None:
+        content = {"version": VERSION, **vars(self)}
+        write_atomically(self.picture, picture)
+        write_atomically(_record(self.path), json.dumps(content, indent=1, default=str).encode())
+
+    def check(self) -> None:
+        if _digest(self.path) not in (self.former, self.digest):
+            raise InputError("it has changed since a new one was proposed; run again", self.path)
+        if _digest(self.picture) != self.digest:
+            raise InputError("this proposed baseline is damaged; run the case again", self.picture)
+
+    def apply(self) -> None:
+        self.check()
+        try:
+            write_atomically(self.path, self.picture.read_bytes())
+        except OSError as error:
+            raise InputError(f"cannot be written: {error.strerror}", self.path) from None
+        _drop(self.path)
+
+
+def propose_baselines(entry: "Entry", result: CaseResult, blobs: BlobFolder) -> list[Path]:
+    """Keeps what each failed visual check saw, and forgets what waited for one that now holds."""
+    folder, proposed = _folder(entry).resolve(), []
+    outcomes = [check for step in result.steps for check in step.checks if check.HasField("visual")]
+    # The executor may be another machine, and must not choose which file is written.
+    allowed = [_names(template, entry.platform) for template in _templates(entry)]
+    for outcome in sorted(outcomes, key=lambda outcome: not outcome.held):
+        visual = outcome.visual
+        if not any(pattern.fullmatch(visual.variant) for pattern in allowed):
+            continue
+        path = (folder / visual.variant).resolve()
+        if outcome.held:
+            _drop(path)
+        elif visual.proposed and blobs.has(visual.actual) and path not in proposed:
+            new = NewBaseline(
+                path=path,
+                case=result.name,
+                case_path=entry.file.path and entry.file.path.resolve(),
+                script_path=entry.script_path.resolve(),
+                folder=Path.cwd(),
+                reason=outcome.actual,
+                digest=visual.actual.sha256,
+                former=_digest(path),
+            )
+            try:
+                new.save(blobs.path(visual.actual).read_bytes())
+                proposed.append(path)
+            except OSError as error:
+                result.warnings.append(f"A new baseline could not be kept: {error}")
+    return proposed
+
+
+def waiting() -> Iterator[NewBaseline | InputError]:
+    for record in sorted((home() / "baselines").glob("*.json")):
+        try:
+            content = json.loads(record.read_bytes())
+            if content.pop("version") != VERSION:
+                yield InputError("this proposal is from another version of Trodden", record)
+                continue
+            for key in ("path", "case_path", "script_path", "folder"):
+                content[key] = (
+                    None if key == "case_path" and not content[key] else Path(content[key])
+                )
+            yield NewBaseline(**content)
+        except (OSError, ValueError, KeyError, TypeError, AttributeError):
+            yield InputError("this proposal is damaged; delete it", record)
+
+
+def _folder(entry: "Entry") -> Path:
+    return entry.file.path.parent if entry.file.path else Path()
+
+
+def _templates(entry: "Entry") -> set[str]:
+    checks = [each.check for step in walk(entry.file.case) for each in step.assertions]
+    checks += [check for step in entry.script for check in step.checks]
+    return {check.visual.baseline for check in checks if check.HasField("visual")}
+
+
+def _names(template: str, platform: str) -> re.Pattern[str]:
+    """Data may fill in a part of a name, but lead to no other folder."""
+    parts = templates.PLACEHOLDER.split(baselines.variant(template, platform, "${size}"))
+    return re.compile(r"(?!\.)[^/\\:\0]{1,100}".join(map(re.escape, parts[::2])))
+
+
+def _record(path: Path) -> Path:
+    return home() / "baselines" / f"{key_of(path, 'baseline')}.json"
+
+
+def _drop(path: Path) -> None:
+    for suffix in (".json", ".png"):
+        with suppress(OSError):
+            _record(path).with_suffix(suffix).unlink()
+
+
+def _digest(path: Path) -> str:
+    try:
+        return hashlib.sha256(path.read_bytes()).hexdigest()
+    except OSError:
+        return ""

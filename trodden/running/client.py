@@ -1,0 +1,204 @@
+"""Runs jobs through the executor. Whatever goes wrong on the way becomes a blocked case."""
+
+import hashlib
+import mimetypes
+import threading
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import grpc
+
+from trodden.errors import InputError
+from trodden.running.following import Line, Unreachable, follow
+from trodden.suites.loading import Entry, Suite
+from trodden_core import telemetry
+from trodden_core.blobs import CHUNK_BYTES, MAX_BLOB_BYTES, BlobFolder
+from trodden_core.channels import explain
+from trodden_core.outcomes import cut_short
+from trodden_core.placement import offered_as
+from trodden_core.v1.blob_pb2 import Blob, BlobChunk
+from trodden_core.v1.executor_pb2 import (
+    CancelRunRequest,
+    Job,
+    PutFileRequest,
+    RunEvent,
+    SubmitRunRequest,
+    ValidateRequest,
+)
+from trodden_core.v1.pool_pb2 import ListPoolRequest, PoolDevice
+from trodden_core.v1.result_pb2 import CaseResult
+
+if TYPE_CHECKING:
+    from trodden.hosting.stack import Stack
+
+__all__ = ["Client", "Stopped", "Unreachable", "blocked"]
+
+INTERRUPTED = "The run was interrupted"
+_CALL_SECONDS = 60
+_PUT_FILE_SECONDS = 600
+_CANCEL_SECONDS = 5
+_VALIDATE_PATIENCE = 5
+_BATCH_BYTES = 64 * 1024
+_BAD_JOB = (grpc.StatusCode.INVALID_ARGUMENT, grpc.StatusCode.RESOURCE_EXHAUSTED)
+
+
+class Stopped(KeyboardInterrupt):
+    """Ctrl-C during a case."""
+
+    def __init__(self, result: CaseResult) -> None:
+        self.result = result
+
+
+class Client:
+    """Several threads may run jobs through one."""
+
+    def __init__(self, stack: "Stack") -> None:
+        self.stack = stack
+        self._executor = stack.executor
+        self._line = Line(stack.server)
+        self._described: dict[Path, Blob] = {}
+        self._sending = threading.Lock()
+
+    def validate(self, suite: Suite, seed: int, mode: str) -> None:
+        """Adds to the suite's problems. Jobs go in batches, as a call costs more than a job."""
+        entries: list[Entry] = []
+        request, size = ValidateRequest(), 0
+        for entry in suite.entries:
+            with suite.problems.caught():
+                self._name_files(entry, job := entry.job(seed, mode))
+                if (size := size + job.ByteSize()) > _BATCH_BYTES and entries:
+                    suite.problems.add(self._validate(entries, request))
+                    entries, request, size = [], ValidateRequest(), job.ByteSize()
+                entries.append(entry)
+                request.jobs.append(job)
+        if entries:
+            suite.problems.add(self._validate(entries, request))
+
+    def _validate(self, entries: Sequence[Entry], request: ValidateRequest) -> list[InputError]:
+        try:
+            reply = self._line.insist(
+                lambda: self._executor.Validate(request, timeout=_CALL_SECONDS), _VALIDATE_PATIENCE
+            )
+        except grpc.RpcError as error:
+            if error.code() in _BAD_JOB:
+                return [InputError(explain(error), entries[0].file.path)]
+            raise Unreachable(self._line.explain(error)) from None
+        return [error for p in reply.problems for error in entries[p.job].errors([p])]
+
+    def pool(self) -> Sequence[PoolDevice]:
+        try:
+            return self._line.insist(
+                lambda: self._executor.ListPool(ListPoolRequest(), timeout=_CALL_SECONDS)
+            ).devices
+        except grpc.RpcError as error:
+            raise Unreachable(self._line.explain(error)) from None
+
+    def run(
+        self, entry: Entry, job: Job, blobs: BlobFolder, watch: Callable[[RunEvent], None]
+    ) -> CaseResult:
+        """Raises Stopped on Ctrl-C, or once `stop` has been called."""
+        events: list[RunEvent] = []
+        request, run = SubmitRunRequest(job=job), ""
+
+        def hear(event: RunEvent) -> None:
+            events.append(event)
+            watch(event)
+
+        with telemetry.span("client", "case"):
+            try:
+                self._line.check()
+                try:
+                    self._name_files(entry, request.job)
+                    self._place(entry, request.job)
+                    request.key = uuid.uuid4().hex
+                    run = self._submit(entry, request)
+                    return follow(self._executor, self._line, run, blobs, hear)
+                except grpc.RpcError as error:
+                    later = f"; `trodden runs show {run}` tells how it ends" if run else ""
+                    why = self._line.explain(error) + (later if self.stack.server else "")
+                    return blocked(entry, why, events)
+                except (InputError, Unreachable) as error:
+                    return blocked(entry, str(error), events)
+                except BaseException:
+                    if request.key:
+                        self._cancel(request, run)
+                    raise
+            except KeyboardInterrupt:
+                raise Stopped(blocked(entry, INTERRUPTED, events)) from None
+
+    def stop(self) -> None:
+        """What Ctrl-C does to the main thread's run, for the runs of all other threads."""
+        self._line.hang_up()
+
+    def _place(self, entry: Entry, job: Job) -> None:
+        urls, any_one = list(dict.fromkeys(map(offered_as, entry.devices))), f"{entry.platform}://"
+        if len(urls) > 1:
+            job.device = any_one
+        if not self.stack.server:
+            # Labels choose among a pool's devices. Here the person has chosen.
+            job.case.ClearField("labels")
+            job.among[:] = self.stack.offer(urls, job.device)
+        elif len(urls) > 1 and any_one not in urls:
+            job.among[:] = urls
+
+    def _submit(self, entry: Entry, request: SubmitRunRequest) -> str:
+        def submit() -> str | None:
+            try:
+                return self._executor.SubmitRun(request, timeout=_CALL_SECONDS).run.id
+            except grpc.RpcError as error:
+                if error.code() is not grpc.StatusCode.FAILED_PRECONDITION:
+                    raise
+                return None
+
+        def send_and_submit() -> str:
+            if run := submit():
+                return run
+            with self._sending:
+                if run := submit():  # Another thread may just have sent the same files.
+                    return run
+                for path in set(entry.files.values()):
+                    self._executor.PutFile(self._pieces(path), timeout=_PUT_FILE_SECONDS)
+            return self._executor.SubmitRun(request, timeout=_CALL_SECONDS).run.id
+
+        return self._line.insist(send_and_submit)
+
+    def _cancel(self, request: SubmitRunRequest, run: str) -> None:
+        with suppress(grpc.RpcError, KeyboardInterrupt):
+            # If the submission's reply was cut off, its key finds the run.
+            run = run or self._executor.SubmitRun(request, timeout=_CANCEL_SECONDS).run.id
+            cancel = CancelRunRequest(run_id=run)
+            self._executor.CancelRun(cancel, timeout=_CANCEL_SECONDS, wait_for_ready=True)
+
+    def _name_files(self, entry: Entry, job: Job) -> None:
+        for name, path in entry.files.items():
+            if path not in self._described:
+                self._described[path] = _describe(path)
+            job.files[name].CopyFrom(self._described[path])
+
+    def _pieces(self, path: Path) -> Iterator[PutFileRequest]:
+        blob = self._described[path]
+        with path.open("rb") as file:
+            for _ in range(0, blob.size or 1, CHUNK_BYTES):
+                yield PutFileRequest(chunk=BlobChunk(blob=blob, data=file.read(CHUNK_BYTES)))
+
+
+def blocked(entry: Entry, error: str, events: Sequence[RunEvent] = ()) -> CaseResult:
+    from executor_svc.outcome.outline import outline_of
+    from executor_svc.values import Values
+
+    return cut_short(outline_of(entry.file.case, entry.platform, Values([])), error, events)
+
+
+def _describe(path: Path) -> Blob:
+    try:
+        if (size := path.stat().st_size) > MAX_BLOB_BYTES:
+            raise InputError(f"larger than the limit of {MAX_BLOB_BYTES >> 30} GB", path)
+        with path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", path) from None
+    media_type = mimetypes.guess_type(path.name)[0] or "application/octet-stream"
+    return Blob(sha256=digest, media_type=media_type, size=size)

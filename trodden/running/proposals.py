@@ -1,0 +1,109 @@
+"""Heals and baselines that wait for `trodden accept`, kept under TRODDEN_HOME."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from google.protobuf import json_format
+
+from trodden.errors import InputError
+from trodden.files.saving import Edit
+from trodden.files.text import write_atomically
+from trodden.home import home, key_of
+from trodden.running import baselines
+from trodden.running.baselines import NewBaseline
+from trodden_core.v1.script_pb2 import ScriptStep
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Proposal:
+    edit: Edit
+    case_path: Path | None
+    folder: Path
+    """Where the run was started."""
+
+    @property
+    def script_path(self) -> Path:
+        return self.edit.path
+
+    def save(self) -> None:
+        edit = self.edit
+        content = {
+            "version": VERSION,
+            "case": edit.case,
+            "case_path": str(self.case_path.resolve()) if self.case_path else None,
+            "script_path": str(edit.path.resolve()),
+            "folder": str(self.folder),
+            "platform": edit.platform,
+            "before": [json_format.MessageToDict(step) for step in edit.before],
+            "after": [json_format.MessageToDict(step) for step in edit.after],
+        }
+        path = _path(edit.path, edit.platform)
+        try:
+            write_atomically(path, json.dumps(content, indent=1).encode())
+        except OSError as error:
+            cause = f"cannot be written: {error.strerror}; set TRODDEN_HOME to another folder"
+            raise InputError(cause, path.parent) from None
+
+
+def drop_proposal(script_path: Path, platform: str) -> None:
+    with suppress(OSError):
+        _path(script_path, platform).unlink()
+
+
+def select_proposals(
+    paths: Sequence[Path], scripts: Path | None
+) -> tuple[list[Proposal | NewBaseline], list[InputError]]:
+    """Those for the named cases, scripts or folders, and what is wrong with unreadable ones."""
+    for path in [*paths, *filter(None, [scripts])]:
+        if not path.exists():
+            raise InputError("no such file or folder", path)
+    heals, unreadable = [], []
+    for path in sorted((home() / "proposals").glob("*.json")):
+        try:
+            heals.append(_read(path))
+        except InputError as error:
+            unreadable.append(error)
+    found: list[Proposal | NewBaseline] = [
+        *sorted(heals, key=lambda p: (p.edit.path, p.edit.platform))
+    ]
+    pictures = list(baselines.waiting())
+    unreadable += [each for each in pictures if isinstance(each, InputError)]
+    found += sorted((p for p in pictures if isinstance(p, NewBaseline)), key=lambda p: p.path)
+    if paths:
+        found = [p for p in found if _any_under(paths, p.case_path, p.script_path)]
+    if scripts:
+        found = [p for p in found if _any_under([scripts], p.script_path)]
+    if not paths and not scripts:
+        found = [p for p in found if _any_under([Path()], p.folder, p.case_path, p.script_path)]
+    return found, unreadable
+
+
+def _any_under(roots: Sequence[Path], *paths: Path | None) -> bool:
+    return any(path and path.is_relative_to(root.resolve()) for root in roots for path in paths)
+
+
+def _read(path: Path) -> Proposal:
+    try:
+        content = json.loads(path.read_bytes())
+        if content["version"] != VERSION:
+            raise InputError("this proposal is from another version of Trodden", path)
+        before, after = (
+            [json_format.ParseDict(step, ScriptStep()) for step in content[side]]
+            for side in ("before", "after")
+        )
+        edit = Edit(
+            Path(content["script_path"]), content["case"], content["platform"], before, after
+        )
+        case_path = Path(content["case_path"]) if content["case_path"] else None
+        return Proposal(edit, case_path, Path(content["folder"]))
+    except (OSError, ValueError, KeyError, TypeError, json_format.ParseError):
+        raise InputError("this proposal is damaged; delete it", path) from None
+
+
+def _path(script_path: Path, platform: str) -> Path:
+    return home() / "proposals" / f"{key_of(script_path, platform)}.json"

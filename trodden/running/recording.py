@@ -1,0 +1,92 @@
+"""Decides what a green run does to its script: save it, propose a heal, or leave it alone."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import replace
+from pathlib import Path
+
+from trodden.errors import InputError
+from trodden.files.checks import write_check
+from trodden.files.saving import Edit
+from trodden.results import CaseRun, ScriptState
+from trodden.running.proposals import Proposal, drop_proposal
+from trodden.suites.loading import Entry
+from trodden_core.v1.check_pb2 import Check
+from trodden_core.v1.result_pb2 import CaseResult
+from trodden_core.v1.script_pb2 import ScriptStep
+
+
+def edit_for(entry: Entry, result: CaseResult, mode: str) -> Edit:
+    """From the script that the run began with to the one that it stands for."""
+    steps = list(result.script)
+    # A run knows nothing of people's additions in agent mode, or once its goal has been edited.
+    if mode == "agent" or (steps and _added(steps) < _added(entry.script)):
+        steps = _with_additions(steps, entry.script)
+    if mode == "replay" or not steps:
+        steps = entry.script
+    return Edit(entry.script_path, entry.file.case.name, entry.platform, entry.script, steps)
+
+
+def keep_script(run: CaseRun, edit: Edit, *, update: bool) -> None:
+    """New and re-planned steps are saved at once. Healed ones wait for a person's word."""
+    unhealed = replace(edit, after=_without_heals(edit.after, run.result))
+    heal = replace(edit, before=unhealed.after)
+    now = edit if update else unhealed
+    try:
+        run.script_state = ScriptState.UNCHANGED
+        if not now.empty:
+            diff = now.apply()
+            run.script_state = ScriptState.UPDATED if edit.before else ScriptState.RECORDED
+            run.diff = diff if edit.before else ""
+        if update or heal.empty:
+            drop_proposal(edit.path, edit.platform)
+        else:
+            run.diff = heal.diff()
+            Proposal(heal, run.path, Path.cwd()).save()
+            run.script_state = ScriptState.PROPOSED
+    except InputError as error:
+        run.script_state = ScriptState.NOT_SAVED
+        run.result.warnings.append(f"The script was not saved. {error}")
+
+
+def _without_heals(steps: Sequence[ScriptStep], result: CaseResult) -> list[ScriptStep]:
+    kept = list(steps)
+    for position, step in enumerate(result.steps):
+        if step.HasField("heal"):
+            # A loop's rounds are many results, and one step of the script.
+            place = step.script_step - 1 if step.script_step else position
+            same = [i for i, other in enumerate(steps) if _name(other) == _name(step.heal.after)]
+            if same:
+                kept[min(same, key=lambda index: abs(index - place))] = step.heal.before
+    return kept
+
+
+def _name(step: ScriptStep) -> tuple[str, str]:
+    return step.digest, step.intent
+
+
+def _added(steps: Sequence[ScriptStep]) -> int:
+    return sum(not step.digest for step in steps)
+
+
+def _with_additions(planned: list[ScriptStep], old: Sequence[ScriptStep]) -> list[ScriptStep]:
+    """The planned steps, with the steps and checks that people added to the old ones."""
+    steps: list[ScriptStep] = []
+    rest = [deepcopy(step) for step in planned if step.digest]
+    for index, step in enumerate(old):
+        if not step.digest:
+            steps.append(step)
+            continue
+        at = next((i for i, new in enumerate(rest) if new.intent == step.intent), None)
+        if at is not None:
+            if rest[at].digest == step.digest:
+                known = [_meaning(check) for check in rest[at].checks]
+                rest[at].checks.extend(c for c in step.checks if _meaning(c) not in known)
+            steps, rest = steps + rest[: at + 1], rest[at + 1 :]
+        elif rest and all(rest[0].intent != later.intent for later in old[index + 1 :]):
+            steps.append(rest.pop(0))  # The same step, reworded.
+    return steps + rest
+
+
+def _meaning(check: Check) -> object:
+    return check.sentence or write_check(check)

@@ -1,0 +1,222 @@
+"""Runs a suite's cases: attempts, verification, and what is kept of each."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from random import Random
+from typing import TYPE_CHECKING
+
+from trodden.files.saving import Edit
+from trodden.home import Evidence, key_of
+from trodden.results import CaseRun, RunResult, ScriptState
+from trodden.running.baselines import propose_baselines
+from trodden.running.client import INTERRUPTED, Client, Stopped, Unreachable, blocked
+from trodden.running.progress import Chorus, Progress
+from trodden.running.recording import edit_for, keep_script
+from trodden.running.spreading import Turn, lay_out, side_by_side
+from trodden.suites.loading import Entry, Suite
+from trodden.suites.options import RunOptions
+from trodden_core.addresses import without_credentials
+from trodden_core.placement import BROWSER
+from trodden_core.v1 import result_pb2
+from trodden_core.v1.executor_pb2 import Job, RunEvent
+from trodden_core.v1.result_pb2 import CaseResult, Heal
+from trodden_core.v1.run_pb2 import RUN_STATE_FINISHED
+
+if TYPE_CHECKING:
+    from trodden.hosting.stack import Stack
+
+Send = Callable[[Job], CaseResult]
+
+_KNOWN_HEALS = 200
+
+
+@contextmanager
+def connect(suite: Suite, options: RunOptions, stack: "Stack | None") -> Iterator[Client]:
+    """A client, once every job is known to be good. A given stack is left open."""
+    if not suite.entries:
+        suite.problems.raise_any()
+    with ExitStack() as closing:
+        if stack is None:
+            from trodden.hosting.stack import Stack
+
+            stack = Stack(options.server, model_url=options.model_url, model=options.model_name)
+            try:
+                closing.enter_context(stack)
+            except OSError as error:
+                raise Unreachable(f"The services could not be started: {error}") from None
+        client = Client(stack)
+        try:
+            client.validate(suite, options.seed, options.mode)
+        except Unreachable:
+            suite.problems.raise_any()
+            raise
+        suite.problems.raise_any()
+        yield client
+
+
+def next_seed(seed: int, purpose: str) -> int:
+    return Random(f"{seed}/{purpose}").randrange(10**9)
+
+
+class Session:
+    def __init__(self, suite: Suite, options: RunOptions, progress: Progress) -> None:
+        self._suite = suite
+        self._options = options
+        self._progress = progress
+        self._evidence = Evidence()
+        self._heals: list[Heal] = []
+        self._turns = [Turn(entry) for entry in suite.entries]
+        self._runs: dict[int, CaseRun] = {}
+        self._written: dict[str, Edit] = {}
+        """The edits that have been made or proposed, by the section of a script."""
+        self._keeping = threading.Lock()
+
+    def run(self, stack: "Stack | None") -> RunResult:
+        result = RunResult([], self._evidence.blobs)
+        try:
+            with connect(self._suite, self._options, stack) as client:
+                layout = lay_out(client, self._suite.entries, self._options)
+                self._turns = layout.turns
+                for note in layout.notes:
+                    self._progress.note(note)
+                if layout.workers == 1:
+                    for index in range(len(self._turns)):
+                        self._take(client, index, self._progress)
+                else:
+                    self._run_side_by_side(client, layout.workers)
+        except Unreachable as error:
+            for index, turn in enumerate(self._turns):
+                self._announce(index, self._progress)
+                self._runs[index] = self._case_run(turn, blocked(turn.entry, str(error)))
+                self._progress.case_finished(self._runs[index])
+        except KeyboardInterrupt:
+            result.interrupted = True
+        for index, turn in enumerate(self._turns):
+            result.cases.append(self._runs.get(index) or self._case_run(turn, _skipped(turn.entry)))
+        self._evidence.prune()
+        return result
+
+    def _run_side_by_side(self, client: Client, workers: int) -> None:
+        self._progress.note(f"{workers} cases run at once, and each is shown when it has ended")
+        chorus = Chorus(self._progress)
+
+        def take(index: int) -> None:
+            self._take(client, index, chorus.voice())
+
+        side_by_side(client, self._turns, workers, take)
+
+    def _announce(self, index: int, progress: Progress) -> None:
+        turn = self._turns[index]
+        where = f" on {turn.pinned or turn.entry.device}" if self._options.every_device else ""
+        progress.case_started(turn.entry.file.case.name + where, index + 1, len(self._turns))
+
+    def _take(self, client: Client, index: int, progress: Progress) -> None:
+        turn = self._turns[index]
+        run = self._runs[index] = self._case_run(turn, blocked(turn.entry, INTERRUPTED))
+        self._announce(index, progress)
+        states = [RUN_STATE_FINISHED]
+
+        def hear(event: RunEvent) -> None:
+            if event.HasField("run"):
+                states.append(event.run.state)
+            if event.run.device not in ("", BROWSER) and not turn.pinned:
+                run.device = event.run.device
+            progress.event(event)
+
+        def send(job: Job) -> CaseResult:
+            job.among.extend([turn.pinned] if turn.pinned else [])
+            return client.run(turn.entry, job, self._evidence.blobs, hear)
+
+        def may_retry() -> bool:
+            """Not after a run that someone has cancelled, nor beside one that may be going on."""
+            return states[-1] == RUN_STATE_FINISHED
+
+        try:
+            self._attempt(turn.entry, run, send, may_retry, progress)
+        except Stopped as stopped:
+            run.result = stopped.result
+            raise
+        with self._keeping:
+            self._keep(turn.entry, run)
+        progress.case_finished(run)
+
+    def _case_run(self, turn: Turn, result: CaseResult) -> CaseRun:
+        entry = turn.entry
+        return CaseRun(
+            result,
+            path=entry.file.path,
+            script_path=entry.script_path,
+            seed=self._options.seed,
+            device=turn.pinned or entry.device,
+            app=without_credentials(entry.app.id),
+            mode=self._options.mode,
+            priority=entry.file.case.priority,
+            tags=list(entry.file.case.tags),
+        )
+
+    def _attempt(
+        self,
+        entry: Entry,
+        run: CaseRun,
+        send: Send,
+        may_retry: Callable[[], bool],
+        progress: Progress,
+    ) -> None:
+        options = self._options
+        seed = options.seed
+        for retry in range(options.retries + 1):
+            if retry:
+                progress.note(f"{run.status}; retry {retry} of {options.retries}")
+                run.attempts.append(run.result)
+                run.seed = seed = next_seed(seed, "retry")
+            job = entry.job(seed, options.mode)
+            job.known_heals.extend(self._heals[-_KNOWN_HEALS:])
+            run.result = send(job)
+            edit = edit_for(entry, run.result, options.mode)
+            if run.green and options.verify and not edit.empty:
+                progress.note("verifying the script from a clean start")
+                fresh = next_seed(seed, "verify")
+                _verify(run, send(entry.job(fresh, "replay", edit.after)), fresh)
+            if run.green or not may_retry():
+                break
+
+    def _keep(self, entry: Entry, run: CaseRun) -> None:
+        key = key_of(entry.script_path, entry.platform)
+        run.recorded_pictures = self._evidence.recorded_pictures(key, run.result)
+        run.baselines = propose_baselines(entry, run.result, self._evidence.blobs)
+        if not run.green:
+            return
+        self._heals += [_portable(step.heal) for step in run.result.steps if step.HasField("heal")]
+        edit = edit_for(entry, run.result, self._options.mode)
+        # Several runs of one case share a script. The first that changes it has the last word.
+        if (first := self._written.get(key)) is None:
+            keep_script(run, edit, update=self._options.update)
+            saved = run.script_state == ScriptState.UPDATED
+            self._evidence.keep_pictures(key, run.result, healed_too=saved)
+            if run.script_state not in (ScriptState.UNCHANGED, ScriptState.NOT_SAVED):
+                self._written[key] = edit
+        elif edit.empty or replace(edit, before=first.after).empty:
+            run.script_state = ScriptState.UNCHANGED
+        else:
+            why = "Another run of this case went differently, and its script was kept."
+            run.result.warnings.append(f"The script was not saved. {why}")
+
+
+def _verify(run: CaseRun, replayed: CaseResult, seed: int) -> None:
+    if not CaseRun(replayed).green:
+        replayed.error = f"The new script did not replay, so it was not saved: {replayed.error}"
+        replayed.usage.CopyFrom(run.result.usage)
+        run.result, run.seed = replayed, seed
+
+
+def _skipped(entry: Entry) -> CaseResult:
+    result = blocked(entry, "The run was interrupted before this case")
+    result.status = result_pb2.STATUS_SKIPPED
+    result.ClearField("triage")
+    return result
+
+
+def _portable(heal: Heal) -> Heal:
+    return Heal(before=heal.before, after=heal.after, reason=heal.reason)

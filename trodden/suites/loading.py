@@ -1,0 +1,261 @@
+"""Reads everything that a run needs, and makes the executor's jobs from it."""
+
+import gc
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from trodden.errors import InputError, Problems
+from trodden.files.cases import CaseFile, CaseSource, Shared, case_of_goal
+from trodden.files.data import read_data_file
+from trodden.files.finding import file_in, find_cases, find_uploads, place_scripts
+from trodden.files.flows import Flows
+from trodden.files.scripts import Script, read_script
+from trodden.results import plural
+from trodden.running.baselines import find_baselines
+from trodden.suites.options import MODES, RunOptions
+from trodden.suites.places import Place, places_of
+from trodden.suites.selection import Selection
+from trodden_core import templates
+from trodden_core.flow import walk
+from trodden_core.text import shorten
+from trodden_core.v1.case_pb2 import Step, Variable
+from trodden_core.v1.device_pb2 import App
+from trodden_core.v1.executor_pb2 import Job, Options, Problem
+from trodden_core.v1.script_pb2 import ScriptStep
+
+_NAMED = re.compile(rb"\$\{([^{}]+)\}")
+
+
+@dataclass
+class Entry:
+    """One run of a case, on one platform."""
+
+    file: CaseFile
+    devices: tuple[str, ...]
+    """Any one of them will do."""
+    platform: str
+    app: App
+    """Its id is still a template."""
+    options: Options
+    script_path: Path
+    script: list[ScriptStep] = field(default_factory=list)
+    files: dict[str, Path] = field(default_factory=dict)
+    """What it uploads or installs, by the names that it uses."""
+
+    @property
+    def device(self) -> str:
+        return self.devices[0]
+
+    def variables(self, seed: int) -> list[Variable]:
+        name = self.file.path.stem if self.file.path else ""
+        return self.file.data.draw(f"{seed}/{name}/{self.file.case.name}")
+
+    def job(self, seed: int, mode: str, script: Sequence[ScriptStep] | None = None) -> Job:
+        variables = self.variables(seed)
+        job = Job(
+            case=self.file.case,
+            variables=variables,
+            script=[] if mode == "agent" else self.script if script is None else script,
+            mode=MODES[mode],
+            device=self.device,
+            app=self.app,
+            options=self.options,
+        )
+        job.app.id = templates.render(self.app.id, {v.name: v.value for v in variables})
+        return job
+
+    def errors(self, problems: Iterable[Problem]) -> Iterator[InputError]:
+        for problem in problems:
+            path = self.script_path if problem.in_script else problem.file or self.file.path
+            yield InputError(problem.message, path, problem.line)
+
+
+@dataclass
+class Suite:
+    entries: list[Entry]
+    notes: list[str]
+    """What a person should know, such as files that were passed over."""
+    problems: Problems
+    """Of the cases that could not be read. The executor may find more in the others."""
+    flows: list[Path] = field(default_factory=list)
+    """The sub-flows that lie among the cases, used or not."""
+    shared: Shared = field(default_factory=Shared)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes many objects and no garbage, and searching them took a third of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
+def load_suite(options: RunOptions, *, need_device: bool = True) -> Suite:
+    """Raises `InputError` for a mistake that concerns no one case."""
+    suite = Suite([], [], Problems(), shared=shared_by(options))
+    for_executor = options.for_executor()
+    if options.server and options.model_url:
+        suite.notes.append("the model's address is not used: a --server has its own planner")
+    if options.project.environment:
+        suite.notes.append(f"environment {options.project.environment} of {options.project.path}")
+    files, chosen = _read_cases(options, suite)
+    read = cache(read_script)
+    for file, path in zip(files, place_scripts(files, options.scripts, read), strict=True):
+        if file in chosen:
+            with suite.problems.caught():
+                suite.entries += _entries(
+                    file, path, options, need_device, suite, read, for_executor
+                )
+    suite.notes[:] = dict.fromkeys(suite.notes)
+    return suite
+
+
+def shared_by(options: RunOptions) -> Shared:
+    project = options.project
+    overrides = read_data_file(options.data) if options.data else {}
+    flows = Flows(project.path and project.path.parent)
+    return Shared(overrides, project.data, project.apps, project.start, flows)
+
+
+def entry_for(file: CaseFile, place: Place, script_path: Path, options: RunOptions) -> Entry:
+    """For a case that is no part of a suite."""
+    entry = Entry(
+        file, place.devices, place.platform, place.app, options.for_executor(), script_path
+    )
+    _load_script(entry, options.mode, read_script, [])
+    _find_files(entry, options.seed)
+    return entry
+
+
+def without_passwords(words: str) -> str:
+    """An intent or a goal as the executor would show it, for what only the client reports."""
+    from executor_svc.values import Values
+
+    return Values([]).enter(Step(intent=words), words).intent
+
+
+def _read_cases(options: RunOptions, suite: Suite) -> tuple[list[CaseFile], set[CaseFile]]:
+    """All the cases, since each has a say in where scripts go, and the chosen ones."""
+    if options.goal is not None:
+        if options.selection != Selection():
+            raise InputError(f"{options.selection} chooses among case files, so not with --goal")
+        file = case_of_goal(options.goal, suite.shared)
+        file.case.name = shorten(without_passwords(options.goal))
+        return [file], {file}
+    outlines = list(_outlines(options, suite))
+    try:
+        wanted = set(options.selection.choose(outlines))
+    except InputError:
+        suite.problems.raise_any()  # The case that is asked for may be one that cannot be read.
+        raise
+    if len(wanted) < len(outlines):
+        suite.notes.append(f"{len(wanted):,} of {len(outlines):,} cases match {options.selection}")
+    files, chosen = [], set()
+    for file in outlines:
+        with suite.problems.caught():
+            if file in wanted and file.source:
+                file = file.source.read(file.row, suite.shared)
+                chosen.add(file)
+        files.append(file)
+    return files, chosen
+
+
+def _outlines(options: RunOptions, suite: Suite) -> Iterator[CaseFile]:
+    project = options.project
+    if not (paths := options.cases or project.cases):
+        raise InputError("name the case files or folders to run, or give --goal, but not both")
+    found = find_cases(paths, [*filter(None, [options.data, options.dialogs]), *project.files])
+    suite.flows = found.flows
+    rows, errors = set(), {}
+    for path in found.cases:
+        try:
+            source = CaseSource(path)
+        except InputError as error:
+            errors[path] = error
+            continue
+        rows.add(source.rows_path)
+        yield from map(source.outline, source.rows)
+    # A file of rows with a column such as "intent" looks like a broken case.
+    suite.problems.add(error for path, error in errors.items() if path.resolve() not in rows)
+    skipped = [path for path in found.skipped if path.resolve() not in rows]
+    suite.notes += [f"{path}: skipped, since it is not a case" for path in skipped]
+    suite.notes += [
+        f"{path}: not used; run its cases by themselves, or give --project"
+        for path in found.projects
+        if not (project.path and path.samefile(project.path))
+    ]
+
+
+def _entries(
+    file: CaseFile,
+    script_path: Path,
+    options: RunOptions,
+    need_device: bool,
+    suite: Suite,
+    read: Callable[[Path], Script],
+    for_executor: Options,
+) -> list[Entry]:
+    file.case.labels[:] = dict.fromkeys([*file.case.labels, *options.labels])
+    if file.case.goal:
+        file.data.offer(templates.WRONG_CREDENTIALS)
+    places = places_of(file, options, need_device)
+    if file.source and (unused := file.source.unused_columns(file)):
+        suite.notes.append(f"{file.path}: no step uses {', '.join(unused)} of its rows")
+    if options.every_device:
+        left = [d for d in options.devices if all(d not in place.devices for place in places)]
+        suite.notes += [f"{file.path}: not run on {d}, for which it names no app" for d in left]
+    entries = [Entry(file, p.devices, p.platform, p.app, for_executor, script_path) for p in places]
+    for entry in entries:
+        _load_script(entry, options.mode, read, suite.notes)
+        _find_files(entry, options.seed)
+    return entries
+
+
+def _load_script(entry: Entry, mode: str, read: Callable[[Path], Script], notes: list[str]) -> None:
+    try:
+        sections = read(entry.script_path).sections
+    except InputError as error:
+        if mode != "agent":
+            raise
+        notes.append(f"{error.problems[0]} (ignored in agent mode, and not replaced)")
+        return
+    entry.script = sections.get(entry.platform, [])
+    if mode == "replay" and not entry.script:
+        lacks = f"has no steps for {entry.platform}" if sections else "does not exist"
+        cause = f"nothing to replay: {entry.script_path} {lacks}; record it without --mode replay"
+        raise InputError(cause, entry.file.path)
+    if mode == "replay" and (untried := sum(step.untried for step in entry.script)):
+        steps = plural(untried, "conditional or optional step")
+        notes.append(f"{entry.script_path}: no run has recorded {steps} yet")
+    recorded = b"".join(step.SerializeToString() for step in entry.script)
+    names = dict.fromkeys(_NAMED.findall(recorded))
+    entry.file.data.offer(name.decode(errors="replace") for name in names)
+
+
+def _find_files(entry: Entry, seed: int) -> None:
+    case, variables = entry.file.case, entry.variables(seed)
+    folder = entry.file.path.parent if entry.file.path else Path()
+    values = {variable.name: variable.value for variable in variables if not variable.secret}
+    entry.files |= find_uploads(templates.render(case.goal, values), [], folder)
+    for step in walk(case):
+        data = [templates.render(datum.value, values) for datum in step.data]
+        entry.files |= find_uploads(templates.render(step.intent, values), data, folder)
+    for recorded in (action for step in entry.script for action in step.actions):
+        name = templates.render(recorded.action.upload.file, values)
+        if name and (path := file_in(folder, name)):
+            entry.files[name] = path
+    entry.files |= find_baselines(entry)
+    if name := entry.app.install:
+        node = entry.file.install.get(entry.platform) or entry.file.install[""]
+        if not (path := node.file('"install"')).is_file():
+            raise node.error(f"there is no file {path} to install")
+        entry.files[name] = path
