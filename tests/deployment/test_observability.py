@@ -43,7 +43,9 @@ class Prometheus:
 
     def wait_for_scrapes(self):
         """Until every service has been scraped since now."""
-        query, deadline = f"timestamp(up == 1) > {time.time()}", time.monotonic() + 120
+        # Only a bare selector keeps its sample's time: any expression is stamped with the present.
+        query = f"timestamp(up) > {time.time()} and up == 1"
+        deadline = time.monotonic() + 120
         while time.monotonic() < deadline:
             try:
                 if len(self.numbers(query)) == 4:
