@@ -46,11 +46,21 @@ steps:
 """
 
 
-async def by_hand(url: str) -> float:
+def chromium() -> str:
+    """The browser that Trodden would start."""
+
+    async def find() -> str:
+        finder = Chromium()
+        try:
+            return await finder.executable()
+        finally:
+            await finder.close()
+
+    return asyncio.run(find())
+
+
+async def by_hand(executable: str, url: str) -> float:
     """The same flow as a careful Playwright user would write it. Returns milliseconds."""
-    finder = Chromium()
-    executable = await finder.executable()
-    await finder.close()
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=executable)
         page = await browser.new_page(
@@ -101,7 +111,7 @@ def measure(rounds: int) -> dict[str, list[float]]:
         case.write_text(CASE, encoding="utf-8")
         counted(shop, partial(by_trodden, case, url, "auto"))
         contenders: dict[str, Callable[[], float]] = {
-            BY_HAND: lambda: asyncio.run(by_hand(url)),
+            BY_HAND: lambda: asyncio.run(by_hand(chromium(), url)),
             "replay": partial(by_trodden, case, url, "replay"),
             "first run": partial(by_trodden, case, url, "agent"),
         }
