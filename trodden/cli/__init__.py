@@ -1,79 +1,105 @@
-"""The `trodden` command. Each subcommand is a module that imports its work only when run."""
+"""The `trodden` command. A subcommand's module, and Typer, load only when it is asked for."""
 
+import gc
 import io
 import signal
 import sys
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-import typer
+if TYPE_CHECKING:
+    from typer import Typer
 
-from trodden.cli import (
-    accept,
-    audit,
-    check,
-    demo,
-    devices,
-    doctor,
-    draft,
-    explore,
-    init,
-    inspect,
-    run,
-    runs,
-    serve,
-)
-from trodden.errors import InputError
+COMMANDS = {
+    "init": "Start a project: trodden.yaml, a first case, and schemas.",
+    "run": "Run cases: replay their scripts, or plan and record them.",
+    "accept": "Show and write the heals and baselines that runs have proposed.",
+    "check": "Find mistakes in a project's files, without a device.",
+    "schema": "Print the JSON Schema of a case, a sub-flow or the project file.",
+    "draft": "Have the model draft a case for each requirement of a document.",
+    "audit": "Run cases to see whether they can fail at all.",
+    "runs": "List, show and cancel runs, and fetch their reports.",
+    "inspect": "Show what Trodden sees on a screen, and try steps on it.",
+    "explore": "Walk an app, map its screens, and write a case for each fault.",
+    "devices": "List the attached devices, and say why any cannot be used.",
+    "doctor": "Check the devices, the browser and the model, with remedies.",
+    "demo": "Record, replay, heal and catch a bug on a bundled shop.",
+    "serve": "Run one service by itself.",
+}
+_OVERVIEW = """\
+Usage: trodden [OPTIONS] COMMAND [ARGS]...
 
-app = typer.Typer(
-    help="UI testing for Android, iOS and the web, driven by intent.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    # A traceback with local variables could show a secret.
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-app.command()(init.init)
-app.command()(run.run)
-app.command()(accept.accept)
-app.command()(check.check)
-app.command()(init.schema)
-app.command()(draft.draft)
-app.command()(audit.audit)
-app.add_typer(runs.app, name="runs")
-app.command()(inspect.inspect)
-app.command()(explore.explore)
-app.command()(devices.devices)
-app.command()(doctor.doctor)
-app.command()(demo.demo)
-app.command()(serve.serve)
+  UI testing for Android, iOS and the web, driven by intent.
+
+Options:
+  --version   Show the version.
+  -h, --help  Show this message, or after a command its own.
+
+Commands:"""
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
+def application(*names: str) -> "Typer":
+    """With the named subcommands, or with all."""
+    from typer import Typer
 
-        print(f"trodden {version('trodden')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: bool = typer.Option(
-        False, "--version", callback=_show_version, is_eager=True, help="Show the version."
-    ),
-) -> None: ...
+    app = Typer(
+        add_completion=False,
+        rich_markup_mode=None,
+        # A traceback with local variables could show a secret.
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(lambda: None)  # Or a single subcommand would become the command.
+    for name in names or COMMANDS:
+        module = import_module(f"trodden.cli.{'init' if name == 'schema' else name}")
+        if name == "runs":
+            app.add_typer(module.app, name=name)
+        else:
+            app.command()(getattr(module, name))
+    return app
 
 
 def main() -> None:
+    first = sys.argv[1] if len(sys.argv) > 1 else "--help"
+    if first in ("-h", "--help"):
+        print(_OVERVIEW, *(f"  {name:<9}{says}" for name, says in COMMANDS.items()), sep="\n")
+    elif first == "--version":
+        from importlib.metadata import version
+
+        print(f"trodden {version('trodden')}")
+    else:
+        _run(first)
+
+
+def _run(command: str) -> None:
+    from trodden.errors import InputError
+
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    _spare_the_collector()
     try:
-        app(prog_name="trodden")
+        (application(command) if command in COMMANDS else application())(prog_name="trodden")
     except InputError as error:
         from trodden.cli.terminal import show_problems
 
         show_problems(error)
         sys.exit(2)
+
+
+def _spare_the_collector() -> None:
+    """Modules are most of what is allocated, and searching them for garbage, while they load and
+    again at exit, is a quarter of a short run's work."""
+    import atexit
+
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
+
+
+def __getattr__(name: str) -> "Typer":
+    if name != "app":
+        raise AttributeError(name)
+    return application()
