@@ -25,13 +25,13 @@ class Wiring:
     model_url: str | None = None
     model: str | None = None
     embedded: "Setup | None" = None
-    """Given to services inside a command, which take no deployment's settings."""
+    """Given to an executor inside a command, which takes no deployment's settings."""
 
 
 def build(name: str, wiring: Wiring) -> Service:
     """Imports only the service that is asked for."""
     if name == "device":
-        return _device_agent(wiring)
+        return _device_agent()
     try:
         lexicon()
     except LexiconError as error:
@@ -49,11 +49,8 @@ def build(name: str, wiring: Wiring) -> Service:
     return _executor(wiring)
 
 
-def _device_agent(wiring: Wiring) -> Service:
+def _device_agent() -> Service:
     from device_agent.service import DeviceService
-
-    if wiring.embedded:
-        return DeviceService()
     from device_agent.settings import AgentSettings
 
     settings = read_settings(AgentSettings)

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import re
-import tempfile
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
@@ -14,7 +13,8 @@ from typing import Self
 from trodden.errors import InputError
 from trodden.home import home
 from trodden_core.channels import connect_blocking
-from trodden_core.placement import BROWSER, LOCAL, MAX_SLOTS, device_id
+from trodden_core.placement import BROWSER, LOCAL, MAX_SLOTS, device_id, offered_as
+from trodden_core.scratch import Scratch
 from trodden_core.security import SettingError
 from trodden_core.v1.device_pb2 import Device, PrepareRequest
 from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
@@ -41,10 +41,14 @@ class Stack:
         *,
         model_url: str | None = None,
         model: str | None = None,
+        first_device: str = "",
         past_runs: bool = False,
     ) -> None:
-        """With `past_runs` it runs nothing, and answers for the runs kept in TRODDEN_HOME."""
-        self.server, self._past_runs = server, past_runs
+        """If `first_device` is a browser, it starts while the services load.
+
+        With `past_runs` it runs nothing, and answers for the runs kept in TRODDEN_HOME.
+        """
+        self.server, self._first_device, self._past_runs = server, first_device, past_runs
         self._model_url, self._model = model_url, model
         self._exits = ExitStack()
         self._beat = HeartbeatRequest(agent=LOCAL)
@@ -91,10 +95,10 @@ class Stack:
         return [device_id(LOCAL, url) for url in urls]
 
     def _embed(self, exits: ExitStack) -> dict[str, str]:
-        folder = sockets = exits.enter_context(tempfile.TemporaryDirectory(prefix="trodden-"))
+        folder = sockets = str(exits.enter_context(Scratch()))
         if not _holds_sockets(folder):
             with suppress(OSError):
-                sockets = exits.enter_context(tempfile.TemporaryDirectory("", "trodden-", "/tmp"))
+                sockets = str(exits.enter_context(Scratch("/tmp")))
         started: Future[dict[str, str]] = Future()
         stop: Future[None] = Future()
         thread = threading.Thread(
@@ -122,20 +126,36 @@ class Stack:
         flush_traces()
 
     async def _start(self, services: AsyncExitStack, folder: str, sockets: str) -> dict[str, str]:
+        from device_agent.service import DeviceService
+        from trodden_core.serving import Service, serving
+
+        addresses: dict[str, str] = {}
+
+        async def serve(service: Service) -> None:
+            name = service.name
+            address = f"unix:{sockets}/{name}" if _holds_sockets(sockets) else "127.0.0.1:0"
+            addresses[name] = await services.enter_async_context(serving(service, address))
+
+        await serve(device := DeviceService())
+        if offered_as(self._first_device) == BROWSER:
+            early = asyncio.create_task(
+                device.Prepare(PrepareRequest(device=self._first_device), 0)
+            )
+            # The run tells of any error.
+            services.push_async_callback(asyncio.gather, early, return_exceptions=True)
+            await asyncio.sleep(0)
+
         from executor_svc.peers import Addresses
         from executor_svc.runs.setup import Setup
         from trodden.hosting.services import Wiring, build
-        from trodden_core.serving import serving
 
-        addresses: dict[str, str] = {}
         setup = Setup.embedded(Path(folder, "artifacts"), home())
         if self._past_runs:
             setup = setup.looking_back(home())
-        for name in ("device", "perception", "planner", "executor"):
-            peers = Addresses(**addresses) if name == "executor" else None
-            service = build(name, Wiring(peers, self._model_url, self._model, setup))
-            address = f"unix:{sockets}/{name}" if _holds_sockets(sockets) else "127.0.0.1:0"
-            addresses[name] = await services.enter_async_context(serving(service, address))
+        wiring = Wiring(model_url=self._model_url, model=self._model)
+        for name in ("perception", "planner"):
+            await serve(await asyncio.to_thread(build, name, wiring))
+        await serve(build("executor", Wiring(Addresses(**addresses), embedded=setup)))
         return addresses
 
 
