@@ -38,6 +38,8 @@ class Launch:
     timeout: float
     files: Mapping[str, Path] = field(default_factory=dict)
     video_seconds: int = 0
+    secrets: Sequence[str] = ()
+    """To be concealed from the first frame on."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 import asyncio
 import shutil
-import tempfile
 import time
 import uuid
 from collections import defaultdict
@@ -23,6 +22,7 @@ from trodden_core import blobs
 from trodden_core.enums import PLATFORMS
 from trodden_core.interceptor import ServiceError
 from trodden_core.redaction import Redactor
+from trodden_core.scratch import Scratch
 from trodden_core.v1 import device_pb2 as pb
 from trodden_core.v1 import device_pb2_grpc
 from trodden_core.v1.blob_pb2 import Blob
@@ -50,7 +50,8 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
         self._opening: defaultdict[Slot, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._draining = False
         self._sessions: dict[str, Session] = {}
-        self._folder = Path(tempfile.mkdtemp(prefix="trodden-device-"))
+        self._scratch = Scratch()
+        self._folder = self._scratch.path
 
     def register(self, server: grpc.aio.Server) -> None:
         device_pb2_grpc.add_DeviceServiceServicer_to_server(self, server)
@@ -73,7 +74,7 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
             await self._membership.leave()
         await asyncio.gather(*map(self._end, list(self._sessions)))
         await self._backends.close()
-        shutil.rmtree(self._folder, ignore_errors=True)
+        self._scratch.remove()
 
     async def ListDevices(
         self, request: pb.ListDevicesRequest, context: object
@@ -113,7 +114,7 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
         with _statuses(redactor):
             backend = self._backends.of(request.device)
             files = {file: self._named(file, blob) for file, blob in request.files.items()}
-            launch = Launch(request.app, timeout, files, request.video_seconds)
+            launch = Launch(request.app, timeout, files, request.video_seconds, [*redactor.secrets])
             driver = await backend.launch(request.device, launch)
             session = Session(driver, request, launch)
             self._sessions[name] = session

@@ -44,6 +44,8 @@ class WebDriver:
     async def open(self) -> None:
         """Returns when the app's server has answered. The page loads while it is first observed."""
         self.missing_capabilities = await self._set_up()
+        self.conceal(self._launch.secrets)
+        await self._profile.conceal()
         tab, address = self._profile.tab, self._site.address
         tab.expect_navigation(tab.main_frame)
         try:
