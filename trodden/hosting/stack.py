@@ -138,9 +138,8 @@ class Stack:
 
         await serve(device := DeviceService())
         if offered_as(self._first_device) == BROWSER:
-            early = asyncio.create_task(
-                device.Prepare(PrepareRequest(device=self._first_device), 0)
-            )
+            request = PrepareRequest(device=self._first_device)
+            early = asyncio.create_task(device.Prepare(request, None))
             # The run tells of any error.
             services.push_async_callback(asyncio.gather, early, return_exceptions=True)
             await asyncio.sleep(0)

@@ -5,9 +5,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
 from tests.support.executor_stand_in import stand_in_executor
-from trodden.cli import main
+from trodden import cli
+from trodden.cli import application, main
 
 CASE = "case: Notes\napp: http://notes.test/\nsteps:\n- intent: Write\n- intent: Save\n"
 SCRIPT = Path("kept/notes.script.yaml")
@@ -134,4 +136,16 @@ def test_help_loads_no_heavy_library():
     command = [sys.executable, "-X", "importtime", "-m", "trodden", "--help"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.split("|")[-1].strip() for line in imports.splitlines()}
-    assert "typer" in loaded and not loaded & {"grpc", "google.protobuf", "rich", "yaml"}
+    assert "trodden.cli" in loaded
+    assert not loaded & {"typer", "grpc", "google.protobuf", "rich", "yaml"}
+
+
+def test_help_lists_every_subcommand(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["trodden"])
+    main()
+    listed = [
+        line.split()[0] for line in capsys.readouterr().out.split("Commands:\n")[1].splitlines()
+    ]
+    assert sorted(listed) == sorted(get_command(application()).commands)
+    modules = {path.stem for path in Path(cli.__file__).parent.glob("[!_]*.py")}
+    assert modules - set(listed) == {"flags", "live", "terminal"}
