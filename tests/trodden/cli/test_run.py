@@ -143,9 +143,8 @@ def test_help_loads_no_heavy_library():
 def test_help_lists_every_subcommand(monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", ["trodden"])
     main()
-    listed = [
-        line.split()[0] for line in capsys.readouterr().out.split("Commands:\n")[1].splitlines()
-    ]
+    table = capsys.readouterr().out.partition("Commands:\n")[2]
+    listed = [line.split()[0] for line in table.splitlines()]
     assert sorted(listed) == sorted(get_command(application()).commands)
     modules = {path.stem for path in Path(cli.__file__).parent.glob("[!_]*.py")}
     assert modules - set(listed) == {"flags", "live", "terminal"}
