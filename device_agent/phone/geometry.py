@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
-from device_agent.phone.nodes import box_of, family, lineage, windows
+from device_agent.phone.nodes import box_of, family, lineage, windows, words_of
 from trodden_core.geometry import Box
+from trodden_core.text import contains
 from trodden_core.v1 import action_pb2
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.tree_pb2 import Node, Tree
@@ -31,12 +32,13 @@ def centre(box: Box) -> Point:
 
 def tap_point(tree: Tree, index: int, part: Box | None = None) -> Point | None:
     """A point of a node, or of a part of it, that reaches no other control. None if covered."""
-    box = box_of(tree.nodes[index]).clip(_screen(tree))
-    # A control that fills the node is the node's own, or a mask that perception saw through.
+    target, own = tree.nodes[index], family(tree, index)
+    box = box_of(target).clip(_screen(tree))
     rivals = [
         other
-        for node in tree.nodes[index + 1 :]
-        if _takes_taps(node) and (other := box_of(node).clip(box)).area < 0.9 * box.area
+        for at, node in enumerate(tree.nodes[index + 1 :], index + 1)
+        if _takes_taps(node) and (other := box_of(node).clip(box)).area
+        if other.area < 0.9 * box.area or (at not in own and _is_another_button(node, target))
     ]
     covers, box = _covers(tree, index), box.clip(part or box)
     # A sliver is no target: a finger's touch is matched to whatever is nearest.
@@ -87,24 +89,24 @@ def _covers(tree: Tree, target: int | None) -> list[Box]:
     in_dialog = bool(related_windows & {pb.WINDOW_APP_DIALOG, pb.WINDOW_SYSTEM_DIALOG})
     on_top = in_dialog or any(tree.nodes[index].role in _BARS for index in above)
     slim = _screen(tree).area // 4
+    last = max(related, default=-1)
+    scrollers = [index for index in related if tree.nodes[index].scrollable]
     found = [
         box
         for index, node in enumerate(tree.nodes)
         if node.window == pb.WINDOW_SYSTEM_BAR or (node.role in _BARS and not on_top)
         if index not in related and (box := box_of(node)).area < slim
-        if node.window or not _lies_under(tree, index, related)
+        if node.window or index > last or not _lies_under(tree, index, scrollers)
     ]
     keyboard = keyboard_box(tree)
     return [*found, keyboard] if keyboard and pb.WINDOW_KEYBOARD not in related_windows else found
 
 
-def _lies_under(tree: Tree, bar: int, related: set[int]) -> bool:
+def _lies_under(tree: Tree, bar: int, scrollers: list[int]) -> bool:
     """A bar lies over scrolling content, but under a drawer or a button drawn after it."""
-    if bar > max(related, default=-1):
-        return False
     span = box_of(tree.nodes[bar])
-    scrollers = (box_of(tree.nodes[i]) for i in related if i > bar and tree.nodes[i].scrollable)
-    return not any(box.left <= span.left and box.right >= span.right for box in scrollers)
+    later = (box_of(tree.nodes[index]) for index in scrollers if index > bar)
+    return not any(box.left <= span.left and box.right >= span.right for box in later)
 
 
 def _main_scroller(tree: Tree, *, vertical: bool) -> int | None:
@@ -121,6 +123,14 @@ def _main_scroller(tree: Tree, *, vertical: bool) -> int | None:
 
 def _takes_taps(node: Node) -> bool:
     return node.clickable or node.role in _CONTROLS
+
+
+def _is_another_button(over: Node, target: Node) -> bool:
+    """Any other control that fills the target is its own, or a mask that perception saw through."""
+    if over.role != pb.ROLE_BUTTON or over.covered or not _takes_taps(target):
+        return False
+    theirs, ours = words_of(over), words_of(target)
+    return bool(theirs) and not (ours and (contains(theirs, ours) or contains(ours, theirs)))
 
 
 def _without(box: Box, covers: Iterable[Box]) -> list[Box]:

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
+from itertools import accumulate
 
 from trodden_core.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
@@ -39,22 +41,28 @@ def windows(tree: Tree, *kinds: pb.Window.ValueType) -> list[int]:
     return [index for index, node in enumerate(tree.nodes) if node.window in kinds]
 
 
+def words_of(node: Node) -> str:
+    return node.text or node.name
+
+
 def unmoved(old: Tree, index: int, new: Tree) -> int | None:
     """The same node in a newer tree, if it is in the same place, as free and says the same."""
     if new is old:
         return index
     node = old.nodes[index]
-    for candidate, other in enumerate(new.nodes):
+    before, after = _namesakes(old, node), _namesakes(new, node)
+    twins = len(before) > 1 or len(after) > 1
+    context, over = _words_in(old, _row(old, index, twins)), _above(old, index)
+    same_context = cache(lambda row: _words_in(new, row) == context)
+    for candidate in after if _dialogs(new) == _dialogs(old) else ():
+        other = new.nodes[candidate]
         if (
             other.bounds == node.bounds
-            and _identity(other) == _identity(node)
             and (other.state.disabled, other.state.checked)
             == (node.state.disabled, node.state.checked)
-            and _context(new, candidate) == _context(old, index)
-            and _dialogs(new) == _dialogs(old)
-            and _above(new, candidate) <= _above(old, index)
+            and same_context(_row(new, candidate, twins))
         ):
-            return candidate
+            return candidate if _above(new, candidate) <= over else None
     return None
 
 
@@ -63,13 +71,14 @@ def twin(old: Tree, index: int, new: Tree) -> int | None:
     if new is old:
         return index
     node = old.nodes[index]
-    before = [i for i, other in enumerate(old.nodes) if _identity(other) == _identity(node)]
-    after = [i for i, other in enumerate(new.nodes) if _identity(other) == _identity(node)]
-    if len(before) == len(after) == 1:
+    after = _namesakes(new, node)
+    if len(_namesakes(old, node)) == len(after) == 1:
         return after[0]
+    context, caption = _words_in(old, _row(old, index)), _captions(old)[index]
+    same_context, captions = cache(lambda row: _words_in(new, row) == context), _captions(new)
     likenesses = (
-        lambda i: new.nodes[i].hint == node.hint and _context(new, i) == _context(old, index),
-        lambda i: _caption(new, i) == _caption(old, index),
+        lambda i: new.nodes[i].hint == node.hint and same_context(_row(new, i)),
+        lambda i: captions[i] == caption,
         lambda i: new.nodes[i].bounds == node.bounds,
     )
     for alike in likenesses:
@@ -78,39 +87,49 @@ def twin(old: Tree, index: int, new: Tree) -> int | None:
     return None
 
 
+def _namesakes(tree: Tree, node: Node) -> list[int]:
+    identity = _identity(node)
+    return [index for index, other in enumerate(tree.nodes) if _identity(other) == identity]
+
+
 def _identity(node: Node) -> tuple[object, ...]:
     # A field's description often follows its content.
     name = "" if node.role == pb.ROLE_FIELD else node.name
     return node.role, node.class_name, node.key, node.text, name, node.input_type
 
 
-def _context(tree: Tree, index: int) -> list[str]:
-    """The words of the node's list row, since a recycled row keeps its place and its buttons."""
-    row = index
+def _row(tree: Tree, index: int, twins: bool = False) -> int:
+    """The node's list row, since a recycled row keeps its place and its buttons.
+
+    Many toolkits declare no list. One of several twins then goes by the nearest words around it.
+    """
     for above in lineage(tree, index):
-        node = tree.nodes[above]
-        if node.parent >= 0 and tree.nodes[node.parent].role == pb.ROLE_LIST:
-            row = above
-            break
-    nodes = (tree.nodes[below] for below in family(tree, row))
-    return [text for node in nodes if node.role != pb.ROLE_FIELD and (text := _words(node))]
+        parent = tree.nodes[above].parent
+        if parent >= 0 and tree.nodes[parent].role == pb.ROLE_LIST:
+            return above
+    if not twins:
+        return index
+    own = len(_words_in(tree, index))
+    return next((up for up in lineage(tree, index) if len(_words_in(tree, up)) > own), index)
 
 
-def _caption(tree: Tree, index: int) -> str:
-    before = (tree.nodes[earlier] for earlier in range(index - 1, -1, -1))
-    return next((node.text for node in before if node.text), "")
+def _words_in(tree: Tree, index: int) -> list[str]:
+    nodes = (tree.nodes[below] for below in family(tree, index))
+    return [text for node in nodes if node.role != pb.ROLE_FIELD and (text := words_of(node))]
+
+
+def _captions(tree: Tree) -> list[str]:
+    """For each node, the last text before it."""
+    texts = (node.text for node in tree.nodes)
+    return list(accumulate(texts, lambda last, text: text or last, initial=""))
 
 
 def _dialogs(tree: Tree) -> list[list[str]]:
     found = windows(tree, pb.WINDOW_APP_DIALOG, pb.WINDOW_SYSTEM_DIALOG)
-    return [_context(tree, index) for index in found]
+    return [_words_in(tree, index) for index in found]
 
 
 def _above(tree: Tree, index: int) -> Counter[tuple[str, str]]:
     """What is drawn over the node. Many pop-ups are no window of their own."""
     box, later = box_of(tree.nodes[index]), tree.nodes[family(tree, index).stop :]
     return Counter((node.class_name, node.key) for node in later if box_of(node).clip(box).area)
-
-
-def _words(node: Node) -> str:
-    return node.text or node.name

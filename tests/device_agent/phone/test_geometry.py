@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from device_agent.phone.geometry import tap_point
-from device_agent.phone.nodes import twin
+from device_agent.phone.nodes import twin, unmoved
 from device_agent.phone.typed import without_typed
 from trodden_core.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
@@ -73,3 +73,28 @@ def test_typed_text_leaves_a_log_in_every_spelling_and_short_text_spares_other_w
     assert without_typed(line, ["耳机", "42", ""]) == (
         'q=[typed] "[typed]" [typed] pin=[typed] pid 4242'
     )
+
+
+def test_a_control_wholly_under_another_button_is_no_target():
+    bin_ = node(340, 700, 380, 740, clickable=True, name="Remove")
+    floating = node(330, 690, 390, 750, clickable=True, role=pb.ROLE_BUTTON, name="Compose")
+    assert tap_point(tree(bin_, floating), 1) is None
+    for its_own in ({"name": "Remove item"}, {"name": ""}, {"parent": 1}):
+        over = {"clickable": True, "role": pb.ROLE_BUTTON, "name": "Compose"} | its_own
+        assert tap_point(tree(bin_, node(330, 690, 390, 750, **over)), 1) == (360, 720)
+
+
+def test_a_button_whose_row_became_another_has_moved_though_no_list_is_declared():
+    def rows(*titles):
+        parts = []
+        for place, title in enumerate(titles):
+            top, row = 100 * place, len(parts) + 1
+            parts.append(node(0, top, 400, top + 100))
+            parts.append(node(0, top, 300, top + 100, parent=row, text=title))
+            parts.append(node(300, top, 400, top + 100, parent=row, text="Remove", clickable=True))
+        return tree(*parts)
+
+    assert unmoved(rows("Milk", "Tea"), 3, rows("Milk", "Coffee")) == 3
+    assert unmoved(rows("Milk", "Tea"), 3, rows("Eggs", "Milk", "Tea")) is None
+    assert unmoved(rows("Milk", "Tea"), 3, rows("Tea")) is None
+    assert unmoved(rows("Milk"), 3, rows("Eggs", "Milk")) is None
