@@ -102,7 +102,7 @@ class InstantPhone(PhoneBackend):
         self.dump = dump
         parser = Parser(tree_pb2.PLATFORM_UNSPECIFIED, parse)
         self._handset = mock.Mock(missing_capabilities=(), offline=bool, close=list)
-        self._handset.read = lambda: Reading(parser.tree(self.dump))
+        self._handset.read = lambda pictured: Reading(parser.tree(self.dump))
 
     def find(self, settings: PhoneSettings) -> Sequence[pb.Device]:
         return []

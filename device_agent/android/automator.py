@@ -58,17 +58,15 @@ class Automator:
         """The results of calls that change nothing, in one round trip."""
         return insist(lambda: self._batch(calls), self.connect, self._seconds)
 
-    def act(self, method: str, *arguments: object) -> Any:
-        """One action. The last toast goes first, in the same round trip: it has no time on it."""
-        calls = (("clearLastToast", ()), (method, arguments))
-        return once(lambda: self._batch(calls), self.connect, self._seconds)[1]
+    def act(self, *calls: Call) -> list[Any]:
+        """The same for calls that are sent at most once."""
+        return once(lambda: self._batch(calls), self.connect, self._seconds)
 
     def shell(self, *words: str, timeout: float = 0) -> Output:
         """A command that is safe to repeat."""
         return insist(lambda: self.device.run(*words, timeout=timeout), self.connect, self._seconds)
 
     def shell_once(self, *words: str) -> Output:
-        self.read(("clearLastToast", ()))
         return once(lambda: self.device.run(*words), self.connect, self._seconds)
 
     def _start(self, *, afresh: bool) -> None:
@@ -91,9 +89,9 @@ class Automator:
             ordered = [replies[number] for number in range(len(calls))]
         except (ValueError, TypeError, KeyError) as error:
             raise ReplyLost(f"the reply of {self.device.serial} was cut short") from error
-        return [self._result(reply) for reply in ordered]
+        return [self._result(call[0], reply) for call, reply in zip(calls, ordered, strict=True)]
 
-    def _result(self, reply: dict[str, Any]) -> Any:
+    def _result(self, method: str, reply: dict[str, Any]) -> Any:
         if "error" not in reply:
             return reply.get("result")
         name, whole = reply["error"].get("message", ""), str(reply["error"])
@@ -105,6 +103,8 @@ class Automator:
         if "UiObjectNotFoundException" in name:
             raise Refused("the field lost the focus, so nothing was typed")
         self._dead |= any(sign in whole for sign in _DEAD)
+        if method == "takeScreenshot" and not self._dead:
+            return None  # A missing picture must not cost the dump that travels with it.
         # The rest of the message and the trace may quote typed text.
         raise ReplyLost(f"uiautomator2 on {self.device.serial} failed: {name.partition(':')[0]}")
 

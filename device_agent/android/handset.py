@@ -33,6 +33,8 @@ _KEYS = {
     "delete": 112,
 }
 _DEPTH = 150  # The default of 50 silently drops what React Native and web views nest deeper.
+_DUMP, _TOAST = ("dumpWindowHierarchy", (False, _DEPTH)), ("getLastToast", ())
+_SCREENSHOT = "takeScreenshot", (1, 80)
 _HOLD_MS = 1000
 _SYSTEM_UI = "com.android.systemui"
 
@@ -75,19 +77,21 @@ class AndroidHandset:
         self._parser = Parser(pb.PLATFORM_ANDROID, self._parse)
         self._front: tuple[Tree | None, str] = None, ""
         self._rotated_freely: bool | None = None
+        self._toast: str | None = None
+        """What the server's one slot holds, until a reply shows that an action has emptied it."""
 
-    def read(self) -> Reading:
-        dump, toast = self._automator.read(
-            ("dumpWindowHierarchy", (False, _DEPTH)), ("getLastToast", ())
-        )
+    def read(self, pictured: bool) -> Reading:
+        calls = (_SCREENSHOT, _DUMP, _TOAST) if pictured else (_DUMP, _TOAST)
+        *images, dump, toast = self._automator.read(*calls)
         tree = self._parser.tree(dump)
         if tree is not self._front[0]:
             self._front = tree, _foreign_app(tree, self._package)
-        return Reading(tree, toast or "", self._logcat.incidents(), self._front[1])
+        new, self._toast = toast if toast and toast != self._toast else "", toast
+        incidents = self._logcat.incidents()
+        return Reading(tree, new, incidents, self._front[1], _decoded(images))
 
     def screenshot(self) -> bytes | None:
-        (image,) = self._automator.read(("takeScreenshot", (1, 80)))
-        return base64.b64decode(image) if image else None
+        return _decoded(self._automator.read(_SCREENSHOT))
 
     def offline(self) -> bool:
         # Not by VALIDATED, which a network fails merely by not reaching the maker's probe.
@@ -119,13 +123,16 @@ class AndroidHandset:
                 raise Refused("Android can replace a password, but cannot add to one")
             text = self.value_of(field) + text
         # Its result is not to be trusted either way, so the field is read back.
-        self._automator.act("setText", _focused(field), text)
+        self._send("setText", _focused(field), text)
 
     def value_of(self, field: Node) -> str:
         """A dump writes each half of an emoji as a dot."""
         if ".." not in field.value or not field.state.focused:
             return field.value
-        return str(self._automator.read(("getText", (_focused(field),)))[0] or "")
+        try:
+            return str(self._automator.read(("getText", (_focused(field),)))[0] or "")
+        except Refused:  # The focus has moved on, as it does from a field that is full.
+            return field.value
 
     def press(self, key: str) -> None:
         if key not in _KEYS:
@@ -152,11 +159,13 @@ class AndroidHandset:
         wide = info["displayWidth"] > info["displayHeight"]
         # A tablet's natural orientation may be landscape.
         naturally_wide = wide != bool(info["displayRotation"] % 2)
-        self._automator.act("setOrientation", "natural" if landscape == naturally_wide else "left")
+        self._send("setOrientation", "natural" if landscape == naturally_wide else "left")
 
     def open_link(self, url: str) -> None:
         """Only the app under test is offered the link, so no browser or chooser comes up."""
         command = ("am", "start", "-a", "android.intent.action.VIEW", "-d", url, self._package)
+        self._automator.read(("clearLastToast", ()))
+        self._toast = None
         status, text = self._automator.shell_once(*command)
         if problem := failure(text, status):
             raise Refused(f"{self._package} does not open this link: {problem}")
@@ -182,11 +191,21 @@ class AndroidHandset:
         status, text = self._automator.shell("settings", "get", table, name)
         return "" if status or text == "null" else text
 
+    def _send(self, method: str, *arguments: object) -> object:
+        """The last toast goes first, in the same round trip: it has no time on it."""
+        _, result = self._automator.act(("clearLastToast", ()), (method, arguments))
+        self._toast = None
+        return result
+
     def _act(self, method: str, *arguments: object) -> None:
-        if self._automator.act(method, *arguments) is False:
+        if self._send(method, *arguments) is False:
             raise ReplyLost(
                 "the device reported a failure, yet part of the gesture may have landed"
             )
+
+
+def _decoded(images: list[str | None]) -> bytes | None:
+    return base64.b64decode(images[0]) if images and images[0] else None
 
 
 def _focused(field: Node) -> object:

@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from device_agent.driver import Launch, Refused, Unreachable
 from device_agent.ios.agent import Agent, Rejected
@@ -59,7 +60,12 @@ class IosHandset:
         self._orientation = ""
         self._log: list[str] = []
 
-    def read(self) -> Reading:
+    def read(self, pictured: bool) -> Reading:
+        """WebDriverAgent has no request that gives both, and takes no batches."""
+        screenshot = self.screenshot() if pictured else None
+        return replace(self._read(), screenshot=screenshot)
+
+    def _read(self) -> Reading:
         try:
             # Unlike XML, JSON tells an identifier from a label and does not wait for animations.
             source = self._agent.read("~/source?format=json")
@@ -93,7 +99,7 @@ class IosHandset:
     def screenshot(self) -> bytes | None:
         try:
             return base64.b64decode(self._agent.read("/screenshot"))
-        except Rejected:
+        except (Rejected, TypeError, ValueError):
             return None
 
     def offline(self) -> bool:

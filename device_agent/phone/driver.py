@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from device_agent.driver import DeviceError, Frame, Launch, Snapshot, Unreachable
-from device_agent.phone.album import Album
+from device_agent.phone.album import Album, Shot
 from device_agent.phone.hands import Hands
 from device_agent.phone.handset import Handset
 from device_agent.phone.line import Line
@@ -39,12 +39,12 @@ class PhoneDriver:
         self._react_by = 0.0
         line.holder = self
 
-    async def observe(self, timeout: float) -> Snapshot:
+    async def observe(self, timeout: float, pictured: bool = False) -> Snapshot:
         deadline = time.monotonic() + timeout
         if self._starting:
             await self._line.run(self._watcher.check_network)
             await self._await_app(deadline)
-        snapshot = await self._settled(deadline)
+        snapshot = await self._settled(deadline, pictured)
         if not snapshot.incidents:
             return snapshot
         incidents = [
@@ -73,17 +73,18 @@ class PhoneDriver:
         self._typed.update(secrets)
 
     async def picture(self, tree: Tree) -> Frame | None:
-        return await self._line.run(lambda: self._album.of(tree))
+        return await _painted(await self._line.run(lambda: self._album.of(tree)))
 
     async def screenshot(self) -> Frame | None:
-        return await self._line.run(self._album.take)
+        return await _painted(await self._line.run(self._album.take))
 
     async def recent_frames(self) -> Sequence[Frame]:
         if not self._video_seconds:
             return ()
         with suppress(DeviceError):  # The frames from before a phone was lost are still evidence.
             await self._line.run(self._album.take)
-        return await self._line.run(lambda: self._album.last(self._video_seconds))
+        shots = await self._line.run(lambda: self._album.last(self._video_seconds))
+        return [frame for shot in shots if (frame := await _painted(shot))]
 
     async def close(self) -> Sequence[str]:
         try:
@@ -101,14 +102,17 @@ class PhoneDriver:
                 self._starting = False
                 return
 
-    async def _settled(self, deadline: float) -> Snapshot:
+    async def _settled(self, deadline: float, pictured: bool) -> Snapshot:
         """Look until two dumps agree, giving an action time to show that it did something."""
         watcher, looks = self._watcher, itertools.count(1)
         give_up = min(deadline, time.monotonic() + self._settings.motion_seconds)
         react_by, self._react_by = min(self._react_by, deadline), 0.0
 
         def look() -> Snapshot | None:
-            watcher.look()
+            if pictured and watcher.on_a_new_screen:
+                self._album.look_ahead()
+            else:
+                watcher.look()
             now = time.monotonic()
             late = next(looks) >= _FEWEST_LOOKS and now >= give_up
             if watcher.still:
@@ -124,9 +128,14 @@ class PhoneDriver:
 
     def _keep_watch(self) -> None:
         """While a run waits, the phone has time for what would slow an action down."""
+        self._album.forget_ahead()
         self._watcher.look()
         if self._watcher.has_news:
             return
         self._watcher.check_network()
         if self._video_seconds and self._album.seconds_since_last() > _FRAME_SECONDS:
             self._album.take()
+
+
+async def _painted(shot: Shot | None) -> Frame | None:
+    return None if shot is None else await asyncio.to_thread(lambda: shot.frame)

@@ -30,9 +30,11 @@ class Reading:
     tree: Tree
     """Has no nodes if the dump was empty or corrupt."""
     toast: str = ""
-    """The newest since the last action."""
+    """One that no earlier reading gave."""
     incidents: Sequence[Incident] = ()
     foreign_app: str = ""
+    screenshot: bytes | None = None
+    """Taken just before the dump, if it was asked for and the app allows it."""
 
 
 class Handset(Protocol):
@@ -40,7 +42,7 @@ class Handset(Protocol):
 
     missing_capabilities: Sequence[str]
 
-    def read(self) -> Reading: ...
+    def read(self, pictured: bool) -> Reading: ...
 
     def screenshot(self) -> bytes | None:
         """None if the app forbids it."""

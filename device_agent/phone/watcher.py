@@ -29,28 +29,29 @@ class Watcher:
         """The tree of the last snapshot."""
         self.still = False
         """The last two dumps, both since the last action, agree in all that matters."""
+        self.screenshot: bytes | None = None
+        """Taken between those two, if the last look was `pictured`."""
         self._reported_foreign_app = ""
         self._asked_at = self._seen_at = self._network_at = float("-inf")
         self._acted = True
         self._moving: set[int] = set()
         self._restless: set[int] = set()
-        self._toast = ""
         self._toasts: list[str] = []
         self._glimpsed: dict[str, None] = {}
         self._incidents: list[Incident] = []
         self._offline = self._network_changed = False
 
-    def look(self) -> Tree:
+    def look(self, pictured: bool = False) -> Tree:
         time.sleep(max(0.0, self._asked_at + self._pace - time.monotonic()))
         self._asked_at = time.monotonic()
-        reading = self._handset.read()
+        reading = self._handset.read(pictured)
         self._seen_at = time.monotonic()
         before, elsewhere = self.tree, self.foreign_app
         self.tree, self.foreign_app = reading.tree, reading.foreign_app
+        self.screenshot = reading.screenshot
         self._incidents += reading.incidents
-        if reading.toast and reading.toast != self._toast:
+        if reading.toast:
             self._toasts.append(reading.toast)
-        self._toast = reading.toast
         if before is not self.tree and before is not self.reported and not elsewhere:
             self._glimpsed |= _texts(before)
         self._moving = _moved(before, self.tree)
@@ -83,7 +84,7 @@ class Watcher:
         self.reported = self.tree
 
     def touched(self) -> None:
-        self._acted, self.still, self._toast = True, False, ""
+        self._acted, self.still = True, False
 
     def give_up_on_motion(self) -> None:
         """What moves now will not hold up later snapshots, until it has come to rest."""
@@ -95,6 +96,11 @@ class Watcher:
             was, self._offline = self._offline, self._handset.offline()
             self._network_at = time.monotonic()
             self._network_changed |= was != self._offline
+
+    @property
+    def on_a_new_screen(self) -> bool:
+        """A dump since the last action shows something other than what was last reported."""
+        return not self._acted and self.tree is not self.reported and bool(self.tree.nodes)
 
     @property
     def troubled(self) -> bool:

@@ -1,10 +1,13 @@
 """Whatever goes wrong on the wire, an action lands at most once and every call returns."""
 
 import asyncio
+import threading
+from unittest import mock
 
 import pytest
 
 from device_agent.driver import ReplyLost, TargetMoved, Unreachable
+from device_agent.phone.line import Line
 
 
 @pytest.mark.parametrize("fault", ["error", "drop", "cut", "slow", "false"])
@@ -90,14 +93,37 @@ async def test_the_heartbeat_reconnects_an_idle_phone(rig, monkeypatch):
     assert getattr(holder, name)
 
 
-async def test_commands_go_one_at_a_time_even_when_a_caller_gives_up(rig, monkeypatch):
-    monkeypatch.setenv("TRODDEN_COMMAND_SECONDS", "0.6")
+async def test_commands_go_one_at_a_time_even_when_a_caller_gives_up():
+    line, done = Line(mock.Mock(), heartbeat=3600), []
+    begun, may_end = threading.Event(), threading.Event()
+
+    def slow():
+        begun.set()
+        may_end.wait()
+        done.append("slow")
+
+    first = asyncio.create_task(line.run(slow))
+    await asyncio.to_thread(begun.wait)
+    first.cancel()
+    second = asyncio.create_task(line.run(lambda: done.append("next")))
+    await asyncio.wait([second], timeout=0.05)
+    may_end.set()
+    await second
+    await line.close()
+    assert done == ["slow", "next"]
+
+
+async def test_a_tap_that_never_arrived_is_not_credited_with_the_toast_of_the_one_before(rig):
+    await rig.open("product")
+    await rig.tap("Add to cart")
+    rig.phone.inject("unheard", "tap")
+    with pytest.raises(ReplyLost):
+        await rig.tap("Add to cart")
+    assert (len(rig.phone.delivered), rig.snapshot.appeared) == (1, [])
+
+
+async def test_a_screenshot_that_fails_costs_nothing_but_the_picture(rig):
     await rig.open()
-    rig.phone.inject("slow", "dump")
-    rig.phone.requests.clear()
-    with pytest.raises(TimeoutError):
-        await asyncio.wait_for(rig.observe(), 0.05)
-    await rig.driver.picture(rig.snapshot.tree)
-    sent = [request.lower() for request in rig.phone.requests]
-    dumps = [at for at, request in enumerate(sent) if "dump" in request or "source" in request]
-    assert len(dumps) == 2 and "screenshot" in sent[-1]
+    rig.phone.inject("refused", "screenshot", times=10**6)
+    await rig.tap("Log in", pictured=True)
+    assert "Password" in rig.words and await rig.driver.picture(rig.snapshot.tree) is None

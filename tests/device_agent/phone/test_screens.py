@@ -20,7 +20,8 @@ async def test_an_unchanged_screen_is_the_same_tree_for_one_dump_and_no_parse(ri
     assert len(rig.phone.requests) == 1
 
 
-async def test_a_screen_is_reported_once_it_has_slid_into_place(rig):
+async def test_a_screen_is_reported_once_it_has_slid_into_place(rig, monkeypatch):
+    monkeypatch.setenv("TRODDEN_MOTION_SECONDS", "600")
     await rig.open("login")
     at_rest = rig.field("username").bounds
     await rig.act(back={})
@@ -30,7 +31,8 @@ async def test_a_screen_is_reported_once_it_has_slid_into_place(rig):
 
 
 async def test_an_action_gets_time_to_show_its_first_effect(rig, monkeypatch):
-    monkeypatch.setenv("TRODDEN_REACTION_SECONDS", "2")
+    monkeypatch.setenv("TRODDEN_REACTION_SECONDS", "600")
+    monkeypatch.setenv("TRODDEN_MOTION_SECONDS", "600")
     await rig.open()
     next_dump, due = rig.phone.next_dump, rig.phone.dumps + 6
 
@@ -126,3 +128,18 @@ async def test_a_picture_stays_with_its_screen_and_goes_into_the_video(rig):
     assert await rig.driver.picture(home) is first
     earlier, last = await rig.driver.recent_frames()
     assert earlier == first and last.image != first.image and last.time > first.time
+
+
+async def test_a_picture_taken_while_settling_shows_the_screen_at_rest_and_serves_once(
+    rig, monkeypatch
+):
+    monkeypatch.setenv("TRODDEN_MOTION_SECONDS", "600")
+    await rig.open()
+    rig.driver.conceal(["s3cret"])
+    rig.phone.slide_dumps = 2
+    await rig.tap("Log in", pictured=True)
+    rig.phone.requests.clear()
+    ahead = await rig.driver.picture(rig.snapshot.tree)
+    assert rig.phone.requests == []
+    again = await rig.driver.picture(rig.snapshot.tree)
+    assert rig.phone.requests and again.image == ahead.image

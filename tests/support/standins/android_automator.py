@@ -15,6 +15,7 @@ _COMMANDS = {
     "swipePoints": "stroke",
     "drag": "stroke",
     "dumpWindowHierarchy": "dump",
+    "takeScreenshot": "screenshot",
 }
 _KEYS = {3: "home", 4: "back", 66: "enter", 67: "backspace"}
 _FORBIDDEN = "java.lang.SecurityException: Injecting input events requires INJECT_EVENTS permission"
@@ -42,6 +43,8 @@ class Automator:
         self.phone.requests.append("+".join(call["method"] for call in calls))
         self.phone.write_log(f"files: {body.decode()}", tag="UIAutomatorStub", pid=700)
         faults = [self.phone.fault_for(_COMMANDS.get(call["method"])) for call in calls]
+        if "unheard" in faults:
+            raise Hangup
         replies = [self._reply(call, fault) for call, fault in zip(calls, faults, strict=True)]
         reply = replies if isinstance(request, list) else replies[0]
         return json.dumps(reply).encode(), next(filter(None, faults), None)
@@ -55,6 +58,8 @@ class Automator:
         try:
             if self.dead or fault == "forbidden":
                 raise JavaError("android.os.DeadObjectException" if self.dead else _FORBIDDEN)
+            if fault == "refused":
+                raise JavaError("java.lang.IllegalStateException")
             result = self._call(call["method"], list(call["params"]))
             if fault == "error":
                 self.dead = True

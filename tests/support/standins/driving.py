@@ -29,20 +29,20 @@ class Rig:
         self.phone.delivered.clear()
         return self
 
-    async def observe(self, timeout=2):
-        self.snapshot = await self.driver.observe(timeout)
+    async def observe(self, timeout=60, pictured=False):
+        self.snapshot = await self.driver.observe(timeout, pictured)
         return self.snapshot
 
-    async def act(self, node=None, to=None, **kind):
+    async def act(self, node=None, to=None, *, pictured=False, **kind):
         """Returns what was read back."""
         node, to = (self.node(each) if isinstance(each, str) else each for each in (node, to))
         try:
             return await self.driver.perform(Action(**kind), node, to)
         finally:
-            await self.observe()
+            await self.observe(pictured=pictured)
 
-    async def tap(self, node):
-        await self.act(node, tap={})
+    async def tap(self, node, *, pictured=False):
+        await self.act(node, tap={}, pictured=pictured)
 
     async def type(self, key, text, *, clear_first=True):
         return await self.act(

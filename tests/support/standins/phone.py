@@ -23,10 +23,10 @@ _FONT = ImageFont.load_default(24)
 @dataclass
 class Fault:
     kind: str
-    """Before the command runs: lost_session, unplug, forbidden. After: error, drop, cut, slow,
-    false, crash. In place of a dump: empty, corrupt."""
+    """Before the command runs: lost_session, unplug, unheard, refused, forbidden. After: error,
+    drop, cut, slow, false, crash. In place of a dump: empty, corrupt."""
     on: str
-    """tap, write, key, stroke or dump."""
+    """tap, write, key, stroke, dump or screenshot."""
     skip: int = 0
     times: int = 1
 

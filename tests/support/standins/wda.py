@@ -11,7 +11,7 @@ from tests.support.standins.ios_dump import rect, source
 from tests.support.standins.phone import APP
 from tests.support.standins.server import Hangup, Server
 
-_COMMANDS = {"tap": "tap", "value": "write", "keys": "key", "actions": "stroke", "source": "dump"}
+_COMMANDS = {"value": "write", "keys": "key", "actions": "stroke", "source": "dump"}
 _KEYS = {"\n": "enter", "\b": "backspace"}
 _CAMERA = 6
 
@@ -38,16 +38,19 @@ class WdaServer(Server):
         phone = self.phone
         session, route = re.fullmatch(r"(?:/session/([^/]+))?([^?]*).*", path).groups()
         phone.requests.append(f"{method} {route}")
-        fault = phone.fault_for(_COMMANDS.get(route.rpartition("/")[2]))
+        verb = route.rpartition("/")[2]
+        fault = phone.fault_for(_COMMANDS.get(verb, verb))
         if fault == "unplug":
             self.unplug()
-        if not phone.plugged:
+        if not phone.plugged or fault == "unheard":
             raise Hangup
         if fault == "lost_session":
             self.session = None
         try:
             if session and session != self.session:
                 raise Failure(404, "invalid session id", "Session does not exist")
+            if fault == "refused":
+                raise Failure(500, "unable to capture screen")
             handle = self._in_session if session else self._sessionless
             value = handle(method, route.strip("/").split("/"), body)
             if fault in ("error", "false"):
@@ -150,6 +153,8 @@ class WdaServer(Server):
         match method, verb, body:
             case "GET", "rect", _:
                 return rect(widget)
+            case "POST", "click", _:
+                return phone.tap(widget.box.left + 1, widget.box.top + 1)
             case "POST", "clear", _:
                 phone.app.values[widget.key] = ""
                 return None
