@@ -73,8 +73,11 @@ class Driver(Protocol):
     missing_capabilities: Sequence[str]
     """What the launch asked for that this platform cannot do, a sentence each."""
 
-    async def observe(self, timeout: float) -> Snapshot:
-        """The screen once the last action or launch has settled, or as it is at the timeout."""
+    async def observe(self, timeout: float, pictured: bool = False) -> Snapshot:
+        """The screen once the last action or launch has settled, or as it is at the timeout.
+
+        `pictured` is a hint that `picture` will be asked for that screen, if it is a new one.
+        """
 
     async def wait_for_change(self, timeout: float) -> None:
         """Return when the screen may have changed since the last snapshot, or at the timeout."""

@@ -67,7 +67,8 @@ class Session:
                 self.conceal(request.secrets)
                 response = await self._perform(request)
             self.require_open()
-            snapshot = await self.driver.observe(request.timeout_ms / 1000 or self._timeout)
+            timeout = request.timeout_ms / 1000 or self._timeout
+            snapshot = await self.driver.observe(timeout, request.pictured)
             self.redactor.message(response)
             response.observation.CopyFrom(self._report(snapshot, request.revision))
             return response

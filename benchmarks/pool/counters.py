@@ -76,7 +76,7 @@ class _Counter:
     async def tell(self, what: str, **more: object) -> None:
         await self._witness({"what": what, "at": time.time(), **self._session, **more})
 
-    async def observe(self, timeout: float) -> Snapshot:
+    async def observe(self, timeout: float, pictured: bool = False) -> Snapshot:
         return Snapshot(self._tree)
 
     async def wait_for_change(self, timeout: float) -> None:

@@ -59,7 +59,7 @@ class WebDriver:
                 "with --app."
             )
 
-    async def observe(self, timeout: float) -> Snapshot:
+    async def observe(self, timeout: float, pictured: bool = False) -> Snapshot:
         await self._profile.conceal()
         tree, before = await self._settled_tree(time.monotonic() + timeout), self._tree
         if before is not None and tree is not before and tree == before:

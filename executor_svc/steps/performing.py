@@ -34,6 +34,7 @@ class Order:
     element: Element | None = None
     to: Element | None = None
     reveals: bool = False
+    ends_step: bool = False
 
 
 class Stale(Exception):
@@ -133,7 +134,8 @@ async def _send(run: Run, order: Order) -> device_pb2.ActResponse:
             action.open_link.url = run.values.real(action.open_link.url)
         case "drag":
             action.drag.ClearField("to")
-    return await run.scene.act(action, order.element, order.to)
+    pictured = order.ends_step and not run.job.options.few_pictures
+    return await run.scene.act(action, order.element, order.to, pictured)
 
 
 async def _confirm(

@@ -86,7 +86,8 @@ class Replay:
             "as recorded" if self._rung == planner_pb2.RUNG_SCRIPT else "as another case healed it"
         )
         element, to = [*elements, None, None][:2]
-        return Order(_copy(action), self._rung, reason, element, to, entry.reveals)
+        last = len(self._pending) == 1
+        return Order(_copy(action), self._rung, reason, element, to, entry.reveals, last)
 
     async def _only_match(self, target: Target) -> Element | None:
         scene = self._run.scene

@@ -71,7 +71,11 @@ class Scene:
         await self._show()
 
     async def act(
-        self, action: Action, element: Element | None = None, to: Element | None = None
+        self,
+        action: Action,
+        element: Element | None = None,
+        to: Element | None = None,
+        pictured: bool = False,
     ) -> device_pb2.ActResponse:
         if await self._redrawn([each for each in (element, to) if each and each.pixels]):
             detail = "the target has been drawn anew, or elsewhere"
@@ -89,6 +93,7 @@ class Scene:
             to_part=to.bounds if to and to.drawn else None,
             timeout_ms=_milliseconds(self._limits.settling),
             secrets=secrets,
+            pictured=pictured,
         )
         reply = await call(self._peers.device.Act, request, self._limits.settling)
         self._values.mark_told(secrets)

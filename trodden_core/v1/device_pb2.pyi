@@ -594,6 +594,7 @@ class ActRequest(_message.Message):
     TO_NODE_FIELD_NUMBER: _builtins.int
     TIMEOUT_MS_FIELD_NUMBER: _builtins.int
     SECRETS_FIELD_NUMBER: _builtins.int
+    PICTURED_FIELD_NUMBER: _builtins.int
     PART_FIELD_NUMBER: _builtins.int
     TO_PART_FIELD_NUMBER: _builtins.int
     session: _builtins.str
@@ -608,6 +609,8 @@ class ActRequest(_message.Message):
     """Where a drag ends."""
     timeout_ms: _builtins.int
     """How long to wait for the screen to settle."""
+    pictured: _builtins.bool
+    """A hint: if the screen changes, its picture will be asked for, so it may be taken meanwhile."""
     @_builtins.property
     def action(self) -> _action_pb2.Action: ...
     @_builtins.property
@@ -634,12 +637,13 @@ class ActRequest(_message.Message):
         to_node: _builtins.int | None = ...,
         timeout_ms: _builtins.int = ...,
         secrets: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        pictured: _builtins.bool = ...,
         part: _tree_pb2.Rect | None = ...,
         to_part: _tree_pb2.Rect | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_node", b"_node", "_to_node", b"_to_node", "action", b"action", "node", b"node", "part", b"part", "to_node", b"to_node", "to_part", b"to_part"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_node", b"_node", "_to_node", b"_to_node", "action", b"action", "action_id", b"action_id", "lease", b"lease", "node", b"node", "part", b"part", "revision", b"revision", "secrets", b"secrets", "session", b"session", "timeout_ms", b"timeout_ms", "to_node", b"to_node", "to_part", b"to_part"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_node", b"_node", "_to_node", b"_to_node", "action", b"action", "action_id", b"action_id", "lease", b"lease", "node", b"node", "part", b"part", "pictured", b"pictured", "revision", b"revision", "secrets", b"secrets", "session", b"session", "timeout_ms", b"timeout_ms", "to_node", b"to_node", "to_part", b"to_part"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__node: _TypeAlias = _typing.Literal["node"]  # noqa: Y015
     _WhichOneofArgType__node: _TypeAlias = _typing.Literal["_node", b"_node"]  # noqa: Y015
