@@ -19,7 +19,7 @@ from trodden_core.v1.result_pb2 import StepResult
 from trodden_core.v1.screen_pb2 import Screen
 
 _CLAUSES_A_STEP = 6
-_PICTURE_SIDE = 480
+_PICTURE_HEIGHT = 420
 _OUTSIDE = "outside"
 
 
@@ -247,7 +247,7 @@ class Walker:
         name = _OUTSIDE if app.foreign_app else place_of(screen) + "|spoilt" * spoilt
         if name not in self.atlas.places:
             title = app.foreign_app or screen.dialog.title or next(iter(screen.titles), "")
-            picture = None if app.foreign_app else thumbnail(app.picture() or b"", _PICTURE_SIDE)
+            picture = None if app.foreign_app else thumbnail(app.picture() or b"", _PICTURE_HEIGHT)
             number = len(self.atlas.places) + 1
             location = screen.location.partition("?")[0]
             self.atlas.places[name] = Place(number, title, location, self.actions, picture, spoilt)

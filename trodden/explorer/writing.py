@@ -4,12 +4,14 @@ import json
 import shlex
 from pathlib import Path
 
+import jinja2
+
 from trodden.explorer.drawing import draw
 from trodden.explorer.exploration import Exploration
 from trodden.explorer.faults import KINDS
 from trodden.explorer.reproducing import Finding
 from trodden.files.text import write_atomically
-from trodden.pages import Page, data_url
+from trodden.pages import Page, data_url, language
 from trodden.pages.pictures import THUMBNAIL_TYPE
 from trodden.reports.document import Document
 from trodden.results import plural
@@ -70,14 +72,23 @@ def write(found: Exploration, out: Path) -> Document:
         if finding.verified and not path.exists():
             text = _heading(found, path) + finding.case(document["app"])
             write_atomically(path, text.encode(errors="replace"))
-    pictures = {p.number: data_url(p.picture, THUMBNAIL_TYPE) for p in found.places if p.picture}
-    page = Page("trodden.explorer", styles=("page.css",)).render(
-        found=document, pictures=pictures, chart=draw(document), KINDS=KINDS
-    )
     text = json.dumps(document, ensure_ascii=False, indent=2) + "\n"
     write_atomically(out / "exploration.json", text.encode(errors="replace"))
-    write_atomically(out / "map.html", "".join(page).encode(errors="replace"))
+    write_atomically(out / "map.html", _map(found, document).encode(errors="replace"))
     return document
+
+
+def _map(found: Exploration, document: Document) -> str:
+    page = Page(__file__, ("page.css",))
+    templates = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    templates.filters.update(plural=plural, language=language)
+    pictures = {p.number: data_url(p.picture, THUMBNAIL_TYPE) for p in found.places if p.picture}
+    body = templates.from_string(page.read("page.html")).generate(
+        found=document, pictures=pictures, chart=draw(document), KINDS=KINDS
+    )
+    return "".join(page.around(f"Trodden: {document['summary']}", body))
 
 
 def _finding(finding: Finding) -> Document:

@@ -25,11 +25,11 @@ Value = TypeVar("Value", int, str)
 
 class Server(ThreadingHTTPServer):
     def __init__(self, desk: Desk, port: int = 0) -> None:
-        page = Page("trodden.inspector", styles=("page.css",), script="page.js")
+        page = Page(__file__, ("page.css",), ("page.js",), connect="'self'")
         self.desk, self.turn = desk, threading.Lock()
         self.token = secrets.token_urlsafe(24)
-        self.page = "".join(page.render()).encode()
-        self.policy = f"{page.policy}; connect-src 'self'; frame-ancestors 'none'"
+        self.page = "".join(page.around("Trodden inspector", [page.read("page.html")])).encode()
+        self.policy = f"{page.policy}; frame-ancestors 'none'"
         try:
             super().__init__(("127.0.0.1", port), _Request)
         except (OSError, OverflowError) as error:

@@ -1,60 +1,63 @@
-"""What Trodden's web pages share: their look, their templates and their security policy."""
+"""What Trodden's web pages share: their frame, their look and their security policy."""
 
 import base64
 import hashlib
-import re
-from collections.abc import Iterator, Sequence
-from importlib.resources import files
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
-from trodden.results import format_duration, plural
-
-_HAN = re.compile("[\u3400-\u9fff]")
-_KANA = re.compile("[\u3040-\u30ff]")
+_SHARED = Path(__file__).parent
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;"})
 
 
 class Page:
-    """The `page.html` in a package's `assets`, with its style and script inside it."""
+    """One file with its style and script inside. `module` is a file beside their `assets`."""
 
-    def __init__(self, package: str, styles: Sequence[str], script: str = "") -> None:
-        assets = files(package) / "assets"
-        sheets = [files(__name__) / "base.css", *(assets / name for name in styles)]
-        self._package = package
-        self._style = "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
-        self._script = (assets / script).read_text(encoding="utf-8") if script else ""
+    def __init__(
+        self, module: str, styles: Sequence[str], scripts: Sequence[str] = (), **sources: str
+    ) -> None:
+        """`sources` say what else it may fetch, as in `connect="'self'"`."""
+        self._assets = Path(module).with_name("assets")
+        self._style = self.read(_SHARED / "base.css", *styles)
+        self._script = self.read(_SHARED / "base.js", *scripts) if scripts else ""
+        own = {"style": _digest(self._style), "script": _digest(self._script), "img": "data:"}
+        allowed = {"default": "'none'", **own, **sources}
+        self.policy = "".join(f"{kind}-src {source}; " for kind, source in allowed.items())
+        self.policy += "base-uri 'none'; form-action 'none'"
 
-    @property
-    def policy(self) -> str:
-        """Nothing is fetched, and only the page's own style and script apply."""
-        return (
-            f"default-src 'none'; style-src {_source(self._style)}; "
-            f"script-src {_source(self._script)}; "
-            "img-src data:; media-src data:; base-uri 'none'; form-action 'none'"
+    def read(self, *names: str | Path) -> str:
+        return "".join((self._assets / name).read_text(encoding="utf-8") for name in names)
+
+    def around(self, title: str, body: Iterable[str], tail: Iterable[str] = ()) -> Iterator[str]:
+        """The page in pieces. Its script runs before the `tail` has been read."""
+        yield (
+            '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+            f'<meta http-equiv="Content-Security-Policy" content="{self.policy}">\n'
+            '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+            f'<title>{as_text(title)}</title>\n<link rel="icon" href="data:,">\n'
+            f"<style>{self._style}</style>\n</head>\n<body>\n"
         )
+        yield from body
+        if self._script:
+            yield f"<script>{self._script}</script>\n"
+        yield from tail
+        yield "</body>\n</html>\n"
 
-    def render(self, **context: object) -> Iterator[str]:
-        import jinja2
 
-        environment = jinja2.Environment(
-            loader=jinja2.PackageLoader(self._package, "assets"),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        environment.filters.update(duration=format_duration, plural=plural, language=language)
-        environment.globals.update(context)
-        template = environment.get_template("page.html")
-        return template.generate(style=self._style, script=self._script, policy=self.policy)
+def as_text(text: str) -> str:
+    """For an element's content, and not for an attribute."""
+    return text.translate(_ENTITIES)
 
 
 def language(text: str) -> str:
     """Browsers choose the shapes of Han characters, and screen readers a voice, by language."""
-    return "ja" if _KANA.search(text) else "zh" if _HAN.search(text) else "en"
+    if any("\u3040" <= character <= "\u30ff" for character in text):
+        return "ja"
+    return "zh" if any("\u3400" <= character <= "\u9fff" for character in text) else "en"
 
 
 def data_url(data: bytes, media_type: str) -> str:
     return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
 
 
-def _source(text: str) -> str:
+def _digest(text: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"

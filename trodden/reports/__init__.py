@@ -5,7 +5,7 @@ from pathlib import Path
 
 from trodden.files.text import write_atomically
 from trodden.reports.document import describe_run
-from trodden.reports.evidence import Evidence, named_in
+from trodden.reports.evidence import Evidence, named_by
 from trodden.reports.html import render_html
 from trodden.reports.junit import render_junit
 from trodden.reports.markdown import render_markdown
@@ -22,11 +22,17 @@ def write_reports(result: RunResult, out: Path) -> None:
         "report.md": [render_markdown(run)],
         "report.html": render_html(run, evidence),
     }
-    stale = named_in(out / "report.json").difference(evidence.names)
-    for name in evidence.names:
-        write_atomically(out / name, evidence.read(name))
+    stale = _earlier_evidence(out).difference(evidence.names)
+    evidence.copy_to(out)
     for name, pieces in reports.items():
         # A file name that is not UTF-8 must not cost the report.
         write_atomically(out / name, b"".join(piece.encode(errors="replace") for piece in pieces))
     for name in stale:
         (out / name).unlink(missing_ok=True)
+
+
+def _earlier_evidence(out: Path) -> set[str]:
+    try:
+        return set(named_by((out / "report.json").read_text(encoding="latin-1")))
+    except FileNotFoundError:
+        return set()

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from trodden_core.blobs import BlobFolder
 from trodden_core.v1.blob_pb2 import Blob
@@ -18,7 +18,7 @@ MEDIA_TYPES = {
 }
 _SUFFIXES = {media_type: suffix for suffix, media_type in MEDIA_TYPES.items()}
 _SIGNATURES = {b"\xff\xd8": ".jpg", b"\x89PNG": ".png", b"RIFF": ".webp"}
-_REFERENCE = re.compile(rb'"(?:\w*picture|video|log)": "(evidence/[0-9a-f]{16}\.[a-z0-9]{3,4})"')
+_REFERENCE = re.compile(r'(?:picture|"video|"log)": ?"(evidence/[0-9a-f]{16}\.[a-z0-9]{3,4})"')
 
 
 class Evidence:
@@ -54,6 +54,15 @@ class Evidence:
         source = self._sources[name]
         return source if isinstance(source, bytes) else source.read_bytes()
 
+    def copy_to(self, out: Path) -> None:
+        """A file is named by its content, so one that is already there whole is left alone."""
+        if self._sources:
+            (out / "evidence").mkdir(parents=True, exist_ok=True)
+        for name in self._sources:
+            data, path = self.read(name), out / name
+            if not (path.is_file() and path.stat().st_size == len(data)):
+                path.write_bytes(data)
+
     def _add(self, sha256: str, suffix: str, source: Path | bytes) -> str:
         name = f"evidence/{sha256[:16]}{suffix}"
         self._sources[name] = source
@@ -67,12 +76,9 @@ def picture_type(data: bytes) -> str | None:
 
 
 def media_type(name: str) -> str:
-    return MEDIA_TYPES[PurePosixPath(name).suffix]
+    return MEDIA_TYPES[name[name.rindex(".") :]]
 
 
-def named_in(report_json: Path) -> set[str]:
-    """The evidence of an earlier report: the only files that a new one may delete."""
-    try:
-        return {name.decode() for name in _REFERENCE.findall(report_json.read_bytes())}
-    except FileNotFoundError:
-        return set()
+def named_by(report_json: str) -> list[str]:
+    """The evidence in a report, or in a part of one. An app's text cannot pass for it."""
+    return _REFERENCE.findall(report_json)

@@ -11,7 +11,7 @@ from trodden.reports.wording import BLAMES, further_evidence, headline, red_step
 
 _TAGS = {"failed": "failure", "blocked": "error"}
 _PROPERTIES = ("status", "flaky", "draft", "platform", "device", "priority", "seed", "model_calls")
-_ILLEGAL = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+_ILLEGAL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def render_junit(run: Document) -> str:

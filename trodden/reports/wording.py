@@ -10,22 +10,6 @@ BLAMES = {
     "environment": "The environment is at fault",
     "unknown": "The cause is unknown",
 }
-SCRIPT_STATES = {
-    "recorded": "recorded by this run",
-    "updated": "updated by this run",
-    "proposed": "a change is proposed",
-    "unchanged": "unchanged",
-    "not_saved": "not saved",
-}
-PHASES = {
-    "open": "Opening the app",
-    "perceive": "Reading screens",
-    "plan": "Planning",
-    "act": "Acting and settling",
-    "wait": "Waiting",
-    "check": "Checking",
-    "other": "Other",
-}
 _ORDER = ("failed", "blocked", "healed", "flaky", "skipped", "passed")
 
 
@@ -41,12 +25,6 @@ def devices_differ(run: Document) -> bool:
     """Whether a case's device says more than its platform."""
     devices = {case["device"] for case in run["cases"]}
     return len(devices) > len({device.partition(":")[0] for device in devices})
-
-
-def labels(case: Document, with_device: bool) -> list[str]:
-    """What a reader can filter by."""
-    draft, device = "draft" * case["draft"], case["device"] * with_device
-    return [*filter(None, (draft, case["priority"], *case["tags"], case["platform"], device))]
 
 
 def title(step: Document) -> str:
@@ -76,11 +54,6 @@ def headline(attempt: Document) -> str:
         number, step = stopped
         return f"Step {number}, {title(step)}: {step['error'] or step['status']}"
     return str(attempt["status"])
-
-
-def only_repeats_a_check(step: Document) -> bool:
-    said = (f"expected that {c['expected']}, but {c['actual']}" for c in step["assertions"])
-    return step["error"] in said
 
 
 def further_evidence(attempt: Document) -> list[str]:

@@ -53,12 +53,12 @@ def clip(container, codec):
 
 
 def names(page):
-    return page.locator(".case:visible .name").all_inner_texts()
+    return page.locator(".case:visible .name").all_text_contents()
 
 
 def open_all(page):
     page.locator(".case").evaluate_all("cases => cases.forEach(each => each.open = true)")
-    expect(page.locator("noscript")).to_have_count(0)
+    expect(page.locator(".case:not(:has(.body))")).to_have_count(0)
     page.locator(".fold").evaluate_all("folds => folds.forEach(each => each.open = true)")
 
 
@@ -205,13 +205,32 @@ def test_the_policy_lets_no_other_script_run(runs, tab, written):
 def test_a_large_suite_holds_each_picture_once_and_builds_only_what_is_open(runs, show):
     page = show(runs.of(*[runs.failed()] * 30))
     assert page.locator(".case").count() == 30
-    assert page.locator("template").count() == 2
+    assert page.locator("script[id^=evidence]").count() == 2
     assert page.locator(".steps").count() == 3
 
 
-def test_past_a_budget_the_pictures_of_the_least_urgent_cases_shrink(runs, show, monkeypatch):
-    monkeypatch.setattr(media, "FULL_SIZE_BYTES", len(png("white")) + len(png("red")))
-    page = show(runs.of(runs.passed(), runs.failed()))
-    open_all(page)
-    expect(page.locator(".case.failed img").last).to_have_js_property("naturalWidth", 400)
-    expect(page.locator(".case.passed img").last).to_have_js_property("naturalWidth", 210)
+def test_past_a_budget_pictures_shrink_and_then_lie_beside_the_file(
+    runs, tab, written, monkeypatch
+):
+    budget = len(png("white")) + len(png("red"))
+    monkeypatch.setattr(media, "FULL_SIZE_BYTES", budget)
+    monkeypatch.setattr(media, "MOST_BYTES", budget + 1)
+    late = CaseRun(result("Late", steps=[step("Look", picture=runs.picture("blue"))]))
+    out = written(runs.of(runs.passed(), late, runs.failed()))
+    tab.goto((out / "report.html").as_uri())
+    open_all(tab)
+    urgent, shrunk, beside = (tab.locator(f"#case-{number} img").last for number in (1, 2, 3))
+    for image, width in ((urgent, 400), (shrunk, 105), (beside, 400)):
+        expect(image).to_have_js_property("naturalWidth", width)
+    shrunk.click()
+    expect(tab.locator("dialog img")).to_have_js_property("naturalWidth", 400)
+
+    shutil.copy(out / "report.html", alone := out.with_name("alone.html"))
+    tab.goto(f"{alone.as_uri()}#case-3")
+    expect(tab.locator("#case-3")).to_contain_text("Not in this file: evidence/")
+
+
+def test_where_scripts_are_forbidden_it_still_says_what_failed(runs, tab, written):
+    with tab.context.browser.new_page(java_script_enabled=False) as page:
+        page.goto((written(runs.of(runs.failed(error="<b>Gone"))) / "report.html").as_uri())
+        assert "failed: Reserve a book: <b>Gone" in page.inner_text("body")

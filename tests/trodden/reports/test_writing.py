@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -67,3 +69,20 @@ def test_a_result_that_is_all_but_empty_is_reported(runs, written, status):
     bare = step("", status, actions=[{}], checks=[{}], heal={}, screen=screen, duration_ms=0)
     case = result("", status, steps=[bare, {}])
     assert files(written(runs.of(CaseRun(case, attempts=[case])))) == REPORTS
+
+
+def test_evidence_that_a_killed_run_left_cut_short_is_written_again(runs, written):
+    picture = next((written(runs.of(runs.passed())) / "evidence").iterdir())
+    whole = picture.read_bytes()
+    picture.write_bytes(whole[:10])
+    written(runs.of(runs.passed()))
+    assert picture.read_bytes() == whole
+
+
+def test_a_small_runs_reports_load_no_heavy_library(tmp_path):
+    code = (
+        "import pathlib, sys; from trodden import reports, results; out = pathlib.Path(sys.argv[1])"
+        "\nreports.write_reports(results.RunResult([], results.BlobFolder(out)), out)"
+        "\nprint(*{'jinja2', 'PIL', 'lxml', 'av'} & set(sys.modules), end='')"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code, tmp_path]) == b""

@@ -1,29 +1,8 @@
-"use strict";
 
-// Whatever an app or a case says enters the page only through `make`, as text.
-const $ = (id) => document.getElementById(id);
-const SVG = new Set(["svg", "rect", "text", "image", "title"]);
 let view;
 
-function make(tag, attributes, ...children) {
-  const element = SVG.has(tag)
-    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
-    : document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
-}
-
-function language(text) {
-  return /[\u3040-\u30ff]/.test(text) ? "ja" : /[\u3400-\u9fff]/.test(text) ? "zh" : "en";
-}
-
-function panel(tone, title, facts) {
-  const rows = Object.entries(facts)
-    .filter(([, text]) => text)
-    .flatMap(([name, text]) => [make("dt", {}, name), make("dd", { lang: language(text) }, text)]);
-  const list = make("dl", { class: "facts" }, ...rows);
-  return make("section", { class: `panel ${tone}` }, make("h2", {}, title), list);
+function panel(tone, title, said) {
+  return make("section", { class: `panel ${tone}` }, make("h2", {}, title), facts(Object.entries(said)));
 }
 
 // One request at a time, so that a second click cannot perform or add a step twice.
@@ -82,39 +61,25 @@ function box([left, top, right, bottom]) {
 
 function outline({ index, element, ...place }) {
   const kind = element.interactive ? "control" : "";
-  return make("rect", { ...place, class: kind, "data-index": index }, make("title", {}, name(element)));
+  return make("rect", { ...place, class: kind, "data-index": index }, make("title", {}, nameOf(element)));
 }
 
 function caption({ element, x, y, width, height }) {
   const size = Math.min(0.7 * height, Math.min(...view.size) / 28);
-  const text = make("text", { x: size / 4, y: height / 2, "font-size": size }, name(element));
+  const text = make("text", { x: size / 4, y: height / 2, "font-size": size }, nameOf(element));
   return make("svg", { x, y, width, height }, text);
 }
 
-function name(element) {
-  return element.label || (element.icon ? `${element.icon} icon` : "(no name)");
-}
-
-function state(element) {
-  const flags = [element.offscreen && "offscreen", element.pixels && "read from pixels"];
-  return [element.value, ...(element.state ?? []), ...flags].filter(Boolean).join(", ");
-}
-
-function place(element) {
-  return element.row?.find((text) => text !== element.label) ?? element.section ?? "";
-}
-
 function row(element, index) {
-  const label = make("button", { type: "button", lang: language(element.label) }, name(element));
-  const cells = [label, element.role, state(element), place(element)];
+  const label = make("button", { type: "button", lang: language(element.label) }, nameOf(element));
+  const cells = [label, element.role, stateOf(element), placeOf(element)];
   const attributes = { class: element.interactive ? "control" : "", "data-index": index };
   return make("tr", attributes, ...cells.map((cell) => make("td", {}, cell)));
 }
 
 function filter() {
-  const fold = (text) => text.normalize("NFKC").toLowerCase();
   for (const each of $("elements").rows) {
-    each.hidden = !fold(each.textContent).includes(fold($("filter").value.trim()));
+    each.hidden = !folded(each.textContent).includes(folded($("filter").value.trim()));
   }
 }
 
@@ -133,7 +98,7 @@ function choose(index) {
     $("assertion").value = element.interactive ? "" : assertion;
     const unnamed = element.interactive && !intent && "No intent names it alone, or it cannot be used now.";
     say(
-      panel("healed", `${element.role}: ${name(element)}`, {
+      panel("healed", `${element.role}: ${nameOf(element)}`, {
         Selector: selector,
         Id: element.id,
         "Also called": element.aliases?.join(" · "),

@@ -1,37 +1,69 @@
-"""report.html: one file, with its style, script, pictures and videos inside it."""
+"""report.html: the run as data, the script that shows it, and its pictures, in one file."""
 
+import json
 from collections.abc import Iterator
-from datetime import datetime
-from functools import partial
 
-from trodden.pages import Page
+from trodden.pages import Page, as_text
 from trodden.reports import wording
 from trodden.reports.document import Document
-from trodden.reports.evidence import Evidence
-from trodden.reports.html import drawing
-from trodden.reports.html.media import Media
+from trodden.reports.evidence import Evidence, named_by
+from trodden.reports.html.media import embedded
+from trodden.results import plural
 
-OPEN_AT_FIRST = 3
 LOG_LINES = 200
+
+_SCRIPTS = ("parts.js", "step.js", "case.js", "page.js")
+_EVIDENCE = "data: 'self' file:"
 
 
 def render_html(run: Document, evidence: Evidence) -> Iterator[str]:
     """The page in pieces: as one string, a single emoji would quadruple its size in memory."""
-    cases = wording.worst_first(run["cases"])
-    notable = sum(case["status"] in ("failed", "blocked", "healed") for case in cases)
-    labels = partial(wording.labels, with_device=wording.devices_differ(run))
-    page = Page(__name__, styles=("page.css", "case.css"), script="page.js")
-    return page.render(
-        run=run,
-        cases=cases,
-        attempts=[attempt for case in cases for attempt in (*case["attempts"], case)],
-        opened=1 if len(cases) == 1 else min(notable, OPEN_AT_FIRST),
-        started=datetime.fromisoformat(run["started"]).strftime("%Y-%m-%d %H:%M %Z"),
-        labels=labels,
-        every_label=sorted({label for case in cases for label in labels(case)}),
-        read_log=lambda name: evidence.read(name).decode().splitlines(),
-        media=Media(evidence),
-        wording=wording,
-        drawing=drawing,
-        LOG_LINES=LOG_LINES,
-    )
+    page = Page(__file__, ("page.css", "case.css"), _SCRIPTS, img=_EVIDENCE, media=_EVIDENCE)
+    cases, with_device = wording.worst_first(run["cases"]), wording.devices_differ(run)
+    named: dict[str, None] = {}
+
+    def body() -> Iterator[str]:
+        yield f"<noscript><pre>{as_text(_without_scripts(run, cases))}</pre></noscript>\n"
+        yield page.read("page.html")
+        yield f'<script type="application/json" id="run">[{_json(run | {"cases": None})}'
+        for case in cases:
+            text = _json(_case(case, with_device, evidence))
+            named.update(dict.fromkeys(named_by(text)))
+            yield f",\n{text}"
+        yield "]</script>\n"
+
+    title = f"Trodden: {run['status']}, {plural(len(cases), 'case')}"
+    return page.around(title, body(), embedded(named, evidence))
+
+
+def _case(case: Document, with_device: bool, evidence: Evidence) -> Document:
+    """With the sentences that the other reports use too."""
+    draft, device = "draft" * case["draft"], case["device"] * with_device
+    labels = draft, case["priority"], *case["tags"], case["platform"], device
+    return _attempt(case, evidence) | {
+        "labels": list(filter(None, labels)),
+        "soft_failures": len(wording.soft_failures(case)),
+        "accept_command": wording.accept_command(case),
+        "attempts": [_attempt(attempt, evidence) for attempt in case["attempts"]],
+    }
+
+
+def _attempt(attempt: Document, evidence: Evidence) -> Document:
+    lines = evidence.read(attempt["log"]).decode().splitlines() if attempt["log"] else []
+    triage = attempt["triage"] and attempt["triage"] | {
+        "headline": wording.headline(attempt),
+        "blame": wording.BLAMES[attempt["triage"]["blame"]],
+        "evidence": wording.further_evidence(attempt),
+    }
+    return attempt | {"triage": triage, "log_length": len(lines), "log_end": lines[-LOG_LINES:]}
+
+
+def _without_scripts(run: Document, cases: list[Document]) -> str:
+    red = (f"{c['status']}: {c['name']}: {wording.headline(c)}" for c in cases if c["triage"])
+    advice = "The rest needs scripts. If a CI server forbids them, download this file and open it."
+    return "\n\n".join([run["summary"], *red, advice])
+
+
+def _json(content: Document) -> str:
+    """With no "<", nothing in it can end its element."""
+    return json.dumps(content, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")

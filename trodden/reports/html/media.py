@@ -1,37 +1,26 @@
-"""The pictures and videos inside the page."""
+"""The pictures and videos inside the page, which opens as slowly as it is large."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from trodden.pages import data_url
 from trodden.pages.pictures import THUMBNAIL_TYPE, thumbnail
 from trodden.reports.evidence import Evidence, media_type
 
-FULL_SIZE_BYTES = 4 * 1024**2
-THUMBNAIL_SIDE = 420
+FULL_SIZE_BYTES = 3 * 1024**2
+MOST_BYTES = 8 * 1024**2
+THUMBNAIL_HEIGHT = 210
 
 
-class Media:
-    """Each file once, in the order of first use, so that what is read first arrives first."""
-
-    def __init__(self, evidence: Evidence) -> None:
-        self._evidence = evidence
-        self._used: dict[str, None] = {}
-
-    def use(self, name: str) -> str:
-        self._used[name] = None
-        return name
-
-    def __iter__(self) -> Iterator[tuple[str, str]]:
-        """Names and data URLs. A page opens as slowly as it is large, so later pictures shrink."""
-        room = FULL_SIZE_BYTES
-        for name in self._used:
-            kind, data = media_type(name), self._evidence.read(name)
-            if kind.startswith("image/"):
-                room -= len(data)
-                if (
-                    room < 0
-                    and (small := thumbnail(data, THUMBNAIL_SIDE))
-                    and len(small) < len(data)
-                ):
-                    kind, data = THUMBNAIL_TYPE, small
-            yield name, data_url(data, kind)
+def embedded(names: Iterable[str], evidence: Evidence) -> Iterator[str]:
+    """An element for each, the most urgent first. The page looks beside itself for the rest."""
+    size = 0
+    for name in names:
+        kind, shrunk = media_type(name), size >= FULL_SIZE_BYTES
+        if size >= MOST_BYTES or not kind.startswith("image/" if shrunk else ("image/", "video/")):
+            continue
+        data = evidence.read(name)
+        if shrunk:
+            kind, data = THUMBNAIL_TYPE, thumbnail(data, THUMBNAIL_HEIGHT) or b""
+        size += len(data)
+        attributes = f'type="text/plain" id="{name}"' + " data-shrunk" * shrunk
+        yield f"<script {attributes}>{data_url(data, kind)}</script>\n"

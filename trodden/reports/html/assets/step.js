@@ -1,0 +1,144 @@
+
+function stepItem(step, index) {
+  const red = isRed(step);
+  const pictures = [
+    actedOn(step),
+    figure(step.picture, red ? "Stopped here" : "After"),
+    figure(step.recorded_picture, "When last green"),
+  ];
+  return make(
+    "li",
+    { class: `step ${step.status}`, tabindex: red && -1 },
+    make("span", { class: "number" }, String(index + 1)),
+    account(step),
+    make("div", { class: "shots" }, pictures),
+    step.assertions.filter(({ visual }) => visual?.actual_picture).map(comparison),
+    step.heal && healPanel(step.heal),
+    step.screen && screenFold(step.screen),
+  );
+}
+
+function account(step) {
+  const heading = [
+    step.within.length > 0 && [make("bdi", { class: "within" }, step.within.join(" › ")), " "],
+    [make("bdi", { lang: language(step.intent) }, step.intent || "Check"), " "],
+    step.passed_over ? badge("skipped", "passed over") : step.status !== "passed" && badge(step.status),
+    step.status !== "skipped" && time(step.duration_ms),
+  ];
+  const repeats = step.assertions.some((each) => step.error === `expected that ${each.expected}, but ${each.actual}`);
+  return make(
+    "div",
+    { class: "account" },
+    make("h3", {}, heading),
+    step.passed_over && make("p", { class: "quiet sentence" }, step.passed_over),
+    facts([["Outcome", step.note]]),
+    notes("Interruption", step.interruptions),
+    step.actions.length > 0 && make("ol", { class: "actions" }, step.actions.map(actionItem)),
+    step.assertions.map(assertionItem),
+    step.error && !repeats && make("p", { class: "error text" }, step.error),
+    facts([["Nearest", step.candidates.join("\n")]]),
+    notes("Warning", step.warnings),
+    facts([["The model saw", step.visual_summary]]),
+    legend("Where the step's time went", step.phases),
+    step.model_calls > 0 && quiet(usage(step)),
+    isRed(step) && facts([["File", step.file], ["Line", step.line], ["Span", step.span_id]], "about"),
+  );
+}
+
+function actionItem(action) {
+  const said = make("code", {}, action.description);
+  return make("li", {}, said, " ", tag(action.rung), time(action.duration_ms), quiet(action.reason));
+}
+
+function assertionItem(assertion) {
+  const { held, soft, description, expected } = assertion;
+  const verdict = make("b", {}, held ? "✓ Held" : "✗ Did not hold");
+  return make(
+    "div",
+    { class: `assertion ${held ? "passed" : soft ? "soft" : "failed"}` },
+    make("p", {}, verdict, ` ${description} `, soft && tag("soft"), assertion.pixels && tag("OCR")),
+    facts([
+      ["Expected", (expected !== description || !held) && expected],
+      ["Actual", assertion.actual],
+      ["Weak", assertion.weak],
+      ["Suggestion", assertion.suggestion],
+      ["Note", assertion.note],
+      ["Baseline", assertion.visual?.baseline],
+    ]),
+  );
+}
+
+// The screens that a step acted on or asked to keep, each with the targets of its actions.
+function actedOn(step) {
+  const shots = [];
+  step.actions.forEach((action, index) => {
+    const mark = target(index + 1, action);
+    if (!action.picture || !(mark || action.kind === "screenshot")) return;
+    if (shots.at(-1)?.picture !== action.picture) shots.push({ picture: action.picture, marks: [] });
+    if (mark) shots.at(-1).marks.push(mark);
+  });
+  return shots.map(({ picture, marks }) => figure(picture, marks.length ? "Acted on" : "Screenshot", marks));
+}
+
+// The part of an action's target that its picture shows, if any.
+function target(number, { bounds, viewport }) {
+  if (!bounds || !viewport) return null;
+  const [left, top, right, bottom] = bounds.map((side, at) => (at < 2 ? Math.max : Math.min)(side, viewport[at]));
+  if (left >= right || top >= bottom) return null;
+  const [width, height] = [viewport[2] - viewport[0], viewport[3] - viewport[1]];
+  const [x, y] = [percent(left - viewport[0], width), percent(top - viewport[1], height)];
+  const size = { width: percent(right - left, width), height: percent(bottom - top, height) };
+  return [
+    make("rect", { class: "target", x, y, ...size, rx: 2 }),
+    make("circle", { cx: x, cy: y, r: 7 }),
+    make("text", { x, y }, String(number)),
+  ];
+}
+
+function comparison({ soft, description, visual }) {
+  return make(
+    "section",
+    { class: `panel ${soft ? "soft" : "failed"} comparison`, "aria-label": description },
+    figure(visual.baseline_picture, "Baseline"),
+    figure(visual.actual_picture, "In this run"),
+    figure(visual.difference_picture, "Difference"),
+  );
+}
+
+function healPanel({ reason, before, after }) {
+  const side = (title, change, { actions }) =>
+    make("div", {}, make("h4", {}, title), make("pre", { class: change }, actions.join("\n") || "No action"));
+  const why = make("p", {}, make("b", {}, "Healed"), " ", reason);
+  return make(
+    "section",
+    { class: "panel healed heal" },
+    make("div", { class: "account" }, why, side("Before", "removed", before), side("After", "added", after)),
+    make("div", { class: "shots" }, figure(before.picture, "When last green"), figure(after.picture, "In this run")),
+  );
+}
+
+function screenFold({ summary, location, state, dialog, elements }) {
+  const row = (cell, contents) => make("tr", {}, contents.map((content) => make(cell, {}, content)));
+  const cells = (each) => [
+    ...[each.role, nameOf(each), stateOf(each), placeOf(each)],
+    ...[make("code", {}, each.id), each.bounds.join(", ")],
+  ];
+  const table = make(
+    "table",
+    {},
+    make("thead", {}, row("th", ["Role", "Label", "Value and state", "Row or section", "Id", "Bounds"])),
+    make("tbody", {}, elements.map((each) => row("td", cells(each)))),
+  );
+  const region = { class: "scroll", tabindex: 0, role: "region", "aria-label": "The screen's elements" };
+  return fold(
+    true,
+    `The screen: ${plural(elements.length, "element")}`,
+    facts([
+      ["Summary", summary],
+      ["Location", location],
+      ["State", state.join(", ").replaceAll("_", " ")],
+      ["Dialog", dialog && (dialog.lines.join(" · ") || dialog.title)],
+    ]),
+    elements.length > 0 && make("div", region, table),
+  );
+}
