@@ -1,16 +1,15 @@
 """Pairs a case with its script and compiles its assertions, before any device is touched."""
 
 from collections.abc import Awaitable, Callable, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from executor_svc.checks.validity import check_problem
 from executor_svc.errors import Blocked, Cause, StepFailure
-from executor_svc.peers import PLANNING_SECONDS, Peers, call
 from executor_svc.scripts import digests
 from executor_svc.scripts.pairing import pair
 from executor_svc.steps.guard import NEED_A_TARGET
-from executor_svc.steps.memory import Memory, key_of
 from executor_svc.tasks import MAIN, SETUP, TEARDOWN, descend, insert, tasks_of
 from executor_svc.tasks import Task as Task
 from executor_svc.values import Values
@@ -22,7 +21,12 @@ from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.executor_pb2 import Job, Problem
 from trodden_core.v1.script_pb2 import ScriptStep
 
+if TYPE_CHECKING:
+    from executor_svc.peers import Peers
+    from executor_svc.steps.memory import Memory
+
 RECORD = "run once without --mode replay to record it"
+_EMPTIED = "this step's actions have been removed"
 _ALTERED = (
     "one of the case's assertions was changed or removed here; "
     "change it in the case, or record again with --mode agent"
@@ -46,13 +50,13 @@ class Agenda:
         return [task for stage in self.stages.values() for task in descend(stage)]
 
 
-async def draw_up(job: Job, peers: Peers, memory: Memory | None = None) -> Agenda:
+async def draw_up(job: Job, peers: "Peers", memory: "Memory | None" = None) -> Agenda:
     """Without a memory no model is asked, and what one may know is no problem."""
     return await _Drafter(job, peers, memory).draft()
 
 
 class _Drafter:
-    def __init__(self, job: Job, peers: Peers, memory: Memory | None) -> None:
+    def __init__(self, job: Job, peers: "Peers", memory: "Memory | None") -> None:
         self._memory = memory
         self._case = job.case
         self._peers = peers
@@ -118,7 +122,11 @@ class _Drafter:
             for step in script
         ]
         own = [task for task in tasks if task.digest]
-        if own and all(t.digest == digest and self._data_is_as_recorded(t) for t in own):
+        fits = own and all(t.digest == digest and self._data_is_as_recorded(t) for t in own)
+        if fits and any(map(self._is_emptied, own)):
+            if not self._may_plan:
+                return []
+        elif fits:
             if all(check.soft for step in script for check in step.checks):
                 self._object("the goal's script has lost its assertions", script[-1].line, True)
             return tasks
@@ -127,11 +135,11 @@ class _Drafter:
             return []
         hidden = self._values.enter(Step(intent=goal), goal).intent
         request = planner_pb2.SplitGoalRequest(goal=hidden, variables=self._values.for_planner())
-        split = await call(self._peers.planner.SplitGoal, request)
+        split = await _ask(self._peers.planner.SplitGoal, request)
         if split.model_may_know:
             whole, request.ask_model = Task(Step(intent=goal, line=line), goal, digest), True
-            key = key_of("goal", hidden, [(v.name, v.secret) for v in request.variables])
-            split = await self._consult(whole, key, self._peers.planner.SplitGoal, request, split)
+            asked = ("goal", hidden, [(v.name, v.secret) for v in request.variables])
+            split = await self._consult(whole, asked, self._peers.planner.SplitGoal, request, split)
             if not split.steps:
                 return [whole]
         elif split.problem:
@@ -160,6 +168,10 @@ class _Drafter:
             self._values.learn(name, f"[{name}]")
         if not self._data_is_as_recorded(task):
             task.recorded = None
+        if self._is_emptied(task):
+            task.recorded = None
+            if not self._may_plan:
+                return
         if task.recorded is None and not self._may_plan:
             if task.untried:
                 task.obstacle = Blocked(f"no run has taken this step yet; {RECORD}")
@@ -173,9 +185,9 @@ class _Drafter:
         unclaimed = list(task.recorded.checks) if task.recorded else []
         for assertion in task.step.assertions:
             line = assertion.line or task.step.line
-            as_in_script = Assertion()
-            as_in_script.CopyFrom(assertion)
-            self._values.redactor.message(as_in_script)
+            as_in_script = assertion
+            if self._values.redactor.finds_any(assertion):
+                self._values.redactor.message(as_in_script := deepcopy(assertion))
             for check in _claim(as_in_script, unclaimed) or await self._compile(task, assertion):
                 check.soft = assertion.soft or assertion.check.soft
                 task.checks.append(check)
@@ -185,6 +197,18 @@ class _Drafter:
             task.checks += unclaimed
             for problem, line in self._script_problems(task.recorded, unclaimed):
                 self._object(problem, line or task.recorded.line, in_script=True)
+
+    def _is_emptied(self, task: Task) -> bool:
+        """Says so, as a problem if the step cannot be planned again."""
+        if not (task.recorded and digests.lost_its_actions(task.recorded, task.step)):
+            return False
+        line = task.recorded.line
+        if self._may_plan:
+            note = f"line {line} of the script: {_EMPTIED}, so it is planned again"
+            self._agenda.warnings.append(note)
+        else:
+            self._object(f"{_EMPTIED}; {RECORD}", line, in_script=True)
+        return True
 
     async def _compile(self, task: Task, assertion: Assertion) -> Sequence[Check]:
         line = assertion.line or task.step.line
@@ -196,12 +220,12 @@ class _Drafter:
             self._object(f"the script lacks this assertion, or expects another; {RECORD}", line)
             return []
         request = planner_pb2.CompileRequest(sentence=assertion.sentence)
-        compiled = await call(self._peers.planner.Compile, request)
+        compiled = await _ask(self._peers.planner.Compile, request)
         if compiled.model_may_know:
             request.sentence = self._values.redactor.text(assertion.sentence)
-            key, request.ask_model = key_of("sentence", request.sentence), True
+            asked, request.ask_model = ("sentence", request.sentence), True
             compiled = await self._consult(
-                task, key, self._peers.planner.Compile, request, compiled
+                task, asked, self._peers.planner.Compile, request, compiled
             )
             if checks := " and ".join(map(describe_check, compiled.checks)):
                 note = f'a model read "{request.sentence}" as: {checks}; review it in the script'
@@ -215,17 +239,21 @@ class _Drafter:
     async def _consult(
         self,
         task: Task,
-        key: str,
+        question: tuple[object, ...],
         method: Callable[..., Awaitable[Reading]],
         request: object,
         reading: Reading,
     ) -> Reading:
         """The cache's reading or a model's in place of the rules', or else the task's obstacle."""
+        from executor_svc.peers import PLANNING_SECONDS
+        from executor_svc.steps.memory import key_of
+
         if self._memory is None:
             return reading
+        key = key_of(*question)
         try:
             recalled = await self._memory.recall(key, type(reading))
-            reading = recalled or await call(method, request, PLANNING_SECONDS)
+            reading = recalled or await _ask(method, request, PLANNING_SECONDS)
         except Blocked as blocked:
             task.obstacle = blocked
             return reading
@@ -246,10 +274,19 @@ class _Drafter:
             action = entry.action
             if action.WhichOneof("kind") in NEED_A_TARGET and not action.HasField("target"):
                 yield f'"{describe_action(action)}" needs a selector', entry.line
-            for name in self._values.undefined(
-                f"{describe_action(action)} {action.input_text.text}"
-            ):
+            has_data = b"${" in action.SerializeToString()
+            written = f"{describe_action(action)} {action.input_text.text}" if has_data else ""
+            for name in self._values.undefined(written):
                 yield f"{templates.placeholder(name)} is not defined in the case", entry.line
+
+
+async def _ask(
+    method: Callable[..., Awaitable[Reading]], request: object, wait: float = 0
+) -> Reading:
+    """gRPC is loaded late, since checking cases against their scripts has no need of it."""
+    from executor_svc.peers import call
+
+    return await call(method, request, wait)
 
 
 def _claim(assertion: Assertion, recorded: list[Check]) -> list[Check]:

@@ -3,12 +3,11 @@
 A value that holds brackets, quotes or outer spaces is written as a JSON string.
 """
 
-import difflib
 import json
 import re
-from collections.abc import Iterable
 
 from trodden_core.enums import ROLES
+from trodden_core.spelling import did_you_mean
 from trodden_core.v1.screen_pb2 import Selector
 
 TEXT_FIELDS = {"name": "name", "id": "key", "icon": "icon", "row": "row", "section": "section"}
@@ -42,7 +41,7 @@ def parse_selector(text: str) -> Selector:
     if role not in ROLES.values:
         raise SelectorError(
             f'a selector starts with a role, as in button[name=Save], not "{text[:40]}"'
-            + _did_you_mean(role, ROLES.values)
+            + did_you_mean(role, ROLES.values)
         )
     selector = Selector(role=ROLES.values[role])
     position, end, seen = start.end(), len(text.rstrip()), set()
@@ -74,7 +73,7 @@ def _set(selector: Selector, name: str, value: str) -> None:
         setattr(selector, name, True)
     else:
         known = [*TEXT_FIELDS, *_NUMBER_FIELDS, *_FLAGS]
-        raise SelectorError(f'unknown selector attribute "{name}"' + _did_you_mean(name, known))
+        raise SelectorError(f'unknown selector attribute "{name}"' + did_you_mean(name, known))
 
 
 def _unquote(value: str) -> str:
@@ -84,8 +83,3 @@ def _unquote(value: str) -> str:
     except ValueError as error:
         raise SelectorError(f"{value!r} is not a well-formed quoted text") from error
     return text
-
-
-def _did_you_mean(word: str, known: Iterable[str]) -> str:
-    close = difflib.get_close_matches(word, list(known), n=1)
-    return f'; did you mean "{close[0]}"?' if close else ""

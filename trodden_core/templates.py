@@ -19,11 +19,13 @@ def escape(text: str) -> str:
 
 
 def names(template: str) -> list[str]:
-    return [match[1] for match in PLACEHOLDER.finditer(template) if match[1]]
+    return [name for name in PLACEHOLDER.findall(template) if name]
 
 
 def render(template: str, values: Mapping[str, str]) -> str:
     """Fill in the placeholders that have a value. Values are never read as templates."""
+    if "${" not in template:
+        return template
 
     def fill(match: re.Match[str]) -> str:
         return values.get(match[1], match[0]) if match[1] else "${"

@@ -1,14 +1,12 @@
 """Ties a script's step to the text that it was recorded from.
 
-A digest reads TEXT[-DATA][+EXPECTATIONS]. Scripts store them, so the same step must give the same
-digest in every release.
+A digest reads TEXT[/idle][-DATA][+EXPECTATIONS]. Scripts store them, so the same step must give the
+same digest in every release.
 """
 
 import hashlib
 import json
-from collections.abc import Iterable
-
-from google.protobuf.json_format import MessageToDict
+from collections.abc import Iterable, Sequence
 
 from executor_svc.values import Values
 from trodden_core import templates
@@ -17,6 +15,8 @@ from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep
 
 _LENGTH, _SEAL_LENGTH = 8, 4
+_IDLE = "/idle"
+"""Marks an intent that needed no action, as opening the page that already shows does."""
 
 
 def step_digest(step: Step) -> str:
@@ -44,11 +44,34 @@ def with_expectations(digest: str, checks: Iterable[Check]) -> str:
 def expectations_hold(step: ScriptStep) -> bool:
     seals = step.digest.partition("+")[2]
     each = {seals[start : start + _SEAL_LENGTH] for start in range(0, len(seals), _SEAL_LENGTH)}
-    return each <= set(map(_seal, step.checks))
+    return not each or each <= set(map(_seal, step.checks))
 
 
-def sealed(digest: str, step: Step, actions: Iterable[ScriptAction], values: Values) -> str:
-    """The digest, extended by any data that chose a target without showing in its selector.
+def sealed(digest: str, step: Step, actions: Sequence[ScriptAction], values: Values) -> str:
+    """The digest, extended by what the step's actions cannot show."""
+    idle = _IDLE if step.intent and not _acts(actions) else ""
+    unseen = _unseen_data(step, actions, values)
+    return digest + idle + (f"-{unseen}" if unseen else "")
+
+
+def lost_its_actions(recorded: ScriptStep, step: Step) -> bool:
+    """Replaying what is left would pass without doing what the intent says."""
+    expected = recorded.digest and step.intent and _IDLE not in recorded.digest
+    return bool(expected) and not _acts(recorded.actions)
+
+
+def fits_the_data(recorded: ScriptStep, step: Step, values: Values) -> bool:
+    """Whether the data that chose its targets unseen are still the same. `step` is entered."""
+    seal = recorded.digest.partition("+")[0].partition("-")[2]
+    return not seal or seal == _unseen_data(step, recorded.actions, values)
+
+
+def _acts(actions: Iterable[ScriptAction]) -> bool:
+    return any(not action.reveals for action in actions)
+
+
+def _unseen_data(step: Step, actions: Iterable[ScriptAction], values: Values) -> str:
+    """A seal on any data that chose a target without showing in its selector.
 
     "Open ${tab}" may be recorded as a tap on a synonym, which is wrong once `tab` changes.
     """
@@ -61,13 +84,7 @@ def sealed(digest: str, step: Step, actions: Iterable[ScriptAction], values: Val
         and name.partition(".")[0] != "data"
         and (placeholder := templates.placeholder(name)).encode() not in recorded
     ]
-    return f"{digest}-{_digest(unseen)[:4]}" if unseen else digest
-
-
-def fits_the_data(recorded: ScriptStep, step: Step, values: Values) -> bool:
-    """Whether the data that chose its targets unseen are still the same. `step` is entered."""
-    digest = recorded.digest.partition("+")[0]
-    return "-" not in digest or digest == sealed(text_part(digest), step, recorded.actions, values)
+    return _digest(unseen)[:_SEAL_LENGTH] if unseen else ""
 
 
 def expectation(check: Check) -> list[object]:
@@ -79,8 +96,14 @@ def expectation(check: Check) -> list[object]:
         max(check.text.mode, 1),
         check.text.title,
         check.state.condition or check.message.tone or check.reaction,
-        *([MessageToDict(check.visual)] if check.HasField("visual") else []),
+        *([_visual(check.visual)] if check.HasField("visual") else []),
     ]
+
+
+def _visual(visual: Check.Visual) -> object:
+    from google.protobuf.json_format import MessageToDict
+
+    return MessageToDict(visual)
 
 
 def _seal(check: Check) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 
 from executor_svc.scripts.digests import text_part
+from trodden_core.aligning import align
 from trodden_core.v1.script_pb2 import ScriptStep
 
 
@@ -23,12 +23,12 @@ def pair(script: Sequence[ScriptStep], digests: list[str]) -> Pairing:
     positions = [index for index, step in enumerate(script) if step.digest]
     old = [text_part(script[index].digest) for index in positions]
     follows: dict[int, int] = {}
-    for tag, old_start, old_end, start, end in _changes(old, digests):
-        for offset, position in enumerate(positions[old_start:old_end]):
-            follows[position] = min(start + offset + 1, end)
-            if tag == "equal":
-                pairing.recorded[start + offset] = script[position]
-            elif tag == "delete":
+    for same, was, now in align(old, digests):
+        for offset, position in enumerate(positions[was.start : was.stop]):
+            follows[position] = min(now.start + offset + 1, now.stop)
+            if same:
+                pairing.recorded[now[offset]] = script[position]
+            elif not now:
                 pairing.dropped.append(script[position])
     place = 0
     for position, step in enumerate(script):
@@ -36,9 +36,3 @@ def pair(script: Sequence[ScriptStep], digests: list[str]) -> Pairing:
         if not step.digest:
             pairing.added.append((place, step))
     return pairing
-
-
-def _changes(old: list[str], new: list[str]) -> Sequence[tuple[str, int, int, int, int]]:
-    if old == new:  # The matcher takes quadratic time over a step that is repeated.
-        return [("equal", 0, len(old), 0, len(new))]
-    return SequenceMatcher(None, old, new, autojunk=False).get_opcodes()

@@ -1,6 +1,12 @@
+from typing import TYPE_CHECKING
+
 from typer import Exit
 
 from trodden.cli import flags
+
+if TYPE_CHECKING:
+    from trodden.suites.loading import Suite
+    from trodden.suites.options import RunOptions
 
 
 def check(
@@ -31,12 +37,10 @@ def check(
 
     from trodden.cli.terminal import Terminal
     from trodden.results import plural
-    from trodden.running.client import Unreachable
-    from trodden.running.session import connect
+    from trodden.suites.checking import check_suite, spare_flows
     from trodden.suites.loading import load_suite
     from trodden.suites.options import resolve_options
     from trodden.suites.selection import Selection
-    from trodden.suites.spare_flows import spare_flows
 
     options = resolve_options(
         project,
@@ -58,16 +62,30 @@ def check(
     options = replace(options, cases=options.cases or options.project.cases or (Path(),))
     out = Terminal()
     suite = load_suite(options, need_device=False)
-    for note in suite.notes:
-        out.line(("note: ", "cyan"), note)
     checked = plural(len(suite.entries), "case")
     if spare := spare_flows(suite):
         checked += f" and {plural(len(spare), 'unused sub-flow')}"
         suite.entries += spare
     gc.freeze()  # What has been read stays until the end, so the collector may leave it alone.
     try:
+        if options.server:
+            _check_on_the_server(suite, options)
+        else:
+            check_suite(suite, options)
+    finally:
+        for note in dict.fromkeys(suite.notes):
+            out.line(("note: ", "cyan"), note)
+    out.line((f"{checked} checked, no problem found", "green"))
+
+
+def _check_on_the_server(suite: "Suite", options: "RunOptions") -> None:
+    from trodden.cli.terminal import Terminal
+    from trodden.running.client import Unreachable
+    from trodden.running.session import connect
+
+    try:
         with connect(suite, options, stack=None):
-            out.line((f"{checked} checked, no problem found", "green"))
+            return
     except Unreachable as error:
-        out.line(("blocked: ", "bold magenta"), str(error))
+        Terminal().line(("blocked: ", "bold magenta"), str(error))
         raise Exit(3) from None

@@ -44,7 +44,7 @@ _VERBS = {
     "hide_keyboard": _Verb("hide_keyboard", ""),
 }
 _COMMON_KEYS = ("was", "effect", "reveals")
-_ALL_KEYS = (*_VERBS, *dict.fromkeys(k for v in _VERBS.values() for k in v.keys), *_COMMON_KEYS)
+_ALL_KEYS = dict.fromkeys([*_VERBS, *(k for v in _VERBS.values() for k in v.keys), *_COMMON_KEYS])
 _PRESSED = "enter tab escape backspace delete space up down left right home"
 _PRESSED_KEYS = {key: key for key in _PRESSED.split()}
 _DURATION = re.compile(r"([0-9]{1,7}(?:\.[0-9]+)?) *(ms|s)")
@@ -54,30 +54,27 @@ _WAS_TEXTS = {"name": "label", "id": "key"} | {
     key: key for key in ("icon", "link", "section", "place", "look")
 }
 _WAS_LISTS = ("near", "rivals")
+_WAS_KEYS = (*_WAS_TEXTS, *_WAS_LISTS)
 
 
-def read_action(node: Node) -> ScriptAction:
+def read_action(node: Node, recorded: ScriptAction) -> None:
     if isinstance(node, Scalar) and node.value.isidentifier():
         node = Map(node.path, node.line, entries=[(node, Scalar(node.path, node.line))])
     fields = node.fields("an action", _ALL_KEYS)
-    verbs = [key for key in fields if key in _VERBS]
+    verbs = fields.keys() & _VERBS.keys()
     if len(verbs) != 1:
         raise node.error('an action has one verb, as in "- tap: button[name=Save]"')
-    word, verb = verbs[0], _VERBS[verbs[0]]
+    verb, action = _VERBS[word := verbs.pop()], recorded.action
     fields.what = f'"{word}"'
     fields.allow_only((word, *verb.keys, *_COMMON_KEYS), fields.what)
-    action = Action()
     getattr(action, verb.kind).SetInParent()
-    target_key = word if verb.argument == "target" else "target"
-    if (target := read_target(fields, target_key, "was")) is not None:
-        action.target.CopyFrom(target)
+    read_target(fields, word if verb.argument == "target" else "target", "was", action.target)
     if not verb.argument and not fields[word].missing:
         raise fields[word].error(f'"{word}" takes no value')
     _read_details(word, fields, action)
-    recorded = ScriptAction(action=action, reveals=fields.flag("reveals"), line=node.line)
+    recorded.line, recorded.reveals = node.line, fields.flag("reveals")
     if "effect" in fields:
-        recorded.effect.CopyFrom(_read_effect(fields["effect"]))
-    return recorded
+        _read_effect(fields["effect"], recorded.effect)
 
 
 def _read_details(word: str, fields: Fields, action: Action) -> None:
@@ -94,7 +91,7 @@ def _read_details(word: str, fields: Fields, action: Action) -> None:
             action.scroll_to.direction = fields["direction"].choice("direction", DIRECTIONS.values)
         case "drag":
             fields["to"].words('"to"')
-            action.drag.to.CopyFrom(read_target(fields, "to", "to_was") or Target())
+            read_target(fields, "to", "to_was", action.drag.to)
         case "upload":
             action.upload.file = fields["file"].text('"file"')
         case "press_key":
@@ -117,35 +114,38 @@ def _read_duration(node: Node) -> int:
     raise node.error('"wait" takes up to an hour, written as "2 s" or "500 ms"')
 
 
-def _read_effect(node: Node) -> Effect:
+def _read_effect(node: Node, effect: Effect) -> None:
     if not isinstance(node, Map):
-        return Effect(change=node.choice('"effect"', CHANGES.values))
+        effect.change = node.choice('"effect"', CHANGES.values)
+        return
     fields = node.fields('"effect"', CHANGES.values)
     if len(fields) != 1:
         raise node.error('"effect" names one change, as in {screen: Welcome}')
     (change,) = fields
-    return Effect(change=CHANGES.values[change], title=fields.text(change))
+    effect.change, effect.title = CHANGES.values[change], fields.text(change)
 
 
-def read_target(fields: Fields, selector_key: str, was_key: str) -> Target | None:
+def read_target(fields: Fields, selector_key: str, was_key: str, target: Target) -> None:
+    """Leaves `target` unset if there is no selector."""
     if selector_key not in fields:
         if was_key in fields:
             raise fields[was_key].error(f'"{was_key}" needs a selector; remove it')
-        return None
+        return
     node = fields[selector_key]
     if node.missing:
         raise node.error(f'"{selector_key}" needs a selector, such as button[name=Save]')
     try:
-        target = Target(selector=parse_selector(node.text("a selector")))
+        target.selector.CopyFrom(parse_selector(node.text("a selector")))
     except SelectorError as error:
         raise node.error(str(error)) from None
     if was_key in fields:
-        was = fields[was_key].fields(f'"{was_key}"', (*_WAS_TEXTS, *_WAS_LISTS))
-        for written, field in _WAS_TEXTS.items():
-            setattr(target.fingerprint, field, was.text(written))
-        for field in _WAS_LISTS:
-            getattr(target.fingerprint, field).extend(was.texts(field))
-    return target
+        was, fingerprint = fields[was_key].fields(f'"{was_key}"', _WAS_KEYS), target.fingerprint
+        fingerprint.SetInParent()
+        for key in was:
+            if key in _WAS_TEXTS:
+                setattr(fingerprint, _WAS_TEXTS[key], was.text(key))
+            else:
+                getattr(fingerprint, key).extend(was.texts(key))
 
 
 def write_action(recorded: ScriptAction) -> dict[str, Plain]:

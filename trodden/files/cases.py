@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from trodden.errors import Problems
+from trodden.errors import InputError, Problems
 from trodden.files.data import Data, Tree, leaves, overlay, read_tree
 from trodden.files.document import read_document
 from trodden.files.flows import Flows
+from trodden.files.limits import ALL_ROWS, MAX_FILE_BYTES, MAX_VALUES
 from trodden.files.nodes import Fields, Map, Node, Scalar, check_version
 from trodden.files.rows import Row, read_rows
 from trodden.files.steps import StepReader, sentence
@@ -71,6 +72,7 @@ class CaseSource:
         self._heading = _read_heading(fields)
         self.rows: list[Row | None] = [None]
         self.rows_path: Path | None = None
+        self._refusal: InputError | None = None
         if "rows" in fields:
             if isinstance(fields["rows"], Scalar):
                 self.rows_path = fields["rows"].file('"rows"').resolve()
@@ -85,6 +87,8 @@ class CaseSource:
         return CaseFile(self.path, case, _NO_DATA, row=row, source=self)
 
     def read(self, row: Row | None, shared: Shared) -> CaseFile:
+        if self._refusal:
+            raise self._refusal.with_traceback(None)
         fields, file, problems = self._fields, self.outline(row), Problems()
         file.data = Data(
             self._own, overlay(shared.overrides, row.values if row else {}), shared.data
@@ -102,6 +106,12 @@ class CaseSource:
                     file.case.goal_line = fields[key].line
                 else:
                     getattr(file.case, key).extend(reader.steps(fields[key], f'"{key}"'))
+        reader.budget.values += file.data.count()
+        if row and not reader.budget.fits(len(self.rows)):
+            limit = f"{ALL_ROWS * MAX_VALUES:,} values or {ALL_ROWS * MAX_FILE_BYTES >> 20} MB"
+            cause = f"past the limit of {limit}, written out for each row; split the case"
+            self._refusal = reader.budget.refusal or fields["rows"].error(cause)
+            problems.add([self._refusal])
         problems.raise_any()
         return file
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -10,15 +10,21 @@ from random import Random
 
 from trodden.errors import InputError
 from trodden.files import generators
-from trodden.files.document import MAX_DEPTH, read_document
-from trodden.files.nodes import List, Map, Node, Scalar, did_you_mean
-from trodden.files.text import MAX_FILE_BYTES
+from trodden.files.document import read_document
+from trodden.files.limits import (
+    MAX_DATUM_LENGTH,
+    MAX_DEPTH,
+    MAX_FILE_BYTES,
+    MAX_NAME_LENGTH,
+    TOO_DEEP,
+)
+from trodden.files.nodes import List, Map, Node, Scalar
 from trodden_core import templates
+from trodden_core.spelling import did_you_mean
 from trodden_core.text import shorten
 from trodden_core.v1.case_pb2 import Variable
 
 SECRET = "secret:"
-MAX_VALUE_LENGTH = 100_000
 
 Tree = dict[str, "Tree | Scalar"]
 
@@ -30,12 +36,10 @@ _NAME_GOES_ON = re.compile(r"[A-Za-z0-9_]")
 
 def read_tree(node: Node, what: str = '"data"', depth: int = 0) -> Tree:
     if depth > MAX_DEPTH:
-        raise node.error(f"nested deeper than the limit of {MAX_DEPTH}")
+        raise node.error(TOO_DEEP)
     tree: Tree = {}
     for key, value in [] if node.missing else node.pairs(what):
-        name = key.words("a key")
-        if "{" in name or "}" in name or name.startswith(SECRET):
-            raise key.error(f'a name in data cannot hold a brace or start with "{SECRET}"')
+        check_name(name := key.words("a key"), key)
         if isinstance(value, List):
             raise value.error(
                 f'"{name}" must be a text or a map; quote a text that starts with "["'
@@ -46,6 +50,13 @@ def read_tree(node: Node, what: str = '"data"', depth: int = 0) -> Tree:
         elif isinstance(value, Map):
             tree[name] = read_tree(value, f'"{name}"', depth + 1)
     return tree
+
+
+def check_name(name: str, place: Node) -> None:
+    if "{" in name or "}" in name or name.startswith(SECRET):
+        raise place.error(f'a name in data cannot hold a brace or start with "{SECRET}"')
+    if len(name) > MAX_NAME_LENGTH:
+        raise place.error(f"a name is longer than the limit of {MAX_NAME_LENGTH} characters")
 
 
 def read_data_file(path: Path) -> Tree:
@@ -121,6 +132,9 @@ class Data:
             raise node.error(f"{what} must be known before the run, and ${{{unsteady[0]}}} is not")
         return templates.render(template, steady)
 
+    def count(self) -> int:
+        return len(self._defined)
+
     def is_mentioned(self, name: str) -> bool:
         return name in self._mentioned
 
@@ -152,9 +166,8 @@ class Data:
         """
         prefix = flow
         for number in count(2):
-            if not self._is_taken(prefix) and not any(
-                f"{prefix}.{a}" in self._arguments for a in arguments
-            ):
+            names = (f"{prefix}.{name}" for name in arguments)
+            if not self._is_taken(prefix) and self._arguments.isdisjoint(names):
                 break
             prefix = f"{flow}-{number}"
         bound = dict(arguments)
@@ -188,9 +201,9 @@ class Data:
     def _is_taken(self, name: str) -> bool:
         return name in self._defined or name in self._maps or name in ("data", *generators.NAMES)
 
-    def _allow_bare(self, names: Iterable[str]) -> None:
+    def _allow_bare(self, names: Collection[str]) -> None:
         self._bare_names.update(names)
-        self._longest_name = max(map(len, self._bare_names))
+        self._longest_name = max(self._longest_name, 0, *map(len, names))
 
     def entries(self, node: Scalar) -> list[tuple[tuple[str, ...], str]] | None:
         """For a text that only names a map, the keys of each value with its template."""
@@ -221,7 +234,8 @@ class Data:
                 drawn[name] = self._fill(name, template, drawn, Random(f"{seed}/{name}"))
             else:
                 drawn[name] = Variable(name=name, value=template)
-            if (size := size + len(drawn[name].value)) > MAX_FILE_BYTES:
+            length = len(drawn[name].value)
+            if (size := size + length) > MAX_FILE_BYTES or length > MAX_DATUM_LENGTH:
                 raise self._too_long(name)
         return list(drawn.values())
 
@@ -243,7 +257,7 @@ class Data:
                 variable.secret |= drawn[used].secret
                 variable.generated |= drawn[used].generated
                 value = drawn[used].value
-            if (size := size + len(value)) > MAX_VALUE_LENGTH:
+            if (size := size + len(value)) > MAX_DATUM_LENGTH:
                 raise self._too_long(name)
             return value
 
@@ -255,7 +269,7 @@ class Data:
         return defining in self._arguments or (used in self._defined and used != defining)
 
     def _too_long(self, name: str) -> InputError:
-        limits = f"{MAX_VALUE_LENGTH:,} characters a value, {MAX_FILE_BYTES >> 20} MB in all"
+        limits = f"{MAX_DATUM_LENGTH:,} characters a value, {MAX_FILE_BYTES >> 20} MB in all"
         return self._defined.get(name, Node(None)).error(f'"{name}" grows past the limit: {limits}')
 
     def _normalize(self, text: str, node: Node) -> str:

@@ -13,13 +13,10 @@ from yaml.error import MarkedYAMLError, YAMLError
 from yaml.reader import ReaderError
 
 from trodden.errors import InputError
-from trodden.files.nodes import List, Map, Node, Scalar
-from trodden.files.text import MAX_FILE_BYTES, read_text
+from trodden.files.limits import MAX_DEPTH, MAX_FILE_BYTES, MAX_VALUES, TOO_DEEP, TOO_LARGE
+from trodden.files.nodes import Extent, List, Map, Node, Scalar
+from trodden.files.text import read_text
 from trodden_core.text import shorten
-
-MAX_DEPTH = 20
-MAX_NODES = 100_000
-"""Counted with every alias written out, as is the size."""
 
 _CUT_BY_COMMENT = re.compile(r" #\d")
 _ENDS = (events.MappingEndEvent, events.SequenceEndEvent)
@@ -96,12 +93,12 @@ class _Builder:
         self._text = text
         self._path = path
         self._events: Iterator[Any] = iter(loader(text).get_event, None)
-        self._anchors: dict[str, tuple[Node, int, int]] = {}
+        self._anchors: dict[str, tuple[Node, Extent]] = {}
         self._is_simple = (
-            len(text) < MAX_NODES and "&" not in text and not _CUT_BY_COMMENT.search(text)
+            len(text) < MAX_VALUES and "&" not in text and not _CUT_BY_COMMENT.search(text)
         )
         """It cannot pass a limit of size, and no comment cuts a text short."""
-        self._nodes = 0
+        self._values = 0
         self._size = 0
         self._scalar_spans: list[tuple[int, int]] = []
 
@@ -119,48 +116,48 @@ class _Builder:
         )
 
     def _node(self, event: Any, depth: int) -> Node:
-        start, kind = event.start_mark, type(event)
-        line, column = start.line + 1, start.column
-        if depth > MAX_DEPTH:
-            raise InputError(f"nested deeper than the limit of {MAX_DEPTH}", self._path, line)
-        if kind is events.AliasEvent:
-            return self._alias(event.anchor, line, column)
+        line, column = event.start_mark.line + 1, event.start_mark.column
+        if (kind := type(event)) is events.AliasEvent:
+            return self._alias(event.anchor, line, column, depth)
         if event.tag:
             raise InputError('put a text that starts with "!" in quotes', self._path, line)
-        nodes, size = self._nodes, self._size
         node: Node
         if kind is events.ScalarEvent:
             self._count(1, len(event.value), line)
             node = self._scalar(event, line, column)
         else:
-            children, last = self._children(depth + 1, line)
-            if not (flow := bool(event.flow_style)):
-                last = max([child.last_line for child in children])
-            if kind is events.SequenceStartEvent:
-                node = List(self._path, line, column, max(last, line), children, flow)
-            else:
-                node = Map(self._path, line, column, last, _pairs(children), flow)
+            self._count(1, 0, line)
+            node = self._collection(event, depth)
         if event.anchor:
-            self._anchors[event.anchor] = (node, self._nodes - nodes, self._size - size)
+            self._anchors[event.anchor] = (node, node.extent())
         return node
 
-    def _children(self, depth: int, line: int) -> tuple[list[Node], int]:
-        """With the line on which they are closed."""
-        self._count(1, 0, line)
+    def _collection(self, opening: Any, depth: int) -> Node:
+        """Most of the time of reading a suite is spent here, so the usual takes a short cut."""
+        path, is_simple, line = self._path, self._is_simple, opening.start_mark.line + 1
+        if depth >= MAX_DEPTH:
+            raise InputError(TOO_DEEP, path, line)
         children: list[Node] = []
         for event in self._events:
-            if (kind := type(event)) in _ENDS:
-                return children, event.end_mark.line + 1
-            # Most of the time of reading a suite is spent here, on plain words.
-            plain = kind is events.ScalarEvent and not (event.style or event.anchor or event.tag)
-            if plain and self._is_simple and (value := event.value) and depth <= MAX_DEPTH:
-                start, last = event.start_mark, event.end_mark.line + 1
-                children.append(Scalar(self._path, start.line + 1, start.column, last, value))
-                if "#" in value:
-                    self._scalar_spans.append((start.index, event.end_mark.index))
-            else:
-                children.append(self._node(event, depth))
-        return children, line
+            if (kind := type(event)) is events.ScalarEvent:
+                value = event.value
+                if is_simple and value and not (event.style or event.tag or "#" in value):
+                    start, last = event.start_mark, event.end_mark.line + 1
+                    children.append(Scalar(path, start.line + 1, start.column, last, value))
+                    continue
+            elif kind in _ENDS:
+                break
+            elif is_simple and kind is not events.AliasEvent and not event.tag:
+                children.append(self._collection(event, depth + 1))
+                continue
+            children.append(self._node(event, depth + 1))
+        if flow := bool(opening.flow_style):
+            last = event.end_mark.line + 1
+        else:
+            last = children[-1].last_line or max(line, *(child.last_line for child in children))
+        if kind is events.SequenceEndEvent:
+            return List(path, line, opening.start_mark.column, last, children, flow)
+        return Map(path, line, opening.start_mark.column, last, _pairs(children), flow)
 
     def _scalar(self, event: Any, line: int, column: int) -> Scalar:
         start, end, value = event.start_mark.index, event.end_mark.index, event.value
@@ -183,39 +180,42 @@ class _Builder:
             raise node.error("an escape here is only half of a character") from None
         return node
 
-    def _alias(self, anchor: str, line: int, column: int) -> Node:
+    def _alias(self, anchor: str, line: int, column: int, depth: int) -> Node:
         if anchor not in self._anchors:
             cause = 'no earlier anchor has this name; put a text that starts with "*" in quotes'
             raise InputError(cause, self._path, line)
-        node, nodes, size = self._anchors[anchor]
-        self._count(nodes, size, line)
+        node, extent = self._anchors[anchor]
+        if depth + extent.depth > MAX_DEPTH:
+            raise InputError(f"{TOO_DEEP}, with aliases written out", self._path, line)
+        self._count(extent.values, extent.size, line)
         return replace(node, line=line, column=column, last_line=line)
 
-    def _count(self, nodes: int, size: int, line: int) -> None:
-        self._nodes += nodes
+    def _count(self, values: int, size: int, line: int) -> None:
+        self._values += values
         self._size += size
-        if self._nodes > MAX_NODES or self._size > MAX_FILE_BYTES:
-            limits = f"{MAX_NODES:,} values or {MAX_FILE_BYTES >> 20} MB"
-            raise InputError(f"past the limit of {limits}, with aliases expanded", self._path, line)
+        if self._values > MAX_VALUES or self._size > MAX_FILE_BYTES:
+            raise InputError(f"{TOO_LARGE}, with aliases written out", self._path, line)
 
 
 def _pairs(children: list[Node]) -> list[tuple[Scalar, Node]]:
     merged: dict[str, tuple[Scalar, Node]] = {}
     own: dict[str, tuple[Scalar, Node]] = {}
-    for key, value in zip(children[::2], children[1::2], strict=True):
-        if not isinstance(key, Scalar):
+    nodes = iter(children)
+    for key in nodes:
+        if type(key) is not Scalar:
             raise key.error("a key must be a text; a placeholder is written ${name}")
-        if key.value in own:
-            first = own[key.value][0].line
+        name, value = key.value, next(nodes)
+        if name in own:
+            first = own[name][0].line
             raise key.error(
-                f'duplicate key "{shorten(key.value, 40)}", first given on line {first}; '
+                f'duplicate key "{shorten(name, 40)}", first given on line {first}; '
                 'remove one, or start a new list entry with "- "'
             )
         if not value.last_line:
             value.line = key.line
-        if key.value == "<<" and not key.quoted:
+        if name == "<<" and not key.quoted:
             for source in reversed(value.one_or_many()):
                 merged.update((pair[0].value, pair) for pair in source.pairs('"<<"'))
         else:
-            own[key.value] = (key, value)
+            own[name] = (key, value)
     return list((merged | own if merged else own).values())

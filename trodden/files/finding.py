@@ -4,17 +4,17 @@ import hashlib
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from trodden.errors import InputError, Problems
 from trodden.files.cases import CaseFile
-from trodden.files.nodes import did_you_mean
 from trodden.files.project import NAMES as PROJECT_NAMES
 from trodden.files.scripts import SUFFIX, Script
 from trodden.files.text import read_text
 from trodden_core.flow import walk
+from trodden_core.spelling import did_you_mean
 from trodden_core.text import normalize
 
 _LIKE_A_CASE = re.compile(
@@ -156,7 +156,7 @@ def _belongs_to(file: CaseFile, path: Path, read: Callable[[Path], Script]) -> b
     )
 
 
-def find_uploads(intent: str, values: Sequence[str], folder: Path) -> dict[str, Path]:
+def find_uploads(intent: str, values: Iterable[str], folder: Path) -> dict[str, Path]:
     """The files in or under the folder that a step about uploading names."""
     if not _SPEAKS_OF_UPLOADING.search(intent):
         return {}

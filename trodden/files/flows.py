@@ -6,7 +6,8 @@ from pathlib import Path
 
 from trodden.files.data import Tree, read_tree
 from trodden.files.document import read_document
-from trodden.files.nodes import Map, Node, check_version, did_you_mean
+from trodden.files.nodes import Map, Node, check_version
+from trodden_core.spelling import did_you_mean
 from trodden_core.text import tidy
 
 VERSION = 1

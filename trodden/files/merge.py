@@ -1,8 +1,7 @@
 """Joins two sets of changes to the same script steps, such as a heal and a person's edit."""
 
-from difflib import SequenceMatcher
-
 from trodden.files.emit import Plain
+from trodden_core.aligning import align
 
 _Hunk = tuple[int, int, list[Plain]]
 
@@ -34,14 +33,13 @@ def merge_steps(base: list[Plain], ours: list[Plain], theirs: list[Plain]) -> li
 
 def _hunks(base: list[Plain], changed: list[Plain]) -> list[_Hunk]:
     """Steps are lined up by their digests, so a changed step is a hunk of its own."""
-    matcher = SequenceMatcher(None, [*map(_name, base)], [*map(_name, changed)], autojunk=False)
     hunks = []
-    for tag, start, end, first, last in matcher.get_opcodes():
-        if tag != "equal":
-            hunks.append((start, end, changed[first:last]))
+    for same, was, now in align([*map(_name, base)], [*map(_name, changed)]):
+        steps = changed[now.start : now.stop]
+        if same:
+            hunks += [(at, at + 1, [s]) for at, s in enumerate(steps, was.start) if s != base[at]]
         else:
-            pairs = enumerate(changed[first:last], start)
-            hunks += [(at, at + 1, [step]) for at, step in pairs if step != base[at]]
+            hunks.append((was.start, was.stop, steps))
     return hunks
 
 

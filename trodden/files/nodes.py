@@ -1,14 +1,14 @@
 """The parts of a YAML file. Each knows where it stands, so every error can name its line."""
 
-import difflib
 import os
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from trodden.errors import InputError
+from trodden_core.spelling import did_you_mean
 from trodden_core.text import shorten
 
 Choice = TypeVar("Choice")
@@ -17,13 +17,28 @@ _YES_OR_NO = {"true": True, "false": False, "yes": True, "no": False, "on": True
 _LOOKS_LIKE_A_KEY = re.compile(r"\s*[A-Za-z_]+\s*(：|:[^ ])")
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
-    close = difflib.get_close_matches(word[:100], list(known), n=1)
-    return f'; did you mean "{close[0]}"?' if close else ""
-
-
 def _help_with(word: str, known: Collection[str]) -> str:
     return did_you_mean(word.lower(), known) or f"; use {', '.join(known)}"
+
+
+class Extent(NamedTuple):
+    """How much is written in a node, with its aliases written out."""
+
+    values: int
+    size: int
+    depth: int
+
+    @staticmethod
+    def around(nodes: Iterable["Node"]) -> "Extent":
+        values, size, depth = 1, 0, 0
+        for node in nodes:
+            if type(node) is Scalar:
+                values, size = values + 1, size + len(node.value)
+            else:
+                inner = node.extent()
+                values, size = values + inner.values, size + inner.size
+                depth = max(depth, inner.depth)
+        return Extent(values, size, depth + 1)
 
 
 @dataclass(eq=False, slots=True)
@@ -40,6 +55,9 @@ class Node:
     def missing(self) -> bool:
         """Nothing at all was written here."""
         return False
+
+    def extent(self) -> Extent:
+        return Extent(1, 0, 0)
 
     def text(self, what: str) -> str:
         raise self.error(f"{what} must be a text; if it is one, put it in quotes")
@@ -92,9 +110,8 @@ class Node:
     def fields(self, what: str, known: Collection[str]) -> "Fields":
         fields = Fields(self, what)
         for key, value in self.pairs(what):
-            if (name := key.value) not in known:
-                name = name.strip().lower().replace("-", "_")
-            if name not in known:
+            name = key.value
+            if name not in known and (name := name.strip().lower().replace("-", "_")) not in known:
                 hint = _help_with(name, known)
                 if value.missing and isinstance(self, Map) and self.flow:
                     hint = did_you_mean(name, known) or "; quote a text that holds a comma"
@@ -116,8 +133,11 @@ class Scalar(Node):
     def missing(self) -> bool:
         return not self.value and not self.quoted
 
+    def extent(self) -> Extent:
+        return Extent(1, len(self.value), 0)
+
     def text(self, what: str) -> str:
-        if self.missing:
+        if not self.value and not self.quoted:
             raise self.error(f'{what} has no value; quote one that starts with "#" or is empty')
         return self.value
 
@@ -134,6 +154,9 @@ class List(Node):
     entries: list[Node] = field(default_factory=list)
     flow: bool = False
 
+    def extent(self) -> Extent:
+        return Extent.around(self.entries)
+
     def items(self, what: str) -> list[Node]:
         return self.entries
 
@@ -146,6 +169,9 @@ class Map(Node):
     entries: list[tuple[Scalar, Node]] = field(default_factory=list)
     flow: bool = False
 
+    def extent(self) -> Extent:
+        return Extent.around(node for pair in self.entries for node in pair)
+
     def text(self, what: str) -> str:
         if self.flow:
             return Node.text(self, what)
@@ -157,6 +183,8 @@ class Map(Node):
 
 class Fields(dict[str, Node]):
     """A map's values by their known, lower-case keys."""
+
+    __slots__ = ("node", "what")
 
     def __init__(self, node: Node, what: str) -> None:
         self.node = node

@@ -1,10 +1,11 @@
 """Changes a YAML document line by line, so that its comments and layout stay as they are."""
 
-from difflib import SequenceMatcher
+from itertools import zip_longest
 
 from trodden.files.document import Document
 from trodden.files.emit import Plain, entry_lines, indent, item_lines, lines_of
 from trodden.files.nodes import List, Map, Node
+from trodden_core.aligning import align
 
 
 def patch(document: Document, old: dict[str, Plain], new: dict[str, Plain]) -> str:
@@ -93,14 +94,8 @@ class _Editor:
 
 def _pair_up(old: list[Plain], new: list[Plain]) -> list[tuple[int | None, int | None]]:
     """Indexes into both lists, in order. Items that open with the same entry are the same item."""
-    matcher = SequenceMatcher(None, [*map(_opening, old)], [*map(_opening, new)], autojunk=False)
-    pairs: list[tuple[int | None, int | None]] = []
-    for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-        both = min(old_end - old_start, new_end - new_start)
-        pairs += [(old_start + offset, new_start + offset) for offset in range(both)]
-        pairs += [(index, None) for index in range(old_start + both, old_end)]
-        pairs += [(None, index) for index in range(new_start + both, new_end)]
-    return pairs
+    stretches = align([*map(_opening, old)], [*map(_opening, new)])
+    return [pair for _, was, now in stretches for pair in zip_longest(was, now)]
 
 
 def _opening(item: Plain) -> str:

@@ -11,9 +11,10 @@ from trodden.files.cases import START_KEYS, by_platform
 from trodden.files.data import Tree, overlay, read_data_file, read_tree
 from trodden.files.dialogs import dialog_rules_of
 from trodden.files.document import read_document
-from trodden.files.nodes import Fields, List, Node, Scalar, check_version, did_you_mean
+from trodden.files.nodes import Fields, List, Node, Scalar, check_version
 from trodden.suites.settings import SETTINGS
 from trodden_core.enums import PLATFORMS
+from trodden_core.spelling import did_you_mean
 from trodden_core.v1.executor_pb2 import DialogRule
 
 VERSION = 1

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from trodden.errors import InputError
+from trodden.files.limits import MAX_REQUIREMENT_LENGTH, MAX_REQUIREMENTS
 from trodden.files.text import read_text
 
-MOST_REQUIREMENTS = 500
 _NOT_TEXT = (".doc", ".docx", ".pdf", ".odt", ".rtf", ".pages", ".xls", ".xlsx")
-_HEADING = re.compile(r"#{1,6}\s+(.*?)[\s#]*")
+_HEADING = re.compile(r"#{1,6}\s+(.*)")
 _ITEM = re.compile(r"(?:[-*+•]\s+|\(?\d+(?:\.\d+)*[.)）]\s+|\d+[、．]|[（(]\d+[)）])\s*(?:\[.\] )?")
 _RULE = re.compile(r"[-=_*|:\s]{3,}")
 _PRIORITY = re.compile(r"[\[(（【]?(?<![A-Za-z0-9])(P[012])(?![A-Za-z0-9])[\])）】:：]?")
@@ -50,15 +50,19 @@ def read_requirements(path: Path) -> list[Requirement]:
             if not underlined:
                 found.append(Requirement(number, heading, "; ".join(text.strip("| ").split("|"))))
         elif title := _HEADING.fullmatch(text) or (underlined and re.fullmatch("(.*)", text)):
-            heading, continues = title[1], False
+            heading, continues = title[1].rstrip("# \t"), False
         elif continues and (indented or not _ITEM.match(text)):
             found[-1].text += f" {text}"
         else:
             item = _ITEM.match(text)
             found.append(Requirement(number, heading, text[item.end() if item else 0 :]))
             continues = True
+        if len(found) > MAX_REQUIREMENTS:
+            cause = f"more requirements than the limit of {MAX_REQUIREMENTS}; split the document"
+            raise InputError(cause, path, number)
+        if found and len(found[-1].text) > MAX_REQUIREMENT_LENGTH:
+            cause = f"a paragraph is longer than the limit of {MAX_REQUIREMENT_LENGTH:,} characters"
+            raise InputError(cause, path, found[-1].line)
     if not found:
         raise InputError("it holds no requirement", path)
-    if len(found) > MOST_REQUIREMENTS:
-        raise InputError(f"it has over {MOST_REQUIREMENTS} requirements; split it", path)
     return found

@@ -11,19 +11,19 @@ from itertools import islice
 from pathlib import Path
 
 from trodden.errors import InputError
-from trodden.files.data import SECRET, Tree, leaves, overlay, read_tree
+from trodden.files.data import Tree, check_name, leaves, overlay, read_tree
 from trodden.files.document import read_document
+from trodden.files.limits import MAX_COLUMNS, MAX_DATUM_LENGTH, MAX_DEPTH, MAX_ROWS, TOO_DEEP
 from trodden.files.nodes import Map, Node, Scalar
 from trodden.files.text import read_text
 from trodden.results import plural
 from trodden_core.text import shorten, tidy
 
-MAX_ROWS = 1000
-
 _DELIMITERS = ",;\t|"
 _LINES_BEFORE_THE_HEADER = 20
 _STRAY = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f]|^```", re.M)
 _NO_ROWS = "there are no rows, so the case would never run"
+_TOO_MANY = f"more rows than the limit of {MAX_ROWS:,}; split the case"
 
 _Line = tuple[int, list[str]]
 
@@ -40,6 +40,7 @@ class Row:
 def read_rows(node: Node, names: Collection[str], defaults: Collection[str] = ()) -> list[Row]:
     """`names` are those that the case mentions; a column may spell one in another letter case."""
     spellings = {name.casefold(): name for name in names}
+    known = set(spellings.values())
     if isinstance(node, Scalar) and not node.missing:
         path = node.file('"rows"')
         if path.suffix.lower() in (".csv", ".tsv", ".txt"):
@@ -51,8 +52,10 @@ def read_rows(node: Node, names: Collection[str], defaults: Collection[str] = ()
         named = [(key.words("a row's name"), value) for key, value in node.entries]
     else:
         named = [] if node.missing else [("", value) for value in node.items('"rows"')]
+    if len(named) > MAX_ROWS:
+        raise named[MAX_ROWS][1].error(_TOO_MANY)
     rows = [(name, _read_row(value, spellings)) for name, value in named]
-    needed = dict.fromkeys(key for _, row in rows for key in row if key in spellings.values())
+    needed = dict.fromkeys(key for _, row in rows for key in row if key in known)
     for (_, row), (_, written) in zip(rows, named, strict=True):
         if lacking := [key for key in needed if key not in row and key not in defaults]:
             raise written.error(f'this row lacks "{lacking[0]}"; add it, or a default under "data"')
@@ -69,7 +72,7 @@ def _read_row(node: Node, spellings: dict[str, str]) -> Tree:
 
 
 def _spelt(name: str, spellings: dict[str, str]) -> str:
-    return name if name in spellings.values() else spellings.get(name.casefold(), name)
+    return spellings.get(name.casefold(), name)
 
 
 def _read_table(path: Path, spellings: dict[str, str]) -> Iterator[Tree]:
@@ -81,13 +84,19 @@ def _read_table(path: Path, spellings: dict[str, str]) -> Iterator[Tree]:
     lines = (line for line in _lines(text, delimiter, path) if line[0] >= start)
     first, header = next(lines)
     columns = [_spelt(tidy(name), spellings) for name in header]
+    if sum(map(bool, columns)) > MAX_COLUMNS:
+        raise InputError(f"more columns than the limit of {MAX_COLUMNS}", path, first)
+    for name in columns:
+        check_name(name, Node(path, first))
+        if name.count(".") >= MAX_DEPTH:
+            raise InputError(f"a column's name is {TOO_DEEP}", path, first)
     for name, times in Counter(filter(None, columns)).items():
         if times > 1:
             raise InputError(f'two columns are called "{name}"; rename one', path, first)
     needed = max(index for index, name in enumerate(columns) if name) + 1
-    for line, cells in lines:
-        if cells == header:
-            continue
+    for number, (line, cells) in enumerate(each for each in lines if each[1] != header):
+        if number == MAX_ROWS:
+            raise InputError(_TOO_MANY, path, line)
         if len(cells) < needed or any(cell.strip() for cell in cells[needed:]):
             has = plural(len(cells), "cell")
             cause = f"this row has {has}, and the header on line {first} has {needed}"
@@ -127,14 +136,15 @@ def _lines(text: str, delimiter: str, path: Path | None) -> Iterator[_Line]:
             line = reader.line_num + 1
     except csv.Error as error:
         if path:
+            if "field limit" in str(error):
+                cause = f"a cell is longer than the limit of {MAX_DATUM_LENGTH:,} characters"
+                raise InputError(f"{cause}, or a quote is not closed", path, line) from None
             hint = 'a quote inside quotes is written twice, as ""'
             raise InputError(f"not valid CSV: {error}; {hint}", path, line) from None
 
 
 def _nested(name: str, cell: Scalar) -> Tree:
     """The column "account.username" is a value in the map "account"."""
-    if "{" in name or "}" in name or name.startswith(SECRET) or name.count(".") > 10:
-        raise cell.error(f'a column cannot be called "{shorten(name, 40)}"; use a plain name')
     above, dot, below = name.partition(".")
     return {above: _nested(below, cell)} if above and dot and below else {name: cell}
 
@@ -142,8 +152,6 @@ def _nested(name: str, cell: Scalar) -> Tree:
 def _labelled(rows: list[tuple[str, Tree]], node: Node) -> list[Row]:
     if not rows:
         raise node.error(_NO_ROWS)
-    if len(rows) > MAX_ROWS:
-        raise node.error(f"more rows than the limit of {MAX_ROWS:,}; split the case")
     labels = [shorten(name or _first_value(values), 40) or "empty" for name, values in rows]
     totals = Counter(label.casefold() for label in labels)
     seen: Counter[str] = Counter()

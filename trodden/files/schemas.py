@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from trodden.files import cases, flows, project, steps
+from trodden.files.limits import MAX_ROUNDS
 from trodden.suites.settings import SETTINGS, Setting
 from trodden_core.enums import CONDITIONS, PLATFORMS, TEXT_MODES
 
@@ -103,7 +104,7 @@ _CONDITION = _any(
         ["data"],
     ),
 )
-_ROUNDS = _any({"type": "integer", "minimum": 1, "maximum": steps.MAX_ROUNDS}, {"type": "string"})
+_ROUNDS = _any({"type": "integer", "minimum": 1, "maximum": MAX_ROUNDS}, {"type": "string"})
 _STEP = _map(
     {
         "intent": (_TEXT, "What to do, in English or Chinese."),

@@ -14,8 +14,8 @@ from trodden.files.actions import (
 )
 from trodden.files.document import Document, read_document
 from trodden.files.emit import Inline, Plain
+from trodden.files.limits import MAX_STEPS
 from trodden.files.nodes import Node, Scalar, check_version
-from trodden.files.steps import MAX_STEPS
 from trodden_core.enums import PLATFORMS
 from trodden_core.selectors import format_selector
 from trodden_core.v1.check_pb2 import Check
@@ -66,11 +66,12 @@ def _read_step(node: Node) -> ScriptStep:
         digest=fields.text("digest"),
         pixels=fields.flag("pixels"),
         untried=fields.flag("untried"),
-        actions=map(read_action, fields.many("actions")),
         checks=map(_read_check, fields.many("assert")),
         suggestions=map(_read_check, fields.many("suggestions")),
         line=node.line,
     )
+    for action in fields.many("actions"):
+        read_action(action, step.actions.add())
     if not (step.digest or step.actions or step.checks):
         raise node.error(
             'an added step needs "actions" or "assert"; a bare intent goes in the case'
@@ -87,8 +88,7 @@ def _read_check(node: Node) -> Check:
     fields = node.fields("a check", _CHECK_KEYS)
     check = checks.read_check(fields, lambda value, what: value.text(what))
     check.sentence = fields.text("sentence")
-    if (target := read_target(fields, "selector", "was")) is not None:
-        check.target.CopyFrom(target)
+    read_target(fields, "selector", "was", check.target)
     return check
 
 

@@ -4,26 +4,25 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from trodden.errors import InputError, Problems
+from trodden.errors import Problems
 from trodden.files import checks
 from trodden.files.data import Data, leaves, read_tree
 from trodden.files.flows import Flow, Flows
-from trodden.files.nodes import Fields, Map, Node, Scalar, did_you_mean
+from trodden.files.limits import MAX_ASSERTIONS, MAX_NESTING, MAX_ROUNDS, Budget
+from trodden.files.nodes import Extent, Fields, Map, Node, Scalar
 from trodden_core.enums import PLATFORMS
 from trodden_core.flow import descend
+from trodden_core.spelling import did_you_mean
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.case_pb2 import Assertion, Branch, Datum, Read, Step
 from trodden_core.v1.check_pb2 import Check
-
-MAX_STEPS = 1000
-MAX_ROUNDS = 100
-MAX_NESTING = 10
 
 KEYS = (
     *("intent", "data", "assert", "optional", "use", "with", "read", "as", "pattern"),
     *("steps", "if", "then", "else", "repeat", "until", "wait"),
 )
 ASSERTION_KEYS = (*checks.KEYS, "sentence", *checks.VISUAL_KEYS)
+_LISTS = ("steps", "then", "else")
 _BODIES = ("intent", "use", "read", "steps", "then")
 NEEDS = {
     "data": ("intent",),
@@ -50,8 +49,8 @@ class StepReader:
     def __init__(self, data: Data, flows: Flows) -> None:
         self._data, self._flows = data, flows
         self._using: list[Flow] = []
-        self._depth = self._count = 0
-        self._too_many: InputError | None = None
+        self._depth = 0
+        self.budget = Budget()
 
     def steps(self, node: Node, what: str) -> list[Step]:
         nodes = [] if node.missing else node.items(what)
@@ -69,11 +68,13 @@ class StepReader:
         return steps
 
     def flow(self, flow: Flow, arguments: dict[str, str]) -> list[Step]:
-        for name, default in flow.defaults.items():
-            for keys, value in leaves({name: default}):
-                if name not in arguments and (full := ".".join(keys)) not in arguments:
-                    with self._data.parameters("", {}):
-                        arguments = self._values(full, value) | arguments
+        defaults: dict[str, str] = {}
+        with self._data.parameters("", {}):
+            for keys, value in leaves(flow.defaults):
+                if keys[0] not in arguments and (full := ".".join(keys)) not in arguments:
+                    self.budget.spend(value, values=1, size=len(value.value))
+                    defaults |= self._values(full, value)
+        arguments = defaults | arguments
         stem = re.sub(r"\W+", "_", flow.path.name.partition(".")[0])
         with self._inside(flow), self._data.parameters(stem, arguments):
             steps = self.steps(flow.steps, '"steps"')
@@ -87,18 +88,11 @@ class StepReader:
         finally:
             self._using.pop()
 
-    def _spend(self, count: int, node: Node) -> None:
-        self._count += count
-        if self._count > MAX_STEPS:
-            limit = f"the limit of {MAX_STEPS:,}, with sub-flows and repeats written out"
-            self._too_many = self._too_many or node.error(
-                f"more steps than {limit}; split the case"
-            )
-            raise self._too_many
-
     def _step(self, node: Node) -> list[Step]:
-        self._spend(1, node)
+        self.budget.spend(node, steps=1)
         fields = node.fields('a step ("- intent: …")', KEYS)
+        own = Extent.around([value for key, value in fields.items() if key not in _LISTS])
+        self.budget.spend(node, values=own.values, size=own.size)
         _check_keys(fields)
         if "if" not in fields:
             return self._repeated(fields)
@@ -124,6 +118,7 @@ class StepReader:
         node = fields["repeat"]
         written = Scalar(node.path, node.line, value=self._data.constant(node, '"repeat"'))
         times = written.whole_number('"repeat"', 1, MAX_ROUNDS)
+        before = self.budget.values
         body = self._body(fields)
         if "until" in fields:
             step = self._new(fields)
@@ -131,7 +126,9 @@ class StepReader:
             step.loop.steps.extend(body)
             step.assertions.extend(map(self._condition, _some(fields, "until")))
             return [step]
-        self._spend((times - 1) * len(list(descend(body))), node)
+        more = times - 1
+        steps, values = more * len(list(descend(body))), more * (self.budget.values - before)
+        self.budget.spend(node, steps, values, more * sum(step.ByteSize() for step in body))
         return [
             step
             for number in range(1, times + 1)
@@ -156,11 +153,8 @@ class StepReader:
         if "data" in fields:
             step.data.extend(self._entered(fields["data"]))
         if "assert" in fields:
-            step.assertions.extend(map(self._assertion, fields.many("assert")))
-            if not step.assertions:
-                raise fields["assert"].error(
-                    '"assert" is empty; say what must be true, or remove it'
-                )
+            hint = "; say what must be true, or remove it"
+            step.assertions.extend(map(self._assertion, _some(fields, "assert", hint)))
         step.optional = fields.flag("optional")
         return step
 
@@ -177,7 +171,10 @@ class StepReader:
             found = leaves(read_tree(node, what))
             return [(keys, self._data.template(value, f'"{keys[-1]}"')) for keys, value in found]
         named = self._data.entries(node) if isinstance(node, Scalar) else None
-        return [((), self._data.template(node, what))] if named is None else named
+        if named is None:
+            return [((), self._data.template(node, what))]
+        self.budget.spend(node, values=len(named))
+        return named
 
     def _values(self, name: str, node: Node) -> dict[str, str]:
         return {".".join((name, *keys)): value for keys, value in self._entries(node, f'"{name}"')}
@@ -280,9 +277,11 @@ def _check_keys(fields: Fields) -> None:
             raise node.error(f'a step with "{key}" needs {needed}{_HINTS.get(key, "")}')
 
 
-def _some(fields: Fields, key: str) -> list[Node]:
+def _some(fields: Fields, key: str, hint: str = "") -> list[Node]:
     if not (nodes := fields.many(key)):
-        raise fields[key].error(f'"{key}" is empty')
+        raise fields[key].error(f'"{key}" is empty{hint}')
+    if len(nodes) > MAX_ASSERTIONS:
+        raise fields[key].error(f'"{key}" has more entries than the limit of {MAX_ASSERTIONS}')
     return nodes
 
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from trodden.errors import InputError
+from trodden.files.limits import MAX_FILE_BYTES
 
-MAX_FILE_BYTES = 2 * 1024 * 1024
 _USUAL_BYTES = 32 * 1024
 
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.

@@ -20,7 +20,9 @@ from trodden.suites.options import MODES, RunOptions
 from trodden.suites.places import Place, places_of
 from trodden.suites.selection import Selection
 from trodden_core import templates
+from trodden_core.blobs import MAX_BLOB_BYTES
 from trodden_core.flow import walk
+from trodden_core.lexicon import LexiconError, lexicon
 from trodden_core.text import shorten
 from trodden_core.v1.case_pb2 import Step, Variable
 from trodden_core.v1.device_pb2 import App
@@ -101,6 +103,10 @@ def _collector_paused() -> Iterator[None]:
 @_collector_paused()
 def load_suite(options: RunOptions, *, need_device: bool = True) -> Suite:
     """Raises `InputError` for a mistake that concerns no one case."""
+    try:
+        lexicon()
+    except LexiconError as error:
+        raise InputError(str(error)) from None
     suite = Suite([], [], Problems(), shared=shared_by(options))
     for_executor = options.for_executor()
     if options.server and options.model_url:
@@ -247,10 +253,10 @@ def _find_files(entry: Entry, seed: int) -> None:
     values = {variable.name: variable.value for variable in variables if not variable.secret}
     entry.files |= find_uploads(templates.render(case.goal, values), [], folder)
     for step in walk(case):
-        data = [templates.render(datum.value, values) for datum in step.data]
+        data = (templates.render(datum.value, values) for datum in step.data)
         entry.files |= find_uploads(templates.render(step.intent, values), data, folder)
-    for recorded in (action for step in entry.script for action in step.actions):
-        name = templates.render(recorded.action.upload.file, values)
+    for action in (recorded.action for step in entry.script for recorded in step.actions):
+        name = action.HasField("upload") and templates.render(action.upload.file, values)
         if name and (path := file_in(folder, name)):
             entry.files[name] = path
     entry.files |= find_baselines(entry)
@@ -259,3 +265,6 @@ def _find_files(entry: Entry, seed: int) -> None:
         if not (path := node.file('"install"')).is_file():
             raise node.error(f"there is no file {path} to install")
         entry.files[name] = path
+    for path in entry.files.values():
+        if path.stat().st_size > MAX_BLOB_BYTES:
+            raise InputError(f"larger than the limit of {MAX_BLOB_BYTES >> 30} GB", path)

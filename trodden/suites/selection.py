@@ -10,9 +10,10 @@ from pathlib import Path
 
 from trodden.errors import InputError
 from trodden.files.cases import PRIORITIES, CaseFile
-from trodden.files.nodes import Scalar, did_you_mean
+from trodden.files.nodes import Scalar
 from trodden.home import home, key_of
 from trodden.results import CaseRun, plural
+from trodden_core.spelling import did_you_mean
 from trodden_core.text import normalize
 
 UNRANKED = "P1"

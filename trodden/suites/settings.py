@@ -7,7 +7,8 @@ from typing import Literal
 
 from trodden.errors import InputError
 from trodden.files.cases import read_labels
-from trodden.files.nodes import Node, Scalar, did_you_mean
+from trodden.files.nodes import Node, Scalar
+from trodden_core.spelling import did_you_mean
 
 
 @dataclass(frozen=True)
