@@ -8,19 +8,21 @@ from trodden_core import templates
 from trodden_core.text import fold_glyphs
 
 MAX_PATTERN_LENGTH = 1000
-MAX_REPEAT = 1000
+MAX_WRITTEN_OUT = 200_000
+"""Characters, with data filled in and counted repeats written out, as compiling does."""
 MATCH_SECONDS = 1.0
+
+_PIECE = regex.compile(
+    r"\\.|\[\^?\]?(?:\\.|[^\\\]])*\]|\{\s*(?P<count>\d[\d\s]*)[\d\s,]*\}"
+    r"|(?P<recursion>\(\?(?:R|[-+]?\s*\d|&|P>|P&))|.",
+    regex.DOTALL,
+)
 
 
 def compile_pattern(template: str, shown: Callable[[str], str]) -> regex.Pattern[str]:
     """Data in the pattern are literal. Raises `ValueError` for a pattern that cannot be used."""
     if len(template) > MAX_PATTERN_LENGTH:
-        raise ValueError(f"it is longer than {MAX_PATTERN_LENGTH} characters")
-    repeats = 1
-    for count in regex.findall(r"(?<![\\$])\{(\d+)", template):
-        repeats *= max(1, int(count))
-    if repeats > MAX_REPEAT**2:
-        raise ValueError("its counted repeats are too large")
+        raise ValueError(f"it is longer than the limit of {MAX_PATTERN_LENGTH:,} characters")
     literals = {
         name: regex.escape(fold_glyphs(shown(templates.placeholder(name))))
         for name in templates.names(template)
@@ -29,10 +31,41 @@ def compile_pattern(template: str, shown: Callable[[str], str]) -> regex.Pattern
         character if (plain := fold_glyphs(character)) == character else regex.escape(plain)
         for character in templates.render(template, literals)
     )
+    _require_modesty(folded)
     try:
         return regex.compile(folded, regex.IGNORECASE | regex.MULTILINE)
     except (regex.error, RecursionError) as error:
         raise ValueError(str(error)) from error
+
+
+def _require_modesty(source: str) -> None:
+    """The time-out bounds neither the memory of compiling nor that of recursion."""
+    open_groups, last = [0], 0
+    for piece in _PIECE.finditer(source):
+        if piece["recursion"]:
+            raise ValueError("a group cannot call itself or another")
+        if piece["count"]:
+            added = last * max(0, int("".join(piece["count"].split())) - 1)
+            last += added
+        elif piece[0] == "(":
+            open_groups.append(added := 0)
+        elif piece[0] == ")" and len(open_groups) > 1:
+            added = last = open_groups.pop()
+        elif piece[0].isspace():  # In verbose mode it may stand between a group and its count.
+            added, last = 1, max(last, 1)
+        else:
+            added = last = 1
+        open_groups[-1] += added
+        if sum(open_groups) > MAX_WRITTEN_OUT:
+            limit = f"the limit of {MAX_WRITTEN_OUT:,} characters"
+            raise ValueError(f"with its counted repeats written out, it is longer than {limit}")
+
+
+def matches_anything(pattern: regex.Pattern[str]) -> bool:
+    try:
+        return all(pattern.search(sample, timeout=MATCH_SECONDS) for sample in ("", "\x01"))
+    except TimeoutError:
+        raise ValueError(f"it takes longer than the limit of {MATCH_SECONDS:g} s") from None
 
 
 def search(pattern: regex.Pattern[str], lines: list[str]) -> str | None:

@@ -1,6 +1,6 @@
 """Finds a check that cannot be evaluated, or that could never fail."""
 
-from executor_svc.checks.patterns import compile_pattern
+from executor_svc.checks.patterns import compile_pattern, matches_anything
 from executor_svc.values import Values
 from trodden_core import baselines, templates
 from trodden_core.describe import describe_check
@@ -42,11 +42,10 @@ def check_problem(check: Check, values: Values) -> str | None:
     value = check.text.value or check.toast.value
     if check.text.mode == check_pb2.TEXT_MODE_REGEX:
         try:
-            pattern = compile_pattern(value, values.shown)
+            if matches_anything(compile_pattern(value, values.shown)):
+                return "the regular expression matches any text, so the assertion could never fail"
         except ValueError as error:
             return f"the regular expression cannot be used: {error}"
-        if all(pattern.search(sample, timeout=1) for sample in ("", "\x01")):
-            return "the regular expression matches any text, so the assertion could never fail"
     elif not normalize(values.shown(value)) and not (
         has_subject(check) and check.text.mode == check_pb2.TEXT_MODE_EXACT
     ):
