@@ -14,6 +14,7 @@ from trodden_core.v1.tree_pb2 import PLATFORM_ANDROID, PLATFORM_IOS, Platform
 MAX_BYTES = 16 * 1024 * 1024
 MAX_NODES = 20_000
 MAX_DEPTH = 200
+_TOO_DEEP = f"the dump is nested deeper than the limit of {MAX_DEPTH}"
 _FARTHEST = 10_000_000
 
 # `adb exec-out uiautomator dump /dev/tty` appends this line, misspelling included.
@@ -28,10 +29,13 @@ _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 class DumpError(ValueError):
     """A dump that cannot be read."""
 
-    def __init__(self, cause: str, line: int = 0, file: str = "") -> None:
-        where = ", ".join(filter(None, (file, f"line {line}" if line else "")))
-        super().__init__(f"{where}: {cause}" if where else cause)
-        self.cause, self.line, self.file = cause, line, file
+    def __init__(self, cause: str, line: int = 0) -> None:
+        super().__init__(f"line {line}: {cause}" if line else cause)
+        self.cause, self.line = cause, line
+
+
+class DumpTooLarge(DumpError):
+    """One that is past a limit, so that asking the phone again is of no use."""
 
 
 @dataclass(slots=True)
@@ -69,7 +73,7 @@ def read_dump(data: bytes) -> RawNode:
 
 def check_size(size: int) -> None:
     if size > MAX_BYTES:
-        raise DumpError(f"the dump is larger than {MAX_BYTES // 2**20} MiB")
+        raise DumpTooLarge(f"the dump is larger than the limit of {MAX_BYTES >> 20} MB")
 
 
 def platform_of(root: RawNode) -> Platform.ValueType:
@@ -96,9 +100,9 @@ def _decode(data: bytes) -> str:
 
 def _check_limits(nodes: int, depth: int, line: int = 0) -> None:
     if nodes > MAX_NODES:
-        raise DumpError(f"the dump has more than {MAX_NODES} nodes", line)
+        raise DumpTooLarge(f"the dump has more nodes than the limit of {MAX_NODES:,}", line)
     if depth > MAX_DEPTH:
-        raise DumpError(f"the dump is nested more than {MAX_DEPTH} deep", line)
+        raise DumpTooLarge(_TOO_DEEP, line)
 
 
 def _read_xml(text: str) -> RawNode:
@@ -156,7 +160,7 @@ def _read_json(text: str) -> RawNode:
     except json.JSONDecodeError as error:
         raise DumpError(f"the JSON is malformed or cut short: {error.msg}", error.lineno) from error
     except RecursionError as error:
-        raise DumpError(f"the dump is nested more than {MAX_DEPTH} deep") from error
+        raise DumpTooLarge(_TOO_DEEP) from error
     except ValueError as error:
         raise DumpError("the JSON holds a number that is too long") from error
     if "rect" not in document:

@@ -46,6 +46,7 @@ _WINDOWS = {
 _INPUT_TYPES = {"SecureTextField": "password", "SearchField": "search", "TextView": "multiline"}
 _SCROLLERS = {"ScrollView", "Table", "CollectionView", "WebView"}
 _BARS = {"NavigationBar", "TabBar", "Toolbar"}
+_MOST_BARS = 50
 _UNTYPED = {"", "node", "Other", "Any", "Application", "Window", "AppiumAUT"}
 _TOGGLES = (pb.ROLE_CHECKBOX, pb.ROLE_RADIO, pb.ROLE_SWITCH)
 _CONTROLS = (pb.ROLE_BUTTON, pb.ROLE_LINK, pb.ROLE_TAB, pb.ROLE_ROW, *_TOGGLES)
@@ -75,6 +76,7 @@ class _Builder:
             self.owner = self.owner or _SPRINGBOARD
         self.typed = any(_kind(node) not in _UNTYPED for node in nodes)
         self.bars = [_box(node) for node in nodes if _kind(node) in _BARS and _visible(node)]
+        del self.bars[_MOST_BARS:]
         self.add(dump, -1, screen, "")
 
     def add(self, raw: RawNode, parent: int, clip: Box, within: str) -> None:

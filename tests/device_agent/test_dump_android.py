@@ -160,9 +160,9 @@ def test_an_emoji_written_as_two_surrogates_is_one_character():
         ("<html><body/></html>", "neither an Android nor an iOS dump"),
         (dump(view(bounds="wide")), 'line 3: bounds read .* not "wide"'),
         ('<!DOCTYPE a [<!ENTITY b "c">]><hierarchy>&b;</hierarchy>', "never expanded"),
-        ("<a>" * (dumps.MAX_DEPTH + 1), "nested more than"),
-        ("<a>" + "<b/>" * dumps.MAX_NODES, "more than 20000 nodes"),
-        (" " * (dumps.MAX_BYTES + 1), "larger than 16 MiB"),
+        ("<a>" * (dumps.MAX_DEPTH + 1), "nested deeper than the limit"),
+        ("<a>" + "<b/>" * dumps.MAX_NODES, "more nodes than the limit of 20,000"),
+        (" " * (dumps.MAX_BYTES + 1), "larger than the limit of 16 MB"),
     ],
     ids=lambda value: value[:20],
 )

@@ -82,7 +82,7 @@ def test_where_no_element_has_a_type_any_labelled_leaf_may_be_tapped():
         ('{"value":\n{"type"', "line 2: the JSON is malformed or cut short"),
         ('{"value": {"error": "x", "message": "no session"}}', "holds no screen: no session"),
         ('{"rect": {}, "children": [1]}', '"children" a list'),
-        ('{"a":' * 5000, "nested more than"),
+        ('{"a":' * 5000, "nested deeper than the limit"),
         ('<XCUIElementTypeOther x="left" width="1"/>', "line 1: x, y, width and height"),
         ('<hierarchy><node bounds="[0,0][1,1]"/></hierarchy>', "an Android dump"),
     ],
