@@ -7,7 +7,7 @@ BUF := .tools/node_modules/.bin/buf
 # The install compiles nothing, so each module is compiled once, when it is first imported.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test test-slow test-deployment test-cluster breaking lint format protos bench bench-explore bench-pool bench-trust test-model bench-goals
+.PHONY: install demo test test-slow test-deployment test-cluster fuzz breaking lint format protos bench bench-explore bench-pool bench-trust test-model bench-goals
 
 install: .venv/installed
 	@sh scripts/install-browser.sh
@@ -35,6 +35,10 @@ test-deployment: install $(BUF)
 
 test-cluster: .venv/installed
 	tests/cluster/run.sh
+
+fuzz: .venv/installed
+	$(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check --editable ".[fuzz]"
+	$(BIN)/python -m tests.fuzz
 
 breaking: $(BUF)
 	sh scripts/check-breaking.sh $(BUF)

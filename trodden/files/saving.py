@@ -12,10 +12,11 @@ from pathlib import Path
 from trodden.errors import InputError
 from trodden.files.document import parse_document
 from trodden.files.emit import Plain, lines_of
+from trodden.files.limits import MAX_FILE_BYTES
 from trodden.files.merge import Conflict, merge_steps
 from trodden.files.patch import patch, rewrite
 from trodden.files.scripts import Script, script_of, write_script, write_steps
-from trodden.files.text import MAX_FILE_BYTES, TextFile, read_text, write_atomically
+from trodden.files.text import TextFile, read_text, write_atomically
 from trodden_core.v1.script_pb2 import ScriptStep
 
 _HEADER = "# Recorded by Trodden. Comments, and steps or checks that you add, are kept.\n"
