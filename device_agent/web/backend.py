@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from device_agent.driver import Driver, Launch, Unreachable
@@ -46,7 +47,7 @@ class WebBackend:
         if refusal := self._fence.refusal(site.address):
             raise Unreachable(refusal)
         async with self._lock:
-            profile = await self._fresh_profile(options)
+            profile = await self._fresh_profile(replace(options, login=site.login))
         driver = WebDriver(profile, site, launch)
         try:
             await driver.open()

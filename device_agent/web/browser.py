@@ -6,10 +6,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from playwright.async_api import Browser, BrowserContext, Error, Playwright, async_playwright
+from playwright.async_api import (
+    Browser,
+    BrowserContext,
+    Error,
+    HttpCredentials,
+    Playwright,
+    async_playwright,
+)
 
 from device_agent.driver import Unreachable
-from device_agent.web.options import Options
+from device_agent.web.options import Login, Options
 from device_agent.web.scripts import page_script
 
 _NAMES = (
@@ -100,6 +107,7 @@ class Chromium:
             has_touch=options.touch,
             locale=options.locale,
             user_agent=_user_agent(browser.version, options),
+            http_credentials=_credentials(options.login) if options.login else None,
         )
         await context.add_init_script(page_script())
         return context
@@ -136,6 +144,10 @@ class Chromium:
                 raise Unreachable(problem) from error
             self._browsers[headed] = browser
         return browser
+
+
+def _credentials(login: Login) -> HttpCredentials:
+    return {"origin": login.origin, "username": login.username, "password": login.password}
 
 
 def _user_agent(version: str, options: Options) -> str | None:

@@ -1,7 +1,7 @@
 """What a `web://` URL asks for."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlsplit
 
 _FORMS = {
@@ -14,6 +14,15 @@ _FORMS = {
 
 
 @dataclass(frozen=True)
+class Login:
+    """The answer to one origin's HTTP authentication."""
+
+    origin: str
+    username: str
+    password: str = field(repr=False)
+
+
+@dataclass(frozen=True)
 class Options:
     """The device that the browser plays."""
 
@@ -23,6 +32,7 @@ class Options:
     scale: float = 1
     locale: str = "en-US"
     headed: bool = False
+    login: Login | None = None
 
     @classmethod
     def parse(cls, url: str) -> "Options":

@@ -1,9 +1,11 @@
 """Which addresses belong to the app under test."""
 
 import re
-from urllib.parse import SplitResult, urljoin, urlsplit
+from urllib.parse import SplitResult, unquote, urljoin, urlsplit
 
 from device_agent.web.fence import Fence
+from device_agent.web.options import Login
+from trodden_core.addresses import without_credentials
 from trodden_core.security import remote_caller
 
 # Under a country's domain, such a label is a public suffix, as in example.co.uk.
@@ -35,10 +37,13 @@ class Site:
                 "a device agent that runs as a service opens no file: address; serve the page "
                 "over HTTP, or run without --server"
             )
-        self.address = address
+        # A page whose own address holds credentials may not fetch a relative one.
+        self.address = without_credentials(address)
         self.fence = fence or Fence()
         self._site = _site_of(parts.hostname or "")
         self._origin = _origin_of(parts)
+        user, password = unquote(parts.username or ""), unquote(parts.password or "")
+        self.login = Login(self._origin, user, password) if user or password else None
 
     def foreign_host(self, url: str) -> str:
         """The host if it is another site's, else nothing."""

@@ -45,6 +45,8 @@ class _Handler(BaseHTTPRequestHandler):
         status, body = reply if isinstance(reply, tuple) else (200, reply)
         with suppress(OSError):
             self.send_response(status)
+            if status == 401:
+                self.send_header("WWW-Authenticate", 'Basic realm="staff"')
             self.send_header("Content-Type", "text/html; charset=utf-8")
             self.send_header("Content-Length", str(len(body.encode())))
             self.end_headers()

@@ -1,4 +1,5 @@
 import asyncio
+import base64
 import io
 import os
 import shutil
@@ -120,3 +121,20 @@ async def test_two_secrets_look_the_same_in_pictures(launch):
         return pixels(picture).tobytes()
 
     assert await picture_of("WWWW-0000") == await picture_of("iiii-1234")
+
+
+async def test_an_address_with_credentials_logs_in_to_its_own_origin_alone(backend, pages):
+    def guarded(body):
+        wanted = f"Basic {base64.b64encode(b'ada:p@ss').decode()}"
+        return lambda asked: body if asked.headers["Authorization"] == wanted else (401, "Barred")
+
+    script = "<script>fetch('/rota').then(r => r.text()).then(t => rota.append(t))</script>"
+    pages.bodies["/"] = guarded(f"<p id=rota></p><a href={pages.other_site}/rota>Away</a>{script}")
+    pages.bodies["/rota"] = guarded("Mondays")
+    page = await Visit.start(backend, pages.url.replace("//", "//ada:p%40ss@"))
+    try:
+        await page.until(lambda: "Mondays" in page.lines)
+        await page.tap("Away")
+        assert page.snapshot.foreign_app == "localhost" and "Mondays" not in page.lines
+    finally:
+        await page.driver.close()
