@@ -1,17 +1,17 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from trodden.cli import flags
+from trodden.cli.visiting import visiting
+
+if TYPE_CHECKING:
+    from trodden.suites.visit import Visit
 
 
+@visiting
 def explore(
-    app: flags.App = None,
-    device: flags.Device = None,
-    data: Annotated[
-        Path | None, Option(metavar="FILE", help="A YAML map of values for forms, to log in with.")
-    ] = None,
+    visit: "Visit",
     budget: Annotated[int, Option(metavar="N", help="The most actions to explore with.")] = 200,
     goal: Annotated[str | None, Option(metavar="TEXT", help="Where to head first.")] = None,
     allow: Annotated[
@@ -28,11 +28,6 @@ def explore(
     out: Annotated[Path, Option(metavar="DIR", help="Where the map and the cases go.")] = Path(
         "trodden-exploration"
     ),
-    project: flags.Project = None,
-    env: flags.Env = None,
-    timeout: flags.Timeout = None,
-    model_url: flags.ModelUrl = None,
-    model: flags.Model = None,
 ) -> None:
     """Walk an app, map its screens, and write a case for each fault. It fills in and sends forms.
 
@@ -44,19 +39,8 @@ def explore(
     from trodden.explorer.exploration import explore as run
     from trodden.explorer.writing import write
     from trodden.runner import require_writable, unwritable
-    from trodden.suites.visit import Visit
 
     caution = Caution(allow or (), avoid or (), allow_destructive)
-    visit = Visit(
-        app,
-        device,
-        data,
-        project=project,
-        env=env,
-        timeout=timeout,
-        model_url=model_url,
-        model=model,
-    )
     brief = Brief(visit, budget, goal, caution)
     require_writable(out)
     terminal = Terminal()

@@ -1,42 +1,37 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from trodden.cli import flags
+from trodden.cli.visiting import visiting
+
+if TYPE_CHECKING:
+    from trodden.suites.visit import Visit
 
 
+@visiting
 def inspect(
+    visit: "Visit",
     dump: Annotated[
         Path | None, Argument(help="A saved Android or iOS dump. Default: a live app.")
     ] = None,
     screenshot: Annotated[
         Path | None, Option(metavar="FILE", help="The picture that goes with the dump.")
     ] = None,
-    app: Annotated[
-        str | None, Option("--app", metavar="APP", help="A URL, Android package or iOS bundle id.")
-    ] = None,
-    device: flags.Device = None,
     serve: Annotated[
         bool, Option("--serve", help="Serve a page on loopback in place of the table.")
     ] = False,
     port: Annotated[int, Option(metavar="N", help="The page's port. Default: a free one.")] = 0,
     intent: Annotated[
-        str, Option(metavar="TEXT", help="Say what a run would do for this intent, and why.")
-    ] = "",
+        str | None, Option(metavar="TEXT", help="Say what a run would do for this intent, and why.")
+    ] = None,
     assertion: Annotated[
-        str, Option("--assert", metavar="TEXT", help="Say whether this assertion holds, and why.")
-    ] = "",
+        str | None, Option("--assert", metavar="TEXT", help="Say whether this assertion holds, and why.")
+    ] = None,
     case: Annotated[
         Path | None, Option(metavar="FILE", help="The case that the page adds steps to.")
     ] = None,
-    data: flags.Data = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON in place of text.")] = False,
-    project: flags.Project = None,
-    env: flags.Env = None,
-    timeout: flags.Timeout = None,
-    model_url: flags.ModelUrl = None,
-    model: flags.Model = None,
 ) -> None:
     """Show what Trodden sees on a live device or in a saved dump, and try steps on it.
 
@@ -44,6 +39,7 @@ def inspect(
     """
     import json
     from contextlib import suppress
+    from dataclasses import replace
 
     from trodden.cli.terminal import Terminal
     from trodden.errors import InputError
@@ -53,31 +49,22 @@ def inspect(
     from trodden.inspector.server import Server
     from trodden.reports.document import VERSION
     from trodden.running.client import Unreachable
-    from trodden.suites.visit import Visit
 
-    if serve and (intent or assertion or as_json):
+    tried = [text for text in (intent, assertion) if text is not None]
+    if not all(text.strip() for text in tried):
+        raise InputError("--intent and --assert cannot be empty")
+    if serve and (tried or as_json):
         raise InputError("--intent, --assert and --json are for the terminal; leave out --serve")
-    visit = Visit(
-        app,
-        device,
-        data,
-        project=project,
-        env=env,
-        timeout=timeout,
-        model_url=model_url,
-        model=model,
-        case=case,
-    )
     out = Terminal()
     try:
-        with open_desk(visit, dump, screenshot) as desk:
+        with open_desk(replace(visit, case=case), dump, screenshot) as desk:
             if serve:
                 with Server(desk, port) as server, suppress(KeyboardInterrupt):
                     out.line("Open ", (server.url, "bold"), " and stop with Ctrl-C.")
                     server.serve_forever()
                 return
             screen = desk.show()["screen"]
-            trial = desk.attempt(Draft(intent, "", assertion)) if intent or assertion else {}
+            trial = desk.attempt(Draft(intent or "", "", assertion or "")) if tried else {}
     except Unreachable as error:
         Terminal(stderr=True).line(("blocked: ", "bold magenta"), str(error))
         raise Exit(3) from None
@@ -87,5 +74,9 @@ def inspect(
         print_trial(out, trial)
     else:
         print_screen(out, screen)
-    statuses = {step["status"] for step in trial.values() if step and step["error"]}
+    statuses = {
+        step["status"]
+        for step in filter(None, trial.values())
+        if step["error"] or not all(check["held"] for check in step["assertions"])
+    }
     raise Exit(3 if "blocked" in statuses else 1 if statuses else 0)

@@ -5,10 +5,11 @@ from typer.testing import CliRunner
 
 from tests.support.endpoint import Endpoint, pick
 from trodden import InputError
-from trodden.cli import app
+from trodden.cli import application
 
 
 def inspect(*arguments):
+    app = application("inspect")
     return CliRunner().invoke(app, ["inspect", *map(str, arguments)], catch_exceptions=False)
 
 
@@ -33,6 +34,7 @@ def test_json_gives_the_screen_and_the_trial(dump):
         ("--intent", "Tap Log in", 1, "a run would not act: nothing on the screen surely fits"),
         ("--assert", "the Save button is enabled", 0, 'button "Save" is enabled'),
         ("--assert", "{type: text, value: Seed tank}", 1, 'the page says "Seed bank"'),
+        ("--assert", "{type: text, value: Seed tank, soft: true}", 1, "does not hold"),
     ],
 )
 def test_a_trial_says_why(dump, flag, words, code, said):
@@ -56,6 +58,8 @@ def test_bad_input_is_named(dump):
     path = dump("Save")
     with pytest.raises(InputError, match='undefined variable "who"'):
         inspect(path, "--intent", "Tap ${who}")
+    with pytest.raises(InputError, match="cannot be empty"):
+        inspect(path, "--assert", "")
     with pytest.raises(InputError, match="not both"):
         inspect(path, "--app", "com.example.seeds")
     with pytest.raises(InputError, match=r"screen\.xml: the screenshot is no whole"):
