@@ -26,7 +26,8 @@ def inspect(
         str | None, Option(metavar="TEXT", help="Say what a run would do for this intent, and why.")
     ] = None,
     assertion: Annotated[
-        str | None, Option("--assert", metavar="TEXT", help="Say whether this assertion holds, and why.")
+        str | None,
+        Option("--assert", metavar="TEXT", help="Say whether this assertion holds, and why."),
     ] = None,
     case: Annotated[
         Path | None, Option(metavar="FILE", help="The case that the page adds steps to.")

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 from executor_svc.phrases import says, speaks_of
 from trodden.explorer.controls import Control, Use
 from trodden_core.lexicon import lexicon
+from trodden_core.lexicon.terms import units
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
 
 _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
+_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 
 
 @dataclass(frozen=True)
@@ -27,13 +30,20 @@ class Caution:
             return "--avoid names it"
         if _ELSEWHERE.match(element.link) and not element.link.startswith("javascript:"):
             return "it leads outside the app"
-        if not (element.label or element.icon_hint):
+        if not (units(element.label) or _icon(element)):
             return "it has no name"
         if screen.dialog.window == tree_pb2.WINDOW_SYSTEM_DIALOG and not _declines(element):
             return "it is the system's"
         if self.allow_destructive or _says_any([element.label], self.allow):
             return None
         return self._harm(control, screen)
+
+    def may_fill(self, element: Element) -> bool:
+        """An input of a form whose button may be used. A ticked box is consent to what it says."""
+        if _says_any(_names(element), self.avoid):
+            return False
+        allowed = self.allow_destructive or _says_any([element.label], self.allow)
+        return allowed or element.role != tree_pb2.ROLE_CHECKBOX or not _harmful(element.label)
 
     def options(self, select: Element) -> list[str]:
         """The choices of a select that may be made."""
@@ -46,8 +56,11 @@ class Caution:
 
     def _harm(self, control: Control, screen: Screen) -> str | None:
         element, question = control.element, _question(screen)
-        if any(map(_harmful, _names(element))) or (element.row and _cancels(element.label)):
+        if any(map(_harmful, _names(element))) or _takes_away(element, screen):
             return "it may destroy something, or cannot be taken back"
+        warned = _harmful(element.section) and not _says_any([element.section], self.allow)
+        if warned and not (element.link or element.navigation or _declines(element)):
+            return f'it stands under "{element.section}"'
         if control.use is Use.TICK and element.state.checked:
             return "it would turn something off"
         if question and not _says_any(question, self.allow) and not _declines(element):
@@ -64,9 +77,22 @@ class Caution:
 
 
 def _names(element: Element) -> list[str]:
-    spoken = (" ".join(re.findall(r"[^\W_]+", name)) for name in (element.key, element.link))
-    icon = element.icon_hint.replace("_", " ")
-    return [element.label, *element.aliases, icon, *spoken]
+    coded = _icon(element), element.key, unquote(element.link)
+    return [element.label, *element.aliases, *(_WORD_BREAK.sub(" ", name) for name in coded)]
+
+
+def _icon(element: Element) -> str:
+    """Also one that is written as a character, such as × or 🗑."""
+    written = len(element.label) == 1 or not units(element.label)
+    return element.icon_hint or (lexicon().icon(element.label) if written else "")
+
+
+def _takes_away(element: Element, screen: Screen) -> bool:
+    """A cross closes a dialog, but elsewhere it may remove an entry or a tag."""
+    if element.row and (_cancels(element.label) or lexicon().same_meaning(element.label, "close")):
+        return True
+    cross = _icon(element) == "close" and len(element.label) <= 2
+    return cross and bool(element.row or not screen.HasField("dialog"))
 
 
 def _says_any(texts: Sequence[str], phrases: Sequence[str]) -> bool:
@@ -84,7 +110,7 @@ def _cancels(text: str) -> bool:
 
 def _declines(element: Element) -> bool:
     """Only if it says so first: "Yes, close it" does not."""
-    terms = lexicon().terms(element.label or element.icon_hint)
+    terms = lexicon().terms(element.label) or lexicon().terms(_icon(element))
     refuses = bool(terms) and bool(terms[0].concepts & lexicon().trait("declines"))
     return refuses and (len(terms) == 1 or "close" not in terms[0].concepts)
 

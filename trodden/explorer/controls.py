@@ -9,7 +9,7 @@ from executor_svc.secrecy.passwords import names_a_password
 from planner_svc.rules.finding.kinds import is_kind, sends_form
 from planner_svc.rules.finding.matching import INPUTS, TOGGLES
 from trodden_core.describe import describe_element
-from trodden_core.text import contains, normalize
+from trodden_core.text import contains, mask_numbers, normalize
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
 
@@ -150,7 +150,8 @@ def _control(element: Element, use: Use, place: str, form: tuple[Element, ...]) 
 
 
 def _kind(element: Element) -> str:
-    return f"{element.role}|{_words(element.label) or element.icon_hint or _words(element.key)}"
+    name = _words(element.label) or element.icon_hint or _words(element.key)
+    return f"{element.role}|{name or mask_numbers(element.label)}"
 
 
 def _words(text: str) -> str:

@@ -68,14 +68,17 @@ def draw(found: Document) -> Chart:
 
 
 def _spread(root: Box, columns: int) -> int:
-    """Gives each leaf a column and centres the others over theirs. Returns the columns in use."""
+    """Gives each leaf a column, and returns how many are in use.
+
+    The others stand over their first, so that a map that is wider than the window shows its start.
+    """
     order, waiting = [], [root]
     while waiting:
         order.append(box := waiting.pop())
         waiting += box.below
     for box in reversed(order):
         if box.below:
-            box.x = (box.below[0].x + box.below[-1].x) / 2
+            box.x = box.below[0].x
         else:
             box.x, columns = columns * _ACROSS, columns + 1
     return columns

@@ -75,6 +75,10 @@ def explore(
             result.stopped = "interrupted"
         except (Unreachable, ModelUnavailable) as error:
             result.stopped, result.error = "blocked", str(error)
+        except InputError as error:  # Such as a secret that is not set, met at the log-in.
+            if not result.places:
+                raise
+            result.stopped, result.error = "blocked", str(error)
     return result
 
 

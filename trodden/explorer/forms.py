@@ -48,6 +48,7 @@ class Filler:
             intent_for(screen, indexes[element.id], verb)
             for element in control.form
             if not (element.state.disabled or element.state.read_only)
+            if self._caution.may_fill(element)
             if (verb := self._verb(element, control, screen, given.get(element.id, "")))
         )
         return list(filter(None, found))

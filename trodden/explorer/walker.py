@@ -91,7 +91,7 @@ class Walker:
         self._changed_a_choice, incidents = False, list(self._app.incidents)
         if self.screen.HasField("dialog") or self.screen.loading or self.screen.blank:
             # Waits for the page and clears interruptions, as the first step of a case would.
-            self._count(self._app.step("", assertions=[{"type": "reaction", "value": "no_error"}]))
+            self._count(self._app.step("", expect={"type": "reaction", "value": "no_error"}))
             incidents += self._app.incidents
         elif self.screen.gaps:
             self._app.look()  # Reads them from pixels, as every step will.
@@ -155,12 +155,13 @@ class Walker:
             self._hide_keyboard()
         elif not filled:
             return False  # The key would go to whatever has the focus.
-        before, intent = self.screen, self._intent(control)
-        if intent is None:
+        before = self.screen
+        # The same search or filter, sent again, rightly shows the same, after a long wait.
+        repeats = control.form and not filled and (control.searches or "?" in before.location)
+        answered = repeats and control.searches and "?" in before.location
+        if answered or (intent := self._intent(control)) is None:
             return False
         result = self._step(intent)
-        # The same search or filter, sent again, rightly shows the same.
-        repeats = control.form and not filled and (control.searches or "?" in before.location)
         if result.actions and not (self.fault or repeats) and control.use in (Use.TAP, Use.TICK):
             ticked = control.use is Use.TICK
             self.fault = deadness(control, result.actions[-1], before, self.screen, ticked)

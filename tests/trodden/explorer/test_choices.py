@@ -4,8 +4,10 @@ from tests.support.sketches import button, el, field, link, rows, screen, text
 from trodden.explorer.atlas import Atlas, Passage, Place, Spot
 from trodden.explorer.caution import Caution
 from trodden.explorer.controls import Control, Use, controls_of, place_of
+from trodden.explorer.faults import deadness
 from trodden.explorer.forms import Filler
 from trodden.phrasing import intent_for
+from trodden_core.v1.result_pb2 import ActionResult
 
 
 def usable(shown, **caution):
@@ -13,9 +15,9 @@ def usable(shown, **caution):
     return [c.element.label for c in controls if not Caution(**caution).objection(c, shown)]
 
 
-def clauses(shown, *data):
+def clauses(shown, *data, **caution):
     sender = next(control for control in controls_of(shown).values() if control.form)
-    return Filler(data, Caution()).clauses(sender, shown, {})
+    return Filler(data, Caution(**caution)).clauses(sender, shown, {})
 
 
 def password(label="Password"):
@@ -31,7 +33,11 @@ def submit(label):
     [
         *map(button, ("Remove", "Sign out", "Cancel booking", "Pay now", "Revoke key", "解散群聊")),
         button("", icon_hint="delete"),
+        *map(button, ("Order now", "Kill", "Löschen", "刪除", "🗑️", "💣")),
         button("Go", key="btn_purge"),
+        button("Go", key="btnPurgeAll"),
+        button("Proceed", section="Danger zone"),
+        link("Go", link="/%E5%88%A0%E9%99%A4"),
         button(""),
         link("Tidy up", link="/beds/7/delete/"),
         link("Our blog", link="https://blog.example/"),
@@ -43,11 +49,19 @@ def test_what_may_do_harm_or_leaves_the_app_is_left_alone(control):
     assert usable(screen(control, button("Details"))) == ["Details"]
 
 
+@pytest.mark.parametrize("cross", [button("×"), button("X"), button("", icon_hint="close")])
+def test_a_cross_closes_a_dialog_and_is_left_alone_elsewhere(cross):
+    assert usable(screen(*rows(["Fern"], cross), dialog="Beds")) == ["Fern"]
+    assert usable(screen(cross, button("+"))) == ["+"]
+    assert usable(screen(cross, dialog="News")) == [cross.label]
+
+
 @pytest.mark.parametrize(
     "asking",
     [
         {"dialog": "Are you sure?"},
         {"dialog": "This is permanent"},
+        {"dialog": "Your beds will be erased."},
         {"title": "Delete the bed"},
     ],
 )
@@ -77,6 +91,22 @@ def test_only_a_forms_own_button_sends_it_and_its_filter_stays_empty():
     controls = list(controls_of(shown).values())
     assert [(c.edits, bool(c.form)) for c in controls] == [(True, False), (False, True)]
     assert clauses(shown) == ['Type "${random_string:9}" into "Name"']
+
+
+def test_a_form_is_filled_without_what_is_avoided_and_without_consent_to_harm():
+    consent = el("checkbox", "I accept that my beds are erased", form=1)
+    shown = screen(field("Name", form=1), field("Voucher", form=1), consent, submit("Save"))
+    assert clauses(shown, avoid=["voucher"]) == ['Type "${random_string:9}" into "Name"']
+
+
+def test_a_button_that_changes_nothing_is_dead_unless_it_may_be_mere_drawn_text():
+    def fault(element):
+        shown, idle = screen(element), ActionResult(effect={"change": "CHANGE_NONE"})
+        [control] = controls_of(shown).values()
+        return deadness(control, idle, shown, shown, ticked=False)
+
+    assert fault(button("Well done")).kind == "dead"
+    assert fault(button("Well done", drawn=True)) is None
 
 
 def test_a_password_is_never_changed():
