@@ -5,6 +5,7 @@ import os
 import uuid
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -21,7 +22,7 @@ from trodden.running.baselines import find_baselines, propose_baselines
 from trodden.running.client import Unreachable
 from trodden.running.recording import edit_for, keep_script
 from trodden.suites.loading import entry_for, shared_by
-from trodden.suites.options import resolve_options
+from trodden.suites.options import RunOptions, resolve_options
 from trodden.suites.places import places_of
 from trodden_core import blobs, templates
 from trodden_core.channels import explain
@@ -48,9 +49,9 @@ _RED = (result_pb2.STATUS_FAILED, result_pb2.STATUS_BLOCKED)
 class LiveApp:
     """Steps run as a case's do: by the script if there is one, or by plan, and past the guard.
 
-    `data` is a map or a file of one, and `overrides` is --data.
-    `start` has the keys of a case's. `files` are those that steps
-    may upload. Other keywords are fields of `RunOptions`, over the project file's settings.
+    `data` is a map or a file of one, and `overrides` is --data. `start` has the keys of a case's.
+    `files` are those that steps may upload. Other keywords are fields of `RunOptions`, over the
+    project file's settings.
     """
 
     screen: Screen
@@ -74,6 +75,9 @@ class LiveApp:
         stack: "Stack | None" = None,
         **options: Any,
     ) -> None:
+        known = [*(field.name for field in fields(RunOptions)), "env"]
+        if unknown := next((name for name in options if name not in known), None):
+            raise InputError(f'there is no setting "{unknown}"')
         self._options = resolve_options(
             app=app, device=device, data=overrides and Path(overrides), model_url=model, **options
         )
@@ -87,10 +91,11 @@ class LiveApp:
         self._entry = entry_for(file, place, Path(script or _NO_SCRIPT), self._options)
         self._entry.files |= {os.fspath(path): Path(path) for path in files}
         self._flows, self._stack = shared.flows, stack
-        self._session, self._exits = "", ExitStack()
+        self._session, self._entered, self._exits = "", False, ExitStack()
         self._evidence = Evidence()
         self._sent: dict[str, Variable] = {}
         self._reads = 0
+        self.screen, self.incidents, self.appeared, self.foreign_app = Screen(), [], [], ""
         self._run = CaseRun(
             CaseResult(name=name),
             script_path=Path(script) if script else None,
@@ -101,6 +106,9 @@ class LiveApp:
 
     def __enter__(self) -> Self:
         """Raises `Unreachable` if the app cannot be opened."""
+        if self._entered:
+            raise InputError("a LiveApp opens once; make another for a new session")
+        self._entered = True
         with ExitStack() as exits:
             self._stack = self._stack or exits.enter_context(self._own_stack())
             if not hasattr(self._stack, "live"):
@@ -123,22 +131,25 @@ class LiveApp:
         self,
         intent: str = "",
         data: object = None,
-        assertions: Assertion | Iterable[Assertion] = (),
         *,
+        expect: Assertion | Iterable[Assertion] | None = None,
         timeout: float | None = None,
         **keys: object,
     ) -> StepResult:
-        """Texts are templates, and `keys` are a step's other keys, as in a case file.
+        """As in a case file: texts are templates, `expect` is "assert", and `keys` are the rest.
 
         A red step raises nothing, and leaves the app open. Bad input raises `InputError`.
         """
-        checks = [assertions] if isinstance(assertions, str | Mapping) else list(assertions)
-        given = {"intent": intent or None, "data": data, "assert": checks or None, **keys}
+        if any(key.rstrip("_").lower().startswith("assert") for key in keys):
+            raise InputError("a step's assertions are given as expect=")
+        wait = replace(self._options, timeout=timeout).timeout or 0  # Refuses one out of range.
+        checks = expect if isinstance(expect, str | Mapping | None) else list(expect) or None
+        given = {"intent": intent or None, "data": data, "assert": checks, **keys}
         written = {key.rstrip("_"): value for key, value in given.items() if value is not None}
         reader = StepReader(self._entry.file.data, self._flows)
         results: list[StepResult] = []
         for step in reader.steps(node_of([written]), "a step"):
-            take = DriveRequest.Take(step=step, timeout_ms=round((timeout or 0) * 1000))
+            take = DriveRequest.Take(step=step, timeout_ms=round(wait * 1000))
             take.variables.extend(self._new_variables())
             if any(a.check.HasField("visual") for s in descend([step]) for a in s.assertions):
                 self._entry.file.case.steps.append(step)

@@ -137,7 +137,7 @@ def test_a_live_session_proposes_and_uses_baselines(lab, monkeypatch):
     lab.pages["/"] = PAGE
     for status in ("failed", "passed"):
         with LiveApp(lab.url, stack=lab.stack) as app:
-            app.step(assertions={"type": "visual", "baseline": "tray.png"})
+            app.step(expect={"type": "visual", "baseline": "tray.png"})
             assert app.close().status == status
         for proposal in select_proposals([], None)[0]:
             proposal.apply()

@@ -2,8 +2,7 @@ import pytest
 
 from executor_svc.errors import Blocked
 from executor_svc.watching.scene import Scene
-from trodden import InputError, LiveApp
-from trodden.running.client import Unreachable
+from trodden import InputError, LiveApp, Unreachable
 from trodden_core.enums import RUNGS, STATUSES
 
 HOME = """<h1>Notes</h1><p>Count: 7</p><label>Title <input id=t></label>
@@ -24,14 +23,23 @@ def test_the_app_stays_open_and_usable_after_a_red_step_or_a_bad_one(open_app, l
         with pytest.raises(InputError, match="undefined variable"):
             app.step("Enter the title", "${titel}")
         with pytest.raises(InputError, match="regular expression"):
-            app.step(assertions={"type": "text", "value": "(", "mode": "regex"})
+            app.step(expect={"type": "text", "value": "(", "mode": "regex"})
+        with pytest.raises(InputError, match="given as expect="):
+            app.step("Tap Save", expect='page contains "Lost"', assert_='page contains "Notes"')
+        with pytest.raises(InputError, match="assertion is empty"):
+            app.step("Tap Save", expect="")
+        with pytest.raises(InputError, match="timeout"):
+            app.step("Tap Save", timeout=-1)
         app.step("Enter the title", "${title}")
         app.step("Tap Save")
         assert app.picture()
         assert ["500" in incident.detail for incident in app.incidents] == [True]
-        assert app.step(assertions='a toast says "Stored ${title}"').checks[0].held
+        assert app.step(expect='a toast says "Stored ${title}"').checks[0].held
         assert app.read("the count").note == "7"
         assert app.close().status == "failed"
+    assert lab.did == ["save"]
+    with pytest.raises(InputError, match="opens once"), app:
+        pass
 
 
 def test_its_steps_are_recorded_and_replayed_with_other_values(open_app, lab):
@@ -39,7 +47,7 @@ def test_its_steps_are_recorded_and_replayed_with_other_values(open_app, lab):
         with open_app(script=lab.script_file, **options) as app:
             app.define(title=title)
             app.step("Enter the title", "${title}")
-            step = app.step("Tap Save", assertions='page contains "Stored ${title}"')
+            step = app.step("Tap Save", expect='page contains "Stored ${title}"')
         return app.close().status, RUNGS.word(step.actions[0].rung)
 
     assert save("First") == ("passed", "rules")
@@ -58,7 +66,7 @@ def test_the_steps_of_a_branch_are_replayed_too(open_app, lab):
     for mode in ("auto", "replay"):
         with open_app(script=lab.script_file, mode=mode) as app:
             app.step("Tap Save", if_='page contains "Notes"')
-            app.step("Tap Save", assertions='page contains "Stored"')
+            app.step("Tap Save", expect='page contains "Stored"')
     steps = app.close().result.steps
     assert [RUNGS.word(action.rung) for s in steps for action in s.actions] == ["script"] * 2
 
@@ -69,7 +77,7 @@ def test_data_follow_what_they_are_made_of_and_a_lost_step_is_not_green(open_app
 
     with open_app(data={"n": "6", "line": "Count: ${n}"}) as app:
         app.define(n=7)
-        assert app.step(assertions='page contains "${line}"', timeout=0.2).error == ""
+        assert app.step(expect='page contains "${line}"', timeout=0.2).error == ""
         monkeypatch.setattr(Scene, "look", lost)
         with pytest.raises(Unreachable):
             app.step("Tap Save")

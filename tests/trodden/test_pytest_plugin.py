@@ -33,6 +33,25 @@ def test_a_caught_failure(trodden_app):
     with pytest.raises(pytest.fail.Exception):
         trodden_app.check('page contains "Missing"', timeout=0.1)
 """
+MISTAKES = """
+import os, pytest
+
+@pytest.mark.trodden(data={"password": os.environ["PASSWORD"]}, tiemout=1)
+def test_a_setting(trodden_app):
+    trodden_app.do("Log in")
+
+def test_an_escape_code(trodden_app):
+    trodden_app.define(password=os.environ["PASSWORD"])
+    trodden_app.check('page contains "Missing"', timeout=0.1)
+
+@pytest.fixture
+def tidy(trodden_app):
+    yield
+    trodden_app.do("Tap Add note")
+
+def test_a_late_step(trodden_app, tidy):
+    trodden_app.check('page contains "Notes"')
+"""
 
 
 def python(folder, *arguments, **variables):
@@ -99,3 +118,14 @@ def test_cases_and_sessions_run_under_xdist_and_then_replay(lab):
     assert "1 passed" in run_pytest(folder, "test_notes.py", "--trodden-mode=replay", **settings)
     assert lab.did == ["Buy%20tea"]
     assert python(folder, "look.py", lab.url).endswith("'Note 1']\npassed\n")
+
+
+@pytest.mark.slow
+def test_a_mistake_is_named_without_a_secret_or_an_apps_escape_codes(lab):
+    lab.pages["/"] = "<h1>Notes\x1b[2J</h1><button onclick=did('add')>Add note</button>"
+    (lab.folder / "test_mistakes.py").write_text(MISTAKES)
+    said = run_pytest(lab.folder, "--tb=long", TRODDEN_APP=lab.url, PASSWORD="Quince-77")
+    assert "2 failed, 1 passed, 1 error" in said, said
+    assert 'no setting "tiemout"' in said and "the session ended with its test" in said
+    assert "Notes\\x1b[2J" in said and "\x1b" not in said
+    assert "Quince" not in said and lab.did == []

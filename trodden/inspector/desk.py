@@ -87,11 +87,7 @@ class Desk:
         self._require_no_baseline(draft)
         step: dict[str, Any] = draft.step()
         self.number += 1
-        result = self.app.step(
-            step.get("intent", ""),
-            data=step.get("data"),
-            assertions=[step["assert"]] if "assert" in step else [],
-        )
+        result = self.app.step(step.get("intent", ""), step.get("data"), expect=step.get("assert"))
         return {"step": describe_step(result), "view": self.look()}
 
     def add(self, draft: Draft) -> Document:

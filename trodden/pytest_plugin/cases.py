@@ -12,7 +12,7 @@ from trodden.cli.live import LiveProgress
 from trodden.errors import InputError
 from trodden.files.cases import CaseSource
 from trodden.files.finding import find_cases
-from trodden.pytest_plugin.worker import conclude, flags_of, refuse, stack_for
+from trodden.pytest_plugin.worker import conclude, flags_of, printable, stack_for
 from trodden.runner import run_suite
 from trodden.suites.loading import load_suite
 from trodden.suites.options import RunOptions, resolve_options
@@ -64,7 +64,7 @@ class CaseItem(pytest.Item):
             stack = stack_for(self.config, options, options.server)
             red = conclude(self, run_suite(suite, only, stack, LiveProgress()), options)
         except InputError as error:
-            refuse(error)
+            red = printable(str(error))
         if red:
             pytest.fail(red, pytrace=False)
 

@@ -1,19 +1,22 @@
 """The `trodden_app` fixture: a live session in which a red step fails the test."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import pytest
 
 from trodden.errors import InputError
 from trodden.files.scripts import SUFFIX
 from trodden.live import Assertion, LiveApp
-from trodden.pytest_plugin.worker import conclude, file_name, flags_of, refuse, stack_for
+from trodden.pytest_plugin.worker import conclude, file_name, flags_of, printable, stack_for
 from trodden.results import RunResult
 from trodden.running.client import Unreachable
-from trodden.suites.options import resolve_options
+from trodden.suites.options import RunOptions, resolve_options
 from trodden_core.v1.result_pb2 import StepResult
 from trodden_core.v1.screen_pb2 import Screen
+
+Result = TypeVar("Result")
 
 
 class AppUnderTest:
@@ -22,12 +25,17 @@ class AppUnderTest:
     def __init__(self, item: pytest.Item) -> None:
         self._item = item
         self._live: LiveApp | None = None
+        self._ended = False
         self._flags = {"cases": (item.path,), **flags_of(item.config)}
-        self._options = resolve_options(**self._flags)
+        self._options: RunOptions
 
     def open(self, app: str | None = None, **settings: Any) -> None:
         """Takes the keywords of `LiveApp`, over those of the test's `trodden` marks."""
         __tracebackhide__ = True
+        if self._ended:
+            pytest.fail(
+                "the session ended with its test; clean up in the test, with try and finally"
+            )
         if self._live:
             pytest.fail("the app is open already; a test has one session")
         marks = reversed(list(self._item.iter_markers("trodden")))
@@ -35,38 +43,20 @@ class AppUnderTest:
         own = {key: value for key, value in marked.items() if key not in ("priority", "tag")}
         own |= settings | ({"app": app} if app else {})
         flags = {("overrides" if k == "data" else k): value for k, value in self._flags.items()}
-        stack = stack_for(self._item.config, self._options, None)
-        defaults: dict[str, Any] = {
-            "name": self._item.name,
-            "script": self._script(),
-            "stack": stack,
-        }
-        try:
-            self._live = LiveApp(**defaults | own | flags).__enter__()
-        except InputError as error:
-            refuse(error)
-        except Unreachable as error:
-            raise pytest.fail.Exception(f"blocked: {error}", pytrace=False) from None
+        self._live = self._calling(self._open, own | flags)
 
-    def do(
-        self,
-        intent: str = "",
-        data: object = None,
-        *,
-        expect: Assertion | list[Assertion] | None = None,
-        **keys: Any,
-    ) -> StepResult:
-        """One step. `expect` is its "assert", and `keys` are its other keys, and `timeout`."""
+    def do(self, intent: str = "", data: object = None, **keys: Any) -> StepResult:
+        """One step, as `LiveApp.step` takes it."""
         __tracebackhide__ = True
-        return self._require(self.live.step(intent, data, expect or (), **keys))
+        return self._require(self._calling(self.live.step, intent, data, **keys))
 
     def check(self, *assertions: Assertion, timeout: float | None = None) -> StepResult:
         __tracebackhide__ = True
-        return self._require(self.live.step(assertions=assertions, timeout=timeout))
+        return self.do(expect=assertions, timeout=timeout)
 
     def read(self, description: str, pattern: str | None = None, *, name: str = "") -> str:
         __tracebackhide__ = True
-        return self._require(self.live.read(description, pattern, name=name)).note
+        return self._require(self._calling(self.live.read, description, pattern, name=name)).note
 
     def define(self, **values: object) -> None:
         self.live.define(**values)
@@ -74,10 +64,12 @@ class AppUnderTest:
     @property
     def screen(self) -> Screen:
         """As it is now."""
-        return self.live.look()
+        __tracebackhide__ = True
+        return self._calling(self.live.look)
 
     @property
     def live(self) -> LiveApp:
+        __tracebackhide__ = True
         if self._live is None:
             self.open()
         assert self._live is not None
@@ -92,8 +84,29 @@ class AppUnderTest:
         if red := self._close(keep=False):
             self._item.add_report_section("teardown", "trodden", red)
 
+    def _open(self, settings: dict[str, Any]) -> LiveApp:
+        """The test's own settings may name another model, or another place for its script."""
+        given = {"project", "env", "model_name", "scripts", "out"} & settings.keys()
+        own = {name: settings[name] for name in given} | {"model_url": settings.get("model")}
+        self._options = resolve_options(**own | self._flags)
+        stack = stack_for(self._item.config, self._options, None)
+        defaults: dict[str, Any]
+        defaults = {"name": self._item.name, "script": self._script(), "stack": stack}
+        return LiveApp(**defaults | settings).__enter__()
+
+    def _calling(self, call: Callable[..., Result], /, *arguments: Any, **keys: Any) -> Result:
+        """pytest prints the arguments in a traceback, and those inside Trodden hold secrets."""
+        __tracebackhide__ = True
+        try:
+            return call(*arguments, **keys)
+        except InputError as error:
+            why = str(error)
+        except Unreachable as error:
+            why = f"blocked: {error}"
+        pytest.fail(printable(why))
+
     def _close(self, *, keep: bool) -> str:
-        live, self._live = self._live, None
+        live, self._live, self._ended = self._live, None, True
         if live is None:
             return ""
         run = live.close(keep=keep)
@@ -105,7 +118,7 @@ class AppUnderTest:
         __tracebackhide__ = True
         if step.error:
             nearest = "".join(f"\n  nearest: {candidate}" for candidate in step.candidates)
-            pytest.fail(f"{step.intent or 'check'}: {step.error}{nearest}")
+            pytest.fail(printable(f"{step.intent or 'check'}: {step.error}{nearest}"))
         return step
 
     def _script(self) -> Path:
@@ -113,4 +126,6 @@ class AppUnderTest:
         name = file_name(".".join(self._item.nodeid.split("::")[1:])) + SUFFIX
         if folder is None:
             return path.with_suffix(".scripts") / name
-        return folder / Path(self._item.nodeid.partition("::")[0]).with_suffix(".scripts") / name
+        return (
+            Path(folder) / Path(self._item.nodeid.partition("::")[0]).with_suffix(".scripts") / name
+        )

@@ -5,11 +5,10 @@ import re
 import warnings
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 import pytest
 
-from trodden.errors import InputError
 from trodden.hosting.stack import Stack
 from trodden.results import CaseRun, RunResult, ScriptState
 from trodden.runner import write_out
@@ -52,23 +51,25 @@ def file_name(text: str) -> str:
     return name if plain else f"{name}-{hashlib.sha256(text.encode()).hexdigest()[:6]}"
 
 
-def refuse(error: InputError) -> NoReturn:
-    raise pytest.fail.Exception(str(error), pytrace=False) from None
+def printable(text: str) -> str:
+    """pytest hands its messages to the terminal as they are, an app's escape codes included."""
+    return "".join(c if c.isprintable() or c in "\n\u3000" else ascii(c)[1:-1] for c in text)
 
 
 def conclude(item: pytest.Item, result: RunResult, options: RunOptions) -> str:
     """Reports what needs a look, and returns why the test is red, if it is."""
     where = ""
     if result.status != "passed":
-        out = options.out or item.config.rootpath / "trodden-report"
+        out = Path(options.out or item.config.rootpath / "trodden-report")
         write_out(result, out := out / file_name(item.nodeid))
         where = f"\nReport: {out / 'report.html'}"
     for run in result.cases:
         item.user_properties.append(("trodden_status", run.status))
         if run.green and (remarks := _remarks(run)):
-            warnings.warn(TroddenWarning(f"{run.name}: {'; '.join(remarks)}{where}"), stacklevel=1)
-    red = [_explain(run) for run in result.cases if not run.green]
-    return "\n".join(red) + where if result.exit_code else ""
+            said = printable(f"{run.name}: {'; '.join(remarks)}{where}")
+            warnings.warn(TroddenWarning(said), stacklevel=1)
+    red = [_explain(run) for run in result.cases if not run.green] or [result.summary()]
+    return printable("\n".join(red) + where) if result.exit_code else ""
 
 
 def _remarks(run: CaseRun) -> list[str]:
