@@ -9,10 +9,12 @@ from trodden_core.text import normalize
 
 def says(text: str, phrase: str) -> bool:
     """Whether a text holds a phrase, and not as a part of a longer English word."""
-    phrase = normalize(phrase)
+    phrase, text = normalize(phrase), normalize(text)
+    if not phrase or phrase not in text:
+        return False
     start = "(?<![a-z])" if re.match("[a-z]", phrase) else ""
     end = "s?(?![a-z])" if re.search("[a-z]$", phrase) else ""
-    return bool(phrase) and re.search(start + re.escape(phrase) + end, normalize(text)) is not None
+    return re.search(start + re.escape(phrase) + end, text) is not None
 
 
 def speaks_of(text: str, *lists: str) -> bool:

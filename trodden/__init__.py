@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from trodden.live import LiveApp
     from trodden.results import RunResult
     from trodden.runner import Runner
+    from trodden.running.following import Unreachable
     from trodden.running.progress import Progress
     from trodden.screens import locate, read_screen, relocate
 
@@ -20,6 +21,7 @@ __all__ = [
     "RunResult",
     "Runner",
     "Stack",
+    "Unreachable",
     "locate",
     "read_screen",
     "relocate",
@@ -34,6 +36,7 @@ _MODULES = {
     "Runner": "runner",
     "Progress": "running.progress",
     "Stack": "hosting.stack",
+    "Unreachable": "running.following",
     "locate": "screens",
     "read_screen": "screens",
     "relocate": "screens",
