@@ -152,8 +152,7 @@ class _Session:
         sight.incidents.extend(scene.incidents[self._incidents :])
         sight.appeared.extend(filter(None, scene.appeared[self._appeared :]))
         self._incidents, self._appeared = len(scene.incidents), len(scene.appeared)
-        if self._run.values.redactor.finds_any(sight):
-            self._run.values.redactor.message(sight)
+        self._run.values.redactor.message(sight)
         return sight
 
     def _hear(self, event: RunEvent) -> None:

@@ -2,20 +2,26 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from urllib.parse import unquote
 
 from executor_svc.secrecy.passwords import QUOTED, names_a_password, passwords_in
 from trodden_core import templates
+from trodden_core.describe import describe_check
 from trodden_core.redaction import Redactor
 from trodden_core.selectors import TEXT_FIELDS
-from trodden_core.v1.case_pb2 import Datum, Step, Variable
+from trodden_core.v1.case_pb2 import Assertion, Datum, Step, Variable
+from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import Target
+from trodden_core.v1.script_pb2 import ScriptStep
 
 _WORDS = re.compile(r"words\[(\d+):(\d+)\]")
 _IDENTIFIER_DIGITS = 4
+_UNCOMMON_FROM = 8
+"""A shorter password in an address is often a word that the app shows for its own reasons."""
 
 
 class Values:
-    def __init__(self, variables: Iterable[Variable]) -> None:
+    def __init__(self, variables: Iterable[Variable], app: str = "") -> None:
         self.redactor = Redactor()
         self._shared: dict[str, Variable] = {}
         self._variables: dict[str, Variable] = {}
@@ -25,6 +31,8 @@ class Values:
         self._identifiers: dict[str, bool] = {}
         """For each value that was read from the screen, whether it looks like an order number."""
         self.define(variables)
+        if len(password := _password_in(app)) >= _UNCOMMON_FROM:
+            self.define([Variable(name="secret:app address", value=password, secret=True)])
 
     def define(self, variables: Iterable[Variable]) -> None:
         new = {variable.name: variable for variable in variables}
@@ -49,17 +57,48 @@ class Values:
         """Make a step the present one, and give it as a planner may see it.
 
         Its data become `${data}` or `${data.KEY}`, and a password spelt out in its words becomes
-        `${words[START:END]}`, a slice of `source`, which is the intent or the whole goal.
+        `${words[START:END]}`, a slice of `source`, which is the intent or the whole goal, followed
+        by a line for each assertion.
         """
-        self._variables, self._source = dict(self._shared), source
+        self._variables = dict(self._shared)
+        self._source = "\n".join([source, *map(_wording, step.assertions)])
         entered = Step()
         entered.CopyFrom(step)
         for datum in entered.data:
             self._name(datum, step.intent)
-        for secret in passwords_in(source):
-            self.conceal(secret)
-        entered.intent = self.redactor.text(step.intent)
+        for words in (source, *(assertion.sentence for assertion in step.assertions)):
+            for secret in passwords_in(words):
+                self.conceal(secret)
+        entered.intent = self.hidden(step.intent)
         return entered
+
+    def recall(self, recorded: ScriptStep) -> None:
+        """Conceal those of the present step's words that its script knows for secrets."""
+        written = [entry.action.input_text.text for entry in recorded.actions]
+        written += map(describe_check, recorded.checks)
+        for name in templates.names(" ".join(written)):
+            if _WORDS.fullmatch(name) and self._value(name):
+                self.conceal(templates.placeholder(name))
+
+    def hidden(self, template: str) -> str:
+        """The present step's own words, with placeholders for secrets that hold in this step."""
+
+        def rename(spelt: str, first: str) -> str:
+            # Another step's `${data}` or `${words[…]}` would mean something else here.
+            shared = all(name in self._shared for name in templates.names(first))
+            return first if shared else self._slice(spelt) or first
+
+        return self.redactor.text(template, rename)
+
+    def hide_in(self, check: Check) -> None:
+        for part, field in (
+            (check, "sentence"),
+            (check, "subject"),
+            (check.text, "value"),
+            (check.toast, "value"),
+        ):
+            if written := getattr(part, field):
+                setattr(part, field, self.hidden(written))
 
     @property
     def names(self) -> list[str]:
@@ -98,12 +137,13 @@ class Values:
     def conceal(self, template: str) -> str:
         """Treat what a template gives as a secret. Returns a template that does not spell it."""
         secret = self.real(template)
-        if not templates.PLACEHOLDER.fullmatch(template) and template in self._source:
-            start = self._source.index(template)
-            name = f"words[{start}:{start + len(template)}]"
-            self._variables[name] = Variable(name=name, value=secret, secret=True)
-            template = templates.placeholder(name)
-        self.redactor.add({template: secret})
+        if not templates.PLACEHOLDER.fullmatch(template):
+            template = self._slice(template) or template
+        # Many steps may have a `${data}`, and the device must tell their secrets apart.
+        taken, placeholder = self.redactor.secrets.values(), template
+        if template in taken:
+            placeholder = f"{template.removesuffix('}')}#{len(taken) + 1}}}"
+        self.redactor.add({placeholder: secret})
         return template
 
     def new_secrets(self) -> dict[str, str]:
@@ -141,6 +181,14 @@ class Values:
                 title = _whole(value).sub("*", title)
         return re.sub(r"[*\d](?:[*\d.,:/-]*[*\d])?", "*", title)
 
+    def _slice(self, words: str) -> str:
+        """The placeholder of a secret part of the present step's words. Empty if it is none."""
+        if (start := self._source.find(words)) < 0:
+            return ""
+        name = f"words[{start}:{start + len(words)}]"
+        self._variables[name] = Variable(name=name, value=self.real(words), secret=True)
+        return templates.placeholder(name)
+
     def _value(self, name: str) -> str | None:
         if name in self._variables:
             return self._variables[name].value
@@ -173,6 +221,16 @@ class Values:
             marker = templates.placeholder(by_value[value]).replace("\\", r"\\")
             pieces[::2] = [_whole(value).sub(marker, piece) for piece in pieces[::2]]
         return "".join(pieces)
+
+
+def _wording(assertion: Assertion) -> str:
+    check = assertion.check
+    return assertion.sentence or f"{check.text.value or check.toast.value} {check.subject}"
+
+
+def _password_in(address: str) -> str:
+    found = re.match(r"\w+://[^/?#:]*:([^/?#]*)@", address)
+    return unquote(found[1]) if found else ""
 
 
 def _whole(value: str) -> re.Pattern[str]:

@@ -1,8 +1,7 @@
 """A case as a result in which no step has been taken. It spells no password."""
 
 from executor_svc.flow.wording import heading
-from executor_svc.phrases import speaks_of
-from executor_svc.secrecy.passwords import QUOTED
+from executor_svc.secrecy.passwords import may_type, veiled
 from executor_svc.values import Values
 from trodden_core.enums import PLATFORMS
 from trodden_core.flow import walk
@@ -23,12 +22,3 @@ def outline_of(case: Case, platform: str, values: Values) -> CaseResult:
         )
     values.redactor.message(outline)
     return outline
-
-
-def may_type(intent: str) -> bool:
-    """Whether its words may hold a password, which only its field will show to be one."""
-    return speaks_of(QUOTED.sub(" ", intent), "type", "set", "becomes")
-
-
-def veiled(intent: str) -> str:
-    return QUOTED.sub('"…"', intent)

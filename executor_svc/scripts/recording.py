@@ -20,6 +20,8 @@ def record(
 ) -> ScriptStep:
     task = attempt.task
     step = ScriptStep(intent=attempt.step.intent, checks=attempt.checks)
+    for check in step.checks:
+        values.hide_in(check)
     step.actions.extend(_distil(_without_detours(done)))
     step.pixels = any(result.pixels for result in attempt.result.checks)
     for entry in (entry for entry in step.actions if entry.effect.pixels):

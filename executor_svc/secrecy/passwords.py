@@ -2,6 +2,7 @@
 
 import re
 
+from executor_svc.phrases import speaks_of
 from trodden_core.lexicon import lexicon
 
 _QUOTED = r"""(?:["“‘「『]|(?<![A-Za-z])')(?P<text>[^"”’'」』\n]+)["”’'」』]"""
@@ -27,14 +28,34 @@ _UNQUOTED = [
         r"密码\s*[:：为是]?\s*" + _BARE,
     )
 ]
+_MAY_SPELL = re.compile(rf"{_PASSWORD}|(?:log|sign) ?in", re.IGNORECASE)
+_ONCE_MORE = re.compile(r"(?:[\s_-]*(?:\d{1,2}|again|confirm(?:ation)?|repeat))?$", re.IGNORECASE)
+# The lexicon leaves these out, or the planner would take a PIN's field for the password's.
+_LIKE_A_PASSWORD = ("pw", "pin", "secret")
 
 
 def names_a_password(words: str) -> bool:
-    """True for "new password" and "Enter the password", not for "password hint"."""
-    return any(lexicon().means(term.stem, "password") for term in lexicon().terms(words)[-1:])
+    """True for "new password", "password2" and "Enter the PIN", not for "password hint"."""
+    words = words[: next(_ONCE_MORE.finditer(words, max(0, len(words) - 20))).start()]
+    return words.endswith("密钥") or any(
+        term.text in _LIKE_A_PASSWORD or lexicon().means(term.stem, "password")
+        for term in lexicon().terms(words)[-1:]
+    )
+
+
+def may_type(intent: str) -> bool:
+    """Whether its words may hold a password, which only its field will show to be one."""
+    return speaks_of(QUOTED.sub(" ", intent), "type", "set", "becomes")
+
+
+def veiled(intent: str, harmless: str = "") -> str:
+    """Without its quotations, except those that the harmless text has too."""
+    return QUOTED.sub(lambda found: found[0] if found["text"] in harmless else '"…"', intent)
 
 
 def passwords_in(words: str) -> list[str]:
+    if not _MAY_SPELL.search(words):
+        return []
     quotations = [match.span("text") for match in QUOTED.finditer(words)]
     # What lies between two quotations is none, although it has a quotation mark at each end.
     found = [m for p in _IN_QUOTES for m in p.finditer(words) if m.span("text") in quotations]

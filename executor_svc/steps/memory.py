@@ -63,7 +63,7 @@ class Memory:
         keep = {
             key: answer.SerializeToString()
             for key, answer in self._followed.items()
-            if (green or key in self._proved) and not redactor.finds_any(answer)
+            if (green or key in self._proved) and not redactor.message(answer)
         }
         if keep or self._failed:
             await asyncio.to_thread(lambda: self._cache().change(keep, self._failed))

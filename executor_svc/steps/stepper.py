@@ -9,7 +9,9 @@ from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.flow.wording import heading
 from executor_svc.outcome.measuring import measured
 from executor_svc.outcome.triage import find_outage, triage
+from executor_svc.outcome.verdict import GREEN
 from executor_svc.scripts import digests
+from executor_svc.secrecy.passwords import may_type, veiled
 from executor_svc.steps.sub_goals import apply_picks
 from executor_svc.tasks import Task
 from trodden_core import templates
@@ -67,15 +69,16 @@ class Stepper:
                 self.block(str(blocked))
             if result.status != result_pb2.STATUS_PASSED or not run.job.options.few_pictures:
                 run.evidence.picture(result.picture)
+        result.intent = self._intent(task, result)
         result.duration_ms = round((time.monotonic() - started) * 1000)
         run.emit(RunEvent(step=result))
         return result
 
     def leave(self, task: Task, passed_over: str = "") -> StepResult:
         """Notes a step that is not taken: it was not reached, unless a reason is given."""
-        values, step = self.run.values, task.step
+        step = task.step
         return self.result.steps.add(
-            intent=values.shown(values.enter(step, task.source).intent or heading(step)),
+            intent=self._intent(task, StepResult()),
             file=step.file,
             line=step.line,
             within=filter(None, [task.stage, *step.within, *self.rounds]),
@@ -108,6 +111,15 @@ class Stepper:
     def block(self, why: str) -> None:
         self.result.error = why
         self.result.triage.CopyFrom(Triage(blame=result_pb2.BLAME_ENVIRONMENT, reason=why))
+
+    def _intent(self, task: Task, result: StepResult) -> str:
+        """Text that has yet to be typed may turn out to be a password, so it is not shown."""
+        values = self.run.values
+        words = values.enter(task.step, task.source).intent or heading(task.step)
+        if result.status in GREEN or result.checks or not may_type(words):
+            return values.shown(words)
+        known = [task.recorded.intent if task.recorded else "", result.error]
+        return veiled(words, "\n".join([*known, *(done.description for done in result.actions)]))
 
     def _require_read_values(self, attempt: Attempt) -> None:
         task, values = attempt.task, self.run.values
