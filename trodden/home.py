@@ -3,15 +3,17 @@
 import hashlib
 import os
 import re
+import secrets
 import shutil
-import tempfile
 import time
+import weakref
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from trodden_core.blobs import BlobFolder
+from trodden_core.scratch import Scratch
 from trodden_core.v1.result_pb2 import STATUS_FAILED, CaseResult
 
 KEPT_RUNS = 20
@@ -35,12 +37,15 @@ class Evidence:
     def __init__(self) -> None:
         self._runs = home() / "evidence"
         self._pictures = home() / "pictures"
+        self._folder, scratch = self._runs / f"run-{secrets.token_hex(6)}", None
         try:
-            self._runs.mkdir(parents=True, exist_ok=True)
-            self._folder = Path(tempfile.mkdtemp(dir=self._runs, prefix="run-"))
+            self._folder.mkdir(0o700, parents=True)
         except OSError:
-            self._folder = Path(tempfile.mkdtemp(prefix="trodden-evidence-"))
+            with suppress(OSError):
+                self._folder = (scratch := Scratch()).path
         self.blobs = BlobFolder(self._folder)
+        if scratch:  # A result keeps its blobs, and outlives this.
+            weakref.finalize(self.blobs, scratch.remove)
 
     def recorded_pictures(self, key: str, result: CaseResult) -> dict[int, Path]:
         """Copies of the screens, as last seen green, around each step that healed or failed."""
@@ -62,7 +67,8 @@ class Evidence:
                 (folder / stale).unlink()
             for name, step in steps.items():
                 if self.blobs.has(step.picture) and (healed_too or not step.HasField("heal")):
-                    shutil.copyfile(self.blobs.path(step.picture), folder / name)
+                    part = folder / f"{self._folder.name}.part"
+                    shutil.copyfile(self.blobs.path(step.picture), part).replace(folder / name)
 
     def prune(self) -> None:
         with suppress(OSError):

@@ -75,6 +75,8 @@ class RunResult:
     blobs: BlobFolder
     started: datetime = field(default_factory=lambda: datetime.now(UTC))
     interrupted: bool = False
+    report_error: str = ""
+    """Why the reports could not be written. A run that leaves none is not green."""
 
     @property
     def status(self) -> str:
@@ -89,7 +91,7 @@ class RunResult:
         statuses = {case.status for case in self.cases}
         if "failed" in statuses:
             return "failed", 1
-        if self.interrupted or not statuses or not statuses.issubset(GREEN):
+        if self.interrupted or self.report_error or not statuses or not statuses.issubset(GREEN):
             return "blocked", 3
         return ("healed" if "healed" in statuses else "passed"), 0
 

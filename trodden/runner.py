@@ -139,7 +139,10 @@ def run_suite(
     remember_failures(result.cases)
     _promote_drafts(suite, result, progress)
     if options.out:
-        write_out(result, options.out)
+        try:
+            write_out(result, options.out)
+        except InputError as error:  # Cases have run, and their verdicts stand.
+            result.report_error = str(error)
     if result.interrupted:
         raise Interrupted(result)
     return result

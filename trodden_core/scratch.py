@@ -19,7 +19,10 @@ class Scratch:
 
     def __init__(self, parent: str | None = None) -> None:
         self.path, lock = _make(Path(parent or tempfile.gettempdir()))
-        self.remove = weakref.finalize(self, _remove, self.path, lock)
+        self._removal = weakref.finalize(self, _remove, self.path, lock)
+
+    def remove(self) -> None:
+        self._removal()
 
     def __enter__(self) -> Path:
         return self.path

@@ -1,7 +1,6 @@
 """Moves blobs between calls and the artifact store, without blocking the executor."""
 
 import asyncio
-import tempfile
 from collections.abc import AsyncIterable, AsyncIterator, Mapping
 from pathlib import Path
 from typing import IO
@@ -9,6 +8,7 @@ from typing import IO
 from executor_svc.store.artifacts import UPLOADS, Artifacts
 from executor_svc.store.terms import FileMissing, StoreError
 from trodden_core import blobs
+from trodden_core.scratch import Scratch
 from trodden_core.v1.blob_pb2 import Blob, BlobChunk
 
 
@@ -31,9 +31,9 @@ async def require_uploads(artifacts: Artifacts, names: Mapping[str, str]) -> Non
 async def keep_uploads(artifacts: Artifacts, arriving: AsyncIterable[BlobChunk]) -> list[str]:
     """Returns the digests of the blobs that arrived whole."""
     try:
-        with tempfile.TemporaryDirectory(prefix="trodden-upload-") as folder:
-            await blobs.receive_all(Path(folder), arriving)
-            return await asyncio.to_thread(_put_all, artifacts, Path(folder))
+        with Scratch() as folder:
+            await blobs.receive_all(folder, arriving)
+            return await asyncio.to_thread(_put_all, artifacts, folder)
     except StoreError:
         raise
     except OSError as error:

@@ -56,12 +56,15 @@ class NewBaseline:
 
     @property
     def picture(self) -> Path:
-        return _record(self.path).with_suffix(".png")
+        return _record(self.path).with_suffix(f".{self.digest[:12]}.png")
 
     def save(self, picture: bytes) -> None:
-        content = {"version": VERSION, **vars(self)}
+        """An earlier proposal stays whole until its record is replaced."""
+        content, earlier = {"version": VERSION, **vars(self)}, _pictures(self.path)
         write_atomically(self.picture, picture)
         write_atomically(_record(self.path), json.dumps(content, indent=1, default=str).encode())
+        for old in earlier - {self.picture}:
+            old.unlink(missing_ok=True)
 
     def check(self) -> None:
         if _digest(self.path) not in (self.former, self.digest):
@@ -146,10 +149,16 @@ def _record(path: Path) -> Path:
     return home() / "baselines" / f"{key_of(path, 'baseline')}.json"
 
 
+def _pictures(path: Path) -> set[Path]:
+    record = _record(path)
+    return set(record.parent.glob(f"{record.stem}.*.png"))
+
+
 def _drop(path: Path) -> None:
-    for suffix in (".json", ".png"):
-        with suppress(OSError):
-            _record(path).with_suffix(suffix).unlink()
+    with suppress(OSError):
+        _record(path).unlink()
+        for picture in _pictures(path):
+            picture.unlink()
 
 
 def _digest(path: Path) -> str:

@@ -33,7 +33,9 @@ _KNOWN_HEALS = 200
 
 
 @contextmanager
-def connect(suite: Suite, options: RunOptions, stack: "Stack | None") -> Iterator[Client]:
+def connect(
+    suite: Suite, options: RunOptions, stack: "Stack | None", *, to_run: bool = False
+) -> Iterator[Client]:
     """A client, once every job is known to be good. A given stack is left open."""
     if not suite.entries:
         suite.problems.raise_any()
@@ -41,7 +43,12 @@ def connect(suite: Suite, options: RunOptions, stack: "Stack | None") -> Iterato
         if stack is None:
             from trodden.hosting.stack import Stack
 
-            stack = Stack(options.server, model_url=options.model_url, model=options.model_name)
+            stack = Stack(
+                options.server,
+                model_url=options.model_url,
+                model=options.model_name,
+                first_device=suite.entries[0].device if to_run and suite.entries else "",
+            )
             try:
                 closing.enter_context(stack)
             except OSError as error:
@@ -76,7 +83,7 @@ class Session:
     def run(self, stack: "Stack | None") -> RunResult:
         result = RunResult([], self._evidence.blobs)
         try:
-            with connect(self._suite, self._options, stack) as client:
+            with connect(self._suite, self._options, stack, to_run=True) as client:
                 layout = lay_out(client, self._suite.entries, self._options)
                 self._turns = layout.turns
                 for note in layout.notes:
