@@ -5,7 +5,7 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
-from executor_svc.agenda import Agenda
+from executor_svc.agenda import Agenda, foresee
 from executor_svc.context import Run, add_usage
 from executor_svc.errors import Blocked
 from executor_svc.flow.walking import Walker
@@ -19,6 +19,7 @@ from executor_svc.tasks import MAIN, SETUP, TEARDOWN
 from executor_svc.values import Values
 from executor_svc.watching.evidence import Evidence
 from executor_svc.watching.scene import Scene
+from trodden_core.addresses import without_credentials
 from trodden_core.v1 import device_pb2, result_pb2
 from trodden_core.v1.executor_pb2 import Job, RunEvent
 from trodden_core.v1.result_pb2 import CaseResult, Triage
@@ -35,9 +36,8 @@ class CaseRun:
         memory: Memory,
         send: Callable[[RunEvent], None],
     ) -> None:
-        values, limits = Values(job.variables), Limits.of(job.options)
-        for task in agenda.tasks:  # So that a later step's password is a secret from the start.
-            values.enter(task.step, task.source)
+        values, limits = Values(job.variables, job.app.id), Limits.of(job.options)
+        foresee(agenda.tasks, values)
         scene = Scene(peers, values, limits)
         evidence = Evidence(peers, scene, send)
         self._run = Run(job, peers, values, limits, scene, evidence, self._emit, memory)
@@ -107,7 +107,7 @@ class CaseRun:
             self._started = time.monotonic()
             self._result.warnings.extend(await run.scene.open(job.device, job.app, job.files))
         except Blocked as blocked:
-            self.stepper.block(str(blocked))
+            self.stepper.block(without_credentials(str(blocked)))
             return False
         return True
 
@@ -115,6 +115,7 @@ class CaseRun:
         attempts, strict = self.stepper.attempts[first:], self._run.job.options.strict
         if objection := verdict.objection(attempts, strict):
             self.stepper.fail(*objection)
+            self._emit(RunEvent(step=objection[0].result))
 
     def _weigh_what_was_skipped(self) -> None:
         result, main = self._result, [task for task in self._agenda.tasks if task.stage == MAIN]
@@ -125,6 +126,7 @@ class CaseRun:
             step.status, step.passed_over = result_pb2.STATUS_FAILED, ""
             step.screen.CopyFrom(self._run.scene.screen)
             result.triage.CopyFrom(Triage(reason=why, evidence=[step.error]))
+            self._emit(RunEvent(step=step))
         elif skipped := [task for task in main if task.asserts and task not in taken]:
             places = ", ".join(f"{t.step.file or 'line'} {t.step.line}" for t in skipped[:5])
             result.warnings.append(f"steps with a strict assertion were passed over: {places}")
@@ -170,6 +172,5 @@ class CaseRun:
         return True
 
     def _emit(self, event: RunEvent) -> None:
-        if self._run.values.redactor.finds_any(event):
-            self._run.values.redactor.message(event)
+        self._run.values.redactor.message(event)
         self._send(event)

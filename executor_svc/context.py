@@ -67,6 +67,8 @@ class Performed:
     before: Mark
     guess: str = ""
     """Its key in the plan cache, if a model chose it."""
+    ambient: bool = False
+    """Nothing followed it but text that changes by itself."""
 
 
 @dataclass(frozen=True)

@@ -57,8 +57,13 @@ def steps_told(events: Iterable[RunEvent]) -> list[StepResult]:
                 steps[-1].actions.append(event.action)
             case "check" if steps and not steps[-1].status:
                 steps[-1].checks.append(event.check)
-            case "step":
-                steps = [step for step in steps if step.status] + [event.step]
+            case "step" if steps and not steps[-1].status:
+                steps[-1] = event.step
+            case "step":  # The verdict has turned a step red after it had ended.
+                places = [(step.script_step, step.within) for step in steps]
+                place = event.step.script_step, event.step.within
+                at = places.index(place) if place in places else len(steps)
+                steps[at : at + 1] = [event.step]
     return steps
 
 

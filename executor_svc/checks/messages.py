@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 
 from executor_svc.checks.reading import Reading, mentions
+from executor_svc.checks.validity import has_subject
 from executor_svc.context import Attempt, Run
 from executor_svc.phrases import complaints
 from trodden_core.lexicon import lexicon
-from trodden_core.text import normalize, shorten
+from trodden_core.text import contains, normalize, shorten
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.device_pb2 import Incident
 
@@ -33,6 +34,23 @@ async def read_message(run: Run, attempt: Attempt, check: check_pb2.Check) -> Re
     texts = wary or [line.text for line in drawn if not line.unsure]
     reading = _judge([text for text in texts if text not in old], tone, about)
     return replace(reading, pixels=True) if reading else Reading(False, "no such message appeared")
+
+
+def read_faded_error(run: Run, attempt: Attempt, check: check_pb2.Check) -> Reading | None:
+    """An error that the step's last action brought is not absent because it has gone since."""
+    if check.text.mode != check_pb2.TEXT_MODE_ABSENT or has_subject(check) or check.text.title:
+        return None
+    # A form may complain of each unfinished word while it is typed.
+    if not attempt.performed or attempt.performed[-1].move.action.HasField("input_text"):
+        return None
+    scene, before = run.scene, attempt.performed[-1].before
+    value = run.values.shown(check.text.value)
+    awaited = [run.values.shown(each.toast.value) for each in attempt.checks]
+    allowed = [*before.screen.lines, *before.screen.covered_lines, *awaited]
+    if contains(" ".join([*allowed, *scene.screen.lines]), value):
+        return None
+    errors = complaints(line for line in scene.appeared[before.appeared :] if contains(line, value))
+    return Reading(False, f'"{shorten(errors[0], 160)}" came and went') if errors else None
 
 
 def _judge(new: list[str], tone: check_pb2.Tone.ValueType, about: str) -> Reading | None:

@@ -216,6 +216,8 @@ def _read_state(condition: check_pb2.Condition.ValueType, element: Element) -> R
     if element.drawn and not by_presence:
         why = f"{describe_element(element)} is only drawn, so its state cannot be read"
         return Reading(False, why, pixels=True)
+    if element.unsure and condition == check_pb2.CONDITION_VISIBLE:
+        return Reading(False, f"OCR is unsure of {describe_element(element)}", pixels=True)
     match condition:
         case check_pb2.CONDITION_ENABLED | check_pb2.CONDITION_DISABLED:
             word = "disabled" if state.disabled else "enabled"

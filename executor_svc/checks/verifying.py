@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 
 from executor_svc.checks.drawn import look_closer, note_pixels, read_drawn
 from executor_svc.checks.looks import Look
-from executor_svc.checks.messages import read_message
+from executor_svc.checks.messages import read_faded_error, read_message
 from executor_svc.checks.reactions import PROVES_LITTLE, read_reaction
 from executor_svc.checks.reading import (
     NOT_FOUND,
@@ -78,6 +78,8 @@ async def verify(run: Run, attempt: Attempt) -> None:
             for index, reading in enumerate(readings)
             if not reading.held and not (index in looks and looks[index].hopeless)
         ]
+        if not failing and await _may_yet_fail(run, attempt):
+            continue
         if not failing or (all(check.soft for check in failing) and for_soft_ones.passed):
             break
         if calm and may_hide_keyboard and run.scene.screen.keyboard:
@@ -101,6 +103,18 @@ async def verify(run: Run, attempt: Attempt) -> None:
         raise min(failures, key=lambda failure: failure.cause is Cause.NO_BASELINE)
 
 
+async def _may_yet_fail(run: Run, attempt: Attempt) -> bool:
+    """The app has more to come, and checks that merely deny do not show that it has answered."""
+    if not run.scene.pending:
+        return False
+    for check in attempt.checks:
+        if check.reaction == check_pb2.REACTION_NO_ERROR:
+            continue
+        if not is_negative(check) or await _shows(run, check, attempt.start.screen):
+            return False
+    return True
+
+
 async def _evaluate(
     run: Run, attempt: Attempt, check: Check, may_heal: bool
 ) -> tuple[Reading, Subject]:
@@ -109,8 +123,8 @@ async def _evaluate(
     scene, screen = run.scene, run.scene.screen
     if why := unreadable(screen) or outside_the_app(run):
         return Reading(False, why), Subject()
-    if drawn := await read_drawn(run, attempt, check):
-        return drawn, Subject()
+    if decided := read_faded_error(run, attempt, check) or await read_drawn(run, attempt, check):
+        return decided, Subject()
     if check.HasField("message"):
         return await read_message(run, attempt, check), Subject()
     if check.HasField("reaction"):
@@ -258,7 +272,8 @@ def _suggestion(run: Run, attempt: Attempt, check: Check) -> str:
     scene, shown = run.scene, run.values.shown(value)
     lines = scene.screen.titles if check.text.title else scene.screen.lines
     # A text that used to come with the step cannot have become one that was there before it.
-    old = set(attempt.start.screen.lines) if attempt.performed and attempt.task.recorded else set()
+    came = attempt.performed and (attempt.task.recorded or check.HasField("toast"))
+    old = set(attempt.start.screen.lines) if came else set()
     new = [line for line in (*lines, *scene.appeared[attempt.start.appeared :]) if line not in old]
     data = [run.values.shown(templates.placeholder(name)) for name in templates.names(value)]
     nearest = reworded(shown, (line for line in new if all(text.contains(line, d) for d in data)))

@@ -1,9 +1,12 @@
 """Reads a value from the screen, for later steps."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from regex import Pattern
+
 from executor_svc.checks.patterns import MATCH_SECONDS, compile_pattern
-from executor_svc.checks.reading import HOLD_A_VALUE, sure_texts, without_caption
+from executor_svc.checks.reading import HOLD_A_VALUE, may_show, sure_texts, without_caption
 from executor_svc.checks.validity import has_subject
 from executor_svc.context import Attempt, Run
 from executor_svc.errors import Cause, StepFailure
@@ -12,6 +15,7 @@ from trodden_core import templates, text
 from trodden_core.lexicon import lexicon
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.executor_pb2 import RunEvent
+from trodden_core.v1.screen_pb2 import DrawnLine
 from trodden_core.v1.script_pb2 import ScriptStep
 
 
@@ -34,12 +38,17 @@ async def read_value(run: Run, attempt: Attempt) -> ScriptStep:
         del attempt.result.checks[:]
     check = attempt.checks[0]
     lines = await _lines(run, check, script.pixels)
+    pattern = compile_pattern(check.text.value, run.values.shown)
     found = (
         [without_caption(line, check.subject) for line in lines]
         if read.whole
-        else _matches(run, check, lines)
+        else _matches(pattern, lines)
     )
     value = _the_only(found, read.name)
+    drawn = run.scene.screen.drawn_lines if script.pixels and not has_subject(check) else ()
+    if rival := unsure_rival(pattern, drawn, value):
+        why = f'OCR is unsure of "{text.shorten(rival)}", which may fit as well'
+        raise StepFailure(Cause.CHECK, f"{read.name} cannot be read: {why}")
     if templates.names(value):
         raise StepFailure(Cause.CHECK, f"{read.name} cannot be read: it holds a secret")
     if check.subject and lexicon().same_meaning(value, check.subject):
@@ -59,8 +68,7 @@ async def _lines(run: Run, check: Check, pixels: bool) -> list[str]:
     return [e.value if e.role in HOLD_A_VALUE else e.label for e in elements]
 
 
-def _matches(run: Run, check: Check, lines: list[str]) -> list[str]:
-    pattern = compile_pattern(check.text.value, run.values.shown)
+def _matches(pattern: Pattern[str], lines: list[str]) -> list[str]:
     for separator in "\n ":
         written = separator.join(map(text.tidy, lines))
         page = text.fold_glyphs(written)
@@ -72,6 +80,16 @@ def _matches(run: Run, check: Check, lines: list[str]) -> list[str]:
             source = written if len(written) == len(page) else page  # Keeps O'Neil's apostrophe.
             return [source[slice(*match.span(min(1, pattern.groups)))] for match in found]
     return []
+
+
+def unsure_rival(pattern: Pattern[str], lines: Sequence[DrawnLine], value: str) -> str:
+    """An unsure line that gives another value, or looks like a line that gave this one."""
+    sources = [line.text for line in lines if not line.unsure and text.contains(line.text, value)]
+    for line in (line for line in lines if line.unsure):
+        found = set(map(text.tidy, _matches(pattern, [line.text])))
+        if found - {value} or (not found and any(may_show([line], each) for each in sources)):
+            return line.text
+    return ""
 
 
 def _the_only(found: list[str], name: str) -> str:

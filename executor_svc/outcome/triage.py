@@ -63,7 +63,9 @@ def _verdicts(
     if typed and (rejections := [line for line in errors if speaks_of(line, "rejection")]):
         reason = "the app turned down the case's data"
         yield Triage(blame=BLAME_CASE, reason=reason, evidence=_said(rejections))
-    if suggestions := [r.suggestion for r in attempt.result.checks if r.suggestion]:
+    # An error explains more than a likeness does, unless an error is what was expected.
+    alike = (r for r in attempt.result.checks if not errors or complaints([r.expected]))
+    if suggestions := [result.suggestion for result in alike if result.suggestion]:
         reason = "the expected text seems to have been reworded"
         yield Triage(blame=BLAME_CASE, reason=reason, evidence=suggestions)
     if scene.screen.HasField("dialog") and sounds_wrong(scene.screen):

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from executor_svc.agenda import draw_up
 from executor_svc.case_run import CaseRun
 from executor_svc.errors import Blocked
-from executor_svc.outcome.outline import may_type, veiled
 from executor_svc.peers import Peers, call
 from executor_svc.runs.leased import LeasedDevice
 from executor_svc.runs.setup import Setup
 from executor_svc.runs.transfer import read_chunks
+from executor_svc.secrecy.passwords import may_type
 from executor_svc.steps.memory import Memory
 from executor_svc.store.access import Records, Store
 from executor_svc.store.artifacts import UPLOADS, Artifacts, evidence_of
@@ -56,6 +56,7 @@ class Execution:
         self._events: list[RunEvent] = []
         self._held: list[RunEvent] = []
         """Those of a step that types, until it is known whether that was a password."""
+        self._has_failed = False
         self._redactor = Redactor()
         self._arriving: dict[str, bytearray] = {}
         self._uploads: dict[str, asyncio.Task[str]] = {}
@@ -101,8 +102,7 @@ class Execution:
         lost = [why for why in await asyncio.gather(*self._uploads.values()) if why]
         if self._device:
             await self._device.close()
-        if self._held:
-            self._release(veiled(self._held[0].step_started.intent))
+        self._release()
         events = dict(self.unwritten)
         if lost and isinstance(outcome, CaseResult):
             outcome.warnings.append(f"A picture or video could not be kept: {lost[0]}")
@@ -148,10 +148,13 @@ class Execution:
             await call(device.PutBlob, parts, _TRANSFER_SECONDS)
 
     async def _ask_leave(self) -> bool:
-        """Whoever recovers the run must know that it may have acted, so this comes first."""
+        """Whoever recovers the run must know that it may have acted, and what it had found."""
         seconds = self._shop.setup.lease_seconds
+        events = dict(self.unwritten) if self._has_failed else {}
 
         def allow(records: Records) -> bool:
+            if events:
+                records.leases.record([(self.lease, events)])
             return records.leases.allow_actions(self.lease, seconds)
 
         async def ask() -> bool:
@@ -173,23 +176,24 @@ class Execution:
         elif self._held or (event.HasField("step_started") and may_type(event.step_started.intent)):
             self._held.append(event)
             if event.HasField("step"):
-                self._release(event.step.intent)
+                self._held[0].step_started.intent = event.step.intent
+                self._release()
         else:
             self._tell(event)
 
-    def _release(self, intent: str) -> None:
+    def _release(self) -> None:
         held, self._held = self._held, []
-        held[0].step_started.intent = intent
         for event in held:
             self._tell(event)
 
     def _tell(self, event: RunEvent) -> None:
+        if event.step.status == result_pb2.STATUS_FAILED and self._device:
+            self._has_failed, self._device.has_leave = True, False
         self._events.append(self._redacted(event))
         self._write(len(self._events) - 1)
 
     def _redacted(self, event: RunEvent) -> RunEvent:
-        if self._redactor.finds_any(event):
-            self._redactor.message(event)
+        self._redactor.message(event)
         return event
 
     def _write(self, index: int) -> None:
@@ -201,8 +205,7 @@ class Execution:
         if secrets:
             self._redactor.add(secrets)
             for index, event in enumerate(self._events):
-                if self._redactor.finds_any(event):
-                    self._redactor.message(event)
+                if self._redactor.message(event):
                     self._write(index)
 
     def _keep(self, chunk: BlobChunk) -> None:

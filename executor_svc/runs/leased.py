@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import AsyncIterable, Awaitable, Callable, Mapping
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import grpc
@@ -10,6 +11,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from executor_svc.errors import Blocked
 from executor_svc.store.terms import Culprit, Lease, Mishap
 from trodden_core.channels import CUT_OFF, connect, explain
+from trodden_core.placement import offered_as
 from trodden_core.v1 import device_pb2 as pb
 from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
 
@@ -31,7 +33,7 @@ class LeasedDevice:
         self.valid_until = 0.0
         """Until when, by this process's clock, nobody else can have been given the run."""
         self._lease, self._ask_leave, self._conceal = lease, ask_leave, conceal
-        self._has_leave = False
+        self.has_leave = False
         self._channel = connect(lease.address)
         self._agent = DeviceServiceStub(self._channel)
 
@@ -42,7 +44,8 @@ class LeasedDevice:
         try:
             return await self._call(self._agent.Prepare, request, options)
         except grpc.aio.AioRpcError as error:
-            if error.code() is not grpc.StatusCode.INVALID_ARGUMENT:
+            malformed = error.code() is grpc.StatusCode.INVALID_ARGUMENT
+            if not malformed and not await self._works_plainly(request.device, options):
                 self.mishap = Mishap(Culprit.DEVICE, explain(error))
             raise
 
@@ -59,9 +62,9 @@ class LeasedDevice:
 
     async def Act(self, request: pb.ActRequest, **options: Any) -> pb.ActResponse:
         self._conceal(request.secrets)
-        if not self._has_leave or time.monotonic() > self.valid_until:
-            self._has_leave = await self._ask_leave()
-        if not self._has_leave:
+        if not self.has_leave or time.monotonic() > self.valid_until:
+            self.has_leave = await self._ask_leave()
+        if not self.has_leave:
             self.mishap = self.mishap or Mishap(Culprit.EXECUTOR, "its lease was not confirmed")
         return await self._call(self._agent.Act, request, options)
 
@@ -73,6 +76,14 @@ class LeasedDevice:
         if self.mishap and self.mishap.culprit is Culprit.AGENT:
             raise Blocked(self.mishap.reason)
         return await self._agent.Close(request, **options)
+
+    async def _works_plainly(self, url: str, options: dict[str, Any]) -> bool:
+        """A browser that only fails with a job's options is still good for other jobs."""
+        if (plain := offered_as(url)) != url:
+            with suppress(grpc.aio.AioRpcError):
+                await self._agent.Prepare(pb.PrepareRequest(device=plain), **options)
+                return True
+        return False
 
     def _refuse_if_lost(self) -> None:
         if self.mishap:

@@ -55,6 +55,18 @@ def describe_effect(effect: Effect) -> str:
     }.get(effect.change, "changed nothing")
 
 
+def rewritten_lines(before: Screen, after: Screen) -> list[int] | None:
+    """The lines whose text differs, by index. None if anything else does."""
+    old, new = (
+        [s.location, s.keyboard, len(s.lines), _dialog(s), *map(_unnamed, s.elements)]
+        for s in (before, after)
+    )
+    if old != new:
+        return None
+    pairs = enumerate(zip(before.lines, after.lines, strict=True))
+    return [index for index, (was, now) in pairs if _stopped(was) != _stopped(now)]
+
+
 def signature(screen: Screen, with_places: bool = False) -> tuple[object, ...]:
     """Equal for two screens that a person could not tell apart, scrolling aside."""
     read = [
@@ -112,6 +124,11 @@ def _look(element: Element, with_place: bool) -> tuple[object, ...]:
         state.focused and element.role == tree_pb2.ROLE_FIELD,
         (element.bounds.left, element.bounds.top) if with_place else None,
     )
+
+
+def _unnamed(element: Element) -> tuple[object, ...]:
+    role, _, *rest = _look(element, with_place=False)
+    return role, *rest
 
 
 def _stopped(text: str) -> str:

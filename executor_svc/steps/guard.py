@@ -58,6 +58,9 @@ def unusable(action: Action, element: Element) -> str | None:
     kind = action.WhichOneof("kind")
     if kind in NEED_A_TARGET and element.state.disabled:
         return f"{describe_element(element)} is disabled"
+    by_its_words = action.target.selector.name or not action.HasField("target")
+    if kind in NEED_A_TARGET and element.unsure and by_its_words:
+        return f"OCR is unsure of {describe_element(element)}"
     if kind in ("input_text", "clear_text") and element.state.read_only:
         return f"{describe_element(element)} is read-only"
     return None

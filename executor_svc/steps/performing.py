@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from executor_svc.context import Attempt, Mark, Performed, Run
 from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.limits import Deadline
-from executor_svc.scripts.effects import effect_of
+from executor_svc.scripts.effects import effect_of, rewritten_lines
 from executor_svc.steps.environment import screens
 from executor_svc.steps.readback import same_control, typing_error
 from trodden_core import templates, text
@@ -49,7 +49,7 @@ async def perform(run: Run, attempt: Attempt, order: Order) -> Performed:
         # The planner knows what it has typed by finding the same template in the intent.
         mixed = templates.names(written) and hidden != written
         intent = attempt.step.intent.replace(written, hidden) if mixed else attempt.step.intent
-        attempt.step.intent = run.values.redactor.text(intent)
+        attempt.step.intent = run.values.hidden(intent)
     before, revision, changes = Mark.now(scene), scene.revision, scene.sight.changes
     reply = await _send(run, order)
     if reply.delivery == device_pb2.DELIVERY_STALE:
@@ -92,6 +92,8 @@ def note_effect(run: Run, performed: Performed) -> Effect:
     before, scene = performed.before, run.scene
     flashed = scene.appeared[before.appeared :]
     effect = effect_of(performed.move.action, before.screen, scene.screen, flashed, run.values)
+    if performed.ambient and rewritten_lines(before.screen, scene.screen) is not None:
+        effect = Effect(change=action_pb2.CHANGE_NONE)
     performed.move.effect.CopyFrom(effect)
     return effect
 

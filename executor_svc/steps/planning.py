@@ -10,9 +10,10 @@ from executor_svc.limits import Deadline
 from executor_svc.peers import call
 from executor_svc.scripts.effects import signature, structure
 from executor_svc.steps import guard
+from executor_svc.steps.awaiting import effects
 from executor_svc.steps.consulting import Consultant
 from executor_svc.steps.environment import hide_keyboard, outside_the_app, screens
-from executor_svc.steps.performing import Order, Stale, note_effect, perform, shows_an_effect
+from executor_svc.steps.performing import Order, Stale, perform, shows_an_effect
 from trodden_core.describe import describe_action, describe_element
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import action_pb2, planner_pb2, tree_pb2
@@ -265,8 +266,8 @@ class Planning:
         if not shows_an_effect(move.action) or move.action.HasField("scroll"):
             return
         patience = Deadline(run.limits.calm if move.reveals else run.limits.patience)
-        async for _ in screens(run, self._attempt, Deadline(run.limits.timeout)):
-            changed = note_effect(run, performed).change != action_pb2.CHANGE_NONE
+        async for effect in effects(run, self._attempt, performed):
+            changed = effect.change != action_pb2.CHANGE_NONE
             if not unreadable(run.scene.screen) and (changed or patience.passed):
                 break
         if move.effect.change == action_pb2.CHANGE_NONE and not move.reveals:

@@ -10,8 +10,9 @@ from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.scripts.effects import as_recorded, describe_effect
 from executor_svc.steps import guard
+from executor_svc.steps.awaiting import effects
 from executor_svc.steps.environment import hide_keyboard, outside_the_app, screens
-from executor_svc.steps.performing import Order, Stale, note_effect, perform
+from executor_svc.steps.performing import Order, Stale, perform
 from executor_svc.steps.planning import Planning
 from executor_svc.steps.scrolling import scroll_until_found
 from trodden_core import templates
@@ -214,8 +215,7 @@ class Replay:
         run, attempt, scene = self._run, self._attempt, self._run.scene
         attempt.acting = bool(self._pending)
         seen, patience = performed.move.effect, Deadline(run.limits.patience)
-        async for _ in screens(run, attempt, Deadline(run.limits.timeout)):
-            seen = note_effect(run, performed)
+        async for seen in effects(run, attempt, performed):
             if as_recorded(entry.effect, seen, scene.screen):
                 return True
             # The last round of a loop often ends on another screen than the first.

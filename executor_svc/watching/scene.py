@@ -33,6 +33,8 @@ class Scene:
         self.incidents: list[device_pb2.Incident] = []
         self.foreign_app = ""
         self.offline = False
+        self.pending = False
+        """The last action has set something going that has yet to happen."""
         self.acted_at = time.monotonic()
         self._peers, self._values, self._limits = peers, values, limits
         self.sight = Sight(peers, values.redactor, self.screenshot)
@@ -150,6 +152,7 @@ class Scene:
         self.appeared += observation.appeared
         self.incidents += observation.incidents
         self.foreign_app, self.offline = observation.foreign_app, observation.offline
+        self.pending = observation.pending
         if observation.HasField("tree"):
             request = perception_pb2.PerceiveRequest(tree=observation.tree)
             self._plain = (await call(self._peers.perception.Perceive, request)).screen

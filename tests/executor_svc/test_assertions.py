@@ -1,5 +1,6 @@
 import pytest
 
+from executor_svc import agenda
 from tests.support.lab import CLOSE, dialog
 from trodden import InputError
 
@@ -140,3 +141,40 @@ def test_a_sentence_about_the_dialog_or_a_captioned_value_reads_only_that(lab):
     assert lab.run("<h1>Bill</h1><p>Total: 100</p>", timeout=0.4)["status"] == "failed"
     lab.record("<h1>Bill</h1>" + dialog("<p>Paid</p>"), 'steps: [{assert: the dialog says "Paid"}]')
     assert lab.run("<h1>Bill</h1><p>Paid</p>", timeout=0.4)["status"] == "failed"
+
+
+@pytest.mark.parametrize(
+    "reaction",
+    [
+        "setTimeout(() => say('Error: not sent'), 700)",
+        "say('Error: not sent'); setTimeout(() => document.body.lastChild.remove(), 400)",
+    ],
+)
+def test_an_error_that_comes_late_or_fades_is_not_absent(lab, reaction):
+    steps = 'steps: [{intent: Tap Send, assert: page does not contain "Error"}]'
+    lab.record(SEND.format("say('Sending')"), steps)
+    case = lab.run(SEND.format(f"say('Sending'); {reaction}"))
+    assert case["status"] == "failed"
+    assert assertions(case)[0]["held"] is False
+
+
+def test_a_password_in_an_assertion_reaches_no_planner_and_still_decides(lab, monkeypatch):
+    asked, compile_ = [], agenda._ask
+    monkeypatch.setattr(agenda, "_ask", lambda *sent: asked.append(sent[1]) or compile_(*sent))
+    page = "<label>Password <input id=p type=password></label>" + SEND
+    steps = """
+        steps:
+          - intent: Type "Quince-31" into Password
+          - {intent: Tap Send, assert: page does not contain "Quince-31"}
+        """
+    lab.record(page.format("say('Hello')"), steps)
+    assert asked and "Quince" not in f"{asked} {lab.script_file.read_text()}"
+    assert lab.run(mode="replay")["status"] == "passed"
+    assert lab.run(page.format("say(p.value)"), mode="replay", timeout=0.4)["status"] == "failed"
+
+
+def test_an_error_is_the_apps_fault_and_no_label_is_a_reworded_toast(lab):
+    page = "<h1>Post</h1><button onclick=\"say('The server failed')\">Send the note</button>"
+    steps = "steps: [{intent: Tap Send the note, assert: {type: toast, value: Note sent}}]"
+    case = lab.run(page, steps, timeout=0.4)
+    assert case["triage"]["blame"] == "app" and not assertions(case)[0]["suggestion"]

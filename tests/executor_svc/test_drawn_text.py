@@ -2,9 +2,12 @@
 
 import pytest
 
+from executor_svc.checks.patterns import compile_pattern
 from executor_svc.checks.reading import read_element, read_page
+from executor_svc.flow.reading import unsure_rival
 from executor_svc.scripts.effects import effect_of
 from executor_svc.secrecy.hiding import hide_secrets
+from executor_svc.steps.guard import unusable
 from executor_svc.values import Values
 from trodden_core.drawn_text import outline
 from trodden_core.redaction import Redactor
@@ -110,3 +113,20 @@ def test_a_secret_is_hidden_even_when_misread_or_wrapped(read, shown):
     drawn, element = lines(read), Element(label=read, row=[read], pixels=True, drawn=True)
     hide_secrets(redactor, drawn, [element])
     assert [drawn[0].text, element.label, *element.row] == [shown] * 3
+
+
+def test_an_unsure_reading_is_neither_tapped_nor_visible_nor_hidden():
+    element = Element(label="Seat 18", pixels=True, drawn=True, unsure=True)
+    tap = Action(tap={}, target={"selector": {"name": "Seat 18", "pixels": True}})
+    assert "unsure" in unusable(tap, element)
+    for condition in (check_pb2.CONDITION_VISIBLE, check_pb2.CONDITION_HIDDEN):
+        assert not read_element(Check(state={"condition": condition}), element, Values([])).held
+
+
+@pytest.mark.parametrize(
+    ("other", "rival"),
+    [("Order 4418", True), ("0rder 44I8", True), ("Order 4413", False), ("Thank you", False)],
+)
+def test_a_value_is_not_read_beside_an_unsure_line_that_may_give_another(other, rival):
+    pattern = compile_pattern(r"Order (\d+)", str)
+    assert unsure_rival(pattern, lines("Order 4413", f"?{other}"), "4413") == other * rival

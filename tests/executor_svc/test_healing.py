@@ -1,5 +1,6 @@
 import pytest
 
+from executor_svc.watching.scene import Scene
 from tests.support.lab import CLOSE, dialog
 from trodden import InputError
 
@@ -190,3 +191,25 @@ def test_a_heal_found_once_serves_the_next_case_with_that_step(recorded):
     assert [case["status"] for case in cases] == ["healed", "healed"]
     assert [case["steps"][0]["actions"][0]["rung"] for case in cases] == ["relocated", "cache"]
     assert recorded.did == ["delete", "delete"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("ticks", "status"), [("Infinity", "failed"), ("1", "passed")])
+def test_text_that_never_rests_is_no_effect_and_a_late_one_is(lab, monkeypatch, ticks, status):
+    page = """<h1>Quay</h1><p id=n>Visitors 0</p><button onclick="{}">Ring</button><script>
+        let ticks = 0;
+        setInterval(async () => {{
+          const going = (await (await fetch('/news')).text()).endsWith('go');
+          if (going && ticks < {}) n.innerText = `Visitors ${{++ticks}}`;
+        }}, 250)</script>"""
+    lab.record(page.format("say('Rung')", 0), "steps: [{intent: Tap Ring}]")
+    look = Scene.look
+
+    async def look_and_go(scene, wait=0):
+        lab.pages["/news"] = "go" if lab.did else ""
+        await look(scene, wait)
+
+    monkeypatch.setattr(Scene, "look", look_and_go)
+    case = lab.run(page.format("did('ring')", ticks), timeout=3)
+    assert case["status"] == status
+    assert status == "passed" or "changed nothing" in case["error"]

@@ -1,0 +1,54 @@
+"""Waits for an action's effect, and takes no text that changes by itself for one."""
+
+from collections import Counter
+from collections.abc import AsyncIterator
+
+from executor_svc.context import Attempt, Performed, Run
+from executor_svc.limits import Deadline
+from executor_svc.scripts.effects import rewritten_lines
+from executor_svc.steps.environment import screens
+from executor_svc.steps.performing import note_effect
+from trodden_core.text import mask_numbers
+from trodden_core.v1.action_pb2 import CHANGE_CONTENT, CHANGE_NONE, Effect
+
+_WATCHED = 2.5
+"""Times the run's patience."""
+
+
+async def effects(run: Run, attempt: Attempt, performed: Performed) -> AsyncIterator[Effect]:
+    """The action's effect so far, whenever that may have changed, until the timeout."""
+    idle = False
+    async for _ in screens(run, attempt, Deadline(run.limits.timeout)):
+        change = note_effect(run, performed).change
+        # It takes seconds to tell, so only a change that comes out of the blue is doubted.
+        if idle and change == CHANGE_CONTENT and not _is_asserted(attempt):
+            performed.ambient = await _goes_on_changing(run, attempt, performed)
+            note_effect(run, performed)
+        idle = change == CHANGE_NONE and not (run.scene.pending or run.scene.screen.loading)
+        yield performed.move.effect
+
+
+def _is_asserted(attempt: Attempt) -> bool:
+    """An assertion shows better than an effect whether the step worked."""
+    only_asserting = (task for task in attempt.ahead[:1] if not task.step.intent)
+    return any(task.asserts for task in (attempt.task, *only_asserting))
+
+
+async def _goes_on_changing(run: Run, attempt: Attempt, performed: Performed) -> bool:
+    """Whether all that has changed since the action is lines that never come to rest."""
+    scene, patience = run.scene, run.limits.patience
+    last, seen = performed.before.screen, set[str]()
+    changes: Counter[int] = Counter()
+    at_rest: dict[int, Deadline] = {}
+    async for _ in screens(run, attempt, Deadline(_WATCHED * patience)):
+        if (lines := rewritten_lines(last, scene.screen)) is None:
+            return False
+        last = scene.screen
+        changes.update(lines)
+        at_rest |= {line: Deadline(patience) for line in lines}
+        seen.update(mask_numbers(last.lines[line]) for line in lines)
+        if not at_rest or any(deadline.passed for deadline in at_rest.values()):
+            return False
+    flashed = map(mask_numbers, scene.appeared[performed.before.appeared :])
+    nothing_else = all(any(text in line for line in seen) for text in flashed)
+    return nothing_else and min(changes.values()) > 1
