@@ -52,6 +52,7 @@ class Snapshot:
     incidents: Sequence[Incident] = ()
     foreign_app: str = ""
     offline: bool = False
+    pending: bool = False
 
 
 @dataclass(frozen=True)

@@ -147,9 +147,9 @@ class Session:
             incidents=snapshot.incidents,
             foreign_app=snapshot.foreign_app,
             offline=snapshot.offline,
+            pending=snapshot.pending,
         )
-        if self.redactor.finds_any(observation):
-            self.redactor.message(observation)
+        self.redactor.message(observation)
         return observation
 
 

@@ -55,12 +55,20 @@ async def draw_up(job: Job, peers: "Peers", memory: "Memory | None" = None) -> A
     return await _Drafter(job, peers, memory).draft()
 
 
+def foresee(tasks: Sequence[Task], values: Values) -> None:
+    """So that a later step's password is a secret from the start."""
+    for task in tasks:
+        values.enter(task.step, task.source)
+        if task.recorded:
+            values.recall(task.recorded)
+
+
 class _Drafter:
     def __init__(self, job: Job, peers: "Peers", memory: "Memory | None") -> None:
         self._memory = memory
         self._case = job.case
         self._peers = peers
-        self._values = Values(job.variables)
+        self._values = Values(job.variables, job.app.id)
         self._script = [] if job.mode == executor_pb2.MODE_AGENT else list(job.script)
         self._may_plan = job.mode != executor_pb2.MODE_REPLAY
         self._agenda = Agenda()
@@ -80,6 +88,7 @@ class _Drafter:
             self._pair(self._script)
         if not stages[MAIN] and not self._agenda.problems:
             self._object("the case has no steps")
+        foresee(self._agenda.tasks, self._values)
         for number, task in enumerate(self._agenda.tasks, start=1):
             task.number = number
             await self._complete(task)
@@ -183,12 +192,9 @@ class _Drafter:
             self._object(_ALTERED, task.recorded.line, in_script=True)
             return
         unclaimed = list(task.recorded.checks) if task.recorded else []
-        for assertion in task.step.assertions:
+        for assertion in map(self._hidden, task.step.assertions):
             line = assertion.line or task.step.line
-            as_in_script = assertion
-            if self._values.redactor.finds_any(assertion):
-                self._values.redactor.message(as_in_script := deepcopy(assertion))
-            for check in _claim(as_in_script, unclaimed) or await self._compile(task, assertion):
+            for check in _claim(assertion, unclaimed) or await self._compile(task, assertion):
                 check.soft = assertion.soft or assertion.check.soft
                 task.checks.append(check)
                 if problem := check_problem(check, self._values):
@@ -210,6 +216,17 @@ class _Drafter:
             self._object(f"{_EMPTIED}; {RECORD}", line, in_script=True)
         return True
 
+    def _hidden(self, written: Assertion) -> Assertion:
+        """As the planner and the script may have it."""
+        if not self._values.redactor.finds_any(written):
+            return written
+        assertion = deepcopy(written)
+        if assertion.HasField("check"):
+            self._values.hide_in(assertion.check)
+        else:
+            assertion.sentence = self._values.hidden(assertion.sentence)
+        return assertion
+
     async def _compile(self, task: Task, assertion: Assertion) -> Sequence[Check]:
         line = assertion.line or task.step.line
         if assertion.HasField("check"):
@@ -222,7 +239,6 @@ class _Drafter:
         request = planner_pb2.CompileRequest(sentence=assertion.sentence)
         compiled = await _ask(self._peers.planner.Compile, request)
         if compiled.model_may_know:
-            request.sentence = self._values.redactor.text(assertion.sentence)
             asked, request.ask_model = ("sentence", request.sentence), True
             compiled = await self._consult(
                 task, asked, self._peers.planner.Compile, request, compiled

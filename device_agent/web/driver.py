@@ -76,6 +76,7 @@ class WebDriver:
             self._journal.take_incidents(),
             self._site.foreign_host(self._reader.url),
             self._reader.offline,
+            self._reader.pending and not self._profile.tab.halted,
         )
 
     async def wait_for_change(self, timeout: float) -> None:

@@ -29,7 +29,7 @@ class _Part:
 class Reader:
     def __init__(self, site: Site, signal: Signal) -> None:
         self.url = ""
-        self.offline = False
+        self.offline = self.pending = False
         self._site = site
         self._signal = signal
         self._last: tuple[_Part, Tree] | None = None
@@ -85,7 +85,7 @@ class Reader:
     def _build(self, part: _Part, failed_url: str) -> Tree:
         reading = part.reading
         self.url, self.offline = failed_url or reading["url"], reading["offline"]
-        self._documents = {}
+        self._documents, self.pending = {}, reading["pending"]
         tree = Tree(
             platform=PLATFORM_WEB,
             width=reading["width"],

@@ -131,7 +131,10 @@ class LiveProgress(Progress):
                 if run.status in _RED:
                     self._out.line(_status(run.status), f"  {run.name}: {run.result.error}")
         self._out.line((result.summary(), f"bold {STYLES[result.status]}"))
-        self._out.line(f"Report: {out / 'report.html'}")
+        if result.report_error:
+            self._detail("error", result.report_error, "red", indent=0)
+        else:
+            self._out.line(f"Report: {out / 'report.html'}")
 
 
 def _status(word: str) -> tuple[str, str]:

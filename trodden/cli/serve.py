@@ -77,7 +77,7 @@ def serve(
 
     TRODDEN_TOKEN and TRODDEN_TLS_CERT with TRODDEN_TLS_KEY protect it; see docs/security.md.
     """
-    from trodden import server
+    from trodden.hosting import server
 
     if name is Name.MODEL:
         server.serve_vllm(model, listen or "127.0.0.1:8000", allow_unauthenticated)

@@ -4,12 +4,16 @@ import codecs
 import os
 import secrets
 import shutil
+import time
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from trodden.errors import InputError
 from trodden.files.limits import MAX_FILE_BYTES
 
+_DRAFT_SECONDS = 600
 _USUAL_BYTES = 32 * 1024
 
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
@@ -91,6 +95,7 @@ def _is_western(text: str) -> bool:
 def write_atomically(path: Path, data: bytes) -> None:
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
+    _remove_abandoned_drafts(path.parent)
     draft = path.with_name(f".trodden-{secrets.token_hex(6)}.tmp")
     try:
         with draft.open("xb") as file:
@@ -102,3 +107,12 @@ def write_atomically(path: Path, data: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@cache
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """Those that a killed process has left. Once a folder, which may hold thousands of files."""
+    with suppress(OSError):
+        for draft in folder.glob(".trodden-*.tmp"):
+            if time.time() - draft.stat().st_mtime > _DRAFT_SECONDS:
+                draft.unlink()

@@ -217,11 +217,14 @@ class Observation(_message.Message):
     INCIDENTS_FIELD_NUMBER: _builtins.int
     FOREIGN_APP_FIELD_NUMBER: _builtins.int
     OFFLINE_FIELD_NUMBER: _builtins.int
+    PENDING_FIELD_NUMBER: _builtins.int
     revision: _builtins.int
     """Rises whenever the tree changes."""
     foreign_app: _builtins.str
     """The other app or site that is in front. Empty when the app under test is."""
     offline: _builtins.bool
+    pending: _builtins.bool
+    """The screen has settled, but the last action set a short timer that has yet to fire."""
     @_builtins.property
     def tree(self) -> _tree_pb2.Tree:
         """Left out when the caller already has this revision."""
@@ -243,10 +246,11 @@ class Observation(_message.Message):
         incidents: _abc.Iterable[Global___Incident] | None = ...,
         foreign_app: _builtins.str = ...,
         offline: _builtins.bool = ...,
+        pending: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["tree", b"tree"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeared", b"appeared", "foreign_app", b"foreign_app", "incidents", b"incidents", "offline", b"offline", "revision", b"revision", "tree", b"tree"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeared", b"appeared", "foreign_app", b"foreign_app", "incidents", b"incidents", "offline", b"offline", "pending", b"pending", "revision", b"revision", "tree", b"tree"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

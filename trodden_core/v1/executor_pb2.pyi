@@ -403,7 +403,9 @@ class RunEvent(_message.Message):
     def check(self) -> _result_pb2.CheckResult: ...
     @_builtins.property
     def step(self) -> _result_pb2.StepResult:
-        """Its pictures may still be missing; the case's result has them."""
+        """Its pictures may still be missing; the case's result has them. It comes again, with no
+        start before it, if the verdict on the case turns it red.
+        """
 
     @_builtins.property
     def chunk(self) -> _blob_pb2.BlobChunk:

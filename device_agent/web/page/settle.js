@@ -13,6 +13,7 @@ function beginAction() {
   cause = "action";
   driverIsCurrent = false;
   timers.clear();
+  laterTimers.clear();
   stirred.clear();
   forgetEarlierRequests();
 }

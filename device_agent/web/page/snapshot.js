@@ -74,6 +74,7 @@ function snapshot(driverHasLast) {
     width: Math.round(screen.right - screen.left),
     height: Math.round(screen.bottom - screen.top),
     loading: isLoading(),
+    pending: laterTimers.size > 0,
     // An app on this machine needs no network, and a sandbox may have none.
     offline: !navigator.onLine && !/^(127(\.\d+){3}|localhost|\[::1\]|)$/.test(location.hostname),
     nodes: items.map((item) => nodeOf(item, screen)),
