@@ -1,4 +1,4 @@
-"""The CPU time and memory of `trodden check`, as a whole process, as a suite and a case grow.
+"""The time and memory of `trodden check`, as a whole process.
 
 The cases are the demo shop's, each with a script that was recorded on it.
 """
@@ -12,13 +12,14 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 import trodden
 from trodden.demo.shop import DEMO_ACCOUNT, Shop
 from trodden.results import plural
 
 CASES = Path(trodden.__file__).parent / "demo" / "cases"
-SIZES = (1, 300, 3000)
+SIZES = (1, 300)
 NAMES = ("address", "cart", "login", "order", "register")
 
 
@@ -54,39 +55,20 @@ def many_cases(folder: Path, recorded: Path, count: int) -> Path:
     return folder
 
 
-def long_case(folder: Path, recorded: Path, steps: int) -> Path:
-    case, script = pairs(recorded)[0]
-    head, _, body = case.partition("steps:\n")
-    top, _, section = script.partition("web:\n")
-    times = round(steps / len(re.findall(r"^  - ", body, re.M)))
-    write(folder, "long", f"{head}steps:\n{body * times}", f"{top}web:\n{section * times}")
-    return folder
-
-
-def measure(folder: Path, repeats: int) -> tuple[float, float]:
-    """The least CPU seconds and peak megabytes of some runs."""
-    usages = []
-    for _ in range(repeats):
-        command = [sys.executable, "-m", "trodden", "check", str(folder)]
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"trodden check found a problem in {folder}")
-        usages.append((usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
-    return min(usages)
-
-
-def yardstick() -> float:
-    """CPU time itself stretches on a busy machine, and this tells by how much."""
-    started = time.process_time()
-    sum(number * number for number in range(3_000_000))
-    return time.process_time() - started
+def measure(folder: Path) -> tuple[float, float, float]:
+    """Seconds on the clock, seconds of CPU and peak megabytes."""
+    command, started = [sys.executable, "-m", "trodden", "check", str(folder)], time.monotonic()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"trodden check found a problem in {folder}")
+    return time.monotonic() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keep", type=Path, help="a folder that keeps the cases for the next run")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
     os.environ["SHOP_PASSWORD"] = DEMO_ACCOUNT.password
     with tempfile.TemporaryDirectory() as scratch:
@@ -96,14 +78,12 @@ def main() -> None:
         os.environ.setdefault("PYTHONPYCACHEPREFIX", str(folder / "bytecode"))
         if not (recorded := folder / "recorded").exists():
             record(recorded)
-        suites = {plural(n, "case"): many_cases(folder / f"{n}", recorded, n) for n in SIZES}
-        for n in (30, 300):
-            suites[f"a case of {n} steps"] = long_case(folder / f"long-{n}", recorded, n)
-        measure(suites["1 case"], 1)
-        for name, suite in suites.items():
-            seconds, megabytes = measure(suite, arguments.repeats)
-            usage = f"{seconds:6.2f} s of CPU, {megabytes:4.0f} MB"
-            print(f"{name:>20}: {usage} (a fixed loop: {yardstick():.2f} s)", flush=True)
+        for count in SIZES:
+            measure(suite := many_cases(folder / str(count), recorded, count))
+            runs = [measure(suite) for _ in range(arguments.repeats)]
+            clock, cpu, megabytes = map(median, zip(*runs, strict=True))
+            usage = f"{clock:.2f} s ({cpu:.2f} s of CPU), {megabytes:.0f} MB"
+            print(f"{plural(count, 'case'):>9}: {usage}, median of {len(runs)}", flush=True)
 
 
 if __name__ == "__main__":
