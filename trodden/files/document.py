@@ -15,10 +15,12 @@ from yaml.reader import ReaderError
 from trodden.errors import InputError
 from trodden.files.limits import MAX_DEPTH, MAX_FILE_BYTES, MAX_VALUES, TOO_DEEP, TOO_LARGE
 from trodden.files.nodes import Extent, List, Map, Node, Scalar
-from trodden.files.text import read_text
+from trodden.files.text import read_text, require_plain
 from trodden_core.text import shorten
 
 _CUT_BY_COMMENT = re.compile(r" #\d")
+_ODD_LINE_ENDS = "\x85\u2028\u2029"
+"""The parser would end a line at these, where an editor does not."""
 _ENDS = (events.MappingEndEvent, events.SequenceEndEvent)
 _HINTS = {
     r"^ *\t|:\t": "indent with spaces, not tabs",
@@ -55,6 +57,8 @@ def read_document(path: Path) -> Document:
 
 
 def parse_document(text: str, path: Path | None = None) -> Document:
+    if any(odd in text for odd in _ODD_LINE_ENDS):
+        require_plain(text, path, also=_ODD_LINE_ENDS)
     # libyaml is many times faster. The Python parser explains more, and reads all of JSON.
     if yaml.__with_libyaml__:
         with suppress(YAMLError, ValueError):
@@ -62,10 +66,8 @@ def parse_document(text: str, path: Path | None = None) -> Document:
     try:
         return _Builder(text, path, yaml.BaseLoader).document()
     except ReaderError as error:
-        line = text.count("\n", 0, error.position) + 1
-        raise InputError(
-            f"remove the control character U+{error.character:04X}", path, line
-        ) from None
+        require_plain(text, path, also=text[error.position])
+        raise
     except MarkedYAMLError as error:
         raise _syntax_error(error, text, path) from None
     # The parser lets the others through, for a bad escape or %YAML line.

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from trodden.errors import InputError
 from trodden_core.spelling import did_you_mean
-from trodden_core.text import shorten
+from trodden_core.text import normalize, shorten
 
 Choice = TypeVar("Choice")
 
@@ -70,12 +70,12 @@ class Node:
 
     def choice(self, what: str, choices: Mapping[str, Choice]) -> Choice:
         word = self.words(what)
-        if word.lower() not in choices:
+        if (key := normalize(word)) not in choices:
             raise self.error(f'{what} cannot be "{shorten(word, 40)}"' + _help_with(word, choices))
-        return choices[word.lower()]
+        return choices[key]
 
     def flag(self, what: str) -> bool:
-        if (word := self.words(what).lower()) not in _YES_OR_NO:
+        if (word := normalize(self.words(what))) not in _YES_OR_NO:
             raise self.error(f"{what} must be true or false")
         return _YES_OR_NO[word]
 

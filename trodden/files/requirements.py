@@ -6,11 +6,12 @@ from pathlib import Path
 
 from trodden.errors import InputError
 from trodden.files.limits import MAX_REQUIREMENT_LENGTH, MAX_REQUIREMENTS
-from trodden.files.text import read_text
+from trodden.files.text import read_text, require_plain
 
 _NOT_TEXT = (".doc", ".docx", ".pdf", ".odt", ".rtf", ".pages", ".xls", ".xlsx")
 _HEADING = re.compile(r"#{1,6}\s+(.*)")
 _ITEM = re.compile(r"(?:[-*+•]\s+|\(?\d+(?:\.\d+)*[.)）]\s+|\d+[、．]|[（(]\d+[)）])\s*(?:\[.\] )?")
+_BULLET = re.compile(r"[-*+•]\s")
 _RULE = re.compile(r"[-=_*|:\s]{3,}")
 _PRIORITY = re.compile(r"[\[(（【]?(?<![A-Za-z0-9])(P[012])(?![A-Za-z0-9])[\])）】:：]?")
 
@@ -35,15 +36,15 @@ def read_requirements(path: Path) -> list[Requirement]:
     """A paragraph, a list item with what is indented under it, or a table's row is one."""
     if path.suffix.lower() in _NOT_TEXT:
         raise InputError("only text can be read; save it as Markdown or plain text", path)
-    lines = read_text(path).text.split("\n")
+    whole = read_text(path).text
+    require_plain(whole, path)
+    lines = whole.split("\n")
     found: list[Requirement] = []
     heading, continues, fenced = "", False, False
     for number, (line, after) in enumerate(zip(lines, [*lines[1:], ""], strict=True), start=1):
         text, indented = line.strip(), line[:1].isspace()
-        if "\0" in line:
-            raise InputError("this is not a text file", path, number)
         fenced ^= text.startswith("```")
-        underlined = bool(text and _RULE.fullmatch(after))
+        underlined = bool(_RULE.fullmatch(after.strip())) and not _BULLET.match(text)
         if fenced or not text or text.startswith("```") or _RULE.fullmatch(text):
             continues = False
         elif text.startswith("|"):

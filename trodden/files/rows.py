@@ -15,13 +15,12 @@ from trodden.files.data import Tree, check_name, leaves, overlay, read_tree
 from trodden.files.document import read_document
 from trodden.files.limits import MAX_COLUMNS, MAX_DATUM_LENGTH, MAX_DEPTH, MAX_ROWS, TOO_DEEP
 from trodden.files.nodes import Map, Node, Scalar
-from trodden.files.text import read_text
+from trodden.files.text import read_text, require_plain
 from trodden.results import plural
 from trodden_core.text import shorten, tidy
 
 _DELIMITERS = ",;\t|"
 _LINES_BEFORE_THE_HEADER = 20
-_STRAY = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f]|^```", re.M)
 _NO_ROWS = "there are no rows, so the case would never run"
 _TOO_MANY = f"more rows than the limit of {MAX_ROWS:,}; split the case"
 
@@ -77,9 +76,9 @@ def _spelt(name: str, spellings: dict[str, str]) -> str:
 
 def _read_table(path: Path, spellings: dict[str, str]) -> Iterator[Tree]:
     text = "\n".join(line.rstrip(" \u00a0\u3000") for line in read_text(path).text.split("\n"))
-    if stray := _STRAY.search(text):
-        what = "Markdown fence" if stray[0] == "```" else f"control character U+{ord(stray[0]):04X}"
-        raise InputError(f"remove the {what}", path, text.count("\n", 0, stray.start()) + 1)
+    require_plain(text, path, also="\v\f")
+    if fence := re.search("^```", text, re.M):
+        raise InputError("remove the Markdown fence", path, text.count("\n", 0, fence.start()) + 1)
     delimiter, start = _find_header(text, path, spellings)
     lines = (line for line in _lines(text, delimiter, path) if line[0] >= start)
     first, header = next(lines)

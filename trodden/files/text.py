@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import secrets
 import shutil
 import time
@@ -62,6 +63,13 @@ def read_text(path: Path) -> TextFile:
     newline, marked = "\r\n" if "\r\n" in text else "\n", text.startswith("\ufeff")
     text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
     return TextFile(text, encoding, newline, marked)
+
+
+def require_plain(text: str, path: Path | None, also: str = "") -> None:
+    """Refuses control characters, and any of `also`, with the line of the first."""
+    if stray := re.search(f"[\0-\x08\x0e-\x1f{also}]", text):
+        line = text.count("\n", 0, stray.start()) + 1
+        raise InputError(f"remove the control character U+{ord(stray[0]):04X}", path, line)
 
 
 def _encoding_of(data: bytes) -> str:
