@@ -1,12 +1,9 @@
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
 from typer import Exit
 
 from trodden.cli import flags
-
-if TYPE_CHECKING:
-    from trodden.suites.loading import Suite
-    from trodden.suites.options import RunOptions
 
 
 def check(
@@ -31,14 +28,12 @@ def check(
 
     With --mode replay, a script that is missing or older than its case is a mistake too.
     """
-    import gc
     from dataclasses import replace
     from pathlib import Path
 
     from trodden.cli.terminal import Terminal
     from trodden.results import plural
-    from trodden.suites.checking import check_suite, spare_flows
-    from trodden.suites.loading import load_suite
+    from trodden.suites.checking import check_project
     from trodden.suites.options import resolve_options
     from trodden.suites.selection import Selection
 
@@ -61,31 +56,22 @@ def check(
     )
     options = replace(options, cases=options.cases or options.project.cases or (Path(),))
     out = Terminal()
-    suite = load_suite(options, need_device=False)
-    checked = plural(len(suite.entries), "case")
-    if spare := spare_flows(suite):
-        checked += f" and {plural(len(spare), 'unused sub-flow')}"
-        suite.entries += spare
-    gc.freeze()  # What has been read stays until the end, so the collector may leave it alone.
-    try:
-        if options.server:
-            _check_on_the_server(suite, options)
-        else:
-            check_suite(suite, options)
-    finally:
-        for note in dict.fromkeys(suite.notes):
-            out.line(("note: ", "cyan"), note)
-    out.line((f"{checked} checked, no problem found", "green"))
+    with _blocked_if_unreachable() if options.server else nullcontext():
+        found = check_project(options)
+    for note in dict.fromkeys(found.notes):
+        out.line(("note: ", "cyan"), note)
+    found.problems.raise_any()
+    spare = f" and {plural(found.spare_flows, 'unused sub-flow')}" if found.spare_flows else ""
+    out.line((f"{plural(found.cases, 'case')}{spare} checked, no problem found", "green"))
 
 
-def _check_on_the_server(suite: "Suite", options: "RunOptions") -> None:
+@contextmanager
+def _blocked_if_unreachable() -> Iterator[None]:
     from trodden.cli.terminal import Terminal
     from trodden.running.client import Unreachable
-    from trodden.running.session import connect
 
     try:
-        with connect(suite, options, stack=None):
-            return
+        yield
     except Unreachable as error:
         Terminal().line(("blocked: ", "bold magenta"), str(error))
         raise Exit(3) from None

@@ -44,8 +44,9 @@ class Flows:
             self._read[real] = read_flow(path)
         return self._read[real]
 
-    def has_read(self, path: Path) -> bool:
-        return os.path.realpath(path) in self._read
+    def real_paths(self) -> set[str]:
+        """Of those that have been read."""
+        return set(self._read)
 
     def _find(self, node: Node, name: str) -> Path:
         folders = [node.path.parent if node.path else Path(), *filter(None, [self._project_folder])]

@@ -1,17 +1,24 @@
-"""Finds a suite's mistakes as an executor would, with no service started."""
+"""Finds a suite's mistakes as an executor would. Without a server, no service is started."""
 
 import asyncio
+import gc
+import os
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from executor_svc.agenda import draw_up
+from trodden.errors import Problems
 from trodden.files.cases import CaseFile
 from trodden.files.data import Data
 from trodden.files.generators import NAMES
 from trodden.files.nodes import Node
 from trodden.files.steps import StepReader
-from trodden.suites.loading import Entry, Suite
+from trodden.suites.loading import Entry, Suite, load_cases, outline_suite
 from trodden.suites.options import RunOptions
 from trodden_core.v1.case_pb2 import Case
 from trodden_core.v1.device_pb2 import App
@@ -28,8 +35,52 @@ if TYPE_CHECKING:
     from planner_svc.service import PlannerService
 
 
+_CASES_WORTH_A_PROCESS = 100
+_MOST_PROCESSES = 8
+
+
+@dataclass
+class Findings:
+    cases: int
+    notes: list[str]
+    problems: Problems
+    used_flows: set[str]
+    spare_flows: int = 0
+
+
+def check_project(options: RunOptions) -> Findings:
+    """All that the options name, and the sub-flows among it. A large suite uses every core."""
+    suite = outline_suite(options)
+
+    def check(part: list[CaseFile]) -> Findings:
+        with suite.problems.caught():
+            load_cases(suite, part, options, need_device=False)
+            gc.freeze()  # What has been read stays to the end, so the collector may leave it alone.
+            check_suite(suite, options)
+        flows = suite.shared.flows.real_paths()
+        return Findings(len(suite.entries), suite.notes, suite.problems, flows)
+
+    found, *others = _side_by_side(check, suite.chosen, may_fork=not options.server)
+    for other in others:
+        found.cases += other.cases
+        found.notes += other.notes
+        found.used_flows |= other.used_flows
+        with found.problems.caught():
+            other.problems.raise_any()
+    if spare := _spare_flows(suite, found.used_flows):
+        found.spare_flows = len(spare)
+        with found.problems.caught():
+            check_suite(Suite(spare, found.notes, Problems()), options)
+    return found
+
+
 def check_suite(suite: Suite, options: RunOptions) -> None:
-    """Raises InputError with every problem. No model is asked."""
+    """Raises InputError with every problem, or `Unreachable` for a server. No model is asked."""
+    if options.server:
+        from trodden.running.session import connect
+
+        with connect(suite, options, stack=None):
+            return
 
     async def check() -> None:
         peers = cast("Peers", _OnlyAPlanner(options))
@@ -41,6 +92,29 @@ def check_suite(suite: Suite, options: RunOptions) -> None:
 
     asyncio.run(check())
     suite.problems.raise_any()
+
+
+def _side_by_side(
+    check: Callable[[list[CaseFile]], Findings], cases: list[CaseFile], *, may_fork: bool
+) -> list[Findings]:
+    """A fork inherits what has been read, but is only safe where no other thread runs."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
+    count = min(len(cases) // _CASES_WORTH_A_PROCESS, cores, _MOST_PROCESSES)
+    if count < 2 or not may_fork or threading.active_count() > 1:
+        return [check(cases)]
+    from multiprocessing import get_context
+
+    context, size = get_context("fork"), -(-len(cases) // count)
+    answers = []
+    for start in range(size, len(cases), size):
+        answer, pipe = context.Pipe(duplex=False)
+        part = cases[start : start + size]
+        context.Process(
+            target=lambda to, its: to.send(check(its)), args=(pipe, part), daemon=True
+        ).start()
+        pipe.close()
+        answers.append(answer)
+    return [check(cases[:size]), *(answer.recv() for answer in answers)]
 
 
 class _OnlyAPlanner:
@@ -72,10 +146,10 @@ class _AnyData(Data):
         super()._use(name, node)
 
 
-def spare_flows(suite: Suite) -> list[Entry]:
-    """Each sub-flow that no case uses, as a case. What is wrong goes into the suite's problems."""
+def _spare_flows(suite: Suite, used: set[str]) -> list[Entry]:
+    """Each as a case of its own. What is wrong with one goes into the suite's problems."""
     entries, flows = [], suite.shared.flows
-    for path in [path for path in suite.flows if not flows.has_read(path)]:
+    for path in (path for path in suite.flows if os.path.realpath(path) not in used):
         with suite.problems.caught():
             data, flow = _AnyData({}, {}), flows.at(path)
             case = Case(name=flow.name, steps=StepReader(data, flows).flow(flow, {}))

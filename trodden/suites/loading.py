@@ -86,6 +86,9 @@ class Suite:
     flows: list[Path] = field(default_factory=list)
     """The sub-flows that lie among the cases, used or not."""
     shared: Shared = field(default_factory=Shared)
+    outlines: list[CaseFile] = field(default_factory=list)
+    """All the cases, since each has a say in where scripts go."""
+    chosen: list[CaseFile] = field(default_factory=list)
 
 
 @contextmanager
@@ -103,26 +106,44 @@ def _collector_paused() -> Iterator[None]:
 @_collector_paused()
 def load_suite(options: RunOptions, *, need_device: bool = True) -> Suite:
     """Raises `InputError` for a mistake that concerns no one case."""
+    suite = outline_suite(options)
+    load_cases(suite, suite.chosen, options, need_device)
+    return suite
+
+
+@_collector_paused()
+def outline_suite(options: RunOptions) -> Suite:
+    """With its cases found and chosen, and as yet no entries."""
     try:
         lexicon()
     except LexiconError as error:
         raise InputError(str(error)) from None
     suite = Suite([], [], Problems(), shared=shared_by(options))
-    for_executor = options.for_executor()
     if options.server and options.model_url:
         suite.notes.append("the model's address is not used: a --server has its own planner")
     if options.project.environment:
         suite.notes.append(f"environment {options.project.environment} of {options.project.path}")
-    files, chosen = _read_cases(options, suite)
-    read = cache(read_script)
-    for file, path in zip(files, place_scripts(files, options.scripts, read), strict=True):
-        if file in chosen:
+    _choose_cases(options, suite)
+    return suite
+
+
+@_collector_paused()
+def load_cases(
+    suite: Suite, chosen: Iterable[CaseFile], options: RunOptions, need_device: bool
+) -> None:
+    for_executor, read = options.for_executor(), cache(read_script)
+    whole: dict[CaseFile, CaseFile] = {}
+    for file in chosen:
+        with suite.problems.caught():
+            whole[file] = file.source.read(file.row, suite.shared) if file.source else file
+    paths = place_scripts([whole.get(f, f) for f in suite.outlines], options.scripts, read)
+    for file, path in zip(suite.outlines, paths, strict=True):
+        if file in whole:
             with suite.problems.caught():
                 suite.entries += _entries(
-                    file, path, options, need_device, suite, read, for_executor
+                    whole[file], path, options, need_device, suite, read, for_executor
                 )
     suite.notes[:] = dict.fromkeys(suite.notes)
-    return suite
 
 
 def shared_by(options: RunOptions) -> Shared:
@@ -149,30 +170,22 @@ def without_passwords(words: str) -> str:
     return Values([]).enter(Step(intent=words), words).intent
 
 
-def _read_cases(options: RunOptions, suite: Suite) -> tuple[list[CaseFile], set[CaseFile]]:
-    """All the cases, since each has a say in where scripts go, and the chosen ones."""
+def _choose_cases(options: RunOptions, suite: Suite) -> None:
     if options.goal is not None:
         if options.selection != Selection():
             raise InputError(f"{options.selection} chooses among case files, so not with --goal")
         file = case_of_goal(options.goal, suite.shared)
         file.case.name = shorten(without_passwords(options.goal))
-        return [file], {file}
-    outlines = list(_outlines(options, suite))
+        suite.outlines = suite.chosen = [file]
+        return
+    suite.outlines = list(_outlines(options, suite))
     try:
-        wanted = set(options.selection.choose(outlines))
+        suite.chosen = options.selection.choose(suite.outlines)
     except InputError:
         suite.problems.raise_any()  # The case that is asked for may be one that cannot be read.
         raise
-    if len(wanted) < len(outlines):
-        suite.notes.append(f"{len(wanted):,} of {len(outlines):,} cases match {options.selection}")
-    files, chosen = [], set()
-    for file in outlines:
-        with suite.problems.caught():
-            if file in wanted and file.source:
-                file = file.source.read(file.row, suite.shared)
-                chosen.add(file)
-        files.append(file)
-    return files, chosen
+    if (chosen := len(suite.chosen)) < len(suite.outlines):
+        suite.notes.append(f"{chosen:,} of {len(suite.outlines):,} cases match {options.selection}")
 
 
 def _outlines(options: RunOptions, suite: Suite) -> Iterator[CaseFile]:
