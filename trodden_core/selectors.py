@@ -14,7 +14,7 @@ TEXT_FIELDS = {"name": "name", "id": "key", "icon": "icon", "row": "row", "secti
 _NUMBER_FIELDS = ("item", "index")
 _FLAGS = ("dialog", "pixels")
 _ROLE = re.compile(r"\s*([A-Za-z_]*)")
-_ATTRIBUTE = re.compile(r'\s*\[\s*(\w+)\s*(?:=\s*("(?:[^"\\]|\\.)*"\s*|[^\[\]]*))?\]\s*')
+_ATTRIBUTE = re.compile(r'\s*\[\s*(\w+)\s*(?:=\s*+("(?:[^"\\]|\\.)*"\s*|[^\[\]]*))?\]\s*')
 _NUMBER = re.compile(r"-?[1-9][0-9]{0,5}")
 _NEEDS_QUOTES = re.compile(r'[\[\]"\\]|[^\S ]|^ | $')
 

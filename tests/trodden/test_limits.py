@@ -47,7 +47,7 @@ REFUSALS = [
         "case.yaml:2",
         "1,000",
     ),
-    (flow("intent: " + "x" * 1_000_000), "part.flow.yaml:3", "2 MB"),
+    (flow("intent: Go\n  data: " + "x" * 1_000_000), "part.flow.yaml:3", "2 MB"),
     (flow("intent: Go\n  data:\n" + WIDE.replace("  k", "    k")), "part.flow.yaml:3", "values"),
     (
         {
@@ -83,6 +83,7 @@ REFUSALS = [
     ({"case.yaml": CASE, "trodden.yaml": LAUGHS}, "trodden.yaml:6", "aliases"),
     ({"case.yaml": CASE, "dialogs.yaml": "- " * 100_000}, "dialogs.yaml:1", "deeper"),
     ({"case.yaml": CASE, "lexicon.txt": "#" * 2_000_000}, "lexicon.txt", "1,000,000"),
+    ({"case.yaml": CASE + "- intent: Upload " + "a" * 1_000_000}, "case.yaml:4", "2,000"),
     ({"case.yaml": CASE + "  assert: " + "a" * 3000}, "case.yaml:4", "2,000"),
     (
         {"case.yaml": CASE + "  assert: {type: text, mode: regex, value: '((a{999}){999}){999}'}"},

@@ -14,8 +14,6 @@ from trodden.files.emit import Plain, indent, item_lines, lines_of
 from trodden.files.nodes import List, Map, Node, Scalar
 from trodden.files.text import read_text, write_atomically
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-
 
 def plain(node: Node) -> Plain:
     if isinstance(node, Map):
@@ -50,7 +48,7 @@ def _appended(path: Path, step: dict[str, Plain]) -> bytes:
     wanted = plain(root)
     assert isinstance(wanted, dict)
     wanted[key.value] = [*map(plain, [] if steps.missing else steps.items('"steps"')), step]
-    lines = _LINE.findall(raw.decode(file.encoding))
+    lines = raw.decode(file.encoding).splitlines(keepends=True)
     for edited in _edits(lines, root, key, steps, step, file.newline):
         with suppress(UnicodeEncodeError, InputError), tempfile.TemporaryDirectory() as folder:
             trial = Path(folder, "case.yaml")

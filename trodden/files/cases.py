@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from trodden.errors import InputError, Problems
-from trodden.files.data import Data, Tree, leaves, overlay, read_tree
+from trodden.files.data import Tree, leaves, overlay, read_tree
 from trodden.files.document import read_document
 from trodden.files.flows import Flows
 from trodden.files.limits import ALL_ROWS, MAX_FILE_BYTES, MAX_VALUES
 from trodden.files.nodes import Fields, Map, Node, Scalar, check_version
 from trodden.files.rows import Row, read_rows
 from trodden.files.steps import StepReader, sentence
+from trodden.files.variables import Data
 from trodden_core.enums import PLATFORMS
 from trodden_core.templates import placeholder
 from trodden_core.text import tidy
@@ -126,12 +127,6 @@ class CaseSource:
 
 
 _NO_DATA = Data({}, {})
-
-
-def read_case(path: Path, overrides: Tree | None = None) -> CaseFile:
-    """For a case with rows, with the first of them."""
-    source = CaseSource(path)
-    return source.read(source.rows[0], Shared(overrides or {}))
 
 
 def blank_case(shared: Shared, own: Tree | None = None) -> CaseFile:

@@ -1,14 +1,11 @@
 """Takes the line `draft: true` out of a case file, and leaves every other byte as it is."""
 
-import re
 from pathlib import Path
 
 from trodden.errors import InputError
 from trodden.files.document import parse_document
 from trodden.files.nodes import Map
 from trodden.files.text import read_text, write_atomically
-
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
 
 
 def remove_draft_mark(path: Path, proved: str) -> None:
@@ -24,7 +21,7 @@ def remove_draft_mark(path: Path, proved: str) -> None:
     if not alone or value.last_line != key.line or "&" in line.partition("#")[0]:
         raise InputError('"draft" has no line to itself; remove it by hand', path, key.line)
     try:
-        lines = _LINE.findall(path.read_bytes().decode(file.encoding))
+        lines = path.read_bytes().decode(file.encoding).splitlines(keepends=True)
         old, comment = lines[key.line - 1], document.comments().get(key.line)
         kept = old[old.index(comment.rstrip()) :] if comment else ""
         lines[key.line - 1] = "\ufeff" * old.startswith("\ufeff") + kept

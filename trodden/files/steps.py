@@ -6,10 +6,17 @@ from contextlib import contextmanager
 
 from trodden.errors import Problems
 from trodden.files import checks
-from trodden.files.data import Data, leaves, read_tree
+from trodden.files.data import leaves, read_tree
 from trodden.files.flows import Flow, Flows
-from trodden.files.limits import MAX_ASSERTIONS, MAX_NESTING, MAX_ROUNDS, Budget
+from trodden.files.limits import (
+    MAX_ASSERTIONS,
+    MAX_NESTING,
+    MAX_ROUNDS,
+    MAX_SENTENCE_LENGTH,
+    Budget,
+)
 from trodden.files.nodes import Extent, Fields, Map, Node, Scalar
+from trodden.files.variables import Data
 from trodden_core.enums import PLATFORMS
 from trodden_core.flow import descend
 from trodden_core.spelling import did_you_mean
@@ -262,7 +269,8 @@ class StepReader:
 
 
 def sentence(node: Node, what: str, data: Data) -> str:
-    node.words(what)
+    if len(node.words(what)) > MAX_SENTENCE_LENGTH:
+        raise node.error(f"{what} is longer than the limit of {MAX_SENTENCE_LENGTH:,} characters")
     return data.template(node, what).strip()
 
 

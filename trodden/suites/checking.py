@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, cast
 from executor_svc.agenda import draw_up
 from trodden.errors import Problems
 from trodden.files.cases import CaseFile
-from trodden.files.data import Data
 from trodden.files.generators import NAMES
 from trodden.files.nodes import Node
 from trodden.files.steps import StepReader
+from trodden.files.variables import Data
 from trodden.suites.loading import Entry, Suite, load_cases, outline_suite
 from trodden.suites.options import RunOptions
 from trodden_core.v1.case_pb2 import Case

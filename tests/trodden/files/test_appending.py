@@ -2,9 +2,9 @@ import codecs
 
 import pytest
 
+from tests.support.cases import read_case
 from trodden import InputError
 from trodden.files.appending import append_step
-from trodden.files.cases import read_case
 
 STEP = {"intent": "点击“保存”", "assert": 'page contains "Saved: 1"'}
 CASE = """# 这是一个用例

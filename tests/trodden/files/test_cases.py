@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.support.cases import read_case
 from trodden import InputError
-from trodden.files.cases import read_case
 from trodden.files.document import parse_document
 from trodden_core.v1 import check_pb2
 

@@ -3,8 +3,8 @@ from datetime import date, timedelta
 
 import pytest
 
+from tests.support.cases import read_case
 from trodden import InputError
-from trodden.files.cases import read_case
 from trodden.files.data import read_data_file
 from trodden_core.templates import render
 

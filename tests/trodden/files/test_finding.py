@@ -1,9 +1,12 @@
 import pytest
 
+from tests.support.cases import read_case
 from trodden import InputError
-from trodden.files.cases import case_of_goal, read_case
-from trodden.files.finding import find_cases, find_uploads, place_scripts
+from trodden.files.cases import case_of_goal
+from trodden.files.finding import find_cases
+from trodden.files.placing import place_scripts
 from trodden.files.scripts import read_script
+from trodden.files.uploads import find_uploads
 
 
 @pytest.fixture

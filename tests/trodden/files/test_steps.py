@@ -1,7 +1,7 @@
 import pytest
 
+from tests.support.cases import read_case
 from trodden import InputError
-from trodden.files.cases import read_case
 from trodden_core import templates
 from trodden_core.flow import walk
 
