@@ -14,10 +14,11 @@ from planner_svc.model.client import ModelError
 from planner_svc.model.drafts import Undraftable
 from trodden.errors import InputError, ModelUnavailable
 from trodden.files.checks import write_check
-from trodden.files.data import Data, read_data_file
+from trodden.files.data import read_data_file
 from trodden.files.emit import Inline, Plain, lines_of
 from trodden.files.requirements import Requirement, read_requirements
 from trodden.files.text import read_text, write_atomically
+from trodden.files.variables import Data
 from trodden.hosting.models import ladder_for
 from trodden.hosting.stack import Stack
 from trodden.running.session import connect

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from tests.support.cases import read_case
 from trodden import InputError
 from trodden.cli import app
-from trodden.files.cases import read_case
 from trodden.files.emit import lines_of
 from trodden.files.scripts import Script, read_script, write_script
 from trodden.running.baselines import propose_baselines

@@ -1,7 +1,7 @@
 """Lays a suite's cases out over devices and workers."""
 
 import threading
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field, replace
@@ -55,24 +55,25 @@ def side_by_side(
 ) -> None:
     """Calls `take` with each turn's index, P0 first. Ctrl-C stops all that have begun."""
     order = sorted(range(len(turns)), key=lambda i: turns[i].entry.file.case.priority or "P1")
-    waiting, choosing = deque(order), threading.Lock()
-    busy: list[object] = []
-
-    def place(index: int) -> object:
-        return turns[index].pinned or turns[index].entry.devices
+    choosing = threading.Lock()
+    waiting: dict[object, deque[tuple[int, int]]] = {}
+    for rank, index in enumerate(order):
+        place = turns[index].pinned or turns[index].entry.devices
+        waiting.setdefault(place, deque()).append((rank, index))
+    busy: Counter[object] = Counter()
 
     def work() -> None:
         while True:
             with choosing:
-                if not waiting:
+                if not (places := [place for place in waiting if waiting[place]]):
                     return
                 # Workers must not all queue for one device while another has nothing to do.
-                index = min(_first_of_each(waiting, place), key=lambda i: busy.count(place(i)))
-                waiting.remove(index)
-                busy.append(place(index))
+                place = min(places, key=lambda place: (busy[place], waiting[place][0]))
+                _, index = waiting[place].popleft()
+                busy[place] += 1
             take(index)
             with choosing:
-                busy.remove(place(index))
+                busy[place] -= 1
 
     with ThreadPoolExecutor(workers, "trodden-worker") as threads:
         try:
@@ -83,13 +84,6 @@ def side_by_side(
                 waiting.clear()
             client.stop()
             raise
-
-
-def _first_of_each(waiting: Sequence[int], place: Callable[[int], object]) -> list[int]:
-    firsts: dict[object, int] = {}
-    for index in waiting:
-        firsts.setdefault(place(index), index)
-    return list(firsts.values())
 
 
 def _one_browser(entry: Entry, number: int) -> Entry:

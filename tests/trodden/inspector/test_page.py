@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from trodden.files.cases import read_case
+from tests.support.cases import read_case
 
 NASTY = "<img src=x onerror=alert(1)></script>'" + "长W" * 60
 
