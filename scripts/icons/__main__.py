@@ -26,7 +26,7 @@ its npm package states. Sets marked * were used only to test the result.
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cache", type=Path, help="keeps packages and glyphs; empty it after edits")
-    parser.add_argument("--epochs", type=int, default=2)
+    parser.add_argument("--epochs", type=int, default=3)
     options = parser.parse_args()
     cv2.setNumThreads(1)
     learning = _cached(options.cache, training_sets(), testing=False)
