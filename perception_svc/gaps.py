@@ -1,7 +1,9 @@
 """Finds the parts of a screen that its tree does not explain. It needs no pixels."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import islice
 
 from perception_svc.building.things import Thing
 from perception_svc.building.views import INPUTS, Page, View
@@ -17,17 +19,33 @@ _ONLY_ARRANGES = re.compile(r"Layout|ViewGroup|Pager|ScrollView|^Window$|^Applic
 _STATUS_BARS = {pb.PLATFORM_ANDROID: 0.033, pb.PLATFORM_IOS: 0.045}
 
 
+class _Spread:
+    """Things by where their centres lie."""
+
+    def __init__(self, things: list[Thing]) -> None:
+        self._things = sorted(things, key=_middle)
+
+    def within(self, box: Box) -> Iterator[Thing]:
+        ends = (bisect_left(self._things, y, key=_middle) for y in (box.top, box.bottom))
+        level = map(self._things.__getitem__, range(*ends))
+        return (thing for thing in level if box.has_centre_of(thing.view.box))
+
+
+def _middle(thing: Thing) -> int:
+    return (thing.view.box.top + thing.view.box.bottom) // 2
+
+
 def find_gaps(things: list[Thing], page: Page) -> Iterator[Gap]:
     """`things` are those that are not covered."""
-    surfaces = _canvases(things, page) if page.web else _opaque_views(things, page)
+    spread = _Spread(things)
+    surfaces = _canvases(things, page) if page.web else _opaque_views(things, spread, page)
     for view in surfaces:
         yield _gap(Gap.KIND_SURFACE, view, page)
     unnamed = [thing for thing in things if _is_unnamed(thing, page)][:_MOST_CONTROLS]
-    named = [thing.view.box for thing in things if thing.label or thing.icon] if unnamed else []
     for view in (thing.view for thing in unnamed):
         box = view.box
         # What a bare wrapper shows belongs to the things that lie in it.
-        wraps = any(box.has_centre_of(other) and other.area <= box.area for other in named)
+        wraps = any((t.label or t.icon) and t.view.box.area <= box.area for t in spread.within(box))
         if not wraps and not any(map(view.holds, surfaces)):
             icon = 2 * box.width < 3 * box.height or box.width < page.width / 12
             yield _gap(Gap.KIND_ICON if icon else Gap.KIND_PICTURE, view, page)
@@ -46,32 +64,33 @@ def _is_unnamed(thing: Thing, page: Page) -> bool:
 
 def _canvases(things: list[Thing], page: Page) -> list[View]:
     """A small one in a control is that control's picture."""
+    controls = {thing.view for thing in things if thing.interactive}
     return [
         view
         for view in page.views
         if view.node.surface and min(view.box.width, view.box.height) >= 12
         if view.box.area >= _LEAST_CANVAS * page.area
-        or not any(thing.interactive and thing.view.holds(view) for thing in things)
+        or controls.isdisjoint((view, *view.ancestors(len(page.views))))
     ]
 
 
-def _opaque_views(things: list[Thing], page: Page) -> list[View]:
+def _opaque_views(things: list[Thing], spread: _Spread, page: Page) -> list[View]:
     """A phone's tree does not say which views draw, so size and emptiness have to."""
     large = [view for view in page.views if view.box.area >= _LEAST_VIEW * page.area]
-    found = [view for view in large if view.node.surface or _is_opaque(view, things, page)]
+    found = [view for view in large if view.node.surface or _is_opaque(view, spread, page)]
     if not found and not any(thing.label or thing.icon for thing in things):
         shown = [view for view in large if not view.covered]
         return [max(reversed(shown), key=lambda view: view.box.area)] if shown else []
     return found
 
 
-def _is_opaque(view: View, things: list[Thing], page: Page) -> bool:
+def _is_opaque(view: View, spread: _Spread, page: Page) -> bool:
     if view.children or view.role or view.text or _ONLY_ARRANGES.search(view.node.class_name):
         return False
     if (view.name or view.clickable) and view.box.area < _MOST_CONTROL * page.area:
         return False
-    boxes = (thing.view.box for thing in things if not thing.view.holds(view))
-    over = [box for box in boxes if view.box.has_centre_of(box)]
+    boxes = (thing.view.box for thing in spread.within(view.box) if not thing.view.holds(view))
+    over = list(islice(boxes, _MOST_THINGS_OVER_A_VIEW + 1))
     mostly_bare = 4 * sum(box.area for box in over) < view.box.area
     return mostly_bare and len(over) <= _MOST_THINGS_OVER_A_VIEW and not view.covered
 

@@ -6,7 +6,7 @@ from device_agent.driver import Refused, TargetMoved
 from device_agent.phone import geometry
 from device_agent.phone.geometry import Direction, Point
 from device_agent.phone.handset import Handset, Stroke
-from device_agent.phone.nodes import index_of, twin, unmoved, words_of
+from device_agent.phone.nodes import box_of, index_of, twin, unmoved, words_of
 from device_agent.phone.watcher import Watcher
 from trodden_core.geometry import Box
 from trodden_core.text import same
@@ -159,15 +159,14 @@ class Hands:
         """Opens the picker, and taps the option if that brings up exactly one of it."""
         if same(tree.nodes[target].value or tree.nodes[target].text, option):
             return
-        before = [node.bounds for node in tree.nodes if same(words_of(node), option)]
+        before = {box_of(node) for node in tree.nodes if same(words_of(node), option)}
 
         def offered(now: Tree) -> int | None:
-            found = {
-                geometry.tap_point(now, index): index
-                for index, node in enumerate(now.nodes)
-                if same(words_of(node), option) and node.bounds not in before
-            }
-            return next(iter(found.values())) if len(found) == 1 and self._watcher.still else None
+            found = {}
+            for index, node in enumerate(now.nodes) if self._watcher.still else ():
+                if len(found) < 2 and same(words_of(node), option) and box_of(node) not in before:
+                    found[geometry.tap_point(now, index)] = index
+            return next(iter(found.values())) if len(found) == 1 else None
 
         self._tap(tree, target)
         index = self._watcher.until(offered, self._patience)

@@ -1,5 +1,7 @@
 """What is kept about an element beside its selector: little, and nothing that varies by run."""
 
+from itertools import islice
+
 from perception_svc.finding.likeness import could_be_taken_for, interchangeable
 from perception_svc.finding.looks import lookalike
 from perception_svc.wording import distinct, stable_key, volatile, wordy
@@ -65,11 +67,10 @@ def neighbours(position: int, screen: Screen) -> list[str]:
     if element.drawn:
         return []
     # What is drawn comes and goes unannounced, and is not read at every replay.
-    nodes = [other for other in screen.elements if not other.drawn]
-    position -= sum(other.drawn for other in screen.elements[:position])
-    start = max(0, position - _REACH)
-    around = nodes[start : position + _REACH + 1]
-    ranked = sorted(enumerate(around, start), key=lambda pair: abs(pair[0] - position))
+    sides = range(position - 1, -1, -1), range(position + 1, len(screen.elements))
+    nodes = ((e for at in side if not (e := screen.elements[at]).drawn) for side in sides)
+    around = [pair for side in nodes for pair in enumerate(islice(side, _REACH))]
+    ranked = sorted(around, key=lambda pair: pair[0])
     labels = (
         other.label
         for _, other in ranked

@@ -1,6 +1,7 @@
 """Finds a recorded element again after a redesign, or says why it cannot be sure."""
 
 from collections import Counter
+from itertools import islice
 from typing import NamedTuple
 
 from perception_svc.building.views import DIALOGS, INPUTS, TEXTS, TOGGLES
@@ -140,7 +141,7 @@ class _Recorded:
         """An id that every row has says something only once the row is settled."""
         if self.selector.row or self.selector.item:
             return self._rows_with_key[element.list, element.item] == 1
-        return self._rows_with_key.total() == 1
+        return list(islice(self._rows_with_key.values(), 2)) == [1]
 
     def _told_from_twins(self, clues: list[str]) -> bool:
         """If its label did not name it alone, what is left may be its twin."""
