@@ -22,7 +22,7 @@ from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.perception_pb2 import DescribeRequest, FindRequest, RelocateRequest
 from trodden_core.v1.planner_pb2 import PlanNextRequest
-from trodden_core.v1.screen_pb2 import Screen, Target
+from trodden_core.v1.screen_pb2 import Screen, Selector, Target
 from trodden_core.v1.tree_pb2 import Tree
 
 Stage = tuple[str, Callable[[], object]]
@@ -90,11 +90,9 @@ def _select(screen: Screen, position: int) -> Target:
 
 def _relocate(screen: Screen, target: Target) -> None:
     """As recorded, and as a control that was in no row, which every button could have become."""
-    alone = Target(selector={"role": target.selector.role, "name": "Discard", "key": "discard"})
+    alone = Target(selector=Selector(role=target.selector.role, name="Details"))
     alone.fingerprint.near.append("Basket")
-    harmless = Target(selector={"role": target.selector.role, "name": "Details"})
-    harmless.fingerprint.near.append("Basket")
-    for each in (target, alone, harmless):
+    for each in (target, alone):
         relocate(RelocateRequest(screen=screen, target=each))
 
 

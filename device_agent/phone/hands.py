@@ -162,7 +162,7 @@ class Hands:
         before = {box_of(node) for node in tree.nodes if same(words_of(node), option)}
 
         def offered(now: Tree) -> int | None:
-            found = {}
+            found: dict[Point | None, int] = {}
             for index, node in enumerate(now.nodes) if self._watcher.still else ():
                 if len(found) < 2 and same(words_of(node), option) and box_of(node) not in before:
                     found[geometry.tap_point(now, index)] = index
