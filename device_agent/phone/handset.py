@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Generic, Protocol, TypeVar
 
-from device_agent.driver import Launch
-from device_agent.dumps import DumpError
+from device_agent.driver import Launch, Refused
+from device_agent.dumps import DumpError, DumpTooLarge
 from device_agent.phone.geometry import Point
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.tree_pb2 import Node, Platform, Tree
@@ -104,6 +104,8 @@ class Parser(Generic[Dump]):
         if dump != self._dump:
             try:
                 tree = self._parse(dump)
+            except DumpTooLarge as error:
+                raise Refused(str(error)) from error
             except DumpError:
                 return self._blank
             if not tree.nodes:

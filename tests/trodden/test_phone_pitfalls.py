@@ -203,3 +203,9 @@ def test_a_password_that_the_app_logs_and_crashes_on_reaches_no_file(trial, monk
     assert any("otter-5521" in line.message for line in trial.phone.log)
     written = [path.read_bytes() for path in trial.folder.rglob("*") if path.is_file()]
     assert len(written) > 4 and not any(b"otter-5521" in content for content in written)
+
+
+def test_a_screen_past_the_limit_blocks_the_case_and_says_so(trial, monkeypatch):
+    monkeypatch.setattr("device_agent.dumps.MAX_NODES", 5)
+    case = trial.run(TO_THE_CART)
+    assert case["status"] == "blocked" and "the limit of 5" in case["error"]
