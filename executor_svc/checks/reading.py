@@ -56,8 +56,9 @@ def read_page(check: Check.Text, screen: Screen, values: Values) -> Reading:
         return reading
     lines = list(screen.lines)
     if check.mode == check_pb2.TEXT_MODE_EXACT:
-        labels = (element.label for element in screen.elements if not element.pixels)
-        lines += [label for label in labels if contains(" ".join(screen.lines), label)]
+        value = values.shown(check.value)
+        labels = {e.label for e in screen.elements if not e.pixels and same(e.label, value)}
+        lines += sorted(label for label in labels if contains(" ".join(screen.lines), label))
     reading = _compare(check, lines, values)
     if not reading.held and screen.drawn_lines:
         drawn = _compare_drawn(check, screen.drawn_lines, values)

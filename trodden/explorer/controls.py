@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from executor_svc.secrecy.passwords import names_a_password
-from planner_svc.rules.finding.kinds import is_kind, sends_form
+from planner_svc.rules.finding.kinds import form_top, is_kind, sends_form
 from planner_svc.rules.finding.matching import INPUTS, TOGGLES
 from trodden_core.describe import describe_element
 from trodden_core.text import contains, mask_numbers, normalize
@@ -112,7 +112,8 @@ def _form_of(button: Element, inputs: list[Element], screen: Screen) -> tuple[El
         return tuple(each for each in beside if is_kind(each, "search_field"))
     # Where a form names its own buttons, another that says "Add" is none of them.
     named = any(e.form == button.form and e.input_type == "submit" for e in screen.elements)
-    sends = button.input_type == "submit" if named and button.form else sends_form(button, screen)
+    submits = button.input_type == "submit"
+    sends = submits if named and button.form else sends_form(button, form_top(screen))
     if not (sends or button.state.disabled):
         return ()
     # Where nothing marks a form, as on a phone, a search bar is no part of one.

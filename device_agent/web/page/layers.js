@@ -10,7 +10,11 @@ function markLayers(items) {
   const sheets = items.filter((item) => isSheet(item, screen));
   const declared = items.filter((item) => item.dialog && (item.hasText || item.controls));
   const dialogs = [];
-  for (const sheet of sheets) {
+  const coats = []; // Where sheets have covered all beneath them, other sheets too.
+  for (const sheet of sheets.toReversed()) {
+    const part = overlap(sheet.rect, screen);
+    if (sheet.node.covered && coats.some((coat) => areaOf(overlap(coat, part)) >= areaOf(part)))
+      continue;
     const { beneath, above } = splitBy(sheet, items, screen);
     if (!beneath.length) continue;
     const own = declared.findLast(
@@ -21,6 +25,7 @@ function markLayers(items) {
     // A clear sheet with no panel only catches the tap that closes a menu, or waits with a toast.
     if (!panel && opacity === 0) continue;
     for (const item of beneath) item.node.covered = true;
+    coats.push(part);
     if (panel) dialogs.push(panel);
   }
   const modal = topModal(
@@ -190,7 +195,9 @@ function coverBehindDrawer(drawer, items, screen) {
 // A container is covered only if all that it holds is.
 function coverContainers(items) {
   for (const item of items.toReversed()) {
-    if (!item.node.covered && isContent(item))
-      for (let each = item.parent; each; each = each.parent) delete each.node.covered;
+    if (item.parent && (item.shows || (!item.node.covered && isContent(item)))) {
+      item.parent.shows = true;
+      delete item.parent.node.covered;
+    }
   }
 }

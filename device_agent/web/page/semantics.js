@@ -90,13 +90,18 @@ function spokenText(node, top = true) {
   return display === "inline" && own === null ? text : ` ${text} `;
 }
 
-function nameOf(element) {
+// Each control's labels. Its own `labels` would search the whole document for each.
+function labelsIn(root) {
+  return Map.groupBy(root.querySelectorAll("label"), (label) => label.control);
+}
+
+function nameOf(element, labels) {
   const ids = attribute(element, "aria-labelledby")?.split(/\s+/) ?? [];
-  const said = (labels) => tidy(labels.map((label) => (label ? spokenText(label) : "")).join(" "));
+  const said = (parts) => tidy(parts.map((label) => (label ? spokenText(label) : "")).join(" "));
   const name =
     said(ids.map((id) => element.getRootNode().getElementById(id))) ||
     tidy(attribute(element, "aria-label")) ||
-    (element.labels instanceof NodeList && said([...element.labels])) ||
+    said(labels) ||
     tidy(attribute(element, "alt")) ||
     (element.localName === "svg" && tidy(element.querySelector("title")?.textContent)) ||
     (element.localName === "fieldset" && said([element.querySelector(":scope > legend")]));

@@ -12,6 +12,7 @@ class Walk {
   focused = focusedElement();
   screenArea = areaOf(viewport());
   texts = new Map(); // Every visible text node, with what it says.
+  labels = new Map(); // By document or shadow root, then by control.
   count = 0;
   hiddenTexts = 0;
   line = { last: null, gap: NEW_BLOCK, spaceAfter: false, spaceBetween: false };
@@ -110,7 +111,8 @@ class Walk {
 
   describe(item, role) {
     const { source: element, node } = item;
-    Object.assign(node, { name: nameOf(element), hint: hintOf(element), key: keyOf(element) });
+    const name = nameOf(element, this.labelsOf(element));
+    Object.assign(node, { name, hint: hintOf(element), key: keyOf(element) });
     if (item.control || role === "PROGRESS") Object.assign(node, controlFields(element, role));
     if (item.control) node.clickable = true;
     const state = stateOf(
@@ -122,6 +124,12 @@ class Walk {
     item.hasText ||= Boolean(node.text);
     item.frame = element.localName === "iframe" || element.localName === "frame";
     item.dialog = matches(element, "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]");
+  }
+
+  labelsOf(element) {
+    const root = Node.prototype.getRootNode.call(element);
+    if (!this.labels.has(root)) this.labels.set(root, labelsIn(root));
+    return this.labels.get(root).get(element) ?? [];
   }
 
   // A control with no role, as opposed to a container that handles presses for what is in it.
@@ -141,7 +149,7 @@ class Walk {
   // A native input that is hidden so that its label, or whatever lies under it, can be styled.
   styledInput(input, parent) {
     if (!/^(checkbox|radio|file)$/.test(input.type)) return [];
-    const face = faceOf(input);
+    const face = faceOf(input, this.labelsOf(input));
     if (!face) return [];
     const drawn = {
       ...face,
@@ -254,7 +262,7 @@ function repeats(children) {
 
 // Where a person presses for an input that does not show: the input's own box if it is merely
 // transparent, else its label.
-function faceOf(input) {
+function faceOf(input, labels = input.labels ?? []) {
   const style = getComputedStyle(input);
   const around = lookFromTop(parentOf(input));
   const rect = input.getBoundingClientRect();
@@ -264,7 +272,7 @@ function faceOf(input) {
   if (reach && pressable && rect.width > 4 && rect.height > 4 && showsIn(rect, reach)) {
     return { element: input, rect, style };
   }
-  for (const label of input.labels ?? []) {
+  for (const label of labels) {
     const drawn = lookFromTop(label);
     if (drawn?.shown) return { element: label, rect: drawn.rect, style, sight: drawn.sight };
   }

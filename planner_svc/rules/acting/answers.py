@@ -82,7 +82,7 @@ def _finishing(turn: Turn, words: str, after: Element | None) -> list[Match]:
         terms = telling(known.terms(meaning(element)))
         if len(terms) != 1 or element.form not in forms or known.opposed(words, meaning(element)):
             return False
-        sends = sends_form(element, turn.screen)
+        sends = sends_form(element, turn.form_top)
         # Logging in and registering are ways to submit, unless the intent names the other one.
         if signs := terms[0].concepts & SIGNING:
             asked = known.concepts(words)

@@ -92,13 +92,15 @@ class Fields:
         names = [name for name in said if telling(lexicon().terms(name))]
         fields = self.turn.controls(lambda element: element.role in INPUTS)
         in_use = {normalize(field.element.label) for field in fields}
-        nearest = [
-            _nearest(caption, fields)
+        fields.sort(key=lambda field: field.element.y)
+        found = [
+            _nearest(caption, layout.around(caption, fields, lambda field: field.element))
             for caption in self.turn.screen.elements
             if not caption.interactive and normalize(caption.label.rstrip(":：")) not in in_use
             if any(holds(caption.label, name) for name in names)
         ]
-        vague = [f for f in fields if f in nearest and not _kinds_taken(f.element)]
+        nearest = {field.index for field in found if field}
+        vague = [f for f in fields if f.index in nearest and not _kinds_taken(f.element)]
         free = [replace(field, score=SURE) for field in vague if self._is_free(field.element)]
         return free[0] if len(free) == 1 else None
 

@@ -107,7 +107,7 @@ class Filling:
     def _is_another_form(self) -> bool:
         """Whether this is the log-in form where registering was asked for, or the reverse."""
         asked = lexicon().concepts(self.words) & SIGNING
-        buttons = self.turn.controls(lambda element: sends_form(element, self.turn.screen))
+        buttons = self.turn.controls(lambda element: sends_form(element, self.turn.form_top))
         offered = lexicon().concepts(" ; ".join(match.element.label for match in buttons))
         return bool(asked and offered & SIGNING) and not asked & offered
 
@@ -138,7 +138,7 @@ class Filling:
             return element.interactive or is_kind(element, "search_field")
         acts = known.destructive(label) or known.concepts(label) & {"cart", "favorite", "save"}
         opens = element.interactive and known.concepts(label) & _DOORS
-        return bool(opens) and not (acts or sends_form(element, self.turn.screen))
+        return bool(opens) and not (acts or sends_form(element, self.turn.form_top))
 
     def _enter(self, entry: Entry, target: Match) -> Decision:
         element, value = target.element, self.turn.wording.fill(entry.value)

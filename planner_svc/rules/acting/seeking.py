@@ -98,11 +98,12 @@ def _named_holders(turn: Turn, readings: Sequence[Reference]) -> list[Match]:
             holds(name, text) for name in names
         )
 
+    counted = {row for a in anchors for row in layout.nth_rows(turn.screen, a.ordinal)}
+
     def in_named_row(element: Element) -> bool:
-        rows = layout.rows(turn.screen, element.list)
-        counted = any(layout.nth(rows, a.ordinal) == [element.item] for a in anchors)
         return bool(element.list) and (
-            counted or any(mentioned(text) for text in element.row if text != element.label)
+            (element.list, element.item) in counted
+            or any(mentioned(text) for text in element.row if text != element.label)
         )
 
     row_menus = turn.controls(lambda e: _is_menu(e) and in_named_row(e))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from planner_svc.rules.acting import answers
-from planner_svc.rules.acting.seeking import seek
+from planner_svc.rules.acting.seeking import scroll, seek
 from planner_svc.rules.acting.turn import (
     Decision,
     Turn,
@@ -18,7 +18,7 @@ from planner_svc.rules.acting.turn import (
 from planner_svc.rules.finding import layout
 from planner_svc.rules.finding.kinds import option, sends_form
 from planner_svc.rules.finding.matching import INPUTS, NEAR, SURE, TOGGLES, grade, holds, meaning
-from planner_svc.rules.finding.search import Finding, Match
+from planner_svc.rules.finding.search import Finding, Match, Search
 from planner_svc.rules.reading.clauses import Clause, begins_with_action
 from planner_svc.rules.reading.references import Reference, commands, readings, without_purpose
 from planner_svc.rules.reading.repeats import repetitions, unread_count
@@ -30,7 +30,7 @@ from trodden_core.text import same
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.planner_pb2 import Move
-from trodden_core.v1.screen_pb2 import Element
+from trodden_core.v1.screen_pb2 import Element, Screen
 
 _POINTING = ("tap", "visit", "choose", "expand", "long_press")
 _SWITCHING = ("check", "uncheck", "flip")
@@ -101,6 +101,8 @@ class Touch:
         )
         if special:
             return special
+        if finding.one and self._stands_in(finding.one) and (looking := scroll(turn)):
+            return looking
         if finding.one:
             return self._touch(finding.one)
         if finding.best:
@@ -109,6 +111,16 @@ class Touch:
         if not names_it and (implied := answers.implied(turn, self.words, self.after)):
             return self._touch(implied)
         return self._enter() or seek(turn, self.readings) or unsure(self.words, finding)
+
+    def _stands_in(self, match: Match) -> bool:
+        """Whether it may only share its name with a control that is out of view."""
+        screen = self.turn.screen
+        if not match.element.interactive and match.element.label in screen.titles[:1]:
+            return True
+        if not screen.keyboard or screen.HasField("dialog"):
+            return False
+        under = Screen(elements=[e for e in screen.covered_elements if e.interactive])
+        return Search(under, self._allowed, self._bias).find(self.readings).score > match.score
 
     def _allowed(self, element: Element) -> bool:
         if any(element.id == opener.id for opener in self.turn.opened):
@@ -135,19 +147,18 @@ class Touch:
             return False
         return not any(r.kind == "toggle" for r in self.readings) and any(
             grade(reference, other, ()) >= SURE
-            for other in self.turn.screen.elements
-            if other.role not in TOGGLES and layout.same_row(element, other)
-            if other.label in element.row
+            for other in self.turn.rows.get((element.list, element.item), ())
+            if other.role not in TOGGLES and other.label in element.row
             if other.role != tree_pb2.ROLE_LABEL or verb == "long_press"
             for reference in self.readings
         )
 
     def _bias(self, element: Element) -> float:
         """What settles a tie between namesakes, such as a Log in link and a Log in button."""
-        verb, screen = self.clause.verb, self.turn.screen
+        verb, sends = self.clause.verb, sends_form(element, self.turn.form_top)
         if self.after:
             beside = element.form == self.after.form and element.y >= self.after.y - 0.03
-            return 0.08 * sends_form(element, screen) + 0.08 * beside
+            return 0.08 * sends + 0.08 * beside
         if verb == "visit":
             return -0.08 * (element.input_type == "submit" or element.role in (*INPUTS, *TOGGLES))
         if verb == "expand":
@@ -162,8 +173,7 @@ class Touch:
             return -0.04
         if self._acts_on_the_page(element):
             return 0.06
-        typed = (e for e in screen.elements if e.role == tree_pb2.ROLE_FIELD and e.value)
-        return 0.05 * (sends_form(element, screen) and any(e.form == element.form for e in typed))
+        return 0.05 * (sends and element.form in self.turn.begun_forms)
 
     def _acts_on_the_page(self, element: Element) -> bool:
         """For "delete this plant" on a plant's page: the link whose address says "delete" too."""
@@ -247,7 +257,8 @@ class Touch:
         screen = self.turn.screen
         if self.clause.verb != "visit" or not screen.titles or screen.HasField("dialog"):
             return None
-        if any(m.element.interactive and not sends_form(m.element, screen) for m in finding.best):
+        controls = (match.element for match in finding.best if match.element.interactive)
+        if not all(sends_form(control, self.turn.form_top) for control in controls):
             return None
         title = Element(label=screen.titles[0])
         plain = [r for r in self.readings if not (r.command or r.kind or r.anchors or r.ordinal)]

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
+from planner_svc.rules.finding import layout
+from planner_svc.rules.finding.kinds import form_top
 from planner_svc.rules.finding.search import Finding, Match, Search
 from planner_svc.rules.reading.wording import Wording
 from trodden_core.describe import describe_element
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.screen_pb2 import Element, Screen
+from trodden_core.v1.tree_pb2 import ROLE_FIELD
 
 Decision = pb.PlanNextResponse
 _CANDIDATES = 5
@@ -36,6 +39,18 @@ class Turn:
         """What is here or was acted on, so that a clause reads the same throughout its step."""
         touched = (move.element for move in self.history if move.HasField("element"))
         return Screen(elements=[*self.screen.elements, *touched])
+
+    @cached_property
+    def form_top(self) -> float:
+        return form_top(self.screen)
+
+    @cached_property
+    def begun_forms(self) -> set[int]:
+        return {e.form for e in self.screen.elements if e.role == ROLE_FIELD and e.value}
+
+    @cached_property
+    def rows(self) -> dict[tuple[int, int], list[Element]]:
+        return layout.rows(self.screen)
 
     def usable(self, element: Element) -> bool:
         return element.id not in self.request.excluded

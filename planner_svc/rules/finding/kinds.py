@@ -42,12 +42,17 @@ def is_kind(element: Element, kind: str) -> bool:
     return element.interactive
 
 
-def sends_form(element: Element, screen: Screen) -> bool:
+def form_top(screen: Screen) -> float:
+    """How far down the first field of any form lies."""
+    fields = (e for e in screen.elements if e.role in INPUTS and not is_kind(e, "search_field"))
+    return min((field.y for field in fields), default=float("inf"))
+
+
+def sends_form(element: Element, form_top: float) -> bool:
     if element.input_type == "submit":
         return True
     button = element.role == tree_pb2.ROLE_BUTTON and not element.navigation
-    fields = (e for e in screen.elements if e.role in INPUTS and not is_kind(e, "search_field"))
-    return button and lexicon().commits(element.label) and any(e.y < element.y for e in fields)
+    return button and form_top < element.y and lexicon().commits(element.label)
 
 
 def option(select: Element, wanted: str) -> str:

@@ -1,10 +1,17 @@
 """Where elements lie: beside or under each other, in a corner, in a list."""
 
+from bisect import bisect
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import TypeVar
 
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
+
+REACH = 32
+"""How many of its neighbours on either side an element is compared with, on a large screen."""
+Placed = TypeVar("Placed")
 
 
 def gap(one: Element, other: Element) -> tuple[int, int]:
@@ -69,5 +76,24 @@ def nth(items: Sequence[int], ordinal: int) -> list[int]:
     return [items[ordinal - (ordinal > 0)]] if 0 < abs(ordinal) <= len(items) else []
 
 
-def rows(screen: Screen, number: int) -> list[int]:
-    return sorted({element.item for element in screen.elements if element.list == number})
+def rows(screen: Screen) -> dict[tuple[int, int], list[Element]]:
+    """The elements of each row, by its list and item, in that order."""
+    found: dict[tuple[int, int], list[Element]] = {}
+    for element in screen.elements:
+        if element.list:
+            found.setdefault((element.list, element.item), []).append(element)
+    return dict(sorted(found.items()))
+
+
+def nth_rows(screen: Screen, ordinal: int) -> set[tuple[int, int]]:
+    """That row of each list, as its list and item."""
+    lists = groupby(rows(screen), key=lambda row: row[0])
+    return {(n, item) for n, own in lists for item in nth([item for _, item in own], ordinal)}
+
+
+def around(
+    element: Element, others: Sequence[Placed], of: Callable[[Placed], Element]
+) -> Sequence[Placed]:
+    """Those nearest above and below it, of others that are in order from the top."""
+    at = bisect(others, element.y, key=lambda other: of(other).y)
+    return others[max(0, at - REACH) : at + REACH]

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
+from operator import itemgetter
 
 from planner_svc.rules.finding import layout
 from planner_svc.rules.finding.kinds import VALUED, is_kind
@@ -98,7 +99,9 @@ class Search:
             top = max((match.score for match in sure), default=0.0)
             best = _furthest([m for m in sure if m.score > top - _MARGIN], reference.places)
         best = sorted(best, key=lambda match: -match.score)
-        return Finding(best, [*(m for m in sure if m not in best), *near] if reference.name else [])
+        chosen = {match.index: match for match in best}
+        others = [match for match in sure if chosen.get(match.index) != match]
+        return Finding(best, [*others, *near] if reference.name else [])
 
     def _grade(self, reference: Reference, element: Element) -> float:
         if reference.command and reference.anchors and element.row and not element.interactive:
@@ -142,12 +145,8 @@ class Search:
         if not reference.name or lexicon().destructive(meaning(element)):
             return True
         in_row = any(text != element.label for text in element.row)
-        elsewhere = any(layout.other_row(element, e) for e, _ in self._bearers(anchor))
-        return (
-            (risky and in_row)
-            or (elsewhere and in_row)
-            or (risky and anchor.text != anchor.text.lower())
-        )
+        elsewhere = in_row and any(layout.other_row(element, e) for e, _ in self._bearers(anchor))
+        return (risky and in_row) or elsewhere or (risky and anchor.text != anchor.text.lower())
 
     def _anchored(self, anchor: Anchor, element: Element) -> tuple[float, str]:
         """How well the element goes with the anchor, and the text of its row that says so."""
@@ -169,32 +168,36 @@ class Search:
         fits = [holds(text, anchor.text) for text in own if text]
         if anchor.relation != "beside" or self.opened:
             fits += [0.55 * bool(holds(text, anchor.text)) for text in self._surroundings if text]
+        bearers = layout.around(element, self._bearers(anchor), itemgetter(0))
         fits += [
             (0.6 if anchor.relation == "within" else 0.9)
             * fit
             * layout.closeness(element, bearer, anchor.relation, self.screen)
-            for bearer, fit in self._bearers(anchor)
+            for bearer, fit in bearers
             if bearer is not element and fit >= least
             if not (destructive and layout.other_row(element, bearer))
         ]
-        if anchor.relation == "within" and not element.row and self._bearers(anchor):
-            fits.append(0.05 * (not any(bearer.list for bearer, _ in self._bearers(anchor))))
+        if anchor.relation == "within" and not element.row and bearers:
+            fits.append(0.05 * (not any(bearer.list for bearer, _ in bearers)))
         return max([0.0, *fits]), ""
 
     def _in_nth_row(self, element: Element, anchor: Anchor) -> bool:
-        rows = layout.rows(self.screen, element.list)
-        return bool(element.list) and layout.nth(rows, anchor.ordinal) == [element.item]
+        return (element.list, element.item) in self._nth_rows(anchor.ordinal)
+
+    @cached_property
+    def _nth_rows(self) -> Callable[[int], set[tuple[int, int]]]:
+        return cache(partial(layout.nth_rows, self.screen))
 
     @cached_property
     def _bearers_of(self) -> dict[str, list[tuple[Element, float]]]:
         return {}
 
     def _bearers(self, anchor: Anchor) -> list[tuple[Element, float]]:
-        """The elements that show the anchor's text."""
+        """The elements that show the anchor's text, from the top."""
         if anchor.text not in self._bearers_of:
             fits = [
                 (element, max(holds(text, anchor.text) for text in _texts(element)))
-                for element in self.screen.elements
+                for element in sorted(self.screen.elements, key=lambda element: element.y)
             ]
             self._bearers_of[anchor.text] = [(element, fit) for element, fit in fits if fit]
         return self._bearers_of[anchor.text]
@@ -213,7 +216,8 @@ class Search:
             pool = in_rows
         distinct: list[Match] = []
         for match in pool:
-            if not any(_parts_of_one(match.element, kept.element) for kept in distinct):
+            nearest = distinct[-layout.REACH :]
+            if not any(_parts_of_one(match.element, kept.element) for kept in nearest):
                 distinct.append(match)
         return [
             replace(distinct[at], score=max(top, 0.9), positional=True, row="")
