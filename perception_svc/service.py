@@ -4,6 +4,7 @@ import asyncio
 
 import grpc
 
+from perception_svc.building.views import TreeError
 from perception_svc.finding.relocate import relocate
 from perception_svc.finding.selectors import describe, find
 from perception_svc.screen import perceive
@@ -23,9 +24,10 @@ class PerceptionService(perception_pb2_grpc.PerceptionServiceServicer):
         pass
 
     async def Perceive(self, request: pb.PerceiveRequest, context: object) -> pb.PerceiveResponse:
-        if not all(-1 <= node.parent < index for index, node in enumerate(request.tree.nodes)):
-            raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, "a node comes before its parent")
-        return pb.PerceiveResponse(screen=perceive(request.tree))
+        try:
+            return pb.PerceiveResponse(screen=perceive(request.tree))
+        except TreeError as error:
+            raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, str(error)) from None
 
     async def Mark(self, request: pb.MarkRequest, context: object) -> pb.MarkResponse:
         from perception_svc.pixels.marking import mark

@@ -64,8 +64,8 @@ def path(area: Box, direction: Direction, share: float = 0.7) -> tuple[Point, Po
     """A stroke through the middle, clear of the edges where the system's own gestures start."""
     across, down = HEADINGS[direction]
     x, y = centre(area)
-    dx = int(across * (area.right - area.left) * share / 2)
-    dy = int(down * (area.bottom - area.top) * share / 2)
+    dx = int(across * area.width * share / 2)
+    dy = int(down * area.height * share / 2)
     return Point(x - dx, y - dy), Point(x + dx, y + dy)
 
 
@@ -115,7 +115,7 @@ def _main_scroller(tree: Tree, *, vertical: bool) -> int | None:
 
     def size(index: int) -> tuple[int, int]:
         box = box_of(tree.nodes[index])
-        return box.bottom - box.top if vertical else box.right - box.left, box.area
+        return box.height if vertical else box.width, box.area
 
     scrollers = (index for index in within if tree.nodes[index].scrollable)
     return max(scrollers, key=size, default=dialogs[-1] if dialogs else None)
@@ -155,7 +155,7 @@ def _around(box: Box, cover: Box) -> list[Box]:
 
 
 def _thickness(box: Box) -> int:
-    return min(box.right - box.left, box.bottom - box.top)
+    return min(box.width, box.height)
 
 
 def _thickness_then_area(box: Box) -> tuple[int, int, Box]:
