@@ -121,7 +121,7 @@ async def measure(platform: str, rows: int, rounds: int = ROUNDS) -> tuple[int, 
     with (
         tempfile.TemporaryDirectory() as folder,
         mock.patch("device_agent.backends._load", return_value=phone),
-        mock.patch.dict(os.environ, TRODDEN_PACE_SECONDS="0"),
+        mock.patch.dict(os.environ, TRODDEN_PHONE_PACE_SECONDS="0"),
     ):
         async with (
             serving(DeviceService(), f"unix:{folder}/device") as device_address,

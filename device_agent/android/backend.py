@@ -34,7 +34,7 @@ class AndroidBackend(PhoneBackend):
         if match is None:
             raise ValueError(f"{url!r} is not android://SERIAL, or android:// for the only device")
         serial = match[1] or _only_serial(settings)
-        server = Server(settings.command_seconds)
+        server = Server(settings.phone_command_seconds)
         return f"{server.host}:{server.port}/{serial}", AndroidPhone(server, serial, settings)
 
 
@@ -48,7 +48,7 @@ def _attached(settings: PhoneSettings) -> list[Device]:
             name=info.tags.get("model", "").replace("_", " "),
             problem=_PROBLEMS.get(info.state, f"It is in {info.state} mode. Restart it."),
         )
-        for info in Server(settings.command_seconds).attached()
+        for info in Server(settings.phone_command_seconds).attached()
     ]
 
 

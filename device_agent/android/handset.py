@@ -41,7 +41,7 @@ _SYSTEM_UI = "com.android.systemui"
 
 class AndroidPhone:
     def __init__(self, server: Server, serial: str, settings: PhoneSettings) -> None:
-        self._automator = Automator(Device(server, serial=serial), settings.reconnect_seconds)
+        self._automator = Automator(Device(server, serial=serial), settings.phone_reconnect_seconds)
         self._settings = settings
         self.connect, self.disconnect = self._automator.connect, self._automator.disconnect
 
@@ -72,7 +72,7 @@ class AndroidHandset:
     ) -> None:
         self.missing_capabilities = missing_capabilities
         self._automator, self._package, self._logcat = automator, package, logcat
-        self._patience = settings.motion_seconds
+        self._patience = settings.phone_motion_seconds
         self._keyboard = self._setting("secure", "default_input_method").partition("/")[0]
         self._parser = Parser(pb.PLATFORM_ANDROID, self._parse)
         self._front: tuple[Tree | None, str] = None, ""

@@ -26,7 +26,7 @@ class IosBackend(PhoneBackend):
         from device_agent.ios.handset import IosPhone
 
         address, udid = _parse(url)
-        agent = Agent(address, settings.command_seconds, settings.reconnect_seconds)
+        agent = Agent(address, settings.phone_command_seconds, settings.phone_reconnect_seconds)
         return f"{address}/{udid}", IosPhone(agent, udid)
 
 

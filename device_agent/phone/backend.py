@@ -43,7 +43,7 @@ class PhoneBackend(ABC):
     async def _connected(self, url: str, settings: PhoneSettings) -> Line:
         name, phone = await asyncio.to_thread(self.identify, url, settings)
         if name not in self._lines:
-            self._lines[name] = Line(phone, settings.heartbeat_seconds)
+            self._lines[name] = Line(phone, settings.phone_heartbeat_seconds)
         line = self._lines[name]
         await line.run(line.phone.connect)
         return line

@@ -31,8 +31,8 @@ class PhoneDriver:
         self.missing_capabilities = handset.missing_capabilities
         self._line, self._handset, self._settings = line, handset, settings
         self._video_seconds = launch.video_seconds
-        self._watcher = Watcher(handset, settings.pace_seconds)
-        self._hands = Hands(handset, self._watcher, settings.motion_seconds)
+        self._watcher = Watcher(handset, settings.phone_pace_seconds)
+        self._hands = Hands(handset, self._watcher, settings.phone_motion_seconds)
         self._album = Album(handset, self._watcher)
         self._typed: set[str] = set()
         self._starting = True
@@ -66,7 +66,7 @@ class PhoneDriver:
         try:
             return await self._line.run(lambda: self._hands.perform(action, node, to))
         finally:
-            self._react_by = time.monotonic() + self._settings.reaction_seconds
+            self._react_by = time.monotonic() + self._settings.phone_reaction_seconds
 
     def conceal(self, secrets: Sequence[str]) -> None:
         self._album.conceal(secrets)
@@ -105,7 +105,7 @@ class PhoneDriver:
     async def _settled(self, deadline: float, pictured: bool) -> Snapshot:
         """Look until two dumps agree, giving an action time to show that it did something."""
         watcher, looks = self._watcher, itertools.count(1)
-        give_up = min(deadline, time.monotonic() + self._settings.motion_seconds)
+        give_up = min(deadline, time.monotonic() + self._settings.phone_motion_seconds)
         react_by, self._react_by = min(self._react_by, deadline), 0.0
 
         def look() -> Snapshot | None:

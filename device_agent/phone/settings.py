@@ -7,16 +7,16 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 class PhoneSettings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="TRODDEN_", env_ignore_empty=True)
 
-    heartbeat_seconds: PositiveFloat = 30
-    command_seconds: PositiveFloat = 20
+    phone_heartbeat_seconds: PositiveFloat = 30
+    phone_command_seconds: PositiveFloat = 20
     """How long a phone may stay silent after one command."""
-    reconnect_seconds: NonNegativeFloat = 5
+    phone_reconnect_seconds: NonNegativeFloat = 5
     """How long to keep trying before a phone counts as lost."""
-    pace_seconds: NonNegativeFloat = 0.05
+    phone_pace_seconds: NonNegativeFloat = 0.05
     """The least time between two dumps, or both could fall within one frame of an animation."""
-    reaction_seconds: NonNegativeFloat = 0.5
+    phone_reaction_seconds: NonNegativeFloat = 0.5
     """How long an action may take to show its first effect."""
-    motion_seconds: NonNegativeFloat = 1.5
+    phone_motion_seconds: NonNegativeFloat = 1.5
     """What is still moving after this long is taken for an endless animation."""
     ios_devices: str = "ios://127.0.0.1:8100"
     """Where to look for WebDriverAgent when listing devices, with commas between."""

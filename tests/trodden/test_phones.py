@@ -68,7 +68,7 @@ def test_the_same_cases_record_and_replay_on_web_android_and_ios(run, language):
 
 
 def test_no_fault_makes_a_run_tap_twice_or_hang(run, device, monkeypatch):
-    monkeypatch.setenv("TRODDEN_COMMAND_SECONDS", "0.6")
+    monkeypatch.setenv("TRODDEN_PHONE_COMMAND_SECONDS", "0.6")
     phone = device.phone
     faults = [(kind, "tap", 1) for kind in ("error", "drop", "cut", "slow", "false")]
     faults += [(kind, "dump", 3) for kind in ("lost_session", "empty", "corrupt")]

@@ -15,7 +15,7 @@ async def test_a_tap_whose_reply_is_spoilt_lands_once_and_the_phone_goes_on(
     rig, fault, monkeypatch
 ):
     if fault == "slow":
-        monkeypatch.setenv("TRODDEN_COMMAND_SECONDS", "0.6")
+        monkeypatch.setenv("TRODDEN_PHONE_COMMAND_SECONDS", "0.6")
     await rig.open()
     rig.phone.inject(fault, "tap")
     with pytest.raises(ReplyLost):
@@ -78,7 +78,7 @@ async def test_a_lost_phone_is_unreachable_and_its_evidence_remains(rig):
 
 
 async def test_the_heartbeat_reconnects_an_idle_phone(rig, monkeypatch):
-    monkeypatch.setenv("TRODDEN_HEARTBEAT_SECONDS", "0.02")
+    monkeypatch.setenv("TRODDEN_PHONE_HEARTBEAT_SECONDS", "0.02")
     await rig.backend.prepare(rig.url)
     holder, name = (
         (rig.server.automator, "owner")

@@ -21,7 +21,7 @@ async def test_an_unchanged_screen_is_the_same_tree_for_one_dump_and_no_parse(ri
 
 
 async def test_a_screen_is_reported_once_it_has_slid_into_place(rig, monkeypatch):
-    monkeypatch.setenv("TRODDEN_MOTION_SECONDS", "600")
+    monkeypatch.setenv("TRODDEN_PHONE_MOTION_SECONDS", "600")
     await rig.open("login")
     at_rest = rig.field("username").bounds
     await rig.act(back={})
@@ -31,8 +31,8 @@ async def test_a_screen_is_reported_once_it_has_slid_into_place(rig, monkeypatch
 
 
 async def test_an_action_gets_time_to_show_its_first_effect(rig, monkeypatch):
-    monkeypatch.setenv("TRODDEN_REACTION_SECONDS", "600")
-    monkeypatch.setenv("TRODDEN_MOTION_SECONDS", "600")
+    monkeypatch.setenv("TRODDEN_PHONE_REACTION_SECONDS", "600")
+    monkeypatch.setenv("TRODDEN_PHONE_MOTION_SECONDS", "600")
     await rig.open()
     next_dump, due = rig.phone.next_dump, rig.phone.dumps + 6
 
@@ -133,7 +133,7 @@ async def test_a_picture_stays_with_its_screen_and_goes_into_the_video(rig):
 async def test_a_picture_taken_while_settling_shows_the_screen_at_rest_and_serves_once(
     rig, monkeypatch
 ):
-    monkeypatch.setenv("TRODDEN_MOTION_SECONDS", "600")
+    monkeypatch.setenv("TRODDEN_PHONE_MOTION_SECONDS", "600")
     await rig.open()
     rig.driver.conceal(["s3cret"])
     rig.phone.slide_dumps = 2

@@ -10,12 +10,12 @@ from tests.support.standins.wda import WdaServer
 
 PLATFORMS = ("android", "ios")
 BRISK = {
-    "TRODDEN_COMMAND_SECONDS": "5",
-    "TRODDEN_HEARTBEAT_SECONDS": "3600",  # A stack can outlive a stand-in, and so its port.
-    "TRODDEN_RECONNECT_SECONDS": "0.2",
-    "TRODDEN_PACE_SECONDS": "0.002",
-    "TRODDEN_REACTION_SECONDS": "0",
-    "TRODDEN_MOTION_SECONDS": "0.3",
+    "TRODDEN_PHONE_COMMAND_SECONDS": "5",
+    "TRODDEN_PHONE_HEARTBEAT_SECONDS": "3600",  # A stack can outlive a stand-in, and so its port.
+    "TRODDEN_PHONE_RECONNECT_SECONDS": "0.2",
+    "TRODDEN_PHONE_PACE_SECONDS": "0.002",
+    "TRODDEN_PHONE_REACTION_SECONDS": "0",
+    "TRODDEN_PHONE_MOTION_SECONDS": "0.3",
 }
 
 
