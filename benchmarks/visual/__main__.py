@@ -1,4 +1,4 @@
-"""Seeds 40 visual faults and 40 harmless re-renderings, and counts the right verdicts.
+"""Seeds 40 local faults, 40 harmless re-renderings and 10 widespread faults, and counts verdicts.
 
 python -m benchmarks.visual [--pages tuning|held-out] [--seed N] [--keep FOLDER]
 """
@@ -20,7 +20,7 @@ from random import Random
 from PIL import Image
 from playwright.async_api import Browser, Page, async_playwright
 
-from benchmarks.visual.changes import FAULTS, HARMLESS, Change
+from benchmarks.visual.changes import FAULTS, HARMLESS, WIDESPREAD, Change
 from device_agent.web.browser import Chromium
 from perception_svc.comparing import compare
 from trodden.demo.shop import Shop
@@ -64,7 +64,7 @@ def main() -> None:
     options = parser.parse_args()
     chance, pages = Random(options.seed), PAGES[options.pages]
     trials = []
-    changes = [*FAULTS, *HARMLESS]
+    changes = [*FAULTS, *HARMLESS, *WIDESPREAD]
     if options.at_density:
         changes = [replace(fault, density=options.at_density) for fault in FAULTS]
     for change in changes:
@@ -153,7 +153,7 @@ async def _request(tab: Page, picture: bytes) -> CompareRequest:
 
 
 def _score(trials: list[Trial], keep: Path | None) -> bool:
-    right: dict[bool, list[bool]] = {True: [], False: []}
+    right: dict[str, list[bool]] = defaultdict(list)
     seconds = []
     for number, trial in enumerate(trials):
         before, after = trial.requests
@@ -162,11 +162,13 @@ def _score(trials: list[Trial], keep: Path | None) -> bool:
         started = time.process_time()
         response = compare(after)
         seconds.append(time.process_time() - started)
-        faulty = trial.change.name in {fault.name for fault in FAULTS}
-        right[faulty].append(not response.problem and (response.similarity < THRESHOLD) == faulty)
+        faulty = trial.change not in HARMLESS
+        kind = "widespread faults caught" if trial.change in WIDESPREAD else "faults caught"
+        verdicts = right[kind if faulty else "harmless re-renderings passed"]
+        verdicts.append(not response.problem and (response.similarity < THRESHOLD) == faulty)
         same = " (the same pixels)" if before.screenshot == after.screenshot else ""
         print(
-            f"{number:2} {'right' if right[faulty][-1] else 'WRONG'} {response.similarity:.2f} "
+            f"{number:2} {'right' if verdicts[-1] else 'WRONG'} {response.similarity:.2f} "
             f"{trial.change.name}, on {trial.pages[0]}{same} {response.problem}"
         )
         if keep:
@@ -174,8 +176,8 @@ def _score(trials: list[Trial], keep: Path | None) -> bool:
             (keep / f"{number:02}.request").write_bytes(after.SerializeToString())
             if response.difference:
                 (keep / f"{number:02}.png").write_bytes(response.difference)
-    print(f"faults caught: {sum(right[True])} of {len(right[True])}")
-    print(f"harmless re-renderings passed: {sum(right[False])} of {len(right[False])}")
+    for kind, verdicts in right.items():
+        print(f"{kind}: {sum(verdicts)} of {len(verdicts)}")
     print(f"CPU time of a comparison: {statistics.median(seconds) * 1000:.0f} ms at the median")
     return all(sum(verdicts) >= GOAL * len(verdicts) for verdicts in right.values())
 

@@ -46,6 +46,17 @@ FAULTS = [
     Change("a stray dot of 10 pixels appears", "text", "addDot(it)"),
 ]
 
+_EVERY_TEXT = "kinds.text().forEach((text) => text.style.cssText += ';{}')"
+
+WIDESPREAD = [
+    Change("every number has a wrong digit", "number", "kinds.number().forEach(changeDigit)"),
+    Change("all text has faded", script=_EVERY_TEXT.format("opacity: 0.6")),
+    Change("all text is navy", script=_EVERY_TEXT.format("color: #118")),
+    Change("no text is bold", script=_EVERY_TEXT.format("font-weight: 400")),
+    Change("all text has another typeface", script=_EVERY_TEXT.format("font-family: serif")),
+]
+"""Faults that touch so much of a page that they could pass for another rendering."""
+
 _SHIFT = "document.documentElement.style.cssText += ';translate: {}px {}px'"
 _CLOCK = "showClock('{}')"
 _FOCUS = "it.focus({preventScroll: true}); it.style.caretColor = 'transparent'"

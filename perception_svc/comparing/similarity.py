@@ -27,7 +27,9 @@ _EDGE_SLACK = 0.4
 _NOISE = 3.0
 _LEAST_CONTRAST = 20.0
 _STRICT, _LENIENT = 1.15, 0.36
-_CELL, _FEWEST_CELLS = 16, 16
+_CELL, _FEWEST_CELLS, _EDGE = 16, 16, 48
+_LEAST_TOUCHED, _MOST_DRIFT = 0.4, 0.15
+_BRIGHTNESS = np.array([0.299, 0.587, 0.114], np.float32)
 _TILE = 128
 _MARGIN = _WINDOW // 2 + _REACH_ACROSS
 
@@ -50,17 +52,27 @@ def similarities(expected: Pixels, actual: Pixels, ignored: Pixels) -> Levels:
 
 
 def _rendered_otherwise(expected: Pixels, actual: Pixels) -> bool:
-    """Whether an eighth or more of the cells that show anything differ, and not just a few."""
-    rows, columns = (side // _CELL for side in expected.shape[:2])
-    old, new = (
-        cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)[: rows * _CELL, : columns * _CELL]
-        .reshape(rows, _CELL, columns, _CELL)
-        .astype(np.int16)
-        for pixels in (expected, actual)
-    )
-    drawn = np.ptp(old, axis=(1, 3)) > 48
-    changed = drawn & (np.abs(old - new).max(axis=(1, 3)) > 8)
-    return bool(changed.sum() >= max(_FEWEST_CELLS, drawn.sum() / 8))
+    """Another renderer touches much of the lettering, and leaves about as much ink as there was.
+
+    A fault in every row of a list leaves the other letters alone, and a faded text has lost ink.
+    """
+    old = _cells(expected)
+    grey, change = old @ _BRIGHTNESS, _cells(actual) - old
+    down, across = (np.abs(np.diff(grey, axis=side)).max(axis=(1, 2)) > _EDGE for side in (1, 2))
+    lettered, drawn = down & across, np.ptp(grey, axis=(1, 2)) > _EDGE
+    changed = drawn & (np.abs(change @ _BRIGHTNESS).max(axis=(1, 2)) > 8)
+    if changed.sum() < _FEWEST_CELLS or changed[lettered].sum() < _LEAST_TOUCHED * lettered.sum():
+        return False
+    ink = np.abs(old[changed] - np.median(old[changed], axis=(1, 2), keepdims=True))
+    drift = np.abs(change[changed].sum(axis=(0, 1, 2))).max()
+    return bool(drift < _MOST_DRIFT * ink.sum() / 3)
+
+
+def _cells(pixels: Pixels) -> Levels:
+    """A list of squares."""
+    rows, columns = (side // _CELL for side in pixels.shape[:2])
+    grid = pixels[: rows * _CELL, : columns * _CELL].reshape(rows, _CELL, columns, _CELL, 3)
+    return grid.swapaxes(1, 2).reshape(-1, _CELL, _CELL, 3).astype(np.float32)
 
 
 def _planes(pixels: Pixels) -> Levels:

@@ -72,6 +72,17 @@ def test_a_small_fault_fails_and_is_pointed_out(change, place):
     assert (230, 0, 60) in {colour for _, colour in difference.getcolors()}
 
 
+@pytest.mark.parametrize("change", [{"price": "13.50"}, {"ink": "#666"}, {"ink": "#118"}])
+def test_a_fault_in_every_row_is_not_taken_for_another_rendering(change):
+    def rows(price="18.50", ink="#111"):
+        picture = Image.new("RGB", (WIDTH, HEIGHT), "white")
+        for top in range(10, 310, 15):
+            ImageDraw.Draw(picture).text((4, top), f"Watering can {price}", ink, font_size=14)
+        return saved(picture)
+
+    assert ask(rows(**change), rows()).similarity < 0.85
+
+
 def test_a_missing_icon_still_fails_where_everything_was_rendered_otherwise():
     assert ask(shot(icon="white", density=1.3, move=0.5, kind="JPEG"), shot()).similarity < 0.85
 
