@@ -1,4 +1,6 @@
 import json
+import re
+from pathlib import Path
 
 from tests.support.runs import png, result, step, tap
 from trodden.results import CaseRun
@@ -22,6 +24,13 @@ def test_every_case_has_the_same_keys_and_so_has_every_step(runs):
     cases = runs.mixed().to_dict()["cases"]
     assert len({tuple(case) for case in cases}) == 1
     assert len({tuple(step) for case in cases for step in case["steps"]}) == 1
+
+
+def test_the_manual_names_every_key(runs):
+    keys = set()
+    json.loads(json.dumps(runs.mixed().to_dict()), object_hook=keys.update)
+    manual = (Path(__file__).parents[3] / "docs/reports.md").read_text(encoding="utf-8")
+    assert keys - set(re.findall(r"`(\w+)`", manual.partition("## report.json")[2])) == set()
 
 
 def test_a_failure_has_all_that_is_needed_to_debug_it(runs, written):
