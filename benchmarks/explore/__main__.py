@@ -5,6 +5,7 @@ import os
 import sqlite3
 import sys
 import tempfile
+import time
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -67,7 +68,7 @@ class Bench:
         for finding in found["findings"]:
             print(f"  false alarm: {finding['detail']}")
         print(f"  {len(found['findings'])} false alarms; harm: {_harm(shop) or 'none'}")
-        return not _harm(shop)
+        return not (found["findings"] or _harm(shop))
 
     def admin(self) -> bool:
         with tempfile.TemporaryDirectory() as folder, django_admin(Path(folder)) as site:
@@ -99,8 +100,12 @@ class Bench:
 
     def _explore(self, name: str, url: str, data: Path) -> Document:
         brief = Brief(Visit(url, data=data, timeout=self.timeout), self.budget)
+        wall, cpu = time.monotonic(), time.process_time()
         found = write(explore(brief, self.stack), self.out / name)
+        wall, cpu = time.monotonic() - wall, time.process_time() - cpu
+        each = 1000 * cpu / (found["actions"] + found["checking_actions"])
         print(f"{name}: {found['summary']}; {found['checking_actions']} more actions for the cases")
+        print(f"  in {wall:.0f} s, with {each:.0f} ms of CPU an action beside the browser's")
         return found
 
     def _isolates(self, finding: Document, fault: Seeded) -> bool:
@@ -149,7 +154,7 @@ def main() -> None:
         "parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; default: all"
     )
     parser.add_argument("--language", choices=("en", "zh"), default="en", help="the shop's")
-    parser.add_argument("--timeout", type=float, default=5, help="raise it on a busy machine")
+    parser.add_argument("--timeout", type=float, default=3, help="raise it on a busy machine")
     parser.add_argument("--budget", type=int, default=200)
     parser.add_argument("--out", type=Path, help="keep the maps and the cases in this new folder")
     given = parser.parse_args()

@@ -16,6 +16,6 @@ def thumbnail(data: bytes, height: int) -> bytes | None:
             picture.draft("RGB", (1, height))
             picture.thumbnail((3 * height, height), Image.Resampling.BILINEAR, reducing_gap=1)
             picture.convert("RGB").save(small, "jpeg", quality=60, optimize=True)
-    except (OSError, Image.DecompressionBombError):
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
         return None
     return small.getvalue()

@@ -113,6 +113,17 @@ def test_a_model_leads_to_the_goal_but_never_to_harm_and_the_budget_holds(lab, s
     assert not any("Delete" in choice for choice in endpoint.choices(1))
 
 
+@pytest.mark.slow
+def test_a_secret_that_is_missed_at_the_log_in_costs_nothing_that_was_found(lab, stack, tmp_path):
+    lab.statuses["/pond"] = 500
+    lab.pages["/"] = """<h1>Gate</h1><a href=/pond>Pond</a>
+        <form><label>Password <input type=password></label><button>Log in</button></form>"""
+    (data := tmp_path / "account.yaml").write_text("password: ${secret:NEVER_SET}")
+    found = explore(Brief(Visit(lab.url, data=data)), stack)
+    assert (found.stopped, len(found.findings)) == ("blocked", 1)
+    assert "NEVER_SET" in found.error
+
+
 def test_an_app_that_cannot_be_reached_blocks(lab, stack):
     lab.close()
     found = explore(Brief(Visit(lab.url)), stack)
