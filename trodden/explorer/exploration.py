@@ -75,10 +75,6 @@ def explore(
             result.stopped = "interrupted"
         except (Unreachable, ModelUnavailable) as error:
             result.stopped, result.error = "blocked", str(error)
-        except InputError as error:  # Such as a secret that is not set, met at the log-in.
-            if not result.places:
-                raise
-            result.stopped, result.error = "blocked", str(error)
     return result
 
 
@@ -107,7 +103,8 @@ class _Explorer:
             with suppress(Unreachable):
                 walker.close()
         for finding in result.findings:
-            self._verify(finding, stack)
+            with suppress(InputError):  # A long way may be past the limits of a case.
+                self._verify(finding, stack)
 
     def _walk(self, walker: Walker) -> None:
         result, guide = self.result, self.result.guide

@@ -9,6 +9,7 @@ from tests.support.endpoint import NOTHING, Endpoint, errands, pick
 from tests.support.standins.devices import PLATFORMS, stand_in
 from tests.support.standins.phone import APP
 from trodden.demo.shop import DEMO_ACCOUNT
+from trodden.explorer import exploration
 from trodden.explorer.exploration import Brief, explore
 from trodden.explorer.writing import write
 from trodden.suites.visit import Visit
@@ -114,14 +115,11 @@ def test_a_model_leads_to_the_goal_but_never_to_harm_and_the_budget_holds(lab, s
 
 
 @pytest.mark.slow
-def test_a_secret_that_is_missed_at_the_log_in_costs_nothing_that_was_found(lab, stack, tmp_path):
-    lab.statuses["/pond"] = 500
-    lab.pages["/"] = """<h1>Gate</h1><a href=/pond>Pond</a>
-        <form><label>Password <input type=password></label><button>Log in</button></form>"""
-    (data := tmp_path / "account.yaml").write_text("password: ${secret:NEVER_SET}")
-    found = explore(Brief(Visit(lab.url, data=data)), stack)
-    assert (found.stopped, len(found.findings)) == ("blocked", 1)
-    assert "NEVER_SET" in found.error
+def test_a_way_too_long_for_a_case_costs_no_finding(lab, stack, monkeypatch):
+    lab.pages["/"], lab.statuses["/pond"] = "<h1>Gate</h1><a href=/pond>Pond</a>", 500
+    monkeypatch.setattr(exploration, "shortest_way", lambda *_: ['Tap "Pond"'] * 5000)
+    found = explore(Brief(Visit(lab.url)), stack)
+    assert [(f.encounter.fault.kind, f.verified) for f in found.findings] == [("error", False)]
 
 
 def test_an_app_that_cannot_be_reached_blocks(lab, stack):
