@@ -20,6 +20,7 @@ from executor_svc.values import Values
 from executor_svc.watching.evidence import Evidence
 from executor_svc.watching.scene import Scene
 from trodden_core.addresses import without_credentials
+from trodden_core.outcomes import GREEN
 from trodden_core.v1 import device_pb2, result_pb2
 from trodden_core.v1.executor_pb2 import Job, RunEvent
 from trodden_core.v1.result_pb2 import CaseResult, Triage
@@ -71,7 +72,7 @@ class CaseRun:
             result.duration_ms = round((time.monotonic() - self._started) * 1000)
             result.status = result.status or result_pb2.STATUS_BLOCKED
             result.platform = run.scene.screen.platform
-            if result.status in verdict.GREEN:
+            if result.status in GREEN:
                 result.script.extend(map(self.stepper.script_step, self._agenda.tasks))
                 result.proved = verdict.proves_something(self.stepper.attempts)
             await run.evidence.collect()
@@ -96,7 +97,7 @@ class CaseRun:
         if not result.error:
             self._weigh_what_was_skipped()
         result.status = verdict.case_status(result.steps)
-        if result.status not in verdict.GREEN and self._run.limits.video_seconds:
+        if result.status not in GREEN and self._run.limits.video_seconds:
             self._run.evidence.video(result.video)
 
     async def _open(self) -> bool:
@@ -141,7 +142,7 @@ class CaseRun:
             walker.leave(self._agenda.stages[TEARDOWN])
         elif await walker.walk(self._agenda.stages[TEARDOWN]):
             self._object_to(first)
-        if earlier.status in verdict.GREEN:
+        if earlier.status in GREEN:
             result.error = result.error and f"the tear-down did not go through: {result.error}"
             result.status = verdict.case_status(result.steps)
             if result.error and self._run.limits.video_seconds:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from executor_svc.agenda import Task
 from executor_svc.limits import Limits
 from executor_svc.peers import Peers
 from executor_svc.steps.memory import Memory
+from executor_svc.tasks import Task
 from executor_svc.values import Values
 from executor_svc.watching.evidence import Evidence
 from executor_svc.watching.scene import Scene

@@ -1,4 +1,4 @@
-"""The result of a run that did not reach its end, from the events that it left."""
+"""How runs end, and the result of one that did not, from the events that it left."""
 
 from collections.abc import Iterable, Iterator
 
@@ -9,6 +9,7 @@ from trodden_core.v1.blob_pb2 import Blob
 from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.result_pb2 import CaseResult, StepResult, Triage
 
+GREEN = (result_pb2.STATUS_PASSED, result_pb2.STATUS_HEALED)
 ENDED = (run_pb2.RUN_STATE_FINISHED, run_pb2.RUN_STATE_CANCELLED)
 
 

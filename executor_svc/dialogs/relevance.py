@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from executor_svc.agenda import Task
 from executor_svc.dialogs.library import Interruption
 from executor_svc.phrases import says, speaks_of
+from executor_svc.tasks import Task
 from executor_svc.values import Values
 from trodden_core import text
 from trodden_core.lexicon import lexicon

@@ -7,10 +7,9 @@ from executor_svc.checks.validity import is_negative
 from executor_svc.context import Attempt, Doubt
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.tasks import MAIN, Task
+from trodden_core.outcomes import GREEN
 from trodden_core.v1 import result_pb2
 from trodden_core.v1.result_pb2 import CheckResult, Status, StepResult
-
-GREEN = (result_pb2.STATUS_PASSED, result_pb2.STATUS_HEALED)
 
 
 def case_status(steps: Sequence[StepResult]) -> Status.ValueType:

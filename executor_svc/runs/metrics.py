@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from prometheus_client import Counter, Gauge, Histogram
 
-from executor_svc.store.terms import PRIORITIES, Change, Culprit
+from executor_svc.store.terms import Change, Culprit
 from trodden_core.enums import PLATFORMS, STATUSES
 from trodden_core.placement import DEVICE_STATES, platform_of
+from trodden_core.priorities import PRIORITIES, USUAL
 from trodden_core.v1 import pool_pb2, run_pb2
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def note(change: Change) -> None:
     elif info.state == run_pb2.RUN_STATE_RUNNING:
         if info.starts == 1:
             waited = info.started_at.ToMilliseconds() - info.submitted_at.ToMilliseconds()
-            WAIT.labels(info.priority or "P1").observe(waited / 1000)
+            WAIT.labels(info.priority or USUAL).observe(waited / 1000)
     elif info.status:
         cancelled = info.state == run_pb2.RUN_STATE_CANCELLED
         status = "cancelled" if cancelled else STATUSES.word(info.status)

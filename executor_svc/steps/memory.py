@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from google.protobuf.message import DecodeError, Message
 
+from trodden_core.outcomes import GREEN
 from trodden_core.redaction import Redactor
 from trodden_core.telemetry import PLAN_CACHE
 from trodden_core.v1 import result_pb2
@@ -57,13 +58,12 @@ class Memory:
         self._failed.add(key)
 
     async def settle(self, status: result_pb2.Status.ValueType, redactor: Redactor) -> None:
-        green = status in (result_pb2.STATUS_PASSED, result_pb2.STATUS_HEALED)
         if status == result_pb2.STATUS_FAILED:
             self._failed.update(self._followed.keys() - self._proved)
         keep = {
             key: answer.SerializeToString()
             for key, answer in self._followed.items()
-            if (green or key in self._proved) and not redactor.message(answer)
+            if (status in GREEN or key in self._proved) and not redactor.message(answer)
         }
         if keep or self._failed:
             await asyncio.to_thread(lambda: self._cache().change(keep, self._failed))

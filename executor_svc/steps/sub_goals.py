@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 
-from executor_svc.agenda import Task
 from executor_svc.checks.reading import read_page
 from executor_svc.checks.subjects import described
 from executor_svc.checks.validity import is_negative
@@ -10,6 +9,7 @@ from executor_svc.context import Attempt, Run
 from executor_svc.dialogs.library import sounds_wrong
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.steps.planning import Planning
+from executor_svc.tasks import Task
 from trodden_core import templates
 from trodden_core.describe import describe_action
 from trodden_core.lexicon import lexicon

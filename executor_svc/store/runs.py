@@ -12,7 +12,6 @@ from executor_svc.store.rows import QUEUED, RUNNING, locked
 from executor_svc.store.tables import events, files, runs
 from executor_svc.store.terms import (
     CANCELLED,
-    PRIORITIES,
     FileMissing,
     KeyTaken,
     NoSuchRun,
@@ -20,6 +19,7 @@ from executor_svc.store.terms import (
     Submission,
 )
 from trodden_core.outcomes import ENDED
+from trodden_core.priorities import PRIORITIES, USUAL
 from trodden_core.v1 import run_pb2
 from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.result_pb2 import CaseResult
@@ -76,7 +76,7 @@ class Runs:
             "info": new.info.SerializeToString(),
             "state": run_pb2.RUN_STATE_QUEUED,
             "status": 0,
-            "rank": PRIORITIES.index(new.info.priority or "P1"),
+            "rank": PRIORITIES.index(new.info.priority or USUAL),
             "sequence": 0,
             "submitted_at": tx.now,
             "sealed": tx.seal.close(new.job, new.info.id),

@@ -7,7 +7,6 @@ from trodden_core.placement import Need
 from trodden_core.v1.result_pb2 import CaseResult
 from trodden_core.v1.run_pb2 import RunInfo
 
-PRIORITIES = ("P0", "P1", "P2")
 CANCELLED = "The run was cancelled"
 MAX_STARTS = 5
 """A run that kills whatever takes it must not go round for ever."""

@@ -11,6 +11,7 @@ from trodden.errors import InputError
 from trodden.home import Evidence
 from trodden.hosting.stack import Stack
 from trodden.results import CaseRun, RunResult
+from trodden.runner import write_out
 from trodden.running.following import Line, Unreachable, follow
 from trodden.running.progress import Progress
 from trodden_core.enums import STATUSES, Words
@@ -85,8 +86,6 @@ class Ledger:
         return progress.case_finished(CaseRun(result))
 
     def report(self, runs: Sequence[str], out: Path) -> RunResult:
-        from trodden.reports import write_reports
-
         evidence = Evidence()
         submitted = [self._get(run).run.submitted_at.ToDatetime(UTC) for run in runs]
         result = RunResult([], evidence.blobs, started=min(submitted))
@@ -95,10 +94,7 @@ class Ledger:
             case = CaseRun(ended, device=_device(info), app=info.app, priority=info.priority)
             case.tags += info.tags
             result.cases.append(case)
-        try:
-            write_reports(result, out)
-        except OSError as error:
-            raise InputError(f"the report cannot be written: {error.strerror}", out) from None
+        write_out(result, out)
         evidence.prune()
         return result
 

@@ -12,6 +12,7 @@ from trodden.suites.loading import Entry
 from trodden.suites.options import RunOptions
 from trodden_core.enums import PLATFORMS
 from trodden_core.placement import BROWSER, DEVICE_STATES, Need, offered_as, platform_of
+from trodden_core.priorities import USUAL
 from trodden_core.v1 import pool_pb2
 from trodden_core.v1.device_pb2 import ListDevicesRequest
 from trodden_core.v1.pool_pb2 import PoolDevice
@@ -54,7 +55,7 @@ def side_by_side(
     client: Client, turns: Sequence[Turn], workers: int, take: Callable[[int], None]
 ) -> None:
     """Calls `take` with each turn's index, P0 first. Ctrl-C stops all that have begun."""
-    order = sorted(range(len(turns)), key=lambda i: turns[i].entry.file.case.priority or "P1")
+    order = sorted(range(len(turns)), key=lambda i: turns[i].entry.file.case.priority or USUAL)
     choosing = threading.Lock()
     waiting: dict[object, deque[tuple[int, int]]] = {}
     for rank, index in enumerate(order):

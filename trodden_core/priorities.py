@@ -1,0 +1,6 @@
+"""How urgent a case is."""
+
+PRIORITIES = ("P0", "P1", "P2")
+"""The most urgent first."""
+USUAL = "P1"
+"""Of a case that names none."""
