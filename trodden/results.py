@@ -43,7 +43,7 @@ class CaseRun:
     priority: str = ""
     tags: list[str] = field(default_factory=list)
     attempts: list[CaseResult] = field(default_factory=list)
-    """The red results that came before this one."""
+    """The red results of its other attempts."""
     recorded_pictures: dict[int, Path] = field(default_factory=dict)
     """By step index, from 0: the screen after that step as last seen green."""
     baselines: list[Path] = field(default_factory=list)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.executor_stand_in import stand_in_executor
-from trodden import InputError, Runner, Stack
+from trodden import InputError, Progress, Runner, Stack
 from trodden.running.proposals import select_proposals
 from trodden.suites.loading import load_suite
 from trodden.suites.options import RunOptions
@@ -272,3 +272,25 @@ def test_each_case_gets_the_devices_for_which_it_names_an_app(executor):
     assert (notes.devices, phone.devices) == (devices[:1], devices[1:])
     assert (phone.file.case.labels, phone.file.case.restartable) == (["os=14", "lab"], True)
     assert [entry.devices for entry in entries(every_device=True)] == [(d,) for d in devices]
+
+
+def test_a_retry_that_is_blocked_hides_no_failure(run, executor):
+    executor.outcomes = ["fail", "break"]
+    result = run(retries=1, seed=7)
+    assert (result.exit_code, result.cases[0].seed, len(result.cases[0].attempts)) == (1, 7, 1)
+
+
+def test_a_real_app_that_fails_once_is_flaky_and_one_that_always_does_fails(lab):
+    page = """<h1>Kiln</h1><button onclick="did('fire').then((r) => r.text())
+        .then((text) => say(text.endsWith('lit') ? 'Hot' : 'Cold'))">Fire</button>"""
+
+    class Lights(Progress):
+        def note(self, text):
+            lab.pages["/did/fire"] = "lit"
+
+    steps = 'steps: [{intent: Tap Fire, assert: page contains "Hot"}]'
+    assert lab.run(page, steps, retries=1, timeout=0.4)["status"] == "failed"
+    assert lab.did == ["fire"] * 2 and not lab.script_file.exists()
+    case = lab.run(retries=3, progress=Lights())
+    assert (case["status"], case["flaky"], lab.did) == ("passed", True, ["fire"] * 2)
+    assert lab.script_file.exists() and "(1 flaky)" in lab.result.summary()

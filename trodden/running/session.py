@@ -172,7 +172,7 @@ class Session:
         progress: Progress,
     ) -> None:
         options = self._options
-        seed = options.seed
+        seed, failure = options.seed, None
         for retry in range(options.retries + 1):
             if retry:
                 progress.note(f"{run.status}; retry {retry} of {options.retries}")
@@ -186,8 +186,13 @@ class Session:
                 progress.note("verifying the script from a clean start")
                 fresh = next_seed(seed, "verify")
                 _verify(run, send(entry.job(fresh, "replay", edit.after)), fresh)
+            if run.status == "failed":
+                failure = run.result, run.seed
             if run.green or not may_retry():
                 break
+        if failure and run.status == "blocked":  # It says nothing about the app, and that one did.
+            run.attempts = [each for each in (*run.attempts, run.result) if each is not failure[0]]
+            run.result, run.seed = failure
 
     def _keep(self, entry: Entry, run: CaseRun) -> None:
         key = key_of(entry.script_path, entry.platform)
