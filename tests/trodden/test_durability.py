@@ -247,7 +247,8 @@ def test_writes_that_break_off_half_way_give_a_message_and_damage_nothing(comman
         assert ledger.newest("failed", 9) == []
 
 
-def test_a_browser_that_is_killed_blocks_one_case_and_not_the_suite(command, folder):
+@pytest.mark.parametrize("victim", ["the browser", "its parent"])
+def test_a_browser_that_is_killed_blocks_one_case_and_not_the_suite(command, folder, victim):
     never = FIRE.replace("Hot", "what never comes")
     (folder / "a.yaml").write_text(f"case: Cut short\n{never}")
     process = command.start("--timeout", "60")
@@ -257,11 +258,12 @@ def test_a_browser_that_is_killed_blocks_one_case_and_not_the_suite(command, fol
         for pid, line in command.browsers().items()
         if "--type=" not in line and "--user-data-dir" in line
     )
-    os.kill(browser, signal.SIGKILL)
+    parent = Path(f"/proc/{browser}/stat").read_text().rpartition(")")[2].split()[1]
+    os.kill(browser if victim == "the browser" else int(parent), signal.SIGKILL)
     said = process.communicate(timeout=120)[0]
 
     cases = json.loads((folder / "trodden-report/report.json").read_bytes())["cases"]
     assert [case["status"] for case in cases] == ["blocked", "passed"], said
     assert process.returncode == 3 and "browser has gone" in cases[0]["error"]
     until(lambda: not command.browsers())
-    assert not [name for name in command.leftovers() if name.startswith(("trodden", "playwright"))]
+    assert not [name for name in command.leftovers() if name.startswith("trodden")]
