@@ -147,7 +147,8 @@ def test_a_sentence_about_the_dialog_or_a_captioned_value_reads_only_that(lab):
     "reaction",
     [
         "setTimeout(() => say('Error: not sent'), 700)",
-        "say('Error: not sent'); setTimeout(() => document.body.lastChild.remove(), 400)",
+        "say('Error: not sent'); const next = requestAnimationFrame;"
+        "next(() => next(() => document.body.lastChild.remove()))",
     ],
 )
 def test_an_error_that_comes_late_or_fades_is_not_absent(lab, reaction):

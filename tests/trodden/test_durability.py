@@ -130,7 +130,7 @@ def test_a_disk_that_fails_during_a_run_keeps_the_script_and_is_told_of(lab, fol
     for page, code in [(RENAMED, 3), (OLD.replace("Hot", "Cold"), 1)]:
         lab.did.clear()
         with before_each_change(folder, refuse_once_it_has_acted):
-            case = lab.run(page, update=True, out=folder / "out", timeout=1)
+            case = lab.run(page, update=True, out=folder / "out")
         assert lab.result.exit_code == code and os.strerror(number) in lab.result.report_error
         assert code == 1 or f"not saved. {lab.script_file}: cannot be" in str(case["warnings"])
         assert lab.script_file.read_bytes() == script and not list(folder.glob(".trodden-*"))
