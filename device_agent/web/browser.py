@@ -96,6 +96,8 @@ class Chromium:
         except Error:  # The browser has died, and word of it may not have come yet.
             with suppress(Error):
                 await self._browsers.pop(options.headed).close()
+            if not self._browsers:  # Or Playwright's own process has, which is started anew too.
+                await self.close()
             return await self._new_context(options)
 
     async def _new_context(self, options: Options) -> BrowserContext:

@@ -171,7 +171,8 @@ class WebDriver:
         except Interrupted:
             if await profile.signal.until(moved_on, time.monotonic() + 0.1):
                 return None
-            if time.monotonic() < deadline:
+            await profile.probe()
+            if time.monotonic() < deadline or not profile.alive:
                 return None
             self._journal.incident(Incident.KIND_NOT_RESPONDING, "the page is frozen")
             return self._still_loading()

@@ -75,6 +75,13 @@ class Profile:
         opening = time.monotonic() < self.new_tab_until
         return tab.halted or (not opening and tab.ready_document(tab.main_frame) is not None)
 
+    async def probe(self) -> None:
+        """No event tells that Playwright's own process has died."""
+        try:
+            await self.context.cookies()
+        except Error:
+            self.alive = False
+
     async def conceal(self) -> None:
         """Pass new secrets on to the tab in front."""
         tab, secrets = self.tab, self.secrets
