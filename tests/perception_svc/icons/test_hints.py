@@ -26,7 +26,7 @@ LOOKS = {
     "pale": {"ink": "#b8b8b8"},
     "on a round button": {"ink": "white", "button": "#d81b60"},
     "with a badge": {"badge": True},
-    "small": {"side": 32},
+    "small": {"side": 48},
 }
 
 
