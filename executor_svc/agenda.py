@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from executor_svc.steps.memory import Memory
 
 RECORD = "run once without --mode replay to record it"
-_EMPTIED = "this step's actions have been removed"
 _ALTERED = (
     "one of the case's assertions was changed or removed here; "
     "change it in the case, or record again with --mode agent"
@@ -126,13 +125,20 @@ class _Drafter:
     async def _goal_tasks(self, script: Sequence[ScriptStep]) -> list[Task]:
         goal, line = self._case.goal, self._case.goal_line
         digest = digests.goal_digest(goal)
+        count = max((digests.steps_of_its_goal(step.digest) for step in script), default=0)
         tasks = [
-            Task(Step(intent=step.intent, line=line), goal, digests.text_part(step.digest), step)
+            Task(
+                Step(intent=step.intent, line=line), goal, digests.one_of(step.digest, count), step
+            )
             for step in script
         ]
         own = [task for task in tasks if task.digest]
-        fits = own and all(t.digest == digest and self._data_is_as_recorded(t) for t in own)
-        if fits and any(map(self._is_emptied, own)):
+        fits = own and all(
+            digests.text_part(t.digest) == digest and self._data_is_as_recorded(t) for t in own
+        )
+        if fits and len(own) < count:
+            self._cannot_replay("one of the goal's steps has been removed", script[0].line)
+        if fits and (len(own) < count or any(map(self._is_emptied, own))):
             if not self._may_plan:
                 return []
         elif fits:
@@ -155,7 +161,7 @@ class _Drafter:
             self._object(split.problem, line)
         for step in split.steps:
             step.line = line
-        return [Task(step, goal, digest) for step in split.steps]
+        return [Task(step, goal, digests.one_of(digest, len(split.steps))) for step in split.steps]
 
     def _data_is_as_recorded(self, task: Task) -> bool:
         entered = self._values.enter(task.step, task.source)
@@ -205,16 +211,18 @@ class _Drafter:
                 self._object(problem, line or task.recorded.line, in_script=True)
 
     def _is_emptied(self, task: Task) -> bool:
-        """Says so, as a problem if the step cannot be planned again."""
         if not (task.recorded and digests.lost_its_actions(task.recorded, task.step)):
             return False
-        line = task.recorded.line
-        if self._may_plan:
-            note = f"line {line} of the script: {_EMPTIED}, so it is planned again"
-            self._agenda.warnings.append(note)
-        else:
-            self._object(f"{_EMPTIED}; {RECORD}", line, in_script=True)
+        self._cannot_replay("this step's actions have been removed", task.recorded.line)
         return True
+
+    def _cannot_replay(self, why: str, line: int) -> None:
+        if self._may_plan:
+            self._agenda.warnings.append(
+                f"line {line} of the script: {why}, so it is planned again"
+            )
+        else:
+            self._object(f"{why}; {RECORD}", line, in_script=True)
 
     def _hidden(self, written: Assertion) -> Assertion:
         """As the planner and the script may have it."""

@@ -1,11 +1,12 @@
 """Ties a script's step to the text that it was recorded from.
 
-A digest reads TEXT[/idle][-DATA][+EXPECTATIONS]. Scripts store them, so the same step must give the
-same digest in every release.
+A digest reads TEXT[/STEPS][/idle][-DATA][+EXPECTATIONS]. Scripts store them, so the same step must
+give the same digest in every release.
 """
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Sequence
 
 from executor_svc.values import Values
@@ -35,6 +36,16 @@ def text_part(digest: str) -> str:
     return digest[:_LENGTH]
 
 
+def one_of(digest: str, steps: int) -> str:
+    """For each step of a goal, since only the script can tell how many there should be."""
+    return f"{text_part(digest)}/{steps}" if digest and steps else text_part(digest)
+
+
+def steps_of_its_goal(digest: str) -> int:
+    counted = re.match("/([0-9]{1,4})", digest[_LENGTH:])
+    return int(counted[1]) if counted else 0
+
+
 def with_expectations(digest: str, checks: Iterable[Check]) -> str:
     """The digest, extended by a seal on each check that was compiled from the case's words."""
     seals = "".join(_seal(check) for check in checks)
@@ -52,6 +63,12 @@ def sealed(digest: str, step: Step, actions: Sequence[ScriptAction], values: Val
     idle = _IDLE if step.intent and not _acts(actions) else ""
     unseen = _unseen_data(step, actions, values)
     return digest + idle + (f"-{unseen}" if unseen else "")
+
+
+def left_out(recorded: ScriptStep) -> ScriptStep:
+    """The step without its actions, in a form that is replayed all the same."""
+    digest = recorded.digest and text_part(recorded.digest) + _IDLE
+    return ScriptStep(intent=recorded.intent, digest=digest, checks=recorded.checks)
 
 
 def lost_its_actions(recorded: ScriptStep, step: Step) -> bool:

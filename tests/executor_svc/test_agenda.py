@@ -37,6 +37,17 @@ def test_a_step_whose_actions_were_removed_is_planned_again_or_refused(lab, step
 
 
 @pytest.mark.slow
+def test_a_goal_that_has_lost_a_step_is_planned_again_or_refused(lab):
+    lab.record(PAGE, 'goal: tap Sort, wait 0.1 seconds, check that the page contains "Drafts"')
+    head, _, *rest = lab.script_file.read_text().split("\n  - intent")
+    lab.script_file.write_text("\n  - intent".join([head, *rest]))
+    with pytest.raises(InputError, match="one of the goal's steps has been removed"):
+        lab.run(mode="replay")
+    assert (lab.run(timeout=5)["status"], lab.did) == ("passed", ["sort"])
+    assert (lab.run(mode="replay", timeout=5)["status"], lab.did) == ("passed", ["sort"])
+
+
+@pytest.mark.slow
 def test_a_step_that_needed_no_action_replays(lab):
     lab.record(PAGE, 'steps: [{intent: Open the app, assert: page contains "Drafts"}]')
     assert "actions" not in lab.script_file.read_text()
