@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from executor_svc.scripts.digests import text_part
+from executor_svc.scripts.digests import left_out
 from executor_svc.tasks import TEARDOWN
 from trodden.home import Evidence
 from trodden.results import CaseRun
@@ -75,9 +75,7 @@ class _Auditor:
                 continue
             if (ran := _taken(index, result)) is None:
                 continue
-            digest = text_part(step.digest)  # The rest of a digest depends on the actions.
-            without = ScriptStep(intent=step.intent, digest=digest, checks=step.checks)
-            run = self._run("replay", [*script[:index], without, *script[index + 1 :]])
+            run = self._run("replay", [*script[:index], left_out(step), *script[index + 1 :]])
             if run.status == "blocked":
                 audit.unfinished = run.result.error
                 return
