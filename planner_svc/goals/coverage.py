@@ -11,70 +11,34 @@ from planner_svc.rules.reading.wording import Wording, atoms, pattern, trim, who
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import is_han, units
 
-_CREDENTIALS = "account username password credentials"
-_CODE = "code phone email sms text texted message 短信 instead"
-_DELIVERY = "send sent shipping delivered address 送 寄"
-_MESSAGE = "message warning shown told tell says 提示 报错"
-_WRONG = "error bad reject refused rejected blocked stopped 不对 错 拦"
-_REFUSAL = f"{_WRONG} {_MESSAGE}"
-_SAYS = {
-    "log_in": f"log in {_CREDENTIALS} {_CODE} success",
-    "fail_log_in": f"log in {_CREDENTIALS} {_CODE} {_REFUSAL}",
-    "log_out": f"log out {_CREDENTIALS} success",
-    "register": f"register add {_CREDENTIALS} success 新",
-    "search": "search results found 找到",
-    SEARCH_IN_VAIN: f"search results {_MESSAGE}",
-    "open": "open show",
-    "put": "add save move drop 加",
-    "buy": f"buy 买 下 place order checkout pay cart order {_DELIVERY}",
-    "create": "add named called 名为",
-    "edit": "edit update save",
-    "set": "edit update set rename increase decrease quantity cart save 改成 改为 设为",
-    "delete": "delete drop bin 删",
-    "act": "success",
-    "turn_on": "enable open check tick mark",
-    "turn_off": "disable close uncheck untick",
-    "tap": "tap press click 点击",
-    "expect_text": _MESSAGE,
-    "expect_no_text": _MESSAGE,
-    "expect_error": _REFUSAL,
-    "expect_success": f"success {_MESSAGE}",
-}
-# A goal must have one of these concepts or phrases before an errand may be done in its name.
 TURNED_DOWN = (
     r"\b(?:reject|refus|(?:is|are|be|gets?) blocked|(?:not|n.t) (?:be )?accept)"
     "|拒绝|拦|不能|无法|报错"
 )
-_CLAIM = "<verify|contains|appears|visible|hidden|message|ought>"
+# An errand may be done in a goal's name only if the goal fits its pattern here, or has a concept
+# of the lexicon's trait `asks_ERRAND`.
 _WARRANTS = {
-    "log_in": ("log_in", r"\blogged in\b"),
-    "fail_log_in": ("error", r"\b(?:bad|reject|refus|turned away)|拒绝|错|不对"),
-    "log_out": ("log_out", ""),
-    "register": ("register", "<article> new account"),
-    "search": ("search", ""),
-    "open": ("open show", "<visit>"),
-    "put": (
-        "add save move cart favorite like bookmark follow subscribe",
-        r"\b(?:put|place|drop)\b|[放加]",
-    ),
-    "buy": ("buy order place_order checkout pay", "买"),
-    "create": ("add", ""),
-    "delete": ("delete clear discard", r"\b(?:drop|bin)\b|删"),
-    "edit": ("edit update rename", "<set|becomes>"),
-    "set": ("edit update rename increase decrease", "<set|becomes>|[改调][到成为]"),
-    "turn_on": ("enable", "<check>|打开"),
-    "turn_off": ("disable", "<uncheck>"),
-    "expect_text": ("", _CLAIM),
-    "expect_no_text": ("", DENIAL),
-    "expect_error": ("error", rf"\b(?:bad|warn)|错|{TURNED_DOWN}"),
-    "expect_success": ("success", "<succeeded>"),
+    "log_in": r"\blogged in\b",
+    "fail_log_in": r"\b(?:bad|reject|refus|turned away)|拒绝|错|不对",
+    "log_out": "",
+    "register": "<article> new account",
+    "search": "",
+    "open": "<visit>",
+    "put": r"\b(?:put|place|drop)\b|[放加]",
+    "buy": "买",
+    "create": "",
+    "delete": r"\b(?:drop|bin)\b|删",
+    "edit": "<set|becomes>",
+    "set": "<set|becomes>|[改调][到成为]",
+    "turn_on": "<check>|打开",
+    "turn_off": "<uncheck>",
+    "expect_text": "<verify|contains|appears|visible|hidden|message|ought>",
+    "expect_no_text": DENIAL,
+    "expect_error": rf"\b(?:bad|warn)|错|{TURNED_DOWN}",
+    "expect_success": "<succeeded>",
 }
 _SIGNS_IN = r"^(?!.*(?:regist|sign.?up|chang|注册|修改)).*(?:password|credential|密码)"
 PADDING = ("open", "tap", "search", "expect_text", "expect_success", "expect_error")
-_OTHER_VERBS = (
-    "cancel archive restore publish send share reset block unfollow unsubscribe accept join leave "
-    "apply install mute reply undo"
-)
 _ALLOW_DENIAL = frozenset({"fail_log_in", "expect_no_text", "expect_error"})
 _NOT = r"\b(?:not|no|never|without|cannot)\b|n['’]t\b|[不没未无别]"
 _IDLE = (
@@ -97,8 +61,8 @@ def warranted(wording: Wording) -> list[str]:
     said = lexicon().concepts(uninflected(goal))
     named = [
         name
-        for name, (concepts, phrases) in _WARRANTS.items()
-        if said & set(concepts.split()) or (phrases and pattern(phrases).search(goal))
+        for name, phrases in _WARRANTS.items()
+        if said & lexicon().trait(f"asks_{name}") or (phrases and pattern(phrases).search(goal))
     ]
     if "fail_log_in" in named and "log_in" not in named and not pattern(_SIGNS_IN).search(goal):
         named.remove("fail_log_in")
@@ -106,7 +70,7 @@ def warranted(wording: Wording) -> list[str]:
     if "create" in named and "cart" in said and not pattern("create|new|[新创]建").search(goal):
         named.remove("create")
     acts = any(name not in PADDING and not name.startswith("expect") for name in named)
-    if not acts or said & set(_OTHER_VERBS.split()):
+    if not acts or said & lexicon().trait("asks_act"):
         named.append("act")
     return named if acts and not pattern("<tap>").search(goal) else [*named, "tap"]
 
@@ -155,7 +119,7 @@ def discrepancy(wording: Wording, errands: Sequence[Errand]) -> str | None:
     denial = "" if done & _ALLOW_DENIAL else f"|{_NOT}"
     if beyond := pattern(rf"{BEYOND_CHECKS}|{SUPERLATIVE}{denial}").search(rest):
         return f'it leaves out "{beyond[0]}"'
-    said = known.terms(" ; ".join(_SAYS[name] for name in sorted(done)))
+    said = known.terms(" ; ".join(w for do in sorted(done) for w in known.grammar[f"does_{do}"]))
     left = overlap(known.terms(rest), said).missing if known.terms(rest) else ()
     # A phrase such as "make sure" is idle only as a whole, and a verb that acts never is.
     needed = "".join(units(pattern(_IDLE).sub(" ", rest)))

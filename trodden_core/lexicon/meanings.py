@@ -84,7 +84,7 @@ class Lexicon:
         return not self._traits[trait].isdisjoint(self.concepts(text))
 
     def trait(self, name: str) -> frozenset[str]:
-        return self._traits[name]
+        return self._traits.get(name, frozenset())
 
     def icon(self, identifier: str) -> str:
         """What an icon means, from an id, a class, a file name or a glyph; else ""."""

@@ -12,3 +12,45 @@ grammar:
   no_results: matches nothing, finds nothing, nothing matches, nothing is found, no results, no result, no matches, no match, empty result, 没有结果, 无结果, 搜不到, 找不到, 不存在的, 结果为空
   logged_out: logged out state, signed out state, no longer logged in, not logged in, back to, becomes a guest, a guest again, 恢复为未登录状态, 恢复未登录状态, 回到未登录状态, 变为未登录状态, 未登录状态, 未登录, 首页, home page
   succeeded: success, successful, successfully, succeeded, thank you, thanks for, saved, added, created, placed, sent, submitted, updated, changed, deleted, removed, confirmed, completed, published, received, 成功, 已保存, 已添加, 已加入, 已创建, 已发送, 已提交, 已更新, 已修改, 已删除, 已移除, 已完成, 已发布, 感谢, 谢谢
+  # The words of a goal that each errand accounts for.
+  does_log_in: log in, account, username, password, credentials, code, phone, email, sms, text, texted, message, 短信, instead, success
+  does_fail_log_in: log in, account, username, password, credentials, code, phone, email, sms, text, texted, message, 短信, instead, error, bad, reject, refused, rejected, blocked, stopped, 不对, 错, 拦, message, warning, shown, told, tell, says, 提示, 报错
+  does_log_out: log out, account, username, password, credentials, success
+  does_register: register, add, account, username, password, credentials, success, 新
+  does_search: search, results, found, 找到
+  does_search_in_vain: search, results, message, warning, shown, told, tell, says, 提示, 报错
+  does_open: open, show
+  does_put: add, save, move, drop, 加
+  does_buy: buy, 买, 下, place order, checkout, pay, cart, order, send, sent, shipping, delivered, address, 送, 寄
+  does_create: add, named, called, 名为
+  does_edit: edit, update, save
+  does_set: edit, update, set, rename, increase, decrease, quantity, cart, save, 改成, 改为, 设为
+  does_delete: delete, drop, bin, 删
+  does_act: success
+  does_turn_on: enable, open, check, tick, mark
+  does_turn_off: disable, close, uncheck, untick
+  does_tap: tap, press, click, 点击
+  does_expect_text: message, warning, shown, told, tell, says, 提示, 报错
+  does_expect_no_text: message, warning, shown, told, tell, says, 提示, 报错
+  does_expect_error: error, bad, reject, refused, rejected, blocked, stopped, 不对, 错, 拦, message, warning, shown, told, tell, says, 提示, 报错
+  does_expect_success: success, message, warning, shown, told, tell, says, 提示, 报错
+
+traits:
+  # A goal with one of these concepts may be read as that errand.
+  asks_log_in: log_in
+  asks_fail_log_in: error
+  asks_log_out: log_out
+  asks_register: register
+  asks_search: search
+  asks_open: open, show
+  asks_put: add, save, move, cart, favorite, like, bookmark, follow, subscribe
+  asks_buy: buy, order, place_order, checkout, pay
+  asks_create: add
+  asks_delete: delete, clear, discard
+  asks_edit: edit, update, rename
+  asks_set: edit, update, rename, increase, decrease
+  asks_turn_on: enable
+  asks_turn_off: disable
+  asks_act: cancel, archive, restore, publish, send, share, reset, block, unfollow, unsubscribe, accept, join, leave, apply, install, mute, reply, undo
+  asks_expect_error: error
+  asks_expect_success: success
