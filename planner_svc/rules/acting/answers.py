@@ -1,13 +1,44 @@
 """Controls that an intent means without naming: a dialog's yes or no, a form's own button."""
 
-from planner_svc.rules.acting.turn import Turn
+from dataclasses import dataclass
+
+from planner_svc.rules.acting.turn import Decision, Turn, done, tap
 from planner_svc.rules.finding.kinds import sends_form
-from planner_svc.rules.finding.matching import INPUTS, SIGNING, TOGGLES, meaning, telling
+from planner_svc.rules.finding.matching import INPUTS, SIGNING, TOGGLES, holds, meaning, telling
 from planner_svc.rules.finding.search import Match
 from planner_svc.rules.reading.wording import pattern
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import tree_pb2
+from trodden_core.v1.planner_pb2 import Move
 from trodden_core.v1.screen_pb2 import Element
+
+
+@dataclass(frozen=True)
+class Confirming:
+    """Closes a picker that stays open after its choice, so that the step can go on."""
+
+    turn: Turn
+    words: str
+    option: Element
+    may_need_no_action = True
+
+    def is_done_by(self, move: Move) -> bool:
+        return move.action.HasField("tap") and _ends_a_picker(move.element)
+
+    def decide(self) -> Decision:
+        found = self.turn.controls(_ends_a_picker)
+        still_open = self.turn.controls(
+            lambda e: (e.label, e.window) == (self.option.label, self.option.window)
+        )
+        if not still_open or len(found) != 1:
+            return done("the picker has closed")
+        return tap(found[0], "the picker keeps its choice only once that is confirmed")
+
+
+def _ends_a_picker(element: Element) -> bool:
+    terms = lexicon().terms(meaning(element))
+    says_so = len(terms) == 1 and terms[0].concepts & {"confirm", "done"}
+    return bool(says_so) and element.window == tree_pb2.WINDOW_APP_DIALOG
 
 
 def confirms(words: str) -> bool:
@@ -80,6 +111,9 @@ def _finishing(turn: Turn, words: str, after: Element | None) -> list[Match]:
 
     def finishes(element: Element) -> bool:
         terms = telling(known.terms(meaning(element)))
+        if element.input_type == "submit":
+            # "Submit the issue" is Create issue, but never Save draft.
+            terms[1:] = [t for t in terms[1:] if known.is_verb(t) or not holds(words, t.text)]
         if len(terms) != 1 or element.form not in forms or known.opposed(words, meaning(element)):
             return False
         sends = sends_form(element, turn.form_top)

@@ -75,7 +75,8 @@ class Fields:
 
     def _choice(self, value: str, described: Sequence[Reference]) -> Match | None:
         """One of a group of radio buttons or chips, under a caption that the entry names."""
-        captions = [Anchor(r.name, "below", firm=True) for r in described if r.name]
+        names = [reference.name for reference in described if reference.name]
+        captions = [Anchor(name, side, firm=True) for name in names for side in ("below", "beside")]
         search = self.turn.search(
             lambda e: (
                 e.interactive

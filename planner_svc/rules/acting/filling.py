@@ -53,6 +53,15 @@ class Filling:
         left.remove(self._meant_for(move.element, fitting))
         return replace(self, entries=left, filled=[*self.filled, move.element])
 
+    def picks(self, move: Move) -> bool:
+        """Whether the move chose in a sheet that this step opened from a field on the page."""
+        at = next(at for at, made in enumerate(self.turn.history) if made == move)
+        opened = [m for m in self.turn.history[:at] if m.action.HasField("tap")][-1:]
+        return move.element.window == tree_pb2.WINDOW_APP_DIALOG and any(
+            m.reveals and _drops_down(m.element) and m.element.window != move.element.window
+            for m in opened
+        )
+
     def _enters(self, move: Move, entry: Entry) -> bool:
         action, fill = move.action, self.turn.wording.fill
         value = fill(entry.value)

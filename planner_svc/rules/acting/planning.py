@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from planner_svc.rules.acting import steps
+from planner_svc.rules.acting.answers import Confirming, confirms
 from planner_svc.rules.acting.filling import Filling
 from planner_svc.rules.acting.steps import Task, Unplannable
 from planner_svc.rules.acting.tapping import Touch
@@ -54,9 +55,12 @@ def _after(tasks: Sequence[Task], move: pb.Move) -> Sequence[Task] | None:
             if left is None:
                 return None
             if left.entries:
-                return [left, *later]
-            if later and isinstance(later[0], Touch) and steps.submits(later[0].clause):
+                later.insert(0, left)
+            elif later and isinstance(later[0], Touch) and steps.submits(later[0].clause):
                 later[0] = replace(later[0], after=move.element)
+            # The tester may answer the picker in the next clause, or in the next step.
+            if later and task.picks(move) and (left.entries or not confirms(later[0].words)):
+                later.insert(0, Confirming(task.turn, task.words, move.element))
             return later
         if task.is_done_by(move):
             return later

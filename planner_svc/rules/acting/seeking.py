@@ -15,6 +15,7 @@ from trodden_core.v1.screen_pb2 import Element, Gap
 
 _MAX_OPENED = 3
 _MOST_FOR_SURFACES, _MOST_FOR_CONTROLS = 5, 2
+_OF_THE_USER = {"log_out", "profile", "account"}
 _MENUS = {"menu", "more"}
 _MENU_WORDS = _MENUS | {"action", "open", "show", "expand"}
 
@@ -27,6 +28,26 @@ def seek(turn: Turn, readings: Sequence[Reference]) -> Decision | None:
         or behind_menus(turn)
         or _scroll_to_gaps(turn, _MOST_FOR_CONTROLS, Gap.KIND_ICON, Gap.KIND_PICTURE)
     )
+
+
+def open_named_menu(turn: Turn, readings: Sequence[Reference]) -> Decision | None:
+    """The Reports menu, for "Export from the Reports menu" and for "Go to Reports Overview"."""
+    known = lexicon()
+    if any(is_closed(element) and not _is_menu(element) for element in turn.opened):
+        return None
+    menus = [a.text for r in readings for a in r.anchors if known.means(a.text, "menu")]
+    names = [r for r in readings if r.specific and not (r.command or r.anchors or r.kind)]
+
+    def is_named(label: str) -> bool:
+        if any(holds(label, text) >= 0.9 for text in menus):
+            return True
+        return any(
+            holds(r.name, label) and term.text in r.specific and not term.concepts & _MENU_WORDS
+            for r in names
+            for term in overlap(known.terms(r.name), known.terms(label)).missing
+        )
+
+    return _open(turn, turn.controls(lambda e: e.navigation and is_closed(e) and is_named(e.label)))
 
 
 def behind_menus(turn: Turn) -> Decision | None:
@@ -109,7 +130,7 @@ def _named_holders(turn: Turn, readings: Sequence[Reference]) -> list[Match]:
     row_menus = turn.controls(lambda e: _is_menu(e) and in_named_row(e))
     closed = turn.controls(
         lambda e: (
-            (_is_closed(e) or (e.role == tree_pb2.ROLE_SELECT and not e.options))
+            (is_closed(e) or (e.role == tree_pb2.ROLE_SELECT and not e.options))
             and any(holds(e.label, anchor.text) for anchor in anchors if anchor.text)
         )
     )
@@ -120,19 +141,26 @@ def _menus(turn: Turn) -> list[Match]:
     if turn.screen.HasField("dialog") and not turn.opened:
         return []
     menus = turn.controls(lambda e: _is_menu(e) and (e.navigation or not e.list))
-    closed = turn.controls(lambda e: _is_closed(e) and not _is_menu(e))
+    closed = turn.controls(lambda e: is_closed(e) and not _is_menu(e))
     said = lexicon().terms(turn.wording.value(turn.wording.text))
     hinted = [m for m in closed if telling(overlap(said, lexicon().terms(m.element.label)).shared)]
     # A control's action lies behind the "more" of the content sooner than in the navigation.
     menus.sort(
         key=lambda m: m.element.navigation or not lexicon().means(meaning(m.element), "more")
     )
-    return [*hinted, *menus, *(closed if len(closed) <= 2 else ())]
+    few = closed if len(closed) <= 2 else [m for m in closed if m.element.navigation]
+    # The user's own menu ends a navigation bar.
+    if any(term.concepts & _OF_THE_USER for term in said):
+        few.reverse()
+    return [*hinted, *menus, *few]
 
 
-def _is_closed(element: Element) -> bool:
+def is_closed(element: Element) -> bool:
     plain = element.role not in (*INPUTS, *TOGGLES) and not lexicon().commits(meaning(element))
-    return plain and element.state.HasField("expanded") and not element.state.expanded
+    if element.state.HasField("expanded"):
+        return plain and not element.state.expanded
+    # In a navigation bar, a link to nowhere is there to drop a menu down.
+    return plain and element.navigation and element.link.endswith("#")
 
 
 def _is_menu(element: Element) -> bool:

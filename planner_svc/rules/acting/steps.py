@@ -4,22 +4,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from planner_svc.rules.acting import variables
+from planner_svc.rules.acting.answers import Confirming
 from planner_svc.rules.acting.filling import Filling
 from planner_svc.rules.acting.gestures import Gesture, Sighting, gestures
 from planner_svc.rules.acting.tapping import Touch
 from planner_svc.rules.acting.turn import Turn
 from planner_svc.rules.finding.matching import INPUTS
 from planner_svc.rules.reading import clauses
-from planner_svc.rules.reading.clauses import Clause
+from planner_svc.rules.reading.clauses import FIELD_FIRST, Clause
 from planner_svc.rules.reading.entries import Entry, carried, typed
+from planner_svc.rules.reading.paths import stops
 from planner_svc.rules.reading.references import readings, without_purpose
 from planner_svc.rules.reading.repeats import repetitions, unread_count
-from planner_svc.rules.reading.wording import pattern, whole, without_atoms
+from planner_svc.rules.reading.wording import atoms, pattern, whole, without_atoms
 from trodden_core.lexicon import lexicon
 from trodden_core.templates import names
 from trodden_core.text import same
 
-Task = Touch | Filling | Gesture | Sighting
+Task = Touch | Filling | Gesture | Sighting | Confirming
 
 
 class Unplannable(Exception):
@@ -30,10 +32,11 @@ def tasks(turn: Turn) -> list[Task]:
     wording = turn.wording
     if not wording.text:
         raise Unplannable("the intent is empty")
-    parts = clauses.split(wording.text, [element.label for element in turn.seen.elements])
+    labels = [element.label for element in turn.seen.elements]
+    parts = clauses.split(wording.text, labels)
     if max(map(len, parts)) > clauses.MAX_CLAUSE:
         raise Unplannable(f"a clause may have at most {clauses.MAX_CLAUSE} unquoted characters")
-    parsed = [clauses.parse(part) for part in parts]
+    parsed = [stop for part in parts for stop in stops(wording, clauses.parse(part), labels)]
     data = [Entry(d.key and wording.quote(d.key), d.value) for d in turn.request.data]
     taker = _taker(turn, parsed) if data else None
     found: list[Task] = []
@@ -61,7 +64,9 @@ def _taker(turn: Turn, parsed: Sequence[Clause]) -> Clause:
     """The clause that the step's data belongs to."""
     typing = [clause for clause in parsed if typed(turn.wording, clause)]
     unsaid = [c for c in typing if not all(entry.said for entry in typed(turn.wording, c))]
-    return next(iter([*unsaid, *filter(submits, parsed), *typing, parsed[-1]]))
+    # Beside data, the bare words of 填写注册信息 say what the data is, and are no value.
+    vague = [c for c in typing if not (atoms(c.text) or typed(turn.wording, c)[0].field)]
+    return next(iter([*unsaid, *vague, *filter(submits, parsed), *typing, parsed[-1]]))
 
 
 def _with_data(turn: Turn, clause: Clause, said: list[Entry], data: list[Entry]) -> list[Task]:
@@ -122,7 +127,11 @@ def _without_data(turn: Turn, clause: Clause, entries: list[Entry], filled: bool
         return [Touch(turn, clause)]
     if clause.verb == "clear" and _is_field(turn, clause.rest):
         return [Filling(turn, words, [Entry(clause.rest)])]
-    if not clause.verb and (chosen := whole(r"([^ -~]{2,}?)选择(.+)", clause.text)):
+    if whole("<prohibition> ?<tap>.+", clause.text):
+        raise Unplannable(f'"{words}" says what not to do: leave it out')
+    if lacking := pattern("^(?:鼠标)?<unsupported>").search(clause.text):
+        raise Unplannable(f'there is no action for "{lacking[0]}": tap, long press, swipe or drag')
+    if not (clause.verb or entries) and (chosen := whole(f"{FIELD_FIRST}(.+)", clause.text)):
         return [Filling(turn, words, [Entry(chosen[1], wording.template(chosen[2]), said=True)])]
     if entries:
         return [_typing(turn, clause, entries)]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from planner_svc.rules.acting import answers
-from planner_svc.rules.acting.seeking import scroll, seek
+from planner_svc.rules.acting.seeking import is_closed, open_named_menu, scroll, seek
 from planner_svc.rules.acting.turn import (
     Decision,
     Turn,
@@ -34,6 +34,7 @@ from trodden_core.v1.screen_pb2 import Element, Screen
 
 _POINTING = ("tap", "visit", "choose", "expand", "long_press")
 _SWITCHING = ("check", "uncheck", "flip")
+_LITERAL = 0.93
 _TEXT = tree_pb2.ROLE_TEXT
 _SENT_BY_ENTER = frozenset({"add", "send", "submit"})
 
@@ -84,6 +85,11 @@ class Touch:
             if r.kind not in ("", "row") and not r.doubt
         ]
         if clause.verb in (*_POINTING, *_SWITCHING) and clause.rest:
+            # The "Go" of "Go to Plants" is no label, though "Move" and "Go back" may be.
+            verb = clause.text.removesuffix(clause.rest)
+            as_command = [
+                r for r in as_command if not verb.startswith(f"{r.name} ") or _acts(verb, r.name)
+            ]
             return [*read(clause.rest), *as_command, *as_thing]
         means = whole(r".+? <by_means> (.+)", clause.text)
         tools = (
@@ -101,10 +107,15 @@ class Touch:
         )
         if special:
             return special
+        if not any(match.grade > _LITERAL for match in finding.best) and (
+            menu := open_named_menu(turn, self.readings)
+        ):
+            return menu
         if finding.one and self._stands_in(finding.one) and (looking := scroll(turn)):
             return looking
         if finding.one:
-            return self._touch(finding.one)
+            by_enter = self._is_ornament(finding.one.element) and self._enter()
+            return by_enter or self._touch(finding.one)
         if finding.best:
             return unsure(self.words, finding)
         names_it = self.clause.verb in _POINTING and not self.after
@@ -121,6 +132,15 @@ class Touch:
             return False
         under = Screen(elements=[e for e in screen.covered_elements if e.interactive])
         return Search(under, self._allowed, self._bias).find(self.readings).score > match.score
+
+    def _is_ornament(self, element: Element) -> bool:
+        """A magnifier at the start of a search field shows what the field is, and sends nothing."""
+        field = self.after
+        if field is None or element.label or element.input_type == "submit":
+            return False
+        return (
+            element.icon_hint == "search" and layout.level(element, field) and element.x < field.x
+        )
 
     def _allowed(self, element: Element) -> bool:
         if any(element.id == opener.id for opener in self.turn.opened):
@@ -159,6 +179,8 @@ class Touch:
         if self.after:
             beside = element.form == self.after.form and element.y >= self.after.y - 0.03
             return 0.08 * sends + 0.08 * beside
+        if self.clause.on_the_way:
+            return 0.08 * is_closed(element)
         if verb == "visit":
             return -0.08 * (element.input_type == "submit" or element.role in (*INPUTS, *TOGGLES))
         if verb == "expand":
@@ -280,6 +302,10 @@ class Touch:
         target = next((match for match in fields if match.element.id == field.id), None)
         action = Action(press_key=Action.PressKey(key="enter"))
         return propose(action, target, "the field has no button, so Enter sends it")
+
+
+def _acts(verb: str, name: str) -> bool:
+    return verb.strip() == name or begins_with_action(name)
 
 
 def _toggle_beside(turn: Turn, named: Match) -> Match | None:

@@ -55,6 +55,16 @@ _MESSAGE_FORMS = (
     r"(?:<article> )?<message> (?:<contains>|reads?|<appears> (?:saying|with)) §",
     rf"(?:{_PAGE})?(?:<appears|contains>)?(?:一[个条])?(?:§的?<message>|<message>[:：]?§)(?:<appears>)?",
 )
+_TONE = r"(?:<article> ?|一条)?(<success_message|error_message>)"
+_TONE_FORMS = (
+    rf"{_TONE} ?(?:<appears>|(?:(?:is|be) )?<visible>){_ON_THE_PAGE}",
+    rf"(?:{_SOMEONE_SEES}|(?:{_PAGE})?<appears>){_TONE}",
+)
+_ARRIVAL_FORMS = (
+    r"(?:(?:i|you|we|(?:the )?user) )?(?:(?:am|is|are|be) )?<arrived> the (§) (?:page|screen)",
+    r"the (§) (?:page|screen) (?:(?:is|be) (?:<visible>|open|opened|loaded)|opens|<appears>)",
+    r"(?:页面)?(?:成功)?<arrived>(§)(?:页面?|界面)",
+)
 _PRESENT_FORMS = (
     rf"{_SOMEONE_SEES}{_TEXT}{_ON_THE_PAGE}",
     rf"{_TEXT} ?(?:(?:is|are|be) )?(?:<visible|appears>{_ON_THE_PAGE}|(?:in|on) {_PAGE})",
@@ -73,6 +83,8 @@ _ADDRESS = (
     r"(?: path| of the page|地址)?|(?:page|browser) (?:address|location|path)"
     r"|(?:当前|页面的?)+(?:链接|路径)|(?:当前)?页面的?地址"
 )
+_SOME_LIST = r"(?!.*<dropdown>).+(?: (?:list|table)|列表|表格)"
+"""A list is no element, and the whole page would say yes for the list beside it."""
 _OWN_VERB = r"\b(?:is|are|was|were|be|contains?|shows?|there|looks?|seems?)\b|包含|出现|.显示|和"
 _STATES = (
     "enabled",
@@ -153,6 +165,14 @@ def _simple(wording: Wording, text: str) -> list[Check]:
         value = wording.template(atoms(text)[0])
         toast = Check(toast=Check.Toast(value=value))
         return [_text(value, pb.TEXT_MODE_ABSENT) if denials else toast]
+    if toned := first_of(text, *_TONE_FORMS):
+        tone = pb.TONE_ERROR if whole("<error_message>", toned[1]) else pb.TONE_SUCCESS
+        return [] if denials else [Check(message=Check.Message(tone=tone))]
+    if arrived := first_of(text, *_ARRIVAL_FORMS):
+        title = Check.Text(
+            value=wording.template(arrived[1]), mode=pb.TEXT_MODE_CONTAIN, title=True
+        )
+        return [] if denials else [Check(text=title)]
     on_the_page = _on_the_page(wording, text, bool(denials))
     return _of_a_subject(wording, text, bool(denials)) if on_the_page is None else on_the_page
 
@@ -202,6 +222,9 @@ def _in_state(wording: Wording, subject: str, state: str, denied: bool) -> list[
     condition = _OPPOSITES.get(state, "") if denied else state
     # "An error is shown" names no element, and its absence would prove nothing.
     named = pattern(rf"{_KIND}|§|. (?-i:[A-Z])").search(subject)
+    # Nor is a dialog an element, so it would always seem to be gone.
+    if whole(r"(?!.* <within> ).*<dialog>", subject):
+        return []
     if not condition or (condition in ("visible", "hidden") and not named):
         return []
     return _about(
@@ -215,7 +238,7 @@ def _about(wording: Wording, subject: str, check: Check) -> list[Check]:
     unjoined = pattern(r"(?<=[a-z]) and (?!<article>)(?=(?-i:[a-z]))").sub(" ", subject)
     if not subject or pattern(rf"{_JOINT}|{_OWN_VERB}").search(unjoined) or whole(_PAGE, subject):
         return []
-    if whole(_ADDRESS, subject):
+    if whole(_ADDRESS, subject) or whole(_SOME_LIST, subject):
         return []
     # A "not" that was taken from inside or in front of the subject was part of its name.
     spaced = " ?".join(map(re.escape, subject.replace(" ", "")))

@@ -12,11 +12,17 @@ _VERBS = (
     *("long_press", "uncheck", "check", "flip", "type", "clear", "scroll", "swipe", "drag"),
     *("upload", "wait", "expand", "choose", "visit", "tap", "set"),
 )
-_JOINT = r"[,，;；。]+ ?(?:<then> ?)?|\. (?:<then> )?| ?<then> ?| ?(?:->|→) ?"
+_JOINT = r"[,，;；。]+ ?(?:<then> ?)?|\. (?:<then> )?| ?<then> ?| ?(?:->|→) ?|直接(?=点击)"
 _OTHER_START = (
     r"<start_app|go_back|refresh|screenshot|hide_keyboard|verify>|rotate\b"
-    r"|[在把将用从向往]|使用|连续|敲?回车|(?:in|on) [^,]+, "
+    r"|[在把将用从向往]|使用|连续|依次|敲?回车|(?:in|on) [^,]+, |<prohibition> ?<tap>"
 )
+FIELD_FIRST = (
+    r"(?![a-z])([^ -~，、。；]{2,12}?)[里中]?"
+    r"(?:(?><type|becomes>)(?![框栏])|(?<![筛勾全多单挑精可必已])(?>选择|选)(?![项中取框器]))(?=.)"
+)
+"""As in 价格填12 and 状态选下架."""
+_ROW_FOUND = r"找到([^，,]+?)"
 # "Press and hold" is one verb, and the 后 of 稍后 joins nothing.
 _UNFINISHED = r".*\b(?:press|tap|touch|drag)|<lead_in>|.*[最稍然之以随合先]"
 _INFLECTION = re.compile(r"^([a-z]+?)(?:(?<=ss|ch|sh|go)es|s|(?<=p)ping|ing)\b", re.IGNORECASE)
@@ -38,6 +44,8 @@ class Clause:
     rest: str = ""
     context: str = ""
     """Where it happens, when that is said before the verb."""
+    on_the_way: bool = False
+    """It is a stop of a path, and not the last."""
 
 
 def split(text: str, labels: Sequence[str] = ()) -> list[str]:
@@ -45,7 +53,10 @@ def split(text: str, labels: Sequence[str] = ()) -> list[str]:
     parts, start = [], 0
     for joint in pattern(_JOINT).finditer(text):
         before, after = text[start : joint.start()], text[joint.end() :]
-        if not (trim(before) and starts_clause(after)):
+        next_field = joint[0][0] in ",，;；。" and pattern(FIELD_FIRST).match(after)
+        if not (trim(before) and (starts_clause(after) or (next_field and is_command(before)))):
+            continue
+        if whole(_ROW_FOUND, before) and whole("<tap>..+", after):
             continue
         if _is_context(before) or whole(_UNFINISHED, before):
             continue
@@ -64,6 +75,8 @@ def parse(text: str) -> Clause:
     fronted = whole(r"((?=[a-z])<within|beside|below> [^,]+), (.+)", text)
     if fronted and starts_clause(fronted[2]):
         context, text = fronted[1], _without_lead_in(fronted[2])
+    elif found := whole(rf"{_ROW_FOUND}[，, ]*(?:<then>)?(<tap>..+)", text):
+        context, text = found[1], found[2]
     elif text.startswith(("在", "从")):
         context, text = _chinese_context(text)
     if text.startswith(("把", "将")) and not pattern("<becomes|type|drag|swipe>").search(text):
@@ -74,7 +87,10 @@ def parse(text: str) -> Clause:
         text = f"{text[at:].removesuffix('了')} {text[1:at]}"
     if parted := whole(r"(turn|switch|toggle) (.+) (on|off)", text):
         text = f"{parted[1]} {parted[3]} {parted[2]}"
-    verb, rest = _verb(text) or ("", "")
+    if turned := whole(r"翻到((?:第.+|[上下]一)页)", text):
+        return Clause(text, "visit", turned[1], trim(context))
+    # In 按名称搜索 the first word means "by", and not "press".
+    verb, rest = (None if whole(r"按.+(?:搜索|查询)§", text) else _verb(text)) or ("", "")
     return Clause(text, verb, trim(rest.removeprefix("一下")), trim(context))
 
 
@@ -84,7 +100,7 @@ def starts_clause(text: str) -> bool:
 
 
 def is_command(text: str) -> bool:
-    if starts_clause(text):
+    if starts_clause(text) or pattern(FIELD_FIRST).match(text):
         return True
     # A Chinese verb may come anywhere, after a means or a manner.
     chinese = [term for term in lexicon().terms(without_atoms(text)) if is_han(term.text)]

@@ -24,13 +24,23 @@ _FIELD = "<field|search_field|multiline|dropdown>"
 _PLAIN_VALUE = r"§|[!-~]*[0-9@][!-~]*"
 _FIELD_THEN_VALUE = (
     r"[把将]?(.*?)<becomes>(.+)",
-    r"(?![a-z])<set>(.+?)[为成](.+)",
+    r"(?![a-z])<set|choose>(.+?)(?<![行作成认以名])[为成](.+)",
     r"(?:set|change|update|modify|edit|rename|replace|name) (.+?) (?:to|with|as) (.+)",
+)
+_NEXT_CHANGE = r"(?:,? and|,) (the [a-z ]+?|(?-i:[A-Z])[a-z ]*?) to (?=§|[$0-9]|(?-i:[A-Z]))"
+"""The second half of "set the name to Ivy and the price to 12"."""
+_LEFT_BLANK = (
+    r"(?:leave|keep) (.+?) (?:empty|blank|unfilled)",
+    r"[把将]?(.+?)(?:留空|保持为空|置空|不填写?)",
+    r"不(?>填写?|输入)((?:(?!直接).)+)",
+    r"(?:delete|remove) the (?:text|contents?|value) (?:in|from|of) (.+)",
+    r"删[除掉](.+<field>)[中里]?的?(?:内容|文字)",
 )
 _SEARCHING = (
     r"(?:search|look)(?: [a-z ]+)? for (.+?)(?: (?:in|using|with) the .+)?",
     r"(?:search|look up|find) (.+?)(?: (?:in|using|with) the .+)?",
-    r"(?:搜索|查找|搜)(?:一下)?(?:关键[词字])? ?(.+)",
+    r"(?:搜索|查找|搜(?!索))(?:一下)?+(?:关键[词字])? ?(.+)",
+    r"(?:按.+?)?(?:搜索|查询)(§)",
 )
 _WITH_VALUES = (
     r"(?P<verb>.+?) (?P<values>(?:as|with|using) .+)",
@@ -59,20 +69,28 @@ class Entry:
 
 def typed(wording: Wording, clause: Clause) -> list[Entry]:
     """The entries of a clause such as "type 3 into Quantity" or 把标题改成“周报”."""
+    if clause.verb in ("tap", "visit", "check", "uncheck", "flip", "long_press"):
+        return []
     text = clause.text
     where = pattern(r"^(?:in|into|on|under) |(?:里面|[里中内上处])$").sub("", clause.context)
     if not pattern(_FIELD).search(where) and pattern("<dialog>|页|page|form|screen").search(where):
         where = ""
+    if blank := first_of(text, *_LEFT_BLANK):
+        return [Entry(trim(field), said=True) for field in pattern(_AND).split(blank[1])]
     if changed := first_of(text, *_FIELD_THEN_VALUE):
         field = where or pattern("^(?![a-z])<set>").sub("", changed[1])
         also = "name" * text.lower().startswith("rename")
-        return [_said(wording, field, changed[2], also)]
+        value, *more = pattern(_NEXT_CHANGE).split(changed[2])
+        others = zip(more[::2], more[1::2], strict=True)
+        return [_said(wording, field, value, also), *(_said(wording, *each) for each in others)]
     if moved := whole(r"[把将](.+?)<type>[到进入至]?(.+?)[里中内]?", text):
         return [_entry(wording, moved[2], moved[1])]
     if named := whole(r"(?:re)?name (.+?) (§|(?-i:[A-Z]).*)", text):
         return [_said(wording, "name", named[2], named[1])]
     if clause.verb not in ("type", "set"):
-        late = None if clause.verb else whole(r"(.+?)[里中]?(?![a-z])<type>(?![框栏])(.+)", text)
+        late = (
+            None if clause.verb else whole(r"(.+?)[里中]?(?![a-z])(?><type>)(?![框栏])(.+)", text)
+        )
         return [_entry(wording, late[1], late[2])] if late else []
     rest = without_purpose(clause.rest) if atoms(clause.rest) else clause.rest
     if where:

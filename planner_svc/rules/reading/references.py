@@ -131,6 +131,10 @@ def _splits(text: str, *, chinese: bool = True) -> Iterator[tuple[str, list[str]
 def _heads(wording: Wording, head: str) -> Iterator[Reference]:
     """A noun phrase read as a label, then with more and more of it taken for grammar."""
     head = trim(head)
+    if paged := whole(rf"第 ?([{_NUMERALS}]|\d+) ?页", head):
+        number = paged[1] if paged[1].isdigit() else str(_NUMERALS.index(paged[1]) + 1)
+        yield from (Reference(name, quoted=True) for name in (head, number))
+        return
     yield _named(wording, head, Reference())
     head, reference = bare(head), Reference()
     yield from _drawn(wording, head, reference)

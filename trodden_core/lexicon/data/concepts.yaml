@@ -3,7 +3,7 @@ concepts:
   # Accounts
   log_in: log in, login, log on, logon, sign in, signin, log into, sign into, logging in, signing in, 登录, 登陆, 登入
   log_out: log out, logout, log off, sign out, signout, sign off, 退出登录, 退出账号, 登出, 注销, 退出
-  register: register, registration, sign up, signup, create account, create an account, create a new account, 注册, 创建账号, 创建账户
+  register: register, registration, sign up, signup, create account, create an account, create a new account, 注册, 创建账号, 创建账户, 注册账号, 注册帐号, 注册账户, register account
   username: username, user name, user id, login name, login id, account name, 用户名, 登录名, 账号, 帐号, 账户名
   account: account, 账户, 帐户, 账号, 帐号
   user: user, 用户
@@ -134,7 +134,7 @@ concepts:
   coupon: coupon, voucher, promo code, discount code, 优惠券, 优惠码
   price: price, cost, 价格
   amount: amount, 金额
-  total: total, 合计, 总计, 总价
+  total: total, 合计, 总计, 总价, 合计金额, 总金额, 总额, total amount
   quantity: quantity, qty, 数量
   payment: payment, 支付方式, 付款方式
   shipping: shipping, delivery, 收货, 配送

@@ -19,7 +19,7 @@ grammar:
   expand: expand, unfold, collapse, 展开, 收起
   long_press: long press, long press on, long tap, long tap on, long click, press and hold, tap and hold, touch and hold, hold, hold down, 长按, 按住
   check: check, tick, turn on, switch on, toggle on, enable, activate, 勾选, 勾上, 开启, 启用
-  uncheck: uncheck, untick, unselect, deselect, turn off, switch off, toggle off, disable, deactivate, 取消勾选, 取消选中, 取消选择, 去掉勾选, 关闭, 关掉, 停用, 禁用
+  uncheck: uncheck, untick, unselect, deselect, turn off, switch off, toggle off, disable, deactivate, 取消勾选, 取消选中, 取消选择, 去掉勾选, 不勾选, 关闭, 关掉, 停用, 禁用
   flip: toggle, flip, 切换
   type: type, type in, enter, input, fill, fill in, fill out, write, key in, put, provide, supply, give, specify, paste, retype, re-enter, repeat, append, 输入, 填写, 填入, 键入, 录入, 填上, 写入, 写上, 填, 再输一遍, 再输入, 输, 再次输入, 重新输入, 再次填写
   retype: retype, re-enter, repeat, 再输一遍, 再输入, 再次输入, 再次填写
@@ -32,6 +32,8 @@ grammar:
   upload: upload, attach, 上传
   wait: wait, wait for, pause for, sleep, sleep for, 等待, 等, 等候
   verify: check, verify, assert, ensure, make sure, confirm, expect, see, validate, 验证, 检查, 确认, 校验, 断言, 确保, 期望
+  prohibition: do not, don't, never, 不要, 别, 请勿
+  unsupported: double click, double tap, right click, hover, mouse over, pinch, 双击, 右键, 右击, 悬停, 捏合
   # Whole clauses
   start_app: open the app, launch the app, start the app, open the application, launch the application, open the site, open the website, visit the site, open the page, 打开应用, 启动应用, 进入应用, 打开应用程序, 打开app, 启动app, 打开网站, 打开网页, 打开页面
   go_back: back, go back, navigate back, return, go back to the previous page, go back to the previous screen, return to the previous page, return to the previous screen, go to the previous screen, 返回, 后退, 回退, 返回上一页, 返回上一级, 回到上一页, 返回上级页面
@@ -51,7 +53,7 @@ grammar:
   dropdown: dropdown, drop-down, drop-down list, dropdown list, dropdown menu, drop-down menu, select, selector, picker, combo box, combobox, spinner, 下拉框, 下拉列表, 下拉菜单, 选择框, 选择器
   image: image, picture, photo, thumbnail, logo, 图片, 缩略图
   caption: text, label, heading, header, title, message, 文字, 文本, 标题
-  row: row, item, entry, card, cell, tile, line, option, menu item, menu option, list item, result, search result, record, one, 行, 一行, 那一行, 这一行, 那行, 项, 那一项, 条目, 卡片, 选项, 菜单项, 结果, 搜索结果, 记录
+  row: row, item, entry, card, cell, tile, line, option, menu item, menu option, list item, result, search result, record, one, 数据, 行, 一行, 那一行, 这一行, 那行, 项, 那一项, 条目, 卡片, 选项, 菜单项, 结果, 搜索结果, 记录
   # What an ordinal may count when no label says it.
   listed: product, article, post, order, message, address, suggestion, video, song, contact, note, task, todo, to-do, file, email, story, match, hit, user, comment, 商品, 产品, 文章, 帖子, 订单, 消息, 地址, 视频, 歌曲, 联系人, 任务, 文件, 用户, 评论
   named: named, called, titled, labeled, labelled, that says, that reads, saying, reading, with the text, with text, with the label, with label, with placeholder, with the placeholder, with placeholder text, 名为, 名叫, 叫做, 标题为, 写着
@@ -71,9 +73,12 @@ grammar:
   affirmative: true, yes, on, checked, y, 1, 是, 开, 勾选, 同意
   negative: false, no, off, unchecked, n, 0, 否, 关, 不勾选
   # Assertion sentences
-  page: page, screen, app, list, view, result, results, search results, result list, content, it, 页面, 界面, 屏幕, 列表, 当前页面, 结果, 搜索结果, 结果列表
+  page: page, screen, app, list, view, result, results, search results, result list, table, content, it, 页面, 界面, 屏幕, 列表, 当前页面, 结果, 搜索结果, 结果列表, 表格
   title: title, page title, screen title, title of the page, heading, page heading, main heading, 标题, 页面标题, 页面的标题, 标题栏
   message: message, toast, notification, notice, alert, banner, snackbar, toast message, error, error message, success message, warning, confirmation, confirmation message, 提示, 提示信息, 提示语, 消息, 通知, 吐司, 错误提示, 成功提示, toast提示
+  success_message: success message, success toast, success notification, success banner, success alert, 成功提示, 成功的提示, 成功消息
+  error_message: error message, error toast, error notification, error banner, error alert, validation error, validation message, 错误提示, 错误的提示, 错误消息, 报错信息
+  arrived: on, redirected to, taken to, land on, lands on, 跳转到, 跳转至, 进入, 停留在, 回到
   contains: contain, contains, include, includes, show, shows, display, displays, has, have, mention, mentions, list, lists, say, says, 包含, 含有, 包括, 显示, 展示, 出现, 有, 存在, 看到, 看见
   equals: is, be, equal, equals, is exactly, be exactly, read, reads, reads exactly, is equal to, be equal to, has the value, have the value, has the text, have the text, becomes, become, changes to, is set to, 是, 为, 等于, 变为, 变成, 显示为, 更新为
   matches: match, matches, matches the pattern, matches the regex, match the pattern, match the regex, 匹配, 匹配正则

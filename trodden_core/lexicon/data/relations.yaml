@@ -61,6 +61,7 @@ related:
   action: more
   account: profile, user, username
   profile: account, avatar
+  avatar: profile
   username: user, account
   user: username, account
   keyword: search

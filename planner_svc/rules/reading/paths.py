@@ -1,0 +1,40 @@
+"""Reads a way through menus, as in "Open Settings > Privacy", as one clause for each stop."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from planner_svc.rules.reading.clauses import Clause
+from planner_svc.rules.reading.wording import Wording, pattern, trim, whole
+from trodden_core.lexicon.terms import spelling, units
+
+_ARROW = r" ?(?:->|=>|[→»›＞]|>+)(?![=0-9]| [0-9]) ?"
+_DASH = r"(?<=[^ -~]) ?[-—] ?(?=[^ -~])"
+_LISTING = r"[、,，] ?(?:and )?| and |和"
+_IN_TURN = r"依次(<tap|visit|choose>)(.+)|(<tap|choose>) (.+) (?:in turn|in order|one by one)"
+
+
+def stops(wording: Wording, clause: Clause, labels: Sequence[str]) -> list[Clause]:
+    """Just the clause if it names no path, or if a label on the screen spells it out."""
+    if listed := whole(_IN_TURN, clause.text):
+        verb, path = filter(None, listed.groups())
+        kind, joint = "tap", f"{_ARROW}|{_LISTING}"
+    elif clause.verb in ("tap", "visit", "choose", ""):
+        verb, path = clause.text.removesuffix(clause.rest), clause.rest
+        if not clause.verb:
+            verb, path = "open", clause.text
+        kind = clause.verb or "visit"
+        joint = f"{_ARROW}|{_DASH}" if clause.verb == "visit" else _ARROW
+    else:
+        return [clause]
+    names = [trim(name) for name in pattern(joint).split(path)]
+    if len(names) < 2 or not all(names):
+        return [clause]
+    words = [units(wording.value(name)) for name in names]
+    seams = ["".join((*one[-2:], *other[:2])) for one, other in pairwise(words)]
+    if any(all(seam in spelling(label[:200]) for seam in seams) for label in labels):
+        return [clause]
+    return [
+        replace(clause, text=f"{verb.strip()} {name}", verb=kind, rest=name, on_the_way=more > 0)
+        for more, name in zip(range(len(names) - 1, -1, -1), names, strict=True)
+    ]

@@ -1,0 +1,166 @@
+import pytest
+
+from planner_svc.rules import compile_sentence
+from tests.support.sketches import button, carry_out, el, field, link, rows, screen, text
+from trodden_core.describe import describe_check
+from trodden_core.v1 import tree_pb2
+from trodden_core.v1.planner_pb2 import CompileRequest
+
+
+def dropping(label):
+    return link(label, id=f"{label} menu", link="/#", navigation=True)
+
+
+BAR = [link("Beds", link="/", navigation=True), *map(dropping, ["Tools", "Beds", "Ivy", "Help"])]
+HOME = screen(BAR)
+BEDS_OPEN = screen(BAR, link("List Beds", link="/beds"), link("Sowing plan", link="/plan"))
+NURSERY = screen(
+    [link("设置"), link("账单"), link("温室-东区")],
+    [field("关键词", input_type="search", form=1), button("查询", input_type="submit", form=1)],
+    *rows(["绿萝", "文竹"], button("删除")),
+    [link("上一页"), link("1"), link("2")],
+    [field("Name", form=2), field("Price", form=2)],
+    el("select", "状态", options=["在售", "下架"], form=2),
+    [text("规格"), el("radio", "小盆", form=2), el("radio", "大盆", form=2)],
+    button("Save", input_type="submit", form=2),
+)
+
+
+@pytest.mark.parametrize(
+    ("intent", "done"),
+    [
+        ("Open Beds > Sowing plan", ["tap Beds menu", "tap Sowing plan"]),
+        ("Beds → List Beds", ["tap Beds menu", "tap List Beds"]),
+        ("Choose List Beds from the Beds menu", ["tap? Beds menu", "tap List Beds"]),
+        ("Go to List Beds", ["tap? Beds menu", "tap List Beds"]),
+    ],
+)
+def test_a_menu_that_is_named_is_the_way_and_not_the_target(intent, done):
+    assert carry_out(intent, HOME, BEDS_OPEN) == done
+
+
+def test_the_menus_of_a_navigation_bar_are_searched():
+    done = carry_out("Go to Sowing plan", HOME, HOME, BEDS_OPEN)
+    assert done == ["tap? Tools menu", "tap? Beds menu", "tap Sowing plan"]
+
+
+@pytest.mark.parametrize(
+    ("intent", "done"),
+    [
+        ("依次点击设置、账单", ["tap 设置", "tap 账单"]),
+        ("进入设置-账单", ["tap 设置", "tap 账单"]),
+        ("进入温室-东区", ["tap 温室-东区"]),
+        ("翻到第2页", ["tap 2"]),
+        ("跳转到第二页", ["tap 2"]),
+        ("找到文竹，点击删除", ["tap 删除@文竹"]),
+        ("点击第一条数据的删除按钮", ["tap 删除@绿萝"]),
+        ("在搜索框输入“竹”并搜索", ["type 关键词 竹", "tap 查询"]),
+        ("按名称搜索“绿萝”", ["type 关键词 绿萝", "tap 查询"]),
+        ("Set the name to Ivy and the price to 12", ["type Name Ivy", "type Price 12"]),
+        ("Set the name to Back to School", ["type Name Back to School"]),
+        ("名称填吊兰，价格填12", ["type Name 吊兰", "type Price 12"]),
+        ("价格改为15并保存", ["type Price 15", "tap Save"]),
+        ("状态选下架", ["select 状态 下架"]),
+        ("选择状态为下架", ["select 状态 下架"]),
+        ("规格选择大盆", ["check 大盆"]),
+        ("Leave the name empty and click Save", ["clear_text Name", "tap Save"]),
+        ("不填名称直接点击保存", ["clear_text Name", "tap Save"]),
+        ("删除名称输入框的内容", ["clear_text Name"]),
+        ("Do not click Save", ["ambiguous"]),
+        ("双击绿萝", ["ambiguous"]),
+        ("鼠标悬停在设置上", ["ambiguous"]),
+    ],
+)
+def test_what_a_wording_does(intent, done):
+    assert carry_out(intent, NURSERY) == done
+
+
+@pytest.mark.parametrize(
+    ("intent", "label"), [("Go to Orchard", "Go"), ("Switch to Map", "Switch")]
+)
+def test_half_of_a_verb_is_no_label(intent, label):
+    assert carry_out(intent, screen(button(label))) == ["abstain"]
+
+
+def test_logging_out_is_sought_in_the_last_menu_first():
+    done = carry_out("Log out", HOME, screen(BAR, link("Sign out")))
+    assert done == ["tap? Help menu", "tap Sign out"]
+
+
+def test_a_label_that_says_set_as_is_no_value():
+    shown = screen(field("姓名"), el("switch", "设为默认"), button("设为封面"))
+    assert carry_out("打开设为默认开关", shown) == ["check 设为默认"]
+    assert carry_out("点击设为封面", shown) == ["tap 设为封面"]
+
+
+@pytest.mark.parametrize(
+    ("intent", "then"),
+    [
+        ("Set Soil to Peat", []),
+        ("Set Soil to Peat and confirm", ["tap Done"]),
+        ("Set Soil to Peat and the name to Ivy", ["tap Done", "type Name Ivy"]),
+    ],
+)
+def test_a_picker_is_confirmed_once_if_the_step_goes_on(intent, then):
+    form = screen(field("Soil", read_only=True), field("Name"))
+    inside = {"window": tree_pb2.WINDOW_APP_DIALOG}
+    picker = screen(
+        button("Cancel", **inside),
+        button("Done", **inside),
+        button("Peat", **inside),
+        dialog="Soil",
+    )
+    assert carry_out(intent, form, picker, picker, form) == ["tap? Soil", "tap Peat", *then]
+
+
+def test_words_about_the_data_are_not_typed():
+    form = screen(
+        field("用户名", form=1),
+        field("邮箱", form=1),
+        button("注册帐号", input_type="submit", form=1),
+    )
+    assert carry_out(
+        "填写注册信息并提交", form, data={"用户名": "ivy", "邮箱": "i@example.com"}
+    ) == [
+        "type 用户名 ${data.用户名}",
+        "type 邮箱 ${data.邮箱}",
+        "tap 注册帐号",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("label", "done"), [("Create Bed", "tap Create Bed"), ("Save draft", "abstain")]
+)
+def test_submitting_takes_a_button_that_names_the_same_thing(label, done):
+    form = screen(field("Name", form=1), button(label, input_type="submit", form=1))
+    assert carry_out("Submit the bed", form) == [done]
+
+
+def test_the_magnifier_before_a_search_field_does_not_send_it():
+    before = screen([button(icon_hint="search"), field("Search")])
+    after = screen([field("Search"), button(icon_hint="search")])
+    assert carry_out('Search for "fern"', before)[1] == "press_key Search enter"
+    assert carry_out('Search for "fern"', after)[1] == "tap search"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "checks"),
+    [
+        ("a success message is shown", ["a success message appears"]),
+        ("页面显示错误提示", ["an error message appears"]),
+        ("no error message is shown", []),
+        ('the user is redirected to the "Beds" page', ['the title contains "Beds"']),
+        ('the "Beds" page is displayed', ['the title contains "Beds"']),
+        ("跳转到“苗床”页面", ['the title contains "苗床"']),
+        ('I am not on the "Beds" page', []),
+        ('the table contains "Fern"', ['the page contains "Fern"']),
+        ('the sold list contains "Fern"', []),
+        ("the dialog is visible", []),
+        ("弹窗关闭", []),
+        ("the confirmation dialog is gone", []),
+        ("the OK button in the dialog is enabled", ["OK button in the dialog is enabled"]),
+    ],
+)
+def test_what_a_sentence_checks(sentence, checks):
+    compiled = compile_sentence(CompileRequest(sentence=sentence))
+    assert [describe_check(check) for check in compiled.checks] == checks
