@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from tests.support.standins.devices import PLATFORMS, stand_ins
 from tests.support.standins.phone import APP
-from trodden.cli import app
+from trodden.cli import application
 from trodden.doctor.setup import check_model
 from trodden.errors import InputError
 
@@ -23,7 +23,7 @@ def phones(monkeypatch):
 
 
 def command(*words):
-    result = CliRunner().invoke(app, words, catch_exceptions=False)
+    result = CliRunner().invoke(application(), words, catch_exceptions=False)
     return result.exit_code, result.output
 
 
@@ -38,6 +38,16 @@ def test_devices_lists_what_is_ready_and_why_the_rest_is_not(phones):
     assert re.search(r"ready +android://standin-1 +Stand in", output)
     assert re.search(rf"ready +{phones['ios'].url} +iOS 17.5", output)
     assert re.search(r"unusable +android://spare +.*USB debugging prompt", output)
+
+
+def test_doctor_checks_what_the_project_names(phones, tmp_path):
+    (project := tmp_path / "trodden.yaml").write_text(
+        f"devices: android://standin-1\nenvironments:\n  lab: {{devices: '{phones['ios'].url}'}}\n"
+    )
+    _, output = command("doctor", "--project", str(project))
+    assert states(output) == {"adb": "ok", "model": "skipped"}
+    _, output = command("doctor", "--project", str(project), "--env", "lab")
+    assert states(output) == {"WebDriverAgent": "ok", "model": "skipped"}
 
 
 def test_a_platform_that_is_absent_fails_only_when_it_is_asked_for(phones):

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
@@ -8,12 +8,15 @@ from trodden.errors import InputError
 
 if TYPE_CHECKING:
     from trodden.doctor.findings import Finding
+    from trodden.suites.options import RunOptions
 
 _STYLES = {"ok": "green", "skipped": "dim", "absent": "yellow", "failed": "bold red"}
 
 
 def doctor(
-    device: flags.Device = None,
+    project: flags.Project = None,
+    env: flags.Env = None,
+    device: flags.Devices = None,
     app: Annotated[
         str | None, Option("--app", metavar="APP", help="An app to try the driver on.")
     ] = None,
@@ -22,18 +25,16 @@ def doctor(
 ) -> None:
     """Check adb, WebDriverAgent, the browser and the model, with a remedy for each failure.
 
-    With --device, only that device is checked. With --app too, the app is restarted with its
-    data kept, and each capability is tried on its first screen. Exits 3 if a check fails.
+    It checks the devices that --device or the project file names, or else every platform. With
+    --app, the app is restarted with its data kept, and each capability is tried on its first
+    screen. Exits 3 if a check fails.
     """
     from trodden.cli.terminal import Terminal
-    from trodden.suites.options import is_web_address
+    from trodden.suites.options import resolve_options
 
-    if app and not device and not is_web_address(app):
-        raise InputError(f"{app} is not a URL, so --device must say which phone it is on")
-    if model_url and not is_web_address(model_url):
-        raise InputError("the model's address must be a URL, such as http://127.0.0.1:8000/v1")
+    options = resolve_options(project, env, device=device, model_url=model_url, model_name=model)
     out, failed = Terminal(), False
-    for finding in _examine(device or (app and "web://"), app, model_url, model):
+    for finding in _examine(_devices(options, app), app, options):
         failed |= finding.state == "failed"
         state = finding.state.ljust(9), _STYLES[finding.state]
         out.line(state, finding.subject.ljust(16), finding.detail)
@@ -42,19 +43,32 @@ def doctor(
     raise Exit(3 if failed else 0)
 
 
-def _examine(
-    device: str | None, app: str | None, model_url: str | None, model: str | None
-) -> Iterator["Finding"]:
+def _devices(options: "RunOptions", app: str | None) -> Sequence[str]:
+    """Those to check. With none, every platform is surveyed."""
+    from trodden.files.project import platform_of
+    from trodden.suites.options import is_web_address
+
+    if not app:
+        # A project that names no device runs in the browser.
+        return options.devices or ["web://"] * bool(options.project.apps)
+    on_the_web = is_web_address(app)
+    devices = [each for each in options.devices if (platform_of(each) == "web") == on_the_web]
+    if not (devices or on_the_web):
+        raise InputError(f"{app} is not a URL, so --device must say which phone it is on")
+    return devices or ["web://"]
+
+
+def _examine(devices: Sequence[str], app: str | None, options: "RunOptions") -> Iterator["Finding"]:
     from trodden.doctor.exercise import Exercise
     from trodden.doctor.setup import check_model, reach, survey
     from trodden.hosting.stack import Stack
 
     with Stack() as stack:
-        if device:
+        for device in devices:
             reached = reach(stack.device, device)
             yield reached
             if app and reached.state == "ok":
                 yield from Exercise(stack.device, device, app).run()
-        else:
+        if not devices:
             yield from survey(stack.device)
-    yield check_model(model_url, model)
+    yield check_model(options.model_url, options.model_name)

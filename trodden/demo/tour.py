@@ -10,6 +10,7 @@ from pathlib import Path
 from trodden.cli.live import LiveProgress
 from trodden.cli.terminal import Terminal
 from trodden.demo.shop import BUG, DEMO_ACCOUNT, REDESIGN, Shop, Variant
+from trodden.doctor.setup import reach
 from trodden.errors import InputError
 from trodden.hosting.stack import Stack
 from trodden.results import CaseRun, format_duration
@@ -60,6 +61,9 @@ def run_tour(out: Path) -> int:
     os.environ["SHOP_PASSWORD"] = DEMO_ACCOUNT.password
     _copy_cases(out / "cases")
     with Stack() as stack:
+        if remedy := reach(stack.device, "web://").remedy:
+            terminal.line(("blocked: ", "bold magenta"), remedy)
+            return 3
         for act in ACTS:
             terminal.line((act.story, "bold"))
             report = out / act.name

@@ -53,7 +53,7 @@ def reach(agent: DeviceServiceStub, device: str) -> Finding:
 
 def check_model(url: str | None, name: str | None) -> Finding:
     if not url:
-        return Finding("model", State.SKIPPED, "TRODDEN_MODEL_URL is not set, so rules alone plan")
+        return Finding("model", State.SKIPPED, "none is named, so rules alone plan")
     try:
         with urlopen(f"{url.rstrip('/')}/models", timeout=_MODEL_SECONDS) as reply:
             served = [str(model["id"]) for model in json.load(reply)["data"]]

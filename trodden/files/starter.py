@@ -16,11 +16,12 @@ _PROJECT = """\
 version: 1
 cases: [cases]
 {app}
+# Browsers are phone-sized. For a desktop site: devices: web://?size=1280x800&touch=0
 # devices: [web://, android://emulator-5554]
 # timeout: 10        # seconds to wait for a page, target or assertion
 # launch_wait: 30    # seconds that the app may take to start
 # permissions: allow
-# model_url: http://127.0.0.1:8000/v1
+# model_url: http://127.0.0.1:8001/v1
 
 # data:              # for every case
 #   password: ${{secret:TEST_PASSWORD}}
