@@ -1,0 +1,109 @@
+"""The manual's tables are complete, and none of their entries is stale."""
+
+import re
+from importlib import import_module
+
+import pytest
+from typer.main import get_command
+
+from planner_svc.rules import compile_sentence, plan_next
+from tests.support.manual import FENCED, PAGES, PATHS, ROOT, section, wordings
+from tests.support.sketches import button, el, field, link, request, rows, screen, text
+from trodden.cli import application
+from trodden.suites.settings import SETTINGS
+from trodden_core.v1.planner_pb2 import CompileRequest
+
+COMMAND = get_command(application())
+VARIABLE = re.compile(r"\bTRODDEN_[A-Z_]*[A-Z]\b")
+PACKAGES = ("trodden*", "*_svc", "device_agent")
+
+
+def flags(command):
+    return {flag for parameter in command.params for flag in parameter.opts if flag[0] == "-"}
+
+
+def test_every_command_is_in_the_reference_with_its_flags():
+    commands = dict(COMMAND.commands)
+    commands |= {f"runs {name}": each for name, each in commands.pop("runs").commands.items()}
+    table = re.findall(
+        r"^\| `trodden ([a-z ]+?)(?: [A-Z\[].*?)?` \|.*\|(.*)\|$", PAGES["command.md"], re.M
+    )
+    of_run = re.findall(r"^\| (`--.*?) \| ", section("command.md", "trodden run"), re.M)
+    listed = dict(table) | {"run": " ".join(of_run)}
+    assert {name: set(re.findall("--[a-z-]+", said)) for name, said in listed.items()} == {
+        name: flags(command) for name, command in commands.items()
+    }
+
+
+def test_every_setting_is_in_the_page_about_suites():
+    assert [s.key for s in SETTINGS if f"`{s.key}`" not in PAGES["suites.md"]] == []
+
+
+def variables_that_are_read():
+    found = {setting.variable for setting in SETTINGS} | {"TRODDEN_APP", "TRODDEN_DATA"}
+    for path in (path for package in PACKAGES for path in ROOT.glob(f"{package}/**/*.py")):
+        source = path.read_text(encoding="utf-8")
+        found |= set(VARIABLE.findall(source))
+        for name in re.findall(r"^class (\w+)\(BaseSettings\)", source, re.M):
+            module = import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
+            found |= {f"TRODDEN_{key.upper()}" for key in getattr(module, name).model_fields}
+    return found
+
+
+def test_every_variable_is_in_the_reference_and_no_page_has_another():
+    read = variables_that_are_read()
+    listed = re.findall("`([A-Z_]+)`", section("command.md", "Environment variables"))
+    assert {f"TRODDEN_{name}" for name in listed if name != "TRODDEN_"} == read
+    of_tests = VARIABLE.findall((ROOT / "tests/conformance/conftest.py").read_text())
+    assert set(VARIABLE.findall("".join(PAGES.values()))) <= {*read, *of_tests}
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", FENCED.sub("", page), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere():
+    broken = [
+        f"{name}: {target}#{anchor}"
+        for name, page in PAGES.items()
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page)
+        if not (path := PATHS[name].parent / (target or name)).exists()
+        or (anchor and anchor not in anchors(path.read_text(encoding="utf-8")))
+    ]
+    assert broken == []
+
+
+@pytest.mark.parametrize("readme", ["README.md", "README.zh.md"])
+def test_the_readme_leads_to_every_page(readme):
+    pages = {name for name in PAGES if not name.startswith("README")}
+    assert set(re.findall(r"\(docs/([\w-]+\.md)", PAGES[readme])) == pages
+
+
+def test_the_sentences_in_the_table_compile():
+    table = [s for s in wordings("assertions.md", "Sentences") if s != "Total: 10"]
+    assert [s for s in table if compile_sentence(CompileRequest(sentence=s)).problem] == []
+
+
+GARDEN = screen(
+    [link("Terms of use"), link("Help"), link("Cart (3)"), el("tab", "Settings")],
+    [button("Log in"), button(icon_hint="send"), button(icon_hint="search")],
+    *rows(["Fern", "Yucca", "绿萝"], button("Edit"), button("Delete")),
+    [text("Trees"), field("Search")],
+    link("See all"),
+    [field("Quantity"), field("Title"), field("Name"), field("Photo", input_type="file")],
+    [el("select", "Size", options=["Small", "Large"]), el("switch", "Frost alerts")],
+    [el("checkbox", "Gift wrap"), el("checkbox", "同意"), text("Done")],
+    [button("Add"), button("Save")],
+)
+STEPPER = screen([button("-", row=["Fern"]), text("1"), button("+", row=["Fern"])])
+DIALOG = screen([button("Cancel"), button("确定")], dialog="Delete it?")
+
+
+def test_the_intents_in_the_tables_are_carried_out():
+    def acts(intent, shown):
+        decision = plan_next(request(intent, shown))
+        return not (decision.HasField("abstain") or decision.proposal.reveals)
+
+    intents = [*wordings("intents.md", "Naming a target"), *wordings("intents.md", "Actions")]
+    assert [i for i in intents if not any(acts(i, s) for s in (GARDEN, STEPPER, DIALOG))] == []
