@@ -30,6 +30,7 @@ NURSERY = screen(
     ("intent", "done"),
     [
         ("Open Beds > Sowing plan", ["tap Beds menu", "tap Sowing plan"]),
+        ("Open Beds, then Sowing plan", ["tap Beds menu", "tap Sowing plan"]),
         ("Beds → List Beds", ["tap Beds menu", "tap List Beds"]),
         ("Choose List Beds from the Beds menu", ["tap? Beds menu", "tap List Beds"]),
         ("Go to List Beds", ["tap? Beds menu", "tap List Beds"]),
@@ -53,6 +54,7 @@ def test_the_menus_of_a_navigation_bar_are_searched():
         ("翻到第2页", ["tap 2"]),
         ("跳转到第二页", ["tap 2"]),
         ("找到文竹，点击删除", ["tap 删除@文竹"]),
+        ("点击文竹所在行的删除", ["tap 删除@文竹"]),
         ("点击第一条数据的删除按钮", ["tap 删除@绿萝"]),
         ("在搜索框输入“竹”并搜索", ["type 关键词 竹", "tap 查询"]),
         ("按名称搜索“绿萝”", ["type 关键词 绿萝", "tap 查询"]),
@@ -85,6 +87,25 @@ def test_half_of_a_verb_is_no_label(intent, label):
 def test_logging_out_is_sought_in_the_last_menu_first():
     done = carry_out("Log out", HOME, screen(BAR, link("Sign out")))
     assert done == ["tap? Help menu", "tap Sign out"]
+
+
+def test_several_boxes_are_ticked_only_if_each_is_named():
+    shown = screen(*rows(["Fern", "Yucca"], el("checkbox")), el("checkbox", "Salt & pepper"))
+    assert carry_out("Tick Fern and Yucca", shown) == ["check @Fern", "check @Yucca"]
+    assert carry_out("Tick Salt and pepper", shown) == ["check Salt & pepper"]
+
+
+def test_one_shared_character_makes_no_word():
+    assert carry_out("进入会员管理", screen(button("管理员"), title="会议室")) == ["abstain"]
+
+
+def test_a_button_in_the_place_of_a_field_is_a_drop_down():
+    form = [
+        [el("label", "Soil", form=1), button("Choose…", form=1)],
+        el("row", "Fern", aliases=["Peat"]),
+    ]
+    done = carry_out("Set Soil to Peat", screen(*form), screen(*form, button("Peat")))
+    assert done == ["tap? Choose…", "tap Peat"]
 
 
 def test_a_label_that_says_set_as_is_no_value():

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from planner_svc.rules.acting.turn import Turn
 from planner_svc.rules.finding import layout
-from planner_svc.rules.finding.kinds import is_kind
+from planner_svc.rules.finding.kinds import caption_of_select, is_kind
 from planner_svc.rules.finding.matching import INPUTS, SURE, TOGGLES, holds, meaning, telling
 from planner_svc.rules.finding.search import Finding, Match
 from planner_svc.rules.reading.entries import Entry
@@ -67,7 +68,11 @@ class Fields:
             finding = also if also.one else finding
         if finding.best or not described:
             return finding
-        found = self._choice(value, described) or self._by_caption(described)
+        found = (
+            self._choice(value, described)
+            or self._by_caption(described)
+            or self._drawn_select(described)
+        )
         return Finding([found]) if found else finding
 
     def _is_free(self, element: Element) -> bool:
@@ -81,6 +86,7 @@ class Fields:
             lambda e: (
                 e.interactive
                 and e.role not in INPUTS
+                and bool(holds(e.label, value))
                 and not (e.navigation or lexicon().commits(e.label))
             )
         )
@@ -104,6 +110,17 @@ class Fields:
         vague = [f for f in fields if f.index in nearest and not _kinds_taken(f.element)]
         free = [replace(field, score=SURE) for field in vague if self._is_free(field.element)]
         return free[0] if len(free) == 1 else None
+
+    def _drawn_select(self, described: Sequence[Reference]) -> Match | None:
+        screen, names = self.turn.screen, [r.name for r in described if r.name]
+        after_labels = {
+            element.id
+            for label, element in pairwise(screen.elements)
+            if label.role == tree_pb2.ROLE_LABEL
+            if any(holds(label.label, name) >= 0.9 for name in names)
+        }
+        found = self.turn.controls(lambda e: e.id in after_labels and caption_of_select(e, screen))
+        return replace(found[0], score=SURE) if len(found) == 1 else None
 
     def _text_fields(self) -> list[Match]:
         return self.turn.controls(

@@ -7,7 +7,7 @@ from planner_svc.rules.acting.fields import Fields, truth
 from planner_svc.rules.acting.seeking import behind_menus, scroll
 from planner_svc.rules.acting.steppers import is_step, step_towards
 from planner_svc.rules.acting.turn import Decision, Turn, abstain, propose, tap, toggle, unsure
-from planner_svc.rules.finding.kinds import is_kind, option, sends_form
+from planner_svc.rules.finding.kinds import caption_of_select, is_kind, option, sends_form
 from planner_svc.rules.finding.matching import INPUTS, SIGNING, TOGGLES, holds, meaning
 from planner_svc.rules.finding.search import Finding, Match, Search
 from planner_svc.rules.reading.entries import Entry
@@ -58,7 +58,7 @@ class Filling:
         at = next(at for at, made in enumerate(self.turn.history) if made == move)
         opened = [m for m in self.turn.history[:at] if m.action.HasField("tap")][-1:]
         return move.element.window == tree_pb2.WINDOW_APP_DIALOG and any(
-            m.reveals and _drops_down(m.element) and m.element.window != move.element.window
+            m.reveals and self._drops_down(m.element) and m.element.window != move.element.window
             for m in opened
         )
 
@@ -77,11 +77,13 @@ class Filling:
         return touched and bool(holds(move.element.label, value))
 
     def _meant_for(self, field: Element, entries: Sequence[Entry]) -> Entry:
+        if caption := caption_of_select(field, self.turn.screen):
+            field = caption
         alone = Search(Screen(elements=[field]))
         return max(entries, key=lambda entry: alone.find(self._fields.described(entry)).score)
 
     def decide(self) -> Decision:
-        drop_down = next(filter(_drops_down, reversed(self.turn.opened)), None)
+        drop_down = next(filter(self._drops_down, reversed(self.turn.opened)), None)
         if drop_down:
             decision = self._pick(self._meant_for(drop_down, self.entries))
         else:
@@ -155,10 +157,12 @@ class Filling:
         if element.role in TOGGLES:
             is_choice = bool(holds(element.label, value))
             return toggle(target, is_choice or bool(truth(value)), reason)
+        if self._drops_down(element) and (
+            element.role in INPUTS or not holds(element.label, value)
+        ):
+            return tap(target, "its options show once it is open", reveals=True)
         if element.role not in INPUTS:
             return tap(target, reason)
-        if _drops_down(element):
-            return tap(target, "its options show once it is open", reveals=True)
         if element.input_type == "file":
             action = Action(upload=Action.Upload(file=entry.value))
         elif element.options and element.role == tree_pb2.ROLE_SELECT:
@@ -182,8 +186,9 @@ class Filling:
             return tap(finding.one, f'"{value}" is one of its options')
         return (None if finding.best else scroll(self.turn)) or unsure(value, finding)
 
-
-def _drops_down(element: Element) -> bool:
-    if element.role == tree_pb2.ROLE_SELECT:
-        return not element.options
-    return element.role == tree_pb2.ROLE_FIELD and element.state.read_only
+    def _drops_down(self, element: Element) -> bool:
+        if element.role == tree_pb2.ROLE_SELECT:
+            return not element.options
+        if element.role == tree_pb2.ROLE_FIELD:
+            return element.state.read_only
+        return caption_of_select(element, self.turn.screen) is not None

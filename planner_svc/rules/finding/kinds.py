@@ -1,5 +1,7 @@
 """What a tester's word for a kind of element means on a screen."""
 
+from itertools import pairwise
+
 from planner_svc.rules.finding.matching import INPUTS, TOGGLES
 from trodden_core.lexicon import lexicon
 from trodden_core.text import same
@@ -53,6 +55,23 @@ def sends_form(element: Element, form_top: float) -> bool:
         return True
     button = element.role == tree_pb2.ROLE_BUTTON and not element.navigation
     return button and form_top < element.y and lexicon().commits(element.label)
+
+
+def caption_of_select(element: Element, screen: Screen) -> Element | None:
+    """The form's label for a button that stands where a field would, as a kit's drop-down does."""
+    if element.role != tree_pb2.ROLE_BUTTON or not element.form or element.input_type == "submit":
+        return None
+    pairs = pairwise(screen.elements)
+    caption = next((before for before, other in pairs if other.id == element.id), Element())
+    if caption.role != tree_pb2.ROLE_LABEL or caption.form != element.form:
+        return None
+    taken = any(
+        e.role in (*INPUTS, *TOGGLES) and same(e.label, caption.label)
+        for e in screen.elements
+        if e.form == element.form
+    )
+    says = element.label or element.icon_hint
+    return None if taken or lexicon().commits(says) else caption
 
 
 def option(select: Element, wanted: str) -> str:

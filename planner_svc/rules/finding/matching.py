@@ -88,7 +88,8 @@ def _remainder(term: Term, others: Sequence[Term]) -> list[Term]:
         return []
     rest = term.text
     for other in others if not term.concepts else ():
-        if is_han(other.text):
+        # The 员 of 管理员 is no part of the word 员工.
+        if is_han(other.text) and (len(other.text) > 1 or other.concepts):
             rest = rest.replace(other.text, " ")
     return [term] if rest == term.text else [Term(part, part, frozenset()) for part in rest.split()]
 

@@ -1,4 +1,4 @@
-"""Reads a way through menus, as in "Open Settings > Privacy", as one clause for each stop."""
+"""Reads a clause with several targets, as "Open Settings > Privacy", as one clause for each."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ from planner_svc.rules.reading.clauses import Clause
 from planner_svc.rules.reading.wording import Wording, pattern, trim, whole
 from trodden_core.lexicon.terms import spelling, units
 
-_ARROW = r" ?(?:->|=>|[→»›＞]|>+)(?![=0-9]| [0-9]) ?"
+_ARROW = r" ?(?:->|=>|[→»›＞]|>+)(?![=0-9]| [0-9]) ?|,? (?:and )?then |[，,](?:然后|再)"
 _DASH = r"(?<=[^ -~]) ?[-—] ?(?=[^ -~])"
 _LISTING = r"[、,，] ?(?:and )?| and |和"
 _IN_TURN = r"依次(<tap|visit|choose>)(.+)|(<tap|choose>) (.+) (?:in turn|in order|one by one)"
@@ -25,11 +25,19 @@ def stops(wording: Wording, clause: Clause, labels: Sequence[str]) -> list[Claus
             verb, path = "open", clause.text
         kind = clause.verb or "visit"
         joint = f"{_ARROW}|{_DASH}" if clause.verb == "visit" else _ARROW
+    elif clause.verb in ("check", "uncheck"):
+        verb, path = clause.text.removesuffix(clause.rest), clause.rest
+        kind, joint = clause.verb, _LISTING
     else:
         return [clause]
     names = [trim(name) for name in pattern(joint).split(path)]
     if len(names) < 2 or not all(names):
         return [clause]
+    if kind in ("check", "uncheck"):
+        # "Tick Terms and conditions" names one box, unless each part is a name by itself.
+        shown = set(map(spelling, labels))
+        if not all(spelling(wording.value(name)) in shown for name in names):
+            return [clause]
     words = [units(wording.value(name)) for name in names]
     seams = ["".join((*one[-2:], *other[:2])) for one, other in pairwise(words)]
     if any(all(seam in spelling(label[:200]) for seam in seams) for label in labels):

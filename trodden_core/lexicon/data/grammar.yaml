@@ -53,7 +53,7 @@ grammar:
   dropdown: dropdown, drop-down, drop-down list, dropdown list, dropdown menu, drop-down menu, select, selector, picker, combo box, combobox, spinner, 下拉框, 下拉列表, 下拉菜单, 选择框, 选择器
   image: image, picture, photo, thumbnail, logo, 图片, 缩略图
   caption: text, label, heading, header, title, message, 文字, 文本, 标题
-  row: row, item, entry, card, cell, tile, line, option, menu item, menu option, list item, result, search result, record, one, 数据, 行, 一行, 那一行, 这一行, 那行, 项, 那一项, 条目, 卡片, 选项, 菜单项, 结果, 搜索结果, 记录
+  row: row, item, entry, card, cell, tile, line, option, menu item, menu option, list item, result, search result, record, one, 数据, 行, 一行, 那一行, 这一行, 那行, 这行, 所在行, 所在的行, 所在, 项, 那一项, 条目, 卡片, 选项, 菜单项, 结果, 搜索结果, 记录
   # What an ordinal may count when no label says it.
   listed: product, article, post, order, message, address, suggestion, video, song, contact, note, task, todo, to-do, file, email, story, match, hit, user, comment, 商品, 产品, 文章, 帖子, 订单, 消息, 地址, 视频, 歌曲, 联系人, 任务, 文件, 用户, 评论
   named: named, called, titled, labeled, labelled, that says, that reads, saying, reading, with the text, with text, with the label, with label, with placeholder, with the placeholder, with placeholder text, 名为, 名叫, 叫做, 标题为, 写着
