@@ -226,6 +226,8 @@ def test_commands_name_only_what_exists(example):
     if example.language == "console":
         script = "\n".join(re.findall(r"^\$ (.*)", script, re.M))
     subprocess.run(["bash", "-n"], input=script, text=True, check=True)
+    for name, first in re.findall(r"for (\w+) in (\w+)", script):
+        script = script.replace(f"${name}", first)
     for words in _commands(script):
         _check_command(words)
     for path in re.findall(r"(?<![\w/.])(?:deploy|examples|protos|scripts|tests)/[\w./-]*", script):
@@ -234,7 +236,7 @@ def test_commands_name_only_what_exists(example):
 
 def test_commands_in_running_text_name_only_what_exists():
     for name, page in PAGES.items():
-        for quoted in re.findall(r"`((?:trodden|make|python -m) [a-z][^`]*)`", page):
+        for quoted in re.findall(r"`((?:trodden|python -m) [a-z][^`]*|make [a-z-]+)`", page):
             try:
                 _check_command(quoted.split(), whole=False)
             except (AssertionError, KeyError):

@@ -54,7 +54,7 @@ def test_every_variable_is_in_the_reference_and_no_page_has_another():
     read = variables_that_are_read()
     listed = re.findall("`([A-Z_]+)`", section("command.md", "Environment variables"))
     assert {f"TRODDEN_{name}" for name in listed if name != "TRODDEN_"} == read
-    of_tests = VARIABLE.findall((ROOT / "tests/conformance/conftest.py").read_text())
+    of_tests = [f"TRODDEN_CONFORMANCE_{name}" for name in ("AGENT", "DEVICE", "APP")]
     assert set(VARIABLE.findall("".join(PAGES.values()))) <= {*read, *of_tests}
 
 
