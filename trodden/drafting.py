@@ -20,8 +20,7 @@ from trodden.files.requirements import Requirement, read_requirements
 from trodden.files.text import read_text, write_atomically
 from trodden.files.variables import Data
 from trodden.hosting.models import ladder_for
-from trodden.hosting.stack import Stack
-from trodden.running.session import connect
+from trodden.suites.checking import check_suite
 from trodden.suites.loading import load_suite
 from trodden.suites.options import RunOptions
 from trodden_core import templates
@@ -49,7 +48,7 @@ def draft_cases(document: Path, folder: Path, options: RunOptions) -> Iterator[D
     names = [variable.name for variable in variables if ":" not in variable.name]
     ladder = ladder_for(options.model_url or "", options.model_name)
     earlier = {path: read_text(path).text for path in sorted(folder.glob("*.yaml"))}
-    with asyncio.Runner() as loop, Stack() as stack:
+    with asyncio.Runner() as loop:
         try:
             for requirement in requirements:
                 words = _concealed(requirement.words)
@@ -62,7 +61,7 @@ def draft_cases(document: Path, folder: Path, options: RunOptions) -> Iterator[D
                         raise Undraftable(f"it has over {_LONGEST:,} characters; split it")
                     case = loop.run(ladder.draft_case(words, names, Usage()))
                     text = comment + _written(case, requirement, options.app)
-                    _check(text, options, stack)
+                    _check(text, options)
                 except Undraftable as problem:
                     yield Draft(requirement, problem=str(problem))
                 else:
@@ -95,7 +94,7 @@ def _written(case: Case, requirement: Requirement, app: str | None) -> str:
     return "\n".join(lines_of({key: value for key, value in fields.items() if value})) + "\n"
 
 
-def _check(text: str, options: RunOptions, stack: Stack) -> None:
+def _check(text: str, options: RunOptions) -> None:
     """As `trodden check` would, with no model."""
     os.environ.setdefault(SECRET, "a stand-in for the check")
     with tempfile.TemporaryDirectory() as scratch:
@@ -103,8 +102,7 @@ def _check(text: str, options: RunOptions, stack: Stack) -> None:
         path.write_text(text, encoding="utf-8")
         alone = replace(options, cases=(path,))
         try:
-            with connect(load_suite(alone, need_device=False), alone, stack):
-                return
+            check_suite(load_suite(alone, need_device=False), alone)
         except InputError as error:
             cause = error.problems[0].split(": ", 1)[-1]
             raise Undraftable(f"its draft is no valid case: {cause}") from None

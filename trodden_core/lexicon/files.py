@@ -1,11 +1,12 @@
 """Reads lexicon files: sections of named lists, such as `concepts: {cart: basket, trolley}`."""
 
 import codecs
-import difflib
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
+
+from trodden_core.spelling import did_you_mean
 
 Entries = dict[str, dict[str, list[str]]]
 """Section, then name, then the phrases or concepts listed under it."""
@@ -40,9 +41,7 @@ def read_entries(built_in: Iterable[Path], own: Iterable[Path] = ()) -> Entries:
 
 def _require(place: str, word: str, known: Iterable[str], what: str) -> None:
     if word not in known:
-        close = difflib.get_close_matches(word, list(known), n=1)
-        hint = f'; did you mean "{close[0]}"?' if close else ""
-        raise LexiconError(f'{place}: unknown {what} "{word}"{hint}')
+        raise LexiconError(f'{place}: unknown {what} "{word}"{did_you_mean(word, known)}')
 
 
 def _plain_lists(path: Path) -> Iterator[tuple[str, str, list[str]]]:
