@@ -238,7 +238,7 @@ def test_commands_in_running_text_name_only_what_exists():
     for name, page in PAGES.items():
         for quoted in re.findall(r"`((?:trodden|python -m) [a-z][^`]*|make [a-z-]+)`", page):
             try:
-                _check_command(quoted.split(), whole=False)
+                _check_command(re.sub(r"[][]", "", quoted).split(), whole=False)
             except (AssertionError, KeyError):
                 pytest.fail(f"{name}: {quoted}")
 
@@ -263,7 +263,7 @@ def _check_command(words, *, whole=True):
     match Path(words[0]).name, *words[1:]:
         case "trodden", *arguments:
             command = COMMAND
-            while hasattr(command, "commands") and arguments and arguments[0][0] != "-":
+            while hasattr(command, "commands") and arguments and arguments[0][0].islower():
                 command = command.commands[arguments.pop(0)]
             if whole:
                 command.make_context("trodden", arguments)
