@@ -29,9 +29,11 @@ function currentItem(handle) {
   return item;
 }
 
+const isHiddenInput = (node) => node.localName === "input" && !lookFromTop(node)?.shown;
+
 // The node that is pressed for an item.
 function surfaceOf({ source }) {
-  const hidden = source.localName === "input" && !lookFromTop(source)?.shown;
+  const hidden = isHiddenInput(source);
   const surface = hidden ? faceOf(source)?.element : lookFromTop(elementOf(source)) && source;
   if (!surface) throw new Obstacle("moved", "the target is no longer visible");
   return surface;
@@ -58,7 +60,9 @@ function reaches(hit, element) {
   // A label of nothing that is drawn over a field beside it is that field's placeholder.
   const standsIn =
     label && !label.control && element.localName === "input" && holds(parentOf(label), element);
-  return holds(element, hit) || label?.control === element || Boolean(standsIn);
+  if (holds(element, hit) || label?.control === element || standsIn) return true;
+  const wrapper = parentOf(element);
+  return holds(wrapper, hit) && isHiddenInput(element) && faceOf(element)?.element === wrapper;
 }
 
 function innerControl(hit, element) {

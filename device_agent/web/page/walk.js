@@ -134,7 +134,7 @@ class Walk {
 
   // A control with no role, as opposed to a container that handles presses for what is in it.
   invitesPress({ source: element, role, rect, style, controls, children, node }, parent) {
-    if (role === "LABEL" && element.control) return false;
+    if (parent.isFace || (role === "LABEL" && element.control)) return false;
     if (role === "LIST" || role === "FORM" || areaOf(rect) > this.screenArea * 0.6) return false;
     if (controls && !children.some(hasOwnContent)) return false;
     if (style.cursor === "pointer" && parent.cursor !== "pointer") return true;
@@ -151,6 +151,7 @@ class Walk {
     if (!/^(checkbox|radio|file)$/.test(input.type)) return [];
     const face = faceOf(input, this.labelsOf(input));
     if (!face) return [];
+    parent.isFace = face.element === parentOf(input) && face.element.localName !== "label";
     const drawn = {
       ...face,
       shown: true,
@@ -261,7 +262,7 @@ function repeats(children) {
 }
 
 // Where a person presses for an input that does not show: the input's own box if it is merely
-// transparent, else its label.
+// transparent, else its label, else a wrapper that works it and holds nothing else.
 function faceOf(input, labels = input.labels ?? []) {
   const style = getComputedStyle(input);
   const around = lookFromTop(parentOf(input));
@@ -276,5 +277,16 @@ function faceOf(input, labels = input.labels ?? []) {
     const drawn = lookFromTop(label);
     if (drawn?.shown) return { element: label, rect: drawn.rect, style, sight: drawn.sight };
   }
-  return null;
+  const wrapper = parentOf(input);
+  if (!around?.shown || style.display === "none" || !wrapsOnly(wrapper, input)) return null;
+  return { element: wrapper, rect: around.rect, style, sight: around.sight };
+}
+
+function wrapsOnly(wrapper, input) {
+  return (
+    /^(checkbox|radio)$/.test(input.type) &&
+    listensForPress(wrapper) &&
+    wrapper.querySelectorAll("input, a, button, select, textarea").length === 1 &&
+    (roleOf(input) === "SWITCH" || !wrapper.innerText?.trim())
+  );
 }

@@ -64,6 +64,19 @@ async def test_a_hidden_checkbox_is_worked_through_its_label(show):
     assert "gone" not in [node.key for node in page.tree.nodes]
 
 
+async def test_a_hidden_switch_with_no_label_is_worked_through_its_wrapper(show):
+    page = await show("""
+        <style>input { position: absolute; width: 0; height: 0; opacity: 0 }
+        i { display: inline-block; width: 40px; height: 20px; background: grey; cursor: pointer }
+        </style>
+        <p>Night mode <span onclick="a.checked ^= 1"><input id=a type=checkbox role=switch><i></i>
+        </span><div onclick="location = '/away'"><input id=b type=checkbox>Open the letter</div>""")
+    await page.tap("a")
+    assert page["a"].state.checked
+    assert "b" not in [node.key for node in page.tree.nodes]
+    assert [node.key for node in page.tree.nodes if node.clickable] == ["a", ""]
+
+
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [
