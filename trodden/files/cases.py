@@ -14,6 +14,7 @@ from trodden.files.rows import Row, read_rows
 from trodden.files.steps import StepReader, sentence
 from trodden.files.variables import Data
 from trodden_core.enums import PLATFORMS
+from trodden_core.priorities import PRIORITIES
 from trodden_core.templates import placeholder
 from trodden_core.text import tidy
 from trodden_core.v1.case_pb2 import Case
@@ -25,7 +26,6 @@ KEYS = (
     *("data", "rows", "setup", "steps", "goal", "teardown"),
 )
 START_KEYS = ("activity", "restart", "clear_data", "reset_permissions", "grant", "install")
-PRIORITIES = {"p0": "P0", "p1": "P1", "p2": "P2"}
 
 _MENTION = re.compile(r"\$\{\s*([^{}]+?)\s*\}|\$(\w+)")
 
@@ -149,7 +149,7 @@ def _read_heading(fields: Fields) -> Case:
     if "labels" in fields:
         case.labels.extend(read_labels(fields["labels"]))
     if "priority" in fields:
-        case.priority = fields["priority"].choice('"priority"', PRIORITIES)
+        case.priority = read_priority(fields["priority"], '"priority"')
     return case
 
 
@@ -168,6 +168,10 @@ def _read_start(file: CaseFile, fields: Fields, shared: Shared) -> None:
     )
     if "install" in start:
         file.install = by_platform(start["install"], '"install"')
+
+
+def read_priority(node: Node, what: str) -> str:
+    return node.choice(what, {priority.lower(): priority for priority in PRIORITIES})
 
 
 def read_labels(node: Node) -> list[str]:

@@ -10,6 +10,7 @@ from trodden.files import cases, flows, project, steps
 from trodden.files.limits import MAX_ROUNDS
 from trodden.suites.settings import SETTINGS, Setting
 from trodden_core.enums import CONDITIONS, PLATFORMS, TEXT_MODES
+from trodden_core.priorities import PRIORITIES
 
 Schema = dict[str, Any]
 
@@ -151,7 +152,7 @@ def _case() -> Schema:
             "case": (_TEXT, "The case's name."),
             "version": _version(cases.VERSION),
             "draft": (_FLAG, "No run has proved it yet. The first that does removes this line."),
-            "priority": ({"enum": list(cases.PRIORITIES.values())}, "Every run, daily or weekly."),
+            "priority": ({"enum": list(PRIORITIES)}, "Every run, daily or weekly."),
             "tags": (_one_or_many(_TEXT), "Words to choose it by."),
             "app": _APP,
             "start": _START,

@@ -9,14 +9,13 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from trodden.errors import InputError
-from trodden.files.cases import PRIORITIES, CaseFile
+from trodden.files.cases import CaseFile, read_priority
 from trodden.files.nodes import Scalar
 from trodden.home import home, key_of
 from trodden.results import CaseRun, plural
+from trodden_core.priorities import USUAL
 from trodden_core.spelling import did_you_mean
 from trodden_core.text import normalize
-
-UNRANKED = "P1"
 
 
 class EmptyShard(InputError):
@@ -64,7 +63,7 @@ class Selection:
     def _admits(self, file: CaseFile, lowest: str) -> bool:
         tags = set(map(normalize, file.case.tags))
         return (
-            (file.case.priority or UNRANKED) <= lowest
+            (file.case.priority or USUAL) <= lowest
             and (not self.tags or not tags.isdisjoint(map(normalize, self.tags)))
             and tags.isdisjoint(map(normalize, self.skip_tags))
             and (not self.names or any(_is_called(file, name) for name in self.names))
@@ -101,7 +100,7 @@ def _mark(path: Path | None, name: str) -> Path:
 
 
 def _priority(word: str) -> str:
-    return Scalar(None, value=word, quoted=True).choice("--priority", PRIORITIES)
+    return read_priority(Scalar(None, value=word, quoted=True), "--priority")
 
 
 def _shard(text: str) -> tuple[int, int]:
