@@ -16,7 +16,8 @@ from trodden.pytest_plugin.worker import conclude, flags_of, printable, stack_fo
 from trodden.runner import run_suite
 from trodden.suites.loading import load_suite
 from trodden.suites.options import RunOptions, resolve_options
-from trodden.suites.selection import UNRANKED, Selection
+from trodden.suites.selection import Selection
+from trodden_core.priorities import USUAL
 
 
 class CaseCollector(pytest.File):
@@ -37,7 +38,7 @@ class CaseCollector(pytest.File):
             raise self.CollectError(str(error)) from None
         for case in (source.outline(row).case for row in source.rows):
             item = CaseItem.from_parent(self, name=case.name)
-            item.add_marker(pytest.mark.trodden(priority=case.priority or UNRANKED))
+            item.add_marker(pytest.mark.trodden(priority=case.priority or USUAL))
             for tag in case.tags:
                 item.add_marker(pytest.mark.trodden(tag=tag))
             yield item
