@@ -7,6 +7,7 @@ import yaml
 from jsonschema import Draft7Validator
 
 import trodden
+from tests.support.cases import read_case
 from trodden.files import cases, checks, dialogs, flows, project, steps
 from trodden.files.schemas import KINDS, schema_of
 
@@ -57,4 +58,4 @@ def test_what_the_parser_refuses_does_not_fit(text, tmp_path):
     (path := tmp_path / "a.yaml").write_text(f"case: A\n{text}")
     assert not Draft7Validator(schema_of("case")).is_valid(yaml.safe_load(path.read_text()))
     with pytest.raises(trodden.InputError):
-        cases.read_case(path)
+        read_case(path)
