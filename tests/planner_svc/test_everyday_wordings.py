@@ -68,6 +68,12 @@ def test_the_menus_of_a_navigation_bar_are_searched():
         ("Leave the name empty and click Save", ["clear_text Name", "tap Save"]),
         ("不填名称直接点击保存", ["clear_text Name", "tap Save"]),
         ("删除名称输入框的内容", ["clear_text Name"]),
+        ("名称为空，点击保存", ["clear_text Name", "tap Save"]),
+        ("Enter special characters in Name", ["ambiguous"]),
+        ('Enter "special characters" in Name', ["type Name special characters"]),
+        ("名称输入51个字符", ["ambiguous"]),
+        ("名称输入已存在的名称", ["ambiguous"]),
+        ("Check that 小盆 is there", ["ambiguous"]),
         ("Do not click Save", ["ambiguous"]),
         ("双击绿萝", ["ambiguous"]),
         ("鼠标悬停在设置上", ["ambiguous"]),
@@ -95,6 +101,12 @@ def test_several_boxes_are_ticked_only_if_each_is_named():
     assert carry_out("Tick Salt and pepper", shown) == ["check Salt & pepper"]
 
 
+def test_the_switch_of_a_row_is_neither_its_checkbox_nor_an_option():
+    shown = screen(text("Soil"), *rows(["Fern"], el("checkbox"), el("switch", "Peat")))
+    assert carry_out("Tick Fern", shown) == ["check @Fern"]
+    assert carry_out("Set Soil to Peat", shown) == ["abstain"]
+
+
 def test_one_shared_character_makes_no_word():
     assert carry_out("进入会员管理", screen(button("管理员"), title="会议室")) == ["abstain"]
 
@@ -104,7 +116,11 @@ def test_a_button_in_the_place_of_a_field_is_a_drop_down():
         [el("label", "Soil", form=1), button("Choose…", form=1)],
         el("row", "Fern", aliases=["Peat"]),
     ]
-    done = carry_out("Set Soil to Peat", screen(*form), screen(*form, button("Peat")))
+    done = carry_out(
+        "Set Soil to Peat",
+        screen(*form),
+        screen(*form, el("switch", "Peat", id="other"), button("Peat")),
+    )
     assert done == ["tap? Choose…", "tap Peat"]
 
 

@@ -87,6 +87,8 @@ class Fields:
                 e.interactive
                 and e.role not in INPUTS
                 and bool(holds(e.label, value))
+                # A table's switch may be named after a cell, under the column's heading.
+                and e.role != tree_pb2.ROLE_SWITCH
                 and not (e.navigation or lexicon().commits(e.label))
             )
         )

@@ -180,7 +180,7 @@ class Filling:
     def _pick(self, entry: Entry) -> Decision:
         """The option of a drop-down that this step has opened."""
         value = self.turn.wording.fill(entry.value)
-        search = self.turn.search(lambda element: element.role not in INPUTS)
+        search = self.turn.search(lambda e: e.role not in (*INPUTS, tree_pb2.ROLE_SWITCH))
         finding = search.find([Reference(value, quoted=True)])
         if finding.one:
             return tap(finding.one, f'"{value}" is one of its options')

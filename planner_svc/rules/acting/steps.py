@@ -50,6 +50,8 @@ def tasks(turn: Turn) -> list[Task]:
     for entry in (e for task in found if isinstance(task, Filling) for e in task.entries):
         if entry.unread:
             raise Unplannable(f'cannot tell what "{entry.unread}" after the quoted value asks for')
+        if entry.said and entry.described:
+            raise Unplannable(f'"{entry.value}" is no value: give the step data, or quote the text')
     return found
 
 
@@ -127,10 +129,7 @@ def _without_data(turn: Turn, clause: Clause, entries: list[Entry], filled: bool
         return [Touch(turn, clause)]
     if clause.verb == "clear" and _is_field(turn, clause.rest):
         return [Filling(turn, words, [Entry(clause.rest)])]
-    if whole("<prohibition> ?<tap>.+", clause.text):
-        raise Unplannable(f'"{words}" says what not to do: leave it out')
-    if lacking := pattern("^(?:鼠标)?<unsupported>").search(clause.text):
-        raise Unplannable(f'there is no action for "{lacking[0]}": tap, long press, swipe or drag')
+    _refuse_what_is_no_action(clause, words)
     if not (clause.verb or entries) and (chosen := whole(f"{FIELD_FIRST}(.+)", clause.text)):
         return [Filling(turn, words, [Entry(chosen[1], wording.template(chosen[2]), said=True)])]
     if entries:
@@ -151,6 +150,15 @@ def _without_data(turn: Turn, clause: Clause, entries: list[Entry], filled: bool
     return [Touch(turn, clause)]
 
 
+def _refuse_what_is_no_action(clause: Clause, words: str) -> None:
+    if whole("<prohibition> ?<tap>.+", clause.text):
+        raise Unplannable(f'"{words}" says what not to do: leave it out')
+    if whole("<verify> (?:that|if|whether) .+", clause.text):
+        raise Unplannable(f'"{words}" is a check: write it under "assert"')
+    if lacking := pattern("^(?:鼠标)?<unsupported>").search(clause.text):
+        raise Unplannable(f'there is no action for "{lacking[0]}": tap, long press, swipe or drag')
+
+
 def _is_named(turn: Turn, clause: Clause) -> bool:
     """Whether its count belongs to a label, as in "Tap Remind me twice"."""
     names = (turn.wording.value(part) for part in (clause.text, clause.rest) if part)
@@ -164,7 +172,8 @@ def _typing(turn: Turn, clause: Clause, entries: Sequence[Entry]) -> Task:
         return Filling(turn, words, valued)
     # "Enter the shop", "Give feedback" and "Edit the note" type nothing.
     has_other_senses = whole("(?:enter|give|repeat|put|write|paste) .*", clause.text)
-    if clause.verb == "type" and (not has_other_senses or _is_field(turn, entries[0].field)):
+    surely_types = clause.verb == "type" and not has_other_senses
+    if surely_types or (clause.verb in ("type", "") and _is_field(turn, entries[0].field)):
         raise Unplannable(f'"{words}" does not say what to type: give the step data, or quote it')
     return Touch(turn, replace(clause, verb="visit") if whole("enter .*", clause.text) else clause)
 

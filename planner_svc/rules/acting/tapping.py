@@ -228,7 +228,11 @@ class Touch:
         if self.clause.verb not in _SWITCHING:
             return None
         objects = [reference for reference in self.readings if not reference.command]
-        toggles = self.turn.search(lambda element: element.role in TOGGLES).find(objects)
+        ticks = bool(whole("(?:un)?(?:tick|check) .*|.{0,2}勾.*", self.clause.text))
+        toggles = self.turn.search(
+            lambda e: e.role in TOGGLES,
+            lambda e: 0.05 * (ticks and e.role == tree_pb2.ROLE_CHECKBOX),
+        ).find(objects)
         said = self.turn.search(self._allowed).find([r for r in self.readings if r.command])
         best_named = max((match.grade for match in finding.best), default=0.0)
         if toggles.best and toggles.best[0].grade >= best_named - 0.15:

@@ -31,7 +31,7 @@ _NEXT_CHANGE = r"(?:,? and|,) (the [a-z ]+?|(?-i:[A-Z])[a-z ]*?) to (?=§|[$0-9]
 """The second half of "set the name to Ivy and the price to 12"."""
 _LEFT_BLANK = (
     r"(?:leave|keep) (.+?) (?:empty|blank|unfilled)",
-    r"[把将]?(.+?)(?:留空|保持为空|置空|不填写?)",
+    r"[把将]?(.+?)(?:留空|(?:保持|设置?|改)?为空|置空|不填写?)",
     r"不(?>填写?|输入)((?:(?!直接).)+)",
     r"(?:delete|remove) the (?:text|contents?|value) (?:in|from|of) (.+)",
     r"删[除掉](.+<field>)[中里]?的?(?:内容|文字)",
@@ -65,6 +65,8 @@ class Entry:
     """The intent itself gave the value."""
     unread: str = ""
     """Words after the value's closing quotation mark, which are no part of it."""
+    described: bool = False
+    """The words only say what sort of value is meant, as "51 characters" does."""
 
 
 def typed(wording: Wording, clause: Clause) -> list[Entry]:
@@ -129,7 +131,8 @@ def _one(wording: Wording, clause: Clause, text: str) -> Entry:
 
 def _said(wording: Wording, field: str, value: str, also: str = "") -> Entry:
     unread = wording.written(wording.after_quotation(value))
-    return Entry(trim(field), wording.template(trim(value)), also, said=True, unread=unread)
+    sort = bool(whole("(?:(?!§).)*<sort_of_text>", trim(value)))
+    return Entry(trim(field), wording.template(trim(value)), also, True, unread, sort)
 
 
 def _entry(wording: Wording, field: str, value: str) -> Entry:

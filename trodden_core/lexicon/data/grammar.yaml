@@ -71,6 +71,7 @@ grammar:
   within: in, inside, within, on, at, of, for, from, with, as, to, into, that shows, showing, containing, that contains, that has, 里面, 里, 中, 内, 上
   # Values
   affirmative: true, yes, on, checked, y, 1, 是, 开, 勾选, 同意
+  sort_of_text: character, characters, chars, letters, digits, spaces, whitespace, nothing, 字符, 个字, 个汉字, 位数, 位数字, 空格
   negative: false, no, off, unchecked, n, 0, 否, 关, 不勾选
   # Assertion sentences
   page: page, screen, app, list, view, result, results, search results, result list, table, content, it, 页面, 界面, 屏幕, 列表, 当前页面, 结果, 搜索结果, 结果列表, 表格
