@@ -16,7 +16,7 @@ _PROJECT = """\
 version: 1
 cases: [cases]
 {app}
-# Browsers are phone-sized. For a desktop site: devices: web://?size=1280x800&touch=0
+# web:// is a browser the size of a phone, and web://?size=1280x800&touch=0 a desktop's.
 # devices: [web://, android://emulator-5554]
 # timeout: 10        # seconds to wait for a page, target or assertion
 # launch_wait: 30    # seconds that the app may take to start
