@@ -75,7 +75,7 @@ class LiveApp:
         stack: "Stack | None" = None,
         **options: Any,
     ) -> None:
-        known = [*(field.name for field in fields(RunOptions)), "env"]
+        known = {field.name for field in fields(RunOptions)} - {"model_url"} | {"env"}
         if unknown := next((name for name in options if name not in known), None):
             raise InputError(f'there is no setting "{unknown}"')
         self._options = resolve_options(
@@ -143,7 +143,7 @@ class LiveApp:
         if any(key.rstrip("_").lower().startswith("assert") for key in keys):
             raise InputError("a step's assertions are given as expect=")
         wait = replace(self._options, timeout=timeout).timeout or 0  # Refuses one out of range.
-        checks = expect if isinstance(expect, str | Mapping | None) else list(expect) or None
+        checks = expect if isinstance(expect, str | Mapping | None) else list(expect)
         given = {"intent": intent or None, "data": data, "assert": checks, **keys}
         written = {key.rstrip("_"): value for key, value in given.items() if value is not None}
         reader = StepReader(self._entry.file.data, self._flows)

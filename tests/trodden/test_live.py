@@ -26,8 +26,9 @@ def test_the_app_stays_open_and_usable_after_a_red_step_or_a_bad_one(open_app, l
             app.step(expect={"type": "text", "value": "(", "mode": "regex"})
         with pytest.raises(InputError, match="given as expect="):
             app.step("Tap Save", expect='page contains "Lost"', assert_='page contains "Notes"')
-        with pytest.raises(InputError, match="assertion is empty"):
-            app.step("Tap Save", expect="")
+        for nothing in ("", []):
+            with pytest.raises(InputError, match="is empty"):
+                app.step("Tap Save", expect=nothing)
         with pytest.raises(InputError, match="timeout"):
             app.step("Tap Save", timeout=-1)
         app.step("Enter the title", "${title}")
