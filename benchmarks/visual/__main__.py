@@ -163,6 +163,9 @@ def _score(trials: list[Trial], keep: Path | None) -> bool:
         response = compare(after)
         seconds.append(time.process_time() - started)
         faulty = trial.change not in HARMLESS
+        if faulty and before.screenshot == after.screenshot:
+            print(f"{number:2} not counted: {trial.change.name} changed no pixel")
+            continue
         kind = "widespread faults caught" if trial.change in WIDESPREAD else "faults caught"
         verdicts = right[kind if faulty else "harmless re-renderings passed"]
         verdicts.append(not response.problem and (response.similarity < THRESHOLD) == faulty)
