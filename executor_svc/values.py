@@ -65,7 +65,11 @@ class Values:
         entered = Step()
         entered.CopyFrom(step)
         for datum in entered.data:
-            self._name(datum, step.intent)
+            # A goal's step is not in the case, so a replay would not know its `${data}`.
+            if source == step.intent:
+                self._name(datum)
+            if names_a_password(datum.key or step.intent):
+                datum.value = self.conceal(datum.value)
         for words in (source, *(assertion.sentence for assertion in step.assertions)):
             for secret in passwords_in(words):
                 self.conceal(secret)
@@ -197,7 +201,7 @@ class Values:
             return templates.render(spelt, {n: v.value for n, v in self._shared.items()})
         return None
 
-    def _name(self, datum: Datum, intent: str) -> None:
+    def _name(self, datum: Datum) -> None:
         whole = templates.PLACEHOLDER.fullmatch(datum.value)
         if not (whole and whole[1]):
             name = "data" + (f".{re.sub('[{}]', '', datum.key)}" if datum.key else "")
@@ -207,8 +211,6 @@ class Values:
             )
             self._known_values.add(self._variables[name].value)
             datum.value = templates.placeholder(name)
-        if names_a_password(datum.key or intent):
-            self.conceal(datum.value)
 
     def _template(self, text: str, names: Sequence[str]) -> str:
         by_value = {self._variables[n].value: n for n in reversed(names) if n in self._variables}

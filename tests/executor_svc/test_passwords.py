@@ -49,7 +49,8 @@ def test_a_password_that_two_steps_spell_is_named_by_the_words_of_each():
 def test_the_device_is_told_every_password_although_their_steps_name_them_alike():
     values = Values([])
     for password in ("plum", "pear", "quince"):
-        values.enter(Step(intent="Enter the password", data=[{"value": password}]), "")
+        step = Step(intent="Enter the password", data=[{"value": password}])
+        values.enter(step, step.intent)
     assert sorted(values.new_secrets().values()) == ["pear", "plum", "quince"]
 
 

@@ -235,6 +235,18 @@ def test_independent_sub_goals_go_on_and_each_is_reported(lab, endpoint):
     assert not lab.script_file.exists()
 
 
+def test_a_goal_that_types_its_own_words_replays(lab, endpoint):
+    lab.pages["/"] = "<h1>Boats</h1><a href=/new>Add boat</a>"
+    lab.pages["/new"] = """<h1>New boat</h1><label>Name <input id=n></label>
+        <button onclick="did(n.value); say('Launched ' + n.value)">Save</button>"""
+    endpoint.script(errands(("create", "boat", "Petrel")))
+
+    case = run(lab, 'goal: create a new boat named "Petrel"', timeout=3)
+    assert case["status"] == "passed", case["error"]
+    assert "text: Petrel" in lab.script_file.read_text()
+    assert (run(lab, mode="replay", timeout=3)["status"], lab.did) == ("passed", ["Petrel"])
+
+
 def test_a_goal_whose_check_held_all_along_does_not_pass(lab, endpoint):
     lab.pages["/"] = "<h1>Deck</h1><label><input type=checkbox checked>Anchor light</label>"
     endpoint.script(errands(("turn_on", "Anchor light")))
