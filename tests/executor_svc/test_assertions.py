@@ -113,6 +113,8 @@ def test_a_reworded_message_fails_with_the_edit_to_make(lab):
     [
         ("it all looks rather good", "case.yaml:3"),
         ("{type: text, value: '.*', mode: regex}", "could never fail"),
+        ("{type: state, target: confirmation dialog, value: hidden}", "a dialog is no element"),
+        ("{type: state, target: 删除弹窗, value: visible}", "a dialog is no element"),
         ("{type: text, value: '${nothing}'}", "expected text is empty"),
     ],
 )

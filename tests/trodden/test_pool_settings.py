@@ -17,8 +17,8 @@ from trodden.hosting.services import read_settings
         ("EVIDENCE", "gs://bucket"),
         ("KEEP_DAYS", "nan"),
         ("QUEUE_LIMIT", "0"),
-        ("DEVICES", "andriod://R5"),
-        ("DEVICES", ","),
+        ("AGENT_DEVICES", "andriod://R5"),
+        ("AGENT_DEVICES", ","),
         ("ADVERTISE", "lab-3"),
         ("BROWSER_SLOTS", "many"),
     ],
@@ -40,7 +40,7 @@ def test_sqlite_gets_a_private_key_that_lasts_and_postgres_must_be_given_one(tmp
 
 async def test_an_agent_offers_what_it_is_told_to_under_its_labels():
     devices = "android://#phone, android://b#tablet+os=14, android://gone/, ios://mac:8100"
-    offer = AgentSettings(devices=devices, labels="berlin").offer()
+    offer = AgentSettings(agent_devices=devices, agent_labels="berlin").offer()
     found = await offer.find(Counters("ab", None))
 
     assert [(device.url, list(device.labels), device.problem) for device in found] == [
