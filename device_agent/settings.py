@@ -17,11 +17,11 @@ class AgentSettings(BaseSettings):
     """With none, the agent waits for an executor to ask what it offers."""
     advertise: str = Field(default="", max_length=200)
     agent_name: str = Field(default="", max_length=200)
-    devices: str = BROWSER
-    labels: str = ""
+    agent_devices: str = BROWSER
+    agent_labels: str = ""
     browser_slots: int = Field(default=2, ge=1, le=MAX_SLOTS)
 
-    @field_validator("devices")
+    @field_validator("agent_devices")
     @classmethod
     def _names_devices(cls, text: str) -> str:
         parse_devices(text)
@@ -36,7 +36,8 @@ class AgentSettings(BaseSettings):
         return address
 
     def offer(self) -> Offer:
-        return Offer(parse_devices(self.devices), words(self.labels.split(",")), self.browser_slots)
+        labels = words(self.agent_labels.split(","))
+        return Offer(parse_devices(self.agent_devices), labels, self.browser_slots)
 
     def membership(self) -> Membership | None:
         return Membership(self.executor, self.advertise, self.agent_name) if self.executor else None

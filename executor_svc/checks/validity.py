@@ -37,6 +37,11 @@ def check_problem(check: Check, values: Values) -> str | None:
     if check.HasField("visual"):
         return _visual_problem(check.visual, values)
     if check.HasField("state"):
+        if _is_about_a_dialog(check):
+            return (
+                "a dialog is no element; assert on its text or one of its buttons, "
+                'or name the kind of element, as in "Price alert switch"'
+            )
         complete = has_subject(check) and check.state.condition
         return None if complete else "a state assertion needs a target and a value"
     value = check.text.value or check.toast.value
@@ -51,6 +56,15 @@ def check_problem(check: Check, values: Values) -> str | None:
     ):
         return "the expected text is empty, so the assertion would test nothing"
     return None
+
+
+def _is_about_a_dialog(check: Check) -> bool:
+    """No element would be found for it, so it would be hidden even while it is open."""
+    if check.state.condition not in (check_pb2.CONDITION_VISIBLE, check_pb2.CONDITION_HIDDEN):
+        return False
+    subject = f" {normalize(check.subject)}"
+    words = lexicon().grammar["dialog"]
+    return any(subject.endswith(f" {word}" if word.isascii() else word) for word in words)
 
 
 def _visual_problem(visual: Check.Visual, values: Values) -> str | None:

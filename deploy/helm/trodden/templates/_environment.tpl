@@ -55,7 +55,7 @@
 - {name: TRODDEN_EXECUTOR, value: "{{ include "trodden.name" . }}-executor:{{ .Values.executor.service.port }}"}
 - {name: TRODDEN_BROWSER_SLOTS, value: {{ .Values.device.slots | quote }}}
 {{- with .Values.device.labels }}
-- {name: TRODDEN_LABELS, value: {{ join "," . | quote }}}
+- {name: TRODDEN_AGENT_LABELS, value: {{ join "," . | quote }}}
 {{- end }}
 {{- with .Values.device.allowedHosts }}
 - {name: TRODDEN_ALLOWED_HOSTS, value: {{ join "," . | quote }}}
