@@ -65,6 +65,9 @@ protos:
 
 bench: install
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.startup
+	$(BIN)/python -m benchmarks.round_trips
+	$(BIN)/python -m benchmarks.large_screens
 	$(BIN)/python -m benchmarks.observation
 	$(BIN)/python -m benchmarks.repeatability
 	$(BIN)/python -m benchmarks.report

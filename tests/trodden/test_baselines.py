@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from tests.support.cases import read_case
 from trodden import InputError
-from trodden.cli import app
+from trodden.cli import application
 from trodden.files.emit import lines_of
 from trodden.files.scripts import Script, read_script, write_script
 from trodden.running.baselines import propose_baselines
@@ -40,7 +40,7 @@ def propose(variant=VARIANT, picture=b"new"):
 
 
 def accept(*flags):
-    return CliRunner().invoke(app, ["accept", *flags])
+    return CliRunner().invoke(application(), ["accept", *flags])
 
 
 def test_a_visual_check_survives_its_script():

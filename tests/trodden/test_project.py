@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from trodden import InputError, Runner
-from trodden.cli import app
+from trodden.cli import application
 from trodden.files.drafts import remove_draft_mark
 from trodden.files.text import read_text
 from trodden.results import CaseRun
@@ -160,7 +160,7 @@ def test_shards_are_complete_disjoint_and_unmoved_by_other_cases():
 
 def test_an_empty_shard_says_so_and_list_runs_nothing():
     command = ["run", "--list", "--name", "login", "--shard"]
-    results = [CliRunner().invoke(app, [*command, shard]) for shard in ("1/2", "2/2")]
+    results = [CliRunner().invoke(application(), [*command, shard]) for shard in ("1/2", "2/2")]
     assert [result.exit_code for result in results] == [0, 0]
     said = "".join(result.output for result in results)
     assert said.count("login.yaml: login") == said.count("nothing ran") == 1
@@ -170,15 +170,15 @@ def test_check_also_reads_a_sub_flow_that_no_case_uses():
     Path("cases/spare.flow.yaml").write_text(
         "flow: Spare\nparams: [who]\nsteps:\n- intent: Greet $who ${own}\n- assert: it is nice\n"
     )
-    problems = CliRunner().invoke(app, ["check"]).exception.problems
+    problems = CliRunner().invoke(application(), ["check"]).exception.problems
     assert [problem.partition(": ")[0] for problem in problems] == ["cases/spare.flow.yaml:5"]
 
 
 def test_init_starts_a_project_that_passes_and_overwrites_nothing(lab):
     lab.pages["/"] = "<h1>Hello</h1>"
-    assert CliRunner().invoke(app, ["init", "new", "--app", lab.url]).exit_code == 0
+    assert CliRunner().invoke(application(), ["init", "new", "--app", lab.url]).exit_code == 0
     before = Path("new/trodden.yaml").read_text()
-    assert "kept" in CliRunner().invoke(app, ["init", "new"]).output
+    assert "kept" in CliRunner().invoke(application(), ["init", "new"]).output
     assert Path("new/trodden.yaml").read_text() == before
     assert Runner("new", stack=lab.stack).run().status == "passed"
 

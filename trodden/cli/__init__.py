@@ -97,9 +97,3 @@ def _spare_the_collector() -> None:
 
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
-
-
-def __getattr__(name: str) -> "Typer":
-    if name != "app":
-        raise AttributeError(name)
-    return application()

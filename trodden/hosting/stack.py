@@ -141,7 +141,7 @@ class Stack:
             request = PrepareRequest(device=self._first_device)
             early = asyncio.create_task(device.Prepare(request, None))
             # The run tells of any error.
-            services.push_async_callback(asyncio.gather, early, return_exceptions=True)
+            services.push_async_callback(lambda: asyncio.gather(early, return_exceptions=True))
             await asyncio.sleep(0)
 
         from executor_svc.peers import Addresses
