@@ -4,6 +4,7 @@ from executor_svc.steps.guard import refusal
 from planner_svc.rules import plan_next
 from trodden.pages import language
 from trodden_core import templates
+from trodden_core.text import same
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.planner_pb2 import PlanNextRequest
 from trodden_core.v1.screen_pb2 import Element, Screen
@@ -25,6 +26,8 @@ _STEP_BUDGET = 10
 def intent_for(screen: Screen, index: int, verb: str = "Tap") -> str | None:
     """The plainest intent that a run would carry out on this very element, as a template."""
     element = screen.elements[index]
+    if element.state.disabled:
+        return None
     intents = [f"{verb} {name}" for name in _names(screen, element)]
     if verb == "Tap" and language(element.label) == "zh":
         intents.insert(0, f"点击“{templates.escape(element.label)}”")
@@ -34,6 +37,10 @@ def intent_for(screen: Screen, index: int, verb: str = "Tap") -> str | None:
         direct = proposal.HasField("element") and proposal.last and not proposal.reveals
         if direct and proposal.element == index and not refusal(proposal, screen):
             return intent
+        # Saying where it is helps only against a namesake, and is slow to plan on a full screen.
+        namesake = direct and same(screen.elements[proposal.element].label, element.label)
+        if intent == f"{verb} the {_noun(element)}" and not (namesake or plan.abstain.ambiguous):
+            break
     return None
 
 
@@ -41,15 +48,17 @@ def quoted(text: str) -> str:
     return templates.escape(f"“{text}”" if '"' in text else f'"{text}"')
 
 
-def _names(screen: Screen, element: Element) -> list[str]:
+def _noun(element: Element) -> str:
     if element.label:
-        noun = f"{quoted(element.label)} {_KINDS.get(element.role, '')}".strip()
-        plain = [quoted(element.label), f"the {noun}"]
-    elif element.icon_hint:
-        noun = f"{element.icon_hint.replace('_', ' ')} icon"
-        plain = [f"the {noun}"]
-    else:
+        return f"{quoted(element.label)} {_KINDS.get(element.role, '')}".strip()
+    return f"{element.icon_hint.replace('_', ' ')} icon"
+
+
+def _names(screen: Screen, element: Element) -> list[str]:
+    if not (element.label or element.icon_hint):
         return []
+    noun = _noun(element)
+    plain = [quoted(element.label)] * bool(element.label) + [f"the {noun}"]
     rows = [text for text in element.row if text != element.label][:2]
     placed = [f"the {noun} next to {quoted(text)}" for text in rows]
     placed += [f"the {noun} under {quoted(element.section)}"] * bool(element.section)

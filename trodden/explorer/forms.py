@@ -40,12 +40,13 @@ class Filler:
     def __init__(self, data: Sequence[str], caution: Caution) -> None:
         """`data` are the names of the tester's data, such as "account.password"."""
         self._data, self._caution = data, caution
+        self._unchoosable: set[tuple[str, str]] = set()
 
     def clauses(self, control: Control, screen: Screen, given: Mapping[str, str]) -> list[str]:
         """An intent for each empty input. `given` are templates to type, by element id."""
         indexes = {element.id: index for index, element in enumerate(screen.elements)}
         found = (
-            intent_for(screen, indexes[element.id], verb)
+            self._intent(screen, indexes[element.id], verb)
             for element in control.form
             if not (element.state.disabled or element.state.read_only)
             if self._caution.may_fill(element)
@@ -62,6 +63,15 @@ class Filler:
     def knows_an_account(self, control: Control) -> bool:
         passwords = filter(is_password, control.form)
         return _logs_in(control) and any(self._datum(each, control) for each in passwords)
+
+    def _intent(self, screen: Screen, index: int, verb: str) -> str | None:
+        """A choice that no wording makes is slow to find out, and is met again at each sending."""
+        element = screen.elements[index]
+        if (element.id, verb) in self._unchoosable:
+            return None
+        if (intent := intent_for(screen, index, verb)) is None and element.options:
+            self._unchoosable.add((element.id, verb))
+        return intent
 
     def _verb(self, element: Element, control: Control, screen: Screen, given: str) -> str | None:
         if element.role == tree_pb2.ROLE_CHECKBOX:

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.sketches import button, el, field, link, rows, screen, text
+from trodden import phrasing
 from trodden.explorer.atlas import Atlas, Passage, Place, Spot
 from trodden.explorer.caution import Caution
 from trodden.explorer.controls import Control, Use, controls_of, place_of
@@ -134,6 +135,17 @@ def test_an_intent_names_the_row_even_where_every_rows_link_is_the_same():
     shown = screen(*rows(["Fern", "Ivy"], link("Repot", link="/broken")))
     assert intent_for(shown, 1) == 'Tap the "Repot" link next to "Fern"'
     assert intent_for(shown, 2) == 'Tap "Ivy"'
+
+
+def test_few_wordings_are_tried_for_what_cannot_be_done(monkeypatch):
+    asked, plan = [], phrasing.plan_next
+    monkeypatch.setattr(phrasing, "plan_next", lambda turn: asked.append(turn) or plan(turn))
+    shown = screen(
+        button("Sow", disabled=True), button("Rake", section="Beds"), *[button("Dig")] * 2
+    )
+    assert intent_for(shown, 0) is intent_for(shown, 1, 'Type "x" into') is None
+    assert len(asked) == 2
+    assert intent_for(shown, 2) == 'Tap the "Dig" button at the top'
 
 
 def test_a_lists_rows_count_once():
