@@ -3,7 +3,7 @@
 Times are CPU time, stage by stage. Memory is the peak of Python's heap over all stages, which
 leaves out protobuf's own; for a web page it is the length of its snapshot.
 
-    python -m benchmarks.large_screens [SHAPE ...]
+    python -m benchmarks.large_screens [SHAPE ...] [--memory]
 """
 
 import argparse
@@ -48,7 +48,7 @@ def on_a_phone(shape: str) -> dict[str, tuple[float, float]]:
     usual, large = [seconds(shape, USUAL) for _ in range(3)], seconds(shape, LARGE)
     costs = {name: (statistics.median(each[name] for each in usual), large[name]) for name in large}
     total = sum(cost for cost, _ in costs.values()), sum(large.values())
-    return costs | {"all": total, "memory": (peak(shape, USUAL), peak(shape, LARGE))}
+    return costs | {"all": total}
 
 
 async def on_the_web(names: list[str]) -> dict[str, dict[str, tuple[float, float]]]:
@@ -69,22 +69,26 @@ async def on_the_web(names: list[str]) -> dict[str, dict[str, tuple[float, float
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shapes", nargs="*", metavar="SHAPE", help=", ".join(shapes.SHAPES))
-    names = parser.parse_args().shapes or list(shapes.SHAPES)
+    parser.add_argument("--memory", action="store_true", help="takes four times as long")
+    options = parser.parse_args()
+    names = options.shapes or list(shapes.SHAPES)
     if unknown := set(names) - set(shapes.SHAPES):
         parser.error(f"there is no shape {min(unknown)}")
     web, worst = asyncio.run(on_the_web(names)), 0.0
     seconds(names[0], USUAL)
     for shape in names:
         costs = on_a_phone(shape) | web[shape]
+        if options.memory:
+            costs["memory"] = peak(shape, USUAL), peak(shape, LARGE)
         ratios = {name: large / usual for name, (usual, large) in costs.items()}
         if shape == names[0]:
             print(f"{'':9}", *(f"{name:>8}" for name in ratios), "  at 5,000 nodes")
-        cpu, memory, page = (costs[name][1] for name in ("all", "memory", "web"))
-        whole = f"{cpu:.1f} s, {memory / 1e6:.0f} MB; web {page:.2f} s"
+        whole = f"{costs['all'][1]:.1f} s, web {costs['web'][1]:.2f} s"
+        whole += f", {costs['memory'][1] / 1e6:.0f} MB" if options.memory else ""
         print(
             f"{shape:9}", *(f"{ratio:8.1f}" for ratio in ratios.values()), f"  {whole}", flush=True
         )
-        worst = max(worst, *(ratios[name] for name in ("all", "memory", "web", "web size")))
+        worst = max(worst, *(ratios.get(name, 0) for name in ("all", "memory", "web", "web size")))
     return int(worst > LIMIT)
 
 
