@@ -4,16 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from trodden.errors import InputError, ModelUnavailable
+    from trodden.errors import InputError, ModelUnavailable, Unreachable
     from trodden.hosting.stack import Stack
     from trodden.live import LiveApp
-    from trodden.results import RunResult
+    from trodden.results import CaseRun, RunResult
     from trodden.runner import Runner
-    from trodden.running.following import Unreachable
     from trodden.running.progress import Progress
     from trodden.screens import locate, read_screen, relocate
 
 __all__ = [
+    "CaseRun",
     "InputError",
     "LiveApp",
     "ModelUnavailable",
@@ -29,6 +29,7 @@ __all__ = [
 
 # Loaded on first use, so that `import trodden` and `trodden --help` stay quick.
 _MODULES = {
+    "CaseRun": "results",
     "InputError": "errors",
     "LiveApp": "live",
     "ModelUnavailable": "errors",
@@ -36,7 +37,7 @@ _MODULES = {
     "Runner": "runner",
     "Progress": "running.progress",
     "Stack": "hosting.stack",
-    "Unreachable": "running.following",
+    "Unreachable": "errors",
     "locate": "screens",
     "read_screen": "screens",
     "relocate": "screens",

@@ -1,8 +1,12 @@
-"""The error that bad input raises."""
+"""The errors that a caller sees: bad input, and what cannot be reached."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+
+class Unreachable(Exception):
+    """The executor gave no answer."""
 
 
 class ModelUnavailable(Exception):

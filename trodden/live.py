@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import grpc
 
-from trodden.errors import InputError, Problems
+from trodden.errors import InputError, Problems, Unreachable
 from trodden.files.cases import START_KEYS, blank_case
 from trodden.files.data import read_data_file, read_tree
 from trodden.files.nodes import node_of
@@ -19,7 +19,6 @@ from trodden.files.steps import StepReader
 from trodden.home import Evidence
 from trodden.results import CaseRun
 from trodden.running.baselines import find_baselines, propose_baselines
-from trodden.running.client import Unreachable
 from trodden.running.recording import edit_for, keep_script
 from trodden.suites.loading import entry_for, shared_by
 from trodden.suites.options import RunOptions, resolve_options

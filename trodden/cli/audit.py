@@ -31,8 +31,8 @@ def audit(
     """
     from trodden.audit import audit_suite
     from trodden.cli.terminal import Terminal
+    from trodden.errors import Unreachable
     from trodden.results import plural
-    from trodden.running.client import Unreachable
     from trodden.suites.loading import load_suite
     from trodden.suites.options import resolve_options
 

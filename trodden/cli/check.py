@@ -68,7 +68,7 @@ def check(
 @contextmanager
 def _blocked_if_unreachable() -> Iterator[None]:
     from trodden.cli.terminal import Terminal
-    from trodden.running.client import Unreachable
+    from trodden.errors import Unreachable
 
     try:
         yield

@@ -43,13 +43,12 @@ def inspect(
     from dataclasses import replace
 
     from trodden.cli.terminal import Terminal
-    from trodden.errors import InputError
+    from trodden.errors import InputError, Unreachable
     from trodden.inspector.desk import open_desk
     from trodden.inspector.drafts import Draft
     from trodden.inspector.printing import print_screen, print_trial
     from trodden.inspector.server import Server
     from trodden.reports.document import VERSION
-    from trodden.running.client import Unreachable
 
     tried = [text for text in (intent, assertion) if text is not None]
     if not all(text.strip() for text in tried):

@@ -117,7 +117,7 @@ def _ledger(context: Context, server: str | None) -> Iterator["Ledger"]:
 def reaching() -> Iterator[None]:
     """An executor that cannot be reached exits as a blocked case does."""
     from trodden.cli.terminal import Terminal
-    from trodden.running.following import Unreachable
+    from trodden.errors import Unreachable
 
     try:
         yield

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from trodden.errors import InputError, ModelUnavailable
+from trodden.errors import InputError, ModelUnavailable, Unreachable
 from trodden.explorer.atlas import Place
 from trodden.explorer.caution import Caution
 from trodden.explorer.controls import Control
@@ -18,7 +18,6 @@ from trodden.explorer.reproducing import Finding, shortest_way
 from trodden.explorer.walker import Spent, Walker
 from trodden.files.data import leaves
 from trodden.hosting.stack import Stack
-from trodden.running.client import Unreachable
 from trodden.running.progress import Progress
 from trodden.running.session import Session
 from trodden.suites.loading import load_suite

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from executor_svc.phrases import complaints
+from trodden.errors import Unreachable
 from trodden.explorer.atlas import BACK, LAUNCH, Atlas, Deeds, Passage, Place, Spot, Stop
 from trodden.explorer.caution import Caution
 from trodden.explorer.controls import Control, Use, controls_of, place_of, shape_of
@@ -12,7 +13,6 @@ from trodden.explorer.forms import Filler
 from trodden.live import LiveApp
 from trodden.pages.pictures import thumbnail
 from trodden.phrasing import intent_for
-from trodden.running.client import Unreachable
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import result_pb2
 from trodden_core.v1.result_pb2 import StepResult

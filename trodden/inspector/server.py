@@ -9,12 +9,11 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, TypeVar
 
-from trodden.errors import InputError
+from trodden.errors import InputError, Unreachable
 from trodden.inspector.desk import Desk
 from trodden.inspector.drafts import Draft
 from trodden.pages import Page
 from trodden.reports.document import Document
-from trodden.running.client import Unreachable
 
 LARGEST_REQUEST = 64 * 1024
 

@@ -6,12 +6,11 @@ from typing import Any, TypeVar
 
 import pytest
 
-from trodden.errors import InputError
+from trodden.errors import InputError, Unreachable
 from trodden.files.scripts import SUFFIX
 from trodden.live import Assertion, LiveApp
 from trodden.pytest_plugin.worker import conclude, file_name, flags_of, printable, stack_for
 from trodden.results import RunResult
-from trodden.running.client import Unreachable
 from trodden.suites.options import RunOptions, resolve_options
 from trodden_core.v1.result_pb2 import StepResult
 from trodden_core.v1.screen_pb2 import Screen

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 import grpc
 
-from trodden.errors import InputError
-from trodden.running.following import Line, Unreachable, follow
+from trodden.errors import InputError, Unreachable
+from trodden.running.following import Line, follow
 from trodden.suites.loading import Entry, Suite
 from trodden_core import telemetry
 from trodden_core.blobs import CHUNK_BYTES, MAX_BLOB_BYTES, BlobFolder
@@ -34,7 +34,6 @@ from trodden_core.v1.result_pb2 import CaseResult
 if TYPE_CHECKING:
     from trodden.hosting.stack import Stack
 
-__all__ = ["Client", "Stopped", "Unreachable", "blocked"]
 
 INTERRUPTED = "The run was interrupted"
 _CALL_SECONDS = 60

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import grpc
 
+from trodden.errors import Unreachable
 from trodden_core.blobs import BlobError, BlobFolder
 from trodden_core.channels import CUT_OFF, explain
 from trodden_core.outcomes import blobs_in
@@ -21,10 +22,6 @@ Reply = TypeVar("Reply")
 
 PATIENCE_SECONDS = 120
 _CALL_SECONDS = 30
-
-
-class Unreachable(Exception):
-    """The executor gave no answer."""
 
 
 class Line:

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import grpc
 
-from trodden.errors import InputError
+from trodden.errors import InputError, Unreachable
 from trodden.home import Evidence
 from trodden.hosting.stack import Stack
 from trodden.results import CaseRun, RunResult
 from trodden.runner import write_out
-from trodden.running.following import Line, Unreachable, follow
+from trodden.running.following import Line, follow
 from trodden.running.progress import Progress
 from trodden_core.enums import STATUSES, Words
 from trodden_core.placement import LOCAL, device_id

@@ -7,11 +7,12 @@ from dataclasses import replace
 from random import Random
 from typing import TYPE_CHECKING
 
+from trodden.errors import Unreachable
 from trodden.files.saving import Edit
 from trodden.home import Evidence, key_of
 from trodden.results import CaseRun, RunResult, ScriptState
 from trodden.running.baselines import propose_baselines
-from trodden.running.client import INTERRUPTED, Client, Stopped, Unreachable, blocked
+from trodden.running.client import INTERRUPTED, Client, Stopped, blocked
 from trodden.running.progress import Chorus, Progress
 from trodden.running.recording import edit_for, keep_script
 from trodden.running.spreading import Turn, lay_out, side_by_side
