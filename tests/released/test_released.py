@@ -1,0 +1,58 @@
+"""What a release promised still holds. The samples of a released version are never rewritten."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import trodden
+from tests.released import interface
+from trodden.cli import application
+
+VERSIONS = sorted(Path(__file__).parent.glob("version_*"))
+
+
+@pytest.fixture(params=VERSIONS, ids=lambda path: path.name)
+def project(request, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(request.param, tmp_path / "project"))
+    monkeypatch.setenv("LIBRARY_PASSWORD", "Another-one-77")
+    return Path.cwd()
+
+
+def keys(document, path=""):
+    if isinstance(document, list):
+        return {key for each in document for key in keys(each, f"{path}[]")}
+    if isinstance(document, dict):
+        return {path}.union(*(keys(value, f"{path}.{key}") for key, value in document.items()))
+    return {path}
+
+
+def test_no_released_flag_or_python_name_has_gone():
+    assert sorted(interface.released() - interface.present()) == []
+
+
+def test_a_stored_project_replays_untouched_and_its_report_keeps_every_key(project, stack):
+    before = {path: path.read_bytes() for path in project.rglob("*") if path.is_file()}
+
+    app = (project / "library.html").as_uri()
+    result = trodden.Runner(app=app, mode="replay", stack=stack).run()
+
+    assert [case.status for case in result.cases] == ["passed"] * 3
+    assert {path: path.read_bytes() for path in project.rglob("*") if path.is_file()} == before
+    promised = json.loads((project / "report-keys.json").read_bytes())
+    assert set(promised) - keys(result.to_dict()) == set()
+
+
+def test_a_stored_run_is_shown_whole(project, monkeypatch):
+    monkeypatch.setenv("TRODDEN_HOME", str(project))
+    with closing(sqlite3.connect("store.db")) as store:
+        store.executescript((project / "store.sql").read_text(encoding="utf-8"))
+        [(run,)] = store.execute("SELECT id FROM runs")
+
+    shown = CliRunner().invoke(application("runs"), ["runs", "show", run], catch_exceptions=False)
+
+    assert all(words in shown.output for words in ("One sentence", "passed", "tap Sign in"))
