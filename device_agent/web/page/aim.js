@@ -148,6 +148,22 @@ async function untilStill(surface) {
   }
 }
 
+// A field's calendar or suggestions may lie over the rest of its form until the field is left.
+function leaveFieldFor(element) {
+  const field = focusedElement();
+  if (field?.localName !== "input" || roleOf(field) !== "FIELD" || field === element) return false;
+  const form = field.closest("dialog, [role=dialog]") ?? field.form;
+  if (!form || !holds(form, element) || element.closest("[role=listbox]")) return false;
+  field.blur();
+  return true;
+}
+
+async function untilClear(surface, element, spread) {
+  const deadline = native.now() + STILLNESS_MS;
+  do await nextFrame();
+  while (native.now() < deadline && !findPoint(surface, element, { spread }).point);
+}
+
 // The one point of something drawn. It was seen in a picture, so nothing may have moved since.
 function findSpot(item, surface, element, [across, down]) {
   const rect = boundsOf(surface);
@@ -190,6 +206,10 @@ async function aimAt(handle, { spread = false, scroll = "", spot = null } = {}) 
     found = findPoint(surface, element, { spread });
   }
   if (!found.point) found = findPoint(surface, element, { spread, wholly: false });
+  if (found.cover && scroll !== "never" && leaveFieldFor(element)) {
+    await untilClear(surface, element, spread);
+    found = findPoint(surface, element, { spread });
+  }
   currentItem(handle); // It may have changed during the waits.
   return { ...found, element, surface };
 }

@@ -48,6 +48,7 @@ const INPUT_ROLES = table({
 const CONTROL_ROLES = new Set(
   "BUTTON LINK TAB FIELD CHECKBOX RADIO SWITCH SELECT SLIDER".split(" "),
 );
+const TOGGLE_ROLES = new Set(["CHECKBOX", "RADIO", "SWITCH"]);
 const KEY_ATTRIBUTES = [
   "data-testid",
   "data-test-id",
@@ -62,6 +63,32 @@ const LONGEST_NAME = 300;
 const isEditor = (element) =>
   element.isContentEditable && !element.parentElement?.isContentEditable;
 
+// The checkbox or radio button that a kit has hidden, and drawn anew as the element after it.
+function inputDrawnBy(element) {
+  const input = element.previousElementSibling;
+  if (input?.localName !== "input" || !/^(checkbox|radio)$/.test(input.type)) return null;
+  const drawn = /check|radio|switch|toggle/i.test(attribute(element, "class") ?? "");
+  if (!drawn || element.localName === "label" || input.checkVisibility()) return null;
+  return input.labels.length || element.querySelector("input, a, button") ? null : input;
+}
+
+// The heading of the column of a cell that holds nothing but this control.
+function columnOf(control) {
+  const cell = control.closest("td");
+  if (!cell || tidy(cell.textContent) !== tidy(control.textContent)) return "";
+  // To keep the headings in view, a kit gives them a table of their own just above.
+  let head = null;
+  for (let box = cell.closest("table"), up = 0; box && !head && up < 4; up++) {
+    head = box.querySelector("tr:has(> th):not(:has(> td))");
+    box = box.parentElement;
+  }
+  const { left, right } = cell.getBoundingClientRect();
+  const heading = head?.cells[cell.cellIndex];
+  const above = heading?.getBoundingClientRect();
+  const aligned = above && Math.abs(above.left - left) < 4 && Math.abs(above.right - right) < 4;
+  return aligned ? tidy(heading.innerText).slice(0, LONGEST_NAME).toWellFormed() : "";
+}
+
 function roleOf(element) {
   const tag = element.localName;
   const declared = ARIA_ROLES.get(attribute(element, "role")?.split(" ")[0]);
@@ -74,6 +101,8 @@ function roleOf(element) {
   if (tag === "select" || tag === "textarea") return TAG_ROLES.get(tag);
   if (isEditor(element)) return "FIELD";
   if (declared) return declared;
+  const input = inputDrawnBy(element);
+  if (input) return /switch|toggle/i.test(attribute(element, "class")) ? "SWITCH" : roleOf(input);
   if (tag === "a") return element.hasAttribute("href") ? "LINK" : "";
   if (tag === "header") return element.closest("article, section, li, dialog") ? "" : "BAR";
   return TAG_ROLES.get(tag) ?? "";
@@ -134,6 +163,8 @@ function pictureOf(element, style) {
 function stateOf(element, role, focused) {
   const aria = (name) => attribute(element, `aria-${name}`);
   const state = {};
+  const input = TOGGLE_ROLES.has(role) && !aria("checked") && inputDrawnBy(element);
+  if (input) return stateOf(input, role, focused);
   if (matches(element, ":disabled") || aria("disabled") === "true") state.disabled = true;
   if (role && element.closest("[aria-disabled=true]")) state.disabled = true;
   if (element.checked === true || aria("checked") === "true" || aria("pressed") === "true")
@@ -209,9 +240,11 @@ function keyOf(element) {
 }
 
 function hintOf(element) {
-  return tidy(
+  const hint = tidy(
     attribute(element, "placeholder") ||
       attribute(element, "aria-placeholder") ||
       attribute(element, "title"),
   );
+  // A tooltip may end in the control's shortcut, as "Edit [alt-e]" does.
+  return attribute(element, "accesskey") ? hint.replace(/ \[[\w+-]+\]$/, "") : hint;
 }

@@ -47,7 +47,10 @@ class Walk {
     const item = this.item(element, role, drawn, children);
     const { node } = item;
     const declared = item.control;
-    if (!declared && this.invitesPress(item, parent)) node.clickable = item.control = true;
+    if (!declared && this.invitesPress(item, parent)) {
+      node.clickable = item.control = true;
+      if (!item.controls) this.drawnSelect(item);
+    }
     if (
       (declared || (item.control && !item.hasText)) &&
       !node.name &&
@@ -111,7 +114,8 @@ class Walk {
 
   describe(item, role) {
     const { source: element, node } = item;
-    const name = nameOf(element, this.labelsOf(element));
+    const name =
+      nameOf(element, this.labelsOf(element)) || (TOGGLE_ROLES.has(role) ? columnOf(element) : "");
     Object.assign(node, { name, hint: hintOf(element), key: keyOf(element) });
     if (item.control || role === "PROGRESS") Object.assign(node, controlFields(element, role));
     if (item.control) node.clickable = true;
@@ -144,6 +148,17 @@ class Walk {
     return (
       role === "ROW" || (controls < 3 && !repeats(children) && areaOf(rect) < this.screenArea / 3)
     );
+  }
+
+  // A kit's drop-down keeps its role and its label on an input that does not show.
+  drawnSelect(item) {
+    const input = item.source.querySelector("input[role=combobox]");
+    if (!input) return;
+    item.role = "SELECT";
+    Object.assign(item.node, controlFields(item.source, "SELECT"), {
+      name: nameOf(input, this.labelsOf(input)),
+      state: stateOf(input, "SELECT", this.focused),
+    });
   }
 
   // A native input that is hidden so that its label, or whatever lies under it, can be styled.

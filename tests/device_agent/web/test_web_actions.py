@@ -2,6 +2,7 @@ import pytest
 
 from device_agent.driver import Refused, TargetMoved
 from tests.support.web import HEAD
+from trodden_core.v1 import tree_pb2
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -250,3 +251,23 @@ async def test_only_web_addresses_are_opened(show):
     page = await show("Home")
     with pytest.raises(Refused, match="no web address"):
         await page.do(open_link={"url": "javascript:void 0"})
+
+
+async def test_a_hidden_checkbox_is_worked_through_the_twin_that_is_drawn_after_it(show):
+    page = await show("""
+        <input id=a type=checkbox hidden><div id=twin class=kit-checkbox onclick="a.checked ^= 1">
+        Mulch</div><input type=checkbox hidden><div id=other onclick="">Open the letter</div>""")
+    assert page["twin"].role == tree_pb2.ROLE_CHECKBOX != page["other"].role
+    assert not page["twin"].state.checked
+    await page.tap("twin")
+    assert page["twin"].state.checked
+
+
+async def test_a_field_is_left_when_its_calendar_covers_the_rest_of_its_form(show):
+    page = await show("""
+        <form><input id=day onfocus="days.hidden = false" onblur="days.hidden = true"><br>
+        <input id=rain type=checkbox></form>
+        <div id=days hidden style="position:absolute;inset:30px 0 auto;height:90px">May</div>""")
+    await page.tap("day")
+    await page.tap("rain")
+    assert page["rain"].state.checked

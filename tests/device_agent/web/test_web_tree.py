@@ -158,3 +158,22 @@ async def test_bars_toasts_menus_and_backgrounds_cover_nothing(show):
         <div style="{SHEET}"></div><div style="{PANEL}">Saved</div>
         <div role=menu style="position:absolute;top:99px"><button>Rename</button></div>""")
     assert (page.dialogs, page.uncovered) == ([], page.lines)
+
+
+async def test_a_toggle_alone_in_its_cell_is_named_after_its_column(show):
+    page = await show("""
+        <style>td, th { width: 100px }</style>
+        <div><table><tr><th>Crop<th>Watered<th></table>
+        <table><tr><td><input id=a type=checkbox>Leek<td><button id=b role=switch></button>
+        <td><input id=c type=checkbox></table></div>""")
+    assert [page[key].name for key in "abc"] == ["", "Watered", ""]
+
+
+async def test_a_drawn_drop_down_has_the_role_and_label_of_its_unseen_input(show):
+    page = await show("""
+        <label for=soil>Soil</label><div id=box style="cursor:pointer">
+        <input id=soil role=combobox style="opacity:0;width:0">Clay</div>
+        <a id=edit href=/edit accesskey=e title="Edit the bed [alt-e]">✎</a>""")
+    box = page["box"]
+    assert (ROLES.word(box.role), box.name, box.value) == ("select", "Soil", "Clay")
+    assert page["edit"].hint == "Edit the bed"
