@@ -11,6 +11,8 @@ _APOSTROPHE = re.compile(r"(?<=[a-z])['’](?:s\b)?")
 _UNIT = re.compile(r"[\u3400-\u9fff]|\d+|[^\W\d_\u3400-\u9fff]+")
 _NOT_PLURAL = ("ss", "us", "is", "news", "ios", "sms", "gps", "always")
 _DOUBLED = re.compile(r"([bdgmnprt])\1$")
+_LETTER_A = re.compile(r"(?<![A-Za-z])(?!^A )A(?![A-Za-z]| [A-Z])")
+"""In "Plan A" and "A4" it is no article."""
 _TOWARDS = (("到",), ("至",))
 """After a verb these are filler, as the "to" of "Add to cart" is."""
 
@@ -96,7 +98,7 @@ class Segmenter:
                 continue
             if not size and in_unknown_han and is_han(phrase[0]):
                 terms[-1] = self._term((terms[-1].text, *phrase))
-            elif phrase not in self._filler:
+            elif phrase not in self._filler or (phrase == ("a",) and _LETTER_A.search(text)):
                 terms.append(self._term(phrase))
             else:
                 filler.append(self._term(phrase))

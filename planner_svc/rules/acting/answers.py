@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from planner_svc.rules.acting.turn import Decision, Turn, done, tap
-from planner_svc.rules.finding.kinds import sends_form
+from planner_svc.rules.finding.kinds import bubble_answers, sends_form
 from planner_svc.rules.finding.matching import INPUTS, SIGNING, TOGGLES, holds, meaning, telling
 from planner_svc.rules.finding.search import Match
 from planner_svc.rules.reading.wording import pattern
@@ -86,12 +86,13 @@ def _agreeing(turn: Turn, words: str) -> list[Match]:
 
 
 def _declining(turn: Turn, words: str, asked: frozenset[str]) -> list[Match]:
+    known, buttons, question = lexicon(), _buttons(turn), pattern("<dialog>|confirmation")
     if not turn.screen.HasField("dialog"):
-        return []
-    known, buttons = lexicon(), _buttons(turn)
-    about = known.terms(pattern("<dialog>").sub(" ", words))[1:]
+        no = bubble_answers(turn.screen)[1:] if question.search(words) else ()
+        return [match for match in buttons if match.element in no]
+    about = known.terms(question.sub(" ", words))[1:]
     dialog = " ".join([turn.screen.dialog.title, *turn.screen.dialog.lines])
-    mentions_dialog = pattern("<dialog>").search(words) or not telling(about)
+    mentions_dialog = question.search(words) or not telling(about)
     if not (
         mentions_dialog
         or any(a.same(b) and lexicon().is_verb(a) for a in about for b in known.terms(dialog))

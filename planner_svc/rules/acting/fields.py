@@ -57,19 +57,23 @@ class Fields:
     def find(self, entry: Entry) -> Finding:
         value, described = self.turn.wording.fill(entry.value), self.described(entry)
         roles = INPUTS if truth(value) is None else (*INPUTS, *TOGGLES)
-        form = self.taken[-1].form if self.taken else None
+        begun = self.taken or [e for e in self.turn.screen.elements if e.state.focused and e.value]
+        form = begun[-1].form if begun else None
         search = self.turn.search(
             lambda e: e.role in roles and self._is_free(e),
             lambda e: 0.04 * (e.form == form) + 0.01 * e.state.focused,
         )
         finding = search.find(described)
+        if not finding.one and search.is_only_a_row(self.turn.wording.value(entry.field)):
+            return finding
         if not finding.one and entry.also and not any(r.kind and r.name for r in described):
             also = search.find(readings(self.turn.wording, entry.also))
             finding = also if also.one else finding
         if finding.best or not described:
             return finding
+        searches = entry.field == "search" or any(r.kind == "search_field" for r in described)
         found = (
-            self._choice(value, described)
+            (self._before_search_button() if searches else self._choice(value, described))
             or self._by_caption(described)
             or self._drawn_select(described)
         )
@@ -77,6 +81,22 @@ class Fields:
 
     def _is_free(self, element: Element) -> bool:
         return all(element.id != other.id for other in self.taken)
+
+    def _before_search_button(self) -> Match | None:
+        """A field that says only what to look for is a search field by the button beside it."""
+        buttons = self.turn.controls(
+            lambda e: (
+                e.role == tree_pb2.ROLE_BUTTON and lexicon().same_meaning(meaning(e), "search")
+            )
+        )
+        found = [
+            field
+            for field in self._text_fields()
+            for button in (match.element for match in buttons[:2])
+            if field.element.form == button.form or not button.form
+            if layout.level(field.element, button) and field.element.x < button.x
+        ]
+        return replace(found[0], score=SURE) if len(found) == 1 else None
 
     def _choice(self, value: str, described: Sequence[Reference]) -> Match | None:
         """One of a group of radio buttons or chips, under a caption that the entry names."""

@@ -99,7 +99,9 @@ class Filling:
             field, value = turn.wording.value(self.entries[0].field), self.entries[0].value
             if stepping := step_towards(turn, field, turn.wording.fill(value)):
                 return stepping
-        elsewhere = not self.filled and (homeless or self._is_another_form())
+        asked, offered = self._ways_in()
+        here = bool(fields and asked & offered)
+        elsewhere = not (self.filled or here) and (homeless or (asked and offered))
         if door := self._door(bool(fields)) if elsewhere else None:
             reason = f"the form may be behind the {describe_element(door.element)}"
             return tap(door, reason, reveals=True)
@@ -115,12 +117,12 @@ class Filling:
         looking = scroll(turn) or (behind_menus(turn) if self.doors and not fields else None)
         return looking or abstain(f'no field on the screen surely fits "{wanted}"', near)
 
-    def _is_another_form(self) -> bool:
-        """Whether this is the log-in form where registering was asked for, or the reverse."""
+    def _ways_in(self) -> tuple[frozenset[str], frozenset[str]]:
+        """Which of logging in and registering was asked for, and which this form does."""
         asked = lexicon().concepts(self.words) & SIGNING
         buttons = self.turn.controls(lambda element: sends_form(element, self.turn.form_top))
         offered = lexicon().concepts(" ; ".join(match.element.label for match in buttons))
-        return bool(asked and offered & SIGNING) and not asked & offered
+        return asked, offered & SIGNING
 
     def _door(self, partly_here: bool) -> Match | None:
         """The control that leads to the form, which is never the form's own button."""

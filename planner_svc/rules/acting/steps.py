@@ -36,6 +36,9 @@ def tasks(turn: Turn) -> list[Task]:
     parts = clauses.split(wording.text, labels)
     if max(map(len, parts)) > clauses.MAX_CLAUSE:
         raise Unplannable(f"a clause may have at most {clauses.MAX_CLAUSE} unquoted characters")
+    parts = [part for part in parts if not whole("<fill_nothing>", part)] or parts[:1]
+    if whole("<fill_nothing>", parts[0]):
+        return []
     parsed = [stop for part in parts for stop in stops(wording, clauses.parse(part), labels)]
     data = [Entry(d.key and wording.quote(d.key), d.value) for d in turn.request.data]
     taker = _taker(turn, parsed) if data else None
@@ -127,8 +130,10 @@ def _without_data(turn: Turn, clause: Clause, entries: list[Entry], filled: bool
         return [*moves]
     if _is_label(turn, words):
         return [Touch(turn, clause)]
-    if clause.verb == "clear" and _is_field(turn, clause.rest):
-        return [Filling(turn, words, [Entry(clause.rest)])]
+    if clause.verb == "clear":
+        for fields in ([clause.rest], pattern(",? and |[,、和] ?").split(clause.rest)):
+            if all(_is_field(turn, field) for field in fields):
+                return [Filling(turn, words, [Entry(field)]) for field in fields]
     _refuse_what_is_no_action(clause, words)
     if not (clause.verb or entries) and (chosen := whole(f"{FIELD_FIRST}(.+)", clause.text)):
         return [Filling(turn, words, [Entry(chosen[1], wording.template(chosen[2]), said=True)])]

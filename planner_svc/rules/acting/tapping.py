@@ -90,7 +90,16 @@ class Touch:
             as_command = [
                 r for r in as_command if not verb.startswith(f"{r.name} ") or _acts(verb, r.name)
             ]
-            return [*read(clause.rest), *as_command, *as_thing]
+            # With no dialog up, "Tap OK in the dialog" is not the page's own OK.
+            in_dialog = whole(r"<tap> .+ <within> <article> <dialog>", clause.text)
+            as_command = [] if in_dialog else as_command
+            # 关闭弹窗 has a place in it, but is about no toggle there.
+            objects = [
+                r
+                for r in read(clause.rest)
+                if r.name or r.kind or r.ordinal or r.anchors or clause.verb in _POINTING
+            ]
+            return [*objects, *as_command, *as_thing]
         means = whole(r".+? <by_means> (.+)", clause.text)
         tools = (
             [r for r in read(means[1]) if r.quoted or r.kind or begins_with_action(r.name)]
@@ -111,6 +120,8 @@ class Touch:
             menu := open_named_menu(turn, self.readings)
         ):
             return menu
+        if finding.one and _heads_toggles(finding.one.element, finding):
+            return unsure(self.words, Finding((), finding.near))
         if finding.one and self._stands_in(finding.one) and (looking := scroll(turn)):
             return looking
         if finding.one:
@@ -191,6 +202,8 @@ class Touch:
             return 0.12 * bool(says_so or element.state.HasField("expanded"))
         if verb in _SWITCHING:
             return 0.1 * (element.role in TOGGLES)
+        if verb == "choose" and element.role == tree_pb2.ROLE_CHECKBOX and element.row:
+            return 0.2 if self.turn.acts_in_bulk else -0.04
         if element.role in (tree_pb2.ROLE_FIELD, *TOGGLES):
             return -0.04
         if self._acts_on_the_page(element):
@@ -245,6 +258,10 @@ class Touch:
             # With no state to read, a tap might as well turn it on.
             closes = answers.implied(self.turn, self.words, None)
             return self._touch(closes) if closes else unsure(self.words, Finding((), finding.best))
+        # A page says which of its parts take a tap, and "Mark it as read" is not the Read tab.
+        inert = finding.one and finding.one.element.role == _TEXT and self.turn.screen.whole_page
+        if inert or (finding.best and whole("(?:mark|flag) .*", self.clause.text)):
+            return unsure(self.words, Finding((), finding.best))
         return None
 
     def _choose_option(self, finding: Finding) -> Decision | None:
@@ -280,7 +297,10 @@ class Touch:
 
     def _already_there(self, finding: Finding) -> Decision | None:
         """On the log-in page, "go to the log-in page" must not send its empty form."""
-        screen = self.turn.screen
+        screen, tapped = self.turn.screen, [move.element.id for move in self.turn.history[-1:]]
+        arrives = whole("(?:进入|跳转[到至]).+[页界]面?", self.clause.text)
+        if arrives and any(match.element.id in tapped for match in finding.best):
+            return done("the tap before this led there")
         if self.clause.verb != "visit" or not screen.titles or screen.HasField("dialog"):
             return None
         controls = (match.element for match in finding.best if match.element.interactive)
@@ -306,6 +326,14 @@ class Touch:
         target = next((match for match in fields if match.element.id == field.id), None)
         action = Action(press_key=Action.PressKey(key="enter"))
         return propose(action, target, "the field has no button, so Enter sends it")
+
+
+def _heads_toggles(element: Element, finding: Finding) -> bool:
+    """Whether it is only the heading over other rows' switches, when the named row has none."""
+    return element.role not in TOGGLES and any(
+        match.elsewhere and match.element.role in TOGGLES and match.element.label == element.label
+        for match in finding.near
+    )
 
 
 def _acts(verb: str, name: str) -> bool:

@@ -5,8 +5,9 @@ from functools import cached_property
 
 from planner_svc.rules.finding import layout
 from planner_svc.rules.finding.kinds import form_top
+from planner_svc.rules.finding.matching import TOGGLES
 from planner_svc.rules.finding.search import Finding, Match, Search
-from planner_svc.rules.reading.wording import Wording
+from planner_svc.rules.reading.wording import Wording, pattern
 from trodden_core.describe import describe_element
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.action_pb2 import Action
@@ -47,6 +48,12 @@ class Turn:
     @cached_property
     def begun_forms(self) -> set[int]:
         return {e.form for e in self.screen.elements if e.role == ROLE_FIELD and e.value}
+
+    @cached_property
+    def acts_in_bulk(self) -> bool:
+        """Whether rows are ticked here in order to act on several, as by Delete selected."""
+        controls = (e for e in self.screen.elements if e.interactive and e.role not in TOGGLES)
+        return any(pattern("<in_bulk>").search(element.label[:80]) for element in controls)
 
     @cached_property
     def rows(self) -> dict[tuple[int, int], list[Element]]:

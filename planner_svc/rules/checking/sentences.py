@@ -114,7 +114,8 @@ def compile_sentence(request: CompileRequest) -> CompileResponse:
     wording = Wording(sentence)
     checks = _joined(wording, without_verify(wording.text))
     if not checks:
-        problem = f'cannot tell how to check "{shorten(sentence)}"; {_EXAMPLES}'
+        advice = "" if atoms(wording.text) else "put what the screen says in quotes, and "
+        problem = f'cannot tell how to check "{shorten(sentence)}"; {advice}{_EXAMPLES}'
         return CompileResponse(problem=problem)
     for check in checks:
         check.sentence = sentence
@@ -156,6 +157,7 @@ def _simple(wording: Wording, text: str) -> list[Check]:
         return []
     text = pattern(r"^there (is|are) no\b").sub(r"there \1 not", trim(text))
     text = pattern(r"^no (§(?: <message>)?) (is .*|<appears>.*)").sub(r"\1 not \2", text)
+    text = re.sub("看不[到见]", "不能看到", text)
     text, denials = pattern(_NOT).subn("", text)
     text = trim(pattern(_HELPERS).sub("", text))
     text = re.sub("(?<=[\u3400-\u9fff]) | (?=[\u3400-\u9fff])", "", text)

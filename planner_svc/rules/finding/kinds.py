@@ -1,7 +1,9 @@
 """What a tester's word for a kind of element means on a screen."""
 
+from collections.abc import Sequence, Set
 from itertools import pairwise
 
+from planner_svc.rules.finding.layout import level
 from planner_svc.rules.finding.matching import INPUTS, TOGGLES
 from trodden_core.lexicon import lexicon
 from trodden_core.text import same
@@ -72,6 +74,24 @@ def caption_of_select(element: Element, screen: Screen) -> Element | None:
     )
     says = element.label or element.icon_hint
     return None if taken or lexicon().commits(says) else caption
+
+
+def bubble_answers(screen: Screen) -> Sequence[Element]:
+    """The yes and the no of a question that pops up beside a control, and covers nothing."""
+    known = lexicon()
+
+    def says(element: Element, concepts: Set[str]) -> bool:
+        free = element.role == tree_pb2.ROLE_BUTTON and not (element.form or element.navigation)
+        terms = known.terms(element.label) if free else ()
+        return len(terms) == 1 and bool(terms[0].concepts & concepts)
+
+    pairs = [
+        (yes, no)
+        for pair in pairwise(screen.elements)
+        for yes, no in (pair, pair[::-1])
+        if says(yes, {"confirm"}) and says(no, {"cancel", "not"}) and level(yes, no)
+    ]
+    return pairs[0] if len(pairs) == 1 else ()
 
 
 def option(select: Element, wanted: str) -> str:

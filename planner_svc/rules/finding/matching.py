@@ -137,6 +137,8 @@ def _names(element: Element) -> Iterator[tuple[str, float]]:
         yield element.value, 0.8
         yield element.input_type, 0.76
         yield element.key, 0.88
+        if element.input_type == "password" and lexicon().means(element.label, "again"):
+            yield f"{element.label} password", 0.88
     elif element.interactive:
         yield element.key, 0.72 if element.label else 0.88
     if element.role in TOGGLES and element.row:
@@ -251,12 +253,11 @@ def _surplus(
     if not extra:
         return 0.94 if found.extra else 1.0
     said = " ".join(term.text for term in extra)
-    if risky:
+    # "Confirm current password" asks for no second entry of a new one.
+    if risky or any("old" in term.concepts for term in found.shared):
         extra = [term for term in extra if "confirm" not in term.concepts]
-        if any(map(lexicon().is_verb, extra)) or any(
-            t.concepts & words.trait("distinguishes") for t in extra
-        ):
-            return 0.0
+    if risky and any(words.is_verb(t) or t.concepts & words.trait("distinguishes") for t in extra):
+        return 0.0
     echoes = [*(anchor.text for anchor in reference.anchors)]
     if risky:
         echoes += [*surroundings, *(text for text in element.row if text != element.label)]

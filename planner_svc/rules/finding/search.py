@@ -6,7 +6,7 @@ from functools import cache, cached_property, partial
 from operator import itemgetter
 
 from planner_svc.rules.finding import layout
-from planner_svc.rules.finding.kinds import VALUED, is_kind
+from planner_svc.rules.finding.kinds import VALUED, bubble_answers, is_kind
 from planner_svc.rules.finding.matching import (
     INPUTS,
     NEAR,
@@ -21,6 +21,7 @@ from planner_svc.rules.finding.titles import runs_on
 from planner_svc.rules.reading.references import Anchor, Reference
 from planner_svc.rules.reading.wording import whole
 from trodden_core.lexicon import lexicon
+from trodden_core.lexicon.terms import is_han
 from trodden_core.text import contains, same
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
@@ -125,7 +126,7 @@ class Search:
                 return None
             score += 0.2 * fit - 0.1
             row = row or text
-        if "dialog" in reference.places and risky and not self.screen.HasField("dialog"):
+        if "dialog" in reference.places and risky and not self._is_asked(element):
             return None
         if layout.towards(element, reference.places) < 0.45 and not element.offscreen:
             if not reference.name:
@@ -135,6 +136,13 @@ class Search:
         return replace(
             match, score=score, row=row or _echoed_row(reference, element), positional=positional
         )
+
+    def _is_asked(self, element: Element) -> bool:
+        return self.screen.HasField("dialog") or element in self._bubble
+
+    @cached_property
+    def _bubble(self) -> Sequence[Element]:
+        return bubble_answers(self.screen)
 
     def _excludes(
         self, anchor: Anchor, reference: Reference, element: Element, risky: bool
@@ -146,7 +154,20 @@ class Search:
             return True
         in_row = any(text != element.label for text in element.row)
         elsewhere = in_row and any(layout.other_row(element, e) for e, _ in self._bearers(anchor))
-        return (risky and in_row) or elsewhere or (risky and anchor.text != anchor.text.lower())
+        if (risky and in_row) or elsewhere:
+            return True
+        if element.role in INPUTS:
+            return self.is_only_a_row(anchor.text)
+        # The last row's Edit is not "Edit for Fern" once Fern is gone.
+        serves_a_row = in_row and element.interactive and element.label not in element.row
+        named = anchor.text != anchor.text.lower()
+        return ((risky or serves_a_row) and named) or (serves_a_row and is_han(anchor.text))
+
+    def is_only_a_row(self, name: str) -> bool:
+        """Whether it is an entry of a list, which no form on the screen is about."""
+        bearers = [bearer for bearer, _ in self._bearers(Anchor(name))]
+        entries = [e for e in bearers if e.row and not e.navigation and e.role not in INPUTS]
+        return len(entries) == len(bearers) and any(same(e.row[0], name) for e in entries)
 
     def _anchored(self, anchor: Anchor, element: Element) -> tuple[float, str]:
         """How well the element goes with the anchor, and the text of its row that says so."""

@@ -12,9 +12,12 @@ _VERBS = (
     *("long_press", "uncheck", "check", "flip", "type", "clear", "scroll", "swipe", "drag"),
     *("upload", "wait", "expand", "choose", "visit", "tap", "set"),
 )
-_JOINT = r"[,，;；。]+ ?(?:<then> ?)?|\. (?:<then> )?| ?<then> ?| ?(?:->|→) ?|直接(?=点击)"
+_JOINT = (
+    r"[,，;；。]+ ?(?:(?:<then>|but\b|但是?) ?)?|\. (?:<then> )?| ?<then> ?| ?(?:->|→) ?"
+    r"| but |但是?|直接(?=点击)|进行(?=(?:搜索|查询)$)"
+)
 _OTHER_START = (
-    r"<start_app|go_back|refresh|screenshot|hide_keyboard|verify>|rotate\b"
+    r"<start_app|go_back|refresh|screenshot|hide_keyboard|verify|fill_nothing>|rotate\b"
     r"|[在把将用从向往]|使用|连续|依次|敲?回车|(?:in|on) [^,]+, |<prohibition> ?<tap>"
 )
 FIELD_FIRST = (
@@ -22,6 +25,7 @@ FIELD_FIRST = (
     r"(?:(?><type|becomes>)(?![框栏])|(?<![筛勾全多单挑精可必已])(?>选择|选)(?![项中取框器]))(?=.)"
 )
 """As in 价格填12 and 状态选下架."""
+_OPEN_VALUE = r".*<type|set|becomes>.*(?<!§)"
 _ROW_FOUND = r"找到([^，,]+?)"
 # "Press and hold" is one verb, and the 后 of 稍后 joins nothing.
 _UNFINISHED = r".*\b(?:press|tap|touch|drag)|<lead_in>|.*[最稍然之以随合先]"
@@ -60,7 +64,11 @@ def split(text: str, labels: Sequence[str] = ()) -> list[str]:
             continue
         if _is_context(before) or whole(_UNFINISHED, before):
             continue
-        if joint[0] in ("后", "再", "并", "且") and not is_command(before):
+        if joint[0] in ("后", "再", "并", "且", "但") and not is_command(before):
+            continue
+        if pattern("but|但").search(joint[0]) and whole(_OPEN_VALUE, before):
+            continue
+        if joint[0] == "进行" and not whole("(?:(?!<tap>).)*<type>(?![框栏]).+", before):
             continue
         seam = " ".join([*units(before)[-1:], *units(joint[0]), *units(after)[:1]])
         spelt = (" ".join(units(label[:200].replace("&", " and "))) for label in labels)
@@ -87,6 +95,10 @@ def parse(text: str) -> Clause:
         text = f"{text[at:].removesuffix('了')} {text[1:at]}"
     if parted := whole(r"(turn|switch|toggle) (.+) (on|off)", text):
         text = f"{parted[1]} {parted[3]} {parted[2]}"
+    if followed := whole(r"follow (.+ <link>|the <link> .+)", text):
+        return Clause(f"open {followed[1]}", "visit", followed[1], trim(context))
+    if marked := whole(r"(?:mark|flag) (?:it|this|this \w+) as (.+)", text):
+        return Clause(text, "check", marked[1], trim(context))
     if turned := whole(r"翻到((?:第.+|[上下]一)页)", text):
         return Clause(text, "visit", turned[1], trim(context))
     # In 按名称搜索 the first word means "by", and not "press".
@@ -100,7 +112,7 @@ def starts_clause(text: str) -> bool:
 
 
 def is_command(text: str) -> bool:
-    if starts_clause(text) or pattern(FIELD_FIRST).match(text):
+    if starts_clause(text) or pattern(FIELD_FIRST).match(text) or whole(".+(?:不填写?|留空)", text):
         return True
     # A Chinese verb may come anywhere, after a means or a manner.
     chinese = [term for term in lexicon().terms(without_atoms(text)) if is_han(term.text)]

@@ -23,7 +23,8 @@ _AND = r",? and |[,，、] ?|以及|和|与"
 _FIELD = "<field|search_field|multiline|dropdown>"
 _PLAIN_VALUE = r"§|[!-~]*[0-9@][!-~]*"
 _FIELD_THEN_VALUE = (
-    r"[把将]?(.*?)<becomes>(.+)",
+    r"[把将]?(.*?)(?:从(?:§|[!-~]+))?<becomes>(.+)",
+    r"[把将]?(.+?)(?:输入|填写)为(?![什了何])(.+)",
     r"(?![a-z])<set|choose>(.+?)(?<![行作成认以名])[为成](.+)",
     r"(?:set|change|update|modify|edit|rename|replace|name) (.+?) (?:to|with|as) (.+)",
 )
@@ -31,10 +32,14 @@ _NEXT_CHANGE = r"(?:,? and|,) (the [a-z ]+?|(?-i:[A-Z])[a-z ]*?) to (?=§|[$0-9]
 """The second half of "set the name to Ivy and the price to 12"."""
 _LEFT_BLANK = (
     r"(?:leave|keep) (.+?) (?:empty|blank|unfilled)",
+    r"(?:set|change) (.+?) to (?-i:empty|blank)",
     r"[把将]?(.+?)(?:留空|(?:保持|设置?|改)?为空|置空|不填写?)",
     r"不(?>填写?|输入)((?:(?!直接).)+)",
     r"(?:delete|remove) the (?:text|contents?|value) (?:in|from|of) (.+)",
     r"删[除掉](.+<field>)[中里]?的?(?:内容|文字)",
+)
+_SORT_OF_VALUE = (
+    r"(?:(?!§).)*<sort_of_text>|(?-i:(?:an?|any|some) [a-z -]+)|(?:任意|随机|随便|一个)[一-鿿]*"
 )
 _SEARCHING = (
     r"(?:search|look)(?: [a-z ]+)? for (.+?)(?: (?:in|using|with) the .+)?",
@@ -47,6 +52,7 @@ _WITH_VALUES = (
     r"(?:使用|用|以)(?P<values>.+?)(?:的?身份)?(?:进行|来)?(?P<verb>(?:登[录陆入]|注册).*)",
     r"(?P<verb>登[录陆入]|注册)[，,:： ]*(?P<values>.+)",
 )
+_OWN_FIELD = frozenset({"comment", "email", "phone"})
 _NAMING = (
     r"(.+?) ?<named> ?(§|(?-i:[A-Z]).*)",
     r"(\S+ <article> [a-z -]+|[^ -~]{3,}?)[:：]? ?(§)",
@@ -87,6 +93,8 @@ def typed(wording: Wording, clause: Clause) -> list[Entry]:
         return [_said(wording, field, value, also), *(_said(wording, *each) for each in others)]
     if moved := whole(r"[把将](.+?)<type>[到进入至]?(.+?)[里中内]?", text):
         return [_entry(wording, moved[2], moved[1])]
+    if added := whole(r"(?:add <article> |添加)(description|描述):? ?(§)", text):
+        return [_said(wording, added[1], added[2])]
     if named := whole(r"(?:re)?name (.+?) (§|(?-i:[A-Z]).*)", text):
         return [_said(wording, "name", named[2], named[1])]
     if clause.verb not in ("type", "set"):
@@ -121,6 +129,9 @@ def _one(wording: Wording, clause: Clause, text: str) -> Entry:
         return _said(wording, given[1], given[2])
     if into and clause.verb == "type":
         return _entry(wording, into[2], into[1] or "")
+    stated = whole(r"([^ -~]{2,6}?)[为是](.+)", text)
+    if stated and _names_a_datum(stated[1]):
+        return _said(wording, stated[1], stated[2])
     if trailing := whole(rf"(.*?[^!-~]|.+ ) ?({_PLAIN_VALUE})", text):
         return _said(wording, trailing[1], trailing[2])
     keyed = first_of(text, r"([^ -~]+) ?([!-~]+)", r"(\w+) (\S+)")
@@ -131,7 +142,7 @@ def _one(wording: Wording, clause: Clause, text: str) -> Entry:
 
 def _said(wording: Wording, field: str, value: str, also: str = "") -> Entry:
     unread = wording.written(wording.after_quotation(value))
-    sort = bool(whole("(?:(?!§).)*<sort_of_text>", trim(value)))
+    sort = bool(whole(_SORT_OF_VALUE, trim(value)))
     return Entry(trim(field), wording.template(trim(value)), also, True, unread, sort)
 
 
@@ -183,7 +194,10 @@ def carried(wording: Wording, clause: Clause) -> tuple[list[Entry], str]:
         return entries, given["verb"]
     named = first_of(text, *_NAMING) if "add" in concepts else None
     if named and not pattern(r" (?:to|for|of|from|under|in)(?: |$)|[到给]|购物车").search(named[1]):
-        return [_said(wording, "name", named[2], named[1])], named[1]
+        # In 'Add a comment "Nice"' the quotation is the comment, and not its name.
+        thing = lexicon().terms(named[1])[-1]
+        field = thing.text if thing.concepts & _OWN_FIELD and whole(_NAMING[1], text) else "name"
+        return [_said(wording, field, named[2], named[1])], named[1]
     return [], text
 
 

@@ -42,6 +42,8 @@ _PURPOSE = (
     r"[ ,，]?(?:<purpose>|(?<=\S )(?<!next )(?<!\bgo )(?<!switch )to (?=(?-i:[a-z]))<purpose_verb>)"
     r"|[（(][^（(]*[)）]$"
 )
+_QUOTED_ROW = r"(?:(?![a-z])<named>)?(§)(?:的?(?![a-z])<row>$)?"
+"""As in 删除名为“绿萝”的记录, where only the quotation tells."""
 _MAX_SPLITS = 8
 
 
@@ -92,7 +94,7 @@ def commands(wording: Wording, clause: str, *, context: str = "") -> list[Refere
         counted = pattern(rf"(?<![a-z]){_ORDINAL}(?: ?<row|listed>)?").search(head, 1)
         if counted and tails is not literal:
             head, tails = head.replace(counted[0], " "), [counted[0], *tails]
-        if name := without_atoms(head):
+        if name := without_atoms(pattern(_QUOTED_ROW).sub(r"\1", head)):
             anchors = tuple(Anchor(wording.value(a), firm=True, quoted=True) for a in atoms(head))
             reference = Reference(name, anchors=anchors, command=True, specific=_specific(name, 1))
             found.append(_qualified(wording, reference, tails))
@@ -134,6 +136,12 @@ def _heads(wording: Wording, head: str) -> Iterator[Reference]:
     if paged := whole(rf"第 ?([{_NUMERALS}]|\d+) ?页", head):
         number = paged[1] if paged[1].isdigit() else str(_NUMERALS.index(paged[1]) + 1)
         yield from (Reference(name, quoted=True) for name in (head, number))
+        return
+    if (signed := whole(r"(?:the )?(\S{1,3}?) ?(?:menu|菜单)", head)) and (
+        icons := list(_drawn(wording, signed[1], Reference(kind="icon")))
+    ):
+        # Read as words, "the + menu" would be any menu.
+        yield from icons
         return
     yield _named(wording, head, Reference())
     head, reference = bare(head), Reference()
@@ -193,6 +201,8 @@ def _marked(wording: Wording, head: str, reference: Reference) -> Iterator[Refer
             head.partition(mark)[0]
         )
         if owner or whole(".*的[^ -~]+", head.partition(mark)[2]) or pattern(_ORDINAL).search(rest):
+            continue
+        if whole("<within> (?:<article> )?<dialog>", rest):
             continue
         if whole(r" (?=[a-z])<then> .+", head.partition(mark)[2]) and len(marks) == 1:
             continue

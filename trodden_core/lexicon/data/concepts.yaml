@@ -53,7 +53,7 @@ concepts:
   not: not, no, don't, do not, never, without, 不, 不要, 不再, 勿, 否
   skip: skip, 跳过
   retry: retry, try again, 重试, 再试一次
-  again: again, repeat, retype, re-enter, 再次, 重复, 重新
+  again: again, repeat, retype, re-enter, 再次, 重复, 重新, once again, once more
   search: search, searching, find, look up, look for, magnifier, magnifying glass, 搜索, 查找, 搜寻, 查询, 搜, 放大镜
   keyword: keyword, query, search term, 关键词, 关键字
   filter: filter, 筛选, 过滤

@@ -41,6 +41,7 @@ grammar:
   refresh: refresh, reload, refresh the page, reload the page, refresh the screen, refresh the list, pull to refresh, pull down to refresh, 刷新, 刷新页面, 刷新列表, 下拉刷新, 重新加载, 重新加载页面
   screenshot: screenshot, take a screenshot, take a screen shot, capture the screen, capture a screenshot, 截图, 截屏, 截个图
   hide_keyboard: hide the keyboard, close the keyboard, dismiss the keyboard, put the keyboard away, 收起键盘, 隐藏键盘, 关闭键盘
+  fill_nothing: enter nothing, fill in nothing, do not enter anything, don't enter anything, without entering anything, without filling in anything, leave everything empty, leave everything blank, leave all fields empty, leave all fields blank, leave all the fields empty, leave all the fields blank, leave the form empty, leave the form blank, 什么都不填, 什么都不填写, 什么都不输入, 什么也不填, 不填任何内容, 不填写任何内容, 不填写任何信息, 不输入任何内容, 不输入任何信息, 所有字段留空, 全部留空
   # Kinds of element
   button: button, btn, control, fab, floating action button, chip, 按钮, 按键
   icon: icon, icon button, symbol, glyph, arrow, sign, 图标, 箭头, 符号
@@ -48,30 +49,32 @@ grammar:
   tab: tab, tab button, tab item, 标签页, 选项卡, 页签, 标签
   field: field, box, input, text field, textfield, text box, textbox, input field, input box, text input, text input field, edit text, entry field, 输入框, 文本框, 编辑框, 输入栏, 字段, 一栏, 框, 栏
   search_field: search bar, search box, search field, search input, search input field, search text field, 搜索框, 搜索栏, 搜索输入框
-  multiline: text area, textarea, multiline field, multi-line field, 文本域, 多行文本框, 多行输入框
+  multiline: text area, textarea, multiline field, multi-line field, 文本域, 多行文本框, 多行输入框, editor, text editor, 编辑器, 编辑区
   toggle: checkbox, check box, tick box, switch, toggle, toggle switch, toggle button, radio, radio button, 复选框, 勾选框, 多选框, 单选框, 单选按钮, 开关
-  dropdown: dropdown, drop-down, drop-down list, dropdown list, dropdown menu, drop-down menu, select, selector, picker, combo box, combobox, spinner, 下拉框, 下拉列表, 下拉菜单, 选择框, 选择器
+  dropdown: dropdown, drop-down, drop-down list, dropdown list, dropdown menu, drop-down menu, select, selector, picker, combo box, combobox, spinner, 下拉框, 下拉列表, 下拉菜单, 选择框, 选择器, 下拉
   image: image, picture, photo, thumbnail, logo, 图片, 缩略图
   caption: text, label, heading, header, title, message, 文字, 文本, 标题
   row: row, item, entry, card, cell, tile, line, option, menu item, menu option, list item, result, search result, record, one, 数据, 行, 一行, 那一行, 这一行, 那行, 这行, 所在行, 所在的行, 所在, 项, 那一项, 条目, 卡片, 选项, 菜单项, 结果, 搜索结果, 记录
+  # What a control says that acts on the ticked rows.
+  in_bulk: selected, bulk, batch, 批量, 所选, 选中
   # What an ordinal may count when no label says it.
   listed: product, article, post, order, message, address, suggestion, video, song, contact, note, task, todo, to-do, file, email, story, match, hit, user, comment, 商品, 产品, 文章, 帖子, 订单, 消息, 地址, 视频, 歌曲, 联系人, 任务, 文件, 用户, 评论
-  named: named, called, titled, labeled, labelled, that says, that reads, saying, reading, with the text, with text, with the label, with label, with placeholder, with the placeholder, with placeholder text, 名为, 名叫, 叫做, 标题为, 写着
+  named: named, called, titled, labeled, labelled, that says, that reads, saying, reading, with the text, with text, with the label, with label, with placeholder, with the placeholder, with placeholder text, 名为, 名叫, 叫做, 标题为, 写着, 名称为, 名字为
   # Places
   top: top, upper, uppermost, topmost, header, toolbar, tool bar, app bar, title bar, action bar, 顶部, 顶端, 上方, 上面, 最上面, 最上方, 上角, 标题栏, 工具栏
   bottom: bottom, lower, lowest, bottommost, footer, 底部, 底端, 下方, 下面, 最下面, 最下方, 下角, 页脚
   left: left, leftmost, 左, 左边, 左侧, 最左边, 最左侧
   right: right, rightmost, 右, 右边, 右侧, 最右边, 最右侧
-  dialog: dialog, dialogue, popup, pop-up, modal, alert, prompt, sheet, bottom sheet, 弹窗, 对话框, 弹框, 弹出框, 提示框, 确认框, 弹层
+  dialog: dialog, dialogue, popup, pop-up, modal, alert, prompt, sheet, bottom sheet, 弹窗, 对话框, 弹框, 弹出框, 提示框, 确认框, 弹层, popover, 气泡, 气泡确认框
   region: corner, side, hand, edge, part, half, bar, navigation, nav, tab, row, very, far, center, centre, middle, screen, page, form, list, area, window, menu, 那一排, 一排, 导航栏, 导航, 标签栏, 屏幕, 页面, 表单, 列表, 中间, 角
   # How a target stands to something else.
-  beside: next to, beside, near, by, alongside, adjacent to, to the right of, to the left of, right of, left of, 旁边, 旁, 边上, 附近, 右边, 左边, 右侧, 左侧, 后面, 前面, 对应
+  beside: next to, beside, near, by, alongside, adjacent to, to the right of, to the left of, right of, left of, 旁边, 旁, 边上, 附近, 右边, 左边, 右侧, 左侧, 后面, 前面, 对应, 后, 前
   below: under, below, beneath, underneath, after, 下面, 下方, 下
   above: above, before, 上面, 上方
   within: in, inside, within, on, at, of, for, from, with, as, to, into, that shows, showing, containing, that contains, that has, 里面, 里, 中, 内, 上
   # Values
   affirmative: true, yes, on, checked, y, 1, 是, 开, 勾选, 同意
-  sort_of_text: character, characters, chars, letters, digits, spaces, whitespace, nothing, 字符, 个字, 个汉字, 位数, 位数字, 空格
+  sort_of_text: character, characters, chars, letters, digits, spaces, whitespace, nothing, 字符, 个字, 个汉字, 位数, 位数字, 空格, something, something else, anything, 超长文本, 长文本, 超长内容, 字符串, 任意内容, 任意值, 负数, 小数, 非数字, 非法值, 空值
   negative: false, no, off, unchecked, n, 0, 否, 关, 不勾选
   # Assertion sentences
   page: page, screen, app, list, view, result, results, search results, result list, table, content, it, 页面, 界面, 屏幕, 列表, 当前页面, 结果, 搜索结果, 结果列表, 表格

@@ -1,0 +1,151 @@
+import pytest
+
+from planner_svc.rules import compile_sentence
+from tests.support.sketches import button, carry_out, el, field, link, rows, screen, text
+from trodden_core.describe import describe_check
+from trodden_core.v1.planner_pb2 import CompileRequest
+
+TOOLS = (el("checkbox"), el("switch", "Watered"), button("Edit"), button("Delete"))
+BEDS = screen(
+    [button(icon_hint="add"), button(icon_hint="menu"), button("Delete selected")],
+    [field("Bed or crop", form=1), button("Search", input_type="submit", form=1)],
+    [button("Watered"), link("Sown")],
+    *rows(["Leek", "Leek seedlings", "Kale"], *TOOLS),
+    [field("Name", form=2), field("Width", form=2), field("Description", form=2)],
+    [el("checkbox", "Shaded", form=2), button("Save", input_type="submit", form=2)],
+)
+PLOTS = screen(
+    [field("请输入编号", form=1), button("查询", input_type="submit", form=1)],
+    [button("新增"), button("批量删除"), text("浇水"), link("1")],
+    *rows(["韭菜", "韭菜苗", "芥蓝"], el("checkbox"), el("switch", "浇水"), button("删除")),
+    [field("名称", form=2), field("宽度", form=2), field("备注", form=2)],
+    button("保存", input_type="submit", form=2),
+)
+
+
+def acts(intent, *screens, **more):
+    """What is done beyond looking for the target."""
+    shown = screens or [BEDS if intent.isascii() else PLOTS]
+    done = carry_out(intent, *shown, **more)
+    return [each for each in done if "?" not in each and each not in ("abstain", "ambiguous")]
+
+
+@pytest.mark.parametrize(
+    ("intent", "done"),
+    [
+        ("Click the + menu", ["tap add"]),
+        ("Toggle Watered for Kale", ["tap Watered@Kale"]),
+        ("Select Kale and click Delete selected", ["check @Kale", "tap Delete selected"]),
+        ("Mark it as shaded", ["check Shaded"]),
+        ("Follow the Sown link", ["tap Sown"]),
+        ("Search for okra", ["type Bed or crop okra", "tap Search"]),
+        ("Leave all fields empty and click Save", ["tap Save"]),
+        ("Clear Name and Width", ["clear_text Name", "clear_text Width"]),
+        ("Set the width to empty", ["clear_text Width"]),
+        ('Add a description "Damp"', ["type Description Damp"]),
+        ("Set the name to small but open", ["type Name small but open"]),
+        ("删除“韭菜”这一行", ["tap 删除@韭菜"]),
+        ("删除名称为“芥蓝”的记录", ["tap 删除@芥蓝"]),
+        ("点击芥蓝后的删除", ["tap 删除@芥蓝"]),
+        ("选中芥蓝", ["check @芥蓝"]),
+        ("按编号查询“A1”", ["type 请输入编号 A1", "tap 查询"]),
+        ("在搜索框输入秋葵进行查询", ["type 请输入编号 秋葵", "tap 查询"]),
+        ("什么都不填，直接保存", ["tap 保存"]),
+        ("名称不填，宽度填12", ["clear_text 名称", "type 宽度 12"]),
+        ("名称填写为“秋葵”", ["type 名称 秋葵"]),
+        ("输入名称为秋葵", ["type 名称 秋葵"]),
+        ("备注输入为什么", ["type 备注 为什么"]),
+        ("把宽度从10改成12", ["type 宽度 12"]),
+        ("点击新增，进入新增页面", ["tap 新增"]),
+    ],
+)
+def test_everyday_work_on_a_table_and_its_form(intent, done):
+    assert acts(intent) == done
+
+
+@pytest.mark.parametrize(
+    "intent",
+    [
+        "Turn on Watered for Okra",
+        "打开秋葵的浇水开关",
+        "Mark it as sown",
+        "Change Kale's width to 12",
+        "Rename Kale to Okra",
+        "Set the width to a negative number",
+        "Set the name to something else",
+        "宽度输入负数",
+        "名称输入任意内容",
+    ],
+)
+def test_nothing_is_done_to_a_stand_in_for_what_was_meant(intent):
+    assert acts(intent) == []
+
+
+def test_the_last_row_does_not_stand_in_for_one_that_is_gone():
+    last = screen(*rows(["Leek"], *TOOLS))
+    assert acts("Click Edit for Kale", last) == acts("Turn on Watered for Kale", last) == []
+    assert acts("Click Edit for Leek", last) == ["tap Edit@Leek"]
+
+
+def test_a_row_is_opened_by_select_where_nothing_acts_on_ticked_rows():
+    assert acts("Select Kale", screen(*rows(["Leek", "Kale"], *TOOLS))) == ["tap Kale"]
+
+
+def test_a_capital_a_in_a_name_is_no_article():
+    assert acts("Open Bed A", screen(link("Bed B"), link("Help"))) == []
+    assert acts("Tap A4", screen(button("4"), button("A5"))) == []
+    assert acts("Add A Bed", screen(button("Add bed"))) == ["tap Add bed"]
+
+
+def test_the_editor_is_the_field_of_several_lines():
+    page = screen(field("Summary"), field(id="body", input_type="multiline"))
+    assert acts('Type "Sown" into the editor', page) == ["type body Sown"]
+
+
+def test_but_joins_clauses():
+    asking = screen(button("Delete"), button("Cancel"), dialog="Delete it?")
+    done = acts("Delete Kale but cancel the dialog", BEDS, asking)
+    assert done == ["tap Delete@Kale", "tap Cancel"]
+
+
+def secret(label):
+    return field(label, input_type="password", form=1)
+
+
+def test_a_password_is_repeated_in_a_field_that_only_says_again():
+    form = screen(
+        link("Register"),
+        *[field("Username", form=1), secret("Password"), secret("Once more")],
+        button("Register", id="send", input_type="submit", form=1),
+    )
+    data = {"username": "ivy", "password": "x", "repeat password": "x"}
+    done = carry_out("Fill in the registration form", form, data=data)
+    assert [each.split(" ${")[0] for each in done] == [
+        *("type Username", "type Password", "type Once more")
+    ]
+    lacking = carry_out("Fill in the registration form", form, data={**data, "city": "Leeds"})
+    assert "tap? Register" not in lacking
+
+
+def test_the_current_password_may_be_asked_for_as_a_confirmation():
+    form = screen(secret("New password"), secret("Confirm current password"))
+    assert acts('Enter "x" as the current password', form) == ["type Confirm current password x"]
+
+
+def test_a_sentence_without_quotes_is_told_to_use_them():
+    assert "in quotes" in compile_sentence(CompileRequest(sentence="看不到芥蓝")).problem
+    (check,) = compile_sentence(CompileRequest(sentence="看不到“芥蓝”")).checks
+    assert "does not contain" in describe_check(check)
+
+
+def test_closing_a_dialog_leaves_its_checkbox_alone():
+    asking = screen(el("checkbox", "遮阴", checked=True), button("取消"), dialog="新建")
+    assert acts("关闭弹窗", asking) == ["tap 取消"]
+
+
+def test_a_question_in_a_bubble_is_answered_like_a_dialog_and_a_form_is_not():
+    bubble = screen(*rows(["Leek"], *TOOLS), [button("No"), button("Yes")])
+    assert acts("Cancel the confirmation", bubble) == ["tap No"]
+    assert acts("Click Yes in the popup", bubble) == ["tap Yes"]
+    form = screen(field("Name", form=1), [button("Cancel", form=1), button("OK", form=1)])
+    assert acts("Click OK in the popup", form) == []
