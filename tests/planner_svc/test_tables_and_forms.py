@@ -54,6 +54,9 @@ def acts(intent, *screens, **more):
         ("名称不填，宽度填12", ["clear_text 名称", "type 宽度 12"]),
         ("名称填写为“秋葵”", ["type 名称 秋葵"]),
         ("输入名称为秋葵", ["type 名称 秋葵"]),
+        ("备注填播种成功", ["type 备注 播种成功"]),
+        ("宽度填12，不输入名称，备注留空", ["type 宽度 12", "clear_text 名称", "clear_text 备注"]),
+        ("未保存时点击新增", ["tap 新增"]),
         ("备注输入为什么", ["type 备注 为什么"]),
         ("把宽度从10改成12", ["type 宽度 12"]),
         ("点击新增，进入新增页面", ["tap 新增"]),
@@ -81,6 +84,39 @@ def test_nothing_is_done_to_a_stand_in_for_what_was_meant(intent):
     assert acts(intent) == []
 
 
+STAFF = screen(
+    [field("Search", form=1), button("Search", key="submit", input_type="submit", form=1)],
+    [button("Add gardener"), button("Export CSV"), button("Publish"), button("发布")],
+    *rows(["Ivy", "Rowan"], el("checkbox"), button("Disable")),
+    [text("Newsletter"), el("radio", "Yes"), el("radio", "No")],
+    title="Gardeners",
+)
+
+
+@pytest.mark.parametrize(
+    "intent",
+    [
+        *(
+            "Submit",
+            "Add a category",
+            "Add a greenhouse",
+            "Export as PDF",
+            "Choose No for Marketing",
+        ),
+        *("Publish later", "暂不发布", "Enable Ivy", "Tick the first two rows"),
+        *("Check Ivy is listed", "The Publish button is shown", "I should see Publish"),
+        *("发布按钮可点击", "点击发布，发布成功"),
+    ],
+)
+def test_a_control_that_does_something_else_is_left_alone(intent):
+    assert acts(intent, STAFF) == []
+
+
+def test_a_row_is_disabled_by_its_button_and_ticked_by_its_box():
+    assert acts("Disable Rowan", STAFF) == ["tap Disable@Rowan"]
+    assert acts("勾选第1行和第2行", STAFF) == ["check @Ivy", "check @Rowan"]
+
+
 def test_the_last_row_does_not_stand_in_for_one_that_is_gone():
     last = screen(*rows(["Leek"], *TOOLS))
     assert acts("Click Edit for Kale", last) == acts("Turn on Watered for Kale", last) == []
@@ -100,6 +136,26 @@ def test_a_capital_a_in_a_name_is_no_article():
 def test_the_editor_is_the_field_of_several_lines():
     page = screen(field("Summary"), field(id="body", input_type="multiline"))
     assert acts('Type "Sown" into the editor', page) == ["type body Sown"]
+
+
+def test_a_colour_tells_one_entry_from_another_but_not_a_button():
+    pots = screen(*rows(["Blue pot", "Red pot"], button("Add to cart")), button("Help"))
+    assert acts("Add the red pot to the cart", pots) == ["tap Add to cart@Red pot"]
+    assert acts("Tap the green Help button", pots) == ["tap Help"]
+    blue = screen(*rows(["Blue pot"], button("Add to cart")))
+    assert acts("Add the red pot to the cart", blue) == acts("Open the red pot", blue) == []
+    assert carry_out("Open the red pot", screen(link("Help"), title="Pots")) == ["abstain"]
+
+
+@pytest.mark.parametrize("intent", ["弹出确认框", "确认弹窗出现", "点击否"])
+def test_a_dialog_is_not_answered_by_words_that_only_resemble_an_answer(intent):
+    asking = screen(el("checkbox", "不再提示"), button("确定"), dialog="删除韭菜？")
+    assert acts(intent, asking) == []
+
+
+def test_the_box_is_ticked_and_not_the_link_in_its_label():
+    page = screen(el("checkbox", "我已阅读并同意《种植协议》", id="box"), link("《种植协议》"))
+    assert acts("勾选种植协议", page) == ["check box"]
 
 
 def test_but_joins_clauses():

@@ -1,5 +1,6 @@
 """Turns a step's intent and data into a list of tasks."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,12 +17,22 @@ from planner_svc.rules.reading.entries import Entry, carried, typed
 from planner_svc.rules.reading.paths import stops
 from planner_svc.rules.reading.references import readings, without_purpose
 from planner_svc.rules.reading.repeats import repetitions, unread_count
-from planner_svc.rules.reading.wording import atoms, pattern, whole, without_atoms
+from planner_svc.rules.reading.wording import atoms, first_of, pattern, whole, without_atoms
 from trodden_core.lexicon import lexicon
 from trodden_core.templates import names
 from trodden_core.text import same
 
 Task = Touch | Filling | Gesture | Sighting | Confirming
+
+_STATEMENTS = (
+    r"(?:(?!\b(?:that|which|if|when|once|until|where)\b).)+ (?:is|are) (?:not )?"
+    r"<visible|hidden|enabled|disabled>",
+    r"<verify> (?:the )?<page> <contains> .+|(?:notice|observe) the .+|观察.+",
+    r"(?![a-z])<page>(?:显示|出现|包含).+|.+按钮不?<visible|enabled|disabled>",
+    r"(?!搜索|筛选)[^ -~]{2}(?:成功|失败)|(?:弹出|出现).*<dialog|message>",
+    r"确认.+(?:出现|弹出|存在)|确认<dialog>的?(?:内容|文案|文字)",
+)
+"""What a tester expects to see, which would otherwise be read as something to tap."""
 
 
 class Unplannable(Exception):
@@ -158,8 +169,13 @@ def _without_data(turn: Turn, clause: Clause, entries: list[Entry], filled: bool
 def _refuse_what_is_no_action(clause: Clause, words: str) -> None:
     if whole("<prohibition> ?<tap>.+", clause.text):
         raise Unplannable(f'"{words}" says what not to do: leave it out')
-    if whole("<verify> (?:that|if|whether) .+", clause.text):
+    acts = clause.verb not in ("", "check") or pattern(FIELD_FIRST).match(clause.text)
+    states = not acts and first_of(clause.text, *_STATEMENTS)
+    if states or whole("<verify> (?:that|if|whether) .+", clause.text):
         raise Unplannable(f'"{words}" is a check: write it under "assert"')
+    several = re.search(r"\b(?:first|last) (?:two|three|four|five|\d+) ([a-z]+)s\b", clause.text)
+    if several and whole("<row|listed>", several[1]):
+        raise Unplannable(f'"{words}" names several rows: give each its own clause')
     if lacking := pattern("^(?:鼠标)?<unsupported>").search(clause.text):
         raise Unplannable(f'there is no action for "{lacking[0]}": tap, long press, swipe or drag')
 

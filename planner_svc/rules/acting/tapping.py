@@ -22,7 +22,7 @@ from planner_svc.rules.finding.search import Finding, Match, Search
 from planner_svc.rules.reading.clauses import Clause, begins_with_action
 from planner_svc.rules.reading.references import Reference, commands, readings, without_purpose
 from planner_svc.rules.reading.repeats import repetitions, unread_count
-from planner_svc.rules.reading.wording import atoms, whole, without_atoms
+from planner_svc.rules.reading.wording import atoms, pattern, whole, without_atoms
 from trodden_core.describe import describe_element
 from trodden_core.lexicon import lexicon
 from trodden_core.templates import escape
@@ -168,7 +168,20 @@ class Touch:
                 return False
         if (self.after and element.role in INPUTS) or self._yields_to_its_row(element):
             return False
+        if self._only_selects(element):
+            return False
         return element.role in TOGGLES or not lexicon().opposed(self.words, meaning(element))
+
+    def _only_selects(self, element: Element) -> bool:
+        """The box that ticks a table's row does not enable or disable what the row is about."""
+        if element.role != tree_pb2.ROLE_CHECKBOX or element.label not in ("", *element.row):
+            return False
+        known, row = lexicon(), self.turn.rows.get((element.list, element.item), ())
+        switches = known.concepts(self.clause.text.removesuffix(self.clause.rest))
+        return bool(switches & {"enable", "disable"}) and any(
+            other.interactive and other.label not in element.row and begins_with_action(other.label)
+            for other in row
+        )
 
     def _yields_to_its_row(self, element: Element) -> bool:
         """A row's toggle borrows the row's name, and "Open Fern" is not about the toggle."""
@@ -243,17 +256,22 @@ class Touch:
         objects = [reference for reference in self.readings if not reference.command]
         ticks = bool(whole("(?:un)?(?:tick|check) .*|.{0,2}勾.*", self.clause.text))
         toggles = self.turn.search(
-            lambda e: e.role in TOGGLES,
+            lambda e: e.role in TOGGLES and not self._only_selects(e),
             lambda e: 0.05 * (ticks and e.role == tree_pb2.ROLE_CHECKBOX),
         ).find(objects)
         said = self.turn.search(self._allowed).find([r for r in self.readings if r.command])
         best_named = max((match.grade for match in finding.best), default=0.0)
-        if toggles.best and toggles.best[0].grade >= best_named - 0.15:
+        # The link in "I accept the terms" is not what "Tick the terms" means.
+        holds_link = ticks and any(
+            m.element.role == tree_pb2.ROLE_LINK and not m.element.row for m in finding.best
+        )
+        if toggles.best and (holds_link or toggles.best[0].grade >= best_named - 0.15):
             return self._touch(toggles.one) if toggles.one else unsure(self.words, toggles)
         if said.one and said.one.element.interactive:
             return self._touch(said.one)
         if beside := finding.one and _toggle_beside(self.turn, finding.one):
-            return self._touch(beside)
+            unfit = self._only_selects(beside.element)
+            return unsure(self.words, Finding((), finding.best)) if unfit else self._touch(beside)
         if self.clause.verb == "uncheck" and finding.best:
             # With no state to read, a tap might as well turn it on.
             closes = answers.implied(self.turn, self.words, None)
@@ -308,7 +326,9 @@ class Touch:
             return None
         title = Element(label=screen.titles[0])
         plain = [r for r in self.readings if not (r.command or r.kind or r.anchors or r.ordinal)]
-        if any(grade(reference, title, ()) > 0.8 for reference in plain):
+        # A page called Pots is not yet the red pot.
+        least = 0.9 if pattern("<colour|size>").search(self.words) else 0.8
+        if any(grade(reference, title, ()) > least for reference in plain):
             return done(f'the screen is already "{title.label}"')
         return None
 

@@ -16,6 +16,8 @@ SURE = 0.58
 PARTLY = 0.4
 """One name holds the other, and that is not enough."""
 NEAR = 0.3
+SAYS_MORE = 0.7
+"""What `holds` gives for a text with further words."""
 TOGGLES = (tree_pb2.ROLE_CHECKBOX, tree_pb2.ROLE_RADIO, tree_pb2.ROLE_SWITCH)
 INPUTS = (tree_pb2.ROLE_FIELD, tree_pb2.ROLE_SELECT)
 
@@ -37,6 +39,7 @@ class Overlap:
 
 def overlap(asked: Sequence[Term], offered: Sequence[Term]) -> Overlap:
     asked, offered = _joined(asked, offered), _joined(offered, asked)
+    asked, offered = _contrasted(asked, offered), _contrasted(offered, asked)
     shared, missing, quality = [], [], 1.0
     # A word that is itself asked for does not also stand in for a related one.
     spare = [other for other in offered if not any(term.same(other) for term in asked)]
@@ -67,6 +70,16 @@ def _joined(terms: Sequence[Term], others: Sequence[Term]) -> Sequence[Term]:
     for at in range(len(terms) - 1):
         if compound := whole_words.get(terms[at].text + terms[at + 1].text):
             return [*terms[:at], compound, *terms[at + 2 :]]
+    return terms
+
+
+def _contrasted(terms: Sequence[Term], others: Sequence[Term]) -> Sequence[Term]:
+    """In "the red button" the colour tells little. Against "Blue mug" it tells much."""
+    for words in map(lexicon().grammar.__getitem__, ("colour", "size")):
+        if any(t.generic and t.text in words for t in terms) and any(
+            o.text in words for o in others
+        ):
+            terms = [t._replace(generic=False) if t.text in words else t for t in terms]
     return terms
 
 
@@ -101,7 +114,7 @@ def holds(text: str, wanted: str) -> float:
     found = overlap(lexicon().terms(wanted), lexicon().terms(text[:_LONGEST_NAME]))
     if not telling(found.shared) or telling(found.missing) or found.quality < _INFLECTED:
         return 0.0
-    return 0.7 if telling(found.extra) else 0.9
+    return SAYS_MORE if telling(found.extra) else 0.9
 
 
 def telling(terms: Sequence[Term]) -> list[Term]:
@@ -139,7 +152,8 @@ def _names(element: Element) -> Iterator[tuple[str, float]]:
         yield element.key, 0.88
         if element.input_type == "password" and lexicon().means(element.label, "again"):
             yield f"{element.label} password", 0.88
-    elif element.interactive:
+    # Any form's button may have the key "submit", a search's too.
+    elif element.interactive and not (element.label and element.key == element.input_type):
         yield element.key, 0.72 if element.label else 0.88
     if element.role in TOGGLES and element.row:
         yield element.row[0], 0.9
@@ -171,6 +185,8 @@ def _grade(reference: Reference, name: str, element: Element, surroundings: Sequ
     # "Following" and "Saved" are states, not ways to say "follow" and "save".
     if found.quality == _INFLECTED and (risky or words.is_verb(asked[0])):
         return NEAR
+    if found.quality == _RELATED and reference.command and element.role == tree_pb2.ROLE_RADIO:
+        return NEAR
     if reference.quoted and (telling(found.missing) or found.quality < _SYNONYM):
         return least
     if found.extra and name in element.row and _is_another_entry(reference, name):
@@ -199,8 +215,14 @@ def _lacking(
 ) -> float:
     """The price of the words that the intent has and the label lacks."""
     missing = telling(found.missing)
+    if missing and element.row:
+        # Beside words about the row, a colour is about the row too.
+        missing = telling(_contrasted(found.missing, found.missing))
+    # "Add a group" may be Add, but is not Add user.
+    another = any(not lexicon().is_verb(term) for term in telling(found.extra))
     if not missing:
-        return 0.95 if found.missing else 1.0
+        groups = any(term.concepts & {"category", "group"} for term in found.missing)
+        return 0.0 if reference.command and another and groups else 0.95 if found.missing else 1.0
     acts = any(map(lexicon().is_verb, found.shared)) or element.role in (*TOGGLES, *INPUTS)
     if not acts and any(map(lexicon().is_verb, missing)) and not element.icon_hint:
         return 0.0
@@ -231,7 +253,7 @@ def _lacking(
         # After an "and", unknown words are a second thing to do and no gloss on the field.
         return 0.0 if reference.kind or {"and", "then"} & set(units(reference.name)) else 0.74
     verb_alone = reference.command and not lexicon().destructive(reference.name)
-    return 0.74 if verb_alone and not own[: len(element.row)] else 0.0
+    return 0.74 if verb_alone and not (another or own[: len(element.row)]) else 0.0
 
 
 def _covered(terms: Sequence[Term], text: str) -> float:
@@ -253,6 +275,9 @@ def _surplus(
     if not extra:
         return 0.94 if found.extra else 1.0
     said = " ".join(term.text for term in extra)
+    # 否 is an answer, and no way to say 不再提示.
+    if found.quality < 1 and all("not" in term.concepts for term in found.shared):
+        return 0.0
     # "Confirm current password" asks for no second entry of a new one.
     if risky or any("old" in term.concepts for term in found.shared):
         extra = [term for term in extra if "confirm" not in term.concepts]

@@ -10,6 +10,7 @@ from planner_svc.rules.finding.kinds import VALUED, bubble_answers, is_kind
 from planner_svc.rules.finding.matching import (
     INPUTS,
     NEAR,
+    SAYS_MORE,
     SURE,
     TOGGLES,
     grade,
@@ -160,8 +161,11 @@ class Search:
             return self.is_only_a_row(anchor.text)
         # The last row's Edit is not "Edit for Fern" once Fern is gone.
         serves_a_row = in_row and element.interactive and element.label not in element.row
-        named = anchor.text != anchor.text.lower()
-        return ((risky or serves_a_row) and named) or (serves_a_row and is_han(anchor.text))
+        if anchor.text == anchor.text.lower():
+            return serves_a_row and is_han(anchor.text)
+        # "Export as PDF" is not Export CSV.
+        says_another = reference.command and holds(element.label, reference.name) == SAYS_MORE
+        return risky or serves_a_row or says_another or element.role == tree_pb2.ROLE_RADIO
 
     def is_only_a_row(self, name: str) -> bool:
         """Whether it is an entry of a list, which no form on the screen is about."""

@@ -18,17 +18,21 @@ _JOINT = (
 )
 _OTHER_START = (
     r"<start_app|go_back|refresh|screenshot|hide_keyboard|verify|fill_nothing>|rotate\b"
-    r"|[在把将用从向往]|使用|连续|依次|敲?回车|(?:in|on) [^,]+, |<prohibition> ?<tap>"
+    r"|[在把将用从向往]|使用|连续|依次|不(?:输入|填写)|敲?回车"
+    r"|(?:in|on) [^,]+, |<prohibition> ?<tap>"
 )
 FIELD_FIRST = (
     r"(?![a-z])([^ -~，、。；]{2,12}?)[里中]?"
     r"(?:(?><type|becomes>)(?![框栏])|(?<![筛勾全多单挑精可必已])(?>选择|选)(?![项中取框器]))(?=.)"
 )
 """As in 价格填12 and 状态选下架."""
+_NEXT_FIELD = rf"{FIELD_FIRST}|[^ -~，、。；]{{2,12}}(?:留空|不填写?)(?![^，,；。])"
 _OPEN_VALUE = r".*<type|set|becomes>.*(?<!§)"
+_GIVEN = r"在?[未已][^ -~，]{1,12}?(?:(?:状态|情况)下|时)"
+"""As in 未登录时点击收藏, where nothing is to be done about 登录."""
 _ROW_FOUND = r"找到([^，,]+?)"
 # "Press and hold" is one verb, and the 后 of 稍后 joins nothing.
-_UNFINISHED = r".*\b(?:press|tap|touch|drag)|<lead_in>|.*[最稍然之以随合先]"
+_UNFINISHED = rf".*\b(?:press|tap|touch|drag)|<lead_in>|.*[最稍然之以随合先]|{_GIVEN}"
 _INFLECTION = re.compile(r"^([a-z]+?)(?:(?<=ss|ch|sh|go)es|s|(?<=p)ping|ing)\b", re.IGNORECASE)
 _NAMES_A_CONTROL = (
     r"(?:button|icon|field|box|switch|tab|link|dropdown)(?: (?=[a-z])<within|beside|named>.*)?"
@@ -57,7 +61,7 @@ def split(text: str, labels: Sequence[str] = ()) -> list[str]:
     parts, start = [], 0
     for joint in pattern(_JOINT).finditer(text):
         before, after = text[start : joint.start()], text[joint.end() :]
-        next_field = joint[0][0] in ",，;；。" and pattern(FIELD_FIRST).match(after)
+        next_field = joint[0][0] in ",，;；。" and pattern(_NEXT_FIELD).match(after)
         if not (trim(before) and (starts_clause(after) or (next_field and is_command(before)))):
             continue
         if whole(_ROW_FOUND, before) and whole("<tap>..+", after):
@@ -172,7 +176,9 @@ def _verb(text: str) -> tuple[str, str] | None:
 
 
 def _without_lead_in(text: str) -> str:
-    text = trim(text)
+    text = pattern(rf"^{_GIVEN}[，,]?(?=点击)").sub("", trim(text))
+    if expected := whole(r"(?:i|you|we|(?:the )?user) should see (.+)", text):
+        return f"check that {expected[1]}"
     lead_in = pattern(r"(?:<lead_in>[ ,，]*){1,4}|(?:start|begin) (?=[a-z]+ing )").match(text)
     if not lead_in:
         return text

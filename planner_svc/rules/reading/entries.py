@@ -39,7 +39,8 @@ _LEFT_BLANK = (
     r"删[除掉](.+<field>)[中里]?的?(?:内容|文字)",
 )
 _SORT_OF_VALUE = (
-    r"(?:(?!§).)*<sort_of_text>|(?-i:(?:an?|any|some) [a-z -]+)|(?:任意|随机|随便|一个)[一-鿿]*"
+    r"(?:(?!§).)*<sort_of_text>|[0-9]+位"
+    r"|(?-i:(?:an?|any|some) [a-z -]+)|(?:任意|随机|随便|一个)[\u3400-\u9fff]*"
 )
 _SEARCHING = (
     r"(?:search|look)(?: [a-z ]+)? for (.+?)(?: (?:in|using|with) the .+)?",

@@ -36,7 +36,7 @@ def stops(wording: Wording, clause: Clause, labels: Sequence[str]) -> list[Claus
     if kind in ("check", "uncheck"):
         # "Tick Terms and conditions" names one box, unless each part is a name by itself.
         shown = set(map(spelling, labels))
-        if not all(spelling(wording.value(name)) in shown for name in names):
+        if not all(spelling(wording.value(n)) in shown or whole("第.+", n) for n in names):
             return [clause]
     words = [units(wording.value(name)) for name in names]
     seams = ["".join((*one[-2:], *other[:2])) for one, other in pairwise(words)]

@@ -251,7 +251,7 @@ def _is_place(text: str) -> bool:
 
 
 def _anchor(wording: Wording, text: str, relation: str) -> Anchor:
-    text = bare(text)
+    text = pattern(r"^(?:[左右]侧|[顶底]部)(?=..)").sub("", bare(text))
     counted = whole(rf"{_ORDINAL} ?(?:<row|listed>)?", text)
     if counted:
         return Anchor("", relation, firm=True, ordinal=_number(counted))

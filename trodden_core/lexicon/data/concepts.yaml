@@ -24,8 +24,8 @@ concepts:
   delete: delete, deletion, deleting, remove, removal, removing, erase, get rid of, throw away, 删除, 移除, 删掉, 移出, 去掉
   clear: clear, wipe, empty, 清除, 清空, 清理, 清掉
   edit: edit, editing, modify, change, 编辑, 修改, 更改, 更换, pencil, 铅笔
-  save: save, saving, 保存, 储存
-  submit: submit, submission, 提交
+  save: save, saving, 保存, 储存, 保存修改, 保存更改
+  submit: submit, submission, 提交, 提交修改, 提交更改
   confirm: confirm, confirmation, ok, okay, yes, sure, 确认, 确定, 好的, 是的
   cancel: cancel, never mind, 取消
   done: done, finish, complete, 完成, checkmark, check mark, 对勾, 对号
@@ -163,7 +163,7 @@ concepts:
   message: message, chat, 消息, 聊天
   notification: notification, bell, 通知, 铃铛
   contact: contact, 联系人, 通讯录
-  group: group, 群组, 用户组
+  group: group, 群组, 用户组, 分组
   history: history, 历史, 历史记录
   draft: draft, 草稿
   trash: trash, bin, recycle bin, trash can, 回收站, 垃圾桶

@@ -2,7 +2,10 @@
 grammar:
   filler: a, an, the, this, that, these, those, to, of, in, on, at, for, with, and, or, from, by, into, my, your, our, their, its, it, is, are, be, please, now, i, i'm, you, btn, button, ic, icon, img, iv, tv, et, 的, 了, 请, 一下, 一个, 一条, 一张, 一项, 这个, 那个, 这条, 该, 立即, 马上, 去, 我, 您, 你, 和, 与, 按钮, 图标, me, 我的
   # Words for a kind of thing or for its looks, which a label may have or lack.
-  generic: page, screen, view, list, section, area, panel, form, record, entry, item, row, card, tile, cell, option, feature, function, app, application, site, menu, tab, link, setting, settings, details, info, information, category, management, summary, overview, example, demo, changes, one, text, label, value, current, main, primary, big, large, small, round, blue, green, red, orange, yellow, purple, black, white, grey, gray, enter, input, type, here, required, optional, 页面, 页, 界面, 列表, 区域, 板块, 模块, 面板, 表单, 记录, 条目, 卡片, 选项, 功能, 应用, 菜单, 入口, 设置, 详情, 信息, 分类, 分组, 栏目, 管理, 示例, 内容, 当前, 输入, 填写, 必填, 选填
+  generic: page, screen, view, list, section, area, panel, form, record, entry, item, row, card, tile, cell, option, feature, function, app, application, site, menu, tab, link, setting, settings, details, info, information, category, management, summary, overview, example, demo, changes, one, text, label, value, current, main, primary, big, large, small, round, blue, green, red, orange, yellow, purple, black, white, grey, gray, enter, input, type, here, required, optional, 页面, 页, 界面, 列表, 区域, 板块, 模块, 面板, 表单, 记录, 条目, 卡片, 选项, 功能, 应用, 菜单, 入口, 设置, 详情, 信息, 分类, 分组, 栏目, 管理, 示例, 内容, 当前, 输入, 填写, 必填, 选填, 变动, 变更
+  # Generic words that do tell two things apart when each has one.
+  colour: blue, green, red, orange, yellow, purple, black, white, grey, gray
+  size: big, large, small
   # What a label may begin with and still say only where it leads.
   leads_to: proceed to, continue to, go to, 前往, 继续前往
   # Around a clause

@@ -89,7 +89,7 @@ traits:
   finishes: save, submit, done, apply, confirm, add, update, continue, next, send
   declines: cancel, close, not, later, deny, keep, skip, back
   # These make a different thing of whatever they stand beside.
-  distinguishes: all, another, again, old, confirm, not, forgot
+  distinguishes: all, another, again, old, confirm, not, forgot, later
   # Kinds of value, which do not go into each other's fields.
   datum: username, password, code, email, phone, name, first_name, last_name, nickname, address, city, postcode, company, title, url, date, time, amount, quantity, price, coupon, search, keyword
   identity: username, account, user, email, phone, log_in
