@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from xml.parsers import expat
 
+from trodden_core.charsets import encoding_of
 from trodden_core.geometry import Box
 from trodden_core.v1.tree_pb2 import PLATFORM_ANDROID, PLATFORM_IOS, Platform
 
@@ -88,14 +89,11 @@ def platform_of(root: RawNode) -> Platform.ValueType:
 
 
 def _decode(data: bytes) -> str:
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if wide else ("utf-8-sig", "gb18030"):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError as error:
-            if error.reason in ("unexpected end of data", "truncated data"):
-                return data.decode(encoding, "replace")
-    raise DumpError("the dump is not text in UTF-8, UTF-16 or GBK")
+    """A dump that was cut off within a character is left for the parser to name."""
+    try:
+        return codecs.getincrementaldecoder(encoding_of(data))().decode(data).lstrip("\ufeff")
+    except UnicodeDecodeError:
+        raise DumpError("the dump is not text in UTF-8, UTF-16 or GBK") from None
 
 
 def _check_limits(nodes: int, depth: int, line: int = 0) -> None:

@@ -1,6 +1,5 @@
 """Reads text files as people save them, and replaces them without ever leaving half of one."""
 
-import codecs
 import os
 import re
 import secrets
@@ -13,18 +12,10 @@ from pathlib import Path
 
 from trodden.errors import InputError
 from trodden.files.limits import MAX_FILE_BYTES
+from trodden_core.charsets import encoding_of
 
 _DRAFT_SECONDS = 600
 _USUAL_BYTES = 32 * 1024
-
-# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 
 
 @dataclass(frozen=True)
@@ -55,7 +46,7 @@ def read_text(path: Path) -> TextFile:
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"larger than the limit of {MAX_FILE_BYTES >> 20} MB", path)
     try:
-        encoding = _encoding_of(data)
+        encoding = encoding_of(data)
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
@@ -70,34 +61,6 @@ def require_plain(text: str, path: Path | None, also: str = "") -> None:
     if stray := re.search(f"[\0-\x08\x0e-\x1f{also}]", text):
         line = text.count("\n", 0, stray.start()) + 1
         raise InputError(f"remove the control character U+{ord(stray[0]):04X}", path, line)
-
-
-def _encoding_of(data: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    if b"\n\0" in data or b":\0" in data:
-        return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        for encoding, plausible in (("gb18030", _is_chinese), ("cp1252", _is_western)):
-            if plausible(data.decode(encoding, errors="replace")):
-                return encoding
-    return "utf-8"
-
-
-def _is_chinese(text: str) -> bool:
-    """Other encodings often decode as GBK too, but into characters that are rarely written."""
-    wide = [character for character in text if not character.isascii()]
-    common = sum(bool(character.encode("gb2312", errors="ignore")) for character in wide)
-    return "\ufffd" not in text and common >= 0.8 * len(wide)
-
-
-def _is_western(text: str) -> bool:
-    """Accents and typographic signs come singly; any other script would come in runs."""
-    shape = "".join("a" if character.isascii() else "x" for character in text)
-    return "\ufffd" not in text and "xxx" not in shape and "Ã" not in text and "â€" not in text
 
 
 def write_atomically(path: Path, data: bytes) -> None:
