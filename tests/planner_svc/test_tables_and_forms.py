@@ -3,6 +3,7 @@ import pytest
 from planner_svc.rules import compile_sentence
 from tests.support.sketches import button, carry_out, el, field, link, rows, screen, text
 from trodden_core.describe import describe_check
+from trodden_core.lexicon import lexicon
 from trodden_core.v1.planner_pb2 import CompileRequest
 
 TOOLS = (el("checkbox"), el("switch", "Watered"), button("Edit"), button("Delete"))
@@ -202,6 +203,7 @@ def test_closing_a_dialog_leaves_its_checkbox_alone():
 def test_a_question_in_a_bubble_is_answered_like_a_dialog_and_a_form_is_not():
     bubble = screen(*rows(["Leek"], *TOOLS), [button("No"), button("Yes")])
     assert acts("Cancel the confirmation", bubble) == ["tap No"]
+    assert not lexicon().opposed("Cancel the confirmation", "No")
     assert acts("Click Yes in the popup", bubble) == ["tap Yes"]
     form = screen(field("Name", form=1), [button("Cancel", form=1), button("OK", form=1)])
     assert acts("Click OK in the popup", form) == []

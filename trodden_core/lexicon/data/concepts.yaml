@@ -27,7 +27,7 @@ concepts:
   save: save, saving, 保存, 储存, 保存修改, 保存更改
   submit: submit, submission, 提交, 提交修改, 提交更改
   confirm: confirm, confirmation, ok, okay, yes, sure, 确认, 确定, 好的, 是的
-  cancel: cancel, never mind, 取消
+  cancel: cancel, never mind, 取消, cancel the confirmation
   done: done, finish, complete, 完成, checkmark, check mark, 对勾, 对号
   apply: apply, 应用
   send: send, 发送, 发出
@@ -104,7 +104,7 @@ concepts:
   mute: mute, 静音
   # Getting around
   open: open, 打开
-  close: close, dismiss, 关闭, 关掉, cross, 叉号
+  close: close, dismiss, 关闭, 关掉, cross, 叉号, dismiss the confirmation, close the confirmation
   show: show, view, see, reveal, 显示, 查看
   hide: hide, 隐藏
   expand: expand, unfold, 展开
