@@ -1,11 +1,11 @@
 """Reads lexicon files: sections of named lists, such as `concepts: {cart: basket, trolley}`."""
 
-import codecs
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from trodden_core.charsets import encoding_of
 from trodden_core.spelling import did_you_mean
 
 Entries = dict[str, dict[str, list[str]]]
@@ -109,10 +109,7 @@ def _text(path: Path) -> str:
         raise LexiconError(f"{path}: cannot read this lexicon file: {error.strerror}") from error
     if len(data) > MAX_BYTES:
         raise LexiconError(f"{path}: a lexicon file may hold at most {MAX_BYTES:,} bytes")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if wide else ("utf-8-sig", "gb18030"):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise LexiconError(f"{path}:1: not UTF-8, UTF-16 or GBK text")
+    try:
+        return data.decode(encoding_of(data)).lstrip("\ufeff")
+    except UnicodeDecodeError:
+        raise LexiconError(f"{path}:1: not UTF-8, UTF-16 or GBK text") from None
