@@ -90,7 +90,8 @@ def _likeness(asked: Term, offered: Term) -> float:
         return _SYNONYM
     if asked.stem == offered.stem:
         return _INFLECTED
-    return _RELATED if lexicon().related(asked, offered) else 0.0
+    both_known = asked.concepts and offered.concepts
+    return _RELATED if both_known and lexicon().related(asked, offered) else 0.0
 
 
 def _remainder(term: Term, others: Sequence[Term]) -> list[Term]:

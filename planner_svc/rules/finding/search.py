@@ -84,10 +84,14 @@ class Search:
         open_tabs = [tab.label for tab in tabs if tab.state.selected]
         return [*self.screen.titles, *open_tabs, dialog.title, *dialog.lines[:4], *opened]
 
+    @cached_property
+    def _candidates(self) -> list[tuple[int, Element]]:
+        return [(i, each) for i, each in enumerate(self.screen.elements) if self.allowed(each)]
+
     def _find(self, reference: Reference) -> Finding:
         sure, near = [], []
-        for index, element in enumerate(self.screen.elements):
-            if self.allowed(element) and (named := self._grade(reference, element)) >= NEAR:
+        for index, element in self._candidates:
+            if (named := self._grade(reference, element)) >= NEAR:
                 match = Match(index, element, named, named)
                 placed = self._situated(reference, match) if named >= SURE else None
                 if placed:
