@@ -36,7 +36,7 @@ Options:
   -h, --help  Show this message, or after a command its own.
 
 Commands:"""
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
+_RARER_COLLECTIONS = 50_000, 5, 2
 
 
 def application(*names: str) -> "Typer":
@@ -80,7 +80,8 @@ def _run(command: str) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    _spare_the_collector()
+    if command != "serve":
+        _spare_the_collector()
     try:
         (application(command) if command in COMMANDS else application())(prog_name="trodden")
     except InputError as error:
@@ -95,5 +96,5 @@ def _spare_the_collector() -> None:
     again at exit, is a quarter of a short run's work."""
     import atexit
 
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(*_RARER_COLLECTIONS)
     atexit.register(gc.freeze)
