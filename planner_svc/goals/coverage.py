@@ -130,6 +130,8 @@ def discrepancy(wording: Wording, errands: Sequence[Errand]) -> str | None:
         if term.concepts & acts:
             return f'it leaves out "{term.text}"'
         word = "" if explained and not term.text.isdigit() else _idle(term.text, done)
+        if any(word == own.text for own in said):
+            continue
         if word and (is_han(word) or word[:4] in needed) and not whole("<filler>", word):
             return f'it leaves out "{word}"'
     return None

@@ -2,7 +2,10 @@ from unittest.mock import ANY
 
 import pytest
 
+from planner_svc.goals.coverage import discrepancy
+from planner_svc.goals.errands import Errand
 from planner_svc.model.client import ModelError
+from planner_svc.rules.reading.wording import Wording
 from tests.support.endpoint import errands
 from trodden_core.describe import describe_check
 from trodden_core.v1 import planner_pb2 as pb
@@ -183,3 +186,10 @@ async def test_padding_that_the_model_added_is_dropped(planner):
     reply = await split(ladder, "check that someone can put the rope in the locker")
 
     assert [s.intent for s in reply.steps] == ["open rope", "add it to locker", "open locker"]
+
+
+def test_an_errand_covers_its_own_word_inside_a_longer_one():
+    registering = [Errand("register")]
+
+    assert discrepancy(Wording("注册一个新会员"), registering) is None
+    assert "leaves out" in discrepancy(Wording("注册一个高级会员"), registering)
