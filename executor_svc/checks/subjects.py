@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from executor_svc.checks.reading import cover
 from executor_svc.context import Attempt, Run
 from executor_svc.peers import PLANNING_SECONDS, call
-from executor_svc.steps import guard
+from executor_svc.policy import healing
 from trodden_core import text
 from trodden_core.describe import describe_element
 from trodden_core.lexicon import lexicon
@@ -60,7 +60,8 @@ async def find_subject(run: Run, attempt: Attempt, check: Check, may_heal: bool)
     return (
         Subject()
         if any(
-            guard.changes_meaning(old, e) or guard.in_another_row(old, e) for e in subject.elements
+            healing.changes_meaning(old, e) or healing.in_another_row(old, e)
+            for e in subject.elements
         )
         else subject
     )

@@ -6,7 +6,7 @@ from executor_svc.errors import Cause, StepFailure
 from executor_svc.flow.conditions import wait_of
 from executor_svc.limits import Deadline
 from executor_svc.peers import call
-from executor_svc.steps import guard
+from executor_svc.policy import healing
 from executor_svc.steps.environment import outside_the_app, screens
 from executor_svc.steps.seeing import reads_pixels
 from executor_svc.steps.step import run_step
@@ -49,7 +49,7 @@ async def _missing(run: Run, attempt: Attempt) -> str:
     # A control that was only renamed is not gone.
     again, shown = await run.scene.relocate(action.target), run.values.shown_target(action.target)
     element = run.scene.screen.elements[again.element] if again.HasField("element") else None
-    if element and not guard.changes_meaning(shown, element):
+    if element and not healing.changes_meaning(shown, element):
         return ""
     return f"{format_selector(shown.selector)} is not there"
 

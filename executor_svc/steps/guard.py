@@ -1,16 +1,15 @@
 """Refuses an action that must not be performed, whichever rung proposed it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from trodden_core import templates, text
 from trodden_core.describe import describe_element
-from trodden_core.drawn_text import same_name
 from trodden_core.harm import unasked
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.planner_pb2 import Proposal
-from trodden_core.v1.screen_pb2 import Element, Screen, Target
+from trodden_core.v1.screen_pb2 import Element, Screen
 
 NEED_A_TARGET = frozenset(
     {"tap", "long_press", "toggle", "input_text", "clear_text", "select", "drag", "upload"}
@@ -75,52 +74,6 @@ def invented_text(action: Action, intent: str, known: Iterable[str]) -> str | No
     if not all(text.contains(intent, literal) for literal in literals):
         return "the plan enters text that is neither in the step's data nor in its intent"
     return None
-
-
-def changes_meaning(recorded: Target, element: Element) -> str | None:
-    """Why a heal may not put this element in the place of a recorded one, or None."""
-    label, icon = _label(recorded), recorded.selector.icon or recorded.fingerprint.icon
-    if icon and not label and _contradicts(icon.replace("_", " "), element):
-        return f"{describe_element(element)} is the opposite of a {icon} icon"
-    if not text.same(label, element.label):
-        masked = text.mask_numbers(element.label)
-        if any(text.same(rival, masked) for rival in recorded.fingerprint.rivals):
-            return f'{describe_element(element)} was there beside "{label}": it is another control'
-        if label and _contradicts(label, element):
-            return f'{describe_element(element)} is the opposite of "{label}"'
-    return None
-
-
-def in_another_row(recorded: Target, element: Element) -> str | None:
-    """The row "Office annex" is not the row "Office"."""
-    row = recorded.selector.row
-    alike = same_name if element.drawn else text.same
-    if not row or not element.row or any(alike(row, own) for own in element.row):
-        return None
-    return f'{describe_element(element)} is not in the row "{row}"'
-
-
-def bad_substitute(recorded: Sequence[Target], element: Element) -> str | None:
-    """Why a planner that has taken over may not use this element for the recorded ones."""
-    itself = [target for target in recorded if text.same(_label(target), element.label)]
-    for target in itself[:1] or recorded:
-        why = changes_meaning(target, element) or in_another_row(target, element)
-        if why := why or _another_item(_label(target), element):
-            return why
-    return None
-
-
-def _another_item(label: str, element: Element) -> str | None:
-    """A list's entries are data: "Desk lamp shade" is no new name for "Desk lamp"."""
-    entry = element.list and not element.navigation and element.label in element.row
-    longer = label and text.contains(element.label, label)
-    if entry and longer and not lexicon().same_meaning(label, element.label):
-        return f'{describe_element(element)} is another entry than "{label}"'
-    return None
-
-
-def _label(recorded: Target) -> str:
-    return recorded.selector.name or recorded.fingerprint.label
 
 
 def _contradicts(asked: str, element: Element) -> bool:

@@ -8,6 +8,7 @@ from executor_svc.context import Attempt, Doubt, Performed, Run
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.peers import call
+from executor_svc.policy import healing
 from executor_svc.scripts.effects import signature, structure
 from executor_svc.steps import guard
 from executor_svc.steps.awaiting import effects
@@ -129,7 +130,7 @@ class Planning:
             self._run.scene.screen,
         )
         return [
-            e.id for e in screen.elements if e.interactive and guard.in_another_row(recorded, e)
+            e.id for e in screen.elements if e.interactive and healing.in_another_row(recorded, e)
         ]
 
     def _request(self) -> planner_pb2.PlanNextRequest:
@@ -221,14 +222,14 @@ class Planning:
             return None
         shown = self._run.values.shown_target
         if proposal.reveals:
-            return guard.in_another_row(shown(self._missed[0].target), element)
+            return healing.in_another_row(shown(self._missed[0].target), element)
         kind = proposal.action.WhichOneof("kind")
         if kind == "press_key" and not any(action.HasField("press_key") for action in self._missed):
             searching = element.input_type == "search" or lexicon().means(element.label, "search")
             return None if searching else "a key press would hide that the form's button is gone"
         typing = element.role == tree_pb2.ROLE_FIELD and kind != "tap"
         recorded = [shown(a.target) for a in self._missed if a.HasField("input_text") == typing]
-        return guard.bad_substitute(recorded, element)
+        return healing.bad_substitute(recorded, element)
 
     def _check_budget(self) -> None:
         run, limits = self._run, self._run.limits

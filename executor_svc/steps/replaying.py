@@ -8,6 +8,7 @@ from executor_svc.context import Attempt, Doubt, Performed, Run, note_heal
 from executor_svc.dialogs.library import sounds_wrong
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
+from executor_svc.policy import healing
 from executor_svc.scripts.effects import as_recorded, describe_effect
 from executor_svc.steps import guard
 from executor_svc.steps.awaiting import effects
@@ -162,7 +163,7 @@ class Replay:
             return None
         element = scene.screen.elements[found.element]
         recorded = run.values.shown_target(entry.action.target)
-        if guard.changes_meaning(recorded, element) or guard.unusable(entry.action, element):
+        if healing.changes_meaning(recorded, element) or guard.unusable(entry.action, element):
             return None
         action = _copy(entry.action)
         data = templates.names(format_selector(entry.action.target.selector))

@@ -1,0 +1,1 @@
+"""The one policy that every action passes, whoever proposed it."""
