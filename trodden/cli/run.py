@@ -60,6 +60,10 @@ def run(
     ] = None,
     dialogs: flags.Dialogs = None,
     permissions: flags.Permissions = None,
+    sign_in_host: Annotated[
+        list[str] | None,
+        Option(metavar="HOST", help="Another host on which a secret may be typed. Repeatable."),
+    ] = None,
     pictures: Annotated[
         str | None,
         Option(metavar="all|few", help="few pictures only steps that heal or do not pass."),
@@ -124,6 +128,7 @@ def run(
         timeout=timeout,
         dialogs=dialogs,
         permissions=permissions,
+        sign_in_hosts=tuple(sign_in_host or ()),
         pictures=pictures,
         video=video,
         lookup_retries=lookup_retries,

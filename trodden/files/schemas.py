@@ -196,6 +196,7 @@ def _setting(setting: Setting) -> Schema:
     bounds = {"minimum": setting.range[0], "maximum": setting.range[1]}
     kinds: dict[str, Schema] = {
         "texts": _one_or_many(_TEXT),
+        "hosts": _one_or_many(_TEXT),
         "labels": _LABELS,
         "flag": _FLAG,
         "whole": {"type": "integer", **bounds},

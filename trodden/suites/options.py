@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from trodden.errors import InputError
 from trodden.files.dialogs import read_dialog_rules
+from trodden.files.hosts import ascii_host
 from trodden.files.project import NONE, Project, find_project, read_project
 from trodden.suites.selection import Selection
 from trodden.suites.settings import SETTINGS, from_the_environment
@@ -52,6 +53,7 @@ class RunOptions:
     launch_wait: float | None = None
     dialogs: Path | None = None
     permissions: str = "allow"
+    sign_in_hosts: tuple[str, ...] = ()
     pictures: str = "all"
     video: int | None = None
     lookup_retries: int | None = None
@@ -91,6 +93,7 @@ class RunOptions:
             deny_permissions=self.permissions == "deny",
             dialogs=[*own_rules, *self.project.dialogs],
             strict=self.strict,
+            sign_in_hosts=map(ascii_host, self.sign_in_hosts),
         )
 
 

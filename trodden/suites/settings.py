@@ -7,6 +7,7 @@ from typing import Literal
 
 from trodden.errors import InputError
 from trodden.files.cases import read_labels
+from trodden.files.hosts import read_host
 from trodden.files.nodes import Node, Scalar
 from trodden_core.spelling import did_you_mean
 
@@ -15,7 +16,7 @@ from trodden_core.spelling import did_you_mean
 class Setting:
     key: str
     """In the project file."""
-    kind: Literal["text", "texts", "labels", "path", "flag", "whole", "number", "choice"]
+    kind: Literal["text", "texts", "labels", "hosts", "path", "flag", "whole", "number", "choice"]
     meaning: str
     range: tuple[float, float] = (0, 0)
     choices: Sequence[str] = ()
@@ -38,6 +39,8 @@ class Setting:
                 return tuple(part.words(what) for part in node.one_or_many())
             case "labels":
                 return tuple(read_labels(node))
+            case "hosts":
+                return tuple(read_host(part, what) for part in node.one_or_many())
             case "path":
                 return node.file(what)
             case "flag":
@@ -53,6 +56,9 @@ class Setting:
     def require(self, value: object) -> None:
         """For a value that came as a flag or a keyword."""
         flag, (low, high) = f"--{(self.flag or self.key).replace('_', '-')}", self.range
+        if self.kind == "hosts" and isinstance(value, tuple):
+            for host in value:
+                read_host(Scalar(None, value=host), flag)
         if self.choices and value not in self.choices:
             hint = did_you_mean(str(value), self.choices) or f"; use {', '.join(self.choices)}"
             raise InputError(f'{flag} cannot be "{value}"{hint}')
@@ -83,6 +89,12 @@ SETTINGS = (
     Setting(
         "permissions", "choice", "The answer to permission prompts.", choices=("allow", "deny")
     ),
+    Setting(
+        "sign_in_hosts",
+        "hosts",
+        "Hosts other than the app's on which a secret may be typed.",
+        flag="sign_in_host",
+    ),
     Setting("pictures", "choice", "few: only of steps that heal or fail.", choices=("all", "few")),
     Setting("video", "whole", "Seconds of video kept of a red run.", (0, 600)),
     Setting("lookup_retries", "whole", "More tries at a target that moves away.", (1, 100)),
@@ -99,7 +111,7 @@ _FOR_EVERY_CASE = (Setting("app", "text", ""), Setting("data", "path", ""))
 def from_the_environment() -> Iterator[tuple[str, object]]:
     for setting in (*SETTINGS, *_FOR_EVERY_CASE):
         if text := os.environ.get(setting.variable, "").strip():
-            several = setting.kind in ("texts", "labels")
+            several = setting.kind in ("texts", "labels", "hosts")
             what = f"the environment variable {setting.variable}"
             value = tuple(text.split()) if several else setting.read(Scalar(None, value=text), what)
             yield setting.option, value

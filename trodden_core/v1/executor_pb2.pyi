@@ -107,6 +107,7 @@ class Options(_message.Message):
     DENY_PERMISSIONS_FIELD_NUMBER: _builtins.int
     DIALOGS_FIELD_NUMBER: _builtins.int
     STRICT_FIELD_NUMBER: _builtins.int
+    SIGN_IN_HOSTS_FIELD_NUMBER: _builtins.int
     LAUNCH_MS_FIELD_NUMBER: _builtins.int
     timeout_ms: _builtins.int
     """The wait for a page, a target or an assertion: 10 s."""
@@ -130,6 +131,12 @@ class Options(_message.Message):
     def dialogs(self) -> _containers.RepeatedCompositeFieldContainer[Global___DialogRule]:
         """Tried before the built-in rules."""
 
+    @_builtins.property
+    def sign_in_hosts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Hosts other than the app's own on which a secret may be typed, in lower-case ASCII:
+        "login.example.com", "*.example.com" for its subdomains, or either with ":PORT".
+        """
+
     def __init__(
         self,
         *,
@@ -142,11 +149,12 @@ class Options(_message.Message):
         deny_permissions: _builtins.bool = ...,
         dialogs: _abc.Iterable[Global___DialogRule] | None = ...,
         strict: _builtins.bool = ...,
+        sign_in_hosts: _abc.Iterable[_builtins.str] | None = ...,
         launch_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deny_permissions", b"deny_permissions", "dialogs", b"dialogs", "few_pictures", b"few_pictures", "goal_actions", b"goal_actions", "launch_ms", b"launch_ms", "lookup_retries", b"lookup_retries", "step_actions", b"step_actions", "strict", b"strict", "timeout_ms", b"timeout_ms", "video_seconds", b"video_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deny_permissions", b"deny_permissions", "dialogs", b"dialogs", "few_pictures", b"few_pictures", "goal_actions", b"goal_actions", "launch_ms", b"launch_ms", "lookup_retries", b"lookup_retries", "sign_in_hosts", b"sign_in_hosts", "step_actions", b"step_actions", "strict", b"strict", "timeout_ms", b"timeout_ms", "video_seconds", b"video_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
