@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from executor_svc.context import Attempt, Mark, Performed, Run
@@ -17,7 +18,7 @@ from trodden_core.telemetry import ACTIONS
 from trodden_core.v1 import action_pb2, device_pb2, planner_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action, Effect
 from trodden_core.v1.executor_pb2 import RunEvent
-from trodden_core.v1.screen_pb2 import Element
+from trodden_core.v1.screen_pb2 import Element, Target
 
 CONFIRMED_BY_VALUE = frozenset({"input_text", "clear_text", "select", "toggle"})
 """Actions whose success is read from their target, whatever else they change."""
@@ -35,6 +36,8 @@ class Order:
     to: Element | None = None
     reveals: bool = False
     ends_step: bool = False
+    replaces: Sequence[Target] = ()
+    """In a heal, the recorded targets that its own may stand for."""
 
 
 class Stale(Exception):

@@ -7,9 +7,15 @@ from itertools import pairwise
 
 from trodden_core.lexicon.files import Entries
 from trodden_core.lexicon.terms import Segmenter, Term, units
+from trodden_core.lexicon.tokens import is_literal, point_apart, tokenize
 from trodden_core.text import normalize
 
 _COUNT = re.compile(r"[(（\[]\s*\d+\+?\s*[)）\]]")
+
+
+def without_count(label: str) -> str:
+    """The label without a count in brackets, as in "Inbox (3)"."""
+    return _COUNT.sub("", label).strip()
 
 
 class Lexicon:
@@ -47,11 +53,22 @@ class Lexicon:
         return self._lead.sub("", label)
 
     def same_meaning(self, one: str, other: str) -> bool:
-        """Whether two labels say the same, a count in brackets aside."""
-        ours, theirs = (self.terms(_COUNT.sub("", self.destination(text))) for text in (one, other))
+        """Whether two commands say the same, a count in brackets and filler aside.
+
+        Numbers, signs and the order of the nouns count. Data has no synonyms: use `text.same`.
+        """
+        one, other = (without_count(self.destination(text)) or text for text in (one, other))
+        ours, theirs = self.terms(one), self.terms(other)
         if not ours or not theirs:
             return normalize(one) == normalize(other) != ""
-        return _covers(ours, theirs) and _covers(theirs, ours) and not self.opposed(one, other)
+        if not (_covers(ours, theirs) and _covers(theirs, ours)) or self.opposed(one, other):
+            return False
+        written = tokenize(one), tokenize(other)
+        literals = [list(filter(is_literal, tokens)) for tokens in written]
+        nouns = [[term for term in terms if not self.is_verb(term)] for terms in (ours, theirs)]
+        return (
+            literals[0] == literals[1] and not point_apart(*written) and all(map(Term.same, *nouns))
+        )
 
     def related(self, asked: Term, offered: Term) -> bool:
         """Whether `offered` will do where nothing fits better, as Done does for Save."""

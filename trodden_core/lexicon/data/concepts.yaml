@@ -3,6 +3,7 @@ concepts:
   # Accounts
   log_in: log in, login, log on, logon, sign in, signin, log into, sign into, logging in, signing in, 登录, 登陆, 登入
   log_out: log out, logout, log off, sign out, signout, sign off, 退出登录, 退出账号, 登出, 注销, 退出
+  close_account: 注销账号, 注销账户, 注销帐号, 注销帐户
   register: register, registration, sign up, signup, create account, create an account, create a new account, 注册, 创建账号, 创建账户, 注册账号, 注册帐号, 注册账户, register account
   username: username, user name, user id, login name, login id, account name, 用户名, 登录名, 账号, 帐号, 账户名
   account: account, 账户, 帐户, 账号, 帐号
@@ -24,7 +25,7 @@ concepts:
   delete: delete, deletion, deleting, remove, removal, removing, erase, get rid of, throw away, 删除, 移除, 删掉, 移出, 去掉
   clear: clear, wipe, empty, 清除, 清空, 清理, 清掉
   edit: edit, editing, modify, change, 编辑, 修改, 更改, 更换, pencil, 铅笔
-  save: save, saving, 保存, 储存, 保存修改, 保存更改
+  save: save, saving, save changes, 保存, 储存, 保存修改, 保存更改
   submit: submit, submission, 提交, 提交修改, 提交更改
   confirm: confirm, confirmation, ok, okay, yes, sure, 确认, 确定, 好的, 是的
   cancel: cancel, never mind, 取消, cancel the confirmation
@@ -40,13 +41,15 @@ concepts:
   reset: reset, 重置
   uninstall: uninstall, 卸载
   install: install, 安装
-  update: update, upgrade, 更新, 升级
+  update: update, 更新
+  upgrade: upgrade, 升级
   archive: archive, 归档
   restore: restore, recover, 恢复, 还原
-  undo: undo, revert, 撤销, 撤回
+  undo: undo, 撤销
   redo: redo, 重做
   keep: keep, 保留
-  accept: accept, agree, approve, 接受, 同意, 批准
+  accept: accept, agree, 接受, 同意
+  approve: approve, 批准
   allow: allow, permit, grant, 允许
   deny: deny, decline, reject, refuse, disagree, disallow, 拒绝
   later: later, not now, maybe later, no thanks, remind me later, 稍后, 稍后再说, 以后再说, 暂不, 下次再说
@@ -79,7 +82,8 @@ concepts:
   dislike: dislike, thumbs down, downvote, 踩
   favorite: favorite, favourite, star, heart, wishlist, wish list, 收藏, 收藏夹
   bookmark: bookmark, 书签
-  block: block, 屏蔽, 拉黑
+  block: block, 屏蔽
+  blacklist: block, 拉黑
   reply: reply, respond, 回复
   comment: comment, 评论
   call: call, dial, 拨打, 呼叫, 拨号, 打电话
@@ -88,7 +92,8 @@ concepts:
   leave: leave, exit, quit, 离开, 退出
   connect: connect, 连接
   disconnect: disconnect, 断开, 断开连接
-  transfer: transfer, withdraw, 转账, 提现
+  transfer: transfer, 转账
+  withdraw: withdraw, 提现
   select: select, choose, pick, 选择
   deselect: deselect, unselect, 取消选择
   enable: enable, activate, turn on, switch on, 启用, 开启, 激活
@@ -111,7 +116,8 @@ concepts:
   collapse: collapse, fold, 收起, 折叠
   dropdown: dropdown, drop-down, chevron, caret, 下拉
   back: back, go back, navigate up, navigate back, return, back arrow, 返回, 后退, 回退, 向上导航, 转到上一层级, 返回箭头
-  forward: forward, 前进, 转发
+  forward: forward, 前进
+  pass_on: forward, 转发
   next: next, next step, 下一步, 下一个, 下一页, 下一首
   previous: previous, prev, 上一步, 上一个, 上一页, 上一首
   continue: continue, proceed, 继续
@@ -132,7 +138,7 @@ concepts:
   product: product, goods, 商品, 产品
   category: category, 分类, 类别
   coupon: coupon, voucher, promo code, discount code, 优惠券, 优惠码
-  price: price, cost, 价格
+  price: price, 价格
   amount: amount, 金额
   total: total, 合计, 总计, 总价, 合计金额, 总金额, 总额, total amount
   quantity: quantity, qty, 数量

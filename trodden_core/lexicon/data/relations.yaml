@@ -6,7 +6,7 @@ opposites:
   not: confirm
   later: confirm, accept, allow
   save: discard, delete
-  deny: accept, allow
+  deny: accept, approve, allow
   delete: keep, restore
   keep: discard
   undo: redo
@@ -50,7 +50,6 @@ related:
   rename: edit
   get: send
   send: get
-  checkout: place_order
   favorite: bookmark
   bookmark: favorite
   menu: more, dropdown, expand
@@ -79,14 +78,16 @@ related:
   name: recipient, title, nickname
 
 traits:
-  destructive: delete, clear, discard, reset, uninstall, log_out, pay, buy, place_order, transfer, block, unsubscribe, unfollow, disable, leave, disconnect
-  commits: save, submit, confirm, done, apply, send, publish, add, log_in, register, checkout, update, install, archive, restore, accept, allow, deny, follow, subscribe, like, dislike, favorite, upload, import, join, enable, increase, decrease, undo, get, retry, continue, move
+  destructive: delete, clear, discard, reset, uninstall, log_out, pay, buy, place_order, transfer, withdraw, close_account, block, blacklist, unsubscribe, unfollow, disable, leave, disconnect
+  commits: save, submit, confirm, done, apply, send, publish, add, log_in, register, checkout, update, upgrade, install, archive, restore, accept, approve, allow, deny, follow, subscribe, like, dislike, favorite, upload, import, join, enable, increase, decrease, undo, get, retry, continue, move
   # With the two lists above, the concepts that say what to do rather than name a thing.
   verb: edit, cancel, search, filter, sort, share, copy, paste, rename, download, export, attach, print, refresh, bookmark, reply, call, scan, connect, start, stop, play, pause, mute, close, hide, show, expand, collapse, skip, back, zoom_in, zoom_out, keep, redo
   # An intent with one of these sends the form that its data went into.
-  submits: log_in, register, search, save, submit, send, add, confirm, apply, publish, done, continue, next, pay, place_order, checkout, subscribe, reply, transfer
+  submits: log_in, register, search, save, submit, send, add, confirm, apply, publish, done, continue, next, pay, place_order, checkout, subscribe, reply, transfer, withdraw
   # What the button that ends a form may say.
   finishes: save, submit, done, apply, confirm, add, update, continue, next, send
+  # A control whose label begins with one of these only shows something.
+  shows: open, show, hide, expand, collapse, dropdown, search, filter, sort, edit, back, next, previous, home, menu, more, action, help, about, info, details, settings, profile, cart, zoom_in, zoom_out
   declines: cancel, close, not, later, deny, keep, skip, back
   # These make a different thing of whatever they stand beside.
   distinguishes: all, another, again, old, confirm, not, forgot, later
