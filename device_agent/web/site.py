@@ -1,22 +1,11 @@
 """Which addresses belong to the app under test."""
 
-import re
 from urllib.parse import SplitResult, unquote, urljoin, urlsplit
 
 from device_agent.web.fence import Fence
 from device_agent.web.options import Login
-from trodden_core.addresses import without_credentials
+from trodden_core.addresses import same_site, without_credentials
 from trodden_core.security import remote_caller
-
-# Under a country's domain, such a label is a public suffix, as in example.co.uk.
-_COUNTRY_SUFFIX = re.compile(r"\.(ac|co|com|edu|go|gov|ne|net|or|org)\.[a-z]{2}$")
-
-
-def _site_of(host: str) -> str:
-    if ":" in host or host.replace(".", "").isdigit():
-        return host
-    labels = 3 if _COUNTRY_SUFFIX.search(host) else 2
-    return ".".join(host.split(".")[-labels:])
 
 
 def _origin_of(parts: SplitResult) -> str:
@@ -40,7 +29,7 @@ class Site:
         # A page whose own address holds credentials may not fetch a relative one.
         self.address = without_credentials(address)
         self.fence = fence or Fence()
-        self._site = _site_of(parts.hostname or "")
+        self._host = parts.hostname or ""
         self._origin = _origin_of(parts)
         user, password = unquote(parts.username or ""), unquote(parts.password or "")
         self.login = Login(self._origin, user, password) if user or password else None
@@ -49,7 +38,7 @@ class Site:
         """The host if it is another site's, else nothing."""
         parts = urlsplit(url)
         host = parts.hostname or ""
-        return host if parts.scheme in ("http", "https") and _site_of(host) != self._site else ""
+        return host if parts.scheme in ("http", "https") and not same_site(host, self._host) else ""
 
     def shorten(self, url: str) -> str:
         """The address without the app's own origin."""
