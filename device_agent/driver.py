@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from trodden_core.v1.action_pb2 import Action
-from trodden_core.v1.device_pb2 import App, Device, Incident
+from trodden_core.v1.device_pb2 import App, Device, Incident, Trace
 from trodden_core.v1.tree_pb2 import Node, Tree
 
 
@@ -53,6 +53,7 @@ class Snapshot:
     foreign_app: str = ""
     offline: bool = False
     pending: bool = False
+    trace: Trace | None = None
 
 
 @dataclass(frozen=True)

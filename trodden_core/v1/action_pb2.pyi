@@ -230,16 +230,22 @@ class Action(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
         DIRECTION_FIELD_NUMBER: _builtins.int
+        THROUGH_FIELD_NUMBER: _builtins.int
         direction: Global___Direction.ValueType
         """Where the content to be seen lies."""
+        through: _builtins.bool
+        """Instead, go through every list that draws only some of its rows, and back. Never in a
+        script, and sent only to an agent that has reported `Trace.partial_list`.
+        """
         def __init__(
             self,
             *,
             direction: Global___Direction.ValueType = ...,
+            through: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["direction", b"direction"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["direction", b"direction", "through", b"through"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -162,7 +162,7 @@ class Incident(_message.Message):
         KIND_SCRIPT_ERROR: Incident._Kind.ValueType  # 5
         """An uncaught exception in the page."""
         KIND_PAGE_REFUSED: Incident._Kind.ValueType  # 6
-        """A page was answered with a status from 400 to 499."""
+        """A page, or a request that writes, was answered with a status from 400 to 499."""
 
     class Kind(_Kind, metaclass=_KindEnumTypeWrapper):
         """What went wrong."""
@@ -177,18 +177,26 @@ class Incident(_message.Message):
     KIND_SCRIPT_ERROR: Incident.Kind.ValueType  # 5
     """An uncaught exception in the page."""
     KIND_PAGE_REFUSED: Incident.Kind.ValueType  # 6
-    """A page was answered with a status from 400 to 499."""
+    """A page, or a request that writes, was answered with a status from 400 to 499."""
 
     KIND_FIELD_NUMBER: _builtins.int
     DETAIL_FIELD_NUMBER: _builtins.int
     PAGE_FIELD_NUMBER: _builtins.int
     WRITE_FIELD_NUMBER: _builtins.int
+    ORIGIN_FIELD_NUMBER: _builtins.int
+    HEEDED_FIELD_NUMBER: _builtins.int
     kind: Global___Incident.Kind.ValueType
     detail: _builtins.str
     page: _builtins.bool
     """It befell a page, and not a request that a page made."""
     write: _builtins.bool
     """It befell a request that writes, such as a POST."""
+    heeded: _builtins.bool
+    """The app read the status or the body of the answer, or saw that none came."""
+    @_builtins.property
+    def origin(self) -> Global___Origin:
+        """Set by an agent that sends a `Trace`."""
+
     def __init__(
         self,
         *,
@@ -196,14 +204,173 @@ class Incident(_message.Message):
         detail: _builtins.str = ...,
         page: _builtins.bool = ...,
         write: _builtins.bool = ...,
+        origin: Global___Origin | None = ...,
+        heeded: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["origin", b"origin"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "kind", b"kind", "page", b"page", "write", b"write"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "heeded", b"heeded", "kind", b"kind", "origin", b"origin", "page", b"page", "write", b"write"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Incident: _TypeAlias = Incident  # noqa: Y015
+
+@_typing.final
+class Origin(_message.Message):
+    """Why and when something happened in the app."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACTION_FIELD_NUMBER: _builtins.int
+    INCIDENTAL_FIELD_NUMBER: _builtins.int
+    TIME_MS_FIELD_NUMBER: _builtins.int
+    action: _builtins.int
+    """The number of the action that caused it. 0 if the app did it by itself, as on a timer."""
+    incidental: _builtins.bool
+    """It is no answer of the control that was used: it came with the loading of the page that the
+    action led to, or from code that runs for a press anywhere.
+    """
+    time_ms: _builtins.float
+    """When the code that did it began to run, in milliseconds since 1970."""
+    def __init__(
+        self,
+        *,
+        action: _builtins.int = ...,
+        incidental: _builtins.bool = ...,
+        time_ms: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "incidental", b"incidental", "time_ms", b"time_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Origin: _TypeAlias = Origin  # noqa: Y015
+
+@_typing.final
+class Activity(_message.Message):
+    """What one action has caused so far, through its timers, promises and requests."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACTION_FIELD_NUMBER: _builtins.int
+    CHANGED_FIELD_NUMBER: _builtins.int
+    WORKED_FIELD_NUMBER: _builtins.int
+    WROTE_FIELD_NUMBER: _builtins.int
+    OPEN_WRITES_FIELD_NUMBER: _builtins.int
+    READING_FIELD_NUMBER: _builtins.int
+    DEBOUNCING_FIELD_NUMBER: _builtins.int
+    DUE_MS_FIELD_NUMBER: _builtins.int
+    POLLING_FIELD_NUMBER: _builtins.int
+    WITHDRAWN_FIELD_NUMBER: _builtins.int
+    RECOVERED_FIELD_NUMBER: _builtins.int
+    INVALID_FIELD_NUMBER: _builtins.int
+    action: _builtins.int
+    changed: _builtins.bool
+    """It showed, changed or removed text, a picture or a control."""
+    worked: _builtins.bool
+    """It did something else that works: a request, a download, a copy, a change of style."""
+    wrote: _builtins.bool
+    """One of its writes has been answered."""
+    reading: _builtins.bool
+    """One of its other requests has no answer yet."""
+    debouncing: _builtins.bool
+    """It has set a short timer, which may yet start a write."""
+    due_ms: _builtins.int
+    """How long until its next timer fires; 0 for none. Loops and clocks do not count."""
+    polling: _builtins.bool
+    """It has started a loop that may come to an end, such as polling for a job."""
+    invalid: _builtins.str
+    """What the browser said when it kept a form from being sent."""
+    @_builtins.property
+    def open_writes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Its writes that have no answer yet, such as "POST /notes"."""
+
+    @_builtins.property
+    def withdrawn(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Text that it showed and took back: on an answer, or from a list."""
+
+    @_builtins.property
+    def recovered(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Its failed requests that then succeeded when repeated, such as "POST /notes"."""
+
+    def __init__(
+        self,
+        *,
+        action: _builtins.int = ...,
+        changed: _builtins.bool = ...,
+        worked: _builtins.bool = ...,
+        wrote: _builtins.bool = ...,
+        open_writes: _abc.Iterable[_builtins.str] | None = ...,
+        reading: _builtins.bool = ...,
+        debouncing: _builtins.bool = ...,
+        due_ms: _builtins.int = ...,
+        polling: _builtins.bool = ...,
+        withdrawn: _abc.Iterable[_builtins.str] | None = ...,
+        recovered: _abc.Iterable[_builtins.str] | None = ...,
+        invalid: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "changed", b"changed", "debouncing", b"debouncing", "due_ms", b"due_ms", "invalid", b"invalid", "open_writes", b"open_writes", "polling", b"polling", "reading", b"reading", "recovered", b"recovered", "withdrawn", b"withdrawn", "worked", b"worked", "wrote", b"wrote"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Activity: _TypeAlias = Activity  # noqa: Y015
+
+@_typing.final
+class Trace(_message.Message):
+    """What an agent knows of causes. Without it, all that follows an action is taken for its effect."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACTION_FIELD_NUMBER: _builtins.int
+    APPEARED_FIELD_NUMBER: _builtins.int
+    ACTIVITIES_FIELD_NUMBER: _builtins.int
+    BACKGROUND_FIELD_NUMBER: _builtins.int
+    PARTIAL_LIST_FIELD_NUMBER: _builtins.int
+    LISTED_FIELD_NUMBER: _builtins.int
+    LISTED_ALL_FIELD_NUMBER: _builtins.int
+    action: _builtins.int
+    """The number of the latest action, from 1."""
+    background: _builtins.bool
+    """Since the latest action, text has come or gone that it did not cause."""
+    partial_list: _builtins.bool
+    """A list draws only some of its rows. `Action.Scroll.through` reads the others."""
+    listed_all: _builtins.bool
+    """After that action: it reached their ends."""
+    @_builtins.property
+    def appeared(self) -> _containers.RepeatedCompositeFieldContainer[Global___Origin]:
+        """One for each of `Observation.appeared`."""
+
+    @_builtins.property
+    def activities(self) -> _containers.RepeatedCompositeFieldContainer[Global___Activity]:
+        """Those of the actions on the present page, and of any that has caused something since the
+        last observation. An action that is left out has nothing pending.
+        """
+
+    @_builtins.property
+    def listed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """After that action: the lines of all such lists."""
+
+    def __init__(
+        self,
+        *,
+        action: _builtins.int = ...,
+        appeared: _abc.Iterable[Global___Origin] | None = ...,
+        activities: _abc.Iterable[Global___Activity] | None = ...,
+        background: _builtins.bool = ...,
+        partial_list: _builtins.bool = ...,
+        listed: _abc.Iterable[_builtins.str] | None = ...,
+        listed_all: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "activities", b"activities", "appeared", b"appeared", "background", b"background", "listed", b"listed", "listed_all", b"listed_all", "partial_list", b"partial_list"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Trace: _TypeAlias = Trace  # noqa: Y015
 
 @_typing.final
 class Observation(_message.Message):
@@ -218,6 +385,7 @@ class Observation(_message.Message):
     FOREIGN_APP_FIELD_NUMBER: _builtins.int
     OFFLINE_FIELD_NUMBER: _builtins.int
     PENDING_FIELD_NUMBER: _builtins.int
+    TRACE_FIELD_NUMBER: _builtins.int
     revision: _builtins.int
     """Rises whenever the tree changes."""
     foreign_app: _builtins.str
@@ -237,6 +405,8 @@ class Observation(_message.Message):
     def incidents(self) -> _containers.RepeatedCompositeFieldContainer[Global___Incident]:
         """Those since the last observation."""
 
+    @_builtins.property
+    def trace(self) -> Global___Trace: ...
     def __init__(
         self,
         *,
@@ -247,10 +417,11 @@ class Observation(_message.Message):
         foreign_app: _builtins.str = ...,
         offline: _builtins.bool = ...,
         pending: _builtins.bool = ...,
+        trace: Global___Trace | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["tree", b"tree"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["trace", b"trace", "tree", b"tree"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeared", b"appeared", "foreign_app", b"foreign_app", "incidents", b"incidents", "offline", b"offline", "pending", b"pending", "revision", b"revision", "tree", b"tree"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeared", b"appeared", "foreign_app", b"foreign_app", "incidents", b"incidents", "offline", b"offline", "pending", b"pending", "revision", b"revision", "trace", b"trace", "tree", b"tree"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -68,6 +68,8 @@ class ScriptStep(_message.Message):
     LINE_FIELD_NUMBER: _builtins.int
     PIXELS_FIELD_NUMBER: _builtins.int
     UNTRIED_FIELD_NUMBER: _builtins.int
+    ERRORS_FIELD_NUMBER: _builtins.int
+    ERRORS_RECORDED_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
     digest: _builtins.str
     """A digest of the case step or goal that it was recorded from. Empty for a step that a person added."""
@@ -77,6 +79,8 @@ class ScriptStep(_message.Message):
     """Only pixels showed its effect or what it asserts, so its replay reads them from the start."""
     untried: _builtins.bool
     """It only keeps the place of a conditional or optional step that no green run has taken yet."""
+    errors_recorded: _builtins.bool
+    """`errors` is complete. A script of version 1 did not record them."""
     @_builtins.property
     def actions(self) -> _containers.RepeatedCompositeFieldContainer[Global___ScriptAction]: ...
     @_builtins.property
@@ -84,6 +88,10 @@ class ScriptStep(_message.Message):
     @_builtins.property
     def suggestions(self) -> _containers.RepeatedCompositeFieldContainer[_check_pb2.Check]:
         """Checks that held after the step when it was recorded. They pass and fail nothing."""
+
+    @_builtins.property
+    def errors(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The error messages and exceptions that it met when it was recorded. "*" stands for anything."""
 
     def __init__(
         self,
@@ -96,10 +104,12 @@ class ScriptStep(_message.Message):
         line: _builtins.int = ...,
         pixels: _builtins.bool = ...,
         untried: _builtins.bool = ...,
+        errors: _abc.Iterable[_builtins.str] | None = ...,
+        errors_recorded: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "checks", b"checks", "digest", b"digest", "intent", b"intent", "line", b"line", "pixels", b"pixels", "suggestions", b"suggestions", "untried", b"untried"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "checks", b"checks", "digest", b"digest", "errors", b"errors", "errors_recorded", b"errors_recorded", "intent", b"intent", "line", b"line", "pixels", b"pixels", "suggestions", b"suggestions", "untried", b"untried"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
