@@ -1,6 +1,5 @@
 """Reads the XML and JSON that phone tools save, within limits and with entities refused."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterator
@@ -8,7 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from xml.parsers import expat
 
-from trodden_core.charsets import encoding_of
+import webencodings
+
 from trodden_core.geometry import Box
 from trodden_core.v1.tree_pb2 import PLATFORM_ANDROID, PLATFORM_IOS, Platform
 
@@ -91,9 +91,10 @@ def platform_of(root: RawNode) -> Platform.ValueType:
 def _decode(data: bytes) -> str:
     """A dump that was cut off within a character is left for the parser to name."""
     try:
-        return codecs.getincrementaldecoder(encoding_of(data))().decode(data).lstrip("\ufeff")
-    except UnicodeDecodeError:
-        raise DumpError("the dump is not text in UTF-8, UTF-16 or GBK") from None
+        return str(webencodings.IncrementalDecoder("utf-8", errors="strict").decode(data))
+    except UnicodeDecodeError as error:
+        cause = f"the dump is not valid {error.encoding.upper()}; save it as UTF-8"
+        raise DumpError(cause, error.object.count(b"\n", 0, error.start) + 1) from None
 
 
 def _check_limits(nodes: int, depth: int, line: int = 0) -> None:

@@ -17,7 +17,7 @@ from trodden.files.checks import write_check
 from trodden.files.data import read_data_file
 from trodden.files.emit import Inline, Plain, lines_of
 from trodden.files.requirements import Requirement, read_requirements
-from trodden.files.text import read_text, write_atomically
+from trodden.files.text import encode_new, read_text, write_atomically
 from trodden.files.variables import Data
 from trodden.hosting.models import ladder_for
 from trodden.suites.checking import check_suite
@@ -43,11 +43,14 @@ class Draft:
 
 def draft_cases(document: Path, folder: Path, options: RunOptions) -> Iterator[Draft]:
     """One for each requirement. A requirement that a case in `folder` quotes is passed over."""
-    requirements = read_requirements(document)
-    variables = Data({}, read_data_file(options.data) if options.data else {}).draw("")
+    requirements = read_requirements(document, options.encoding)
+    data = read_data_file(options.data, options.encoding) if options.data else {}
+    variables = Data({}, data).draw("")
     names = [variable.name for variable in variables if ":" not in variable.name]
     ladder = ladder_for(options.model_url or "", options.model_name)
-    earlier = {path: read_text(path).text for path in sorted(folder.glob("*.yaml"))}
+    earlier = {
+        path: read_text(path, options.encoding).text for path in sorted(folder.glob("*.yaml"))
+    }
     with asyncio.Runner() as loop:
         try:
             for requirement in requirements:
@@ -65,7 +68,9 @@ def draft_cases(document: Path, folder: Path, options: RunOptions) -> Iterator[D
                 except Undraftable as problem:
                     yield Draft(requirement, problem=str(problem))
                 else:
-                    yield Draft(requirement, _save(text, case.name, folder))
+                    yield Draft(
+                        requirement, _save(encode_new(text, options.encoding), case.name, folder)
+                    )
         except ModelError as error:
             raise ModelUnavailable(str(error)) from None
         finally:
@@ -99,7 +104,7 @@ def _check(text: str, options: RunOptions) -> None:
     os.environ.setdefault(SECRET, "a stand-in for the check")
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "draft.yaml")
-        path.write_text(text, encoding="utf-8")
+        path.write_bytes(encode_new(text, options.encoding))
         alone = replace(options, cases=(path,))
         try:
             check_suite(load_suite(alone, need_device=False), alone)
@@ -108,12 +113,12 @@ def _check(text: str, options: RunOptions) -> None:
             raise Undraftable(f"its draft is no valid case: {cause}") from None
 
 
-def _save(text: str, name: str, folder: Path) -> Path:
+def _save(data: bytes, name: str, folder: Path) -> Path:
     stem = re.sub(r"[\W_]+", "-", name.lower()).strip("-")[:50] or "draft"
     paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.yaml" for number in count(1))
     path = next(path for path in paths if not path.exists())
     try:
-        write_atomically(path, text.encode())
+        write_atomically(path, data)
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}", path) from None
     return path

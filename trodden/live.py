@@ -83,7 +83,7 @@ class LiveApp:
         shared = shared_by(self._options)
         shared.start = shared.start | dict(node_of(start or {}).fields('"start"', START_KEYS))
         if isinstance(data, str | os.PathLike):
-            data = read_data_file(Path(data))
+            data = read_data_file(Path(data), self._options.encoding)
         file = blank_case(shared, read_tree(node_of(data or {})))
         file.case.name = name
         place = places_of(file, self._options, need_device=True)[0]

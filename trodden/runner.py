@@ -59,6 +59,7 @@ class Runner:
         labels: Iterable[str] = (),
         mode: str | None = None,
         update: bool = False,
+        encoding: str | None = None,
         scripts: PathName | None = None,
         out: PathName | None = None,
         strict: bool | None = None,
@@ -103,6 +104,7 @@ class Runner:
             strict=strict,
             verify=verify,
             retries=retries,
+            encoding=encoding,
             scripts=_path(scripts),
             out=_path(out),
             timeout=timeout,
@@ -139,7 +141,7 @@ def run_suite(
         require_writable(options.out)
     result = Session(suite, options, progress).run(stack)
     remember_failures(result.cases)
-    _promote_drafts(suite, result, progress)
+    _promote_drafts(suite, result, options.encoding, progress)
     if options.out:
         try:
             write_out(result, options.out)
@@ -150,7 +152,7 @@ def run_suite(
     return result
 
 
-def _promote_drafts(suite: Suite, result: RunResult, progress: Progress) -> None:
+def _promote_drafts(suite: Suite, result: RunResult, encoding: str, progress: Progress) -> None:
     """A draft is proved if each of its rows proved something at the first attempt."""
     drafts = {e.file.path: e.file.source for e in suite.entries if e.file.case.draft}
     runs: dict[Path | None, list[CaseRun]] = defaultdict(list)
@@ -160,7 +162,7 @@ def _promote_drafts(suite: Suite, result: RunResult, progress: Progress) -> None
         proved = all(run.green and run.result.proved and not run.flaky for run in runs[path])
         if source and proved and len({run.name for run in runs[path]}) == len(source.rows):
             try:
-                remove_draft_mark(source.path, source.text)
+                remove_draft_mark(source.path, source.text, encoding)
                 progress.note(f"{path}: proved by this run, so it is a draft no more")
             except InputError as error:
                 progress.note(f"proved, and still marked as a draft: {error}")

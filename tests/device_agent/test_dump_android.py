@@ -134,7 +134,6 @@ def test_the_selected_tab_can_be_tapped_like_the_others():
     [
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
-        lambda text: text.encode("gbk"),
         lambda text: ("\n" + text).replace("\n", "\r\n").encode(),
         lambda text: (text + "UI hierchary dumped to: /dev/tty\n").encode(),
     ],

@@ -53,7 +53,7 @@ def draft(tmp_path, monkeypatch, capsys):
     endpoint.close()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_document_is_cut_into_requirements_however_it_is_saved(tmp_path, encoding):
     (path := tmp_path / "needs.md").write_bytes(DOCUMENT.replace("\n", "\r\n").encode(encoding))
 

@@ -192,8 +192,8 @@ def test_only_the_mark_is_taken_out_of_a_draft(encoding, mark, left):
     start = "\ufeff" * (encoding == "utf-16-be")
     path.write_bytes((start + mark + rest).encode(encoding))
     with pytest.raises(InputError, match="edited since"):
-        remove_draft_mark(path, "another text")
-    remove_draft_mark(path, read_text(path).text)
+        remove_draft_mark(path, "another text", "gbk")
+    remove_draft_mark(path, read_text(path, "gbk").text, "gbk")
     assert path.read_bytes() == (start + left + rest).encode(encoding)
 
 

@@ -90,7 +90,7 @@ def test_the_built_in_files_are_valid_yaml_that_a_user_could_have_written():
     }
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_users_extend_it_with_files_as_they_save_them(tmp_path, monkeypatch, encoding):
     words, traits = tmp_path / "words.yaml", tmp_path / "traits.yaml"
     words.write_bytes(

@@ -16,6 +16,7 @@ def draft(
     env: flags.Env = None,
     app: flags.App = None,
     data: flags.Data = None,
+    encoding: flags.Encoding = None,
     model_url: flags.ModelUrl = None,
     model: flags.Model = None,
 ) -> None:
@@ -29,7 +30,7 @@ def draft(
     from trodden.suites.options import resolve_options
 
     options = resolve_options(
-        project, env, app=app, data=data, model_url=model_url, model_name=model
+        project, env, app=app, data=data, encoding=encoding, model_url=model_url, model_name=model
     )
     if not options.model_url:
         raise InputError("drafting needs a model; give --model-url or set TRODDEN_MODEL_URL")

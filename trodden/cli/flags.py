@@ -46,6 +46,10 @@ Devices = Annotated[
 Data = Annotated[
     Path | None, Option(metavar="FILE", help="A YAML map that overrides the cases' data.")
 ]
+Encoding = Annotated[
+    str | None,
+    Option(metavar="NAME", help="Of files with no byte-order mark, such as gbk. Default: utf-8."),
+]
 Scripts = Annotated[
     Path | None, Option(metavar="DIR", help="Where scripts are kept. Default: beside each case.")
 ]

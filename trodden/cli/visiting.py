@@ -15,6 +15,7 @@ _FLAGS = {
     ],
     "device": flags.Device,
     "data": flags.Data,
+    "encoding": flags.Encoding,
     "project": flags.Project,
     "env": flags.Env,
     "timeout": flags.Timeout,

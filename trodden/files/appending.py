@@ -12,7 +12,7 @@ from trodden.errors import InputError
 from trodden.files.document import parse_document, read_document
 from trodden.files.emit import Plain, indent, item_lines, lines_of
 from trodden.files.nodes import List, Map, Node, Scalar
-from trodden.files.text import read_text, write_atomically
+from trodden.files.text import UTF_8, encode_new, read_text, write_atomically
 
 
 def plain(node: Node) -> Plain:
@@ -23,23 +23,26 @@ def plain(node: Node) -> Plain:
     return node.value if isinstance(node, Scalar) and not node.missing else None
 
 
-def append_step(path: Path, step: dict[str, Plain], heading: dict[str, Plain]) -> None:
+def append_step(
+    path: Path, step: dict[str, Plain], heading: dict[str, Plain], encoding: str = UTF_8
+) -> None:
     """A missing or empty file is begun with `heading`. On an InputError it is as it was."""
     try:
         if not path.exists() or not path.stat().st_size:
-            data = "".join(f"{line}\n" for line in lines_of({**heading, "steps": [step]})).encode()
+            lines = lines_of({**heading, "steps": [step]})
+            data = encode_new("".join(f"{line}\n" for line in lines), encoding)
         elif not os.access(path, os.W_OK):
             raise PermissionError(0, "the file is read-only")
         else:
-            data = _appended(path, step)
+            data = _appended(path, step, encoding)
         write_atomically(path, data)
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}", path) from None
 
 
-def _appended(path: Path, step: dict[str, Plain]) -> bytes:
+def _appended(path: Path, step: dict[str, Plain], encoding: str) -> bytes:
     """The first edit after which the file reads as it did, with this one step more."""
-    file, raw = read_text(path), path.read_bytes()
+    file, raw = read_text(path, encoding), path.read_bytes()
     root = parse_document(file.text, path).root
     keys = {key.value.strip().lower(): (key, value) for key, value in root.pairs("a case")}
     if "goal" in keys:
@@ -53,7 +56,7 @@ def _appended(path: Path, step: dict[str, Plain]) -> bytes:
         with suppress(UnicodeEncodeError, InputError), tempfile.TemporaryDirectory() as folder:
             trial = Path(folder, "case.yaml")
             trial.write_bytes(data := edited.encode(file.encoding))
-            if plain(read_document(trial).root) == wanted:
+            if plain(read_document(trial, encoding).root) == wanted:
                 return data
     raise key.error('a step cannot be added to "steps" as it is written; put each on its own line')
 

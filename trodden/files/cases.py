@@ -10,8 +10,9 @@ from trodden.files.document import read_document
 from trodden.files.flows import Flows
 from trodden.files.limits import ALL_ROWS, MAX_FILE_BYTES, MAX_VALUES
 from trodden.files.nodes import Fields, Map, Node, Scalar, check_version
-from trodden.files.rows import Row, read_rows
+from trodden.files.rows import Row, read_rows, rows_file
 from trodden.files.steps import StepReader, sentence
+from trodden.files.text import UTF_8
 from trodden.files.variables import Data
 from trodden_core.enums import PLATFORMS
 from trodden_core.priorities import PRIORITIES
@@ -60,8 +61,8 @@ class CaseFile:
 class CaseSource:
     """A case file, read as far as choosing cases needs: no data, secrets or sub-flows yet."""
 
-    def __init__(self, path: Path) -> None:
-        document = read_document(path)
+    def __init__(self, path: Path, encoding: str = UTF_8) -> None:
+        document = read_document(path, encoding)
         self.path, self.text = path, document.text
         if (root := document.root).missing:
             raise root.error('the file is empty; a case needs "case" and "steps" or "goal"')
@@ -76,10 +77,10 @@ class CaseSource:
         self._refusal: InputError | None = None
         if "rows" in fields:
             if isinstance(fields["rows"], Scalar):
-                self.rows_path = fields["rows"].file('"rows"').resolve()
+                self.rows_path = rows_file(fields["rows"])[0].resolve()
             names = ["".join(groups) for groups in _MENTION.findall(self.text)]
             names += [".".join(keys) for keys, _ in leaves(self._own)]
-            self.rows = [*read_rows(fields["rows"], [*names, *self._own], self._own)]
+            self.rows = [*read_rows(fields["rows"], [*names, *self._own], self._own, encoding)]
 
     def outline(self, row: Row | None) -> CaseFile:
         case = Case()

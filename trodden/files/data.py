@@ -10,6 +10,7 @@ from trodden.files.limits import (
     TOO_DEEP,
 )
 from trodden.files.nodes import List, Map, Node, Scalar
+from trodden.files.text import UTF_8
 
 SECRET = "secret:"
 
@@ -41,8 +42,8 @@ def check_name(name: str, place: Node) -> None:
         raise place.error(f"a name is longer than the limit of {MAX_NAME_LENGTH} characters")
 
 
-def read_data_file(path: Path) -> Tree:
-    root = read_document(path).root
+def read_data_file(path: Path, encoding: str = UTF_8) -> Tree:
+    root = read_document(path, encoding).root
     if root.missing:  # As a failed export leaves it. The cases would quietly use their own data.
         raise root.error('the file is empty; write "name: value" lines, or {} for no data')
     return read_tree(root, "a data file")

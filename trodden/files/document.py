@@ -52,8 +52,8 @@ class Document:
         return {number: line[line.index("#") :] for number, line in lines if "#" in line}
 
 
-def read_document(path: Path) -> Document:
-    return parse_document(read_text(path).text, path)
+def read_document(path: Path, encoding: str | None = None) -> Document:
+    return parse_document(read_text(path, encoding).text, path)
 
 
 def parse_document(text: str, path: Path | None = None) -> Document:

@@ -5,12 +5,12 @@ from pathlib import Path
 from trodden.errors import InputError
 from trodden.files.document import parse_document
 from trodden.files.nodes import Map
-from trodden.files.text import read_text, write_atomically
+from trodden.files.text import UTF_8, read_text, write_atomically
 
 
-def remove_draft_mark(path: Path, proved: str) -> None:
+def remove_draft_mark(path: Path, proved: str, encoding: str = UTF_8) -> None:
     """`proved` is the text that ran. Raises InputError if the file has to stay as it is."""
-    file = read_text(path)
+    file = read_text(path, encoding)
     if file.text != proved:
         raise InputError("it has been edited since the run began", path)
     document = parse_document(file.text, path)

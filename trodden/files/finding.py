@@ -9,7 +9,7 @@ from pathlib import Path
 from trodden.errors import InputError, Problems
 from trodden.files.project import NAMES as PROJECT_NAMES
 from trodden.files.scripts import SUFFIX
-from trodden.files.text import read_text
+from trodden.files.text import UTF_8, read_text
 from trodden_core.spelling import did_you_mean
 
 _LIKE_A_CASE = re.compile(
@@ -30,14 +30,20 @@ class Found:
     """Those in folders that are plainly none of these."""
 
 
-def find_cases(paths: Sequence[Path], others: Collection[Path] = ()) -> Found:
+def find_cases(
+    paths: Sequence[Path], others: Collection[Path] = (), encoding: str = UTF_8
+) -> Found:
     found, problems = Found(), Problems()
     excluded, seen = set(map(os.path.realpath, others)), set()
     for path in paths:
         with problems.caught():
             if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a name too long)
                 files = [(file, os.path.realpath(file)) for file in sorted(_yaml_files(path))]
-                kinds = [(f, real, _kind(f, found)) for f, real in files if real not in excluded]
+                kinds = [
+                    (f, real, _kind(f, found, encoding))
+                    for f, real in files
+                    if real not in excluded
+                ]
             else:
                 kinds = [(_named_case(path), os.path.realpath(path), found.cases)]
             for file, real, kind in kinds:
@@ -72,12 +78,12 @@ def _yaml_files(folder: Path) -> Iterator[Path]:
                 yield Path(parent, name)
 
 
-def _kind(path: Path, found: Found) -> list[Path]:
+def _kind(path: Path, found: Found, encoding: str) -> list[Path]:
     """A broken case must be reported, never skipped, so any sign of one is enough."""
     if path.name in PROJECT_NAMES:
         return found.projects
     try:
-        text = read_text(path).text
+        text = read_text(path, encoding).text
     except InputError:
         return found.flows if _FLOW_NAME.search(path.name) else found.cases
     named = {word.lower() for word in _NAMES_ITSELF.findall(text)}

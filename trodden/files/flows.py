@@ -7,6 +7,7 @@ from pathlib import Path
 from trodden.files.data import Tree, read_tree
 from trodden.files.document import read_document
 from trodden.files.nodes import Map, Node, check_version
+from trodden.files.text import UTF_8
 from trodden_core.spelling import did_you_mean
 from trodden_core.text import tidy
 
@@ -27,7 +28,8 @@ class Flow:
 class Flows:
     """Finds sub-flows, and reads each file once."""
 
-    def __init__(self, project_folder: Path | None = None) -> None:
+    def __init__(self, project_folder: Path | None = None, encoding: str = UTF_8) -> None:
+        self._encoding = encoding
         self._project_folder = project_folder
         self._read: dict[str, Flow] = {}
         self._found: dict[tuple[Path | None, str], Path] = {}
@@ -41,7 +43,7 @@ class Flows:
 
     def at(self, path: Path) -> Flow:
         if (real := os.path.realpath(path)) not in self._read:
-            self._read[real] = read_flow(path)
+            self._read[real] = read_flow(path, self._encoding)
         return self._read[real]
 
     def real_paths(self) -> set[str]:
@@ -65,8 +67,8 @@ class Flows:
         raise node.error(f"there is no sub-flow {missing}" + did_you_mean(stem.lower(), beside))
 
 
-def read_flow(path: Path) -> Flow:
-    root = read_document(path).root
+def read_flow(path: Path, encoding: str) -> Flow:
+    root = read_document(path, encoding).root
     if root.missing:
         raise root.error('the file is empty; a sub-flow needs "flow" and "steps"')
     check_version(root, VERSION)

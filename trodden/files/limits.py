@@ -21,12 +21,16 @@ MAX_DATUM_LENGTH = 100_000
 MAX_NAME_LENGTH = 200
 MAX_ROWS = 1000
 MAX_COLUMNS = 200
+MAX_UNPACKED_BYTES = 16 * 1024**2
+"""Of a workbook."""
 ALL_ROWS = 5
 """How many times the limits of a file a case may have, written out once for each of its rows."""
 
 MAX_REQUIREMENTS = 500
 MAX_REQUIREMENT_LENGTH = 20_000
 
+NO_ROWS = "there are no rows, so the case would never run"
+TOO_MANY_ROWS = f"more rows than the limit of {MAX_ROWS:,}; split the case"
 TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH}"
 TOO_LARGE = f"past the limit of {MAX_VALUES:,} values or {MAX_FILE_BYTES >> 20} MB"
 

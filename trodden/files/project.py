@@ -10,8 +10,9 @@ from trodden.errors import InputError, Problems
 from trodden.files.cases import START_KEYS, by_platform
 from trodden.files.data import Tree, overlay, read_data_file, read_tree
 from trodden.files.dialogs import dialog_rules_of
-from trodden.files.document import read_document
+from trodden.files.document import parse_document
 from trodden.files.nodes import Fields, List, Node, Scalar, check_version
+from trodden.files.text import UTF_8, encoding_named, read_text
 from trodden.suites.settings import SETTINGS
 from trodden_core.enums import PLATFORMS
 from trodden_core.spelling import did_you_mean
@@ -73,9 +74,12 @@ def _upwards(start: Path) -> Iterator[Path]:
             return
 
 
-def read_project(path: Path, environment: str | None = None) -> Project:
-    """Every environment is checked, whichever is chosen."""
-    root = read_document(path).root
+def read_project(
+    path: Path, environment: str | None = None, encoding: str | None = None
+) -> Project:
+    """Every environment is checked, whichever is chosen. `encoding` beats the file's setting."""
+    remedy = 'give --encoding, since "encoding" in this file holds only for the others'
+    root = parse_document(read_text(path, encoding or UTF_8, remedy).text, path).root
     check_version(root, VERSION)
     fields = Fields(root, "") if root.missing else root.fields("a project file", KEYS)
     layers = _environments(fields)
@@ -88,11 +92,13 @@ def read_project(path: Path, environment: str | None = None) -> Project:
         hint = did_you_mean(environment, layers) or f"; it has {', '.join(layers) or 'none'}"
         raise blame.error(f'the project has no environment "{environment}"{hint}')
     project = Project(path, names.get((environment or "").casefold(), ""), cases=(path.parent,))
+    own = (fields | layers.get(project.environment, {})).get("encoding")
+    encoding = encoding or (encoding_named(own, '"encoding"') if own else UTF_8)
     problems = Problems()
-    _apply(fields, project, problems)
+    _apply(fields, project, encoding, problems)
     for name, layer in layers.items():
         chosen = name == project.environment
-        _apply(layer, project if chosen else Project(files=project.files), problems)
+        _apply(layer, project if chosen else Project(files=project.files), encoding, problems)
     problems.raise_any()
     return project
 
@@ -107,13 +113,13 @@ def _environments(fields: Fields) -> dict[str, Fields]:
     return layers
 
 
-def _apply(fields: Fields, project: Project, problems: Problems) -> None:
+def _apply(fields: Fields, project: Project, encoding: str, problems: Problems) -> None:
     for key, node in fields.items():
         with problems.caught():
-            _apply_one(key, node, project)
+            _apply_one(key, node, project, encoding)
 
 
-def _apply_one(key: str, node: Node, project: Project) -> None:
+def _apply_one(key: str, node: Node, project: Project, encoding: str) -> None:
     if key == "cases":
         project.cases = tuple(part.file('"cases"') for part in node.one_or_many())
     elif key == "app":
@@ -122,7 +128,7 @@ def _apply_one(key: str, node: Node, project: Project) -> None:
     elif key == "start":
         project.start |= node.fields('"start"', START_KEYS)
     elif key == "data":
-        project.data = overlay(project.data, _data(node, project))
+        project.data = overlay(project.data, _data(node, project, encoding))
     elif key == "dialogs" and isinstance(node, List):
         project.dialogs = dialog_rules_of(node) + project.dialogs
     elif setting := next((setting for setting in SETTINGS if setting.key == key), None):
@@ -133,12 +139,12 @@ def _apply_one(key: str, node: Node, project: Project) -> None:
             platform_of(device.words('"devices"'), device, "a device")
 
 
-def _data(node: Node, project: Project) -> Tree:
+def _data(node: Node, project: Project, encoding: str) -> Tree:
     if node.missing or not isinstance(node, Scalar):
         return read_tree(node)
     project.files.append(path := node.file('"data"'))
     # Another environment's file may be one that this machine is not given.
-    return read_data_file(path) if project.path else {}
+    return read_data_file(path, encoding) if project.path else {}
 
 
 def platform_of(device: str, place: Node | None = None, what: str = "--device") -> str:

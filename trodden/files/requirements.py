@@ -6,7 +6,7 @@ from pathlib import Path
 
 from trodden.errors import InputError
 from trodden.files.limits import MAX_REQUIREMENT_LENGTH, MAX_REQUIREMENTS
-from trodden.files.text import read_text, require_plain
+from trodden.files.text import UTF_8, read_text, require_plain
 
 _NOT_TEXT = (".doc", ".docx", ".pdf", ".odt", ".rtf", ".pages", ".xls", ".xlsx")
 _HEADING = re.compile(r"#{1,6}\s+(.*)")
@@ -32,11 +32,11 @@ class Requirement:
         return " ".join(_PRIORITY.sub(" ", self.text).replace("**", "").split())
 
 
-def read_requirements(path: Path) -> list[Requirement]:
+def read_requirements(path: Path, encoding: str = UTF_8) -> list[Requirement]:
     """A paragraph, a list item with what is indented under it, or a table's row is one."""
     if path.suffix.lower() in _NOT_TEXT:
         raise InputError("only text can be read; save it as Markdown or plain text", path)
-    whole = read_text(path).text
+    whole = read_text(path, encoding).text
     require_plain(whole, path)
     lines = whole.split("\n")
     found: list[Requirement] = []

@@ -75,7 +75,8 @@ class Edit:
         except Conflict:
             cause = "the same step has been changed since the run began; run the case again"
             raise InputError(cause, self.path) from None
-        new = write_script(Script(self.case, script.sections)) | {self.platform: steps}
+        sections = script.sections | {self.platform: list(self.after)}
+        new = write_script(Script(self.case, sections)) | {self.platform: steps}
         if not text.strip():
             written = _HEADER + "".join(line + "\n" for line in lines_of(new))
         else:

@@ -98,7 +98,7 @@ class Desk:
             self._rehearse(Draft(assertion=draft.assertion))
         app = without_credentials(self.visit.app or "")
         heading: dict[str, Plain] = {"case": self.visit.case.stem, **({"app": app} if app else {})}
-        append_step(self.visit.case, draft.step(), heading)
+        append_step(self.visit.case, draft.step(), heading, self.visit.options.encoding)
         return {"added": "\n".join(item_lines(draft.step()))}
 
     def _rehearse(self, draft: Draft) -> Document:

@@ -20,6 +20,7 @@ _OPTIONS = {
     "app": "a URL, Android package or iOS bundle id, for every case",
     "device": "web://, android://SERIAL or ios://HOST:PORT",
     "data": "a YAML map that overrides the cases' data",
+    "encoding": "of the files that have no byte-order mark",
     "mode": "auto, agent or replay",
     "out": "where the report of each red or healed test goes",
 }

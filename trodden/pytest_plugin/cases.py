@@ -28,12 +28,12 @@ class CaseCollector(pytest.File):
         """Data, secrets and sub-flows are read only when the test runs."""
         try:
             self.options = resolve_options(cases=(self.path,), **flags_of(self.config))
-            project = self.options.project
+            project, encoding = self.options.project, self.options.encoding
             if not self.plainly_a_case and os.path.realpath(self.path) not in _cases_in(
-                tuple(path.absolute() for path in project.cases), tuple(project.files)
+                tuple(path.absolute() for path in project.cases), tuple(project.files), encoding
             ):
                 return
-            source = CaseSource(self.path)
+            source = CaseSource(self.path, encoding)
         except InputError as error:
             raise self.CollectError(str(error)) from None
         for case in (source.outline(row).case for row in source.rows):
@@ -45,10 +45,10 @@ class CaseCollector(pytest.File):
 
 
 @cache
-def _cases_in(folders: tuple[Path, ...], others: tuple[Path, ...]) -> set[str]:
+def _cases_in(folders: tuple[Path, ...], others: tuple[Path, ...], encoding: str) -> set[str]:
     """By the command's own rule, so that a broken case is an error and never goes unnoticed."""
     try:
-        return set(map(os.path.realpath, find_cases(folders, others).cases))
+        return set(map(os.path.realpath, find_cases(folders, others, encoding).cases))
     except InputError:  # A project may have only tests that are written in Python.
         return set()
 

@@ -150,8 +150,8 @@ def load_cases(
 
 def shared_by(options: RunOptions) -> Shared:
     project = options.project
-    overrides = read_data_file(options.data) if options.data else {}
-    flows = Flows(project.path and project.path.parent)
+    overrides = read_data_file(options.data, options.encoding) if options.data else {}
+    flows = Flows(project.path and project.path.parent, options.encoding)
     return Shared(overrides, project.data, project.apps, project.start, flows)
 
 
@@ -194,12 +194,13 @@ def _outlines(options: RunOptions, suite: Suite) -> Iterator[CaseFile]:
     project = options.project
     if not (paths := options.cases or project.cases):
         raise InputError("name the case files or folders to run, or give --goal, but not both")
-    found = find_cases(paths, [*filter(None, [options.data, options.dialogs]), *project.files])
+    others = [*filter(None, [options.data, options.dialogs]), *project.files]
+    found = find_cases(paths, others, options.encoding)
     suite.flows = found.flows
     rows, errors = set(), {}
     for path in found.cases:
         try:
-            source = CaseSource(path)
+            source = CaseSource(path, options.encoding)
         except InputError as error:
             errors[path] = error
             continue

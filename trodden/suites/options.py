@@ -11,7 +11,9 @@ from urllib.parse import urlsplit
 from trodden.errors import InputError
 from trodden.files.dialogs import read_dialog_rules
 from trodden.files.hosts import ascii_host
+from trodden.files.nodes import node_of
 from trodden.files.project import NONE, Project, find_project, read_project
+from trodden.files.text import UTF_8, encoding_named
 from trodden.suites.selection import Selection
 from trodden.suites.settings import SETTINGS, from_the_environment
 from trodden_core.v1 import executor_pb2
@@ -46,6 +48,7 @@ class RunOptions:
     strict: bool = False
     verify: bool = False
     retries: int = 0
+    encoding: str = UTF_8
     scripts: Path | None = None
     out: Path | None = None
     seed: int = field(default_factory=new_seed)
@@ -81,7 +84,7 @@ class RunOptions:
         return tuple(dict.fromkeys(filter(None, named)))
 
     def for_executor(self) -> executor_pb2.Options:
-        own_rules = read_dialog_rules(self.dialogs) if self.dialogs else []
+        own_rules = read_dialog_rules(self.dialogs, self.encoding) if self.dialogs else []
         return executor_pb2.Options(
             timeout_ms=round((self.timeout or 0) * 1000),
             launch_ms=round((self.launch_wait or 0) * 1000),
@@ -118,8 +121,11 @@ def resolve_options(
         raise InputError(
             f'there is no trodden.yaml to define the environment "{env}"; see trodden init'
         )
-    found = read_project(path, env) if path else Project()
-    values: dict[str, Any] = found.settings | dict(from_the_environment()) | given
+    if "encoding" in given:
+        given["encoding"] = encoding_named(node_of(given["encoding"] or UTF_8), "--encoding")
+    values: dict[str, Any] = dict(from_the_environment()) | given
+    found = read_project(path, env, values.get("encoding")) if path else Project()
+    values = {**found.settings, **values}
     # An empty flag, as in --server "", switches off what the project or the environment gives.
     return RunOptions(project=found, **{name: v for name, v in values.items() if v != ""})
 

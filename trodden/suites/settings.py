@@ -9,6 +9,7 @@ from trodden.errors import InputError
 from trodden.files.cases import read_labels
 from trodden.files.hosts import read_host
 from trodden.files.nodes import Node, Scalar
+from trodden.files.text import encoding_named
 from trodden_core.spelling import did_you_mean
 
 
@@ -16,7 +17,9 @@ from trodden_core.spelling import did_you_mean
 class Setting:
     key: str
     """In the project file."""
-    kind: Literal["text", "texts", "labels", "hosts", "path", "flag", "whole", "number", "choice"]
+    kind: Literal[
+        "text", "texts", "labels", "hosts", "encoding", "path", "flag", "whole", "number", "choice"
+    ]
     meaning: str
     range: tuple[float, float] = (0, 0)
     choices: Sequence[str] = ()
@@ -41,6 +44,8 @@ class Setting:
                 return tuple(read_labels(node))
             case "hosts":
                 return tuple(read_host(part, what) for part in node.one_or_many())
+            case "encoding":
+                return encoding_named(node, what)
             case "path":
                 return node.file(what)
             case "flag":
@@ -81,6 +86,7 @@ SETTINGS = (
     Setting("strict", "flag", "Fail a step that had to be healed."),
     Setting("verify", "flag", "Replay a new or healed script before keeping it."),
     Setting("retries", "whole", "Reruns of a red case.", (0, 100)),
+    Setting("encoding", "encoding", "Of the files that have no byte-order mark. Default: utf-8."),
     Setting("scripts", "path", "The folder of the scripts. By default, beside each case."),
     Setting("out", "path", "The folder of the reports."),
     Setting("timeout", "number", "Seconds to wait for a page, target or assertion.", (0.001, 3600)),

@@ -30,6 +30,7 @@ class Visit:
     _: KW_ONLY
     project: Path | None = None
     env: str | None = None
+    encoding: str | None = None
     timeout: float | None = None
     model_url: str | None = None
     model: str | None = None
@@ -44,6 +45,7 @@ class Visit:
             app=self.app,
             device=self.device,
             data=self.data,
+            encoding=self.encoding,
             timeout=self.timeout,
             model_url=self.model_url,
             model_name=self.model,
@@ -55,7 +57,7 @@ class Visit:
         shared = shared_by(self.options)
         if (
             not (self.case and self.case.exists())
-            or (root := read_document(self.case).root).missing
+            or (root := read_document(self.case, self.options.encoding).root).missing
         ):
             return shared
         fields = root.fields("a case", KEYS)
@@ -85,6 +87,7 @@ class Visit:
             stack=stack,
             project=self.project,
             env=self.env,
+            encoding=self.encoding,
             timeout=self.timeout,
             model=self.model_url,
             model_name=self.model,

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from trodden_core.charsets import encoding_of
+import webencodings
+
 from trodden_core.spelling import did_you_mean
 
 Entries = dict[str, dict[str, list[str]]]
@@ -110,6 +111,8 @@ def _text(path: Path) -> str:
     if len(data) > MAX_BYTES:
         raise LexiconError(f"{path}: a lexicon file may hold at most {MAX_BYTES:,} bytes")
     try:
-        return data.decode(encoding_of(data)).lstrip("\ufeff")
-    except UnicodeDecodeError:
-        raise LexiconError(f"{path}:1: not UTF-8, UTF-16 or GBK text") from None
+        return str(webencodings.decode(data, "utf-8", errors="strict")[0])
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        cause = f"not valid {error.encoding.upper()}; save it as UTF-8"
+        raise LexiconError(f"{path}:{line}: {cause}") from None

@@ -42,15 +42,16 @@ def test_only_the_new_lines_differ_however_the_file_was_saved(tmp_path, mark, en
 
     path = tmp_path / "note.yaml"
     path.write_bytes(saved(CASE))
-    append_step(path, STEP, {})
+    append_step(path, STEP, {}, "gbk" if mark else encoding)
     assert path.read_bytes() == saved(CASE.replace("还是第一步\n", "还是第一步\n" + ADDED))
 
 
 def test_what_the_encoding_cannot_hold_is_escaped(tmp_path):
     path = tmp_path / "cafe.yaml"
     path.write_bytes(old := "case: Café\nsteps:\n- intent: Open".encode("cp1252"))
-    append_step(path, STEP, {})
+    append_step(path, STEP, {}, "windows-1252")
     assert path.read_bytes().startswith(old)
+    path.write_text(path.read_text("cp1252"), "utf-8")
     assert intents(path) == ["Open", "点击“保存”"]
 
 

@@ -63,19 +63,10 @@ def test_scalars_stay_as_typed(read, typed):
     assert case.steps[0].data[0].value == typed
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_any_common_way_of_saving_gives_the_same_case(read, encoding, newline):
     assert read(CASE.replace("\n", newline).encode(encoding)).case == read(CASE).case
-
-
-def test_western_windows_text_is_not_taken_for_chinese(read):
-    text = "case: Crème brûlée\ngoal: open “Größe”\n"
-    assert read(text.encode("cp1252")).case == read(text).case
-
-
-def test_an_unknown_encoding_is_refused(problems):
-    assert ":2: its encoding" in problems("case: A\ngoal: Открыть корзину\n".encode("cp1251"))
 
 
 def test_apps_and_how_they_start(read):

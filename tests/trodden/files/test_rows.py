@@ -30,7 +30,6 @@ def values(found):
     [
         TABLE,
         TABLE.replace("\n", "\r\n").encode("utf-8-sig"),
-        TABLE.encode("gbk"),
         "term\tfound\n台灯\tLamp, small\n007\t\n".encode("utf-16"),
         "term;found\n台灯;Lamp, small\n007;\n",
         "sep=;\nterm;found;;\n台灯;Lamp, small;;\n007;;;\n;;;\n",
