@@ -148,6 +148,7 @@ class Session:
             foreign_app=snapshot.foreign_app,
             offline=snapshot.offline,
             pending=snapshot.pending,
+            trace=snapshot.trace,
         )
         self.redactor.message(observation)
         return observation

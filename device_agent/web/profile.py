@@ -174,5 +174,7 @@ class Profile:
                 self._journal.appeared([str(text) for text in texts], early)
             case ["status", str(what), str(method), str(url), int(status)] if self._journal:
                 self._journal.status(what, method, url, status)
-        self.changed = True
+            case ["trace", str(kind), dict(facts)] if self._journal:
+                self._journal.hear(kind, facts)
+        self.changed |= message[:2] != ["trace", "state"]
         self.signal.notify()
