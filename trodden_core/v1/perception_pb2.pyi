@@ -254,22 +254,28 @@ class FindRequest(_message.Message):
     SCREEN_FIELD_NUMBER: _builtins.int
     SELECTOR_FIELD_NUMBER: _builtins.int
     LOOK_FIELD_NUMBER: _builtins.int
+    FINGERPRINT_FIELD_NUMBER: _builtins.int
     look: _builtins.str
     """A selector that counts does not match where this look shows that the order has changed."""
     @_builtins.property
     def screen(self) -> _screen_pb2.Screen: ...
     @_builtins.property
     def selector(self) -> _screen_pb2.Selector: ...
+    @_builtins.property
+    def fingerprint(self) -> _screen_pb2.Fingerprint:
+        """Nor does any selector match an element that this shows to be another than the recorded one."""
+
     def __init__(
         self,
         *,
         screen: _screen_pb2.Screen | None = ...,
         selector: _screen_pb2.Selector | None = ...,
         look: _builtins.str = ...,
+        fingerprint: _screen_pb2.Fingerprint | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["screen", b"screen", "selector", b"selector"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["fingerprint", b"fingerprint", "screen", b"screen", "selector", b"selector"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["look", b"look", "screen", b"screen", "selector", b"selector"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fingerprint", b"fingerprint", "look", b"look", "screen", b"screen", "selector", b"selector"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -400,21 +406,34 @@ class RelocateResponse(_message.Message):
 
     ELEMENT_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    SUCCESSOR_FIELD_NUMBER: _builtins.int
+    SUCCESSOR_REASON_FIELD_NUMBER: _builtins.int
     element: _builtins.int
     reason: _builtins.str
     """Why it was chosen, or why none was."""
+    successor: _builtins.int
+    """With no `element`: one with another label that seems to stand in its place. Never to be acted on."""
+    successor_reason: _builtins.str
+    """What it shares with the recorded one."""
     def __init__(
         self,
         *,
         element: _builtins.int | None = ...,
         reason: _builtins.str = ...,
+        successor: _builtins.int | None = ...,
+        successor_reason: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_element", b"_element", "element", b"element"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_element", b"_element", "_successor", b"_successor", "element", b"element", "successor", b"successor"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_element", b"_element", "element", b"element", "reason", b"reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_element", b"_element", "_successor", b"_successor", "element", b"element", "reason", b"reason", "successor", b"successor", "successor_reason", b"successor_reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__element: _TypeAlias = _typing.Literal["element"]  # noqa: Y015
     _WhichOneofArgType__element: _TypeAlias = _typing.Literal["_element", b"_element"]  # noqa: Y015
+    _WhichOneofReturnType__successor: _TypeAlias = _typing.Literal["successor"]  # noqa: Y015
+    _WhichOneofArgType__successor: _TypeAlias = _typing.Literal["_successor", b"_successor"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__element) -> _WhichOneofReturnType__element | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__successor) -> _WhichOneofReturnType__successor | None: ...
 
 Global___RelocateResponse: _TypeAlias = RelocateResponse  # noqa: Y015

@@ -226,6 +226,59 @@ class Heal(_message.Message):
 Global___Heal: _TypeAlias = Heal  # noqa: Y015
 
 @_typing.final
+class Successor(_message.Message):
+    """A control that seems to have replaced a recorded one. It was not acted on: a person decides."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OLD_FIELD_NUMBER: _builtins.int
+    NEW_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    BEFORE_FIELD_NUMBER: _builtins.int
+    AFTER_FIELD_NUMBER: _builtins.int
+    PICTURE_FIELD_NUMBER: _builtins.int
+    BOUNDS_FIELD_NUMBER: _builtins.int
+    VIEWPORT_FIELD_NUMBER: _builtins.int
+    old: _builtins.str
+    """The selectors of the two."""
+    new: _builtins.str
+    reason: _builtins.str
+    """What they share."""
+    @_builtins.property
+    def before(self) -> _script_pb2.ScriptStep:
+        """The step as it was recorded, and as it would be with the successor."""
+
+    @_builtins.property
+    def after(self) -> _script_pb2.ScriptStep: ...
+    @_builtins.property
+    def picture(self) -> _blob_pb2.Blob:
+        """The screen that shows it, and where. `viewport` is the whole screen."""
+
+    @_builtins.property
+    def bounds(self) -> _tree_pb2.Rect: ...
+    @_builtins.property
+    def viewport(self) -> _tree_pb2.Rect: ...
+    def __init__(
+        self,
+        *,
+        old: _builtins.str = ...,
+        new: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        before: _script_pb2.ScriptStep | None = ...,
+        after: _script_pb2.ScriptStep | None = ...,
+        picture: _blob_pb2.Blob | None = ...,
+        bounds: _tree_pb2.Rect | None = ...,
+        viewport: _tree_pb2.Rect | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before", "bounds", b"bounds", "picture", b"picture", "viewport", b"viewport"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before", "bounds", b"bounds", "new", b"new", "old", b"old", "picture", b"picture", "reason", b"reason", "viewport", b"viewport"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Successor: _TypeAlias = Successor  # noqa: Y015
+
+@_typing.final
 class StepResult(_message.Message):
     """What happened in one step."""
 
@@ -260,6 +313,7 @@ class StepResult(_message.Message):
     INTERRUPTIONS_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     HEAL_FIELD_NUMBER: _builtins.int
+    SUCCESSOR_FIELD_NUMBER: _builtins.int
     PICTURE_FIELD_NUMBER: _builtins.int
     SCREEN_FIELD_NUMBER: _builtins.int
     CANDIDATES_FIELD_NUMBER: _builtins.int
@@ -304,6 +358,10 @@ class StepResult(_message.Message):
     @_builtins.property
     def heal(self) -> Global___Heal: ...
     @_builtins.property
+    def successor(self) -> Global___Successor:
+        """Set only on a failed step."""
+
+    @_builtins.property
     def picture(self) -> _blob_pb2.Blob:
         """The screen after the step."""
 
@@ -337,6 +395,7 @@ class StepResult(_message.Message):
         interruptions: _abc.Iterable[_builtins.str] | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
         heal: Global___Heal | None = ...,
+        successor: Global___Successor | None = ...,
         picture: _blob_pb2.Blob | None = ...,
         screen: _screen_pb2.Screen | None = ...,
         candidates: _abc.Iterable[_builtins.str] | None = ...,
@@ -351,9 +410,9 @@ class StepResult(_message.Message):
         passed_over: _builtins.str = ...,
         script_step: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["heal", b"heal", "picture", b"picture", "screen", b"screen", "usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["heal", b"heal", "picture", b"picture", "screen", b"screen", "successor", b"successor", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "candidates", b"candidates", "checks", b"checks", "duration_ms", b"duration_ms", "error", b"error", "file", b"file", "heal", b"heal", "intent", b"intent", "interruptions", b"interruptions", "line", b"line", "note", b"note", "passed_over", b"passed_over", "phases", b"phases", "picture", b"picture", "screen", b"screen", "script_step", b"script_step", "span_id", b"span_id", "status", b"status", "usage", b"usage", "visual_summary", b"visual_summary", "warnings", b"warnings", "within", b"within"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "candidates", b"candidates", "checks", b"checks", "duration_ms", b"duration_ms", "error", b"error", "file", b"file", "heal", b"heal", "intent", b"intent", "interruptions", b"interruptions", "line", b"line", "note", b"note", "passed_over", b"passed_over", "phases", b"phases", "picture", b"picture", "screen", b"screen", "script_step", b"script_step", "span_id", b"span_id", "status", b"status", "successor", b"successor", "usage", b"usage", "visual_summary", b"visual_summary", "warnings", b"warnings", "within", b"within"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
