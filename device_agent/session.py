@@ -91,7 +91,7 @@ class Session:
     async def _let_go(self) -> list[str]:
         try:
             async with self._touching:
-                return [self.redactor.text(line) for line in await self.driver.close()]
+                return self.redactor.texts(await self.driver.close())
         except DeviceError:
             return []
         finally:
@@ -150,6 +150,7 @@ class Session:
             pending=snapshot.pending,
             trace=snapshot.trace,
         )
+        self.redactor.tree(observation.tree)
         self.redactor.message(observation)
         return observation
 

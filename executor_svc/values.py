@@ -6,8 +6,11 @@ from urllib.parse import unquote
 
 from executor_svc.secrecy.passwords import QUOTED, names_a_password, passwords_in
 from trodden_core import templates
+from trodden_core.addresses import without_credentials
 from trodden_core.describe import describe_check
-from trodden_core.redaction import Redactor
+from trodden_core.lexicon import lexicon
+from trodden_core.redaction import Redactor, is_weak
+from trodden_core.secret_parts import is_a_word
 from trodden_core.selectors import TEXT_FIELDS
 from trodden_core.v1.case_pb2 import Assertion, Datum, Step, Variable
 from trodden_core.v1.check_pb2 import Check
@@ -27,6 +30,10 @@ class Values:
         self._variables: dict[str, Variable] = {}
         self._source = ""
         self._told: set[str] = set()
+        self._open = {without_credentials(app)}
+        """What the case writes with no mark of a secret on it."""
+        self._passwords: set[tuple[str, str]] = set()
+        """Each secret with the words of a step that has it as one."""
         self._known_values: set[str] = set()
         self._identifiers: dict[str, bool] = {}
         """For each value that was read from the screen, whether it looks like an order number."""
@@ -40,8 +47,13 @@ class Values:
         self._variables |= new
         self._known_values.update(variable.value for variable in new.values())
         for variable in sorted(new.values(), key=lambda v: "secret:" not in v.name):
-            if variable.secret or names_a_password(variable.name.rpartition(".")[2]):
+            if _is_secret(variable):
                 self.conceal(templates.placeholder(variable.name))
+        self._leave_open(variable.value for variable in new.values() if not _is_secret(variable))
+        # Of data that is made from a secret, such as an address, the rest is open.
+        sources = [v.value for v in self._shared.values() if v.name.startswith("secret:")]
+        for value in (v.value for v in new.values() if v.secret and not _has_a_secret_name(v)):
+            self._leave_open(value.replace(each, " ") for each in sources if each in value)
 
     def learn(self, name: str, value: str) -> None:
         """Take a value that was read from the screen."""
@@ -73,6 +85,7 @@ class Values:
         for words in (source, *(assertion.sentence for assertion in step.assertions)):
             for secret in passwords_in(words):
                 self.conceal(secret)
+        self._leave_open([self._source, *(datum.value for datum in step.data)])
         entered.intent = self.hidden(step.intent)
         return entered
 
@@ -83,6 +96,22 @@ class Values:
         for name in templates.names(" ".join(written)):
             if _WORDS.fullmatch(name) and self._value(name):
                 self.conceal(templates.placeholder(name))
+        self._leave_open(entry.action.input_text.text for entry in recorded.actions)
+
+    def secrets_in(self, template: str, step: Step, source: str) -> list[str]:
+        """Those that a text would give the app, but for a weak one that it holds by chance."""
+        real = self.real(template)
+        plain = {name: "" if _is_secret(v) else v.value for name, v in self._shared.items()}
+        written = [source, *(datum.value for datum in step.data), template]
+        open_words = templates.PLACEHOLDER.sub(" ", templates.render("\n".join(written), plain))
+        return [
+            secret
+            for secret in self.redactor.secrets
+            if secret in real
+            if secret not in open_words
+            or (self._source, secret) in self._passwords
+            or not is_weak(secret)
+        ]
 
     def hidden(self, template: str) -> str:
         """The present step's own words, with placeholders for secrets that hold in this step."""
@@ -92,7 +121,7 @@ class Values:
             shared = all(name in self._shared for name in templates.names(first))
             return first if shared else self._slice(spelt) or first
 
-        return self.redactor.text(template, rename)
+        return self.redactor.whole(template, rename)
 
     def hide_in(self, check: Check) -> None:
         for part, field in (
@@ -111,7 +140,7 @@ class Values:
     def for_planner(self) -> list[Variable]:
         return [
             Variable(name=name, secret=True)
-            if self.redactor.text(variable.value) != variable.value
+            if self.redactor.whole(variable.value) != variable.value
             else variable
             for name, variable in self._variables.items()
         ]
@@ -136,7 +165,7 @@ class Values:
         variable = self._variables.get(name)
         if variable is None or variable.generated:
             return False
-        return self.redactor.text(variable.value) == variable.value
+        return self.redactor.whole(variable.value) == variable.value
 
     def conceal(self, template: str) -> str:
         """Treat what a template gives as a secret. Returns a template that does not spell it."""
@@ -147,15 +176,22 @@ class Values:
         taken, placeholder = self.redactor.secrets.values(), template
         if template in taken:
             placeholder = f"{template.removesuffix('}')}#{len(taken) + 1}}}"
-        self.redactor.add({placeholder: secret})
+        self._passwords.add((self._source, secret))
+        # Every sign-in page says "password", so hiding that word would only tell it.
+        if secret not in self.redactor.secrets and not (is_a_word(secret) and _is_a_label(secret)):
+            self.redactor.add({placeholder: secret})
+            self.redactor.public.clear()
+            for text in self._open:
+                self.redactor.allow(text)
         return template
 
     def new_secrets(self) -> dict[str, str]:
         """Those that the device agent has not been told yet, by placeholder."""
-        return {p: s for s, p in self.redactor.secrets.items() if s not in self._told}
+        known = {part: part for part in self.redactor.public} | self.redactor.secrets
+        return {stand_in: text for text, stand_in in known.items() if stand_in not in self._told}
 
     def mark_told(self, secrets: dict[str, str]) -> None:
-        self._told.update(secrets.values())
+        self._told.update(secrets)
 
     def forget_told(self) -> None:
         """The device agent keeps secrets only for one session."""
@@ -184,6 +220,11 @@ class Values:
             if len(value) > 1:
                 title = _whole(value).sub("*", title)
         return re.sub(r"[*\d](?:[*\d.,:/-]*[*\d])?", "*", title)
+
+    def _leave_open(self, texts: Iterable[str]) -> None:
+        for text in set(texts) - self._open:
+            self._open.add(text)
+            self.redactor.allow(text)
 
     def _slice(self, words: str) -> str:
         """The placeholder of a secret part of the present step's words. Empty if it is none."""
@@ -223,6 +264,19 @@ class Values:
             marker = templates.placeholder(by_value[value]).replace("\\", r"\\")
             pieces[::2] = [_whole(value).sub(marker, piece) for piece in pieces[::2]]
         return "".join(pieces)
+
+
+def _is_secret(variable: Variable) -> bool:
+    return variable.secret or _has_a_secret_name(variable)
+
+
+def _has_a_secret_name(variable: Variable) -> bool:
+    name = variable.name
+    return name.startswith("secret:") or names_a_password(name.rpartition(".")[2])
+
+
+def _is_a_label(word: str) -> bool:
+    return lexicon().means(word, "password")
 
 
 def _wording(assertion: Assertion) -> str:

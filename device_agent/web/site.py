@@ -50,5 +50,6 @@ class Site:
     def moved_to(self, url: str) -> None:
         """Follow a redirect of the start page within the site, such as to HTTPS or `www.`."""
         parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and not self.foreign_host(url):
+        schemes = ("https",) if self._origin.startswith("https:") else ("http", "https")
+        if parts.scheme in schemes and not self.foreign_host(url):
             self._origin = _origin_of(parts)

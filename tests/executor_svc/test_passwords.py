@@ -72,4 +72,4 @@ def test_a_secret_is_known_when_escaped_encoded_or_cut_off(shown):
     redactor.add({"${key}": SECRET})
     step = Step(intent=shown)
     assert redactor.message(step) and not redactor.message(step)
-    assert re.fullmatch(r".{0,9}(\$\{key\}|\[.* secret\]).{0,4}", step.intent)
+    assert re.fullmatch(r".{0,9}(\$\{key\}|\[.* secret.*\]).{0,4}", step.intent)
