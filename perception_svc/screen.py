@@ -50,6 +50,7 @@ def perceive(tree: pb.Tree) -> Screen:
         keyboard=page.keyboard is not None,
         loading=tree.loading or is_loading(shown, views, page),
         whole_page=tree.whole_page,
+        right_to_left=tree.right_to_left,
         system_bars=[node.bounds for node in tree.nodes if node.window == pb.WINDOW_SYSTEM_BAR],
         scrollable=any(view.node.scrollable for view in views),
     )

@@ -13,6 +13,7 @@ _COMPARISONS = {
     check_pb2.TEXT_MODE_REGEX: "matches",
     check_pb2.TEXT_MODE_ABSENT: "does not contain",
     check_pb2.TEXT_MODE_MEANS: "speaks of",
+    check_pb2.TEXT_MODE_SUBSTRING: "has the substring",
 }
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from device_agent.web.site import Site
 from device_agent.web.tab import Document, Interrupted, Json, Tab
 from device_agent.web.waiting import Signal
+from trodden_core.addresses import origin_of
 from trodden_core.v1.tree_pb2 import PLATFORM_WEB, Tree
 
 # The walk itself, which starts when the page has settled or the time is up.
@@ -94,6 +95,7 @@ class Reader:
             location=self._site.shorten(self.url),
             loading=part.loading,
             whole_page=True,
+            right_to_left=reading["right_to_left"],
         )
         self._add(tree, part, -1, (0, 0, 1))
         return tree
@@ -120,5 +122,6 @@ class Reader:
                 node.offscreen |= around.offscreen or box.top >= tree.height or box.bottom <= 0
             if index in frames and (inner := part.frames.get(frames[index][0])):
                 frame = frames[index][1]
+                node.origin = origin_of(inner.reading["url"])
                 origin = left + frame["left"] * scale, top + frame["top"] * scale
                 self._add(tree, inner, indices[-1], (*origin, scale * frame["scale"]))

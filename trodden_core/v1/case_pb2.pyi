@@ -30,6 +30,7 @@ class Variable(_message.Message):
     VALUE_FIELD_NUMBER: _builtins.int
     SECRET_FIELD_NUMBER: _builtins.int
     GENERATED_FIELD_NUMBER: _builtins.int
+    ORIGIN_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """A map's entries are flattened, as in "account.password". A secret is named "secret:NAME"."""
     value: _builtins.str
@@ -37,6 +38,8 @@ class Variable(_message.Message):
     """The value reaches only the device."""
     generated: _builtins.bool
     """It differs from run to run."""
+    origin: _builtins.str
+    """For an empty value: the file, the line and the column or key that gave it."""
     def __init__(
         self,
         *,
@@ -44,10 +47,11 @@ class Variable(_message.Message):
         value: _builtins.str = ...,
         secret: _builtins.bool = ...,
         generated: _builtins.bool = ...,
+        origin: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["generated", b"generated", "name", b"name", "secret", b"secret", "value", b"value"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["generated", b"generated", "name", b"name", "origin", b"origin", "secret", b"secret", "value", b"value"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

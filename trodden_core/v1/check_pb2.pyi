@@ -35,6 +35,8 @@ class _TextModeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TextMode.Val
     TEXT_MODE_ABSENT: _TextMode.ValueType  # 4
     TEXT_MODE_MEANS: _TextMode.ValueType  # 5
     """One line holds every word of the value or a synonym of it, in either language."""
+    TEXT_MODE_SUBSTRING: _TextMode.ValueType  # 6
+    """Any run of characters: in a word or a number, across rows, and whatever the line says of it."""
 
 class TextMode(_TextMode, metaclass=_TextModeEnumTypeWrapper):
     """How a text check compares."""
@@ -47,6 +49,8 @@ TEXT_MODE_REGEX: TextMode.ValueType  # 3
 TEXT_MODE_ABSENT: TextMode.ValueType  # 4
 TEXT_MODE_MEANS: TextMode.ValueType  # 5
 """One line holds every word of the value or a synonym of it, in either language."""
+TEXT_MODE_SUBSTRING: TextMode.ValueType  # 6
+"""Any run of characters: in a word or a number, across rows, and whatever the line says of it."""
 Global___TextMode: _TypeAlias = TextMode  # noqa: Y015
 
 class _Tone:
@@ -60,7 +64,7 @@ class _ToneEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Tone.ValueType],
     TONE_SUCCESS: _Tone.ValueType  # 2
 
 class Tone(_Tone, metaclass=_ToneEnumTypeWrapper):
-    """What kind of news a message gives, by its words."""
+    """What kind of news a message gives."""
 
 TONE_UNSPECIFIED: Tone.ValueType  # 0
 TONE_ERROR: Tone.ValueType  # 1

@@ -54,6 +54,7 @@ class Element(_message.Message):
     DRAWN_FIELD_NUMBER: _builtins.int
     UNSURE_FIELD_NUMBER: _builtins.int
     LOOK_FIELD_NUMBER: _builtins.int
+    OBSCURED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique on its screen and stable between observations, such as "button@home_search"."""
     role: _tree_pb2.Role.ValueType
@@ -93,6 +94,8 @@ class Element(_message.Message):
     """Its label may be misread."""
     look: _builtins.str
     """What a control without text looks like, in a short code that outlasts a change of size."""
+    obscured: _builtins.bool
+    """An opaque element lies over all of its text."""
     @_builtins.property
     def aliases(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Its other names: a placeholder, a tooltip, a description, further lines of its text."""
@@ -138,10 +141,11 @@ class Element(_message.Message):
         drawn: _builtins.bool = ...,
         unsure: _builtins.bool = ...,
         look: _builtins.str = ...,
+        obscured: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["bounds", b"bounds", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aliases", b"aliases", "bounds", b"bounds", "drawn", b"drawn", "form", b"form", "icon_hint", b"icon_hint", "id", b"id", "input_type", b"input_type", "interactive", b"interactive", "item", b"item", "key", b"key", "label", b"label", "link", b"link", "list", b"list", "look", b"look", "navigation", b"navigation", "node", b"node", "offscreen", b"offscreen", "options", b"options", "pixels", b"pixels", "role", b"role", "row", b"row", "section", b"section", "state", b"state", "unsure", b"unsure", "value", b"value", "window", b"window", "x", b"x", "y", b"y"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aliases", b"aliases", "bounds", b"bounds", "drawn", b"drawn", "form", b"form", "icon_hint", b"icon_hint", "id", b"id", "input_type", b"input_type", "interactive", b"interactive", "item", b"item", "key", b"key", "label", b"label", "link", b"link", "list", b"list", "look", b"look", "navigation", b"navigation", "node", b"node", "obscured", b"obscured", "offscreen", b"offscreen", "options", b"options", "pixels", b"pixels", "role", b"role", "row", b"row", "section", b"section", "state", b"state", "unsure", b"unsure", "value", b"value", "window", b"window", "x", b"x", "y", b"y"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -281,6 +285,91 @@ class Dialog(_message.Message):
 Global___Dialog: _TypeAlias = Dialog  # noqa: Y015
 
 @_typing.final
+class Region(_message.Message):
+    """A list, a section or another part of a screen that a check can be confined to."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: _builtins.int
+    TITLES_FIELD_NUMBER: _builtins.int
+    KEYS_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
+    PERIPHERAL_FIELD_NUMBER: _builtins.int
+    GUESSED_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    kind: _builtins.str
+    """"list", "table", "section", "form", "dialog", "navigation", "header", "aside" or "footer"."""
+    start: _builtins.int
+    """Its content is `Screen.lines` from `start` up to `end`, without its heading."""
+    end: _builtins.int
+    peripheral: _builtins.bool
+    """It lies in a bar, a menu, a side bar or a footer."""
+    guessed: _builtins.bool
+    """It is a list only by the likeness of its rows."""
+    size: _builtins.float
+    """The share of the viewport's area that it takes up."""
+    @_builtins.property
+    def titles(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Its own heading and its accessible name."""
+
+    @_builtins.property
+    def keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The developer's identifiers for it."""
+
+    def __init__(
+        self,
+        *,
+        kind: _builtins.str = ...,
+        titles: _abc.Iterable[_builtins.str] | None = ...,
+        keys: _abc.Iterable[_builtins.str] | None = ...,
+        start: _builtins.int = ...,
+        end: _builtins.int = ...,
+        peripheral: _builtins.bool = ...,
+        guessed: _builtins.bool = ...,
+        size: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "guessed", b"guessed", "keys", b"keys", "kind", b"kind", "peripheral", b"peripheral", "size", b"size", "start", b"start", "titles", b"titles"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Region: _TypeAlias = Region  # noqa: Y015
+
+@_typing.final
+class Notice(_message.Message):
+    """A text that markup or colour sets apart as a message."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    DECLARED_FIELD_NUMBER: _builtins.int
+    TINT_FIELD_NUMBER: _builtins.int
+    ANNOUNCED_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    declared: _tree_pb2.Signal.ValueType
+    """What the markup says: a field's error, or a class such as "alert-danger"."""
+    tint: _tree_pb2.Signal.ValueType
+    announced: _builtins.bool
+    """It is in a live region, a toast or another box for messages."""
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+        declared: _tree_pb2.Signal.ValueType = ...,
+        tint: _tree_pb2.Signal.ValueType = ...,
+        announced: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "declared", b"declared", "text", b"text", "tint", b"tint"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Notice: _TypeAlias = Notice  # noqa: Y015
+
+@_typing.final
 class Screen(_message.Message):
     """What a screen means: the input of planning and of every assertion."""
 
@@ -306,6 +395,11 @@ class Screen(_message.Message):
     GAPS_FIELD_NUMBER: _builtins.int
     SEEN_FIELD_NUMBER: _builtins.int
     DRAWN_LINES_FIELD_NUMBER: _builtins.int
+    CONTINUED_FIELD_NUMBER: _builtins.int
+    REGIONS_FIELD_NUMBER: _builtins.int
+    NOTICES_FIELD_NUMBER: _builtins.int
+    OBSCURED_LINES_FIELD_NUMBER: _builtins.int
+    RIGHT_TO_LEFT_FIELD_NUMBER: _builtins.int
     platform: _tree_pb2.Platform.ValueType
     width: _builtins.int
     height: _builtins.int
@@ -322,6 +416,7 @@ class Screen(_message.Message):
     """One line for a person or a model."""
     seen: _builtins.bool
     """Its gaps have been filled from a screenshot."""
+    right_to_left: _builtins.bool
     @_builtins.property
     def titles(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The navigation-bar title, main heading and window title, whichever exist, in that order."""
@@ -336,7 +431,7 @@ class Screen(_message.Message):
 
     @_builtins.property
     def covered_elements(self) -> _containers.RepeatedCompositeFieldContainer[Global___Element]:
-        """What lies behind the dialog or the keyboard."""
+        """What lies behind the dialog or the keyboard, and lines under another opaque element."""
 
     @_builtins.property
     def covered_lines(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
@@ -351,6 +446,18 @@ class Screen(_message.Message):
     @_builtins.property
     def drawn_lines(self) -> _containers.RepeatedCompositeFieldContainer[Global___DrawnLine]:
         """The text in its gaps. It is no part of `lines`."""
+
+    @_builtins.property
+    def continued(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The indices of the `lines` that go on with the row or sentence of the line before."""
+
+    @_builtins.property
+    def regions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Region]: ...
+    @_builtins.property
+    def notices(self) -> _containers.RepeatedCompositeFieldContainer[Global___Notice]: ...
+    @_builtins.property
+    def obscured_lines(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What lies under an opaque element. Unless that has replaced it, it is in `covered_lines` too."""
 
     def __init__(
         self,
@@ -375,10 +482,15 @@ class Screen(_message.Message):
         gaps: _abc.Iterable[Global___Gap] | None = ...,
         seen: _builtins.bool = ...,
         drawn_lines: _abc.Iterable[Global___DrawnLine] | None = ...,
+        continued: _abc.Iterable[_builtins.int] | None = ...,
+        regions: _abc.Iterable[Global___Region] | None = ...,
+        notices: _abc.Iterable[Global___Notice] | None = ...,
+        obscured_lines: _abc.Iterable[_builtins.str] | None = ...,
+        right_to_left: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["dialog", b"dialog"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "covered_elements", b"covered_elements", "covered_lines", b"covered_lines", "dialog", b"dialog", "drawn_lines", b"drawn_lines", "elements", b"elements", "gaps", b"gaps", "height", b"height", "keyboard", b"keyboard", "lines", b"lines", "loading", b"loading", "location", b"location", "platform", b"platform", "scrollable", b"scrollable", "seen", b"seen", "summary", b"summary", "system_bars", b"system_bars", "titles", b"titles", "whole_page", b"whole_page", "width", b"width"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "continued", b"continued", "covered_elements", b"covered_elements", "covered_lines", b"covered_lines", "dialog", b"dialog", "drawn_lines", b"drawn_lines", "elements", b"elements", "gaps", b"gaps", "height", b"height", "keyboard", b"keyboard", "lines", b"lines", "loading", b"loading", "location", b"location", "notices", b"notices", "obscured_lines", b"obscured_lines", "platform", b"platform", "regions", b"regions", "right_to_left", b"right_to_left", "scrollable", b"scrollable", "seen", b"seen", "summary", b"summary", "system_bars", b"system_bars", "titles", b"titles", "whole_page", b"whole_page", "width", b"width"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -408,7 +520,7 @@ class Selector(_message.Message):
     key: _builtins.str
     icon: _builtins.str
     row: _builtins.str
-    """One of the texts of its row."""
+    """One of the texts of its row, or several, joined by " | "."""
     section: _builtins.str
     item: _builtins.int
     """The position of its row in its list: 1 for the first, -1 for the last."""
@@ -462,12 +574,14 @@ class Fingerprint(_message.Message):
     link: _builtins.str
     section: _builtins.str
     place: _builtins.str
-    """A ninth of the screen, such as "top left" or "middle"."""
+    """A ninth of the screen, such as "top left"; "list" or "menu" for a row's own text; "counted" if
+    an ordinal chose it.
+    """
     look: _builtins.str
     """Set only if it told the element from all that the selector could confuse it with."""
     @_builtins.property
     def near(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The labels of its closest neighbours."""
+        """The labels of its closest neighbours, or the title of its row and another of its texts."""
 
     @_builtins.property
     def rivals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:

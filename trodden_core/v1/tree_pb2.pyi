@@ -141,6 +141,26 @@ WINDOW_SYSTEM_BAR: Window.ValueType  # 5
 """The status bar and the system's navigation bar."""
 Global___Window: _TypeAlias = Window  # noqa: Y015
 
+class _Signal:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _SignalEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Signal.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    SIGNAL_UNSPECIFIED: _Signal.ValueType  # 0
+    SIGNAL_ERROR: _Signal.ValueType  # 1
+    SIGNAL_WARNING: _Signal.ValueType  # 2
+    SIGNAL_SUCCESS: _Signal.ValueType  # 3
+
+class Signal(_Signal, metaclass=_SignalEnumTypeWrapper):
+    """What the markup or a colour says of a text."""
+
+SIGNAL_UNSPECIFIED: Signal.ValueType  # 0
+SIGNAL_ERROR: Signal.ValueType  # 1
+SIGNAL_WARNING: Signal.ValueType  # 2
+SIGNAL_SUCCESS: Signal.ValueType  # 3
+Global___Signal: _TypeAlias = Signal  # noqa: Y015
+
 @_typing.final
 class Rect(_message.Message):
     """A box in the device's own units: pixels on Android, points on iOS, CSS pixels on the web.
@@ -241,6 +261,15 @@ class Node(_message.Message):
     HANDLE_FIELD_NUMBER: _builtins.int
     SURFACE_FIELD_NUMBER: _builtins.int
     PART_FIELD_NUMBER: _builtins.int
+    APART_FIELD_NUMBER: _builtins.int
+    OBSCURED_FIELD_NUMBER: _builtins.int
+    REPLACED_FIELD_NUMBER: _builtins.int
+    ANNOUNCED_FIELD_NUMBER: _builtins.int
+    TINT_FIELD_NUMBER: _builtins.int
+    ERROR_FIELD_NUMBER: _builtins.int
+    LANDMARK_FIELD_NUMBER: _builtins.int
+    LEVEL_FIELD_NUMBER: _builtins.int
+    ORIGIN_FIELD_NUMBER: _builtins.int
     parent: _builtins.int
     """Index of the parent in `Tree.nodes`, or -1 for a root."""
     role: Global___Role.ValueType
@@ -278,6 +307,24 @@ class Node(_message.Message):
     """The driver's own reference to the node. Opaque to everyone else."""
     surface: _builtins.bool
     """It draws what no node describes, as a canvas does. A phone's driver may leave this unsaid."""
+    apart: _builtins.bool
+    """It is `inline`, and a margin sets its first word off from the word before."""
+    obscured: _builtins.bool
+    """An opaque element lies over its text, and scrolling would not help."""
+    replaced: _builtins.bool
+    """What obscures it is other content, which has taken its place."""
+    announced: _builtins.bool
+    """It is a live region, such as an alert or a status."""
+    tint: Global___Signal.ValueType
+    """Red, amber or green: the colour of its text, or else of its background or border."""
+    error: _builtins.str
+    """On an invalid field: the message that the app or the browser shows for it."""
+    landmark: _builtins.str
+    """"table", "main", "aside" or "footer", which have no role of their own."""
+    level: _builtins.int
+    """A heading's level from 1, where it is known."""
+    origin: _builtins.str
+    """On a browser's frame: the scheme, host and port of the document in it, if that has its own."""
     @_builtins.property
     def bounds(self) -> Global___Rect: ...
     @_builtins.property
@@ -316,10 +363,19 @@ class Node(_message.Message):
         handle: _builtins.int = ...,
         surface: _builtins.bool = ...,
         part: Global___Rect | None = ...,
+        apart: _builtins.bool = ...,
+        obscured: _builtins.bool = ...,
+        replaced: _builtins.bool = ...,
+        announced: _builtins.bool = ...,
+        tint: Global___Signal.ValueType = ...,
+        error: _builtins.str = ...,
+        landmark: _builtins.str = ...,
+        level: _builtins.int = ...,
+        origin: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["bounds", b"bounds", "part", b"part", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bounds", b"bounds", "class_name", b"class_name", "clickable", b"clickable", "covered", b"covered", "handle", b"handle", "hint", b"hint", "inline", b"inline", "input_type", b"input_type", "key", b"key", "link", b"link", "name", b"name", "offscreen", b"offscreen", "options", b"options", "owner", b"owner", "parent", b"parent", "part", b"part", "role", b"role", "scrollable", b"scrollable", "state", b"state", "surface", b"surface", "text", b"text", "value", b"value", "window", b"window"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "apart", b"apart", "bounds", b"bounds", "class_name", b"class_name", "clickable", b"clickable", "covered", b"covered", "error", b"error", "handle", b"handle", "hint", b"hint", "inline", b"inline", "input_type", b"input_type", "key", b"key", "landmark", b"landmark", "level", b"level", "link", b"link", "name", b"name", "obscured", b"obscured", "offscreen", b"offscreen", "options", b"options", "origin", b"origin", "owner", b"owner", "parent", b"parent", "part", b"part", "replaced", b"replaced", "role", b"role", "scrollable", b"scrollable", "state", b"state", "surface", b"surface", "text", b"text", "tint", b"tint", "value", b"value", "window", b"window"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -339,6 +395,7 @@ class Tree(_message.Message):
     LOCATION_FIELD_NUMBER: _builtins.int
     LOADING_FIELD_NUMBER: _builtins.int
     WHOLE_PAGE_FIELD_NUMBER: _builtins.int
+    RIGHT_TO_LEFT_FIELD_NUMBER: _builtins.int
     platform: Global___Platform.ValueType
     width: _builtins.int
     height: _builtins.int
@@ -350,6 +407,8 @@ class Tree(_message.Message):
     """The page or a request that it waits for has not finished."""
     whole_page: _builtins.bool
     """The tree also holds what scrolling would show."""
+    right_to_left: _builtins.bool
+    """The page is written from right to left."""
     @_builtins.property
     def nodes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Node]:
         """In document order: a parent comes before its children, and later roots lie on top."""
@@ -365,10 +424,11 @@ class Tree(_message.Message):
         location: _builtins.str = ...,
         loading: _builtins.bool = ...,
         whole_page: _builtins.bool = ...,
+        right_to_left: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["height", b"height", "loading", b"loading", "location", b"location", "nodes", b"nodes", "platform", b"platform", "title", b"title", "whole_page", b"whole_page", "width", b"width"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["height", b"height", "loading", b"loading", "location", b"location", "nodes", b"nodes", "platform", b"platform", "right_to_left", b"right_to_left", "title", b"title", "whole_page", b"whole_page", "width", b"width"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -73,6 +73,7 @@ function snapshot(driverHasLast) {
     title: tidy(document.title),
     width: Math.round(screen.right - screen.left),
     height: Math.round(screen.bottom - screen.top),
+    right_to_left: Boolean(document.body) && getComputedStyle(document.body).direction === "rtl",
     loading: isLoading(),
     pending: laterTimers.size > 0,
     // An app on this machine needs no network, and a sandbox may have none.
