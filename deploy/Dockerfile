@@ -11,7 +11,7 @@ RUN apt-get update \
         chromium fonts-liberation fonts-noto-cjk fonts-noto-color-emoji \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --create-home trodden \
-    && install -d -o trodden -g trodden /var/lib/trodden \
+    && install -d -m 700 -o trodden -g trodden /var/lib/trodden \
     && python3 -m venv /opt/trodden
 ENV PATH=/opt/trodden/bin:$PATH
 
@@ -37,6 +37,8 @@ RUN pip install --quiet --no-cache-dir --no-deps /opt/trodden/wheel/*.whl
 # A number, so that Kubernetes can see that it is not root.
 USER 10001:10001
 ENV HOME=/home/trodden TRODDEN_HOME=/var/lib/trodden PYTHONUNBUFFERED=1
+# Only in a container may Chromium do without a sandbox that it cannot have.
+ENV container=oci
 WORKDIR /home/trodden
 # tini reaps the processes that Chromium leaves behind.
 ENTRYPOINT ["tini", "--", "trodden"]

@@ -11,14 +11,13 @@ from pathlib import Path, PureWindowsPath
 
 import grpc
 
-from device_agent import video
 from device_agent.backends import SCHEMES, Backends
 from device_agent.driver import DeviceError, Launch, Unreachable
 from device_agent.leases import Leases, Slot, slot_of
 from device_agent.membership import Membership
 from device_agent.offer import Offer
 from device_agent.session import ENDED, Session
-from trodden_core import blobs
+from trodden_core import blobs, video
 from trodden_core.enums import PLATFORMS
 from trodden_core.interceptor import ServiceError
 from trodden_core.redaction import Redactor
@@ -147,7 +146,8 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
         session = self._session(request.session)
         with _statuses(session.redactor):
             if request.video and (frames := await session.driver.recent_frames()):
-                data = await asyncio.to_thread(video.encode_video, frames, session.video_seconds)
+                timed = [(frame.time, frame.image) for frame in frames]
+                data = await asyncio.to_thread(video.encode, timed, session.video_seconds)
                 media_type = video.MEDIA_TYPE
             elif not request.video and (frame := await session.picture(request)):
                 data = frame.image

@@ -1,15 +1,21 @@
 """Local state under TRODDEN_HOME: each run's evidence, and each step's last green picture."""
 
+import getpass
 import hashlib
+import logging
 import os
 import re
 import secrets
 import shutil
+import stat
+import subprocess
+import sys
 import time
 import weakref
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from trodden_core.blobs import BlobFolder
@@ -19,10 +25,48 @@ from trodden_core.v1.result_pb2 import STATUS_FAILED, CaseResult
 KEPT_RUNS = 20
 KEPT_PICTURE_BYTES = 256 * 1024**2
 _STILL_IN_USE_S = 3600
+_DATABASE = "store.db"
+_FOLDERS = ("artifacts", "baselines", "evidence", "failed", "pictures", "proposals")
+_OTHERS_ON_WINDOWS = ("*S-1-1-0", "*S-1-5-11", "*S-1-5-32-545")
+"""Everyone, Authenticated Users and Users."""
+_log = logging.getLogger(__name__)
 
 
 def home() -> Path:
-    return Path(os.environ.get("TRODDEN_HOME") or Path.home() / ".trodden")
+    """The folder, closed to other users. Whoever writes there tells if that cannot be done."""
+    folder = Path(os.environ.get("TRODDEN_HOME") or Path.home() / ".trodden")
+    with suppress(OSError):
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        if sys.platform == "win32":
+            _close_on_windows(folder.resolve())
+        else:
+            _close(folder)
+    return folder
+
+
+def _close(folder: Path) -> None:
+    """Of one that is shared, as /tmp or a pod's volume is, only Trodden's entries are closed."""
+    status = folder.stat()
+    if not status.st_mode & 0o077:
+        return
+    if status.st_uid == os.geteuid() and not status.st_mode & stat.S_ISVTX:
+        folder.chmod(stat.S_IMODE(status.st_mode) & ~0o077)
+        return
+    for name in _FOLDERS:
+        (folder / name).mkdir(0o700, exist_ok=True)
+    with suppress(FileExistsError):
+        (folder / _DATABASE).touch(0o600, exist_ok=False)  # SQLite's other files take its mode.
+    for entry in (*(folder / name for name in _FOLDERS), *folder.glob(f"{_DATABASE}*")):
+        if not entry.is_symlink():
+            entry.chmod(stat.S_IMODE(entry.stat().st_mode) & ~0o077)
+
+
+@cache
+def _close_on_windows(folder: Path) -> None:
+    rights = ["/inheritance:r", "/grant:r", f"{getpass.getuser()}:(OI)(CI)F"]
+    command = ["icacls", str(folder), *rights, "/remove:g", *_OTHERS_ON_WINDOWS]
+    if subprocess.run(command, capture_output=True, check=False).returncode:
+        _log.warning("%s could not be closed to other users; set TRODDEN_HOME to your own", folder)
 
 
 def key_of(script_path: Path, platform: str) -> str:

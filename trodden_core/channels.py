@@ -8,7 +8,7 @@ from typing import Any, Self, cast
 
 import grpc
 
-from trodden_core.security import Certificates, Security, SettingError
+from trodden_core.security import EMBEDDED, Certificates, Security, SettingError
 from trodden_core.telemetry import trace_metadata
 
 MAX_MESSAGE_BYTES = 32 * 1024 * 1024
@@ -80,7 +80,7 @@ _CAUSES = (
 )
 
 embedded: set[str] = set()
-"""The addresses that this process serves for itself, to which no security setting applies."""
+"""The addresses that this process serves for itself, with a token of its own and no TLS."""
 
 
 def connect(address: str) -> grpc.aio.Channel:
@@ -123,7 +123,7 @@ class _Channel:
 
     def __init__(self, address: str, library: Any) -> None:
         self._address, self._library = address, library
-        self._security = Security({}) if address in embedded else Security()
+        self._security = Security(EMBEDDED) if address in embedded else Security()
         self._certificates = self._security.certificates()
         self._channels = [self._open(self._certificates)]
 

@@ -10,7 +10,7 @@ from typing import Any
 import grpc
 from opentelemetry.trace import INVALID_SPAN, SpanKind, StatusCode
 
-from trodden_core.security import Security, remote_caller
+from trodden_core.security import EMBEDDED, Security, remote_caller
 from trodden_core.telemetry import RPC_IN_FLIGHT, RPC_SECONDS, span
 
 _log = logging.getLogger(__name__)
@@ -32,8 +32,9 @@ class ServiceError(Exception):
 
 class CallInterceptor(grpc.aio.ServerInterceptor):
     def __init__(self, service: str, security: Security | None = None) -> None:
-        """An embedded service has no `security`."""
-        self._service, self._security = service, security
+        """An embedded service has no `security`, and answers only its own process."""
+        self._service, self._deployed = service, security is not None
+        self._security = security or Security(EMBEDDED)
         self._in_flight = RPC_IN_FLIGHT.labels(service)
 
     async def intercept_service(
@@ -46,9 +47,7 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
         metadata = dict(handler_call_details.invocation_metadata or ())
         # Whoever registers a device agent is sent the services' token and other users' secrets.
         for_users = self._service == "executor" and not method.endswith("/Heartbeat")
-        if self._security and (
-            why := self._security.objection(metadata.get("authorization", ""), for_users=for_users)
-        ):
+        if why := self._security.objection(metadata.get("authorization", ""), for_users=for_users):
             return self._refusal(method, why)
         if not method.startswith("trodden_core."):
             return handler
@@ -88,7 +87,7 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
     @asynccontextmanager
     async def _call(self, method: str, context: Any, parent: str) -> AsyncIterator[None]:
         started, code, details = time.perf_counter(), grpc.StatusCode.OK, ""
-        remote_caller.set(self._security is not None)
+        remote_caller.set(self._deployed)
         traced = span(self._service, method, parent, SpanKind.SERVER)
         with (
             nullcontext(INVALID_SPAN) if method.endswith(_ROUTINE) else traced as served,
@@ -116,7 +115,7 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
         """A status's details may quote the case, so only its code is kept."""
         name = method.rpartition("/")[2]
         RPC_SECONDS.labels(self._service, name, code.name).observe(seconds)
-        if self._security:
+        if self._deployed:
             fields = {"method": name, "code": code.name, "ms": round(seconds * 1000, 1), **more}
             level = logging.DEBUG if method.endswith(_ROUTINE) else logging.INFO
             if code not in (grpc.StatusCode.OK, grpc.StatusCode.CANCELLED):

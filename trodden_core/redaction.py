@@ -39,7 +39,8 @@ class Redactor:
         """Placeholders by secret."""
         self.public: set[str] = set()
         """Parts of secrets that the case itself writes in the open, such as a user's name."""
-        self._parts: dict[str, SecretParts] = {}
+        self.parts: dict[str, SecretParts] = {}
+        """By placeholder."""
         self._signs: set[str] = set()
         """In lower case. A text with none of them holds no whole secret."""
         self._pattern: re.Pattern[str] | None = None
@@ -55,13 +56,13 @@ class Redactor:
                 self.public.add(secret)
             elif secret.strip() and secret not in self.secrets:
                 self.secrets[secret], self._pattern = placeholder, None
-                self._parts[placeholder] = SecretParts(secret)
+                self.parts[placeholder] = SecretParts(secret)
                 plain = max(re.split("[^A-Za-z0-9]+", secret), key=len)
                 self._signs.update(sign.lower() for sign in (plain, *_in_base64(secret)))
 
     def allow(self, text: str) -> None:
         """Let the parts of secrets stand that this text has, beside any whole secret."""
-        whole = {each for parts in self._parts.values() for each in (parts.spelt, parts.bare)}
+        whole = {each for parts in self.parts.values() for each in (parts.spelt, parts.bare)}
         self.public |= {part.text for _, part in self._parts_in(self.whole(text))} - whole
 
     def whole(self, text: str, rename: Callable[[str, str], str] | None = None) -> str:
@@ -102,7 +103,7 @@ class Redactor:
 
     def tree(self, tree: Tree) -> None:
         """Redact in place what is spread over several nodes."""
-        for field in ("text", "value", "name") if self.secrets else ():
+        for field in ("text", "value", "name", "hint") if self.secrets else ():
             nodes = [node for node in tree.nodes if getattr(node, field)]
             old = [getattr(node, field) for node in nodes]
             if self._may_hold_any("".join(old)):
@@ -126,12 +127,12 @@ class Redactor:
         lower = lowered(text)
         if any(sign in lower for sign in self._signs):
             return True
-        return any(parts.may_be_in(lower) for parts in self._parts.values())
+        return any(parts.may_be_in(lower) for parts in self.parts.values())
 
     def _parts_in(self, text: str) -> Iterator[tuple[str, Part]]:
         text = REDACTED.sub(lambda kept: _FILLER * len(kept[0]), text)
         lower = lowered(text)
-        for placeholder, parts in self._parts.items():
+        for placeholder, parts in self.parts.items():
             for part in parts.find(text) if parts.may_be_in(lower) else ():
                 if not any(part.text in public for public in self.public):
                     yield placeholder, part
@@ -140,7 +141,7 @@ class Redactor:
         """In order and apart, each with what stands for it."""
         found = []
         for placeholder, part in self._parts_in(text):
-            parts, shown = self._parts[placeholder], text[part.start : part.end]
+            parts, shown = self.parts[placeholder], text[part.start : part.end]
             if shown.replace("\n", "") == parts.secret:
                 found.append((part.start, part.end, placeholder))
             else:

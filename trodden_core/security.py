@@ -6,6 +6,7 @@ import json
 import logging
 import os
 import re
+import secrets
 import time
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
@@ -93,6 +94,10 @@ class Security:
         return (
             "a user's token is not enough" if a_users else "the token is wrong; check TRODDEN_TOKEN"
         )
+
+
+EMBEDDED = {"TRODDEN_TOKEN": secrets.token_hex(32)}
+"""The settings of this process's own services, whose loopback ports any user could reach."""
 
 
 def _is_among(token: str, tokens: tuple[str, ...]) -> bool:

@@ -12,9 +12,12 @@ from device_agent.phone.handset import Handset
 from device_agent.phone.nodes import box_of
 from device_agent.phone.watcher import Watcher
 from trodden_core.geometry import Box
+from trodden_core.painting import area_of, painted_over
+from trodden_core.redaction import Redactor
 from trodden_core.v1.tree_pb2 import Tree
 
 _KEPT = 24
+_LONGEST_TOAST_SECONDS = 4
 
 
 @dataclass(frozen=True)
@@ -39,11 +42,14 @@ class Album:
     def __init__(self, handset: Handset, watcher: Watcher) -> None:
         self._handset, self._watcher = handset, watcher
         self._shots: deque[Shot] = deque(maxlen=_KEPT)
-        self._secrets: frozenset[str] = frozenset()
+        self._redactor = Redactor()
         self._ahead: Shot | None = None
 
     def conceal(self, secrets: Iterable[str]) -> None:
-        self._secrets |= set(filter(None, secrets))
+        redactor = Redactor()  # A new one, since the phone's line may be reading the old.
+        known = {*self._redactor.secrets, *secrets}
+        redactor.add({f"${{{number}}}": secret for number, secret in enumerate(known)})
+        self._redactor = redactor
 
     def of(self, tree: Tree) -> Shot | None:
         """A screen that still shows is pictured anew, since pixels change where no node does."""
@@ -58,7 +64,7 @@ class Album:
         return time.monotonic() - self._shots[-1].time if self._shots else float("inf")
 
     def take(self) -> Shot | None:
-        if self._secrets:
+        if self._redactor.secrets:
             return self._between_dumps()
         return self._keep(self._handset.screenshot(), set())
 
@@ -84,9 +90,12 @@ class Album:
     def _between_dumps(self) -> Shot | None:
         """A secret may be where either dump has it, or on its way from one place to the other."""
         before, after = self._watcher.tree, self._watcher.look(pictured=True)
-        if not self._secrets:
+        if not self._redactor.secrets:
             return self._keep(self._watcher.screenshot, set())
-        if not (before.nodes and after.nodes):
+        # No tree says where a toast is.
+        toasted, toast = self._watcher.last_toast
+        showing = toast if time.monotonic() - toasted < _LONGEST_TOAST_SECONDS else ""
+        if not (before.nodes and after.nodes) or self._redactor.text(showing) != showing:
             return None
         was, now = self._exposed(before), self._exposed(after)
         boxes = now if was <= now else {reduce(Box.union, was | now)}
@@ -100,30 +109,30 @@ class Album:
         return self._shots[-1]
 
     def _exposed(self, tree: Tree) -> set[Box]:
+        hidden = Tree()
+        hidden.CopyFrom(tree)
+        self._redactor.tree(hidden)
         return {
             box_of(node)
-            for node in tree.nodes
+            for node, shown in zip(tree.nodes, hidden.nodes, strict=True)
             # A password field shows its last character for a moment.
             if (node.input_type == "password" and node.value)
-            or any(secret in f"{node.text}\n{node.name}\n{node.value}" for secret in self._secrets)
+            or node != shown
+            or any(secret in f"{node.text}\n{node.value}" for secret in self._redactor.secrets)
         }
 
 
 def _painted(image: bytes, tree: Tree, boxes: set[Box]) -> bytes | None:
     if not boxes:
         return image
-    from PIL import Image, ImageDraw
+    from PIL import Image
 
     try:
-        picture = Image.open(io.BytesIO(image)).convert("RGB")
+        width, height = Image.open(io.BytesIO(image)).size
+        if (width > height) != (tree.width > tree.height):
+            return None
+        # Android's tree may leave out a bar at the bottom.
+        down = tree.width * height / width
+        return painted_over(image, [area_of(box, tree.width, down) for box in boxes])
     except OSError:
         return None
-    if (picture.width > picture.height) != (tree.width > tree.height):
-        return None
-    scale = picture.width / tree.width  # An iPhone's tree is in points, its picture in pixels.
-    draw = ImageDraw.Draw(picture)
-    for box in boxes:
-        draw.rectangle([side * scale for side in box], fill="#444444")
-    out = io.BytesIO()
-    picture.save(out, "JPEG", quality=80)
-    return out.getvalue()

@@ -31,6 +31,8 @@ class Watcher:
         """The last two dumps, both since the last action, agree in all that matters."""
         self.screenshot: bytes | None = None
         """Taken between those two, if the last look was `pictured`."""
+        self.last_toast = float("-inf"), ""
+        """When it was first seen, and its text."""
         self._reported_foreign_app = ""
         self._asked_at = self._seen_at = self._network_at = float("-inf")
         self._acted = True
@@ -52,6 +54,7 @@ class Watcher:
         self._incidents += reading.incidents
         if reading.toast:
             self._toasts.append(reading.toast)
+            self.last_toast = self._seen_at, reading.toast
         if before is not self.tree and before is not self.reported and not elsewhere:
             self._glimpsed |= _texts(before)
         self._moving = _moved(before, self.tree)

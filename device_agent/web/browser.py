@@ -1,7 +1,10 @@
 """Finds Chromium, and keeps it running."""
 
+import logging
 import os
+import re
 import shutil
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +19,7 @@ from playwright.async_api import (
 )
 
 from device_agent.driver import Unreachable
+from device_agent.web.concealing import script
 from device_agent.web.options import Login, Options
 from device_agent.web.scripts import page_script
 
@@ -31,6 +35,16 @@ _REMEDY = (
     "Install Chromium with your system's package manager or `python -m playwright install "
     "chromium`, or set TRODDEN_BROWSER to a Chromium or Chrome executable."
 )
+_SANDBOX_REMEDY = (
+    "Allow this user to make user namespaces, or install the system's own Chromium or Chrome "
+    "with its sandbox (on Debian, the package chromium-sandbox)."
+)
+_NO_SANDBOX = re.compile(
+    "sandboxing failed|No usable sandbox|SUID sandbox|move to new namespace|credentials.cc"
+    "|zygote_host_impl_linux"
+)
+_CONTAINER_MARKS = ("/.dockerenv", "/run/.containerenv", "/run/systemd/container")
+_log = logging.getLogger(__name__)
 _DISABLED_FEATURES = (
     # The address bar's pop-ups are web pages, loaded for every window at great cost.
     "WebUIOmniboxPopup",
@@ -111,6 +125,7 @@ class Chromium:
             user_agent=_user_agent(browser.version, options),
             http_credentials=_credentials(options.login) if options.login else None,
         )
+        await context.add_init_script(script("unseen"))
         await context.add_init_script(page_script())
         return context
 
@@ -131,21 +146,40 @@ class Chromium:
     async def _running(self, headed: bool) -> Browser:
         browser = self._browsers.get(headed)
         if browser is None or not browser.is_connected():
-            executable = await self.executable()
-            try:
-                # Ctrl-C is the command's to handle: it still needs the browser for its report.
-                browser = await (await self._started()).chromium.launch(
-                    executable_path=executable,
-                    headless=not headed,
-                    args=self._flags,
-                    handle_sigint=False,
-                )
-            except Error as error:
+            browser = self._browsers[headed] = await self._launch(headed, sandbox=not _is_root())
+        return browser
+
+    async def _launch(self, headed: bool, sandbox: bool) -> Browser:
+        executable = await self.executable()
+        try:
+            # Ctrl-C is the command's to handle: it still needs the browser for its report.
+            return await (await self._started()).chromium.launch(
+                executable_path=executable,
+                headless=not headed,
+                args=self._flags,
+                handle_sigint=False,
+                chromium_sandbox=sandbox,
+            )
+        except Error as error:
+            if not (sandbox and _NO_SANDBOX.search(str(error))):
                 remedy = "A window needs a display; leave out headed=1." if headed else _REMEDY
                 problem = f"{executable} did not start: {first_line(error)}. {remedy}"
                 raise Unreachable(problem) from error
-            self._browsers[headed] = browser
-        return browser
+            if not _is_in_a_container():
+                problem = f"{executable} cannot start its sandbox. {_SANDBOX_REMEDY}"
+                raise Unreachable(problem) from error
+        _log.warning("this container cannot give Chromium its sandbox, so it runs without")
+        return await self._launch(headed, sandbox=False)
+
+
+def _is_root() -> bool:
+    """Chromium refuses to sandbox itself then."""
+    return sys.platform == "linux" and os.geteuid() == 0
+
+
+def _is_in_a_container() -> bool:
+    named = any(map(os.environ.get, ("container", "KUBERNETES_SERVICE_HOST")))
+    return named or any(Path(mark).exists() for mark in _CONTAINER_MARKS)
 
 
 def _credentials(login: Login) -> HttpCredentials:

@@ -11,8 +11,10 @@ from typing import NamedTuple
 from playwright.async_api import Error
 
 from device_agent.driver import Frame
+from device_agent.web.concealing import Drawings
 from device_agent.web.tab import Interrupted, Json, Tab
 from device_agent.web.waiting import Signal
+from trodden_core.painting import painted_over
 
 _FORMAT = {"format": "jpeg", "quality": 70}
 _KEPT_SECONDS = 3
@@ -36,13 +38,11 @@ class _Shot(NamedTuple):
     time: float
     encoded: str
 
-    def frame(self) -> Frame:
-        return Frame(base64.b64decode(self.encoded), self.time)
-
 
 class Camera:
     def __init__(self) -> None:
         self.video_seconds = 0
+        self.drawings = Drawings()
         self._shots: deque[_Shot] = deque()
         self._signal = Signal()
         self._pictures_wanted = 0
@@ -79,11 +79,15 @@ class Camera:
             drawn < showing.caused or later[0].time < showing.seen + _LIKELY_SECONDS
         )
         shot = later[0] if lagging and drawn < showing.seen else next(reversed(earlier), None)
-        return shot.frame() if shot else None
+        return self._frame(shot) if shot else None
 
     def recent_frames(self) -> list[Frame]:
         self._forget(self.video_seconds)
-        return [shot.frame() for shot in self._shots] if self.video_seconds else []
+        return list(map(self._frame, self._shots)) if self.video_seconds else []
+
+    def _frame(self, shot: _Shot) -> Frame:
+        image = base64.b64decode(shot.encoded)
+        return Frame(painted_over(image, self.drawings.areas(shot.time)), shot.time)
 
     async def _frame_since(self, moment: float, deadline: float) -> None:
         await self._signal.until(lambda: self._shots and self._shots[-1].time >= moment, deadline)

@@ -1,5 +1,6 @@
 """One case's browser profile: its tabs, and all that they report."""
 
+import asyncio
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,9 +11,9 @@ from playwright.async_api import BrowserContext, Dialog, Error, Page
 from device_agent.driver import Unreachable
 from device_agent.web.browser import Chromium, first_line
 from device_agent.web.camera import Camera
+from device_agent.web.concealing import conceal_script
 from device_agent.web.journal import Journal
 from device_agent.web.options import Options
-from device_agent.web.scripts import conceal_script
 from device_agent.web.tab import Interrupted, Tab
 from device_agent.web.waiting import Signal
 from trodden_core.v1.device_pb2 import Incident
@@ -40,6 +41,7 @@ class Profile:
         """A tab is opening, and is waited for until then."""
         self.secrets: Sequence[str] = ()
         self._concealed: dict[Tab, Sequence[str]] = {}
+        self._following: set[asyncio.Task[None]] = set()
         self._journal: Journal | None = None
         self._dialogs: dict[Page | None, Dialog] = {}
 
@@ -83,14 +85,18 @@ class Profile:
             self.alive = False
 
     async def conceal(self) -> None:
-        """Pass new secrets on to the tab in front."""
-        tab, secrets = self.tab, self.secrets
-        if self._concealed.get(tab, ()) != secrets and not tab.halted:
-            self._concealed[tab] = secrets
+        """Pass new secrets on to every tab, since all are filmed."""
+        for tab in list(self.tabs):
+            await self._conceal_in(tab)
+
+    async def _conceal_in(self, tab: Tab) -> None:
+        if self._concealed.get(tab, ()) != self.secrets and not tab.halted:
+            self._concealed[tab] = self.secrets
+            self.camera.drawings.conceal(self.secrets)
             with suppress(Interrupted):
                 await tab.send(
                     "Page.addScriptToEvaluateOnNewDocument",
-                    source=conceal_script(secrets),
+                    source=conceal_script(self.secrets),
                     worldName="trodden",
                     runImmediately=True,
                 )
@@ -120,6 +126,7 @@ class Profile:
         page.on("close", lambda _: self._tab_closed(tab))
         page.on("crash", lambda _: self._tab_crashed(tab))
         await tab.attach()
+        await self._conceal_in(tab)
         await self.camera.film(tab)
         await self._set_window(tab, "minimized")
 
@@ -164,8 +171,21 @@ class Profile:
         self.alive = False
         self._hear(["changed"])
 
+    def _note_drawn(self, texts: list[str]) -> None:
+        """The message does not tell which tab it came from."""
+        drawings = self.camera.drawings
+        for tab in self.tabs if drawings.give_away(texts) else ():
+            if (document := tab.documents.get(tab.main_frame)) and drawings.expose(document.serial):
+                self._following.add(asyncio.create_task(_follow_drawings(tab, document.serial)))
+
     def _hear(self, message: list[Any]) -> None:
         match message:
+            case ["drawn", list(texts)]:
+                self._note_drawn(list(map(str, texts)))
+                return
+            case ["drawings", int(document), list(areas)]:
+                self.camera.drawings.report(document, list(map(tuple, areas)))
+                return
             case ["pressed", str(obstacle)]:
                 self.press = obstacle
             case ["window"]:
@@ -178,3 +198,8 @@ class Profile:
                 self._journal.hear(kind, facts)
         self.changed |= message[:2] != ["trace", "state"]
         self.signal.notify()
+
+
+async def _follow_drawings(tab: Tab, document: int) -> None:
+    with suppress(Interrupted):
+        await tab.send("Runtime.evaluate", expression=f"__troddenFollow({document})")

@@ -1,18 +1,23 @@
 """Fetches pictures and video beside the run, so that no step waits for them."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from copy import copy
+from functools import partial
 
 from executor_svc.errors import Blocked
 from executor_svc.peers import DEADLINE, Peers, blocking_errors
+from executor_svc.secrecy.covering import covered_picture, covered_video, surfaces_of
 from executor_svc.watching.scene import Scene
-from trodden_core import blobs
+from trodden_core import blobs, video
 from trodden_core.telemetry import trace_metadata
 from trodden_core.v1.blob_pb2 import Blob
 from trodden_core.v1.device_pb2 import CaptureRequest
 from trodden_core.v1.executor_pb2 import RunEvent
+from trodden_core.v1.screen_pb2 import Screen
+
+_KINDS = {b"\x89P": "image/png", b"\xff\xd8": "image/jpeg", b"\x1aE": video.MEDIA_TYPE}
 
 
 class Evidence:
@@ -20,43 +25,72 @@ class Evidence:
         self._peers, self._scene, self._emit = peers, scene, emit
         self._pictures: dict[int, asyncio.Task[Blob | None]] = {}
         self._wanted: list[tuple[asyncio.Task[Blob | None], Blob]] = []
+        self._unread: list[Callable[[], Awaitable[None]]] = []
+        """What may show a drawn secret waits for OCR, which would slow the steps down."""
 
     def picture(self, into: Blob, revision: int = 0) -> None:
         """Ask for a picture of a screen, by default the present. `collect` names it in `into`."""
-        revision = revision or self._scene.revision
+        scene = self._scene
+        revision = revision or scene.revision
         if revision not in self._pictures:
-            request = CaptureRequest(session=self._scene.session, revision=revision)
-            self._pictures[revision] = asyncio.create_task(self._capture(request))
+            earlier = list(scene.earlier)[-2:] if revision != scene.revision else []
+            request = CaptureRequest(session=scene.session, revision=revision)
+            self._pictures[revision] = self._start(request, [*earlier, scene.screen])
         self._wanted.append((self._pictures[revision], into))
 
     def video(self, into: Blob) -> None:
         request = CaptureRequest(session=self._scene.session, video=True)
-        self._wanted.append((asyncio.create_task(self._capture(request)), into))
+        self._wanted.append(
+            (self._start(request, [*self._scene.earlier, self._scene.screen]), into)
+        )
 
     def send(self, picture: bytes) -> Blob:
         """A picture that did not come from the device's own album."""
-        kinds = {b"\x89P": "image/png", b"\xff\xd8": "image/jpeg"}
-        blob = blobs.describe(picture, kinds.get(picture[:2], "image/webp"))
+        blob = blobs.describe(picture, _KINDS.get(picture[:2], "image/webp"))
         for chunk in blobs.chunks(blob, picture):
             self._emit(RunEvent(chunk=chunk))
         return blob
 
     async def collect(self) -> None:
+        await asyncio.gather(*(capture for capture, _ in self._wanted))
+        while self._unread:
+            with suppress(Blocked, OSError):
+                await self._unread.pop()()
         for capture, into in self._wanted:
-            if blob := await capture:
+            if (blob := await capture) and blob.sha256:
                 into.CopyFrom(blob)
 
     def cancel(self) -> None:
         for capture, _ in self._wanted:
             capture.cancel()
 
-    async def _capture(self, request: CaptureRequest) -> Blob | None:
+    def _start(self, request: CaptureRequest, screens: list[Screen]) -> asyncio.Task[Blob | None]:
+        surfaces: list[Screen] = []
+        for each in map(surfaces_of, screens if self._scene.sight.redactor.secrets else ()):
+            if each is not None and each not in surfaces:
+                surfaces.append(each)
+        return asyncio.create_task(self._capture(request, surfaces))
+
+    async def _capture(self, request: CaptureRequest, surfaces: list[Screen]) -> Blob | None:
         # A missing picture must not change a verdict.
         with suppress(Blocked), blocking_errors("Capture"):
-            blob = None
+            blob, data = Blob(), b""
             parts = self._peers.device.Capture(request, timeout=DEADLINE, metadata=trace_metadata())
             async for part in parts:
-                blob = copy(part.chunk.blob)  # Or it would keep the picture itself in memory.
-                self._emit(RunEvent(chunk=part.chunk))
+                if surfaces:
+                    data += part.chunk.data
+                else:
+                    blob = copy(part.chunk.blob)  # Or it would keep the picture itself in memory.
+                    self._emit(RunEvent(chunk=part.chunk))
+            if data:
+                self._unread.append(partial(self._cover, data, request.video, surfaces, blob))
             return blob
         return None
+
+    async def _cover(self, data: bytes, film: bool, surfaces: list[Screen], into: Blob) -> None:
+        redactor = self._scene.sight.redactor
+        if film:
+            data = await covered_video(self._peers, redactor, data)
+        else:
+            data = await covered_picture(self._peers, redactor, data, surfaces)
+        into.CopyFrom(self.send(data))

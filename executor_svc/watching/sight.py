@@ -37,7 +37,7 @@ class Sight:
         """Why the present screen's gaps could not be read."""
         self.changes = 0
         """Rises whenever the pixels have changed."""
-        self._peers, self._redactor, self._screenshot = peers, redactor, screenshot
+        self._peers, self.redactor, self._screenshot = peers, redactor, screenshot
         self._taken, self._seen = Shot(), Screen()
         self._restless, self._secrets = False, 0
         self._shots: dict[int, Shot] = {}
@@ -52,9 +52,9 @@ class Sight:
         wanted = any(gap.HasField("bounds") for gap in plain.gaps)
         pictured = wanted or (self.watching and plain.platform != tree_pb2.PLATFORM_WEB)
         shot = Shot(screen=plain, screenshot=await self._settled(plain) if pictured else b"")
-        if shot != self._taken or self._secrets != len(self._redactor.secrets):
+        if shot != self._taken or self._secrets != len(self.redactor.secrets):
             self._seen, self.problem = await self._see(shot) if wanted else (plain, "")
-            self._taken, self._secrets = shot, len(self._redactor.secrets)
+            self._taken, self._secrets = shot, len(self.redactor.secrets)
             self.changes += 1
             self._keep(Shot(screen=self._seen, screenshot=shot.screenshot))
         return self._seen
@@ -111,7 +111,7 @@ class Sight:
         reply = await call(
             self._peers.perception.See, SeeRequest(shot=shot, restless=self._restless)
         )
-        hide_secrets(self._redactor, reply.screen.drawn_lines, reply.screen.elements)
+        hide_secrets(self.redactor, reply.screen.drawn_lines, reply.screen.elements)
         return reply.screen, reply.problem
 
     def _keep(self, shot: Shot) -> None:
@@ -130,7 +130,7 @@ class Sight:
         if (start, end) not in self._news:
             request = ReadNewsRequest(before=before, after=after)
             reply = self._news[start, end] = await call(self._peers.perception.ReadNews, request)
-            hide_secrets(self._redactor, reply.lines)
+            hide_secrets(self.redactor, reply.lines)
         self.problem = self.problem or self._news[start, end].problem
         return list(self._news[start, end].lines)
 

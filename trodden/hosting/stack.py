@@ -159,5 +159,5 @@ class Stack:
 
 
 def _holds_sockets(folder: str) -> bool:
-    """Only this user can open those. A socket's path is short, and gRPC reads it as a URL."""
+    """A socket's path is short, and gRPC reads it as a URL."""
     return os.name == "posix" and bool(re.fullmatch(r"[\w./+-]{1,80}", folder, re.ASCII))

@@ -1,0 +1,46 @@
+"""Knows text for a password by the field that its step names, before any planner is asked."""
+
+import re
+from collections.abc import Iterator
+
+from executor_svc.context import Attempt, Run
+from executor_svc.secrecy.naming import clauses, names_field
+from executor_svc.secrecy.passwords import QUOTED, may_type
+from trodden_core import templates
+from trodden_core.text import contains
+from trodden_core.v1 import tree_pb2
+from trodden_core.v1.screen_pb2 import Screen
+
+_BARE = re.compile(r"(?=[!-~]*\d)[!-~]{4,}")
+
+
+def conceal_passwords(run: Run, attempt: Attempt) -> None:
+    """Makes a secret of each value that the step has for a password field on the screen."""
+    screen, step, values = run.scene.screen, attempt.step, run.values
+    if not any(element.input_type == "password" for element in screen.elements):
+        return
+    for datum in step.data:
+        if _names_only_passwords(datum.key or step.intent, screen):
+            values.conceal(datum.value)
+    for clause in clauses(step.intent) if may_type(step.intent) else ():
+        for value in _values_in(clause, screen):
+            if _names_only_passwords(clause.replace(value, " "), screen):
+                step.intent = step.intent.replace(value, values.conceal(value))
+
+
+def _names_only_passwords(words: str, screen: Screen) -> bool:
+    fields = (each for each in screen.elements if each.role == tree_pb2.ROLE_FIELD)
+    return {each.input_type for each in fields if names_field(words, each, screen)} == {"password"}
+
+
+def _values_in(clause: str, screen: Screen) -> Iterator[str]:
+    """Its one quotation, variable or word with a digit that is no label of the screen."""
+    quoted = [found["text"] for found in QUOTED.finditer(clause)]
+    rest = QUOTED.sub(" ", clause)
+    named = list(map(templates.placeholder, templates.names(rest)))
+    bare = _BARE.findall(templates.PLACEHOLDER.sub(" ", rest))
+    for texts in (quoted + named, bare):
+        unseen = [t for t in texts if not any(contains(e.label, t) for e in screen.elements)]
+        if unseen:
+            yield from unseen if len(unseen) == 1 else ()
+            return
