@@ -17,6 +17,7 @@ from trodden_core.v1 import device_pb2, perception_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.blob_pb2 import Blob
 from trodden_core.v1.screen_pb2 import Element, Screen, Target
+from trodden_core.v1.tree_pb2 import Tree
 
 _LAUNCH_SECONDS = 300
 _REMEMBERED_SCREENS = 100
@@ -27,6 +28,7 @@ class Scene:
     def __init__(self, peers: Peers, values: Values, limits: Limits) -> None:
         self.session = ""
         self.revision = 0
+        self.tree = Tree()
         self.screen = Screen(blank=True)
         self.earlier: deque[Screen] = deque(maxlen=_REMEMBERED_SCREENS)
         self.appeared: list[str] = []
@@ -154,6 +156,7 @@ class Scene:
         self.foreign_app, self.offline = observation.foreign_app, observation.offline
         self.pending = observation.pending
         if observation.HasField("tree"):
+            self.tree = observation.tree
             request = perception_pb2.PerceiveRequest(tree=observation.tree)
             self._plain = (await call(self._peers.perception.Perceive, request)).screen
         self.revision = observation.revision
