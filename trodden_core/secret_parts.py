@@ -58,6 +58,9 @@ class SecretParts:
         found.update(word for run in runs for word in _dictionary() if run in word)
         return frozenset(found)
 
+    def is_made_of(self, word: str) -> bool:
+        return word in self.words or word.removesuffix("s") in self.words
+
     def may_be_in(self, lower: str) -> bool:
         return _holds_any(lower, self._runs) or any(
             _holds_any(skipped.sub("", lower), runs) for skipped, _, runs in self._forms
@@ -93,7 +96,7 @@ class SecretParts:
             (max(start, margin + word.start()), min(end, margin + word.end()))
             for word in re.finditer("[a-z]{3,}", lower[margin : end + 20])
             if start < margin + word.end() and margin + word.start() < end
-            if word[0] in self.words or word[0].removesuffix("s") in self.words
+            if self.is_made_of(word[0])
         ]
         beside = len(_SIGNS.sub("", lower[start:end])) - sum(b - a for a, b in words)
         return 0 < len(words) <= _MOST_WORDS and beside <= _MOST_BESIDE_WORDS

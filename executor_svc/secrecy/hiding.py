@@ -73,7 +73,7 @@ def _near(lines: Sequence[str], secret: str) -> list[bool]:
 
 def _is_ordinary(line: str, parts: SecretParts) -> bool:
     """Whether it has nothing of the secret but ordinary words."""
-    rest = re.sub("[a-z]{4,}", lambda w: " " if w[0] in parts.words else w[0], line.lower())
+    rest = re.sub("[a-z]{4,}", lambda w: " " if parts.is_made_of(w[0]) else w[0], line.lower())
     known, read = outline(parts.secret), outline(rest)
     runs = (read[at : at + _BESIDE_WORDS] for at in range(len(read) - _BESIDE_WORDS + 1))
     return rest != line.lower() and not any(run in known for run in runs)

@@ -15,6 +15,7 @@ _ATOM = re.compile(f"{QUOTED.pattern}|{PLACEHOLDER.pattern}")
 _CONJUNCTION = re.compile(r"[,;，；、]|\b(?:and|then)\b|然后|并且?|再|和", re.IGNORECASE)
 _WITH = re.compile(r"\b(?:with|using)\b", re.IGNORECASE)
 _REMARK = re.compile(r"[(（\[].*?[)）\]]|(?<=\w)\s+(?:for|of|to|from|by|on|in)\s.*", re.IGNORECASE)
+_NUMBER = re.compile(r"(?<=\w)\s+number$", re.IGNORECASE)
 _PARTICLES = re.compile(r"\b(?:as|field|box)\b|[在把将向往]|(?:输入|文本)?[框栏][中里内]?")
 
 
@@ -38,7 +39,7 @@ def words_about(own: Sequence[str], all_clauses: Sequence[str]) -> list[str]:
 
 
 def names_field(words: str, field: Element, screen: Screen) -> bool:
-    """ "The token" names "API token", but neither "Token name" nor "Public token list"."""
+    """By the last noun of its label: "the token" names "API token", but not "Token name"."""
     return any(_names(PLACEHOLDER.sub(" ", words), name) for name in _names_of(field, screen))
 
 
@@ -49,7 +50,11 @@ def _names(words: str, name: str) -> bool:
     quotations = (normalize(found["text"]) for found in QUOTED.finditer(words))
     if normalize(name).rstrip(":* ") in quotations:
         return True
-    label = _terms(_REMARK.sub(" ", name))
+    name = _NUMBER.sub("", _REMARK.sub(" ", name).strip(" :：*"))
+    label = _terms(name)
+    if not label and not lexicon().means(name, "log_in"):  # Such as "Value" or "Card".
+        nouns = {term.text for term in _nouns(lexicon().terms(words))}
+        return bool(name) and all(term.text in nouns for term in lexicon().terms(name))
     shared = [term for term in label if any(map(term.same, said))]
     if not label or label[-1] not in shared:
         return False

@@ -40,9 +40,8 @@ class Evidence:
 
     def video(self, into: Blob) -> None:
         request = CaptureRequest(session=self._scene.session, video=True)
-        self._wanted.append(
-            (self._start(request, [*self._scene.earlier, self._scene.screen]), into)
-        )
+        screens = [*self._scene.earlier, self._scene.screen]
+        self._wanted.append((self._start(request, screens), into))
 
     def send(self, picture: bytes) -> Blob:
         """A picture that did not come from the device's own album."""

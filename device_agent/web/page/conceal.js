@@ -109,8 +109,9 @@ function startConcealing() {
     // A highlight hides neither SVG's text nor a drop-down's.
     const holder = text.parentElement?.closest("svg text, select");
     if (holder) return blur(holder);
-    const root = text.getRootNode();
-    if (!styledRoots.has(root)) {
+    // Text that lies straight in a shadow root takes its style from the host.
+    for (let root = text.getRootNode(); root; root = root.host?.getRootNode()) {
+      if (styledRoots.has(root)) continue;
       const sheet = new CSSStyleSheet();
       sheet.replaceSync(
         "::highlight(trodden-secret) { color: black; background-color: black; text-shadow: none }",
