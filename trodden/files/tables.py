@@ -27,6 +27,7 @@ from trodden_core.spelling import did_you_mean
 from trodden_core.text import tidy
 
 _DELIMITERS = ",;\t|"
+_SPACES = " \u00a0\u3000"
 _LINES_BEFORE_THE_HEADER = 20
 
 _Line = tuple[int, list[str]]
@@ -35,12 +36,14 @@ _Spellings = Mapping[str, str]
 
 
 def spelt(name: str, spellings: _Spellings) -> str:
-    return spellings.get(name.casefold(), name)
+    """As the case spells it: the column "First name" is the value first_name."""
+    folded = name.casefold()
+    return spellings.get(folded) or spellings.get(re.sub("[ -]", "_", folded), name)
 
 
 def read_csv(path: Path, spellings: _Spellings, encoding: str) -> list[Tree]:
     text = read_text(path, encoding).text
-    text = "\n".join(line.rstrip(" \u00a0\u3000") for line in text.split("\n"))
+    text = "\n".join(line.rstrip(_SPACES) for line in text.split("\n"))
     require_plain(text, path, also="\v\f")
     if fence := re.search("^```", text, re.M):
         raise InputError("remove the Markdown fence", path, text.count("\n", 0, fence.start()) + 1)
@@ -91,7 +94,7 @@ def _best_header(lines: Iterable[_Line], spellings: _Spellings) -> tuple[int, in
     candidates = []
     for line, cells in islice(lines, _LINES_BEFORE_THE_HEADER):
         if not re.fullmatch(r"sep=.?", cells[0].strip(), re.I):
-            names = {tidy(cell).casefold() for cell in cells} - {""}
+            names = {spelt(tidy(cell), spellings).casefold() for cell in cells} - {""}
             known = sum(n in spellings or n.partition(".")[0] in spellings for n in names)
             candidates.append((known, len(names), -line))
     return max(candidates, default=None)
@@ -138,7 +141,10 @@ def _columns(header: list[str], place: Node, spellings: _Spellings) -> list[str]
 
 def _lines(text: str, delimiter: str, path: Path | None) -> Iterator[_Line]:
     """Those that are not blank. With no path, bad quoting is put up with."""
-    file = io.StringIO(text)
+    sign = re.escape(delimiter)
+    quoted = rf'(?:^|(?<={sign})) *+"(?:[^"]|"")*+"'
+    padding = rf"(?<![{_SPACES}])[{_SPACES}]++(?={sign})"
+    file = io.StringIO(re.sub(f"({quoted})|{padding}", r"\1", text, flags=re.M))
     reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True, strict=bool(path))
     line = 1
     try:

@@ -197,3 +197,14 @@ def test_a_row_of_totals_or_units_is_refused(tmp_path, table, line, what):
 def test_a_row_that_only_resembles_one_is_a_case(tmp_path, table):
     (tmp_path / "t.csv").write_text("item,shown,more\n" + table.replace("|", "\n"))
     assert read(tmp_path, "t.csv") == [row.split(",") for row in table.split("|")]
+
+
+def test_spaces_around_a_cell_count_only_inside_quotes(tmp_path):
+    (tmp_path / "t.csv").write_text('item , shown\n cup , 5" , \n" mug , big " , a')
+    assert read(tmp_path, "t.csv") == [["cup", '5"'], [" mug , big ", "a"]]
+
+
+def test_a_heading_in_words_gives_the_name_that_the_case_uses(tmp_path):
+    (tmp_path / "t.csv").write_text("Guests,of,May\nFirst name,Post-Code\nAnn,N1")
+    (row,) = read_rows(Scalar(tmp_path / "a.yaml", value="t.csv"), ["first_name", "post_code"])
+    assert list(row.values) == ["first_name", "post_code"]
