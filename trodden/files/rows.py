@@ -11,7 +11,7 @@ from trodden.files.data import Tree, leaves, read_tree
 from trodden.files.document import read_document
 from trodden.files.limits import MAX_ROWS, NO_ROWS, TOO_MANY_ROWS
 from trodden.files.nodes import Map, Node, Scalar
-from trodden.files.tables import read_csv, read_xlsx, spelt
+from trodden.files.tables import TABLE_SUFFIXES, WORKBOOK_SUFFIXES, read_csv, read_xlsx, spelt
 from trodden.files.text import UTF_8
 from trodden_core.text import shorten
 
@@ -42,10 +42,10 @@ def read_rows(
     known = set(spellings.values())
     if isinstance(node, Scalar) and not node.missing:
         path, sheet = rows_file(node)
-        if path.suffix.lower() in (".csv", ".tsv", ".txt"):
-            return _labelled([("", row) for row in read_csv(path, spellings, encoding)], Node(path))
-        if path.suffix.lower() in (".xlsx", ".xlsm"):
+        if path.suffix.lower() in WORKBOOK_SUFFIXES:
             return _labelled([("", row) for row in read_xlsx(path, sheet, spellings)], Node(path))
+        if path.suffix.lower() in TABLE_SUFFIXES:
+            return _labelled([("", row) for row in read_csv(path, spellings, encoding)], Node(path))
         if path.suffix.lower() not in (".yaml", ".yml", ".json"):
             raise node.error('"rows" names an .xlsx, .csv or .yaml file; save this one as .xlsx')
         node = read_document(path, encoding).root

@@ -26,6 +26,9 @@ from trodden.results import plural
 from trodden_core.spelling import did_you_mean
 from trodden_core.text import tidy
 
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOK_SUFFIXES)
+
 _DELIMITERS = ",;\t|"
 _SPACES = " \u00a0\u3000"
 _LINES_BEFORE_THE_HEADER = 20

@@ -12,6 +12,7 @@ from trodden.files import generators
 from trodden.files.data import SECRET, Tree, leaves, overlay
 from trodden.files.limits import MAX_DATUM_LENGTH, MAX_DEPTH, MAX_FILE_BYTES
 from trodden.files.nodes import Node, Scalar
+from trodden.files.tables import TABLE_SUFFIXES
 from trodden_core import templates
 from trodden_core.spelling import did_you_mean
 from trodden_core.text import shorten
@@ -175,6 +176,9 @@ class Data:
                 drawn[name] = self._fill(name, template, drawn, Random(f"{seed}/{name}"))
             else:
                 drawn[name] = Variable(name=name, value=template)
+            if not drawn[name].value.strip() and (node := self._defined.get(name)) and node.path:
+                kind = "column" if node.path.suffix.lower() in TABLE_SUFFIXES else "key"
+                drawn[name].origin = f'{node.path}:{node.line}, {kind} "{name}"'
             length = len(drawn[name].value)
             if (size := size + length) > MAX_FILE_BYTES or length > MAX_DATUM_LENGTH:
                 raise self._too_long(name)

@@ -12,6 +12,7 @@ from trodden import InputError
 from trodden.files.cell_formats import UnknownText, format_number
 from trodden.files.nodes import Scalar
 from trodden.files.rows import read_rows
+from trodden.files.variables import Data
 
 
 def read(folder, name):
@@ -208,3 +209,10 @@ def test_a_heading_in_words_gives_the_name_that_the_case_uses(tmp_path):
     (tmp_path / "t.csv").write_text("Guests,of,May\nFirst name,Post-Code\nAnn,N1")
     (row,) = read_rows(Scalar(tmp_path / "a.yaml", value="t.csv"), ["first_name", "post_code"])
     assert list(row.values) == ["first_name", "post_code"]
+
+
+def test_an_empty_cell_says_where_it_is(tmp_path):
+    (tmp_path / "t.csv").write_text("item,shown\ncup,")
+    (row,) = read_rows(Scalar(tmp_path / "a.yaml", value="t.csv"), [])
+    origins = [variable.origin for variable in Data(row.values, {}).draw("")]
+    assert origins == ["", f'{tmp_path / "t.csv"}:2, column "shown"']
