@@ -1,4 +1,4 @@
-"""Seeds 40 local faults, 40 harmless re-renderings and 10 widespread faults, and counts verdicts.
+"""Seeds faults, changed digits and harmless re-renderings, and counts the verdicts.
 
 python -m benchmarks.visual [--pages tuning|held-out] [--seed N] [--keep FOLDER]
 """
@@ -20,7 +20,7 @@ from random import Random
 from PIL import Image
 from playwright.async_api import Browser, Page, async_playwright
 
-from benchmarks.visual.changes import FAULTS, HARMLESS, WIDESPREAD, Change
+from benchmarks.visual.changes import DIGITS, DIGITS_IN_NOISE, FAULTS, HARMLESS, WIDESPREAD, Change
 from device_agent.web.browser import Chromium
 from perception_svc.comparing import compare
 from trodden.demo.shop import Shop
@@ -38,6 +38,13 @@ PAGES = {
         *("dashboard.html", "article.html", "settings.html", "inbox.html"),
     ],
     "held-out": ["en/login/sms", "zh/register", "zh/product?id=aurora", "trains.html", "bank.html"],
+}
+KINDS = {
+    "faults caught": FAULTS,
+    "harmless re-renderings passed": HARMLESS,
+    "widespread faults caught": WIDESPREAD,
+    "changed digits caught": DIGITS,
+    "changed digits caught under another rendering": DIGITS_IN_NOISE,
 }
 GOAL = 0.95
 
@@ -64,7 +71,7 @@ def main() -> None:
     options = parser.parse_args()
     chance, pages = Random(options.seed), PAGES[options.pages]
     trials = []
-    changes = [*FAULTS, *HARMLESS, *WIDESPREAD]
+    changes = [change for kind in KINDS.values() for change in kind]
     if options.at_density:
         changes = [replace(fault, density=options.at_density) for fault in FAULTS]
     for change in changes:
@@ -158,7 +165,6 @@ def _score(trials: list[Trial], keep: Path | None) -> bool:
     for number, trial in enumerate(trials):
         before, after = trial.requests
         after.baseline = compare(before).picture if before.masks[0].bounds else before.screenshot
-        after.threshold = THRESHOLD if keep else 0  # Only a failure has its pictures drawn.
         started = time.process_time()
         response = compare(after)
         seconds.append(time.process_time() - started)
@@ -166,8 +172,8 @@ def _score(trials: list[Trial], keep: Path | None) -> bool:
         if faulty and before.screenshot == after.screenshot:
             print(f"{number:2} not counted: {trial.change.name} changed no pixel")
             continue
-        kind = "widespread faults caught" if trial.change in WIDESPREAD else "faults caught"
-        verdicts = right[kind if faulty else "harmless re-renderings passed"]
+        kind = next((kind for kind in KINDS if trial.change in KINDS[kind]), "faults caught")
+        verdicts = right[kind]
         verdicts.append(not response.problem and (response.similarity < THRESHOLD) == faulty)
         same = " (the same pixels)" if before.screenshot == after.screenshot else ""
         print(
@@ -181,7 +187,8 @@ def _score(trials: list[Trial], keep: Path | None) -> bool:
                 (keep / f"{number:02}.png").write_bytes(response.difference)
     for kind, verdicts in right.items():
         print(f"{kind}: {sum(verdicts)} of {len(verdicts)}")
-    print(f"CPU time of a comparison: {statistics.median(seconds) * 1000:.0f} ms at the median")
+    median, most = statistics.median(seconds) * 1000, max(seconds) * 1000
+    print(f"CPU time of a comparison: {median:.0f} ms at the median, {most:.0f} ms at most")
     return all(sum(verdicts) >= GOAL * len(verdicts) for verdicts in right.values())
 
 

@@ -1,6 +1,6 @@
 """The faults that must be caught, and the re-renderings that must pass."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,12 @@ WIDESPREAD = [
 ]
 """Faults that touch so much of a page that they could pass for another rendering."""
 
+_DIGIT_STYLES = {
+    "a digit": "font: 13px sans-serif; color: #666",
+    "a digit of 7 pixels": "font: 7px sans-serif; color: #333",
+    "a faint digit": "font: 12px serif; color: #eee",
+    "a light digit on a dark ground": "font: bold 10px monospace; color: #fff; background: #c22",
+}
 _SHIFT = "document.documentElement.style.cssText += ';translate: {}px {}px'"
 _CLOCK = "showClock('{}')"
 _FOCUS = "it.focus({preventScroll: true}); it.style.caretColor = 'transparent'"
@@ -84,4 +90,32 @@ HARMLESS = [
     ),
     Change("a masked picture is another", "picture", "repaint(it)", prepare="it.dataset.mask = ''"),
     _style("shapes are not smoothed", "page", "shape-rendering: crispEdges"),
+]
+
+
+def _digit(name: str, css: str, drawn: bool, old: int, new: int, also: Change) -> Change:
+    show = f"showDigit({{}}, '{css}', {str(drawn).lower()})"
+    return replace(
+        also,
+        name=f"{name}{' on a canvas' * drawn} goes from {old} to {new}{also.name}",
+        prepare=show.format(old),
+        script=f"{show.format(new)}; {also.script}",
+    )
+
+
+DIGITS = [
+    _digit(name, css, drawn, old, new, also)
+    for name, css in _DIGIT_STYLES.items()
+    for drawn in (False, True)
+    for old, new, also in (
+        (6, 8, Change("")),
+        (8, 3, Change(", and the page moves 1 pixel", script=_SHIFT.format(1, 1))),
+    )
+]
+"""Against a plain picture, which says nothing about its digits."""
+
+DIGITS_IN_NOISE = [
+    _digit(name, css, True, 6, 8, also)
+    for name, css in _DIGIT_STYLES.items()
+    for also in (Change(", in a JPEG", jpeg=80), Change(", at another density", density=2))
 ]

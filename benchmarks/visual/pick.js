@@ -78,6 +78,19 @@ function showClock(time) {
   clock.textContent = time;
 }
 
+function showDigit(digit, css, drawn) {
+  window.counter?.remove();
+  window.counter = add(`width: 96px; height: 22px; background: #fff; ${css}`, 140, 2);
+  const text = `Left: 1${digit}4`;
+  if (!drawn) return counter.append(text);
+  const [canvas, style] = [counter.appendChild(document.createElement("canvas")), getComputedStyle(counter)];
+  Object.assign(canvas, { width: 96 * devicePixelRatio, height: 22 * devicePixelRatio });
+  canvas.style.cssText = "width: 96px; height: 22px";
+  const pen = Object.assign(canvas.getContext("2d"), { font: style.font, fillStyle: style.color });
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.fillText(text, 4, 15);
+}
+
 function showCaret(field) {
   field.style.caretColor = "auto";
   field.style.caretAnimation = "manual";
@@ -95,4 +108,4 @@ function boxesOf(selector) {
 }
 
 Object.assign(window, { kinds, another, nearest, moveOnto, coverEnd, cutOff, dropWord, changeDigit });
-Object.assign(window, { addDot, showClock, showCaret, repaint, boxesOf });
+Object.assign(window, { addDot, showClock, showDigit, showCaret, repaint, boxesOf });

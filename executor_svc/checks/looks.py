@@ -22,6 +22,7 @@ from trodden_core.v1.tree_pb2 import Rect
 from trodden_core.v1.visual_pb2 import CompareRequest, CompareResponse, MaskedArea
 
 _MOST_NAMED = 3
+_IF_MEANT = "mask a number that may change, or accept the new picture"
 
 
 def only_lacks_baselines(step: StepResult) -> bool:
@@ -128,6 +129,10 @@ class Look:
             return Reading(False, answer.problem + f" ({self._name})" * answer.bad_baseline)
         if not answer.HasField("similarity"):
             return Reading(False, f"there is no baseline {self._name} yet")
+        if answer.digit_changed:
+            return Reading(
+                False, f"a digit, or a mark like one, differs {self._place()}; {_IF_MEANT}"
+            )
         # Rounded down, so that a failure never reads as 0.85 against 0.85.
         found = f"its least alike part has a similarity of {int(answer.similarity * 100) / 100:.2f}"
         if answer.similarity >= threshold:

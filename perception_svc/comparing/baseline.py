@@ -1,4 +1,4 @@
-"""A baseline's file: a picture that may also say what it shows and where its masks lay."""
+"""A baseline's file: a picture that may also say its size, its digits and where its masks lay."""
 
 import io
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ SECRET = "secret"
 _CHUNK = "trodden"
 
 _Length = Annotated[int, Field(gt=-(10**6), lt=10**6)]
+_Sides = tuple[_Length, _Length, _Length, _Length]
 
 
 class Notes(BaseModel):
@@ -24,7 +25,9 @@ class Notes(BaseModel):
 
     version: int = VERSION
     size: tuple[_Length, _Length]
-    masks: dict[str, list[tuple[_Length, _Length, _Length, _Length]]] = {}
+    masks: dict[str, list[_Sides]] = {}
+    digits: list[tuple[_Sides, str]] = []
+    """Those of each element that has any, by the tree."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,10 +8,14 @@ import numpy as np
 
 from perception_svc.comparing import masks
 from perception_svc.comparing.baseline import SECRET, Baseline, Notes, png
+from perception_svc.comparing.digits import Label, Picture, changed_digit
 from perception_svc.comparing.similarity import similarities
+from perception_svc.pixels.ocr import digits_of
 from perception_svc.pixels.screenshot import Pixels, Screenshot, ScreenshotError
+from trodden_core.baselines import THRESHOLD
 from trodden_core.geometry import Box
 from trodden_core.v1 import tree_pb2
+from trodden_core.v1.screen_pb2 import Screen
 from trodden_core.v1.visual_pb2 import CompareRequest, CompareResponse
 
 # Pictures are compared at one pixel to a point. Android counts pixels, and gives no density.
@@ -30,6 +34,7 @@ class _View:
     masks: dict[str, list[Box]]
     zoom: float
     """Points to a unit."""
+    labels: list[Label]
 
     @property
     def size(self) -> tuple[int, int]:
@@ -44,6 +49,7 @@ class _View:
                 key: [_moved(box, left, top) for box in boxes if box.clip(self.region).area]
                 for key, boxes in self.masks.items()
             },
+            digits=[(_moved(box, left, top), digits) for box, digits in self.labels],
         )
 
     def at(self, box: Box, scale: float, margin: int = 0) -> tuple[slice, slice]:
@@ -86,11 +92,24 @@ def _view(request: CompareRequest) -> _View:
     zoom = min(1, _POINTS_ACROSS_ANDROID / min(whole.width, whole.height)) if android else 1
     if android and min(whole.width, whole.height) > 0.7 * max(whole.width, whole.height):
         zoom = min(1, 2 * zoom)  # A tablet.
-    view = _View(pixels, region, areas, zoom)
+    view = _View(pixels, region, areas, zoom, _labels(screen, region, areas))
     for box in areas.get(SECRET, ()):
         pixels[view.at(box, screenshot.scale, margin=1)] = _PAINT
     _ignored(view, [box for boxes in areas.values() for box in boxes])
     return view
+
+
+def _labels(screen: Screen, region: Box, areas: dict[str, list[Box]]) -> list[Label]:
+    """None of an element that a mask touches, since it may be what changes, or a secret."""
+    masked = [box for boxes in areas.values() for box in boxes]
+    return [
+        Label(box, digits)
+        for element in (*screen.elements, *screen.covered_elements)
+        if not (element.offscreen or element.pixels)
+        and region.has_centre_of(box := Box.of(element.bounds))
+        and (digits := digits_of(element.label + element.value))
+        and not any(box.clip(mask).area for mask in masked)
+    ]
 
 
 def _ignored(view: _View, boxes: Sequence[Box]) -> Pixels:
@@ -126,7 +145,12 @@ def _compared(view: _View, baseline: Baseline, request: CompareRequest) -> Compa
             rows = slice(max(0, line.top - 1), line.bottom + 1)
             ignored[inside][rows, max(0, line.left - 1) : line.right + 1] = 1
     alike = similarities(expected, actual, ignored)
-    response = CompareResponse(similarity=float(alike.min()))
+    response = CompareResponse()
+    passes = alike.min() >= request.threshold
+    if passes and (digit := _changed_digit(view, baseline, ignored, request)):
+        response.digit_changed = True
+        alike[digit.top : digit.bottom, digit.left : digit.right] = 0
+    response.similarity = float(alike.min())
     if response.similarity < request.threshold:
         different = (alike < request.threshold).astype(np.uint8)
         _, parts, extents, _ = cv2.connectedComponentsWithStats(different)
@@ -135,6 +159,23 @@ def _compared(view: _View, baseline: Baseline, request: CompareRequest) -> Compa
         response.worst.CopyFrom(_moved(worst, view.region.left, view.region.top).rect())
         response.difference = png(_difference(expected, actual, ignored, different))
     return response
+
+
+def _changed_digit(
+    view: _View, baseline: Baseline, ignored: Pixels, request: CompareRequest
+) -> Box | None:
+    def in_points(notes: Notes | None) -> list[Label]:
+        noted = notes.digits if notes else []
+        return [Label(Box(*(round(s * view.zoom) for s in box)), digits) for box, digits in noted]
+
+    then = Picture(baseline.pixels, in_points(baseline.notes), _is_lossy(request.baseline))
+    now = Picture(view.pixels, in_points(view.notes()), _is_lossy(request.screenshot))
+    # A lowered threshold allows small changes, so only what is known to be a digit counts.
+    return changed_digit(then, now, ignored, strict=round(request.threshold, 4) >= THRESHOLD)
+
+
+def _is_lossy(picture: bytes) -> bool:
+    return not picture.startswith(b"\x89PNG")
 
 
 def _misfit(view: _View, baseline: Baseline) -> str:

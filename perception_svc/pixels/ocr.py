@@ -25,6 +25,8 @@ _SEARCHED_AT = 1.15
 """Pixels to a point."""
 _MOST_SEARCHED = 1_500_000
 _LEGIBLE, _SURE, _SURE_DIGIT = 0.6, 0.8, 0.85
+_SOME_LETTERS = 0.5
+"""Enough to tell that a line holds letters, if not which."""
 _NUMBERS = re.compile(r"[-−–]?[$¥€£]?\.?\d+(?:[.,:/]\d+)*")
 _loading = threading.Lock()
 
@@ -107,6 +109,20 @@ def _read_line(pixels: Pixels, found: Box) -> Line | None:
         wider = ink.cut(pixels, box.grown(box.height // 2, 1))
         sure = _numbers(_recognise(_framed(wider, colour, 0.2, 1))[0]) == _numbers(text)
     return Line(box, text, sure)
+
+
+def read_digits(line: Pixels) -> tuple[str, bool]:
+    """The digits in a picture of one line, and whether they can be relied on."""
+    colour = ink.backdrop(line)
+    text, confidence, of_digits = _recognise(_framed(line, colour))
+    if not (digits := digits_of(text)):
+        return "", len(text) > 1 and confidence >= _SOME_LETTERS
+    sure = confidence >= _LEGIBLE and of_digits >= _SURE_DIGIT
+    return digits, sure and digits_of(_recognise(_framed(line, colour, 0.2, 1))[0]) == digits
+
+
+def digits_of(text: str) -> str:
+    return "".join(filter(str.isdecimal, fold_glyphs(text)))
 
 
 def _numbers(text: str) -> list[str]:

@@ -110,6 +110,7 @@ class CompareResponse(_message.Message):
     WORST_FIELD_NUMBER: _builtins.int
     PICTURE_FIELD_NUMBER: _builtins.int
     DIFFERENCE_FIELD_NUMBER: _builtins.int
+    DIGIT_CHANGED_FIELD_NUMBER: _builtins.int
     similarity: _builtins.float
     """Of the least alike part, from 0 to 1. Unset if they could not be compared."""
     problem: _builtins.str
@@ -120,6 +121,8 @@ class CompareResponse(_message.Message):
     """What was seen, as a PNG that can serve as a baseline. Empty if it passed or is unusable."""
     difference: _builtins.bytes
     """A PNG that marks what differs. Empty if it passed or could not be compared."""
+    digit_changed: _builtins.bool
+    """A digit has changed at `worst`. The similarity is then 0, whatever the rest looks like."""
     @_builtins.property
     def worst(self) -> _tree_pb2.Rect:
         """Where the least alike part is, in the screen's units."""
@@ -133,10 +136,11 @@ class CompareResponse(_message.Message):
         worst: _tree_pb2.Rect | None = ...,
         picture: _builtins.bytes = ...,
         difference: _builtins.bytes = ...,
+        digit_changed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_similarity", b"_similarity", "similarity", b"similarity", "worst", b"worst"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_similarity", b"_similarity", "bad_baseline", b"bad_baseline", "difference", b"difference", "picture", b"picture", "problem", b"problem", "similarity", b"similarity", "worst", b"worst"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_similarity", b"_similarity", "bad_baseline", b"bad_baseline", "difference", b"difference", "digit_changed", b"digit_changed", "picture", b"picture", "problem", b"problem", "similarity", b"similarity", "worst", b"worst"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__similarity: _TypeAlias = _typing.Literal["similarity"]  # noqa: Y015
     _WhichOneofArgType__similarity: _TypeAlias = _typing.Literal["_similarity", b"_similarity"]  # noqa: Y015
