@@ -5,7 +5,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
 
-from executor_svc.checks.validity import check_problem
+from executor_svc.checks.validity import check_problem, empty_datum
 from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.scripts import digests
 from executor_svc.scripts.pairing import pair
@@ -15,6 +15,7 @@ from executor_svc.tasks import Task as Task
 from executor_svc.values import Values
 from trodden_core import templates
 from trodden_core.describe import describe_action, describe_check
+from trodden_core.parts import restore_part
 from trodden_core.v1 import executor_pb2, planner_pb2
 from trodden_core.v1.case_pb2 import Assertion, Step
 from trodden_core.v1.check_pb2 import Check
@@ -203,7 +204,11 @@ class _Drafter:
             for check in _claim(assertion, unclaimed) or await self._compile(task, assertion):
                 check.soft = assertion.soft or assertion.check.soft
                 task.checks.append(check)
-                if problem := check_problem(check, self._values):
+                restore_part(check)
+                if task.conditional and (empty := empty_datum(check, self._values)):
+                    # The condition may be there to skip the rows that lack this datum.
+                    task.obstacle = StepFailure(Cause.NOT_PLANNED, empty)
+                elif problem := check_problem(check, self._values):
                     self._object(problem, line)
         if task.recorded:
             task.checks += unclaimed

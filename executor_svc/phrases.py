@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from trodden_core.lexicon import lexicon
+from trodden_core.news import News, news_in
 from trodden_core.text import normalize
 
 
@@ -23,5 +24,5 @@ def speaks_of(text: str, *lists: str) -> bool:
 
 
 def complaints(lines: Iterable[str]) -> list[str]:
-    """The lines that report an error or turn down what was typed."""
-    return [t for t in lines if lexicon().sounds_like_error(t) or speaks_of(t, "rejection")]
+    """The lines whose words report an error or turn down what was typed."""
+    return [line for line in lines if news_in(line) in (News.BAD, News.RULE)]

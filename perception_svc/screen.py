@@ -5,7 +5,9 @@ from collections import Counter
 from functools import lru_cache
 
 from perception_svc.building.captions import name_inputs
-from perception_svc.building.lines import is_loading, read_lines
+from perception_svc.building.lines import continued_lines, is_loading, read_lines
+from perception_svc.building.notices import find_notices
+from perception_svc.building.parts import find_regions
 from perception_svc.building.regions import (
     dialog_keys,
     dialog_title,
@@ -15,8 +17,9 @@ from perception_svc.building.regions import (
     titles,
 )
 from perception_svc.building.rows import mark_rows
+from perception_svc.building.stacks import hide_earlier_screens
 from perception_svc.building.things import Thing, find_things
-from perception_svc.building.views import Page
+from perception_svc.building.views import Page, View
 from perception_svc.gaps import find_gaps
 from perception_svc.wording import stable_key
 from trodden_core.enums import ROLES
@@ -30,6 +33,7 @@ _NOT_IN_IDS = re.compile(r"\W+")
 def perceive(tree: pb.Tree) -> Screen:
     """Raises `TreeError` for a tree whose parents do not come before their children."""
     page = Page(tree)
+    hide_earlier_screens(page)
     infer_bars(page)
     hide_beneath_bars(page)
     things = find_things(page)
@@ -39,14 +43,23 @@ def perceive(tree: pb.Tree) -> Screen:
 
     shown = [thing for thing in things if not thing.view.covered]
     views = [view for view in page.views if not view.covered]
+    lines = read_lines((view for view in views if not view.node.obscured), web=page.web)
+    obscured = [view for view in views if view.node.obscured]
+    covered = [view for view in page.views if view.covered]
+    covered += (view for view in obscured if not view.node.replaced)
+    by_view = {part: thing for thing in things for part in thing.parts}
     screen = Screen(
         platform=tree.platform,
         width=page.width,
         height=page.height,
         titles=titles(things, page, tree.title),
         location=tree.location,
-        lines=read_lines(views, web=page.web),
-        covered_lines=read_lines((view for view in page.views if view.covered), web=page.web),
+        lines=[line.text for line in lines],
+        continued=continued_lines(lines, by_view, page),
+        regions=find_regions(lines, by_view, page),
+        notices=find_notices(lines, by_view, page),
+        covered_lines=_texts(covered, page),
+        obscured_lines=_texts(obscured, page),
         keyboard=page.keyboard is not None,
         loading=tree.loading or is_loading(shown, views, page),
         whole_page=tree.whole_page,
@@ -62,11 +75,15 @@ def perceive(tree: pb.Tree) -> Screen:
         screen.dialog.window = dialog.window
         screen.dialog.owner = dialog.node.owner
         screen.dialog.title = dialog_title([t for t in shown if dialog.holds(t.view)], dialog)
-        screen.dialog.lines.extend(read_lines(page.below(dialog), web=page.web))
+        screen.dialog.lines.extend(_texts(page.below(dialog), page))
         screen.dialog.keys.extend(dialog_keys(page, dialog))
     screen.gaps.extend(find_gaps(shown, page))
     screen.summary = summary(screen)
     return screen
+
+
+def _texts(views: list[View], page: Page) -> list[str]:
+    return [line.text for line in read_lines(views, web=page.web)]
 
 
 def _fill(element: Element, thing: Thing, page: Page) -> None:
@@ -83,6 +100,8 @@ def _fill(element: Element, thing: Thing, page: Page) -> None:
     element.key, element.icon_hint = node.key, thing.icon
     element.section, element.form = thing.section, thing.form
     element.navigation, element.value = thing.navigation, thing.value
+    if any(part.node.obscured for part in thing.parts):
+        element.obscured = all(part.node.obscured for part in thing.parts if part.text)
     if thing.aliases:
         element.aliases.extend(thing.aliases)
     if thing.item:

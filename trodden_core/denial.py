@@ -51,6 +51,7 @@ _FAILED = re.compile(r" (?:(?:has |was )?(?:failed|unsuccessful))\b|-free\b|失�
 _DONE = re.compile(r"ed$|sent$|成功|^已")
 
 _HOLDS_NEGATION = re.compile(rf"(?<![a-z-])(?:{_NOT}|{_NONE})(?![a-z])|无法|未能|没有|不能|失败")
+_HAN_NEGATION = re.compile("[不没]|未(?![来知])|暂无")
 _NONE_AT_ALL = re.compile(
     r"(?:(?<![a-z-])(?:no|zero|without(?: any)?) "
     r"|(?<![\d.,:/-])0 ?[个条项]? ?|(?:没有|无)(?:任何)?)$"
@@ -85,6 +86,12 @@ def may_state(text: str, phrase: str) -> bool:
         if is_whole(folded, start, end) and not is_ruled_out(folded, start, end):
             return True
     return False
+
+
+def is_negated(text: str) -> bool:
+    """Whether it holds a negation anywhere."""
+    folded = fold_lines(text)
+    return bool(_HOLDS_NEGATION.search(folded) or _HAN_NEGATION.search(folded))
 
 
 def is_denied(folded: str, start: int, end: int) -> bool:

@@ -10,7 +10,8 @@ from itertools import groupby
 
 import regex
 
-from trodden_core.text import fold_glyphs, tidy
+from trodden_core.denial import is_denied
+from trodden_core.text import fold_glyphs, is_whole, tidy
 
 _MARKS = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | {"。": ".", "、": ",", "•": "·"})
 _IDLE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
@@ -28,6 +29,21 @@ def reads_as(read: str, wanted: str, *, whole: bool = False) -> bool:
         (_drawn(read), _drawn(wanted)),
     )
     return any(text == part if whole else part in text for text, part in pairs)
+
+
+def reading_states(read: str, wanted: str) -> bool:
+    """Whether a reading holds a text as whole words and numbers, and does not deny it."""
+    text = "\n".join(tidy(fold_glyphs(line)) for line in read.split("\n")).translate(_MARKS)
+    letters = ["[Il|]" if each == "|" else re.escape(each) for each in _unspaced(wanted)]
+    alike = [f"(?:{each}|(?-i:[Il|]))" if each in "Il" else each for each in letters]
+    pattern = r"\s?".join(alike).replace("\\ ", r"\s")
+    folded = "".join(each.lower()[0] for each in text)
+    return bool(letters) and any(
+        reads_as(found[1], wanted, whole=True)
+        and is_whole(folded, *found.span(1))
+        and not is_denied(folded, *found.span(1))
+        for found in re.finditer(f"(?=({pattern}))", text, re.IGNORECASE)
+    )
 
 
 def same_name(read: str, name: str) -> bool:

@@ -8,7 +8,7 @@ from importlib.resources import files
 # They share one scope, and each may use at load time only what those before it define.
 _PARTS = (
     "channel dom listeners timers requests changes settle visibility semantics walk layers "
-    "appeared snapshot aim press editing scrolling api"
+    "signals covers appeared snapshot aim press editing scrolling api"
 )
 
 

@@ -2,12 +2,20 @@
 
 import time
 
-from executor_svc.checks.reading import Reading, may_show, read_page, sure_texts, unreadable
+from executor_svc.checks.reading import (
+    Reading,
+    may_show,
+    read_page,
+    rows_of,
+    sure_texts,
+    unreadable,
+)
 from executor_svc.checks.validity import has_subject, is_negative, reads_the_dialog
 from executor_svc.context import Attempt, Run
 from executor_svc.watching.sight import needs_pixels
-from trodden_core.drawn_text import reads_as
-from trodden_core.text import contains, shorten
+from trodden_core.denial import states
+from trodden_core.drawn_text import reading_states, reads_as
+from trodden_core.text import shorten
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.result_pb2 import CheckResult
 from trodden_core.v1.screen_pb2 import Gap, Screen
@@ -76,13 +84,13 @@ def note_pixels(run: Run, attempt: Attempt, reading: Reading, result: CheckResul
 
 async def _read_toast(run: Run, attempt: Attempt, value: str) -> Reading | None:
     scene, start = run.scene, attempt.start
-    by_tree = [*scene.appeared[start.appeared :], *scene.screen.lines, *start.screen.lines]
-    if contains(" ".join(by_tree), value):
+    by_tree = [*scene.appeared[start.appeared :], *rows_of(scene.screen), *start.screen.lines]
+    if any(states(text, value) for text in by_tree):
         return None
     appeared = await scene.sight.appeared()
     texts = sure_texts(appeared)
-    if not reads_as(" ".join(texts), value):
-        if like := may_show(appeared, value):
+    if not reading_states("\n".join(texts), value):
+        if not reads_as(" ".join(texts), value) and (like := may_show(appeared, value)):
             return Reading(False, f'OCR is unsure of "{shorten(like)}"', pixels=True)
         return None
     found = next((text for text in texts if reads_as(text, value)), value)

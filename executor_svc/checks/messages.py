@@ -1,19 +1,23 @@
-"""Tells an error message from a success message, without knowing the app's wording."""
+"""Evaluates a check that asks for an error or a success message, in any wording."""
 
 import re
 from dataclasses import replace
 
-from executor_svc.checks.reading import Reading, mentions
-from executor_svc.checks.validity import has_subject
+from executor_svc.checks.reading import Reading, may_be_in, may_be_shown
+from executor_svc.checks.tones import Message, Tone, new_messages
+from executor_svc.checks.wording import means, mentions
 from executor_svc.context import Attempt, Run
 from executor_svc.phrases import complaints
-from trodden_core.lexicon import lexicon
-from trodden_core.text import contains, normalize, shorten
+from trodden_core.denial import may_state
+from trodden_core.news import News, is_plain, news_in
+from trodden_core.text import shorten
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.device_pb2 import Incident
+from trodden_core.v1.screen_pb2 import Screen
 
 _FAULTS = (Incident.KIND_SERVER_ERROR, Incident.KIND_REQUEST_FAILED)
-_DENIAL = re.compile(r"\b(?:not|no|never|nothing)\b|n\"t\b|[不没未]")
+_PAST = re.compile(r"[a-z]+ed\b|已\w+", re.IGNORECASE)
+_QUOTE_IT = 'quote what you expect, as in: a "Saved" message appears'
 
 
 async def read_message(run: Run, attempt: Attempt, check: check_pb2.Check) -> Reading:
@@ -22,23 +26,35 @@ async def read_message(run: Run, attempt: Attempt, check: check_pb2.Check) -> Re
     # A broken server also shows an error, but not the one that the case is about.
     if fault := next((i for i in scene.incidents[since.incidents :] if i.kind in _FAULTS), None):
         return Reading(False, f"the app met a fault: {shorten(fault.detail, 160)}")
-    controls = (e.label for e in scene.screen.elements if e.interactive and not e.drawn)
-    old = {"", *since.screen.lines, *since.screen.covered_lines, *controls}
-    new = [t for t in (*scene.appeared[since.appeared :], *scene.screen.lines) if t not in old]
-    tone = check.message.tone
-    if reading := _judge(new, tone, about):
+    wanted = Tone.ERROR if check.message.tone == check_pb2.TONE_ERROR else Tone.SUCCESS
+    appeared = scene.appeared[since.appeared :]
+    messages = new_messages(since.screen, scene.screen, appeared)
+    new = _unread(messages, since.screen, scene.screen, appeared)
+    refusals = (
+        i for i in scene.incidents[since.incidents :] if i.kind == Incident.KIND_PAGE_REFUSED
+    )
+    if any(each.write and each.heeded and not each.origin.incidental for each in refusals):
+        # What the app announces in answer to a refused write is its error message.
+        announced = {notice.text for notice in scene.screen.notices if notice.announced}
+        messages += [Message(text, Tone.ERROR, marked=True) for text in new if text in announced]
+    else:
+        messages += [Message(text, Tone.SUCCESS) for text in new if _reports_done(text, about)]
+    if reading := _judge(messages, wanted, about):
         return reading
     drawn = await scene.sight.appeared(since_last=True)
     # An error that is hard to read still speaks against a success.
-    wary = tone != check_pb2.TONE_ERROR and complaints([line.text for line in drawn])
+    wary = wanted is Tone.SUCCESS and complaints([line.text for line in drawn])
     texts = wary or [line.text for line in drawn if not line.unsure]
-    reading = _judge([text for text in texts if text not in old], tone, about)
-    return replace(reading, pixels=True) if reading else Reading(False, "no such message appeared")
+    messages = new_messages(since.screen, since.screen, texts)
+    messages += [Message(text, Tone.SUCCESS) for text in texts if _reports_done(text, about)]
+    if reading := _judge(messages, wanted, about):
+        return replace(reading, pixels=True)
+    return Reading(False, _unsure(new[0]) if 0 < len(new) < 3 else "no such message appeared")
 
 
 def read_faded_error(run: Run, attempt: Attempt, check: check_pb2.Check) -> Reading | None:
     """An error that the step's last action brought is not absent because it has gone since."""
-    if check.text.mode != check_pb2.TEXT_MODE_ABSENT or has_subject(check) or check.text.title:
+    if check.text.mode != check_pb2.TEXT_MODE_ABSENT or check.subject or check.text.title:
         return None
     # A form may complain of each unfinished word while it is typed.
     if not attempt.performed or attempt.performed[-1].move.action.HasField("input_text"):
@@ -46,27 +62,42 @@ def read_faded_error(run: Run, attempt: Attempt, check: check_pb2.Check) -> Read
     scene, before = run.scene, attempt.performed[-1].before
     value = run.values.shown(check.text.value)
     awaited = [run.values.shown(each.toast.value) for each in attempt.checks]
-    allowed = [*before.screen.lines, *before.screen.covered_lines, *awaited]
-    if contains(" ".join([*allowed, *scene.screen.lines]), value):
+    if any(may_be_shown(screen, value) for screen in (before.screen, scene.screen)):
         return None
-    errors = complaints(line for line in scene.appeared[before.appeared :] if contains(line, value))
+    if may_state("\n".join([*before.screen.covered_lines, *awaited]), value):
+        return None
+    errors = complaints(t for t in scene.appeared[before.appeared :] if may_be_in(t, value))
     return Reading(False, f'"{shorten(errors[0], 160)}" came and went') if errors else None
 
 
-def _judge(new: list[str], tone: check_pb2.Tone.ValueType, about: str) -> Reading | None:
-    errors = complaints(new)
-    found = errors or [line for line in new if _reports_success(line, about)]
-    if not found:
-        return None
-    fitting = [line for line in found if not about or mentions(line, about)]
-    held = bool(fitting) and bool(errors) == (tone == check_pb2.TONE_ERROR)
-    return Reading(held, f'the screen said "{shorten((fitting or found)[0], 160)}"')
+def _judge(messages: list[Message], wanted: Tone, about: str) -> Reading | None:
+    """Markup outranks words, and an error outranks a doubt, which outranks a success."""
+    if any(each.marked for each in messages):
+        messages = [each for each in messages if each.marked or each.certain]
+    for tone in (Tone.ERROR, Tone.UNSURE, Tone.SUCCESS):
+        if found := [each.text for each in messages if each.tone is tone]:
+            if tone is Tone.UNSURE:
+                return Reading(False, _unsure(found[0]))
+            fitting = [text for text in found if not about or mentions(text, about)]
+            said = f'the screen said "{shorten((fitting or found)[0], 160)}"'
+            return Reading(bool(fitting) and tone is wanted, said)
+    return None
 
 
-def _reports_success(line: str, about: str) -> bool:
-    said = normalize(line)
-    phrases = "|".join(map(re.escape, lexicon().grammar["succeeded"]))
-    # "Archived" and 已归档 report that archiving is done.
-    past = about and any(mentions(word, about) for word in re.findall(r"[a-z]+ed\b|已\w+", said))
-    reported = past or re.search(rf"(?<![a-z])(?:{phrases})(?![a-z])", said)
-    return bool(reported) and not _DENIAL.search(said) and not said.endswith("?")
+def _unread(messages: list[Message], before: Screen, now: Screen, appeared: list[str]) -> list[str]:
+    """The new texts whose tone nothing has told."""
+    controls = (each.label for each in now.elements if each.interactive and not each.drawn)
+    old = {"", *before.lines, *before.covered_lines, *now.obscured_lines, *controls}
+    old.update(each.text for each in messages)
+    faded = [text for text in appeared if not any(text in line for line in now.lines)]
+    return [text for text in dict.fromkeys([*now.lines, *faded]) if text not in old]
+
+
+def _reports_done(text: str, about: str) -> bool:
+    """ "Archived" and 已归档 report that archiving is done."""
+    past = about and any(means(word, about) for word in _PAST.findall(text))
+    return bool(past) and is_plain(text) and news_in(text) is News.NONE
+
+
+def _unsure(text: str) -> str:
+    return f'"{shorten(text, 160)}" is not surely a success or an error; {_QUOTE_IT}'

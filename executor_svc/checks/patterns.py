@@ -1,17 +1,19 @@
 """Regular expressions that compare as literal text does, and cannot run for ever."""
 
+import time
 from collections.abc import Callable
 
 import regex
 
 from trodden_core import templates
-from trodden_core.text import fold_glyphs
+from trodden_core.text import fold_glyphs, tidy
 
 MAX_PATTERN_LENGTH = 1000
 MAX_WRITTEN_OUT = 200_000
 """Characters, with data filled in and counted repeats written out, as compiling does."""
 MATCH_SECONDS = 1.0
 
+_LINE_BREAK = regex.compile(r"(?<!\[\^[^\]]*)(?:\\n|\n)|\(\?s\)")
 _PIECE = regex.compile(
     r"\\.|\[\^?\]?(?:\\.|[^\\\]])*\]|\{\s*(?P<count>\d[\d\s]*)[\d\s,]*\}"
     r"|(?P<recursion>\(\?(?:R|[-+]?\s*\d|&|P>|P&))|.",
@@ -68,10 +70,19 @@ def matches_anything(pattern: regex.Pattern[str]) -> bool:
         raise ValueError(f"it takes longer than the limit of {MATCH_SECONDS:g} s") from None
 
 
-def search(pattern: regex.Pattern[str], lines: list[str]) -> str | None:
-    """The first text that matches, within a line or across lines. Raises `TimeoutError`."""
-    for separator in "\n ":
-        page = fold_glyphs(separator.join(" ".join(line.split()) for line in lines))
-        if match := pattern.search(page, timeout=MATCH_SECONDS):
-            return match[0]
+def search(pattern: regex.Pattern[str], rows: list[str]) -> str | None:
+    """The first text that matches within a row or one of its lines. Raises `TimeoutError`.
+
+    Only a pattern that spells out a line break, as `\\n`, is tried across rows.
+    """
+    deadline = time.monotonic() + MATCH_SECONDS
+    texts = [fold_glyphs("\n".join(map(tidy, row.split("\n")))) for row in rows]
+    if _LINE_BREAK.search(pattern.pattern):
+        texts = ["\n".join(texts)]
+    for text in texts:
+        for each in dict.fromkeys([text, text.replace("\n", " ")]):
+            if match := pattern.search(each, timeout=max(0.001, deadline - time.monotonic())):
+                return match[0]
+        if time.monotonic() > deadline:
+            raise TimeoutError
     return None

@@ -1,29 +1,31 @@
 """Evaluates one check on one screen. No waiting, no searching, no I/O."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from rapidfuzz import fuzz
 
 from executor_svc.checks.patterns import compile_pattern, search
+from executor_svc.checks.wording import means, mentions
 from executor_svc.phrases import speaks_of
 from executor_svc.values import Values
+from trodden_core.denial import may_state, states, times_stated
 from trodden_core.describe import describe_element
-from trodden_core.drawn_text import outline, reads_as, with_slips
+from trodden_core.drawn_text import outline, reading_states, reads_as, with_slips
+from trodden_core.geometry import Box
 from trodden_core.lexicon import lexicon
-from trodden_core.lexicon.terms import Term, is_han
-from trodden_core.text import contains, normalize, same, shorten
+from trodden_core.text import contains, has_phrase, normalize, same, shorten, tidy
 from trodden_core.v1 import check_pb2, tree_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import DrawnLine, Element, Screen
 
 NO_TEXT, NO_MATCH = NOT_FOUND = ("the text is not there", "nothing matches")
-_NUMBER = re.compile(r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?")
-_APART = re.compile(rf"{_NUMBER.pattern}|(?<=[^ -~]) ")
+_SUBSTRING = "expect the whole wording, or write {type: text, mode: substring, value: …}"
+_ACROSS = "write \\n in the pattern where it may go on to the next row"
 _NEARLY = 66
+_KINDS_OF_LABEL = ("button", "link", "tab", "caption", "icon", "toggle")
 HOLD_A_VALUE = (tree_pb2.ROLE_FIELD, tree_pb2.ROLE_SELECT, tree_pb2.ROLE_SLIDER)
 _CAN_BE_CHECKED = (tree_pb2.ROLE_CHECKBOX, tree_pb2.ROLE_RADIO, tree_pb2.ROLE_SWITCH)
 
@@ -43,28 +45,52 @@ def unreadable(screen: Screen) -> str | None:
     return "the screen is still loading" if screen.loading else None
 
 
+def rows_of(screen: Screen, start: int = 0, end: int | None = None) -> list[str]:
+    """Its lines, or a run of them, with those of one row or sentence joined by line breaks."""
+    continued, rows = set(screen.continued), list[list[str]]()
+    for at, line in enumerate(screen.lines[start:end], start):
+        if not (rows and at in continued):
+            rows.append([])
+        rows[-1].append(line)
+    return ["\n".join(row) for row in rows]
+
+
+def shows(screen: Screen, value: str) -> bool:
+    return any(states(row, value) for row in rows_of(screen))
+
+
+def may_be_shown(screen: Screen, value: str) -> bool:
+    """Whether the screen has the text anywhere: in a line, a title, a field or a drawing."""
+    texts = [*rows_of(screen), *screen.titles, *(element.value for element in screen.elements)]
+    return any(may_be_in(text, value) for text in texts) or bool(
+        may_show(screen.drawn_lines, value)
+    )
+
+
 def read_page(check: Check.Text, screen: Screen, values: Values) -> Reading:
     if check.title:
         if not screen.titles:
             return Reading(False, "the screen has no title")
-        reading = _compare(check, list(screen.titles), values)
-        return Reading(reading.held, f'the title is "{shorten(" | ".join(screen.titles), 160)}"')
+        reading = compare(check, list(screen.titles), values)
+        return with_content(reading, f'the title is "{shorten(" | ".join(screen.titles), 160)}"')
+    value, rows = values.shown(check.value), rows_of(screen)
+    covered = ["\n".join(screen.covered_lines)]
     if check.mode == check_pb2.TEXT_MODE_ABSENT:
-        reading = _compare(check, [*screen.lines, *screen.covered_lines], values)
+        reading = compare(check, [*rows, *covered, *_stacked(screen, value)], values)
         if reading.held and screen.drawn_lines:
-            return _compare_drawn(check, screen.drawn_lines, values)
+            return compare_drawn(check, screen.drawn_lines, values)
         return reading
-    lines = list(screen.lines)
     if check.mode == check_pb2.TEXT_MODE_EXACT:
-        value = values.shown(check.value)
         labels = {e.label for e in screen.elements if not e.pixels and same(e.label, value)}
-        lines += sorted(label for label in labels if contains(" ".join(screen.lines), label))
-    reading = _compare(check, lines, values)
+        rows += sorted(label for label in labels if any(states(row, label) for row in rows))
+    reading = compare(check, rows, values)
     if not reading.held and screen.drawn_lines:
-        drawn = _compare_drawn(check, screen.drawn_lines, values)
+        drawn = compare_drawn(check, screen.drawn_lines, values, screen.elements)
         if drawn.actual not in NOT_FOUND:
             return drawn
-    if not reading.held and _compare(check, list(screen.covered_lines), values).held:
+    if not reading.held and compare(check, list(screen.obscured_lines), values).held:
+        return Reading(False, "the text lies under another element")
+    if not reading.held and screen.covered_lines and compare(check, covered, values).held:
         return Reading(False, f"the text lies behind {cover(screen)}")
     return reading
 
@@ -73,50 +99,78 @@ def read_dialog(check: Check.Text, screen: Screen, values: Values) -> Reading:
     if not screen.HasField("dialog"):
         return Reading(False, "no dialog is open")
     lines = list(dict.fromkeys(filter(None, [screen.dialog.title, *screen.dialog.lines])))
-    reading = _compare(check, lines, values)
+    rows = [row for row in rows_of(screen) if set(row.split("\n")) <= set(lines)]
+    in_rows = {line for row in rows for line in row.split("\n")}
+    reading = compare(check, [*rows, *(line for line in lines if line not in in_rows)], values)
     drawn = [
         _drawn_line(element) for element in screen.elements if element.pixels and element.label
     ]
     if drawn and reading.held == (check.mode == check_pb2.TEXT_MODE_ABSENT):
-        reading = _compare_drawn(check, drawn, values)
+        reading = compare_drawn(check, drawn, values, screen.elements)
         lines += [line.text for line in drawn]
-    return Reading(reading.held, f'it reads "{shorten(" ".join(lines), 160)}"', reading.pixels)
+    return with_content(reading, f'it reads "{shorten(" ".join(lines), 160)}"')
 
 
-def read_element(check: Check, element: Element, values: Values) -> Reading:
+def read_element(
+    check: Check, element: Element, values: Values, screen: Screen | None = None
+) -> Reading:
+    """`screen` gives the rest of the element's row, for a check that is about the row."""
+    must_show = check.HasField("text") or check.state.condition == check_pb2.CONDITION_VISIBLE
+    if must_show and element.obscured and element.role not in HOLD_A_VALUE:
+        return Reading(False, f"{describe_element(element)} lies under another element")
     if check.HasField("state"):
         return _read_state(check.state.condition, element)
     if element.role in HOLD_A_VALUE:
-        lines = [element.value]
+        lines = [tidy(element.value)]
     elif element.row and speaks_of(check.subject, "row"):
-        lines = list(dict.fromkeys([*element.row, element.label]))
+        lines = _row_texts(element, screen)
     elif check.text.mode == check_pb2.TEXT_MODE_EXACT:
         bare = without_caption(element.label, check.subject)
         lines = list(dict.fromkeys([element.label, *filter(None, [element.value, bare])]))
+    elif check.text.mode == check_pb2.TEXT_MODE_ABSENT and _only_names(element, check.subject):
+        why = f"{describe_element(element)} only names it, and what it holds was not found"
+        return Reading(False, f'{why}; write: page does not contain "{check.text.value}"')
     else:
-        lines = list(filter(None, [element.label, element.value, *element.aliases]))
+        lines = ["\n".join(filter(None, [element.label, element.value, *element.aliases]))]
     if element.input_type == "password" and check.text.value:
         return Reading(False, f"{describe_element(element)} masks its text")
-    actual = f'it reads "{shorten(" ".join(lines), 160)}"'
+    actual = f'it reads "{shorten(" ".join(dict.fromkeys(_cells(lines))), 160)}"'
     if not element.pixels:
-        return Reading(_compare(check.text, lines, values).held, actual)
+        return with_content(compare(check.text, lines, values), actual)
     if element.unsure:
         return Reading(False, f"{actual}, but OCR is unsure of that", pixels=True)
-    drawn = [DrawnLine(text=line) for line in lines]
-    return Reading(_compare_drawn(check.text, drawn, values).held, actual, pixels=True)
+    drawn = [DrawnLine(text=line) for line in _cells(lines)]
+    return with_content(compare_drawn(check.text, drawn, values), actual)
 
 
 def read_toast(value: str, start: Screen, now: Screen, appeared: Sequence[str]) -> Reading:
     """Text that was on the screen at the start counts only if there is now more of it."""
-    before = _occurrences([*start.lines, *start.covered_lines], value)
-    if _occurrences(now.lines, value) > before:
-        return Reading(True, _line_with(now.lines, value))
+    rows = rows_of(now)
+    before = _occurrences([*rows_of(start), *start.covered_lines], value)
+    if _occurrences(rows, value) > before:
+        return Reading(True, _quoted(next(row for row in rows if states(row, value))))
     if before:
         return Reading(False, "the text was already there before the step")
-    if contains(" ".join(appeared), value):
-        return Reading(True, _line_with(appeared, value))
+    if any(has_phrase(line, value) for line in now.obscured_lines):
+        return Reading(False, "the text lies under another element")
+    # Only the changed part of a line is reported, and the rest of it may deny that part.
+    whole = [next((row for row in rows if contains(row, text)), text) for text in appeared]
+    fresh = [
+        text if any(contains(old, text) for old in start.lines) else row
+        for text, row in zip(appeared, whole, strict=True)
+    ]
+    if found := next((text for text in fresh if states(text, value)), ""):
+        return Reading(True, _quoted(found))
+    if why := _near_miss(fresh, value):
+        return Reading(False, why)
     others = ", ".join(f'"{shorten(text, 60)}"' for text in list(dict.fromkeys(appeared))[-5:])
     return Reading(False, f"what appeared was {others}" if others else "it did not appear")
+
+
+def with_content(reading: Reading, content: str) -> Reading:
+    """The reading with what was read as its account, unless it has a near miss to explain."""
+    explained = not reading.held and reading.actual.endswith((_SUBSTRING, _ACROSS))
+    return reading if explained else replace(reading, actual=content)
 
 
 def may_show(lines: Sequence[DrawnLine], value: str) -> str:
@@ -137,7 +191,7 @@ def sure_texts(lines: Sequence[DrawnLine]) -> list[str]:
 
 def cover(screen: Screen) -> str:
     if not screen.HasField("dialog"):
-        return "the keyboard"
+        return "the keyboard" if screen.keyboard else "another element"
     return f'the dialog "{shorten(" ".join(screen.dialog.lines) or screen.dialog.title)}"'
 
 
@@ -147,68 +201,141 @@ def without_caption(line: str, subject: str) -> str:
     return value if colon and lexicon().same_meaning(caption, subject) else line
 
 
-def _compare(check: Check.Text, lines: list[str], values: Values) -> Reading:
+def compare(check: Check.Text, rows: list[str], values: Values) -> Reading:
+    """Each of `rows` is a line, or the lines of one row with line breaks between them."""
     if check.mode == check_pb2.TEXT_MODE_REGEX:
-        try:
-            match = search(compile_pattern(check.value, values.shown), lines)
-        except TimeoutError:
-            return Reading(False, "the regular expression took too long")
-        return Reading(match is not None, NO_MATCH if match is None else _quoted(match))
+        return _match(check.value, rows, values)
     value = values.shown(check.value)
-    if check.mode == check_pb2.TEXT_MODE_EXACT:
-        found = any(same(line, value) for line in lines)
-    elif check.mode == check_pb2.TEXT_MODE_MEANS:
-        lines = [line for line in lines if mentions(line, value)]
-        found, value = bool(lines), next(iter(lines), value)
-    else:
-        found = contains(" ".join(lines), value)
-    actual = _line_with(lines, value) if found else NO_TEXT
-    return Reading(found != (check.mode == check_pb2.TEXT_MODE_ABSENT), actual)
+    match check.mode:
+        case check_pb2.TEXT_MODE_ABSENT:
+            found = next((row for row in rows if may_be_in(row, value)), None)
+            return Reading(found is None, NO_TEXT if found is None else _excerpt(found, value))
+        case check_pb2.TEXT_MODE_EXACT:
+            found = next((each for each in (*_cells(rows), *rows) if same(each, value)), None)
+        case check_pb2.TEXT_MODE_SUBSTRING:
+            found = " ".join(rows) if contains(" ".join(rows), value) else None
+            found = found and next((row for row in rows if contains(row, value)), value)
+        case check_pb2.TEXT_MODE_MEANS:
+            found = next((line for line in _cells(rows) if means(line, value)), None)
+            if found is None and (near := [x for x in _cells(rows) if mentions(x, value)]):
+                return Reading(False, f'"{shorten(near[0], 160)}" denies it')
+        case _:
+            found = next((row for row in rows if states(row, value)), None)
+            if found is None and (why := _near_miss(rows, value)):
+                return Reading(False, why)
+    return Reading(found is not None, NO_TEXT if found is None else _excerpt(found, value))
 
 
-def _compare_drawn(check: Check.Text, lines: Sequence[DrawnLine], values: Values) -> Reading:
+def compare_drawn(
+    check: Check.Text, lines: Sequence[DrawnLine], values: Values, placed: Iterable[Element] = ()
+) -> Reading:
+    """`placed` are elements that tell which of the lines are side by side."""
     value, texts = values.shown(check.value), sure_texts(lines)
     if check.mode == check_pb2.TEXT_MODE_ABSENT:
         like = may_show(lines, value)
         return Reading(not like, _quoted(like) if like else NO_TEXT, pixels=True)
-    if check.mode in (check_pb2.TEXT_MODE_REGEX, check_pb2.TEXT_MODE_MEANS):
-        # A pattern such as "Total .+" must not match across what could not be read.
-        runs = (list(run) for unsure, run in groupby(lines, lambda x: x.unsure) if not unsure)
-        readings = [_compare(check, [line.text for line in run], values) for run in runs]
-        held = next((reading for reading in readings if reading.held), Reading(False, NO_MATCH))
-        return replace(held, pixels=True)
-    exact = check.mode == check_pb2.TEXT_MODE_EXACT
-    found = next((text for text in texts if reads_as(text, value, whole=exact)), "")
-    if found or (not exact and reads_as(" ".join(texts), value)):
-        return Reading(True, _quoted(found or value), pixels=True)
+    # Nothing is found across what could not be read.
+    runs = (list(run) for unsure, run in groupby(lines, lambda x: x.unsure) if not unsure)
+    boxes = [(element.label, Box.of(element.bounds)) for element in placed if element.pixels]
+    rows = [row for run in runs for row in _drawn_rows([line.text for line in run], boxes)]
+    match check.mode:
+        case check_pb2.TEXT_MODE_REGEX | check_pb2.TEXT_MODE_MEANS:
+            return replace(compare(check, rows, values), pixels=True)
+        case check_pb2.TEXT_MODE_EXACT:
+            found = next((text for text in texts if reads_as(text, value, whole=True)), "")
+        case check_pb2.TEXT_MODE_SUBSTRING:
+            found = value if reads_as(" ".join(texts), value) else ""
+        case _:
+            found = next((row for row in rows if reading_states(row, value)), "")
+            if not found and (why := _near_miss(rows, value)):
+                return Reading(False, why, pixels=True)
+    if found:
+        return Reading(True, _excerpt(found, value), pixels=True)
     like = may_show([line for line in lines if line.unsure], value)
     return Reading(False, f'OCR is unsure of "{shorten(like)}"' if like else NO_TEXT, pixels=True)
+
+
+def _match(template: str, rows: list[str], values: Values) -> Reading:
+    pattern = compile_pattern(template, values.shown)
+    try:
+        if (match := search(pattern, rows)) is not None:
+            return Reading(True, _quoted(match))
+        across = search(pattern, ["\n".join(rows)]) if len(rows) > 1 else None
+    except TimeoutError:
+        return Reading(False, "the regular expression took too long")
+    if across is None:
+        return Reading(False, NO_MATCH)
+    return Reading(False, f'it matches only across rows, in "{shorten(across)}"; {_ACROSS}')
+
+
+def _near_miss(rows: Sequence[str], value: str) -> str:
+    """Why a text that is there as a substring does not count. Empty if it is not there at all."""
+    if not contains(" ".join(rows), value):
+        return ""
+    if row := next((row for row in rows if has_phrase(row, value)), ""):
+        why = f'"{shorten(_line_with(row, value), 160)}" denies it'
+    elif row := next((row for row in rows if contains(row, value)), ""):
+        why = f'it is only part of a word or number in "{shorten(_line_with(row, value), 160)}"'
+    else:
+        why = "its words are in different lines or rows"
+    return f"{why}; {_SUBSTRING}"
+
+
+def may_be_in(row: str, value: str) -> bool:
+    """Whether a text is not absent. An error is not where it is called "TypeError" or "Failed"."""
+    if not contains(row, value):
+        return has_phrase(row, value)
+    if may_state(row, value):
+        return True
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", row) if lexicon().sounds_like_error(value) else []
+    longer = {word for word in words if normalize(word).startswith(normalize(value))}
+    return any(may_state(row, word) or not has_phrase(row, word) for word in longer)
+
+
+def _stacked(screen: Screen, value: str) -> list[str]:
+    """Two lines that together read as the text, as a caption over its value, outside any list."""
+    lists = [region for region in screen.regions if region.kind in ("list", "table")]
+    wanted = normalize(value)
+    return [
+        value
+        for at, (one, other) in enumerate(pairwise(screen.lines))
+        if len(one) < len(value) and wanted.startswith(normalize(one))
+        if wanted in (normalize(f"{one} {other}"), normalize(one + other))
+        if not any(region.start <= at < region.end - 1 for region in lists)
+    ]
+
+
+def _row_texts(element: Element, screen: Screen | None) -> list[str]:
+    place = element.list, element.item
+    cells = [e for e in (screen.elements if screen else ()) if (e.list, e.item) == place]
+    shown = [text for e in cells if not e.obscured for text in (e.label, e.value) if text]
+    return ["\n".join(shown), *dict.fromkeys([*element.row, element.label])]
+
+
+def _only_names(element: Element, subject: str) -> bool:
+    """The link "Cart" says nothing of what the cart holds."""
+    bare = not (element.value or element.aliases or speaks_of(subject, *_KINDS_OF_LABEL))
+    return bare and lexicon().same_meaning(element.label, subject)
+
+
+def _drawn_rows(texts: list[str], boxes: list[tuple[str, Box]]) -> list[str]:
+    rows = texts[:1]
+    for before, text in pairwise(texts):
+        ours, theirs = ([box for label, box in boxes if label == each] for each in (before, text))
+        level = not (ours and theirs) or any(a.level_with(b) for a in ours for b in theirs)
+        if level or (before[:1].isupper() and text[:1].islower()):
+            rows[-1] += f"\n{text}"
+        else:
+            rows.append(text)
+    return rows
 
 
 def _drawn_line(element: Element) -> DrawnLine:
     return DrawnLine(text=element.label, unsure=element.unsure)
 
 
-def mentions(line: str, value: str) -> bool:
-    """Whether the line has each word of the value or a synonym, and each of its numbers whole."""
-    if not _numbers(value) <= _numbers(line):
-        return False
-    said = lexicon().terms(line)
-    terms = [term for part in _APART.split(value) for term in lexicon().terms(part)]
-    wanted = [term for term in terms if not term.generic] or terms
-    return bool(wanted or _numbers(value)) and all(
-        any(_alike(term, other) for other in said) or (is_han(term.text) and term.text in line)
-        for term in wanted
-    )
-
-
-def _alike(one: Term, other: Term) -> bool:
-    """Synonyms, or forms of one word, as "cancel" and "cancelled" are."""
-    return one.same(other) or one.stem.replace("ll", "l") == other.stem.replace("ll", "l")
-
-
-def _numbers(text: str) -> set[Decimal]:
-    return {Decimal(number.replace(",", "")) for number in _NUMBER.findall(text)}
+def _cells(rows: Iterable[str]) -> list[str]:
+    return [line for row in rows for line in row.split("\n")]
 
 
 def _read_state(condition: check_pb2.Condition.ValueType, element: Element) -> Reading:
@@ -237,12 +364,16 @@ def _read_state(condition: check_pb2.Condition.ValueType, element: Element) -> R
     return Reading(held, f"{describe_element(element)} is {word}", element.drawn)
 
 
-def _occurrences(lines: Sequence[str], value: str) -> int:
-    return normalize(" ".join(lines)).count(normalize(value))
+def _occurrences(rows: Sequence[str], value: str) -> int:
+    return sum(times_stated(row, value) for row in rows)
 
 
-def _line_with(lines: Sequence[str], value: str) -> str:
-    return _quoted(next((line for line in lines if contains(line, value)), value))
+def _line_with(row: str, value: str) -> str:
+    return next((line for line in row.split("\n") if contains(line, value)), row)
+
+
+def _excerpt(row: str, value: str) -> str:
+    return _quoted(_line_with(row, value))
 
 
 def _quoted(text: str) -> str:

@@ -5,6 +5,7 @@ from executor_svc.values import Values
 from trodden_core import baselines, templates
 from trodden_core.describe import describe_check
 from trodden_core.lexicon import lexicon
+from trodden_core.parts import part_named
 from trodden_core.text import normalize
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.check_pb2 import Check
@@ -12,7 +13,14 @@ from trodden_core.v1.check_pb2 import Check
 
 def has_subject(check: Check) -> bool:
     """Whether it is about one element, which has to be found."""
-    return (bool(check.subject) or check.HasField("target")) and not reads_the_dialog(check)
+    named = bool(check.subject) or check.HasField("target")
+    return named and not (reads_the_dialog(check) or reads_a_part(check))
+
+
+def reads_a_part(check: Check) -> bool:
+    """Whether its subject is a list, a section or the like, for which no element was recorded."""
+    described = check.HasField("text") and not check.HasField("target")
+    return described and bool(part_named(check.subject).kind)
 
 
 def reads_the_dialog(check: Check) -> bool:
@@ -30,6 +38,8 @@ def is_negative(check: Check) -> bool:
 def check_problem(check: Check, values: Values) -> str | None:
     if undefined := values.undefined(describe_check(check)):
         return f"{templates.placeholder(undefined[0])} is not defined in the case"
+    if empty := empty_datum(check, values):
+        return empty
     if check.HasField("message"):
         return None if check.message.tone else "a message assertion needs a value"
     if check.HasField("reaction"):
@@ -55,6 +65,21 @@ def check_problem(check: Check, values: Values) -> str | None:
         has_subject(check) and check.text.mode == check_pb2.TEXT_MODE_EXACT
     ):
         return "the expected text is empty, so the assertion would test nothing"
+    return None
+
+
+def empty_datum(check: Check, values: Values) -> str | None:
+    """Without its datum, "Total: ${total}" would hold for any total. An exact text would not."""
+    exact = check.text.mode == check_pb2.TEXT_MODE_EXACT
+    expected = "" if exact else check.text.value or check.toast.value
+    origins = {variable.name: variable.origin for variable in values.shared}
+    for name in templates.names(f"{expected} {check.subject}"):
+        if not normalize(values.real(datum := templates.placeholder(name))):
+            where = f" ({origins[name]})" if origins.get(name) else ""
+            return (
+                f"{datum} is empty{where}, so the assertion would not test it; give it a value, "
+                f'give the step if: {{data: "{datum}"}}, or use mode: exact'
+            )
     return None
 
 

@@ -8,20 +8,21 @@ from rapidfuzz import fuzz
 from executor_svc.checks.drawn import look_closer, note_pixels, read_drawn
 from executor_svc.checks.looks import Look
 from executor_svc.checks.messages import read_faded_error, read_message
+from executor_svc.checks.parts import read_part
 from executor_svc.checks.reactions import PROVES_LITTLE, read_reaction
 from executor_svc.checks.reading import (
     NOT_FOUND,
     Reading,
     cover,
-    may_show,
-    read_dialog,
+    may_be_shown,
     read_element,
     read_page,
     read_toast,
+    shows,
     unreadable,
 )
 from executor_svc.checks.subjects import Subject, described, find_subject
-from executor_svc.checks.validity import has_subject, is_negative, reads_the_dialog
+from executor_svc.checks.validity import has_subject, is_negative
 from executor_svc.checks.wording import reworded
 from executor_svc.context import Attempt, Run, note_heal
 from executor_svc.errors import Cause, StepFailure
@@ -47,7 +48,7 @@ async def let_old_toasts_go(run: Run, attempt: Attempt) -> None:
         return
     await run.scene.look()
     async for _ in screens(run, attempt, Deadline(2 * run.limits.patience)):
-        if not any(text.contains(" ".join(run.scene.screen.lines), value) for value in expected):
+        if not any(shows(run.scene.screen, value) for value in expected):
             return
 
 
@@ -133,8 +134,8 @@ async def _evaluate(
         appeared = list(filter(None, scene.appeared[attempt.start.appeared :]))
         value = run.values.shown(check.toast.value)
         return read_toast(value, attempt.start.screen, screen, appeared), Subject()
-    if reads_the_dialog(check):
-        return read_dialog(check.text, screen, run.values), Subject()
+    if part := read_part(check, screen, run.values):
+        return part, Subject()
     if is_negative(check) and await _merely_out_of_sight(run, check):
         return Reading(False, f"{cover(screen)} hides the screen that showed it"), Subject()
     if check.HasField("visual") and not has_subject(check):
@@ -142,10 +143,10 @@ async def _evaluate(
     if not has_subject(check):
         return read_page(check.text, screen, run.values), Subject()
     subject = await find_subject(run, attempt, check, may_heal)
-    return _read_subject(run, check, subject), subject
+    return _read_subject(run, check, subject, scene.screen), subject
 
 
-def _read_subject(run: Run, check: Check, subject: Subject) -> Reading:
+def _read_subject(run: Run, check: Check, subject: Subject, screen: Screen) -> Reading:
     if not subject.elements:
         gone = check.state.condition == check_pb2.CONDITION_HIDDEN and not subject.doubt
         return Reading(gone, subject.doubt or "it is not on the screen")
@@ -155,7 +156,7 @@ def _read_subject(run: Run, check: Check, subject: Subject) -> Reading:
         return Reading(False, f"{len(subject.elements)} elements fit it: {names}")
     if check.HasField("visual"):
         return Reading(True, "")
-    return read_element(check, subject.elements[0], run.values)
+    return read_element(check, subject.elements[0], run.values, screen)
 
 
 async def _merely_out_of_sight(run: Run, check: Check) -> bool:
@@ -170,9 +171,7 @@ async def _merely_out_of_sight(run: Run, check: Check) -> bool:
 async def _shows(run: Run, check: Check, screen: Screen) -> bool:
     """Whether a screen has what a negative check requires to be gone."""
     if check.HasField("text"):
-        texts = [*screen.lines, *screen.titles, *(element.value for element in screen.elements)]
-        value = run.values.shown(check.text.value)
-        return text.contains(" ".join(texts), value) or bool(may_show(screen.drawn_lines, value))
+        return may_be_shown(screen, run.values.shown(check.text.value))
     return check.HasField("target") and bool((await run.scene.find(check.target, screen)).elements)
 
 
@@ -201,6 +200,8 @@ async def _record_subject(run: Run, attempt: Attempt, check: Check, subject: Sub
             old, new = (format_selector(t.selector) for t in (check.target, subject.target))
             note_heal(run, attempt, f"the assertion's target {old} is now {new}")
         check.target.CopyFrom(subject.target)
+    elif read_part(check, run.scene.screen, run.values):
+        return
     elif has_subject(check) and not check.HasField("target") and attempt.task.recorded is None:
         # What is gone gets its selector from a screen that still had it.
         for screen in [
@@ -231,13 +232,14 @@ async def _weakness(run: Run, attempt: Attempt, check: Check) -> str:
     if check.HasField("visual"):
         same = await _seems_unchanged(run, check, start)
         return "it may already have looked so before the step" if same else ""
-    if reads_the_dialog(check):
-        held = read_dialog(check.text, start, run.values).held
+    if part := read_part(check, start, run.values):
+        held = part.held
     elif not has_subject(check):
         held = read_page(check.text, start, run.values).held
     else:
         found = await run.scene.find(check.target, start)
-        held = _read_subject(run, check, Subject([start.elements[i] for i in found.elements])).held
+        subject = Subject([start.elements[i] for i in found.elements])
+        held = _read_subject(run, check, subject, start).held
     return "it already held before the step" if held else ""
 
 

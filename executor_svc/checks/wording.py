@@ -1,14 +1,59 @@
-"""Spots an expected text that seems only to have been reworded. It suggests, and passes nothing."""
+"""Compares texts by their words and synonyms, for `means` and to suggest a rewording."""
 
 import re
 from collections.abc import Iterable
 
 from rapidfuzz import fuzz
 
+from trodden_core.denial import is_denied, is_negated
 from trodden_core.lexicon import lexicon
-from trodden_core.text import normalize
+from trodden_core.lexicon.terms import Term, is_han
+from trodden_core.text import NUMBER, fold_lines, normalize, signed_numbers
 
 _LIKENESS = 60
+_APART = re.compile(rf"{NUMBER.pattern}|(?<=[^ -~]) ")
+_WORD = re.compile(r"[a-z]+|(?=([\u3400-\u9fff]{2}))")
+
+
+def mentions(line: str, value: str) -> bool:
+    """Whether the line has each word of the value or a synonym, and each of its numbers whole."""
+    if not signed_numbers(value) <= signed_numbers(line):
+        return False
+    said, wanted = lexicon().terms(line), _terms(value)
+    return bool(wanted or signed_numbers(value)) and all(
+        any(_alike(term, other) for other in said) or (is_han(term.text) and term.text in line)
+        for term in wanted
+    )
+
+
+def means(line: str, value: str) -> bool:
+    """Whether the line mentions the value, and denies none of its words unless the value does."""
+    if not mentions(line, value):
+        return False
+    if is_negated(value) or lexicon().sounds_like_error(value):
+        return True
+    folded = fold_lines(line)
+    spans = [found.span(found.lastindex or 0) for found in _WORD.finditer(folded)]
+    for term in _terms(value):
+        own = [found.span() for found in re.finditer(re.escape(term.text), folded)]
+        own = own if is_han(term.text) else []
+        for start, end in spans:
+            if any(_alike(term, other) for other in lexicon().terms(folded[start:end])):
+                own.append((start, end))
+        # A synonym of several words has no place of its own, so any negation counts.
+        if all(is_denied(folded, *span) for span in own) and (own or is_negated(line)):
+            return False
+    return True
+
+
+def _terms(value: str) -> list[Term]:
+    terms = [term for part in _APART.split(value) for term in lexicon().terms(part)]
+    return [term for term in terms if not term.generic] or terms
+
+
+def _alike(one: Term, other: Term) -> bool:
+    """Synonyms, or forms of one word, as "cancel" and "cancelled" are."""
+    return one.same(other) or one.stem.replace("ll", "l") == other.stem.replace("ll", "l")
 
 
 def reworded(expected: str, lines: Iterable[str]) -> str | None:
@@ -26,6 +71,7 @@ def _likeness(expected: str, line: str) -> float:
     if (
         re.findall(r"\d+", wanted) not in ([], re.findall(r"\d+", seen))
         or words.opposed(expected, line)
+        or is_negated(expected) != is_negated(line)
         or words.sounds_like_error(line) != words.sounds_like_error(expected)
     ):
         return 0

@@ -7,6 +7,7 @@ from executor_svc.phrases import says, speaks_of
 from executor_svc.tasks import Task
 from executor_svc.values import Values
 from trodden_core import text
+from trodden_core.denial import states
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.check_pb2 import Check
@@ -43,4 +44,4 @@ def _reads(check: Check, screen: Screen, values: Values) -> bool:
     if not value or not text.contains(" ".join(screen.dialog.lines), value):
         return False
     absent = check.text.mode == check_pb2.TEXT_MODE_ABSENT
-    return absent or not text.contains(" ".join(screen.covered_lines), value)
+    return absent or not states("\n".join(screen.covered_lines), value)

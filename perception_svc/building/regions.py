@@ -120,6 +120,7 @@ def is_heading(thing: Thing) -> bool:
 def titles(things: list[Thing], page: Page, window_title: str) -> list[str]:
     """The navigation bar's title, the main heading and the window's title."""
     own = [thing for thing in things if thing.view.window == pb.WINDOW_APP and thing.label]
+    own = [thing for thing in own if not thing.view.node.obscured]
     in_bar = (thing.label for thing in own if thing.navigation and _titles_bar(thing, page))
     headings = (
         thing.label

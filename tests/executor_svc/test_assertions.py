@@ -115,7 +115,7 @@ def test_a_reworded_message_fails_with_the_edit_to_make(lab):
         ("{type: text, value: '.*', mode: regex}", "could never fail"),
         ("{type: state, target: confirmation dialog, value: hidden}", "a dialog is no element"),
         ("{type: state, target: 删除弹窗, value: visible}", "a dialog is no element"),
-        ("{type: text, value: '${nothing}'}", "expected text is empty"),
+        ("{type: text, value: '${nothing}'}", "nothing} is empty"),
     ],
 )
 def test_an_assertion_that_tests_nothing_is_bad_input(lab, check, cause):

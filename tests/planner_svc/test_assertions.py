@@ -25,7 +25,7 @@ def compiled(sentence):
             'the page contains "not sown and not watered"',
         ),
         ("page contains Harvest calendar", 'the page contains "Harvest calendar"'),
-        ("列表中显示“绿萝”", 'the page contains "绿萝"'),
+        ("列表中显示“绿萝”", '列表 contains "绿萝"'),
         ('page does not contain "Weeds"', 'the page does not contain "Weeds"'),
         ('the page doesn\'t show "Weeds"', 'the page does not contain "Weeds"'),
         ('"Weeds" is no longer shown', 'the page does not contain "Weeds"'),

@@ -55,6 +55,7 @@ function snapshot(driverHasLast) {
   const walk = new Walk();
   const items = flatten(walk.run());
   markLayers(items);
+  markObscured(walk.runs, walk.painted);
   rebaseTexts(walk.texts);
   for (const item of items) {
     if (item.control || item.role === "ROW" || !item.children.length)

@@ -12,7 +12,9 @@ class Walk {
   focused = focusedElement();
   screenArea = areaOf(viewport());
   texts = new Map(); // Every visible text node, with what it says.
+  runs = []; // The item of each run of text, also where an element has adopted its node.
   labels = new Map(); // By document or shadow root, then by control.
+  painted = []; // Each element that may hide what lies under it, with how it is drawn.
   count = 0;
   hiddenTexts = 0;
   line = { last: null, gap: NEW_BLOCK, spaceAfter: false, spaceBetween: false };
@@ -42,7 +44,10 @@ class Walk {
     const children =
       drawn.sealed || isOpaque(element, role) ? [] : this.children(element, drawn, depth);
     this.breakLine(gap);
-    if (!drawn.shown && !children.length) return [];
+    // A list with no rows has no size, but a check has to know that it is there.
+    const emptyList = role === "LIST" && drawn.rect.width > 1 && !tidy(element.textContent);
+    if (!drawn.shown && !children.length && !emptyList) return [];
+    if (drawn.shown) this.painted.push(...paintOf(element, drawn));
 
     const item = this.item(element, role, drawn, children);
     const { node } = item;
@@ -62,7 +67,8 @@ class Walk {
     const matters =
       role || item.control || item.frame || node.name || node.hint || node.key || node.class_name;
     const placed = drawn.scrollable || drawn.position !== "static";
-    const marked = placed || item.dialog || node.state || node.surface;
+    const said = node.announced || node.tint || node.landmark;
+    const marked = placed || said || item.dialog || node.state || node.surface;
     return matters || marked || node.text || item.children.length > 1 ? [item] : item.children;
   }
 
@@ -79,7 +85,8 @@ class Walk {
   item(element, role, drawn, children) {
     const node = { class_name: tidy(attribute(element, "class")) };
     const { sight, position, style } = drawn;
-    const rect = drawn.shown ? drawn.rect : children.map((child) => child.rect).reduce(union);
+    const own = drawn.shown || !children.length;
+    const rect = own ? drawn.rect : children.map((child) => child.rect).reduce(union);
     const item = {
       source: element,
       node,
@@ -107,6 +114,8 @@ class Walk {
       if (picture !== null) role ||= "IMAGE";
     }
     item.role = role || (node.text ? "TEXT" : "");
+    if (item.hasText) node.tint ||= boxTint(element, drawn);
+    node.landmark = landmarkOf(element);
     if (drawn.scrollable) node.scrollable = true;
     if (element.localName === "canvas") node.surface = true;
     return item;
@@ -118,7 +127,9 @@ class Walk {
       nameOf(element, this.labelsOf(element)) || (TOGGLE_ROLES.has(role) ? columnOf(element) : "");
     Object.assign(node, { name, hint: hintOf(element), key: keyOf(element) });
     if (item.control || role === "PROGRESS") Object.assign(node, controlFields(element, role));
-    if (item.control) node.clickable = true;
+    if (item.control) Object.assign(node, { clickable: true, error: errorOf(element) });
+    if (role === "HEADING") node.level = levelOf(element);
+    node.announced = matches(element, LIVE_REGIONS);
     const state = stateOf(
       element,
       item.control && role,
@@ -188,12 +199,15 @@ class Walk {
     const rect = textRect(source, drawn);
     if (!rect) return void this.hiddenTexts++;
     this.texts.set(source, raw);
-    const node = { text: tidy(raw) };
+    const keepsBreaks = raw.includes("\n") && drawn.style.whiteSpaceCollapse !== "collapse";
+    const text = keepsBreaks ? raw.trim().split("\n").map(tidy).join("\n") : tidy(raw);
+    const node = { text, tint: tintOf(drawn.style.color) };
     const last = line.last;
     if (last && continuesLine(last.rect, rect, line.gap)) {
       const apart = line.gap !== SAME_FLOW && rect.left - last.rect.right > 2;
       if (line.spaceAfter) last.node.text += " ";
       else if (line.spaceBetween || apart || /^\s/.test(raw)) node.text = ` ${node.text}`;
+      else node.apart = isSetOff(last, node, rect);
       node.inline = true;
     }
     const previous = items.at(-1);
@@ -212,6 +226,7 @@ class Walk {
         controls: 0,
         hasText: true,
       };
+      this.runs.push(line.last);
       line.last.parentElement = parentOf(source);
       items.push(line.last);
     }
@@ -246,6 +261,12 @@ function continuesLine(last, rect, gap) {
   if (gap === SAME_FLOW) return true;
   const level = Math.min(last.bottom, rect.bottom) - Math.max(last.top, rect.top) > rect.height / 3;
   return level && (gap === INLINE_BOX || Math.abs(rect.left - last.right) < 1);
+}
+
+// Whether a margin stands for the space between two words, as in a label and its badge.
+function isSetOff(last, node, rect) {
+  const words = /\w$/.test(last.node.text) && /^\w/.test(node.text);
+  return words && rect.left - last.rect.right > Math.min(rect.height, 18) / 5;
 }
 
 function union(a, b) {

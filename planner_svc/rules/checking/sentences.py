@@ -13,6 +13,7 @@ from planner_svc.rules.reading.wording import (
     whole,
 )
 from trodden_core.enums import CONDITIONS
+from trodden_core.parts import KINDS, part_named
 from trodden_core.text import shorten
 from trodden_core.v1 import check_pb2 as pb
 from trodden_core.v1.check_pb2 import Check
@@ -38,7 +39,8 @@ _VAGUE = (
     r"|either|before|after|than|least|most|twice|times|hardly|barely|fails?|stops?|cannot|to be)\b"
     r"|n['’]t|或|除了|只|仅|所有|每个|如果|非|否|无(?!法点击)"
 )
-_PAGE = r"(?:<article> )?(?:current )?<page>[上中里内]?"
+_PART = "<part_list|part_table|part_results>|results?|结果"
+_PAGE = rf"(?:<article> )?(?:current )?(?!{_PART})<page>[上中里内]?"
 _ON_THE_PAGE = rf"(?: (?:on|in) {_PAGE}|在{_PAGE})?"
 _SOMEONE_SEES = (
     rf"(?:(?:{_PAGE}|i|you|we|(?:the )?user)? ?(?:<contains>|sees?)|there (?:is|are|be)) ?"
@@ -83,8 +85,15 @@ _ADDRESS = (
     r"(?: path| of the page|地址)?|(?:page|browser) (?:address|location|path)"
     r"|(?:当前|页面的?)+(?:链接|路径)|(?:当前)?页面的?地址"
 )
-_SOME_LIST = r"(?!.*<dropdown>).+(?: (?:list|table)|列表|表格)"
-"""A list is no element, and the whole page would say yes for the list beside it."""
+_IN_A_PART = (
+    r"(?P<what>.+?) ?(?:(?:is|are|be|has|have) )?(?P<state><visible|appears|hidden>)? "
+    r"(?:in|on|from|among|inside|within|under) (?P<part>.+)",
+    rf"{_SOMEONE_SEES}(?P<what>.+?)(?P<state>) (?:in|on|among|inside|within|under) (?P<part>.+)",
+    r"(?P<what>.+?)(?P<state><visible|appears>)?在(?P<part>.+?)[上中里内]?",
+    r"(?P<what>.+?)[在从](?P<part>.+?)[上中里内]?(?P<state><visible|appears|hidden>)",
+    r"在?(?P<part>.+?)[上中里内]?(?:<contains>)(?P<state>)(?P<what>.+)",
+    r"(?P<part>.+?) <contains> (?P<state>)(?P<what>.+)",
+)
 _OWN_VERB = r"\b(?:is|are|was|were|be|contains?|shows?|there|looks?|seems?)\b|包含|出现|.显示|和"
 _STATES = (
     "enabled",
@@ -137,6 +146,8 @@ def _joined(wording: Wording, text: str) -> list[Check]:
     while start < len(text):
         for end, following in [(len(text), len(text)), *(j for j in joints[::-1] if j[0] > start)]:
             part = text[start:end]
+            if subject:
+                part = pattern(r"^(?:it |它)").sub("", part)
             if subject and pattern(_VERB).match(part):
                 part = f"{subject} {part}"
             elif subject and not denied and whole(_STATE, part):
@@ -166,6 +177,8 @@ def _simple(wording: Wording, text: str) -> list[Check]:
     if first_of(text, *_MESSAGE_FORMS):
         value = wording.template(atoms(text)[0])
         toast = Check(toast=Check.Toast(value=value))
+        if denials and whole(_MESSAGE_FORMS[2], text):
+            return _without_in_message(text, value)
         return [_text(value, pb.TEXT_MODE_ABSENT) if denials else toast]
     if toned := first_of(text, *_TONE_FORMS):
         tone = pb.TONE_ERROR if whole("<error_message>", toned[1]) else pb.TONE_SUCCESS
@@ -176,7 +189,49 @@ def _simple(wording: Wording, text: str) -> list[Check]:
         )
         return [] if denials else [Check(text=title)]
     on_the_page = _on_the_page(wording, text, bool(denials))
-    return _of_a_subject(wording, text, bool(denials)) if on_the_page is None else on_the_page
+    if on_the_page is not None:
+        return on_the_page
+    return _in_a_part(wording, text, bool(denials)) or _of_a_subject(wording, text, bool(denials))
+
+
+def _without_in_message(text: str, value: str) -> list[Check]:
+    """That the error message does not say something requires that there is one."""
+    toned = pattern(_TONE).match(text)
+    if not toned:
+        return []
+    tone = pb.TONE_ERROR if whole("<error_message>", toned[1]) else pb.TONE_SUCCESS
+    return [Check(message=Check.Message(tone=tone)), _text(value, pb.TEXT_MODE_ABSENT)]
+
+
+def _in_a_part(wording: Wording, text: str, denied: bool) -> list[Check]:
+    """Texts or a control in a list, a section or the dialog."""
+    for form in _IN_A_PART:
+        said = whole(form, text)
+        part = pattern(r"^(?:页面[上中里]?的?)").sub("", said["part"]) if said else ""
+        if not said or not (part_named(part).kind or whole(r"(?:<article> ?)?<dialog>", part)):
+            continue
+        gone = bool(said["state"] and whole("<hidden>", said["state"]))
+        if quoted := whole(_TEXT, said["what"]):
+            values = atoms(quoted[1])
+            if denied and (len(values) > 1 or gone):
+                return []
+            mode = pb.TEXT_MODE_ABSENT if denied or gone else pb.TEXT_MODE_CONTAIN
+            checks = [_about(wording, part, _text(wording.template(v), mode)) for v in values]
+            return [check for (check,) in checks] if all(checks) else []
+        if whole(rf"(?:(?!<contains>).)+?{_KIND}", said["what"]):
+            checks = [_in_state(wording, said["what"], "hidden" if gone else "visible", denied)]
+            for check in checks[0]:
+                place = wording.written(bare(part))
+                joined = f"{check.subject} in the {place}", f"{place}中的{check.subject}"
+                check.subject = joined[not part.isascii() and not check.subject.isascii()]
+            return checks[0]
+    return []
+
+
+def names_a_part(text: str) -> bool:
+    """Whether a sentence, as `Wording` masks it, confines its claim to a part of the page."""
+    parts = "|".join(f"part_{kind}" for kind in KINDS)
+    return bool(pattern(f"<{parts}|dialog>").search(text))
 
 
 def _on_the_page(wording: Wording, text: str, denied: bool) -> list[Check] | None:
@@ -224,8 +279,10 @@ def _in_state(wording: Wording, subject: str, state: str, denied: bool) -> list[
     condition = _OPPOSITES.get(state, "") if denied else state
     # "An error is shown" names no element, and its absence would prove nothing.
     named = pattern(rf"{_KIND}|§|. (?-i:[A-Z])").search(subject)
-    # Nor is a dialog an element, so it would always seem to be gone.
-    if whole(r"(?!.* <within> ).*<dialog>", subject):
+    # Nor is a dialog or a list an element, so it would always seem to be gone.
+    if whole(r"(?!.* <within> ).*<dialog|part_list|part_table|part_results>", subject) and (
+        not pattern("<dropdown>").search(subject)
+    ):
         return []
     if not condition or (condition in ("visible", "hidden") and not named):
         return []
@@ -240,7 +297,7 @@ def _about(wording: Wording, subject: str, check: Check) -> list[Check]:
     unjoined = pattern(r"(?<=[a-z]) and (?!<article>)(?=(?-i:[a-z]))").sub(" ", subject)
     if not subject or pattern(rf"{_JOINT}|{_OWN_VERB}").search(unjoined) or whole(_PAGE, subject):
         return []
-    if whole(_ADDRESS, subject) or whole(_SOME_LIST, subject):
+    if whole(_ADDRESS, subject):
         return []
     # A "not" that was taken from inside or in front of the subject was part of its name.
     spaced = " ?".join(map(re.escape, subject.replace(" ", "")))

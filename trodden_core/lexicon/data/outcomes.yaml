@@ -10,3 +10,18 @@ grammar:
   about_rating: rating, rate, 评分
   about_update: new version, 新版本
   about_permission: permission, 权限, 授权
+  # How an app says that something went wrong, beside the concept "error".
+  refusal: rejected, refused, expired, aborted, interrupted, insufficient, exceeded, exceeds, not allowed, not permitted, not authorized, unauthorized, no permission, too many, too large, went wrong, a problem, connection lost, out of stock, sold out, locked, suspended, 拒绝, 驳回, 过期, 失效, 不足, 超出, 超过, 中断, 无权, 没有权限, 不允许, 未通过, 不通过, 锁定, 售罄, 频繁
+  # These come with bad news, and are none in themselves.
+  regret: sorry, unfortunately, regret, apologize, apologise, apologies, try again, retry, your patience, your understanding, your interest, 抱歉, 遗憾, 对不起, 重试, 再试, 理解, 谅解, 耐心
+  # What an empty list says. It is no error.
+  nothing_found: no result, no match, nothing found, nothing matches, 没有找到, 未找到, 暂无
+  # The parts of a page that a check can be confined to.
+  part_results: search results, search result list, results, result list, results list, list of results, results table, 搜索结果, 查询结果, 筛选结果, 结果列表, 搜索结果列表
+  part_list: list, listing, feed, 列表, 清单
+  part_table: table, grid, 表格
+  part_section: section, panel, pane, area, region, 区域, 板块, 模块, 面板, 部分, 分组
+  part_form: form, 表单
+  part_aside: sidebar, side bar, 侧边栏, 侧栏
+  part_footer: footer, 页脚
+  part_navigation: navigation, navigation bar, nav bar, navbar, 导航栏

@@ -1,0 +1,60 @@
+// What markup and colour say of a text: that it is a message, of which tone, and in which part.
+
+const LIVE_REGIONS =
+  "output, [role=alert], [role=status], [aria-live=polite], [aria-live=assertive]";
+const LANDMARKS = table({
+  table: "table grid treegrid",
+  main: "main",
+  aside: "aside complementary",
+  footer: "footer contentinfo",
+});
+
+const landmarkOf = (element) => LANDMARKS.get(attribute(element, "role") ?? element.localName);
+
+const levelOf = (heading) =>
+  Math.min(9, parseInt(attribute(heading, "aria-level") ?? heading.localName.slice(1))) || 0;
+
+// The message that is shown for an invalid field.
+function errorOf(field) {
+  if (/^(true|grammar|spelling)$/.test(attribute(field, "aria-invalid"))) {
+    const ids = attribute(field, "aria-errormessage") ?? attribute(field, "aria-describedby") ?? "";
+    const parts = ids.split(/\s+/).map((id) => field.getRootNode().getElementById?.(id));
+    const shown = parts.filter((part) => part?.checkVisibility({ visibilityProperty: true }));
+    return shown.map((part) => tidy(part.textContent).slice(0, LONGEST_NAME).toWellFormed()).join("\n");
+  }
+  // The browser shows its own at the field that it has focused on refusing the form.
+  const refused = field.form && attribute(field.form, "novalidate") === null;
+  return refused && matches(field, ":user-invalid:focus") ? tidy(field.validationMessage) : "";
+}
+
+const tints = new Map();
+let palette = null;
+
+// Red, amber or green, however pale or dark, in whatever notation. Else "".
+function tintOf(colour) {
+  if (!tints.has(colour)) {
+    palette ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+    palette.clearRect(0, 0, 1, 1);
+    palette.fillStyle = colour;
+    palette.fillRect(0, 0, 1, 1);
+    tints.set(colour, tintOfPixel(...palette.getImageData(0, 0, 1, 1).data));
+  }
+  return tints.get(colour);
+}
+
+function tintOfPixel(red, green, blue, alpha) {
+  const [most, least] = [Math.max(red, green, blue), Math.min(red, green, blue)];
+  const saturation = (most - least) / (255 - Math.abs(most + least - 255) || 1);
+  if (alpha < 12 || most - least < 10 || saturation < 0.28) return "";
+  const hue = (Math.atan2(Math.sqrt(3) * (green - blue), 2 * red - green - blue) * 180) / Math.PI;
+  if (hue > -22 && hue < 16) return "SIGNAL_ERROR";
+  if (hue > 22 && hue < 58) return "SIGNAL_WARNING";
+  return hue > 80 && hue < 168 ? "SIGNAL_SUCCESS" : "";
+}
+
+// The colour of a box that is small enough to be a message.
+function boxTint(element, { style, rect, background }) {
+  if (rect.bottom - rect.top > 200 || element === document.body) return "";
+  const bordered = element.hasAttributes() && style.borderLeftStyle !== "none";
+  return tintOf(background ?? "transparent") || (bordered ? tintOf(style.borderLeftColor) : "");
+}

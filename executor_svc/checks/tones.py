@@ -1,0 +1,154 @@
+"""Finds the messages that an action brought, and their tone: by markup first, then by words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from trodden_core.news import News, is_plain, is_worded_as_a_failure, news_in
+from trodden_core.text import contains
+from trodden_core.v1 import tree_pb2
+from trodden_core.v1.screen_pb2 import Notice, Screen
+from trodden_core.v1.tree_pb2 import SIGNAL_ERROR, SIGNAL_SUCCESS, SIGNAL_WARNING
+
+_MOST_READ = 200
+_A_FEW = 6
+"""More new lines than this are a page of content, in which a failure may be only a topic."""
+
+
+class Tone(Enum):
+    ERROR = "error"
+    SUCCESS = "success"
+    UNSURE = "unsure"
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str
+    tone: Tone
+    marked: bool = False
+    """Markup says that it is a message."""
+    certain: bool = False
+    """It cannot be ordinary content that merely sounds so."""
+
+
+def reported_errors(before: Screen, now: Screen, appeared: Sequence[str]) -> list[str]:
+    """The new texts that surely report an error: no row, link, hint or article title."""
+    messages = new_messages(before, now, appeared)
+    return [each.text for each in messages if each.tone is Tone.ERROR and each.certain]
+
+
+def reported_successes(before: Screen, now: Screen, appeared: Sequence[str]) -> list[str]:
+    return [each.text for each in new_messages(before, now, appeared) if each.tone is Tone.SUCCESS]
+
+
+def is_error(text: str, screen: Screen) -> bool:
+    """Whether one text, of this screen or since faded, surely reports an error."""
+    message = _alone(text, screen)
+    return bool(message and message.tone is Tone.ERROR and message.certain)
+
+
+def is_success(text: str, screen: Screen) -> bool:
+    message = _alone(text, screen)
+    return bool(message and message.tone is Tone.SUCCESS)
+
+
+def new_messages(before: Screen, now: Screen, appeared: Sequence[str]) -> list[Message]:
+    """`appeared` are the texts that have shown since `before`, however briefly."""
+    old = {"", *before.lines, *before.covered_lines, *now.obscured_lines}
+    # A hint that turns into an error is new, and so is a message that is shown once more.
+    known = {(each.text, each.declared, each.tint) for each in before.notices}
+    notices = {
+        each.text: each
+        for each in now.notices
+        if (each.text, each.declared, each.tint) not in known
+        and (each.text not in old or each.declared == SIGNAL_ERROR)
+    }
+    found = [message for each in notices.values() if (message := _of_notice(each))]
+    content = _content(now)
+    fields = [_fields(screen) for screen in (before, now)]
+    new_form = not fields[1] <= fields[0]
+    moved = before.location.partition("#")[0] != now.location.partition("#")[0]
+    fresh = [line for line in now.lines if line not in old]
+    # What is only a part of a line is judged with that line.
+    faded = [t for t in dict.fromkeys(appeared) if t not in old and not _is_in(t, now.lines)]
+    for text in dict.fromkeys([*faded[-_MOST_READ:], *fresh[:_MOST_READ]]):
+        if text not in notices and text not in content:
+            among_few = len(fresh) <= _A_FEW or (not moved and text in faded)
+            if message := _of_words(text, new_form=new_form, among_few=among_few):
+                found.append(message)
+    return found
+
+
+def _alone(text: str, screen: Screen) -> Message | None:
+    line = text if text in screen.lines else next((x for x in screen.lines if text in x), text)
+    if notice := next((each for each in screen.notices if each.text == line), None):
+        return _of_notice(notice)
+    return None if line in _content(screen) else _of_words(line, new_form=False, among_few=True)
+
+
+def _of_notice(notice: Notice) -> Message | None:
+    text, news = notice.text, news_in(notice.text)
+    signal = notice.declared or notice.tint
+    marked = bool(notice.declared) or notice.announced
+    negative = news in (News.BAD, News.RULE)
+    if sum(map(str.isalpha, text)) < 2:
+        return None
+    if signal == SIGNAL_ERROR:
+        # A deletion is often confirmed in red, and so is the question before it.
+        if news is News.GOOD or _only_warns(text):
+            return Message(text, Tone.UNSURE, marked) if marked else None
+        if marked or negative:
+            certain = negative or bool(notice.declared) or not any(map(str.isdigit, text))
+            return Message(text, Tone.ERROR, True, certain)
+        return None if any(map(str.isdigit, text)) else Message(text, Tone.UNSURE)
+    if signal == SIGNAL_SUCCESS and (marked or news is News.GOOD):
+        agrees = news is News.GOOD or (news is News.NONE and (notice.declared or is_plain(text)))
+        return Message(text, Tone.SUCCESS if agrees else Tone.UNSURE, True)
+    if not marked:
+        return _of_words(text, new_form=True, among_few=False)
+    if negative:
+        alarming = signal == SIGNAL_WARNING and news is News.RULE
+        return Message(text, Tone.ERROR, True, alarming or is_worded_as_a_failure(text))
+    if news is News.GOOD and notice.declared != SIGNAL_WARNING:
+        return Message(text, Tone.SUCCESS, True)
+    return Message(text, Tone.UNSURE, True) if news is not News.NONE else None
+
+
+def _of_words(text: str, *, new_form: bool, among_few: bool) -> Message | None:
+    match news_in(text):
+        case News.BAD if is_worded_as_a_failure(text):
+            return Message(text, Tone.ERROR, certain=among_few and not new_form)
+        case News.BAD | News.RULE if among_few and not new_form:
+            return Message(text, Tone.ERROR)
+        case News.GOOD:
+            return Message(text, Tone.SUCCESS)
+        case News.MIXED if among_few:
+            return Message(text, Tone.UNSURE)
+    return None
+
+
+def _only_warns(text: str) -> bool:
+    """A question, a warning of what will be, or a count of no errors."""
+    if news_in(text) is not News.NONE:
+        return False
+    marks = ("?", "？", "undone", "will ", "撤销", "恢复", "将", "error", "错误")
+    return any(contains(text, mark) for mark in marks)
+
+
+def _content(screen: Screen) -> set[str]:
+    """The texts of controls and of the rows of lists."""
+    return {
+        text
+        for each in screen.elements
+        if not each.drawn and (each.interactive or (each.item and len(each.row) > 1))
+        for text in (each.label, *each.aliases)
+    }
+
+
+def _fields(screen: Screen) -> set[str]:
+    elements = (*screen.elements, *screen.covered_elements)
+    return {each.key or each.label for each in elements if each.role == tree_pb2.ROLE_FIELD}
+
+
+def _is_in(text: str, lines: Sequence[str]) -> bool:
+    return any(text in line for line in lines)

@@ -1,0 +1,136 @@
+"""Tells good news from bad by a message's whole wording, in English and Chinese."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum
+from functools import lru_cache
+
+from trodden_core.denial import clause_before, is_denied, is_negated, is_ruled_out
+from trodden_core.lexicon import Lexicon, lexicon
+from trodden_core.text import fold_lines
+
+
+class News(Enum):
+    NONE = "none"
+    GOOD = "good"
+    BAD = "bad"
+    """It says that something failed or was refused."""
+    RULE = "rule"
+    """It says what a value must be, as both a complaint and a hint do."""
+    MIXED = "mixed"
+    """It may be either: "2 of 3 saved", "Sent, but not yet received"."""
+
+
+_LONGEST = 400
+_QUOTATION = re.compile(r'(?<![a-z])"[^"]*"(?![a-z])')
+_CLAUSES = re.compile(r"[.;!,。、]+(?!\w)|[,;!。](?=[^\x00-\x7f])|\n| - |—")
+_QUESTION = re.compile(r"[^.!?。]*\?")
+_THANKS = re.compile(r"thank|[感谢]谢")
+_SHARE = re.compile(r"(?<![\d/])(\d+) ?(?:of|out of|/) ?(\d+)(?![\d/])")
+_NOT_YET = re.compile(
+    r"\b(?:be|being|before|until|if|once|when|after|unless|whether|last|already|previously"
+    r"|partly|partially|almost|only|recently)\b|[将待若]|如果|正在|是否|部分|上次"
+)
+_CONTRAST = re.compile(r"\b(?:but|however|except|although|instead)\b|但|不过|然而")
+_LATER = re.compile(r'\bwill\b|"ll\b|\bsoon\b|\bshortly\b|[将会]|尽快')
+_UNDONE = re.compile(
+    r'(?:cannot|can"t|can not) be (?:undone|reversed|recovered|restored)|(?:无法|不可)(?:撤销|恢复)'
+)
+_COULD_NOT = re.compile(
+    r'\b(?:(?:could|did|was|were) ?n[o"]t|not able|unable)\b|[未没]能|[不未]成功|\bunsuccessful'
+)
+_REPORT = re.compile(
+    r"(?:^|[.:!] )(?:(?:an? |unexpected |unknown |internal |network |server |fatal |[a-z]+ )?"
+    r"(?:server )?error(?: occurred| has occurred|:|!|\.?$| \(?\d| while|(?<=^error) [a-z]+ing )"
+    r'|oops|failed to|(?:sorry, )?(?:we |you )?(?:(?:could|can) ?n[o"]?t|unable to)\b'
+    r"|invalid\b|incorrect\b|wrong\b|there (?:was|were) (?:an?|\d+) (?:error|problem))"
+    r"|\b(?:(?<=[a-z\d] )failed(?=$|[.:,!(]| (?:to|with|because|due|for|\())|went wrong"
+    r"|timed out|was unsuccessful|could ?n[o\"]t be|access denied"
+    r"|(?:was|were|has been|have been) (?:not|rejected|refused|declined|denied)|not [a-z]+ed"
+    r"|(?:has|session) expired)\b|\b[1-9]\d* errors?\b"
+    r"|(?:失败|出错了?|错误|异常|超时|有误|不正确|无效|繁忙|过期|拒绝|不足|[不未]成功)"
+    r"(?=$|[,.:!。( ])|无法|未能"
+)
+
+
+def news_in(text: str) -> News:
+    return _news(lexicon(), text)
+
+
+def is_worded_as_a_failure(text: str) -> bool:
+    """Whether it is bad news in the form of a report, as "Why plans fail" is not."""
+    return news_in(text) is News.BAD and bool(_REPORT.search(_own_words(text)))
+
+
+def is_plain(text: str) -> bool:
+    """Whether it holds no negation, doubt or question that a colour could gloss over."""
+    said = _own_words(text)
+    return not (is_negated(said) or _NOT_YET.search(said) or said.endswith(("?", "...")))
+
+
+@lru_cache(maxsize=4096)
+def _news(words: Lexicon, text: str) -> News:
+    said = _own_words(text)
+    if len(said) > _LONGEST:
+        return News.NONE
+    said = _QUESTION.sub("", said)
+    done = list(_spans(words, said, "succeeded"))
+    good = [span for span in done if _is_reported(said, *span)]
+    denied = any(is_denied(said, *span) and not _is_promise(said, span[0]) for span in done)
+    bad = denied or _tells_of_trouble(words, said)
+    if bad:
+        plain = [span for span in good if not _THANKS.match(said, span[0])]
+        return News.MIXED if plain else News.BAD
+    if any(_spans(words, said, "rejection")) and not any(_spans(words, said, "nothing_found")):
+        return News.MIXED if good else News.RULE
+    short = any(int(share[1]) < int(share[2]) for share in _SHARE.finditer(said))
+    if any(_spans(words, said, "regret")) or (done and (short or _CONTRAST.search(said))):
+        return News.MIXED
+    if good and all(_THANKS.match(said, start) for start, _ in good):
+        # Thanks go with a refusal too, so nothing else may be left unread.
+        rest = [part for part in _CLAUSES.split(said) if len(part.strip()) > 12 or is_negated(part)]
+        unread = [part for part in rest if not (_THANKS.search(part) or _LATER.search(part))]
+        return News.MIXED if unread or is_negated(said) else News.GOOD
+    return News.GOOD if good else News.NONE
+
+
+def _own_words(text: str) -> str:
+    """Without the names that it quotes, and without the warning that comes with a question."""
+    return _UNDONE.sub("", _QUOTATION.sub("_", fold_lines(text)))
+
+
+def _tells_of_trouble(words: Lexicon, said: str) -> bool:
+    for found in re.finditer(r"[a-z]+|错误|失败|异常", said):
+        span = found.span()
+        counted = is_ruled_out(said, *span) or re.match(r":? ?0(?![\d.,]\d)\b", said[span[1] :])
+        if counted and words.sounds_like_error(found[0]):
+            said = said[: span[0]] + " " * len(found[0]) + said[span[1] :]
+    for start, end in _spans(words, said, "nothing_found"):
+        said = said[:start] + " " * (end - start) + said[end:]
+    refused = any(not is_denied(said, *span) for span in _spans(words, said, "refusal"))
+    return (
+        refused or words.sounds_like_error(said.replace('"', "'")) or bool(_COULD_NOT.search(said))
+    )
+
+
+def _is_reported(said: str, start: int, end: int) -> bool:
+    lead = re.split(r"[.;!,。]", said[:start])[-1]
+    # "Saved searches" and "Updated daily" are captions.
+    caption = not lead.strip() and re.match(r" (?:(?!success)[a-z]+s|daily|by|on)$", said[end:])
+    pending = _NOT_YET.search(lead) or said.startswith(("后", "率", "时"), end)
+    return not (caption or pending or is_denied(said, start, end))
+
+
+def _is_promise(said: str, start: int) -> bool:
+    """ "Your address will not be published" reports nothing."""
+    return bool(re.search(r'\b(?:will|won"t|never be)\b|不会', clause_before(said, start)))
+
+
+def _spans(words: Lexicon, said: str, name: str) -> Iterator[tuple[int, int]]:
+    return (found.span() for found in _phrases(words, name).finditer(said))
+
+
+@lru_cache(maxsize=32)
+def _phrases(words: Lexicon, name: str) -> re.Pattern[str]:
+    phrases = sorted(map(fold_lines, words.grammar[name]), key=len, reverse=True)
+    return re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, phrases))})s?(?![a-z])")
