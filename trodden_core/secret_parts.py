@@ -9,8 +9,10 @@ from typing import NamedTuple
 PART = 6
 """So many characters in a row give too much of a secret away."""
 _FEWEST_BOXES, _BEYOND_CHANCE = 4, 10
+_SEARCHES_PER_PASS = 100
 _MOST_WORDS, _MOST_BESIDE_WORDS = 2, 2
 _SIGNS = re.compile(r"[\W_]+")
+_NOT_PLAIN = bytes(code for code in range(256) if not bytes([code]).isalnum())
 _SPACES = re.compile(r"\s+")
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z][a-z]{2}|[A-Z]{3,}(?![a-z])")
 _UNSPEAKABLE = re.compile(r"[^aeiouy]{4}|[aeiou]{3}|q[^u]|^[^aeiouy]*$")
@@ -40,6 +42,9 @@ class SecretParts:
         self._forms = [(_SPACES, unspaced, _runs(unspaced) or in_boxes)]
         """What a text may put between its characters, what is left of it then, and the runs."""
         self._forms.append((_SIGNS, self.bare, _runs(self.bare)))
+        all_runs = self._runs.union(*(runs for _, _, runs in self._forms))
+        self._hints = set(map(_plain, all_runs))
+        self._sizes = set(map(len, self._hints))
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -54,17 +59,22 @@ class SecretParts:
                 for start in range(len(each))
                 for end in range(start + 3, min(start + 20, len(each)) + 1)
             )
-        runs = {run for each in letters for run in _runs(each)} if found else ()
-        found.update(word for run in runs for word in _dictionary() if run in word)
+        for run in {run for each in letters for run in _runs(each)} if found else ():
+            listing = _listing()
+            for at in _places(listing, run):
+                found.add(listing[listing.rfind(" ", 0, at) + 1 : listing.find(" ", at)])
         return frozenset(found)
 
     def is_made_of(self, word: str) -> bool:
         return word in self.words or word.removesuffix("s") in self.words
 
     def may_be_in(self, lower: str) -> bool:
-        return _holds_any(lower, self._runs) or any(
-            _holds_any(skipped.sub("", lower), runs) for skipped, _, runs in self._forms
-        )
+        """A quick test, which may be wrong to say yes."""
+        plain = _plain(lower)
+        if len(self._hints) > _SEARCHES_PER_PASS * len(self._sizes):  # A long key.
+            windows = (plain[at : at + n] for n in self._sizes for at in range(len(plain) + 1))
+            return not self._hints.isdisjoint(windows)
+        return any(hint in plain for hint in self._hints)
 
     def find(self, text: str) -> Iterator[Part]:
         """Its parts, also where the text breaks them up with spaces or signs of its own."""
@@ -74,11 +84,11 @@ class SecretParts:
                 yield Part(start, end, lower[start:end])
         for skipped, secret, runs in self._forms:
             kept = skipped.sub("", lower)
-            if not _holds_any(kept, runs):
+            if not (matches := list(_matches(kept, secret, runs))):
                 continue
             marked = skipped.sub(lambda gap: " " * len(gap[0]), lower)
             places = [at for at, character in enumerate(marked) if character != " "]
-            for first, last in _matches(kept, secret, runs):
+            for first, last in matches:
                 start, end = _without_cut_words(marked, places[first], places[last - 1] + 1)
                 pieces = marked[start:end].split()
                 joined = "".join(pieces)
@@ -115,15 +125,15 @@ def _without_cut_words(text: str, start: int, end: int) -> tuple[int, int]:
     """By chance, "latest ingredients" has the letters of "testing"."""
     joined = text[start:end].replace(" ", "")
     if len(joined) < _BEYOND_CHANCE and joined.isascii() and (joined.isalpha() or joined.isdigit()):
-        while 0 < start < end and _is_plain(text[start - 1 : start + 1]):
+        while 0 < start < end and _is_one_word(text[start - 1 : start + 1]):
             start += 1
-        while start < end < len(text) and _is_plain(text[end - 1 : end + 1]):
+        while start < end < len(text) and _is_one_word(text[end - 1 : end + 1]):
             end -= 1
     shown = text[start:end]
     return end - len(shown.lstrip()), start + len(shown.rstrip())
 
 
-def _is_plain(text: str) -> bool:
+def _is_one_word(text: str) -> bool:
     return text.isascii() and text.isalnum()
 
 
@@ -131,19 +141,23 @@ def _runs(text: str) -> set[str]:
     return {text[at : at + PART] for at in range(len(text) - PART + 1)}
 
 
-def _holds_any(text: str, runs: Collection[str]) -> bool:
-    """A long key has more runs than most texts have."""
-    if len(runs) > 100:
-        return any(text[at : at + PART] in runs for at in range(len(text) - PART + 1))
-    return any(run in text for run in runs)
+def _plain(text: str) -> bytes:
+    """Its ASCII letters and digits, far faster than a pattern would give them."""
+    return text.encode("ascii", "ignore").translate(None, _NOT_PLAIN)
+
+
+def _places(text: str, run: str) -> Iterator[int]:
+    at = -1
+    while (at := text.find(run, at + 1)) >= 0:
+        yield at
 
 
 def _matches(text: str, secret: str, runs: Collection[str]) -> Iterator[tuple[int, int]]:
     """Where the text has a stretch of the secret, each as long as it goes."""
     size, reach = min(PART, len(secret)), 0
-    for start in range(len(text) - size + 1):
+    for start in sorted(at for run in runs for at in _places(text, run)):
         end = max(start + size, reach + 1)
-        if text[start : start + size] in runs and end <= len(text) and text[start:end] in secret:
+        if end <= len(text) and text[start:end] in secret:
             while end < len(text) and text[start : end + 1] in secret:
                 end += 1
             reach = end
@@ -155,3 +169,8 @@ def _dictionary() -> frozenset[str]:
     from zxcvbn.frequency_lists import FREQUENCY_LISTS
 
     return frozenset(word for words in FREQUENCY_LISTS.values() for word in words)
+
+
+@cache
+def _listing() -> str:
+    return " ".join(_dictionary()) + " "

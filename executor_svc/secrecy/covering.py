@@ -11,11 +11,13 @@ from trodden_core.painting import WHOLE, area_of, painted_over
 from trodden_core.redaction import Redactor
 from trodden_core.v1.perception_pb2 import SeeRequest, Shot
 from trodden_core.v1.screen_pb2 import Gap, Screen
+from trodden_core.v1.tree_pb2 import ROLE_IMAGE, Rect, Tree
 
 _MOST_FRAMES = 12
+_TEXT_HEIGHTS, _NARROWEST_TEXT = range(10, 200), 48
 
 
-def surfaces_of(screen: Screen) -> Screen | None:
+def surfaces_of(screen: Screen, images: Sequence[Rect] = ()) -> Screen | None:
     """The screen with nothing on it but the surfaces that are in view, if it has any."""
     gaps = [gap for gap in screen.gaps if gap.kind == Gap.KIND_SURFACE]
     bare = Screen(platform=screen.platform, width=screen.width, height=screen.height)
@@ -24,7 +26,21 @@ def surfaces_of(screen: Screen) -> Screen | None:
         # One behind a dialog has no bounds, and may still be read around it.
         if gap.HasField("bounds") or screen.HasField("dialog"):
             bare.gaps.add(kind=gap.kind, bounds=gap.bounds if gap.HasField("bounds") else whole)
+    bare.gaps.extend(Gap(kind=Gap.KIND_SURFACE, bounds=bounds) for bounds in images)
     return bare if bare.gaps else None
+
+
+def images_of_text(tree: Tree, opening: Screen) -> list[Rect]:
+    """Those shaped like a few lines, but for links and the logos that the app opened with."""
+    logos, whole = {each.label for each in opening.elements}, Box(0, 0, tree.width, tree.height)
+    found = []
+    for node in (node for node in tree.nodes if node.role == ROLE_IMAGE):
+        box = Box.of(node.bounds).clip(whole)
+        linked = node.clickable or (node.parent >= 0 and tree.nodes[node.parent].clickable)
+        shaped = box.height in _TEXT_HEIGHTS and box.width >= max(2 * box.height, _NARROWEST_TEXT)
+        if shaped and not linked and not (node.name and node.name in logos):
+            found.append(box.rect())
+    return found
 
 
 async def covered_picture(

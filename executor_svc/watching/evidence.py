@@ -8,7 +8,12 @@ from functools import partial
 
 from executor_svc.errors import Blocked
 from executor_svc.peers import DEADLINE, Peers, blocking_errors
-from executor_svc.secrecy.covering import covered_picture, covered_video, surfaces_of
+from executor_svc.secrecy.covering import (
+    covered_picture,
+    covered_video,
+    images_of_text,
+    surfaces_of,
+)
 from executor_svc.watching.scene import Scene
 from trodden_core import blobs, video
 from trodden_core.telemetry import trace_metadata
@@ -64,10 +69,15 @@ class Evidence:
             capture.cancel()
 
     def _start(self, request: CaptureRequest, screens: list[Screen]) -> asyncio.Task[Blob | None]:
+        """`screens` are those that it may show, the present one last."""
+        scene = self._scene
         surfaces: list[Screen] = []
-        for each in map(surfaces_of, screens if self._scene.sight.redactor.secrets else ()):
-            if each is not None and each not in surfaces:
-                surfaces.append(each)
+        if scene.sight.redactor.secrets:
+            opening = next((each for each in scene.earlier if not each.blank), scene.screen)
+            present = surfaces_of(screens[-1], images_of_text(scene.tree, opening))
+            for each in (*map(surfaces_of, screens[:-1]), present):
+                if each is not None and each not in surfaces:
+                    surfaces.append(each)
         return asyncio.create_task(self._capture(request, surfaces))
 
     async def _capture(self, request: CaptureRequest, surfaces: list[Screen]) -> Blob | None:
