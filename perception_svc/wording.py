@@ -21,8 +21,6 @@ _GENERATED = re.compile(
     r"\d{2}|^\d|[-_:.\[]\d|\d[a-z]+\d|^:|^«|^_r_|obfuscated|^(?:radix|headlessui|mui)-|^.{0,2}$|.{65}",
     re.IGNORECASE,
 )
-_BRACKETED_COUNT = re.compile(r"\s*[(\[]\s*\d+\+?\s*[)\]]")
-_LEADING_COUNT = re.compile(r"^\d{1,3}\+?\s*(?=[^\W\d_]+$)")
 
 
 @lru_cache(maxsize=_REMEMBERED)
@@ -69,11 +67,6 @@ def is_called(label: str, name: str) -> bool:
     """Whether a label has this normalised name, in which "#" may stand for each number."""
     label = normalize(label)
     return label == name or ("#" in name and mask_numbers(label) == name)
-
-
-def without_count(text: str) -> str:
-    """What "Inbox (3)" and "3 drafts" count, in normalised form."""
-    return _LEADING_COUNT.sub("", _BRACKETED_COUNT.sub("", normalize(text)))
 
 
 @lru_cache(maxsize=_REMEMBERED)

@@ -35,7 +35,7 @@ class CaseRun:
     script_path: Path | None = None
     script_state: ScriptState = ScriptState.NOT_SAVED
     diff: str = ""
-    """The unified diff of a heal."""
+    """The unified diff of a heal or a successor."""
     seed: int | None = None
     device: str = ""
     app: str = ""

@@ -13,6 +13,7 @@ from trodden.errors import InputError
 from trodden.hosting.models import ask_once
 from trodden_core import templates
 from trodden_core.enums import PLATFORMS, ROLES
+from trodden_core.healing import Recorded
 from trodden_core.v1 import case_pb2, perception_pb2, planner_pb2, screen_pb2, tree_pb2
 
 _STEP_BUDGET = 10
@@ -146,7 +147,10 @@ def relocate(
     target = selectors.describe(request)
     exact = selectors.find(
         perception_pb2.FindRequest(
-            screen=new.message, selector=target.selector, look=target.fingerprint.look
+            screen=new.message,
+            selector=target.selector,
+            look=target.fingerprint.look,
+            fingerprint=target.fingerprint,
         )
     )
     if len(exact.elements) == 1:
@@ -161,15 +165,13 @@ def _replanned(
     element: Element, target: screen_pb2.Target, new: Screen, model: str
 ) -> Element | None:
     """With no intent to plan from, the element's name stands for it."""
-    from executor_svc.steps.guard import changes_meaning
-
     if not (name := element.label or element.icon):
         return None
     request = planner_pb2.PlanNextRequest(
         intent=templates.escape(f"tap {name}"), screen=new.message, takeover=f"{name} was not found"
     )
     index = _allowed_target(ask_once(model, request), new)
-    if index is None or changes_meaning(target, new.message.elements[index]):
+    if index is None or Recorded(target, new.message).objection(new.message.elements[index]):
         return None
     return new.elements[index]
 

@@ -11,6 +11,8 @@ from trodden_core.spelling import did_you_mean
 from trodden_core.v1.screen_pb2 import Selector
 
 TEXT_FIELDS = {"name": "name", "id": "key", "icon": "icon", "row": "row", "section": "section"}
+ROW_SEPARATOR = " | "
+"""Between the texts of a row that takes several to name."""
 _NUMBER_FIELDS = ("item", "index")
 _FLAGS = ("dialog", "pixels")
 _ROLE = re.compile(r"\s*([A-Za-z_]*)")
@@ -21,6 +23,10 @@ _NEEDS_QUOTES = re.compile(r'[\[\]"\\]|[^\S ]|^ | $')
 
 class SelectorError(ValueError):
     """A selector that cannot be read."""
+
+
+def row_texts(row: str) -> list[str]:
+    return row.split(ROW_SEPARATOR) if row else []
 
 
 def format_selector(selector: Selector) -> str:

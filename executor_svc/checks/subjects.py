@@ -7,6 +7,7 @@ from executor_svc.checks.reading import cover
 from executor_svc.context import Attempt, Run
 from executor_svc.peers import PLANNING_SECONDS, call
 from executor_svc.policy import healing
+from executor_svc.steps.successors import described_again
 from trodden_core import text
 from trodden_core.describe import describe_element
 from trodden_core.lexicon import lexicon
@@ -35,8 +36,14 @@ async def find_subject(run: Run, attempt: Attempt, check: Check, may_heal: bool)
             return Subject(doubt="the script gives no selector for it")
         return await described(run, attempt, check, screen)
     found = await scene.find(check.target)
-    if found.elements:
-        return Subject([screen.elements[index] for index in found.elements])
+    old, words = run.values.shown_target(check.target), run.values.shown(check.subject)
+    elements = [screen.elements[index] for index in found.elements]
+    if doubts := [why for e in elements if (why := healing.misread(old, e, screen, words))]:
+        if hidden or not may_heal:
+            return Subject(doubt=f"its selector now fits another element: {doubts[0]}")
+        return await _described_instead(run, attempt, check)
+    if elements:
+        return Subject(elements)
     if found.covered_elements:
         return Subject(doubt=f"it lies behind {cover(screen)}")
     if not hidden and not may_heal:
@@ -47,24 +54,56 @@ async def find_subject(run: Run, attempt: Attempt, check: Check, may_heal: bool)
     # A control that was only renamed is not gone.
     again = await scene.relocate(check.target)
     if again.HasField("element"):
-        positional = bool(check.target.selector.item)
-        target = await scene.describe(
-            screen, again.element, [check.subject], positional, check.HasField("text")
-        )
-        subject = Subject([screen.elements[again.element]], target=target)
-    elif not hidden and check.subject:
-        subject = await described(run, attempt, check, screen)
-    else:
-        return Subject()
-    old = run.values.shown_target(check.target)
+        element = screen.elements[again.element]
+        if not (
+            _refusal(run, attempt, check, element) or healing.misread(old, element, screen, words)
+        ):
+            target = await described_again(
+                run,
+                check.target,
+                screen,
+                again.element,
+                check.subject,
+                reading=check.HasField("text"),
+            )
+            return Subject([element], target=target)
+    if hidden and again.HasField("successor") and not await _was_seen(run, check.target):
+        name = describe_element(screen.elements[again.successor])
+        return Subject(doubt=f"it was never seen in this run, and may now be {name}")
     return (
-        Subject()
-        if any(
-            healing.changes_meaning(old, e) or healing.in_another_row(old, e)
-            for e in subject.elements
-        )
-        else subject
+        await _described_instead(run, attempt, check) if check.subject and not hidden else Subject()
     )
+
+
+async def _described_instead(run: Run, attempt: Attempt, check: Check) -> Subject:
+    calls = attempt.result.usage.model_calls
+    subject = await described(run, attempt, check, run.scene.screen)
+    by_model = attempt.result.usage.model_calls > calls
+    for element in subject.elements:
+        if why := _refusal(run, attempt, check, element, by_model=by_model):
+            return Subject(doubt=f"it is not on the screen, and {why}")
+    return subject
+
+
+def _refusal(
+    run: Run, attempt: Attempt, check: Check, element: Element, *, by_model: bool = False
+) -> str | None:
+    old = check.target
+    # Where the subject's words are not in it, the label of a text is what the check reads.
+    named = set(lexicon().words(run.values.shown(check.subject)))
+    is_read = check.HasField("text") and not element.interactive
+    if is_read and named.isdisjoint(lexicon().words(run.values.shown(old.selector.name))):
+        return healing.in_another_row(run.values.shown_target(old), element)
+    return healing.bad_substitute(
+        [old], element, run, attempt, by_model=by_model, words=check.subject
+    )
+
+
+async def _was_seen(run: Run, target: Target) -> bool:
+    for screen in reversed(run.scene.earlier):
+        if (await run.scene.find(target, screen)).elements:
+            return True
+    return False
 
 
 async def described(run: Run, attempt: Attempt, check: Check, screen: Screen) -> Subject:

@@ -10,6 +10,7 @@ from executor_svc.policy import healing
 from executor_svc.steps.environment import outside_the_app, screens
 from executor_svc.steps.seeing import reads_pixels
 from executor_svc.steps.step import run_step
+from trodden_core.describe import describe_element
 from trodden_core.selectors import format_selector
 from trodden_core.v1.planner_pb2 import PlanNextRequest
 from trodden_core.v1.script_pb2 import ScriptStep
@@ -47,11 +48,14 @@ async def _missing(run: Run, attempt: Attempt) -> str:
     if found.elements or found.covered_elements:
         return ""
     # A control that was only renamed is not gone.
-    again, shown = await run.scene.relocate(action.target), run.values.shown_target(action.target)
-    element = run.scene.screen.elements[again.element] if again.HasField("element") else None
-    if element and not healing.changes_meaning(shown, element):
+    again, elements = await run.scene.relocate(action.target), run.scene.screen.elements
+    element = elements[again.element] if again.HasField("element") else None
+    if element and not healing.bad_substitute([action.target], element, run, attempt):
         return ""
-    return f"{format_selector(shown.selector)} is not there"
+    missing = f"{format_selector(run.values.shown_target(action.target).selector)} is not there"
+    if again.HasField("successor"):
+        return f"{missing}; {describe_element(elements[again.successor])} may have replaced it"
+    return missing
 
 
 def _may_be_drawn(run: Run, attempt: Attempt) -> str:

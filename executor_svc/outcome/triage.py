@@ -9,6 +9,7 @@ from executor_svc.dialogs.library import sounds_wrong
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.phrases import complaints, speaks_of
 from trodden_core import templates
+from trodden_core.healing import IN_MENU
 from trodden_core.text import shorten
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.result_pb2 import BLAME_APP, BLAME_CASE, BLAME_ENVIRONMENT, Triage
@@ -46,7 +47,10 @@ def _verdicts(
         yield Triage(blame=BLAME_APP, reason="the app crashed or stopped responding")
     # A fault often shows one step after the action that met it.
     since = attempts[max(0, attempts.index(attempt) - 1)].start
-    yield from _from_incidents(scene.incidents[since.incidents if len(attempts) > 1 else 0 :])
+    incidents = scene.incidents[since.incidents if len(attempts) > 1 else 0 :]
+    yield from _from_incidents(
+        [i for i in incidents if i.page or i.kind != Incident.KIND_PAGE_REFUSED]
+    )
     if why := unreadable(scene.screen):
         yield Triage(blame=BLAME_APP, reason=why)
     if cause is Cause.LEFT_THE_APP:
@@ -72,6 +76,12 @@ def _verdicts(
         yield Triage(blame=BLAME_APP, reason=f"the app opened {cover(scene.screen)}")
     if errors:
         yield Triage(blame=BLAME_APP, reason="the app showed an error", evidence=_said(errors))
+    refused = [i for i in incidents if i.kind == Incident.KIND_PAGE_REFUSED and not i.page]
+    if refused:
+        evidence = [shorten(incident.detail, 200) for incident in refused[:5]]
+        yield Triage(blame=BLAME_APP, reason="the app refused a write", evidence=evidence)
+    if attempt.result.HasField("successor"):
+        yield Triage(reason="a control has been renamed, or replaced by another")
 
     if attempt.task.recorded is None:
         if cause is Cause.NOT_PLANNED:
@@ -79,6 +89,8 @@ def _verdicts(
         yield Triage(reason="the step has never passed, so the case or the app may be wrong")
     if cause is Cause.TARGET_GONE and _chosen_by_data(run, attempt):
         yield Triage(blame=BLAME_CASE, reason="the case's data names something that is not there")
+    if cause is Cause.TARGET_GONE and _misses_a_menus_entry(attempt):
+        yield Triage(reason="an entry of a list has been renamed or removed")
     yield Triage(blame=BLAME_APP, reason=_REGRESSIONS.get(cause, "the step used to pass"))
 
 
@@ -115,6 +127,12 @@ def _from_incidents(incidents: list[Incident]) -> Iterator[Triage]:
 
 def _said(lines: list[str]) -> list[str]:
     return [f'the screen said "{shorten(line, 160)}"' for line in list(dict.fromkeys(lines))[:3]]
+
+
+def _misses_a_menus_entry(attempt: Attempt) -> bool:
+    """Nothing tells a list of commands from a list of data, so no successor was looked for."""
+    actions = attempt.task.recorded.actions if attempt.task.recorded else ()
+    return any(entry.action.target.fingerprint.place == IN_MENU for entry in actions)
 
 
 def _chosen_by_data(run: Run, attempt: Attempt) -> bool:

@@ -1,62 +1,142 @@
-"""Decides whether an element may take the place of a recorded one."""
+"""Decides whether an element may take the place of a recorded one.
+
+The rule is `trodden_core.healing`. This adds what only a run knows: the step's words and data.
+"""
 
 from collections.abc import Sequence
 
-from trodden_core import text
+from executor_svc.context import Attempt, Run
+from trodden_core import templates
 from trodden_core.describe import describe_element
-from trodden_core.drawn_text import same_name
+from trodden_core.healing import COUNTED, Recorded, names_its_row
 from trodden_core.lexicon import lexicon
+from trodden_core.lexicon.meanings import without_count
+from trodden_core.lexicon.tokens import tokenize
+from trodden_core.ordinals import ordinal
+from trodden_core.text import has_phrase, same
 from trodden_core.v1 import tree_pb2
-from trodden_core.v1.screen_pb2 import Element, Target
+from trodden_core.v1.screen_pb2 import Element, Screen, Target
+
+_LONGEST_SYNONYM = 3
+"""How many more tokens a step may take to say what a label does."""
 
 
-def changes_meaning(recorded: Target, element: Element) -> str | None:
-    """Why a heal may not put this element in the place of a recorded one, or None."""
-    label, icon = _label(recorded), recorded.selector.icon or recorded.fingerprint.icon
-    if icon and not label and _contradicts(icon.replace("_", " "), element):
-        return f"{describe_element(element)} is the opposite of a {icon} icon"
-    if not text.same(label, element.label):
-        masked = text.mask_numbers(element.label)
-        if any(text.same(rival, masked) for rival in recorded.fingerprint.rivals):
-            return f'{describe_element(element)} was there beside "{label}": it is another control'
-        if label and _contradicts(label, element):
-            return f'{describe_element(element)} is the opposite of "{label}"'
-    return None
+def bad_substitute(
+    recorded: Sequence[Target],
+    element: Element,
+    run: Run,
+    attempt: Attempt,
+    *,
+    reveals: bool = False,
+    by_model: bool = False,
+    words: str = "",
+) -> str | None:
+    """Why an element of the present screen may not stand in for any of the recorded targets.
+
+    An action that only `reveals` has to keep to the row. A model may choose a new label, since its
+    choice needs proof. `words` name the target, and are by default the step's intent and data keys.
+    """
+    screen, step = run.scene.screen, attempt.step
+    words = run.values.shown(words or " ; ".join([step.intent, *(d.key for d in step.data)]))
+    pairs = [(t, _as_asked(run.values.shown_target(t), element, screen, words)) for t in recorded]
+    if reveals:
+        return pairs[0][1].other_row(element) if pairs and element.row else None
+    alike = [pair for pair in pairs if pair[1].sameness(element)]
+    objections = [
+        old.objection(element) or _other_data(target, element, run) or _strays(old, element, words)
+        for target, old in alike or pairs
+    ]
+    if alike and not all(objections):
+        return None
+    if why := next(filter(None, objections), None):
+        return why
+    if by_model or not pairs or any(_is_asked_for(old, element, words) for _, old in pairs):
+        return None
+    return f'{describe_element(element)} may not do what "{pairs[0][1].meaning}" did'
 
 
 def in_another_row(recorded: Target, element: Element) -> str | None:
     """The row "Office annex" is not the row "Office"."""
-    row = recorded.selector.row
-    alike = same_name if element.drawn else text.same
-    if not row or not element.row or any(alike(row, own) for own in element.row):
+    return Recorded(recorded, Screen()).other_row(element) if element.row else None
+
+
+def misread(recorded: Target, element: Element, screen: Screen, words: str) -> str | None:
+    """Why an element that fits a selector is not what the step's words name. Both hold real text.
+
+    Earlier versions recorded by place alone what a step had named.
+    """
+    selector = recorded.selector
+    if "#" in selector.name and has_phrase(words, selector.name):
+        return None if has_phrase(element.label, selector.name) else "it has another label"
+    asked = ordinal(words) if selector.item else None
+    if asked is None or recorded.fingerprint.place in ("", COUNTED):
         return None
-    return f'{describe_element(element)} is not in the row "{row}"'
+    own = [element.label, *element.aliases, *element.row, element.icon_hint]
+    if asked.title and not any(has_phrase(text, asked.title) for text in own):
+        return f'it is not "{asked.title}"'
+    if asked.name and not asked.is_of([*own, element.section, *screen.titles]):
+        return f'it is not "{asked.name}"'
+    others = [e for e in screen.elements if e.list == element.list and e.item != element.item]
+    named = [e.row[0] for e in (element, *others) if e.row and has_phrase(asked.clause, e.row[0])]
+    if named and named[0] not in element.row:
+        return f'it is not "{named[0]}"'
+    later = (e for e in others if e.item > element.item and e.role == element.role)
+    by_name = selector.name or has_phrase(asked.clause, element.label)
+    twins = (same(e.label, element.label) if by_name else names_its_row(e) for e in later)
+    return "it is no longer the last" if asked.number == -1 and any(twins) else None
 
 
-def bad_substitute(recorded: Sequence[Target], element: Element) -> str | None:
-    """Why a planner that has taken over may not use this element for the recorded ones."""
-    itself = [target for target in recorded if text.same(_label(target), element.label)]
-    for target in itself[:1] or recorded:
-        why = changes_meaning(target, element) or in_another_row(target, element)
-        if why := why or _another_item(_label(target), element):
-            return why
+def _as_asked(target: Target, element: Element, screen: Screen, words: str) -> Recorded:
+    """A label may lose a count that the step left out, as "Open Inbox" does of "Inbox (3)"."""
+    name, label = target.selector.name, element.label
+    if (
+        same(without_count(name), label)
+        and has_phrase(words, label)
+        and not has_phrase(words, name)
+    ):
+        target.selector.name = label
+    return Recorded(target, screen)
+
+
+def _other_data(recorded: Target, element: Element, run: Run) -> str | None:
+    """What the case's data put into a label has no synonym."""
+    name = recorded.selector.name
+    toggle = element.role in (tree_pb2.ROLE_CHECKBOX, tree_pb2.ROLE_SWITCH)
+    whole = templates.PLACEHOLDER.fullmatch(name) and not toggle
+    for variable in templates.names(name):
+        value = run.values.shown(templates.placeholder(variable))
+        kept = has_phrase(element.label, value) or any(same(t, value) for t in element.row)
+        if not (same(element.label, value) if whole else kept):
+            return f'{describe_element(element)} is not "{value}"'
     return None
 
 
-def _another_item(label: str, element: Element) -> str | None:
-    """A list's entries are data: "Desk lamp shade" is no new name for "Desk lamp"."""
-    entry = element.list and not element.navigation and element.label in element.row
-    longer = label and text.contains(element.label, label)
-    if entry and longer and not lexicon().same_meaning(label, element.label):
-        return f'{describe_element(element)} is another entry than "{label}"'
+def _strays(recorded: Recorded, element: Element, words: str) -> str | None:
+    if recorded.now_serves_a_row(element) and not any(has_phrase(words, t) for t in element.row):
+        return f"{describe_element(element)} acts on a row that the step does not name"
     return None
 
 
-def _label(recorded: Target) -> str:
-    return recorded.selector.name or recorded.fingerprint.label
+def _is_asked_for(recorded: Recorded, element: Element, words: str) -> bool:
+    """Whether the step's own words choose a control that has a new label."""
+    new = element.label or element.icon_hint.replace("_", " ")
+    old = _mentions(words, recorded.label)
+    # "Send" is a part of "Send test email", and does not stand in the step by itself.
+    if any(not any(span <= whole for whole in old) for span in _mentions(words, new)):
+        return True
+    if recorded.known.place == COUNTED and (asked := ordinal(words)) and asked.name:
+        return has_phrase(new, asked.name) and not lexicon().commits(new)
+    # Where there was no label, none has changed.
+    pictured = not recorded.icon or element.icon_hint or not element.label
+    return not recorded.label and bool(pictured) and not lexicon().commits(new)
 
 
-def _contradicts(asked: str, element: Element) -> bool:
-    if element.role in (tree_pb2.ROLE_SWITCH, tree_pb2.ROLE_CHECKBOX):
-        return False
-    return lexicon().opposed(asked, element.label or element.icon_hint)
+def _mentions(words: str, label: str) -> list[set[int]]:
+    """The places of the tokens with which the words say all that a label does."""
+    tokens, longest = tokenize(words), len(tokenize(label)) + _LONGEST_SYNONYM
+    return [
+        set(range(start, end))
+        for start in range(len(tokens) if label else 0)
+        for end in range(start + 1, min(start + longest, len(tokens)) + 1)
+        if lexicon().same_meaning(" ".join(tokens[start:end]), label)
+    ]

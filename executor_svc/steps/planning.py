@@ -228,8 +228,10 @@ class Planning:
             searching = element.input_type == "search" or lexicon().means(element.label, "search")
             return None if searching else "a key press would hide that the form's button is gone"
         typing = element.role == tree_pb2.ROLE_FIELD and kind != "tap"
-        recorded = [shown(a.target) for a in self._missed if a.HasField("input_text") == typing]
-        return healing.bad_substitute(recorded, element)
+        recorded = [a.target for a in self._missed if a.HasField("input_text") == typing]
+        return healing.bad_substitute(
+            recorded, element, self._run, self._attempt, by_model=self._guessed
+        )
 
     def _check_budget(self) -> None:
         run, limits = self._run, self._run.limits

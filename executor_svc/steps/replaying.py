@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from executor_svc.checks.reading import cover, unreadable
 from executor_svc.context import Attempt, Doubt, Performed, Run, note_heal
@@ -16,20 +17,29 @@ from executor_svc.steps.environment import hide_keyboard, outside_the_app, scree
 from executor_svc.steps.performing import Order, Stale, perform
 from executor_svc.steps.planning import Planning
 from executor_svc.steps.scrolling import scroll_until_found
-from trodden_core import templates
+from executor_svc.steps.successors import (
+    Candidate,
+    candidate_in,
+    described_again,
+    propose_for_an_action,
+    refused_candidate,
+)
 from trodden_core.describe import describe_action, describe_element
+from trodden_core.lexicon import lexicon
 from trodden_core.selectors import format_selector
 from trodden_core.v1 import action_pb2, planner_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.screen_pb2 import Element, Target
 from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep
 
+_SCRIPT = planner_pb2.RUNG_SCRIPT
+_MENUS = frozenset({"menu", "more", "action", "expand", "dropdown"})
+
 
 class Replay:
     def __init__(self, run: Run, attempt: Attempt, recorded: ScriptStep) -> None:
         self._run, self._attempt, self._recorded = run, attempt, recorded
         self._pending = list(recorded.actions)
-        self._rung = planner_pb2.RUNG_SCRIPT
         self._obstacle = StepFailure(Cause.TARGET_GONE, "")
         self.kept: list[ScriptAction | Performed] = []
         """The step as it ran: recorded actions that still fit, and those that replace others."""
@@ -46,6 +56,7 @@ class Replay:
             return
         planning = Planning(run, attempt, self._pending)
         deadline, may_hide_keyboard = Deadline(run.limits.timeout), True
+        route = self._known_route(entry)
         async for _ in screens(run, attempt, deadline):
             order = await self._exact(entry)
             if order is None and may_hide_keyboard and run.scene.screen.keyboard:
@@ -56,10 +67,12 @@ class Replay:
                 await run.scene.see()
                 order = await self._exact(entry)
             if order is None and self._may_heal():
-                if self._adopt_known_heal() or await self._skip_needless_reveal():
+                if await self._skip_needless_reveal():
                     return
                 if self._is_calm() or deadline.passed:
                     order = await self._relocated(entry)
+                    if order is None and route and await self._open(route.pop(0), entry):
+                        return
                     if order is None and await self._hand_over(planning):
                         return
             if order is not None:
@@ -69,6 +82,8 @@ class Replay:
                 except Stale as stale:
                     message = f"cannot {describe_action(entry.action)}: {stale}"
                     self._obstacle = StepFailure(Cause.TARGET_UNUSABLE, message)
+        if self._obstacle.cause is Cause.TARGET_GONE:
+            await self._propose_successor(planning, [])
         raise self._obstacle
 
     async def _exact(self, entry: ScriptAction) -> Order | None:
@@ -84,20 +99,24 @@ class Replay:
         if elements and (why := guard.unusable(action, elements[0])):
             self._obstacle = StepFailure(Cause.TARGET_UNUSABLE, why)
             return None
-        reason = (
-            "as recorded" if self._rung == planner_pb2.RUNG_SCRIPT else "as another case healed it"
-        )
         element, to = [*elements, None, None][:2]
         last = len(self._pending) == 1
-        return Order(_copy(action), self._rung, reason, element, to, entry.reveals, last)
+        return Order(_copy(action), _SCRIPT, "as recorded", element, to, entry.reveals, last)
 
     async def _only_match(self, target: Target) -> Element | None:
         scene = self._run.scene
         found = await scene.find(target)
-        if len(found.elements) == 1:
-            return scene.screen.elements[found.elements[0]]
         name = format_selector(self._run.values.shown_target(target).selector)
-        if found.elements:
+        if len(found.elements) == 1:
+            element = scene.screen.elements[found.elements[0]]
+            if not (why := self._misread(target, element)):
+                return element
+            message = f"{name} now fits {describe_element(element)}, but {why}"
+            remedy = (
+                "" if self._run.may_plan else "; run with --mode auto --update to record its name"
+            )
+            self._obstacle = StepFailure(Cause.TARGET_GONE, message + remedy)
+        elif found.elements:
             twins = [describe_element(scene.screen.elements[index]) for index in found.elements]
             self._obstacle = StepFailure(
                 Cause.TARGET_GONE, f"{name} fits {len(twins)} elements", twins
@@ -114,6 +133,11 @@ class Replay:
             )
         return None
 
+    def _misread(self, target: Target, element: Element) -> str | None:
+        values, screen = self._run.values, self._run.scene.screen
+        words = values.shown(self._attempt.step.intent)
+        return healing.misread(values.shown_target(target), element, screen, words)
+
     def _may_heal(self) -> bool:
         """A target that is there but disabled or covered is waited for, never replaced."""
         gone = self._obstacle.cause is Cause.TARGET_GONE
@@ -127,21 +151,43 @@ class Replay:
     def _is_calm(self) -> bool:
         return time.monotonic() - self._run.scene.acted_at >= self._run.limits.calm
 
-    def _adopt_known_heal(self) -> bool:
-        done = len(self._recorded.actions) - len(self._pending)
+    def _known_route(self, entry: ScriptAction) -> list[ScriptAction]:
+        """What another case with this step had to open to reach this action's target.
+
+        Only the way is shared. The target itself is healed afresh on this case's own screen.
+        """
         ours = _bare(self._recorded.actions)
-        for heal in self._run.job.known_heals if not self._attempt.heals else ():
-            theirs = _bare(heal.after.actions)
-            same_step = (
-                heal.before.intent == self._recorded.intent and _bare(heal.before.actions) == ours
-            )
-            # A heal that spells out the other case's data would act on the wrong thing here.
-            for_any_data = _placeholders(ours) <= _placeholders(theirs)
-            if same_step and for_any_data and theirs != ours and theirs[:done] == ours[:done]:
-                note_heal(self._run, self._attempt, heal.reason)
-                self._pending, self._rung = list(heal.after.actions[done:]), planner_pb2.RUNG_CACHE
-                return True
-        return False
+        left = sum(not each.reveals for each in self._pending)
+        for heal in () if entry.reveals else self._run.job.known_heals:
+            if heal.before.intent == self._recorded.intent and _bare(heal.before.actions) == ours:
+                theirs = list(heal.after.actions)
+                return [
+                    each
+                    for at, each in enumerate(theirs)
+                    if each.reveals and each.action.HasField("tap") and each not in self.kept
+                    if sum(not later.reveals for later in theirs[at:]) == left
+                ]
+        return []
+
+    async def _open(self, shared: ScriptAction, entry: ScriptAction) -> bool:
+        """Takes one action of a known route, if here too it can only show something."""
+        run, attempt, replaces = self._run, self._attempt, [entry.action.target]
+        found = (await run.scene.find(shared.action.target)).elements
+        element = run.scene.screen.elements[found[0]] if len(found) == 1 else None
+        if element is None or not _opens_a_menu(element) or guard.unusable(shared.action, element):
+            return False
+        if healing.bad_substitute(replaces, element, run, attempt, reveals=True):
+            return False
+        reason, rung = "as another case healed it", planner_pb2.RUNG_CACHE
+        order = Order(_copy(shared.action), rung, reason, element, reveals=True, replaces=replaces)
+        note_heal(run, attempt, f"{self._obstacle}, so {describe_element(element)} was opened")
+        try:
+            performed = await perform(run, attempt, order)
+        except Stale:
+            return False
+        await self._await_effect(shared, performed)
+        self.kept.append(shared)
+        return True
 
     async def _skip_needless_reveal(self) -> bool:
         """The menu may be gone because what it held is now in plain view."""
@@ -158,23 +204,18 @@ class Replay:
         run, scene = self._run, self._run.scene
         if entry.action.HasField("drag"):
             return None
-        found = await scene.relocate(entry.action.target)
+        old = entry.action.target
+        found = await scene.relocate(old)
         if not found.HasField("element"):
             return None
         element = scene.screen.elements[found.element]
-        recorded = run.values.shown_target(entry.action.target)
-        if healing.changes_meaning(recorded, element) or guard.unusable(entry.action, element):
+        refusal = healing.bad_substitute([old], element, run, self._attempt)
+        if refusal or self._misread(old, element) or guard.unusable(entry.action, element):
             return None
-        action = _copy(entry.action)
-        data = templates.names(format_selector(entry.action.target.selector))
-        mentioned = [self._attempt.step.intent, *map(templates.placeholder, data)]
-        positional = bool(recorded.selector.item)
-        action.target.CopyFrom(
-            await scene.describe(scene.screen, found.element, mentioned, positional)
-        )
-        return Order(
-            action, planner_pb2.RUNG_RELOCATED, found.reason, element, reveals=entry.reveals
-        )
+        action, words = _copy(entry.action), self._attempt.step.intent
+        action.target.CopyFrom(await described_again(run, old, scene.screen, found.element, words))
+        rung = planner_pb2.RUNG_RELOCATED
+        return Order(action, rung, found.reason, element, reveals=entry.reveals, replaces=[old])
 
     async def _hand_over(self, planning: Planning) -> bool:
         run, attempt, gone = self._run, self._attempt, self._obstacle
@@ -185,19 +226,40 @@ class Replay:
             self._obstacle = _and_then(gone, planning.obstacle)
             return False
         note_heal(run, attempt, f"{gone}, so the step was planned again")
-        done = len(attempt.performed)
+        done, in_its_place = len(attempt.performed), await self._candidate(self._pending[0], None)
         try:
             await planning.carry_out()
         except StepFailure as failure:
-            raise (
-                _and_then(gone, failure) if failure.cause is Cause.NOT_PLANNED else failure
-            ) from None
+            if failure.cause is not Cause.NOT_PLANNED:
+                raise
+            await self._propose_successor(planning, attempt.performed[done:], in_its_place)
+            raise _and_then(gone, failure) from None
         self.kept += attempt.performed[done:]
         replaced = [entry for entry in self._pending if not _written_by_a_person(entry)]
         self._pending = [entry for entry in self._pending[1:] if _written_by_a_person(entry)]
         if replaced and attempt.performed[done:]:
             await self._await_effect(replaced[-1], attempt.performed[-1])
         return True
+
+    async def _candidate(self, entry: ScriptAction, refused: int | None) -> Candidate | None:
+        run, action = self._run, entry.action
+        for old in [action.target, action.drag.to] if action.HasField("drag") else [action.target]:
+            if not (await run.scene.find(old)).elements:
+                found = await run.scene.relocate(old)
+                return candidate_in(run, old, found) or refused_candidate(run, old, refused)
+        return None
+
+    async def _propose_successor(
+        self, planning: Planning, planned: list[Performed], earlier: Candidate | None = None
+    ) -> None:
+        """`planned` is what the planner did before it gave up, and `earlier` was found before."""
+        pending = list(self._pending)
+        for _ in (done for done in planned if not done.move.reveals):
+            pending, earlier = list(dropwhile(lambda each: each.reveals, pending))[1:], None
+        candidate = earlier or (pending and await self._candidate(pending[0], None))
+        if candidate:
+            actions = [*self.kept, *([] if earlier else planned), *pending]
+            await propose_for_an_action(self._run, self._attempt, candidate, actions)
 
     async def _perform(self, entry: ScriptAction, order: Order) -> None:
         relocated = order.rung == planner_pb2.RUNG_RELOCATED
@@ -260,8 +322,9 @@ def _bare(entries: Sequence[ScriptAction]) -> list[tuple[str, int, str]]:
     return [(describe_action(e.action), e.effect.change, e.effect.title) for e in entries]
 
 
-def _placeholders(bare: Sequence[tuple[str, int, str]]) -> set[str]:
-    return {name for action, _, _ in bare for name in templates.names(action)}
+def _opens_a_menu(element: Element) -> bool:
+    name = element.label or element.icon_hint
+    return not _MENUS.isdisjoint(lexicon().concepts(name)) and not lexicon().commits(name)
 
 
 def _copy(action: Action) -> Action:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 
 from executor_svc.agenda import RECORD
 from executor_svc.context import Attempt, Mark, Run
@@ -12,6 +13,7 @@ from executor_svc.outcome.triage import find_outage, triage
 from executor_svc.scripts import digests
 from executor_svc.secrecy.passwords import may_type, veiled
 from executor_svc.steps.sub_goals import apply_picks
+from executor_svc.steps.successors import propose_for_a_check
 from executor_svc.tasks import Task
 from trodden_core import templates
 from trodden_core.outcomes import GREEN
@@ -63,6 +65,8 @@ class Stepper:
                 self._require_read_values(attempt)
                 self._pass(attempt, await work(run, attempt))
             except StepFailure as failure:
+                with suppress(Blocked):  # The step has failed with or without a successor.
+                    await propose_for_a_check(run, attempt, failure)
                 self.fail(attempt, failure)
             except Blocked as blocked:
                 result.status, result.error = result_pb2.STATUS_BLOCKED, str(blocked)

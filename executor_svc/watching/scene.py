@@ -109,9 +109,12 @@ class Scene:
     async def find(
         self, target: Target, screen: Screen | None = None
     ) -> perception_pb2.FindResponse:
-        selector = self._values.shown_target(target).selector
+        shown = self._values.shown_target(target)
         request = perception_pb2.FindRequest(
-            screen=screen or self.screen, selector=selector, look=target.fingerprint.look
+            screen=screen or self.screen,
+            selector=shown.selector,
+            look=target.fingerprint.look,
+            fingerprint=shown.fingerprint,
         )
         return await call(self._peers.perception.Find, request)
 

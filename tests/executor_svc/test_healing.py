@@ -182,14 +182,15 @@ def test_a_script_cannot_weaken_the_cases_assertion(recorded, edit):
         recorded.run()
 
 
-def test_a_heal_found_once_serves_the_next_case_with_that_step(recorded):
+def test_a_menu_found_once_serves_the_next_case_with_that_step(recorded):
     for file in (recorded.case_file, recorded.script_file):
         file.with_name(file.name.replace("case", "twin")).write_bytes(file.read_bytes())
     recorded.case_file = recorded.folder
-    recorded.run(page(button("Delete all", "all"), button("Remove")))
+    menu = '<button aria-label="More" onclick="m.hidden=false">⋮</button>'
+    recorded.run(page(menu, f"<div id=m hidden>{button('Remove')}</div>"))
     cases = recorded.result.to_dict()["cases"]
     assert [case["status"] for case in cases] == ["healed", "healed"]
-    assert [case["steps"][0]["actions"][0]["rung"] for case in cases] == ["relocated", "cache"]
+    assert [action["rung"] for action in cases[1]["steps"][0]["actions"]] == ["cache", "relocated"]
     assert recorded.did == ["delete", "delete"]
 
 

@@ -9,7 +9,9 @@ from tests.support.trees import (
     checkbox,
     field,
     heading,
+    line,
     link,
+    node,
     switch,
     table,
     text,
@@ -20,12 +22,20 @@ from trodden_core.v1.perception_pb2 import DescribeRequest, RelocateRequest
 
 def healed(label, before, after, **options):
     """The element of `after` that the first one labelled so in `before` is taken to be."""
+    return relocated("element", label, before, after, **options)
+
+
+def successor(label, before, after, **options):
+    return getattr(relocated("successor", label, before, after, **options), "label", None)
+
+
+def relocated(answer, label, before, after, **options):
     old, new = (perceive(tree(box(*nodes))) for nodes in (before, after))
     position = next(n for n, e in enumerate(old.elements) if e.label == label)
     target = describe(DescribeRequest(screen=old, element=position, **options))
     response = relocate(RelocateRequest(screen=new, target=target))
     assert response.reason
-    return new.elements[response.element] if response.HasField("element") else None
+    return new.elements[getattr(response, answer)] if response.HasField(answer) else None
 
 
 def rows(action, *titles):
@@ -43,9 +53,13 @@ def rows(action, *titles):
         (button("Search"), button(class_name="icon-magnifier")),
         (button(class_name="icon-trash"), button("Remove")),
         (button("Add a booking"), button("+", name="Add a booking")),
-        (link("Sound settings"), link("Sound")),
+        (button("Buy"), button("Buy now")),
+        (button("支付"), button("立即支付")),
+        (link("Post 2", key="post"), link("Post 3", key="post")),
         (link("Choirs", link="/choirs/"), link("Ensembles", link="/choirs/")),
-        (field(name="Town", key="town"), field(name="Town or village", key="town")),
+        (link("Edit", link="/hall/7?tab=rooms"), link("Amend", link="/hall/7?tab=rooms")),
+        (link("Rota", link="/#/rota"), link("Shifts", link="/#/rota")),
+        (field(name="Town", key="town"), field(name="City", key="place")),
         (checkbox(name="Remind me"), switch(name="Remind me")),
         (button(key="stamp"), button("Stamp it", key="stamp")),
     ],
@@ -71,19 +85,18 @@ def test_a_harmless_change_is_survived(old, new):
         ("Pay €5", "Pay €50"),
         ("Send", "Wobble"),
         ("Print", "Archive"),
+        ("Save", "Save booking"),
+        ("Restart worker", "Restart"),
+        ("Copy to archive", "Copy from archive"),
+        ("Move left hand", "Move right hand"),
+        ("+10", "-10"),
+        ("Delete (2)", "Delete (20)"),
+        ("推送到测试机", "推送到正式机"),
     ],
 )
 def test_the_same_id_and_place_never_outweigh_a_new_meaning(old, new):
     before, after = ([button(label, key="primary"), button("Help")] for label in (old, new))
     assert healed(old, before, after) is None
-
-
-def test_a_label_may_gain_what_the_screen_is_about():
-    def page(label):
-        return [heading("New booking"), button(label)]
-
-    assert healed("Save", page("Save"), page("Save booking")).label == "Save booking"
-    assert healed("Save", page("Save"), page("Save template")) is None
 
 
 def test_a_control_that_was_already_there_is_not_the_missing_one():
@@ -182,3 +195,86 @@ def test_a_reworded_link_to_the_same_place_is_found_beside_its_lookalike():
     before = tabs("Register by voucher", "/join/voucher")
     assert healed("Register by voucher", before, tabs("Register by invitation", "/join/voucher"))
     assert not healed("Register by voucher", before, tabs("Register by invitation", "/join/other"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("#", "#"),
+        ("/hall#", "/hall#"),
+        ("/#more", "/#more"),
+        ("javascript:go()", "javascript:go()"),
+        ("/hall/7", "/hall/8"),
+        ("/hall?wing=east", "/hall?wing=west"),
+    ],
+)
+def test_only_a_real_and_equal_address_makes_a_reworded_link_the_same(old, new):
+    assert not healed("East wing", [link("East wing", link=old)], [link("West wing", link=new)])
+
+
+def test_a_link_to_the_same_address_may_not_come_to_destroy():
+    assert not healed("Details", [link("Details", link="/hall/7")], [link("Erase", link="/hall/7")])
+
+
+def menu(*labels):
+    return [table(*([button(label)] for label in labels))]
+
+
+@pytest.mark.parametrize("shape", [menu, lambda *titles: rows(button("Delete"), *titles)])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("Minutes (1)", "Minutes"), ("Minutes", "Minutes (1)"), ("Town", "City"), ("2 kg", "5 kg")],
+)
+def test_an_entry_of_a_list_neither_heals_nor_has_a_successor(shape, old, new):
+    before, after = (shape("Fair", label, "Quiz") for label in (old, new))
+    assert (healed(old, before, after), successor(old, before, after)) == (None, None)
+
+
+def test_an_entry_is_not_replaced_by_a_synonym_outside_its_list():
+    after = [link("City"), *rows(button("Edit"), "Fair", "Quiz")]
+    assert healed("Town", rows(button("Edit"), "Fair", "Town", "Quiz"), after) is None
+
+
+def test_a_list_of_commands_has_synonyms_and_counts():
+    before, after = menu("Post (2)", "Help", "Log out"), menu("Sign out", "Post (5)", "Help")
+    assert healed("Log out", before, after).label == "Sign out"
+    assert healed("Post (2)", before, after).label == "Post (5)"
+    assert healed("Post (2)", before, after, anchors=["Open Post (2)"]) is None
+
+
+def test_an_option_has_no_synonym():
+    assert healed("Town", [node("radio", name="Town")], [node("radio", name="City")]) is None
+
+
+def test_an_icon_is_not_taken_where_its_own_name_says_more():
+    assert not healed("Delete", [button("Delete")], [button(name="Delete hall", key="trash")])
+
+
+def test_a_successor_stands_where_the_control_stood_and_was_not_there_before():
+    def bar(*labels):
+        return [heading("Hall"), line(*map(button, labels))]
+
+    before = bar("Print", "Reserve", "Help")
+    assert successor("Reserve", before, bar("Print", "Hold", "Help")) == "Hold"
+    assert successor("Reserve", before, bar("Print", "Help")) is None
+    assert successor("Accept", bar("Accept"), bar("Decline")) is None
+
+
+def test_a_rows_control_has_a_successor_only_in_its_row():
+    def listed(*controls, titles=("Fair", "Quiz")):
+        return [table(*([link(title), *map(button, controls)] for title in titles))]
+
+    before = listed("Edit", "Postpone")
+    assert relocated("successor", "Postpone", before, listed("Edit", "Defer")).row[0] == "Fair"
+    assert successor("Postpone", before, listed("Edit")) is None
+    assert successor("Postpone", before, listed("Edit", "Defer", titles=["Quiz", "Fairs"])) is None
+
+
+def test_a_twin_under_a_new_heading_is_only_a_successor():
+    def form(first):
+        parts = ((first, "bill"), ("Delivery", "ship"))
+        return [heading("Hire"), *(box(heading(t), field(name="Town", key=k)) for t, k in parts)]
+
+    before, after, named = form("Billing"), form("Invoice"), {"anchors": ["Town under Billing"]}
+    assert healed("Town", before, after, **named) is None
+    assert relocated("successor", "Town", before, after, **named).section == "Invoice"

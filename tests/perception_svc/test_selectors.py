@@ -141,7 +141,7 @@ def test_a_fingerprint_holds_lookalikes_and_nothing_volatile():
         screen = see(
             heading(f"Order {n}"),
             text(f"12:{n}"),
-            link("Save", link=f"/orders/{n}/?t={n}"),
+            link("Save", link=f"/orders/?session=f00dcafe{n}"),
             button("Save and close"),
             button(f"Save {n} copies"),
             button("Print"),
@@ -201,3 +201,83 @@ def test_the_numbers_in_a_text_that_a_check_reads_are_no_part_of_its_name():
     assert written(screen, "3 items", reading=True, anchors=["3 items"]) == "text[name=3 items]"
     assert found(see(text("Total: €7")), "text[name=Total: €#]")
     assert not found(see(text("Total: unknown")), "text[name=Total: €#]")
+
+
+def replayed(recorded, screen):
+    """The elements that a replay takes for a recorded target."""
+    request = FindRequest(
+        screen=screen, selector=recorded.selector, fingerprint=recorded.fingerprint
+    )
+    return [screen.elements[n] for n in find(request).elements]
+
+
+def bookings(*rows):
+    return see(table(*([*map(text, cells), button("Cancel")] for cells in rows)))
+
+
+@pytest.mark.parametrize(
+    ("words", "label", "nth", "selector"),
+    [
+        ("Open the first result", "Fair", 0, "link[item=1]"),
+        ("Open the last one", "Quiz 3", 0, "link[item=-1]"),
+        ("Tap the last Supper link", "Supper", 0, "link[name=Supper][index=-1]"),
+        ("点击最后一个Supper链接", "Supper", 0, "link[name=Supper][index=-1]"),
+        ("Tap Supper in the third row", "Supper", 0, "link[name=Supper][item=3]"),
+        ("Open the first quiz", "Quiz 3", 0, "link[name=Quiz #][index=1]"),
+        ("Delete the last row", "Delete", 3, "button[name=Delete][item=-1]"),
+        ("删除第二条", "Delete", 1, "button[name=Delete][item=2]"),
+        ("Delete Second hand sale", "Delete", 1, "button[name=Delete][row=Second hand sale]"),
+    ],
+)
+def test_a_position_keeps_the_name_that_the_step_gave(words, label, nth, selector):
+    screen = see(events("Fair", "Second hand sale", "Supper", "Quiz 3"))
+    assert written(screen, label, nth, positional=True, anchors=[words]) == selector
+
+
+def test_a_row_keeps_every_text_that_the_step_gave():
+    screen = bookings(("Choir", "Loft"), ("Scouts", "Annex"))
+    recorded = target(screen, "Cancel", anchors=["Cancel the Choir in the Loft"])
+    assert format_selector(recorded.selector) == "button[name=Cancel][row=Choir | Loft]"
+    assert not replayed(recorded, bookings(("Choir", "Annex"), ("Scouts", "Loft")))
+
+
+def test_a_name_that_two_rows_have_is_kept_beside_what_tells_them_apart():
+    screen = bookings(("Choir", "Monday"), ("Scouts", "Choir"), ("Band", "Friday"))
+    recorded = target(screen, "Cancel", anchors=["Cancel Choir"])
+    assert recorded.selector.row == "Choir | Monday"
+
+
+def test_a_row_is_not_taken_for_one_that_has_its_title_in_another_column():
+    recorded = target(bookings(("Ann", "Dee"), ("Bob", "Eve")), "Cancel", anchors=["Cancel Ann"])
+    assert not replayed(recorded, bookings(("Bob", "Ann"), ("Cy", "Eve")))
+    assert replayed(recorded, bookings(("Bob", "Eve"), ("Ann", "Flo")))
+    assert replayed(recorded, bookings(("Eve", "Bob"), ("Dee", "Ann")))
+
+
+def test_a_heading_that_the_step_gave_is_kept_whatever_it_holds():
+    def page(*titles):
+        return see(heading("Halls"), *(box(heading(t), field(name="Seats")) for t in titles))
+
+    recorded = target(page("Hall 1", "Hall 2"), "Seats", 1, anchors=["Clear Seats under Hall 2"])
+    assert [e.section for e in replayed(recorded, page("Hall 2", "Hall 1"))] == ["Hall 2"]
+    assert written(page("Loft"), "Seats", anchors=["Seats of the Loft"]).endswith("[section=Loft]")
+
+
+def test_a_counted_twin_is_not_taken_once_another_has_its_neighbours():
+    def page(*names):
+        return see(line(*(each for name in names for each in (field(name=name), button("Go")))))
+
+    recorded = target(page("Hall", "Room", "Seat"), "Go", 1)
+    assert recorded.selector.index == 2
+    assert replayed(recorded, page("Hall", "Room", "Seat"))
+    assert not replayed(recorded, page("Room", "Seat", "Hall"))
+
+
+def test_an_id_does_not_name_a_control_that_has_come_to_show_another_icon():
+    recorded = target(see(button(key="corner", class_name="icon-plus")), "")
+    assert replayed(recorded, see(button("New", key="corner")))
+    assert not replayed(recorded, see(button(key="corner", class_name="icon-trash")))
+
+
+def test_a_label_that_has_the_sign_itself_wins_over_numbers():
+    assert [e.label for e in found(see(link("F4"), link("F#")), "link[name=F#]")] == ["F#"]

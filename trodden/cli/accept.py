@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 class Kind(StrEnum):
     HEALS = "heals"
+    SUCCESSORS = "successors"
     BASELINES = "baselines"
 
 
@@ -22,9 +23,9 @@ def accept(
     dry_run: Annotated[
         bool, Option("--dry-run", help="Show what is waiting, and write nothing.")
     ] = False,
-    only: Annotated[Kind | None, Option(help="Leave the other kind waiting.")] = None,
+    only: Annotated[Kind | None, Option(help="Leave the other kinds waiting.")] = None,
 ) -> None:
-    """Show the heals and baselines that runs have proposed, and write them.
+    """Show the heals, successors and baselines that runs have proposed, and write them.
 
     With no case named: those of runs started, or scripts kept, under the current folder.
     """
@@ -35,7 +36,7 @@ def accept(
     out = Terminal()
     proposals, unreadable = select_proposals(cases or [], scripts)
     if only:
-        proposals = [p for p in proposals if isinstance(p, Proposal) == (only is Kind.HEALS)]
+        proposals = [p for p in proposals if _kind(p) is only]
     for error in unreadable:
         out.line(("note: ", "cyan"), str(error))
     problems = Problems()
@@ -51,12 +52,22 @@ def accept(
     problems.raise_any()
 
 
+def _kind(proposal: "Proposal | NewBaseline") -> Kind:
+    from trodden.running.proposals import Proposal
+
+    if not isinstance(proposal, Proposal):
+        return Kind.BASELINES
+    return Kind.SUCCESSORS if proposal.successor else Kind.HEALS
+
+
 def _accept_heal(proposal: "Proposal", out: "Terminal", dry_run: bool) -> None:
     from trodden.running.proposals import drop_proposal
 
     edit = proposal.edit
     diff = edit.diff() if dry_run else edit.apply()
     out.line((edit.case, "bold"), f" ({edit.platform})")
+    if proposal.successor:
+        out.line(("successor, which no run has tried: ", "yellow"), proposal.successor, indent=2)
     out.diff(diff)
     if not dry_run:
         drop_proposal(edit.path, edit.platform)

@@ -97,6 +97,10 @@ class LiveProgress(Progress):
         self._detail("error", result.error or (red[1].error if red else ""), "red")
         for candidate in red[1].candidates if red else ():
             self._detail("nearest", candidate)
+        if red and red[1].HasField("successor"):
+            successor = red[1].successor
+            self._detail("recorded", successor.old, "yellow")
+            self._detail("likely successor", f"{successor.new} ({successor.reason})", "yellow")
         if result.HasField("triage"):
             reason = result.triage.reason
             said = f", {reason}" if reason and reason != result.error else ""
@@ -111,11 +115,12 @@ class LiveProgress(Progress):
     def _script(self, run: CaseRun) -> None:
         if run.script_state in (ScriptState.RECORDED, ScriptState.UPDATED):
             self._detail(f"script {run.script_state}", str(run.script_path))
-        if run.status == "healed":
+        if run.status == "healed" or run.script_state == ScriptState.PROPOSED:
             self._out.diff(run.diff, indent=4)
         if run.script_state == ScriptState.PROPOSED:
             command = shlex.join(["trodden", "accept", str(run.path or run.script_path)])
-            self._detail("to keep this heal", command, "yellow")
+            label = "to keep this heal" if run.green else "if it is the same control"
+            self._detail(label, command, "yellow")
         if run.baselines:
             command = shlex.join(["trodden", "accept", *([str(run.path)] if run.path else [])])
             self._detail("if the report's pictures are right", command, "yellow")

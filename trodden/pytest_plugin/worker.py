@@ -75,7 +75,7 @@ def conclude(item: pytest.Item, result: RunResult, options: RunOptions) -> str:
 def _remarks(run: CaseRun) -> list[str]:
     remarks = [w for w in run.result.warnings if run.path or "no strict assertion" not in w]
     remarks += ["it passed only when run again"] if run.flaky else []
-    if run.script_state == ScriptState.PROPOSED:
+    if run.green and run.script_state == ScriptState.PROPOSED:
         remarks.append(f"it healed; to keep that, run: trodden accept {run.script_path}")
     return remarks
 
@@ -85,4 +85,8 @@ def _explain(run: CaseRun) -> str:
     path: Path | str | None = (step and step.file) or run.path
     place = f"{path}:{step.line}: " if step and path and step.line else ""
     intent = f"{step.intent}: " if step and step.intent else ""
-    return f"{place}{run.status}: {intent}{run.result.error} (seed {run.seed})"
+    said = f"{place}{run.status}: {intent}{run.result.error} (seed {run.seed})"
+    if step and run.script_state == ScriptState.PROPOSED:
+        command = f"trodden accept {run.script_path}"
+        return f"{said}\nif {step.successor.new} is the same control, run: {command}"
+    return said

@@ -124,7 +124,8 @@ def _step(
         **_usage(step.usage),
         "actions": _actions(step, start, evidence),
         "assertions": [_assertion(check, evidence) for check in step.checks],
-        "heal": _heal(step, recorded, evidence) if step.HasField("heal") else None,
+        "heal": _heal(step, recorded, evidence) if step.heal.reason else None,
+        "successor": _successor(step, recorded[0], evidence) if step.successor.new else None,
         "interruptions": list(step.interruptions),
         "warnings": list(step.warnings),
         "candidates": list(step.candidates),
@@ -201,6 +202,19 @@ def _heal(
         "reason": step.heal.reason,
         "before": {"actions": _script_actions(step.heal.before), "picture": then},
         "after": {"actions": _script_actions(step.heal.after), "picture": now},
+    }
+
+
+def _successor(step: StepResult, recorded: Path | None, evidence: Evidence) -> Document:
+    successor = step.successor
+    return {
+        "old": successor.old,
+        "new": successor.new,
+        "reason": successor.reason,
+        "bounds": describe_rect(successor.bounds),
+        "viewport": describe_rect(successor.viewport),
+        "picture": evidence.add_blob(successor.picture),
+        "recorded_picture": evidence.add_picture(recorded),
     }
 
 

@@ -110,6 +110,7 @@ def _transcript(number: int, step: Document) -> Iterator[str]:
         "dismissed": step["interruptions"],
         "warning": step["warnings"],
         "error": filter(None, [step["error"]]),
+        "likely successor": [step["successor"]["new"]] if step["successor"] else [],
         "nearest": step["candidates"],
     }
     for label, texts in notes.items():

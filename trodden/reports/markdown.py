@@ -65,7 +65,9 @@ def _details(case: Document) -> str:
     if diff := case["script"]["diff"]:
         parts.append(_fenced(diff[:_DIFF_LIMIT] + "…" * (len(diff) > _DIFF_LIMIT), "diff"))
     if case["script"]["state"] == "proposed" or case["proposed_baselines"]:
-        parts += ["To keep this change:", _fenced(accept_command(case), "sh")]
+        doubted = any(step["successor"] for step in case["steps"])
+        advice = "If it is the same control:" if doubted else "To keep this change:"
+        parts += [advice, _fenced(accept_command(case), "sh")]
     return "\n\n".join(parts)
 
 
@@ -98,6 +100,9 @@ def _failure(case: Document) -> Iterator[tuple[str, str]]:
             if not (check["held"] or check["soft"]):
                 keys = ("expected", "actual", "suggestion", "note")
                 yield from ((key.title(), check[key]) for key in keys if check[key])
+        if successor := step["successor"]:
+            yield "Recorded", successor["old"]
+            yield "Likely successor", f"{successor['new']} ({successor['reason']})"
         if step["candidates"]:
             yield "Nearest", "; ".join(step["candidates"])
     if triage["reason"]:

@@ -1,4 +1,4 @@
-"""Heals and baselines that wait for `trodden accept`, kept under TRODDEN_HOME."""
+"""Heals, successors and baselines that wait for `trodden accept`, kept under TRODDEN_HOME."""
 
 import json
 from collections.abc import Sequence
@@ -25,6 +25,8 @@ class Proposal:
     case_path: Path | None
     folder: Path
     """Where the run was started."""
+    successor: str = ""
+    """Which control would replace which, if a failed run proposed it. No run has tried it."""
 
     @property
     def script_path(self) -> Path:
@@ -39,6 +41,7 @@ class Proposal:
             "script_path": str(edit.path.resolve()),
             "folder": str(self.folder),
             "platform": edit.platform,
+            "successor": self.successor,
             "before": [json_format.MessageToDict(step) for step in edit.before],
             "after": [json_format.MessageToDict(step) for step in edit.after],
         }
@@ -53,6 +56,13 @@ class Proposal:
 def drop_proposal(script_path: Path, platform: str) -> None:
     with suppress(OSError):
         _path(script_path, platform).unlink()
+
+
+def drop_successor(script_path: Path, platform: str) -> None:
+    """Leaves a heal waiting, since a green run stands behind that."""
+    with suppress(InputError):
+        if _read(_path(script_path, platform)).successor:
+            drop_proposal(script_path, platform)
 
 
 def select_proposals(
@@ -100,7 +110,7 @@ def _read(path: Path) -> Proposal:
             Path(content["script_path"]), content["case"], content["platform"], before, after
         )
         case_path = Path(content["case_path"]) if content["case_path"] else None
-        return Proposal(edit, case_path, Path(content["folder"]))
+        return Proposal(edit, case_path, Path(content["folder"]), content.get("successor", ""))
     except (OSError, ValueError, KeyError, TypeError, json_format.ParseError):
         raise InputError("this proposal is damaged; delete it", path) from None
 

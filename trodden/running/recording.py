@@ -1,4 +1,4 @@
-"""Decides what a green run does to its script: save it, propose a heal, or leave it alone."""
+"""Decides what a run does to its script: save it, propose a change, or leave it alone."""
 
 from collections.abc import Sequence
 from copy import deepcopy
@@ -9,7 +9,7 @@ from trodden.errors import InputError
 from trodden.files.checks import write_check
 from trodden.files.saving import Edit
 from trodden.results import CaseRun, ScriptState
-from trodden.running.proposals import Proposal, drop_proposal
+from trodden.running.proposals import Proposal, drop_proposal, drop_successor
 from trodden.suites.loading import Entry
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.result_pb2 import CaseResult
@@ -47,6 +47,27 @@ def keep_script(run: CaseRun, edit: Edit, *, update: bool) -> None:
     except InputError as error:
         run.script_state = ScriptState.NOT_SAVED
         run.result.warnings.append(f"The script was not saved. {error}")
+
+
+def propose_successor(run: CaseRun, entry: Entry) -> None:
+    """A failed run writes no script, even with `--update`. It leaves the choice to a person."""
+    drop_successor(entry.script_path, entry.platform)
+    step = next((step for step in run.result.steps if step.HasField("successor")), None)
+    if step is None:
+        return
+    successor, steps = step.successor, list(entry.script)
+    places = [at for at, each in enumerate(steps) if _name(each) == _name(successor.before)]
+    if not places:
+        return
+    steps[min(places, key=lambda at: abs(at + 1 - step.script_step))] = successor.after
+    edit = Edit(entry.script_path, entry.file.case.name, entry.platform, entry.script, steps)
+    try:
+        diff = edit.diff()
+        Proposal(edit, run.path, Path.cwd(), f"{successor.old} would become {successor.new}").save()
+    except InputError as error:
+        run.result.warnings.append(f"The successor cannot be accepted. {error}")
+    else:
+        run.diff, run.script_state = diff, ScriptState.PROPOSED
 
 
 def _without_heals(steps: Sequence[ScriptStep], result: CaseResult) -> list[ScriptStep]:

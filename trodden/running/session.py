@@ -14,7 +14,7 @@ from trodden.results import CaseRun, RunResult, ScriptState
 from trodden.running.baselines import propose_baselines
 from trodden.running.client import INTERRUPTED, Client, Stopped, blocked
 from trodden.running.progress import Chorus, Progress
-from trodden.running.recording import edit_for, keep_script
+from trodden.running.recording import edit_for, keep_script, propose_successor
 from trodden.running.spreading import Turn, lay_out, side_by_side
 from trodden.suites.loading import Entry, Suite
 from trodden.suites.options import RunOptions
@@ -79,6 +79,7 @@ class Session:
         self._runs: dict[int, CaseRun] = {}
         self._written: dict[str, Edit] = {}
         """The edits that have been made or proposed, by the section of a script."""
+        self._passed: set[str] = set()
         self._keeping = threading.Lock()
 
     def run(self, stack: "Stack | None") -> RunResult:
@@ -199,8 +200,12 @@ class Session:
         key = key_of(entry.script_path, entry.platform)
         run.recorded_pictures = self._evidence.recorded_pictures(key, run.result)
         run.baselines = propose_baselines(entry, run.result, self._evidence.blobs)
+        # Where another run of this case has passed, the script is not what is wrong.
+        if run.status == "failed" and key not in self._passed:
+            propose_successor(run, entry)
         if not run.green:
             return
+        self._passed.add(key)
         self._heals += [_portable(step.heal) for step in run.result.steps if step.HasField("heal")]
         edit = edit_for(entry, run.result, self._options.mode)
         # Several runs of one case share a script. The first that changes it has the last word.

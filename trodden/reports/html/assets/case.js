@@ -20,7 +20,7 @@ function caseSummary(testCase) {
 }
 
 function caseBody(testCase) {
-  const { script, attempts, proposed_baselines: baselines, suggested_assertions: suggested } = testCase;
+  const { script, triage, attempts, proposed_baselines: baselines, suggested_assertions: suggested } = testCase;
   const accept = (words) => make("p", {}, words, make("code", { class: "command" }, testCase.accept_command));
   const panel = (title, ...content) => make("section", { class: "panel healed" }, make("h2", {}, title), content);
   const earlier = (attempt, index) => {
@@ -47,7 +47,7 @@ function caseBody(testCase) {
       panel(
         `Script: ${SCRIPT_STATES[script.state]}`,
         difference(script.diff),
-        script.state === "proposed" && accept("To keep this change, run "),
+        script.state === "proposed" && accept(triage ? "If it is the same control, run " : "To keep this change, run "),
       ),
     baselines.length > 0 &&
       panel(

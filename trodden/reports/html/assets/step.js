@@ -14,6 +14,7 @@ function stepItem(step, index) {
     make("div", { class: "shots" }, pictures),
     step.assertions.filter(({ visual }) => visual?.actual_picture).map(comparison),
     step.heal && healPanel(step.heal),
+    step.successor && successorPanel(step.successor),
     step.screen && screenFold(step.screen),
   );
 }
@@ -114,6 +115,22 @@ function healPanel({ reason, before, after }) {
     { class: "panel healed heal" },
     make("div", { class: "account" }, why, side("Before", "removed", before), side("After", "added", after)),
     make("div", { class: "shots" }, figure(before.picture, "When last green"), figure(after.picture, "In this run")),
+  );
+}
+
+function successorPanel(successor) {
+  const side = (title, change, selector) => make("div", {}, make("h4", {}, title), make("pre", { class: change }, selector));
+  const why = make("p", {}, make("b", {}, "Not acted on"), ` Another control seems to stand in its place: ${successor.reason}.`);
+  const sides = [side("Recorded", "removed", successor.old), side("Likely successor", "added", successor.new)];
+  const shots = [
+    figure(successor.recorded_picture, "When last green"),
+    figure(successor.picture, "Likely successor", [target("?", successor)].filter(Boolean)),
+  ];
+  return make(
+    "section",
+    { class: "panel healed heal successor" },
+    make("div", { class: "account" }, why, sides),
+    make("div", { class: "shots" }, shots),
   );
 }
 

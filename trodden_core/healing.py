@@ -1,0 +1,294 @@
+"""The rule of healing: when an element is the control that a script recorded.
+
+Perception's relocation and the executor's policy both apply it. Targets here hold real text.
+"""
+
+import re
+from collections import Counter
+from functools import cached_property
+
+from trodden_core.describe import describe_element
+from trodden_core.drawn_text import same_name
+from trodden_core.lexicon import lexicon
+from trodden_core.lexicon.meanings import without_count
+from trodden_core.selectors import row_texts
+from trodden_core.text import NUMBER, has_phrase, mask_numbers, normalize, same
+from trodden_core.v1 import tree_pb2 as pb
+from trodden_core.v1.screen_pb2 import Element, Screen, Target
+
+IN_LIST, IN_MENU, COUNTED = "list", "menu", "counted"
+"""A fingerprint's `place` for a row's own text, for one that is alone in its row, and for a
+target that the step chose by an ordinal."""
+
+_TEXTS = frozenset({pb.ROLE_TEXT, pb.ROLE_HEADING, pb.ROLE_LABEL})
+_TOGGLES = frozenset({pb.ROLE_CHECKBOX, pb.ROLE_SWITCH})
+_LEADING_COUNT = re.compile(r"^\d{1,3}\+?\s*(?=[^\W\d_]+$)")
+_TRAILING_COUNT = re.compile(r"(?<=[^\W\d_]) ?\d{1,3}\+?$")
+_MARKS = " :：*＊"
+_LETTER = re.compile(r"[^\W\d_]")
+
+
+def destination(link: str, location: str = "") -> str:
+    """The link, if following it leads somewhere: not "#", a script, or the page that shows it."""
+    page, mark, fragment = link.partition("#")
+    if link.lower().startswith("javascript:") or link == location:
+        return ""
+    if mark and not fragment.startswith(("/", "!/")):
+        return link if fragment and location and page != location.partition("#")[0] else ""
+    return link
+
+
+def in_row(element: Element, row: str, *, drawn: bool = False) -> bool:
+    """Whether its row has each text that a selector's `row` gives, as written."""
+    alike = same_name if drawn or element.drawn else same
+    return any(
+        all(any(alike(own, text) for own in element.row) for text in texts)
+        for texts in ([row], row_texts(row))
+    )
+
+
+class Recorded:
+    """A script's target, set against one screen."""
+
+    def __init__(self, target: Target, screen: Screen) -> None:
+        self.selector, self.known, self.screen = target.selector, target.fingerprint, screen
+        self.label = self.selector.name or self.known.label
+        self.key = self.selector.key or self.known.key
+        self.icon = self.selector.icon or self.known.icon
+        self.meaning = self.label or self.icon.replace("_", " ")
+        self._words = lexicon()
+        self._shown: dict[str, bool] = {}
+
+    def objection(self, element: Element) -> str | None:
+        """Why the element is surely another one, so that not even a model may choose it."""
+        return self.other_row(element) or self._other_label(element) or self._other_section(element)
+
+    def sameness(self, element: Element) -> str | None:
+        """What shows that an element with no objection is the control, or None if nothing does."""
+        if not self.label:
+            return self._by_markup(element)
+        old, new = self._labels(element)
+        if same(old, new):
+            return "has the same label"
+        if self._is_the_rows_toggle(element):
+            return "is that row's toggle"
+        if element.role == pb.ROLE_RADIO or self.selector.role == pb.ROLE_RADIO:
+            return None
+        if self.selector.role in _TEXTS:
+            reworded = "#" in old and self._words.same_meaning(old, new)
+            return "means the same" if reworded else None
+        if self._differs_by_a_count(old, new, element):
+            return "differs only in a count"
+        if self._is_a_command(old) or not self.entry(element):
+            if _numbers(old) == _numbers(new) and self._words.same_meaning(old, new):
+                rivalled = any(self._words.same_meaning(r, new) for r in self.known.rivals)
+                return None if rivalled else "means the same"
+            if self._is_its_icon(old, element):
+                return f"is an icon for {element.icon_hint or old}"
+        if not new and element.icon_hint in ("", self.icon) and self.has_its_id(element):
+            return "has lost its label"
+        return "leads to the same place" if self._leads_there(old, new, element) else None
+
+    def may_succeed(self, element: Element) -> bool:
+        """Whether a person may be offered it. Data has no successor, nor has what was there too."""
+        if self.other_row(element) or self._other_label(element):
+            return False
+        if self._other_section(element) and self._shows(self.selector.section):
+            return False
+        if any(same(element.label, label) for label in self.known.near):
+            return False
+        kind = self.entry(element)
+        marked = self.has_its_id(element) or self._is_a_command(self.label)
+        return not kind or (kind == IN_MENU and marked)
+
+    def now_serves_a_row(self, element: Element) -> bool:
+        """Whether a command that stood alone would become one row's own."""
+        if self.selector.row or self.selector.item or not element.row or element.navigation:
+            return False
+        is_button = element.role in (pb.ROLE_BUTTON, pb.ROLE_LINK) and not names_its_row(element)
+        return is_button and self._words.commits(self.meaning or self.key)
+
+    def other_row(self, element: Element) -> str | None:
+        """An element in no row may serve the recorded one from a menu, while that row is there."""
+        if not (row := self.selector.row):
+            return None
+        if element.row:
+            fits = in_row(element, row, drawn=self.selector.pixels) and self._has_its_title(element)
+        else:
+            hidden = self.screen.HasField("dialog") and not self.screen.covered_lines
+            fits = hidden or all(map(self._shows, row_texts(row)))
+        return None if fits else f'{describe_element(element)} is not in the row "{row}"'
+
+    def entry(self, element: Element) -> str:
+        """IN_LIST or IN_MENU if either label is the text of a row rather than a control's."""
+        kinds = {self.known.place, entry_kind(element, self._row_sizes[row_of(element)])}
+        return next((kind for kind in (IN_LIST, IN_MENU) if kind in kinds), "")
+
+    def has_its_id(self, element: Element) -> bool:
+        """An id that every row has says something only within one row."""
+        if not self.key or element.key != self.key:
+            return False
+        in_one_row = self.selector.row or self.selector.item
+        rows = self._rows_with_its_id
+        return rows[row_of(element)] == 1 and (len(rows) == 1 or bool(in_one_row))
+
+    @cached_property
+    def _rows_with_its_id(self) -> Counter[tuple[int, int]]:
+        return Counter(row_of(e) for e in self.screen.elements if e.key == self.key)
+
+    @cached_property
+    def _row_sizes(self) -> Counter[tuple[int, int]]:
+        return Counter(map(row_of, self.screen.elements))
+
+    @cached_property
+    def _numbers_matter(self) -> bool:
+        """They do where the step or a sibling made a point of them, and in "Pay 5"."""
+        own = mask_numbers(self.label)
+        return any(same(own, rival) for rival in self.known.rivals) or self._words.commits(own)
+
+    def _shows(self, text: str) -> bool:
+        if text not in self._shown:
+            self._shown[text] = has_phrase(self._text, text)
+        return self._shown[text]
+
+    @cached_property
+    def _text(self) -> str:
+        screen = self.screen
+        drawn = (line.text for line in screen.drawn_lines)
+        return "\n".join([*screen.titles, *screen.lines, *screen.covered_lines, *drawn])
+
+    def _other_section(self, element: Element) -> str | None:
+        """Its heading may have lost its markup, but may not be another heading."""
+        section = self.selector.section
+        if not section or same(section, element.section):
+            return None
+        unheaded = not element.section or element.section in self.screen.titles
+        if unheaded and (self.has_its_id(element) or self._shows(section)):
+            return None
+        return f'{describe_element(element)} is not under "{section}"'
+
+    def _is_a_command(self, label: str) -> bool:
+        return any(map(self._words.is_verb, self._words.terms(label)))
+
+    def _has_its_title(self, element: Element) -> bool:
+        """The row "Ann" is not the row "Bob" that names Ann in another column."""
+        texts = self.known.near
+        if not texts or element.drawn or same(texts[0], element.row[0]):
+            return True
+        return all(any(same(text, own) for own in element.row) for text in texts)
+
+    def _other_label(self, element: Element) -> str | None:
+        old, new = self._labels(element)
+        name, shown = describe_element(element), new or element.icon_hint.replace("_", " ")
+        if not self.meaning or (old and same(old, new)) or self._is_the_rows_toggle(element):
+            return None
+        if any(same(rival, mask_numbers(element.label)) for rival in self.known.rivals):
+            return f'{name} was there beside "{self.meaning}": it is another control'
+        if self._words.opposed(old or self.meaning, shown):
+            return f'{name} is the opposite of "{self.meaning}"'
+        kind = self.entry(element) if old else ""
+        alike = any(has_phrase(*pair) for pair in ((old, new), (new, old)))
+        is_data = kind == IN_LIST or (kind and (alike or _numbers(old) != _numbers(new)))
+        recounted = kind == IN_MENU and self._leads_there(old, new, element)
+        if is_data and not (recounted or self._differs_by_a_count(old, new, element)):
+            return f'{name} is another entry than "{self.label}"'
+        return None
+
+    def _labels(self, element: Element) -> tuple[str, str]:
+        """The old and the new. A row's control may spell out its row, as in "Delete Old news"."""
+        old, new = normalize(self.label), normalize(element.label)
+        if "#" in old and (self.selector.role in _TEXTS or self.known.place == COUNTED):
+            new = mask_numbers(new)
+        titles = element.row[:1] if self.selector.row else []
+        for text in map(normalize, (*row_texts(self.selector.row), *titles)):
+            bare = [_without(text, label) for label in (old, new)]
+            if all(map(_LETTER.search, bare)):
+                old, new = bare
+        return old, new
+
+    def _differs_by_a_count(self, old: str, new: str, element: Element) -> bool:
+        if self._numbers_matter or _numbers(old) == _numbers(new):
+            return False
+        bare = [without_count(old), without_count(new)]
+        if (kind := self.entry(element)) and not (kind == IN_MENU and self.has_its_id(element)):
+            # "Report (1)" is not "Report", but a folder's "Inbox (3)" is "Inbox (4)".
+            return bare[0] == bare[1] and bare[0] not in (old, new)
+        bare = [_LEADING_COUNT.sub("", label) for label in bare]
+        if self.has_its_id(element):
+            bare = [_TRAILING_COUNT.sub("", label) for label in bare]
+        return bool(_LETTER.search(bare[0])) and self._words.same_meaning(*bare)
+
+    def _is_its_icon(self, old: str, element: Element) -> bool:
+        """An icon whose own name says something else, such as "Delete account", is not."""
+        if _LETTER.search(element.label) and element.label not in ("x", "X"):
+            return False
+        names = (element.icon_hint.replace("_", " "), *element.aliases)
+        return any(name and self._words.same_meaning(old, name) for name in names)
+
+    def _is_the_rows_toggle(self, element: Element) -> bool:
+        """A row's tick box goes by the row's title, or by a name of its own that has the title."""
+        if element.role not in _TOGGLES or self.selector.role not in _TOGGLES or not element.row:
+            return False
+        title, labels = element.row[0], (self.label, element.label)
+        if not same(self.selector.row or self.label, title):
+            return False
+        if not any(same(label, title) for label in labels):
+            return False
+        rows = [row_of(e) for e in self.screen.elements if e.role in _TOGGLES]
+        return all(has_phrase(n, title) for n in labels) and rows.count(row_of(element)) == 1
+
+    def _leads_there(self, old: str, new: str, element: Element) -> bool:
+        link = self.known.link
+        if not link or link != destination(element.link, self.screen.location):
+            return False
+        # A script can make a link to the same address delete what is there.
+        renumbered = _numbers(old) != _numbers(new) and self._numbers_matter
+        return not renumbered and not self._newly_destroys(old, new)
+
+    def _newly_destroys(self, old: str, new: str) -> bool:
+        added = self._words.concepts(new) - self._words.concepts(old)
+        return not added.isdisjoint(self._words.trait("destructive"))
+
+    def _by_markup(self, element: Element) -> str | None:
+        """For a control that was recorded with no label."""
+        if self.selector.item and not self.key and not self.icon:
+            return "is that row's own control" if names_its_row(element) else None
+        _, new = self._labels(element)
+        if self.icon and self._is_its_icon(self.meaning, element):
+            return "shows the same icon"
+        if self.icon and self._words.same_meaning(self.meaning, new):
+            return f"stands for {self.icon}"
+        if self._leads_there(self.meaning, new, element):
+            return "leads to the same place"
+        if self.icon and (new or element.icon_hint):
+            return None
+        harms = self._newly_destroys(self.key, new or element.icon_hint)
+        return "has its id" if self.has_its_id(element) and not harms else None
+
+
+def entry_kind(element: Element, row_size: int) -> str:
+    """IN_LIST for a text of a row, IN_MENU if the row is nothing but that control, else ""."""
+    if element.navigation or not any(same(element.label, text) for text in element.row):
+        return ""
+    return IN_MENU if element.interactive and len(element.row) == row_size == 1 else IN_LIST
+
+
+def names_its_row(element: Element) -> bool:
+    """Whether the row is known by this element's text."""
+    names = (element.label, *element.aliases)
+    return any(same(name.strip(_MARKS), t.strip(_MARKS)) for t in element.row[:1] for name in names)
+
+
+def row_of(element: Element) -> tuple[int, int]:
+    return element.list, element.item
+
+
+def _numbers(label: str) -> list[str]:
+    return NUMBER.findall(label)
+
+
+def _without(text: str, label: str) -> str:
+    if not text or not has_phrase(label, text):
+        return label
+    before, _, after = label.rpartition(text)
+    return normalize(before.removesuffix('"') + " " + after.removeprefix('"'))
