@@ -11,7 +11,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from perception_svc.comparing.marks import FAINTEST, Mark, find_changes, steepness
+from perception_svc.comparing.marks import FAINTEST, Changes, Mark, find_changes, steepness
 from perception_svc.comparing.similarity import Levels
 from perception_svc.pixels import ink
 from perception_svc.pixels.ocr import read_digits
@@ -22,6 +22,8 @@ from trodden_core.geometry import Box
 _WORD_GAP, _LONGEST_STROKE, _LARGEST_DIGIT, _LOWEST_LINE = 2, 40, 120, 6
 _LEGIBLE = 11
 """The height of a line, with its edges, under which OCR can be sure and wrong."""
+_CLEAR, _LEAST_OF_A_DIGIT = 40, 0.3
+"""A legible digit of this contrast changes by more than this when it becomes another."""
 
 
 class Label(NamedTuple):
@@ -80,9 +82,12 @@ def changed_digit(then: Picture, now: Picture, ignored: Pixels, *, strict: bool)
             return mark.box
         if changes.noisy or not _is_like_a_digit(mark):
             continue
-        read = bool(touched) and None not in verdicts and _shows_well(mark, touched, new)
+        legible = _shows_well(mark, touched, new)
+        if legible and mark.change < _LEAST_OF_A_DIGIT and mark.contrast >= _CLEAR:
+            continue
+        read = legible and None not in verdicts
         if strict:
-            counts = not (read and all(_differs_all_along(line, differs) for line in touched))
+            counts = not (read and all(_differs_all_along(line, changes) for line in touched))
         else:
             counts = not read and any(label.box.has_centre_of(mark.box) for label in now.labels)
         if counts:
@@ -109,15 +114,15 @@ def _reads_otherwise(
 
 def _shows_well(mark: Mark, lines: list[Box], levels: Levels) -> bool:
     """OCR misses what is tiny, or faint beside the rest of its line, and is sure all the same."""
-    return all(
+    return bool(lines) and all(
         line.height >= _LEGIBLE and 2 * mark.contrast >= np.ptp(ink.cut(levels, line))
         for line in lines
     )
 
 
-def _differs_all_along(line: Box, differs: ink.Mask) -> bool:
+def _differs_all_along(line: Box, changes: Changes) -> bool:
     """As a line that was drawn another way does. A changed digit leaves its neighbours alone."""
-    return bool(ink.cut(differs, line).any(axis=0).mean() > 0.6)
+    return bool(ink.cut(changes.touched, line).any(axis=0).mean() > 0.6)
 
 
 def _is_like_a_digit(mark: Mark) -> bool:
@@ -133,8 +138,14 @@ def _lines(old: Levels, new: Levels, masked: ink.Mask) -> list[Box]:
         (steep >= np.maximum(FAINTEST, nearby / 4)) & ~masked, _LONGEST_STROKE
     )
     joined = cv2.dilate(marks.astype(np.uint8), np.ones((1, 2 * _WORD_GAP + 1), np.uint8))
-    return [
+    boxes = [
         Box(left, top, left + width, top + height)
         for left, top, width, height, _ in cv2.connectedComponentsWithStats(joined)[2][1:].tolist()
         if _LOWEST_LINE <= height <= _LARGEST_DIGIT
+    ]
+    # The inner strokes of a Chinese character may touch nothing else of their line.
+    return [
+        box
+        for box in boxes
+        if box.height > _LOWEST_LINE or sum(box.clip(other) == box for other in boxes) == 1
     ]

@@ -32,12 +32,16 @@ class Mark:
     box: Box
     contrast: float
     """In the picture where it has less."""
+    change: float
+    """The most that no shift explains, as a part of the contrast at that place."""
 
 
 @dataclass(frozen=True)
 class Changes:
     marks: list[Mark]
     """Those that differ most come first."""
+    touched: ink.Mask
+    """Where anything differs, even slightly."""
     noisy: bool
     """Many marks differ, and others nearly do, as when the renderer is another."""
 
@@ -48,8 +52,9 @@ def find_changes(
     change = _changes(old, new, masked, _COMPRESSION if lossy else _ROUNDING)
     noisy = _is_noisy(change, old, resampled=lossy or rescaled)
     # The less else has changed, the less a mark may.
-    touched = np.count_nonzero(change >= _LEAST_TRACE)
-    least = _LEAST_CHANGE if noisy else np.interp(touched, (_A_FEW_DIGITS, _A_WORD), _LEAST_ALONE)
+    touched = change >= _LEAST_TRACE
+    alone = np.interp(touched.sum(), (_A_FEW_DIGITS, _A_WORD), _LEAST_ALONE)
+    least = _LEAST_CHANGE if noisy else alone
     _, parts, extents, _ = cv2.connectedComponentsWithStats((change >= least).astype(np.uint8))
     found = []
     for part, (left, top, width, height, _) in enumerate(extents.tolist()[1:], start=1):
@@ -58,8 +63,8 @@ def find_changes(
         peak = float(change[inside][parts[inside] == part].max())
         core = box.grown(-min(_WINDOW // 2 - 1, (min(width, height) - 1) // 2))
         contrast = min(float(np.ptp(ink.cut(levels, core))) for levels in (old, new))
-        found.append((peak, Mark(core, contrast)))
-    return Changes([mark for _, mark in sorted(found, key=lambda each: -each[0])], noisy)
+        found.append(Mark(core, contrast, peak))
+    return Changes(sorted(found, key=lambda mark: -mark.change), touched, noisy)
 
 
 def _is_noisy(change: Levels, old: Levels, *, resampled: bool) -> bool:
