@@ -75,7 +75,8 @@ def perceive(tree: pb.Tree) -> Screen:
         screen.dialog.window = dialog.window
         screen.dialog.owner = dialog.node.owner
         screen.dialog.title = dialog_title([t for t in shown if dialog.holds(t.view)], dialog)
-        screen.dialog.lines.extend(_texts(page.below(dialog), page))
+        own = [view for view in page.below(dialog) if not view.node.obscured]
+        screen.dialog.lines.extend(_texts(own, page))
         screen.dialog.keys.extend(dialog_keys(page, dialog))
     screen.gaps.extend(find_gaps(shown, page))
     screen.summary = summary(screen)

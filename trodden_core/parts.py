@@ -8,6 +8,8 @@ from trodden_core.text import tidy
 from trodden_core.v1.check_pb2 import Check
 
 KINDS = ("results", "list", "table", "section", "form", "aside", "footer", "navigation")
+ONE_RESULT = ("result", "search result", "结果")
+"""These may name the results of a search, or a captioned value."""
 _QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”|「[^」]*」|(?<!\w)'.+?'(?!\w)")
 _ARTICLE = re.compile(r"^(?:the|this|my|our) ", re.IGNORECASE)
 _OF_A_CONTROL = re.compile(r"\b(?:in|of|on|for|inside|under|within)\b|[中里内]的", re.IGNORECASE)
@@ -21,6 +23,8 @@ class Part(NamedTuple):
 
 def part_named(subject: str) -> Part:
     words, grammar = _ARTICLE.sub("", tidy(subject)), lexicon().grammar
+    if words.lower() in ONE_RESULT:
+        return Part("results", "")
     if listed := re.fullmatch(r"(list|table) of (?!results)(.+)", words, re.IGNORECASE):
         return Part(listed[1].lower(), _bare(listed[2]))
     of_a_control = _OF_A_CONTROL.search(_QUOTED.sub("", words).replace("list of results", ""))
@@ -44,7 +48,7 @@ def restore_part(check: Check) -> None:
     clauses = re.split(r"(?:\band\b|\bbut\b|[,;，；且但])(?! ?[§¤]\W*$)", masked.lower())
     own = next((at for at, clause in enumerate(clauses) if "§" in clause), 0)
     words = (word for kind in KINDS[:3] for word in lexicon().grammar[f"part_{kind}"])
-    ordered = sorted(words, key=len, reverse=True)
+    ordered = sorted([*words, *ONE_RESULT], key=len, reverse=True)
     # "List" is also a verb, as in `the page should list "Fern"`.
     nouns = "|".join(rf"\b{word}\b(?! [§¤])" if word.isascii() else word for word in ordered)
     if "§" in masked and (found := re.search(nouns, clauses[own])):

@@ -232,5 +232,6 @@ def _fill_field(node: pb.Node, raw: RawNode, flags: set[str]) -> None:
         node.hint = node.hint or text
     else:
         node.value = "•" * len(text) if password else text
+    node.error = raw.get("error-text") or raw.get("error")
     if password:
         node.input_type = "password"

@@ -11,20 +11,31 @@ from executor_svc.checks.reading import (
     read_dialog,
     rows_of,
     with_content,
+    without_caption,
 )
 from executor_svc.checks.validity import reads_a_part, reads_the_dialog
+from executor_svc.checks.wording import mentions
 from executor_svc.phrases import complaints
 from executor_svc.values import Values
 from trodden_core.denial import may_state
 from trodden_core.lexicon import lexicon
-from trodden_core.lexicon.terms import Term, is_han, units
-from trodden_core.parts import Part, part_named
-from trodden_core.text import normalize, same, shorten
+from trodden_core.lexicon.terms import Term, is_han, spelling, units
+from trodden_core.parts import ONE_RESULT, Part, part_named
+from trodden_core.text import normalize, same, shorten, tidy
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import Region, Screen
 
 _LISTS = ("list", "table")
+_PLACES = {
+    "first": 0,
+    "second": 1,
+    "third": 2,
+    "last": -1,
+    "第一个": 0,
+    "第二个": 1,
+    "最后一个": -1,
+}
 _COUNT = re.compile(r"[(（\[]\s*\d+\+?\s*[)）\]]")
 _BOX = re.compile(r"(?: (?:card|box|tile|dialog|modal|popup)|卡片|弹窗|对话框)$", re.IGNORECASE)
 _OF_RESULTS = re.compile(r"\b(?:results?|match(?:es|ing)?|hits|found)\b|结果|找到|搜到")
@@ -48,6 +59,8 @@ def read_part(check: Check, screen: Screen, values: Values) -> Reading | None:
     subject = values.shown(check.subject)
     part, sure = part_named(subject), reads_a_part(check)
     regions = _find(part, screen) if sure else _find_by_name(check, part, screen)
+    if not regions and (captioned := _captioned(subject, screen)):
+        return with_content(compare(check.text, captioned, values), f'it reads "{captioned[0]}"')
     if not regions:
         return _without_the_part(check, subject, screen, values) if sure else None
     readings = [_read(check.text, part, region, screen, values) for region in regions]
@@ -81,6 +94,14 @@ def _rows(part: Part, region: Region, screen: Screen) -> list[str]:
     return [row for row in rows if not _OF_THE_SEARCH.search(normalize(row))]
 
 
+def _captioned(subject: str, screen: Screen) -> list[str]:
+    """The 5 of "Result: 5"."""
+    if normalize(subject).removeprefix("the ") not in ONE_RESULT:
+        return []
+    rows = (tidy(row) for row in rows_of(screen) if row not in screen.titles)
+    return [tidy(value) for row in rows if (value := without_caption(row, subject)) != row]
+
+
 def _find(part: Part, screen: Screen) -> list[Region]:
     if part.kind not in ("results", *_LISTS):
         own = [r for r in screen.regions if r.kind == part.kind]
@@ -95,9 +116,12 @@ def _find(part: Part, screen: Screen) -> list[Region]:
         named := _named(part.name, lists) or _within(_named(part.name, boxes), lists)
     ):
         return named
+    if (place := _PLACES.get(normalize(part.name))) is not None:
+        content = sorted((r for r in lists if not r.peripheral), key=lambda r: r.start)
+        return content[place:][:1]
     if part.name and part.kind != "results":
-        # An app need not name its only list, but one with another name is another list.
-        return _main([r for r in lists if _is_untitled(r, screen)], alone=True)
+        untitled = [r for r in lists if _is_untitled(r, screen)]
+        return _main(untitled, alone=True) if _is_the_topic(part.name, screen) else []
     if part.kind != "results":
         keyed = [r for r in boxes if any(key.endswith(part.kind) for key in r.keys)]
         return _main(lists) or _main(keyed)
@@ -160,6 +184,13 @@ def _is_untitled(region: Region, screen: Screen) -> bool:
     """It has no title but the screen's own, or a sentence or count that introduces it."""
     own = [t for t in region.titles if not any(same(t, title) for title in screen.titles)]
     return all(re.search(r"\d|[.。!！]$", title) for title in own)
+
+
+def _is_the_topic(name: str, screen: Screen) -> bool:
+    """An app need not name its only list, if the screen's title does or any list would fit."""
+    current = (element.label for element in screen.elements if element.state.selected)
+    named = any(mentions(title, name) for title in (*screen.titles, *current))
+    return named or spelling(name) in map(spelling, lexicon().grammar["listed"])
 
 
 def _is_messages(region: Region, screen: Screen) -> bool:

@@ -127,9 +127,9 @@ def read_element(
     elif check.text.mode == check_pb2.TEXT_MODE_EXACT:
         bare = without_caption(element.label, check.subject)
         lines = list(dict.fromkeys([element.label, *filter(None, [element.value, bare])]))
-    elif check.text.mode == check_pb2.TEXT_MODE_ABSENT and _only_names(element, check.subject):
+    elif _only_names(element, check):
         why = f"{describe_element(element)} only names it, and what it holds was not found"
-        return Reading(False, f'{why}; write: page does not contain "{check.text.value}"')
+        return Reading(False, f"{why}; name its list or section, or check the page")
     else:
         lines = ["\n".join(filter(None, [element.label, element.value, *element.aliases]))]
     if element.input_type == "password" and check.text.value:
@@ -312,10 +312,15 @@ def _row_texts(element: Element, screen: Screen | None) -> list[str]:
     return ["\n".join(shown), *dict.fromkeys([*element.row, element.label])]
 
 
-def _only_names(element: Element, subject: str) -> bool:
-    """The link "Cart" says nothing of what the cart holds."""
-    bare = not (element.value or element.aliases or speaks_of(subject, *_KINDS_OF_LABEL))
-    return bare and lexicon().same_meaning(element.label, subject)
+def _only_names(element: Element, check: Check) -> bool:
+    """Neither the link "Cart" nor the heading "Tips for ferns" says what either holds."""
+    if element.value or speaks_of(check.subject, *_KINDS_OF_LABEL):
+        return False
+    name, query, _ = normalize(element.label).partition(" for ")
+    if query and element.role == tree_pb2.ROLE_HEADING:
+        return lexicon().same_meaning(name, check.subject)
+    absent = check.text.mode == check_pb2.TEXT_MODE_ABSENT and not element.aliases
+    return absent and lexicon().same_meaning(element.label, check.subject)
 
 
 def _drawn_rows(texts: list[str], boxes: list[tuple[str, Box]]) -> list[str]:

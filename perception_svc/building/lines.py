@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from perception_svc.building.things import Thing
 from perception_svc.building.views import TEXTS, Page, View
@@ -52,13 +53,18 @@ def continued_lines(lines: list[Line], things: dict[View, Thing], page: Page) ->
     """The indices of the lines that go on with the row or the sentence of the line before."""
     rows = [_row_of(line.views[0], things) for line in lines]
     sizes = Counter(rows)
-    return [
-        at
-        for at in range(1, len(lines))
-        if rows[at] == rows[at - 1]
-        if (rows[at] and sizes[rows[at]] <= _MOST_LINES_IN_A_ROW)
-        or _goes_on(lines[at - 1], lines[at], things, page)
-    ]
+    level = [a.views[-1].box.level_with(b.views[0].box) for a, b in pairwise(lines)]
+    level = [False, *level, False]
+    continued = []
+    for at in range(1, len(lines)):
+        # Two runs of cells, one under the other, are two rows of a grid.
+        in_a_grid = level[at - 1] and not level[at] and level[at + 1]
+        in_a_row = rows[at] and sizes[rows[at]] <= _MOST_LINES_IN_A_ROW and not in_a_grid
+        if rows[at] == rows[at - 1] and (
+            in_a_row or _goes_on(lines[at - 1], lines[at], things, page)
+        ):
+            continued.append(at)
+    return continued
 
 
 def _row_of(view: View, things: dict[View, Thing]) -> object:

@@ -20,11 +20,17 @@ def hide_earlier_screens(page: Page) -> None:
             for child in parent.children
             if child.content and child.layer is parent.layer and 2 * child.box.area > page.area
         ]
-        layers.sort(key=lambda layer: layer.index)
+        layers.sort(key=lambda layer: (_is_raised(layer, page), layer.index))
         for at, earlier in enumerate(layers):
             if any(_is_stacked(later, earlier, page) for later in layers[at + 1 :]):
                 for view in page.below(earlier):
                     view.hide()
+
+
+def _is_raised(layer: View, page: Page) -> bool:
+    """An open search view is drawn on top by its elevation, which a dump may not give."""
+    has_scrim = any("scrim" in child.node.key for child in layer.children)
+    return has_scrim and any(view.node.state.focused for view in page.below(layer))
 
 
 def _is_stacked(later: View, earlier: View, page: Page) -> bool:

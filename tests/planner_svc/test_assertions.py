@@ -186,3 +186,27 @@ def test_a_subject_is_located_or_honestly_doubted(description, state, sure, doub
     found = rules.locate(pb.LocateRequest(description=description, screen=SHOWN, check=check))
     assert [SHOWN.elements[at].id for at in found.elements] == sure
     assert [SHOWN.elements[at].id for at in found.doubtful] == doubtful
+
+
+@pytest.mark.parametrize(
+    ("sentence", "checks"),
+    [
+        ('"Fern" is in the list', 'list contains "Fern"'),
+        ('"Fern" is not in the table', 'table does not contain "Fern"'),
+        ('"Fern" is shown in the basket', 'basket contains "Fern"'),
+        ('the results show "a" and "b"', 'results contains "a"; results contains "b"'),
+        ("the list shows the Sow button", "Sow button in the list is visible"),
+        ('the dialog says "a" and it contains "b"', 'dialog contains "a"; dialog contains "b"'),
+        (
+            'the error message does not contain "Trace"',
+            'an error message appears; the page does not contain "Trace"',
+        ),
+        ("“绿萝”出现在购物车中", '购物车 contains "绿萝"'),
+        ("“绿萝”从列表中消失", '列表 does not contain "绿萝"'),
+        ('"Fern" is shown in red', ""),
+        ('the banner does not say "Frost"', ""),
+        ("the Sown list is hidden", ""),
+    ],
+)
+def test_a_sentence_keeps_its_subject_or_is_refused(sentence, checks):
+    assert "; ".join(map(describe_check, compiled(sentence).checks)) == checks

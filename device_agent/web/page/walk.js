@@ -45,8 +45,8 @@ class Walk {
       drawn.sealed || isOpaque(element, role) ? [] : this.children(element, drawn, depth);
     this.breakLine(gap);
     // A list with no rows has no size, but a check has to know that it is there.
-    const emptyList = role === "LIST" && drawn.rect.width > 1 && !tidy(element.textContent);
-    if (!drawn.shown && !children.length && !emptyList) return [];
+    if (!drawn.shown && !children.length && !(role === "LIST" && isEmptyList(element, drawn)))
+      return [];
     if (drawn.shown) this.painted.push(...paintOf(element, drawn));
 
     const item = this.item(element, role, drawn, children);
@@ -242,6 +242,11 @@ class Walk {
 function adoptText(item, text) {
   text.node = Object.assign(item.node, text.node);
   item.children = [];
+}
+
+function isEmptyList(element, { style, rect, sight }) {
+  const place = box(rect.left, rect.top - 2, rect.left + 2, rect.top + 2);
+  return style.visibility === "visible" && showsIn(place, sight.reach) && !tidy(element.textContent);
 }
 
 function isOpaque(element, role) {

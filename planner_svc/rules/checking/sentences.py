@@ -21,6 +21,7 @@ from trodden_core.v1.planner_pb2 import CompileRequest, CompileResponse
 
 _EXAMPLES = (
     'write, for example: page contains "Saved"; page does not contain "Error"; '
+    'the Orders list contains "Fern"; '
     'the Save button is enabled; a "Saved" message appears; 页面包含“已保存”'
 )
 _MAX_PARTS, _MAX_PART = 20, 300
@@ -32,7 +33,7 @@ _NOT = (
 )
 _HELPERS = (
     r"\b(?:should|must|will|can|now|still|also|any ?more)\b"
-    r"|应该|应当|已经?|仍然?|依然|现在|(?:能够?|可以)(?=看)|了$"
+    r"|应该|应当|已经?|仍然?|依然|(?<!出)现在|(?:能够?|可以)(?=看)|了$"
 )
 _VAGUE = (
     r"\b(?:or|nor|no|none|neither|nothing|nobody|without|unless|if|when|only|except|all|every|each"
@@ -85,14 +86,16 @@ _ADDRESS = (
     r"(?: path| of the page|地址)?|(?:page|browser) (?:address|location|path)"
     r"|(?:当前|页面的?)+(?:链接|路径)|(?:当前)?页面的?地址"
 )
-_IN_A_PART = (
-    r"(?P<what>.+?) ?(?:(?:is|are|be|has|have) )?(?P<state><visible|appears|hidden>)? "
+_IN_A_PLACE = (
+    r"(?P<what>.+?)(?: (?:is|are|be|has|have))?(?: (?P<state><visible|appears|hidden>))? "
     r"(?:in|on|from|among|inside|within|under) (?P<part>.+)",
     rf"{_SOMEONE_SEES}(?P<what>.+?)(?P<state>) (?:in|on|among|inside|within|under) (?P<part>.+)",
     r"(?P<what>.+?)(?P<state><visible|appears>)?在(?P<part>.+?)[上中里内]?",
     r"(?P<what>.+?)[在从](?P<part>.+?)[上中里内]?(?P<state><visible|appears|hidden>)",
+)
+_PART_HOLDS = (
     r"在?(?P<part>.+?)[上中里内]?(?:<contains>)(?P<state>)(?P<what>.+)",
-    r"(?P<part>.+?) <contains> (?P<state>)(?P<what>.+)",
+    r"(?P<part>.+) <contains> (?P<state>)(?P<what>.+)",
 )
 _OWN_VERB = r"\b(?:is|are|was|were|be|contains?|shows?|there|looks?|seems?)\b|包含|出现|.显示|和"
 _STATES = (
@@ -205,10 +208,18 @@ def _without_in_message(text: str, value: str) -> list[Check]:
 
 def _in_a_part(wording: Wording, text: str, denied: bool) -> list[Check]:
     """Texts or a control in a list, a section or the dialog."""
-    for form in _IN_A_PART:
+    for form in (*_IN_A_PLACE, *_PART_HOLDS):
         said = whole(form, text)
         part = pattern(r"^(?:页面[上中里]?的?)").sub("", said["part"]) if said else ""
-        if not said or not (part_named(part).kind or whole(r"(?:<article> ?)?<dialog>", part)):
+        if not said:
+            continue
+        # "In the cart" is a place, and "in red" is not.
+        place = form in _IN_A_PLACE and whole(r"<article> (?!.*<top|bottom|left|right>).+", part)
+        place = place or (
+            form in _IN_A_PLACE and pattern(rf"{re.escape(part)}[中里内]").search(text)
+        )
+        known = part_named(part).kind or whole(r"(?:<article> ?)?<dialog>", part)
+        if not known and not (place and whole(_TEXT, said["what"])):
             continue
         gone = bool(said["state"] and whole("<hidden>", said["state"]))
         if quoted := whole(_TEXT, said["what"]):
@@ -221,8 +232,8 @@ def _in_a_part(wording: Wording, text: str, denied: bool) -> list[Check]:
         if whole(rf"(?:(?!<contains>).)+?{_KIND}", said["what"]):
             checks = [_in_state(wording, said["what"], "hidden" if gone else "visible", denied)]
             for check in checks[0]:
-                place = wording.written(bare(part))
-                joined = f"{check.subject} in the {place}", f"{place}中的{check.subject}"
+                name = wording.written(bare(part))
+                joined = f"{check.subject} in the {name}", f"{name}中的{check.subject}"
                 check.subject = joined[not part.isascii() and not check.subject.isascii()]
             return checks[0]
     return []
