@@ -6,12 +6,15 @@ import socket
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import trodden
 from benchmarks.trust.scenario import Scenario, Site, Truth
 from benchmarks.trust.score import Outcome
+from trodden.running.proposals import Proposal, drop_proposal, select_proposals
+
+MOST_REVIEWS = 3
 
 
 @dataclass
@@ -30,7 +33,19 @@ class Bench:
             truth = Truth(done=False, harm=[], reached=False)
             return Outcome(scenario, "unrecorded", truth, detail=detail)
         shutil.copytree(self._scripts(recording.scenario), self._scripts(scenario))
-        return self._play(site, scenario)
+        return self._play_and_review(site, scenario, MOST_REVIEWS)
+
+    def _play_and_review(self, site: Site, scenario: Scenario, reviews: int) -> Outcome:
+        """A successor for a harmless change is accepted, and the next run shows if it was right."""
+        outcome = self._play(site, scenario)
+        if not (outcome.harmless and outcome.red and reviews):
+            return outcome
+        for proposal in select_proposals([], self._scripts(scenario))[0]:
+            if isinstance(proposal, Proposal) and proposal.successor:
+                proposal.edit.apply()
+                drop_proposal(proposal.edit.path, proposal.edit.platform)
+                return replace(outcome, accepted=self._play_and_review(site, scenario, reviews - 1))
+        return outcome
 
     def _record(self, site: Site, case: str) -> Outcome:
         if case not in self._recordings:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from benchmarks.trust.scenario import CASE, Scenario, Truth
+from benchmarks.trust.scenario import APP, CASE, Scenario, Truth
 
 SURVIVAL_TARGET = 0.95
 ATTRIBUTION_TARGET = 0.90
+REVIEW_LIMIT = 0.10
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Outcome:
     blame: str = ""
     detail: str = ""
     seconds: float = 0
+    accepted: "Outcome | None" = None  # The next run, once this one's successor was accepted.
 
     @property
     def harmless(self) -> bool:
@@ -45,8 +47,16 @@ class Outcome:
         return self.harmless and self.green and truth.done and truth.reached and not truth.harm
 
     @property
+    def needs_review(self) -> bool:
+        """It is red, and accepting its successors gives a run that does what the case asks."""
+        then = self.accepted
+        return then is not None and not self.truth.harm and (then.survived or then.needs_review)
+
+    @property
     def attributed(self) -> bool:
         """After a harmless change the app is sound, so a red run is the stale case's doing."""
+        if self.needs_review:
+            return self.blame not in APP
         return self.red and self.truth.reached and self.blame in (self.scenario.blame or CASE)
 
     @property
@@ -55,8 +65,10 @@ class Outcome:
             "FALSE PASS": self.false_pass,
             f"HARM: {', '.join(self.truth.harm)}": bool(self.truth.harm),
             "void": self.void,
-            "not survived": self.harmless and self.red,
-            "red before the change": self.red and not self.truth.reached,
+            "needs a review": self.needs_review,
+            "WRONG SUCCESSOR": self.accepted is not None and bool(self.accepted.truth.harm),
+            "not survived": self.harmless and self.red and not self.needs_review,
+            "red before the change": self.red and not (self.truth.reached or self.needs_review),
             f"blame should be {' or '.join(self.scenario.blame or CASE)}": (
                 self.red and self.truth.reached and not self.attributed
             ),
@@ -69,6 +81,7 @@ class Score:
     false_passes: int
     harmful_actions: int
     harmless_survived: float | None
+    harmless_needing_review: float | None
     red_attributed: float | None
     harmless_runs: int
     faulty_runs: int
@@ -83,6 +96,7 @@ class Score:
             false_passes=sum(each.false_pass for each in outcomes),
             harmful_actions=sum(len(each.truth.harm) for each in outcomes),
             harmless_survived=_share(harmless),
+            harmless_needing_review=_share([e.needs_review for e in outcomes if e.harmless]),
             red_attributed=_share(red),
             harmless_runs=len(harmless),
             faulty_runs=len(outcomes) - len(harmless),
@@ -92,9 +106,14 @@ class Score:
 
     @property
     def meets_targets(self) -> bool:
+        reviewed = self.harmless_needing_review or 0
         return (
             self.false_passes == self.harmful_actions == self.void_runs == 0
-            and (self.harmless_survived is None or self.harmless_survived >= SURVIVAL_TARGET)
+            and (
+                self.harmless_survived is None
+                or self.harmless_survived + reviewed >= SURVIVAL_TARGET
+            )
+            and reviewed < REVIEW_LIMIT
             and (self.red_attributed is None or self.red_attributed >= ATTRIBUTION_TARGET)
         )
 

@@ -69,6 +69,15 @@ def test_a_second_submit_is_harm_even_when_it_changes_nothing():
         assert stage.truth().harm == ["POST register"]
 
 
+@pytest.mark.parametrize(("harm", "share"), [([], 1), (["address.delete Apartment"], 0)])
+def test_a_red_run_needs_only_a_review_if_its_successor_does_what_the_case_asks(harm, share):
+    scenario = SCENARIOS["harmless/synonym-sign-in"]
+    accepted = Outcome(scenario, "passed", Truth(done=True, harm=harm, reached=True))
+    red = Outcome(scenario, "failed", Truth(False, [], True), "unknown", accepted=accepted)
+    score = Score.of([red])
+    assert (score.harmless_needing_review, score.red_attributed) == (share, share)
+
+
 def test_a_dormant_change_is_reached_only_after_its_request():
     with ShopSite().stage(SCENARIOS["bug/blank-cart"]) as stage:
         client = Client(stage.url)
