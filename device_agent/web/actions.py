@@ -103,6 +103,8 @@ class Performance:
                 await self._press_key(target, action.press_key.key)
             case "swipe":
                 await self._swipe(target, *_vector(action.swipe.direction))
+            case "scroll" if action.scroll.through:
+                await self._change(target, "readLists")
             case "scroll":
                 vector = _vector(action.scroll.direction)
                 await self._change(target, "scrollPage", target.handle, *vector)

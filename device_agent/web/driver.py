@@ -70,13 +70,15 @@ class WebDriver:
             self._end_showing()
             self._showings.append((tree, Showing(self._acted, time.monotonic())))
         self._tree = tree
+        appeared = self._journal.take_appeared(before)
         return Snapshot(
             tree,
-            self._journal.take_appeared(before),
+            [text for text, _ in appeared],
             self._journal.take_incidents(),
             self._site.foreign_host(self._reader.url),
             self._reader.offline,
             self._reader.pending and not self._profile.tab.halted,
+            self._journal.take_trace([origin for _, origin in appeared]),
         )
 
     async def wait_for_change(self, timeout: float) -> None:
@@ -87,6 +89,7 @@ class WebDriver:
         profile, tab = self._profile, self._profile.tab
         await profile.conceal()
         profile.changed, self._acted = True, time.monotonic()
+        tab.action = self._journal.begin_action()
         self._end_showing()
         if action.input_text.text:
             self._typed.add(action.input_text.text)
@@ -144,6 +147,7 @@ class WebDriver:
             await profile.signal.until(profile.is_readable, min(deadline, profile.new_tab_until))
             await profile.signal.until(profile.is_readable, deadline)
             tab, profile.changed = profile.tab, False
+            tab.action = self._journal.action
             if tab.dialog:
                 if self._dialog is None or self._dialog.dialog is not tab.dialog:
                     self._dialog = NativeDialog(tab.dialog, self._tree or self._blank())

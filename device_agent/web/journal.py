@@ -4,9 +4,11 @@ from collections import deque
 
 from playwright.async_api import ConsoleMessage, Error, Request, WebError
 
+from device_agent.web.activities import Activities, is_the_apps, request_name, writes
 from device_agent.web.site import Site
+from device_agent.web.tab import Json
 from trodden_core.text import normalize, shorten
-from trodden_core.v1.device_pb2 import Incident
+from trodden_core.v1.device_pb2 import Incident, Origin, Trace
 from trodden_core.v1.tree_pb2 import Tree
 
 _MOST_TEXTS = 1000
@@ -18,44 +20,84 @@ _LINE_LENGTH = 500
 class Journal:
     def __init__(self, site: Site) -> None:
         self.log: deque[str] = deque(maxlen=_LOG_LINES)
+        self.action = 0
+        """The number of the latest action."""
         self._site = site
-        self._appeared: dict[str, bool] = {}
+        self._appeared: dict[tuple[str, int], tuple[Origin, bool]] = {}
         self._incidents: list[Incident] = []
+        self._thrown: dict[str, Origin] = {}
+        self._posted = ""
+        """Where the latest action has sent a form."""
+        self._activities = Activities(site)
 
-    def take_appeared(self, before: Tree | None) -> list[str]:
+    def begin_action(self) -> int:
+        self.action, self._posted = self.action + 1, ""
+        return self.action
+
+    def take_appeared(self, before: Tree | None) -> list[tuple[str, Origin]]:
         """A new document cannot know what the last one showed, so its news is checked here."""
         appeared, self._appeared = self._appeared, {}
-        if before is None or not any(appeared.values()):
-            return list(appeared)
-        shown = normalize("".join(n.text if n.inline else f" {n.text}" for n in before.nodes))
+        shown = ""
+        if before is not None and any(early for _, early in appeared.values()):
+            shown = normalize("".join(n.text if n.inline else f" {n.text}" for n in before.nodes))
         return [
-            text for text, early in appeared.items() if not (early and normalize(text) in shown)
+            (text, origin)
+            for (text, _), (origin, early) in appeared.items()
+            if not (early and normalize(text) in shown)
         ]
 
     def take_incidents(self) -> list[Incident]:
+        """The page says who threw, and the browser what was thrown, in either order."""
         incidents, self._incidents = self._incidents, []
+        for incident in incidents:
+            for message, origin in self._thrown.items():
+                if incident.kind == Incident.KIND_SCRIPT_ERROR and message in incident.detail:
+                    incident.origin.CopyFrom(origin)
+        self._thrown = {}
         return incidents
 
-    def appeared(self, texts: list[str], early: bool) -> None:
-        for text in texts:
-            self._appeared[text] = early and self._appeared.get(text, True)
-        while len(self._appeared) > _MOST_TEXTS:
-            del self._appeared[next(iter(self._appeared))]
+    def take_trace(self, appeared: list[Origin]) -> Trace:
+        trace = self._activities.take()
+        trace.action = self.action
+        trace.appeared.extend(appeared)
+        return trace
+
+    def hear(self, kind: str, facts: Json) -> None:
+        """Takes a report from the scripts in `page/`."""
+        match kind:
+            case "appeared":
+                self._note_texts(facts["texts"], facts["early"])
+            case "failed":
+                self._request_refused(facts)
+            case "page":
+                self._page_refused(facts["url"], facts["status"], facts["top"])
+            case "posted":
+                self._posted = facts["url"]
+            case "thrown" if len(self._thrown) < _MOST_INCIDENTS:
+                self._thrown[shorten(_line(facts["message"]), 200).rstrip("…")] = self._origin(facts)
+            case "state":
+                self._activities.hear_state(facts, self.action)
+            case "listed":
+                self._activities.hear_lists(facts["lines"], facts["complete"])
 
     def incident(
-        self, kind: Incident.Kind.ValueType, detail: str, page: bool = False, method: str = ""
+        self,
+        kind: Incident.Kind.ValueType,
+        detail: str,
+        page: bool = False,
+        write: bool = False,
+        origin: Origin | None = None,
+        heeded: bool = True,
     ) -> None:
-        write = method.upper() not in ("", "GET", "HEAD")
-        incident = Incident(kind=kind, detail=_line(detail), page=page, write=write)
-        if incident not in self._incidents and len(self._incidents) < _MOST_INCIDENTS:
+        origin = origin or Origin(action=self.action, incidental=not (page or write))
+        incident = Incident(
+            kind=kind, detail=_line(detail), page=page, write=write, origin=origin, heeded=heeded
+        )
+        known = [(each.detail, each.origin.action) for each in self._incidents]
+        # Noise must not crowd out the failure of a write.
+        room = len(known) < _MOST_INCIDENTS * (2 if origin.action and (page or write) else 1)
+        if room and (incident.detail, origin.action) not in known:
             self._incidents.append(incident)
-
-    def status(self, what: str, method: str, url: str, status: int) -> None:
-        if self._site.foreign_host(url):
-            return
-        kind = Incident.KIND_SERVER_ERROR if status >= 500 else Incident.KIND_PAGE_REFUSED
-        detail = f"{method or what} {self._path(url)} was answered with {status}"
-        self.incident(kind, detail, what == "page", method)
 
     async def request_failed(self, request: Request) -> None:
         failure = request.failure or ""
@@ -68,24 +110,59 @@ class Journal:
         wanted = request.resource_type in ("document", "fetch", "xhr")
         if not wanted or "ERR_ABORTED" in failure or self._site.foreign_host(request.url):
             return
-        if "ERR_HTTP_RESPONSE_CODE_FAILURE" not in failure:
-            detail = f"{request.method} {self._path(request.url)} got no answer: {failure}"
-            page = request.resource_type == "document"
-            self.incident(Incident.KIND_REQUEST_FAILED, detail, page, request.method)
-        elif response := await request.response():  # An error status with an empty page.
-            self.status("page", "", request.url, response.status)
+        page, write = request.resource_type == "document", writes(request.method)
+        if "ERR_HTTP_RESPONSE_CODE_FAILURE" in failure:  # An error status with an empty page.
+            if response := await request.response():
+                self._page_refused(request.url, response.status, top=True)
+        elif page or not write:  # The page itself reports a write, with its cause.
+            detail = f"{request_name(self._site, request.method, request.url)} got no answer"
+            self.incident(Incident.KIND_REQUEST_FAILED, f"{detail}: {failure}", page, write)
 
     def script_failed(self, failure: WebError) -> None:
         detail = f"{failure.error.name or 'Uncaught'}: {failure.error.message}"
         self.log.append(_line(f"error: {detail}"))
-        self.incident(Incident.KIND_SCRIPT_ERROR, detail)
+        self.incident(Incident.KIND_SCRIPT_ERROR, detail, origin=Origin(action=self.action))
 
     def console(self, message: ConsoleMessage) -> None:
         self.log.append(_line(f"{message.type}: {message.text}"))
 
-    def _path(self, url: str) -> str:
-        """Without the query, which may hold what was typed."""
-        return self._site.shorten(url).partition("?")[0]
+    def _origin(self, facts: Json) -> Origin:
+        origin = Origin(**facts["origin"])
+        if facts["origin"]["action"] is None:
+            origin.action = self.action
+        return origin
+
+    def _note_texts(self, texts: list[Json], early: bool) -> None:
+        for each in texts:
+            origin = self._origin(each)
+            key = each["text"], origin.action
+            self._appeared[key] = origin, early and self._appeared.get(key, (origin, True))[1]
+        while len(self._appeared) > _MOST_TEXTS:
+            del self._appeared[next(iter(self._appeared))]
+
+    def _request_refused(self, request: Json) -> None:
+        if not is_the_apps(self._site, request):
+            return
+        name, status = request_name(self._site, request["method"], request["url"]), request["status"]
+        self.incident(
+            _kind_of(status),
+            f"{name} was answered with {status}" if status else f"{name} got no answer",
+            write=writes(request["method"]),
+            origin=self._origin(request),
+            heeded=request["heeded"] or not status,
+        )
+
+    def _page_refused(self, url: str, status: int, top: bool) -> None:
+        if not self._site.foreign_host(url):
+            name = request_name(self._site, "page" if top else "frame", url)
+            write = url == self._posted
+            self.incident(_kind_of(status), f"{name} was answered with {status}", top, write)
+
+
+def _kind_of(status: int) -> Incident.Kind.ValueType:
+    if not status:
+        return Incident.KIND_REQUEST_FAILED
+    return Incident.KIND_SERVER_ERROR if status >= 500 else Incident.KIND_PAGE_REFUSED
 
 
 def _fills_a_tab(request: Request) -> bool:

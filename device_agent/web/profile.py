@@ -190,10 +190,6 @@ class Profile:
                 self.press = obstacle
             case ["window"]:
                 self.new_tab_until = time.monotonic() + _NEW_TAB_SECONDS
-            case ["appeared", list(texts), bool(early)] if self._journal:
-                self._journal.appeared([str(text) for text in texts], early)
-            case ["status", str(what), str(method), str(url), int(status)] if self._journal:
-                self._journal.status(what, method, url, status)
             case ["trace", str(kind), dict(facts)] if self._journal:
                 self._journal.hear(kind, facts)
         self.changed |= message[:2] != ["trace", "state"]

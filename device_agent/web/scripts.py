@@ -7,8 +7,8 @@ from importlib.resources import files
 
 # They share one scope, and each may use at load time only what those before it define.
 _PARTS = (
-    "channel dom listeners timers requests changes settle visibility semantics walk layers "
-    "signals covers appeared snapshot aim press editing scrolling api"
+    "channel causes dom listeners timers answers requests changes settle activity visibility "
+    "semantics walk layers signals covers appeared snapshot aim press editing scrolling lists api"
 )
 
 

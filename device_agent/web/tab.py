@@ -57,6 +57,8 @@ class Tab:
         """The address that the browser's own error page stands for."""
         self.dialog: Dialog | None = None
         self.crashed = False
+        self.action = 0
+        """The number of the latest action, by which the page names what that causes."""
         self._signal = signal
         self._hear = hear
         self._unstarted: dict[str, asyncio.TimerHandle] = {}
@@ -116,7 +118,7 @@ class Tab:
         self, document: Document, name: str, *args: object, seconds: float = CALL_SECONDS
     ) -> Any:
         """Call a function of `page/api.js`."""
-        expression = f"window.__trodden?.call({json.dumps(name)}, {json.dumps(args)})"
+        expression = f"window.__trodden?.call(...{json.dumps([name, args, self.action])})"
         options = {
             "awaitPromise": True,
             "returnByValue": True,

@@ -3,7 +3,11 @@
 const api = {
   async observe(timeoutMs, driverHasLast) {
     driverIsCurrent = false;
-    return (await settle(timeoutMs)) && snapshot(driverHasLast);
+    if (!(await settle(timeoutMs))) return false;
+    const json = snapshot(driverHasLast);
+    reportFailures();
+    reportActivities();
+    return json;
   },
 
   // The point to press and the room around it. With `guard`, the press is watched as it arrives.
@@ -13,6 +17,7 @@ const api = {
     if (options.guard && matches(element, ":disabled"))
       throw new Obstacle("refused", "the target is disabled");
     beginAction();
+    noteTarget(element);
     press = null;
     // A native list of options is drawn outside the page, where nothing could read or close it.
     if (options.guard && element.localName === "select" && isOpaque(element))
@@ -54,6 +59,7 @@ const api = {
   beginTyping,
   focusOn,
   openChooser,
+  readLists,
   scrollEnded,
   scrollPage,
   scrollToNode,
@@ -61,7 +67,8 @@ const api = {
   throughFrame,
 };
 
-async function call(name, args) {
+async function call(name, args, action) {
+  learnActionNumber(action);
   flushOutbox();
   try {
     return { value: await api[name](...args) };

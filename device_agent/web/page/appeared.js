@@ -67,9 +67,11 @@ function scanSuspects() {
 function compareTexts(seen) {
   const replaced = new Set();
   const fresh = [];
+  const changes = [];
   for (const [node, text] of seen) {
     const before = visibleTexts.get(node) ?? null;
     if (text === before) continue;
+    changes.push({ node, before, text });
     if (before !== null) replaced.add(tidy(before));
     if (text === null) visibleTexts.delete(node);
     else {
@@ -77,6 +79,8 @@ function compareTexts(seen) {
       fresh.push(node);
     }
   }
+  if (readingLists) return;
+  const origins = noteTexts(changes);
   const pieces = piecesOf(fresh);
   const returning = new Set(
     pieces.filter((piece) => piece.every((node) => snapshotTexts?.has(tidy(node.data)))),
@@ -86,10 +90,11 @@ function compareTexts(seen) {
     if (returning.size > MOST_RETURNING) return false;
     return !replaced.has(tidy(piece[0].data)) || isToast(piece);
   };
-  const texts = pieces
-    .filter(isNews)
-    .map((piece) => tidy(pieceText(piece)).slice(0, LONGEST_PIECE).toWellFormed());
-  if (texts.length) tell("appeared", texts, snapshotTexts === null);
+  const texts = pieces.filter(isNews).map((piece) => ({
+    text: tidy(pieceText(piece)).slice(0, LONGEST_PIECE).toWellFormed(),
+    origin: describeOrigin(origins.get(piece[0])),
+  }));
+  if (texts.length) tell("trace", "appeared", { texts, early: snapshotTexts === null });
 }
 
 // A floating box that says this and little else, unlike a bar that is redrawn.

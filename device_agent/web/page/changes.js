@@ -19,6 +19,7 @@ function watchRoot(root) {
       subtree: true,
       childList: true,
       attributes: true,
+      attributeOldValue: true,
       characterData: true,
     }),
   );
@@ -39,6 +40,7 @@ function noteMutations(records) {
     if (record.target === document) listenAgain();
     const element = elementOf(record.target) ?? record.target.host ?? document.documentElement;
     if (!element) continue;
+    noteMutation(record, element);
     if (!restless.has(element)) stirred.add(element);
     if (record.type !== "childList") suspect(record.target);
     if (record.removedNodes.length) suspectRemoval();

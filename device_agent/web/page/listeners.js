@@ -1,7 +1,7 @@
 // Which input each element listens for. It shows controls that have no role, and how to work them.
 
 const INPUT_EVENT =
-  /^(click|dblclick|tap|(mouse|pointer)(down|up)|touch(start|end)|key(down|up|press))$/;
+  /^(click|dblclick|tap|scroll|(mouse|pointer)(down|up)|touch(start|end)|key(down|up|press))$/;
 const PRESS_EVENTS = [
   "click",
   "dblclick",

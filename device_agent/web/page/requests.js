@@ -11,9 +11,13 @@ const answers = new Map(); // Since the last action, by request: how many, and w
 const polls = new Set();
 const longPolls = new Set();
 
+function requestKey(method, url, body) {
+  return `${method} ${String(url).split("?")[0]} ${typeof body === "string" ? body.slice(0, 200) : ""}`;
+}
+
 // Returns the function to call when the request has ended.
 function startRequest(method, url, body) {
-  const key = `${method} ${String(url).split("?")[0]} ${typeof body === "string" ? body.slice(0, 200) : ""}`;
+  const key = requestKey(method, url, body);
   const started = native.now();
   const { count = 0, slowAt = -Infinity } = answers.get(key) ?? {};
   if (started - slowAt < 100) longPolls.add(key);
@@ -59,47 +63,79 @@ function forgetEarlierRequests() {
   for (const request of requests) request.holds = false;
 }
 
-function reportStatus(method, url, status) {
-  if (status >= 500) tell("status", "data", method, url, status);
-}
-
 wrap(window, "fetch", (original, _, args) => {
   const [input, init] = args;
-  const method = String(init?.method ?? input?.method ?? "GET").toUpperCase();
-  const end = startRequest(method, input?.url ?? input, init?.body);
-  const reply = Reflect.apply(original, window, args).finally(end);
-  return reply.then((response) => {
-    reportStatus(method, response.url, response.status);
-    return response;
-  });
+  const option = (name) => init?.[name] ?? input?.[name];
+  const method = String(option("method") ?? "GET").toUpperCase();
+  const url = input?.url ?? input;
+  const end = startRequest(method, url, init?.body);
+  const request = traceRequest(method, url, init?.body);
+  request.beacon = option("mode") === "no-cors" || Boolean(option("keepalive"));
+  request.authorised = hasAuthorisation(option("headers"));
+  return Reflect.apply(original, window, args)
+    .finally(end)
+    .then(
+      (response) => {
+        requestEnded(request, response.type.startsWith("opaque") ? 200 : response.status);
+        requestOf.set(response, request);
+        return response;
+      },
+      (error) => {
+        requestEnded(request, 0, error?.name !== "TypeError" && error?.name !== "TimeoutError");
+        throw error;
+      },
+    );
 });
 
 // A body that is read whole is waited for. One that is read as a stream is not.
 for (const reader of ["json", "text", "blob", "arrayBuffer"]) {
-  wrap(Response.prototype, reader, (original, response, args) =>
-    Reflect.apply(original, response, args).finally(awaitWork()),
-  );
+  wrap(Response.prototype, reader, (original, response, args) => {
+    const origin = currentOrigin();
+    heed(response);
+    return Reflect.apply(original, response, args)
+      .finally(awaitWork())
+      .finally(() => enter(origin));
+  });
 }
 
 const opened = new WeakMap();
 
-wrap(XMLHttpRequest.prototype, "open", (original, request, args) => {
-  opened.set(request, [String(args[0]).toUpperCase(), args[1]]);
-  return Reflect.apply(original, request, args);
+wrapClass("XMLHttpRequest", (xhr) =>
+  listen(xhr, "readystatechange progress load error abort timeout loadend", ({ type }) => {
+    const request = requestOf.get(xhr);
+    if (!request) return;
+    const status = xhrStatus.call(xhr);
+    const over = status ? xhr.readyState === xhr.DONE : /error|abort|timeout/.test(type);
+    if (over && !request.ended) requestEnded(request, status, type === "abort");
+    else if (xhr.readyState > xhr.OPENED) enterAnswer(request);
+  }),
+);
+
+wrap(XMLHttpRequest.prototype, "open", (original, xhr, args) => {
+  const earlier = requestOf.get(xhr);
+  earlier?.origin.activity.open.delete(earlier);
+  requestOf.delete(xhr);
+  opened.set(xhr, { method: String(args[0]).toUpperCase(), url: args[1] });
+  return Reflect.apply(original, xhr, args);
 });
 
-wrap(XMLHttpRequest.prototype, "send", (original, request, args) => {
-  const [method, url] = opened.get(request) ?? [];
+wrap(XMLHttpRequest.prototype, "setRequestHeader", (original, xhr, args) => {
+  if (opened.has(xhr)) opened.get(xhr).authorised ||= hasAuthorisation([args]);
+  return Reflect.apply(original, xhr, args);
+});
+
+wrap(XMLHttpRequest.prototype, "send", (original, xhr, args) => {
+  if (!opened.has(xhr)) return Reflect.apply(original, xhr, args);
+  const { method, url, authorised } = opened.get(xhr);
   const end = startRequest(method, url, args[0]);
-  const finish = () => {
-    reportStatus(method, request.responseURL, request.status);
-    end();
-  };
-  listen(request, "loadend", finish, { once: true });
+  const request = Object.assign(traceRequest(method, url, args[0]), { authorised });
+  requestOf.set(xhr, request);
+  listen(xhr, "loadend", end, { once: true });
   try {
-    return Reflect.apply(original, request, args);
+    return Reflect.apply(original, xhr, args);
   } catch (error) {
     end();
+    if (!request.ended) requestEnded(request, 0);
     throw error;
   }
 });
@@ -116,5 +152,5 @@ function awaitResource(element) {
 function reportPageStatus() {
   const status = performance.getEntriesByType("navigation")[0]?.responseStatus;
   if (status >= 400 && location.protocol.startsWith("http"))
-    tell("status", window === top ? "page" : "frame", "", location.href, status);
+    tell("trace", "page", { top: window === top, url: location.href, status });
 }

@@ -10,6 +10,7 @@ const MERE_PAINT =
 let latestWait = 0;
 
 function beginAction() {
+  beginActivity();
   cause = "action";
   driverIsCurrent = false;
   timers.clear();

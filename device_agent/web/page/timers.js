@@ -12,6 +12,36 @@ let chain = 0; // How many timers led to the code that is running.
 
 const inLoop = () => chain > LONGEST_CHAIN;
 
+// What the page sets going while it loads is its own affair, unless it follows at once.
+function traceTimer(callback, delay, repeats) {
+  const parent = handedOn();
+  const depth = (parent.depth ?? 0) + 1;
+  const soon = !repeats && delay <= SHORT_TIMER_MS.load && depth <= LONGEST_CHAIN;
+  const activity = parent.activity === loading && !soon ? background : parent.activity;
+  const chain = parent.chain ?? { delay };
+  const source = activities.has(activity) ? Function.prototype.toString.call(callback) : "";
+  const origin = { ...parent, activity, chain, depth, source, answer: false };
+  const again = source !== "" && source === parent.source;
+  return { origin, delay, repeats, source, again, due: native.now() + delay, route: route() };
+}
+
+function holdTimer(timer, id) {
+  const { activity, incidental } = timer.origin;
+  if (activities.has(activity) && !incidental) activity.timers.set(id, timer);
+}
+
+function releaseTimer(id) {
+  for (const activity of activities) if (activity.timers.delete(id)) changed();
+}
+
+function timerFired(timer, id) {
+  const { origin, repeats } = timer;
+  enter(origin, { looped: isLoop(timer) });
+  origin.chain.fired = true;
+  if (repeats) origin.depth++;
+  else if (origin.activity.timers.delete(id)) changed();
+}
+
 function wrapTimer(setName, clearName, { repeats = false, delayOf = (args) => args[1] }) {
   const key = (id) => (setName === "requestAnimationFrame" ? -id : id);
   wrap(window, setName, (original, _, args) => {
@@ -21,7 +51,9 @@ function wrapTimer(setName, clearName, { repeats = false, delayOf = (args) => ar
     const awaited =
       cause && depth <= LONGEST_CHAIN && (+delayOf(args) || 0) <= SHORT_TIMER_MS[cause];
     const ofAction = !repeats && depth <= LONGEST_CHAIN && (cause === "action" || inLaterTimer);
+    const timer = traceTimer(callback, +delayOf(args) || 0, repeats);
     function fire(...values) {
+      timerFired(timer, key(id));
       inLaterTimer = laterTimers.delete(key(id));
       chain = repeats && !awaited ? Infinity : depth;
       if (repeats) depth = Infinity;
@@ -34,12 +66,14 @@ function wrapTimer(setName, clearName, { repeats = false, delayOf = (args) => ar
       }
     }
     const id = original.call(window, fire, ...rest);
+    if (setName !== "requestAnimationFrame") holdTimer(timer, id);
     if (awaited) timers.add(key(id));
     else if (ofAction && (+delayOf(args) || 0) <= LATER_TIMER_MS) laterTimers.add(key(id));
     return id;
   });
   wrap(window, clearName, (original, _, args) => {
     laterTimers.delete(key(args[0]));
+    releaseTimer(key(args[0]));
     if (timers.delete(key(args[0]))) progressed();
     return Reflect.apply(original, window, args);
   });

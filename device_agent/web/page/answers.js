@@ -1,0 +1,116 @@
+// Follows each request from the action that caused it to its answer, and reports those that fail.
+
+const GIVEN_UP_MS = 1000; // A write that is called off sooner than this was replaced by another.
+const TELLING_LENGTH = 3; // A typed text shorter than this may be in any request by chance.
+
+const requestOf = new WeakMap(); // By response or XMLHttpRequest.
+const typedBy = new Map(); // By field: its text, and the action that typed it.
+const failedRequests = new Map(); // By what was sent.
+const unreported = [];
+const xhrStatus = Object.getOwnPropertyDescriptor(XMLHttpRequest.prototype, "status").get;
+let unloading = false;
+
+const isWrite = ({ method }) => !/^(GET|HEAD|OPTIONS)$/.test(method);
+
+listen(window, "input", (event) => {
+  const [field] = event.composedPath();
+  const text = field.isContentEditable ? field.textContent : field.value;
+  if (latest !== loading && text?.length >= TELLING_LENGTH && !/check|radio/.test(field.type))
+    typedBy.set(field, { text: text.slice(0, 200), activity: latest });
+});
+
+listen(window, "pagehide pageshow", ({ type }) => (unloading = type === "pagehide"));
+
+function hasAuthorisation(headers) {
+  const names = headers?.[Symbol.iterator] ? [...headers] : Object.entries(headers ?? {});
+  return names.some(([name]) => /^authorization$/i.test(name));
+}
+
+function bodyText(body) {
+  if (body instanceof FormData || body instanceof URLSearchParams)
+    return [...body.values()].join("\n");
+  return typeof body === "string" ? body : "";
+}
+
+function traceRequest(method, url, body) {
+  const request = { method, key: requestKey(method, url, body), started: native.now() };
+  request.url = URL.parse(url, document.baseURI)?.href ?? "";
+  request.origin = handedOn();
+  request.looped = request.origin.looped;
+  if (isWrite(request)) {
+    const sent = bodyText(body);
+    const carried = [...typedBy.values()].findLast(({ text }) =>
+      [text, native.stringify(text).slice(1, -1), encodeURIComponent(text.toWellFormed())].some(
+        (each) => sent.includes(each),
+      ),
+    );
+    Object.assign(request, { sent: `${method} ${request.url} ${sent}`, typed: Boolean(carried) });
+    request.caller = new Error().stack.match(/https?:\/\/[^/\s)]+/)?.[0] ?? "";
+    // A loop that saves whatever has been typed.
+    if (carried && request.origin.activity === background)
+      Object.assign(request, { origin: { activity: carried.activity }, looped: false });
+  }
+  const { activity, incidental, chain } = request.origin;
+  if (chain) chain.requests = true;
+  if (activities.has(activity) && !incidental) activity.open.add(request);
+  return request;
+}
+
+function enterAnswer(request) {
+  enter(request.origin, { answer: true, afterWrite: request.origin.afterWrite || isWrite(request) });
+}
+
+// The status is 0 if no answer came.
+function requestEnded(request, status, calledOff = false) {
+  const { activity } = request.origin;
+  enterAnswer(request);
+  Object.assign(request, { ended: running.time, status, heeded: false });
+  if (activity.open.delete(request)) {
+    if (status && activity.answered.size < MOST_NOTES) activity.answered.set(request.key, request);
+    activity.sent ||= isWrite(request);
+    changed();
+  }
+  const givenUp = activity === latest && native.now() - request.started >= GIVEN_UP_MS;
+  if (unloading || (calledOff && !givenUp)) return;
+  if (status >= 500 || (isWrite(request) && (!status || status >= 400))) {
+    if (isWrite(request) && activities.has(activity)) failedRequests.set(request.sent, request);
+    unreported.push(request);
+    nextTask().then(reportFailures); // By then the page has looked at the answer, if it ever will.
+  } else if (failedRequests.has(request.sent)) {
+    failedRequests.get(request.sent).origin.activity.recovered.add(request);
+  }
+}
+
+function reportFailures() {
+  for (const request of unreported.splice(0)) {
+    tell("trace", "failed", {
+      ...describeRequest(request),
+      status: request.status,
+      origin: describeOrigin({ ...request.origin, time: request.ended }),
+    });
+  }
+}
+
+function describeRequest({ method, url, caller, beacon, authorised, typed, heeded }) {
+  const flags = Object.entries({ beacon, authorised, typed, heeded });
+  return { method, url, caller, ...Object.fromEntries(flags.map(([name, on]) => [name, !!on])) };
+}
+
+function heed(answer) {
+  const request = requestOf.get(answer);
+  if (request) request.heeded = true;
+}
+
+for (const [owner, names] of [
+  [Response.prototype, ["ok", "status"]],
+  [XMLHttpRequest.prototype, ["status", "response", "responseText"]],
+]) {
+  for (const name of names) {
+    const property = Object.getOwnPropertyDescriptor(owner, name);
+    wrap(property, "get", (original, answer, args) => {
+      heed(answer);
+      return Reflect.apply(original, answer, args);
+    });
+    Object.defineProperty(owner, name, property);
+  }
+}
