@@ -59,7 +59,7 @@ class CaseRun:
                 await walker.walk(stages[MAIN])
             else:
                 walker.leave(stages[MAIN])
-            self.judge()
+            await self.judge()
             if stages[TEARDOWN]:
                 await self._tear_down(walker)
 
@@ -89,11 +89,11 @@ class CaseRun:
             result.warnings.append("the case has no strict assertion, so it proves little")
         self._emit(RunEvent(result=result))
 
-    def judge(self) -> None:
+    async def judge(self) -> None:
         """Gives the verdict on the steps so far, which nothing that comes later can better."""
         result = self._result
         if not result.error:
-            self._object_to(0)
+            await self._object_to(0)
         if not result.error:
             self._weigh_what_was_skipped()
         result.status = verdict.case_status(result.steps)
@@ -112,9 +112,16 @@ class CaseRun:
             return False
         return True
 
-    def _object_to(self, first: int) -> None:
+    async def _object_to(self, first: int) -> None:
         attempts, strict = self.stepper.attempts[first:], self._run.job.options.strict
-        if objection := verdict.objection(attempts, strict):
+        try:
+            objection = await self.stepper.review.objection(final=True)
+        except Blocked as blocked:
+            last = attempts[-1].result
+            last.status, last.error = result_pb2.STATUS_BLOCKED, str(blocked)
+            self.stepper.block(str(blocked))
+            return
+        if objection := objection or verdict.objection(attempts, strict):
             self.stepper.fail(*objection)
             self._emit(RunEvent(step=objection[0].result))
 
@@ -138,10 +145,11 @@ class CaseRun:
         earlier = CaseResult(status=result.status, error=result.error, triage=result.triage)
         await self._run.evidence.collect()  # Before the screen moves on.
         result.error = ""
+        self.stepper.review.forget()
         if not await self._revived():
             walker.leave(self._agenda.stages[TEARDOWN])
         elif await walker.walk(self._agenda.stages[TEARDOWN]):
-            self._object_to(first)
+            await self._object_to(first)
         if earlier.status in GREEN:
             result.error = result.error and f"the tear-down did not go through: {result.error}"
             result.status = verdict.case_status(result.steps)

@@ -18,6 +18,7 @@ from trodden_core.v1.executor_pb2 import Job, RunEvent
 from trodden_core.v1.planner_pb2 import Move, Usage
 from trodden_core.v1.result_pb2 import StepResult
 from trodden_core.v1.screen_pb2 import Screen
+from trodden_core.v1.script_pb2 import ScriptStep
 
 
 @dataclass
@@ -53,10 +54,12 @@ class Mark:
     screen: Screen
     appeared: int
     incidents: int
+    action: int
+    """The number of the last action before it."""
 
     @classmethod
     def now(cls, scene: Scene) -> "Mark":
-        return cls(scene.screen, len(scene.appeared), len(scene.incidents))
+        return cls(scene.screen, len(scene.appeared), len(scene.incidents), scene.history.action)
 
 
 @dataclass
@@ -103,6 +106,10 @@ class Attempt:
     doubts: list[Doubt] = field(default_factory=list)
     excluded: list[str] = field(default_factory=list)
     """The ids of elements that a model chose in vain."""
+    known_errors: Sequence[str] | None = None
+    """Those that its recording met. None if there is no recording, or it does not say."""
+    recording: ScriptStep | None = None
+    """What the script will hold, if this is the step's first recording."""
 
     @property
     def mentioned(self) -> list[str]:

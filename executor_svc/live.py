@@ -58,6 +58,7 @@ class _Session:
         self.closed = False
         self._agenda = Agenda()
         self._case = CaseRun(job, self._agenda, peers, memory, self._hear)
+        self._case.stepper.knows_what_follows = False
         self._run = self._case.stepper.run
         self._script = list(job.script)
         """What is left of it."""
@@ -89,7 +90,7 @@ class _Session:
             return parts
 
     async def close(self) -> None:
-        self._case.judge()
+        await self._case.judge()
         with suppress(Blocked):
             await self._leave()
 

@@ -70,15 +70,16 @@ class WebDriver:
             self._end_showing()
             self._showings.append((tree, Showing(self._acted, time.monotonic())))
         self._tree = tree
-        appeared = self._journal.take_appeared(before)
+        appeared, tab = self._journal.take_appeared(before), self._profile.tab
+        navigating = tab.main_frame in tab.navigations
         return Snapshot(
             tree,
             [text for text, _ in appeared],
             self._journal.take_incidents(),
             self._site.foreign_host(self._reader.url),
             self._reader.offline,
-            self._reader.pending and not self._profile.tab.halted,
-            self._journal.take_trace([origin for _, origin in appeared]),
+            self._reader.pending and not tab.halted,
+            self._journal.take_trace([origin for _, origin in appeared], navigating),
         )
 
     async def wait_for_change(self, timeout: float) -> None:

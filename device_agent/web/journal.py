@@ -56,8 +56,13 @@ class Journal:
         self._thrown = {}
         return incidents
 
-    def take_trace(self, appeared: list[Origin]) -> Trace:
+    def take_trace(self, appeared: list[Origin], navigating: bool) -> Trace:
         trace = self._activities.take()
+        if navigating and self._posted:
+            name = request_name(self._site, "POST", self._posted)
+            trace.activities.add(action=self.action, open_writes=[name])
+        elif self._posted:
+            trace.activities.add(action=self.action, wrote=True, worked=True)
         trace.action = self.action
         trace.appeared.extend(appeared)
         return trace
@@ -74,7 +79,9 @@ class Journal:
             case "posted":
                 self._posted = facts["url"]
             case "thrown" if len(self._thrown) < _MOST_INCIDENTS:
-                self._thrown[shorten(_line(facts["message"]), 200).rstrip("…")] = self._origin(facts)
+                self._thrown[shorten(_line(facts["message"]), 200).rstrip("…")] = self._origin(
+                    facts
+                )
             case "state":
                 self._activities.hear_state(facts, self.action)
             case "listed":
@@ -143,7 +150,10 @@ class Journal:
     def _request_refused(self, request: Json) -> None:
         if not is_the_apps(self._site, request):
             return
-        name, status = request_name(self._site, request["method"], request["url"]), request["status"]
+        name, status = (
+            request_name(self._site, request["method"], request["url"]),
+            request["status"],
+        )
         self.incident(
             _kind_of(status),
             f"{name} was answered with {status}" if status else f"{name} got no answer",

@@ -1,6 +1,7 @@
 """Checks how the app met a step, for when nobody knows what the step should have shown."""
 
 from executor_svc.checks.reading import Reading
+from executor_svc.consequences.background import is_background
 from executor_svc.context import Attempt, Run
 from executor_svc.scripts.effects import describe_effect, effect_of
 from trodden_core.text import shorten
@@ -23,5 +24,7 @@ def read_reaction(run: Run, attempt: Attempt, reaction: check_pb2.Reaction.Value
     effect = effect_of(
         action or action_pb2.Action(), before.screen, scene.screen, flashed, run.values
     )
+    if is_background(scene, before, effect):
+        effect = action_pb2.Effect(change=action_pb2.CHANGE_NONE)
     changed = effect.change != action_pb2.CHANGE_NONE
     return Reading(changed, f"the action {describe_effect(effect)}")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
+from executor_svc.checks.absence import lost_list, unread_rows
 from executor_svc.checks.drawn import look_closer, note_pixels, read_drawn
 from executor_svc.checks.looks import Look
 from executor_svc.checks.messages import read_faded_error, read_message
@@ -39,6 +40,7 @@ from trodden_core.v1.result_pb2 import CheckResult
 from trodden_core.v1.screen_pb2 import Screen
 
 _SCREENS_SEARCHED = 8
+_NEED_A_SUBJECT = (check_pb2.CONDITION_CHECKED, check_pb2.CONDITION_UNCHECKED)
 
 
 async def let_old_toasts_go(run: Run, attempt: Attempt) -> None:
@@ -81,6 +83,11 @@ async def verify(run: Run, attempt: Attempt) -> None:
         ]
         if not failing and await _may_yet_fail(run, attempt):
             continue
+        if not failing:
+            readings = [
+                (reading.held and await unread_rows(run, check)) or reading
+                for check, reading in zip(checks, readings, strict=True)
+            ]
         if not failing or (all(check.soft for check in failing) and for_soft_ones.passed):
             break
         if calm and may_hide_keyboard and run.scene.screen.keyboard:
@@ -102,6 +109,14 @@ async def verify(run: Run, attempt: Attempt) -> None:
             )
     if failures:
         raise min(failures, key=lambda failure: failure.cause is Cause.NO_BASELINE)
+
+
+async def read_again(run: Run, attempt: Attempt, check: Check) -> Reading | None:
+    """How a check that has held reads now. None if the screen cannot tell."""
+    if unreadable(run.scene.screen):
+        return None
+    reading, subject = await _evaluate(run, attempt, check, may_heal=False)
+    return None if check.state.condition in _NEED_A_SUBJECT and not subject.elements else reading
 
 
 async def _may_yet_fail(run: Run, attempt: Attempt) -> bool:
@@ -138,6 +153,8 @@ async def _evaluate(
         return part, Subject()
     if is_negative(check) and await _merely_out_of_sight(run, check):
         return Reading(False, f"{cover(screen)} hides the screen that showed it"), Subject()
+    if lost := lost_list(run, attempt, check):
+        return lost, Subject()
     if check.HasField("visual") and not has_subject(check):
         return Reading(True, ""), Subject()
     if not has_subject(check):

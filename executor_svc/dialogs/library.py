@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,8 @@ class Interruption:
     phrases: Sequence[str]
     """What it was recognised by."""
     button: Element
+    guessed: bool = False
+    """Only the built-in words say that it is one: no rule of the user's, and no system prompt."""
 
 
 def recognise(screen: Screen, options: Options) -> Interruption | None:
@@ -41,7 +43,8 @@ def recognise(screen: Screen, options: Options) -> Interruption | None:
         return None
     if sounds_wrong(screen) or sum(e.role == tree_pb2.ROLE_FIELD for e in controls) > 1:
         return None
-    return next(filter(None, (_match(rule, said, controls) for rule in _built_in())), None)
+    found = next(filter(None, (_match(rule, said, controls) for rule in _built_in())), None)
+    return found and replace(found, guessed=True)
 
 
 def sounds_wrong(screen: Screen) -> bool:

@@ -68,6 +68,8 @@ class Walker:
                 result = await self._take(
                     task, run_optional_step if task.step.optional else run_step
                 )
+        if self._stepper.objected:
+            return False
         harmless = bool(result.passed_over) or task in self._stepper.awaits_baseline
         return result.status in GREEN or harmless or only_lacks_baselines(result)
 
@@ -84,7 +86,7 @@ class Walker:
 
     async def _branch(self, task: Task) -> bool:
         result = await self._take(task, _decide)
-        if result.status not in GREEN:
+        if result.status not in GREEN or self._stepper.objected:
             self.leave([*task.body, *task.otherwise])
             return False
         said = self._stepper.run.values.shown(condition(task.step))
@@ -108,9 +110,9 @@ class Walker:
                 result = await self._take(task, partial(self._end_round, number, first))
             finally:
                 stepper.rounds.pop()
-            if result.status not in GREEN or result.note != _NOT_YET:
+            if result.status not in GREEN or result.note != _NOT_YET or stepper.objected:
                 break
-        return result.status in GREEN
+        return result.status in GREEN and not stepper.objected
 
     async def _end_round(
         self, number: int, first: int, run: Run, attempt: Attempt

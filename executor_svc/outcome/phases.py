@@ -26,7 +26,8 @@ def counted_into(step: StepResult) -> Iterator[None]:
         yield
     finally:
         _seconds.reset(outer)
-        step.phases.update({name: int(spent * 1000) for name, spent in seconds.items()})
+        for name, spent in seconds.items():
+            step.phases[name] += int(spent * 1000)
 
 
 @contextmanager

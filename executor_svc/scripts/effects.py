@@ -43,7 +43,7 @@ def as_recorded(recorded: Effect, seen: Effect, screen: Screen) -> bool:
     if recorded.change != seen.change:
         return False
     titles = [screen.dialog.title] if seen.change == action_pb2.CHANGE_DIALOG else screen.titles
-    return not recorded.title or any(_fits(recorded.title, title) for title in titles)
+    return not recorded.title or any(fits(recorded.title, title) for title in titles)
 
 
 def describe_effect(effect: Effect) -> str:
@@ -140,6 +140,21 @@ def _dialog(screen: Screen) -> str | None:
     return screen.dialog.title if screen.HasField("dialog") else None
 
 
+def same_place(before: Screen, after: Screen) -> bool:
+    """Whether two screens are one, perhaps with other content or under a dialog."""
+    if _address(before) != _address(after):
+        return False
+    if not before.HasField("dialog") and not after.HasField("dialog"):
+        old, new = (re.sub(r"\d+", "", next(iter(s.titles), "")) for s in (before, after))
+        return old == new
+    was, now = (s.covered_lines if s.HasField("dialog") else s.lines for s in (before, after))
+    return not (was and now) or 2 * len({*was} & {*now}) >= min(len({*was}), len({*now}))
+
+
+def _address(screen: Screen) -> str:
+    return screen.location.partition("?")[0].removesuffix("#")
+
+
 def _moved_on(before: Screen, after: Screen) -> bool:
     if before.location.partition("?")[0] != after.location.partition("?")[0]:
         return True
@@ -150,7 +165,7 @@ def _moved_on(before: Screen, after: Screen) -> bool:
     return old != new
 
 
-def _fits(pattern: str, title: str) -> bool:
+def fits(pattern: str, title: str) -> bool:
     """Whether a title fits a pattern in which "*" stands for anything."""
     first, *parts = (part.strip() for part in normalize(pattern).split("*"))
     title = normalize(title)

@@ -28,6 +28,11 @@ def record(
         step.pixels, entry.effect.pixels = True, False
     if task.digest:
         step.digest = digests.sealed(task.digest, attempt.step, step.actions, values)
+    if task.recorded is not None and task.recorded.actions:
+        step.errors.extend(task.recorded.errors)
+        step.errors_recorded = task.recorded.errors_recorded
+    else:
+        step.errors_recorded = bool(step.digest and step.actions)
     if task.recorded is None:
         of_a_goal = task.source != task.step.intent
         compiled = ScriptStep(checks=[c for c in step.checks if c.sentence or of_a_goal])

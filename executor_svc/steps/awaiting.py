@@ -20,11 +20,11 @@ async def effects(run: Run, attempt: Attempt, performed: Performed) -> AsyncIter
     idle = False
     async for _ in screens(run, attempt, Deadline(run.limits.timeout)):
         change = note_effect(run, performed).change
-        # It takes seconds to tell, so only a change that comes out of the blue is doubted.
+        # Without a trace it takes seconds to tell, so only a late change is doubted.
         if idle and change == CHANGE_CONTENT and not _is_asserted(attempt):
             performed.ambient = await _goes_on_changing(run, attempt, performed)
             note_effect(run, performed)
-        idle = change == CHANGE_NONE and not (run.scene.pending or run.scene.screen.loading)
+        idle = change == CHANGE_NONE and not (run.scene.history.traced or run.scene.screen.loading)
         yield performed.move.effect
 
 

@@ -3,13 +3,12 @@
 from collections.abc import AsyncIterator
 
 from executor_svc.context import Attempt, Run
+from executor_svc.dialogs.answers import answers_an_action
 from executor_svc.dialogs.library import recognise
 from executor_svc.dialogs.relevance import is_about
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
-from executor_svc.phrases import says
 from trodden_core.describe import describe_element
-from trodden_core.lexicon import lexicon
 from trodden_core.text import shorten
 from trodden_core.v1 import device_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action
@@ -46,7 +45,7 @@ async def clear_the_way(run: Run, attempt: Attempt) -> None:
         tasks = [attempt.task] if attempt.acting else [attempt.task, *attempt.ahead]
         if found is None or is_about(tasks, scene.screen, found, run.values):
             return
-        if _answers_the_last_action(attempt, scene.screen):
+        if found.guessed and answers_an_action(run):
             return
         if len(attempt.result.interruptions) >= _MOST_INTERRUPTIONS:
             return
@@ -57,7 +56,7 @@ async def clear_the_way(run: Run, attempt: Attempt) -> None:
         )
         if attempt.result.interruptions[-2:] == [note, note]:
             return
-        reply = await scene.act(Action(tap=Action.Tap()), found.button)
+        reply = await scene.act(Action(tap=Action.Tap()), found.button, aside=True)
         if reply.delivery != device_pb2.DELIVERY_STALE:
             attempt.result.interruptions.append(note)
             # What the dialog said is no answer to the step.
@@ -90,13 +89,6 @@ async def hide_keyboard(run: Run) -> bool:
         return False
     await run.scene.act(Action(hide_keyboard=Action.HideKeyboard()))
     return not run.scene.screen.keyboard
-
-
-def _answers_the_last_action(attempt: Attempt, screen: Screen) -> bool:
-    """As "Publish a new version?" answers a tap on Publish."""
-    label = attempt.performed[-1].move.element.label if attempt.performed else ""
-    ours = screen.dialog.window == tree_pb2.WINDOW_APP_DIALOG
-    return ours and lexicon().commits(label) and says(" ".join(screen.dialog.lines[:1]), label)
 
 
 async def _until_closed(run: Run, title: str) -> None:

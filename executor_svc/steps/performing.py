@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from executor_svc.consequences.background import is_background
 from executor_svc.context import Attempt, Mark, Performed, Run
 from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.limits import Deadline
@@ -95,7 +96,8 @@ def note_effect(run: Run, performed: Performed) -> Effect:
     before, scene = performed.before, run.scene
     flashed = scene.appeared[before.appeared :]
     effect = effect_of(performed.move.action, before.screen, scene.screen, flashed, run.values)
-    if performed.ambient and rewritten_lines(before.screen, scene.screen) is not None:
+    ticking = performed.ambient and rewritten_lines(before.screen, scene.screen) is not None
+    if ticking or is_background(scene, before, effect):
         effect = Effect(change=action_pb2.CHANGE_NONE)
     performed.move.effect.CopyFrom(effect)
     return effect

@@ -85,7 +85,7 @@ def _note_trouble(run: Run, attempt: Attempt) -> None:
         return
     for incident in run.scene.incidents[attempt.start.incidents :][:5]:
         attempt.warn(shorten(incident.detail, 200))
-    for incident in faults(run, attempt):
+    for incident in (each for each in faults(run, attempt) if each.page and not each.write):
         reason = f"the step met an error ({shorten(incident.detail, 200)})"
         attempt.doubts.append(Doubt(reason, astray=True, fault=True))
 

@@ -5,10 +5,12 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
 from executor_svc.agenda import RECORD
+from executor_svc.consequences.review import Review
 from executor_svc.context import Attempt, Mark, Run
 from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.flow.wording import heading
 from executor_svc.outcome.measuring import measured
+from executor_svc.outcome.phases import counted_into
 from executor_svc.outcome.triage import find_outage, triage
 from executor_svc.scripts import digests
 from executor_svc.secrecy.passwords import may_type, veiled
@@ -34,6 +36,11 @@ class Stepper:
         """Of the loops that are under way."""
         self.awaits_baseline: set[Task] = set()
         """Red steps that left the app as they should, so that the next may be taken."""
+        self.review = Review(run)
+        self.objected = False
+        """The review after the last step has turned it red, or an earlier one."""
+        self.knows_what_follows = True
+        """False while a caller gives the steps one by one, since the next may check an error."""
         self._kept: dict[Task, ScriptStep] = {}
         self._first_recorded: dict[Task, ScriptStep] = {}
 
@@ -45,6 +52,7 @@ class Stepper:
             task.recorded = self._kept[task]
             task.checks = list(ScriptStep(checks=task.recorded.checks).checks)
         self.awaits_baseline.discard(task)
+        self.objected = False
         result = self.leave(task)
         continues = self.attempts and not task.step.intent
         attempt = Attempt(
@@ -56,6 +64,8 @@ class Stepper:
             checks=list(ScriptStep(checks=task.checks).checks),
             continues=bool(continues) and any(each.performed for each in self.attempts),
         )
+        if task.recorded is not None and task.recorded.errors_recorded:
+            attempt.known_errors = list(task.recorded.errors)
         self.attempts.append(attempt)
         number = len(self.result.steps)
         run.emit(RunEvent(step_started=RunEvent.StepStarted(number=number, intent=result.intent)))
@@ -64,9 +74,11 @@ class Stepper:
             try:
                 self._require_read_values(attempt)
                 self._pass(attempt, await work(run, attempt))
+                await self._review(attempt)
             except StepFailure as failure:
                 with suppress(Blocked):  # The step has failed with or without a successor.
                     await propose_for_a_check(run, attempt, failure)
+                self.review.close()
                 self.fail(attempt, failure)
             except Blocked as blocked:
                 result.status, result.error = result_pb2.STATUS_BLOCKED, str(blocked)
@@ -112,6 +124,23 @@ class Stepper:
         self.result.error = step.error
         self.result.triage.CopyFrom(triage(self.run, self.attempts, attempt, failure))
 
+    async def _review(self, attempt: Attempt) -> None:
+        """Once no further step can check what an action did. An earlier step may turn red."""
+        if attempt.result.passed_over:
+            return
+        self.review.note(attempt)
+        continued = any(not task.step.intent for task in attempt.ahead[:1]) or attempt.task.looped
+        if continued or not self.knows_what_follows:
+            return
+        with counted_into(attempt.result):
+            objection = await self.review.objection()
+        if objection:
+            self.objected = True
+            self.review.forget()
+            self.fail(*objection)
+            if objection[0] is not attempt:
+                self.run.emit(RunEvent(step=objection[0].result))
+
     def block(self, why: str) -> None:
         self.result.error = why
         self.result.triage.CopyFrom(Triage(blame=result_pb2.BLAME_ENVIRONMENT, reason=why))
@@ -147,6 +176,8 @@ class Stepper:
         if script is None:
             return
         script.intent = script.intent or heading(task.step)
+        if task.recorded is None or not task.recorded.actions:
+            attempt.recording = script
         self._kept[task] = script
         self.run.finished.append(attempt.step.intent)
         before = self._first_recorded.setdefault(task, task.recorded or script)

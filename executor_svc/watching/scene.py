@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from executor_svc.limits import Limits
 from executor_svc.peers import DEADLINE, Peers, blocking_errors, call
 from executor_svc.values import Values
+from executor_svc.watching.history import History, Sent
 from executor_svc.watching.sight import Sight
 from trodden_core import baselines
 from trodden_core.drawn_text import same_name
@@ -33,6 +34,9 @@ class Scene:
         self.earlier: deque[Screen] = deque(maxlen=_REMEMBERED_SCREENS)
         self.appeared: list[str] = []
         self.incidents: list[device_pb2.Incident] = []
+        self.history = History()
+        self.dialog_came = (0, 0.0, self.screen)
+        """After which action the open dialog came, how many seconds later, and over what screen."""
         self.foreign_app = ""
         self.offline = False
         self.pending = False
@@ -58,6 +62,7 @@ class Scene:
         opened = await call(self._peers.device.Open, request, _LAUNCH_SECONDS + self._limits.launch)
         self._values.mark_told(secrets)
         self.session, self.acted_at = opened.session, time.monotonic()
+        self.history.restart()
         await self._take(opened.observation)
         return list(opened.missing_capabilities)
 
@@ -80,7 +85,9 @@ class Scene:
         element: Element | None = None,
         to: Element | None = None,
         pictured: bool = False,
+        aside: bool = False,
     ) -> device_pb2.ActResponse:
+        """`aside` is for an action that is no part of a step, such as closing an advert."""
         if await self._redrawn([each for each in (element, to) if each and each.pixels]):
             detail = "the target has been drawn anew, or elsewhere"
             return device_pb2.ActResponse(delivery=device_pb2.DELIVERY_STALE, detail=detail)
@@ -103,6 +110,8 @@ class Scene:
         self._values.mark_told(secrets)
         if reply.delivery != device_pb2.DELIVERY_STALE:
             self.acted_at = time.monotonic()
+        sent = Sent(action, element or Element(), self.screen)
+        self.history.acted(sent, reply.observation, aside)
         await self._take(reply.observation)
         return reply
 
@@ -154,6 +163,8 @@ class Scene:
         return list(reply.log)
 
     async def _take(self, observation: device_pb2.Observation) -> None:
+        location = observation.tree.location or self.screen.location
+        self.history.take(observation, location)
         self.appeared += observation.appeared
         self.incidents += observation.incidents
         self.foreign_app, self.offline = observation.foreign_app, observation.offline
@@ -168,6 +179,9 @@ class Scene:
     async def _show(self) -> None:
         screen = await self.sight.fill(self._plain)
         if screen is not self.screen:
+            if screen.dialog != self.screen.dialog:
+                waited = time.monotonic() - self.acted_at
+                self.dialog_came = self.history.action, waited, self.screen
             self.earlier.append(self.screen)
             self.screen = screen
 

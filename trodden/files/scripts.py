@@ -21,10 +21,11 @@ from trodden_core.selectors import format_selector
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.script_pb2 import ScriptStep
 
-VERSION = 1
+VERSION = 2
+"""Version 1 did not record errors. A script stays at it while any step is from then."""
 SUFFIX = ".script.yaml"
 
-_STEP_KEYS = ("intent", "digest", "untried", "pixels", "actions", "assert", "suggestions")
+_STEP_KEYS = ("intent", "digest", "untried", "pixels", "actions", "errors", "assert", "suggestions")
 _CHECK_KEYS = (*checks.KEYS, "sentence", "selector", "was", *checks.VISUAL_KEYS)
 
 
@@ -46,7 +47,7 @@ def script_of(document: Document) -> Script:
     check_version(document.root, VERSION)
     fields = document.root.fields("a script", ("version", "case", *PLATFORMS.values))
     script = Script(fields.text("case"))
-    problems = Problems()
+    problems, knows_errors = Problems(), fields.text("version").startswith(str(VERSION))
     for platform in filter(PLATFORMS.values.__contains__, fields):
         nodes = [] if fields[platform].missing else fields[platform].items(f'"{platform}"')
         if len(nodes) > 2 * MAX_STEPS:
@@ -54,12 +55,12 @@ def script_of(document: Document) -> Script:
         script.sections[platform] = []
         for node in nodes:
             with problems.caught():
-                script.sections[platform].append(_read_step(node))
+                script.sections[platform].append(_read_step(node, knows_errors))
     problems.raise_any()
     return script
 
 
-def _read_step(node: Node) -> ScriptStep:
+def _read_step(node: Node, knows_errors: bool) -> ScriptStep:
     fields = node.fields("a script step", _STEP_KEYS)
     step = ScriptStep(
         intent=fields.text("intent"),
@@ -68,15 +69,21 @@ def _read_step(node: Node) -> ScriptStep:
         untried=fields.flag("untried"),
         checks=map(_read_check, fields.many("assert")),
         suggestions=map(_read_check, fields.many("suggestions")),
+        errors=fields.texts("errors"),
         line=node.line,
     )
     for action in fields.many("actions"):
         read_action(action, step.actions.add())
+    step.errors_recorded = knows_errors and _is_a_recording(step)
     if not (step.digest or step.actions or step.checks):
         raise node.error(
             'an added step needs "actions" or "assert"; a bare intent goes in the case'
         )
     return step
+
+
+def _is_a_recording(step: ScriptStep) -> bool:
+    return bool(step.digest and step.actions)
 
 
 def _read_check(node: Node) -> Check:
@@ -93,7 +100,9 @@ def _read_check(node: Node) -> Check:
 
 
 def write_script(script: Script) -> dict[str, Plain]:
-    written: dict[str, Plain] = {"version": str(VERSION)}
+    steps = (step for section in script.sections.values() for step in section)
+    old = any(_is_a_recording(step) and not step.errors_recorded for step in steps)
+    written: dict[str, Plain] = {"version": str(1 if old else VERSION)}
     if script.case:
         written["case"] = script.case
     return written | {platform: write_steps(steps) for platform, steps in script.sections.items()}
@@ -111,6 +120,7 @@ def write_step(step: ScriptStep) -> dict[str, Plain]:
         "pixels": "true" if step.pixels else "",
         "untried": "true" if step.untried else "",
         "actions": [write_action(action) for action in step.actions],
+        "errors": list(step.errors),
         "assert": [_write_check(check) for check in step.checks],
         "suggestions": [_write_check(check) for check in step.suggestions],
     }

@@ -120,6 +120,7 @@ function noteTexts(changes) {
     const shown = shownBy.get(node);
     if (text !== null) shownBy.set(node, { activity, listed: isListed(node) });
     if (same) continue;
+    activity.listed ||= text !== null && shownBy.get(node).listed;
     if (activity.number === latest.number) latest.changed = true;
     else backgroundAt = wallClock();
     activity.changed = true;
@@ -144,6 +145,9 @@ listen(window, "animationend transitionend", (event) => {
   const mark = lastMark(event.target);
   if (mark) enter(mark, { answer: false });
 });
+
+// Aiming scrolls too, and what comes into view is no answer to a control.
+listen(window, "scroll", () => enter({ activity: latest, incidental: true }));
 
 listen(window, "toggle", (event) => marks.set(event.target, currentOrigin()));
 
@@ -205,7 +209,9 @@ function mayEnd(timer, activity) {
 
 function describeActivity(activity, leaving) {
   const now = native.now();
-  const timers = leaving ? [] : [...activity.timers.values()];
+  // To hide a row that the action has added is to take it back.
+  const matters = (timer) => activity.listed || !onlyHides(timer);
+  const timers = leaving ? [] : [...activity.timers.values()].filter(matters);
   const single = timers.filter((each) => !isLoop(each) && !each.origin.chain.clock);
   const open = leaving ? [] : [...activity.open];
   const awaited = open.filter((each) => !each.looped && !longPolls.has(each.key));

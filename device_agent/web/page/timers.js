@@ -4,6 +4,9 @@ const SHORT_TIMER_MS = { action: 500, load: 100 };
 const LATER_TIMER_MS = 2000; // An action's timer of up to this is not awaited, but told of.
 const LONGEST_CHAIN = 3; // A timer that sets a timer, more often than this, is a loop.
 
+const HIDES =
+  /^[\w$.?]+\.(remove\(\)|removeChild\(\w+\)|hidden=(true|!0)|display=.none.|opacity=.?0.?|(textContent|innerText)=(""|''))$/;
+
 const timers = new Set();
 const laterTimers = new Set();
 let inLaterTimer = false;
@@ -23,6 +26,13 @@ function traceTimer(callback, delay, repeats) {
   const origin = { ...parent, activity, chain, depth, source, answer: false };
   const again = source !== "" && source === parent.source;
   return { origin, delay, repeats, source, again, due: native.now() + delay, route: route() };
+}
+
+// As the timer of a toast does.
+function onlyHides({ source, repeats }) {
+  if (repeats || source.length > SHORT_TEXT * 2) return false;
+  const body = source.replace(/^(function\s*\w*\s*)?\(\w*\)(\s*=>)?/, "").replace(/[\s{}]/g, "");
+  return body.split(/[;,]/).every((statement) => !statement || HIDES.test(statement));
 }
 
 function holdTimer(timer, id) {

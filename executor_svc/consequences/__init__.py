@@ -1,0 +1,1 @@
+"""What the actions of a step caused, at once or later, and when that makes the step red."""

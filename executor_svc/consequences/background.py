@@ -1,0 +1,58 @@
+"""Tells what a page changes by itself, such as a ticker or a fading toast, from an effect."""
+
+from executor_svc.context import Mark
+from executor_svc.watching.scene import Scene
+from trodden_core.v1.action_pb2 import CHANGE_CONTENT, Effect
+from trodden_core.v1.screen_pb2 import Element, Screen
+
+_SNACKBAR_TOP = 0.75
+"""As a share of the screen's height."""
+
+
+def is_background(scene: Scene, before: Mark, effect: Effect) -> bool:
+    """Whether the action that was sent at `before` caused none of the change since."""
+    if (
+        effect.change != CHANGE_CONTENT
+        or effect.pixels
+        or not _same_states(before.screen, scene.screen)
+    ):
+        return False
+    history = scene.history
+    if not history.traced:
+        return _only_a_snackbar_left(scene, before)
+    own = history.activities(range(before.action + 1, history.action + 1))
+    scrolled = history.action in history.sent and history.sent[history.action].action.WhichOneof(
+        "kind"
+    ) in ("scroll", "scroll_to", "swipe", "drag", "rotate")
+    return history.trace.background and not scrolled and not any(each.changed for each in own)
+
+
+def _only_a_snackbar_left(scene: Scene, before: Mark) -> bool:
+    """A phone tells no causes: this is text low on the screen that the last action but one brought."""
+    earlier, sent = (scene.history.sent.get(before.action + n) for n in (0, 1))
+    if earlier is None or sent is None or any(scene.appeared[before.appeared :]):
+        return False
+    now, older = ({(e.role, e.label) for e in s.elements} for s in (scene.screen, earlier.screen))
+    was = {(e.role, e.label) for e in before.screen.elements}
+    gone = [e for e in before.screen.elements if (e.role, e.label) not in now]
+    return (
+        now < was
+        and earlier.screen.titles == before.screen.titles
+        and sent.element not in gone
+        and len(gone) <= 2
+        and all(e.y > _SNACKBAR_TOP and not e.list and (e.role, e.label) not in older for e in gone)
+    )
+
+
+def _same_states(before: Screen, after: Screen) -> bool:
+    old = {element.id: _state(element) for element in before.elements}
+    same = all(
+        old.get(element.id, _state(element)) == _state(element) for element in after.elements
+    )
+    return same and (before.location, before.keyboard) == (after.location, after.keyboard)
+
+
+def _state(element: Element) -> tuple[object, ...]:
+    state = element.state
+    flags = state.checked, state.selected, state.disabled, state.expanded
+    return element.value * element.interactive, element.icon_hint, *flags

@@ -1,0 +1,161 @@
+"""A step with the assert-only steps that continue it, and the errors that its actions met."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from executor_svc.checks.validity import is_negative
+from executor_svc.consequences.wording import errors_among, has_phrase, may_change_data
+from executor_svc.context import Attempt, Mark, Performed, Run
+from executor_svc.scripts.effects import same_place
+from trodden_core.v1.device_pb2 import Activity, Incident
+from trodden_core.v1.result_pb2 import CheckResult
+
+LAST = math.inf
+"""The time of text that was found on the screen, and was not seen to come."""
+_TAPS = ("tap", "long_press")
+_ENTRIES = ("input_text", "clear_text", "select", "toggle", "upload", "drag", "press_key")
+
+
+@dataclass(frozen=True)
+class Line:
+    """A text that came, or an exception."""
+
+    text: str
+    time: float
+    action: int
+    thrown: bool = False
+
+
+class Episode:
+    def __init__(self, run: Run, head: Attempt) -> None:
+        self.run, self.head = run, head
+        self.attempts = [head]
+        self.end = Mark.now(run.scene)
+        """Moves on until the next episode begins."""
+        self.checked = self.end
+        """When the last of its steps had been checked."""
+        self.is_latest = True
+        self.lines: list[Line] = []
+        """The texts that its actions brought."""
+        self._messages: list[Line] = []
+        self._standing: list[Line] = []
+        self._read = head.start.appeared
+
+    @property
+    def actions(self) -> list[int]:
+        numbers = range(self.head.start.action + 1, self.end.action + 1)
+        asides = self.run.scene.history.asides
+        return [number for number in numbers if number not in asides and self.head.performed]
+
+    @property
+    def activities(self) -> list[Activity]:
+        return self.run.scene.history.activities(self.actions)
+
+    @property
+    def results(self) -> list[CheckResult]:
+        """Its strict checks that held."""
+        results = (result for attempt in self.attempts for result in attempt.result.checks)
+        return [result for result in results if result.held and not result.check.soft]
+
+    @property
+    def denials(self) -> list[CheckResult]:
+        return [result for result in self.results if is_negative(result.check)]
+
+    @property
+    def commits(self) -> bool:
+        """It has written, or has used a control that may change data."""
+        wrote = any(each.wrote or each.open_writes for each in self.activities)
+        return wrote or any(map(is_committing, self.head.performed))
+
+    @property
+    def may_write(self) -> bool:
+        """As `commits`, or it has entered something that the app may save by itself."""
+        kinds = (done.move.action.WhichOneof("kind") for done in self.head.performed)
+        return self.commits or any(kind in _ENTRIES for kind in kinds)
+
+    def update(self) -> None:
+        """Takes in what has happened since."""
+        scene = self.run.scene
+        moved_on = self.is_latest and (self.end.screen is not scene.screen or not self._standing)
+        if self.is_latest:
+            self.end = Mark.now(scene)
+        actions, history = set(self.actions), scene.history
+        for text, origin in zip(
+            scene.appeared[self._read :], history.origins[self._read :], strict=True
+        ):
+            if text and origin.action in actions:
+                self.lines.append(line := Line(text, origin.time_ms, origin.action))
+                sent = history.sent.get(origin.action)
+                # A form may complain of each unfinished word while it is typed.
+                typing = sent and sent.action.HasField("input_text") and self.is_latest
+                moved = origin.incidental or not (sent and same_place(sent.screen, scene.screen))
+                if not typing and self._errors([text], moved and self.is_latest):
+                    self._messages.append(line)
+        self._read = len(scene.appeared)
+        if moved_on and self.head.performed:
+            self._standing = self._errors_on_the_screen()
+
+    def errors(self) -> list[Line]:
+        """The error messages and exceptions that its actions brought."""
+        messages = {line.text: line for line in (*self._standing, *self._messages)}
+        refusals = [Line(a.invalid, LAST, a.action) for a in self.activities if a.invalid]
+        thrown = [
+            Line(each.detail, each.origin.time_ms, each.origin.action, thrown=True)
+            for each in self.incidents()
+            if each.kind == Incident.KIND_SCRIPT_ERROR
+        ]
+        return [*messages.values(), *refusals, *thrown]
+
+    def incidents(self) -> Iterator[Incident]:
+        """Those that its actions caused, unless the page met the same by itself before."""
+        actions, noise = set(self.actions), set()
+        recovered = tuple(f"{name} " for each in self.activities for name in each.recovered)
+        for incident in self.run.scene.incidents:
+            if incident.origin.incidental or not incident.origin.action:
+                noise.add(incident.detail)
+            elif incident.origin.action in actions and not incident.detail.startswith(recovered):
+                if incident.page or incident.detail not in noise:
+                    yield incident
+
+    def echoes(self, text: str) -> bool:
+        """Whether a text is what the case has typed, or a part of it."""
+        sent = self.run.scene.history.sent.values()
+        typed = (self.run.values.redactor.text(each.action.input_text.text) for each in sent)
+        return any(has_phrase(each, text) for each in typed if each)
+
+    def _errors(self, texts: list[str], moved: bool) -> list[str]:
+        errors = errors_among(texts, self.run.scene.screen, moved)
+        return [text for text in errors if not self.echoes(text)]
+
+    def _errors_on_the_screen(self) -> list[Line]:
+        scene, start = self.run.scene, self.head.start
+        before, last = self.head.performed[-1].before, self.end.action
+        came = zip(
+            scene.appeared[start.appeared :], scene.history.origins[start.appeared :], strict=True
+        )
+        actions = set(self.actions)
+        foreign = [text for text, origin in came if text and origin.action not in actions]
+        old = {*start.screen.lines, *start.screen.covered_lines}
+        new = [line for line in scene.screen.lines if line not in old]
+        errors = self._errors(new, not same_place(before.screen, scene.screen))
+        known = {line.text: line for line in self.lines}
+        return [
+            known.get(text, Line(text, self._time_of(text), last))
+            for text in errors
+            if not any(each in text for each in foreign)
+        ]
+
+    def _time_of(self, text: str) -> float:
+        return max((line.time for line in self.lines if line.text in text), default=LAST)
+
+
+def is_committing(done: Performed) -> bool:
+    move = done.move
+    if move.action.HasField("press_key"):
+        return move.action.press_key.key == "enter" and move.element.input_type != "search"
+    return is_a_tap(done) and not move.reveals and may_change_data(move.element)
+
+
+def is_a_tap(done: Performed) -> bool:
+    return done.move.action.WhichOneof("kind") in _TAPS

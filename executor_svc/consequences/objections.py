@@ -1,0 +1,217 @@
+"""The rules by which a step whose checks held is red all the same."""
+
+from collections.abc import Iterator
+
+from executor_svc.checks.validity import has_subject, is_negative
+from executor_svc.checks.verifying import read_again
+from executor_svc.consequences import findings
+from executor_svc.consequences.episode import Episode, Line, is_a_tap, is_committing
+from executor_svc.consequences.wording import errors_among, has_phrase
+from executor_svc.context import Performed
+from executor_svc.errors import Cause, StepFailure
+from executor_svc.scripts.effects import fits, same_place, signature
+from trodden_core.describe import describe_action
+from trodden_core.text import shorten
+from trodden_core.v1 import action_pb2, check_pb2
+from trodden_core.v1.device_pb2 import Incident
+from trodden_core.v1.result_pb2 import CheckResult
+from trodden_core.v1.screen_pb2 import Gap, Screen
+
+_IF_EXPECTED = "if that is expected, assert the app's message about it in this step"
+_KEPT_STATES = (check_pb2.CONDITION_CHECKED, check_pb2.CONDITION_UNCHECKED)
+
+
+def failed_write(episode: Episode) -> StepFailure | None:
+    for incident in episode.incidents():
+        if incident.write and not findings.checks_the_answer(episode, incident):
+            message = f"a write failed ({shorten(incident.detail, 200)}); {_IF_EXPECTED}"
+            return StepFailure(Cause.OTHER_EFFECT, message)
+    return None
+
+
+def unanswered_write(episode: Episode) -> StepFailure | None:
+    if names := [name for each in episode.activities for name in each.open_writes]:
+        message = (
+            f"a write got no answer in time ({names[0]}); if it is only slow, raise the timeout"
+        )
+        return StepFailure(Cause.OTHER_EFFECT, message)
+    return None
+
+
+def unexpected_error(episode: Episode) -> StepFailure | None:
+    known, values = episode.head.known_errors, episode.run.values
+    errors = [
+        error
+        for error in episode.errors()
+        if not any(fits(each, values.wildcards(error.text)) for each in known or ())
+    ]
+    if not errors or findings.checks_an_error(episode):
+        return None
+    for error in errors:
+        what = "the page threw" if error.thrown else "the app said"
+        what += f' "{shorten(error.text, 160)}"'
+        if known is not None and not findings.checks_what_followed(episode, error.time, True):
+            remedy = f"{_IF_EXPECTED}, or record it again with --mode agent"
+            return StepFailure(
+                Cause.OTHER_EFFECT, f"{what}, which it did not when recorded; {remedy}"
+            )
+        if known is None and _spoils(episode, error):
+            return StepFailure(Cause.OTHER_EFFECT, f"{what}; {_IF_EXPECTED}")
+    return None
+
+
+def _spoils(episode: Episode, error: Line) -> bool:
+    """With no recording to compare: what was shown before an error is no proof, nor is an absence."""
+    if error.thrown:
+        return episode.commits and not findings.finds_something_new(episode)
+    found = list(findings.new_findings(episode))
+    if found and all(each.time < error.time for each in found):
+        return episode.may_write
+    return not found and (episode.commits or bool(episode.denials))
+
+
+def unread_dialog(episode: Episode) -> StepFailure | None:
+    """A message that flashed before a new dialog does not say what the dialog has decided."""
+    recorded, screen = episode.head.task.recorded, episode.end.screen
+    if not (recorded and recorded.actions and episode.commits and screen.HasField("dialog")):
+        return None
+    expected = recorded.actions[-1].effect.change
+    seen = episode.head.performed[-1].move.effect.change
+    if seen != action_pb2.CHANGE_DIALOG or expected in (seen, action_pb2.CHANGE_UNSPECIFIED):
+        return None
+    said = " ".join([screen.dialog.title, *screen.dialog.lines])
+    found = [line.text for line in findings.new_findings(episode)]
+    if not found or any(has_phrase(said, text) for text in found):
+        return None
+    message = f'the app answered with the dialog "{shorten(said, 160)}", which no step deals with'
+    return StepFailure(Cause.OTHER_EFFECT, message)
+
+
+def dead_action(episode: Episode) -> StepFailure | None:
+    if findings.finds_something_new(episode):
+        return None
+    for done in episode.head.performed:
+        if is_a_tap(done) and is_committing(done) and _did_nothing(episode, done):
+            message = (
+                f"{describe_action(done.move.action)} did nothing that could be observed;"
+                " if it works unseen, assert in this step something that it changes"
+            )
+            return StepFailure(Cause.NO_EFFECT, message)
+    return None
+
+
+def _did_nothing(episode: Episode, done: Performed) -> bool:
+    activity = episode.run.scene.history.activity(done.before.action + 1)
+    before, element = done.before.screen, done.move.element
+    unread = not before.seen and any(gap.kind == Gap.KIND_SURFACE for gap in before.gaps)
+    if (
+        activity.changed
+        or activity.worked
+        or unread
+        or element.state.selected
+        or element.state.checked
+    ):
+        return False
+    if done.move.effect.change == action_pb2.CHANGE_NONE:
+        return True
+    after = episode.end.screen  # A link to "#" changes the address, and nothing else.
+    return after.location == f"{before.location}#" and signature(before)[1:] == signature(after)[1:]
+
+
+def unread_list(episode: Episode) -> StepFailure | None:
+    """What could not be fetched is absent for that reason alone."""
+    denied = (
+        findings.expected_text(episode, each.check) for each in episode.denials if not each.weak
+    )
+    if not any(denied) or any(findings.new_findings(episode)):
+        return None
+    for incident in episode.incidents():
+        if not incident.write and incident.kind != Incident.KIND_SCRIPT_ERROR:
+            message = (
+                f"a request failed ({shorten(incident.detail, 200)}), so an absence proves nothing"
+            )
+            return StepFailure(Cause.OTHER_EFFECT, message)
+    return None
+
+
+def denied_text(episode: Episode) -> StepFailure | None:
+    """Text that a check denied has come since: by the step's doing, or as an error on its screen."""
+    scene, since = episode.run.scene, episode.checked
+    history, actions = scene.history, episode.actions
+    for result in _standing(episode):
+        check = result.check
+        if not is_negative(check) or has_subject(check) or check.text.title:
+            continue
+        value = findings.expected_text(episode, check)
+        for at in range(since.appeared, len(scene.appeared)):
+            text, origin = scene.appeared[at], history.origins[at]
+            here = (
+                history.locations[at].partition("?")[0] == since.screen.location.partition("?")[0]
+            )
+            if not here and origin.action not in actions:
+                break
+            if origin.action <= episode.end.action and has_phrase(text, value):
+                stays = origin.action in actions and any(
+                    text in each for each in scene.screen.lines
+                )
+                if (stays and here) or errors_among([text], scene.screen):
+                    return _no_longer(result, f'"{shorten(text, 160)}" came afterwards')
+    return None
+
+
+async def undone_check(episode: Episode) -> StepFailure | None:
+    """A check that held before the step's work had ended, and holds no longer."""
+    run, checked = episode.run, episode.checked.screen
+    if not episode.is_latest or checked is run.scene.screen or _has_left(checked, run.scene.screen):
+        return None
+    for result in _standing(episode):
+        if _must_last(episode, result):
+            reading = await read_again(run, episode.attempts[-1], result.check)
+            if reading is not None and not reading.held:
+                return _no_longer(result, reading.actual)
+    return None
+
+
+def _has_left(before: Screen, now: Screen) -> bool:
+    return now.HasField("dialog") != before.HasField("dialog") or not same_place(before, now)
+
+
+def _must_last(episode: Episode, result: CheckResult) -> bool:
+    """A toast may fade, and "Copied" may turn back into "Copy"."""
+    check = result.check
+    if is_negative(check):
+        return not result.weak
+    if check.state.condition in _KEPT_STATES:
+        return True
+    if not (check.HasField("text") or check.state.condition == check_pb2.CONDITION_VISIBLE):
+        return False
+    value = findings.expected_text(episode, check)
+    if has_subject(check) and episode.echoes(value):
+        return any(each.wrote for each in episode.activities)
+    return any(
+        (each.wrote or episode.echoes(value))
+        and (has_phrase(text, value) or has_phrase(value, text))
+        for each in episode.activities
+        for text in each.withdrawn
+    )
+
+
+def _standing(episode: Episode) -> Iterator[CheckResult]:
+    """Its checks, without those about a state that a later one has seen pass."""
+    later: list[CheckResult] = []
+    for attempt in reversed(episode.attempts):
+        own = [each for each in attempt.result.checks if each.held and not each.check.soft]
+        awaited = [
+            findings.expected_text(episode, e.check) for e in later if not is_negative(e.check)
+        ]
+        for result in own:
+            value = findings.expected_text(episode, result.check)
+            denies = is_negative(result.check) and not any(has_phrase(e, value) for e in awaited)
+            if not later or denies:
+                yield result
+        later += own
+
+
+def _no_longer(result: CheckResult, why: str) -> StepFailure:
+    message = f"expected that {result.expected}, which held only until the app had finished: {why}"
+    return StepFailure(Cause.CHECK, message)

@@ -1,0 +1,123 @@
+"""Waits for what the steps have still pending, and finds the first that must turn red."""
+
+from collections.abc import Sequence
+
+from executor_svc.consequences import findings, objections
+from executor_svc.consequences.episode import Episode
+from executor_svc.consequences.wording import errors_among
+from executor_svc.context import Attempt, Mark, Run
+from executor_svc.errors import StepFailure
+from executor_svc.limits import Deadline
+from executor_svc.scripts.effects import same_place
+from executor_svc.steps.performing import note_effect
+from trodden_core.text import shorten
+
+_RECENT = 20
+"""How many episodes are looked at after each step. All are at the end."""
+_MOST_ERRORS = 20
+
+Objection = tuple[Attempt, StepFailure]
+
+
+class Review:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._episodes: list[Episode] = []
+
+    def note(self, attempt: Attempt) -> None:
+        """Takes a step that has gone through."""
+        if self._episodes and not (attempt.step.intent or attempt.performed):
+            episode = self._episodes[-1]
+            episode.attempts.append(attempt)
+        else:
+            self.close()
+            self._episodes.append(episode := Episode(self._run, attempt))
+        if episode.is_latest:
+            episode.checked = Mark.now(self._run.scene)
+        episode.update()
+
+    def close(self) -> None:
+        """What happens from now on is no longer the last episode's."""
+        if self._episodes:
+            self._episodes[-1].is_latest = False
+
+    def forget(self) -> None:
+        self._episodes = []
+
+    async def objection(self, final: bool = False) -> Objection | None:
+        """`final` is for the end of the case, after which nothing more would be seen."""
+        run, deadline = self._run, Deadline(self._run.limits.timeout)
+        episodes = self._episodes if final else self._episodes[-_RECENT:]
+        while True:
+            for episode in episodes:
+                self._update(episode)
+                if failure := _sure_objection(episode):
+                    return episode.head, failure
+            if deadline.passed or not self._has_pending(episodes, final, deadline.left):
+                break
+            await run.scene.look(max(0.001, min(deadline.left, run.limits.calm)))
+        for episode in episodes:
+            if failure := (
+                objections.failed_write(episode)
+                or objections.unanswered_write(episode)
+                or await objections.undone_check(episode)
+                or objections.unread_list(episode)
+                or objections.dead_action(episode)
+            ):
+                return episode.head, failure
+            self._record_errors(episode)
+        return None
+
+    def _update(self, episode: Episode) -> None:
+        moved = episode.is_latest and episode.end.screen is not self._run.scene.screen
+        if moved and episode.head.performed:
+            note_effect(self._run, episode.head.performed[-1])
+        episode.update()
+
+    def _has_pending(self, episodes: Sequence[Episode], final: bool, seconds: float) -> bool:
+        saved_since = False
+        for episode in reversed(episodes):
+            activities = episode.activities
+            saved_since |= any(each.wrote for each in activities)
+            if any(each.open_writes for each in activities):
+                return True
+            soon = any(each.debouncing or each.reading for each in activities)
+            later = any(0 < each.due_ms <= seconds * 1000 for each in activities)
+            polling = any(each.polling for each in activities)
+            if not (soon or later or polling):
+                continue
+            # A failed write may be tried again, and an action that seems dead may be slow.
+            if objections.failed_write(episode) or objections.dead_action(episode):
+                return True
+            if final and self._denies_an_error(episode):
+                if soon or later or episode.commits:
+                    return True
+            elif episode.may_write or episode.denials:
+                checked = episode.is_latest and bool(episode.results)
+                if (soon and (final or checked)) or (later and final and not saved_since):
+                    return True
+        return False
+
+    def _denies_an_error(self, episode: Episode) -> bool:
+        """Or any other text that has never been there, on the screen that still shows."""
+        screen = self._run.scene.screen
+        return same_place(episode.checked.screen, screen) and any(
+            result.weak or errors_among([findings.expected_text(episode, result.check)], screen)
+            for result in episode.denials
+        )
+
+    def _record_errors(self, episode: Episode) -> None:
+        if (script := episode.head.recording) is not None:
+            texts = (self._run.values.wildcards(error.text) for error in episode.errors())
+            patterns = {shorten(text, 200).replace("…", "*") for text in texts}
+            script.errors[:] = sorted({*script.errors, *patterns})[:_MOST_ERRORS]
+
+
+def _sure_objection(episode: Episode) -> StepFailure | None:
+    """One that nothing pending can remove. A failed write explains it best."""
+    failure = (
+        objections.denied_text(episode)
+        or objections.unexpected_error(episode)
+        or objections.unread_dialog(episode)
+    )
+    return failure and (objections.failed_write(episode) or failure)
