@@ -1,7 +1,5 @@
 """The page scripts, put together for the browser."""
 
-import json
-from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
@@ -22,7 +20,3 @@ def page_script() -> str:
     body = "\n".join(_read(name) for name in _PARTS.split())
     again = "if (window.__trodden) return window.__trodden.watchDocument();"
     return f'(() => {{\n"use strict";\n{again}\n{body}\n}})();'
-
-
-def conceal_script(secrets: Sequence[str]) -> str:
-    return f"{_read('conceal')}\nconceal({json.dumps(list(secrets))});"

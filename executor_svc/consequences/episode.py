@@ -8,11 +8,13 @@ from executor_svc.checks.validity import is_negative
 from executor_svc.consequences.wording import errors_among, has_phrase, may_change_data
 from executor_svc.context import Attempt, Mark, Performed, Run
 from executor_svc.scripts.effects import same_place
+from trodden_core.v1 import tree_pb2
 from trodden_core.v1.device_pb2 import Activity, Incident
 from trodden_core.v1.result_pb2 import CheckResult
 
 LAST = math.inf
 """The time of text that was found on the screen, and was not seen to come."""
+_WAYS = (tree_pb2.ROLE_TAB, tree_pb2.ROLE_LINK)
 _TAPS = ("tap", "long_press")
 _ENTRIES = ("input_text", "clear_text", "select", "toggle", "upload", "drag", "press_key")
 
@@ -73,6 +75,12 @@ class Episode:
         """As `commits`, or it has entered something that the app may save by itself."""
         kinds = (done.move.action.WhichOneof("kind") for done in self.head.performed)
         return self.commits or any(kind in _ENTRIES for kind in kinds)
+
+    @property
+    def only_visits(self) -> bool:
+        """It has opened a tab or followed a link, so a loop that it starts is that view's own."""
+        elements = (done.move.element for done in self.head.performed)
+        return not self.commits and all(e.navigation or e.role in _WAYS for e in elements)
 
     def update(self) -> None:
         """Takes in what has happened since."""

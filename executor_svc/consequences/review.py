@@ -90,7 +90,7 @@ class Review:
             if objections.failed_write(episode) or objections.dead_action(episode):
                 return True
             if final and self._denies_an_error(episode):
-                if soon or later or episode.commits:
+                if soon or later or not episode.only_visits:
                     return True
             elif episode.may_write or episode.denials:
                 checked = episode.is_latest and bool(episode.results)

@@ -60,7 +60,7 @@ ON_A_TARGET = {
 EITHER = {
     "press_key": every_field(Action.PressKey, key=st.sampled_from(["enter", "tab"])),
     "swipe": every_field(Action.Swipe, direction=directions),
-    "scroll": every_field(Action.Scroll, direction=directions),
+    "scroll": every_field(Action.Scroll, direction=directions, through=st.just(False)),
 }
 WITHOUT = {
     "rotate": every_field(Action.Rotate, landscape=st.booleans()),
@@ -102,7 +102,9 @@ steps = every_field(
     ),
     checks=few(checks),
     suggestions=few(checks),
-)
+    errors=few(words),
+    errors_recorded=st.just(False),
+).map(lambda step: step.MergeFrom(ScriptStep(errors_recorded=bool(step.actions))) or step)
 # Shrinking these takes minutes.
 quick = settings(
     derandomize=True,
@@ -142,7 +144,7 @@ def test_any_change_keeps_every_comment(tmp_path, before, after):
     assert without_lines(read_script(path).sections["web"]) == after
     comments = sorted(parse_document(path.read_text()).comments().values())
     assert comments == sorted(f"# note {n}." for n in range(len(lines)))
-    assert path.read_text().startswith("version: 1  # note 0.")
+    assert path.read_text().startswith("version: 2  # note 0.")
 
 
 SCRIPT = """\
