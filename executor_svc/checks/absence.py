@@ -2,10 +2,10 @@
 
 from executor_svc.checks.reading import Reading
 from executor_svc.checks.validity import has_subject, is_negative
-from executor_svc.consequences.wording import errors_among, has_phrase
 from executor_svc.context import Attempt, Run
+from executor_svc.phrases import complaints
 from executor_svc.scripts.effects import same_place
-from trodden_core.text import shorten
+from trodden_core.text import has_phrase, shorten
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.check_pb2 import Check
 
@@ -35,7 +35,7 @@ async def unread_rows(run: Run, check: Check) -> Reading | None:
         return None
     selector = check.target.selector
     words = check.text.value if not has_subject(check) else selector.row
-    if not (value := run.values.shown(words)) or errors_among([value], scene.screen):
+    if not (value := run.values.shown(words)) or complaints([value]):
         return None
     await scene.act(Action(scroll=Action.Scroll(through=True)), aside=True)
     trace = scene.history.trace

@@ -28,7 +28,7 @@ def is_background(scene: Scene, before: Mark, effect: Effect) -> bool:
 
 
 def _only_a_snackbar_left(scene: Scene, before: Mark) -> bool:
-    """A phone tells no causes: this is text low on the screen that the last action but one brought."""
+    """A phone tells no causes, so this is text low on the screen that an earlier action brought."""
     earlier, sent = (scene.history.sent.get(before.action + n) for n in (0, 1))
     if earlier is None or sent is None or any(scene.appeared[before.appeared :]):
         return False

@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from executor_svc.checks.tones import is_error, reported_errors
 from executor_svc.checks.validity import is_negative
-from executor_svc.consequences.wording import errors_among, has_phrase, may_change_data
+from executor_svc.consequences.wording import may_change_data
 from executor_svc.context import Attempt, Mark, Performed, Run
-from executor_svc.scripts.effects import same_place
+from trodden_core.text import has_phrase
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.device_pb2 import Activity, Incident
 from trodden_core.v1.result_pb2 import CheckResult
@@ -41,7 +42,9 @@ class Episode:
         self.lines: list[Line] = []
         """The texts that its actions brought."""
         self._messages: list[Line] = []
-        self._standing: list[Line] = []
+        self._late: list[Line] = []
+        self._foreign: set[str] = set()
+        self._judged: Mark | None = None
         self._read = head.start.appeared
 
     @property
@@ -85,46 +88,42 @@ class Episode:
     def update(self) -> None:
         """Takes in what has happened since."""
         scene = self.run.scene
-        moved_on = self.is_latest and (self.end.screen is not scene.screen or not self._standing)
         if self.is_latest:
             self.end = Mark.now(scene)
-        actions, history = set(self.actions), scene.history
-        for text, origin in zip(
-            scene.appeared[self._read :], history.origins[self._read :], strict=True
-        ):
+        actions = self.actions
+        came = zip(scene.appeared[self._read :], scene.history.origins[self._read :], strict=True)
+        self._read = len(scene.appeared)
+        for text, origin in came:
             if text and origin.action in actions:
                 self.lines.append(line := Line(text, origin.time_ms, origin.action))
-                sent = history.sent.get(origin.action)
-                # A form may complain of each unfinished word while it is typed.
-                typing = sent and sent.action.HasField("input_text") and self.is_latest
-                moved = origin.incidental or not (sent and same_place(sent.screen, scene.screen))
-                if not typing and self._errors([text], moved and self.is_latest):
-                    self._messages.append(line)
-        self._read = len(scene.appeared)
-        if moved_on and self.head.performed:
-            self._standing = self._errors_on_the_screen()
+                if not self.is_latest and is_error(text, scene.screen):
+                    self._late.append(line)
+            elif text and self.is_latest:
+                self._foreign.add(text)
+        if self.is_latest and actions and self.end != self._judged:
+            self._judged, self._messages = self.end, self._error_messages()
 
     def errors(self) -> list[Line]:
         """The error messages and exceptions that its actions brought."""
-        messages = {line.text: line for line in (*self._standing, *self._messages)}
+        messages = {line.text: line for line in (*self._messages, *self._late)}
         refusals = [Line(a.invalid, LAST, a.action) for a in self.activities if a.invalid]
         thrown = [
             Line(each.detail, each.origin.time_ms, each.origin.action, thrown=True)
             for each in self.incidents()
             if each.kind == Incident.KIND_SCRIPT_ERROR
         ]
-        return [*messages.values(), *refusals, *thrown]
+        return [*(m for m in messages.values() if not self.echoes(m.text)), *refusals, *thrown]
 
     def incidents(self) -> Iterator[Incident]:
         """Those that its actions caused, unless the page met the same by itself before."""
         actions, noise = set(self.actions), set()
         recovered = tuple(f"{name} " for each in self.activities for name in each.recovered)
         for incident in self.run.scene.incidents:
+            excused = incident.detail in noise or incident.detail.startswith(recovered)
             if incident.origin.incidental or not incident.origin.action:
                 noise.add(incident.detail)
-            elif incident.origin.action in actions and not incident.detail.startswith(recovered):
-                if incident.page or incident.detail not in noise:
-                    yield incident
+            elif incident.origin.action in actions and (incident.page or not excused):
+                yield incident
 
     def echoes(self, text: str) -> bool:
         """Whether a text is what the case has typed, or a part of it."""
@@ -132,30 +131,22 @@ class Episode:
         typed = (self.run.values.redactor.text(each.action.input_text.text) for each in sent)
         return any(has_phrase(each, text) for each in typed if each)
 
-    def _errors(self, texts: list[str], moved: bool) -> list[str]:
-        errors = errors_among(texts, self.run.scene.screen, moved)
-        return [text for text in errors if not self.echoes(text)]
-
-    def _errors_on_the_screen(self) -> list[Line]:
-        scene, start = self.run.scene, self.head.start
-        before, last = self.head.performed[-1].before, self.end.action
-        came = zip(
-            scene.appeared[start.appeared :], scene.history.origins[start.appeared :], strict=True
-        )
-        actions = set(self.actions)
-        foreign = [text for text, origin in came if text and origin.action not in actions]
-        old = {*start.screen.lines, *start.screen.covered_lines}
-        new = [line for line in scene.screen.lines if line not in old]
-        errors = self._errors(new, not same_place(before.screen, scene.screen))
-        known = {line.text: line for line in self.lines}
-        return [
-            known.get(text, Line(text, self._time_of(text), last))
-            for text in errors
-            if not any(each in text for each in foreign)
+    def _error_messages(self) -> list[Line]:
+        """A form may complain of each unfinished word while it is typed, so that must stay."""
+        sent = self.run.scene.history.sent
+        typing = {n for n in self.actions if n in sent and sent[n].action.HasField("input_text")}
+        flashed = [line.text for line in self.lines if line.action not in typing]
+        start, screen = self.head.start.screen, self.end.screen
+        # The same error, shown once more, is no new line.
+        again = [
+            t for t in flashed if t in start.lines and t in screen.lines and is_error(t, screen)
         ]
-
-    def _time_of(self, text: str) -> float:
-        return max((line.time for line in self.lines if line.text in text), default=LAST)
+        found = []
+        for text in [*reported_errors(start, screen, flashed), *again]:
+            times = [line.time for line in self.lines if line.text in text]
+            if times or not any(each in text for each in self._foreign):
+                found.append(Line(text, max(times, default=LAST), self.end.action))
+        return found
 
 
 def is_committing(done: Performed) -> bool:

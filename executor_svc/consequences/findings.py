@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from executor_svc.checks.tones import is_error, is_success
 from executor_svc.checks.validity import is_negative
 from executor_svc.consequences.episode import LAST, Episode, Line
-from executor_svc.consequences.wording import errors_among, has_phrase, reports_success
+from executor_svc.phrases import complaints
+from trodden_core.text import has_phrase
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.device_pb2 import Incident
@@ -44,7 +46,9 @@ def checks_an_error(episode: Episode, since: float = 0) -> bool:
             return True
         # "Saved" may stand in one line with an error, or the same error may have stayed.
         texts = [line.text for line in _found(episode, result) if line.time >= since]
-        if errors_among(texts, screen) and not reports_success(value, screen):
+        if any(complaints([t]) or is_error(t, screen) for t in texts) and not is_success(
+            value, screen
+        ):
             return True
     return False
 
@@ -65,7 +69,7 @@ def checks_what_followed(episode: Episode, since: float, strictly: bool = False)
         later = [
             each for each in found if each.time > since or (each.time == since and not strictly)
         ]
-        if later and later == found and not any(reports_success(e.text, screen) for e in found):
+        if later and later == found and not any(is_success(e.text, screen) for e in found):
             return True
     return False
 

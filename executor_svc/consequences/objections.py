@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
+from executor_svc.checks.tones import is_error
 from executor_svc.checks.validity import has_subject, is_negative
 from executor_svc.checks.verifying import read_again
 from executor_svc.consequences import findings
 from executor_svc.consequences.episode import Episode, Line, is_a_tap, is_committing
-from executor_svc.consequences.wording import errors_among, has_phrase
 from executor_svc.context import Performed
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.scripts.effects import fits, same_place, signature
 from trodden_core.describe import describe_action
-from trodden_core.text import shorten
+from trodden_core.text import has_phrase, shorten
 from trodden_core.v1 import action_pb2, check_pb2
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.result_pb2 import CheckResult
@@ -61,7 +61,7 @@ def unexpected_error(episode: Episode) -> StepFailure | None:
 
 
 def _spoils(episode: Episode, error: Line) -> bool:
-    """With no recording to compare: what was shown before an error is no proof, nor is an absence."""
+    """With no recording to compare. What showed before an error is no proof, nor is an absence."""
     if error.thrown:
         return episode.commits and not findings.finds_something_new(episode)
     found = list(findings.new_findings(episode))
@@ -135,7 +135,7 @@ def unread_list(episode: Episode) -> StepFailure | None:
 
 
 def denied_text(episode: Episode) -> StepFailure | None:
-    """Text that a check denied has come since: by the step's doing, or as an error on its screen."""
+    """Text that a check denied has come since, by the step's doing or as an error there."""
     scene, since = episode.run.scene, episode.checked
     history, actions = scene.history, episode.actions
     for result in _standing(episode):
@@ -154,7 +154,7 @@ def denied_text(episode: Episode) -> StepFailure | None:
                 stays = origin.action in actions and any(
                     text in each for each in scene.screen.lines
                 )
-                if (stays and here) or errors_among([text], scene.screen):
+                if (stays and here) or is_error(text, scene.screen):
                     return _no_longer(result, f'"{shorten(text, 160)}" came afterwards')
     return None
 

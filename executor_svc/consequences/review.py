@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from executor_svc.consequences import findings, objections
 from executor_svc.consequences.episode import Episode
-from executor_svc.consequences.wording import errors_among
 from executor_svc.context import Attempt, Mark, Run
 from executor_svc.errors import StepFailure
 from executor_svc.limits import Deadline
+from executor_svc.phrases import complaints
 from executor_svc.scripts.effects import same_place
 from executor_svc.steps.performing import note_effect
 from trodden_core.text import shorten
@@ -102,7 +102,7 @@ class Review:
         """Or any other text that has never been there, on the screen that still shows."""
         screen = self._run.scene.screen
         return same_place(episode.checked.screen, screen) and any(
-            result.weak or errors_among([findings.expected_text(episode, result.check)], screen)
+            result.weak or complaints([findings.expected_text(episode, result.check)])
             for result in episode.denials
         )
 
