@@ -29,8 +29,8 @@ def hide_earlier_screens(page: Page) -> None:
 
 def _is_raised(layer: View, page: Page) -> bool:
     """An open search view is drawn on top by its elevation, which a dump may not give."""
-    has_scrim = any("scrim" in child.node.key for child in layer.children)
-    return has_scrim and any(view.role == pb.ROLE_FIELD for view in page.below(layer))
+    searches = "search" in layer.node.key.lower()
+    return searches and any(view.node.state.focused for view in page.below(layer))
 
 
 def _is_stacked(later: View, earlier: View, page: Page) -> bool:
