@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 from executor_svc.checks.validity import check_problem, empty_datum
 from executor_svc.errors import Blocked, Cause, StepFailure
+from executor_svc.policy.usability import NEED_A_TARGET
 from executor_svc.scripts import digests
 from executor_svc.scripts.pairing import pair
-from executor_svc.steps.guard import NEED_A_TARGET
 from executor_svc.tasks import MAIN, SETUP, TEARDOWN, descend, insert, tasks_of
 from executor_svc.tasks import Task as Task
 from executor_svc.values import Values

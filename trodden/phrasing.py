@@ -1,6 +1,6 @@
 """Words an intent for an element, and has the planner confirm that it means that one."""
 
-from executor_svc.steps.guard import refusal
+from executor_svc.policy.plans import unasked_for
 from planner_svc.rules import plan_next
 from trodden.pages import language
 from trodden_core import templates
@@ -32,10 +32,12 @@ def intent_for(screen: Screen, index: int, verb: str = "Tap") -> str | None:
     if verb == "Tap" and language(element.label) == "zh":
         intents.insert(0, f"点击“{templates.escape(element.label)}”")
     for intent in intents:
-        plan = plan_next(PlanNextRequest(intent=intent, screen=screen, budget=_STEP_BUDGET))
+        request = PlanNextRequest(intent=intent, screen=screen, budget=_STEP_BUDGET)
+        plan = plan_next(request)
         proposal = plan.proposal
         direct = proposal.HasField("element") and proposal.last and not proposal.reveals
-        if direct and proposal.element == index and not refusal(proposal, screen):
+        itself = direct and proposal.element == index
+        if itself and not unasked_for(request, proposal.action, [element]):
             return intent
         # Saying where it is helps only against a namesake, and is slow to plan on a full screen.
         namesake = direct and same(screen.elements[proposal.element].label, element.label)

@@ -111,25 +111,33 @@ def locate(screen: Screen, intent: str, model: str | None = None) -> Element | N
     plan = plan_next(request)
     if plan.HasField("abstain"):
         # "Enter the email" has its data in a case, and none here.
-        with_data = planner_pb2.PlanNextRequest(data=[case_pb2.Datum(value="${data}")])
+        with_data = planner_pb2.PlanNextRequest(
+            data=[case_pb2.Datum(value="${data}")],
+            variables=[case_pb2.Variable(name="data", secret=True)],
+        )
         with_data.MergeFrom(request)
         if (typing := plan_next(with_data)).proposal.action.HasField("input_text"):
-            plan = typing
+            plan, request = typing, with_data
     if model and (plan.HasField("abstain") or plan.proposal.reveals):
         plan = ask_once(model, request)
-    index = _allowed_target(plan, screen)
+    index = _allowed_target(plan, request)
     return None if index is None else screen.elements[index]
 
 
-def _allowed_target(plan: planner_pb2.PlanNextResponse, screen: Screen) -> int | None:
-    from executor_svc.steps.guard import overreach, refusal
+def _allowed_target(
+    plan: planner_pb2.PlanNextResponse, request: planner_pb2.PlanNextRequest
+) -> int | None:
+    from executor_svc.policy.plans import unasked_for
+    from executor_svc.policy.usability import unusable
 
-    proposal, guessed = plan.proposal, plan.rung != planner_pb2.RUNG_RULES
-    if not proposal.HasField("element") or refusal(proposal, screen.message):
+    proposal, judged = plan.proposal, plan.rung != planner_pb2.RUNG_RULES
+    if not proposal.HasField("element") or proposal.reveals:
         return None
-    if proposal.reveals or (guessed and overreach(proposal, screen.message)):
+    element = request.screen.elements[proposal.element]
+    if unusable(proposal.action, element):
         return None
-    return proposal.element
+    refused = unasked_for(request, proposal.action, [element], judged=judged)
+    return None if refused else proposal.element
 
 
 def relocate(
@@ -170,7 +178,7 @@ def _replanned(
     request = planner_pb2.PlanNextRequest(
         intent=templates.escape(f"tap {name}"), screen=new.message, takeover=f"{name} was not found"
     )
-    index = _allowed_target(ask_once(model, request), new)
+    index = _allowed_target(ask_once(model, request), request)
     if index is None or Recorded(target, new.message).objection(new.message.elements[index]):
         return None
     return new.elements[index]

@@ -64,7 +64,6 @@ class Consultant:
     async def _ask(self, request: PlanNextRequest) -> PlanNextResponse:
         run = self._run
         request.ask_model = True
-        request.goal = run.values.redactor.text(run.job.case.goal)
         request.finished.extend(run.finished if request.goal else ())
         decision = await call(run.peers.planner.PlanNext, request, PLANNING_SECONDS)
         self._attempt.spend(decision.usage)

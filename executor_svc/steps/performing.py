@@ -2,13 +2,13 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
 
 from executor_svc.consequences.background import is_background
 from executor_svc.context import Attempt, Mark, Performed, Run
 from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.limits import Deadline
+from executor_svc.policy.judge import refusal
+from executor_svc.policy.order import Order as Order
 from executor_svc.scripts.effects import effect_of, rewritten_lines
 from executor_svc.steps.environment import screens
 from executor_svc.steps.readback import same_control, typing_error
@@ -19,26 +19,11 @@ from trodden_core.telemetry import ACTIONS
 from trodden_core.v1 import action_pb2, device_pb2, planner_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action, Effect
 from trodden_core.v1.executor_pb2 import RunEvent
-from trodden_core.v1.screen_pb2 import Element, Target
+from trodden_core.v1.screen_pb2 import Element
 
 CONFIRMED_BY_VALUE = frozenset({"input_text", "clear_text", "select", "toggle"})
 """Actions whose success is read from their target, whatever else they change."""
 _LEAVE_NO_TRACE = frozenset({"wait", "screenshot", "refresh", "hide_keyboard"})
-
-
-@dataclass(frozen=True)
-class Order:
-    """An action that the guard has passed. It has its target, and templates for texts."""
-
-    action: Action
-    rung: planner_pb2.Rung.ValueType
-    reason: str
-    element: Element | None = None
-    to: Element | None = None
-    reveals: bool = False
-    ends_step: bool = False
-    replaces: Sequence[Target] = ()
-    """In a heal, the recorded targets that its own may stand for."""
 
 
 class Stale(Exception):
@@ -46,6 +31,9 @@ class Stale(Exception):
 
 
 async def perform(run: Run, attempt: Attempt, order: Order) -> Performed:
+    """Raises `StepFailure` if the policy refuses the order."""
+    if why := refusal(run, attempt, order):
+        raise StepFailure(Cause.NOT_PLANNED, why)
     started, scene, action = time.monotonic(), run.scene, order.action
     if order.element and order.element.input_type == "password" and action.input_text.text:
         written = action.input_text.text

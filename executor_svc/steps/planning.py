@@ -9,12 +9,15 @@ from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.peers import call
 from executor_svc.policy import healing
+from executor_svc.policy.judge import refusal, situation
+from executor_svc.policy.order import Order
+from executor_svc.policy.plans import is_counted, unfinished
+from executor_svc.policy.usability import TAPS
 from executor_svc.scripts.effects import signature, structure
-from executor_svc.steps import guard
 from executor_svc.steps.awaiting import effects
-from executor_svc.steps.consulting import Consultant
-from executor_svc.steps.environment import hide_keyboard, outside_the_app, screens
-from executor_svc.steps.performing import Order, Stale, perform, shows_an_effect
+from executor_svc.steps.consulting import BY_A_MODEL, Consultant
+from executor_svc.steps.environment import hide_keyboard, screens
+from executor_svc.steps.performing import Stale, perform, shows_an_effect
 from trodden_core.describe import describe_action, describe_element
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import action_pb2, planner_pb2, tree_pb2
@@ -24,7 +27,6 @@ from trodden_core.v1.script_pb2 import ScriptAction
 
 _MOST_DETOURS = 3
 _LOOP_WINDOW, _LOOP_REPEATS = 5, 3
-_WORK_ANYWHERE = frozenset({"back", "open_link", "wait", "screenshot", "refresh"})
 
 
 class Planning:
@@ -39,6 +41,8 @@ class Planning:
         self._consultant = Consultant(run, attempt)
         self._guessed = False
         self.takeover = ""
+        self.refused: int | None = None
+        """The element of the last proposal, if the policy refused that as the step's target."""
         self.obstacle = StepFailure(Cause.NOT_PLANNED, "the step could not be planned")
 
     async def carry_out(self) -> None:
@@ -62,7 +66,7 @@ class Planning:
             if self._guessed:
                 self._note_guess(performed)
             await self._await_effect(performed)
-            if decision.proposal.last:
+            if decision.proposal.last and not unfinished(self._request()):
                 return
 
     async def is_offered(self) -> bool:
@@ -78,17 +82,17 @@ class Planning:
         if decision.abstain.model_may_know and self._consultant.is_due():
             answer = await self._consultant.answer(self._request())
             decision, self._guessed = answer or await self._by_rules(), answer is not None
-        screen = self._run.scene.screen
+        screen, self.refused = self._run.scene.screen, None
         if decision.HasField("abstain"):
-            why = unreadable(screen) or decision.reason
+            reason = unreadable(screen) or decision.reason
             if screen.HasField("dialog"):
-                why += f"; {cover(screen)} is open"
-            self.obstacle = StepFailure(Cause.NOT_PLANNED, why, decision.abstain.candidates)
-        elif refusal := self._refusal(decision):
-            disabled = refusal.endswith("disabled")
-            self.obstacle = StepFailure(
-                Cause.TARGET_UNUSABLE if disabled else Cause.NOT_PLANNED, refusal
-            )
+                reason += f"; {cover(screen)} is open"
+            self.obstacle = StepFailure(Cause.NOT_PLANNED, reason, decision.abstain.candidates)
+        elif why := self._refusal(decision):
+            cause = Cause.TARGET_UNUSABLE if why.endswith("disabled") else Cause.NOT_PLANNED
+            self.obstacle, proposal = StepFailure(cause, why), decision.proposal
+            if self._element(proposal) and not proposal.reveals:
+                self.refused = proposal.element
         else:
             return decision
         return None
@@ -135,16 +139,11 @@ class Planning:
 
     def _request(self) -> planner_pb2.PlanNextRequest:
         run, attempt = self._run, self._attempt
-        return planner_pb2.PlanNextRequest(
-            intent=attempt.step.intent,
-            data=attempt.step.data,
-            variables=run.values.for_planner(),
-            screen=run.scene.screen,
-            history=[performed.move for performed in attempt.performed],
-            takeover=self.takeover,
-            budget=run.limits.step_actions - len(attempt.performed),
-            excluded=[*attempt.excluded, *self._other_rows()],
-        )
+        request = situation(run, attempt)
+        request.takeover = self.takeover
+        request.budget = run.limits.step_actions - len(attempt.performed)
+        request.excluded.extend([*attempt.excluded, *self._other_rows()])
+        return request
 
     def _note_guess(self, performed: Performed) -> None:
         attempt = self._attempt
@@ -169,28 +168,24 @@ class Planning:
         run, attempt, proposal = self._run, self._attempt, decision.proposal
         if decision.HasField("done"):
             acted = any(not p.move.reveals for p in attempt.performed[self._done_before :])
-            return (
-                "the planner found nothing to do in its place"
-                if self._missed and not acted
-                else None
-            )
-        if proposal.action.WhichOneof("kind") not in _WORK_ANYWHERE and (
-            why := outside_the_app(run)
-        ):
-            return why
-        source = " ".join([attempt.step.intent, attempt.task.source])
+            if self._missed and not acted:
+                return "the planner found nothing to do in its place"
+            return unfinished(self._request())
+        order = self._untargeted(decision)
+        drags = proposal.action.HasField("drag")
+        if (proposal.HasField("element") and not order.element) or (drags and not order.to):
+            return "the target is not on the screen"
         return (
-            guard.refusal(proposal, run.scene.screen)
-            or (self._guessed and guard.overreach(proposal, run.scene.screen))
+            refusal(run, attempt, order)
             or (self._guessed and self._wandering(proposal))
-            or guard.invented_text(proposal.action, source, run.values.names)
             or self._repetition(proposal)
-            or self._substitution(proposal)
+            or self._hides_a_loss(proposal)
         )
 
-    def _element(self, proposal: Proposal) -> Element | None:
-        elements = self._run.scene.screen.elements
-        return elements[proposal.element] if proposal.HasField("element") else None
+    def _element(self, proposal: Proposal, field: str = "element") -> Element | None:
+        elements, index = self._run.scene.screen.elements, getattr(proposal, field)
+        given = proposal.HasField("element") and 0 <= index < len(elements)
+        return elements[index] if given else None
 
     def _repetition(self, proposal: Proposal) -> str | None:
         scene, element = self._run.scene, self._element(proposal) or Element()
@@ -208,30 +203,20 @@ class Planning:
         )
         if sum(signature(p.before.screen, True) == here for p in alike) >= _LOOP_REPEATS - 1:
             return "the plan goes round in a loop"
-        if kind in guard.TAPS and alike:
+        if kind in TAPS and alike:
             if alike[-1].move.effect.change == action_pb2.CHANGE_NONE:
                 return f"{describe_element(element)} did nothing, so it is not tapped again"
             if scene.incidents[alike[-1].before.incidents :] and lexicon().commits(element.label):
                 return f"{describe_element(element)} met an error and may have taken effect"
         return None
 
-    def _substitution(self, proposal: Proposal) -> str | None:
-        """A heal changes how, never what: why a proposal cannot replace what was recorded."""
-        element = self._element(proposal)
-        if element is None or not self._missed:
+    def _hides_a_loss(self, proposal: Proposal) -> str | None:
+        pressed = [action.HasField("press_key") for action in self._missed]
+        if not proposal.action.HasField("press_key") or not pressed or any(pressed):
             return None
-        shown = self._run.values.shown_target
-        if proposal.reveals:
-            return healing.in_another_row(shown(self._missed[0].target), element)
-        kind = proposal.action.WhichOneof("kind")
-        if kind == "press_key" and not any(action.HasField("press_key") for action in self._missed):
-            searching = element.input_type == "search" or lexicon().means(element.label, "search")
-            return None if searching else "a key press would hide that the form's button is gone"
-        typing = element.role == tree_pb2.ROLE_FIELD and kind != "tap"
-        recorded = [a.target for a in self._missed if a.HasField("input_text") == typing]
-        return healing.bad_substitute(
-            recorded, element, self._run, self._attempt, by_model=self._guessed
-        )
+        field = self._element(proposal) or Element()
+        searching = field.input_type == "search" or lexicon().means(field.label, "search")
+        return None if searching else "a key press would hide that the form's button is gone"
 
     def _check_budget(self) -> None:
         run, limits = self._run, self._run.limits
@@ -243,25 +228,45 @@ class Planning:
             message = f"the goal is not reached after {limits.goal_actions} actions"
             raise StepFailure(Cause.NOT_PLANNED, message)
 
-    async def _order(self, decision: PlanNextResponse) -> Order:
-        scene, proposal = self._run.scene, decision.proposal
-        action, mentioned, to = action_pb2.Action(), self._attempt.mentioned, None
+    def _untargeted(self, decision: PlanNextResponse) -> Order:
+        """Who decided is what the executor asked for, not what the answer says."""
+        proposal, rung = decision.proposal, planner_pb2.RUNG_RULES
+        if self._guessed:
+            known = decision.rung in (*BY_A_MODEL, planner_pb2.RUNG_CACHE)
+            rung = decision.rung if known else planner_pb2.RUNG_MODEL
+        action, element = action_pb2.Action(), self._element(proposal)
         action.CopyFrom(proposal.action)
+        action.ClearField("target")
+        typing = bool(
+            element and element.role == tree_pb2.ROLE_FIELD and not action.HasField("tap")
+        )
+        alike = [each for each in self._missed if each.HasField("input_text") == typing]
+        return Order(
+            action,
+            rung,
+            decision.reason,
+            element,
+            self._element(proposal, "to_element") if action.HasField("drag") else None,
+            proposal.reveals,
+            replaces=[each.target for each in (self._missed[:1] if proposal.reveals else alike)],
+            planned=True,
+            judged=self._guessed,
+        )
+
+    async def _order(self, decision: PlanNextResponse) -> Order:
+        scene, proposal, order = self._run.scene, decision.proposal, self._untargeted(decision)
+        action, mentioned = order.action, self._attempt.mentioned
         if action.HasField("input_text"):
             # A field is not named by what is typed into it.
             mentioned = [text.replace(action.input_text.text, "") for text in mentioned]
-        if proposal.HasField("element"):
-            target = await scene.describe(
-                scene.screen, proposal.element, mentioned, proposal.positional
-            )
+        if order.element:
+            by_place = proposal.positional and is_counted(self._request(), order.element)
+            target = await scene.describe(scene.screen, proposal.element, mentioned, by_place)
             action.target.CopyFrom(target)
-        if action.HasField("drag"):
-            to = scene.screen.elements[proposal.to_element]
-            action.drag.to.CopyFrom(
-                await scene.describe(scene.screen, proposal.to_element, mentioned)
-            )
-        element = self._element(proposal)
-        return Order(action, decision.rung, decision.reason, element, to, proposal.reveals)
+        if order.to:
+            end = await scene.describe(scene.screen, proposal.to_element, mentioned)
+            action.drag.to.CopyFrom(end)
+        return order
 
     async def _await_effect(self, performed: Performed) -> None:
         """Give a slow screen time to answer, so that nothing more is planned on the old one."""

@@ -10,8 +10,8 @@ from executor_svc.dialogs.library import sounds_wrong
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.policy import healing
+from executor_svc.policy.usability import unusable
 from executor_svc.scripts.effects import as_recorded, describe_effect
-from executor_svc.steps import guard
 from executor_svc.steps.awaiting import effects
 from executor_svc.steps.environment import hide_keyboard, outside_the_app, screens
 from executor_svc.steps.performing import Order, Stale, perform
@@ -96,7 +96,7 @@ class Replay:
         if elements and (why := outside_the_app(self._run)):
             self._obstacle = StepFailure(Cause.LEFT_THE_APP, why)
             return None
-        if elements and (why := guard.unusable(action, elements[0])):
+        if elements and (why := unusable(action, elements[0])):
             self._obstacle = StepFailure(Cause.TARGET_UNUSABLE, why)
             return None
         element, to = [*elements, None, None][:2]
@@ -174,7 +174,7 @@ class Replay:
         run, attempt, replaces = self._run, self._attempt, [entry.action.target]
         found = (await run.scene.find(shared.action.target)).elements
         element = run.scene.screen.elements[found[0]] if len(found) == 1 else None
-        if element is None or not _opens_a_menu(element) or guard.unusable(shared.action, element):
+        if element is None or not _opens_a_menu(element) or unusable(shared.action, element):
             return False
         if healing.bad_substitute(replaces, element, run, attempt, reveals=True):
             return False
@@ -210,7 +210,7 @@ class Replay:
             return None
         element = scene.screen.elements[found.element]
         refusal = healing.bad_substitute([old], element, run, self._attempt)
-        if refusal or self._misread(old, element) or guard.unusable(entry.action, element):
+        if refusal or self._misread(old, element) or unusable(entry.action, element):
             return None
         action, words = _copy(entry.action), self._attempt.step.intent
         action.target.CopyFrom(await described_again(run, old, scene.screen, found.element, words))

@@ -43,7 +43,6 @@ def decision_for(
         element=option.element,
         reveals=not finishes,
         last=finishes and need.last,
-        clause=need.words,
     )
     relation = "fits" if finishes else "may lead to"
     return Decision(

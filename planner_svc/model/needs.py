@@ -45,10 +45,14 @@ class Need:
         if isinstance(self.task, Touch):
             # With its purpose, which the rules pass over and which may be all that it says.
             return self.task.turn.wording.value(self.task.clause.text)
-        field = self.task.turn.wording.value(self.task.entries[0].field)
+        wording, words = self.task.turn.wording, self.words
+        field = wording.value(self.task.entries[0].field)
+        # The model only picks the field, and a value may yet turn out to be a password.
+        for value in filter(None, (wording.fill(entry.value) for entry in self.task.entries)):
+            words = words.replace(value, "…")
         if self.task.doors or not field:
-            return f"{self.words}: type the {field or 'value'}"
-        return self.words if field in self.words else f"type the {field}"
+            return f"{words}: type the {field or 'value'}"
+        return words if field in words else f"type the {field}"
 
 
 def need_of(turn: Turn) -> Need | None:

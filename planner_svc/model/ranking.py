@@ -51,7 +51,7 @@ def rank(turn: Turn, need: Need) -> Decision:
     if len({match.element.label for match in best}) > 1:
         return abstain(f"{len(best)} rows have that price", best, ambiguous=True)
     decision = tap(best[0], f"its price is {price:g}, of {len(rows)} rows compared")
-    decision.proposal.last, decision.proposal.clause = need.last, need.words
+    decision.proposal.last = need.last
     return decision
 
 

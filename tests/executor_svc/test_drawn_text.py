@@ -5,9 +5,9 @@ import pytest
 from executor_svc.checks.patterns import compile_pattern
 from executor_svc.checks.reading import read_element, read_page
 from executor_svc.flow.reading import unsure_rival
+from executor_svc.policy.usability import unusable
 from executor_svc.scripts.effects import effect_of
 from executor_svc.secrecy.hiding import hide_secrets
-from executor_svc.steps.guard import unusable
 from executor_svc.values import Values
 from trodden_core.drawn_text import outline
 from trodden_core.redaction import Redactor

@@ -73,9 +73,9 @@ def test_a_count_that_is_not_read_does_nothing(intent):
         ("Edit Leaf spot", "Leaf spot again", "abstain"),
         ('Edit "Leaf spot"', "Leaf spot again", "abstain"),
         ("打开陶瓷花盆", "陶瓷花盆托盘", "abstain"),
-        ('Open "Leaf spot"', "Leaf spot (2)", "tap Leaf spot (2)"),
-        ("Open Leaf spot", "Leaf spot, yesterday", "tap Leaf spot, yesterday"),
-        ("Open the Boston fern", "Boston Sword Fern", "tap Boston Sword Fern"),
+        ('Open "Leaf spot"', "Leaf spot (2)", "abstain"),
+        ("Open Leaf spot", "Leaf spot, yesterday", "abstain"),
+        ("Open the Boston fern", "Boston Sword Fern", "abstain"),
     ],
 )
 def test_a_longer_entry_is_another_entry(intent, title, action):

@@ -26,6 +26,6 @@ def test_a_title_is_tapped_only_when_there_is_nowhere_else_to_look():
 
 
 def test_the_keyboard_is_put_away_if_it_covers_a_better_fit():
-    in_view = {"elements": [control("Tide tables")], "keyboard": True}
+    in_view = {"elements": [control("Tide settings")], "keyboard": True}
     assert first_move("Tap Tide", covered_elements=[control("Tide")], **in_view) == "hide_keyboard"
     assert first_move("Tap Tide", covered_elements=[control("Wind")], **in_view) == "tap"

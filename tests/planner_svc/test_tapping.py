@@ -107,9 +107,9 @@ def test_a_rows_name_counts_for_more_than_its_other_texts():
     assert carry_out("Tap Edit under Herbs", screen(*listed)) == ["tap Edit@Herbs"]
 
 
-def test_a_proposal_tells_the_guard_its_row_and_its_words():
+def test_a_proposal_says_whether_it_counted():
     by_name = plan_next(request("Delete ${plant}", PLANTS, variables={"plant": "Fern"})).proposal
-    assert (by_name.row, by_name.clause, by_name.positional) == ("Fern", "Delete Fern", False)
+    assert not by_name.positional
     assert plan_next(request("Open the first result", PLANTS)).proposal.positional
 
 
@@ -197,7 +197,8 @@ def test_under_picks_the_twin_below_a_heading():
         ("Cancel the deletion", ["Keep it", "Remove"], "tap Keep it"),
         ("Dismiss the dialog", ["Not now", "Remove"], "tap Not now"),
         ("关闭弹窗", ["取消", "删除"], "tap 取消"),
-        ("Close the popup", ["Got it"], "tap Got it"),
+        ("Close the popup", ["OK"], "abstain"),
+        ("Dismiss the dialog", ["Cancel watering", "Remove"], "abstain"),
         ("Close the popup", ["Remove"], "abstain"),
         ("在弹窗里点“删除”", ["取消", "删除"], "tap 删除"),
     ],

@@ -1,5 +1,6 @@
 """Semantic screens sketched in a few lines, and a stand-in for the executor's step loop."""
 
+from executor_svc.policy.plans import unasked_for
 from planner_svc.rules import plan_next
 from trodden_core.enums import DIRECTIONS, ROLES
 from trodden_core.v1 import action_pb2, tree_pb2
@@ -98,6 +99,10 @@ def carry_out(intent, *screens, data=None, variables=None, **more):
             return said
         proposal = answer.proposal
         target = asking.screen.elements[proposal.element] if proposal.HasField("element") else None
+        ends = [asking.screen.elements[proposal.to_element]] * proposal.HasField("to_element")
+        targets = [target, *ends] if target else []
+        if why := unasked_for(asking, proposal.action, targets, reveals=proposal.reveals):
+            return [*said, f"refused: {why}"]
         said.append(_in_words(proposal, target, asking.screen))
         if proposal.last:
             return said

@@ -5,10 +5,10 @@ import sys
 import pytest
 
 import trodden
-from executor_svc.steps.guard import overreach
+from executor_svc.policy.plans import unasked_for
 from tests.support.endpoint import NOTHING, Endpoint, Raw, pick
-from tests.support.sketches import button, screen
-from trodden_core.v1.planner_pb2 import Proposal
+from tests.support.sketches import button, request, screen
+from trodden_core.v1.action_pb2 import Action
 
 
 @pytest.fixture
@@ -53,10 +53,10 @@ def test_relocate_asks_the_model_for_a_renamed_control(tmp_path, endpoint):
     ("action", "label"),
     [("tap", "Erase logbook"), ("tap", "Save all"), ("tap", "Publish"), ("open_link", "Save")],
 )
-def test_the_guard_refuses_what_a_model_was_not_asked_for(action, label):
-    proposal = Proposal(action={action: {}}, element=0, clause="save the route")
+def test_the_policy_refuses_what_a_model_was_not_asked_for(action, label):
+    asked = request("save the route", screen(button(label)))
 
-    assert overreach(proposal, screen(button(label)))
+    assert unasked_for(asked, Action(**{action: {}}), list(asked.screen.elements), judged=True)
 
 
 def test_serve_model_becomes_vllm_on_loopback(tmp_path):

@@ -1,8 +1,8 @@
 """Questions about meaning: is this the same, the opposite, harmful, an error?"""
 
 import re
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Mapping, Sequence, Set
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from trodden_core.lexicon.files import Entries
@@ -22,11 +22,11 @@ class Lexicon:
     def __init__(self, entries: Entries) -> None:
         self.grammar: Mapping[str, Sequence[str]] = entries["grammar"]
         self._traits = {name: frozenset(listed) for name, listed in entries["traits"].items()}
-        self._verbs = self._traits["verb"] | self._traits["commits"] | self._traits["destructive"]
+        self.verbs = self._traits["verb"] | self._traits["commits"] | self._traits["destructive"]
         filler, generic = self.grammar["filler"], self.grammar["generic"]
-        self.terms = lru_cache(maxsize=16384)(
-            Segmenter(entries["concepts"], filler, generic, self._verbs).cut
-        )
+        segmenter = Segmenter(entries["concepts"], filler, generic, self.verbs)
+        self.terms = lru_cache(maxsize=16384)(segmenter.cut)
+        self.concepts_of = segmenter.concepts_of
         leads = "|".join(map(re.escape, self.grammar["leads_to"]))
         self._lead = re.compile(rf"^\s*(?:{leads})(?![a-z])\s*(?=\w)", re.IGNORECASE)
         opposites = _pairs(entries["opposites"])
@@ -70,6 +70,18 @@ class Lexicon:
             literals[0] == literals[1] and not point_apart(*written) and all(map(Term.same, *nouns))
         )
 
+    def lists_with(self, phrase: tuple[str, ...]) -> Set[str]:
+        """The names of the grammar lists that have a phrase, given as its units."""
+        return self._lists.get(phrase, frozenset())
+
+    @cached_property
+    def _lists(self) -> dict[tuple[str, ...], set[str]]:
+        found: dict[tuple[str, ...], set[str]] = {}
+        for name, phrases in self.grammar.items():
+            for phrase in phrases:
+                found.setdefault(units(phrase), set()).add(name)
+        return found
+
     def related(self, asked: Term, offered: Term) -> bool:
         """Whether `offered` will do where nothing fits better, as Done does for Save."""
         return any((a, b) in self._related for a in asked.concepts for b in offered.concepts)
@@ -92,7 +104,7 @@ class Lexicon:
 
     def is_verb(self, term: Term) -> bool:
         """Whether it says what to do rather than naming a thing."""
-        return not term.concepts.isdisjoint(self._verbs)
+        return not term.concepts.isdisjoint(self.verbs)
 
     def sounds_like_error(self, text: str) -> bool:
         return self.has_trait(text, "error")

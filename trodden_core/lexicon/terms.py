@@ -54,7 +54,7 @@ def _singular(word: str) -> str:
     return word[:-2] if word.endswith(("sses", "xes", "ches", "shes")) else word[:-1]
 
 
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     for ending in ("ing", "ed"):
         if word.endswith(ending) and len(word) - len(ending) >= 3:
             word = word.removesuffix(ending)
@@ -108,11 +108,13 @@ class Segmenter:
             terms = [*(term for term in filler if term.concepts), *terms]
         return tuple(terms or filler)
 
+    def concepts_of(self, phrase: tuple[str, ...]) -> frozenset[str]:
+        return self._known.get(phrase, frozenset())
+
     def _known_length(self, parts: tuple[str, ...], start: int) -> int:
         sizes = range(min(self._longest, len(parts) - start), 0, -1)
         return next((size for size in sizes if parts[start : start + size] in self._known), 0)
 
     def _term(self, phrase: tuple[str, ...]) -> Term:
         text = "".join(phrase)
-        concepts = self._known.get(phrase, frozenset())
-        return Term(text, _stem(text), concepts, phrase in self._generic)
+        return Term(text, stem(text), self.concepts_of(phrase), phrase in self._generic)

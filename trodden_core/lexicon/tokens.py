@@ -14,6 +14,7 @@ _TOKEN = re.compile(
     rf"(?:[+#%°]+|-+(?![\w>]))?|\S"
 )
 _PLAIN_WORD = re.compile(r'[^\W\d_]+(?:[-"/&][^\W\d_]+)*|[-=]>|[\W_]')
+_DASHES = str.maketrans("−‐", "--")
 _NUMBER_SIGN = re.compile(r"#(?=\d)")
 _DIRECTIONS = dict.fromkeys(("to", "into", "到", "至", "给"), "to") | {"from": "from", "从": "from"}
 _SIGNS = ("+-", "<>≤≥=", "↑↓▲▼", "←→", "$€£¥")
@@ -22,7 +23,7 @@ _SIGNS = ("+-", "<>≤≥=", "↑↓▲▼", "←→", "$€£¥")
 @lru_cache(maxsize=16384)
 def spell(text: str) -> tuple[str, ...]:
     """Words, numbers, single Chinese characters and single marks, in their own letter case."""
-    plain = _NUMBER_SIGN.sub(" ", tidy(fold_glyphs(text)).replace("−", "-"))
+    plain = _NUMBER_SIGN.sub(" ", tidy(fold_glyphs(text)).translate(_DASHES))
     return tuple(_TOKEN.findall(plain))
 
 

@@ -210,8 +210,6 @@ class Proposal(_message.Message):
     REVEALS_FIELD_NUMBER: _builtins.int
     POSITIONAL_FIELD_NUMBER: _builtins.int
     LAST_FIELD_NUMBER: _builtins.int
-    CLAUSE_FIELD_NUMBER: _builtins.int
-    ROW_FIELD_NUMBER: _builtins.int
     element: _builtins.int
     """The target, as an index into `Screen.elements`."""
     to_element: _builtins.int
@@ -222,10 +220,6 @@ class Proposal(_message.Message):
     """The intent chose the target by its place, as in "the first result"."""
     last: _builtins.bool
     """The step is done once this has been performed."""
-    clause: _builtins.str
-    """The words of the intent that this action carries out, for the guard."""
-    row: _builtins.str
-    """The text of the row that the intent names, if it names one."""
     @_builtins.property
     def action(self) -> _action_pb2.Action:
         """Typed text is a datum's placeholder, another variable's, or words of the intent."""
@@ -239,12 +233,10 @@ class Proposal(_message.Message):
         reveals: _builtins.bool = ...,
         positional: _builtins.bool = ...,
         last: _builtins.bool = ...,
-        clause: _builtins.str = ...,
-        row: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_element", b"_element", "_to_element", b"_to_element", "action", b"action", "element", b"element", "to_element", b"to_element"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_element", b"_element", "_to_element", b"_to_element", "action", b"action", "clause", b"clause", "element", b"element", "last", b"last", "positional", b"positional", "reveals", b"reveals", "row", b"row", "to_element", b"to_element"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_element", b"_element", "_to_element", b"_to_element", "action", b"action", "element", b"element", "last", b"last", "positional", b"positional", "reveals", b"reveals", "to_element", b"to_element"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__element: _TypeAlias = _typing.Literal["element"]  # noqa: Y015
     _WhichOneofArgType__element: _TypeAlias = _typing.Literal["_element", b"_element"]  # noqa: Y015

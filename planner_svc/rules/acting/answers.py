@@ -7,6 +7,7 @@ from planner_svc.rules.finding.kinds import bubble_answers, sends_form
 from planner_svc.rules.finding.matching import INPUTS, SIGNING, TOGGLES, holds, meaning, telling
 from planner_svc.rules.finding.search import Match
 from planner_svc.rules.reading.wording import pattern
+from trodden_core.identity.controls import only_dismisses
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.planner_pb2 import Move
@@ -98,11 +99,11 @@ def _declining(turn: Turn, words: str, asked: frozenset[str]) -> list[Match]:
         or any(a.same(b) and lexicon().is_verb(a) for a in about for b in known.terms(dialog))
     ):
         return []
-    harmless = [m for m in buttons if not known.destructive(meaning(m.element))]
-    for wanted in (asked, {"close", "cancel"}, known.trait("declines")):
+    harmless = [m for m in buttons if only_dismisses(m.element, turn.screen)]
+    for wanted in (asked, {"close", "cancel"}):
         if found := [m for m in harmless if _first_concepts(meaning(m.element)) & wanted]:
             return found
-    return harmless if len(buttons) == 1 and "close" in asked else []
+    return harmless
 
 
 def _finishing(turn: Turn, words: str, after: Element | None) -> list[Match]:

@@ -68,7 +68,7 @@ class Filling:
         if given := action.input_text.text or action.upload.file:
             return fill(given) == value
         if action.HasField("select"):
-            return lexicon().same_meaning(fill(action.select.option), value)
+            return same(fill(action.select.option), value)
         if action.HasField("clear_text"):
             return not value
         if action.HasField("toggle") and truth(value) is not None:

@@ -22,10 +22,8 @@ from trodden_core.v1 import action_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.planner_pb2 import Move
 
-_KEYS = {"return": "enter", "回车": "enter", "esc": "escape", "退格": "backspace", "空格": "space"}
-_KEYS |= {name: name for name in ("enter", "escape", "backspace", "space", "tab")}
-_KEYS_LIKE_LABELS = {name: name for name in ("delete", "home", "up", "down", "left", "right")}
-_KEYS_LIKE_LABELS |= {"删除": "delete", "主页": "home"}
+_KEYS = ("enter", "escape", "backspace", "space", "tab")
+_KEYS_LIKE_LABELS = ("delete", "home", "up", "down", "left", "right")
 _WAYS = {"上": "up", "下": "down", "左": "left", "右": "right"}
 _WAY = r"(?:from (?:the )?[a-z]+ )?(?:to (?:the )?)?\b(up|down|left|right)(?:wards?)?\b"
 _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]*://\S+|/\S*", re.IGNORECASE)
@@ -191,7 +189,8 @@ def _key(turn: Turn, words: str, text: str) -> Gesture | None:
     if not said:
         return None
     name = turn.wording.value(said[1]).lower().removesuffix(" arrow")
-    key = _KEYS.get(name) or (_KEYS_LIKE_LABELS.get(name) if said[2] else None)
+    keys = (*_KEYS, *_KEYS_LIKE_LABELS) if said[2] else _KEYS
+    key = next((key for key in keys if whole(f"<key_{key}>", name)), None)
     if not key or not (said[2] or name == "回车" or whole(r"(?:press|hit|按|敲).*", text)):
         return None
     where = "" if whole(".*keyboard", said[3] or "") else said[3] or ""

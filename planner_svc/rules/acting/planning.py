@@ -74,7 +74,6 @@ def _decide(turn: Turn, tasks: Sequence[Task]) -> Decision:
     for at, task in enumerate(tasks):
         decision = task.decide()
         if decision.HasField("proposal"):
-            decision.proposal.clause = task.words
             decision.proposal.last &= at == len(tasks) - 1
         if not decision.HasField("done"):
             break

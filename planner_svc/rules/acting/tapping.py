@@ -24,6 +24,7 @@ from planner_svc.rules.reading.references import Reference, commands, readings, 
 from planner_svc.rules.reading.repeats import repetitions, unread_count
 from planner_svc.rules.reading.wording import atoms, pattern, whole, without_atoms
 from trodden_core.describe import describe_element
+from trodden_core.identity import Naming
 from trodden_core.lexicon import lexicon
 from trodden_core.templates import escape
 from trodden_core.text import same
@@ -110,7 +111,7 @@ class Touch:
 
     def decide(self) -> Decision:
         turn = self.turn
-        finding = turn.search(self._allowed, self._bias).find(self.readings)
+        finding = turn.search(self._allowed, self._bias, self._is_named).find(self.readings)
         special = (
             self._switch(finding) or self._choose_option(finding) or self._already_there(finding)
         )
@@ -133,6 +134,14 @@ class Touch:
         if not names_it and (implied := answers.implied(turn, self.words, self.after)):
             return self._touch(implied)
         return self._enter() or seek(turn, self.readings) or unsure(self.words, finding)
+
+    @cached_property
+    def _naming(self) -> Naming:
+        where = f"{self.clause.context}, " if self.clause.context else ""
+        return self.turn.naming(where + self.clause.text)
+
+    def _is_named(self, element: Element) -> bool:
+        return self._naming.objection(element) is None
 
     def _stands_in(self, match: Match) -> bool:
         """Whether it may only share its name with a control that is out of view."""
@@ -258,8 +267,10 @@ class Touch:
         toggles = self.turn.search(
             lambda e: e.role in TOGGLES and not self._only_selects(e),
             lambda e: 0.05 * (ticks and e.role == tree_pb2.ROLE_CHECKBOX),
+            self._is_named,
         ).find(objects)
-        said = self.turn.search(self._allowed).find([r for r in self.readings if r.command])
+        commanding = [r for r in self.readings if r.command]
+        said = self.turn.search(self._allowed, named=self._is_named).find(commanding)
         best_named = max((match.grade for match in finding.best), default=0.0)
         # The link in "I accept the terms" is not what "Tick the terms" means.
         holds_link = ticks and any(
@@ -287,6 +298,9 @@ class Touch:
         shown = any(
             m.grade > 0.9 and m.element.interactive and m.element.role not in INPUTS
             for m in finding.best
+        ) and not any(
+            r.kind == "dropdown" or pattern("<dropdown>").search(self.clause.text)
+            for r in self.readings
         )
         for reference in () if shown or self.clause.verb == "visit" else self.readings:
             if (
@@ -311,7 +325,10 @@ class Touch:
         named = self.turn.search(offers).find(
             [Reference(a.text) for a in reference.anchors if a.text]
         )
-        return named if named.best else Finding(self.turn.controls(offers))
+        if named.best:
+            return named
+        wrong = self._naming.wrong_field
+        return Finding(self.turn.controls(lambda e: offers(e) and not wrong(e, reference.name)))
 
     def _already_there(self, finding: Finding) -> Decision | None:
         """On the log-in page, "go to the log-in page" must not send its empty form."""

@@ -9,6 +9,7 @@ from planner_svc.rules.finding.matching import TOGGLES
 from planner_svc.rules.finding.search import Finding, Match, Search
 from planner_svc.rules.reading.wording import Wording, pattern
 from trodden_core.describe import describe_element
+from trodden_core.identity import Clause, Naming
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.screen_pb2 import Element, Screen
@@ -66,8 +67,17 @@ class Turn:
         self,
         allowed: Callable[[Element], bool] = lambda _: True,
         bias: Callable[[Element], float] = lambda _: 0.0,
+        named: Callable[[Element], bool] = lambda _: True,
     ) -> Search:
-        return Search(self.screen, lambda e: self.usable(e) and allowed(e), bias, self.opened)
+        def usable(element: Element) -> bool:
+            return self.usable(element) and allowed(element)
+
+        return Search(self.screen, usable, bias, self.opened, named)
+
+    def naming(self, part: str) -> Naming:
+        """A part of the intent, held against the screen as the executor's policy will hold it."""
+        clause = Clause.of(self.wording.quoted(part), self.wording.fill)
+        return Naming(clause, self.screen, self.history, self.wording.fill)
 
     def controls(self, wanted: Callable[[Element], object]) -> list[Match]:
         return [
@@ -83,8 +93,7 @@ def propose(
     """It is the last of its own task; planning takes that back if more tasks follow."""
     proposal = pb.Proposal(action=action, reveals=reveals, last=not reveals)
     if target:
-        proposal.element, proposal.row = target.index, target.row
-        proposal.positional = target.positional
+        proposal.element, proposal.positional = target.index, target.positional
     return Decision(proposal=proposal, reason=reason)
 
 

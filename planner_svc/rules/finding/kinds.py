@@ -95,8 +95,5 @@ def bubble_answers(screen: Screen) -> Sequence[Element]:
 
 
 def option(select: Element, wanted: str) -> str:
-    """The one option of a native select that says what is wanted, else ""."""
-    fitting = {text for text in select.options if same(text, wanted)} or {
-        text for text in select.options if lexicon().same_meaning(text, wanted)
-    }
-    return fitting.pop() if len(fitting) == 1 else ""
+    """The option of a native select that is written as the wanted one, else ""."""
+    return next((text for text in select.options if same(text, wanted)), "")

@@ -28,6 +28,7 @@ from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
 
 _MARGIN = 0.03
+_LOOKALIKE = 0.06
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,6 @@ class Match:
     score: float
     grade: float
     """How well the name alone fits."""
-    row: str = ""
     positional: bool = False
     elsewhere: bool = False
     """Its name fits, but it lies in another row than the one described."""
@@ -67,10 +67,16 @@ class Search:
     bias: Callable[[Element], float] = lambda _: 0.0
     opened: Sequence[Element] = field(default_factory=tuple)
     """Controls whose menus are open: what they show belongs to their rows."""
+    named: Callable[[Element], bool] = lambda _: True
+    """Whether the words name the element as written. One that they do not is only a candidate."""
 
     def find(self, readings: Sequence[Reference]) -> Finding:
         findings = [self._find(reference) for reference in readings]
-        best = max(findings, key=lambda finding: round(finding.score, 2), default=Finding())
+        top = max((finding.score for finding in findings), default=0.0)
+        # Where the best fit is a look-alike, only an equally good one may be meant instead.
+        named = [Finding([m for m in f.best if self.named(m.element)]) for f in findings]
+        named = [finding for finding in named if finding.score > top - _LOOKALIKE]
+        best = max(named, key=lambda finding: round(finding.score, 2), default=Finding())
         chosen = {match.index for match in best.best}
         others = sorted((m for f in findings for m in (*f.best, *f.near)), key=lambda m: m.score)
         near = {match.index: match for match in others if match.index not in chosen}
@@ -122,15 +128,14 @@ class Search:
 
     def _situated(self, reference: Reference, match: Match) -> Match | None:
         """The match, scored also by its kind and place; None if they rule it out."""
-        element, row = match.element, ""
+        element = match.element
         score = match.grade + self.bias(element) + _prominence(element, reference.kind)
         risky = element.role not in INPUTS and lexicon().commits(meaning(element))
         for anchor in reference.anchors:
-            fit, text = self._anchored(anchor, element)
+            fit = self._anchored(anchor, element)
             if not fit and (anchor.firm or self._excludes(anchor, reference, element, risky)):
                 return None
             score += 0.2 * fit - 0.1
-            row = row or text
         if "dialog" in reference.places and risky and not self._is_asked(element):
             return None
         if layout.towards(element, reference.places) < 0.45 and not element.offscreen:
@@ -138,9 +143,7 @@ class Search:
                 return None
             score -= 0.1
         positional = any(anchor.ordinal for anchor in reference.anchors)
-        return replace(
-            match, score=score, row=row or _echoed_row(reference, element), positional=positional
-        )
+        return replace(match, score=score, positional=positional)
 
     def _is_asked(self, element: Element) -> bool:
         return self.screen.HasField("dialog") or element in self._bubble
@@ -177,22 +180,21 @@ class Search:
         entries = [e for e in bearers if e.row and not e.navigation and e.role not in INPUTS]
         return len(entries) == len(bearers) and any(same(e.row[0], name) for e in entries)
 
-    def _anchored(self, anchor: Anchor, element: Element) -> tuple[float, str]:
-        """How well the element goes with the anchor, and the text of its row that says so."""
+    def _anchored(self, anchor: Anchor, element: Element) -> float:
+        """How well the element goes with the anchor."""
         if anchor.ordinal:
-            return float(any(self._in_nth_row(e, anchor) for e in (element, *self.opened))), ""
+            return float(any(self._in_nth_row(e, anchor) for e in (element, *self.opened)))
         destructive = lexicon().destructive(meaning(element))
         named = anchor.quoted or anchor.text != anchor.text.lower()
         least = 0.9 if named and destructive else 0.1
         text = max(element.row, key=lambda text: holds(text, anchor.text), default="")
         fit = holds(text, anchor.text) if text else 0.0
         if anchor.quoted and 0 < fit < 0.9 and runs_on(text, anchor.text):
-            return 0.0, ""
+            return 0.0
         if fit >= least:
-            fit *= 1.0 if text == element.row[0] else 0.8
-            return fit, anchor.text if contains(text, anchor.text) else text
+            return fit if text == element.row[0] else 0.8 * fit
         if any(layout.other_row(element, opener) for opener in self.opened):
-            return 0.0, ""
+            return 0.0
         own = [element.label, *element.aliases, element.section]
         fits = [holds(text, anchor.text) for text in own if text]
         if anchor.relation != "beside" or self.opened:
@@ -208,7 +210,7 @@ class Search:
         ]
         if anchor.relation == "within" and not element.row and bearers:
             fits.append(0.05 * (not any(bearer.list for bearer, _ in bearers)))
-        return max([0.0, *fits]), ""
+        return max([0.0, *fits])
 
     def _in_nth_row(self, element: Element, anchor: Anchor) -> bool:
         return (element.list, element.item) in self._nth_rows(anchor.ordinal)
@@ -249,7 +251,7 @@ class Search:
             if not any(_parts_of_one(match.element, kept.element) for kept in nearest):
                 distinct.append(match)
         return [
-            replace(distinct[at], score=max(top, 0.9), positional=True, row="")
+            replace(distinct[at], score=max(top, 0.9), positional=True)
             for at in layout.nth(range(len(distinct)), reference.ordinal)
         ]
 
@@ -289,12 +291,6 @@ def _leads_row(element: Element) -> float:
 
 def _texts(element: Element) -> list[str]:
     return [element.label, element.value, *element.aliases[:6]]
-
-
-def _echoed_row(reference: Reference, element: Element) -> str:
-    """The row's text, where the name itself mentions it as in "Delete Old news"."""
-    mentioned = (t for t in element.row if t != element.label and holds(reference.name, t))
-    return next(mentioned, "")
 
 
 def _parts_of_one(one: Element, other: Element) -> bool:

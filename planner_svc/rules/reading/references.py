@@ -18,6 +18,7 @@ from planner_svc.rules.reading.wording import (
     without_atoms,
 )
 from trodden_core.lexicon import lexicon
+from trodden_core.lexicon.ordinals import NUMERALS, ORDINAL, position
 
 _KINDS = (
     *("search_field", "multiline", "toggle", "dropdown", "tab", "icon"),
@@ -28,15 +29,6 @@ _PLACES = ("dialog", "top", "bottom", "left", "right")
 _PLACE = f"<{'|'.join(_PLACES)}>"
 _RELATIONS = ("beside", "below", "above", "within")
 _RELATION = f"<{'|'.join(_RELATIONS)}>"
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
-_NUMERALS = "一二三四五六七八九十"
-_ORDINAL = (
-    # Before Chinese, an English ordinal is a label quoted from the screen.
-    rf"(?:(?P<word>{'|'.join(_ORDINALS)}|tenth|last|final)\b(?! ?[^ -~]{{2}})"
-    r"|(?P<digits>\d{1,3})(?:st|nd|rd|th)\b"
-    rf"|(?P<back>倒数)?第 ?(?P<numeral>[{_NUMERALS}]|\d{{1,3}}) ?[个条项件张篇位款首]?"
-    r"|(?P<end>最后一?[个条项件张篇位款首]?)|首个)"
-)
 # "Next to Save" and "go to search" say where, and not why.
 _PURPOSE = (
     r"[ ,，]?(?:<purpose>|(?<=\S )(?<!next )(?<!\bgo )(?<!switch )to (?=(?-i:[a-z]))<purpose_verb>)"
@@ -91,7 +83,7 @@ def commands(wording: Wording, clause: str, *, context: str = "") -> list[Refere
     text = without_purpose(clause)
     literal: list[str] = []
     for head, tails in [(clause, literal), *_splits(text, chinese=False)]:
-        counted = pattern(rf"(?<![a-z]){_ORDINAL}(?: ?<row|listed>)?").search(head, 1)
+        counted = pattern(rf"(?<![a-z]){ORDINAL}(?: ?<row|listed>)?").search(head, 1)
         if counted and tails is not literal:
             head, tails = head.replace(counted[0], " "), [counted[0], *tails]
         if name := without_atoms(pattern(_QUOTED_ROW).sub(r"\1", head)):
@@ -133,8 +125,8 @@ def _splits(text: str, *, chinese: bool = True) -> Iterator[tuple[str, list[str]
 def _heads(wording: Wording, head: str) -> Iterator[Reference]:
     """A noun phrase read as a label, then with more and more of it taken for grammar."""
     head = trim(head)
-    if paged := whole(rf"第 ?([{_NUMERALS}]|\d+) ?页", head):
-        number = paged[1] if paged[1].isdigit() else str(_NUMERALS.index(paged[1]) + 1)
+    if paged := whole(rf"第 ?([{NUMERALS}]|\d+) ?页", head):
+        number = paged[1] if paged[1].isdigit() else str(NUMERALS.index(paged[1]) + 1)
         yield from (Reference(name, quoted=True) for name in (head, number))
         return
     if (signed := whole(r"(?:the )?(\S{1,3}?) ?(?:menu|菜单)", head)) and (
@@ -151,8 +143,8 @@ def _heads(wording: Wording, head: str) -> Iterator[Reference]:
         yield _named(wording, labelled[2], Reference(kind=kind))
     for _ in range(2):
         yield from _kinds(wording, head, reference)
-        if counted := whole(rf"{_ORDINAL} ?(?P<rest>.*)", head):
-            head, reference = counted["rest"], replace(reference, ordinal=_number(counted))
+        if counted := whole(rf"{ORDINAL} ?(?P<rest>.*)", head):
+            head, reference = counted["rest"], replace(reference, ordinal=position(counted))
         elif placed := whole(rf"((?:{_PLACE}[ -]?){{1,3}})(.*)", head):
             head, reference = placed[2], replace(reference, places=_places(placed[1]))
         else:
@@ -200,7 +192,7 @@ def _marked(wording: Wording, head: str, reference: Reference) -> Iterator[Refer
         owner = pattern(r"<beside|below|above> |\b(?:of|in|for|from|on|to) ").search(
             head.partition(mark)[0]
         )
-        if owner or whole(".*的[^ -~]+", head.partition(mark)[2]) or pattern(_ORDINAL).search(rest):
+        if owner or whole(".*的[^ -~]+", head.partition(mark)[2]) or pattern(ORDINAL).search(rest):
             continue
         if whole("<within> (?:<article> )?<dialog>", rest):
             continue
@@ -252,9 +244,9 @@ def _is_place(text: str) -> bool:
 
 def _anchor(wording: Wording, text: str, relation: str) -> Anchor:
     text = pattern(r"^(?:[左右]侧|[顶底]部)(?=..)").sub("", bare(text))
-    counted = whole(rf"{_ORDINAL} ?(?:<row|listed>)?", text)
+    counted = whole(rf"{ORDINAL} ?(?:<row|listed>)?", text)
     if counted:
-        return Anchor("", relation, firm=True, ordinal=_number(counted))
+        return Anchor("", relation, firm=True, ordinal=position(counted))
     if quoted := atoms(text):
         return Anchor(wording.value(quoted[0]), relation, firm=True, quoted=True)
     kinded = whole(rf"(.+?) ?(?:这个|那个)?({_KIND})", text)
@@ -270,14 +262,3 @@ def _places(text: str) -> frozenset[str]:
     return frozenset(
         place for place in _PLACES if pattern(f"<{place}>").search(text.replace("-", " "))
     )
-
-
-def _number(ordinal: re.Match[str]) -> int:
-    word = (ordinal["word"] or "").lower()
-    if word in ("last", "final") or ordinal["end"]:
-        return -1
-    if word:
-        return (*_ORDINALS, "tenth").index(word) + 1
-    written = ordinal["digits"] or ordinal["numeral"] or "1"
-    number = int(written) if written.isdigit() else _NUMERALS.index(written) + 1
-    return -number if ordinal["back"] else number

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from trodden_core.lexicon import Lexicon, lexicon
+from trodden_core.lexicon.quotations import QUOTATION
 from trodden_core.templates import render
 from trodden_core.v1.case_pb2 import Variable
 
@@ -13,12 +14,7 @@ ATOM = "[\U000f0000-\U000fffff]"
 """Matches the one private-use character that stands for a quotation or a placeholder."""
 
 _FIRST_ATOM = 0xF0000
-_SET_ASIDE = re.compile(
-    r'"(?P<straight>[^"]*)"|“(?P<curly>[^”]*)”|「(?P<corner>[^」]*)」|『(?P<hollow>[^』]*)』'
-    r"|《(?P<book>[^》]*)》|【(?P<lens>[^】]*)】|`(?P<tick>[^`]*)`"
-    r"|(?<![A-Za-z0-9])['‘](?P<single>.+?)['’](?![A-Za-z0-9])"
-    rf"|\$\$\{{|\$\{{[^{{}}]+\}}|{ATOM}"
-)
+_SET_ASIDE = re.compile(rf"{QUOTATION}|\$\$\{{|\$\{{[^{{}}]+\}}|{ATOM}")
 _SLOT = re.compile(r"<([a-z_|]+)>")
 _EDGES = " ,，;；:：、"
 
@@ -39,6 +35,16 @@ class Wording:
     def written(self, part: str) -> str:
         """The part as the tester wrote it, quotation marks included."""
         return re.sub(ATOM, lambda atom: self._atoms[ord(atom[0]) - _FIRST_ATOM][0], part)
+
+    def quoted(self, part: str) -> str:
+        """The part as a template, with every value in quotation marks."""
+        return re.sub(
+            ATOM, lambda atom: self._marked(*self._atoms[ord(atom[0]) - _FIRST_ATOM]), part
+        )
+
+    @staticmethod
+    def _marked(written: str, template: str) -> str:
+        return written if written != template else f"「{template}」"
 
     def template(self, part: str) -> str:
         """The part as a template, without the marks if it is one quotation."""

@@ -28,6 +28,7 @@ concepts:
   save: save, saving, save changes, 保存, 储存, 保存修改, 保存更改
   submit: submit, submission, 提交, 提交修改, 提交更改
   confirm: confirm, confirmation, ok, okay, yes, sure, 确认, 确定, 好的, 是的
+  understood: got it, understood, 知道了, 我知道了, 明白了
   cancel: cancel, never mind, 取消, cancel the confirmation
   done: done, finish, complete, 完成, checkmark, check mark, 对勾, 对号
   apply: apply, 应用

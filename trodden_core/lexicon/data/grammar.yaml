@@ -15,6 +15,8 @@ grammar:
   purpose_verb: proceed, continue, go, open, view, see, show, reveal, display, access, navigate, return, get, begin, start, initiate, complete, finish, confirm, submit, save, select, choose, enter, type, input, focus, activate, enable, disable, dismiss, close, expand, collapse, add, create, remove, delete, clear, edit, change, set, switch, toggle, find, search, check, verify, bring, move, make, apply, log, sign, send, launch, exit, leave, skip, cancel, accept, allow, update, manage, explore, browse, load, trigger, advance, review, reach, perform, increase, decrease, place, play, turn, filter, sort, share, look, locate, prepare, ensure, acknowledge, hide, configure, customize, adjust, use, mark, pick, read, learn, try
   by_means: with, using, via, as, by tapping, by clicking, by pressing, by choosing, 用, 以, 通过
   article: the, a, an, my, your, our, its, this, that, their, another, some, 一个, 这个, 那个, 该
+  particle: 找到, 把, 将, 到, 至, 为, 给, 从, 在, 掉
+  times: times, time, once, twice, thrice, in a row, 次, 遍, 连续
   # Verbs
   tap: tap, tap on, click, click on, press, press on, hit, touch, push, use, 点击, 点一下, 点按, 单击, 轻点, 轻触, 按下, 按一下, 点, 按
   visit: open, open up, go to, go into, go back to, return to, navigate to, head to, switch to, jump to, move to, visit, view, show, see, launch, access, browse, bring up, 打开, 点开, 点进, 进入, 进到, 前往, 转到, 跳转到, 跳转至, 切换到, 切换至, 切到, 回到, 返回到, 查看, 访问, 启动, 浏览, 去, 到
@@ -37,6 +39,20 @@ grammar:
   verify: check, verify, assert, ensure, make sure, confirm, expect, see, validate, 验证, 检查, 确认, 校验, 断言, 确保, 期望
   prohibition: do not, don't, never, 不要, 别, 请勿
   unsupported: double click, double tap, right click, hover, mouse over, pinch, 双击, 右键, 右击, 悬停, 捏合
+  rotate: rotate, landscape, portrait, 旋转, 横屏, 竖屏
+  leave_blank: leave, keep, 留空, 置空, 不填, 不输入
+  # Keys
+  key_enter: enter, return, 回车
+  key_escape: escape, esc
+  key_backspace: backspace, 退格
+  key_space: space, 空格
+  key_tab: tab
+  key_delete: delete, 删除
+  key_home: home, 主页
+  key_up: up
+  key_down: down
+  key_left: left
+  key_right: right
   # Whole clauses
   start_app: open the app, launch the app, start the app, open the application, launch the application, open the site, open the website, visit the site, open the page, 打开应用, 启动应用, 进入应用, 打开应用程序, 打开app, 启动app, 打开网站, 打开网页, 打开页面
   go_back: back, go back, navigate back, return, go back to the previous page, go back to the previous screen, return to the previous page, return to the previous screen, go to the previous screen, 返回, 后退, 回退, 返回上一页, 返回上一级, 回到上一页, 返回上级页面

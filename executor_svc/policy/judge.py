@@ -1,0 +1,48 @@
+"""The one judgement that stands between any proposed action and the device."""
+
+from executor_svc.context import Attempt, Run
+from executor_svc.policy import healing
+from executor_svc.policy.order import Order
+from executor_svc.policy.plans import unasked_for
+from executor_svc.policy.secrets import misplaced_secret
+from executor_svc.policy.usability import unusable
+from executor_svc.steps.environment import outside_the_app
+from executor_svc.tasks import MAIN
+from trodden_core.v1.planner_pb2 import PlanNextRequest
+
+_WORK_ANYWHERE = frozenset({"back", "open_link", "wait", "screenshot", "refresh"})
+
+
+def refusal(run: Run, attempt: Attempt, order: Order) -> str | None:
+    """Why the order must not be carried out on the present screen, or None."""
+    action, element = order.action, order.element
+    aimed = element is not None or order.planned
+    if aimed and action.WhichOneof("kind") not in _WORK_ANYWHERE and (why := outside_the_app(run)):
+        return why
+    if element is not None and (why := unusable(action, element)):
+        return why
+    if order.planned:
+        targets = [each for each in (element, order.to) if each is not None]
+        asked = situation(run, attempt)
+        asked.takeover = "a heal" if order.replaces else ""
+        if why := unasked_for(asked, action, targets, reveals=order.reveals, judged=order.judged):
+            return why
+    if why := misplaced_secret(run, attempt, action, element):
+        return why
+    if element is None or not order.replaces:
+        return None
+    return healing.bad_substitute(
+        order.replaces, element, run, attempt, reveals=order.reveals, by_model=order.judged
+    )
+
+
+def situation(run: Run, attempt: Attempt) -> PlanNextRequest:
+    """The step's words, what it has done, and the screen."""
+    return PlanNextRequest(
+        intent=attempt.step.intent,
+        data=attempt.step.data,
+        variables=run.values.for_planner(),
+        screen=run.scene.screen,
+        history=[performed.move for performed in attempt.performed],
+        goal=run.values.redactor.text(run.job.case.goal) if attempt.task.stage == MAIN else "",
+    )

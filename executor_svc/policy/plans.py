@@ -1,0 +1,135 @@
+"""Judges a planner's answer by the step's own words and the screen, and by nothing that it says."""
+
+from executor_svc.policy.entries import invented, wrong_field
+from executor_svc.policy.step_words import StepWords
+from executor_svc.policy.targets import no_way_to_look, wrong_target
+from executor_svc.policy.usability import NEED_A_TARGET, TAPS
+from trodden_core.describe import describe_action, describe_element
+from trodden_core.harm import unasked
+from trodden_core.identity import Clause
+from trodden_core.identity.controls import INPUTS, meaning
+from trodden_core.lexicon import lexicon
+from trodden_core.text import same
+from trodden_core.v1.action_pb2 import Action
+from trodden_core.v1.planner_pb2 import PlanNextRequest
+from trodden_core.v1.screen_pb2 import Element
+
+_CHANGE_NOTHING = frozenset({"scroll", "scroll_to", "hide_keyboard", "wait", "screenshot"})
+_FOR_A_MODEL = TAPS | {"toggle", "input_text", "select", "scroll"}
+_ASKED_BY = {
+    "swipe": ("swipe",),
+    "drag": ("drag",),
+    "upload": ("upload",),
+    "back": ("go_back", "system_back"),
+    "refresh": ("refresh",),
+    "rotate": ("rotate",),
+    "open_link": ("visit",),
+}
+"""The grammar lists by which a step asks for each gesture."""
+_NEEDING_NO_ACTION = ("visit", "wait", "start_app", "fill_nothing", "scroll", "set", "becomes")
+
+
+def unasked_for(
+    request: PlanNextRequest,
+    action: Action,
+    targets: list[Element],
+    *,
+    reveals: bool = False,
+    judged: bool = False,
+) -> str | None:
+    """Why the step does not allow an action on these elements, or None."""
+    step, kind = StepWords(request), action.WhichOneof("kind")
+    element = next(iter(targets), None)
+    if kind is None:
+        return "the plan names no action"
+    if element is None and kind in NEED_A_TARGET:
+        return f"{kind} needs a target"
+    if judged and kind not in _FOR_A_MODEL:
+        return "a model may not choose that kind of action"
+    if kind in _CHANGE_NOTHING:
+        return None
+    if why := invented(step, action, element) or _unasked_gesture(step, action, element, reveals):
+        return why
+    if element is None:
+        return None
+    if kind in (*TAPS, "toggle"):
+        if reveals:
+            return no_way_to_look(step, element, judged)
+        return _harmful(step, element, judged) or wrong_target(step, action, element, judged)
+    if kind in ("swipe", "drag"):
+        return next(filter(None, (_not_mentioned(step, each) for each in targets)), None)
+    return None if kind == "press_key" else wrong_field(step, action, element, judged)
+
+
+def unfinished(request: PlanNextRequest) -> str | None:
+    """Why a step cannot be done yet, whatever a planner says."""
+    step = StepWords(request)
+    moves = [move for move in request.history if not move.reveals]
+    valued = [datum for datum in request.data if step.fill(datum.value)]
+    may_stand = any(step.fill(datum.value).isdecimal() for datum in valued)
+    if len(moves) < len(valued) and not may_stand and not request.takeover:
+        return "the plan ends before all of the step's data has been entered"
+    if not moves and not may_stand and not step.whole.says(*_NEEDING_NO_ACTION):
+        return "the plan does nothing, and the step asks for an action"
+    return None
+
+
+def is_counted(request: PlanNextRequest, element: Element) -> bool:
+    """Whether the step picks the element by a position. A row called "Second post" is none."""
+    step = StepWords(request)
+    return step.naming(step.whole).counts_to(element)
+
+
+def _unasked_gesture(
+    step: StepWords, action: Action, element: Element | None, reveals: bool
+) -> str | None:
+    kind, words = action.WhichOneof("kind") or "", step.whole
+    if reveals:
+        asked = kind == "tap"
+    elif kind == "press_key":
+        asked = _asks_for_the_key(step, action.press_key.key, element)
+    elif kind == "clear_text":
+        asked = words.says("clear", "empty", "leave_blank", "type", "set") or bool(
+            step.request.data
+        )
+        asked |= words.means(frozenset({"delete"}))
+    else:
+        asked = kind not in _ASKED_BY or words.says(*_ASKED_BY[kind])
+        asked |= kind == "upload" and bool(step.request.data)
+    return None if asked else f"the step does not ask to {describe_action(action)}"
+
+
+def _asks_for_the_key(step: StepWords, key: str, element: Element | None) -> bool:
+    """By its name, or as the way to send a field that this step has filled."""
+    if any(f"key_{key}" in word.lists for word in step.whole.words):
+        return True
+    sends = key == "enter" and step.whole.means(lexicon().trait("submits"))
+    return sends and step.has_entered and (element is None or element.role in INPUTS)
+
+
+def _harmful(step: StepWords, element: Element, judged: bool) -> str | None:
+    """A goal's steps were written by a planner, so the goal itself has to ask for any harm."""
+    known, label, goal = lexicon(), meaning(element), step.request.goal
+    if goal and known.destructive(label) and not _may_destroy(Clause.of(goal, step.fill)):
+        return (
+            f"{describe_element(element)} may destroy something, and the goal does not ask for that"
+        )
+    if judged and element.role not in INPUTS and not any(same(label, str(c)) for c in step.clauses):
+        reasons = [
+            unasked(str(clause), element.label or element.icon_hint) for clause in step.clauses
+        ]
+        return f"{describe_element(element)} {reasons[0]}" if all(reasons) else None
+    return None
+
+
+def _may_destroy(goal: Clause) -> bool:
+    harms = lexicon().trait("destructive") | {"order", "checkout", "cancel"}
+    named = any(word.concepts & harms for word in goal.words)
+    return named or goal.says("does_buy", "does_delete", "logged_out")
+
+
+def _not_mentioned(step: StepWords, element: Element) -> str | None:
+    naming = step.naming(step.whole)
+    if naming.has_words_of(element) or step.whole.ordinals or not naming.unknown(element):
+        return None
+    return f"the step does not name {describe_element(element)}"

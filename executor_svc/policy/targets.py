@@ -1,0 +1,167 @@
+"""Whether the step's words name the control that a plan would tap or toggle."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from executor_svc.policy.implied import is_implied
+from executor_svc.policy.step_words import StepWords
+from trodden_core.describe import describe_element
+from trodden_core.identity import Clause
+from trodden_core.identity.controls import (
+    INPUTS,
+    TOGGLES,
+    is_entry,
+    may_change_data,
+    meaning,
+)
+from trodden_core.lexicon import lexicon
+from trodden_core.v1 import tree_pb2
+from trodden_core.v1.action_pb2 import Action
+from trodden_core.v1.screen_pb2 import Element
+
+_DOORS = frozenset({"log_in", "register", "add", "reply", "comment"})
+
+
+def wrong_target(step: StepWords, action: Action, element: Element, judged: bool) -> str | None:
+    """None if some clause, or some datum, asks for this action on this element."""
+    objections = []
+    for clause in (*step.clauses, *_of_the_data(step, element)):
+        why = _against(step, clause, action, element, judged)
+        if why is None or is_implied(step, clause, action, element):
+            return _repeated(step, action, element)
+        objections.append(why)
+    return objections[0]
+
+
+def no_way_to_look(step: StepWords, element: Element, judged: bool) -> str | None:
+    """Why a tap that claims only to look for the target may do more, or is in another row."""
+    namings = [step.naming(clause) for clause in step.clauses]
+    if all(rows := [naming.other_row(element) for naming in namings]):
+        return rows[0]
+    known, label = lexicon(), meaning(element)
+    if element.role not in TOGGLES and element.input_type != "submit":
+        harmless = not may_change_data(element) or _drops_down(step, element)
+        asked = known.concepts(label) & _DOORS & known.concepts(step.fill(step.request.intent))
+        # On a phone a menu's entries are plain buttons, which a model may know for ways.
+        listed = judged and is_entry(element) and not known.commits(label)
+        if harmless or listed or (asked and not known.destructive(label)):
+            return None
+        if not known.commits(label) and any(not n.objection(element) for n in namings):
+            return None
+        if any(not step.naming(step.key(d.key)).objection(element) for d in step.request.data):
+            return None if not known.commits(label) else _not_a_way(element)
+    return _not_a_way(element)
+
+
+def _not_a_way(element: Element) -> str:
+    return f"{describe_element(element)} may change data, so it is no way to look for something"
+
+
+def _drops_down(step: StepWords, element: Element) -> bool:
+    """A kit's drop-down is a button that stands after a form's label and shows its value."""
+    before = (a for a, b in pairwise(step.screen.elements) if b.id == element.id)
+    labelled = next(before, Element()).role == tree_pb2.ROLE_LABEL
+    return labelled and bool(element.form) and not lexicon().commits(meaning(element))
+
+
+def _of_the_data(step: StepWords, element: Element) -> Iterator[Clause]:
+    """A datum may tick the box that its key names, or choose the option that its value does."""
+    for datum in step.request.data:
+        if datum.key and element.role in (*TOGGLES, *INPUTS):
+            yield step.key(datum.key)
+        if not lexicon().destructive(meaning(element)) or element.role in TOGGLES:
+            yield Clause(()).quoting(step.fill(datum.value))
+
+
+def _against(
+    step: StepWords, clause: Clause, action: Action, element: Element, judged: bool
+) -> str | None:
+    naming = step.naming(clause)
+    renamed = judged and bool(step.request.takeover) and _has_new_verb(clause, element)
+    return (
+        _wrong_gesture(clause, action, element)
+        or _wrong_kind(step, clause, element)
+        or (naming.other_row(element) if renamed else naming.objection(element, judged=judged))
+        or (_unplaced(element) if naming.is_one_of_several(element) else None)
+        or (_merely_visits(step, clause, element) if judged else None)
+    )
+
+
+def _unplaced(element: Element) -> str:
+    return f"{describe_element(element)} is one of several, and the step names no row"
+
+
+def _has_new_verb(clause: Clause, element: Element) -> bool:
+    """A renamed control begins otherwise. "Deploy to production" is no renamed "Deploy to…"."""
+    first = lexicon().terms(meaning(element))[:1]
+    return not any(term.text == word.text for term in first for word in clause.words)
+
+
+def _merely_visits(step: StepWords, clause: Clause, element: Element) -> str | None:
+    looks = clause.verb is not None and "visit" in clause.verb.lists
+    unknown = may_change_data(element) and not is_entry(element) and not step.request.takeover
+    if looks and unknown and element.label and step.naming(clause).objection(element):
+        return f"{describe_element(element)} may change data, and the step only opens something"
+    return None
+
+
+def _wrong_gesture(clause: Clause, action: Action, element: Element) -> str | None:
+    name, holds = describe_element(element), clause.says("long_press")
+    if action.HasField("long_press") != holds and action.WhichOneof("kind") != "toggle":
+        return f"the step does not ask for that gesture on {name}"
+    if element.role not in TOGGLES:
+        opposed = lexicon().opposed(str(clause), element.label or element.icon_hint)
+        return f'{name} is the opposite of "{clause}"' if opposed else None
+    verb = clause.verb.lists if clause.verb else frozenset()
+    wanted = False if "uncheck" in verb else True if verb & {"check", "choose"} else None
+    becomes = action.toggle.checked if action.HasField("toggle") else not element.state.checked
+    if wanted is not None and wanted != becomes and not holds:
+        return f"that would turn {name} {'on' if becomes else 'off'}"
+    return None
+
+
+def _wrong_kind(step: StepWords, clause: Clause, element: Element) -> str | None:
+    """A kind that the step names binds, unless the word is part of a label."""
+    own = lexicon().words(" ".join([element.label, *element.row, element.section]))
+    kinds = {
+        kind
+        for word in clause.plain
+        if word is not clause.verb and word.stem not in own
+        for kind in word.lists
+    }
+    fits = True
+    if "dropdown" in kinds:
+        fits = _belongs_to_a_drop_down(step, element)
+    elif "toggle" in kinds and not kinds & {"visit", "beside"}:
+        fits = element.role in TOGGLES or not (step.screen.whole_page and element.interactive)
+        fits |= element.role == tree_pb2.ROLE_BUTTON and not lexicon().commits(element.label)
+    elif "tab" in kinds and not kinds & {"within", "below"}:
+        fits = not (may_change_data(element) and lexicon().commits(element.label))
+    return None if fits else f"{describe_element(element)} is not of the kind that the step names"
+
+
+def _belongs_to_a_drop_down(step: StepWords, element: Element) -> bool:
+    """It is one, or one is open and it may be an option."""
+    screen = step.screen
+    if element.role in INPUTS or element.state.HasField("expanded") or _drops_down(step, element):
+        return True
+    is_open = (
+        step.opened or screen.HasField("dialog") or any(e.state.expanded for e in screen.elements)
+    )
+    is_icon = not element.label and element.role not in TOGGLES
+    return bool(is_open) or is_icon or not any(each.options for each in screen.elements)
+
+
+def _repeated(step: StepWords, action: Action, element: Element) -> str | None:
+    """What may change data is used once for each time that the step asks."""
+    if not may_change_data(element) or step.whole.says("times", "set", "becomes"):
+        return None
+    again = 0
+    for move in reversed(step.history):
+        if move.action.HasField("input_text"):
+            break
+        again += move.element.id == element.id and move.element.row == element.row
+    asked = sum(1 for part in step.whole.parts()) + len(step.request.data)
+    if again >= asked and not any(step.fill(d.value).isdecimal() for d in step.request.data):
+        return f"{describe_element(element)} has been used as often as the step asks"
+    return None

@@ -1,0 +1,231 @@
+"""A step's words as tokens that remember whether they were quoted or capitalised."""
+
+import re
+from bisect import bisect
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, groupby
+
+from trodden_core import templates
+from trodden_core.identity.words import KINDS, RELATIONS, VERBS, Word, words_of
+from trodden_core.lexicon.ordinals import ORDINAL, position
+from trodden_core.lexicon.quotations import QUOTATION
+from trodden_core.lexicon.terms import is_han
+from trodden_core.lexicon.tokens import occurrences, spell, tokenize
+
+_SET_APART = re.compile(rf"{QUOTATION}|\$\$\{{|(?P<datum>\$\{{[^{{}}]+\}})")
+_ORDINAL = re.compile(rf"(?<![a-z0-9]){ORDINAL}")
+_JOINTS = frozenset({",", ";", ".", "。", "、", ">", "->", "=>", "→", "»", "but", "但"})
+_POINTING = frozenset({"tap", "long_press", "choose", "check", "uncheck", "flip"})
+_AFTER_A_VERB = frozenset({"the", "a", "an", "it", "them", "my", "this", "that", "up", "out"})
+_LINKS = frozenset({"to", "到", "至", "-", "/", "&", "(", ")"})
+_FRONTED = ("在", "从", "找")
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    capital: bool = False
+    quotation: int = 0
+    """Which quotation or datum it belongs to, from 1."""
+
+
+@dataclass(frozen=True)
+class Clause:
+    pieces: tuple[Token, ...]
+
+    @classmethod
+    def of(cls, template: str, fill: Callable[[str], str] = str) -> "Clause":
+        """`fill` gives a template's text. A datum counts as a quotation."""
+        pieces, end = list[Token](), 0
+        for number, found in enumerate(_SET_APART.finditer(template), 1):
+            pieces += _tokens(template[end : found.start()])
+            pieces += _tokens(fill(found[found.lastgroup or 0]), number * bool(found.lastgroup))
+            end = found.end()
+        return cls((*pieces, *_tokens(template[end:])))
+
+    def quoting(self, text: str) -> "Clause":
+        """The clause, followed by a quotation."""
+        number = 1 + max((piece.quotation for piece in self.pieces), default=0)
+        return Clause((*self.pieces, *_tokens(text, number)))
+
+    @cached_property
+    def tokens(self) -> tuple[str, ...]:
+        return tuple(piece.text for piece in self.pieces)
+
+    @cached_property
+    def words(self) -> list[Word]:
+        """No phrase of the lexicon reaches into a quotation or out of one."""
+        found, start = [], 0
+        for _, run in groupby(self.pieces, lambda piece: piece.quotation):
+            tokens = [piece.text for piece in run]
+            for word in words_of(tokens):
+                span = range(start + word.span.start, start + word.span.stop)
+                found.append(Word(word.text, span, word.concepts, word.lists, word.literal))
+            start += len(tokens)
+        return found
+
+    @cached_property
+    def plain(self) -> list[Word]:
+        """The unquoted words before any purpose, as in "to open the summary"."""
+        return [w for w in self.words if not self.is_quoted(w) and w.span.start < self.purpose]
+
+    @cached_property
+    def verb(self) -> Word | None:
+        """The first word that says what to do."""
+        acting = (w for w in self.plain if (w.lists & VERBS or w.is_verb) and not self.is_name(w))
+        return next((word for word in acting if not word.lists & {"lead_in", "filler"}), None)
+
+    @property
+    def points(self) -> bool:
+        """Whether its verb only points, as "tap" does, so that a label follows."""
+        return self.verb is not None and bool(self.verb.lists & _POINTING) and not self.verb.is_verb
+
+    @property
+    def chooses(self) -> bool:
+        return self.verb is not None and "choose" in self.verb.lists
+
+    def says(self, *lists: str) -> bool:
+        """Whether it has a phrase of one of these grammar lists, outside its quotations."""
+        return any(not word.lists.isdisjoint(lists) for word in self.plain)
+
+    def means(self, concepts: frozenset[str]) -> bool:
+        return any(word.concepts & concepts for word in self.plain)
+
+    def is_quoted(self, word: Word) -> bool:
+        return bool(self.pieces[word.span.start].quotation)
+
+    def is_name(self, word: Word) -> bool:
+        """Whether it is quoted, literal or capitalised, and so cannot be passed over."""
+        capital = self.pieces[word.span.start].capital and word.span.start > 0
+        later = self.pieces[word.span.stop : word.span.stop + 1]
+        letter = word.text == "a" and not any(piece.capital for piece in later)  # As in "Plan A".
+        small = word.lists & (KINDS | RELATIONS | {"filler", "dialog"}) and not letter
+        return self.is_quoted(word) or word.literal or (capital and not small)
+
+    def find(self, phrase: tuple[str, ...]) -> list[range]:
+        """Where a phrase stands as written. A part of a quotation is not what was quoted."""
+        return [span for span in occurrences(self.tokens, phrase) if not self._cuts(span)]
+
+    def tokens_of(self, text: str) -> frozenset[int]:
+        return frozenset(at for span in self.find(tokenize(text)) for at in span)
+
+    def touching(self, tokens: frozenset[int]) -> list[Word]:
+        """The unquoted words beside an unquoted name, which may be part of it."""
+        edges = {at for at in tokens if not self.pieces[at].quotation}
+        edges |= {
+            at for at, t in enumerate(self.tokens) if t in _LINKS and {at - 1, at + 1} & edges
+        }
+        outside = (word for word in self.plain if tokens.isdisjoint(word.span))
+        return [w for w in outside if {w.span.start - 1, w.span.stop} & edges and w != self.verb]
+
+    def name_around(self, word: Word, words: Sequence[Word]) -> str:
+        """The whole quotation that holds it, or its run of names among these words."""
+        if number := self.pieces[word.span.start].quotation:
+            return join(tuple(piece.text for piece in self.pieces if piece.quotation == number))
+        names = {at for w in words if self.is_name(w) and not self.is_quoted(w) for at in w.span}
+        start, stop = word.span.start, word.span.stop
+        while start - 1 in names:
+            start -= 1
+        while stop in names:
+            stop += 1
+        return self.text(range(start, stop))
+
+    def text(self, tokens: Sequence[int]) -> str:
+        """From the first of these tokens to the last."""
+        return join(self.tokens[min(tokens) : max(tokens) + 1])
+
+    @cached_property
+    def purpose(self) -> int:
+        """The token at which the clause begins to say why."""
+        named = False
+        for at, word in enumerate(self.words):
+            if named and not self.is_quoted(word) and self._says_why(word, self.words[at + 1 :]):
+                return word.span.start
+            named |= self.is_name(word) or not word.is_grammar
+        return len(self.pieces)
+
+    def _says_why(self, word: Word, later: Sequence[Word]) -> bool:
+        if word.text != "to" or not later or "beside" in word.lists:
+            return "purpose" in word.lists and not (word.is_filler or "lead_in" in word.lists)
+        has_object = any(each.text in _AFTER_A_VERB for each in later[1:2])
+        return not self.is_name(later[0]) and ("purpose_verb" in later[0].lists or has_object)
+
+    @cached_property
+    def ordinals(self) -> dict[range, int]:
+        """Each position that it gives. "Second post" with its capital is a name."""
+        shown = [
+            '"' if piece.quotation or (piece.capital and at) else piece.text
+            for at, piece in enumerate(self.pieces)
+        ]
+        spaced = [f"{text} " if text.isascii() else text for text in shown]
+        starts = [0, *accumulate(map(len, spaced))]
+        return {
+            range(bisect(starts, found.start()) - 1, bisect(starts, found.end() - 1)): position(
+                found
+            )
+            for found in _ORDINAL.finditer("".join(spaced))
+        }
+
+    def parts(self) -> Iterator["Clause"]:
+        """Every run of up to three of its parts, since a label may itself hold an "and"."""
+        cuts = self._cuts_between_parts()
+        for first, start in enumerate(cuts[:-1]):
+            for stop in cuts[first + 1 : first + 4]:
+                part = Clause(_uncapitalised(self.pieces[start:stop], start > 0))
+                verb = Clause(self.pieces[:start]).last_verb if part.verb is None else ()
+                yield Clause((*verb, *self.pieces[start:stop])) if verb else part
+
+    @property
+    def last_verb(self) -> tuple[Token, ...]:
+        acting = [word for word in self.plain if word.lists & VERBS and not word.is_filler]
+        spans = [w.span for w in acting if not (self.is_name(w) or w.lists & (KINDS | RELATIONS))]
+        return tuple(Token(self.tokens[at]) for span in spans[-2:] for at in span)
+
+    def _cuts_between_parts(self) -> list[int]:
+        """A part that only says where, as "In the dialog," does, is not cut from the next."""
+        joints = [at for at, p in enumerate(self.pieces) if p.text in _JOINTS and not p.quotation]
+        joints += [w.span.start for w in self.words if "then" in w.lists and not self.is_quoted(w)]
+        cuts = [0]
+        for at in sorted(joints):
+            before, after = Clause(self.pieces[cuts[-1] : at]), Clause(self.pieces[at + 1 :])
+            if before._has_content and after._has_content and not before._only_says_where:
+                cuts.append(at)
+        return [*cuts, len(self.pieces)]
+
+    @property
+    def _has_content(self) -> bool:
+        return any(self.is_quoted(w) or not w.lists & {"then", "lead_in"} for w in self.words)
+
+    @property
+    def _only_says_where(self) -> bool:
+        first = next(word for word in self.words if "then" not in word.lists or word.literal)
+        leads = first.text.startswith(_FRONTED) or (
+            first.text.isascii() and first.lists & RELATIONS
+        )
+        acts = any(w.lists & {"tap", "type", "choose", "check"} for w in self.plain[1:])
+        return bool(leads) and not acts
+
+    def _cuts(self, span: range) -> bool:
+        edges = [at for at in (span.start, span.stop) if 0 < at < len(self.pieces)]
+        return any(0 != self.pieces[at - 1].quotation == self.pieces[at].quotation for at in edges)
+
+    def __str__(self) -> str:
+        return join(self.tokens)
+
+
+def join(tokens: tuple[str, ...]) -> str:
+    """Tokens as a text for a message."""
+    spaced = "".join(token if is_han(token) else f" {token} " for token in tokens)
+    return " ".join(spaced.replace('"', "'").split())
+
+
+def _tokens(text: str, quotation: int = 0) -> list[Token]:
+    text = text if quotation else templates.render(text, {})
+    return [Token(each.casefold(), each[0].isupper(), quotation) for each in spell(text)]
+
+
+def _uncapitalised(pieces: tuple[Token, ...], joined: bool) -> tuple[Token, ...]:
+    """Without the joint that leads it, so that its first word may have a capital."""
+    return pieces[1:] if joined and pieces[0].text in _JOINTS else pieces

@@ -1,0 +1,82 @@
+"""What using a control may do, told by its structure first and its label second."""
+
+from trodden_core.identity.words import Word, telling, words_of
+from trodden_core.lexicon import lexicon
+from trodden_core.lexicon.meanings import without_count
+from trodden_core.lexicon.tokens import tokenize
+from trodden_core.v1 import tree_pb2
+from trodden_core.v1.screen_pb2 import Element, Screen
+
+TOGGLES = (tree_pb2.ROLE_CHECKBOX, tree_pb2.ROLE_RADIO, tree_pb2.ROLE_SWITCH)
+INPUTS = (tree_pb2.ROLE_FIELD, tree_pb2.ROLE_SELECT)
+_DISMISSING = frozenset({"close", "cancel", "not", "later", "back", "keep"})
+_ACKNOWLEDGING = frozenset({"confirm", "done", "understood"})
+
+
+def meaning(element: Element) -> str:
+    """The words that say what the element does."""
+    return element.label or element.icon_hint.replace("_", " ") or element.key
+
+
+def says(element: Element) -> list[Word]:
+    """The telling words of its label, or of what its icon or glyph means."""
+    label = without_count(meaning(element))
+    glyph = lexicon().icon(label) if len(label) == 1 or not any(map(str.isalnum, label)) else ""
+    return telling(words_of(tokenize((glyph or label).replace("_", " "))))
+
+
+def has_destination(element: Element) -> bool:
+    link = element.link
+    return bool(link) and not link.startswith("javascript:") and not link.endswith("#")
+
+
+def is_twin(one: Element, other: Element) -> bool:
+    return one.role == other.role and meaning(one) == meaning(other)
+
+
+def is_entry(element: Element) -> bool:
+    """Whether its label is its row's own text, so that it stands for the row."""
+    return bool(element.label) and element.label in element.row
+
+
+def may_change_data(element: Element) -> bool:
+    """A label that is not known to only show something may."""
+    known, label = lexicon(), meaning(element)
+    if element.role in (*TOGGLES, tree_pb2.ROLE_SLIDER):
+        return True
+    if element.role in (*INPUTS, tree_pb2.ROLE_TAB):
+        return False
+    if known.destructive(label):
+        return True
+    if has_destination(element) or (element.input_type != "submit" and _opens(element)):
+        return False
+    if known.commits(label):
+        return True
+    if not element.interactive or element.navigation or _is_list_item(element):
+        return False
+    return not any(word.concepts & known.trait("shows") for word in says(element)[:1])
+
+
+def only_dismisses(element: Element, screen: Screen) -> bool:
+    """Whether a dialog's control closes it and does nothing else.
+
+    "Cancel subscription" does something, and so may Cancel where the dialog asks whether to cancel.
+    """
+    words = [word for word in says(element) if "dialog" not in word.lists]
+    labels = {each.label for each in screen.elements if each.interactive}
+    lines = [line for line in (screen.dialog.title, *screen.dialog.lines) if line not in labels]
+    questions = [line for line in lines if "?" in line or "？" in line or line.endswith("吗")]
+    if len(words) == 1 and words[0].concepts & _ACKNOWLEDGING:
+        return not questions and sum(each.interactive for each in screen.elements) == 1
+    asked = lexicon().concepts(" ; ".join([screen.dialog.title, *questions])) & {"cancel", "close"}
+    harmless = _DISMISSING - (asked if any(map(str.isalpha, element.label[1:])) else frozenset())
+    return bool(words) and all(word.concepts & harmless for word in words)
+
+
+def _opens(element: Element) -> bool:
+    return element.state.HasField("expanded")
+
+
+def _is_list_item(element: Element) -> bool:
+    """A button that is all that its line holds is a command, even in a list of them."""
+    return is_entry(element) and (element.role != tree_pb2.ROLE_BUTTON or len(element.row) > 1)

@@ -1,0 +1,116 @@
+"""Lines a label up with a clause: which of its words are said, and where."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from trodden_core.identity.clause import Clause, join
+from trodden_core.identity.controls import INPUTS
+from trodden_core.identity.words import Word, telling, words_of
+from trodden_core.lexicon import lexicon
+from trodden_core.lexicon.meanings import without_count
+from trodden_core.lexicon.tokens import is_mark, point_apart, tokenize
+from trodden_core.v1.screen_pb2 import Element
+
+_LONGEST = 300
+
+
+@dataclass(frozen=True)
+class Fit:
+    tokens: frozenset[int] = frozenset()
+    """The clause's tokens that the label accounts for."""
+    said: tuple[Word, ...] = ()
+    unsaid: tuple[Word, ...] = ()
+    as_written: bool = False
+    reversed: bool = False
+    """The clause has its words in another order, or with another sign or direction."""
+
+
+def names_of(element: Element) -> Iterator[str]:
+    """Its label first."""
+    yield element.label[:_LONGEST]
+    yield from (alias[:_LONGEST] for alias in element.aliases[:6])
+    glyph = lexicon().icon(element.label) if 0 < len(element.label) <= 3 else ""
+    for icon in filter(None, (element.icon_hint, glyph)):
+        yield icon.replace("_", " ")
+    if element.role in INPUTS:
+        yield from filter(None, (element.value[:_LONGEST], element.input_type))
+    if element.key and (element.role in INPUTS or not element.label):
+        yield " ".join(term.text for term in lexicon().terms(element.key))
+
+
+def fit(
+    clause: Clause,
+    label: str,
+    taken: frozenset[int] = frozenset(),
+    *,
+    loosely: bool = False,
+    exactly: bool = False,
+) -> Fit:
+    """`taken` tokens belong to something else.
+
+    `loosely` lets related words stand in. `exactly` is for data, whose nouns have no synonyms.
+    """
+    for text in dict.fromkeys((label, without_count(label))):
+        tokens = tokenize(text)
+        for phrase in dict.fromkeys((tokens, _trimmed(tokens))):
+            for span in reversed(clause.find(phrase)):
+                if span.start < clause.purpose and not taken.issuperset(span):
+                    return Fit(frozenset(span), tuple(telling(words_of(phrase))), as_written=True)
+    tokens = tokenize(without_count(lexicon().destination(label)))
+    free = [w for w in clause.words if w.span.start < clause.purpose and w.span.start not in taken]
+    pairs: list[tuple[Word, Word]] = []
+    unsaid = []
+    for word in telling(words_of(tokens)):
+        equal = (each for each in free if each.text == word.text)
+        alike = (each for each in free if each.same(word))
+        near = (e for e in free if loosely and not clause.is_quoted(e) and _will_do(e, word))
+        others = () if exactly and not word.is_verb else chain(alike, near)
+        if found := next(chain(equal, others), None):
+            free.remove(found)
+            pairs.append((word, found))
+        else:
+            unsaid.append(word)
+    if unsaid and (drawn := _pictured(clause, label)):
+        return Fit(frozenset(drawn), tuple(words_of(tokens)))
+    aside = tokens.index("(") if "(" in tokens else len(tokens)
+    ordered = [(word, found) for word, found in pairs if word.span.start < aside]
+    nouns = [found.span.start for word, found in ordered if not (word.is_verb or word.is_grammar)]
+    translated = any(word.text.isascii() != found.text.isascii() for word, found in pairs)
+    half_said = {word.span for word in free if not word.is_grammar}
+    return Fit(
+        frozenset(at for _, found in pairs if found.span not in half_said for at in found.span),
+        tuple(word for word, _ in pairs),
+        tuple(unsaid),
+        reversed=(nouns != sorted(nouns) and not translated and not _of_form(clause, nouns))
+        or point_apart(clause.tokens, tokens),
+    )
+
+
+def _pictured(clause: Clause, label: str) -> range | None:
+    """Where the clause describes the icon of this meaning, or counts to this number."""
+    known, icon, size = lexicon(), label.replace(" ", "_"), min(len(clause.tokens), clause.purpose)
+    spans = (range(a, b) for a in range(size) for b in range(min(size, a + 4), a, -1))
+    for span in spans if icon and known.icon(label) == icon else ():
+        text = join(clause.tokens[span.start : span.stop])
+        if icon in (known.pictured(text), known.icon(text) if len(text) == 1 else ""):
+            return span
+    return next((span for span, at in clause.ordinals.items() if str(at) == label), None)
+
+
+def _trimmed(tokens: tuple[str, ...]) -> tuple[str, ...]:
+    """Without the marks that only decorate a label, as in "Name:" or "Next ›"."""
+    kept = [at for at, token in enumerate(tokens) if not is_mark(token) or token in "+-()"]
+    return tokens[kept[0] : kept[-1] + 1] if kept else tokens
+
+
+def _will_do(asked: Word, offered: Word) -> bool:
+    known = lexicon()
+    harmful = offered.concepts & known.trait("destructive")
+    inflected = asked.stem == offered.stem and not offered.is_verb
+    return inflected or (not harmful and known.related(asked.term, offered.term))
+
+
+def _of_form(clause: Clause, nouns: list[int]) -> bool:
+    """ "The name of the group" says "Group name"."""
+    return bool({"of", "for", "的"} & set(clause.tokens[min(nouns) : max(nouns)]))

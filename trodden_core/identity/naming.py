@@ -1,0 +1,227 @@
+"""Says why a clause does not name an element, reading from the screen outward.
+
+The screen's labels and rows are looked for in the clause as they are written. What is left over
+must be grammar, or say no more than what kind of thing is meant.
+"""
+
+from collections.abc import Callable, Sequence
+
+from trodden_core.describe import describe_element
+from trodden_core.identity import row_naming
+from trodden_core.identity.clause import Clause, join
+from trodden_core.identity.controls import (
+    TOGGLES,
+    is_entry,
+    may_change_data,
+    meaning,
+    only_dismisses,
+)
+from trodden_core.identity.labels import Fit, fit, names_of
+from trodden_core.identity.mentions import Mentions
+from trodden_core.identity.rows import parts, serves_a_row
+from trodden_core.identity.words import KINDS, Word, words_in
+from trodden_core.lexicon import lexicon
+from trodden_core.lexicon.tokens import tokenize
+from trodden_core.v1 import tree_pb2
+from trodden_core.v1.planner_pb2 import Move
+from trodden_core.v1.screen_pb2 import Element, Screen
+
+_ARROWS = frozenset({"next", "previous", "back", "forward"})
+_TOWARDS = frozenset({"to", "into", "as", "with", "到", "至", "给", "为"})
+
+
+class Naming:
+    """One clause on one screen. `history` is what its step has done, with templates to `fill`."""
+
+    def __init__(
+        self,
+        clause: Clause,
+        screen: Screen,
+        history: Sequence[Move] = (),
+        fill: Callable[[str], str] = str,
+    ) -> None:
+        self.clause, self._screen = clause, screen
+        self._found = Mentions(clause, screen, history, fill)
+
+    def objection(self, element: Element, *, judged: bool = False) -> str | None:
+        """Why the clause does not name the element, or None.
+
+        Where a model has `judged`, a label in wholly other words may be meant. Data may not.
+        """
+        if why := self.other_row(element):
+            return why
+        if self._only_closes() and not only_dismisses(element, self._screen):
+            return f"{describe_element(element)} may do more than close the dialog"
+        label, *others = list(dict.fromkeys(filter(None, names_of(element)))) or [""]
+        why = self._against(element, label, judged)
+        if why and all(self._against(element, name, judged) for name in others):
+            return f"{describe_element(element)} {why}"
+        return None
+
+    def wrong_field(self, element: Element, value: str) -> str | None:
+        """Why a value does not belong in this field. A field's label may say more than the step."""
+        if why := self.other_row(element):
+            return why
+        clause, name, given = self.clause, describe_element(element), self.clause.tokens_of(value)
+        fits = [fit(clause, each, given, loosely=True) for each in names_of(element)]
+        label = max(fits, key=lambda each: (bool(each.said) and not each.unsaid, len(each.said)))
+        words = self._found.unstruck(label.tokens | given | self._found.of_row(element))
+        if element.options and (longer := [w for w in clause.touching(given) if w in words]):
+            return f'{name} has no option "{clause.text([*given, *longer[0].span])}"'
+        if element.options:
+            left = self._found.unexplained(words, element)
+            if names := [word for word in left if clause.is_name(word) and not label.as_written]:
+                return f'{name} is not "{clause.name_around(names[0], left)}"'
+        if (label.reversed and not label.unsaid) or self._swapped(label, label.unsaid, words):
+            return f'{name} is not the field of "{clause}"'
+        return None
+
+    def other_row(self, element: Element) -> str | None:
+        row = row_naming.another_row(self._found, element)
+        return row and f'{describe_element(element)} is not in the row "{row}"'
+
+    def is_one_of_several(self, element: Element) -> bool:
+        return row_naming.is_one_of_several(self._found, element)
+
+    def counts_to(self, element: Element) -> bool:
+        """Whether it gives a position that is no part of the row's or the element's own name."""
+        own = self._found.of_row(element) | fit(self.clause, element.label).tokens
+        return any(own.isdisjoint(span) or own <= set(span) for span in self.clause.ordinals)
+
+    def has_words_of(self, element: Element) -> bool:
+        fits = (fit(self.clause, name, loosely=True) for name in names_of(element))
+        return bool(self._found.of_row(element)) or any(label.said for label in fits)
+
+    def unknown(self, element: Element) -> list[Word]:
+        """The clause's words that are neither grammar, nor the element's row, nor around it."""
+        found = self._found
+        return found.unexplained(found.unstruck(found.of_row(element)), element)
+
+    def _only_closes(self) -> bool:
+        verb = self.clause.verb
+        if not self._screen.HasField("dialog") or verb is None or "close" not in verb.concepts:
+            return False
+        return self.clause.says("dialog") and self._found.unstruck(frozenset(verb.span)) == []
+
+    def _against(self, element: Element, name: str, judged: bool) -> str | None:
+        clause, found, risky = self.clause, self._found, may_change_data(element)
+        record = is_entry(element) and found.rows.is_record(element)
+        chosen = element.role == tree_pb2.ROLE_RADIO or (clause.chooses and is_entry(element))
+        label = fit(clause, name, loosely=not (risky and clause.points), exactly=record or chosen)
+        row = found.of_row(element)
+        if self._screen.right_to_left and name in _ARROWS and not words_in(element.label):
+            return "is an arrow, which may point either way on a right-to-left page"
+        if label.reversed and (risky or record or not label.unsaid):
+            return "has those words in another order, or with another sign or direction"
+        if (record and not judged) or serves_a_row(element):
+            command = frozenset() if record else label.tokens
+            if missing := row_naming.missing_row(found, element, command):
+                return f'is not in a row "{missing}"'
+        if row_naming.is_miscounted(found, element, label.tokens | row):
+            return "is not at the position that the step gives"
+        words = found.unstruck(label.tokens | row)
+        left = found.unexplained(words, element)
+        exact = [
+            w for w in left if clause.is_quoted(w) or w.literal or (risky and clause.is_name(w))
+        ]
+        if exact:
+            return f'is not "{clause.name_around(exact[0], left)}"'
+        picked = row or (clause.ordinals and not left)
+        if picked and (record or not (label.said or (risky and element.role not in TOGGLES))):
+            return None
+        if not self._is_said_twice(name) and (
+            other := found.of_a_longer_label(label.tokens, element)
+        ):
+            return f"is not {describe_element(other)}"
+        if judged and not (label.said and label.said[0].span.start == 0):
+            return None
+        return self._differs(element, name, label, words, left) if name else None
+
+    def _differs(
+        self, element: Element, name: str, label: Fit, words: list[Word], left: list[Word]
+    ) -> str | None:
+        """How the label differs from what the clause says. `left` are the unexplained `words`."""
+        clause = self.clause
+        unsaid = [word for word in label.unsaid if not self._goes_unsaid(word, element, label)]
+        if not may_change_data(element):
+            if self._swapped(label, unsaid, words):
+                return f'says "{_spelt(unsaid)}" where the step says something else'
+            return "has none of the step's words" if left and not label.said else None
+        if self._is_named_in_part(element, name, label, left):
+            return None
+        if unsaid:
+            return f'may change data, and the step does not say "{_spelt(unsaid)}"'
+        inside = [word for word in words if self._is_inside(word, label)]
+        if more := inside or [word for word in left if self._extends(word, label, clause.points)]:
+            return f'does not say "{_spelt(more)}"'
+        return None
+
+    def _is_said_twice(self, name: str) -> bool:
+        """As in "Tap Save beside Save draft"."""
+        return len(self.clause.find(tokenize(name))) > 1
+
+    def _goes_unsaid(self, word: Word, element: Element, label: Fit) -> bool:
+        """Whether a word of the label adds nothing to what the step asks."""
+        clause = self.clause
+        cells = [each for text in element.row if text != element.label for each in words_in(text)]
+        if any(word.text == cell.text for cell in cells) and not word.is_verb:
+            return True
+        if not label.said:
+            return False
+        if word.literal:
+            return word.text[0] in "$€£¥" and not any(each.literal for each in clause.words)
+        if word.lists & (KINDS - {"row", "caption", "image"}) or "confirm" in word.concepts:
+            return True
+        if element.role in TOGGLES and "enable" in word.concepts:
+            return True
+        if lexicon().destructive(meaning(element)) or word.is_verb:
+            return False
+        titled = any(word.same(each) for text in self._found.titles for each in words_in(text))
+        commands = clause.verb is not None and clause.verb.span.start in label.tokens
+        return ("generic" in word.lists and not word.is_hue) or (titled and commands)
+
+    def _is_inside(self, word: Word, label: Fit) -> bool:
+        """As "test" is in "Send test email", but the thing in "Add the lamp to the cart" is not."""
+        at, last = word.span.start, max(label.tokens, default=0)
+        between = min(label.tokens, default=0) < at < last and not _repeats(word, label)
+        return between and _TOWARDS.isdisjoint(self.clause.tokens[at:last])
+
+    def _extends(self, word: Word, label: Fit, strictly: bool) -> bool:
+        """Whether the word makes a longer label, as "all" or "to staging" after it does."""
+        if not label.tokens or _repeats(word, label):
+            return False
+        at, first, last = word.span.start, min(label.tokens), max(label.tokens)
+        if word.concepts & lexicon().trait("distinguishes") - {"confirm", "again"}:
+            return first - 2 <= at <= last + 3
+        between = [t for t in self.clause.tokens[last + 1 : at] if t not in ("the", "a", "my")]
+        enters = self._found.entered or any("log_in" in each.concepts for each in label.said)
+        towards = len(between) == 1 and between[0] in _TOWARDS and not enters
+        return towards or (strictly and (word.span.stop == first or at == last + 1))
+
+    def _swapped(self, label: Fit, unsaid: Sequence[Word], words: list[Word]) -> bool:
+        """Whether each has its own word in one place, as "Minimum price" and "Maximum price" do."""
+        if not label.tokens or any("search" in word.concepts for word in label.said):
+            return False
+        start, first, last = label.said[0].span.start, min(label.tokens), max(label.tokens)
+        theirs = {word.span.start < start for word in unsaid if not word.is_grammar}
+        near = [w for w in words if w.span.stop == first or first < w.span.start <= last + 2]
+        return bool(theirs & {w.span.start < first for w in near if not _repeats(w, label)})
+
+    def _is_named_in_part(self, element: Element, name: str, label: Fit, left: list[Word]) -> bool:
+        """A consent is known by what is agreed to, and a choice by its name without its price."""
+        if element.role not in TOGGLES or not label.said or left:
+            return False
+        if lexicon().means(name, "accept"):
+            return not lexicon().has_trait(name, "negation")
+        lead, *rest = parts(tokenize(name))
+        others = (e for e in self._screen.elements if e.role == element.role and e.id != element.id)
+        laid_out = any(len(parts(tokenize(each.label))) == 1 + len(rest) for each in others)
+        return bool(rest and laid_out and self.clause.find(lead))
+
+
+def _repeats(word: Word, label: Fit) -> bool:
+    return any(word.same(said) or lexicon().related(word.term, said.term) for said in label.said)
+
+
+def _spelt(words: Sequence[Word]) -> str:
+    return join(tuple(word.text for word in words))

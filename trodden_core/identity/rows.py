@@ -1,0 +1,92 @@
+"""The rows of a screen's lists, and the texts by which each may be named."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import groupby
+
+from trodden_core.identity.controls import INPUTS, TOGGLES, is_entry
+from trodden_core.lexicon.tokens import is_literal, is_mark, tokenize
+from trodden_core.v1.screen_pb2 import Element, Screen
+
+Phrase = tuple[str, ...]
+Row = tuple[int, int]
+"""A list's number, and the row's position in it."""
+
+_SEPARATORS = frozenset("·•|—–-:()[]【】<>")
+
+
+def row_of(element: Element) -> Row:
+    return element.list, element.item
+
+
+def serves_a_row(element: Element) -> bool:
+    """Whether it does something to its row, as a row's Delete or checkbox does."""
+    if element.role in TOGGLES:
+        return any(text != element.label for text in element.row)
+    return bool(element.row) and element.interactive and not is_entry(element)
+
+
+class Rows:
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+
+    @cached_property
+    def members(self) -> dict[Row, list[Element]]:
+        found: dict[Row, list[Element]] = {}
+        for element in self._screen.elements:
+            if element.list:
+                found.setdefault(row_of(element), []).append(element)
+        return found
+
+    def texts(self, row: Row) -> list[str]:
+        members = self.members[row]
+        cells = (each.label for each in members if not each.interactive)
+        values = (each.value for each in members if each.role in INPUTS)
+        return list(filter(None, dict.fromkeys([*members[0].row, *cells, *values])))
+
+    def names(self, row: Row, text: str) -> Iterator[Phrase]:
+        """The whole text, and its parts where other rows show that the list is laid out so.
+
+        "Fern · 3 left" may be called Fern beside "Ivy · 5 left". "Report (1)" is not Report.
+        """
+        tokens = tokenize(text)
+        yield tokens
+        if any(token in _SEPARATORS for token in tokens) and self._is_shared(row, _layout(tokens)):
+            yield from parts(tokens)
+        if any(map(is_literal, tokens)) and self._is_shared(row, _wording(tokens)):
+            yield from ((token,) for token in tokens if is_literal(token))
+
+    def is_record(self, element: Element) -> bool:
+        """Whether its row holds data, rather than being an item of a menu."""
+        if not element.list or element.navigation:
+            return False
+        others = (each for each in self.members[row_of(element)] if each.id != element.id)
+        acted_on = any(serves_a_row(each) and each.role not in TOGGLES for each in others)
+        return acted_on or (self._screen.whole_page and len(element.row) > 1)
+
+    def _is_shared(self, row: Row, shape: Phrase) -> bool:
+        return self._shapes[row[0], shape] > 1
+
+    @cached_property
+    def _shapes(self) -> Counter[tuple[int, Phrase]]:
+        return Counter(
+            (row[0], shape)
+            for row in self.members
+            for shape in {of(tokenize(t)) for t in self.texts(row) for of in (_layout, _wording)}
+        )
+
+
+def parts(tokens: Phrase) -> list[Phrase]:
+    """What stands between separators."""
+    runs = groupby(tokens, _SEPARATORS.__contains__)
+    return [tuple(run) for is_separator, run in runs if not is_separator]
+
+
+def _layout(tokens: Phrase) -> Phrase:
+    return tuple(token for token in tokens if token in _SEPARATORS)
+
+
+def _wording(tokens: Phrase) -> Phrase:
+    """The text with its data left blank, as in "Order …"."""
+    return tuple("…" if is_literal(token) else token for token in tokens if not is_mark(token))
