@@ -14,6 +14,7 @@ from executor_svc.policy.order import Order
 from executor_svc.policy.plans import is_counted, unfinished
 from executor_svc.policy.usability import TAPS
 from executor_svc.scripts.effects import signature, structure
+from executor_svc.secrecy.foreseeing import conceal_passwords
 from executor_svc.steps.awaiting import effects
 from executor_svc.steps.consulting import BY_A_MODEL, Consultant
 from executor_svc.steps.environment import hide_keyboard, screens
@@ -139,6 +140,7 @@ class Planning:
 
     def _request(self) -> planner_pb2.PlanNextRequest:
         run, attempt = self._run, self._attempt
+        conceal_passwords(run, attempt)
         request = situation(run, attempt)
         request.takeover = self.takeover
         request.budget = run.limits.step_actions - len(attempt.performed)

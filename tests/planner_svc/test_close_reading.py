@@ -65,21 +65,21 @@ def test_a_count_that_is_not_read_does_nothing(intent):
 
 
 @pytest.mark.parametrize(
-    ("intent", "title", "action"),
+    ("intent", "title"),
     [
-        ('Open "Leaf spot"', "Leaf spot again", "abstain"),
-        ('Open "Leaf spot"', "New leaf spot", "abstain"),
-        ("Open Leaf spot", "Leaf spot again", "abstain"),
-        ("Edit Leaf spot", "Leaf spot again", "abstain"),
-        ('Edit "Leaf spot"', "Leaf spot again", "abstain"),
-        ("打开陶瓷花盆", "陶瓷花盆托盘", "abstain"),
-        ('Open "Leaf spot"', "Leaf spot (2)", "abstain"),
-        ("Open Leaf spot", "Leaf spot, yesterday", "abstain"),
-        ("Open the Boston fern", "Boston Sword Fern", "abstain"),
+        ('Open "Leaf spot"', "Leaf spot again"),
+        ('Open "Leaf spot"', "New leaf spot"),
+        ("Open Leaf spot", "Leaf spot again"),
+        ("Edit Leaf spot", "Leaf spot again"),
+        ('Edit "Leaf spot"', "Leaf spot again"),
+        ("打开陶瓷花盆", "陶瓷花盆托盘"),
+        ('Open "Leaf spot"', "Leaf spot (2)"),
+        ("Open Leaf spot", "Leaf spot, yesterday"),
+        ("Open the Boston fern", "Boston Sword Fern"),
     ],
 )
-def test_a_longer_entry_is_another_entry(intent, title, action):
-    assert carry_out(intent, screen(*rows([title], button("Edit")))) == [action]
+def test_a_longer_entry_is_another_entry(intent, title):
+    assert carry_out(intent, screen(*rows([title], button("Edit")))) == ["abstain"]
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from trodden.explorer.guide import Guide
 from trodden.explorer.reproducing import Finding, shortest_way
 from trodden.explorer.walker import Spent, Walker
 from trodden.files.data import leaves
+from trodden.files.text import encode_new
 from trodden.hosting.stack import Stack
 from trodden.running.progress import Progress
 from trodden.running.session import Session
@@ -146,7 +147,7 @@ class _Explorer:
         self._note(f"running the case for {finding.name}")
         with tempfile.TemporaryDirectory() as folder:
             case = Path(folder, finding.file_name)
-            case.write_text(finding.case(visit.place.app.id), encoding="utf-8", errors="replace")
+            case.write_bytes(encode_new(finding.case(visit.place.app.id), visit.options.encoding))
             options = replace(
                 visit.options,
                 cases=(case,),

@@ -10,7 +10,7 @@ from trodden.explorer.drawing import draw
 from trodden.explorer.exploration import Exploration
 from trodden.explorer.faults import KINDS
 from trodden.explorer.reproducing import Finding
-from trodden.files.text import write_atomically
+from trodden.files.text import encode_new, write_atomically
 from trodden.pages import Page, data_url, language
 from trodden.pages.pictures import THUMBNAIL_TYPE
 from trodden.reports.document import Document
@@ -71,7 +71,7 @@ def write(found: Exploration, out: Path) -> Document:
         path = out / "cases" / finding.file_name
         if finding.verified and not path.exists():
             text = _heading(found, path) + finding.case(document["app"])
-            write_atomically(path, text.encode(errors="replace"))
+            write_atomically(path, encode_new(text, found.brief.visit.options.encoding))
     text = json.dumps(document, ensure_ascii=False, indent=2) + "\n"
     write_atomically(out / "exploration.json", text.encode(errors="replace"))
     write_atomically(out / "map.html", _map(found, document).encode(errors="replace"))

@@ -114,9 +114,8 @@ class Clause:
     def touching(self, tokens: frozenset[int]) -> list[Word]:
         """The unquoted words beside an unquoted name, which may be part of it."""
         edges = {at for at in tokens if not self.pieces[at].quotation}
-        edges |= {
-            at for at, t in enumerate(self.tokens) if t in _LINKS and {at - 1, at + 1} & edges
-        }
+        links = (at for at, token in enumerate(self.tokens) if token in _LINKS)
+        edges |= {at for at in links if {at - 1, at + 1} & edges}
         outside = (word for word in self.plain if tokens.isdisjoint(word.span))
         return [w for w in outside if {w.span.start - 1, w.span.stop} & edges and w != self.verb]
 
