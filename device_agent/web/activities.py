@@ -77,4 +77,5 @@ def is_the_apps(site: Site, request: Json) -> bool:
         return False
     if request["method"] != "POST" or request["authorised"]:
         return True
-    return (request["heeded"] or request["typed"]) and not site.foreign_host(request["caller"])
+    matters = request["heeded"] or request["typed"] or request["relied"]
+    return matters and not site.foreign_host(request["caller"])

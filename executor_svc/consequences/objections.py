@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from executor_svc.checks.tones import is_error
+from executor_svc.checks.tones import is_error, is_success
 from executor_svc.checks.validity import has_subject, is_negative
 from executor_svc.checks.verifying import read_again
 from executor_svc.consequences import findings
 from executor_svc.consequences.episode import Episode, Line, is_a_tap, is_committing
 from executor_svc.context import Performed
+from executor_svc.dialogs.answers import answers_an_action
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.scripts.effects import fits, same_place, signature
 from trodden_core.describe import describe_action
@@ -71,19 +72,24 @@ def _spoils(episode: Episode, error: Line) -> bool:
 
 
 def unread_dialog(episode: Episode) -> StepFailure | None:
-    """A message that flashed before a new dialog does not say what the dialog has decided."""
-    recorded, screen = episode.head.task.recorded, episode.end.screen
-    if not (recorded and recorded.actions and episode.commits and screen.HasField("dialog")):
+    """What the last step found before the app opened a dialog does not say how it ended."""
+    screen, last = episode.run.scene.screen, episode.attempts[-1]
+    goes_on = any(task.step.intent and task.stage == last.task.stage for task in last.ahead)
+    if goes_on or not (episode.is_latest and episode.commits and screen.HasField("dialog")):
         return None
-    expected = recorded.actions[-1].effect.change
-    seen = episode.head.performed[-1].move.effect.change
-    if seen != action_pb2.CHANGE_DIALOG or expected in (seen, action_pb2.CHANGE_UNSPECIFIED):
+    if episode.head.start.screen.dialog.title == screen.dialog.title != "":
         return None
-    said = " ".join([screen.dialog.title, *screen.dialog.lines])
-    found = [line.text for line in findings.new_findings(episode)]
-    if not found or any(has_phrase(said, text) for text in found):
+    lines = [screen.dialog.title, *screen.dialog.lines]
+    said, checks = " ".join(dict.fromkeys(lines)), [result.check for result in episode.results]
+    flashed = all(
+        check.HasField("toast") and not has_phrase(said, findings.expected_text(episode, check))
+        for check in checks
+    )
+    if not checks or (episode.checked.screen.HasField("dialog") and not flashed):
         return None
-    message = f'the app answered with the dialog "{shorten(said, 160)}", which no step deals with'
+    if not answers_an_action(episode.run) or any(is_success(line, screen) for line in lines):
+        return None
+    message = f'the app answered with the dialog "{shorten(said, 160)}"; add a step that checks it'
     return StepFailure(Cause.OTHER_EFFECT, message)
 
 

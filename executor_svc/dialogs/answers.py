@@ -18,6 +18,8 @@ def answers_an_action(run: Run) -> bool:
     scene = run.scene
     if scene.screen.dialog.window != tree_pb2.WINDOW_APP_DIALOG:
         return False
+    if "browser_dialog" in scene.screen.dialog.keys:
+        return True
     number = _traced_cause(run) if scene.history.traced else _likely_cause(run)
     sent = scene.history.sent.get(number)
     if sent is None or number in scene.history.asides:

@@ -1,5 +1,7 @@
 """A step is judged by what its actions caused: writes, errors, effects, absences and dialogs."""
 
+import time
+
 import pytest
 
 from tests.support.lab import CLOSE, dialog
@@ -66,6 +68,7 @@ def test_a_write_to_another_host_counts_unless_it_is_posted_and_forgotten(lab):
     other = lab.url.replace("127.0.0.1", "localhost")
     script = f"row('Court 4'); fetch('{other}api', {{method: '%s'}}).catch(() => {{}})"
     red(lab.run(page(script % "PUT"), STORED), "/api got no answer")
+    red(lab.run(page(script.replace(".catch", ".then") % "POST"), STORED), "/api got no answer")
     green(lab.run(page(script % "POST"), STORED))
 
 
@@ -212,6 +215,35 @@ def test_a_dialog_is_the_apps_if_the_action_caused_it(lab):
     case = lab.run(page(script, offer + timer), STORED, timeout=3)
     green(case)
     assert "advert" in case["steps"][0]["interruptions"][0]
+
+
+@slow
+def test_a_question_that_comes_after_the_last_check_is_red_and_an_advert_is_not(lab):
+    question = dialog("<p>Give up your other booking?</p><button>Yes</button><button>No</button>")
+    show = "document.body.append(late.content)"
+    script = f"row('Court 4'); await after(700); {show}"
+    red(lab.run(page(script, f"<template id=late>{question}</template>"), STORED), "other booking")
+    timer = f"<script>setInterval(() => o.textContent && {show}, 250)</script>"
+    script = "row('Court 4'); await after(600); put('.'); await after(600)"
+    green(lab.run(page(script, f"<template id=late>{OFFER}</template>{timer}"), STORED, timeout=3))
+
+
+@slow
+def test_a_save_that_the_page_leaves_behind_has_no_answer(lab):
+    class Slow(dict):
+        def get(self, path, default):
+            time.sleep(2 * (path == "/save"))
+            return default
+
+    lab.statuses, lab.pages["/next"] = Slow(), "<p>Court 4</p>"
+    script = "fetch('/save', {method: 'POST', body: n.value}); location = '/next'"
+    steps = """
+        steps:
+          - intent: Type "doubles" into Note
+          - {intent: Tap Book, assert: page contains "Court 4"}
+        """
+    case = lab.run(page(script, "<label>Note <input id=n></label>"), steps)
+    red(case, "POST /save got no answer", step=1)
 
 
 @slow

@@ -17,7 +17,7 @@ let backgroundAt = 0; // When text last came or went that the latest action did 
 // A loop that draws the page's state shows an action's result, unless it was changing that anyway.
 function originOfMutation(element) {
   const origin = currentOrigin();
-  if (origin.activity !== background || !(origin.chain?.delay <= FAST_LOOP_MS)) return origin;
+  if (origin.activity !== background || !(origin.slowest <= FAST_LOOP_MS)) return origin;
   if (origin.answer || !(origin.depth > 1)) return origin;
   if (!redrawn.has(element)) redrawn.set(element, origin.time);
   const news = latest !== loading && redrawn.get(element) > latest.began;
@@ -125,7 +125,7 @@ function noteTexts(changes) {
     else backgroundAt = wallClock();
     activity.changed = true;
     if (chain) chain.shown = true;
-    if (chain && text !== null && text.length < SHORT_TEXT && CLOCK.test(text)) chain.clock = true;
+    if (origin.looped && text && text.length < SHORT_TEXT && CLOCK.test(text)) chain.clock = true;
     const undone = shown?.activity === activity && (origin.answer || shown.listed);
     if (before !== null && undone && activity.withdrawn.size < MOST_NOTES)
       activity.withdrawn.add(tidy(before).slice(0, LONGEST_PIECE).toWellFormed());
@@ -212,7 +212,7 @@ function describeActivity(activity, leaving) {
   // To hide a row that the action has added is to take it back.
   const matters = (timer) => activity.listed || !onlyHides(timer);
   const timers = leaving ? [] : [...activity.timers.values()].filter(matters);
-  const single = timers.filter((each) => !isLoop(each) && !each.origin.chain.clock);
+  const single = timers.filter((each) => !isLoop(each));
   const open = leaving ? [] : [...activity.open];
   const awaited = open.filter((each) => !each.looped && !longPolls.has(each.key));
   return {

@@ -11,6 +11,7 @@ const xhrStatus = Object.getOwnPropertyDescriptor(XMLHttpRequest.prototype, "sta
 let unloading = false;
 
 const isWrite = ({ method }) => !/^(GET|HEAD|OPTIONS)$/.test(method);
+const isSameOrigin = ({ url }) => url.startsWith(`${location.origin}/`);
 
 listen(window, "input", (event) => {
   const [field] = event.composedPath();
@@ -19,7 +20,37 @@ listen(window, "input", (event) => {
     typedBy.set(field, { text: text.slice(0, 200), activity: latest });
 });
 
-listen(window, "pagehide pageshow", ({ type }) => (unloading = type === "pagehide"));
+listen(window, "pageshow", () => (unloading = false));
+
+// A save that the page leaves behind is cut off, and may never have arrived.
+listen(window, "pagehide", () => {
+  for (const request of [...latest.open]) {
+    const saves = isWrite(request) && (request.typed || request.method !== "POST");
+    if (saves && !request.beacon) requestEnded(request, 0);
+  }
+  reportFailures();
+  unloading = true;
+});
+
+// Analytics are sent and forgotten. `await` calls no `then`, but it looks up the constructor.
+function noteIfAwaited(promise, request) {
+  let chaining = false;
+  function then(fulfilled, rejected) {
+    request.awaited ||= typeof fulfilled === "function";
+    chaining = true;
+    const next = Promise.prototype.then.call(promise, fulfilled, rejected);
+    chaining = false;
+    return next;
+  }
+  function constructor() {
+    request.awaited ||= !chaining;
+    return Object.getPrototypeOf(promise).constructor;
+  }
+  Object.defineProperties(promise, {
+    then: { value: then, configurable: true, writable: true },
+    constructor: { get: constructor, configurable: true },
+  });
+}
 
 function hasAuthorisation(headers) {
   const names = headers?.[Symbol.iterator] ? [...headers] : Object.entries(headers ?? {});
@@ -52,6 +83,7 @@ function traceRequest(method, url, body) {
   }
   const { activity, incidental, chain } = request.origin;
   if (chain) chain.requests = true;
+  activity.savesHere ||= isWrite(request) && isSameOrigin(request);
   if (activities.has(activity) && !incidental) activity.open.add(request);
   return request;
 }
@@ -91,8 +123,10 @@ function reportFailures() {
   }
 }
 
-function describeRequest({ method, url, caller, beacon, authorised, typed, heeded }) {
-  const flags = Object.entries({ beacon, authorised, typed, heeded });
+function describeRequest(request) {
+  const { method, url, caller, beacon, authorised, typed, heeded } = request;
+  const relied = request.awaited && !request.origin.activity.savesHere;
+  const flags = Object.entries({ beacon, authorised, typed, heeded, relied });
   return { method, url, caller, ...Object.fromEntries(flags.map(([name, on]) => [name, !!on])) };
 }
 

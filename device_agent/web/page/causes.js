@@ -8,7 +8,8 @@
 //   answer      this task handles the answer to a request
 //   afterWrite  a write had been answered before it
 //   chain       shared by a timer and all that follows from it
-//   depth       how many timers led to it
+//   depth       how many timers led to it, and `slowest` the longest of their delays
+//   looped      the last of those timers is part of a loop
 
 const activities = new Set(); // Those of the actions on this document.
 const background = newActivity(0);
@@ -126,8 +127,8 @@ wrap(MessagePort.prototype, "postMessage", (original, port, args) => {
   return Reflect.apply(original, port, args);
 });
 
-// What a server pushes answers an action only if that has sent something.
-for (const name of ["WebSocket", "EventSource"]) {
+// What a server or a worker pushes answers an action only if that has sent something.
+for (const name of ["WebSocket", "EventSource", "Worker"]) {
   wrapClass(name, (source) =>
     listen(source, "message", () =>
       enter({ activity: latest.sent ? latest : background }, { answer: true, afterWrite: true }),
@@ -135,10 +136,15 @@ for (const name of ["WebSocket", "EventSource"]) {
   );
 }
 
-wrap(WebSocket.prototype, "send", (original, socket, args) => {
-  Object.assign(currentOrigin().activity, { sent: true, worked: true });
-  return Reflect.apply(original, socket, args);
-});
+for (const [owner, name] of [
+  [WebSocket.prototype, "send"],
+  [Worker.prototype, "postMessage"],
+]) {
+  wrap(owner, name, (original, self, args) => {
+    Object.assign(currentOrigin().activity, { sent: true, worked: true });
+    return Reflect.apply(original, self, args);
+  });
+}
 
 wrap(Element.prototype, "animate", (original, element, args) => {
   const animation = Reflect.apply(original, element, args);

@@ -72,7 +72,7 @@ wrap(window, "fetch", (original, _, args) => {
   const request = traceRequest(method, url, init?.body);
   request.beacon = option("mode") === "no-cors" || Boolean(option("keepalive"));
   request.authorised = hasAuthorisation(option("headers"));
-  return Reflect.apply(original, window, args)
+  const reply = Reflect.apply(original, window, args)
     .finally(end)
     .then(
       (response) => {
@@ -85,6 +85,8 @@ wrap(window, "fetch", (original, _, args) => {
         throw error;
       },
     );
+  if (isWrite(request) && !isSameOrigin(request)) noteIfAwaited(reply, request);
+  return reply;
 });
 
 // A body that is read whole is waited for. One that is read as a stream is not.

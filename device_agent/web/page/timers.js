@@ -21,9 +21,10 @@ function traceTimer(callback, delay, repeats) {
   const depth = (parent.depth ?? 0) + 1;
   const soon = !repeats && delay <= SHORT_TIMER_MS.load && depth <= LONGEST_CHAIN;
   const activity = parent.activity === loading && !soon ? background : parent.activity;
-  const chain = parent.chain ?? { delay };
+  const chain = parent.chain ?? {};
+  const slowest = Math.max(delay, parent.slowest ?? 0);
   const source = activities.has(activity) ? Function.prototype.toString.call(callback) : "";
-  const origin = { ...parent, activity, chain, depth, source, answer: false };
+  const origin = { ...parent, activity, chain, depth, slowest, source, answer: false };
   const again = source !== "" && source === parent.source;
   return { origin, delay, repeats, source, again, due: native.now() + delay, route: route() };
 }
