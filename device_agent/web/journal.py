@@ -28,6 +28,8 @@ class Journal:
         self._thrown: dict[str, Origin] = {}
         self._posted = ""
         """Where the latest action has sent a form."""
+        self._left: dict[str, float] = {}
+        """The writes that had no answer when their page began to leave, with that document."""
         self._activities = Activities(site)
 
     def begin_action(self) -> int:
@@ -82,7 +84,13 @@ class Journal:
                 self._thrown[shorten(_line(facts["message"]), 200).rstrip("…")] = self._origin(
                     facts
                 )
+            case "left" if is_the_apps(self._site, facts):
+                self._left[self._name(facts)] = facts["document"]
+            case "landed":
+                self._left.pop(self._name(facts), None)
             case "state":
+                if facts["top"] and not facts["leaving"]:
+                    self._note_abandoned(facts["document"])
                 self._activities.hear_state(facts, self.action)
             case "listed":
                 self._activities.hear_lists(facts["lines"], facts["complete"])
@@ -139,6 +147,17 @@ class Journal:
             origin.action = self.action
         return origin
 
+    def _name(self, request: Json) -> str:
+        return request_name(self._site, request["method"], request["url"])
+
+    def _note_abandoned(self, shown: float) -> None:
+        """A download also begins to leave, and then the same document goes on."""
+        for name, document in self._left.items():
+            if document < shown:
+                detail = f"{name} got no answer before the page was left"
+                self.incident(Incident.KIND_REQUEST_FAILED, detail, write=True, heeded=False)
+        self._left = {}
+
     def _note_texts(self, texts: list[Json], early: bool) -> None:
         for each in texts:
             origin = self._origin(each)
@@ -150,10 +169,7 @@ class Journal:
     def _request_refused(self, request: Json) -> None:
         if not is_the_apps(self._site, request):
             return
-        name, status = (
-            request_name(self._site, request["method"], request["url"]),
-            request["status"],
-        )
+        name, status = self._name(request), request["status"]
         self.incident(
             _kind_of(status),
             f"{name} was answered with {status}" if status else f"{name} got no answer",

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from executor_svc.phrases import says
+from trodden_core.identity.controls import only_dismisses
 from trodden_core.lexicon import lexicon
 from trodden_core.text import normalize
 from trodden_core.v1 import tree_pb2
@@ -44,7 +45,14 @@ def recognise(screen: Screen, options: Options) -> Interruption | None:
     if sounds_wrong(screen) or sum(e.role == tree_pb2.ROLE_FIELD for e in controls) > 1:
         return None
     found = next(filter(None, (_match(rule, said, controls) for rule in _built_in())), None)
-    return found and replace(found, guessed=True)
+    return replace(found, guessed=True) if found and _is_harmless(found.button, screen) else None
+
+
+def _is_harmless(button: Element, screen: Screen) -> bool:
+    """Cancel or Close may be the very thing that the dialog asks about."""
+    ambiguous = lexicon().concepts(button.label) & {"cancel", "close"}
+    alone = len(lexicon().terms(button.label)) == 1
+    return not (ambiguous and alone) or only_dismisses(button, screen)
 
 
 def sounds_wrong(screen: Screen) -> bool:

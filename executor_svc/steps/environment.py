@@ -8,6 +8,7 @@ from executor_svc.dialogs.library import recognise
 from executor_svc.dialogs.relevance import is_about
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
+from executor_svc.policy.usability import unusable
 from trodden_core.describe import describe_element
 from trodden_core.text import shorten
 from trodden_core.v1 import device_pb2, tree_pb2
@@ -47,7 +48,8 @@ async def clear_the_way(run: Run, attempt: Attempt) -> None:
             return
         if found.guessed and answers_an_action(run):
             return
-        if len(attempt.result.interruptions) >= _MOST_INTERRUPTIONS:
+        tap = Action(tap=Action.Tap())
+        if len(attempt.result.interruptions) >= _MOST_INTERRUPTIONS or unusable(tap, found.button):
             return
         dialog = scene.screen.dialog
         note = (
@@ -56,7 +58,7 @@ async def clear_the_way(run: Run, attempt: Attempt) -> None:
         )
         if attempt.result.interruptions[-2:] == [note, note]:
             return
-        reply = await scene.act(Action(tap=Action.Tap()), found.button, aside=True)
+        reply = await scene.act(tap, found.button, aside=True)
         if reply.delivery != device_pb2.DELIVERY_STALE:
             attempt.result.interruptions.append(note)
             # What the dialog said is no answer to the step.

@@ -217,7 +217,7 @@ def test_neither_a_condition_nor_a_tear_down_vouches_for_a_step_that_met_an_erro
         teardown: [{intent: Tap Clear, assert: a toast says "Cleared"}]
         """,
     )
-    assert (case["status"], "met an error" in case["error"]) == ("failed", True)
+    assert (case["status"], "a write failed" in case["error"]) == ("failed", True)
 
 
 @pytest.mark.slow

@@ -121,6 +121,7 @@ function noteTexts(changes) {
     if (text !== null) shownBy.set(node, { activity, listed: isListed(node) });
     if (same) continue;
     activity.listed ||= text !== null && shownBy.get(node).listed;
+    unseenText = true;
     if (activity.number === latest.number) latest.changed = true;
     else backgroundAt = wallClock();
     activity.changed = true;
@@ -192,7 +193,12 @@ if (window.navigation) {
   listen(navigation, "navigate", (event) => {
     if (!event.destination.url.endsWith("#")) noteWork();
     if (event.formData) tell("trace", "posted", { url: event.destination.url });
-    if (!event.destination.sameDocument) reportActivities(true);
+    if (event.destination.sameDocument) return;
+    for (const request of [...currentOrigin().activity.open].filter(isAtRisk)) {
+      request.left = true;
+      tell("trace", "left", { ...describeRequest(request), document: performance.timeOrigin });
+    }
+    reportActivities(true);
   });
 }
 
@@ -244,7 +250,10 @@ function reportActivities(leaving = false) {
   tell("trace", "state", {
     document: performance.timeOrigin,
     activities: told,
-    background: latest.number === actionNumber && backgroundAt >= latest.began,
+    top: window === top,
+    leaving,
+    background: latest.number === actionNumber && (latest.overtaken || backgroundAt >= latest.began),
     partial_list: !leaving && partialLists().length > 0,
   });
+  if (!leaving) unseenText = false;
 }

@@ -20,17 +20,12 @@ listen(window, "input", (event) => {
     typedBy.set(field, { text: text.slice(0, 200), activity: latest });
 });
 
-listen(window, "pageshow", () => (unloading = false));
+listen(window, "pagehide pageshow", ({ type }) => (unloading = type === "pagehide"));
 
 // A save that the page leaves behind is cut off, and may never have arrived.
-listen(window, "pagehide", () => {
-  for (const request of [...latest.open]) {
-    const saves = isWrite(request) && (request.typed || request.method !== "POST");
-    if (saves && !request.beacon) requestEnded(request, 0);
-  }
-  reportFailures();
-  unloading = true;
-});
+function isAtRisk(request) {
+  return isWrite(request) && !request.beacon && (request.typed || request.method !== "POST");
+}
 
 // Analytics are sent and forgotten. `await` calls no `then`, but it looks up the constructor.
 function noteIfAwaited(promise, request) {
@@ -101,6 +96,7 @@ function requestEnded(request, status, calledOff = false) {
     if (status && activity.answered.size < MOST_NOTES) activity.answered.set(request.key, request);
     activity.sent ||= isWrite(request);
     changed();
+    if (status && request.left) tell("trace", "landed", describeRequest(request));
   }
   const givenUp = activity === latest && native.now() - request.started >= GIVEN_UP_MS;
   if (unloading || (calledOff && !givenUp)) return;

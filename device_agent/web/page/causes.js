@@ -19,6 +19,7 @@ const postToPort = MessagePort.prototype.postMessage;
 let actionNumber = null; // The driver's latest action, wherever that was.
 let latest = loading;
 let running = null;
+let unseenText = false; // Text has come or gone since the driver last looked.
 
 originReset.port1.onmessage = () => (running = null);
 
@@ -68,7 +69,8 @@ function handedOn() {
 
 function beginActivity(number = actionNumber) {
   if (latest === loading || number === null || latest.number !== number) {
-    activities.add((latest = newActivity(number)));
+    latest = Object.assign(newActivity(number), { overtaken: unseenText });
+    activities.add(latest);
   }
   enter({ activity: latest });
 }
