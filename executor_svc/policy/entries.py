@@ -39,7 +39,7 @@ def wrong_field(step: StepWords, action: Action, element: Element, judged: bool)
     value, objections = step.fill(entered(action)), []
     for clause in _about(step, value):
         naming = step.naming(clause)
-        why = naming.wrong_field(element, value) or (
+        why = naming.wrong_field(element, value, judged=judged) or (
             None if judged else _outdone(step, clause, element, value)
         )
         if why is None:

@@ -43,6 +43,9 @@ def _agrees(step: StepWords, clause: Clause, element: Element, label: list[Word]
     harms = [concepts & known.trait("destructive") for concepts in (asked, offered)]
     if offered & {"all", "another"} - asked or (all(harms) and not harms[0] & harms[1]):
         return False
+    deeds = [concepts & known.verbs - _YES for concepts in (asked, offered)]
+    if all(deeds) and not deeds[0] & deeds[1] and not deeds[1] & known.trait("finishes"):
+        return False
     if label and label[0].concepts & _YES:
         return True
     buttons = [

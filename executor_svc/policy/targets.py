@@ -35,26 +35,28 @@ def wrong_target(step: StepWords, action: Action, element: Element, judged: bool
 
 def no_way_to_look(step: StepWords, element: Element, judged: bool) -> str | None:
     """Why a tap that claims only to look for the target may do more, or is in another row."""
-    namings = [step.naming(clause) for clause in step.clauses]
-    if all(rows := [naming.other_row(element) for naming in namings]):
+    rows = [step.naming(clause).other_row(element) for clause in step.clauses]
+    if all(rows):
         return rows[0]
-    known, label = lexicon(), meaning(element)
-    if element.role not in TOGGLES and element.input_type != "submit":
-        harmless = not may_change_data(element) or _drops_down(step, element)
-        asked = known.concepts(label) & _DOORS & known.concepts(step.fill(step.request.intent))
-        # On a phone a menu's entries are plain buttons, which a model may know for ways.
-        listed = judged and is_entry(element) and not known.commits(label)
-        if harmless or listed or (asked and not known.destructive(label)):
-            return None
-        if not known.commits(label) and any(not n.objection(element) for n in namings):
-            return None
-        if any(not step.naming(step.key(d.key)).objection(element) for d in step.request.data):
-            return None if not known.commits(label) else _not_a_way(element)
-    return _not_a_way(element)
-
-
-def _not_a_way(element: Element) -> str:
+    sets_or_sends = element.role in TOGGLES or element.input_type == "submit"
+    if not sets_or_sends and _only_leads_on(step, element, judged):
+        return None
     return f"{describe_element(element)} may change data, so it is no way to look for something"
+
+
+def _only_leads_on(step: StepWords, element: Element, judged: bool) -> bool:
+    if not may_change_data(element) or _drops_down(step, element):
+        return True
+    known, label = lexicon(), meaning(element)
+    if known.commits(label):
+        asked = known.concepts(step.fill(step.request.intent))
+        return bool(known.concepts(label) & asked & _DOORS) and not known.destructive(label)
+    listed = is_entry(element) or element.navigation
+    # On a phone a menu's entries are plain buttons, which a model may know for ways.
+    if listed and (step.whole.tokens_of(label) or (judged and not step.screen.whole_page)):
+        return True
+    keys = (step.key(datum.key) for datum in step.request.data)
+    return any(not step.naming(clause).objection(element) for clause in (*step.clauses, *keys))
 
 
 def _drops_down(step: StepWords, element: Element) -> bool:

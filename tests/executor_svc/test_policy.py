@@ -293,3 +293,43 @@ def test_a_step_is_not_done_because_a_planner_says_so():
 def test_an_arrow_says_nothing_on_a_right_to_left_page():
     shown = screen(button("→"), button("←"), right_to_left=True)
     assert allowed("Tap Next", shown, role=tree_pb2.ROLE_BUTTON) == []
+
+
+@pytest.mark.parametrize(
+    ("intent", "other"),
+    [
+        ('Type "4" into Draught', "Draught limit"),
+        ('Type "4" into Sale price', "Price"),
+        ("在数量输入框填写4", "最大数量"),
+    ],
+)
+def test_a_field_that_is_named_by_its_label_needs_all_of_it(intent, other):
+    assert allowed(intent, screen(field(other)), typing("4")) == []
+
+
+@pytest.mark.parametrize("label", ["Name:", "Name (as in passport)", "Vessel name", "Enter a name"])
+def test_a_fields_label_may_have_an_aside_a_prompt_or_the_pages_subject(label):
+    assert allowed('Type "4" into Name', screen(field(label), title="New vessel"), typing("4"))
+
+
+def test_a_menus_entry_is_a_command_and_an_option_is_data():
+    entries = screen(*rows(["Ship to Kiel", "New Haven"], role="link"))
+    assert allowed("Tap Ship", entries) == allowed("Choose Haven", entries) == []
+    bar = screen(link("Scuttle", link="#", navigation=True))
+    assert carry_out("Open Tides", bar) == ["abstain"]
+
+
+def test_a_page_about_another_record_is_not_the_named_one():
+    for title, intent in (("王明亮", "删除王明"), ("Kelp forest", "Remove Kelp")):
+        assert allowed(intent, screen(button("Remove"), title=title)) == []
+    assert allowed("删除王明", screen(button("Remove"), title="王明")) == ["Remove"]
+
+
+def test_confirming_one_thing_confirms_no_other():
+    shown = screen(button("Cancel"), button("Publish"), dialog="Publish the log?")
+    assert allowed("Confirm the deletion", shown) == []
+
+
+def test_a_tooltip_that_says_the_whole_step_wins():
+    heads = [link('Rank by "%"', link="/a"), link("Depth", aliases=['Rank by "Depth"'], link="/b")]
+    assert allowed("Rank by Depth", screen(heads)) == ["Depth"]

@@ -8,7 +8,7 @@ from trodden_core.v1.planner_pb2 import CompileRequest
 
 
 def dropping(label):
-    return link(label, id=f"{label} menu", link="/#", navigation=True)
+    return link(label, id=f"{label} menu", link="/#", navigation=True, expanded=False)
 
 
 BAR = [link("Beds", link="/", navigation=True), *map(dropping, ["Tools", "Beds", "Ivy", "Help"])]

@@ -84,7 +84,10 @@ class Clause:
 
     @property
     def chooses(self) -> bool:
-        return self.verb is not None and "choose" in self.verb.lists
+        """Whether what it names is an option: after "choose" or "set", or a datum by itself."""
+        if self.verb is None:
+            return bool(self.pieces) and not self.plain
+        return bool(self.verb.lists & {"choose", "set", "becomes"})
 
     def says(self, *lists: str) -> bool:
         """Whether it has a phrase of one of these grammar lists, outside its quotations."""
@@ -106,7 +109,9 @@ class Clause:
 
     def find(self, phrase: tuple[str, ...]) -> list[range]:
         """Where a phrase stands as written. A part of a quotation is not what was quoted."""
-        return [span for span in occurrences(self.tokens, phrase) if not self._cuts(span)]
+        unquoted = [token for token in phrase if token != '"']
+        spans = list(occurrences(self.tokens, phrase)) or occurrences(self.tokens, unquoted)
+        return [span for span in spans if not self._cuts(span)]
 
     def tokens_of(self, text: str) -> frozenset[int]:
         return frozenset(at for span in self.find(tokenize(text)) for at in span)
@@ -120,10 +125,11 @@ class Clause:
         return [w for w in outside if {w.span.start - 1, w.span.stop} & edges and w != self.verb]
 
     def name_around(self, word: Word, words: Sequence[Word]) -> str:
-        """The whole quotation that holds it, or its run of names among these words."""
+        """The whole quotation that holds it, or its run of names or of unknown Chinese."""
         if number := self.pieces[word.span.start].quotation:
             return join(tuple(piece.text for piece in self.pieces if piece.quotation == number))
-        names = {at for w in words if self.is_name(w) and not self.is_quoted(w) for at in w.span}
+        runs = (w for w in words if self.is_name(w) or (is_han(w.text) and not w.concepts))
+        names = {at for each in runs if not self.is_quoted(each) for at in each.span}
         start, stop = word.span.start, word.span.stop
         while start - 1 in names:
             start -= 1

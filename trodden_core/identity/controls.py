@@ -9,6 +9,7 @@ from trodden_core.v1.screen_pb2 import Element, Screen
 
 TOGGLES = (tree_pb2.ROLE_CHECKBOX, tree_pb2.ROLE_RADIO, tree_pb2.ROLE_SWITCH)
 INPUTS = (tree_pb2.ROLE_FIELD, tree_pb2.ROLE_SELECT)
+_LEAD_TO_FORMS = frozenset({"add", "log_in", "register", "checkout", "continue"})
 _DISMISSING = frozenset({"close", "cancel", "not", "later", "back", "keep"})
 _ACKNOWLEDGING = frozenset({"confirm", "done", "understood"})
 
@@ -48,11 +49,13 @@ def may_change_data(element: Element) -> bool:
         return False
     if known.destructive(label):
         return True
-    if has_destination(element) or (element.input_type != "submit" and _opens(element)):
+    if element.input_type != "submit" and element.state.HasField("expanded"):
         return False
+    if has_destination(element):
+        return known.commits(label) and known.concepts(label).isdisjoint(_LEAD_TO_FORMS)
     if known.commits(label):
         return True
-    if not element.interactive or element.navigation or _is_list_item(element):
+    if not element.interactive or (is_entry(element) and len(element.row) > 1):
         return False
     return not any(word.concepts & known.trait("shows") for word in says(element)[:1])
 
@@ -71,12 +74,3 @@ def only_dismisses(element: Element, screen: Screen) -> bool:
     asked = lexicon().concepts(" ; ".join([screen.dialog.title, *questions])) & {"cancel", "close"}
     harmless = _DISMISSING - (asked if any(map(str.isalpha, element.label[1:])) else frozenset())
     return bool(words) and all(word.concepts & harmless for word in words)
-
-
-def _opens(element: Element) -> bool:
-    return element.state.HasField("expanded")
-
-
-def _is_list_item(element: Element) -> bool:
-    """A button that is all that its line holds is a command, even in a list of them."""
-    return is_entry(element) and (element.role != tree_pb2.ROLE_BUTTON or len(element.row) > 1)

@@ -25,6 +25,10 @@ class Fit:
     reversed: bool = False
     """The clause has its words in another order, or with another sign or direction."""
 
+    @property
+    def words(self) -> tuple[Word, ...]:
+        return (*self.said, *self.unsaid)
+
 
 def names_of(element: Element) -> Iterator[str]:
     """Its label first."""

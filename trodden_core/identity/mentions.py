@@ -35,11 +35,13 @@ class Mentions:
 
     @cached_property
     def labels(self) -> dict[range, list[Element]]:
-        """The elements whose whole label stands in the clause."""
+        """The elements whose whole label, or a control's other name, stands in the clause."""
         found: dict[range, list[Element]] = {}
         for element in self.screen.elements:
-            for span in self._spans(tokenize(element.label[:_LONGEST]), element.pixels):
-                found.setdefault(span, []).append(element)
+            tooltips = element.aliases[:2] if element.interactive and not element.row else ()
+            for name in (element.label, *tooltips):
+                for span in self._spans(tokenize(name[:_LONGEST]), element.pixels):
+                    found.setdefault(span, []).append(element)
         return found
 
     @cached_property
@@ -110,14 +112,9 @@ class Mentions:
 
     def _stands_around(self, word: Word, left: list[Word], element: Element) -> bool:
         clause, own = self.clause, [element.section, element.value]
-        if not clause.is_name(word):
+        if not clause.is_name(word) and (word.concepts or not is_han(word.text)):
             known = self._vocabulary | _vocabulary([*own, element.key])
-            if word.concepts or not is_han(word.text):
-                return word.stem in known or not known.isdisjoint(word.concepts)
-            # One Chinese character is seldom a word, so it needs its neighbour too.
-            touching = [w for w in left if abs(w.span.start - word.span.start) == 1]
-            pairs = {a.text + b.text for w in touching for a, b in ((w, word), (word, w))}
-            return not known.isdisjoint(pairs or {word.text})
+            return word.stem in known or not known.isdisjoint(word.concepts)
         name = tokenize(clause.name_around(word, left))
         is_a_word = len(name) == 1 and not (word.literal or clause.is_quoted(word))
         if is_a_word and word.concepts & _vocabulary([*own, *self.titles]):
@@ -158,12 +155,8 @@ class Mentions:
 
 
 def _vocabulary(texts: Iterable[str]) -> set[str]:
-    known: set[str] = set()
-    for text in texts:
-        words = words_in(text)
-        known.update(each for word in words for each in (word.stem, *word.concepts))
-        known.update(a + b for a, b in pairwise(tokenize(text[:_LONGEST])) if is_han(a))
-    return known
+    words = (word for text in texts for word in words_in(text))
+    return {each for word in words for each in (word.stem, *word.concepts)}
 
 
 def _stands_in(name: Phrase, text: str) -> bool:

@@ -27,6 +27,8 @@ from trodden_core.v1.planner_pb2 import Move
 from trodden_core.v1.screen_pb2 import Element, Screen
 
 _ARROWS = frozenset({"next", "previous", "back", "forward"})
+_SWITCHING_ON = frozenset({"enable", "subscribe", "allow", "get"})
+_ASIDES = frozenset({"(", ",", ":", "or", "或"})
 _TOWARDS = frozenset({"to", "into", "as", "with", "到", "至", "给", "为"})
 
 
@@ -58,7 +60,7 @@ class Naming:
             return f"{describe_element(element)} {why}"
         return None
 
-    def wrong_field(self, element: Element, value: str) -> str | None:
+    def wrong_field(self, element: Element, value: str, *, judged: bool = False) -> str | None:
         """Why a value does not belong in this field. A field's label may say more than the step."""
         if why := self.other_row(element):
             return why
@@ -74,6 +76,14 @@ class Naming:
                 return f'{name} is not "{clause.name_around(names[0], left)}"'
         if (label.reversed and not label.unsaid) or self._swapped(label, label.unsaid, words):
             return f'{name} is not the field of "{clause}"'
+        if self._spells_a_label(label, element) and (
+            more := self._more_than(label, words, element)
+        ):
+            return f'{name} and the step differ by "{_spelt(more)}"'
+        if element.label and not (label.said or judged) and clause.says("type", "set"):
+            plain = [word for word in words if not (word.literal or clause.is_quoted(word))]
+            if names := list(filter(clause.is_name, self._found.unexplained(plain, element))):
+                return f'{name} is not "{_spelt(names)}"'
         return None
 
     def other_row(self, element: Element) -> str | None:
@@ -105,8 +115,8 @@ class Naming:
 
     def _against(self, element: Element, name: str, judged: bool) -> str | None:
         clause, found, risky = self.clause, self._found, may_change_data(element)
-        record = is_entry(element) and found.rows.is_record(element)
-        chosen = element.role == tree_pb2.ROLE_RADIO or (clause.chooses and is_entry(element))
+        chosen = element.role == tree_pb2.ROLE_RADIO or (clause.chooses and not element.navigation)
+        record = is_entry(element) and (found.rows.is_record(element) or clause.chooses)
         label = fit(clause, name, loosely=not (risky and clause.points), exactly=record or chosen)
         row = found.of_row(element)
         if self._screen.right_to_left and name in _ARROWS and not words_in(element.label):
@@ -152,9 +162,36 @@ class Naming:
         if unsaid:
             return f'may change data, and the step does not say "{_spelt(unsaid)}"'
         inside = [word for word in words if self._is_inside(word, label)]
-        if more := inside or [word for word in left if self._extends(word, label, clause.points)]:
+        strictly = clause.points or lexicon().destructive(meaning(element))
+        if more := inside or [word for word in left if self._extends(word, label, strictly)]:
             return f'does not say "{_spelt(more)}"'
         return None
+
+    def _spells_a_label(self, label: Fit, field: Element) -> bool:
+        """Whether the clause gives a field's label, rather than saying what the field means."""
+        clause = self.clause
+        own = [word for word in clause.words if word.span.start in label.tokens]
+        prompts = any(w.lists & {"type", "choose"} or "search" in w.concepts for w in label.words)
+        if not own or prompts or field.label.endswith(("…", "...")):
+            return False
+        capitals = (w for w in (*own, *clause.touching(label.tokens)) if not w.literal)
+        return any(map(clause.is_name, capitals)) or clause.says("field")
+
+    def _more_than(self, label: Fit, words: list[Word], field: Element) -> list[Word]:
+        """The words that a field's label or its name in the clause has over the other."""
+        titled = [word for text in (*self._found.titles, field.section) for word in words_in(text)]
+        tokens = tokenize(field.label)
+        aside = next((at for at, token in enumerate(tokens) if token in _ASIDES), len(tokens))
+        unsaid = [
+            word
+            for word in label.unsaid
+            if word.span.start < aside and not word.is_grammar and not any(map(word.same, titled))
+        ]
+        touching = self.clause.touching(label.tokens)
+        longer = [word for word in self._found.unexplained(words, field) if word in touching]
+        if longer and longer[-1].span.start > max(label.tokens):  # As in "the Net amount".
+            longer = [word for word in longer if not word.concepts & lexicon().trait("datum")]
+        return (unsaid * ("/" not in field.label)) or [w for w in longer if not _repeats(w, label)]
 
     def _is_said_twice(self, name: str) -> bool:
         """As in "Tap Save beside Save draft"."""
@@ -172,7 +209,7 @@ class Naming:
             return word.text[0] in "$€£¥" and not any(each.literal for each in clause.words)
         if word.lists & (KINDS - {"row", "caption", "image"}) or "confirm" in word.concepts:
             return True
-        if element.role in TOGGLES and "enable" in word.concepts:
+        if element.role in TOGGLES and word.concepts & _SWITCHING_ON:
             return True
         if lexicon().destructive(meaning(element)) or word.is_verb:
             return False

@@ -99,7 +99,8 @@ def _words(known: Lexicon, tokens: tuple[str, ...]) -> tuple[Word, ...]:
             (each for each in reversed(phrases) if known.concepts_of(each[1])),
             phrases[0] if phrases else (range(start, start + 1), (token,)),
         )
-        if not is_mark(token):
+        quoted = tokens[max(0, start - 1) : start + 2 : 2] == ('"', '"')
+        if quoted or not is_mark(token):
             shared = set.intersection(*(lists[at] for at in span))
             if len(span) > 1 and "filler" not in known.lists_with(parts):
                 shared -= {"filler", "particle"}

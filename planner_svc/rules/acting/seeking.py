@@ -148,6 +148,8 @@ def _menus(turn: Turn) -> list[Match]:
     menus.sort(
         key=lambda m: m.element.navigation or not lexicon().means(meaning(m.element), "more")
     )
+    # A link to nowhere may as well be a command, so it is tried only if the intent hints at it.
+    closed = [m for m in closed if m.element.state.HasField("expanded")]
     few = closed if len(closed) <= 2 else [m for m in closed if m.element.navigation]
     # The user's own menu ends a navigation bar.
     if any(term.concepts & _OF_THE_USER for term in said):
