@@ -10,10 +10,10 @@ from trodden_core.text import fold_lines, is_whole, phrase_spans
 
 _REACH = 160
 _NOT = (
-    r'not(?! only| just)|[a-z]+n"t|cannot|never|no longer|neither|nor|unable to|yet to'
-    r"|fail(?:ed|s|ure)? to|refused to|without|with no"
+    r'not(?! only| just| all| every| one| a single)|[a-z]+n"t|cannot|never|no longer'
+    r"|unable to|yet to|fail(?:ed|s|ure)? to|refused to|without|with no"
 )
-_NONE = r"no(?![.-]| ?[#\d])|none|nothing|nobody|zero"
+_NONE = r"no(?![.-]| ?[#\d])|none|nothing|nobody|zero|neither|nor|not (?:all|every|one|a single)"
 _ZERO = r"(?:^ ?|(?<=with )|(?<=found )|(?<=have )|(?<=has ))0(?:/\d+)?(?= )"
 _NEGATOR = re.compile(rf"(?<![a-z-])(?:(?P<verbal>{_NOT})|{_NONE})(?![a-z])|{_ZERO}")
 _CLAUSE_END = re.compile(
@@ -31,7 +31,8 @@ _PREFIX = re.compile(r"(?<![a-z])(?:non|un|in|not|de|dis)-$")
 _UNFINISHED = re.compile(r'(?:\b(?:not|be|been|to|cannot)|n"t|(?<!\w)[不未]|无法|未能)\n')
 
 _HAN_NEXT_TO = re.compile(
-    r"(?:[不未没无非勿]|(?<![\d.])0 ?[个条项件])(?:[被予可曾太是够能会再有经]|完全|成功|任何)* ?$"
+    r"(?:[不未没无非勿]|(?<![\d.])0 ?[个条项件])"
+    r"(?:[被予可曾太是够能会再有经]|完全|全部|成功|正常|任何)* ?$"
 )
 _HAN_CLAUSE = re.compile(
     r"(?:无法|[未没不]能|没有|没法|[尚并还暂从均都][未没]|暂无|不[会再予]|不存在|[未没](?:找到|发现|被)"
@@ -42,7 +43,7 @@ _HAN_RESULT = re.compile("成功|完成|完毕|通过|生效")
 
 _ANSWERED_NO = re.compile(r" ?[:?] ?(?:no|false|none|never|not yet|否|无)(?= ?(?:$|[\n.,;。)]))")
 _COUNTED_ZERO = re.compile(r"(?:数量?)?(?: ?[:(] ?| )?0(?: ?[个条项件])?(?= ?(?:$|[\n,;。)]|\.\D))")
-_NONE_OF = re.compile(r":? ?0(?: of |/| ?[个条项件]| [a-z]+s\b)")
+_NONE_OF = re.compile(r":? ?0(?: of |/| ?[个条项件]| [a-z]+s\b)| (?:nothing|none|no [a-z]+s)\b")
 _MISSING = re.compile(
     r'"? ?(?:(?:(?:is|was|were) )?not found|(?:could ?n[o"]t|cannot) be found|does ?n[o"]t exist'
     r"|不存在|未找到)"

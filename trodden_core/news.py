@@ -32,6 +32,8 @@ _NOT_YET = re.compile(
     r"|partly|partially|almost|only|recently)\b|[将待若]|如果|正在|是否|部分|上次"
 )
 _CONTRAST = re.compile(r"\b(?:but|however|except|although|instead)\b|但|不过|然而")
+_DETERMINER = re.compile(r"\b(?:the|your|an?|any|this|these) $")
+_OWN_VERB = re.compile(r"(?: [a-z]+){1,2} (?:is|are|was|were|has|have|will|can|must)\b")
 _LATER = re.compile(r'\bwill\b|"ll\b|\bsoon\b|\bshortly\b|[将会]|尽快')
 _UNDONE = re.compile(
     r'(?:cannot|can"t|can not) be (?:undone|reversed|recovered|restored)|(?:无法|不可)(?:撤销|恢复)'
@@ -96,7 +98,7 @@ def _news(words: Lexicon, text: str) -> News:
 
 def _own_words(text: str) -> str:
     """Without the names that it quotes, and without the warning that comes with a question."""
-    return _UNDONE.sub("", _QUOTATION.sub("_", fold_lines(text)))
+    return _UNDONE.sub("are final", _QUOTATION.sub("_", fold_lines(text)))
 
 
 def _tells_of_trouble(words: Lexicon, said: str) -> bool:
@@ -117,8 +119,12 @@ def _is_reported(said: str, start: int, end: int) -> bool:
     lead = re.split(r"[.;!,。]", said[:start])[-1]
     # "Saved searches" and "Updated daily" are captions.
     caption = not lead.strip() and re.match(r" (?:(?!success)[a-z]+s|daily|by|on)$", said[end:])
-    pending = _NOT_YET.search(lead) or said.startswith(("后", "率", "时"), end)
-    return not (caption or pending or is_denied(said, start, end))
+    pending = _NOT_YET.search(lead) or said.startswith(("后", "率", "时", "的"), end)
+    # In "The saved file is empty" the word only describes.
+    describes = said[start:end].endswith(("ed", "sent")) and (
+        _DETERMINER.search(lead) or (not lead.strip() and _OWN_VERB.match(said, end))
+    )
+    return not (caption or pending or describes or is_denied(said, start, end))
 
 
 def _is_promise(said: str, start: int) -> bool:

@@ -264,6 +264,7 @@ def _without_the_part(check: Check, subject: str, screen: Screen, values: Values
 def _advice(check: Check, regions: Sequence[Region]) -> str:
     verb = "does not contain" if check.text.mode == check_pb2.TEXT_MODE_ABSENT else "contains"
     claim = f'{verb} "{check.text.value}"'
-    titled = next((r for r in regions if r.titles and r.kind in (*_LISTS, "section")), None)
+    content = (region for region in regions if not region.peripheral)
+    titled = next((r for r in content if r.titles and r.kind in (*_LISTS, "section")), None)
     named = f'the "{titled.titles[0]}" {titled.kind} {claim}, or ' if titled else ""
     return f"write, for example: {named}page {claim}"

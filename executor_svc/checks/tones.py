@@ -1,5 +1,6 @@
 """Finds the messages that an action brought, and their tone: by markup first, then by words."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -10,6 +11,8 @@ from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Notice, Screen
 from trodden_core.v1.tree_pb2 import SIGNAL_ERROR, SIGNAL_SUCCESS, SIGNAL_WARNING
 
+_ADDRESSED = re.compile(r"success|thank|\b(?:been|was|were|your)\b|成功|谢|已", re.IGNORECASE)
+"""It tells the user of something done, as "Created 3 May" does not."""
 _MOST_READ = 200
 _A_FEW = 6
 """More new lines than this are a page of content, in which a failure may be only a topic."""
@@ -120,7 +123,7 @@ def _of_words(text: str, *, new_form: bool, among_few: bool) -> Message | None:
             return Message(text, Tone.ERROR, certain=among_few and not new_form)
         case News.BAD | News.RULE if among_few and not new_form:
             return Message(text, Tone.ERROR)
-        case News.GOOD:
+        case News.GOOD if among_few or _ADDRESSED.search(text):
             return Message(text, Tone.SUCCESS)
         case News.MIXED if among_few:
             return Message(text, Tone.UNSURE)

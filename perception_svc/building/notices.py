@@ -92,10 +92,13 @@ def _markup(names: str) -> _Markup:
 def _notice(
     line: Line, things: dict[View, Thing], marks: dict[View, _Markup], page: Page
 ) -> Notice | None:
-    view = max(line.views, key=lambda each: len(each.text or each.name))
+    own = [v for v in line.views if not any(e.role in BUTTONS for e in (v, *v.ancestors(8)))]
+    if not own:
+        return None
+    view = max(own, key=lambda each: len(each.text or each.name))
     chain = [view, *view.ancestors(8)]
     found = [marks[each] for each in chain if each in marks]
-    if not found or found[0].label or any(each.role in BUTTONS for each in chain):
+    if not found or found[0].label:
         return None
     thing = things.get(view)
     declared = next((mark.declared for mark in found if mark.declared), pb.SIGNAL_UNSPECIFIED)

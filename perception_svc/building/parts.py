@@ -20,6 +20,10 @@ _KINDS = {
 }
 _PERIPHERAL = frozenset({"navigation", "header", "aside", "footer"})
 _BY_NAME = {"sidebar": "aside", "footer": "footer"}
+_COMMANDS = frozenset(
+    {"tools", "toolbar", "actions", "buttons", "menu", "nav", "tabs", "filters"}
+    | {"pagination", "pager", "breadcrumb", "breadcrumbs"}
+)
 _UNKNOWN_LEVEL = 7
 
 
@@ -128,10 +132,18 @@ class _Finder:
         kind = "table" if holder.node.landmark == "table" else "list"
         region = self._region(kind, holder, start, end, over, [holder, *alone])
         region.guessed = guessed
+        region.peripheral |= self._is_of_commands(holder, start, end)
         before = self._things[first - 1] if first else None
         if before and not before.item and not before.interactive and len(before.label) <= 40:
             region.titles[:] = distinct([*region.titles, caption(before.label)])
         return region
+
+    def _is_of_commands(self, holder: View, start: int, end: int) -> bool:
+        """Whether it is a menu, a pager or a set of tools that is marked up as a list."""
+        names = tokens(f"{holder.node.key} {holder.node.class_name}")
+        things = self._things[start:end]
+        only_controls = all(each and each.interactive and len(each.row) < 2 for each in things)
+        return only_controls and not _COMMANDS.isdisjoint(names)
 
     def _region(
         self,

@@ -3,6 +3,7 @@
 from planner_svc.model import schemas
 from planner_svc.model.client import Model, Question
 from planner_svc.model.spans import spans
+from planner_svc.rules.checking.sentences import names_a_part
 from planner_svc.rules.reading.wording import Wording, atoms, is_atom, pattern, without_atoms
 from trodden_core.enums import CONDITIONS
 from trodden_core.lexicon import lexicon
@@ -83,6 +84,9 @@ def _is_faithful(wording: Wording, pairs: list[tuple[str, str]]) -> bool:
     if "success" in kinds and lexicon().sounds_like_error(rest):
         return False
     if "error" in kinds and not denied and pattern("<succeeded>").search(rest):
+        return False
+    # These two read the whole page, which cannot stand in for a list or a section.
+    if kinds & {"shows", "lacks"} and names_a_part(wording.text):
         return False
     polarity = all((kind in _NEGATIVE) == denied for kind in kinds)
     several = len(pattern(r"\band\b|\bbut\b|并且|而且|且").findall(rest))

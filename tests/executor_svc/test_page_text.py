@@ -54,7 +54,8 @@ def wrong(screen, holding, failing):
 async def test_text_is_found_within_one_row(see):
     screen = await see("""<h1>Beds</h1>
         <table><tr><th>Crop<th>State<tr><td>Leek<td>Dry<tr><td>Kale<td>Wet</table>
-        <div style="display:grid;grid-template-columns:1fr 1fr"><b>Hoe</b><b>4</b><b>Rake</b><b>9</b></div>
+        <div style="display:grid;grid-template-columns:1fr 1fr">
+        <b>Hoe</b><b>4</b><b>Rake</b><b>9</b></div>
         <ul><li><div>Shed</div><div>Locked</div><li><div>Gate</div><div>Ajar</div></ul>
         <p>Your seeds are<br>on their way</p><p>It could not be<br>pruned</p>
         <p><span>Tools</span><span style="margin-left:6px">12</span> wheel<b>barrow</b></p>
@@ -120,7 +121,8 @@ async def test_text_under_an_opaque_element_is_not_shown(see):
         + pile(layer(white), "<span style='position:relative'>Leek</span>")
         + pile("Mint", picture.format(dot.format("")))
         + pile("Nettle", layer(white, "Sown", "role=status"))
-        + f"<div style='height:20px'>Oak</div><div style='height:20px;margin-top:-20px;{white}'></div>"
+        + "<div style='height:20px'>Oak</div>"
+        + f"<div style='height:20px;margin-top:-20px;{white}'></div>"
         + "<div style='height:30px;overflow:auto'><div style='height:40px'></div>Pea</div>"
         + f"<div style='position:relative;height:2000px;{white}'></div>"
         + pile("Quince", layer(white))
@@ -206,6 +208,7 @@ MARKED = {
     "<input aria-invalid=true aria-errormessage=why><p id=why>Digits, please</p>": "error",
     "<ul class=errorlist><li>Choose a crop</ul>": "error",
     '<div class="el-message el-message--success"><p>好了</p></div>': "success",
+    "<ul class=messages><li class=success>Got <a href=/b>the north bed</a></ul>": "success",
     '<div role=status style="background:#e6f4ea">All set</div>': "success",
     '<div class="toast success">Nothing was sent</div>': "unsure",
     '<div class="alert alert-danger">Bed deleted</div>': "unsure",
@@ -234,3 +237,9 @@ async def test_markup_tells_a_messages_tone(see):
 
 async def test_ordinary_content_reports_no_error(see):
     assert reported_errors(Screen(), await see(CONTENT), []) == []
+
+
+async def test_a_list_of_tools_is_not_the_list(see):
+    screen = await see("""<h1>Beds</h1><ul class=page-tools><li><a href=/new>Add a bed</a></ul>
+        <table><tr><th>Name<th>Size<tr><td>North<td>4<tr><td>South<td>6</table>""")
+    assert not wrong(screen, 'the list contains "North"', 'the list contains "Add a bed"')

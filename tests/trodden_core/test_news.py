@@ -33,6 +33,7 @@ WORDINGS = {
     News.MIXED: """
         1 of 4 photos sent
         Saved with 3 errors
+        This bed was changed by someone else
         Saved, but only on this device
         Thank you for applying. We went with another gardener.
         Sorry, that plot has gone to someone else
@@ -44,6 +45,8 @@ WORDINGS = {
         Your bed will be saved tonight
         Last updated on Monday
         Saved searches
+        The saved file is empty
+        Deleted beds cannot be restored
         Was it sent?
         This cannot be undone
         提交成功后可查看

@@ -87,6 +87,9 @@ def test_a_part_of_a_word_or_number_is_not_found(phrase, text):
     watered < 0 of 4 beds watered
     watered < Watered 0 of 4 beds
     watered < Watered: no
+    watered < Not all beds were watered
+    watered < Neither bed was watered
+    watered < Watered nothing
     watered < The bed could not be ¶ watered
     in stock < No longer in stock
     hardy < Non-hardy

@@ -6,6 +6,7 @@ from planner_svc.rules.finding.search import Match, Search
 from planner_svc.rules.reading.references import readings
 from planner_svc.rules.reading.wording import MAX_LENGTH, Wording
 from trodden_core.describe import describe_element
+from trodden_core.identity import Clause, Naming
 from trodden_core.text import same
 from trodden_core.v1 import check_pb2, tree_pb2
 from trodden_core.v1.planner_pb2 import LocateRequest, LocateResponse
@@ -36,7 +37,15 @@ def locate(request: LocateRequest) -> LocateResponse:
         literal = same(match.element.label, wording.value(wording.text))
         return literal or (match.grade >= _CERTAIN and _can_be(match.element, kind))
 
-    finding = Search(request.screen, bias=bias).find(described)
+    naming = Naming(Clause.of(wording.quoted(wording.text), wording.fill), request.screen)
+
+    def named(element: Element) -> bool:
+        # A text that is read holds its value as well as its name.
+        if request.check.HasField("text") and not element.interactive:
+            return naming.other_row(element) is None
+        return naming.objection(element) is None
+
+    finding = Search(request.screen, bias=bias, named=named).find(described)
     sure = [match for match in finding.best if is_sure(match)]
     if finding.one and finding.one in sure:
         sure = [finding.one]
@@ -44,6 +53,7 @@ def locate(request: LocateRequest) -> LocateResponse:
         match
         for match in (*finding.best, *finding.near)
         if not sure and match.grade > NEAR and not match.elsewhere and _may_be(match.element, kind)
+        if naming.other_row(match.element) is None
     ]
     found = ", ".join(describe_element(match.element) for match in (sure or doubtful)[:3])
     return LocateResponse(

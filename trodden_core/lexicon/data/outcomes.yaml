@@ -13,7 +13,7 @@ grammar:
   # How an app says that something went wrong, beside the concept "error".
   refusal: rejected, refused, expired, aborted, interrupted, insufficient, exceeded, exceeds, not allowed, not permitted, not authorized, unauthorized, no permission, too many, too large, went wrong, a problem, connection lost, out of stock, sold out, locked, suspended, 拒绝, 驳回, 过期, 失效, 不足, 超出, 超过, 中断, 无权, 没有权限, 不允许, 未通过, 不通过, 锁定, 售罄, 频繁
   # These come with bad news, and are none in themselves.
-  regret: sorry, unfortunately, regret, apologize, apologise, apologies, try again, retry, your patience, your understanding, your interest, 抱歉, 遗憾, 对不起, 重试, 再试, 理解, 谅解, 耐心
+  regret: sorry, unfortunately, regret, apologize, apologise, apologies, try again, retry, your patience, your understanding, your interest, another user, someone else, 其他用户, 他人, 抱歉, 遗憾, 对不起, 重试, 再试, 理解, 谅解, 耐心
   # What an empty list says. It is no error.
   nothing_found: no result, no match, nothing found, nothing matches, 没有找到, 未找到, 暂无
   # The parts of a page that a check can be confined to.
