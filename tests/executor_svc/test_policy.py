@@ -331,5 +331,6 @@ def test_confirming_one_thing_confirms_no_other():
 
 
 def test_a_tooltip_that_says_the_whole_step_wins():
-    heads = [link('Rank by "%"', link="/a"), link("Depth", aliases=['Rank by "Depth"'], link="/b")]
+    heads = [link('Rank by "%"', aliases=["%"]), link("Depth", aliases=['Rank by "Depth"'], link="/b")]
     assert allowed("Rank by Depth", screen(heads)) == ["Depth"]
+    assert carry_out("Rank by Depth", screen(heads)) == ["tap Depth"]

@@ -55,6 +55,7 @@ class Naming:
         if self._only_closes() and not only_dismisses(element, self._screen):
             return f"{describe_element(element)} may do more than close the dialog"
         label, *others = list(dict.fromkeys(filter(None, names_of(element)))) or [""]
+        others = [name for name in others if words_in(name) or self.clause.tokens_of(name)]
         why = self._against(element, label, judged)
         if why and all(self._against(element, name, judged) for name in others):
             return f"{describe_element(element)} {why}"

@@ -22,7 +22,7 @@ from planner_svc.rules.finding.titles import runs_on
 from planner_svc.rules.reading.references import Anchor, Reference
 from planner_svc.rules.reading.wording import whole
 from trodden_core.lexicon import lexicon
-from trodden_core.lexicon.terms import is_han
+from trodden_core.lexicon.terms import is_han, spelling
 from trodden_core.text import contains, same
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
@@ -73,9 +73,13 @@ class Search:
     def find(self, readings: Sequence[Reference]) -> Finding:
         findings = [self._find(reference) for reference in readings]
         top = max((finding.score for finding in findings), default=0.0)
-        # Where the best fit is a look-alike, only an equally good one may be meant instead.
+        # Where the best fit is a look-alike, only an equal or a literal one may be meant instead.
         named = [Finding([m for m in f.best if self.named(m.element)]) for f in findings]
-        named = [finding for finding in named if finding.score > top - _LOOKALIKE]
+        named = [
+            finding
+            for finding, reference in zip(named, readings, strict=True)
+            if finding.score > top - _LOOKALIKE or _is_literal(reference, finding)
+        ]
         best = max(named, key=lambda finding: round(finding.score, 2), default=Finding())
         chosen = {match.index for match in best.best}
         others = sorted((m for f in findings for m in (*f.best, *f.near)), key=lambda m: m.score)
@@ -267,6 +271,12 @@ class Search:
         tappable = [lead for lead in leads.values() if lead.element.interactive]
         usable = [lead for lead in tappable or leads.values() if lead.score > 0]
         return usable if len(usable) == len(tappable or leads) else []
+
+
+def _is_literal(reference: Reference, finding: Finding) -> bool:
+    names = (name for match in finding.best for name in _texts(match.element))
+    plain = not (reference.anchors or reference.doubt)
+    return plain and spelling(reference.name) in map(spelling, filter(None, names))
 
 
 def _prominence(element: Element, kind: str) -> float:
