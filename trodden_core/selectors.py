@@ -8,7 +8,8 @@ import re
 
 from trodden_core.enums import ROLES
 from trodden_core.spelling import did_you_mean
-from trodden_core.v1.screen_pb2 import Selector
+from trodden_core.v1.screen_pb2 import Selector, Target
+from trodden_core.v1.script_pb2 import ScriptStep
 
 TEXT_FIELDS = {"name": "name", "id": "key", "icon": "icon", "row": "row", "section": "section"}
 ROW_SEPARATOR = " | "
@@ -27,6 +28,13 @@ class SelectorError(ValueError):
 
 def row_texts(row: str) -> list[str]:
     return row.split(ROW_SEPARATOR) if row else []
+
+
+def targets_of(step: ScriptStep) -> list[Target]:
+    """The step's own messages, so that changing one changes the step."""
+    actions = [entry.action for entry in step.actions]
+    dropped_on = [action.drag.to for action in actions if action.HasField("drag")]
+    return [each.target for each in actions] + dropped_on + [each.target for each in step.checks]
 
 
 def format_selector(selector: Selector) -> str:

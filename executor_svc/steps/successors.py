@@ -8,7 +8,7 @@ from executor_svc.errors import Cause, StepFailure
 from executor_svc.scripts.recording import record
 from trodden_core import templates
 from trodden_core.healing import COUNTED, Recorded
-from trodden_core.selectors import format_selector
+from trodden_core.selectors import format_selector, targets_of
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.perception_pb2 import RelocateResponse
 from trodden_core.v1.result_pb2 import Successor
@@ -26,8 +26,10 @@ class Candidate:
 
 
 def candidate_in(run: Run, old: Target, found: RelocateResponse) -> Candidate | None:
-    """The element that relocation names on the present screen, unless data named the old one."""
-    if templates.PLACEHOLDER.fullmatch(old.selector.name):
+    """The element that relocation names on the present screen, unless the old one is data."""
+    selector = old.selector
+    by_place_alone = selector.item and not (selector.name or selector.key or selector.icon)
+    if by_place_alone or templates.PLACEHOLDER.fullmatch(selector.name):
         return None
     scene = run.scene
     if found.HasField("element"):
@@ -97,6 +99,8 @@ def _propose(
         Successor(
             old=run.values.shown(format_selector(old)),
             new=run.values.shown(format_selector(new.selector)),
+            old_target=candidate.old,
+            new_target=new,
             reason=candidate.reason,
             before=attempt.task.recorded,
             after=after,
@@ -104,9 +108,7 @@ def _propose(
             viewport=tree_pb2.Rect(right=screen.width, bottom=screen.height),
         )
     )
-    actions = [entry.action for entry in successor.after.actions]
-    targets = [each.target for each in actions] + [each.target for each in successor.after.checks]
-    for target in (*targets, *(action.drag.to for action in actions)):
+    for target in targets_of(successor.after):
         if target.selector == old:
             target.CopyFrom(new)
     run.evidence.picture(successor.picture, candidate.revision)

@@ -90,8 +90,9 @@ def test_a_label_from_the_cases_data_has_no_synonym(lab):
 
 
 @pytest.mark.slow
-def test_a_checks_subject_with_a_new_label_can_be_accepted(lab):
-    steps = "steps: [{assert: {type: state, target: Night shift, value: checked}}]"
+def test_a_checks_successor_is_accepted_for_later_steps_too(lab):
+    check = "{assert: {type: state, target: Night shift, value: checked}}"
+    steps = f"steps: [{check}, {{intent: Untick Night shift}}]"
     box = "<label><input type=checkbox id=shift checked>{}</label>"
     lab.record(page(box.format("Night shift")), steps)
     case = lab.run(page(box.format("Night shift bonus")), **QUICK)

@@ -11,8 +11,10 @@ from trodden.files.saving import Edit
 from trodden.results import CaseRun, ScriptState
 from trodden.running.proposals import Proposal, drop_proposal, drop_successor
 from trodden.suites.loading import Entry
+from trodden_core.selectors import targets_of
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.result_pb2 import CaseResult
+from trodden_core.v1.screen_pb2 import Target
 from trodden_core.v1.script_pb2 import ScriptStep
 
 
@@ -55,11 +57,15 @@ def propose_successor(run: CaseRun, entry: Entry) -> None:
     step = next((step for step in run.result.steps if step.HasField("successor")), None)
     if step is None:
         return
-    successor, steps = step.successor, list(entry.script)
+    successor, steps = step.successor, deepcopy(list(entry.script))
     places = [at for at, each in enumerate(steps) if _name(each) == _name(successor.before)]
     if not places:
         return
-    steps[min(places, key=lambda at: abs(at + 1 - step.script_step))] = successor.after
+    place = min(places, key=lambda at: abs(at + 1 - step.script_step))
+    steps[place] = successor.after
+    for target in (target for later in steps[place + 1 :] for target in targets_of(later)):
+        if _identity(target) == _identity(successor.old_target):
+            target.CopyFrom(successor.new_target)
     edit = Edit(entry.script_path, entry.file.case.name, entry.platform, entry.script, steps)
     try:
         diff = edit.diff()
@@ -68,6 +74,12 @@ def propose_successor(run: CaseRun, entry: Entry) -> None:
         run.result.warnings.append(f"The successor cannot be accepted. {error}")
     else:
         run.diff, run.script_state = diff, ScriptState.PROPOSED
+
+
+def _identity(target: Target) -> tuple[object, ...]:
+    """The same selector may name another control on another screen."""
+    known = target.fingerprint
+    return target.selector, known.key, known.link, known.section, list(known.near)
 
 
 def _without_heals(steps: Sequence[ScriptStep], result: CaseResult) -> list[ScriptStep]:

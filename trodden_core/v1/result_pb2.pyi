@@ -239,6 +239,8 @@ class Successor(_message.Message):
     PICTURE_FIELD_NUMBER: _builtins.int
     BOUNDS_FIELD_NUMBER: _builtins.int
     VIEWPORT_FIELD_NUMBER: _builtins.int
+    OLD_TARGET_FIELD_NUMBER: _builtins.int
+    NEW_TARGET_FIELD_NUMBER: _builtins.int
     old: _builtins.str
     """The selectors of the two."""
     new: _builtins.str
@@ -258,6 +260,12 @@ class Successor(_message.Message):
     def bounds(self) -> _tree_pb2.Rect: ...
     @_builtins.property
     def viewport(self) -> _tree_pb2.Rect: ...
+    @_builtins.property
+    def old_target(self) -> _screen_pb2.Target:
+        """The two as a script holds them, for later steps that use the same control."""
+
+    @_builtins.property
+    def new_target(self) -> _screen_pb2.Target: ...
     def __init__(
         self,
         *,
@@ -269,10 +277,12 @@ class Successor(_message.Message):
         picture: _blob_pb2.Blob | None = ...,
         bounds: _tree_pb2.Rect | None = ...,
         viewport: _tree_pb2.Rect | None = ...,
+        old_target: _screen_pb2.Target | None = ...,
+        new_target: _screen_pb2.Target | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before", "bounds", b"bounds", "picture", b"picture", "viewport", b"viewport"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before", "bounds", b"bounds", "new_target", b"new_target", "old_target", b"old_target", "picture", b"picture", "viewport", b"viewport"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before", "bounds", b"bounds", "new", b"new", "old", b"old", "picture", b"picture", "reason", b"reason", "viewport", b"viewport"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before", "bounds", b"bounds", "new", b"new", "new_target", b"new_target", "old", b"old", "old_target", b"old_target", "picture", b"picture", "reason", b"reason", "viewport", b"viewport"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -120,7 +120,7 @@ function healPanel({ reason, before, after }) {
 
 function successorPanel(successor) {
   const side = (title, change, selector) => make("div", {}, make("h4", {}, title), make("pre", { class: change }, selector));
-  const why = make("p", {}, make("b", {}, "Not acted on"), ` Another control seems to stand in its place: ${successor.reason}.`);
+  const why = make("p", {}, make("b", {}, "Not acted on."), ` Another control seems to stand in its place: ${successor.reason}.`);
   const sides = [side("Recorded", "removed", successor.old), side("Likely successor", "added", successor.new)];
   const shots = [
     figure(successor.recorded_picture, "When last green"),
