@@ -96,7 +96,8 @@ class Evidence:
         found = {}
         for index, name in enumerate(_picture_names(result)):
             step, following = result.steps[index], result.steps[index + 1 : index + 2]
-            if step.status == STATUS_FAILED or any(s.HasField("heal") for s in (step, *following)):
+            changed = any(s.HasField("heal") or s.HasField("successor") for s in (step, *following))
+            if step.status == STATUS_FAILED or changed:
                 with suppress(OSError):
                     copy = self._folder / f"recorded-{key}-{name}"
                     found[index] = shutil.copyfile(self._pictures / key / name, copy)

@@ -9,8 +9,10 @@ from functools import cached_property
 
 from trodden_core.describe import describe_element
 from trodden_core.drawn_text import same_name
+from trodden_core.identity.rows import Rows, row_of
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.meanings import without_count
+from trodden_core.lexicon.tokens import tokenize
 from trodden_core.selectors import row_texts
 from trodden_core.text import NUMBER, has_phrase, mask_numbers, normalize, same
 from trodden_core.v1 import tree_pb2 as pb
@@ -24,6 +26,8 @@ _TEXTS = frozenset({pb.ROLE_TEXT, pb.ROLE_HEADING, pb.ROLE_LABEL})
 _TOGGLES = frozenset({pb.ROLE_CHECKBOX, pb.ROLE_SWITCH})
 _LEADING_COUNT = re.compile(r"^\d{1,3}\+?\s*(?=[^\W\d_]+$)")
 _TRAILING_COUNT = re.compile(r"(?<=[^\W\d_]) ?\d{1,3}\+?$")
+_EMPTY = frozenset({"a", "an", "the", "now", "please"})
+_PARTICLES = frozenset({"in", "on"})
 _MARKS = " :：*＊"
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -56,7 +60,7 @@ class Recorded:
         self.key = self.selector.key or self.known.key
         self.icon = self.selector.icon or self.known.icon
         self.meaning = self.label or self.icon.replace("_", " ")
-        self._words = lexicon()
+        self._words, self._entries = lexicon(), Entries(screen)
         self._shown: dict[str, bool] = {}
 
     def objection(self, element: Element) -> str | None:
@@ -75,12 +79,12 @@ class Recorded:
         if element.role == pb.ROLE_RADIO or self.selector.role == pb.ROLE_RADIO:
             return None
         if self.selector.role in _TEXTS:
-            reworded = "#" in old and self._words.same_meaning(old, new)
+            reworded = "#" in old and synonyms(old, new)
             return "means the same" if reworded else None
         if self._differs_by_a_count(old, new, element):
             return "differs only in a count"
         if self._is_a_command(old) or not self.entry(element):
-            if _numbers(old) == _numbers(new) and self._words.same_meaning(old, new):
+            if _numbers(old) == _numbers(new) and synonyms(old, new):
                 rivalled = any(self._words.same_meaning(r, new) for r in self.known.rivals)
                 return None if rivalled else "means the same"
             if self._is_its_icon(old, element):
@@ -121,7 +125,7 @@ class Recorded:
 
     def entry(self, element: Element) -> str:
         """IN_LIST or IN_MENU if either label is the text of a row rather than a control's."""
-        kinds = {self.known.place, entry_kind(element, self._row_sizes[row_of(element)])}
+        kinds = {self.known.place, self._entries.kind(element)}
         return next((kind for kind in (IN_LIST, IN_MENU) if kind in kinds), "")
 
     def has_its_id(self, element: Element) -> bool:
@@ -135,10 +139,6 @@ class Recorded:
     @cached_property
     def _rows_with_its_id(self) -> Counter[tuple[int, int]]:
         return Counter(row_of(e) for e in self.screen.elements if e.key == self.key)
-
-    @cached_property
-    def _row_sizes(self) -> Counter[tuple[int, int]]:
-        return Counter(map(row_of, self.screen.elements))
 
     @cached_property
     def _numbers_matter(self) -> bool:
@@ -216,7 +216,8 @@ class Recorded:
         bare = [_LEADING_COUNT.sub("", label) for label in bare]
         if self.has_its_id(element):
             bare = [_TRAILING_COUNT.sub("", label) for label in bare]
-        return bool(_LETTER.search(bare[0])) and self._words.same_meaning(*bare)
+        singular = [label.removesuffix("s") for label in bare]
+        return bool(_LETTER.search(bare[0])) and (singular[0] == singular[1] or synonyms(*bare))
 
     def _is_its_icon(self, old: str, element: Element) -> bool:
         """An icon whose own name says something else, such as "Delete account", is not."""
@@ -266,11 +267,42 @@ class Recorded:
         return "has its id" if self.has_its_id(element) and not harms else None
 
 
-def entry_kind(element: Element, row_size: int) -> str:
-    """IN_LIST for a text of a row, IN_MENU if the row is nothing but that control, else ""."""
-    if element.navigation or not any(same(element.label, text) for text in element.row):
-        return ""
-    return IN_MENU if element.interactive and len(element.row) == row_size == 1 else IN_LIST
+class Entries:
+    """Tells which labels of a screen are data, because they are a list's entries."""
+
+    def __init__(self, screen: Screen) -> None:
+        self.rows = Rows(screen)
+
+    def kind(self, element: Element) -> str:
+        """IN_LIST for a text of a row, IN_MENU if the row is nothing but that control, else ""."""
+        if element.navigation or not any(same(element.label, text) for text in element.row):
+            return ""
+        if not self._is_bare(element):
+            return IN_LIST
+        known, others = self._commands[element.list], self._sizes[element.list] - 1
+        return "" if 2 * (known - _is_known_command(element.label)) > others else IN_MENU
+
+    def _is_bare(self, element: Element) -> bool:
+        members = self.rows.members.get(row_of(element), ())
+        return element.interactive and len(element.row) == len(members) == 1
+
+    @cached_property
+    def _sizes(self) -> Counter[int]:
+        return Counter(number for number, _ in self.rows.members)
+
+    @cached_property
+    def _commands(self) -> Counter[int]:
+        """Where most other entries say such things as Help and Log out, the list holds no data."""
+        leads = (members[0] for members in self.rows.members.values())
+        return Counter(e.list for e in leads if self._is_bare(e) and _is_known_command(e.label))
+
+
+def _is_known_command(label: str) -> bool:
+    words = lexicon()
+    terms = words.terms(label)
+    if not terms or not all(term.concepts for term in terms):
+        return False
+    return words.is_verb(terms[0]) or not terms[0].concepts.isdisjoint(words.trait("shows"))
 
 
 def names_its_row(element: Element) -> bool:
@@ -279,8 +311,33 @@ def names_its_row(element: Element) -> bool:
     return any(same(name.strip(_MARKS), t.strip(_MARKS)) for t in element.row[:1] for name in names)
 
 
-def row_of(element: Element) -> tuple[int, int]:
-    return element.list, element.item
+def synonyms(old: str, new: str) -> bool:
+    """A step may word a label loosely, but between two labels even filler and plurals count.
+
+    "Alerts on" is not "Alerts", "my posts" not "their posts", and "Delete file" not "Delete files".
+    """
+    words = lexicon()
+    if not words.same_meaning(old, new):
+        return False
+    ours, theirs = _filler(old), _filler(new)
+    if ours - theirs and theirs - ours:
+        return False
+    if any(tokenize(label)[-1] in (ours ^ theirs) & _PARTICLES for label in (old, new)):
+        return False
+    changed = set(tokenize(old)) ^ set(tokenize(new))
+    plural = any({f"{t}s", f"{t}es", f"{t[:-1]}ies"} & changed for t in changed)
+    return not plural or len(words.terms(old)) == 1
+
+
+def _filler(label: str) -> set[str]:
+    """Its English words that say something, and that no term holds."""
+    tokens, terms = tokenize(label), lexicon().terms
+    return {
+        token
+        for at, token in enumerate(tokens)
+        if token.isascii() and token.isalpha() and token not in _EMPTY
+        if terms(" ".join(tokens[:at] + tokens[at + 1 :])) == terms(" ".join(tokens))
+    }
 
 
 def _numbers(label: str) -> list[str]:

@@ -3,16 +3,16 @@
 The rule is `trodden_core.healing`. This adds what only a run knows: the step's words and data.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from executor_svc.context import Attempt, Run
 from trodden_core import templates
+from trodden_core.counting import ordinal
 from trodden_core.describe import describe_element
-from trodden_core.healing import COUNTED, Recorded, names_its_row
+from trodden_core.healing import COUNTED, Recorded, in_row, names_its_row, synonyms
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.meanings import without_count
 from trodden_core.lexicon.tokens import tokenize
-from trodden_core.ordinals import ordinal
 from trodden_core.text import has_phrase, same
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen, Target
@@ -43,7 +43,9 @@ def bad_substitute(
         return pairs[0][1].other_row(element) if pairs and element.row else None
     alike = [pair for pair in pairs if pair[1].sameness(element)]
     objections = [
-        old.objection(element) or _other_data(target, element, run) or _strays(old, element, words)
+        old.objection(element)
+        or _other_data(target, element, run)
+        or _strays(old, element, run, words)
         for target, old in alike or pairs
     ]
     if alike and not all(objections):
@@ -111,18 +113,25 @@ def _other_data(recorded: Target, element: Element, run: Run) -> str | None:
     return None
 
 
-def _strays(recorded: Recorded, element: Element, words: str) -> str | None:
+def _strays(recorded: Recorded, element: Element, run: Run, words: str) -> str | None:
+    """A page's command and a row's are not each other's, unless a row's menu has brought it up."""
     if recorded.now_serves_a_row(element) and not any(has_phrase(words, t) for t in element.row):
         return f"{describe_element(element)} acts on a row that the step does not name"
-    return None
+    row = recorded.selector.row
+    if not row or element.row or not any(in_row(e, row) for e in recorded.screen.elements):
+        return None
+    listed = [s for s in run.scene.earlier if any(in_row(e, row) for e in s.elements)]
+    if any(all(e.id != element.id for e in screen.elements) for screen in listed):
+        return None
+    return f'{describe_element(element)} is not in the row "{row}"'
 
 
 def _is_asked_for(recorded: Recorded, element: Element, words: str) -> bool:
     """Whether the step's own words choose a control that has a new label."""
     new = element.label or element.icon_hint.replace("_", " ")
-    old = _mentions(words, recorded.label)
+    old = _mentions(words, recorded.label, lexicon().same_meaning)
     # "Send" is a part of "Send test email", and does not stand in the step by itself.
-    if any(not any(span <= whole for whole in old) for span in _mentions(words, new)):
+    if any(not any(span <= whole for whole in old) for span in _mentions(words, new, synonyms)):
         return True
     if recorded.known.place == COUNTED and (asked := ordinal(words)) and asked.name:
         return has_phrase(new, asked.name) and not lexicon().commits(new)
@@ -131,12 +140,12 @@ def _is_asked_for(recorded: Recorded, element: Element, words: str) -> bool:
     return not recorded.label and bool(pictured) and not lexicon().commits(new)
 
 
-def _mentions(words: str, label: str) -> list[set[int]]:
+def _mentions(words: str, label: str, says: Callable[[str, str], bool]) -> list[set[int]]:
     """The places of the tokens with which the words say all that a label does."""
     tokens, longest = tokenize(words), len(tokenize(label)) + _LONGEST_SYNONYM
     return [
         set(range(start, end))
         for start in range(len(tokens) if label else 0)
         for end in range(start + 1, min(start + longest, len(tokens)) + 1)
-        if lexicon().same_meaning(" ".join(tokens[start:end]), label)
+        if says(" ".join(tokens[start:end]), label)
     ]

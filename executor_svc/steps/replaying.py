@@ -10,6 +10,7 @@ from executor_svc.dialogs.library import sounds_wrong
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.policy import healing
+from executor_svc.policy.judge import refusal
 from executor_svc.policy.usability import unusable
 from executor_svc.scripts.effects import as_recorded, describe_effect
 from executor_svc.steps.awaiting import effects
@@ -25,6 +26,7 @@ from executor_svc.steps.successors import (
     refused_candidate,
 )
 from trodden_core.describe import describe_action, describe_element
+from trodden_core.identity.controls import may_change_data
 from trodden_core.lexicon import lexicon
 from trodden_core.selectors import format_selector
 from trodden_core.v1 import action_pb2, planner_pb2
@@ -174,12 +176,12 @@ class Replay:
         run, attempt, replaces = self._run, self._attempt, [entry.action.target]
         found = (await run.scene.find(shared.action.target)).elements
         element = run.scene.screen.elements[found[0]] if len(found) == 1 else None
-        if element is None or not _opens_a_menu(element) or unusable(shared.action, element):
-            return False
-        if healing.bad_substitute(replaces, element, run, attempt, reveals=True):
+        if element is None or not _opens_a_menu(element):
             return False
         reason, rung = "as another case healed it", planner_pb2.RUNG_CACHE
         order = Order(_copy(shared.action), rung, reason, element, reveals=True, replaces=replaces)
+        if refusal(run, attempt, order):
+            return False
         note_heal(run, attempt, f"{self._obstacle}, so {describe_element(element)} was opened")
         try:
             performed = await perform(run, attempt, order)
@@ -209,8 +211,8 @@ class Replay:
         if not found.HasField("element"):
             return None
         element = scene.screen.elements[found.element]
-        refusal = healing.bad_substitute([old], element, run, self._attempt)
-        if refusal or self._misread(old, element) or unusable(entry.action, element):
+        refused = healing.bad_substitute([old], element, run, self._attempt)
+        if refused or self._misread(old, element) or unusable(entry.action, element):
             return None
         action, words = _copy(entry.action), self._attempt.step.intent
         action.target.CopyFrom(await described_again(run, old, scene.screen, found.element, words))
@@ -226,7 +228,7 @@ class Replay:
             self._obstacle = _and_then(gone, planning.obstacle)
             return False
         note_heal(run, attempt, f"{gone}, so the step was planned again")
-        done, in_its_place = len(attempt.performed), await self._candidate(self._pending[0], None)
+        done, in_its_place = len(attempt.performed), await self._candidate(self._pending[0])
         try:
             await planning.carry_out()
         except StepFailure as failure:
@@ -241,7 +243,7 @@ class Replay:
             await self._await_effect(replaced[-1], attempt.performed[-1])
         return True
 
-    async def _candidate(self, entry: ScriptAction, refused: int | None) -> Candidate | None:
+    async def _candidate(self, entry: ScriptAction, refused: int | None = None) -> Candidate | None:
         run, action = self._run, entry.action
         for old in [action.target, action.drag.to] if action.HasField("drag") else [action.target]:
             if not (await run.scene.find(old)).elements:
@@ -256,7 +258,7 @@ class Replay:
         pending = list(self._pending)
         for _ in (done for done in planned if not done.move.reveals):
             pending, earlier = list(dropwhile(lambda each: each.reveals, pending))[1:], None
-        candidate = earlier or (pending and await self._candidate(pending[0], None))
+        candidate = earlier or (pending and await self._candidate(pending[0], planning.refused))
         if candidate:
             actions = [*self.kept, *([] if earlier else planned), *pending]
             await propose_for_an_action(self._run, self._attempt, candidate, actions)
@@ -324,7 +326,7 @@ def _bare(entries: Sequence[ScriptAction]) -> list[tuple[str, int, str]]:
 
 def _opens_a_menu(element: Element) -> bool:
     name = element.label or element.icon_hint
-    return not _MENUS.isdisjoint(lexicon().concepts(name)) and not lexicon().commits(name)
+    return not _MENUS.isdisjoint(lexicon().concepts(name)) and not may_change_data(element)
 
 
 def _copy(action: Action) -> Action:

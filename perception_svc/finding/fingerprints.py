@@ -6,7 +6,8 @@ from itertools import islice
 from perception_svc.finding.likeness import could_be_taken_for, interchangeable
 from perception_svc.finding.looks import lookalike
 from perception_svc.wording import distinct, stable_key, volatile, wordy
-from trodden_core.healing import COUNTED, IN_LIST, Recorded, destination, entry_kind, row_of
+from trodden_core.healing import COUNTED, IN_LIST, Entries, Recorded, destination
+from trodden_core.identity.rows import row_of
 from trodden_core.selectors import row_texts
 from trodden_core.text import mask_numbers, normalize, same
 from trodden_core.v1 import tree_pb2 as pb
@@ -26,7 +27,7 @@ def fingerprint(
 ) -> Fingerprint:
     element = screen.elements[position]
     row = [e for e in screen.elements if element.item and row_of(e) == row_of(element)]
-    entry = entry_kind(element, len(row))
+    entry = Entries(screen).kind(element)
     known = Fingerprint(place=COUNTED if by_place else entry or place(element))
     if not selector.key and not by_place:
         known.key = stable_key(element.key)

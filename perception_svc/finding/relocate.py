@@ -21,7 +21,7 @@ _WEIGHTS = (
     | dict.fromkeys(("neighbour", "place", "role"), 1)
 )
 _OF_A_SUCCESSOR = frozenset({"id", "link", "look", "neighbours", "icon", "row", "words"})
-_LEAST_FOR_A_SUCCESSOR = 3
+_LEAST_FOR_A_SUCCESSOR = 4
 _ANSWERS = frozenset({"cancel", "close", "back", "later", "skip", "not", "next"})
 
 
@@ -64,7 +64,7 @@ def _fits(recorded: Recorded) -> list[_Fit]:
         more = {
             "look": position == looks_so,
             "label": same_label,
-            "words": not same_label and could_be_taken_for(recorded.meaning, element.label),
+            "words": not same_label and _sounds_alike(recorded.meaning, element.label),
             "role": element.role == selector.role,
         }
         shared = [*clues(recorded, position), *(clue for clue, holds in more.items() if holds)]
@@ -72,6 +72,12 @@ def _fits(recorded: Recorded) -> list[_Fit]:
             sameness = recorded.sameness(element) or _unnamed_sameness(recorded, element, shared)
             fits.append(_Fit(position, shared, None if recorded.objection(element) else sameness))
     return fits
+
+
+def _sounds_alike(old: str, new: str) -> bool:
+    """They share words, or each is what ends a form, as Save and Create are."""
+    finishing = (lexicon().has_trait(label, "finishes") for label in (old, new))
+    return bool(could_be_taken_for(old, new)) or all(finishing)
 
 
 def _eligible(recorded: Recorded, element: Element) -> bool:

@@ -150,3 +150,10 @@ def test_a_link_once_recorded_without_its_name_is_not_mistaken(lab):
     as_once_recorded(lab, "link[item=2]")
     assert (lab.run(links("Pump", "Purge", "Valve"))["status"], lab.did) == ("healed", ["Valve"])
     assert (lab.run(links("Pump", "Purge"), **QUICK)["status"], lab.did) == ("failed", [])
+
+
+@pytest.mark.slow
+def test_a_pages_command_does_not_stand_in_for_a_rows(lab):
+    lab.record(rows("Rota", "Minutes"), STEPS.replace("Tap Restart worker", "Delete Rota"))
+    table = "<table><tr><td>Rota<td>draft<tr><td>Minutes<td>final</table>"
+    assert (lab.run(page(button("Delete"), table), **QUICK)["status"], lab.did) == ("failed", [])

@@ -90,6 +90,9 @@ def test_a_harmless_change_is_survived(old, new):
         ("Copy to archive", "Copy from archive"),
         ("Move left hand", "Move right hand"),
         ("+10", "-10"),
+        ("Alerts on", "Alerts"),
+        ("Hide my posts", "Hide their posts"),
+        ("Close ticket", "Close tickets"),
         ("Delete (2)", "Delete (20)"),
         ("推送到测试机", "推送到正式机"),
     ],
@@ -240,6 +243,11 @@ def test_a_list_of_commands_has_synonyms_and_counts():
     assert healed("Log out", before, after).label == "Sign out"
     assert healed("Post (2)", before, after).label == "Post (5)"
     assert healed("Post (2)", before, after, anchors=["Open Post (2)"]) is None
+
+
+def test_a_list_whose_other_entries_are_commands_holds_no_data():
+    before, after = (menu("Profile", label, "Help", "Log out") for label in ("Town", "City (2)"))
+    assert healed("Town", before, after).label == "City (2)"
 
 
 def test_an_option_has_no_synonym():

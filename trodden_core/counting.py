@@ -5,21 +5,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from trodden_core.lexicon import lexicon
+from trodden_core.lexicon.ordinals import ORDINAL, position
 from trodden_core.lexicon.terms import is_han
 from trodden_core.text import fold_glyphs, tidy
 
-_WORDS = (
-    *("first", "second", "third", "fourth", "fifth"),
-    *("sixth", "seventh", "eighth", "ninth", "tenth"),
-)
-_NUMERALS = "一二三四五六七八九十"
-_ORDINAL = re.compile(
-    rf"(?<![a-z])(?:(?P<word>{'|'.join(_WORDS)})|last|final|(?P<nth>\d{{1,3}})(?:st|nd|rd|th))"
-    r"(?![a-z])"
-    rf"|(?:(?P<back>倒数)?第 ?(?P<numeral>[{_NUMERALS}]|\d{{1,3}}) ?|最后一?|(?P<lead>首(?=个)))"
-    r"[个条项件张篇位款首]?",
-    re.IGNORECASE | re.ASCII,
-)
+_ORDINAL = re.compile(rf"(?<![a-z0-9]){ORDINAL}", re.IGNORECASE | re.ASCII)
 _CLAUSE_END = re.compile(r"\b(?:and|then)\b|[;。]|并且?|然后|再", re.IGNORECASE)
 _PHRASE_END = re.compile(
     r"\b(?:of|in|on|at|to|for|from|with|under|next|that|which)\b|[,(的中里]|\"s\b", re.IGNORECASE
@@ -60,16 +50,7 @@ def ordinal(words: str) -> Ordinal | None:
     counted = after.partition('"')[0] if quoted else _PHRASE_END.split(after)[0]
     is_name = quoted or (match[0].istitle() and bool(before.strip()))
     title = f"{match[0]}{counted}".strip() if is_name else ""
-    return Ordinal(_number(match), match.string, _without_kinds(counted), title)
-
-
-def _number(match: re.Match[str]) -> int:
-    if match["word"]:
-        return _WORDS.index(match["word"].lower()) + 1
-    if not (written := match["nth"] or match["numeral"]):
-        return 1 if match["lead"] else -1
-    number = int(written) if written.isdigit() else _NUMERALS.index(written) + 1
-    return -number if match["back"] else number
+    return Ordinal(position(match), match.string, _without_kinds(counted), title)
 
 
 def _without_kinds(words: str) -> str:
