@@ -71,7 +71,7 @@ def read_part(check: Check, screen: Screen, values: Values) -> Reading | None:
 
 
 def _read(check: Check.Text, part: Part, region: Region, screen: Screen, values: Values) -> Reading:
-    rows = _rows(part, region, screen)
+    rows = _rows(check, part, region, screen)
     if check.mode == check_pb2.TEXT_MODE_REGEX and check.value in (r"^\s*$", r"\S"):
         rows = [" ".join(row for row in rows if not _SAYS_EMPTY.search(normalize(row)))]
     elif check.mode == check_pb2.TEXT_MODE_ABSENT and screen.covered_lines:
@@ -84,14 +84,17 @@ def _read(check: Check.Text, part: Part, region: Region, screen: Screen, values:
     return reading if found else with_content(reading, content)
 
 
-def _rows(part: Part, region: Region, screen: Screen) -> list[str]:
+def _rows(check: Check.Text, part: Part, region: Region, screen: Screen) -> list[str]:
     """What a list says of the search that filled it is none of its rows."""
     rows = rows_of(screen, region.start, region.end)
     if part.kind not in ("results", *_LISTS):
         return rows
     if region.kind in _LISTS and not region.guessed and len(rows) > 1:
         return rows
-    return [row for row in rows if not _OF_THE_SEARCH.search(normalize(row))]
+    rows = [row for row in rows if not _OF_THE_SEARCH.search(normalize(row))]
+    # With no rows to be seen, a sentence is the app's word on the search and no result.
+    prose = region.kind not in (*_LISTS, "article") and check.mode != check_pb2.TEXT_MODE_ABSENT
+    return [row for row in rows if not (prose and row.endswith((".", "!", "?", "。", "！", "？")))]
 
 
 def _captioned(subject: str, screen: Screen) -> list[str]:
@@ -111,7 +114,7 @@ def _find(part: Part, screen: Screen) -> list[Region]:
     lists = [r for r in screen.regions if r.kind in _LISTS and not _is_messages(r, screen)]
     if part.kind == "table":
         lists = [r for r in lists if r.kind == "table"] or lists
-    boxes = [r for r in screen.regions if r.kind not in _LISTS]
+    boxes = [r for r in screen.regions if r.kind not in (*_LISTS, "article")]
     if part.name and (
         named := _named(part.name, lists) or _within(_named(part.name, boxes), lists)
     ):
@@ -128,6 +131,8 @@ def _find(part: Part, screen: Screen) -> list[Region]:
     marked = [r for r in lists if _is_of_results(r)]
     return (
         _main(marked)
+        # One result is no list.
+        or _main([r for r in screen.regions if r.kind == "article" and _is_of_results(r)])
         or _within(_innermost([r for r in boxes if _is_of_results(r, by_title=False)]), lists)
         or _main([r for r in lists if _is_untitled(r, screen)])
     )

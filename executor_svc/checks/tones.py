@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
+from trodden_core.lexicon.terms import units
 from trodden_core.news import News, is_plain, is_worded_as_a_failure, news_in
 from trodden_core.text import contains
 from trodden_core.v1 import tree_pb2
@@ -66,17 +67,18 @@ def new_messages(before: Screen, now: Screen, appeared: Sequence[str]) -> list[M
         if (each.text, each.declared, each.tint) not in known
         and (each.text not in old or each.declared == SIGNAL_ERROR)
     }
-    found = [message for each in notices.values() if (message := _of_notice(each))]
+    fresh = [line for line in now.lines if line not in old]
+    few = len(fresh) <= _A_FEW
+    found = [message for each in notices.values() if (message := _of_notice(each, among_few=few))]
     content = _content(now)
     fields = [_fields(screen) for screen in (before, now)]
     new_form = not fields[1] <= fields[0]
     moved = before.location.partition("#")[0] != now.location.partition("#")[0]
-    fresh = [line for line in now.lines if line not in old]
     # What is only a part of a line is judged with that line.
     faded = [t for t in dict.fromkeys(appeared) if t not in old and not _is_in(t, now.lines)]
     for text in dict.fromkeys([*faded[-_MOST_READ:], *fresh[:_MOST_READ]]):
         if text not in notices and text not in content:
-            among_few = len(fresh) <= _A_FEW or (not moved and text in faded)
+            among_few = few or (not moved and text in faded)
             if message := _of_words(text, new_form=new_form, among_few=among_few):
                 found.append(message)
     return found
@@ -85,11 +87,11 @@ def new_messages(before: Screen, now: Screen, appeared: Sequence[str]) -> list[M
 def _alone(text: str, screen: Screen) -> Message | None:
     line = text if text in screen.lines else next((x for x in screen.lines if text in x), text)
     if notice := next((each for each in screen.notices if each.text == line), None):
-        return _of_notice(notice)
+        return _of_notice(notice, among_few=True)
     return None if line in _content(screen) else _of_words(line, new_form=False, among_few=True)
 
 
-def _of_notice(notice: Notice) -> Message | None:
+def _of_notice(notice: Notice, *, among_few: bool) -> Message | None:
     text, news = notice.text, news_in(notice.text)
     signal = notice.declared or notice.tint
     marked = bool(notice.declared) or notice.announced
@@ -103,7 +105,10 @@ def _of_notice(notice: Notice) -> Message | None:
         if marked or negative:
             certain = negative or bool(notice.declared) or not any(map(str.isdigit, text))
             return Message(text, Tone.ERROR, True, certain)
-        return None if any(map(str.isdigit, text)) else Message(text, Tone.UNSURE)
+        # Red alone may be a price, a status or an offer.
+        if not among_few or any(map(str.isdigit, text)):
+            return None
+        return Message(text, Tone.ERROR if len(units(text)) > 3 else Tone.UNSURE)
     if signal == SIGNAL_SUCCESS and (marked or news is News.GOOD):
         agrees = news is News.GOOD or (news is News.NONE and (notice.declared or is_plain(text)))
         return Message(text, Tone.SUCCESS if agrees else Tone.UNSURE, True)

@@ -54,7 +54,8 @@ class _Finder:
         for at, thing in enumerate(self._things):
             if thing and thing.item:
                 rows.setdefault(thing.list_number, []).append(at)
-        found, holders = [], set()
+        found: list[Region] = []
+        holders = set()
         for own in list(rows.values())[:_MOST_REGIONS]:
             first, last = (self._lines[at].views[0] for at in (own[0], own[-1]))
             around = [view for view in first.ancestors(30) if view.holds(last)]
@@ -63,7 +64,15 @@ class _Finder:
                 holders.add(holder)
                 found.append(self._list(holder, own[0], own[-1] + 1, guessed=not declared))
         for view in self._page.views:
-            if view.role == pb.ROLE_LIST and view not in holders and not view.covered:
+            if (
+                view.node.landmark == "article"
+                and view not in holders
+                and len(found) < _MOST_REGIONS
+                and not view.covered
+            ):
+                if not self._in_a_row(view):
+                    found.append(self._list(view, *self._span(view), guessed=True, kind="article"))
+            elif view.role == pb.ROLE_LIST and view not in holders and not view.covered:
                 start, end = self._span(view)
                 # A table of nothing but column headings has no rows.
                 if view.node.landmark == "table" and self._is_one_row(start, end):
@@ -122,14 +131,14 @@ class _Finder:
         heading, line = self._lines[at].views[0], self._lines[last].views[0]
         return last > at and not heading.box.level_with(line.box)
 
-    def _list(self, holder: View, start: int, end: int, *, guessed: bool) -> Region:
+    def _list(self, holder: View, start: int, end: int, *, guessed: bool, kind: str = "") -> Region:
         """It is titled by the heading that it stands under, or else by a line just above it."""
         first = min(start, self._span(holder)[0])
         over = [h for h in self._headings if h.at < start and first <= h.end and not h.in_a_row][
             -1:
         ]
         alone = [v for v in holder.ancestors(3) if self._span(v)[1] - end <= 2]
-        kind = "table" if holder.node.landmark == "table" else "list"
+        kind = kind or ("table" if holder.node.landmark == "table" else "list")
         region = self._region(kind, holder, start, end, over, [holder, *alone])
         region.guessed = guessed
         region.peripheral |= self._is_of_commands(holder, start, end)

@@ -154,6 +154,8 @@ SEARCH = """<nav><ul><li><a href=/a>Home</a><li><a href=/b>Okra club</a></ul></n
         ("<ul><li>Okra seeds<li>Okra fertiliser</ul>", True),
         ("<div id=results><h3>You asked for okra</h3><div>Okra seeds</div></div>", True),
         ("<div class=search-results><p>0 results for okra</p></div>", False),
+        ("<article><h3>Okra seeds</h3><p>Sow in May.</p></article>", True),
+        ("<div id=results><p>We dug everywhere for okra.</p></div>", False),
         ("<ul></ul>", False),
         ("<p>Nothing here.</p>", False),
         ("<ul><li>Yam<li>Leek</ul>", False),

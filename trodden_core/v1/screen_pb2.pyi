@@ -299,7 +299,9 @@ class Region(_message.Message):
     GUESSED_FIELD_NUMBER: _builtins.int
     SIZE_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
-    """"list", "table", "section", "form", "dialog", "navigation", "header", "aside" or "footer"."""
+    """"list", "table", "article", "section", "form", "dialog", "navigation", "header", "aside" or
+    "footer".
+    """
     start: _builtins.int
     """Its content is `Screen.lines` from `start` up to `end`, without its heading."""
     end: _builtins.int

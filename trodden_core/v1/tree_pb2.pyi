@@ -320,7 +320,7 @@ class Node(_message.Message):
     error: _builtins.str
     """On an invalid field: the message that the app or the browser shows for it."""
     landmark: _builtins.str
-    """"table", "main", "aside" or "footer", which have no role of their own."""
+    """"table", "article", "aside" or "footer", which have no role of their own."""
     level: _builtins.int
     """A heading's level from 1, where it is known."""
     origin: _builtins.str

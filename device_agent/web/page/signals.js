@@ -4,7 +4,7 @@ const LIVE_REGIONS =
   "output, [role=alert], [role=status], [aria-live=polite], [aria-live=assertive]";
 const LANDMARKS = table({
   table: "table grid treegrid",
-  main: "main",
+  article: "article",
   aside: "aside complementary",
   footer: "footer contentinfo",
 });
