@@ -165,12 +165,16 @@ class ShopApp:
             middle = box._replace(left=150, right=260, top=box.top + 8, bottom=box.bottom - 8)
             parts = [
                 Widget("text", box._replace(right=140), note),
-                Widget("button", middle, "Pin", "pin", on_tap=noting("pin", note)),
+                Widget("button", middle, "Pin", "pin", on_tap=partial(self._pin, note)),
             ]
             rows.append(Widget("row", box, "", "note", parts, noting("open", note)))
             rows[-1].on_hold = noting("hold", note)
         box = Box(0, top, column.width, column.top)
         return "Lab", [*content, Widget("list", box, key="notes", children=rows)]
+
+    def _pin(self, note):
+        self.log.append(("pin", note))
+        self.phone.show_toast("Pinned")
 
     def _search_bar(self, column):
         box = column.next(44)
