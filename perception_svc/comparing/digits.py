@@ -126,7 +126,7 @@ def _differs_all_along(line: Box, changes: Changes) -> bool:
 
 
 def _is_like_a_digit(mark: Mark) -> bool:
-    return mark.contrast >= FAINTEST and max(mark.box.width, mark.box.height) <= _LARGEST_DIGIT
+    return mark.contrast > FAINTEST + 1 and max(mark.box.width, mark.box.height) <= _LARGEST_DIGIT
 
 
 def _lines(old: Levels, new: Levels, masked: ink.Mask) -> list[Box]:

@@ -21,7 +21,7 @@ _ROUNDING, _COMPRESSION = 0.4, 3.0
 _WINDOW, _TILE, _MARGIN, _BACKGROUND = 9, 64, 10, 21
 _SHIFTS = sorted(product(np.arange(-12, 13) / 4, np.arange(-4, 5) / 2), key=lambda s: np.hypot(*s))
 _LEAST_CHANGE, _LEAST_TRACE = 0.15, 0.05
-_LEAST_ALONE = (0.08, 0.25)
+_LEAST_ALONE = (0.08, 0.3)
 _SLIGHT_IN_NOISE, _MUCH_OF_THE_INK = 0.02, 0.4
 _A_FEW_DIGITS, _A_WORD, _A_LINE = 400, 1500, 4000
 """Areas of change. Less than these says nothing about the renderer."""
