@@ -29,6 +29,7 @@ _TRAILING_COUNT = re.compile(r"(?<=[^\W\d_]) ?\d{1,3}\+?$")
 _EMPTY = frozenset({"a", "an", "the", "now", "please"})
 _PARTICLES = frozenset({"in", "on"})
 _MARKS = " :：*＊"
+_BADGE = re.compile(r"\d{1,3}\+?")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -102,8 +103,7 @@ class Recorded:
         if any(same(element.label, label) for label in self.known.near):
             return False
         kind = self.entry(element)
-        marked = self.has_its_id(element) or self._is_a_command(self.label)
-        return not kind or (kind == IN_MENU and marked)
+        return not kind or (kind == IN_MENU and self._is_a_command(self.label))
 
     def now_serves_a_row(self, element: Element) -> bool:
         """Whether a command that stood alone would become one row's own."""
@@ -126,7 +126,10 @@ class Recorded:
     def entry(self, element: Element) -> str:
         """IN_LIST or IN_MENU if either label is the text of a row rather than a control's."""
         kinds = {self.known.place, self._entries.kind(element)}
-        return next((kind for kind in (IN_LIST, IN_MENU) if kind in kinds), "")
+        if IN_LIST in kinds:
+            return IN_LIST
+        # A developer gives a control an id of its own, and not an entry.
+        return IN_MENU if IN_MENU in kinds and not self.has_its_id(element) else ""
 
     def has_its_id(self, element: Element) -> bool:
         """An id that every row has says something only within one row."""
@@ -210,7 +213,7 @@ class Recorded:
         if self._numbers_matter or _numbers(old) == _numbers(new):
             return False
         bare = [without_count(old), without_count(new)]
-        if (kind := self.entry(element)) and not (kind == IN_MENU and self.has_its_id(element)):
+        if self.entry(element):
             # "Report (1)" is not "Report", but a folder's "Inbox (3)" is "Inbox (4)".
             return bare[0] == bare[1] and bare[0] not in (old, new)
         bare = [_LEADING_COUNT.sub("", label) for label in bare]
@@ -284,7 +287,8 @@ class Entries:
 
     def _is_bare(self, element: Element) -> bool:
         members = self.rows.members.get(row_of(element), ())
-        return element.interactive and len(element.row) == len(members) == 1
+        texts = [text for text in element.row if not _BADGE.fullmatch(text)]
+        return element.interactive and len(members) == 1 and len(texts) <= 1
 
     @cached_property
     def _sizes(self) -> Counter[int]:

@@ -250,6 +250,12 @@ def test_a_list_whose_other_entries_are_commands_holds_no_data():
     assert healed("Town", before, after).label == "City (2)"
 
 
+def test_a_link_with_a_badge_is_known_by_its_address():
+    tiles = (link(text("3"), text(name), link=f"/{name}") for name in ("Halls", "Rooms"))
+    before = [table(*([tile] for tile in tiles))]
+    assert healed("Halls", before, [link("3 Halls", link="/Halls")])
+
+
 def test_an_option_has_no_synonym():
     assert healed("Town", [node("radio", name="Town")], [node("radio", name="City")]) is None
 
