@@ -74,7 +74,9 @@ COMMANDS = [
     ("tap sound test alarm", "Sound test alarm", ["Sound alarm", "Alarm"]),
     ('Tap "+10"', "+10", ["-10", "10", "+100"]),
     ("Tap Pay $15", "Pay $15", ["Pay $150", "Pay €15", "Pay $1.5"]),
-    ("Tap Clock in", "Clock in", ["Clock out"]),
+    ("Tap Clock in", "Clock in", ["Clock out", "Clock"]),
+    ("Tap Clock", "Clock", ["Clock in"]),
+    ("Remove my charts", "Remove my charts", ["Remove their charts", "Remove my chart"]),
     ("Tap Save", "Save", ["Submit", "Save and publish", "Don't save"]),
     ("Tap Update", "Update", ["Upgrade"]),
     ("Tap Convert knots to mph", "Convert knots to mph", ["Convert mph to knots"]),
@@ -331,6 +333,9 @@ def test_confirming_one_thing_confirms_no_other():
 
 
 def test_a_tooltip_that_says_the_whole_step_wins():
-    heads = [link('Rank by "%"', aliases=["%"]), link("Depth", aliases=['Rank by "Depth"'], link="/b")]
+    heads = [
+        link('Rank by "%"', aliases=["%"]),
+        link("Depth", aliases=['Rank by "Depth"'], link="/b"),
+    ]
     assert allowed("Rank by Depth", screen(heads)) == ["Depth"]
     assert carry_out("Rank by Depth", screen(heads)) == ["tap Depth"]

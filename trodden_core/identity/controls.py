@@ -26,9 +26,14 @@ def says(element: Element) -> list[Word]:
     return telling(words_of(tokenize((glyph or label).replace("_", " "))))
 
 
-def has_destination(element: Element) -> bool:
-    link = element.link
-    return bool(link) and not link.startswith("javascript:") and not link.endswith("#")
+def destination(link: str, location: str = "") -> str:
+    """The link, if following it leads somewhere: not "#", a script, or the page that shows it."""
+    page, mark, fragment = link.partition("#")
+    if link.lower().startswith("javascript:") or link == location:
+        return ""
+    if mark and not fragment.startswith(("/", "!/")):
+        return link if fragment and location and page != location.partition("#")[0] else ""
+    return link
 
 
 def is_twin(one: Element, other: Element) -> bool:
@@ -51,7 +56,7 @@ def may_change_data(element: Element) -> bool:
         return True
     if element.input_type != "submit" and element.state.HasField("expanded"):
         return False
-    if has_destination(element):
+    if destination(element.link):
         return known.commits(label) and known.concepts(label).isdisjoint(_LEAD_TO_FORMS)
     if known.commits(label):
         return True

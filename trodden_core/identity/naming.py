@@ -29,6 +29,8 @@ from trodden_core.v1.screen_pb2 import Element, Screen
 _ARROWS = frozenset({"next", "previous", "back", "forward"})
 _SWITCHING_ON = frozenset({"enable", "subscribe", "allow", "get"})
 _ASIDES = frozenset({"(", ",", ":", "or", "或"})
+_PARTICLES = frozenset({"in", "on"})
+_OWNERS = frozenset({"my", "our", "their"})
 _TOWARDS = frozenset({"to", "into", "as", "with", "到", "至", "给", "为"})
 
 
@@ -162,11 +164,25 @@ class Naming:
             return None
         if unsaid:
             return f'may change data, and the step does not say "{_spelt(unsaid)}"'
+        if not label.as_written and (small := self._small_difference(name, label, element)):
+            return f'and the step differ by "{small}"'
+        after = clause.tokens[max(label.tokens, default=0) + 1 :]
+        if len(after) == 1 and after[0] in _PARTICLES and element.role not in TOGGLES:
+            return f'does not say "{after[0]}"'
         inside = [word for word in words if self._is_inside(word, label)]
         strictly = clause.points or lexicon().destructive(meaning(element))
         if more := inside or [word for word in left if self._extends(word, label, strictly)]:
             return f'does not say "{_spelt(more)}"'
         return None
+
+    def _small_difference(self, name: str, label: Fit, element: Element) -> str:
+        """A last particle, an owner or a plural, as in "Check in" or "Delete their posts"."""
+        ours, theirs = set(self.clause.tokens), tokenize(name)
+        last = [w for w in words_in(name)[-1:] if w.text in _PARTICLES - ours and label.said]
+        owners = _OWNERS.intersection(theirs) - ours if ours & _OWNERS else ()
+        singular = (t for t in theirs if t not in ours and {t + "s", t.removesuffix("s")} & ours)
+        plurals = singular if lexicon().destructive(meaning(element)) else ()
+        return next(iter([*(word.text for word in last), *sorted(owners), *plurals]), "")
 
     def _spells_a_label(self, label: Fit, field: Element) -> bool:
         """Whether the clause gives a field's label, rather than saying what the field means."""

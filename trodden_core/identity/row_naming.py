@@ -27,8 +27,10 @@ def missing_row(found: Mentions, element: Element, label: frozenset[int]) -> str
     words = [word for word in found.unstruck(own | label) if word != clause.verb]
     left = found.unexplained(words, element)
     if own:
-        longer = [word for word in clause.touching(own) if word in left or word.is_hue]
-        return clause.text([*own, *longer[0].span]) if longer else None
+        spans = [span for span, rows in found.named_rows.items() if row_of(element) in rows]
+        longer = [_longer_name(found, span, left, own) for span in spans if own.issuperset(span)]
+        # Opening a row does no harm, so one plain mention of it is enough.
+        return None if is_entry(element) and not all(longer) else next(filter(None, longer), None)
     if clause.ordinals or (clause.says("cheapest", "dearest") and not may_change_data(element)):
         return None
     left = [word for word in left if not _is_singular_of_row(found, word, element)]
@@ -63,6 +65,12 @@ def is_one_of_several(found: Mentions, element: Element) -> bool:
         return False
     others = (e for e in found.screen.elements if e.list == element.list and e.item != element.item)
     return any(is_twin(each, element) for each in others)
+
+
+def _longer_name(found: Mentions, span: range, left: list[Word], own: frozenset[int]) -> str:
+    touching = [w for w in found.clause.touching(frozenset(span)) if own.isdisjoint(w.span)]
+    more = [word for word in touching if word in left or word.is_hue]
+    return found.clause.text([*span, *more[0].span]) if more else ""
 
 
 def _says_something_else(found: Mentions, span: range) -> bool:

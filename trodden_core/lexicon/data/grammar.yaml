@@ -15,7 +15,7 @@ grammar:
   purpose_verb: proceed, continue, go, open, view, see, show, reveal, display, access, navigate, return, get, begin, start, initiate, complete, finish, confirm, submit, save, select, choose, enter, type, input, focus, activate, enable, disable, dismiss, close, expand, collapse, add, create, remove, delete, clear, edit, change, set, switch, toggle, find, search, check, verify, bring, move, make, apply, log, sign, send, launch, exit, leave, skip, cancel, accept, allow, update, manage, explore, browse, load, trigger, advance, review, reach, perform, increase, decrease, place, play, turn, filter, sort, share, look, locate, prepare, ensure, acknowledge, hide, configure, customize, adjust, use, mark, pick, read, learn, try
   by_means: with, using, via, as, by tapping, by clicking, by pressing, by choosing, 用, 以, 通过
   article: the, a, an, my, your, our, its, this, that, their, another, some, 一个, 这个, 那个, 该
-  particle: of the two, of the three, of the four, 找到, 把, 将, 到, 至, 为, 给, 从, 在, 掉
+  particle: s, of the two, of the three, of the four, 找到, 把, 将, 到, 至, 为, 给, 从, 在, 掉
   times: times, time, once, twice, thrice, in a row, 次, 遍, 连续
   # Verbs
   tap: tap, tap on, click, click on, press, press on, hit, touch, push, use, 点击, 点一下, 点按, 单击, 轻点, 轻触, 按下, 按一下, 点, 按
