@@ -17,6 +17,7 @@ from device_agent.driver import (
     TargetMoved,
 )
 from device_agent.leases import slot_of
+from trodden_core.actions import Trait, has_trait
 from trodden_core.interceptor import ServiceError
 from trodden_core.redaction import Redactor
 from trodden_core.security import remote_caller
@@ -25,7 +26,6 @@ from trodden_core.v1.tree_pb2 import Node, Rect, Tree
 
 ENDED = "the session has ended, or another run has taken the device"
 _KEPT_TREES = 16
-_NOT_FOR_DEVICES = (None, "toggle", "wait", "screenshot")
 
 
 class Session:
@@ -101,7 +101,7 @@ class Session:
         self.require_open()
         if request.lease != self.lease:
             raise ServiceError(grpc.StatusCode.PERMISSION_DENIED, "the lease is stale")
-        if not request.action_id or request.action.WhichOneof("kind") in _NOT_FOR_DEVICES:
+        if not request.action_id or has_trait(request.action, Trait.EXECUTOR_ONLY):
             details = "an action needs an id, and a kind that a device can perform"
             raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, details)
         if remote_caller.get() and _is_a_file(request.action.open_link.url):

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, TypeVar
 
 from executor_svc.checks.validity import check_problem, empty_datum
 from executor_svc.errors import Blocked, Cause, StepFailure
-from executor_svc.policy.usability import NEED_A_TARGET
 from executor_svc.scripts import digests
 from executor_svc.scripts.pairing import pair
 from executor_svc.tasks import MAIN, SETUP, TEARDOWN, descend, insert, tasks_of
 from executor_svc.tasks import Task as Task
 from executor_svc.values import Values
 from trodden_core import templates
+from trodden_core.actions import Trait, has_trait
 from trodden_core.describe import describe_action, describe_check
 from trodden_core.parts import restore_part
 from trodden_core.v1 import executor_pb2, planner_pb2
@@ -301,7 +301,7 @@ class _Drafter:
                 yield problem, 0
         for entry in recorded.actions:
             action = entry.action
-            if action.WhichOneof("kind") in NEED_A_TARGET and not action.HasField("target"):
+            if has_trait(action, Trait.OPERATES_TARGET) and not action.HasField("target"):
                 yield f'"{describe_action(action)}" needs a selector', entry.line
             has_data = b"${" in action.SerializeToString()
             written = f"{describe_action(action)} {action.input_text.text}" if has_data else ""

@@ -12,15 +12,13 @@ from trodden.running.client import Client
 from trodden.running.session import connect, next_seed
 from trodden.suites.loading import Entry, Suite
 from trodden.suites.options import RunOptions
+from trodden_core.actions import Trait, has_trait
 from trodden_core.describe import describe_check
 from trodden_core.v1.result_pb2 import CaseResult, StepResult
 from trodden_core.v1.script_pb2 import ScriptStep
 
 if TYPE_CHECKING:
     from trodden.hosting.stack import Stack
-
-# Leaving these out is expected to change nothing.
-_IDLE_ACTIONS = ("screenshot",)
 
 
 @dataclass(frozen=True)
@@ -71,7 +69,7 @@ class _Auditor:
             audit.unfinished = f"a second, complete run is not green: {control.result.error}"
             return
         for index, step in enumerate(script):
-            if all(a.action.WhichOneof("kind") in _IDLE_ACTIONS for a in step.actions):
+            if all(has_trait(a.action, Trait.ONLY_OBSERVES) for a in step.actions):
                 continue
             if (ran := _taken(index, result)) is None:
                 continue

@@ -1,6 +1,9 @@
 """Actions, checks and elements in one line each, for a person to read."""
 
-from trodden_core.enums import CONDITIONS, DIRECTIONS, ROLES
+from typing import Any
+
+from trodden_core.actions import Parameter, type_of
+from trodden_core.enums import CONDITIONS, ROLES
 from trodden_core.selectors import format_selector
 from trodden_core.text import shorten
 from trodden_core.v1 import check_pb2
@@ -18,33 +21,20 @@ _COMPARISONS = {
 
 
 def describe_action(action: Action) -> str:
-    kind: str = action.WhichOneof("kind") or "nothing"
+    row = type_of(action)
     target = format_selector(action.target.selector) if action.HasField("target") else ""
-    match kind:
-        case "toggle":
-            parts = ["check" if action.toggle.checked else "uncheck", target]
-        case "input_text":
-            parts = [f'type "{shorten(action.input_text.text)}" into', target]
-        case "select":
-            parts = [f'select "{action.select.option}" in', target]
-        case "press_key":
-            parts = [f"press {action.press_key.key}", target and f"in {target}"]
-        case "swipe" | "scroll":
-            direction = DIRECTIONS.word(getattr(action, kind).direction)
-            parts = [kind, direction, target and f"on {target}"]
-        case "drag":
-            parts = ["drag", target, "to", format_selector(action.drag.to.selector)]
-        case "upload":
-            parts = [f'upload "{action.upload.file}" to', target]
-        case "rotate":
-            parts = ["rotate to", "landscape" if action.rotate.landscape else "portrait"]
-        case "open_link":
-            parts = ["open", action.open_link.url]
-        case "wait":
-            parts = [f"wait {action.wait.duration_ms / 1000:g} s"]
-        case _:
-            parts = [kind.replace("_", " "), target]
-    return " ".join(filter(None, parts))
+    words = {each.name: _describe_value(each, row.value(action, each)) for each in row.parameters}
+    words["verb"] = row.verb(action).replace("_", " ")
+    words["target"] = target and f"{row.optional_target} {target}".lstrip()
+    return " ".join(filter(None, (part.format_map(words) for part in row.description.split())))
+
+
+def _describe_value(parameter: Parameter, value: Any) -> str:
+    if parameter.type == "target":
+        return format_selector(value.selector)
+    if parameter.type == "duration":
+        return f"{value / 1000:g} s"
+    return shorten(value) if parameter.shortened else parameter.word(value)
 
 
 def describe_check(check: Check) -> str:

@@ -8,6 +8,7 @@ from device_agent.phone.geometry import Direction, Point
 from device_agent.phone.handset import Handset, Stroke
 from device_agent.phone.nodes import box_of, index_of, twin, unmoved, words_of
 from device_agent.phone.watcher import Watcher
+from trodden_core.actions import Trait, has_trait
 from trodden_core.geometry import Box
 from trodden_core.text import same
 from trodden_core.v1 import action_pb2
@@ -17,8 +18,6 @@ from trodden_core.v1.tree_pb2 import ROLE_FIELD, Node, Tree
 _UP, _DOWN = action_pb2.DIRECTION_UP, action_pb2.DIRECTION_DOWN
 _LEFT, _RIGHT = action_pb2.DIRECTION_LEFT, action_pb2.DIRECTION_RIGHT
 _OPPOSITE = {_UP: _DOWN, _DOWN: _UP, _LEFT: _RIGHT, _RIGHT: _LEFT}
-_TOUCHES = {"tap", "long_press", "drag"}
-_NEEDS_TARGET = {*_TOUCHES, "input_text", "clear_text", "select", "scroll_to"}
 
 
 class Hands:
@@ -28,34 +27,29 @@ class Hands:
         self._handset, self._watcher, self._patience = handset, watcher, patience
 
     def perform(self, action: Action, node: Node | None, to: Node | None) -> str | None:
-        kind = action.WhichOneof("kind")
-        if node is None and kind in _NEEDS_TARGET:
-            raise Refused(f"{kind} needs a target")
+        if action.HasField("upload"):
+            raise Refused("a phone has no file field: tap through the app's own file picker")
+        if (needs_target := has_trait(action, Trait.NEEDS_TARGET)) and node is None:
+            raise Refused(f"{action.WhichOneof('kind')} needs a target")
         planned_on = self._watcher.reported
         tree = self._watcher.present()
         target, end = (_still_there(planned_on, each, tree) for each in (node, to))
         self._watcher.begin_action()
-        if target is not None and kind in _TOUCHES:
-            finish = None if end is None else _point(tree, end, to)
-            self._touch(action, _point(tree, target, node), finish)
+        if target is None or not needs_target:
+            self._on_screen(action, tree, target)
             return None
-        if target is not None and kind in _NEEDS_TARGET:
-            return self._on_target(action, tree, target)
-        self._on_screen(action, tree, target)
-        return None
-
-    def _touch(self, action: Action, point: Point, end: Point | None) -> None:
-        if action.HasField("tap"):
-            self._send(lambda: self._handset.tap(point))
-        elif action.HasField("long_press"):
-            self._send(lambda: self._handset.hold(point))
-        elif end is None:
-            raise Refused("drag needs an element to end on")
-        else:
-            self._send(lambda: self._handset.stroke(point, end, Stroke.CARRY))
-
-    def _on_target(self, action: Action, tree: Tree, target: int) -> str | None:
-        match action.WhichOneof("kind"):
+        match kind := action.WhichOneof("kind"):
+            case "tap":
+                point = _point(tree, target, node)
+                self._send(lambda: self._handset.tap(point))
+            case "long_press":
+                point = _point(tree, target, node)
+                self._send(lambda: self._handset.hold(point))
+            case "drag":
+                if end is None:
+                    raise Refused("drag needs an element to end on")
+                finish, point = _point(tree, end, to), _point(tree, target, node)
+                self._send(lambda: self._handset.stroke(point, finish, Stroke.CARRY))
             case "input_text":
                 typing = action.input_text
                 return self._type(tree, target, typing.text, replace=typing.clear_first)
@@ -65,6 +59,8 @@ class Hands:
                 self._select(tree, target, action.select.option)
             case "scroll_to":
                 self._bring_clear(tree, target)
+            case _:
+                raise Refused(f"{kind} is not something that a phone does")
         return None
 
     def _on_screen(self, action: Action, tree: Tree, target: int | None) -> None:
@@ -91,8 +87,6 @@ class Hands:
                 if ":" not in (url := action.open_link.url).partition("/")[0]:
                     raise Refused(f"a phone's link needs a scheme, as in shop://cart, not {url!r}")
                 self._send(lambda: self._handset.open_link(url))
-            case "upload":
-                raise Refused("a phone has no file field: tap through the app's own file picker")
             case _:
                 raise Refused(f"{kind or 'an empty action'} is not something that a phone does")
 

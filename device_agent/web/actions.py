@@ -15,6 +15,7 @@ from device_agent.web.pointer import Finger, Mouse, Point, Pointer
 from device_agent.web.profile import Profile
 from device_agent.web.site import Site
 from device_agent.web.tab import Document, Interrupted
+from trodden_core.actions import Trait, has_trait
 from trodden_core.v1 import action_pb2
 from trodden_core.v1.action_pb2 import Action
 
@@ -41,7 +42,6 @@ _VECTORS = {
     action_pb2.DIRECTION_LEFT: (-1, 0),
     action_pb2.DIRECTION_RIGHT: (1, 0),
 }
-_TARGETED = ("tap", "long_press", "select", "scroll_to", "drag", "upload")
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,8 @@ class Performance:
         self._sent = False
 
     async def run(self, action: Action, target: Target, to: Target | None) -> None:
-        if action.WhichOneof("kind") in _TARGETED and not target.handle:
+        goes_to_focus = has_trait(action, Trait.EDITS_TEXT)
+        if has_trait(action, Trait.NEEDS_TARGET) and not (target.handle or goes_to_focus):
             raise Refused(f"{action.WhichOneof('kind')} needs a target")
         try:
             await self._dispatch(action, target, to)

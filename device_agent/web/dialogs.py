@@ -6,6 +6,7 @@ from playwright.async_api import Dialog, Error
 
 from device_agent.driver import Refused, TargetMoved
 from device_agent.web.tab import Tab
+from trodden_core.actions import Trait, has_trait
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.tree_pb2 import Node, Rect, Tree
@@ -31,7 +32,7 @@ class NativeDialog:
             await self._close(tab, accept=True)
         elif (kind == "tap" and handle == _CANCEL) or kind == "back" or key == "escape":
             await self._close(tab, accept=False)
-        elif kind in ("input_text", "clear_text") and self.dialog.type == "prompt":
+        elif has_trait(action, Trait.EDITS_TEXT) and self.dialog.type == "prompt":
             kept = "" if kind == "clear_text" or action.input_text.clear_first else self._answer
             self._answer = kept + action.input_text.text
             self.tree = self._draw()

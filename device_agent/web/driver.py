@@ -16,13 +16,13 @@ from device_agent.web.profile import Profile
 from device_agent.web.reader import Reader
 from device_agent.web.site import Site
 from device_agent.web.tab import Document, Interrupted, Tab
+from trodden_core.actions import Trait, has_trait
 from trodden_core.geometry import Box
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.tree_pb2 import PLATFORM_WEB, Node, Tree
 
 _PICTURED_TREES = 16
-_LEAVING_ACTIONS = ("back", "refresh", "open_link")
 
 
 class WebDriver:
@@ -101,7 +101,7 @@ class WebDriver:
         elif tab.halted:
             raise Refused("the page has crashed" if tab.crashed else "the page has closed itself")
         else:
-            leaving = action.WhichOneof("kind") in _LEAVING_ACTIONS
+            leaving = has_trait(action, Trait.NAVIGATES)
             target = self._target(tab, node) if node and not leaving else self._page(tab, leaving)
             end = self._target(tab, to) if to else None
             await Performance(profile, self._site, self._launch.files).run(action, target, end)

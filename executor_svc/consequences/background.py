@@ -2,6 +2,7 @@
 
 from executor_svc.context import Mark
 from executor_svc.watching.scene import Scene
+from trodden_core.actions import Trait, has_trait
 from trodden_core.v1.action_pb2 import CHANGE_CONTENT, Effect
 from trodden_core.v1.screen_pb2 import Element, Screen
 
@@ -21,9 +22,8 @@ def is_background(scene: Scene, before: Mark, effect: Effect) -> bool:
     if not history.traced:
         return _only_a_snackbar_left(scene, before)
     own = history.activities(range(before.action + 1, history.action + 1))
-    scrolled = history.action in history.sent and history.sent[history.action].action.WhichOneof(
-        "kind"
-    ) in ("scroll", "scroll_to", "swipe", "drag", "rotate")
+    sent = history.sent.get(history.action)
+    scrolled = sent is not None and has_trait(sent.action, Trait.MOVES_CONTENT)
     return history.trace.background and not scrolled and not any(each.changed for each in own)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from executor_svc.checks.tones import is_error, reported_errors
 from executor_svc.checks.validity import is_negative
 from executor_svc.context import Attempt, Mark, Performed, Run
+from trodden_core.actions import Trait, has_trait
 from trodden_core.identity.controls import is_entry, may_change_data
 from trodden_core.lexicon import lexicon
 from trodden_core.text import has_phrase
@@ -17,8 +18,6 @@ from trodden_core.v1.result_pb2 import CheckResult
 LAST = math.inf
 """The time of text that was found on the screen, and was not seen to come."""
 _WAYS = (tree_pb2.ROLE_TAB, tree_pb2.ROLE_LINK)
-_TAPS = ("tap", "long_press")
-_ENTRIES = ("input_text", "clear_text", "select", "toggle", "upload", "drag", "press_key")
 
 
 @dataclass(frozen=True)
@@ -77,8 +76,8 @@ class Episode:
     @property
     def may_write(self) -> bool:
         """As `commits`, or it has entered something that the app may save by itself."""
-        kinds = (done.move.action.WhichOneof("kind") for done in self.head.performed)
-        return self.commits or any(kind in _ENTRIES for kind in kinds)
+        actions = (done.move.action for done in self.head.performed)
+        return self.commits or any(has_trait(a, Trait.MAY_SAVE | Trait.EDITS_TEXT) for a in actions)
 
     @property
     def only_visits(self) -> bool:
@@ -162,4 +161,4 @@ def is_committing(done: Performed) -> bool:
 
 
 def is_a_tap(done: Performed) -> bool:
-    return done.move.action.WhichOneof("kind") in _TAPS
+    return has_trait(done.move.action, Trait.TAPS)

@@ -4,13 +4,10 @@ from executor_svc.context import Run
 from executor_svc.phrases import says
 from executor_svc.scripts.effects import same_place
 from executor_svc.watching.history import Sent
+from trodden_core.actions import Trait, has_trait
 from trodden_core.identity.controls import may_change_data
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import tree_pb2
-
-_ASK_NOTHING = frozenset(
-    {"scroll", "scroll_to", "hide_keyboard", "rotate", "refresh", "open_link", "back"}
-)
 
 
 def answers_an_action(run: Run) -> bool:
@@ -24,7 +21,7 @@ def answers_an_action(run: Run) -> bool:
     sent = scene.history.sent.get(number)
     if sent is None or number in scene.history.asides:
         return False
-    if sent.action.WhichOneof("kind") in _ASK_NOTHING:
+    if has_trait(sent.action, Trait.OPENS_NO_DIALOG):
         return False
     # What greets a visitor to a screen does not answer the tap that led there.
     return same_place(sent.screen, scene.screen) or _repeats_the_label(run, sent)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from executor_svc.policy.step_words import StepWords
 from trodden_core import templates
+from trodden_core.actions import text_of
 from trodden_core.describe import describe_element
 from trodden_core.identity import Clause
 from trodden_core.identity.controls import INPUTS
@@ -14,16 +15,9 @@ from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.screen_pb2 import Element
 
 
-def entered(action: Action) -> str:
-    """The template that an action types, chooses, uploads or opens."""
-    return (
-        action.input_text.text or action.select.option or action.upload.file or action.open_link.url
-    )
-
-
 def invented(step: StepWords, action: Action, element: Element | None) -> str | None:
     """Why a value is neither a datum of the step, nor its words, nor a variable that it means."""
-    value, request = entered(action), step.request
+    value, request = text_of(action), step.request
     known = {variable.name for variable in request.variables}
     if undefined := set(templates.names(value)) - known:
         return f"the plan uses {templates.placeholder(min(undefined))}, which is not defined"
@@ -36,7 +30,7 @@ def invented(step: StepWords, action: Action, element: Element | None) -> str | 
 
 
 def wrong_field(step: StepWords, action: Action, element: Element, judged: bool) -> str | None:
-    value, objections = step.fill(entered(action)), []
+    value, objections = step.fill(text_of(action)), []
     for clause in _about(step, value):
         naming = step.naming(clause)
         why = naming.wrong_field(element, value, judged=judged) or (

@@ -8,16 +8,15 @@ from executor_svc.policy.secrets import misplaced_secret
 from executor_svc.policy.usability import unusable
 from executor_svc.steps.environment import outside_the_app
 from executor_svc.tasks import MAIN
+from trodden_core.actions import Trait, has_trait
 from trodden_core.v1.planner_pb2 import PlanNextRequest
-
-_WORK_ANYWHERE = frozenset({"back", "open_link", "wait", "screenshot", "refresh"})
 
 
 def refusal(run: Run, attempt: Attempt, order: Order) -> str | None:
     """Why the order must not be carried out on the present screen, or None."""
     action, element = order.action, order.element
     aimed = element is not None or order.planned
-    if aimed and action.WhichOneof("kind") not in _WORK_ANYWHERE and (why := outside_the_app(run)):
+    if aimed and not has_trait(action, Trait.WORKS_OUTSIDE_APP) and (why := outside_the_app(run)):
         return why
     if element is not None and (why := unusable(action, element)):
         return why

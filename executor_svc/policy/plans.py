@@ -3,7 +3,7 @@
 from executor_svc.policy.entries import invented, wrong_field
 from executor_svc.policy.step_words import StepWords
 from executor_svc.policy.targets import no_way_to_look, wrong_target
-from executor_svc.policy.usability import NEED_A_TARGET, TAPS
+from trodden_core.actions import Trait, has_trait, type_of
 from trodden_core.describe import describe_action, describe_element
 from trodden_core.harm import unasked
 from trodden_core.identity import Clause
@@ -14,18 +14,6 @@ from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.planner_pb2 import PlanNextRequest
 from trodden_core.v1.screen_pb2 import Element
 
-_CHANGE_NOTHING = frozenset({"scroll", "scroll_to", "hide_keyboard", "wait", "screenshot"})
-_FOR_A_MODEL = TAPS | {"toggle", "input_text", "select", "scroll"}
-_ASKED_BY = {
-    "swipe": ("swipe",),
-    "drag": ("drag",),
-    "upload": ("upload",),
-    "back": ("go_back", "system_back"),
-    "refresh": ("refresh",),
-    "rotate": ("rotate",),
-    "open_link": ("visit",),
-}
-"""The grammar lists by which a step asks for each gesture."""
 _NEEDING_NO_ACTION = ("visit", "wait", "start_app", "fill_nothing", "scroll", "set", "becomes")
 
 
@@ -42,21 +30,21 @@ def unasked_for(
     element = next(iter(targets), None)
     if kind is None:
         return "the plan names no action"
-    if element is None and kind in NEED_A_TARGET:
+    if element is None and has_trait(action, Trait.OPERATES_TARGET):
         return f"{kind} needs a target"
-    if judged and kind not in _FOR_A_MODEL:
+    if judged and not has_trait(action, Trait.OPEN_TO_MODEL):
         return "a model may not choose that kind of action"
-    if kind in _CHANGE_NOTHING:
+    if has_trait(action, Trait.CHANGES_NOTHING):
         return None
     if why := invented(step, action, element) or _unasked_gesture(step, action, element, reveals):
         return why
     if element is None:
         return None
-    if kind in (*TAPS, "toggle"):
+    if has_trait(action, Trait.TAPS) or kind == "toggle":
         if reveals:
             return no_way_to_look(step, element, judged)
         return _harmful(step, element, judged) or wrong_target(step, action, element, judged)
-    if kind in ("swipe", "drag"):
+    if has_trait(action, Trait.MOVES_CONTENT):
         return next(filter(None, (_not_mentioned(step, each) for each in targets)), None)
     return None if kind == "press_key" else wrong_field(step, action, element, judged)
 
@@ -88,14 +76,10 @@ def _unasked_gesture(
         asked = kind == "tap"
     elif kind == "press_key":
         asked = _asks_for_the_key(step, action.press_key.key, element)
-    elif kind == "clear_text":
-        asked = words.says("clear", "empty", "leave_blank", "type", "set") or bool(
-            step.request.data
-        )
-        asked |= words.means(frozenset({"delete"}))
     else:
-        asked = kind not in _ASKED_BY or words.says(*_ASKED_BY[kind])
-        asked |= kind == "upload" and bool(step.request.data)
+        asked = not (lists := type_of(action).asked_by) or words.says(*lists)
+        asked |= kind in ("upload", "clear_text") and bool(step.request.data)
+        asked |= kind == "clear_text" and words.means(frozenset({"delete"}))
     return None if asked else f"the step does not ask to {describe_action(action)}"
 
 

@@ -7,6 +7,7 @@ from executor_svc.context import Attempt, Run
 from executor_svc.secrecy.naming import clauses, names_field, words_about
 from executor_svc.secrecy.passwords import names_a_password
 from trodden_core import templates
+from trodden_core.actions import text_of
 from trodden_core.addresses import origin_of, same_site
 from trodden_core.describe import describe_element
 from trodden_core.lexicon import lexicon
@@ -22,8 +23,7 @@ def misplaced_secret(
     run: Run, attempt: Attempt, action: Action, element: Element | None
 ) -> str | None:
     """Why the action would give a secret away, or None. Its texts are templates."""
-    link = action.open_link.url
-    template = action.input_text.text or action.select.option or action.upload.file or link
+    link, template = action.open_link.url, text_of(action)
     secrets = run.values.secrets_in(template, attempt.task.step, attempt.task.source)
     if link and secrets:
         return _misplaced_in_link(run, attempt, link, secrets)

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from itertools import product
 
 from executor_svc.values import Values
+from trodden_core.actions import Trait, has_trait
 from trodden_core.drawn_text import outline
 from trodden_core.text import normalize, shorten
 from trodden_core.v1 import action_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action, Effect
 from trodden_core.v1.screen_pb2 import Element, Gap, Screen
 
-_MOVE_THINGS = frozenset({"scroll", "scroll_to", "swipe", "drag", "rotate"})
 _CLOCK = re.compile(r"\d+:\d\d[\d:.]*|\d{13}|\d+ ?(?:s|secs?|seconds?)\b|\d+ ?秒")
 
 
@@ -19,16 +19,16 @@ def effect_of(
     action: Action, before: Screen, after: Screen, flashed: Sequence[str], values: Values
 ) -> Effect:
     """`flashed` is the text that appeared in between, perhaps only briefly."""
-    kind = action.WhichOneof("kind")
+    moves = has_trait(action, Trait.MOVES_CONTENT)
     # What a place in a list leads to depends on what the list holds.
-    named = not action.target.selector.item and kind not in _MOVE_THINGS
+    named = not action.target.selector.item and not moves
     if after.HasField("dialog") and _dialog(before) != _dialog(after):
         change, title = action_pb2.CHANGE_DIALOG, after.dialog.title
-    elif _moved_on(before, after) and kind not in _MOVE_THINGS:
+    elif _moved_on(before, after) and not moves:
         change, title = action_pb2.CHANGE_SCREEN, next(iter(after.titles), "")
-    elif any(text and not _CLOCK.search(text) for text in flashed) or _by_tree(
-        before, kind in _MOVE_THINGS
-    ) != _by_tree(after, kind in _MOVE_THINGS):
+    elif any(text and not _CLOCK.search(text) for text in flashed) or (
+        _by_tree(before, moves) != _by_tree(after, moves)
+    ):
         change, title = action_pb2.CHANGE_CONTENT, ""
     elif _redrawn(before, after):
         return Effect(change=action_pb2.CHANGE_CONTENT, pixels=True)

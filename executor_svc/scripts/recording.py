@@ -7,6 +7,7 @@ from executor_svc.scripts import digests
 from executor_svc.scripts.effects import signature
 from executor_svc.steps.performing import shows_an_effect
 from executor_svc.values import Values
+from trodden_core.actions import Trait, has_trait
 from trodden_core.text import contains
 from trodden_core.v1 import action_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action
@@ -86,10 +87,7 @@ def _distil(done: Sequence[ScriptAction | Performed]) -> Iterator[ScriptAction]:
             )
         scrolled = None
         # A scroll that moved this screen may have nothing to move on a taller one.
-        steady = shows_an_effect(action) and action.WhichOneof("kind") not in (
-            "scroll",
-            "scroll_to",
-        )
+        steady = shows_an_effect(action) and not has_trait(action, Trait.SCROLLS)
         yield ScriptAction(
             action=action, effect=move.effect if steady else None, reveals=move.reveals
         )

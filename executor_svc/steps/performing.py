@@ -13,6 +13,7 @@ from executor_svc.scripts.effects import effect_of, rewritten_lines
 from executor_svc.steps.environment import screens
 from executor_svc.steps.readback import same_control, typing_error
 from trodden_core import templates, text
+from trodden_core.actions import Trait, fill_text, has_trait
 from trodden_core.describe import describe_action, describe_element
 from trodden_core.enums import RUNGS
 from trodden_core.telemetry import ACTIONS
@@ -20,10 +21,6 @@ from trodden_core.v1 import action_pb2, device_pb2, planner_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action, Effect
 from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.screen_pb2 import Element
-
-CONFIRMED_BY_VALUE = frozenset({"input_text", "clear_text", "select", "toggle"})
-"""Actions whose success is read from their target, whatever else they change."""
-_LEAVE_NO_TRACE = frozenset({"wait", "screenshot", "refresh", "hide_keyboard"})
 
 
 class Stale(Exception):
@@ -68,7 +65,7 @@ async def perform(run: Run, attempt: Attempt, order: Order) -> Performed:
     if action.HasField("screenshot") or _worth_a_picture(run, order):
         run.evidence.picture(noted.picture, revision)
     try:
-        if order.element is not None and action.WhichOneof("kind") in CONFIRMED_BY_VALUE:
+        if order.element is not None and has_trait(action, Trait.CONFIRMED_BY_VALUE):
             await _confirm(run, attempt, order, order.element, reply)
         elif reply.delivery == device_pb2.DELIVERY_UNKNOWN:
             await _look_after_lost_reply(run, attempt, performed, reply.detail)
@@ -93,7 +90,7 @@ def note_effect(run: Run, performed: Performed) -> Effect:
 
 def shows_an_effect(action: Action) -> bool:
     """Whether the screen is what tells that this action worked."""
-    return action.WhichOneof("kind") not in CONFIRMED_BY_VALUE | _LEAVE_NO_TRACE
+    return not has_trait(action, Trait.CONFIRMED_BY_VALUE | Trait.LEAVES_NO_TRACE)
 
 
 def _worth_a_picture(run: Run, order: Order) -> bool:
@@ -119,16 +116,9 @@ async def _send(run: Run, order: Order) -> device_pb2.ActResponse:
             if order.element and order.element.state.checked == action.toggle.checked:
                 return needless
             action.tap.SetInParent()
-        case "input_text":
-            action.input_text.text = run.values.real(action.input_text.text)
-        case "select":
-            action.select.option = run.values.real(action.select.option)
-        case "upload":
-            action.upload.file = run.values.real(action.upload.file)
-        case "open_link":
-            action.open_link.url = run.values.real(action.open_link.url)
         case "drag":
             action.drag.ClearField("to")
+    fill_text(action, run.values.real)
     pictured = order.ends_step and not run.job.options.few_pictures
     return await run.scene.act(action, order.element, order.to, pictured)
 

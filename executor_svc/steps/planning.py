@@ -12,13 +12,13 @@ from executor_svc.policy import healing
 from executor_svc.policy.judge import refusal, situation
 from executor_svc.policy.order import Order
 from executor_svc.policy.plans import is_counted, unfinished
-from executor_svc.policy.usability import TAPS
 from executor_svc.scripts.effects import signature, structure
 from executor_svc.secrecy.foreseeing import conceal_passwords
 from executor_svc.steps.awaiting import effects
 from executor_svc.steps.consulting import BY_A_MODEL, Consultant
 from executor_svc.steps.environment import hide_keyboard, screens
 from executor_svc.steps.performing import Stale, perform, shows_an_effect
+from trodden_core.actions import Trait, has_trait
 from trodden_core.describe import describe_action, describe_element
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import action_pb2, planner_pb2, tree_pb2
@@ -205,7 +205,7 @@ class Planning:
         )
         if sum(signature(p.before.screen, True) == here for p in alike) >= _LOOP_REPEATS - 1:
             return "the plan goes round in a loop"
-        if kind in TAPS and alike:
+        if has_trait(proposal.action, Trait.TAPS) and alike:
             if alike[-1].move.effect.change == action_pb2.CHANGE_NONE:
                 return f"{describe_element(element)} did nothing, so it is not tapped again"
             if scene.incidents[alike[-1].before.incidents :] and lexicon().commits(element.label):

@@ -16,6 +16,7 @@ from executor_svc.steps.planning import Planning
 from executor_svc.steps.replaying import Replay
 from executor_svc.steps.seeing import adjust_sight
 from executor_svc.steps.sub_goals import pursue, require_proof
+from trodden_core.actions import Trait, has_trait
 from trodden_core.lexicon import lexicon
 from trodden_core.text import shorten
 from trodden_core.v1.device_pb2 import Incident
@@ -93,9 +94,7 @@ def _note_trouble(run: Run, attempt: Attempt) -> None:
 def faults(run: Run, attempt: Attempt) -> list[Incident]:
     """The errors, up to now, that may be the answer to what a step did."""
     saves = any(
-        lexicon().commits(done.move.element.label)
-        or done.move.action.WhichOneof("kind")
-        in ("toggle", "select", "press_key", "drag", "upload")
+        lexicon().commits(done.move.element.label) or has_trait(done.move.action, Trait.MAY_SAVE)
         for done in attempt.performed
     )
     incidents = run.scene.incidents[attempt.start.incidents :] if attempt.performed else []

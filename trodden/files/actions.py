@@ -1,52 +1,34 @@
 """How a script writes an action and the element that it acts on."""
 
 import re
-from dataclasses import dataclass
+from typing import Any
 
 from trodden.files.emit import Inline, Plain
 from trodden.files.nodes import Fields, Map, Node, Scalar
-from trodden_core.enums import CHANGES, DIRECTIONS
+from trodden_core.actions import ACTION_TYPES, ActionType, Parameter, Trait, type_of
+from trodden_core.enums import CHANGES
 from trodden_core.selectors import SelectorError, format_selector, parse_selector
-from trodden_core.v1.action_pb2 import Action, Effect
+from trodden_core.v1.action_pb2 import Effect
 from trodden_core.v1.screen_pb2 import Target
 from trodden_core.v1.script_pb2 import ScriptAction
 
 
-@dataclass(frozen=True)
-class _Verb:
-    kind: str
-    """The field of Action."""
-    argument: str = "target"
-    """What stands after the verb: the target, a field of the kind, or nothing."""
-    keys: tuple[str, ...] = ()
+def _keys(row: ActionType) -> list[str]:
+    """What may be written beside the verb."""
+    keys = []
+    for each in row.parameters[bool(row.argument) :]:
+        keys += [each.name, f"{each.name}_was"] if each.type == "target" else [each.name]
+    return [*keys, "target"] if row.optional_target else keys
 
 
 _VERBS = {
-    "tap": _Verb("tap"),
-    "long_press": _Verb("long_press"),
-    "check": _Verb("toggle"),
-    "uncheck": _Verb("toggle"),
-    "input_text": _Verb("input_text", keys=("text", "clear_first")),
-    "clear_text": _Verb("clear_text"),
-    "select": _Verb("select", keys=("option",)),
-    "scroll_to": _Verb("scroll_to", keys=("direction",)),
-    "drag": _Verb("drag", keys=("to", "to_was")),
-    "upload": _Verb("upload", keys=("file",)),
-    "press_key": _Verb("press_key", "key", ("target",)),
-    "swipe": _Verb("swipe", "direction", ("target",)),
-    "scroll": _Verb("scroll", "direction", ("target",)),
-    "rotate": _Verb("rotate", "landscape"),
-    "open_link": _Verb("open_link", "url"),
-    "wait": _Verb("wait", "duration_ms"),
-    "back": _Verb("back", ""),
-    "refresh": _Verb("refresh", ""),
-    "screenshot": _Verb("screenshot", ""),
-    "hide_keyboard": _Verb("hide_keyboard", ""),
+    verb: row
+    for row in ACTION_TYPES.values()
+    for verb in (row.verbs.choices if row.verbs else [row.name])
 }
+_KEYS = {verb: _keys(row) for verb, row in _VERBS.items()}
 _COMMON_KEYS = ("was", "effect", "reveals")
-_ALL_KEYS = dict.fromkeys([*_VERBS, *(k for v in _VERBS.values() for k in v.keys), *_COMMON_KEYS])
-_PRESSED = "enter tab escape backspace delete space up down left right home"
-_PRESSED_KEYS = {key: key for key in _PRESSED.split()}
+_ALL_KEYS = dict.fromkeys([*_VERBS, *(k for keys in _KEYS.values() for k in keys), *_COMMON_KEYS])
 _DURATION = re.compile(r"([0-9]{1,7}(?:\.[0-9]+)?) *(ms|s)")
 _LONGEST_WAIT_MS = 3_600_000
 # Written name, then field of Fingerprint.
@@ -64,54 +46,47 @@ def read_action(node: Node, recorded: ScriptAction) -> None:
     verbs = fields.keys() & _VERBS.keys()
     if len(verbs) != 1:
         raise node.error('an action has one verb, as in "- tap: button[name=Save]"')
-    verb, action = _VERBS[word := verbs.pop()], recorded.action
-    fields.what = f'"{word}"'
-    fields.allow_only((word, *verb.keys, *_COMMON_KEYS), fields.what)
-    getattr(action, verb.kind).SetInParent()
-    read_target(fields, word if verb.argument == "target" else "target", "was", action.target)
-    if not verb.argument and not fields[word].missing:
-        raise fields[word].error(f'"{word}" takes no value')
-    _read_details(word, fields, action)
+    row, action = _VERBS[verb := verbs.pop()], recorded.action
+    fields.what = f'"{verb}"'
+    fields.allow_only((verb, *_KEYS[verb], *_COMMON_KEYS), fields.what)
+    message, needs_target = getattr(action, row.name), Trait.NEEDS_TARGET in row.traits
+    message.SetInParent()
+    read_target(fields, verb if needs_target else "target", "was", action.target)
+    if not (needs_target or row.parameters or fields[verb].missing):
+        raise fields[verb].error(f'"{verb}" takes no value')
+    if row.verbs:
+        setattr(message, row.verbs.name, row.verbs.choices[verb])
+    for each in row.parameters:
+        _read_parameter(fields, verb if each is row.argument else each.name, each, message)
     recorded.line, recorded.reveals = node.line, fields.flag("reveals")
     if "effect" in fields:
         _read_effect(fields["effect"], recorded.effect)
 
 
-def _read_details(word: str, fields: Fields, action: Action) -> None:
-    argument, what = fields[word], fields.what
-    match word:
-        case "check" | "uncheck":
-            action.toggle.checked = word == "check"
-        case "input_text":
-            action.input_text.text = fields["text"].text('"text"')
-            action.input_text.clear_first = fields.flag("clear_first", True)
-        case "select":
-            action.select.option = fields["option"].text('"option"')
-        case "scroll_to" if "direction" in fields:
-            action.scroll_to.direction = fields["direction"].choice("direction", DIRECTIONS.values)
-        case "drag":
-            fields["to"].words('"to"')
-            read_target(fields, "to", "to_was", action.drag.to)
-        case "upload":
-            action.upload.file = fields["file"].text('"file"')
-        case "press_key":
-            action.press_key.key = argument.choice(what, _PRESSED_KEYS)
-        case "swipe" | "scroll":
-            getattr(action, word).direction = argument.choice(what, DIRECTIONS.values)
-        case "rotate":
-            action.rotate.landscape = argument.choice(what, {"landscape": True, "portrait": False})
-        case "open_link":
-            action.open_link.url = argument.text(what)
-        case "wait":
-            action.wait.duration_ms = _read_duration(argument)
+def _read_parameter(fields: Fields, key: str, parameter: Parameter, message: Any) -> None:
+    name, what = parameter.name, f'"{key}"'
+    match parameter.type:
+        case "flag":
+            setattr(message, name, fields.flag(key, True))
+        case _ if parameter.optional and key not in fields:
+            pass
+        case "text":
+            setattr(message, name, fields[key].text(what))
+        case "choice":
+            setattr(message, name, fields[key].choice(what, parameter.choices))
+        case "duration":
+            setattr(message, name, _read_duration(fields[key], what))
+        case "target":
+            fields[key].words(what)
+            read_target(fields, key, f"{key}_was", getattr(message, name))
 
 
-def _read_duration(node: Node) -> int:
-    if match := _DURATION.fullmatch(node.words('"wait"').lower()):
+def _read_duration(node: Node, what: str) -> int:
+    if match := _DURATION.fullmatch(node.words(what).lower()):
         duration_ms = round(float(match[1]) * (1000 if match[2] == "s" else 1))
         if duration_ms <= _LONGEST_WAIT_MS:
             return duration_ms
-    raise node.error('"wait" takes up to an hour, written as "2 s" or "500 ms"')
+    raise node.error(f'{what} takes up to an hour, written as "2 s" or "500 ms"')
 
 
 def _read_effect(node: Node, effect: Effect) -> None:
@@ -149,14 +124,13 @@ def read_target(fields: Fields, selector_key: str, was_key: str, target: Target)
 
 
 def write_action(recorded: ScriptAction) -> dict[str, Plain]:
-    action = recorded.action
-    word: str = action.WhichOneof("kind") or ""
-    if word == "toggle":
-        word = "check" if action.toggle.checked else "uncheck"
-    selector = format_selector(action.target.selector)
-    written: dict[str, Plain] = {word: selector if _VERBS[word].argument == "target" else None}
-    written |= _write_details(word, action)
-    if "target" in _VERBS[word].keys and action.HasField("target"):
+    action, row = recorded.action, type_of(recorded.action)
+    verb, selector = row.verb(action), format_selector(action.target.selector)
+    written: dict[str, Plain] = {verb: selector if Trait.NEEDS_TARGET in row.traits else None}
+    for each in row.parameters:
+        key = verb if each is row.argument else each.name
+        written |= _write_parameter(key, each, row.value(action, each))
+    if row.optional_target and action.HasField("target"):
         written["target"] = selector
     if recorded.reveals:
         written["reveals"] = "true"
@@ -166,34 +140,15 @@ def write_action(recorded: ScriptAction) -> dict[str, Plain]:
     return written | write_fingerprint(action.target, "was")
 
 
-def _write_details(word: str, action: Action) -> dict[str, Plain]:
-    match word:
-        case "input_text":
-            keep: dict[str, Plain] = (
-                {} if action.input_text.clear_first else {"clear_first": "false"}
-            )
-            return {"text": action.input_text.text, **keep}
-        case "select":
-            return {"option": action.select.option}
-        case "scroll_to" if action.scroll_to.direction:
-            return {"direction": DIRECTIONS.word(action.scroll_to.direction)}
-        case "drag":
-            to = action.drag.to
-            return {"to": format_selector(to.selector), **write_fingerprint(to, "to_was")}
-        case "upload":
-            return {"file": action.upload.file}
-        case "press_key":
-            return {word: action.press_key.key}
-        case "swipe" | "scroll":
-            return {word: DIRECTIONS.word(getattr(action, word).direction)}
-        case "rotate":
-            return {word: "landscape" if action.rotate.landscape else "portrait"}
-        case "open_link":
-            return {word: action.open_link.url}
-        case "wait":
-            ms = action.wait.duration_ms
-            return {word: f"{ms} ms" if ms % 1000 else f"{ms // 1000} s"}
-    return {}
+def _write_parameter(key: str, parameter: Parameter, value: Any) -> dict[str, Plain]:
+    match parameter.type:
+        case "flag":
+            return {} if value else {key: "false"}
+        case "duration":
+            return {key: f"{value} ms" if value % 1000 else f"{value // 1000} s"}
+        case "target":
+            return {key: format_selector(value.selector), **write_fingerprint(value, f"{key}_was")}
+    return {} if parameter.optional and not value else {key: parameter.word(value)}
 
 
 def write_fingerprint(target: Target, key: str) -> dict[str, Plain]:

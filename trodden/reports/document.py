@@ -6,6 +6,7 @@ from typing import Any
 from trodden.reports.evidence import Evidence
 from trodden.reports.screens import describe_rect, describe_screen
 from trodden.results import GREEN, CaseRun, RunResult
+from trodden_core.actions import Trait, has_trait
 from trodden_core.addresses import without_credentials
 from trodden_core.describe import describe_action, describe_check
 from trodden_core.enums import BLAMES, CHANGES, PLATFORMS, RUNGS, STATUSES
@@ -21,8 +22,6 @@ VERSION = 1
 Document = dict[str, Any]
 
 PHASES = ("perceive", "plan", "act", "wait", "check")
-
-_STAYS_IN_PLACE = {"input_text", "clear_text", "toggle", "select", "screenshot"}
 
 
 def describe_run(run: RunResult, evidence: Evidence) -> Document:
@@ -145,7 +144,7 @@ def _actions(step: StepResult, start: str | None, evidence: Evidence) -> list[Do
         picture = evidence.add_blob(action.picture) or picture
         actions.append(_action(action, picture))
         moved = action.effect.change in (CHANGE_DIALOG, CHANGE_SCREEN)
-        if moved or action.action.WhichOneof("kind") not in _STAYS_IN_PLACE:
+        if moved or not has_trait(action.action, Trait.CONFIRMED_BY_VALUE | Trait.ONLY_OBSERVES):
             picture = None
     return actions
 
