@@ -18,7 +18,6 @@ from PIL import Image
 
 from device_agent.android.dump import parse_dump
 from executor_svc.checks.reading import read_page
-from executor_svc.values import Values
 from perception_svc.finding.looks import lookalike
 from perception_svc.pixels.screenshot import Screenshot, ScreenshotError
 from perception_svc.pixels.seeing import see
@@ -28,6 +27,7 @@ from perception_svc.wording import wordy
 from trodden_core.geometry import Box
 from trodden_core.v1 import check_pb2, tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Gap, Screen
+from trodden_core.values import Values
 
 LONGEST_TEXT = 30
 SHRUNK = 0.6

@@ -15,15 +15,15 @@ from executor_svc.peers import Peers, call
 from executor_svc.steps.environment import FATAL
 from executor_svc.steps.memory import Memory
 from executor_svc.steps.stepper import Stepper
-from executor_svc.tasks import MAIN, SETUP, TEARDOWN
-from executor_svc.values import Values
 from executor_svc.watching.evidence import Evidence
 from executor_svc.watching.scene import Scene
 from trodden_core.addresses import without_credentials
+from trodden_core.flow import MAIN, SETUP, TEARDOWN
 from trodden_core.outcomes import GREEN
 from trodden_core.v1 import device_pb2, result_pb2
 from trodden_core.v1.executor_pb2 import Job, RunEvent
 from trodden_core.v1.result_pb2 import CaseResult, Triage
+from trodden_core.values import Values
 
 _PREPARE_SECONDS = 120
 

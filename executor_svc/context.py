@@ -7,7 +7,6 @@ from executor_svc.limits import Limits
 from executor_svc.peers import Peers
 from executor_svc.steps.memory import Memory
 from executor_svc.tasks import Task
-from executor_svc.values import Values
 from executor_svc.watching.evidence import Evidence
 from executor_svc.watching.scene import Scene
 from trodden_core.telemetry import MODEL_CALLS
@@ -19,6 +18,7 @@ from trodden_core.v1.planner_pb2 import Move, Usage
 from trodden_core.v1.result_pb2 import StepResult
 from trodden_core.v1.screen_pb2 import Screen
 from trodden_core.v1.script_pb2 import ScriptStep
+from trodden_core.values import Values
 
 
 @dataclass

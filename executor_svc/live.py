@@ -15,8 +15,7 @@ from executor_svc.flow.walking import Walker
 from executor_svc.peers import Peers
 from executor_svc.scripts import digests
 from executor_svc.steps.memory import Memory
-from executor_svc.tasks import MAIN
-from trodden_core.flow import descend
+from trodden_core.flow import MAIN, descend
 from trodden_core.interceptor import ServiceError
 from trodden_core.v1 import live_pb2_grpc
 from trodden_core.v1.case_pb2 import Case, Step

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from executor_svc.scripts.digests import left_out
-from executor_svc.tasks import TEARDOWN
 from trodden.home import Evidence
 from trodden.results import CaseRun
 from trodden.running.client import Client
@@ -14,6 +12,7 @@ from trodden.suites.loading import Entry, Suite
 from trodden.suites.options import RunOptions
 from trodden_core.actions import Trait, has_trait
 from trodden_core.describe import describe_check
+from trodden_core.flow import TEARDOWN, left_out
 from trodden_core.v1.result_pb2 import CaseResult, StepResult
 from trodden_core.v1.script_pb2 import ScriptStep
 
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Weakness:
     text: str
     line: int = 0
     """In the case file."""
@@ -31,7 +30,7 @@ class Finding:
 @dataclass
 class CaseAudit:
     run: CaseRun
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[Weakness] = field(default_factory=list)
     unfinished: str = ""
     """Why steps could not be left out to see what happens."""
 
@@ -79,7 +78,7 @@ class _Auditor:
                 return
             if run.green:
                 text = f'step {index + 1}, "{ran.intent}", can be left out and the case stays green'
-                audit.findings.append(Finding(text, ran.line))
+                audit.findings.append(Weakness(text, ran.line))
 
     def _run(self, mode: str, script: list[ScriptStep] | None = None) -> CaseRun:
         job = self.entry.job(self.seed, mode, script)
@@ -98,7 +97,7 @@ def _taken(index: int, result: CaseResult) -> StepResult | None:
     return next((each for each in taken if each.within[:1] != [TEARDOWN]), None)
 
 
-def _weaknesses(result: CaseResult) -> Iterator[Finding]:
+def _weaknesses(result: CaseResult) -> Iterator[Weakness]:
     strict = []
     for number, step in enumerate(result.steps, start=1):
         for checked in step.checks:
@@ -106,8 +105,12 @@ def _weaknesses(result: CaseResult) -> Iterator[Finding]:
                 strict.append(checked)
             if checked.weak:
                 text = f"step {number}, {describe_check(checked.check)}, is weak: {checked.weak}"
-                yield Finding(text, step.line)
+                yield Weakness(text, step.line)
     if not strict:
-        yield Finding('the case has no strict assertion; add an "assert" of what it should achieve')
+        yield Weakness(
+            'the case has no strict assertion; add an "assert" of what it should achieve'
+        )
     elif all(checked.weak for checked in strict):
-        yield Finding("every strict assertion is weak; assert something that the steps bring about")
+        yield Weakness(
+            "every strict assertion is weak; assert something that the steps bring about"
+        )

@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from executor_svc.secrecy.passwords import passwords_in
 from planner_svc.model.client import ModelError
 from planner_svc.model.drafts import Undraftable
 from trodden.errors import InputError, ModelUnavailable
@@ -24,6 +23,7 @@ from trodden.suites.checking import check_suite
 from trodden.suites.loading import load_suite
 from trodden.suites.options import RunOptions
 from trodden_core import templates
+from trodden_core.passwords import passwords_in
 from trodden_core.text import shorten
 from trodden_core.v1.case_pb2 import Case
 from trodden_core.v1.planner_pb2 import Usage

@@ -3,6 +3,13 @@
 from collections.abc import Iterable, Iterator
 
 from trodden_core.v1.case_pb2 import Case, Step
+from trodden_core.v1.script_pb2 import ScriptStep
+
+SETUP, MAIN, TEARDOWN = "set-up", "", "tear-down"
+DIGEST_LENGTH = 8
+"""Of the part of a script step's digest that stands for the step's text."""
+IDLE = "/idle"
+"""Marks an intent that needed no action, as opening the page that already shows does."""
 
 
 def walk(case: Case) -> Iterator[Step]:
@@ -15,3 +22,9 @@ def descend(steps: Iterable[Step]) -> Iterator[Step]:
         yield step
         if step.WhichOneof("control"):
             yield from descend([*step.branch.then, *step.branch.otherwise, *step.loop.steps])
+
+
+def left_out(recorded: ScriptStep) -> ScriptStep:
+    """The step without its actions, in a form that is replayed all the same."""
+    digest = recorded.digest and recorded.digest[:DIGEST_LENGTH] + IDLE
+    return ScriptStep(intent=recorded.intent, digest=digest, checks=recorded.checks)

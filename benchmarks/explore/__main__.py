@@ -17,8 +17,8 @@ from benchmarks.trust.admin.site import django_admin
 from benchmarks.trust.changes import Release
 from benchmarks.trust.scenario import Scenario
 from trodden.demo.shop import DEMO_ACCOUNT, Shop, Variant
-from trodden.explorer.exploration import Brief, explore
-from trodden.explorer.writing import write
+from trodden.explorer.exploration import ExploreSettings, explore
+from trodden.explorer.report import write
 from trodden.reports.document import Document
 from trodden.suites.visit import Visit
 
@@ -99,7 +99,7 @@ class Bench:
         return path
 
     def _explore(self, name: str, url: str, data: Path) -> Document:
-        brief = Brief(Visit(url, data=data, timeout=self.timeout), self.budget)
+        brief = ExploreSettings(Visit(url, data=data, timeout=self.timeout), self.budget)
         wall, cpu = time.monotonic(), time.process_time()
         found = write(explore(brief, self.stack), self.out / name)
         wall, cpu = time.monotonic() - wall, time.process_time() - cpu

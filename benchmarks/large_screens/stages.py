@@ -10,13 +10,13 @@ from device_agent.android import dump as android
 from device_agent.ios import dump as ios
 from device_agent.phone import geometry, nodes
 from executor_svc.checks.reading import read_page, read_toast
-from executor_svc.scripts.effects import effect_of, signature, structure
+from executor_svc.scripts.effects import effect_of, structure
 from executor_svc.steps.readback import same_control
-from executor_svc.values import Values
 from perception_svc.finding.relocate import relocate
 from perception_svc.finding.selectors import describe, find
 from perception_svc.screen import perceive
 from planner_svc.rules import plan_next
+from trodden_core.screen_state import signature
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.check_pb2 import Check
@@ -24,6 +24,7 @@ from trodden_core.v1.perception_pb2 import DescribeRequest, FindRequest, Relocat
 from trodden_core.v1.planner_pb2 import PlanNextRequest
 from trodden_core.v1.screen_pb2 import Screen, Selector, Target
 from trodden_core.v1.tree_pb2 import Tree
+from trodden_core.values import Values
 
 Stage = tuple[str, Callable[[], object]]
 INTENTS = {

@@ -9,17 +9,17 @@ from rapidfuzz import fuzz
 
 from executor_svc.checks.patterns import compile_pattern, search
 from executor_svc.checks.wording import means, mentions
-from executor_svc.phrases import speaks_of
-from executor_svc.values import Values
 from trodden_core.denial import may_state, states, times_stated
 from trodden_core.describe import describe_element
 from trodden_core.drawn_text import outline, reading_states, reads_as, with_slips
 from trodden_core.geometry import Box
 from trodden_core.lexicon import lexicon
+from trodden_core.phrases import speaks_of
 from trodden_core.text import contains, has_phrase, normalize, same, shorten, tidy
 from trodden_core.v1 import check_pb2, tree_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import DrawnLine, Element, Screen
+from trodden_core.values import Values
 
 NO_TEXT, NO_MATCH = NOT_FOUND = ("the text is not there", "nothing matches")
 _SUBSTRING = "expect the whole wording, or write {type: text, mode: substring, value: …}"
@@ -36,13 +36,6 @@ class Reading:
     actual: str
     pixels: bool = False
     """It rests on what was read from a screenshot."""
-
-
-def unreadable(screen: Screen) -> str | None:
-    """Why no assertion can hold on this screen, negative ones included."""
-    if screen.blank:
-        return "the screen is blank"
-    return "the screen is still loading" if screen.loading else None
 
 
 def rows_of(screen: Screen, start: int = 0, end: int | None = None) -> list[str]:

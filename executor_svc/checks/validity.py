@@ -1,7 +1,6 @@
 """Finds a check that cannot be evaluated, or that could never fail."""
 
 from executor_svc.checks.patterns import compile_pattern, matches_anything
-from executor_svc.values import Values
 from trodden_core import baselines, templates
 from trodden_core.describe import describe_check
 from trodden_core.lexicon import lexicon
@@ -9,6 +8,7 @@ from trodden_core.parts import part_named
 from trodden_core.text import normalize
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.check_pb2 import Check
+from trodden_core.values import Values
 
 
 def has_subject(check: Check) -> bool:

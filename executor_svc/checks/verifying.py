@@ -20,7 +20,6 @@ from executor_svc.checks.reading import (
     read_page,
     read_toast,
     shows,
-    unreadable,
 )
 from executor_svc.checks.subjects import Subject, described, find_subject
 from executor_svc.checks.validity import has_subject, is_negative
@@ -28,10 +27,10 @@ from executor_svc.checks.wording import reworded
 from executor_svc.context import Attempt, Run, note_heal
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
-from executor_svc.scripts.effects import signature
 from executor_svc.steps.environment import hide_keyboard, outside_the_app, screens
 from trodden_core import templates, text
 from trodden_core.describe import describe_check, describe_element
+from trodden_core.screen_state import signature, unreadable
 from trodden_core.selectors import format_selector
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.check_pb2 import Check

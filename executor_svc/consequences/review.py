@@ -7,9 +7,9 @@ from executor_svc.consequences.episode import Episode
 from executor_svc.context import Attempt, Mark, Run
 from executor_svc.errors import StepFailure
 from executor_svc.limits import Deadline
-from executor_svc.phrases import complaints
 from executor_svc.scripts.effects import same_place
 from executor_svc.steps.performing import note_effect
+from trodden_core.phrases import complaints
 from trodden_core.text import shorten
 
 _RECENT = 20

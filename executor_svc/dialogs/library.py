@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from executor_svc.phrases import says
 from trodden_core.identity.controls import only_dismisses
 from trodden_core.lexicon import lexicon
+from trodden_core.phrases import says
 from trodden_core.text import normalize
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.executor_pb2 import DialogRule, Options

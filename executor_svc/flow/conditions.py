@@ -4,7 +4,6 @@ import time
 from dataclasses import replace
 
 from executor_svc.agenda import RECORD
-from executor_svc.checks.reading import unreadable
 from executor_svc.checks.validity import has_subject
 from executor_svc.checks.verifying import verify
 from executor_svc.context import Attempt, Run
@@ -12,6 +11,7 @@ from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.steps.environment import outside_the_app, screens
 from trodden_core import text
+from trodden_core.screen_state import unreadable
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.case_pb2 import Branch, Step
 from trodden_core.v1.check_pb2 import Check

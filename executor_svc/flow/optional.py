@@ -1,6 +1,5 @@
 """A step that is passed over if what it acts on is not there, and is like any other if it is."""
 
-from executor_svc.checks.reading import unreadable
 from executor_svc.context import Attempt, Run
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.flow.conditions import wait_of
@@ -11,6 +10,7 @@ from executor_svc.steps.environment import outside_the_app, screens
 from executor_svc.steps.seeing import reads_pixels
 from executor_svc.steps.step import run_step
 from trodden_core.describe import describe_element
+from trodden_core.screen_state import unreadable
 from trodden_core.selectors import format_selector
 from trodden_core.v1.planner_pb2 import PlanNextRequest
 from trodden_core.v1.script_pb2 import ScriptStep

@@ -10,13 +10,13 @@ from executor_svc.errors import StepFailure
 from executor_svc.flow.conditions import comes_true, data_allows, wait_of
 from executor_svc.flow.optional import run_optional_step
 from executor_svc.flow.reading import read_value
-from executor_svc.flow.wording import condition
 from executor_svc.scripts.recording import record
 from executor_svc.steps.performing import shows_an_effect
 from executor_svc.steps.step import faults, run_step
 from executor_svc.steps.stepper import Stepper, Work
 from executor_svc.tasks import Task, descend
 from trodden_core.outcomes import GREEN
+from trodden_core.step_titles import condition
 from trodden_core.v1 import action_pb2, result_pb2
 from trodden_core.v1.result_pb2 import StepResult
 from trodden_core.v1.script_pb2 import ScriptStep

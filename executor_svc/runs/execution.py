@@ -15,7 +15,6 @@ from executor_svc.peers import Peers, call
 from executor_svc.runs.leased import LeasedDevice
 from executor_svc.runs.setup import Setup
 from executor_svc.runs.transfer import read_chunks
-from executor_svc.secrecy.passwords import may_type
 from executor_svc.steps.memory import Memory
 from executor_svc.store.access import Records, Store
 from executor_svc.store.artifacts import UPLOADS, Artifacts, evidence_of
@@ -23,6 +22,7 @@ from executor_svc.store.sealing import Seal, WrongKey
 from executor_svc.store.terms import CANCELLED, Culprit, Lease, Mishap, StoreError
 from trodden_core import baselines, blobs, telemetry
 from trodden_core.addresses import credentials_in
+from trodden_core.passwords import may_type
 from trodden_core.placement import BROWSER
 from trodden_core.redaction import Redactor
 from trodden_core.security import SettingError

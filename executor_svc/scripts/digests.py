@@ -9,15 +9,14 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 
-from executor_svc.values import Values
 from trodden_core import templates
+from trodden_core.flow import DIGEST_LENGTH, IDLE
 from trodden_core.v1.case_pb2 import Assertion, Step
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep
+from trodden_core.values import Values
 
-_LENGTH, _SEAL_LENGTH = 8, 4
-_IDLE = "/idle"
-"""Marks an intent that needed no action, as opening the page that already shows does."""
+_SEAL_LENGTH = 4
 
 
 def step_digest(step: Step) -> str:
@@ -33,7 +32,7 @@ def goal_digest(goal: str) -> str:
 
 
 def text_part(digest: str) -> str:
-    return digest[:_LENGTH]
+    return digest[:DIGEST_LENGTH]
 
 
 def one_of(digest: str, steps: int) -> str:
@@ -42,7 +41,7 @@ def one_of(digest: str, steps: int) -> str:
 
 
 def steps_of_its_goal(digest: str) -> int:
-    counted = re.match("/([0-9]{1,4})", digest[_LENGTH:])
+    counted = re.match("/([0-9]{1,4})", digest[DIGEST_LENGTH:])
     return int(counted[1]) if counted else 0
 
 
@@ -60,20 +59,14 @@ def expectations_hold(step: ScriptStep) -> bool:
 
 def sealed(digest: str, step: Step, actions: Sequence[ScriptAction], values: Values) -> str:
     """The digest, extended by what the step's actions cannot show."""
-    idle = _IDLE if step.intent and not _acts(actions) else ""
+    idle = IDLE if step.intent and not _acts(actions) else ""
     unseen = _unseen_data(step, actions, values)
     return digest + idle + (f"-{unseen}" if unseen else "")
 
 
-def left_out(recorded: ScriptStep) -> ScriptStep:
-    """The step without its actions, in a form that is replayed all the same."""
-    digest = recorded.digest and text_part(recorded.digest) + _IDLE
-    return ScriptStep(intent=recorded.intent, digest=digest, checks=recorded.checks)
-
-
 def lost_its_actions(recorded: ScriptStep, step: Step) -> bool:
     """Replaying what is left would pass without doing what the intent says."""
-    expected = recorded.digest and step.intent and _IDLE not in recorded.digest
+    expected = recorded.digest and step.intent and IDLE not in recorded.digest
     return bool(expected) and not _acts(recorded.actions)
 
 
@@ -133,4 +126,4 @@ def _assertion(assertion: Assertion) -> list[object]:
 
 
 def _digest(content: object) -> str:
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:_LENGTH]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:DIGEST_LENGTH]

@@ -4,15 +4,14 @@ import re
 from collections.abc import Sequence
 from itertools import product
 
-from executor_svc.values import Values
 from trodden_core.actions import Trait, has_trait
 from trodden_core.drawn_text import outline
+from trodden_core.screen_state import CLOCK, element_signature, tree_signature, without_clocks
 from trodden_core.text import normalize, shorten
-from trodden_core.v1 import action_pb2, tree_pb2
+from trodden_core.v1 import action_pb2
 from trodden_core.v1.action_pb2 import Action, Effect
 from trodden_core.v1.screen_pb2 import Element, Gap, Screen
-
-_CLOCK = re.compile(r"\d+:\d\d[\d:.]*|\d{13}|\d+ ?(?:s|secs?|seconds?)\b|\d+ ?秒")
+from trodden_core.values import Values
 
 
 def effect_of(
@@ -26,8 +25,8 @@ def effect_of(
         change, title = action_pb2.CHANGE_DIALOG, after.dialog.title
     elif _moved_on(before, after) and not moves:
         change, title = action_pb2.CHANGE_SCREEN, next(iter(after.titles), "")
-    elif any(text and not _CLOCK.search(text) for text in flashed) or (
-        _by_tree(before, moves) != _by_tree(after, moves)
+    elif any(text and not CLOCK.search(text) for text in flashed) or (
+        tree_signature(before, moves) != tree_signature(after, moves)
     ):
         change, title = action_pb2.CHANGE_CONTENT, ""
     elif _redrawn(before, after):
@@ -64,23 +63,7 @@ def rewritten_lines(before: Screen, after: Screen) -> list[int] | None:
     if old != new:
         return None
     pairs = enumerate(zip(before.lines, after.lines, strict=True))
-    return [index for index, (was, now) in pairs if _stopped(was) != _stopped(now)]
-
-
-def signature(screen: Screen, with_places: bool = False) -> tuple[object, ...]:
-    """Equal for two screens that a person could not tell apart, scrolling aside."""
-    read = [
-        (outline(_stopped(e.label)), e.icon_hint, (e.bounds.left, e.bounds.top) * with_places)
-        for e in screen.elements
-        if e.pixels
-    ]
-    return (*_by_tree(screen, with_places), *read)
-
-
-def _by_tree(screen: Screen, with_places: bool) -> tuple[object, ...]:
-    """The same whether or not the screen's pixels were read."""
-    elements = [_look(element, with_places) for element in screen.elements if not element.drawn]
-    return (screen.location, screen.keyboard, *map(_stopped, screen.lines), *elements)
+    return [index for index, (was, now) in pairs if without_clocks(was) != without_clocks(now)]
 
 
 def _redrawn(before: Screen, after: Screen) -> bool:
@@ -94,7 +77,9 @@ def _redrawn(before: Screen, after: Screen) -> bool:
                 [e.label for e in screen.elements if e.drawn and e.label and e.node == gap.node]
                 for screen, gap in ((before, old), (after, new))
             )
-            if [outline(_stopped(t)) for t in was] != [outline(_stopped(t)) for t in now]:
+            if [outline(without_clocks(t)) for t in was] != [
+                outline(without_clocks(t)) for t in now
+            ]:
                 return True
             # One that never stands still has no digest.
             if was == now and old.digest and new.digest and old.digest != new.digest:
@@ -113,27 +98,9 @@ def structure(screen: Screen) -> list[object]:
     return [screen.platform, screen.titles[:1], _dialog(screen), *controls]
 
 
-def _look(element: Element, with_place: bool) -> tuple[object, ...]:
-    state = element.state
-    return (
-        element.role,
-        ("", "") if element.pixels else (_stopped(element.label), element.icon_hint),
-        element.value,
-        (state.checked, state.selected, state.disabled, state.expanded),
-        # Even a dead button takes the focus.
-        state.focused and element.role == tree_pb2.ROLE_FIELD,
-        (element.bounds.left, element.bounds.top) if with_place else None,
-    )
-
-
 def _unnamed(element: Element) -> tuple[object, ...]:
-    role, _, *rest = _look(element, with_place=False)
+    role, _, *rest = element_signature(element, with_place=False)
     return role, *rest
-
-
-def _stopped(text: str) -> str:
-    """A clock or a countdown changes by itself, and must not make a dead button look alive."""
-    return _CLOCK.sub("#", text)
 
 
 def _dialog(screen: Screen) -> str | None:

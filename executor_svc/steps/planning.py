@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from executor_svc.checks.reading import cover, unreadable
+from executor_svc.checks.reading import cover
 from executor_svc.context import Attempt, Doubt, Performed, Run
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
@@ -12,7 +12,7 @@ from executor_svc.policy import healing
 from executor_svc.policy.judge import refusal, situation
 from executor_svc.policy.order import Order
 from executor_svc.policy.plans import is_counted, unfinished
-from executor_svc.scripts.effects import signature, structure
+from executor_svc.scripts.effects import structure
 from executor_svc.secrecy.foreseeing import conceal_passwords
 from executor_svc.steps.awaiting import effects
 from executor_svc.steps.consulting import BY_A_MODEL, Consultant
@@ -21,6 +21,7 @@ from executor_svc.steps.performing import Stale, perform, shows_an_effect
 from trodden_core.actions import Trait, has_trait
 from trodden_core.describe import describe_action, describe_element
 from trodden_core.lexicon import lexicon
+from trodden_core.screen_state import signature, unreadable
 from trodden_core.v1 import action_pb2, planner_pb2, tree_pb2
 from trodden_core.v1.planner_pb2 import PlanNextResponse, Proposal
 from trodden_core.v1.screen_pb2 import Element

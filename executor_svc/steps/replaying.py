@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from executor_svc.checks.reading import cover, unreadable
+from executor_svc.checks.reading import cover
 from executor_svc.context import Attempt, Doubt, Performed, Run, note_heal
 from executor_svc.dialogs.library import sounds_wrong
 from executor_svc.errors import Cause, StepFailure
@@ -28,6 +28,7 @@ from executor_svc.steps.successors import (
 from trodden_core.describe import describe_action, describe_element
 from trodden_core.identity.controls import may_change_data
 from trodden_core.lexicon import lexicon
+from trodden_core.screen_state import unreadable
 from trodden_core.selectors import format_selector
 from trodden_core.v1 import action_pb2, planner_pb2
 from trodden_core.v1.action_pb2 import Action

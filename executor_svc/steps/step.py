@@ -6,7 +6,6 @@ from executor_svc.checks.verifying import let_old_toasts_go, verify
 from executor_svc.context import Attempt, Doubt, Performed, Run
 from executor_svc.errors import StepFailure
 from executor_svc.outcome.phases import counted_into, phase
-from executor_svc.phrases import speaks_of
 from executor_svc.scripts.recording import record
 from executor_svc.steps.backtracking import backtrack
 from executor_svc.steps.consulting import suggestions
@@ -18,6 +17,7 @@ from executor_svc.steps.seeing import adjust_sight
 from executor_svc.steps.sub_goals import pursue, require_proof
 from trodden_core.actions import Trait, has_trait
 from trodden_core.lexicon import lexicon
+from trodden_core.phrases import speaks_of
 from trodden_core.text import shorten
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep

@@ -8,17 +8,17 @@ from executor_svc.agenda import RECORD
 from executor_svc.consequences.review import Review
 from executor_svc.context import Attempt, Mark, Run
 from executor_svc.errors import Blocked, Cause, StepFailure
-from executor_svc.flow.wording import heading
 from executor_svc.outcome.measuring import measured
 from executor_svc.outcome.phases import counted_into
 from executor_svc.outcome.triage import find_outage, triage
 from executor_svc.scripts import digests
-from executor_svc.secrecy.passwords import may_type, veiled
 from executor_svc.steps.sub_goals import apply_picks
 from executor_svc.steps.successors import propose_for_a_check
 from executor_svc.tasks import Task
 from trodden_core import templates
 from trodden_core.outcomes import GREEN
+from trodden_core.passwords import may_type, veiled
+from trodden_core.step_titles import heading
 from trodden_core.v1 import result_pb2
 from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.result_pb2 import CaseResult, StepResult, Triage

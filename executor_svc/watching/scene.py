@@ -7,7 +7,6 @@ from collections.abc import Mapping
 
 from executor_svc.limits import Limits
 from executor_svc.peers import DEADLINE, Peers, blocking_errors, call
-from executor_svc.values import Values
 from executor_svc.watching.history import History, Sent
 from executor_svc.watching.sight import Sight
 from trodden_core import baselines
@@ -19,6 +18,7 @@ from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.blob_pb2 import Blob
 from trodden_core.v1.screen_pb2 import Element, Screen, Target
 from trodden_core.v1.tree_pb2 import Tree
+from trodden_core.values import Values
 
 _LAUNCH_SECONDS = 300
 _REMEMBERED_SCREENS = 100

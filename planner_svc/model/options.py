@@ -7,10 +7,11 @@ from planner_svc.model.needs import Need
 from planner_svc.model.ranking import prices
 from planner_svc.rules.acting.filling import Filling
 from planner_svc.rules.acting.turn import Turn
-from planner_svc.rules.finding.kinds import is_kind, option
+from planner_svc.rules.finding.kinds import option
 from planner_svc.rules.finding.matching import INPUTS, TOGGLES, holds, meaning, overlap, telling
 from trodden_core.enums import ROLES
 from trodden_core.harm import unasked
+from trodden_core.identity.kinds import is_kind
 from trodden_core.lexicon import lexicon
 from trodden_core.templates import escape
 from trodden_core.text import shorten

@@ -7,12 +7,12 @@ from device_agent.web.backend import WebBackend
 from executor_svc.checks.parts import read_part
 from executor_svc.checks.reading import read_page
 from executor_svc.checks.tones import new_messages, reported_errors
-from executor_svc.values import Values
 from perception_svc.screen import perceive
 from planner_svc.rules import compile_sentence
 from tests.support.web import HEAD, Pages, Visit
 from trodden_core.v1.planner_pb2 import CompileRequest
 from trodden_core.v1.screen_pb2 import Screen
+from trodden_core.values import Values
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 

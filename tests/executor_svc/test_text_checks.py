@@ -1,7 +1,6 @@
 import pytest
 
 from executor_svc.checks.reading import read_page, read_toast
-from executor_svc.values import Values
 from perception_svc.screen import perceive
 from tests.support.trees import box, button, node, text, tree
 from trodden import InputError
@@ -9,6 +8,7 @@ from trodden_core.enums import TEXT_MODES
 from trodden_core.parts import restore_part
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import DrawnLine, Screen
+from trodden_core.values import Values
 
 
 def holds(mode, value, screen):

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from tests.support.standins.devices import PLATFORMS, stand_ins
 from tests.support.standins.phone import APP
 from trodden.cli import application
-from trodden.doctor.setup import check_model
+from trodden.doctor.connections import check_model
 from trodden.errors import InputError
 
 

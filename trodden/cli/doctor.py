@@ -7,7 +7,7 @@ from trodden.cli import flags
 from trodden.errors import InputError
 
 if TYPE_CHECKING:
-    from trodden.doctor.findings import Finding
+    from trodden.doctor.diagnosis import Diagnosis
     from trodden.suites.options import RunOptions
 
 _STYLES = {"ok": "green", "skipped": "dim", "absent": "yellow", "failed": "bold red"}
@@ -34,12 +34,12 @@ def doctor(
 
     options = resolve_options(project, env, device=device, model_url=model_url, model_name=model)
     out, failed = Terminal(), False
-    for finding in _examine(_devices(options, app), app, options):
-        failed |= finding.state == "failed"
-        state = finding.state.ljust(9), _STYLES[finding.state]
-        out.line(state, finding.subject.ljust(16), finding.detail)
-        if finding.remedy:
-            out.line(finding.remedy, indent=25)
+    for diagnosis in _examine(_devices(options, app), app, options):
+        failed |= diagnosis.state == "failed"
+        state = diagnosis.state.ljust(9), _STYLES[diagnosis.state]
+        out.line(state, diagnosis.subject.ljust(16), diagnosis.detail)
+        if diagnosis.remedy:
+            out.line(diagnosis.remedy, indent=25)
     raise Exit(3 if failed else 0)
 
 
@@ -58,9 +58,11 @@ def _devices(options: "RunOptions", app: str | None) -> Sequence[str]:
     return devices or ["web://"]
 
 
-def _examine(devices: Sequence[str], app: str | None, options: "RunOptions") -> Iterator["Finding"]:
-    from trodden.doctor.exercise import Exercise
-    from trodden.doctor.setup import check_model, reach, survey
+def _examine(
+    devices: Sequence[str], app: str | None, options: "RunOptions"
+) -> Iterator["Diagnosis"]:
+    from trodden.doctor.connections import check_model, reach, survey
+    from trodden.doctor.driver_test import DriverTest
     from trodden.hosting.stack import Stack
 
     with Stack() as stack:
@@ -68,7 +70,7 @@ def _examine(devices: Sequence[str], app: str | None, options: "RunOptions") -> 
             reached = reach(stack.device, device)
             yield reached
             if app and reached.state == "ok":
-                yield from Exercise(stack.device, device, app).run()
+                yield from DriverTest(stack.device, device, app).run()
         if not devices:
             yield from survey(stack.device)
     yield check_model(options.model_url, options.model_name)

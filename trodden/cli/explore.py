@@ -34,17 +34,17 @@ def explore(
     Exits 0 with no finding, 1 with one, 2 on bad input, 3 if it was blocked or interrupted.
     """
     from trodden.cli.terminal import Terminal
-    from trodden.explorer.caution import Caution
-    from trodden.explorer.exploration import Brief
+    from trodden.explorer.exploration import ExploreSettings
     from trodden.explorer.exploration import explore as run
-    from trodden.explorer.writing import write
+    from trodden.explorer.report import write
+    from trodden.explorer.safety import SafetyRules
     from trodden.runner import require_writable, unwritable
 
-    caution = Caution(allow or (), avoid or (), allow_destructive)
-    brief = Brief(visit, budget, goal, caution)
+    safety = SafetyRules(allow or (), avoid or (), allow_destructive)
+    settings = ExploreSettings(visit, budget, goal, safety)
     require_writable(out)
     terminal = Terminal()
-    found = run(brief, note=lambda text: terminal.line((text, "dim")))
+    found = run(settings, note=lambda text: terminal.line((text, "dim")))
     try:
         document = write(found, out)
     except OSError as error:

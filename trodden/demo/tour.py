@@ -10,7 +10,7 @@ from pathlib import Path
 from trodden.cli.live import LiveProgress
 from trodden.cli.terminal import Terminal
 from trodden.demo.shop import BUG, DEMO_ACCOUNT, REDESIGN, Shop, Variant
-from trodden.doctor.setup import reach
+from trodden.doctor.connections import reach
 from trodden.errors import InputError
 from trodden.hosting.stack import Stack
 from trodden.results import CaseRun, format_duration

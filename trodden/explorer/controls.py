@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from executor_svc.secrecy.passwords import names_a_password
-from planner_svc.rules.finding.kinds import form_top, is_kind, sends_form
-from planner_svc.rules.finding.matching import INPUTS, TOGGLES
 from trodden_core.describe import describe_element
+from trodden_core.identity.controls import INPUTS, TOGGLES
+from trodden_core.identity.kinds import form_top, is_kind, sends_form
+from trodden_core.passwords import names_a_password
 from trodden_core.text import contains, mask_numbers, normalize
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
@@ -34,9 +34,9 @@ class Control:
     use: Use
     name: str
     element: Element = field(default_factory=Element, compare=False)
-    way: str = ""
+    link_pattern: str = ""
     """Shared by links to the same kind of address."""
-    family: str = ""
+    list_group: str = ""
     """Shared by a list's entries, which may all be alike or may each lead somewhere else."""
     form: tuple[Element, ...] = field(default=(), compare=False)
     """The inputs that it sends, or that may enable it."""
@@ -98,7 +98,7 @@ def _controls(screen: Screen, place: str) -> Iterator[Control]:
         if use := _use(element, screen, sent=element.id in sent, has_form=bool(form)):
             control = _control(element, use, place, (element,) if use is Use.ENTER else form)
             amid = element.form and any(each.form == element.form for each in inputs)
-            aside = amid and not (control.form or control.way)
+            aside = amid and not (control.form or control.link_pattern)
             yield replace(control, edits=bool(aside) or use in (Use.TICK, Use.CHOOSE))
     if screen.scrollable and not screen.whole_page:
         yield Control(f"{place}|scroll", Use.SCROLL, "scrolling down")
@@ -136,18 +136,20 @@ def _use(element: Element, screen: Screen, *, sent: bool, has_form: bool) -> Use
 
 
 def _control(element: Element, use: Use, place: str, form: tuple[Element, ...]) -> Control:
-    way = _NUMBERED.sub("*", element.link)
+    link_pattern = _NUMBERED.sub("*", element.link)
     entry = element.row and not element.navigation and contains(element.label, element.row[0])
-    family = f"{place}|{element.role}|{_words(element.section)}" if entry else ""
+    list_group = f"{place}|{element.role}|{_words(element.section)}" if entry else ""
     alone = Element(role=element.role, label=element.label, icon_hint=element.icon_hint)
     name = describe_element(alone if entry or element.navigation else element)
-    if way:
-        own = f"{family}|{way}" if entry else f"{_kind(element)}|{path_of(element.link)}"
+    if link_pattern:
+        own = (
+            f"{list_group}|{link_pattern}" if entry else f"{_kind(element)}|{path_of(element.link)}"
+        )
     elif entry:
-        own = f"{family}|{normalize(element.label)}"
+        own = f"{list_group}|{normalize(element.label)}"
     else:
         own = _kind(element) if element.role == tree_pb2.ROLE_TAB else f"{place}|{_kind(element)}"
-    return Control(own, use, name, element, way, family, form)
+    return Control(own, use, name, element, link_pattern, list_group, form)
 
 
 def _kind(element: Element) -> str:

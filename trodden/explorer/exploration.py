@@ -8,14 +8,14 @@ from functools import partial
 from pathlib import Path
 
 from trodden.errors import InputError, ModelUnavailable, Unreachable
-from trodden.explorer.atlas import Place
-from trodden.explorer.caution import Caution
+from trodden.explorer.app_map import MappedScreen
 from trodden.explorer.controls import Control
-from trodden.explorer.curiosity import Curiosity
-from trodden.explorer.forms import Filler
-from trodden.explorer.guide import Guide
-from trodden.explorer.reproducing import Finding, shortest_way
-from trodden.explorer.walker import Spent, Walker
+from trodden.explorer.forms import FormFiller
+from trodden.explorer.goal import GoalFollower
+from trodden.explorer.navigator import BudgetSpent, Navigator
+from trodden.explorer.reproduction import Reproduction, shortest_path
+from trodden.explorer.safety import SafetyRules
+from trodden.explorer.strategy import Strategy
 from trodden.files.data import leaves
 from trodden.files.text import encode_new
 from trodden.hosting.stack import Stack
@@ -29,13 +29,13 @@ MOST_ACTIONS = 10_000
 
 
 @dataclass(frozen=True)
-class Brief:
+class ExploreSettings:
     """The flags of `trodden explore`, by the same names."""
 
     visit: Visit
     budget: int = 200
     goal: str | None = None
-    caution: Caution = field(default_factory=Caution)
+    safety: SafetyRules = field(default_factory=SafetyRules)
 
     def __post_init__(self) -> None:
         if not 1 <= self.budget <= MOST_ACTIONS:
@@ -44,18 +44,18 @@ class Brief:
 
 @dataclass
 class Exploration:
-    brief: Brief
+    settings: ExploreSettings
     stopped: str = "nothing_new"
     """Or "budget", "interrupted" or "blocked"."""
     error: str = ""
     actions: int = 0
     checking_actions: int = 0
     """Those that it took to shorten and to verify the cases, which the budget does not cover."""
-    places: list[Place] = field(default_factory=list)
-    links: dict[tuple[Place, Place], str] = field(default_factory=dict)
-    avoided: list[tuple[Control, Place, str]] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-    guide: Guide | None = None
+    places: list[MappedScreen] = field(default_factory=list)
+    links: dict[tuple[MappedScreen, MappedScreen], str] = field(default_factory=dict)
+    avoided: list[tuple[Control, MappedScreen, str]] = field(default_factory=list)
+    findings: list[Reproduction] = field(default_factory=list)
+    follower: GoalFollower | None = None
 
     @property
     def exit_code(self) -> int:
@@ -63,10 +63,12 @@ class Exploration:
 
 
 def explore(
-    brief: Brief, stack: Stack | None = None, note: Callable[[str], None] = lambda _: None
+    settings: ExploreSettings,
+    stack: Stack | None = None,
+    note: Callable[[str], None] = lambda _: None,
 ) -> Exploration:
     """Raises `InputError` for bad input. Whatever else stops it, it gives what it has found."""
-    explorer = _Explorer(brief, note)
+    explorer = _Explorer(settings, note)
     result = explorer.result
     with ExitStack() as exits:
         try:
@@ -79,71 +81,73 @@ def explore(
 
 
 class _Explorer:
-    def __init__(self, brief: Brief, note: Callable[[str], None]) -> None:
-        if not brief.visit.place.app.id:
+    def __init__(self, settings: ExploreSettings, note: Callable[[str], None]) -> None:
+        if not settings.visit.place.app.id:
             raise InputError("which app? Give --app, so that exploration can start it again")
-        guide = None if brief.goal is None else Guide(brief.goal, brief.visit)
-        self.result = Exploration(brief, guide=guide)
-        self._brief, self._note = brief, note
-        names = [".".join(keys) for keys, _ in leaves(brief.visit.tree)]
-        self._filler = Filler(names, brief.caution)
+        follower = None if settings.goal is None else GoalFollower(settings.goal, settings.visit)
+        self.result = Exploration(settings, follower=follower)
+        self._settings, self._note = settings, note
+        names = [".".join(keys) for keys, _ in leaves(settings.visit.tree)]
+        self._filler = FormFiller(names, settings.safety)
 
     def run(self, stack: Stack) -> None:
-        brief, result = self._brief, self.result
-        launch = partial(brief.visit.live, stack, afresh=True)
-        walker = Walker(launch, brief.caution, self._filler, brief.budget)
+        settings, result = self._settings, self.result
+        launch = partial(settings.visit.live, stack, afresh=True)
+        navigator = Navigator(launch, settings.safety, self._filler, settings.budget)
         try:
-            self._walk(walker)
-            walker.budget = None
+            self._walk(navigator)
+            navigator.budget = None
             for finding in result.findings:
                 self._note(f"shortening the way to {finding.name}")
-                finding.intents = shortest_way(walker, finding.encounter)
-                result.checking_actions = walker.actions - result.actions
+                finding.intents = shortest_path(navigator, finding.found_fault)
+                result.checking_actions = navigator.actions - result.actions
         finally:
             with suppress(Unreachable):
-                walker.close()
+                navigator.close()
         for finding in result.findings:
             with suppress(InputError):  # A long way may be past the limits of a case.
                 self._verify(finding, stack)
 
-    def _walk(self, walker: Walker) -> None:
-        result, guide = self.result, self.result.guide
-        curiosity = Curiosity(walker, self._filler, self._brief.goal or "")
+    def _walk(self, navigator: Navigator) -> None:
+        result, follower = self.result, self.result.follower
+        strategy = Strategy(navigator, self._filler, self._settings.goal or "")
         try:
-            walker.launch()
+            navigator.launch()
             while True:
-                self._take_stock(walker)
-                start = walker.spot.place
-                if guide and (led := guide.lead(walker)):
-                    curiosity.went(led, start, arrived=True, used=True)
-                elif errand := curiosity.next_errand():
-                    arrived = walker.follow(errand.at.route)
-                    used = arrived and walker.use(errand.control)
-                    curiosity.went(errand.control, errand.at.spot.place, arrived=arrived, used=used)
+                self._update_result(navigator)
+                start = navigator.state.place
+                if follower and (led := follower.advance(navigator)):
+                    strategy.record(led, start, arrived=True, used=True)
+                elif candidate := strategy.next_candidate():
+                    arrived = navigator.follow(candidate.at.route)
+                    used = arrived and navigator.use(candidate.control)
+                    strategy.record(
+                        candidate.control, candidate.at.state.place, arrived=arrived, used=used
+                    )
                 else:
                     break
-        except Spent:
+        except BudgetSpent:
             result.stopped = "budget"
         finally:
-            self._take_stock(walker)
-            if guide:
-                guide.close()
+            self._update_result(navigator)
+            if follower:
+                follower.close()
 
-    def _take_stock(self, walker: Walker) -> None:
+    def _update_result(self, navigator: Navigator) -> None:
         result = self.result
-        for place in list(walker.atlas.places.values())[len(result.places) :]:
+        for place in list(navigator.app_map.places.values())[len(result.places) :]:
             result.places.append(place)
             self._note(f"action {place.found_at}: {place.title or place.location or 'a screen'}")
-        for encounter in list(walker.encounters.values())[len(result.findings) :]:
-            result.findings.append(Finding(encounter, encounter.trail))
-            self._note(f"action {encounter.found_at}: {result.findings[-1].name}")
-        result.actions, result.links = walker.actions, dict(walker.atlas.links)
+        for found_fault in list(navigator.found_faults.values())[len(result.findings) :]:
+            result.findings.append(Reproduction(found_fault, found_fault.steps_taken))
+            self._note(f"action {found_fault.found_at}: {result.findings[-1].name}")
+        result.actions, result.links = navigator.actions, dict(navigator.app_map.links)
         result.avoided = [
-            each for each in walker.avoided.values() if not walker.atlas.tried(each[0])
+            each for each in navigator.avoided.values() if not navigator.app_map.tried(each[0])
         ]
 
-    def _verify(self, finding: Finding, stack: Stack) -> None:
-        visit = self._brief.visit
+    def _verify(self, finding: Reproduction, stack: Stack) -> None:
+        visit = self._settings.visit
         self._note(f"running the case for {finding.name}")
         with tempfile.TemporaryDirectory() as folder:
             case = Path(folder, finding.file_name)

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from executor_svc.checks.reading import unreadable
-from executor_svc.phrases import says
-from executor_svc.scripts.effects import signature
 from trodden.explorer.controls import Control, place_of
 from trodden.files.emit import Inline
 from trodden_core.lexicon import lexicon
+from trodden_core.phrases import says
+from trodden_core.screen_state import signature, unreadable
 from trodden_core.text import mask_numbers, shorten
 from trodden_core.v1 import action_pb2, tree_pb2
 from trodden_core.v1.device_pb2 import Incident
@@ -19,7 +18,7 @@ KINDS = {"crash": "Crash", "error": "Error", "blank": "Blank screen", "dead": "D
 
 _NO_ERROR = Inline(type="reaction", value="no_error")
 _FATAL = (Incident.KIND_CRASH, Incident.KIND_NOT_RESPONDING)
-_TURNED_AWAY = (" 401", " 403", " 429")
+_ACCESS_DENIED = (" 401", " 403", " 429")
 _MUST_RESPOND = (tree_pb2.ROLE_BUTTON, tree_pb2.ROLE_LINK, tree_pb2.ROLE_TAB)
 _LONGEST_MESSAGE = 160
 
@@ -32,31 +31,31 @@ class Fault:
     detail: str
     assertion: Inline = field(compare=False)
     """What fails on it, and holds on a sound app."""
-    spoils: bool = False
+    unusable: bool = False
     """The screen is not worth exploring."""
     fatal: bool = False
     """Only a new launch helps."""
 
 
-def breakdown(before: Screen, after: Screen, incidents: Sequence[Incident]) -> Fault | None:
-    for incident in sorted(filter(_is_a_fault, incidents), key=_gravity):
+def detect_fault(before: Screen, after: Screen, incidents: Sequence[Incident]) -> Fault | None:
+    for incident in sorted(filter(_is_a_fault, incidents), key=_severity):
         crash = incident.kind in (*_FATAL, Incident.KIND_SCRIPT_ERROR)
         fatal, detail = incident.kind in _FATAL, shorten(incident.detail, 300)
-        spoils = fatal or incident.page or bool(unreadable(after))
+        unusable = fatal or incident.page or bool(unreadable(after))
         kind = "crash" if crash else "error"
-        return Fault(mask_numbers(detail), kind, detail, _NO_ERROR, spoils, fatal)
+        return Fault(mask_numbers(detail), kind, detail, _NO_ERROR, unusable, fatal)
     if why := unreadable(after):
-        return Fault(f"blank|{place_of(after)}", "blank", why, _NO_ERROR, spoils=True)
-    return _admission(before, after)
+        return Fault(f"blank|{place_of(after)}", "blank", why, _NO_ERROR, unusable=True)
+    return _error_in_text(before, after)
 
 
-def deadness(
+def detect_dead_control(
     control: Control, action: ActionResult, before: Screen, after: Screen, ticked: bool
 ) -> Fault | None:
     # Nothing says that a drawn text is a button at all.
     if control.element.drawn or (control.element.role not in _MUST_RESPOND and not ticked):
         return None
-    if action.effect.change != action_pb2.CHANGE_NONE or _looks(before) != _looks(after):
+    if action.effect.change != action_pb2.CHANGE_NONE or _appearance(before) != _appearance(after):
         return None
     assertion = Inline(type="reaction", value="change")
     return Fault(f"dead|{control.id}", "dead", f"{control.name} changes nothing", assertion)
@@ -66,12 +65,12 @@ def _is_a_fault(incident: Incident) -> bool:
     """An app may turn down a form or a visitor."""
     if incident.kind != Incident.KIND_PAGE_REFUSED:
         return True
-    return not incident.detail.endswith(_TURNED_AWAY) and not (
+    return not incident.detail.endswith(_ACCESS_DENIED) and not (
         incident.write and incident.detail.endswith((" 400", " 409", " 422"))
     )
 
 
-def _gravity(incident: Incident) -> tuple[bool, ...]:
+def _severity(incident: Incident) -> tuple[bool, ...]:
     """A cause before what follows from it."""
     return (
         incident.kind not in _FATAL,
@@ -80,7 +79,7 @@ def _gravity(incident: Incident) -> tuple[bool, ...]:
     )
 
 
-def _admission(before: Screen, after: Screen) -> Fault | None:
+def _error_in_text(before: Screen, after: Screen) -> Fault | None:
     """An error that only the screen's words tell of. A list's entries are data, not news."""
     data = {text for e in after.elements for text in (*e.row, e.label * e.interactive, e.value)}
     old = " ".join([*before.titles, *before.lines])
@@ -93,11 +92,11 @@ def _admission(before: Screen, after: Screen) -> Fault | None:
                 if line not in after.lines:
                     absent["in"] = "title"
                 detail = f'the screen says "{shorten(line, _LONGEST_MESSAGE)}"'
-                spoils = line in after.titles
-                return Fault(f"{phrase}|{place_of(after)}", "error", detail, absent, spoils)
+                unusable = line in after.titles
+                return Fault(f"{phrase}|{place_of(after)}", "error", detail, absent, unusable)
     return None
 
 
-def _looks(screen: Screen) -> object:
+def _appearance(screen: Screen) -> object:
     """More than a run counts as an effect: such as a password field unmasked."""
     return signature(screen), [(e.input_type, e.link) for e in screen.elements]

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from planner_svc.rules.finding.kinds import is_kind
-from trodden.explorer.caution import Caution
 from trodden.explorer.controls import Control, is_password
-from trodden.phrasing import intent_for, quoted
+from trodden.explorer.safety import SafetyRules
+from trodden.intents import intent_for, quoted
+from trodden_core.identity.kinds import is_kind
 from trodden_core.lexicon import lexicon
 from trodden_core.templates import escape, placeholder
 from trodden_core.v1 import tree_pb2
@@ -36,10 +36,10 @@ _NOT_TYPED = ("file", "color", "range", "month", "week", "datetime-local")
 _WORD = re.compile(r"[\u3400-\u9fff]{2,}|[^\W\d_]{4,}")
 
 
-class Filler:
-    def __init__(self, data: Sequence[str], caution: Caution) -> None:
+class FormFiller:
+    def __init__(self, data: Sequence[str], safety: SafetyRules) -> None:
         """`data` are the names of the tester's data, such as "account.password"."""
-        self._data, self._caution = data, caution
+        self._data, self._safety = data, safety
         self._unchoosable: set[tuple[str, str]] = set()
 
     def clauses(self, control: Control, screen: Screen, given: Mapping[str, str]) -> list[str]:
@@ -49,14 +49,14 @@ class Filler:
             self._intent(screen, indexes[element.id], verb)
             for element in control.form
             if not (element.state.disabled or element.state.read_only)
-            if self._caution.may_fill(element)
+            if self._safety.may_fill(element)
             if (verb := self._verb(element, control, screen, given.get(element.id, "")))
         )
         return list(filter(None, found))
 
     def choice(self, select: Element) -> str | None:
         """The words that begin an intent to choose another, harmless option."""
-        options = (o for o in self._caution.options(select) if o != select.value)
+        options = (o for o in self._safety.options(select) if o != select.value)
         chosen = next((option for option in options if not _is_prompt(option)), None)
         return chosen and f"Choose {quoted(chosen)} from"
 

@@ -14,9 +14,9 @@ from trodden.hosting.stack import Stack
 from trodden.inspector.drafts import Draft
 from trodden.inspector.rehearsal import rehearse
 from trodden.inspector.views import View, live_view, saved_view
+from trodden.intents import intent_for, quoted
 from trodden.live import LiveApp
 from trodden.pages import data_url
-from trodden.phrasing import intent_for, quoted
 from trodden.reports.document import Document, describe_step
 from trodden.reports.evidence import picture_type
 from trodden.reports.screens import describe_screen

@@ -185,8 +185,8 @@ class Client:
 
 
 def blocked(entry: Entry, error: str, events: Sequence[RunEvent] = ()) -> CaseResult:
-    from executor_svc.outcome.outline import outline_of
-    from executor_svc.values import Values
+    from trodden_core.outline import outline_of
+    from trodden_core.values import Values
 
     return cut_short(outline_of(entry.file.case, entry.platform, Values([])), error, events)
 

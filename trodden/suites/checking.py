@@ -40,7 +40,7 @@ _MOST_PROCESSES = 8
 
 
 @dataclass
-class Findings:
+class CheckReport:
     cases: int
     notes: list[str]
     problems: Problems
@@ -48,17 +48,17 @@ class Findings:
     spare_flows: int = 0
 
 
-def check_project(options: RunOptions) -> Findings:
+def check_project(options: RunOptions) -> CheckReport:
     """All that the options name, and the sub-flows among it. A large suite uses every core."""
     suite = outline_suite(options)
 
-    def check(part: list[CaseFile]) -> Findings:
+    def check(part: list[CaseFile]) -> CheckReport:
         with suite.problems.caught():
             load_cases(suite, part, options, need_device=False)
             gc.freeze()  # What has been read stays to the end, so the collector may leave it alone.
             check_suite(suite, options)
         flows = suite.shared.flows.real_paths()
-        return Findings(len(suite.entries), suite.notes, suite.problems, flows)
+        return CheckReport(len(suite.entries), suite.notes, suite.problems, flows)
 
     found, *others = _side_by_side(check, suite.chosen, may_fork=not options.server)
     for other in others:
@@ -95,8 +95,8 @@ def check_suite(suite: Suite, options: RunOptions) -> None:
 
 
 def _side_by_side(
-    check: Callable[[list[CaseFile]], Findings], cases: list[CaseFile], *, may_fork: bool
-) -> list[Findings]:
+    check: Callable[[list[CaseFile]], CheckReport], cases: list[CaseFile], *, may_fork: bool
+) -> list[CheckReport]:
     """A fork inherits what has been read, but is only safe where no other thread runs."""
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
     count = min(len(cases) // _CASES_WORTH_A_PROCESS, cores, _MOST_PROCESSES)

@@ -167,7 +167,7 @@ def entry_for(file: CaseFile, place: Place, script_path: Path, options: RunOptio
 
 def without_passwords(words: str) -> str:
     """An intent or a goal as the executor would show it, for what only the client reports."""
-    from executor_svc.values import Values
+    from trodden_core.values import Values
 
     return Values([]).enter(Step(intent=words), words).intent
 

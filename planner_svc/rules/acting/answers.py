@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from planner_svc.rules.acting.turn import Decision, Turn, done, tap
-from planner_svc.rules.finding.kinds import bubble_answers, sends_form
+from planner_svc.rules.finding.kinds import bubble_answers
 from planner_svc.rules.finding.matching import INPUTS, SIGNING, TOGGLES, holds, meaning, telling
 from planner_svc.rules.finding.search import Match
 from planner_svc.rules.reading.wording import pattern
 from trodden_core.identity.controls import only_dismisses
+from trodden_core.identity.kinds import sends_form
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.planner_pb2 import Move

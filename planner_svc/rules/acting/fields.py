@@ -6,12 +6,13 @@ from itertools import pairwise
 
 from planner_svc.rules.acting.turn import Turn
 from planner_svc.rules.finding import layout
-from planner_svc.rules.finding.kinds import caption_of_select, is_kind
+from planner_svc.rules.finding.kinds import caption_of_select
 from planner_svc.rules.finding.matching import INPUTS, SURE, TOGGLES, holds, meaning, telling
 from planner_svc.rules.finding.search import Finding, Match
 from planner_svc.rules.reading.entries import Entry
 from planner_svc.rules.reading.references import Anchor, Reference, readings
 from planner_svc.rules.reading.wording import whole
+from trodden_core.identity.kinds import is_kind
 from trodden_core.lexicon import lexicon
 from trodden_core.text import normalize
 from trodden_core.v1 import tree_pb2

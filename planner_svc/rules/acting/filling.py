@@ -7,13 +7,14 @@ from planner_svc.rules.acting.fields import Fields, truth
 from planner_svc.rules.acting.seeking import behind_menus, scroll
 from planner_svc.rules.acting.steppers import is_step, step_towards
 from planner_svc.rules.acting.turn import Decision, Turn, abstain, propose, tap, toggle, unsure
-from planner_svc.rules.finding.kinds import caption_of_select, is_kind, option, sends_form
+from planner_svc.rules.finding.kinds import caption_of_select, option
 from planner_svc.rules.finding.matching import INPUTS, SIGNING, TOGGLES, holds, meaning
 from planner_svc.rules.finding.search import Finding, Match, Search
 from planner_svc.rules.reading.entries import Entry
 from planner_svc.rules.reading.references import Reference
 from planner_svc.rules.reading.wording import whole
 from trodden_core.describe import describe_element
+from trodden_core.identity.kinds import is_kind, sends_form
 from trodden_core.lexicon import lexicon
 from trodden_core.templates import escape
 from trodden_core.text import same

@@ -16,7 +16,7 @@ from planner_svc.rules.acting.turn import (
     unsure,
 )
 from planner_svc.rules.finding import layout
-from planner_svc.rules.finding.kinds import option, sends_form
+from planner_svc.rules.finding.kinds import option
 from planner_svc.rules.finding.matching import INPUTS, NEAR, SURE, TOGGLES, grade, holds, meaning
 from planner_svc.rules.finding.search import Finding, Match, Search
 from planner_svc.rules.reading.clauses import Clause, begins_with_action
@@ -25,6 +25,7 @@ from planner_svc.rules.reading.repeats import repetitions, unread_count
 from planner_svc.rules.reading.wording import atoms, pattern, whole, without_atoms
 from trodden_core.describe import describe_element
 from trodden_core.identity import Naming
+from trodden_core.identity.kinds import sends_form
 from trodden_core.lexicon import lexicon
 from trodden_core.templates import escape
 from trodden_core.text import same

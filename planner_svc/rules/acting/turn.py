@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from planner_svc.rules.finding import layout
-from planner_svc.rules.finding.kinds import form_top
 from planner_svc.rules.finding.matching import TOGGLES
 from planner_svc.rules.finding.search import Finding, Match, Search
 from planner_svc.rules.reading.wording import Wording, pattern
 from trodden_core.describe import describe_element
 from trodden_core.identity import Clause, Naming
+from trodden_core.identity.kinds import form_top
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.screen_pb2 import Element, Screen

@@ -1,12 +1,13 @@
 """Finds the element that an assertion is about."""
 
-from planner_svc.rules.finding.kinds import VALUED, is_kind
+from planner_svc.rules.finding.kinds import VALUED
 from planner_svc.rules.finding.matching import INPUTS, NEAR, TOGGLES
 from planner_svc.rules.finding.search import Match, Search
 from planner_svc.rules.reading.references import readings
 from planner_svc.rules.reading.wording import MAX_LENGTH, Wording
 from trodden_core.describe import describe_element
 from trodden_core.identity import Clause, Naming
+from trodden_core.identity.kinds import is_kind
 from trodden_core.text import same
 from trodden_core.v1 import check_pb2, tree_pb2
 from trodden_core.v1.planner_pb2 import LocateRequest, LocateResponse

@@ -6,7 +6,7 @@ from functools import cache, cached_property, partial
 from operator import itemgetter
 
 from planner_svc.rules.finding import layout
-from planner_svc.rules.finding.kinds import VALUED, bubble_answers, is_kind
+from planner_svc.rules.finding.kinds import VALUED, bubble_answers
 from planner_svc.rules.finding.matching import (
     INPUTS,
     NEAR,
@@ -21,6 +21,7 @@ from planner_svc.rules.finding.matching import (
 from planner_svc.rules.finding.titles import runs_on
 from planner_svc.rules.reading.references import Anchor, Reference
 from planner_svc.rules.reading.wording import whole
+from trodden_core.identity.kinds import is_kind
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import is_han, spelling
 from trodden_core.text import contains, same

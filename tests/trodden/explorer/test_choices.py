@@ -1,24 +1,24 @@
 import pytest
 
 from tests.support.sketches import button, el, field, link, rows, screen, text
-from trodden import phrasing
-from trodden.explorer.atlas import Atlas, Passage, Place, Spot
-from trodden.explorer.caution import Caution
+from trodden import intents
+from trodden.explorer.app_map import AppMap, MappedScreen, ScreenState, Transition
 from trodden.explorer.controls import Control, Use, controls_of, place_of
-from trodden.explorer.faults import deadness
-from trodden.explorer.forms import Filler
-from trodden.phrasing import intent_for
+from trodden.explorer.faults import detect_dead_control
+from trodden.explorer.forms import FormFiller
+from trodden.explorer.safety import SafetyRules
+from trodden.intents import intent_for
 from trodden_core.v1.result_pb2 import ActionResult
 
 
-def usable(shown, **caution):
+def usable(shown, **safety):
     controls = controls_of(shown).values()
-    return [c.element.label for c in controls if not Caution(**caution).objection(c, shown)]
+    return [c.element.label for c in controls if not SafetyRules(**safety).why_avoid(c, shown)]
 
 
-def clauses(shown, *data, **caution):
+def clauses(shown, *data, **safety):
     sender = next(control for control in controls_of(shown).values() if control.form)
-    return Filler(data, Caution(**caution)).clauses(sender, shown, {})
+    return FormFiller(data, SafetyRules(**safety)).clauses(sender, shown, {})
 
 
 def password(label="Password"):
@@ -104,7 +104,7 @@ def test_a_button_that_changes_nothing_is_dead_unless_it_may_be_mere_drawn_text(
     def fault(element):
         shown, idle = screen(element), ActionResult(effect={"change": "CHANGE_NONE"})
         [control] = controls_of(shown).values()
-        return deadness(control, idle, shown, shown, ticked=False)
+        return detect_dead_control(control, idle, shown, shown, ticked=False)
 
     assert fault(button("Well done")).kind == "dead"
     assert fault(button("Well done", drawn=True)) is None
@@ -138,8 +138,8 @@ def test_an_intent_names_the_row_even_where_every_rows_link_is_the_same():
 
 
 def test_few_wordings_are_tried_for_what_cannot_be_done(monkeypatch):
-    asked, plan = [], phrasing.plan_next
-    monkeypatch.setattr(phrasing, "plan_next", lambda turn: asked.append(turn) or plan(turn))
+    asked, plan = [], intents.plan_next
+    monkeypatch.setattr(intents, "plan_next", lambda turn: asked.append(turn) or plan(turn))
     shown = screen(
         button("Sow", disabled=True), button("Rake", section="Beds"), *[button("Dig")] * 2
     )
@@ -151,23 +151,25 @@ def test_few_wordings_are_tried_for_what_cannot_be_done(monkeypatch):
 def test_a_lists_rows_count_once():
     def structure(*names):
         shown = screen(text("3 beds"), *rows(names, button("Edit")), title=f"Beds ({len(names)})")
-        return place_of(shown), {c.family or c.id for c in controls_of(shown).values()}
+        return place_of(shown), {c.list_group or c.id for c in controls_of(shown).values()}
 
     assert structure("Fern", "Ivy", "Moss") == structure("Yew")
     assert len(structure("Yew")[1]) == 2
 
 
 def test_where_a_link_leads_is_predicted_from_the_deeds_that_set_its_outcomes_apart():
-    wall, orders = (Spot(Place(n, "", "", 0, None, False), frozenset()) for n in (1, 2))
-    atlas, control = Atlas(), Control("orders", Use.TAP, "")
+    wall, orders = (
+        ScreenState(MappedScreen(n, "", "", 0, None, False), frozenset()) for n in (1, 2)
+    )
+    app_map, control = AppMap(), Control("orders", Use.TAP, "")
 
-    def leads_to(*deeds):
-        return {passage.to for passage in atlas.predicted(control, frozenset(deeds))}
+    def leads_to(*writes):
+        return {transition.to for transition in app_map.predicted(control, frozenset(writes))}
 
-    atlas.note(control, Passage(frozenset({"like"}), wall))
-    atlas.note(control, Passage(frozenset({"like", "add", "log in"}), orders))
+    app_map.note(control, Transition(frozenset({"like"}), wall))
+    app_map.note(control, Transition(frozenset({"like", "add", "log in"}), orders))
     assert leads_to() == leads_to("like") == {wall}
     assert orders in leads_to("add")
-    atlas.note(control, Passage(frozenset({"add"}), wall))
+    app_map.note(control, Transition(frozenset({"add"}), wall))
     assert leads_to("add") == {wall}
     assert orders in leads_to("log in")

@@ -5,13 +5,13 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import trodden
-from tests.support.endpoint import NOTHING, Endpoint, errands, pick
+from tests.support.endpoint import NOTHING, Endpoint, candidates, pick
 from tests.support.standins.devices import PLATFORMS, stand_in
 from tests.support.standins.phone import APP
 from trodden.demo.shop import DEMO_ACCOUNT
 from trodden.explorer import exploration
-from trodden.explorer.exploration import Brief, explore
-from trodden.explorer.writing import write
+from trodden.explorer.exploration import ExploreSettings, explore
+from trodden.explorer.report import write
 from trodden.suites.visit import Visit
 
 NASTY = "Beds &lt;/text&gt;&lt;script&gt;alert(1)&lt;/script&gt;"
@@ -31,9 +31,9 @@ def titles(found):
 
 
 @pytest.mark.slow
-def test_a_fault_behind_a_deed_gets_a_case_that_fails_only_while_it_is_there(lab, stack, tmp_path):
+def test_a_fault_behind_a_write_gets_a_case_that_fails_only_while_it_is_there(lab, stack, tmp_path):
     lab.pages = {**SOUND, "/beds": SOUND["/beds"].replace('say("Wet")', "0")}
-    found = explore(Brief(Visit(lab.url, timeout=2)), stack)
+    found = explore(ExploreSettings(Visit(lab.url, timeout=2)), stack)
     write(found, out := tmp_path / "out")
     document = json.loads((out / "exploration.json").read_text(encoding="utf-8"))
     [finding] = document["findings"]
@@ -67,8 +67,8 @@ def test_each_kind_of_breakdown_is_told_apart_and_verified(lab, stack):
         "/pond": "<h1>Pond</h1>",
         "/hedge": "<h1>哎呀，出错了</h1>",
     }
-    found = explore(Brief(Visit(lab.url, timeout=1)), stack)
-    assert [(f.encounter.fault.kind, f.intents, f.verified) for f in found.findings] == [
+    found = explore(ExploreSettings(Visit(lab.url, timeout=1)), stack)
+    assert [(f.found_fault.fault.kind, f.intents, f.verified) for f in found.findings] == [
         ("crash", ['Tap "Rake"'], True),
         ("error", ['Tap "Pond"'], True),
         ("blank", ['Tap "Lawn"'], True),
@@ -89,9 +89,9 @@ def test_on_a_phone_it_logs_in_and_finds_a_crash(platform, tmp_path, monkeypatch
             "_footer",
             lambda box, own=app._footer: own(box) if app.screen == "product" else None,
         )
-        found = explore(Brief(Visit(APP, server.url, data, timeout=1), budget=60))
+        found = explore(ExploreSettings(Visit(APP, server.url, data, timeout=1), budget=60))
     write(found, tmp_path / "out")
-    assert [(f.encounter.fault.kind, len(f.intents), f.verified) for f in found.findings] == [
+    assert [(f.found_fault.fault.kind, len(f.intents), f.verified) for f in found.findings] == [
         ("crash", 2, True)
     ]
     assert ("login", "demo") in app.log
@@ -103,9 +103,9 @@ def test_a_model_leads_to_the_goal_but_never_to_harm_and_the_budget_holds(lab, s
     lab.pages = SOUND
     endpoint = Endpoint()
     try:
-        endpoint.script(errands(("open", "the flowers")), pick("Beds", "leads there"), NOTHING)
+        endpoint.script(candidates(("open", "the flowers")), pick("Beds", "leads there"), NOTHING)
         visit = Visit(lab.url, model_url=endpoint.url, model="any")
-        found = explore(Brief(visit, budget=2, goal="see the flowers"), stack)
+        found = explore(ExploreSettings(visit, budget=2, goal="see the flowers"), stack)
     finally:
         endpoint.close()
     assert (found.stopped, found.actions) == ("budget", 2), found.error
@@ -117,13 +117,13 @@ def test_a_model_leads_to_the_goal_but_never_to_harm_and_the_budget_holds(lab, s
 @pytest.mark.slow
 def test_a_way_too_long_for_a_case_costs_no_finding(lab, stack, monkeypatch):
     lab.pages["/"], lab.statuses["/pond"] = "<h1>Gate</h1><a href=/pond>Pond</a>", 500
-    monkeypatch.setattr(exploration, "shortest_way", lambda *_: ['Tap "Pond"'] * 5000)
-    found = explore(Brief(Visit(lab.url)), stack)
-    assert [(f.encounter.fault.kind, f.verified) for f in found.findings] == [("error", False)]
+    monkeypatch.setattr(exploration, "shortest_path", lambda *_: ['Tap "Pond"'] * 5000)
+    found = explore(ExploreSettings(Visit(lab.url)), stack)
+    assert [(f.found_fault.fault.kind, f.verified) for f in found.findings] == [("error", False)]
 
 
 def test_an_app_that_cannot_be_reached_blocks(lab, stack):
     lab.close()
-    found = explore(Brief(Visit(lab.url)), stack)
+    found = explore(ExploreSettings(Visit(lab.url)), stack)
     assert (found.stopped, found.exit_code) == ("blocked", 3)
     assert "cannot be reached" in found.error

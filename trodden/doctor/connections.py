@@ -7,7 +7,7 @@ from urllib.request import urlopen
 
 import grpc
 
-from trodden.doctor.findings import Finding, State
+from trodden.doctor.diagnosis import Diagnosis, State
 from trodden.errors import InputError
 from trodden_core.v1 import device_pb2 as pb
 from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
@@ -18,7 +18,7 @@ _PREPARE_SECONDS = 120
 _MODEL_SECONDS = 10
 
 
-def survey(agent: DeviceServiceStub) -> Iterator[Finding]:
+def survey(agent: DeviceServiceStub) -> Iterator[Diagnosis]:
     """Every platform. One that is missing is no failure, as long as some device works."""
     devices = agent.ListDevices(pb.ListDevicesRequest(), timeout=_PREPARE_SECONDS).devices
     usable = False
@@ -26,20 +26,20 @@ def survey(agent: DeviceServiceStub) -> Iterator[Finding]:
         found = [device for device in devices if device.platform == platform]
         if not found:
             remedy = "Plug one in and turn on debugging in its developer options."
-            yield Finding(subject, State.ABSENT, "no device is attached", remedy)
+            yield Diagnosis(subject, State.ABSENT, "no device is attached", remedy)
         for device in found:
             usable |= not device.problem
             if device.problem:
-                yield Finding(subject, State.ABSENT, device.url, device.problem)
+                yield Diagnosis(subject, State.ABSENT, device.url, device.problem)
             else:
-                yield Finding(subject, State.OK, f"{device.url} {device.name}")
+                yield Diagnosis(subject, State.OK, f"{device.url} {device.name}")
     browser = reach(agent, "web://")
     if browser.state is State.FAILED and usable:
-        browser = Finding(browser.subject, State.ABSENT, browser.detail, browser.remedy)
+        browser = Diagnosis(browser.subject, State.ABSENT, browser.detail, browser.remedy)
     yield browser
 
 
-def reach(agent: DeviceServiceStub, device: str) -> Finding:
+def reach(agent: DeviceServiceStub, device: str) -> Diagnosis:
     """Raises `InputError` for a malformed URL."""
     subject = _SUBJECTS.get(device.partition(":")[0], "device")
     try:
@@ -47,23 +47,23 @@ def reach(agent: DeviceServiceStub, device: str) -> Finding:
     except grpc.RpcError as error:
         if error.code() == grpc.StatusCode.INVALID_ARGUMENT:
             raise InputError(error.details() or "") from None
-        return Finding(subject, State.FAILED, f"{device} does not answer", error.details() or "")
-    return Finding(subject, State.OK, f"{device} answers")
+        return Diagnosis(subject, State.FAILED, f"{device} does not answer", error.details() or "")
+    return Diagnosis(subject, State.OK, f"{device} answers")
 
 
-def check_model(url: str | None, name: str | None) -> Finding:
+def check_model(url: str | None, name: str | None) -> Diagnosis:
     if not url:
-        return Finding("model", State.SKIPPED, "none is named, so rules alone plan")
+        return Diagnosis("model", State.SKIPPED, "none is named, so rules alone plan")
     try:
         with urlopen(f"{url.rstrip('/')}/models", timeout=_MODEL_SECONDS) as reply:
             served = [str(model["id"]) for model in json.load(reply)["data"]]
     except (OSError, HTTPException) as error:
         remedy = "Start the server, and give its base URL, such as http://127.0.0.1:8000/v1."
-        return Finding("model", State.FAILED, f"GET /models failed: {error}", remedy)
+        return Diagnosis("model", State.FAILED, f"GET /models failed: {error}", remedy)
     except (ValueError, KeyError, TypeError):
         remedy = "Give the base URL of an OpenAI-compatible server. It usually ends in /v1."
-        return Finding("model", State.FAILED, "GET /models gave no list of models", remedy)
+        return Diagnosis("model", State.FAILED, "GET /models gave no list of models", remedy)
     if not served or (name and name not in served):
         remedy = f"Serve it, or name one of: {', '.join(served)}." if served else "Load a model."
-        return Finding("model", State.FAILED, f"{name or 'a model'} is not being served", remedy)
-    return Finding("model", State.OK, f"serving {', '.join(served)}")
+        return Diagnosis("model", State.FAILED, f"{name or 'a model'} is not being served", remedy)
+    return Diagnosis("model", State.OK, f"serving {', '.join(served)}")

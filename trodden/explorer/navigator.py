@@ -3,17 +3,26 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from executor_svc.phrases import complaints
 from trodden.errors import Unreachable
-from trodden.explorer.atlas import BACK, LAUNCH, Atlas, Deeds, Passage, Place, Spot, Stop
-from trodden.explorer.caution import Caution
+from trodden.explorer.app_map import (
+    BACK,
+    LAUNCH,
+    AppMap,
+    MappedScreen,
+    RouteStep,
+    ScreenState,
+    Transition,
+    Writes,
+)
 from trodden.explorer.controls import Control, Use, controls_of, place_of, shape_of
-from trodden.explorer.faults import Fault, breakdown, deadness
-from trodden.explorer.forms import Filler
+from trodden.explorer.faults import Fault, detect_dead_control, detect_fault
+from trodden.explorer.forms import FormFiller
+from trodden.explorer.safety import SafetyRules
+from trodden.intents import intent_for
 from trodden.live import LiveApp
 from trodden.pages.pictures import thumbnail
-from trodden.phrasing import intent_for
 from trodden_core.lexicon import lexicon
+from trodden_core.phrases import complaints
 from trodden_core.v1 import result_pb2
 from trodden_core.v1.result_pb2 import StepResult
 from trodden_core.v1.screen_pb2 import Screen
@@ -23,39 +32,43 @@ _PICTURE_HEIGHT = 420
 _OUTSIDE = "outside"
 
 
-class Spent(Exception):
+class BudgetSpent(Exception):
     """The budget does not allow the next step."""
 
 
 @dataclass(frozen=True)
-class Encounter:
+class FoundFault:
     fault: Fault
-    place: Place
+    place: MappedScreen
     """Where it showed."""
     found_at: int
-    trail: list[str]
+    steps_taken: list[str]
     """Every intent since the launch."""
 
 
-class Walker:
-    spot: Spot
+class Navigator:
+    state: ScreenState
 
     def __init__(
-        self, launch: Callable[[], LiveApp], caution: Caution, filler: Filler, budget: int | None
+        self,
+        launch: Callable[[], LiveApp],
+        safety: SafetyRules,
+        filler: FormFiller,
+        budget: int | None,
     ) -> None:
-        self.atlas = Atlas()
+        self.app_map = AppMap()
         self.budget = budget
         self.actions = 0
         """All of them: also launches, going back and dismissing interruptions."""
-        self.deeds: Deeds = frozenset()
-        self.trail: list[str] = []
-        self.encounters: dict[str, Encounter] = {}
+        self.writes: Writes = frozenset()
+        self.steps_taken: list[str] = []
+        self.found_faults: dict[str, FoundFault] = {}
         self.fault: Fault | None = None
         """Of the last move."""
-        self.avoided: dict[str, tuple[Control, Place, str]] = {}
-        self._launch, self._caution, self._filler = launch, caution, filler
+        self.avoided: dict[str, tuple[Control, MappedScreen, str]] = {}
+        self._launch, self._safety, self._filler = launch, safety, filler
         self._app: LiveApp | None = None
-        self._history: list[Spot] = []
+        self._history: list[ScreenState] = []
         self._intents: dict[str, str] = {}
         self._changed_a_choice = False
 
@@ -63,31 +76,35 @@ class Walker:
     def screen(self) -> Screen:
         return self._app.screen if self._app else Screen()
 
-    def origins(self) -> list[Stop]:
+    def origins(self) -> list[RouteStep]:
         """Here, and where going back would lead."""
-        stops = [Stop(self.spot, self.deeds)]
-        for spot in reversed(self._history[-3:]):
-            stops.append(Stop(spot, self.deeds, stops[-1].cost + 1.1, BACK, stops[-1]))
-        return stops
+        reachable = [RouteStep(self.state, self.writes)]
+        for state in reversed(self._history[-3:]):
+            reachable.append(
+                RouteStep(state, self.writes, reachable[-1].cost + 1.1, BACK, reachable[-1])
+            )
+        return reachable
 
-    def follow(self, route: list[Stop]) -> bool:
+    def follow(self, route: list[RouteStep]) -> bool:
         """False as soon as the app does not do what the route predicts."""
-        for stop in route:
-            if stop.move == LAUNCH:
+        for step in route:
+            if step.move == LAUNCH:
                 self.launch()
-            elif stop.move == BACK:
+            elif step.move == BACK:
                 self._go_back()
-            elif stop.move not in self.spot.controls or not self.use(self.spot.controls[stop.move]):
+            elif step.move not in self.state.controls or not self.use(
+                self.state.controls[step.move]
+            ):
                 return False
-            if self.spot is not stop.spot:
+            if self.state is not step.state:
                 return False
         return True
 
     def launch(self) -> None:
-        self._afford(1)
+        self._require_budget(1)
         self.close()
         self._app, self.actions = self._launch().__enter__(), self.actions + 1
-        self.deeds, self.trail, self._history = frozenset(), [], []
+        self.writes, self.steps_taken, self._history = frozenset(), [], []
         self._changed_a_choice, incidents = False, list(self._app.incidents)
         if self.screen.HasField("dialog") or self.screen.loading or self.screen.blank:
             # Waits for the page and clears interruptions, as the first step of a case would.
@@ -96,8 +113,8 @@ class Walker:
         elif self.screen.gaps:
             self._app.look()  # Reads them from pixels, as every step will.
             incidents += self._app.incidents
-        self.fault = breakdown(Screen(), self.screen, incidents)
-        self.atlas.start = self._arrive()
+        self.fault = detect_fault(Screen(), self.screen, incidents)
+        self.app_map.start = self._identify_screen()
 
     def close(self) -> None:
         app, self._app = self._app, None
@@ -106,38 +123,42 @@ class Walker:
 
     def use(self, control: Control, given: Mapping[str, str] | None = None) -> bool:
         """Fill in its form and use it. False if that could not be done."""
-        start, before, acted = self.spot, self.screen, self.actions
+        start, before, acted = self.state, self.screen, self.actions
         control = controls_of(before).get(control.id, control)
         self.fault = None
-        if self._caution.objection(control, before) or self._would_save_a_choice(control):
+        if self._safety.why_avoid(control, before) or self._would_save_a_choice(control):
             return False
         clauses = self._filler.clauses(control, before, given or {})
-        self._afford(len(clauses) + 1)
-        done = self._fill(clauses) and self._touch(control, filled=bool(clauses))
-        self._arrive()
+        self._require_budget(len(clauses) + 1)
+        done = self._fill(clauses) and self._activate(control, filled=bool(clauses))
+        self._identify_screen()
         if not (done or self.fault):
             return False
-        stayed = self.spot is start and not control.way
+        stayed = self.state is start and not control.link_pattern
         fault, origin = (
             self.fault.key if self.fault else "",
             start if control.has_password else None,
         )
-        self.atlas.note(control, Passage(self.deeds, None if stayed else self.spot, fault, origin))
-        if self.spot.place is not start.place:
-            self.atlas.links.setdefault((start.place, self.spot.place), control.name)
+        self.app_map.note(
+            control, Transition(self.writes, None if stayed else self.state, fault, origin)
+        )
+        if self.state.place is not start.place:
+            self.app_map.links.setdefault((start.place, self.state.place), control.name)
             self._remember(start, before)
         elif control.form:
             self._history = []  # A browser does not go back to a form's answer.
         elif control.edits:
             self._changed_a_choice = True
-        if not self.fault and self._was_a_deed(control, start, before, bool(clauses)):
-            self.atlas.deeds[control.id] = self.actions - acted
-            self.deeds |= {control.id}
+        if not self.fault and self._changed_data(control, start, before, bool(clauses)):
+            self.app_map.writes[control.id] = self.actions - acted
+            self.writes |= {control.id}
         return True
 
     def _would_save_a_choice(self, control: Control) -> bool:
         """A box that was ticked to see what happens must not be saved, or select what to act on."""
-        commits = lexicon().commits(control.element.label) and not (control.way or control.edits)
+        commits = lexicon().commits(control.element.label) and not (
+            control.link_pattern or control.edits
+        )
         saves = control.form or commits or control.element.input_type == "submit"
         harmless = control.searches or control.has_password
         return self._changed_a_choice and bool(saves) and not harmless
@@ -150,7 +171,7 @@ class Walker:
                 return False
         return True
 
-    def _touch(self, control: Control, *, filled: bool) -> bool:
+    def _activate(self, control: Control, *, filled: bool) -> bool:
         if control.use is not Use.ENTER:
             self._hide_keyboard()
         elif not filled:
@@ -164,7 +185,9 @@ class Walker:
         result = self._step(intent)
         if result.actions and not (self.fault or repeats) and control.use in (Use.TAP, Use.TICK):
             ticked = control.use is Use.TICK
-            self.fault = deadness(control, result.actions[-1], before, self.screen, ticked)
+            self.fault = detect_dead_control(
+                control, result.actions[-1], before, self.screen, ticked
+            )
         return not result.error
 
     def _intent(self, control: Control) -> str | None:
@@ -175,7 +198,7 @@ class Walker:
             # A run scrolls to its target by itself.
             return None if screen.whole_page else self._intents.get(control.id)
         verb = self._filler.choice(shown.element) if control.use is Use.CHOOSE else "Tap"
-        if verb is None or self._caution.objection(shown, screen):
+        if verb is None or self._safety.why_avoid(shown, screen):
             return None
         if control.use is Use.TICK:
             verb = "Untick" if shown.element.state.checked else "Tick"
@@ -186,12 +209,12 @@ class Walker:
 
     def _step(self, intent: str) -> StepResult:
         assert self._app is not None
-        self._afford(1)
+        self._require_budget(1)
         before = self.screen
         result = self._count(self._app.step(intent))
-        self.trail.append(intent)
+        self.steps_taken.append(intent)
         incidents = list(self._app.incidents)
-        fault = breakdown(before, self.screen, incidents)
+        fault = detect_fault(before, self.screen, incidents)
         self.fault = fault if not self._app.foreign_app or (fault and fault.fatal) else None
         return result
 
@@ -201,72 +224,80 @@ class Walker:
             raise Unreachable(result.error)
         return result
 
-    def _afford(self, actions: int) -> None:
+    def _require_budget(self, actions: int) -> None:
         if self.budget is not None and self.actions + actions > self.budget:
-            raise Spent
+            raise BudgetSpent
 
     def _hide_keyboard(self) -> None:
         if self._app and self.screen.keyboard:
-            self._afford(1)
+            self._require_budget(1)
             self._count(self._app.step("Hide the keyboard"))
 
     def _go_back(self) -> None:
-        left, history = self.spot, self._history[:-1]
+        left, history = self.state, self._history[:-1]
         self._step("Go back")
         # A page that the browser no longer has is no fault of the app.
-        self._arrive(judged=False)
-        self._history = history if self.spot is not left and self.spot.controls else []
+        self._identify_screen(judged=False)
+        self._history = history if self.state is not left and self.state.controls else []
 
-    def _remember(self, start: Spot, before: Screen) -> None:
+    def _remember(self, start: ScreenState, before: Screen) -> None:
         """Back passes over a dialog, and in a browser does not close one."""
         in_dialog = before.HasField("dialog") or self.screen.HasField("dialog")
         self._changed_a_choice &= in_dialog
         if in_dialog or (self.fault and self.fault.fatal):
             self._history = []
-        elif self._history and self._history[-1].place is self.spot.place:
+        elif self._history and self._history[-1].place is self.state.place:
             self._history = [start] if before.whole_page else self._history[:-1]
         else:
             self._history.append(start)
 
-    def _was_a_deed(self, control: Control, start: Spot, before: Screen, filled: bool) -> bool:
-        if control.use is not Use.TAP or control.way or control.searches:
+    def _changed_data(
+        self, control: Control, start: ScreenState, before: Screen, filled: bool
+    ) -> bool:
+        if control.use is not Use.TAP or control.link_pattern or control.searches:
             return False
-        stayed = self.spot.place is start.place
+        stayed = self.state.place is start.place
         if stayed and complaints(set(self.screen.lines) - set(before.lines)):
             return False
         sent = filled or control.element.input_type == "submit"
         return sent or (stayed and lexicon().commits(control.element.label))
 
-    def _arrive(self, *, judged: bool = True) -> Spot:
+    def _identify_screen(self, *, judged: bool = True) -> ScreenState:
         assert self._app is not None
         fault, app = self.fault, self._app
         if not fault:
             self._hide_keyboard()
-        screen, spoilt = self.screen, bool(app.foreign_app or (fault and fault.spoils))
+        screen, unusable = self.screen, bool(app.foreign_app or (fault and fault.unusable))
         if fault and fault.fatal:
             self._history = []
-        name = _OUTSIDE if app.foreign_app else place_of(screen) + "|spoilt" * spoilt
-        if name not in self.atlas.places:
+        name = _OUTSIDE if app.foreign_app else place_of(screen) + "|spoilt" * unusable
+        if name not in self.app_map.places:
             title = app.foreign_app or screen.dialog.title or next(iter(screen.titles), "")
             picture = None if app.foreign_app else thumbnail(app.picture() or b"", _PICTURE_HEIGHT)
-            number = len(self.atlas.places) + 1
+            number = len(self.app_map.places) + 1
             location = screen.location.partition("?")[0]
-            self.atlas.places[name] = Place(number, title, location, self.actions, picture, spoilt)
-        place = self.atlas.places[name]
-        controls = {} if spoilt else self._allowed(screen, place)
+            self.app_map.places[name] = MappedScreen(
+                number, title, location, self.actions, picture, unusable
+            )
+        place = self.app_map.places[name]
+        controls = {} if unusable else self._allowed(screen, place)
         onward = screen.location if any(c.has_password for c in controls.values()) else ""
-        key = name, onward, frozenset(control.family or control.id for control in controls.values())
-        self.spot = self.atlas.spots.setdefault(key, Spot(place, shape_of(screen)))
-        self.spot.controls |= controls
+        key = (
+            name,
+            onward,
+            frozenset(control.list_group or control.id for control in controls.values()),
+        )
+        self.state = self.app_map.states.setdefault(key, ScreenState(place, shape_of(screen)))
+        self.state.controls |= controls
         if fault and judged:
-            encounter = Encounter(fault, place, self.actions, list(self.trail))
-            self.encounters.setdefault(fault.key, encounter)
-        return self.spot
+            found_fault = FoundFault(fault, place, self.actions, list(self.steps_taken))
+            self.found_faults.setdefault(fault.key, found_fault)
+        return self.state
 
-    def _allowed(self, screen: Screen, place: Place) -> dict[str, Control]:
+    def _allowed(self, screen: Screen, place: MappedScreen) -> dict[str, Control]:
         allowed = {}
         for name, control in controls_of(screen).items():
-            if why := self._caution.objection(control, screen):
+            if why := self._safety.why_avoid(control, screen):
                 self.avoided.setdefault(name, (control, place, why))
             else:
                 allowed[name] = control

@@ -8,7 +8,7 @@ from typing import Any
 
 import grpc
 
-from trodden.doctor.findings import Finding, State
+from trodden.doctor.diagnosis import Diagnosis, State
 from trodden_core.v1 import device_pb2 as pb
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import DIRECTION_DOWN, DIRECTION_UP, Action
@@ -18,23 +18,23 @@ SAMPLE = "Trodden é 测试"
 _SECONDS = 300
 _LEASE = "doctor"
 _DIALOGS = (tree_pb2.WINDOW_APP_DIALOG, tree_pb2.WINDOW_SYSTEM_DIALOG)
-_UNTRIED = "long press, drag, back, deep links, install and clearing data could change the app"
+_NOT_TRIED = "long press, drag, back, deep links, install and clearing data could change the app"
 
 
-class Trouble(Exception):
+class CapabilityFailed(Exception):
     """A capability does not work."""
 
 
-class Untried(Exception):
+class CannotTry(Exception):
     """The screen offers no harmless way to try a capability."""
 
 
-class Exercise:
+class DriverTest:
     def __init__(self, agent: DeviceServiceStub, device: str, app: str) -> None:
         self._agent, self._device, self._app = agent, device, app
         self._session, self._seen, self._tree = "", pb.Observation(), tree_pb2.Tree()
 
-    def run(self) -> Iterator[Finding]:
+    def run(self) -> Iterator[Diagnosis]:
         remedy = "Check the app's id or address, and that it is installed."
         yield _attempt("launch", self._launch, remedy)
         if not self._session:
@@ -45,7 +45,7 @@ class Exercise:
         finally:
             closed = _attempt("log", self._close, "Check the device's connection.")
         yield closed
-        yield Finding("not tried", State.SKIPPED, _UNTRIED)
+        yield Diagnosis("not tried", State.SKIPPED, _NOT_TRIED)
 
     def _checks(self) -> list[tuple[str, Callable[[], str], str]]:
         return [
@@ -70,7 +70,7 @@ class Exercise:
         self._session = opened.session
         self._take(opened.observation)
         if self._seen.foreign_app:
-            raise Trouble(f"{self._seen.foreign_app} is in front")
+            raise CapabilityFailed(f"{self._seen.foreign_app} is in front")
         return " ".join([f"{self._app} is in front.", *opened.missing_capabilities])
 
     def _read(self) -> str:
@@ -78,15 +78,15 @@ class Exercise:
         request = pb.ObserveRequest(session=self._session, revision=self._seen.revision)
         self._take(self._agent.Observe(request, timeout=_SECONDS).observation)
         if not any(node.text or node.name for node in self._tree.nodes):
-            raise Trouble("nothing on the screen can be read")
+            raise CapabilityFailed("nothing on the screen can be read")
         took = round((time.monotonic() - started) * 1000)
         return f"{len(self._tree.nodes)} nodes, {self._tree.width}x{self._tree.height}, {took} ms"
 
     def _network(self) -> str:
         if self._tree.platform == tree_pb2.PLATFORM_IOS:
-            raise Untried("WebDriverAgent cannot tell")
+            raise CannotTry("WebDriverAgent cannot tell")
         if self._seen.offline:
-            raise Trouble("the device is offline")
+            raise CapabilityFailed("the device is offline")
         return "online"
 
     def _picture(self) -> str:
@@ -99,7 +99,7 @@ class Exercise:
         """Finding the text in that very field also shows that taps land where they are aimed."""
         fields = self._plain_fields()
         if not fields or any(node.window in _DIALOGS for node in self._tree.nodes):
-            raise Untried("the first screen has no free text field")
+            raise CannotTry("the first screen has no free text field")
         before = self._tree.nodes[fields[0]].value
         self._act(fields[0], input_text={"text": SAMPLE, "clear_first": True})
         holding = [
@@ -108,22 +108,22 @@ class Exercise:
         if fields := holding or self._plain_fields():
             self._act(fields[0], input_text={"text": before, "clear_first": True})
         if not holding:
-            raise Trouble(f'"{SAMPLE}" was typed, but the field does not hold it')
+            raise CapabilityFailed(f'"{SAMPLE}" was typed, but the field does not hold it')
         return f'"{SAMPLE}" was typed, read back and taken out again'
 
     def _hide_keyboard(self) -> str:
         if not self._keyboard_is_up():
-            raise Untried("no keyboard is up")
+            raise CannotTry("no keyboard is up")
         self._act(hide_keyboard={})
         if self._keyboard_is_up():
-            raise Trouble("the keyboard stayed up")
+            raise CapabilityFailed("the keyboard stayed up")
         return "it went down"
 
     def _scroll(self) -> str:
         before = self._seen.revision
         self._act(scroll={"direction": DIRECTION_DOWN})
         if self._seen.revision == before:
-            raise Untried("the gesture was sent, but this screen does not scroll")
+            raise CannotTry("the gesture was sent, but this screen does not scroll")
         self._act(scroll={"direction": DIRECTION_UP})
         return "down and up again"
 
@@ -133,7 +133,7 @@ class Exercise:
         turned = (self._tree.width > self._tree.height) != wide
         self._act(rotate={"landscape": wide})
         if not turned:
-            raise Untried("the app keeps to one orientation")
+            raise CannotTry("the app keeps to one orientation")
         return "turned and turned back"
 
     def _video(self) -> str:
@@ -166,7 +166,7 @@ class Exercise:
         reply = self._agent.Act(request, timeout=_SECONDS)
         self._take(reply.observation)
         if reply.delivery != pb.DELIVERY_DELIVERED:
-            raise Trouble(reply.detail)
+            raise CapabilityFailed(reply.detail)
 
     def _take(self, observation: pb.Observation) -> None:
         self._seen = observation
@@ -174,7 +174,7 @@ class Exercise:
             self._tree = observation.tree
         for incident in observation.incidents:
             if incident.kind in (pb.Incident.KIND_CRASH, pb.Incident.KIND_NOT_RESPONDING):
-                raise Trouble(f"the app crashed or froze: {incident.detail}")
+                raise CapabilityFailed(f"the app crashed or froze: {incident.detail}")
 
     def _capture(self, *, video: bool) -> bytes:
         request = pb.CaptureRequest(
@@ -182,16 +182,16 @@ class Exercise:
         )
         data = b"".join(part.chunk.data for part in self._agent.Capture(request, timeout=_SECONDS))
         if not data:
-            raise Trouble("the device gave no picture")
+            raise CapabilityFailed("the device gave no picture")
         return data
 
 
-def _attempt(subject: str, check: Callable[[], str], remedy: str) -> Finding:
+def _attempt(subject: str, check: Callable[[], str], remedy: str) -> Diagnosis:
     try:
-        return Finding(subject, State.OK, check())
-    except Untried as reason:
-        return Finding(subject, State.SKIPPED, str(reason))
-    except Trouble as trouble:
-        return Finding(subject, State.FAILED, str(trouble), remedy)
+        return Diagnosis(subject, State.OK, check())
+    except CannotTry as reason:
+        return Diagnosis(subject, State.SKIPPED, str(reason))
+    except CapabilityFailed as failure:
+        return Diagnosis(subject, State.FAILED, str(failure), remedy)
     except grpc.RpcError as error:
-        return Finding(subject, State.FAILED, error.details() or error.code().name, remedy)
+        return Diagnosis(subject, State.FAILED, error.details() or error.code().name, remedy)

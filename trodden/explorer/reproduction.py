@@ -4,10 +4,10 @@ import hashlib
 import re
 from dataclasses import dataclass
 
-from trodden.explorer.atlas import Stop
+from trodden.explorer.app_map import RouteStep
 from trodden.explorer.controls import Control
 from trodden.explorer.faults import KINDS
-from trodden.explorer.walker import Encounter, Walker
+from trodden.explorer.navigator import FoundFault, Navigator
 from trodden.files.emit import Plain, lines_of
 from trodden.results import CaseRun
 from trodden_core.text import shorten
@@ -17,27 +17,27 @@ _MOST_REPLAYS = 6
 
 
 @dataclass
-class Finding:
-    encounter: Encounter
+class Reproduction:
+    found_fault: FoundFault
     intents: list[str]
     verified: bool = False
     """Its case has been run from a clean start, and failed on this fault."""
 
     @property
     def name(self) -> str:
-        fault = self.encounter.fault
+        fault = self.found_fault.fault
         return f"{KINDS[fault.kind]}: {shorten(fault.detail, 100)}"
 
     @property
     def file_name(self) -> str:
-        fault = self.encounter.fault
-        words = re.findall(r"[^\W_]+", f"{fault.kind} {self.encounter.place.title}".lower())
+        fault = self.found_fault.fault
+        words = re.findall(r"[^\W_]+", f"{fault.kind} {self.found_fault.place.title}".lower())
         digest = hashlib.sha256(fault.key.encode()).hexdigest()[:6]
         return f"{'-'.join(words)[:40]}-{digest}.yaml"
 
     def case(self, app: str) -> str:
         steps: list[dict[str, Plain]] = [{"intent": intent} for intent in self.intents] or [{}]
-        steps[-1]["assert"] = self.encounter.fault.assertion
+        steps[-1]["assert"] = self.found_fault.fault.assertion
         content: dict[str, Plain] = {"case": self.name, "app": app, "steps": [*steps]}
         return "".join(f"{line}\n" for line in lines_of({k: v for k, v in content.items() if v}))
 
@@ -47,36 +47,38 @@ class Finding:
         if run.status != "failed" or any(s.status != result_pb2.STATUS_PASSED for s in before):
             return False
         refuted = any(not check.held for check in last.checks)
-        stuck = bool(last.actions) and self.encounter.fault.kind == "dead"
+        stuck = bool(last.actions) and self.found_fault.fault.kind == "dead"
         return (
-            refuted or stuck or (self.encounter.fault.fatal and "crash" in run.result.triage.reason)
+            refuted
+            or stuck
+            or (self.found_fault.fault.fatal and "crash" in run.result.triage.reason)
         )
 
 
-def shortest_way(walker: Walker, encounter: Encounter) -> list[str]:
+def shortest_path(navigator: Navigator, found_fault: FoundFault) -> list[str]:
     """Each route that fails teaches the atlas why, so the next one is another."""
-    if len(encounter.trail) <= 1:
-        return encounter.trail
+    if len(found_fault.steps_taken) <= 1:
+        return found_fault.steps_taken
     for _ in range(_MOST_REPLAYS):
-        if (found := _route(walker, encounter.fault.key)) is None:
+        if (found := _route(navigator, found_fault.fault.key)) is None:
             break
-        walker.launch()
-        stop, control = found
-        if walker.follow(stop.route):
-            walker.use(control)
-        if walker.fault and walker.fault.key == encounter.fault.key:
-            return min(list(walker.trail), encounter.trail, key=len)
-    return encounter.trail
+        navigator.launch()
+        step, control = found
+        if navigator.follow(step.route):
+            navigator.use(control)
+        if navigator.fault and navigator.fault.key == found_fault.fault.key:
+            return min(list(navigator.steps_taken), found_fault.steps_taken, key=len)
+    return found_fault.steps_taken
 
 
-def _route(walker: Walker, fault: str) -> tuple[Stop, Control] | None:
-    atlas = walker.atlas
-    assert atlas.start is not None
-    for stop in atlas.stops([Stop(atlas.start, frozenset())], doing=True):
-        for control in stop.spot.controls.values():
+def _route(navigator: Navigator, fault: str) -> tuple[RouteStep, Control] | None:
+    app_map = navigator.app_map
+    assert app_map.start is not None
+    for step in app_map.reachable([RouteStep(app_map.start, frozenset())], with_writes=True):
+        for control in step.state.controls.values():
             if any(
-                passage.fault == fault
-                for passage in atlas.predicted(control, stop.deeds, stop.spot)
+                transition.fault == fault
+                for transition in app_map.predicted(control, step.writes, step.state)
             ):
-                return stop, control
+                return step, control
     return None

@@ -4,24 +4,24 @@ import asyncio
 from collections.abc import Awaitable
 from typing import TypeVar
 
-from executor_svc.secrecy.passwords import passwords_in
-from executor_svc.values import Values
 from planner_svc.rules.reading import clauses
 from trodden.errors import InputError, ModelUnavailable
 from trodden.explorer.controls import Control, controls_of
-from trodden.explorer.walker import Walker
+from trodden.explorer.navigator import Navigator
 from trodden.files.cases import case_of_goal
 from trodden.files.data import leaves
 from trodden.suites.visit import Visit, planner_for
 from trodden_core.interceptor import ServiceError
+from trodden_core.passwords import passwords_in
 from trodden_core.v1 import planner_pb2 as pb
+from trodden_core.values import Values
 
 Reply = TypeVar("Reply")
 
 _MOST_QUESTIONS = 30
 
 
-class Guide:
+class GoalFollower:
     """It only chooses among the controls that exploration would use anyway."""
 
     def __init__(self, goal: str, visit: Visit) -> None:
@@ -42,28 +42,32 @@ class Guide:
         with self._loop:
             self._loop.run(self._planner.close())
 
-    def lead(self, walker: Walker) -> Control | None:
+    def advance(self, navigator: Navigator) -> Control | None:
         """Use the control that serves the goal here, if the planner knows one."""
         self.steps = self.steps or self._split()
-        question = self.taken, walker.spot
-        if self.taken == len(self.steps) or question in self._asked or not walker.spot.controls:
+        question = self.taken, navigator.state
+        if self.taken == len(self.steps) or question in self._asked or not navigator.state.controls:
             return None
         if len(self._asked) >= _MOST_QUESTIONS:
             return None
         self._asked.add(question)
-        shown = [c for c in controls_of(walker.screen).values() if c.id in walker.spot.controls]
+        shown = [
+            c for c in controls_of(navigator.screen).values() if c.id in navigator.state.controls
+        ]
         owners = {each.id: c for c in reversed(shown) for each in (*c.form, c.element)}
         owners |= {c.element.id: c for c in shown}
-        decision = self._plan(walker, [e.id for e in walker.screen.elements if e.id not in owners])
+        decision = self._plan(
+            navigator, [e.id for e in navigator.screen.elements if e.id not in owners]
+        )
         if decision.HasField("done"):
             self.taken += 1
-            return self.lead(walker)
+            return self.advance(navigator)
         proposal = decision.proposal
         if not proposal.HasField("element"):
             return None
-        element = walker.screen.elements[proposal.element]
+        element = navigator.screen.elements[proposal.element]
         typed = {element.id: proposal.action.input_text.text}
-        if (control := owners.get(element.id)) is None or not walker.use(control, typed):
+        if (control := owners.get(element.id)) is None or not navigator.use(control, typed):
             return None
         self.taken += not proposal.reveals
         return control
@@ -76,11 +80,11 @@ class Guide:
         intents = [step.intent for step in split.steps] or clauses.split(self._goal)
         return list(filter(None, intents)) or [self._goal]
 
-    def _plan(self, walker: Walker, excluded: list[str]) -> pb.PlanNextResponse:
+    def _plan(self, navigator: Navigator, excluded: list[str]) -> pb.PlanNextResponse:
         request = pb.PlanNextRequest(
             intent=self.steps[self.taken],
             variables=self._variables,
-            screen=walker.screen,
+            screen=navigator.screen,
             excluded=excluded,
             budget=2,  # One action on the way, and the step's own.
             ask_model=True,

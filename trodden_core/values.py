@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from urllib.parse import unquote
 
-from executor_svc.secrecy.passwords import QUOTED, names_a_password, passwords_in
 from trodden_core import templates
 from trodden_core.addresses import without_credentials
 from trodden_core.describe import describe_check
 from trodden_core.lexicon import lexicon
+from trodden_core.passwords import QUOTED, names_a_password, passwords_in
 from trodden_core.redaction import Redactor, is_weak
 from trodden_core.secret_parts import is_a_word
 from trodden_core.selectors import TEXT_FIELDS

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import jinja2
 
-from trodden.explorer.drawing import draw
 from trodden.explorer.exploration import Exploration
 from trodden.explorer.faults import KINDS
-from trodden.explorer.reproducing import Finding
+from trodden.explorer.map_layout import draw
+from trodden.explorer.reproduction import Reproduction
 from trodden.files.text import encode_new, write_atomically
 from trodden.pages import Page, data_url, language
 from trodden.pages.pictures import THUMBNAIL_TYPE
@@ -30,7 +30,7 @@ STOPS = {
 
 
 def describe(found: Exploration) -> Document:
-    brief, guide = found.brief, found.guide
+    settings, follower = found.settings, found.follower
     counts = (
         plural(len(found.findings), "finding"),
         plural(len(found.places), "screen"),
@@ -39,13 +39,14 @@ def describe(found: Exploration) -> Document:
     return {
         "version": VERSION,
         "summary": "{} on {} in {}; ".format(*counts) + STOPS[found.stopped],
-        "app": without_credentials(brief.visit.place.app.id),
-        "device": without_credentials(brief.visit.place.devices[0]),
-        "goal": guide and {"text": brief.goal, "steps": guide.steps, "taken": guide.taken},
-        "budget": brief.budget,
+        "app": without_credentials(settings.visit.place.app.id),
+        "device": without_credentials(settings.visit.place.devices[0]),
+        "goal": follower
+        and {"text": settings.goal, "steps": follower.steps, "taken": follower.taken},
+        "budget": settings.budget,
         "actions": found.actions,
         "checking_actions": found.checking_actions,
-        "model_calls": guide.model_calls if guide else 0,
+        "model_calls": follower.model_calls if follower else 0,
         "stopped": found.stopped,
         "error": found.error,
         "findings": [_finding(finding) for finding in found.findings],
@@ -71,7 +72,7 @@ def write(found: Exploration, out: Path) -> Document:
         path = out / "cases" / finding.file_name
         if finding.verified and not path.exists():
             text = _heading(found, path) + finding.case(document["app"])
-            write_atomically(path, encode_new(text, found.brief.visit.options.encoding))
+            write_atomically(path, encode_new(text, found.settings.visit.options.encoding))
     text = json.dumps(document, ensure_ascii=False, indent=2) + "\n"
     write_atomically(out / "exploration.json", text.encode(errors="replace"))
     write_atomically(out / "map.html", _map(found, document).encode(errors="replace"))
@@ -91,20 +92,20 @@ def _map(found: Exploration, document: Document) -> str:
     return "".join(page.around(f"Trodden: {document['summary']}", body))
 
 
-def _finding(finding: Finding) -> Document:
-    encounter = finding.encounter
+def _finding(finding: Reproduction) -> Document:
+    found_fault = finding.found_fault
     return {
-        "kind": encounter.fault.kind,
-        "detail": encounter.fault.detail,
-        "screen": encounter.place.number,
-        "found_at": encounter.found_at,
+        "kind": found_fault.fault.kind,
+        "detail": found_fault.fault.detail,
+        "screen": found_fault.place.number,
+        "found_at": found_fault.found_at,
         "steps": finding.intents,
         "case": f"cases/{finding.file_name}" if finding.verified else None,
     }
 
 
 def _heading(found: Exploration, path: Path) -> str:
-    visit, command = found.brief.visit, ["trodden", "run", str(path)]
+    visit, command = found.settings.visit, ["trodden", "run", str(path)]
     if visit.device:
         command += ["--device", without_credentials(visit.device)]
     if visit.data:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from executor_svc.phrases import says, speaks_of
 from trodden.explorer.controls import Control, Use
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import units
+from trodden_core.phrases import says, speaks_of
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
 
@@ -17,12 +17,12 @@ _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 
 
 @dataclass(frozen=True)
-class Caution:
+class SafetyRules:
     allow: Sequence[str] = ()
     avoid: Sequence[str] = ()
     allow_destructive: bool = False
 
-    def objection(self, control: Control, screen: Screen) -> str | None:
+    def why_avoid(self, control: Control, screen: Screen) -> str | None:
         element = control.element
         if control.use is Use.SCROLL:
             return None
@@ -56,7 +56,7 @@ class Caution:
 
     def _harm(self, control: Control, screen: Screen) -> str | None:
         element, question = control.element, _question(screen)
-        if any(map(_harmful, _names(element))) or _takes_away(element, screen):
+        if any(map(_harmful, _names(element))) or _removes(element, screen):
             return "it may destroy something, or cannot be taken back"
         warned = _harmful(element.section) and not _says_any([element.section], self.allow)
         if warned and not (element.link or element.navigation or _declines(element)):
@@ -87,7 +87,7 @@ def _icon(element: Element) -> str:
     return element.icon_hint or (lexicon().icon(element.label) if written else "")
 
 
-def _takes_away(element: Element, screen: Screen) -> bool:
+def _removes(element: Element, screen: Screen) -> bool:
     """A cross closes a dialog, but elsewhere it may remove an entry or a tag."""
     if element.row and (_cancels(element.label) or lexicon().same_meaning(element.label, "close")):
         return True
