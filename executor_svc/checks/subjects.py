@@ -34,7 +34,7 @@ async def find_subject(run: Run, attempt: Attempt, check: Check, may_heal: bool)
             return _by_label(run.values.shown(check.subject), screen)
         if not run.may_plan:
             return Subject(doubt="the script gives no selector for it")
-        return await described(run, attempt, check, screen)
+        return await described(run, check, screen)
     found = await scene.find(check.target)
     old, words = run.values.shown_target(check.target), run.values.shown(check.subject)
     elements = [screen.elements[index] for index in found.elements]
@@ -76,27 +76,21 @@ async def find_subject(run: Run, attempt: Attempt, check: Check, may_heal: bool)
 
 
 async def _described_instead(run: Run, attempt: Attempt, check: Check) -> Subject:
-    calls = attempt.result.usage.model_calls
-    subject = await described(run, attempt, check, run.scene.screen)
-    by_model = attempt.result.usage.model_calls > calls
+    subject = await described(run, check, run.scene.screen)
     for element in subject.elements:
-        if why := _refusal(run, attempt, check, element, by_model=by_model):
+        if why := _refusal(run, attempt, check, element):
             return Subject(doubt=f"it is not on the screen, and {why}")
     return subject
 
 
-def _refusal(
-    run: Run, attempt: Attempt, check: Check, element: Element, *, by_model: bool = False
-) -> str | None:
+def _refusal(run: Run, attempt: Attempt, check: Check, element: Element) -> str | None:
     old = check.target
     # Where the subject's words are not in it, the label of a text is what the check reads.
     named = set(lexicon().words(run.values.shown(check.subject)))
     is_read = check.HasField("text") and not element.interactive
     if is_read and named.isdisjoint(lexicon().words(run.values.shown(old.selector.name))):
         return healing.in_another_row(run.values.shown_target(old), element)
-    return healing.bad_substitute(
-        [old], element, run, attempt, by_model=by_model, words=check.subject
-    )
+    return healing.bad_substitute([old], element, run, attempt, words=check.subject)
 
 
 async def _was_seen(run: Run, target: Target) -> bool:
@@ -106,8 +100,8 @@ async def _was_seen(run: Run, target: Target) -> bool:
     return False
 
 
-async def described(run: Run, attempt: Attempt, check: Check, screen: Screen) -> Subject:
-    located = await _locate(run, attempt, check, screen)
+async def described(run: Run, check: Check, screen: Screen) -> Subject:
+    located = await _locate(run, check, screen)
     if located.elements:
         first = located.elements[0]
         target = await run.scene.describe(
@@ -119,20 +113,16 @@ async def described(run: Run, attempt: Attempt, check: Check, screen: Screen) ->
         return Subject(doubt=f"it was not surely found; the nearest: {names}")
     if screen.covered_elements:
         behind = Screen(platform=screen.platform, elements=screen.covered_elements)
-        if (await _locate(run, attempt, check, behind)).elements:
+        if (await _locate(run, check, behind)).elements:
             return Subject(doubt=f"it lies behind {cover(screen)}")
     return Subject()
 
 
-async def _locate(
-    run: Run, attempt: Attempt, check: Check, screen: Screen
-) -> planner_pb2.LocateResponse:
+async def _locate(run: Run, check: Check, screen: Screen) -> planner_pb2.LocateResponse:
     request = planner_pb2.LocateRequest(
         description=check.subject, variables=run.values.for_planner(), screen=screen, check=check
     )
-    located = await call(run.peers.planner.Locate, request, PLANNING_SECONDS)
-    attempt.spend(located.usage)
-    return located
+    return await call(run.peers.planner.Locate, request, PLANNING_SECONDS)
 
 
 def _by_label(description: str, screen: Screen) -> Subject:

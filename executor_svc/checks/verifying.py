@@ -224,7 +224,7 @@ async def _record_subject(run: Run, attempt: Attempt, check: Check, subject: Sub
             attempt.start.screen,
             *list(reversed(run.scene.earlier))[:_SCREENS_SEARCHED],
         ]:
-            if target := (await described(run, attempt, check, screen)).target:
+            if target := (await described(run, check, screen)).target:
                 check.target.CopyFrom(target)
                 return
 

@@ -40,7 +40,7 @@ async def _has_arrived(run: Run, attempt: Attempt) -> bool:
     """A visit's first check says where it goes: a title, or a control that is there."""
     check, screen = attempt.checks[0], run.scene.screen
     if check.HasField("state"):
-        return bool((await described(run, attempt, check, screen)).elements)
+        return bool((await described(run, check, screen)).elements)
     return read_page(check.text, screen, run.values).held
 
 

@@ -389,7 +389,6 @@ class LocateResponse(_message.Message):
     DOUBTFUL_FIELD_NUMBER: _builtins.int
     POSITIONAL_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
-    USAGE_FIELD_NUMBER: _builtins.int
     positional: _builtins.bool
     """It was chosen by its place in a list."""
     reason: _builtins.str
@@ -401,8 +400,6 @@ class LocateResponse(_message.Message):
     def doubtful(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Those that may be meant. While there is one, the subject is not taken to be gone."""
 
-    @_builtins.property
-    def usage(self) -> Global___Usage: ...
     def __init__(
         self,
         *,
@@ -410,11 +407,10 @@ class LocateResponse(_message.Message):
         doubtful: _abc.Iterable[_builtins.int] | None = ...,
         positional: _builtins.bool = ...,
         reason: _builtins.str = ...,
-        usage: Global___Usage | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["doubtful", b"doubtful", "elements", b"elements", "positional", b"positional", "reason", b"reason", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["doubtful", b"doubtful", "elements", b"elements", "positional", b"positional", "reason", b"reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
