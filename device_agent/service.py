@@ -151,7 +151,7 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
                 media_type = video.MEDIA_TYPE
             elif not request.video and (frame := await session.picture(request)):
                 data = frame.image
-                media_type = "image/png" if data.startswith(b"\x89PNG") else "image/jpeg"
+                media_type = blobs.picture_type(data) or "image/jpeg"
             else:
                 return
         for chunk in blobs.chunks(blobs.describe(data, media_type), data):

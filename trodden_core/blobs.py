@@ -10,10 +10,16 @@ from trodden_core.v1.blob_pb2 import Blob, BlobChunk
 
 CHUNK_BYTES = 512 * 1024
 MAX_BLOB_BYTES = 2 * 1024**3
+_SIGNATURES = {b"\xff\xd8": "image/jpeg", b"\x89PNG": "image/png", b"RIFF": "image/webp"}
 
 
 class BlobError(ValueError):
     """Chunks that do not add up to the blob that they name."""
+
+
+def picture_type(data: bytes) -> str | None:
+    """Its media type. Not by Pillow, whose import would add 40 ms to every replay."""
+    return next((kind for start, kind in _SIGNATURES.items() if data.startswith(start)), None)
 
 
 def describe(data: bytes, media_type: str) -> Blob:

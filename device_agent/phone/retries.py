@@ -1,8 +1,10 @@
-"""Which commands may be sent again: reads always, actions never."""
+"""Reconnects after a failed phone command. A read is sent again; an action never is."""
 
-import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
+
+from tenacity import Retrying, retry_if_exception_type, stop_before_delay, wait_exponential
 
 from device_agent.driver import ReplyLost, TargetMoved, Unreachable
 
@@ -15,19 +17,19 @@ class NotSent(Unreachable):
 
 def insist(read: Callable[[], Result], reconnect: Callable[[], None], seconds: float) -> Result:
     """Run a command that is safe to repeat, reconnecting for this long if it fails."""
-    try:
+    with suppress(NotSent, ReplyLost):
         return read()
-    except (NotSent, ReplyLost):
-        deadline, pause = time.monotonic() + seconds, 0.05
-    while True:
-        try:
-            reconnect()
-            return read()
-        except (Unreachable, ReplyLost) as error:
-            if time.monotonic() + pause > deadline:
-                raise Unreachable(str(error)) from error
-        time.sleep(pause)
-        pause *= 2
+
+    def again() -> Result:
+        reconnect()
+        return read()
+
+    failed = retry_if_exception_type((Unreachable, ReplyLost))
+    stop, wait = stop_before_delay(seconds), wait_exponential(0.05)
+    try:
+        return Retrying(retry=failed, stop=stop, wait=wait, reraise=True)(again)
+    except (Unreachable, ReplyLost) as error:
+        raise Unreachable(str(error)) from error
 
 
 def once(act: Callable[[], Result], reconnect: Callable[[], None], seconds: float) -> Result:

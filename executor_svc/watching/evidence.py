@@ -15,14 +15,12 @@ from executor_svc.secrecy.covering import (
     surfaces_of,
 )
 from executor_svc.watching.scene import Scene
-from trodden_core import blobs, video
+from trodden_core import blobs
 from trodden_core.telemetry import trace_metadata
 from trodden_core.v1.blob_pb2 import Blob
 from trodden_core.v1.device_pb2 import CaptureRequest
 from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.screen_pb2 import Screen
-
-_KINDS = {b"\x89P": "image/png", b"\xff\xd8": "image/jpeg", b"\x1aE": video.MEDIA_TYPE}
 
 
 class Evidence:
@@ -50,7 +48,7 @@ class Evidence:
 
     def send(self, picture: bytes) -> Blob:
         """A picture that did not come from the device's own album."""
-        blob = blobs.describe(picture, _KINDS.get(picture[:2], "image/webp"))
+        blob = blobs.describe(picture, blobs.picture_type(picture) or "image/webp")
         for chunk in blobs.chunks(blob, picture):
             self._emit(RunEvent(chunk=chunk))
         return blob

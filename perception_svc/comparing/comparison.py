@@ -13,6 +13,7 @@ from perception_svc.comparing.similarity import similarities
 from perception_svc.pixels.ocr import digits_of
 from perception_svc.pixels.screenshot import Pixels, Screenshot, ScreenshotError
 from trodden_core.baselines import THRESHOLD
+from trodden_core.blobs import picture_type
 from trodden_core.geometry import Box
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Screen
@@ -175,7 +176,7 @@ def _changed_digit(
 
 
 def _is_lossy(picture: bytes) -> bool:
-    return not picture.startswith(b"\x89PNG")
+    return picture_type(picture) != "image/png"
 
 
 def _misfit(view: _View, baseline: Baseline) -> str:

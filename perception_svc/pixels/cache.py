@@ -1,13 +1,12 @@
-"""Remembers what was worked out from some pixels, by those pixels."""
+"""Caches the results of OCR and icon recognition by a hash of their pixels."""
 
 import hashlib
 import threading
-from collections import OrderedDict
 from collections.abc import Callable
-from functools import wraps
 from typing import TypeVar
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from perception_svc.pixels.screenshot import Pixels
 
@@ -23,21 +22,4 @@ def digest(pixels: Pixels) -> str:
 
 
 def by_pixels(work: Callable[[Pixels], Result]) -> Callable[[Pixels], Result]:
-    results: OrderedDict[str, Result] = OrderedDict()
-    lock = threading.Lock()
-
-    @wraps(work)
-    def remembering(pixels: Pixels) -> Result:
-        key = digest(pixels)
-        with lock:
-            if key in results:
-                results.move_to_end(key)
-                return results[key]
-        result = work(pixels)
-        with lock:
-            results[key] = result
-            if len(results) > _KEPT:
-                results.popitem(last=False)
-        return result
-
-    return remembering
+    return cached(LRUCache(_KEPT), key=digest, lock=threading.Lock())(work)

@@ -1,4 +1,7 @@
-"""The few JSON schemas that every constrained decoder accepts, and the check that one was met."""
+"""Builds the JSON schemas that a model must answer in, and checks an answer against one.
+
+Not pydantic: its schemas use $ref, const and titles, and a prompt should hold only the basics.
+"""
 
 from collections.abc import Iterable
 from typing import Any

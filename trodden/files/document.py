@@ -1,4 +1,7 @@
-"""Parses YAML into nodes, within limits, with errors that say how to mend the file."""
+"""Parses YAML into nodes, within limits, with errors that say how to fix the file.
+
+Built on libyaml's events: ruamel.yaml takes 20 times as long, and pydantic knows no line numbers.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""Writes plain values as YAML lines, always in the same way."""
+"""Writes plain values as YAML lines, always in the same way.
+
+Not a YAML library's emitter, whose quoting differs and would change the bytes of stored scripts.
+"""
 
 import json
 import re

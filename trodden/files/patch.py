@@ -1,4 +1,7 @@
-"""Changes a YAML document line by line, so that its comments and layout stay as they are."""
+"""Changes a YAML document line by line, so that its comments and layout stay as they are.
+
+Not ruamel.yaml, which lays the whole file out anew and drops the comments after a removed item.
+"""
 
 from itertools import zip_longest
 

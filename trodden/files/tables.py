@@ -45,6 +45,7 @@ def spelt(name: str, spellings: _Spellings) -> str:
 
 
 def read_csv(path: Path, spellings: _Spellings, encoding: str) -> list[Tree]:
+    """The separator that gives the best header wins. csv.Sniffer fails on a title or one column."""
     text = read_text(path, encoding).text
     text = "\n".join(line.rstrip(_SPACES) for line in text.split("\n"))
     require_plain(text, path, also="\v\f")

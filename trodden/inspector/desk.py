@@ -18,10 +18,10 @@ from trodden.intents import intent_for, quoted
 from trodden.live import LiveApp
 from trodden.pages import data_url
 from trodden.reports.document import Document, describe_step
-from trodden.reports.evidence import picture_type
 from trodden.reports.screens import describe_screen
 from trodden.suites.visit import Visit
 from trodden_core.addresses import without_credentials
+from trodden_core.blobs import picture_type
 from trodden_core.selectors import format_selector
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.perception_pb2 import DescribeRequest

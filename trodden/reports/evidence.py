@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from trodden_core.blobs import BlobFolder
+from trodden_core.blobs import BlobFolder, picture_type
 from trodden_core.v1.blob_pb2 import Blob
 
 MEDIA_TYPES = {
@@ -17,7 +17,6 @@ MEDIA_TYPES = {
     ".log": "text/plain",
 }
 _SUFFIXES = {media_type: suffix for suffix, media_type in MEDIA_TYPES.items()}
-_SIGNATURES = {b"\xff\xd8": ".jpg", b"\x89PNG": ".png", b"RIFF": ".webp"}
 _REFERENCE = re.compile(r'(?:picture|"video|"log)": ?"(evidence/[0-9a-f]{16}\.[a-z0-9]{3,4})"')
 
 
@@ -67,12 +66,6 @@ class Evidence:
         name = f"evidence/{sha256[:16]}{suffix}"
         self._sources[name] = source
         return name
-
-
-def picture_type(data: bytes) -> str | None:
-    return next(
-        (MEDIA_TYPES[s] for start, s in _SIGNATURES.items() if data.startswith(start)), None
-    )
 
 
 def media_type(name: str) -> str:

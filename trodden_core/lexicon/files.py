@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import webencodings
+import yaml
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from trodden_core.spelling import did_you_mean
 
@@ -17,6 +19,9 @@ MAX_BYTES = 1_000_000
 _LISTS_CONCEPTS = ("opposites", "related", "traits")
 _FIXED_NAMES = ("traits", "grammar")
 _COMMA = re.compile(r"[,，、]")
+_WRONG_SHAPE = (
+    'expected sections of named lists, as in "concepts:" followed by "  cart: basket, trolley"'
+)
 
 
 class LexiconError(ValueError):
@@ -26,9 +31,9 @@ class LexiconError(ValueError):
 def read_entries(built_in: Iterable[Path], own: Iterable[Path] = ()) -> Entries:
     entries: Entries = {section: {} for section in SECTIONS}
     for path in built_in:
-        for section, name, items in _plain_lists(path):
+        for _, section, name, items in _lists(path, _compose(path, yaml.CBaseLoader)):
             entries[section].setdefault(name, []).extend(items)
-    added = [entry for path in own for entry in _lists(path)]
+    added = [entry for path in own for entry in _lists(path, _compose(path))]
     for place, section, name, items in added:
         if section in _FIXED_NAMES:
             _require(place, name, entries[section], f"name under {section}")
@@ -45,59 +50,33 @@ def _require(place: str, word: str, known: Iterable[str], what: str) -> None:
         raise LexiconError(f'{place}: unknown {what} "{word}"{did_you_mean(word, known)}')
 
 
-def _plain_lists(path: Path) -> Iterator[tuple[str, str, list[str]]]:
-    """The built-in files keep each list on one line, as parsing YAML would slow every start."""
-    section = ""
-    for line in path.read_text(encoding="utf-8").splitlines():
-        name, _, listed = line.strip().partition(":")
-        if name and not name.startswith("#"):
-            if listed:
-                yield section, name, _items(listed)
-            else:
-                section = name
+def _lists(path: Path, root: Node | None) -> Iterator[tuple[str, str, str, list[str]]]:
+    """Each list of a file as (place, section, name, items)."""
+    seen: set[Node] = set()
+
+    def value(node: Node, kind: type[Node]) -> Any:
+        blank = isinstance(node, ScalarNode) and not node.value
+        if node in seen or not (blank or isinstance(node, kind)):  # Seen again by an alias.
+            raise LexiconError(f"{path}:{node.start_mark.line + 1}: {_WRONG_SHAPE}")
+        seen.add(node)
+        return node.value
+
+    for key, lists in value(root, MappingNode) if root else ():
+        section = value(key, ScalarNode)
+        _require(f"{path}:{key.start_mark.line + 1}", section, SECTIONS, "section")
+        for name_node, listed in value(lists, MappingNode):
+            name = value(name_node, ScalarNode)
+            for node in value(listed, Node) if isinstance(listed, SequenceNode) else [listed]:
+                items = filter(None, map(str.strip, _COMMA.split(value(node, ScalarNode))))
+                yield f"{path}:{node.start_mark.line + 1}", section, name, list(items)
 
 
-def _items(listed: str) -> list[str]:
-    return [item for item in map(str.strip, _COMMA.split(listed)) if item]
-
-
-def _lists(path: Path) -> Iterator[tuple[str, str, str, list[str]]]:
-    """Each list of a file as (place, section, name, items). Events keep `no` and `on` as text."""
-    from yaml import events
-
-    keys: list[str] = []
-    depth, in_list = 0, False
-    for event in _events(path):
-        place = f"{path}:{event.start_mark.line + 1}"
-        if isinstance(event, events.MappingStartEvent) and depth == len(keys) < 2:
-            depth += 1
-        elif isinstance(event, events.SequenceStartEvent) and len(keys) == 2 and not in_list:
-            in_list = True
-        elif isinstance(event, events.CollectionEndEvent):
-            depth, in_list, keys = depth - (not in_list), False, keys[:-1]
-        elif isinstance(event, events.ScalarEvent) and len(keys) < depth:
-            if not keys:
-                _require(place, event.value, SECTIONS, "section")
-            keys.append(event.value)
-        elif isinstance(event, events.ScalarEvent) and len(keys) == 2:
-            yield place, keys[0], keys[1], _items(event.value)
-            keys = keys if in_list else keys[:-1]
-        elif isinstance(event, events.ScalarEvent) and not event.value:
-            keys = []
-        elif isinstance(event, events.NodeEvent):
-            raise LexiconError(
-                f"{place}: expected sections of named lists, as in "
-                '"concepts:" followed by "  cart: basket, trolley"'
-            )
-
-
-def _events(path: Path) -> Iterator[Any]:
-    from yaml import BaseLoader, MarkedYAMLError, YAMLError, parse
-
+def _compose(path: Path, loader: Any = yaml.BaseLoader) -> Any:
+    """Nodes keep `no` and `on` as text. The fast C loader would crash on endless nesting."""
     try:
-        yield from parse(_text(path), BaseLoader)
-    except YAMLError as error:
-        if isinstance(error, MarkedYAMLError) and error.problem_mark:
+        return yaml.compose(_text(path), loader)
+    except (yaml.YAMLError, RecursionError) as error:
+        if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
             raise LexiconError(f"{path}:{error.problem_mark.line + 1}: {error.problem}") from error
         raise LexiconError(f"{path}:1: not a YAML text file") from error
 
