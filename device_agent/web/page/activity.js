@@ -99,7 +99,8 @@ function lastMark(node) {
 // Why a text has come or gone. With no recent mutation around it, a style rule has done that.
 function originOfText(node, animated) {
   const mark = lastMark(node);
-  const recent = mark && (mark.time >= latest.began || wallClock() - mark.time < STIRRING_MS.action);
+  const recent =
+    mark && (mark.time >= latest.began || wallClock() - mark.time < STIRRING_MS.action);
   if (recent || (mark && closest(node, (element) => animated().has(element)))) return mark;
   return { activity: latest, incidental: latest === loading, time: wallClock() };
 }
@@ -252,7 +253,8 @@ function reportActivities(leaving = false) {
     activities: told,
     top: window === top,
     leaving,
-    background: latest.number === actionNumber && (latest.overtaken || backgroundAt >= latest.began),
+    background:
+      latest.number === actionNumber && (latest.overtaken || backgroundAt >= latest.began),
     partial_list: !leaving && partialLists().length > 0,
   });
   if (!leaving) unseenText = false;

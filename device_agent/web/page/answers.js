@@ -84,7 +84,10 @@ function traceRequest(method, url, body) {
 }
 
 function enterAnswer(request) {
-  enter(request.origin, { answer: true, afterWrite: request.origin.afterWrite || isWrite(request) });
+  enter(request.origin, {
+    answer: true,
+    afterWrite: request.origin.afterWrite || isWrite(request),
+  });
 }
 
 // The status is 0 if no answer came.

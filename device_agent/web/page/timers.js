@@ -4,8 +4,11 @@ const SHORT_TIMER_MS = { action: 500, load: 100 };
 const LATER_TIMER_MS = 2000; // An action's timer of up to this is not awaited, but told of.
 const LONGEST_CHAIN = 3; // A timer that sets a timer, more often than this, is a loop.
 
-const HIDES =
-  /^[\w$.?]+\.(remove\(\)|removeChild\(\w+\)|hidden=(true|!0)|display=.none.|opacity=.?0.?|(textContent|innerText)=(""|''))$/;
+const HIDES = [
+  /^[\w$.?]+\.(remove|removeChild|hide|fadeOut)\(\w*\)$/,
+  /^[\w$.?]+\.(classList\.remove|removeClass)\(.(show|shown|visible|open).\)$/,
+  /^[\w$.?]+\.(hidden=(true|!0)|display=.none.|opacity=.?0.?|(textContent|innerText)=(""|''))$/,
+];
 
 const timers = new Set();
 const laterTimers = new Set();
@@ -33,7 +36,8 @@ function traceTimer(callback, delay, repeats) {
 function onlyHides({ source, repeats }) {
   if (repeats || source.length > SHORT_TEXT * 2) return false;
   const body = source.replace(/^(function\s*\w*\s*)?\(\w*\)(\s*=>)?/, "").replace(/[\s{}]/g, "");
-  return body.split(/[;,]/).every((statement) => !statement || HIDES.test(statement));
+  const hides = (statement) => !statement || HIDES.some((pattern) => pattern.test(statement));
+  return body.split(/[;,]/).every(hides);
 }
 
 function holdTimer(timer, id) {
