@@ -26,6 +26,8 @@ _AUXILIARIES = re.compile(
 )
 _PLACE = re.compile(r" (?:on|in|at|from|by)\b")
 _NEW_PREDICATE = re.compile(r" (?:was|were|is|are|has|will|have been|with)\b")
+_REPORTED = re.compile(r"^(?: [a-z]+){1,2} that (?:it|the|your|this|they)\b")
+"""As in "could not confirm that it was saved"."""
 _COMMAND = re.compile(r' ?(?:do not|don"t|never)')
 _PREFIX = re.compile(r"(?<![a-z])(?:non|un|in|not|de|dis)-$")
 _UNFINISHED = re.compile(r'(?:\b(?:not|be|been|to|cannot)|n"t|(?<!\w)[不未]|无法|未能)\n')
@@ -145,6 +147,8 @@ def _reaches_the_end(clause: str, negator: re.Match[str]) -> bool:
     # "Do not share the code 4821" gives the code.
     if (command := _COMMAND.match(clause)) and command.end() == negator.end():
         return False
+    if negator["verbal"] and _REPORTED.search(between):
+        return True
     if negator["verbal"]:
         return not (_NEW_PREDICATE.search(between) or _PLACE.search(between))
     # "No files in the folder were saved" has come back to its verb.

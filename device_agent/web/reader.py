@@ -8,6 +8,7 @@ from device_agent.web.site import Site
 from device_agent.web.tab import Document, Interrupted, Json, Tab
 from device_agent.web.waiting import Signal
 from trodden_core.addresses import origin_of
+from trodden_core.geometry import Box
 from trodden_core.v1.tree_pb2 import PLATFORM_WEB, Tree
 
 # The walk itself, which starts when the page has settled or the time is up.
@@ -125,3 +126,10 @@ class Reader:
                 node.origin = origin_of(inner.reading["url"])
                 origin = left + frame["left"] * scale, top + frame["top"] * scale
                 self._add(tree, inner, indices[-1], (*origin, scale * frame["scale"]))
+                for cover in frame["covers"]:
+                    area = Box(*(round(edge * scale) for edge in cover)).moved(
+                        round(left), round(top)
+                    )
+                    for own in tree.nodes[indices[-1] + 1 :]:
+                        text = Box.of(own.bounds)
+                        own.obscured |= bool(own.text) and text.clip(area).area >= 0.9 * text.area

@@ -96,6 +96,22 @@ def layer(style, content="", more=""):
     return f'<div {more} style="position:absolute;inset:0;{style}">{content}</div>'
 
 
+async def test_text_is_hidden_by_halves_over_a_frame_or_by_its_own_colour(see):
+    white = "background:#fff;"
+    frame = '<iframe srcdoc="<body style=margin:0>{}" style="height:40px;border:0"></iframe>'
+    screen = await see(
+        pile("Angelica", layer(white + "right:calc(100% - 30px)") + layer(white + "left:30px"))
+        + pile("Bergamot", layer(white + "left:30px"))
+        + pile(frame.format("Caraway"), layer(white))
+        + pile(frame.format("Dittany"), "")
+        + "<p style='color:#fff'>Endive</p><p style='color:#fff;background:#000'>Fennel</p>"
+        + "<p>Ginger <a href=#>Herbs</a><span hidden><a href=/x>Hyssop</a></span>"
+    )
+    assert screen.obscured_lines == ["Angelica", "Caraway", "Endive"]
+    assert {"Bergamot", "Dittany", "Fennel"} <= set(screen.lines)
+    assert next(e for e in screen.elements if e.label == "Herbs").state.HasField("expanded")
+
+
 async def test_text_under_an_opaque_element_is_not_shown(see):
     white = "background:#fff;"
     dot = "<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'>{}</svg>"

@@ -203,3 +203,7 @@ def test_a_number_is_found_only_as_itself():
         shown, wanted = number(), number()
         line = draw.choice(["{}", "Sum: {}.", "({} kg)", "合计{}元"]).format(shown)
         assert states(line, wanted) == may_state(line, wanted) == (shown == wanted)
+
+
+def test_a_denial_reaches_into_what_it_reports():
+    assert not states("We could not confirm that it was planted", "planted")

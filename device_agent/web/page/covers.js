@@ -41,16 +41,62 @@ function markObscured(runs, painted) {
     const reached = last - first < wanted.size ? range(first, last) : wanted;
     for (const band of reached) (bands.get(band) ?? bands.set(band, []).get(band)).push(paint);
   }
+  const grounds = new Map();
   for (const run of runs) {
     if (run.node.covered) continue;
     const rect = overlap(run.rect, run.sight.reach);
-    const cover = bands
-      .get(bandOf(centreOf(run.rect).y))
-      ?.find((paint) => fills(paint.rect, rect) && hides(paint, run.parentElement, rect));
-    if (!cover) continue;
-    run.node.obscured = true;
-    run.node.replaced = takesItsPlace(cover);
+    const holder = run.parentElement;
+    const near = (bands.get(bandOf(centreOf(run.rect).y)) ?? []).filter(
+      (paint) => showsIn(paint.rect, rect) && (paint.pseudo || !paint.element.contains(holder)),
+    );
+    // Summing is enough to rule out most, before any painting order is worked out.
+    const enough = (paints) =>
+      paints.reduce((sum, paint) => sum + areaOf(overlap(paint.rect, rect)), 0) >=
+      areaOf(rect) * HIDDEN_SHARE;
+    const covers = near.length && enough(near) ? coversOf(holder, rect, near) : [];
+    if (covers.length && fillTogether(covers.map((cover) => cover.rect), rect)) {
+      run.node.obscured = true;
+      run.node.replaced = takesItsPlace(covers[0]);
+    } else if (!near.length && blendsIn(holder, grounds)) {
+      run.node.obscured = true;
+    }
   }
+}
+
+const coversOf = (holder, rect, paints) =>
+  paints.filter(
+    (paint) => showsIn(paint.rect, rect) && hides(paint, holder, overlap(rect, paint.rect)),
+  );
+
+function fillTogether(covers, rect) {
+  if (covers.some((cover) => fills(cover, rect))) return true;
+  const along = (from, to, step, steps) => from + ((to - from) * (step + 0.5)) / steps;
+  const points = range(0, 39).map((n) => ({
+    x: along(rect.left, rect.right, n % 10, 10),
+    y: along(rect.top, rect.bottom, Math.floor(n / 10), 4),
+  }));
+  const under = ({ x, y }) =>
+    covers.some((each) => each.left <= x && x <= each.right && each.top <= y && y <= each.bottom);
+  return points.filter(under).length >= points.length * HIDDEN_SHARE;
+}
+
+// Whether text has the very colour of a plain ground. `grounds` remembers those between calls.
+function blendsIn(holder, grounds) {
+  const groundOf = (element) => {
+    if (!element) return "rgb(255, 255, 255)";
+    if (!grounds.has(element)) {
+      const style = getComputedStyle(element);
+      const opacity = opacityOf(style.backgroundColor);
+      const plain = style.backgroundImage === "none" && style.colorScheme === "normal";
+      const through = plain && !opacity && style.position === "static" && !isItem(element);
+      const own = plain && opacity === 1 ? style.backgroundColor : "";
+      grounds.set(element, through ? groundOf(parentOf(element)) : own);
+    }
+    return grounds.get(element);
+  };
+  const style = getComputedStyle(holder);
+  if (style.webkitTextFillColor !== groundOf(holder) || holder instanceof SVGElement) return false;
+  return window === top && style.textShadow === "none" && style.webkitTextStrokeWidth === "0px";
 }
 
 const range = (first, last) => Array.from({ length: last - first + 1 }, (_, step) => first + step);

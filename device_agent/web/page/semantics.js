@@ -176,7 +176,20 @@ function stateOf(element, role, focused) {
   if (element.readOnly === true || aria("readonly") === "true") state.read_only = true;
   if (aria("expanded")) state.expanded = aria("expanded") === "true";
   else if (element.localName === "summary") state.expanded = element.parentElement?.open === true;
+  else if (role === "LINK" || role === "BUTTON") Object.assign(state, menuState(element));
   return state;
+}
+
+// An older kit's drop-down does not say whether it is open, but its menu stands right after it.
+function menuState(element) {
+  const menu = element.nextElementSibling;
+  const opener =
+    '[aria-haspopup]:not([aria-haspopup=false]), [data-toggle=dropdown], [data-bs-toggle=dropdown], a[href="#"]';
+  if (!menu || !matches(element, opener) || !menu.querySelector("a, button")) return {};
+  const open = menu.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+  return open && element.getAttribute("href") === "#" && !matches(menu, "ul, [role=menu]")
+    ? {}
+    : { expanded: open };
 }
 
 // The fields of a node that only controls have.

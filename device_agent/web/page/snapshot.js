@@ -67,7 +67,12 @@ function snapshot(driverHasLast) {
     .filter((item) => item.frame)
     .map((item) => {
       const { left, top, scale } = contentBox(item.source);
-      return { index: item.index, left: left - screen.left, top: top - screen.top, scale };
+      const covers = coversOf(item.source, item.rect, walk.painted).map(({ rect }) =>
+        [rect.left, rect.top, rect.right, rect.bottom].map((edge, side) =>
+          Math.round(edge - (side % 2 ? screen.top : screen.left)),
+        ),
+      );
+      return { index: item.index, left: left - screen.left, top: top - screen.top, scale, covers };
     });
   const json = native.stringify({
     url: location.href,
