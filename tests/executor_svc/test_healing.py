@@ -212,5 +212,5 @@ def test_text_that_never_rests_is_no_effect_and_a_late_one_is(lab, monkeypatch, 
 
     monkeypatch.setattr(Scene, "look", look_and_go)
     case = lab.run(page.format("did('ring')", ticks), timeout=3)
-    assert case["status"] == status
+    assert case["status"] == status, case["error"]
     assert status == "passed" or "changed nothing" in case["error"]
