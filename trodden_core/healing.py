@@ -9,6 +9,7 @@ from functools import cached_property
 
 from trodden_core.describe import describe_element
 from trodden_core.drawn_text import same_name
+from trodden_core.identity.controls import destination
 from trodden_core.identity.rows import Rows, row_of
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.meanings import without_count
@@ -31,16 +32,6 @@ _PARTICLES = frozenset({"in", "on"})
 _MARKS = " :：*＊"
 _BADGE = re.compile(r"\d{1,3}\+?")
 _LETTER = re.compile(r"[^\W\d_]")
-
-
-def destination(link: str, location: str = "") -> str:
-    """The link, if following it leads somewhere: not "#", a script, or the page that shows it."""
-    page, mark, fragment = link.partition("#")
-    if link.lower().startswith("javascript:") or link == location:
-        return ""
-    if mark and not fragment.startswith(("/", "!/")):
-        return link if fragment and location and page != location.partition("#")[0] else ""
-    return link
 
 
 def in_row(element: Element, row: str, *, drawn: bool = False) -> bool:
@@ -288,7 +279,9 @@ class Entries:
     def _is_bare(self, element: Element) -> bool:
         members = self.rows.members.get(row_of(element), ())
         texts = [text for text in element.row if not _BADGE.fullmatch(text)]
-        return element.interactive and len(members) == 1 and len(texts) <= 1
+        folds = len(members) > 1 and members[0].state.HasField("expanded")
+        in_submenu = folds and element != members[0] and all(e.interactive for e in members)
+        return in_submenu or (element.interactive and len(members) == 1 and len(texts) <= 1)
 
     @cached_property
     def _sizes(self) -> Counter[int]:

@@ -274,10 +274,10 @@ def test_a_heal_for_one_row_is_not_tapped_for_another(lab):
         steps: [{intent: "Tap ${page}", assert: page contains "Opened"}]
         """
     lab.record(menu("Cart", "Orders"), case)
-    run(lab, menu("Basket"))
+    run(lab, menu("Cart").replace("<button", "<a href=#").replace("</button", "</a"))
     assert ([each.status for each in lab.result.cases], lab.did) == (
         ["healed", "failed"],
-        ["basket"],
+        ["cart"],
     )
 
 
