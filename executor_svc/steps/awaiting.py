@@ -20,11 +20,14 @@ async def effects(run: Run, attempt: Attempt, performed: Performed) -> AsyncIter
     idle = False
     async for _ in screens(run, attempt, Deadline(run.limits.timeout)):
         change = note_effect(run, performed).change
-        # Without a trace it takes seconds to tell, so only a late change is doubted.
+        # It takes seconds to tell, so only a late change is doubted.
         if idle and change == CHANGE_CONTENT and not _is_asserted(attempt):
             performed.ambient = await _goes_on_changing(run, attempt, performed)
             note_effect(run, performed)
-        idle = change == CHANGE_NONE and not (run.scene.history.traced or run.scene.screen.loading)
+        history = run.scene.history
+        # After a write, a trace cannot say whether the page's own poll has brought its result.
+        sure = history.traced and not history.activity(performed.before.action + 1).wrote
+        idle = change == CHANGE_NONE and not (sure or run.scene.pending or run.scene.screen.loading)
         yield performed.move.effect
 
 

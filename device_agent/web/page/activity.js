@@ -10,18 +10,20 @@ const CURRENT_CLASS = /(^|[\s_-])(active|selected|current|checked|on)($|\s)/i;
 const CONTROL_OR_PICTURE = "a, button, input, select, textarea, img, svg, canvas, video, iframe";
 
 const marks = new WeakMap(); // The origin of each node's last mutation.
-const redrawn = new WeakMap(); // When one of the page's fast loops first changed an element.
+const redrawn = new WeakMap(); // When one of the page's own loops first changed an element.
 const shownBy = new WeakMap(); // The action that brought each text.
 let backgroundAt = 0; // When text last came or went that the latest action did not cause.
 
-// A loop that draws the page's state shows an action's result, unless it was changing that anyway.
+// The page's own loop may show an action's result: a fast one draws its state, and a poll fetches
+// what it wrote. That does not go for an element which the loop was changing anyway.
 function originOfMutation(element) {
   const origin = currentOrigin();
-  if (origin.activity !== background || !(origin.slowest <= FAST_LOOP_MS)) return origin;
-  if (origin.answer || !(origin.depth > 1)) return origin;
+  const draws = origin.slowest <= FAST_LOOP_MS && origin.depth > 1;
+  if (origin.activity !== background || !(draws || origin.answer)) return origin;
   if (!redrawn.has(element)) redrawn.set(element, origin.time);
   const news = latest !== loading && redrawn.get(element) > latest.began;
-  return news ? { activity: latest, incidental: true, time: origin.time } : origin;
+  const result = news && (!origin.answer || latest.sent);
+  return result ? { activity: latest, incidental: true, time: origin.time } : origin;
 }
 
 function noteMutation(record, element) {
