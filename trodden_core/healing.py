@@ -277,7 +277,7 @@ class Entries:
         return "" if 2 * (known - _is_known_command(element.label)) > others else IN_MENU
 
     def _is_bare(self, element: Element) -> bool:
-        members = self.rows.members.get(row_of(element), ())
+        members = self.rows.members.get(row_of(element), [])
         texts = [text for text in element.row if not _BADGE.fullmatch(text)]
         folds = len(members) > 1 and members[0].state.HasField("expanded")
         in_submenu = folds and element != members[0] and all(e.interactive for e in members)
