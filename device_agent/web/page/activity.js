@@ -10,18 +10,20 @@ const CURRENT_CLASS = /(^|[\s_-])(active|selected|current|checked|on)($|\s)/i;
 const CONTROL_OR_PICTURE = "a, button, input, select, textarea, img, svg, canvas, video, iframe";
 
 const marks = new WeakMap(); // The origin of each node's last mutation.
-const redrawn = new WeakMap(); // When one of the page's fast loops first changed an element.
+const redrawn = new WeakMap(); // When one of the page's own loops first changed an element.
 const shownBy = new WeakMap(); // The action that brought each text.
 let backgroundAt = 0; // When text last came or went that the latest action did not cause.
 
-// A loop that draws the page's state shows an action's result, unless it was changing that anyway.
+// The page's own loop may show an action's result: a fast one draws its state, and a poll fetches
+// what it wrote. That does not go for an element which the loop was changing anyway.
 function originOfMutation(element) {
   const origin = currentOrigin();
-  if (origin.activity !== background || !(origin.slowest <= FAST_LOOP_MS)) return origin;
-  if (origin.answer || !(origin.depth > 1)) return origin;
+  const draws = origin.slowest <= FAST_LOOP_MS && origin.depth > 1;
+  if (origin.activity !== background || !(draws || origin.answer)) return origin;
   if (!redrawn.has(element)) redrawn.set(element, origin.time);
   const news = latest !== loading && redrawn.get(element) > latest.began;
-  return news ? { activity: latest, incidental: true, time: origin.time } : origin;
+  const result = news && (!origin.answer || latest.sent);
+  return result ? { activity: latest, incidental: true, time: origin.time } : origin;
 }
 
 function noteMutation(record, element) {
@@ -99,7 +101,8 @@ function lastMark(node) {
 // Why a text has come or gone. With no recent mutation around it, a style rule has done that.
 function originOfText(node, animated) {
   const mark = lastMark(node);
-  const recent = mark && (mark.time >= latest.began || wallClock() - mark.time < STIRRING_MS.action);
+  const recent =
+    mark && (mark.time >= latest.began || wallClock() - mark.time < STIRRING_MS.action);
   if (recent || (mark && closest(node, (element) => animated().has(element)))) return mark;
   return { activity: latest, incidental: latest === loading, time: wallClock() };
 }
@@ -252,7 +255,8 @@ function reportActivities(leaving = false) {
     activities: told,
     top: window === top,
     leaving,
-    background: latest.number === actionNumber && (latest.overtaken || backgroundAt >= latest.began),
+    background:
+      latest.number === actionNumber && (latest.overtaken || backgroundAt >= latest.began),
     partial_list: !leaving && partialLists().length > 0,
   });
   if (!leaving) unseenText = false;
