@@ -2,7 +2,7 @@
 
 A full observation parses the dump, sends the tree and has it perceived. The real phone driver,
 device service and perception service run over gRPC. The phone's own time is left out: its place
-is taken by a handset that hands over an invented list screen at once.
+is taken by a controller that hands over an invented list screen at once.
 
     python -m benchmarks.observation
 """
@@ -22,7 +22,7 @@ from device_agent.android import dump as android
 from device_agent.driver import Launch
 from device_agent.ios import dump as ios
 from device_agent.phone.backend import PhoneBackend
-from device_agent.phone.handset import Handset, Parser, Phone, Reading
+from device_agent.phone.controller import AppController, DumpParser, Phone, Reading
 from device_agent.phone.settings import PhoneSettings
 from device_agent.service import DeviceService
 from perception_svc.service import PerceptionService
@@ -95,14 +95,14 @@ _FORMATS: dict[str, tuple[Callable[[int, int], object], Callable[[Any], tree_pb2
 
 
 class InstantPhone(PhoneBackend):
-    """A backend, its one phone and that phone's handset, as far as observing needs them."""
+    """A backend, its one phone and that phone's controller, as far as observing needs them."""
 
     def __init__(self, parse: Callable[[Any], tree_pb2.Tree], dump: object) -> None:
         super().__init__()
         self.dump = dump
-        parser = Parser(tree_pb2.PLATFORM_UNSPECIFIED, parse)
-        self._handset = mock.Mock(missing_capabilities=(), offline=bool, close=list)
-        self._handset.read = lambda pictured: Reading(parser.tree(self.dump))
+        parser = DumpParser(tree_pb2.PLATFORM_UNSPECIFIED, parse)
+        self._controller = mock.Mock(missing_capabilities=(), offline=bool, close=list)
+        self._controller.read = lambda pictured: Reading(parser.tree(self.dump))
 
     def find(self, settings: PhoneSettings) -> Sequence[pb.Device]:
         return []
@@ -110,8 +110,8 @@ class InstantPhone(PhoneBackend):
     def identify(self, url: str, settings: PhoneSettings) -> tuple[str, Phone]:
         return url, cast(Phone, mock.Mock(launch=self._launch))
 
-    def _launch(self, launch: Launch) -> Handset:
-        return cast(Handset, self._handset)
+    def _launch(self, launch: Launch) -> AppController:
+        return cast(AppController, self._controller)
 
 
 async def measure(platform: str, rows: int, rounds: int = ROUNDS) -> tuple[int, float, float]:

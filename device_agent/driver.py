@@ -1,4 +1,4 @@
-"""The one interface that every platform implements."""
+"""The Driver and Backend interfaces that every platform implements, and their errors."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

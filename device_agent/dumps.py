@@ -1,4 +1,4 @@
-"""Reads the XML and JSON that phone tools save, within limits and with entities refused."""
+"""Parses Android and iOS UI dumps, in XML or JSON, within limits and with entities refused."""
 
 import json
 import re

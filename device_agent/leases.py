@@ -1,4 +1,4 @@
-"""Tells a stale lease from a present one, since a paused executor can wake up at any time."""
+"""Refuses a run whose lease on a device has expired, as after its executor was paused."""
 
 import grpc
 

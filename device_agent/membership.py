@@ -1,4 +1,4 @@
-"""Keeps an agent's devices in an executor's pool."""
+"""Registers an agent's devices with an executor's pool, by regular heartbeats."""
 
 import asyncio
 import logging
@@ -25,7 +25,7 @@ class Membership:
         self._interval = _RETRY_SECONDS
         self._due, self._unleased = asyncio.Event(), asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
-        self._said: str | None = None
+        self._last_problem: str | None = None
 
     def join(
         self,
@@ -40,7 +40,10 @@ class Membership:
         beat.agent = beat.agent or beat.address
         channel = connect(self._executor)
         # Looking for phones can hang, which must not silence the agent.
-        self._tasks += map(asyncio.create_task, [self._look(find), self._tell(channel, on_fences)])
+        self._tasks += map(
+            asyncio.create_task,
+            [self._list_devices(find), self._send_heartbeats(channel, on_fences)],
+        )
 
     async def drain(self) -> None:
         """Take no more runs, and return once the pool has none here, or cannot be asked."""
@@ -53,7 +56,7 @@ class Membership:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
-    async def _look(self, find: Callable[[], Awaitable[list[Device]]]) -> None:
+    async def _list_devices(self, find: Callable[[], Awaitable[list[Device]]]) -> None:
         while True:
             try:
                 found = await find()
@@ -66,7 +69,7 @@ class Membership:
                     self._due.set()
             await asyncio.sleep(self._interval)
 
-    async def _tell(
+    async def _send_heartbeats(
         self, channel: grpc.aio.Channel, on_fences: Callable[[list[Fence]], None]
     ) -> None:
         heartbeat = ExecutorServiceStub(channel).Heartbeat
@@ -79,9 +82,11 @@ class Membership:
                 try:
                     reply = await heartbeat(beat, timeout=_CALL_SECONDS)
                 except grpc.aio.AioRpcError as error:
-                    self._say(f"{self._executor} does not take its heartbeat: {explain(error)}")
+                    self._log_problem(
+                        f"{self._executor} does not take its heartbeat: {explain(error)}"
+                    )
                 else:
-                    self._say("")
+                    self._log_problem("")
                     self._interval = reply.interval_ms / 1000 or _RETRY_SECONDS
                     pause = _RETRY_SECONDS / 2 if beat.draining else self._interval
                     held = any(fence.held for fence in reply.fences)
@@ -94,10 +99,10 @@ class Membership:
         finally:
             await channel.close()
 
-    def _say(self, complaint: str) -> None:
-        if complaint != self._said and complaint:
-            _log.warning("%s", complaint)
-        elif complaint != self._said:
+    def _log_problem(self, problem: str) -> None:
+        if problem != self._last_problem and problem:
+            _log.warning("%s", problem)
+        elif problem != self._last_problem:
             beat = self._beat
             _log.info("in the pool of %s as %s, at %s", self._executor, beat.agent, beat.address)
-        self._said = complaint
+        self._last_problem = problem

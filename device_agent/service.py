@@ -1,4 +1,4 @@
-"""The device agent's gRPC face."""
+"""The device agent's gRPC service: opens apps, observes screens and performs actions."""
 
 import asyncio
 import shutil
@@ -15,7 +15,7 @@ from device_agent.backends import SCHEMES, Backends
 from device_agent.driver import DeviceError, Launch, Unreachable
 from device_agent.leases import Leases, Slot, slot_of
 from device_agent.membership import Membership
-from device_agent.offer import Offer
+from device_agent.offered_devices import OfferedDevices
 from device_agent.session import ENDED, Session
 from trodden_core import blobs, video
 from trodden_core.enums import PLATFORMS
@@ -39,11 +39,11 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
 
     def __init__(
         self,
-        offer: Offer | None = None,
+        offer: OfferedDevices | None = None,
         membership: Membership | None = None,
         backends: Backends | None = None,
     ) -> None:
-        self._offer, self._membership = offer or Offer(), membership
+        self._offer, self._membership = offer or OfferedDevices(), membership
         self._backends = backends or Backends()
         self._leases = Leases()
         self._opening: defaultdict[Slot, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -57,7 +57,9 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
 
     async def start(self, address: str) -> None:
         if self._membership:
-            self._membership.join(address, lambda: self._offer.find(self._backends), self._fence)
+            self._membership.join(
+                address, lambda: self._offer.find(self._backends), self._end_stale_sessions
+            )
 
     async def drain(self, grace: float) -> None:
         self._draining = True
@@ -81,20 +83,20 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
         if request.offered:
             return pb.ListDevicesResponse(devices=await self._offered())
         schemes = [s for s in SCHEMES if PLATFORMS.word(request.platform) in ("", s)]
-        with _statuses():
+        with _grpc_errors():
             found = await asyncio.gather(*(self._backends.of(f"{s}://").devices() for s in schemes))
         return pb.ListDevicesResponse(devices=[device for some in found for device in some])
 
     async def Prepare(self, request: pb.PrepareRequest, context: object) -> pb.PrepareResponse:
-        with _statuses():
+        with _grpc_errors():
             await self._backends.of(request.device).prepare(request.device)
         return pb.PrepareResponse()
 
     async def PutBlob(
         self, request_iterator: AsyncIterator[pb.PutBlobRequest], context: object
     ) -> pb.PutBlobResponse:
-        with _statuses():
-            await asyncio.to_thread(self._forget_files)
+        with _grpc_errors():
+            await asyncio.to_thread(self._remove_old_files)
             await blobs.receive_all(self._folder, (part.chunk async for part in request_iterator))
         return pb.PutBlobResponse()
 
@@ -102,7 +104,7 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
         slot = slot_of(request)
         self._leases.admit(slot, request.epoch)
         async with self._opening[slot] if slot else nullcontext():
-            await self._make_way(slot)
+            await self._end_old_sessions(slot)
             self._leases.admit(slot, request.epoch)
             return await self._open(request)
 
@@ -110,9 +112,9 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
         name, timeout = uuid.uuid4().hex, request.timeout_ms / 1000 or DEFAULT_TIMEOUT
         redactor = Redactor()
         redactor.add(request.secrets)
-        with _statuses(redactor):
+        with _grpc_errors(redactor):
             backend = self._backends.of(request.device)
-            files = {file: self._named(file, blob) for file, blob in request.files.items()}
+            files = {file: self._link_file(file, blob) for file, blob in request.files.items()}
             launch = Launch(request.app, timeout, files, request.video_seconds, [*redactor.secrets])
             driver = await backend.launch(request.device, launch)
             session = Session(driver, request, launch)
@@ -130,13 +132,13 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
 
     async def Observe(self, request: pb.ObserveRequest, context: object) -> pb.ObserveResponse:
         session = self._session(request.session)
-        with _statuses(session.redactor):
+        with _grpc_errors(session.redactor):
             observation = await session.observe(request.revision, request.wait_ms / 1000)
         return pb.ObserveResponse(observation=observation)
 
     async def Act(self, request: pb.ActRequest, context: object) -> pb.ActResponse:
         session = self._session(request.session)
-        with _statuses(session.redactor):
+        with _grpc_errors(session.redactor):
             # A caller that gives up must not leave a finger on the screen.
             return await asyncio.shield(session.act(request))
 
@@ -144,7 +146,7 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
         self, request: pb.CaptureRequest, context: object
     ) -> AsyncIterator[pb.CaptureResponse]:
         session = self._session(request.session)
-        with _statuses(session.redactor):
+        with _grpc_errors(session.redactor):
             if request.video and (frames := await session.driver.recent_frames()):
                 timed = [(frame.time, frame.image) for frame in frames]
                 data = await asyncio.to_thread(video.encode, timed, session.video_seconds)
@@ -173,13 +175,13 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
         closing.add_done_callback(lambda _: self._sessions.pop(name, None))
         return asyncio.shield(closing)
 
-    async def _make_way(self, slot: Slot | None) -> None:
+    async def _end_old_sessions(self, slot: Slot | None) -> None:
         long_ago = time.monotonic() - ABANDONED_AFTER
         sessions = self._sessions.items()
         old = [name for name, s in sessions if (slot and s.slot == slot) or s.last_used < long_ago]
         await asyncio.gather(*map(self._end, old))
 
-    def _fence(self, fences: list[Fence]) -> None:
+    def _end_stale_sessions(self, fences: list[Fence]) -> None:
         self._leases.learn(fences)
         for name, session in self._sessions.items():
             if self._leases.is_stale(session.slot, session.epoch):
@@ -187,13 +189,13 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
 
     async def _offered(self) -> list[pb.Device]:
         """An agent that registers by itself offers nothing here, or it would count twice."""
-        with _statuses():
+        with _grpc_errors():
             found = [] if self._membership else await self._offer.find(self._backends)
         for device in found if self._draining else ():
             device.problem = "Its agent is stopping."
         return found
 
-    def _named(self, file: str, blob: Blob) -> Path:
+    def _link_file(self, file: str, blob: Blob) -> Path:
         """The blob under the name that the app should see."""
         store = blobs.BlobFolder(self._folder)
         name = PureWindowsPath(file).name
@@ -206,7 +208,7 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
         path.touch()
         return path
 
-    def _forget_files(self) -> None:
+    def _remove_old_files(self) -> None:
         """Or each build's package would stay on a lab's host for as long as its agent runs."""
         for path in self._folder.glob("?" * 64):
             with suppress(OSError):
@@ -216,7 +218,7 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
 
 
 @contextmanager
-def _statuses(redactor: Redactor | None = None) -> Iterator[None]:
+def _grpc_errors(redactor: Redactor | None = None) -> Iterator[None]:
     """Translate drivers' errors, in this one place."""
     try:
         yield

@@ -38,7 +38,7 @@ class Session:
         self.redactor = Redactor()
         self.video_seconds = launch.video_seconds
         self._timeout = launch.timeout
-        self._turn, self._touching = asyncio.Lock(), asyncio.Lock()
+        self._call_lock, self._action_lock = asyncio.Lock(), asyncio.Lock()
         self._revision = 0
         self._trees: dict[int, Tree] = {}
         self._action_ids: set[str] = set()
@@ -53,7 +53,7 @@ class Session:
             self.driver.conceal(list(self.redactor.secrets))
 
     async def observe(self, revision: int = 0, wait: float = 0) -> pb.Observation:
-        async with self._turn:
+        async with self._call_lock:
             self.require_open()
             if wait and revision == self._revision:
                 await self.driver.wait_for_change(wait)
@@ -61,9 +61,9 @@ class Session:
             return self._report(await self.driver.observe(self._timeout), revision)
 
     async def act(self, request: pb.ActRequest) -> pb.ActResponse:
-        async with self._turn:
-            async with self._touching:
-                self._admit(request)
+        async with self._call_lock:
+            async with self._action_lock:
+                self._validate(request)
                 self.conceal(request.secrets)
                 response = await self._perform(request)
             self.require_open()
@@ -81,23 +81,23 @@ class Session:
 
     def close(self) -> asyncio.Task[list[str]]:
         """No action begins from now on. The task ends once none is under way, with the log."""
-        self.closing = self.closing or asyncio.create_task(self._let_go())
+        self.closing = self.closing or asyncio.create_task(self._close_driver())
         return self.closing
 
     def require_open(self) -> None:
         if self.closing:
             raise ServiceError(grpc.StatusCode.NOT_FOUND, ENDED)
 
-    async def _let_go(self) -> list[str]:
+    async def _close_driver(self) -> list[str]:
         try:
-            async with self._touching:
+            async with self._action_lock:
                 return self.redactor.texts(await self.driver.close())
         except DeviceError:
             return []
         finally:
             self.closed.set()
 
-    def _admit(self, request: pb.ActRequest) -> None:
+    def _validate(self, request: pb.ActRequest) -> None:
         self.require_open()
         if request.lease != self.lease:
             raise ServiceError(grpc.StatusCode.PERMISSION_DENIED, "the lease is stale")

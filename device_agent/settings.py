@@ -1,10 +1,10 @@
-"""A deployed agent's place in the pool. Each is read from TRODDEN_ and its name in capitals."""
+"""A deployed agent's settings. Each is read from TRODDEN_ and its name in capitals."""
 
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from device_agent.membership import Membership
-from device_agent.offer import Offer, parse_devices, words
+from device_agent.offered_devices import OfferedDevices, parse_devices, words
 from trodden_core.placement import BROWSER, MAX_SLOTS
 
 
@@ -35,9 +35,9 @@ class AgentSettings(BaseSettings):
             raise ValueError("write HOST:PORT")
         return address
 
-    def offer(self) -> Offer:
+    def offer(self) -> OfferedDevices:
         labels = words(self.agent_labels.split(","))
-        return Offer(parse_devices(self.agent_devices), labels, self.browser_slots)
+        return OfferedDevices(parse_devices(self.agent_devices), labels, self.browser_slots)
 
     def membership(self) -> Membership | None:
         return Membership(self.executor, self.advertise, self.agent_name) if self.executor else None

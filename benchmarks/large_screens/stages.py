@@ -74,9 +74,9 @@ def stages(shape: str, size: int, intents: int | None = None) -> Iterator[Stage]
 
 def _aim(tree: Tree, index: int, later: Tree) -> None:
     """What a phone's driver does with a newer dump, before it taps or after it types."""
-    if nodes.unmoved(tree, index, later) is None:
+    if nodes.find_unmoved(tree, index, later) is None:
         raise AssertionError("the target was lost")
-    nodes.twin(tree, index, later)
+    nodes.find_again(tree, index, later)
     geometry.tap_point(later, index)
 
 

@@ -17,7 +17,7 @@ from typing import Any
 from device_agent.backends import Backends
 from device_agent.driver import Backend, Driver, Frame, Launch, Snapshot
 from device_agent.membership import Membership
-from device_agent.offer import Offer
+from device_agent.offered_devices import OfferedDevices
 from device_agent.service import DeviceService
 from trodden_core.serving import Exposure, serving
 from trodden_core.v1 import tree_pb2
@@ -132,7 +132,9 @@ async def _serve(name: str, listen: str, executor: str, phones: str, folder: str
 
     await witness({"what": "boot", "at": time.time()})
     counters = Counters([f"{name}-{number}" for number in range(int(phones))], witness)
-    agent = DeviceService(Offer({"android://": []}), Membership(executor, name=name), counters)
+    agent = DeviceService(
+        OfferedDevices({"android://": []}), Membership(executor, name=name), counters
+    )
     async with serving(agent, listen, exposure=Exposure()):
         await asyncio.Event().wait()
 

@@ -1,4 +1,4 @@
-"""The adb server and one device's shell, with the timeouts that adbutils leaves out."""
+"""Connects to the adb server and runs shell commands, with the timeouts that adbutils lacks."""
 
 import os
 import shlex

@@ -25,7 +25,7 @@ def failure(text: str, status: int) -> str:
     return shorten(text[start:], 240) or f"exit status {status}"
 
 
-class Starter:
+class AppLauncher:
     def __init__(self, automator: Automator, launch: Launch) -> None:
         self._automator, self._launch, self._app = automator, launch, launch.app
         self.missing_capabilities: list[str] = []

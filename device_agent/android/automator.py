@@ -1,4 +1,4 @@
-"""The uiautomator2 server on a device. Its client's own calls would resend a failed action."""
+"""Calls the uiautomator2 server on a device. Its own client would resend a failed action."""
 
 import atexit
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from uiautomator2 import core, exceptions
 
 from device_agent.android.adb import FAILURES, Device, Output
 from device_agent.driver import Refused, ReplyLost, Unreachable
-from device_agent.phone.retries import NotSent, insist, once
+from device_agent.phone.retries import NotSent, retry_read, send_once
 
 Call = tuple[str, Sequence[object]]
 """A method and its arguments."""
@@ -56,18 +56,20 @@ class Automator:
 
     def read(self, *calls: Call) -> list[Any]:
         """The results of calls that change nothing, in one round trip."""
-        return insist(lambda: self._batch(calls), self.connect, self._seconds)
+        return retry_read(lambda: self._batch(calls), self.connect, self._seconds)
 
     def act(self, *calls: Call) -> list[Any]:
         """The same for calls that are sent at most once."""
-        return once(lambda: self._batch(calls), self.connect, self._seconds)
+        return send_once(lambda: self._batch(calls), self.connect, self._seconds)
 
     def shell(self, *words: str, timeout: float = 0) -> Output:
         """A command that is safe to repeat."""
-        return insist(lambda: self.device.run(*words, timeout=timeout), self.connect, self._seconds)
+        return retry_read(
+            lambda: self.device.run(*words, timeout=timeout), self.connect, self._seconds
+        )
 
     def shell_once(self, *words: str) -> Output:
-        return once(lambda: self.device.run(*words), self.connect, self._seconds)
+        return send_once(lambda: self.device.run(*words), self.connect, self._seconds)
 
     def _start(self, *, afresh: bool) -> None:
         self.disconnect()

@@ -1,11 +1,11 @@
-"""The Android devices of one adb server."""
+"""Lists the Android devices of one adb server, and connects to them."""
 
 import re
 from collections.abc import Sequence
 
 from device_agent.driver import Unreachable
 from device_agent.phone.backend import PhoneBackend
-from device_agent.phone.handset import Phone
+from device_agent.phone.controller import Phone
 from device_agent.phone.settings import PhoneSettings
 from trodden_core.v1.device_pb2 import Device
 from trodden_core.v1.tree_pb2 import PLATFORM_ANDROID
@@ -28,7 +28,7 @@ class AndroidBackend(PhoneBackend):
 
     def identify(self, url: str, settings: PhoneSettings) -> tuple[str, Phone]:
         from device_agent.android.adb import Server
-        from device_agent.android.handset import AndroidPhone
+        from device_agent.android.controller import AndroidPhone
 
         match = _URL.fullmatch(url)
         if match is None:

@@ -1,4 +1,4 @@
-"""Turns a dump of uiautomator, uiautomator2 or Appium into the neutral tree."""
+"""Converts a UI dump of uiautomator, uiautomator2 or Appium into Trodden's tree."""
 
 import re
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""An app's crashes and log, from the moment that it is launched."""
+"""Reads an Android app's crashes and log lines from logcat, from its launch on."""
 
 import re
 import socket

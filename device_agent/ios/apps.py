@@ -1,11 +1,11 @@
-"""Installs, cleans and starts an iOS app, and says what of that cannot be done."""
+"""Installs, resets and starts an iOS app, and reports what the device cannot do."""
 
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from device_agent.driver import DeviceError, Launch, Unreachable
-from device_agent.ios.agent import Agent, Rejected
+from device_agent.ios.webdriveragent import Rejected, WebDriverAgent
 from device_agent.ios.xcode import Xcode
 
 NOT_RUNNING, IN_FRONT = 1, 4
@@ -14,8 +14,8 @@ _BUNDLE = re.compile(r"[A-Za-z0-9][\w-]*(\.[\w-]+)+", re.ASCII)
 _RESOURCES = (*range(1, 9), -0x40000000, -0x40000001, -0x40000002)
 
 
-class Starter:
-    def __init__(self, agent: Agent, xcode: Xcode, launch: Launch) -> None:
+class AppLauncher:
+    def __init__(self, agent: WebDriverAgent, xcode: Xcode, launch: Launch) -> None:
         self._agent, self._xcode, self._launch, self._app = agent, xcode, launch, launch.app
         self._bundle = {"bundleId": launch.app.id}
         self.missing_capabilities: list[str] = []

@@ -1,11 +1,11 @@
-"""The iPhones and simulators that run WebDriverAgent."""
+"""Lists the iPhones and simulators that run WebDriverAgent, and connects to them."""
 
 import re
 from collections.abc import Sequence
 
 from device_agent.driver import Unreachable
 from device_agent.phone.backend import PhoneBackend
-from device_agent.phone.handset import Phone
+from device_agent.phone.controller import Phone
 from device_agent.phone.settings import PhoneSettings
 from trodden_core.v1.device_pb2 import Device
 from trodden_core.v1.tree_pb2 import PLATFORM_IOS
@@ -22,21 +22,23 @@ class IosBackend(PhoneBackend):
         return [probe(url.strip()) for url in settings.ios_devices.split(",") if url.strip()]
 
     def identify(self, url: str, settings: PhoneSettings) -> tuple[str, Phone]:
-        from device_agent.ios.agent import Agent
-        from device_agent.ios.handset import IosPhone
+        from device_agent.ios.controller import IosPhone
+        from device_agent.ios.webdriveragent import WebDriverAgent
 
         address, udid = _parse(url)
-        agent = Agent(address, settings.phone_command_seconds, settings.phone_reconnect_seconds)
+        agent = WebDriverAgent(
+            address, settings.phone_command_seconds, settings.phone_reconnect_seconds
+        )
         return f"{address}/{udid}", IosPhone(agent, udid)
 
 
 def probe(url: str) -> Device:
     """Asks only for the status, which leaves another client's session alone."""
-    from device_agent.ios.agent import Agent
+    from device_agent.ios.webdriveragent import WebDriverAgent
 
     device = Device(url=url, platform=PLATFORM_IOS)
     try:
-        system = Agent(_parse(url)[0], _PROBE_SECONDS, 0).status()["os"]
+        system = WebDriverAgent(_parse(url)[0], _PROBE_SECONDS, 0).status()["os"]
         device.name = f"{system.get('name', 'iOS')} {system.get('version', '')}".strip()
     except (Unreachable, ValueError) as error:
         device.problem = str(error)

@@ -1,4 +1,4 @@
-"""Turns the XML or JSON source of WebDriverAgent or Appium into the neutral tree."""
+"""Converts the XML or JSON page source of WebDriverAgent or Appium into Trodden's tree."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""What WebDriverAgent cannot do and Xcode's tools can, on the Mac that the device is on."""
+"""Installs apps, clears data and sets permissions with Xcode's tools, as WebDriverAgent cannot."""
 
 import shutil
 import subprocess

@@ -1,20 +1,20 @@
-"""Keeps one line to each phone of a platform."""
+"""The base of the Android and iOS backends: keeps one connection to each phone."""
 
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from device_agent.driver import Driver, Launch
+from device_agent.phone.command_queue import CommandQueue
+from device_agent.phone.controller import Phone
 from device_agent.phone.driver import PhoneDriver
-from device_agent.phone.handset import Phone
-from device_agent.phone.line import Line
 from device_agent.phone.settings import PhoneSettings
 from trodden_core.v1.device_pb2 import Device
 
 
 class PhoneBackend(ABC):
     def __init__(self) -> None:
-        self._lines: dict[str, Line] = {}
+        self._queues: dict[str, CommandQueue] = {}
 
     @abstractmethod
     def find(self, settings: PhoneSettings) -> Sequence[Device]:
@@ -32,18 +32,18 @@ class PhoneBackend(ABC):
 
     async def launch(self, url: str, launch: Launch) -> Driver:
         settings = PhoneSettings()
-        line = await self._connected(url, settings)
-        handset = await line.run(lambda: line.phone.launch(launch))
-        return PhoneDriver(line, handset, launch, settings)
+        queue = await self._connected(url, settings)
+        controller = await queue.run(lambda: queue.phone.launch(launch))
+        return PhoneDriver(queue, controller, launch, settings)
 
     async def close(self) -> None:
-        lines, self._lines = self._lines, {}
-        await asyncio.gather(*(line.close() for line in lines.values()))
+        queues, self._queues = self._queues, {}
+        await asyncio.gather(*(queue.close() for queue in queues.values()))
 
-    async def _connected(self, url: str, settings: PhoneSettings) -> Line:
+    async def _connected(self, url: str, settings: PhoneSettings) -> CommandQueue:
         name, phone = await asyncio.to_thread(self.identify, url, settings)
-        if name not in self._lines:
-            self._lines[name] = Line(phone, settings.phone_heartbeat_seconds)
-        line = self._lines[name]
-        await line.run(line.phone.connect)
-        return line
+        if name not in self._queues:
+            self._queues[name] = CommandQueue(phone, settings.phone_heartbeat_seconds)
+        queue = self._queues[name]
+        await queue.run(queue.phone.connect)
+        return queue

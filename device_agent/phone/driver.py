@@ -1,4 +1,4 @@
-"""The driver of both phone platforms: settles the screen, and keeps the evidence."""
+"""The driver that Android and iOS share: waits for the screen to settle, acts, takes pictures."""
 
 import asyncio
 import itertools
@@ -8,13 +8,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from device_agent.driver import DeviceError, Frame, Launch, Snapshot, Unreachable
-from device_agent.phone.album import Album, Shot
-from device_agent.phone.hands import Hands
-from device_agent.phone.handset import Handset
-from device_agent.phone.line import Line
+from device_agent.phone.actions import PhoneActions
+from device_agent.phone.command_queue import CommandQueue
+from device_agent.phone.controller import AppController
+from device_agent.phone.log_redaction import without_typed
+from device_agent.phone.screenshots import Screenshot, ScreenshotHistory
 from device_agent.phone.settings import PhoneSettings
-from device_agent.phone.typed import without_typed
-from device_agent.phone.watcher import Watcher
+from device_agent.phone.watcher import ScreenWatcher
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.tree_pb2 import Node, Tree
@@ -26,23 +26,27 @@ _FRAME_SECONDS = 1.0
 
 class PhoneDriver:
     def __init__(
-        self, line: Line, handset: Handset, launch: Launch, settings: PhoneSettings
+        self,
+        queue: CommandQueue,
+        controller: AppController,
+        launch: Launch,
+        settings: PhoneSettings,
     ) -> None:
-        self.missing_capabilities = handset.missing_capabilities
-        self._line, self._handset, self._settings = line, handset, settings
+        self.missing_capabilities = controller.missing_capabilities
+        self._queue, self._controller, self._settings = queue, controller, settings
         self._video_seconds = launch.video_seconds
-        self._watcher = Watcher(handset, settings.phone_pace_seconds)
-        self._hands = Hands(handset, self._watcher, settings.phone_motion_seconds)
-        self._album = Album(handset, self._watcher)
+        self._watcher = ScreenWatcher(controller, settings.phone_pace_seconds)
+        self._actions = PhoneActions(controller, self._watcher, settings.phone_motion_seconds)
+        self._screenshots = ScreenshotHistory(controller, self._watcher)
         self._typed: set[str] = set()
         self._starting = True
         self._react_by = 0.0
-        line.holder = self
+        queue.holder = self
 
     async def observe(self, timeout: float, pictured: bool = False) -> Snapshot:
         deadline = time.monotonic() + timeout
         if self._starting:
-            await self._line.run(self._watcher.check_network)
+            await self._queue.run(self._watcher.check_network)
             await self._await_app(deadline)
         snapshot = await self._settled(deadline, pictured)
         if not snapshot.incidents:
@@ -55,40 +59,40 @@ class PhoneDriver:
 
     async def wait_for_change(self, timeout: float) -> None:
         deadline = time.monotonic() + timeout
-        while not self._watcher.has_news and (left := deadline - time.monotonic()) > 0:
+        while not self._watcher.has_changes and (left := deadline - time.monotonic()) > 0:
             await asyncio.sleep(min(_IDLE_PACE_SECONDS, left))
-            await self._line.run(self._keep_watch)
+            await self._queue.run(self._poll)
 
     async def perform(self, action: Action, node: Node | None, to: Node | None) -> str | None:
-        if self._line.holder is not self:
+        if self._queue.holder is not self:
             raise Unreachable("Another run has taken this phone, under another of its URLs.")
         self._typed.add(action.input_text.text)
         try:
-            return await self._line.run(lambda: self._hands.perform(action, node, to))
+            return await self._queue.run(lambda: self._actions.perform(action, node, to))
         finally:
             self._react_by = time.monotonic() + self._settings.phone_reaction_seconds
 
     def conceal(self, secrets: Sequence[str]) -> None:
-        self._album.conceal(secrets)
+        self._screenshots.conceal(secrets)
         self._typed.update(secrets)
 
     async def picture(self, tree: Tree) -> Frame | None:
-        return await _painted(await self._line.run(lambda: self._album.of(tree)))
+        return await _painted(await self._queue.run(lambda: self._screenshots.of(tree)))
 
     async def screenshot(self) -> Frame | None:
-        return await _painted(await self._line.run(self._album.take))
+        return await _painted(await self._queue.run(self._screenshots.take))
 
     async def recent_frames(self) -> Sequence[Frame]:
         if not self._video_seconds:
             return ()
         with suppress(DeviceError):  # The frames from before a phone was lost are still evidence.
-            await self._line.run(self._album.take)
-        shots = await self._line.run(lambda: self._album.last(self._video_seconds))
+            await self._queue.run(self._screenshots.take)
+        shots = await self._queue.run(lambda: self._screenshots.last(self._video_seconds))
         return [frame for shot in shots if (frame := await _painted(shot))]
 
     async def close(self) -> Sequence[str]:
         try:
-            lines = await self._line.run(self._handset.close)
+            lines = await self._queue.run(self._controller.close)
         except DeviceError as error:
             lines = [f"The device's log could not be read: {error}"]
         return without_typed("\n".join(lines), self._typed).splitlines()
@@ -96,9 +100,9 @@ class PhoneDriver:
     async def _await_app(self, deadline: float) -> None:
         watcher = self._watcher
         while True:
-            tree = await self._line.run(watcher.look)
+            tree = await self._queue.run(watcher.look)
             arrived = bool(tree.nodes) and not watcher.foreign_app
-            if arrived or watcher.troubled or time.monotonic() > deadline:
+            if arrived or watcher.has_incidents or time.monotonic() > deadline:
                 self._starting = False
                 return
 
@@ -110,32 +114,32 @@ class PhoneDriver:
 
         def look() -> Snapshot | None:
             if pictured and watcher.on_a_new_screen:
-                self._album.look_ahead()
+                self._screenshots.prefetch()
             else:
                 watcher.look()
             now = time.monotonic()
             late = next(looks) >= _FEWEST_LOOKS and now >= give_up
             if watcher.still:
-                return watcher.snapshot() if watcher.has_news or now >= react_by else None
+                return watcher.snapshot() if watcher.has_changes or now >= react_by else None
             if late and now < deadline:
-                watcher.give_up_on_motion()
+                watcher.ignore_motion()
             return watcher.snapshot() if late else None
 
         # One look at a time, so that a picture need not wait for them all.
-        while (snapshot := await self._line.run(look)) is None:
+        while (snapshot := await self._queue.run(look)) is None:
             continue
         return snapshot
 
-    def _keep_watch(self) -> None:
+    def _poll(self) -> None:
         """While a run waits, the phone has time for what would slow an action down."""
-        self._album.forget_ahead()
+        self._screenshots.drop_prefetched()
         self._watcher.look()
-        if self._watcher.has_news:
+        if self._watcher.has_changes:
             return
         self._watcher.check_network()
-        if self._video_seconds and self._album.seconds_since_last() > _FRAME_SECONDS:
-            self._album.take()
+        if self._video_seconds and self._screenshots.seconds_since_last() > _FRAME_SECONDS:
+            self._screenshots.take()
 
 
-async def _painted(shot: Shot | None) -> Frame | None:
+async def _painted(shot: Screenshot | None) -> Frame | None:
     return None if shot is None else await asyncio.to_thread(lambda: shot.frame)

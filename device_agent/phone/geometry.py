@@ -1,9 +1,9 @@
-"""Where a finger goes, in the tree's own units."""
+"""Works out where to tap or swipe so that the keyboard, bars and other controls are missed."""
 
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
-from device_agent.phone.nodes import box_of, family, lineage, windows, words_of
+from device_agent.phone.nodes import box_of, path_to_root, subtree, windows, words_of
 from trodden_core.geometry import Box
 from trodden_core.text import contains
 from trodden_core.v1 import action_pb2
@@ -11,7 +11,7 @@ from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.tree_pb2 import Node, Tree
 
 Direction: TypeAlias = action_pb2.Direction.ValueType
-HEADINGS: dict[Direction, tuple[int, int]] = {
+VECTORS: dict[Direction, tuple[int, int]] = {
     action_pb2.DIRECTION_UP: (0, -1),
     action_pb2.DIRECTION_DOWN: (0, 1),
     action_pb2.DIRECTION_LEFT: (-1, 0),
@@ -32,7 +32,7 @@ def centre(box: Box) -> Point:
 
 def tap_point(tree: Tree, index: int, part: Box | None = None) -> Point | None:
     """A point of a node, or of a part of it, that reaches no other control. None if covered."""
-    target, own = tree.nodes[index], family(tree, index)
+    target, own = tree.nodes[index], subtree(tree, index)
     box = box_of(target).clip(_screen(tree))
     rivals = [
         other
@@ -50,19 +50,21 @@ def tap_point(tree: Tree, index: int, part: Box | None = None) -> Point | None:
 def open_area(tree: Tree, index: int | None, direction: Direction) -> Box | None:
     """The uncovered part of a node, or of what scrolls this way, or of the screen."""
     if index is None:
-        index = _main_scroller(tree, vertical=HEADINGS[direction][1] != 0)
+        index = _main_scroller(tree, vertical=VECTORS[direction][1] != 0)
     whole = _screen(tree) if index is None else box_of(tree.nodes[index]).clip(_screen(tree))
     pieces = _without(whole, _covers(tree, index))
     return max(pieces, key=lambda piece: piece.area, default=None)
 
 
 def scroller_of(tree: Tree, index: int) -> int | None:
-    return next((above for above in lineage(tree, index) if tree.nodes[above].scrollable), None)
+    return next(
+        (above for above in path_to_root(tree, index) if tree.nodes[above].scrollable), None
+    )
 
 
 def path(area: Box, direction: Direction, share: float = 0.7) -> tuple[Point, Point]:
-    """A stroke through the middle, clear of the edges where the system's own gestures start."""
-    across, down = HEADINGS[direction]
+    """A swipe through the middle, clear of the edges where the system's own gestures start."""
+    across, down = VECTORS[direction]
     x, y = centre(area)
     dx = int(across * area.width * share / 2)
     dy = int(down * area.height * share / 2)
@@ -72,7 +74,7 @@ def path(area: Box, direction: Direction, share: float = 0.7) -> tuple[Point, Po
 def keyboard_box(tree: Tree) -> Box | None:
     """The keys, since the keyboard's window may span the whole screen."""
     starts = windows(tree, pb.WINDOW_KEYBOARD)
-    nodes = [tree.nodes[below] for index in starts for below in family(tree, index)]
+    nodes = [tree.nodes[below] for index in starts for below in subtree(tree, index)]
     keys = [node for node in nodes if node.name or node.text] or nodes
     return Box(0, min(key.bounds.top for key in keys), tree.width, tree.height) if keys else None
 
@@ -83,8 +85,8 @@ def _screen(tree: Tree) -> Box:
 
 def _covers(tree: Tree, target: int | None) -> list[Box]:
     """The keyboard and the bars that lie over a node, or over the screen."""
-    above = [] if target is None else list(lineage(tree, target))
-    related = set() if target is None else {*above, *family(tree, target)}
+    above = [] if target is None else list(path_to_root(tree, target))
+    related = set() if target is None else {*above, *subtree(tree, target)}
     related_windows = {tree.nodes[index].window for index in related}
     in_dialog = bool(related_windows & {pb.WINDOW_APP_DIALOG, pb.WINDOW_SYSTEM_DIALOG})
     on_top = in_dialog or any(tree.nodes[index].role in _BARS for index in above)
@@ -111,7 +113,7 @@ def _lies_under(tree: Tree, bar: int, scrollers: list[int]) -> bool:
 
 def _main_scroller(tree: Tree, *, vertical: bool) -> int | None:
     dialogs = windows(tree, pb.WINDOW_APP_DIALOG, pb.WINDOW_SYSTEM_DIALOG)
-    within = family(tree, dialogs[-1]) if dialogs else range(len(tree.nodes))
+    within = subtree(tree, dialogs[-1]) if dialogs else range(len(tree.nodes))
 
     def size(index: int) -> tuple[int, int]:
         box = box_of(tree.nodes[index])

@@ -1,4 +1,4 @@
-"""Questions about the nodes of a phone's tree. Nodes are named by their index."""
+"""Walks a phone's UI tree and finds a node again in a newer one. Nodes are named by index."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -21,14 +21,14 @@ def index_of(tree: Tree, node: Node) -> int | None:
     return next((index for index, other in enumerate(tree.nodes) if other == whole), None)
 
 
-def lineage(tree: Tree, index: int) -> Iterator[int]:
+def path_to_root(tree: Tree, index: int) -> Iterator[int]:
     """The node and its ancestors, innermost first."""
     while index >= 0:
         yield index
         index = tree.nodes[index].parent
 
 
-def family(tree: Tree, index: int) -> range:
+def subtree(tree: Tree, index: int) -> range:
     """The node and its descendants."""
     end = index + 1
     while end < len(tree.nodes) and tree.nodes[end].parent >= index:
@@ -45,14 +45,14 @@ def words_of(node: Node) -> str:
     return node.text or node.name
 
 
-def unmoved(old: Tree, index: int, new: Tree) -> int | None:
-    """The same node in a newer tree, if it is in the same place, as free and says the same."""
+def find_unmoved(old: Tree, index: int, new: Tree) -> int | None:
+    """The same node in a newer tree, if its place, state and text are the same."""
     if new is old:
         return index
     node = old.nodes[index]
-    before, after = _namesakes(old, node), _namesakes(new, node)
-    twins = len(before) > 1 or len(after) > 1
-    context, over = _words_in(old, _row(old, index, twins)), _above(old, index)
+    before, after = _lookalikes(old, node), _lookalikes(new, node)
+    duplicated = len(before) > 1 or len(after) > 1
+    context, over = _words_in(old, _row(old, index, duplicated)), _above(old, index)
     same_context = cache(lambda row: _words_in(new, row) == context)
     for candidate in after if _dialogs(new) == _dialogs(old) else ():
         other = new.nodes[candidate]
@@ -60,19 +60,19 @@ def unmoved(old: Tree, index: int, new: Tree) -> int | None:
             other.bounds == node.bounds
             and (other.state.disabled, other.state.checked)
             == (node.state.disabled, node.state.checked)
-            and same_context(_row(new, candidate, twins))
+            and same_context(_row(new, candidate, duplicated))
         ):
             return candidate if _above(new, candidate) <= over else None
     return None
 
 
-def twin(old: Tree, index: int, new: Tree) -> int | None:
+def find_again(old: Tree, index: int, new: Tree) -> int | None:
     """The same node in a newer tree, wherever it has gone. None where that is in doubt."""
     if new is old:
         return index
     node = old.nodes[index]
-    after = _namesakes(new, node)
-    if len(_namesakes(old, node)) == len(after) == 1:
+    after = _lookalikes(new, node)
+    if len(_lookalikes(old, node)) == len(after) == 1:
         return after[0]
     context, caption = _words_in(old, _row(old, index)), _captions(old)[index]
     same_context, captions = cache(lambda row: _words_in(new, row) == context), _captions(new)
@@ -87,7 +87,7 @@ def twin(old: Tree, index: int, new: Tree) -> int | None:
     return None
 
 
-def _namesakes(tree: Tree, node: Node) -> list[int]:
+def _lookalikes(tree: Tree, node: Node) -> list[int]:
     identity = _identity(node)
     return [index for index, other in enumerate(tree.nodes) if _identity(other) == identity]
 
@@ -98,23 +98,23 @@ def _identity(node: Node) -> tuple[object, ...]:
     return node.role, node.class_name, node.key, node.text, name, node.input_type
 
 
-def _row(tree: Tree, index: int, twins: bool = False) -> int:
+def _row(tree: Tree, index: int, duplicated: bool = False) -> int:
     """The node's list row, since a recycled row keeps its place and its buttons.
 
-    Many toolkits declare no list. One of several twins then goes by the nearest words around it.
+    Many toolkits declare no list. A duplicate is then known by the nearest words around it.
     """
-    for above in lineage(tree, index):
+    for above in path_to_root(tree, index):
         parent = tree.nodes[above].parent
         if parent >= 0 and tree.nodes[parent].role == pb.ROLE_LIST:
             return above
-    if not twins:
+    if not duplicated:
         return index
     own = len(_words_in(tree, index))
-    return next((up for up in lineage(tree, index) if len(_words_in(tree, up)) > own), index)
+    return next((up for up in path_to_root(tree, index) if len(_words_in(tree, up)) > own), index)
 
 
 def _words_in(tree: Tree, index: int) -> list[str]:
-    nodes = (tree.nodes[below] for below in family(tree, index))
+    nodes = (tree.nodes[below] for below in subtree(tree, index))
     return [text for node in nodes if node.role != pb.ROLE_FIELD and (text := words_of(node))]
 
 
@@ -131,5 +131,5 @@ def _dialogs(tree: Tree) -> list[list[str]]:
 
 def _above(tree: Tree, index: int) -> Counter[tuple[str, str]]:
     """What is drawn over the node. Many pop-ups are no window of their own."""
-    box, later = box_of(tree.nodes[index]), tree.nodes[family(tree, index).stop :]
+    box, later = box_of(tree.nodes[index]), tree.nodes[subtree(tree, index).stop :]
     return Counter((node.class_name, node.key) for node in later if box_of(node).clip(box).area)

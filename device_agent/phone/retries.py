@@ -15,7 +15,7 @@ class NotSent(Unreachable):
     """The command certainly did not run."""
 
 
-def insist(read: Callable[[], Result], reconnect: Callable[[], None], seconds: float) -> Result:
+def retry_read(read: Callable[[], Result], reconnect: Callable[[], None], seconds: float) -> Result:
     """Run a command that is safe to repeat, reconnecting for this long if it fails."""
     with suppress(NotSent, ReplyLost):
         return read()
@@ -32,10 +32,10 @@ def insist(read: Callable[[], Result], reconnect: Callable[[], None], seconds: f
         raise Unreachable(str(error)) from error
 
 
-def once(act: Callable[[], Result], reconnect: Callable[[], None], seconds: float) -> Result:
+def send_once(act: Callable[[], Result], reconnect: Callable[[], None], seconds: float) -> Result:
     """Send an action. If it could not be sent, the screen may differ by the time that it can."""
     try:
         return act()
     except NotSent as error:
-        insist(reconnect, lambda: None, seconds)
+        retry_read(reconnect, lambda: None, seconds)
         raise TargetMoved("the connection had to be made again, so nothing was sent") from error

@@ -1,4 +1,4 @@
-"""How patient the phone drivers are. Each is read from TRODDEN_ and its name in capitals."""
+"""The phone drivers' timeouts. Each is read from TRODDEN_ and its name in capitals."""
 
 from pydantic import NonNegativeFloat, PositiveFloat
 from pydantic_settings import BaseSettings, SettingsConfigDict

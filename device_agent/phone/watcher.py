@@ -1,4 +1,4 @@
-"""Follows a phone's screen from dump to dump: what moved, and what showed only for a moment."""
+"""Compares a phone's successive UI dumps, to tell when it has settled and what showed briefly."""
 
 import re
 import time
@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from device_agent.driver import Snapshot
-from device_agent.phone.handset import Handset
-from device_agent.phone.nodes import box_of, family, windows
+from device_agent.phone.controller import AppController
+from device_agent.phone.nodes import box_of, subtree, windows
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.tree_pb2 import Tree
@@ -20,9 +20,9 @@ _DIGITS = re.compile(r"\d+")
 Found = TypeVar("Found")
 
 
-class Watcher:
-    def __init__(self, handset: Handset, pace: float) -> None:
-        self._handset, self._pace = handset, pace
+class ScreenWatcher:
+    def __init__(self, controller: AppController, pace: float) -> None:
+        self._controller, self._pace = controller, pace
         self.tree = Tree(loading=True)
         self.foreign_app = ""
         self.reported = self.tree
@@ -37,16 +37,16 @@ class Watcher:
         self._asked_at = self._seen_at = self._network_at = float("-inf")
         self._acted = True
         self._moving: set[int] = set()
-        self._restless: set[int] = set()
+        self._animating: set[int] = set()
         self._toasts: list[str] = []
-        self._glimpsed: dict[str, None] = {}
+        self._transient_texts: dict[str, None] = {}
         self._incidents: list[Incident] = []
         self._offline = self._network_changed = False
 
     def look(self, pictured: bool = False) -> Tree:
         time.sleep(max(0.0, self._asked_at + self._pace - time.monotonic()))
         self._asked_at = time.monotonic()
-        reading = self._handset.read(pictured)
+        reading = self._controller.read(pictured)
         self._seen_at = time.monotonic()
         before, elsewhere = self.tree, self.foreign_app
         self.tree, self.foreign_app = reading.tree, reading.foreign_app
@@ -56,11 +56,11 @@ class Watcher:
             self._toasts.append(reading.toast)
             self.last_toast = self._seen_at, reading.toast
         if before is not self.tree and before is not self.reported and not elsewhere:
-            self._glimpsed |= _texts(before)
+            self._transient_texts |= _texts(before)
         self._moving = _moved(before, self.tree)
-        self.still = bool(self.tree.nodes) and not self._acted and self._moving <= self._restless
+        self.still = bool(self.tree.nodes) and not self._acted and self._moving <= self._animating
         if self.still and not self._moving:
-            self._restless = set()
+            self._animating = set()
         self._acted = False
         return self.tree
 
@@ -83,20 +83,20 @@ class Watcher:
     def begin_action(self) -> None:
         """What showed before an action is not its effect."""
         self._toasts.clear()
-        self._glimpsed.clear()
+        self._transient_texts.clear()
         self.reported = self.tree
 
     def touched(self) -> None:
         self._acted, self.still = True, False
 
-    def give_up_on_motion(self) -> None:
+    def ignore_motion(self) -> None:
         """What moves now will not hold up later snapshots, until it has come to rest."""
-        self._restless |= self._moving
+        self._animating |= self._moving
 
     def check_network(self) -> None:
         """Asking is slow, so it is done only now and then."""
         if time.monotonic() - self._network_at > _NETWORK_SECONDS:
-            was, self._offline = self._offline, self._handset.offline()
+            was, self._offline = self._offline, self._controller.offline()
             self._network_at = time.monotonic()
             self._network_changed |= was != self._offline
 
@@ -106,11 +106,11 @@ class Watcher:
         return not self._acted and self.tree is not self.reported and bool(self.tree.nodes)
 
     @property
-    def troubled(self) -> bool:
+    def has_incidents(self) -> bool:
         return bool(self._incidents)
 
     @property
-    def has_news(self) -> bool:
+    def has_changes(self) -> bool:
         return (
             self.tree is not self.reported
             or self.foreign_app != self._reported_foreign_app
@@ -119,9 +119,9 @@ class Watcher:
 
     def snapshot(self) -> Snapshot:
         appeared = dict.fromkeys(self._toasts)
-        if self._glimpsed:
+        if self._transient_texts:
             lasting = _texts(self.reported) | _texts(self.tree)
-            appeared |= {text: None for text in self._glimpsed if text not in lasting}
+            appeared |= {text: None for text in self._transient_texts if text not in lasting}
         snapshot = Snapshot(
             self.tree, list(appeared), self._incidents, self.foreign_app, self._offline
         )
@@ -134,7 +134,7 @@ class Watcher:
 def _own_nodes(tree: Tree) -> list[tuple[int, pb.Node]]:
     """All but the status bar and the keyboard, which change by themselves."""
     apart = windows(tree, pb.WINDOW_SYSTEM_BAR, pb.WINDOW_KEYBOARD)
-    skipped = {below for index in apart for below in family(tree, index)[1:]}
+    skipped = {below for index in apart for below in subtree(tree, index)[1:]}
     return [(index, node) for index, node in enumerate(tree.nodes) if index not in skipped]
 
 

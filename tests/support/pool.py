@@ -8,7 +8,7 @@ import grpc
 
 from benchmarks.pool.counters import Counters
 from device_agent.membership import Membership
-from device_agent.offer import Offer, parse_devices
+from device_agent.offered_devices import OfferedDevices, parse_devices
 from device_agent.service import DeviceService
 from executor_svc.peers import Addresses
 from executor_svc.runs.setup import Setup
@@ -141,7 +141,7 @@ class Pool:
 
     async def agent(self, replica, devices="android://a", name="lab", grace=0):
         """Returns once its phones are in the pool. With no replica, it waits to be asked."""
-        offer = Offer(parse_devices(devices))
+        offer = OfferedDevices(parse_devices(devices))
         counters = Counters([url.partition("://")[2] for url in offer.devices], self._witness)
         membership = Membership(replica.address, name=name) if replica else None
         agent = await Process().start(DeviceService(offer, membership, counters), grace)

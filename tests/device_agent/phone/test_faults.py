@@ -7,7 +7,7 @@ from unittest import mock
 import pytest
 
 from device_agent.driver import ReplyLost, TargetMoved, Unreachable
-from device_agent.phone.line import Line
+from device_agent.phone.command_queue import CommandQueue
 
 
 @pytest.mark.parametrize("fault", ["error", "drop", "cut", "slow", "false"])
@@ -94,7 +94,7 @@ async def test_the_heartbeat_reconnects_an_idle_phone(rig, monkeypatch):
 
 
 async def test_commands_go_one_at_a_time_even_when_a_caller_gives_up():
-    line, done = Line(mock.Mock(), heartbeat=3600), []
+    queue, done = CommandQueue(mock.Mock(), heartbeat=3600), []
     begun, may_end = threading.Event(), threading.Event()
 
     def slow():
@@ -102,14 +102,14 @@ async def test_commands_go_one_at_a_time_even_when_a_caller_gives_up():
         may_end.wait()
         done.append("slow")
 
-    first = asyncio.create_task(line.run(slow))
+    first = asyncio.create_task(queue.run(slow))
     await asyncio.to_thread(begun.wait)
     first.cancel()
-    second = asyncio.create_task(line.run(lambda: done.append("next")))
+    second = asyncio.create_task(queue.run(lambda: done.append("next")))
     await asyncio.wait([second], timeout=0.05)
     may_end.set()
     await second
-    await line.close()
+    await queue.close()
     assert done == ["slow", "next"]
 
 

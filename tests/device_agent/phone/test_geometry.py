@@ -2,8 +2,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from device_agent.phone.geometry import tap_point
-from device_agent.phone.nodes import twin, unmoved
-from device_agent.phone.typed import without_typed
+from device_agent.phone.log_redaction import without_typed
+from device_agent.phone.nodes import find_again, find_unmoved
 from trodden_core.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 
@@ -64,8 +64,8 @@ def test_fields_with_no_id_are_followed_by_their_captions_when_the_keyboard_shif
             parts.append(node(0, top + 20, 400, top + 60, role=pb.ROLE_FIELD))
         return tree(*parts)
 
-    assert twin(form(0), 2, form(100)) == 2
-    assert twin(form(0), 4, form(100)) == 4
+    assert find_again(form(0), 2, form(100)) == 2
+    assert find_again(form(0), 4, form(100)) == 4
 
 
 def test_typed_text_leaves_a_log_in_every_spelling_and_short_text_spares_other_words():
@@ -94,7 +94,7 @@ def test_a_button_whose_row_became_another_has_moved_though_no_list_is_declared(
             parts.append(node(300, top, 400, top + 100, parent=row, text="Remove", clickable=True))
         return tree(*parts)
 
-    assert unmoved(rows("Milk", "Tea"), 3, rows("Milk", "Coffee")) == 3
-    assert unmoved(rows("Milk", "Tea"), 3, rows("Eggs", "Milk", "Tea")) is None
-    assert unmoved(rows("Milk", "Tea"), 3, rows("Tea")) is None
-    assert unmoved(rows("Milk"), 3, rows("Eggs", "Milk")) is None
+    assert find_unmoved(rows("Milk", "Tea"), 3, rows("Milk", "Coffee")) == 3
+    assert find_unmoved(rows("Milk", "Tea"), 3, rows("Eggs", "Milk", "Tea")) is None
+    assert find_unmoved(rows("Milk", "Tea"), 3, rows("Tea")) is None
+    assert find_unmoved(rows("Milk"), 3, rows("Eggs", "Milk")) is None

@@ -14,7 +14,7 @@ from trodden_core.v1.device_pb2 import Incident
 async def test_an_unchanged_screen_is_the_same_tree_for_one_dump_and_no_parse(rig, monkeypatch):
     await rig.open()
     tree = rig.snapshot.tree
-    monkeypatch.setattr(f"device_agent.{rig.phone.platform}.handset.parse_dump", None)
+    monkeypatch.setattr(f"device_agent.{rig.phone.platform}.controller.parse_dump", None)
     rig.phone.requests.clear()
     assert (await rig.observe()).tree is tree
     assert len(rig.phone.requests) == 1
@@ -139,7 +139,7 @@ async def test_a_picture_taken_while_settling_shows_the_screen_at_rest_and_serve
     rig.phone.slide_dumps = 2
     await rig.tap("Log in", pictured=True)
     rig.phone.requests.clear()
-    ahead = await rig.driver.picture(rig.snapshot.tree)
+    prefetched = await rig.driver.picture(rig.snapshot.tree)
     assert rig.phone.requests == []
     again = await rig.driver.picture(rig.snapshot.tree)
-    assert rig.phone.requests and again.image == ahead.image
+    assert rig.phone.requests and again.image == prefetched.image

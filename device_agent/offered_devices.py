@@ -13,7 +13,7 @@ _URL = re.compile(r"web://|android://[^\s/?]*/?|ios://([^\s/?]+:\d+/?)?")
 
 
 @dataclass(frozen=True)
-class Offer:
+class OfferedDevices:
     devices: Mapping[str, list[str]] = field(default_factory=lambda: {BROWSER: []})
     """Labels by URL. "android://" and "ios://" stand for every phone that can be found."""
     labels: list[str] = field(default_factory=list)

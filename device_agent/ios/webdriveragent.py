@@ -1,4 +1,4 @@
-"""WebDriverAgent and its one session. facebook-wda's own client would replay a failed action."""
+"""Calls WebDriverAgent over HTTP. facebook-wda's own client would resend a failed action."""
 
 import socket
 from typing import Any
@@ -7,7 +7,7 @@ import wda
 from wda.usbmux.exceptions import HTTPError
 
 from device_agent.driver import DeviceError, Refused, ReplyLost
-from device_agent.phone.retries import NotSent, insist, once
+from device_agent.phone.retries import NotSent, retry_read, send_once
 
 _SETTINGS = {
     # The driver settles the screen itself; an endless animation would stall every command.
@@ -28,7 +28,7 @@ class Rejected(DeviceError):
         self.kind = kind
 
 
-class Agent:
+class WebDriverAgent:
     """A path that starts with ~ belongs to the session."""
 
     def __init__(self, address: str, timeout: float, reconnect_seconds: float) -> None:
@@ -60,12 +60,14 @@ class Agent:
     def read(self, path: str, body: Body = None, timeout: float = 0) -> Any:
         """A request that is safe to repeat."""
         method = "POST" if body else "GET"
-        reply = insist(lambda: self._send(method, path, body, timeout), self.connect, self._seconds)
+        reply = retry_read(
+            lambda: self._send(method, path, body, timeout), self.connect, self._seconds
+        )
         return reply["value"]
 
     def act(self, path: str, body: Body = None, timeout: float = 0) -> None:
         try:
-            once(lambda: self._send("POST", path, body, timeout), self.connect, self._seconds)
+            send_once(lambda: self._send("POST", path, body, timeout), self.connect, self._seconds)
         except Rejected as error:
             if error.kind in _NOTHING_DONE or error.kind == "stale element reference":
                 raise Refused(str(error)) from error

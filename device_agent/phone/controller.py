@@ -1,4 +1,4 @@
-"""The few things that a platform must do for the shared phone driver. All of them block."""
+"""The interfaces that Android and iOS implement for the shared phone driver. All calls block."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,12 +14,12 @@ from trodden_core.v1.tree_pb2 import Node, Platform, Tree
 Dump = TypeVar("Dump")
 
 
-class Stroke(Enum):
-    FLICK = auto()
+class Swipe(Enum):
+    FLING = auto()
     """Lifts while moving, so the content flies on."""
-    PULL = auto()
+    SCROLL = auto()
     """Rests before it lifts, so the content stops with the finger."""
-    CARRY = auto()
+    DRAG = auto()
     """Holds first, to pick something up."""
 
 
@@ -37,7 +37,7 @@ class Reading:
     """Taken just before the dump, if it was asked for and the app allows it."""
 
 
-class Handset(Protocol):
+class AppController(Protocol):
     """One app on one phone. Reads are retried; actions are sent at most once."""
 
     missing_capabilities: Sequence[str]
@@ -53,7 +53,7 @@ class Handset(Protocol):
 
     def hold(self, point: Point) -> None: ...
 
-    def stroke(self, start: Point, end: Point, kind: Stroke) -> None: ...
+    def swipe(self, start: Point, end: Point, kind: Swipe) -> None: ...
 
     def has_focus(self, field: Node) -> bool: ...
 
@@ -84,12 +84,12 @@ class Phone(Protocol):
     def connect(self) -> None:
         """Make sure that it answers, starting whatever it needs. Raises `Unreachable`."""
 
-    def launch(self, launch: Launch) -> Handset: ...
+    def launch(self, launch: Launch) -> AppController: ...
 
     def disconnect(self) -> None: ...
 
 
-class Parser(Generic[Dump]):
+class DumpParser(Generic[Dump]):
     """Parses a dump only if it differs from the one before."""
 
     def __init__(self, platform: Platform.ValueType, parse: Callable[[Dump], Tree]) -> None:

@@ -1,4 +1,4 @@
-"""One phone's commands, one at a time and off the event loop, with a heartbeat."""
+"""Runs one phone's commands one at a time on a thread, and keeps its connection alive."""
 
 import asyncio
 import logging
@@ -8,13 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from device_agent.driver import DeviceError
-from device_agent.phone.handset import Phone
+from device_agent.phone.controller import Phone
 
 Result = TypeVar("Result")
 log = logging.getLogger(__name__)
 
 
-class Line:
+class CommandQueue:
     def __init__(self, phone: Phone, heartbeat: float) -> None:
         self.phone = phone
         self.holder: object = None
@@ -22,7 +22,7 @@ class Line:
         # Unlike a lock, one thread keeps the phone busy even when a caller is cancelled.
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="phone")
         self._last_used = time.monotonic()
-        self._heart = asyncio.create_task(self._beat(heartbeat))
+        self._heartbeat = asyncio.create_task(self._keep_alive(heartbeat))
 
     async def run(self, job: Callable[[], Result]) -> Result:
         try:
@@ -31,11 +31,11 @@ class Line:
             self._last_used = time.monotonic()
 
     async def close(self) -> None:
-        self._heart.cancel()
+        self._heartbeat.cancel()
         await self.run(self.phone.disconnect)
         self._thread.shutdown(wait=False)
 
-    async def _beat(self, interval: float) -> None:
+    async def _keep_alive(self, interval: float) -> None:
         """Finds a dropped connection while the phone is idle, so that no case pays for it."""
         was_alive = True
         while True:

@@ -1,4 +1,4 @@
-"""An Android phone's gestures and readings, through uiautomator2."""
+"""Reads an Android phone's screen and sends it gestures, through uiautomator2."""
 
 import base64
 import time
@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from uiautomator2._selector import Selector
 
 from device_agent.android.adb import Device, Server
-from device_agent.android.apps import Starter, failure
+from device_agent.android.apps import AppLauncher, failure
 from device_agent.android.automator import Automator
 from device_agent.android.dump import parse_dump
 from device_agent.android.logcat import Logcat
 from device_agent.driver import Launch, Refused, ReplyLost
+from device_agent.phone.controller import AppController, DumpParser, Reading, Swipe
 from device_agent.phone.geometry import Point, keyboard_box
-from device_agent.phone.handset import Handset, Parser, Reading, Stroke
 from device_agent.phone.settings import PhoneSettings
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.tree_pb2 import Node, Tree
@@ -45,23 +45,23 @@ class AndroidPhone:
         self._settings = settings
         self.connect, self.disconnect = self._automator.connect, self._automator.disconnect
 
-    def launch(self, launch: Launch) -> Handset:
-        starter = Starter(self._automator, launch)
+    def launch(self, launch: Launch) -> AppController:
+        launcher = AppLauncher(self._automator, launch)
         self._automator.read(("wakeUp", ()), ("clearLastToast", ()))
         self._automator.shell("wm", "dismiss-keyguard")
-        starter.clean()
+        launcher.clean()
         logcat = Logcat(self._automator, launch.app.id)
         try:
-            starter.start()
+            launcher.start()
         except BaseException:
             logcat.stop()
             raise
-        return AndroidHandset(
-            self._automator, launch.app.id, logcat, starter.missing_capabilities, self._settings
+        return AndroidController(
+            self._automator, launch.app.id, logcat, launcher.missing_capabilities, self._settings
         )
 
 
-class AndroidHandset:
+class AndroidController:
     def __init__(
         self,
         automator: Automator,
@@ -72,9 +72,9 @@ class AndroidHandset:
     ) -> None:
         self.missing_capabilities = missing_capabilities
         self._automator, self._package, self._logcat = automator, package, logcat
-        self._patience = settings.phone_motion_seconds
+        self._timeout = settings.phone_motion_seconds
         self._keyboard = self._setting("secure", "default_input_method").partition("/")[0]
-        self._parser = Parser(pb.PLATFORM_ANDROID, self._parse)
+        self._parser = DumpParser(pb.PLATFORM_ANDROID, self._parse)
         self._front: tuple[Tree | None, str] = None, ""
         self._rotated_freely: bool | None = None
         self._toast: str | None = None
@@ -104,14 +104,14 @@ class AndroidHandset:
     def hold(self, point: Point) -> None:
         self._act("click", *point, _HOLD_MS)
 
-    def stroke(self, start: Point, end: Point, kind: Stroke) -> None:
+    def swipe(self, start: Point, end: Point, kind: Swipe) -> None:
         """The last argument counts steps of about 5 ms."""
         match kind:
-            case Stroke.FLICK:
+            case Swipe.FLING:
                 self._act("swipe", *start, *end, 15)
-            case Stroke.PULL:
+            case Swipe.SCROLL:
                 self._act("swipePoints", [*start, *end, *end], 30)
-            case Stroke.CARRY:
+            case Swipe.DRAG:
                 self._act("drag", *start, *end, 60)
 
     def has_focus(self, field: Node) -> bool:
@@ -142,7 +142,7 @@ class AndroidHandset:
     def back(self, tree: Tree) -> None:
         if keyboard_box(tree):
             self.hide_keyboard(tree)
-            deadline = time.monotonic() + self._patience
+            deadline = time.monotonic() + self._timeout
             while self._keyboard_is_up() and time.monotonic() < deadline:
                 continue
         self.press("back")

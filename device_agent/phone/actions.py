@@ -1,13 +1,13 @@
-"""Carries out an action on a phone with its handset's few gestures."""
+"""Performs an action on Android or iOS, as taps, swipes and typing."""
 
 from collections.abc import Callable
 
 from device_agent.driver import Refused, TargetMoved
 from device_agent.phone import geometry
+from device_agent.phone.controller import AppController, Swipe
 from device_agent.phone.geometry import Direction, Point
-from device_agent.phone.handset import Handset, Stroke
-from device_agent.phone.nodes import box_of, index_of, twin, unmoved, words_of
-from device_agent.phone.watcher import Watcher
+from device_agent.phone.nodes import box_of, find_again, find_unmoved, index_of, words_of
+from device_agent.phone.watcher import ScreenWatcher
 from trodden_core.actions import Trait, has_trait
 from trodden_core.geometry import Box
 from trodden_core.text import same
@@ -20,11 +20,11 @@ _LEFT, _RIGHT = action_pb2.DIRECTION_LEFT, action_pb2.DIRECTION_RIGHT
 _OPPOSITE = {_UP: _DOWN, _DOWN: _UP, _LEFT: _RIGHT, _RIGHT: _LEFT}
 
 
-class Hands:
+class PhoneActions:
     """Targets are indexes into the tree that goes with them. Every method blocks."""
 
-    def __init__(self, handset: Handset, watcher: Watcher, patience: float) -> None:
-        self._handset, self._watcher, self._patience = handset, watcher, patience
+    def __init__(self, controller: AppController, watcher: ScreenWatcher, timeout: float) -> None:
+        self._controller, self._watcher, self._timeout = controller, watcher, timeout
 
     def perform(self, action: Action, node: Node | None, to: Node | None) -> str | None:
         if action.HasField("upload"):
@@ -40,16 +40,15 @@ class Hands:
             return None
         match kind := action.WhichOneof("kind"):
             case "tap":
-                point = _point(tree, target, node)
-                self._send(lambda: self._handset.tap(point))
+                self._tap(tree, target, node)
             case "long_press":
                 point = _point(tree, target, node)
-                self._send(lambda: self._handset.hold(point))
+                self._send(lambda: self._controller.hold(point))
             case "drag":
                 if end is None:
                     raise Refused("drag needs an element to end on")
                 finish, point = _point(tree, end, to), _point(tree, target, node)
-                self._send(lambda: self._handset.stroke(point, finish, Stroke.CARRY))
+                self._send(lambda: self._controller.swipe(point, finish, Swipe.DRAG))
             case "input_text":
                 typing = action.input_text
                 return self._type(tree, target, typing.text, replace=typing.clear_first)
@@ -58,7 +57,7 @@ class Hands:
             case "select":
                 self._select(tree, target, action.select.option)
             case "scroll_to":
-                self._bring_clear(tree, target)
+                self._scroll_into_view(tree, target)
             case _:
                 raise Refused(f"{kind} is not something that a phone does")
         return None
@@ -68,25 +67,25 @@ class Hands:
             case "press_key":
                 if target is not None:
                     self._focus(tree, target)
-                self._send(lambda: self._handset.press(action.press_key.key.lower()))
+                self._send(lambda: self._controller.press(action.press_key.key.lower()))
             case "swipe":
-                self._stroke(tree, target, action.swipe.direction or _UP, Stroke.FLICK)
+                self._swipe(tree, target, action.swipe.direction or _UP, Swipe.FLING)
             case "scroll":
                 scroller = None if target is None else geometry.scroller_of(tree, target)
                 finger = _OPPOSITE[action.scroll.direction or _DOWN]
-                self._stroke(tree, target if scroller is None else scroller, finger, Stroke.PULL)
+                self._swipe(tree, target if scroller is None else scroller, finger, Swipe.SCROLL)
             case "refresh":
-                self._stroke(tree, None, _DOWN, Stroke.PULL)
+                self._swipe(tree, None, _DOWN, Swipe.SCROLL)
             case "back":
-                self._send(lambda: self._handset.back(tree))
+                self._send(lambda: self._controller.back(tree))
             case "hide_keyboard":
                 self._hide_keyboard()
             case "rotate":
-                self._send(lambda: self._handset.rotate(action.rotate.landscape))
+                self._send(lambda: self._controller.rotate(action.rotate.landscape))
             case "open_link":
                 if ":" not in (url := action.open_link.url).partition("/")[0]:
                     raise Refused(f"a phone's link needs a scheme, as in shop://cart, not {url!r}")
-                self._send(lambda: self._handset.open_link(url))
+                self._send(lambda: self._controller.open_link(url))
             case _:
                 raise Refused(f"{kind or 'an empty action'} is not something that a phone does")
 
@@ -94,17 +93,17 @@ class Hands:
         self._watcher.touched()
         gesture()
 
-    def _tap(self, tree: Tree, target: int) -> None:
-        point = _point(tree, target)
-        self._send(lambda: self._handset.tap(point))
+    def _tap(self, tree: Tree, target: int, node: Node | None = None) -> None:
+        point = _point(tree, target, node)
+        self._send(lambda: self._controller.tap(point))
 
-    def _stroke(self, tree: Tree, target: int | None, finger: Direction, kind: Stroke) -> None:
+    def _swipe(self, tree: Tree, target: int | None, finger: Direction, kind: Swipe) -> None:
         area = geometry.open_area(tree, target, finger)
         if area is None:
             raise TargetMoved("there is no uncovered place to move a finger over")
-        self._send(lambda: self._handset.stroke(*geometry.path(area, finger), kind))
+        self._send(lambda: self._controller.swipe(*geometry.path(area, finger), kind))
 
-    def _bring_clear(self, tree: Tree, target: int) -> None:
+    def _scroll_into_view(self, tree: Tree, target: int) -> None:
         """A phone reports only what is on screen, so the target is at most partly covered."""
         area = geometry.open_area(tree, geometry.scroller_of(tree, target), _UP)
         if area is None or geometry.scroller_of(tree, target) is None:
@@ -113,41 +112,41 @@ class Hands:
         at_top, at_bottom = bounds.top <= area.top, bounds.bottom >= area.bottom
         if at_top != at_bottom:
             start, end = geometry.path(area, _DOWN if at_top else _UP, share=0.5)
-            self._send(lambda: self._handset.stroke(start, end, Stroke.PULL))
+            self._send(lambda: self._controller.swipe(start, end, Swipe.SCROLL))
 
     def _focus(self, tree: Tree, target: int) -> tuple[Tree, int]:
         """Text goes wherever the focus is, so none is sent before the target is seen to have it."""
-        if self._handset.has_focus(tree.nodes[target]):
+        if self._controller.has_focus(tree.nodes[target]):
             return tree, target
         if tree.nodes[target].role != ROLE_FIELD:
             raise Refused("on a phone, only a text field takes text or keys")
 
         def focused(now: Tree) -> tuple[Tree, int] | None:
-            field = twin(tree, target, now)
-            found = field is not None and self._handset.has_focus(now.nodes[field])
+            field = find_again(tree, target, now)
+            found = field is not None and self._controller.has_focus(now.nodes[field])
             return (now, field) if found and field is not None else None
 
         self._tap(tree, target)
-        if found := self._watcher.until(focused, self._patience):
+        if found := self._watcher.until(focused, self._timeout):
             return found
         raise Refused("the field was tapped but did not take the focus, so nothing was typed")
 
     def _type(self, tree: Tree, target: int, text: str, *, replace: bool) -> str | None:
         tree, target = self._focus(tree, target)
         field = tree.nodes[target]
-        self._send(lambda: self._handset.write(field, text, replace=replace))
+        self._send(lambda: self._controller.write(field, text, replace=replace))
         wanted = text if replace else field.value + text
         if field.input_type == "password":
             wanted = "•" * len(wanted)
 
         def typed(now: Tree) -> bool | None:
-            index = twin(tree, target, now)
+            index = find_again(tree, target, now)
             return index is None or now.nodes[index].value != field.value or None
 
-        self._watcher.until(typed, self._patience if wanted != field.value else 0)
+        self._watcher.until(typed, self._timeout if wanted != field.value else 0)
         now = self._watcher.tree
-        index = twin(tree, target, now)
-        return None if index is None else self._handset.value_of(now.nodes[index])
+        index = find_again(tree, target, now)
+        return None if index is None else self._controller.value_of(now.nodes[index])
 
     def _select(self, tree: Tree, target: int, option: str) -> None:
         """Opens the picker, and taps the option if that brings up exactly one of it."""
@@ -163,7 +162,7 @@ class Hands:
             return next(iter(found.values())) if len(found) == 1 else None
 
         self._tap(tree, target)
-        index = self._watcher.until(offered, self._patience)
+        index = self._watcher.until(offered, self._timeout)
         if index is None:
             raise Refused(f'the picker was tapped, but does not show exactly one "{option}"')
         self._tap(self._watcher.tree, index)
@@ -173,9 +172,9 @@ class Hands:
         tree = self._watcher.look()
         if geometry.keyboard_box(tree) is None:
             return
-        self._send(lambda: self._handset.hide_keyboard(tree))
+        self._send(lambda: self._controller.hide_keyboard(tree))
         gone = self._watcher.until(
-            lambda now: not geometry.keyboard_box(now) or None, self._patience
+            lambda now: not geometry.keyboard_box(now) or None, self._timeout
         )
         if not gone:
             raise Refused("the keyboard stays up: this screen has no safe way to put it away")
@@ -185,7 +184,7 @@ def _still_there(planned_on: Tree, node: Node | None, tree: Tree) -> int | None:
     if node is None:
         return None
     index = index_of(planned_on, node)
-    found = None if index is None else unmoved(planned_on, index, tree)
+    found = None if index is None else find_unmoved(planned_on, index, tree)
     if found is None:
         raise TargetMoved("the target has moved, changed or gone since the screen was read")
     return found

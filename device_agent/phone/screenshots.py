@@ -1,4 +1,4 @@
-"""A phone's recent screenshots, with secrets painted over."""
+"""Keeps a phone's recent screenshots, with secrets painted over."""
 
 import io
 import time
@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 
 from device_agent.driver import Frame
-from device_agent.phone.handset import Handset
+from device_agent.phone.controller import AppController
 from device_agent.phone.nodes import box_of
-from device_agent.phone.watcher import Watcher
+from device_agent.phone.watcher import ScreenWatcher
 from trodden_core.geometry import Box
 from trodden_core.painting import area_of, painted_over
 from trodden_core.redaction import Redactor
@@ -21,7 +21,7 @@ _LONGEST_TOAST_SECONDS = 4
 
 
 @dataclass(frozen=True)
-class Shot:
+class Screenshot:
     tree: Tree
     still: bool
     """The screen was at rest, so this is a picture of that tree."""
@@ -36,26 +36,26 @@ class Shot:
         return None if image is None else Frame(image, self.time)
 
 
-class Album:
-    """Every method but `conceal` runs on the phone's line."""
+class ScreenshotHistory:
+    """Every method but `conceal` runs on the phone's command queue."""
 
-    def __init__(self, handset: Handset, watcher: Watcher) -> None:
-        self._handset, self._watcher = handset, watcher
-        self._shots: deque[Shot] = deque(maxlen=_KEPT)
+    def __init__(self, controller: AppController, watcher: ScreenWatcher) -> None:
+        self._controller, self._watcher = controller, watcher
+        self._shots: deque[Screenshot] = deque(maxlen=_KEPT)
         self._redactor = Redactor()
-        self._ahead: Shot | None = None
+        self._prefetched: Screenshot | None = None
 
     def conceal(self, secrets: Iterable[str]) -> None:
-        redactor = Redactor()  # A new one, since the phone's line may be reading the old.
+        redactor = Redactor()  # A new one, since the phone's thread may be reading the old.
         known = {*self._redactor.secrets, *secrets}
         redactor.add({f"${{{number}}}": secret for number, secret in enumerate(known)})
         self._redactor = redactor
 
-    def of(self, tree: Tree) -> Shot | None:
+    def of(self, tree: Tree) -> Screenshot | None:
         """A screen that still shows is pictured anew, since pixels change where no node does."""
-        ahead, self._ahead = self._ahead, None
-        if ahead and ahead.tree is tree:
-            return ahead
+        prefetched, self._prefetched = self._prefetched, None
+        if prefetched and prefetched.tree is tree:
+            return prefetched
         kept = [shot for shot in self._shots if shot.still and shot.tree is tree]
         showing = tree is self._watcher.tree and self._watcher.still
         return kept[-1] if kept and not showing else self.take()
@@ -63,31 +63,31 @@ class Album:
     def seconds_since_last(self) -> float:
         return time.monotonic() - self._shots[-1].time if self._shots else float("inf")
 
-    def take(self) -> Shot | None:
+    def take(self) -> Screenshot | None:
         if self._redactor.secrets:
             return self._between_dumps()
-        return self._keep(self._handset.screenshot(), set())
+        return self._keep(self._controller.screenshot(), set())
 
-    def look_ahead(self) -> None:
+    def prefetch(self) -> None:
         """Looks at the screen and pictures it on the way, for `of` to hand out if it is still.
 
         A picture taken afterwards would leave the dump too old for the next action to rely on.
         """
-        self._ahead = self._between_dumps()
-        if self._ahead and not self._ahead.still:
+        self._prefetched = self._between_dumps()
+        if self._prefetched and not self._prefetched.still:
             self._shots.pop()  # Nobody asked for it, and what moves is hard to paint over.
-            self._ahead = None
+            self._prefetched = None
 
-    def forget_ahead(self) -> None:
-        self._ahead = None
+    def drop_prefetched(self) -> None:
+        self._prefetched = None
 
-    def last(self, seconds: float) -> Sequence[Shot]:
+    def last(self, seconds: float) -> Sequence[Screenshot]:
         """Those of the last seconds, led by the one that was showing when they began."""
         start = time.monotonic() - seconds
         earlier = [replace(shot, time=start) for shot in self._shots if shot.time < start]
         return earlier[-1:] + [shot for shot in self._shots if shot.time >= start]
 
-    def _between_dumps(self) -> Shot | None:
+    def _between_dumps(self) -> Screenshot | None:
         """A secret may be where either dump has it, or on its way from one place to the other."""
         before, after = self._watcher.tree, self._watcher.look(pictured=True)
         if not self._redactor.secrets:
@@ -97,18 +97,20 @@ class Album:
         showing = toast if time.monotonic() - toasted < _LONGEST_TOAST_SECONDS else ""
         if not (before.nodes and after.nodes) or self._redactor.text(showing) != showing:
             return None
-        was, now = self._exposed(before), self._exposed(after)
+        was, now = self._secret_boxes(before), self._secret_boxes(after)
         boxes = now if was <= now else {reduce(Box.union, was | now)}
         return self._keep(self._watcher.screenshot, boxes)
 
-    def _keep(self, image: bytes | None, secrets: set[Box]) -> Shot | None:
+    def _keep(self, image: bytes | None, secrets: set[Box]) -> Screenshot | None:
         if image is None:
             return None
         watcher = self._watcher
-        self._shots.append(Shot(watcher.tree, watcher.still, time.monotonic(), image, secrets))
+        self._shots.append(
+            Screenshot(watcher.tree, watcher.still, time.monotonic(), image, secrets)
+        )
         return self._shots[-1]
 
-    def _exposed(self, tree: Tree) -> set[Box]:
+    def _secret_boxes(self, tree: Tree) -> set[Box]:
         hidden = Tree()
         hidden.CopyFrom(tree)
         self._redactor.tree(hidden)

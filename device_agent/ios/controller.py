@@ -1,4 +1,4 @@
-"""An iPhone's gestures and readings, through WebDriverAgent. Everything is in points."""
+"""Reads an iPhone's screen and sends it gestures, through WebDriverAgent. Units are points."""
 
 import base64
 import json
@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from device_agent.driver import Launch, Refused, Unreachable
-from device_agent.ios.agent import Agent, Rejected
-from device_agent.ios.apps import NOT_RUNNING, Starter
+from device_agent.ios.apps import NOT_RUNNING, AppLauncher
 from device_agent.ios.dump import parse_dump
+from device_agent.ios.webdriveragent import Rejected, WebDriverAgent
 from device_agent.ios.xcode import Xcode
 from device_agent.phone import geometry
+from device_agent.phone.controller import AppController, DumpParser, Reading, Swipe
 from device_agent.phone.geometry import Point
-from device_agent.phone.handset import Handset, Parser, Reading, Stroke
-from device_agent.phone.nodes import box_of, family, windows
+from device_agent.phone.nodes import box_of, subtree, windows
 from trodden_core.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.action_pb2 import DIRECTION_UP
@@ -21,7 +21,7 @@ from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.tree_pb2 import Node, Tree
 
 _KEYS = {"enter": "\n", "tab": "\t", "space": " ", "backspace": "\b"}
-_TIMING_MS = {Stroke.FLICK: (0, 100, 0), Stroke.PULL: (0, 300, 150), Stroke.CARRY: (800, 500, 200)}
+_TIMING_MS = {Swipe.FLING: (0, 100, 0), Swipe.SCROLL: (0, 300, 150), Swipe.DRAG: (800, 500, 200)}
 _BACK = {"backbutton", "back", "返回"}
 _HIDE_KEY = {"hide keyboard", "dismiss keyboard", "隐藏键盘"}
 _DONE = {"done", "完成"}
@@ -32,28 +32,30 @@ _SECONDS_A_KEY = 0.1
 
 
 class IosPhone:
-    def __init__(self, agent: Agent, udid: str) -> None:
+    def __init__(self, agent: WebDriverAgent, udid: str) -> None:
         self._agent, self._udid = agent, udid
         self.connect = agent.connect
 
     def disconnect(self) -> None:
         """WebDriverAgent is the user's to stop, and its next client ends the session."""
 
-    def launch(self, launch: Launch) -> Handset:
+    def launch(self, launch: Launch) -> AppController:
         simulator = "simulatorVersion" in self._agent.status().get("ios", {})
-        starter = Starter(self._agent, Xcode(self._udid, simulator=simulator), launch)
+        launcher = AppLauncher(self._agent, Xcode(self._udid, simulator=simulator), launch)
         if self._agent.read("/wda/locked"):
             raise Unreachable("The iPhone is locked. Unlock it, and set Auto-Lock to Never.")
-        starter.clean()
-        starter.start()
-        return IosHandset(self._agent, launch.app.id, starter.missing_capabilities)
+        launcher.clean()
+        launcher.start()
+        return IosController(self._agent, launch.app.id, launcher.missing_capabilities)
 
 
-class IosHandset:
-    def __init__(self, agent: Agent, bundle: str, missing_capabilities: Sequence[str]) -> None:
+class IosController:
+    def __init__(
+        self, agent: WebDriverAgent, bundle: str, missing_capabilities: Sequence[str]
+    ) -> None:
         self.missing_capabilities = missing_capabilities
         self._agent, self._bundle = agent, bundle
-        self._parser = Parser(pb.PLATFORM_IOS, _parse)
+        self._parser = DumpParser(pb.PLATFORM_IOS, _parse)
         self._own_name: object = None
         self._running = True
         self._focused_element = ""
@@ -112,7 +114,7 @@ class IosHandset:
     def hold(self, point: Point) -> None:
         self._agent.act("~/wda/touchAndHold", point._asdict() | {"duration": 1.0})
 
-    def stroke(self, start: Point, end: Point, kind: Stroke) -> None:
+    def swipe(self, start: Point, end: Point, kind: Swipe) -> None:
         hold, move, rest = _TIMING_MS[kind]
         steps = [
             {"type": "pointerMove", "duration": 0, **start._asdict()},
@@ -164,7 +166,7 @@ class IosHandset:
             self.tap(point)
         else:
             height = tree.height // 3
-            self.stroke(Point(1, height), Point(tree.width * 4 // 5, height), Stroke.PULL)
+            self.swipe(Point(1, height), Point(tree.width * 4 // 5, height), Swipe.SCROLL)
 
     def hide_keyboard(self, tree: Tree) -> None:
         """WebDriverAgent's own way presses a key such as Return, which can submit the form."""
@@ -175,7 +177,7 @@ class IosHandset:
             self.tap(point)
         elif area := geometry.open_area(tree, None, DIRECTION_UP):
             # Many forms drop the keyboard when scrolled. Downwards could close a sheet.
-            self.stroke(*geometry.path(area, DIRECTION_UP, share=0.3), Stroke.PULL)
+            self.swipe(*geometry.path(area, DIRECTION_UP, share=0.3), Swipe.SCROLL)
 
     def rotate(self, landscape: bool) -> None:
         self._orientation = self._orientation or self._agent.read("~/orientation")
@@ -197,7 +199,7 @@ def _parse(source: object) -> Tree:
         for index, node in enumerate(tree.nodes):
             gap = keyboard.top - node.bounds.bottom
             if node.class_name == "Toolbar" and -2 <= gap <= _SUGGESTIONS_HEIGHT:
-                inside = (tree.nodes[below] for below in family(tree, index)[1:])
+                inside = (tree.nodes[below] for below in subtree(tree, index)[1:])
                 controls = {
                     n.name.lower() for n in inside if n.clickable or n.role == pb.ROLE_FIELD
                 }
@@ -207,7 +209,7 @@ def _parse(source: object) -> Tree:
 
 
 def _buttons(tree: Tree, within: Sequence[int], names: set[str]) -> Iterator[Point]:
-    for index in (below for root in within for below in family(tree, root)):
+    for index in (below for root in within for below in subtree(tree, root)):
         node = tree.nodes[index]
         named = node.role == pb.ROLE_BUTTON and {node.key.lower(), node.name.lower()} & names
         if named and (point := geometry.tap_point(tree, index)):
