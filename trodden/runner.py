@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from trodden.errors import InputError
-from trodden.files.drafts import remove_draft_mark
+from trodden.files.case_edits import remove_draft_mark
 from trodden.results import CaseRun, RunResult
 from trodden.running.progress import Progress
 from trodden.running.session import Session

@@ -16,7 +16,7 @@ from trodden.files.emit import lines_of
 from trodden.files.nodes import Scalar
 from trodden.files.requirements import read_requirements
 from trodden.files.rows import read_rows
-from trodden.files.saving import Edit
+from trodden.files.script_edits import Edit
 from trodden.files.scripts import read_script, script_of, write_script
 from trodden.suites.checking import check_suite
 from trodden.suites.loading import load_suite

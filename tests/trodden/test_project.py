@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from trodden import InputError, Runner
 from trodden.cli import application
-from trodden.files.drafts import remove_draft_mark
+from trodden.files.case_edits import remove_draft_mark
 from trodden.files.text import read_text
 from trodden.results import CaseRun
 from trodden.suites.loading import load_suite

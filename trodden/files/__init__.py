@@ -1,1 +1,1 @@
-"""The files that people write and keep: cases, data, scripts and dialog rules."""
+"""Reads and writes users' files: cases, sub-flows, data, scripts and the project file."""

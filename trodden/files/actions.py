@@ -1,4 +1,4 @@
-"""How a script writes an action and the element that it acts on."""
+"""Reads and writes the actions of a script, as the table in trodden_core.actions lays down."""
 
 import re
 from typing import Any

@@ -1,4 +1,4 @@
-"""Reads a case file into the contract's Case."""
+"""Reads a case file into a `Case` message, with its data, app and rows."""
 
 import re
 from dataclasses import dataclass, field

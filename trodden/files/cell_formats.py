@@ -1,4 +1,4 @@
-"""Writes a cell's number or date as its format code shows it, with English names and marks."""
+"""Formats a spreadsheet cell's number or date by its format code, in English."""
 
 import calendar
 import re

@@ -1,4 +1,4 @@
-"""Data as people write it: a map of texts and further maps."""
+"""Reads test data from YAML into nested maps of texts, and overlays one on another."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Sub-flows: steps with parameters that several cases share."""
+"""Finds and reads sub-flow files: steps with parameters that several cases share."""
 
 import os
 from dataclasses import dataclass

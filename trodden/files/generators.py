@@ -1,4 +1,4 @@
-"""Values that differ from run to run, such as `${random_int}` and `${fake.email}`."""
+"""Generates the values of placeholders such as `${random_int}` and `${fake.email}`."""
 
 import re
 import string

@@ -1,4 +1,4 @@
-"""How large the files that people write may be. docs/limits.md states each of these."""
+"""The size limits of cases, scripts and data files, as docs/limits.md states them."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The parts of a YAML file. Each knows where it stands, so every error can name its line."""
+"""Parsed YAML nodes with typed accessors, whose errors name the file and line."""
 
 import os
 import re

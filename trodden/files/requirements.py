@@ -1,4 +1,4 @@
-"""Cuts a requirements document, in Markdown or plain text, into single requirements."""
+"""Splits a requirements document, in Markdown or plain text, into single requirements."""
 
 import re
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The rows of data that one case runs over: a YAML list or map, or a table from a spreadsheet."""
+"""Reads the rows of a data-driven case, from YAML, CSV or a workbook, and labels them."""
 
 import hashlib
 import re

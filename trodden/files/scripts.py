@@ -1,4 +1,4 @@
-"""The format of NAME.script.yaml: a list of recorded steps for each platform."""
+"""Reads and writes NAME.script.yaml: a list of recorded steps for each platform."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Reads a list of steps. Sub-flows and counted repeats are written out; branches and loops nest."""
+"""Reads the steps of a case, expanding sub-flows and counted repeats."""
 
 import re
 from collections.abc import Iterator
@@ -51,11 +51,11 @@ _THE_PAGE = re.compile(r"(the )?(page|screen)|页面|屏幕", re.I)
 
 
 class StepReader:
-    """For one case: what it reads with goes into `data`, and counts towards the limits."""
+    """Reads one case's steps, notes the variables they use in `data`, and applies the limits."""
 
     def __init__(self, data: Data, flows: Flows) -> None:
         self._data, self._flows = data, flows
-        self._using: list[Flow] = []
+        self._open_flows: list[Flow] = []
         self._depth = 0
         self.budget = Budget()
 
@@ -85,15 +85,15 @@ class StepReader:
         stem = re.sub(r"\W+", "_", flow.path.name.partition(".")[0])
         with self._inside(flow), self._data.parameters(stem, arguments):
             steps = self.steps(flow.steps, '"steps"')
-        return _within(steps, flow.name)
+        return _label_with(steps, flow.name)
 
     @contextmanager
     def _inside(self, flow: Flow) -> Iterator[None]:
-        self._using.append(flow)
+        self._open_flows.append(flow)
         try:
             yield
         finally:
-            self._using.pop()
+            self._open_flows.pop()
 
     def _step(self, node: Node) -> list[Step]:
         self.budget.spend(node, steps=1)
@@ -104,7 +104,7 @@ class StepReader:
         if "if" not in fields:
             return self._repeated(fields)
         step = self._new(fields, branch=Branch())
-        for condition in _some(fields, "if"):
+        for condition in _one_or_more(fields, "if"):
             self._add_condition(condition, step)
         step.branch.then.extend(self._repeated(fields))
         if "else" in fields:
@@ -113,8 +113,8 @@ class StepReader:
 
     def _new(self, fields: Fields, branch: Branch | None = None) -> Step:
         step = Step(line=fields.node.line, branch=branch)
-        if self._using:
-            step.file = str(self._using[-1].path)
+        if self._open_flows:
+            step.file = str(self._open_flows[-1].path)
         if "wait" in fields:
             step.wait_ms = round(fields["wait"].number('"wait", in seconds,', 0, 3600) * 1000)
         return step
@@ -131,7 +131,7 @@ class StepReader:
             step = self._new(fields)
             step.loop.most = times
             step.loop.steps.extend(body)
-            step.assertions.extend(map(self._condition, _some(fields, "until")))
+            step.assertions.extend(map(self._condition, _one_or_more(fields, "until")))
             return [step]
         more = times - 1
         steps, values = more * len(list(descend(body))), more * (self.budget.values - before)
@@ -139,7 +139,7 @@ class StepReader:
         return [
             step
             for number in range(1, times + 1)
-            for step in _within(list(Branch(then=body).then), f"round {number} of {times}")
+            for step in _label_with(list(Branch(then=body).then), f"round {number} of {times}")
         ]
 
     def _body(self, fields: Fields) -> list[Step]:
@@ -158,14 +158,14 @@ class StepReader:
         if "intent" in fields or "assert" not in fields:
             step.intent = sentence(fields["intent"], '"intent"', self._data)
         if "data" in fields:
-            step.data.extend(self._entered(fields["data"]))
+            step.data.extend(self._step_data(fields["data"]))
         if "assert" in fields:
             hint = "; say what must be true, or remove it"
-            step.assertions.extend(map(self._assertion, _some(fields, "assert", hint)))
+            step.assertions.extend(map(self._assertion, _one_or_more(fields, "assert", hint)))
         step.optional = fields.flag("optional")
         return step
 
-    def _entered(self, node: Node) -> list[Datum]:
+    def _step_data(self, node: Node) -> list[Datum]:
         if not isinstance(node, Map | Scalar):
             raise node.error('a step\'s "data" is one value or a map of field: value, not a list')
         if not (entries := self._entries(node, '"data"')):
@@ -188,8 +188,10 @@ class StepReader:
 
     def _use(self, fields: Fields) -> list[Step]:
         flow = self._flows.named_by(fields["use"])
-        if flow in self._using:
-            circle = [each.path.name for each in (*self._using[self._using.index(flow) :], flow)]
+        if flow in self._open_flows:
+            circle = [
+                each.path.name for each in (*self._open_flows[self._open_flows.index(flow) :], flow)
+            ]
             raise fields["use"].error(f"the sub-flow uses itself: {' → '.join(circle)}")
         known = {name.casefold(): name for name in (*flow.required, *flow.defaults)}
         arguments: dict[str, str] = {}
@@ -219,7 +221,7 @@ class StepReader:
         step = self._new(fields)
         step.assertions.add(check=check, line=fields.get("pattern", fields["read"]).line)
         step.read.CopyFrom(
-            Read(name=self._data.expect(fields["as"]), whole="pattern" not in fields)
+            Read(name=self._data.declare_read(fields["as"]), whole="pattern" not in fields)
         )
         return step
 
@@ -231,7 +233,7 @@ class StepReader:
             fields = node.fields("a condition on the platform", ("platform",))
             if step.branch.platforms:
                 raise node.error("list the platforms together, as in {platform: [android, ios]}")
-            platforms = _some(fields, "platform")
+            platforms = _one_or_more(fields, "platform")
             step.branch.platforms.extend(
                 p.choice('"platform"', PLATFORMS.values) for p in platforms
             )
@@ -285,7 +287,7 @@ def _check_keys(fields: Fields) -> None:
             raise node.error(f'a step with "{key}" needs {needed}{_HINTS.get(key, "")}')
 
 
-def _some(fields: Fields, key: str, hint: str = "") -> list[Node]:
+def _one_or_more(fields: Fields, key: str, hint: str = "") -> list[Node]:
     if not (nodes := fields.many(key)):
         raise fields[key].error(f'"{key}" is empty{hint}')
     if len(nodes) > MAX_ASSERTIONS:
@@ -293,7 +295,7 @@ def _some(fields: Fields, key: str, hint: str = "") -> list[Node]:
     return nodes
 
 
-def _within(steps: list[Step], name: str) -> list[Step]:
+def _label_with(steps: list[Step], name: str) -> list[Step]:
     for step in descend(steps):
         step.within.insert(0, name)
     return steps

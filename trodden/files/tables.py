@@ -20,7 +20,7 @@ from trodden.files.limits import (
     TOO_MANY_ROWS,
 )
 from trodden.files.nodes import Node, Scalar
-from trodden.files.stray_rows import find_stray_row
+from trodden.files.summary_rows import find_summary_row
 from trodden.files.text import read_text, require_plain
 from trodden.results import plural
 from trodden_core.spelling import did_you_mean
@@ -117,8 +117,8 @@ def _rows(lines: Iterator[_Line], path: Path, spellings: _Spellings, if_wide: st
             cause = f"this row has {has}, and the header on line {first} has {needed}"
             raise InputError(cause + f"; {if_wide}" * (len(cells) > needed), path, line)
         body.append((line, cells[:needed]))
-    if stray := find_stray_row([cells for _, cells in body]):
-        raise InputError(stray[1], path, body[stray[0]][0])
+    if summary := find_summary_row([cells for _, cells in body]):
+        raise InputError(summary[1], path, body[summary[0]][0])
     rows = []
     for line, cells in body:
         row: Tree = {}

@@ -1,4 +1,4 @@
-"""Reads text files as people save them, and replaces them without ever leaving half of one."""
+"""Reads text files in their encoding and within the size limit, and writes files atomically."""
 
 import codecs
 import os
@@ -26,7 +26,7 @@ _SET_ENCODING = (
     'name its encoding, such as gbk or windows-1252, with "encoding" in trodden.yaml or --encoding'
 )
 _MIXED = "change the setting, or save this file as UTF-8 with a byte-order mark"
-_DRAFT_SECONDS = 600
+_ABANDONED_SECONDS = 600
 _USUAL_BYTES = 32 * 1024
 
 
@@ -109,24 +109,24 @@ def require_plain(text: str, path: Path | None, also: str = "") -> None:
 def write_atomically(path: Path, data: bytes) -> None:
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    _remove_abandoned_drafts(path.parent)
-    draft = path.with_name(f".trodden-{secrets.token_hex(6)}.tmp")
+    _remove_abandoned_files(path.parent)
+    temporary = path.with_name(f".trodden-{secrets.token_hex(6)}.tmp")
     try:
-        with draft.open("xb") as file:
+        with temporary.open("xb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
+            shutil.copymode(path, temporary)
+        temporary.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
 @cache
-def _remove_abandoned_drafts(folder: Path) -> None:
+def _remove_abandoned_files(folder: Path) -> None:
     """Those that a killed process has left. Once a folder, which may hold thousands of files."""
     with suppress(OSError):
-        for draft in folder.glob(".trodden-*.tmp"):
-            if time.time() - draft.stat().st_mtime > _DRAFT_SECONDS:
-                draft.unlink()
+        for temporary in folder.glob(".trodden-*.tmp"):
+            if time.time() - temporary.stat().st_mtime > _ABANDONED_SECONDS:
+                temporary.unlink()

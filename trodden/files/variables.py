@@ -1,4 +1,4 @@
-"""A case's data: the names that its texts may use, and their values in one run."""
+"""Resolves the `${name}` placeholders of a case, and draws their values for one run."""
 
 import os
 import re
@@ -28,7 +28,7 @@ class Data:
     """Checks each text as it is read, and gathers the variables that the texts need."""
 
     def __init__(self, own: Tree, overrides: Tree, shared: Tree | None = None) -> None:
-        """Only what a case defines itself must be sound whether or not it is used."""
+        """The case's own data is validated at once, and other data only where it is used."""
         self._defined: dict[str, Scalar] = {}
         self._maps: dict[str, Tree] = {}
         self._index(overlay(overlay(shared or {}, own), overrides), "")
@@ -36,7 +36,7 @@ class Data:
         self._longest_name = max(map(len, self._bare_names))
         self._read: set[str] = set()
         self._arguments: set[str] = set()
-        self._lent: frozenset[str] = frozenset()
+        self._used_by_arguments: frozenset[str] = frozenset()
         """What the arguments of the sub-flows that are being read are made of."""
         self._mentioned: set[str] = set()
         self._parameters: Mapping[str, str] = {}
@@ -86,14 +86,14 @@ class Data:
         self._templates[name] = template
         self._allow_bare([name])
 
-    def expect(self, node: Node) -> str:
+    def declare_read(self, node: Node) -> str:
         """Takes the name of a value that the run will read from the screen."""
         name = node.words('"as"')
         if not re.fullmatch(r"[^\W\d]\w*", name):
             raise node.error('"as" must be a name of letters, digits and "_", such as order_number')
         if name in self._parameters or (name not in self._read and self._is_taken(name)):
             raise node.error(f'"{name}" is already the name of a datum; choose another')
-        if name in self._lent:
+        if name in self._used_by_arguments:
             cause = f'"{name}" was given to this sub-flow, and would change under it'
             raise node.error(f"{cause}; choose another name")
         self._read.add(name)
@@ -121,14 +121,16 @@ class Data:
                 self._templates[f"{prefix}.{name}"] = template
                 self._arguments.add(f"{prefix}.{name}")
                 bound[name] = templates.placeholder(f"{prefix}.{name}")
-        outer = self._parameters, self._bare_names, self._lent
-        self._lent |= {name for each in arguments.values() for name in templates.names(each)}
+        outer = self._parameters, self._bare_names, self._used_by_arguments
+        self._used_by_arguments |= {
+            name for each in arguments.values() for name in templates.names(each)
+        }
         self._parameters, self._bare_names = bound, set(self._bare_names)
         self._allow_bare(bound)
         try:
             yield
         finally:
-            self._parameters, self._bare_names, self._lent = outer
+            self._parameters, self._bare_names, self._used_by_arguments = outer
             self._bare_names |= self._read
 
     def _argument(self, match: re.Match[str], node: Node) -> str:
@@ -162,7 +164,7 @@ class Data:
         return found
 
     def offer(self, names: Iterable[str]) -> None:
-        """Adds those that can be had. A script's stale steps may name others."""
+        """Adds the variables that are defined. A script's outdated steps may name others."""
         for name in names:
             with suppress(InputError):
                 self._use(name, Node(None))

@@ -8,7 +8,7 @@ from typing import Any
 
 from perception_svc.finding.selectors import describe
 from trodden.errors import InputError
-from trodden.files.appending import append_step
+from trodden.files.case_edits import append_step
 from trodden.files.emit import Plain, item_lines
 from trodden.hosting.stack import Stack
 from trodden.inspector.drafts import Draft

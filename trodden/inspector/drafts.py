@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from trodden.errors import InputError
-from trodden.files.appending import plain
+from trodden.files.case_edits import plain
 from trodden.files.document import parse_document
 from trodden.files.emit import Plain
 from trodden.files.nodes import node_of

@@ -11,7 +11,7 @@ import pytest
 from trodden.cli.live import LiveProgress
 from trodden.errors import InputError
 from trodden.files.cases import CaseSource
-from trodden.files.finding import find_cases
+from trodden.files.discovery import find_cases
 from trodden.pytest_plugin.worker import conclude, flags_of, printable, stack_for
 from trodden.runner import run_suite
 from trodden.suites.loading import load_suite

@@ -9,7 +9,7 @@ from pathlib import Path
 from google.protobuf import json_format
 
 from trodden.errors import InputError
-from trodden.files.saving import Edit
+from trodden.files.script_edits import Edit
 from trodden.files.text import write_atomically
 from trodden.home import home, key_of
 from trodden.running import baselines

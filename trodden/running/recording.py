@@ -7,7 +7,7 @@ from pathlib import Path
 
 from trodden.errors import InputError
 from trodden.files.checks import write_check
-from trodden.files.saving import Edit
+from trodden.files.script_edits import Edit
 from trodden.results import CaseRun, ScriptState
 from trodden.running.proposals import Proposal, drop_proposal, drop_successor
 from trodden.suites.loading import Entry

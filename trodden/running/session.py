@@ -8,7 +8,7 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from trodden.errors import Unreachable
-from trodden.files.saving import Edit
+from trodden.files.script_edits import Edit
 from trodden.home import Evidence, key_of
 from trodden.results import CaseRun, RunResult, ScriptState
 from trodden.running.baselines import propose_baselines

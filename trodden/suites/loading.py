@@ -11,9 +11,9 @@ from pathlib import Path
 from trodden.errors import InputError, Problems
 from trodden.files.cases import CaseFile, CaseSource, Shared, case_of_goal
 from trodden.files.data import read_data_file
-from trodden.files.finding import find_cases
+from trodden.files.discovery import find_cases
 from trodden.files.flows import Flows
-from trodden.files.placing import place_scripts
+from trodden.files.script_paths import place_scripts
 from trodden.files.scripts import Script, read_script
 from trodden.files.uploads import file_in, find_uploads
 from trodden.results import plural

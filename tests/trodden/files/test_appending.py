@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.cases import read_case
 from trodden import InputError
-from trodden.files.appending import append_step
+from trodden.files.case_edits import append_step
 
 STEP = {"intent": "点击“保存”", "assert": 'page contains "Saved: 1"'}
 CASE = """# 这是一个用例

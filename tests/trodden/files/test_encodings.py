@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from trodden import InputError, read_screen
-from trodden.files.appending import append_step
+from trodden.files.case_edits import append_step
 from trodden.files.text import read_text
 from trodden.suites.loading import load_suite
 from trodden.suites.options import resolve_options

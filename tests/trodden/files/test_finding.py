@@ -3,8 +3,8 @@ import pytest
 from tests.support.cases import read_case
 from trodden import InputError
 from trodden.files.cases import case_of_goal
-from trodden.files.finding import find_cases
-from trodden.files.placing import place_scripts
+from trodden.files.discovery import find_cases
+from trodden.files.script_paths import place_scripts
 from trodden.files.scripts import read_script
 from trodden.files.uploads import find_uploads
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from trodden import InputError
 from trodden.files.document import parse_document
 from trodden.files.emit import lines_of
-from trodden.files.saving import Edit
+from trodden.files.script_edits import Edit
 from trodden.files.scripts import Script, read_script, script_of, write_script
 from trodden_core.selectors import parse_selector
 from trodden_core.text import normalize

@@ -1,4 +1,4 @@
-"""Finds a row of a table that gives its totals or its units, and so is no case."""
+"""Detects a row of totals or of units in a data table, which must not run as a case."""
 
 import re
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ _FEWEST_ADDENDS = 3
 _Table = Sequence[Sequence[str]]
 
 
-def find_stray_row(rows: _Table) -> tuple[int, str] | None:
+def find_summary_row(rows: _Table) -> tuple[int, str] | None:
     """The index of the first such row, and what to tell its author."""
     if len(rows) < 2:
         return None
@@ -32,7 +32,7 @@ def find_stray_row(rows: _Table) -> tuple[int, str] | None:
     for index, row in enumerate(table):
         named = any(map(_TOTAL.fullmatch, row))
         if index == len(table) - 1:
-            total = _sums_unmistakably(row, table[:index]) or (named and _only_figures(row))
+            total = _is_clearly_a_sum(row, table[:index]) or (named and _only_figures(row))
         else:
             total = named and any(_sums(row, table[start:index] if index else table[1:]))
         if total:
@@ -60,7 +60,7 @@ def _only_figures(row: Sequence[str]) -> bool:
     return sum(bool(cell.strip("-–—/")) and _number(cell) is None for cell in row) == 1
 
 
-def _sums_unmistakably(row: Sequence[str], above: _Table) -> bool:
+def _is_clearly_a_sum(row: Sequence[str], above: _Table) -> bool:
     """Whatever it is called, and in whichever language."""
     sums = _sums(row, above)
     if _has_gap(row, above):

@@ -1,4 +1,4 @@
-"""Adds a step to the end of a case file. Every byte that the file had stays."""
+"""Edits a case file in place: appends a step, or removes `draft: true`. All else is kept."""
 
 import json
 import os
@@ -81,3 +81,25 @@ def _edits(
     opening += "" if key.line else f"{' ' * root.column}steps:{newline}"
     for added in (item_lines(step), [f"- {one_line[1]}"]):
         yield head + opening + "".join(line + newline for line in indent(added, column)) + tail
+
+
+def remove_draft_mark(path: Path, proved: str, encoding: str = UTF_8) -> None:
+    """`proved` is the text that ran. Raises InputError if the file has to stay as it is."""
+    file = read_text(path, encoding)
+    if file.text != proved:
+        raise InputError("it has been edited since the run began", path)
+    document = parse_document(file.text, path)
+    entries = document.root.pairs("a case")
+    key, value = next(pair for pair in entries if pair[0].value.strip().lower() == "draft")
+    line = file.text.split("\n")[key.line - 1]
+    alone = isinstance(document.root, Map) and not document.root.flow
+    if not alone or value.last_line != key.line or "&" in line.partition("#")[0]:
+        raise InputError('"draft" has no line to itself; remove it by hand', path, key.line)
+    try:
+        lines = path.read_bytes().decode(file.encoding).splitlines(keepends=True)
+        old, comment = lines[key.line - 1], document.comments().get(key.line)
+        kept = old[old.index(comment.rstrip()) :] if comment else ""
+        lines[key.line - 1] = "\ufeff" * old.startswith("\ufeff") + kept
+        write_atomically(path, "".join(lines).encode(file.encoding))
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", path) from None

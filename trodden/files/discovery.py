@@ -1,4 +1,4 @@
-"""Finds the cases that a command names, and the sub-flows and projects among them."""
+"""Finds the case, sub-flow and project files under the paths that a command names."""
 
 import os
 import re

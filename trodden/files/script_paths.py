@@ -1,4 +1,4 @@
-"""Where each case's script is kept."""
+"""Chooses the path of each case's script file, so that no two cases share one."""
 
 import hashlib
 import os

@@ -1,4 +1,4 @@
-"""Saves one platform's steps into a script, and keeps everything else in the file."""
+"""Saves one platform's steps into a script file, and keeps everything else in the file."""
 
 import difflib
 import getpass
@@ -13,8 +13,8 @@ from trodden.errors import InputError
 from trodden.files.document import parse_document
 from trodden.files.emit import Plain, lines_of
 from trodden.files.limits import MAX_FILE_BYTES
-from trodden.files.merge import Conflict, merge_steps
 from trodden.files.patch import patch, rewrite
+from trodden.files.script_merge import Conflict, merge_steps
 from trodden.files.scripts import Script, script_of, write_script, write_steps
 from trodden.files.text import TextFile, read_text, write_atomically
 from trodden_core.v1.script_pb2 import ScriptStep

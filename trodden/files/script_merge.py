@@ -1,4 +1,4 @@
-"""Joins two sets of changes to the same script steps, such as a heal and a person's edit."""
+"""Three-way merge of script steps, such as a heal with a person's edit."""
 
 from trodden.files.emit import Plain
 from trodden_core.aligning import align
