@@ -26,8 +26,8 @@ from device_agent.phone.controller import AppController, DumpParser, Phone, Read
 from device_agent.phone.settings import PhoneSettings
 from device_agent.service import DeviceService
 from perception_svc.service import PerceptionService
-from trodden_core.channels import connect
-from trodden_core.serving import serving
+from trodden_core.rpc.channels import connect
+from trodden_core.rpc.serving import serving
 from trodden_core.v1 import device_pb2 as pb
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.device_pb2_grpc import DeviceServiceStub

@@ -24,10 +24,10 @@ from perception_svc.pixels.seeing import see
 from perception_svc.pixels.signs import read_sign
 from perception_svc.screen import perceive
 from perception_svc.wording import wordy
-from trodden_core.geometry import Box
+from trodden_core.cases.values import Values
+from trodden_core.screens.geometry import Box
 from trodden_core.v1 import check_pb2, tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Gap, Screen
-from trodden_core.values import Values
 
 LONGEST_TEXT = 30
 SHRUNK = 0.6

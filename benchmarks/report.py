@@ -23,7 +23,7 @@ import trodden.demo
 from trodden.demo.shop import BUG, DEMO_ACCOUNT, Shop
 from trodden.results import CaseRun, RunResult
 from trodden.runner import write_out
-from trodden_core import blobs
+from trodden_core.rpc import blobs
 from trodden_core.v1.blob_pb2 import Blob
 from trodden_core.v1.result_pb2 import CaseResult
 

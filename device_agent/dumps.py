@@ -9,7 +9,7 @@ from xml.parsers import expat
 
 import webencodings
 
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 from trodden_core.v1.tree_pb2 import PLATFORM_ANDROID, PLATFORM_IOS, Platform
 
 MAX_BYTES = 16 * 1024 * 1024

@@ -2,8 +2,8 @@
 
 import grpc
 
-from trodden_core.interceptor import ServiceError
-from trodden_core.placement import BROWSER, offered_as
+from trodden_core.datamodel.placement import BROWSER, offered_as
+from trodden_core.rpc.interceptor import ServiceError
 from trodden_core.v1.device_pb2 import OpenRequest
 from trodden_core.v1.pool_pb2 import Fence
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import grpc
 
-from trodden_core.channels import connect, explain
+from trodden_core.rpc.channels import connect, explain
 from trodden_core.v1.device_pb2 import Device
 from trodden_core.v1.executor_pb2_grpc import ExecutorServiceStub
 from trodden_core.v1.pool_pb2 import Fence, HeartbeatRequest

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from device_agent.backends import SCHEMES, Backends
-from trodden_core.enums import PLATFORMS
-from trodden_core.placement import BROWSER, offered_as, platform_of
+from trodden_core.datamodel.enums import PLATFORMS
+from trodden_core.datamodel.placement import BROWSER, offered_as, platform_of
 from trodden_core.v1.device_pb2 import Device
 
 _URL = re.compile(r"web://|android://[^\s/?]*/?|ios://([^\s/?]+:\d+/?)?")

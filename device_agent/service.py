@@ -17,11 +17,12 @@ from device_agent.leases import Leases, Slot, slot_of
 from device_agent.membership import Membership
 from device_agent.offered_devices import OfferedDevices
 from device_agent.session import ENDED, Session
-from trodden_core import blobs, video
-from trodden_core.enums import PLATFORMS
-from trodden_core.interceptor import ServiceError
-from trodden_core.redaction import Redactor
+from trodden_core.datamodel.enums import PLATFORMS
+from trodden_core.rpc import blobs
+from trodden_core.rpc.interceptor import ServiceError
 from trodden_core.scratch import Scratch
+from trodden_core.screens import video
+from trodden_core.secrecy.redaction import Redactor
 from trodden_core.v1 import device_pb2 as pb
 from trodden_core.v1 import device_pb2_grpc
 from trodden_core.v1.blob_pb2 import Blob

@@ -17,10 +17,10 @@ from device_agent.driver import (
     TargetMoved,
 )
 from device_agent.leases import slot_of
-from trodden_core.actions import Trait, has_trait
-from trodden_core.interceptor import ServiceError
-from trodden_core.redaction import Redactor
-from trodden_core.security import remote_caller
+from trodden_core.datamodel.actions import Trait, has_trait
+from trodden_core.rpc.interceptor import ServiceError
+from trodden_core.rpc.security import remote_caller
+from trodden_core.secrecy.redaction import Redactor
 from trodden_core.v1 import device_pb2 as pb
 from trodden_core.v1.tree_pb2 import Node, Rect, Tree
 

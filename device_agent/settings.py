@@ -5,7 +5,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from device_agent.membership import Membership
 from device_agent.offered_devices import OfferedDevices, parse_devices, words
-from trodden_core.placement import BROWSER, MAX_SLOTS
+from trodden_core.datamodel.placement import BROWSER, MAX_SLOTS
 
 
 class AgentSettings(BaseSettings):

@@ -11,17 +11,17 @@ from executor_svc.scripts import digests
 from executor_svc.scripts.pairing import pair
 from executor_svc.tasks import Task as Task
 from executor_svc.tasks import descend, insert, tasks_of
-from trodden_core import templates
-from trodden_core.actions import Trait, has_trait
-from trodden_core.describe import describe_action, describe_check
-from trodden_core.flow import MAIN, SETUP, TEARDOWN
-from trodden_core.parts import restore_part
+from trodden_core.cases.flow import MAIN, SETUP, TEARDOWN
+from trodden_core.cases.values import Values
+from trodden_core.datamodel.actions import Trait, has_trait
+from trodden_core.datamodel.describe import describe_action, describe_check
+from trodden_core.language.page_parts import restore_part
+from trodden_core.text import templates
 from trodden_core.v1 import executor_pb2, planner_pb2
 from trodden_core.v1.case_pb2 import Assertion, Step
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.executor_pb2 import Job, Problem
 from trodden_core.v1.script_pb2 import ScriptStep
-from trodden_core.values import Values
 
 if TYPE_CHECKING:
     from executor_svc.peers import Peers

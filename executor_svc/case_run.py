@@ -17,13 +17,13 @@ from executor_svc.steps.memory import Memory
 from executor_svc.steps.stepper import Stepper
 from executor_svc.watching.evidence import Evidence
 from executor_svc.watching.scene import Scene
-from trodden_core.addresses import without_credentials
-from trodden_core.flow import MAIN, SETUP, TEARDOWN
-from trodden_core.outcomes import GREEN
+from trodden_core.cases.flow import MAIN, SETUP, TEARDOWN
+from trodden_core.cases.values import Values
+from trodden_core.datamodel.outcomes import GREEN
+from trodden_core.text.urls import without_credentials
 from trodden_core.v1 import device_pb2, result_pb2
 from trodden_core.v1.executor_pb2 import Job, RunEvent
 from trodden_core.v1.result_pb2 import CaseResult, Triage
-from trodden_core.values import Values
 
 _PREPARE_SECONDS = 120
 

@@ -9,7 +9,8 @@ from executor_svc.steps.memory import Memory
 from executor_svc.tasks import Task
 from executor_svc.watching.evidence import Evidence
 from executor_svc.watching.scene import Scene
-from trodden_core.telemetry import MODEL_CALLS
+from trodden_core.cases.values import Values
+from trodden_core.rpc.telemetry import MODEL_CALLS
 from trodden_core.v1 import executor_pb2
 from trodden_core.v1.case_pb2 import Step
 from trodden_core.v1.check_pb2 import Check
@@ -18,7 +19,6 @@ from trodden_core.v1.planner_pb2 import Move, Usage
 from trodden_core.v1.result_pb2 import StepResult
 from trodden_core.v1.screen_pb2 import Screen
 from trodden_core.v1.script_pb2 import ScriptStep
-from trodden_core.values import Values
 
 
 @dataclass

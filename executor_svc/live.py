@@ -15,8 +15,8 @@ from executor_svc.flow.walking import Walker
 from executor_svc.peers import Peers
 from executor_svc.scripts import digests
 from executor_svc.steps.memory import Memory
-from trodden_core.flow import MAIN, descend
-from trodden_core.interceptor import ServiceError
+from trodden_core.cases.flow import MAIN, descend
+from trodden_core.rpc.interceptor import ServiceError
 from trodden_core.v1 import live_pb2_grpc
 from trodden_core.v1.case_pb2 import Case, Step
 from trodden_core.v1.executor_pb2 import Job, RunEvent

@@ -12,7 +12,7 @@ import grpc
 from executor_svc.errors import Blocked
 from executor_svc.outcome.phases import OF_REQUESTS, phase
 from executor_svc.store.artifacts import UPLOADS, Artifacts
-from trodden_core.channels import connect, explain
+from trodden_core.rpc.channels import connect, explain
 from trodden_core.v1.blob_pb2 import Blob
 from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
 from trodden_core.v1.perception_pb2_grpc import PerceptionServiceStub

@@ -27,9 +27,9 @@ from executor_svc.steps.memory import Memory
 from executor_svc.store import terms
 from executor_svc.store.access import Store
 from executor_svc.store.artifacts import artifacts_at, evidence_of
-from trodden_core.blobs import BlobError
-from trodden_core.interceptor import ServiceError
-from trodden_core.outcomes import blobs_in
+from trodden_core.datamodel.outcomes import blobs_in
+from trodden_core.rpc.blobs import BlobError
+from trodden_core.rpc.interceptor import ServiceError
 from trodden_core.v1 import executor_pb2 as pb
 from trodden_core.v1 import executor_pb2_grpc, pool_pb2, run_pb2
 from trodden_core.v1.blob_pb2 import BlobChunk

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from executor_svc.errors import Blocked, StepFailure
 from executor_svc.scripts import digests
-from trodden_core.flow import MAIN
+from trodden_core.cases.flow import MAIN
 from trodden_core.v1.case_pb2 import Step
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.script_pb2 import ScriptStep

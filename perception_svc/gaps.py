@@ -7,7 +7,7 @@ from itertools import islice
 
 from perception_svc.building.things import Thing
 from perception_svc.building.views import INPUTS, Page, View
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.screen_pb2 import Gap
 

@@ -22,7 +22,7 @@ from perception_svc.building.things import Thing, find_things
 from perception_svc.building.views import Page, View
 from perception_svc.gaps import find_gaps
 from perception_svc.wording import stable_key
-from trodden_core.enums import ROLES
+from trodden_core.datamodel.enums import ROLES
 from trodden_core.text import normalize, shorten
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.screen_pb2 import Element, Screen

@@ -8,7 +8,7 @@ from perception_svc.building.views import TreeError
 from perception_svc.finding.relocate import relocate
 from perception_svc.finding.selectors import describe, find
 from perception_svc.screen import perceive
-from trodden_core.interceptor import ServiceError
+from trodden_core.rpc.interceptor import ServiceError
 from trodden_core.v1 import perception_pb2 as pb
 from trodden_core.v1 import perception_pb2_grpc
 from trodden_core.v1.visual_pb2 import CompareRequest, CompareResponse

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 import grpc
 
 from planner_svc import rules
-from trodden_core.interceptor import ServiceError
+from trodden_core.rpc.interceptor import ServiceError
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1 import planner_pb2_grpc
 

@@ -22,9 +22,8 @@ from trodden.hosting.models import ladder_for
 from trodden.suites.checking import check_suite
 from trodden.suites.loading import load_suite
 from trodden.suites.options import RunOptions
-from trodden_core import templates
-from trodden_core.passwords import passwords_in
-from trodden_core.text import shorten
+from trodden_core.secrecy.passwords import passwords_in
+from trodden_core.text import shorten, templates
 from trodden_core.v1.case_pb2 import Case
 from trodden_core.v1.planner_pb2 import Usage
 

@@ -18,7 +18,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from trodden_core.blobs import BlobFolder
+from trodden_core.rpc.blobs import BlobFolder
 from trodden_core.scratch import Scratch
 from trodden_core.v1.result_pb2 import STATUS_FAILED, CaseResult
 

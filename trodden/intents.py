@@ -3,8 +3,7 @@
 from executor_svc.policy.plans import unasked_for
 from planner_svc.rules import plan_next
 from trodden.pages import language
-from trodden_core import templates
-from trodden_core.text import same
+from trodden_core.text import same, templates
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.planner_pb2 import PlanNextRequest
 from trodden_core.v1.screen_pb2 import Element, Screen

@@ -23,9 +23,10 @@ from trodden.running.recording import edit_for, keep_script
 from trodden.suites.loading import entry_for, shared_by
 from trodden.suites.options import RunOptions, resolve_options
 from trodden.suites.places import places_of
-from trodden_core import blobs, templates
-from trodden_core.channels import explain
-from trodden_core.flow import descend
+from trodden_core.cases.flow import descend
+from trodden_core.rpc import blobs
+from trodden_core.rpc.channels import explain
+from trodden_core.text import templates
 from trodden_core.v1 import result_pb2
 from trodden_core.v1.blob_pb2 import Blob
 from trodden_core.v1.case_pb2 import Variable

@@ -7,8 +7,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from trodden_core.blobs import BlobFolder
-from trodden_core.enums import STATUSES
+from trodden_core.datamodel.enums import STATUSES
+from trodden_core.rpc.blobs import BlobFolder
 from trodden_core.v1.planner_pb2 import Usage
 from trodden_core.v1.result_pb2 import CaseResult
 

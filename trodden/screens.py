@@ -11,9 +11,9 @@ from perception_svc.finding import selectors
 from perception_svc.screen import perceive
 from trodden.errors import InputError
 from trodden.hosting.models import ask_once
-from trodden_core import templates
-from trodden_core.enums import PLATFORMS, ROLES
-from trodden_core.healing import Recorded
+from trodden_core.datamodel.enums import PLATFORMS, ROLES
+from trodden_core.identity.healing import Recorded
+from trodden_core.text import templates
 from trodden_core.v1 import case_pb2, perception_pb2, planner_pb2, screen_pb2, tree_pb2
 
 _STEP_BUDGET = 10

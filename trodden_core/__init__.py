@@ -1,4 +1,4 @@
-"""What every service needs: the contracts, serving, telemetry, text comparison and the lexicon."""
+"""What several services need: the gRPC contracts and plumbing, text, language and identity."""
 
 import os
 

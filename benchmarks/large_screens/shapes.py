@@ -7,7 +7,7 @@ from functools import reduce
 from itertools import count, pairwise
 from typing import Any
 
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 
 WIDTH, LINE = 390, 40
 _KINDS = {

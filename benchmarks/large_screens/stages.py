@@ -16,7 +16,8 @@ from perception_svc.finding.relocate import relocate
 from perception_svc.finding.selectors import describe, find
 from perception_svc.screen import perceive
 from planner_svc.rules import plan_next
-from trodden_core.screen_state import signature
+from trodden_core.cases.values import Values
+from trodden_core.screens.state import signature
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.check_pb2 import Check
@@ -24,7 +25,6 @@ from trodden_core.v1.perception_pb2 import DescribeRequest, FindRequest, Relocat
 from trodden_core.v1.planner_pb2 import PlanNextRequest
 from trodden_core.v1.screen_pb2 import Screen, Selector, Target
 from trodden_core.v1.tree_pb2 import Tree
-from trodden_core.values import Values
 
 Stage = tuple[str, Callable[[], object]]
 INTENTS = {

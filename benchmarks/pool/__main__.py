@@ -30,8 +30,8 @@ from tests.support.stores import postgres
 from trodden.hosting.stack import Stack
 from trodden.running.following import Line, follow
 from trodden.running.ledger import Ledger
-from trodden_core.channels import connect_blocking
-from trodden_core.enums import STATUSES
+from trodden_core.datamodel.enums import STATUSES
+from trodden_core.rpc.channels import connect_blocking
 from trodden_core.v1 import executor_pb2 as pb
 from trodden_core.v1.pool_pb2 import ListPoolRequest
 from trodden_core.v1.result_pb2 import CaseResult

@@ -19,7 +19,7 @@ from device_agent.driver import Backend, Driver, Frame, Launch, Snapshot
 from device_agent.membership import Membership
 from device_agent.offered_devices import OfferedDevices
 from device_agent.service import DeviceService
-from trodden_core.serving import Exposure, serving
+from trodden_core.rpc.serving import Exposure, serving
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.case_pb2 import Assertion, Case, Step

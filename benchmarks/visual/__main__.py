@@ -24,8 +24,8 @@ from benchmarks.visual.changes import DIGITS, DIGITS_IN_NOISE, FAULTS, HARMLESS,
 from device_agent.web.browser import Chromium
 from perception_svc.comparing import compare
 from trodden.demo.shop import Shop
-from trodden_core.baselines import THRESHOLD
-from trodden_core.geometry import Box
+from trodden_core.cases.baselines import THRESHOLD
+from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Screen
 from trodden_core.v1.visual_pb2 import CompareRequest

@@ -14,7 +14,7 @@ from device_agent.phone import geometry
 from device_agent.phone.controller import AppController, DumpParser, Reading, Swipe
 from device_agent.phone.geometry import Point
 from device_agent.phone.nodes import box_of, subtree, windows
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.action_pb2 import DIRECTION_UP
 from trodden_core.v1.device_pb2 import Incident

@@ -4,7 +4,7 @@ import math
 import re
 
 from device_agent.dumps import EVERYWHERE, DumpError, RawNode, platform_of, read_dump
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 
 _ROLES = {

@@ -8,8 +8,8 @@ from device_agent.phone.controller import AppController, Swipe
 from device_agent.phone.geometry import Direction, Point
 from device_agent.phone.nodes import box_of, find_again, find_unmoved, index_of, words_of
 from device_agent.phone.watcher import ScreenWatcher
-from trodden_core.actions import Trait, has_trait
-from trodden_core.geometry import Box
+from trodden_core.datamodel.actions import Trait, has_trait
+from trodden_core.screens.geometry import Box
 from trodden_core.text import same
 from trodden_core.v1 import action_pb2
 from trodden_core.v1.action_pb2 import Action

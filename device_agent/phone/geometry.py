@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
 from device_agent.phone.nodes import box_of, path_to_root, subtree, windows, words_of
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 from trodden_core.text import contains
 from trodden_core.v1 import action_pb2
 from trodden_core.v1 import tree_pb2 as pb

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
 
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.tree_pb2 import Node, Tree
 

@@ -11,9 +11,9 @@ from device_agent.driver import Frame
 from device_agent.phone.controller import AppController
 from device_agent.phone.nodes import box_of
 from device_agent.phone.watcher import ScreenWatcher
-from trodden_core.geometry import Box
-from trodden_core.painting import area_of, painted_over
-from trodden_core.redaction import Redactor
+from trodden_core.screens.geometry import Box
+from trodden_core.screens.painting import area_of, painted_over
+from trodden_core.secrecy.redaction import Redactor
 from trodden_core.v1.tree_pb2 import Tree
 
 _KEPT = 24

@@ -15,7 +15,7 @@ from device_agent.web.pointer import Finger, Mouse, Point, Pointer
 from device_agent.web.profile import Profile
 from device_agent.web.site import Site
 from device_agent.web.tab import Document, Interrupted
-from trodden_core.actions import Trait, has_trait
+from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.v1 import action_pb2
 from trodden_core.v1.action_pb2 import Action
 

@@ -14,7 +14,7 @@ from device_agent.driver import Frame
 from device_agent.web.concealing import Drawings
 from device_agent.web.tab import Interrupted, Json, Tab
 from device_agent.web.waiting import Signal
-from trodden_core.painting import painted_over
+from trodden_core.screens.painting import painted_over
 
 _FORMAT = {"format": "jpeg", "quality": 70}
 _KEPT_SECONDS = 3

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 
-from trodden_core.painting import WHOLE, Area
-from trodden_core.redaction import Redactor
-from trodden_core.secret_parts import SecretParts
+from trodden_core.screens.painting import WHOLE, Area
+from trodden_core.secrecy.redaction import Redactor
+from trodden_core.secrecy.secret_parts import SecretParts
 
 _LAG_SECONDS = 0.3
 """How far the time of a frame and that of the page's report may differ."""

@@ -6,7 +6,7 @@ from playwright.async_api import Dialog, Error
 
 from device_agent.driver import Refused, TargetMoved
 from device_agent.web.tab import Tab
-from trodden_core.actions import Trait, has_trait
+from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.tree_pb2 import Node, Rect, Tree

@@ -16,8 +16,8 @@ from device_agent.web.profile import Profile
 from device_agent.web.reader import Reader
 from device_agent.web.site import Site
 from device_agent.web.tab import Document, Interrupted, Tab
-from trodden_core.actions import Trait, has_trait
-from trodden_core.geometry import Box
+from trodden_core.datamodel.actions import Trait, has_trait
+from trodden_core.screens.geometry import Box
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.tree_pb2 import PLATFORM_WEB, Node, Tree

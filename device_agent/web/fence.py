@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from trodden_core.security import SettingError
+from trodden_core.rpc.security import SettingError
 
 REFUSED = "ERR_PROXY_CONNECTION_FAILED"
 """How Chromium reports a request that met the fence."""

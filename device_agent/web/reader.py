@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from device_agent.web.site import Site
 from device_agent.web.tab import Document, Interrupted, Json, Tab
 from device_agent.web.waiting import Signal
-from trodden_core.addresses import origin_of
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
+from trodden_core.text.urls import origin_of
 from trodden_core.v1.tree_pb2 import PLATFORM_WEB, Tree
 
 # The walk itself, which starts when the page has settled or the time is up.

@@ -4,8 +4,8 @@ from urllib.parse import SplitResult, unquote, urljoin, urlsplit
 
 from device_agent.web.fence import Fence
 from device_agent.web.options import Login
-from trodden_core.addresses import same_site, without_credentials
-from trodden_core.security import remote_caller
+from trodden_core.rpc.security import remote_caller
+from trodden_core.text.urls import same_site, without_credentials
 
 
 def _origin_of(parts: SplitResult) -> str:

@@ -4,7 +4,7 @@ from executor_svc.checks.reading import Reading
 from executor_svc.checks.validity import has_subject, is_negative
 from executor_svc.context import Attempt, Run
 from executor_svc.scripts.effects import same_place
-from trodden_core.phrases import complaints
+from trodden_core.language.phrases import complaints
 from trodden_core.text import has_phrase, shorten
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.check_pb2 import Check

@@ -6,10 +6,10 @@ from executor_svc.checks.reading import Reading, may_show, read_page, rows_of, s
 from executor_svc.checks.validity import has_subject, is_negative, reads_the_dialog
 from executor_svc.context import Attempt, Run
 from executor_svc.watching.sight import needs_pixels
-from trodden_core.denial import states
-from trodden_core.drawn_text import reading_states, reads_as
-from trodden_core.screen_state import unreadable
+from trodden_core.screens.state import unreadable
 from trodden_core.text import shorten
+from trodden_core.text.negation import states
+from trodden_core.text.ocr_text import reading_states, reads_as
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.result_pb2 import CheckResult
 from trodden_core.v1.screen_pb2 import Gap, Screen

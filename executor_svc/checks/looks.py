@@ -9,10 +9,10 @@ from executor_svc.checks.subjects import Subject
 from executor_svc.context import Run
 from executor_svc.limits import Deadline
 from executor_svc.peers import call
-from trodden_core import baselines
-from trodden_core.describe import describe_element
-from trodden_core.enums import PLATFORMS
-from trodden_core.geometry import Box
+from trodden_core.cases import baselines
+from trodden_core.datamodel.describe import describe_element
+from trodden_core.datamodel.enums import PLATFORMS
+from trodden_core.screens.geometry import Box
 from trodden_core.text import same
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.planner_pb2 import LocateRequest

@@ -7,10 +7,10 @@ from executor_svc.checks.reading import Reading, may_be_in, may_be_shown
 from executor_svc.checks.tones import Message, Tone, new_messages
 from executor_svc.checks.wording import means, mentions
 from executor_svc.context import Attempt, Run
-from trodden_core.denial import may_state
-from trodden_core.news import News, is_plain, news_in
-from trodden_core.phrases import complaints
+from trodden_core.language.phrases import complaints
+from trodden_core.language.sentiment import News, is_plain, news_in
 from trodden_core.text import shorten
+from trodden_core.text.negation import may_state
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.screen_pb2 import Screen

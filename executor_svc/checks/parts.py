@@ -15,16 +15,16 @@ from executor_svc.checks.reading import (
 )
 from executor_svc.checks.validity import reads_a_part, reads_the_dialog
 from executor_svc.checks.wording import mentions
-from trodden_core.denial import may_state
+from trodden_core.cases.values import Values
+from trodden_core.language.page_parts import ONE_RESULT, Part, part_named
+from trodden_core.language.phrases import complaints
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import Term, is_han, spelling, units
-from trodden_core.parts import ONE_RESULT, Part, part_named
-from trodden_core.phrases import complaints
 from trodden_core.text import normalize, same, shorten, tidy
+from trodden_core.text.negation import may_state
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import Region, Screen
-from trodden_core.values import Values
 
 _LISTS = ("list", "table")
 _PLACES = {

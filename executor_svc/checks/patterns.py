@@ -5,8 +5,7 @@ from collections.abc import Callable
 
 import regex
 
-from trodden_core import templates
-from trodden_core.text import fold_glyphs, tidy
+from trodden_core.text import fold_glyphs, templates, tidy
 
 MAX_PATTERN_LENGTH = 1000
 MAX_WRITTEN_OUT = 200_000

@@ -9,17 +9,17 @@ from rapidfuzz import fuzz
 
 from executor_svc.checks.patterns import compile_pattern, search
 from executor_svc.checks.wording import means, mentions
-from trodden_core.denial import may_state, states, times_stated
-from trodden_core.describe import describe_element
-from trodden_core.drawn_text import outline, reading_states, reads_as, with_slips
-from trodden_core.geometry import Box
+from trodden_core.cases.values import Values
+from trodden_core.datamodel.describe import describe_element
+from trodden_core.language.phrases import speaks_of
 from trodden_core.lexicon import lexicon
-from trodden_core.phrases import speaks_of
+from trodden_core.screens.geometry import Box
 from trodden_core.text import contains, has_phrase, normalize, same, shorten, tidy
+from trodden_core.text.negation import may_state, states, times_stated
+from trodden_core.text.ocr_text import outline, reading_states, reads_as, with_slips
 from trodden_core.v1 import check_pb2, tree_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import DrawnLine, Element, Screen
-from trodden_core.values import Values
 
 NO_TEXT, NO_MATCH = NOT_FOUND = ("the text is not there", "nothing matches")
 _SUBSTRING = "expect the whole wording, or write {type: text, mode: substring, value: …}"

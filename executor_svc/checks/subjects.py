@@ -9,7 +9,7 @@ from executor_svc.peers import PLANNING_SECONDS, call
 from executor_svc.policy import healing
 from executor_svc.steps.successors import described_again
 from trodden_core import text
-from trodden_core.describe import describe_element
+from trodden_core.datamodel.describe import describe_element
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import check_pb2, planner_pb2
 from trodden_core.v1.check_pb2 import Check

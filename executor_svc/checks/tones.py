@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
+from trodden_core.language.sentiment import News, is_plain, is_worded_as_a_failure, news_in
 from trodden_core.lexicon.terms import units
-from trodden_core.news import News, is_plain, is_worded_as_a_failure, news_in
 from trodden_core.text import contains
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Notice, Screen

@@ -1,14 +1,14 @@
 """Finds a check that cannot be evaluated, or that could never fail."""
 
 from executor_svc.checks.patterns import compile_pattern, matches_anything
-from trodden_core import baselines, templates
-from trodden_core.describe import describe_check
+from trodden_core.cases import baselines
+from trodden_core.cases.values import Values
+from trodden_core.datamodel.describe import describe_check
+from trodden_core.language.page_parts import part_named
 from trodden_core.lexicon import lexicon
-from trodden_core.parts import part_named
-from trodden_core.text import normalize
+from trodden_core.text import normalize, templates
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.check_pb2 import Check
-from trodden_core.values import Values
 
 
 def has_subject(check: Check) -> bool:

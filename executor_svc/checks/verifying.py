@@ -28,10 +28,11 @@ from executor_svc.context import Attempt, Run, note_heal
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.steps.environment import hide_keyboard, outside_the_app, screens
-from trodden_core import templates, text
-from trodden_core.describe import describe_check, describe_element
-from trodden_core.screen_state import signature, unreadable
-from trodden_core.selectors import format_selector
+from trodden_core import text
+from trodden_core.datamodel.describe import describe_check, describe_element
+from trodden_core.datamodel.selectors import format_selector
+from trodden_core.screens.state import signature, unreadable
+from trodden_core.text import templates
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.executor_pb2 import RunEvent

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from rapidfuzz import fuzz
 
-from trodden_core.denial import is_denied, is_negated
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import Term, is_han
 from trodden_core.text import NUMBER, fold_lines, normalize, signed_numbers
+from trodden_core.text.negation import is_denied, is_negated
 
 _LIKENESS = 60
 _APART = re.compile(rf"{NUMBER.pattern}|(?<=[^ -~]) ")

@@ -2,7 +2,7 @@
 
 from executor_svc.context import Mark
 from executor_svc.watching.scene import Scene
-from trodden_core.actions import Trait, has_trait
+from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.v1.action_pb2 import CHANGE_CONTENT, Effect
 from trodden_core.v1.screen_pb2 import Element, Screen
 

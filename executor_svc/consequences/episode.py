@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from executor_svc.checks.tones import is_error, reported_errors
 from executor_svc.checks.validity import is_negative
 from executor_svc.context import Attempt, Mark, Performed, Run
-from trodden_core.actions import Trait, has_trait
+from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.identity.controls import is_entry, may_change_data
 from trodden_core.lexicon import lexicon
 from trodden_core.text import has_phrase

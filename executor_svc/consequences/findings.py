@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from executor_svc.checks.tones import is_error, is_success
 from executor_svc.checks.validity import is_negative
 from executor_svc.consequences.episode import LAST, Episode, Line
-from trodden_core.phrases import complaints
+from trodden_core.language.phrases import complaints
 from trodden_core.text import has_phrase
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.check_pb2 import Check

@@ -11,8 +11,8 @@ from executor_svc.context import Performed
 from executor_svc.dialogs.answers import answers_an_action
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.scripts.effects import fits, same_place
-from trodden_core.describe import describe_action
-from trodden_core.screen_state import signature
+from trodden_core.datamodel.describe import describe_action
+from trodden_core.screens.state import signature
 from trodden_core.text import has_phrase, shorten
 from trodden_core.v1 import action_pb2, check_pb2
 from trodden_core.v1.device_pb2 import Incident

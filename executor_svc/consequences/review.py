@@ -9,7 +9,7 @@ from executor_svc.errors import StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.scripts.effects import same_place
 from executor_svc.steps.performing import note_effect
-from trodden_core.phrases import complaints
+from trodden_core.language.phrases import complaints
 from trodden_core.text import shorten
 
 _RECENT = 20

@@ -3,10 +3,10 @@
 from executor_svc.context import Run
 from executor_svc.scripts.effects import same_place
 from executor_svc.watching.history import Sent
-from trodden_core.actions import Trait, has_trait
+from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.identity.controls import may_change_data
+from trodden_core.language.phrases import says
 from trodden_core.lexicon import lexicon
-from trodden_core.phrases import says
 from trodden_core.v1 import tree_pb2
 
 

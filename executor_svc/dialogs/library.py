@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from trodden_core.identity.controls import only_dismisses
+from trodden_core.language.phrases import says
 from trodden_core.lexicon import lexicon
-from trodden_core.phrases import says
 from trodden_core.text import normalize
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.executor_pb2 import DialogRule, Options

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from executor_svc.dialogs.library import Interruption
 from executor_svc.tasks import Task
 from trodden_core import text
-from trodden_core.denial import states
+from trodden_core.cases.values import Values
+from trodden_core.language.phrases import says, speaks_of
 from trodden_core.lexicon import lexicon
-from trodden_core.phrases import says, speaks_of
+from trodden_core.text.negation import states
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import Screen
-from trodden_core.values import Values
 
 
 def is_about(

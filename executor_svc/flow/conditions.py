@@ -11,7 +11,7 @@ from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.steps.environment import outside_the_app, screens
 from trodden_core import text
-from trodden_core.screen_state import unreadable
+from trodden_core.screens.state import unreadable
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.case_pb2 import Branch, Step
 from trodden_core.v1.check_pb2 import Check

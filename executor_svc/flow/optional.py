@@ -9,9 +9,9 @@ from executor_svc.policy import healing
 from executor_svc.steps.environment import outside_the_app, screens
 from executor_svc.steps.seeing import reads_pixels
 from executor_svc.steps.step import run_step
-from trodden_core.describe import describe_element
-from trodden_core.screen_state import unreadable
-from trodden_core.selectors import format_selector
+from trodden_core.datamodel.describe import describe_element
+from trodden_core.datamodel.selectors import format_selector
+from trodden_core.screens.state import unreadable
 from trodden_core.v1.planner_pb2 import PlanNextRequest
 from trodden_core.v1.script_pb2 import ScriptStep
 

@@ -11,8 +11,9 @@ from executor_svc.checks.validity import has_subject
 from executor_svc.context import Attempt, Run
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.steps.step import run_step
-from trodden_core import templates, text
+from trodden_core import text
 from trodden_core.lexicon import lexicon
+from trodden_core.text import templates
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.screen_pb2 import DrawnLine

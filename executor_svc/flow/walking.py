@@ -15,8 +15,8 @@ from executor_svc.steps.performing import shows_an_effect
 from executor_svc.steps.step import faults, run_step
 from executor_svc.steps.stepper import Stepper, Work
 from executor_svc.tasks import Task, descend
-from trodden_core.outcomes import GREEN
-from trodden_core.step_titles import condition
+from trodden_core.cases.step_titles import condition
+from trodden_core.datamodel.outcomes import GREEN
 from trodden_core.v1 import action_pb2, result_pb2
 from trodden_core.v1.result_pb2 import StepResult
 from trodden_core.v1.script_pb2 import ScriptStep

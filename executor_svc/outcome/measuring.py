@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from trodden_core.enums import RUNGS, STATUSES
-from trodden_core.telemetry import HEALS, STEP_PHASE_SECONDS, span, trace_ids
+from trodden_core.datamodel.enums import RUNGS, STATUSES
+from trodden_core.rpc.telemetry import HEALS, STEP_PHASE_SECONDS, span, trace_ids
 from trodden_core.v1.result_pb2 import STATUS_HEALED, StepResult
 
 

@@ -7,11 +7,10 @@ from executor_svc.checks.reading import cover
 from executor_svc.context import Attempt, Run
 from executor_svc.dialogs.library import sounds_wrong
 from executor_svc.errors import Cause, StepFailure
-from trodden_core import templates
-from trodden_core.healing import IN_MENU
-from trodden_core.phrases import complaints, speaks_of
-from trodden_core.screen_state import unreadable
-from trodden_core.text import shorten
+from trodden_core.identity.healing import IN_MENU
+from trodden_core.language.phrases import complaints, speaks_of
+from trodden_core.screens.state import unreadable
+from trodden_core.text import shorten, templates
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.result_pb2 import BLAME_APP, BLAME_CASE, BLAME_ENVIRONMENT, Triage
 

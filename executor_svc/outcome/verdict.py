@@ -7,8 +7,8 @@ from executor_svc.checks.validity import is_negative
 from executor_svc.context import Attempt, Doubt
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.tasks import Task
-from trodden_core.flow import MAIN
-from trodden_core.outcomes import GREEN
+from trodden_core.cases.flow import MAIN
+from trodden_core.datamodel.outcomes import GREEN
 from trodden_core.v1 import result_pb2
 from trodden_core.v1.result_pb2 import CheckResult, Status, StepResult
 

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 
 from executor_svc.policy.step_words import StepWords
-from trodden_core import templates
-from trodden_core.actions import text_of
-from trodden_core.describe import describe_element
+from trodden_core.datamodel.actions import text_of
+from trodden_core.datamodel.describe import describe_element
 from trodden_core.identity import Clause
 from trodden_core.identity.controls import INPUTS
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.tokens import tokenize
-from trodden_core.text import normalize, same
+from trodden_core.text import normalize, same, templates
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.screen_pb2 import Element
 

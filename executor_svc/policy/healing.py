@@ -1,19 +1,18 @@
 """Decides whether an element may take the place of a recorded one.
 
-The rule is `trodden_core.healing`. This adds what only a run knows: the step's words and data.
+To `trodden_core.identity.healing` it adds what only a run knows: the step's words and data.
 """
 
 from collections.abc import Callable, Sequence
 
 from executor_svc.context import Attempt, Run
-from trodden_core import templates
-from trodden_core.counting import ordinal
-from trodden_core.describe import describe_element
-from trodden_core.healing import COUNTED, Recorded, in_row, names_its_row, synonyms
+from trodden_core.datamodel.describe import describe_element
+from trodden_core.identity.healing import COUNTED, Recorded, in_row, names_its_row, synonyms
+from trodden_core.language.counting import ordinal
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.meanings import without_count
 from trodden_core.lexicon.tokens import tokenize
-from trodden_core.text import has_phrase, same
+from trodden_core.text import has_phrase, same, templates
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen, Target
 

@@ -7,8 +7,8 @@ from executor_svc.policy.plans import unasked_for
 from executor_svc.policy.secrets import misplaced_secret
 from executor_svc.policy.usability import unusable
 from executor_svc.steps.environment import outside_the_app
-from trodden_core.actions import Trait, has_trait
-from trodden_core.flow import MAIN
+from trodden_core.cases.flow import MAIN
+from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.v1.planner_pb2 import PlanNextRequest
 
 

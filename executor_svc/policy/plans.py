@@ -3,11 +3,11 @@
 from executor_svc.policy.entries import invented, wrong_field
 from executor_svc.policy.step_words import StepWords
 from executor_svc.policy.targets import no_way_to_look, wrong_target
-from trodden_core.actions import Trait, has_trait, type_of
-from trodden_core.describe import describe_action, describe_element
-from trodden_core.harm import unasked
+from trodden_core.datamodel.actions import Trait, has_trait, type_of
+from trodden_core.datamodel.describe import describe_action, describe_element
 from trodden_core.identity import Clause
 from trodden_core.identity.controls import INPUTS, meaning
+from trodden_core.identity.harm import unasked
 from trodden_core.lexicon import lexicon
 from trodden_core.text import same
 from trodden_core.v1.action_pb2 import Action

@@ -5,12 +5,12 @@ from urllib.parse import SplitResult, urljoin, urlsplit
 
 from executor_svc.context import Attempt, Run
 from executor_svc.secrecy.naming import clauses, names_field, words_about
-from trodden_core import templates
-from trodden_core.actions import text_of
-from trodden_core.addresses import origin_of, same_site
-from trodden_core.describe import describe_element
+from trodden_core.datamodel.actions import text_of
+from trodden_core.datamodel.describe import describe_element
 from trodden_core.lexicon import lexicon
-from trodden_core.passwords import names_a_password
+from trodden_core.secrecy.passwords import names_a_password
+from trodden_core.text import templates
+from trodden_core.text.urls import origin_of, same_site
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.screen_pb2 import Element

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from trodden_core import templates
 from trodden_core.identity import Clause, Naming
+from trodden_core.text import templates
 from trodden_core.v1.planner_pb2 import Move, PlanNextRequest
 from trodden_core.v1.screen_pb2 import Element
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from executor_svc.policy.implied import is_implied
 from executor_svc.policy.step_words import StepWords
-from trodden_core.describe import describe_element
+from trodden_core.datamodel.describe import describe_element
 from trodden_core.identity import Clause
 from trodden_core.identity.controls import (
     INPUTS,

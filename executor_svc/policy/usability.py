@@ -1,7 +1,7 @@
 """Whether an element can take an action now."""
 
-from trodden_core.actions import Trait, has_trait
-from trodden_core.describe import describe_element
+from trodden_core.datamodel.actions import Trait, has_trait
+from trodden_core.datamodel.describe import describe_element
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.screen_pb2 import Element
 

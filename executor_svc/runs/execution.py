@@ -20,12 +20,13 @@ from executor_svc.store.access import Records, Store
 from executor_svc.store.artifacts import UPLOADS, Artifacts, evidence_of
 from executor_svc.store.sealing import Seal, WrongKey
 from executor_svc.store.terms import CANCELLED, Culprit, Lease, Mishap, StoreError
-from trodden_core import baselines, blobs, telemetry
-from trodden_core.addresses import credentials_in
-from trodden_core.passwords import may_type
-from trodden_core.placement import BROWSER
-from trodden_core.redaction import Redactor
-from trodden_core.security import SettingError
+from trodden_core.cases import baselines
+from trodden_core.datamodel.placement import BROWSER
+from trodden_core.rpc import blobs, telemetry
+from trodden_core.rpc.security import SettingError
+from trodden_core.secrecy.passwords import may_type
+from trodden_core.secrecy.redaction import Redactor
+from trodden_core.text.urls import credentials_in
 from trodden_core.v1 import device_pb2, result_pb2
 from trodden_core.v1.blob_pb2 import BlobChunk
 from trodden_core.v1.executor_pb2 import Job, RunEvent

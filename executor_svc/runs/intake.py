@@ -4,16 +4,16 @@ import re
 import secrets
 
 from executor_svc.store.terms import Submission
-from trodden_core import telemetry
-from trodden_core.addresses import without_credentials
-from trodden_core.enums import PLATFORMS
-from trodden_core.outline import outline_of
-from trodden_core.placement import BROWSER, MAX_SLOTS, Need, offered_as, platform_of
-from trodden_core.priorities import PRIORITIES
+from trodden_core.cases.outline import outline_of
+from trodden_core.cases.priorities import PRIORITIES
+from trodden_core.cases.values import Values
+from trodden_core.datamodel.enums import PLATFORMS
+from trodden_core.datamodel.placement import BROWSER, MAX_SLOTS, Need, offered_as, platform_of
+from trodden_core.rpc import telemetry
+from trodden_core.text.urls import without_credentials
 from trodden_core.v1.executor_pb2 import Job, SubmitRunRequest
 from trodden_core.v1.pool_pb2 import HeartbeatRequest
 from trodden_core.v1.run_pb2 import RunInfo
-from trodden_core.values import Values
 
 MAX_NAME = 200
 MAX_DEVICES = 1000

@@ -10,8 +10,8 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from executor_svc.errors import Blocked
 from executor_svc.store.terms import Culprit, Lease, Mishap
-from trodden_core.channels import CUT_OFF, connect, explain
-from trodden_core.placement import offered_as
+from trodden_core.datamodel.placement import offered_as
+from trodden_core.rpc.channels import CUT_OFF, connect, explain
 from trodden_core.v1 import device_pb2 as pb
 from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
 

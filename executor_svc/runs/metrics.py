@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from prometheus_client import Counter, Gauge, Histogram
 
 from executor_svc.store.terms import Change, Culprit
-from trodden_core.enums import PLATFORMS, STATUSES
-from trodden_core.placement import DEVICE_STATES, platform_of
-from trodden_core.priorities import PRIORITIES, USUAL
+from trodden_core.cases.priorities import PRIORITIES, USUAL
+from trodden_core.datamodel.enums import PLATFORMS, STATUSES
+from trodden_core.datamodel.placement import DEVICE_STATES, platform_of
 from trodden_core.v1 import pool_pb2, run_pb2
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ import grpc
 from executor_svc.runs.chores import Chore
 from executor_svc.runs.intake import Malformed, check_heartbeat
 from executor_svc.store.access import Store
-from trodden_core.channels import connect, explain
-from trodden_core.security import SettingError
+from trodden_core.rpc.channels import connect, explain
+from trodden_core.rpc.security import SettingError
 from trodden_core.v1.device_pb2 import ListDevicesRequest
 from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
 from trodden_core.v1.pool_pb2 import HeartbeatRequest, HeartbeatResponse

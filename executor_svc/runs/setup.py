@@ -7,7 +7,7 @@ from executor_svc.runs.history import ARTIFACTS, DATABASE
 from executor_svc.store.access import IN_MEMORY
 from executor_svc.store.hindsight import Hindsight
 from executor_svc.store.sealing import new_key
-from trodden_core.placement import MAX_SLOTS
+from trodden_core.datamodel.placement import MAX_SLOTS
 
 _NEVER = 1e6
 _POLLS_TO_COME_BACK = 6

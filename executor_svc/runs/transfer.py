@@ -7,7 +7,7 @@ from typing import IO
 
 from executor_svc.store.artifacts import UPLOADS, Artifacts
 from executor_svc.store.terms import FileMissing, StoreError
-from trodden_core import blobs
+from trodden_core.rpc import blobs
 from trodden_core.scratch import Scratch
 from trodden_core.v1.blob_pb2 import Blob, BlobChunk
 

@@ -9,12 +9,12 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 
-from trodden_core import templates
-from trodden_core.flow import DIGEST_LENGTH, IDLE
+from trodden_core.cases.flow import DIGEST_LENGTH, IDLE
+from trodden_core.cases.values import Values
+from trodden_core.text import templates
 from trodden_core.v1.case_pb2 import Assertion, Step
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep
-from trodden_core.values import Values
 
 _SEAL_LENGTH = 4
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from itertools import product
 
-from trodden_core.actions import Trait, has_trait
-from trodden_core.drawn_text import outline
-from trodden_core.screen_state import CLOCK, element_signature, tree_signature, without_clocks
+from trodden_core.cases.values import Values
+from trodden_core.datamodel.actions import Trait, has_trait
+from trodden_core.screens.state import CLOCK, element_signature, tree_signature, without_clocks
 from trodden_core.text import normalize, shorten
+from trodden_core.text.ocr_text import outline
 from trodden_core.v1 import action_pb2
 from trodden_core.v1.action_pb2 import Action, Effect
 from trodden_core.v1.screen_pb2 import Element, Gap, Screen
-from trodden_core.values import Values
 
 
 def effect_of(

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from executor_svc.context import Attempt, Performed
 from executor_svc.scripts import digests
 from executor_svc.steps.performing import shows_an_effect
-from trodden_core.actions import Trait, has_trait
-from trodden_core.screen_state import signature
+from trodden_core.cases.values import Values
+from trodden_core.datamodel.actions import Trait, has_trait
+from trodden_core.screens.state import signature
 from trodden_core.text import contains
 from trodden_core.v1 import action_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import Screen
 from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep
-from trodden_core.values import Values
 
 
 def record(

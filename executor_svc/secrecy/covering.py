@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from executor_svc.peers import Peers, call
 from executor_svc.secrecy.hiding import hide_secrets
-from trodden_core import video
-from trodden_core.geometry import Box
-from trodden_core.painting import WHOLE, area_of, painted_over
-from trodden_core.redaction import Redactor
+from trodden_core.screens import video
+from trodden_core.screens.geometry import Box
+from trodden_core.screens.painting import WHOLE, area_of, painted_over
+from trodden_core.secrecy.redaction import Redactor
 from trodden_core.v1.perception_pb2 import SeeRequest, Shot
 from trodden_core.v1.screen_pb2 import Gap, Screen
 from trodden_core.v1.tree_pb2 import ROLE_IMAGE, Rect, Tree

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from executor_svc.context import Attempt, Run
 from executor_svc.secrecy.naming import clauses, names_field
-from trodden_core import templates
-from trodden_core.passwords import QUOTED, may_type
-from trodden_core.text import contains
+from trodden_core.secrecy.passwords import QUOTED, may_type
+from trodden_core.text import contains, templates
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Screen
 

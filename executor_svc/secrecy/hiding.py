@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from rapidfuzz import fuzz
 
-from trodden_core.drawn_text import outline
-from trodden_core.redaction import REDACTED, Redactor
-from trodden_core.secret_parts import PART, SecretParts
+from trodden_core.secrecy.redaction import REDACTED, Redactor
+from trodden_core.secrecy.secret_parts import PART, SecretParts
+from trodden_core.text.ocr_text import outline
 from trodden_core.v1.screen_pb2 import DrawnLine, Element
 
 _NEARLY = 80

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import Term, is_han
-from trodden_core.passwords import QUOTED, names_a_password
-from trodden_core.templates import PLACEHOLDER
+from trodden_core.secrecy.passwords import QUOTED, names_a_password
 from trodden_core.text import normalize
+from trodden_core.text.templates import PLACEHOLDER
 from trodden_core.v1.screen_pb2 import Element, Screen
 
 _ATOM = re.compile(f"{QUOTED.pattern}|{PLACEHOLDER.pattern}")

@@ -5,7 +5,7 @@ from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.steps.environment import screens
 from executor_svc.steps.performing import Order, perform
-from trodden_core.describe import describe_element
+from trodden_core.datamodel.describe import describe_element
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import action_pb2, planner_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action

@@ -8,8 +8,7 @@ from executor_svc.errors import Blocked
 from executor_svc.peers import PLANNING_SECONDS, call
 from executor_svc.scripts.effects import structure
 from executor_svc.steps.memory import key_of
-from trodden_core import templates
-from trodden_core.text import contains
+from trodden_core.text import contains, templates
 from trodden_core.v1 import action_pb2, planner_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.perception_pb2 import MarkRequest

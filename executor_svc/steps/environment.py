@@ -9,7 +9,7 @@ from executor_svc.dialogs.relevance import is_about
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.policy.usability import unusable
-from trodden_core.describe import describe_element
+from trodden_core.datamodel.describe import describe_element
 from trodden_core.text import shorten
 from trodden_core.v1 import device_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 from google.protobuf.message import DecodeError, Message
 
-from trodden_core.outcomes import GREEN
-from trodden_core.redaction import Redactor
-from trodden_core.telemetry import PLAN_CACHE
+from trodden_core.datamodel.outcomes import GREEN
+from trodden_core.rpc.telemetry import PLAN_CACHE
+from trodden_core.secrecy.redaction import Redactor
 from trodden_core.v1 import result_pb2
 from trodden_core.v1.planner_pb2 import PlanNextResponse
 

@@ -12,11 +12,12 @@ from executor_svc.policy.order import Order as Order
 from executor_svc.scripts.effects import effect_of, rewritten_lines
 from executor_svc.steps.environment import screens
 from executor_svc.steps.readback import same_control, typing_error
-from trodden_core import templates, text
-from trodden_core.actions import Trait, fill_text, has_trait
-from trodden_core.describe import describe_action, describe_element
-from trodden_core.enums import RUNGS
-from trodden_core.telemetry import ACTIONS
+from trodden_core import text
+from trodden_core.datamodel.actions import Trait, fill_text, has_trait
+from trodden_core.datamodel.describe import describe_action, describe_element
+from trodden_core.datamodel.enums import RUNGS
+from trodden_core.rpc.telemetry import ACTIONS
+from trodden_core.text import templates
 from trodden_core.v1 import action_pb2, device_pb2, planner_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action, Effect
 from trodden_core.v1.executor_pb2 import RunEvent

@@ -18,10 +18,10 @@ from executor_svc.steps.awaiting import effects
 from executor_svc.steps.consulting import BY_A_MODEL, Consultant
 from executor_svc.steps.environment import hide_keyboard, screens
 from executor_svc.steps.performing import Stale, perform, shows_an_effect
-from trodden_core.actions import Trait, has_trait
-from trodden_core.describe import describe_action, describe_element
+from trodden_core.datamodel.actions import Trait, has_trait
+from trodden_core.datamodel.describe import describe_action, describe_element
 from trodden_core.lexicon import lexicon
-from trodden_core.screen_state import signature, unreadable
+from trodden_core.screens.state import signature, unreadable
 from trodden_core.v1 import action_pb2, planner_pb2, tree_pb2
 from trodden_core.v1.planner_pb2 import PlanNextResponse, Proposal
 from trodden_core.v1.screen_pb2 import Element

@@ -25,11 +25,11 @@ from executor_svc.steps.successors import (
     propose_for_an_action,
     refused_candidate,
 )
-from trodden_core.describe import describe_action, describe_element
+from trodden_core.datamodel.describe import describe_action, describe_element
+from trodden_core.datamodel.selectors import format_selector
 from trodden_core.identity.controls import may_change_data
 from trodden_core.lexicon import lexicon
-from trodden_core.screen_state import unreadable
-from trodden_core.selectors import format_selector
+from trodden_core.screens.state import unreadable
 from trodden_core.v1 import action_pb2, planner_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.screen_pb2 import Element, Target

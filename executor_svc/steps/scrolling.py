@@ -2,8 +2,8 @@
 
 from executor_svc.context import Attempt, Run
 from executor_svc.steps.environment import clear_the_way, hide_keyboard
-from trodden_core.describe import describe_action
-from trodden_core.screen_state import signature
+from trodden_core.datamodel.describe import describe_action
+from trodden_core.screens.state import signature
 from trodden_core.v1 import action_pb2, planner_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.executor_pb2 import RunEvent

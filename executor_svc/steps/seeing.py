@@ -5,7 +5,7 @@ from itertools import takewhile
 from executor_svc.context import Attempt, Run
 from executor_svc.limits import Deadline
 from executor_svc.watching.sight import needs_pixels
-from trodden_core.drawn_text import outline
+from trodden_core.text.ocr_text import outline
 from trodden_core.v1.script_pb2 import ScriptStep
 
 

@@ -15,9 +15,9 @@ from executor_svc.steps.planning import Planning
 from executor_svc.steps.replaying import Replay
 from executor_svc.steps.seeing import adjust_sight
 from executor_svc.steps.sub_goals import pursue, require_proof
-from trodden_core.actions import Trait, has_trait
+from trodden_core.datamodel.actions import Trait, has_trait
+from trodden_core.language.phrases import speaks_of
 from trodden_core.lexicon import lexicon
-from trodden_core.phrases import speaks_of
 from trodden_core.text import shorten
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep

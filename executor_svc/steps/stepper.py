@@ -15,10 +15,10 @@ from executor_svc.scripts import digests
 from executor_svc.steps.sub_goals import apply_picks
 from executor_svc.steps.successors import propose_for_a_check
 from executor_svc.tasks import Task
-from trodden_core import templates
-from trodden_core.outcomes import GREEN
-from trodden_core.passwords import may_type, veiled
-from trodden_core.step_titles import heading
+from trodden_core.cases.step_titles import heading
+from trodden_core.datamodel.outcomes import GREEN
+from trodden_core.secrecy.passwords import may_type, veiled
+from trodden_core.text import templates
 from trodden_core.v1 import result_pb2
 from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.result_pb2 import CaseResult, StepResult, Triage

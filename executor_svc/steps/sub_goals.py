@@ -10,9 +10,9 @@ from executor_svc.dialogs.library import sounds_wrong
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.steps.planning import Planning
 from executor_svc.tasks import Task
-from trodden_core import templates
-from trodden_core.describe import describe_action
+from trodden_core.datamodel.describe import describe_action
 from trodden_core.lexicon import lexicon
+from trodden_core.text import templates
 from trodden_core.v1 import action_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import Screen

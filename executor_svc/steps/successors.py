@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from executor_svc.context import Attempt, Performed, Run
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.scripts.recording import record
-from trodden_core import templates
-from trodden_core.healing import COUNTED, Recorded
-from trodden_core.selectors import format_selector, targets_of
+from trodden_core.datamodel.selectors import format_selector, targets_of
+from trodden_core.identity.healing import COUNTED, Recorded
+from trodden_core.text import templates
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.perception_pb2 import RelocateResponse
 from trodden_core.v1.result_pb2 import Successor

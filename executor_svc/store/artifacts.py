@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, Protocol
 
 from executor_svc.store.terms import StoreError
-from trodden_core.blobs import BlobError
+from trodden_core.rpc.blobs import BlobError
 
 UPLOADS = "files"
 

@@ -13,8 +13,8 @@ from executor_svc.store.pool import Pool, Vacancy
 from executor_svc.store.rows import QUEUED, RUNNING, RunRow, locked
 from executor_svc.store.tables import runs
 from executor_svc.store.terms import CANCELLED, MAX_STARTS, Culprit, Lease, Mishap
-from trodden_core.outcomes import steps_told
-from trodden_core.placement import Need
+from trodden_core.datamodel.outcomes import steps_told
+from trodden_core.datamodel.placement import Need
 from trodden_core.v1.result_pb2 import STATUS_FAILED, CaseResult
 
 Name = tuple[str, int]

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from executor_svc.store.database import Lock, Transaction
 from executor_svc.store.rows import RUNNING
 from executor_svc.store.tables import agents, devices, runs
-from trodden_core.placement import Need, device_id
+from trodden_core.datamodel.placement import Need, device_id
 from trodden_core.v1 import pool_pb2
 from trodden_core.v1.device_pb2 import Device
 from trodden_core.v1.pool_pb2 import Fence, HeartbeatRequest, PoolDevice

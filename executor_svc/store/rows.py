@@ -10,8 +10,8 @@ from executor_svc.store.database import Transaction
 from executor_svc.store.sealing import WrongKey
 from executor_svc.store.tables import events, runs
 from executor_svc.store.terms import CANCELLED, Change, Culprit
-from trodden_core.outcomes import cut_short
-from trodden_core.telemetry import trace_id_of
+from trodden_core.datamodel.outcomes import cut_short
+from trodden_core.rpc.telemetry import trace_id_of
 from trodden_core.v1 import run_pb2
 from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.result_pb2 import CaseResult

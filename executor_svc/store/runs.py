@@ -18,8 +18,8 @@ from executor_svc.store.terms import (
     QueueFull,
     Submission,
 )
-from trodden_core.outcomes import ENDED
-from trodden_core.priorities import PRIORITIES, USUAL
+from trodden_core.cases.priorities import PRIORITIES, USUAL
+from trodden_core.datamodel.outcomes import ENDED
 from trodden_core.v1 import run_pb2
 from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.result_pb2 import CaseResult

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from trodden_core.placement import Need
+from trodden_core.datamodel.placement import Need
 from trodden_core.v1.result_pb2 import CaseResult
 from trodden_core.v1.run_pb2 import RunInfo
 

@@ -15,8 +15,8 @@ from executor_svc.secrecy.covering import (
     surfaces_of,
 )
 from executor_svc.watching.scene import Scene
-from trodden_core import blobs
-from trodden_core.telemetry import trace_metadata
+from trodden_core.rpc import blobs
+from trodden_core.rpc.telemetry import trace_metadata
 from trodden_core.v1.blob_pb2 import Blob
 from trodden_core.v1.device_pb2 import CaptureRequest
 from trodden_core.v1.executor_pb2 import RunEvent

@@ -9,16 +9,16 @@ from executor_svc.limits import Limits
 from executor_svc.peers import DEADLINE, Peers, blocking_errors, call
 from executor_svc.watching.history import History, Sent
 from executor_svc.watching.sight import Sight
-from trodden_core import baselines
-from trodden_core.drawn_text import same_name
-from trodden_core.geometry import Box
-from trodden_core.telemetry import trace_metadata
+from trodden_core.cases import baselines
+from trodden_core.cases.values import Values
+from trodden_core.rpc.telemetry import trace_metadata
+from trodden_core.screens.geometry import Box
+from trodden_core.text.ocr_text import same_name
 from trodden_core.v1 import device_pb2, perception_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.blob_pb2 import Blob
 from trodden_core.v1.screen_pb2 import Element, Screen, Target
 from trodden_core.v1.tree_pb2 import Tree
-from trodden_core.values import Values
 
 _LAUNCH_SECONDS = 300
 _REMEMBERED_SCREENS = 100

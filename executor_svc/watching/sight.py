@@ -9,8 +9,8 @@ from executor_svc.errors import Blocked
 from executor_svc.limits import Deadline
 from executor_svc.peers import Peers, call
 from executor_svc.secrecy.hiding import hide_secrets
-from trodden_core.drawn_text import outline
-from trodden_core.redaction import Redactor
+from trodden_core.secrecy.redaction import Redactor
+from trodden_core.text.ocr_text import outline
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.perception_pb2 import ReadNewsRequest, ReadNewsResponse, SeeRequest, Shot
 from trodden_core.v1.screen_pb2 import DrawnLine, Gap, Screen, Target

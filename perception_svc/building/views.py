@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from perception_svc.wording import readable
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 
 TOGGLES = frozenset({pb.ROLE_CHECKBOX, pb.ROLE_RADIO, pb.ROLE_SWITCH})

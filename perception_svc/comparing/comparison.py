@@ -12,9 +12,9 @@ from perception_svc.comparing.digits import Label, Picture, changed_digit
 from perception_svc.comparing.similarity import similarities
 from perception_svc.pixels.ocr import digits_of
 from perception_svc.pixels.screenshot import Pixels, Screenshot, ScreenshotError
-from trodden_core.baselines import THRESHOLD
-from trodden_core.blobs import picture_type
-from trodden_core.geometry import Box
+from trodden_core.cases.baselines import THRESHOLD
+from trodden_core.rpc.blobs import picture_type
+from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Screen
 from trodden_core.v1.visual_pb2 import CompareRequest, CompareResponse

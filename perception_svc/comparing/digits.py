@@ -16,7 +16,7 @@ from perception_svc.comparing.similarity import Levels
 from perception_svc.pixels import ink
 from perception_svc.pixels.ocr import read_digits
 from perception_svc.pixels.screenshot import Pixels
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 
 # Lengths are in points.
 _WORD_GAP, _LONGEST_STROKE, _LARGEST_DIGIT, _LOWEST_LINE = 2, 40, 120, 6

@@ -12,7 +12,7 @@ import numpy as np
 
 from perception_svc.comparing.similarity import Levels
 from perception_svc.pixels import ink
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 
 # Levels are of brightness, from 0 to 255.
 FAINTEST = 3

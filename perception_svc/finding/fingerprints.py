@@ -6,10 +6,10 @@ from itertools import islice
 from perception_svc.finding.likeness import could_be_taken_for, interchangeable
 from perception_svc.finding.looks import lookalike
 from perception_svc.wording import distinct, stable_key, volatile, wordy
-from trodden_core.healing import COUNTED, IN_LIST, Entries, Recorded
+from trodden_core.datamodel.selectors import row_texts
 from trodden_core.identity.controls import destination
+from trodden_core.identity.healing import COUNTED, IN_LIST, Entries, Recorded
 from trodden_core.identity.rows import row_of
-from trodden_core.selectors import row_texts
 from trodden_core.text import mask_numbers, normalize, same
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.screen_pb2 import Element, Fingerprint, Screen, Selector

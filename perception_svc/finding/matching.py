@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from perception_svc.building.views import DIALOGS
 from perception_svc.wording import is_called, stable_key
-from trodden_core.drawn_text import same_name
-from trodden_core.healing import in_row, names_its_row
 from trodden_core.identity.controls import destination
+from trodden_core.identity.healing import in_row, names_its_row
 from trodden_core.text import mask_numbers, normalize, same
+from trodden_core.text.ocr_text import same_name
 from trodden_core.v1.screen_pb2 import Element, Selector
 
 

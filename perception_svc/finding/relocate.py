@@ -7,7 +7,7 @@ from perception_svc.finding.fingerprints import clues
 from perception_svc.finding.likeness import could_be_taken_for, interchangeable
 from perception_svc.finding.looks import lookalike
 from perception_svc.finding.matching import at_item, matches
-from trodden_core.healing import Recorded
+from trodden_core.identity.healing import Recorded
 from trodden_core.lexicon import lexicon
 from trodden_core.text import same, shorten
 from trodden_core.v1.perception_pb2 import RelocateRequest, RelocateResponse

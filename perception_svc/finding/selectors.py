@@ -9,10 +9,10 @@ from perception_svc.finding.fingerprints import clues, fingerprint
 from perception_svc.finding.looks import ALIKE, likeness
 from perception_svc.finding.matching import at_item, by_tree, counted, matches, names_something
 from perception_svc.wording import caption, numbers, stable_key, volatile, wordy
-from trodden_core.counting import Ordinal, ordinal
-from trodden_core.healing import COUNTED, Recorded, names_its_row
+from trodden_core.datamodel.selectors import ROW_SEPARATOR
+from trodden_core.identity.healing import COUNTED, Recorded, names_its_row
+from trodden_core.language.counting import Ordinal, ordinal
 from trodden_core.lexicon import lexicon
-from trodden_core.selectors import ROW_SEPARATOR
 from trodden_core.text import has_phrase, mask_numbers, normalize, same
 from trodden_core.v1.perception_pb2 import DescribeRequest, FindRequest, FindResponse
 from trodden_core.v1.screen_pb2 import Element, Screen, Selector, Target

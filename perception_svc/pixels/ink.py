@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perception_svc.pixels.screenshot import Pixels
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 
 Mask: TypeAlias = NDArray[Any]
 

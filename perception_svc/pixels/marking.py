@@ -5,7 +5,7 @@ import io
 from PIL import Image, ImageDraw, ImageFont
 
 from perception_svc.pixels.screenshot import Screenshot, ScreenshotError
-from trodden_core.templates import PLACEHOLDER
+from trodden_core.text.templates import PLACEHOLDER
 from trodden_core.v1.perception_pb2 import MarkRequest, MarkResponse
 from trodden_core.v1.screen_pb2 import Element, Screen
 

@@ -8,7 +8,7 @@ import numpy as np
 from perception_svc.gaps import app_area
 from perception_svc.pixels import ink, ocr
 from perception_svc.pixels.screenshot import Screenshot
-from trodden_core.drawn_text import outline
+from trodden_core.text.ocr_text import outline
 from trodden_core.v1.perception_pb2 import Shot
 from trodden_core.v1.screen_pb2 import DrawnLine
 

@@ -15,7 +15,7 @@ import numpy as np
 from perception_svc.pixels import ink
 from perception_svc.pixels.cache import by_pixels
 from perception_svc.pixels.screenshot import Pixels, ScreenshotError
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 from trodden_core.text import fold_glyphs, tidy
 
 MOST_LINES = 300

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from perception_svc.pixels.surfaces import Piece
 from perception_svc.wording import wordy
-from trodden_core.drawn_text import outline
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
+from trodden_core.text.ocr_text import outline
 
 Row = list[Piece]
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Screen
 

@@ -14,9 +14,9 @@ from perception_svc.pixels.signs import read_sign
 from perception_svc.pixels.surfaces import Piece, read_surface
 from perception_svc.screen import summary
 from perception_svc.wording import wordy
-from trodden_core.drawn_text import outline
-from trodden_core.enums import ROLES
-from trodden_core.geometry import Box
+from trodden_core.datamodel.enums import ROLES
+from trodden_core.screens.geometry import Box
+from trodden_core.text.ocr_text import outline
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Gap, Screen
 

@@ -9,7 +9,7 @@ import numpy as np
 from perception_svc.pixels import ink, ocr
 from perception_svc.pixels.screenshot import Pixels
 from perception_svc.pixels.signs import Sign, read_sign
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 
 _MOST_SIGNS = 40
 # In points.

@@ -4,7 +4,7 @@ from planner_svc.goals.errands import Errand, Unfit
 from planner_svc.goals.itinerary import Itinerary
 from planner_svc.rules.reading.wording import pattern, without_atoms
 from trodden_core.lexicon import lexicon
-from trodden_core.templates import WRONG_CREDENTIALS, placeholder
+from trodden_core.text.templates import WRONG_CREDENTIALS, placeholder
 from trodden_core.v1 import check_pb2 as pb
 from trodden_core.v1.case_pb2 import Datum
 from trodden_core.v1.check_pb2 import Check

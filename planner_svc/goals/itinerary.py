@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from planner_svc.rules.acting.variables import variable_for
 from planner_svc.rules.reading.wording import Wording
-from trodden_core.templates import placeholder
+from trodden_core.text.templates import placeholder
 from trodden_core.v1 import check_pb2 as pb
 from trodden_core.v1.case_pb2 import Assertion, Datum, Step, SubGoal, Variable
 from trodden_core.v1.check_pb2 import Check

@@ -14,8 +14,14 @@ from rapidfuzz.distance import Prefix
 
 from planner_svc.model.schemas import Schema, misfit
 from planner_svc.settings import ModelSettings
-from trodden_core.enums import RUNGS
-from trodden_core.telemetry import MODEL_CALLS, MODEL_SECONDS, MODEL_TOKENS, span, trace_metadata
+from trodden_core.datamodel.enums import RUNGS
+from trodden_core.rpc.telemetry import (
+    MODEL_CALLS,
+    MODEL_SECONDS,
+    MODEL_TOKENS,
+    span,
+    trace_metadata,
+)
 from trodden_core.text import shorten
 from trodden_core.v1 import planner_pb2 as pb
 

@@ -8,8 +8,7 @@ from planner_svc.model.client import Model, Question
 from planner_svc.model.sentences import check_of
 from planner_svc.model.spans import spans
 from planner_svc.rules.reading.wording import Wording, atoms, pattern, without_atoms
-from trodden_core import templates
-from trodden_core.text import contains
+from trodden_core.text import contains, templates
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.case_pb2 import Assertion, Case, Step
 from trodden_core.v1.check_pb2 import Check

@@ -9,12 +9,12 @@ from planner_svc.rules.acting.filling import Filling
 from planner_svc.rules.acting.turn import Turn
 from planner_svc.rules.finding.kinds import option
 from planner_svc.rules.finding.matching import INPUTS, TOGGLES, holds, meaning, overlap, telling
-from trodden_core.enums import ROLES
-from trodden_core.harm import unasked
+from trodden_core.datamodel.enums import ROLES
+from trodden_core.identity.harm import unasked
 from trodden_core.identity.kinds import is_kind
 from trodden_core.lexicon import lexicon
-from trodden_core.templates import escape
 from trodden_core.text import shorten
+from trodden_core.text.templates import escape
 from trodden_core.v1 import action_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.screen_pb2 import Element

@@ -5,7 +5,7 @@ from planner_svc.model.client import Model, Question
 from planner_svc.model.spans import spans
 from planner_svc.rules.checking.sentences import names_a_part
 from planner_svc.rules.reading.wording import Wording, atoms, is_atom, pattern, without_atoms
-from trodden_core.enums import CONDITIONS
+from trodden_core.datamodel.enums import CONDITIONS
 from trodden_core.lexicon import lexicon
 from trodden_core.text import shorten
 from trodden_core.v1 import check_pb2 as pb

@@ -10,7 +10,7 @@ from planner_svc.model.options import NONE, name_of, numbered_options
 from planner_svc.model.ranking import is_ranked
 from planner_svc.rules.acting.turn import Decision, Turn, abstain
 from planner_svc.rules.finding.matching import INPUTS
-from trodden_core.describe import describe_element
+from trodden_core.datamodel.describe import describe_element
 from trodden_core.v1.planner_pb2 import Usage
 from trodden_core.v1.screen_pb2 import Element, Screen
 

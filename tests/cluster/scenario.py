@@ -24,7 +24,7 @@ from tests.support.cluster import (
 )
 from tests.support.stores import postgres, seaweedfs
 from trodden.demo.shop import Shop
-from trodden_core.channels import connect_blocking
+from trodden_core.rpc.channels import connect_blocking
 from trodden_core.v1 import executor_pb2 as pb
 from trodden_core.v1 import pool_pb2, result_pb2, run_pb2
 from trodden_core.v1.executor_pb2_grpc import ExecutorServiceStub

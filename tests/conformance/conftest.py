@@ -10,7 +10,7 @@ import trodden
 from tests.support.standins.devices import stand_in
 from tests.support.standins.phone import APP
 from trodden.demo.shop import Shop
-from trodden_core.channels import connect_blocking
+from trodden_core.rpc.channels import connect_blocking
 from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
 
 AGENT, DEVICE, OWN_APP = (

@@ -9,7 +9,7 @@ import pytest
 import trodden.demo
 from tests.support.endpoint import Raw, pick
 from tests.support.served import Served, fetch
-from trodden_core.channels import connect_blocking
+from trodden_core.rpc.channels import connect_blocking
 from trodden_core.v1 import executor_pb2 as pb
 from trodden_core.v1 import result_pb2
 from trodden_core.v1.executor_pb2_grpc import ExecutorServiceStub

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from device_agent import dumps
 from device_agent.android.dump import parse_dump
 from device_agent.dumps import DumpError
-from trodden_core.enums import ROLES, WINDOWS
+from trodden_core.datamodel.enums import ROLES, WINDOWS
 
 FULL = "[0,0][1000,2000]"
 

@@ -5,7 +5,7 @@ import pytest
 
 from device_agent.dumps import DumpError
 from device_agent.ios.dump import parse_dump
-from trodden_core.enums import ROLES, WINDOWS
+from trodden_core.datamodel.enums import ROLES, WINDOWS
 
 
 def element(kind, *children, at=(0, 0, 400, 800), **attributes):

@@ -8,13 +8,13 @@ from executor_svc.flow.reading import unsure_rival
 from executor_svc.policy.usability import unusable
 from executor_svc.scripts.effects import effect_of
 from executor_svc.secrecy.hiding import hide_secrets
-from trodden_core.drawn_text import outline
-from trodden_core.redaction import Redactor
+from trodden_core.cases.values import Values
+from trodden_core.secrecy.redaction import Redactor
+from trodden_core.text.ocr_text import outline
 from trodden_core.v1 import action_pb2, check_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import DrawnLine, Element, Gap, Screen
-from trodden_core.values import Values
 
 
 def lines(*texts):

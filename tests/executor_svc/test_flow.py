@@ -5,7 +5,7 @@ import pytest
 from tests.support.standins.devices import stand_in
 from tests.support.standins.phone import APP
 from trodden import InputError, Runner
-from trodden_core.enums import STATUSES
+from trodden_core.datamodel.enums import STATUSES
 
 
 def button(label, then="", did=None):

@@ -10,9 +10,9 @@ from executor_svc.checks.tones import new_messages, reported_errors
 from perception_svc.screen import perceive
 from planner_svc.rules import compile_sentence
 from tests.support.web import HEAD, Pages, Visit
+from trodden_core.cases.values import Values
 from trodden_core.v1.planner_pb2 import CompileRequest
 from trodden_core.v1.screen_pb2 import Screen
-from trodden_core.values import Values
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 

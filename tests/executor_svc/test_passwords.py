@@ -6,10 +6,10 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
-from trodden_core.passwords import passwords_in
-from trodden_core.redaction import Redactor
+from trodden_core.cases.values import Values
+from trodden_core.secrecy.passwords import passwords_in
+from trodden_core.secrecy.redaction import Redactor
 from trodden_core.v1.case_pb2 import Step, Variable
-from trodden_core.values import Values
 
 SECRET = "Wal/nut <9041> 'pine' \"梅\"!"
 

@@ -2,8 +2,8 @@ import pytest
 
 from executor_svc.checks.patterns import compile_pattern, search
 from executor_svc.checks.validity import check_problem
+from trodden_core.cases.values import Values
 from trodden_core.v1.check_pb2 import TEXT_MODE_REGEX, Check
-from trodden_core.values import Values
 
 UUID = r"[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}"
 

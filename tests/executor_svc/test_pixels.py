@@ -12,7 +12,7 @@ from tests.support.lab import CLOSE, dialog
 from tests.support.standins.devices import PLATFORMS, stand_in
 from tests.support.standins.phone import APP
 from tests.support.standins.widgets import Widget
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 
 BOARD = """<h1>Harbour</h1><canvas id=c width=360 height=160></canvas><script>
 const pen = c.getContext('2d');

@@ -16,8 +16,8 @@ from executor_svc.store.rows import RunRow
 from executor_svc.store.tables import metadata, runs
 from executor_svc.store.terms import StoreError
 from tests.support.pool import KEY, Pool, code_of, until
-from trodden_core import blobs
-from trodden_core.interceptor import ServiceError
+from trodden_core.rpc import blobs
+from trodden_core.rpc.interceptor import ServiceError
 from trodden_core.v1 import executor_pb2 as pb
 from trodden_core.v1 import pool_pb2, run_pb2
 from trodden_core.v1.device_pb2 import OpenRequest

@@ -6,12 +6,12 @@ import pytest
 
 from executor_svc.policy.secrets import misplaced_secret
 from executor_svc.secrecy.foreseeing import conceal_passwords
+from trodden_core.cases.values import Values
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.case_pb2 import Step, Variable
 from trodden_core.v1.executor_pb2 import Job
 from trodden_core.v1.screen_pb2 import Element, Screen
-from trodden_core.values import Values
 
 KEY, APP = "${secret:KEY}", "https://app.example.com/"
 VARIABLES = [

@@ -4,11 +4,11 @@ from executor_svc.checks.reading import read_page, read_toast
 from perception_svc.screen import perceive
 from tests.support.trees import box, button, node, text, tree
 from trodden import InputError
-from trodden_core.enums import TEXT_MODES
-from trodden_core.parts import restore_part
+from trodden_core.cases.values import Values
+from trodden_core.datamodel.enums import TEXT_MODES
+from trodden_core.language.page_parts import restore_part
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import DrawnLine, Screen
-from trodden_core.values import Values
 
 
 def holds(mode, value, screen):

@@ -21,7 +21,7 @@ from trodden.files.scripts import read_script, script_of, write_script
 from trodden.suites.checking import check_suite
 from trodden.suites.loading import load_suite
 from trodden.suites.options import RunOptions
-from trodden_core.selectors import SelectorError, format_selector, parse_selector
+from trodden_core.datamodel.selectors import SelectorError, format_selector, parse_selector
 from trodden_core.v1.planner_pb2 import CompileRequest, LocateRequest, SplitGoalRequest
 
 SCREEN = sketches.screen(

@@ -1,6 +1,6 @@
 from perception_svc.screen import perceive
 from tests.support.trees import box, button, text, tree
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 from trodden_core.v1.screen_pb2 import Gap
 
 WHOLE = (0, 0, 400, 800)

@@ -17,7 +17,7 @@ from tests.support.trees import (
     text,
     tree,
 )
-from trodden_core.enums import ROLES, WINDOWS
+from trodden_core.datamodel.enums import ROLES, WINDOWS
 from trodden_core.v1.tree_pb2 import Node, Tree
 
 

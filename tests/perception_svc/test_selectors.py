@@ -17,7 +17,7 @@ from tests.support.trees import (
     text,
     tree,
 )
-from trodden_core.selectors import format_selector, parse_selector
+from trodden_core.datamodel.selectors import format_selector, parse_selector
 from trodden_core.v1.perception_pb2 import DescribeRequest, FindRequest
 
 

@@ -8,9 +8,9 @@ from perception_svc.screen import perceive
 from planner_svc import rules
 from tests.support import trees
 from tests.support.sketches import button, carry_out, el, field, rows, screen, text
+from trodden_core.cases.values import Values
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import planner_pb2 as pb
-from trodden_core.values import Values
 
 BUTTONS = screen(button("Water"), button("浇花"), button("Opening times"), button("Mist twice"))
 FORM = screen(field("Remark"), field("留言"), field("Search", input_type="search"))

@@ -15,7 +15,7 @@ import pytest
 
 from tests.support.certificates import Authority
 from tests.support.served import Served
-from trodden_core.channels import connect_blocking
+from trodden_core.rpc.channels import connect_blocking
 from trodden_core.v1 import device_pb2, device_pb2_grpc, planner_pb2, planner_pb2_grpc
 
 QUESTION = planner_pb2.SplitGoalRequest(goal="Tap Send")

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 import grpc
 
-from trodden_core import blobs
-from trodden_core.selectors import parse_selector
+from trodden_core.datamodel.selectors import parse_selector
+from trodden_core.rpc import blobs
 from trodden_core.v1 import executor_pb2 as pb
 from trodden_core.v1 import executor_pb2_grpc, pool_pb2, result_pb2
 from trodden_core.v1.result_pb2 import ActionResult, CaseResult

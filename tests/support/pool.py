@@ -16,8 +16,8 @@ from executor_svc.service import ExecutorService
 from executor_svc.store.terms import StoreError
 from perception_svc.service import PerceptionService
 from planner_svc.service import PlannerService
-from trodden_core.channels import connect
-from trodden_core.serving import serving
+from trodden_core.rpc.channels import connect
+from trodden_core.rpc.serving import serving
 from trodden_core.v1 import executor_pb2 as pb
 from trodden_core.v1.executor_pb2_grpc import ExecutorServiceStub
 from trodden_core.v1.pool_pb2 import ListPoolRequest

@@ -7,7 +7,7 @@ from google.protobuf.json_format import ParseDict
 from PIL import Image
 
 from trodden.results import CaseRun, RunResult, ScriptState
-from trodden_core.blobs import BlobFolder, chunks, describe
+from trodden_core.rpc.blobs import BlobFolder, chunks, describe
 from trodden_core.v1.result_pb2 import CaseResult
 
 VIEWPORT = {"right": 200, "bottom": 400}

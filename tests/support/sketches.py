@@ -2,7 +2,7 @@
 
 from executor_svc.policy.plans import unasked_for
 from planner_svc.rules import plan_next
-from trodden_core.enums import DIRECTIONS, ROLES
+from trodden_core.datamodel.enums import DIRECTIONS, ROLES
 from trodden_core.v1 import action_pb2, tree_pb2
 from trodden_core.v1.case_pb2 import Datum, Variable
 from trodden_core.v1.planner_pb2 import Move, PlanNextRequest

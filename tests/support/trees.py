@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from trodden_core.enums import PLATFORMS, ROLES, WINDOWS
+from trodden_core.datamodel.enums import PLATFORMS, ROLES, WINDOWS
 from trodden_core.v1.tree_pb2 import Rect, Tree
 
 WIDTH, HEIGHT, LINE = 400, 800, 30

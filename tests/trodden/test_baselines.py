@@ -11,7 +11,7 @@ from trodden.files.scripts import Script, read_script, write_script
 from trodden.running.baselines import propose_baselines
 from trodden.suites.loading import load_suite
 from trodden.suites.options import RunOptions
-from trodden_core import blobs
+from trodden_core.rpc import blobs
 from trodden_core.v1.result_pb2 import CaseResult
 from trodden_core.v1.script_pb2 import ScriptStep
 

@@ -3,7 +3,7 @@ import pytest
 from executor_svc.errors import Blocked
 from executor_svc.watching.scene import Scene
 from trodden import InputError, LiveApp, Unreachable
-from trodden_core.enums import RUNGS, STATUSES
+from trodden_core.datamodel.enums import RUNGS, STATUSES
 
 HOME = """<h1>Notes</h1><p>Count: 7</p><label>Title <input id=t></label>
 <button onclick="did('save');say('Stored ' + t.value)">Save</button>"""

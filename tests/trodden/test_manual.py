@@ -30,7 +30,7 @@ from trodden.suites.loading import load_suite
 from trodden.suites.options import resolve_options
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.files import SECTIONS
-from trodden_core.logs import Formatter
+from trodden_core.rpc.logs import Formatter
 
 SHOP = "http://127.0.0.1:8800/"
 CHART = ROOT / "deploy/helm/trodden"

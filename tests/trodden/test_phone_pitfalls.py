@@ -8,7 +8,7 @@ import trodden
 from tests.support.standins.devices import PLATFORMS, stand_in
 from tests.support.standins.phone import APP
 from tests.support.standins.widgets import Column, Widget
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 
 pytestmark = pytest.mark.slow
 

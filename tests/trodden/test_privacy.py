@@ -13,7 +13,7 @@ from device_agent.web import browser
 from device_agent.web.options import Options
 from trodden.home import home
 from trodden.hosting import stack as stacks
-from trodden_core import channels
+from trodden_core.rpc import channels
 from trodden_core.v1.device_pb2 import CloseRequest
 from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
 

@@ -3,7 +3,7 @@
 import pytest
 from jsonschema import Draft7Validator
 
-from trodden_core.actions import ACTION_TYPES
+from trodden_core.datamodel.actions import ACTION_TYPES
 from trodden_core.v1.action_pb2 import Action
 
 KINDS = list(Action.DESCRIPTOR.oneofs_by_name["kind"].fields)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from trodden_core.counting import ordinal
+from trodden_core.language.counting import ordinal
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from trodden_core.news import News, is_worded_as_a_failure, news_in
+from trodden_core.language.sentiment import News, is_worded_as_a_failure, news_in
 
 WORDINGS = {
     News.GOOD: """

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from trodden_core.denial import may_state, states
 from trodden_core.text import contains, has_phrase, signed_numbers
+from trodden_core.text.negation import may_state, states
 
 
 def pairs(table):

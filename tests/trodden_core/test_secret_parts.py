@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from trodden_core.redaction import REDACTED, Redactor
+from trodden_core.secrecy.redaction import REDACTED, Redactor
 from trodden_core.v1.tree_pb2 import Node, Tree
 
 KEY = "vR8#nq2L-w05Tzk_p3"

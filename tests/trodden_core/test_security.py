@@ -12,10 +12,10 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
 from tests.support.certificates import Authority
-from trodden_core import channels, security
-from trodden_core.interceptor import ServiceError
-from trodden_core.security import Security, SettingError
-from trodden_core.serving import AddressError, Exposure, serving
+from trodden_core.rpc import channels, security
+from trodden_core.rpc.interceptor import ServiceError
+from trodden_core.rpc.security import Security, SettingError
+from trodden_core.rpc.serving import AddressError, Exposure, serving
 from trodden_core.v1 import executor_pb2, executor_pb2_grpc, planner_pb2_grpc, pool_pb2
 from trodden_core.v1 import planner_pb2 as pb
 
@@ -257,7 +257,7 @@ async def test_no_door_beyond_loopback_is_left_open(ca, address, monkeypatch):
     def listen(*_):
         raise InterruptedError
 
-    monkeypatch.setattr("trodden_core.serving._listen", listen)
+    monkeypatch.setattr("trodden_core.rpc.serving._listen", listen)
     tls = ca.issue("server")
     for exposure, error in [
         (None, AddressError),

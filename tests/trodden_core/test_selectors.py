@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from trodden_core.enums import ROLES
-from trodden_core.selectors import SelectorError, format_selector, parse_selector
+from trodden_core.datamodel.enums import ROLES
+from trodden_core.datamodel.selectors import SelectorError, format_selector, parse_selector
 from trodden_core.v1.screen_pb2 import Selector
 
 QUICK = settings(derandomize=True, deadline=None, max_examples=80, database=None)

@@ -8,8 +8,8 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
-from trodden_core import telemetry
-from trodden_core.logs import Formatter
+from trodden_core.rpc import telemetry
+from trodden_core.rpc.logs import Formatter
 
 PRIVATE = "Transfer 50 to Wren"
 

@@ -2,8 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from trodden_core import blobs, templates, text
-from trodden_core.redaction import Redactor
+from trodden_core import text
+from trodden_core.rpc import blobs
+from trodden_core.secrecy.redaction import Redactor
+from trodden_core.text import templates
 from trodden_core.v1.tree_pb2 import Node, Tree
 
 quick = settings(derandomize=True, max_examples=200, deadline=None, database=None)

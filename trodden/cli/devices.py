@@ -40,7 +40,7 @@ def _attached() -> list[tuple[str, str, str]]:
 def _pool(server: str) -> list[tuple[str, str, str]]:
     from trodden.hosting.stack import Stack
     from trodden.running.client import Client
-    from trodden_core.placement import DEVICE_STATES
+    from trodden_core.datamodel.placement import DEVICE_STATES
 
     with Stack(server) as stack:
         pool = Client(stack).pool()

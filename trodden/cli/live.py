@@ -6,9 +6,9 @@ from pathlib import Path
 from trodden.cli.terminal import Terminal
 from trodden.results import CaseRun, RunResult, ScriptState, format_duration
 from trodden.running.progress import Progress, hold_up
-from trodden_core.describe import describe_check
-from trodden_core.enums import BLAMES, STATUSES
-from trodden_core.placement import LOCAL, device_id
+from trodden_core.datamodel.describe import describe_check
+from trodden_core.datamodel.enums import BLAMES, STATUSES
+from trodden_core.datamodel.placement import LOCAL, device_id
 from trodden_core.text import shorten
 from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.result_pb2 import CaseResult, CheckResult, StepResult

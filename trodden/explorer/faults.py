@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from trodden.explorer.controls import Control, place_of
 from trodden.files.emit import Inline
+from trodden_core.language.phrases import says
 from trodden_core.lexicon import lexicon
-from trodden_core.phrases import says
-from trodden_core.screen_state import signature, unreadable
+from trodden_core.screens.state import signature, unreadable
 from trodden_core.text import mask_numbers, shorten
 from trodden_core.v1 import action_pb2, tree_pb2
 from trodden_core.v1.device_pb2 import Incident

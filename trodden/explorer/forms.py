@@ -8,7 +8,7 @@ from trodden.explorer.safety import SafetyRules
 from trodden.intents import intent_for, quoted
 from trodden_core.identity.kinds import is_kind
 from trodden_core.lexicon import lexicon
-from trodden_core.templates import escape, placeholder
+from trodden_core.text.templates import escape, placeholder
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
 

@@ -11,10 +11,10 @@ from trodden.explorer.navigator import Navigator
 from trodden.files.cases import case_of_goal
 from trodden.files.data import leaves
 from trodden.suites.visit import Visit, planner_for
-from trodden_core.interceptor import ServiceError
-from trodden_core.passwords import passwords_in
+from trodden_core.cases.values import Values
+from trodden_core.rpc.interceptor import ServiceError
+from trodden_core.secrecy.passwords import passwords_in
 from trodden_core.v1 import planner_pb2 as pb
-from trodden_core.values import Values
 
 Reply = TypeVar("Reply")
 

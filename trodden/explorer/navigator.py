@@ -21,8 +21,8 @@ from trodden.explorer.safety import SafetyRules
 from trodden.intents import intent_for
 from trodden.live import LiveApp
 from trodden.pages.pictures import thumbnail
+from trodden_core.language.phrases import complaints
 from trodden_core.lexicon import lexicon
-from trodden_core.phrases import complaints
 from trodden_core.v1 import result_pb2
 from trodden_core.v1.result_pb2 import StepResult
 from trodden_core.v1.screen_pb2 import Screen

@@ -15,8 +15,8 @@ from trodden.pages import Page, data_url, language
 from trodden.pages.pictures import THUMBNAIL_TYPE
 from trodden.reports.document import Document
 from trodden.results import plural
-from trodden_core.addresses import without_credentials
 from trodden_core.text import tidy
+from trodden_core.text.urls import without_credentials
 
 VERSION = 1
 """Raised only when a key is removed or changes its meaning."""

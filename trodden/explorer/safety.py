@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from trodden.explorer.controls import Control, Use
+from trodden_core.language.phrases import says, speaks_of
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import units
-from trodden_core.phrases import says, speaks_of
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
 

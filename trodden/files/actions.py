@@ -1,13 +1,13 @@
-"""Reads and writes the actions of a script, as the table in trodden_core.actions lays down."""
+"""Reads and writes the actions of a script, as the table of actions lays down."""
 
 import re
 from typing import Any
 
 from trodden.files.emit import Inline, Plain
 from trodden.files.nodes import Fields, Map, Node, Scalar
-from trodden_core.actions import ACTION_TYPES, ActionType, Parameter, Trait, type_of
-from trodden_core.enums import CHANGES
-from trodden_core.selectors import SelectorError, format_selector, parse_selector
+from trodden_core.datamodel.actions import ACTION_TYPES, ActionType, Parameter, Trait, type_of
+from trodden_core.datamodel.enums import CHANGES
+from trodden_core.datamodel.selectors import SelectorError, format_selector, parse_selector
 from trodden_core.v1.action_pb2 import Effect
 from trodden_core.v1.screen_pb2 import Target
 from trodden_core.v1.script_pb2 import ScriptAction

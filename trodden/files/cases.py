@@ -14,10 +14,10 @@ from trodden.files.rows import Row, read_rows, rows_file
 from trodden.files.steps import StepReader, sentence
 from trodden.files.text import UTF_8
 from trodden.files.variables import Data
-from trodden_core.enums import PLATFORMS
-from trodden_core.priorities import PRIORITIES
-from trodden_core.templates import placeholder
+from trodden_core.cases.priorities import PRIORITIES
+from trodden_core.datamodel.enums import PLATFORMS
 from trodden_core.text import tidy
+from trodden_core.text.templates import placeholder
 from trodden_core.v1.case_pb2 import Case
 from trodden_core.v1.device_pb2 import App
 

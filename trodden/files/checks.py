@@ -5,7 +5,7 @@ from collections.abc import Callable
 from trodden.files.emit import Plain
 from trodden.files.nodes import Fields, Node
 from trodden.files.visual import read_visual, write_visual
-from trodden_core.enums import CONDITIONS, REACTIONS, TEXT_MODES, TONES
+from trodden_core.datamodel.enums import CONDITIONS, REACTIONS, TEXT_MODES, TONES
 from trodden_core.text import normalize
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.check_pb2 import Check

@@ -10,7 +10,7 @@ from trodden.errors import InputError, Problems
 from trodden.files.project import NAMES as PROJECT_NAMES
 from trodden.files.scripts import SUFFIX
 from trodden.files.text import UTF_8, read_text
-from trodden_core.spelling import did_you_mean
+from trodden_core.text.spelling import did_you_mean
 
 _LIKE_A_CASE = re.compile(
     r"""^[{"']*(case|steps|goal)["']? *[:：]|\b(intent|assert)["']? *[:：]""", re.I | re.M

@@ -8,8 +8,8 @@ from trodden.files.data import Tree, read_tree
 from trodden.files.document import read_document
 from trodden.files.nodes import Map, Node, check_version
 from trodden.files.text import UTF_8
-from trodden_core.spelling import did_you_mean
 from trodden_core.text import tidy
+from trodden_core.text.spelling import did_you_mean
 
 VERSION = 1
 SUFFIX = ".flow.yaml"

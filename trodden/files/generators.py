@@ -10,7 +10,7 @@ from functools import cache
 from random import Random
 from typing import TYPE_CHECKING
 
-from trodden_core.spelling import did_you_mean
+from trodden_core.text.spelling import did_you_mean
 
 if TYPE_CHECKING:
     from faker import Faker

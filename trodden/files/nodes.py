@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from trodden.errors import InputError
-from trodden_core.spelling import did_you_mean
 from trodden_core.text import normalize, shorten
+from trodden_core.text.spelling import did_you_mean
 
 Choice = TypeVar("Choice")
 

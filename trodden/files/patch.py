@@ -8,7 +8,7 @@ from itertools import zip_longest
 from trodden.files.document import Document
 from trodden.files.emit import Plain, entry_lines, indent, item_lines, lines_of
 from trodden.files.nodes import List, Map, Node
-from trodden_core.aligning import align
+from trodden_core.text.alignment import align
 
 
 def patch(document: Document, old: dict[str, Plain], new: dict[str, Plain]) -> str:

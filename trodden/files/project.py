@@ -14,8 +14,8 @@ from trodden.files.document import parse_document
 from trodden.files.nodes import Fields, List, Node, Scalar, check_version
 from trodden.files.text import UTF_8, encoding_named, read_text
 from trodden.suites.settings import SETTINGS
-from trodden_core.enums import PLATFORMS
-from trodden_core.spelling import did_you_mean
+from trodden_core.datamodel.enums import PLATFORMS
+from trodden_core.text.spelling import did_you_mean
 from trodden_core.v1.executor_pb2 import DialogRule
 
 VERSION = 1

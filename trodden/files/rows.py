@@ -94,7 +94,7 @@ def _labelled(rows: list[tuple[str, Tree]], node: Node) -> list[Row]:
 
 def _first_value(values: Tree) -> str:
     """It goes into reports and file names, so it is never a password."""
-    from trodden_core.passwords import names_a_password
+    from trodden_core.secrecy.passwords import names_a_password
 
     for keys, cell in leaves(values):
         words = re.split(r"[\W\d_]+", " ".join(keys))  # As in "password2" and "password.new".

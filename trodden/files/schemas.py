@@ -9,8 +9,8 @@ from typing import Any
 from trodden.files import cases, flows, project, steps
 from trodden.files.limits import MAX_ROUNDS
 from trodden.suites.settings import SETTINGS, Setting
-from trodden_core.enums import CONDITIONS, PLATFORMS, TEXT_MODES
-from trodden_core.priorities import PRIORITIES
+from trodden_core.cases.priorities import PRIORITIES
+from trodden_core.datamodel.enums import CONDITIONS, PLATFORMS, TEXT_MODES
 
 Schema = dict[str, Any]
 

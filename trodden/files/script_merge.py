@@ -1,7 +1,7 @@
 """Three-way merge of script steps, such as a heal with a person's edit."""
 
 from trodden.files.emit import Plain
-from trodden_core.aligning import align
+from trodden_core.text.alignment import align
 
 _Hunk = tuple[int, int, list[Plain]]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from trodden.errors import InputError
 from trodden.files.cases import CaseFile
 from trodden.files.scripts import SUFFIX, Script
-from trodden_core.flow import walk
+from trodden_core.cases.flow import walk
 from trodden_core.text import normalize
 
 

@@ -16,8 +16,8 @@ from trodden.files.document import Document, read_document
 from trodden.files.emit import Inline, Plain
 from trodden.files.limits import MAX_STEPS
 from trodden.files.nodes import Node, Scalar, check_version
-from trodden_core.enums import PLATFORMS
-from trodden_core.selectors import format_selector
+from trodden_core.datamodel.enums import PLATFORMS
+from trodden_core.datamodel.selectors import format_selector
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.script_pb2 import ScriptStep
 

@@ -17,9 +17,9 @@ from trodden.files.limits import (
 )
 from trodden.files.nodes import Extent, Fields, Map, Node, Scalar
 from trodden.files.variables import Data
-from trodden_core.enums import PLATFORMS
-from trodden_core.flow import descend
-from trodden_core.spelling import did_you_mean
+from trodden_core.cases.flow import descend
+from trodden_core.datamodel.enums import PLATFORMS
+from trodden_core.text.spelling import did_you_mean
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.case_pb2 import Assertion, Branch, Datum, Read, Step
 from trodden_core.v1.check_pb2 import Check

@@ -23,8 +23,8 @@ from trodden.files.nodes import Node, Scalar
 from trodden.files.summary_rows import find_summary_row
 from trodden.files.text import read_text, require_plain
 from trodden.results import plural
-from trodden_core.spelling import did_you_mean
 from trodden_core.text import tidy
+from trodden_core.text.spelling import did_you_mean
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOK_SUFFIXES)

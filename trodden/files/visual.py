@@ -7,8 +7,8 @@ from collections.abc import Callable
 from trodden.files.emit import Inline, Plain
 from trodden.files.limits import MAX_MASKS
 from trodden.files.nodes import Fields, Map, Node
-from trodden_core.baselines import SUFFIXES, THRESHOLD
-from trodden_core.geometry import Box
+from trodden_core.cases.baselines import SUFFIXES, THRESHOLD
+from trodden_core.screens.geometry import Box
 from trodden_core.v1.check_pb2 import Check
 
 _RECT = '"rect" is four whole numbers, [left, top, right, bottom], such as [0, 60, 390, 120]'

@@ -13,10 +13,10 @@ from prometheus_client import start_http_server
 from trodden.errors import InputError
 from trodden.hosting.models import serve_model
 from trodden.hosting.services import Wiring, build
-from trodden_core.logs import start_logging
-from trodden_core.security import Security, SettingError
-from trodden_core.serving import Exposure, is_loopback, serving
-from trodden_core.telemetry import CERTIFICATE_EXPIRY, flush_traces, start_tracing
+from trodden_core.rpc.logs import start_logging
+from trodden_core.rpc.security import Security, SettingError
+from trodden_core.rpc.serving import Exposure, is_loopback, serving
+from trodden_core.rpc.telemetry import CERTIFICATE_EXPIRY, flush_traces, start_tracing
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from trodden.errors import InputError
 from trodden.home import home
 from trodden.hosting.models import ladder_for
 from trodden_core.lexicon import LexiconError, lexicon
-from trodden_core.serving import Service
+from trodden_core.rpc.serving import Service
 
 if TYPE_CHECKING:
     from executor_svc.runs.setup import Setup

@@ -12,10 +12,10 @@ from typing import Self
 
 from trodden.errors import InputError
 from trodden.home import home
-from trodden_core.channels import connect_blocking
-from trodden_core.placement import BROWSER, LOCAL, MAX_SLOTS, device_id, offered_as
+from trodden_core.datamodel.placement import BROWSER, LOCAL, MAX_SLOTS, device_id, offered_as
+from trodden_core.rpc.channels import connect_blocking
+from trodden_core.rpc.security import SettingError
 from trodden_core.scratch import Scratch
-from trodden_core.security import SettingError
 from trodden_core.v1.device_pb2 import Device, PrepareRequest
 from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
 from trodden_core.v1.executor_pb2_grpc import ExecutorServiceStub
@@ -115,7 +115,7 @@ class Stack:
     async def _serve(
         self, folder: str, sockets: str, started: Future[dict[str, str]], stop: Future[None]
     ) -> None:
-        from trodden_core.telemetry import flush_traces
+        from trodden_core.rpc.telemetry import flush_traces
 
         async with AsyncExitStack() as services:
             try:
@@ -127,7 +127,7 @@ class Stack:
 
     async def _start(self, services: AsyncExitStack, folder: str, sockets: str) -> dict[str, str]:
         from device_agent.service import DeviceService
-        from trodden_core.serving import Service, serving
+        from trodden_core.rpc.serving import Service, serving
 
         addresses: dict[str, str] = {}
 

@@ -20,9 +20,9 @@ from trodden.pages import data_url
 from trodden.reports.document import Document, describe_step
 from trodden.reports.screens import describe_screen
 from trodden.suites.visit import Visit
-from trodden_core.addresses import without_credentials
-from trodden_core.blobs import picture_type
-from trodden_core.selectors import format_selector
+from trodden_core.datamodel.selectors import format_selector
+from trodden_core.rpc.blobs import picture_type
+from trodden_core.text.urls import without_credentials
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.perception_pb2 import DescribeRequest
 

@@ -15,8 +15,8 @@ from trodden.errors import InputError
 from trodden.inspector.views import View
 from trodden.suites.options import RunOptions
 from trodden.suites.visit import planner_for
-from trodden_core import blobs
-from trodden_core.interceptor import ServiceError
+from trodden_core.rpc import blobs
+from trodden_core.rpc.interceptor import ServiceError
 from trodden_core.v1 import device_pb2 as pb
 from trodden_core.v1.executor_pb2 import Job, Options, RunEvent
 from trodden_core.v1.perception_pb2 import (

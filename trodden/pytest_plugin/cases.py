@@ -17,7 +17,7 @@ from trodden.runner import run_suite
 from trodden.suites.loading import load_suite
 from trodden.suites.options import RunOptions, resolve_options
 from trodden.suites.selection import Selection
-from trodden_core.priorities import USUAL
+from trodden_core.cases.priorities import USUAL
 
 
 class CaseCollector(pytest.File):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from trodden_core.blobs import BlobFolder, picture_type
+from trodden_core.rpc.blobs import BlobFolder, picture_type
 from trodden_core.v1.blob_pb2 import Blob
 
 MEDIA_TYPES = {

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from trodden_core.enums import ROLES, WINDOWS
+from trodden_core.datamodel.enums import ROLES, WINDOWS
 from trodden_core.v1.screen_pb2 import Element, Screen
 from trodden_core.v1.tree_pb2 import Rect
 

@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING
 from trodden.errors import InputError
 from trodden.files.text import write_atomically
 from trodden.home import home, key_of
-from trodden_core import baselines, templates
-from trodden_core.blobs import BlobFolder
-from trodden_core.flow import walk
+from trodden_core.cases import baselines
+from trodden_core.cases.flow import walk
+from trodden_core.rpc.blobs import BlobFolder
+from trodden_core.text import templates
 from trodden_core.v1.result_pb2 import CaseResult
 
 if TYPE_CHECKING:

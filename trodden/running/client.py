@@ -14,11 +14,11 @@ import grpc
 from trodden.errors import InputError, Unreachable
 from trodden.running.following import Line, follow
 from trodden.suites.loading import Entry, Suite
-from trodden_core import telemetry
-from trodden_core.blobs import CHUNK_BYTES, MAX_BLOB_BYTES, BlobFolder
-from trodden_core.channels import explain
-from trodden_core.outcomes import cut_short
-from trodden_core.placement import offered_as
+from trodden_core.datamodel.outcomes import cut_short
+from trodden_core.datamodel.placement import offered_as
+from trodden_core.rpc import telemetry
+from trodden_core.rpc.blobs import CHUNK_BYTES, MAX_BLOB_BYTES, BlobFolder
+from trodden_core.rpc.channels import explain
 from trodden_core.v1.blob_pb2 import Blob, BlobChunk
 from trodden_core.v1.executor_pb2 import (
     CancelRunRequest,
@@ -185,8 +185,8 @@ class Client:
 
 
 def blocked(entry: Entry, error: str, events: Sequence[RunEvent] = ()) -> CaseResult:
-    from trodden_core.outline import outline_of
-    from trodden_core.values import Values
+    from trodden_core.cases.outline import outline_of
+    from trodden_core.cases.values import Values
 
     return cut_short(outline_of(entry.file.case, entry.platform, Values([])), error, events)
 

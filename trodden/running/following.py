@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 import grpc
 
 from trodden.errors import Unreachable
-from trodden_core.blobs import BlobError, BlobFolder
-from trodden_core.channels import CUT_OFF, explain
-from trodden_core.outcomes import blobs_in
+from trodden_core.datamodel.outcomes import blobs_in
+from trodden_core.rpc.blobs import BlobError, BlobFolder
+from trodden_core.rpc.channels import CUT_OFF, explain
 from trodden_core.v1.executor_pb2 import GetRunRequest, RunEvent, WatchRunRequest
 from trodden_core.v1.executor_pb2_grpc import ExecutorServiceStub
 from trodden_core.v1.result_pb2 import CaseResult

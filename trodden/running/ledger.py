@@ -14,8 +14,8 @@ from trodden.results import CaseRun, RunResult
 from trodden.runner import write_out
 from trodden.running.following import Line, follow
 from trodden.running.progress import Progress
-from trodden_core.enums import STATUSES, Words
-from trodden_core.placement import LOCAL, device_id
+from trodden_core.datamodel.enums import STATUSES, Words
+from trodden_core.datamodel.placement import LOCAL, device_id
 from trodden_core.v1 import executor_pb2 as pb
 from trodden_core.v1 import run_pb2
 from trodden_core.v1.result_pb2 import CaseResult

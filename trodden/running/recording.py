@@ -11,7 +11,7 @@ from trodden.files.script_edits import Edit
 from trodden.results import CaseRun, ScriptState
 from trodden.running.proposals import Proposal, drop_proposal, drop_successor
 from trodden.suites.loading import Entry
-from trodden_core.selectors import targets_of
+from trodden_core.datamodel.selectors import targets_of
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.result_pb2 import CaseResult
 from trodden_core.v1.screen_pb2 import Target

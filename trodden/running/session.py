@@ -18,8 +18,8 @@ from trodden.running.recording import edit_for, keep_script, propose_successor
 from trodden.running.spreading import Turn, lay_out, side_by_side
 from trodden.suites.loading import Entry, Suite
 from trodden.suites.options import RunOptions
-from trodden_core.addresses import without_credentials
-from trodden_core.placement import BROWSER
+from trodden_core.datamodel.placement import BROWSER
+from trodden_core.text.urls import without_credentials
 from trodden_core.v1 import result_pb2
 from trodden_core.v1.executor_pb2 import Job, RunEvent
 from trodden_core.v1.result_pb2 import CaseResult, Heal

@@ -10,9 +10,9 @@ from functools import cache
 from trodden.running.client import Client
 from trodden.suites.loading import Entry
 from trodden.suites.options import RunOptions
-from trodden_core.enums import PLATFORMS
-from trodden_core.placement import BROWSER, DEVICE_STATES, Need, offered_as, platform_of
-from trodden_core.priorities import USUAL
+from trodden_core.cases.priorities import USUAL
+from trodden_core.datamodel.enums import PLATFORMS
+from trodden_core.datamodel.placement import BROWSER, DEVICE_STATES, Need, offered_as, platform_of
 from trodden_core.v1 import pool_pb2
 from trodden_core.v1.device_pb2 import ListDevicesRequest
 from trodden_core.v1.pool_pb2 import PoolDevice

@@ -21,11 +21,10 @@ from trodden.running.baselines import find_baselines
 from trodden.suites.options import MODES, RunOptions
 from trodden.suites.places import Place, places_of
 from trodden.suites.selection import Selection
-from trodden_core import templates
-from trodden_core.blobs import MAX_BLOB_BYTES
-from trodden_core.flow import walk
+from trodden_core.cases.flow import walk
 from trodden_core.lexicon import LexiconError, lexicon
-from trodden_core.text import shorten
+from trodden_core.rpc.blobs import MAX_BLOB_BYTES
+from trodden_core.text import shorten, templates
 from trodden_core.v1.case_pb2 import Step, Variable
 from trodden_core.v1.device_pb2 import App
 from trodden_core.v1.executor_pb2 import Job, Options, Problem
@@ -167,7 +166,7 @@ def entry_for(file: CaseFile, place: Place, script_path: Path, options: RunOptio
 
 def without_passwords(words: str) -> str:
     """An intent or a goal as the executor would show it, for what only the client reports."""
-    from trodden_core.values import Values
+    from trodden_core.cases.values import Values
 
     return Values([]).enter(Step(intent=words), words).intent
 

@@ -8,7 +8,7 @@ from trodden.files.cases import CaseFile
 from trodden.files.nodes import Node, Scalar
 from trodden.files.project import platform_of
 from trodden.suites.options import RunOptions, is_web_address
-from trodden_core import templates
+from trodden_core.text import templates
 from trodden_core.v1.device_pb2 import App
 
 

@@ -13,9 +13,9 @@ from trodden.files.cases import CaseFile, read_priority
 from trodden.files.nodes import Scalar
 from trodden.home import home, key_of
 from trodden.results import CaseRun, plural
-from trodden_core.priorities import USUAL
-from trodden_core.spelling import did_you_mean
+from trodden_core.cases.priorities import USUAL
 from trodden_core.text import normalize
+from trodden_core.text.spelling import did_you_mean
 
 
 class EmptyShard(InputError):

@@ -10,7 +10,7 @@ from trodden.files.cases import read_labels
 from trodden.files.hosts import read_host
 from trodden.files.nodes import Node, Scalar
 from trodden.files.text import encoding_named
-from trodden_core.spelling import did_you_mean
+from trodden_core.text.spelling import did_you_mean
 
 
 @dataclass(frozen=True)

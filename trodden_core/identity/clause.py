@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, groupby
 
-from trodden_core import templates
 from trodden_core.identity.words import KINDS, RELATIONS, VERBS, Word, words_of
 from trodden_core.lexicon.ordinals import ORDINAL, position
 from trodden_core.lexicon.quotations import QUOTATION
 from trodden_core.lexicon.terms import is_han
 from trodden_core.lexicon.tokens import occurrences, spell, tokenize
+from trodden_core.text import templates
 
 _SET_APART = re.compile(rf"{QUOTATION}|\$\$\{{|(?P<datum>\$\{{[^{{}}]+\}})")
 _ORDINAL = re.compile(rf"(?<![a-z0-9]){ORDINAL}")

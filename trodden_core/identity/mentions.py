@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from trodden_core.drawn_text import same_name
-from trodden_core.geometry import Box
 from trodden_core.identity.clause import Clause, join
 from trodden_core.identity.controls import INPUTS, is_twin, may_change_data
 from trodden_core.identity.rows import Phrase, Row, Rows, row_of
 from trodden_core.identity.words import Word, words_in, words_of
 from trodden_core.lexicon.terms import is_han
 from trodden_core.lexicon.tokens import is_mark, occurrences, tokenize
+from trodden_core.screens.geometry import Box
+from trodden_core.text.ocr_text import same_name
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.planner_pb2 import Move
 from trodden_core.v1.screen_pb2 import Element, Screen

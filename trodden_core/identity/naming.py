@@ -6,7 +6,7 @@ must be grammar, or say no more than what kind of thing is meant.
 
 from collections.abc import Callable, Sequence
 
-from trodden_core.describe import describe_element
+from trodden_core.datamodel.describe import describe_element
 from trodden_core.identity import row_naming
 from trodden_core.identity.clause import Clause, join
 from trodden_core.identity.controls import (

@@ -9,7 +9,7 @@ import webencodings
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from trodden_core.spelling import did_you_mean
+from trodden_core.text.spelling import did_you_mean
 
 Entries = dict[str, dict[str, list[str]]]
 """Section, then name, then the phrases or concepts listed under it."""

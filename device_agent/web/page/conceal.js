@@ -1,6 +1,6 @@
 // Blacks out secrets wherever the page shows them, whole or in part, before they are drawn.
 // Runs by itself in an isolated world, where the page's own scripts cannot read the secrets.
-// It finds what trodden_core/secret_parts.py finds in text.
+// It finds what trodden_core/secrecy/secret_parts.py finds in text.
 
 // Each secret is `{text, words}`: `words` are the ordinary words that it is made of.
 function conceal(secrets) {

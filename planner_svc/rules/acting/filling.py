@@ -13,11 +13,11 @@ from planner_svc.rules.finding.search import Finding, Match, Search
 from planner_svc.rules.reading.entries import Entry
 from planner_svc.rules.reading.references import Reference
 from planner_svc.rules.reading.wording import whole
-from trodden_core.describe import describe_element
+from trodden_core.datamodel.describe import describe_element
 from trodden_core.identity.kinds import is_kind, sends_form
 from trodden_core.lexicon import lexicon
-from trodden_core.templates import escape
 from trodden_core.text import same
+from trodden_core.text.templates import escape
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.planner_pb2 import Move

@@ -15,8 +15,8 @@ from planner_svc.rules.reading.references import (
 )
 from planner_svc.rules.reading.repeats import repetitions
 from planner_svc.rules.reading.wording import first_of, pattern, trim, whole
-from trodden_core.describe import describe_action
-from trodden_core.enums import DIRECTIONS
+from trodden_core.datamodel.describe import describe_action
+from trodden_core.datamodel.enums import DIRECTIONS
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import action_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action

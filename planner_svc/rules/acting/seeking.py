@@ -7,7 +7,7 @@ from planner_svc.rules.finding import layout
 from planner_svc.rules.finding.matching import INPUTS, TOGGLES, holds, meaning, overlap, telling
 from planner_svc.rules.finding.search import Match
 from planner_svc.rules.reading.references import Reference
-from trodden_core.describe import describe_element
+from trodden_core.datamodel.describe import describe_element
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import action_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action

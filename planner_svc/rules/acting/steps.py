@@ -19,8 +19,8 @@ from planner_svc.rules.reading.references import readings, without_purpose
 from planner_svc.rules.reading.repeats import repetitions, unread_count
 from planner_svc.rules.reading.wording import atoms, first_of, pattern, whole, without_atoms
 from trodden_core.lexicon import lexicon
-from trodden_core.templates import names
 from trodden_core.text import same
+from trodden_core.text.templates import names
 
 Task = Touch | Filling | Gesture | Sighting | Confirming
 

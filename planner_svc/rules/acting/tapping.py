@@ -23,12 +23,12 @@ from planner_svc.rules.reading.clauses import Clause, begins_with_action
 from planner_svc.rules.reading.references import Reference, commands, readings, without_purpose
 from planner_svc.rules.reading.repeats import repetitions, unread_count
 from planner_svc.rules.reading.wording import atoms, pattern, whole, without_atoms
-from trodden_core.describe import describe_element
+from trodden_core.datamodel.describe import describe_element
 from trodden_core.identity import Naming
 from trodden_core.identity.kinds import sends_form
 from trodden_core.lexicon import lexicon
-from trodden_core.templates import escape
 from trodden_core.text import same
+from trodden_core.text.templates import escape
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.planner_pb2 import Move

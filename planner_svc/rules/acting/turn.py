@@ -7,7 +7,7 @@ from planner_svc.rules.finding import layout
 from planner_svc.rules.finding.matching import TOGGLES
 from planner_svc.rules.finding.search import Finding, Match, Search
 from planner_svc.rules.reading.wording import Wording, pattern
-from trodden_core.describe import describe_element
+from trodden_core.datamodel.describe import describe_element
 from trodden_core.identity import Clause, Naming
 from trodden_core.identity.kinds import form_top
 from trodden_core.v1 import planner_pb2 as pb

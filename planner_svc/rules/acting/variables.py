@@ -6,7 +6,7 @@ from planner_svc.rules.acting.turn import Turn
 from planner_svc.rules.finding.matching import holds
 from planner_svc.rules.reading.entries import Entry
 from planner_svc.rules.reading.references import readings
-from trodden_core.templates import names, placeholder
+from trodden_core.text.templates import names, placeholder
 from trodden_core.v1.case_pb2 import Variable
 
 _IDENTITIES = ("username", "user", "account", "email", "phone")

@@ -12,8 +12,8 @@ from planner_svc.rules.reading.wording import (
     trim,
     whole,
 )
-from trodden_core.enums import CONDITIONS
-from trodden_core.parts import KINDS, part_named
+from trodden_core.datamodel.enums import CONDITIONS
+from trodden_core.language.page_parts import KINDS, part_named
 from trodden_core.text import shorten
 from trodden_core.v1 import check_pb2 as pb
 from trodden_core.v1.check_pb2 import Check

@@ -5,7 +5,7 @@ from planner_svc.rules.finding.matching import INPUTS, NEAR, TOGGLES
 from planner_svc.rules.finding.search import Match, Search
 from planner_svc.rules.reading.references import readings
 from planner_svc.rules.reading.wording import MAX_LENGTH, Wording
-from trodden_core.describe import describe_element
+from trodden_core.datamodel.describe import describe_element
 from trodden_core.identity import Clause, Naming
 from trodden_core.identity.kinds import is_kind
 from trodden_core.text import same

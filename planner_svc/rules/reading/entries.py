@@ -17,7 +17,7 @@ from planner_svc.rules.reading.wording import (
 )
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import spelling
-from trodden_core.templates import names
+from trodden_core.text.templates import names
 
 _AND = r",? and |[,，、] ?|以及|和|与"
 _FIELD = "<field|search_field|multiline|dropdown>"

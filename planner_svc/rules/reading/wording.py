@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from trodden_core.lexicon import Lexicon, lexicon
 from trodden_core.lexicon.quotations import QUOTATION
-from trodden_core.templates import render
+from trodden_core.text.templates import render
 from trodden_core.v1.case_pb2 import Variable
 
 MAX_LENGTH = 2000

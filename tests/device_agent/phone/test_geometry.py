@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from device_agent.phone.geometry import tap_point
 from device_agent.phone.log_redaction import without_typed
 from device_agent.phone.nodes import find_again, find_unmoved
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 
 

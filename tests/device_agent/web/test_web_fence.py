@@ -11,7 +11,7 @@ from device_agent.driver import Refused, Unreachable
 from device_agent.web.backend import WebBackend
 from device_agent.web.fence import REFUSED, Fence
 from tests.support.web import HEAD, Pages, Visit
-from trodden_core.security import SettingError
+from trodden_core.rpc.security import SettingError
 
 in_one_loop = pytest.mark.asyncio(loop_scope="module")
 

@@ -1,7 +1,7 @@
 import pytest
 
 from device_agent.driver import Refused
-from trodden_core.enums import ROLES
+from trodden_core.datamodel.enums import ROLES
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 

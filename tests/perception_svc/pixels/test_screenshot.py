@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from perception_svc.pixels.screenshot import Screenshot, ScreenshotError
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Screen
 

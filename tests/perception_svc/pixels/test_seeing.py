@@ -6,8 +6,8 @@ from perception_svc.pixels.news import read_news
 from perception_svc.screen import perceive
 from tests.support.paintings import Painting
 from tests.support.trees import box, button, text, tree
-from trodden_core.geometry import Box
-from trodden_core.selectors import format_selector, parse_selector
+from trodden_core.datamodel.selectors import format_selector, parse_selector
+from trodden_core.screens.geometry import Box
 from trodden_core.v1.perception_pb2 import DescribeRequest, RelocateRequest, Shot
 
 CANVAS = box(surface=True, at=(0, 100, 400, 400))

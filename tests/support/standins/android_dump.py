@@ -6,7 +6,7 @@ from xml.sax.saxutils import quoteattr
 from tests.support.standins.phone import APP, SCALE
 from tests.support.standins.shop import STATUS_BAR, SYSTEM_BAR
 from tests.support.standins.widgets import Widget
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 
 KEYBOARD = "com.example.typist"
 _PACKAGES = {

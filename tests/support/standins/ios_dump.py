@@ -1,7 +1,7 @@
 """The phone's screen as WebDriverAgent's JSON source."""
 
 from tests.support.standins.widgets import Widget
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 
 _TYPES = {
     "text": "StaticText",

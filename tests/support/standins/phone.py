@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from tests.support.standins.shop import SCREENS, STATUS_BAR, SYSTEM_BAR, ShopApp
 from tests.support.standins.widgets import Widget, dialog
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 
 APP = "com.example.pebble"
 SCALE = 2

@@ -7,7 +7,7 @@ from tests.support.standins.widgets import Column, Widget, dialog
 from trodden.demo.shop import DEMO_ACCOUNT
 from trodden.demo.shop.catalog import PRODUCTS
 from trodden.demo.shop.wording import LANGUAGES, standard_wording
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 
 STATUS_BAR, BAR, TABS, SYSTEM_BAR = 44, 48, 56, 24
 SCREENS = ("home", "login", "register", "search", "product", "lab")

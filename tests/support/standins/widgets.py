@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 
 
 @dataclass

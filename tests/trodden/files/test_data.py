@@ -6,7 +6,7 @@ import pytest
 from tests.support.cases import read_case
 from trodden import InputError
 from trodden.files.data import read_data_file
-from trodden_core.templates import render
+from trodden_core.text.templates import render
 
 
 @pytest.fixture

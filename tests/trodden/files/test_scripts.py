@@ -9,7 +9,7 @@ from trodden.files.document import parse_document
 from trodden.files.emit import lines_of
 from trodden.files.script_edits import Edit
 from trodden.files.scripts import Script, read_script, script_of, write_script
-from trodden_core.selectors import parse_selector
+from trodden_core.datamodel.selectors import parse_selector
 from trodden_core.text import normalize
 from trodden_core.v1.action_pb2 import Action, Effect
 from trodden_core.v1.check_pb2 import Check

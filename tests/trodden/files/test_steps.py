@@ -2,8 +2,8 @@ import pytest
 
 from tests.support.cases import read_case
 from trodden import InputError
-from trodden_core import templates
-from trodden_core.flow import walk
+from trodden_core.cases.flow import walk
+from trodden_core.text import templates
 
 
 @pytest.fixture

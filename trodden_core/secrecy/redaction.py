@@ -12,8 +12,8 @@ from itertools import accumulate
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
-from trodden_core.secret_parts import Part, SecretParts, is_a_word, lowered
-from trodden_core.templates import PLACEHOLDER
+from trodden_core.secrecy.secret_parts import Part, SecretParts, is_a_word, lowered
+from trodden_core.text.templates import PLACEHOLDER
 from trodden_core.v1.tree_pb2 import Tree
 
 _STRONG_FROM = 8

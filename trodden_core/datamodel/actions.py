@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import Flag, auto
 from typing import Any, Literal
 
-from trodden_core.enums import DIRECTIONS
+from trodden_core.datamodel.enums import DIRECTIONS
 from trodden_core.v1.action_pb2 import Action
 
 

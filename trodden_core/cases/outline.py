@@ -1,12 +1,12 @@
 """A case as a result in which no step has been taken. It spells no password."""
 
-from trodden_core.enums import PLATFORMS
-from trodden_core.flow import walk
-from trodden_core.passwords import may_type, veiled
-from trodden_core.step_titles import heading
+from trodden_core.cases.flow import walk
+from trodden_core.cases.step_titles import heading
+from trodden_core.cases.values import Values
+from trodden_core.datamodel.enums import PLATFORMS
+from trodden_core.secrecy.passwords import may_type, veiled
 from trodden_core.v1.case_pb2 import Case, Step
 from trodden_core.v1.result_pb2 import STATUS_SKIPPED, CaseResult
-from trodden_core.values import Values
 
 
 def outline_of(case: Case, platform: str, values: Values) -> CaseResult:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from urllib.parse import unquote
 
-from trodden_core import templates
-from trodden_core.addresses import without_credentials
-from trodden_core.describe import describe_check
+from trodden_core.datamodel.describe import describe_check
+from trodden_core.datamodel.selectors import TEXT_FIELDS
 from trodden_core.lexicon import lexicon
-from trodden_core.passwords import QUOTED, names_a_password, passwords_in
-from trodden_core.redaction import Redactor, is_weak
-from trodden_core.secret_parts import is_a_word
-from trodden_core.selectors import TEXT_FIELDS
+from trodden_core.secrecy.passwords import QUOTED, names_a_password, passwords_in
+from trodden_core.secrecy.redaction import Redactor, is_weak
+from trodden_core.secrecy.secret_parts import is_a_word
+from trodden_core.text import templates
+from trodden_core.text.urls import without_credentials
 from trodden_core.v1.case_pb2 import Assertion, Datum, Step, Variable
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import Target

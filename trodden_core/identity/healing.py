@@ -7,15 +7,15 @@ import re
 from collections import Counter
 from functools import cached_property
 
-from trodden_core.describe import describe_element
-from trodden_core.drawn_text import same_name
+from trodden_core.datamodel.describe import describe_element
+from trodden_core.datamodel.selectors import row_texts
 from trodden_core.identity.controls import destination
 from trodden_core.identity.rows import Rows, row_of
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.meanings import without_count
 from trodden_core.lexicon.tokens import tokenize
-from trodden_core.selectors import row_texts
 from trodden_core.text import NUMBER, has_phrase, mask_numbers, normalize, same
+from trodden_core.text.ocr_text import same_name
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.screen_pb2 import Element, Screen, Target
 

@@ -8,8 +8,8 @@ from typing import Any, Self, cast
 
 import grpc
 
-from trodden_core.security import EMBEDDED, Certificates, Security, SettingError
-from trodden_core.telemetry import trace_metadata
+from trodden_core.rpc.security import EMBEDDED, Certificates, Security, SettingError
+from trodden_core.rpc.telemetry import trace_metadata
 
 MAX_MESSAGE_BYTES = 32 * 1024 * 1024
 STATELESS = ("perception", "planner")

@@ -10,10 +10,10 @@ from typing import Any
 import grpc
 from opentelemetry.trace import INVALID_SPAN, SpanKind, StatusCode
 
-from trodden_core.security import EMBEDDED, Security, remote_caller
-from trodden_core.telemetry import RPC_IN_FLIGHT, RPC_SECONDS, span
+from trodden_core.rpc.security import EMBEDDED, Security, remote_caller
+from trodden_core.rpc.telemetry import RPC_IN_FLIGHT, RPC_SECONDS, span
 
-_log = logging.getLogger(__name__)
+_log = logging.getLogger("trodden_core.interceptor")  # Users filter their logs by this name.
 # Details travel in a header, and gRPC drops a call whose headers pass 8 KiB.
 _MAX_DETAILS = 800
 # The service has answered, say that its model is down, so asking again would only repeat its work.

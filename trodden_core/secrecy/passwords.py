@@ -2,8 +2,8 @@
 
 import re
 
+from trodden_core.language.phrases import speaks_of
 from trodden_core.lexicon import lexicon
-from trodden_core.phrases import speaks_of
 
 _QUOTED = r"""(?:["“‘「『]|(?<![A-Za-z])')(?P<text>[^"”’'」』\n]+)["”’'」』]"""
 QUOTED = re.compile(_QUOTED)

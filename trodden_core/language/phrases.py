@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from trodden_core.language.sentiment import News, news_in
 from trodden_core.lexicon import lexicon
-from trodden_core.news import News, news_in
 from trodden_core.text import normalize
 
 

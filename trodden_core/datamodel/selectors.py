@@ -6,8 +6,8 @@ A value that holds brackets, quotes or outer spaces is written as a JSON string.
 import json
 import re
 
-from trodden_core.enums import ROLES
-from trodden_core.spelling import did_you_mean
+from trodden_core.datamodel.enums import ROLES
+from trodden_core.text.spelling import did_you_mean
 from trodden_core.v1.screen_pb2 import Selector, Target
 from trodden_core.v1.script_pb2 import ScriptStep
 

@@ -2,7 +2,7 @@
 
 import re
 
-from trodden_core.drawn_text import outline
+from trodden_core.text.ocr_text import outline
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
 

@@ -7,8 +7,8 @@ import sys
 import traceback
 from datetime import UTC, datetime
 
-from trodden_core.security import SettingError
-from trodden_core.telemetry import trace_ids
+from trodden_core.rpc.security import SettingError
+from trodden_core.rpc.telemetry import trace_ids
 
 _OWN = ("trodden", "trodden_core", "device_agent", "perception_svc", "planner_svc", "executor_svc")
 _LEVELS = ("debug", "info", "warning", "error")

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Collection
 
-from trodden_core.geometry import Box
+from trodden_core.screens.geometry import Box
 
 Area = tuple[float, float, float, float]
 """Left, top, right and bottom, as shares of the picture."""

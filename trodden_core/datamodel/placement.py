@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from trodden_core.enums import Words
+from trodden_core.datamodel.enums import Words
 from trodden_core.v1 import pool_pb2
 from trodden_core.v1.device_pb2 import Device
 from trodden_core.v1.executor_pb2 import Job

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from trodden_core.actions import Parameter, type_of
-from trodden_core.enums import CONDITIONS, ROLES
-from trodden_core.selectors import format_selector
+from trodden_core.datamodel.actions import Parameter, type_of
+from trodden_core.datamodel.enums import CONDITIONS, ROLES
+from trodden_core.datamodel.selectors import format_selector
 from trodden_core.text import shorten
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.action_pb2 import Action

@@ -13,10 +13,10 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from trodden_core import channels
-from trodden_core.interceptor import CallInterceptor
-from trodden_core.security import Security, SettingError
-from trodden_core.telemetry import MODEL_CALLS
+from trodden_core.rpc import channels
+from trodden_core.rpc.interceptor import CallInterceptor
+from trodden_core.rpc.security import Security, SettingError
+from trodden_core.rpc.telemetry import MODEL_CALLS
 
 _log = logging.getLogger(__name__)
 _OPTIONS = (*channels.OPTIONS, ("grpc.so_reuseport", 0))

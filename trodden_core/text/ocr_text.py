@@ -10,8 +10,8 @@ from itertools import groupby
 
 import regex
 
-from trodden_core.denial import is_denied
 from trodden_core.text import fold_glyphs, is_whole, tidy
+from trodden_core.text.negation import is_denied
 
 _MARKS = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | {"。": ".", "、": ",", "•": "·"})
 _IDLE_SPACE = re.compile(r"(?<!\d) | (?!\d)")

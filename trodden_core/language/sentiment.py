@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from enum import Enum
 from functools import lru_cache
 
-from trodden_core.denial import clause_before, is_denied, is_negated, is_ruled_out
 from trodden_core.lexicon import Lexicon, lexicon
 from trodden_core.text import fold_lines
+from trodden_core.text.negation import clause_before, is_denied, is_negated, is_ruled_out
 
 
 class News(Enum):

@@ -1,0 +1,1 @@
+"""Helpers for a test case: its steps, variables, priority and baselines."""

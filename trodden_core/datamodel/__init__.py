@@ -1,0 +1,1 @@
+"""Helpers for the contracts' messages: actions, selectors, enums, results and devices."""

@@ -1,0 +1,1 @@
+"""Reads English and Chinese sentences with the lexicon's help."""

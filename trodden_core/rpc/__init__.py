@@ -1,0 +1,1 @@
+"""What every gRPC server and client needs: TLS, tokens, file transfer, traces, metrics and logs."""

@@ -1,0 +1,1 @@
+"""Helpers for screens and screenshots: boxes, comparison, masking and video."""

@@ -1,0 +1,1 @@
+"""Finds passwords and other secrets in text, and hides them."""
