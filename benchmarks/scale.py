@@ -52,7 +52,7 @@ class Trial:
             sys.exit(self._result.summary())
 
     def check(self) -> None:
-        options = RunOptions(cases=(self.cases,), device=DEVICE)
+        options = RunOptions(cases=(self.cases,), device=(DEVICE,))
         check_suite(load_suite(options), options)
 
     def report(self) -> None:

@@ -1,4 +1,4 @@
-"""The Python face of `trodden run`."""
+"""Runs a suite and writes its reports, for `trodden run` and for Python's `Runner`."""
 
 import os
 import tempfile
@@ -6,16 +6,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from trodden.errors import InputError
 from trodden.files.case_edits import remove_draft_mark
 from trodden.results import CaseRun, RunResult
 from trodden.running.progress import Progress
 from trodden.running.session import Session
+from trodden.settings import SETTINGS, Setting, show_keywords
 from trodden.suites.loading import Suite, load_suite
 from trodden.suites.options import RunOptions, new_seed, resolve_options
-from trodden.suites.selection import Selection, remember_failures
+from trodden.suites.selection import remember_failures
 
 if TYPE_CHECKING:
     from trodden.hosting.stack import Stack
@@ -44,88 +45,39 @@ class Runner:
         device: str | Sequence[str] | None = None,
         model: str | None = None,
         *,
-        app: str | None = None,
-        goal: str | None = None,
         project: PathName | None = None,
         env: str | None = None,
-        priority: str | None = None,
-        tags: Iterable[str] = (),
-        skip_tags: Iterable[str] = (),
-        names: Iterable[str] = (),
-        last_failed: bool = False,
-        shard: str | None = None,
-        workers: int | None = None,
-        every_device: bool | None = None,
-        labels: Iterable[str] = (),
-        mode: str | None = None,
-        update: bool = False,
-        encoding: str | None = None,
-        scripts: PathName | None = None,
-        out: PathName | None = None,
-        strict: bool | None = None,
-        verify: bool | None = None,
-        retries: int | None = None,
-        seed: int | None = None,
-        timeout: float | None = None,
-        launch_wait: float | None = None,
-        dialogs: PathName | None = None,
-        permissions: str | None = None,
-        sign_in_hosts: Iterable[str] = (),
-        pictures: str | None = None,
-        video: int | None = None,
-        lookup_retries: int | None = None,
-        step_actions: int | None = None,
-        goal_actions: int | None = None,
-        model_name: str | None = None,
-        server: str | None = None,
         stack: "Stack | None" = None,
         progress: Progress | None = None,
+        **settings: Any,
     ) -> None:
-        if stack is not None and (server or model or model_name):
+        for name in settings.keys() - _KEYWORDS:
+            raise TypeError(f"Runner() got an unexpected keyword argument {name!r}")
+        if stack is not None and (model or settings.get("server") or settings.get("model_name")):
             raise InputError("a given stack has its own server and model; pass them to Stack")
         paths = [case_path] if isinstance(case_path, str | os.PathLike) else case_path or ()
-        self._stack, self._progress, self._seed = stack, progress, seed
-        self._options = resolve_options(
-            project,
-            env,
-            cases=tuple(map(Path, paths)),
-            goal=goal,
-            selection=Selection(
-                priority, _several(tags), _several(skip_tags), _several(names), last_failed, shard
-            ),
-            data=_path(data_path),
-            app=app,
-            device=device,
-            workers=workers,
-            every_device=every_device,
-            labels=_several(labels),
-            mode=mode,
-            update=update,
-            strict=strict,
-            verify=verify,
-            retries=retries,
-            encoding=encoding,
-            scripts=_path(scripts),
-            out=_path(out),
-            timeout=timeout,
-            launch_wait=launch_wait,
-            dialogs=_path(dialogs),
-            permissions=permissions,
-            sign_in_hosts=_several(sign_in_hosts),
-            pictures=pictures,
-            video=video,
-            lookup_retries=lookup_retries,
-            step_actions=step_actions,
-            goal_actions=goal_actions,
-            server=server,
-            model_url=model,
-            model_name=model_name,
-        )
+        self._stack, self._progress, self._seed = stack, progress, settings.get("seed")
+        settings |= {"data": data_path, "device": device, "model_url": model}
+        self._options = resolve_options(project, env, cases=tuple(map(Path, paths)), **settings)
 
     def run(self) -> RunResult:
         """Raises InputError for bad input, before any device is touched."""
         options = replace(self._options, seed=new_seed() if self._seed is None else self._seed)
         return run_suite(load_suite(options), options, self._stack, self._progress)
+
+
+def _keyword_type(setting: Setting) -> Any:
+    if setting.repeatable:
+        return str | Iterable[str] | None
+    return (PathName if setting.type is Path else setting.type) | None
+
+
+_KEYWORDS = {
+    name: _keyword_type(setting)
+    for name, setting in SETTINGS.items()
+    if name not in ("data", "device", "model_url")
+}
+show_keywords(Runner.__init__, _KEYWORDS)
 
 
 def run_suite(
@@ -169,14 +121,6 @@ def _promote_drafts(suite: Suite, result: RunResult, encoding: str, progress: Pr
         elif all(run.green for run in runs[path]):
             why = "a strict assertion that is not weak must hold at the first attempt, in every row"
             progress.note(f"{path}: still a draft; {why}")
-
-
-def _several(given: Iterable[str]) -> tuple[str, ...]:
-    return (given,) if isinstance(given, str) else tuple(given)
-
-
-def _path(name: PathName | None) -> Path | None:
-    return None if name is None else Path(name)
 
 
 def require_writable(out: Path) -> None:

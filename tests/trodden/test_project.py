@@ -12,7 +12,7 @@ from trodden.files.text import read_text
 from trodden.results import CaseRun
 from trodden.suites.loading import load_suite
 from trodden.suites.options import resolve_options
-from trodden.suites.selection import Selection, remember_failures
+from trodden.suites.selection import remember_failures
 from trodden_core.v1.result_pb2 import STATUS_FAILED, STATUS_PASSED, CaseResult
 
 PROJECT = """\
@@ -54,7 +54,7 @@ def entries(**flags):
 
 
 def chosen(**parts):
-    return sorted(entries(selection=Selection(**parts)))
+    return sorted(entries(**parts))
 
 
 def test_flags_beat_variables_which_beat_the_environment_and_the_project(monkeypatch):
@@ -110,6 +110,43 @@ def test_a_bad_variable_is_named(monkeypatch):
     monkeypatch.setenv("TRODDEN_MODE", "repaly")
     with pytest.raises(InputError, match=r'TRODDEN_MODE .*did you mean "replay"'):
         resolve_options()
+
+
+@pytest.mark.parametrize(
+    ("keywords", "cause"),
+    [
+        ({"timeout": 0}, "--timeout must be from 0.001 to 3600"),
+        ({"timeout": float("nan")}, "--timeout must be from"),
+        ({"retries": 1.5}, "--retries has the wrong type"),
+        ({"mode": "repaly"}, '--mode cannot be "repaly".*did you mean "replay"'),
+        ({"labels": [3]}, "--label has the wrong type"),
+    ],
+)
+def test_a_bad_keyword_is_named_by_its_flag(keywords, cause):
+    with pytest.raises(InputError, match=cause):
+        Runner(**keywords)
+
+
+def test_an_unknown_keyword_is_refused():
+    with pytest.raises(TypeError, match="tiemout"):
+        Runner(tiemout=1)
+
+
+def test_an_empty_value_switches_a_setting_off_but_never_a_selection(monkeypatch):
+    monkeypatch.setenv("TRODDEN_SERVER", "127.0.0.1:1")
+    assert resolve_options(server="").server is None
+    with pytest.raises(InputError, match="--shard is I/N"):
+        chosen(shard="")
+
+
+def test_a_name_that_is_not_utf_8_is_taken_as_it_is():
+    options = resolve_options(out=Path("caf\udce9"), names="caf\udce9")
+    assert (options.out, options.names) == (Path("caf\udce9"), ("caf\udce9",))
+
+
+def test_a_setting_reaches_the_executor_by_its_name():
+    sent = resolve_options(step_actions=3, strict=True).for_executor()
+    assert (sent.step_actions, sent.strict, sent.goal_actions) == (3, True, 0)
 
 
 def test_cases_are_chosen_by_priority_tag_name_and_last_failure():

@@ -15,7 +15,8 @@ def server_url():
     return os.environ["TRODDEN_APP"]
 
 def pytest_sessionfinish():
-    print("loaded:", sorted(m for m in sys.modules if m.startswith(("trodden", "grpc", "yaml"))))
+    watched = ("trodden", "grpc", "yaml", "pydantic")
+    print("loaded:", sorted(m for m in sys.modules if m.startswith(watched)))
 """
 COUNT_STARTS = """
 import trodden
@@ -79,7 +80,7 @@ def test_a_project_that_does_not_use_it_is_left_alone(tmp_path):
     (tmp_path / "test_api.yaml").write_text("case: Get\nsteps:\n- assert: 200")
     said = run_pytest(tmp_path)
     assert "1 passed in" in said
-    assert "loaded: ['trodden', 'trodden.pytest_plugin']" in said
+    assert "loaded: ['trodden', 'trodden.pytest_plugin', 'trodden.settings']" in said
 
 
 def test_rows_are_tests_that_marks_choose_and_a_broken_case_is_an_error(tmp_path):

@@ -10,7 +10,7 @@ from planner_svc.rules import compile_sentence, plan_next
 from tests.support.manual import FENCED, PAGES, PATHS, ROOT, section, wordings
 from tests.support.sketches import button, el, field, link, request, rows, screen, text
 from trodden.cli import application
-from trodden.suites.settings import SETTINGS
+from trodden.settings import STORED
 from trodden_core.v1.planner_pb2 import CompileRequest
 
 COMMAND = get_command(application())
@@ -36,11 +36,11 @@ def test_every_command_is_in_the_reference_with_its_flags():
 
 
 def test_every_setting_is_in_the_page_about_suites():
-    assert [s.key for s in SETTINGS if f"`{s.key}`" not in PAGES["suites.md"]] == []
+    assert [key for key in STORED if f"`{key}`" not in PAGES["suites.md"]] == []
 
 
 def variables_that_are_read():
-    found = {setting.variable for setting in SETTINGS} | {"TRODDEN_APP", "TRODDEN_DATA"}
+    found = {setting.variable for setting in STORED.values()}
     for path in (path for package in PACKAGES for path in ROOT.glob(f"{package}/**/*.py")):
         source = path.read_text(encoding="utf-8")
         found |= set(VARIABLE.findall(source))

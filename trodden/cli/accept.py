@@ -1,9 +1,11 @@
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from trodden.cli import flags
+from trodden.cli.flags import Cases
+from trodden.settings import SETTINGS
 
 if TYPE_CHECKING:
     from trodden.cli.terminal import Terminal
@@ -18,8 +20,10 @@ class Kind(StrEnum):
 
 
 def accept(
-    cases: flags.Cases = None,
-    scripts: flags.Scripts = None,
+    cases: Cases = None,
+    scripts: Annotated[
+        Path | None, Option(metavar="DIR", help=SETTINGS["scripts"].description)
+    ] = None,
     dry_run: Annotated[
         bool, Option("--dry-run", help="Show what is waiting, and write nothing.")
     ] = False,

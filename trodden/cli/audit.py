@@ -1,30 +1,21 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Exit, Option
 
-from trodden.cli import flags
+from trodden.cli.flags import Cases, Device, flags
 
 
+@flags(
+    "project env app device data encoding mode scripts seed timeout dialogs permissions",
+    "server model_url model_name",
+    device=Device,
+)
 def audit(
-    cases: flags.Cases = None,
+    cases: Cases = None,
     skip_steps: Annotated[
         bool, Option("--skip-steps", help="Also replay each case without each step in turn.")
     ] = False,
-    project: flags.Project = None,
-    env: flags.Env = None,
-    app: flags.App = None,
-    device: flags.Device = None,
-    data: flags.Data = None,
-    encoding: flags.Encoding = None,
-    mode: flags.Mode = None,
-    scripts: flags.Scripts = None,
-    seed: flags.Seed = None,
-    timeout: flags.Timeout = None,
-    dialogs: flags.Dialogs = None,
-    permissions: flags.Permissions = None,
-    server: flags.Server = None,
-    model_url: flags.ModelUrl = None,
-    model: flags.Model = None,
+    **given: Any,
 ) -> None:
     """Run cases to see whether they can fail at all. Never writes a script.
 
@@ -37,24 +28,7 @@ def audit(
     from trodden.suites.loading import load_suite
     from trodden.suites.options import resolve_options
 
-    options = resolve_options(
-        project,
-        env,
-        cases=tuple(cases or ()),
-        app=app,
-        device=device,
-        data=data,
-        encoding=encoding,
-        mode=mode,
-        scripts=scripts,
-        seed=seed,
-        timeout=timeout,
-        dialogs=dialogs,
-        permissions=permissions,
-        server=server,
-        model_url=model_url,
-        model_name=model,
-    )
+    options = resolve_options(cases=cases, **given)
     out = Terminal()
     suite = load_suite(options)
     for note in suite.notes:

@@ -1,30 +1,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from typing import Any
 
 from typer import Exit
 
-from trodden.cli import flags
+from trodden.cli.flags import Cases, flags
 
 
-def check(
-    cases: flags.Cases = None,
-    project: flags.Project = None,
-    env: flags.Env = None,
-    priority: flags.Priority = None,
-    tags: flags.Tags = None,
-    skip_tags: flags.SkipTags = None,
-    names: flags.Names = None,
-    app: flags.App = None,
-    device: flags.Devices = None,
-    data: flags.Data = None,
-    encoding: flags.Encoding = None,
-    mode: flags.Mode = None,
-    scripts: flags.Scripts = None,
-    dialogs: flags.Dialogs = None,
-    server: flags.Server = None,
-    model_url: flags.ModelUrl = None,
-    model: flags.Model = None,
-) -> None:
+@flags(
+    "project env priority tags skip_tags names app device data encoding mode scripts dialogs",
+    "server model_url model_name",
+)
+def check(cases: Cases = None, **given: Any) -> None:
     """Find mistakes in the project file, cases, sub-flows, data and scripts, without a device.
 
     With --mode replay, a script that is missing or older than its case is a mistake too.
@@ -36,26 +23,8 @@ def check(
     from trodden.results import plural
     from trodden.suites.checking import check_project
     from trodden.suites.options import resolve_options
-    from trodden.suites.selection import Selection
 
-    options = resolve_options(
-        project,
-        env,
-        cases=tuple(cases or ()),
-        selection=Selection(
-            priority, tuple(tags or ()), tuple(skip_tags or ()), tuple(names or ())
-        ),
-        app=app,
-        device=device,
-        data=data,
-        encoding=encoding,
-        mode=mode,
-        scripts=scripts,
-        dialogs=dialogs,
-        server=server,
-        model_url=model_url,
-        model_name=model,
-    )
+    options = resolve_options(cases=cases, **given)
     options = replace(options, cases=options.cases or options.project.cases or (Path(),))
     out = Terminal()
     with _blocked_if_unreachable() if options.server else nullcontext():

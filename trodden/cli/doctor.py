@@ -1,9 +1,9 @@
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
 
-from trodden.cli import flags
+from trodden.cli.flags import flags
 from trodden.errors import InputError
 
 if TYPE_CHECKING:
@@ -11,18 +11,11 @@ if TYPE_CHECKING:
     from trodden.suites.options import RunOptions
 
 _STYLES = {"ok": "green", "skipped": "dim", "absent": "yellow", "failed": "bold red"}
+_App = Annotated[str | None, Option("--app", metavar="APP", help="An app to try the driver on.")]
 
 
-def doctor(
-    project: flags.Project = None,
-    env: flags.Env = None,
-    device: flags.Devices = None,
-    app: Annotated[
-        str | None, Option("--app", metavar="APP", help="An app to try the driver on.")
-    ] = None,
-    model_url: flags.ModelUrl = None,
-    model: flags.Model = None,
-) -> None:
+@flags("project env device app model_url model_name", app=_App)
+def doctor(**given: Any) -> None:
     """Check adb, WebDriverAgent, the browser and the model, with a remedy for each failure.
 
     It checks the devices that --device or the project file names, or else every platform. With
@@ -32,7 +25,8 @@ def doctor(
     from trodden.cli.terminal import Terminal
     from trodden.suites.options import resolve_options
 
-    options = resolve_options(project, env, device=device, model_url=model_url, model_name=model)
+    app = given.pop("app")
+    options = resolve_options(**given)
     out, failed = Terminal(), False
     for diagnosis in _examine(_devices(options, app), app, options):
         failed |= diagnosis.state == "failed"

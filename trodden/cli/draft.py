@@ -1,24 +1,19 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from trodden.cli import flags
+from trodden.cli.flags import flags
 from trodden.errors import InputError, ModelUnavailable
 
 
+@flags("project env app data encoding model_url model_name")
 def draft(
     document: Annotated[
         Path, Argument(metavar="DOCUMENT", help="Requirements, in Markdown or plain text.")
     ],
     out: Annotated[Path, Option(metavar="DIR", help="Where the cases go.")] = Path("drafts"),
-    project: flags.Project = None,
-    env: flags.Env = None,
-    app: flags.App = None,
-    data: flags.Data = None,
-    encoding: flags.Encoding = None,
-    model_url: flags.ModelUrl = None,
-    model: flags.Model = None,
+    **given: Any,
 ) -> None:
     """Have the model draft a case for each requirement of a document.
 
@@ -29,9 +24,7 @@ def draft(
     from trodden.results import plural
     from trodden.suites.options import resolve_options
 
-    options = resolve_options(
-        project, env, app=app, data=data, encoding=encoding, model_url=model_url, model_name=model
-    )
+    options = resolve_options(**given)
     if not options.model_url:
         raise InputError("drafting needs a model; give --model-url or set TRODDEN_MODEL_URL")
     terminal, drafts = Terminal(), []
@@ -51,4 +44,5 @@ def draft(
     terminal.line(f"{covered} of {plural(len(drafts), 'requirement')} have a case.")
     if not covered:
         raise Exit(1)
+    data = given["data"]
     terminal.line(f"Review them, then: trodden run {out}" + (f" --data {data}" if data else ""))

@@ -1,9 +1,14 @@
-"""The arguments and options that several commands share."""
+"""Turns settings into a command's flags, and declares the other flags that commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
+
+from trodden.settings import SETTINGS, Setting, show_keywords
+
+Command = Callable[..., None]
 
 Cases = Annotated[
     list[Path] | None,
@@ -14,75 +19,35 @@ Project = Annotated[
     Option(metavar="FILE", help="The project file, or none. Default: the nearest trodden.yaml."),
 ]
 Env = Annotated[str | None, Option(metavar="NAME", help="One of the project file's environments.")]
-Priority = Annotated[
-    str | None, Option(metavar="P0|P1|P2", help="Only cases of this priority or a more urgent one.")
-]
-Tags = Annotated[
-    list[str] | None, Option("--tag", metavar="TAG", help="Only cases with this tag. Repeatable.")
-]
-SkipTags = Annotated[
-    list[str] | None, Option("--skip-tag", metavar="TAG", help="No case with this tag. Repeatable.")
-]
-Names = Annotated[
-    list[str] | None,
-    Option("--name", metavar="TEXT", help="Only cases with this in their name. Repeatable."),
-]
-App = Annotated[
-    str | None,
-    Option("--app", metavar="APP", help="A URL, Android package or iOS bundle id, for every case."),
-]
 Device = Annotated[
-    str | None,
-    Option(metavar="URL", help="web:// (the default for a URL), android://SERIAL, ios://HOST:PORT"),
+    str | None, Option(metavar="URL", help=SETTINGS["device"].description.removesuffix("."))
 ]
-Devices = Annotated[
-    list[str] | None,
-    Option(
-        "--device",
-        metavar="URL",
-        help="web:// (the default for a URL), android://SERIAL, ios://HOST:PORT. Repeatable.",
-    ),
-]
-Data = Annotated[
-    Path | None, Option(metavar="FILE", help="A YAML map that overrides the cases' data.")
-]
-Encoding = Annotated[
-    str | None,
-    Option(metavar="NAME", help="Of files with no byte-order mark, such as gbk. Default: utf-8."),
-]
-Scripts = Annotated[
-    Path | None, Option(metavar="DIR", help="Where scripts are kept. Default: beside each case.")
-]
-Mode = Annotated[
-    str | None,
-    Option(
-        metavar="auto|agent|replay",
-        help="auto replays, heals and records; agent plans every step; replay never plans.",
-    ),
-]
-Seed = Annotated[int | None, Option(metavar="N", help="Draw generated data as an earlier run did.")]
-Timeout = Annotated[
-    float | None,
-    Option(metavar="SECONDS", help="The wait for a page, target or assertion. Default: 10."),
-]
-Dialogs = Annotated[
-    Path | None, Option(metavar="FILE", help="Your own rules for dialogs that may be dismissed.")
-]
-Permissions = Annotated[
-    str | None, Option(metavar="allow|deny", help="The answer to the system's permission prompts.")
-]
-Server = Annotated[
-    str | None,
-    Option(metavar="HOST:PORT", help="A deployed executor. Default: run the services here."),
-]
-ModelUrl = Annotated[
-    str | None,
-    Option(
-        metavar="URL",
-        envvar="TRODDEN_MODEL_URL",
-        help="An OpenAI-compatible base URL. Default: rules alone plan.",
-    ),
-]
-Model = Annotated[
-    str | None, Option(metavar="NAME", envvar="TRODDEN_MODEL", help="The model to ask for.")
-]
+
+
+def flags(*groups: str, **others: Any) -> Callable[[Command], Command]:
+    """Gives a command the flags of these settings, "project" and "env", as keyword arguments.
+
+    Each group is names with spaces between. `others` are Typer annotations, for a name that is
+    no setting or needs another flag.
+    """
+    names = " ".join(groups).split()
+    others |= {"project": Project, "env": Env}
+
+    def add_to(command: Command) -> Command:
+        show_keywords(command, {n: others.get(n) or _annotation(SETTINGS[n]) for n in names})
+        return command
+
+    return add_to
+
+
+def _annotation(setting: Setting) -> Any:
+    kind: Any = str if setting.choices else setting.type  # RunOptions names the nearest choice.
+    flag = setting.flag
+    option = Option(
+        f"{flag}/--no-{flag[2:]}" if kind is bool and setting.stored else flag,
+        metavar=setting.metavar or None,
+        help=setting.description + " Repeatable." * setting.repeatable,
+        # `trodden serve` takes these two, and reads no other setting's variable.
+        envvar=setting.variable if setting.name in ("model_url", "model_name") else None,
+    )
+    return Annotated[(list[kind] if setting.repeatable else kind) | None, option]

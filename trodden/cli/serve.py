@@ -1,9 +1,9 @@
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from trodden.cli import flags
+from trodden.cli.flags import flags
 
 
 class Name(StrEnum):
@@ -14,6 +14,7 @@ class Name(StrEnum):
     MODEL = "model"
 
 
+@flags("model_url model_name")
 def serve(
     name: Annotated[Name, Argument(metavar="executor|device|perception|planner|model")],
     listen: Annotated[
@@ -70,8 +71,7 @@ def serve(
     grace: Annotated[
         float, Option(metavar="SECONDS", help="How long calls in flight may go on after SIGTERM.")
     ] = 25,
-    model_url: flags.ModelUrl = None,
-    model: flags.Model = None,
+    **given: Any,
 ) -> None:
     """Run one service by itself, until SIGTERM or Ctrl-C. `model` starts vLLM.
 
@@ -79,6 +79,7 @@ def serve(
     """
     from trodden.hosting import server
 
+    model_url, model = given["model_url"], given["model_name"]
     if name is Name.MODEL:
         server.serve_vllm(model, listen or "127.0.0.1:8000", allow_unauthenticated)
     from executor_svc.peers import Addresses

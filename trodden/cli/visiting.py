@@ -1,45 +1,29 @@
 """The flags that say which app a tool works with, for `trodden inspect` and `trodden explore`."""
 
-from collections.abc import Callable
 from functools import wraps
-from inspect import Parameter, Signature, signature
+from inspect import Signature, signature
 from typing import Annotated, Any
 
 from typer import Option
 
-from trodden.cli import flags
+from trodden.cli.flags import Command, Device, flags
 
-_FLAGS = {
-    "app": Annotated[
-        str | None, Option("--app", metavar="APP", help="A URL, Android package or iOS bundle id.")
-    ],
-    "device": flags.Device,
-    "data": flags.Data,
-    "encoding": flags.Encoding,
-    "project": flags.Project,
-    "env": flags.Env,
-    "timeout": flags.Timeout,
-    "model_url": flags.ModelUrl,
-    "model": flags.Model,
-}
+_FLAGS = "app device data encoding project env timeout model_url model_name"
+_App = Annotated[
+    str | None, Option("--app", metavar="APP", help="A URL, Android package or iOS bundle id.")
+]
 
 
-def visiting(command: Callable[..., None]) -> Callable[..., None]:
+def visiting(command: Command) -> Command:
     """Adds the flags to a command, whose first parameter gets them as one `Visit`."""
 
-    @wraps(command)
+    @wraps(command, assigned=("__name__", "__doc__"))
     def with_flags(**given: Any) -> None:
         from trodden.suites.visit import Visit
 
-        visit = Visit(**{name: given.pop(name) for name in _FLAGS})
-        command(visit, **given)
+        settings = {name: given.pop(name) for name in _FLAGS.split()}
+        command(Visit(model=settings.pop("model_name"), **settings), **given)
 
     _, *own = signature(command).parameters.values()
-    shared = (
-        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=kind)
-        for name, kind in _FLAGS.items()
-    )
-    parameters = [*own, *shared]
-    with_flags.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-    with_flags.__annotations__ = {each.name: each.annotation for each in parameters}
-    return with_flags
+    with_flags.__signature__ = Signature(own)  # type: ignore[attr-defined]
+    return flags(_FLAGS, app=_App, device=Device)(with_flags)

@@ -155,7 +155,7 @@ class _Explorer:
             options = replace(
                 visit.options,
                 cases=(case,),
-                device=visit.place.devices[0],
+                device=(visit.place.devices[0],),
                 scripts=None,
                 retries=0,
                 seed=new_seed(),

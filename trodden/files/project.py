@@ -12,8 +12,9 @@ from trodden.files.data import Tree, overlay, read_data_file, read_tree
 from trodden.files.dialogs import dialog_rules_of
 from trodden.files.document import parse_document
 from trodden.files.nodes import Fields, List, Node, Scalar, check_version
+from trodden.files.settings import read_setting
 from trodden.files.text import UTF_8, encoding_named, read_text
-from trodden.suites.settings import SETTINGS
+from trodden.settings import STORED
 from trodden_core.datamodel.enums import PLATFORMS
 from trodden_core.text.spelling import did_you_mean
 from trodden_core.v1.executor_pb2 import DialogRule
@@ -23,7 +24,7 @@ NAMES = ("trodden.yaml", "trodden.yml")
 NONE = "none"
 """In place of a path: use no project file."""
 
-ENVIRONMENT_KEYS = ("cases", "app", "start", "data", *(setting.key for setting in SETTINGS))
+ENVIRONMENT_KEYS = tuple(dict.fromkeys(["cases", "app", "start", "data", *STORED]))
 KEYS = ("version", *ENVIRONMENT_KEYS, "environment", "environments")
 
 
@@ -34,7 +35,7 @@ class Project:
     path: Path | None = None
     environment: str = ""
     settings: dict[str, object] = field(default_factory=dict)
-    """By the fields of `RunOptions`."""
+    """By the fields of `Settings`."""
     cases: tuple[Path, ...] = ()
     apps: dict[str, Node] = field(default_factory=dict)
     start: dict[str, Node] = field(default_factory=dict)
@@ -131,8 +132,8 @@ def _apply_one(key: str, node: Node, project: Project, encoding: str) -> None:
         project.data = overlay(project.data, _data(node, project, encoding))
     elif key == "dialogs" and isinstance(node, List):
         project.dialogs = dialog_rules_of(node) + project.dialogs
-    elif setting := next((setting for setting in SETTINGS if setting.key == key), None):
-        value = project.settings[setting.option] = setting.read(node, f'"{key}"')
+    elif setting := STORED.get(key):
+        value = project.settings[setting.name] = read_setting(setting, node, f'"{key}"')
         if key == "dialogs" and isinstance(value, Path):
             project.files.append(value)
         for device in node.one_or_many() if key == "devices" else ():

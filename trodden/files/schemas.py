@@ -8,7 +8,7 @@ from typing import Any
 
 from trodden.files import cases, flows, project, steps
 from trodden.files.limits import MAX_ROUNDS
-from trodden.suites.settings import SETTINGS, Setting
+from trodden.settings import STORED, Setting
 from trodden_core.cases.priorities import PRIORITIES
 from trodden_core.datamodel.enums import CONDITIONS, PLATFORMS, TEXT_MODES
 
@@ -193,26 +193,22 @@ def _setting(setting: Setting) -> Schema:
             "dismiss": (phrases, "Its harmless buttons, the best first."),
         }
         return _any(_TEXT, {"type": "array", "items": _map(rule, ["name", "when", "dismiss"])})
-    bounds = {"minimum": setting.range[0], "maximum": setting.range[1]}
-    kinds: dict[str, Schema] = {
-        "texts": _one_or_many(_TEXT),
-        "hosts": _one_or_many(_TEXT),
-        "labels": _LABELS,
-        "flag": _FLAG,
-        "whole": {"type": "integer", **bounds},
-        "number": {"type": "number", **bounds},
-        "choice": {"enum": list(setting.choices)},
-    }
-    return kinds.get(setting.kind, _TEXT)
+    if setting.repeatable:
+        return _LABELS if setting.key == "labels" else _one_or_many(_TEXT)
+    if setting.type in (int, float):
+        kind = "integer" if setting.type is int else "number"
+        return {"type": kind, "minimum": setting.ge, "maximum": setting.le}
+    if setting.choices:
+        return {"enum": list(setting.choices)}
+    return _FLAG if setting.type is bool else _TEXT
 
 
 def _project() -> Schema:
-    layer = {
+    layer = {key: (_setting(each), each.description) for key, each in STORED.items()} | {
         "cases": (_one_or_many(_TEXT), "The files and folders to run when none is named."),
         "app": _APP,
         "start": _START,
         "data": (_any(_TEXT, _ref("data")), "Data for every case, or a file of them."),
-        **{setting.key: (_setting(setting), setting.meaning) for setting in SETTINGS},
     }
     environments = {"type": "object", "additionalProperties": _any({"type": "null"}, _map(layer))}
     return _map(

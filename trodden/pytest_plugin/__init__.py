@@ -1,6 +1,6 @@
 """Collects case files as pytest tests, and offers the `trodden_app` fixture.
 
-pytest loads this wherever Trodden is installed, so it imports nothing of Trodden until it is used.
+pytest loads this wherever Trodden is installed, so it imports only the settings until it is used.
 """
 
 import re
@@ -11,19 +11,11 @@ from typing import TYPE_CHECKING
 
 import pytest
 
+from trodden.settings import SETTINGS
+
 if TYPE_CHECKING:
     from trodden.pytest_plugin.fixture import AppUnderTest
 
-_OPTIONS = {
-    "project": "the project file, or none",
-    "env": "one of the project file's environments",
-    "app": "a URL, Android package or iOS bundle id, for every case",
-    "device": "web://, android://SERIAL or ios://HOST:PORT",
-    "data": "a YAML map that overrides the cases' data",
-    "encoding": "of the files that have no byte-order mark",
-    "mode": "auto, agent or replay",
-    "out": "where the report of each red or healed test goes",
-}
 _NOT_A_CASE = re.compile(r"^\.|\.(script|flow)\.ya?ml$|^trodden\.ya?ml$", re.I)
 _SIGNS_OF_A_CASE = (rb"case[\"']? *:", rb"\b(intent|goal|use)[\"']? *:")
 _APP: "pytest.StashKey[AppUnderTest]" = pytest.StashKey()
@@ -31,9 +23,15 @@ _APP: "pytest.StashKey[AppUnderTest]" = pytest.StashKey()
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("trodden", "Trodden cases")
-    for name, meaning in _OPTIONS.items():
-        group.addoption(f"--trodden-{name}", help=meaning)
-    group.addoption("--trodden-update", action="store_true", help="write heals into the scripts")
+    group.addoption("--trodden-project", metavar="FILE", help="The project file, or none.")
+    group.addoption("--trodden-env", metavar="NAME", help="One of the project file's environments.")
+    for name, setting in SETTINGS.items():
+        if setting.in_pytest:
+            kind = (
+                {"action": "store_true"} if setting.type is bool else {"metavar": setting.metavar}
+            )
+            flag = f"--trodden-{setting.flag[2:]}"
+            group.addoption(flag, dest=f"trodden_{name}", help=setting.description, **kind)
 
 
 def pytest_configure(config: pytest.Config) -> None:

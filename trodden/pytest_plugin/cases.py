@@ -16,7 +16,6 @@ from trodden.pytest_plugin.worker import conclude, flags_of, printable, stack_fo
 from trodden.runner import run_suite
 from trodden.suites.loading import load_suite
 from trodden.suites.options import RunOptions, resolve_options
-from trodden.suites.selection import Selection
 from trodden_core.cases.priorities import USUAL
 
 
@@ -58,7 +57,7 @@ class CaseItem(pytest.Item):
 
     def runtest(self) -> None:
         options = self.parent.options
-        only = replace(options, selection=Selection(names=(self.name,)), out=None, workers=1)
+        only = replace(options, names=(self.name,), out=None, workers=1)
         try:
             suite = load_suite(only)
             suite.entries[:] = [e for e in suite.entries if e.file.case.name == self.name]

@@ -12,6 +12,7 @@ import pytest
 from trodden.hosting.stack import Stack
 from trodden.results import CaseRun, RunResult, ScriptState
 from trodden.runner import write_out
+from trodden.settings import SETTINGS
 from trodden.suites.options import RunOptions
 
 _STACKS: pytest.StashKey[dict[tuple[str | None, ...], Stack]] = pytest.StashKey()
@@ -28,8 +29,9 @@ def flags_of(config: pytest.Config) -> dict[str, Any]:
         for name, value in vars(config.option).items()
         if name.startswith("trodden_") and value
     }
-    for name in flags.keys() & {"data", "out"}:
-        flags[name] = config.invocation_params.dir / flags[name]
+    for name in flags.keys() & SETTINGS:
+        if SETTINGS[name].type is Path:
+            flags[name] = config.invocation_params.dir / flags[name]
     return flags
 
 

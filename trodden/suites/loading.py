@@ -20,7 +20,7 @@ from trodden.results import plural
 from trodden.running.baselines import find_baselines
 from trodden.suites.options import MODES, RunOptions
 from trodden.suites.places import Place, places_of
-from trodden.suites.selection import Selection
+from trodden.suites.selection import describe_selection, select_cases
 from trodden_core.cases.flow import walk
 from trodden_core.lexicon import LexiconError, lexicon
 from trodden_core.rpc.blobs import MAX_BLOB_BYTES
@@ -172,21 +172,22 @@ def without_passwords(words: str) -> str:
 
 
 def _choose_cases(options: RunOptions, suite: Suite) -> None:
+    selection = describe_selection(options)
     if options.goal is not None:
-        if options.selection != Selection():
-            raise InputError(f"{options.selection} chooses among case files, so not with --goal")
+        if selection:
+            raise InputError(f"{selection} chooses among case files, so not with --goal")
         file = case_of_goal(options.goal, suite.shared)
         file.case.name = shorten(without_passwords(options.goal))
         suite.outlines = suite.chosen = [file]
         return
     suite.outlines = list(_outlines(options, suite))
     try:
-        suite.chosen = options.selection.choose(suite.outlines)
+        suite.chosen = select_cases(options, suite.outlines)
     except InputError:
         suite.problems.raise_any()  # The case that is asked for may be one that cannot be read.
         raise
     if (chosen := len(suite.chosen)) < len(suite.outlines):
-        suite.notes.append(f"{chosen:,} of {len(suite.outlines):,} cases match {options.selection}")
+        suite.notes.append(f"{chosen:,} of {len(suite.outlines):,} cases match {selection}")
 
 
 def _outlines(options: RunOptions, suite: Suite) -> Iterator[CaseFile]:

@@ -1,21 +1,25 @@
-"""Everything that a person can set about a run."""
+"""Merges flags, environment variables and the project file into the checked options of a run."""
 
 import os
 import secrets
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import urlsplit
+
+from pydantic import GetPydanticSchema, ValidationError, ValidationInfo, field_validator
+from pydantic.dataclasses import dataclass
 
 from trodden.errors import InputError
 from trodden.files.dialogs import read_dialog_rules
-from trodden.files.hosts import ascii_host
+from trodden.files.hosts import ascii_host, read_host
 from trodden.files.nodes import node_of
 from trodden.files.project import NONE, Project, find_project, read_project
+from trodden.files.settings import read_environment
 from trodden.files.text import UTF_8, encoding_named
-from trodden.suites.selection import Selection
-from trodden.suites.settings import SETTINGS, from_the_environment
+from trodden.settings import SELECTION, SETTINGS, Setting, Settings
+from trodden_core.text.spelling import did_you_mean
 from trodden_core.v1 import executor_pb2
 
 MODES = {
@@ -23,6 +27,7 @@ MODES = {
     "agent": executor_pb2.MODE_AGENT,
     "replay": executor_pb2.MODE_REPLAY,
 }
+_NOT_VALIDATED = GetPydanticSchema(lambda _, schema_of: schema_of(Any))
 
 
 def new_seed() -> int:
@@ -30,45 +35,27 @@ def new_seed() -> int:
 
 
 @dataclass(frozen=True)
-class RunOptions:
-    """The flags of `trodden run`, by the same names. None stands for the default."""
+class RunOptions(Settings):
+    """The settings with the cases and the project. A bad value raises `InputError`."""
 
     cases: tuple[Path, ...] = ()
-    goal: str | None = None
-    project: Project = field(default_factory=Project)
-    selection: Selection = field(default_factory=Selection)
-    data: Path | None = None
-    app: str | None = None
-    device: str | Sequence[str] | None = None
-    workers: int | None = None
-    every_device: bool = False
-    labels: tuple[str, ...] = ()
-    mode: str = "auto"
-    update: bool = False
-    strict: bool = False
-    verify: bool = False
-    retries: int = 0
-    encoding: str = UTF_8
-    scripts: Path | None = None
-    out: Path | None = None
+    project: Annotated[Project, _NOT_VALIDATED] = field(default_factory=Project)
     seed: int = field(default_factory=new_seed)
-    timeout: float | None = None
-    launch_wait: float | None = None
-    dialogs: Path | None = None
-    permissions: str = "allow"
-    sign_in_hosts: tuple[str, ...] = ()
-    pictures: str = "all"
-    video: int | None = None
-    lookup_retries: int | None = None
-    step_actions: int | None = None
-    goal_actions: int | None = None
-    server: str | None = None
-    model_url: str | None = None
-    model_name: str | None = None
+
+    @field_validator(*SETTINGS, mode="wrap")
+    @classmethod
+    def _validate(cls, value: Any, validate: Callable[[Any], Any], info: ValidationInfo) -> Any:
+        setting = SETTINGS[str(info.field_name)]
+        if isinstance(value, os.PathLike):
+            value = os.fspath(value)
+        try:
+            return validate((value,) if setting.repeatable and isinstance(value, str) else value)
+        except ValidationError as error:
+            raise InputError(f"{setting.flag} {_why_refused(setting, value, error)}") from None
 
     def __post_init__(self) -> None:
-        for setting in SETTINGS:
-            setting.require(getattr(self, setting.option))
+        for host in self.sign_in_hosts:
+            read_host(node_of(host), "--sign-in-host")
         if self.cases and self.goal is not None:
             raise InputError("name the case files or folders to run, or give --goal, but not both")
         if self.mode == "replay" and self.update:
@@ -80,24 +67,31 @@ class RunOptions:
 
     @property
     def devices(self) -> tuple[str, ...]:
-        named = [self.device] if isinstance(self.device, str) else self.device or ()
-        return tuple(dict.fromkeys(filter(None, named)))
+        return tuple(dict.fromkeys(filter(None, self.device)))
 
     def for_executor(self) -> executor_pb2.Options:
         own_rules = read_dialog_rules(self.dialogs, self.encoding) if self.dialogs else []
-        return executor_pb2.Options(
+        same_name = SETTINGS.keys() & executor_pb2.Options.DESCRIPTOR.fields_by_name
+        values = {name: getattr(self, name) for name in same_name}
+        values.update(
             timeout_ms=round((self.timeout or 0) * 1000),
             launch_ms=round((self.launch_wait or 0) * 1000),
-            lookup_retries=self.lookup_retries or 0,
-            step_actions=self.step_actions or 0,
-            goal_actions=self.goal_actions or 0,
-            video_seconds=-1 if self.video == 0 else self.video or 0,
+            video_seconds=-1 if self.video == 0 else self.video,
             few_pictures=self.pictures == "few",
             deny_permissions=self.permissions == "deny",
             dialogs=[*own_rules, *self.project.dialogs],
-            strict=self.strict,
             sign_in_hosts=map(ascii_host, self.sign_in_hosts),
         )
+        return executor_pb2.Options(**values)
+
+
+def _why_refused(setting: Setting, value: object, error: ValidationError) -> str:
+    if choices := setting.choices:
+        hint = did_you_mean(str(value), choices) or f"; use {', '.join(choices)}"
+        return f'cannot be "{value}"{hint}'
+    if setting.le and error.errors()[0]["type"] != "int_from_float":
+        return f"must be from {setting.ge:g} to {setting.le:g}"
+    return f"has the wrong type: {error.errors()[0]['msg']}"
 
 
 def resolve_options(
@@ -123,11 +117,12 @@ def resolve_options(
         )
     if "encoding" in given:
         given["encoding"] = encoding_named(node_of(given["encoding"] or UTF_8), "--encoding")
-    values: dict[str, Any] = dict(from_the_environment()) | given
+    values: dict[str, Any] = dict(read_environment()) | given
     found = read_project(path, env, values.get("encoding")) if path else Project()
     values = {**found.settings, **values}
     # An empty flag, as in --server "", switches off what the project or the environment gives.
-    return RunOptions(project=found, **{name: v for name, v in values.items() if v != ""})
+    values = {name: value for name, value in values.items() if value != "" or name in SELECTION}
+    return RunOptions(project=found, **values)
 
 
 def is_web_address(text: str) -> bool:

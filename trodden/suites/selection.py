@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from trodden.files.cases import CaseFile, read_priority
 from trodden.files.nodes import Scalar
 from trodden.home import home, key_of
 from trodden.results import CaseRun, plural
+from trodden.settings import Selection
 from trodden_core.cases.priorities import USUAL
 from trodden_core.text import normalize
 from trodden_core.text.spelling import did_you_mean
@@ -22,61 +22,51 @@ class EmptyShard(InputError):
     """The selection has cases, and the other shards hold them all."""
 
 
-@dataclass(frozen=True)
-class Selection:
-    """A case must meet every part that is given."""
-
-    priority: str | None = None
-    """This one or a more urgent one."""
-    tags: tuple[str, ...] = ()
-    """Any of them."""
-    skip_tags: tuple[str, ...] = ()
-    names: tuple[str, ...] = ()
-    """Any of them, each a part of the case's name, or a pattern with * for the whole."""
-    last_failed: bool = False
-    shard: str | None = None
-    """Such as "2/4"."""
-
-    def choose(self, files: Sequence[CaseFile]) -> list[CaseFile]:
-        """Raises InputError, and never gives an empty list, if there were any to choose from."""
-        lowest = "P9" if self.priority is None else _priority(self.priority)
-        number, shards = _shard("1/1" if self.shard is None else self.shard)
-        known = {normalize(tag): tag for file in files for tag in file.case.tags}
-        for tag in self.tags if files else ():
-            if normalize(tag) not in known:
-                hint = did_you_mean(tag, known.values())
-                raise InputError(f'no case has the tag "{tag}"{hint}')
-        for name in self.names if files else ():
-            if not any(_is_called(file, name) for file in files):
-                hint = did_you_mean(name, (file.case.name for file in files))
-                raise InputError(f'no case has "{name}" in its name{hint}')
-        chosen = [file for file in files if self._admits(file, lowest)]
-        if files and not chosen:
-            raise InputError(f"none of the {plural(len(files), 'case')} matches {self}")
-        ours = [file for file in chosen if _hash(file) % shards == number - 1]
-        if chosen and not ours:
-            raise EmptyShard(
-                f"shard {self.shard} is empty: the others hold the {plural(len(chosen), 'case')}"
-            )
-        return ours
-
-    def _admits(self, file: CaseFile, lowest: str) -> bool:
-        tags = set(map(normalize, file.case.tags))
-        return (
-            (file.case.priority or USUAL) <= lowest
-            and (not self.tags or not tags.isdisjoint(map(normalize, self.tags)))
-            and tags.isdisjoint(map(normalize, self.skip_tags))
-            and (not self.names or any(_is_called(file, name) for name in self.names))
-            and (not self.last_failed or _mark(file.path, file.case.name).exists())
+def select_cases(selection: Selection, files: Sequence[CaseFile]) -> list[CaseFile]:
+    """Raises InputError, and never gives an empty list, if there were any to choose from."""
+    lowest = "P9" if selection.priority is None else _priority(selection.priority)
+    number, shards = _shard("1/1" if selection.shard is None else selection.shard)
+    known = {normalize(tag): tag for file in files for tag in file.case.tags}
+    for tag in selection.tags if files else ():
+        if normalize(tag) not in known:
+            hint = did_you_mean(tag, known.values())
+            raise InputError(f'no case has the tag "{tag}"{hint}')
+    for name in selection.names if files else ():
+        if not any(_is_called(file, name) for file in files):
+            hint = did_you_mean(name, (file.case.name for file in files))
+            raise InputError(f'no case has "{name}" in its name{hint}')
+    chosen = [file for file in files if _matches(selection, file, lowest)]
+    if files and not chosen:
+        raise InputError(
+            f"none of the {plural(len(files), 'case')} matches {describe_selection(selection)}"
         )
+    ours = [file for file in chosen if _hash(file) % shards == number - 1]
+    if chosen and not ours:
+        raise EmptyShard(
+            f"shard {selection.shard} is empty: the others hold the {plural(len(chosen), 'case')}"
+        )
+    return ours
 
-    def __str__(self) -> str:
-        parts = [f"--priority {self.priority}"] if self.priority else []
-        parts += [f"--tag {tag}" for tag in self.tags]
-        parts += [f"--skip-tag {tag}" for tag in self.skip_tags]
-        parts += [f'--name "{name}"' for name in self.names]
-        parts += ["--last-failed"] if self.last_failed else []
-        return " ".join([*parts, *([f"--shard {self.shard}"] if self.shard else [])])
+
+def _matches(selection: Selection, file: CaseFile, lowest: str) -> bool:
+    tags = set(map(normalize, file.case.tags))
+    return (
+        (file.case.priority or USUAL) <= lowest
+        and (not selection.tags or not tags.isdisjoint(map(normalize, selection.tags)))
+        and tags.isdisjoint(map(normalize, selection.skip_tags))
+        and (not selection.names or any(_is_called(file, name) for name in selection.names))
+        and (not selection.last_failed or _mark(file.path, file.case.name).exists())
+    )
+
+
+def describe_selection(selection: Selection) -> str:
+    """As flags. Empty if it keeps every case."""
+    parts = [f"--priority {selection.priority}"] if selection.priority else []
+    parts += [f"--tag {tag}" for tag in selection.tags]
+    parts += [f"--skip-tag {tag}" for tag in selection.skip_tags]
+    parts += [f'--name "{name}"' for name in selection.names]
+    parts += ["--last-failed"] if selection.last_failed else []
+    return " ".join([*parts, *([f"--shard {selection.shard}"] if selection.shard else [])])
 
 
 def remember_failures(runs: Sequence[CaseRun]) -> None:

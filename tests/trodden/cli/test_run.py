@@ -136,7 +136,7 @@ def test_help_loads_no_heavy_library():
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.split("|")[-1].strip() for line in imports.splitlines()}
     assert "trodden.cli" in loaded
-    assert not loaded & {"typer", "grpc", "google.protobuf", "rich", "yaml"}
+    assert not loaded & {"typer", "pydantic", "grpc", "google.protobuf", "rich", "yaml"}
 
 
 def test_help_lists_every_subcommand(monkeypatch, capsys):
