@@ -17,7 +17,7 @@ from pathlib import Path
 from PIL import Image
 
 from device_agent.android.dump import parse_dump
-from executor_svc.checks.reading import read_page
+from executor_svc.checks.text import read_page
 from perception_svc.finding.looks import lookalike
 from perception_svc.pixels.screenshot import Screenshot, ScreenshotError
 from perception_svc.pixels.seeing import see

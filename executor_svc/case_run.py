@@ -5,18 +5,18 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
-from executor_svc.agenda import Agenda, foresee
+from executor_svc.compiled_case import CompiledCase, register_secrets
 from executor_svc.context import Run, add_usage
 from executor_svc.errors import Blocked
-from executor_svc.flow.walking import Walker
+from executor_svc.flow.walker import Walker
 from executor_svc.limits import Limits
+from executor_svc.observation.app_session import AppSession
+from executor_svc.observation.evidence import Evidence
 from executor_svc.outcome import verdict
 from executor_svc.peers import Peers, call
+from executor_svc.steps.cached_plans import CachedPlans
 from executor_svc.steps.environment import FATAL
-from executor_svc.steps.memory import Memory
-from executor_svc.steps.stepper import Stepper
-from executor_svc.watching.evidence import Evidence
-from executor_svc.watching.scene import Scene
+from executor_svc.steps.step_runner import StepRunner
 from trodden_core.cases.flow import MAIN, SETUP, TEARDOWN
 from trodden_core.cases.values import Values
 from trodden_core.datamodel.outcomes import GREEN
@@ -32,25 +32,25 @@ class CaseRun:
     def __init__(
         self,
         job: Job,
-        agenda: Agenda,
+        compiled: CompiledCase,
         peers: Peers,
-        memory: Memory,
+        cached_plans: CachedPlans,
         send: Callable[[RunEvent], None],
     ) -> None:
         values, limits = Values(job.variables, job.app.id), Limits.of(job.options)
-        foresee(agenda.tasks, values)
-        scene = Scene(peers, values, limits)
-        evidence = Evidence(peers, scene, send)
-        self._run = Run(job, peers, values, limits, scene, evidence, self._emit, memory)
-        self._run.open_goal = any(task.step.HasField("sub_goal") for task in agenda.tasks)
-        self._send, self._agenda = send, agenda
+        register_secrets(compiled.tasks, values)
+        app = AppSession(peers, values, limits)
+        evidence = Evidence(peers, app, send)
+        self._run = Run(job, peers, values, limits, app, evidence, self._emit, cached_plans)
+        self._run.open_goal = any(task.step.HasField("sub_goal") for task in compiled.tasks)
+        self._send, self._compiled = send, compiled
         self._result = CaseResult(name=job.case.name, draft=job.case.draft)
         self._started = time.monotonic()
-        self.stepper = Stepper(self._run, self._result)
+        self.runner = StepRunner(self._run, self._result)
 
     async def run(self) -> None:
         """Send the run's events, the last of which is its result."""
-        stages, walker = self._agenda.stages, Walker(self.stepper, self._agenda.tasks)
+        stages, walker = self._compiled.stages, Walker(self.runner, self._compiled.tasks)
         async with self.opened() as is_open:
             if not is_open:
                 walker.leave([task for stage in stages.values() for task in stage])
@@ -71,21 +71,21 @@ class CaseRun:
             yield await self._open()
             result.duration_ms = round((time.monotonic() - self._started) * 1000)
             result.status = result.status or result_pb2.STATUS_BLOCKED
-            result.platform = run.scene.screen.platform
+            result.platform = run.app.screen.platform
             if result.status in GREEN:
-                result.script.extend(map(self.stepper.script_step, self._agenda.tasks))
-                result.proved = verdict.proves_something(self.stepper.attempts)
+                result.script.extend(map(self.runner.script_step, self._compiled.tasks))
+                result.proved = verdict.proves_something(self.runner.attempts)
             await run.evidence.collect()
-            await run.memory.settle(result.status, run.values.redactor)
+            await run.cached_plans.save(result.status, run.values.redactor)
         finally:
             run.evidence.cancel()
-            if run.scene.session:
+            if run.app.session:
                 with suppress(Blocked):
-                    result.log.extend(await asyncio.shield(run.scene.close()))
-        for usage in (*self._agenda.usage, *(step.usage for step in result.steps)):
+                    result.log.extend(await asyncio.shield(run.app.close()))
+        for usage in (*self._compiled.usage, *(step.usage for step in result.steps)):
             add_usage(result.usage, usage)
-        result.warnings.extend(self._agenda.warnings)
-        if not any(task.asserts for task in self._agenda.tasks if task.stage == MAIN):
+        result.warnings.extend(self._compiled.warnings)
+        if not any(task.asserts for task in self._compiled.tasks if task.stage == MAIN):
             result.warnings.append("the case has no strict assertion, so it proves little")
         self._emit(RunEvent(result=result))
 
@@ -93,9 +93,9 @@ class CaseRun:
         """Gives the verdict on the steps so far, which nothing that comes later can better."""
         result = self._result
         if not result.error:
-            await self._object_to(0)
+            await self._fail_for(0)
         if not result.error:
-            self._weigh_what_was_skipped()
+            self._check_skipped_steps()
         result.status = verdict.case_status(result.steps)
         if result.status not in GREEN and self._run.limits.video_seconds:
             self._run.evidence.video(result.video)
@@ -106,33 +106,33 @@ class CaseRun:
             prepare = device_pb2.PrepareRequest(device=job.device)
             await call(run.peers.device.Prepare, prepare, _PREPARE_SECONDS)
             self._started = time.monotonic()
-            self._result.warnings.extend(await run.scene.open(job.device, job.app, job.files))
+            self._result.warnings.extend(await run.app.open(job.device, job.app, job.files))
         except Blocked as blocked:
-            self.stepper.block(without_credentials(str(blocked)))
+            self.runner.block(without_credentials(str(blocked)))
             return False
         return True
 
-    async def _object_to(self, first: int) -> None:
-        attempts, strict = self.stepper.attempts[first:], self._run.job.options.strict
+    async def _fail_for(self, first: int) -> None:
+        attempts, strict = self.runner.attempts[first:], self._run.job.options.strict
         try:
-            objection = await self.stepper.review.objection(final=True)
+            objection = await self.runner.review.objection(final=True)
         except Blocked as blocked:
             last = attempts[-1].result
             last.status, last.error = result_pb2.STATUS_BLOCKED, str(blocked)
-            self.stepper.block(str(blocked))
+            self.runner.block(str(blocked))
             return
         if objection := objection or verdict.objection(attempts, strict):
-            self.stepper.fail(*objection)
+            self.runner.fail(*objection)
             self._emit(RunEvent(step=objection[0].result))
 
-    def _weigh_what_was_skipped(self) -> None:
-        result, main = self._result, [task for task in self._agenda.tasks if task.stage == MAIN]
-        taken = {attempt.task for attempt in self.stepper.attempts}
-        if why := verdict.emptiness(main, taken):
+    def _check_skipped_steps(self) -> None:
+        result, main = self._result, [task for task in self._compiled.tasks if task.stage == MAIN]
+        taken = {attempt.task for attempt in self.runner.attempts}
+        if why := verdict.why_unproved(main, taken):
             step = next(step for step in reversed(result.steps) if step.passed_over)
             result.error = step.error = f"{why}: {step.passed_over}"
             step.status, step.passed_over = result_pb2.STATUS_FAILED, ""
-            step.screen.CopyFrom(self._run.scene.screen)
+            step.screen.CopyFrom(self._run.app.screen)
             result.triage.CopyFrom(Triage(reason=why, evidence=[step.error]))
             self._emit(RunEvent(step=step))
         elif skipped := [task for task in main if task.asserts and task not in taken]:
@@ -141,15 +141,15 @@ class CaseRun:
 
     async def _tear_down(self, walker: Walker) -> None:
         """It can turn a green case red, and changes nothing about a red one."""
-        result, first = self._result, len(self.stepper.attempts)
+        result, first = self._result, len(self.runner.attempts)
         earlier = CaseResult(status=result.status, error=result.error, triage=result.triage)
         await self._run.evidence.collect()  # Before the screen moves on.
         result.error = ""
-        self.stepper.review.forget()
-        if not await self._revived():
-            walker.leave(self._agenda.stages[TEARDOWN])
-        elif await walker.walk(self._agenda.stages[TEARDOWN]):
-            await self._object_to(first)
+        self.runner.review.forget()
+        if not await self._reopened():
+            walker.leave(self._compiled.stages[TEARDOWN])
+        elif await walker.walk(self._compiled.stages[TEARDOWN]):
+            await self._fail_for(first)
         if earlier.status in GREEN:
             result.error = result.error and f"the tear-down did not go through: {result.error}"
             result.status = verdict.case_status(result.steps)
@@ -161,22 +161,22 @@ class CaseRun:
         result.error = earlier.error
         result.triage.CopyFrom(earlier.triage)
 
-    async def _revived(self) -> bool:
+    async def _reopened(self) -> bool:
         """Starts an app that has crashed again, with its data. Returns whether it is running."""
         run, app = self._run, device_pb2.App()
-        if not any(incident.kind in FATAL for incident in run.scene.incidents):
+        if not any(incident.kind in FATAL for incident in run.app.incidents):
             return True
         app.CopyFrom(run.job.app)
         app.keep_data, app.keep_permissions, app.keep_running, app.install = True, True, False, ""
         try:
-            self._result.log.extend(await run.scene.close())
-            run.scene.session = ""
-            run.scene.incidents.clear()
+            self._result.log.extend(await run.app.close())
+            run.app.session = ""
+            run.app.incidents.clear()
             run.values.forget_told()
-            run.evidence = Evidence(run.peers, run.scene, self._send)
-            await run.scene.open(run.job.device, app, run.job.files)
+            run.evidence = Evidence(run.peers, run.app, self._send)
+            await run.app.open(run.job.device, app, run.job.files)
         except Blocked as blocked:
-            self.stepper.block(str(blocked))
+            self.runner.block(str(blocked))
             return False
         return True
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from executor_svc.limits import Limits
+from executor_svc.observation.app_session import AppSession
+from executor_svc.observation.evidence import Evidence
 from executor_svc.peers import Peers
-from executor_svc.steps.memory import Memory
+from executor_svc.steps.cached_plans import CachedPlans
 from executor_svc.tasks import Task
-from executor_svc.watching.evidence import Evidence
-from executor_svc.watching.scene import Scene
 from trodden_core.cases.values import Values
 from trodden_core.rpc.telemetry import MODEL_CALLS
 from trodden_core.v1 import executor_pb2
@@ -29,10 +29,10 @@ class Run:
     peers: Peers
     values: Values
     limits: Limits
-    scene: Scene
+    app: AppSession
     evidence: Evidence
     emit: Callable[[RunEvent], None]
-    memory: Memory
+    cached_plans: CachedPlans
     planned_actions: int = 0
     may_leave_app: bool = False
     open_goal: bool = False
@@ -58,8 +58,8 @@ class Mark:
     """The number of the last action before it."""
 
     @classmethod
-    def now(cls, scene: Scene) -> "Mark":
-        return cls(scene.screen, len(scene.appeared), len(scene.incidents), scene.history.action)
+    def now(cls, app: AppSession) -> "Mark":
+        return cls(app.screen, len(app.appeared), len(app.incidents), app.history.action)
 
 
 @dataclass
@@ -75,7 +75,7 @@ class Performed:
 
 
 @dataclass(frozen=True)
-class Doubt:
+class ProofNeeded:
     """Why a step counts only if a strict assertion that is not weak holds after it."""
 
     reason: str
@@ -103,7 +103,7 @@ class Attempt:
     """It only asserts, on what an earlier step did."""
     acting: bool = True
     heals: list[str] = field(default_factory=list)
-    doubts: list[Doubt] = field(default_factory=list)
+    proofs_needed: list[ProofNeeded] = field(default_factory=list)
     excluded: list[str] = field(default_factory=list)
     """The ids of elements that a model chose in vain."""
     known_errors: Sequence[str] | None = None

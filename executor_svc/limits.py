@@ -33,12 +33,12 @@ class Limits:
         return max(5.0, self.timeout)
 
     @property
-    def calm(self) -> float:
+    def quiet_period(self) -> float:
         """How long a settled screen must stay as it is before a missing target counts as gone."""
         return min(0.3, self.timeout / 4)
 
     @property
-    def patience(self) -> float:
+    def short_timeout(self) -> float:
         """How long to wait for something that may well never come."""
         return min(2.0, self.timeout / 2)
 

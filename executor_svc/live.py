@@ -8,13 +8,13 @@ from dataclasses import replace
 
 import grpc
 
-from executor_svc.agenda import Agenda, draw_up
 from executor_svc.case_run import CaseRun
+from executor_svc.compiled_case import CompiledCase, compile_case
 from executor_svc.errors import Blocked
-from executor_svc.flow.walking import Walker
+from executor_svc.flow.walker import Walker
 from executor_svc.peers import Peers
 from executor_svc.scripts import digests
-from executor_svc.steps.memory import Memory
+from executor_svc.steps.cached_plans import CachedPlans
 from trodden_core.cases.flow import MAIN, descend
 from trodden_core.rpc.interceptor import ServiceError
 from trodden_core.v1 import live_pb2_grpc
@@ -25,8 +25,8 @@ from trodden_core.v1.script_pb2 import ScriptStep
 
 
 class LiveService(live_pb2_grpc.LiveServiceServicer):
-    def __init__(self, peers: Callable[[], Peers], memory: Callable[[], Memory]) -> None:
-        self._peers, self._memory = peers, memory
+    def __init__(self, peers: Callable[[], Peers], cached_plans: Callable[[], CachedPlans]) -> None:
+        self._peers, self._cached_plans = peers, cached_plans
         self._sessions: dict[str, _Session] = {}
 
     def register(self, server: grpc.aio.Server) -> None:
@@ -38,7 +38,9 @@ class LiveService(live_pb2_grpc.LiveServiceServicer):
 
     async def Drive(self, request: DriveRequest, context: object) -> AsyncIterator[DriveResponse]:
         if request.HasField("open") and request.session not in self._sessions:
-            self._sessions[request.session] = _Session(request.open, self._peers(), self._memory())
+            self._sessions[request.session] = _Session(
+                request.open, self._peers(), self._cached_plans()
+            )
         if (session := self._sessions.get(request.session)) is None:
             raise ServiceError(grpc.StatusCode.NOT_FOUND, "the app is not open")
         try:
@@ -53,12 +55,12 @@ class LiveService(live_pb2_grpc.LiveServiceServicer):
 
 
 class _Session:
-    def __init__(self, job: Job, peers: Peers, memory: Memory) -> None:
+    def __init__(self, job: Job, peers: Peers, cached_plans: CachedPlans) -> None:
         self.closed = False
-        self._agenda = Agenda()
-        self._case = CaseRun(job, self._agenda, peers, memory, self._hear)
-        self._case.stepper.knows_what_follows = False
-        self._run = self._case.stepper.run
+        self._compiled = CompiledCase()
+        self._case = CaseRun(job, self._compiled, peers, cached_plans, self._hear)
+        self._case.runner.knows_what_follows = False
+        self._run = self._case.runner.run
         self._script = list(job.script)
         """What is left of it."""
         self._exits, self._turn = AsyncExitStack(), asyncio.Lock()
@@ -78,8 +80,8 @@ class _Session:
                     self._run.evidence.picture(sight.picture)
                     await self._run.evidence.collect()
                 case "look":
-                    self._run.scene.sight.on |= self._run.may_plan  # As a planned step would.
-                    await self._run.scene.look()
+                    self._run.app.ocr.on |= self._run.may_plan  # As a planned step would.
+                    await self._run.app.look()
                 case "close":
                     await self.close()
             if not self.closed:
@@ -98,31 +100,31 @@ class _Session:
         await self._exits.aclose()
 
     async def _take(self, take: DriveRequest.Take, sight: Sight) -> None:
-        run, results = self._run, self._case.stepper.result.steps
+        run, results = self._run, self._case.runner.result.steps
         run.values.define(take.variables)
         run.job.files.MergeFrom(take.files)
         script, rest = self._recorded(take.step)
         case = Case(steps=[take.step])
         job = Job(case=case, variables=run.values.shared, script=script, mode=run.job.mode)
-        agenda = await draw_up(job, run.peers, run.memory)
-        sight.problems.extend(agenda.problems)
-        if agenda.problems:
+        compiled = await compile_case(job, run.peers, run.cached_plans)
+        sight.problems.extend(compiled.problems)
+        if compiled.problems:
             return
         self._script = rest
-        self._agenda.stages[MAIN] += agenda.stages[MAIN]
-        self._agenda.usage += agenda.usage
-        self._agenda.warnings += agenda.warnings
+        self._compiled.stages[MAIN] += compiled.stages[MAIN]
+        self._compiled.usage += compiled.usage
+        self._compiled.warnings += compiled.warnings
         first, limits = len(results), run.limits
         run.limits = replace(limits, timeout=take.timeout_ms / 1000 or limits.timeout)
-        walker = Walker(self._case.stepper, agenda.tasks)
+        walker = Walker(self._case.runner, compiled.tasks)
         try:
-            await run.scene.look()  # The caller may have changed the app's data meanwhile.
+            await run.app.look()  # The caller may have changed the app's data meanwhile.
         except Blocked as blocked:
-            self._case.stepper.block(str(blocked))
-            walker.leave(agenda.stages[MAIN])
+            self._case.runner.block(str(blocked))
+            walker.leave(compiled.stages[MAIN])
             raise
         else:
-            await walker.walk(agenda.stages[MAIN])
+            await walker.walk(compiled.stages[MAIN])
         finally:
             run.limits = limits
         sight.steps.extend(results[first:])
@@ -146,12 +148,12 @@ class _Session:
         return [*added, *script[at:end]], [*(s for s in script[:at] if s.digest), *script[end:]]
 
     def _completed(self, sight: Sight) -> Sight:
-        scene = self._run.scene
-        sight.screen.CopyFrom(scene.screen)
-        sight.foreign_app = scene.foreign_app
-        sight.incidents.extend(scene.incidents[self._incidents :])
-        sight.appeared.extend(filter(None, scene.appeared[self._appeared :]))
-        self._incidents, self._appeared = len(scene.incidents), len(scene.appeared)
+        app = self._run.app
+        sight.screen.CopyFrom(app.screen)
+        sight.foreign_app = app.foreign_app
+        sight.incidents.extend(app.incidents[self._incidents :])
+        sight.appeared.extend(filter(None, app.appeared[self._appeared :]))
+        self._incidents, self._appeared = len(app.incidents), len(app.appeared)
         self._run.values.redactor.message(sight)
         return sight
 

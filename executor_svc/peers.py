@@ -19,7 +19,7 @@ from trodden_core.v1.perception_pb2_grpc import PerceptionServiceStub
 from trodden_core.v1.planner_pb2_grpc import PlannerServiceStub
 
 if TYPE_CHECKING:
-    from executor_svc.runs.leased import LeasedDevice
+    from executor_svc.runs.leased_device import LeasedDevice
     from trodden_core.v1.device_pb2_grpc import DeviceServiceAsyncStub
 
 Reply = TypeVar("Reply")

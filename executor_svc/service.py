@@ -10,21 +10,21 @@ from typing import TYPE_CHECKING
 
 import grpc
 
-from executor_svc.agenda import draw_up
+from executor_svc.compiled_case import compile_case
 from executor_svc.errors import Blocked
 from executor_svc.live import LiveService
 from executor_svc.peers import Addresses, Peers
 from executor_svc.runs import intake, metrics
+from executor_svc.runs.blob_transfer import keep_uploads, read_chunks, require_uploads
+from executor_svc.runs.device_registry import DeviceRegistry
 from executor_svc.runs.dispatcher import Dispatcher
-from executor_svc.runs.execution import Workshop
-from executor_svc.runs.feed import Feed
+from executor_svc.runs.event_feed import EventFeed
+from executor_svc.runs.execution import Resources
 from executor_svc.runs.history import History
-from executor_svc.runs.roster import Roster
+from executor_svc.runs.maintenance import Maintenance
 from executor_svc.runs.setup import Setup
-from executor_svc.runs.transfer import keep_uploads, read_chunks, require_uploads
-from executor_svc.runs.upkeep import Upkeep
-from executor_svc.steps.memory import Memory
-from executor_svc.store import terms
+from executor_svc.steps.cached_plans import CachedPlans
+from executor_svc.store import models
 from executor_svc.store.access import Store
 from executor_svc.store.artifacts import artifacts_at, evidence_of
 from trodden_core.datamodel.outcomes import blobs_in
@@ -45,11 +45,11 @@ _CODES: dict[type[Exception], grpc.StatusCode] = {
     intake.Malformed: grpc.StatusCode.INVALID_ARGUMENT,
     BlobError: grpc.StatusCode.INVALID_ARGUMENT,
     Blocked: grpc.StatusCode.UNAVAILABLE,
-    terms.StoreError: grpc.StatusCode.UNAVAILABLE,
-    terms.NoSuchRun: grpc.StatusCode.NOT_FOUND,
-    terms.KeyTaken: grpc.StatusCode.ALREADY_EXISTS,
-    terms.FileMissing: grpc.StatusCode.FAILED_PRECONDITION,
-    terms.QueueFull: grpc.StatusCode.RESOURCE_EXHAUSTED,
+    models.StoreError: grpc.StatusCode.UNAVAILABLE,
+    models.NoSuchRun: grpc.StatusCode.NOT_FOUND,
+    models.KeyTaken: grpc.StatusCode.ALREADY_EXISTS,
+    models.FileMissing: grpc.StatusCode.FAILED_PRECONDITION,
+    models.QueueFull: grpc.StatusCode.RESOURCE_EXHAUSTED,
 }
 
 
@@ -62,15 +62,17 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
         self._artifacts = artifacts_at(setup.evidence)
         self.peers = Peers(addresses, self._artifacts)
         self._history = History(setup.home, self._artifacts) if setup.home else None
-        shop = Workshop(setup, store, self._artifacts, self.peers, self.memory)
-        self._feed = Feed(store, setup.poll_seconds / 2)
-        self._dispatcher = dispatcher = Dispatcher(shop, self._feed.wake)
+        resources = Resources(setup, store, self._artifacts, self.peers, self.cached_plans)
+        self._feed = EventFeed(store, setup.poll_seconds / 2)
+        self._dispatcher = dispatcher = Dispatcher(resources, self._feed.wake)
         asked = [] if setup.home else addresses.agents
-        self._roster = Roster(store, setup.heartbeat_seconds, asked, dispatcher.claiming.wake)
-        self._chores = [self._feed.polling, *dispatcher.chores, *self._roster.chores]
-        self._chores += Upkeep(shop).chores
+        self._registry = DeviceRegistry(
+            store, setup.heartbeat_seconds, asked, dispatcher.claiming.wake
+        )
+        self._tasks = [self._feed.polling, *dispatcher.tasks, *self._registry.tasks]
+        self._tasks += Maintenance(resources).tasks
         store.listeners += [metrics.note, self._pass_on]
-        self._live = LiveService(lambda: self.direct_peers, self.memory)
+        self._live = LiveService(lambda: self.direct_peers, self.cached_plans)
 
     def register(self, server: grpc.aio.Server) -> None:
         executor_pb2_grpc.add_ExecutorServiceServicer_to_server(self, server)
@@ -82,18 +84,18 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
         """With the embedded device agent, and no lease."""
         return self.peers.with_agent(self._addresses.device)
 
-    def memory(self) -> Memory:
-        return Memory(lambda: self._plans)
+    def cached_plans(self) -> CachedPlans:
+        return CachedPlans(lambda: self._plans)
 
     async def start(self, address: str) -> None:
         # An embedded one opens its store at the first run, while the browser starts.
         if not self._setup.home:
             await self._reach_stores()
             metrics.start_at_zero()
-            for chore in self._chores:
-                chore.wake()
-        for chore in self._chores:
-            chore.start()
+            for task in self._tasks:
+                task.wake()
+        for task in self._tasks:
+            task.start()
 
     async def drain(self, grace: float) -> None:
         await self._dispatcher.drain(grace)
@@ -101,7 +103,7 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
 
     async def close(self) -> None:
         await self._live.close()
-        await asyncio.gather(*(chore.stop() for chore in self._chores))
+        await asyncio.gather(*(task.stop() for task in self._tasks))
         await self._store.close()
         if self._history:
             await self._history.close()
@@ -111,7 +113,7 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
         reply = pb.ValidateResponse()
         with _statuses():
             for index, job in enumerate(request.jobs):
-                for problem in (await draw_up(job, self.peers)).problems:
+                for problem in (await compile_case(job, self.peers)).problems:
                     problem.job = index
                     reply.problems.append(problem)
         return reply
@@ -132,10 +134,10 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
             new, limit = intake.submission(request), self._setup.queue_limit
             # The planner may be back by the time that the run starts.
             with suppress(Blocked):
-                if problems := (await draw_up(request.job, self.peers)).problems:
+                if problems := (await compile_case(request.job, self.peers)).problems:
                     raise intake.Malformed(problems[0].message)
             await require_uploads(self._artifacts, new.files)
-            with metrics.REFUSALS.count_exceptions(terms.QueueFull):
+            with metrics.REFUSALS.count_exceptions(models.QueueFull):
                 info = await self._store.write(lambda r: r.runs.submit(new, limit))
         return pb.SubmitRunResponse(run=info)
 
@@ -194,7 +196,7 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
         self, request: pool_pb2.HeartbeatRequest, context: object
     ) -> pool_pb2.HeartbeatResponse:
         with _statuses():
-            return await self._roster.heartbeat(request)
+            return await self._registry.heartbeat(request)
 
     async def ListPool(
         self, request: pool_pb2.ListPoolRequest, context: object
@@ -209,7 +211,7 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
 
         return PlanCache((self._history.store if self._history else self._store).database())
 
-    def _pass_on(self, change: terms.Change) -> None:
+    def _pass_on(self, change: models.Change) -> None:
         self._feed.wake(change.info.id)
         if change.info.state == run_pb2.RUN_STATE_QUEUED:
             self._dispatcher.claiming.wake()
@@ -224,7 +226,7 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
             try:
                 await self._store.read(lambda r: None)
                 return await asyncio.to_thread(self._artifacts.prepare)
-            except terms.StoreError as error:
+            except models.StoreError as error:
                 if time.monotonic() > deadline:
                     raise
                 if said != str(error):
@@ -238,14 +240,14 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
                 if chunks := await read_chunks(self._artifacts, evidence_of(run), blob):
                     async for chunk in chunks:
                         yield chunk
-            except (terms.StoreError, BlobError) as error:
+            except (models.StoreError, BlobError) as error:
                 _log.warning("the evidence of run %s was not sent: %s", run, error)
                 return
 
 
 def _run_id(text: str) -> str:
     if not intake.is_run_id(text):
-        raise terms.NoSuchRun(text)
+        raise models.NoSuchRun(text)
     return text
 
 

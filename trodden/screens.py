@@ -176,7 +176,9 @@ def _replanned(
     if not (name := element.label or element.icon):
         return None
     request = planner_pb2.PlanNextRequest(
-        intent=templates.escape(f"tap {name}"), screen=new.message, takeover=f"{name} was not found"
+        intent=templates.escape(f"tap {name}"),
+        screen=new.message,
+        replay_failure=f"{name} was not found",
     )
     index = _allowed_target(ask_once(model, request), request)
     if index is None or Recorded(target, new.message).objection(new.message.elements[index]):

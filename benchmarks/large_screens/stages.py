@@ -9,7 +9,7 @@ from benchmarks.large_screens import shapes
 from device_agent.android import dump as android
 from device_agent.ios import dump as ios
 from device_agent.phone import geometry, nodes
-from executor_svc.checks.reading import read_page, read_toast
+from executor_svc.checks.text import read_page, read_toast
 from executor_svc.scripts.effects import effect_of, structure
 from executor_svc.steps.readback import same_control
 from perception_svc.finding.relocate import relocate

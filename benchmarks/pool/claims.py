@@ -17,8 +17,8 @@ from benchmarks.pool.counters import counting_job
 from benchmarks.pool.fleet import PHONES_AN_AGENT, postgres_cpu_seconds
 from executor_svc.runs.intake import submission
 from executor_svc.store.access import Records, Store
-from executor_svc.store.sealing import new_key
-from executor_svc.store.terms import Lease
+from executor_svc.store.encryption import new_key
+from executor_svc.store.models import Lease
 from tests.support.stores import postgres
 from trodden_core.v1.device_pb2 import Device
 from trodden_core.v1.executor_pb2 import SubmitRunRequest

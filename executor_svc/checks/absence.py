@@ -1,6 +1,6 @@
 """An absence counts only if the list is there, and has been read to its end."""
 
-from executor_svc.checks.reading import Reading
+from executor_svc.checks.text import Reading
 from executor_svc.checks.validity import has_subject, is_negative
 from executor_svc.context import Attempt, Run
 from executor_svc.scripts.effects import same_place
@@ -12,9 +12,9 @@ from trodden_core.v1.check_pb2 import Check
 
 def lost_list(run: Run, attempt: Attempt, check: Check) -> Reading | None:
     """An action on one row has taken the other rows with it."""
-    sent = run.scene.history.sent.get(attempt.start.action + 1)
+    sent = run.app.history.sent.get(attempt.start.action + 1)
     value = run.values.shown(check.text.value or check.target.selector.row)
-    screen = run.scene.screen
+    screen = run.app.screen
     if not (is_negative(check) and value and sent and sent.element.list):
         return None
     if not any(has_phrase(text, value) for text in sent.element.row):
@@ -30,15 +30,15 @@ def lost_list(run: Run, attempt: Attempt, check: Check) -> Reading | None:
 
 async def unread_rows(run: Run, check: Check) -> Reading | None:
     """Looks for denied text in the lists that draw only some of their rows."""
-    scene = run.scene
-    if not (scene.history.trace.partial_list and is_negative(check)) or check.text.title:
+    app = run.app
+    if not (app.history.trace.partial_list and is_negative(check)) or check.text.title:
         return None
     selector = check.target.selector
     words = check.text.value if not has_subject(check) else selector.row
     if not (value := run.values.shown(words)) or complaints([value]):
         return None
-    await scene.act(Action(scroll=Action.Scroll(through=True)), aside=True)
-    trace = scene.history.trace
+    await app.act(Action(scroll=Action.Scroll(through=True)), aside=True)
+    trace = app.history.trace
     if found := next((line for line in trace.listed if has_phrase(line, value)), ""):
         return Reading(False, f'found "{shorten(found, 160)}" further along the list')
     return None if trace.listed_all else Reading(False, "the list could not be read to its end")

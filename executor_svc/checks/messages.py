@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from executor_svc.checks.reading import Reading, may_be_in, may_be_shown
+from executor_svc.checks.synonyms import means, mentions
+from executor_svc.checks.text import Reading, may_be_in, may_be_shown
 from executor_svc.checks.tones import Message, Tone, new_messages
-from executor_svc.checks.wording import means, mentions
 from executor_svc.context import Attempt, Run
 from trodden_core.language.phrases import complaints
 from trodden_core.language.sentiment import News, is_plain, news_in
@@ -21,27 +21,25 @@ _QUOTE_IT = 'quote what you expect, as in: a "Saved" message appears'
 
 
 async def read_message(run: Run, attempt: Attempt, check: check_pb2.Check) -> Reading:
-    scene, about = run.scene, run.values.shown(check.subject)
+    app, about = run.app, run.values.shown(check.subject)
     since = attempt.performed[-1].before if attempt.performed else attempt.start
     # A broken server also shows an error, but not the one that the case is about.
-    if fault := next((i for i in scene.incidents[since.incidents :] if i.kind in _FAULTS), None):
+    if fault := next((i for i in app.incidents[since.incidents :] if i.kind in _FAULTS), None):
         return Reading(False, f"the app met a fault: {shorten(fault.detail, 160)}")
     wanted = Tone.ERROR if check.message.tone == check_pb2.TONE_ERROR else Tone.SUCCESS
-    appeared = scene.appeared[since.appeared :]
-    messages = new_messages(since.screen, scene.screen, appeared)
-    new = _unread(messages, since.screen, scene.screen, appeared)
-    refusals = (
-        i for i in scene.incidents[since.incidents :] if i.kind == Incident.KIND_PAGE_REFUSED
-    )
+    appeared = app.appeared[since.appeared :]
+    messages = new_messages(since.screen, app.screen, appeared)
+    new = _unread(messages, since.screen, app.screen, appeared)
+    refusals = (i for i in app.incidents[since.incidents :] if i.kind == Incident.KIND_PAGE_REFUSED)
     if any(each.write and each.heeded and not each.origin.incidental for each in refusals):
         # What the app announces in answer to a refused write is its error message.
-        announced = {notice.text for notice in scene.screen.notices if notice.announced}
+        announced = {notice.text for notice in app.screen.notices if notice.announced}
         messages += [Message(text, Tone.ERROR, marked=True) for text in new if text in announced]
     else:
         messages += [Message(text, Tone.SUCCESS) for text in new if _reports_done(text, about)]
     if reading := _judge(messages, wanted, about):
         return reading
-    drawn = await scene.sight.appeared(since_last=True)
+    drawn = await app.ocr.appeared(since_last=True)
     # An error that is hard to read still speaks against a success.
     wary = wanted is Tone.SUCCESS and complaints([line.text for line in drawn])
     texts = wary or [line.text for line in drawn if not line.unsure]
@@ -59,14 +57,14 @@ def read_faded_error(run: Run, attempt: Attempt, check: check_pb2.Check) -> Read
     # A form may complain of each unfinished word while it is typed.
     if not attempt.performed or attempt.performed[-1].move.action.HasField("input_text"):
         return None
-    scene, before = run.scene, attempt.performed[-1].before
+    app, before = run.app, attempt.performed[-1].before
     value = run.values.shown(check.text.value)
     awaited = [run.values.shown(each.toast.value) for each in attempt.checks]
-    if any(may_be_shown(screen, value) for screen in (before.screen, scene.screen)):
+    if any(may_be_shown(screen, value) for screen in (before.screen, app.screen)):
         return None
     if may_state("\n".join([*before.screen.covered_lines, *awaited]), value):
         return None
-    errors = complaints(t for t in scene.appeared[before.appeared :] if may_be_in(t, value))
+    errors = complaints(t for t in app.appeared[before.appeared :] if may_be_in(t, value))
     return Reading(False, f'"{shorten(errors[0], 160)}" came and went') if errors else None
 
 

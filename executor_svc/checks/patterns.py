@@ -32,14 +32,14 @@ def compile_pattern(template: str, shown: Callable[[str], str]) -> regex.Pattern
         character if (plain := fold_glyphs(character)) == character else regex.escape(plain)
         for character in templates.render(template, literals)
     )
-    _require_modesty(folded)
+    _limit_regex_size(folded)
     try:
         return regex.compile(folded, regex.IGNORECASE | regex.MULTILINE)
     except (regex.error, RecursionError) as error:
         raise ValueError(str(error)) from error
 
 
-def _require_modesty(source: str) -> None:
+def _limit_regex_size(source: str) -> None:
     """The time-out bounds neither the memory of compiling nor that of recursion."""
     open_groups, last = [0], 0
     for piece in _PIECE.finditer(source):

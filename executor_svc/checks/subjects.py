@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from executor_svc.checks.reading import cover
+from executor_svc.checks.text import cover
 from executor_svc.context import Attempt, Run
 from executor_svc.peers import PLANNING_SECONDS, call
 from executor_svc.policy import healing
-from executor_svc.steps.successors import described_again
+from executor_svc.steps.heal_proposals import described_again
 from trodden_core import text
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.lexicon import lexicon
@@ -26,7 +26,7 @@ class Subject:
 
 
 async def find_subject(run: Run, attempt: Attempt, check: Check, may_heal: bool) -> Subject:
-    scene, screen = run.scene, run.scene.screen
+    app, screen = run.app, run.app.screen
     hidden = check.state.condition == check_pb2.CONDITION_HIDDEN
     if not check.HasField("target"):
         recorded = attempt.task.recorded is not None
@@ -35,7 +35,7 @@ async def find_subject(run: Run, attempt: Attempt, check: Check, may_heal: bool)
         if not run.may_plan:
             return Subject(doubt="the script gives no selector for it")
         return await described(run, check, screen)
-    found = await scene.find(check.target)
+    found = await app.find(check.target)
     old, words = run.values.shown_target(check.target), run.values.shown(check.subject)
     elements = [screen.elements[index] for index in found.elements]
     if doubts := [why for e in elements if (why := healing.misread(old, e, screen, words))]:
@@ -48,11 +48,11 @@ async def find_subject(run: Run, attempt: Attempt, check: Check, may_heal: bool)
         return Subject(doubt=f"it lies behind {cover(screen)}")
     if not hidden and not may_heal:
         return Subject()
-    if screen.gaps and not scene.sight.on and (not hidden or check.target.fingerprint.look):
-        await scene.see()
-        screen = scene.screen
+    if screen.gaps and not app.ocr.on and (not hidden or check.target.fingerprint.look):
+        await app.use_ocr()
+        screen = app.screen
     # A control that was only renamed is not gone.
-    again = await scene.relocate(check.target)
+    again = await app.relocate(check.target)
     if again.HasField("element"):
         element = screen.elements[again.element]
         if not (
@@ -76,7 +76,7 @@ async def find_subject(run: Run, attempt: Attempt, check: Check, may_heal: bool)
 
 
 async def _described_instead(run: Run, attempt: Attempt, check: Check) -> Subject:
-    subject = await described(run, check, run.scene.screen)
+    subject = await described(run, check, run.app.screen)
     for element in subject.elements:
         if why := _refusal(run, attempt, check, element):
             return Subject(doubt=f"it is not on the screen, and {why}")
@@ -94,8 +94,8 @@ def _refusal(run: Run, attempt: Attempt, check: Check, element: Element) -> str 
 
 
 async def _was_seen(run: Run, target: Target) -> bool:
-    for screen in reversed(run.scene.earlier):
-        if (await run.scene.find(target, screen)).elements:
+    for screen in reversed(run.app.earlier):
+        if (await run.app.find(target, screen)).elements:
             return True
     return False
 
@@ -104,7 +104,7 @@ async def described(run: Run, check: Check, screen: Screen) -> Subject:
     located = await _locate(run, check, screen)
     if located.elements:
         first = located.elements[0]
-        target = await run.scene.describe(
+        target = await run.app.describe(
             screen, first, [check.subject], located.positional, check.HasField("text")
         )
         return Subject([screen.elements[index] for index in located.elements], target=target)

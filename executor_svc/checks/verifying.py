@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from rapidfuzz import fuzz
 
 from executor_svc.checks.absence import lost_list, unread_rows
-from executor_svc.checks.drawn import look_closer, note_pixels, read_drawn
-from executor_svc.checks.looks import Look
 from executor_svc.checks.messages import read_faded_error, read_message
-from executor_svc.checks.parts import read_part
+from executor_svc.checks.ocr import note_pixels, read_drawn, use_ocr_if_needed
 from executor_svc.checks.reactions import PROVES_LITTLE, read_reaction
-from executor_svc.checks.reading import (
+from executor_svc.checks.regions import read_part
+from executor_svc.checks.subjects import Subject, described, find_subject
+from executor_svc.checks.synonyms import reworded
+from executor_svc.checks.text import (
     NOT_FOUND,
     Reading,
     cover,
@@ -21,9 +22,8 @@ from executor_svc.checks.reading import (
     read_toast,
     shows,
 )
-from executor_svc.checks.subjects import Subject, described, find_subject
 from executor_svc.checks.validity import has_subject, is_negative
-from executor_svc.checks.wording import reworded
+from executor_svc.checks.visual import VisualComparison
 from executor_svc.context import Attempt, Run, note_heal
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
@@ -43,14 +43,14 @@ _SCREENS_SEARCHED = 8
 _NEED_A_SUBJECT = (check_pb2.CONDITION_CHECKED, check_pb2.CONDITION_UNCHECKED)
 
 
-async def let_old_toasts_go(run: Run, attempt: Attempt) -> None:
+async def wait_out_old_toasts(run: Run, attempt: Attempt) -> None:
     """Before a step acts, so that a message from an earlier step cannot stand for its own."""
     expected = [run.values.shown(c.toast.value) for c in attempt.checks if c.HasField("toast")]
     if not expected:
         return
-    await run.scene.look()
-    async for _ in screens(run, attempt, Deadline(2 * run.limits.patience)):
-        if not any(shows(run.scene.screen, value) for value in expected):
+    await run.app.look()
+    async for _ in screens(run, attempt, Deadline(2 * run.limits.short_timeout)):
+        if not any(shows(run.app.screen, value) for value in expected):
             return
 
 
@@ -59,15 +59,17 @@ async def verify(run: Run, attempt: Attempt) -> None:
     checks, deadline = attempt.checks, Deadline(run.limits.timeout)
     if not checks:
         return
-    for_soft_ones = deadline if all(c.soft for c in checks) else Deadline(run.limits.patience)
+    for_soft_ones = deadline if all(c.soft for c in checks) else Deadline(run.limits.short_timeout)
     outcomes: Sequence[tuple[Reading, Subject]] = ()
     readings: list[Reading] = []
-    looks = {index: Look(run, c) for index, c in enumerate(checks) if c.HasField("visual")}
+    looks = {
+        index: VisualComparison(run, c) for index, c in enumerate(checks) if c.HasField("visual")
+    }
     read: object = None
     may_hide_keyboard = True
     async for _ in screens(run, attempt, deadline):
-        calm = time.monotonic() - run.scene.acted_at >= run.limits.calm
-        state = (run.scene.revision, run.scene.sight.changes, len(run.scene.appeared), calm)
+        calm = time.monotonic() - run.app.acted_at >= run.limits.quiet_period
+        state = (run.app.revision, run.app.ocr.changes, len(run.app.appeared), calm)
         if read != state:
             read = state
             outcomes = [await _evaluate(run, attempt, c, calm and run.may_plan) for c in checks]
@@ -90,7 +92,7 @@ async def verify(run: Run, attempt: Attempt) -> None:
             ]
         if not failing or (all(check.soft for check in failing) and for_soft_ones.passed):
             break
-        if calm and may_hide_keyboard and run.scene.screen.keyboard:
+        if calm and may_hide_keyboard and run.app.screen.keyboard:
             may_hide_keyboard = False
             await hide_keyboard(run)
     # A screen that fails another kind of check is the wrong one to keep a picture of.
@@ -113,7 +115,7 @@ async def verify(run: Run, attempt: Attempt) -> None:
 
 async def read_again(run: Run, attempt: Attempt, check: Check) -> Reading | None:
     """How a check that has held reads now. None if the screen cannot tell."""
-    if unreadable(run.scene.screen):
+    if unreadable(run.app.screen):
         return None
     reading, subject = await _evaluate(run, attempt, check, may_heal=False)
     return None if check.state.condition in _NEED_A_SUBJECT and not subject.elements else reading
@@ -121,7 +123,7 @@ async def read_again(run: Run, attempt: Attempt, check: Check) -> Reading | None
 
 async def _may_yet_fail(run: Run, attempt: Attempt) -> bool:
     """The app has more to come, and checks that merely deny do not show that it has answered."""
-    if not run.scene.pending:
+    if not run.app.pending:
         return False
     for check in attempt.checks:
         if check.reaction == check_pb2.REACTION_NO_ERROR:
@@ -135,8 +137,8 @@ async def _evaluate(
     run: Run, attempt: Attempt, check: Check, may_heal: bool
 ) -> tuple[Reading, Subject]:
     """A visual check holds here once there is something to compare."""
-    await look_closer(run, check)
-    scene, screen = run.scene, run.scene.screen
+    await use_ocr_if_needed(run, check)
+    app, screen = run.app, run.app.screen
     if why := unreadable(screen) or outside_the_app(run):
         return Reading(False, why), Subject()
     if decided := read_faded_error(run, attempt, check) or await read_drawn(run, attempt, check):
@@ -146,7 +148,7 @@ async def _evaluate(
     if check.HasField("reaction"):
         return read_reaction(run, attempt, check.reaction), Subject()
     if check.HasField("toast"):
-        appeared = list(filter(None, scene.appeared[attempt.start.appeared :]))
+        appeared = list(filter(None, app.appeared[attempt.start.appeared :]))
         value = run.values.shown(check.toast.value)
         return read_toast(value, attempt.start.screen, screen, appeared), Subject()
     if part := read_part(check, screen, run.values):
@@ -160,7 +162,7 @@ async def _evaluate(
     if not has_subject(check):
         return read_page(check.text, screen, run.values), Subject()
     subject = await find_subject(run, attempt, check, may_heal)
-    return _read_subject(run, check, subject, scene.screen), subject
+    return _read_subject(run, check, subject, app.screen), subject
 
 
 def _read_subject(run: Run, check: Check, subject: Subject, screen: Screen) -> Reading:
@@ -178,10 +180,10 @@ def _read_subject(run: Run, check: Check, subject: Subject, screen: Screen) -> R
 
 async def _merely_out_of_sight(run: Run, check: Check) -> bool:
     """A phone shows nothing behind a dialog, so what was there before it opened may still be."""
-    screen = run.scene.screen
+    screen = run.app.screen
     if not screen.HasField("dialog") or screen.covered_lines or screen.whole_page:
         return False
-    behind = next((s for s in reversed(run.scene.earlier) if not s.HasField("dialog")), None)
+    behind = next((s for s in reversed(run.app.earlier) if not s.HasField("dialog")), None)
     return behind is not None and await _shows(run, check, behind)
 
 
@@ -189,7 +191,7 @@ async def _shows(run: Run, check: Check, screen: Screen) -> bool:
     """Whether a screen has what a negative check requires to be gone."""
     if check.HasField("text"):
         return may_be_shown(screen, run.values.shown(check.text.value))
-    return check.HasField("target") and bool((await run.scene.find(check.target, screen)).elements)
+    return check.HasField("target") and bool((await run.app.find(check.target, screen)).elements)
 
 
 async def _conclude(
@@ -204,7 +206,7 @@ async def _conclude(
         result.suggestion = _suggestion(run, attempt, check)
         if reading.actual in NOT_FOUND:
             result.actual += _what_is_there(run, attempt, check)
-    if check.HasField("text") and not has_subject(check) and not run.scene.screen.whole_page:
+    if check.HasField("text") and not has_subject(check) and not run.app.screen.whole_page:
         result.note = "only what is on screen was read, not what scrolling would show"
     result.check.CopyFrom(check)
     note_pixels(run, attempt, reading, result)
@@ -217,13 +219,13 @@ async def _record_subject(run: Run, attempt: Attempt, check: Check, subject: Sub
             old, new = (format_selector(t.selector) for t in (check.target, subject.target))
             note_heal(run, attempt, f"the assertion's target {old} is now {new}")
         check.target.CopyFrom(subject.target)
-    elif read_part(check, run.scene.screen, run.values):
+    elif read_part(check, run.app.screen, run.values):
         return
     elif has_subject(check) and not check.HasField("target") and attempt.task.recorded is None:
         # What is gone gets its selector from a screen that still had it.
         for screen in [
             attempt.start.screen,
-            *list(reversed(run.scene.earlier))[:_SCREENS_SEARCHED],
+            *list(reversed(run.app.earlier))[:_SCREENS_SEARCHED],
         ]:
             if target := (await described(run, check, screen)).target:
                 check.target.CopyFrom(target)
@@ -232,7 +234,7 @@ async def _record_subject(run: Run, attempt: Attempt, check: Check, subject: Sub
 
 async def _weakness(run: Run, attempt: Attempt, check: Check) -> str:
     if is_negative(check):
-        for screen in reversed(run.scene.earlier):
+        for screen in reversed(run.app.earlier):
             if await _shows(run, check, screen):
                 break
         else:
@@ -254,7 +256,7 @@ async def _weakness(run: Run, attempt: Attempt, check: Check) -> str:
     elif not has_subject(check):
         held = read_page(check.text, start, run.values).held
     else:
-        found = await run.scene.find(check.target, start)
+        found = await run.app.find(check.target, start)
         subject = Subject([start.elements[i] for i in found.elements])
         held = _read_subject(run, check, subject, start).held
     return "it already held before the step" if held else ""
@@ -263,11 +265,11 @@ async def _weakness(run: Run, attempt: Attempt, check: Check) -> str:
 async def _seems_unchanged(run: Run, check: Check, start: Screen) -> bool:
     """By the tree, since no picture was taken before the step."""
     if not has_subject(check):
-        return signature(start) == signature(run.scene.screen)
+        return signature(start) == signature(run.app.screen)
     before, now = [
         [(e.label, e.value, e.state) for e in map(screen.elements.__getitem__, found.elements)]
-        for screen in (start, run.scene.screen)
-        for found in [await run.scene.find(check.target, screen)]
+        for screen in (start, run.app.screen)
+        for found in [await run.app.find(check.target, screen)]
     ]
     return before == now
 
@@ -275,7 +277,7 @@ async def _seems_unchanged(run: Run, check: Check, start: Screen) -> bool:
 def _what_is_there(run: Run, attempt: Attempt, check: Check) -> str:
     """The lines most like the expected text, those that the step brought first."""
     value, old = run.values.shown(check.text.value), set(attempt.start.screen.lines)
-    screen = run.scene.screen
+    screen = run.app.screen
     lines = sorted(
         dict.fromkeys([*screen.lines, *(line.text for line in screen.drawn_lines)]),
         key=lambda line: (line in old, -fuzz.ratio(text.normalize(line), text.normalize(value))),
@@ -288,12 +290,12 @@ def _suggestion(run: Run, attempt: Attempt, check: Check) -> str:
     value = check.text.value or check.toast.value
     if not literal or not value:
         return ""
-    scene, shown = run.scene, run.values.shown(value)
-    lines = scene.screen.titles if check.text.title else scene.screen.lines
+    app, shown = run.app, run.values.shown(value)
+    lines = app.screen.titles if check.text.title else app.screen.lines
     # A text that used to come with the step cannot have become one that was there before it.
     came = attempt.performed and (attempt.task.recorded or check.HasField("toast"))
     old = set(attempt.start.screen.lines) if came else set()
-    new = [line for line in (*lines, *scene.appeared[attempt.start.appeared :]) if line not in old]
+    new = [line for line in (*lines, *app.appeared[attempt.start.appeared :]) if line not in old]
     data = [run.values.shown(templates.placeholder(name)) for name in templates.names(value)]
     nearest = reworded(shown, (line for line in new if all(text.contains(line, d) for d in data)))
     if nearest is None:

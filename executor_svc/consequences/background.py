@@ -1,7 +1,7 @@
 """Tells what a page changes by itself, such as a ticker or a fading toast, from an effect."""
 
 from executor_svc.context import Mark
-from executor_svc.watching.scene import Scene
+from executor_svc.observation.app_session import AppSession
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.v1.action_pb2 import CHANGE_CONTENT, Effect
 from trodden_core.v1.screen_pb2 import Element, Screen
@@ -10,29 +10,29 @@ _SNACKBAR_TOP = 0.75
 """As a share of the screen's height."""
 
 
-def is_background(scene: Scene, before: Mark, effect: Effect) -> bool:
+def is_background(app: AppSession, before: Mark, effect: Effect) -> bool:
     """Whether the action that was sent at `before` caused none of the change since."""
     if (
         effect.change != CHANGE_CONTENT
         or effect.pixels
-        or not _same_states(before.screen, scene.screen)
+        or not _same_states(before.screen, app.screen)
     ):
         return False
-    history = scene.history
+    history = app.history
     if not history.traced:
-        return _only_a_snackbar_left(scene, before)
+        return _only_a_snackbar_left(app, before)
     own = history.activities(range(before.action + 1, history.action + 1))
     sent = history.sent.get(history.action)
     scrolled = sent is not None and has_trait(sent.action, Trait.MOVES_CONTENT)
     return history.trace.background and not scrolled and not any(each.changed for each in own)
 
 
-def _only_a_snackbar_left(scene: Scene, before: Mark) -> bool:
+def _only_a_snackbar_left(app: AppSession, before: Mark) -> bool:
     """A phone tells no causes, so this is text low on the screen that an earlier action brought."""
-    earlier, sent = (scene.history.sent.get(before.action + n) for n in (0, 1))
-    if earlier is None or sent is None or any(scene.appeared[before.appeared :]):
+    earlier, sent = (app.history.sent.get(before.action + n) for n in (0, 1))
+    if earlier is None or sent is None or any(app.appeared[before.appeared :]):
         return False
-    now, older = ({(e.role, e.label) for e in s.elements} for s in (scene.screen, earlier.screen))
+    now, older = ({(e.role, e.label) for e in s.elements} for s in (app.screen, earlier.screen))
     was = {(e.role, e.label) for e in before.screen.elements}
     gone = [e for e in before.screen.elements if (e.role, e.label) not in now]
     return (

@@ -34,7 +34,7 @@ class Episode:
     def __init__(self, run: Run, head: Attempt) -> None:
         self.run, self.head = run, head
         self.attempts = [head]
-        self.end = Mark.now(run.scene)
+        self.end = Mark.now(run.app)
         """Moves on until the next episode begins."""
         self.checked = self.end
         """When the last of its steps had been checked."""
@@ -50,12 +50,12 @@ class Episode:
     @property
     def actions(self) -> list[int]:
         numbers = range(self.head.start.action + 1, self.end.action + 1)
-        asides = self.run.scene.history.asides
+        asides = self.run.app.history.asides
         return [number for number in numbers if number not in asides and self.head.performed]
 
     @property
     def activities(self) -> list[Activity]:
-        return self.run.scene.history.activities(self.actions)
+        return self.run.app.history.activities(self.actions)
 
     @property
     def results(self) -> list[CheckResult]:
@@ -87,16 +87,16 @@ class Episode:
 
     def update(self) -> None:
         """Takes in what has happened since."""
-        scene = self.run.scene
+        app = self.run.app
         if self.is_latest:
-            self.end = Mark.now(scene)
+            self.end = Mark.now(app)
         actions = self.actions
-        came = zip(scene.appeared[self._read :], scene.history.origins[self._read :], strict=True)
-        self._read = len(scene.appeared)
+        came = zip(app.appeared[self._read :], app.history.origins[self._read :], strict=True)
+        self._read = len(app.appeared)
         for text, origin in came:
             if text and origin.action in actions:
                 self.lines.append(line := Line(text, origin.time_ms, origin.action))
-                if not self.is_latest and is_error(text, scene.screen):
+                if not self.is_latest and is_error(text, app.screen):
                     self._late.append(line)
             elif text and self.is_latest:
                 self._foreign.add(text)
@@ -118,7 +118,7 @@ class Episode:
         """Those that its actions caused, unless the page met the same by itself before."""
         actions, noise = set(self.actions), set()
         recovered = tuple(f"{name} " for each in self.activities for name in each.recovered)
-        for incident in self.run.scene.incidents:
+        for incident in self.run.app.incidents:
             excused = incident.detail in noise or incident.detail.startswith(recovered)
             if incident.origin.incidental or not incident.origin.action:
                 noise.add(incident.detail)
@@ -127,13 +127,13 @@ class Episode:
 
     def echoes(self, text: str) -> bool:
         """Whether a text is what the case has typed, or a part of it."""
-        sent = self.run.scene.history.sent.values()
+        sent = self.run.app.history.sent.values()
         typed = (self.run.values.redactor.text(each.action.input_text.text) for each in sent)
         return any(has_phrase(each, text) for each in typed if each)
 
     def _error_messages(self) -> list[Line]:
         """A form may complain of each unfinished word while it is typed, so that must stay."""
-        sent = self.run.scene.history.sent
+        sent = self.run.app.history.sent
         typing = {n for n in self.actions if n in sent and sent[n].action.HasField("input_text")}
         flashed = [line.text for line in self.lines if line.action not in typing]
         start, screen = self.head.start.screen, self.end.screen

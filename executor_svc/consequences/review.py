@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from executor_svc.consequences import findings, objections
+from executor_svc.consequences import failure_rules, found_texts
 from executor_svc.consequences.episode import Episode
 from executor_svc.context import Attempt, Mark, Run
 from executor_svc.errors import StepFailure
@@ -33,7 +33,7 @@ class Review:
             self.close()
             self._episodes.append(episode := Episode(self._run, attempt))
         if episode.is_latest:
-            episode.checked = Mark.now(self._run.scene)
+            episode.checked = Mark.now(self._run.app)
         episode.update()
 
     def close(self) -> None:
@@ -55,21 +55,21 @@ class Review:
                     return episode.head, failure
             if deadline.passed or not self._has_pending(episodes, final, deadline.left):
                 break
-            await run.scene.look(max(0.001, min(deadline.left, run.limits.calm)))
+            await run.app.look(max(0.001, min(deadline.left, run.limits.quiet_period)))
         for episode in episodes:
             if failure := (
-                objections.failed_write(episode)
-                or objections.unanswered_write(episode)
-                or await objections.undone_check(episode)
-                or objections.unread_list(episode)
-                or objections.dead_action(episode)
+                failure_rules.failed_write(episode)
+                or failure_rules.unanswered_write(episode)
+                or await failure_rules.undone_check(episode)
+                or failure_rules.unread_list(episode)
+                or failure_rules.dead_action(episode)
             ):
                 return episode.head, failure
             self._record_errors(episode)
         return None
 
     def _update(self, episode: Episode) -> None:
-        moved = episode.is_latest and episode.end.screen is not self._run.scene.screen
+        moved = episode.is_latest and episode.end.screen is not self._run.app.screen
         if moved and episode.head.performed:
             note_effect(self._run, episode.head.performed[-1])
         episode.update()
@@ -87,7 +87,7 @@ class Review:
             if not (soon or later or polling):
                 continue
             # A failed write may be tried again, and an action that seems dead may be slow.
-            if objections.failed_write(episode) or objections.dead_action(episode):
+            if failure_rules.failed_write(episode) or failure_rules.dead_action(episode):
                 return True
             if final and self._denies_an_error(episode):
                 if soon or later or not episode.only_visits:
@@ -100,9 +100,9 @@ class Review:
 
     def _denies_an_error(self, episode: Episode) -> bool:
         """Or any other text that has never been there, on the screen that still shows."""
-        screen = self._run.scene.screen
+        screen = self._run.app.screen
         return same_place(episode.checked.screen, screen) and any(
-            result.weak or complaints([findings.expected_text(episode, result.check)])
+            result.weak or complaints([found_texts.expected_text(episode, result.check)])
             for result in episode.denials
         )
 
@@ -116,8 +116,8 @@ class Review:
 def _sure_objection(episode: Episode) -> StepFailure | None:
     """One that nothing pending can remove. A failed write explains it best."""
     failure = (
-        objections.denied_text(episode)
-        or objections.unexpected_error(episode)
-        or objections.unread_dialog(episode)
+        failure_rules.denied_text(episode)
+        or failure_rules.unexpected_error(episode)
+        or failure_rules.unread_dialog(episode)
     )
-    return failure and (objections.failed_write(episode) or failure)
+    return failure and (failure_rules.failed_write(episode) or failure)

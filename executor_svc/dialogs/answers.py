@@ -1,8 +1,8 @@
 """Tells the app's answer to an action from an interruption, by when and why the dialog came."""
 
 from executor_svc.context import Run
+from executor_svc.observation.action_history import Sent
 from executor_svc.scripts.effects import same_place
-from executor_svc.watching.history import Sent
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.identity.controls import may_change_data
 from trodden_core.language.phrases import says
@@ -12,28 +12,28 @@ from trodden_core.v1 import tree_pb2
 
 def answers_an_action(run: Run) -> bool:
     """Whether the open dialog is the app's own, whatever it says."""
-    scene = run.scene
-    if scene.screen.dialog.window != tree_pb2.WINDOW_APP_DIALOG:
+    app = run.app
+    if app.screen.dialog.window != tree_pb2.WINDOW_APP_DIALOG:
         return False
-    if "browser_dialog" in scene.screen.dialog.keys:
+    if "browser_dialog" in app.screen.dialog.keys:
         return True
-    number = _traced_cause(run) if scene.history.traced else _likely_cause(run)
-    sent = scene.history.sent.get(number)
-    if sent is None or number in scene.history.asides:
+    number = _traced_cause(run) if app.history.traced else _likely_cause(run)
+    sent = app.history.sent.get(number)
+    if sent is None or number in app.history.asides:
         return False
     if has_trait(sent.action, Trait.OPENS_NO_DIALOG):
         return False
     # What greets a visitor to a screen does not answer the tap that led there.
-    return same_place(sent.screen, scene.screen) or _repeats_the_label(run, sent)
+    return same_place(sent.screen, app.screen) or _repeats_the_label(run, sent)
 
 
 def _traced_cause(run: Run) -> int:
     """The action that brought most of the dialog's text."""
-    scene, dialog = run.scene, run.scene.screen.dialog
+    app, dialog = run.app, run.app.screen.dialog
     said = " ".join([dialog.title, *dialog.lines])
     came = {
         text: origin
-        for text, origin in zip(scene.appeared, scene.history.origins, strict=True)
+        for text, origin in zip(app.appeared, app.history.origins, strict=True)
         if text and text in said
     }
     origin = came[max(came, key=len)] if came else None
@@ -42,9 +42,9 @@ def _traced_cause(run: Run) -> int:
 
 def _likely_cause(run: Run) -> int:
     """A phone tells only that the dialog came straight after a control that may change data."""
-    number, seconds, behind = run.scene.dialog_came
-    sent = run.scene.history.sent.get(number)
-    if sent is None or seconds > run.limits.patience or not same_place(sent.screen, behind):
+    number, seconds, behind = run.app.dialog_came
+    sent = run.app.history.sent.get(number)
+    if sent is None or seconds > run.limits.short_timeout or not same_place(sent.screen, behind):
         return 0
     leads_on = lexicon().means(sent.element.label, "log_in")
     return number if may_change_data(sent.element) and not leads_on else 0
@@ -53,4 +53,4 @@ def _likely_cause(run: Run) -> int:
 def _repeats_the_label(run: Run, sent: Sent) -> bool:
     """As "Publish a new version?" answers a tap on Publish."""
     label = sent.element.label
-    return lexicon().commits(label) and says(" ".join(run.scene.screen.dialog.lines[:1]), label)
+    return lexicon().commits(label) and says(" ".join(run.app.screen.dialog.lines[:1]), label)

@@ -42,7 +42,7 @@ def recognise(screen: Screen, options: Options) -> Interruption | None:
     # The browser's own confirm is always the answer to something.
     if "browser_dialog" in screen.dialog.keys:
         return None
-    if sounds_wrong(screen) or sum(e.role == tree_pb2.ROLE_FIELD for e in controls) > 1:
+    if reports_an_error(screen) or sum(e.role == tree_pb2.ROLE_FIELD for e in controls) > 1:
         return None
     found = next(filter(None, (_match(rule, said, controls) for rule in _built_in())), None)
     return replace(found, guessed=True) if found and _is_harmless(found.button, screen) else None
@@ -55,7 +55,7 @@ def _is_harmless(button: Element, screen: Screen) -> bool:
     return not (ambiguous and alone) or only_dismisses(button, screen)
 
 
-def sounds_wrong(screen: Screen) -> bool:
+def reports_an_error(screen: Screen) -> bool:
     """Whether the open dialog reports an error."""
     return any(map(lexicon().sounds_like_error, [screen.dialog.title, *screen.dialog.lines]))
 

@@ -3,9 +3,9 @@
 import time
 from dataclasses import replace
 
-from executor_svc.agenda import RECORD
 from executor_svc.checks.validity import has_subject
 from executor_svc.checks.verifying import verify
+from executor_svc.compiled_case import RECORD
 from executor_svc.context import Attempt, Run
 from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.limits import Deadline
@@ -31,22 +31,22 @@ def wait_of(step: Step, default: float) -> float:
 def data_allows(run: Run, branch: Branch) -> bool:
     """The part of a condition that needs no screen."""
     real = run.values.real
-    return (not branch.platforms or run.scene.screen.platform in branch.platforms) and all(
+    return (not branch.platforms or run.app.screen.platform in branch.platforms) and all(
         text.same(real(c.value), real(c.equals)) if c.HasField("equals") else real(c.value).strip()
         for c in branch.comparisons
     )
 
 
-async def comes_true(run: Run, attempt: Attempt, wait: float) -> bool:
+async def condition_holds(run: Run, attempt: Attempt, wait: float) -> bool:
     """Whether the step's checks hold together within `wait`. It reports none of them."""
     if not attempt.checks:
         return True
     attempt.acting, patience, doubt = False, Deadline(wait), "the screen did not settle"
     async for _ in screens(run, attempt, Deadline(max(wait, run.limits.timeout))):
         # Until the screen is calm, what is absent may merely not have come yet.
-        if time.monotonic() - run.scene.acted_at < run.limits.calm:
+        if time.monotonic() - run.app.acted_at < run.limits.quiet_period:
             continue
-        if why := unreadable(run.scene.screen) or outside_the_app(run):
+        if why := unreadable(run.app.screen) or outside_the_app(run):
             doubt = why
             continue
         outcomes = [await _outcome(run, attempt, check) for check in attempt.checks]
@@ -68,14 +68,14 @@ async def _outcome(run: Run, attempt: Attempt, check: Check) -> bool | str:
     """True, false, or why it is neither: an element must be surely there or surely gone."""
     if not has_subject(check):
         return await _read(run, attempt, check)
-    gone = await _glance(run, attempt, _requiring(check_pb2.CONDITION_HIDDEN, check))
+    gone = await _evaluate_once(run, attempt, _requiring(check_pb2.CONDITION_HIDDEN, check))
     if not gone.held and not check.HasField("target") and run.may_plan:
         # With no selector, any likeness counted as the subject; the planner can look closer.
         afresh = replace(attempt, task=replace(attempt.task, recorded=None))
-        gone = await _glance(run, afresh, _requiring(check_pb2.CONDITION_HIDDEN, check))
+        gone = await _evaluate_once(run, afresh, _requiring(check_pb2.CONDITION_HIDDEN, check))
     found = gone
     if not gone.held:
-        found = await _glance(run, attempt, _requiring(check_pb2.CONDITION_VISIBLE, check))
+        found = await _evaluate_once(run, attempt, _requiring(check_pb2.CONDITION_VISIBLE, check))
         if not found.held:
             return f"{run.values.shown(check.subject)}: {found.actual}"
     # A text check finds its own selector, which must not name the text that it reads.
@@ -88,14 +88,14 @@ async def _outcome(run: Run, attempt: Attempt, check: Check) -> bool | str:
 
 async def _read(run: Run, attempt: Attempt, check: Check) -> bool | str:
     """A drawn text too must be surely there or surely gone, since OCR fails what it doubts."""
-    result = await _glance(run, attempt, check)
+    result = await _evaluate_once(run, attempt, check)
     opposite = _OPPOSITES.get(check.text.mode) if check.HasField("text") else None
-    if result.held or opposite is None or not run.scene.screen.gaps:
+    if result.held or opposite is None or not run.app.screen.gaps:
         return result.held
     twin = Check()
     twin.CopyFrom(check)
     twin.text.mode = opposite
-    other = await _glance(run, attempt, twin)
+    other = await _evaluate_once(run, attempt, twin)
     if other.held or not (result.pixels or other.pixels):
         return False
     return result.actual if result.pixels else other.actual
@@ -108,7 +108,7 @@ def _requiring(condition: check_pb2.Condition.ValueType, check: Check) -> Check:
     return twin
 
 
-async def _glance(run: Run, attempt: Attempt, check: Check) -> CheckResult:
+async def _evaluate_once(run: Run, attempt: Attempt, check: Check) -> CheckResult:
     """Evaluates one check on the present screen, as an assertion would be."""
     at_once = replace(run, limits=replace(run.limits, timeout=0), emit=lambda event: None)
     try:

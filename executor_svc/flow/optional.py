@@ -7,7 +7,7 @@ from executor_svc.limits import Deadline
 from executor_svc.peers import call
 from executor_svc.policy import healing
 from executor_svc.steps.environment import outside_the_app, screens
-from executor_svc.steps.seeing import reads_pixels
+from executor_svc.steps.ocr_setup import reads_pixels
 from executor_svc.steps.step import run_step
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.selectors import format_selector
@@ -21,11 +21,11 @@ async def run_optional_step(run: Run, attempt: Attempt) -> ScriptStep | None:
         attempt.result.passed_over = "it is optional, and no run has recorded what to look for"
         return None
     if reads_pixels(run, attempt.task.recorded):
-        await run.scene.see()
-    wait = wait_of(attempt.step, run.limits.patience)
+        await run.app.use_ocr()
+    wait = wait_of(attempt.step, run.limits.short_timeout)
     patience, why = Deadline(wait), None
     async for _ in screens(run, attempt, Deadline(max(wait, run.limits.timeout))):
-        if why := unreadable(run.scene.screen) or outside_the_app(run):
+        if why := unreadable(run.app.screen) or outside_the_app(run):
             continue
         if not (missing := await _missing(run, attempt)):
             return await run_step(run, attempt)
@@ -44,11 +44,11 @@ async def _missing(run: Run, attempt: Attempt) -> str:
         return await _unplannable(run, attempt)
     if not recorded.actions or not (action := recorded.actions[0].action).HasField("target"):
         return ""
-    found = await run.scene.find(action.target)
+    found = await run.app.find(action.target)
     if found.elements or found.covered_elements:
         return ""
     # A control that was only renamed is not gone.
-    again, elements = await run.scene.relocate(action.target), run.scene.screen.elements
+    again, elements = await run.app.relocate(action.target), run.app.screen.elements
     element = elements[again.element] if again.HasField("element") else None
     if element and not healing.bad_substitute([action.target], element, run, attempt):
         return ""
@@ -61,7 +61,7 @@ async def _missing(run: Run, attempt: Attempt) -> str:
 def _may_be_drawn(run: Run, attempt: Attempt) -> str:
     """Why a target that was recorded from pixels cannot be taken for gone."""
     actions = attempt.task.recorded.actions if attempt.task.recorded else ()
-    return run.scene.sight.problem if actions and actions[0].action.target.selector.pixels else ""
+    return run.app.ocr.problem if actions and actions[0].action.target.selector.pixels else ""
 
 
 async def _unplannable(run: Run, attempt: Attempt) -> str:
@@ -69,7 +69,7 @@ async def _unplannable(run: Run, attempt: Attempt) -> str:
         intent=attempt.step.intent,
         data=attempt.step.data,
         variables=run.values.for_planner(),
-        screen=run.scene.screen,
+        screen=run.app.screen,
         budget=run.limits.step_actions,
     )
     decision = await call(run.peers.planner.PlanNext, request)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from executor_svc.checks.reading import cover
+from executor_svc.checks.text import cover
 from executor_svc.context import Attempt, Run
-from executor_svc.dialogs.library import sounds_wrong
+from executor_svc.dialogs.library import reports_an_error
 from executor_svc.errors import Cause, StepFailure
 from trodden_core.identity.healing import IN_MENU
 from trodden_core.language.phrases import complaints, speaks_of
@@ -19,9 +19,9 @@ _GATEWAY = re.compile(r"(?<!\S)50[234]\b")
 
 def find_outage(run: Run, attempts: list[Attempt]) -> str | None:
     """Why a failure says nothing about the app, which was never really reached."""
-    if run.scene.offline:
+    if run.app.offline:
         return "the device is offline"
-    at_launch = run.scene.incidents[: attempts[0].start.incidents] if len(attempts) == 1 else []
+    at_launch = run.app.incidents[: attempts[0].start.incidents] if len(attempts) == 1 else []
     for incident in at_launch:
         if incident.kind == Incident.KIND_SERVER_ERROR and _GATEWAY.search(incident.detail):
             return f"the app is unavailable ({shorten(incident.detail, 200)})"
@@ -38,7 +38,7 @@ def _verdicts(
     run: Run, attempts: list[Attempt], attempt: Attempt, failure: StepFailure
 ) -> Iterator[Triage]:
     """Every explanation that fits, the surest first."""
-    scene, cause = run.scene, failure.cause
+    app, cause = run.app, failure.cause
     if cause is Cause.HEALED:
         yield Triage(blame=BLAME_CASE, reason="the script no longer matches the app")
     if cause is Cause.NO_BASELINE:
@@ -47,11 +47,11 @@ def _verdicts(
         yield Triage(blame=BLAME_APP, reason="the app crashed or stopped responding")
     # A fault often shows one step after the action that met it.
     since = attempts[max(0, attempts.index(attempt) - 1)].start
-    incidents = scene.incidents[since.incidents if len(attempts) > 1 else 0 :]
+    incidents = app.incidents[since.incidents if len(attempts) > 1 else 0 :]
     yield from _from_incidents(
         [i for i in incidents if i.page or i.kind != Incident.KIND_PAGE_REFUSED]
     )
-    if why := unreadable(scene.screen):
+    if why := unreadable(app.screen):
         yield Triage(blame=BLAME_APP, reason=why)
     if cause is Cause.LEFT_THE_APP:
         yield Triage(blame=BLAME_APP, reason="the app left the foreground")
@@ -59,9 +59,7 @@ def _verdicts(
         yield Triage(blame=BLAME_APP, reason="a control did not keep what it was given")
 
     old = set(since.screen.lines)
-    new = [
-        t for t in (*scene.appeared[since.appeared :], *scene.screen.lines) if t and t not in old
-    ]
+    new = [t for t in (*app.appeared[since.appeared :], *app.screen.lines) if t and t not in old]
     errors = complaints(new)
     typed = any(p.move.action.HasField("input_text") for each in attempts for p in each.performed)
     if typed and (rejections := [line for line in errors if speaks_of(line, "rejection")]):
@@ -72,8 +70,8 @@ def _verdicts(
     if suggestions := [result.suggestion for result in alike if result.suggestion]:
         reason = "the expected text seems to have been reworded"
         yield Triage(blame=BLAME_CASE, reason=reason, evidence=suggestions)
-    if scene.screen.HasField("dialog") and sounds_wrong(scene.screen):
-        yield Triage(blame=BLAME_APP, reason=f"the app opened {cover(scene.screen)}")
+    if app.screen.HasField("dialog") and reports_an_error(app.screen):
+        yield Triage(blame=BLAME_APP, reason=f"the app opened {cover(app.screen)}")
     if errors:
         yield Triage(blame=BLAME_APP, reason="the app showed an error", evidence=_said(errors))
     refused = [i for i in incidents if i.kind == Incident.KIND_PAGE_REFUSED and not i.page]

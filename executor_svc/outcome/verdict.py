@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from itertools import takewhile
 
 from executor_svc.checks.validity import is_negative
-from executor_svc.context import Attempt, Doubt
+from executor_svc.context import Attempt, ProofNeeded
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.tasks import Task
 from trodden_core.cases.flow import MAIN
@@ -25,7 +25,9 @@ def case_status(steps: Sequence[StepResult]) -> Status.ValueType:
 def objection(attempts: Sequence[Attempt], strict: bool) -> tuple[Attempt, StepFailure] | None:
     """Why a case whose steps all went through is red after all, and at which step."""
     for index, attempt in enumerate(attempts):
-        if doubt := next((d for d in attempt.doubts if not _dispelled(d, attempts[index:])), None):
+        if doubt := next(
+            (d for d in attempt.proofs_needed if not _proved(d, attempts[index:])), None
+        ):
             message = f"{doubt.reason}, and no strict assertion after it shows that it worked"
             return attempt, StepFailure(Cause.OTHER_EFFECT, message)
     for attempt in attempts:
@@ -35,7 +37,7 @@ def objection(attempts: Sequence[Attempt], strict: bool) -> tuple[Attempt, StepF
     return None
 
 
-def emptiness(main: Sequence[Task], taken: Collection[Task]) -> str:
+def why_unproved(main: Sequence[Task], taken: Collection[Task]) -> str:
     """Why a run that passed over some of the case's own steps has tested nothing."""
     asserting = [task for task in main if task.asserts]
     if asserting and not any(task in taken for task in asserting):
@@ -50,7 +52,7 @@ def proves_something(attempts: Sequence[Attempt]) -> bool:
     return any(result.held and not result.weak for result in _strict_checks(own))
 
 
-def _dispelled(doubt: Doubt, attempts: Sequence[Attempt]) -> bool:
+def _proved(doubt: ProofNeeded, attempts: Sequence[Attempt]) -> bool:
     """`attempts` begin with the step in doubt."""
     step = [attempts[0], *takewhile(lambda attempt: attempt.continues, attempts[1:])]
     # A switch shows what it was set to, whether or not that was saved.

@@ -35,7 +35,7 @@ def bad_substitute(
     An action that only `reveals` has to keep to the row. A model may choose a new label, since its
     choice needs proof. `words` name the target, and are by default the step's intent and data keys.
     """
-    screen, step = run.scene.screen, attempt.step
+    screen, step = run.app.screen, attempt.step
     words = run.values.shown(words or " ; ".join([step.intent, *(d.key for d in step.data)]))
     pairs = [(t, _as_asked(run.values.shown_target(t), element, screen, words)) for t in recorded]
     if reveals:
@@ -119,7 +119,7 @@ def _strays(recorded: Recorded, element: Element, run: Run, words: str) -> str |
     row = recorded.selector.row
     if not row or element.row or not any(in_row(e, row) for e in recorded.screen.elements):
         return None
-    listed = [s for s in run.scene.earlier if any(in_row(e, row) for e in s.elements)]
+    listed = [s for s in run.app.earlier if any(in_row(e, row) for e in s.elements)]
     if any(all(e.id != element.id for e in screen.elements) for screen in listed):
         return None
     return f'{describe_element(element)} is not in the row "{row}"'

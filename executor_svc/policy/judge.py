@@ -2,8 +2,8 @@
 
 from executor_svc.context import Attempt, Run
 from executor_svc.policy import healing
-from executor_svc.policy.order import Order
 from executor_svc.policy.plans import unasked_for
+from executor_svc.policy.proposed_action import ProposedAction
 from executor_svc.policy.secrets import misplaced_secret
 from executor_svc.policy.usability import unusable
 from executor_svc.steps.environment import outside_the_app
@@ -12,7 +12,7 @@ from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.v1.planner_pb2 import PlanNextRequest
 
 
-def refusal(run: Run, attempt: Attempt, order: Order) -> str | None:
+def refusal(run: Run, attempt: Attempt, order: ProposedAction) -> str | None:
     """Why the order must not be carried out on the present screen, or None."""
     action, element = order.action, order.element
     aimed = element is not None or order.planned
@@ -23,7 +23,7 @@ def refusal(run: Run, attempt: Attempt, order: Order) -> str | None:
     if order.planned:
         targets = [each for each in (element, order.to) if each is not None]
         asked = situation(run, attempt)
-        asked.takeover = "a heal" if order.replaces else ""
+        asked.replay_failure = "a heal" if order.replaces else ""
         if why := unasked_for(asked, action, targets, reveals=order.reveals, judged=order.judged):
             return why
     if why := misplaced_secret(run, attempt, action, element):
@@ -41,7 +41,7 @@ def situation(run: Run, attempt: Attempt) -> PlanNextRequest:
         intent=attempt.step.intent,
         data=attempt.step.data,
         variables=run.values.for_planner(),
-        screen=run.scene.screen,
+        screen=run.app.screen,
         history=[performed.move for performed in attempt.performed],
         goal=run.values.redactor.text(run.job.case.goal) if attempt.task.stage == MAIN else "",
     )

@@ -1,8 +1,8 @@
 """Judges a planner's answer by the step's own words and the screen, and by nothing that it says."""
 
-from executor_svc.policy.entries import invented, wrong_field
 from executor_svc.policy.step_words import StepWords
 from executor_svc.policy.targets import no_way_to_look, wrong_target
+from executor_svc.policy.typed_values import invented, wrong_field
 from trodden_core.datamodel.actions import Trait, has_trait, type_of
 from trodden_core.datamodel.describe import describe_action, describe_element
 from trodden_core.identity import Clause
@@ -55,7 +55,7 @@ def unfinished(request: PlanNextRequest) -> str | None:
     moves = [move for move in request.history if not move.reveals]
     valued = [datum for datum in request.data if step.fill(datum.value)]
     may_stand = any(step.fill(datum.value).isdecimal() for datum in valued)
-    if len(moves) < len(valued) and not may_stand and not request.takeover:
+    if len(moves) < len(valued) and not may_stand and not request.replay_failure:
         return "the plan ends before all of the step's data has been entered"
     if not moves and not may_stand and not step.whole.says(*_NEEDING_NO_ACTION):
         return "the plan does nothing, and the step asks for an action"

@@ -4,7 +4,7 @@ from fnmatch import fnmatchcase
 from urllib.parse import SplitResult, urljoin, urlsplit
 
 from executor_svc.context import Attempt, Run
-from executor_svc.secrecy.naming import clauses, names_field, words_about
+from executor_svc.secrecy.field_names import clauses, names_field, words_about
 from trodden_core.datamodel.actions import text_of
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.lexicon import lexicon
@@ -50,7 +50,7 @@ def _misplaced_in_link(run: Run, attempt: Attempt, link: str, secrets: list[str]
     if not all(secret in own_words for secret in secrets):
         return "the link holds a secret that the step does not give"
     # A phone offers a link to the app under test alone.
-    if run.scene.screen.platform != tree_pb2.PLATFORM_WEB:
+    if run.app.screen.platform != tree_pb2.PLATFORM_WEB:
         return None
     # A browser reads a backslash as a slash, and skips white space.
     url = "".join(values.real(link).split()).replace("\\", "/")
@@ -58,17 +58,17 @@ def _misplaced_in_link(run: Run, attempt: Attempt, link: str, secrets: list[str]
 
 
 def _foreign_place(run: Run, element: Element) -> str | None:
-    scene, screen = run.scene, run.scene.screen
-    nodes, at = scene.tree.nodes, element.node
+    app, screen = run.app, run.app.screen
+    nodes, at = app.tree.nodes, element.node
     while 0 <= at < len(nodes) and not (nodes[at].origin or nodes[at].owner):
         at = nodes[at].parent
     holder = nodes[at] if 0 <= at < len(nodes) else tree_pb2.Node()
     if screen.platform == tree_pb2.PLATFORM_WEB:
         return _foreign_site(run, holder.origin or urljoin(run.job.app.id, screen.location))
-    app = scene.foreign_app or holder.owner or run.job.app.id
-    if app == run.job.app.id or app.lower() in run.job.options.sign_in_hosts:
+    owner = app.foreign_app or holder.owner or run.job.app.id
+    if owner == run.job.app.id or owner.lower() in run.job.options.sign_in_hosts:
         return None
-    return f"a secret is not entered in {app}, which is another app; {_REMEDY.format(app)}"
+    return f"a secret is not entered in {owner}, which is another app; {_REMEDY.format(owner)}"
 
 
 def _foreign_site(run: Run, url: str) -> str | None:
@@ -97,7 +97,7 @@ def _is_listed(origin: SplitResult, entry: str) -> bool:
 
 
 def _is_named(run: Run, attempt: Attempt, template: str, secret: str, field: Element) -> bool:
-    values, task, screen = run.values, attempt.task, run.scene.screen
+    values, task, screen = run.values, attempt.task, run.app.screen
     # A planner wrote the steps of a goal, so only the goal's own words count there.
     data = attempt.step.data if task.source == task.step.intent else ()
     carriers = [datum for datum in data if secret in values.real(datum.value)]

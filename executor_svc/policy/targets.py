@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from executor_svc.policy.implied import is_implied
+from executor_svc.policy.implied_controls import is_implied
 from executor_svc.policy.step_words import StepWords
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.identity import Clause
@@ -79,7 +79,7 @@ def _against(
     step: StepWords, clause: Clause, action: Action, element: Element, judged: bool
 ) -> str | None:
     naming = step.naming(clause)
-    renamed = judged and bool(step.request.takeover) and _has_new_verb(clause, element)
+    renamed = judged and bool(step.request.replay_failure) and _has_new_verb(clause, element)
     return (
         _wrong_gesture(clause, action, element)
         or _wrong_kind(step, clause, element)
@@ -101,7 +101,7 @@ def _has_new_verb(clause: Clause, element: Element) -> bool:
 
 def _merely_visits(step: StepWords, clause: Clause, element: Element) -> str | None:
     looks = clause.verb is not None and "visit" in clause.verb.lists
-    unknown = may_change_data(element) and not is_entry(element) and not step.request.takeover
+    unknown = may_change_data(element) and not is_entry(element) and not step.request.replay_failure
     if looks and unknown and element.label and step.naming(clause).objection(element):
         return f"{describe_element(element)} may change data, and the step only opens something"
     return None

@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable
 
 from executor_svc.runs import metrics
-from executor_svc.runs.chores import Chore
-from executor_svc.runs.execution import Execution, Workshop
-from executor_svc.store.terms import Culprit, Mishap
+from executor_svc.runs.execution import Execution, Resources
+from executor_svc.runs.periodic_task import PeriodicTask
+from executor_svc.store.models import Abort, FailedPart
 
 _CLAIMED_AT_ONCE = 8
 """Few, so that a burst of runs spreads over the replicas."""
@@ -17,17 +17,19 @@ _LAST_WORDS_SECONDS = 3
 
 
 class Dispatcher:
-    def __init__(self, workshop: Workshop, on_written: Callable[[str], None]) -> None:
-        self._shop, self._store, self._setup = workshop, workshop.store, workshop.setup
+    def __init__(self, resources: Resources, on_written: Callable[[str], None]) -> None:
+        self._resources, self._store, self._setup = resources, resources.store, resources.setup
         self._on_written = on_written
         self._running: dict[Execution, asyncio.Task[None]] = {}
         self._turn = asyncio.Lock()
         self._draining = False
-        self._hindsight = self._setup.hindsight()
-        self.claiming = Chore(self._claim, self._setup.poll_seconds)
-        self._writing = Chore(self._write, self._setup.poll_seconds * 10)
-        self._renewing = Chore(self._renew, min(2 * self._setup.poll_seconds, self._lease / 4))
-        self.chores = [self.claiming, self._writing, self._renewing]
+        self._grace_period = self._setup.grace_period()
+        self.claiming = PeriodicTask(self._claim, self._setup.poll_seconds)
+        self._writing = PeriodicTask(self._write, self._setup.poll_seconds * 10)
+        self._renewing = PeriodicTask(
+            self._renew, min(2 * self._setup.poll_seconds, self._lease / 4)
+        )
+        self.tasks = [self.claiming, self._writing, self._renewing]
 
     @property
     def _lease(self) -> float:
@@ -46,7 +48,7 @@ class Dispatcher:
                 patience = grace - min(_LAST_WORDS_SECONDS, grace / 2)
                 await asyncio.wait(self._running.values(), timeout=patience)
         for execution in self._running:
-            execution.stop(Mishap(Culprit.EXECUTOR, "its executor was stopped"))
+            execution.stop(Abort(FailedPart.EXECUTOR, "its executor was stopped"))
         if self._running:
             _, late = await asyncio.wait(self._running.values(), timeout=_LAST_WORDS_SECONDS)
             for task in late:
@@ -59,12 +61,12 @@ class Dispatcher:
         async with self._turn:
             leases = await self._store.write(lambda r: r.leases.claim(most, self._lease))
             for lease in leases:
-                execution = Execution(lease, self._shop, self._writing.wake)
-                self._running[execution] = asyncio.create_task(self._see_through(execution))
+                execution = Execution(lease, self._resources, self._writing.wake)
+                self._running[execution] = asyncio.create_task(self._execute(execution))
         if len(leases) == most:
             self.claiming.wake()
 
-    async def _see_through(self, execution: Execution) -> None:
+    async def _execute(self, execution: Execution) -> None:
         try:
             with metrics.ACTIVE.track_inprogress():
                 await execution.run()
@@ -77,7 +79,7 @@ class Dispatcher:
             return
         leases, asked_at = [execution.lease for execution in running], time.monotonic()
         stop = await self._store.write(
-            lambda r: r.leases.renew(leases, self._lease, self._hindsight)
+            lambda r: r.leases.renew(leases, self._lease, self._grace_period)
         )
         for execution in running:
             if (name := execution.lease.name) in stop:

@@ -8,18 +8,18 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from executor_svc.agenda import draw_up
 from executor_svc.case_run import CaseRun
+from executor_svc.compiled_case import compile_case
 from executor_svc.errors import Blocked
 from executor_svc.peers import Peers, call
-from executor_svc.runs.leased import LeasedDevice
+from executor_svc.runs.blob_transfer import read_chunks
+from executor_svc.runs.leased_device import LeasedDevice
 from executor_svc.runs.setup import Setup
-from executor_svc.runs.transfer import read_chunks
-from executor_svc.steps.memory import Memory
+from executor_svc.steps.cached_plans import CachedPlans
 from executor_svc.store.access import Records, Store
 from executor_svc.store.artifacts import UPLOADS, Artifacts, evidence_of
-from executor_svc.store.sealing import Seal, WrongKey
-from executor_svc.store.terms import CANCELLED, Culprit, Lease, Mishap, StoreError
+from executor_svc.store.encryption import JobCipher, WrongKey
+from executor_svc.store.models import CANCELLED, Abort, FailedPart, Lease, StoreError
 from trodden_core.cases import baselines
 from trodden_core.datamodel.placement import BROWSER
 from trodden_core.rpc import blobs, telemetry
@@ -38,22 +38,22 @@ _RETRY_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
-class Workshop:
+class Resources:
     """What every run of an executor uses."""
 
     setup: Setup
     store: Store
     artifacts: Artifacts
     peers: Peers
-    memory: Callable[[], Memory]
+    cached_plans: Callable[[], CachedPlans]
 
 
 class Execution:
-    def __init__(self, lease: Lease, workshop: Workshop, on_event: Callable[[], None]) -> None:
+    def __init__(self, lease: Lease, resources: Resources, on_event: Callable[[], None]) -> None:
         self.lease = lease
         self.unwritten: dict[int, bytes] = {}
         """Events by sequence, until the store has them."""
-        self._shop, self._on_event = workshop, on_event
+        self._resources, self._on_event = resources, on_event
         self._events: list[RunEvent] = []
         self._held: list[RunEvent] = []
         """Those of a step that types, until it is known whether that was a password."""
@@ -63,21 +63,21 @@ class Execution:
         self._uploads: dict[str, asyncio.Task[str]] = {}
         self._device: LeasedDevice | None = None
         self._result: CaseResult | None = None
-        self._stopped: Mishap | str | None = None
+        self._stopped: Abort | str | None = None
         self._work: asyncio.Task[None] | None = None
 
-    def stop(self, why: Mishap | None) -> None:
+    def stop(self, why: Abort | None) -> None:
         """With no mishap, it has been cancelled."""
         if self._stopped is None:
             self._stopped = why or CANCELLED
             if why and self._device:
-                self._device.mishap = why
+                self._device.abort = why
             if self._work:
                 self._work.cancel()
 
     def renewed(self, asked_at: float) -> None:
         if self._device:
-            self._device.valid_until = asked_at + self._shop.setup.lease_seconds
+            self._device.valid_until = asked_at + self._resources.setup.lease_seconds
 
     def written(self, events: Mapping[int, bytes]) -> None:
         for sequence, data in events.items():
@@ -99,7 +99,7 @@ class Execution:
         # The case's parts refer to each other and to this, so only a full collection frees them.
         self._events, self._result, self._work, self._device = [], None, None, None
 
-    async def _record(self, outcome: CaseResult | Mishap | str) -> None:
+    async def _record(self, outcome: CaseResult | Abort | str) -> None:
         lost = [why for why in await asyncio.gather(*self._uploads.values()) if why]
         if self._device:
             await self._device.close()
@@ -107,50 +107,50 @@ class Execution:
         events = dict(self.unwritten)
         if lost and isinstance(outcome, CaseResult):
             outcome.warnings.append(f"A picture or video could not be kept: {lost[0]}")
-        await _insist(
-            lambda: self._shop.store.write(lambda r: r.leases.end(self.lease, events, outcome))
+        await _retry(
+            lambda: self._resources.store.write(lambda r: r.leases.end(self.lease, events, outcome))
         )
 
-    def _outcome(self, work: asyncio.Task[None]) -> CaseResult | Mishap | str:
-        result, mishap = self._result, self._device.mishap if self._device else None
-        if result and (result.status != result_pb2.STATUS_BLOCKED or not mishap):
+    def _outcome(self, work: asyncio.Task[None]) -> CaseResult | Abort | str:
+        result, abort = self._result, self._device.abort if self._device else None
+        if result and (result.status != result_pb2.STATUS_BLOCKED or not abort):
             return result
         if work.cancelled():
-            return self._stopped or Mishap(Culprit.EXECUTOR, "its executor broke off")
+            return self._stopped or Abort(FailedPart.EXECUTOR, "its executor broke off")
         error = work.exception()
-        if mishap:
-            return mishap
+        if abort:
+            return abort
         if isinstance(error, Blocked | WrongKey | SettingError | StoreError):
             return self._redactor.text(str(error))
         _log.error("a run raised an exception", exc_info=error)
         return f"The executor failed with {type(error).__name__}; see its log"
 
     async def _carry_out(self) -> None:
-        shop, lease = self._shop, self.lease
-        job = Job.FromString(Seal(shop.setup.keys).open(lease.sealed, lease.info.id))
+        resources, lease = self._resources, self.lease
+        job = Job.FromString(JobCipher(resources.setup.keys).open(lease.sealed, lease.info.id))
         self._redactor.add(credentials_in(job.app.id))
         if lease.info.device != BROWSER:
             job.device = lease.info.device
-        self._device = device = LeasedDevice(lease, self._ask_leave, self._conceal)
-        peers, memory = shop.peers.with_lease(device), shop.memory()
-        agenda = await draw_up(job, peers, memory)
-        if agenda.problems:
-            raise Blocked(agenda.problems[0].message)
+        self._device = device = LeasedDevice(lease, self._ask_permission, self._conceal)
+        peers, cached_plans = resources.peers.with_lease(device), resources.cached_plans()
+        compiled = await compile_case(job, peers, cached_plans)
+        if compiled.problems:
+            raise Blocked(compiled.problems[0].message)
         await self._pass_on_files(job, device)
-        await CaseRun(job, agenda, peers, memory, self._take).run()
+        await CaseRun(job, compiled, peers, cached_plans, self._take).run()
 
     async def _pass_on_files(self, job: Job, device: LeasedDevice) -> None:
         for name, blob in job.files.items():
             if name.startswith(baselines.PREFIX):
                 continue
-            if (chunks := await read_chunks(self._shop.artifacts, UPLOADS, blob)) is None:
+            if (chunks := await read_chunks(self._resources.artifacts, UPLOADS, blob)) is None:
                 raise Blocked(f'The file "{name}" is missing; all replicas need one evidence store')
             parts = (device_pb2.PutBlobRequest(chunk=chunk) async for chunk in chunks)
             await call(device.PutBlob, parts, _TRANSFER_SECONDS)
 
-    async def _ask_leave(self) -> bool:
+    async def _ask_permission(self) -> bool:
         """Whoever recovers the run must know that it may have acted, and what it had found."""
-        seconds = self._shop.setup.lease_seconds
+        seconds = self._resources.setup.lease_seconds
         events = dict(self.unwritten) if self._has_failed else {}
 
         def allow(records: Records) -> bool:
@@ -160,13 +160,13 @@ class Execution:
 
         async def ask() -> bool:
             asked_at = time.monotonic()
-            allowed = await self._shop.store.write(allow)
+            allowed = await self._resources.store.write(allow)
             self.renewed(asked_at)
             return allowed
 
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                return await _insist(ask)
+                return await _retry(ask)
         return False
 
     def _take(self, event: RunEvent) -> None:
@@ -223,13 +223,13 @@ class Execution:
         if blobs.describe(bytes(data), "").sha256 != digest:
             return "it arrived damaged"
         try:
-            self._shop.artifacts.put(evidence_of(self.lease.info.id), digest, io.BytesIO(data))
+            self._resources.artifacts.put(evidence_of(self.lease.info.id), digest, io.BytesIO(data))
         except StoreError as error:
             return str(error)
         return ""
 
 
-async def _insist(attempt: Callable[[], Awaitable[bool | None]]) -> bool:
+async def _retry(attempt: Callable[[], Awaitable[bool | None]]) -> bool:
     while True:
         try:
             return bool(await attempt())

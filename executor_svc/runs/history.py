@@ -6,7 +6,7 @@ from pathlib import Path
 
 from executor_svc.store.access import Store
 from executor_svc.store.artifacts import Artifacts, Folder, evidence_of
-from executor_svc.store.terms import Change, StoreError
+from executor_svc.store.models import Change, StoreError
 from trodden_core.datamodel.outcomes import ENDED, blobs_in
 from trodden_core.v1.result_pb2 import CaseResult
 

@@ -3,7 +3,7 @@
 import re
 import secrets
 
-from executor_svc.store.terms import Submission
+from executor_svc.store.models import Submission
 from trodden_core.cases.outline import outline_of
 from trodden_core.cases.priorities import PRIORITIES
 from trodden_core.cases.values import Values

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from prometheus_client import Counter, Gauge, Histogram
 
-from executor_svc.store.terms import Change, Culprit
+from executor_svc.store.models import Change, FailedPart
 from trodden_core.cases.priorities import PRIORITIES, USUAL
 from trodden_core.datamodel.enums import PLATFORMS, STATUSES
 from trodden_core.datamodel.placement import DEVICE_STATES, platform_of
@@ -37,8 +37,8 @@ def start_at_zero() -> None:
     """So that a series' first rise counts as one."""
     for status in ("passed", "healed", "failed", "blocked", "cancelled"):
         RUNS.labels(status)
-    for culprit in Culprit:
-        RESTARTS.labels(culprit)
+    for failed_part in FailedPart:
+        RESTARTS.labels(failed_part)
     for priority in PRIORITIES:
         WAIT.labels(priority)
 

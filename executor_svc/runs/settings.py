@@ -7,7 +7,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from executor_svc.runs.history import ARTIFACTS, DATABASE
 from executor_svc.runs.setup import Setup
-from executor_svc.store.sealing import MIN_KEY_LENGTH, key_in
+from executor_svc.store.encryption import MIN_KEY_LENGTH, key_in
 
 _DAY = 24 * 3600
 

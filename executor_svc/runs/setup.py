@@ -5,8 +5,8 @@ from pathlib import Path
 
 from executor_svc.runs.history import ARTIFACTS, DATABASE
 from executor_svc.store.access import IN_MEMORY
-from executor_svc.store.hindsight import Hindsight
-from executor_svc.store.sealing import new_key
+from executor_svc.store.encryption import new_key
+from executor_svc.store.grace_period import GracePeriod
 from trodden_core.datamodel.placement import MAX_SLOTS
 
 _NEVER = 1e6
@@ -50,8 +50,8 @@ class Setup:
             home=home,
         )
 
-    def hindsight(self) -> Hindsight:
-        return Hindsight(_POLLS_TO_COME_BACK * self.poll_seconds)
+    def grace_period(self) -> GracePeriod:
+        return GracePeriod(_POLLS_TO_COME_BACK * self.poll_seconds)
 
     def looking_back(self, home: Path) -> "Setup":
         """On the runs that are kept in the home folder, of which it starts and prunes none."""

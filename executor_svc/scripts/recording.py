@@ -23,7 +23,7 @@ def record(
     step = ScriptStep(intent=attempt.step.intent, checks=attempt.checks)
     for check in step.checks:
         values.hide_in(check)
-    step.actions.extend(_distil(_without_detours(done)))
+    step.actions.extend(_script_actions(_without_detours(done)))
     step.pixels = any(result.pixels for result in attempt.result.checks)
     for entry in (entry for entry in step.actions if entry.effect.pixels):
         step.pixels, entry.effect.pixels = True, False
@@ -65,7 +65,7 @@ def _without_detours(done: Sequence[ScriptAction | Performed]) -> list[ScriptAct
     return kept
 
 
-def _distil(done: Sequence[ScriptAction | Performed]) -> Iterator[ScriptAction]:
+def _script_actions(done: Sequence[ScriptAction | Performed]) -> Iterator[ScriptAction]:
     scrolled = None
     for entry in done:
         if isinstance(entry, ScriptAction):

@@ -4,7 +4,7 @@ from executor_svc.context import Attempt, Mark, Performed, Run
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.steps.environment import screens
-from executor_svc.steps.performing import Order, perform
+from executor_svc.steps.performing import ProposedAction, perform
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import action_pb2, planner_pb2, tree_pb2
@@ -23,20 +23,20 @@ async def backtrack(run: Run, attempt: Attempt, failure: StepFailure) -> bool:
         or not guesses
         or len(attempt.excluded) >= _MOST_BACKTRACKS
         or any(map(_may_have_changed_data, done))
-        or run.scene.incidents[attempt.start.incidents :]
+        or run.app.incidents[attempt.start.incidents :]
         or not await _return(run, attempt, len(done))
     ):
         return False
     for performed in done:
         if performed.guess:
-            run.memory.regret(performed.guess)
+            run.cached_plans.reject(performed.guess)
     first = guesses[0].move.element
     attempt.warn(f"{describe_element(first)} led nowhere, so the step began again: {failure}")
     attempt.excluded.append(first.id)
     attempt.performed.clear()
-    attempt.doubts.clear()
+    attempt.proofs_needed.clear()
     del attempt.result.checks[:]
-    attempt.start, attempt.acting = Mark.now(run.scene), True
+    attempt.start, attempt.acting = Mark.now(run.app), True
     return True
 
 
@@ -51,17 +51,19 @@ def _may_have_changed_data(performed: Performed) -> bool:
 async def _return(run: Run, attempt: Attempt, most: int) -> bool:
     start = _place(attempt.start.screen)
     for _ in range(most):
-        if (here := _place(run.scene.screen)) == start:
+        if (here := _place(run.app.screen)) == start:
             break
-        screen, action = run.scene.screen, Action(back=Action.Back())
+        screen, action = run.app.screen, Action(back=Action.Back())
         if screen.HasField("dialog") and screen.platform == tree_pb2.PLATFORM_WEB:
             action = Action(press_key=Action.PressKey(key="escape"))
-        order = Order(action, planner_pb2.RUNG_RULES, "back to the step's start", reveals=True)
+        order = ProposedAction(
+            action, planner_pb2.RUNG_RULES, "back to the step's start", reveals=True
+        )
         await perform(run, attempt, order)
-        async for _ in screens(run, attempt, Deadline(run.limits.patience)):
-            if _place(run.scene.screen) != here and not run.scene.screen.loading:
+        async for _ in screens(run, attempt, Deadline(run.limits.short_timeout)):
+            if _place(run.app.screen) != here and not run.app.screen.loading:
                 break
-    return _place(run.scene.screen) == start
+    return _place(run.app.screen) == start
 
 
 def _place(screen: Screen) -> tuple[object, ...]:

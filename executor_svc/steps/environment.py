@@ -23,55 +23,55 @@ FATAL = {Incident.KIND_CRASH: "crashed", Incident.KIND_NOT_RESPONDING: "stopped 
 async def screens(run: Run, attempt: Attempt, deadline: Deadline) -> AsyncIterator[None]:
     """Yields for the present screen, then whenever it may have changed, until the deadline."""
     while True:
-        await clear_the_way(run, attempt)
+        await check_environment(run, attempt)
         yield
         if deadline.passed:
             return
         # A screen that stays as it is must be looked at again once it counts as calm.
-        await run.scene.look(max(0.001, min(deadline.left, run.limits.calm)))
+        await run.app.look(max(0.001, min(deadline.left, run.limits.quiet_period)))
 
 
-async def clear_the_way(run: Run, attempt: Attempt) -> None:
-    scene = run.scene
-    if scene.sight.problem:
-        attempt.warn(f"the screen was read by its tree alone: {scene.sight.problem}")
+async def check_environment(run: Run, attempt: Attempt) -> None:
+    app = run.app
+    if app.ocr.problem:
+        attempt.warn(f"the screen was read by its tree alone: {app.ocr.problem}")
     for _ in range(_MOST_INTERRUPTIONS):
-        if fatal := next((i for i in scene.incidents if i.kind in FATAL), None):
+        if fatal := next((i for i in app.incidents if i.kind in FATAL), None):
             detail = shorten(fatal.detail, 300)
             raise StepFailure(Cause.CRASH, f"the app {FATAL[fatal.kind]}: {detail}")
-        found = recognise(scene.screen, run.job.options)
+        found = recognise(app.screen, run.job.options)
         if found is None and _may_have_an_unnamed_cross(run):
-            await scene.see()
-            found = recognise(scene.screen, run.job.options)
+            await app.use_ocr()
+            found = recognise(app.screen, run.job.options)
         tasks = [attempt.task] if attempt.acting else [attempt.task, *attempt.ahead]
-        if found is None or is_about(tasks, scene.screen, found, run.values):
+        if found is None or is_about(tasks, app.screen, found, run.values):
             return
         if found.guessed and answers_an_action(run):
             return
         tap = Action(tap=Action.Tap())
         if len(attempt.result.interruptions) >= _MOST_INTERRUPTIONS or unusable(tap, found.button):
             return
-        dialog = scene.screen.dialog
+        dialog = app.screen.dialog
         note = (
             f'{found.name} dialog "{shorten(dialog.title or " ".join(dialog.lines), 60)}"'
             f" answered with {describe_element(found.button)}"
         )
         if attempt.result.interruptions[-2:] == [note, note]:
             return
-        reply = await scene.act(tap, found.button, aside=True)
+        reply = await app.act(tap, found.button, aside=True)
         if reply.delivery != device_pb2.DELIVERY_STALE:
             attempt.result.interruptions.append(note)
             # What the dialog said is no answer to the step.
             own = attempt.start.appeared
             said = " ".join(dialog.lines)
-            scene.appeared[own:] = ["" if t in said else t for t in scene.appeared[own:]]
+            app.appeared[own:] = ["" if t in said else t for t in app.appeared[own:]]
             await _until_closed(run, dialog.title)
 
 
 def _may_have_an_unnamed_cross(run: Run) -> bool:
     """An interruption is in no script, so no script says that its button needs pixels."""
-    screen = run.scene.screen
-    if run.scene.sight.on or not (screen.gaps and screen.HasField("dialog")):
+    screen = run.app.screen
+    if run.app.ocr.on or not (screen.gaps and screen.HasField("dialog")):
         return False
     with_one = Screen(dialog=screen.dialog, elements=[*screen.elements, Element(icon_hint="close")])
     return recognise(with_one, run.job.options) is not None
@@ -79,24 +79,24 @@ def _may_have_an_unnamed_cross(run: Run) -> bool:
 
 def outside_the_app(run: Run) -> str | None:
     """Why the screen is not the app's. A web app may send its user to another site to log in."""
-    scene = run.scene
-    if not scene.foreign_app or run.may_leave_app or scene.screen.platform == tree_pb2.PLATFORM_WEB:
+    app = run.app
+    if not app.foreign_app or run.may_leave_app or app.screen.platform == tree_pb2.PLATFORM_WEB:
         return None
-    return f"{scene.foreign_app} is in front, not the app under test"
+    return f"{app.foreign_app} is in front, not the app under test"
 
 
 async def hide_keyboard(run: Run) -> bool:
     """Put the keyboard away, if it is up. Returns whether that uncovered anything."""
-    if not run.scene.screen.keyboard:
+    if not run.app.screen.keyboard:
         return False
-    await run.scene.act(Action(hide_keyboard=Action.HideKeyboard()))
-    return not run.scene.screen.keyboard
+    await run.app.act(Action(hide_keyboard=Action.HideKeyboard()))
+    return not run.app.screen.keyboard
 
 
 async def _until_closed(run: Run, title: str) -> None:
-    deadline = Deadline(run.limits.patience)
-    scene = run.scene
-    while scene.screen.HasField("dialog") and scene.screen.dialog.title == title:
+    deadline = Deadline(run.limits.short_timeout)
+    app = run.app
+    while app.screen.HasField("dialog") and app.screen.dialog.title == title:
         if deadline.passed:
             return
-        await scene.look(deadline.left)
+        await app.look(deadline.left)

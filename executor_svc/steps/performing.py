@@ -8,7 +8,7 @@ from executor_svc.context import Attempt, Mark, Performed, Run
 from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.policy.judge import refusal
-from executor_svc.policy.order import Order as Order
+from executor_svc.policy.proposed_action import ProposedAction as ProposedAction
 from executor_svc.scripts.effects import effect_of, rewritten_lines
 from executor_svc.steps.environment import screens
 from executor_svc.steps.readback import same_control, typing_error
@@ -28,11 +28,11 @@ class Stale(Exception):
     """The target moved away before anything was sent."""
 
 
-async def perform(run: Run, attempt: Attempt, order: Order) -> Performed:
+async def perform(run: Run, attempt: Attempt, order: ProposedAction) -> Performed:
     """Raises `StepFailure` if the policy refuses the order."""
     if why := refusal(run, attempt, order):
         raise StepFailure(Cause.NOT_PLANNED, why)
-    started, scene, action = time.monotonic(), run.scene, order.action
+    started, app, action = time.monotonic(), run.app, order.action
     if order.element and order.element.input_type == "password" and action.input_text.text:
         written = action.input_text.text
         action.input_text.text = hidden = run.values.conceal(written)
@@ -40,7 +40,7 @@ async def perform(run: Run, attempt: Attempt, order: Order) -> Performed:
         mixed = templates.names(written) and hidden != written
         intent = attempt.step.intent.replace(written, hidden) if mixed else attempt.step.intent
         attempt.step.intent = run.values.hidden(intent)
-    before, revision, changes = Mark.now(scene), scene.revision, scene.sight.changes
+    before, revision, changes = Mark.now(app), app.revision, app.ocr.changes
     reply = await _send(run, order)
     if reply.delivery == device_pb2.DELIVERY_STALE:
         raise Stale(reply.detail)
@@ -50,7 +50,7 @@ async def perform(run: Run, attempt: Attempt, order: Order) -> Performed:
         )
     if not attempt.performed:
         attempt.start = before
-    scene.sight.acted(changes)
+    app.ocr.acted(changes)
     move = planner_pb2.Move(action=action, element=order.element, reveals=order.reveals)
     performed = Performed(move, before)
     attempt.performed.append(performed)
@@ -79,11 +79,11 @@ async def perform(run: Run, attempt: Attempt, order: Order) -> Performed:
 
 def note_effect(run: Run, performed: Performed) -> Effect:
     """Bring an action's effect up to the present screen."""
-    before, scene = performed.before, run.scene
-    flashed = scene.appeared[before.appeared :]
-    effect = effect_of(performed.move.action, before.screen, scene.screen, flashed, run.values)
-    ticking = performed.ambient and rewritten_lines(before.screen, scene.screen) is not None
-    if ticking or is_background(scene, before, effect):
+    before, app = performed.before, run.app
+    flashed = app.appeared[before.appeared :]
+    effect = effect_of(performed.move.action, before.screen, app.screen, flashed, run.values)
+    ticking = performed.ambient and rewritten_lines(before.screen, app.screen) is not None
+    if ticking or is_background(app, before, effect):
         effect = Effect(change=action_pb2.CHANGE_NONE)
     performed.move.effect.CopyFrom(effect)
     return effect
@@ -94,14 +94,14 @@ def shows_an_effect(action: Action) -> bool:
     return not has_trait(action, Trait.CONFIRMED_BY_VALUE | Trait.LEAVES_NO_TRACE)
 
 
-def _worth_a_picture(run: Run, order: Order) -> bool:
+def _worth_a_picture(run: Run, order: ProposedAction) -> bool:
     """A new decision is shown on the screen that it was made on, which only a browser keeps."""
     decided = order.element is not None and order.rung != planner_pb2.RUNG_SCRIPT
-    kept = run.scene.screen.platform == tree_pb2.PLATFORM_WEB
+    kept = run.app.screen.platform == tree_pb2.PLATFORM_WEB
     return decided and kept and not run.job.options.few_pictures
 
 
-async def _send(run: Run, order: Order) -> device_pb2.ActResponse:
+async def _send(run: Run, order: ProposedAction) -> device_pb2.ActResponse:
     action = Action()
     action.CopyFrom(order.action)
     action.ClearField("target")
@@ -111,7 +111,7 @@ async def _send(run: Run, order: Order) -> device_pb2.ActResponse:
             return needless
         case "wait":
             await asyncio.sleep(action.wait.duration_ms / 1000)
-            await run.scene.look()
+            await run.app.look()
             return needless
         case "toggle":
             if order.element and order.element.state.checked == action.toggle.checked:
@@ -121,24 +121,28 @@ async def _send(run: Run, order: Order) -> device_pb2.ActResponse:
             action.drag.ClearField("to")
     fill_text(action, run.values.real)
     pictured = order.ends_step and not run.job.options.few_pictures
-    return await run.scene.act(action, order.element, order.to, pictured)
+    return await run.app.act(action, order.element, order.to, pictured)
 
 
 async def _confirm(
-    run: Run, attempt: Attempt, order: Order, element: Element, reply: device_pb2.ActResponse
+    run: Run,
+    attempt: Attempt,
+    order: ProposedAction,
+    element: Element,
+    reply: device_pb2.ActResponse,
 ) -> None:
     error = await _value_error(run, attempt, order.action, element, reply)
-    again = same_control(element, run.scene.screen)
+    again = same_control(element, run.app.screen)
     delivered = reply.delivery == device_pb2.DELIVERY_DELIVERED
     # Replacing a field's text is the one action that does no harm the second time.
     if (
         error
         and delivered
         and order.action.input_text.clear_first
-        and again in run.scene.screen.elements
+        and again in run.app.screen.elements
     ):
         attempt.warn(f"{describe_element(element)} {error}, so it was typed again")
-        reply = await _send(run, Order(order.action, order.rung, order.reason, again))
+        reply = await _send(run, ProposedAction(order.action, order.rung, order.reason, again))
         error = await _value_error(run, attempt, order.action, element, reply)
     if error and reply.delivery == device_pb2.DELIVERY_UNKNOWN:
         raise Blocked(f"the device's reply was lost, and the action did not arrive: {reply.detail}")
@@ -150,8 +154,8 @@ async def _value_error(
     run: Run, attempt: Attempt, action: Action, element: Element, reply: device_pb2.ActResponse
 ) -> str | None:
     error = None
-    async for _ in screens(run, attempt, Deadline(run.limits.patience)):
-        now = same_control(element, run.scene.screen)
+    async for _ in screens(run, attempt, Deadline(run.limits.short_timeout)):
+        now = same_control(element, run.app.screen)
         if now is None and not reply.HasField("read_back"):
             attempt.warn(
                 f"{describe_element(element)} left the screen before it could be read back"
@@ -171,7 +175,7 @@ async def _value_error(
             real, shown = run.values.real(typed.text), run.values.shown(typed.text)
             appended = bool(typed.text) and not typed.clear_first
             held = [reply.read_back, now.value] if reply.HasField("read_back") else [now.value]
-            errors = [typing_error(real, shown, v, appended, run.scene.screen) for v in held]
+            errors = [typing_error(real, shown, v, appended, run.app.screen) for v in held]
             error = errors[0] if all(errors) else None
         if error is None:
             break

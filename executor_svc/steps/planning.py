@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from executor_svc.checks.reading import cover
-from executor_svc.context import Attempt, Doubt, Performed, Run
+from executor_svc.checks.text import cover
+from executor_svc.context import Attempt, Performed, ProofNeeded, Run
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.peers import call
 from executor_svc.policy import healing
 from executor_svc.policy.judge import refusal, situation
-from executor_svc.policy.order import Order
 from executor_svc.policy.plans import is_counted, unfinished
+from executor_svc.policy.proposed_action import ProposedAction
 from executor_svc.scripts.effects import structure
-from executor_svc.secrecy.foreseeing import conceal_passwords
-from executor_svc.steps.awaiting import effects
-from executor_svc.steps.consulting import BY_A_MODEL, Consultant
+from executor_svc.secrecy.password_fields import conceal_passwords
+from executor_svc.steps.effect_wait import effects
 from executor_svc.steps.environment import hide_keyboard, screens
+from executor_svc.steps.model_fallback import BY_A_MODEL, ModelFallback
 from executor_svc.steps.performing import Stale, perform, shows_an_effect
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.datamodel.describe import describe_action, describe_element
@@ -40,9 +40,9 @@ class Planning:
         self._done_before = len(attempt.performed)
         self._asked: tuple[object, ...] = ()
         self._decision = PlanNextResponse()
-        self._consultant = Consultant(run, attempt)
+        self._fallback = ModelFallback(run, attempt)
         self._guessed = False
-        self.takeover = ""
+        self.replay_failure = ""
         self.refused: int | None = None
         """The element of the last proposal, if the policy refused that as the step's target."""
         self.obstacle = StepFailure(Cause.NOT_PLANNED, "the step could not be planned")
@@ -61,7 +61,7 @@ class Planning:
                 if retries > run.limits.lookup_retries and deadline.passed:
                     message = f"the target cannot be reached: {stale}"
                     raise StepFailure(Cause.TARGET_UNUSABLE, message) from None
-                await run.scene.look(run.limits.calm)
+                await run.app.look(run.limits.quiet_period)
                 continue
             retries = 0
             run.planned_actions += 1
@@ -81,10 +81,10 @@ class Planning:
     async def decide(self) -> PlanNextResponse | None:
         """The planner's decision on the present screen, or None with `obstacle` saying why not."""
         decision, self._guessed = await self._by_rules(), False
-        if decision.abstain.model_may_know and self._consultant.is_due():
-            answer = await self._consultant.answer(self._request())
+        if decision.abstain.model_may_know and self._fallback.is_due():
+            answer = await self._fallback.answer(self._request())
             decision, self._guessed = answer or await self._by_rules(), answer is not None
-        screen, self.refused = self._run.scene.screen, None
+        screen, self.refused = self._run.app.screen, None
         if decision.HasField("abstain"):
             reason = unreadable(screen) or decision.reason
             if screen.HasField("dialog"):
@@ -103,11 +103,11 @@ class Planning:
         run, deadline = self._run, Deadline(self._run.limits.timeout)
         may_hide_keyboard = True
         async for _ in screens(run, self._attempt, deadline):
-            if run.scene.screen.loading and not deadline.passed:
+            if run.app.screen.loading and not deadline.passed:
                 continue
             decision = await self.decide()
             stuck = decision is None or decision.proposal.reveals
-            if stuck and may_hide_keyboard and run.scene.screen.keyboard:
+            if stuck and may_hide_keyboard and run.app.screen.keyboard:
                 may_hide_keyboard = False
                 await hide_keyboard(run)
                 decision = await self.decide()
@@ -121,7 +121,7 @@ class Planning:
     async def _by_rules(self) -> PlanNextResponse:
         run = self._run
         # The planner is stateless, so the same question would get the same answer.
-        question = (signature(run.scene.screen, True), len(self._attempt.performed))
+        question = (signature(run.app.screen, True), len(self._attempt.performed))
         if self._asked != question:
             self._decision = await call(run.peers.planner.PlanNext, self._request())
             self._asked = question
@@ -133,7 +133,7 @@ class Planning:
             return []
         recorded, screen = (
             self._run.values.shown_target(self._missed[0].target),
-            self._run.scene.screen,
+            self._run.app.screen,
         )
         return [
             e.id for e in screen.elements if e.interactive and healing.in_another_row(recorded, e)
@@ -143,7 +143,7 @@ class Planning:
         run, attempt = self._run, self._attempt
         conceal_passwords(run, attempt)
         request = situation(run, attempt)
-        request.takeover = self.takeover
+        request.replay_failure = self.replay_failure
         request.budget = run.limits.step_actions - len(attempt.performed)
         request.excluded.extend([*attempt.excluded, *self._other_rows()])
         return request
@@ -151,13 +151,15 @@ class Planning:
     def _note_guess(self, performed: Performed) -> None:
         attempt = self._attempt
         self._run.guesses += 1
-        performed.guess = self._consultant.key
-        self._consultant.followed(len(attempt.performed) - 1)
-        attempt.doubts.append(Doubt(f"a model chose to {describe_action(performed.move.action)}"))
+        performed.guess = self._fallback.key
+        self._fallback.followed(len(attempt.performed) - 1)
+        attempt.proofs_needed.append(
+            ProofNeeded(f"a model chose to {describe_action(performed.move.action)}")
+        )
 
     def _wandering(self, proposal: Proposal) -> str | None:
         """Why a model's answer leads nowhere: it has been here before, or has not come closer."""
-        screen, done = self._run.scene.screen, self._attempt.performed
+        screen, done = self._run.app.screen, self._attempt.performed
         looking = list(takewhile(lambda performed: performed.move.reveals, reversed(done)))
         taps = [p for p in looking if p.guess and p.move.action.HasField("tap")]
         moved = any(p.move.effect.change == action_pb2.CHANGE_SCREEN for p in taps)
@@ -186,13 +188,13 @@ class Planning:
         )
 
     def _element(self, proposal: Proposal, field: str = "element") -> Element | None:
-        elements, index = self._run.scene.screen.elements, getattr(proposal, field)
+        elements, index = self._run.app.screen.elements, getattr(proposal, field)
         given = proposal.HasField("element") and 0 <= index < len(elements)
         return elements[index] if given else None
 
     def _repetition(self, proposal: Proposal) -> str | None:
-        scene, element = self._run.scene, self._element(proposal) or Element()
-        kind, here = proposal.action.WhichOneof("kind"), signature(scene.screen, True)
+        app, element = self._run.app, self._element(proposal) or Element()
+        kind, here = proposal.action.WhichOneof("kind"), signature(app.screen, True)
         alike = (
             [
                 performed
@@ -209,7 +211,7 @@ class Planning:
         if has_trait(proposal.action, Trait.TAPS) and alike:
             if alike[-1].move.effect.change == action_pb2.CHANGE_NONE:
                 return f"{describe_element(element)} did nothing, so it is not tapped again"
-            if scene.incidents[alike[-1].before.incidents :] and lexicon().commits(element.label):
+            if app.incidents[alike[-1].before.incidents :] and lexicon().commits(element.label):
                 return f"{describe_element(element)} met an error and may have taken effect"
         return None
 
@@ -231,7 +233,7 @@ class Planning:
             message = f"the goal is not reached after {limits.goal_actions} actions"
             raise StepFailure(Cause.NOT_PLANNED, message)
 
-    def _untargeted(self, decision: PlanNextResponse) -> Order:
+    def _untargeted(self, decision: PlanNextResponse) -> ProposedAction:
         """Who decided is what the executor asked for, not what the answer says."""
         proposal, rung = decision.proposal, planner_pb2.RUNG_RULES
         if self._guessed:
@@ -244,7 +246,7 @@ class Planning:
             element and element.role == tree_pb2.ROLE_FIELD and not action.HasField("tap")
         )
         alike = [each for each in self._missed if each.HasField("input_text") == typing]
-        return Order(
+        return ProposedAction(
             action,
             rung,
             decision.reason,
@@ -256,18 +258,18 @@ class Planning:
             judged=self._guessed,
         )
 
-    async def _order(self, decision: PlanNextResponse) -> Order:
-        scene, proposal, order = self._run.scene, decision.proposal, self._untargeted(decision)
+    async def _order(self, decision: PlanNextResponse) -> ProposedAction:
+        app, proposal, order = self._run.app, decision.proposal, self._untargeted(decision)
         action, mentioned = order.action, self._attempt.mentioned
         if action.HasField("input_text"):
             # A field is not named by what is typed into it.
             mentioned = [text.replace(action.input_text.text, "") for text in mentioned]
         if order.element:
             by_place = proposal.positional and is_counted(self._request(), order.element)
-            target = await scene.describe(scene.screen, proposal.element, mentioned, by_place)
+            target = await app.describe(app.screen, proposal.element, mentioned, by_place)
             action.target.CopyFrom(target)
         if order.to:
-            end = await scene.describe(scene.screen, proposal.to_element, mentioned)
+            end = await app.describe(app.screen, proposal.to_element, mentioned)
             action.drag.to.CopyFrom(end)
         return order
 
@@ -276,10 +278,10 @@ class Planning:
         run, move = self._run, performed.move
         if not shows_an_effect(move.action) or move.action.HasField("scroll"):
             return
-        patience = Deadline(run.limits.calm if move.reveals else run.limits.patience)
+        patience = Deadline(run.limits.quiet_period if move.reveals else run.limits.short_timeout)
         async for effect in effects(run, self._attempt, performed):
             changed = effect.change != action_pb2.CHANGE_NONE
-            if not unreadable(run.scene.screen) and (changed or patience.passed):
+            if not unreadable(run.app.screen) and (changed or patience.passed):
                 break
         if move.effect.change == action_pb2.CHANGE_NONE and not move.reveals:
             self._attempt.warn(f"{describe_action(move.action)} changed nothing that could be seen")

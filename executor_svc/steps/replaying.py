@@ -4,27 +4,27 @@ import time
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from executor_svc.checks.reading import cover
-from executor_svc.context import Attempt, Doubt, Performed, Run, note_heal
-from executor_svc.dialogs.library import sounds_wrong
+from executor_svc.checks.text import cover
+from executor_svc.context import Attempt, Performed, ProofNeeded, Run, note_heal
+from executor_svc.dialogs.library import reports_an_error
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.policy import healing
 from executor_svc.policy.judge import refusal
 from executor_svc.policy.usability import unusable
 from executor_svc.scripts.effects import as_recorded, describe_effect
-from executor_svc.steps.awaiting import effects
+from executor_svc.steps.effect_wait import effects
 from executor_svc.steps.environment import hide_keyboard, outside_the_app, screens
-from executor_svc.steps.performing import Order, Stale, perform
-from executor_svc.steps.planning import Planning
-from executor_svc.steps.scrolling import scroll_until_found
-from executor_svc.steps.successors import (
+from executor_svc.steps.heal_proposals import (
     Candidate,
     candidate_in,
     described_again,
     propose_for_an_action,
     refused_candidate,
 )
+from executor_svc.steps.performing import ProposedAction, Stale, perform
+from executor_svc.steps.planning import Planning
+from executor_svc.steps.scrolling import scroll_until_found
 from trodden_core.datamodel.describe import describe_action, describe_element
 from trodden_core.datamodel.selectors import format_selector
 from trodden_core.identity.controls import may_change_data
@@ -62,21 +62,21 @@ class Replay:
         route = self._known_route(entry)
         async for _ in screens(run, attempt, deadline):
             order = await self._exact(entry)
-            if order is None and may_hide_keyboard and run.scene.screen.keyboard:
+            if order is None and may_hide_keyboard and run.app.screen.keyboard:
                 may_hide_keyboard = False
                 await hide_keyboard(run)
                 order = await self._exact(entry)
-            if order is None and self._may_look_closer():
-                await run.scene.see()
+            if order is None and self._may_use_ocr():
+                await run.app.use_ocr()
                 order = await self._exact(entry)
             if order is None and self._may_heal():
                 if await self._skip_needless_reveal():
                     return
-                if self._is_calm() or deadline.passed:
+                if self._is_quiet() or deadline.passed:
                     order = await self._relocated(entry)
                     if order is None and route and await self._open(route.pop(0), entry):
                         return
-                    if order is None and await self._hand_over(planning):
+                    if order is None and await self._plan_again(planning):
                         return
             if order is not None:
                 try:
@@ -89,7 +89,7 @@ class Replay:
             await self._propose_successor(planning, [])
         raise self._obstacle
 
-    async def _exact(self, entry: ScriptAction) -> Order | None:
+    async def _exact(self, entry: ScriptAction) -> ProposedAction | None:
         action, elements = entry.action, []
         targets = [action.target, action.drag.to] if action.HasField("drag") else [action.target]
         for target in targets if action.HasField("target") else []:
@@ -104,14 +104,16 @@ class Replay:
             return None
         element, to = [*elements, None, None][:2]
         last = len(self._pending) == 1
-        return Order(_copy(action), _SCRIPT, "as recorded", element, to, entry.reveals, last)
+        return ProposedAction(
+            _copy(action), _SCRIPT, "as recorded", element, to, entry.reveals, last
+        )
 
     async def _only_match(self, target: Target) -> Element | None:
-        scene = self._run.scene
-        found = await scene.find(target)
+        app = self._run.app
+        found = await app.find(target)
         name = format_selector(self._run.values.shown_target(target).selector)
         if len(found.elements) == 1:
-            element = scene.screen.elements[found.elements[0]]
+            element = app.screen.elements[found.elements[0]]
             if not (why := self._misread(target, element)):
                 return element
             message = f"{name} now fits {describe_element(element)}, but {why}"
@@ -120,39 +122,39 @@ class Replay:
             )
             self._obstacle = StepFailure(Cause.TARGET_GONE, message + remedy)
         elif found.elements:
-            twins = [describe_element(scene.screen.elements[index]) for index in found.elements]
+            twins = [describe_element(app.screen.elements[index]) for index in found.elements]
             self._obstacle = StepFailure(
                 Cause.TARGET_GONE, f"{name} fits {len(twins)} elements", twins
             )
         elif found.covered_elements:
-            message = f"{name} lies behind {cover(scene.screen)}"
+            message = f"{name} lies behind {cover(app.screen)}"
             self._obstacle = StepFailure(Cause.TARGET_UNUSABLE, message)
         elif why := outside_the_app(self._run):
             self._obstacle = StepFailure(Cause.LEFT_THE_APP, why)
         else:
-            why = unreadable(scene.screen)
+            why = unreadable(app.screen)
             self._obstacle = StepFailure(
                 Cause.TARGET_GONE, f"{name} was not found" + (f": {why}" if why else "")
             )
         return None
 
     def _misread(self, target: Target, element: Element) -> str | None:
-        values, screen = self._run.values, self._run.scene.screen
+        values, screen = self._run.values, self._run.app.screen
         words = values.shown(self._attempt.step.intent)
         return healing.misread(values.shown_target(target), element, screen, words)
 
     def _may_heal(self) -> bool:
         """A target that is there but disabled or covered is waited for, never replaced."""
         gone = self._obstacle.cause is Cause.TARGET_GONE
-        return self._run.may_plan and gone and not unreadable(self._run.scene.screen)
+        return self._run.may_plan and gone and not unreadable(self._run.app.screen)
 
-    def _may_look_closer(self) -> bool:
+    def _may_use_ocr(self) -> bool:
         """Healing is planning, and reads the pixels as planning does."""
-        gone = self._obstacle.cause is Cause.TARGET_GONE and self._is_calm()
-        return self._run.may_plan and gone and not self._run.scene.sight.on
+        gone = self._obstacle.cause is Cause.TARGET_GONE and self._is_quiet()
+        return self._run.may_plan and gone and not self._run.app.ocr.on
 
-    def _is_calm(self) -> bool:
-        return time.monotonic() - self._run.scene.acted_at >= self._run.limits.calm
+    def _is_quiet(self) -> bool:
+        return time.monotonic() - self._run.app.acted_at >= self._run.limits.quiet_period
 
     def _known_route(self, entry: ScriptAction) -> list[ScriptAction]:
         """What another case with this step had to open to reach this action's target.
@@ -175,12 +177,14 @@ class Replay:
     async def _open(self, shared: ScriptAction, entry: ScriptAction) -> bool:
         """Takes one action of a known route, if here too it can only show something."""
         run, attempt, replaces = self._run, self._attempt, [entry.action.target]
-        found = (await run.scene.find(shared.action.target)).elements
-        element = run.scene.screen.elements[found[0]] if len(found) == 1 else None
+        found = (await run.app.find(shared.action.target)).elements
+        element = run.app.screen.elements[found[0]] if len(found) == 1 else None
         if element is None or not _opens_a_menu(element):
             return False
         reason, rung = "as another case healed it", planner_pb2.RUNG_CACHE
-        order = Order(_copy(shared.action), rung, reason, element, reveals=True, replaces=replaces)
+        order = ProposedAction(
+            _copy(shared.action), rung, reason, element, reveals=True, replaces=replaces
+        )
         if refusal(run, attempt, order):
             return False
         note_heal(run, attempt, f"{self._obstacle}, so {describe_element(element)} was opened")
@@ -197,34 +201,36 @@ class Replay:
         wanted = next((entry for entry in self._pending if not entry.reveals), None)
         if wanted is None or wanted is self._pending[0] or not wanted.action.HasField("target"):
             return False
-        if len((await self._run.scene.find(wanted.action.target)).elements) != 1:
+        if len((await self._run.app.find(wanted.action.target)).elements) != 1:
             return False
         skipped = describe_action(self._pending.pop(0).action)
         note_heal(self._run, self._attempt, f"{skipped} is no longer needed")
         return True
 
-    async def _relocated(self, entry: ScriptAction) -> Order | None:
-        run, scene = self._run, self._run.scene
+    async def _relocated(self, entry: ScriptAction) -> ProposedAction | None:
+        run, app = self._run, self._run.app
         if entry.action.HasField("drag"):
             return None
         old = entry.action.target
-        found = await scene.relocate(old)
+        found = await app.relocate(old)
         if not found.HasField("element"):
             return None
-        element = scene.screen.elements[found.element]
+        element = app.screen.elements[found.element]
         refused = healing.bad_substitute([old], element, run, self._attempt)
         if refused or self._misread(old, element) or unusable(entry.action, element):
             return None
         action, words = _copy(entry.action), self._attempt.step.intent
-        action.target.CopyFrom(await described_again(run, old, scene.screen, found.element, words))
+        action.target.CopyFrom(await described_again(run, old, app.screen, found.element, words))
         rung = planner_pb2.RUNG_RELOCATED
-        return Order(action, rung, found.reason, element, reveals=entry.reveals, replaces=[old])
+        return ProposedAction(
+            action, rung, found.reason, element, reveals=entry.reveals, replaces=[old]
+        )
 
-    async def _hand_over(self, planning: Planning) -> bool:
+    async def _plan_again(self, planning: Planning) -> bool:
         run, attempt, gone = self._run, self._attempt, self._obstacle
         if not attempt.step.intent:
             return False
-        planning.takeover = str(gone)
+        planning.replay_failure = str(gone)
         if await planning.decide() is None:
             self._obstacle = _and_then(gone, planning.obstacle)
             return False
@@ -247,8 +253,8 @@ class Replay:
     async def _candidate(self, entry: ScriptAction, refused: int | None = None) -> Candidate | None:
         run, action = self._run, entry.action
         for old in [action.target, action.drag.to] if action.HasField("drag") else [action.target]:
-            if not (await run.scene.find(old)).elements:
-                found = await run.scene.relocate(old)
+            if not (await run.app.find(old)).elements:
+                found = await run.app.relocate(old)
                 return candidate_in(run, old, found) or refused_candidate(run, old, refused)
         return None
 
@@ -264,7 +270,7 @@ class Replay:
             actions = [*self.kept, *([] if earlier else planned), *pending]
             await propose_for_an_action(self._run, self._attempt, candidate, actions)
 
-    async def _perform(self, entry: ScriptAction, order: Order) -> None:
+    async def _perform(self, entry: ScriptAction, order: ProposedAction) -> None:
         relocated = order.rung == planner_pb2.RUNG_RELOCATED
         if relocated:
             old, new = (format_selector(a.target.selector) for a in (entry.action, order.action))
@@ -278,31 +284,31 @@ class Replay:
 
     async def _await_effect(self, entry: ScriptAction, performed: Performed) -> bool:
         """Wait for what the action did when it was recorded. Returns whether that came."""
-        run, attempt, scene = self._run, self._attempt, self._run.scene
+        run, attempt, app = self._run, self._attempt, self._run.app
         attempt.acting = bool(self._pending)
-        seen, patience = performed.move.effect, Deadline(run.limits.patience)
+        seen, patience = performed.move.effect, Deadline(run.limits.short_timeout)
         async for seen in effects(run, attempt, performed):
-            if as_recorded(entry.effect, seen, scene.screen):
+            if as_recorded(entry.effect, seen, app.screen):
                 return True
             # The last round of a loop often ends on another screen than the first.
-            changed = seen.change != action_pb2.CHANGE_NONE and not unreadable(scene.screen)
+            changed = seen.change != action_pb2.CHANGE_NONE and not unreadable(app.screen)
             if attempt.task.looped and changed:
                 if seen.change > action_pb2.CHANGE_CONTENT:
-                    attempt.doubts.append(Doubt(_story(entry, performed), astray=True))
+                    attempt.proofs_needed.append(ProofNeeded(_story(entry, performed), astray=True))
                 return True
-            arrived = seen.change > action_pb2.CHANGE_CONTENT and self._is_calm()
+            arrived = seen.change > action_pb2.CHANGE_CONTENT and self._is_quiet()
             waited = seen.change == action_pb2.CHANGE_CONTENT and patience.passed
-            if run.may_plan and (arrived or waited) and not unreadable(scene.screen):
+            if run.may_plan and (arrived or waited) and not unreadable(app.screen):
                 break
         story = _story(entry, performed)
         if seen.change == action_pb2.CHANGE_NONE:
             raise StepFailure(Cause.NO_EFFECT, story)
-        if why := unreadable(scene.screen):
+        if why := unreadable(app.screen):
             raise StepFailure(Cause.OTHER_EFFECT, f"after {describe_action(entry.action)}, {why}")
-        if not run.may_plan or (scene.screen.HasField("dialog") and sounds_wrong(scene.screen)):
+        if not run.may_plan or (app.screen.HasField("dialog") and reports_an_error(app.screen)):
             raise StepFailure(Cause.OTHER_EFFECT, story)
         note_heal(run, attempt, story)
-        attempt.doubts.append(Doubt(story, astray=True))
+        attempt.proofs_needed.append(ProofNeeded(story, astray=True))
         return False
 
 

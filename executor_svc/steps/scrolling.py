@@ -1,7 +1,7 @@
 """Replays `scroll_to`: scrolls as far as this device needs, not as far as the recording did."""
 
 from executor_svc.context import Attempt, Run
-from executor_svc.steps.environment import clear_the_way, hide_keyboard
+from executor_svc.steps.environment import check_environment, hide_keyboard
 from trodden_core.datamodel.describe import describe_action
 from trodden_core.screens.state import signature
 from trodden_core.v1 import action_pb2, planner_pb2
@@ -20,22 +20,22 @@ _BACK = {
 
 async def scroll_until_found(run: Run, attempt: Attempt, entry: ScriptAction) -> bool:
     """Returns whether the entry is done with. If not, its target is found or healed as usual."""
-    scene, action = run.scene, entry.action
+    app, action = run.app, entry.action
     first = action.scroll_to.direction or action_pb2.DIRECTION_DOWN
     directions, scrolls = [first, _BACK[first]], 0
-    await clear_the_way(run, attempt)
-    while not (found := await scene.find(action.target)).elements:
+    await check_environment(run, attempt)
+    while not (found := await app.find(action.target)).elements:
         if await hide_keyboard(run):
             continue
         if not directions or scrolls == MOST_SCROLLS:
             return False
-        before = signature(scene.screen, with_places=True)
-        await scene.act(Action(scroll=Action.Scroll(direction=directions[0])))
-        await clear_the_way(run, attempt)
+        before = signature(app.screen, with_places=True)
+        await app.act(Action(scroll=Action.Scroll(direction=directions[0])))
+        await check_environment(run, attempt)
         scrolls += 1
-        if signature(scene.screen, with_places=True) == before:
+        if signature(app.screen, with_places=True) == before:
             directions.pop(0)
-    if scene.screen.elements[found.elements[0]].offscreen and not entry.reveals:
+    if app.screen.elements[found.elements[0]].offscreen and not entry.reveals:
         return False
     noted = attempt.result.actions.add(
         action=action,

@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
-from executor_svc.checks.verifying import let_old_toasts_go, verify
-from executor_svc.context import Attempt, Doubt, Performed, Run
+from executor_svc.checks.verifying import verify, wait_out_old_toasts
+from executor_svc.context import Attempt, Performed, ProofNeeded, Run
 from executor_svc.errors import StepFailure
 from executor_svc.outcome.phases import counted_into, phase
 from executor_svc.scripts.recording import record
 from executor_svc.steps.backtracking import backtrack
-from executor_svc.steps.consulting import suggestions
-from executor_svc.steps.environment import clear_the_way
+from executor_svc.steps.environment import check_environment
+from executor_svc.steps.model_fallback import suggestions
+from executor_svc.steps.ocr_setup import set_up_ocr
 from executor_svc.steps.performing import note_effect
 from executor_svc.steps.planning import Planning
 from executor_svc.steps.replaying import Replay
-from executor_svc.steps.seeing import adjust_sight
-from executor_svc.steps.sub_goals import pursue, require_proof
+from executor_svc.steps.sub_goals import require_proof, run_sub_goal
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.language.phrases import speaks_of
 from trodden_core.lexicon import lexicon
@@ -35,28 +35,28 @@ async def _run_step(run: Run, attempt: Attempt) -> ScriptStep:
     if attempt.task.obstacle:
         raise attempt.task.obstacle
     run.may_leave_app |= "://" in attempt.step.intent or speaks_of(attempt.step.intent, "elsewhere")
-    await adjust_sight(run, attempt)
+    await set_up_ocr(run, attempt)
     if recorded is not None and (recorded.actions or attempt.task.digest or not run.may_plan):
         if recorded.actions:
-            await let_old_toasts_go(run, attempt)
+            await wait_out_old_toasts(run, attempt)
         replay = Replay(run, attempt, recorded)
         await replay.carry_out()
         done = replay.kept
         await _assert(run, attempt)
     elif attempt.step.intent:
-        await let_old_toasts_go(run, attempt)
+        await wait_out_old_toasts(run, attempt)
         await _plan(run, attempt)
     else:
         await _assert(run, attempt)
     if attempt.performed:
         # What the checks waited for belongs to the last action's effect.
         attempt.result.actions[-1].effect.CopyFrom(note_effect(run, attempt.performed[-1]))
-    _note_trouble(run, attempt)
-    script = record(attempt, done, run.scene.screen, run.values)
+    _note_errors(run, attempt)
+    script = record(attempt, done, run.app.screen, run.values)
     if not script.suggestions:
         script.suggestions.extend(await suggestions(run, attempt))
     if any(each.held and not (each.weak or each.check.soft) for each in attempt.result.checks):
-        run.memory.prove()
+        run.cached_plans.confirm()
     return script
 
 
@@ -64,7 +64,7 @@ async def _plan(run: Run, attempt: Attempt) -> None:
     while True:
         try:
             if attempt.step.HasField("sub_goal"):
-                await pursue(run, attempt)
+                await run_sub_goal(run, attempt)
             else:
                 await Planning(run, attempt).carry_out()
             await _assert(run, attempt)
@@ -76,19 +76,19 @@ async def _plan(run: Run, attempt: Attempt) -> None:
 
 async def _assert(run: Run, attempt: Attempt) -> None:
     attempt.acting = False
-    await clear_the_way(run, attempt)
+    await check_environment(run, attempt)
     with phase("check"):
         await verify(run, attempt)
 
 
-def _note_trouble(run: Run, attempt: Attempt) -> None:
+def _note_errors(run: Run, attempt: Attempt) -> None:
     if not attempt.performed:
         return
-    for incident in run.scene.incidents[attempt.start.incidents :][:5]:
+    for incident in run.app.incidents[attempt.start.incidents :][:5]:
         attempt.warn(shorten(incident.detail, 200))
     for incident in (each for each in faults(run, attempt) if each.page and not each.write):
         reason = f"the step met an error ({shorten(incident.detail, 200)})"
-        attempt.doubts.append(Doubt(reason, astray=True, fault=True))
+        attempt.proofs_needed.append(ProofNeeded(reason, astray=True, fault=True))
 
 
 def faults(run: Run, attempt: Attempt) -> list[Incident]:
@@ -97,5 +97,5 @@ def faults(run: Run, attempt: Attempt) -> list[Incident]:
         lexicon().commits(done.move.element.label) or has_trait(done.move.action, Trait.MAY_SAVE)
         for done in attempt.performed
     )
-    incidents = run.scene.incidents[attempt.start.incidents :] if attempt.performed else []
+    incidents = run.app.incidents[attempt.start.incidents :] if attempt.performed else []
     return [incident for incident in incidents if incident.page or (saves and incident.write)]

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 
-from executor_svc.checks.reading import read_page
 from executor_svc.checks.subjects import described
+from executor_svc.checks.text import read_page
 from executor_svc.checks.validity import is_negative
 from executor_svc.context import Attempt, Run
-from executor_svc.dialogs.library import sounds_wrong
+from executor_svc.dialogs.library import reports_an_error
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.steps.planning import Planning
 from executor_svc.tasks import Task
@@ -18,7 +18,7 @@ from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import Screen
 
 
-async def pursue(run: Run, attempt: Attempt) -> None:
+async def run_sub_goal(run: Run, attempt: Attempt) -> None:
     role = attempt.step.sub_goal
     if role.visits and await _has_arrived(run, attempt):
         return
@@ -31,14 +31,14 @@ async def pursue(run: Run, attempt: Attempt) -> None:
     if last and last.action.HasField("tap") and last.effect.change == action_pb2.CHANGE_NONE:
         raise StepFailure(Cause.NO_EFFECT, f"{describe_action(last.action)} changed nothing")
     opened = last and last.effect.change == action_pb2.CHANGE_DIALOG
-    if role.confirms and opened and _asks(run.scene.screen):
+    if role.confirms and opened and _asks(run.app.screen):
         attempt.step.intent += ", then confirm"
         await Planning(run, attempt).carry_out()
 
 
 async def _has_arrived(run: Run, attempt: Attempt) -> bool:
     """A visit's first check says where it goes: a title, or a control that is there."""
-    check, screen = attempt.checks[0], run.scene.screen
+    check, screen = attempt.checks[0], run.app.screen
     if check.HasField("state"):
         return bool((await described(run, check, screen)).elements)
     return read_page(check.text, screen, run.values).held
@@ -69,7 +69,7 @@ def apply_picks(task: Task, picks: Mapping[str, str]) -> None:
 def _asks(screen: Screen) -> bool:
     """A question, which may well say "this cannot be undone", and not the report of an error."""
     said = " ".join([screen.dialog.title, *screen.dialog.lines])
-    return not sounds_wrong(screen) or (
+    return not reports_an_error(screen) or (
         any(mark in said for mark in "?？") and not lexicon().sounds_like_error(screen.dialog.title)
     )
 

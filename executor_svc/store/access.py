@@ -8,7 +8,7 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, TypeVar
 
-from executor_svc.store.terms import Change
+from executor_svc.store.models import Change
 
 if TYPE_CHECKING:
     from executor_svc.store.database import Database

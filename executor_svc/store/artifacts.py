@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Protocol
 
-from executor_svc.store.terms import StoreError
+from executor_svc.store.models import StoreError
 from trodden_core.rpc.blobs import BlobError
 
 UPLOADS = "files"

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import IO
 
 from executor_svc.store.artifacts import name_of
-from executor_svc.store.terms import StoreError
+from executor_svc.store.models import StoreError
 
 
 class Bucket:

@@ -11,9 +11,9 @@ from pathlib import Path
 import sqlalchemy as sa
 from sqlalchemy.exc import SQLAlchemyError
 
-from executor_svc.store.sealing import Seal
+from executor_svc.store.encryption import JobCipher
+from executor_svc.store.models import Change, StoreError
 from executor_svc.store.tables import REVISION, metadata
-from executor_svc.store.terms import Change, StoreError
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 _POSTGRES = {
@@ -37,7 +37,7 @@ class Lock(IntEnum):
 
 
 class Transaction:
-    def __init__(self, connection: sa.Connection, seal: Seal) -> None:
+    def __init__(self, connection: sa.Connection, seal: JobCipher) -> None:
         self.connection, self.seal = connection, seal
         self.execute = connection.execute
         self.changes: list[Change] = []
@@ -63,7 +63,7 @@ class Database:
     """At a PostgreSQL or SQLite URL, or in an SQLite file. It is opened on first use."""
 
     def __init__(self, place: str | Path, keys: Sequence[str] = ()) -> None:
-        self._seal = Seal(keys)
+        self._seal = JobCipher(keys)
         self._url = _url_of(place)
         self._sqlite = self._url.drivername == "sqlite"
         self._engine: sa.Engine | None = None

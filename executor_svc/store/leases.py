@@ -8,11 +8,11 @@ from collections.abc import Mapping, Sequence
 import sqlalchemy as sa
 
 from executor_svc.store.database import Lock, Transaction
-from executor_svc.store.hindsight import Hindsight
-from executor_svc.store.pool import Pool, Vacancy
+from executor_svc.store.grace_period import GracePeriod
+from executor_svc.store.models import CANCELLED, MAX_STARTS, Abort, FailedPart, Lease
+from executor_svc.store.pool import FreeDevice, Pool
 from executor_svc.store.rows import QUEUED, RUNNING, RunRow, locked
 from executor_svc.store.tables import runs
-from executor_svc.store.terms import CANCELLED, MAX_STARTS, Culprit, Lease, Mishap
 from trodden_core.datamodel.outcomes import steps_told
 from trodden_core.datamodel.placement import Need
 from trodden_core.v1.result_pb2 import STATUS_FAILED, CaseResult
@@ -35,7 +35,7 @@ _HELD = (
     .order_by(runs.c.rank, runs.c.number)
     .with_for_update()
 )
-_SILENT_EXECUTOR = Mishap(Culprit.EXECUTOR, "its executor stopped answering")
+_SILENT_EXECUTOR = Abort(FailedPart.EXECUTOR, "its executor stopped answering")
 
 
 class Leases:
@@ -48,11 +48,11 @@ class Leases:
         if tx.execute(_ANY_QUEUED).first() is None:
             return []
         tx.lock(Lock.LEASING)
-        if not (vacancies := self._pool.vacancies()):
+        if not (free_devices := self._pool.free_devices()):
             return []
         needs = {text: Need.parse(text) for text in tx.execute(_NEEDS).scalars()}
         suited = {
-            text: [each for each in vacancies if need.suits(each.agent, each.device)]
+            text: [each for each in free_devices if need.suits(each.agent, each.device)]
             for text, need in needs.items()
         }
         line = [
@@ -70,22 +70,22 @@ class Leases:
         return leases
 
     def renew(
-        self, leases: Sequence[Lease], seconds: float, hindsight: Hindsight
-    ) -> dict[Name, Mishap | None]:
+        self, leases: Sequence[Lease], seconds: float, grace_period: GracePeriod
+    ) -> dict[Name, Abort | None]:
         """Returns the leases that must stop: why, or None if the run has been cancelled."""
         held = self._held(leases)
         until = {"lease_until": self._tx.now + seconds}
         self._tx.execute(sa.update(runs).where(runs.c.id.in_([run for run, _ in held])), until)
         agents = {lease.info.agent for lease in leases}
-        silent = self._pool.silent(agents, hindsight.moment(self._tx.now))
-        stop: dict[Name, Mishap | None] = {}
+        silent = self._pool.silent(agents, grace_period.moment(self._tx.now))
+        stop: dict[Name, Abort | None] = {}
         for name, agent in ((lease.name, lease.info.agent) for lease in leases):
             if name not in held:
                 stop[name] = _SILENT_EXECUTOR
             elif held[name].columns.cancelled:
                 stop[name] = None
             elif agent in silent:
-                stop[name] = Mishap(Culprit.AGENT, f"the device agent {agent} fell silent")
+                stop[name] = Abort(FailedPart.AGENT, f"the device agent {agent} fell silent")
         return stop
 
     def allow_actions(self, lease: Lease, seconds: float) -> bool:
@@ -102,22 +102,22 @@ class Leases:
                 row.set()
 
     def end(
-        self, lease: Lease, events: Mapping[int, bytes], outcome: CaseResult | Mishap | str
+        self, lease: Lease, events: Mapping[int, bytes], outcome: CaseResult | Abort | str
     ) -> None:
         """With a result, with a mishap that it may recover from, or blocked for a reason."""
-        if isinstance(outcome, Mishap):
+        if isinstance(outcome, Abort):
             self._tx.lock(Lock.LEASING)
         for row in locked(self._tx, runs.c.id == lease.info.id, runs.c.epoch == lease.epoch):
             row.record(events)
             if isinstance(outcome, CaseResult):
                 row.finish(outcome)
-            elif isinstance(outcome, Mishap):
+            elif isinstance(outcome, Abort):
                 self._recover(row, outcome)
             else:
                 row.block(outcome)
 
-    def recover_expired(self, hindsight: Hindsight) -> None:
-        expired = runs.c.lease_until < hindsight.moment(self._tx.now)
+    def recover_expired(self, grace_period: GracePeriod) -> None:
+        expired = runs.c.lease_until < grace_period.moment(self._tx.now)
         for row in locked(self._tx, RUNNING, expired, limit=_BATCH, skip=True):
             self._recover(row, _SILENT_EXECUTOR)
 
@@ -139,24 +139,26 @@ class Leases:
         found = {(row.id, row.epoch): row for row in rows}
         return {name: RunRow(self._tx, found[name]) for name in found if name in names}
 
-    def _lease(self, row: RunRow, vacancy: Vacancy, seconds: float) -> Lease:
-        slot = vacancy.slot or 0
-        vacancy.held.add(slot)
-        epoch = self._pool.next_epoch(vacancy)
-        lease = {"device": vacancy.id, "slot": slot, "epoch": epoch}
-        row.start(vacancy.agent, vacancy.device.url, lease_until=self._tx.now + seconds, **lease)
+    def _lease(self, row: RunRow, free_device: FreeDevice, seconds: float) -> Lease:
+        slot = free_device.slot or 0
+        free_device.held.add(slot)
+        epoch = self._pool.next_epoch(free_device)
+        lease = {"device": free_device.id, "slot": slot, "epoch": epoch}
+        row.start(
+            free_device.agent, free_device.device.url, lease_until=self._tx.now + seconds, **lease
+        )
         job = row.columns
         return Lease(
-            row.info, job.sealed, job.traceparent, vacancy.address, slot, epoch, row.sequence
+            row.info, job.sealed, job.traceparent, free_device.address, slot, epoch, row.sequence
         )
 
-    def _recover(self, row: RunRow, mishap: Mishap) -> None:
-        run, reason = row.columns, mishap.reason
-        if mishap.unreachable:
+    def _recover(self, row: RunRow, abort: Abort) -> None:
+        run, reason = row.columns, abort.reason
+        if abort.unreachable:
             self._pool.give_up(row.info.agent)
         if run.cancelled:
             row.block(CANCELLED)
-        elif mishap.culprit is Culprit.DEVICE and not self._pool.rest(
+        elif abort.failed_part is FailedPart.DEVICE and not self._pool.rest(
             run.device, Need.parse(run.need)
         ):
             row.block(reason)
@@ -171,9 +173,13 @@ class Leases:
         elif row.info.starts >= MAX_STARTS:
             row.block(f"The run was given up after {MAX_STARTS} starts; the last time, {reason}")
         else:
-            row.wait(f"it starts again, since {reason}", mishap.culprit)
+            row.wait(f"it starts again, since {reason}", abort.failed_part)
 
 
-def _preference(vacancy: Vacancy) -> tuple[int, float, int]:
+def _preference(free_device: FreeDevice) -> tuple[int, float, int]:
     """Spare the devices that few others can replace; then take the emptiest and longest idle."""
-    return len(vacancy.device.labels), len(vacancy.held) / vacancy.device.slots, vacancy.epoch
+    return (
+        len(free_device.device.labels),
+        len(free_device.held) / free_device.device.slots,
+        free_device.epoch,
+    )

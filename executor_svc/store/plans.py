@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from sqlalchemy import delete, insert, select
 
 from executor_svc.store.database import Database, Lock
+from executor_svc.store.models import StoreError
 from executor_svc.store.tables import plans
-from executor_svc.store.terms import StoreError
 
 KEPT_SECONDS = 90 * 24 * 3600
 

@@ -33,7 +33,7 @@ _FREE = _READY.where(devices.c.resting_until <= sa.bindparam("now"), devices.c.s
 
 
 @dataclass
-class Vacancy:
+class FreeDevice:
     """A device with at least one free slot."""
 
     id: str
@@ -79,25 +79,25 @@ class Pool:
         rows = self._tx.execute(_ALL.order_by(devices.c.id)).all()
         return [self._describe(row, holders[row.id]) for row in rows]
 
-    def vacancies(self) -> list[Vacancy]:
+    def free_devices(self) -> list[FreeDevice]:
         found = {
-            row.id: Vacancy(
+            row.id: FreeDevice(
                 row.id, row.agent, row.address, Device.FromString(row.offer), row.epoch, set()
             )
             for row in self._tx.execute(_FREE, {"now": self._tx.now})
         }
-        if shared := [name for name, vacancy in found.items() if vacancy.device.slots > 1]:
+        if shared := [name for name, free_device in found.items() if free_device.device.slots > 1]:
             held = sa.select(runs.c.device, runs.c.slot).where(runs.c.device.in_(shared))
             for device, slot in self._tx.execute(held):
                 found[device].held.add(slot)
         return list(found.values())
 
-    def next_epoch(self, vacancy: Vacancy) -> int:
+    def next_epoch(self, free_device: FreeDevice) -> int:
         # From the clock, so that epochs go on rising for an agent when the database starts afresh.
-        vacancy.epoch = max(vacancy.epoch + 1, round(self._tx.now * 1000))
-        this = devices.c.id == vacancy.id
-        self._tx.execute(sa.update(devices).where(this), {"epoch": vacancy.epoch})
-        return vacancy.epoch
+        free_device.epoch = max(free_device.epoch + 1, round(self._tx.now * 1000))
+        this = devices.c.id == free_device.id
+        self._tx.execute(sa.update(devices).where(this), {"epoch": free_device.epoch})
+        return free_device.epoch
 
     def lack(self, need: Need) -> str:
         """Why no device could take such a run, even once it is free. Empty if one could."""

@@ -7,9 +7,9 @@ from typing import Any
 import sqlalchemy as sa
 
 from executor_svc.store.database import Transaction
-from executor_svc.store.sealing import WrongKey
+from executor_svc.store.encryption import WrongKey
+from executor_svc.store.models import CANCELLED, Change, FailedPart
 from executor_svc.store.tables import events, runs
-from executor_svc.store.terms import CANCELLED, Change, Culprit
 from trodden_core.datamodel.outcomes import cut_short
 from trodden_core.rpc.telemetry import trace_id_of
 from trodden_core.v1 import run_pb2
@@ -50,7 +50,7 @@ class RunRow:
     def set(self, **columns: object) -> None:
         self._tx.execute(_UPDATE, {"run": self.info.id, "sequence": self.sequence, **columns})
 
-    def wait(self, why: str, restarted_by: Culprit | None = None, **columns: object) -> None:
+    def wait(self, why: str, restarted_by: FailedPart | None = None, **columns: object) -> None:
         self.info.state, self.info.detail = run_pb2.RUN_STATE_QUEUED, why
         self._announce(_NO_LEASE | columns, restarted_by=restarted_by)
 
@@ -86,7 +86,7 @@ class RunRow:
         self,
         columns: Mapping[str, object],
         result: CaseResult | None = None,
-        restarted_by: Culprit | None = None,
+        restarted_by: FailedPart | None = None,
     ) -> None:
         info = self.info
         news = [RunEvent(run=info), *([RunEvent(result=result)] if result else [])]

@@ -7,10 +7,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from executor_svc.store.database import Lock, Transaction
-from executor_svc.store.pool import Pool
-from executor_svc.store.rows import QUEUED, RUNNING, locked
-from executor_svc.store.tables import events, files, runs
-from executor_svc.store.terms import (
+from executor_svc.store.models import (
     CANCELLED,
     FileMissing,
     KeyTaken,
@@ -18,6 +15,9 @@ from executor_svc.store.terms import (
     QueueFull,
     Submission,
 )
+from executor_svc.store.pool import Pool
+from executor_svc.store.rows import QUEUED, RUNNING, locked
+from executor_svc.store.tables import events, files, runs
 from trodden_core.cases.priorities import PRIORITIES, USUAL
 from trodden_core.datamodel.outcomes import ENDED
 from trodden_core.v1 import run_pb2

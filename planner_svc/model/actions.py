@@ -18,7 +18,7 @@ async def choose(model: Model, turn: Turn, need: Need, usage: Usage) -> Decision
         return abstain("no control is safe to offer to the model")
     controls, reasons = [*offered, NONE], [prompts.IS_IT, prompts.LEADS, prompts.NOTHING]
     # A goal's first turn is harmless and can be taken back, and a weak model would never take one.
-    if turn.request.goal and only_ways and not turn.opened and not turn.request.takeover:
+    if turn.request.goal and only_ways and not turn.opened and not turn.request.replay_failure:
         controls, reasons = list(offered), [prompts.LEADS]
     schema = schemas.record(control=schemas.one_of(controls), reason=schemas.one_of(reasons))
     text = prompts.situation(turn.request, need.text, offered)

@@ -83,7 +83,7 @@ def _option(turn: Turn, need: Need, index: int, element: Element) -> Option | No
     if element.role not in _TOLD_BY_ROLE and (not says or unasked(need.words, says)):
         return None
     # A heal may not go round a broken control by way of the app's navigation.
-    goes_round = bool(turn.request.takeover) and element.navigation
+    goes_round = bool(turn.request.replay_failure) and element.navigation
     door = element.role == tree_pb2.ROLE_LINK and not known.destructive(says)
     leads = (
         element.role not in _TOLD_BY_ROLE
@@ -158,7 +158,7 @@ def _names_another(turn: Turn, need: Need, element: Element) -> bool:
     """
     described, shown = need.readings, " ".join([meaning(element), *element.aliases, *element.row])
     exact = [anchor.text for r in described for anchor in r.anchors if anchor.quoted]
-    if not turn.request.takeover:
+    if not turn.request.replay_failure:
         points = need.verb in _POINTING
         exact += [r.name for r in described if r.quoted]
         exact += [word for r in described if points and not r.command for word in r.specific]

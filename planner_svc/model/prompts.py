@@ -49,7 +49,7 @@ def situation(request: PlanNextRequest, step: str, controls: Iterable[str]) -> s
         "Just now": "; ".join(map(_move, history[len(history) - len(history) % _SUMMARY_EVERY :])),
         "Result": _RESULTS.get(history[-1].effect.change, "the screen changed") if history else "",
         "Actions left": str(request.budget) if history else "",
-        "Note": _REDESIGNED if request.takeover else "",
+        "Note": _REDESIGNED if request.replay_failure else "",
         "Screen": plain(title) or "untitled",
         "Dialog": plain(" ".join(screen.dialog.lines), 100),
     }

@@ -1,6 +1,6 @@
 import pytest
 
-from executor_svc import agenda
+from executor_svc import compiled_case
 from tests.support.lab import CLOSE, dialog
 from trodden import InputError
 
@@ -162,8 +162,10 @@ def test_an_error_that_comes_late_or_fades_is_not_absent(lab, reaction):
 
 
 def test_a_password_in_an_assertion_reaches_no_planner_and_still_decides(lab, monkeypatch):
-    asked, compile_ = [], agenda._ask
-    monkeypatch.setattr(agenda, "_ask", lambda *sent: asked.append(sent[1]) or compile_(*sent))
+    asked, compile_ = [], compiled_case._ask
+    monkeypatch.setattr(
+        compiled_case, "_ask", lambda *sent: asked.append(sent[1]) or compile_(*sent)
+    )
     page = "<label>Password <input id=p type=password></label>" + SEND
     steps = """
         steps:

@@ -3,11 +3,11 @@
 import pytest
 
 from executor_svc.checks.patterns import compile_pattern
-from executor_svc.checks.reading import read_element, read_page
-from executor_svc.flow.reading import unsure_rival
+from executor_svc.checks.text import read_element, read_page
+from executor_svc.flow.read_value import unsure_rival
 from executor_svc.policy.usability import unusable
 from executor_svc.scripts.effects import effect_of
-from executor_svc.secrecy.hiding import hide_secrets
+from executor_svc.secrecy.ocr_masking import hide_secrets
 from trodden_core.cases.values import Values
 from trodden_core.secrecy.redaction import Redactor
 from trodden_core.text.ocr_text import outline

@@ -1,6 +1,6 @@
 import pytest
+from executor_svc.observation.app_session import AppSession
 
-from executor_svc.watching.scene import Scene
 from tests.support.lab import CLOSE, dialog
 from trodden import InputError
 
@@ -204,13 +204,13 @@ def test_text_that_never_rests_is_no_effect_and_a_late_one_is(lab, monkeypatch, 
           if (going && ticks < {}) n.innerText = `Visitors ${{++ticks}}`;
         }}, 250)</script>"""
     lab.record(page.format("say('Rung')", 0), "steps: [{intent: Tap Ring}]")
-    look = Scene.look
+    look = AppSession.look
 
-    async def look_and_go(scene, wait=0):
+    async def look_and_go(app, wait=0):
         lab.pages["/news"] = "go" if lab.did else ""
-        await look(scene, wait)
+        await look(app, wait)
 
-    monkeypatch.setattr(Scene, "look", look_and_go)
+    monkeypatch.setattr(AppSession, "look", look_and_go)
     case = lab.run(page.format("did('ring')", ticks), timeout=3)
     assert case["status"] == status, case["error"]
     assert status == "passed" or "changed nothing" in case["error"]

@@ -4,8 +4,8 @@ import pytest
 import pytest_asyncio
 
 from device_agent.web.backend import WebBackend
-from executor_svc.checks.parts import read_part
-from executor_svc.checks.reading import read_page
+from executor_svc.checks.regions import read_part
+from executor_svc.checks.text import read_page
 from executor_svc.checks.tones import new_messages, reported_errors
 from perception_svc.screen import perceive
 from planner_svc.rules import compile_sentence

@@ -4,10 +4,10 @@ import subprocess
 import sys
 
 import pytest
+from executor_svc.observation.app_session import AppSession
 
 import trodden
 from device_agent.web.driver import WebDriver
-from executor_svc.watching.scene import Scene
 from tests.support.lab import CLOSE, dialog
 from tests.support.standins.devices import PLATFORMS, stand_in
 from tests.support.standins.phone import APP
@@ -95,16 +95,16 @@ def test_an_error_that_is_only_drawn_fails_a_script_that_needed_no_pixels(lab):
 
 @pytest.mark.slow
 def test_a_target_that_is_redrawn_elsewhere_is_not_tapped_where_it_was(lab, monkeypatch):
-    act, moves = Scene.act, [1]
+    act, moves = AppSession.act, [1]
 
-    async def move_first(scene, *arguments):
+    async def move_first(app, *arguments):
         if moves and moves.pop():
             lab.statuses["/move"] = 202
             while "moved" not in lab.did:
-                await scene.screenshot()
-        return await act(scene, *arguments)
+                await app.screenshot()
+        return await act(app, *arguments)
 
-    monkeypatch.setattr(Scene, "act", move_first)
+    monkeypatch.setattr(AppSession, "act", move_first)
     mover = """<script>const poll = setInterval(async () => {
         if ((await fetch('/move')).status != 202 || sailX > 20) return;
         clearInterval(poll); sailX = 220; draw('Moored'); did('moved') }, 400)</script>"""
@@ -207,10 +207,10 @@ def test_an_optional_step_sees_what_is_drawn(lab):
 
 @pytest.mark.slow
 def test_a_drawing_that_cannot_be_read_decides_no_condition(lab, monkeypatch):
-    async def nothing(scene):
+    async def nothing(app):
         return b""
 
-    monkeypatch.setattr(Scene, "screenshot", nothing)
+    monkeypatch.setattr(AppSession, "screenshot", nothing)
     steps = """steps:
   - {if: page contains "Moored", wait: 0, intent: Tap Sail}
   - assert: page contains "Harbour"

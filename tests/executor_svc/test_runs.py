@@ -12,9 +12,9 @@ from benchmarks.pool.counters import PICTURE_BYTES, counting_job
 from device_agent.driver import Unreachable
 from executor_svc.store.artifacts import UPLOADS, artifacts_at, evidence_of
 from executor_svc.store.database import Database
+from executor_svc.store.models import StoreError
 from executor_svc.store.rows import RunRow
 from executor_svc.store.tables import metadata, runs
-from executor_svc.store.terms import StoreError
 from tests.support.pool import KEY, Pool, code_of, until
 from trodden_core.rpc import blobs
 from trodden_core.rpc.interceptor import ServiceError

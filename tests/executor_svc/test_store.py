@@ -7,9 +7,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from executor_svc.store.database import Database, upgrade
+from executor_svc.store.models import StoreError
 from executor_svc.store.plans import PlanCache
 from executor_svc.store.tables import REVISION, metadata
-from executor_svc.store.terms import StoreError
 
 
 def older_store(path, *statements):

@@ -1,6 +1,6 @@
 import pytest
 
-from executor_svc.checks.reading import read_page, read_toast
+from executor_svc.checks.text import read_page, read_toast
 from perception_svc.screen import perceive
 from tests.support.trees import box, button, node, text, tree
 from trodden import InputError

@@ -2,7 +2,7 @@
 
 import pytest
 
-from executor_svc.checks.reading import read_dialog, read_element
+from executor_svc.checks.text import read_dialog, read_element
 from executor_svc.checks.validity import reads_the_dialog
 from perception_svc.screen import perceive
 from planner_svc import rules

@@ -262,7 +262,7 @@ def test_what_the_schema_forces_does_not_lower_a_choices_probability():
 async def test_a_choice_is_not_offered_for_a_step_that_sends_something(planner, endpoint):
     shown = screen(el("radio", "North quay"), link("Tides"))
 
-    await plan(planner(NOTHING), "Publish the log", shown, takeover="its button is gone")
+    await plan(planner(NOTHING), "Publish the log", shown, replay_failure="its button is gone")
 
     assert endpoint.choices() == ["Tides", "none"]
 

@@ -256,7 +256,7 @@ def test_going_to_the_present_page_does_not_send_its_form():
 
 def test_a_takeover_does_not_count_a_replayed_detour_as_the_target():
     opened = Move(action=Action(tap=Action.Tap()), element=button("Tools", id="Tools"))
-    done = carry_out("Open Settings", HOME, history=[opened], takeover="its target is gone")
+    done = carry_out("Open Settings", HOME, history=[opened], replay_failure="its target is gone")
     assert done == ["tap Settings"]
 
 

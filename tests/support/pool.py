@@ -13,7 +13,7 @@ from device_agent.service import DeviceService
 from executor_svc.peers import Addresses
 from executor_svc.runs.setup import Setup
 from executor_svc.service import ExecutorService
-from executor_svc.store.terms import StoreError
+from executor_svc.store.models import StoreError
 from perception_svc.service import PerceptionService
 from planner_svc.service import PlannerService
 from trodden_core.rpc.channels import connect

@@ -1,7 +1,7 @@
 import pytest
 
 from executor_svc.errors import Blocked
-from executor_svc.watching.scene import Scene
+from executor_svc.observation.app_session import AppSession
 from trodden import InputError, LiveApp, Unreachable
 from trodden_core.datamodel.enums import RUNGS, STATUSES
 
@@ -79,7 +79,7 @@ def test_data_follow_what_they_are_made_of_and_a_lost_step_is_not_green(open_app
     with open_app(data={"n": "6", "line": "Count: ${n}"}) as app:
         app.define(n=7)
         assert app.step(expect='page contains "${line}"', timeout=0.2).error == ""
-        monkeypatch.setattr(Scene, "look", lost)
+        monkeypatch.setattr(AppSession, "look", lost)
         with pytest.raises(Unreachable):
             app.step("Tap Save")
     assert app.close().status == "blocked"

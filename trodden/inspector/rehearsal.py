@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from types import SimpleNamespace
 from typing import Any, cast
 
-from executor_svc.agenda import draw_up
 from executor_svc.case_run import CaseRun
+from executor_svc.compiled_case import compile_case
 from executor_svc.errors import Blocked
 from executor_svc.peers import Peers
-from executor_svc.steps.memory import Answer, Memory
+from executor_svc.steps.cached_plans import Answer, CachedPlans
 from perception_svc.service import PerceptionService
 from trodden.errors import InputError
 from trodden.inspector.views import View
@@ -52,10 +52,10 @@ def rehearse(job: Job, view: View, options: RunOptions) -> StepResult:
 
 
 async def _first_action_or_verdict(job: Job, peers: Peers) -> StepResult:
-    memory = _NoMemory(cast(Any, None))
-    agenda = await draw_up(job, peers, memory)
-    if agenda.problems:
-        raise InputError(agenda.problems[0].message)
+    cached_plans = _NoCachedPlans(cast(Any, None))
+    compiled = await compile_case(job, peers, cached_plans)
+    if compiled.problems:
+        raise InputError(compiled.problems[0].message)
     outcome = StepResult()
 
     def watch(event: RunEvent) -> None:
@@ -70,17 +70,17 @@ async def _first_action_or_verdict(job: Job, peers: Peers) -> StepResult:
                 outcome.error = step.error or event.result.error
                 del outcome.interruptions[1:]
 
-    await CaseRun(job, agenda, peers, memory, watch).run()
+    await CaseRun(job, compiled, peers, cached_plans, watch).run()
     return outcome
 
 
-class _NoMemory(Memory):
+class _NoCachedPlans(CachedPlans):
     """A rehearsal proves nothing, so it leaves the plan cache alone."""
 
-    async def recall(self, key: str, kind: type[Answer]) -> None:
+    async def get(self, key: str, kind: type[Answer]) -> None:
         return None
 
-    async def settle(self, *_: object) -> None:
+    async def save(self, *_: object) -> None:
         return None
 
 

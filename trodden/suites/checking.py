@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from executor_svc.agenda import draw_up
+from executor_svc.compiled_case import compile_case
 from trodden.errors import Problems
 from trodden.files.cases import CaseFile
 from trodden.files.generators import NAMES
@@ -86,7 +86,7 @@ def check_suite(suite: Suite, options: RunOptions) -> None:
         peers = cast("Peers", _OnlyAPlanner(options))
         for entry in suite.entries:
             with suite.problems.caught():
-                agenda = await draw_up(entry.job(options.seed, options.mode), peers)
+                agenda = await compile_case(entry.job(options.seed, options.mode), peers)
                 suite.problems.add(entry.errors(agenda.problems))
                 suite.notes += [f"{entry.script_path}: {note}" for note in agenda.warnings]
 

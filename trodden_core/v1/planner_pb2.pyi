@@ -136,7 +136,7 @@ class PlanNextRequest(_message.Message):
     VARIABLES_FIELD_NUMBER: _builtins.int
     SCREEN_FIELD_NUMBER: _builtins.int
     HISTORY_FIELD_NUMBER: _builtins.int
-    TAKEOVER_FIELD_NUMBER: _builtins.int
+    REPLAY_FAILURE_FIELD_NUMBER: _builtins.int
     EXCLUDED_FIELD_NUMBER: _builtins.int
     BUDGET_FIELD_NUMBER: _builtins.int
     ASK_MODEL_FIELD_NUMBER: _builtins.int
@@ -144,7 +144,7 @@ class PlanNextRequest(_message.Message):
     FINISHED_FIELD_NUMBER: _builtins.int
     PICTURE_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
-    takeover: _builtins.str
+    replay_failure: _builtins.str
     """Why replay stopped, when the planner takes over a recorded step."""
     budget: _builtins.int
     """How many more actions the step may take."""
@@ -180,7 +180,7 @@ class PlanNextRequest(_message.Message):
         variables: _abc.Iterable[_case_pb2.Variable] | None = ...,
         screen: _screen_pb2.Screen | None = ...,
         history: _abc.Iterable[Global___Move] | None = ...,
-        takeover: _builtins.str = ...,
+        replay_failure: _builtins.str = ...,
         excluded: _abc.Iterable[_builtins.str] | None = ...,
         budget: _builtins.int = ...,
         ask_model: _builtins.bool = ...,
@@ -190,7 +190,7 @@ class PlanNextRequest(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_picture", b"_picture", "picture", b"picture", "screen", b"screen"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_picture", b"_picture", "ask_model", b"ask_model", "budget", b"budget", "data", b"data", "excluded", b"excluded", "finished", b"finished", "goal", b"goal", "history", b"history", "intent", b"intent", "picture", b"picture", "screen", b"screen", "takeover", b"takeover", "variables", b"variables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_picture", b"_picture", "ask_model", b"ask_model", "budget", b"budget", "data", b"data", "excluded", b"excluded", "finished", b"finished", "goal", b"goal", "history", b"history", "intent", b"intent", "picture", b"picture", "replay_failure", b"replay_failure", "screen", b"screen", "variables", b"variables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__picture: _TypeAlias = _typing.Literal["picture"]  # noqa: Y015
     _WhichOneofArgType__picture: _TypeAlias = _typing.Literal["_picture", b"_picture"]  # noqa: Y015

@@ -62,7 +62,7 @@ class Touch:
             return kind in ("long_press", "toggle", "select") or bool(
                 kind == "press_key" and self.after
             )
-        if not (self.turn.request.takeover or self.may_need_no_action):
+        if not (self.turn.request.replay_failure or self.may_need_no_action):
             return True
         # A replayed tap may have been on the way to the target, such as on a menu.
         return any(

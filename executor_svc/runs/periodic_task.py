@@ -5,12 +5,12 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from executor_svc.store.terms import StoreError
+from executor_svc.store.models import StoreError
 
 _log = logging.getLogger(__name__)
 
 
-class Chore:
+class PeriodicTask:
     """Done every so many seconds, and sooner when woken. One failure does not end it."""
 
     def __init__(self, work: Callable[[], Awaitable[None]], seconds: float) -> None:
@@ -43,4 +43,4 @@ class Chore:
                 if complaint != str(error):
                     _log.warning("%s", complaint := str(error))
             except Exception:
-                _log.exception("a chore failed")
+                _log.exception("a task failed")

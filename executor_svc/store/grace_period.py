@@ -3,7 +3,7 @@
 from collections import deque
 
 
-class Hindsight:
+class GracePeriod:
     """Judge by a moment at which the database was up, once all have had time to call since."""
 
     def __init__(self, seconds: float) -> None:

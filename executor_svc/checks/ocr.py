@@ -2,10 +2,10 @@
 
 import time
 
-from executor_svc.checks.reading import Reading, may_show, read_page, rows_of, sure_texts
+from executor_svc.checks.text import Reading, may_show, read_page, rows_of, sure_texts
 from executor_svc.checks.validity import has_subject, is_negative, reads_the_dialog
 from executor_svc.context import Attempt, Run
-from executor_svc.watching.sight import needs_pixels
+from executor_svc.observation.screenshot_reader import needs_pixels
 from trodden_core.screens.state import unreadable
 from trodden_core.text import shorten
 from trodden_core.text.negation import states
@@ -15,12 +15,12 @@ from trodden_core.v1.result_pb2 import CheckResult
 from trodden_core.v1.screen_pb2 import Gap, Screen
 
 
-async def look_closer(run: Run, check: Check) -> None:
+async def use_ocr_if_needed(run: Run, check: Check) -> None:
     """The tree cannot show that a text is not drawn, nor that one which it lacks is."""
-    scene, screen = run.scene, run.scene.screen
-    if scene.sight.on or not screen.gaps:
+    app, screen = run.app, run.app.screen
+    if app.ocr.on or not screen.gaps:
         return
-    calm = time.monotonic() - scene.acted_at >= run.limits.calm
+    calm = time.monotonic() - app.acted_at >= run.limits.quiet_period
     if needs_pixels(check.target) or (check.HasField("state") and _searches_the_screen(check)):
         needed = True
     elif not _may_hide_text(screen):
@@ -33,20 +33,20 @@ async def look_closer(run: Run, check: Check) -> None:
         on_the_page = check.HasField("text") and not (has_subject(check) or check.text.title)
         needed = calm and on_the_page and not read_page(check.text, screen, run.values).held
     if needed:
-        await scene.see()
+        await app.use_ocr()
 
 
 async def read_drawn(run: Run, attempt: Attempt, check: Check) -> Reading | None:
     """The reading, where pixels decide against what the tree alone would say."""
     if check.HasField("toast"):
         return await _read_toast(run, attempt, run.values.shown(check.toast.value))
-    scene, screen, target = run.scene, run.scene.screen, check.target
+    app, screen, target = run.app, run.app.screen, check.target
     if not is_negative(check) or not (_searches_the_screen(check) or target.selector.pixels):
         return None
-    if scene.sight.problem and (target.selector.pixels or _has_surface(screen)):
-        return Reading(False, f"what is drawn cannot be read: {scene.sight.problem}", pixels=True)
+    if app.ocr.problem and (target.selector.pixels or _has_surface(screen)):
+        return Reading(False, f"what is drawn cannot be read: {app.ocr.problem}", pixels=True)
     gone = run.values.shown(check.text.value or target.selector.name)
-    drawn_before = gone and any(may_show(each.drawn_lines, gone) for each in scene.earlier)
+    drawn_before = gone and any(may_show(each.drawn_lines, gone) for each in app.earlier)
     blank = not any(element.drawn and element.label for element in screen.elements)
     if drawn_before and _has_surface(screen) and blank:
         return Reading(False, "the drawing that showed it is blank or out of view", pixels=True)
@@ -60,15 +60,15 @@ async def read_drawn(run: Run, attempt: Attempt, check: Check) -> Reading | None
 
 
 def note_pixels(run: Run, attempt: Attempt, reading: Reading, result: CheckResult) -> None:
-    scene, check = run.scene, result.check
+    app, check = run.app, result.check
     result.pixels = reading.pixels or check.target.selector.pixels
     notes = [result.note, "relied on OCR of the screenshot" * result.pixels]
     if is_negative(check) or not reading.held:
-        surfaces = (gap for gap in scene.screen.gaps if gap.kind == Gap.KIND_SURFACE)
+        surfaces = (gap for gap in app.screen.gaps if gap.kind == Gap.KIND_SURFACE)
         if any(gap.above or gap.below for gap in surfaces):
             notes.append("of what a canvas draws, only the part in view was read")
-        if scene.sight.problem:
-            notes.append(f"only the tree was read: {scene.sight.problem}")
+        if app.ocr.problem:
+            notes.append(f"only the tree was read: {app.ocr.problem}")
     result.note = "; ".join(filter(None, notes))
     start = attempt.start.screen
     unread = _may_hide_text(start) and not start.seen and (attempt.performed or attempt.continues)
@@ -77,11 +77,11 @@ def note_pixels(run: Run, attempt: Attempt, reading: Reading, result: CheckResul
 
 
 async def _read_toast(run: Run, attempt: Attempt, value: str) -> Reading | None:
-    scene, start = run.scene, attempt.start
-    by_tree = [*scene.appeared[start.appeared :], *rows_of(scene.screen), *start.screen.lines]
+    app, start = run.app, attempt.start
+    by_tree = [*app.appeared[start.appeared :], *rows_of(app.screen), *start.screen.lines]
     if any(states(text, value) for text in by_tree):
         return None
-    appeared = await scene.sight.appeared()
+    appeared = await app.ocr.appeared()
     texts = sure_texts(appeared)
     if not reading_states("\n".join(texts), value):
         if not reads_as(" ".join(texts), value) and (like := may_show(appeared, value)):

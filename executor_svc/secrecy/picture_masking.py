@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from executor_svc.peers import Peers, call
-from executor_svc.secrecy.hiding import hide_secrets
+from executor_svc.secrecy.ocr_masking import hide_secrets
 from trodden_core.screens import video
 from trodden_core.screens.geometry import Box
 from trodden_core.screens.painting import WHOLE, area_of, painted_over

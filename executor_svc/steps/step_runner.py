@@ -4,16 +4,16 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
-from executor_svc.agenda import RECORD
+from executor_svc.compiled_case import RECORD
 from executor_svc.consequences.review import Review
 from executor_svc.context import Attempt, Mark, Run
 from executor_svc.errors import Blocked, Cause, StepFailure
-from executor_svc.outcome.measuring import measured
 from executor_svc.outcome.phases import counted_into
+from executor_svc.outcome.step_metrics import measured
 from executor_svc.outcome.triage import find_outage, triage
 from executor_svc.scripts import digests
+from executor_svc.steps.heal_proposals import propose_for_a_check
 from executor_svc.steps.sub_goals import apply_picks
-from executor_svc.steps.successors import propose_for_a_check
 from executor_svc.tasks import Task
 from trodden_core.cases.step_titles import heading
 from trodden_core.datamodel.outcomes import GREEN
@@ -28,7 +28,7 @@ Work = Callable[[Run, Attempt], Awaitable[ScriptStep | None]]
 """Gives the step as the script should hold it, or None if the script has nothing to learn."""
 
 
-class Stepper:
+class StepRunner:
     def __init__(self, run: Run, result: CaseResult) -> None:
         self.run, self.result = run, result
         self.attempts: list[Attempt] = []
@@ -59,7 +59,7 @@ class Stepper:
             task=task,
             step=run.values.enter(task.step, task.source),
             ahead=ahead,
-            start=self.attempts[-1].start if continues else Mark.now(run.scene),
+            start=self.attempts[-1].start if continues else Mark.now(run.app),
             result=result,
             checks=list(ScriptStep(checks=task.checks).checks),
             continues=bool(continues) and any(each.performed for each in self.attempts),
@@ -114,7 +114,7 @@ class Stepper:
         step = attempt.result
         if failure.cause is Cause.NO_BASELINE:
             self.awaits_baseline.add(attempt.task)
-        step.screen.CopyFrom(self.run.scene.screen)
+        step.screen.CopyFrom(self.run.app.screen)
         step.candidates.extend(failure.candidates)
         if outage := find_outage(self.run, self.attempts):
             step.status, step.error = result_pb2.STATUS_BLOCKED, f"{outage}: {failure}"

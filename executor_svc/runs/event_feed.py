@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass, field
 
-from executor_svc.runs.chores import Chore
+from executor_svc.runs.periodic_task import PeriodicTask
 from executor_svc.store.access import Store
-from executor_svc.store.terms import StoreError
+from executor_svc.store.models import StoreError
 from trodden_core.v1.executor_pb2 import RunEvent
 
 
@@ -17,14 +17,14 @@ class _Watcher:
     news: asyncio.Event = field(default_factory=asyncio.Event)
 
 
-class Feed:
+class EventFeed:
     """One query a poll serves all the watchers."""
 
     def __init__(self, store: Store, poll_seconds: float) -> None:
         self._store = store
         self._watchers: defaultdict[str, set[_Watcher]] = defaultdict(set)
         self._closed = False
-        self.polling = Chore(self._poll, poll_seconds)
+        self.polling = PeriodicTask(self._poll, poll_seconds)
 
     def wake(self, run: str) -> None:
         for watcher in self._watchers.get(run, ()):

@@ -9,7 +9,7 @@ import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from executor_svc.errors import Blocked
-from executor_svc.store.terms import Culprit, Lease, Mishap
+from executor_svc.store.models import Abort, FailedPart, Lease
 from trodden_core.datamodel.placement import offered_as
 from trodden_core.rpc.channels import CUT_OFF, connect, explain
 from trodden_core.v1 import device_pb2 as pb
@@ -29,10 +29,10 @@ class LeasedDevice:
         ask_leave: Callable[[], Awaitable[bool]],
         conceal: Callable[[Mapping[str, str]], None],
     ) -> None:
-        self.mishap: Mishap | None = None
+        self.abort: Abort | None = None
         self.valid_until = 0.0
         """Until when, by this process's clock, nobody else can have been given the run."""
-        self._lease, self._ask_leave, self._conceal = lease, ask_leave, conceal
+        self._lease, self._ask_permission, self._conceal = lease, ask_leave, conceal
         self.has_leave = False
         self._channel = connect(lease.address)
         self._agent = DeviceServiceStub(self._channel)
@@ -46,7 +46,7 @@ class LeasedDevice:
         except grpc.aio.AioRpcError as error:
             malformed = error.code() is grpc.StatusCode.INVALID_ARGUMENT
             if not malformed and not await self._works_plainly(request.device, options):
-                self.mishap = Mishap(Culprit.DEVICE, explain(error))
+                self.abort = Abort(FailedPart.DEVICE, explain(error))
             raise
 
     async def PutBlob(self, parts: AsyncIterable[Any], **options: Any) -> pb.PutBlobResponse:
@@ -63,9 +63,9 @@ class LeasedDevice:
     async def Act(self, request: pb.ActRequest, **options: Any) -> pb.ActResponse:
         self._conceal(request.secrets)
         if not self.has_leave or time.monotonic() > self.valid_until:
-            self.has_leave = await self._ask_leave()
+            self.has_leave = await self._ask_permission()
         if not self.has_leave:
-            self.mishap = self.mishap or Mishap(Culprit.EXECUTOR, "its lease was not confirmed")
+            self.abort = self.abort or Abort(FailedPart.EXECUTOR, "its lease was not confirmed")
         return await self._call(self._agent.Act, request, options)
 
     def Capture(self, request: pb.CaptureRequest, **options: Any) -> Any:
@@ -73,8 +73,8 @@ class LeasedDevice:
         return self._agent.Capture(request, **options)
 
     async def Close(self, request: pb.CloseRequest, **options: Any) -> pb.CloseResponse:
-        if self.mishap and self.mishap.culprit is Culprit.AGENT:
-            raise Blocked(self.mishap.reason)
+        if self.abort and self.abort.failed_part is FailedPart.AGENT:
+            raise Blocked(self.abort.reason)
         return await self._agent.Close(request, **options)
 
     async def _works_plainly(self, url: str, options: dict[str, Any]) -> bool:
@@ -86,8 +86,8 @@ class LeasedDevice:
         return False
 
     def _refuse_if_lost(self) -> None:
-        if self.mishap:
-            raise Blocked(self.mishap.reason)
+        if self.abort:
+            raise Blocked(self.abort.reason)
 
     async def _call(
         self, method: Callable[..., Awaitable[Reply]], request: object, options: dict[str, Any]
@@ -98,10 +98,10 @@ class LeasedDevice:
         except grpc.aio.AioRpcError as error:
             agent = f"the device agent {self._lease.info.agent}"
             if error.code() is grpc.StatusCode.NOT_FOUND:
-                self.mishap = Mishap(Culprit.AGENT, f"{agent} lost the session")
+                self.abort = Abort(FailedPart.AGENT, f"{agent} lost the session")
             elif error.code() in CUT_OFF and not await self._answers():
                 reason = f"{agent} cannot be reached at {self._lease.address} ({explain(error)})"
-                self.mishap = Mishap(Culprit.AGENT, reason, unreachable=True)
+                self.abort = Abort(FailedPart.AGENT, reason, unreachable=True)
             self._refuse_if_lost()
             raise
 

@@ -31,17 +31,17 @@ def candidate_in(run: Run, old: Target, found: RelocateResponse) -> Candidate | 
     by_place_alone = selector.item and not (selector.name or selector.key or selector.icon)
     if by_place_alone or templates.PLACEHOLDER.fullmatch(selector.name):
         return None
-    scene = run.scene
+    app = run.app
     if found.HasField("element"):
-        return Candidate(old, scene.screen, scene.revision, found.element, found.reason)
+        return Candidate(old, app.screen, app.revision, found.element, found.reason)
     if found.HasField("successor"):
-        return Candidate(old, scene.screen, scene.revision, found.successor, found.successor_reason)
+        return Candidate(old, app.screen, app.revision, found.successor, found.successor_reason)
     return None
 
 
 def refused_candidate(run: Run, old: Target, element: int | None) -> Candidate | None:
     """The element that the rules chose and the policy refused."""
-    screen = run.scene.screen
+    screen = run.app.screen
     recorded = Recorded(run.values.shown_target(old), screen)
     if element is None or not recorded.may_succeed(screen.elements[element]):
         return None
@@ -55,14 +55,14 @@ async def described_again(
     """The target for an element that stands in for `old`, with the same data and counting."""
     data = map(templates.placeholder, templates.names(format_selector(old.selector)))
     positional = bool(old.selector.item) or old.fingerprint.place == COUNTED
-    return await run.scene.describe(screen, element, [words, *data], positional, reading)
+    return await run.app.describe(screen, element, [words, *data], positional, reading)
 
 
 async def propose_for_an_action(
     run: Run, attempt: Attempt, candidate: Candidate, actions: Sequence[ScriptAction | Performed]
 ) -> None:
     """`actions` are the whole step's, those that still have the old target among them."""
-    after = record(attempt, actions, run.scene.screen, run.values)
+    after = record(attempt, actions, run.app.screen, run.values)
     new = await described_again(
         run, candidate.old, candidate.screen, candidate.element, attempt.step.intent
     )
@@ -76,10 +76,10 @@ async def propose_for_a_check(run: Run, attempt: Attempt, failure: StepFailure) 
     for check in (each.check for each in attempt.result.checks if not each.held):
         if check.soft or not check.HasField("target"):
             continue
-        found = await run.scene.find(check.target)
+        found = await run.app.find(check.target)
         if found.elements or found.covered_elements:
             continue
-        if candidate := candidate_in(run, check.target, await run.scene.relocate(check.target)):
+        if candidate := candidate_in(run, check.target, await run.app.relocate(check.target)):
             screen, element, reading = candidate.screen, candidate.element, check.HasField("text")
             new = await described_again(
                 run, check.target, screen, element, check.subject, reading=reading

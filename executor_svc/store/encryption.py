@@ -17,7 +17,7 @@ class WrongKey(Exception):
     pass
 
 
-class Seal:
+class JobCipher:
     """AES-256-GCM, bound to the run's id. The first key encrypts, and any of them decrypts."""
 
     def __init__(self, keys: Sequence[str]) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import IO
 
 from executor_svc.store.artifacts import UPLOADS, Artifacts
-from executor_svc.store.terms import FileMissing, StoreError
+from executor_svc.store.models import FileMissing, StoreError
 from trodden_core.rpc import blobs
 from trodden_core.scratch import Scratch
 from trodden_core.v1.blob_pb2 import Blob, BlobChunk

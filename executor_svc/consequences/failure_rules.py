@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from executor_svc.checks.tones import is_error, is_success
 from executor_svc.checks.validity import has_subject, is_negative
 from executor_svc.checks.verifying import read_again
-from executor_svc.consequences import findings
+from executor_svc.consequences import found_texts
 from executor_svc.consequences.episode import Episode, Line, is_a_tap, is_committing
 from executor_svc.context import Performed
 from executor_svc.dialogs.answers import answers_an_action
@@ -25,7 +25,7 @@ _KEPT_STATES = (check_pb2.CONDITION_CHECKED, check_pb2.CONDITION_UNCHECKED)
 
 def failed_write(episode: Episode) -> StepFailure | None:
     for incident in episode.incidents():
-        if incident.write and not findings.checks_the_answer(episode, incident):
+        if incident.write and not found_texts.checks_the_answer(episode, incident):
             message = f"a write failed ({shorten(incident.detail, 200)}); {_IF_EXPECTED}"
             return StepFailure(Cause.OTHER_EFFECT, message)
     return None
@@ -47,12 +47,12 @@ def unexpected_error(episode: Episode) -> StepFailure | None:
         for error in episode.errors()
         if not any(fits(each, values.wildcards(error.text)) for each in known or ())
     ]
-    if not errors or findings.checks_an_error(episode):
+    if not errors or found_texts.checks_an_error(episode):
         return None
     for error in errors:
         what = "the page threw" if error.thrown else "the app said"
         what += f' "{shorten(error.text, 160)}"'
-        if known is not None and not findings.checks_what_followed(episode, error.time, True):
+        if known is not None and not found_texts.checks_what_followed(episode, error.time, True):
             remedy = f"{_IF_EXPECTED}, or record it again with --mode agent"
             return StepFailure(
                 Cause.OTHER_EFFECT, f"{what}, which it did not when recorded; {remedy}"
@@ -65,8 +65,8 @@ def unexpected_error(episode: Episode) -> StepFailure | None:
 def _spoils(episode: Episode, error: Line) -> bool:
     """With no recording to compare. What showed before an error is no proof, nor is an absence."""
     if error.thrown:
-        return episode.commits and not findings.finds_something_new(episode)
-    found = list(findings.new_findings(episode))
+        return episode.commits and not found_texts.finds_something_new(episode)
+    found = list(found_texts.new_findings(episode))
     if found and all(each.time < error.time for each in found):
         return episode.may_write
     return not found and (episode.commits or bool(episode.denials))
@@ -74,7 +74,7 @@ def _spoils(episode: Episode, error: Line) -> bool:
 
 def unread_dialog(episode: Episode) -> StepFailure | None:
     """What the last step found before the app opened a dialog does not say how it ended."""
-    screen, last = episode.run.scene.screen, episode.attempts[-1]
+    screen, last = episode.run.app.screen, episode.attempts[-1]
     goes_on = any(task.step.intent and task.stage == last.task.stage for task in last.ahead)
     if goes_on or not (episode.is_latest and episode.commits and screen.HasField("dialog")):
         return None
@@ -83,7 +83,7 @@ def unread_dialog(episode: Episode) -> StepFailure | None:
     lines = [screen.dialog.title, *screen.dialog.lines]
     said, checks = " ".join(dict.fromkeys(lines)), [result.check for result in episode.results]
     flashed = all(
-        check.HasField("toast") and not has_phrase(said, findings.expected_text(episode, check))
+        check.HasField("toast") and not has_phrase(said, found_texts.expected_text(episode, check))
         for check in checks
     )
     if not checks or (episode.checked.screen.HasField("dialog") and not flashed):
@@ -95,7 +95,7 @@ def unread_dialog(episode: Episode) -> StepFailure | None:
 
 
 def dead_action(episode: Episode) -> StepFailure | None:
-    if findings.finds_something_new(episode):
+    if found_texts.finds_something_new(episode):
         return None
     for done in episode.head.performed:
         if is_a_tap(done) and is_committing(done) and _did_nothing(episode, done):
@@ -108,7 +108,7 @@ def dead_action(episode: Episode) -> StepFailure | None:
 
 
 def _did_nothing(episode: Episode, done: Performed) -> bool:
-    activity = episode.run.scene.history.activity(done.before.action + 1)
+    activity = episode.run.app.history.activity(done.before.action + 1)
     before, element = done.before.screen, done.move.element
     unread = not before.seen and any(gap.kind == Gap.KIND_SURFACE for gap in before.gaps)
     if (
@@ -128,9 +128,9 @@ def _did_nothing(episode: Episode, done: Performed) -> bool:
 def unread_list(episode: Episode) -> StepFailure | None:
     """What could not be fetched is absent for that reason alone."""
     denied = (
-        findings.expected_text(episode, each.check) for each in episode.denials if not each.weak
+        found_texts.expected_text(episode, each.check) for each in episode.denials if not each.weak
     )
-    if not any(denied) or any(findings.new_findings(episode)):
+    if not any(denied) or any(found_texts.new_findings(episode)):
         return None
     for incident in episode.incidents():
         if not incident.write and incident.kind != Incident.KIND_SCRIPT_ERROR:
@@ -143,25 +143,23 @@ def unread_list(episode: Episode) -> StepFailure | None:
 
 def denied_text(episode: Episode) -> StepFailure | None:
     """Text that a check denied has come since, by the step's doing or as an error there."""
-    scene, since = episode.run.scene, episode.checked
-    history, actions = scene.history, episode.actions
+    app, since = episode.run.app, episode.checked
+    history, actions = app.history, episode.actions
     for result in _standing(episode):
         check = result.check
         if not is_negative(check) or has_subject(check) or check.text.title:
             continue
-        value = findings.expected_text(episode, check)
-        for at in range(since.appeared, len(scene.appeared)):
-            text, origin = scene.appeared[at], history.origins[at]
+        value = found_texts.expected_text(episode, check)
+        for at in range(since.appeared, len(app.appeared)):
+            text, origin = app.appeared[at], history.origins[at]
             here = (
                 history.locations[at].partition("?")[0] == since.screen.location.partition("?")[0]
             )
             if not here and origin.action not in actions:
                 break
             if origin.action <= episode.end.action and has_phrase(text, value):
-                stays = origin.action in actions and any(
-                    text in each for each in scene.screen.lines
-                )
-                if (stays and here) or is_error(text, scene.screen):
+                stays = origin.action in actions and any(text in each for each in app.screen.lines)
+                if (stays and here) or is_error(text, app.screen):
                     return _no_longer(result, f'"{shorten(text, 160)}" came afterwards')
     return None
 
@@ -169,7 +167,7 @@ def denied_text(episode: Episode) -> StepFailure | None:
 async def undone_check(episode: Episode) -> StepFailure | None:
     """A check that held before the step's work had ended, and holds no longer."""
     run, checked = episode.run, episode.checked.screen
-    if not episode.is_latest or checked is run.scene.screen or _has_left(checked, run.scene.screen):
+    if not episode.is_latest or checked is run.app.screen or _has_left(checked, run.app.screen):
         return None
     for result in _standing(episode):
         if _must_last(episode, result):
@@ -192,7 +190,7 @@ def _must_last(episode: Episode, result: CheckResult) -> bool:
         return True
     if not (check.HasField("text") or check.state.condition == check_pb2.CONDITION_VISIBLE):
         return False
-    value = findings.expected_text(episode, check)
+    value = found_texts.expected_text(episode, check)
     if has_subject(check) and episode.echoes(value):
         return any(each.wrote for each in episode.activities)
     return any(
@@ -209,10 +207,10 @@ def _standing(episode: Episode) -> Iterator[CheckResult]:
     for attempt in reversed(episode.attempts):
         own = [each for each in attempt.result.checks if each.held and not each.check.soft]
         awaited = [
-            findings.expected_text(episode, e.check) for e in later if not is_negative(e.check)
+            found_texts.expected_text(episode, e.check) for e in later if not is_negative(e.check)
         ]
         for result in own:
-            value = findings.expected_text(episode, result.check)
+            value = found_texts.expected_text(episode, result.check)
             denies = is_negative(result.check) and not any(has_phrase(e, value) for e in awaited)
             if not later or denies:
                 yield result

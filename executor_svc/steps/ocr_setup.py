@@ -4,28 +4,28 @@ from itertools import takewhile
 
 from executor_svc.context import Attempt, Run
 from executor_svc.limits import Deadline
-from executor_svc.watching.sight import needs_pixels
+from executor_svc.observation.screenshot_reader import needs_pixels
 from trodden_core.text.ocr_text import outline
 from trodden_core.v1.script_pb2 import ScriptStep
 
 
-async def adjust_sight(run: Run, attempt: Attempt) -> None:
+async def set_up_ocr(run: Run, attempt: Attempt) -> None:
     """Planning reads whatever gaps there are. A replay reads them if its script says so."""
-    scene, task = run.scene, attempt.task
+    app, task = run.app, attempt.task
     # Steps that only assert will ask what this one brought.
     tasks = [task, *takewhile(lambda later: not later.step.intent, attempt.ahead)]
     needed = any(reads_pixels(run, each.recorded) for each in tasks)
     if not task.step.intent and not (task.recorded and task.recorded.actions):
         if needed:
-            await scene.see()
+            await app.use_ocr()
         return
     checks = [check for each in tasks for check in each.checks]
     awaited = [run.values.shown(check.toast.value) for check in checks if check.HasField("toast")]
-    scene.sight.watching = bool(awaited) or any(check.HasField("message") for check in checks)
-    await scene.see(needed)
+    app.ocr.watching = bool(awaited) or any(check.HasField("message") for check in checks)
+    await app.use_ocr(needed)
     if needed and awaited:
-        await _let_old_ones_go(run, awaited)
-    scene.sight.begin_step()
+        await _wait_out_drawn_toasts(run, awaited)
+    app.ocr.begin_step()
 
 
 def reads_pixels(run: Run, step: ScriptStep | None) -> bool:
@@ -36,10 +36,10 @@ def reads_pixels(run: Run, step: ScriptStep | None) -> bool:
     return step.pixels or any(map(needs_pixels, [*targets, *(c.target for c in step.checks)]))
 
 
-async def _let_old_ones_go(run: Run, toasts: list[str]) -> None:
-    deadline = Deadline(2 * run.limits.patience)
+async def _wait_out_drawn_toasts(run: Run, toasts: list[str]) -> None:
+    deadline = Deadline(2 * run.limits.short_timeout)
     while not deadline.passed:
-        showing = outline(" ".join(line.text for line in await run.scene.sight.lingering()))
+        showing = outline(" ".join(line.text for line in await run.app.ocr.lingering()))
         if not any(outline(toast) in showing for toast in toasts):
             return
-        await run.scene.look(run.limits.calm)
+        await run.app.look(run.limits.quiet_period)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from executor_svc.context import Attempt, Run
-from executor_svc.secrecy.naming import clauses, names_field
+from executor_svc.secrecy.field_names import clauses, names_field
 from trodden_core.secrecy.passwords import QUOTED, may_type
 from trodden_core.text import contains, templates
 from trodden_core.v1 import tree_pb2
@@ -15,7 +15,7 @@ _BARE = re.compile(r"(?=[!-~]*\d)[!-~]{4,}")
 
 def conceal_passwords(run: Run, attempt: Attempt) -> None:
     """Makes a secret of each value that the step has for a password field on the screen."""
-    screen, step, values = run.scene.screen, attempt.step, run.values
+    screen, step, values = run.app.screen, attempt.step, run.values
     if not any(element.input_type == "password" for element in screen.elements):
         return
     for datum in step.data:

@@ -24,10 +24,10 @@ async def effects(run: Run, attempt: Attempt, performed: Performed) -> AsyncIter
         if idle and change == CHANGE_CONTENT and not _is_asserted(attempt):
             performed.ambient = await _goes_on_changing(run, attempt, performed)
             note_effect(run, performed)
-        history = run.scene.history
+        history = run.app.history
         # After a write, a trace cannot say whether the page's own poll has brought its result.
         sure = history.traced and not history.activity(performed.before.action + 1).wrote
-        idle = change == CHANGE_NONE and not (sure or run.scene.pending or run.scene.screen.loading)
+        idle = change == CHANGE_NONE and not (sure or run.app.pending or run.app.screen.loading)
         yield performed.move.effect
 
 
@@ -39,19 +39,19 @@ def _is_asserted(attempt: Attempt) -> bool:
 
 async def _goes_on_changing(run: Run, attempt: Attempt, performed: Performed) -> bool:
     """Whether all that has changed since the action is lines that never come to rest."""
-    scene, patience = run.scene, run.limits.patience
+    app, patience = run.app, run.limits.short_timeout
     last, seen = performed.before.screen, set[str]()
     changes: Counter[int] = Counter()
     at_rest: dict[int, Deadline] = {}
     async for _ in screens(run, attempt, Deadline(_WATCHED * patience)):
-        if (lines := rewritten_lines(last, scene.screen)) is None:
+        if (lines := rewritten_lines(last, app.screen)) is None:
             return False
-        last = scene.screen
+        last = app.screen
         changes.update(lines)
         at_rest |= {line: Deadline(patience) for line in lines}
         seen.update(mask_numbers(last.lines[line]) for line in lines)
         if not at_rest or any(deadline.passed for deadline in at_rest.values()):
             return False
-    flashed = map(mask_numbers, scene.appeared[performed.before.appeared :])
+    flashed = map(mask_numbers, app.appeared[performed.before.appeared :])
     nothing_else = all(any(text in line for line in seen) for text in flashed)
     return nothing_else and min(changes.values()) > 1

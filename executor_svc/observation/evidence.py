@@ -7,14 +7,14 @@ from copy import copy
 from functools import partial
 
 from executor_svc.errors import Blocked
+from executor_svc.observation.app_session import AppSession
 from executor_svc.peers import DEADLINE, Peers, blocking_errors
-from executor_svc.secrecy.covering import (
+from executor_svc.secrecy.picture_masking import (
     covered_picture,
     covered_video,
     images_of_text,
     surfaces_of,
 )
-from executor_svc.watching.scene import Scene
 from trodden_core.rpc import blobs
 from trodden_core.rpc.telemetry import trace_metadata
 from trodden_core.v1.blob_pb2 import Blob
@@ -24,8 +24,8 @@ from trodden_core.v1.screen_pb2 import Screen
 
 
 class Evidence:
-    def __init__(self, peers: Peers, scene: Scene, emit: Callable[[RunEvent], None]) -> None:
-        self._peers, self._scene, self._emit = peers, scene, emit
+    def __init__(self, peers: Peers, app: AppSession, emit: Callable[[RunEvent], None]) -> None:
+        self._peers, self._app, self._emit = peers, app, emit
         self._pictures: dict[int, asyncio.Task[Blob | None]] = {}
         self._wanted: list[tuple[asyncio.Task[Blob | None], Blob]] = []
         self._unread: list[Callable[[], Awaitable[None]]] = []
@@ -33,17 +33,17 @@ class Evidence:
 
     def picture(self, into: Blob, revision: int = 0) -> None:
         """Ask for a picture of a screen, by default the present. `collect` names it in `into`."""
-        scene = self._scene
-        revision = revision or scene.revision
+        app = self._app
+        revision = revision or app.revision
         if revision not in self._pictures:
-            earlier = list(scene.earlier)[-2:] if revision != scene.revision else []
-            request = CaptureRequest(session=scene.session, revision=revision)
-            self._pictures[revision] = self._start(request, [*earlier, scene.screen])
+            earlier = list(app.earlier)[-2:] if revision != app.revision else []
+            request = CaptureRequest(session=app.session, revision=revision)
+            self._pictures[revision] = self._start(request, [*earlier, app.screen])
         self._wanted.append((self._pictures[revision], into))
 
     def video(self, into: Blob) -> None:
-        request = CaptureRequest(session=self._scene.session, video=True)
-        screens = [*self._scene.earlier, self._scene.screen]
+        request = CaptureRequest(session=self._app.session, video=True)
+        screens = [*self._app.earlier, self._app.screen]
         self._wanted.append((self._start(request, screens), into))
 
     def send(self, picture: bytes) -> Blob:
@@ -68,11 +68,11 @@ class Evidence:
 
     def _start(self, request: CaptureRequest, screens: list[Screen]) -> asyncio.Task[Blob | None]:
         """`screens` are those that it may show, the present one last."""
-        scene = self._scene
+        app = self._app
         surfaces: list[Screen] = []
-        if scene.sight.redactor.secrets:
-            opening = next((each for each in scene.earlier if not each.blank), scene.screen)
-            present = surfaces_of(screens[-1], images_of_text(scene.tree, opening))
+        if app.ocr.redactor.secrets:
+            opening = next((each for each in app.earlier if not each.blank), app.screen)
+            present = surfaces_of(screens[-1], images_of_text(app.tree, opening))
             for each in (*map(surfaces_of, screens[:-1]), present):
                 if each is not None and each not in surfaces:
                     surfaces.append(each)
@@ -95,7 +95,7 @@ class Evidence:
         return None
 
     async def _cover(self, data: bytes, film: bool, surfaces: list[Screen], into: Blob) -> None:
-        redactor = self._scene.sight.redactor
+        redactor = self._app.ocr.redactor
         if film:
             data = await covered_video(self._peers, redactor, data)
         else:

@@ -7,7 +7,7 @@ from executor_svc.context import Attempt, Run
 from executor_svc.errors import Blocked
 from executor_svc.peers import PLANNING_SECONDS, call
 from executor_svc.scripts.effects import structure
-from executor_svc.steps.memory import key_of
+from executor_svc.steps.cached_plans import key_of
 from trodden_core.text import contains, templates
 from trodden_core.v1 import action_pb2, planner_pb2
 from trodden_core.v1.check_pb2 import Check
@@ -19,7 +19,7 @@ _SCREENS_ASKED_ABOUT = 2
 """For one action, however often the screen changes."""
 
 
-class Consultant:
+class ModelFallback:
     def __init__(self, run: Run, attempt: Attempt) -> None:
         self._run, self._attempt = run, attempt
         self._asked: dict[int, dict[str, PlanNextResponse]] = {}
@@ -29,8 +29,8 @@ class Consultant:
     def is_due(self) -> bool:
         """A target that is only late must not be guessed at."""
         run = self._run
-        wait = run.limits.calm if run.guesses or run.open_goal else run.limits.patience
-        return time.monotonic() - run.scene.acted_at >= wait
+        wait = run.limits.quiet_period if run.guesses or run.open_goal else run.limits.short_timeout
+        return time.monotonic() - run.app.acted_at >= wait
 
     async def answer(self, request: PlanNextRequest) -> PlanNextResponse | None:
         """None if the screen has moved on meanwhile, or has been asked about too often."""
@@ -43,16 +43,16 @@ class Consultant:
                 asked[key] = await self._ask(request)
             else:
                 return None
-        if structure(run.scene.screen) != structure(request.screen):
+        if structure(run.app.screen) != structure(request.screen):
             return None
         self.key = key
         return self._placed(asked[key])
 
     def followed(self, position: int) -> None:
-        self._run.memory.follow(self.key, self._asked[position][self.key])
+        self._run.cached_plans.add(self.key, self._asked[position][self.key])
 
     async def _recall(self, key: str, request: PlanNextRequest) -> PlanNextResponse | None:
-        kept = await self._run.memory.recall(key, PlanNextResponse)
+        kept = await self._run.cached_plans.get(key, PlanNextResponse)
         if kept is None:
             return None
         controls = [element.id for element in request.screen.elements if element.interactive]
@@ -72,16 +72,16 @@ class Consultant:
         if decision.proposal.HasField("element"):
             before = request.screen.elements[: decision.proposal.element]
             decision.proposal.element = sum(element.interactive for element in before)
-        await run.scene.look()
+        await run.app.look()
         return decision
 
     async def _ask_with_picture(self, request: PlanNextRequest) -> PlanNextResponse:
         run, attempt = self._run, self._attempt
-        shown = MarkRequest(screen=request.screen, screenshot=await run.scene.screenshot())
+        shown = MarkRequest(screen=request.screen, screenshot=await run.app.screenshot())
         marked = await call(run.peers.perception.Mark, shown)
-        await run.scene.look()
+        await run.app.look()
         # What is to be covered is known only for the screen that the request holds.
-        request.picture = marked.picture if run.scene.screen == request.screen else b""
+        request.picture = marked.picture if run.app.screen == request.screen else b""
         if marked.problem:
             attempt.warn(f"the model was shown no picture: {marked.problem}")
         decision = await call(run.peers.planner.PlanNext, request, PLANNING_SECONDS)
@@ -94,7 +94,7 @@ class Consultant:
         decision = PlanNextResponse()
         decision.CopyFrom(answer)
         if decision.proposal.HasField("element"):
-            elements = self._run.scene.screen.elements
+            elements = self._run.app.screen.elements
             controls = [index for index, element in enumerate(elements) if element.interactive]
             decision.proposal.element = [*controls[answer.proposal.element :], -1][0]
         return decision
@@ -107,7 +107,7 @@ class Consultant:
             [values.shown(name) for name in named],
             [(datum.key, datum.value) for datum in request.data],
             [(m.action.WhichOneof("kind"), m.element.id) for m in request.history if not m.reveals],
-            bool(request.takeover),
+            bool(request.replay_failure),
             structure(request.screen),
         )
 
@@ -120,7 +120,7 @@ async def suggestions(run: Run, attempt: Attempt) -> list[Check]:
     if attempt.performed[-1].move.effect.change < action_pb2.CHANGE_DIALOG:
         return []
     before = " ".join(attempt.start.screen.lines)
-    lines = (run.values.template(t) for t in run.scene.screen.lines if not contains(before, t))
+    lines = (run.values.template(t) for t in run.app.screen.lines if not contains(before, t))
     steady = [line for line in lines if not any(map(str.isdigit, line))]
     if steady:
         request = planner_pb2.SuggestRequest(intent=attempt.step.intent, new_lines=steady)

@@ -6,9 +6,9 @@ from collections import deque
 from collections.abc import Mapping
 
 from executor_svc.limits import Limits
+from executor_svc.observation.action_history import History, Sent
+from executor_svc.observation.screenshot_reader import ScreenshotReader
 from executor_svc.peers import DEADLINE, Peers, blocking_errors, call
-from executor_svc.watching.history import History, Sent
-from executor_svc.watching.sight import Sight
 from trodden_core.cases import baselines
 from trodden_core.cases.values import Values
 from trodden_core.rpc.telemetry import trace_metadata
@@ -25,7 +25,7 @@ _REMEMBERED_SCREENS = 100
 _DRIFT = 4
 
 
-class Scene:
+class AppSession:
     def __init__(self, peers: Peers, values: Values, limits: Limits) -> None:
         self.session = ""
         self.revision = 0
@@ -43,7 +43,7 @@ class Scene:
         """The last action has set something going that has yet to happen."""
         self.acted_at = time.monotonic()
         self._peers, self._values, self._limits = peers, values, limits
-        self.sight = Sight(peers, values.redactor, self.screenshot)
+        self.ocr = ScreenshotReader(peers, values.redactor, self.screenshot)
         self._plain = self.screen
         self._lease = uuid.uuid4().hex
 
@@ -74,9 +74,9 @@ class Scene:
         reply = await call(self._peers.device.Observe, request, self._limits.settling)
         await self._take(reply.observation)
 
-    async def see(self, on: bool = True) -> None:
+    async def use_ocr(self, on: bool = True) -> None:
         """From now on, fill each screen's gaps from its pixels, or no longer."""
-        self.sight.on = on
+        self.ocr.on = on
         await self._show()
 
     async def act(
@@ -177,7 +177,7 @@ class Scene:
         await self._show()
 
     async def _show(self) -> None:
-        screen = await self.sight.fill(self._plain)
+        screen = await self.ocr.fill(self._plain)
         if screen is not self.screen:
             if screen.dialog != self.screen.dialog:
                 waited = time.monotonic() - self.acted_at

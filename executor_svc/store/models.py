@@ -34,7 +34,7 @@ class FileMissing(Exception):
         super().__init__(f'the file "{name}" has not been sent')
 
 
-class Culprit(StrEnum):
+class FailedPart(StrEnum):
     """What let a run down."""
 
     EXECUTOR = "executor"
@@ -74,10 +74,10 @@ class Lease:
 
 
 @dataclass(frozen=True)
-class Mishap:
+class Abort:
     """Why a start ended without a verdict."""
 
-    culprit: Culprit
+    failed_part: FailedPart
     reason: str
     unreachable: bool = False
     """The agent does not answer, so it gets no run until it is heard from again."""
@@ -89,4 +89,4 @@ class Change:
 
     info: RunInfo
     result: CaseResult | None = None
-    restarted_by: Culprit | None = None
+    restarted_by: FailedPart | None = None

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from executor_svc.checks.patterns import compile_pattern, search
-from executor_svc.checks.reading import Reading
 from executor_svc.checks.subjects import Subject
+from executor_svc.checks.text import Reading
 from executor_svc.context import Run
 from executor_svc.limits import Deadline
 from executor_svc.peers import call
@@ -32,7 +32,7 @@ def only_lacks_baselines(step: StepResult) -> bool:
 
 
 @dataclass
-class Look:
+class VisualComparison:
     """One visual check, over the screens that its step waits through."""
 
     run: Run
@@ -53,11 +53,11 @@ class Look:
     async def read(self, by_the_tree: Reading, subject: Subject) -> Reading:
         if not by_the_tree.held:
             return self._nothing_to_compare(by_the_tree.actual)
-        screen, element = self.run.scene.screen, next(iter(subject.elements), None)
+        screen, element = self.run.app.screen, next(iter(subject.elements), None)
         whole = Box(0, 0, screen.width, screen.height)
         if element and (element.offscreen or not whole.has_centre_of(Box.of(element.bounds))):
             return self._nothing_to_compare("it lies outside the screen; scroll to it first")
-        if not (screenshot := await self.run.scene.screenshot()):
+        if not (screenshot := await self.run.app.screenshot()):
             return self._nothing_to_compare("the device gave no screenshot")
         await self._choose_baseline(screen)
         secrets = list(self._secrets(screen))
@@ -65,8 +65,8 @@ class Look:
         named = self.run.values.redactor.secrets or not all(m.HasField("bounds") for m in masks)
         if named and _drawings(screen):
             # No device knows what a canvas says, so it is read, after the screenshot as well.
-            await self.run.scene.see()
-            screen = self.run.scene.screen
+            await self.run.app.use_ocr()
+            screen = self.run.app.screen
             secrets += self._secrets(screen)
         request = CompareRequest(
             screen=screen,
@@ -121,7 +121,7 @@ class Look:
             again.CopyFrom(request)
             again.baseline = former
             if not former or (await call(compare, again)).similarity < request.threshold:
-                self._steady = Deadline(self.run.limits.patience / 2)
+                self._steady = Deadline(self.run.limits.short_timeout / 2)
 
     def _reading(self) -> Reading:
         answer, threshold = self._answer, self._asked.threshold
@@ -193,7 +193,7 @@ class Look:
             typed = element.input_type == "password" and element.value
             if not element.offscreen and (typed or any(each in shows for each in placeholders)):
                 yield element.bounds
-        if placeholders and self.run.scene.sight.problem:
+        if placeholders and self.run.app.ocr.problem:
             yield from _drawings(screen)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from regex import Pattern
 
 from executor_svc.checks.patterns import MATCH_SECONDS, compile_pattern
-from executor_svc.checks.reading import HOLD_A_VALUE, may_show, sure_texts, without_caption
+from executor_svc.checks.text import HOLD_A_VALUE, may_show, sure_texts, without_caption
 from executor_svc.checks.validity import has_subject
 from executor_svc.context import Attempt, Run
 from executor_svc.errors import Cause, StepFailure
@@ -46,7 +46,7 @@ async def read_value(run: Run, attempt: Attempt) -> ScriptStep:
         else _matches(pattern, lines)
     )
     value = _the_only(found, read.name)
-    drawn = run.scene.screen.drawn_lines if script.pixels and not has_subject(check) else ()
+    drawn = run.app.screen.drawn_lines if script.pixels and not has_subject(check) else ()
     if rival := unsure_rival(pattern, drawn, value):
         why = f'OCR is unsure of "{text.shorten(rival)}", which may fit as well'
         raise StepFailure(Cause.CHECK, f"{read.name} cannot be read: {why}")
@@ -61,11 +61,11 @@ async def read_value(run: Run, attempt: Attempt) -> ScriptStep:
 
 
 async def _lines(run: Run, check: Check, pixels: bool) -> list[str]:
-    screen = run.scene.screen
+    screen = run.app.screen
     if not has_subject(check):
         drawn = sure_texts(screen.drawn_lines) if pixels else []
         return [*(screen.dialog.lines if check.subject else screen.lines), *drawn]
-    elements = [screen.elements[i] for i in (await run.scene.find(check.target)).elements]
+    elements = [screen.elements[i] for i in (await run.app.find(check.target)).elements]
     return [e.value if e.role in HOLD_A_VALUE else e.label for e in elements]
 
 

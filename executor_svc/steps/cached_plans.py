@@ -25,14 +25,14 @@ def key_of(*question: object) -> str:
     return hashlib.sha256(json.dumps(question).encode()).hexdigest()
 
 
-class Memory:
+class CachedPlans:
     def __init__(self, cache: Callable[[], "PlanCache"]) -> None:
         self._cache = cache
         self._followed: dict[str, Message] = {}
         self._failed: set[str] = set()
         self._proved: set[str] = set()
 
-    async def recall(self, key: str, kind: type[Answer]) -> Answer | None:
+    async def get(self, key: str, kind: type[Answer]) -> Answer | None:
         if key not in self._failed and (
             kept := await asyncio.to_thread(lambda: self._cache().get(key))
         ):
@@ -43,21 +43,21 @@ class Memory:
         PLAN_CACHE.labels("miss").inc()
         return None
 
-    def follow(self, key: str, answer: Message) -> None:
+    def add(self, key: str, answer: Message) -> None:
         copy = self._followed[key] = type(answer)()
         copy.CopyFrom(answer)
         copy.ClearField("usage")
 
-    def prove(self) -> None:
+    def confirm(self) -> None:
         """The actions so far have led to a strict assertion, whatever comes after it."""
         followed = self._followed.items()
         self._proved.update(key for key, answer in followed if isinstance(answer, PlanNextResponse))
 
-    def regret(self, key: str) -> None:
+    def reject(self, key: str) -> None:
         self._followed.pop(key, None)
         self._failed.add(key)
 
-    async def settle(self, status: result_pb2.Status.ValueType, redactor: Redactor) -> None:
+    async def save(self, status: result_pb2.Status.ValueType, redactor: Redactor) -> None:
         if status == result_pb2.STATUS_FAILED:
             self._failed.update(self._followed.keys() - self._proved)
         keep = {

@@ -8,7 +8,7 @@ from itertools import pairwise
 from executor_svc.errors import Blocked
 from executor_svc.limits import Deadline
 from executor_svc.peers import Peers, call
-from executor_svc.secrecy.hiding import hide_secrets
+from executor_svc.secrecy.ocr_masking import hide_secrets
 from trodden_core.secrecy.redaction import Redactor
 from trodden_core.text.ocr_text import outline
 from trodden_core.v1 import tree_pb2
@@ -26,7 +26,7 @@ def needs_pixels(target: Target) -> bool:
     return target.selector.pixels or bool(target.selector.index and target.fingerprint.look)
 
 
-class Sight:
+class ScreenshotReader:
     def __init__(
         self, peers: Peers, redactor: Redactor, screenshot: Callable[[], Awaitable[bytes]]
     ) -> None:

@@ -3,25 +3,27 @@
 import asyncio
 
 from executor_svc.runs import metrics
-from executor_svc.runs.chores import Chore
-from executor_svc.runs.execution import Workshop
+from executor_svc.runs.execution import Resources
+from executor_svc.runs.periodic_task import PeriodicTask
 from executor_svc.store.artifacts import UPLOADS, evidence_of
 
 _PRUNE_SECONDS = 300
 
 
-class Upkeep:
-    def __init__(self, workshop: Workshop) -> None:
-        self._store, self._artifacts = workshop.store, workshop.artifacts
-        self._setup = setup = workshop.setup
-        self._hindsight = setup.hindsight()
-        self._pruning = Chore(self._prune, min(_PRUNE_SECONDS, max(1, setup.keep_seconds / 2)))
-        reviewing = Chore(self._review, min(4 * setup.poll_seconds, setup.lease_seconds / 4))
-        self.chores = [reviewing, self._pruning]
+class Maintenance:
+    def __init__(self, resources: Resources) -> None:
+        self._store, self._artifacts = resources.store, resources.artifacts
+        self._setup = setup = resources.setup
+        self._grace_period = setup.grace_period()
+        self._pruning = PeriodicTask(
+            self._prune, min(_PRUNE_SECONDS, max(1, setup.keep_seconds / 2))
+        )
+        reviewing = PeriodicTask(self._review, min(4 * setup.poll_seconds, setup.lease_seconds / 4))
+        self.tasks = [reviewing, self._pruning]
 
     async def _review(self) -> None:
         store, patience = self._store, self._setup.device_wait_seconds
-        await store.write(lambda r: r.leases.recover_expired(self._hindsight))
+        await store.write(lambda r: r.leases.recover_expired(self._grace_period))
         await store.write(lambda r: r.leases.review_queue(patience))
         metrics.measure(*await store.read(lambda r: (r.runs.backlog(), r.pool.listing())))
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from executor_svc.checks.reading import (
+from executor_svc.checks.synonyms import mentions
+from executor_svc.checks.text import (
     HOLD_A_VALUE,
     Reading,
     compare,
@@ -14,7 +15,6 @@ from executor_svc.checks.reading import (
     without_caption,
 )
 from executor_svc.checks.validity import reads_a_part, reads_the_dialog
-from executor_svc.checks.wording import mentions
 from trodden_core.cases.values import Values
 from trodden_core.language.page_parts import ONE_RESULT, Part, part_named
 from trodden_core.language.phrases import complaints

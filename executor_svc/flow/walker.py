@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import count
 
-from executor_svc.checks.looks import only_lacks_baselines
+from executor_svc.checks.visual import only_lacks_baselines
 from executor_svc.context import Attempt, Run
 from executor_svc.errors import StepFailure
-from executor_svc.flow.conditions import comes_true, data_allows, wait_of
+from executor_svc.flow.conditions import condition_holds, data_allows, wait_of
 from executor_svc.flow.optional import run_optional_step
-from executor_svc.flow.reading import read_value
+from executor_svc.flow.read_value import read_value
 from executor_svc.scripts.recording import record
 from executor_svc.steps.performing import shows_an_effect
 from executor_svc.steps.step import faults, run_step
-from executor_svc.steps.stepper import Stepper, Work
+from executor_svc.steps.step_runner import StepRunner, Work
 from executor_svc.tasks import Task, descend
 from trodden_core.cases.step_titles import condition
 from trodden_core.datamodel.outcomes import GREEN
@@ -27,9 +27,9 @@ _YES, _NO, _NOT_YET = "yes", "no", "not yet"
 
 
 class Walker:
-    def __init__(self, stepper: Stepper, tasks: Sequence[Task]) -> None:
+    def __init__(self, runner: StepRunner, tasks: Sequence[Task]) -> None:
         """`tasks` are all that may come, in the script's order."""
-        self._stepper, self._tasks = stepper, tasks
+        self._runner, self._tasks = runner, tasks
         self._positions = {task: position for position, task in enumerate(tasks)}
 
     async def walk(self, block: Sequence[Task]) -> bool:
@@ -40,7 +40,7 @@ class Walker:
                 unmet = [need for need in task.step.sub_goal.needs if not green[need]]
                 if unmet:
                     why = f"it depends on step {unmet[0] + 1}, which did not pass"
-                    self._stepper.leave(task).warnings.append(why)
+                    self._runner.leave(task).warnings.append(why)
                 green.append(not unmet and await self._go(task))
             elif green and not green[-1]:
                 self.leave([task])
@@ -51,10 +51,10 @@ class Walker:
 
     def leave(self, block: Sequence[Task], passed_over: str = "") -> None:
         for task in descend(block):
-            self._stepper.leave(task, passed_over)
+            self._runner.leave(task, passed_over)
 
     def _blocked(self) -> bool:
-        return any(s.status == result_pb2.STATUS_BLOCKED for s in self._stepper.result.steps)
+        return any(s.status == result_pb2.STATUS_BLOCKED for s in self._runner.result.steps)
 
     async def _go(self, task: Task) -> bool:
         match task.step.WhichOneof("control"):
@@ -68,13 +68,13 @@ class Walker:
                 result = await self._take(
                     task, run_optional_step if task.step.optional else run_step
                 )
-        if self._stepper.objected:
+        if self._runner.objected:
             return False
-        harmless = bool(result.passed_over) or task in self._stepper.awaits_baseline
+        harmless = bool(result.passed_over) or task in self._runner.awaits_baseline
         return result.status in GREEN or harmless or only_lacks_baselines(result)
 
     async def _take(self, task: Task, work: Work) -> StepResult:
-        return await self._stepper.take(task, self._ahead(task), work)
+        return await self._runner.take(task, self._ahead(task), work)
 
     def _ahead(self, task: Task) -> Sequence[Task]:
         """The steps that may meet the screen which this one leaves."""
@@ -86,10 +86,10 @@ class Walker:
 
     async def _branch(self, task: Task) -> bool:
         result = await self._take(task, _decide)
-        if result.status not in GREEN or self._stepper.objected:
+        if result.status not in GREEN or self._runner.objected:
             self.leave([*task.body, *task.otherwise])
             return False
-        said = self._stepper.run.values.shown(condition(task.step))
+        said = self._runner.run.values.shown(condition(task.step))
         if result.note == _NO:
             self.leave(task.body, f"the condition does not hold: {said}")
             return await self.walk(task.otherwise)
@@ -99,29 +99,29 @@ class Walker:
 
     async def _loop(self, task: Task) -> bool:
         """There is always a first round: a step is not skipped because its assertion holds."""
-        stepper = self._stepper
+        runner = self._runner
         for number in count(1):
-            stepper.rounds.append(f"round {number}")
+            runner.rounds.append(f"round {number}")
             try:
-                first = len(stepper.attempts)
+                first = len(runner.attempts)
                 if not await self.walk(task.body):
-                    stepper.leave(task)
+                    runner.leave(task)
                     return False
                 result = await self._take(task, partial(self._end_round, number, first))
             finally:
-                stepper.rounds.pop()
-            if result.status not in GREEN or result.note != _NOT_YET or stepper.objected:
+                runner.rounds.pop()
+            if result.status not in GREEN or result.note != _NOT_YET or runner.objected:
                 break
-        return result.status in GREEN and not stepper.objected
+        return result.status in GREEN and not runner.objected
 
     async def _end_round(
         self, number: int, first: int, run: Run, attempt: Attempt
     ) -> ScriptStep | None:
         if attempt.task.obstacle:
             raise attempt.task.obstacle
-        why_the_last = partial(self._why_the_last, number, attempt, self._stepper.attempts[first:])
+        why_the_last = partial(self._why_the_last, number, attempt, self._runner.attempts[first:])
         last = why_the_last()
-        if not last and not await comes_true(run, attempt, wait_of(attempt.step, 0)):
+        if not last and not await condition_holds(run, attempt, wait_of(attempt.step, 0)):
             last = why_the_last()  # A slow request may have failed meanwhile.
             if not last:
                 attempt.result.note = _NOT_YET
@@ -139,11 +139,11 @@ class Walker:
         """An action that met an error may have landed, and one that did nothing is not repeated."""
         moves = [done.move for each in taken for done in each.performed]
         seen = [move.effect.change for move in moves if shows_an_effect(move.action)]
-        if any(faults(self._stepper.run, each) for each in taken):
+        if any(faults(self._runner.run, each) for each in taken):
             return f"round {number} met an error, so it is not repeated"
         if seen and all(change == action_pb2.CHANGE_NONE for change in seen):
             return f"round {number} changed nothing, so it is not repeated"
-        if len(self._stepper.result.steps) > MAX_TAKEN:
+        if len(self._runner.result.steps) > MAX_TAKEN:
             return f"the run has passed the limit of {MAX_TAKEN:,} steps"
         if number >= attempt.step.loop.most:
             return f"round {number} is the last that is allowed"
@@ -156,10 +156,10 @@ async def _decide(run: Run, attempt: Attempt) -> ScriptStep | None:
     elif attempt.task.obstacle:
         raise attempt.task.obstacle
     else:
-        held = await comes_true(run, attempt, wait_of(attempt.step, run.limits.patience))
+        held = await condition_holds(run, attempt, wait_of(attempt.step, run.limits.short_timeout))
         attempt.result.note = _YES if held else _NO
     return None if attempt.task.obstacle else _recorded(run, attempt)
 
 
 def _recorded(run: Run, attempt: Attempt) -> ScriptStep:
-    return record(attempt, [], run.scene.screen, run.values)
+    return record(attempt, [], run.app.screen, run.values)

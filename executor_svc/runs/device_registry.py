@@ -6,8 +6,8 @@ from functools import partial
 
 import grpc
 
-from executor_svc.runs.chores import Chore
 from executor_svc.runs.intake import Malformed, check_heartbeat
+from executor_svc.runs.periodic_task import PeriodicTask
 from executor_svc.store.access import Store
 from trodden_core.rpc.channels import connect, explain
 from trodden_core.rpc.security import SettingError
@@ -21,14 +21,14 @@ _ASKING_SECONDS = 2
 _log = logging.getLogger(__name__)
 
 
-class Roster:
+class DeviceRegistry:
     def __init__(
         self, store: Store, interval: float, asked: Sequence[str], on_offer: Callable[[], None]
     ) -> None:
         self._store, self._interval, self._on_offer = store, interval, on_offer
         self._complaints: dict[str, str] = {}
         seconds = min(interval, _ASKING_SECONDS)
-        self.chores = [Chore(partial(self._ask, address), seconds) for address in asked]
+        self.tasks = [PeriodicTask(partial(self._ask, address), seconds) for address in asked]
 
     async def heartbeat(self, beat: HeartbeatRequest) -> HeartbeatResponse:
         check_heartbeat(beat)

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from rapidfuzz import fuzz
 
 from executor_svc.checks.patterns import compile_pattern, search
-from executor_svc.checks.wording import means, mentions
+from executor_svc.checks.synonyms import means, mentions
 from trodden_core.cases.values import Values
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.language.phrases import speaks_of

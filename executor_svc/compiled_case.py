@@ -25,7 +25,7 @@ from trodden_core.v1.script_pb2 import ScriptStep
 
 if TYPE_CHECKING:
     from executor_svc.peers import Peers
-    from executor_svc.steps.memory import Memory
+    from executor_svc.steps.cached_plans import CachedPlans
 
 RECORD = "run once without --mode replay to record it"
 _ALTERED = (
@@ -37,7 +37,7 @@ Reading = TypeVar("Reading", planner_pb2.CompileResponse, planner_pb2.SplitGoalR
 
 
 @dataclass
-class Agenda:
+class CompiledCase:
     stages: dict[str, list[Task]] = field(
         default_factory=lambda: {SETUP: [], MAIN: [], TEARDOWN: []}
     )
@@ -51,12 +51,14 @@ class Agenda:
         return [task for stage in self.stages.values() for task in descend(stage)]
 
 
-async def draw_up(job: Job, peers: "Peers", memory: "Memory | None" = None) -> Agenda:
+async def compile_case(
+    job: Job, peers: "Peers", cached_plans: "CachedPlans | None" = None
+) -> CompiledCase:
     """Without a memory no model is asked, and what one may know is no problem."""
-    return await _Drafter(job, peers, memory).draft()
+    return await _Compiler(job, peers, cached_plans).draft()
 
 
-def foresee(tasks: Sequence[Task], values: Values) -> None:
+def register_secrets(tasks: Sequence[Task], values: Values) -> None:
     """So that a later step's password is a secret from the start."""
     for task in tasks:
         values.enter(task.step, task.source)
@@ -64,56 +66,56 @@ def foresee(tasks: Sequence[Task], values: Values) -> None:
             values.recall(task.recorded)
 
 
-class _Drafter:
-    def __init__(self, job: Job, peers: "Peers", memory: "Memory | None") -> None:
-        self._memory = memory
+class _Compiler:
+    def __init__(self, job: Job, peers: "Peers", cached_plans: "CachedPlans | None") -> None:
+        self._cached_plans = cached_plans
         self._case = job.case
         self._peers = peers
         self._values = Values(job.variables, job.app.id)
         self._script = [] if job.mode == executor_pb2.MODE_AGENT else list(job.script)
         self._may_plan = job.mode != executor_pb2.MODE_REPLAY
-        self._agenda = Agenda()
+        self._compiled = CompiledCase()
         self._file = ""
         self._read: dict[str, None] = {}
 
-    async def draft(self) -> Agenda:
+    async def draft(self) -> CompiledCase:
         if not self._may_plan and not self._script:
-            self._object(f"the case has no script for this platform; {RECORD}")
-            return self._agenda
-        case, stages = self._case, self._agenda.stages
+            self._add_problem(f"the case has no script for this platform; {RECORD}")
+            return self._compiled
+        case, stages = self._case, self._compiled.stages
         for stage, steps in {SETUP: case.setup, MAIN: case.steps, TEARDOWN: case.teardown}.items():
             stages[stage] = tasks_of([] if stage == MAIN and case.goal else steps, stage)
         if case.goal:
             await self._pair_around_the_goal()
         else:
             self._pair(self._script)
-        if not stages[MAIN] and not self._agenda.problems:
-            self._object("the case has no steps")
-        foresee(self._agenda.tasks, self._values)
-        for number, task in enumerate(self._agenda.tasks, start=1):
+        if not stages[MAIN] and not self._compiled.problems:
+            self._add_problem("the case has no steps")
+        register_secrets(self._compiled.tasks, self._values)
+        for number, task in enumerate(self._compiled.tasks, start=1):
             task.number = number
             await self._complete(task)
-        return self._agenda
+        return self._compiled
 
-    def _object(self, message: str, line: int = 0, in_script: bool = False) -> None:
+    def _add_problem(self, message: str, line: int = 0, in_script: bool = False) -> None:
         message = self._values.redactor.text(message)
         problem = Problem(message=message, line=line, in_script=in_script)
         problem.file = "" if in_script else self._file
-        self._agenda.problems.append(problem)
+        self._compiled.problems.append(problem)
 
     def _pair(self, script: Sequence[ScriptStep]) -> None:
         """Gives the case's steps their recordings, and takes in the steps that people added."""
-        tasks = self._agenda.tasks
+        tasks = self._compiled.tasks
         pairing = pair(script, [task.digest for task in tasks])
         for index, recorded in pairing.recorded.items():
             tasks[index].recorded = None if recorded.untried else recorded
             tasks[index].untried = recorded.untried and tasks[index].conditional
         for gone in [] if self._may_plan else pairing.dropped:
-            self._object(f"the case no longer has this step; {RECORD}", gone.line, True)
+            self._add_problem(f"the case no longer has this step; {RECORD}", gone.line, True)
         neighbours = [None, *tasks, None]
         for index, step in pairing.added:
             task = Task(Step(intent=step.intent), step.intent, "", step)
-            insert(task, neighbours[index], neighbours[index + 1], self._agenda.stages)
+            insert(task, neighbours[index], neighbours[index + 1], self._compiled.stages)
 
     async def _pair_around_the_goal(self) -> None:
         digest = digests.goal_digest(self._case.goal)
@@ -122,7 +124,7 @@ class _Drafter:
             own = [i for i, step in enumerate(script) if digests.text_part(step.digest) == digest]
             start, end = (own[0], own[-1] + 1) if own else (0, 0)
         self._pair([*script[:start], *script[end:]])
-        self._agenda.stages[MAIN] += await self._goal_tasks(script[start:end])
+        self._compiled.stages[MAIN] += await self._goal_tasks(script[start:end])
 
     async def _goal_tasks(self, script: Sequence[ScriptStep]) -> list[Task]:
         goal, line = self._case.goal, self._case.goal_line
@@ -145,10 +147,12 @@ class _Drafter:
                 return []
         elif fits:
             if all(check.soft for step in script for check in step.checks):
-                self._object("the goal's script has lost its assertions", script[-1].line, True)
+                self._add_problem(
+                    "the goal's script has lost its assertions", script[-1].line, True
+                )
             return tasks
         if not self._may_plan:
-            self._object(f"the goal has changed since its script was recorded; {RECORD}", line)
+            self._add_problem(f"the goal has changed since its script was recorded; {RECORD}", line)
             return []
         hidden = self._values.enter(Step(intent=goal), goal).intent
         request = planner_pb2.SplitGoalRequest(goal=hidden, variables=self._values.for_planner())
@@ -160,7 +164,7 @@ class _Drafter:
             if not split.steps:
                 return [whole]
         elif split.problem:
-            self._object(split.problem, line)
+            self._add_problem(split.problem, line)
         for step in split.steps:
             step.line = line
         return [Task(step, goal, digests.one_of(digest, len(split.steps))) for step in split.steps]
@@ -194,10 +198,12 @@ class _Drafter:
                 task.obstacle = Blocked(f"no run has taken this step yet; {RECORD}")
             else:
                 line = task.step.line
-                self._object(f"this step has changed since the script was recorded; {RECORD}", line)
+                self._add_problem(
+                    f"this step has changed since the script was recorded; {RECORD}", line
+                )
             return
         if task.recorded and not digests.expectations_hold(task.recorded):
-            self._object(_ALTERED, task.recorded.line, in_script=True)
+            self._add_problem(_ALTERED, task.recorded.line, in_script=True)
             return
         unclaimed = list(task.recorded.checks) if task.recorded else []
         for assertion in map(self._hidden, task.step.assertions):
@@ -210,11 +216,11 @@ class _Drafter:
                     # The condition may be there to skip the rows that lack this datum.
                     task.obstacle = StepFailure(Cause.NOT_PLANNED, empty)
                 elif problem := check_problem(check, self._values):
-                    self._object(problem, line)
+                    self._add_problem(problem, line)
         if task.recorded:
             task.checks += unclaimed
             for problem, line in self._script_problems(task.recorded, unclaimed):
-                self._object(problem, line or task.recorded.line, in_script=True)
+                self._add_problem(problem, line or task.recorded.line, in_script=True)
 
     def _is_emptied(self, task: Task) -> bool:
         if not (task.recorded and digests.lost_its_actions(task.recorded, task.step)):
@@ -224,11 +230,11 @@ class _Drafter:
 
     def _cannot_replay(self, why: str, line: int) -> None:
         if self._may_plan:
-            self._agenda.warnings.append(
+            self._compiled.warnings.append(
                 f"line {line} of the script: {why}, so it is planned again"
             )
         else:
-            self._object(f"{why}; {RECORD}", line, in_script=True)
+            self._add_problem(f"{why}; {RECORD}", line, in_script=True)
 
     def _hidden(self, written: Assertion) -> Assertion:
         """As the planner and the script may have it."""
@@ -248,7 +254,9 @@ class _Drafter:
             check.CopyFrom(assertion.check)
             return [check]
         if not self._may_plan:
-            self._object(f"the script lacks this assertion, or expects another; {RECORD}", line)
+            self._add_problem(
+                f"the script lacks this assertion, or expects another; {RECORD}", line
+            )
             return []
         request = planner_pb2.CompileRequest(sentence=assertion.sentence)
         compiled = await _ask(self._peers.planner.Compile, request)
@@ -259,9 +267,9 @@ class _Drafter:
             )
             if checks := " and ".join(map(describe_check, compiled.checks)):
                 note = f'a model read "{request.sentence}" as: {checks}; review it in the script'
-                self._agenda.warnings.append(note)
+                self._compiled.warnings.append(note)
         elif compiled.problem or not compiled.checks:
-            self._object(compiled.problem or "this sentence gives no check", line)
+            self._add_problem(compiled.problem or "this sentence gives no check", line)
         for check in compiled.checks:
             check.sentence = assertion.sentence
         return compiled.checks
@@ -276,22 +284,22 @@ class _Drafter:
     ) -> Reading:
         """The cache's reading or a model's in place of the rules', or else the task's obstacle."""
         from executor_svc.peers import PLANNING_SECONDS
-        from executor_svc.steps.memory import key_of
+        from executor_svc.steps.cached_plans import key_of
 
-        if self._memory is None:
+        if self._cached_plans is None:
             return reading
         key = key_of(*question)
         try:
-            recalled = await self._memory.recall(key, type(reading))
+            recalled = await self._cached_plans.get(key, type(reading))
             reading = recalled or await _ask(method, request, PLANNING_SECONDS)
         except Blocked as blocked:
             task.obstacle = blocked
             return reading
-        self._agenda.usage.append(reading.usage)
+        self._compiled.usage.append(reading.usage)
         if reading.problem:
             task.obstacle = StepFailure(Cause.NOT_PLANNED, reading.problem)
         else:
-            self._memory.follow(key, reading)
+            self._cached_plans.add(key, reading)
         return reading
 
     def _script_problems(

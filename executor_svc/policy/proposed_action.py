@@ -9,7 +9,7 @@ from trodden_core.v1.screen_pb2 import Element, Target
 
 
 @dataclass(frozen=True)
-class Order:
+class ProposedAction:
     """Its texts are templates."""
 
     action: Action
