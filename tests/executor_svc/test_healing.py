@@ -1,6 +1,6 @@
 import pytest
-from executor_svc.observation.app_session import AppSession
 
+from executor_svc.observation.app_session import AppSession
 from tests.support.lab import CLOSE, dialog
 from trodden import InputError
 

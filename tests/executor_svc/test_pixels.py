@@ -4,10 +4,10 @@ import subprocess
 import sys
 
 import pytest
-from executor_svc.observation.app_session import AppSession
 
 import trodden
 from device_agent.web.driver import WebDriver
+from executor_svc.observation.app_session import AppSession
 from tests.support.lab import CLOSE, dialog
 from tests.support.standins.devices import PLATFORMS, stand_in
 from tests.support.standins.phone import APP

@@ -31,7 +31,7 @@ def situation(intent, data, *elements, app=APP, location="/", holder=None, hosts
     pairs = data.items() if isinstance(data, dict) else [("", data)] * bool(data)
     step = Step(intent=intent, data=[{"key": key, "value": value} for key, value in pairs])
     platform = tree_pb2.PLATFORM_WEB if "://" in app else tree_pb2.PLATFORM_ANDROID
-    app = SimpleNamespace(
+    session = SimpleNamespace(
         screen=Screen(platform=platform, location=location, elements=elements),
         tree=tree_pb2.Tree(nodes=[{"parent": -1, **(holder or {})}, {"parent": 0}]),
         foreign_app=foreign,
@@ -39,7 +39,7 @@ def situation(intent, data, *elements, app=APP, location="/", holder=None, hosts
     job = Job(app={"id": app}, options={"sign_in_hosts": hosts})
     task = SimpleNamespace(step=step, source=intent)
     attempt = SimpleNamespace(task=task, step=values.enter(step, intent))
-    return SimpleNamespace(job=job, values=values, app=app), attempt
+    return SimpleNamespace(job=job, values=values, app=session), attempt
 
 
 def typing(text, element, intent="Log in", data=None, **place):
