@@ -21,8 +21,9 @@ from playwright.sync_api import Browser, sync_playwright
 import trodden
 import trodden.demo
 from trodden.demo.shop import BUG, DEMO_ACCOUNT, Shop
-from trodden.results import CaseRun, RunResult
-from trodden.runner import write_out
+from trodden.reports.writing import write_reports
+from trodden.results import CaseRun
+from trodden.run_result import RunResult
 from trodden_core.rpc import blobs
 from trodden_core.v1.blob_pb2 import Blob
 from trodden_core.v1.result_pb2 import CaseResult
@@ -72,7 +73,7 @@ def _suite(run: RunResult, size: int) -> RunResult:
 def _write(suite: RunResult, out: Path) -> str:
     """The first call also imports what it needs, as the end of a run does."""
     peak, started = _peak_megabytes(), time.process_time()
-    write_out(suite, out)
+    write_reports(suite, out)
     spent, grown = time.process_time() - started, _peak_megabytes() - peak
     return f"{spent * 1000:,.0f} ms of CPU, and the peak of memory rose by {grown:.0f} MB"
 

@@ -18,7 +18,7 @@ from unittest.mock import patch
 
 import trodden
 from benchmarks.pool.counters import Counters, Note
-from trodden.reports import write_reports
+from trodden.reports.writing import write_reports
 from trodden.suites.checking import check_suite
 from trodden.suites.loading import load_suite
 from trodden.suites.options import RunOptions

@@ -18,9 +18,9 @@ from trodden.files.nodes import node_of
 from trodden.files.steps import StepReader
 from trodden.home import Evidence
 from trodden.results import CaseRun
-from trodden.running.baselines import find_baselines, propose_baselines
+from trodden.running.baselines import propose_baselines
 from trodden.running.recording import edit_for, keep_script
-from trodden.suites.loading import entry_for, shared_by
+from trodden.suites.loading import entry_for, find_baselines, shared_by
 from trodden.suites.options import RunOptions, resolve_options
 from trodden.suites.places import places_of
 from trodden_core.cases.flow import descend

@@ -1,7 +1,6 @@
 """Runs a suite and writes its reports, for `trodden run` and for Python's `Runner`."""
 
 import os
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -10,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from trodden.errors import InputError
 from trodden.files.case_edits import remove_draft_mark
-from trodden.results import CaseRun, RunResult
+from trodden.reports.writing import require_writable, write_reports
+from trodden.results import CaseRun
+from trodden.run_result import RunResult
 from trodden.running.progress import Progress
 from trodden.running.session import Session
 from trodden.settings import SETTINGS, Setting, show_keywords
@@ -96,7 +97,7 @@ def run_suite(
     _promote_drafts(suite, result, options.encoding, progress)
     if options.out:
         try:
-            write_out(result, options.out)
+            write_reports(result, options.out)
         except InputError as error:  # Cases have run, and their verdicts stand.
             result.report_error = str(error)
     if result.interrupted:
@@ -121,26 +122,3 @@ def _promote_drafts(suite: Suite, result: RunResult, encoding: str, progress: Pr
         elif all(run.green for run in runs[path]):
             why = "a strict assertion that is not weak must hold at the first attempt, in every row"
             progress.note(f"{path}: still a draft; {why}")
-
-
-def require_writable(out: Path) -> None:
-    """Better known before a long run than after it."""
-    try:
-        folder = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise unwritable(out, error) from None
-
-
-def write_out(result: RunResult, out: Path) -> None:
-    from trodden.reports import write_reports
-
-    try:
-        write_reports(result, out)
-    except OSError as error:
-        raise unwritable(out, error) from None
-
-
-def unwritable(out: Path, error: OSError) -> InputError:
-    cause = f"the report cannot be written: {error.strerror}; choose another folder with --out"
-    return InputError(cause, out)

@@ -39,8 +39,8 @@ def doctor(**given: Any) -> None:
 
 def _devices(options: "RunOptions", app: str | None) -> Sequence[str]:
     """Those to check. With none, every platform is surveyed."""
+    from trodden.files.hosts import is_web_address
     from trodden.files.project import platform_of
-    from trodden.suites.options import is_web_address
 
     if not app:
         # A project that names no device runs in the browser.

@@ -38,7 +38,7 @@ def explore(
     from trodden.explorer.exploration import explore as run
     from trodden.explorer.report import write
     from trodden.explorer.safety import SafetyRules
-    from trodden.runner import require_writable, unwritable
+    from trodden.reports.writing import require_writable, unwritable
 
     safety = SafetyRules(allow or (), avoid or (), allow_destructive)
     settings = ExploreSettings(visit, budget, goal, safety)

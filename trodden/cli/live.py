@@ -4,7 +4,8 @@ import shlex
 from pathlib import Path
 
 from trodden.cli.terminal import Terminal
-from trodden.results import CaseRun, RunResult, ScriptState, format_duration
+from trodden.results import CaseRun, ScriptState, format_duration
+from trodden.run_result import RunResult
 from trodden.running.progress import Progress, hold_up
 from trodden_core.datamodel.describe import describe_check
 from trodden_core.datamodel.enums import BLAMES, STATUSES

@@ -23,7 +23,6 @@ def run(cases: Cases = None, **given: Any) -> None:
     from dataclasses import replace
 
     from trodden.cli.live import LiveProgress
-    from trodden.runner import Interrupted, run_suite
     from trodden.suites.loading import load_suite
     from trodden.suites.options import resolve_options
     from trodden.suites.selection import EmptyShard
@@ -39,6 +38,8 @@ def run(cases: Cases = None, **given: Any) -> None:
     if list_only:
         _list(suite)
         return
+    from trodden.runner import Interrupted, run_suite
+
     try:
         result = run_suite(suite, replace(options, out=out), progress=progress)
     except Interrupted as interrupt:

@@ -1,6 +1,7 @@
-"""Reads the hosts that a project lists."""
+"""Checks the hosts and web addresses that users give."""
 
 import re
+from urllib.parse import urlsplit
 
 from trodden.files.nodes import Node
 
@@ -31,3 +32,11 @@ def ascii_host(text: str) -> str:
         return host.encode("idna").decode() + (f":{int(match['port'])}" if match["port"] else "")
     except UnicodeError:
         return ""
+
+
+def is_web_address(text: str) -> bool:
+    try:
+        parts = urlsplit(text)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False

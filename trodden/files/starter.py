@@ -5,10 +5,10 @@ from pathlib import Path
 
 from trodden.errors import InputError
 from trodden.files.emit import entry_lines
+from trodden.files.hosts import is_web_address
 from trodden.files.project import NAMES, platform_of
 from trodden.files.schemas import KINDS, schema_of
 from trodden.files.text import write_atomically
-from trodden.suites.options import is_web_address
 
 _PROJECT = """\
 # yaml-language-server: $schema=.trodden/project.schema.json

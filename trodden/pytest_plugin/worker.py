@@ -10,8 +10,9 @@ from typing import Any
 import pytest
 
 from trodden.hosting.stack import Stack
-from trodden.results import CaseRun, RunResult, ScriptState
-from trodden.runner import write_out
+from trodden.reports.writing import write_reports
+from trodden.results import CaseRun, ScriptState
+from trodden.run_result import RunResult
 from trodden.settings import SETTINGS
 from trodden.suites.options import RunOptions
 
@@ -63,7 +64,7 @@ def conclude(item: pytest.Item, result: RunResult, options: RunOptions) -> str:
     where = ""
     if result.status != "passed":
         out = Path(options.out or item.config.rootpath / "trodden-report")
-        write_out(result, out := out / file_name(item.nodeid))
+        write_reports(result, out := out / file_name(item.nodeid))
         where = f"\nReport: {out / 'report.html'}"
     for run in result.cases:
         item.user_properties.append(("trodden_status", run.status))

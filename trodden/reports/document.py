@@ -5,7 +5,7 @@ from typing import Any
 
 from trodden.reports.evidence import Evidence
 from trodden.reports.screens import describe_rect, describe_screen
-from trodden.results import GREEN, CaseRun, RunResult
+from trodden.results import GREEN, CaseRun
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.datamodel.describe import describe_action, describe_check
 from trodden_core.datamodel.enums import BLAMES, CHANGES, PLATFORMS, RUNGS, STATUSES
@@ -24,27 +24,12 @@ Document = dict[str, Any]
 PHASES = ("perceive", "plan", "act", "wait", "check")
 
 
-def describe_run(run: RunResult, evidence: Evidence) -> Document:
-    return {
-        "version": VERSION,
-        "status": run.status,
-        "exit_code": run.exit_code,
-        "summary": run.summary(),
-        "started": run.started.astimezone().isoformat(timespec="seconds"),
-        "interrupted": run.interrupted,
-        "counts": {**run.counts(), "flaky": sum(case.flaky for case in run.cases)},
-        "duration_ms": run.duration_ms,
-        **_usage(run.usage),
-        "cases": [_case(case, evidence) for case in run.cases],
-    }
-
-
 def describe_step(step: StepResult) -> Document:
     """One step outside any report, so without its pictures."""
     return _step(step, None, (None, None), Evidence())
 
 
-def _case(case: CaseRun, evidence: Evidence) -> Document:
+def describe_case(case: CaseRun, evidence: Evidence) -> Document:
     return {
         "name": case.name,
         "path": _path(case.path),
@@ -91,7 +76,7 @@ def _attempt(result: CaseResult, recorded: dict[int, Path], evidence: Evidence) 
         "error": result.error,
         "triage": triage if status in ("failed", "blocked") else None,
         "duration_ms": result.duration_ms,
-        **_usage(result.usage),
+        **describe_usage(result.usage),
         "warnings": list(result.warnings),
         "video": evidence.add_blob(result.video),
         "log": evidence.add_log(result.log),
@@ -120,7 +105,7 @@ def _step(
         "passed_over": step.passed_over,
         "duration_ms": step.duration_ms,
         "phases": {name: step.phases.get(name, 0) for name in PHASES},
-        **_usage(step.usage),
+        **describe_usage(step.usage),
         "actions": _actions(step, start, evidence),
         "assertions": [_assertion(check, evidence) for check in step.checks],
         "heal": _heal(step, recorded, evidence) if step.heal.reason else None,
@@ -221,7 +206,7 @@ def _script_actions(step: ScriptStep) -> list[str]:
     return [describe_action(recorded.action) for recorded in step.actions]
 
 
-def _usage(usage: Usage) -> Document:
+def describe_usage(usage: Usage) -> Document:
     return {
         "model_calls": usage.model_calls,
         "prompt_tokens": usage.prompt_tokens,

@@ -1,6 +1,5 @@
-"""The baselines of a case's visual checks: finding them, and the new ones that a run proposes."""
+"""Keeps the new baselines that failed visual checks propose, until `trodden accept`."""
 
-import glob
 import hashlib
 import json
 import re
@@ -10,11 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pydantic import TypeAdapter
+
 from trodden.errors import InputError
 from trodden.files.text import write_atomically
 from trodden.home import home, key_of
 from trodden_core.cases import baselines
-from trodden_core.cases.flow import walk
 from trodden_core.rpc.blobs import BlobFolder
 from trodden_core.text import templates
 from trodden_core.v1.result_pb2 import CaseResult
@@ -23,21 +23,6 @@ if TYPE_CHECKING:
     from trodden.suites.loading import Entry
 
 VERSION = 1
-MAX_BYTES = 24 * 1024**2
-
-
-def find_baselines(entry: "Entry") -> dict[str, Path]:
-    """By their names among a job's files. Only the device knows its size, so all sizes are sent."""
-    folder, found = _folder(entry), {}
-    for template in _templates(entry):
-        for pattern in (template, baselines.variant(template, entry.platform, "${size}")):
-            wildcards = templates.PLACEHOLDER.sub("*", glob.escape(pattern))
-            for name in glob.glob(wildcards, root_dir=folder, include_hidden=True):  # noqa: PTH207
-                if (path := folder / name).is_file():
-                    if path.stat().st_size > MAX_BYTES:
-                        raise InputError(f"a baseline may have at most {MAX_BYTES >> 20} MB", path)
-                    found[baselines.PREFIX + name.replace("\\", "/")] = path
-    return found
 
 
 @dataclass(frozen=True)
@@ -84,10 +69,10 @@ class NewBaseline:
 
 def propose_baselines(entry: "Entry", result: CaseResult, blobs: BlobFolder) -> list[Path]:
     """Keeps what each failed visual check saw, and forgets what waited for one that now holds."""
-    folder, proposed = _folder(entry).resolve(), []
+    folder, proposed = entry.folder.resolve(), []
     outcomes = [check for step in result.steps for check in step.checks if check.HasField("visual")]
     # The executor may be another machine, and must not choose which file is written.
-    allowed = [_names(template, entry.platform) for template in _templates(entry)]
+    allowed = [_names(template, entry.platform) for template in entry.baseline_templates()]
     for outcome in sorted(outcomes, key=lambda outcome: not outcome.held):
         visual = outcome.visual
         if not any(pattern.fullmatch(visual.variant) for pattern in allowed):
@@ -121,23 +106,9 @@ def waiting() -> Iterator[NewBaseline | InputError]:
             if content.pop("version") != VERSION:
                 yield InputError("this proposal is from another version of Trodden", record)
                 continue
-            for key in ("path", "case_path", "script_path", "folder"):
-                content[key] = (
-                    None if key == "case_path" and not content[key] else Path(content[key])
-                )
-            yield NewBaseline(**content)
+            yield TypeAdapter(NewBaseline).validate_python(content)
         except (OSError, ValueError, KeyError, TypeError, AttributeError):
             yield InputError("this proposal is damaged; delete it", record)
-
-
-def _folder(entry: "Entry") -> Path:
-    return entry.file.path.parent if entry.file.path else Path()
-
-
-def _templates(entry: "Entry") -> set[str]:
-    checks = [each.check for step in walk(entry.file.case) for each in step.assertions]
-    checks += [check for step in entry.script for check in step.checks]
-    return {check.visual.baseline for check in checks if check.HasField("visual")}
 
 
 def _names(template: str, platform: str) -> re.Pattern[str]:

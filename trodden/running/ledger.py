@@ -10,8 +10,9 @@ import grpc
 from trodden.errors import InputError, Unreachable
 from trodden.home import Evidence
 from trodden.hosting.stack import Stack
-from trodden.results import CaseRun, RunResult
-from trodden.runner import write_out
+from trodden.reports.writing import write_reports
+from trodden.results import CaseRun
+from trodden.run_result import RunResult
 from trodden.running.following import Line, follow
 from trodden.running.progress import Progress
 from trodden_core.datamodel.enums import STATUSES, Words
@@ -94,7 +95,7 @@ class Ledger:
             case = CaseRun(ended, device=_device(info), app=info.app, priority=info.priority)
             case.tags += info.tags
             result.cases.append(case)
-        write_out(result, out)
+        write_reports(result, out)
         evidence.prune()
         return result
 

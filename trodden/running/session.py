@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from trodden.errors import Unreachable
 from trodden.files.script_edits import Edit
 from trodden.home import Evidence, key_of
-from trodden.results import CaseRun, RunResult, ScriptState
+from trodden.results import CaseRun, ScriptState
+from trodden.run_result import RunResult
 from trodden.running.baselines import propose_baselines
 from trodden.running.client import INTERRUPTED, Client, Stopped, blocked
 from trodden.running.progress import Chorus, Progress

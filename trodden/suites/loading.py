@@ -1,6 +1,7 @@
 """Reads everything that a run needs, and makes the executor's jobs from it."""
 
 import gc
+import glob
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,10 +18,10 @@ from trodden.files.script_paths import place_scripts
 from trodden.files.scripts import Script, read_script
 from trodden.files.uploads import file_in, find_uploads
 from trodden.results import plural
-from trodden.running.baselines import find_baselines
 from trodden.suites.options import MODES, RunOptions
 from trodden.suites.places import Place, places_of
 from trodden.suites.selection import describe_selection, select_cases
+from trodden_core.cases import baselines
 from trodden_core.cases.flow import walk
 from trodden_core.lexicon import LexiconError, lexicon
 from trodden_core.rpc.blobs import MAX_BLOB_BYTES
@@ -30,6 +31,7 @@ from trodden_core.v1.device_pb2 import App
 from trodden_core.v1.executor_pb2 import Job, Options, Problem
 from trodden_core.v1.script_pb2 import ScriptStep
 
+MAX_BASELINE_BYTES = 24 * 1024**2
 _NAMED = re.compile(rb"\$\{([^{}]+)\}")
 
 
@@ -52,6 +54,16 @@ class Entry:
     @property
     def device(self) -> str:
         return self.devices[0]
+
+    @property
+    def folder(self) -> Path:
+        """Where the files that the case names are."""
+        return self.file.path.parent if self.file.path else Path()
+
+    def baseline_templates(self) -> set[str]:
+        checks = [each.check for step in walk(self.file.case) for each in step.assertions]
+        checks += [check for step in self.script for check in step.checks]
+        return {check.visual.baseline for check in checks if check.HasField("visual")}
 
     def variables(self, seed: int) -> list[Variable]:
         name = self.file.path.stem if self.file.path else ""
@@ -264,8 +276,7 @@ def _load_script(entry: Entry, mode: str, read: Callable[[Path], Script], notes:
 
 
 def _find_files(entry: Entry, seed: int) -> None:
-    case, variables = entry.file.case, entry.variables(seed)
-    folder = entry.file.path.parent if entry.file.path else Path()
+    case, folder, variables = entry.file.case, entry.folder, entry.variables(seed)
     values = {variable.name: variable.value for variable in variables if not variable.secret}
     entry.files |= find_uploads(templates.render(case.goal, values), [], folder)
     for step in walk(case):
@@ -284,3 +295,19 @@ def _find_files(entry: Entry, seed: int) -> None:
     for path in entry.files.values():
         if path.stat().st_size > MAX_BLOB_BYTES:
             raise InputError(f"larger than the limit of {MAX_BLOB_BYTES >> 30} GB", path)
+
+
+def find_baselines(entry: Entry) -> dict[str, Path]:
+    """By their names among a job's files. Only the device knows its size, so all sizes are sent."""
+    folder, found = entry.folder, {}
+    for template in entry.baseline_templates():
+        for pattern in (template, baselines.variant(template, entry.platform, "${size}")):
+            wildcards = templates.PLACEHOLDER.sub("*", glob.escape(pattern))
+            for name in glob.glob(wildcards, root_dir=folder, include_hidden=True):  # noqa: PTH207
+                if (path := folder / name).is_file():
+                    if path.stat().st_size > MAX_BASELINE_BYTES:
+                        raise InputError(
+                            f"a baseline may have at most {MAX_BASELINE_BYTES >> 20} MB", path
+                        )
+                    found[baselines.PREFIX + name.replace("\\", "/")] = path
+    return found

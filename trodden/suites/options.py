@@ -6,14 +6,13 @@ from collections.abc import Callable
 from dataclasses import field
 from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import urlsplit
 
 from pydantic import GetPydanticSchema, ValidationError, ValidationInfo, field_validator
 from pydantic.dataclasses import dataclass
 
 from trodden.errors import InputError
 from trodden.files.dialogs import read_dialog_rules
-from trodden.files.hosts import ascii_host, read_host
+from trodden.files.hosts import ascii_host, is_web_address, read_host
 from trodden.files.nodes import node_of
 from trodden.files.project import NONE, Project, find_project, read_project
 from trodden.files.settings import read_environment
@@ -123,11 +122,3 @@ def resolve_options(
     # An empty flag, as in --server "", switches off what the project or the environment gives.
     values = {name: value for name, value in values.items() if value != "" or name in SELECTION}
     return RunOptions(project=found, **values)
-
-
-def is_web_address(text: str) -> bool:
-    try:
-        parts = urlsplit(text)
-        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False

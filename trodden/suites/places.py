@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from trodden.errors import InputError
 from trodden.files.cases import CaseFile
+from trodden.files.hosts import is_web_address
 from trodden.files.nodes import Node, Scalar
 from trodden.files.project import platform_of
-from trodden.suites.options import RunOptions, is_web_address
+from trodden.suites.options import RunOptions
 from trodden_core.text import templates
 from trodden_core.v1.device_pb2 import App
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.runs import Runs
-from trodden.reports import write_reports
+from trodden.reports.writing import write_reports
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.runs import result, step
+from trodden import InputError
 from trodden.results import CaseRun
 
 REPORTS = {"report.json", "junit.xml", "report.md", "report.html"}
@@ -49,10 +50,10 @@ def test_a_write_that_breaks_leaves_the_old_file_whole(runs, written, monkeypatc
 
     def half_a_page(*_):
         yield "<!doctype html>"
-        raise OSError("No space left on device")
+        raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("trodden.reports.render_html", half_a_page)
-    with pytest.raises(OSError, match="No space"):
+    monkeypatch.setattr("trodden.reports.writing.render_html", half_a_page)
+    with pytest.raises(InputError, match="No space"):
         written(runs.of(runs.flaky()))
     assert (out / "report.html").read_bytes() == before
     assert files(out) == REPORTS
@@ -81,8 +82,9 @@ def test_evidence_that_a_killed_run_left_cut_short_is_written_again(runs, writte
 
 def test_a_small_runs_reports_load_no_heavy_library(tmp_path):
     code = (
-        "import pathlib, sys; from trodden import reports, results; out = pathlib.Path(sys.argv[1])"
-        "\nreports.write_reports(results.RunResult([], results.BlobFolder(out)), out)"
+        "import pathlib, sys; from trodden import run_result; from trodden.reports import writing"
+        "\nout = pathlib.Path(sys.argv[1])"
+        "\nwriting.write_reports(run_result.RunResult([], run_result.BlobFolder(out)), out)"
         "\nprint(*{'jinja2', 'PIL', 'lxml', 'av'} & set(sys.modules), end='')"
     )
     assert subprocess.check_output([sys.executable, "-c", code, tmp_path]) == b""
