@@ -24,8 +24,8 @@ from trodden_core.v1.executor_pb2 import Job, Problem
 from trodden_core.v1.script_pb2 import ScriptStep
 
 if TYPE_CHECKING:
-    from executor_svc.peers import Peers
     from executor_svc.steps.cached_plans import CachedPlans
+    from trodden_core.v1.planner_pb2_grpc import PlannerServiceAsyncStub
 
 RECORD = "run once without --mode replay to record it"
 _ALTERED = (
@@ -52,10 +52,10 @@ class CompiledCase:
 
 
 async def compile_case(
-    job: Job, peers: "Peers", cached_plans: "CachedPlans | None" = None
+    job: Job, planner: "PlannerServiceAsyncStub", cached_plans: "CachedPlans | None" = None
 ) -> CompiledCase:
     """Without a memory no model is asked, and what one may know is no problem."""
-    return await _Compiler(job, peers, cached_plans).draft()
+    return await _Compiler(job, planner, cached_plans).draft()
 
 
 def register_secrets(tasks: Sequence[Task], values: Values) -> None:
@@ -67,10 +67,12 @@ def register_secrets(tasks: Sequence[Task], values: Values) -> None:
 
 
 class _Compiler:
-    def __init__(self, job: Job, peers: "Peers", cached_plans: "CachedPlans | None") -> None:
+    def __init__(
+        self, job: Job, planner: "PlannerServiceAsyncStub", cached_plans: "CachedPlans | None"
+    ) -> None:
         self._cached_plans = cached_plans
         self._case = job.case
-        self._peers = peers
+        self._planner = planner
         self._values = Values(job.variables, job.app.id)
         self._script = [] if job.mode == executor_pb2.MODE_AGENT else list(job.script)
         self._may_plan = job.mode != executor_pb2.MODE_REPLAY
@@ -156,11 +158,11 @@ class _Compiler:
             return []
         hidden = self._values.enter(Step(intent=goal), goal).intent
         request = planner_pb2.SplitGoalRequest(goal=hidden, variables=self._values.for_planner())
-        split = await _ask(self._peers.planner.SplitGoal, request)
+        split = await _ask(self._planner.SplitGoal, request)
         if split.model_may_know:
             whole, request.ask_model = Task(Step(intent=goal, line=line), goal, digest), True
             asked = ("goal", hidden, [(v.name, v.secret) for v in request.variables])
-            split = await self._consult(whole, asked, self._peers.planner.SplitGoal, request, split)
+            split = await self._consult(whole, asked, self._planner.SplitGoal, request, split)
             if not split.steps:
                 return [whole]
         elif split.problem:
@@ -259,12 +261,10 @@ class _Compiler:
             )
             return []
         request = planner_pb2.CompileRequest(sentence=assertion.sentence)
-        compiled = await _ask(self._peers.planner.Compile, request)
+        compiled = await _ask(self._planner.Compile, request)
         if compiled.model_may_know:
             asked, request.ask_model = ("sentence", request.sentence), True
-            compiled = await self._consult(
-                task, asked, self._peers.planner.Compile, request, compiled
-            )
+            compiled = await self._consult(task, asked, self._planner.Compile, request, compiled)
             if checks := " and ".join(map(describe_check, compiled.checks)):
                 note = f'a model read "{request.sentence}" as: {checks}; review it in the script'
                 self._compiled.warnings.append(note)

@@ -1,113 +1,103 @@
-"""Sessions in which a caller gives a case's steps one at a time, and sees the screen between."""
+"""A live session: a run whose caller sends its steps one at a time, and sees the screen between."""
 
 import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
-
-import grpc
 
 from executor_svc.case_run import CaseRun
 from executor_svc.compiled_case import CompiledCase, compile_case
 from executor_svc.errors import Blocked
 from executor_svc.flow.walker import Walker
 from executor_svc.peers import Peers
+from executor_svc.runs.execution import Execution, Resources
 from executor_svc.scripts import digests
 from executor_svc.steps.cached_plans import CachedPlans
+from executor_svc.store.models import CANCELLED, Lease
 from trodden_core.cases.flow import MAIN, descend
-from trodden_core.rpc.interceptor import ServiceError
-from trodden_core.v1 import live_pb2_grpc
 from trodden_core.v1.case_pb2 import Case, Step
 from trodden_core.v1.executor_pb2 import Job, RunEvent
-from trodden_core.v1.live_pb2 import DriveRequest, DriveResponse, Sight
+from trodden_core.v1.live_pb2 import AppState, DriveRequest, DriveResponse
 from trodden_core.v1.script_pb2 import ScriptStep
 
 
-class LiveService(live_pb2_grpc.LiveServiceServicer):
-    def __init__(self, peers: Callable[[], Peers], cached_plans: Callable[[], CachedPlans]) -> None:
-        self._peers, self._cached_plans = peers, cached_plans
-        self._sessions: dict[str, _Session] = {}
+class LiveExecution(Execution):
+    """Runs the caller's commands in place of the case's steps."""
 
-    def register(self, server: grpc.aio.Server) -> None:
-        live_pb2_grpc.add_LiveServiceServicer_to_server(self, server)
+    def __init__(
+        self,
+        lease: Lease,
+        resources: Resources,
+        on_event: Callable[[], None],
+        commands: AsyncIterator[DriveRequest],
+    ) -> None:
+        super().__init__(lease, resources, on_event)
+        self.replies: asyncio.Queue[DriveResponse | None] = asyncio.Queue()
+        """None ends them. The result is not among them, but in the store."""
+        self._commands = commands
 
-    async def close(self) -> None:
-        while self._sessions:
-            await self._sessions.popitem()[1].close()
-
-    async def Drive(self, request: DriveRequest, context: object) -> AsyncIterator[DriveResponse]:
-        if request.HasField("open") and request.session not in self._sessions:
-            self._sessions[request.session] = _Session(
-                request.open, self._peers(), self._cached_plans()
-            )
-        if (session := self._sessions.get(request.session)) is None:
-            raise ServiceError(grpc.StatusCode.NOT_FOUND, "the app is not open")
+    async def run(self) -> None:
         try:
-            parts = await session.obey(request)
-        except Blocked as blocked:
-            raise ServiceError(grpc.StatusCode.UNAVAILABLE, str(blocked)) from None
+            await super().run()
         finally:
-            if session.closed:
-                self._sessions.pop(request.session, None)
-        for part in parts:
-            yield part
+            self.replies.put_nowait(None)
+
+    async def _run_case(self, job: Job, peers: Peers, cached_plans: CachedPlans) -> None:
+        def send(event: RunEvent) -> None:
+            self._take(event)
+            if event.HasField("chunk"):
+                self.replies.put_nowait(DriveResponse(chunk=event.chunk))
+
+        session = _Session(job, peers, cached_plans, send)
+        async with session.case.opened() as is_open:
+            if not is_open:
+                return
+            self.replies.put_nowait(DriveResponse(state=session.with_screen(AppState())))
+            async for command in self._commands:
+                if command.HasField("close"):
+                    await session.case.judge()
+                    return
+                self.replies.put_nowait(DriveResponse(state=await session.answer(command)))
+            raise Blocked(CANCELLED)
 
 
 class _Session:
-    def __init__(self, job: Job, peers: Peers, cached_plans: CachedPlans) -> None:
-        self.closed = False
+    def __init__(
+        self, job: Job, peers: Peers, cached_plans: CachedPlans, send: Callable[[RunEvent], None]
+    ) -> None:
         self._compiled = CompiledCase()
-        self._case = CaseRun(job, self._compiled, peers, cached_plans, self._hear)
-        self._case.runner.knows_what_follows = False
-        self._run = self._case.runner.run
+        self.case = CaseRun(job, self._compiled, peers, cached_plans, send)
+        self.case.runner.knows_what_follows = False
+        self._run = self.case.runner.run
         self._script = list(job.script)
         """What is left of it."""
-        self._exits, self._turn = AsyncExitStack(), asyncio.Lock()
-        self._unsent: list[DriveResponse] = []
         self._incidents = self._appeared = 0
 
-    async def obey(self, request: DriveRequest) -> list[DriveResponse]:
-        async with self._turn:
-            sight = Sight()
-            match request.WhichOneof("command"):
-                case "open":
-                    if not await self._exits.enter_async_context(self._case.opened()):
-                        await self._leave()
-                case "take":
-                    await self._take(request.take, sight)
-                case "look" if request.look.picture:
-                    self._run.evidence.picture(sight.picture)
-                    await self._run.evidence.collect()
-                case "look":
-                    self._run.app.ocr.on |= self._run.may_plan  # As a planned step would.
-                    await self._run.app.look()
-                case "close":
-                    await self.close()
-            if not self.closed:
-                sight = sight if request.look.picture else self._completed(sight)
-                self._unsent.append(DriveResponse(sight=sight))
-            parts, self._unsent = self._unsent, []
-            return parts
+    async def answer(self, command: DriveRequest) -> AppState:
+        run, state = self._run, AppState()
+        try:
+            if command.HasField("perform"):
+                await self._perform(command.perform, state)
+            elif command.look.picture:
+                run.evidence.picture(state.picture)
+                await run.evidence.collect()
+                return state
+            else:
+                run.app.ocr.on |= run.may_plan  # As a planned step would.
+                await run.app.look()
+        except Blocked as blocked:
+            return AppState(blocked=run.values.redactor.text(str(blocked)))
+        return self.with_screen(state)
 
-    async def close(self) -> None:
-        await self._case.judge()
-        with suppress(Blocked):
-            await self._leave()
-
-    async def _leave(self) -> None:
-        self.closed = True
-        await self._exits.aclose()
-
-    async def _take(self, take: DriveRequest.Take, sight: Sight) -> None:
-        run, results = self._run, self._case.runner.result.steps
-        run.values.define(take.variables)
-        run.job.files.MergeFrom(take.files)
-        script, rest = self._recorded(take.step)
-        case = Case(steps=[take.step])
+    async def _perform(self, command: DriveRequest.Perform, state: AppState) -> None:
+        run, results = self._run, self.case.runner.result.steps
+        run.values.define(command.variables)
+        run.job.files.MergeFrom(command.files)
+        script, rest = self._recorded(command.step)
+        case = Case(steps=[command.step])
         job = Job(case=case, variables=run.values.shared, script=script, mode=run.job.mode)
-        compiled = await compile_case(job, run.peers, run.cached_plans)
-        sight.problems.extend(compiled.problems)
+        compiled = await compile_case(job, run.peers.planner, run.cached_plans)
+        state.problems.extend(compiled.problems)
         if compiled.problems:
             return
         self._script = rest
@@ -115,19 +105,19 @@ class _Session:
         self._compiled.usage += compiled.usage
         self._compiled.warnings += compiled.warnings
         first, limits = len(results), run.limits
-        run.limits = replace(limits, timeout=take.timeout_ms / 1000 or limits.timeout)
-        walker = Walker(self._case.runner, compiled.tasks)
+        run.limits = replace(limits, timeout=command.timeout_ms / 1000 or limits.timeout)
+        walker = Walker(self.case.runner, compiled.tasks)
         try:
             await run.app.look()  # The caller may have changed the app's data meanwhile.
         except Blocked as blocked:
-            self._case.runner.block(str(blocked))
+            self.case.runner.block(str(blocked))
             walker.leave(compiled.stages[MAIN])
             raise
         else:
             await walker.walk(compiled.stages[MAIN])
         finally:
             run.limits = limits
-        sight.steps.extend(results[first:])
+        state.steps.extend(results[first:])
 
     def _recorded(self, step: Step) -> tuple[list[ScriptStep], list[ScriptStep]]:
         """The step's next recording with the steps that people added around it, and the rest."""
@@ -147,18 +137,12 @@ class _Session:
         added = [each for each in script[:at] if not each.digest]
         return [*added, *script[at:end]], [*(s for s in script[:at] if s.digest), *script[end:]]
 
-    def _completed(self, sight: Sight) -> Sight:
+    def with_screen(self, state: AppState) -> AppState:
         app = self._run.app
-        sight.screen.CopyFrom(app.screen)
-        sight.foreign_app = app.foreign_app
-        sight.incidents.extend(app.incidents[self._incidents :])
-        sight.appeared.extend(filter(None, app.appeared[self._appeared :]))
+        state.screen.CopyFrom(app.screen)
+        state.foreign_app = app.foreign_app
+        state.incidents.extend(app.incidents[self._incidents :])
+        state.appeared.extend(filter(None, app.appeared[self._appeared :]))
         self._incidents, self._appeared = len(app.incidents), len(app.appeared)
-        self._run.values.redactor.message(sight)
-        return sight
-
-    def _hear(self, event: RunEvent) -> None:
-        if event.HasField("chunk"):
-            self._unsent.append(DriveResponse(chunk=event.chunk))
-        elif event.HasField("result"):
-            self._unsent.append(DriveResponse(result=event.result))
+        self._run.values.redactor.message(state)
+        return state

@@ -4,23 +4,22 @@ import asyncio
 import copy
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar, cast
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeVar
 
 import grpc
 
 from executor_svc.errors import Blocked
 from executor_svc.outcome.phases import OF_REQUESTS, phase
 from executor_svc.store.artifacts import UPLOADS, Artifacts
-from trodden_core.rpc.channels import connect, explain
+from trodden_core.rpc.channels import explain
 from trodden_core.v1.blob_pb2 import Blob
-from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
-from trodden_core.v1.perception_pb2_grpc import PerceptionServiceStub
-from trodden_core.v1.planner_pb2_grpc import PlannerServiceStub
 
 if TYPE_CHECKING:
+    from executor_svc.dry_run import FrozenDevice
     from executor_svc.runs.leased_device import LeasedDevice
-    from trodden_core.v1.device_pb2_grpc import DeviceServiceAsyncStub
+    from trodden_core.v1.perception_pb2_grpc import PerceptionServiceAsyncStub
+    from trodden_core.v1.planner_pb2_grpc import PlannerServiceAsyncStub
 
 Reply = TypeVar("Reply")
 
@@ -41,34 +40,25 @@ class Addresses:
         return [agent for agent in self.device.replace(",", " ").split() if agent != "none"]
 
 
+@dataclass
 class Peers:
-    device: "DeviceServiceAsyncStub"
+    perception: "PerceptionServiceAsyncStub"
+    planner: "PlannerServiceAsyncStub"
+    artifacts: Artifacts | None = None
+    device: "LeasedDevice | FrozenDevice" = field(init=False)
     """Only in the copy that a run is given."""
 
-    def __init__(self, addresses: Addresses, artifacts: Artifacts) -> None:
-        self._artifacts = artifacts
-        perception, planner = self._channels = [
-            connect(address) for address in (addresses.perception, addresses.planner)
-        ]
-        self.perception = PerceptionServiceStub(perception)
-        self.planner = PlannerServiceStub(planner)
-
-    def with_lease(self, device: "LeasedDevice") -> "Peers":
+    def with_device(self, device: "LeasedDevice | FrozenDevice") -> "Peers":
         peers = copy.copy(self)
-        peers.device = cast("DeviceServiceAsyncStub", device)
-        return peers
-
-    def with_agent(self, address: str) -> "Peers":
-        peers = copy.copy(self)
-        self._channels.append(channel := connect(address))
-        peers.device = DeviceServiceStub(channel)
+        peers.device = device
         return peers
 
     async def read_file(self, blob: Blob) -> bytes:
         """One that PutFile has received."""
 
         def read() -> bytes:
-            if (content := self._artifacts.get(UPLOADS, blob.sha256)) is None:
+            content = self.artifacts.get(UPLOADS, blob.sha256) if self.artifacts else None
+            if content is None:
                 raise Blocked("a file of the case has not been sent")
             with content:
                 return content.read()
@@ -77,10 +67,6 @@ class Peers:
             return await asyncio.to_thread(read)
         except (OSError, ValueError) as error:
             raise Blocked(str(error)) from None
-
-    async def close(self) -> None:
-        for channel in self._channels:
-            await channel.close()
 
 
 async def call(method: Callable[..., Awaitable[Reply]], request: object, wait: float = 0) -> Reply:

@@ -1,4 +1,4 @@
-"""The executor service's gRPC face."""
+"""The executor's gRPC servicer, for ExecutorService and LiveService."""
 
 import asyncio
 import logging
@@ -12,7 +12,8 @@ import grpc
 
 from executor_svc.compiled_case import compile_case
 from executor_svc.errors import Blocked
-from executor_svc.live import LiveService
+from executor_svc.live import LiveExecution
+from executor_svc.offline import OfflineCalls
 from executor_svc.peers import Addresses, Peers
 from executor_svc.runs import intake, metrics
 from executor_svc.runs.blob_transfer import keep_uploads, read_chunks, require_uploads
@@ -25,14 +26,18 @@ from executor_svc.runs.maintenance import Maintenance
 from executor_svc.runs.setup import Setup
 from executor_svc.steps.cached_plans import CachedPlans
 from executor_svc.store import models
-from executor_svc.store.access import Store
+from executor_svc.store.access import Records, Store
 from executor_svc.store.artifacts import artifacts_at, evidence_of
 from trodden_core.datamodel.outcomes import blobs_in
 from trodden_core.rpc.blobs import BlobError
+from trodden_core.rpc.channels import connect
 from trodden_core.rpc.interceptor import ServiceError
 from trodden_core.v1 import executor_pb2 as pb
-from trodden_core.v1 import executor_pb2_grpc, pool_pb2, run_pb2
+from trodden_core.v1 import executor_pb2_grpc, live_pb2_grpc, pool_pb2, run_pb2
 from trodden_core.v1.blob_pb2 import BlobChunk
+from trodden_core.v1.live_pb2 import DriveRequest, DriveResponse, DryRunRequest, DryRunResponse
+from trodden_core.v1.perception_pb2_grpc import PerceptionServiceStub
+from trodden_core.v1.planner_pb2_grpc import PlannerServiceStub
 from trodden_core.v1.result_pb2 import CaseResult
 
 if TYPE_CHECKING:
@@ -53,16 +58,24 @@ _CODES: dict[type[Exception], grpc.StatusCode] = {
 }
 
 
-class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
+class ExecutorService(
+    OfflineCalls, executor_pb2_grpc.ExecutorServiceServicer, live_pb2_grpc.LiveServiceServicer
+):
     name = "executor"
 
     def __init__(self, addresses: Addresses, setup: Setup) -> None:
-        self._setup, self._addresses = setup, addresses
+        self._channels = connect(addresses.perception), connect(addresses.planner)
+        super().__init__(
+            PerceptionServiceStub(self._channels[0]), PlannerServiceStub(self._channels[1])
+        )
+        self._setup = setup
         self._store = store = Store(setup.database, setup.keys)
         self._artifacts = artifacts_at(setup.evidence)
-        self.peers = Peers(addresses, self._artifacts)
         self._history = History(setup.home, self._artifacts) if setup.home else None
-        resources = Resources(setup, store, self._artifacts, self.peers, self.cached_plans)
+        peers = Peers(self._perception, self._planner, self._artifacts)
+        self._resources = resources = Resources(
+            setup, store, self._artifacts, peers, self._cached_plans
+        )
         self._feed = EventFeed(store, setup.poll_seconds / 2)
         self._dispatcher = dispatcher = Dispatcher(resources, self._feed.wake)
         asked = [] if setup.home else addresses.agents
@@ -72,19 +85,12 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
         self._tasks = [self._feed.polling, *dispatcher.tasks, *self._registry.tasks]
         self._tasks += Maintenance(resources).tasks
         store.listeners += [metrics.note, self._pass_on]
-        self._live = LiveService(lambda: self.direct_peers, self.cached_plans)
 
     def register(self, server: grpc.aio.Server) -> None:
         executor_pb2_grpc.add_ExecutorServiceServicer_to_server(self, server)
-        if self._setup.home:
-            self._live.register(server)
+        live_pb2_grpc.add_LiveServiceServicer_to_server(self, server)
 
-    @cached_property
-    def direct_peers(self) -> Peers:
-        """With the embedded device agent, and no lease."""
-        return self.peers.with_agent(self._addresses.device)
-
-    def cached_plans(self) -> CachedPlans:
+    def _cached_plans(self) -> CachedPlans:
         return CachedPlans(lambda: self._plans)
 
     async def start(self, address: str) -> None:
@@ -102,21 +108,51 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
         self._feed.close()
 
     async def close(self) -> None:
-        await self._live.close()
         await asyncio.gather(*(task.stop() for task in self._tasks))
         await self._store.close()
         if self._history:
             await self._history.close()
-        await self.peers.close()
+        for channel in self._channels:
+            await channel.close()
 
     async def Validate(self, request: pb.ValidateRequest, context: object) -> pb.ValidateResponse:
-        reply = pb.ValidateResponse()
         with _statuses():
-            for index, job in enumerate(request.jobs):
-                for problem in (await compile_case(job, self.peers)).problems:
-                    problem.job = index
-                    reply.problems.append(problem)
-        return reply
+            return await super().Validate(request, context)
+
+    async def DryRun(self, request: DryRunRequest, context: object) -> DryRunResponse:
+        with _statuses():
+            return await super().DryRun(request, context)
+
+    async def Drive(
+        self, request_iterator: AsyncIterator[DriveRequest], context: object
+    ) -> AsyncIterator[DriveResponse]:
+        with _statuses():
+            job = (await anext(request_iterator, DriveRequest())).open
+            new = intake.submission(pb.SubmitRunRequest(job=job))
+            run, new.info.live = new.info.id, True
+            ended = running = False
+            try:
+                await self._submit(new)
+                async with aclosing(self._feed.follow(run, 0)) as events:
+                    async for _, event in events:
+                        if ended := event.HasField("result"):
+                            yield DriveResponse(result=event.result)
+                        # Whichever replica gave the run its device, this one carries it out.
+                        elif event.run.state == run_pb2.RUN_STATE_RUNNING and (
+                            lease := await self._store.read(lambda r: r.leases.of(run))
+                        ):
+                            wake = self._dispatcher.writing.wake
+                            execution = LiveExecution(
+                                lease, self._resources, wake, request_iterator
+                            )
+                            self._dispatcher.start(execution)
+                            running = True
+                            while reply := await execution.replies.get():
+                                yield reply
+                            running = False
+            finally:
+                if not ended:
+                    await self._abandon(run, running)
 
     async def PutFile(
         self, request_iterator: AsyncIterator[pb.PutFileRequest], context: object
@@ -131,15 +167,12 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
         self, request: pb.SubmitRunRequest, context: object
     ) -> pb.SubmitRunResponse:
         with _statuses():
-            new, limit = intake.submission(request), self._setup.queue_limit
+            new = intake.submission(request)
             # The planner may be back by the time that the run starts.
             with suppress(Blocked):
-                if problems := (await compile_case(request.job, self.peers)).problems:
+                if problems := (await compile_case(request.job, self._planner)).problems:
                     raise intake.Malformed(problems[0].message)
-            await require_uploads(self._artifacts, new.files)
-            with metrics.REFUSALS.count_exceptions(models.QueueFull):
-                info = await self._store.write(lambda r: r.runs.submit(new, limit))
-        return pb.SubmitRunResponse(run=info)
+            return pb.SubmitRunResponse(run=await self._submit(new))
 
     async def WatchRun(
         self, request: pb.WatchRunRequest, context: object
@@ -205,6 +238,23 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
             devices = await self._store.read(lambda r: r.pool.listing())
         return pool_pb2.ListPoolResponse(devices=devices)
 
+    async def _submit(self, new: models.Submission) -> run_pb2.RunInfo:
+        await require_uploads(self._artifacts, new.files)
+        with metrics.REFUSALS.count_exceptions(models.QueueFull):
+            return await self._store.write(lambda r: r.runs.submit(new, self._setup.queue_limit))
+
+    async def _abandon(self, run: str, running: bool) -> None:
+        """Cancel a live run whose caller has gone. If it has a lease and no execution, end that."""
+
+        def cancel(records: Records) -> None:
+            records.runs.cancel(run)
+            if not running and (lease := records.leases.of(run)):
+                records.leases.end(lease, {}, models.CANCELLED)
+
+        self._dispatcher.cancel(run)
+        with suppress(models.StoreError, models.NoSuchRun):
+            await self._store.write(cancel)
+
     @cached_property
     def _plans(self) -> "PlanCache":
         from executor_svc.store.plans import PlanCache
@@ -215,7 +265,7 @@ class ExecutorService(executor_pb2_grpc.ExecutorServiceServicer):
         self._feed.wake(change.info.id)
         if change.info.state == run_pb2.RUN_STATE_QUEUED:
             self._dispatcher.claiming.wake()
-        if self._history:
+        if self._history and not change.info.live:
             self._history.note(change)
 
     async def _reach_stores(self) -> None:

@@ -37,6 +37,9 @@ class PerceptionService(perception_pb2_grpc.PerceptionServiceServicer):
     async def See(self, request: pb.SeeRequest, context: object) -> pb.SeeResponse:
         return await asyncio.to_thread(_see, request)
 
+    async def Measure(self, request: pb.MeasureRequest, context: object) -> pb.MeasureResponse:
+        return await asyncio.to_thread(_measure, request.shot)
+
     async def ReadNews(self, request: pb.ReadNewsRequest, context: object) -> pb.ReadNewsResponse:
         return await asyncio.to_thread(_read_news, request)
 
@@ -68,6 +71,16 @@ def _see(request: pb.SeeRequest) -> pb.SeeResponse:
         return pb.SeeResponse(screen=see(plain, request.shot.screenshot, restless=request.restless))
     except ScreenshotError as error:
         return pb.SeeResponse(screen=plain, problem=str(error))
+
+
+def _measure(shot: pb.Shot) -> pb.MeasureResponse:
+    from perception_svc.pixels.screenshot import Screenshot, ScreenshotError
+
+    try:
+        box = Screenshot.of(shot.screenshot, shot.screen).box
+    except ScreenshotError as error:
+        return pb.MeasureResponse(problem=str(error))
+    return pb.MeasureResponse(width=box.right, height=box.bottom)
 
 
 def _read_news(request: pb.ReadNewsRequest) -> pb.ReadNewsResponse:

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, TypeVar
 import grpc
 
 from planner_svc import rules
+from planner_svc.rules.reading import clauses
+from planner_svc.rules.reading.wording import MAX_LENGTH
 from trodden_core.rpc.interceptor import ServiceError
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1 import planner_pb2_grpc
@@ -49,8 +51,25 @@ class PlannerService(planner_pb2_grpc.PlannerServiceServicer):
         self, request: pb.SplitGoalRequest, context: object
     ) -> pb.SplitGoalResponse:
         if self._ladder:
-            return await _answered(self._ladder.split_goal(request))
-        return rules.split_goal(request)
+            reply = await _answered(self._ladder.split_goal(request))
+        else:
+            reply = rules.split_goal(request)
+        if not reply.steps and len(request.goal) <= MAX_LENGTH:
+            reply.clauses.extend(clauses.split(request.goal))
+        return reply
+
+    async def DraftCase(
+        self, request: pb.DraftCaseRequest, context: object
+    ) -> pb.DraftCaseResponse:
+        from planner_svc.model.drafts import Undraftable
+
+        if not self._ladder:
+            return pb.DraftCaseResponse(problem="drafting needs a model")
+        try:
+            draft = self._ladder.draft_case(request.requirement, request.data, pb.Usage())
+            return pb.DraftCaseResponse(case=await _answered(draft))
+        except Undraftable as problem:
+            return pb.DraftCaseResponse(problem=str(problem))
 
     async def Suggest(self, request: pb.SuggestRequest, context: object) -> pb.SuggestResponse:
         if self._ladder:

@@ -1,6 +1,5 @@
 """Turns a requirements document into case files for review."""
 
-import asyncio
 import os
 import re
 import tempfile
@@ -9,8 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from planner_svc.model.client import ModelError
-from planner_svc.model.drafts import Undraftable
+import grpc
+
 from trodden.errors import InputError, ModelUnavailable
 from trodden.files.checks import write_check
 from trodden.files.data import read_data_file
@@ -18,14 +17,14 @@ from trodden.files.emit import Inline, Plain, lines_of
 from trodden.files.requirements import Requirement, read_requirements
 from trodden.files.text import encode_new, read_text, write_atomically
 from trodden.files.variables import Data
-from trodden.hosting.models import ladder_for
+from trodden.hosting.in_process import InProcess
 from trodden.suites.checking import check_suite
 from trodden.suites.loading import load_suite
 from trodden.suites.options import RunOptions
 from trodden_core.secrecy.passwords import passwords_in
 from trodden_core.text import shorten, templates
 from trodden_core.v1.case_pb2 import Case
-from trodden_core.v1.planner_pb2 import Usage
+from trodden_core.v1.planner_pb2 import DraftCaseRequest
 
 SECRET = "APP_PASSWORD"
 """The environment variable that stands for a password which the document spells out."""
@@ -46,34 +45,29 @@ def draft_cases(document: Path, folder: Path, options: RunOptions) -> Iterator[D
     data = read_data_file(options.data, options.encoding) if options.data else {}
     variables = Data({}, data).draw("")
     names = [variable.name for variable in variables if ":" not in variable.name]
-    ladder = ladder_for(options.model_url or "", options.model_name)
     earlier = {
         path: read_text(path, options.encoding).text for path in sorted(folder.glob("*.yaml"))
     }
-    with asyncio.Runner() as loop:
-        try:
-            for requirement in requirements:
-                words = _concealed(requirement.words)
-                comment = f"# Requirement: {''.join(filter(str.isprintable, words))}\n"
-                if path := next((p for p, text in earlier.items() if comment in text), None):
-                    yield Draft(requirement, path, new=False)
-                    continue
-                try:
-                    if len(words) > _LONGEST:
-                        raise Undraftable(f"it has over {_LONGEST:,} characters; split it")
-                    case = loop.run(ladder.draft_case(words, names, Usage()))
-                    text = comment + _written(case, requirement, options.app)
-                    _check(text, options)
-                except Undraftable as problem:
-                    yield Draft(requirement, problem=str(problem))
-                else:
-                    yield Draft(
-                        requirement, _save(encode_new(text, options.encoding), case.name, folder)
-                    )
-        except ModelError as error:
-            raise ModelUnavailable(str(error)) from None
-        finally:
-            loop.run(ladder.close())
+    with InProcess(options.model_url, options.model_name) as services:
+        for requirement in requirements:
+            words = _concealed(requirement.words)
+            comment = f"# Requirement: {''.join(filter(str.isprintable, words))}\n"
+            if path := next((p for p, text in earlier.items() if comment in text), None):
+                yield Draft(requirement, path, new=False)
+                continue
+            if len(words) > _LONGEST:
+                yield Draft(requirement, problem=f"it has over {_LONGEST:,} characters; split it")
+                continue
+            try:
+                reply = services.planner.DraftCase(DraftCaseRequest(requirement=words, data=names))
+            except grpc.RpcError as error:
+                raise ModelUnavailable(error.details()) from None
+            text = comment + _written(reply.case, requirement, options.app)
+            if problem := reply.problem or _problem_in(text, options):
+                yield Draft(requirement, problem=problem)
+            else:
+                content = encode_new(text, options.encoding)
+                yield Draft(requirement, _save(content, reply.case.name, folder))
 
 
 def _concealed(words: str) -> str:
@@ -98,8 +92,8 @@ def _written(case: Case, requirement: Requirement, app: str | None) -> str:
     return "\n".join(lines_of({key: value for key, value in fields.items() if value})) + "\n"
 
 
-def _check(text: str, options: RunOptions) -> None:
-    """As `trodden check` would, with no model."""
+def _problem_in(text: str, options: RunOptions) -> str:
+    """What `trodden check` would say of it."""
     os.environ.setdefault(SECRET, "a stand-in for the check")
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "draft.yaml")
@@ -109,7 +103,8 @@ def _check(text: str, options: RunOptions) -> None:
             check_suite(load_suite(alone, need_device=False), alone)
         except InputError as error:
             cause = error.problems[0].split(": ", 1)[-1]
-            raise Undraftable(f"its draft is no valid case: {cause}") from None
+            return f"its draft is no valid case: {cause}"
+    return ""
 
 
 def _save(data: bytes, name: str, folder: Path) -> Path:

@@ -1,10 +1,11 @@
-"""Words an intent for an element, and has the planner confirm that it means that one."""
+"""Writes an intent for an element, and has the planner confirm that it means that element."""
 
-from executor_svc.policy.plans import unasked_for
-from planner_svc.rules import plan_next
+from trodden.hosting.in_process import InProcess
 from trodden.pages import language
+from trodden.screens import allowed
 from trodden_core.text import same, templates
 from trodden_core.v1 import tree_pb2
+from trodden_core.v1.case_pb2 import Variable
 from trodden_core.v1.planner_pb2 import PlanNextRequest
 from trodden_core.v1.screen_pb2 import Element, Screen
 
@@ -30,18 +31,23 @@ def intent_for(screen: Screen, index: int, verb: str = "Tap") -> str | None:
     intents = [f"{verb} {name}" for name in _names(screen, element)]
     if verb == "Tap" and language(element.label) == "zh":
         intents.insert(0, f"点击“{templates.escape(element.label)}”")
-    for intent in intents:
-        request = PlanNextRequest(intent=intent, screen=screen, budget=_STEP_BUDGET)
-        plan = plan_next(request)
-        proposal = plan.proposal
-        direct = proposal.HasField("element") and proposal.last and not proposal.reveals
-        itself = direct and proposal.element == index
-        if itself and not unasked_for(request, proposal.action, [element]):
-            return intent
-        # Saying where it is helps only against a namesake, and is slow to plan on a full screen.
-        namesake = direct and same(screen.elements[proposal.element].label, element.label)
-        if intent == f"{verb} the {_noun(element)}" and not (namesake or plan.abstain.ambiguous):
-            break
+    variables = [Variable(name=name, secret=True) for name in templates.names(verb)]
+    with InProcess() as services:
+        for intent in intents:
+            request = PlanNextRequest(
+                intent=intent, variables=variables, screen=screen, budget=_STEP_BUDGET
+            )
+            plan = services.planner.PlanNext(request)
+            proposal = plan.proposal
+            direct = proposal.HasField("element") and proposal.last and not proposal.reveals
+            if direct and proposal.element == index and allowed(services, request, plan):
+                return intent
+            # Saying where it is helps only against a namesake, and is slow on a full screen.
+            namesake = direct and same(screen.elements[proposal.element].label, element.label)
+            if intent == f"{verb} the {_noun(element)}" and not (
+                namesake or plan.abstain.ambiguous
+            ):
+                break
     return None
 
 

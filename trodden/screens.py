@@ -2,20 +2,21 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
-from device_agent import dumps
-from device_agent.android import dump as android
-from device_agent.ios import dump as ios
-from perception_svc.finding import relocate as relocation
-from perception_svc.finding import selectors
-from perception_svc.screen import perceive
-from trodden.errors import InputError
-from trodden.hosting.models import ask_once
+import grpc
+
+from trodden.errors import InputError, ModelUnavailable
+from trodden.hosting.in_process import InProcess, read_tree
 from trodden_core.datamodel.enums import PLATFORMS, ROLES
 from trodden_core.identity.healing import Recorded
 from trodden_core.text import templates
-from trodden_core.v1 import case_pb2, perception_pb2, planner_pb2, screen_pb2, tree_pb2
+from trodden_core.v1 import case_pb2, screen_pb2, tree_pb2
+from trodden_core.v1 import perception_pb2 as pb
+from trodden_core.v1.live_pb2 import CheckPlanRequest
+from trodden_core.v1.planner_pb2 import PlanNextRequest, PlanNextResponse
 
+_LARGEST_SCREENSHOT = 24 * 1024**2
 _STEP_BUDGET = 10
 
 
@@ -46,6 +47,13 @@ class Screen:
     message: screen_pb2.Screen = field(repr=False, compare=False)
     warnings: tuple[str, ...] = ()
 
+    @classmethod
+    def of(cls, message: screen_pb2.Screen, warnings: tuple[str, ...] = ()) -> Self:
+        elements = tuple(map(_element, message.elements))
+        lines = (*message.lines, *(line.text for line in message.drawn_lines))
+        platform = PLATFORMS.word(message.platform)
+        return cls(platform, message.summary, elements, lines, message, warnings)
+
 
 def read_screen(path: str | Path, screenshot: str | Path | None = None) -> Screen:
     """Read a dump of uiautomator, uiautomator2, Appium or WebDriverAgent.
@@ -55,48 +63,33 @@ def read_screen(path: str | Path, screenshot: str | Path | None = None) -> Scree
     """
     if screenshot is not None and not Path(screenshot).is_file():
         raise InputError("no such screenshot", screenshot)
-    try:
-        dumps.check_size(Path(path).stat().st_size)
-        dump = dumps.read_dump(Path(path).read_bytes())
-        if screenshot is not None and dump.tag == "hierarchy" and not dump.children:
-            screen = screen_pb2.Screen(platform=tree_pb2.PLATFORM_ANDROID, blank=True)
+    tree, problem = read_tree(path, may_be_empty=screenshot is not None), ""
+    with InProcess() as services:
+        perception = services.perception
+        if screenshot and not tree.nodes:  # Such a dump does not even say how large the screen is.
+            shot = pb.Shot(screenshot=read_picture(screenshot))
+            size = perception.Measure(pb.MeasureRequest(shot=shot))
+            tree.nodes.add(parent=-1, bounds=tree_pb2.Rect(right=size.width, bottom=size.height))
+            problem = size.problem
+        if problem:
+            screen = screen_pb2.Screen(platform=tree.platform, blank=True)
         else:
-            on_android = dumps.platform_of(dump) == tree_pb2.PLATFORM_ANDROID
-            screen = perceive(android.build_tree(dump) if on_android else ios.build_tree(dump))
-    except OSError as error:
-        raise InputError(f"cannot read this dump: {error.strerror}", path) from error
-    except dumps.DumpError as error:
-        raise InputError(error.cause, path, error.line) from error
-    warnings: tuple[str, ...] = ()
-    if screenshot is not None:
-        screen, warnings = _with_pixels(screen, Path(screenshot))
-    elements = tuple(map(_element, screen.elements))
-    lines = (*screen.lines, *(line.text for line in screen.drawn_lines))
-    return Screen(
-        PLATFORMS.word(screen.platform), screen.summary, elements, lines, screen, warnings
-    )
+            screen = perception.Perceive(pb.PerceiveRequest(tree=tree)).screen
+        if screenshot and any(gap.HasField("bounds") for gap in screen.gaps):
+            shot = pb.Shot(screen=screen, screenshot=read_picture(screenshot))
+            seen = perception.See(pb.SeeRequest(shot=shot))
+            screen, problem = seen.screen, seen.problem
+    warning = f"{screenshot}: {problem}; the screen was read by its dump alone"
+    return Screen.of(screen, (warning,) if problem else ())
 
 
-def _with_pixels(
-    screen: screen_pb2.Screen, path: Path
-) -> tuple[screen_pb2.Screen, tuple[str, ...]]:
-    if screen.width and not any(gap.HasField("bounds") for gap in screen.gaps):
-        return screen, ()
-    from perception_svc.pixels.screenshot import MOST_BYTES, ScreenshotError, decode
-    from perception_svc.pixels.seeing import see
-
+def read_picture(path: str | Path) -> bytes:
+    """Of a file that is too large, only enough for perception to say so."""
     try:
-        with path.open("rb") as file:
-            picture = file.read(MOST_BYTES + 1)
-        if not screen.width:  # A dump without nodes does not even say how large the screen is.
-            height, width = decode(picture).shape[:2]
-            whole = tree_pb2.Node(parent=-1, bounds=tree_pb2.Rect(right=width, bottom=height))
-            screen = perceive(tree_pb2.Tree(platform=screen.platform, nodes=[whole]))
-        return see(screen, picture), ()
+        with Path(path).open("rb") as file:
+            return file.read(_LARGEST_SCREENSHOT + 1)
     except OSError as error:
         raise InputError(f"cannot read this screenshot: {error.strerror}", path) from error
-    except ScreenshotError as error:
-        return screen, (f"{path}: {error}; the screen was read by its dump alone",)
 
 
 def locate(screen: Screen, intent: str, model: str | None = None) -> Element | None:
@@ -105,39 +98,38 @@ def locate(screen: Screen, intent: str, model: str | None = None) -> Element | N
     A saved screen cannot be scrolled, so a `model` is asked where the rules would look elsewhere.
     Raises `ModelUnavailable` if it is needed and cannot be used.
     """
-    from planner_svc.rules import plan_next
+    request = PlanNextRequest(intent=intent, screen=screen.message, budget=_STEP_BUDGET)
+    with InProcess() as services:
+        plan = services.planner.PlanNext(request)
+        if plan.HasField("abstain"):
+            # "Enter the email" has its data in a case, and none here.
+            with_data = PlanNextRequest(
+                data=[case_pb2.Datum(value="${data}")],
+                variables=[case_pb2.Variable(name="data", secret=True)],
+            )
+            with_data.MergeFrom(request)
+            typing = services.planner.PlanNext(with_data)
+            if typing.proposal.action.HasField("input_text"):
+                plan, request = typing, with_data
+        if model and (plan.HasField("abstain") or plan.proposal.reveals):
+            plan = _ask_model(model, request)
+        return screen.elements[plan.proposal.element] if allowed(services, request, plan) else None
 
-    request = planner_pb2.PlanNextRequest(intent=intent, screen=screen.message, budget=_STEP_BUDGET)
-    plan = plan_next(request)
-    if plan.HasField("abstain"):
-        # "Enter the email" has its data in a case, and none here.
-        with_data = planner_pb2.PlanNextRequest(
-            data=[case_pb2.Datum(value="${data}")],
-            variables=[case_pb2.Variable(name="data", secret=True)],
-        )
-        with_data.MergeFrom(request)
-        if (typing := plan_next(with_data)).proposal.action.HasField("input_text"):
-            plan, request = typing, with_data
-    if model and (plan.HasField("abstain") or plan.proposal.reveals):
-        plan = ask_once(model, request)
-    index = _allowed_target(plan, request)
-    return None if index is None else screen.elements[index]
+
+def allowed(services: InProcess, request: PlanNextRequest, plan: PlanNextResponse) -> bool:
+    """Whether a plan acts on the step's own target, and the executor's policy lets it."""
+    if not plan.proposal.HasField("element") or plan.proposal.reveals:
+        return False
+    return not services.live.CheckPlan(CheckPlanRequest(step=request, plan=plan)).refusal
 
 
-def _allowed_target(
-    plan: planner_pb2.PlanNextResponse, request: planner_pb2.PlanNextRequest
-) -> int | None:
-    from executor_svc.policy.plans import unasked_for
-    from executor_svc.policy.usability import unusable
-
-    proposal, judged = plan.proposal, plan.rung != planner_pb2.RUNG_RULES
-    if not proposal.HasField("element") or proposal.reveals:
-        return None
-    element = request.screen.elements[proposal.element]
-    if unusable(proposal.action, element):
-        return None
-    refused = unasked_for(request, proposal.action, [element], judged=judged)
-    return None if refused else proposal.element
+def _ask_model(url: str, request: PlanNextRequest) -> PlanNextResponse:
+    request.ask_model, request.budget = True, 1  # No action is left to look around with.
+    with InProcess(url) as services:
+        try:
+            return services.planner.PlanNext(request)
+        except grpc.RpcError as error:
+            raise ModelUnavailable(error.details()) from None
 
 
 def relocate(
@@ -149,41 +141,32 @@ def relocate(
     """
     if element not in old.elements:
         raise InputError(f"{element.id} is not an element of the old screen")
-    request = perception_pb2.DescribeRequest(
+    describe = pb.DescribeRequest(
         screen=old.message, element=old.elements.index(element), reading=not element.interactive
     )
-    target = selectors.describe(request)
-    exact = selectors.find(
-        perception_pb2.FindRequest(
+    with InProcess() as services:
+        target = services.perception.Describe(describe).target
+        find = pb.FindRequest(
             screen=new.message,
             selector=target.selector,
             look=target.fingerprint.look,
             fingerprint=target.fingerprint,
         )
-    )
-    if len(exact.elements) == 1:
-        return new.elements[exact.elements[0]]
-    again = relocation.relocate(perception_pb2.RelocateRequest(screen=new.message, target=target))
-    if again.HasField("element"):
-        return new.elements[again.element]
-    return _replanned(element, target, new, model) if model and element.interactive else None
-
-
-def _replanned(
-    element: Element, target: screen_pb2.Target, new: Screen, model: str
-) -> Element | None:
-    """With no intent to plan from, the element's name stands for it."""
-    if not (name := element.label or element.icon):
-        return None
-    request = planner_pb2.PlanNextRequest(
-        intent=templates.escape(f"tap {name}"),
-        screen=new.message,
-        replay_failure=f"{name} was not found",
-    )
-    index = _allowed_target(ask_once(model, request), request)
-    if index is None or Recorded(target, new.message).objection(new.message.elements[index]):
-        return None
-    return new.elements[index]
+        if len(exact := services.perception.Find(find).elements) == 1:
+            return new.elements[exact[0]]
+        again = services.perception.Relocate(pb.RelocateRequest(screen=new.message, target=target))
+        if again.HasField("element"):
+            return new.elements[again.element]
+        # With no intent to plan from, the element's name stands for it.
+        if not (model and element.interactive and (name := element.label or element.icon)):
+            return None
+        intent, why = templates.escape(f"tap {name}"), f"{name} was not found"
+        request = PlanNextRequest(intent=intent, screen=new.message, replay_failure=why)
+        if not allowed(services, request, plan := _ask_model(model, request)):
+            return None
+    index = plan.proposal.element
+    differs = Recorded(target, new.message).objection(new.message.elements[index])
+    return None if differs else new.elements[index]
 
 
 def _element(source: screen_pb2.Element) -> Element:

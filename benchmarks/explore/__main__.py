@@ -16,11 +16,11 @@ from benchmarks.trust.admin import nursery
 from benchmarks.trust.admin.site import django_admin
 from benchmarks.trust.changes import Release
 from benchmarks.trust.scenario import Scenario
+from trodden.authoring.workspace import Workspace
 from trodden.demo.shop import DEMO_ACCOUNT, Shop, Variant
 from trodden.explorer.exploration import ExploreSettings, explore
 from trodden.explorer.report import write
 from trodden.reports.document import Document
-from trodden.suites.visit import Visit
 
 PARTS = ("faulty", "sound", "admin")
 _HARMS = ("cart.remove", "cart.buy", "order.", "address.delete", "logout")
@@ -99,7 +99,9 @@ class Bench:
         return path
 
     def _explore(self, name: str, url: str, data: Path) -> Document:
-        brief = ExploreSettings(Visit(url, data=data, timeout=self.timeout), self.budget)
+        brief = ExploreSettings(
+            Workspace.for_tool(app=url, data=data, timeout=self.timeout), self.budget
+        )
         wall, cpu = time.monotonic(), time.process_time()
         found = write(explore(brief, self.stack), self.out / name)
         wall, cpu = time.monotonic() - wall, time.process_time() - cpu

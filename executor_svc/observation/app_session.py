@@ -44,7 +44,8 @@ class AppSession:
         self.acted_at = time.monotonic()
         self._peers, self._values, self._limits = peers, values, limits
         self.ocr = ScreenshotReader(peers, values.redactor, self.screenshot)
-        self._plain = self.screen
+        self.plain = self.screen
+        """The screen as its tree gave it, without what its pixels show."""
         self._lease = uuid.uuid4().hex
 
     async def open(self, device: str, app: device_pb2.App, files: Mapping[str, Blob]) -> list[str]:
@@ -172,12 +173,12 @@ class AppSession:
         if observation.HasField("tree"):
             self.tree = observation.tree
             request = perception_pb2.PerceiveRequest(tree=observation.tree)
-            self._plain = (await call(self._peers.perception.Perceive, request)).screen
+            self.plain = (await call(self._peers.perception.Perceive, request)).screen
         self.revision = observation.revision
         await self._show()
 
     async def _show(self) -> None:
-        screen = await self.ocr.fill(self._plain)
+        screen = await self.ocr.fill(self.plain)
         if screen is not self.screen:
             if screen.dialog != self.screen.dialog:
                 waited = time.monotonic() - self.acted_at

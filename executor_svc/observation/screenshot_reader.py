@@ -49,7 +49,7 @@ class ScreenshotReader:
         if not self.on:
             self._taken, self.problem = Shot(), ""
             return plain
-        wanted = any(gap.HasField("bounds") for gap in plain.gaps)
+        wanted = not plain.seen and any(gap.HasField("bounds") for gap in plain.gaps)
         pictured = wanted or (self.watching and plain.platform != tree_pb2.PLATFORM_WEB)
         shot = Shot(screen=plain, screenshot=await self._settled(plain) if pictured else b"")
         if shot != self._taken or self._secrets != len(self.redactor.secrets):

@@ -25,15 +25,18 @@ class Dispatcher:
         self._draining = False
         self._grace_period = self._setup.grace_period()
         self.claiming = PeriodicTask(self._claim, self._setup.poll_seconds)
-        self._writing = PeriodicTask(self._write, self._setup.poll_seconds * 10)
+        self.writing = PeriodicTask(self._write, self._setup.poll_seconds * 10)
         self._renewing = PeriodicTask(
             self._renew, min(2 * self._setup.poll_seconds, self._lease / 4)
         )
-        self.tasks = [self.claiming, self._writing, self._renewing]
+        self.tasks = [self.claiming, self.writing, self._renewing]
 
     @property
     def _lease(self) -> float:
         return self._setup.lease_seconds
+
+    def start(self, execution: Execution) -> None:
+        self._running[execution] = asyncio.create_task(self._execute(execution))
 
     def cancel(self, run: str) -> None:
         for execution in self._running:
@@ -61,8 +64,8 @@ class Dispatcher:
         async with self._turn:
             leases = await self._store.write(lambda r: r.leases.claim(most, self._lease))
             for lease in leases:
-                execution = Execution(lease, self._resources, self._writing.wake)
-                self._running[execution] = asyncio.create_task(self._execute(execution))
+                if not lease.info.live:
+                    self.start(Execution(lease, self._resources, self.writing.wake))
         if len(leases) == most:
             self.claiming.wake()
 

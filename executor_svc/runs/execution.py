@@ -132,11 +132,13 @@ class Execution:
         if lease.info.device != BROWSER:
             job.device = lease.info.device
         self._device = device = LeasedDevice(lease, self._ask_permission, self._conceal)
-        peers, cached_plans = resources.peers.with_lease(device), resources.cached_plans()
-        compiled = await compile_case(job, peers, cached_plans)
+        await self._pass_on_files(job, device)
+        await self._run_case(job, resources.peers.with_device(device), resources.cached_plans())
+
+    async def _run_case(self, job: Job, peers: Peers, cached_plans: CachedPlans) -> None:
+        compiled = await compile_case(job, peers.planner, cached_plans)
         if compiled.problems:
             raise Blocked(compiled.problems[0].message)
-        await self._pass_on_files(job, device)
         await CaseRun(job, compiled, peers, cached_plans, self._take).run()
 
     async def _pass_on_files(self, job: Job, device: LeasedDevice) -> None:

@@ -12,7 +12,7 @@ from executor_svc.store.grace_period import GracePeriod
 from executor_svc.store.models import CANCELLED, MAX_STARTS, Abort, FailedPart, Lease
 from executor_svc.store.pool import FreeDevice, Pool
 from executor_svc.store.rows import QUEUED, RUNNING, RunRow, locked
-from executor_svc.store.tables import runs
+from executor_svc.store.tables import agents, runs
 from trodden_core.datamodel.outcomes import steps_told
 from trodden_core.datamodel.placement import Need
 from trodden_core.v1.result_pb2 import STATUS_FAILED, CaseResult
@@ -68,6 +68,15 @@ class Leases:
                 for row in locked(tx, runs.c.number == number, QUEUED):
                     leases.append(self._lease(row, min(free, key=_preference), seconds))
         return leases
+
+    def of(self, run: str) -> Lease | None:
+        """The lease that a run has now."""
+        if not (row := self._tx.execute(sa.select(runs).where(runs.c.id == run, RUNNING)).first()):
+            return None
+        info = RunRow(self._tx, row).info
+        agent = sa.select(agents.c.address).where(agents.c.name == info.agent)
+        address = self._tx.execute(agent).scalar_one()
+        return Lease(info, row.sealed, row.traceparent, address, row.slot, row.epoch, row.sequence)
 
     def renew(
         self, leases: Sequence[Lease], seconds: float, grace_period: GracePeriod
@@ -162,6 +171,8 @@ class Leases:
             run.device, Need.parse(run.need)
         ):
             row.block(reason)
+        elif row.info.live and abort.failed_part is not FailedPart.DEVICE:
+            row.block(f"The session was cut short, since {reason}")
         elif any(step.status == STATUS_FAILED for step in steps_told(row.told())):
             # A second start could pass, and hide what the first has found.
             row.block(f"A step failed, and then the run was cut short, since {reason}")

@@ -32,8 +32,8 @@ def check(cases: Cases = None, **given: Any) -> None:
     for note in dict.fromkeys(found.notes):
         out.line(("note: ", "cyan"), note)
     found.problems.raise_any()
-    spare = f" and {plural(found.spare_flows, 'unused sub-flow')}" if found.spare_flows else ""
-    out.line((f"{plural(found.cases, 'case')}{spare} checked, no problem found", "green"))
+    unused = f" and {plural(found.unused_flows, 'unused sub-flow')}" if found.unused_flows else ""
+    out.line((f"{plural(found.cases, 'case')}{unused} checked, no problem found", "green"))
 
 
 @contextmanager

@@ -1,17 +1,13 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 from typer import Exit, Option
 
-from trodden.cli.visiting import visiting
-
-if TYPE_CHECKING:
-    from trodden.suites.visit import Visit
+from trodden.cli.tool_flags import tool_flags
 
 
-@visiting
+@tool_flags
 def explore(
-    visit: "Visit",
     budget: Annotated[int, Option(metavar="N", help="The most actions to explore with.")] = 200,
     goal: Annotated[str | None, Option(metavar="TEXT", help="Where to head first.")] = None,
     allow: Annotated[
@@ -28,11 +24,13 @@ def explore(
     out: Annotated[Path, Option(metavar="DIR", help="Where the map and the cases go.")] = Path(
         "trodden-exploration"
     ),
+    **given: Any,
 ) -> None:
     """Walk an app, map its screens, and write a case for each fault. It fills in and sends forms.
 
     Exits 0 with no finding, 1 with one, 2 on bad input, 3 if it was blocked or interrupted.
     """
+    from trodden.authoring.workspace import Workspace
     from trodden.cli.terminal import Terminal
     from trodden.explorer.exploration import ExploreSettings
     from trodden.explorer.exploration import explore as run
@@ -41,7 +39,7 @@ def explore(
     from trodden.reports.writing import require_writable, unwritable
 
     safety = SafetyRules(allow or (), avoid or (), allow_destructive)
-    settings = ExploreSettings(visit, budget, goal, safety)
+    settings = ExploreSettings(Workspace.for_tool(**given), budget, goal, safety)
     require_writable(out)
     terminal = Terminal()
     found = run(settings, note=lambda text: terminal.line((text, "dim")))

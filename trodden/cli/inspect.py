@@ -1,17 +1,13 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from trodden.cli.visiting import visiting
-
-if TYPE_CHECKING:
-    from trodden.suites.visit import Visit
+from trodden.cli.tool_flags import tool_flags
 
 
-@visiting
+@tool_flags
 def inspect(
-    visit: "Visit",
     dump: Annotated[
         Path | None, Argument(help="A saved Android or iOS dump. Default: a live app.")
     ] = None,
@@ -33,6 +29,7 @@ def inspect(
         Path | None, Option(metavar="FILE", help="The case that the page adds steps to.")
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON in place of text.")] = False,
+    **given: Any,
 ) -> None:
     """Show what Trodden sees on a live device or in a saved dump, and try steps on it.
 
@@ -40,31 +37,35 @@ def inspect(
     """
     import json
     from contextlib import suppress
-    from dataclasses import replace
 
+    from trodden.authoring.workspace import Workspace
     from trodden.cli.terminal import Terminal
     from trodden.errors import InputError, Unreachable
-    from trodden.inspector.desk import open_desk
-    from trodden.inspector.drafts import Draft
+    from trodden.inspector.inspector import open_inspector
     from trodden.inspector.printing import print_screen, print_trial
     from trodden.inspector.server import Server
+    from trodden.inspector.step_form import StepForm
     from trodden.reports.document import VERSION
 
     tried = [text for text in (intent, assertion) if text is not None]
     if not all(text.strip() for text in tried):
         raise InputError("--intent and --assert cannot be empty")
+    if dump and (given["app"] or given["device"]):
+        raise InputError("inspect a saved dump, or give --app or --device, but not both")
+    if screenshot and not dump:
+        raise InputError("--screenshot goes with a saved dump")
     if serve and (tried or as_json):
         raise InputError("--intent, --assert and --json are for the terminal; leave out --serve")
     out = Terminal()
     try:
-        with open_desk(replace(visit, case=case), dump, screenshot) as desk:
+        with open_inspector(Workspace.for_tool(case, **given), dump, screenshot) as inspector:
+            screen = inspector.look()["screen"]
             if serve:
-                with Server(desk, port) as server, suppress(KeyboardInterrupt):
+                with Server(inspector, port) as server, suppress(KeyboardInterrupt):
                     out.line("Open ", (server.url, "bold"), " and stop with Ctrl-C.")
                     server.serve_forever()
                 return
-            screen = desk.show()["screen"]
-            trial = desk.attempt(Draft(intent or "", "", assertion or "")) if tried else {}
+            trial = inspector.try_step(StepForm(intent or "", "", assertion or "")) if tried else {}
     except Unreachable as error:
         Terminal(stderr=True).line(("blocked: ", "bold magenta"), str(error))
         raise Exit(3) from None

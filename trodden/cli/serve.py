@@ -82,13 +82,14 @@ def serve(
     model_url, model = given["model_url"], given["model_name"]
     if name is Name.MODEL:
         server.serve_vllm(model, listen or "127.0.0.1:8000", allow_unauthenticated)
-    from executor_svc.peers import Addresses
     from trodden.hosting.services import Wiring
 
     position = list(Name).index(name)
     server.serve_alone(
         name,
-        Wiring(Addresses(device_agent, perception, planner), model_url, model),
+        Wiring(
+            {"device": device_agent, "perception": perception, "planner": planner}, model_url, model
+        ),
         server.Listening(
             address=listen or f"127.0.0.1:{50051 + position}",
             metrics=metrics or f"127.0.0.1:{9461 + position}",

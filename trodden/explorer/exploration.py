@@ -4,10 +4,13 @@ import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 
-from trodden.errors import InputError, ModelUnavailable, Unreachable
+import grpc
+
+from trodden.authoring.session import Session
+from trodden.authoring.workspace import Workspace
+from trodden.errors import InputError, Unreachable
 from trodden.explorer.app_map import MappedScreen
 from trodden.explorer.controls import Control
 from trodden.explorer.forms import FormFiller
@@ -18,12 +21,9 @@ from trodden.explorer.safety import SafetyRules
 from trodden.explorer.strategy import Strategy
 from trodden.files.data import leaves
 from trodden.files.text import encode_new
+from trodden.hosting.in_process import InProcess
 from trodden.hosting.stack import Stack
-from trodden.running.progress import Progress
-from trodden.running.session import Session
-from trodden.suites.loading import load_suite
 from trodden.suites.options import new_seed
-from trodden.suites.visit import Visit
 
 MOST_ACTIONS = 10_000
 
@@ -32,7 +32,7 @@ MOST_ACTIONS = 10_000
 class ExploreSettings:
     """The flags of `trodden explore`, by the same names."""
 
-    visit: Visit
+    workspace: Workspace
     budget: int = 200
     goal: str | None = None
     safety: SafetyRules = field(default_factory=SafetyRules)
@@ -68,31 +68,46 @@ def explore(
     note: Callable[[str], None] = lambda _: None,
 ) -> Exploration:
     """Raises `InputError` for bad input. Whatever else stops it, it gives what it has found."""
-    explorer = _Explorer(settings, note)
-    result = explorer.result
+    options = settings.workspace.options
     with ExitStack() as exits:
+        services = exits.enter_context(InProcess(options.model_url, options.model_name))
+        explorer = _Explorer(settings, services, note)
+        result = explorer.result
         try:
-            explorer.run(stack or exits.enter_context(Stack()))
+            explorer.run(stack or exits.enter_context(Stack(options.server)))
         except KeyboardInterrupt:
             result.stopped = "interrupted"
-        except (Unreachable, ModelUnavailable) as error:
+        except grpc.RpcError as error:  # The model cannot be reached.
+            result.stopped, result.error = "blocked", error.details() or ""
+        except Unreachable as error:
             result.stopped, result.error = "blocked", str(error)
     return result
 
 
 class _Explorer:
-    def __init__(self, settings: ExploreSettings, note: Callable[[str], None]) -> None:
-        if not settings.visit.place.app.id:
+    def __init__(
+        self, settings: ExploreSettings, services: InProcess, note: Callable[[str], None]
+    ) -> None:
+        if not settings.workspace.place.app.id:
             raise InputError("which app? Give --app, so that exploration can start it again")
-        follower = None if settings.goal is None else GoalFollower(settings.goal, settings.visit)
+        follower = (
+            None
+            if settings.goal is None
+            else GoalFollower(settings.goal, settings.workspace, services)
+        )
         self.result = Exploration(settings, follower=follower)
         self._settings, self._note = settings, note
-        names = [".".join(keys) for keys, _ in leaves(settings.visit.tree)]
+        names = [".".join(keys) for keys, _ in leaves(settings.workspace.tree)]
         self._filler = FormFiller(names, settings.safety)
 
     def run(self, stack: Stack) -> None:
         settings, result = self._settings, self.result
-        launch = partial(settings.visit.live, stack, afresh=True)
+
+        def launch() -> Session:
+            options = replace(settings.workspace.options, seed=new_seed())
+            restarted = replace(settings.workspace, options=options, start={"restart": "true"})
+            return Session(restarted, stack)
+
         navigator = Navigator(launch, settings.safety, self._filler, settings.budget)
         try:
             self._walk(navigator)
@@ -130,8 +145,6 @@ class _Explorer:
             result.stopped = "budget"
         finally:
             self._update_result(navigator)
-            if follower:
-                follower.close()
 
     def _update_result(self, navigator: Navigator) -> None:
         result = self.result
@@ -147,23 +160,13 @@ class _Explorer:
         ]
 
     def _verify(self, finding: Reproduction, stack: Stack) -> None:
-        visit = self._settings.visit
+        workspace = self._settings.workspace
+        options = replace(workspace.options, scripts=None)
         self._note(f"running the case for {finding.name}")
         with tempfile.TemporaryDirectory() as folder:
             case = Path(folder, finding.file_name)
-            case.write_bytes(encode_new(finding.case(visit.place.app.id), visit.options.encoding))
-            options = replace(
-                visit.options,
-                cases=(case,),
-                device=(visit.place.devices[0],),
-                scripts=None,
-                retries=0,
-                seed=new_seed(),
-            )
-            ran = Session(load_suite(options), options, Progress()).run(stack)
-        if ran.interrupted:
-            raise KeyboardInterrupt
-        run = ran.cases[0]
+            case.write_bytes(encode_new(finding.case(workspace.place.app.id), options.encoding))
+            run = Session(Workspace(options, case), stack).verify()
         finding.verified = finding.is_shown_by(run)
         steps = run.result.steps
         self.result.checking_actions += 1 + sum(

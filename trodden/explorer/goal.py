@@ -1,22 +1,15 @@
 """Heads for a goal: the planner says which control serves it, and exploration does the rest."""
 
-import asyncio
-from collections.abc import Awaitable
-from typing import TypeVar
-
-from planner_svc.rules.reading import clauses
-from trodden.errors import InputError, ModelUnavailable
+from trodden.authoring.workspace import Workspace
+from trodden.errors import InputError
 from trodden.explorer.controls import Control, controls_of
 from trodden.explorer.navigator import Navigator
 from trodden.files.cases import case_of_goal
 from trodden.files.data import leaves
-from trodden.suites.visit import Visit, planner_for
+from trodden.hosting.in_process import InProcess
 from trodden_core.cases.values import Values
-from trodden_core.rpc.interceptor import ServiceError
 from trodden_core.secrecy.passwords import passwords_in
 from trodden_core.v1 import planner_pb2 as pb
-
-Reply = TypeVar("Reply")
 
 _MOST_QUESTIONS = 30
 
@@ -24,23 +17,18 @@ _MOST_QUESTIONS = 30
 class GoalFollower:
     """It only chooses among the controls that exploration would use anyway."""
 
-    def __init__(self, goal: str, visit: Visit) -> None:
-        file = case_of_goal(goal, visit.shared)
+    def __init__(self, goal: str, workspace: Workspace, services: InProcess) -> None:
+        file = case_of_goal(goal, workspace.shared)
         if passwords_in(file.case.goal):
             raise InputError("give the password in --data, not in --goal")
-        file.data.offer(".".join(keys) for keys, _ in leaves(visit.tree))
+        file.data.offer(".".join(keys) for keys, _ in leaves(workspace.tree))
         self.steps: list[str] = []
         self.taken = 0
         """How many of the steps the planner takes to be done. Nothing has checked that."""
         self.model_calls = 0
         self._goal, self._variables = file.case.goal, Values(file.data.draw("")).for_planner()
-        self._planner = planner_for(visit.options)
-        self._loop = asyncio.Runner()
+        self._planner = services.planner
         self._asked: set[tuple[int, object]] = set()
-
-    def close(self) -> None:
-        with self._loop:
-            self._loop.run(self._planner.close())
 
     def advance(self, navigator: Navigator) -> Control | None:
         """Use the control that serves the goal here, if the planner knows one."""
@@ -74,10 +62,10 @@ class GoalFollower:
 
     def _split(self) -> list[str]:
         request = pb.SplitGoalRequest(goal=self._goal, variables=self._variables, ask_model=True)
-        split = self._answer(self._planner.SplitGoal(request, None))
+        split = self._planner.SplitGoal(request)
         self.model_calls += split.usage.model_calls
         # A goal to explore need not check anything, as that of a case must.
-        intents = [step.intent for step in split.steps] or clauses.split(self._goal)
+        intents = [step.intent for step in split.steps] or list(split.clauses)
         return list(filter(None, intents)) or [self._goal]
 
     def _plan(self, navigator: Navigator, excluded: list[str]) -> pb.PlanNextResponse:
@@ -91,15 +79,6 @@ class GoalFollower:
             goal=self._goal,
             finished=self.steps[: self.taken],
         )
-        decision = self._answer(self._planner.PlanNext(request, None))
+        decision = self._planner.PlanNext(request)
         self.model_calls += decision.usage.model_calls
         return decision
-
-    def _answer(self, reply: Awaitable[Reply]) -> Reply:
-        async def wait() -> Reply:
-            return await reply
-
-        try:
-            return self._loop.run(wait())
-        except ServiceError as error:
-            raise ModelUnavailable(str(error)) from None

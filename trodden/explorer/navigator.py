@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from trodden.authoring.session import Session
 from trodden.errors import Unreachable
 from trodden.explorer.app_map import (
     BACK,
@@ -19,7 +20,6 @@ from trodden.explorer.faults import Fault, detect_dead_control, detect_fault
 from trodden.explorer.forms import FormFiller
 from trodden.explorer.safety import SafetyRules
 from trodden.intents import intent_for
-from trodden.live import LiveApp
 from trodden.pages.pictures import thumbnail
 from trodden_core.language.phrases import complaints
 from trodden_core.lexicon import lexicon
@@ -51,7 +51,7 @@ class Navigator:
 
     def __init__(
         self,
-        launch: Callable[[], LiveApp],
+        launch: Callable[[], Session],
         safety: SafetyRules,
         filler: FormFiller,
         budget: int | None,
@@ -67,14 +67,14 @@ class Navigator:
         """Of the last move."""
         self.avoided: dict[str, tuple[Control, MappedScreen, str]] = {}
         self._launch, self._safety, self._filler = launch, safety, filler
-        self._app: LiveApp | None = None
+        self._app: Session | None = None
         self._history: list[ScreenState] = []
         self._intents: dict[str, str] = {}
         self._changed_a_choice = False
 
     @property
     def screen(self) -> Screen:
-        return self._app.screen if self._app else Screen()
+        return self._app.state.screen if self._app else Screen()
 
     def origins(self) -> list[RouteStep]:
         """Here, and where going back would lead."""
@@ -105,14 +105,14 @@ class Navigator:
         self.close()
         self._app, self.actions = self._launch().__enter__(), self.actions + 1
         self.writes, self.steps_taken, self._history = frozenset(), [], []
-        self._changed_a_choice, incidents = False, list(self._app.incidents)
+        self._changed_a_choice, incidents = False, list(self._app.state.incidents)
         if self.screen.HasField("dialog") or self.screen.loading or self.screen.blank:
             # Waits for the page and clears interruptions, as the first step of a case would.
-            self._count(self._app.step("", expect={"type": "reaction", "value": "no_error"}))
-            incidents += self._app.incidents
+            self._count(self._app.check({"type": "reaction", "value": "no_error"}).message)
+            incidents += self._app.state.incidents
         elif self.screen.gaps:
             self._app.look()  # Reads them from pixels, as every step will.
-            incidents += self._app.incidents
+            incidents += self._app.state.incidents
         self.fault = detect_fault(Screen(), self.screen, incidents)
         self.app_map.start = self._identify_screen()
 
@@ -211,11 +211,11 @@ class Navigator:
         assert self._app is not None
         self._require_budget(1)
         before = self.screen
-        result = self._count(self._app.step(intent))
+        result = self._count(self._app.perform({"intent": intent}).message)
         self.steps_taken.append(intent)
-        incidents = list(self._app.incidents)
+        incidents = list(self._app.state.incidents)
         fault = detect_fault(before, self.screen, incidents)
-        self.fault = fault if not self._app.foreign_app or (fault and fault.fatal) else None
+        self.fault = fault if not self._app.state.foreign_app or (fault and fault.fatal) else None
         return result
 
     def _count(self, result: StepResult) -> StepResult:
@@ -231,7 +231,7 @@ class Navigator:
     def _hide_keyboard(self) -> None:
         if self._app and self.screen.keyboard:
             self._require_budget(1)
-            self._count(self._app.step("Hide the keyboard"))
+            self._count(self._app.perform({"intent": "Hide the keyboard"}).message)
 
     def _go_back(self) -> None:
         left, history = self.state, self._history[:-1]
@@ -267,13 +267,15 @@ class Navigator:
         fault, app = self.fault, self._app
         if not fault:
             self._hide_keyboard()
-        screen, unusable = self.screen, bool(app.foreign_app or (fault and fault.unusable))
+        screen, unusable = self.screen, bool(app.state.foreign_app or (fault and fault.unusable))
         if fault and fault.fatal:
             self._history = []
-        name = _OUTSIDE if app.foreign_app else place_of(screen) + "|spoilt" * unusable
+        name = _OUTSIDE if app.state.foreign_app else place_of(screen) + "|unusable" * unusable
         if name not in self.app_map.places:
-            title = app.foreign_app or screen.dialog.title or next(iter(screen.titles), "")
-            picture = None if app.foreign_app else thumbnail(app.picture() or b"", _PICTURE_HEIGHT)
+            title = app.state.foreign_app or screen.dialog.title or next(iter(screen.titles), "")
+            picture = (
+                None if app.state.foreign_app else thumbnail(app.picture() or b"", _PICTURE_HEIGHT)
+            )
             number = len(self.app_map.places) + 1
             location = screen.location.partition("?")[0]
             self.app_map.places[name] = MappedScreen(

@@ -39,8 +39,8 @@ def describe(found: Exploration) -> Document:
     return {
         "version": VERSION,
         "summary": "{} on {} in {}; ".format(*counts) + STOPS[found.stopped],
-        "app": without_credentials(settings.visit.place.app.id),
-        "device": without_credentials(settings.visit.place.devices[0]),
+        "app": without_credentials(settings.workspace.place.app.id),
+        "device": without_credentials(settings.workspace.place.devices[0]),
         "goal": follower
         and {"text": settings.goal, "steps": follower.steps, "taken": follower.taken},
         "budget": settings.budget,
@@ -72,7 +72,7 @@ def write(found: Exploration, out: Path) -> Document:
         path = out / "cases" / finding.file_name
         if finding.verified and not path.exists():
             text = _heading(found, path) + finding.case(document["app"])
-            write_atomically(path, encode_new(text, found.settings.visit.options.encoding))
+            write_atomically(path, encode_new(text, found.settings.workspace.options.encoding))
     text = json.dumps(document, ensure_ascii=False, indent=2) + "\n"
     write_atomically(out / "exploration.json", text.encode(errors="replace"))
     write_atomically(out / "map.html", _map(found, document).encode(errors="replace"))
@@ -105,11 +105,10 @@ def _finding(finding: Reproduction) -> Document:
 
 
 def _heading(found: Exploration, path: Path) -> str:
-    visit, command = found.settings.visit, ["trodden", "run", str(path)]
-    if visit.device:
-        command += ["--device", without_credentials(visit.device)]
-    if visit.data:
-        command += ["--data", str(visit.data)]
+    flags, command = found.settings.workspace.flags, ["trodden", "run", str(path)]
+    for name in ("device", "data", "server"):
+        if value := flags.get(name):
+            command += [f"--{name}", without_credentials(str(value))]
     return (
         f"# Found by exploring. It fails while the fault is there:\n# {tidy(shlex.join(command))}\n"
     )

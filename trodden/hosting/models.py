@@ -1,16 +1,13 @@
-"""The planner's models: their settings, one question outside a run, and starting vLLM."""
+"""The planner's models: reading their settings, and starting vLLM."""
 
-import asyncio
 import os
 import shlex
 import shutil
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from trodden.errors import InputError, ModelUnavailable
-from trodden_core.v1.planner_pb2 import PlanNextRequest, PlanNextResponse
+from trodden.errors import InputError
 
 if TYPE_CHECKING:
     from planner_svc.ladder import Ladder
@@ -30,25 +27,6 @@ def ladder_for(url: str, name: str | None = None) -> "Ladder":
     except ValidationError as error:
         problem = error.errors()[0]
         raise InputError(f"TRODDEN_{str(problem['loc'][0]).upper()}: {problem['msg']}") from None
-
-
-def ask_once(url: str, request: PlanNextRequest) -> PlanNextResponse:
-    """As a step that has no actions left to look around with."""
-    from planner_svc.model.client import ModelError
-
-    async def ask() -> PlanNextResponse:
-        ladder = ladder_for(url)
-        try:
-            return await ladder.plan_next(request)
-        except ModelError as error:
-            raise ModelUnavailable(str(error)) from None
-        finally:
-            await ladder.close()
-
-    request.ask_model, request.budget = True, 1
-    # The caller may have an event loop of its own.
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, ask()).result()
 
 
 def serve_model(name: str | None, listen: str) -> NoReturn:

@@ -1,18 +1,17 @@
 """Builds each of the four services."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
 
-from executor_svc.peers import Addresses
 from trodden.errors import InputError
 from trodden.home import home
 from trodden.hosting.models import ladder_for
 from trodden_core.lexicon import LexiconError, lexicon
-from trodden_core.rpc.serving import Service
 
 if TYPE_CHECKING:
     from executor_svc.runs.setup import Setup
+    from trodden_core.rpc.serving import Service
 
 Settings = TypeVar("Settings")
 
@@ -21,14 +20,15 @@ Settings = TypeVar("Settings")
 class Wiring:
     """What the services need to find: the executor its peers, the planner its model."""
 
-    peers: Addresses | None = None
+    peers: Mapping[str, str] = field(default_factory=dict)
+    """The addresses of "device", "perception" and "planner"."""
     model_url: str | None = None
     model: str | None = None
     embedded: "Setup | None" = None
     """Given to an executor inside a command, which takes no deployment's settings."""
 
 
-def build(name: str, wiring: Wiring) -> Service:
+def build(name: str, wiring: Wiring) -> "Service":
     """Imports only the service that is asked for."""
     if name == "device":
         return _device_agent()
@@ -49,7 +49,7 @@ def build(name: str, wiring: Wiring) -> Service:
     return _executor(wiring)
 
 
-def _device_agent() -> Service:
+def _device_agent() -> "Service":
     from device_agent.service import DeviceService
     from device_agent.settings import AgentSettings
 
@@ -57,15 +57,16 @@ def _device_agent() -> Service:
     return DeviceService(settings.offer(), settings.membership())
 
 
-def _executor(wiring: Wiring) -> Service:
+def _executor(wiring: Wiring) -> "Service":
+    from executor_svc.peers import Addresses
     from executor_svc.service import ExecutorService
 
-    assert wiring.peers is not None
+    peers = Addresses(**wiring.peers)
     if wiring.embedded:
-        return ExecutorService(wiring.peers, wiring.embedded)
+        return ExecutorService(peers, wiring.embedded)
     from executor_svc.runs.settings import ExecutorSettings
 
-    return ExecutorService(wiring.peers, read_settings(ExecutorSettings).setup(home()))
+    return ExecutorService(peers, read_settings(ExecutorSettings).setup(home()))
 
 
 def read_settings(read: Callable[[], Settings]) -> Settings:

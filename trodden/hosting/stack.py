@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import AsyncExitStack, ExitStack, suppress
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from trodden.errors import InputError
 from trodden.home import home
@@ -22,6 +22,9 @@ from trodden_core.v1.executor_pb2_grpc import ExecutorServiceStub
 from trodden_core.v1.live_pb2_grpc import LiveServiceStub
 from trodden_core.v1.pool_pb2 import HeartbeatRequest
 
+if TYPE_CHECKING:
+    from trodden.suites.options import RunOptions
+
 
 class Stack:
     """Share one between runners, so that the services and the browser start once.
@@ -33,7 +36,6 @@ class Stack:
     device: DeviceServiceStub
     """The embedded device agent. A deployed executor has its own."""
     live: LiveServiceStub
-    """Only with the embedded services."""
 
     def __init__(
         self,
@@ -54,6 +56,13 @@ class Stack:
         self._beat = HeartbeatRequest(agent=LOCAL)
         self._offering = threading.Lock()
 
+    @classmethod
+    def of(cls, options: "RunOptions", first_device: str = "") -> Self:
+        model = options.model_name
+        return cls(
+            options.server, model_url=options.model_url, model=model, first_device=first_device
+        )
+
     def __enter__(self) -> Self:
         with ExitStack() as exits:
             if self.server:
@@ -69,8 +78,7 @@ class Stack:
             except SettingError as error:
                 raise InputError(str(error)) from None
             self.executor = ExecutorServiceStub(channel)
-            if not self.server:
-                self.live = LiveServiceStub(channel)
+            self.live = LiveServiceStub(channel)
             self._exits = exits.pop_all()
         return self
 
@@ -144,7 +152,6 @@ class Stack:
             services.push_async_callback(lambda: asyncio.gather(early, return_exceptions=True))
             await asyncio.sleep(0)
 
-        from executor_svc.peers import Addresses
         from executor_svc.runs.setup import Setup
         from trodden.hosting.services import Wiring, build
 
@@ -154,7 +161,7 @@ class Stack:
         wiring = Wiring(model_url=self._model_url, model=self._model)
         for name in ("perception", "planner"):
             await serve(await asyncio.to_thread(build, name, wiring))
-        await serve(build("executor", Wiring(Addresses(**addresses), embedded=setup)))
+        await serve(build("executor", Wiring(dict(addresses), embedded=setup)))
         return addresses
 
 

@@ -10,8 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, TypeVar
 
 from trodden.errors import InputError, Unreachable
-from trodden.inspector.desk import Desk
-from trodden.inspector.drafts import Draft
+from trodden.inspector.inspector import Inspector
+from trodden.inspector.step_form import StepForm
 from trodden.pages import Page
 from trodden.reports.document import Document
 
@@ -23,9 +23,9 @@ Value = TypeVar("Value", int, str)
 
 
 class Server(ThreadingHTTPServer):
-    def __init__(self, desk: Desk, port: int = 0) -> None:
+    def __init__(self, inspector: Inspector, port: int = 0) -> None:
         page = Page(__file__, ("page.css",), ("page.js",), connect="'self'")
-        self.desk, self.turn = desk, threading.Lock()
+        self.inspector, self.turn = inspector, threading.Lock()
         self.token = secrets.token_urlsafe(24)
         self.page = "".join(page.around("Trodden inspector", [page.read("page.html")])).encode()
         self.policy = f"{page.policy}; frame-ancestors 'none'"
@@ -66,7 +66,7 @@ class _Request(BaseHTTPRequestHandler):
             body = self.rfile.read(int(length))
             try:
                 with self.server.turn:
-                    answer = _answer(self.server.desk, self.path, body)
+                    answer = _answer(self.server.inspector, self.path, body)
                 self._send(HTTPStatus.OK, "application/json", json.dumps(answer).encode())
             except InputError as error:
                 self._refuse(HTTPStatus.BAD_REQUEST, str(error))
@@ -106,7 +106,7 @@ class _Request(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
 
-def _answer(desk: Desk, path: str, body: bytes) -> Document:
+def _answer(inspector: Inspector, path: str, body: bytes) -> Document:
     try:
         asked = json.loads(body)
     except (ValueError, RecursionError):
@@ -120,16 +120,16 @@ def _answer(desk: Desk, path: str, body: bytes) -> Document:
             raise InputError(f'"{name}" holds only half of a character')
         return value
 
-    draft = Draft(given("intent", ""), given("data", ""), given("assertion", ""))
+    form = StepForm(given("intent", ""), given("data", ""), given("assertion", ""))
     match path:
         case "/look":
-            return desk.look()
+            return inspector.look()
         case "/suggest":
-            return desk.suggest(given("index", -1), given("seen", -1))
+            return inspector.suggest(given("index", -1), given("seen", -1))
         case "/try":
-            return desk.attempt(draft)
+            return inspector.try_step(form)
         case "/perform":
-            return desk.perform(draft, given("seen", -1))
+            return inspector.perform(form, given("seen", -1))
         case "/add":
-            return desk.add(draft)
+            return inspector.add(form)
     raise InputError("there is no such request")

@@ -88,7 +88,7 @@ class AppUnderTest:
         given = {"project", "env", "model_name", "scripts", "out"} & settings.keys()
         own = {name: settings[name] for name in given} | {"model_url": settings.get("model")}
         self._options = resolve_options(**own | self._flags)
-        stack = stack_for(self._item.config, self._options, None)
+        stack = stack_for(self._item.config, self._options, settings.get("server") or None)
         defaults: dict[str, Any]
         defaults = {"name": self._item.name, "script": self._script(), "stack": stack}
         return LiveApp(**defaults | settings).__enter__()

@@ -1,39 +1,25 @@
-"""Finds a suite's mistakes as an executor would. Without a server, no service is started."""
+"""`trodden check`: finds the mistakes in a project's files, with no device and no model."""
 
-import asyncio
 import gc
 import os
 import sys
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
 
-from executor_svc.compiled_case import compile_case
 from trodden.errors import Problems
 from trodden.files.cases import CaseFile
 from trodden.files.generators import NAMES
 from trodden.files.nodes import Node
 from trodden.files.steps import StepReader
 from trodden.files.variables import Data
+from trodden.hosting.in_process import InProcess
 from trodden.suites.loading import Entry, Suite, load_cases, outline_suite
 from trodden.suites.options import RunOptions
 from trodden_core.v1.case_pb2 import Case
 from trodden_core.v1.device_pb2 import App
-from trodden_core.v1.executor_pb2 import Options
-from trodden_core.v1.planner_pb2 import (
-    CompileRequest,
-    CompileResponse,
-    SplitGoalRequest,
-    SplitGoalResponse,
-)
-
-if TYPE_CHECKING:
-    from executor_svc.peers import Peers
-    from planner_svc.service import PlannerService
-
+from trodden_core.v1.executor_pb2 import Options, ValidateRequest
 
 _CASES_WORTH_A_PROCESS = 100
 _MOST_PROCESSES = 8
@@ -45,7 +31,7 @@ class CheckReport:
     notes: list[str]
     problems: Problems
     used_flows: set[str]
-    spare_flows: int = 0
+    unused_flows: int = 0
 
 
 def check_project(options: RunOptions) -> CheckReport:
@@ -60,17 +46,17 @@ def check_project(options: RunOptions) -> CheckReport:
         flows = suite.shared.flows.real_paths()
         return CheckReport(len(suite.entries), suite.notes, suite.problems, flows)
 
-    found, *others = _side_by_side(check, suite.chosen, may_fork=not options.server)
+    found, *others = _in_parallel(check, suite.chosen, may_fork=not options.server)
     for other in others:
         found.cases += other.cases
         found.notes += other.notes
         found.used_flows |= other.used_flows
         with found.problems.caught():
             other.problems.raise_any()
-    if spare := _spare_flows(suite, found.used_flows):
-        found.spare_flows = len(spare)
+    if unused := _unused_flows(suite, found.used_flows):
+        found.unused_flows = len(unused)
         with found.problems.caught():
-            check_suite(Suite(spare, found.notes, Problems()), options)
+            check_suite(Suite(unused, found.notes, Problems()), options)
     return found
 
 
@@ -82,19 +68,17 @@ def check_suite(suite: Suite, options: RunOptions) -> None:
         with connect(suite, options, stack=None):
             return
 
-    async def check() -> None:
-        peers = cast("Peers", _OnlyAPlanner(options))
+    with InProcess(options.model_url, options.model_name) as services:
         for entry in suite.entries:
             with suite.problems.caught():
-                agenda = await compile_case(entry.job(options.seed, options.mode), peers)
-                suite.problems.add(entry.errors(agenda.problems))
-                suite.notes += [f"{entry.script_path}: {note}" for note in agenda.warnings]
-
-    asyncio.run(check())
+                request = ValidateRequest(jobs=[entry.job(options.seed, options.mode)])
+                reply = services.executor.Validate(request)
+                suite.problems.add(entry.errors(reply.problems))
+                suite.notes += [f"{entry.script_path}: {each.message}" for each in reply.warnings]
     suite.problems.raise_any()
 
 
-def _side_by_side(
+def _in_parallel(
     check: Callable[[list[CaseFile]], CheckReport], cases: list[CaseFile], *, may_fork: bool
 ) -> list[CheckReport]:
     """A fork inherits what has been read, but is only safe where no other thread runs."""
@@ -117,25 +101,6 @@ def _side_by_side(
     return [check(cases[:size]), *(answer.recv() for answer in answers)]
 
 
-class _OnlyAPlanner:
-    """It is not even loaded for cases whose scripts hold all their checks."""
-
-    def __init__(self, options: RunOptions) -> None:
-        self._options, self.planner = options, self
-
-    @cached_property
-    def _service(self) -> "PlannerService":
-        from trodden.suites.visit import planner_for
-
-        return planner_for(self._options)
-
-    async def Compile(self, request: CompileRequest, timeout: float) -> CompileResponse:
-        return await self._service.Compile(request, None)
-
-    async def SplitGoal(self, request: SplitGoalRequest, timeout: float) -> SplitGoalResponse:
-        return await self._service.SplitGoal(request, None)
-
-
 class _AnyData(Data):
     """Stands for whatever parameters and data a caller might have."""
 
@@ -146,7 +111,7 @@ class _AnyData(Data):
         super()._use(name, node)
 
 
-def _spare_flows(suite: Suite, used: set[str]) -> list[Entry]:
+def _unused_flows(suite: Suite, used: set[str]) -> list[Entry]:
     """Each as a case of its own. What is wrong with one goes into the suite's problems."""
     entries, flows = [], suite.shared.flows
     for path in (path for path in suite.flows if os.path.realpath(path) not in used):

@@ -11,6 +11,7 @@ from trodden_core.v1 import blob_pb2 as _blob_pb2
 from trodden_core.v1 import case_pb2 as _case_pb2
 from trodden_core.v1 import device_pb2 as _device_pb2
 from trodden_core.v1 import executor_pb2 as _executor_pb2
+from trodden_core.v1 import planner_pb2 as _planner_pb2
 from trodden_core.v1 import result_pb2 as _result_pb2
 from trodden_core.v1 import screen_pb2 as _screen_pb2
 import builtins as _builtins
@@ -26,12 +27,12 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class DriveRequest(_message.Message):
-    """A command for a session."""
+    """A command. The first is `open`, and each gets a state or the result in reply."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     @_typing.final
-    class Take(_message.Message):
+    class Perform(_message.Message):
         """One more step. A red one leaves the session usable."""
 
         DESCRIPTOR: _descriptor.Descriptor
@@ -95,7 +96,7 @@ class DriveRequest(_message.Message):
 
         PICTURE_FIELD_NUMBER: _builtins.int
         picture: _builtins.bool
-        """Send a picture of it instead."""
+        """Send only a picture of it."""
         def __init__(
             self,
             *,
@@ -109,7 +110,7 @@ class DriveRequest(_message.Message):
 
     @_typing.final
     class Close(_message.Message):
-        """Closes the app. The reply ends with the result of all the steps."""
+        """Closes the app, and asks for the verdict on all the steps."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -122,19 +123,16 @@ class DriveRequest(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-    SESSION_FIELD_NUMBER: _builtins.int
     OPEN_FIELD_NUMBER: _builtins.int
-    TAKE_FIELD_NUMBER: _builtins.int
+    PERFORM_FIELD_NUMBER: _builtins.int
     LOOK_FIELD_NUMBER: _builtins.int
     CLOSE_FIELD_NUMBER: _builtins.int
-    session: _builtins.str
-    """The caller chooses it when it opens the session."""
     @_builtins.property
     def open(self) -> _executor_pb2.Job:
-        """Its case has no steps. If the app cannot be opened, the reply ends with a blocked result."""
+        """Its case has no steps."""
 
     @_builtins.property
-    def take(self) -> Global___DriveRequest.Take: ...
+    def perform(self) -> Global___DriveRequest.Perform: ...
     @_builtins.property
     def look(self) -> Global___DriveRequest.Look: ...
     @_builtins.property
@@ -142,25 +140,24 @@ class DriveRequest(_message.Message):
     def __init__(
         self,
         *,
-        session: _builtins.str = ...,
         open: _executor_pb2.Job | None = ...,
-        take: Global___DriveRequest.Take | None = ...,
+        perform: Global___DriveRequest.Perform | None = ...,
         look: Global___DriveRequest.Look | None = ...,
         close: Global___DriveRequest.Close | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["close", b"close", "command", b"command", "look", b"look", "open", b"open", "take", b"take"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["close", b"close", "command", b"command", "look", b"look", "open", b"open", "perform", b"perform"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["close", b"close", "command", b"command", "look", b"look", "open", b"open", "session", b"session", "take", b"take"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["close", b"close", "command", b"command", "look", b"look", "open", b"open", "perform", b"perform"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_command: _TypeAlias = _typing.Literal["open", "take", "look", "close"]  # noqa: Y015
+    _WhichOneofReturnType_command: _TypeAlias = _typing.Literal["open", "perform", "look", "close"]  # noqa: Y015
     _WhichOneofArgType_command: _TypeAlias = _typing.Literal["command", b"command"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_command) -> _WhichOneofReturnType_command | None: ...
 
 Global___DriveRequest: _TypeAlias = DriveRequest  # noqa: Y015
 
 @_typing.final
-class Sight(_message.Message):
-    """How things stand after a command."""
+class AppState(_message.Message):
+    """The app after a command."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -171,18 +168,21 @@ class Sight(_message.Message):
     STEPS_FIELD_NUMBER: _builtins.int
     PROBLEMS_FIELD_NUMBER: _builtins.int
     PICTURE_FIELD_NUMBER: _builtins.int
+    BLOCKED_FIELD_NUMBER: _builtins.int
     foreign_app: _builtins.str
+    blocked: _builtins.str
+    """The device or a service gave no answer."""
     @_builtins.property
     def screen(self) -> _screen_pb2.Screen: ...
     @_builtins.property
     def incidents(self) -> _containers.RepeatedCompositeFieldContainer[_device_pb2.Incident]:
-        """Both are those since the last sight."""
+        """Both are those since the last state."""
 
     @_builtins.property
     def appeared(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def steps(self) -> _containers.RepeatedCompositeFieldContainer[_result_pb2.StepResult]:
-        """The step that was taken, and any that a person added to its script."""
+        """The step that was run, and any that a person added to its script."""
 
     @_builtins.property
     def problems(self) -> _containers.RepeatedCompositeFieldContainer[_executor_pb2.Problem]:
@@ -200,14 +200,15 @@ class Sight(_message.Message):
         steps: _abc.Iterable[_result_pb2.StepResult] | None = ...,
         problems: _abc.Iterable[_executor_pb2.Problem] | None = ...,
         picture: _blob_pb2.Blob | None = ...,
+        blocked: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["picture", b"picture", "screen", b"screen"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeared", b"appeared", "foreign_app", b"foreign_app", "incidents", b"incidents", "picture", b"picture", "problems", b"problems", "screen", b"screen", "steps", b"steps"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeared", b"appeared", "blocked", b"blocked", "foreign_app", b"foreign_app", "incidents", b"incidents", "picture", b"picture", "problems", b"problems", "screen", b"screen", "steps", b"steps"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Sight: _TypeAlias = Sight  # noqa: Y015
+Global___AppState: _TypeAlias = AppState  # noqa: Y015
 
 @_typing.final
 class DriveResponse(_message.Message):
@@ -216,29 +217,133 @@ class DriveResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     CHUNK_FIELD_NUMBER: _builtins.int
-    SIGHT_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def chunk(self) -> _blob_pb2.BlobChunk:
         """A piece of a picture or video."""
 
     @_builtins.property
-    def sight(self) -> Global___Sight: ...
+    def state(self) -> Global___AppState: ...
     @_builtins.property
-    def result(self) -> _result_pb2.CaseResult: ...
+    def result(self) -> _result_pb2.CaseResult:
+        """The session has ended and its device is free. It comes unasked if the session is cut short."""
+
     def __init__(
         self,
         *,
         chunk: _blob_pb2.BlobChunk | None = ...,
-        sight: Global___Sight | None = ...,
+        state: Global___AppState | None = ...,
         result: _result_pb2.CaseResult | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "part", b"part", "result", b"result", "sight", b"sight"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "part", b"part", "result", b"result", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "part", b"part", "result", b"result", "sight", b"sight"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "part", b"part", "result", b"result", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["chunk", "sight", "result"]  # noqa: Y015
+    _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["chunk", "state", "result"]  # noqa: Y015
     _WhichOneofArgType_part: _TypeAlias = _typing.Literal["part", b"part"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_part) -> _WhichOneofReturnType_part | None: ...
 
 Global___DriveResponse: _TypeAlias = DriveResponse  # noqa: Y015
+
+@_typing.final
+class DryRunRequest(_message.Message):
+    """A job with one step, and the screen to try it on."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    JOB_FIELD_NUMBER: _builtins.int
+    SCREEN_FIELD_NUMBER: _builtins.int
+    SCREENSHOT_FIELD_NUMBER: _builtins.int
+    screenshot: _builtins.bytes
+    @_builtins.property
+    def job(self) -> _executor_pb2.Job: ...
+    @_builtins.property
+    def screen(self) -> _screen_pb2.Screen: ...
+    def __init__(
+        self,
+        *,
+        job: _executor_pb2.Job | None = ...,
+        screen: _screen_pb2.Screen | None = ...,
+        screenshot: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["job", b"job", "screen", b"screen"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["job", b"job", "screen", b"screen", "screenshot", b"screenshot"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DryRunRequest: _TypeAlias = DryRunRequest  # noqa: Y015
+
+@_typing.final
+class DryRunResponse(_message.Message):
+    """Its first action or else its verdict, or why it is no valid step."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STEP_FIELD_NUMBER: _builtins.int
+    PROBLEMS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def step(self) -> _result_pb2.StepResult: ...
+    @_builtins.property
+    def problems(self) -> _containers.RepeatedCompositeFieldContainer[_executor_pb2.Problem]: ...
+    def __init__(
+        self,
+        *,
+        step: _result_pb2.StepResult | None = ...,
+        problems: _abc.Iterable[_executor_pb2.Problem] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["step", b"step"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["problems", b"problems", "step", b"step"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DryRunResponse: _TypeAlias = DryRunResponse  # noqa: Y015
+
+@_typing.final
+class CheckPlanRequest(_message.Message):
+    """A question to the planner, and its answer with a target."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STEP_FIELD_NUMBER: _builtins.int
+    PLAN_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def step(self) -> _planner_pb2.PlanNextRequest: ...
+    @_builtins.property
+    def plan(self) -> _planner_pb2.PlanNextResponse: ...
+    def __init__(
+        self,
+        *,
+        step: _planner_pb2.PlanNextRequest | None = ...,
+        plan: _planner_pb2.PlanNextResponse | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["plan", b"plan", "step", b"step"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["plan", b"plan", "step", b"step"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CheckPlanRequest: _TypeAlias = CheckPlanRequest  # noqa: Y015
+
+@_typing.final
+class CheckPlanResponse(_message.Message):
+    """Empty if the action is allowed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REFUSAL_FIELD_NUMBER: _builtins.int
+    refusal: _builtins.str
+    def __init__(
+        self,
+        *,
+        refusal: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["refusal", b"refusal"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CheckPlanResponse: _TypeAlias = CheckPlanResponse  # noqa: Y015

@@ -26,8 +26,7 @@ if _version_not_supported:
 
 
 class LiveServiceStub:
-    """Keeps an app open and takes one step at a time in it, by the same code as a case.
-    It takes no device from a pool, so only the embedded stack serves it.
+    """The executor's calls for tools that write cases. Unlike ExecutorService, it may change freely.
     """
 
     def __init__(self, channel):
@@ -36,20 +35,44 @@ class LiveServiceStub:
         Args:
             channel: A grpc.Channel.
         """
-        self.Drive = channel.unary_stream(
+        self.Drive = channel.stream_stream(
                 '/trodden_core.v1.LiveService/Drive',
                 request_serializer=trodden__core_dot_v1_dot_live__pb2.DriveRequest.SerializeToString,
                 response_deserializer=trodden__core_dot_v1_dot_live__pb2.DriveResponse.FromString,
                 _registered_method=True)
+        self.DryRun = channel.unary_unary(
+                '/trodden_core.v1.LiveService/DryRun',
+                request_serializer=trodden__core_dot_v1_dot_live__pb2.DryRunRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_live__pb2.DryRunResponse.FromString,
+                _registered_method=True)
+        self.CheckPlan = channel.unary_unary(
+                '/trodden_core.v1.LiveService/CheckPlan',
+                request_serializer=trodden__core_dot_v1_dot_live__pb2.CheckPlanRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_live__pb2.CheckPlanResponse.FromString,
+                _registered_method=True)
 
 
 class LiveServiceServicer:
-    """Keeps an app open and takes one step at a time in it, by the same code as a case.
-    It takes no device from a pool, so only the embedded stack serves it.
+    """The executor's calls for tools that write cases. Unlike ExecutorService, it may change freely.
     """
 
-    def Drive(self, request, context):
-        """Carries out one command. An unknown session is NOT_FOUND.
+    def Drive(self, request_iterator, context):
+        """Keeps an app open and runs one step at a time in it. The session is a run: it waits in the
+        queue, holds a lease, and can be listed and cancelled. It is cancelled when the call ends.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DryRun(self, request, context):
+        """Runs a step on a given screen up to its first action, which reaches no device.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CheckPlan(self, request, context):
+        """Says whether the policy would let a planned action be sent.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -58,10 +81,20 @@ class LiveServiceServicer:
 
 def add_LiveServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
-            'Drive': grpc.unary_stream_rpc_method_handler(
+            'Drive': grpc.stream_stream_rpc_method_handler(
                     servicer.Drive,
                     request_deserializer=trodden__core_dot_v1_dot_live__pb2.DriveRequest.FromString,
                     response_serializer=trodden__core_dot_v1_dot_live__pb2.DriveResponse.SerializeToString,
+            ),
+            'DryRun': grpc.unary_unary_rpc_method_handler(
+                    servicer.DryRun,
+                    request_deserializer=trodden__core_dot_v1_dot_live__pb2.DryRunRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_live__pb2.DryRunResponse.SerializeToString,
+            ),
+            'CheckPlan': grpc.unary_unary_rpc_method_handler(
+                    servicer.CheckPlan,
+                    request_deserializer=trodden__core_dot_v1_dot_live__pb2.CheckPlanRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_live__pb2.CheckPlanResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -72,12 +105,11 @@ def add_LiveServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class LiveService:
-    """Keeps an app open and takes one step at a time in it, by the same code as a case.
-    It takes no device from a pool, so only the embedded stack serves it.
+    """The executor's calls for tools that write cases. Unlike ExecutorService, it may change freely.
     """
 
     @staticmethod
-    def Drive(request,
+    def Drive(request_iterator,
             target,
             options=(),
             channel_credentials=None,
@@ -87,12 +119,66 @@ class LiveService:
             wait_for_ready=None,
             timeout=None,
             metadata=None):
-        return grpc.experimental.unary_stream(
-            request,
+        return grpc.experimental.stream_stream(
+            request_iterator,
             target,
             '/trodden_core.v1.LiveService/Drive',
             trodden__core_dot_v1_dot_live__pb2.DriveRequest.SerializeToString,
             trodden__core_dot_v1_dot_live__pb2.DriveResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DryRun(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.LiveService/DryRun',
+            trodden__core_dot_v1_dot_live__pb2.DryRunRequest.SerializeToString,
+            trodden__core_dot_v1_dot_live__pb2.DryRunResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CheckPlan(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.LiveService/CheckPlan',
+            trodden__core_dot_v1_dot_live__pb2.CheckPlanRequest.SerializeToString,
+            trodden__core_dot_v1_dot_live__pb2.CheckPlanResponse.FromString,
             options,
             channel_credentials,
             insecure,

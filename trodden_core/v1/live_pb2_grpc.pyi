@@ -27,38 +27,62 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class LiveServiceStub:
-    """Keeps an app open and takes one step at a time in it, by the same code as a case.
-    It takes no device from a pool, so only the embedded stack serves it.
-    """
+    """The executor's calls for tools that write cases. Unlike ExecutorService, it may change freely."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> LiveServiceAsyncStub: ...
-    Drive: _grpc.UnaryStreamMultiCallable[_live_pb2.DriveRequest, _live_pb2.DriveResponse]
-    """Carries out one command. An unknown session is NOT_FOUND."""
+    Drive: _grpc.StreamStreamMultiCallable[_live_pb2.DriveRequest, _live_pb2.DriveResponse]
+    """Keeps an app open and runs one step at a time in it. The session is a run: it waits in the
+    queue, holds a lease, and can be listed and cancelled. It is cancelled when the call ends.
+    """
+    DryRun: _grpc.UnaryUnaryMultiCallable[_live_pb2.DryRunRequest, _live_pb2.DryRunResponse]
+    """Runs a step on a given screen up to its first action, which reaches no device."""
+    CheckPlan: _grpc.UnaryUnaryMultiCallable[_live_pb2.CheckPlanRequest, _live_pb2.CheckPlanResponse]
+    """Says whether the policy would let a planned action be sent."""
 
 @_typing.type_check_only
 class LiveServiceAsyncStub(LiveServiceStub):
-    """Keeps an app open and takes one step at a time in it, by the same code as a case.
-    It takes no device from a pool, so only the embedded stack serves it.
-    """
+    """The executor's calls for tools that write cases. Unlike ExecutorService, it may change freely."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
-    Drive: _aio.UnaryStreamMultiCallable[_live_pb2.DriveRequest, _live_pb2.DriveResponse]  # type: ignore[assignment]
-    """Carries out one command. An unknown session is NOT_FOUND."""
+    Drive: _aio.StreamStreamMultiCallable[_live_pb2.DriveRequest, _live_pb2.DriveResponse]  # type: ignore[assignment]
+    """Keeps an app open and runs one step at a time in it. The session is a run: it waits in the
+    queue, holds a lease, and can be listed and cancelled. It is cancelled when the call ends.
+    """
+    DryRun: _aio.UnaryUnaryMultiCallable[_live_pb2.DryRunRequest, _live_pb2.DryRunResponse]  # type: ignore[assignment]
+    """Runs a step on a given screen up to its first action, which reaches no device."""
+    CheckPlan: _aio.UnaryUnaryMultiCallable[_live_pb2.CheckPlanRequest, _live_pb2.CheckPlanResponse]  # type: ignore[assignment]
+    """Says whether the policy would let a planned action be sent."""
 
 class LiveServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Keeps an app open and takes one step at a time in it, by the same code as a case.
-    It takes no device from a pool, so only the embedded stack serves it.
-    """
+    """The executor's calls for tools that write cases. Unlike ExecutorService, it may change freely."""
 
     @_abc_1.abstractmethod
     def Drive(
         self,
-        request: _live_pb2.DriveRequest,
+        request_iterator: _MaybeAsyncIterator[_live_pb2.DriveRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_live_pb2.DriveResponse], _abc.AsyncIterator[_live_pb2.DriveResponse]]:
-        """Carries out one command. An unknown session is NOT_FOUND."""
+        """Keeps an app open and runs one step at a time in it. The session is a run: it waits in the
+        queue, holds a lease, and can be listed and cancelled. It is cancelled when the call ends.
+        """
+
+    @_abc_1.abstractmethod
+    def DryRun(
+        self,
+        request: _live_pb2.DryRunRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_live_pb2.DryRunResponse, _abc.Awaitable[_live_pb2.DryRunResponse]]:
+        """Runs a step on a given screen up to its first action, which reaches no device."""
+
+    @_abc_1.abstractmethod
+    def CheckPlan(
+        self,
+        request: _live_pb2.CheckPlanRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_live_pb2.CheckPlanResponse, _abc.Awaitable[_live_pb2.CheckPlanResponse]]:
+        """Says whether the policy would let a planned action be sent."""
 
 def add_LiveServiceServicer_to_server(servicer: LiveServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -47,6 +47,11 @@ class PerceptionServiceStub:
                 request_serializer=trodden__core_dot_v1_dot_perception__pb2.SeeRequest.SerializeToString,
                 response_deserializer=trodden__core_dot_v1_dot_perception__pb2.SeeResponse.FromString,
                 _registered_method=True)
+        self.Measure = channel.unary_unary(
+                '/trodden_core.v1.PerceptionService/Measure',
+                request_serializer=trodden__core_dot_v1_dot_perception__pb2.MeasureRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_perception__pb2.MeasureResponse.FromString,
+                _registered_method=True)
         self.ReadNews = channel.unary_unary(
                 '/trodden_core.v1.PerceptionService/ReadNews',
                 request_serializer=trodden__core_dot_v1_dot_perception__pb2.ReadNewsRequest.SerializeToString,
@@ -93,6 +98,13 @@ class PerceptionServiceServicer:
 
     def See(self, request, context):
         """Fills a screen's gaps from its screenshot.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Measure(self, request, context):
+        """Says how much of the screen a screenshot shows, or why it is not of this screen.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -152,6 +164,11 @@ def add_PerceptionServiceServicer_to_server(servicer, server):
                     servicer.See,
                     request_deserializer=trodden__core_dot_v1_dot_perception__pb2.SeeRequest.FromString,
                     response_serializer=trodden__core_dot_v1_dot_perception__pb2.SeeResponse.SerializeToString,
+            ),
+            'Measure': grpc.unary_unary_rpc_method_handler(
+                    servicer.Measure,
+                    request_deserializer=trodden__core_dot_v1_dot_perception__pb2.MeasureRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_perception__pb2.MeasureResponse.SerializeToString,
             ),
             'ReadNews': grpc.unary_unary_rpc_method_handler(
                     servicer.ReadNews,
@@ -240,6 +257,33 @@ class PerceptionService:
             '/trodden_core.v1.PerceptionService/See',
             trodden__core_dot_v1_dot_perception__pb2.SeeRequest.SerializeToString,
             trodden__core_dot_v1_dot_perception__pb2.SeeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Measure(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.PerceptionService/Measure',
+            trodden__core_dot_v1_dot_perception__pb2.MeasureRequest.SerializeToString,
+            trodden__core_dot_v1_dot_perception__pb2.MeasureResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -40,6 +40,8 @@ class PerceptionServiceStub:
     """Builds the semantic screen of a tree."""
     See: _grpc.UnaryUnaryMultiCallable[_perception_pb2.SeeRequest, _perception_pb2.SeeResponse]
     """Fills a screen's gaps from its screenshot."""
+    Measure: _grpc.UnaryUnaryMultiCallable[_perception_pb2.MeasureRequest, _perception_pb2.MeasureResponse]
+    """Says how much of the screen a screenshot shows, or why it is not of this screen."""
     ReadNews: _grpc.UnaryUnaryMultiCallable[_perception_pb2.ReadNewsRequest, _perception_pb2.ReadNewsResponse]
     """Reads the text that a screenshot has gained over an earlier one, and that no tree holds."""
     Compare: _grpc.UnaryUnaryMultiCallable[_visual_pb2.CompareRequest, _visual_pb2.CompareResponse]
@@ -64,6 +66,8 @@ class PerceptionServiceAsyncStub(PerceptionServiceStub):
     """Builds the semantic screen of a tree."""
     See: _aio.UnaryUnaryMultiCallable[_perception_pb2.SeeRequest, _perception_pb2.SeeResponse]  # type: ignore[assignment]
     """Fills a screen's gaps from its screenshot."""
+    Measure: _aio.UnaryUnaryMultiCallable[_perception_pb2.MeasureRequest, _perception_pb2.MeasureResponse]  # type: ignore[assignment]
+    """Says how much of the screen a screenshot shows, or why it is not of this screen."""
     ReadNews: _aio.UnaryUnaryMultiCallable[_perception_pb2.ReadNewsRequest, _perception_pb2.ReadNewsResponse]  # type: ignore[assignment]
     """Reads the text that a screenshot has gained over an earlier one, and that no tree holds."""
     Compare: _aio.UnaryUnaryMultiCallable[_visual_pb2.CompareRequest, _visual_pb2.CompareResponse]  # type: ignore[assignment]
@@ -97,6 +101,14 @@ class PerceptionServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_perception_pb2.SeeResponse, _abc.Awaitable[_perception_pb2.SeeResponse]]:
         """Fills a screen's gaps from its screenshot."""
+
+    @_abc_1.abstractmethod
+    def Measure(
+        self,
+        request: _perception_pb2.MeasureRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_perception_pb2.MeasureResponse, _abc.Awaitable[_perception_pb2.MeasureResponse]]:
+        """Says how much of the screen a screenshot shows, or why it is not of this screen."""
 
     @_abc_1.abstractmethod
     def ReadNews(

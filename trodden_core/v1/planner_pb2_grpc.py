@@ -64,6 +64,11 @@ class PlannerServiceStub:
                 request_serializer=trodden__core_dot_v1_dot_planner__pb2.SuggestRequest.SerializeToString,
                 response_deserializer=trodden__core_dot_v1_dot_planner__pb2.SuggestResponse.FromString,
                 _registered_method=True)
+        self.DraftCase = channel.unary_unary(
+                '/trodden_core.v1.PlannerService/DraftCase',
+                request_serializer=trodden__core_dot_v1_dot_planner__pb2.DraftCaseRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_planner__pb2.DraftCaseResponse.FromString,
+                _registered_method=True)
 
 
 class PlannerServiceServicer:
@@ -109,6 +114,13 @@ class PlannerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def DraftCase(self, request, context):
+        """Has the model draft a case from one requirement.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_PlannerServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -136,6 +148,11 @@ def add_PlannerServiceServicer_to_server(servicer, server):
                     servicer.Suggest,
                     request_deserializer=trodden__core_dot_v1_dot_planner__pb2.SuggestRequest.FromString,
                     response_serializer=trodden__core_dot_v1_dot_planner__pb2.SuggestResponse.SerializeToString,
+            ),
+            'DraftCase': grpc.unary_unary_rpc_method_handler(
+                    servicer.DraftCase,
+                    request_deserializer=trodden__core_dot_v1_dot_planner__pb2.DraftCaseRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_planner__pb2.DraftCaseResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -278,6 +295,33 @@ class PlannerService:
             '/trodden_core.v1.PlannerService/Suggest',
             trodden__core_dot_v1_dot_planner__pb2.SuggestRequest.SerializeToString,
             trodden__core_dot_v1_dot_planner__pb2.SuggestResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DraftCase(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.PlannerService/DraftCase',
+            trodden__core_dot_v1_dot_planner__pb2.DraftCaseRequest.SerializeToString,
+            trodden__core_dot_v1_dot_planner__pb2.DraftCaseResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -48,6 +48,8 @@ class PlannerServiceStub:
     """Splits a goal into steps and assertions."""
     Suggest: _grpc.UnaryUnaryMultiCallable[_planner_pb2.SuggestRequest, _planner_pb2.SuggestResponse]
     """Proposes an assertion for a step that has changed the screen. It passes and fails nothing."""
+    DraftCase: _grpc.UnaryUnaryMultiCallable[_planner_pb2.DraftCaseRequest, _planner_pb2.DraftCaseResponse]
+    """Has the model draft a case from one requirement."""
 
 @_typing.type_check_only
 class PlannerServiceAsyncStub(PlannerServiceStub):
@@ -69,6 +71,8 @@ class PlannerServiceAsyncStub(PlannerServiceStub):
     """Splits a goal into steps and assertions."""
     Suggest: _aio.UnaryUnaryMultiCallable[_planner_pb2.SuggestRequest, _planner_pb2.SuggestResponse]  # type: ignore[assignment]
     """Proposes an assertion for a step that has changed the screen. It passes and fails nothing."""
+    DraftCase: _aio.UnaryUnaryMultiCallable[_planner_pb2.DraftCaseRequest, _planner_pb2.DraftCaseResponse]  # type: ignore[assignment]
+    """Has the model draft a case from one requirement."""
 
 class PlannerServiceServicer(metaclass=_abc_1.ABCMeta):
     """Decides what an intent means on a screen. Stateless, and knows no device or coordinate.
@@ -117,5 +121,13 @@ class PlannerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_planner_pb2.SuggestResponse, _abc.Awaitable[_planner_pb2.SuggestResponse]]:
         """Proposes an assertion for a step that has changed the screen. It passes and fails nothing."""
+
+    @_abc_1.abstractmethod
+    def DraftCase(
+        self,
+        request: _planner_pb2.DraftCaseRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_planner_pb2.DraftCaseResponse, _abc.Awaitable[_planner_pb2.DraftCaseResponse]]:
+        """Has the model draft a case from one requirement."""
 
 def add_PlannerServiceServicer_to_server(servicer: PlannerServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -26,15 +26,15 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from trodden_core.v1 import result_pb2 as trodden__core_dot_v1_dot_result__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19trodden_core/v1/run.proto\x12\x0ftrodden_core.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ctrodden_core/v1/result.proto\"\xff\x02\n\x07RunInfo\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0b\n\x03key\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x10\n\x08priority\x18\x04 \x01(\t\x12\x0c\n\x04tags\x18\x05 \x03(\t\x12\x0b\n\x03\x61pp\x18\x06 \x01(\t\x12(\n\x05state\x18\x07 \x01(\x0e\x32\x19.trodden_core.v1.RunState\x12\'\n\x06status\x18\x08 \x01(\x0e\x32\x17.trodden_core.v1.Status\x12\x0e\n\x06\x64\x65vice\x18\t \x01(\t\x12\r\n\x05\x61gent\x18\n \x01(\t\x12\x0e\n\x06starts\x18\x0b \x01(\x05\x12\x0e\n\x06\x64\x65tail\x18\x0c \x01(\t\x12\x30\n\x0csubmitted_at\x18\r \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nstarted_at\x18\x0e \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nded_at\x18\x0f \x01(\x0b\x32\x1a.google.protobuf.Timestamp*\x83\x01\n\x08RunState\x12\x19\n\x15RUN_STATE_UNSPECIFIED\x10\x00\x12\x14\n\x10RUN_STATE_QUEUED\x10\x01\x12\x15\n\x11RUN_STATE_RUNNING\x10\x02\x12\x16\n\x12RUN_STATE_FINISHED\x10\x03\x12\x17\n\x13RUN_STATE_CANCELLED\x10\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19trodden_core/v1/run.proto\x12\x0ftrodden_core.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ctrodden_core/v1/result.proto\"\x8d\x03\n\x07RunInfo\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0b\n\x03key\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x10\n\x08priority\x18\x04 \x01(\t\x12\x0c\n\x04tags\x18\x05 \x03(\t\x12\x0b\n\x03\x61pp\x18\x06 \x01(\t\x12(\n\x05state\x18\x07 \x01(\x0e\x32\x19.trodden_core.v1.RunState\x12\'\n\x06status\x18\x08 \x01(\x0e\x32\x17.trodden_core.v1.Status\x12\x0e\n\x06\x64\x65vice\x18\t \x01(\t\x12\r\n\x05\x61gent\x18\n \x01(\t\x12\x0e\n\x06starts\x18\x0b \x01(\x05\x12\x0e\n\x06\x64\x65tail\x18\x0c \x01(\t\x12\x30\n\x0csubmitted_at\x18\r \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nstarted_at\x18\x0e \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nded_at\x18\x0f \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0c\n\x04live\x18\x10 \x01(\x08*\x83\x01\n\x08RunState\x12\x19\n\x15RUN_STATE_UNSPECIFIED\x10\x00\x12\x14\n\x10RUN_STATE_QUEUED\x10\x01\x12\x15\n\x11RUN_STATE_RUNNING\x10\x02\x12\x16\n\x12RUN_STATE_FINISHED\x10\x03\x12\x17\n\x13RUN_STATE_CANCELLED\x10\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trodden_core.v1.run_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_RUNSTATE']._serialized_start=496
-  _globals['_RUNSTATE']._serialized_end=627
+  _globals['_RUNSTATE']._serialized_start=510
+  _globals['_RUNSTATE']._serialized_end=641
   _globals['_RUNINFO']._serialized_start=110
-  _globals['_RUNINFO']._serialized_end=493
+  _globals['_RUNINFO']._serialized_end=507
 # @@protoc_insertion_point(module_scope)

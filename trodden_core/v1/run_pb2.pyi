@@ -68,6 +68,7 @@ class RunInfo(_message.Message):
     SUBMITTED_AT_FIELD_NUMBER: _builtins.int
     STARTED_AT_FIELD_NUMBER: _builtins.int
     ENDED_AT_FIELD_NUMBER: _builtins.int
+    LIVE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     key: _builtins.str
     """The key that it was submitted with."""
@@ -85,6 +86,8 @@ class RunInfo(_message.Message):
     """How often it has been given a device."""
     detail: _builtins.str
     """Why it waits, starts again or is not green."""
+    live: _builtins.bool
+    """Its caller gives it one step at a time, so only the replica that has the call carries it out."""
     @_builtins.property
     def tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -113,10 +116,11 @@ class RunInfo(_message.Message):
         submitted_at: _timestamp_pb2.Timestamp | None = ...,
         started_at: _timestamp_pb2.Timestamp | None = ...,
         ended_at: _timestamp_pb2.Timestamp | None = ...,
+        live: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ended_at", b"ended_at", "started_at", b"started_at", "submitted_at", b"submitted_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["agent", b"agent", "app", b"app", "detail", b"detail", "device", b"device", "ended_at", b"ended_at", "id", b"id", "key", b"key", "name", b"name", "priority", b"priority", "started_at", b"started_at", "starts", b"starts", "state", b"state", "status", b"status", "submitted_at", b"submitted_at", "tags", b"tags"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agent", b"agent", "app", b"app", "detail", b"detail", "device", b"device", "ended_at", b"ended_at", "id", b"id", "key", b"key", "live", b"live", "name", b"name", "priority", b"priority", "started_at", b"started_at", "starts", b"starts", "state", b"state", "status", b"status", "submitted_at", b"submitted_at", "tags", b"tags"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,7 +1,7 @@
 import pytest
 
+from planner_svc import rules
 from tests.support.sketches import button, el, field, link, rows, screen, text
-from trodden import intents
 from trodden.explorer.app_map import AppMap, MappedScreen, ScreenState, Transition
 from trodden.explorer.controls import Control, Use, controls_of, place_of
 from trodden.explorer.faults import detect_dead_control
@@ -138,8 +138,8 @@ def test_an_intent_names_the_row_even_where_every_rows_link_is_the_same():
 
 
 def test_few_wordings_are_tried_for_what_cannot_be_done(monkeypatch):
-    asked, plan = [], intents.plan_next
-    monkeypatch.setattr(intents, "plan_next", lambda turn: asked.append(turn) or plan(turn))
+    asked, plan = [], rules.plan_next
+    monkeypatch.setattr(rules, "plan_next", lambda turn: asked.append(turn) or plan(turn))
     shown = screen(
         button("Sow", disabled=True), button("Rake", section="Beds"), *[button("Dig")] * 2
     )

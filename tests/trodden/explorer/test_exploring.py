@@ -8,11 +8,11 @@ import trodden
 from tests.support.endpoint import NOTHING, Endpoint, candidates, pick
 from tests.support.standins.devices import PLATFORMS, stand_in
 from tests.support.standins.phone import APP
+from trodden.authoring.workspace import Workspace
 from trodden.demo.shop import DEMO_ACCOUNT
 from trodden.explorer import exploration
 from trodden.explorer.exploration import ExploreSettings, explore
 from trodden.explorer.report import write
-from trodden.suites.visit import Visit
 
 NASTY = "Beds &lt;/text&gt;&lt;script&gt;alert(1)&lt;/script&gt;"
 SOUND = {
@@ -33,7 +33,7 @@ def titles(found):
 @pytest.mark.slow
 def test_a_fault_behind_a_write_gets_a_case_that_fails_only_while_it_is_there(lab, stack, tmp_path):
     lab.pages = {**SOUND, "/beds": SOUND["/beds"].replace('say("Wet")', "0")}
-    found = explore(ExploreSettings(Visit(lab.url, timeout=2)), stack)
+    found = explore(ExploreSettings(Workspace.for_tool(app=lab.url, timeout=2)), stack)
     write(found, out := tmp_path / "out")
     document = json.loads((out / "exploration.json").read_text(encoding="utf-8"))
     [finding] = document["findings"]
@@ -67,7 +67,7 @@ def test_each_kind_of_breakdown_is_told_apart_and_verified(lab, stack):
         "/pond": "<h1>Pond</h1>",
         "/hedge": "<h1>哎呀，出错了</h1>",
     }
-    found = explore(ExploreSettings(Visit(lab.url, timeout=1)), stack)
+    found = explore(ExploreSettings(Workspace.for_tool(app=lab.url, timeout=1)), stack)
     assert [(f.found_fault.fault.kind, f.intents, f.verified) for f in found.findings] == [
         ("crash", ['Tap "Rake"'], True),
         ("error", ['Tap "Pond"'], True),
@@ -89,7 +89,11 @@ def test_on_a_phone_it_logs_in_and_finds_a_crash(platform, tmp_path, monkeypatch
             "_footer",
             lambda box, own=app._footer: own(box) if app.screen == "product" else None,
         )
-        found = explore(ExploreSettings(Visit(APP, server.url, data, timeout=1), budget=60))
+        found = explore(
+            ExploreSettings(
+                Workspace.for_tool(app=APP, device=server.url, data=data, timeout=1), budget=60
+            )
+        )
     write(found, tmp_path / "out")
     assert [(f.found_fault.fault.kind, len(f.intents), f.verified) for f in found.findings] == [
         ("crash", 2, True)
@@ -104,8 +108,8 @@ def test_a_model_leads_to_the_goal_but_never_to_harm_and_the_budget_holds(lab, s
     endpoint = Endpoint()
     try:
         endpoint.script(candidates(("open", "the flowers")), pick("Beds", "leads there"), NOTHING)
-        visit = Visit(lab.url, model_url=endpoint.url, model="any")
-        found = explore(ExploreSettings(visit, budget=2, goal="see the flowers"), stack)
+        workspace = Workspace.for_tool(app=lab.url, model_url=endpoint.url, model_name="any")
+        found = explore(ExploreSettings(workspace, budget=2, goal="see the flowers"), stack)
     finally:
         endpoint.close()
     assert (found.stopped, found.actions) == ("budget", 2), found.error
@@ -118,12 +122,12 @@ def test_a_model_leads_to_the_goal_but_never_to_harm_and_the_budget_holds(lab, s
 def test_a_way_too_long_for_a_case_costs_no_finding(lab, stack, monkeypatch):
     lab.pages["/"], lab.statuses["/pond"] = "<h1>Gate</h1><a href=/pond>Pond</a>", 500
     monkeypatch.setattr(exploration, "shortest_path", lambda *_: ['Tap "Pond"'] * 5000)
-    found = explore(ExploreSettings(Visit(lab.url)), stack)
+    found = explore(ExploreSettings(Workspace.for_tool(app=lab.url)), stack)
     assert [(f.found_fault.fault.kind, f.verified) for f in found.findings] == [("error", False)]
 
 
 def test_an_app_that_cannot_be_reached_blocks(lab, stack):
     lab.close()
-    found = explore(ExploreSettings(Visit(lab.url)), stack)
+    found = explore(ExploreSettings(Workspace.for_tool(app=lab.url)), stack)
     assert (found.stopped, found.exit_code) == ("blocked", 3)
     assert "cannot be reached" in found.error

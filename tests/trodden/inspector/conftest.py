@@ -5,9 +5,9 @@ from xml.sax.saxutils import quoteattr
 import pytest
 from PIL import Image
 
-from trodden.inspector.desk import open_desk
+from trodden.authoring.workspace import Workspace
+from trodden.inspector.inspector import open_inspector
 from trodden.inspector.server import Server
-from trodden.suites.visit import Visit
 
 
 @pytest.fixture
@@ -40,8 +40,10 @@ def serve():
     with ExitStack() as exits:
 
         def start(dump=None, screenshot=None, stack=None, **flags):
-            desk = exits.enter_context(open_desk(Visit(**flags), dump, screenshot, stack))
-            server = exits.enter_context(Server(desk))
+            inspector = exits.enter_context(
+                open_inspector(Workspace.for_tool(**flags), dump, screenshot, stack)
+            )
+            server = exits.enter_context(Server(inspector))
             threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
             exits.callback(server.shutdown)
             return server

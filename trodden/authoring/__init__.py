@@ -1,0 +1,1 @@
+"""The authoring session, on which LiveApp, pytest, the inspector and the explorer are built."""

@@ -1,0 +1,96 @@
+"""The client's end of LiveService.Drive: one stream, on which an executor keeps an app open."""
+
+import mimetypes
+from pathlib import Path
+from queue import SimpleQueue
+
+import grpc
+
+from trodden.errors import InputError, Unreachable
+from trodden.hosting.stack import Stack
+from trodden_core.datamodel.outcomes import cut_short
+from trodden_core.datamodel.placement import offered_as
+from trodden_core.rpc import blobs
+from trodden_core.rpc.channels import explain
+from trodden_core.v1.blob_pb2 import Blob
+from trodden_core.v1.executor_pb2 import Job, PutFileRequest, RunEvent
+from trodden_core.v1.live_pb2 import AppState, DriveRequest
+from trodden_core.v1.result_pb2 import CaseResult
+
+
+class Connection:
+    """Raises `Unreachable` once the session has ended, which `result` then tells of."""
+
+    def __init__(self, stack: Stack, evidence: blobs.BlobFolder) -> None:
+        self.result: CaseResult | None = None
+        self._stack, self._evidence = stack, evidence.for_one_sender()
+        self._commands: SimpleQueue[DriveRequest | None] = SimpleQueue()
+        self._name = ""
+        self._steps: list[RunEvent] = []
+
+    def open(self, job: Job, files: dict[str, Path]) -> AppState:
+        """Waits for a free device, as a run does."""
+        self._name = job.case.name
+        for name, path in files.items():
+            job.files[name].CopyFrom(self.upload(path))
+        if not self._stack.server:
+            job.case.ClearField("labels")
+            job.among[:] = self._stack.offer([offered_as(job.device)], job.device)
+        self._replies = self._stack.live.Drive(iter(self._commands.get, None))
+        return self.send(DriveRequest(open=job))
+
+    def send(self, command: DriveRequest) -> AppState:
+        if (state := self._exchange(command)) is None:
+            raise Unreachable(self.result.error if self.result else "")
+        if state.blocked:
+            raise Unreachable(state.blocked)
+        self._steps += [RunEvent(step=step) for step in state.steps]
+        return state
+
+    def close(self) -> CaseResult:
+        self._exchange(DriveRequest(close=DriveRequest.Close()))
+        assert self.result is not None
+        return self.result
+
+    def upload(self, path: Path) -> Blob:
+        try:
+            content = path.read_bytes()
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror}", path) from None
+        kind = mimetypes.guess_type(path.name)[0] or "application/octet-stream"
+        blob = blobs.describe(content, kind)
+        try:
+            self._stack.executor.PutFile(
+                PutFileRequest(chunk=c) for c in blobs.chunks(blob, content)
+            )
+        except grpc.RpcError as error:
+            raise Unreachable(explain(error)) from None
+        return blob
+
+    def _exchange(self, command: DriveRequest) -> AppState | None:
+        """None if the session has ended."""
+        if self.result is not None:
+            return None
+        self._commands.put(command)
+        try:
+            for part in self._replies:
+                if part.HasField("state"):
+                    return part.state
+                if part.HasField("chunk"):
+                    self._evidence.receive(part.chunk)
+                else:
+                    self.result = part.result
+            self._hang_up("The executor ended the session without a result")
+        except grpc.RpcError as error:
+            self._hang_up(explain(error))
+        except BaseException:
+            # The reply that is still to come would be taken for the next command's.
+            self._hang_up("The session was interrupted")
+            raise
+        return None
+
+    def _hang_up(self, why: str) -> None:
+        self.result = self.result or cut_short(CaseResult(name=self._name), why, self._steps)
+        self._replies.cancel()
+        self._commands.put(None)
+        self._evidence.drop_unfinished()

@@ -1,0 +1,253 @@
+"""An authoring session: look at an app, try, perform and check steps, append them, and verify."""
+
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import grpc
+
+from trodden.authoring.connection import Connection
+from trodden.authoring.workspace import Workspace
+from trodden.errors import InputError, Problems, Unreachable
+from trodden.files.case_edits import append_step
+from trodden.files.emit import Plain, item_lines
+from trodden.files.nodes import node_of
+from trodden.files.steps import StepReader
+from trodden.home import Evidence
+from trodden.hosting.in_process import InProcess
+from trodden.hosting.stack import Stack
+from trodden.reports.document import Document, describe_step
+from trodden.results import CaseRun
+from trodden.running.baselines import propose_baselines
+from trodden.running.recording import edit_for, keep_script
+from trodden.screens import Screen, read_picture, read_screen
+from trodden.suites.loading import Entry, find_baselines, load_suite
+from trodden.suites.options import new_seed
+from trodden_core.cases.flow import descend
+from trodden_core.datamodel.enums import STATUSES
+from trodden_core.rpc.channels import explain
+from trodden_core.text import templates
+from trodden_core.text.urls import without_credentials
+from trodden_core.v1.case_pb2 import Case, Step, Variable
+from trodden_core.v1.executor_pb2 import Job
+from trodden_core.v1.live_pb2 import AppState, DriveRequest, DryRunRequest
+from trodden_core.v1.result_pb2 import CaseResult, StepResult
+
+if TYPE_CHECKING:
+    from trodden_core.v1.live_pb2_grpc import LiveServiceStub
+
+WrittenStep = Mapping[str, Any]
+"""A step with the keys of a case file."""
+
+
+@dataclass(frozen=True)
+class StepOutcome:
+    """How a step went. `message` is the full `trodden_core.v1.StepResult`."""
+
+    status: str
+    error: str
+    message: StepResult = field(repr=False, compare=False)
+
+    @classmethod
+    def of(cls, result: StepResult) -> Self:
+        return cls(STATUSES.word(result.status), result.error, result)
+
+    def to_dict(self) -> Document:
+        """As a step of report.json."""
+        return describe_step(self.message)
+
+
+class Session:
+    """On a live app, embedded or on the workspace's server, or else on a saved `dump`.
+
+    A red step raises nothing. Bad input raises `InputError`, and a device or service that gives no
+    answer `Unreachable`. Call one method at a time.
+    """
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        stack: Stack | None = None,
+        dump: Path | None = None,
+        screenshot: Path | None = None,
+    ) -> None:
+        self.workspace, self.dump, self.screenshot = workspace, dump, screenshot
+        self.state = AppState()
+        """The screen after the last call, and the incidents and toasts since the one before."""
+        self.evidence = Evidence()
+        self._options, self._stack = workspace.options, stack
+        self._connection: Connection | None = None
+        self._live: LiveServiceStub | None = None
+        self._exits = ExitStack()
+        self._sent: dict[str, Variable] = {}
+        self._run = CaseRun(
+            CaseResult(name=workspace.name),
+            script_path=workspace.script,
+            seed=self._options.seed,
+            mode=self._options.mode,
+        )
+
+    @cached_property
+    def entry(self) -> Entry:
+        """The case that the steps on a live app add up to."""
+        return self.workspace.entry()
+
+    def __enter__(self) -> Self:
+        options = self._options
+        with ExitStack() as exits:
+            if self.dump:
+                self.workspace.blank_case()
+                self.state = AppState(screen=read_screen(self.dump, self.screenshot).message)
+                live = exits.enter_context(InProcess(options.model_url, options.model_name)).live
+            else:
+                job, self._run.device = (
+                    self.entry.job(options.seed, options.mode),
+                    self.entry.device,
+                )
+                stack = self._stack or exits.enter_context(Stack.of(options, self.entry.device))
+                connection, live = Connection(stack, self.evidence.blobs), stack.live
+                self._sent = {variable.name: variable for variable in job.variables}
+                try:
+                    self.state = connection.open(job, self.entry.files)
+                finally:
+                    self._run.result = connection.result or self._run.result
+                self._connection = connection
+            self._live, self._exits = live, exits.pop_all()
+        return self
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        self.close(keep=kind is None)
+
+    def look(self) -> Screen:
+        """Observe the screen again."""
+        if not self.dump:
+            self.state = self._app().send(DriveRequest(look=DriveRequest.Look()))
+        return Screen.of(self.state.screen)
+
+    def picture(self) -> bytes | None:
+        """Of the screen as it was last observed, as JPEG or PNG."""
+        if self.dump:
+            return self.screenshot and read_picture(self.screenshot)
+        blob = self._app().send(DriveRequest(look=DriveRequest.Look(picture=True))).picture
+        folder = self.evidence.blobs
+        return folder.path(blob).read_bytes() if folder.has(blob) else None
+
+    def try_step(self, step: WrittenStep) -> StepOutcome:
+        """What a run would do first, or how it would judge the screen, without acting."""
+        if self._live is None:
+            raise InputError('the app is not open; use it inside "with"')
+        request = DryRunRequest(
+            job=self.compile(step), screen=self.state.screen, screenshot=self.picture()
+        )
+        try:
+            reply = self._live.DryRun(request)
+        except grpc.RpcError as error:
+            raise Unreachable(explain(error)) from None
+        if reply.problems:
+            raise InputError(reply.problems[0].message)
+        return StepOutcome.of(reply.step)
+
+    def perform(self, step: WrittenStep, timeout: float | None = None) -> StepOutcome:
+        """Run a step as a case would. Of a sub-flow's steps, it gives the red one or the first."""
+        app, entry = self._app(), self.entry
+        wait = replace(self._options, timeout=timeout).timeout or 0  # Refuses one out of range.
+        reader = StepReader(entry.file.data, self.workspace.shared.flows)
+        results: list[StepResult] = []
+        for each in reader.steps(node_of([step]), "a step"):
+            command = DriveRequest.Perform(
+                step=each, timeout_ms=round(wait * 1000), variables=self._new_variables()
+            )
+            if has_visual_check(each):
+                entry.file.case.steps.append(each)
+                for name, path in find_baselines(entry).items():
+                    command.files[name].CopyFrom(app.upload(path))
+            self.state = app.send(DriveRequest(perform=command))
+            problems = Problems()
+            problems.add(entry.errors(self.state.problems))
+            problems.raise_any()
+            results += self.state.steps
+            for outcome in map(StepOutcome.of, self.state.steps):
+                if outcome.status in ("failed", "blocked"):
+                    return outcome
+        taken = [result for result in results if not result.passed_over]
+        return StepOutcome.of(next((r for r in taken if r.intent), (taken or results)[0]))
+
+    def check(self, *assertions: object, timeout: float | None = None) -> StepOutcome:
+        """Assert something about the last step."""
+        return self.perform({"assert": list(assertions)}, timeout)
+
+    def define(self, values: Mapping[str, object]) -> None:
+        """Data for later steps. It is never read as a template, and no script spells it out."""
+        for name, value in values.items():
+            self.entry.file.data.assign(name, templates.escape(str(value)))
+            self._sent.pop(name, None)
+
+    def append(self, step: WrittenStep) -> str:
+        """Add a step to the workspace's case file, and give the lines that were added."""
+        if (case := self.workspace.case) is None:
+            raise InputError("give --case FILE to add steps to that file")
+        self.compile(step)
+        if "assert" in step:  # Only the executor refuses a sentence that gives no check.
+            self.try_step({"assert": step["assert"]})
+        app = without_credentials(self.workspace.flags.get("app") or "")
+        heading: dict[str, Plain] = {"case": case.stem, **({"app": app} if app else {})}
+        append_step(case, dict(step), heading, self._options.encoding)
+        return "\n".join(item_lines(dict(step)))
+
+    def verify(self) -> CaseRun:
+        """Close the app, and run the case file from a clean start, as `trodden run` would."""
+        from trodden.running import session
+        from trodden.running.progress import Progress
+
+        if (case := self.workspace.case) is None:
+            raise InputError("give --case FILE to run that file")
+        self.close(keep=False)
+        device = self.workspace.place.devices[:1]
+        options = replace(self._options, cases=(case,), device=device, retries=0, seed=new_seed())
+        ran = session.Session(load_suite(options), options, Progress()).run(self._stack)
+        if ran.interrupted:
+            raise KeyboardInterrupt
+        return ran.cases[0]
+
+    def close(self, *, keep: bool = True) -> CaseRun:
+        """The verdict on all the steps. If it is green, and with `keep`, the script is saved."""
+        run, options = self._run, self._options
+        connection, self._connection, self._live = self._connection, None, None
+        with self._exits:
+            if connection is None:
+                return run
+            run.result = connection.close()
+        run.baselines = propose_baselines(self.entry, run.result, self.evidence.blobs)
+        if keep and run.green and run.script_path:
+            keep_script(run, edit_for(self.entry, run.result, options.mode), update=options.update)
+        self.evidence.prune()
+        return run
+
+    def compile(self, step: WrittenStep) -> Job:
+        """A job with this step alone. Raises `InputError` for what a case file could not hold."""
+        file, flows = self.workspace.blank_case(), self.workspace.shared.flows
+        return Job(
+            case=Case(steps=StepReader(file.data, flows).steps(node_of([step]), "a step")),
+            variables=file.data.draw(str(self._options.seed)),
+            options=self._options.for_executor(),
+        )
+
+    def _app(self) -> Connection:
+        if self.dump:
+            raise InputError("a saved screen cannot be acted on")
+        if self._connection is None:
+            raise InputError('the app is not open; use it inside "with"')
+        return self._connection
+
+    def _new_variables(self) -> list[Variable]:
+        """Those too that are made of one that has been defined again."""
+        new = [v for v in self.entry.variables(self._options.seed) if self._sent.get(v.name) != v]
+        self._sent |= {variable.name: variable for variable in new}
+        return new
+
+
+def has_visual_check(step: Step) -> bool:
+    return any(a.check.HasField("visual") for each in descend([step]) for a in each.assertions)

@@ -1,0 +1,79 @@
+"""What a session works with: the settings, the app, the data and perhaps a case file."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from trodden.files.cases import KEYS, START_KEYS, CaseFile, Shared, blank_case, by_platform
+from trodden.files.data import Tree, overlay, read_tree
+from trodden.files.document import read_document
+from trodden.files.nodes import node_of
+from trodden.suites.loading import Entry, entry_for, shared_by
+from trodden.suites.options import RunOptions, resolve_options
+from trodden.suites.places import Place, places_of
+
+_NO_SCRIPT = Path(os.devnull, "none")
+# Whatever the project file says, a tool plans every step, and pictures only a red one.
+_TOOL_SETTINGS = {"mode": "agent", "pictures": "few", "video": 0}
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """Each property and method raises `InputError` for bad input."""
+
+    options: RunOptions
+    case: Path | None = None
+    """The file that steps are appended to. Its app and data come before the project's."""
+    data: Mapping[str, Any] = field(default_factory=dict)
+    start: Mapping[str, object] = field(default_factory=dict)
+    """Both as in a case file."""
+    name: str = "Live session"
+    script: Path | None = None
+    files: Sequence[str | os.PathLike[str]] = ()
+    """Those that steps may upload."""
+    flags: Mapping[str, Any] = field(default_factory=dict)
+    """The settings that a tool's command line gave, as against the project file."""
+
+    @classmethod
+    def for_tool(cls, case: Path | None = None, **flags: Any) -> Self:
+        """From the flags of `trodden inspect` or `explore`. Only its flag names a server."""
+        flags["server"] = flags.get("server") or ""
+        return cls(resolve_options(**flags | _TOOL_SETTINGS), case, flags=flags)
+
+    @cached_property
+    def shared(self) -> Shared:
+        shared = shared_by(self.options)
+        shared.start = shared.start | dict(node_of(self.start).fields('"start"', START_KEYS))
+        if (
+            not (self.case and self.case.exists())
+            or (root := read_document(self.case, self.options.encoding).root).missing
+        ):
+            return shared
+        fields = root.fields("a case", KEYS)
+        data = overlay(shared.data, read_tree(fields["data"]) if "data" in fields else {})
+        apps = by_platform(fields["app"], '"app"') if "app" in fields else shared.apps
+        return replace(shared, data=data, apps=apps)
+
+    @property
+    def tree(self) -> Tree:
+        """The data of the project, the case file and --data."""
+        return overlay(self.shared.data, self.shared.overrides)
+
+    @cached_property
+    def place(self) -> Place:
+        return places_of(self.blank_case(), self.options, need_device=True)[0]
+
+    def blank_case(self) -> CaseFile:
+        return blank_case(self.shared, read_tree(node_of(self.data)))
+
+    def entry(self) -> Entry:
+        """A case with no steps, placed on its device."""
+        file = self.blank_case()
+        file.case.name, file.case.labels[:] = self.name, self.options.labels
+        place = places_of(file, self.options, need_device=True)[0]
+        entry = entry_for(file, place, self.script or _NO_SCRIPT, self.options)
+        entry.files |= {os.fspath(path): Path(path) for path in self.files}
+        return entry

@@ -1,0 +1,133 @@
+"""The services' calls with no socket and no device, for saved screens and for checking files."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from trodden.errors import InputError
+from trodden_core.v1.tree_pb2 import PLATFORM_ANDROID, Tree
+
+if TYPE_CHECKING:
+    from trodden_core.v1.executor_pb2_grpc import ExecutorServiceStub
+    from trodden_core.v1.live_pb2_grpc import LiveServiceStub
+    from trodden_core.v1.perception_pb2_grpc import PerceptionServiceStub
+    from trodden_core.v1.planner_pb2_grpc import PlannerServiceStub
+
+
+class InProcess:
+    """Stubs that call the servicers directly. Each service is loaded at its first call.
+
+    The calls run on a thread of their own, since the caller may have an event loop.
+    """
+
+    def __init__(self, model_url: str | None = None, model: str | None = None) -> None:
+        self._perception: Any = _AsyncStub(lambda: _build("perception"))
+        self._planner: Any = _AsyncStub(lambda: _build("planner", model_url, model))
+        self.perception: PerceptionServiceStub = self._blocking(self._perception)
+        self.planner: PlannerServiceStub = self._blocking(self._planner)
+        self.executor: ExecutorServiceStub = self._blocking(_AsyncStub(self._build_executor))
+        """Has only Validate."""
+        self.live: LiveServiceStub = self._blocking(_AsyncStub(self._build_executor))
+        """Has no Drive."""
+
+    def __enter__(self) -> Self:
+        self._runner, self._stop = (
+            asyncio.Runner(loop_factory=asyncio.new_event_loop),
+            Future[None](),
+        )
+        self._loop = self._runner.get_loop()
+        self._thread = threading.Thread(target=self._serve, name="trodden", daemon=True)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._stop.set_result(None)
+        self._thread.join()
+
+    def _serve(self) -> None:
+        async def until_stopped() -> None:
+            await asyncio.wrap_future(self._stop)
+            await self._planner.close()
+
+        with self._runner:
+            self._runner.run(until_stopped())
+
+    def _build_executor(self) -> object:
+        from executor_svc.offline import OfflineCalls
+
+        return OfflineCalls(self._perception, self._planner)
+
+    def _blocking(self, stub: "_AsyncStub") -> Any:
+        return _BlockingStub(stub, lambda: self._loop)
+
+
+class _AsyncStub:
+    def __init__(self, build: Callable[[], Any]) -> None:
+        self._build = build
+
+    @cached_property
+    def _servicer(self) -> Any:
+        return self._build()
+
+    def __getattr__(self, method: str) -> Any:
+        async def call(request: object, **_: object) -> object:
+            try:
+                return await getattr(self._servicer, method)(request, None)
+            except Exception as error:
+                raise _as_grpc_would(error) from None
+
+        return call
+
+    async def close(self) -> None:
+        if "_servicer" in vars(self):
+            await self._servicer.close()
+
+
+class _BlockingStub:
+    def __init__(self, stub: _AsyncStub, loop: Callable[[], asyncio.AbstractEventLoop]) -> None:
+        self._stub, self._loop = stub, loop
+
+    def __getattr__(self, method: str) -> Any:
+        call = getattr(self._stub, method)
+        return lambda request, **_: asyncio.run_coroutine_threadsafe(
+            call(request), self._loop()
+        ).result()
+
+
+def _build(name: str, model_url: str | None = None, model: str | None = None) -> object:
+    from trodden.hosting.services import Wiring, build
+
+    return build(name, Wiring(model_url=model_url, model=model))
+
+
+def _as_grpc_would(error: Exception) -> Exception:
+    from grpc.aio import AioRpcError, Metadata
+
+    from trodden_core.rpc.interceptor import ServiceError
+
+    if isinstance(error, ServiceError):
+        return AioRpcError(error.code, Metadata(), Metadata(), str(error))
+    return error
+
+
+def read_tree(path: str | Path, *, may_be_empty: bool) -> Tree:
+    """A saved dump as the device agent would report it. Raises `InputError` if it is no dump."""
+    from device_agent import dumps
+    from device_agent.android import dump as android
+    from device_agent.ios import dump as ios
+
+    try:
+        dumps.check_size(Path(path).stat().st_size)
+        dump = dumps.read_dump(Path(path).read_bytes())
+        if may_be_empty and dump.tag == "hierarchy" and not dump.children:
+            return Tree(platform=PLATFORM_ANDROID)
+        on_android = dumps.platform_of(dump) == PLATFORM_ANDROID
+        return android.build_tree(dump) if on_android else ios.build_tree(dump)
+    except OSError as error:
+        raise InputError(f"cannot read this dump: {error.strerror}", path) from error
+    except dumps.DumpError as error:
+        raise InputError(error.cause, path, error.line) from error
