@@ -50,7 +50,7 @@ def _require(place: str, word: str, known: Iterable[str], what: str) -> None:
         raise LexiconError(f'{place}: unknown {what} "{word}"{did_you_mean(word, known)}')
 
 
-def _lists(path: Path, root: Node | None) -> Iterator[tuple[str, str, str, list[str]]]:
+def _lists(path: Path, documents: list[Node]) -> Iterator[tuple[str, str, str, list[str]]]:
     """Each list of a file as (place, section, name, items)."""
     seen: set[Node] = set()
 
@@ -61,7 +61,7 @@ def _lists(path: Path, root: Node | None) -> Iterator[tuple[str, str, str, list[
         seen.add(node)
         return node.value
 
-    for key, lists in value(root, MappingNode) if root else ():
+    for key, lists in (entry for root in documents for entry in value(root, MappingNode)):
         section = value(key, ScalarNode)
         _require(f"{path}:{key.start_mark.line + 1}", section, SECTIONS, "section")
         for name_node, listed in value(lists, MappingNode):
@@ -71,10 +71,10 @@ def _lists(path: Path, root: Node | None) -> Iterator[tuple[str, str, str, list[
                 yield f"{path}:{node.start_mark.line + 1}", section, name, list(items)
 
 
-def _compose(path: Path, loader: Any = yaml.BaseLoader) -> Any:
+def _compose(path: Path, loader: Any = yaml.BaseLoader) -> list[Node]:
     """Nodes keep `no` and `on` as text. The fast C loader would crash on endless nesting."""
     try:
-        return yaml.compose(_text(path), loader)
+        return list(yaml.compose_all(_text(path), loader))
     except (yaml.YAMLError, RecursionError) as error:
         if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
             raise LexiconError(f"{path}:{error.problem_mark.line + 1}: {error.problem}") from error
