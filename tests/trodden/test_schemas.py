@@ -8,7 +8,7 @@ from jsonschema import Draft7Validator
 
 import trodden
 from tests.support.cases import read_case
-from trodden.files import cases, checks, dialogs, flows, project, steps
+from trodden.files import checks, project, steps
 from trodden.files.schemas import KINDS, schema_of
 
 
@@ -20,16 +20,11 @@ def test_every_key_of_a_parser_is_in_its_schema_and_no_other():
     case, settings = schema_of("case"), schema_of("project")
     check = case["definitions"]["assertion"]["anyOf"][1]
     environment = settings["properties"]["environments"]["additionalProperties"]["anyOf"][1]
-    assert keys(case) == set(cases.KEYS)
-    assert keys(case["properties"]["start"]) == set(cases.START_KEYS)
-    assert keys(case["definitions"]["step"]) == set(steps.KEYS)
     assert keys(check) == set(steps.ASSERTION_KEYS)
     assert set(check["properties"]["type"]["enum"]) == set(checks._TYPES)
     assert set(check["properties"]["mode"]["enum"]) == set(checks._MODES)
-    assert keys(schema_of("flow")) == set(flows.KEYS)
     assert keys(settings) == set(project.KEYS)
     assert keys(environment) == set(project.ENVIRONMENT_KEYS)
-    assert keys(settings["properties"]["dialogs"]["anyOf"][1]["items"]) == set(dialogs.KEYS)
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -7,10 +7,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from trodden.files.cases import KEYS, START_KEYS, CaseFile, Shared, blank_case, by_platform
+from trodden.files.cases import KEYS, CaseFile, Shared, blank_case, by_platform
 from trodden.files.data import Tree, overlay, read_tree
 from trodden.files.document import read_document
 from trodden.files.nodes import node_of
+from trodden.files.schemas import START_KEYS
 from trodden.suites.loading import Entry, entry_for, shared_by
 from trodden.suites.options import RunOptions, resolve_options
 from trodden.suites.places import Place, places_of

@@ -4,10 +4,9 @@ from pathlib import Path
 
 from trodden.files.document import read_document
 from trodden.files.nodes import Fields, Node
+from trodden.files.schemas import DIALOG_RULE
 from trodden.files.text import UTF_8
 from trodden_core.v1.executor_pb2 import DialogRule
-
-KEYS = ("name", "when", "unless", "dismiss")
 
 
 def read_dialog_rules(path: Path, encoding: str = UTF_8) -> list[DialogRule]:
@@ -19,7 +18,7 @@ def dialog_rules_of(node: Node) -> list[DialogRule]:
 
 
 def _read_rule(node: Node) -> DialogRule:
-    fields = node.fields("a dialog rule", KEYS)
+    fields = node.fields("a dialog rule", DIALOG_RULE["properties"])
     return DialogRule(
         name=fields["name"].words('"name"'),
         when=_phrases(fields, "when"),

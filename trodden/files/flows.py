@@ -7,13 +7,12 @@ from pathlib import Path
 from trodden.files.data import Tree, read_tree
 from trodden.files.document import read_document
 from trodden.files.nodes import Map, Node, check_version
+from trodden.files.schemas import FLOW_VERSION, keys_of
 from trodden.files.text import UTF_8
 from trodden_core.text import tidy
 from trodden_core.text.spelling import did_you_mean
 
-VERSION = 1
 SUFFIX = ".flow.yaml"
-KEYS = ("flow", "version", "params", "steps")
 
 
 @dataclass(frozen=True)
@@ -71,10 +70,10 @@ def read_flow(path: Path, encoding: str) -> Flow:
     root = read_document(path, encoding).root
     if root.missing:
         raise root.error('the file is empty; a sub-flow needs "flow" and "steps"')
-    check_version(root, VERSION)
+    check_version(root, FLOW_VERSION)
     if any(key.value.strip().lower() == "case" for key, _ in root.pairs("a sub-flow")):
         raise root.error(f"a case cannot be used as a sub-flow; move its steps to NAME{SUFFIX}")
-    fields = root.fields("a sub-flow", KEYS)
+    fields = root.fields("a sub-flow", keys_of("flow"))
     params, defaults = fields.get("params"), {}
     if isinstance(params, Map):
         required = [key.words("a parameter") for key, value in params.entries if value.missing]

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from trodden.errors import InputError, Problems
-from trodden.files.cases import START_KEYS, by_platform
+from trodden.files.cases import by_platform
 from trodden.files.data import Tree, overlay, read_data_file, read_tree
 from trodden.files.dialogs import dialog_rules_of
 from trodden.files.document import parse_document
 from trodden.files.nodes import Fields, List, Node, Scalar, check_version
+from trodden.files.schemas import PROJECT_VERSION, START_KEYS
 from trodden.files.settings import read_setting
 from trodden.files.text import UTF_8, encoding_named, read_text
 from trodden.settings import STORED
@@ -19,7 +20,6 @@ from trodden_core.datamodel.enums import PLATFORMS
 from trodden_core.text.spelling import did_you_mean
 from trodden_core.v1.executor_pb2 import DialogRule
 
-VERSION = 1
 NAMES = ("trodden.yaml", "trodden.yml")
 NONE = "none"
 """In place of a path: use no project file."""
@@ -81,7 +81,7 @@ def read_project(
     """Every environment is checked, whichever is chosen. `encoding` beats the file's setting."""
     remedy = 'give --encoding, since "encoding" in this file holds only for the others'
     root = parse_document(read_text(path, encoding or UTF_8, remedy).text, path).root
-    check_version(root, VERSION)
+    check_version(root, PROJECT_VERSION)
     fields = Fields(root, "") if root.missing else root.fields("a project file", KEYS)
     layers = _environments(fields)
     if not environment and "environment" in fields:

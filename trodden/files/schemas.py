@@ -1,4 +1,4 @@
-"""JSON Schemas of the files that people write, for completion in an editor.
+"""The keys of case, sub-flow and project files, as JSON Schemas for the readers and for editors.
 
 `trodden check` has the last word: it knows more than a schema can say, and ignores a key's case.
 """
@@ -6,13 +6,14 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from trodden.files import cases, flows, project, steps
 from trodden.files.limits import MAX_ROUNDS
 from trodden.settings import STORED, Setting
 from trodden_core.cases.priorities import PRIORITIES
 from trodden_core.datamodel.enums import CONDITIONS, PLATFORMS, TEXT_MODES
 
 Schema = dict[str, Any]
+
+CASE_VERSION = FLOW_VERSION = PROJECT_VERSION = 1
 
 # Every value is text as typed, which an editor's YAML may take for a number or a truth value.
 _TEXT: Schema = {"type": ["string", "number", "boolean"]}
@@ -65,6 +66,7 @@ _START = (
     ),
     "How a phone app starts.",
 )
+START_KEYS = list(_START[0]["properties"])
 _MASK = _any(
     _TEXT,
     _map(
@@ -106,7 +108,19 @@ _CONDITION = _any(
     ),
 )
 _ROUNDS = _any({"type": "integer", "minimum": 1, "maximum": MAX_ROUNDS}, {"type": "string"})
-_STEP = _map(
+NEEDS = {
+    "data": ("intent",),
+    "optional": ("intent",),
+    "with": ("use",),
+    "as": ("read",),
+    "pattern": ("read",),
+    "then": ("if",),
+    "else": ("if",),
+    "until": ("repeat",),
+    "wait": ("if", "until", "optional"),
+}
+"""A step that has a key on the left needs one of those on its right."""
+STEP = _map(
     {
         "intent": (_TEXT, "What to do, in English or Chinese."),
         "data": (_any(_TEXT, _ref("data")), "One value to enter, or a map of field: value."),
@@ -131,14 +145,22 @@ _STEP = _map(
 ) | {
     "minProperties": 1,
     "dependencies": {
-        key: _any(*({"required": [other]} for other in others))
-        for key, others in steps.NEEDS.items()
+        key: _any(*({"required": [other]} for other in others)) for key, others in NEEDS.items()
     },
 }
+DIALOG_RULE = _map(
+    {
+        "name": (_TEXT, "What reports call it."),
+        "when": (_one_or_many(_TEXT), "The dialog says one of these."),
+        "unless": (_one_or_many(_TEXT), "And none of these."),
+        "dismiss": (_one_or_many(_TEXT), "Its harmless buttons, the best first."),
+    },
+    ["name", "when", "dismiss"],
+)
 _DEFINITIONS = {
     "data": {"type": "object", "additionalProperties": _any(_TEXT, _ref("data"))},
     "assertion": _any(_TEXT, _CHECK),
-    "step": _STEP,
+    "step": STEP,
 }
 
 
@@ -150,7 +172,7 @@ def _case() -> Schema:
     return _map(
         {
             "case": (_TEXT, "The case's name."),
-            "version": _version(cases.VERSION),
+            "version": _version(CASE_VERSION),
             "draft": (_FLAG, "No run has proved it yet. The first that does removes this line."),
             "priority": ({"enum": list(PRIORITIES)}, "Every run, daily or weekly."),
             "tags": (_one_or_many(_TEXT), "Words to choose it by."),
@@ -175,7 +197,7 @@ def _flow() -> Schema:
     return _map(
         {
             "flow": (_TEXT, "The sub-flow's name."),
-            "version": _version(flows.VERSION),
+            "version": _version(FLOW_VERSION),
             "params": (params, "Its parameters. One with no default must be given."),
             "steps": (_STEPS, "What to do, and what must then be true."),
         },
@@ -185,14 +207,7 @@ def _flow() -> Schema:
 
 def _setting(setting: Setting) -> Schema:
     if setting.key == "dialogs":
-        phrases = _one_or_many(_TEXT)
-        rule = {
-            "name": (_TEXT, "What reports call it."),
-            "when": (phrases, "The dialog says one of these."),
-            "unless": (phrases, "And none of these."),
-            "dismiss": (phrases, "Its harmless buttons, the best first."),
-        }
-        return _any(_TEXT, {"type": "array", "items": _map(rule, ["name", "when", "dismiss"])})
+        return _any(_TEXT, {"type": "array", "items": DIALOG_RULE})
     if setting.repeatable:
         return _LABELS if setting.key == "labels" else _one_or_many(_TEXT)
     if setting.type in (int, float):
@@ -213,7 +228,7 @@ def _project() -> Schema:
     environments = {"type": "object", "additionalProperties": _any({"type": "null"}, _map(layer))}
     return _map(
         {
-            "version": _version(project.VERSION),
+            "version": _version(PROJECT_VERSION),
             **layer,
             "environment": (_TEXT, "The environment to use when none is named."),
             "environments": (environments, "Named changes to these settings, chosen by --env."),
@@ -222,6 +237,10 @@ def _project() -> Schema:
 
 
 KINDS: dict[str, Callable[[], Schema]] = {"case": _case, "flow": _flow, "project": _project}
+
+
+def keys_of(kind: str) -> list[str]:
+    return list(KINDS[kind]()["properties"])
 
 
 def schema_of(kind: str) -> Schema:

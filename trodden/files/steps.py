@@ -16,6 +16,7 @@ from trodden.files.limits import (
     Budget,
 )
 from trodden.files.nodes import Extent, Fields, Map, Node, Scalar
+from trodden.files.schemas import NEEDS, STEP
 from trodden.files.variables import Data
 from trodden_core.cases.flow import descend
 from trodden_core.datamodel.enums import PLATFORMS
@@ -24,24 +25,9 @@ from trodden_core.v1 import check_pb2
 from trodden_core.v1.case_pb2 import Assertion, Branch, Datum, Read, Step
 from trodden_core.v1.check_pb2 import Check
 
-KEYS = (
-    *("intent", "data", "assert", "optional", "use", "with", "read", "as", "pattern"),
-    *("steps", "if", "then", "else", "repeat", "until", "wait"),
-)
 ASSERTION_KEYS = (*checks.KEYS, "sentence", *checks.VISUAL_KEYS)
 _LISTS = ("steps", "then", "else")
 _BODIES = ("intent", "use", "read", "steps", "then")
-NEEDS = {
-    "data": ("intent",),
-    "optional": ("intent",),
-    "with": ("use",),
-    "as": ("read",),
-    "pattern": ("read",),
-    "then": ("if",),
-    "else": ("if",),
-    "until": ("repeat",),
-    "wait": ("if", "until", "optional"),
-}
 _HINTS = {
     "optional": '; an assertion that may fail is "soft: true"',
     "until": ", the most rounds that are allowed",
@@ -97,7 +83,7 @@ class StepReader:
 
     def _step(self, node: Node) -> list[Step]:
         self.budget.spend(node, steps=1)
-        fields = node.fields('a step ("- intent: …")', KEYS)
+        fields = node.fields('a step ("- intent: …")', STEP["properties"])
         own = Extent.around([value for key, value in fields.items() if key not in _LISTS])
         self.budget.spend(node, values=own.values, size=own.size)
         _check_keys(fields)
