@@ -1,4 +1,4 @@
-"""A run's waits and budgets, with their defaults."""
+"""A run's timeouts and limits on actions, with their defaults."""
 
 import time
 from dataclasses import dataclass

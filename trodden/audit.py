@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from trodden.home import Evidence
+from trodden.home import RunEvidence
 from trodden.results import CaseRun
 from trodden.running.client import Client
-from trodden.running.session import connect, next_seed
+from trodden.running.suite_run import connect, next_seed
 from trodden.suites.loading import Entry, Suite
 from trodden.suites.options import RunOptions
 from trodden_core.cases.flow import TEARDOWN, left_out
@@ -38,7 +38,7 @@ class CaseAudit:
 def audit_suite(
     suite: Suite, options: RunOptions, *, skip_steps: bool, stack: "Stack | None" = None
 ) -> Iterator[CaseAudit]:
-    evidence = Evidence()
+    evidence = RunEvidence()
     with connect(suite, options, stack) as client:
         for entry in suite.entries:
             yield _Auditor(client, entry, options.seed, evidence).audit(options.mode, skip_steps)
@@ -50,7 +50,7 @@ class _Auditor:
     client: Client
     entry: Entry
     seed: int
-    evidence: Evidence
+    evidence: RunEvidence
 
     def audit(self, mode: str, skip_steps: bool) -> CaseAudit:
         audit = CaseAudit(self._run(mode))

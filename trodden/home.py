@@ -75,7 +75,7 @@ def key_of(script_path: Path, platform: str) -> str:
     return hashlib.sha256(name.encode(errors="replace")).hexdigest()[:24]
 
 
-class Evidence:
+class RunEvidence:
     """Pictures and videos. None of it decides a verdict, so a full disk only loses some."""
 
     def __init__(self) -> None:

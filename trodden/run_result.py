@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from trodden.reports.document import VERSION, Document, describe_case, describe_usage
 from trodden.reports.evidence import Evidence
+from trodden.reports.json_report import VERSION, Document, describe_case, describe_usage
 from trodden.results import GREEN, CaseRun, format_duration, plural
 from trodden_core.rpc.blobs import BlobFolder
 from trodden_core.v1.planner_pb2 import Usage

@@ -13,7 +13,7 @@ from trodden.reports.writing import require_writable, write_reports
 from trodden.results import CaseRun
 from trodden.run_result import RunResult
 from trodden.running.progress import Progress
-from trodden.running.session import Session
+from trodden.running.suite_run import SuiteRun
 from trodden.settings import SETTINGS, Setting, show_keywords
 from trodden.suites.loading import Suite, load_suite
 from trodden.suites.options import RunOptions, new_seed, resolve_options
@@ -92,7 +92,7 @@ def run_suite(
         progress.note(note)
     if options.out:
         require_writable(options.out)
-    result = Session(suite, options, progress).run(stack)
+    result = SuiteRun(suite, options, progress).run(stack)
     remember_failures(result.cases)
     _promote_drafts(suite, result, options.encoding, progress)
     if options.out:

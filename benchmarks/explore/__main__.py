@@ -20,7 +20,7 @@ from trodden.authoring.workspace import Workspace
 from trodden.demo.shop import DEMO_ACCOUNT, Shop, Variant
 from trodden.explorer.exploration import ExploreSettings, explore
 from trodden.explorer.report import write
-from trodden.reports.document import Document
+from trodden.reports.json_report import Document
 
 PARTS = ("faulty", "sound", "admin")
 _HARMS = ("cart.remove", "cart.buy", "order.", "address.delete", "logout")

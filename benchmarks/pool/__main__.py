@@ -28,8 +28,8 @@ from benchmarks.pool.counters import counting_job
 from benchmarks.pool.fleet import LEASE_SECONDS, Fleet, Member, postgres_cpu_seconds
 from tests.support.stores import postgres
 from trodden.hosting.stack import Stack
-from trodden.running.following import Line, follow
-from trodden.running.ledger import Ledger
+from trodden.running.connection import Connection, watch_run
+from trodden.running.history import RunHistory
 from trodden_core.datamodel.enums import STATUSES
 from trodden_core.rpc.channels import connect_blocking
 from trodden_core.v1 import executor_pb2 as pb
@@ -45,7 +45,7 @@ MAX_GROWTH = 0.05
 class Trial:
     def __init__(self, fleet: Fleet, stack: Stack, options: argparse.Namespace) -> None:
         self._fleet, self._stack, self._options = fleet, stack, options
-        self._line = Line(fleet.server)
+        self._connection = Connection(fleet.server)
         self._script: list[ScriptStep] = []
         self._progress = threading.Condition()
         self._over = False
@@ -61,7 +61,7 @@ class Trial:
             _wait_for(member)
         while len(self._stack.executor.ListPool(ListPoolRequest()).devices) < self._options.phones:
             time.sleep(0.5)
-        self._line.answered()
+        self._connection.mark_reachable()
         recording = counting_job("recording", self._options.steps)
         self._script = list(self._follow("recording", recording)[1].script)
         if not self._script:
@@ -81,8 +81,8 @@ class Trial:
 
     def account(self) -> Counter[int]:
         """Compare the store with what the submitters were told. Returns runs by their starts."""
-        ledger = Ledger(self._stack, self._line)
-        listed = self._line.insist(lambda: ledger.newest(None, 2 * self._options.runs + 1))
+        history = RunHistory(self._stack, self._connection)
+        listed = self._connection.retry(lambda: history.newest(None, 2 * self._options.runs + 1))
         runs = [run for run in listed if run.key != "recording"]
         told = Counter((run, result.status) for run, result in self.results.items())
         if Counter((run.id, run.status) for run in runs) != told or len(told) != self._options.runs:
@@ -109,11 +109,11 @@ class Trial:
     def _follow(self, key: str, job: pb.Job) -> tuple[str, CaseResult]:
         executor, request = self._stack.executor, pb.SubmitRunRequest(job=job, key=key)
         run, again = (
-            self._line.insist(lambda: executor.SubmitRun(request, timeout=60)).run.id
+            self._connection.retry(lambda: executor.SubmitRun(request, timeout=60)).run.id
             for _ in range(2)
         )
         heard: list[pb.RunEvent] = []
-        result = follow(executor, self._line, run, None, heard.append)
+        result = watch_run(executor, self._connection, run, None, heard.append)
         if run != again or sum(event.HasField("result") for event in heard) != 1:
             self.faults.append(f"{key} was queued twice, or ended twice")
         return run, result

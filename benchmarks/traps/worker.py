@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from benchmarks.traps.judge import Outcome
 from trodden import InputError, Runner, Stack
 from trodden.cli.accept import Kind, accept
-from trodden.cli.live import LiveProgress
+from trodden.cli.progress import TerminalProgress
 
 OUTCOME = "outcome.json"
 
@@ -27,7 +27,7 @@ class Job(BaseModel):
 
 def _run(job: Job, stack: Stack, phase: str) -> tuple[Outcome, bool]:
     """And whether it proposed a baseline."""
-    progress = LiveProgress()
+    progress = TerminalProgress()
     try:
         result = Runner(
             job.site / "case.yaml",

@@ -20,7 +20,7 @@ import trodden
 from tests.support.lab import Lab
 from tests.support.mishaps import before_each_change
 from trodden.cli.accept import accept
-from trodden.running.ledger import open_ledger
+from trodden.running.history import open_history
 from trodden.running.proposals import select_proposals
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")]
@@ -226,8 +226,8 @@ def test_a_killed_command_leaves_nothing_that_outlasts_two_next_runs_at_once(com
     assert [each.returncode for each in both] == [0, 0] and "warning" not in str(said)
     assert command.lab.script_file.read_text().count("tap:") == 1 and not draft.exists()
     assert command.leftovers() == []
-    with open_ledger(None) as ledger:
-        assert len(ledger.newest("passed", 9)) >= 2
+    with open_history(None) as history:
+        assert len(history.newest("passed", 9)) >= 2
 
 
 FULL_FOR_THIS_PROCESS = """import resource, signal, sys
@@ -243,8 +243,8 @@ def test_writes_that_break_off_half_way_give_a_message_and_damage_nothing(comman
     assert code == 3 and "Traceback" not in said, said
     assert "script was not saved" in said and "report cannot be written: File too large" in said
     assert not command.lab.script_file.exists() and not list(folder.rglob(".trodden-*"))
-    with open_ledger(None) as ledger:
-        assert ledger.newest("failed", 9) == []
+    with open_history(None) as history:
+        assert history.newest("failed", 9) == []
 
 
 @pytest.mark.parametrize("victim", ["the browser", "its parent"])

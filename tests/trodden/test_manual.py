@@ -25,7 +25,7 @@ from trodden.files.dialogs import dialog_rules_of
 from trodden.files.document import parse_document
 from trodden.files.schemas import schema_of
 from trodden.files.scripts import script_of
-from trodden.running.session import connect
+from trodden.running.suite_run import connect
 from trodden.suites.loading import load_suite
 from trodden.suites.options import resolve_options
 from trodden_core.lexicon import lexicon

@@ -1,4 +1,4 @@
-from trodden.running.recording import _without_heals
+from trodden.running.script_updates import _without_heals
 from trodden_core.v1.result_pb2 import CaseResult
 from trodden_core.v1.script_pb2 import ScriptStep
 

@@ -16,13 +16,13 @@ from trodden.files.case_edits import append_step
 from trodden.files.emit import Plain, item_lines
 from trodden.files.nodes import node_of
 from trodden.files.steps import StepReader
-from trodden.home import Evidence
+from trodden.home import RunEvidence
 from trodden.hosting.in_process import InProcess
 from trodden.hosting.stack import Stack
-from trodden.reports.document import Document, describe_step
+from trodden.reports.json_report import Document, describe_step
 from trodden.results import CaseRun
 from trodden.running.baselines import propose_baselines
-from trodden.running.recording import edit_for, keep_script
+from trodden.running.script_updates import edit_for, keep_script
 from trodden.screens import Screen, read_picture, read_screen
 from trodden.suites.loading import Entry, find_baselines, load_suite
 from trodden.suites.options import new_seed
@@ -77,7 +77,7 @@ class Session:
         self.workspace, self.dump, self.screenshot = workspace, dump, screenshot
         self.state = AppState()
         """The screen after the last call, and the incidents and toasts since the one before."""
-        self.evidence = Evidence()
+        self.evidence = RunEvidence()
         self._options, self._stack = workspace.options, stack
         self._connection: Connection | None = None
         self._live: LiveServiceStub | None = None
@@ -199,7 +199,7 @@ class Session:
 
     def verify(self) -> CaseRun:
         """Close the app, and run the case file from a clean start, as `trodden run` would."""
-        from trodden.running import session
+        from trodden.running import suite_run
         from trodden.running.progress import Progress
 
         if (case := self.workspace.case) is None:
@@ -207,7 +207,7 @@ class Session:
         self.close(keep=False)
         device = self.workspace.place.devices[:1]
         options = replace(self._options, cases=(case,), device=device, retries=0, seed=new_seed())
-        ran = session.Session(load_suite(options), options, Progress()).run(self._stack)
+        ran = suite_run.SuiteRun(load_suite(options), options, Progress()).run(self._stack)
         if ran.interrupted:
             raise KeyboardInterrupt
         return ran.cases[0]

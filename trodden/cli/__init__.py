@@ -1,5 +1,6 @@
 """The `trodden` command. A subcommand's module, and Typer, load only when it is asked for."""
 
+import atexit
 import gc
 import io
 import signal
@@ -36,7 +37,6 @@ Options:
   -h, --help  Show this message, or after a command its own.
 
 Commands:"""
-_RARER_COLLECTIONS = 50_000, 5, 2
 
 
 def application(*names: str) -> "Typer":
@@ -81,7 +81,9 @@ def _run(command: str) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     if command != "serve":
-        _spare_the_collector()
+        # Searching modules for garbage, as they load and at exit, is a fifth of a short command.
+        gc.set_threshold(50_000, 5, 2)
+        atexit.register(gc.freeze)
     try:
         (application(command) if command in COMMANDS else application())(prog_name="trodden")
     except InputError as error:
@@ -89,12 +91,3 @@ def _run(command: str) -> None:
 
         show_problems(error)
         sys.exit(2)
-
-
-def _spare_the_collector() -> None:
-    """Modules are most of what is allocated, and searching them for garbage, while they load and
-    again at exit, is a quarter of a short run's work."""
-    import atexit
-
-    gc.set_threshold(*_RARER_COLLECTIONS)
-    atexit.register(gc.freeze)

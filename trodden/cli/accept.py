@@ -1,3 +1,5 @@
+"""`trodden accept`: writes the heals, successors and baselines that runs have proposed."""
+
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

@@ -1,3 +1,5 @@
+"""`trodden demo`: runs the example cases on the bundled shop, or only serves the shop."""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -1,8 +1,10 @@
+"""`trodden devices`: lists the attached devices, or a deployed executor's pool."""
+
 from typing import Annotated
 
 from typer import Option
 
-from trodden.cli.runs import reaching
+from trodden.cli.runs import exit_if_unreachable
 
 _STYLES = {"ready": "green", "free": "green", "busy": "cyan", "unusable": "yellow"}
 
@@ -16,7 +18,7 @@ def devices(
     from trodden.cli.terminal import Terminal
 
     out = Terminal()
-    with reaching():
+    with exit_if_unreachable():
         rows = _pool(server) if server else _attached()
     width = max((len(name) for _, name, _ in rows), default=0) + 2
     for state, name, about in rows:

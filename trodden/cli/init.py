@@ -1,3 +1,5 @@
+"""`trodden init` starts a project, and `trodden schema` prints a file's JSON Schema."""
+
 from pathlib import Path
 from typing import Annotated
 

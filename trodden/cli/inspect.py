@@ -45,7 +45,7 @@ def inspect(
     from trodden.inspector.printing import print_screen, print_trial
     from trodden.inspector.server import Server
     from trodden.inspector.step_form import StepForm
-    from trodden.reports.document import VERSION
+    from trodden.reports.json_report import VERSION
 
     tried = [text for text in (intent, assertion) if text is not None]
     if not all(text.strip() for text in tried):

@@ -22,14 +22,14 @@ def run(cases: Cases = None, **given: Any) -> None:
     """
     from dataclasses import replace
 
-    from trodden.cli.live import LiveProgress
+    from trodden.cli.progress import TerminalProgress
     from trodden.suites.loading import load_suite
     from trodden.suites.options import resolve_options
     from trodden.suites.selection import EmptyShard
 
     list_only = given.pop("list_only")
     options = resolve_options(cases=cases, **given)
-    out, progress = options.out or Path("trodden-report"), LiveProgress()
+    out, progress = options.out or Path("trodden-report"), TerminalProgress()
     try:
         suite = load_suite(options, need_device=not list_only)
     except EmptyShard as nothing:

@@ -1,3 +1,5 @@
+"""`trodden runs`: lists, shows and cancels runs, and fetches their reports."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC
@@ -9,7 +11,7 @@ from typer import Argument, Context, Exit, Option, Typer
 from trodden.cli import flags
 
 if TYPE_CHECKING:
-    from trodden.running.ledger import Ledger
+    from trodden.running.history import RunHistory
 
 Server = Annotated[
     str | None,
@@ -42,16 +44,16 @@ def list_runs(
     server: Server = None,
 ) -> None:
     """List runs, the newest first."""
-    from trodden.cli.live import STYLES
+    from trodden.cli.progress import STYLES
     from trodden.cli.terminal import Terminal
-    from trodden.running.ledger import standing
+    from trodden.running.history import status_of
 
     out = Terminal()
-    with _ledger(context, server) as ledger:
-        runs = ledger.newest(only, limit)
+    with _history(context, server) as history:
+        runs = history.newest(only, limit)
     for run in runs:
         when = run.submitted_at.ToDatetime(UTC).astimezone().strftime("%Y-%m-%d %H:%M:%S")
-        word = standing(run)
+        word = status_of(run)
         columns = (f"{word:<11}", STYLES.get(word, "")), f"{run.priority:<4}", run.name
         out.line(run.id, (f"  {when}  ", "dim"), *columns, (f"  {run.device}", "dim"))
     if not runs:
@@ -66,21 +68,21 @@ def show(
     server: Server = None,
 ) -> None:
     """Show where a run stands, and its steps once it has ended."""
-    from trodden.cli.live import LiveProgress
+    from trodden.cli.progress import TerminalProgress
 
-    with _ledger(context, server) as ledger:
-        ledger.tell(run, LiveProgress(), follow=follow)
+    with _history(context, server) as history:
+        history.show(run, TerminalProgress(), follow=follow)
 
 
 @app.command()
 def cancel(context: Context, runs: Ids, server: Server = None) -> None:
     """Stop runs. One that has ended stays as it is."""
     from trodden.cli.terminal import Terminal
-    from trodden.running.ledger import standing
+    from trodden.running.history import status_of
 
-    with _ledger(context, server) as ledger:
+    with _history(context, server) as history:
         for run in runs:
-            word = standing(ledger.cancel(run))
+            word = status_of(history.cancel(run))
             said = {"running": "is stopping", "cancelled": "is cancelled"}
             Terminal().line(f"{run} {said.get(word, f'had already ended: {word}')}")
 
@@ -95,26 +97,26 @@ def report(
     server: Server = None,
 ) -> None:
     """Wait for runs to end, and write one report on them. Exits as `trodden run` does."""
-    from trodden.cli.live import LiveProgress
+    from trodden.cli.progress import TerminalProgress
 
-    with _ledger(context, server) as ledger:
-        result = ledger.report(runs, out)
-    LiveProgress().run_finished(result, out)
+    with _history(context, server) as history:
+        result = history.report(runs, out)
+    TerminalProgress().run_finished(result, out)
     raise Exit(result.exit_code)
 
 
 @contextmanager
-def _ledger(context: Context, server: str | None) -> Iterator["Ledger"]:
-    from trodden.running.ledger import open_ledger
+def _history(context: Context, server: str | None) -> Iterator["RunHistory"]:
+    from trodden.running.history import open_history
     from trodden.suites.options import resolve_options
 
     given = context.obj | ({} if server is None else {"server": server})
-    with reaching(), open_ledger(resolve_options(**given).server) as ledger:
-        yield ledger
+    with exit_if_unreachable(), open_history(resolve_options(**given).server) as history:
+        yield history
 
 
 @contextmanager
-def reaching() -> Iterator[None]:
+def exit_if_unreachable() -> Iterator[None]:
     """An executor that cannot be reached exits as a blocked case does."""
     from trodden.cli.terminal import Terminal
     from trodden.errors import Unreachable

@@ -1,3 +1,5 @@
+"""`trodden serve`: runs one service by itself, or vLLM."""
+
 from enum import StrEnum
 from typing import Annotated, Any
 

@@ -1,4 +1,4 @@
-"""`trodden demo`: short acts on the bundled shop."""
+"""The scenarios of `trodden demo`: record, replay, heal and fail on the bundled shop."""
 
 import os
 import shutil
@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from trodden.cli.live import LiveProgress
+from trodden.cli.progress import TerminalProgress
 from trodden.cli.terminal import Terminal
 from trodden.demo.shop import BUG, DEMO_ACCOUNT, REDESIGN, Shop, Variant
 from trodden.doctor.connections import reach
@@ -21,9 +21,9 @@ CASES = Path(__file__).with_name("cases")
 
 
 @dataclass(frozen=True)
-class Act:
+class Scenario:
     name: str
-    story: str
+    title: str
     cases: str
     """A file or folder under `cases`, whose name starts with its language."""
     mode: str
@@ -31,15 +31,23 @@ class Act:
     variant: Variant | None = None
 
 
-ACTS = (
-    Act("record-en", "Plan the English cases and record their scripts", "en", "agent", "passed"),
-    Act("record-zh", "The same in Chinese", "zh", "agent", "passed"),
-    Act("replay-en", "Replay the English scripts, with no planner", "en", "replay", "passed"),
-    Act("replay-zh", "The same in Chinese", "zh", "replay", "passed"),
-    Act("redesign", "The shop is redesigned: heal", "en/login.yaml", "auto", "healed", REDESIGN),
-    Act("bug", "Its cart now forgets what is added: fail", "en/cart.yaml", "auto", "failed", BUG),
-    Act("canvas", "Record on a page that is only drawn", "en-pixels", "agent", "passed"),
-    Act("canvas-moved", "Replay that on its new layout", "en-pixels", "replay", "passed", REDESIGN),
+SCENARIOS = (
+    Scenario(
+        "record-en", "Plan the English cases and record their scripts", "en", "agent", "passed"
+    ),
+    Scenario("record-zh", "The same in Chinese", "zh", "agent", "passed"),
+    Scenario("replay-en", "Replay the English scripts, with no planner", "en", "replay", "passed"),
+    Scenario("replay-zh", "The same in Chinese", "zh", "replay", "passed"),
+    Scenario(
+        "redesign", "The shop is redesigned: heal", "en/login.yaml", "auto", "healed", REDESIGN
+    ),
+    Scenario(
+        "bug", "Its cart now forgets what is added: fail", "en/cart.yaml", "auto", "failed", BUG
+    ),
+    Scenario("canvas", "Record on a page that is only drawn", "en-pixels", "agent", "passed"),
+    Scenario(
+        "canvas-moved", "Replay that on its new layout", "en-pixels", "replay", "passed", REDESIGN
+    ),
 )
 
 
@@ -56,7 +64,7 @@ class _OneLineEach(Progress):
 
 
 def run_tour(out: Path) -> int:
-    """Returns 0 if every act ended as it should, and otherwise that act's exit code, or 1."""
+    """Returns 0 if every scenario ended as it should, or else that one's exit code, or 1."""
     terminal = Terminal()
     os.environ["SHOP_PASSWORD"] = DEMO_ACCOUNT.password
     _copy_cases(out / "cases")
@@ -64,19 +72,19 @@ def run_tour(out: Path) -> int:
         if remedy := reach(stack.device, "web://").remedy:
             terminal.line(("blocked: ", "bold magenta"), remedy)
             return 3
-        for act in ACTS:
-            terminal.line((act.story, "bold"))
-            report = out / act.name
-            with Shop(act.variant) as shop:
+        for scenario in SCENARIOS:
+            terminal.line((scenario.title, "bold"))
+            report = out / scenario.name
+            with Shop(scenario.variant) as shop:
                 runner = Runner(
-                    out / "cases" / act.cases,
-                    app=shop.url(act.cases[:2]),
+                    out / "cases" / scenario.cases,
+                    app=shop.url(scenario.cases[:2]),
                     project="none",
-                    mode=act.mode,
+                    mode=scenario.mode,
                     out=report,
-                    timeout=3 if act.variant is BUG else None,
+                    timeout=3 if scenario.variant is BUG else None,
                     stack=stack,
-                    progress=LiveProgress() if act.variant else _OneLineEach(terminal),
+                    progress=TerminalProgress() if scenario.variant else _OneLineEach(terminal),
                 )
                 try:
                     result = runner.run()
@@ -84,12 +92,14 @@ def run_tour(out: Path) -> int:
                     result = interrupt.result
             terminal.line(("Report: ", "dim"), str(report / "report.html"), indent=2)
             terminal.line()
-            if result.status != act.expected:
-                terminal.line((f"This should have {act.expected}: {result.summary()}", "bold red"))
+            if result.status != scenario.expected:
+                terminal.line(
+                    (f"This should have {scenario.expected}: {result.summary()}", "bold red")
+                )
                 return result.exit_code or 1
     terminal.line(("Recorded, replayed, one redesign healed and one bug caught.", "bold green"))
     terminal.line(f"The cases and their scripts are in {out / 'cases'}.")
-    terminal.line(f"Start with the report {out / ACTS[0].name / 'report.html'}")
+    terminal.line(f"Start with the report {out / SCENARIOS[0].name / 'report.html'}")
     return 0
 
 

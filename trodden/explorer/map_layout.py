@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from rich.cells import cell_len, set_cell_size
 
-from trodden.reports.document import Document
+from trodden.reports.json_report import Document
 
 WIDTH, HEIGHT = 112, 168
 _ACROSS, _DOWN = WIDTH + 16, HEIGHT + 56

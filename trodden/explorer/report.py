@@ -13,7 +13,7 @@ from trodden.explorer.reproduction import Reproduction
 from trodden.files.text import encode_new, write_atomically
 from trodden.pages import Page, data_url, language
 from trodden.pages.pictures import THUMBNAIL_TYPE
-from trodden.reports.document import Document
+from trodden.reports.json_report import Document
 from trodden.results import plural
 from trodden_core.text import tidy
 from trodden_core.text.urls import without_credentials

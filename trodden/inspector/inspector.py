@@ -13,7 +13,7 @@ from trodden.hosting.stack import Stack
 from trodden.inspector.step_form import StepForm
 from trodden.intents import intent_for, quoted
 from trodden.pages import data_url
-from trodden.reports.document import Document
+from trodden.reports.json_report import Document
 from trodden.reports.screens import describe_screen
 from trodden_core.datamodel.selectors import format_selector
 from trodden_core.rpc.blobs import picture_type

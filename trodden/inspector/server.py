@@ -13,7 +13,7 @@ from trodden.errors import InputError, Unreachable
 from trodden.inspector.inspector import Inspector
 from trodden.inspector.step_form import StepForm
 from trodden.pages import Page
-from trodden.reports.document import Document
+from trodden.reports.json_report import Document
 
 LARGEST_REQUEST = 64 * 1024
 

@@ -1,4 +1,4 @@
-"""What Trodden's web pages share: their frame, their look and their security policy."""
+"""The HTML frame, style and content security policy that Trodden's web pages share."""
 
 import base64
 import hashlib

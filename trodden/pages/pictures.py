@@ -1,4 +1,4 @@
-"""Makes a picture small enough for a page."""
+"""Makes the thumbnails that Trodden's web pages embed."""
 
 import io
 

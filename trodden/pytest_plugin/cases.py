@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from trodden.cli.live import LiveProgress
+from trodden.cli.progress import TerminalProgress
 from trodden.errors import InputError
 from trodden.files.cases import CaseSource
 from trodden.files.discovery import find_cases
-from trodden.pytest_plugin.worker import conclude, flags_of, printable, stack_for
+from trodden.pytest_plugin.worker import flags_of, printable, report_result, stack_for
 from trodden.runner import run_suite
 from trodden.suites.loading import load_suite
 from trodden.suites.options import RunOptions, resolve_options
@@ -62,7 +62,7 @@ class CaseItem(pytest.Item):
             suite = load_suite(only)
             suite.entries[:] = [e for e in suite.entries if e.file.case.name == self.name]
             stack = stack_for(self.config, options, options.server)
-            red = conclude(self, run_suite(suite, only, stack, LiveProgress()), options)
+            red = report_result(self, run_suite(suite, only, stack, TerminalProgress()), options)
         except InputError as error:
             red = printable(str(error))
         if red:

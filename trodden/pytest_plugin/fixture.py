@@ -9,7 +9,7 @@ import pytest
 from trodden.errors import InputError, Unreachable
 from trodden.files.scripts import SUFFIX
 from trodden.live import Assertion, LiveApp
-from trodden.pytest_plugin.worker import conclude, file_name, flags_of, printable, stack_for
+from trodden.pytest_plugin.worker import file_name, flags_of, printable, report_result, stack_for
 from trodden.run_result import RunResult
 from trodden.suites.options import RunOptions, resolve_options
 from trodden_core.v1.result_pb2 import StepResult
@@ -111,7 +111,7 @@ class AppUnderTest:
         run = live.close(keep=keep)
         if not run.result.steps:
             return ""
-        return conclude(self._item, RunResult([run], live.evidence), self._options)
+        return report_result(self._item, RunResult([run], live.evidence), self._options)
 
     def _require(self, step: StepResult) -> StepResult:
         __tracebackhide__ = True

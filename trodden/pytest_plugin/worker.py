@@ -59,7 +59,7 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c in "\n\u3000" else ascii(c)[1:-1] for c in text)
 
 
-def conclude(item: pytest.Item, result: RunResult, options: RunOptions) -> str:
+def report_result(item: pytest.Item, result: RunResult, options: RunOptions) -> str:
     """Reports what needs a look, and returns why the test is red, if it is."""
     where = ""
     if result.status != "passed":

@@ -1,4 +1,4 @@
-"""The pictures, videos and logs that a report names, each kept once under its content's name."""
+"""Collects the pictures, videos and logs of a report's evidence folder, each once."""
 
 import hashlib
 import re
@@ -72,6 +72,6 @@ def media_type(name: str) -> str:
     return MEDIA_TYPES[name[name.rindex(".") :]]
 
 
-def named_by(report_json: str) -> list[str]:
+def evidence_named_in(report_json: str) -> list[str]:
     """The evidence in a report, or in a part of one. An app's text cannot pass for it."""
     return _REFERENCE.findall(report_json)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from trodden.reports.document import Document
-from trodden.reports.wording import BLAMES, further_evidence, headline, red_step, title
+from trodden.reports.json_report import Document
+from trodden.reports.shared_text import BLAMES, further_evidence, headline, red_step, title
 
 _TAGS = {"failed": "failure", "blocked": "error"}
 _PROPERTIES = ("status", "flaky", "draft", "platform", "device", "priority", "seed", "model_calls")

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from trodden.reports.document import Document
-from trodden.reports.wording import (
+from trodden.reports.json_report import Document
+from trodden.reports.shared_text import (
     BLAMES,
     accept_command,
     devices_differ,

@@ -1,4 +1,4 @@
-"""A semantic screen as plain data, to see what Trodden saw when a step did not pass."""
+"""Describes a screen and its elements as in report.json."""
 
 from typing import Any
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from trodden.errors import InputError
 from trodden.files.text import write_atomically
-from trodden.reports.evidence import Evidence, named_by
+from trodden.reports.evidence import Evidence, evidence_named_in
 from trodden.reports.html import render_html
 from trodden.reports.junit import render_junit
 from trodden.reports.markdown import render_markdown
@@ -55,6 +55,6 @@ def _write(result: RunResult, out: Path) -> None:
 
 def _earlier_evidence(out: Path) -> set[str]:
     try:
-        return set(named_by((out / "report.json").read_text(encoding="latin-1")))
+        return set(evidence_named_in((out / "report.json").read_text(encoding="latin-1")))
     except FileNotFoundError:
         return set()

@@ -1,1 +1,1 @@
-"""Runs a suite through an executor, and keeps what comes of it."""
+"""Runs a suite through an executor, and saves the scripts and proposals that result."""

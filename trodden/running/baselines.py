@@ -99,7 +99,7 @@ def propose_baselines(entry: "Entry", result: CaseResult, blobs: BlobFolder) -> 
     return proposed
 
 
-def waiting() -> Iterator[NewBaseline | InputError]:
+def waiting_baselines() -> Iterator[NewBaseline | InputError]:
     for record in sorted((home() / "baselines").glob("*.json")):
         try:
             content = json.loads(record.read_bytes())

@@ -1,4 +1,4 @@
-"""Runs jobs through the executor. Whatever goes wrong on the way becomes a blocked case."""
+"""The executor's client: validates and submits jobs. A failed call becomes a blocked case."""
 
 import hashlib
 import mimetypes
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import grpc
 
 from trodden.errors import InputError, Unreachable
-from trodden.running.following import Line, follow
+from trodden.running.connection import Connection, watch_run
 from trodden.suites.loading import Entry, Suite
 from trodden_core.datamodel.outcomes import cut_short
 from trodden_core.datamodel.placement import offered_as
@@ -39,7 +39,7 @@ INTERRUPTED = "The run was interrupted"
 _CALL_SECONDS = 60
 _PUT_FILE_SECONDS = 600
 _CANCEL_SECONDS = 5
-_VALIDATE_PATIENCE = 5
+_VALIDATE_RECONNECT_SECONDS = 5
 _BATCH_BYTES = 64 * 1024
 _BAD_JOB = (grpc.StatusCode.INVALID_ARGUMENT, grpc.StatusCode.RESOURCE_EXHAUSTED)
 
@@ -57,7 +57,7 @@ class Client:
     def __init__(self, stack: "Stack") -> None:
         self.stack = stack
         self._executor = stack.executor
-        self._line = Line(stack.server)
+        self._connection = Connection(stack.server)
         self._described: dict[Path, Blob] = {}
         self._sending = threading.Lock()
 
@@ -67,7 +67,7 @@ class Client:
         request, size = ValidateRequest(), 0
         for entry in suite.entries:
             with suite.problems.caught():
-                self._name_files(entry, job := entry.job(seed, mode))
+                self._describe_files(entry, job := entry.job(seed, mode))
                 if (size := size + job.ByteSize()) > _BATCH_BYTES and entries:
                     suite.problems.add(self._validate(entries, request))
                     entries, request, size = [], ValidateRequest(), job.ByteSize()
@@ -78,22 +78,23 @@ class Client:
 
     def _validate(self, entries: Sequence[Entry], request: ValidateRequest) -> list[InputError]:
         try:
-            reply = self._line.insist(
-                lambda: self._executor.Validate(request, timeout=_CALL_SECONDS), _VALIDATE_PATIENCE
+            reply = self._connection.retry(
+                lambda: self._executor.Validate(request, timeout=_CALL_SECONDS),
+                _VALIDATE_RECONNECT_SECONDS,
             )
         except grpc.RpcError as error:
             if error.code() in _BAD_JOB:
                 return [InputError(explain(error), entries[0].file.path)]
-            raise Unreachable(self._line.explain(error)) from None
+            raise Unreachable(self._connection.explain(error)) from None
         return [error for p in reply.problems for error in entries[p.job].errors([p])]
 
     def pool(self) -> Sequence[PoolDevice]:
         try:
-            return self._line.insist(
+            return self._connection.retry(
                 lambda: self._executor.ListPool(ListPoolRequest(), timeout=_CALL_SECONDS)
             ).devices
         except grpc.RpcError as error:
-            raise Unreachable(self._line.explain(error)) from None
+            raise Unreachable(self._connection.explain(error)) from None
 
     def run(
         self, entry: Entry, job: Job, blobs: BlobFolder, watch: Callable[[RunEvent], None]
@@ -102,22 +103,22 @@ class Client:
         events: list[RunEvent] = []
         request, run = SubmitRunRequest(job=job), ""
 
-        def hear(event: RunEvent) -> None:
+        def on_event(event: RunEvent) -> None:
             events.append(event)
             watch(event)
 
         with telemetry.span("client", "case"):
             try:
-                self._line.check()
+                self._connection.raise_if_interrupted()
                 try:
-                    self._name_files(entry, request.job)
+                    self._describe_files(entry, request.job)
                     self._place(entry, request.job)
                     request.key = uuid.uuid4().hex
                     run = self._submit(entry, request)
-                    return follow(self._executor, self._line, run, blobs, hear)
+                    return watch_run(self._executor, self._connection, run, blobs, on_event)
                 except grpc.RpcError as error:
                     later = f"; `trodden runs show {run}` tells how it ends" if run else ""
-                    why = self._line.explain(error) + (later if self.stack.server else "")
+                    why = self._connection.explain(error) + (later if self.stack.server else "")
                     return blocked(entry, why, events)
                 except (InputError, Unreachable) as error:
                     return blocked(entry, str(error), events)
@@ -130,7 +131,7 @@ class Client:
 
     def stop(self) -> None:
         """What Ctrl-C does to the main thread's run, for the runs of all other threads."""
-        self._line.hang_up()
+        self._connection.interrupt()
 
     def _place(self, entry: Entry, job: Job) -> None:
         urls, any_one = list(dict.fromkeys(map(offered_as, entry.devices))), f"{entry.platform}://"
@@ -159,10 +160,10 @@ class Client:
                 if run := submit():  # Another thread may just have sent the same files.
                     return run
                 for path in set(entry.files.values()):
-                    self._executor.PutFile(self._pieces(path), timeout=_PUT_FILE_SECONDS)
+                    self._executor.PutFile(self._file_chunks(path), timeout=_PUT_FILE_SECONDS)
             return self._executor.SubmitRun(request, timeout=_CALL_SECONDS).run.id
 
-        return self._line.insist(send_and_submit)
+        return self._connection.retry(send_and_submit)
 
     def _cancel(self, request: SubmitRunRequest, run: str) -> None:
         with suppress(grpc.RpcError, KeyboardInterrupt):
@@ -171,13 +172,13 @@ class Client:
             cancel = CancelRunRequest(run_id=run)
             self._executor.CancelRun(cancel, timeout=_CANCEL_SECONDS, wait_for_ready=True)
 
-    def _name_files(self, entry: Entry, job: Job) -> None:
+    def _describe_files(self, entry: Entry, job: Job) -> None:
         for name, path in entry.files.items():
             if path not in self._described:
                 self._described[path] = _describe(path)
             job.files[name].CopyFrom(self._described[path])
 
-    def _pieces(self, path: Path) -> Iterator[PutFileRequest]:
+    def _file_chunks(self, path: Path) -> Iterator[PutFileRequest]:
         blob = self._described[path]
         with path.open("rb") as file:
             for _ in range(0, blob.size or 1, CHUNK_BYTES):

@@ -59,7 +59,7 @@ def drop_proposal(script_path: Path, platform: str) -> None:
 
 
 def drop_successor(script_path: Path, platform: str) -> None:
-    """Leaves a heal waiting, since a green run stands behind that."""
+    """Leaves a heal waiting, since a green run has proved it."""
     with suppress(InputError):
         if _read(_path(script_path, platform)).successor:
             drop_proposal(script_path, platform)
@@ -81,7 +81,7 @@ def select_proposals(
     found: list[Proposal | NewBaseline] = [
         *sorted(heals, key=lambda p: (p.edit.path, p.edit.platform))
     ]
-    pictures = list(baselines.waiting())
+    pictures = list(baselines.waiting_baselines())
     unreadable += [each for each in pictures if isinstance(each, InputError)]
     found += sorted((p for p in pictures if isinstance(p, NewBaseline)), key=lambda p: p.path)
     if paths:

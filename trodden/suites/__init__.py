@@ -1,1 +1,1 @@
-"""What a run is to do: its options, its chosen cases, and where they run."""
+"""Prepares a run: merges its options, then finds, selects and loads its cases."""

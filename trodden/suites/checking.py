@@ -63,7 +63,7 @@ def check_project(options: RunOptions) -> CheckReport:
 def check_suite(suite: Suite, options: RunOptions) -> None:
     """Raises InputError with every problem, or `Unreachable` for a server. No model is asked."""
     if options.server:
-        from trodden.running.session import connect
+        from trodden.running.suite_run import connect
 
         with connect(suite, options, stack=None):
             return

@@ -100,7 +100,7 @@ class Suite:
     """The sub-flows that lie among the cases, used or not."""
     shared: Shared = field(default_factory=Shared)
     outlines: list[CaseFile] = field(default_factory=list)
-    """All the cases, since each has a say in where scripts go."""
+    """All the cases, since each one's path affects where the scripts go."""
     chosen: list[CaseFile] = field(default_factory=list)
 
 

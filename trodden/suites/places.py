@@ -1,4 +1,4 @@
-"""Where a case runs: on which platform and devices, and in which app."""
+"""Decides on which platform and devices a case runs, and in which app."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 
 from trodden.pages import Page, as_text
-from trodden.reports import wording
-from trodden.reports.document import Document
-from trodden.reports.evidence import Evidence, named_by
+from trodden.reports import shared_text
+from trodden.reports.evidence import Evidence, evidence_named_in
 from trodden.reports.html.media import embedded
+from trodden.reports.json_report import Document
 from trodden.results import plural
 
 LOG_LINES = 200
@@ -19,7 +19,7 @@ _EVIDENCE = "data: 'self' file:"
 def render_html(run: Document, evidence: Evidence) -> Iterator[str]:
     """The page in pieces: as one string, a single emoji would quadruple its size in memory."""
     page = Page(__file__, ("page.css", "case.css"), _SCRIPTS, img=_EVIDENCE, media=_EVIDENCE)
-    cases, with_device = wording.worst_first(run["cases"]), wording.devices_differ(run)
+    cases, with_device = shared_text.worst_first(run["cases"]), shared_text.devices_differ(run)
     named: dict[str, None] = {}
 
     def body() -> Iterator[str]:
@@ -28,7 +28,7 @@ def render_html(run: Document, evidence: Evidence) -> Iterator[str]:
         yield f'<script type="application/json" id="run">[{_json(run | {"cases": None})}'
         for case in cases:
             text = _json(_case(case, with_device, evidence))
-            named.update(dict.fromkeys(named_by(text)))
+            named.update(dict.fromkeys(evidence_named_in(text)))
             yield f",\n{text}"
         yield "]</script>\n"
 
@@ -42,8 +42,8 @@ def _case(case: Document, with_device: bool, evidence: Evidence) -> Document:
     labels = draft, case["priority"], *case["tags"], case["platform"], device
     return _attempt(case, evidence) | {
         "labels": list(filter(None, labels)),
-        "soft_failures": len(wording.soft_failures(case)),
-        "accept_command": wording.accept_command(case),
+        "soft_failures": len(shared_text.soft_failures(case)),
+        "accept_command": shared_text.accept_command(case),
         "attempts": [_attempt(attempt, evidence) for attempt in case["attempts"]],
     }
 
@@ -51,15 +51,15 @@ def _case(case: Document, with_device: bool, evidence: Evidence) -> Document:
 def _attempt(attempt: Document, evidence: Evidence) -> Document:
     lines = evidence.read(attempt["log"]).decode().splitlines() if attempt["log"] else []
     triage = attempt["triage"] and attempt["triage"] | {
-        "headline": wording.headline(attempt),
-        "blame": wording.BLAMES[attempt["triage"]["blame"]],
-        "evidence": wording.further_evidence(attempt),
+        "headline": shared_text.headline(attempt),
+        "blame": shared_text.BLAMES[attempt["triage"]["blame"]],
+        "evidence": shared_text.further_evidence(attempt),
     }
     return attempt | {"triage": triage, "log_length": len(lines), "log_end": lines[-LOG_LINES:]}
 
 
 def _without_scripts(run: Document, cases: list[Document]) -> str:
-    red = (f"{c['status']}: {c['name']}: {wording.headline(c)}" for c in cases if c["triage"])
+    red = (f"{c['status']}: {c['name']}: {shared_text.headline(c)}" for c in cases if c["triage"])
     advice = "The rest needs scripts. If a CI server forbids them, download this file and open it."
     return "\n\n".join([run["summary"], *red, advice])
 

@@ -30,7 +30,7 @@ def edit_for(entry: Entry, result: CaseResult, mode: str) -> Edit:
 
 
 def keep_script(run: CaseRun, edit: Edit, *, update: bool) -> None:
-    """New and re-planned steps are saved at once. Healed ones wait for a person's word."""
+    """New and re-planned steps are saved at once. Healed ones wait for `trodden accept`."""
     unhealed = replace(edit, after=_without_heals(edit.after, run.result))
     heal = replace(edit, before=unhealed.after)
     now = edit if update else unhealed

@@ -1,4 +1,4 @@
-"""The runs that an executor remembers, or that this computer does."""
+"""Lists, shows and cancels the runs in an executor's store, deployed or local."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,12 +8,12 @@ from pathlib import Path
 import grpc
 
 from trodden.errors import InputError, Unreachable
-from trodden.home import Evidence
+from trodden.home import RunEvidence
 from trodden.hosting.stack import Stack
 from trodden.reports.writing import write_reports
 from trodden.results import CaseRun
 from trodden.run_result import RunResult
-from trodden.running.following import Line, follow
+from trodden.running.connection import Connection, watch_run
 from trodden.running.progress import Progress
 from trodden_core.datamodel.enums import STATUSES, Words
 from trodden_core.datamodel.placement import LOCAL, device_id
@@ -27,29 +27,29 @@ _CALL_SECONDS = 60
 _MAX_PAGE = 1000
 
 
-def standing(run: RunInfo) -> str:
+def status_of(run: RunInfo) -> str:
     """Its verdict, or its state if it has none of its own."""
     finished = run.state == run_pb2.RUN_STATE_FINISHED
     return STATUSES.word(run.status) if finished else _STATES.word(run.state)
 
 
 @contextmanager
-def open_ledger(server: str | None) -> Iterator["Ledger"]:
+def open_history(server: str | None) -> Iterator["RunHistory"]:
     """Within it an unknown run raises InputError, and any other failed call Unreachable."""
-    line = Line(server)
+    connection = Connection(server)
     with Stack(server, past_runs=True) as stack:
         try:
-            yield Ledger(stack, line)
+            yield RunHistory(stack, connection)
         except grpc.RpcError as error:
             if error.code() is grpc.StatusCode.NOT_FOUND:
                 hint = "" if server else ", or be on a --server"
                 raise InputError(f"{error.details()}{hint}") from None
-            raise Unreachable(line.explain(error)) from None
+            raise Unreachable(connection.explain(error)) from None
 
 
-class Ledger:
-    def __init__(self, stack: Stack, line: Line) -> None:
-        self._executor, self._line = stack.executor, line
+class RunHistory:
+    def __init__(self, stack: Stack, connection: Connection) -> None:
+        self._executor, self._connection = stack.executor, connection
 
     def newest(self, only: str | None, limit: int) -> list[RunInfo]:
         request = pb.ListRunsRequest(page_size=min(limit, _MAX_PAGE))
@@ -72,26 +72,26 @@ class Ledger:
     def cancel(self, run: str) -> RunInfo:
         return self._executor.CancelRun(pb.CancelRunRequest(run_id=run), timeout=_CALL_SECONDS).run
 
-    def tell(self, run: str, progress: Progress, *, follow: bool) -> None:
+    def show(self, run: str, progress: Progress, *, follow: bool) -> None:
         found = self._get(run)
         info, result = found.run, found.result
         progress.case_started(info.name, 1, 1)
         if found.HasField("result"):
-            for event in _retold(result):
+            for event in _events_of(result):
                 progress.event(event)
         elif follow:
-            result = self._follow(run, None, progress)
+            result = self._watch(run, None, progress)
         else:
             where = f" on {_device(info)}" if info.state == run_pb2.RUN_STATE_RUNNING else ""
-            return progress.note(": ".join(filter(None, [standing(info) + where, info.detail])))
+            return progress.note(": ".join(filter(None, [status_of(info) + where, info.detail])))
         return progress.case_finished(CaseRun(result))
 
     def report(self, runs: Sequence[str], out: Path) -> RunResult:
-        evidence = Evidence()
+        evidence = RunEvidence()
         submitted = [self._get(run).run.submitted_at.ToDatetime(UTC) for run in runs]
         result = RunResult([], evidence.blobs, started=min(submitted))
         for run in dict.fromkeys(runs):
-            ended, info = self._follow(run, evidence, Progress()), self._get(run).run
+            ended, info = self._watch(run, evidence, Progress()), self._get(run).run
             case = CaseRun(ended, device=_device(info), app=info.app, priority=info.priority)
             case.tags += info.tags
             result.cases.append(case)
@@ -101,18 +101,18 @@ class Ledger:
 
     def _get(self, run: str) -> pb.GetRunResponse:
         request = pb.GetRunRequest(run_id=run)
-        return self._line.insist(lambda: self._executor.GetRun(request, timeout=_CALL_SECONDS))
+        return self._connection.retry(lambda: self._executor.GetRun(request, timeout=_CALL_SECONDS))
 
-    def _follow(self, run: str, evidence: Evidence | None, progress: Progress) -> CaseResult:
+    def _watch(self, run: str, evidence: RunEvidence | None, progress: Progress) -> CaseResult:
         blobs = evidence.blobs if evidence else None
-        return follow(self._executor, self._line, run, blobs, progress.event)
+        return watch_run(self._executor, self._connection, run, blobs, progress.event)
 
 
 def _device(run: RunInfo) -> str:
     return run.device if run.agent in ("", LOCAL) else device_id(run.agent, run.device)
 
 
-def _retold(result: CaseResult) -> Iterator[pb.RunEvent]:
+def _events_of(result: CaseResult) -> Iterator[pb.RunEvent]:
     for number, step in enumerate(result.steps, start=1):
         if STATUSES.word(step.status) != "skipped":
             started = pb.RunEvent.StepStarted(number=number, intent=step.intent)

@@ -1,4 +1,4 @@
-"""Runs a suite's cases: attempts, verification, and what is kept of each."""
+"""Runs each case of a suite, with retries and --verify, and saves its script and baselines."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 from trodden.errors import Unreachable
 from trodden.files.script_edits import Edit
-from trodden.home import Evidence, key_of
+from trodden.home import RunEvidence, key_of
 from trodden.results import CaseRun, ScriptState
 from trodden.run_result import RunResult
 from trodden.running.baselines import propose_baselines
 from trodden.running.client import INTERRUPTED, Client, Stopped, blocked
-from trodden.running.progress import Chorus, Progress
-from trodden.running.recording import edit_for, keep_script, propose_successor
-from trodden.running.spreading import Turn, lay_out, side_by_side
+from trodden.running.progress import ParallelProgress, Progress
+from trodden.running.scheduling import ScheduledCase, run_in_parallel, schedule_cases
+from trodden.running.script_updates import edit_for, keep_script, propose_successor
 from trodden.suites.loading import Entry, Suite
 from trodden.suites.options import RunOptions
 from trodden_core.datamodel.placement import BROWSER
@@ -69,104 +69,104 @@ def next_seed(seed: int, purpose: str) -> int:
     return Random(f"{seed}/{purpose}").randrange(10**9)
 
 
-class Session:
+class SuiteRun:
     def __init__(self, suite: Suite, options: RunOptions, progress: Progress) -> None:
         self._suite = suite
         self._options = options
         self._progress = progress
-        self._evidence = Evidence()
+        self._evidence = RunEvidence()
         self._heals: list[Heal] = []
-        self._turns = [Turn(entry) for entry in suite.entries]
+        self._cases = [ScheduledCase(entry) for entry in suite.entries]
         self._runs: dict[int, CaseRun] = {}
         self._written: dict[str, Edit] = {}
         """The edits that have been made or proposed, by the section of a script."""
         self._passed: set[str] = set()
-        self._keeping = threading.Lock()
+        self._saving = threading.Lock()
 
     def run(self, stack: "Stack | None") -> RunResult:
         result = RunResult([], self._evidence.blobs)
         try:
             with connect(self._suite, self._options, stack, to_run=True) as client:
-                layout = lay_out(client, self._suite.entries, self._options)
-                self._turns = layout.turns
-                for note in layout.notes:
+                schedule = schedule_cases(client, self._suite.entries, self._options)
+                self._cases = schedule.cases
+                for note in schedule.notes:
                     self._progress.note(note)
-                if layout.workers == 1:
-                    for index in range(len(self._turns)):
-                        self._take(client, index, self._progress)
+                if schedule.workers == 1:
+                    for index in range(len(self._cases)):
+                        self._run_case(client, index, self._progress)
                 else:
-                    self._run_side_by_side(client, layout.workers)
+                    self._run_in_parallel(client, schedule.workers)
         except Unreachable as error:
-            for index, turn in enumerate(self._turns):
-                self._announce(index, self._progress)
-                self._runs[index] = self._case_run(turn, blocked(turn.entry, str(error)))
+            for index, case in enumerate(self._cases):
+                self._report_start(index, self._progress)
+                self._runs[index] = self._case_run(case, blocked(case.entry, str(error)))
                 self._progress.case_finished(self._runs[index])
         except KeyboardInterrupt:
             result.interrupted = True
-        for index, turn in enumerate(self._turns):
-            result.cases.append(self._runs.get(index) or self._case_run(turn, _skipped(turn.entry)))
+        for index, case in enumerate(self._cases):
+            result.cases.append(self._runs.get(index) or self._case_run(case, _skipped(case.entry)))
         self._evidence.prune()
         return result
 
-    def _run_side_by_side(self, client: Client, workers: int) -> None:
+    def _run_in_parallel(self, client: Client, workers: int) -> None:
         self._progress.note(f"{workers} cases run at once, and each is shown when it has ended")
-        chorus = Chorus(self._progress)
+        parallel = ParallelProgress(self._progress)
 
-        def take(index: int) -> None:
-            self._take(client, index, chorus.voice())
+        def run_case(index: int) -> None:
+            self._run_case(client, index, parallel.for_case())
 
-        side_by_side(client, self._turns, workers, take)
+        run_in_parallel(client, self._cases, workers, run_case)
 
-    def _announce(self, index: int, progress: Progress) -> None:
-        turn = self._turns[index]
-        where = f" on {turn.pinned or turn.entry.device}" if self._options.every_device else ""
-        progress.case_started(turn.entry.file.case.name + where, index + 1, len(self._turns))
+    def _report_start(self, index: int, progress: Progress) -> None:
+        case = self._cases[index]
+        where = f" on {case.pinned or case.entry.device}" if self._options.every_device else ""
+        progress.case_started(case.entry.file.case.name + where, index + 1, len(self._cases))
 
-    def _take(self, client: Client, index: int, progress: Progress) -> None:
-        turn = self._turns[index]
-        run = self._runs[index] = self._case_run(turn, blocked(turn.entry, INTERRUPTED))
-        self._announce(index, progress)
+    def _run_case(self, client: Client, index: int, progress: Progress) -> None:
+        case = self._cases[index]
+        run = self._runs[index] = self._case_run(case, blocked(case.entry, INTERRUPTED))
+        self._report_start(index, progress)
         states = [RUN_STATE_FINISHED]
 
-        def hear(event: RunEvent) -> None:
+        def on_event(event: RunEvent) -> None:
             if event.HasField("run"):
                 states.append(event.run.state)
-            if event.run.device not in ("", BROWSER) and not turn.pinned:
+            if event.run.device not in ("", BROWSER) and not case.pinned:
                 run.device = event.run.device
             progress.event(event)
 
         def send(job: Job) -> CaseResult:
-            job.among.extend([turn.pinned] if turn.pinned else [])
-            return client.run(turn.entry, job, self._evidence.blobs, hear)
+            job.among.extend([case.pinned] if case.pinned else [])
+            return client.run(case.entry, job, self._evidence.blobs, on_event)
 
         def may_retry() -> bool:
             """Not after a run that someone has cancelled, nor beside one that may be going on."""
             return states[-1] == RUN_STATE_FINISHED
 
         try:
-            self._attempt(turn.entry, run, send, may_retry, progress)
+            self._run_with_retries(case.entry, run, send, may_retry, progress)
         except Stopped as stopped:
             run.result = stopped.result
             raise
-        with self._keeping:
-            self._keep(turn.entry, run)
+        with self._saving:
+            self._save(case.entry, run)
         progress.case_finished(run)
 
-    def _case_run(self, turn: Turn, result: CaseResult) -> CaseRun:
-        entry = turn.entry
+    def _case_run(self, case: ScheduledCase, result: CaseResult) -> CaseRun:
+        entry = case.entry
         return CaseRun(
             result,
             path=entry.file.path,
             script_path=entry.script_path,
             seed=self._options.seed,
-            device=turn.pinned or entry.device,
+            device=case.pinned or entry.device,
             app=without_credentials(entry.app.id),
             mode=self._options.mode,
             priority=entry.file.case.priority,
             tags=list(entry.file.case.tags),
         )
 
-    def _attempt(
+    def _run_with_retries(
         self,
         entry: Entry,
         run: CaseRun,
@@ -197,7 +197,7 @@ class Session:
             run.attempts = [each for each in (*run.attempts, run.result) if each is not failure[0]]
             run.result, run.seed = failure
 
-    def _keep(self, entry: Entry, run: CaseRun) -> None:
+    def _save(self, entry: Entry, run: CaseRun) -> None:
         key = key_of(entry.script_path, entry.platform)
         run.recorded_pictures = self._evidence.recorded_pictures(key, run.result)
         run.baselines = propose_baselines(entry, run.result, self._evidence.blobs)
@@ -207,9 +207,11 @@ class Session:
         if not run.green:
             return
         self._passed.add(key)
-        self._heals += [_portable(step.heal) for step in run.result.steps if step.HasField("heal")]
+        self._heals += [
+            _without_picture(step.heal) for step in run.result.steps if step.HasField("heal")
+        ]
         edit = edit_for(entry, run.result, self._options.mode)
-        # Several runs of one case share a script. The first that changes it has the last word.
+        # Several runs of one case share a script. The first that changes it decides.
         if (first := self._written.get(key)) is None:
             keep_script(run, edit, update=self._options.update)
             saved = run.script_state == ScriptState.UPDATED
@@ -237,5 +239,5 @@ def _skipped(entry: Entry) -> CaseResult:
     return result
 
 
-def _portable(heal: Heal) -> Heal:
+def _without_picture(heal: Heal) -> Heal:
     return Heal(before=heal.before, after=heal.after, reason=heal.reason)

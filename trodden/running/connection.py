@@ -1,4 +1,4 @@
-"""Follows a run to its result, through lost connections and replicas that die."""
+"""Retries calls to an executor, and resumes a run's event stream after a lost connection."""
 
 import itertools
 import math
@@ -20,57 +20,57 @@ from trodden_core.v1.result_pb2 import CaseResult
 
 Reply = TypeVar("Reply")
 
-PATIENCE_SECONDS = 120
+RECONNECT_SECONDS = 120
 _CALL_SECONDS = 30
 
 
-class Line:
-    """The way to an executor. One that has answered before is given time to come back."""
+class Connection:
+    """Retries calls to an executor. Only one that has answered before gets time to come back."""
 
     def __init__(self, server: str | None) -> None:
         self._server = server
         self._down_since: float | None = -math.inf
-        self._hung_up = threading.Event()
+        self._interrupted = threading.Event()
         self._streams: set[Any] = set()
 
-    def insist(self, call: Callable[[], Reply], patience: float | None = None) -> Reply:
-        """For calls that are safe to make again."""
-        pause, patience = 0.05, PATIENCE_SECONDS if patience is None else patience
+    def retry(self, call: Callable[[], Reply], seconds: float = RECONNECT_SECONDS) -> Reply:
+        """Repeats a call for up to `seconds` of an outage. It must be safe to repeat."""
+        pause = 0.05
         while True:
             try:
                 reply = call()
             except grpc.RpcError as error:
-                self.check()
-                if not (self._server and _may_pass(error)):
+                self.raise_if_interrupted()
+                if not (self._server and _is_transient(error)):
                     raise
-                # All the calls share one wait, or each case of a suite would sit it out anew.
+                # All the calls share one wait, or each case of a suite would wait anew.
                 since = self._down_since = self._down_since or time.monotonic()
-                if time.monotonic() - since >= patience:
+                if time.monotonic() - since >= seconds:
                     raise
-                self._hung_up.wait(pause)
-                self.check()
+                self._interrupted.wait(pause)
+                self.raise_if_interrupted()
                 pause = min(2 * pause, 2)
             else:
-                self.answered()
+                self.mark_reachable()
                 return reply
 
-    def answered(self) -> None:
+    def mark_reachable(self) -> None:
         self._down_since = None
 
-    def hang_up(self) -> None:
-        self._hung_up.set()
+    def interrupt(self) -> None:
+        self._interrupted.set()
         for stream in list(self._streams):
             stream.cancel()
 
-    def check(self) -> None:
-        if self._hung_up.is_set():
+    def raise_if_interrupted(self) -> None:
+        if self._interrupted.is_set():
             raise KeyboardInterrupt
 
     @contextmanager
-    def holding(self, stream: Any) -> Iterator[None]:
+    def cancellable(self, stream: Any) -> Iterator[None]:
         self._streams.add(stream)
         try:
-            self.check()
+            self.raise_if_interrupted()
             yield
         finally:
             self._streams.discard(stream)
@@ -84,14 +84,14 @@ class Line:
         return f"A service is not available: {explain(error)}"
 
 
-def follow(
+def watch_run(
     executor: ExecutorServiceStub,
-    line: Line,
+    connection: Connection,
     run: str,
     blobs: BlobFolder | None,
-    hear: Callable[[RunEvent], None],
+    on_event: Callable[[RunEvent], None],
 ) -> CaseResult:
-    """Each event is heard once. The result's pictures and video go into `blobs`."""
+    """Passes each event on once. The result's pictures and video go into `blobs`."""
     request = WatchRunRequest(run_id=run, artifacts=blobs is not None)
     failures: list[str] = []
     tries = itertools.count()
@@ -100,10 +100,10 @@ def follow(
         if next(tries):
             # A run can be silent for long, so only this shows that the executor is back.
             executor.GetRun(GetRunRequest(run_id=run), timeout=_CALL_SECONDS)
-            line.answered()
+            connection.mark_reachable()
         stream, arriving = executor.WatchRun(request), blobs and blobs.for_one_sender()
         try:
-            with line.holding(stream):
+            with connection.cancellable(stream):
                 for reply in stream:
                     if arriving and reply.event.HasField("chunk"):
                         try:
@@ -112,7 +112,7 @@ def follow(
                             failures.append(str(error))
                         continue
                     request.after = reply.sequence
-                    hear(reply.event)
+                    on_event(reply.event)
                     if reply.event.HasField("result"):
                         return reply.event.result
         finally:
@@ -120,18 +120,18 @@ def follow(
                 arriving.drop_unfinished()
         raise Unreachable("The executor ended the run without a result")
 
-    result = line.insist(watch)
-    if blobs and not all(map(blobs.has, blobs_in(result))) and not _tells_of_lost_evidence(result):
+    result = connection.retry(watch)
+    if blobs and not all(map(blobs.has, blobs_in(result))) and not _warns_of_lost_evidence(result):
         cause = failures[0] if failures else "the executor's evidence store does not have it"
         result.warnings.append(f"A picture or video could not be kept: {cause}")
     return result
 
 
-def _tells_of_lost_evidence(result: CaseResult) -> bool:
+def _warns_of_lost_evidence(result: CaseResult) -> bool:
     return any(warning.startswith("A picture or video") for warning in result.warnings)
 
 
-def _may_pass(error: grpc.RpcError) -> bool:
+def _is_transient(error: grpc.RpcError) -> bool:
     """A proxy that loses its upstream resets the stream, which gRPC calls an internal error."""
     cut = any(sign in (error.details() or "") for sign in ("RST_STREAM", "Stream removed"))
     return error.code() in CUT_OFF or cut

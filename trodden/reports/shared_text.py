@@ -1,8 +1,8 @@
-"""Sentences that several reports share."""
+"""The headlines, step titles and order of cases that the JUnit, Markdown and HTML reports share."""
 
 import shlex
 
-from trodden.reports.document import Document
+from trodden.reports.json_report import Document
 
 BLAMES = {
     "app": "The app is at fault",

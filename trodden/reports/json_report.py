@@ -1,4 +1,4 @@
-"""A run as plain data: the content of report.json, from which the other reports are written."""
+"""Describes cases and steps as in report.json, from which the other reports are written."""
 
 from pathlib import Path
 from typing import Any

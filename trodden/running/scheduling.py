@@ -1,4 +1,4 @@
-"""Lays a suite's cases out over devices and workers."""
+"""Assigns a suite's cases to devices, and runs them on parallel workers."""
 
 import threading
 from collections import Counter, deque
@@ -23,7 +23,7 @@ _IN_SERVICE = (pool_pb2.DEVICE_STATE_FREE, pool_pb2.DEVICE_STATE_BUSY)
 
 
 @dataclass(frozen=True)
-class Turn:
+class ScheduledCase:
     """One case to run, on one of its entry's devices."""
 
     entry: Entry
@@ -32,34 +32,34 @@ class Turn:
 
 
 @dataclass
-class Layout:
-    turns: list[Turn] = field(default_factory=list)
+class Schedule:
+    cases: list[ScheduledCase] = field(default_factory=list)
     """In the report's order."""
     workers: int = 1
     notes: list[str] = field(default_factory=list)
 
 
-def lay_out(client: Client, entries: Sequence[Entry], options: RunOptions) -> Layout:
+def schedule_cases(client: Client, entries: Sequence[Entry], options: RunOptions) -> Schedule:
     entries = [_one_browser(entry, number) for number, entry in enumerate(entries)]
     if client.stack.server:
-        layout = _over_the_pool(client.pool(), entries, options.every_device)
+        schedule = _schedule_on_pool(client.pool(), entries, options.every_device)
     else:
-        layout = _over_own_devices(client, entries, options)
-    workers = options.workers or min(layout.workers, MAX_WORKERS)
-    layout.workers = max(1, min(workers, len(layout.turns)))
-    layout.notes = list(dict.fromkeys(layout.notes))
-    return layout
+        schedule = _schedule_locally(client, entries, options)
+    workers = options.workers or min(schedule.workers, MAX_WORKERS)
+    schedule.workers = max(1, min(workers, len(schedule.cases)))
+    schedule.notes = list(dict.fromkeys(schedule.notes))
+    return schedule
 
 
-def side_by_side(
-    client: Client, turns: Sequence[Turn], workers: int, take: Callable[[int], None]
+def run_in_parallel(
+    client: Client, cases: Sequence[ScheduledCase], workers: int, run_case: Callable[[int], None]
 ) -> None:
-    """Calls `take` with each turn's index, P0 first. Ctrl-C stops all that have begun."""
-    order = sorted(range(len(turns)), key=lambda i: turns[i].entry.file.case.priority or USUAL)
+    """Calls `run_case` with each case's index, P0 first. Ctrl-C stops all that have begun."""
+    order = sorted(range(len(cases)), key=lambda i: cases[i].entry.file.case.priority or USUAL)
     choosing = threading.Lock()
     waiting: dict[object, deque[tuple[int, int]]] = {}
     for rank, index in enumerate(order):
-        place = turns[index].pinned or turns[index].entry.devices
+        place = cases[index].pinned or cases[index].entry.devices
         waiting.setdefault(place, deque()).append((rank, index))
     busy: Counter[object] = Counter()
 
@@ -72,7 +72,7 @@ def side_by_side(
                 place = min(places, key=lambda place: (busy[place], waiting[place][0]))
                 _, index = waiting[place].popleft()
                 busy[place] += 1
-            take(index)
+            run_case(index)
             with choosing:
                 busy[place] -= 1
 
@@ -94,8 +94,10 @@ def _one_browser(entry: Entry, number: int) -> Entry:
     return replace(entry, devices=(entry.devices[number % len(entry.devices)],))
 
 
-def _over_the_pool(pool: Sequence[PoolDevice], entries: Sequence[Entry], every: bool) -> Layout:
-    layout = Layout()
+def _schedule_on_pool(
+    pool: Sequence[PoolDevice], entries: Sequence[Entry], every: bool
+) -> Schedule:
+    schedule = Schedule()
     slots: dict[str, int] = {}
     for entry in entries:
         needs = [Need(offered_as(url), (), tuple(entry.file.case.labels)) for url in entry.devices]
@@ -103,21 +105,23 @@ def _over_the_pool(pool: Sequence[PoolDevice], entries: Sequence[Entry], every: 
         ready = [each for each in suited if each.state in _IN_SERVICE]
         slots |= {each.id: each.device.slots for each in ready}
         if not (every and ready) or offered_as(entry.device) == BROWSER:
-            layout.turns.append(Turn(entry))
+            schedule.cases.append(ScheduledCase(entry))
             continue
         for each in suited:
             if each.state in _IN_SERVICE:
-                layout.turns.append(Turn(replace(entry, devices=(each.device.url,)), each.id))
+                schedule.cases.append(
+                    ScheduledCase(replace(entry, devices=(each.device.url,)), each.id)
+                )
             else:
-                layout.notes.append(
+                schedule.notes.append(
                     f"{each.id} is left out: it is {DEVICE_STATES.word(each.state)}"
                 )
-    layout.workers = sum(slots.values())
-    return layout
+    schedule.workers = sum(slots.values())
+    return schedule
 
 
-def _over_own_devices(client: Client, entries: Sequence[Entry], options: RunOptions) -> Layout:
-    layout = Layout()
+def _schedule_locally(client: Client, entries: Sequence[Entry], options: RunOptions) -> Schedule:
+    schedule = Schedule()
     several = options.every_device or (options.workers or 1) > 1 or len(options.devices) > 1
 
     @cache
@@ -127,7 +131,7 @@ def _over_own_devices(client: Client, entries: Sequence[Entry], options: RunOpti
             return [url]
         request = ListDevicesRequest(platform=PLATFORMS.values[platform_of(url)])
         found = client.stack.device.ListDevices(request).devices
-        layout.notes += [
+        schedule.notes += [
             f"{each.url} is left out. {each.problem}" for each in found if each.problem
         ]
         return [each.url for each in found if not each.problem] or [url]
@@ -135,8 +139,8 @@ def _over_own_devices(client: Client, entries: Sequence[Entry], options: RunOpti
     for entry in entries:
         urls = tuple(dict.fromkeys(phone for url in entry.devices for phone in phones(url)))
         groups = [(url,) for url in urls] if options.every_device else [urls]
-        layout.turns += [Turn(replace(entry, devices=group)) for group in groups]
+        schedule.cases += [ScheduledCase(replace(entry, devices=group)) for group in groups]
     if options.labels:
-        layout.notes.append("--label is not used: labels choose among the devices of a --server")
-    layout.workers = len({url for turn in layout.turns for url in turn.entry.devices})
-    return layout
+        schedule.notes.append("--label is not used: labels choose among the devices of a --server")
+    schedule.workers = len({url for case in schedule.cases for url in case.entry.devices})
+    return schedule

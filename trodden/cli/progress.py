@@ -1,4 +1,4 @@
-"""Shows a run as it goes: each step's actions with their reasons, its assertions, its verdict."""
+"""Prints a run's progress to the terminal: each step's actions, assertions and verdict."""
 
 import shlex
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from trodden.cli.terminal import Terminal
 from trodden.results import CaseRun, ScriptState, format_duration
 from trodden.run_result import RunResult
-from trodden.running.progress import Progress, hold_up
+from trodden.running.progress import Progress, queue_reason
 from trodden_core.datamodel.describe import describe_check
 from trodden_core.datamodel.enums import BLAMES, STATUSES
 from trodden_core.datamodel.placement import LOCAL, device_id
@@ -20,7 +20,7 @@ _RED = ("failed", "blocked")
 _LONGEST_TEXT = 300
 
 
-class LiveProgress(Progress):
+class TerminalProgress(Progress):
     def __init__(self) -> None:
         self._out = Terminal()
         self._first = True
@@ -36,7 +36,7 @@ class LiveProgress(Progress):
 
     def event(self, event: RunEvent) -> None:
         match event.WhichOneof("event"):
-            case "run" if why := hold_up(event):
+            case "run" if why := queue_reason(event):
                 self._detail("queued", why, "yellow")
             case "run" if event.run.state == RUN_STATE_RUNNING and event.run.agent != LOCAL:
                 run = event.run
