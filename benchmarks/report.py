@@ -21,9 +21,9 @@ from playwright.sync_api import Browser, sync_playwright
 import trodden
 import trodden.demo
 from trodden.demo.shop import BUG, DEMO_ACCOUNT, Shop
+from trodden.reports.run_result import RunResult
 from trodden.reports.writing import write_reports
 from trodden.results import CaseRun
-from trodden.run_result import RunResult
 from trodden_core.rpc import blobs
 from trodden_core.v1.blob_pb2 import Blob
 from trodden_core.v1.result_pb2 import CaseResult

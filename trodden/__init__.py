@@ -7,8 +7,8 @@ if TYPE_CHECKING:
     from trodden.errors import InputError, ModelUnavailable, Unreachable
     from trodden.hosting.stack import Stack
     from trodden.live import LiveApp
+    from trodden.reports.run_result import RunResult
     from trodden.results import CaseRun
-    from trodden.run_result import RunResult
     from trodden.runner import Runner
     from trodden.running.progress import Progress
     from trodden.screens import locate, read_screen, relocate
@@ -34,7 +34,7 @@ _MODULES = {
     "InputError": "errors",
     "LiveApp": "live",
     "ModelUnavailable": "errors",
-    "RunResult": "run_result",
+    "RunResult": "reports.run_result",
     "Runner": "runner",
     "Progress": "running.progress",
     "Stack": "hosting.stack",

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from trodden.errors import InputError
 from trodden.files.case_edits import remove_draft_mark
+from trodden.reports.run_result import RunResult
 from trodden.reports.writing import require_writable, write_reports
 from trodden.results import CaseRun
-from trodden.run_result import RunResult
 from trodden.running.progress import Progress
 from trodden.running.suite_run import SuiteRun
 from trodden.settings import SETTINGS, Setting, show_keywords

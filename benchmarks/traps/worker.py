@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from benchmarks.traps.judge import Outcome
 from trodden import InputError, Runner, Stack
 from trodden.cli.accept import Kind, accept
-from trodden.cli.progress import TerminalProgress
+from trodden.running.terminal_progress import TerminalProgress
 
 OUTCOME = "outcome.json"
 

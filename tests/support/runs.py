@@ -6,8 +6,8 @@ from pathlib import Path
 from google.protobuf.json_format import ParseDict
 from PIL import Image
 
+from trodden.reports.run_result import RunResult
 from trodden.results import CaseRun, ScriptState
-from trodden.run_result import RunResult
 from trodden_core.rpc.blobs import BlobFolder, chunks, describe
 from trodden_core.v1.result_pb2 import CaseResult
 

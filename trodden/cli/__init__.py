@@ -87,7 +87,7 @@ def _run(command: str) -> None:
     try:
         (application(command) if command in COMMANDS else application())(prog_name="trodden")
     except InputError as error:
-        from trodden.cli.terminal import show_problems
+        from trodden.terminal import show_problems
 
         show_problems(error)
         sys.exit(2)

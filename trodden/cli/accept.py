@@ -10,9 +10,9 @@ from trodden.cli.flags import Cases
 from trodden.settings import SETTINGS
 
 if TYPE_CHECKING:
-    from trodden.cli.terminal import Terminal
     from trodden.running.baselines import NewBaseline
     from trodden.running.proposals import Proposal
+    from trodden.terminal import Terminal
 
 
 class Kind(StrEnum):
@@ -35,9 +35,9 @@ def accept(
 
     With no case named: those of runs started, or scripts kept, under the current folder.
     """
-    from trodden.cli.terminal import Terminal
     from trodden.errors import Problems
     from trodden.running.proposals import Proposal, select_proposals
+    from trodden.terminal import Terminal
 
     out = Terminal()
     proposals, unreadable = select_proposals(cases or [], scripts)

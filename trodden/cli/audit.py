@@ -22,11 +22,11 @@ def audit(
     Exits 0 with no finding, 1 with one or if a case fails, 3 if one could not be audited.
     """
     from trodden.audit import audit_suite
-    from trodden.cli.terminal import Terminal
     from trodden.errors import Unreachable
     from trodden.results import plural
     from trodden.suites.loading import load_suite
     from trodden.suites.options import resolve_options
+    from trodden.terminal import Terminal
 
     options = resolve_options(cases=cases, **given)
     out = Terminal()

@@ -19,10 +19,10 @@ def check(cases: Cases = None, **given: Any) -> None:
     from dataclasses import replace
     from pathlib import Path
 
-    from trodden.cli.terminal import Terminal
     from trodden.results import plural
     from trodden.suites.checking import check_project
     from trodden.suites.options import resolve_options
+    from trodden.terminal import Terminal
 
     options = resolve_options(cases=cases, **given)
     options = replace(options, cases=options.cases or options.project.cases or (Path(),))
@@ -38,8 +38,8 @@ def check(cases: Cases = None, **given: Any) -> None:
 
 @contextmanager
 def _blocked_if_unreachable() -> Iterator[None]:
-    from trodden.cli.terminal import Terminal
     from trodden.errors import Unreachable
+    from trodden.terminal import Terminal
 
     try:
         yield

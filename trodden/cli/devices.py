@@ -15,7 +15,7 @@ def devices(
     ] = None,
 ) -> None:
     """List the attached devices, and say why any of them cannot be used."""
-    from trodden.cli.terminal import Terminal
+    from trodden.terminal import Terminal
 
     out = Terminal()
     with exit_if_unreachable():

@@ -22,8 +22,8 @@ def doctor(**given: Any) -> None:
     --app, the app is restarted with its data kept, and each capability is tried on its first
     screen. Exits 3 if a check fails.
     """
-    from trodden.cli.terminal import Terminal
     from trodden.suites.options import resolve_options
+    from trodden.terminal import Terminal
 
     app = given.pop("app")
     options = resolve_options(**given)

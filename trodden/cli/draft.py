@@ -19,10 +19,10 @@ def draft(
 
     A draft is marked as one until a run has proved it. No file is overwritten.
     """
-    from trodden.cli.terminal import Terminal
     from trodden.drafting import draft_cases
     from trodden.results import plural
     from trodden.suites.options import resolve_options
+    from trodden.terminal import Terminal
 
     options = resolve_options(**given)
     if not options.model_url:

@@ -31,12 +31,12 @@ def explore(
     Exits 0 with no finding, 1 with one, 2 on bad input, 3 if it was blocked or interrupted.
     """
     from trodden.authoring.workspace import Workspace
-    from trodden.cli.terminal import Terminal
     from trodden.explorer.exploration import ExploreSettings
     from trodden.explorer.exploration import explore as run
     from trodden.explorer.report import write
     from trodden.explorer.safety import SafetyRules
     from trodden.reports.writing import require_writable, unwritable
+    from trodden.terminal import Terminal
 
     safety = SafetyRules(allow or (), avoid or (), allow_destructive)
     settings = ExploreSettings(Workspace.for_tool(**given), budget, goal, safety)

@@ -19,8 +19,8 @@ def init(
 
     In a project that exists, it only renews the schemas.
     """
-    from trodden.cli.terminal import Terminal
     from trodden.files.starter import start_project
+    from trodden.terminal import Terminal
 
     written, kept = start_project(folder, app, device)
     out = Terminal()

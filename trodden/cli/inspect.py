@@ -39,13 +39,13 @@ def inspect(
     from contextlib import suppress
 
     from trodden.authoring.workspace import Workspace
-    from trodden.cli.terminal import Terminal
     from trodden.errors import InputError, Unreachable
     from trodden.inspector.inspector import open_inspector
     from trodden.inspector.printing import print_screen, print_trial
     from trodden.inspector.server import Server
     from trodden.inspector.step_form import StepForm
     from trodden.reports.json_report import VERSION
+    from trodden.terminal import Terminal
 
     tried = [text for text in (intent, assertion) if text is not None]
     if not all(text.strip() for text in tried):

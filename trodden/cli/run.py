@@ -22,7 +22,7 @@ def run(cases: Cases = None, **given: Any) -> None:
     """
     from dataclasses import replace
 
-    from trodden.cli.progress import TerminalProgress
+    from trodden.running.terminal_progress import TerminalProgress
     from trodden.suites.loading import load_suite
     from trodden.suites.options import resolve_options
     from trodden.suites.selection import EmptyShard
@@ -49,7 +49,7 @@ def run(cases: Cases = None, **given: Any) -> None:
 
 
 def _list(suite: "Suite") -> None:
-    from trodden.cli.terminal import Terminal
+    from trodden.terminal import Terminal
 
     suite.problems.raise_any()
     terminal = Terminal()

@@ -44,9 +44,9 @@ def list_runs(
     server: Server = None,
 ) -> None:
     """List runs, the newest first."""
-    from trodden.cli.progress import STYLES
-    from trodden.cli.terminal import Terminal
     from trodden.running.history import status_of
+    from trodden.running.terminal_progress import STYLES
+    from trodden.terminal import Terminal
 
     out = Terminal()
     with _history(context, server) as history:
@@ -68,7 +68,7 @@ def show(
     server: Server = None,
 ) -> None:
     """Show where a run stands, and its steps once it has ended."""
-    from trodden.cli.progress import TerminalProgress
+    from trodden.running.terminal_progress import TerminalProgress
 
     with _history(context, server) as history:
         history.show(run, TerminalProgress(), follow=follow)
@@ -77,8 +77,8 @@ def show(
 @app.command()
 def cancel(context: Context, runs: Ids, server: Server = None) -> None:
     """Stop runs. One that has ended stays as it is."""
-    from trodden.cli.terminal import Terminal
     from trodden.running.history import status_of
+    from trodden.terminal import Terminal
 
     with _history(context, server) as history:
         for run in runs:
@@ -97,7 +97,7 @@ def report(
     server: Server = None,
 ) -> None:
     """Wait for runs to end, and write one report on them. Exits as `trodden run` does."""
-    from trodden.cli.progress import TerminalProgress
+    from trodden.running.terminal_progress import TerminalProgress
 
     with _history(context, server) as history:
         result = history.report(runs, out)
@@ -118,8 +118,8 @@ def _history(context: Context, server: str | None) -> Iterator["RunHistory"]:
 @contextmanager
 def exit_if_unreachable() -> Iterator[None]:
     """An executor that cannot be reached exits as a blocked case does."""
-    from trodden.cli.terminal import Terminal
     from trodden.errors import Unreachable
+    from trodden.terminal import Terminal
 
     try:
         yield

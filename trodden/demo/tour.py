@@ -7,8 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from trodden.cli.progress import TerminalProgress
-from trodden.cli.terminal import Terminal
 from trodden.demo.shop import BUG, DEMO_ACCOUNT, REDESIGN, Shop, Variant
 from trodden.doctor.connections import reach
 from trodden.errors import InputError
@@ -16,6 +14,8 @@ from trodden.hosting.stack import Stack
 from trodden.results import CaseRun, format_duration
 from trodden.runner import Interrupted, Runner
 from trodden.running.progress import Progress
+from trodden.running.terminal_progress import TerminalProgress
+from trodden.terminal import Terminal
 
 CASES = Path(__file__).with_name("cases")
 

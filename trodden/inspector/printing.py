@@ -2,8 +2,8 @@
 
 from rich.cells import cell_len, set_cell_size
 
-from trodden.cli.terminal import Terminal
 from trodden.reports.json_report import Document
+from trodden.terminal import Terminal
 from trodden_core.text import tidy
 
 _COLUMNS = {"Role": 10, "Label": 40, "Value and state": 24, "Row or section": 24, "Bounds": 24}

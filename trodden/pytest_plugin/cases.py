@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from trodden.cli.progress import TerminalProgress
 from trodden.errors import InputError
 from trodden.files.cases import CaseSource
 from trodden.files.discovery import find_cases
 from trodden.pytest_plugin.worker import flags_of, printable, report_result, stack_for
 from trodden.runner import run_suite
+from trodden.running.terminal_progress import TerminalProgress
 from trodden.suites.loading import load_suite
 from trodden.suites.options import RunOptions, resolve_options
 from trodden_core.cases.priorities import USUAL

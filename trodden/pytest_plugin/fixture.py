@@ -10,7 +10,7 @@ from trodden.errors import InputError, Unreachable
 from trodden.files.scripts import SUFFIX
 from trodden.live import Assertion, LiveApp
 from trodden.pytest_plugin.worker import file_name, flags_of, printable, report_result, stack_for
-from trodden.run_result import RunResult
+from trodden.reports.run_result import RunResult
 from trodden.suites.options import RunOptions, resolve_options
 from trodden_core.v1.result_pb2 import StepResult
 from trodden_core.v1.screen_pb2 import Screen

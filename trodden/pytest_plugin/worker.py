@@ -10,9 +10,9 @@ from typing import Any
 import pytest
 
 from trodden.hosting.stack import Stack
+from trodden.reports.run_result import RunResult
 from trodden.reports.writing import write_reports
 from trodden.results import CaseRun, ScriptState
-from trodden.run_result import RunResult
 from trodden.settings import SETTINGS
 from trodden.suites.options import RunOptions
 

@@ -10,7 +10,7 @@ from trodden.reports.evidence import Evidence, evidence_named_in
 from trodden.reports.html import render_html
 from trodden.reports.junit import render_junit
 from trodden.reports.markdown import render_markdown
-from trodden.run_result import RunResult
+from trodden.reports.run_result import RunResult
 
 
 def write_reports(result: RunResult, out: Path) -> None:

@@ -10,9 +10,9 @@ import grpc
 from trodden.errors import InputError, Unreachable
 from trodden.home import RunEvidence
 from trodden.hosting.stack import Stack
+from trodden.reports.run_result import RunResult
 from trodden.reports.writing import write_reports
 from trodden.results import CaseRun
-from trodden.run_result import RunResult
 from trodden.running.connection import Connection, watch_run
 from trodden.running.progress import Progress
 from trodden_core.datamodel.enums import STATUSES, Words

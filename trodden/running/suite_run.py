@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from trodden.errors import Unreachable
 from trodden.files.script_edits import Edit
 from trodden.home import RunEvidence, key_of
+from trodden.reports.run_result import RunResult
 from trodden.results import CaseRun, ScriptState
-from trodden.run_result import RunResult
 from trodden.running.baselines import propose_baselines
 from trodden.running.client import INTERRUPTED, Client, Stopped, blocked
 from trodden.running.progress import ParallelProgress, Progress

@@ -82,7 +82,7 @@ def test_evidence_that_a_killed_run_left_cut_short_is_written_again(runs, writte
 
 def test_a_small_runs_reports_load_no_heavy_library(tmp_path):
     code = (
-        "import pathlib, sys; from trodden import run_result; from trodden.reports import writing"
+        "import pathlib, sys; from trodden.reports import run_result, writing"
         "\nout = pathlib.Path(sys.argv[1])"
         "\nwriting.write_reports(run_result.RunResult([], run_result.BlobFolder(out)), out)"
         "\nprint(*{'jinja2', 'PIL', 'lxml', 'av'} & set(sys.modules), end='')"

@@ -3,10 +3,10 @@
 import shlex
 from pathlib import Path
 
-from trodden.cli.terminal import Terminal
+from trodden.reports.run_result import RunResult
 from trodden.results import CaseRun, ScriptState, format_duration
-from trodden.run_result import RunResult
 from trodden.running.progress import Progress, queue_reason
+from trodden.terminal import Terminal
 from trodden_core.datamodel.describe import describe_check
 from trodden_core.datamodel.enums import BLAMES, STATUSES
 from trodden_core.datamodel.placement import LOCAL, device_id
