@@ -18,12 +18,12 @@ from PIL import Image
 
 from device_agent.android.dump import parse_dump
 from executor_svc.checks.text import read_page
-from perception_svc.finding.looks import lookalike
+from perception_svc.locating.appearance import lookalike
+from perception_svc.pixels.gap_filling import fill_gaps
+from perception_svc.pixels.pictograms import read_pictogram
 from perception_svc.pixels.screenshot import Screenshot, ScreenshotError
-from perception_svc.pixels.seeing import see
-from perception_svc.pixels.signs import read_sign
 from perception_svc.screen import perceive
-from perception_svc.wording import wordy
+from perception_svc.texts import has_word
 from trodden_core.cases.values import Values
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import check_pb2, tree_pb2
@@ -40,13 +40,13 @@ def score_text(tree: tree_pb2.Tree, plain: Screen, picture: bytes, counts: Count
     if plain.HasField("dialog"):
         bare.dialog.SetInParent()
     started = time.process_time()
-    seen = see(bare, picture)
+    seen = fill_gaps(bare, picture)
     seconds = time.process_time() - started
     for node in tree.nodes:
         text = node.text
         if text not in plain.lines or len(text) > LONGEST_TEXT:
             continue
-        if node.role == tree_pb2.ROLE_SWITCH or not (wordy(text) or text.isdigit()):
+        if node.role == tree_pb2.ROLE_SWITCH or not (has_word(text) or text.isdigit()):
             continue
         counts["texts"] += 1
         counts["found"] += _holds(text, check_pb2.TEXT_MODE_CONTAIN, seen)
@@ -75,7 +75,9 @@ def score_looks(plain: Screen, picture: bytes, counts: Counter[str]) -> None:
     image, smaller = Image.open(io.BytesIO(picture)).convert("RGB"), io.BytesIO()
     image.resize([round(side * SHRUNK) for side in image.size]).save(smaller, "JPEG", quality=70)
     shots = (Screenshot.of(each, plain) for each in (picture, smaller.getvalue()))
-    old, new = ([Element(look=read_sign(shot.crop(box)).look) for box in boxes] for shot in shots)
+    old, new = (
+        [Element(look=read_pictogram(shot.crop(box)).look) for box in boxes] for shot in shots
+    )
     everywhere = range(len(old))
     for position, element in enumerate(old):
         if element.look and lookalike(element.look, old, everywhere) == position:

@@ -1,12 +1,13 @@
-"""Finds the parts of a screen that its tree does not explain. It needs no pixels."""
+"""Finds the areas that only a screenshot can explain, such as a canvas or an unnamed icon."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import islice
 
-from perception_svc.building.things import Thing
-from perception_svc.building.views import INPUTS, Page, View
+from perception_svc.building.views import Page, View
+from perception_svc.building.widgets import Widget
+from trodden_core.datamodel.roles import FORM_CONTROLS
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.screen_pb2 import Gap
@@ -14,38 +15,38 @@ from trodden_core.v1.screen_pb2 import Gap
 _MOST_CONTROLS = 200
 # Shares of the screen.
 _LEAST_CANVAS, _LEAST_VIEW, _MOST_CONTROL = 0.02, 0.1, 0.25
-_MOST_THINGS_OVER_A_VIEW = 8
+_MOST_WIDGETS_OVER_A_VIEW = 8
 _ONLY_ARRANGES = re.compile(r"Layout|ViewGroup|Pager|ScrollView|^Window$|^Application$")
 _STATUS_BARS = {pb.PLATFORM_ANDROID: 0.033, pb.PLATFORM_IOS: 0.045}
 
 
-class _Spread:
-    """Things by where their centres lie."""
+class _VerticalIndex:
+    """Widgets sorted by height, for finding those inside a box."""
 
-    def __init__(self, things: list[Thing]) -> None:
-        self._things = sorted(things, key=_middle)
+    def __init__(self, widgets: list[Widget]) -> None:
+        self._widgets = sorted(widgets, key=_middle)
 
-    def within(self, box: Box) -> Iterator[Thing]:
-        ends = (bisect_left(self._things, y, key=_middle) for y in (box.top, box.bottom))
-        level = map(self._things.__getitem__, range(*ends))
-        return (thing for thing in level if box.has_centre_of(thing.view.box))
-
-
-def _middle(thing: Thing) -> int:
-    return (thing.view.box.top + thing.view.box.bottom) // 2
+    def within(self, box: Box) -> Iterator[Widget]:
+        ends = (bisect_left(self._widgets, y, key=_middle) for y in (box.top, box.bottom))
+        level = map(self._widgets.__getitem__, range(*ends))
+        return (widget for widget in level if box.has_centre_of(widget.view.box))
 
 
-def find_gaps(things: list[Thing], page: Page) -> Iterator[Gap]:
-    """`things` are those that are not covered."""
-    spread = _Spread(things)
-    surfaces = _canvases(things, page) if page.web else _opaque_views(things, spread, page)
+def _middle(widget: Widget) -> int:
+    return (widget.view.box.top + widget.view.box.bottom) // 2
+
+
+def find_gaps(widgets: list[Widget], page: Page) -> Iterator[Gap]:
+    """`widgets` are those that are not covered."""
+    index = _VerticalIndex(widgets)
+    surfaces = _canvases(widgets, page) if page.web else _opaque_views(widgets, index, page)
     for view in surfaces:
         yield _gap(Gap.KIND_SURFACE, view, page)
-    unnamed = [thing for thing in things if _is_unnamed(thing, page)][:_MOST_CONTROLS]
-    for view in (thing.view for thing in unnamed):
+    unnamed = [widget for widget in widgets if _is_unnamed(widget, page)][:_MOST_CONTROLS]
+    for view in (widget.view for widget in unnamed):
         box = view.box
-        # What a bare wrapper shows belongs to the things that lie in it.
-        wraps = any((t.label or t.icon) and t.view.box.area <= box.area for t in spread.within(box))
+        # What a bare wrapper shows belongs to the widgets that lie in it.
+        wraps = any((w.label or w.icon) and w.view.box.area <= box.area for w in index.within(box))
         if not wraps and not any(map(view.holds, surfaces)):
             icon = 2 * box.width < 3 * box.height or box.width < page.width / 12
             yield _gap(Gap.KIND_ICON if icon else Gap.KIND_PICTURE, view, page)
@@ -57,14 +58,18 @@ def app_area(platform: pb.Platform.ValueType, width: int, height: int) -> Box:
     return Box(0, round(bar * height), width, height)
 
 
-def _is_unnamed(thing: Thing, page: Page) -> bool:
-    nameless = thing.interactive and not thing.label and not thing.icon
-    return nameless and thing.role not in INPUTS and thing.view.box.area < _MOST_CONTROL * page.area
+def _is_unnamed(widget: Widget, page: Page) -> bool:
+    nameless = widget.interactive and not widget.label and not widget.icon
+    return (
+        nameless
+        and widget.role not in FORM_CONTROLS
+        and widget.view.box.area < _MOST_CONTROL * page.area
+    )
 
 
-def _canvases(things: list[Thing], page: Page) -> list[View]:
+def _canvases(widgets: list[Widget], page: Page) -> list[View]:
     """A small one in a control is that control's picture."""
-    controls = {thing.view for thing in things if thing.interactive}
+    controls = {widget.view for widget in widgets if widget.interactive}
     return [
         view
         for view in page.views
@@ -74,25 +79,25 @@ def _canvases(things: list[Thing], page: Page) -> list[View]:
     ]
 
 
-def _opaque_views(things: list[Thing], spread: _Spread, page: Page) -> list[View]:
+def _opaque_views(widgets: list[Widget], index: _VerticalIndex, page: Page) -> list[View]:
     """A phone's tree does not say which views draw, so size and emptiness have to."""
     large = [view for view in page.views if view.box.area >= _LEAST_VIEW * page.area]
-    found = [view for view in large if view.node.surface or _is_opaque(view, spread, page)]
-    if not found and not any(thing.label or thing.icon for thing in things):
+    found = [view for view in large if view.node.surface or _is_opaque(view, index, page)]
+    if not found and not any(widget.label or widget.icon for widget in widgets):
         shown = [view for view in large if not view.covered]
         return [max(reversed(shown), key=lambda view: view.box.area)] if shown else []
     return found
 
 
-def _is_opaque(view: View, spread: _Spread, page: Page) -> bool:
+def _is_opaque(view: View, index: _VerticalIndex, page: Page) -> bool:
     if view.children or view.role or view.text or _ONLY_ARRANGES.search(view.node.class_name):
         return False
     if (view.name or view.clickable) and view.box.area < _MOST_CONTROL * page.area:
         return False
-    boxes = (thing.view.box for thing in spread.within(view.box) if not thing.view.holds(view))
-    over = list(islice(boxes, _MOST_THINGS_OVER_A_VIEW + 1))
+    boxes = (widget.view.box for widget in index.within(view.box) if not widget.view.holds(view))
+    over = list(islice(boxes, _MOST_WIDGETS_OVER_A_VIEW + 1))
     mostly_bare = 4 * sum(box.area for box in over) < view.box.area
-    return mostly_bare and len(over) <= _MOST_THINGS_OVER_A_VIEW and not view.covered
+    return mostly_bare and len(over) <= _MOST_WIDGETS_OVER_A_VIEW and not view.covered
 
 
 def _gap(kind: Gap.Kind.ValueType, view: View, page: Page) -> Gap:

@@ -1,12 +1,12 @@
-"""The perception service's gRPC face."""
+"""The perception service's gRPC methods."""
 
 import asyncio
 
 import grpc
 
 from perception_svc.building.views import TreeError
-from perception_svc.finding.relocate import relocate
-from perception_svc.finding.selectors import describe, find
+from perception_svc.locating.relocate import relocate
+from perception_svc.locating.selectors import describe, find
 from perception_svc.screen import perceive
 from trodden_core.rpc.interceptor import ServiceError
 from trodden_core.v1 import perception_pb2 as pb
@@ -30,7 +30,7 @@ class PerceptionService(perception_pb2_grpc.PerceptionServiceServicer):
             raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, str(error)) from None
 
     async def Mark(self, request: pb.MarkRequest, context: object) -> pb.MarkResponse:
-        from perception_svc.pixels.marking import mark
+        from perception_svc.pixels.model_screenshot import mark
 
         return await asyncio.to_thread(mark, request)
 
@@ -41,7 +41,7 @@ class PerceptionService(perception_pb2_grpc.PerceptionServiceServicer):
         return await asyncio.to_thread(_measure, request.shot)
 
     async def ReadNews(self, request: pb.ReadNewsRequest, context: object) -> pb.ReadNewsResponse:
-        return await asyncio.to_thread(_read_news, request)
+        return await asyncio.to_thread(_read_new_text, request)
 
     async def Compare(self, request: CompareRequest, context: object) -> CompareResponse:
         from perception_svc.comparing import compare
@@ -61,14 +61,16 @@ class PerceptionService(perception_pb2_grpc.PerceptionServiceServicer):
 
 
 def _see(request: pb.SeeRequest) -> pb.SeeResponse:
+    from perception_svc.pixels.gap_filling import fill_gaps
     from perception_svc.pixels.screenshot import ScreenshotError
-    from perception_svc.pixels.seeing import see
 
     plain = request.shot.screen
     if plain.seen or not (plain.width > 0 and plain.height > 0):
         raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, "the screen must be one of Perceive")
     try:
-        return pb.SeeResponse(screen=see(plain, request.shot.screenshot, restless=request.restless))
+        return pb.SeeResponse(
+            screen=fill_gaps(plain, request.shot.screenshot, restless=request.restless)
+        )
     except ScreenshotError as error:
         return pb.SeeResponse(screen=plain, problem=str(error))
 
@@ -83,11 +85,11 @@ def _measure(shot: pb.Shot) -> pb.MeasureResponse:
     return pb.MeasureResponse(width=box.right, height=box.bottom)
 
 
-def _read_news(request: pb.ReadNewsRequest) -> pb.ReadNewsResponse:
-    from perception_svc.pixels.news import read_news
+def _read_new_text(request: pb.ReadNewsRequest) -> pb.ReadNewsResponse:
+    from perception_svc.pixels.new_text import read_new_text
     from perception_svc.pixels.screenshot import ScreenshotError
 
     try:
-        return pb.ReadNewsResponse(lines=read_news(request.before, request.after))
+        return pb.ReadNewsResponse(lines=read_new_text(request.before, request.after))
     except ScreenshotError as error:
         return pb.ReadNewsResponse(problem=str(error))

@@ -1,4 +1,4 @@
-"""The planner's models. Each is read from TRODDEN_ and its name in capitals."""
+"""The settings of the planner's models, each read from TRODDEN_ and its name in capitals."""
 
 from pydantic import AnyHttpUrl, Field, NonNegativeInt, PositiveFloat, PositiveInt, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict

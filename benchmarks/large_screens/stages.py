@@ -12,8 +12,8 @@ from device_agent.phone import geometry, nodes
 from executor_svc.checks.text import read_page, read_toast
 from executor_svc.scripts.effects import effect_of, structure
 from executor_svc.steps.readback import same_control
-from perception_svc.finding.relocate import relocate
-from perception_svc.finding.selectors import describe, find
+from perception_svc.locating.relocate import relocate
+from perception_svc.locating.selectors import describe, find
 from perception_svc.screen import perceive
 from planner_svc.rules import plan_next
 from trodden_core.cases.values import Values

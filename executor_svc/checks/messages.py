@@ -8,7 +8,7 @@ from executor_svc.checks.text import Reading, may_be_in, may_be_shown
 from executor_svc.checks.tones import Message, Tone, new_messages
 from executor_svc.context import Attempt, Run
 from trodden_core.language.phrases import complaints
-from trodden_core.language.sentiment import News, is_plain, news_in
+from trodden_core.language.sentiment import Sentiment, is_plain, sentiment_of
 from trodden_core.text import shorten
 from trodden_core.text.negation import may_state
 from trodden_core.v1 import check_pb2
@@ -94,7 +94,7 @@ def _unread(messages: list[Message], before: Screen, now: Screen, appeared: list
 def _reports_done(text: str, about: str) -> bool:
     """ "Archived" and 已归档 report that archiving is done."""
     past = about and any(means(word, about) for word in _PAST.findall(text))
-    return bool(past) and is_plain(text) and news_in(text) is News.NONE
+    return bool(past) and is_plain(text) and sentiment_of(text) is Sentiment.NONE
 
 
 def _unsure(text: str) -> str:

@@ -5,7 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from trodden_core.language.sentiment import News, is_plain, is_worded_as_a_failure, news_in
+from trodden_core.language.sentiment import (
+    Sentiment,
+    is_plain,
+    is_worded_as_a_failure,
+    sentiment_of,
+)
 from trodden_core.lexicon.terms import units
 from trodden_core.text import contains
 from trodden_core.v1 import tree_pb2
@@ -92,15 +97,15 @@ def _alone(text: str, screen: Screen) -> Message | None:
 
 
 def _of_notice(notice: Notice, *, among_few: bool) -> Message | None:
-    text, news = notice.text, news_in(notice.text)
+    text, news = notice.text, sentiment_of(notice.text)
     signal = notice.declared or notice.tint
     marked = bool(notice.declared) or notice.announced
-    negative = news in (News.BAD, News.RULE)
+    negative = news in (Sentiment.BAD, Sentiment.RULE)
     if sum(map(str.isalpha, text)) < 2:
         return None
     if signal == SIGNAL_ERROR:
         # A deletion is often confirmed in red, and so is the question before it.
-        if news is News.GOOD or _only_warns(text):
+        if news is Sentiment.GOOD or _only_warns(text):
             return Message(text, Tone.UNSURE, marked) if marked else None
         if marked or negative:
             certain = negative or bool(notice.declared) or not any(map(str.isdigit, text))
@@ -109,35 +114,37 @@ def _of_notice(notice: Notice, *, among_few: bool) -> Message | None:
         if not among_few or any(map(str.isdigit, text)):
             return None
         return Message(text, Tone.ERROR if len(units(text)) > 3 else Tone.UNSURE)
-    if signal == SIGNAL_SUCCESS and (marked or news is News.GOOD):
-        agrees = news is News.GOOD or (news is News.NONE and (notice.declared or is_plain(text)))
+    if signal == SIGNAL_SUCCESS and (marked or news is Sentiment.GOOD):
+        agrees = news is Sentiment.GOOD or (
+            news is Sentiment.NONE and (notice.declared or is_plain(text))
+        )
         return Message(text, Tone.SUCCESS if agrees else Tone.UNSURE, True)
     if not marked:
         return _of_words(text, new_form=True, among_few=False)
     if negative:
-        alarming = signal == SIGNAL_WARNING and news is News.RULE
+        alarming = signal == SIGNAL_WARNING and news is Sentiment.RULE
         return Message(text, Tone.ERROR, True, alarming or is_worded_as_a_failure(text))
-    if news is News.GOOD and notice.declared != SIGNAL_WARNING:
+    if news is Sentiment.GOOD and notice.declared != SIGNAL_WARNING:
         return Message(text, Tone.SUCCESS, True)
-    return Message(text, Tone.UNSURE, True) if news is not News.NONE else None
+    return Message(text, Tone.UNSURE, True) if news is not Sentiment.NONE else None
 
 
 def _of_words(text: str, *, new_form: bool, among_few: bool) -> Message | None:
-    match news_in(text):
-        case News.BAD if is_worded_as_a_failure(text):
+    match sentiment_of(text):
+        case Sentiment.BAD if is_worded_as_a_failure(text):
             return Message(text, Tone.ERROR, certain=among_few and not new_form)
-        case News.BAD | News.RULE if among_few and not new_form:
+        case Sentiment.BAD | Sentiment.RULE if among_few and not new_form:
             return Message(text, Tone.ERROR)
-        case News.GOOD if among_few or _ADDRESSED.search(text):
+        case Sentiment.GOOD if among_few or _ADDRESSED.search(text):
             return Message(text, Tone.SUCCESS)
-        case News.MIXED if among_few:
+        case Sentiment.MIXED if among_few:
             return Message(text, Tone.UNSURE)
     return None
 
 
 def _only_warns(text: str) -> bool:
     """A question, a warning of what will be, or a count of no errors."""
-    if news_in(text) is not News.NONE:
+    if sentiment_of(text) is not Sentiment.NONE:
         return False
     marks = ("?", "？", "undone", "will ", "撤销", "恢复", "将", "error", "错误")
     return any(contains(text, mark) for mark in marks)

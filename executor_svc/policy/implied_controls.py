@@ -1,8 +1,9 @@
 """Controls that a step means without naming: a dialog's yes or no, a form's own button."""
 
 from executor_svc.policy.step_words import StepWords
+from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity import Clause
-from trodden_core.identity.controls import INPUTS, TOGGLES, meaning, only_dismisses, says
+from trodden_core.identity.controls import meaning, only_dismisses, says
 from trodden_core.identity.words import Word
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import tree_pb2

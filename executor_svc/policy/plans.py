@@ -5,8 +5,9 @@ from executor_svc.policy.targets import no_way_to_look, wrong_target
 from executor_svc.policy.typed_values import invented, wrong_field
 from trodden_core.datamodel.actions import Trait, has_trait, type_of
 from trodden_core.datamodel.describe import describe_action, describe_element
+from trodden_core.datamodel.roles import INPUTS
 from trodden_core.identity import Clause
-from trodden_core.identity.controls import INPUTS, meaning
+from trodden_core.identity.controls import meaning
 from trodden_core.identity.harm import unasked
 from trodden_core.lexicon import lexicon
 from trodden_core.text import same

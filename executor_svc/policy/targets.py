@@ -6,14 +6,9 @@ from itertools import pairwise
 from executor_svc.policy.implied_controls import is_implied
 from executor_svc.policy.step_words import StepWords
 from trodden_core.datamodel.describe import describe_element
+from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity import Clause
-from trodden_core.identity.controls import (
-    INPUTS,
-    TOGGLES,
-    is_entry,
-    may_change_data,
-    meaning,
-)
+from trodden_core.identity.controls import is_entry, may_change_data, meaning
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import Action

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from executor_svc.policy.step_words import StepWords
 from trodden_core.datamodel.actions import text_of
 from trodden_core.datamodel.describe import describe_element
+from trodden_core.datamodel.roles import INPUTS
 from trodden_core.identity import Clause
-from trodden_core.identity.controls import INPUTS
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.tokens import tokenize
 from trodden_core.text import normalize, same, templates

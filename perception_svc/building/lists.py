@@ -1,4 +1,4 @@
-"""Finds the lists of a screen, whether declared or merely repeated, and their items."""
+"""Finds a screen's lists and tables, from markup or from repeated structure."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -6,19 +6,20 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from perception_svc.building.things import Thing
-from perception_svc.building.views import BUTTONS, INPUTS, TEXTS, TOGGLES, Page, View
-from perception_svc.wording import tokens, volatile
+from perception_svc.building.views import Page, View
+from perception_svc.building.widgets import Widget
+from perception_svc.texts import is_volatile, tokens
+from trodden_core.datamodel.roles import BUTTONS, FORM_CONTROLS, TEXTS, TOGGLES
 from trodden_core.text import normalize
 from trodden_core.v1 import tree_pb2 as pb
 
-_MOST_THINGS_IN_A_GUESSED_ROW = 20
-MOST_THINGS_READ = 40
+_MOST_WIDGETS_IN_A_GUESSED_ROW = 20
+MOST_WIDGETS_READ = 40
 _ITEM_TOKENS = frozenset({"item", "entry", "result", "tile"})
 _HEADER_TOKENS = frozenset({"thead", "th", "columnheader", "sortable", "sorted"})
 _HEADER_ROW_TOKENS = frozenset({"head", "header", "headers", "headings"})
 _LIST_TOKENS = frozenset({"list", "items", "results", "entries", "rows"})
-_ENTRIES = INPUTS - TOGGLES
+_ENTRIES = FORM_CONTROLS - TOGGLES
 _NOT_ROWS = frozenset(
     {pb.ROLE_LIST, pb.ROLE_FORM, pb.ROLE_NAVIGATION, pb.ROLE_BAR, pb.ROLE_SECTION, pb.ROLE_ROW}
 )
@@ -26,7 +27,7 @@ _NOT_ROWS = frozenset(
 
 @dataclass(slots=True, eq=False)
 class Row:
-    things: list[Thing]
+    widgets: list[Widget]
     siblings: "list[Row]"
     view: View | None = None
     declared: bool = False
@@ -36,20 +37,20 @@ class Row:
 
 
 class _Contents:
-    def __init__(self, things: list[Thing]) -> None:
-        self._things = sorted(things, key=lambda thing: thing.view.order)
-        self._orders = [thing.view.order for thing in self._things]
+    def __init__(self, widgets: list[Widget]) -> None:
+        self._widgets = sorted(widgets, key=lambda widget: widget.view.order)
+        self._orders = [widget.view.order for widget in self._widgets]
 
     def count(self, view: View) -> int:
         return bisect_left(self._orders, view.end) - bisect_left(self._orders, view.order)
 
-    def of(self, view: View) -> list[Thing]:
+    def of(self, view: View) -> list[Widget]:
         start = bisect_left(self._orders, view.order)
-        return self._things[start : start + min(self.count(view), MOST_THINGS_READ)]
+        return self._widgets[start : start + min(self.count(view), MOST_WIDGETS_READ)]
 
 
-def find_rows(things: list[Thing], page: Page) -> dict[View, Row]:
-    contents = _Contents(things)
+def find_rows(widgets: list[Widget], page: Page) -> dict[View, Row]:
+    contents = _Contents(widgets)
     lists: dict[object, list[Row]] = {}
     rows: dict[View, Row] = {}
 
@@ -108,39 +109,39 @@ def _repeated(
 
 def _may_be_a_row(view: View, contents: _Contents) -> bool:
     holds_rows = bool(view.children) and view.children[0].role == pb.ROLE_ROW
-    small = contents.count(view) <= _MOST_THINGS_IN_A_GUESSED_ROW
+    small = contents.count(view) <= _MOST_WIDGETS_IN_A_GUESSED_ROW
     return small and view.role not in _NOT_ROWS and not holds_rows
 
 
-def _is_list(views: list[View], members: list[list[Thing]]) -> bool:
+def _is_list(views: list[View], members: list[list[Widget]]) -> bool:
     stacked = not any(one.box.level_with(other.box) for one, other in pairwise(views))
-    if all(len(things) == 1 and len(things[0].texts) < 2 for things in members):
-        tappable = all(t[0].interactive and t[0].role not in INPUTS for t in members)
+    if all(len(widgets) == 1 and len(widgets[0].texts) < 2 for widgets in members):
+        tappable = all(w[0].interactive and w[0].role not in FORM_CONTROLS for w in members)
         return tappable and stacked and len(views) >= 3
     # The same fields under different headings are sections of a form.
     ignored = _ENTRIES if members[0][0].role == pb.ROLE_HEADING else frozenset()
     heights = sorted(view.box.height for view in views)
     if _recurs(members, ignored):
         return heights[-1] <= 4 * heights[0]
-    if any(thing.role in _ENTRIES for things in members for thing in things):
+    if any(widget.role in _ENTRIES for widgets in members for widget in widgets):
         return False
     # A link within a sentence does not make that sentence an item.
-    if all(any(t.interactive and t.view.node.inline for t in things) for things in members):
+    if all(any(w.interactive and w.view.node.inline for w in widgets) for widgets in members):
         return False
     shapes = Counter(
-        tuple(dict.fromkeys((thing.role, len(thing.texts) > 1) for thing in things))
-        for things in members
+        tuple(dict.fromkeys((widget.role, len(widget.texts) > 1) for widget in widgets))
+        for widgets in members
     )
     alike = 2 * max(shapes.values()) > len(views) and heights[-1] <= 3 * heights[0]
-    tappable = all(any(thing.interactive for thing in things) for things in members)
+    tappable = all(any(widget.interactive for widget in widgets) for widgets in members)
     if not tappable and len(views) == 2:
         return alike and stacked and len(members[0]) == len(members[1])
     widths = sorted(view.box.width for view in views)
     return alike and (stacked or widths[-1] < 1.1 * widths[0])
 
 
-def identity(thing: Thing) -> tuple[int, str]:
-    return thing.role, normalize(thing.label) or thing.icon or thing.view.node.key
+def identity(widget: Widget) -> tuple[int, str]:
+    return widget.role, normalize(widget.label) or widget.icon or widget.view.node.key
 
 
 def _marked_as_items(parent: View, views: list[View], contents: _Contents, page: Page) -> bool:
@@ -155,29 +156,31 @@ def _marked_as_items(parent: View, views: list[View], contents: _Contents, page:
     listed = not _LIST_TOKENS.isdisjoint(markup(parent)[-1:]) and len(views) == len(parent.children)
     if not (listed or not _ITEM_TOKENS.isdisjoint(own[-1:])) or "form" in own:
         return False
-    things = contents.of(views[0])
+    widgets = contents.of(views[0])
     if not _may_be_a_row(views[0], contents):
         return False
-    return any(thing.interactive for thing in things) and not all(
-        thing.role in _ENTRIES for thing in things if thing.interactive
+    return any(widget.interactive for widget in widgets) and not all(
+        widget.role in _ENTRIES for widget in widgets if widget.interactive
     )
 
 
 def _is_form(rows: list[Row]) -> bool:
     """Forms are often marked up as lists, but no control recurs in their rows."""
-    entries = [row for row in rows if any(thing.role in _ENTRIES for thing in row.things)]
+    entries = [row for row in rows if any(widget.role in _ENTRIES for widget in row.widgets)]
     if len(rows) == 1:
-        return bool(entries) and all(t.role in INPUTS for t in rows[0].things if t.interactive)
-    return 3 * len(entries) >= len(rows) and not _recurs([row.things for row in entries], ())
+        return bool(entries) and all(
+            w.role in FORM_CONTROLS for w in rows[0].widgets if w.interactive
+        )
+    return 3 * len(entries) >= len(rows) and not _recurs([row.widgets for row in entries], ())
 
 
 def _is_toolbar(rows: list[Row]) -> bool:
     """Bare links or buttons side by side are tools, filters or page numbers."""
     bare = all(
-        len(row.things) == 1
-        and row.things[0].interactive
-        and len(row.things[0].texts) < 2
-        and not any(part.role == pb.ROLE_IMAGE for part in row.things[0].parts)
+        len(row.widgets) == 1
+        and row.widgets[0].interactive
+        and len(row.widgets[0].texts) < 2
+        and not any(part.role == pb.ROLE_IMAGE for part in row.widgets[0].parts)
         for row in rows
     )
     first = rows[0].view
@@ -198,10 +201,10 @@ def _heads_a_table(first: Row, others: list[Row], page: Page) -> bool:
     if any(not _HEADER_TOKENS.isdisjoint(tokens(cell.node.class_name)) for cell in cells):
         return True
     plain = all(
-        thing.role in TEXTS | TOGGLES and not volatile(thing.label) for thing in first.things
+        widget.role in TEXTS | TOGGLES and not is_volatile(widget.label) for widget in first.widgets
     )
     columns = len(view.children) == len(second.children) and _is_table_row(view)
-    return plain and columns and all(any(t.role in BUTTONS for t in row.things) for row in others)
+    return plain and columns and all(any(w.role in BUTTONS for w in row.widgets) for row in others)
 
 
 def _keep_items(rows: list[Row], page: Page) -> None:
@@ -216,21 +219,21 @@ def _keep_items(rows: list[Row], page: Page) -> None:
                 if row.view and not _HEADER_ROW_TOKENS.isdisjoint(tokens(row.view.node.class_name)):
                     row.kept = False
         return
-    tappable = sum(any(thing.interactive for thing in row.things) for row in rows)
-    labelled = sum(any(thing.label for thing in row.things) for row in rows)
+    tappable = sum(any(widget.interactive for widget in row.widgets) for row in rows)
+    labelled = sum(any(widget.label for widget in row.widgets) for row in rows)
     for row in rows:
-        only = row.things[0] if len(row.things) == 1 else None
+        only = row.widgets[0] if len(row.widgets) == 1 else None
         if only and only.role in TEXTS and 2 * tappable >= len(rows):
             row.kept, only.role = False, pb.ROLE_HEADING
         elif only and 2 * labelled >= len(rows):
-            row.kept = bool(only.label) or only.role in INPUTS
+            row.kept = bool(only.label) or only.role in FORM_CONTROLS
 
 
-def _recurs(members: list[list[Thing]], ignored: Container[int]) -> bool:
+def _recurs(members: list[list[Widget]], ignored: Container[int]) -> bool:
     """Whether most of them have the same control."""
     counts = Counter(
         name
-        for things in members
-        for name in {identity(t) for t in things if t.interactive and t.role not in ignored}
+        for widgets in members
+        for name in {identity(w) for w in widgets if w.interactive and w.role not in ignored}
     )
     return 2 * max(counts.values(), default=0) > max(2, len(members))

@@ -1,12 +1,13 @@
-"""Finds the texts that markup or colour sets apart as messages."""
+"""Finds error, warning and success messages by their markup or colour."""
 
 from functools import lru_cache
 from typing import NamedTuple
 
-from perception_svc.building.lines import Line
-from perception_svc.building.things import Thing
-from perception_svc.building.views import BUTTONS, INPUTS, Page, View
-from perception_svc.wording import tokens
+from perception_svc.building.text_lines import Line
+from perception_svc.building.views import Page, View
+from perception_svc.building.widgets import Widget
+from perception_svc.texts import tokens
+from trodden_core.datamodel.roles import BUTTONS, FORM_CONTROLS
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.screen_pb2 import Notice
 
@@ -36,7 +37,7 @@ class _Markup(NamedTuple):
     label: bool = False
 
 
-def find_notices(lines: list[Line], things: dict[View, Thing], page: Page) -> list[Notice]:
+def find_notices(lines: list[Line], widgets: dict[View, Widget], page: Page) -> list[Notice]:
     errors = {
         text: None
         for view in page.views
@@ -48,7 +49,7 @@ def find_notices(lines: list[Line], things: dict[View, Thing], page: Page) -> li
     notices = [
         notice
         for line in lines
-        if not marked.isdisjoint(line.views) and (notice := _notice(line, things, marks, page))
+        if not marked.isdisjoint(line.views) and (notice := _notice(line, widgets, marks, page))
     ]
     # A field may be described by its hint as well as by its error.
     if known := [n.text for n in notices if pb.SIGNAL_ERROR in (n.declared, n.tint)]:
@@ -67,7 +68,7 @@ def _mark(view: View, page: Page) -> _Markup | None:
     if not (any(markup) or node.announced or node.tint):
         return None
     # A field's wrapper is marked for its sake, and says nothing of its label and hint.
-    if any(part.role in INPUTS for part in page.below(view)):
+    if any(part.role in FORM_CONTROLS for part in page.below(view)):
         return None
     return markup._replace(box=markup.box or node.announced, shade=node.tint or markup.shade)
 
@@ -90,7 +91,7 @@ def _markup(names: str) -> _Markup:
 
 
 def _notice(
-    line: Line, things: dict[View, Thing], marks: dict[View, _Markup], page: Page
+    line: Line, widgets: dict[View, Widget], marks: dict[View, _Markup], page: Page
 ) -> Notice | None:
     own = [v for v in line.views if not any(e.role in BUTTONS for e in (v, *v.ancestors(8)))]
     if not own:
@@ -100,7 +101,7 @@ def _notice(
     found = [marks[each] for each in chain if each in marks]
     if not found or found[0].label:
         return None
-    thing = things.get(view)
+    widget = widgets.get(view)
     declared = next((mark.declared for mark in found if mark.declared), pb.SIGNAL_UNSPECIFIED)
     announced = any(mark.box for mark in found)
     shade = next((mark.shade for mark in found if mark.shade), pb.SIGNAL_UNSPECIFIED)
@@ -113,7 +114,7 @@ def _notice(
     if view.text_role == pb.ROLE_LABEL and not (found[0].declared and view in marks):
         return None
     # A row's status is data, unless the list is one of messages.
-    if thing and thing.item and _is_data(chain, declared, announced):
+    if widget and widget.item and _is_data(chain, declared, announced):
         return None
     if not (declared or announced or shade):
         return None

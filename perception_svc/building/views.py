@@ -1,16 +1,11 @@
-"""A tree's nodes as linked objects in reading order, each knowing its window."""
+"""Links a tree's nodes to their parents and children, in reading order, with their windows."""
 
 from collections.abc import Iterator
 
-from perception_svc.wording import readable
+from perception_svc.texts import readable
+from trodden_core.datamodel.roles import DIALOGS
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
-
-TOGGLES = frozenset({pb.ROLE_CHECKBOX, pb.ROLE_RADIO, pb.ROLE_SWITCH})
-INPUTS = TOGGLES | {pb.ROLE_FIELD, pb.ROLE_SELECT, pb.ROLE_SLIDER}
-BUTTONS = frozenset({pb.ROLE_BUTTON, pb.ROLE_LINK, pb.ROLE_TAB})
-TEXTS = frozenset({pb.ROLE_TEXT, pb.ROLE_HEADING, pb.ROLE_LABEL})
-DIALOGS = frozenset({pb.WINDOW_APP_DIALOG, pb.WINDOW_SYSTEM_DIALOG})
 
 
 class TreeError(ValueError):

@@ -1,4 +1,4 @@
-"""Compares a screen, or one element of it, with a baseline."""
+"""Visual checks: compares a screenshot, or one element of it, with a baseline image."""
 
 from perception_svc.comparing.comparison import compare
 

@@ -1,4 +1,4 @@
-"""A baseline's file: a picture that may also say its size, its digits and where its masks lay."""
+"""Reads and writes a baseline image, with its size, digits and masks as PNG metadata."""
 
 import io
 from dataclasses import dataclass

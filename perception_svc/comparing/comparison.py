@@ -1,4 +1,4 @@
-"""One comparison, from the request's pictures to a similarity and a picture of the difference."""
+"""Compares a screenshot with its baseline, and gives a similarity and a diff image."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -47,15 +47,15 @@ class _View:
         return Notes(
             size=(self.region.width, self.region.height),
             masks={
-                key: [_moved(box, left, top) for box in boxes if box.clip(self.region).area]
+                key: [box.moved(left, top) for box in boxes if box.clip(self.region).area]
                 for key, boxes in self.masks.items()
             },
-            digits=[(_moved(box, left, top), digits) for box, digits in self.labels],
+            digits=[(box.moved(left, top), digits) for box, digits in self.labels],
         )
 
     def at(self, box: Box, scale: float, margin: int = 0) -> tuple[slice, slice]:
         """Indexes a picture of the region that has `scale` pixels to a unit."""
-        inside = _moved(box, -self.region.left, -self.region.top)
+        inside = box.moved(-self.region.left, -self.region.top)
         left, top, right, bottom = (round(side * scale) for side in inside)
         return (
             slice(max(0, top - margin), max(0, bottom + margin)),
@@ -137,7 +137,7 @@ def _compared(view: _View, baseline: Baseline, request: CompareRequest) -> Compa
     boxes = [box for boxes in view.masks.values() for box in boxes]
     for key, former in baseline.notes.masks.items() if baseline.notes else ():
         if key in view.masks or key == SECRET:
-            boxes += [_moved(Box(*box), view.region.left, view.region.top) for box in former]
+            boxes += [Box(*box).moved(view.region.left, view.region.top) for box in former]
     ignored = _ignored(view, boxes)
     for field in request.screen.elements:
         inside = view.at(Box.of(field.bounds), view.zoom)
@@ -157,7 +157,7 @@ def _compared(view: _View, baseline: Baseline, request: CompareRequest) -> Compa
         _, parts, extents, _ = cv2.connectedComponentsWithStats(different)
         left, top, width, height = extents[int(parts.flat[alike.argmin()])][:4]
         worst = Box(*(round(side / view.zoom) for side in (left, top, left + width, top + height)))
-        response.worst.CopyFrom(_moved(worst, view.region.left, view.region.top).rect())
+        response.worst.CopyFrom(worst.moved(view.region.left, view.region.top).rect())
         response.difference = png(_difference(expected, actual, ignored, different))
     return response
 
@@ -207,7 +207,3 @@ def _difference(expected: Pixels, actual: Pixels, ignored: Pixels, different: Pi
     for outline in outlines:
         cv2.rectangle(picture, cv2.boundingRect(outline), _DIFFERENT)
     return picture
-
-
-def _moved(box: Box, across: int, down: int) -> Box:
-    return Box(box.left + across, box.top + down, box.right + across, box.bottom + down)

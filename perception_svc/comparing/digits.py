@@ -11,8 +11,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from perception_svc.comparing.marks import FAINTEST, Changes, Mark, find_changes, steepness
 from perception_svc.comparing.similarity import Levels
+from perception_svc.comparing.small_changes import FAINTEST, Changes, Mark, find_changes, steepness
 from perception_svc.pixels import ink
 from perception_svc.pixels.ocr import read_digits
 from perception_svc.pixels.screenshot import Pixels

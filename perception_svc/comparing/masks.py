@@ -1,4 +1,4 @@
-"""What every comparison leaves out: the system's bars and a blinking caret."""
+"""The areas that every visual check ignores: the system bars and a blinking caret."""
 
 import cv2
 import numpy as np

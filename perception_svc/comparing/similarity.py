@@ -1,4 +1,4 @@
-"""How alike two pictures are around each pixel, apart from how they happened to be rendered.
+"""Scores two images' similarity around each pixel, tolerating rendering differences.
 
 Each small window of one picture is laid on the other wherever it fits best within a few pixels.
 What is still unexplained there counts against the contrast that the window has, so that a missing

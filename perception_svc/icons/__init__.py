@@ -1,4 +1,4 @@
-"""Says what an icon means, from its picture alone, or abstains."""
+"""Classifies an icon from its picture, or gives no answer if unsure."""
 
 from perception_svc.icons.hints import MEANINGS, icon_hints
 

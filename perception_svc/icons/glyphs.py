@@ -1,4 +1,4 @@
-"""Lifts an icon's shape out of a control's picture, whatever its colours, padding and button."""
+"""Extracts an icon's shape from a control's picture, without its colours, padding and button."""
 
 from typing import Any
 

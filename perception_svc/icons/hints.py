@@ -1,4 +1,4 @@
-"""From a control's picture to a concept of the lexicon."""
+"""Runs the icon classifier on pictures of controls, and gives each icon's meaning."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""Fills a tree's gaps from a screenshot. Its modules import heavy libraries: load them on use."""
+"""Reads screenshots: OCR, icons and canvases. Import these modules on use, as they load slowly."""

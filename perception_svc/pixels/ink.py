@@ -1,7 +1,7 @@
-"""Where a picture shows anything at all. Boxes here are in pixels."""
+"""Image helpers that separate the foreground ("ink") from the background. Boxes are in pixels."""
 
-from collections.abc import Iterator
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeAlias, TypeVar
 
 import cv2
 import numpy as np
@@ -11,6 +11,7 @@ from perception_svc.pixels.screenshot import Pixels
 from trodden_core.screens.geometry import Box
 
 Mask: TypeAlias = NDArray[Any]
+Item = TypeVar("Item")
 
 _FAINTEST = 20
 
@@ -74,3 +75,13 @@ def blobs(mask: Mask, gap: int) -> list[Box]:
     joined = cv2.dilate(mask.astype(np.uint8), np.ones((2 * gap + 1,) * 2, np.uint8))
     _, _, stats, _ = cv2.connectedComponentsWithStats(joined)
     return [Box(x, y, x + w, y + h).grown(-gap) for x, y, w, h, _ in stats[1:].tolist()]
+
+
+def reading_order(from_the_top: Iterable[Item], box_of: Callable[[Item], Box]) -> list[Item]:
+    lines: list[list[Item]] = []
+    for item in from_the_top:
+        if lines and box_of(lines[-1][0]).level_with(box_of(item)):
+            lines[-1].append(item)
+        else:
+            lines.append([item])
+    return [item for line in lines for item in sorted(line, key=box_of)]

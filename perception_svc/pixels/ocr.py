@@ -76,14 +76,9 @@ def _detect(strip: Pixels) -> list[Box]:
 
 def _joined(boxes: list[Box]) -> list[Box]:
     """In reading order, with the pieces of one line as one: "$1" and "8.50" are no two numbers."""
-    rows: list[list[Box]] = []
-    for box in sorted(boxes, key=lambda box: box.top + box.bottom):
-        if rows and rows[-1][0].level_with(box):
-            rows[-1].append(box)
-        else:
-            rows.append([box])
+    boxes = sorted(boxes, key=lambda box: box.top + box.bottom)
     joined: list[Box] = []
-    for box in (box for row in rows for box in sorted(row)):
+    for box in ink.reading_order(boxes, lambda box: box):
         last = joined[-1] if joined else None
         if last and last.level_with(box) and last.left <= box.left <= last.right + box.height // 5:
             joined[-1] = last.union(box)

@@ -1,22 +1,22 @@
-"""Groups drawn pieces into the rows that tell twin buttons apart."""
+"""Groups the items drawn on a canvas into list rows, to tell identical buttons apart."""
 
 from collections.abc import Iterator
 
-from perception_svc.pixels.surfaces import Piece
-from perception_svc.wording import wordy
+from perception_svc.pixels.surfaces import DrawnItem
+from perception_svc.texts import has_word
 from trodden_core.screens.geometry import Box
 from trodden_core.text.ocr_text import outline
 
-Row = list[Piece]
+Row = list[DrawnItem]
 
 
-def find_lists(pieces: list[Piece]) -> Iterator[list[Row]]:
+def find_lists(pieces: list[DrawnItem]) -> Iterator[list[Row]]:
     """Each list's rows. A row is a twin with its card, or else with what is level with it."""
-    twins: dict[str, list[Piece]] = {}
+    twins: dict[str, list[DrawnItem]] = {}
     for piece in pieces:
-        if name := piece.sign.icon or (outline(piece.text) if wordy(piece.text) else ""):
+        if name := piece.pictogram.icon or (outline(piece.text) if has_word(piece.text) else ""):
             twins.setdefault(name, []).append(piece)
-    placed: set[Piece] = set()
+    placed: set[DrawnItem] = set()
     for group in sorted(twins.values(), key=lambda group: (not group[0].button, -len(group))):
         if len(group) > 1 and placed.isdisjoint(group):
             free = [piece for piece in pieces if piece not in placed]
@@ -30,10 +30,10 @@ def find_lists(pieces: list[Piece]) -> Iterator[list[Row]]:
 def texts_of(row: Row) -> list[str]:
     """The most identifying first."""
     texts = [piece.text for piece in row if piece.text and not piece.button]
-    return sorted(texts, key=lambda text: not wordy(text))
+    return sorted(texts, key=lambda text: not has_word(text))
 
 
-def _row(twin: Piece, group: list[Piece], pieces: list[Piece]) -> Row:
+def _row(twin: DrawnItem, group: list[DrawnItem], pieces: list[DrawnItem]) -> Row:
     others = [piece.box for piece in group if piece is not twin]
     if (card := twin.panel) and not any(map(card.has_centre_of, others)):
         return [piece for piece in pieces if card.has_centre_of(piece.box)]

@@ -1,4 +1,4 @@
-"""Finds the texts, buttons and icons that are drawn on a surface. Boxes here are in pixels."""
+"""Finds the texts, buttons and icons drawn on a canvas or similar surface. Boxes are in pixels."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -7,42 +7,43 @@ import cv2
 import numpy as np
 
 from perception_svc.pixels import ink, ocr
+from perception_svc.pixels.pictograms import Pictogram, read_pictogram
 from perception_svc.pixels.screenshot import Pixels
-from perception_svc.pixels.signs import Sign, read_sign
 from trodden_core.screens.geometry import Box
 
-_MOST_SIGNS = 40
+_MOST_ICONS = 40
 # In points.
-_SMALLEST_SIGN, _LARGEST_SIGN, _SIGN_GAP = 14, 72, 2
+_SMALLEST_ICON, _LARGEST_ICON, _ICON_GAP = 14, 72, 2
 _FAINTEST_BORDER = 6
 
 
 @dataclass(eq=False)
-class Piece:
+class DrawnItem:
     box: Box
     text: str = ""
     sure: bool = True
-    sign: Sign = field(default_factory=Sign)
+    pictogram: Pictogram = field(default_factory=Pictogram)
     button: bool = False
     panel: Box | None = None
     """The patch of one colour that it lies on, if that is not the whole surface."""
 
 
-def read_surface(pixels: Pixels, density: float, wanted: ink.Mask) -> list[Piece]:
+def read_surface(pixels: Pixels, density: float, wanted: ink.Mask) -> list[DrawnItem]:
     """In reading order. `wanted` leaves out what the tree has laid over the surface."""
     lines = ocr.read(pixels, density, wanted)
     words = [line for line in lines if _is_text(line, pixels)]
-    pieces = [Piece(line.box, line.text, line.sure) for line in words]
+    pieces = [DrawnItem(line.box, line.text, line.sure) for line in words]
     panels = _Panels(pixels, density)
     around = [panels.around(piece.box) for piece in pieces]
     sharing = Counter(around)
     for piece, panel in zip(pieces, around, strict=True):
         if panel and sharing[panel] == 1 and _is_button(panel, piece.box, pixels):
             piece.box, piece.button = panel, True
-    pieces += _signs(pixels, density, wanted, pieces)
+    pieces += _pictograms(pixels, density, wanted, pieces)
     for piece in pieces:
         piece.panel = panels.around(piece.box)
-    return _in_reading_order(pieces)
+    pieces.sort(key=lambda piece: (piece.box.top + piece.box.bottom, piece.box))
+    return ink.reading_order(pieces, lambda piece: piece.box)
 
 
 def _is_text(line: ocr.Line, pixels: Pixels) -> bool:
@@ -51,11 +52,11 @@ def _is_text(line: ocr.Line, pixels: Pixels) -> bool:
         return True
     if line.box.width > 1.6 * line.box.height and len(line.text) == 2:
         return True
-    return line.sure and line.text.isalnum() and not _sign_at(pixels, line.box).icon
+    return line.sure and line.text.isalnum() and not _pictogram_at(pixels, line.box).icon
 
 
-def _sign_at(pixels: Pixels, box: Box) -> Sign:
-    return read_sign(ink.cut(pixels, box.grown(max(2, max(box.width, box.height) // 8))))
+def _pictogram_at(pixels: Pixels, box: Box) -> Pictogram:
+    return read_pictogram(ink.cut(pixels, box.grown(max(2, max(box.width, box.height) // 8))))
 
 
 def _is_button(panel: Box, text: Box, pixels: Pixels) -> bool:
@@ -64,24 +65,27 @@ def _is_button(panel: Box, text: Box, pixels: Pixels) -> bool:
     return centred and panel.height <= 6 * text.height and not spans
 
 
-def _signs(pixels: Pixels, density: float, wanted: ink.Mask, taken: list[Piece]) -> list[Piece]:
-    marks = ink.without_rules(ink.edges(pixels) & wanted, round(_LARGEST_SIGN * density))
+def _pictograms(
+    pixels: Pixels, density: float, wanted: ink.Mask, taken: list[DrawnItem]
+) -> list[DrawnItem]:
+    marks = ink.without_rules(ink.edges(pixels) & wanted, round(_LARGEST_ICON * density))
     for piece in taken:
-        ink.cut(marks, piece.box.grown(round(_SIGN_GAP * density) + 2))[:] = False
+        ink.cut(marks, piece.box.grown(round(_ICON_GAP * density) + 2))[:] = False
     boxes = [
         box
-        for box in ink.blobs(marks, round(_SIGN_GAP * density))
-        if _SMALLEST_SIGN <= max(box.width, box.height) / density <= _LARGEST_SIGN
+        for box in ink.blobs(marks, round(_ICON_GAP * density))
+        if _SMALLEST_ICON <= max(box.width, box.height) / density <= _LARGEST_ICON
         if ink.whole(pixels).grown(-1).clip(box) == box
     ]
-    if len(boxes) > 4 * _MOST_SIGNS:  # A photograph, or a chart.
+    if len(boxes) > 4 * _MOST_ICONS:  # A photograph, or a chart.
         return []
     outer = [b for b in boxes if not any(o.area > b.area and o.has_centre_of(b) for o in boxes)]
     bare = (box for box in outer if not any(box.has_centre_of(piece.box) for piece in taken))
     found = (
-        Piece(box, sign=_sign_at(pixels, box), button=True) for box in list(bare)[:_MOST_SIGNS]
+        DrawnItem(box, pictogram=_pictogram_at(pixels, box), button=True)
+        for box in list(bare)[:_MOST_ICONS]
     )
-    return [piece for piece in found if piece.sign.look]
+    return [piece for piece in found if piece.pictogram.look]
 
 
 class _Panels:
@@ -100,13 +104,3 @@ class _Panels:
             if counts[number] and panel.grown(-2).clip(box) == box:
                 return panel if 2 * panel.area < self._whole.area else None
         return None
-
-
-def _in_reading_order(pieces: list[Piece]) -> list[Piece]:
-    lines: list[list[Piece]] = []
-    for piece in sorted(pieces, key=lambda piece: (piece.box.top + piece.box.bottom, piece.box)):
-        if lines and lines[-1][0].box.level_with(piece.box):
-            lines[-1].append(piece)
-        else:
-            lines.append([piece])
-    return [piece for line in lines for piece in sorted(line, key=lambda piece: piece.box)]

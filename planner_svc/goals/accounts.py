@@ -2,7 +2,7 @@
 
 from planner_svc.goals.errands import Errand, Unfit
 from planner_svc.goals.itinerary import Itinerary
-from planner_svc.rules.reading.wording import pattern, without_atoms
+from planner_svc.rules.parsing.masked_text import pattern, without_masks
 from trodden_core.lexicon import lexicon
 from trodden_core.text.templates import WRONG_CREDENTIALS, placeholder
 from trodden_core.v1 import check_pb2 as pb
@@ -51,7 +51,7 @@ def register(plan: Itinerary, errand: Errand) -> None:
 
 
 def _by_code(plan: Itinerary) -> bool:
-    goal = without_atoms(plan.wording.text)
+    goal = without_masks(plan.masked.text)
     named = lexicon().means(goal, "code") or pattern("<by_text>").search(goal)
     return bool(named or (plan.code and not plan.password))
 

@@ -1,15 +1,22 @@
-"""Whether some errands are all that a goal asks for, and nothing more."""
+"""Checks that the errands (sub-goals) which a model chose cover the whole goal and no more."""
 
 import re
 from collections.abc import Sequence
 
 from planner_svc.goals.errands import SEARCH_IN_VAIN, Errand
-from planner_svc.model.ranking import SUPERLATIVE
+from planner_svc.model.price_ranking import SUPERLATIVE
 from planner_svc.model.sentences import BEYOND_CHECKS, DENIAL
-from planner_svc.rules.finding.matching import overlap, telling
-from planner_svc.rules.reading.wording import Wording, atoms, pattern, trim, whole, without_atoms
+from planner_svc.rules.locating.scoring import overlap
+from planner_svc.rules.parsing.masked_text import (
+    MaskedText,
+    fullmatch,
+    masks,
+    pattern,
+    trim,
+    without_masks,
+)
 from trodden_core.lexicon import lexicon
-from trodden_core.lexicon.terms import is_han, units
+from trodden_core.lexicon.terms import is_han, significant, units
 
 TURNED_DOWN = (
     r"\b(?:reject|refus|(?:is|are|be|gets?) blocked|(?:not|n.t) (?:be )?accept)"
@@ -55,9 +62,9 @@ _RESTATED = {
 }
 
 
-def warranted(wording: Wording) -> list[str]:
+def warranted(masked: MaskedText) -> list[str]:
     """The errands that the goal's words allow. One that names no other may mean a tap."""
-    goal = without_atoms(wording.text)
+    goal = without_masks(masked.text)
     said = lexicon().concepts(uninflected(goal))
     named = [
         name
@@ -75,9 +82,9 @@ def warranted(wording: Wording) -> list[str]:
     return named if acts and not pattern("<tap>").search(goal) else [*named, "tap"]
 
 
-def causes(wording: Wording) -> list[str]:
+def causes(masked: MaskedText) -> list[str]:
     """The kinds of value that the goal names, such as "username": what an error may be about."""
-    terms, data = lexicon().terms(without_atoms(wording.text)), lexicon().trait("datum")
+    terms, data = lexicon().terms(without_masks(masked.text)), lexicon().trait("datum")
     # In "a new address with a bad phone number", the first is the form and the last the fault.
     return [min(t.concepts & data).replace("_", " ") for t in terms[::-1] if t.concepts & data]
 
@@ -98,24 +105,24 @@ def gist(part: str) -> str:
     return trim(pattern(_NOT_SHOWN).sub(" ", part))
 
 
-def uncovered(wording: Wording, errands: Sequence[Errand]) -> str:
+def uncovered(masked: MaskedText, errands: Sequence[Errand]) -> str:
     """The goal with " ; " in place of each part that the errands use."""
-    rest = wording.text
+    rest = masked.text
     quoted = (part for errand in errands for part in errand.used)
     for part in sorted(filter(None, quoted), key=len, reverse=True):
         rest = rest.replace(part, " ; ")
     return rest
 
 
-def discrepancy(wording: Wording, errands: Sequence[Errand]) -> str | None:
+def discrepancy(masked: MaskedText, errands: Sequence[Errand]) -> str | None:
     known, done = lexicon(), {errand.do for errand in errands}
-    rest = uncovered(wording, errands)
+    rest = uncovered(masked, errands)
     logs_in = done & {"log_in", "fail_log_in", "register"}
-    for atom in atoms(rest):
-        if not (logs_in and wording.written(atom).startswith("${")):
-            return f"it leaves out {wording.written(atom)}"
+    for mask in masks(rest):
+        if not (logs_in and masked.written(mask).startswith("${")):
+            return f"it leaves out {masked.written(mask)}"
     restated = "|".join([_STANDING, *(words for do, words in _RESTATED.items() if do in done)])
-    rest = pattern(restated).sub(" ", without_atoms(uninflected(rest)))
+    rest = pattern(restated).sub(" ", without_masks(uninflected(rest)))
     denial = "" if done & _ALLOW_DENIAL else f"|{_NOT}"
     if beyond := pattern(rf"{BEYOND_CHECKS}|{SUPERLATIVE}{denial}").search(rest):
         return f'it leaves out "{beyond[0]}"'
@@ -125,14 +132,14 @@ def discrepancy(wording: Wording, errands: Sequence[Errand]) -> str | None:
     needed = "".join(units(pattern(_IDLE).sub(" ", rest)))
     acts = (known.trait("commits") | known.trait("destructive")) - {"get", "confirm", "deny"}
     # The case's data holds the fault. Words about it are covered by an error about that datum.
-    explained = "expect_error" in done and causes(wording)
-    for term in telling(left):
+    explained = "expect_error" in done and causes(masked)
+    for term in significant(left):
         if term.concepts & acts:
             return f'it leaves out "{term.text}"'
         word = "" if explained and not term.text.isdigit() else _idle(term.text, done)
         if any(word == own.text for own in said):
             continue
-        if word and (is_han(word) or word[:4] in needed) and not whole("<filler>", word):
+        if word and (is_han(word) or word[:4] in needed) and not fullmatch("<filler>", word):
             return f'it leaves out "{word}"'
     return None
 

@@ -1,8 +1,8 @@
-"""What a model may say that a goal asks for."""
+"""The errands (sub-goals such as log in, search, buy) that a model may split a goal into."""
 
 from dataclasses import dataclass
 
-from planner_svc.rules.reading.wording import atoms
+from planner_svc.rules.parsing.masked_text import masks
 
 ERRANDS = {
     "log_in": "",
@@ -38,7 +38,7 @@ class Unfit(Exception):
 
 @dataclass(frozen=True)
 class Errand:
-    """`what`, `where` and `via` are parts of the goal, in its wording's terms."""
+    """`what`, `where` and `via` are parts of the goal, as masked text."""
 
     do: str
     what: str = ""
@@ -54,6 +54,6 @@ class Errand:
     def used(self) -> list[str]:
         """The parts that its steps and checks are made from."""
         if self.do in NEED_NO_OBJECT:
-            return [] if self.do in ACCOUNT else atoms(self.what)
+            return [] if self.do in ACCOUNT else masks(self.what)
         one = self.do in ("search", "open", "edit", "expect_text", "expect_no_text")
         return [self.what, self.via] if one else [self.what, self.where, self.via]

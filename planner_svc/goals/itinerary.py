@@ -1,9 +1,9 @@
-"""The steps of an open goal as they are put together, and the checks that they may have."""
+"""Collects the steps and checks that the recipes generate for an open goal."""
 
 from collections.abc import Sequence
 
 from planner_svc.rules.acting.variables import variable_for
-from planner_svc.rules.reading.wording import Wording
+from planner_svc.rules.parsing.masked_text import MaskedText
 from trodden_core.text.templates import placeholder
 from trodden_core.v1 import check_pb2 as pb
 from trodden_core.v1.case_pb2 import Assertion, Datum, Step, SubGoal, Variable
@@ -11,8 +11,8 @@ from trodden_core.v1.check_pb2 import Check
 
 
 class Itinerary:
-    def __init__(self, wording: Wording, variables: Sequence[Variable]) -> None:
-        self.wording = wording
+    def __init__(self, masked: MaskedText, variables: Sequence[Variable]) -> None:
+        self.masked = masked
         self.steps: list[Step] = []
         self.needs: list[int] = []
         """The steps that the next one depends on."""
@@ -41,16 +41,16 @@ class Itinerary:
         for name, value in role.items():
             setattr(sub_goal, name, value)
         assertions = [Assertion(check=check) for check in checks]
-        written = self.wording.written(intent)
+        written = self.masked.written(intent)
         self.steps.append(Step(intent=written, data=data, assertions=assertions, sub_goal=sub_goal))
         self.needs = [len(self.steps) - 1]
         return self.steps[-1]
 
     def has(self, intent: str) -> bool:
-        return any(step.intent == self.wording.written(intent) for step in self.steps)
+        return any(step.intent == self.masked.written(intent) for step in self.steps)
 
     def text(self, part: str, mode: pb.TextMode.ValueType = pb.TEXT_MODE_MEANS) -> Check:
-        return Check(text=Check.Text(value=self.wording.template(part), mode=mode))
+        return Check(text=Check.Text(value=self.masked.template(part), mode=mode))
 
     def title(self, place: str) -> Check:
         check = self.text(place)
@@ -59,7 +59,7 @@ class Itinerary:
 
     def state(self, subject: str, condition: pb.Condition.ValueType) -> Check:
         state = Check.InState(condition=condition)
-        return Check(state=state, subject=self.wording.written(subject))
+        return Check(state=state, subject=self.masked.written(subject))
 
     def message(self, tone: pb.Tone.ValueType, about: str = "") -> Check:
-        return Check(message=Check.Message(tone=tone), subject=self.wording.template(about))
+        return Check(message=Check.Message(tone=tone), subject=self.masked.template(about))

@@ -1,4 +1,4 @@
-"""Has a model read an open goal as a few errands, and refuses a reading that strays from it."""
+"""Asks a model to split an open goal into errands, and refuses those that stray from it."""
 
 from typing import Any
 
@@ -8,8 +8,8 @@ from planner_svc.goals.mending import mended
 from planner_svc.goals.recipes import steps_for
 from planner_svc.model import schemas
 from planner_svc.model.client import Model, Question
-from planner_svc.model.spans import MAX_PIECES, spans
-from planner_svc.rules.reading.wording import Wording
+from planner_svc.model.excerpts import MAX_PIECES, excerpts
+from planner_svc.rules.parsing.masked_text import MaskedText
 from trodden_core.v1.case_pb2 import Step
 from trodden_core.v1.planner_pb2 import SplitGoalRequest, SplitGoalResponse
 
@@ -43,8 +43,8 @@ _EXAMPLES = (
 
 async def split_goal(model: Model, request: SplitGoalRequest) -> SplitGoalResponse:
     response = SplitGoalResponse()
-    wording = Wording(request.goal.replace("\n", "; "), request.variables)
-    parts = spans(wording)
+    masked = MaskedText(request.goal.replace("\n", "; "), request.variables)
+    parts = excerpts(masked)
     if not parts:
         response.problem = f"an open goal may have at most {MAX_PIECES} words; list its steps"
         return response
@@ -54,10 +54,10 @@ async def split_goal(model: Model, request: SplitGoalRequest) -> SplitGoalRespon
             Errand(each["do"], parts.get(each["what"], ""), parts.get(each["where"], ""))
             for each in fields["errands"]
         ]
-        errands = mended(wording, errands)
-        if why := discrepancy(wording, errands):
+        errands = mended(masked, errands)
+        if why := discrepancy(masked, errands):
             raise Unfit(why)
-        return steps_for(wording, request.variables, errands)
+        return steps_for(masked, request.variables, errands)
 
     def objection(fields: dict[str, Any]) -> str | None:
         try:
@@ -67,7 +67,7 @@ async def split_goal(model: Model, request: SplitGoalRequest) -> SplitGoalRespon
         return None
 
     quoted = schemas.one_of(["", *parts])
-    errand = schemas.record(do=schemas.one_of(warranted(wording)), what=quoted, where=quoted)
+    errand = schemas.record(do=schemas.one_of(warranted(masked)), what=quoted, where=quoted)
     schema = schemas.record(errands=schemas.several(errand, _MOST_ERRANDS))
     question = Question(_INSTRUCTIONS, _EXAMPLES, request.goal, schema, max_tokens=500)
     answer = await model.ask(question, response.usage, objection)

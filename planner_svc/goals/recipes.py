@@ -11,17 +11,17 @@ from planner_svc.goals import accounts
 from planner_svc.goals.coverage import causes, gist, uninflected
 from planner_svc.goals.errands import ACCOUNT, NEED_NO_OBJECT, SEARCH_IN_VAIN, Errand, Unfit
 from planner_svc.goals.itinerary import Itinerary
-from planner_svc.model.ranking import SUPERLATIVE
-from planner_svc.rules.reading.references import bare
-from planner_svc.rules.reading.wording import (
-    Wording,
-    atoms,
-    is_atom,
+from planner_svc.model.price_ranking import SUPERLATIVE
+from planner_svc.rules.parsing.masked_text import (
+    MaskedText,
+    fullmatch,
+    is_mask,
+    masks,
     pattern,
     trim,
-    whole,
-    without_atoms,
+    without_masks,
 )
+from planner_svc.rules.parsing.targets import bare
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import check_pb2 as pb
 from trodden_core.v1.case_pb2 import Assertion, Datum, Step, Variable
@@ -37,9 +37,9 @@ _FILL, _SAVE, _REFRESH = "fill in the form", "save", "refresh"
 
 
 def steps_for(
-    wording: Wording, variables: Sequence[Variable], errands: Sequence[Errand]
+    masked: MaskedText, variables: Sequence[Variable], errands: Sequence[Errand]
 ) -> list[Step]:
-    plan = Itinerary(wording, variables)
+    plan = Itinerary(masked, variables)
     signs_in_itself = {errand.do for errand in errands} & {*ACCOUNT} - {"log_out"}
     if plan.user and plan.password and not signs_in_itself:
         errands = [Errand("log_in"), *errands]
@@ -47,7 +47,7 @@ def steps_for(
     for errand in errands:
         data = plan.form_data(with_account=False)
         if errand.do.startswith("search") and not errand.what and len(data) == 1:
-            errand = replace(errand, what=wording.quote(data[0].value))
+            errand = replace(errand, what=masked.quote(data[0].value))
         if not errand.what and errand.do not in NEED_NO_OBJECT:
             raise Unfit(f'"{errand.do}" needs "what"')
         plan.needs = [end for earlier, end in ends if _depends(errand, earlier)]
@@ -78,14 +78,14 @@ def _open(plan: Itinerary, errand: Errand) -> None:
 
 def _visit(plan: Itinerary, place: str) -> None:
     verb, _, here = plan.steps[-1].intent.partition(" ") if plan.steps else ("", "", "")
-    if verb == "open" and lexicon().same_meaning(here, plan.wording.written(place)):
+    if verb == "open" and lexicon().same_meaning(here, plan.masked.written(place)):
         return
     picks = _picks(plan, place)
     plan.step(f"open {place}", plan.title(place), visits=not picks).sub_goal.picks = picks
 
 
 def _picks(plan: Itinerary, what: str) -> str:
-    return plan.wording.written(what) if pattern(_CHOSEN).search(what) else ""
+    return plan.masked.written(what) if pattern(_CHOSEN).search(what) else ""
 
 
 def _put(plan: Itinerary, errand: Errand) -> None:
@@ -128,8 +128,8 @@ def _stock_the_cart(plan: Itinerary, what: str) -> None:
 def _create(plan: Itinerary, errand: Errand) -> None:
     data = plan.form_data(with_account=False)
     # Beside data for the form, words that are not quoted only describe the new thing.
-    if is_atom(errand.where) or (errand.where and not data):
-        data = [Datum(key="name", value=plan.wording.template(errand.where)), *data]
+    if is_mask(errand.where) or (errand.where and not data):
+        data = [Datum(key="name", value=plan.masked.template(errand.where)), *data]
     if not data:
         raise Unfit('"create" needs a name in the goal, or data in the case')
     plan.step(errand.what if lexicon().means(errand.what, "add") else f"add {errand.what}")
@@ -150,12 +150,12 @@ def _edit(plan: Itinerary, errand: Errand) -> None:
 def _set(plan: Itinerary, errand: Errand) -> None:
     if not errand.where:
         raise Unfit('"set" needs a value in "where"')
-    wording = plan.wording
-    datum = Datum(key=wording.template(errand.what), value=wording.template(errand.where))
+    masked = plan.masked
+    datum = Datum(key=masked.template(errand.what), value=masked.template(errand.where))
     if [step.intent for step in plan.steps[-2:]] == [_FILL, _SAVE]:
         plan.steps[-2].data.append(datum)
         plan.steps[-1].assertions.append(Assertion(check=_shown(datum)))
-    elif lexicon().means(wording.text, "cart") and (count := whole(r"(\d+)\D*", errand.where)):
+    elif lexicon().means(masked.text, "cart") and (count := fullmatch(r"(\d+)\D*", errand.where)):
         if not plan.steps and lexicon().means(errand.what, "quantity"):
             raise Unfit("nothing has been put into the cart")
         _stock_the_cart(plan, errand.what)
@@ -226,9 +226,9 @@ def _expect(plan: Itinerary, check: Check) -> None:
 
 
 def _expect_text(plan: Itinerary, errand: Errand) -> None:
-    quoted, said = atoms(errand.what), gist(without_atoms(errand.what))
-    for atom in quoted:
-        _expect(plan, plan.text(atom, pb.TEXT_MODE_CONTAIN))
+    quoted, said = masks(errand.what), gist(without_masks(errand.what))
+    for mask in quoted:
+        _expect(plan, plan.text(mask, pb.TEXT_MODE_CONTAIN))
     if said and (not quoted or any(map(str.isdigit, said))):
         _expect(plan, plan.text(said))
     elif not quoted:
@@ -243,11 +243,11 @@ def _expect_message(plan: Itinerary, errand: Errand) -> None:
     if errand.do == "expect_success":
         _expect(plan, plan.message(pb.TONE_SUCCESS))
     elif not plan.steps or not plan.steps[-1].intent.startswith("log in"):
-        _expect(plan, plan.message(pb.TONE_ERROR, about=next(iter(causes(plan.wording)), "")))
+        _expect(plan, plan.message(pb.TONE_ERROR, about=next(iter(causes(plan.masked)), "")))
     else:
         _expect(plan, plan.message(pb.TONE_ERROR))
-    for atom in atoms(errand.what):
-        _expect(plan, plan.text(atom, pb.TEXT_MODE_CONTAIN))
+    for mask in masks(errand.what):
+        _expect(plan, plan.text(mask, pb.TEXT_MODE_CONTAIN))
 
 
 def _depends(errand: Errand, earlier: Errand) -> bool:
@@ -259,7 +259,7 @@ def _depends(errand: Errand, earlier: Errand) -> bool:
 
 def _name(part: str) -> str:
     part = bare(pattern("^(?:<single> ?)+| <measure>(?= )|的?(?:那|这)个?$").sub("", bare(part)))
-    return atoms(part)[0] if len(atoms(part)) == 1 else part
+    return masks(part)[0] if len(masks(part)) == 1 else part
 
 
 def _name_and_kind(what: str) -> tuple[str, str]:
@@ -268,13 +268,13 @@ def _name_and_kind(what: str) -> tuple[str, str]:
     parted = (
         last
         and last[0].concepts
-        and whole(rf"(.+?) ?的?(?:[这那]个)?((?:收货)?{last[0].text}(?:e?s)?)", what)
+        and fullmatch(rf"(.+?) ?的?(?:[这那]个)?((?:收货)?{last[0].text}(?:e?s)?)", what)
     )
     return (parted[1], parted[2]) if parted else (what, "")
 
 
 def _quoted(part: str) -> str:
-    return part if is_atom(part) else f'"{part}"'
+    return part if is_mask(part) else f'"{part}"'
 
 
 def _shown(datum: Datum) -> Check:

@@ -1,1 +1,1 @@
-"""The rungs that ask a language model. Every answer is one of the choices that it was given."""
+"""The planners that ask a language model, which may answer only from a list of choices."""

@@ -2,32 +2,32 @@
 
 from planner_svc.model import prompts, schemas
 from planner_svc.model.client import Answer, Model, Question
-from planner_svc.model.needs import Need
 from planner_svc.model.options import NONE, Option, options
-from planner_svc.model.ranking import is_ranked
-from planner_svc.rules.acting.turn import Decision, Turn, abstain
+from planner_svc.model.pending_task import PendingTask
+from planner_svc.model.price_ranking import is_ranked
+from planner_svc.rules.acting.context import Decision, StepContext, abstain
 from trodden_core.v1.planner_pb2 import Proposal, Usage
 
 
-async def choose(model: Model, turn: Turn, need: Need, usage: Usage) -> Decision:
-    offered = options(turn, need)
-    if is_ranked(need):
+async def choose(model: Model, step: StepContext, pending: PendingTask, usage: Usage) -> Decision:
+    offered = options(step, pending)
+    if is_ranked(pending):
         offered = {name: option for name, option in offered.items() if option.may_lead}
-    only_ways = is_ranked(need) or not any(option.may_finish for option in offered.values())
-    if not offered or (only_ways and turn.request.budget == 1):
+    only_ways = is_ranked(pending) or not any(option.may_finish for option in offered.values())
+    if not offered or (only_ways and step.request.budget == 1):
         return abstain("no control is safe to offer to the model")
     controls, reasons = [*offered, NONE], [prompts.IS_IT, prompts.LEADS, prompts.NOTHING]
     # A goal's first turn is harmless and can be taken back, and a weak model would never take one.
-    if turn.request.goal and only_ways and not turn.opened and not turn.request.replay_failure:
+    if step.request.goal and only_ways and not step.opened and not step.request.replay_failure:
         controls, reasons = list(offered), [prompts.LEADS]
     schema = schemas.record(control=schemas.one_of(controls), reason=schemas.one_of(reasons))
-    text = prompts.situation(turn.request, need.text, offered)
+    text = prompts.situation(step.request, pending.text, offered)
     question = Question(prompts.INSTRUCTIONS, prompts.EXAMPLES, text, schema, max_tokens=160)
-    return decision_for(await model.ask(question, usage), offered, need, model, only_ways)
+    return decision_for(await model.ask(question, usage), offered, pending, model, only_ways)
 
 
 def decision_for(
-    answer: Answer, offered: dict[str, Option], need: Need, model: Model, only_ways: bool
+    answer: Answer, offered: dict[str, Option], pending: PendingTask, model: Model, only_ways: bool
 ) -> Decision:
     name, reason = answer.fields["control"], answer.fields["reason"]
     if name == NONE or reason == prompts.NOTHING:
@@ -42,9 +42,9 @@ def decision_for(
         action=option.action,
         element=option.element,
         reveals=not finishes,
-        last=finishes and need.last,
+        last=finishes and pending.last,
     )
     relation = "fits" if finishes else "may lead to"
     return Decision(
-        proposal=proposal, reason=f'"{name}" {relation} "{need.words}" (p = {confidence:.2f})'
+        proposal=proposal, reason=f'"{name}" {relation} "{pending.words}" (p = {confidence:.2f})'
     )

@@ -1,13 +1,13 @@
-"""Has a model draft a case from one requirement. What it expects is quoted, never invented."""
+"""Asks a model to draft a test case from a requirement, with expectations quoted from it."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from planner_svc.model import schemas
 from planner_svc.model.client import Model, Question
+from planner_svc.model.excerpts import excerpts
 from planner_svc.model.sentences import check_of
-from planner_svc.model.spans import spans
-from planner_svc.rules.reading.wording import Wording, atoms, pattern, without_atoms
+from planner_svc.rules.parsing.masked_text import MaskedText, masks, pattern, without_masks
 from trodden_core.text import contains, templates
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.case_pb2 import Assertion, Case, Step
@@ -52,18 +52,18 @@ class Undraftable(Exception):
 
 async def draft_case(model: Model, requirement: str, data: Sequence[str], usage: Usage) -> Case:
     """`requirement` is a template, and `data` are the names that its steps may read."""
-    wording = Wording(requirement)
+    masked = MaskedText(requirement)
     quotations = {
-        wording.template(atom): atom
-        for atom in atoms(wording.text)
-        if not templates.names(wording.template(atom))
+        masked.template(mask): mask
+        for mask in masks(masked.text)
+        if not templates.names(masked.template(mask))
     }
-    parts = quotations or spans(wording)
+    parts = quotations or excerpts(masked)
     known = {*data, *templates.names(requirement)}
 
     def objection(fields: dict[str, Any]) -> str | None:
         try:
-            _case(wording, parts, known, fields)
+            _case(masked, parts, known, fields)
         except Undraftable as problem:
             # Asked again, a model would make up a check for what it knows to have none.
             return None if _is_beyond_checks(fields) else str(problem)
@@ -80,20 +80,20 @@ async def draft_case(model: Model, requirement: str, data: Sequence[str], usage:
     lines = [f"Requirement: {requirement}"]
     lines += [f"Data: {', '.join(map(templates.placeholder, data))}"] if data else []
     question = Question(_INSTRUCTIONS, _EXAMPLES, "\n".join(lines), schema, max_tokens=700)
-    return _case(wording, parts, known, (await model.ask(question, usage, objection)).fields)
+    return _case(masked, parts, known, (await model.ask(question, usage, objection)).fields)
 
 
-def _case(wording: Wording, parts: dict[str, str], known: set[str], said: dict[str, Any]) -> Case:
-    source = wording.written(wording.text)
+def _case(masked: MaskedText, parts: dict[str, str], known: set[str], said: dict[str, Any]) -> Case:
+    source = masked.written(masked.text)
     intents = [step.strip() for step in said["steps"] if not pattern(_ONLY_LOOKS).match(step)]
     for intent in intents:
         if undefined := set(templates.names(intent)) - known:
             raise Undraftable(f"it uses {templates.placeholder(min(undefined))}, which is no data")
-        step = Wording(intent)
-        for quoted in map(step.template, atoms(step.text)):
+        step = MaskedText(intent)
+        for quoted in map(step.template, masks(step.text)):
             if not templates.names(quoted) and not contains(source, quoted):
                 raise Undraftable(f"it quotes '{quoted}', which the requirement does not have")
-    checks = [_check(wording, each["kind"], parts.get(each["text"], "")) for each in said["checks"]]
+    checks = [_check(masked, each["kind"], parts.get(each["text"], "")) for each in said["checks"]]
     if not intents or not any(checks) or _is_beyond_checks(said):
         raise Undraftable("it finds nothing to do and then check; quote what the screen must show")
     steps = [Step(intent=intent) for intent in intents]
@@ -107,12 +107,12 @@ def _is_beyond_checks(said: dict[str, Any]) -> bool:
     return any(check["kind"] == "unknown" for check in said["checks"])
 
 
-def _check(wording: Wording, kind: str, part: str) -> Check | None:
-    check = check_of(wording, kind, part)
+def _check(masked: MaskedText, kind: str, part: str) -> Check | None:
+    check = check_of(masked, kind, part)
     if check is None or kind != "shows":
         return check
-    if not atoms(part):
+    if not masks(part):
         check.text.mode = check_pb2.TEXT_MODE_MEANS
-    elif pattern("<message|appears>").search(without_atoms(wording.text)):
+    elif pattern("<message|appears>").search(without_masks(masked.text)):
         return Check(toast=Check.Toast(value=check.text.value))
     return check

@@ -1,10 +1,10 @@
-"""The layers of the prompt for one action: the fixed part, the progress, the screen, the step."""
+"""Builds the prompt that asks a model for one action: instructions, history, screen and step."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from planner_svc.model.options import NONE, plain
-from planner_svc.rules.finding.matching import meaning
+from trodden_core.identity.controls import meaning
 from trodden_core.v1 import action_pb2
 from trodden_core.v1.planner_pb2 import Move, PlanNextRequest
 

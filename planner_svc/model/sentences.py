@@ -1,10 +1,10 @@
-"""Has a model compile an assertion sentence, and refuses what would check less than it says."""
+"""Asks a model to compile an assertion sentence, and refuses checks weaker than the sentence."""
 
 from planner_svc.model import schemas
 from planner_svc.model.client import Model, Question
-from planner_svc.model.spans import spans
+from planner_svc.model.excerpts import excerpts
 from planner_svc.rules.checking.sentences import names_a_part
-from planner_svc.rules.reading.wording import Wording, atoms, is_atom, pattern, without_atoms
+from planner_svc.rules.parsing.masked_text import MaskedText, is_mask, masks, pattern, without_masks
 from trodden_core.datamodel.enums import CONDITIONS
 from trodden_core.lexicon import lexicon
 from trodden_core.text import shorten
@@ -36,16 +36,16 @@ BEYOND_CHECKS = (
 
 
 async def compile_sentence(model: Model, sentence: str) -> CompileResponse:
-    response, wording = CompileResponse(), Wording(sentence)
-    parts = spans(wording)
-    if parts and not pattern(BEYOND_CHECKS).search(wording.text):
+    response, masked = CompileResponse(), MaskedText(sentence)
+    parts = excerpts(masked)
+    if parts and not pattern(BEYOND_CHECKS).search(masked.text):
         item = schemas.record(kind=schemas.one_of(_KINDS), text=schemas.one_of(["", *parts]))
         schema = schemas.record(checks=schemas.several(item, 4))
         question = Question(_INSTRUCTIONS, _EXAMPLES, sentence, schema, max_tokens=300)
         said = (await model.ask(question, response.usage)).fields["checks"]
         pairs = [(each["kind"], parts.get(each["text"], "")) for each in said]
-        checks = [check_of(wording, kind, part) for kind, part in pairs]
-        if all(checks) and _is_faithful(wording, pairs):
+        checks = [check_of(masked, kind, part) for kind, part in pairs]
+        if all(checks) and _is_faithful(masked, pairs):
             response.checks.extend(filter(None, checks))
             for check in response.checks:
                 check.sentence = sentence
@@ -57,7 +57,7 @@ async def compile_sentence(model: Model, sentence: str) -> CompileResponse:
     return response
 
 
-def check_of(wording: Wording, kind: str, part: str) -> Check | None:
+def check_of(masked: MaskedText, kind: str, part: str) -> Check | None:
     if kind in ("error", "success"):
         tone = pb.TONE_ERROR if kind == "error" else pb.TONE_SUCCESS
         return Check(message=Check.Message(tone=tone))
@@ -65,20 +65,20 @@ def check_of(wording: Wording, kind: str, part: str) -> Check | None:
         return None
     if kind in _STATES:
         state = Check.InState(condition=CONDITIONS.values[kind])
-        return Check(state=state, subject=wording.written(part))
-    part = atoms(part)[0] if len(atoms(part)) == 1 else part
+        return Check(state=state, subject=masked.written(part))
+    part = masks(part)[0] if len(masks(part)) == 1 else part
     # Words that the app never used would always be absent.
-    if kind == "lacks" and not (is_atom(part) or part[0].isupper()):
+    if kind == "lacks" and not (is_mask(part) or part[0].isupper()):
         return None
     mode = pb.TEXT_MODE_ABSENT if kind == "lacks" else pb.TEXT_MODE_CONTAIN
-    return Check(text=Check.Text(value=wording.template(part), mode=mode, title=kind == "title"))
+    return Check(text=Check.Text(value=masked.template(part), mode=mode, title=kind == "title"))
 
 
-def _is_faithful(wording: Wording, pairs: list[tuple[str, str]]) -> bool:
+def _is_faithful(masked: MaskedText, pairs: list[tuple[str, str]]) -> bool:
     """Every quotation, name and number is checked, and no denial is lost or added."""
     used = " ".join(part for kind, part in pairs if kind not in ("error", "success"))
-    named = pattern(r"§|\d+|(?<= )(?-i:[A-Z])\w+").findall(wording.text)
-    rest = without_atoms(wording.text)
+    named = pattern(r"§|\d+|(?<= )(?-i:[A-Z])\w+").findall(masked.text)
+    rest = without_masks(masked.text)
     denied = bool(pattern(DENIAL).search(rest))
     kinds = {kind for kind, _ in pairs}
     if "success" in kinds and lexicon().sounds_like_error(rest):
@@ -86,7 +86,7 @@ def _is_faithful(wording: Wording, pairs: list[tuple[str, str]]) -> bool:
     if "error" in kinds and not denied and pattern("<succeeded>").search(rest):
         return False
     # These two read the whole page, which cannot stand in for a list or a section.
-    if kinds & {"shows", "lacks"} and names_a_part(wording.text):
+    if kinds & {"shows", "lacks"} and names_a_part(masked.text):
         return False
     polarity = all((kind in _NEGATIVE) == denied for kind in kinds)
     several = len(pattern(r"\band\b|\bbut\b|并且|而且|且").findall(rest))

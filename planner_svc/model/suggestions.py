@@ -1,4 +1,4 @@
-"""Has a model choose the line of a screen that best shows a step to have worked."""
+"""Asks a model to suggest an assertion: the new line that best shows that a step worked."""
 
 from planner_svc.model import schemas
 from planner_svc.model.client import Model, Question

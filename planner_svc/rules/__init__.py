@@ -1,4 +1,4 @@
-"""The rung that plans from language alone. Pure functions of their requests."""
+"""The rule-based planner, which needs no model. Pure functions of their requests."""
 
 from planner_svc.rules.acting.planning import plan_next
 from planner_svc.rules.checking.goals import split_goal

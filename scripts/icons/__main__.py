@@ -12,7 +12,7 @@ import numpy as np
 from perception_svc.icons import glyphs, network
 from perception_svc.icons.glyphs import Pixels
 from scripts.icons import sources
-from scripts.icons.lessons import CLASSES, lessons, training_sets
+from scripts.icons.dataset import CLASSES, lessons, training_sets
 
 _PACKAGE = Path(glyphs.__file__).parent
 _NOTICE = """\

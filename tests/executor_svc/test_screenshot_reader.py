@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 import trodden
-from perception_svc.pixels.marking import mark
+from perception_svc.pixels.model_screenshot import mark
 from tests.support.endpoint import NOTHING, Endpoint
 from tests.support.lab import Lab
 from trodden_core.v1.perception_pb2 import MarkRequest

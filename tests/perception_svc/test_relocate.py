@@ -1,7 +1,7 @@
 import pytest
 
-from perception_svc.finding.relocate import relocate
-from perception_svc.finding.selectors import describe
+from perception_svc.locating.relocate import relocate
+from perception_svc.locating.selectors import describe
 from perception_svc.screen import perceive
 from tests.support.trees import (
     box,

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from perception_svc.finding.selectors import describe, find
+from perception_svc.locating.selectors import describe, find
 from perception_svc.screen import perceive
 from tests.support.trees import (
     box,

@@ -23,5 +23,5 @@ async def planner(endpoint, monkeypatch):
         return made[-1]
 
     yield make
-    for ladder in made:
-        await ladder.close()
+    for with_model in made:
+        await with_model.close()

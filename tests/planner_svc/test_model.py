@@ -15,17 +15,17 @@ HARBOUR = screen(link("Tides"), link("Moorings"), title="Harbour")
 VAGUE = "see when the water is high"
 
 
-async def plan(ladder, intent=VAGUE, shown=HARBOUR, **more):
-    return await ladder.plan_next(request(intent, shown, **{"ask_model": True, **more}))
+async def plan(with_model, intent=VAGUE, shown=HARBOUR, **more):
+    return await with_model.plan_next(request(intent, shown, **{"ask_model": True, **more}))
 
 
 async def test_rules_come_first_and_the_model_only_on_request(planner, endpoint):
-    ladder = planner(pick("Tides"))
+    with_model = planner(pick("Tides"))
 
-    assert (await plan(ladder, "Open Moorings")).rung == pb.RUNG_RULES
-    assert (await plan(ladder, ask_model=False)).abstain.model_may_know
+    assert (await plan(with_model, "Open Moorings")).rung == pb.RUNG_RULES
+    assert (await plan(with_model, ask_model=False)).abstain.model_may_know
     assert endpoint.requests == []
-    decision = await plan(ladder)
+    decision = await plan(with_model)
     assert (decision.rung, decision.proposal.element) == (pb.RUNG_MODEL, 0)
     assert decision.proposal.last
     assert endpoint.choices() == ["Tides", "Moorings", "none"]
@@ -103,10 +103,10 @@ async def test_the_large_model_is_asked_only_when_the_small_one_does_not_know(
 
 
 async def test_the_prompt_has_a_fixed_prefix_and_does_not_grow_with_history(planner, endpoint):
-    ladder = planner(NOTHING)
+    with_model = planner(NOTHING)
     for count in (5, 50):
         moves = [pb.Move(action={"tap": {}}, element=link("Pier"), reveals=True)] * count
-        await plan(ladder, history=moves, goal="sail", finished=["Open the map"] * count)
+        await plan(with_model, history=moves, goal="sail", finished=["Open the map"] * count)
 
     short, long = endpoint.requests
     assert short["messages"][:-1] == long["messages"][:-1]
@@ -116,11 +116,11 @@ async def test_the_prompt_has_a_fixed_prefix_and_does_not_grow_with_history(plan
 
 
 async def test_a_passing_fault_or_bad_answer_is_retried(planner, endpoint):
-    ladder = planner(
+    with_model = planner(
         Raw(429), Raw(503), "so sorry", pick("Lighthouse"), pick("Tides"), model_api_key="k1"
     )
 
-    decision = await plan(ladder)
+    decision = await plan(with_model)
 
     assert decision.proposal.element == 0
     assert decision.usage.model_calls == 3
@@ -161,9 +161,9 @@ async def test_a_slow_or_absent_model_is_an_error(planner):
 async def test_no_more_requests_are_in_flight_than_allowed(planner):
     own = Endpoint()
     own.script(Raw(400, after=threading.Event()))
-    ladder = planner(url=own.url, model_concurrency=2)
+    with_model = planner(url=own.url, model_concurrency=2)
 
-    await asyncio.gather(*(plan(ladder) for _ in range(4)), return_exceptions=True)
+    await asyncio.gather(*(plan(with_model) for _ in range(4)), return_exceptions=True)
 
     own.close()
     assert (len(own.requests), own.most_at_once) == (4, 2)
@@ -227,9 +227,9 @@ async def test_prices_are_compared_without_a_model(planner, endpoint, intent, sh
     ],
 )
 async def test_a_sentence_is_compiled_only_faithfully(planner, sentence, said, expected):
-    ladder = planner({"checks": [{"kind": kind, "text": words} for kind, words in said]})
+    with_model = planner({"checks": [{"kind": kind, "text": words} for kind, words in said]})
 
-    reply = await ladder.compile_sentence(pb.CompileRequest(sentence=sentence, ask_model=True))
+    reply = await with_model.compile_sentence(pb.CompileRequest(sentence=sentence, ask_model=True))
 
     assert [describe_check(check) for check in reply.checks] == expected
     assert bool(reply.problem) != bool(expected)

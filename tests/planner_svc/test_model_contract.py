@@ -6,7 +6,7 @@ import os
 import pytest
 from PIL import Image
 
-from perception_svc.pixels.marking import mark
+from perception_svc.pixels.model_screenshot import mark
 from planner_svc.model import schemas
 from planner_svc.model.client import Model, Question
 from planner_svc.settings import ModelSettings
@@ -32,11 +32,11 @@ def address(pytestconfig):
 
 
 @pytest.fixture
-async def ladder(address, monkeypatch):
+async def with_model(address, monkeypatch):
     monkeypatch.setenv("TRODDEN_MODEL_RETRIES", "0")
-    ladder = ladder_for(*address)
-    yield ladder
-    await ladder.close()
+    with_model = ladder_for(*address)
+    yield with_model
+    await with_model.close()
 
 
 async def ask(url, name, choices):
@@ -66,10 +66,12 @@ async def test_the_model_is_found_when_none_is_named(address):
     assert (await ask(address[0], "", ["only"])).fields["word"] == "only"
 
 
-async def test_an_action_names_a_control_of_the_screen_or_none(ladder):
+async def test_an_action_names_a_control_of_the_screen_or_none(with_model):
     shown = screen(link("Tides"), link("风力"), button("Delete all"), title="Harbour")
 
-    decision = await ladder.plan_next(request("see how rough the sea is", shown, ask_model=True))
+    decision = await with_model.plan_next(
+        request("see how rough the sea is", shown, ask_model=True)
+    )
 
     assert decision.HasField("abstain") or decision.proposal.element in (0, 1)
     assert decision.rung == pb.RUNG_MODEL
@@ -77,10 +79,12 @@ async def test_an_action_names_a_control_of_the_screen_or_none(ladder):
     assert_one_counted_call(decision.usage)
 
 
-async def test_typed_text_is_the_datum_and_nothing_else(ladder):
+async def test_typed_text_is_the_datum_and_nothing_else(with_model):
     shown = screen(field("Vessel"), field("Berth"))
 
-    decision = await ladder.plan_next(request("Fill in", shown, {"boat": "Tern"}, ask_model=True))
+    decision = await with_model.plan_next(
+        request("Fill in", shown, {"boat": "Tern"}, ask_model=True)
+    )
 
     assert (
         decision.HasField("abstain") or decision.proposal.action.input_text.text == "${data.boat}"
@@ -88,27 +92,27 @@ async def test_typed_text_is_the_datum_and_nothing_else(ladder):
     assert_one_counted_call(decision.usage)
 
 
-async def test_a_sentence_gives_checks_or_a_problem(ladder):
+async def test_a_sentence_gives_checks_or_a_problem(with_model):
     sentence = 'we are greeted with "Ahoy"'
 
-    reply = await ladder.compile_sentence(pb.CompileRequest(sentence=sentence, ask_model=True))
+    reply = await with_model.compile_sentence(pb.CompileRequest(sentence=sentence, ask_model=True))
 
     assert bool(reply.problem) != bool(reply.checks)
     assert all(check.text.value in sentence for check in reply.checks)
     assert_one_counted_call(reply.usage)
 
 
-async def test_a_goal_gives_steps_that_end_in_a_check_or_a_problem(ladder):
-    reply = await ladder.split_goal(pb.SplitGoalRequest(goal="删掉旧船票", ask_model=True))
+async def test_a_goal_gives_steps_that_end_in_a_check_or_a_problem(with_model):
+    reply = await with_model.split_goal(pb.SplitGoalRequest(goal="删掉旧船票", ask_model=True))
 
     assert reply.problem or reply.steps[-1].assertions
     assert_one_counted_call(reply.usage)
 
 
-async def test_a_suggestion_is_a_line_of_the_screen(ladder):
+async def test_a_suggestion_is_a_line_of_the_screen(with_model):
     lines = ["Berth booked", "Weather"]
 
-    reply = await ladder.suggest(pb.SuggestRequest(intent="book it", new_lines=lines))
+    reply = await with_model.suggest(pb.SuggestRequest(intent="book it", new_lines=lines))
 
     assert {check.text.value for check in reply.checks} <= set(lines)
     assert_one_counted_call(reply.usage)
@@ -123,10 +127,12 @@ async def test_a_picture_gives_a_summary_and_a_numbered_control_or_none(
     shown, shot = screen([button(), button(), button()], title="Harbour"), io.BytesIO()
     Image.new("RGB", (shown.width, shown.height), "white").save(shot, "PNG")
     picture = mark(MarkRequest(screen=shown, screenshot=shot.getvalue())).picture
-    ladder = ladder_for(*address)
+    with_model = ladder_for(*address)
 
-    decision = await ladder.plan_next(request("sound it", shown, ask_model=True, picture=picture))
-    await ladder.close()
+    decision = await with_model.plan_next(
+        request("sound it", shown, ask_model=True, picture=picture)
+    )
+    await with_model.close()
 
     assert decision.rung == pb.RUNG_SCREENSHOT
     assert decision.HasField("abstain") or decision.proposal.element in (0, 1, 2)

@@ -5,23 +5,23 @@ import pytest
 from planner_svc.goals.coverage import discrepancy
 from planner_svc.goals.errands import Errand
 from planner_svc.model.client import ModelError
-from planner_svc.rules.reading.wording import Wording
+from planner_svc.rules.parsing.masked_text import MaskedText
 from tests.support.endpoint import errands
 from trodden_core.datamodel.describe import describe_check
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.case_pb2 import Variable
 
 
-async def split(ladder, goal, **data):
+async def split(with_model, goal, **data):
     variables = [Variable(name=name, value=value) for name, value in data.items()]
     asked = pb.SplitGoalRequest(goal=goal, variables=variables, ask_model=True)
-    return await ladder.split_goal(asked)
+    return await with_model.split_goal(asked)
 
 
 async def test_an_errand_becomes_steps_with_fixed_checks(planner):
-    ladder = planner(errands(("delete", "my Sunday alarm")))
+    with_model = planner(errands(("delete", "my Sunday alarm")))
 
-    reply = await split(ladder, "throw away my Sunday alarm", user="ann", password="x")
+    reply = await split(with_model, "throw away my Sunday alarm", user="ann", password="x")
 
     assert [step.intent for step in reply.steps] == [
         "go to the login page",
@@ -179,11 +179,11 @@ async def test_each_kind_of_goal_ends_in_its_own_proof(planner, goal, data, said
 
 
 async def test_padding_that_the_model_added_is_dropped(planner):
-    ladder = planner(
+    with_model = planner(
         errands(("expect_text", "rope"), ("put", "rope", "locker"), ("put", "someone"))
     )
 
-    reply = await split(ladder, "check that someone can put the rope in the locker")
+    reply = await split(with_model, "check that someone can put the rope in the locker")
 
     assert [s.intent for s in reply.steps] == ["open rope", "add it to locker", "open locker"]
 
@@ -191,5 +191,5 @@ async def test_padding_that_the_model_added_is_dropped(planner):
 def test_an_errand_covers_its_own_word_inside_a_longer_one():
     registering = [Errand("register")]
 
-    assert discrepancy(Wording("注册一个新会员"), registering) is None
-    assert "leaves out" in discrepancy(Wording("注册一个高级会员"), registering)
+    assert discrepancy(MaskedText("注册一个新会员"), registering) is None
+    assert "leaves out" in discrepancy(MaskedText("注册一个高级会员"), registering)

@@ -4,7 +4,7 @@ import io
 
 from PIL import Image, ImageDraw, ImageFont
 
-from perception_svc.pixels.seeing import see
+from perception_svc.pixels.gap_filling import fill_gaps
 from perception_svc.screen import perceive
 from tests.support.trees import HEIGHT, WIDTH
 
@@ -50,4 +50,4 @@ class Painting:
         return out.getvalue()
 
     def seen(self, tree, density=1):
-        return see(perceive(tree), self.png(density))
+        return fill_gaps(perceive(tree), self.png(density))

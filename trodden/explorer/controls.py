@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from trodden_core.datamodel.describe import describe_element
-from trodden_core.identity.controls import INPUTS, TOGGLES
+from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity.kinds import form_top, is_kind, sends_form
 from trodden_core.secrecy.passwords import names_a_password
 from trodden_core.text import contains, mask_numbers, normalize

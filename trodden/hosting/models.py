@@ -10,20 +10,20 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from trodden.errors import InputError
 
 if TYPE_CHECKING:
-    from planner_svc.ladder import Ladder
+    from planner_svc.fallback import FallbackPlanner
 
 DEFAULT_MODEL = "Qwen/Qwen3-4B-Instruct-2507"
 
 
-def ladder_for(url: str, name: str | None = None) -> "Ladder":
+def ladder_for(url: str, name: str | None = None) -> "FallbackPlanner":
     from pydantic import ValidationError
 
-    from planner_svc.ladder import Ladder
+    from planner_svc.fallback import FallbackPlanner
     from planner_svc.settings import ModelSettings
 
     given: dict[str, Any] = {"model_url": url, **({"model": name} if name else {})}
     try:
-        return Ladder(ModelSettings(**given))
+        return FallbackPlanner(ModelSettings(**given))
     except ValidationError as error:
         problem = error.errors()[0]
         raise InputError(f"TRODDEN_{str(problem['loc'][0]).upper()}: {problem['msg']}") from None

@@ -1,4 +1,4 @@
-"""A case's steps, however deep they stand in branches and loops."""
+"""Iterates over a case's steps, including those inside branches and loops."""
 
 from collections.abc import Iterable, Iterator
 

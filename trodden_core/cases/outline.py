@@ -1,4 +1,4 @@
-"""A case as a result in which no step has been taken. It spells no password."""
+"""Builds a case's empty result, with every step listed as not run and no password shown."""
 
 from trodden_core.cases.flow import walk
 from trodden_core.cases.step_titles import heading

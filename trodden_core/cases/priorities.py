@@ -1,4 +1,4 @@
-"""How urgent a case is."""
+"""The priorities that a test case may have."""
 
 PRIORITIES = ("P0", "P1", "P2")
 """The most urgent first."""

@@ -1,4 +1,4 @@
-"""A run's variables: fills templates, turns seen text back into templates, and keeps secrets."""
+"""A run's variables and secrets: fills in templates, and turns screen text back into them."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence

@@ -1,4 +1,4 @@
-"""Actions, checks and elements in one line each, for a person to read."""
+"""One-line descriptions of actions, checks and elements, for logs and reports."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""How runs end, and the result of one that did not, from the events that it left."""
+"""Helpers for a run's final status, and the result of a run that was cut short."""
 
 from collections.abc import Iterable, Iterator
 

@@ -1,4 +1,4 @@
-"""Which of a pool's devices suit a job."""
+"""Decides which devices of a pool can run a job."""
 
 import json
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""A step's words as tokens that remember whether they were quoted or capitalised."""
+"""A step's text as tokens, with its verb, quotations and ordinals marked."""
 
 import re
 from bisect import bisect

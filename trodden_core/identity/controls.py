@@ -1,5 +1,6 @@
-"""What using a control may do, told by its structure first and its label second."""
+"""Classifies a control: what its label means, where it links, whether it may change data."""
 
+from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity.words import Word, telling, words_of
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.meanings import without_count
@@ -7,8 +8,6 @@ from trodden_core.lexicon.tokens import tokenize
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
 
-TOGGLES = (tree_pb2.ROLE_CHECKBOX, tree_pb2.ROLE_RADIO, tree_pb2.ROLE_SWITCH)
-INPUTS = (tree_pb2.ROLE_FIELD, tree_pb2.ROLE_SELECT)
 _LEAD_TO_FORMS = frozenset({"add", "log_in", "register", "checkout", "continue"})
 _DISMISSING = frozenset({"close", "cancel", "not", "later", "back", "keep"})
 _ACKNOWLEDGING = frozenset({"confirm", "done", "understood"})

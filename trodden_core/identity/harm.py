@@ -1,4 +1,4 @@
-"""Which controls a model may not touch for a step. The planner and the guard both apply it."""
+"""Tells whether a control does something that the step did not ask for, such as deleting."""
 
 from trodden_core.lexicon import lexicon
 

@@ -1,4 +1,4 @@
-"""The rule of healing: when an element is the control that a script recorded.
+"""The self-healing rule: whether an element is the control that a script recorded.
 
 Perception's relocation and the executor's policy both apply it. Targets here hold real text.
 """
@@ -8,6 +8,7 @@ from collections import Counter
 from functools import cached_property
 
 from trodden_core.datamodel.describe import describe_element
+from trodden_core.datamodel.roles import TEXTS, TOGGLES
 from trodden_core.datamodel.selectors import row_texts
 from trodden_core.identity.controls import destination
 from trodden_core.identity.rows import Rows, row_of
@@ -23,8 +24,7 @@ IN_LIST, IN_MENU, COUNTED = "list", "menu", "counted"
 """A fingerprint's `place` for a row's own text, for one that is alone in its row, and for a
 target that the step chose by an ordinal."""
 
-_TEXTS = frozenset({pb.ROLE_TEXT, pb.ROLE_HEADING, pb.ROLE_LABEL})
-_TOGGLES = frozenset({pb.ROLE_CHECKBOX, pb.ROLE_SWITCH})
+_ON_OFF = TOGGLES - {pb.ROLE_RADIO}
 _LEADING_COUNT = re.compile(r"^\d{1,3}\+?\s*(?=[^\W\d_]+$)")
 _TRAILING_COUNT = re.compile(r"(?<=[^\W\d_]) ?\d{1,3}\+?$")
 _EMPTY = frozenset({"a", "an", "the", "now", "please"})
@@ -70,7 +70,7 @@ class Recorded:
             return "is that row's toggle"
         if element.role == pb.ROLE_RADIO or self.selector.role == pb.ROLE_RADIO:
             return None
-        if self.selector.role in _TEXTS:
+        if self.selector.role in TEXTS:
             reworded = "#" in old and synonyms(old, new)
             return "means the same" if reworded else None
         if self._differs_by_a_count(old, new, element):
@@ -191,7 +191,7 @@ class Recorded:
     def _labels(self, element: Element) -> tuple[str, str]:
         """The old and the new. A row's control may spell out its row, as in "Delete Old news"."""
         old, new = normalize(self.label), normalize(element.label)
-        if "#" in old and (self.selector.role in _TEXTS or self.known.place == COUNTED):
+        if "#" in old and (self.selector.role in TEXTS or self.known.place == COUNTED):
             new = mask_numbers(new)
         titles = element.row[:1] if self.selector.row else []
         for text in map(normalize, (*row_texts(self.selector.row), *titles)):
@@ -222,14 +222,14 @@ class Recorded:
 
     def _is_the_rows_toggle(self, element: Element) -> bool:
         """A row's tick box goes by the row's title, or by a name of its own that has the title."""
-        if element.role not in _TOGGLES or self.selector.role not in _TOGGLES or not element.row:
+        if element.role not in _ON_OFF or self.selector.role not in _ON_OFF or not element.row:
             return False
         title, labels = element.row[0], (self.label, element.label)
         if not same(self.selector.row or self.label, title):
             return False
         if not any(same(label, title) for label in labels):
             return False
-        rows = [row_of(e) for e in self.screen.elements if e.role in _TOGGLES]
+        rows = [row_of(e) for e in self.screen.elements if e.role in _ON_OFF]
         return all(has_phrase(n, title) for n in labels) and rows.count(row_of(element)) == 1
 
     def _leads_there(self, old: str, new: str, element: Element) -> bool:

@@ -1,6 +1,6 @@
 """What kind of control an element is, such as a search field or a form's submit button."""
 
-from trodden_core.identity.controls import INPUTS, TOGGLES
+from trodden_core.datamodel.roles import INPUTS, TEXTS, TOGGLES
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
@@ -32,7 +32,7 @@ def is_kind(element: Element, kind: str) -> bool:
         case "button":
             return role == tree_pb2.ROLE_BUTTON
         case "caption":
-            return role in (tree_pb2.ROLE_TEXT, tree_pb2.ROLE_HEADING, tree_pb2.ROLE_LABEL)
+            return role in TEXTS
         case "row":
             return bool(element.list) and element.role not in TOGGLES
     return element.interactive

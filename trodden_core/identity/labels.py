@@ -1,11 +1,11 @@
-"""Lines a label up with a clause: which of its words are said, and where."""
+"""Matches an element's label against a step's text, word by word."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
+from trodden_core.datamodel.roles import INPUTS
 from trodden_core.identity.clause import Clause, join
-from trodden_core.identity.controls import INPUTS
 from trodden_core.identity.words import Word, telling, words_of
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.meanings import without_count

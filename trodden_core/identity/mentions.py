@@ -1,12 +1,13 @@
-"""Looks in a clause for what the screen has: its labels, its rows and the words around them."""
+"""Finds which of a screen's labels and rows a step's text mentions."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
+from trodden_core.datamodel.roles import INPUTS
 from trodden_core.identity.clause import Clause, join
-from trodden_core.identity.controls import INPUTS, is_twin, may_change_data
+from trodden_core.identity.controls import is_twin, may_change_data
 from trodden_core.identity.rows import Phrase, Row, Rows, row_of
 from trodden_core.identity.words import Word, words_in, words_of
 from trodden_core.lexicon.terms import is_han

@@ -1,4 +1,4 @@
-"""Says why a clause does not name an element, reading from the screen outward.
+"""Decides whether a step's text names an element, and says why not.
 
 The screen's labels and rows are looked for in the clause as they are written. What is left over
 must be grammar, or say no more than what kind of thing is meant.
@@ -7,15 +7,10 @@ must be grammar, or say no more than what kind of thing is meant.
 from collections.abc import Callable, Sequence
 
 from trodden_core.datamodel.describe import describe_element
+from trodden_core.datamodel.roles import TOGGLES
 from trodden_core.identity import row_naming
 from trodden_core.identity.clause import Clause, join
-from trodden_core.identity.controls import (
-    TOGGLES,
-    is_entry,
-    may_change_data,
-    meaning,
-    only_dismisses,
-)
+from trodden_core.identity.controls import is_entry, may_change_data, meaning, only_dismisses
 from trodden_core.identity.labels import Fit, fit, names_of
 from trodden_core.identity.mentions import Mentions
 from trodden_core.identity.rows import parts, serves_a_row

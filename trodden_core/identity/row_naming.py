@@ -1,6 +1,7 @@
-"""Whether a clause means the row that an element lies in, by its name or by its position."""
+"""Decides whether a step's text means an element's row, by its name or by its position."""
 
-from trodden_core.identity.controls import TOGGLES, is_entry, is_twin, may_change_data
+from trodden_core.datamodel.roles import TOGGLES
+from trodden_core.identity.controls import is_entry, is_twin, may_change_data
 from trodden_core.identity.labels import fit
 from trodden_core.identity.mentions import Mentions
 from trodden_core.identity.rows import Row, row_of, serves_a_row

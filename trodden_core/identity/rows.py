@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby
 
-from trodden_core.identity.controls import INPUTS, TOGGLES, is_entry
+from trodden_core.datamodel.roles import INPUTS, TOGGLES
+from trodden_core.identity.controls import is_entry
 from trodden_core.lexicon.tokens import is_literal, is_mark, tokenize
 from trodden_core.v1.screen_pb2 import Element, Screen
 

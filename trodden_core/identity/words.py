@@ -1,4 +1,4 @@
-"""The words of a label or a clause: its tokens, grouped into the lexicon's phrases."""
+"""Groups the tokens of a label or a step into words and the lexicon's phrases."""
 
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Reads what a step counts, as in "the last Priority link" and 第二条评论."""
+"""Finds the ordinal in a step and what it counts, as in "the last Priority link"."""
 
 import re
 from collections.abc import Iterable

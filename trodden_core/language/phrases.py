@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from trodden_core.language.sentiment import News, news_in
+from trodden_core.language.sentiment import Sentiment, sentiment_of
 from trodden_core.lexicon import lexicon
 from trodden_core.text import normalize
 
@@ -25,4 +25,4 @@ def speaks_of(text: str, *lists: str) -> bool:
 
 def complaints(lines: Iterable[str]) -> list[str]:
     """The lines whose words report an error or turn down what was typed."""
-    return [line for line in lines if news_in(line) in (News.BAD, News.RULE)]
+    return [line for line in lines if sentiment_of(line) in (Sentiment.BAD, Sentiment.RULE)]

@@ -1,4 +1,4 @@
-"""Tells good news from bad by a message's whole wording, in English and Chinese."""
+"""Classifies an app's message as a success, a failure or a validation rule."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from trodden_core.text import fold_lines
 from trodden_core.text.negation import clause_before, is_denied, is_negated, is_ruled_out
 
 
-class News(Enum):
+class Sentiment(Enum):
     NONE = "none"
     GOOD = "good"
     BAD = "bad"
@@ -55,13 +55,13 @@ _REPORT = re.compile(
 )
 
 
-def news_in(text: str) -> News:
-    return _news(lexicon(), text)
+def sentiment_of(text: str) -> Sentiment:
+    return _sentiment(lexicon(), text)
 
 
 def is_worded_as_a_failure(text: str) -> bool:
-    """Whether it is bad news in the form of a report, as "Why plans fail" is not."""
-    return news_in(text) is News.BAD and bool(_REPORT.search(_own_words(text)))
+    """Whether it reports a failure, as "Why plans fail" is not."""
+    return sentiment_of(text) is Sentiment.BAD and bool(_REPORT.search(_own_words(text)))
 
 
 def is_plain(text: str) -> bool:
@@ -71,10 +71,10 @@ def is_plain(text: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _news(words: Lexicon, text: str) -> News:
+def _sentiment(words: Lexicon, text: str) -> Sentiment:
     said = _own_words(text)
     if len(said) > _LONGEST:
-        return News.NONE
+        return Sentiment.NONE
     said = _QUESTION.sub("", said)
     done = list(_spans(words, said, "succeeded"))
     good = [span for span in done if _is_reported(said, *span)]
@@ -82,18 +82,18 @@ def _news(words: Lexicon, text: str) -> News:
     bad = denied or _tells_of_trouble(words, said)
     if bad:
         plain = [span for span in good if not _THANKS.match(said, span[0])]
-        return News.MIXED if plain else News.BAD
+        return Sentiment.MIXED if plain else Sentiment.BAD
     if any(_spans(words, said, "rejection")) and not any(_spans(words, said, "nothing_found")):
-        return News.MIXED if good else News.RULE
+        return Sentiment.MIXED if good else Sentiment.RULE
     short = any(int(share[1]) < int(share[2]) for share in _SHARE.finditer(said))
     if any(_spans(words, said, "regret")) or (done and (short or _CONTRAST.search(said))):
-        return News.MIXED
+        return Sentiment.MIXED
     if good and all(_THANKS.match(said, start) for start, _ in good):
         # Thanks go with a refusal too, so nothing else may be left unread.
         rest = [part for part in _CLAUSES.split(said) if len(part.strip()) > 12 or is_negated(part)]
         unread = [part for part in rest if not (_THANKS.search(part) or _LATER.search(part))]
-        return News.MIXED if unread or is_negated(said) else News.GOOD
-    return News.GOOD if good else News.NONE
+        return Sentiment.MIXED if unread or is_negated(said) else Sentiment.GOOD
+    return Sentiment.GOOD if good else Sentiment.NONE
 
 
 def _own_words(text: str) -> str:

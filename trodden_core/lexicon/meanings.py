@@ -1,4 +1,4 @@
-"""Questions about meaning: is this the same, the opposite, harmful, an error?"""
+"""The `Lexicon`: tells whether texts are synonyms or opposites, destructive, or errors."""
 
 import re
 from collections.abc import Mapping, Sequence, Set

@@ -1,6 +1,7 @@
 """Reads a position such as "second", "3rd", "last" or 倒数第二个."""
 
 import re
+from collections.abc import Sequence
 
 NUMERALS = "一二三四五六七八九十"
 _WORDS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
@@ -23,3 +24,8 @@ def position(ordinal: re.Match[str]) -> int:
     written = ordinal["digits"] or ordinal["numeral"] or "1"
     number = int(written) if written.isdigit() else NUMERALS.index(written) + 1
     return -number if ordinal["back"] else number
+
+
+def nth(items: Sequence[int], ordinal: int) -> list[int]:
+    """The item at such a position, if there is one."""
+    return [items[ordinal - (ordinal > 0)]] if 0 < abs(ordinal) <= len(items) else []

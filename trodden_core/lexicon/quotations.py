@@ -1,4 +1,4 @@
-"""The ways in which testers quote a text."""
+"""The pattern for a quoted text, in English and Chinese quotation marks."""
 
 QUOTATION = (
     r'"(?P<straight>[^"]*)"|“(?P<curly>[^”]*)”|「(?P<corner>[^」]*)」|『(?P<hollow>[^』]*)』'

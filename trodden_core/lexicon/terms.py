@@ -30,6 +30,10 @@ class Term(NamedTuple):
         return self.text == other.text or not self.concepts.isdisjoint(other.concepts)
 
 
+def significant(terms: Iterable[Term]) -> list[Term]:
+    return [term for term in terms if not term.generic]
+
+
 def is_han(text: str) -> bool:
     return "\u3400" <= text[:1] <= "\u9fff"
 

@@ -1,4 +1,4 @@
-"""Files that travel in chunks and are named by their content."""
+"""Transfers files over gRPC in chunks, named by the hash of their content."""
 
 import hashlib
 import re

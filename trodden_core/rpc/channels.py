@@ -1,4 +1,4 @@
-"""Connections to a service: with TLS, the token and the trace, and spread over its replicas."""
+"""Opens gRPC channels with TLS, the token, tracing and load balancing over replicas."""
 
 import json
 import re

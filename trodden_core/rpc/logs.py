@@ -1,4 +1,4 @@
-"""A deployed service's log: a line for each event, with its trace and with no text of a case."""
+"""Configures a deployed service's logging, with trace ids and with no text of a case."""
 
 import json
 import logging

@@ -1,4 +1,4 @@
-"""Tokens and certificates, as the environment names them. Their files may change at any time."""
+"""Loads the tokens and TLS certificates that the environment names, again when they change."""
 
 import hashlib
 import hmac

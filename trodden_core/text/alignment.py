@@ -1,4 +1,4 @@
-"""Lines two lists of names up."""
+"""Aligns two lists of names, as a diff does."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Compares text that was read from pixels, forgiving only what the purpose allows.
+"""Compares text that OCR has read, tolerating only the mistakes that are safe to ignore.
 
 OCR wavers over spaces, dashes and characters that look alike. A check that passes on its reading
 forgives the least; a check that must not miss a text, or the hiding of a secret, the most.

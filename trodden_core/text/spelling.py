@@ -1,4 +1,4 @@
-"""The hint for a word that may be misspelt."""
+"""Suggests the closest known word for a misspelt one ("did you mean")."""
 
 from collections.abc import Iterable
 

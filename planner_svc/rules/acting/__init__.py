@@ -1,1 +1,1 @@
-"""What to do next in a step."""
+"""Turns a step's intent into tasks, and picks the next action for them."""

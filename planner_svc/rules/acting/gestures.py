@@ -1,20 +1,28 @@
-"""Clauses that are neither a tap nor typing: keys, scrolling, dragging, addresses, waiting."""
+"""The tasks that neither tap nor type: keys, scrolling, dragging, uploads, links and waiting."""
 
 import re
 from dataclasses import dataclass
 
-from planner_svc.rules.acting.seeking import scroll
-from planner_svc.rules.acting.turn import Decision, Turn, abstain, done, propose, tap, unsure
-from planner_svc.rules.finding.search import Finding, Match
-from planner_svc.rules.reading.clauses import Clause
-from planner_svc.rules.reading.references import (
+from planner_svc.rules.acting.context import (
+    Decision,
+    StepContext,
+    abstain,
+    done,
+    propose,
+    tap,
+    unsure,
+)
+from planner_svc.rules.acting.hidden_targets import scroll
+from planner_svc.rules.locating.search import Match, SearchResult
+from planner_svc.rules.parsing.clauses import ParsedClause
+from planner_svc.rules.parsing.masked_text import first_of, fullmatch, pattern, trim
+from planner_svc.rules.parsing.repeat_counts import repetitions
+from planner_svc.rules.parsing.targets import (
     Reference,
     bare,
     readings,
     without_purpose,
 )
-from planner_svc.rules.reading.repeats import repetitions
-from planner_svc.rules.reading.wording import first_of, pattern, trim, whole
 from trodden_core.datamodel.describe import describe_action
 from trodden_core.datamodel.enums import DIRECTIONS
 from trodden_core.lexicon import lexicon
@@ -48,8 +56,8 @@ _THE_END = r"(?:the )?(?:very )?(?:页面)?(?:(<top>)|<bottom>|end|底)(?: of .*
 
 
 @dataclass(frozen=True)
-class Gesture:
-    turn: Turn
+class GestureTask:
+    step: StepContext
     words: str
     action: Action
     on: str = ""
@@ -73,7 +81,7 @@ class Gesture:
     def decide(self) -> Decision:
         reason = f"the intent says to {describe_action(self.action)}"
         if self.control:
-            found = self.turn.search(lambda e: e.interactive).find([Reference(self.control)]).one
+            found = self.step.search(lambda e: e.interactive).find([Reference(self.control)]).one
             if found and found.grade > 0.8:
                 return tap(found, f"the screen has its own {self.control} control")
         if self.to_the_end:
@@ -81,41 +89,41 @@ class Gesture:
         if not (self.on or self.action.HasField("upload")):
             return propose(self.action, None, reason)
         targets = [self._find(part) for part in (self.on, self.onto)[: 1 + bool(self.onto)]]
-        for finding in targets:
-            if not finding.one:
-                return (None if finding.best else scroll(self.turn)) or unsure(self.words, finding)
+        for result in targets:
+            if not result.one:
+                return (None if result.best else scroll(self.step)) or unsure(self.words, result)
         decision = propose(self.action, targets[0].one, reason)
         if self.onto and (end := targets[1].one):
             decision.proposal.to_element = end.index
         return decision
 
     def _scroll_to_the_end(self, reason: str) -> Decision:
-        screen, direction = self.turn.screen, self.action.scroll.direction
+        screen, direction = self.step.screen, self.action.scroll.direction
         if screen.whole_page and screen.elements:
             pick = max if direction == action_pb2.DIRECTION_DOWN else min
             index, element = pick(enumerate(screen.elements), key=lambda pair: pair[1].y)
             return propose(Action(scroll_to=Action.ScrollTo()), Match(index, element, 1, 1), reason)
-        scrolls = (move for move in self.turn.history if move.action.scroll.direction == direction)
+        scrolls = (move for move in self.step.history if move.action.scroll.direction == direction)
         if any(move.effect.change == action_pb2.CHANGE_NONE for move in scrolls):
             return done("the end is reached")
         return propose(self.action, None, reason, reveals=True)
 
-    def _find(self, part: str) -> Finding:
-        described = readings(self.turn.wording, part) if part else []
+    def _find(self, part: str) -> SearchResult:
+        described = readings(self.step.masked, part) if part else []
         if not self.action.HasField("upload"):
-            return self.turn.search(bias=lambda e: 0.15 * (not e.interactive)).find(described)
-        takers = self.turn.controls(lambda element: element.input_type == "file")
+            return self.step.search(bias=lambda e: 0.15 * (not e.interactive)).find(described)
+        takers = self.step.controls(lambda element: element.input_type == "file")
         if len(takers) == 1:
-            return Finding(takers)
-        search = self.turn.search(lambda e: e.input_type == "file" if takers else e.interactive)
+            return SearchResult(takers)
+        search = self.step.search(lambda e: e.input_type == "file" if takers else e.interactive)
         return search.find([*described, Reference("upload"), Reference("choose file")])
 
 
 @dataclass(frozen=True)
-class Sighting:
+class WaitTask:
     """Waits for something to show, or with nothing named for the screen to load."""
 
-    turn: Turn
+    step: StepContext
     words: str
     awaited: str
     may_need_no_action = True
@@ -127,90 +135,94 @@ class Sighting:
         if not self.awaited:
             return (
                 abstain("it is still loading")
-                if self.turn.screen.loading
+                if self.step.screen.loading
                 else done("it has loaded")
             )
-        finding = self.turn.search().find(readings(self.turn.wording, self.awaited))
-        return done("it is on the screen") if finding.best else unsure(self.words, finding)
+        result = self.step.search().find(readings(self.step.masked, self.awaited))
+        return done("it is on the screen") if result.best else unsure(self.words, result)
 
 
-def gestures(turn: Turn, clause: Clause, datum: str) -> list[Gesture | Sighting] | None:
+def gestures(
+    step: StepContext, clause: ParsedClause, datum: str
+) -> list[GestureTask | WaitTask] | None:
     """The clause's gestures, or None if it is not of this sort. `datum` is the step's one value."""
-    text, words = without_purpose(clause.text), turn.wording.value(clause.text)
-    if whole("<start_app>", text):
+    text, words = without_purpose(clause.text), step.masked.value(clause.text)
+    if fullmatch("<start_app>", text):
         return []
-    if whole("<go_back>", text):
+    if fullmatch("<go_back>", text):
         # On the web a Back link may lead anywhere; on a phone it is the surer way.
-        own = "back" if turn.screen.platform != tree_pb2.PLATFORM_WEB else ""
-        return [Gesture(turn, words, Action(back=Action.Back()), control=own)]
-    if whole("<refresh>", text):
+        own = "back" if step.screen.platform != tree_pb2.PLATFORM_WEB else ""
+        return [GestureTask(step, words, Action(back=Action.Back()), control=own)]
+    if fullmatch("<refresh>", text):
         own = "refresh" if len(lexicon().terms(text)) == 1 else ""
-        return [Gesture(turn, words, Action(refresh=Action.Refresh()), control=own)]
-    if action := _plain_action(text) or _open_link(turn, clause, datum):
-        return [Gesture(turn, words, action)]
-    if clause.verb == "wait" and (said := whole(_AWAITED, clause.rest)):
-        return [Sighting(turn, words, "" if whole("(?:the )?<page>", said[1]) else said[1])]
+        return [GestureTask(step, words, Action(refresh=Action.Refresh()), control=own)]
+    if action := _plain_action(text) or _open_link(step, clause, datum):
+        return [GestureTask(step, words, action)]
+    if clause.verb == "wait" and (said := fullmatch(_AWAITED, clause.rest)):
+        return [WaitTask(step, words, "" if fullmatch("(?:the )?<page>", said[1]) else said[1])]
     if dragged := first_of(text, *_DRAGGING):
-        return [Gesture(turn, words, Action(drag=Action.Drag()), dragged[1], dragged[2])]
-    if single := _key(turn, words, text) or _upload(turn, clause, datum):
+        return [GestureTask(step, words, Action(drag=Action.Drag()), dragged[1], dragged[2])]
+    if single := _key(step, words, text) or _upload(step, clause, datum):
         return [single]
-    return _movement(turn, words, clause)
+    return _movement(step, words, clause)
 
 
 def _plain_action(text: str) -> Action | None:
-    if whole("<system_back>", text):
+    if fullmatch("<system_back>", text):
         return Action(back=Action.Back())
-    if whole("<screenshot>(?: of .*)?", text):
+    if fullmatch("<screenshot>(?: of .*)?", text):
         return Action(screenshot=Action.Screenshot())
-    if whole("<hide_keyboard>", text):
+    if fullmatch("<hide_keyboard>", text):
         return Action(hide_keyboard=Action.HideKeyboard())
-    if whole(_ROTATING, text):
+    if fullmatch(_ROTATING, text):
         return Action(rotate=Action.Rotate(landscape=not pattern("portrait|竖屏").search(text)))
-    if time := whole(_DURATION, text):
+    if time := fullmatch(_DURATION, text):
         milliseconds = float(time[1]) * (1 if time[2] else 1000)
         return Action(wait=Action.Wait(duration_ms=round(milliseconds)))
     return None
 
 
-def _open_link(turn: Turn, clause: Clause, datum: str) -> Action | None:
+def _open_link(step: StepContext, clause: ParsedClause, datum: str) -> Action | None:
     if clause.verb != "visit":
         return None
     address = pattern(r"^(?:(?:deep ?)?link|url|address|链接|网址|地址) ?").sub(
         "", bare(clause.rest)
     )
-    template = turn.wording.template(address) if address else datum
-    if _ADDRESS.fullmatch(turn.wording.fill(template)):
+    template = step.masked.template(address) if address else datum
+    if _ADDRESS.fullmatch(step.masked.fill(template)):
         return Action(open_link=Action.OpenLink(url=template))
     return None
 
 
-def _key(turn: Turn, words: str, text: str) -> Gesture | None:
-    said = whole(r"(?:<tap>|敲)? ?(?:the )?(.+?) ?(key|键)?(?: (?:in|on) (.+))?", text)
+def _key(step: StepContext, words: str, text: str) -> GestureTask | None:
+    said = fullmatch(r"(?:<tap>|敲)? ?(?:the )?(.+?) ?(key|键)?(?: (?:in|on) (.+))?", text)
     if not said:
         return None
-    name = turn.wording.value(said[1]).lower().removesuffix(" arrow")
+    name = step.masked.value(said[1]).lower().removesuffix(" arrow")
     keys = (*_KEYS, *_KEYS_LIKE_LABELS) if said[2] else _KEYS
-    key = next((key for key in keys if whole(f"<key_{key}>", name)), None)
-    if not key or not (said[2] or name == "回车" or whole(r"(?:press|hit|按|敲).*", text)):
+    key = next((key for key in keys if fullmatch(f"<key_{key}>", name)), None)
+    if not key or not (said[2] or name == "回车" or fullmatch(r"(?:press|hit|按|敲).*", text)):
         return None
-    where = "" if whole(".*keyboard", said[3] or "") else said[3] or ""
-    return Gesture(turn, words, Action(press_key=Action.PressKey(key=key)), where)
+    where = "" if fullmatch(".*keyboard", said[3] or "") else said[3] or ""
+    return GestureTask(step, words, Action(press_key=Action.PressKey(key=key)), where)
 
 
-def _upload(turn: Turn, clause: Clause, datum: str) -> Gesture | None:
+def _upload(step: StepContext, clause: ParsedClause, datum: str) -> GestureTask | None:
     named = pattern(r"§|(?<![\w./~-])[\w./~-]+\.[a-z0-9]{2,5}\b").search(clause.rest)
     if clause.verb != "upload" or not (named or datum):
         return None
     file, rest = datum, clause.rest
     if named and not datum:
-        file, rest = turn.wording.template(named[0]), rest[named.end() :]
+        file, rest = step.masked.template(named[0]), rest[named.end() :]
     where = clause.context or pattern(r"^(?:<within> |到|至|作为)").sub("", trim(rest))
     action = Action(upload=Action.Upload(file=file))
-    return Gesture(turn, turn.wording.value(clause.text), action, where)
+    return GestureTask(step, step.masked.value(clause.text), action, where)
 
 
-def _movement(turn: Turn, words: str, clause: Clause) -> list[Gesture | Sighting] | None:
-    chinese = whole(r"[把将]?(.*?)[向往]?([上下左右])(?:(<scroll>)|<swipe>)(.*)", clause.text)
+def _movement(
+    step: StepContext, words: str, clause: ParsedClause
+) -> list[GestureTask | WaitTask] | None:
+    chinese = fullmatch(r"[把将]?(.*?)[向往]?([上下左右])(?:(<scroll>)|<swipe>)(.*)", clause.text)
     if chinese and not clause.verb:
         scrolls, way, rest = bool(chinese[3]), _WAYS[chinese[2]], chinese[1] + chinese[4]
     elif clause.verb in ("scroll", "swipe"):
@@ -222,13 +234,15 @@ def _movement(turn: Turn, words: str, clause: Clause) -> list[Gesture | Sighting
     rest, times = repetitions(trim(rest))
     rest = trim(pattern(r"^(?:(?:on|in|over) )?(?:(?:the )?<page>)?").sub("", rest))
     direction = DIRECTIONS.values[way or "down"]
-    goal = whole(_SCROLL_GOAL, rest)
-    if end := goal and whole(_THE_END, goal[1]):
+    goal = fullmatch(_SCROLL_GOAL, rest)
+    if end := goal and fullmatch(_THE_END, goal[1]):
         towards = Action.Scroll(direction=DIRECTIONS.values["up" if end[1] else "down"])
-        return [Gesture(turn, words, Action(scroll=towards), to_the_end=True)]
+        return [GestureTask(step, words, Action(scroll=towards), to_the_end=True)]
     if goal and (scrolls or way not in ("left", "right")):
         return [
-            Gesture(turn, words, Action(scroll_to=Action.ScrollTo(direction=direction)), goal[1])
+            GestureTask(
+                step, words, Action(scroll_to=Action.ScrollTo(direction=direction)), goal[1]
+            )
         ]
     if not (scrolls or way):
         return None
@@ -238,5 +252,5 @@ def _movement(turn: Turn, words: str, clause: Clause) -> list[Gesture | Sighting
         else Action(swipe=Action.Swipe(direction=direction))
     )
     return [
-        Gesture(turn, words, move, without_purpose(" " + rest).strip() or clause.context)
+        GestureTask(step, words, move, without_purpose(" " + rest).strip() or clause.context)
     ] * times

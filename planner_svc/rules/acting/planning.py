@@ -1,15 +1,15 @@
-"""Strikes out the tasks that a step's history has done, and decides the next action."""
+"""Plans a step's next action: skips the tasks that its history has done, and asks the next one."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from planner_svc.rules.acting import steps
-from planner_svc.rules.acting.answers import Confirming, confirms
-from planner_svc.rules.acting.filling import Filling
-from planner_svc.rules.acting.steps import Task, Unplannable
-from planner_svc.rules.acting.tapping import Touch
-from planner_svc.rules.acting.turn import Decision, Turn, abstain, done
-from planner_svc.rules.reading.wording import MAX_LENGTH
+from planner_svc.rules.acting import task_list
+from planner_svc.rules.acting.context import Decision, StepContext, abstain, done
+from planner_svc.rules.acting.filling import FillTask
+from planner_svc.rules.acting.implied_controls import ConfirmTask, confirms
+from planner_svc.rules.acting.tapping import TapTask
+from planner_svc.rules.acting.task_list import Task, Unplannable
+from planner_svc.rules.parsing.masked_text import MAX_LENGTH
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.action_pb2 import Action
 
@@ -18,18 +18,18 @@ def plan_next(request: pb.PlanNextRequest) -> pb.PlanNextResponse:
     try:
         if len(request.intent) > MAX_LENGTH:
             raise Unplannable(f"an intent may have at most {MAX_LENGTH:,} characters")
-        decision = _plan(Turn(request))
+        decision = _plan(StepContext(request))
     except Unplannable as problem:
         decision = abstain(str(problem), ambiguous=True)
     decision.rung = pb.RUNG_RULES
     return decision
 
 
-def progress(turn: Turn) -> tuple[Sequence[Task], list[pb.Move]]:
+def progress(step: StepContext) -> tuple[Sequence[Task], list[pb.Move]]:
     """The tasks that are left, and the moves that belong to none. Raises `Unplannable`."""
-    tasks: Sequence[Task] = steps.tasks(turn)
+    tasks: Sequence[Task] = task_list.tasks(step)
     unexplained = []
-    for move in (move for move in turn.history if not move.reveals):
+    for move in (move for move in step.history if not move.reveals):
         left = _after(tasks, move)
         if left is None:
             unexplained.append(move)
@@ -38,10 +38,10 @@ def progress(turn: Turn) -> tuple[Sequence[Task], list[pb.Move]]:
     return tasks, unexplained
 
 
-def _plan(turn: Turn) -> Decision:
-    tasks, unexplained = progress(turn)
-    decision = _decide(turn, tasks)
-    if any(_repeats(turn, decision.proposal, move) for move in unexplained):
+def _plan(step: StepContext) -> Decision:
+    tasks, unexplained = progress(step)
+    decision = _decide(step, tasks)
+    if any(_repeats(step, decision.proposal, move) for move in unexplained):
         return abstain("the only action that fits has already been performed", ambiguous=True)
     return decision
 
@@ -50,17 +50,17 @@ def _after(tasks: Sequence[Task], move: pb.Move) -> Sequence[Task] | None:
     """The tasks that are left once the move is made, or None if it belongs to none of them."""
     for at, task in enumerate(tasks):
         later = list(tasks[at + 1 :])
-        if isinstance(task, Filling):
+        if isinstance(task, FillTask):
             left = task.after(move)
             if left is None:
                 return None
             if left.entries:
                 later.insert(0, left)
-            elif later and isinstance(later[0], Touch) and steps.submits(later[0].clause):
+            elif later and isinstance(later[0], TapTask) and task_list.submits(later[0].clause):
                 later[0] = replace(later[0], after=move.element)
             # The tester may answer the picker in the next clause, or in the next step.
             if later and task.picks(move) and (left.entries or not confirms(later[0].words)):
-                later.insert(0, Confirming(task.turn, task.words, move.element))
+                later.insert(0, ConfirmTask(task.step, task.words, move.element))
             return later
         if task.is_done_by(move):
             return later
@@ -69,8 +69,8 @@ def _after(tasks: Sequence[Task], move: pb.Move) -> Sequence[Task] | None:
     return None
 
 
-def _decide(turn: Turn, tasks: Sequence[Task]) -> Decision:
-    decision = done("the intent is carried out" if turn.history else "the intent needs no action")
+def _decide(step: StepContext, tasks: Sequence[Task]) -> Decision:
+    decision = done("the intent is carried out" if step.history else "the intent needs no action")
     for at, task in enumerate(tasks):
         decision = task.decide()
         if decision.HasField("proposal"):
@@ -80,12 +80,12 @@ def _decide(turn: Turn, tasks: Sequence[Task]) -> Decision:
     return decision
 
 
-def _repeats(turn: Turn, proposal: pb.Proposal, move: pb.Move) -> bool:
+def _repeats(step: StepContext, proposal: pb.Proposal, move: pb.Move) -> bool:
     if not proposal.HasField("element") or proposal.reveals:
         return False
     action = Action()
     action.CopyFrom(move.action)
     action.ClearField("target")
     return (
-        action == proposal.action and turn.screen.elements[proposal.element].id == move.element.id
+        action == proposal.action and step.screen.elements[proposal.element].id == move.element.id
     )

@@ -1,13 +1,15 @@
-"""Sets a number that stands between a minus and a plus, one tap at a time."""
+"""Sets a number in a stepper (minus, value, plus), one tap at a time."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from planner_svc.rules.acting.turn import Decision, Turn, abstain, done, tap
-from planner_svc.rules.finding import layout
-from planner_svc.rules.finding.matching import holds, meaning, telling
-from planner_svc.rules.finding.search import Match
+from planner_svc.rules.acting.context import Decision, StepContext, abstain, done, tap
+from planner_svc.rules.locating import layout
+from planner_svc.rules.locating.scoring import text_score
+from planner_svc.rules.locating.search import Match
+from trodden_core.identity.controls import meaning
 from trodden_core.lexicon import lexicon
+from trodden_core.lexicon.terms import significant
 from trodden_core.v1 import action_pb2
 from trodden_core.v1.planner_pb2 import Move
 from trodden_core.v1.screen_pb2 import Element
@@ -25,16 +27,16 @@ class _Stepper:
         """Every word of the field is the stepper's own, its row's, or says "quantity"."""
         element = self.plus.element
         shown = " ".join([meaning(element), *element.row, element.section, "quantity number"])
-        return all(holds(shown, term.text) for term in telling(lexicon().terms(field)))
+        return all(text_score(shown, term.text) for term in significant(lexicon().terms(field)))
 
 
 def is_step(move: Move) -> bool:
     return move.action.HasField("tap") and bool(_direction(move.element))
 
 
-def step_towards(turn: Turn, field: str, value: str) -> Decision | None:
+def step_towards(step: StepContext, field: str, value: str) -> Decision | None:
     """None if the value is no whole number, or the screen has no stepper for that field."""
-    found = [s for s in _steppers(turn) if s.fits(field)] if value.isdecimal() and field else []
+    found = [s for s in _steppers(step) if s.fits(field)] if value.isdecimal() and field else []
     if not found:
         return None
     if len(found) > 1:
@@ -43,7 +45,7 @@ def step_towards(turn: Turn, field: str, value: str) -> Decision | None:
     stepper, wanted = found[0], int(value)
     if stepper.number == wanted:
         return done(f"it stands at {wanted}")
-    last = turn.history[-1] if turn.history else None
+    last = step.history[-1] if step.history else None
     if last and is_step(last):
         overshot = (wanted - stepper.number) * _direction(last.element) < 0
         if overshot or last.effect.change == action_pb2.CHANGE_NONE:
@@ -54,11 +56,11 @@ def step_towards(turn: Turn, field: str, value: str) -> Decision | None:
     return decision
 
 
-def _steppers(turn: Turn) -> Iterator[_Stepper]:
-    numbers = [e for e in turn.screen.elements if (e.value or e.label).isdecimal()]
-    for minus in turn.controls(lambda element: _direction(element) < 0):
+def _steppers(step: StepContext) -> Iterator[_Stepper]:
+    numbers = [e for e in step.screen.elements if (e.value or e.label).isdecimal()]
+    for minus in step.controls(lambda element: _direction(element) < 0):
         left = minus.element
-        pluses = turn.controls(lambda element: _direction(element) > 0)
+        pluses = step.controls(lambda element: _direction(element) > 0)
         beside = [p for p in pluses if layout.level(left, p.element) and p.element.x > left.x]
         if plus := min(beside, key=lambda match: match.element.x, default=None):
             between = [

@@ -1,13 +1,12 @@
-"""Carries out a clause that touches one control: a tap, a choice, a toggle."""
+"""The task that taps, selects or toggles one control."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from planner_svc.rules.acting import answers
-from planner_svc.rules.acting.seeking import is_closed, open_named_menu, scroll, seek
-from planner_svc.rules.acting.turn import (
+from planner_svc.rules.acting import implied_controls
+from planner_svc.rules.acting.context import (
     Decision,
-    Turn,
+    StepContext,
     abstain,
     done,
     propose,
@@ -15,17 +14,21 @@ from planner_svc.rules.acting.turn import (
     toggle,
     unsure,
 )
-from planner_svc.rules.finding import layout
-from planner_svc.rules.finding.kinds import option
-from planner_svc.rules.finding.matching import INPUTS, NEAR, SURE, TOGGLES, grade, holds, meaning
-from planner_svc.rules.finding.search import Finding, Match, Search
-from planner_svc.rules.reading.clauses import Clause, begins_with_action
-from planner_svc.rules.reading.references import Reference, commands, readings, without_purpose
-from planner_svc.rules.reading.repeats import repetitions, unread_count
-from planner_svc.rules.reading.wording import atoms, pattern, whole, without_atoms
+from planner_svc.rules.acting.hidden_targets import is_closed, open_named_menu, scroll, seek
+from planner_svc.rules.locating import layout
+from planner_svc.rules.locating.scoring import NEAR, SURE, grade, text_score
+from planner_svc.rules.locating.search import Match, Search, SearchResult
+from planner_svc.rules.locating.special_controls import option
+from planner_svc.rules.parsing.clauses import ParsedClause, begins_with_action
+from planner_svc.rules.parsing.masked_text import fullmatch, masks, pattern, without_masks
+from planner_svc.rules.parsing.repeat_counts import repetitions, unread_count
+from planner_svc.rules.parsing.targets import Reference, commands, readings, without_purpose
 from trodden_core.datamodel.describe import describe_element
+from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity import Naming
+from trodden_core.identity.controls import meaning
 from trodden_core.identity.kinds import sends_form
+from trodden_core.identity.rows import row_of
 from trodden_core.lexicon import lexicon
 from trodden_core.text import same
 from trodden_core.text.templates import escape
@@ -42,15 +45,15 @@ _SENT_BY_ENTER = frozenset({"add", "send", "submit"})
 
 
 @dataclass(frozen=True)
-class Touch:
-    turn: Turn
-    clause: Clause
+class TapTask:
+    step: StepContext
+    clause: ParsedClause
     after: Element | None = None
-    """The field that was just filled, whose form this touch sends."""
+    """The field that was just filled, whose form this tap submits."""
 
     @cached_property
     def words(self) -> str:
-        return self.turn.wording.value(without_purpose(self.clause.text))
+        return self.step.masked.value(without_purpose(self.clause.text))
 
     @property
     def may_need_no_action(self) -> bool:
@@ -62,7 +65,7 @@ class Touch:
             return kind in ("long_press", "toggle", "select") or bool(
                 kind == "press_key" and self.after
             )
-        if not (self.turn.request.replay_failure or self.may_need_no_action):
+        if not (self.step.request.replay_failure or self.may_need_no_action):
             return True
         # A replayed tap may have been on the way to the target, such as on a menu.
         return any(
@@ -72,12 +75,12 @@ class Touch:
     @cached_property
     def readings(self) -> list[Reference]:
         """What the control may say: the verb's object, or the verb itself."""
-        wording, clause = self.turn.wording, self.clause
+        masked, clause = self.step.masked, self.clause
 
         def read(part: str) -> list[Reference]:
-            return readings(wording, part, context=clause.context)
+            return readings(masked, part, context=clause.context)
 
-        as_command = commands(wording, clause.text, context=clause.context)
+        as_command = commands(masked, clause.text, context=clause.context)
         if not (clause.verb or begins_with_action(clause.text) or clause.text[:1] in "用使以给"):
             return [*read(clause.text), *as_command]
         # "Save button" has no verb, though it begins with one.
@@ -93,7 +96,7 @@ class Touch:
                 r for r in as_command if not verb.startswith(f"{r.name} ") or _acts(verb, r.name)
             ]
             # With no dialog up, "Tap OK in the dialog" is not the page's own OK.
-            in_dialog = whole(r"<tap> .+ <within> <article> <dialog>", clause.text)
+            in_dialog = fullmatch(r"<tap> .+ <within> <article> <dialog>", clause.text)
             as_command = [] if in_dialog else as_command
             # 关闭弹窗 has a place in it, but is about no toggle there.
             objects = [
@@ -102,7 +105,7 @@ class Touch:
                 if r.name or r.kind or r.ordinal or r.anchors or clause.verb in _POINTING
             ]
             return [*objects, *as_command, *as_thing]
-        means = whole(r".+? <by_means> (.+)", clause.text)
+        means = fullmatch(r".+? <by_means> (.+)", clause.text)
         tools = (
             [r for r in read(means[1]) if r.quoted or r.kind or begins_with_action(r.name)]
             if means
@@ -111,42 +114,40 @@ class Touch:
         return [*as_command, *tools, *as_thing]
 
     def decide(self) -> Decision:
-        turn = self.turn
-        finding = turn.search(self._allowed, self._bias, self._is_named).find(self.readings)
-        special = (
-            self._switch(finding) or self._choose_option(finding) or self._already_there(finding)
-        )
+        step = self.step
+        result = step.search(self._allowed, self._bias, self._is_named).find(self.readings)
+        special = self._switch(result) or self._choose_option(result) or self._already_there(result)
         if special:
             return special
-        if not any(match.grade > _LITERAL for match in finding.best) and (
-            menu := open_named_menu(turn, self.readings)
+        if not any(match.grade > _LITERAL for match in result.best) and (
+            menu := open_named_menu(step, self.readings)
         ):
             return menu
-        if finding.one and _heads_toggles(finding.one.element, finding):
-            return unsure(self.words, Finding((), finding.near))
-        if finding.one and self._stands_in(finding.one) and (looking := scroll(turn)):
+        if result.one and _heads_toggles(result.one.element, result):
+            return unsure(self.words, SearchResult((), result.near))
+        if result.one and self._may_be_a_namesake(result.one) and (looking := scroll(step)):
             return looking
-        if finding.one:
-            by_enter = self._is_ornament(finding.one.element) and self._enter()
-            return by_enter or self._touch(finding.one)
-        if finding.best:
-            return unsure(self.words, finding)
+        if result.one:
+            by_enter = self._is_decoration(result.one.element) and self._enter()
+            return by_enter or self._touch(result.one)
+        if result.best:
+            return unsure(self.words, result)
         names_it = self.clause.verb in _POINTING and not self.after
-        if not names_it and (implied := answers.implied(turn, self.words, self.after)):
+        if not names_it and (implied := implied_controls.implied(step, self.words, self.after)):
             return self._touch(implied)
-        return self._enter() or seek(turn, self.readings) or unsure(self.words, finding)
+        return self._enter() or seek(step, self.readings) or unsure(self.words, result)
 
     @cached_property
     def _naming(self) -> Naming:
         where = f"{self.clause.context}, " if self.clause.context else ""
-        return self.turn.naming(where + self.clause.text)
+        return self.step.naming(where + self.clause.text)
 
     def _is_named(self, element: Element) -> bool:
         return self._naming.objection(element) is None
 
-    def _stands_in(self, match: Match) -> bool:
+    def _may_be_a_namesake(self, match: Match) -> bool:
         """Whether it may only share its name with a control that is out of view."""
-        screen = self.turn.screen
+        screen = self.step.screen
         if not match.element.interactive and match.element.label in screen.titles[:1]:
             return True
         if not screen.keyboard or screen.HasField("dialog"):
@@ -154,7 +155,7 @@ class Touch:
         under = Screen(elements=[e for e in screen.covered_elements if e.interactive])
         return Search(under, self._allowed, self._bias).find(self.readings).score > match.score
 
-    def _is_ornament(self, element: Element) -> bool:
+    def _is_decoration(self, element: Element) -> bool:
         """A magnifier at the start of a search field shows what the field is, and sends nothing."""
         field = self.after
         if field is None or element.label or element.input_type == "submit":
@@ -164,19 +165,19 @@ class Touch:
         )
 
     def _allowed(self, element: Element) -> bool:
-        if any(element.id == opener.id for opener in self.turn.opened):
+        if any(element.id == opener.id for opener in self.step.opened):
             return False
         if not element.interactive:
-            is_title = element.label in self.turn.screen.titles[:1]
+            is_title = element.label in self.step.screen.titles[:1]
             named = any(same(r.name, element.label) and not r.command for r in self.readings)
-            if (is_title or self.after or answers.confirms(self.words)) and not named:
+            if (is_title or self.after or implied_controls.confirms(self.words)) and not named:
                 return False
             # A page says which of its parts take a tap, so there a caption is no stand-in field.
             kinds = {r.kind for r in self.readings if self.clause.verb != "visit"}
             asks_for_a_field = kinds & {"field", "search_field"}
-            if asks_for_a_field and self.turn.screen.whole_page and element.role == _TEXT:
+            if asks_for_a_field and self.step.screen.whole_page and element.role == _TEXT:
                 return False
-        if (self.after and element.role in INPUTS) or self._yields_to_its_row(element):
+        if (self.after and element.role in INPUTS) or self._borrows_row_name(element):
             return False
         if self._only_selects(element):
             return False
@@ -186,14 +187,14 @@ class Touch:
         """The box that ticks a table's row does not enable or disable what the row is about."""
         if element.role != tree_pb2.ROLE_CHECKBOX or element.label not in ("", *element.row):
             return False
-        known, row = lexicon(), self.turn.rows.get((element.list, element.item), ())
+        known, row = lexicon(), self.step.rows.get(row_of(element), ())
         switches = known.concepts(self.clause.text.removesuffix(self.clause.rest))
         return bool(switches & {"enable", "disable"}) and any(
             other.interactive and other.label not in element.row and begins_with_action(other.label)
             for other in row
         )
 
-    def _yields_to_its_row(self, element: Element) -> bool:
+    def _borrows_row_name(self, element: Element) -> bool:
         """A row's toggle borrows the row's name, and "Open Fern" is not about the toggle."""
         verb = self.clause.verb
         selects = verb in ("tap", "visit") and element.role == tree_pb2.ROLE_CHECKBOX
@@ -201,7 +202,7 @@ class Touch:
             return False
         return not any(r.kind == "toggle" for r in self.readings) and any(
             grade(reference, other, ()) >= SURE
-            for other in self.turn.rows.get((element.list, element.item), ())
+            for other in self.step.rows.get(row_of(element), ())
             if other.role not in TOGGLES and other.label in element.row
             if other.role != tree_pb2.ROLE_LABEL or verb == "long_press"
             for reference in self.readings
@@ -209,7 +210,7 @@ class Touch:
 
     def _bias(self, element: Element) -> float:
         """What settles a tie between namesakes, such as a Log in link and a Log in button."""
-        verb, sends = self.clause.verb, sends_form(element, self.turn.form_top)
+        verb, sends = self.clause.verb, sends_form(element, self.step.form_top)
         if self.after:
             beside = element.form == self.after.form and element.y >= self.after.y - 0.03
             return 0.08 * sends + 0.08 * beside
@@ -226,22 +227,22 @@ class Touch:
         if verb in _SWITCHING:
             return 0.1 * (element.role in TOGGLES)
         if verb == "choose" and element.role == tree_pb2.ROLE_CHECKBOX and element.row:
-            return 0.2 if self.turn.acts_in_bulk else -0.04
+            return 0.2 if self.step.acts_in_bulk else -0.04
         if element.role in (tree_pb2.ROLE_FIELD, *TOGGLES):
             return -0.04
         if self._acts_on_the_page(element):
             return 0.06
-        return 0.05 * (sends and element.form in self.turn.begun_forms)
+        return 0.05 * (sends and element.form in self.step.begun_forms)
 
     def _acts_on_the_page(self, element: Element) -> bool:
         """For "delete this plant" on a plant's page: the link whose address says "delete" too."""
-        known, titles = lexicon(), self.turn.screen.titles
+        known, titles = lexicon(), self.step.screen.titles
         action = known.concepts(element.link.rstrip("/").rpartition("/")[2])
         if not titles or not action & known.concepts(element.label):
             return False
         terms = known.terms(self.words)
         things = [term for term in terms if not known.is_verb(term)]
-        return 0 < len(things) < len(terms) and all(holds(titles[0], t.text) for t in things)
+        return 0 < len(things) < len(terms) and all(text_score(titles[0], t.text) for t in things)
 
     def _touch(self, target: Match) -> Decision:
         element, verb = target.element, self.clause.verb
@@ -252,53 +253,57 @@ class Touch:
             return abstain(problem, [target], ambiguous=True)
         if verb == "long_press":
             return propose(Action(long_press=Action.LongPress()), target, reason)
-        agrees = not verb and answers.confirms(self.words)
+        agrees = not verb and implied_controls.confirms(self.words)
         if element.role in TOGGLES and (agrees or verb in ("choose", "check", "uncheck")):
             return toggle(target, verb != "uncheck", reason)
         if element.role == tree_pb2.ROLE_SWITCH and self.words.startswith("打开"):
             return toggle(target, True, reason)
         return tap(target, reason)
 
-    def _switch(self, finding: Finding) -> Decision | None:
+    def _switch(self, result: SearchResult) -> Decision | None:
         """A toggle that is named, or that stands beside what is named."""
         if self.clause.verb not in _SWITCHING:
             return None
         objects = [reference for reference in self.readings if not reference.command]
-        ticks = bool(whole("(?:un)?(?:tick|check) .*|.{0,2}勾.*", self.clause.text))
-        toggles = self.turn.search(
+        ticks = bool(fullmatch("(?:un)?(?:tick|check) .*|.{0,2}勾.*", self.clause.text))
+        toggles = self.step.search(
             lambda e: e.role in TOGGLES and not self._only_selects(e),
             lambda e: 0.05 * (ticks and e.role == tree_pb2.ROLE_CHECKBOX),
             self._is_named,
         ).find(objects)
         commanding = [r for r in self.readings if r.command]
-        said = self.turn.search(self._allowed, named=self._is_named).find(commanding)
-        best_named = max((match.grade for match in finding.best), default=0.0)
+        said = self.step.search(self._allowed, named=self._is_named).find(commanding)
+        best_named = max((match.grade for match in result.best), default=0.0)
         # The link in "I accept the terms" is not what "Tick the terms" means.
         holds_link = ticks and any(
-            m.element.role == tree_pb2.ROLE_LINK and not m.element.row for m in finding.best
+            m.element.role == tree_pb2.ROLE_LINK and not m.element.row for m in result.best
         )
         if toggles.best and (holds_link or toggles.best[0].grade >= best_named - 0.15):
             return self._touch(toggles.one) if toggles.one else unsure(self.words, toggles)
         if said.one and said.one.element.interactive:
             return self._touch(said.one)
-        if beside := finding.one and _toggle_beside(self.turn, finding.one):
+        if beside := result.one and _toggle_beside(self.step, result.one):
             unfit = self._only_selects(beside.element)
-            return unsure(self.words, Finding((), finding.best)) if unfit else self._touch(beside)
-        if self.clause.verb == "uncheck" and finding.best:
+            return (
+                unsure(self.words, SearchResult((), result.best)) if unfit else self._touch(beside)
+            )
+        if self.clause.verb == "uncheck" and result.best:
             # With no state to read, a tap might as well turn it on.
-            closes = answers.implied(self.turn, self.words, None)
-            return self._touch(closes) if closes else unsure(self.words, Finding((), finding.best))
+            closes = implied_controls.implied(self.step, self.words, None)
+            return (
+                self._touch(closes) if closes else unsure(self.words, SearchResult((), result.best))
+            )
         # A page says which of its parts take a tap, and "Mark it as read" is not the Read tab.
-        inert = finding.one and finding.one.element.role == _TEXT and self.turn.screen.whole_page
-        if inert or (finding.best and whole("(?:mark|flag) .*", self.clause.text)):
-            return unsure(self.words, Finding((), finding.best))
+        inert = result.one and result.one.element.role == _TEXT and self.step.screen.whole_page
+        if inert or (result.best and fullmatch("(?:mark|flag) .*", self.clause.text)):
+            return unsure(self.words, SearchResult((), result.best))
         return None
 
-    def _choose_option(self, finding: Finding) -> Decision | None:
+    def _choose_option(self, result: SearchResult) -> Decision | None:
         """An option of a native select, which is no element of the screen."""
         shown = any(
             m.grade > 0.9 and m.element.interactive and m.element.role not in INPUTS
-            for m in finding.best
+            for m in result.best
         ) and not any(
             r.kind == "dropdown" or pattern("<dropdown>").search(self.clause.text)
             for r in self.readings
@@ -312,35 +317,37 @@ class Touch:
                 if not selects.one:
                     return unsure(self.words, selects)
                 chosen = option(selects.one.element, reference.name)
-                wording = self.turn.wording
-                quoted = (a for a in atoms(self.clause.text) if same(wording.value(a), chosen))
-                written = next(map(wording.template, quoted), escape(chosen))
+                masked = self.step.masked
+                quoted = (a for a in masks(self.clause.text) if same(masked.value(a), chosen))
+                written = next(map(masked.template, quoted), escape(chosen))
                 action = Action(select=Action.Select(option=written))
                 return propose(action, selects.one, f'"{chosen}" is one of its options')
         return None
 
-    def _offering(self, reference: Reference) -> Finding:
+    def _offering(self, reference: Reference) -> SearchResult:
         def offers(element: Element) -> bool:
             return bool(option(element, reference.name))
 
-        named = self.turn.search(offers).find(
+        named = self.step.search(offers).find(
             [Reference(a.text) for a in reference.anchors if a.text]
         )
         if named.best:
             return named
         wrong = self._naming.wrong_field
-        return Finding(self.turn.controls(lambda e: offers(e) and not wrong(e, reference.name)))
+        return SearchResult(
+            self.step.controls(lambda e: offers(e) and not wrong(e, reference.name))
+        )
 
-    def _already_there(self, finding: Finding) -> Decision | None:
+    def _already_there(self, result: SearchResult) -> Decision | None:
         """On the log-in page, "go to the log-in page" must not send its empty form."""
-        screen, tapped = self.turn.screen, [move.element.id for move in self.turn.history[-1:]]
-        arrives = whole("(?:进入|跳转[到至]).+[页界]面?", self.clause.text)
-        if arrives and any(match.element.id in tapped for match in finding.best):
+        screen, tapped = self.step.screen, [move.element.id for move in self.step.history[-1:]]
+        arrives = fullmatch("(?:进入|跳转[到至]).+[页界]面?", self.clause.text)
+        if arrives and any(match.element.id in tapped for match in result.best):
             return done("the tap before this led there")
         if self.clause.verb != "visit" or not screen.titles or screen.HasField("dialog"):
             return None
-        controls = (match.element for match in finding.best if match.element.interactive)
-        if not all(sends_form(control, self.turn.form_top) for control in controls):
+        controls = (match.element for match in result.best if match.element.interactive)
+        if not all(sends_form(control, self.step.form_top) for control in controls):
             return None
         title = Element(label=screen.titles[0])
         plain = [r for r in self.readings if not (r.command or r.kind or r.anchors or r.ordinal)]
@@ -355,8 +362,8 @@ class Touch:
         field = self.after
         if field is None or self.clause.verb == "tap" or field.input_type == "multiline":
             return None
-        asked = lexicon().concepts(without_atoms(self.clause.text))
-        fields = self.turn.controls(
+        asked = lexicon().concepts(without_masks(self.clause.text))
+        fields = self.step.controls(
             lambda e: e.role == tree_pb2.ROLE_FIELD and e.form == field.form
         )
         if not ("search" in asked or (len(fields) == 1 and asked & _SENT_BY_ENTER)):
@@ -366,11 +373,11 @@ class Touch:
         return propose(action, target, "the field has no button, so Enter sends it")
 
 
-def _heads_toggles(element: Element, finding: Finding) -> bool:
+def _heads_toggles(element: Element, result: SearchResult) -> bool:
     """Whether it is only the heading over other rows' switches, when the named row has none."""
     return element.role not in TOGGLES and any(
         match.elsewhere and match.element.role in TOGGLES and match.element.label == element.label
-        for match in finding.near
+        for match in result.near
     )
 
 
@@ -378,8 +385,8 @@ def _acts(verb: str, name: str) -> bool:
     return verb.strip() == name or begins_with_action(name)
 
 
-def _toggle_beside(turn: Turn, named: Match) -> Match | None:
-    beside = turn.controls(
+def _toggle_beside(step: StepContext, named: Match) -> Match | None:
+    beside = step.controls(
         lambda e: (
             e.role in TOGGLES
             and (layout.same_row(e, named.element) or layout.level(e, named.element))

@@ -1,54 +1,56 @@
-"""Values that an intent means without giving them, found among the case's variables by name."""
+"""Finds by name the variables that an intent implies, such as the credentials for "Log in"."""
 
 from collections.abc import Sequence
 
-from planner_svc.rules.acting.turn import Turn
-from planner_svc.rules.finding.matching import holds
-from planner_svc.rules.reading.entries import Entry
-from planner_svc.rules.reading.references import readings
+from planner_svc.rules.acting.context import StepContext
+from planner_svc.rules.locating.scoring import text_score
+from planner_svc.rules.parsing.field_values import FieldValue
+from planner_svc.rules.parsing.targets import readings
 from trodden_core.text.templates import names, placeholder
 from trodden_core.v1.case_pb2 import Variable
 
 _IDENTITIES = ("username", "user", "account", "email", "phone")
 
 
-def value_for(turn: Turn, entry: Entry) -> str:
+def value_for(step: StepContext, entry: FieldValue) -> str:
     """The placeholder that "enter the email" means, else ""."""
     parts = filter(None, (entry.also, entry.field))
-    said = (r.name for part in parts for r in readings(turn.wording, part) if r.name)
-    return next(filter(None, (variable_for(name, turn.request.variables) for name in said)), "")
+    said = (r.name for part in parts for r in readings(step.masked, part) if r.name)
+    return next(filter(None, (variable_for(name, step.request.variables) for name in said)), "")
 
 
-def spread(turn: Turn, entries: Sequence[Entry]) -> list[Entry]:
+def spread(step: StepContext, entries: Sequence[FieldValue]) -> list[FieldValue]:
     """An entry whose value is a whole map stands for each of the map's values."""
     found = []
     for entry in entries:
         prefix = next(iter(names(entry.value)), "") + "."
-        parts = [v.name for v in turn.request.variables if v.name.startswith(prefix)]
-        keyed = [Entry(turn.wording.quote(p.removeprefix(prefix)), placeholder(p)) for p in parts]
+        parts = [v.name for v in step.request.variables if v.name.startswith(prefix)]
+        keyed = [
+            FieldValue(step.masked.quote(p.removeprefix(prefix)), placeholder(p)) for p in parts
+        ]
         found += keyed or [entry]
     return found
 
 
-def credentials(turn: Turn, given: Sequence[Entry]) -> list[Entry]:
+def credentials(step: StepContext, given: Sequence[FieldValue]) -> list[FieldValue]:
     """What logging in still needs besides the given entries, unless earlier steps typed it."""
-    password = variable_for("password", turn.request.variables)
-    begun = any(e.input_type == "password" and e.value for e in turn.screen.elements)
-    ours = any(move.action.input_text.text == password for move in turn.history)
+    password = variable_for("password", step.request.variables)
+    begun = any(e.input_type == "password" and e.value for e in step.screen.elements)
+    ours = any(move.action.input_text.text == password for move in step.history)
     if not password or (begun and not ours) or len(given) > 1:
         return []
     if given:
-        return [Entry("password", password)] if given[0].value != password else []
+        return [FieldValue("password", password)] if given[0].value != password else []
     for key in _IDENTITIES:
-        if identity := variable_for(key, turn.request.variables):
-            return [Entry(key, identity), Entry("password", password)]
+        if identity := variable_for(key, step.request.variables):
+            return [FieldValue(key, identity), FieldValue("password", password)]
     return []
 
 
 def variable_for(description: str, variables: Sequence[Variable]) -> str:
     """The placeholder of the one variable whose name says what the description says."""
     fits = {
-        v.name: max(holds(name, description) for name in (v.name, v.name.rpartition(".")[2]))
+        v.name: max(text_score(name, description) for name in (v.name, v.name.rpartition(".")[2]))
         for v in variables
         if not v.name.startswith("secret:")
     }

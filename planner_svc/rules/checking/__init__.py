@@ -1,1 +1,1 @@
-"""What must be true: assertion sentences, their subjects, and goals."""
+"""Compiles assertion sentences and goals, and locates the element that a check is about."""

@@ -2,16 +2,16 @@
 
 import re
 
-from planner_svc.rules.reading.references import bare
-from planner_svc.rules.reading.wording import (
+from planner_svc.rules.parsing.masked_text import (
     MAX_LENGTH,
-    Wording,
-    atoms,
+    MaskedText,
     first_of,
+    fullmatch,
+    masks,
     pattern,
     trim,
-    whole,
 )
+from planner_svc.rules.parsing.targets import bare
 from trodden_core.datamodel.enums import CONDITIONS
 from trodden_core.language.page_parts import KINDS, part_named
 from trodden_core.text import shorten
@@ -123,10 +123,10 @@ def compile_sentence(request: CompileRequest) -> CompileResponse:
     sentence = request.sentence
     if len(sentence) > MAX_LENGTH:
         return CompileResponse(problem=f"a sentence may have at most {MAX_LENGTH:,} characters")
-    wording = Wording(sentence)
-    checks = _joined(wording, without_verify(wording.text))
+    masked = MaskedText(sentence)
+    checks = _joined(masked, without_verify(masked.text))
     if not checks:
-        advice = "" if atoms(wording.text) else "put what the screen says in quotes, and "
+        advice = "" if masks(masked.text) else "put what the screen says in quotes, and "
         problem = f'cannot tell how to check "{shorten(sentence)}"; {advice}{_EXAMPLES}'
         return CompileResponse(problem=problem)
     for check in checks:
@@ -141,7 +141,7 @@ def without_verify(text: str) -> str:
     )
 
 
-def _joined(wording: Wording, text: str) -> list[Check]:
+def _joined(masked: MaskedText, text: str) -> list[Check]:
     """Each part is the longest run between joints that makes sense."""
     joints = [joint.span() for joint in pattern(_JOINT).finditer(text)][:_MAX_PARTS]
     checks: list[Check] = []
@@ -153,9 +153,9 @@ def _joined(wording: Wording, text: str) -> list[Check]:
                 part = pattern(r"^(?:it |它)").sub("", part)
             if subject and pattern(_VERB).match(part):
                 part = f"{subject} {part}"
-            elif subject and not denied and whole(_STATE, part):
+            elif subject and not denied and fullmatch(_STATE, part):
                 part = f"{subject} is {part}"
-            if found := _simple(wording, part):
+            if found := _simple(masked, part):
                 verb = pattern(_VERB).search(part, 1)
                 subject = trim(part[: verb.start()]) if verb else ""
                 checks += found
@@ -166,8 +166,8 @@ def _joined(wording: Wording, text: str) -> list[Check]:
     return checks
 
 
-def _simple(wording: Wording, text: str) -> list[Check]:
-    if len(text) > _MAX_PART or any(not wording.template(atom).strip() for atom in atoms(text)):
+def _simple(masked: MaskedText, text: str) -> list[Check]:
+    if len(text) > _MAX_PART or any(not masked.template(mask).strip() for mask in masks(text)):
         return []
     text = pattern(r"^there (is|are) no\b").sub(r"there \1 not", trim(text))
     text = pattern(r"^no (§(?: <message>)?) (is .*|<appears>.*)").sub(r"\1 not \2", text)
@@ -178,23 +178,21 @@ def _simple(wording: Wording, text: str) -> list[Check]:
     if denials > 1 or pattern(_VAGUE).search(text):
         return []
     if first_of(text, *_MESSAGE_FORMS):
-        value = wording.template(atoms(text)[0])
+        value = masked.template(masks(text)[0])
         toast = Check(toast=Check.Toast(value=value))
-        if denials and whole(_MESSAGE_FORMS[2], text):
+        if denials and fullmatch(_MESSAGE_FORMS[2], text):
             return _without_in_message(text, value)
         return [_text(value, pb.TEXT_MODE_ABSENT) if denials else toast]
     if toned := first_of(text, *_TONE_FORMS):
-        tone = pb.TONE_ERROR if whole("<error_message>", toned[1]) else pb.TONE_SUCCESS
+        tone = pb.TONE_ERROR if fullmatch("<error_message>", toned[1]) else pb.TONE_SUCCESS
         return [] if denials else [Check(message=Check.Message(tone=tone))]
     if arrived := first_of(text, *_ARRIVAL_FORMS):
-        title = Check.Text(
-            value=wording.template(arrived[1]), mode=pb.TEXT_MODE_CONTAIN, title=True
-        )
+        title = Check.Text(value=masked.template(arrived[1]), mode=pb.TEXT_MODE_CONTAIN, title=True)
         return [] if denials else [Check(text=title)]
-    on_the_page = _on_the_page(wording, text, bool(denials))
+    on_the_page = _on_the_page(masked, text, bool(denials))
     if on_the_page is not None:
         return on_the_page
-    return _in_a_part(wording, text, bool(denials)) or _of_a_subject(wording, text, bool(denials))
+    return _in_a_part(masked, text, bool(denials)) or _of_a_subject(masked, text, bool(denials))
 
 
 def _without_in_message(text: str, value: str) -> list[Check]:
@@ -202,37 +200,39 @@ def _without_in_message(text: str, value: str) -> list[Check]:
     toned = pattern(_TONE).match(text)
     if not toned:
         return []
-    tone = pb.TONE_ERROR if whole("<error_message>", toned[1]) else pb.TONE_SUCCESS
+    tone = pb.TONE_ERROR if fullmatch("<error_message>", toned[1]) else pb.TONE_SUCCESS
     return [Check(message=Check.Message(tone=tone)), _text(value, pb.TEXT_MODE_ABSENT)]
 
 
-def _in_a_part(wording: Wording, text: str, denied: bool) -> list[Check]:
+def _in_a_part(masked: MaskedText, text: str, denied: bool) -> list[Check]:
     """Texts or a control in a list, a section or the dialog."""
     for form in (*_IN_A_PLACE, *_PART_HOLDS):
-        said = whole(form, text)
+        said = fullmatch(form, text)
         part = pattern(r"^(?:页面[上中里]?的?)").sub("", said["part"]) if said else ""
         if not said:
             continue
         # "In the cart" is a place, and "in red" is not.
-        place = form in _IN_A_PLACE and whole(r"<article> (?!.*<top|bottom|left|right>).+", part)
+        place = form in _IN_A_PLACE and fullmatch(
+            r"<article> (?!.*<top|bottom|left|right>).+", part
+        )
         place = place or (
             form in _IN_A_PLACE and pattern(rf"{re.escape(part)}[中里内]").search(text)
         )
-        known = part_named(part).kind or whole(r"(?:<article> ?)?<dialog>", part)
-        if not known and not (place and whole(_TEXT, said["what"])):
+        known = part_named(part).kind or fullmatch(r"(?:<article> ?)?<dialog>", part)
+        if not known and not (place and fullmatch(_TEXT, said["what"])):
             continue
-        gone = bool(said["state"] and whole("<hidden>", said["state"]))
-        if quoted := whole(_TEXT, said["what"]):
-            values = atoms(quoted[1])
+        gone = bool(said["state"] and fullmatch("<hidden>", said["state"]))
+        if quoted := fullmatch(_TEXT, said["what"]):
+            values = masks(quoted[1])
             if denied and (len(values) > 1 or gone):
                 return []
             mode = pb.TEXT_MODE_ABSENT if denied or gone else pb.TEXT_MODE_CONTAIN
-            checks = [_about(wording, part, _text(wording.template(v), mode)) for v in values]
+            checks = [_about(masked, part, _text(masked.template(v), mode)) for v in values]
             return [check for (check,) in checks] if all(checks) else []
-        if whole(rf"(?:(?!<contains>).)+?{_KIND}", said["what"]):
-            checks = [_in_state(wording, said["what"], "hidden" if gone else "visible", denied)]
+        if fullmatch(rf"(?:(?!<contains>).)+?{_KIND}", said["what"]):
+            checks = [_in_state(masked, said["what"], "hidden" if gone else "visible", denied)]
             for check in checks[0]:
-                name = wording.written(bare(part))
+                name = masked.written(bare(part))
                 joined = f"{check.subject} in the {name}", f"{name}中的{check.subject}"
                 check.subject = joined[not part.isascii() and not check.subject.isascii()]
             return checks[0]
@@ -240,83 +240,87 @@ def _in_a_part(wording: Wording, text: str, denied: bool) -> list[Check]:
 
 
 def names_a_part(text: str) -> bool:
-    """Whether a sentence, as `Wording` masks it, confines its claim to a part of the page."""
+    """Whether a sentence, as masked text, confines its claim to a part of the page."""
     parts = "|".join(f"part_{kind}" for kind in KINDS)
     return bool(pattern(f"<{parts}|dialog>").search(text))
 
 
-def _on_the_page(wording: Wording, text: str, denied: bool) -> list[Check] | None:
-    gone = whole(_GONE, text)
+def _on_the_page(masked: MaskedText, text: str, denied: bool) -> list[Check] | None:
+    gone = fullmatch(_GONE, text)
     if said := gone or first_of(text, *_PRESENT_FORMS):
-        values = atoms(said[1])
+        values = masks(said[1])
         # "Does not show A and B" may mean either or both.
         if denied and (len(values) > 1 or gone):
             return []
         mode = pb.TEXT_MODE_ABSENT if denied or gone else pb.TEXT_MODE_CONTAIN
-        return [_text(wording.template(value), mode) for value in values]
-    if said := whole(rf"{_PAGE} ?<matches> ?(§)", text):
-        return [] if denied else [_text(wording.template(said[1]), pb.TEXT_MODE_REGEX)]
-    plain = whole(_UNQUOTED, text) if text == wording.text else None
+        return [_text(masked.template(value), mode) for value in values]
+    if said := fullmatch(rf"{_PAGE} ?<matches> ?(§)", text):
+        return [] if denied else [_text(masked.template(said[1]), pb.TEXT_MODE_REGEX)]
+    plain = fullmatch(_UNQUOTED, text) if text == masked.text else None
     if plain and not pattern(rf"{_JOINT}|{_KIND}|<message|row|listed>|^\d+ ").search(plain[1]):
         return [_text(plain[1], pb.TEXT_MODE_CONTAIN)]
     return None
 
 
-def _of_a_subject(wording: Wording, text: str, denied: bool) -> list[Check]:
-    if said := whole(rf"{_SOMEONE_SEES}(.+?{_KIND}){_ON_THE_PAGE}", text):
-        return _in_state(wording, said[1], "visible", denied)
-    if said := whole(r"(.+?) ?(?:(?:is|be) )?<empty>", text):
-        return _about(wording, said[1], _text(r"\S" if denied else r"^\s*$", pb.TEXT_MODE_REGEX))
-    stated = whole(rf"(.+?){_IS}({_STATE})(?:的?状态|的)?{_ON_THE_PAGE}", text)
+def _of_a_subject(masked: MaskedText, text: str, denied: bool) -> list[Check]:
+    if said := fullmatch(rf"{_SOMEONE_SEES}(.+?{_KIND}){_ON_THE_PAGE}", text):
+        return _in_state(masked, said[1], "visible", denied)
+    if said := fullmatch(r"(.+?) ?(?:(?:is|be) )?<empty>", text):
+        return _about(masked, said[1], _text(r"\S" if denied else r"^\s*$", pb.TEXT_MODE_REGEX))
+    stated = fullmatch(rf"(.+?){_IS}({_STATE})(?:的?状态|的)?{_ON_THE_PAGE}", text)
     if stated:
-        state = next((name for name in _STATES if whole(f"<{name}>", stated[2])), "visible")
-        return _in_state(wording, stated[1], state, denied)
-    said = whole(rf"(.+?)[中里上]? ?(<{'|'.join(_COMPARISONS)}>) ?{_VALUE}", text)
+        state = next((name for name in _STATES if fullmatch(f"<{name}>", stated[2])), "visible")
+        return _in_state(masked, stated[1], state, denied)
+    said = fullmatch(rf"(.+?)[中里上]? ?(<{'|'.join(_COMPARISONS)}>) ?{_VALUE}", text)
     if not said:
         return []
-    mode = next(mode for verb, mode in _COMPARISONS.items() if whole(f"<{verb}>", said[2]))
+    mode = next(mode for verb, mode in _COMPARISONS.items() if fullmatch(f"<{verb}>", said[2]))
     if denied and mode != pb.TEXT_MODE_CONTAIN:
         return []
-    check = _text(wording.template(said[3]), pb.TEXT_MODE_ABSENT if denied else mode)
-    if whole(r"(?:the )?<title>", said[1]):
+    check = _text(masked.template(said[3]), pb.TEXT_MODE_ABSENT if denied else mode)
+    if fullmatch(r"(?:the )?<title>", said[1]):
         check.text.title = True
         return [check]
-    if dialog := whole(r"(?:<article> ?)?(<dialog>)(?:的?(?:内容|文字))?", said[1]):
-        return _about(wording, dialog[1], check)
-    return _about(wording, pattern(_VALUE_OF).sub("", said[1]), check)
+    if dialog := fullmatch(r"(?:<article> ?)?(<dialog>)(?:的?(?:内容|文字))?", said[1]):
+        return _about(masked, dialog[1], check)
+    return _about(masked, pattern(_VALUE_OF).sub("", said[1]), check)
 
 
-def _in_state(wording: Wording, subject: str, state: str, denied: bool) -> list[Check]:
+def _in_state(masked: MaskedText, subject: str, state: str, denied: bool) -> list[Check]:
     condition = _OPPOSITES.get(state, "") if denied else state
     # "An error is shown" names no element, and its absence would prove nothing.
     named = pattern(rf"{_KIND}|§|. (?-i:[A-Z])").search(subject)
     # Nor is a dialog or a list an element, so it would always seem to be gone.
-    if whole(r"(?!.* <within> ).*<dialog|part_list|part_table|part_results>", subject) and (
+    if fullmatch(r"(?!.* <within> ).*<dialog|part_list|part_table|part_results>", subject) and (
         not pattern("<dropdown>").search(subject)
     ):
         return []
     if not condition or (condition in ("visible", "hidden") and not named):
         return []
     return _about(
-        wording, subject, Check(state=Check.InState(condition=CONDITIONS.values[condition]))
+        masked, subject, Check(state=Check.InState(condition=CONDITIONS.values[condition]))
     )
 
 
-def _about(wording: Wording, subject: str, check: Check) -> list[Check]:
+def _about(masked: MaskedText, subject: str, check: Check) -> list[Check]:
     """The check with its subject, if that is a plain name for one element."""
     subject = bare(subject)
     unjoined = pattern(r"(?<=[a-z]) and (?!<article>)(?=(?-i:[a-z]))").sub(" ", subject)
-    if not subject or pattern(rf"{_JOINT}|{_OWN_VERB}").search(unjoined) or whole(_PAGE, subject):
+    if (
+        not subject
+        or pattern(rf"{_JOINT}|{_OWN_VERB}").search(unjoined)
+        or fullmatch(_PAGE, subject)
+    ):
         return []
-    if whole(_ADDRESS, subject):
+    if fullmatch(_ADDRESS, subject):
         return []
     # A "not" that was taken from inside or in front of the subject was part of its name.
     spaced = " ?".join(map(re.escape, subject.replace(" ", "")))
-    written = re.search(spaced, wording.text)
-    before = wording.text[: written.start()] if written else ""
+    written = re.search(spaced, masked.text)
+    before = masked.text[: written.start()] if written else ""
     if not written or pattern(rf"(?:{_NOT}|已) ?$").search(before):
         return []
-    check.subject = wording.written(written[0])
+    check.subject = masked.written(written[0])
     return [check]
 
 

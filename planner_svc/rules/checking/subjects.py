@@ -1,11 +1,12 @@
 """Finds the element that an assertion is about."""
 
-from planner_svc.rules.finding.kinds import VALUED
-from planner_svc.rules.finding.matching import INPUTS, NEAR, TOGGLES
-from planner_svc.rules.finding.search import Match, Search
-from planner_svc.rules.reading.references import readings
-from planner_svc.rules.reading.wording import MAX_LENGTH, Wording
+from planner_svc.rules.locating.scoring import NEAR
+from planner_svc.rules.locating.search import Match, Search
+from planner_svc.rules.locating.special_controls import VALUED
+from planner_svc.rules.parsing.masked_text import MAX_LENGTH, MaskedText
+from planner_svc.rules.parsing.targets import readings
 from trodden_core.datamodel.describe import describe_element
+from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity import Clause, Naming
 from trodden_core.identity.kinds import is_kind
 from trodden_core.text import same
@@ -22,8 +23,8 @@ def locate(request: LocateRequest) -> LocateResponse:
     if len(request.description) > MAX_LENGTH:
         reason = f"a description may have at most {MAX_LENGTH:,} characters"
         return LocateResponse(doubtful=range(len(request.screen.elements)), reason=reason)
-    wording = Wording(request.description, request.variables)
-    described = readings(wording, wording.text)
+    masked = MaskedText(request.description, request.variables)
+    described = readings(masked, masked.text)
     kind = next((reference.kind for reference in described if reference.kind), "")
     condition = request.check.state.condition
 
@@ -35,10 +36,10 @@ def locate(request: LocateRequest) -> LocateResponse:
         return 0.0
 
     def is_sure(match: Match) -> bool:
-        literal = same(match.element.label, wording.value(wording.text))
+        literal = same(match.element.label, masked.value(masked.text))
         return literal or (match.grade >= _CERTAIN and _can_be(match.element, kind))
 
-    naming = Naming(Clause.of(wording.quoted(wording.text), wording.fill), request.screen)
+    naming = Naming(Clause.of(masked.quoted(masked.text), masked.fill), request.screen)
 
     def named(element: Element) -> bool:
         # A text that is read holds its value as well as its name.
@@ -46,13 +47,13 @@ def locate(request: LocateRequest) -> LocateResponse:
             return naming.other_row(element) is None
         return naming.objection(element) is None
 
-    finding = Search(request.screen, bias=bias, named=named).find(described)
-    sure = [match for match in finding.best if is_sure(match)]
-    if finding.one and finding.one in sure:
-        sure = [finding.one]
+    result = Search(request.screen, bias=bias, named=named).find(described)
+    sure = [match for match in result.best if is_sure(match)]
+    if result.one and result.one in sure:
+        sure = [result.one]
     doubtful = [
         match
-        for match in (*finding.best, *finding.near)
+        for match in (*result.best, *result.near)
         if not sure and match.grade > NEAR and not match.elsewhere and _may_be(match.element, kind)
         if naming.other_row(match.element) is None
     ]

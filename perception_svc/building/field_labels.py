@@ -1,0 +1,141 @@
+"""Labels fields, toggles and selects with the text beside or above them."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+
+from perception_svc.building.views import Page, View
+from perception_svc.building.widgets import Widget
+from perception_svc.texts import caption, has_word, tokens
+from trodden_core.datamodel.roles import FORM_CONTROLS, TEXTS, TOGGLES
+from trodden_core.text import same
+from trodden_core.v1 import tree_pb2 as pb
+
+_REACH = 6
+_LONGEST = 60
+# A placeholder that shows a sample answer does not say what the field is.
+_SAMPLE = re.compile(
+    r"@|\d|://|^(e\.g|eg\b|ex\b|for example|optional|required|例|如|必填|选填)", re.I
+)
+_SENTENCE = re.compile(r"[.!。！]$")
+_REMARK = re.compile(r"^[(（].*[)）]$")
+
+
+def name_inputs(widgets: list[Widget], page: Page) -> None:
+    inputs = [widget.view.order for widget in widgets if widget.role in FORM_CONTROLS]
+    inputs.sort()
+    labels = Counter(widget.label for widget in widgets if widget.role in FORM_CONTROLS)
+    used: set[Widget] = set()
+    for position, widget in enumerate(widgets):
+        if widget.role not in FORM_CONTROLS:
+            continue
+        if widget.role in TOGGLES and not widget.label and widget.owner and not page.web:
+            widget.label = widget.owner.label
+        if _wants_caption(widget, page):
+            around = widgets[max(0, position - _REACH) : position + _REACH + 1]
+            free = [text for text in around if text not in used and _may_name(text, widget, inputs)]
+            if found := _pick(widget, free):
+                used.add(found)
+                _apply_caption(widget, found, inputs, shared=labels[widget.label] > 1)
+            elif not widget.label and widget.owner:
+                widget.label = widget.owner.label
+        # Older phones report an empty field's placeholder only as its value.
+        unsure = not page.web and widget.role == pb.ROLE_FIELD and not widget.view.node.hint
+        if (
+            unsure
+            and not widget.view.name
+            and has_word(widget.value)
+            and len(widget.value) <= _LONGEST
+        ):
+            widget.aliases.append(widget.value)
+
+
+def _wants_caption(widget: Widget, page: Page) -> bool:
+    if widget.role in TOGGLES or (widget.texts):
+        return not widget.label
+    return not widget.view.name or (not page.web and bool(_SAMPLE.search(widget.label)))
+
+
+def _may_name(text: Widget, control: Widget, inputs: list[int]) -> bool:
+    tappable_text = text.view.role in (pb.ROLE_TEXT, pb.ROLE_LINK) and text.view.text
+    if not (text.role in TEXTS or tappable_text) or not has_word(text.label):
+        return False
+    if text.view.layer is not control.view.layer or _REMARK.match(text.label):
+        return False
+    if control.role not in TOGGLES and (len(text.label) > _LONGEST or _SENTENCE.search(text.label)):
+        return False
+    # A text belongs to the controls that it is most closely grouped with.
+    for group in text.view.ancestors(6):
+        if group.role in (pb.ROLE_BAR, pb.ROLE_NAVIGATION) or _inputs_in(group, inputs):
+            heads_several = _is_title(text) and _inputs_in(group, inputs) > 1
+            level = text.view.box.level_with(control.view.box)
+            return group.holds(control.view) and (level or not heads_several)
+    return False
+
+
+def _is_title(text: Widget) -> bool:
+    return text.role == pb.ROLE_HEADING or tokens(text.view.node.key)[-1:] == ("title",)
+
+
+def _inputs_in(group: View, inputs: list[int]) -> int:
+    return bisect_left(inputs, group.end) - bisect_left(inputs, group.order)
+
+
+def _pick(control: Widget, texts: list[Widget]) -> Widget | None:
+    box = control.view.box
+    level = [text for text in texts if text.view.box.level_with(box)]
+    before = [text for text in level if text.view.box.left < box.left]
+    before.sort(key=lambda text: (not text.titled, -text.view.box.right, text.view.box.top))
+    if control.role in TOGGLES:
+        after = [text for text in level if text.view.box.left >= box.left]
+        after.sort(key=lambda text: (text.view.box.left, text.view.box.top))
+        follows = after and after[0].view.box.left - box.right < 3 * box.height
+        leads = before and control.role == pb.ROLE_SWITCH
+        return _first_line((before if leads or not follows else after) or after, texts)
+    above = [
+        text
+        for text in texts
+        if not text.interactive
+        and -box.height // 2 <= box.top - text.view.box.bottom <= 1.5 * text.view.box.height + 4
+        and text.view.box.left < box.right
+        and text.view.box.right > box.left
+    ]
+    above.sort(key=lambda text: (text.role != pb.ROLE_LABEL, -text.view.box.bottom))
+    return next(iter(before + above), None)
+
+
+def _first_line(candidates: list[Widget], texts: list[Widget]) -> Widget | None:
+    """A toggle's title, where it is level with the explanation beneath that title."""
+    if not candidates:
+        return None
+    best = candidates[0].view
+    stacked = (
+        text
+        for text in texts
+        if text.view.parent is best.parent
+        and text.view.box.left == best.box.left
+        and 0 <= best.box.top - text.view.box.bottom < text.view.box.height // 2
+    )
+    return next(stacked, candidates[0])
+
+
+def _apply_caption(control: Widget, text: Widget, inputs: list[int], *, shared: bool) -> None:
+    """A placeholder stays the label unless others share it or the text is plainly a caption."""
+    name = caption(text.label)
+    group = next((view for view in text.view.ancestors(6) if view.holds(control.view)), None)
+    plainly = not _is_title(text) and (
+        shared
+        or text.role == pb.ROLE_LABEL
+        or name != text.label
+        or text.view.box.level_with(control.view.box)
+        or _SAMPLE.search(control.label)
+        or (group and group.end - group.order <= 5 and _inputs_in(group, inputs) == 1)
+    )
+    if same(name, control.label):
+        return
+    if not control.label:
+        control.label = name
+    elif plainly:
+        control.label, control.aliases = name, [control.label, *control.aliases]
+    elif not _is_title(text):
+        control.aliases.append(name)

@@ -1,0 +1,1 @@
+"""Locates elements: writes selectors, matches them, and heals them after a redesign."""

@@ -1,0 +1,75 @@
+"""Cleans and classifies a screen's texts: words, icon glyphs, changing values, generated ids."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from trodden_core.text import NUMBER, mask_numbers, normalize, tidy
+
+# One screen follows another with nearly the same texts.
+_REMEMBERED = 8192
+_WORD = re.compile(r"[^\W\d_]{2}|[\u3400-\u9fff]")
+_FONT_GLYPH = re.compile("[\ue000-\uf8ff\ufffc\U000f0000-\U0010ffff]")
+_REQUIRED = re.compile(r"^[*＊\s]+|[\s:：*＊]+$")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_TOKEN = re.compile(r"[a-z]+")
+_MOMENT = re.compile(
+    r"^(just now|now|today|yesterday|tomorrow|.* ago"
+    r"|刚刚|今天|昨天|明天|前天|.+[秒钟时天周月年]前)$"
+)
+_GENERATED = re.compile(
+    r"\d{2}|^\d|[-_:.\[]\d|\d[a-z]+\d|^:|^«|^_r_|obfuscated|^(?:radix|headlessui|mui)-|^.{0,2}$|.{65}",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def readable(text: str) -> str:
+    """The text on one line, without the private characters that only an icon font can draw."""
+    return tidy(_FONT_GLYPH.sub("", text))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def has_word(text: str) -> bool:
+    """Whether it holds a word, as "$5", "A" and "×" do not."""
+    return bool(_WORD.search(text))
+
+
+def distinct(texts: Iterable[str]) -> list[str]:
+    """The first of each set of texts that read the same."""
+    firsts: dict[str, str] = {}
+    for text in filter(None, texts):
+        firsts.setdefault(normalize(text), text)
+    return list(firsts.values())
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def caption(text: str) -> str:
+    """A field's label without its colon and the star that marks it as required."""
+    return _REQUIRED.sub("", text[:500])
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def tokens(identifier: str) -> tuple[str, ...]:
+    return tuple(_TOKEN.findall(_CAMEL.sub(" ", identifier).lower()))
+
+
+def is_volatile(text: str) -> bool:
+    """Whether it is likely to read differently on another day."""
+    return bool(NUMBER.search(text) or _MOMENT.match(normalize(text)))
+
+
+def numbers(text: str) -> frozenset[str]:
+    return frozenset(NUMBER.findall(normalize(text)))
+
+
+def is_called(label: str, name: str) -> bool:
+    """Whether a label has this normalised name, in which "#" may stand for each number."""
+    label = normalize(label)
+    return label == name or ("#" in name and mask_numbers(label) == name)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def stable_key(key: str) -> str:
+    """The identifier, unless a framework or a database seems to have made it up."""
+    return "" if _GENERATED.search(key) else key

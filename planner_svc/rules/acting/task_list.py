@@ -1,0 +1,221 @@
+"""Turns a step's intent and data into a list of tasks."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from planner_svc.rules.acting import variables
+from planner_svc.rules.acting.context import StepContext
+from planner_svc.rules.acting.filling import FillTask
+from planner_svc.rules.acting.gestures import GestureTask, WaitTask, gestures
+from planner_svc.rules.acting.implied_controls import ConfirmTask
+from planner_svc.rules.acting.tapping import TapTask
+from planner_svc.rules.parsing import clauses
+from planner_svc.rules.parsing.clauses import FIELD_FIRST, ParsedClause
+from planner_svc.rules.parsing.field_values import FieldValue, embedded_values, typed_values
+from planner_svc.rules.parsing.masked_text import first_of, fullmatch, masks, pattern, without_masks
+from planner_svc.rules.parsing.menu_paths import split_path
+from planner_svc.rules.parsing.repeat_counts import repetitions, unread_count
+from planner_svc.rules.parsing.targets import readings, without_purpose
+from trodden_core.datamodel.roles import INPUTS
+from trodden_core.lexicon import lexicon
+from trodden_core.text import same
+from trodden_core.text.templates import names
+
+Task = TapTask | FillTask | GestureTask | WaitTask | ConfirmTask
+
+_STATEMENTS = (
+    r"(?:(?!\b(?:that|which|if|when|once|until|where)\b).)+ (?:is|are) (?:not )?"
+    r"<visible|hidden|enabled|disabled>",
+    r"<verify> (?:the )?<page> <contains> .+|(?:notice|observe) the .+|观察.+",
+    r"(?![a-z])<page>(?:显示|出现|包含).+|.+按钮不?<visible|enabled|disabled>",
+    r"(?!搜索|筛选)[^ -~]{2}(?:成功|失败)|(?:弹出|出现).*<dialog|message>",
+    r"确认.+(?:出现|弹出|存在)|确认<dialog>的?(?:内容|文案|文字)",
+)
+"""What a tester expects to see, which would otherwise be read as something to tap."""
+
+
+class Unplannable(Exception):
+    """The step's own words and data do not say enough, whatever the screen shows."""
+
+
+def tasks(step: StepContext) -> list[Task]:
+    masked = step.masked
+    if not masked.text:
+        raise Unplannable("the intent is empty")
+    labels = [element.label for element in step.seen.elements]
+    parts = clauses.split(masked.text, labels)
+    if max(map(len, parts)) > clauses.MAX_CLAUSE:
+        raise Unplannable(f"a clause may have at most {clauses.MAX_CLAUSE} unquoted characters")
+    parts = [part for part in parts if not fullmatch("<fill_nothing>", part)] or parts[:1]
+    if fullmatch("<fill_nothing>", parts[0]):
+        return []
+    parsed = [stop for part in parts for stop in split_path(masked, clauses.parse(part), labels)]
+    data = [FieldValue(d.key and masked.quote(d.key), d.value) for d in step.request.data]
+    data_clause = _data_clause(step, parsed) if data else None
+    found: list[Task] = []
+    for clause in parsed:
+        entries = typed_values(masked, clause)
+        if clause is data_clause:
+            found += _with_data(step, clause, entries, data)
+        elif not (len(data) > 1 and clause.verb == "type" and not entries[0].said):
+            filled = any(isinstance(task, FillTask) for task in found)
+            found += _without_data(step, clause, entries, filled)
+    for entry in (e for task in found if isinstance(task, FillTask) for e in task.entries):
+        if entry.unread:
+            raise Unplannable(f'cannot tell what "{entry.unread}" after the quoted value asks for')
+        if entry.said and entry.described:
+            raise Unplannable(f'"{entry.value}" is no value: give the step data, or quote the text')
+    return found
+
+
+def submits(clause: ParsedClause) -> bool:
+    asks_for_it = lexicon().has_trait(without_masks(clause.text), "submits")
+    return (
+        asks_for_it and clause.verb not in ("visit", "type", "set") and "改" not in clause.text[2:]
+    )
+
+
+def _data_clause(step: StepContext, parsed: Sequence[ParsedClause]) -> ParsedClause:
+    """The clause that the step's data belongs to."""
+    typing = [clause for clause in parsed if typed_values(step.masked, clause)]
+    unsaid = [c for c in typing if not all(entry.said for entry in typed_values(step.masked, c))]
+    # Beside data, the bare words of 填写注册信息 say what the data is, and are no value.
+    vague = [c for c in typing if not (masks(c.text) or typed_values(step.masked, c)[0].field)]
+    return next(iter([*unsaid, *vague, *filter(submits, parsed), *typing, parsed[-1]]))
+
+
+def _with_data(
+    step: StepContext, clause: ParsedClause, said: list[FieldValue], data: list[FieldValue]
+) -> list[Task]:
+    masked = step.masked
+    single = data[0].value if len(data) == 1 and not data[0].field else ""
+    for gesture in gestures(step, clause, single) or ():
+        if isinstance(gesture, GestureTask) and gesture.uses(single):
+            return [gesture]
+    sends = submits(clause) and not said
+    if sends:
+        said, text = embedded_values(masked, clause)
+        clause = replace(clause, text=text)
+    if not single:
+        given = {masked.fill(entry.value) for entry in data}
+        data = [*data, *(e for e in said if names(e.value) and masked.fill(e.value) not in given)]
+    elif (
+        sends
+        or clause.verb not in ("tap", "visit", "choose", "check")
+        or _is_field(step, clause.rest)
+    ):
+        data = [_single(step, clause, said, single)]
+    else:
+        name = masked.quote(single)
+        return [TapTask(step, replace(clause, text=f"{clause.text} {name}", rest=name))]
+    touch = TapTask(step, clause)
+    filling = FillTask(step, touch.words, data, openers=touch.readings if sends else ())
+    return [filling, touch] if sends else [filling]
+
+
+def _single(
+    step: StepContext, clause: ParsedClause, said: Sequence[FieldValue], value: str
+) -> FieldValue:
+    """The entry for a step's one datum: the clause only describes its field."""
+    if submits(clause) and lexicon().means(clause.text, "search"):
+        return FieldValue("search", value)
+    if not said:
+        return FieldValue(clause.rest or pattern(r"^[a-z]+ ").sub("", clause.text), value, "name")
+    if (
+        said[0].said
+        and not said[0].field
+        and step.masked.fill(said[0].value) != step.masked.fill(value)
+    ):
+        return FieldValue(clause.rest, value)
+    return replace(said[0], value=value, said=False)
+
+
+def _without_data(
+    step: StepContext, clause: ParsedClause, entries: list[FieldValue], filled: bool
+) -> list[Task]:
+    masked = step.masked
+    words = masked.value(clause.text)
+    once, times = repetitions(without_purpose(clause.text))
+    if times > 1 and not (entries or embedded_values(masked, clause)[0] or _is_named(step, clause)):
+        single = replace(clauses.parse(once), context=clause.context)
+        return _without_data(step, single, [], filled) * times
+    if (moves := gestures(step, clause, "")) is not None:
+        aimless = any(isinstance(move, GestureTask) and not move.on for move in moves)
+        if aimless and unread_count(once):
+            raise Unplannable(f'"{words}" does not say how many times: write "3 times"')
+        return [*moves]
+    if _is_label(step, words):
+        return [TapTask(step, clause)]
+    if clause.verb == "clear":
+        for fields in ([clause.rest], pattern(",? and |[,、和] ?").split(clause.rest)):
+            if all(_is_field(step, field) for field in fields):
+                return [FillTask(step, words, [FieldValue(field)]) for field in fields]
+    _refuse_what_is_no_action(clause, words)
+    if not (clause.verb or entries) and (chosen := fullmatch(f"{FIELD_FIRST}(.+)", clause.text)):
+        return [
+            FillTask(step, words, [FieldValue(chosen[1], masked.template(chosen[2]), said=True)])
+        ]
+    if entries:
+        return [_typing(step, clause, entries)]
+    if not clause.verb:
+        entries, text = embedded_values(masked, clause)
+        entries = variables.spread(step, entries)
+        # "Log in with a passkey" names another way in, which needs no password.
+        if (
+            not filled
+            and lexicon().means(text, "log_in")
+            and not pattern("<by_means>").search(text)
+        ):
+            entries += variables.credentials(step, entries)
+        if entries:
+            touch = TapTask(step, replace(clause, text=text))
+            return [FillTask(step, touch.words, entries, openers=touch.readings), touch]
+    return [TapTask(step, clause)]
+
+
+def _refuse_what_is_no_action(clause: ParsedClause, words: str) -> None:
+    if fullmatch("<prohibition> ?<tap>.+", clause.text):
+        raise Unplannable(f'"{words}" says what not to do: leave it out')
+    acts = clause.verb not in ("", "check") or pattern(FIELD_FIRST).match(clause.text)
+    states = not acts and first_of(clause.text, *_STATEMENTS)
+    if states or fullmatch("<verify> (?:that|if|whether) .+", clause.text):
+        raise Unplannable(f'"{words}" is a check: write it under "assert"')
+    several = re.search(r"\b(?:first|last) (?:two|three|four|five|\d+) ([a-z]+)s\b", clause.text)
+    if several and fullmatch("<row|listed>", several[1]):
+        raise Unplannable(f'"{words}" names several rows: give each its own clause')
+    if lacking := pattern("^(?:鼠标)?<unsupported>").search(clause.text):
+        raise Unplannable(f'there is no action for "{lacking[0]}": tap, long press, swipe or drag')
+
+
+def _is_named(step: StepContext, clause: ParsedClause) -> bool:
+    """Whether its count belongs to a label, as in "Tap Remind me twice"."""
+    names = (step.masked.value(part) for part in (clause.text, clause.rest) if part)
+    return any(same(e.label, name) for name in names for e in step.seen.elements)
+
+
+def _typing(step: StepContext, clause: ParsedClause, entries: Sequence[FieldValue]) -> Task:
+    words = step.masked.value(clause.text)
+    valued = [replace(e, value=e.value or variables.value_for(step, e)) for e in entries]
+    if all(entry.value or entry.said for entry in valued):
+        return FillTask(step, words, valued)
+    # "Enter the shop", "Give feedback" and "Edit the note" type nothing.
+    has_other_senses = fullmatch("(?:enter|give|repeat|put|write|paste) .*", clause.text)
+    surely_types = clause.verb == "type" and not has_other_senses
+    if surely_types or (clause.verb in ("type", "") and _is_field(step, entries[0].field)):
+        raise Unplannable(f'"{words}" does not say what to type: give the step data, or quote it')
+    return TapTask(
+        step, replace(clause, verb="visit") if fullmatch("enter .*", clause.text) else clause
+    )
+
+
+def _is_field(step: StepContext, description: str) -> bool:
+    search = replace(step.search(lambda element: element.role in INPUTS), screen=step.seen)
+    return bool(description and search.find(readings(step.masked, description)).best)
+
+
+def _is_label(step: StepContext, words: str) -> bool:
+    """Whether a control says the whole clause, as "Search by image" or "Set as default" may."""
+    controls = (e for e in step.seen.elements if e.interactive and e.role not in INPUTS)
+    several = len(lexicon().terms(words)) > 1
+    return several and any(lexicon().same_meaning(e.label, words) for e in controls)

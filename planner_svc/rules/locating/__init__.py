@@ -1,0 +1,1 @@
+"""Finds the element on a screen that a tester's description means."""

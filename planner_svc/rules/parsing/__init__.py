@@ -1,0 +1,1 @@
+"""Parses a tester's intent into clauses, targets and values."""

@@ -1,0 +1,210 @@
+"""Splits an intent into clauses, and finds the verb of each."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from planner_svc.rules.parsing.masked_text import fullmatch, pattern, trim, without_masks
+from trodden_core.lexicon import lexicon
+from trodden_core.lexicon.terms import is_han, spelling, units
+
+_VERBS = (
+    *("long_press", "uncheck", "check", "flip", "type", "clear", "scroll", "swipe", "drag"),
+    *("upload", "wait", "expand", "choose", "visit", "tap", "set"),
+)
+_JOINT = (
+    r"[,，;；。]+ ?(?:(?:<then>|but\b|但是?) ?)?|\. (?:<then> )?| ?<then> ?| ?(?:->|→) ?"
+    r"| but |但是?|直接(?=点击)|进行(?=(?:搜索|查询)$)"
+)
+_OTHER_START = (
+    r"<start_app|go_back|refresh|screenshot|hide_keyboard|verify|fill_nothing>|rotate\b"
+    r"|[在把将用从向往]|使用|连续|依次|不(?:输入|填写)|敲?回车"
+    r"|(?:in|on) [^,]+, |<prohibition> ?<tap>"
+)
+FIELD_FIRST = (
+    r"(?![a-z])([^ -~，、。；]{2,12}?)[里中]?"
+    r"(?:(?><type|becomes>)(?![框栏])|(?<![筛勾全多单挑精可必已])(?>选择|选)(?![项中取框器]))(?=.)"
+)
+"""As in 价格填12 and 状态选下架."""
+_NEXT_FIELD = rf"{FIELD_FIRST}|[^ -~，、。；]{{2,12}}(?:留空|不填写?)(?![^，,；。])"
+_OPEN_VALUE = r".*<type|set|becomes>.*(?<!§)"
+_GIVEN = r"在?[未已][^ -~，]{1,12}?(?:(?:状态|情况)下|时)"
+"""As in 未登录时点击收藏, where nothing is to be done about 登录."""
+_ROW_FOUND = r"找到([^，,]+?)"
+# "Press and hold" is one verb, and the 后 of 稍后 joins nothing.
+_UNFINISHED = rf".*\b(?:press|tap|touch|drag)|<lead_in>|.*[最稍然之以随合先]|{_GIVEN}"
+_INFLECTION = re.compile(r"^([a-z]+?)(?:(?<=ss|ch|sh|go)es|s|(?<=p)ping|ing)\b", re.IGNORECASE)
+_NAMES_A_CONTROL = (
+    r"(?:button|icon|field|box|switch|tab|link|dropdown)(?: (?=[a-z])<within|beside|named>.*)?"
+)
+_PLACE_ENDS = r"(?:<within|beside|below|field|multiline|dropdown|dialog>|页面?|§|[，,]) ?$"
+_LOOKED_AT = 120
+MAX_CLAUSE = 400
+"""Reading a clause takes more than linear time. A quotation counts as one character."""
+
+
+@dataclass(frozen=True)
+class ParsedClause:
+    text: str
+    """All its words but the lead-in and the context."""
+    verb: str = ""
+    """The grammar list that its verb is in, if it is in one."""
+    rest: str = ""
+    context: str = ""
+    """Where it happens, when that is said before the verb."""
+    on_the_way: bool = False
+    """It is part of a menu path, and not the last part."""
+
+
+def split(text: str, labels: Sequence[str] = ()) -> list[str]:
+    """Cuts where a new verb begins, but not inside a label such as "Save and close"."""
+    parts, start = [], 0
+    for joint in pattern(_JOINT).finditer(text):
+        before, after = text[start : joint.start()], text[joint.end() :]
+        next_field = joint[0][0] in ",，;；。" and pattern(_NEXT_FIELD).match(after)
+        if not (trim(before) and (starts_clause(after) or (next_field and is_command(before)))):
+            continue
+        if fullmatch(_ROW_FOUND, before) and fullmatch("<tap>..+", after):
+            continue
+        if _is_context(before) or fullmatch(_UNFINISHED, before):
+            continue
+        if joint[0] in ("后", "再", "并", "且", "但") and not is_command(before):
+            continue
+        if pattern("but|但").search(joint[0]) and fullmatch(_OPEN_VALUE, before):
+            continue
+        if joint[0] == "进行" and not fullmatch("(?:(?!<tap>).)*<type>(?![框栏]).+", before):
+            continue
+        seam = " ".join([*units(before)[-1:], *units(joint[0]), *units(after)[:1]])
+        spelt = (" ".join(units(label[:200].replace("&", " and "))) for label in labels)
+        if not (units(joint[0]) and any(seam in label for label in spelt)):
+            parts.append(trim(before))
+            start = joint.end()
+    return [*parts, trim(text[start:])]
+
+
+def parse(text: str) -> ParsedClause:
+    text, context = _without_lead_in(text), ""
+    fronted = fullmatch(r"((?=[a-z])<within|beside|below> [^,]+), (.+)", text)
+    if fronted and starts_clause(fronted[2]):
+        context, text = fronted[1], _without_lead_in(fronted[2])
+    elif found := fullmatch(rf"{_ROW_FOUND}[，, ]*(?:<then>)?(<tap>..+)", text):
+        context, text = found[1], found[2]
+    elif text.startswith(("在", "从")):
+        context, text = _chinese_context(text)
+    if text.startswith(("把", "将")) and not pattern("<becomes|type|drag|swipe>").search(text):
+        # 把耳机加入购物车 becomes 加入购物车耳机, so that the verb comes first as elsewhere.
+        at = next((at for at in _positions(text) if _has_verb(text[at:])), 0)
+        if not at:
+            return ParsedClause(text, "tap", text[1:], trim(context))
+        text = f"{text[at:].removesuffix('了')} {text[1:at]}"
+    if parted := fullmatch(r"(turn|switch|toggle) (.+) (on|off)", text):
+        text = f"{parted[1]} {parted[3]} {parted[2]}"
+    if followed := fullmatch(r"follow (.+ <link>|the <link> .+)", text):
+        return ParsedClause(f"open {followed[1]}", "visit", followed[1], trim(context))
+    if marked := fullmatch(r"(?:mark|flag) (?:it|this|this \w+) as (.+)", text):
+        return ParsedClause(text, "check", marked[1], trim(context))
+    if turned := fullmatch(r"翻到((?:第.+|[上下]一)页)", text):
+        return ParsedClause(text, "visit", turned[1], trim(context))
+    # In 按名称搜索 the first word means "by", and not "press".
+    verb, rest = (None if fullmatch(r"按.+(?:搜索|查询)§", text) else _verb(text)) or ("", "")
+    return ParsedClause(text, verb, trim(rest.removeprefix("一下")), trim(context))
+
+
+def starts_clause(text: str) -> bool:
+    text = _without_lead_in(text[:_LOOKED_AT])
+    return bool(pattern(_OTHER_START).match(text)) or _has_verb(text)
+
+
+def is_command(text: str) -> bool:
+    if (
+        starts_clause(text)
+        or pattern(FIELD_FIRST).match(text)
+        or fullmatch(".+(?:不填写?|留空)", text)
+    ):
+        return True
+    # A Chinese verb may come anywhere, after a means or a manner.
+    chinese = [term for term in lexicon().terms(without_masks(text)) if is_han(term.text)]
+    return any(map(lexicon().is_verb, chinese))
+
+
+def begins_with_action(text: str) -> bool:
+    """Whether its first word is what a control may say, such as "delete" or 保存."""
+    start = text[:40]
+    first = next(iter(lexicon().terms(start)), None)
+    if first is None or not start[:1].isalpha():
+        return False
+    return lexicon().is_verb(first) and spelling(start).startswith(first.text)
+
+
+def _has_verb(text: str) -> bool:
+    return bool(_verb(text)) or begins_with_action(text)
+
+
+def _positions(text: str) -> list[int]:
+    return [at for at in range(2, min(len(text), _LOOKED_AT)) if is_han(text[at])]
+
+
+def _chinese_context(text: str) -> tuple[str, str]:
+    """在…里点…: the place ends at a verb, and best at one that follows a word for a place."""
+    starts = [
+        at
+        for at in _positions(text)
+        if not pattern("<field>").match(text, at)
+        if text[at] in "把将" or _has_verb(_without_lead_in(text[at : at + 12]))
+    ]
+    plain = [at for at in starts if text[at] in "把将" or _verb(_without_lead_in(text[at:]))]
+    placed = {at for at in starts if pattern(_PLACE_ENDS).search(text[1:at])}
+    best = [at for at in plain if at in placed] or sorted(placed) or plain or starts
+    return (text[1 : best[0]], _without_lead_in(text[best[0] :])) if best else ("", text)
+
+
+def _verb(text: str) -> tuple[str, str] | None:
+    """The grammar list of the longest verb that begins the text, and what follows it."""
+    for said in dict.fromkeys((text, _INFLECTION.sub(r"\1", text))):
+        found = [(m.end(), verb) for verb in _VERBS if (m := pattern(f"<{verb}>").match(said))]
+        if not found:
+            continue
+        end, verb = max(found, key=lambda pair: pair[0])
+        word, rest = spelling(said[:end]), said[end:]
+        # 点赞 and "check out" are words of their own, and "Name field" is a thing.
+        longer = any(
+            t.concepts and t.text != word and t.text.startswith(word)
+            for t in lexicon().terms(said[:40])[:1]
+        )
+        if longer or (verb != "tap" and fullmatch(_NAMES_A_CONTROL, rest.strip())):
+            return None
+        # "Settings" and "Updates available" only look like forms of verbs.
+        if (
+            said is text
+            or verb in ("tap", "choose")
+            or fullmatch(r" (?:<article>|§|[A-Z]).*", rest)
+        ):
+            return verb, rest
+    return None
+
+
+def _without_lead_in(text: str) -> str:
+    text = pattern(rf"^{_GIVEN}[，,]?(?=点击)").sub("", trim(text))
+    if expected := fullmatch(r"(?:i|you|we|(?:the )?user) should see (.+)", text):
+        return f"check that {expected[1]}"
+    lead_in = pattern(r"(?:<lead_in>[ ,，]*){1,4}|(?:start|begin) (?=[a-z]+ing )").match(text)
+    if not lead_in:
+        return text
+    rest = text[lead_in.end() :]
+    verb = (_verb(rest) or ("", ""))[0]
+    # In "First name" and "User search" the first word is part of the label.
+    if fullmatch(r"(?:first|next|user) .*", text) and verb not in (
+        "tap",
+        "visit",
+        "type",
+        "choose",
+    ):
+        return text
+    return rest if _has_verb(rest) or rest.startswith(tuple("在把将用使向")) else text
+
+
+def _is_context(text: str) -> bool:
+    if text.startswith(("在", "从")):
+        ends_in_place = fullmatch(r".*(?:<within|beside|below>|页面?)", text)
+        return bool(ends_in_place) and not pattern("<tap|type>(?!框)").search(text)
+    return bool(fullmatch(r"(?=[a-z])<within|beside|below> .+", text))

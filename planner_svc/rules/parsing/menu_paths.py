@@ -1,0 +1,50 @@
+"""Splits a path such as "Open Settings > Privacy" into one clause for each target."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from planner_svc.rules.parsing.clauses import ParsedClause
+from planner_svc.rules.parsing.masked_text import MaskedText, fullmatch, pattern, trim
+from trodden_core.lexicon.terms import spelling, units
+
+_ARROW = r" ?(?:->|=>|[→»›＞]|>+)(?![=0-9]| [0-9]) ?|,? (?:and )?then |[，,](?:然后|再)"
+_DASH = r"(?<=[^ -~]) ?[-—] ?(?=[^ -~])"
+_LISTING = r"[、,，] ?(?:and )?| and |和"
+_IN_TURN = r"依次(<tap|visit|choose>)(.+)|(<tap|choose>) (.+) (?:in turn|in order|one by one)"
+
+
+def split_path(
+    masked: MaskedText, clause: ParsedClause, labels: Sequence[str]
+) -> list[ParsedClause]:
+    """Just the clause if it names no path, or if a label on the screen spells it out."""
+    if listed := fullmatch(_IN_TURN, clause.text):
+        verb, path = filter(None, listed.groups())
+        kind, joint = "tap", f"{_ARROW}|{_LISTING}"
+    elif clause.verb in ("tap", "visit", "choose", ""):
+        verb, path = clause.text.removesuffix(clause.rest), clause.rest
+        if not clause.verb:
+            verb, path = "open", clause.text
+        kind = clause.verb or "visit"
+        joint = f"{_ARROW}|{_DASH}" if clause.verb == "visit" else _ARROW
+    elif clause.verb in ("check", "uncheck"):
+        verb, path = clause.text.removesuffix(clause.rest), clause.rest
+        kind, joint = clause.verb, _LISTING
+    else:
+        return [clause]
+    names = [trim(name) for name in pattern(joint).split(path)]
+    if len(names) < 2 or not all(names):
+        return [clause]
+    if kind in ("check", "uncheck"):
+        # "Tick Terms and conditions" names one box, unless each part is a name by itself.
+        shown = set(map(spelling, labels))
+        if not all(spelling(masked.value(n)) in shown or fullmatch("第.+", n) for n in names):
+            return [clause]
+    words = [units(masked.value(name)) for name in names]
+    seams = ["".join((*one[-2:], *other[:2])) for one, other in pairwise(words)]
+    if any(all(seam in spelling(label[:200]) for seam in seams) for label in labels):
+        return [clause]
+    return [
+        replace(clause, text=f"{verb.strip()} {name}", verb=kind, rest=name, on_the_way=more > 0)
+        for more, name in zip(range(len(names) - 1, -1, -1), names, strict=True)
+    ]

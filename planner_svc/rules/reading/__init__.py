@@ -1,1 +1,0 @@
-"""How a tester's words are read, before any screen is looked at."""

@@ -1,0 +1,10 @@
+"""The groups of element roles and of window kinds that services treat alike."""
+
+from trodden_core.v1 import tree_pb2 as pb
+
+TOGGLES = frozenset({pb.ROLE_CHECKBOX, pb.ROLE_RADIO, pb.ROLE_SWITCH})
+INPUTS = frozenset({pb.ROLE_FIELD, pb.ROLE_SELECT})
+FORM_CONTROLS = TOGGLES | INPUTS | {pb.ROLE_SLIDER}
+BUTTONS = frozenset({pb.ROLE_BUTTON, pb.ROLE_LINK, pb.ROLE_TAB})
+TEXTS = frozenset({pb.ROLE_TEXT, pb.ROLE_HEADING, pb.ROLE_LABEL})
+DIALOGS = frozenset({pb.WINDOW_APP_DIALOG, pb.WINDOW_SYSTEM_DIALOG})
