@@ -52,4 +52,4 @@ class OfflineCalls:
         refusal = unusable(proposal.action, element) or unasked_for(
             step, proposal.action, [element], reveals=proposal.reveals, judged=judged
         )
-        return CheckPlanResponse(refusal=refusal)
+        return CheckPlanResponse(refusal=refusal or "")

@@ -1,4 +1,4 @@
-"""Asks whether a case can fail at all. It runs the case, and never writes a script."""
+"""`trodden audit`: runs cases to find weak assertions and steps that no assertion needs."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

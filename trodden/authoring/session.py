@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import grpc
 
-from trodden.authoring.connection import Connection
+from trodden.authoring.stream import DriveStream
 from trodden.authoring.workspace import Workspace
 from trodden.errors import InputError, Problems, Unreachable
 from trodden.files.case_edits import append_step
@@ -79,7 +79,7 @@ class Session:
         """The screen after the last call, and the incidents and toasts since the one before."""
         self.evidence = RunEvidence()
         self._options, self._stack = workspace.options, stack
-        self._connection: Connection | None = None
+        self._stream: DriveStream | None = None
         self._live: LiveServiceStub | None = None
         self._exits = ExitStack()
         self._sent: dict[str, Variable] = {}
@@ -108,13 +108,13 @@ class Session:
                     self.entry.device,
                 )
                 stack = self._stack or exits.enter_context(Stack.of(options, self.entry.device))
-                connection, live = Connection(stack, self.evidence.blobs), stack.live
+                stream, live = DriveStream(stack, self.evidence.blobs), stack.live
                 self._sent = {variable.name: variable for variable in job.variables}
                 try:
-                    self.state = connection.open(job, self.entry.files)
+                    self.state = stream.open(job, self.entry.files)
                 finally:
-                    self._run.result = connection.result or self._run.result
-                self._connection = connection
+                    self._run.result = stream.result or self._run.result
+                self._stream = stream
             self._live, self._exits = live, exits.pop_all()
         return self
 
@@ -130,7 +130,7 @@ class Session:
     def picture(self) -> bytes | None:
         """Of the screen as it was last observed, as JPEG or PNG."""
         if self.dump:
-            return self.screenshot and read_picture(self.screenshot)
+            return read_picture(self.screenshot) if self.screenshot else None
         blob = self._app().send(DriveRequest(look=DriveRequest.Look(picture=True))).picture
         folder = self.evidence.blobs
         return folder.path(blob).read_bytes() if folder.has(blob) else None
@@ -140,7 +140,7 @@ class Session:
         if self._live is None:
             raise InputError('the app is not open; use it inside "with"')
         request = DryRunRequest(
-            job=self.compile(step), screen=self.state.screen, screenshot=self.picture()
+            job=self.compile(step), screen=self.state.screen, screenshot=self.picture() or b""
         )
         try:
             reply = self._live.DryRun(request)
@@ -215,11 +215,11 @@ class Session:
     def close(self, *, keep: bool = True) -> CaseRun:
         """The verdict on all the steps. If it is green, and with `keep`, the script is saved."""
         run, options = self._run, self._options
-        connection, self._connection, self._live = self._connection, None, None
+        stream, self._stream, self._live = self._stream, None, None
         with self._exits:
-            if connection is None:
+            if stream is None:
                 return run
-            run.result = connection.close()
+            run.result = stream.close()
         run.baselines = propose_baselines(self.entry, run.result, self.evidence.blobs)
         if keep and run.green and run.script_path:
             keep_script(run, edit_for(self.entry, run.result, options.mode), update=options.update)
@@ -235,12 +235,12 @@ class Session:
             options=self._options.for_executor(),
         )
 
-    def _app(self) -> Connection:
+    def _app(self) -> DriveStream:
         if self.dump:
             raise InputError("a saved screen cannot be acted on")
-        if self._connection is None:
+        if self._stream is None:
             raise InputError('the app is not open; use it inside "with"')
-        return self._connection
+        return self._stream
 
     def _new_variables(self) -> list[Variable]:
         """Those too that are made of one that has been defined again."""

@@ -18,7 +18,7 @@ from trodden.suites.places import Place, places_of
 
 _NO_SCRIPT = Path(os.devnull, "none")
 # Whatever the project file says, a tool plans every step, and pictures only a red one.
-_TOOL_SETTINGS = {"mode": "agent", "pictures": "few", "video": 0}
+_TOOL_SETTINGS: dict[str, Any] = {"mode": "agent", "pictures": "few", "video": 0}
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,5 @@
+"""`trodden audit`: looks for cases that cannot fail."""
+
 from typing import Annotated, Any
 
 from typer import Exit, Option

@@ -1,10 +1,11 @@
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+"""`trodden check`: finds mistakes in a project's files."""
+
 from typing import Any
 
 from typer import Exit
 
 from trodden.cli.flags import Cases, flags
+from trodden.errors import Unreachable
 
 
 @flags(
@@ -27,22 +28,13 @@ def check(cases: Cases = None, **given: Any) -> None:
     options = resolve_options(cases=cases, **given)
     options = replace(options, cases=options.cases or options.project.cases or (Path(),))
     out = Terminal()
-    with _blocked_if_unreachable() if options.server else nullcontext():
+    try:
         found = check_project(options)
+    except Unreachable as error:
+        out.line(("blocked: ", "bold magenta"), str(error))
+        raise Exit(3) from None
     for note in dict.fromkeys(found.notes):
         out.line(("note: ", "cyan"), note)
     found.problems.raise_any()
     unused = f" and {plural(found.unused_flows, 'unused sub-flow')}" if found.unused_flows else ""
     out.line((f"{plural(found.cases, 'case')}{unused} checked, no problem found", "green"))
-
-
-@contextmanager
-def _blocked_if_unreachable() -> Iterator[None]:
-    from trodden.errors import Unreachable
-    from trodden.terminal import Terminal
-
-    try:
-        yield
-    except Unreachable as error:
-        Terminal().line(("blocked: ", "bold magenta"), str(error))
-        raise Exit(3) from None

@@ -1,3 +1,5 @@
+"""`trodden doctor`: checks devices, the browser and the model."""
+
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -55,8 +57,8 @@ def _devices(options: "RunOptions", app: str | None) -> Sequence[str]:
 def _examine(
     devices: Sequence[str], app: str | None, options: "RunOptions"
 ) -> Iterator["Diagnosis"]:
+    from trodden.doctor.capabilities import CapabilityCheck
     from trodden.doctor.connections import check_model, reach, survey
-    from trodden.doctor.driver_test import DriverTest
     from trodden.hosting.stack import Stack
 
     with Stack() as stack:
@@ -64,7 +66,7 @@ def _examine(
             reached = reach(stack.device, device)
             yield reached
             if app and reached.state == "ok":
-                yield from DriverTest(stack.device, device, app).run()
+                yield from CapabilityCheck(stack.device, device, app).run()
         if not devices:
             yield from survey(stack.device)
     yield check_model(options.model_url, options.model_name)

@@ -1,3 +1,5 @@
+"""`trodden draft`: has the model draft cases from requirements."""
+
 from pathlib import Path
 from typing import Annotated, Any
 

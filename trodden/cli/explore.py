@@ -1,3 +1,5 @@
+"""`trodden explore`: walks an app and reports its faults."""
+
 from pathlib import Path
 from typing import Annotated, Any
 

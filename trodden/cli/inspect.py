@@ -1,3 +1,5 @@
+"""`trodden inspect`: shows a screen and tries steps on it."""
+
 from pathlib import Path
 from typing import Annotated, Any
 

@@ -1,1 +1,1 @@
-"""Checks what a run depends on, and tries a driver on the user's own device."""
+"""`trodden doctor`: checks what a run depends on, and tries a driver on the user's device."""

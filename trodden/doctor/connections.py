@@ -1,4 +1,4 @@
-"""Whether adb, WebDriverAgent, the browser and the model answer."""
+"""Checks that adb, WebDriverAgent, the browser and the model answer."""
 
 import json
 from collections.abc import Iterator

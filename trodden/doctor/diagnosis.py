@@ -1,4 +1,4 @@
-"""What one check found."""
+"""The outcome of one of the doctor's checks, with its remedy."""
 
 from dataclasses import dataclass
 from enum import StrEnum

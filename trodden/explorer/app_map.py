@@ -1,7 +1,7 @@
-"""What exploration has learnt of an app, and the routes through it that this predicts.
+"""The map of an app: its screens, where each control leads, and the routes that this predicts.
 
-Where a control leads depends on what has been done since the launch: the cart fills, and the
-orders ask for a log-in. So each passage is kept with the deeds that came before it.
+Where a control leads depends on what has been written since the launch: the cart fills, and the
+orders ask for a log-in. So each transition is kept with the writes that came before it.
 """
 
 import heapq
@@ -73,7 +73,7 @@ class AppMap:
         self.places: dict[str, MappedScreen] = {}
         self.states: dict[tuple[str, str, frozenset[str]], ScreenState] = {}
         self.links: dict[tuple[MappedScreen, MappedScreen], str] = {}
-        """The first control that led from one place to another."""
+        """The first control that led from one screen to another."""
         self.writes: dict[str, int] = {}
         """The controls that change data, with the actions that each takes."""
         self.start: ScreenState | None = None
@@ -96,7 +96,7 @@ class AppMap:
     def predicted(
         self, control: Control, writes: Writes, at: ScreenState | None = None
     ) -> list[Transition]:
-        """The outcomes that nothing seen so far rules out after these deeds."""
+        """The transitions that are still possible after these writes."""
         known = self.known(control)
         known = [transition for transition in known if transition.origin is at] or known
         latest = {
@@ -109,7 +109,7 @@ class AppMap:
         ]
 
     def reachable(self, origins: Sequence[RouteStep], *, with_writes: bool) -> Iterator[RouteStep]:
-        """Where one can get to, nearest first. With `doing`, also by deeds not yet done."""
+        """The reachable states, nearest first. `with_writes` allows routes that change data."""
         order = count()
         queue = [(origin.cost, next(order), origin) for origin in origins]
         heapq.heapify(queue)
@@ -142,7 +142,7 @@ class AppMap:
 
 
 def _rules_out(rival: Transition, transition: Transition, writes: Writes) -> bool:
-    """They ended differently, and in every deed that sets them apart these are the rival's."""
+    """They lead to different states, and `writes` match the rival's wherever the two differ."""
     if (rival.to, rival.fault) == (
         transition.to,
         transition.fault,

@@ -45,7 +45,7 @@ class Control:
 
     @property
     def kind(self) -> str:
-        """Shared by its likes on other screens."""
+        """Its role and name, which the same control has on every screen."""
         return _kind(self.element)
 
     @property
@@ -58,13 +58,13 @@ class Control:
 
 
 def is_password(element: Element) -> bool:
-    """Also while it shows its text."""
+    """True also for a password field that is showing its text."""
     named = element.role == tree_pb2.ROLE_FIELD and names_a_password(element.label)
     return named or element.input_type == "password"
 
 
 def place_of(screen: Screen) -> str:
-    """What a person would call one screen, in whichever state."""
+    """A key for the screen, the same in all its states: its path, title and dialog."""
     titles = screen.titles or [""]
     # A heading may go unnoticed at times, and the window's title then stands in for it.
     title = titles[-1] if contains(titles[-1], titles[0]) else titles[0]
@@ -73,7 +73,7 @@ def place_of(screen: Screen) -> str:
 
 
 def shape_of(screen: Screen) -> frozenset[str]:
-    """The same for the details of any two entries of a list."""
+    """The kinds of its controls, which the detail pages of a list's entries share."""
     return frozenset(_kind(element) for element in screen.elements if element.interactive)
 
 

@@ -1,4 +1,4 @@
-"""One exploration, from the first launch to the verified cases."""
+"""Runs an exploration, from the first launch to the verified cases."""
 
 import tempfile
 from collections.abc import Callable
@@ -114,7 +114,7 @@ class _Explorer:
             navigator.budget = None
             for finding in result.findings:
                 self._note(f"shortening the way to {finding.name}")
-                finding.intents = shortest_path(navigator, finding.found_fault)
+                finding.intents = shortest_path(navigator, finding.found)
                 result.checking_actions = navigator.actions - result.actions
         finally:
             with suppress(Unreachable):
@@ -151,9 +151,9 @@ class _Explorer:
         for place in list(navigator.app_map.places.values())[len(result.places) :]:
             result.places.append(place)
             self._note(f"action {place.found_at}: {place.title or place.location or 'a screen'}")
-        for found_fault in list(navigator.found_faults.values())[len(result.findings) :]:
-            result.findings.append(Reproduction(found_fault, found_fault.steps_taken))
-            self._note(f"action {found_fault.found_at}: {result.findings[-1].name}")
+        for found in list(navigator.faults.values())[len(result.findings) :]:
+            result.findings.append(Reproduction(found, found.steps_taken))
+            self._note(f"action {found.found_at}: {result.findings[-1].name}")
         result.actions, result.links = navigator.actions, dict(navigator.app_map.links)
         result.avoided = [
             each for each in navigator.avoided.values() if not navigator.app_map.tried(each[0])

@@ -30,7 +30,7 @@ class Fault:
     kind: str
     detail: str
     assertion: Inline = field(compare=False)
-    """What fails on it, and holds on a sound app."""
+    """A check that fails on the fault, and holds on a sound app."""
     unusable: bool = False
     """The screen is not worth exploring."""
     fatal: bool = False
@@ -62,7 +62,7 @@ def detect_dead_control(
 
 
 def _is_a_fault(incident: Incident) -> bool:
-    """An app may turn down a form or a visitor."""
+    """A rejected form or a denied visitor is no fault."""
     if incident.kind != Incident.KIND_PAGE_REFUSED:
         return True
     return not incident.detail.endswith(_ACCESS_DENIED) and not (
@@ -71,7 +71,7 @@ def _is_a_fault(incident: Incident) -> bool:
 
 
 def _severity(incident: Incident) -> tuple[bool, ...]:
-    """A cause before what follows from it."""
+    """Sorts a cause before its consequences."""
     return (
         incident.kind not in _FATAL,
         not incident.page,
@@ -80,7 +80,7 @@ def _severity(incident: Incident) -> tuple[bool, ...]:
 
 
 def _error_in_text(before: Screen, after: Screen) -> Fault | None:
-    """An error that only the screen's words tell of. A list's entries are data, not news."""
+    """An error message that is new on the screen. A list's entries do not count."""
     data = {text for e in after.elements for text in (*e.row, e.label * e.interactive, e.value)}
     old = " ".join([*before.titles, *before.lines])
     for line in (*after.lines, *after.titles):
@@ -98,5 +98,5 @@ def _error_in_text(before: Screen, after: Screen) -> Fault | None:
 
 
 def _appearance(screen: Screen) -> object:
-    """More than a run counts as an effect: such as a password field unmasked."""
+    """The screen's signature, plus changes that a run ignores, such as an unmasked password."""
     return signature(screen), [(e.input_type, e.link) for e in screen.elements]

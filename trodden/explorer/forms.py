@@ -65,7 +65,7 @@ class FormFiller:
         return _logs_in(control) and any(self._datum(each, control) for each in passwords)
 
     def _intent(self, screen: Screen, index: int, verb: str) -> str | None:
-        """A choice that no wording makes is slow to find out, and is met again at each sending."""
+        """Remembers a choice for which no intent works, since that is slow to find out."""
         element = screen.elements[index]
         if (element.id, verb) in self._unchoosable:
             return None

@@ -1,4 +1,4 @@
-"""Heads for a goal: the planner says which control serves it, and exploration does the rest."""
+"""Follows --goal by asking the planner which control to use next."""
 
 from trodden.authoring.workspace import Workspace
 from trodden.errors import InputError

@@ -1,4 +1,4 @@
-"""Uses one control at a time, as a step of a case would, and tells the atlas what came of it."""
+"""Uses one control at a time through a session, and records the outcome in the map."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -62,7 +62,7 @@ class Navigator:
         """All of them: also launches, going back and dismissing interruptions."""
         self.writes: Writes = frozenset()
         self.steps_taken: list[str] = []
-        self.found_faults: dict[str, FoundFault] = {}
+        self.faults: dict[str, FoundFault] = {}
         self.fault: Fault | None = None
         """Of the last move."""
         self.avoided: dict[str, tuple[Control, MappedScreen, str]] = {}
@@ -77,7 +77,7 @@ class Navigator:
         return self._app.state.screen if self._app else Screen()
 
     def origins(self) -> list[RouteStep]:
-        """Here, and where going back would lead."""
+        """The present state, and those that going back would lead to."""
         reachable = [RouteStep(self.state, self.writes)]
         for state in reversed(self._history[-3:]):
             reachable.append(
@@ -292,8 +292,8 @@ class Navigator:
         self.state = self.app_map.states.setdefault(key, ScreenState(place, shape_of(screen)))
         self.state.controls |= controls
         if fault and judged:
-            found_fault = FoundFault(fault, place, self.actions, list(self.steps_taken))
-            self.found_faults.setdefault(fault.key, found_fault)
+            found = FoundFault(fault, place, self.actions, list(self.steps_taken))
+            self.faults.setdefault(fault.key, found)
         return self.state
 
     def _allowed(self, screen: Screen, place: MappedScreen) -> dict[str, Control]:

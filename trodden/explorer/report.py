@@ -1,4 +1,4 @@
-"""What an exploration leaves behind: exploration.json, map.html and the cases."""
+"""Writes an exploration's output: exploration.json, map.html and the cases."""
 
 import json
 import shlex
@@ -93,12 +93,12 @@ def _map(found: Exploration, document: Document) -> str:
 
 
 def _finding(finding: Reproduction) -> Document:
-    found_fault = finding.found_fault
+    found = finding.found
     return {
-        "kind": found_fault.fault.kind,
-        "detail": found_fault.fault.detail,
-        "screen": found_fault.place.number,
-        "found_at": found_fault.found_at,
+        "kind": found.fault.kind,
+        "detail": found.fault.detail,
+        "screen": found.place.number,
+        "found_at": found.found_at,
         "steps": finding.intents,
         "case": f"cases/{finding.file_name}" if finding.verified else None,
     }

@@ -1,4 +1,4 @@
-"""Decides which controls exploration leaves alone. In doubt, it does."""
+"""Decides which controls are too risky for exploration to use. In doubt, it avoids one."""
 
 import re
 from collections.abc import Sequence

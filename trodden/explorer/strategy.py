@@ -1,4 +1,4 @@
-"""Chooses the control to try next, and the way there."""
+"""Chooses the control to try next, and the route to it."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -14,7 +14,7 @@ _MOST_FAILURES = 3
 _MOST_ENTRIES = 12
 _MOST_SCROLLS = 5
 _GOAL_BONUS = 3
-"""For a control that speaks of the goal, in actions."""
+"""How many more actions a control may cost if its label matches the goal."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Strategy:
         """What each screen said after each scroll."""
 
     def next_candidate(self) -> Candidate | None:
-        """A log-in hides what a visitor sees, so it waits until that is used up."""
+        """Logging in waits until all that a visitor sees has been tried."""
         origins = self._navigator.origins()
         near = list(self._map.reachable(origins, with_writes=False))
         for wanted in (self._is_new, self._is_a_log_in, self._may_have_changed):
@@ -107,7 +107,7 @@ class Strategy:
         return candidate.at.cost + later + leaves - _GOAL_BONUS * relevant
 
     def _is_new_at_all(self, control: Control) -> bool:
-        """And no mere second link to a known address, or twin of a control that works."""
+        """Untried, and neither a second link to a known address nor a copy of a known control."""
         second = (
             self._map.known(control)
             if control.link_pattern

@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -25,22 +26,20 @@ class InProcess:
     """
 
     def __init__(self, model_url: str | None = None, model: str | None = None) -> None:
+        self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
+        self._stop: Future[None] = Future()
+        self._thread = threading.Thread(target=self._serve, name="trodden", daemon=True)
         self._perception: Any = _AsyncStub(lambda: _build("perception"))
         self._planner: Any = _AsyncStub(lambda: _build("planner", model_url, model))
-        self.perception: PerceptionServiceStub = self._blocking(self._perception)
-        self.planner: PlannerServiceStub = self._blocking(self._planner)
-        self.executor: ExecutorServiceStub = self._blocking(_AsyncStub(self._build_executor))
-        """Has only Validate."""
-        self.live: LiveServiceStub = self._blocking(_AsyncStub(self._build_executor))
-        """Has no Drive."""
+        stubs = self._perception, self._planner, _AsyncStub(self._build_executor)
+        blocking: list[Any] = [_BlockingStub(stub, self._runner.get_loop()) for stub in stubs]
+        self.perception: PerceptionServiceStub = blocking[0]
+        self.planner: PlannerServiceStub = blocking[1]
+        self.executor: ExecutorServiceStub = blocking[2]
+        self.live: LiveServiceStub = blocking[2]
+        """These two have only Validate, DryRun and CheckPlan."""
 
     def __enter__(self) -> Self:
-        self._runner, self._stop = (
-            asyncio.Runner(loop_factory=asyncio.new_event_loop),
-            Future[None](),
-        )
-        self._loop = self._runner.get_loop()
-        self._thread = threading.Thread(target=self._serve, name="trodden", daemon=True)
         self._thread.start()
         return self
 
@@ -60,9 +59,6 @@ class InProcess:
         from executor_svc.offline import OfflineCalls
 
         return OfflineCalls(self._perception, self._planner)
-
-    def _blocking(self, stub: "_AsyncStub") -> Any:
-        return _BlockingStub(stub, lambda: self._loop)
 
 
 class _AsyncStub:
@@ -87,15 +83,14 @@ class _AsyncStub:
             await self._servicer.close()
 
 
+@dataclass
 class _BlockingStub:
-    def __init__(self, stub: _AsyncStub, loop: Callable[[], asyncio.AbstractEventLoop]) -> None:
-        self._stub, self._loop = stub, loop
+    stub: _AsyncStub
+    loop: asyncio.AbstractEventLoop
 
     def __getattr__(self, method: str) -> Any:
-        call = getattr(self._stub, method)
-        return lambda request, **_: asyncio.run_coroutine_threadsafe(
-            call(request), self._loop()
-        ).result()
+        call = getattr(self.stub, method)
+        return lambda request: asyncio.run_coroutine_threadsafe(call(request), self.loop).result()
 
 
 def _build(name: str, model_url: str | None = None, model: str | None = None) -> object:

@@ -1,4 +1,4 @@
-"""The four services inside this process, or a connection to a deployed executor."""
+"""`Stack`: starts the four services in this process, or connects to a deployed executor."""
 
 import asyncio
 import os

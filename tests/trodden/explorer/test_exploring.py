@@ -68,7 +68,7 @@ def test_each_kind_of_breakdown_is_told_apart_and_verified(lab, stack):
         "/hedge": "<h1>哎呀，出错了</h1>",
     }
     found = explore(ExploreSettings(Workspace.for_tool(app=lab.url, timeout=1)), stack)
-    assert [(f.found_fault.fault.kind, f.intents, f.verified) for f in found.findings] == [
+    assert [(f.found.fault.kind, f.intents, f.verified) for f in found.findings] == [
         ("crash", ['Tap "Rake"'], True),
         ("error", ['Tap "Pond"'], True),
         ("blank", ['Tap "Lawn"'], True),
@@ -95,7 +95,7 @@ def test_on_a_phone_it_logs_in_and_finds_a_crash(platform, tmp_path, monkeypatch
             )
         )
     write(found, tmp_path / "out")
-    assert [(f.found_fault.fault.kind, len(f.intents), f.verified) for f in found.findings] == [
+    assert [(f.found.fault.kind, len(f.intents), f.verified) for f in found.findings] == [
         ("crash", 2, True)
     ]
     assert ("login", "demo") in app.log
@@ -123,7 +123,7 @@ def test_a_way_too_long_for_a_case_costs_no_finding(lab, stack, monkeypatch):
     lab.pages["/"], lab.statuses["/pond"] = "<h1>Gate</h1><a href=/pond>Pond</a>", 500
     monkeypatch.setattr(exploration, "shortest_path", lambda *_: ['Tap "Pond"'] * 5000)
     found = explore(ExploreSettings(Workspace.for_tool(app=lab.url)), stack)
-    assert [(f.found_fault.fault.kind, f.verified) for f in found.findings] == [("error", False)]
+    assert [(f.found.fault.kind, f.verified) for f in found.findings] == [("error", False)]
 
 
 def test_an_app_that_cannot_be_reached_blocks(lab, stack):

@@ -29,7 +29,7 @@ class CannotTry(Exception):
     """The screen offers no harmless way to try a capability."""
 
 
-class DriverTest:
+class CapabilityCheck:
     def __init__(self, agent: DeviceServiceStub, device: str, app: str) -> None:
         self._agent, self._device, self._app = agent, device, app
         self._session, self._seen, self._tree = "", pb.Observation(), tree_pb2.Tree()

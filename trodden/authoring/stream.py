@@ -18,7 +18,7 @@ from trodden_core.v1.live_pb2 import AppState, DriveRequest
 from trodden_core.v1.result_pb2 import CaseResult
 
 
-class Connection:
+class DriveStream:
     """Raises `Unreachable` once the session has ended, which `result` then tells of."""
 
     def __init__(self, stack: Stack, evidence: blobs.BlobFolder) -> None:
