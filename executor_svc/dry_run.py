@@ -1,20 +1,15 @@
 """Runs a step on a given screen, with no device, to show what a run would do there."""
 
-import asyncio
-from collections.abc import AsyncIterator
-
 from executor_svc.case_run import CaseRun
 from executor_svc.compiled_case import compile_case
+from executor_svc.frozen_device import FrozenDevice
 from executor_svc.peers import Peers
 from executor_svc.steps.cached_plans import Answer, CachedPlans
-from trodden_core.rpc import blobs
-from trodden_core.v1 import device_pb2 as pb
 from trodden_core.v1.executor_pb2 import Options, RunEvent
 from trodden_core.v1.live_pb2 import DryRunRequest, DryRunResponse
 from trodden_core.v1.result_pb2 import StepResult
 
 _NO_WAITING = Options(timeout_ms=20, few_pictures=True, video_seconds=-1)
-_UNCHANGED = pb.Observation(revision=1)
 
 
 async def dry_run(request: DryRunRequest, peers: Peers) -> DryRunResponse:
@@ -54,31 +49,3 @@ class _NoCachedPlans(CachedPlans):
 
     async def save(self, *_: object) -> None:
         return None
-
-
-class FrozenDevice:
-    """A device agent that accepts any action and never reports a new screen."""
-
-    def __init__(self, picture: bytes) -> None:
-        self._picture = picture
-
-    async def Prepare(self, request: object, **_: object) -> pb.PrepareResponse:
-        return pb.PrepareResponse()
-
-    async def Open(self, request: object, **_: object) -> pb.OpenResponse:
-        return pb.OpenResponse(session="frozen", observation=_UNCHANGED)
-
-    async def Observe(self, request: pb.ObserveRequest, **_: object) -> pb.ObserveResponse:
-        await asyncio.sleep(request.wait_ms / 1000)
-        return pb.ObserveResponse(observation=_UNCHANGED)
-
-    async def Act(self, request: object, **_: object) -> pb.ActResponse:
-        return pb.ActResponse(delivery=pb.DELIVERY_DELIVERED, observation=_UNCHANGED)
-
-    async def Capture(self, request: object, **_: object) -> AsyncIterator[pb.CaptureResponse]:
-        blob = blobs.describe(self._picture, "image/png")
-        for chunk in blobs.chunks(blob, self._picture) if self._picture else ():
-            yield pb.CaptureResponse(chunk=chunk)
-
-    async def Close(self, request: object, **_: object) -> pb.CloseResponse:
-        return pb.CloseResponse()

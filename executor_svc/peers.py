@@ -16,7 +16,7 @@ from trodden_core.rpc.channels import explain
 from trodden_core.v1.blob_pb2 import Blob
 
 if TYPE_CHECKING:
-    from executor_svc.dry_run import FrozenDevice
+    from executor_svc.frozen_device import FrozenDevice
     from executor_svc.runs.leased_device import LeasedDevice
     from trodden_core.v1.perception_pb2_grpc import PerceptionServiceAsyncStub
     from trodden_core.v1.planner_pb2_grpc import PlannerServiceAsyncStub

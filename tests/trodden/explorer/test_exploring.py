@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import trodden
-from tests.support.endpoint import NOTHING, Endpoint, candidates, pick
+from tests.support.endpoint import NOTHING, Endpoint, errands, pick
 from tests.support.standins.devices import PLATFORMS, stand_in
 from tests.support.standins.phone import APP
 from trodden.authoring.workspace import Workspace
@@ -107,7 +107,7 @@ def test_a_model_leads_to_the_goal_but_never_to_harm_and_the_budget_holds(lab, s
     lab.pages = SOUND
     endpoint = Endpoint()
     try:
-        endpoint.script(candidates(("open", "the flowers")), pick("Beds", "leads there"), NOTHING)
+        endpoint.script(errands(("open", "the flowers")), pick("Beds", "leads there"), NOTHING)
         workspace = Workspace.for_tool(app=lab.url, model_url=endpoint.url, model_name="any")
         found = explore(ExploreSettings(workspace, budget=2, goal="see the flowers"), stack)
     finally:
