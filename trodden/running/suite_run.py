@@ -45,12 +45,8 @@ def connect(
         if stack is None:
             from trodden.hosting.stack import Stack
 
-            stack = Stack(
-                options.server,
-                model_url=options.model_url,
-                model=options.model_name,
-                first_device=suite.entries[0].device if to_run and suite.entries else "",
-            )
+            first_device = suite.entries[0].device if to_run and suite.entries else ""
+            stack = Stack.of(options, first_device)
             try:
                 closing.enter_context(stack)
             except OSError as error:

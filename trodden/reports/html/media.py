@@ -1,4 +1,4 @@
-"""The pictures and videos inside the page, which opens as slowly as it is large."""
+"""Chooses the pictures and videos that report.html embeds, within its size limit."""
 
 from collections.abc import Iterable, Iterator
 
