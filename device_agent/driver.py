@@ -5,9 +5,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from trodden_core.v1 import action_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.device_pb2 import App, Device, Incident, Trace
 from trodden_core.v1.tree_pb2 import Node, Tree
+
+VECTORS = {
+    action_pb2.DIRECTION_UP: (0, -1),
+    action_pb2.DIRECTION_DOWN: (0, 1),
+    action_pb2.DIRECTION_LEFT: (-1, 0),
+    action_pb2.DIRECTION_RIGHT: (1, 0),
+}
 
 
 class DeviceError(Exception):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
+from device_agent.driver import VECTORS
 from device_agent.phone.nodes import box_of, path_to_root, subtree, windows, words_of
 from trodden_core.screens.geometry import Box
 from trodden_core.text import contains
@@ -11,12 +12,6 @@ from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.tree_pb2 import Node, Tree
 
 Direction: TypeAlias = action_pb2.Direction.ValueType
-VECTORS: dict[Direction, tuple[int, int]] = {
-    action_pb2.DIRECTION_UP: (0, -1),
-    action_pb2.DIRECTION_DOWN: (0, 1),
-    action_pb2.DIRECTION_LEFT: (-1, 0),
-    action_pb2.DIRECTION_RIGHT: (1, 0),
-}
 _BARS = (pb.ROLE_BAR, pb.ROLE_NAVIGATION)
 _CONTROLS = (pb.ROLE_FIELD, pb.ROLE_CHECKBOX, pb.ROLE_SWITCH, pb.ROLE_SELECT, pb.ROLE_SLIDER)
 

@@ -1,4 +1,4 @@
-"""Carries out one action on a page."""
+"""Performs an action on a web page, with real pointer and keyboard events."""
 
 import asyncio
 import time
@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import FileChooser
 
-from device_agent.driver import Refused, ReplyLost, TargetMoved
+from device_agent.driver import VECTORS, Refused, ReplyLost, TargetMoved
 from device_agent.web.pointer import Finger, Mouse, Point, Pointer
 from device_agent.web.profile import Profile
 from device_agent.web.site import Site
@@ -36,12 +36,6 @@ _KEYS = {
     "right": "ArrowRight",
     "home": "Home",
 }
-_VECTORS = {
-    action_pb2.DIRECTION_UP: (0, -1),
-    action_pb2.DIRECTION_DOWN: (0, 1),
-    action_pb2.DIRECTION_LEFT: (-1, 0),
-    action_pb2.DIRECTION_RIGHT: (1, 0),
-}
 
 
 @dataclass(frozen=True)
@@ -63,7 +57,7 @@ class _Aim:
     """The one kind of pointer that the widget there listens to, if it is particular."""
 
 
-class Performance:
+class PageActions:
     """One action. It knows whether anything was sent, which decides what a failure means."""
 
     def __init__(self, profile: Profile, site: Site, files: Mapping[str, Path]) -> None:
@@ -99,18 +93,18 @@ class Performance:
             case "clear_text":
                 await self._type(target, "", clear=True)
             case "select":
-                await self._change(target, "selectOption", target.handle, action.select.option)
+                await self._command(target, "selectOption", target.handle, action.select.option)
             case "press_key":
                 await self._press_key(target, action.press_key.key)
             case "swipe":
                 await self._swipe(target, *_vector(action.swipe.direction))
             case "scroll" if action.scroll.through:
-                await self._change(target, "readLists")
+                await self._command(target, "readLists")
             case "scroll":
                 vector = _vector(action.scroll.direction)
-                await self._change(target, "scrollPage", target.handle, *vector)
+                await self._command(target, "scrollPage", target.handle, *vector)
             case "scroll_to":
-                await self._change(target, "scrollToNode", target.handle)
+                await self._command(target, "scrollToNode", target.handle)
             case "drag":
                 await self._drag(target, to)
             case "upload":
@@ -124,20 +118,20 @@ class Performance:
             case "open_link":
                 await self._open(target, action.open_link.url)
             case "hide_keyboard":
-                await self._change(target, "blur")
+                await self._command(target, "blur")
             case other:
                 raise Refused(f"a browser cannot {other or 'do nothing'}")
 
-    async def _ask(self, target: Target, function: str, *args: object) -> Any:
+    async def _query(self, target: Target, function: str, *args: object) -> Any:
         return await self._tab.call(target.document, function, *args)
 
-    async def _change(self, target: Target, function: str, *args: object) -> Any:
+    async def _command(self, target: Target, function: str, *args: object) -> Any:
         self._sent = True
-        return await self._ask(target, function, *args)
+        return await self._query(target, function, *args)
 
     async def _aim(self, target: Target, **options: object) -> _Aim | None:
         """None if the page has dealt with the press by itself."""
-        found = await self._ask(target, "aim", target.handle, options | {"spot": target.spot})
+        found = await self._query(target, "aim", target.handle, options | {"spot": target.spot})
         if found is None:
             return None
         point, document = {"x": found["x"], "y": found["y"]}, target.document
@@ -180,7 +174,7 @@ class Performance:
         tab, keyboard = self._tab, self._tab.page.keyboard
         secret = any(each in text for each in self._profile.secrets)
         options = {"replace": clear, "secret": secret}
-        method = await self._ask(target, "beginTyping", target.handle, text, options)
+        method = await self._query(target, "beginTyping", target.handle, text, options)
         self._sent = True
         if method == "delete":
             await tab.answer(keyboard.press("Backspace"))
@@ -204,7 +198,7 @@ class Performance:
     async def _press_key(self, target: Target, key: str) -> None:
         if key not in _KEYS:
             raise Refused(f"there is no key {key!r}; there are {', '.join(_KEYS)}")
-        await self._ask(target, "focusOn" if target.handle else "beginAction", target.handle)
+        await self._query(target, "focusOn" if target.handle else "beginAction", target.handle)
         self._sent = True
         await self._tab.answer(self._tab.page.keyboard.press(_KEYS[key]))
 
@@ -219,7 +213,7 @@ class Performance:
             min(max(x + right * max(abs(dx), 100), 1), whole.width - 1),
             min(max(y + down * max(abs(dy), 100), 1), whole.height - 1),
         )
-        await self._stroke(self._pointer(aim.follows), Point(x - dx, y - dy), end)
+        await self._move_pointer(self._pointer(aim.follows), Point(x - dx, y - dy), end)
 
     async def _drag(self, target: Target, to: Target | None) -> None:
         if to is None:
@@ -243,7 +237,7 @@ class Performance:
         finally:
             await pointer.up()
 
-    async def _stroke(self, pointer: Pointer, start: Point, end: Point) -> None:
+    async def _move_pointer(self, pointer: Pointer, start: Point, end: Point) -> None:
         self._sent = True
         await pointer.down(start)
         for point in start.towards(end):
@@ -264,13 +258,13 @@ class Performance:
         page.on("filechooser", opened)
         try:
             await self._tab.answer(page.title())  # Playwright is listening once this is answered.
-            if not await self._change(target, "openChooser", target.handle):
+            if not await self._command(target, "openChooser", target.handle):
                 await self._press(target)
             if not await signal.until(lambda: choosers, time.monotonic() + _CHOOSER_SECONDS):
                 raise ReplyLost("the target was tapped, and asked for no file")
         finally:
             page.remove_listener("filechooser", opened)
-        await self._ask(target, "beginAction")
+        await self._query(target, "beginAction")
         await self._tab.answer(choosers[0].set_files(self._files[name]))
 
     async def _back(self, target: Target) -> None:
@@ -289,7 +283,7 @@ class Performance:
         url = self._site.resolve(link)
         if urlsplit(url).scheme not in ("http", "https", urlsplit(self._site.address).scheme):
             raise Refused(f"{link} is no web address")
-        if refusal := self._site.fence.refusal(url):
+        if refusal := self._site.allowed_hosts.refusal(url):
             raise Refused(refusal)
         await self._begin(target)
         await self._navigate("Page.navigate", url=url)
@@ -297,7 +291,7 @@ class Performance:
     async def _begin(self, target: Target) -> None:
         """A navigation within the document is answered by the page's scripts."""
         if self._tab.ready_document(target.document.frame) and not self._tab.halted:
-            await self._ask(target, "beginAction")
+            await self._query(target, "beginAction")
 
     async def _navigate(self, method: str, **params: object) -> None:
         self._sent = True
@@ -309,7 +303,7 @@ class Performance:
         width, height = (long, short) if landscape else (short, long)
         self._sent = True
         await self._profile.resize(width, height)
-        await self._ask(target, "resized")
+        await self._query(target, "resized")
 
     def _main(self) -> Document:
         if document := self._tab.ready_document(self._tab.main_frame):
@@ -318,9 +312,9 @@ class Performance:
 
 
 def _vector(direction: action_pb2.Direction.ValueType) -> tuple[int, int]:
-    if direction not in _VECTORS:
+    if direction not in VECTORS:
         raise Refused("a direction is needed")
-    return _VECTORS[direction]
+    return VECTORS[direction]
 
 
 def _split_for_keys(text: str) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""Gathers what the page's documents report of each action into a `Trace`."""
+"""Gathers the requests and page changes that each action caused into a `Trace`."""
 
 from device_agent.web.site import Site
 from device_agent.web.tab import Json
@@ -14,7 +14,7 @@ class Activities:
         """What each has reported since the last snapshot."""
         self._lists = Trace()
 
-    def hear_state(self, state: Json, action: int) -> None:
+    def receive_state(self, state: Json, action: int) -> None:
         """An activity that is reported again replaces itself, and any other has nothing pending."""
         earlier = self._documents.get(state["document"], Trace()).activities
         trace = Trace(background=state["background"], partial_list=state["partial_list"])
@@ -23,7 +23,7 @@ class Activities:
         trace.activities.extend(each for each in earlier if each.action not in again)
         self._documents[state["document"]] = trace
 
-    def hear_lists(self, lines: list[str], complete: bool) -> None:
+    def receive_lists(self, lines: list[str], complete: bool) -> None:
         self._lists = Trace(listed=lines, listed_all=complete)
 
     def take(self) -> Trace:
@@ -35,7 +35,7 @@ class Activities:
 
     def _activity(self, facts: Json, action: int) -> Activity:
         answered, unanswered = (
-            [request for request in facts[key] if is_the_apps(self._site, request)]
+            [request for request in facts[key] if is_app_request(self._site, request)]
             for key in ("answered", "open")
         )
         return Activity(
@@ -66,7 +66,7 @@ def request_name(site: Site, method: str, url: str) -> str:
     return f"{method} {site.shorten(url).partition('?')[0]}"
 
 
-def is_the_apps(site: Site, request: Json) -> bool:
+def is_app_request(site: Site, request: Json) -> bool:
     """Whether a request goes to the app's own API, on whatever host, and not to a third party.
 
     Analytics are posted and forgotten, or are sent by the third party's own script.

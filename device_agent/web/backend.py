@@ -1,4 +1,4 @@
-"""The browser as a device."""
+"""The web backend: keeps Chromium running, and gives each case a fresh browser profile."""
 
 import asyncio
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from device_agent.driver import Driver, Launch, Unreachable
-from device_agent.web.fence import REFUSED, Fence
+from device_agent.web.allowed_hosts import REFUSED, AllowedHosts
 from device_agent.web.options import Options
 from device_agent.web.site import Site
 from trodden_core.v1.device_pb2 import Device
@@ -21,7 +21,7 @@ class WebBackend:
     """Gives each case a fresh profile of one long-lived Chromium."""
 
     def __init__(self) -> None:
-        self._fence = Fence.from_environment()
+        self._allowed_hosts = AllowedHosts.from_environment()
         self._chromium: Chromium | None = None
         self._spares: dict[Options, Profile] = {}
         self._lock = asyncio.Lock()
@@ -43,8 +43,8 @@ class WebBackend:
     async def launch(self, url: str, launch: Launch) -> Driver:
         from device_agent.web.driver import WebDriver
 
-        options, site = Options.parse(url), Site(launch.app.id, self._fence)
-        if refusal := self._fence.refusal(site.address):
+        options, site = Options.parse(url), Site(launch.app.id, self._allowed_hosts)
+        if refusal := self._allowed_hosts.refusal(site.address):
             raise Unreachable(refusal)
         async with self._lock:
             profile = await self._fresh_profile(replace(options, login=site.login))
@@ -53,7 +53,7 @@ class WebBackend:
             await driver.open()
         except BaseException as error:
             await driver.close()
-            if self._fence.hosts and REFUSED in str(error):
+            if self._allowed_hosts.hosts and REFUSED in str(error):
                 raise Unreachable(
                     f"{site.address} redirects to a host that is not among the device agent's "
                     "TRODDEN_ALLOWED_HOSTS"
@@ -70,7 +70,7 @@ class WebBackend:
     def _browser(self) -> "Chromium":
         from device_agent.web.browser import Chromium
 
-        self._chromium = self._chromium or Chromium(self._fence.flags())
+        self._chromium = self._chromium or Chromium(self._allowed_hosts.flags())
         return self._chromium
 
     async def _fresh_profile(self, options: Options) -> "Profile":

@@ -19,9 +19,8 @@ from playwright.async_api import (
 )
 
 from device_agent.driver import Unreachable
-from device_agent.web.concealing import script
 from device_agent.web.options import Login, Options
-from device_agent.web.scripts import page_script
+from device_agent.web.scripts import page_script, script
 
 _NAMES = (
     "chromium",
@@ -125,7 +124,7 @@ class Chromium:
             user_agent=_user_agent(browser.version, options),
             http_credentials=_credentials(options.login) if options.login else None,
         )
-        await context.add_init_script(script("unseen"))
+        await context.add_init_script(script("conceal_hooks"))
         await context.add_init_script(page_script())
         return context
 

@@ -1,4 +1,4 @@
-"""The browser's own alert, confirm and prompt, shown and worked like any other dialog."""
+"""Shows the browser's own alert, confirm and prompt as an ordinary dialog, and answers them."""
 
 from contextlib import suppress
 

@@ -1,4 +1,4 @@
-"""One web app in one browser profile, from launch to close."""
+"""The web driver: launches, observes and operates one app in one browser profile."""
 
 import math
 import time
@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from playwright.async_api import Error
 
 from device_agent.driver import Frame, Launch, Refused, Snapshot, TargetMoved, Unreachable
-from device_agent.web.actions import Performance, Target
-from device_agent.web.camera import Showing, screenshot
+from device_agent.web.actions import PageActions, Target
 from device_agent.web.dialogs import NativeDialog
-from device_agent.web.journal import Journal
+from device_agent.web.page_events import PageEvents
 from device_agent.web.profile import Profile
-from device_agent.web.reader import Reader
+from device_agent.web.screencast import TreeInterval, screenshot
 from device_agent.web.site import Site
 from device_agent.web.tab import Document, Interrupted, Tab
+from device_agent.web.tree_reader import TreeReader
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.screens.geometry import Box
 from trodden_core.v1.action_pb2 import Action
@@ -31,15 +31,15 @@ class WebDriver:
         self._profile = profile
         self._site = site
         self._launch = launch
-        self._journal = Journal(site)
-        self._reader = Reader(site, profile.signal)
+        self._events = PageEvents(site)
+        self._reader = TreeReader(site, profile.signal)
         self._tree: Tree | None = None
         self._dialog: NativeDialog | None = None
         self._typed: set[str] = set()
-        self._showings: deque[tuple[Tree, Showing]] = deque(maxlen=_PICTURED_TREES)
+        self._intervals: deque[tuple[Tree, TreeInterval]] = deque(maxlen=_PICTURED_TREES)
         self._acted = time.monotonic()
-        profile.report_to(self._journal)
-        profile.camera.video_seconds = launch.video_seconds
+        profile.report_to(self._events)
+        profile.screencast.video_seconds = launch.video_seconds
 
     async def open(self) -> None:
         """Returns when the app's server has answered. The page loads while it is first observed."""
@@ -65,21 +65,21 @@ class WebDriver:
         if before is not None and tree is not before and tree == before:
             tree = before
         if tree is before:
-            self._showings[-1][1].ended = math.inf
+            self._intervals[-1][1].ended = math.inf
         else:
-            self._end_showing()
-            self._showings.append((tree, Showing(self._acted, time.monotonic())))
+            self._end_interval()
+            self._intervals.append((tree, TreeInterval(self._acted, time.monotonic())))
         self._tree = tree
-        appeared, tab = self._journal.take_appeared(before), self._profile.tab
+        appeared, tab = self._events.take_appeared(before), self._profile.tab
         navigating = tab.main_frame in tab.navigations
         return Snapshot(
             tree,
             [text for text, _ in appeared],
-            self._journal.take_incidents(),
+            self._events.take_incidents(),
             self._site.foreign_host(self._reader.url),
             self._reader.offline,
             self._reader.pending and not tab.halted,
-            self._journal.take_trace([origin for _, origin in appeared], navigating),
+            self._events.take_trace([origin for _, origin in appeared], navigating),
         )
 
     async def wait_for_change(self, timeout: float) -> None:
@@ -90,8 +90,8 @@ class WebDriver:
         profile, tab = self._profile, self._profile.tab
         await profile.conceal()
         profile.changed, self._acted = True, time.monotonic()
-        tab.action = self._journal.begin_action()
-        self._end_showing()
+        tab.action = self._events.begin_action()
+        self._end_interval()
         if action.input_text.text:
             self._typed.add(action.input_text.text)
         if tab.dialog:
@@ -104,26 +104,28 @@ class WebDriver:
             leaving = has_trait(action, Trait.NAVIGATES)
             target = self._target(tab, node) if node and not leaving else self._page(tab, leaving)
             end = self._target(tab, to) if to else None
-            await Performance(profile, self._site, self._launch.files).run(action, target, end)
+            await PageActions(profile, self._site, self._launch.files).run(action, target, end)
         return None
 
     def conceal(self, secrets: Sequence[str]) -> None:
         self._profile.secrets = sorted({*self._profile.secrets, *filter(None, secrets)}) or ()
 
     async def picture(self, tree: Tree) -> Frame | None:
-        showings = (showing for each, showing in reversed(self._showings) if each is tree)
-        return await self._profile.camera.picture(next(showings, Showing(0, time.monotonic())))
+        intervals = (interval for each, interval in reversed(self._intervals) if each is tree)
+        return await self._profile.screencast.picture(
+            next(intervals, TreeInterval(0, time.monotonic()))
+        )
 
     async def screenshot(self) -> Frame | None:
         await self._profile.conceal()
         return await screenshot(self._profile.tab, self._profile.options.scale)
 
     async def recent_frames(self) -> Sequence[Frame]:
-        return self._profile.camera.recent_frames()
+        return self._profile.screencast.recent_frames()
 
     async def close(self) -> Sequence[str]:
         await self._profile.close()
-        lines = list(self._journal.log)
+        lines = list(self._events.log)
         for text in sorted(self._typed, key=len, reverse=True):
             if len(text) > 2:
                 lines = [line.replace(text, "[typed]") for line in lines]
@@ -148,7 +150,7 @@ class WebDriver:
             await profile.signal.until(profile.is_readable, min(deadline, profile.new_tab_until))
             await profile.signal.until(profile.is_readable, deadline)
             tab, profile.changed = profile.tab, False
-            tab.action = self._journal.action
+            tab.action = self._events.action
             if tab.dialog:
                 if self._dialog is None or self._dialog.dialog is not tab.dialog:
                     self._dialog = NativeDialog(tab.dialog, self._tree or self._blank())
@@ -179,7 +181,7 @@ class WebDriver:
             await profile.probe()
             if time.monotonic() < deadline or not profile.alive:
                 return None
-            self._journal.incident(Incident.KIND_NOT_RESPONDING, "the page is frozen")
+            self._events.incident(Incident.KIND_NOT_RESPONDING, "the page is frozen")
             return self._still_loading()
         if moved_on():
             return None if time.monotonic() < deadline or tab.halted else self._still_loading()
@@ -187,10 +189,10 @@ class WebDriver:
             self._site.moved_to(self._reader.url)
         return tree
 
-    def _end_showing(self) -> None:
-        if self._showings:
-            showing = self._showings[-1][1]
-            showing.ended = min(showing.ended, time.monotonic())
+    def _end_interval(self) -> None:
+        if self._intervals:
+            interval = self._intervals[-1][1]
+            interval.ended = min(interval.ended, time.monotonic())
 
     def _blank(self) -> Tree:
         options = self._profile.options

@@ -1,4 +1,4 @@
-"""What a `web://` URL asks for."""
+"""Parses a `web://` device URL into the browser's size, touch, scale and locale."""
 
 import re
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""A finger and a mouse, as real input events."""
+"""Sends touch and mouse input to a page through DevTools."""
 
 import asyncio
 from collections.abc import Iterator

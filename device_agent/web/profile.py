@@ -1,4 +1,4 @@
-"""One case's browser profile: its tabs, and all that they report."""
+"""One case's browser context: tracks its tabs and dialogs, and routes their events."""
 
 import asyncio
 import time
@@ -10,10 +10,10 @@ from playwright.async_api import BrowserContext, Dialog, Error, Page
 
 from device_agent.driver import Unreachable
 from device_agent.web.browser import Chromium, first_line
-from device_agent.web.camera import Camera
-from device_agent.web.concealing import conceal_script
-from device_agent.web.journal import Journal
 from device_agent.web.options import Options
+from device_agent.web.page_events import PageEvents
+from device_agent.web.screencast import Screencast
+from device_agent.web.scripts import conceal_script
 from device_agent.web.tab import Interrupted, Tab
 from device_agent.web.waiting import Signal
 from trodden_core.v1.device_pb2 import Incident
@@ -30,7 +30,7 @@ class Profile:
         self.context = context
         self.options = options
         self.signal = Signal()
-        self.camera = Camera()
+        self.screencast = Screencast()
         self.tabs: list[Tab] = []
         self.alive = True
         self.changed = False
@@ -42,14 +42,14 @@ class Profile:
         self.secrets: Sequence[str] = ()
         self._concealed: dict[Tab, Sequence[str]] = {}
         self._following: set[asyncio.Task[None]] = set()
-        self._journal: Journal | None = None
+        self._events: PageEvents | None = None
         self._dialogs: dict[Page | None, Dialog] = {}
 
     @classmethod
     async def open(cls, chromium: Chromium, options: Options) -> "Profile":
         try:
             profile = cls(await chromium.new_context(options), options)
-            await profile._adopt(await profile.context.new_page())
+            await profile._add_tab(await profile.context.new_page())
             await profile._warm_up()
         except (Error, Interrupted) as error:
             raise Unreachable(f"The browser opened no page: {first_line(error)}") from error
@@ -58,11 +58,11 @@ class Profile:
         profile.context.on("close", profile._closed)
         return profile
 
-    def report_to(self, journal: Journal) -> None:
-        self._journal = journal
-        self.context.on("console", journal.console)
-        self.context.on("weberror", journal.script_failed)
-        self.context.on("requestfailed", journal.request_failed)
+    def report_to(self, events: PageEvents) -> None:
+        self._events = events
+        self.context.on("console", events.console)
+        self.context.on("weberror", events.script_failed)
+        self.context.on("requestfailed", events.request_failed)
 
     @property
     def tab(self) -> Tab:
@@ -85,14 +85,14 @@ class Profile:
             self.alive = False
 
     async def conceal(self) -> None:
-        """Pass new secrets on to every tab, since all are filmed."""
+        """Pass new secrets on to every tab, since all are recorded."""
         for tab in list(self.tabs):
             await self._conceal_in(tab)
 
     async def _conceal_in(self, tab: Tab) -> None:
         if self._concealed.get(tab, ()) != self.secrets and not tab.halted:
             self._concealed[tab] = self.secrets
-            self.camera.drawings.conceal(self.secrets)
+            self.screencast.drawings.conceal(self.secrets)
             with suppress(Interrupted):
                 await tab.send(
                     "Page.addScriptToEvaluateOnNewDocument",
@@ -119,21 +119,21 @@ class Profile:
         await tab.call(tab.documents[tab.main_frame], "observe", 0, False)
         await self.context.cookies()
 
-    async def _adopt(self, page: Page) -> None:
-        tab = Tab(page, await self.context.new_cdp_session(page), self.signal, self._hear)
+    async def _add_tab(self, page: Page) -> None:
+        tab = Tab(page, await self.context.new_cdp_session(page), self.signal, self._receive)
         tab.dialog = self._dialogs.pop(page, None)
         self.tabs.append(tab)
         page.on("close", lambda _: self._tab_closed(tab))
         page.on("crash", lambda _: self._tab_crashed(tab))
         await tab.attach()
         await self._conceal_in(tab)
-        await self.camera.film(tab)
+        await self.screencast.start(tab)
         await self._set_window(tab, "minimized")
 
     async def _set_window(self, tab: Tab, state: str) -> None:
         """Even a headless browser draws its tabs and spinner, which is costly.
 
-        Minimising stops that, while a page that is being filmed goes on as if in front.
+        Minimising stops that, while a page that is being recorded goes on as if in front.
         """
         if not self.options.headed:
             with suppress(Interrupted):
@@ -145,53 +145,53 @@ class Profile:
     async def _tab_opened(self, page: Page) -> None:
         self.new_tab_until = time.monotonic() + _NEW_TAB_SECONDS
         with suppress(Error, Interrupted):
-            await self._adopt(page)
+            await self._add_tab(page)
         self.new_tab_until = 0
-        self._hear(["changed"])
+        self._receive(["changed"])
 
     def _tab_closed(self, tab: Tab) -> None:
         if len(self.tabs) > 1:
             self.tabs.remove(tab)
-        self._hear(["changed"])
+        self._receive(["changed"])
 
     def _tab_crashed(self, tab: Tab) -> None:
         tab.crashed = True
-        if self._journal:
-            self._journal.incident(Incident.KIND_CRASH, "the page crashed")
-        self._hear(["changed"])
+        if self._events:
+            self._events.incident(Incident.KIND_CRASH, "the page crashed")
+        self._receive(["changed"])
 
     def _dialog_opened(self, dialog: Dialog) -> None:
         if tab := next((tab for tab in self.tabs if tab.page is dialog.page), None):
             tab.dialog = dialog
         else:
             self._dialogs[dialog.page] = dialog
-        self._hear(["changed"])
+        self._receive(["changed"])
 
     def _closed(self, _: BrowserContext) -> None:
         self.alive = False
-        self._hear(["changed"])
+        self._receive(["changed"])
 
     def _note_drawn(self, texts: list[str]) -> None:
         """The message does not tell which tab it came from."""
-        drawings = self.camera.drawings
-        for tab in self.tabs if drawings.give_away(texts) else ():
+        drawings = self.screencast.drawings
+        for tab in self.tabs if drawings.show_a_secret(texts) else ():
             if (document := tab.documents.get(tab.main_frame)) and drawings.expose(document.serial):
                 self._following.add(asyncio.create_task(_follow_drawings(tab, document.serial)))
 
-    def _hear(self, message: list[Any]) -> None:
+    def _receive(self, message: list[Any]) -> None:
         match message:
             case ["drawn", list(texts)]:
                 self._note_drawn(list(map(str, texts)))
                 return
             case ["drawings", int(document), list(areas)]:
-                self.camera.drawings.report(document, list(map(tuple, areas)))
+                self.screencast.drawings.report(document, list(map(tuple, areas)))
                 return
             case ["pressed", str(obstacle)]:
                 self.press = obstacle
             case ["window"]:
                 self.new_tab_until = time.monotonic() + _NEW_TAB_SECONDS
-            case ["trace", str(kind), dict(facts)] if self._journal:
-                self._journal.hear(kind, facts)
+            case ["trace", str(kind), dict(facts)] if self._events:
+                self._events.receive(kind, facts)
         self.changed |= message[:2] != ["trace", "state"]
         self.signal.notify()
 

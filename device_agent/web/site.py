@@ -1,8 +1,8 @@
-"""Which addresses belong to the app under test."""
+"""Tells the addresses of the app under test from those of other sites."""
 
 from urllib.parse import SplitResult, unquote, urljoin, urlsplit
 
-from device_agent.web.fence import Fence
+from device_agent.web.allowed_hosts import AllowedHosts
 from device_agent.web.options import Login
 from trodden_core.rpc.security import remote_caller
 from trodden_core.text.urls import same_site, without_credentials
@@ -17,7 +17,7 @@ def _origin_of(parts: SplitResult) -> str:
 class Site:
     """The app's address, with its sibling hosts such as `api.` and `login.`."""
 
-    def __init__(self, address: str, fence: Fence | None = None) -> None:
+    def __init__(self, address: str, allowed_hosts: AllowedHosts | None = None) -> None:
         parts = urlsplit(address)
         if parts.scheme != "file" and not (parts.scheme in ("http", "https") and parts.hostname):
             raise ValueError(f"{address!r} is no web address; give one such as http://host/path")
@@ -28,7 +28,7 @@ class Site:
             )
         # A page whose own address holds credentials may not fetch a relative one.
         self.address = without_credentials(address)
-        self.fence = fence or Fence()
+        self.allowed_hosts = allowed_hosts or AllowedHosts()
         self._host = parts.hostname or ""
         self._origin = _origin_of(parts)
         user, password = unquote(parts.username or ""), unquote(parts.password or "")

@@ -1,4 +1,4 @@
-"""One tab over DevTools: its documents, its navigations, and calls that never hang."""
+"""Controls one tab through DevTools: its documents and navigations, with a timeout on each call."""
 
 import asyncio
 import itertools
@@ -45,7 +45,7 @@ class Document:
 
 class Tab:
     def __init__(
-        self, page: Page, cdp: CDPSession, signal: Signal, hear: Callable[[list[Any]], None]
+        self, page: Page, cdp: CDPSession, signal: Signal, receive: Callable[[list[Any]], None]
     ) -> None:
         self.page = page
         self.cdp = cdp
@@ -60,23 +60,23 @@ class Tab:
         self.action = 0
         """The number of the latest action, by which the page names what that causes."""
         self._signal = signal
-        self._hear = hear
+        self._receive = receive
         self._unstarted: dict[str, asyncio.TimerHandle] = {}
         self._leaving: set[str] = set()
 
     async def attach(self) -> None:
         handlers: dict[str, Callable[[Json], None]] = {
-            "Runtime.executionContextCreated": self._document_came,
-            "Runtime.executionContextDestroyed": self._document_went,
+            "Runtime.executionContextCreated": self._document_created,
+            "Runtime.executionContextDestroyed": self._document_destroyed,
             "Runtime.executionContextsCleared": lambda _: self.documents.clear(),
-            "Runtime.bindingCalled": lambda event: self._hear(json.loads(event["payload"])),
+            "Runtime.bindingCalled": lambda event: self._receive(json.loads(event["payload"])),
             "Page.frameRequestedNavigation": self._navigation_asked,
             "Page.frameStartedNavigating": self._navigation_started,
             "Page.frameNavigated": self._navigated,
             "Page.navigatedWithinDocument": self._moved_within,
             "Page.frameStoppedLoading": self._stopped,
             "Page.frameDetached": lambda event: self._arrived(event["frameId"]),
-            "Page.windowOpen": lambda _: self._hear(["window"]),
+            "Page.windowOpen": lambda _: self._receive(["window"]),
         }
         for name, handler in handlers.items():
             self.cdp.on(name, handler)
@@ -150,7 +150,7 @@ class Tab:
 
     def expect_navigation(self, frame: str) -> None:
         self.navigations[frame] = time.monotonic()
-        self._call_off_timer(frame)
+        self._cancel_timer(frame)
         loop = asyncio.get_running_loop()
         self._unstarted[frame] = loop.call_later(_START_SECONDS, self._arrived, frame)
 
@@ -175,13 +175,13 @@ class Tab:
             task.exception()  # Nobody may be waiting for it any more.
         self._signal.notify()
 
-    def _document_came(self, event: Json) -> None:
+    def _document_created(self, event: Json) -> None:
         context = event["context"]
         if context.get("auxData", {}).get("isDefault"):
             frame = context["auxData"]["frameId"]
             self.documents[frame] = Document(context["uniqueId"], frame)
 
-    def _document_went(self, event: Json) -> None:
+    def _document_destroyed(self, event: Json) -> None:
         gone = event["executionContextUniqueId"]
         self.documents = {f: each for f, each in self.documents.items() if each.context != gone}
 
@@ -191,7 +191,7 @@ class Tab:
 
     def _navigation_started(self, event: Json) -> None:
         frame = event["frameId"]
-        self._call_off_timer(frame)
+        self._cancel_timer(frame)
         self.navigations[frame] = time.monotonic()
         if "samedocument" not in event["navigationType"].lower():
             self._leaving.add(frame)
@@ -199,7 +199,7 @@ class Tab:
     def _moved_within(self, event: Json) -> None:
         if event["frameId"] not in self._leaving:
             self._arrived(event["frameId"])
-        self._hear(["changed"])
+        self._receive(["changed"])
 
     def _stopped(self, event: Json) -> None:
         if event["frameId"] not in self._unstarted:  # Or it is the load before that has stopped.
@@ -210,14 +210,14 @@ class Tab:
         if frame["id"] == self.main_frame:
             self.failed_url = frame.get("unreachableUrl", "")
         self._arrived(frame["id"])
-        self._hear(["changed"])
+        self._receive(["changed"])
 
     def _arrived(self, frame: str) -> None:
-        self._call_off_timer(frame)
+        self._cancel_timer(frame)
         self._leaving.discard(frame)
         if self.navigations.pop(frame, None):
-            self._hear(["changed"])
+            self._receive(["changed"])
 
-    def _call_off_timer(self, frame: str) -> None:
+    def _cancel_timer(self, frame: str) -> None:
         if timer := self._unstarted.pop(frame, None):
             timer.cancel()

@@ -1,4 +1,4 @@
-"""Waiting for a condition that event handlers change."""
+"""Waits, up to a deadline, for a condition that event handlers change."""
 
 import asyncio
 import time

@@ -43,9 +43,9 @@ def serve_alone(name: str, wiring: Wiring, how: Listening) -> None:
         start_logging(name)
         start_tracing(name)
         if name == "device":
-            from device_agent.web.fence import Fence
+            from device_agent.web.allowed_hosts import AllowedHosts
 
-            Fence.from_environment()  # Or a mistake in it would show only at the first run.
+            AllowedHosts.from_environment()  # Or a mistake in it would show only at the first run.
         exposure = Exposure(
             Security(), how.allow_unauthenticated, how.health, how.max_connection_age
         )

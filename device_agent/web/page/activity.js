@@ -102,7 +102,7 @@ function lastMark(node) {
 function originOfText(node, animated) {
   const mark = lastMark(node);
   const recent =
-    mark && (mark.time >= latest.began || wallClock() - mark.time < STIRRING_MS.action);
+    mark && (mark.time >= latest.began || wallClock() - mark.time < CHANGING_MS.action);
   if (recent || (mark && closest(node, (element) => animated().has(element)))) return mark;
   return { activity: latest, incidental: latest === loading, time: wallClock() };
 }
@@ -147,11 +147,11 @@ function isListed(node) {
 
 listen(window, "animationend transitionend", (event) => {
   const mark = lastMark(event.target);
-  if (mark) enter(mark, { answer: false });
+  if (mark) runAs(mark, { answer: false });
 });
 
 // Aiming scrolls too, and what comes into view is no answer to a control.
-listen(window, "scroll", () => enter({ activity: latest, incidental: true }));
+listen(window, "scroll", () => runAs({ activity: latest, incidental: true }));
 
 listen(window, "toggle", (event) => marks.set(event.target, currentOrigin()));
 
@@ -180,7 +180,7 @@ for (const [owner, names] of [
 ]) {
   for (const name of names.split(" ").filter((each) => owner?.[each])) {
     wrap(owner, name, (original, self, args) => {
-      if (!handedOn().incidental) noteWork();
+      if (!inheritedOrigin().incidental) noteWork();
       return Reflect.apply(original, self, args);
     });
   }
@@ -195,11 +195,11 @@ listen(window, "click", (event) => {
 if (window.navigation) {
   listen(navigation, "navigate", (event) => {
     if (!event.destination.url.endsWith("#")) noteWork();
-    if (event.formData) tell("trace", "posted", { url: event.destination.url });
+    if (event.formData) notify("trace", "posted", { url: event.destination.url });
     if (event.destination.sameDocument) return;
     for (const request of [...currentOrigin().activity.open].filter(isAtRisk)) {
       request.left = true;
-      tell("trace", "left", { ...describeRequest(request), document: performance.timeOrigin });
+      notify("trace", "left", { ...describeRequest(request), document: performance.timeOrigin });
     }
     reportActivities(true);
   });
@@ -250,7 +250,7 @@ function reportActivities(leaving = false) {
     if (json !== activity.told || now.open.length || now.due_ms || now.polling) told.push(now);
     activity.told = json;
   }
-  tell("trace", "state", {
+  notify("trace", "state", {
     document: performance.timeOrigin,
     activities: told,
     top: window === top,

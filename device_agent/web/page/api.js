@@ -1,4 +1,4 @@
-// What the driver calls. Handle 0 stands for no target.
+// The functions that the driver calls in the page. Handle 0 stands for no target.
 
 const api = {
   async observe(timeoutMs, driverHasLast) {
@@ -15,7 +15,7 @@ const api = {
     const { point, cover, element, surface } = await aimAt(handle, options);
     if (!point) throw blocked(cover);
     if (options.guard && matches(element, ":disabled"))
-      throw new Obstacle("refused", "the target is disabled");
+      throw new ActionError("refused", "the target is disabled");
     beginAction();
     noteTarget(element);
     press = null;
@@ -73,7 +73,7 @@ async function call(name, args, action) {
   try {
     return { value: await api[name](...args) };
   } catch (error) {
-    if (error instanceof Obstacle) return { [error.kind]: error.message };
+    if (error instanceof ActionError) return { [error.kind]: error.message };
     throw error;
   }
 }

@@ -3,23 +3,23 @@
 const MOST_RETURNING = 2; // More earlier texts than this, coming back at once, are a redrawn screen.
 const LONGEST_PIECE = 500;
 
-const suspects = new Set();
+const nodesToScan = new Set();
 let visibleTexts = new Map(); // Text node -> what it said when last seen.
 let snapshotTexts = null; // What the last snapshot said, or null before the first.
 let removals = false;
 let scanPlanned = false;
 
-function suspect(node) {
-  suspects.add(node);
+function scanLater(node) {
+  nodesToScan.add(node);
   planScan();
 }
 
 // A message that comes with a new page may be gone again before the page has settled.
-function suspectAnnouncements() {
-  document.querySelectorAll("[role=alert], [role=status], [aria-live]").forEach(suspect);
+function scanAnnouncements() {
+  document.querySelectorAll("[role=alert], [role=status], [aria-live]").forEach(scanLater);
 }
 
-function suspectRemoval() {
+function noteRemoval() {
   removals = true;
   planScan();
 }
@@ -29,22 +29,22 @@ function planScan() {
   scanPlanned = true;
   native.requestAnimationFrame(() => {
     scanPlanned = false;
-    scanSuspects();
+    scanNodes();
     // What is fading or sliding in shows only in a later frame.
     for (const animation of runningAnimations()) {
-      if (Number.isFinite(remainingMs(animation))) suspect(animation.effect.target);
+      if (Number.isFinite(remainingMs(animation))) scanLater(animation.effect.target);
     }
   });
 }
 
-function scanSuspects() {
+function scanNodes() {
   const known = new Map();
   const seen = new Map();
   const visit = (node) => {
     if (seen.has(node)) return;
     if (isText(node) && /\S/.test(node.data)) {
       const parent = parentOf(node);
-      const drawn = parent && lookFromTop(parent, known);
+      const drawn = parent && findVisibility(parent, known);
       const folded = parent?.localName === "details" && !parent.open;
       seen.set(node, drawn && !drawn.sealed && !folded && textRect(node, drawn) ? node.data : null);
     } else if (isElement(node) && !node.isContentEditable && node.localName !== "textarea") {
@@ -52,13 +52,13 @@ function scanSuspects() {
       if (node.localName === "slot") node.assignedNodes().forEach(visit);
     }
   };
-  for (const node of suspects) {
+  for (const node of nodesToScan) {
     // Until the first snapshot nothing tells the page's static text from new text.
     if (node.isConnected && (snapshotTexts || node.textContent?.length <= LONGEST_PIECE))
       visit(node);
   }
   if (removals) for (const node of visibleTexts.keys()) if (!node.isConnected) seen.set(node, null);
-  suspects.clear();
+  nodesToScan.clear();
   removals = false;
   compareTexts(seen);
 }
@@ -94,7 +94,7 @@ function compareTexts(seen) {
     text: tidy(pieceText(piece)).slice(0, LONGEST_PIECE).toWellFormed(),
     origin: describeOrigin(origins.get(piece[0])),
   }));
-  if (texts.length) tell("trace", "appeared", { texts, early: snapshotTexts === null });
+  if (texts.length) notify("trace", "appeared", { texts, early: snapshotTexts === null });
 }
 
 // A floating box that says this and little else, unlike a bar that is redrawn.
@@ -137,7 +137,7 @@ function rebaseTexts(texts) {
     const gone = [...visibleTexts.keys()].filter((node) => !texts.has(node));
     compareTexts(new Map([...gone.map((node) => [node, null]), ...texts]));
   }
-  suspects.clear();
+  nodesToScan.clear();
   visibleTexts = texts;
   snapshotTexts = new Set([...texts.values()].map(tidy));
 }
@@ -146,6 +146,6 @@ if (window.navigation) {
   listen(navigation, "navigate", (event) => {
     if (event.destination.sameDocument) return;
     noteMutations(observer.takeRecords());
-    scanSuspects();
+    scanNodes();
   });
 }

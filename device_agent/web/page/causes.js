@@ -1,4 +1,4 @@
-// Knows which action the running code answers.
+// Tracks which action caused the code that is running.
 //
 // Each way into the page's code (input, a timer, an answer, a message) sets the origin for the rest
 // of its task, so promises and mutation records have it too. An origin has:
@@ -45,7 +45,7 @@ function route() {
   return location.pathname + location.hash;
 }
 
-function enter(origin, more) {
+function runAs(origin, more) {
   if (!running) postToPort.call(originReset.port2, null);
   running = { ...origin, time: wallClock(), ...more };
 }
@@ -58,7 +58,7 @@ function currentOrigin() {
 }
 
 // For work that the running code starts. A capturing listener on the whole page hears every press.
-function handedOn() {
+function inheritedOrigin() {
   const event = window.event;
   const overheard =
     event instanceof UIEvent &&
@@ -72,7 +72,7 @@ function beginActivity(number = actionNumber) {
     latest = Object.assign(newActivity(number), { overtaken: unseenText });
     activities.add(latest);
   }
-  enter({ activity: latest });
+  runAs({ activity: latest });
 }
 
 function learnActionNumber(number) {
@@ -100,7 +100,7 @@ function wrapClass(name, setUp) {
 listen(
   window,
   "pointerdown pointerup mousedown mouseup touchstart touchend click keydown keyup beforeinput drop",
-  (event) => event.isTrusted && latest !== loading && enter({ activity: latest }),
+  (event) => event.isTrusted && latest !== loading && runAs({ activity: latest }),
 );
 
 // What follows a question belongs to the action that answered it.
@@ -120,7 +120,7 @@ wrapClass("MessageChannel", ({ port1, port2 }) => {
     [port1, port2],
     [port2, port1],
   ]) {
-    listen(to, "message", () => portOrigins.has(from) && enter(portOrigins.get(from)));
+    listen(to, "message", () => portOrigins.has(from) && runAs(portOrigins.get(from)));
   }
 });
 
@@ -133,7 +133,7 @@ wrap(MessagePort.prototype, "postMessage", (original, port, args) => {
 for (const name of ["WebSocket", "EventSource", "Worker"]) {
   wrapClass(name, (source) =>
     listen(source, "message", () =>
-      enter({ activity: latest.sent ? latest : background }, { answer: true, afterWrite: true }),
+      runAs({ activity: latest.sent ? latest : background }, { answer: true, afterWrite: true }),
     ),
   );
 }
@@ -151,7 +151,7 @@ for (const [owner, name] of [
 wrap(Element.prototype, "animate", (original, element, args) => {
   const animation = Reflect.apply(original, element, args);
   const origin = currentOrigin();
-  const resume = () => enter(origin, { answer: false });
+  const resume = () => runAs(origin, { answer: false });
   animation.finished.then(resume, () => {});
   listen(animation, "finish", resume);
   return animation;
@@ -159,7 +159,7 @@ wrap(Element.prototype, "animate", (original, element, args) => {
 
 function reportThrown(error, fallback) {
   const message = String(error?.message ?? error ?? fallback);
-  tell("trace", "thrown", { message, origin: describeOrigin(handedOn()) });
+  notify("trace", "thrown", { message, origin: describeOrigin(inheritedOrigin()) });
 }
 
 listen(window, "error", (event) => reportThrown(event.error, event.message), {});

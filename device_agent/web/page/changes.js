@@ -3,8 +3,8 @@
 const VALUE_POLL_MS = 200;
 
 const watchedRoots = new Set();
-const restless = new WeakSet(); // Elements that never stop changing, such as a ticker.
-const stirred = new Set(); // Other elements that changed since `settle` last looked.
+const everChanging = new WeakSet(); // Elements that never stop changing, such as a ticker.
+const justChanged = new Set(); // Other elements that changed since `settle` last looked.
 const observer = new MutationObserver(noteMutations);
 let driverIsCurrent = false; // The driver's last snapshot still holds.
 let lastQuietState = "";
@@ -25,7 +25,7 @@ function watchRoot(root) {
   );
   listen(root, "input change focusin focusout scroll toggle load error", changed);
   listen(root, "transitionrun transitionend animationstart animationend toggle", (event) => {
-    suspect(event.target);
+    scanLater(event.target);
     changed();
   });
 }
@@ -41,11 +41,11 @@ function noteMutations(records) {
     const element = elementOf(record.target) ?? record.target.host ?? document.documentElement;
     if (!element) continue;
     noteMutation(record, element);
-    if (!restless.has(element)) stirred.add(element);
-    if (record.type !== "childList") suspect(record.target);
-    if (record.removedNodes.length) suspectRemoval();
+    if (!everChanging.has(element)) justChanged.add(element);
+    if (record.type !== "childList") scanLater(record.target);
+    if (record.removedNodes.length) noteRemoval();
     for (const node of record.addedNodes) {
-      suspect(node);
+      scanLater(node);
       awaitResource(node);
     }
   }
@@ -53,7 +53,7 @@ function noteMutations(records) {
 }
 
 function changed() {
-  if (driverIsCurrent) tell("changed");
+  if (driverIsCurrent) notify("changed");
   driverIsCurrent = false;
 }
 
@@ -102,7 +102,7 @@ function watchDocument() {
   if (watchedRoots.has(document)) return;
   cause = "load";
   watchRoot(document);
-  whenParsed(suspectAnnouncements);
+  whenParsed(scanAnnouncements);
   listen(document, "DOMContentLoaded", reportPageStatus);
   listen(document, "readystatechange", () => {
     changed();

@@ -1,4 +1,4 @@
-// What the page tells the driver unasked, and the browser's own functions before anyone wraps them.
+// Sends the page's messages to the driver, and keeps the browser's own functions, unwrapped.
 
 const native = {
   setTimeout: window.setTimeout.bind(window),
@@ -12,7 +12,7 @@ const native = {
 };
 
 // Thrown for the driver: "moved" or "refused", and why.
-class Obstacle extends Error {
+class ActionError extends Error {
   constructor(kind, message) {
     super(message);
     this.kind = kind;
@@ -21,7 +21,7 @@ class Obstacle extends Error {
 
 const outbox = [];
 
-function tell(kind, ...details) {
+function notify(kind, ...details) {
   outbox.push(native.stringify([kind, ...details]));
   flushOutbox();
 }

@@ -236,7 +236,7 @@ function startConcealing() {
     else plan();
   });
 
-  // These come from unseen.js.
+  // These come from conceal_hooks.js.
   let marker;
   function listen() {
     addEventListener("trodden-marker", takeMarker);

@@ -6,7 +6,7 @@
 const HIDDEN_SHARE = 0.9;
 const OPAQUE = 0.93;
 const BAND = 128; // Boxes are indexed by the horizontal bands of this height that they reach.
-const PASSING = `${LIVE_REGIONS}, [role=tooltip], [class*=toast i], [class*=snack i], [id*=toast i]`;
+const TOASTS = `${LIVE_REGIONS}, [role=tooltip], [class*=toast i], [class*=snack i], [id*=toast i]`;
 const POP_UPS = "[popover], dialog, [role=dialog], [role=menu], [role=listbox], [aria-busy=true]";
 
 // The boxes that an element paints, as far as its style tells cheaply.
@@ -112,8 +112,8 @@ function hides(paint, holder, rect) {
   const later = paint.pseudo && !above.length ? paint.pseudo === "::after" : follows(above, below);
   const onTop = (elements) => elements.some((each) => matches(each, ":modal, :popover-open"));
   if (onTop(below) || !(onTop(above) || paintsOver(above, over, below, under, later))) return false;
-  if (!isSolid(paint, over) || above.some((each) => matches(each, PASSING))) return false;
-  return !scrollingClears(paint, rect, below, under, above, over) && !hitDenies(paint, holder, rect);
+  if (!isSolid(paint, over) || above.some((each) => matches(each, TOASTS))) return false;
+  return !scrollingClears(paint, rect, below, under, above, over) && !hitTestDenies(paint, holder, rect);
 }
 
 // The ancestors that two elements do not share, from the top down to each of them.
@@ -206,7 +206,7 @@ function scrollingClears(paint, rect, below, under, above, over) {
   return areaOf(seen) - areaOf(overlap(seen, paint.rect)) > areaOf(rect) / 2;
 }
 
-function hitDenies({ element, style, pseudo }, holder, rect) {
+function hitTestDenies({ element, style, pseudo }, holder, rect) {
   const { x, y } = centreOf(rect);
   const stack = holder.getRootNode().elementsFromPoint(x, y);
   const text = stack.indexOf(holder);

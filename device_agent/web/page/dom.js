@@ -1,4 +1,4 @@
-// The document as it is drawn: through shadow roots and slots, with a handle for each node.
+// Walks the DOM as it is drawn, through shadow roots and slots, and gives each node a handle.
 
 const shadowRoots = new WeakMap();
 

@@ -21,9 +21,9 @@ function controlFor(element, selector) {
 }
 
 function usable(control, what) {
-  if (!control) throw new Obstacle("refused", `the target is not ${what}`);
-  if (control.matches(":disabled")) throw new Obstacle("refused", "the target is disabled");
-  if (control.readOnly) throw new Obstacle("refused", "the target is read-only");
+  if (!control) throw new ActionError("refused", `the target is not ${what}`);
+  if (control.matches(":disabled")) throw new ActionError("refused", "the target is disabled");
+  if (control.readOnly) throw new ActionError("refused", "the target is read-only");
   return control;
 }
 
@@ -62,7 +62,7 @@ async function beginTyping(handle, text, { replace, secret }) {
     !holds(focusedElement(), field) ||
     (focusedElement() === document.body && !document.body.isContentEditable)
   ) {
-    throw new Obstacle("refused", "the field does not keep the focus");
+    throw new ActionError("refused", "the field does not keep the focus");
   }
   const empty = valueOf(field) === "" && !field.validity?.badInput;
   if (field.isContentEditable) getSelection().selectAllChildren(field);
@@ -90,7 +90,7 @@ function pick(field, text) {
     const wanted = FORMATS[field.type]
       ? `a value such as ${FORMATS[field.type]}`
       : "a number on its scale";
-    throw new Obstacle("refused", `a ${field.type} field takes ${wanted}`);
+    throw new ActionError("refused", `a ${field.type} field takes ${wanted}`);
   }
   announce(field);
   return "";
@@ -111,10 +111,10 @@ async function selectOption(handle, wanted) {
       .slice(0, 20)
       .map((each) => `“${tidy(each.label)}”`)
       .join(", ");
-    throw new Obstacle("refused", `there is no option “${wanted}”; there are ${offered}`);
+    throw new ActionError("refused", `there is no option “${wanted}”; there are ${offered}`);
   }
   if (option.matches(":disabled"))
-    throw new Obstacle("refused", `the option “${wanted}” is disabled`);
+    throw new ActionError("refused", `the option “${wanted}” is disabled`);
   beginAction();
   select.focus({ preventScroll: true });
   option.selected = true;

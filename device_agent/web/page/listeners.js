@@ -1,4 +1,4 @@
-// Which input each element listens for. It shows controls that have no role, and how to work them.
+// Records which input events each element listens for, to find controls that have no role.
 
 const INPUT_EVENT =
   /^(click|dblclick|tap|scroll|(mouse|pointer)(down|up)|touch(start|end)|key(down|up|press))$/;

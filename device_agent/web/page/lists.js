@@ -56,7 +56,7 @@ async function readLists() {
   } finally {
     readingLists = false;
   }
-  tell("trace", "listed", { lines: [...lines].filter(Boolean), complete });
+  notify("trace", "listed", { lines: [...lines].filter(Boolean), complete });
 }
 
 async function readList(scroller, lines, deadline) {

@@ -14,7 +14,7 @@ function expectPress(element, surface) {
 function endPress(ended) {
   if (press !== ended) return;
   press = null;
-  tell("pressed", ended.missed ? blocked(ended.missed).message : "");
+  notify("pressed", ended.missed ? blocked(ended.missed).message : "");
 }
 
 function guardPress(event) {

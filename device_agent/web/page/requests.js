@@ -1,4 +1,4 @@
-// The requests that the page is waiting for, told apart from polls and streams.
+// Tracks the requests that the page is waiting for, leaving out polls and streams.
 
 // How long a request keeps the page from being settled, and how long until it counts as a long poll
 // and the page is not even loading. "read" and "write" are those that an action started.
@@ -52,7 +52,7 @@ function pendingRequests() {
   return [...requests];
 }
 
-function holdingRequests() {
+function waitsForRequests() {
   return pendingRequests().some(
     (each) => each.holds && native.now() - each.started < HOLD_MS[each.kind],
   );
@@ -93,10 +93,10 @@ wrap(window, "fetch", (original, _, args) => {
 for (const reader of ["json", "text", "blob", "arrayBuffer"]) {
   wrap(Response.prototype, reader, (original, response, args) => {
     const origin = currentOrigin();
-    heed(response);
+    markRead(response);
     return Reflect.apply(original, response, args)
       .finally(awaitWork())
-      .finally(() => enter(origin));
+      .finally(() => runAs(origin));
   });
 }
 
@@ -154,5 +154,5 @@ function awaitResource(element) {
 function reportPageStatus() {
   const status = performance.getEntriesByType("navigation")[0]?.responseStatus;
   if (status >= 400 && location.protocol.startsWith("http"))
-    tell("trace", "page", { top: window === top, url: location.href, status });
+    notify("trace", "page", { top: window === top, url: location.href, status });
 }

@@ -1,4 +1,4 @@
-// Scrolls what a person would: the box around the target, or the one that fills the screen.
+// Scrolls the box around the target, or the one that fills the screen.
 
 const PAGE_SHARE = 0.8;
 const LONGEST_FLICK_MS = 3000;

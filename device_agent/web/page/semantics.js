@@ -1,4 +1,4 @@
-// What an element is, what it is called and what state it is in, in the neutral tree's words.
+// Works out an element's role, name, value and state for the UI tree.
 
 const table = (groups) =>
   new Map(

@@ -14,7 +14,7 @@ function flatten(items, parent = null, flat = []) {
 }
 
 // What a node says, to tell later whether it is still the same. A running clock is no difference.
-function wordingOf(source) {
+function signatureOf(source) {
   const label = isElement(source)
     ? `${attribute(source, "aria-label")} ${attribute(source, "href")}`
     : "";
@@ -59,7 +59,7 @@ function snapshot(driverHasLast) {
   rebaseTexts(walk.texts);
   for (const item of items) {
     if (item.control || item.role === "ROW" || !item.children.length)
-      item.wording = wordingOf(item.source);
+      item.wording = signatureOf(item.source);
   }
   snapshotItems = new Map(items.map((item) => [handleOf(item.source), item]));
   const screen = viewport();

@@ -1,4 +1,4 @@
-// The short timers that an action or the page's loading has set, and that have yet to fire.
+// Tracks the short timers that an action or the page's loading has set, until they fire.
 
 const SHORT_TIMER_MS = { action: 500, load: 100 };
 const LATER_TIMER_MS = 2000; // An action's timer of up to this is not awaited, but told of.
@@ -20,7 +20,7 @@ const inLoop = () => chain > LONGEST_CHAIN;
 
 // What the page sets going while it loads is its own affair, unless it follows at once.
 function traceTimer(callback, delay, repeats) {
-  const parent = handedOn();
+  const parent = inheritedOrigin();
   const depth = (parent.depth ?? 0) + 1;
   const soon = !repeats && delay <= SHORT_TIMER_MS.load && depth <= LONGEST_CHAIN;
   const activity = parent.activity === loading && !soon ? background : parent.activity;
@@ -51,7 +51,7 @@ function releaseTimer(id) {
 
 function timerFired(timer, id) {
   const { origin, repeats } = timer;
-  enter(origin, { looped: isLoop(timer) });
+  runAs(origin, { looped: isLoop(timer) });
   origin.chain.fired = true;
   if (repeats) origin.depth++;
   else if (origin.activity.timers.delete(id)) changed();

@@ -1,6 +1,6 @@
-// What a person can see, now or by scrolling.
+// Works out whether an element is visible, now or after scrolling.
 //
-// A frame of sight has two boxes: `reach`, which scrolling can bring on screen, and `view`, which
+// A clip has two boxes: `reach`, which scrolling can bring on screen, and `view`, which
 // is on screen. An element has one for its content in flow, and one each for absolutely positioned
 // and fixed descendants, since those escape some of the boxes that clip.
 
@@ -35,7 +35,7 @@ function viewportOwner() {
   return getComputedStyle(root).overflow === "visible" ? (document.body ?? root) : root;
 }
 
-function pageSight() {
+function pageClip() {
   const page = document.scrollingElement ?? document.documentElement;
   const owner = viewportOwner();
   const style = getComputedStyle(owner);
@@ -68,7 +68,7 @@ function scrollAxes(element, style) {
   };
 }
 
-function clipSight(sight, element, style, rect) {
+function narrowClip(sight, element, style, rect) {
   const clip = box(rect.left, rect.top, rect.right, rect.bottom);
   if (style.overflowX === "visible") Object.assign(clip, { left: -Infinity, right: Infinity });
   if (style.overflowY === "visible") Object.assign(clip, { top: -Infinity, bottom: Infinity });
@@ -92,7 +92,7 @@ function isClippedAway(style) {
 }
 
 // How an element is drawn, given its parent's `inner`. Null if nothing of it or in it is drawn.
-function look(element, outer) {
+function visibilityOf(element, outer) {
   const style = getComputedStyle(element);
   const display = style.display;
   if (display === "none") return null;
@@ -112,11 +112,11 @@ function look(element, outer) {
   const position = style.position;
   const floats = position === "fixed" || position === "absolute";
   const onTop = floats && matches(element, ":modal, :popover-open");
-  const around = onTop ? pageSight() : outer;
+  const around = onTop ? pageClip() : outer;
   const sight = floats ? (around[position].floating ?? around[position]) : around.flow;
   const clips = display !== "inline" && style.overflow !== "visible" && element !== outer.owner;
   const flow =
-    clips && element !== document.documentElement ? clipSight(sight, element, style, rect) : sight;
+    clips && element !== document.documentElement ? narrowClip(sight, element, style, rect) : sight;
   const anchorsAll = style.transform !== "none";
   const inner = {
     flow,
@@ -140,13 +140,13 @@ function look(element, outer) {
 }
 
 // The same for an element on its own. `known` remembers the ancestors between calls.
-function lookFromTop(element, known = new Map()) {
+function findVisibility(element, known = new Map()) {
   if (!known.has(element)) {
     const parent = parentOf(element);
-    const above = parent ? lookFromTop(parent, known) : { inner: pageSight() };
+    const above = parent ? findVisibility(parent, known) : { inner: pageClip() };
     const folded =
       parent?.localName === "details" && !parent.open && element.localName !== "summary";
-    known.set(element, above && !above.sealed && !folded ? look(element, above.inner) : null);
+    known.set(element, above && !above.sealed && !folded ? visibilityOf(element, above.inner) : null);
   }
   return known.get(element);
 }

@@ -21,16 +21,16 @@ class Walk {
 
   run() {
     if (!document.documentElement) return [];
-    return this.element(document.documentElement, { inner: pageSight(), cursor: "auto" }, 0);
+    return this.element(document.documentElement, { inner: pageClip(), cursor: "auto" }, 0);
   }
 
   // The items that stand for an element: its own, or its children's if it is a mere wrapper.
   element(element, parent, depth) {
     if (++this.count > MOST_ITEMS)
-      throw new Obstacle("refused", `the page has over ${MOST_ITEMS} elements`);
+      throw new ActionError("refused", `the page has over ${MOST_ITEMS} elements`);
     if (depth > DEEPEST)
-      throw new Obstacle("refused", `the page nests elements over ${DEEPEST} deep`);
-    const drawn = look(element, parent.inner);
+      throw new ActionError("refused", `the page nests elements over ${DEEPEST} deep`);
+    const drawn = visibilityOf(element, parent.inner);
     if (element.localName === "input" && !drawn?.shown) return this.styledInput(element, parent);
     if (!drawn) {
       if (element.firstChild && element.checkVisibility()) this.hiddenTexts++;
@@ -175,7 +175,7 @@ class Walk {
   // A native input that is hidden so that its label, or whatever lies under it, can be styled.
   styledInput(input, parent) {
     if (!/^(checkbox|radio|file)$/.test(input.type)) return [];
-    const face = faceOf(input, this.labelsOf(input));
+    const face = pressAreaOf(input, this.labelsOf(input));
     if (!face) return [];
     parent.isFace = face.element === parentOf(input) && face.element.localName !== "label";
     const drawn = {
@@ -304,9 +304,9 @@ function repeats(children) {
 
 // Where a person presses for an input that does not show: the input's own box if it is merely
 // transparent, else its label, else a wrapper that works it and holds nothing else.
-function faceOf(input, labels = input.labels ?? []) {
+function pressAreaOf(input, labels = input.labels ?? []) {
   const style = getComputedStyle(input);
-  const around = lookFromTop(parentOf(input));
+  const around = findVisibility(parentOf(input));
   const rect = input.getBoundingClientRect();
   const reach = around?.inner[style.position === "absolute" ? "absolute" : "flow"].reach;
   const pressable =
@@ -315,7 +315,7 @@ function faceOf(input, labels = input.labels ?? []) {
     return { element: input, rect, style };
   }
   for (const label of labels) {
-    const drawn = lookFromTop(label);
+    const drawn = findVisibility(label);
     if (drawn?.shown) return { element: label, rect: drawn.rect, style, sight: drawn.sight };
   }
   const wrapper = parentOf(input);

@@ -2,9 +2,7 @@ import pytest
 
 from trodden_core.v1.device_pb2 import Incident
 
-pytestmark = pytest.mark.slow
-
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.slow, pytest.mark.asyncio(loop_scope="session")]
 
 
 def button(script, more=""):

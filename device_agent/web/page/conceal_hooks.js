@@ -7,7 +7,7 @@
   const [closedRoots, canvases] = [[], new Set()];
   let [texts, lastSent, awake, planned] = [[], "", false, false];
 
-  const tell = (...message) => window.__troddenTell?.(JSON.stringify(message));
+  const notify = (...message) => window.__troddenTell?.(JSON.stringify(message));
 
   function after(owner, name, then) {
     owner[name] = new Proxy(owner[name], {
@@ -24,7 +24,7 @@
     planned = false;
     if (!awake || !window.__troddenTell) return;
     const batch = texts.join("\n");
-    if (batch !== lastSent) tell("drawn", texts);
+    if (batch !== lastSent) notify("drawn", texts);
     [texts, lastSent] = [[], batch];
   }
 
@@ -86,11 +86,11 @@
           (right - offsetLeft) / width,
           (bottom - offsetTop) / height,
         ]);
-      if (String(boxes) !== last) tell("drawings", number, boxes);
+      if (String(boxes) !== last) notify("drawings", number, boxes);
       last = String(boxes);
       nextFrame(report);
     };
-    addEventListener("pagehide", () => tell("drawings", number, []));
+    addEventListener("pagehide", () => notify("drawings", number, []));
     report();
   }
   Object.defineProperty(window, "__troddenFollow", { value: follow, configurable: true });

@@ -1,4 +1,4 @@
-"""Pictures of each step and the last seconds as video, both from one screencast."""
+"""Takes each step's picture and the last seconds of video from Chromium's screencast."""
 
 import base64
 import time
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from playwright.async_api import Error
 
 from device_agent.driver import Frame
-from device_agent.web.concealing import Drawings
+from device_agent.web.canvas_secrets import CanvasSecrets
 from device_agent.web.tab import Interrupted, Json, Tab
 from device_agent.web.waiting import Signal
 from trodden_core.screens.painting import painted_over
@@ -25,7 +25,7 @@ _CERTAIN_SECONDS = 1.0
 
 
 @dataclass
-class Showing:
+class TreeInterval:
     """When the screen showed one tree, by `time.monotonic`."""
 
     caused: float
@@ -34,25 +34,25 @@ class Showing:
     ended: float = inf
 
 
-class _Shot(NamedTuple):
+class _EncodedFrame(NamedTuple):
     time: float
     encoded: str
 
 
-class Camera:
+class Screencast:
     def __init__(self) -> None:
         self.video_seconds = 0
-        self.drawings = Drawings()
-        self._shots: deque[_Shot] = deque()
+        self.drawings = CanvasSecrets()
+        self._frames: deque[_EncodedFrame] = deque()
         self._signal = Signal()
         self._pictures_wanted = 0
 
-    async def film(self, tab: Tab) -> None:
+    async def start(self, tab: Tab) -> None:
         paced = await _can_pace(tab)
 
         async def receive(event: Json) -> None:
             age = time.time() - event["metadata"].get("timestamp", time.time())
-            self._keep(_Shot(time.monotonic() - max(0, age), event["data"]))
+            self._keep(_EncodedFrame(time.monotonic() - max(0, age), event["data"]))
             if paced:  # The browser encodes no frame until the last one is acknowledged.
                 pause = time.monotonic() + _FRAME_GAP_SECONDS
                 await self._signal.until(lambda: self._pictures_wanted, pause)
@@ -63,45 +63,45 @@ class Camera:
         pacing = {"maxFramesInFlight": 1, "sendLastFrame": True} if paced else {}
         await tab.answer(tab.cdp.send("Page.startScreencast", _FORMAT | pacing))
 
-    async def picture(self, showing: Showing) -> Frame | None:
+    async def picture(self, interval: TreeInterval) -> Frame | None:
         """A frame lags the page, and none comes unless something is drawn anew."""
         self._pictures_wanted += 1
         self._signal.notify()
         try:
-            await self._frame_since(showing.caused, showing.seen + _CERTAIN_SECONDS)
-            await self._frame_since(showing.seen, showing.seen + _LIKELY_SECONDS)
+            await self._frame_since(interval.caused, interval.seen + _CERTAIN_SECONDS)
+            await self._frame_since(interval.seen, interval.seen + _LIKELY_SECONDS)
         finally:
             self._pictures_wanted -= 1
-        earlier = [shot for shot in self._shots if shot.time <= showing.ended]
-        later = [shot for shot in self._shots if shot.time > showing.ended]
+        earlier = [shot for shot in self._frames if shot.time <= interval.ended]
+        later = [shot for shot in self._frames if shot.time > interval.ended]
         drawn = earlier[-1].time if earlier else -inf
         lagging = later and (
-            drawn < showing.caused or later[0].time < showing.seen + _LIKELY_SECONDS
+            drawn < interval.caused or later[0].time < interval.seen + _LIKELY_SECONDS
         )
-        shot = later[0] if lagging and drawn < showing.seen else next(reversed(earlier), None)
+        shot = later[0] if lagging and drawn < interval.seen else next(reversed(earlier), None)
         return self._frame(shot) if shot else None
 
     def recent_frames(self) -> list[Frame]:
         self._forget(self.video_seconds)
-        return list(map(self._frame, self._shots)) if self.video_seconds else []
+        return list(map(self._frame, self._frames)) if self.video_seconds else []
 
-    def _frame(self, shot: _Shot) -> Frame:
+    def _frame(self, shot: _EncodedFrame) -> Frame:
         image = base64.b64decode(shot.encoded)
         return Frame(painted_over(image, self.drawings.areas(shot.time)), shot.time)
 
     async def _frame_since(self, moment: float, deadline: float) -> None:
-        await self._signal.until(lambda: self._shots and self._shots[-1].time >= moment, deadline)
+        await self._signal.until(lambda: self._frames and self._frames[-1].time >= moment, deadline)
 
-    def _keep(self, shot: _Shot) -> None:
-        self._shots.append(shot)
+    def _keep(self, shot: _EncodedFrame) -> None:
+        self._frames.append(shot)
         self._forget(max(self.video_seconds, _KEPT_SECONDS))
         self._signal.notify()
 
     def _forget(self, seconds: float) -> None:
         """The newest frame before the cut stays, since the screen still showed it then."""
         cut = time.monotonic() - seconds
-        while len(self._shots) > 1 and self._shots[1].time <= cut:
-            self._shots.popleft()
+        while len(self._frames) > 1 and self._frames[1].time <= cut:
+            self._frames.popleft()
 
 
 async def screenshot(tab: Tab, scale: float) -> Frame | None:

@@ -8,8 +8,8 @@ import pytest
 import pytest_asyncio
 
 from device_agent.driver import Refused, Unreachable
+from device_agent.web.allowed_hosts import REFUSED, AllowedHosts
 from device_agent.web.backend import WebBackend
-from device_agent.web.fence import REFUSED, Fence
 from tests.support.web import HEAD, Pages, Visit
 from trodden_core.rpc.security import SettingError
 
@@ -117,11 +117,13 @@ async def test_an_app_on_another_host_is_not_opened(fenced, inside, outside):
     ],
 )
 def test_a_host_is_allowed_by_name_wildcard_and_port(url, allowed):
-    fence = Fence.parse("shop.example.com, *.CDN.example,pay.example:443\n商店.example,[::1]:8000,")
-    assert (not fence.refusal(url)) is allowed
+    allowed_hosts = AllowedHosts.parse(
+        "shop.example.com, *.CDN.example,pay.example:443\n商店.example,[::1]:8000,"
+    )
+    assert (not allowed_hosts.refusal(url)) is allowed
 
 
 @pytest.mark.parametrize("text", ["*", "https://a.example", "a.example;<local>", "a:0", "a*b", ","])
 def test_a_malformed_list_is_refused_rather_than_ignored(text):
     with pytest.raises(SettingError, match="TRODDEN_ALLOWED_HOSTS lists hosts as"):
-        Fence.parse(text)
+        AllowedHosts.parse(text)

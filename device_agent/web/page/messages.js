@@ -1,4 +1,4 @@
-// What markup and colour say of a text: that it is a message, of which tone, and in which part.
+// Tells from markup and colour whether a text is a message, its tone, and its part of the page.
 
 const LIVE_REGIONS =
   "output, [role=alert], [role=status], [aria-live=polite], [aria-live=assertive]";

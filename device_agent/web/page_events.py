@@ -1,10 +1,10 @@
-"""What happened between snapshots: text that appeared, incidents and console lines."""
+"""Collects what a page does between snapshots: new text, errors and console lines."""
 
 from collections import deque
 
 from playwright.async_api import ConsoleMessage, Error, Request, WebError
 
-from device_agent.web.activities import Activities, is_the_apps, request_name, writes
+from device_agent.web.activities import Activities, is_app_request, request_name, writes
 from device_agent.web.site import Site
 from device_agent.web.tab import Json
 from trodden_core.text import normalize, shorten
@@ -17,7 +17,7 @@ _LOG_LINES = 200
 _LINE_LENGTH = 500
 
 
-class Journal:
+class PageEvents:
     def __init__(self, site: Site) -> None:
         self.log: deque[str] = deque(maxlen=_LOG_LINES)
         self.action = 0
@@ -37,7 +37,7 @@ class Journal:
         return self.action
 
     def take_appeared(self, before: Tree | None) -> list[tuple[str, Origin]]:
-        """A new document cannot know what the last one showed, so its news is checked here."""
+        """A new document cannot know what the last one showed, so new text is checked here."""
         appeared, self._appeared = self._appeared, {}
         shown = ""
         if before is not None and any(early for _, early in appeared.values()):
@@ -69,7 +69,7 @@ class Journal:
         trace.appeared.extend(appeared)
         return trace
 
-    def hear(self, kind: str, facts: Json) -> None:
+    def receive(self, kind: str, facts: Json) -> None:
         """Takes a report from the scripts in `page/`."""
         match kind:
             case "appeared":
@@ -84,16 +84,16 @@ class Journal:
                 self._thrown[shorten(_line(facts["message"]), 200).rstrip("…")] = self._origin(
                     facts
                 )
-            case "left" if is_the_apps(self._site, facts):
+            case "left" if is_app_request(self._site, facts):
                 self._left[self._name(facts)] = facts["document"]
             case "landed":
                 self._left.pop(self._name(facts), None)
             case "state":
                 if facts["top"] and not facts["leaving"]:
                     self._note_abandoned(facts["document"])
-                self._activities.hear_state(facts, self.action)
+                self._activities.receive_state(facts, self.action)
             case "listed":
-                self._activities.hear_lists(facts["lines"], facts["complete"])
+                self._activities.receive_lists(facts["lines"], facts["complete"])
 
     def incident(
         self,
@@ -116,10 +116,10 @@ class Journal:
 
     async def request_failed(self, request: Request) -> None:
         failure = request.failure or ""
-        if refusal := self._site.fence.refusal(request.url):
+        if refusal := self._site.allowed_hosts.refusal(request.url):
             failure = refusal
             self.log.append(_line(f"refused: {refusal}"))
-            if _fills_a_tab(request):
+            if _is_top_navigation(request):
                 self.incident(Incident.KIND_REQUEST_FAILED, refusal, page=True)
                 return
         wanted = request.resource_type in ("document", "fetch", "xhr")
@@ -167,7 +167,7 @@ class Journal:
             del self._appeared[next(iter(self._appeared))]
 
     def _request_refused(self, request: Json) -> None:
-        if not is_the_apps(self._site, request):
+        if not is_app_request(self._site, request):
             return
         name, status = self._name(request), request["status"]
         self.incident(
@@ -191,7 +191,7 @@ def _kind_of(status: int) -> Incident.Kind.ValueType:
     return Incident.KIND_SERVER_ERROR if status >= 500 else Incident.KIND_PAGE_REFUSED
 
 
-def _fills_a_tab(request: Request) -> bool:
+def _is_top_navigation(request: Request) -> bool:
     try:
         return request.is_navigation_request() and request.frame.parent_frame is None
     except Error:  # A new tab has no frame yet.

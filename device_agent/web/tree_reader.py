@@ -1,4 +1,4 @@
-"""Reads a tab's documents, once they have settled, into one tree."""
+"""Reads a tab's documents and frames, once they have settled, into one UI tree."""
 
 import json
 import time
@@ -28,7 +28,7 @@ class _Part:
     loading: bool
 
 
-class Reader:
+class TreeReader:
     def __init__(self, site: Site, signal: Signal) -> None:
         self.url = ""
         self.offline = self.pending = False
@@ -71,8 +71,8 @@ class Reader:
 
     async def _read_frame(self, tab: Tab, frame: str, deadline: float) -> _Part | None:
         for _ in range(3):
-            patience = min(deadline, tab.navigations.get(frame, 0) + _FRAME_SECONDS)
-            await self._signal.until(lambda: tab.ready_document(frame) or tab.halted, patience)
+            ready_by = min(deadline, tab.navigations.get(frame, 0) + _FRAME_SECONDS)
+            await self._signal.until(lambda: tab.ready_document(frame) or tab.halted, ready_by)
             if tab.halted or not (document := tab.ready_document(frame)):
                 break
             try:

@@ -1,7 +1,7 @@
-// Finds the point at which a gesture reaches a node of the last snapshot, and nothing else.
+// Finds a point at which a tap reaches a node of the last snapshot, and nothing else.
 
 const STILLNESS_MS = 1000;
-const SPOTS = [
+const TAP_POINTS = [
   [0.5, 0.5],
   [0.25, 0.5],
   [0.75, 0.5],
@@ -15,27 +15,27 @@ const SPOTS = [
 
 function currentItem(handle) {
   const item = snapshotItems.get(handle);
-  if (!item?.source.isConnected) throw new Obstacle("moved", "the target is no longer on the page");
+  if (!item?.source.isConnected) throw new ActionError("moved", "the target is no longer on the page");
   let row = item.parent;
   while (row && row.role !== "ROW") row = row.parent;
   for (const [each, what] of [
     [item, "the target"],
     [row, "the target's row"],
   ]) {
-    if (each?.wording !== undefined && each.wording !== wordingOf(each.source)) {
-      throw new Obstacle("moved", `${what} now says something else`);
+    if (each?.wording !== undefined && each.wording !== signatureOf(each.source)) {
+      throw new ActionError("moved", `${what} now says something else`);
     }
   }
   return item;
 }
 
-const isHiddenInput = (node) => node.localName === "input" && !lookFromTop(node)?.shown;
+const isHiddenInput = (node) => node.localName === "input" && !findVisibility(node)?.shown;
 
 // The node that is pressed for an item.
 function surfaceOf({ source }) {
   const hidden = isHiddenInput(source);
-  const surface = hidden ? faceOf(source)?.element : lookFromTop(elementOf(source)) && source;
-  if (!surface) throw new Obstacle("moved", "the target is no longer visible");
+  const surface = hidden ? pressAreaOf(source)?.element : findVisibility(elementOf(source)) && source;
+  if (!surface) throw new ActionError("moved", "the target is no longer visible");
   return surface;
 }
 
@@ -62,7 +62,7 @@ function reaches(hit, element) {
     label && !label.control && element.localName === "input" && holds(parentOf(label), element);
   if (holds(element, hit) || label?.control === element || standsIn) return true;
   const wrapper = parentOf(element);
-  return holds(wrapper, hit) && isHiddenInput(element) && faceOf(element)?.element === wrapper;
+  return holds(wrapper, hit) && isHiddenInput(element) && pressAreaOf(element)?.element === wrapper;
 }
 
 function innerControl(hit, element) {
@@ -81,8 +81,8 @@ function innerControl(hit, element) {
 function findPoint(surface, element, { wholly = true, spread = false }) {
   // Text and transparent inputs have no look of their own.
   const view =
-    (isElement(surface) && lookFromTop(surface)?.sight.view) ||
-    lookFromTop(parentOf(surface))?.inner.flow.view;
+    (isElement(surface) && findVisibility(surface)?.sight.view) ||
+    findVisibility(parentOf(surface))?.inner.flow.view;
   const inner = new Map();
   let cover = null;
   for (const rect of view ? pressableRects(surface) : []) {
@@ -91,7 +91,7 @@ function findPoint(surface, element, { wholly = true, spread = false }) {
       Math.min(rect.height / 2, 40) <= part.bottom - part.top &&
       Math.min(rect.width / 2, 40) <= part.right - part.left;
     if (!areaOf(part) || (wholly && !enough)) continue;
-    for (const [across, down] of SPOTS) {
+    for (const [across, down] of TAP_POINTS) {
       const point = {
         x: part.left + (part.right - part.left) * across,
         y: part.top + (part.bottom - part.top) * down,
@@ -142,7 +142,7 @@ async function untilStill(surface) {
   for (let before = boundsOf(surface); native.now() < deadline;) {
     await nextFrame();
     const now = boundsOf(surface);
-    if (sameBox(before, now) && !passingAnimations().some(moves)) return;
+    if (sameBox(before, now) && !shortAnimations().some(moves)) return;
     if (runningAnimations().some((each) => moves(each) && remainingMs(each) === Infinity)) return;
     before = now;
   }
@@ -167,7 +167,7 @@ async function untilClear(surface, element, spread) {
 // The one point of something drawn. It was seen in a picture, so nothing may have moved since.
 function findSpot(item, surface, element, [across, down]) {
   const rect = boundsOf(surface);
-  if (!sameBox(item.rect, rect)) throw new Obstacle("moved", "the drawing has moved");
+  if (!sameBox(item.rect, rect)) throw new ActionError("moved", "the drawing has moved");
   const point = {
     x: rect.left + (rect.right - rect.left) * across,
     y: rect.top + (rect.bottom - rect.top) * down,
@@ -193,7 +193,7 @@ async function aimAt(handle, { spread = false, scroll = "", spot = null } = {}) 
     const found = findSpot(item, surface, element, spot);
     return { ...found, element: found.hit ?? element, surface };
   }
-  const sliding = passingAnimations().some((animation) => holds(animation.effect.target, surface));
+  const sliding = shortAnimations().some((animation) => holds(animation.effect.target, surface));
   const shifted =
     isElement(surface) && item.boxed && !sameBox(item.rect, surface.getBoundingClientRect());
   if (sliding || shifted) await untilStill(surface);
@@ -225,7 +225,7 @@ function describeElement(element) {
 }
 
 function blocked(cover) {
-  return new Obstacle(
+  return new ActionError(
     "moved",
     cover
       ? `the target is covered by ${describeElement(cover)}`

@@ -1,7 +1,7 @@
 // Follows each request from the action that caused it to its answer, and reports those that fail.
 
 const GIVEN_UP_MS = 1000; // A write that is called off sooner than this was replaced by another.
-const TELLING_LENGTH = 3; // A typed text shorter than this may be in any request by chance.
+const MIN_TYPED_LENGTH = 3; // A typed text shorter than this may be in any request by chance.
 
 const requestOf = new WeakMap(); // By response or XMLHttpRequest.
 const typedBy = new Map(); // By field: its text, and the action that typed it.
@@ -16,7 +16,7 @@ const isSameOrigin = ({ url }) => url.startsWith(`${location.origin}/`);
 listen(window, "input", (event) => {
   const [field] = event.composedPath();
   const text = field.isContentEditable ? field.textContent : field.value;
-  if (latest !== loading && text?.length >= TELLING_LENGTH && !/check|radio/.test(field.type))
+  if (latest !== loading && text?.length >= MIN_TYPED_LENGTH && !/check|radio/.test(field.type))
     typedBy.set(field, { text: text.slice(0, 200), activity: latest });
 });
 
@@ -61,7 +61,7 @@ function bodyText(body) {
 function traceRequest(method, url, body) {
   const request = { method, key: requestKey(method, url, body), started: native.now() };
   request.url = URL.parse(url, document.baseURI)?.href ?? "";
-  request.origin = handedOn();
+  request.origin = inheritedOrigin();
   request.looped = request.origin.looped;
   if (isWrite(request)) {
     const sent = bodyText(body);
@@ -84,7 +84,7 @@ function traceRequest(method, url, body) {
 }
 
 function enterAnswer(request) {
-  enter(request.origin, {
+  runAs(request.origin, {
     answer: true,
     afterWrite: request.origin.afterWrite || isWrite(request),
   });
@@ -99,7 +99,7 @@ function requestEnded(request, status, calledOff = false) {
     if (status && activity.answered.size < MOST_NOTES) activity.answered.set(request.key, request);
     activity.sent ||= isWrite(request);
     changed();
-    if (status && request.left) tell("trace", "landed", describeRequest(request));
+    if (status && request.left) notify("trace", "landed", describeRequest(request));
   }
   const givenUp = activity === latest && native.now() - request.started >= GIVEN_UP_MS;
   if (unloading || (calledOff && !givenUp)) return;
@@ -114,7 +114,7 @@ function requestEnded(request, status, calledOff = false) {
 
 function reportFailures() {
   for (const request of unreported.splice(0)) {
-    tell("trace", "failed", {
+    notify("trace", "failed", {
       ...describeRequest(request),
       status: request.status,
       origin: describeOrigin({ ...request.origin, time: request.ended }),
@@ -129,7 +129,7 @@ function describeRequest(request) {
   return { method, url, caller, ...Object.fromEntries(flags.map(([name, on]) => [name, !!on])) };
 }
 
-function heed(answer) {
+function markRead(answer) {
   const request = requestOf.get(answer);
   if (request) request.heeded = true;
 }
@@ -141,7 +141,7 @@ for (const [owner, names] of [
   for (const name of names) {
     const property = Object.getOwnPropertyDescriptor(owner, name);
     wrap(property, "get", (original, answer, args) => {
-      heed(answer);
+      markRead(answer);
       return Reflect.apply(original, answer, args);
     });
     Object.defineProperty(owner, name, property);

@@ -1,30 +1,16 @@
-"""Keeps secrets out of a browser's pictures: the page hides its text, and drawings are covered."""
+"""Tracks the canvases that have drawn a secret, so that screenshots can be painted over."""
 
-import json
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from importlib.resources import files
 
 from trodden_core.screens.painting import WHOLE, Area
 from trodden_core.secrecy.redaction import Redactor
-from trodden_core.secrecy.secret_parts import SecretParts
 
 _LAG_SECONDS = 0.3
 """How far the time of a frame and that of the page's report may differ."""
 _REMEMBERED_TEXTS = 200
-
-
-@cache
-def script(name: str) -> str:
-    return (files("device_agent.web") / "page" / f"{name}.js").read_text(encoding="utf-8")
-
-
-def conceal_script(secrets: Sequence[str]) -> str:
-    known = [{"text": secret, "words": sorted(SecretParts(secret).words)} for secret in secrets]
-    return f"{script('conceal')}\nconceal({json.dumps(known)});"
 
 
 @dataclass
@@ -44,7 +30,7 @@ class _Exposure:
             yield from areas if abs(at - moment) <= _LAG_SECONDS else ()
 
 
-class Drawings:
+class CanvasSecrets:
     """Where the documents that have drawn a secret had their canvases, and when."""
 
     def __init__(self) -> None:
@@ -55,7 +41,7 @@ class Drawings:
     def conceal(self, secrets: Sequence[str]) -> None:
         self._redactor.add({f"${{{hash(secret)}}}": secret for secret in secrets})
 
-    def give_away(self, drawn: Sequence[str]) -> bool:
+    def show_a_secret(self, drawn: Sequence[str]) -> bool:
         """Whether these texts and those before them show a secret, even letter by letter."""
         texts = [*self._texts, *drawn]
         self._texts.extend(drawn)
@@ -66,7 +52,7 @@ class Drawings:
         return found
 
     def expose(self, document: int) -> bool:
-        """Returns whether that is news."""
+        """Returns whether the document was not yet known to show a secret."""
         is_new = document not in self._exposures
         self._exposures.setdefault(document, _Exposure(time.monotonic() - _LAG_SECONDS))
         return is_new

@@ -12,19 +12,19 @@ from urllib.parse import urlsplit
 from trodden_core.rpc.security import SettingError
 
 REFUSED = "ERR_PROXY_CONNECTION_FAILED"
-"""How Chromium reports a request that met the fence."""
+"""How Chromium reports a request to a host that is not allowed."""
 _NOWHERE = "fence.invalid"
 _ENTRY = re.compile(r"(?P<host>(\*\.)?[\w-]+(\.[\w-]+)*|\[[\da-f:]+\])(:(?P<port>\d{1,5}))?")
 _PORTS = {"http": 80, "https": 443, "ws": 80, "wss": 443}
 
 
 @dataclass(frozen=True)
-class Fence:
+class AllowedHosts:
     hosts: tuple[tuple[str, int | None], ...] = ()
-    """Each with its port, if only one is allowed. With none there is no fence."""
+    """Each with its port, if only one is allowed. With none, every host is allowed."""
 
     @classmethod
-    def parse(cls, text: str) -> "Fence":
+    def parse(cls, text: str) -> "AllowedHosts":
         hosts = []
         for entry in re.findall(r"[^\s,]+", text.lower()) or text.split():
             match = _ENTRY.fullmatch(entry)
@@ -42,7 +42,7 @@ class Fence:
         return cls(tuple(hosts))
 
     @classmethod
-    def from_environment(cls) -> "Fence":
+    def from_environment(cls) -> "AllowedHosts":
         return cls.parse(os.environ.get("TRODDEN_ALLOWED_HOSTS", ""))
 
     def flags(self) -> list[str]:
