@@ -24,6 +24,7 @@ function emptyStretches(leaves, top, height) {
 }
 
 function partialLists() {
+  if (!document.documentElement) return [];
   const page = scrollerOf(null, "y");
   const found = [];
   const all = [];
