@@ -18,8 +18,8 @@ from unittest.mock import patch
 
 import trodden
 from benchmarks.pool.counters import Counters, Note
+from trodden.checking import check_suite
 from trodden.reports.writing import write_reports
-from trodden.suites.checking import check_suite
 from trodden.suites.loading import load_suite
 from trodden.suites.options import RunOptions
 

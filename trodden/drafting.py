@@ -10,6 +10,7 @@ from pathlib import Path
 
 import grpc
 
+from trodden.checking import check_suite
 from trodden.errors import InputError, ModelUnavailable
 from trodden.files.checks import write_check
 from trodden.files.data import read_data_file
@@ -18,7 +19,6 @@ from trodden.files.requirements import Requirement, read_requirements
 from trodden.files.text import encode_new, read_text, write_atomically
 from trodden.files.variables import Data
 from trodden.hosting.in_process import InProcess
-from trodden.suites.checking import check_suite
 from trodden.suites.loading import load_suite
 from trodden.suites.options import RunOptions
 from trodden_core.secrecy.passwords import passwords_in

@@ -10,6 +10,7 @@ from executor_svc.checks.patterns import compile_pattern, search
 from perception_svc.screen import perceive
 from planner_svc import rules
 from tests.support import sketches
+from trodden.checking import check_suite
 from trodden.errors import InputError
 from trodden.files.document import parse_document
 from trodden.files.emit import lines_of
@@ -18,7 +19,6 @@ from trodden.files.requirements import read_requirements
 from trodden.files.rows import read_rows
 from trodden.files.script_edits import Edit
 from trodden.files.scripts import read_script, script_of, write_script
-from trodden.suites.checking import check_suite
 from trodden.suites.loading import load_suite
 from trodden.suites.options import RunOptions
 from trodden_core.datamodel.selectors import SelectorError, format_selector, parse_selector

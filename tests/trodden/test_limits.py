@@ -111,7 +111,7 @@ resource.setrlimit(resource.RLIMIT_DATA, (512 * 1024**2,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 import trodden
 from trodden.files.requirements import read_requirements
-from trodden.suites.checking import check_suite
+from trodden.checking import check_suite
 from trodden.suites.loading import load_suite
 from trodden.suites.options import resolve_options
 

@@ -20,8 +20,8 @@ def check(cases: Cases = None, **given: Any) -> None:
     from dataclasses import replace
     from pathlib import Path
 
+    from trodden.checking import check_project
     from trodden.results import plural
-    from trodden.suites.checking import check_project
     from trodden.suites.options import resolve_options
     from trodden.terminal import Terminal
 
