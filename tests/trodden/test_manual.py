@@ -26,6 +26,7 @@ from trodden.files.document import parse_document
 from trodden.files.schemas import schema_of
 from trodden.files.scripts import script_of
 from trodden.running.suite_run import connect
+from trodden.settings import SETTINGS
 from trodden.suites.loading import load_suite
 from trodden.suites.options import resolve_options
 from trodden_core.lexicon import lexicon
@@ -275,9 +276,9 @@ def _check_command(words, *, whole=True):
         case "python", "-m", module, *_:
             assert find_spec(module)
         case "pytest", *arguments:
-            plugin = (ROOT / "trodden/pytest_plugin/__init__.py").read_text()
+            offered = {"--project", "--env", *(s.flag for s in SETTINGS.values() if s.in_pytest)}
             for option in re.findall(r"--trodden-([a-z-]+)", " ".join(arguments)):
-                assert re.search(rf'["-]{option}"', plugin)
+                assert f"--{option}" in offered
         case "pip", "install", *arguments:
             project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
             extras = re.findall(r"\[(\w+)\]", " ".join(arguments))
