@@ -120,7 +120,7 @@ async def measure(platform: str, rows: int, rounds: int = ROUNDS) -> tuple[int, 
     phone = InstantPhone(parse, render(rows, 0))
     with (
         tempfile.TemporaryDirectory() as folder,
-        mock.patch("device_agent.backends._load", return_value=phone),
+        mock.patch("device_agent.backends.resolve_name", return_value=lambda: phone),
         mock.patch.dict(os.environ, TRODDEN_PHONE_PACE_SECONDS="0"),
     ):
         async with (

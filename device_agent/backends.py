@@ -1,8 +1,15 @@
 """Finds the backend for a device URL. Each platform's libraries load on first use."""
 
+from pkgutil import resolve_name
+
 from device_agent.driver import Backend
 
-SCHEMES = ("web", "android", "ios")
+_BACKENDS = {
+    "web": "device_agent.web.backend:WebBackend",
+    "android": "device_agent.android.backend:AndroidBackend",
+    "ios": "device_agent.ios.backend:IosBackend",
+}
+SCHEMES = tuple(_BACKENDS)
 
 
 class Backends:
@@ -16,23 +23,9 @@ class Backends:
                 f'"{url}" is no device: use web://, android://SERIAL or ios://HOST:PORT'
             )
         if scheme not in self._loaded:
-            self._loaded[scheme] = _load(scheme)
+            self._loaded[scheme] = resolve_name(_BACKENDS[scheme])()
         return self._loaded[scheme]
 
     async def close(self) -> None:
         while self._loaded:
             await self._loaded.popitem()[1].close()
-
-
-def _load(scheme: str) -> Backend:
-    if scheme == "android":
-        from device_agent.android.backend import AndroidBackend
-
-        return AndroidBackend()
-    if scheme == "ios":
-        from device_agent.ios.backend import IosBackend
-
-        return IosBackend()
-    from device_agent.web.backend import WebBackend
-
-    return WebBackend()

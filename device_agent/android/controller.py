@@ -46,32 +46,25 @@ class AndroidPhone:
         self.connect, self.disconnect = self._automator.connect, self._automator.disconnect
 
     def launch(self, launch: Launch) -> AppController:
-        launcher = AppLauncher(self._automator, launch)
-        self._automator.read(("wakeUp", ()), ("clearLastToast", ()))
-        self._automator.shell("wm", "dismiss-keyguard")
-        launcher.clean()
-        logcat = Logcat(self._automator, launch.app.id)
-        try:
-            launcher.start()
-        except BaseException:
-            logcat.stop()
-            raise
-        return AndroidController(
-            self._automator, launch.app.id, logcat, launcher.missing_capabilities, self._settings
-        )
+        return AndroidController(self._automator, launch, self._settings)
 
 
 class AndroidController:
-    def __init__(
-        self,
-        automator: Automator,
-        package: str,
-        logcat: Logcat,
-        missing_capabilities: Sequence[str],
-        settings: PhoneSettings,
-    ) -> None:
-        self.missing_capabilities = missing_capabilities
-        self._automator, self._package, self._logcat = automator, package, logcat
+    """Launches an app from a clean state, and then operates it."""
+
+    def __init__(self, automator: Automator, launch: Launch, settings: PhoneSettings) -> None:
+        self._automator, self._package = automator, launch.app.id
+        launcher = AppLauncher(automator, launch)
+        automator.read(("wakeUp", ()), ("clearLastToast", ()))
+        automator.shell("wm", "dismiss-keyguard")
+        launcher.clean()
+        self._logcat = Logcat(automator, self._package)
+        try:
+            launcher.start()
+        except BaseException:
+            self._logcat.stop()
+            raise
+        self.missing_capabilities: Sequence[str] = launcher.missing_capabilities
         self._timeout = settings.phone_motion_seconds
         self._keyboard = self._setting("secure", "default_input_method").partition("/")[0]
         self._parser = DumpParser(pb.PLATFORM_ANDROID, self._parse)

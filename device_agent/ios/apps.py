@@ -41,7 +41,7 @@ class AppLauncher:
                 self._xcode.clear_data(app.id)
         for permission in app.grant:
             with self._trying(f"The permission {permission} was not granted"):
-                self._xcode.grant(app.id, permission)
+                self._xcode.privacy("grant", permission, app.id)
 
     def start(self) -> None:
         try:
@@ -66,7 +66,7 @@ class AppLauncher:
 
     def _reset_permissions(self) -> None:
         with suppress(DeviceError):
-            return self._xcode.reset_permissions(self._app.id)
+            return self._xcode.privacy("reset", "all", self._app.id)
         if self._app.keep_running:
             raise DeviceError("it has to be stopped for that")
         for resource in _RESOURCES:

@@ -40,21 +40,21 @@ class IosPhone:
         """WebDriverAgent is the user's to stop, and its next client ends the session."""
 
     def launch(self, launch: Launch) -> AppController:
-        simulator = "simulatorVersion" in self._agent.status().get("ios", {})
-        launcher = AppLauncher(self._agent, Xcode(self._udid, simulator=simulator), launch)
-        if self._agent.read("/wda/locked"):
-            raise Unreachable("The iPhone is locked. Unlock it, and set Auto-Lock to Never.")
-        launcher.clean()
-        launcher.start()
-        return IosController(self._agent, launch.app.id, launcher.missing_capabilities)
+        return IosController(self._agent, self._udid, launch)
 
 
 class IosController:
-    def __init__(
-        self, agent: WebDriverAgent, bundle: str, missing_capabilities: Sequence[str]
-    ) -> None:
-        self.missing_capabilities = missing_capabilities
-        self._agent, self._bundle = agent, bundle
+    """Launches an app from a clean state, and then operates it."""
+
+    def __init__(self, agent: WebDriverAgent, udid: str, launch: Launch) -> None:
+        simulator = "simulatorVersion" in agent.status().get("ios", {})
+        launcher = AppLauncher(agent, Xcode(udid, simulator=simulator), launch)
+        if agent.read("/wda/locked"):
+            raise Unreachable("The iPhone is locked. Unlock it, and set Auto-Lock to Never.")
+        launcher.clean()
+        launcher.start()
+        self.missing_capabilities: Sequence[str] = launcher.missing_capabilities
+        self._agent, self._bundle = agent, launch.app.id
         self._parser = DumpParser(pb.PLATFORM_IOS, _parse)
         self._own_name: object = None
         self._running = True
@@ -65,9 +65,6 @@ class IosController:
     def read(self, pictured: bool) -> Reading:
         """WebDriverAgent has no request that gives both, and takes no batches."""
         screenshot = self.screenshot() if pictured else None
-        return replace(self._read(), screenshot=screenshot)
-
-    def _read(self) -> Reading:
         try:
             # Unlike XML, JSON tells an identifier from a label and does not wait for animations.
             source = self._agent.read("~/source?format=json")
@@ -75,11 +72,11 @@ class IosController:
             source = None
         tree = self._parser.tree(source)
         name = source.get("name") if tree.nodes and isinstance(source, dict) else None
-        if name is not None and name == self._own_name:
-            return Reading(tree)
-        return self._who_is_in_front(tree, name)
+        known = name is not None and name == self._own_name
+        reading = Reading(tree) if known else self._check_foreground(tree, name)
+        return replace(reading, screenshot=screenshot)
 
-    def _who_is_in_front(self, tree: Tree, name: object) -> Reading:
+    def _check_foreground(self, tree: Tree, name: object) -> Reading:
         """Asked only when the source's root is not the app's, since it costs round trips."""
         try:
             front = self._agent.read("/wda/activeAppInfo")["bundleId"]

@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 import zipfile
 from pathlib import Path
+from typing import Literal
 
 from device_agent.driver import DeviceError
 from trodden_core.text import shorten
@@ -36,23 +37,16 @@ class Xcode:
             shutil.rmtree(container / name, ignore_errors=True)
             (container / name).mkdir(exist_ok=True)
 
-    def reset_permissions(self, bundle: str) -> None:
-        self._need_simulator()
-        self._run("simctl", "privacy", self._udid, "reset", "all", bundle)
-
-    def grant(self, bundle: str, permission: str) -> None:
-        self._need_simulator()
-        self._run("simctl", "privacy", self._udid, "grant", permission, bundle)
+    def privacy(self, verb: Literal["grant", "reset"], permission: str, bundle: str) -> None:
+        if not self._simulator:
+            raise DeviceError("only a simulator allows it")
+        self._run("simctl", "privacy", self._udid, verb, permission, bundle)
 
     def _manage(self, verb: str, app: str) -> None:
         if self._simulator:
             self._run("simctl", verb, self._udid, app)
         else:
             self._run("devicectl", "device", verb, "app", "--device", self._udid, app)
-
-    def _need_simulator(self) -> None:
-        if not self._simulator:
-            raise DeviceError("only a simulator allows it")
 
     def _run(self, *command: str) -> str:
         if not self._udid:

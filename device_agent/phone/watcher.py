@@ -71,13 +71,9 @@ class ScreenWatcher:
 
     def until(self, find: Callable[[Tree], Found | None], seconds: float) -> Found | None:
         """Look until something is found, twice at the least."""
-        deadline = time.monotonic() + seconds
-        found = find(self.look())
-        while found is None:
+        deadline, late = time.monotonic() + seconds, False
+        while (found := find(self.look())) is None and not late:
             late = time.monotonic() > deadline
-            found = find(self.look())
-            if late:
-                break
         return found
 
     def begin_action(self) -> None:

@@ -15,7 +15,8 @@ from device_agent.web.pointer import Finger, Mouse, Point, Pointer
 from device_agent.web.profile import Profile
 from device_agent.web.site import Site
 from device_agent.web.tab import Document, Interrupted
-from trodden_core.datamodel.actions import Trait, has_trait
+from trodden_core.datamodel.actions import KEYS, Trait, has_trait
+from trodden_core.datamodel.enums import DIRECTIONS
 from trodden_core.v1 import action_pb2
 from trodden_core.v1.action_pb2 import Action
 
@@ -23,19 +24,7 @@ _LONG_PRESS_SECONDS = 0.8
 _DRAG_HOLD_SECONDS = 0.35
 _PRESS_ARRIVES_SECONDS = 1.0
 _CHOOSER_SECONDS = 3.0
-_KEYS = {
-    "enter": "Enter",
-    "tab": "Tab",
-    "escape": "Escape",
-    "backspace": "Backspace",
-    "delete": "Delete",
-    "space": "Space",
-    "up": "ArrowUp",
-    "down": "ArrowDown",
-    "left": "ArrowLeft",
-    "right": "ArrowRight",
-    "home": "Home",
-}
+_KEYS = {key: ("Arrow" if key in DIRECTIONS.values else "") + key.title() for key in KEYS}
 
 
 @dataclass(frozen=True)
@@ -213,7 +202,13 @@ class PageActions:
             min(max(x + right * max(abs(dx), 100), 1), whole.width - 1),
             min(max(y + down * max(abs(dy), 100), 1), whole.height - 1),
         )
-        await self._move_pointer(self._pointer(aim.follows), Point(x - dx, y - dy), end)
+        pointer, start = self._pointer(aim.follows), Point(x - dx, y - dy)
+        self._sent = True
+        await pointer.down(start)
+        for point in start.towards(end):
+            await pointer.move(point)
+        await pointer.up()
+        await self._tab.call(self._main(), "scrollEnded")
 
     async def _drag(self, target: Target, to: Target | None) -> None:
         if to is None:
@@ -236,14 +231,6 @@ class PageActions:
             raise ReplyLost(f"the drag began, but {error}") from error
         finally:
             await pointer.up()
-
-    async def _move_pointer(self, pointer: Pointer, start: Point, end: Point) -> None:
-        self._sent = True
-        await pointer.down(start)
-        for point in start.towards(end):
-            await pointer.move(point)
-        await pointer.up()
-        await self._tab.call(self._main(), "scrollEnded")
 
     async def _upload(self, target: Target, name: str) -> None:
         if name not in self._files:

@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 
 
 class WebBackend:
-    """Gives each case a fresh profile of one long-lived Chromium."""
-
     def __init__(self) -> None:
         self._allowed_hosts = AllowedHosts.from_environment()
         self._chromium: Chromium | None = None

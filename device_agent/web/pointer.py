@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from device_agent.web.tab import Tab
 
@@ -19,16 +19,6 @@ class Point(NamedTuple):
         for step in range(1, _STEPS + 1):
             share = step / _STEPS
             yield Point(self.x + (end.x - self.x) * share, self.y + (end.y - self.y) * share)
-
-
-class Pointer(Protocol):
-    async def tap(self, point: Point) -> None: ...
-
-    async def down(self, point: Point) -> None: ...
-
-    async def move(self, point: Point) -> None: ...
-
-    async def up(self) -> None: ...
 
 
 class Finger:
@@ -73,3 +63,6 @@ class Mouse:
 
     async def up(self) -> None:
         await self._tab.answer(self._mouse.up())
+
+
+Pointer = Finger | Mouse

@@ -44,7 +44,7 @@ def _appended(path: Path, step: dict[str, Plain], encoding: str) -> bytes:
     """The first edit after which the file reads as it did, with this one step more."""
     file, raw = read_text(path, encoding), path.read_bytes()
     root = parse_document(file.text, path).root
-    keys = {key.value.strip().lower(): (key, value) for key, value in root.pairs("a case")}
+    keys = root.by_key("a case")
     if "goal" in keys:
         raise keys["goal"][0].error('this case has a "goal", so it cannot have steps')
     key, steps = keys.get("steps", (Scalar(path, value="steps"), Scalar(path)))
@@ -89,8 +89,7 @@ def remove_draft_mark(path: Path, proved: str, encoding: str = UTF_8) -> None:
     if file.text != proved:
         raise InputError("it has been edited since the run began", path)
     document = parse_document(file.text, path)
-    entries = document.root.pairs("a case")
-    key, value = next(pair for pair in entries if pair[0].value.strip().lower() == "draft")
+    key, value = document.root.by_key("a case")["draft"]
     line = file.text.split("\n")[key.line - 1]
     alone = isinstance(document.root, Map) and not document.root.flow
     if not alone or value.last_line != key.line or "&" in line.partition("#")[0]:

@@ -11,7 +11,7 @@ from trodden.files.flows import Flows
 from trodden.files.limits import ALL_ROWS, MAX_FILE_BYTES, MAX_VALUES
 from trodden.files.nodes import Fields, Map, Node, Scalar, check_version
 from trodden.files.rows import Row, read_rows, rows_file
-from trodden.files.schemas import CASE_VERSION, START_KEYS, keys_of
+from trodden.files.schemas import CASE, CASE_VERSION, START_KEYS
 from trodden.files.steps import StepReader, sentence
 from trodden.files.text import UTF_8
 from trodden.files.variables import Data
@@ -22,7 +22,7 @@ from trodden_core.text.templates import placeholder
 from trodden_core.v1.case_pb2 import Case
 from trodden_core.v1.device_pb2 import App
 
-KEYS = keys_of("case")
+KEYS = list(CASE["properties"])
 _MENTION = re.compile(r"\$\{\s*([^{}]+?)\s*\}|\$(\w+)")
 
 
@@ -62,7 +62,7 @@ class CaseSource:
         if (root := document.root).missing:
             raise root.error('the file is empty; a case needs "case" and "steps" or "goal"')
         check_version(root, CASE_VERSION)
-        if any(key.value.strip().lower() == "flow" for key, _ in root.pairs("a case")):
+        if "flow" in root.by_key("a case"):
             raise root.error('this is a sub-flow, which runs only where a case says "use"')
         self._fields = fields = root.fields("a case", KEYS)
         self._own = read_tree(fields["data"]) if "data" in fields else {}

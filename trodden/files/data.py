@@ -4,11 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from trodden.files.document import read_document
-from trodden.files.limits import (
-    MAX_DEPTH,
-    MAX_NAME_LENGTH,
-    TOO_DEEP,
-)
+from trodden.files.limits import MAX_DEPTH, MAX_NAME_LENGTH, TOO_DEEP
 from trodden.files.nodes import List, Map, Node, Scalar
 from trodden.files.text import UTF_8
 

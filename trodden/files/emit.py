@@ -5,6 +5,7 @@ Not a YAML library's emitter, whose quoting differs and would change the bytes o
 
 import json
 import re
+from typing import TypeGuard
 
 Plain = str | list["Plain"] | dict[str, "Plain"] | None
 
@@ -26,7 +27,6 @@ def lines_of(value: list[Plain] | dict[str, Plain]) -> list[str]:
 def item_lines(value: Plain) -> list[str]:
     if not _is_block(value):
         return [f"- {_one_line(value, inside=False)}"]
-    assert isinstance(value, list | dict)
     first, *rest = lines_of(value)
     return [f"- {first}", *indent(rest, 2)]
 
@@ -34,7 +34,6 @@ def item_lines(value: Plain) -> list[str]:
 def entry_lines(key: str, value: Plain) -> list[str]:
     if not _is_block(value):
         return [f"{key}: {_one_line(value, inside=False)}" if value is not None else f"{key}:"]
-    assert isinstance(value, list | dict)
     return [f"{key}:", *indent(lines_of(value), 2)]
 
 
@@ -42,7 +41,7 @@ def indent(lines: list[str], columns: int) -> list[str]:
     return [" " * columns + line for line in lines]
 
 
-def _is_block(value: Plain) -> bool:
+def _is_block(value: Plain) -> TypeGuard[list[Plain] | dict[str, Plain]]:
     return bool(value) and not isinstance(value, str | Inline)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from trodden.files.data import Tree, read_tree
 from trodden.files.document import read_document
 from trodden.files.nodes import Map, Node, check_version
-from trodden.files.schemas import FLOW_VERSION, keys_of
+from trodden.files.schemas import FLOW, FLOW_VERSION
 from trodden.files.text import UTF_8
 from trodden_core.text import tidy
 from trodden_core.text.spelling import did_you_mean
@@ -71,9 +71,9 @@ def read_flow(path: Path, encoding: str) -> Flow:
     if root.missing:
         raise root.error('the file is empty; a sub-flow needs "flow" and "steps"')
     check_version(root, FLOW_VERSION)
-    if any(key.value.strip().lower() == "case" for key, _ in root.pairs("a sub-flow")):
+    if "case" in root.by_key("a sub-flow"):
         raise root.error(f"a case cannot be used as a sub-flow; move its steps to NAME{SUFFIX}")
-    fields = root.fields("a sub-flow", keys_of("flow"))
+    fields = root.fields("a sub-flow", FLOW["properties"])
     params, defaults = fields.get("params"), {}
     if isinstance(params, Map):
         required = [key.words("a parameter") for key, value in params.entries if value.missing]

@@ -107,6 +107,10 @@ class Node:
     def pairs(self, what: str) -> list[tuple["Scalar", "Node"]]:
         raise self.error(f'{what} must be a map of "key: value" lines')
 
+    def by_key(self, what: str) -> dict[str, tuple["Scalar", "Node"]]:
+        """A map's pairs by their keys in lower case, whether or not those are known."""
+        return {key.value.strip().lower(): (key, value) for key, value in self.pairs(what)}
+
     def fields(self, what: str, known: Collection[str]) -> "Fields":
         fields = Fields(self, what)
         for key, value in self.pairs(what):
@@ -225,13 +229,11 @@ def node_of(value: object) -> Node:
 
 def check_version(root: Node, newest: int) -> None:
     """Comes before any other check, since a newer file may hold keys that are unknown here."""
-    for key, node in root.entries if isinstance(root, Map) else ():
-        if key.value.strip().lower() == "version":
-            written = re.fullmatch(r"([1-9][0-9]{0,5})(\.0)?", node.words('"version"'))
-            if not written:
-                raise node.error(f'"version" must be a whole number, such as {newest}')
-            if int(written[1]) > newest:
-                raise node.error(
-                    f"this file has version {written[1]}, and this Trodden reads up to "
-                    f"version {newest}; upgrade Trodden"
-                )
+    if not isinstance(root, Map) or "version" not in (entries := root.by_key("a file")):
+        return
+    node = entries["version"][1]
+    if not (written := re.fullmatch(r"([1-9][0-9]{0,5})(\.0)?", node.words('"version"'))):
+        raise node.error(f'"version" must be a whole number, such as {newest}')
+    if int(written[1]) > newest:
+        reads = f"this Trodden reads up to version {newest}"
+        raise node.error(f"this file has version {written[1]}, and {reads}; upgrade Trodden")

@@ -48,7 +48,7 @@ class _Editor:
         return False
 
     def _change_map(self, node: Map, old: dict[str, Plain], new: dict[str, Plain]) -> bool:
-        entries = {key.value.strip().lower(): (key, value) for key, value in node.entries}
+        entries = node.by_key("a script")
         # The first key may share its line with a list's dash, so it has to stay the first.
         if node.column and (next(iter(entries)) not in new or next(iter(new)) not in entries):
             return False

@@ -3,7 +3,7 @@
 `trodden check` has the last word: it knows more than a schema can say, and ignores a key's case.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from trodden.files.limits import MAX_ROUNDS
@@ -120,7 +120,7 @@ NEEDS = {
     "wait": ("if", "until", "optional"),
 }
 """A step that has a key on the left needs one of those on its right."""
-STEP = _map(
+STEP: Schema = _map(
     {
         "intent": (_TEXT, "What to do, in English or Chinese."),
         "data": (_any(_TEXT, _ref("data")), "One value to enter, or a map of field: value."),
@@ -162,47 +162,41 @@ _DEFINITIONS = {
     "assertion": _any(_TEXT, _CHECK),
     "step": STEP,
 }
-
-
-def _case() -> Schema:
-    named_rows = {"type": "object", "additionalProperties": _ref("data"), "minProperties": 1}
-    rows = _any(
-        {"type": "string"}, {"type": "array", "items": _ref("data"), "minItems": 1}, named_rows
-    )
-    return _map(
-        {
-            "case": (_TEXT, "The case's name."),
-            "version": _version(CASE_VERSION),
-            "draft": (_FLAG, "No run has proved it yet. The first that does removes this line."),
-            "priority": ({"enum": list(PRIORITIES)}, "Every run, daily or weekly."),
-            "tags": (_one_or_many(_TEXT), "Words to choose it by."),
-            "app": _APP,
-            "start": _START,
-            "labels": (_LABELS, "What its device must have."),
-            "restartable": (_FLAG, "Running it again from the start does no harm."),
-            "data": (_ref("data"), "Values that its texts read as ${name}."),
-            "rows": (rows, "Data to run it over, or a CSV or YAML file of them."),
-            "setup": (_STEPS, "Steps that come first."),
-            "steps": (_STEPS, "What to do, and what must then be true."),
-            "goal": (_TEXT, "One sentence in place of steps."),
-            "teardown": (_STEPS, "Steps that come last, after a failure too."),
-        },
-        ["case"],
-    ) | {"oneOf": [{"required": ["steps"]}, {"required": ["goal"]}]}
-
-
-def _flow() -> Schema:
-    default = _any({"type": "null"}, _TEXT, _ref("data"))
-    params = _any(_one_or_many(_TEXT), {"type": "object", "additionalProperties": default})
-    return _map(
-        {
-            "flow": (_TEXT, "The sub-flow's name."),
-            "version": _version(FLOW_VERSION),
-            "params": (params, "Its parameters. One with no default must be given."),
-            "steps": (_STEPS, "What to do, and what must then be true."),
-        },
-        ["flow", "steps"],
-    )
+_NAMED_ROWS = {"type": "object", "additionalProperties": _ref("data"), "minProperties": 1}
+_ROWS = _any(
+    {"type": "string"}, {"type": "array", "items": _ref("data"), "minItems": 1}, _NAMED_ROWS
+)
+CASE: Schema = _map(
+    {
+        "case": (_TEXT, "The case's name."),
+        "version": _version(CASE_VERSION),
+        "draft": (_FLAG, "No run has proved it yet. The first that does removes this line."),
+        "priority": ({"enum": list(PRIORITIES)}, "Every run, daily or weekly."),
+        "tags": (_one_or_many(_TEXT), "Words to choose it by."),
+        "app": _APP,
+        "start": _START,
+        "labels": (_LABELS, "What its device must have."),
+        "restartable": (_FLAG, "Running it again from the start does no harm."),
+        "data": (_ref("data"), "Values that its texts read as ${name}."),
+        "rows": (_ROWS, "Data to run it over, or a CSV or YAML file of them."),
+        "setup": (_STEPS, "Steps that come first."),
+        "steps": (_STEPS, "What to do, and what must then be true."),
+        "goal": (_TEXT, "One sentence in place of steps."),
+        "teardown": (_STEPS, "Steps that come last, after a failure too."),
+    },
+    ["case"],
+) | {"oneOf": [{"required": ["steps"]}, {"required": ["goal"]}]}
+_DEFAULT = _any({"type": "null"}, _TEXT, _ref("data"))
+_PARAMS = _any(_one_or_many(_TEXT), {"type": "object", "additionalProperties": _DEFAULT})
+FLOW: Schema = _map(
+    {
+        "flow": (_TEXT, "The sub-flow's name."),
+        "version": _version(FLOW_VERSION),
+        "params": (_PARAMS, "Its parameters. One with no default must be given."),
+        "steps": (_STEPS, "What to do, and what must then be true."),
+    },
+    ["flow", "steps"],
+)
 
 
 def _setting(setting: Setting) -> Schema:
@@ -236,13 +230,9 @@ def _project() -> Schema:
     )
 
 
-KINDS: dict[str, Callable[[], Schema]] = {"case": _case, "flow": _flow, "project": _project}
-
-
-def keys_of(kind: str) -> list[str]:
-    return list(KINDS[kind]()["properties"])
+KINDS = {"case": CASE, "flow": FLOW, "project": _project()}
 
 
 def schema_of(kind: str) -> Schema:
     heading = {"$schema": "http://json-schema.org/draft-07/schema#", "title": f"Trodden {kind}"}
-    return heading | KINDS[kind]() | {"definitions": _DEFINITIONS}
+    return heading | KINDS[kind] | {"definitions": _DEFINITIONS}

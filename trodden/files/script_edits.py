@@ -11,7 +11,7 @@ from pathlib import Path
 
 from trodden.errors import InputError
 from trodden.files.document import parse_document
-from trodden.files.emit import Plain, lines_of
+from trodden.files.emit import Plain
 from trodden.files.limits import MAX_FILE_BYTES
 from trodden.files.patch import patch, rewrite
 from trodden.files.script_merge import Conflict, merge_steps
@@ -77,17 +77,12 @@ class Edit:
             raise InputError(cause, self.path) from None
         sections = script.sections | {self.platform: list(self.after)}
         new = write_script(Script(self.case, sections)) | {self.platform: steps}
-        if not text.strip():
-            written = _HEADER + "".join(line + "\n" for line in lines_of(new))
-        else:
-            written = patch(document, old, new)
-            if not self._means(written, new):
-                written = rewrite(document, new)
-            else:
-                return written
-        if not self._means(written, new):
-            raise InputError("the recorded steps cannot be written as a script", self.path)
-        return written
+        document = document if text.strip() else parse_document(_HEADER, self.path)
+        if text.strip() and self._means(patched := patch(document, old, new), new):
+            return patched
+        if self._means(rewritten := rewrite(document, new), new):
+            return rewritten
+        raise InputError("the recorded steps cannot be written as a script", self.path)
 
     def _means(self, text: str, wanted: dict[str, Plain]) -> bool:
         with suppress(InputError):

@@ -6,12 +6,7 @@ from pathlib import Path
 
 from trodden.errors import Problems
 from trodden.files import checks
-from trodden.files.actions import (
-    read_action,
-    read_target,
-    write_action,
-    write_fingerprint,
-)
+from trodden.files.actions import read_action, read_target, write_action, write_fingerprint
 from trodden.files.document import Document, read_document
 from trodden.files.emit import Inline, Plain
 from trodden.files.limits import MAX_STEPS

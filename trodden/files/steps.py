@@ -212,9 +212,7 @@ class StepReader:
         return step
 
     def _add_condition(self, node: Node, step: Step) -> None:
-        keys = (
-            {key.value.strip().lower() for key, _ in node.entries} if isinstance(node, Map) else ()
-        )
+        keys = node.by_key("a condition") if isinstance(node, Map) else {}
         if "platform" in keys:
             fields = node.fields("a condition on the platform", ("platform",))
             if step.branch.platforms:

@@ -91,7 +91,8 @@ class ActionType:
         return closed | {"properties": properties, "required": required}
 
 
-_KEYS = "enter tab escape backspace delete space up down left right home"
+_KEY_NAMES = "enter tab escape backspace delete space up down left right home"
+KEYS = {key: key for key in _KEY_NAMES.split()}
 _DIRECTION = Parameter("direction", "choice", DIRECTIONS.values)
 _OPERATE = Trait.NEEDS_TARGET | Trait.OPERATES_TARGET
 _SET_VALUE = _OPERATE | Trait.CONFIRMED_BY_VALUE
@@ -151,7 +152,7 @@ _TABLE = (
         "press_key",
         Trait.MAY_SAVE,
         "press {key} {target}",
-        (Parameter("key", "choice", {key: key for key in _KEYS.split()}),),
+        (Parameter("key", "choice", KEYS),),
         optional_target="in",
     ),
     ActionType(
