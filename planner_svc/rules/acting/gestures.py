@@ -17,12 +17,7 @@ from planner_svc.rules.locating.search import Match, SearchResult
 from planner_svc.rules.parsing.clauses import ParsedClause
 from planner_svc.rules.parsing.masked_text import first_of, fullmatch, pattern, trim
 from planner_svc.rules.parsing.repeat_counts import repetitions
-from planner_svc.rules.parsing.targets import (
-    Reference,
-    bare,
-    readings,
-    without_purpose,
-)
+from planner_svc.rules.parsing.targets import Reference, bare, readings, without_purpose
 from trodden_core.datamodel.describe import describe_action
 from trodden_core.datamodel.enums import DIRECTIONS
 from trodden_core.lexicon import lexicon

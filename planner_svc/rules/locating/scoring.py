@@ -254,11 +254,7 @@ def _covered(terms: Sequence[Term], text: str) -> float:
 
 
 def _extra_factor(
-    reference: Reference,
-    found: Overlap,
-    element: Element,
-    surroundings: Sequence[str],
-    risky: bool,
+    reference: Reference, found: Overlap, element: Element, surroundings: Sequence[str], risky: bool
 ) -> float:
     """The factor, from 0 to 1, for the words that the label has and the intent lacks."""
     words = lexicon()

@@ -54,10 +54,7 @@ _WITH_VALUES = (
     r"(?P<verb>登[录陆入]|注册)[，,:： ]*(?P<values>.+)",
 )
 _OWN_FIELD = frozenset({"comment", "email", "phone"})
-_NAMING = (
-    r"(.+?) ?<named> ?(§|(?-i:[A-Z]).*)",
-    r"(\S+ <article> [a-z -]+|[^ -~]{3,}?)[:：]? ?(§)",
-)
+_NAMING = (r"(.+?) ?<named> ?(§|(?-i:[A-Z]).*)", r"(\S+ <article> [a-z -]+|[^ -~]{3,}?)[:：]? ?(§)")
 
 
 @dataclass(frozen=True)
