@@ -15,7 +15,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from perception_svc.icons import MEANINGS, icon_hints
+from perception_svc.icons.hints import MEANINGS, icon_hints
 from perception_svc.pixels.screenshot import Pixels, decode
 
 _CELL, _COLUMNS = 96, 12

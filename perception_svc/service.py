@@ -44,7 +44,7 @@ class PerceptionService(perception_pb2_grpc.PerceptionServiceServicer):
         return await asyncio.to_thread(_read_new_text, request)
 
     async def Compare(self, request: CompareRequest, context: object) -> CompareResponse:
-        from perception_svc.comparing import compare
+        from perception_svc.comparing.comparison import compare
 
         return await asyncio.to_thread(compare, request)
 

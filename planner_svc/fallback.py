@@ -8,7 +8,8 @@ from planner_svc.goals.reading import split_goal
 from planner_svc.model import actions, drafts, price_ranking, sentences, suggestions, vision
 from planner_svc.model.client import Model, ModelError
 from planner_svc.model.pending_task import PendingTask, is_ruled_out, pending_task
-from planner_svc.rules.acting.context import Decision, StepContext, abstain
+from planner_svc.rules.acting.context import StepContext
+from planner_svc.rules.acting.decisions import Decision, abstain
 from planner_svc.settings import ModelSettings
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.case_pb2 import Case

@@ -22,7 +22,7 @@ from playwright.async_api import Browser, Page, async_playwright
 
 from benchmarks.visual.changes import DIGITS, DIGITS_IN_NOISE, FAULTS, HARMLESS, WIDESPREAD, Change
 from device_agent.web.browser import Chromium
-from perception_svc.comparing import compare
+from perception_svc.comparing.comparison import compare
 from trodden.demo.shop import Shop
 from trodden_core.cases.baselines import THRESHOLD
 from trodden_core.screens.geometry import Box

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from perception_svc.icons import icon_hints
 from perception_svc.icons.glyphs import glyph
+from perception_svc.icons.hints import icon_hints
 from perception_svc.locating import appearance
 from perception_svc.pixels import ink
 from perception_svc.pixels.cache import by_pixels

@@ -2,7 +2,8 @@
 
 from planner_svc.goals.errands import Errand, Unfit
 from planner_svc.goals.itinerary import Itinerary
-from planner_svc.rules.parsing.masked_text import pattern, without_masks
+from planner_svc.rules.parsing.masked_text import without_masks
+from planner_svc.rules.parsing.patterns import pattern
 from trodden_core.lexicon import lexicon
 from trodden_core.text.templates import WRONG_CREDENTIALS, placeholder
 from trodden_core.v1 import check_pb2 as pb

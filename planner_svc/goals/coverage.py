@@ -7,14 +7,8 @@ from planner_svc.goals.errands import SEARCH_IN_VAIN, Errand
 from planner_svc.model.price_ranking import SUPERLATIVE
 from planner_svc.model.sentences import BEYOND_CHECKS, DENIAL
 from planner_svc.rules.locating.scoring import overlap
-from planner_svc.rules.parsing.masked_text import (
-    MaskedText,
-    fullmatch,
-    masks,
-    pattern,
-    trim,
-    without_masks,
-)
+from planner_svc.rules.parsing.masked_text import MaskedText, masks, without_masks
+from planner_svc.rules.parsing.patterns import fullmatch, pattern, trim
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import is_han, significant, units
 

@@ -14,7 +14,8 @@ from planner_svc.goals.coverage import (
 )
 from planner_svc.goals.errands import SEARCH_IN_VAIN, Errand
 from planner_svc.model.sentences import BEYOND_CHECKS, DENIAL
-from planner_svc.rules.parsing.masked_text import MaskedText, masks, pattern, without_masks
+from planner_svc.rules.parsing.masked_text import MaskedText, masks, without_masks
+from planner_svc.rules.parsing.patterns import pattern
 from trodden_core.lexicon import lexicon
 
 _VIA = r"<by_means> ?(?:the )?(§|(?-i:[A-Z])[a-z]+(?: (?:now|to [a-z]+))?)"

@@ -12,15 +12,8 @@ from planner_svc.goals.coverage import causes, gist, uninflected
 from planner_svc.goals.errands import ACCOUNT, NEED_NO_OBJECT, SEARCH_IN_VAIN, Errand, Unfit
 from planner_svc.goals.itinerary import Itinerary
 from planner_svc.model.price_ranking import SUPERLATIVE
-from planner_svc.rules.parsing.masked_text import (
-    MaskedText,
-    fullmatch,
-    is_mask,
-    masks,
-    pattern,
-    trim,
-    without_masks,
-)
+from planner_svc.rules.parsing.masked_text import MaskedText, is_mask, masks, without_masks
+from planner_svc.rules.parsing.patterns import fullmatch, pattern, trim
 from planner_svc.rules.parsing.targets import bare
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import check_pb2 as pb

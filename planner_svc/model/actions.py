@@ -5,7 +5,8 @@ from planner_svc.model.client import Answer, Model, Question
 from planner_svc.model.options import NONE, Option, options
 from planner_svc.model.pending_task import PendingTask
 from planner_svc.model.price_ranking import is_ranked
-from planner_svc.rules.acting.context import Decision, StepContext, abstain
+from planner_svc.rules.acting.context import StepContext
+from planner_svc.rules.acting.decisions import Decision, abstain
 from trodden_core.v1.planner_pb2 import Proposal, Usage
 
 

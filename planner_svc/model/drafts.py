@@ -7,7 +7,8 @@ from planner_svc.model import schemas
 from planner_svc.model.client import Model, Question
 from planner_svc.model.excerpts import excerpts
 from planner_svc.model.sentences import check_of
-from planner_svc.rules.parsing.masked_text import MaskedText, masks, pattern, without_masks
+from planner_svc.rules.parsing.masked_text import MaskedText, masks, without_masks
+from planner_svc.rules.parsing.patterns import pattern
 from trodden_core.text import contains, templates
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.case_pb2 import Assertion, Case, Step

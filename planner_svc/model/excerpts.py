@@ -2,7 +2,8 @@
 
 import re
 
-from planner_svc.rules.parsing.masked_text import MASK, MaskedText
+from planner_svc.rules.parsing.masked_text import MaskedText
+from planner_svc.rules.parsing.patterns import MASK
 from trodden_core.lexicon.terms import is_han
 
 MAX_PIECES = 80

@@ -3,11 +3,13 @@
 import re
 
 from planner_svc.model.pending_task import PendingTask
-from planner_svc.rules.acting.context import Decision, StepContext, abstain, tap
+from planner_svc.rules.acting.context import StepContext
+from planner_svc.rules.acting.decisions import Decision, abstain, tap
 from planner_svc.rules.acting.tapping import TapTask
 from planner_svc.rules.locating.scoring import text_score
 from planner_svc.rules.locating.search import Match
-from planner_svc.rules.parsing.masked_text import fullmatch, pattern, without_masks
+from planner_svc.rules.parsing.masked_text import without_masks
+from planner_svc.rules.parsing.patterns import fullmatch, pattern
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity.rows import row_of
 from trodden_core.lexicon import lexicon

@@ -4,7 +4,8 @@ from planner_svc.model import schemas
 from planner_svc.model.client import Model, Question
 from planner_svc.model.excerpts import excerpts
 from planner_svc.rules.checking.sentences import names_a_part
-from planner_svc.rules.parsing.masked_text import MaskedText, is_mask, masks, pattern, without_masks
+from planner_svc.rules.parsing.masked_text import MaskedText, is_mask, masks, without_masks
+from planner_svc.rules.parsing.patterns import pattern
 from trodden_core.datamodel.enums import CONDITIONS
 from trodden_core.lexicon import lexicon
 from trodden_core.text import shorten

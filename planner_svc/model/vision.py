@@ -8,7 +8,8 @@ from planner_svc.model.client import Model, Question
 from planner_svc.model.options import NONE, name_of, numbered_options
 from planner_svc.model.pending_task import PendingTask
 from planner_svc.model.price_ranking import is_ranked
-from planner_svc.rules.acting.context import Decision, StepContext, abstain
+from planner_svc.rules.acting.context import StepContext
+from planner_svc.rules.acting.decisions import Decision, abstain
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import INPUTS
 from trodden_core.v1.planner_pb2 import Usage

@@ -1,22 +1,18 @@
-"""The state of the step being planned, and the planner's replies: propose, done and abstain."""
+"""The state of the step being planned: its intent, its screen and the actions done so far."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from planner_svc.rules.locating.search import Match, Search, SearchResult
-from planner_svc.rules.parsing.masked_text import MaskedText, pattern
-from trodden_core.datamodel.describe import describe_element
+from planner_svc.rules.locating.search import Match, Search
+from planner_svc.rules.parsing.masked_text import MaskedText
+from planner_svc.rules.parsing.patterns import pattern
 from trodden_core.datamodel.roles import TOGGLES
 from trodden_core.identity import Clause, Naming
 from trodden_core.identity.kinds import form_top
 from trodden_core.identity.rows import Row, Rows
 from trodden_core.v1 import planner_pb2 as pb
-from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.screen_pb2 import Element, Screen
 from trodden_core.v1.tree_pb2 import ROLE_FIELD
-
-Decision = pb.PlanNextResponse
-_CANDIDATES = 5
 
 
 class StepContext:
@@ -85,39 +81,3 @@ class StepContext:
             for index, element in enumerate(self.screen.elements)
             if element.interactive and self.usable(element) and wanted(element)
         ]
-
-
-def propose(
-    action: Action, target: Match | None, reason: str, *, reveals: bool = False
-) -> Decision:
-    """It is the last of its own task; planning takes that back if more tasks follow."""
-    proposal = pb.Proposal(action=action, reveals=reveals, last=not reveals)
-    if target:
-        proposal.element, proposal.positional = target.index, target.positional
-    return Decision(proposal=proposal, reason=reason)
-
-
-def tap(target: Match, reason: str, *, reveals: bool = False) -> Decision:
-    return propose(Action(tap=Action.Tap()), target, reason, reveals=reveals)
-
-
-def toggle(target: Match, checked: bool, reason: str) -> Decision:
-    return propose(Action(toggle=Action.Toggle(checked=checked)), target, reason)
-
-
-def done(reason: str) -> Decision:
-    return Decision(done=Decision.Done(), reason=reason)
-
-
-def abstain(reason: str, near: Iterable[Match] = (), *, ambiguous: bool = False) -> Decision:
-    candidates = [describe_element(match.element) for match in near][:_CANDIDATES]
-    return Decision(
-        abstain=Decision.Abstain(candidates=candidates, ambiguous=ambiguous), reason=reason
-    )
-
-
-def unsure(wanted: str, result: SearchResult) -> Decision:
-    if result.best:
-        reason = f'{len(result.best)} elements fit "{wanted}" equally; say which row or which one'
-        return abstain(reason, result.best, ambiguous=True)
-    return abstain(f'nothing on the screen surely fits "{wanted}"', result.near)

@@ -10,7 +10,7 @@ from planner_svc.rules.locating.scoring import SURE, text_score
 from planner_svc.rules.locating.search import Match, SearchResult
 from planner_svc.rules.locating.special_controls import caption_of_select
 from planner_svc.rules.parsing.field_values import FieldValue
-from planner_svc.rules.parsing.masked_text import fullmatch
+from planner_svc.rules.parsing.patterns import fullmatch
 from planner_svc.rules.parsing.targets import Anchor, Reference, readings
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity.controls import meaning

@@ -3,15 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from planner_svc.rules.acting.context import (
-    Decision,
-    StepContext,
-    abstain,
-    propose,
-    tap,
-    toggle,
-    unsure,
-)
+from planner_svc.rules.acting.context import StepContext
+from planner_svc.rules.acting.decisions import Decision, abstain, propose, tap, toggle, unsure
 from planner_svc.rules.acting.field_matching import Fields, as_boolean
 from planner_svc.rules.acting.hidden_targets import open_any_menu, scroll
 from planner_svc.rules.acting.steppers import is_step, step_towards
@@ -19,7 +12,7 @@ from planner_svc.rules.locating.scoring import AUTH_CONCEPTS, text_score
 from planner_svc.rules.locating.search import Match, Search, SearchResult
 from planner_svc.rules.locating.special_controls import caption_of_select, option
 from planner_svc.rules.parsing.field_values import FieldValue
-from planner_svc.rules.parsing.masked_text import fullmatch
+from planner_svc.rules.parsing.patterns import fullmatch
 from planner_svc.rules.parsing.targets import Reference
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import INPUTS, TOGGLES

@@ -3,19 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from planner_svc.rules.acting.context import (
-    Decision,
-    StepContext,
-    abstain,
-    done,
-    propose,
-    tap,
-    unsure,
-)
+from planner_svc.rules.acting.context import StepContext
+from planner_svc.rules.acting.decisions import Decision, abstain, done, propose, tap, unsure
 from planner_svc.rules.acting.hidden_targets import scroll
 from planner_svc.rules.locating.search import Match, SearchResult
 from planner_svc.rules.parsing.clauses import ParsedClause
-from planner_svc.rules.parsing.masked_text import first_of, fullmatch, pattern, trim
+from planner_svc.rules.parsing.patterns import first_of, fullmatch, pattern, trim
 from planner_svc.rules.parsing.repeat_counts import repetitions
 from planner_svc.rules.parsing.targets import Reference, bare, readings, without_purpose
 from trodden_core.datamodel.describe import describe_action

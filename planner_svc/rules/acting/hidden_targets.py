@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from planner_svc.rules.acting.context import Decision, StepContext, propose, tap
+from planner_svc.rules.acting.context import StepContext
+from planner_svc.rules.acting.decisions import Decision, propose, tap
 from planner_svc.rules.locating import layout
 from planner_svc.rules.locating.scoring import overlap, text_score
 from planner_svc.rules.locating.search import Match

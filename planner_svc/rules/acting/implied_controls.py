@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from planner_svc.rules.acting.context import Decision, StepContext, done, tap
+from planner_svc.rules.acting.context import StepContext
+from planner_svc.rules.acting.decisions import Decision, done, tap
 from planner_svc.rules.locating.scoring import AUTH_CONCEPTS, text_score
 from planner_svc.rules.locating.search import Match
 from planner_svc.rules.locating.special_controls import popconfirm_buttons
-from planner_svc.rules.parsing.masked_text import pattern
+from planner_svc.rules.parsing.patterns import pattern
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity.controls import meaning, only_dismisses
 from trodden_core.identity.kinds import sends_form

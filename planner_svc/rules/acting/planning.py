@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from planner_svc.rules.acting import task_list
-from planner_svc.rules.acting.context import Decision, StepContext, abstain, done
+from planner_svc.rules.acting.context import StepContext
+from planner_svc.rules.acting.decisions import Decision, abstain, done
 from planner_svc.rules.acting.filling import FillTask
 from planner_svc.rules.acting.implied_controls import ConfirmTask, confirms
 from planner_svc.rules.acting.tapping import TapTask

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from planner_svc.rules.acting.context import Decision, StepContext, abstain, done, tap
+from planner_svc.rules.acting.context import StepContext
+from planner_svc.rules.acting.decisions import Decision, abstain, done, tap
 from planner_svc.rules.locating import layout
 from planner_svc.rules.locating.scoring import text_score
 from planner_svc.rules.locating.search import Match

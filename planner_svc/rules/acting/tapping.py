@@ -4,23 +4,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from planner_svc.rules.acting import implied_controls
-from planner_svc.rules.acting.context import (
-    Decision,
-    StepContext,
-    abstain,
-    done,
-    propose,
-    tap,
-    toggle,
-    unsure,
-)
+from planner_svc.rules.acting.context import StepContext
+from planner_svc.rules.acting.decisions import Decision, abstain, done, propose, tap, toggle, unsure
 from planner_svc.rules.acting.hidden_targets import is_closed, open_named_menu, scroll, seek
 from planner_svc.rules.locating import layout
 from planner_svc.rules.locating.scoring import NEAR, SURE, grade, text_score
 from planner_svc.rules.locating.search import Match, Search, SearchResult
 from planner_svc.rules.locating.special_controls import option
 from planner_svc.rules.parsing.clauses import ParsedClause, begins_with_action
-from planner_svc.rules.parsing.masked_text import fullmatch, masks, pattern, without_masks
+from planner_svc.rules.parsing.masked_text import masks, without_masks
+from planner_svc.rules.parsing.patterns import fullmatch, pattern
 from planner_svc.rules.parsing.repeat_counts import repetitions, unread_count
 from planner_svc.rules.parsing.targets import Reference, commands, readings, without_purpose
 from trodden_core.datamodel.describe import describe_element

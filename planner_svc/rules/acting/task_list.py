@@ -13,8 +13,9 @@ from planner_svc.rules.acting.tapping import TapTask
 from planner_svc.rules.parsing import clauses
 from planner_svc.rules.parsing.clauses import FIELD_FIRST, ParsedClause
 from planner_svc.rules.parsing.field_values import FieldValue, embedded_values, typed_values
-from planner_svc.rules.parsing.masked_text import first_of, fullmatch, masks, pattern, without_masks
+from planner_svc.rules.parsing.masked_text import masks, without_masks
 from planner_svc.rules.parsing.menu_paths import split_path
+from planner_svc.rules.parsing.patterns import first_of, fullmatch, pattern
 from planner_svc.rules.parsing.repeat_counts import repetitions, unread_count
 from planner_svc.rules.parsing.targets import readings, without_purpose
 from trodden_core.datamodel.roles import INPUTS

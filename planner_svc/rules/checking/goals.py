@@ -2,7 +2,8 @@
 
 from planner_svc.rules.checking.sentences import compile_sentence, without_verify
 from planner_svc.rules.parsing import clauses
-from planner_svc.rules.parsing.masked_text import MAX_LENGTH, MaskedText, fullmatch, pattern, trim
+from planner_svc.rules.parsing.masked_text import MAX_LENGTH, MaskedText
+from planner_svc.rules.parsing.patterns import fullmatch, pattern, trim
 from trodden_core.text import shorten
 from trodden_core.v1.case_pb2 import Assertion, Step
 from trodden_core.v1.planner_pb2 import CompileRequest, SplitGoalRequest, SplitGoalResponse

@@ -2,15 +2,8 @@
 
 import re
 
-from planner_svc.rules.parsing.masked_text import (
-    MAX_LENGTH,
-    MaskedText,
-    first_of,
-    fullmatch,
-    masks,
-    pattern,
-    trim,
-)
+from planner_svc.rules.parsing.masked_text import MAX_LENGTH, MaskedText, masks
+from planner_svc.rules.parsing.patterns import first_of, fullmatch, pattern, trim
 from planner_svc.rules.parsing.targets import bare
 from trodden_core.datamodel.enums import CONDITIONS
 from trodden_core.language.page_parts import KINDS, part_named

@@ -9,7 +9,7 @@ from planner_svc.rules.locating import layout
 from planner_svc.rules.locating.row_titles import runs_on
 from planner_svc.rules.locating.scoring import NEAR, SAYS_MORE, SURE, grade, text_score
 from planner_svc.rules.locating.special_controls import VALUED, popconfirm_buttons
-from planner_svc.rules.parsing.masked_text import fullmatch
+from planner_svc.rules.parsing.patterns import fullmatch
 from planner_svc.rules.parsing.targets import Anchor, Reference
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity.controls import meaning

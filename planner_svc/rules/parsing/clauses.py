@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from planner_svc.rules.parsing.masked_text import fullmatch, pattern, trim, without_masks
+from planner_svc.rules.parsing.masked_text import without_masks
+from planner_svc.rules.parsing.patterns import fullmatch, pattern, trim
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import is_han, spelling, units
 

@@ -4,16 +4,8 @@ import re
 from dataclasses import dataclass, replace
 
 from planner_svc.rules.parsing.clauses import ParsedClause
-from planner_svc.rules.parsing.masked_text import (
-    MaskedText,
-    first_of,
-    fullmatch,
-    is_mask,
-    masks,
-    pattern,
-    trim,
-    without_masks,
-)
+from planner_svc.rules.parsing.masked_text import MaskedText, is_mask, masks, without_masks
+from planner_svc.rules.parsing.patterns import first_of, fullmatch, pattern, trim
 from planner_svc.rules.parsing.targets import bare, without_purpose
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import spelling

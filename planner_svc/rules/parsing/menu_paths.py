@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from planner_svc.rules.parsing.clauses import ParsedClause
-from planner_svc.rules.parsing.masked_text import MaskedText, fullmatch, pattern, trim
+from planner_svc.rules.parsing.masked_text import MaskedText
+from planner_svc.rules.parsing.patterns import fullmatch, pattern, trim
 from trodden_core.lexicon.terms import spelling, units
 
 _ARROW = r" ?(?:->|=>|[→»›＞]|>+)(?![=0-9]| [0-9]) ?|,? (?:and )?then |[，,](?:然后|再)"

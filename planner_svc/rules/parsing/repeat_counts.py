@@ -1,6 +1,6 @@
 """Parses how many times a clause is to be done, as in "twice" or "3 times"."""
 
-from planner_svc.rules.parsing.masked_text import pattern, trim
+from planner_svc.rules.parsing.patterns import pattern, trim
 from trodden_core.lexicon.ordinals import NUMERALS
 
 _ENGLISH = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")

@@ -8,15 +8,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from planner_svc.rules.parsing.masked_text import (
-    MaskedText,
-    fullmatch,
-    is_mask,
-    masks,
-    pattern,
-    trim,
-    without_masks,
-)
+from planner_svc.rules.parsing.masked_text import MaskedText, is_mask, masks, without_masks
+from planner_svc.rules.parsing.patterns import fullmatch, pattern, trim
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.ordinals import NUMERALS, ORDINAL, position
 

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image, ImageDraw
 from PIL.PngImagePlugin import PngInfo
 
-from perception_svc.comparing import compare
+from perception_svc.comparing.comparison import compare
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from PIL import Image, ImageDraw
 
-from perception_svc.icons import MEANINGS, icon_hints
+from perception_svc.icons.hints import MEANINGS, icon_hints
 from trodden_core.lexicon import lexicon
 
 # Strokes on a grid of 24. A pair of numbers and a radius is a ring.
