@@ -7,7 +7,6 @@ from itertools import islice
 
 from perception_svc.building.views import Page, View
 from perception_svc.building.widgets import Widget
-from trodden_core.datamodel.roles import FORM_CONTROLS
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.screen_pb2 import Gap
@@ -60,11 +59,7 @@ def app_area(platform: pb.Platform.ValueType, width: int, height: int) -> Box:
 
 def _is_unnamed(widget: Widget, page: Page) -> bool:
     nameless = widget.interactive and not widget.label and not widget.icon
-    return (
-        nameless
-        and widget.role not in FORM_CONTROLS
-        and widget.view.box.area < _MOST_CONTROL * page.area
-    )
+    return nameless and not widget.editable and widget.view.box.area < _MOST_CONTROL * page.area
 
 
 def _canvases(widgets: list[Widget], page: Page) -> list[View]:

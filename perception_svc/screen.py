@@ -122,9 +122,8 @@ def _ids(widgets: list[Widget]) -> list[str]:
     for widget in widgets:
         key = widget.view.node.key
         own = key and keys[key] == 1 and stable_key(key)
-        names.append(
-            f"{ROLES.word(widget.role)}@{own or _slug(widget.label or widget.icon or key)}"
-        )
+        slug = own or _slug(widget.label or widget.icon or key)
+        names.append(f"{ROLES.word(widget.role)}@{slug}")
     counts, seen = Counter(names), Counter[str]()
     ids = []
     for widget, name in zip(widgets, names, strict=True):

@@ -28,13 +28,13 @@ class FallbackPlanner:
         if settings.small_model or settings.small_model_url:
             url = str(settings.small_model_url or settings.model_url)
             self._small = Model(url, settings.small_model, pb.RUNG_SMALL_MODEL, settings)
-        self._vision_model: Model | None = None
+        self._vision: Model | None = None
         if settings.vision_model or settings.vision_model_url:
             url = str(settings.vision_model_url or settings.model_url)
-            self._vision_model = Model(url, settings.vision_model, pb.RUNG_SCREENSHOT, settings)
+            self._vision = Model(url, settings.vision_model, pb.RUNG_SCREENSHOT, settings)
 
     async def close(self) -> None:
-        for model in filter(None, (self._small, self._large, self._vision_model)):
+        for model in filter(None, (self._small, self._large, self._vision)):
             await model.close()
 
     async def plan_next(self, request: pb.PlanNextRequest) -> Decision:
@@ -59,18 +59,16 @@ class FallbackPlanner:
         chosen = await self._choose(step, pending)
         if chosen.HasField("abstain"):
             chosen.abstain.CopyFrom(decision.abstain)
-            chosen.abstain.wants_picture = bool(self._vision_model) and not request.HasField(
-                "picture"
-            )
+            chosen.abstain.wants_picture = bool(self._vision) and not request.HasField("picture")
             chosen.reason = f"{decision.reason}, and {chosen.reason}"
         return chosen
 
     async def _choose(self, step: StepContext, pending: PendingTask) -> Decision:
         usage, request = pb.Usage(), step.request
-        vision_first = bool(self._vision_model) and vision.is_mostly_unknown(step.screen)
-        if self._vision_model and request.picture:
-            decision = await vision.choose(self._vision_model, step, pending, usage)
-            decision.rung = self._vision_model.rung
+        vision_first = bool(self._vision) and vision.is_mostly_unknown(step.screen)
+        if self._vision and request.picture:
+            decision = await vision.choose(self._vision, step, pending, usage)
+            decision.rung = self._vision.rung
         elif vision_first == request.HasField("picture"):
             # Names are read once: first, or else when no picture was to be had.
             decision = await self._by_names(step, pending, usage)

@@ -7,7 +7,7 @@ from collections import Counter
 from perception_svc.building.views import Page, View
 from perception_svc.building.widgets import Widget
 from perception_svc.texts import caption, has_word, tokens
-from trodden_core.datamodel.roles import FORM_CONTROLS, TEXTS, TOGGLES
+from trodden_core.datamodel.roles import TEXTS, TOGGLES
 from trodden_core.text import same
 from trodden_core.v1 import tree_pb2 as pb
 
@@ -22,12 +22,12 @@ _REMARK = re.compile(r"^[(（].*[)）]$")
 
 
 def name_inputs(widgets: list[Widget], page: Page) -> None:
-    inputs = [widget.view.order for widget in widgets if widget.role in FORM_CONTROLS]
+    inputs = [widget.view.order for widget in widgets if widget.editable]
     inputs.sort()
-    labels = Counter(widget.label for widget in widgets if widget.role in FORM_CONTROLS)
+    labels = Counter(widget.label for widget in widgets if widget.editable)
     used: set[Widget] = set()
     for position, widget in enumerate(widgets):
-        if widget.role not in FORM_CONTROLS:
+        if not widget.editable:
             continue
         if widget.role in TOGGLES and not widget.label and widget.owner and not page.web:
             widget.label = widget.owner.label
@@ -40,13 +40,9 @@ def name_inputs(widgets: list[Widget], page: Page) -> None:
             elif not widget.label and widget.owner:
                 widget.label = widget.owner.label
         # Older phones report an empty field's placeholder only as its value.
-        unsure = not page.web and widget.role == pb.ROLE_FIELD and not widget.view.node.hint
-        if (
-            unsure
-            and not widget.view.name
-            and has_word(widget.value)
-            and len(widget.value) <= _LONGEST
-        ):
+        view = widget.view
+        unsure = not page.web and widget.role == pb.ROLE_FIELD and not view.node.hint
+        if unsure and not view.name and has_word(widget.value) and len(widget.value) <= _LONGEST:
             widget.aliases.append(widget.value)
 
 

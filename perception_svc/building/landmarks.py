@@ -5,7 +5,7 @@ from itertools import pairwise
 from perception_svc.building.views import Page, View
 from perception_svc.building.widgets import Widget
 from perception_svc.texts import caption, distinct, has_word, tokens
-from trodden_core.datamodel.roles import FORM_CONTROLS, TEXTS
+from trodden_core.datamodel.roles import TEXTS
 from trodden_core.text import shorten, tidy
 from trodden_core.v1 import tree_pb2 as pb
 
@@ -149,9 +149,7 @@ def _titles_bar(widget: Widget, page: Page) -> bool:
 
 def dialog_title(widgets: list[Widget], dialog: View) -> str:
     texts = [widget for widget in widgets if widget.role in TEXTS and has_word(widget.label)]
-    first_input = next(
-        (widget.view.order for widget in widgets if widget.role in FORM_CONTROLS), dialog.end
-    )
+    first_input = next((w.view.order for w in widgets if w.editable), dialog.end)
     leading = [widget for widget in texts if widget.view.order < first_input]
     titled = (widget for widget in leading if widget.titled and not widget.item)
     title = next(titled, leading[0] if leading else None)

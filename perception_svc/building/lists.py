@@ -60,11 +60,8 @@ def find_rows(widgets: list[Widget], page: Page) -> dict[View, Row]:
         siblings.append(rows[view])
 
     for view in page.views:
-        if (
-            not view.content
-            or not view.children
-            or (view.role == pb.ROLE_ROW and page.web and _is_table_row(view))
-        ):
+        web_row = page.web and view.role == pb.ROLE_ROW
+        if not view.content or not view.children or (web_row and _is_table_row(view)):
             continue
         children = [child for child in view.children if contents.count(child)]
         declared = [child for child in children if child.role == pb.ROLE_ROW]
@@ -116,7 +113,7 @@ def _may_be_a_row(view: View, contents: _Contents) -> bool:
 def _is_list(views: list[View], members: list[list[Widget]]) -> bool:
     stacked = not any(one.box.level_with(other.box) for one, other in pairwise(views))
     if all(len(widgets) == 1 and len(widgets[0].texts) < 2 for widgets in members):
-        tappable = all(w[0].interactive and w[0].role not in FORM_CONTROLS for w in members)
+        tappable = all(w[0].interactive and not w[0].editable for w in members)
         return tappable and stacked and len(views) >= 3
     # The same fields under different headings are sections of a form.
     ignored = _ENTRIES if members[0][0].role == pb.ROLE_HEADING else frozenset()
@@ -168,9 +165,7 @@ def _is_form(rows: list[Row]) -> bool:
     """Forms are often marked up as lists, but no control recurs in their rows."""
     entries = [row for row in rows if any(widget.role in _ENTRIES for widget in row.widgets)]
     if len(rows) == 1:
-        return bool(entries) and all(
-            w.role in FORM_CONTROLS for w in rows[0].widgets if w.interactive
-        )
+        return bool(entries) and all(w.editable for w in rows[0].widgets if w.interactive)
     return 3 * len(entries) >= len(rows) and not _recurs([row.widgets for row in entries], ())
 
 
@@ -200,9 +195,7 @@ def _heads_a_table(first: Row, others: list[Row], page: Page) -> bool:
     cells = page.below(view)[:30]
     if any(not _HEADER_TOKENS.isdisjoint(tokens(cell.node.class_name)) for cell in cells):
         return True
-    plain = all(
-        widget.role in TEXTS | TOGGLES and not is_volatile(widget.label) for widget in first.widgets
-    )
+    plain = all(w.role in TEXTS | TOGGLES and not is_volatile(w.label) for w in first.widgets)
     columns = len(view.children) == len(second.children) and _is_table_row(view)
     return plain and columns and all(any(w.role in BUTTONS for w in row.widgets) for row in others)
 
@@ -226,7 +219,7 @@ def _keep_items(rows: list[Row], page: Page) -> None:
         if only and only.role in TEXTS and 2 * tappable >= len(rows):
             row.kept, only.role = False, pb.ROLE_HEADING
         elif only and 2 * labelled >= len(rows):
-            row.kept = bool(only.label) or only.role in FORM_CONTROLS
+            row.kept = bool(only.label) or only.editable
 
 
 def _recurs(members: list[list[Widget]], ignored: Container[int]) -> bool:

@@ -64,21 +64,16 @@ class _Finder:
                 holders.add(holder)
                 found.append(self._list(holder, own[0], own[-1] + 1, guessed=not declared))
         for view in self._page.views:
-            if (
-                view.node.landmark == "article"
-                and view not in holders
-                and len(found) < _MOST_REGIONS
-                and not view.covered
-            ):
-                if not self._in_a_row(view):
-                    found.append(self._list(view, *self._span(view), guessed=True, kind="article"))
-            elif view.role == pb.ROLE_LIST and view not in holders and not view.covered:
-                start, end = self._span(view)
-                # A table of nothing but column headings has no rows.
-                if view.node.landmark == "table" and self._is_one_row(start, end):
-                    start = end
-                if not self._in_a_row(view) and len(found) < _MOST_REGIONS:
-                    found.append(self._list(view, start, end, guessed=False))
+            is_article = view.node.landmark == "article"
+            if not (is_article or view.role == pb.ROLE_LIST) or view in holders or view.covered:
+                continue
+            if len(found) >= _MOST_REGIONS or self._in_a_row(view):
+                continue
+            start, end = self._span(view)
+            # A table of nothing but column headings has no rows.
+            if view.node.landmark == "table" and self._is_one_row(start, end):
+                start = end
+            found.append(self._list(view, start, end, is_article, "article" if is_article else ""))
         return found
 
     def sections(self) -> list[Region]:
@@ -97,12 +92,9 @@ class _Finder:
             if (kind or named or keyed) and not view.covered and not self._in_a_row(view):
                 start, end = self._span(view)
                 own = [each for each in self._headings if each.at == start and end > start + 1]
-                if kind == "dialog" or kind in _PERIPHERAL:
-                    region = self._region(kind, view, start, end, own, [view])
-                else:
-                    region = self._region(
-                        kind or "section", view, start + len(own), end, own, [view]
-                    )
+                if kind != "dialog" and kind not in _PERIPHERAL:
+                    start += len(own)
+                region = self._region(kind or "section", view, start, end, own, [view])
                 if kind or region.keys:
                     found.append(region)
             if len(found) >= _MOST_REGIONS:
@@ -113,19 +105,15 @@ class _Finder:
         found: list[_Heading] = []
         for at in reversed(range(len(self._lines))):
             view, widget = self._lines[at].views[0], self._widgets[at]
-            titles = view.text_role == pb.ROLE_HEADING or (
-                widget and widget.role == pb.ROLE_HEADING
-            )
-            if not titles:
+            if pb.ROLE_HEADING not in (view.text_role, widget and widget.role):
                 continue
             levels = (each.node.level for each in (view, *view.ancestors(3)))
             level = next(filter(None, levels), _UNKNOWN_LEVEL)
             scope = next((v for v in view.ancestors(12) if self._reaches_below(v, at)), None)
             end = self._span(scope)[1] if scope else at + 1
             peers = (each.at for each in reversed(found) if each.level <= level or each.at >= end)
-            found.append(
-                _Heading(at, min(end, next(peers, end)), level, bool(widget and widget.item))
-            )
+            in_a_row = bool(widget and widget.item)
+            found.append(_Heading(at, min(end, next(peers, end)), level, in_a_row))
         return found[::-1]
 
     def _reaches_below(self, scope: View, at: int) -> bool:
@@ -133,15 +121,13 @@ class _Finder:
         heading, line = self._lines[at].views[0], self._lines[last].views[0]
         return last > at and not heading.box.level_with(line.box)
 
-    def _list(self, holder: View, start: int, end: int, *, guessed: bool, kind: str = "") -> Region:
+    def _list(self, holder: View, start: int, end: int, guessed: bool, kind: str = "") -> Region:
         """It is titled by the heading that it stands under, or else by a line just above it."""
         first = min(start, self._span(holder)[0])
-        over = [h for h in self._headings if h.at < start and first <= h.end and not h.in_a_row][
-            -1:
-        ]
+        over = [h for h in self._headings if h.at < start and first <= h.end and not h.in_a_row]
         alone = [v for v in holder.ancestors(3) if self._span(v)[1] - end <= 2]
         kind = kind or ("table" if holder.node.landmark == "table" else "list")
-        region = self._region(kind, holder, start, end, over, [holder, *alone])
+        region = self._region(kind, holder, start, end, over[-1:], [holder, *alone])
         region.guessed = guessed
         region.peripheral |= self._is_of_commands(holder, start, end)
         before = self._widgets[first - 1] if first else None

@@ -6,7 +6,6 @@ from perception_svc.building.lists import MOST_WIDGETS_READ, Row, find_rows, ide
 from perception_svc.building.views import Page, View
 from perception_svc.building.widgets import Widget
 from perception_svc.texts import caption, distinct, has_word
-from trodden_core.datamodel.roles import FORM_CONTROLS
 from trodden_core.lexicon import lexicon
 from trodden_core.text import normalize
 from trodden_core.v1 import tree_pb2 as pb
@@ -94,9 +93,7 @@ def _flat_rows(widgets: list[Widget]) -> dict[Widget, Row]:
 
 
 def _name_rows(rows: list[Row]) -> None:
-    found = [
-        [(widget, line) for widget in row.widgets for line in _lines(widget, row)] for row in rows
-    ]
+    found = [[(w, line) for w in row.widgets for line in _lines(w, row)] for row in rows]
     counts = Counter(text for lines in found for text in {normalize(line) for _, line in lines})
     for row, lines in zip(rows, found, strict=True):
         ranked = []
@@ -110,9 +107,7 @@ def _name_rows(rows: list[Row]) -> None:
 
 def _lines(widget: Widget, row: Row) -> list[str]:
     """A name that is not drawn counts only where it is all that the row has."""
-    undrawn = (
-        widget.role in FORM_CONTROLS or widget.role == pb.ROLE_IMAGE or widget.view is row.view
-    )
+    undrawn = widget.editable or widget.role == pb.ROLE_IMAGE or widget.view is row.view
     named = undrawn and not any(each.texts and each.role != pb.ROLE_BUTTON for each in row.widgets)
     return [line for line in widget.texts or [widget.label] * named if any(map(str.isalnum, line))]
 
@@ -120,7 +115,7 @@ def _lines(widget: Widget, row: Row) -> list[str]:
 def _rank(widget: Widget, line: str, row: Row, repeated: bool) -> tuple[bool, ...]:
     return (
         repeated,
-        widget.role == pb.ROLE_IMAGE or (widget.role in FORM_CONTROLS and not widget.texts),
+        widget.role == pb.ROLE_IMAGE or (widget.editable and not widget.texts),
         widget.view.role == pb.ROLE_BUTTON and widget is not row.widgets[0],
         not (widget.titled and line == widget.label),
         not has_word(line) and not (line.isdigit() and len(line) > 3),

@@ -9,7 +9,7 @@ from itertools import pairwise
 from perception_svc.building.views import Page, View
 from perception_svc.building.widgets import Widget
 from perception_svc.texts import readable, tokens
-from trodden_core.datamodel.roles import TEXTS
+from trodden_core.datamodel.roles import PICTURES, TEXTS
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import tree_pb2 as pb
 
@@ -97,20 +97,14 @@ def _goes_on(before: Line, line: Line, widgets: dict[View, Widget], page: Page) 
 
 def is_loading(widgets: list[Widget], views: list[View], page: Page) -> bool:
     """Whether, its bars and title aside, the screen shows nothing but that it is busy."""
-    content = [
-        widget
-        for widget in widgets
-        if not widget.navigation and widget.role not in (pb.ROLE_IMAGE, pb.ROLE_PROGRESS)
-    ]
+    content = [w for w in widgets if not w.navigation and w.role not in PICTURES]
     if len(content) > 3:
         return False
     waiting = [widget for widget in content if widget.role in TEXTS and says_wait(widget.label)]
     spinning = any(_is_spinner(view, page) for view in views)
     rest = [widget for widget in content if widget not in waiting]
     if spinning:
-        rest = [
-            widget for widget in rest if not _TRAILS_OFF.search(widget.label) or widget.interactive
-        ]
+        rest = [w for w in rest if not _TRAILS_OFF.search(w.label) or w.interactive]
     only_a_title = len(rest) <= 1 and all(widget.role == pb.ROLE_HEADING for widget in rest)
     return (spinning or bool(waiting)) and only_a_title
 

@@ -6,14 +6,13 @@ from dataclasses import dataclass, field
 
 from perception_svc.building.views import Page, View
 from perception_svc.texts import caption, distinct, has_word, readable, tokens
-from trodden_core.datamodel.roles import BUTTONS, FORM_CONTROLS, TOGGLES
+from trodden_core.datamodel.roles import BUTTONS, FORM_CONTROLS, PICTURES, TOGGLES
 from trodden_core.lexicon import lexicon
 from trodden_core.text import normalize
 from trodden_core.v1 import tree_pb2 as pb
 
 _CONTAINERS = frozenset({pb.ROLE_LIST, pb.ROLE_FORM, pb.ROLE_NAVIGATION, pb.ROLE_BAR})
 _CONTROL_ROLES = FORM_CONTROLS | BUTTONS | {pb.ROLE_ROW}
-_PICTURES = frozenset({pb.ROLE_IMAGE, pb.ROLE_PROGRESS})
 _TITLE_TOKENS = frozenset({"title", "name", "headline", "heading", "subject"})
 _BADGE_TOKENS = frozenset({"badge", "tag", "chip", "pill", "count", "counter"})
 _SWITCH_TEXTS = frozenset({"on", "off", "yes", "no", "是", "否", "开", "关", "开启", "关闭"})
@@ -44,6 +43,8 @@ class Widget:
     """The lines that it shows, its label first."""
     value: str = ""
     icon: str = ""
+    editable: bool = False
+    """It is a form control: a field, a select, a toggle or a slider."""
     titled: bool = False
     """Its markup says that its label is a title."""
     owner: "Widget | None" = None
@@ -73,15 +74,16 @@ def _gather(page: Page) -> list[Widget]:
         owner = owners[-1] if owners else None
         if _is_control(view, owner, page) and not _is_wrapper(view, page):
             role = view.role if view.role in _CONTROL_ROLES else pb.ROLE_BUTTON
-            owners.append(Widget(view, role, True, [view], owner=owner))
+            editable = role in FORM_CONTROLS
+            owners.append(Widget(view, role, True, [view], owner=owner, editable=editable))
             widgets.append(owners[-1])
             open_line = None
         elif owner:
             owner.parts.append(view)
         elif open_line and view.node.inline:
             open_line.parts.append(view)
-        elif view.text or view.name or view.role in _PICTURES:
-            role = view.role if view.role in _PICTURES else view.text_role
+        elif view.text or view.name or view.role in PICTURES:
+            role = view.role if view.role in PICTURES else view.text_role
             widgets.append(Widget(view, role, parts=[view]))
             open_line = widgets[-1] if view.text else open_line
     return widgets
@@ -120,12 +122,7 @@ def _name(widget: Widget, page: Page) -> None:
     only_text = not view.name and not view.node.hint and not view.node.value
     if page.web and not widget.interactive:
         shown = [text for line in shown if (text := line.strip(_SEPARATORS))]
-    if (
-        len(widget.parts) == 1
-        and has_word(view.text)
-        and widget.role not in FORM_CONTROLS
-        and only_text
-    ):
+    if len(widget.parts) == 1 and has_word(view.text) and not widget.editable and only_text:
         widget.label, widget.texts = shown[0], shown
         return
     names = [
@@ -145,7 +142,7 @@ def _name(widget: Widget, page: Page) -> None:
     glyphs = widget.interactive and not any(map(_says_something, shown))
     if glyphs or (widget.role == pb.ROLE_IMAGE and view.box.area < 0.02 * page.area):
         widget.icon = _icon(widget, shown, names + hints, page)
-    if widget.role in FORM_CONTROLS:
+    if widget.editable:
         named_first = page.web or widget.role not in TOGGLES
         ordered = [*map(caption, names + shown if named_first else shown + names), *hints]
         ordered.sort(
@@ -199,7 +196,7 @@ def _rank(part: View, text: str, within: View, page: Page) -> int:
 
 
 def _icon(widget: Widget, shown: list[str], names: list[str], page: Page) -> str:
-    if widget.role in FORM_CONTROLS and (widget.role != pb.ROLE_CHECKBOX or not names or shown):
+    if widget.editable and (widget.role != pb.ROLE_CHECKBOX or not names or shown):
         return ""
     icon, parts, box = lexicon().icon, widget.parts[:8], widget.view.box
     # On a phone, a wide control's description is usually the text that it draws.
@@ -229,7 +226,7 @@ def _worth_keeping(widget: Widget, page: Page) -> bool:
         return True
     if widget.interactive:
         divider = view.box.width > 40 * view.box.height
-        return bool(widget.label) or widget.role in FORM_CONTROLS or not divider
+        return bool(widget.label) or widget.editable or not divider
     if widget.role == pb.ROLE_IMAGE:
         return bool(widget.label or widget.icon or (not page.web and view.node.key))
     if view.text:
@@ -247,7 +244,7 @@ def _fold_wrappers(widgets: list[Widget], page: Page) -> list[Widget]:
             inner.setdefault(widget.owner, []).append(widget)
     dropped = set()
     for owner, held in inner.items():
-        if owner.role in FORM_CONTROLS:
+        if owner.editable:
             continue
         only = held[0] if len(held) == 1 else None
         repeats = only and only.label and normalize(only.label) == normalize(owner.label)
@@ -259,7 +256,7 @@ def _fold_wrappers(widgets: list[Widget], page: Page) -> list[Widget]:
             dropped.add(owner)
         elif not owner.label or (page.web and not owner.texts and owner.view.role not in BUTTONS):
             filled = only and 2 * only.view.box.area > owner.view.box.area
-            if filled or page.web or any(each.role in FORM_CONTROLS for each in held):
+            if filled or page.web or any(each.editable for each in held):
                 dropped.add(owner)
     return [widget for widget in widgets if widget not in dropped]
 

@@ -25,6 +25,5 @@ def could_be_taken_for(label: str, other: str) -> float:
     if not ours or not theirs:
         return 0
     shared = sum(any(a.same(b) or meanings.related(a, b) for b in theirs) for a in ours)
-    return (
-        shared / (len(ours) + len(theirs)) if 2 * shared >= min(len(ours), 2 * len(theirs)) else 0
-    )
+    enough = 2 * shared >= min(len(ours), 2 * len(theirs))
+    return shared / (len(ours) + len(theirs)) if enough else 0

@@ -89,11 +89,7 @@ def at_item(elements: Sequence[Element], found: list[int], item: int) -> list[in
     lengths: dict[int, int] = {}
     for element in elements:
         lengths[element.list] = max(lengths.get(element.list, 0), element.item)
-    return [
-        position
-        for position in found
-        if 0 < elements[position].item == lengths[elements[position].list] + 1 + item
-    ]
+    return [at for at in found if 0 < elements[at].item == lengths[elements[at].list] + 1 + item]
 
 
 def _by_place_alone(selector: Selector) -> bool:

@@ -117,10 +117,8 @@ def _unnamed_sameness(recorded: Recorded, element: Element, shared: list[str]) -
 
 def _may_succeed(recorded: Recorded, fit: _Fit) -> bool:
     element = recorded.screen.elements[fit.position]
-    if (
-        not recorded.may_succeed(element)
-        or (recorded.selector.role in TEXTS) == element.interactive
-    ):
+    other_kind = (recorded.selector.role in TEXTS) == element.interactive
+    if other_kind or not recorded.may_succeed(element):
         return False
     return fit.score >= _LEAST_FOR_A_SUCCESSOR and not _OF_A_SUCCESSOR.isdisjoint(fit.shared)
 

@@ -65,11 +65,7 @@ def _miscounts(recorded: Recorded, look: str, position: int) -> bool:
 
 
 def describe(request: DescribeRequest) -> Target:
-    """Raises `ValueError` if the screen has no such element."""
-    screen, position = request.screen, request.element
-    if not 0 <= position < len(screen.elements):
-        raise ValueError(f"the screen has no element {position}")
-    element = screen.elements[position]
+    element = request.screen.elements[request.element]
     if element.pixels and not element.drawn:
         # Where the tree can name it, a replay needs no screenshot.
         target = _describe(request, by_tree(element))

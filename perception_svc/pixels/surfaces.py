@@ -81,11 +81,8 @@ def _pictograms(
         return []
     outer = [b for b in boxes if not any(o.area > b.area and o.has_centre_of(b) for o in boxes)]
     bare = (box for box in outer if not any(box.has_centre_of(piece.box) for piece in taken))
-    found = (
-        DrawnItem(box, pictogram=_pictogram_at(pixels, box), button=True)
-        for box in list(bare)[:_MOST_ICONS]
-    )
-    return [piece for piece in found if piece.pictogram.look]
+    found = [(box, _pictogram_at(pixels, box)) for box in list(bare)[:_MOST_ICONS]]
+    return [DrawnItem(box, pictogram=icon, button=True) for box, icon in found if icon.look]
 
 
 class _Panels:

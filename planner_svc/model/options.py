@@ -159,18 +159,14 @@ def _names_another(step: StepContext, pending: PendingTask, element: Element) ->
 
     A label that is quoted or capitalised is meant as it stands. Only a heal may find it renamed.
     """
-    described, shown = (
-        pending.readings,
-        " ".join([meaning(element), *element.aliases, *element.row]),
-    )
+    described = pending.readings
+    shown = " ".join([meaning(element), *element.aliases, *element.row])
     exact = [anchor.text for r in described for anchor in r.anchors if anchor.quoted]
     if not step.request.replay_failure:
         points = pending.verb in _POINTING
         exact += [r.name for r in described if r.quoted]
         exact += [word for r in described if points and not r.command for word in r.specific]
-    if any(r.ordinal for r in described) or (
-        exact and not all(text_score(shown, t) for t in exact)
-    ):
+    if any(r.ordinal for r in described) or not all(text_score(shown, t) for t in exact):
         return True
     kinds = {r.kind for r in described} & {"toggle", "field", "search_field", "dropdown"}
     # In "open the Input page" the word is a name, and no kind of control.

@@ -75,7 +75,6 @@ def is_ruled_out(step: StepContext, pending: PendingTask) -> bool:
         return False
     known, result = lexicon(), step.search().find(pending.task.readings)
     opposite = step.controls(lambda e: known.opposed(pending.words, e.label))
-    brief = any(
-        len(known.terms(m.element.label)) <= len(known.terms(pending.words)) for m in opposite
-    )
+    size = len(known.terms(pending.words))
+    brief = any(len(known.terms(match.element.label)) <= size for match in opposite)
     return not result.best and (brief or any(match.elsewhere for match in result.near))

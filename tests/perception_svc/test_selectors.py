@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from perception_svc.locating.selectors import describe, find
 from perception_svc.screen import perceive
+from perception_svc.service import PerceptionService
 from tests.support.trees import (
     box,
     button,
@@ -18,6 +19,7 @@ from tests.support.trees import (
     tree,
 )
 from trodden_core.datamodel.selectors import format_selector, parse_selector
+from trodden_core.rpc.interceptor import ServiceError
 from trodden_core.v1.perception_pb2 import DescribeRequest, FindRequest
 
 
@@ -152,9 +154,9 @@ def test_a_fingerprint_holds_lookalikes_and_nothing_volatile():
     assert set(recorded(17).fingerprint.rivals) == {"Save and close", "Save # copies"}
 
 
-def test_an_element_that_is_not_there_cannot_be_described():
-    with pytest.raises(ValueError, match="no element 3"):
-        describe(DescribeRequest(screen=see(text("Hi")), element=3))
+async def test_an_element_that_is_not_there_cannot_be_described():
+    with pytest.raises(ServiceError, match="no such element"):
+        await PerceptionService().Describe(DescribeRequest(screen=see(text("Hi")), element=3), None)
 
 
 WORDS = st.sampled_from(["", "", "Save", "save", "Fair", "3", "×", "删除", 'a "b" [c]', "Town:"])

@@ -147,6 +147,18 @@ def test_what_remains_of_a_lost_target_is_not_tapped(intent, left):
     assert carry_out(intent, screen(text("Welcome"), left)) == ["abstain"]
 
 
+@pytest.mark.parametrize(
+    ("intent", "title"),
+    [
+        ("Swipe left on Fern", "Fern food"),
+        ('Type 3 into Quantity for "Fern"', "Fern food"),
+        ("Type 3 into Red mug", "Blue mug"),
+    ],
+)
+def test_gestures_and_typing_leave_a_row_with_a_similar_title_alone(intent, title):
+    assert carry_out(intent, screen(*rows([title], el("field", "Quantity")))) == ["abstain"]
+
+
 def test_abstaining_names_the_nearest_candidates():
     answer = plan_next(request("Save", screen(button("Help"), button("Save and add another"))))
     assert list(answer.abstain.candidates) == ['button "Save and add another"']

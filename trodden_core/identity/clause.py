@@ -167,10 +167,8 @@ class Clause:
         spaced = [f"{text} " if text.isascii() else text for text in shown]
         starts = [0, *accumulate(map(len, spaced))]
         return {
-            range(bisect(starts, found.start()) - 1, bisect(starts, found.end() - 1)): position(
-                found
-            )
-            for found in _ORDINAL.finditer("".join(spaced))
+            range(bisect(starts, m.start()) - 1, bisect(starts, m.end() - 1)): position(m)
+            for m in _ORDINAL.finditer("".join(spaced))
         }
 
     def parts(self) -> Iterator["Clause"]:

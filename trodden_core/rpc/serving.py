@@ -32,7 +32,7 @@ class Service(Protocol):
 
 
 @runtime_checkable
-class Busy(Protocol):
+class HasBackgroundWork(Protocol):
     """A service with work of its own, beside answering calls."""
 
     async def start(self, address: str) -> None:
@@ -68,7 +68,7 @@ async def serving(
     """
     async with AsyncExitStack() as exits:
         exits.push_async_callback(service.close)
-        _refuse_open_door(address, exposure)
+        _require_authentication(address, exposure)
         security = exposure.security if exposure else None
         server = grpc.aio.server(
             interceptors=[CallInterceptor(service.name, security)],
@@ -91,7 +91,7 @@ async def serving(
             # It outlives the grace period, or a liveness probe would cut that short.
             await exits.enter_async_context(_answering_probes(status, exposure.health))
         exits.push_async_callback(server.stop, 0)
-        if isinstance(service, Busy):
+        if isinstance(service, HasBackgroundWork):
             await service.start(address)
         await server.start()
         for name in ("", contract):
@@ -101,7 +101,7 @@ async def serving(
         finally:
             deadline = time.monotonic() + grace
             await status.enter_graceful_shutdown()
-            if isinstance(service, Busy):
+            if isinstance(service, HasBackgroundWork):
                 await service.drain(grace)
             await server.stop(max(0, deadline - time.monotonic()))
 
@@ -130,7 +130,7 @@ def is_loopback(address: str) -> bool:
     return all(ipaddress.ip_address(entry[4][0]).is_loopback for entry in found)
 
 
-def _refuse_open_door(address: str, exposure: Exposure | None) -> None:
+def _require_authentication(address: str, exposure: Exposure | None) -> None:
     if not address.startswith("unix:") and not address.rpartition(":")[2].isdecimal():
         raise AddressError(f'cannot listen on "{address}": write HOST:PORT')
     if is_loopback(address):

@@ -45,4 +45,8 @@ def unsure(wanted: str, result: SearchResult) -> Decision:
     if result.best:
         reason = f'{len(result.best)} elements fit "{wanted}" equally; say which row or which one'
         return abstain(reason, result.best, ambiguous=True)
-    return abstain(f'nothing on the screen surely fits "{wanted}"', result.near)
+    return not_found(wanted, result.near)
+
+
+def not_found(wanted: str, near: Iterable[Match]) -> Decision:
+    return abstain(f'nothing on the screen surely fits "{wanted}"', near)

@@ -88,11 +88,8 @@ class Fields:
 
     def _before_search_button(self) -> Match | None:
         """A field that says only what to look for is a search field by the button beside it."""
-        buttons = self.step.controls(
-            lambda e: (
-                e.role == tree_pb2.ROLE_BUTTON and lexicon().same_meaning(meaning(e), "search")
-            )
-        )
+        buttons = self.step.controls(lambda e: e.role == tree_pb2.ROLE_BUTTON)
+        buttons = [m for m in buttons if lexicon().same_meaning(meaning(m.element), "search")]
         found = [
             field
             for field in self._text_fields()
@@ -189,9 +186,7 @@ class Fields:
         if not free[0].element.label:
             return free[0]
         named = any(r.name and (r.kind or r.specific or r.quoted) for r in self.described(entry))
-        return (
-            free[0] if not named and asked | (offered if asked else set()) <= _ANY_WORDS else None
-        )
+        return free[0] if not named and (not asked or asked | offered <= _ANY_WORDS) else None
 
 
 def _kinds_taken(field: Element) -> frozenset[str]:

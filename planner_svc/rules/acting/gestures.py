@@ -121,11 +121,8 @@ class WaitTask:
 
     def decide(self) -> Decision:
         if not self.awaited:
-            return (
-                abstain("it is still loading")
-                if self.step.screen.loading
-                else done("it has loaded")
-            )
+            loading = self.step.screen.loading
+            return abstain("it is still loading") if loading else done("it has loaded")
         result = self.step.search().find(readings(self.step.masked, self.awaited))
         return done("it is on the screen") if result.best else unsure(self.words, result)
 
@@ -227,18 +224,11 @@ def _movement(
         towards = Action.Scroll(direction=DIRECTIONS.values["up" if end[1] else "down"])
         return [GestureTask(step, words, Action(scroll=towards), to_the_end=True)]
     if goal and (scrolls or way not in ("left", "right")):
-        return [
-            GestureTask(
-                step, words, Action(scroll_to=Action.ScrollTo(direction=direction)), goal[1]
-            )
-        ]
+        until = Action.ScrollTo(direction=direction)
+        return [GestureTask(step, words, Action(scroll_to=until), goal[1])]
     if not (scrolls or way):
         return None
-    move = (
-        Action(scroll=Action.Scroll(direction=direction))
-        if scrolls
-        else Action(swipe=Action.Swipe(direction=direction))
-    )
-    return [
-        GestureTask(step, words, move, without_purpose(" " + rest).strip() or clause.context)
-    ] * times
+    move = Action()
+    (move.scroll if scrolls else move.swipe).direction = direction
+    target = without_purpose(" " + rest).strip() or clause.context
+    return [GestureTask(step, words, move, target)] * times

@@ -5,7 +5,16 @@ from functools import cached_property
 
 from planner_svc.rules.acting import implied_controls
 from planner_svc.rules.acting.context import StepContext
-from planner_svc.rules.acting.decisions import Decision, abstain, done, propose, tap, toggle, unsure
+from planner_svc.rules.acting.decisions import (
+    Decision,
+    abstain,
+    done,
+    not_found,
+    propose,
+    tap,
+    toggle,
+    unsure,
+)
 from planner_svc.rules.acting.hidden_targets import is_closed, open_named_menu, scroll, seek
 from planner_svc.rules.locating import layout
 from planner_svc.rules.locating.scoring import NEAR, SURE, grade, text_score
@@ -55,9 +64,8 @@ class TapTask:
     def is_done_by(self, move: Move) -> bool:
         kind = move.action.WhichOneof("kind")
         if kind != "tap":
-            return kind in ("long_press", "toggle", "select") or bool(
-                kind == "press_key" and self.after
-            )
+            submits = kind == "press_key" and self.after is not None
+            return submits or kind in ("long_press", "toggle", "select")
         if not (self.step.request.replay_failure or self.may_need_no_action):
             return True
         # A replayed tap may have been on the way to the target, such as on a menu.
@@ -99,11 +107,8 @@ class TapTask:
             ]
             return [*objects, *as_command, *as_thing]
         means = fullmatch(r".+? <by_means> (.+)", clause.text)
-        tools = (
-            [r for r in read(means[1]) if r.quoted or r.kind or begins_with_action(r.name)]
-            if means
-            else []
-        )
+        described = read(means[1]) if means else []
+        tools = [r for r in described if r.quoted or r.kind or begins_with_action(r.name)]
         return [*as_command, *tools, *as_thing]
 
     def decide(self) -> Decision:
@@ -117,17 +122,17 @@ class TapTask:
         ):
             return menu
         if result.one and _heads_toggles(result.one.element, result):
-            return unsure(self.words, SearchResult((), result.near))
+            return not_found(self.words, result.near)
         if result.one and self._may_be_a_namesake(result.one) and (looking := scroll(step)):
             return looking
         if result.one:
             by_enter = self._is_decoration(result.one.element) and self._enter()
-            return by_enter or self._touch(result.one)
+            return by_enter or self._act_on(result.one)
         if result.best:
             return unsure(self.words, result)
         names_it = self.clause.verb in _POINTING and not self.after
         if not names_it and (implied := implied_controls.implied(step, self.words, self.after)):
-            return self._touch(implied)
+            return self._act_on(implied)
         return self._enter() or seek(step, self.readings) or unsure(self.words, result)
 
     @cached_property
@@ -212,11 +217,8 @@ class TapTask:
         if verb == "visit":
             return -0.08 * (element.input_type == "submit" or element.role in (*INPUTS, *TOGGLES))
         if verb == "expand":
-            says_so = lexicon().concepts(f"{element.label} {element.icon_hint}") & {
-                "expand",
-                "collapse",
-            }
-            return 0.12 * bool(says_so or element.state.HasField("expanded"))
+            said = lexicon().concepts(f"{element.label} {element.icon_hint}")
+            return 0.12 * bool(said & {"expand", "collapse"} or element.state.HasField("expanded"))
         if verb in _SWITCHING:
             return 0.1 * (element.role in TOGGLES)
         if verb == "choose" and element.role == tree_pb2.ROLE_CHECKBOX and element.row:
@@ -237,7 +239,7 @@ class TapTask:
         things = [term for term in terms if not known.is_verb(term)]
         return 0 < len(things) < len(terms) and all(text_score(titles[0], t.text) for t in things)
 
-    def _touch(self, target: Match) -> Decision:
+    def _act_on(self, target: Match) -> Decision:
         element, verb = target.element, self.clause.verb
         reason = f'the {describe_element(element)} fits "{self.words}"'
         own = " ".join([element.label, *element.aliases, *element.row, element.section])
@@ -272,24 +274,20 @@ class TapTask:
             m.element.role == tree_pb2.ROLE_LINK and not m.element.row for m in result.best
         )
         if toggles.best and (holds_link or toggles.best[0].grade >= best_named - 0.15):
-            return self._touch(toggles.one) if toggles.one else unsure(self.words, toggles)
+            return self._act_on(toggles.one) if toggles.one else unsure(self.words, toggles)
         if said.one and said.one.element.interactive:
-            return self._touch(said.one)
-        if beside := result.one and _toggle_beside(self.step, result.one):
+            return self._act_on(said.one)
+        if beside := result.one and _toggle_beside(self.step, result.one.element):
             unfit = self._only_selects(beside.element)
-            return (
-                unsure(self.words, SearchResult((), result.best)) if unfit else self._touch(beside)
-            )
+            return not_found(self.words, result.best) if unfit else self._act_on(beside)
         if self.clause.verb == "uncheck" and result.best:
             # With no state to read, a tap might as well turn it on.
             closes = implied_controls.implied(self.step, self.words, None)
-            return (
-                self._touch(closes) if closes else unsure(self.words, SearchResult((), result.best))
-            )
+            return self._act_on(closes) if closes else not_found(self.words, result.best)
         # A page says which of its parts take a tap, and "Mark it as read" is not the Read tab.
         inert = result.one and result.one.element.role == _TEXT and self.step.screen.whole_page
         if inert or (result.best and fullmatch("(?:mark|flag) .*", self.clause.text)):
-            return unsure(self.words, SearchResult((), result.best))
+            return not_found(self.words, result.best)
         return None
 
     def _choose_option(self, result: SearchResult) -> Decision | None:
@@ -302,11 +300,8 @@ class TapTask:
             for r in self.readings
         )
         for reference in () if shown or self.clause.verb == "visit" else self.readings:
-            if (
-                reference.name
-                and not reference.command
-                and (selects := self._offering(reference)).best
-            ):
+            names_an_option = reference.name and not reference.command
+            if names_an_option and (selects := self._offering(reference)).best:
                 if not selects.one:
                     return unsure(self.words, selects)
                 chosen = option(selects.one.element, reference.name)
@@ -321,10 +316,8 @@ class TapTask:
         def offers(element: Element) -> bool:
             return bool(option(element, reference.name))
 
-        named = self.step.search(offers).find(
-            [Reference(a.text) for a in reference.anchors if a.text]
-        )
-        if named.best:
+        captions = [Reference(a.text) for a in reference.anchors if a.text]
+        if (named := self.step.search(offers).find(captions)).best:
             return named
         wrong = self._naming.wrong_field
         return SearchResult(
@@ -378,11 +371,8 @@ def _acts(verb: str, name: str) -> bool:
     return verb.strip() == name or begins_with_action(name)
 
 
-def _toggle_beside(step: StepContext, named: Match) -> Match | None:
+def _toggle_beside(step: StepContext, label: Element) -> Match | None:
     beside = step.controls(
-        lambda e: (
-            e.role in TOGGLES
-            and (layout.same_row(e, named.element) or layout.level(e, named.element))
-        )
+        lambda e: e.role in TOGGLES and (layout.same_row(e, label) or layout.level(e, label))
     )
     return beside[0] if len(beside) == 1 else None

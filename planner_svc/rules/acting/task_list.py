@@ -25,6 +25,7 @@ from trodden_core.text.templates import names
 
 Task = TapTask | FillTask | GestureTask | WaitTask | ConfirmTask
 
+_NAMING_A_CONTROL = ("tap", "visit", "choose", "check")
 _STATEMENTS = (
     r"(?:(?!\b(?:that|which|if|when|once|until|where)\b).)+ (?:is|are) (?:not )?"
     r"<visible|hidden|enabled|disabled>",
@@ -101,11 +102,7 @@ def _with_data(
     if not single:
         given = {masked.fill(entry.value) for entry in data}
         data = [*data, *(e for e in said if names(e.value) and masked.fill(e.value) not in given)]
-    elif (
-        sends
-        or clause.verb not in ("tap", "visit", "choose", "check")
-        or _is_field(step, clause.rest)
-    ):
+    elif sends or clause.verb not in _NAMING_A_CONTROL or _is_field(step, clause.rest):
         data = [_single(step, clause, said, single)]
     else:
         name = masked.quote(single)
@@ -123,13 +120,10 @@ def _single(
         return FieldValue("search", value)
     if not said:
         return FieldValue(clause.rest or pattern(r"^[a-z]+ ").sub("", clause.text), value, "name")
-    if (
-        said[0].said
-        and not said[0].field
-        and step.masked.fill(said[0].value) != step.masked.fill(value)
-    ):
+    first, fill = said[0], step.masked.fill
+    if first.said and not first.field and fill(first.value) != fill(value):
         return FieldValue(clause.rest, value)
-    return replace(said[0], value=value, said=False)
+    return replace(first, value=value, said=False)
 
 
 def _without_data(
@@ -154,20 +148,16 @@ def _without_data(
                 return [FillTask(step, words, [FieldValue(field)]) for field in fields]
     _refuse_what_is_no_action(clause, words)
     if not (clause.verb or entries) and (chosen := fullmatch(f"{FIELD_FIRST}(.+)", clause.text)):
-        return [
-            FillTask(step, words, [FieldValue(chosen[1], masked.template(chosen[2]), said=True)])
-        ]
+        entry = FieldValue(chosen[1], masked.template(chosen[2]), said=True)
+        return [FillTask(step, words, [entry])]
     if entries:
         return [_typing(step, clause, entries)]
     if not clause.verb:
         entries, text = embedded_values(masked, clause)
         entries = variables.spread(step, entries)
         # "Log in with a passkey" names another way in, which needs no password.
-        if (
-            not filled
-            and lexicon().means(text, "log_in")
-            and not pattern("<by_means>").search(text)
-        ):
+        by_password = lexicon().means(text, "log_in") and not pattern("<by_means>").search(text)
+        if by_password and not filled:
             entries += variables.credentials(step, entries)
         if entries:
             touch = TapTask(step, replace(clause, text=text))
@@ -205,9 +195,8 @@ def _typing(step: StepContext, clause: ParsedClause, entries: Sequence[FieldValu
     surely_types = clause.verb == "type" and not has_other_senses
     if surely_types or (clause.verb in ("type", "") and _is_field(step, entries[0].field)):
         raise Unplannable(f'"{words}" does not say what to type: give the step data, or quote it')
-    return TapTask(
-        step, replace(clause, verb="visit") if fullmatch("enter .*", clause.text) else clause
-    )
+    verb = "visit" if fullmatch("enter .*", clause.text) else clause.verb
+    return TapTask(step, replace(clause, verb=verb))
 
 
 def _is_field(step: StepContext, description: str) -> bool:

@@ -55,10 +55,8 @@ def _parts(masked: MaskedText) -> list[str]:
 def _is_action(part: str, claim: str) -> bool:
     """ "Check" also ticks a box and "confirm" also answers a dialog, where no claim follows."""
     if claim == part:
-        return bool(clauses.parse(part[: clauses.MAX_CLAUSE]).verb) and not fullmatch(
-            "(?:see|show|显示|看到).*", part
-        )
+        verb = clauses.parse(part[: clauses.MAX_CLAUSE]).verb
+        return bool(verb) and not fullmatch("(?:see|show|显示|看到).*", part)
     states = pattern(r"\b(?:that|is|are|should)\b|<contains|appears|visible|hidden>|是|为")
-    return bool(fullmatch(r"(?:<lead_in> )?(?:check|confirm|确认).*", part)) and not states.search(
-        part
-    )
+    may_act = fullmatch(r"(?:<lead_in> )?(?:check|confirm|确认).*", part)
+    return bool(may_act) and not states.search(part)

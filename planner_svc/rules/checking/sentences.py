@@ -201,16 +201,13 @@ def _in_a_part(masked: MaskedText, text: str, denied: bool) -> list[Check]:
     """Texts or a control in a list, a section or the dialog."""
     for form in (*_IN_A_PLACE, *_PART_HOLDS):
         said = fullmatch(form, text)
-        part = pattern(r"^(?:页面[上中里]?的?)").sub("", said["part"]) if said else ""
         if not said:
             continue
+        part = pattern(r"^(?:页面[上中里]?的?)").sub("", said["part"])
         # "In the cart" is a place, and "in red" is not.
-        place = form in _IN_A_PLACE and fullmatch(
-            r"<article> (?!.*<top|bottom|left|right>).+", part
-        )
-        place = place or (
-            form in _IN_A_PLACE and pattern(rf"{re.escape(part)}[中里内]").search(text)
-        )
+        english = fullmatch(r"<article> (?!.*<top|bottom|left|right>).+", part)
+        chinese = pattern(rf"{re.escape(part)}[中里内]").search(text)
+        place = form in _IN_A_PLACE and (english or chinese)
         known = part_named(part).kind or fullmatch(r"(?:<article> ?)?<dialog>", part)
         if not known and not (place and fullmatch(_TEXT, said["what"])):
             continue
@@ -290,22 +287,16 @@ def _in_state(masked: MaskedText, subject: str, state: str, denied: bool) -> lis
         return []
     if not condition or (condition in ("visible", "hidden") and not named):
         return []
-    return _about(
-        masked, subject, Check(state=Check.InState(condition=CONDITIONS.values[condition]))
-    )
+    check = Check(state=Check.InState(condition=CONDITIONS.values[condition]))
+    return _about(masked, subject, check)
 
 
 def _about(masked: MaskedText, subject: str, check: Check) -> list[Check]:
     """The check with its subject, if that is a plain name for one element."""
     subject = bare(subject)
     unjoined = pattern(r"(?<=[a-z]) and (?!<article>)(?=(?-i:[a-z]))").sub(" ", subject)
-    if (
-        not subject
-        or pattern(rf"{_JOINT}|{_OWN_VERB}").search(unjoined)
-        or fullmatch(_PAGE, subject)
-    ):
-        return []
-    if fullmatch(_ADDRESS, subject):
+    is_a_sentence = pattern(rf"{_JOINT}|{_OWN_VERB}").search(unjoined)
+    if not subject or is_a_sentence or first_of(subject, _PAGE, _ADDRESS):
         return []
     # A "not" that was taken from inside or in front of the subject was part of its name.
     spaced = " ?".join(map(re.escape, subject.replace(" ", "")))

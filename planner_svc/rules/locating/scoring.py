@@ -76,9 +76,7 @@ def _joined(terms: Sequence[Term], others: Sequence[Term]) -> Sequence[Term]:
 def _contrasted(terms: Sequence[Term], others: Sequence[Term]) -> Sequence[Term]:
     """In "the red button" the colour tells little. Against "Blue mug" it tells much."""
     for words in map(lexicon().grammar.__getitem__, ("colour", "size")):
-        if any(t.generic and t.text in words for t in terms) and any(
-            o.text in words for o in others
-        ):
+        if any(other.text in words for other in others):
             terms = [t._replace(generic=False) if t.text in words else t for t in terms]
     return terms
 
@@ -274,9 +272,7 @@ def _extra_factor(
     echoes = [*(anchor.text for anchor in reference.anchors)]
     if risky:
         echoes += [*surroundings, *(text for text in element.row if text != element.label)]
-    if not any(map(lexicon().is_verb, extra)) and (
-        not extra or _covered(extra, " ; ".join(echoes))
-    ):
+    if not extra or (not any(map(words.is_verb, extra)) and _covered(extra, " ; ".join(echoes))):
         return 0.9
     if risky or (element.role in INPUTS and words.has_trait(said, "distinguishes")):
         return 0.0

@@ -241,7 +241,7 @@ class Search:
         titled = any(text_score(title, name) >= 0.9 for title in self.screen.titles)
         listed = not name or fullmatch("<listed|row>", name.removesuffix("s")) or titled
         if (listed and reference.kind in ("", "row")) or (reference.kind == "row" and not pool):
-            pool = self._rows(reference)
+            pool = self._rows()
         elif len(pool) < 2 and (in_rows := [m for m in placed if m.element.list]):
             pool = in_rows
         distinct: list[Match] = []
@@ -254,7 +254,7 @@ class Search:
             for at in nth(range(len(distinct)), reference.ordinal)
         ]
 
-    def _rows(self, reference: Reference) -> list[Match]:
+    def _rows(self) -> list[Match]:
         """What a tap on each row of the main list would touch."""
         number = layout.main_list(self.screen)
         leads: dict[int, Match] = {}

@@ -117,11 +117,8 @@ def starts_clause(text: str) -> bool:
 
 
 def is_command(text: str) -> bool:
-    if (
-        starts_clause(text)
-        or pattern(FIELD_FIRST).match(text)
-        or fullmatch(".+(?:不填写?|留空)", text)
-    ):
+    about_a_field = pattern(FIELD_FIRST).match(text) or fullmatch(".+(?:不填写?|留空)", text)
+    if starts_clause(text) or about_a_field:
         return True
     # A Chinese verb may come anywhere, after a means or a manner.
     chinese = [term for term in lexicon().terms(without_masks(text)) if is_han(term.text)]
@@ -175,11 +172,8 @@ def _verb(text: str) -> tuple[str, str] | None:
         if longer or (verb != "tap" and fullmatch(_NAMES_A_CONTROL, rest.strip())):
             return None
         # "Settings" and "Updates available" only look like forms of verbs.
-        if (
-            said is text
-            or verb in ("tap", "choose")
-            or fullmatch(r" (?:<article>|§|[A-Z]).*", rest)
-        ):
+        has_object = fullmatch(r" (?:<article>|§|[A-Z]).*", rest)
+        if said is text or verb in ("tap", "choose") or has_object:
             return verb, rest
     return None
 
@@ -194,12 +188,8 @@ def _without_lead_in(text: str) -> str:
     rest = text[lead_in.end() :]
     verb = (_verb(rest) or ("", ""))[0]
     # In "First name" and "User search" the first word is part of the label.
-    if fullmatch(r"(?:first|next|user) .*", text) and verb not in (
-        "tap",
-        "visit",
-        "type",
-        "choose",
-    ):
+    acts = verb in ("tap", "visit", "type", "choose")
+    if not acts and fullmatch(r"(?:first|next|user) .*", text):
         return text
     return rest if _has_verb(rest) or rest.startswith(tuple("在把将用使向")) else text
 

@@ -88,11 +88,7 @@ def typed_values(masked: MaskedText, clause: ParsedClause) -> list[FieldValue]:
     if named := fullmatch(r"(?:re)?name (.+?) (§|(?-i:[A-Z]).*)", text):
         return [_said(masked, "name", named[2], named[1])]
     if clause.verb not in ("type", "set"):
-        late = (
-            None
-            if clause.verb
-            else fullmatch(r"(.+?)[里中]?(?![a-z])(?><type>)(?![框栏])(.+)", text)
-        )
+        late = not clause.verb and fullmatch(r"(.+?)[里中]?(?![a-z])(?><type>)(?![框栏])(.+)", text)
         return [_entry(masked, late[1], late[2])] if late else []
     rest = without_purpose(clause.rest) if masks(clause.rest) else clause.rest
     if where:
@@ -188,10 +184,8 @@ def embedded_values(masked: MaskedText, clause: ParsedClause) -> tuple[list[Fiel
     if named and not pattern(r" (?:to|for|of|from|under|in)(?: |$)|[到给]|购物车").search(named[1]):
         # In 'Add a comment "Nice"' the quotation is the comment, and not its name.
         thing = lexicon().terms(named[1])[-1]
-        field = (
-            thing.text if thing.concepts & _OWN_FIELD and fullmatch(_NAMING[1], text) else "name"
-        )
-        return [_said(masked, field, named[2], named[1])], named[1]
+        is_field = thing.concepts & _OWN_FIELD and fullmatch(_NAMING[1], text)
+        return [_said(masked, thing.text if is_field else "name", named[2], named[1])], named[1]
     return [], text
 
 

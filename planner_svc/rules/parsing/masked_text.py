@@ -20,11 +20,11 @@ class MaskedText:
     def __init__(self, template: str, variables: Iterable[Variable] = ()) -> None:
         self._values = {v.name: v.value for v in variables if not v.secret}
         self._hidden: list[tuple[str, str]] = []
-        masked = _SET_ASIDE.sub(self._set_aside, template)
+        masked = _SET_ASIDE.sub(lambda m: self._mask(m[0], m[m.lastgroup or 0]), template)
         self.text = " ".join(masked.split()).rstrip(".。!！ ")
 
-    def _set_aside(self, match: re.Match[str]) -> str:
-        self._hidden.append((match[0], match[match.lastgroup or 0]))
+    def _mask(self, written: str, template: str) -> str:
+        self._hidden.append((written, template))
         return chr(_FIRST_MASK + len(self._hidden) - 1)
 
     def written(self, part: str) -> str:
@@ -33,12 +33,10 @@ class MaskedText:
 
     def quoted(self, part: str) -> str:
         """The part as a template, with every value in quotation marks."""
-        return re.sub(
-            MASK, lambda mask: self._marked(*self._hidden[ord(mask[0]) - _FIRST_MASK]), part
-        )
+        return re.sub(MASK, self._with_marks, part)
 
-    @staticmethod
-    def _marked(written: str, template: str) -> str:
+    def _with_marks(self, mask: re.Match[str]) -> str:
+        written, template = self._hidden[ord(mask[0]) - _FIRST_MASK]
         return written if written != template else f"「{template}」"
 
     def template(self, part: str) -> str:
@@ -62,8 +60,7 @@ class MaskedText:
 
     def quote(self, template: str) -> str:
         """A new mask for a value that came from outside the sentence."""
-        self._hidden.append((template, template))
-        return chr(_FIRST_MASK + len(self._hidden) - 1)
+        return self._mask(template, template)
 
 
 def is_mask(part: str) -> bool:

@@ -149,15 +149,12 @@ def _heads(masked: MaskedText, head: str) -> Iterator[Reference]:
 def _kinds(masked: MaskedText, head: str, reference: Reference) -> Iterator[Reference]:
     if head and not (_kind(head) and (reference.ordinal or reference.places)):
         yield _named(masked, head, reference)
-    ending = fullmatch(rf"(.*?) ?({_KIND})", head) or fullmatch(
-        rf"(.*?) ?({_KIND})", head.removesuffix("s")
-    )
+    ends_in_kind = rf"(.*?) ?({_KIND})"
+    ending = fullmatch(ends_in_kind, head) or fullmatch(ends_in_kind, head.removesuffix("s"))
     starting = fullmatch(rf"({_KIND}) ?(.+)", head)
     if ending:
-        head, reference = (
-            bare(ending[1]).removesuffix("的"),
-            replace(reference, kind=_kind(ending[2])),
-        )
+        head = bare(ending[1]).removesuffix("的")
+        reference = replace(reference, kind=_kind(ending[2]))
         yield _named(masked, head, reference)
         yield from _drawn(masked, head, reference)
     elif starting and (is_mask(starting[2]) or not starting[2][0].islower()):
@@ -180,20 +177,15 @@ def _marked(masked: MaskedText, head: str, reference: Reference) -> Iterator[Ref
     if not 0 < len(marks) <= 2 or (len(marks) == 2 and not masks(head)):
         return
     for mark in marks:
-        rest = trim(head.replace(mark, " ", 1))
+        before, _, after = head.partition(mark)
+        rest = trim(f"{before} {after}")
         # In 'the menu of “Drafts”' the quotation says where, and not what.
-        owner = pattern(r"<beside|below|above> |\b(?:of|in|for|from|on|to) ").search(
-            head.partition(mark)[0]
-        )
-        if (
-            owner
-            or fullmatch(".*的[^ -~]+", head.partition(mark)[2])
-            or pattern(ORDINAL).search(rest)
-        ):
+        owner = pattern(r"<beside|below|above> |\b(?:of|in|for|from|on|to) ").search(before)
+        if owner or fullmatch(".*的[^ -~]+", after) or pattern(ORDINAL).search(rest):
             continue
         if fullmatch("<within> (?:<article> )?<dialog>", rest):
             continue
-        if fullmatch(r" (?=[a-z])<then> .+", head.partition(mark)[2]) and len(marks) == 1:
+        if fullmatch(r" (?=[a-z])<then> .+", after) and len(marks) == 1:
             continue
         if rest and (is_mask(mark) or not (re.search(r"\d", rest) or _changes_meaning(rest))):
             doubt = 0.04 if is_mask(mark) else 0.22
