@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from device_agent.dumps import EVERYWHERE, DumpError, RawNode, platform_of, read_dump
+from trodden_core.datamodel.roles import TOGGLES
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 
@@ -47,7 +48,6 @@ _LAYERS = (
     pb.WINDOW_SYSTEM_DIALOG,
     pb.WINDOW_SYSTEM_BAR,
 )
-_TOGGLES = (pb.ROLE_CHECKBOX, pb.ROLE_RADIO, pb.ROLE_SWITCH)
 _MASKS = frozenset("•●*·")
 
 
@@ -205,7 +205,7 @@ def _fill(node: pb.Node, raw: RawNode, widget: str) -> None:
     node.name = raw.get("content-desc")
     node.hint = raw.get("hint") or raw.get("tooltip-text")
     role = pb.ROLE_FIELD if flags & {"editable", "password"} else _role(widget, node.key)
-    if "checkable" in flags and role not in _TOGGLES:
+    if "checkable" in flags and role not in TOGGLES:
         role = pb.ROLE_CHECKBOX
     elif "heading" in flags and role in (pb.ROLE_UNSPECIFIED, pb.ROLE_TEXT):
         role = pb.ROLE_HEADING

@@ -4,6 +4,7 @@ import math
 import re
 
 from device_agent.dumps import EVERYWHERE, DumpError, RawNode, platform_of, read_dump
+from trodden_core.datamodel.roles import TOGGLES
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 
@@ -48,8 +49,7 @@ _SCROLLERS = {"ScrollView", "Table", "CollectionView", "WebView"}
 _BARS = {"NavigationBar", "TabBar", "Toolbar"}
 _MOST_BARS = 50
 _UNTYPED = {"", "node", "Other", "Any", "Application", "Window", "AppiumAUT"}
-_TOGGLES = (pb.ROLE_CHECKBOX, pb.ROLE_RADIO, pb.ROLE_SWITCH)
-_CONTROLS = (pb.ROLE_BUTTON, pb.ROLE_LINK, pb.ROLE_TAB, pb.ROLE_ROW, *_TOGGLES)
+_CONTROLS = (pb.ROLE_BUTTON, pb.ROLE_LINK, pb.ROLE_TAB, pb.ROLE_ROW, *TOGGLES)
 _SPRINGBOARD = "com.apple.springboard"
 _SCROLL_BAR = re.compile(r"(Vertical|Horizontal) scroll bar, |(垂直|水平)滚动条")
 _YES, _NO = ("true", "1"), ("false", "0")
@@ -146,7 +146,7 @@ def _fill_texts(node: pb.Node, raw: RawNode, kind: str, label: str, value: str) 
             node.hint = value
         if value != node.hint:
             node.value = "•" * len(value) if node.input_type == "password" else value
-    elif node.role in _TOGGLES:
+    elif node.role in TOGGLES:
         node.state.checked = value in _YES
     elif node.role in (pb.ROLE_BUTTON, pb.ROLE_TAB) and value == "1":
         node.state.selected = True

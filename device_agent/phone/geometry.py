@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from device_agent.driver import VECTORS
 from device_agent.phone.nodes import box_of, path_to_root, subtree, windows, words_of
+from trodden_core.datamodel.roles import DIALOGS
 from trodden_core.screens.geometry import Box
 from trodden_core.text import contains
 from trodden_core.v1 import action_pb2
@@ -83,7 +84,7 @@ def _covers(tree: Tree, target: int | None) -> list[Box]:
     above = [] if target is None else list(path_to_root(tree, target))
     related = set() if target is None else {*above, *subtree(tree, target)}
     related_windows = {tree.nodes[index].window for index in related}
-    in_dialog = bool(related_windows & {pb.WINDOW_APP_DIALOG, pb.WINDOW_SYSTEM_DIALOG})
+    in_dialog = not related_windows.isdisjoint(DIALOGS)
     on_top = in_dialog or any(tree.nodes[index].role in _BARS for index in above)
     slim = _screen(tree).area // 4
     last = max(related, default=-1)
@@ -107,7 +108,7 @@ def _lies_under(tree: Tree, bar: int, scrollers: list[int]) -> bool:
 
 
 def _main_scroller(tree: Tree, *, vertical: bool) -> int | None:
-    dialogs = windows(tree, pb.WINDOW_APP_DIALOG, pb.WINDOW_SYSTEM_DIALOG)
+    dialogs = windows(tree, *DIALOGS)
     within = subtree(tree, dialogs[-1]) if dialogs else range(len(tree.nodes))
 
     def size(index: int) -> tuple[int, int]:

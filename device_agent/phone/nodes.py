@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
 
+from trodden_core.datamodel.roles import DIALOGS
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.tree_pb2 import Node, Tree
@@ -125,8 +126,7 @@ def _captions(tree: Tree) -> list[str]:
 
 
 def _dialogs(tree: Tree) -> list[list[str]]:
-    found = windows(tree, pb.WINDOW_APP_DIALOG, pb.WINDOW_SYSTEM_DIALOG)
-    return [_words_in(tree, index) for index in found]
+    return [_words_in(tree, index) for index in windows(tree, *DIALOGS)]
 
 
 def _above(tree: Tree, index: int) -> Counter[tuple[str, str]]:

@@ -1,16 +1,8 @@
 """Reads a tester's own rules for dialogs that may be dismissed."""
 
-from pathlib import Path
-
-from trodden.files.document import read_document
 from trodden.files.nodes import Fields, Node
 from trodden.files.schemas import DIALOG_RULE
-from trodden.files.text import UTF_8
 from trodden_core.v1.executor_pb2 import DialogRule
-
-
-def read_dialog_rules(path: Path, encoding: str = UTF_8) -> list[DialogRule]:
-    return dialog_rules_of(read_document(path, encoding).root)
 
 
 def dialog_rules_of(node: Node) -> list[DialogRule]:

@@ -11,7 +11,8 @@ from pydantic import GetPydanticSchema, ValidationError, ValidationInfo, field_v
 from pydantic.dataclasses import dataclass
 
 from trodden.errors import InputError
-from trodden.files.dialogs import read_dialog_rules
+from trodden.files.dialogs import dialog_rules_of
+from trodden.files.document import read_document
 from trodden.files.hosts import ascii_host, is_web_address, read_host
 from trodden.files.nodes import node_of
 from trodden.files.project import NONE, Project, find_project, read_project
@@ -69,7 +70,8 @@ class RunOptions(Settings):
         return tuple(dict.fromkeys(filter(None, self.device)))
 
     def for_executor(self) -> executor_pb2.Options:
-        own_rules = read_dialog_rules(self.dialogs, self.encoding) if self.dialogs else []
+        file = self.dialogs and read_document(self.dialogs, self.encoding)
+        own_rules = dialog_rules_of(file.root) if file else []
         same_name = SETTINGS.keys() & executor_pb2.Options.DESCRIPTOR.fields_by_name
         values = {name: getattr(self, name) for name in same_name}
         values.update(

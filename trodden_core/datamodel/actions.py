@@ -86,7 +86,7 @@ class ActionType:
         for each in filter(None, (self.verbs, *self.parameters)):
             plain = {"type": "boolean" if each.type == "flag" else "string"}
             properties[each.name] = {"enum": list(each.choices)} if each.choices else plain
-            required += [] if each.optional else [each.name]
+            required += [] if each.optional or each.type == "flag" else [each.name]
         closed = {"type": "object", "additionalProperties": False}
         return closed | {"properties": properties, "required": required}
 
@@ -94,6 +94,7 @@ class ActionType:
 _KEY_NAMES = "enter tab escape backspace delete space up down left right home"
 KEYS = {key: key for key in _KEY_NAMES.split()}
 _DIRECTION = Parameter("direction", "choice", DIRECTIONS.values)
+_OPTIONAL_DIRECTION = Parameter("direction", "choice", DIRECTIONS.values, optional=True)
 _OPERATE = Trait.NEEDS_TARGET | Trait.OPERATES_TARGET
 _SET_VALUE = _OPERATE | Trait.CONFIRMED_BY_VALUE
 _SCROLL = Trait.SCROLLS | Trait.MOVES_CONTENT | Trait.CHANGES_NOTHING | Trait.OPENS_NO_DIALOG
@@ -113,10 +114,7 @@ _TABLE = (
         "input_text",
         _SET_VALUE | Trait.EDITS_TEXT | Trait.OPEN_TO_MODEL,
         'type "{text}" into {target}',
-        (
-            Parameter("text", "text", shortened=True),
-            Parameter("clear_first", "flag", optional=True),
-        ),
+        (Parameter("text", "text", shortened=True), Parameter("clear_first", "flag")),
     ),
     ActionType(
         "clear_text",
@@ -129,11 +127,7 @@ _TABLE = (
         'select "{option}" in {target}',
         (Parameter("option", "text"),),
     ),
-    ActionType(
-        "scroll_to",
-        _SCROLL | Trait.NEEDS_TARGET,
-        parameters=(Parameter("direction", "choice", DIRECTIONS.values, optional=True),),
-    ),
+    ActionType("scroll_to", _SCROLL | Trait.NEEDS_TARGET, parameters=(_OPTIONAL_DIRECTION,)),
     ActionType(
         "drag",
         _OPERATE | Trait.MOVES_CONTENT | Trait.MAY_SAVE,
