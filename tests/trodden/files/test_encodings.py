@@ -47,7 +47,8 @@ def test_the_setting_holds_for_what_people_write_and_not_for_scripts(encoding, w
     assert f"Tap {word}".encode() in entry.file.case.SerializeToString()
     assert entry.options.dialogs[0].name == word
     entry.script_path.parent.mkdir()
-    script = f"version: 1\ncase: a\nweb:\n  - intent: Seek {word}\n    assert: {{type: text, value: a}}\n"
+    step = f"  - intent: Seek {word}\n    assert: {{type: text, value: a}}\n"
+    script = f"version: 1\ncase: a\nweb:\n{step}"
     entry.script_path.write_text(script, "utf-8")
     assert entries(data=Path("more.yaml"))[0].script[0].intent == f"Seek {word}"
 
