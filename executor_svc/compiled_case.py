@@ -5,16 +5,17 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
 
-from executor_svc.checks.validity import check_problem, empty_datum
+from executor_svc.checks.vocabulary import record_synonyms
 from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.scripts import digests
 from executor_svc.scripts.pairing import pair
 from executor_svc.tasks import Task as Task
 from executor_svc.tasks import descend, insert, tasks_of
+from trodden_core.cases.checks import describe_check, kind_of
 from trodden_core.cases.flow import MAIN, SETUP, TEARDOWN
 from trodden_core.cases.values import Values
 from trodden_core.datamodel.actions import Trait, has_trait
-from trodden_core.datamodel.describe import describe_action, describe_check
+from trodden_core.datamodel.describe import describe_action
 from trodden_core.language.page_parts import restore_part
 from trodden_core.text import templates
 from trodden_core.v1 import executor_pb2, planner_pb2
@@ -210,14 +211,17 @@ class _Compiler:
         unclaimed = list(task.recorded.checks) if task.recorded else []
         for assertion in map(self._hidden, task.step.assertions):
             line = assertion.line or task.step.line
-            for check in _claim(assertion, unclaimed) or await self._compile(task, assertion):
+            claimed = _claim(assertion, unclaimed)
+            for check in claimed or await self._compile(task, assertion):
                 check.soft = assertion.soft or assertion.check.soft
                 task.checks.append(check)
                 restore_part(check)
-                if task.conditional and (empty := empty_datum(check, self._values)):
+                if not claimed and self._may_plan:
+                    record_synonyms(check, self._values.shown)
+                if task.conditional and (empty := kind_of(check).empty_datum(self._values)):
                     # The condition may be there to skip the rows that lack this datum.
                     task.obstacle = StepFailure(Cause.NOT_PLANNED, empty)
-                elif problem := check_problem(check, self._values):
+                elif problem := kind_of(check).problem(self._values):
                     self._add_problem(problem, line)
         if task.recorded:
             task.checks += unclaimed
@@ -244,7 +248,7 @@ class _Compiler:
             return written
         assertion = deepcopy(written)
         if assertion.HasField("check"):
-            self._values.hide_in(assertion.check)
+            kind_of(assertion.check).change_texts(self._values.hidden)
         else:
             assertion.sentence = self._values.hidden(assertion.sentence)
         return assertion
@@ -306,7 +310,7 @@ class _Compiler:
         self, recorded: ScriptStep, own_checks: Sequence[Check]
     ) -> Iterator[tuple[str, int]]:
         for check in own_checks:
-            if problem := check_problem(check, self._values):
+            if problem := kind_of(check).problem(self._values):
                 yield problem, 0
         for entry in recorded.actions:
             action = entry.action
@@ -330,8 +334,8 @@ async def _ask(
 def _claim(assertion: Assertion, recorded: list[Check]) -> list[Check]:
     """Take an assertion's own checks out of those that a script holds."""
     if assertion.HasField("check"):
-        wanted = digests.expectation(assertion.check)
-        own = [c for c in recorded if not c.sentence and digests.expectation(c) == wanted][:1]
+        wanted = kind_of(assertion.check).expectation()
+        own = [c for c in recorded if not c.sentence and kind_of(c).expectation() == wanted][:1]
     else:
         own = [check for check in recorded if check.sentence == assertion.sentence]
     for check in own:

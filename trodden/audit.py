@@ -10,9 +10,9 @@ from trodden.running.client import Client
 from trodden.running.suite_run import connect, next_seed
 from trodden.suites.loading import Entry, Suite
 from trodden.suites.options import RunOptions
+from trodden_core.cases.checks import describe_check
 from trodden_core.cases.flow import TEARDOWN, left_out
 from trodden_core.datamodel.actions import Trait, has_trait
-from trodden_core.datamodel.describe import describe_check
 from trodden_core.v1.result_pb2 import CaseResult, StepResult
 from trodden_core.v1.script_pb2 import ScriptStep
 

@@ -1,21 +1,62 @@
-"""An absence counts only if the list is there, and has been read to its end."""
+"""Fails a negative check where what must be gone may only be faded, covered or out of view."""
 
-from executor_svc.checks.text import Reading
-from executor_svc.checks.validity import has_subject, is_negative
+from collections.abc import Iterable
+
+from executor_svc.checks.messages import read_faded_error
+from executor_svc.checks.ocr import doubt_drawn_absence
+from executor_svc.checks.regions import read_region
+from executor_svc.checks.text import cover, may_be_shown
 from executor_svc.context import Attempt, Run
 from executor_svc.scripts.effects import same_place
+from trodden_core.cases.check_base import Reading
+from trodden_core.cases.checks import kind_of
 from trodden_core.language.phrases import complaints
 from trodden_core.text import has_phrase, shorten
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.check_pb2 import Check
+from trodden_core.v1.screen_pb2 import Screen
 
 
-def lost_list(run: Run, attempt: Attempt, check: Check) -> Reading | None:
+async def doubt_absence(run: Run, attempt: Attempt, check: Check) -> Reading | None:
+    if doubt := read_faded_error(run, attempt, check) or doubt_drawn_absence(run, attempt, check):
+        return doubt
+    doubt = await _behind_a_dialog(run, check) or _lost_list(run, attempt, check)
+    # A region that the subject names is read by its own rules.
+    return None if doubt and read_region(check, run.app.screen, run.values) else doubt
+
+
+async def was_seen(run: Run, check: Check, screens: Iterable[Screen] = ()) -> bool:
+    """Whether one of these screens, or else of the run's, has what a negative check denies."""
+    value = run.values.shown(kind_of(check).expected_text)
+    for screen in screens or reversed(run.app.earlier):
+        if value:
+            seen = may_be_shown(screen, value)
+        else:
+            seen = check.HasField("target") and bool(
+                (await run.app.find(check.target, screen)).elements
+            )
+        if seen:
+            return True
+    return False
+
+
+async def _behind_a_dialog(run: Run, check: Check) -> Reading | None:
+    """A phone shows nothing behind a dialog, so what was there before it opened may still be."""
+    screen = run.app.screen
+    if not screen.HasField("dialog") or screen.covered_lines or screen.whole_page:
+        return None
+    behind = next((s for s in reversed(run.app.earlier) if not s.HasField("dialog")), None)
+    if behind is None or not await was_seen(run, check, [behind]):
+        return None
+    return Reading(False, f"{cover(screen)} hides the screen that showed it")
+
+
+def _lost_list(run: Run, attempt: Attempt, check: Check) -> Reading | None:
     """An action on one row has taken the other rows with it."""
     sent = run.app.history.sent.get(attempt.start.action + 1)
     value = run.values.shown(check.text.value or check.target.selector.row)
     screen = run.app.screen
-    if not (is_negative(check) and value and sent and sent.element.list):
+    if not (value and sent and sent.element.list):
         return None
     if not any(has_phrase(text, value) for text in sent.element.row):
         return None
@@ -31,10 +72,10 @@ def lost_list(run: Run, attempt: Attempt, check: Check) -> Reading | None:
 async def unread_rows(run: Run, check: Check) -> Reading | None:
     """Looks for denied text in the lists that draw only some of their rows."""
     app = run.app
-    if not (app.history.trace.partial_list and is_negative(check)) or check.text.title:
+    if not (app.history.trace.partial_list and kind_of(check).negative) or check.text.title:
         return None
     selector = check.target.selector
-    words = check.text.value if not has_subject(check) else selector.row
+    words = check.text.value if not kind_of(check).has_subject else selector.row
     if not (value := run.values.shown(words)) or complaints([value]):
         return None
     await app.act(Action(scroll=Action.Scroll(through=True)), aside=True)

@@ -1,12 +1,13 @@
-"""Evaluates a check that asks for an error or a success message, in any wording."""
+"""Looks for an error or a success message, in any wording, that the last action brought."""
 
 import re
 from dataclasses import replace
 
 from executor_svc.checks.synonyms import means, mentions
-from executor_svc.checks.text import Reading, may_be_in, may_be_shown
+from executor_svc.checks.text import may_be_in, may_be_shown
 from executor_svc.checks.tones import Message, Tone, new_messages
 from executor_svc.context import Attempt, Run
+from trodden_core.cases.check_base import Reading
 from trodden_core.language.phrases import complaints
 from trodden_core.language.sentiment import Sentiment, is_plain, sentiment_of
 from trodden_core.text import shorten
@@ -20,13 +21,15 @@ _PAST = re.compile(r"[a-z]+ed\b|已\w+", re.IGNORECASE)
 _QUOTE_IT = 'quote what you expect, as in: a "Saved" message appears'
 
 
-async def read_message(run: Run, attempt: Attempt, check: check_pb2.Check) -> Reading:
-    app, about = run.app, run.values.shown(check.subject)
+async def read_message(
+    run: Run, attempt: Attempt, tone: check_pb2.Tone.ValueType, about: str
+) -> Reading:
+    app = run.app
     since = attempt.performed[-1].before if attempt.performed else attempt.start
     # A broken server also shows an error, but not the one that the case is about.
     if fault := next((i for i in app.incidents[since.incidents :] if i.kind in _FAULTS), None):
         return Reading(False, f"the app met a fault: {shorten(fault.detail, 160)}")
-    wanted = Tone.ERROR if check.message.tone == check_pb2.TONE_ERROR else Tone.SUCCESS
+    wanted = Tone.ERROR if tone == check_pb2.TONE_ERROR else Tone.SUCCESS
     appeared = app.appeared[since.appeared :]
     messages = new_messages(since.screen, app.screen, appeared)
     new = _unread(messages, since.screen, app.screen, appeared)

@@ -1,11 +1,12 @@
-"""Brings pixels to a check that needs them, and says how far its result rests on them."""
+"""Turns OCR on for a check that needs it, and notes how far the result rests on it."""
 
 import time
 
-from executor_svc.checks.text import Reading, may_show, read_page, rows_of, sure_texts
-from executor_svc.checks.validity import has_subject, is_negative, reads_the_dialog
+from executor_svc.checks.text import may_show, read_page, rows_of, sure_texts
 from executor_svc.context import Attempt, Run
 from executor_svc.observation.screenshot_reader import needs_pixels
+from trodden_core.cases.check_base import Reading
+from trodden_core.cases.checks import TextCheck, kind_of
 from trodden_core.screens.state import unreadable
 from trodden_core.text import shorten
 from trodden_core.text.negation import states
@@ -27,21 +28,21 @@ async def use_ocr_if_needed(run: Run, check: Check) -> None:
         needed = False
     elif unreadable(screen):
         needed = calm and not screen.loading
-    elif is_negative(check):
+    elif kind_of(check).negative:
         needed = _searches_the_screen(check)
     else:
-        on_the_page = check.HasField("text") and not (has_subject(check) or check.text.title)
+        on_the_page = check.HasField("text") and not (
+            kind_of(check).has_subject or check.text.title
+        )
         needed = calm and on_the_page and not read_page(check.text, screen, run.values).held
     if needed:
         await app.use_ocr()
 
 
-async def read_drawn(run: Run, attempt: Attempt, check: Check) -> Reading | None:
-    """The reading, where pixels decide against what the tree alone would say."""
-    if check.HasField("toast"):
-        return await _read_toast(run, attempt, run.values.shown(check.toast.value))
+def doubt_drawn_absence(run: Run, attempt: Attempt, check: Check) -> Reading | None:
+    """Why a negative check fails, where something drawn may show what the tree lacks."""
     app, screen, target = run.app, run.app.screen, check.target
-    if not is_negative(check) or not (_searches_the_screen(check) or target.selector.pixels):
+    if not (_searches_the_screen(check) or target.selector.pixels):
         return None
     if app.ocr.problem and (target.selector.pixels or _has_surface(screen)):
         return Reading(False, f"what is drawn cannot be read: {app.ocr.problem}", pixels=True)
@@ -63,7 +64,7 @@ def note_pixels(run: Run, attempt: Attempt, reading: Reading, result: CheckResul
     app, check = run.app, result.check
     result.pixels = reading.pixels or check.target.selector.pixels
     notes = [result.note, "relied on OCR of the screenshot" * result.pixels]
-    if is_negative(check) or not reading.held:
+    if kind_of(check).negative or not reading.held:
         surfaces = (gap for gap in app.screen.gaps if gap.kind == Gap.KIND_SURFACE)
         if any(gap.above or gap.below for gap in surfaces):
             notes.append("of what a canvas draws, only the part in view was read")
@@ -72,11 +73,11 @@ def note_pixels(run: Run, attempt: Attempt, reading: Reading, result: CheckResul
     result.note = "; ".join(filter(None, notes))
     start = attempt.start.screen
     unread = _may_hide_text(start) and not start.seen and (attempt.performed or attempt.continues)
-    if result.pixels and result.held and unread and not is_negative(check):
+    if result.pixels and result.held and unread and not kind_of(check).negative:
         result.weak = result.weak or "what was drawn before the step was not read"
 
 
-async def _read_toast(run: Run, attempt: Attempt, value: str) -> Reading | None:
+async def read_drawn_toast(run: Run, attempt: Attempt, value: str) -> Reading | None:
     app, start = run.app, attempt.start
     by_tree = [*app.appeared[start.appeared :], *rows_of(app.screen), *start.screen.lines]
     if any(states(text, value) for text in by_tree):
@@ -95,7 +96,9 @@ def _searches_the_screen(check: Check) -> bool:
     """Whether it is about whatever shows, and not about an element that the tree has named."""
     if check.HasField("state"):
         return not check.HasField("target")
-    return not (has_subject(check) or check.text.title) or reads_the_dialog(check)
+    return not (kind_of(check).has_subject or check.text.title) or (
+        check.HasField("text") and TextCheck(check).reads_the_dialog
+    )
 
 
 def _hides_more(screen: Screen, earlier: Screen) -> bool:

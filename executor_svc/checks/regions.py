@@ -1,12 +1,10 @@
-"""Evaluates a text check inside the part of the screen that its subject names."""
+"""Evaluates a text check inside the dialog, list, table or section that its subject names."""
 
 import re
 from collections.abc import Sequence
 
 from executor_svc.checks.synonyms import mentions
 from executor_svc.checks.text import (
-    HOLD_A_VALUE,
-    Reading,
     compare,
     cover,
     read_dialog,
@@ -14,11 +12,13 @@ from executor_svc.checks.text import (
     with_content,
     without_caption,
 )
-from executor_svc.checks.validity import reads_a_part, reads_the_dialog
+from executor_svc.checks.vocabulary import vocabulary
+from trodden_core.cases.check_base import Reading
+from trodden_core.cases.checks import TextCheck
 from trodden_core.cases.values import Values
+from trodden_core.datamodel.roles import HOLD_A_VALUE
 from trodden_core.language.page_parts import ONE_RESULT, Part, part_named
 from trodden_core.language.phrases import complaints
-from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import Term, is_han, spelling, units
 from trodden_core.text import normalize, same, shorten, tidy
 from trodden_core.text.negation import may_state
@@ -50,14 +50,14 @@ _SAYS_EMPTY = re.compile(
 )
 
 
-def read_part(check: Check, screen: Screen, values: Values) -> Reading | None:
+def read_region(check: Check, screen: Screen, values: Values) -> Reading | None:
     """None if the check is about the whole page or about one element."""
-    if reads_the_dialog(check):
-        return read_dialog(check.text, screen, values)
     if not check.HasField("text") or not check.subject:
         return None
+    if TextCheck(check).reads_the_dialog:
+        return read_dialog(check.text, screen, values)
     subject = values.shown(check.subject)
-    part, sure = part_named(subject), reads_a_part(check)
+    part, sure = part_named(subject), TextCheck(check).reads_a_region
     regions = _find(part, screen) if sure else _find_by_name(check, part, screen)
     if not regions and (captioned := _captioned(subject, screen)):
         return with_content(compare(check.text, captioned, values), f'it reads "{captioned[0]}"')
@@ -145,7 +145,7 @@ def _find_by_name(check: Check, part: Part, screen: Screen) -> list[Region]:
         return []
     name = part_named(_BOX.sub("", part.name)).name
     fields = (element for element in screen.elements if element.role in HOLD_A_VALUE)
-    if any(lexicon().same_meaning(field.label, name) for field in fields):
+    if any(vocabulary().same_meaning(field.label, name) for field in fields):
         return []
     content = [region for region in screen.regions if region.kind != "navigation"]
     found = _named(name, content, exactly=True)
@@ -166,7 +166,7 @@ def _named(name: str, regions: Sequence[Region], *, exactly: bool = False) -> li
         # "Archived orders" are not the orders, though "order-list" is theirs.
         return inside and all(term.generic for term in _rest(title, name))
 
-    tests = [is_it, lambda title: lexicon().same_meaning(title, name), is_part]
+    tests = [is_it, lambda title: vocabulary().same_meaning(title, name), is_part]
     for fits in tests[: 2 if exactly else 3]:
         for field in ("titles", "keys"):
             if found := [r for r in regions if any(map(fits, getattr(r, field)))]:
@@ -175,8 +175,8 @@ def _named(name: str, regions: Sequence[Region], *, exactly: bool = False) -> li
 
 
 def _rest(title: str, name: str) -> list[Term]:
-    named = lexicon().terms(name)
-    terms = lexicon().terms(title.replace(name, " ") if is_han(name) else title)
+    named = vocabulary().terms(name)
+    terms = vocabulary().terms(title.replace(name, " ") if is_han(name) else title)
     return [t for t in terms if not any(map(t.same, named)) and t.text not in ("table", "grid")]
 
 
@@ -195,7 +195,7 @@ def _is_the_topic(name: str, screen: Screen) -> bool:
     """An app need not name its only list, if the screen's title does or any list would fit."""
     current = (element.label for element in screen.elements if element.state.selected)
     named = any(mentions(title, name) for title in (*screen.titles, *current))
-    return named or spelling(name) in map(spelling, lexicon().grammar["listed"])
+    return named or spelling(name) in map(spelling, vocabulary().grammar["listed"])
 
 
 def _is_messages(region: Region, screen: Screen) -> bool:

@@ -1,28 +1,18 @@
 """Finds the element that a check is about: by its selector, by healing, or by its description."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-
 from executor_svc.checks.text import cover
+from executor_svc.checks.vocabulary import vocabulary
 from executor_svc.context import Attempt, Run
 from executor_svc.peers import PLANNING_SECONDS, call
 from executor_svc.policy import healing
 from executor_svc.steps.heal_proposals import described_again
 from trodden_core import text
+from trodden_core.cases.check_base import Subject
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import check_pb2, planner_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import Element, Screen, Target
-
-
-@dataclass(frozen=True)
-class Subject:
-    elements: Sequence[Element] = field(default_factory=tuple)
-    doubt: str = ""
-    """Why it can be taken neither for present nor for gone."""
-    target: Target | None = None
-    """Set when it was not found by the check's own selector."""
 
 
 async def find_subject(run: Run, attempt: Attempt, check: Check, may_heal: bool) -> Subject:
@@ -127,10 +117,10 @@ async def _locate(run: Run, check: Check, screen: Screen) -> planner_pb2.LocateR
 
 def _by_label(description: str, screen: Screen) -> Subject:
     """For a subject that no run has seen, so that there is no selector: any likeness counts."""
-    terms = lexicon().terms(description)
+    terms = vocabulary().terms(description)
     for element in (*screen.elements, *screen.covered_elements):
         for name in filter(None, (element.label, element.icon_hint)):
-            own = lexicon().terms(name)
+            own = vocabulary().terms(name)
             shared = sum(any(term.same(other) for other in own) for term in terms)
             # One word of a description may be the role, as in "Save button".
             if text.same(name, description) or shared >= max(1, len(terms) - 1, len(own) / 2):

@@ -1,10 +1,11 @@
-"""Compares texts by their words and synonyms, for `means` and to suggest a rewording."""
+"""Compares texts by their words and synonyms, for `means`, subjects and rewording hints."""
 
 import re
 from collections.abc import Iterable
 
 from rapidfuzz import fuzz
 
+from executor_svc.checks.vocabulary import vocabulary
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import Term, is_han
 from trodden_core.text import NUMBER, fold_lines, normalize, signed_numbers
@@ -19,7 +20,7 @@ def mentions(line: str, value: str) -> bool:
     """Whether the line has each word of the value or a synonym, and each of its numbers whole."""
     if not signed_numbers(value) <= signed_numbers(line):
         return False
-    said, wanted = lexicon().terms(line), _terms(value)
+    said, wanted = vocabulary().terms(line), _terms(value)
     return bool(wanted or signed_numbers(value)) and all(
         any(_alike(term, other) for other in said) or (is_han(term.text) and term.text in line)
         for term in wanted
@@ -30,7 +31,7 @@ def means(line: str, value: str) -> bool:
     """Whether the line mentions the value, and denies none of its words unless the value does."""
     if not mentions(line, value):
         return False
-    if is_negated(value) or lexicon().sounds_like_error(value):
+    if is_negated(value) or vocabulary().sounds_like_error(value):
         return True
     folded = fold_lines(line)
     spans = [found.span(found.lastindex or 0) for found in _WORD.finditer(folded)]
@@ -38,7 +39,7 @@ def means(line: str, value: str) -> bool:
         own = [found.span() for found in re.finditer(re.escape(term.text), folded)]
         own = own if is_han(term.text) else []
         for start, end in spans:
-            if any(_alike(term, other) for other in lexicon().terms(folded[start:end])):
+            if any(_alike(term, other) for other in vocabulary().terms(folded[start:end])):
                 own.append((start, end))
         # A synonym of several words has no place of its own, so any negation counts.
         if all(is_denied(folded, *span) for span in own) and (own or is_negated(line)):
@@ -47,7 +48,7 @@ def means(line: str, value: str) -> bool:
 
 
 def _terms(value: str) -> list[Term]:
-    terms = [term for part in _APART.split(value) for term in lexicon().terms(part)]
+    terms = [term for part in _APART.split(value) for term in vocabulary().terms(part)]
     return [term for term in terms if not term.generic] or terms
 
 

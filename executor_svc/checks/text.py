@@ -1,22 +1,24 @@
-"""Evaluates one check on one screen. No waiting, no searching, no I/O."""
+"""Compares an expected text with the text of a page, a dialog or an element."""
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from rapidfuzz import fuzz
 
-from executor_svc.checks.patterns import compile_pattern, search
 from executor_svc.checks.synonyms import means, mentions
+from executor_svc.checks.vocabulary import vocabulary
+from trodden_core.cases.check_base import Reading
 from trodden_core.cases.values import Values
 from trodden_core.datamodel.describe import describe_element
+from trodden_core.datamodel.roles import HOLD_A_VALUE
 from trodden_core.language.phrases import speaks_of
-from trodden_core.lexicon import lexicon
 from trodden_core.screens.geometry import Box
 from trodden_core.text import contains, has_phrase, normalize, same, shorten, tidy
 from trodden_core.text.negation import may_state, states, times_stated
 from trodden_core.text.ocr_text import outline, reading_states, reads_as, with_slips
+from trodden_core.text.patterns import compile_pattern, search
 from trodden_core.v1 import check_pb2, tree_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import DrawnLine, Element, Screen
@@ -26,16 +28,6 @@ _SUBSTRING = "expect the whole wording, or write {type: text, mode: substring, v
 _ACROSS = "write \\n in the pattern where it may go on to the next row"
 _NEARLY = 66
 _KINDS_OF_LABEL = ("button", "link", "tab", "caption", "icon", "toggle")
-HOLD_A_VALUE = (tree_pb2.ROLE_FIELD, tree_pb2.ROLE_SELECT, tree_pb2.ROLE_SLIDER)
-_CAN_BE_CHECKED = (tree_pb2.ROLE_CHECKBOX, tree_pb2.ROLE_RADIO, tree_pb2.ROLE_SWITCH)
-
-
-@dataclass(frozen=True)
-class Reading:
-    held: bool
-    actual: str
-    pixels: bool = False
-    """It rests on what was read from a screenshot."""
 
 
 def rows_of(screen: Screen, start: int = 0, end: int | None = None) -> list[str]:
@@ -108,14 +100,9 @@ def read_element(
     check: Check, element: Element, values: Values, screen: Screen | None = None
 ) -> Reading:
     """`screen` gives the rest of the element's row, for a check that is about the row."""
-    must_show = check.HasField("text") or check.state.condition == check_pb2.CONDITION_VISIBLE
-    if must_show and element.obscured and element.role not in HOLD_A_VALUE:
-        return Reading(False, f"{describe_element(element)} lies under another element")
-    if check.HasField("state"):
-        return _read_state(check.state.condition, element)
     if element.role in HOLD_A_VALUE:
         lines = [tidy(element.value)]
-    elif element.row and speaks_of(check.subject, "row"):
+    elif element.row and speaks_of(check.subject, "row", fixed=True):
         lines = _row_texts(element, screen)
     elif check.text.mode == check_pb2.TEXT_MODE_EXACT:
         bare = without_caption(element.label, check.subject)
@@ -191,7 +178,7 @@ def cover(screen: Screen) -> str:
 def without_caption(line: str, subject: str) -> str:
     """The 10 of "Total: 10", if the subject is the total. Any other line as it is."""
     caption, colon, value = line.replace("：", ":").partition(":")
-    return value if colon and lexicon().same_meaning(caption, subject) else line
+    return value if colon and vocabulary().same_meaning(caption, subject) else line
 
 
 def compare(check: Check.Text, rows: list[str], values: Values) -> Reading:
@@ -280,7 +267,7 @@ def may_be_in(row: str, value: str) -> bool:
         return has_phrase(row, value)
     if may_state(row, value):
         return True
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", row) if lexicon().sounds_like_error(value) else []
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", row) if vocabulary().sounds_like_error(value) else []
     longer = {word for word in words if normalize(word).startswith(normalize(value))}
     return any(may_state(row, word) or not has_phrase(row, word) for word in longer)
 
@@ -307,13 +294,13 @@ def _row_texts(element: Element, screen: Screen | None) -> list[str]:
 
 def _only_names(element: Element, check: Check) -> bool:
     """Neither the link "Cart" nor the heading "Tips for ferns" says what either holds."""
-    if element.value or speaks_of(check.subject, *_KINDS_OF_LABEL):
+    if element.value or speaks_of(check.subject, *_KINDS_OF_LABEL, fixed=True):
         return False
     name, query, _ = normalize(element.label).partition(" for ")
     if query and element.role == tree_pb2.ROLE_HEADING:
-        return lexicon().same_meaning(name, check.subject)
+        return vocabulary().same_meaning(name, check.subject)
     absent = check.text.mode == check_pb2.TEXT_MODE_ABSENT and not element.aliases
-    return absent and lexicon().same_meaning(element.label, check.subject)
+    return absent and vocabulary().same_meaning(element.label, check.subject)
 
 
 def _drawn_rows(texts: list[str], boxes: list[tuple[str, Box]]) -> list[str]:
@@ -334,32 +321,6 @@ def _drawn_line(element: Element) -> DrawnLine:
 
 def _cells(rows: Iterable[str]) -> list[str]:
     return [line for row in rows for line in row.split("\n")]
-
-
-def _read_state(condition: check_pb2.Condition.ValueType, element: Element) -> Reading:
-    state = element.state
-    by_presence = condition in (check_pb2.CONDITION_VISIBLE, check_pb2.CONDITION_HIDDEN)
-    if element.drawn and not by_presence:
-        why = f"{describe_element(element)} is only drawn, so its state cannot be read"
-        return Reading(False, why, pixels=True)
-    if element.unsure and condition == check_pb2.CONDITION_VISIBLE:
-        return Reading(False, f"OCR is unsure of {describe_element(element)}", pixels=True)
-    match condition:
-        case check_pb2.CONDITION_ENABLED | check_pb2.CONDITION_DISABLED:
-            word = "disabled" if state.disabled else "enabled"
-            held = state.disabled == (condition == check_pb2.CONDITION_DISABLED)
-        case check_pb2.CONDITION_CHECKED | check_pb2.CONDITION_UNCHECKED:
-            checkable = state.checked or element.role in _CAN_BE_CHECKED
-            word = "checked" if state.checked else "unchecked" if checkable else "not checkable"
-            held = checkable and state.checked == (condition == check_pb2.CONDITION_CHECKED)
-        case check_pb2.CONDITION_SELECTED:
-            held = state.selected or state.checked
-            word = "selected" if held else "not selected"
-        case check_pb2.CONDITION_FOCUSED:
-            held, word = state.focused, "focused" if state.focused else "not focused"
-        case _:
-            held, word = condition == check_pb2.CONDITION_VISIBLE, "visible"
-    return Reading(held, f"{describe_element(element)} is {word}", element.drawn)
 
 
 def _occurrences(rows: Sequence[str], value: str) -> int:

@@ -3,17 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from executor_svc.checks.patterns import compile_pattern, search
-from executor_svc.checks.subjects import Subject
-from executor_svc.checks.text import Reading
 from executor_svc.context import Run
 from executor_svc.limits import Deadline
 from executor_svc.peers import call
 from trodden_core.cases import baselines
+from trodden_core.cases.check_base import Reading
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.enums import PLATFORMS
 from trodden_core.screens.geometry import Box
 from trodden_core.text import same
+from trodden_core.text.patterns import compile_pattern, search
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.planner_pb2 import LocateRequest
 from trodden_core.v1.result_pb2 import CheckResult, StepResult
@@ -37,8 +36,9 @@ class VisualComparison:
 
     run: Run
     check: Check
-    lacks_baseline: bool = False
-    """There is a picture to propose, and no usable baseline to compare it with."""
+    current: bool = False
+    """The latest evaluation of the check got as far as a comparison."""
+    _unusable: bool = False
     _name: str = ""
     _baseline: bytes | None = None
     _asked: CompareRequest = field(default_factory=CompareRequest)
@@ -50,15 +50,18 @@ class VisualComparison:
         """Waiting would not help, and the picture has stopped changing."""
         return self.lacks_baseline and self._steady.passed
 
-    async def read(self, by_the_tree: Reading, subject: Subject) -> Reading:
-        if not by_the_tree.held:
-            return self._nothing_to_compare(by_the_tree.actual)
-        screen, element = self.run.app.screen, next(iter(subject.elements), None)
+    @property
+    def lacks_baseline(self) -> bool:
+        """There is a picture to propose, and no usable baseline to compare it with."""
+        return self.current and self._unusable
+
+    async def read(self, element: Element | None) -> Reading:
+        screen = self.run.app.screen
         whole = Box(0, 0, screen.width, screen.height)
         if element and (element.offscreen or not whole.has_centre_of(Box.of(element.bounds))):
-            return self._nothing_to_compare("it lies outside the screen; scroll to it first")
+            return Reading(False, "it lies outside the screen; scroll to it first")
         if not (screenshot := await self.run.app.screenshot()):
-            return self._nothing_to_compare("the device gave no screenshot")
+            return Reading(False, "the device gave no screenshot")
         await self._choose_baseline(screen)
         secrets = list(self._secrets(screen))
         masks = self.check.visual.masks
@@ -79,9 +82,12 @@ class VisualComparison:
         request.masks.add(secret=True, bounds=secrets)
         if request != self._asked:
             await self._compare(request)
+        self.current = True
         return self._reading()
 
     def conclude(self, result: CheckResult, *, may_propose: bool) -> None:
+        if not self.current:
+            return
         answer, evidence, visual = self._answer, self.run.evidence, result.visual
         if answer.HasField("similarity"):
             visual.similarity = answer.similarity
@@ -105,17 +111,12 @@ class VisualComparison:
             notes.append("the screen kept changing; mask what moves")
         result.note = "; ".join(filter(None, [result.note, *notes]))
 
-    def _nothing_to_compare(self, why: str) -> Reading:
-        self.lacks_baseline = False
-        self._asked, self._answer = CompareRequest(), CompareResponse()
-        return Reading(False, why)
-
     async def _compare(self, request: CompareRequest) -> None:
         compare, former = self.run.peers.perception.Compare, self._answer.picture
         self._asked, self._answer = request, await call(compare, request)
         unusable = self._baseline is None or self._answer.bad_baseline
-        self.lacks_baseline = unusable and bool(self._answer.picture)
-        if self.lacks_baseline:
+        self._unusable = unusable and bool(self._answer.picture)
+        if self._unusable:
             # A picture that is still loading or moving would be a baseline that never matches.
             again = CompareRequest()
             again.CopyFrom(request)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from executor_svc.checks.tones import is_error, reported_errors
-from executor_svc.checks.validity import is_negative
 from executor_svc.context import Attempt, Mark, Performed, Run
+from trodden_core.cases.checks import kind_of
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.identity.controls import is_entry, may_change_data
-from trodden_core.lexicon import lexicon
+from trodden_core.lexicon import fixed_lexicon
 from trodden_core.text import has_phrase
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.device_pb2 import Activity, Incident
@@ -65,7 +65,7 @@ class Episode:
 
     @property
     def denials(self) -> list[CheckResult]:
-        return [result for result in self.results if is_negative(result.check)]
+        return [result for result in self.results if kind_of(result.check).negative]
 
     @property
     def commits(self) -> bool:
@@ -155,7 +155,7 @@ def is_committing(done: Performed) -> bool:
         return move.action.press_key.key == "enter" and move.element.input_type != "search"
     # A phone calls every row a button, and a tap on one opens it.
     on_a_phone = done.before.screen.platform != tree_pb2.PLATFORM_WEB
-    if on_a_phone and is_entry(move.element) and not lexicon().commits(move.element.label):
+    if on_a_phone and is_entry(move.element) and not fixed_lexicon().commits(move.element.label):
         return False
     return is_a_tap(done) and not move.reveals and may_change_data(move.element)
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from executor_svc.checks.tones import is_error, is_success
-from executor_svc.checks.validity import has_subject, is_negative
 from executor_svc.checks.verifying import read_again
 from executor_svc.consequences import found_texts
 from executor_svc.consequences.episode import Episode, Line, is_a_tap, is_committing
@@ -11,6 +10,7 @@ from executor_svc.context import Performed
 from executor_svc.dialogs.answers import answers_an_action
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.scripts.effects import fits, same_place
+from trodden_core.cases.checks import kind_of
 from trodden_core.datamodel.describe import describe_action
 from trodden_core.screens.state import signature
 from trodden_core.text import has_phrase, shorten
@@ -147,7 +147,7 @@ def denied_text(episode: Episode) -> StepFailure | None:
     history, actions = app.history, episode.actions
     for result in _standing(episode):
         check = result.check
-        if not is_negative(check) or has_subject(check) or check.text.title:
+        if not kind_of(check).negative or kind_of(check).has_subject or check.text.title:
             continue
         value = found_texts.expected_text(episode, check)
         for at in range(since.appeared, len(app.appeared)):
@@ -184,14 +184,14 @@ def _has_left(before: Screen, now: Screen) -> bool:
 def _must_last(episode: Episode, result: CheckResult) -> bool:
     """A toast may fade, and "Copied" may turn back into "Copy"."""
     check = result.check
-    if is_negative(check):
+    if kind_of(check).negative:
         return not result.weak
     if check.state.condition in _KEPT_STATES:
         return True
     if not (check.HasField("text") or check.state.condition == check_pb2.CONDITION_VISIBLE):
         return False
     value = found_texts.expected_text(episode, check)
-    if has_subject(check) and episode.echoes(value):
+    if kind_of(check).has_subject and episode.echoes(value):
         return any(each.wrote for each in episode.activities)
     return any(
         (each.wrote or episode.echoes(value))
@@ -207,11 +207,15 @@ def _standing(episode: Episode) -> Iterator[CheckResult]:
     for attempt in reversed(episode.attempts):
         own = [each for each in attempt.result.checks if each.held and not each.check.soft]
         awaited = [
-            found_texts.expected_text(episode, e.check) for e in later if not is_negative(e.check)
+            found_texts.expected_text(episode, e.check)
+            for e in later
+            if not kind_of(e.check).negative
         ]
         for result in own:
             value = found_texts.expected_text(episode, result.check)
-            denies = is_negative(result.check) and not any(has_phrase(e, value) for e in awaited)
+            denies = kind_of(result.check).negative and not any(
+                has_phrase(e, value) for e in awaited
+            )
             if not later or denies:
                 yield result
         later += own

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from executor_svc.checks.tones import is_error, is_success
-from executor_svc.checks.validity import is_negative
 from executor_svc.consequences.episode import LAST, Episode, Line
+from trodden_core.cases.checks import kind_of
 from trodden_core.language.phrases import complaints
 from trodden_core.text import has_phrase
 from trodden_core.v1 import check_pb2
@@ -14,7 +14,7 @@ from trodden_core.v1.result_pb2 import CheckResult
 
 
 def expected_text(episode: Episode, check: Check) -> str:
-    words = check.text.value or check.toast.value or check.target.selector.name
+    words = kind_of(check).expected_text or check.target.selector.name
     return episode.run.values.shown(words)
 
 
@@ -22,7 +22,7 @@ def finds_something_new(episode: Episode) -> bool:
     """A check of looks or of a change cannot be shown to have held before."""
     return any(
         not result.weak
-        or result.check.HasField("visual")
+        or kind_of(result.check).compares_pixels
         or result.check.reaction == check_pb2.REACTION_CHANGE
         for result in episode.results
     )
@@ -80,7 +80,7 @@ def _positive(episode: Episode) -> Iterator[CheckResult]:
     for result in episode.results:
         check = result.check
         about_own = check.HasField("target") and check.target.selector in own
-        if not (is_negative(check) or about_own or check.HasField("reaction")):
+        if not (kind_of(check).negative or about_own or check.HasField("reaction")):
             yield result
 
 

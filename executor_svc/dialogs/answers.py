@@ -6,7 +6,7 @@ from executor_svc.scripts.effects import same_place
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.identity.controls import may_change_data
 from trodden_core.language.phrases import says
-from trodden_core.lexicon import lexicon
+from trodden_core.lexicon import fixed_lexicon
 from trodden_core.v1 import tree_pb2
 
 
@@ -46,11 +46,11 @@ def _likely_cause(run: Run) -> int:
     sent = run.app.history.sent.get(number)
     if sent is None or seconds > run.limits.short_timeout or not same_place(sent.screen, behind):
         return 0
-    leads_on = lexicon().means(sent.element.label, "log_in")
+    leads_on = fixed_lexicon().means(sent.element.label, "log_in")
     return number if may_change_data(sent.element) and not leads_on else 0
 
 
 def _repeats_the_label(run: Run, sent: Sent) -> bool:
     """As "Publish a new version?" answers a tap on Publish."""
     label = sent.element.label
-    return lexicon().commits(label) and says(" ".join(run.app.screen.dialog.lines[:1]), label)
+    return fixed_lexicon().commits(label) and says(" ".join(run.app.screen.dialog.lines[:1]), label)

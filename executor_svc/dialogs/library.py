@@ -9,7 +9,7 @@ from typing import Any
 
 from trodden_core.identity.controls import only_dismisses
 from trodden_core.language.phrases import says
-from trodden_core.lexicon import lexicon
+from trodden_core.lexicon import fixed_lexicon, lexicon
 from trodden_core.text import normalize
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.executor_pb2 import DialogRule, Options
@@ -50,14 +50,14 @@ def recognise(screen: Screen, options: Options) -> Interruption | None:
 
 def _is_harmless(button: Element, screen: Screen) -> bool:
     """Cancel or Close may be the very thing that the dialog asks about."""
-    ambiguous = lexicon().concepts(button.label) & {"cancel", "close"}
-    alone = len(lexicon().terms(button.label)) == 1
+    ambiguous = fixed_lexicon().concepts(button.label) & {"cancel", "close"}
+    alone = len(fixed_lexicon().terms(button.label)) == 1
     return not (ambiguous and alone) or only_dismisses(button, screen)
 
 
 def reports_an_error(screen: Screen) -> bool:
     """Whether the open dialog reports an error."""
-    return any(map(lexicon().sounds_like_error, [screen.dialog.title, *screen.dialog.lines]))
+    return any(map(fixed_lexicon().sounds_like_error, [screen.dialog.title, *screen.dialog.lines]))
 
 
 def _match(rule: DialogRule, said: str, controls: Sequence[Element]) -> Interruption | None:

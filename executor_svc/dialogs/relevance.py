@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from executor_svc.dialogs.library import Interruption
 from executor_svc.tasks import Task
 from trodden_core import text
+from trodden_core.cases.checks import kind_of
 from trodden_core.cases.values import Values
 from trodden_core.language.phrases import says, speaks_of
 from trodden_core.lexicon import lexicon
@@ -40,7 +41,7 @@ def is_about(
 
 def _reads(check: Check, screen: Screen, values: Values) -> bool:
     """Whether dismissing the dialog could change the outcome of a text check."""
-    value = values.shown(check.text.value or check.toast.value)
+    value = values.shown(kind_of(check).expected_text)
     if not value or not text.contains(" ".join(screen.dialog.lines), value):
         return False
     absent = check.text.mode == check_pb2.TEXT_MODE_ABSENT

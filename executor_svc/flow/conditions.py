@@ -3,7 +3,6 @@
 import time
 from dataclasses import replace
 
-from executor_svc.checks.validity import has_subject
 from executor_svc.checks.verifying import verify
 from executor_svc.compiled_case import RECORD
 from executor_svc.context import Attempt, Run
@@ -11,6 +10,7 @@ from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.steps.environment import outside_the_app, screens
 from trodden_core import text
+from trodden_core.cases.checks import kind_of
 from trodden_core.screens.state import unreadable
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.case_pb2 import Branch, Step
@@ -58,7 +58,7 @@ async def condition_holds(run: Run, attempt: Attempt, wait: float) -> bool:
     if not doubt:
         return False
     if not run.may_plan and any(
-        has_subject(c) and not c.HasField("target") for c in attempt.checks
+        kind_of(c).has_subject and not c.HasField("target") for c in attempt.checks
     ):
         raise Blocked(f"the condition's target has never been seen, and may be here; {RECORD}")
     raise StepFailure(Cause.CHECK, f"the condition cannot be decided: {doubt}")
@@ -66,7 +66,7 @@ async def condition_holds(run: Run, attempt: Attempt, wait: float) -> bool:
 
 async def _outcome(run: Run, attempt: Attempt, check: Check) -> bool | str:
     """True, false, or why it is neither: an element must be surely there or surely gone."""
-    if not has_subject(check):
+    if not kind_of(check).has_subject:
         return await _read(run, attempt, check)
     gone = await _evaluate_once(run, attempt, _requiring(check_pb2.CONDITION_HIDDEN, check))
     if not gone.held and not check.HasField("target") and run.may_plan:

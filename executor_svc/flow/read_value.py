@@ -5,15 +5,16 @@ from dataclasses import replace
 
 from regex import Pattern
 
-from executor_svc.checks.patterns import MATCH_SECONDS, compile_pattern
-from executor_svc.checks.text import HOLD_A_VALUE, may_show, sure_texts, without_caption
-from executor_svc.checks.validity import has_subject
+from executor_svc.checks.text import may_show, sure_texts, without_caption
+from executor_svc.checks.vocabulary import synonyms_of, vocabulary
 from executor_svc.context import Attempt, Run
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.steps.step import run_step
 from trodden_core import text
-from trodden_core.lexicon import lexicon
+from trodden_core.cases.checks import kind_of
+from trodden_core.datamodel.roles import HOLD_A_VALUE
 from trodden_core.text import templates
+from trodden_core.text.patterns import MATCH_SECONDS, compile_pattern
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.screen_pb2 import DrawnLine
@@ -40,19 +41,18 @@ async def read_value(run: Run, attempt: Attempt) -> ScriptStep:
     check = attempt.checks[0]
     lines = await _lines(run, check, script.pixels)
     pattern = compile_pattern(check.text.value, run.values.shown)
-    found = (
-        [without_caption(line, check.subject) for line in lines]
-        if read.whole
-        else _matches(pattern, lines)
-    )
+    with synonyms_of(check):
+        uncaptioned = [without_caption(line, check.subject) for line in lines if read.whole]
+        is_caption = vocabulary().same_meaning
+    found = uncaptioned if read.whole else _matches(pattern, lines)
     value = _the_only(found, read.name)
-    drawn = run.app.screen.drawn_lines if script.pixels and not has_subject(check) else ()
+    drawn = run.app.screen.drawn_lines if script.pixels and not kind_of(check).has_subject else ()
     if rival := unsure_rival(pattern, drawn, value):
         why = f'OCR is unsure of "{text.shorten(rival)}", which may fit as well'
         raise StepFailure(Cause.CHECK, f"{read.name} cannot be read: {why}")
     if templates.names(value):
         raise StepFailure(Cause.CHECK, f"{read.name} cannot be read: it holds a secret")
-    if check.subject and lexicon().same_meaning(value, check.subject):
+    if check.subject and is_caption(value, check.subject):
         message = f'{read.name} cannot be read: "{value}" is its caption; give a pattern'
         raise StepFailure(Cause.CHECK, message)
     run.values.learn(read.name, value)
@@ -62,7 +62,7 @@ async def read_value(run: Run, attempt: Attempt) -> ScriptStep:
 
 async def _lines(run: Run, check: Check, pixels: bool) -> list[str]:
     screen = run.app.screen
-    if not has_subject(check):
+    if not kind_of(check).has_subject:
         drawn = sure_texts(screen.drawn_lines) if pixels else []
         return [*(screen.dialog.lines if check.subject else screen.lines), *drawn]
     elements = [screen.elements[i] for i in (await run.app.find(check.target)).elements]

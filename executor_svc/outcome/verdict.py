@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 from itertools import takewhile
 
-from executor_svc.checks.validity import is_negative
 from executor_svc.context import Attempt, ProofNeeded
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.tasks import Task
+from trodden_core.cases.checks import kind_of
 from trodden_core.cases.flow import MAIN
 from trodden_core.datamodel.outcomes import GREEN
 from trodden_core.v1 import result_pb2
@@ -60,7 +60,7 @@ def _proved(doubt: ProofNeeded, attempts: Sequence[Attempt]) -> bool:
     return any(
         result.held
         and not result.weak
-        and not (doubt.astray and is_negative(result.check))
+        and not (doubt.astray and kind_of(result.check).negative)
         and not (result.check.HasField("target") and result.check.target.selector in own)
         for result in (doubt.fault and _strict_checks(step)) or _strict_checks(attempts)
     )

@@ -9,6 +9,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 
+from trodden_core.cases.checks import kind_of
 from trodden_core.cases.flow import DIGEST_LENGTH, IDLE
 from trodden_core.cases.values import Values
 from trodden_core.text import templates
@@ -97,32 +98,13 @@ def _unseen_data(step: Step, actions: Iterable[ScriptAction], values: Values) ->
     return _digest(unseen)[:_SEAL_LENGTH] if unseen else ""
 
 
-def expectation(check: Check) -> list[object]:
-    """What a check requires, without how its subject is found."""
-    return [
-        check.WhichOneof("kind"),
-        check.subject,
-        check.text.value or check.toast.value,
-        max(check.text.mode, 1),
-        check.text.title,
-        check.state.condition or check.message.tone or check.reaction,
-        *([_visual(check.visual)] if check.HasField("visual") else []),
-    ]
-
-
-def _visual(visual: Check.Visual) -> object:
-    from google.protobuf.json_format import MessageToDict
-
-    return MessageToDict(visual)
-
-
 def _seal(check: Check) -> str:
-    return _digest([expectation(check), check.soft])[:_SEAL_LENGTH]
+    return _digest([kind_of(check).expectation(), check.soft])[:_SEAL_LENGTH]
 
 
 def _assertion(assertion: Assertion) -> list[object]:
     soft = assertion.soft or assertion.check.soft
-    return [assertion.sentence or expectation(assertion.check), soft]
+    return [assertion.sentence or kind_of(assertion.check).expectation(), soft]
 
 
 def _digest(content: object) -> str:

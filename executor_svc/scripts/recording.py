@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from executor_svc.context import Attempt, Performed
 from executor_svc.scripts import digests
 from executor_svc.steps.performing import shows_an_effect
+from trodden_core.cases.checks import kind_of
 from trodden_core.cases.values import Values
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.screens.state import signature
@@ -22,7 +23,7 @@ def record(
     task = attempt.task
     step = ScriptStep(intent=attempt.step.intent, checks=attempt.checks)
     for check in step.checks:
-        values.hide_in(check)
+        kind_of(check).change_texts(values.hidden)
     step.actions.extend(_script_actions(_without_detours(done)))
     step.pixels = any(result.pixels for result in attempt.result.checks)
     for entry in (entry for entry in step.actions if entry.effect.pixels):

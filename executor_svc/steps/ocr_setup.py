@@ -5,6 +5,7 @@ from itertools import takewhile
 from executor_svc.context import Attempt, Run
 from executor_svc.limits import Deadline
 from executor_svc.observation.screenshot_reader import needs_pixels
+from trodden_core.cases.checks import kind_of
 from trodden_core.text.ocr_text import outline
 from trodden_core.v1.script_pb2 import ScriptStep
 
@@ -19,9 +20,9 @@ async def set_up_ocr(run: Run, attempt: Attempt) -> None:
         if needed:
             await app.use_ocr()
         return
-    checks = [check for each in tasks for check in each.checks]
-    awaited = [run.values.shown(check.toast.value) for check in checks if check.HasField("toast")]
-    app.ocr.watching = bool(awaited) or any(check.HasField("message") for check in checks)
+    transient = [kind for each in tasks for c in each.checks if (kind := kind_of(c)).transient]
+    awaited = [run.values.shown(kind.expected_text) for kind in transient if kind.expected_text]
+    app.ocr.watching = bool(transient)
     await app.use_ocr(needed)
     if needed and awaited:
         await _wait_out_drawn_toasts(run, awaited)

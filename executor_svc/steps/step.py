@@ -17,7 +17,7 @@ from executor_svc.steps.replaying import Replay
 from executor_svc.steps.sub_goals import require_proof, run_sub_goal
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.language.phrases import speaks_of
-from trodden_core.lexicon import lexicon
+from trodden_core.lexicon import fixed_lexicon
 from trodden_core.text import shorten
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep
@@ -34,7 +34,8 @@ async def _run_step(run: Run, attempt: Attempt) -> ScriptStep:
     done: Sequence[ScriptAction | Performed] = attempt.performed
     if attempt.task.obstacle:
         raise attempt.task.obstacle
-    run.may_leave_app |= "://" in attempt.step.intent or speaks_of(attempt.step.intent, "elsewhere")
+    intent = attempt.step.intent
+    run.may_leave_app |= "://" in intent or speaks_of(intent, "elsewhere", fixed=True)
     await set_up_ocr(run, attempt)
     if recorded is not None and (recorded.actions or attempt.task.digest or not run.may_plan):
         if recorded.actions:
@@ -43,7 +44,7 @@ async def _run_step(run: Run, attempt: Attempt) -> ScriptStep:
         await replay.carry_out()
         done = replay.kept
         await _assert(run, attempt)
-    elif attempt.step.intent:
+    elif intent:
         await wait_out_old_toasts(run, attempt)
         await _plan(run, attempt)
     else:
@@ -94,7 +95,8 @@ def _note_errors(run: Run, attempt: Attempt) -> None:
 def faults(run: Run, attempt: Attempt) -> list[Incident]:
     """The errors, up to now, that may be the answer to what a step did."""
     saves = any(
-        lexicon().commits(done.move.element.label) or has_trait(done.move.action, Trait.MAY_SAVE)
+        fixed_lexicon().commits(done.move.element.label)
+        or has_trait(done.move.action, Trait.MAY_SAVE)
         for done in attempt.performed
     )
     incidents = run.app.incidents[attempt.start.incidents :] if attempt.performed else []

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 
 from executor_svc.checks.subjects import described
 from executor_svc.checks.text import read_page
-from executor_svc.checks.validity import is_negative
 from executor_svc.context import Attempt, Run
 from executor_svc.dialogs.library import reports_an_error
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.steps.planning import Planning
 from executor_svc.tasks import Task
+from trodden_core.cases.checks import kind_of
 from trodden_core.datamodel.describe import describe_action
 from trodden_core.lexicon import lexicon
 from trodden_core.text import templates
@@ -50,7 +50,7 @@ def require_proof(run: Run, attempt: Attempt) -> None:
     if not role.proves:
         return
     idle = [result for result in results if result.weak]
-    vacuous = [result for result in idle if is_negative(result.check)]
+    vacuous = [result for result in idle if kind_of(result.check).negative]
     if vacuous or len(idle) == len(results):
         first = next(iter(vacuous or idle))
         raise StepFailure(Cause.CHECK, f"that {first.expected} proves nothing: {first.weak}")

@@ -1,8 +1,10 @@
 import pytest
 
 from executor_svc import compiled_case
+from executor_svc.checks.tones import is_success
 from tests.support.lab import CLOSE, dialog
 from trodden import InputError
+from trodden_core.v1.screen_pb2 import Screen
 
 SEND = "<h1>Post</h1><button onclick=\"did('send');{}\">Send</button>"
 
@@ -183,3 +185,22 @@ def test_an_error_is_the_apps_fault_and_no_label_is_a_reworded_toast(lab):
     steps = "steps: [{intent: Tap Send the note, assert: {type: toast, value: Note sent}}]"
     case = lab.run(page, steps, timeout=0.4)
     assert case["triage"]["blame"] == "app" and not assertions(case)[0]["suggestion"]
+
+
+def test_a_replay_uses_the_synonyms_in_its_script_and_not_the_lexicon(lab, tmp_path, monkeypatch):
+    words = tmp_path / "words.txt"
+    words.write_text("concepts: {cart: barrow}\ngrammar: {succeeded: wheeled}", encoding="utf-8")
+    page = SEND.format("say('{}')")
+    steps = "steps: [{intent: Tap Send, assert: {type: text, mode: means, value: cart filled}}]"
+    lab.record(page.format("Cart filled"), steps)
+    assert "synonyms" not in lab.script_file.read_text(encoding="utf-8")
+
+    monkeypatch.setenv("TRODDEN_LEXICON", str(words))
+    assert lab.run(page.format("Barrow filled"), mode="replay")["status"] == "failed"
+    assert not is_success("Wheeled", Screen(lines=["Wheeled"]))
+
+    lab.script_file.unlink()
+    lab.record(page.format("Barrow filled"), steps)
+    assert "cart: barrow" in lab.script_file.read_text(encoding="utf-8")
+    monkeypatch.delenv("TRODDEN_LEXICON")
+    assert lab.run(mode="replay")["status"] == "passed"

@@ -2,15 +2,16 @@
 
 import pytest
 
-from executor_svc.checks.patterns import compile_pattern
-from executor_svc.checks.text import read_element, read_page
+from executor_svc.checks.text import read_page
 from executor_svc.flow.read_value import unsure_rival
 from executor_svc.policy.usability import unusable
 from executor_svc.scripts.effects import effect_of
 from executor_svc.secrecy.ocr_masking import hide_secrets
+from trodden_core.cases.checks import StateCheck
 from trodden_core.cases.values import Values
 from trodden_core.secrecy.redaction import Redactor
 from trodden_core.text.ocr_text import outline
+from trodden_core.text.patterns import compile_pattern
 from trodden_core.v1 import action_pb2, check_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.check_pb2 import Check
@@ -65,7 +66,7 @@ def test_what_the_tree_holds_does_not_rest_on_pixels():
 @pytest.mark.parametrize("condition", ["ENABLED", "DISABLED", "UNCHECKED"])
 def test_a_drawn_button_has_no_state(condition):
     check = Check(state=Check.InState(condition=f"CONDITION_{condition}"))
-    reading = read_element(check, Element(label="Pay", pixels=True, drawn=True), Values([]))
+    reading = StateCheck(check).read(Element(label="Pay", pixels=True, drawn=True))
     assert not reading.held
     assert "state cannot be read" in reading.actual
 
@@ -120,7 +121,7 @@ def test_an_unsure_reading_is_neither_tapped_nor_visible_nor_hidden():
     tap = Action(tap={}, target={"selector": {"name": "Seat 18", "pixels": True}})
     assert "unsure" in unusable(tap, element)
     for condition in (check_pb2.CONDITION_VISIBLE, check_pb2.CONDITION_HIDDEN):
-        assert not read_element(Check(state={"condition": condition}), element, Values([])).held
+        assert not StateCheck(Check(state={"condition": condition})).read(element).held
 
 
 @pytest.mark.parametrize(

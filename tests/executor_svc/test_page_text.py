@@ -4,7 +4,7 @@ import pytest
 import pytest_asyncio
 
 from device_agent.web.backend import WebBackend
-from executor_svc.checks.regions import read_part
+from executor_svc.checks.regions import read_region
 from executor_svc.checks.text import read_page
 from executor_svc.checks.tones import new_messages, reported_errors
 from perception_svc.screen import perceive
@@ -36,7 +36,7 @@ async def see():
 
 def judge(sentence, screen):
     (check,) = compile_sentence(CompileRequest(sentence=sentence)).checks
-    reading = read_part(check, screen, Values([]))
+    reading = read_region(check, screen, Values([]))
     assert reading or not check.subject, sentence
     return reading or read_page(check.text, screen, Values([]))
 

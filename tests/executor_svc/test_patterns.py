@@ -1,8 +1,8 @@
 import pytest
 
-from executor_svc.checks.patterns import compile_pattern, search
-from executor_svc.checks.validity import check_problem
+from trodden_core.cases.checks import kind_of
 from trodden_core.cases.values import Values
+from trodden_core.text.patterns import compile_pattern, search
 from trodden_core.v1.check_pb2 import TEXT_MODE_REGEX, Check
 
 UUID = r"[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}"
@@ -26,4 +26,4 @@ def test_counts_that_follow_each_other_do_not_multiply():
 )
 def test_a_pattern_that_would_eat_memory_is_refused(pattern, said):
     check = Check(text=Check.Text(value=pattern, mode=TEXT_MODE_REGEX))
-    assert said in check_problem(check, Values([]))
+    assert said in kind_of(check).problem(Values([]))

@@ -6,7 +6,6 @@ from pathlib import Path
 from device_agent.android import dump as android_dump
 from device_agent.dumps import DumpError
 from device_agent.ios import dump as ios_dump
-from executor_svc.checks.patterns import compile_pattern, search
 from perception_svc.screen import perceive
 from planner_svc import rules
 from tests.support import sketches
@@ -22,6 +21,7 @@ from trodden.files.scripts import read_script, script_of, write_script
 from trodden.suites.loading import load_suite
 from trodden.suites.options import RunOptions
 from trodden_core.datamodel.selectors import SelectorError, format_selector, parse_selector
+from trodden_core.text.patterns import compile_pattern, search
 from trodden_core.v1.planner_pb2 import CompileRequest, LocateRequest, SplitGoalRequest
 
 SCREEN = sketches.screen(

@@ -2,7 +2,7 @@ import pytest
 
 from planner_svc import rules
 from tests.support.sketches import button, el, field, rows, screen, text
-from trodden_core.datamodel.describe import describe_check
+from trodden_core.cases.checks import describe_check
 from trodden_core.datamodel.enums import CONDITIONS
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.check_pb2 import Check

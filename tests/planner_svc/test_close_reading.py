@@ -3,11 +3,11 @@
 import pytest
 
 from executor_svc.checks.text import read_dialog, read_element
-from executor_svc.checks.validity import reads_the_dialog
 from perception_svc.screen import perceive
 from planner_svc import rules
 from tests.support import trees
 from tests.support.sketches import button, carry_out, el, field, rows, screen, text
+from trodden_core.cases.checks import kind_of
 from trodden_core.cases.values import Values
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import planner_pb2 as pb
@@ -181,5 +181,5 @@ def test_a_dialogs_text_is_read_from_the_dialog_alone(sentence, dialog, held):
     (check,) = compiled(sentence)
     shown = screen(text("Sown"), dialog=dialog)
     shown.lines.append("Sown")
-    assert reads_the_dialog(check)
+    assert kind_of(check).reads_the_dialog
     assert read_dialog(check.text, shown, Values([])).held is held

@@ -2,7 +2,7 @@ import pytest
 
 from planner_svc.rules import compile_sentence
 from tests.support.sketches import button, carry_out, el, field, link, rows, screen, text
-from trodden_core.datamodel.describe import describe_check
+from trodden_core.cases.checks import describe_check
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.planner_pb2 import CompileRequest
 

@@ -8,7 +8,7 @@ from planner_svc.model.client import Answer, ModelError
 from tests.support.endpoint import NOTHING, Endpoint, Raw, Unsure, pick
 from tests.support.sketches import button, el, field, link, request, rows, screen, text
 from trodden import InputError
-from trodden_core.datamodel.describe import describe_check
+from trodden_core.cases.checks import describe_check
 from trodden_core.v1 import planner_pb2 as pb
 
 HARBOUR = screen(link("Tides"), link("Moorings"), title="Harbour")

@@ -7,7 +7,7 @@ from planner_svc.goals.errands import Errand
 from planner_svc.model.client import ModelError
 from planner_svc.rules.parsing.masked_text import MaskedText
 from tests.support.endpoint import errands
-from trodden_core.datamodel.describe import describe_check
+from trodden_core.cases.checks import describe_check
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.case_pb2 import Variable
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from device_agent import dumps
-from executor_svc.checks import patterns
 from trodden.files import limits
+from trodden_core.text import patterns
 
 CASE = "case: A\nsteps:\n- intent: Go\n"
 USES = "case: A\nsteps:\n" + "- use: part\n" * 900

@@ -8,7 +8,7 @@ from jsonschema import Draft7Validator
 
 import trodden
 from tests.support.cases import read_case
-from trodden.files import checks, project, steps
+from trodden.files import project
 from trodden.files.schemas import KINDS, schema_of
 
 
@@ -17,12 +17,8 @@ def keys(schema):
 
 
 def test_every_key_of_a_parser_is_in_its_schema_and_no_other():
-    case, settings = schema_of("case"), schema_of("project")
-    check = case["definitions"]["assertion"]["anyOf"][1]
+    settings = schema_of("project")
     environment = settings["properties"]["environments"]["additionalProperties"]["anyOf"][1]
-    assert keys(check) == set(steps.ASSERTION_KEYS)
-    assert set(check["properties"]["type"]["enum"]) == set(checks._TYPES)
-    assert set(check["properties"]["mode"]["enum"]) == set(checks._MODES)
     assert keys(settings) == set(project.KEYS)
     assert keys(environment) == set(project.ENVIRONMENT_KEYS)
 

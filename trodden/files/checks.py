@@ -1,88 +1,85 @@
-"""The mapping form of a check, which cases and scripts share."""
+"""Reads and writes a check's YAML mapping, in cases and scripts, by the operands of its kind."""
 
 from collections.abc import Callable
+from typing import Any
 
+from trodden.files import visual
 from trodden.files.emit import Plain
 from trodden.files.nodes import Fields, Node
-from trodden.files.visual import read_visual, write_visual
-from trodden_core.datamodel.enums import CONDITIONS, REACTIONS, TEXT_MODES, TONES
+from trodden_core.cases.check_base import Operand
+from trodden_core.cases.checks import CHECK_KINDS, kind_of
 from trodden_core.text import normalize
-from trodden_core.v1 import check_pb2
 from trodden_core.v1.check_pb2 import Check
 
 ReadTemplate = Callable[[Node, str], str]
 
-KEYS = ("type", "value", "mode", "in", "target", "soft")
-VISUAL_KEYS = ("baseline", "threshold", "mask")
-
-_TYPES = {name: name for name in ("text", "state", "toast", "message", "reaction", "visual")}
-_MODES = {**TEXT_MODES.values, "contains": check_pb2.TEXT_MODE_CONTAIN}
-_NOT_FOR = {"text": (), "state": ("mode", "in"), "toast": ("mode", "in", "target")}
-_NOT_FOR |= {"message": ("mode", "in"), "reaction": _NOT_FOR["toast"]}
-_NOT_FOR["visual"] = ("value", "mode", "in")
+_OPERAND_KEYS = dict.fromkeys(each.key for kind in CHECK_KINDS.values() for each in kind.operands)
+KEYS = ("type", *_OPERAND_KEYS, "target", "soft", "sentence")
 
 
 def read_check(fields: Fields, template: ReadTemplate) -> Check:
-    kind = fields["type"].choice('"type"', _TYPES)
-    foreign = {*_NOT_FOR[kind], *(() if kind == "visual" else VISUAL_KEYS)}
-    fields.allow_only(fields.keys() - foreign, f"a {kind} check")
     check = Check(soft=fields.flag("soft"))
-    if "target" in fields or (kind == "state" and "selector" not in fields):
+    kind = fields["type"].choice('"type"', CHECK_KINDS)(check)
+    foreign = _OPERAND_KEYS.keys() - {each.key for each in kind.operands}
+    foreign |= {"target"} if kind.takes_subject == "never" else set()
+    fields.allow_only(fields.keys() - foreign, f"a {kind.name} check")
+    if "target" in fields or (kind.takes_subject == "required" and "selector" not in fields):
         fields["target"].words('"target"')
         check.subject = template(fields["target"], '"target"')
-    if kind == "visual":
-        check.visual.CopyFrom(read_visual(fields, template))
-        return check
-    if kind == "state":
-        check.state.condition = fields["value"].choice("a state", CONDITIONS.values)
-        return check
-    if kind == "message":
-        check.message.tone = fields["value"].choice("a message", TONES.values)
-        return check
-    if kind == "reaction":
-        check.reaction = fields["value"].choice("a reaction", REACTIONS.values)
-        return check
-    value = template(fields["value"], '"value"')
-    if kind == "toast":
-        check.toast.value = value
-    else:
-        check.text.CopyFrom(_read_text(fields, value))
-    any_toast = kind == "toast" and "sentence" in fields
-    if not normalize(value) and check.text.mode != check_pb2.TEXT_MODE_EXACT and not any_toast:
-        raise fields["value"].error('"value" is empty, so this check would prove nothing')
+    given = {each.field: _read_operand(each, fields, template) for each in kind.operands}
+    kind.message.MergeFrom(type(kind.message)(**given))
+    # A script may hold an empty toast that came from a sentence.
+    may_be_empty = kind.may_be_empty or (kind.transient and "sentence" in fields)
+    for each in kind.operands:
+        if each.type == "text" and not (normalize(given[each.field]) or may_be_empty):
+            raise fields[each.key].error(
+                f'"{each.key}" is empty, so this check would prove nothing'
+            )
+        if each.excludes_subject and each.key in fields and "target" in fields:
+            message = f'a check reads either "{each.key}" or "target"; remove one'
+            raise fields[each.key].error(message)
     return check
 
 
-def _read_text(fields: Fields, value: str) -> Check.Text:
-    text = Check.Text(value=value, mode=check_pb2.TEXT_MODE_CONTAIN)
-    if "mode" in fields:
-        text.mode = fields["mode"].choice('"mode"', _MODES)
-    if "in" in fields:
-        text.title = fields["in"].choice('"in"', {"page": False, "title": True})
-        if "target" in fields:
-            raise fields["in"].error('a check reads either "in" or "target"; remove one')
-    return text
+def _read_operand(operand: Operand, fields: Fields, template: ReadTemplate) -> Any:
+    if operand.key not in fields and operand.default is not None:
+        return operand.default
+    node, label = fields[operand.key], operand.label or f'"{operand.key}"'
+    match operand.type:
+        case "text":
+            return template(node, label)
+        case "choice":
+            return node.choice(label, operand.choices)
+        case "number":
+            return node.whole_number(label, 0, 1_000_000)
+        case "baseline":
+            return visual.read_baseline(node, template)
+        case "threshold":
+            return visual.read_threshold(node)
+        case "masks":
+            return visual.read_masks(node, template)
 
 
 def write_check(check: Check) -> dict[str, Plain]:
-    kind = check.WhichOneof("kind") or ""
-    written: dict[str, Plain] = {"type": kind}
+    kind = kind_of(check)
+    written: dict[str, Plain] = {"type": kind.name}
     if check.subject:
         written["target"] = check.subject
-    if check.text.title:
-        written["in"] = "title"
-    if kind == "state":
-        written["value"] = CONDITIONS.word(check.state.condition)
-    elif kind == "visual":
-        written |= write_visual(check.visual)
-    elif kind == "message":
-        written["value"] = TONES.word(check.message.tone)
-    elif kind == "reaction":
-        written["value"] = REACTIONS.word(check.reaction)
-    else:
-        written["value"] = check.toast.value or check.text.value
-    if check.text.mode > check_pb2.TEXT_MODE_CONTAIN:
-        written["mode"] = TEXT_MODES.word(check.text.mode)
+    for each in kind.operands:
+        value = getattr(kind.message, each.field)
+        if each.default is None or (value and value != each.default):
+            written[each.key] = _write_operand(each, value)
     if check.soft:
         written["soft"] = "true"
     return written
+
+
+def _write_operand(operand: Operand, value: Any) -> Plain:
+    match operand.type:
+        case "choice":
+            return next((word for word, choice in operand.choices.items() if choice == value), "")
+        case "threshold":
+            return f"{value:f}".rstrip("0").rstrip(".")
+        case "masks":
+            return [visual.write_mask(mask) for mask in value]
+    return str(value)

@@ -8,8 +8,9 @@ from typing import Any
 
 from trodden.files.limits import MAX_ROUNDS
 from trodden.settings import STORED, Setting
+from trodden_core.cases.checks import CHECK_KINDS
 from trodden_core.cases.priorities import PRIORITIES
-from trodden_core.datamodel.enums import CONDITIONS, PLATFORMS, TEXT_MODES
+from trodden_core.datamodel.enums import PLATFORMS
 
 Schema = dict[str, Any]
 
@@ -76,23 +77,26 @@ _MASK = _any(
         }
     ),
 )
-_CHECK = _map(
-    {
-        "type": (
-            {"enum": ["text", "state", "toast", "message", "reaction", "visual"]},
-            "Its kind.",
-        ),
-        "value": (_any({"enum": list(CONDITIONS.values)}, _TEXT), "The expected text or state."),
-        "mode": ({"enum": [*TEXT_MODES.values, "contains"]}, "How text is compared."),
-        "in": ({"enum": ["page", "title"]}, "What text is read."),
-        "target": (_TEXT, "The element that it is about, in words."),
-        "soft": (_FLAG, "Report without failing."),
-        "sentence": (_TEXT, "An assertion in words, in place of the other keys."),
-        "baseline": (_TEXT, "A visual check's picture."),
-        "threshold": ({"type": "number", "exclusiveMinimum": 0, "maximum": 1}, "Default: 0.85."),
-        "mask": (_one_or_many(_MASK), "What a visual check leaves out."),
-    }
-) | _any({"required": ["type"]}, {"required": ["sentence"]})
+_OPERANDS: dict[str, Schema] = {
+    "number": {"type": "integer", "minimum": 0},
+    "threshold": {"type": "number", "exclusiveMinimum": 0, "maximum": 1},
+    "masks": _one_or_many(_MASK),
+}
+
+
+def _check() -> Schema:
+    """A key that several kinds share takes what any of them does."""
+    keys: dict[str, tuple[Schema, str]] = {"type": ({"enum": list(CHECK_KINDS)}, "Its kind.")}
+    for each in (each for kind in CHECK_KINDS.values() for each in kind.operands):
+        schema = {"enum": list(each.choices)} if each.choices else _OPERANDS.get(each.type, _TEXT)
+        others, meaning = keys.get(each.key, (schema, each.meaning))
+        keys[each.key] = schema if schema == others else _any(others, schema), meaning
+    keys["target"] = _TEXT, "The element that it is about, in words."
+    keys["soft"] = _FLAG, "Report without failing."
+    keys["sentence"] = _TEXT, "An assertion in words, in place of the other keys."
+    return _map(keys) | _any({"required": ["type"]}, {"required": ["sentence"]})
+
+
 _CONDITION = _any(
     _ref("assertion"),
     _map(
@@ -159,7 +163,7 @@ DIALOG_RULE = _map(
 )
 _DEFINITIONS = {
     "data": {"type": "object", "additionalProperties": _any(_TEXT, _ref("data"))},
-    "assertion": _any(_TEXT, _CHECK),
+    "assertion": _any(_TEXT, _check()),
     "step": STEP,
 }
 _NAMED_ROWS = {"type": "object", "additionalProperties": _ref("data"), "minProperties": 1}

@@ -21,7 +21,7 @@ VERSION = 2
 SUFFIX = ".script.yaml"
 
 _STEP_KEYS = ("intent", "digest", "untried", "pixels", "actions", "errors", "assert", "suggestions")
-_CHECK_KEYS = (*checks.KEYS, "sentence", "selector", "was", *checks.VISUAL_KEYS)
+_CHECK_KEYS = (*checks.KEYS, "selector", "was", "synonyms")
 
 
 @dataclass
@@ -90,6 +90,7 @@ def _read_check(node: Node) -> Check:
     fields = node.fields("a check", _CHECK_KEYS)
     check = checks.read_check(fields, lambda value, what: value.text(what))
     check.sentence = fields.text("sentence")
+    check.synonyms.extend(fields.texts("synonyms"))
     read_target(fields, "selector", "was", check.target)
     return check
 
@@ -125,6 +126,8 @@ def write_step(step: ScriptStep) -> dict[str, Plain]:
 def _write_check(check: Check) -> dict[str, Plain]:
     written: dict[str, Plain] = {"sentence": check.sentence} if check.sentence else {}
     written |= checks.write_check(check)
+    if check.synonyms:
+        written["synonyms"] = list(check.synonyms)
     if check.HasField("target"):
         written["selector"] = format_selector(check.target.selector)
         written |= write_fingerprint(check.target, "was")

@@ -25,7 +25,6 @@ from trodden_core.v1 import check_pb2
 from trodden_core.v1.case_pb2 import Assertion, Branch, Datum, Read, Step
 from trodden_core.v1.check_pb2 import Check
 
-ASSERTION_KEYS = (*checks.KEYS, "sentence", *checks.VISUAL_KEYS)
 _LISTS = ("steps", "then", "else")
 _BODIES = ("intent", "use", "read", "steps", "then")
 _HINTS = {
@@ -244,7 +243,7 @@ class StepReader:
     def _assertion(self, node: Node) -> Assertion:
         if not isinstance(node, Map):
             return Assertion(sentence=sentence(node, "an assertion", self._data), line=node.line)
-        fields = node.fields("an assertion", ASSERTION_KEYS)
+        fields = node.fields("an assertion", checks.KEYS)
         assertion = Assertion(soft=fields.flag("soft"), line=node.line)
         if "sentence" in fields:
             fields.allow_only(("sentence", "soft"), "a sentence")

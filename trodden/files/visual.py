@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from trodden.files.emit import Inline, Plain
 from trodden.files.limits import MAX_MASKS
-from trodden.files.nodes import Fields, Map, Node
+from trodden.files.nodes import Map, Node
 from trodden_core.cases.baselines import SUFFIXES, THRESHOLD
 from trodden_core.screens.geometry import Box
 from trodden_core.v1.check_pb2 import Check
@@ -14,23 +14,22 @@ from trodden_core.v1.check_pb2 import Check
 _RECT = '"rect" is four whole numbers, [left, top, right, bottom], such as [0, 60, 390, 120]'
 
 
-def read_visual(fields: Fields, template: Callable[[Node, str], str]) -> Check.Visual:
-    node = fields["baseline"]
+def read_baseline(node: Node, template: Callable[[Node, str], str]) -> str:
     node.words('"baseline"')
     name = template(node, '"baseline"').strip()
     if not name.lower().endswith(SUFFIXES) or not name.isprintable():
         raise node.error('"baseline" must name a PNG, JPEG or WebP file, such as shots/cart.png')
-    visual = Check.Visual(baseline=posixpath.normpath(name.replace("\\", "/")))
-    if "threshold" in fields:
-        visual.threshold = _read_threshold(fields["threshold"])
-    masks = fields.many("mask")
+    return posixpath.normpath(name.replace("\\", "/"))
+
+
+def read_masks(node: Node, template: Callable[[Node, str], str]) -> list[Check.Mask]:
+    masks = [] if node.missing else node.one_or_many()
     if len(masks) > MAX_MASKS:
-        raise fields["mask"].error(f"more masks than the limit of {MAX_MASKS}")
-    visual.masks.extend(_read_mask(mask, template) for mask in masks)
-    return visual
+        raise node.error(f"more masks than the limit of {MAX_MASKS}")
+    return [_read_mask(mask, template) for mask in masks]
 
 
-def _read_threshold(node: Node) -> float:
+def read_threshold(node: Node) -> float:
     written = node.words('"threshold"')
     if not re.fullmatch(r"[01]?\.[0-9]{1,6}|1", written) or not 0 < float(written) <= 1:
         raise node.error(f'"threshold" is a number over 0 and at most 1, such as {THRESHOLD}')
@@ -56,16 +55,7 @@ def _read_mask(node: Node, template: Callable[[Node, str], str]) -> Check.Mask:
     return Check.Mask(bounds=box.rect())
 
 
-def write_visual(visual: Check.Visual) -> dict[str, Plain]:
-    written: dict[str, Plain] = {"baseline": visual.baseline}
-    if visual.threshold:
-        written["threshold"] = f"{visual.threshold:f}".rstrip("0").rstrip(".")
-    if visual.masks:
-        written["mask"] = [_write_mask(mask) for mask in visual.masks]
-    return written
-
-
-def _write_mask(mask: Check.Mask) -> Plain:
+def write_mask(mask: Check.Mask) -> Plain:
     if mask.HasField("bounds"):
         return Inline(rect=[str(side) for side in Box.of(mask.bounds)])
     return mask.description or Inline(text=mask.pattern)

@@ -6,8 +6,9 @@ from typing import Any
 from trodden.reports.evidence import Evidence
 from trodden.reports.screens import describe_rect, describe_screen
 from trodden.results import GREEN, CaseRun
+from trodden_core.cases.checks import describe_check
 from trodden_core.datamodel.actions import Trait, has_trait
-from trodden_core.datamodel.describe import describe_action, describe_check
+from trodden_core.datamodel.describe import describe_action
 from trodden_core.datamodel.enums import BLAMES, CHANGES, PLATFORMS, RUNGS, STATUSES
 from trodden_core.text.urls import without_credentials
 from trodden_core.v1.action_pb2 import CHANGE_DIALOG, CHANGE_SCREEN

@@ -7,7 +7,7 @@ from trodden.reports.run_result import RunResult
 from trodden.results import CaseRun, ScriptState, format_duration
 from trodden.running.progress import Progress, queue_reason
 from trodden.terminal import Terminal
-from trodden_core.datamodel.describe import describe_check
+from trodden_core.cases.checks import describe_check
 from trodden_core.datamodel.enums import BLAMES, STATUSES
 from trodden_core.datamodel.placement import LOCAL, device_id
 from trodden_core.text import shorten

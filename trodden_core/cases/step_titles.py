@@ -1,6 +1,6 @@
 """What a step with no intent of its own is called in scripts and reports."""
 
-from trodden_core.datamodel.describe import describe_check
+from trodden_core.cases.checks import describe_check
 from trodden_core.datamodel.enums import PLATFORMS
 from trodden_core.v1.case_pb2 import Step
 

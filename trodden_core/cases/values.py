@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from urllib.parse import unquote
 
-from trodden_core.datamodel.describe import describe_check
+from trodden_core.cases.checks import describe_check, kind_of
 from trodden_core.datamodel.selectors import TEXT_FIELDS
 from trodden_core.lexicon import lexicon
 from trodden_core.secrecy.passwords import QUOTED, names_a_password, passwords_in
@@ -13,7 +13,6 @@ from trodden_core.secrecy.secret_parts import is_a_word
 from trodden_core.text import templates
 from trodden_core.text.urls import without_credentials
 from trodden_core.v1.case_pb2 import Assertion, Datum, Step, Variable
-from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import Target
 from trodden_core.v1.script_pb2 import ScriptStep
 
@@ -122,16 +121,6 @@ class Values:
             return first if shared else self._slice(spelt) or first
 
         return self.redactor.whole(template, rename)
-
-    def hide_in(self, check: Check) -> None:
-        for part, field in (
-            (check, "sentence"),
-            (check, "subject"),
-            (check.text, "value"),
-            (check.toast, "value"),
-        ):
-            if written := getattr(part, field):
-                setattr(part, field, self.hidden(written))
 
     @property
     def names(self) -> list[str]:
@@ -281,7 +270,7 @@ def _is_a_label(word: str) -> bool:
 
 def _wording(assertion: Assertion) -> str:
     check = assertion.check
-    return assertion.sentence or f"{check.text.value or check.toast.value} {check.subject}"
+    return assertion.sentence or f"{kind_of(check).expected_text} {check.subject}"
 
 
 def _password_in(address: str) -> str:

@@ -4,7 +4,8 @@ from trodden_core.v1 import tree_pb2 as pb
 
 TOGGLES = frozenset({pb.ROLE_CHECKBOX, pb.ROLE_RADIO, pb.ROLE_SWITCH})
 INPUTS = frozenset({pb.ROLE_FIELD, pb.ROLE_SELECT})
-FORM_CONTROLS = TOGGLES | INPUTS | {pb.ROLE_SLIDER}
+HOLD_A_VALUE = INPUTS | {pb.ROLE_SLIDER}
+FORM_CONTROLS = TOGGLES | HOLD_A_VALUE
 BUTTONS = frozenset({pb.ROLE_BUTTON, pb.ROLE_LINK, pb.ROLE_TAB})
 TEXTS = frozenset({pb.ROLE_TEXT, pb.ROLE_HEADING, pb.ROLE_LABEL})
 PICTURES = frozenset({pb.ROLE_IMAGE, pb.ROLE_PROGRESS})

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from trodden_core.lexicon import lexicon
+from trodden_core.lexicon import fixed_lexicon
 from trodden_core.text import tidy
 from trodden_core.v1.check_pb2 import Check
 
@@ -22,7 +22,7 @@ class Part(NamedTuple):
 
 
 def part_named(subject: str) -> Part:
-    words, grammar = _ARTICLE.sub("", tidy(subject)), lexicon().grammar
+    words, grammar = _ARTICLE.sub("", tidy(subject)), fixed_lexicon().grammar
     if words.lower() in ONE_RESULT:
         return Part("results", "")
     if listed := re.fullmatch(r"(list|table) of (?!results)(.+)", words, re.IGNORECASE):
@@ -47,7 +47,7 @@ def restore_part(check: Check) -> None:
     masked = _QUOTED.sub(lambda m: "§" if m[0][1:-1] == check.text.value else "¤", check.sentence)
     clauses = re.split(r"(?:\band\b|\bbut\b|[,;，；且但])(?! ?[§¤]\W*$)", masked.lower())
     own = next((at for at, clause in enumerate(clauses) if "§" in clause), 0)
-    words = (word for kind in KINDS[:3] for word in lexicon().grammar[f"part_{kind}"])
+    words = (word for kind in KINDS[:3] for word in fixed_lexicon().grammar[f"part_{kind}"])
     ordered = sorted([*words, *ONE_RESULT], key=len, reverse=True)
     # "List" is also a verb, as in `the page should list "Fern"`.
     nouns = "|".join(rf"\b{word}\b(?! [§¤])" if word.isascii() else word for word in ordered)

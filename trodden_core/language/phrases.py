@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from trodden_core.language.sentiment import Sentiment, sentiment_of
-from trodden_core.lexicon import lexicon
+from trodden_core.lexicon import fixed_lexicon, lexicon
 from trodden_core.text import normalize
 
 
@@ -18,9 +18,10 @@ def says(text: str, phrase: str) -> bool:
     return re.search(start + re.escape(phrase) + end, text) is not None
 
 
-def speaks_of(text: str, *lists: str) -> bool:
+def speaks_of(text: str, *lists: str, fixed: bool = False) -> bool:
     """Whether it holds a phrase from one of these lists of the lexicon's grammar."""
-    return any(says(text, phrase) for name in lists for phrase in lexicon().grammar[name])
+    grammar = (fixed_lexicon() if fixed else lexicon()).grammar
+    return any(says(text, phrase) for name in lists for phrase in grammar[name])
 
 
 def complaints(lines: Iterable[str]) -> list[str]:

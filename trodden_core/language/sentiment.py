@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import Enum
 from functools import lru_cache
 
-from trodden_core.lexicon import Lexicon, lexicon
+from trodden_core.lexicon import Lexicon, fixed_lexicon
 from trodden_core.text import fold_lines
 from trodden_core.text.negation import clause_before, is_denied, is_negated, is_ruled_out
 
@@ -56,7 +56,7 @@ _REPORT = re.compile(
 
 
 def sentiment_of(text: str) -> Sentiment:
-    return _sentiment(lexicon(), text)
+    return _sentiment(fixed_lexicon(), text)
 
 
 def is_worded_as_a_failure(text: str) -> bool:

@@ -21,6 +21,7 @@ def without_count(label: str) -> str:
 class Lexicon:
     def __init__(self, entries: Entries) -> None:
         self.grammar: Mapping[str, Sequence[str]] = entries["grammar"]
+        self.synonyms: Mapping[str, Sequence[str]] = entries["concepts"]
         self._traits = {name: frozenset(listed) for name, listed in entries["traits"].items()}
         self.verbs = self._traits["verb"] | self._traits["commits"] | self._traits["destructive"]
         filler, generic = self.grammar["filler"], self.grammar["generic"]

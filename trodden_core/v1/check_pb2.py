@@ -26,33 +26,33 @@ from trodden_core.v1 import screen_pb2 as trodden__core_dot_v1_dot_screen__pb2
 from trodden_core.v1 import tree_pb2 as trodden__core_dot_v1_dot_tree__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btrodden_core/v1/check.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/screen.proto\x1a\x1atrodden_core/v1/tree.proto\"\x98\x06\n\x05\x43heck\x12+\n\x04text\x18\x01 \x01(\x0b\x32\x1b.trodden_core.v1.Check.TextH\x00\x12/\n\x05state\x18\x02 \x01(\x0b\x32\x1e.trodden_core.v1.Check.InStateH\x00\x12-\n\x05toast\x18\x03 \x01(\x0b\x32\x1c.trodden_core.v1.Check.ToastH\x00\x12-\n\x08reaction\x18\x07 \x01(\x0e\x32\x19.trodden_core.v1.ReactionH\x00\x12\x31\n\x07message\x18\x04 \x01(\x0b\x32\x1e.trodden_core.v1.Check.MessageH\x00\x12/\n\x06visual\x18\x05 \x01(\x0b\x32\x1d.trodden_core.v1.Check.VisualH\x00\x12\x0f\n\x07subject\x18\n \x01(\t\x12\'\n\x06target\x18\x0b \x01(\x0b\x32\x17.trodden_core.v1.Target\x12\x0c\n\x04soft\x18\x0c \x01(\x08\x12\x10\n\x08sentence\x18\r \x01(\t\x1aM\n\x04Text\x12\r\n\x05value\x18\x01 \x01(\t\x12\'\n\x04mode\x18\x02 \x01(\x0e\x32\x19.trodden_core.v1.TextMode\x12\r\n\x05title\x18\x03 \x01(\x08\x1a\x38\n\x07InState\x12-\n\tcondition\x18\x01 \x01(\x0e\x32\x1a.trodden_core.v1.Condition\x1a\x16\n\x05Toast\x12\r\n\x05value\x18\x01 \x01(\t\x1a.\n\x07Message\x12#\n\x04tone\x18\x01 \x01(\x0e\x32\x15.trodden_core.v1.Tone\x1aY\n\x06Visual\x12\x10\n\x08\x62\x61seline\x18\x01 \x01(\t\x12\x11\n\tthreshold\x18\x02 \x01(\x01\x12*\n\x05masks\x18\x03 \x03(\x0b\x32\x1b.trodden_core.v1.Check.Mask\x1a\x61\n\x04Mask\x12\x15\n\x0b\x64\x65scription\x18\x01 \x01(\tH\x00\x12\x11\n\x07pattern\x18\x02 \x01(\tH\x00\x12\'\n\x06\x62ounds\x18\x03 \x01(\x0b\x32\x15.trodden_core.v1.RectH\x00\x42\x06\n\x04kindB\x06\n\x04kind*\xaa\x01\n\x08TextMode\x12\x19\n\x15TEXT_MODE_UNSPECIFIED\x10\x00\x12\x15\n\x11TEXT_MODE_CONTAIN\x10\x01\x12\x13\n\x0fTEXT_MODE_EXACT\x10\x02\x12\x13\n\x0fTEXT_MODE_REGEX\x10\x03\x12\x14\n\x10TEXT_MODE_ABSENT\x10\x04\x12\x13\n\x0fTEXT_MODE_MEANS\x10\x05\x12\x17\n\x13TEXT_MODE_SUBSTRING\x10\x06*>\n\x04Tone\x12\x14\n\x10TONE_UNSPECIFIED\x10\x00\x12\x0e\n\nTONE_ERROR\x10\x01\x12\x10\n\x0cTONE_SUCCESS\x10\x02*P\n\x08Reaction\x12\x18\n\x14REACTION_UNSPECIFIED\x10\x00\x12\x13\n\x0fREACTION_CHANGE\x10\x01\x12\x15\n\x11REACTION_NO_ERROR\x10\x02*\xe1\x01\n\tCondition\x12\x19\n\x15\x43ONDITION_UNSPECIFIED\x10\x00\x12\x15\n\x11\x43ONDITION_ENABLED\x10\x01\x12\x16\n\x12\x43ONDITION_DISABLED\x10\x02\x12\x15\n\x11\x43ONDITION_CHECKED\x10\x03\x12\x17\n\x13\x43ONDITION_UNCHECKED\x10\x04\x12\x16\n\x12\x43ONDITION_SELECTED\x10\x05\x12\x15\n\x11\x43ONDITION_FOCUSED\x10\x06\x12\x15\n\x11\x43ONDITION_VISIBLE\x10\x07\x12\x14\n\x10\x43ONDITION_HIDDEN\x10\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btrodden_core/v1/check.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/screen.proto\x1a\x1atrodden_core/v1/tree.proto\"\xaa\x06\n\x05\x43heck\x12+\n\x04text\x18\x01 \x01(\x0b\x32\x1b.trodden_core.v1.Check.TextH\x00\x12/\n\x05state\x18\x02 \x01(\x0b\x32\x1e.trodden_core.v1.Check.InStateH\x00\x12-\n\x05toast\x18\x03 \x01(\x0b\x32\x1c.trodden_core.v1.Check.ToastH\x00\x12-\n\x08reaction\x18\x07 \x01(\x0e\x32\x19.trodden_core.v1.ReactionH\x00\x12\x31\n\x07message\x18\x04 \x01(\x0b\x32\x1e.trodden_core.v1.Check.MessageH\x00\x12/\n\x06visual\x18\x05 \x01(\x0b\x32\x1d.trodden_core.v1.Check.VisualH\x00\x12\x0f\n\x07subject\x18\n \x01(\t\x12\'\n\x06target\x18\x0b \x01(\x0b\x32\x17.trodden_core.v1.Target\x12\x0c\n\x04soft\x18\x0c \x01(\x08\x12\x10\n\x08sentence\x18\r \x01(\t\x12\x10\n\x08synonyms\x18\x0e \x03(\t\x1aM\n\x04Text\x12\r\n\x05value\x18\x01 \x01(\t\x12\'\n\x04mode\x18\x02 \x01(\x0e\x32\x19.trodden_core.v1.TextMode\x12\r\n\x05title\x18\x03 \x01(\x08\x1a\x38\n\x07InState\x12-\n\tcondition\x18\x01 \x01(\x0e\x32\x1a.trodden_core.v1.Condition\x1a\x16\n\x05Toast\x12\r\n\x05value\x18\x01 \x01(\t\x1a.\n\x07Message\x12#\n\x04tone\x18\x01 \x01(\x0e\x32\x15.trodden_core.v1.Tone\x1aY\n\x06Visual\x12\x10\n\x08\x62\x61seline\x18\x01 \x01(\t\x12\x11\n\tthreshold\x18\x02 \x01(\x01\x12*\n\x05masks\x18\x03 \x03(\x0b\x32\x1b.trodden_core.v1.Check.Mask\x1a\x61\n\x04Mask\x12\x15\n\x0b\x64\x65scription\x18\x01 \x01(\tH\x00\x12\x11\n\x07pattern\x18\x02 \x01(\tH\x00\x12\'\n\x06\x62ounds\x18\x03 \x01(\x0b\x32\x15.trodden_core.v1.RectH\x00\x42\x06\n\x04kindB\x06\n\x04kind*\xaa\x01\n\x08TextMode\x12\x19\n\x15TEXT_MODE_UNSPECIFIED\x10\x00\x12\x15\n\x11TEXT_MODE_CONTAIN\x10\x01\x12\x13\n\x0fTEXT_MODE_EXACT\x10\x02\x12\x13\n\x0fTEXT_MODE_REGEX\x10\x03\x12\x14\n\x10TEXT_MODE_ABSENT\x10\x04\x12\x13\n\x0fTEXT_MODE_MEANS\x10\x05\x12\x17\n\x13TEXT_MODE_SUBSTRING\x10\x06*>\n\x04Tone\x12\x14\n\x10TONE_UNSPECIFIED\x10\x00\x12\x0e\n\nTONE_ERROR\x10\x01\x12\x10\n\x0cTONE_SUCCESS\x10\x02*P\n\x08Reaction\x12\x18\n\x14REACTION_UNSPECIFIED\x10\x00\x12\x13\n\x0fREACTION_CHANGE\x10\x01\x12\x15\n\x11REACTION_NO_ERROR\x10\x02*\xe1\x01\n\tCondition\x12\x19\n\x15\x43ONDITION_UNSPECIFIED\x10\x00\x12\x15\n\x11\x43ONDITION_ENABLED\x10\x01\x12\x16\n\x12\x43ONDITION_DISABLED\x10\x02\x12\x15\n\x11\x43ONDITION_CHECKED\x10\x03\x12\x17\n\x13\x43ONDITION_UNCHECKED\x10\x04\x12\x16\n\x12\x43ONDITION_SELECTED\x10\x05\x12\x15\n\x11\x43ONDITION_FOCUSED\x10\x06\x12\x15\n\x11\x43ONDITION_VISIBLE\x10\x07\x12\x14\n\x10\x43ONDITION_HIDDEN\x10\x08\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trodden_core.v1.check_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_TEXTMODE']._serialized_start=902
-  _globals['_TEXTMODE']._serialized_end=1072
-  _globals['_TONE']._serialized_start=1074
-  _globals['_TONE']._serialized_end=1136
-  _globals['_REACTION']._serialized_start=1138
-  _globals['_REACTION']._serialized_end=1218
-  _globals['_CONDITION']._serialized_start=1221
-  _globals['_CONDITION']._serialized_end=1446
+  _globals['_TEXTMODE']._serialized_start=920
+  _globals['_TEXTMODE']._serialized_end=1090
+  _globals['_TONE']._serialized_start=1092
+  _globals['_TONE']._serialized_end=1154
+  _globals['_REACTION']._serialized_start=1156
+  _globals['_REACTION']._serialized_end=1236
+  _globals['_CONDITION']._serialized_start=1239
+  _globals['_CONDITION']._serialized_end=1464
   _globals['_CHECK']._serialized_start=107
-  _globals['_CHECK']._serialized_end=899
-  _globals['_CHECK_TEXT']._serialized_start=494
-  _globals['_CHECK_TEXT']._serialized_end=571
-  _globals['_CHECK_INSTATE']._serialized_start=573
-  _globals['_CHECK_INSTATE']._serialized_end=629
-  _globals['_CHECK_TOAST']._serialized_start=631
-  _globals['_CHECK_TOAST']._serialized_end=653
-  _globals['_CHECK_MESSAGE']._serialized_start=655
-  _globals['_CHECK_MESSAGE']._serialized_end=701
-  _globals['_CHECK_VISUAL']._serialized_start=703
-  _globals['_CHECK_VISUAL']._serialized_end=792
-  _globals['_CHECK_MASK']._serialized_start=794
-  _globals['_CHECK_MASK']._serialized_end=891
+  _globals['_CHECK']._serialized_end=917
+  _globals['_CHECK_TEXT']._serialized_start=512
+  _globals['_CHECK_TEXT']._serialized_end=589
+  _globals['_CHECK_INSTATE']._serialized_start=591
+  _globals['_CHECK_INSTATE']._serialized_end=647
+  _globals['_CHECK_TOAST']._serialized_start=649
+  _globals['_CHECK_TOAST']._serialized_end=671
+  _globals['_CHECK_MESSAGE']._serialized_start=673
+  _globals['_CHECK_MESSAGE']._serialized_end=719
+  _globals['_CHECK_VISUAL']._serialized_start=721
+  _globals['_CHECK_VISUAL']._serialized_end=810
+  _globals['_CHECK_MASK']._serialized_start=812
+  _globals['_CHECK_MASK']._serialized_end=909
 # @@protoc_insertion_point(module_scope)

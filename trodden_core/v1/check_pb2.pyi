@@ -125,7 +125,9 @@ Global___Condition: _TypeAlias = Condition  # noqa: Y015
 
 @_typing.final
 class Check(_message.Message):
-    """A deterministic test of a screen: the only thing that can pass a case. Its texts are templates."""
+    """A deterministic test of a screen: the only thing that can pass a case. Its texts are templates.
+    Each kind has a class in trodden_core/cases/checks.py.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -279,6 +281,7 @@ class Check(_message.Message):
     TARGET_FIELD_NUMBER: _builtins.int
     SOFT_FIELD_NUMBER: _builtins.int
     SENTENCE_FIELD_NUMBER: _builtins.int
+    SYNONYMS_FIELD_NUMBER: _builtins.int
     reaction: Global___Reaction.ValueType
     subject: _builtins.str
     """The element that the check is about, in the tester's words."""
@@ -300,6 +303,10 @@ class Check(_message.Message):
     def target(self) -> _screen_pb2.Target:
         """What the subject was found to be."""
 
+    @_builtins.property
+    def synonyms(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What the lexicon added to the fixed words when it was recorded, as "cart: tote, trolley"."""
+
     def __init__(
         self,
         *,
@@ -313,10 +320,11 @@ class Check(_message.Message):
         target: _screen_pb2.Target | None = ...,
         soft: _builtins.bool = ...,
         sentence: _builtins.str = ...,
+        synonyms: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "message", b"message", "reaction", b"reaction", "state", b"state", "target", b"target", "text", b"text", "toast", b"toast", "visual", b"visual"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "message", b"message", "reaction", b"reaction", "sentence", b"sentence", "soft", b"soft", "state", b"state", "subject", b"subject", "target", b"target", "text", b"text", "toast", b"toast", "visual", b"visual"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "message", b"message", "reaction", b"reaction", "sentence", b"sentence", "soft", b"soft", "state", b"state", "subject", b"subject", "synonyms", b"synonyms", "target", b"target", "text", b"text", "toast", b"toast", "visual", b"visual"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["text", "state", "toast", "reaction", "message", "visual"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015

@@ -1,4 +1,5 @@
 # Phrases that say the same thing on a control, in English and Chinese. A phrase may have two meanings.
+# Stored checks are evaluated by this file, so put new words in another one of this folder.
 concepts:
   # Accounts
   log_in: log in, login, log on, logon, sign in, signin, log into, sign into, logging in, signing in, 登录, 登陆, 登入

@@ -11,7 +11,6 @@ grammar:
   by_text: sms, text message, texted, 短信
   no_results: matches nothing, finds nothing, nothing matches, nothing is found, no results, no result, no matches, no match, empty result, 没有结果, 无结果, 搜不到, 找不到, 不存在的, 结果为空
   logged_out: logged out state, signed out state, no longer logged in, not logged in, back to, becomes a guest, a guest again, 恢复为未登录状态, 恢复未登录状态, 回到未登录状态, 变为未登录状态, 未登录状态, 未登录, 首页, home page
-  succeeded: success, successful, successfully, succeeded, thank you, thanks for, saved, added, created, placed, sent, submitted, updated, changed, deleted, removed, confirmed, completed, published, received, 成功, 已保存, 已添加, 已加入, 已创建, 已发送, 已提交, 已更新, 已修改, 已删除, 已移除, 已完成, 已发布, 感谢, 谢谢
   # The words of a goal that each errand accounts for.
   does_log_in: log in, account, username, password, credentials, code, phone, email, sms, text, texted, message, 短信, instead, success
   does_fail_log_in: log in, account, username, password, credentials, code, phone, email, sms, text, texted, message, 短信, instead, error, bad, reject, refused, rejected, blocked, stopped, 不对, 错, 拦, message, warning, shown, told, tell, says, 提示, 报错

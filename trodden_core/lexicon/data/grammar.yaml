@@ -1,4 +1,5 @@
 # The phrases from which intents and assertion sentences are built.
+# Stored checks are evaluated by this file, so put new words in another one of this folder.
 grammar:
   filler: a, an, the, this, that, these, those, to, of, in, on, at, for, with, and, or, from, by, into, my, your, our, their, its, it, is, are, be, please, now, i, i'm, you, btn, button, ic, icon, img, iv, tv, et, 的, 了, 请, 一下, 一个, 一条, 一张, 一项, 这个, 那个, 这条, 该, 立即, 马上, 去, 我, 您, 你, 和, 与, 按钮, 图标, me, 我的
   # Words for a kind of thing or for its looks, which a label may have or lack.

@@ -1,4 +1,5 @@
 # The phrases by which a run's circumstances are told.
+# Stored checks are evaluated by this file, so put new words in another one of this folder.
 grammar:
   # How an app turns down what was typed, as opposed to admitting a fault of its own.
   rejection: invalid, incorrect, not valid, a valid, wrong user, wrong username, wrong password, wrong code, wrong email, wrong phone, is required, are required, too short, too long, too common, at least, must be, must have, must contain, must match, not match, don't match, doesn't match, correct, already exists, already taken, already in use, already registered, is taken, no such, no result, nothing found, nothing matches, 不正确, 无效, 有误, 必填, 不能为空, 至少, 不一致, 不匹配, 已存在, 已被, 已注册, 不存在, 密码错误, 验证码错误, 正确的, 没有找到
@@ -10,6 +11,8 @@ grammar:
   about_rating: rating, rate, 评分
   about_update: new version, 新版本
   about_permission: permission, 权限, 授权
+  # How an app says that something was done.
+  succeeded: success, successful, successfully, succeeded, thank you, thanks for, saved, added, created, placed, sent, submitted, updated, changed, deleted, removed, confirmed, completed, published, received, 成功, 已保存, 已添加, 已加入, 已创建, 已发送, 已提交, 已更新, 已修改, 已删除, 已移除, 已完成, 已发布, 感谢, 谢谢
   # How an app says that something went wrong, beside the concept "error".
   refusal: rejected, refused, expired, aborted, interrupted, insufficient, exceeded, exceeds, not allowed, not permitted, not authorized, unauthorized, no permission, too many, too large, went wrong, a problem, connection lost, out of stock, sold out, locked, suspended, 拒绝, 驳回, 过期, 失效, 不足, 超出, 超过, 中断, 无权, 没有权限, 不允许, 未通过, 不通过, 锁定, 售罄, 频繁
   # These come with bad news, and are none in themselves.

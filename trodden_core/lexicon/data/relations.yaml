@@ -1,4 +1,5 @@
 # How concepts stand to each other. Opposites hold both ways.
+# Stored checks are evaluated by this file, so put new words in another one of this folder.
 opposites:
   log_in: log_out
   add: delete, clear

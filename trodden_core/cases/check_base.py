@@ -1,0 +1,219 @@
+"""The base class of the kinds of check, and what the executor lets a check observe."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol
+
+from trodden_core.datamodel.describe import describe_element
+from trodden_core.datamodel.selectors import format_selector
+from trodden_core.text import normalize, templates
+from trodden_core.v1.case_pb2 import Variable
+from trodden_core.v1.check_pb2 import Check, Tone
+from trodden_core.v1.screen_pb2 import Element, Screen, Target
+
+_NOT_SEALED = ("target", "synonyms", "soft", "sentence")
+
+
+class Operand(NamedTuple):
+    """A key of a check's YAML mapping, and the field of its message that holds the value."""
+
+    key: str
+    field: str
+    type: Literal["text", "choice", "number", "baseline", "threshold", "masks"]
+    meaning: str  # For the JSON schema.
+    choices: Mapping[str, Any] = MappingProxyType({})
+    default: Any = None  # None if the key is required.
+    label: str = ""  # What an error message calls it, if not by its key.
+    excludes_subject: bool = False
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Whether a check holds, and what was found."""
+
+    held: bool
+    actual: str
+    pixels: bool = False  # It rests on what was read from a screenshot.
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The elements that a check's subject was found to be."""
+
+    elements: Sequence[Element] = ()
+    doubt: str = ""  # Why it can be taken neither for present nor for gone.
+    target: Target | None = None  # Set when it was not found by the check's own selector.
+
+    @property
+    def not_one(self) -> Reading | None:
+        """The failure of a check that needs exactly one element."""
+        if not self.elements:
+            return Reading(False, self.doubt or "it is not on the screen")
+        if len(self.elements) > 1:
+            names = ", ".join(map(describe_element, self.elements[:3]))
+            return Reading(False, f"{len(self.elements)} elements fit it: {names}")
+        return None
+
+
+class Variables(Protocol):
+    """The part of a run's `Values` that a check needs."""
+
+    @property
+    def shared(self) -> Sequence[Variable]: ...
+    def shown(self, template: str, /) -> str: ...
+    def real(self, template: str, /) -> str: ...
+    def undefined(self, template: str, /) -> list[str]: ...
+
+
+class Observer(Protocol):
+    """One check's view of the app. The screen is readable, and the executor does the waiting."""
+
+    @property
+    def screen(self) -> Screen: ...
+    @property
+    def values(self) -> Variables: ...
+
+    def before(self) -> "Observer | None":
+        """The view at the start of the step, if the step acted and that screen was readable."""
+
+    async def subject(self) -> Subject: ...
+
+    def read_region(self) -> Reading | None:
+        """Compares text in the dialog, list or section that the subject names, if it names one."""
+
+    def read_text(self, element: Element | None = None) -> Reading:
+        """Compares the text of an element, or else of the page."""
+
+    async def read_new_text(self, text: str) -> Reading:
+        """Whether it has appeared, however briefly, since the step's first action."""
+
+    async def read_new_message(self, tone: Tone.ValueType, about: str) -> Reading: ...
+
+    def read_change(self) -> Reading:
+        """Whether the last action changed the screen."""
+
+    def errors(self) -> list[str]:
+        """The server errors, lost requests and uncaught exceptions that came with the step."""
+
+    async def compare_picture(self, element: Element | None = None) -> Reading: ...
+
+
+class CheckKind(ABC):
+    """A check as subject, property, operator and operand. Each subclass is one property."""
+
+    name: ClassVar[str]  # The field of `Check`, and the `type` in YAML.
+    takes_subject: ClassVar[Literal["never", "optional", "required"]] = "optional"
+    operands: ClassVar[tuple[Operand, ...]]  # With the operator, in the order of writing.
+    transient: ClassVar[bool] = False  # What it looks for may fade, so the step is watched.
+    compares_pixels: ClassVar[bool] = False  # So it is evaluated though the tree has not changed.
+
+    def __init__(self, check: Check) -> None:
+        self.check = check
+
+    @abstractmethod
+    def describe(self) -> str:
+        """What it requires, in one line."""
+
+    @abstractmethod
+    async def evaluate(self, app: Observer) -> Reading:
+        """Whether it holds on the observer's screen."""
+
+    async def weakness(self, app: Observer) -> str:
+        """Why a check that holds proves nothing about its step. Empty if it does."""
+        before = None if self.transient else app.before()
+        held = before and (await self.evaluate(before)).held
+        return "it already held before the step" if held else ""
+
+    def operand_problem(self, values: Variables) -> str | None:
+        """Why it cannot be evaluated, or could never fail."""
+        return None
+
+    @property
+    def negative(self) -> bool:
+        """It requires that something is absent, which a wrong screen would satisfy too."""
+        return False
+
+    @property
+    def has_subject(self) -> bool:
+        """It is about one element, which has to be found."""
+        return bool(self.check.subject) or self.check.HasField("target")
+
+    @property
+    def may_be_empty(self) -> bool:
+        """An empty expected text still tests something."""
+        return False
+
+    @property
+    def subject_words(self) -> str:
+        check = self.check
+        selector = format_selector(check.target.selector) if check.HasField("target") else ""
+        return check.subject or selector
+
+    @property
+    def message(self) -> Any:
+        """What holds the operands: the kind's own message, or the check if the kind is an enum."""
+        own = getattr(self.check, self.name)
+        return self.check if isinstance(own, int) else own
+
+    @property
+    def expected_text(self) -> str:
+        """The template of the text that it looks for, if any."""
+        texts = (each.field for each in self.operands if each.type == "text")
+        return next((getattr(self.message, name) for name in texts), "")
+
+    def change_texts(self, change: Callable[[str], str]) -> None:
+        own = [(self.message, each.field) for each in self.operands if each.type == "text"]
+        for part, name in [(self.check, "sentence"), (self.check, "subject"), *own]:
+            if written := getattr(part, name):
+                setattr(part, name, change(written))
+
+    def problem(self, values: Variables) -> str | None:
+        """Why a case with this check cannot be run."""
+        return (
+            undefined_name(self.describe(), values)
+            or self.empty_datum(values)
+            or self.operand_problem(values)
+        )
+
+    def empty_datum(self, values: Variables) -> str | None:
+        """Without its datum, "Total: ${total}" would hold for any total."""
+        expected = "" if self.may_be_empty else self.expected_text
+        origins = {variable.name: variable.origin for variable in values.shared}
+        for name in templates.names(f"{expected} {self.check.subject}"):
+            if not normalize(values.real(datum := templates.placeholder(name))):
+                where = f" ({origins[name]})" if origins.get(name) else ""
+                return (
+                    f"{datum} is empty{where}, so the assertion would not test it; give it a "
+                    f'value, give the step if: {{data: "{datum}"}}, or use mode: exact'
+                )
+        return None
+
+    def expectation(self) -> list[object]:
+        """What a digest seals: every field that is set, apart from how the subject is found.
+
+        Scripts store the digests, so the first six places keep their meaning in every release.
+        """
+        from google.protobuf.json_format import MessageToDict
+
+        fields = {f.name: v for f, v in self.check.ListFields() if f.name not in _NOT_SEALED}
+        rest = MessageToDict(
+            Check(**fields), preserving_proto_field_name=True, use_integers_for_enums=True
+        )
+        own = rest.pop(self.name, {})
+        own = own if isinstance(own, dict) else {"condition": own}
+        return [
+            self.name,
+            rest.pop("subject", ""),
+            own.pop("value", ""),
+            own.pop("mode", 1),
+            own.pop("title", False),
+            own.pop("condition", 0) or own.pop("tone", 0),
+            *filter(None, [own, rest]),
+        ]
+
+
+def undefined_name(template: str, values: Variables) -> str | None:
+    names = values.undefined(template)
+    return f"{templates.placeholder(names[0])} is not defined in the case" if names else None
