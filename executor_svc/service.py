@@ -27,7 +27,8 @@ from executor_svc.runs.setup import Setup
 from executor_svc.steps.cached_plans import CachedPlans
 from executor_svc.store import models
 from executor_svc.store.access import Records, Store
-from executor_svc.store.artifacts import artifacts_at, evidence_of
+from executor_svc.store.artifacts import evidence_of
+from executor_svc.store.bucket import artifacts_at
 from trodden_core.datamodel.outcomes import blobs_in
 from trodden_core.rpc.blobs import BlobError
 from trodden_core.rpc.channels import connect

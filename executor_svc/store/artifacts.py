@@ -37,14 +37,6 @@ def name_of(group: str, digest: str) -> str:
     return f"v1/{group}/{digest}"
 
 
-def artifacts_at(place: str | Path) -> Artifacts:
-    if isinstance(place, str) and place.startswith("s3://"):
-        from executor_svc.store.bucket import Bucket
-
-        return Bucket(place)
-    return Folder(Path(place))
-
-
 class Folder:
     def __init__(self, path: Path) -> None:
         self._path = path

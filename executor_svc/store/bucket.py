@@ -2,10 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import IO
 
-from executor_svc.store.artifacts import name_of
+from executor_svc.store.artifacts import Artifacts, Folder, name_of
 from executor_svc.store.models import StoreError
+
+
+def artifacts_at(place: str | Path) -> Artifacts:
+    in_s3 = isinstance(place, str) and place.startswith("s3://")
+    return Bucket(str(place)) if in_s3 else Folder(Path(place))
 
 
 class Bucket:

@@ -10,7 +10,8 @@ import sqlalchemy as sa
 
 from benchmarks.pool.counters import PICTURE_BYTES, counting_job
 from device_agent.driver import Unreachable
-from executor_svc.store.artifacts import UPLOADS, artifacts_at, evidence_of
+from executor_svc.store.artifacts import UPLOADS, evidence_of
+from executor_svc.store.bucket import artifacts_at
 from executor_svc.store.database import Database
 from executor_svc.store.models import StoreError
 from executor_svc.store.rows import RunRow
