@@ -40,7 +40,9 @@ class PerceptionService(perception_pb2_grpc.PerceptionServiceServicer):
     async def Measure(self, request: pb.MeasureRequest, context: object) -> pb.MeasureResponse:
         return await asyncio.to_thread(_measure, request.shot)
 
-    async def ReadNews(self, request: pb.ReadNewsRequest, context: object) -> pb.ReadNewsResponse:
+    async def ReadNewText(
+        self, request: pb.ReadNewTextRequest, context: object
+    ) -> pb.ReadNewTextResponse:
         return await asyncio.to_thread(_read_new_text, request)
 
     async def Compare(self, request: CompareRequest, context: object) -> CompareResponse:
@@ -85,11 +87,11 @@ def _measure(shot: pb.Shot) -> pb.MeasureResponse:
     return pb.MeasureResponse(width=box.right, height=box.bottom)
 
 
-def _read_new_text(request: pb.ReadNewsRequest) -> pb.ReadNewsResponse:
+def _read_new_text(request: pb.ReadNewTextRequest) -> pb.ReadNewTextResponse:
     from perception_svc.pixels.new_text import read_new_text
     from perception_svc.pixels.screenshot import ScreenshotError
 
     try:
-        return pb.ReadNewsResponse(lines=read_new_text(request.before, request.after))
+        return pb.ReadNewTextResponse(lines=read_new_text(request.before, request.after))
     except ScreenshotError as error:
-        return pb.ReadNewsResponse(problem=str(error))
+        return pb.ReadNewTextResponse(problem=str(error))

@@ -12,7 +12,7 @@ from executor_svc.secrecy.ocr_masking import hide_secrets
 from trodden_core.secrecy.redaction import Redactor
 from trodden_core.text.ocr_text import outline
 from trodden_core.v1 import tree_pb2
-from trodden_core.v1.perception_pb2 import ReadNewsRequest, ReadNewsResponse, SeeRequest, Shot
+from trodden_core.v1.perception_pb2 import ReadNewTextRequest, ReadNewTextResponse, SeeRequest, Shot
 from trodden_core.v1.screen_pb2 import DrawnLine, Gap, Screen, Target
 
 _SETTLING_SECONDS = 1.0
@@ -42,7 +42,7 @@ class ScreenshotReader:
         self._restless, self._secrets = False, 0
         self._shots: dict[int, Shot] = {}
         self._actions: list[int] = []
-        self._news: dict[tuple[int, int], ReadNewsResponse] = {}
+        self._news: dict[tuple[int, int], ReadNewTextResponse] = {}
 
     async def fill(self, plain: Screen) -> Screen:
         """The screen with what its pixels show now. The same object while nothing changes."""
@@ -128,8 +128,8 @@ class ScreenshotReader:
         if start == end or not (on_a_phone and before.screenshot and after.screenshot):
             return []
         if (start, end) not in self._news:
-            request = ReadNewsRequest(before=before, after=after)
-            reply = self._news[start, end] = await call(self._peers.perception.ReadNews, request)
+            request = ReadNewTextRequest(before=before, after=after)
+            reply = self._news[start, end] = await call(self._peers.perception.ReadNewText, request)
             hide_secrets(self.redactor, reply.lines)
         self.problem = self.problem or self._news[start, end].problem
         return list(self._news[start, end].lines)

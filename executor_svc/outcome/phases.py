@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from trodden_core.v1.result_pb2 import StepResult
 
 OF_REQUESTS = {
-    **dict.fromkeys(("Perceive", "See", "ReadNews", "Find", "Describe", "Relocate"), "perceive"),
+    **dict.fromkeys(("Perceive", "See", "ReadNewText", "Find", "Describe", "Relocate"), "perceive"),
     **dict.fromkeys(("PlanNext", "Locate", "Suggest"), "plan"),
     "Act": "act",
     "Observe": "wait",

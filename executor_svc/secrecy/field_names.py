@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from trodden_core.lexicon import lexicon
+from trodden_core.lexicon.quotations import QUOTED
 from trodden_core.lexicon.terms import Term, is_han
-from trodden_core.secrecy.passwords import QUOTED, names_a_password
+from trodden_core.secrecy.passwords import names_a_password
 from trodden_core.text import normalize
 from trodden_core.text.templates import PLACEHOLDER
 from trodden_core.v1.screen_pb2 import Element, Screen

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from executor_svc.context import Attempt, Run
 from executor_svc.secrecy.field_names import clauses, names_field
-from trodden_core.secrecy.passwords import QUOTED, may_type
+from trodden_core.lexicon.quotations import QUOTED
+from trodden_core.secrecy.passwords import may_type
 from trodden_core.text import contains, templates
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Screen

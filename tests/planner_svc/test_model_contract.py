@@ -12,7 +12,7 @@ from planner_svc.model.client import Model, Question
 from planner_svc.settings import ModelSettings
 from tests.support.endpoint import Endpoint
 from tests.support.sketches import button, field, link, request, screen
-from trodden.hosting.models import ladder_for
+from trodden.hosting.models import fallback_planner
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.perception_pb2 import MarkRequest
 
@@ -34,7 +34,7 @@ def address(pytestconfig):
 @pytest.fixture
 async def with_model(address, monkeypatch):
     monkeypatch.setenv("TRODDEN_MODEL_RETRIES", "0")
-    with_model = ladder_for(*address)
+    with_model = fallback_planner(*address)
     yield with_model
     await with_model.close()
 
@@ -127,7 +127,7 @@ async def test_a_picture_gives_a_summary_and_a_numbered_control_or_none(
     shown, shot = screen([button(), button(), button()], title="Harbour"), io.BytesIO()
     Image.new("RGB", (shown.width, shown.height), "white").save(shot, "PNG")
     picture = mark(MarkRequest(screen=shown, screenshot=shot.getvalue())).picture
-    with_model = ladder_for(*address)
+    with_model = fallback_planner(*address)
 
     decision = await with_model.plan_next(
         request("sound it", shown, ask_model=True, picture=picture)

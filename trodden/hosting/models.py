@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 DEFAULT_MODEL = "Qwen/Qwen3-4B-Instruct-2507"
 
 
-def ladder_for(url: str, name: str | None = None) -> "FallbackPlanner":
+def fallback_planner(url: str, name: str | None = None) -> "FallbackPlanner":
     from pydantic import ValidationError
 
     from planner_svc.fallback import FallbackPlanner

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from trodden.errors import InputError
 from trodden.home import home
-from trodden.hosting.models import ladder_for
+from trodden.hosting.models import fallback_planner
 from trodden_core.lexicon import LexiconError, lexicon
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def build(name: str, wiring: Wiring) -> "Service":
         from planner_svc.service import PlannerService
 
         return PlannerService(
-            ladder_for(wiring.model_url, wiring.model) if wiring.model_url else None
+            fallback_planner(wiring.model_url, wiring.model) if wiring.model_url else None
         )
     return _executor(wiring)
 

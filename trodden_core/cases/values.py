@@ -7,7 +7,8 @@ from urllib.parse import unquote
 from trodden_core.cases.checks import describe_check, kind_of
 from trodden_core.datamodel.selectors import TEXT_FIELDS
 from trodden_core.lexicon import lexicon
-from trodden_core.secrecy.passwords import QUOTED, names_a_password, passwords_in
+from trodden_core.lexicon.quotations import QUOTED
+from trodden_core.secrecy.passwords import names_a_password, passwords_in
 from trodden_core.secrecy.redaction import Redactor, is_weak
 from trodden_core.secrecy.secret_parts import is_a_word
 from trodden_core.text import templates

@@ -10,6 +10,7 @@ from trodden_core.v1.check_pb2 import Check
 KINDS = ("results", "list", "table", "section", "form", "aside", "footer", "navigation")
 ONE_RESULT = ("result", "search result", "结果")
 """These may name the results of a search, or a captioned value."""
+# Not the lexicon's QUOTATION: more marks would change how stored scripts are read.
 _QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”|「[^」]*」|(?<!\w)'.+?'(?!\w)")
 _ARTICLE = re.compile(r"^(?:the|this|my|our) ", re.IGNORECASE)
 _OF_A_CONTROL = re.compile(r"\b(?:in|of|on|for|inside|under|within)\b|[中里内]的", re.IGNORECASE)

@@ -1,4 +1,6 @@
-"""The pattern for a quoted text, in English and Chinese quotation marks."""
+"""The patterns for a quoted text, in English and Chinese quotation marks."""
+
+import re
 
 QUOTATION = (
     r'"(?P<straight>[^"]*)"|“(?P<curly>[^”]*)”|「(?P<corner>[^」]*)」|『(?P<hollow>[^』]*)』'
@@ -6,3 +8,5 @@ QUOTATION = (
     r"|(?<![A-Za-z0-9])['‘](?P<single>.+?)['’](?![A-Za-z0-9])"
 )
 """A pattern whose last matched group is the text between the marks."""
+QUOTED = re.compile(r"""(?:["“‘「『]|(?<![A-Za-z])')(?P<text>[^"”’'」』\n]+)["”’'」』]""")
+"""For hiding passwords: it also takes marks that do not pair up. Its group is `text`."""

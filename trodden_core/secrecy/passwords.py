@@ -4,9 +4,7 @@ import re
 
 from trodden_core.language.phrases import speaks_of
 from trodden_core.lexicon import lexicon
-
-_QUOTED = r"""(?:["“‘「『]|(?<![A-Za-z])')(?P<text>[^"”’'」』\n]+)["”’'」』]"""
-QUOTED = re.compile(_QUOTED)
+from trodden_core.lexicon.quotations import QUOTED
 
 _PASSWORD = r"(?:pass(?:word|code|phrase)|\bpin\b|密码|口令)"
 _LINK = r"\s*(?:field|box|输入框|框)?\s*(?:is|as|to|with|[:：=]|为|是|中?输入|中?填写)?\s*"
@@ -15,9 +13,9 @@ _WHO = r"\b(?:as|user|username|account|email)\s+\S+?,?\s+(?:with|and|using)\s+(?
 _IN_QUOTES = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        _PASSWORD + _LINK + _QUOTED,
-        _QUOTED + r"""\s*(?:in|into|as|到|作为)\s*(?:the\s+)?["“]?(?:\w+\s)?""" + _PASSWORD,
-        r"\b(?:log|sign) ?in\s+" + _WHO + _QUOTED,
+        _PASSWORD + _LINK + QUOTED.pattern,
+        QUOTED.pattern + r"""\s*(?:in|into|as|到|作为)\s*(?:the\s+)?["“]?(?:\w+\s)?""" + _PASSWORD,
+        r"\b(?:log|sign) ?in\s+" + _WHO + QUOTED.pattern,
     )
 ]
 _UNQUOTED = [

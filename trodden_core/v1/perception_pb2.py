@@ -27,7 +27,7 @@ from trodden_core.v1 import tree_pb2 as trodden__core_dot_v1_dot_tree__pb2
 from trodden_core.v1 import visual_pb2 as trodden__core_dot_v1_dot_visual__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n trodden_core/v1/perception.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/screen.proto\x1a\x1atrodden_core/v1/tree.proto\x1a\x1ctrodden_core/v1/visual.proto\"J\n\x0bMarkRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\x12\n\nscreenshot\x18\x02 \x01(\x0c\"0\n\x0cMarkResponse\x12\x0f\n\x07picture\x18\x01 \x01(\x0c\x12\x0f\n\x07problem\x18\x02 \x01(\t\"6\n\x0fPerceiveRequest\x12#\n\x04tree\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Tree\";\n\x10PerceiveResponse\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\"C\n\x04Shot\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\x12\n\nscreenshot\x18\x02 \x01(\x0c\"5\n\x0eMeasureRequest\x12#\n\x04shot\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Shot\"A\n\x0fMeasureResponse\x12\r\n\x05width\x18\x01 \x01(\x05\x12\x0e\n\x06height\x18\x02 \x01(\x05\x12\x0f\n\x07problem\x18\x03 \x01(\t\"C\n\nSeeRequest\x12#\n\x04shot\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Shot\x12\x10\n\x08restless\x18\x02 \x01(\x08\"G\n\x0bSeeResponse\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\x0f\n\x07problem\x18\x02 \x01(\t\"^\n\x0fReadNewsRequest\x12%\n\x06\x62\x65\x66ore\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Shot\x12$\n\x05\x61\x66ter\x18\x02 \x01(\x0b\x32\x15.trodden_core.v1.Shot\"N\n\x10ReadNewsResponse\x12)\n\x05lines\x18\x01 \x03(\x0b\x32\x1a.trodden_core.v1.DrawnLine\x12\x0f\n\x07problem\x18\x02 \x01(\t\"\xa4\x01\n\x0b\x46indRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12+\n\x08selector\x18\x02 \x01(\x0b\x32\x19.trodden_core.v1.Selector\x12\x0c\n\x04look\x18\x03 \x01(\t\x12\x31\n\x0b\x66ingerprint\x18\x04 \x01(\x0b\x32\x1c.trodden_core.v1.Fingerprint\":\n\x0c\x46indResponse\x12\x10\n\x08\x65lements\x18\x01 \x03(\x05\x12\x18\n\x10\x63overed_elements\x18\x02 \x03(\x05\"\x81\x01\n\x0f\x44\x65scribeRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\x0f\n\x07\x65lement\x18\x02 \x01(\x05\x12\x12\n\npositional\x18\x03 \x01(\x08\x12\x0f\n\x07\x61nchors\x18\x04 \x03(\t\x12\x0f\n\x07reading\x18\x05 \x01(\x08\";\n\x10\x44\x65scribeResponse\x12\'\n\x06target\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Target\"c\n\x0fRelocateRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\'\n\x06target\x18\x02 \x01(\x0b\x32\x17.trodden_core.v1.Target\"\x84\x01\n\x10RelocateResponse\x12\x14\n\x07\x65lement\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x16\n\tsuccessor\x18\x03 \x01(\x05H\x01\x88\x01\x01\x12\x18\n\x10successor_reason\x18\x04 \x01(\tB\n\n\x08_elementB\x0c\n\n_successor2\xbf\x05\n\x11PerceptionService\x12O\n\x08Perceive\x12 .trodden_core.v1.PerceiveRequest\x1a!.trodden_core.v1.PerceiveResponse\x12@\n\x03See\x12\x1b.trodden_core.v1.SeeRequest\x1a\x1c.trodden_core.v1.SeeResponse\x12L\n\x07Measure\x12\x1f.trodden_core.v1.MeasureRequest\x1a .trodden_core.v1.MeasureResponse\x12O\n\x08ReadNews\x12 .trodden_core.v1.ReadNewsRequest\x1a!.trodden_core.v1.ReadNewsResponse\x12L\n\x07\x43ompare\x12\x1f.trodden_core.v1.CompareRequest\x1a .trodden_core.v1.CompareResponse\x12\x43\n\x04\x46ind\x12\x1c.trodden_core.v1.FindRequest\x1a\x1d.trodden_core.v1.FindResponse\x12O\n\x08\x44\x65scribe\x12 .trodden_core.v1.DescribeRequest\x1a!.trodden_core.v1.DescribeResponse\x12O\n\x08Relocate\x12 .trodden_core.v1.RelocateRequest\x1a!.trodden_core.v1.RelocateResponse\x12\x43\n\x04Mark\x12\x1c.trodden_core.v1.MarkRequest\x1a\x1d.trodden_core.v1.MarkResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n trodden_core/v1/perception.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/screen.proto\x1a\x1atrodden_core/v1/tree.proto\x1a\x1ctrodden_core/v1/visual.proto\"J\n\x0bMarkRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\x12\n\nscreenshot\x18\x02 \x01(\x0c\"0\n\x0cMarkResponse\x12\x0f\n\x07picture\x18\x01 \x01(\x0c\x12\x0f\n\x07problem\x18\x02 \x01(\t\"6\n\x0fPerceiveRequest\x12#\n\x04tree\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Tree\";\n\x10PerceiveResponse\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\"C\n\x04Shot\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\x12\n\nscreenshot\x18\x02 \x01(\x0c\"5\n\x0eMeasureRequest\x12#\n\x04shot\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Shot\"A\n\x0fMeasureResponse\x12\r\n\x05width\x18\x01 \x01(\x05\x12\x0e\n\x06height\x18\x02 \x01(\x05\x12\x0f\n\x07problem\x18\x03 \x01(\t\"C\n\nSeeRequest\x12#\n\x04shot\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Shot\x12\x10\n\x08restless\x18\x02 \x01(\x08\"G\n\x0bSeeResponse\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\x0f\n\x07problem\x18\x02 \x01(\t\"a\n\x12ReadNewTextRequest\x12%\n\x06\x62\x65\x66ore\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Shot\x12$\n\x05\x61\x66ter\x18\x02 \x01(\x0b\x32\x15.trodden_core.v1.Shot\"Q\n\x13ReadNewTextResponse\x12)\n\x05lines\x18\x01 \x03(\x0b\x32\x1a.trodden_core.v1.DrawnLine\x12\x0f\n\x07problem\x18\x02 \x01(\t\"\xa4\x01\n\x0b\x46indRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12+\n\x08selector\x18\x02 \x01(\x0b\x32\x19.trodden_core.v1.Selector\x12\x0c\n\x04look\x18\x03 \x01(\t\x12\x31\n\x0b\x66ingerprint\x18\x04 \x01(\x0b\x32\x1c.trodden_core.v1.Fingerprint\":\n\x0c\x46indResponse\x12\x10\n\x08\x65lements\x18\x01 \x03(\x05\x12\x18\n\x10\x63overed_elements\x18\x02 \x03(\x05\"\x81\x01\n\x0f\x44\x65scribeRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\x0f\n\x07\x65lement\x18\x02 \x01(\x05\x12\x12\n\npositional\x18\x03 \x01(\x08\x12\x0f\n\x07\x61nchors\x18\x04 \x03(\t\x12\x0f\n\x07reading\x18\x05 \x01(\x08\";\n\x10\x44\x65scribeResponse\x12\'\n\x06target\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Target\"c\n\x0fRelocateRequest\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\'\n\x06target\x18\x02 \x01(\x0b\x32\x17.trodden_core.v1.Target\"\x84\x01\n\x10RelocateResponse\x12\x14\n\x07\x65lement\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x16\n\tsuccessor\x18\x03 \x01(\x05H\x01\x88\x01\x01\x12\x18\n\x10successor_reason\x18\x04 \x01(\tB\n\n\x08_elementB\x0c\n\n_successor2\xc8\x05\n\x11PerceptionService\x12O\n\x08Perceive\x12 .trodden_core.v1.PerceiveRequest\x1a!.trodden_core.v1.PerceiveResponse\x12@\n\x03See\x12\x1b.trodden_core.v1.SeeRequest\x1a\x1c.trodden_core.v1.SeeResponse\x12L\n\x07Measure\x12\x1f.trodden_core.v1.MeasureRequest\x1a .trodden_core.v1.MeasureResponse\x12X\n\x0bReadNewText\x12#.trodden_core.v1.ReadNewTextRequest\x1a$.trodden_core.v1.ReadNewTextResponse\x12L\n\x07\x43ompare\x12\x1f.trodden_core.v1.CompareRequest\x1a .trodden_core.v1.CompareResponse\x12\x43\n\x04\x46ind\x12\x1c.trodden_core.v1.FindRequest\x1a\x1d.trodden_core.v1.FindResponse\x12O\n\x08\x44\x65scribe\x12 .trodden_core.v1.DescribeRequest\x1a!.trodden_core.v1.DescribeResponse\x12O\n\x08Relocate\x12 .trodden_core.v1.RelocateRequest\x1a!.trodden_core.v1.RelocateResponse\x12\x43\n\x04Mark\x12\x1c.trodden_core.v1.MarkRequest\x1a\x1d.trodden_core.v1.MarkResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -52,22 +52,22 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SEEREQUEST']._serialized_end=642
   _globals['_SEERESPONSE']._serialized_start=644
   _globals['_SEERESPONSE']._serialized_end=715
-  _globals['_READNEWSREQUEST']._serialized_start=717
-  _globals['_READNEWSREQUEST']._serialized_end=811
-  _globals['_READNEWSRESPONSE']._serialized_start=813
-  _globals['_READNEWSRESPONSE']._serialized_end=891
-  _globals['_FINDREQUEST']._serialized_start=894
-  _globals['_FINDREQUEST']._serialized_end=1058
-  _globals['_FINDRESPONSE']._serialized_start=1060
-  _globals['_FINDRESPONSE']._serialized_end=1118
-  _globals['_DESCRIBEREQUEST']._serialized_start=1121
-  _globals['_DESCRIBEREQUEST']._serialized_end=1250
-  _globals['_DESCRIBERESPONSE']._serialized_start=1252
-  _globals['_DESCRIBERESPONSE']._serialized_end=1311
-  _globals['_RELOCATEREQUEST']._serialized_start=1313
-  _globals['_RELOCATEREQUEST']._serialized_end=1412
-  _globals['_RELOCATERESPONSE']._serialized_start=1415
-  _globals['_RELOCATERESPONSE']._serialized_end=1547
-  _globals['_PERCEPTIONSERVICE']._serialized_start=1550
-  _globals['_PERCEPTIONSERVICE']._serialized_end=2253
+  _globals['_READNEWTEXTREQUEST']._serialized_start=717
+  _globals['_READNEWTEXTREQUEST']._serialized_end=814
+  _globals['_READNEWTEXTRESPONSE']._serialized_start=816
+  _globals['_READNEWTEXTRESPONSE']._serialized_end=897
+  _globals['_FINDREQUEST']._serialized_start=900
+  _globals['_FINDREQUEST']._serialized_end=1064
+  _globals['_FINDRESPONSE']._serialized_start=1066
+  _globals['_FINDRESPONSE']._serialized_end=1124
+  _globals['_DESCRIBEREQUEST']._serialized_start=1127
+  _globals['_DESCRIBEREQUEST']._serialized_end=1256
+  _globals['_DESCRIBERESPONSE']._serialized_start=1258
+  _globals['_DESCRIBERESPONSE']._serialized_end=1317
+  _globals['_RELOCATEREQUEST']._serialized_start=1319
+  _globals['_RELOCATEREQUEST']._serialized_end=1418
+  _globals['_RELOCATERESPONSE']._serialized_start=1421
+  _globals['_RELOCATERESPONSE']._serialized_end=1553
+  _globals['_PERCEPTIONSERVICE']._serialized_start=1556
+  _globals['_PERCEPTIONSERVICE']._serialized_end=2268
 # @@protoc_insertion_point(module_scope)

@@ -244,7 +244,7 @@ class SeeResponse(_message.Message):
 Global___SeeResponse: _TypeAlias = SeeResponse  # noqa: Y015
 
 @_typing.final
-class ReadNewsRequest(_message.Message):
+class ReadNewTextRequest(_message.Message):
     """Two moments of one device."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -267,10 +267,10 @@ class ReadNewsRequest(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___ReadNewsRequest: _TypeAlias = ReadNewsRequest  # noqa: Y015
+Global___ReadNewTextRequest: _TypeAlias = ReadNewTextRequest  # noqa: Y015
 
 @_typing.final
-class ReadNewsResponse(_message.Message):
+class ReadNewTextResponse(_message.Message):
     """What came in between."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -293,7 +293,7 @@ class ReadNewsResponse(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___ReadNewsResponse: _TypeAlias = ReadNewsResponse  # noqa: Y015
+Global___ReadNewTextResponse: _TypeAlias = ReadNewTextResponse  # noqa: Y015
 
 @_typing.final
 class FindRequest(_message.Message):

@@ -52,10 +52,10 @@ class PerceptionServiceStub:
                 request_serializer=trodden__core_dot_v1_dot_perception__pb2.MeasureRequest.SerializeToString,
                 response_deserializer=trodden__core_dot_v1_dot_perception__pb2.MeasureResponse.FromString,
                 _registered_method=True)
-        self.ReadNews = channel.unary_unary(
-                '/trodden_core.v1.PerceptionService/ReadNews',
-                request_serializer=trodden__core_dot_v1_dot_perception__pb2.ReadNewsRequest.SerializeToString,
-                response_deserializer=trodden__core_dot_v1_dot_perception__pb2.ReadNewsResponse.FromString,
+        self.ReadNewText = channel.unary_unary(
+                '/trodden_core.v1.PerceptionService/ReadNewText',
+                request_serializer=trodden__core_dot_v1_dot_perception__pb2.ReadNewTextRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_perception__pb2.ReadNewTextResponse.FromString,
                 _registered_method=True)
         self.Compare = channel.unary_unary(
                 '/trodden_core.v1.PerceptionService/Compare',
@@ -110,7 +110,7 @@ class PerceptionServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def ReadNews(self, request, context):
+    def ReadNewText(self, request, context):
         """Reads the text that a screenshot has gained over an earlier one, and that no tree holds.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -170,10 +170,10 @@ def add_PerceptionServiceServicer_to_server(servicer, server):
                     request_deserializer=trodden__core_dot_v1_dot_perception__pb2.MeasureRequest.FromString,
                     response_serializer=trodden__core_dot_v1_dot_perception__pb2.MeasureResponse.SerializeToString,
             ),
-            'ReadNews': grpc.unary_unary_rpc_method_handler(
-                    servicer.ReadNews,
-                    request_deserializer=trodden__core_dot_v1_dot_perception__pb2.ReadNewsRequest.FromString,
-                    response_serializer=trodden__core_dot_v1_dot_perception__pb2.ReadNewsResponse.SerializeToString,
+            'ReadNewText': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReadNewText,
+                    request_deserializer=trodden__core_dot_v1_dot_perception__pb2.ReadNewTextRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_perception__pb2.ReadNewTextResponse.SerializeToString,
             ),
             'Compare': grpc.unary_unary_rpc_method_handler(
                     servicer.Compare,
@@ -295,7 +295,7 @@ class PerceptionService:
             _registered_method=True)
 
     @staticmethod
-    def ReadNews(request,
+    def ReadNewText(request,
             target,
             options=(),
             channel_credentials=None,
@@ -308,9 +308,9 @@ class PerceptionService:
         return grpc.experimental.unary_unary(
             request,
             target,
-            '/trodden_core.v1.PerceptionService/ReadNews',
-            trodden__core_dot_v1_dot_perception__pb2.ReadNewsRequest.SerializeToString,
-            trodden__core_dot_v1_dot_perception__pb2.ReadNewsResponse.FromString,
+            '/trodden_core.v1.PerceptionService/ReadNewText',
+            trodden__core_dot_v1_dot_perception__pb2.ReadNewTextRequest.SerializeToString,
+            trodden__core_dot_v1_dot_perception__pb2.ReadNewTextResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -42,7 +42,7 @@ class PerceptionServiceStub:
     """Fills a screen's gaps from its screenshot."""
     Measure: _grpc.UnaryUnaryMultiCallable[_perception_pb2.MeasureRequest, _perception_pb2.MeasureResponse]
     """Says how much of the screen a screenshot shows, or why it is not of this screen."""
-    ReadNews: _grpc.UnaryUnaryMultiCallable[_perception_pb2.ReadNewsRequest, _perception_pb2.ReadNewsResponse]
+    ReadNewText: _grpc.UnaryUnaryMultiCallable[_perception_pb2.ReadNewTextRequest, _perception_pb2.ReadNewTextResponse]
     """Reads the text that a screenshot has gained over an earlier one, and that no tree holds."""
     Compare: _grpc.UnaryUnaryMultiCallable[_visual_pb2.CompareRequest, _visual_pb2.CompareResponse]
     """Compares a screenshot with a baseline. A picture that cannot be used is a reply, not an error."""
@@ -68,7 +68,7 @@ class PerceptionServiceAsyncStub(PerceptionServiceStub):
     """Fills a screen's gaps from its screenshot."""
     Measure: _aio.UnaryUnaryMultiCallable[_perception_pb2.MeasureRequest, _perception_pb2.MeasureResponse]  # type: ignore[assignment]
     """Says how much of the screen a screenshot shows, or why it is not of this screen."""
-    ReadNews: _aio.UnaryUnaryMultiCallable[_perception_pb2.ReadNewsRequest, _perception_pb2.ReadNewsResponse]  # type: ignore[assignment]
+    ReadNewText: _aio.UnaryUnaryMultiCallable[_perception_pb2.ReadNewTextRequest, _perception_pb2.ReadNewTextResponse]  # type: ignore[assignment]
     """Reads the text that a screenshot has gained over an earlier one, and that no tree holds."""
     Compare: _aio.UnaryUnaryMultiCallable[_visual_pb2.CompareRequest, _visual_pb2.CompareResponse]  # type: ignore[assignment]
     """Compares a screenshot with a baseline. A picture that cannot be used is a reply, not an error."""
@@ -111,11 +111,11 @@ class PerceptionServiceServicer(metaclass=_abc_1.ABCMeta):
         """Says how much of the screen a screenshot shows, or why it is not of this screen."""
 
     @_abc_1.abstractmethod
-    def ReadNews(
+    def ReadNewText(
         self,
-        request: _perception_pb2.ReadNewsRequest,
+        request: _perception_pb2.ReadNewTextRequest,
         context: _ServicerContext,
-    ) -> _typing.Union[_perception_pb2.ReadNewsResponse, _abc.Awaitable[_perception_pb2.ReadNewsResponse]]:
+    ) -> _typing.Union[_perception_pb2.ReadNewTextResponse, _abc.Awaitable[_perception_pb2.ReadNewTextResponse]]:
         """Reads the text that a screenshot has gained over an earlier one, and that no tree holds."""
 
     @_abc_1.abstractmethod
