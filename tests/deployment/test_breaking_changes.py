@@ -21,22 +21,39 @@ def clone(tmp_path):
     return tmp_path
 
 
-def check(clone, last_field=LAST_FIELD):
-    proto = clone / "protos/trodden_core/v1/blob.proto"
-    assert LAST_FIELD in proto.read_text()
-    proto.write_text(proto.read_text().replace(LAST_FIELD, last_field))
+def check(clone, name="blob", old=LAST_FIELD, new=LAST_FIELD):
+    proto = clone / f"protos/trodden_core/v1/{name}.proto"
+    assert old in proto.read_text()
+    proto.write_text(proto.read_text().replace(old, new))
     command = ["sh", ROOT / "scripts/check-breaking.sh", program("buf")]
     return subprocess.run(command, cwd=clone, capture_output=True, text=True)
 
 
 def test_a_new_field_passes(clone):
-    done = check(clone, LAST_FIELD + "  string note = 999;\n")
+    done = check(clone, new=LAST_FIELD + "  string note = 999;\n")
     assert done.returncode == 0, done.stdout + done.stderr
 
 
 def test_a_removed_field_fails(clone):
-    done = check(clone, "")
+    done = check(clone, new="")
     assert done.returncode and '"size" on message "Blob" was deleted' in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "breaks"),
+    [
+        ("executor", "rpc Cancel", True),
+        ("device", "rpc Observe", True),
+        ("planner", "int32 model_calls", True),  # A run's result has a Usage.
+        ("planner", "rpc PlanNext", False),
+        ("planner", "message SuggestRequest {\n  string intent", False),
+        ("perception", "rpc Mark", False),
+    ],
+)
+def test_only_what_the_executor_and_device_services_use_is_held(clone, name, old, breaks):
+    done = check(clone, name, old, f"{old}_renamed")
+    assert bool(done.returncode) == breaks, done.stdout + done.stderr
+    assert ("_renamed" in done.stdout or "was deleted" in done.stdout) == breaks
 
 
 @pytest.mark.parametrize("released", ["v0\n", "# Only a comment\n"])

@@ -1,4 +1,8 @@
-"""What programs may rely on, a line each. `python -m tests.released.interface` adds what is new."""
+"""Lists the flags and Python names that exist, in the form of interface.txt.
+
+interface.txt holds those that a release's user docs showed. `python -m tests.released.interface`
+prints the others; at a release, add the ones that the docs now show.
+"""
 
 import inspect
 from dataclasses import fields, is_dataclass
@@ -57,4 +61,4 @@ def released():
 
 
 if __name__ == "__main__":
-    RELEASED.write_text("\n".join(sorted(released() | present())) + "\n", encoding="utf-8")
+    print(*sorted(present() - released()), sep="\n")
