@@ -33,6 +33,8 @@ def intent_for(screen: Screen, index: int, verb: str = "Tap") -> str | None:
         intents.insert(0, f"点击“{templates.escape(element.label)}”")
     for intent in intents:
         request = PlanNextRequest(intent=intent, screen=screen, budget=_STEP_BUDGET)
+        for name in templates.names(intent):
+            request.variables.add(name=name, secret=True)
         plan = plan_next(request)
         proposal = plan.proposal
         direct = proposal.HasField("element") and proposal.last and not proposal.reveals

@@ -100,7 +100,8 @@ def _has_new_verb(clause: Clause, element: Element) -> bool:
 
 
 def _merely_visits(step: StepWords, clause: Clause, element: Element) -> str | None:
-    looks = clause.verb is not None and "visit" in clause.verb.lists
+    """On the web a way to another page is a link or a tab. On a phone it may be any button."""
+    looks = clause.verb is not None and "visit" in clause.verb.lists and step.screen.whole_page
     unknown = may_change_data(element) and not is_entry(element) and not step.request.takeover
     if looks and unknown and element.label and step.naming(clause).objection(element):
         return f"{describe_element(element)} may change data, and the step only opens something"

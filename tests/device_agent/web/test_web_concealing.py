@@ -3,6 +3,8 @@ import io
 import pytest
 from PIL import Image
 
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
 KEY = "hT4m-Qz81-Lw0cR"
 SHOWN = {
     "halves": "o.innerHTML = `<b>${v.slice(0, 4)}</b><i>${v.slice(4)}</i>`",
