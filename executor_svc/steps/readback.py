@@ -7,7 +7,8 @@ from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
 
 # What input masks add. A full stop is not among them: 57.57 is not 5.757.
-_FORMATTING = re.compile(r"[\s()/,+$€£¥%_-]")
+# Nor is a comma that groups no thousands: 1,50 is not 150.
+_FORMATTING = re.compile(r"[\s()/+$€£¥%_-]|(?<!\d),|,(?!\d)|,(?=(?:\d\d,)*\d{3}(?!\d))")
 _MASK = re.compile(r"[•●*·]+")
 
 
