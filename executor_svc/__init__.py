@@ -1,1 +1,1 @@
-"""The executor service: a case in, a verdict and a script out."""
+"""The executor service: runs a test case on a device, and returns a verdict and a script."""

@@ -1,4 +1,4 @@
-"""One case from opening the app to its verdict."""
+"""Runs one case: opens the app, takes set-up, steps and tear-down, and gives the verdict."""
 
 import asyncio
 import time
@@ -53,12 +53,12 @@ class CaseRun:
         stages, walker = self._compiled.stages, Walker(self.runner, self._compiled.tasks)
         async with self.opened() as is_open:
             if not is_open:
-                walker.leave([task for stage in stages.values() for task in stage])
+                walker.skip([task for stage in stages.values() for task in stage])
                 return
             if await walker.walk(stages[SETUP]):
                 await walker.walk(stages[MAIN])
             else:
-                walker.leave(stages[MAIN])
+                walker.skip(stages[MAIN])
             await self.judge()
             if stages[TEARDOWN]:
                 await self._tear_down(walker)
@@ -90,7 +90,7 @@ class CaseRun:
         self._emit(RunEvent(result=result))
 
     async def judge(self) -> None:
-        """Gives the verdict on the steps so far, which nothing that comes later can better."""
+        """Gives the verdict on the steps so far. Tear-down can only make it worse."""
         result = self._result
         if not result.error:
             await self._fail_for(0)
@@ -147,7 +147,7 @@ class CaseRun:
         result.error = ""
         self.runner.review.forget()
         if not await self._reopened():
-            walker.leave(self._compiled.stages[TEARDOWN])
+            walker.skip(self._compiled.stages[TEARDOWN])
         elif await walker.walk(self._compiled.stages[TEARDOWN]):
             await self._fail_for(first)
         if earlier.status in GREEN:

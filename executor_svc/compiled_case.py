@@ -55,12 +55,12 @@ class CompiledCase:
 async def compile_case(
     job: Job, planner: "PlannerServiceAsyncStub", cached_plans: "CachedPlans | None" = None
 ) -> CompiledCase:
-    """Without a memory no model is asked, and what one may know is no problem."""
-    return await _Compiler(job, planner, cached_plans).draft()
+    """Without `cached_plans` no model is asked, and what only a model can read is no error."""
+    return await _Compiler(job, planner, cached_plans).compile()
 
 
 def register_secrets(tasks: Sequence[Task], values: Values) -> None:
-    """So that a later step's password is a secret from the start."""
+    """Registers every step's secrets, so that they are redacted from the first step on."""
     for task in tasks:
         values.enter(task.step, task.source)
         if task.recorded:
@@ -81,7 +81,7 @@ class _Compiler:
         self._file = ""
         self._read: dict[str, None] = {}
 
-    async def draft(self) -> CompiledCase:
+    async def compile(self) -> CompiledCase:
         if not self._may_plan and not self._script:
             self._add_problem(f"the case has no script for this platform; {RECORD}")
             return self._compiled
@@ -256,9 +256,7 @@ class _Compiler:
     async def _compile(self, task: Task, assertion: Assertion) -> Sequence[Check]:
         line = assertion.line or task.step.line
         if assertion.HasField("check"):
-            check = Check()
-            check.CopyFrom(assertion.check)
-            return [check]
+            return [deepcopy(assertion.check)]
         if not self._may_plan:
             self._add_problem(
                 f"the script lacks this assertion, or expects another; {RECORD}", line

@@ -1,4 +1,4 @@
-"""What the parts of a run share."""
+"""The state that the steps of a run share: the run, the current step and its actions."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""The two ways in which a step stops early."""
+"""The two exceptions that end a step: a failure, and an unreachable device or service."""
 
 from collections.abc import Sequence
 from enum import Enum, auto

@@ -111,7 +111,7 @@ class _Session:
             await run.app.look()  # The caller may have changed the app's data meanwhile.
         except Blocked as blocked:
             self.case.runner.block(str(blocked))
-            walker.leave(compiled.stages[MAIN])
+            walker.skip(compiled.stages[MAIN])
             raise
         else:
             await walker.walk(compiled.stages[MAIN])

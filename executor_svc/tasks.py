@@ -1,4 +1,4 @@
-"""A case's steps as they wait to be taken."""
+"""The tree of a case's steps, each with its digest, recording and checks."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field

@@ -39,7 +39,7 @@ def _fill(phones: int, queued: int, records: Records) -> list[Lease]:
             Device(url=f"android://{n}", slots=1, labels=[_KINDS[n % len(_KINDS)]])
             for n in range(first, min(phones, first + PHONES_AN_AGENT))
         ]
-        records.pool.enrol(HeartbeatRequest(agent=f"lab{first}", devices=devices), _LONG)
+        records.pool.register(HeartbeatRequest(agent=f"lab{first}", devices=devices), _LONG)
     return records.leases.claim(phones, _LONG)
 
 

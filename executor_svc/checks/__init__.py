@@ -1,1 +1,1 @@
-"""Assertions: the only thing that can pass a case."""
+"""Waits for a step's checks, and reads the screen for the classes that evaluate them."""

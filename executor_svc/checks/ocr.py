@@ -21,20 +21,20 @@ async def use_ocr_if_needed(run: Run, check: Check) -> None:
     app, screen = run.app, run.app.screen
     if app.ocr.on or not screen.gaps:
         return
-    calm = time.monotonic() - app.acted_at >= run.limits.quiet_period
+    quiet = time.monotonic() - app.acted_at >= run.limits.quiet_period
     if needs_pixels(check.target) or (check.HasField("state") and _searches_the_screen(check)):
         needed = True
     elif not _may_hide_text(screen):
         needed = False
     elif unreadable(screen):
-        needed = calm and not screen.loading
+        needed = quiet and not screen.loading
     elif kind_of(check).negative:
         needed = _searches_the_screen(check)
     else:
         on_the_page = check.HasField("text") and not (
             kind_of(check).has_subject or check.text.title
         )
-        needed = calm and on_the_page and not read_page(check.text, screen, run.values).held
+        needed = quiet and on_the_page and not read_page(check.text, screen, run.values).held
     if needed:
         await app.use_ocr()
 

@@ -46,10 +46,6 @@ def reported_errors(before: Screen, now: Screen, appeared: Sequence[str]) -> lis
     return [each.text for each in messages if each.tone is Tone.ERROR and each.certain]
 
 
-def reported_successes(before: Screen, now: Screen, appeared: Sequence[str]) -> list[str]:
-    return [each.text for each in new_messages(before, now, appeared) if each.tone is Tone.SUCCESS]
-
-
 def is_error(text: str, screen: Screen) -> bool:
     """Whether one text, of this screen or since faded, surely reports an error."""
     message = _alone(text, screen)

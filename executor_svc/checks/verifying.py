@@ -1,4 +1,4 @@
-"""Waits for a step's checks to hold together, and says how much each one proves."""
+"""Waits for a step's checks to hold together, and reports the result of each."""
 
 import time
 

@@ -1,6 +1,7 @@
 """Evaluates a visual check: gathers a screenshot, masks and a baseline for perception."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass, field
 
 from executor_svc.context import Run
@@ -118,8 +119,7 @@ class VisualComparison:
         self._unusable = unusable and bool(self._answer.picture)
         if self._unusable:
             # A picture that is still loading or moving would be a baseline that never matches.
-            again = CompareRequest()
-            again.CopyFrom(request)
+            again = deepcopy(request)
             again.baseline = former
             if not former or (await call(compare, again)).similarity < request.threshold:
                 self._steady = Deadline(self.run.limits.short_timeout / 2)

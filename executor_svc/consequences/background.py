@@ -1,4 +1,4 @@
-"""Tells what a page changes by itself, such as a ticker or a fading toast, from an effect."""
+"""Tells an action's effect from what a page changes by itself, such as a ticker."""
 
 from executor_svc.context import Mark
 from executor_svc.observation.app_session import AppSession

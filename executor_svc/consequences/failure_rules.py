@@ -1,4 +1,4 @@
-"""The rules by which a step whose checks held is red all the same."""
+"""The rules that fail a step although its checks held, such as a failed write."""
 
 from collections.abc import Iterator
 

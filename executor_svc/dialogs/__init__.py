@@ -1,1 +1,1 @@
-"""Dialogs that interrupt a test, and how to be rid of them without harm."""
+"""Recognises and dismisses dialogs that interrupt a test, such as adverts."""

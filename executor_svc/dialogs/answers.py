@@ -1,4 +1,4 @@
-"""Tells the app's answer to an action from an interruption, by when and why the dialog came."""
+"""Tells a dialog that the app opened in response to an action from an interruption."""
 
 from executor_svc.context import Run
 from executor_svc.observation.action_history import Sent

@@ -1,1 +1,1 @@
-"""Which steps are taken, and how often: branches, loops, optional steps and readings."""
+"""Control flow in a case: branches, loops, optional steps and values read from the screen."""

@@ -1,6 +1,7 @@
-"""Decides a condition. A screen that cannot tell decides nothing, and fails the step."""
+"""Evaluates the condition of an `if` or `until`. One that cannot be decided fails the step."""
 
 import time
+from copy import deepcopy
 from dataclasses import replace
 
 from executor_svc.checks.verifying import verify
@@ -41,9 +42,9 @@ async def condition_holds(run: Run, attempt: Attempt, wait: float) -> bool:
     """Whether the step's checks hold together within `wait`. It reports none of them."""
     if not attempt.checks:
         return True
-    attempt.acting, patience, doubt = False, Deadline(wait), "the screen did not settle"
+    attempt.acting, short_wait, doubt = False, Deadline(wait), "the screen did not settle"
     async for _ in screens(run, attempt, Deadline(max(wait, run.limits.timeout))):
-        # Until the screen is calm, what is absent may merely not have come yet.
+        # Until the quiet period has passed, what is absent may merely not have come yet.
         if time.monotonic() - run.app.acted_at < run.limits.quiet_period:
             continue
         if why := unreadable(run.app.screen) or outside_the_app(run):
@@ -52,7 +53,7 @@ async def condition_holds(run: Run, attempt: Attempt, wait: float) -> bool:
         outcomes = [await _outcome(run, attempt, check) for check in attempt.checks]
         if all(outcome is True for outcome in outcomes):
             return True
-        if False in outcomes and patience.passed:
+        if False in outcomes and short_wait.passed:
             return False
         doubt = next((outcome for outcome in outcomes if isinstance(outcome, str)), "")
     if not doubt:
@@ -92,8 +93,7 @@ async def _read(run: Run, attempt: Attempt, check: Check) -> bool | str:
     opposite = _OPPOSITES.get(check.text.mode) if check.HasField("text") else None
     if result.held or opposite is None or not run.app.screen.gaps:
         return result.held
-    twin = Check()
-    twin.CopyFrom(check)
+    twin = deepcopy(check)
     twin.text.mode = opposite
     other = await _evaluate_once(run, attempt, twin)
     if other.held or not (result.pixels or other.pixels):

@@ -1,4 +1,4 @@
-"""A step that is passed over if what it acts on is not there, and is like any other if it is."""
+"""Runs an optional step, or skips it if its target is not on the screen."""
 
 from executor_svc.context import Attempt, Run
 from executor_svc.errors import Cause, StepFailure
@@ -23,7 +23,7 @@ async def run_optional_step(run: Run, attempt: Attempt) -> ScriptStep | None:
     if reads_pixels(run, attempt.task.recorded):
         await run.app.use_ocr()
     wait = wait_of(attempt.step, run.limits.short_timeout)
-    patience, why = Deadline(wait), None
+    short_wait, why = Deadline(wait), None
     async for _ in screens(run, attempt, Deadline(max(wait, run.limits.timeout))):
         if why := unreadable(run.app.screen) or outside_the_app(run):
             continue
@@ -31,7 +31,7 @@ async def run_optional_step(run: Run, attempt: Attempt) -> ScriptStep | None:
             return await run_step(run, attempt)
         if why := _may_be_drawn(run, attempt):
             continue
-        if patience.passed:
+        if short_wait.passed:
             attempt.result.passed_over = f"it is optional, and {missing}"
             return None
     raise StepFailure(Cause.CHECK, f"cannot tell whether the optional step applies: {why}")

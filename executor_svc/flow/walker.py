@@ -1,4 +1,4 @@
-"""Walks an agenda: takes its tasks in order, through branches and loops."""
+"""Takes a compiled case's steps in order, through branches and loops."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -40,18 +40,18 @@ class Walker:
                 unmet = [need for need in task.step.sub_goal.needs if not green[need]]
                 if unmet:
                     why = f"it depends on step {unmet[0] + 1}, which did not pass"
-                    self._runner.leave(task).warnings.append(why)
+                    self._runner.skip(task).warnings.append(why)
                 green.append(not unmet and await self._go(task))
             elif green and not green[-1]:
-                self.leave([task])
+                self.skip([task])
                 green.append(False)
             else:
                 green.append(await self._go(task))
         return all(green)
 
-    def leave(self, block: Sequence[Task], passed_over: str = "") -> None:
+    def skip(self, block: Sequence[Task], passed_over: str = "") -> None:
         for task in descend(block):
-            self._runner.leave(task, passed_over)
+            self._runner.skip(task, passed_over)
 
     def _blocked(self) -> bool:
         return any(s.status == result_pb2.STATUS_BLOCKED for s in self._runner.result.steps)
@@ -87,14 +87,14 @@ class Walker:
     async def _branch(self, task: Task) -> bool:
         result = await self._take(task, _decide)
         if result.status not in GREEN or self._runner.objected:
-            self.leave([*task.body, *task.otherwise])
+            self.skip([*task.body, *task.otherwise])
             return False
         said = self._runner.run.values.shown(condition(task.step))
         if result.note == _NO:
-            self.leave(task.body, f"the condition does not hold: {said}")
+            self.skip(task.body, f"the condition does not hold: {said}")
             return await self.walk(task.otherwise)
         green = await self.walk(task.body)
-        self.leave(task.otherwise, f"the condition holds: {said}")
+        self.skip(task.otherwise, f"the condition holds: {said}")
         return green
 
     async def _loop(self, task: Task) -> bool:
@@ -105,7 +105,7 @@ class Walker:
             try:
                 first = len(runner.attempts)
                 if not await self.walk(task.body):
-                    runner.leave(task)
+                    runner.skip(task)
                     return False
                 result = await self._take(task, partial(self._end_round, number, first))
             finally:
@@ -119,7 +119,7 @@ class Walker:
     ) -> ScriptStep | None:
         if attempt.task.obstacle:
             raise attempt.task.obstacle
-        why_the_last = partial(self._why_the_last, number, attempt, self._runner.attempts[first:])
+        why_the_last = partial(self._why_to_stop, number, attempt, self._runner.attempts[first:])
         last = why_the_last()
         if not last and not await condition_holds(run, attempt, wait_of(attempt.step, 0)):
             last = why_the_last()  # A slow request may have failed meanwhile.
@@ -135,7 +135,7 @@ class Walker:
         attempt.result.note = _YES
         return script
 
-    def _why_the_last(self, number: int, attempt: Attempt, taken: Sequence[Attempt]) -> str:
+    def _why_to_stop(self, number: int, attempt: Attempt, taken: Sequence[Attempt]) -> str:
         """An action that met an error may have landed, and one that did nothing is not repeated."""
         moves = [done.move for each in taken for done in each.performed]
         seen = [move.effect.change for move in moves if shows_an_effect(move.action)]

@@ -1,1 +1,1 @@
-"""The open app as a run sees it: its screen, its pixels and the evidence kept."""
+"""The app under test during a run: its screen, its OCR, its history and the evidence."""

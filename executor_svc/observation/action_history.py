@@ -1,4 +1,4 @@
-"""Which action caused what: as the device agent traces it, or else by what followed it."""
+"""Records which action caused each new text, request and error."""
 
 import time
 from collections.abc import Iterable
@@ -29,7 +29,7 @@ class History:
         self.trace = Trace()
         """Of the latest observation."""
         self.origins: list[Origin] = []
-        """One for each of the scene's `appeared`."""
+        """One for each of the session's `appeared`."""
         self.locations: list[str] = []
         """Where each of them appeared."""
         self.sent: dict[int, Sent] = {}

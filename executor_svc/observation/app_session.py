@@ -1,4 +1,4 @@
-"""The open app as the executor sees it: the present screen, and what has happened on it."""
+"""A session with the app under test: sends actions, and keeps the current screen."""
 
 import time
 import uuid

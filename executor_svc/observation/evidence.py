@@ -1,4 +1,4 @@
-"""Fetches pictures and video beside the run, so that no step waits for them."""
+"""Fetches screenshots and video in the background, so that no step waits for them."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -47,7 +47,7 @@ class Evidence:
         self._wanted.append((self._start(request, screens), into))
 
     def send(self, picture: bytes) -> Blob:
-        """A picture that did not come from the device's own album."""
+        """Sends a picture that the device agent did not store, such as a baseline."""
         blob = blobs.describe(picture, blobs.picture_type(picture) or "image/webp")
         for chunk in blobs.chunks(blob, picture):
             self._emit(RunEvent(chunk=chunk))

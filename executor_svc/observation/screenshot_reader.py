@@ -1,4 +1,4 @@
-"""Reads screenshots where the tree has gaps, and only while a step needs that."""
+"""Reads screenshots by OCR where the UI tree has gaps, while a step needs that."""
 
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
@@ -22,7 +22,7 @@ _KEPT_SHOTS = 40
 
 
 def needs_pixels(target: Target) -> bool:
-    """A selector that merely counts is checked against its look."""
+    """A selector by position is checked against the target's recorded appearance."""
     return target.selector.pixels or bool(target.selector.index and target.fingerprint.look)
 
 
@@ -39,7 +39,7 @@ class ScreenshotReader:
         """Rises whenever the pixels have changed."""
         self._peers, self.redactor, self._screenshot = peers, redactor, screenshot
         self._taken, self._seen = Shot(), Screen()
-        self._restless, self._secrets = False, 0
+        self._animated, self._secrets = False, 0
         self._shots: dict[int, Shot] = {}
         self._actions: list[int] = []
         self._news: dict[tuple[int, int], ReadNewTextResponse] = {}
@@ -79,7 +79,7 @@ class ScreenshotReader:
             lines += await self._news_between(start, at)
         return lines
 
-    async def lingering(self) -> list[DrawnLine]:
+    async def still_showing(self) -> list[DrawnLine]:
         """The drawn text on the screen, with what the last step brought that is still there."""
         news = await self._news_between(self._actions[0], self.changes) if self._actions else []
         return [*self._seen.drawn_lines, *news]
@@ -89,13 +89,13 @@ class ScreenshotReader:
         earlier, picture = self._taken.screenshot, await self._picture()
         if any(gap.kind == Gap.KIND_SURFACE and gap.HasField("bounds") for gap in plain.gaps):
             # What has never stood still is not waited for again.
-            deadline = Deadline(0 if self._restless else _SETTLING_SECONDS)
+            deadline = Deadline(0 if self._animated else _SETTLING_SECONDS)
             earlier = b"" if plain != self._taken.screen else earlier
             while picture != earlier:
                 earlier, picture = picture, await self._picture()
                 if deadline.passed:
                     break
-            self._restless = picture != earlier
+            self._animated = picture != earlier
         return picture
 
     async def _picture(self) -> bytes:
@@ -109,7 +109,7 @@ class ScreenshotReader:
         if len(shot.screenshot) > _MOST_BYTES:
             return shot.screen, f"the screenshot has over {_MOST_BYTES:,} bytes"
         reply = await call(
-            self._peers.perception.See, SeeRequest(shot=shot, restless=self._restless)
+            self._peers.perception.See, SeeRequest(shot=shot, restless=self._animated)
         )
         hide_secrets(self.redactor, reply.screen.drawn_lines, reply.screen.elements)
         return reply.screen, reply.problem

@@ -1,1 +1,1 @@
-"""What came of a run: its verdict, who is to blame, and where its time went."""
+"""The result of a run: its verdict, the triage of a failure, and timings."""

@@ -1,4 +1,4 @@
-"""A step's span and metrics. Its words may hold data, so they stay out."""
+"""Records a step's trace span and metrics, without its text, which may hold data."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""The one judgement that stands between any proposed action and the device."""
+"""The policy's entry point: allows or refuses each action before it is sent."""
 
 from executor_svc.context import Attempt, Run
 from executor_svc.policy import healing
@@ -12,26 +12,28 @@ from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.v1.planner_pb2 import PlanNextRequest
 
 
-def refusal(run: Run, attempt: Attempt, order: ProposedAction) -> str | None:
+def refusal(run: Run, attempt: Attempt, proposed: ProposedAction) -> str | None:
     """Why the order must not be carried out on the present screen, or None."""
-    action, element = order.action, order.element
-    aimed = element is not None or order.planned
+    action, element = proposed.action, proposed.element
+    aimed = element is not None or proposed.planned
     if aimed and not has_trait(action, Trait.WORKS_OUTSIDE_APP) and (why := outside_the_app(run)):
         return why
     if element is not None and (why := unusable(action, element)):
         return why
-    if order.planned:
-        targets = [each for each in (element, order.to) if each is not None]
+    if proposed.planned:
+        targets = [each for each in (element, proposed.to) if each is not None]
         asked = situation(run, attempt)
-        asked.replay_failure = "a heal" if order.replaces else ""
-        if why := unasked_for(asked, action, targets, reveals=order.reveals, judged=order.judged):
+        asked.replay_failure = "a heal" if proposed.replaces else ""
+        if why := unasked_for(
+            asked, action, targets, reveals=proposed.reveals, judged=proposed.judged
+        ):
             return why
     if why := misplaced_secret(run, attempt, action, element):
         return why
-    if element is None or not order.replaces:
+    if element is None or not proposed.replaces:
         return None
     return healing.bad_substitute(
-        order.replaces, element, run, attempt, reveals=order.reveals, by_model=order.judged
+        proposed.replaces, element, run, attempt, reveals=proposed.reveals, by_model=proposed.judged
     )
 
 

@@ -1,4 +1,4 @@
-"""An action on its way to the device."""
+"""An action with its target and its source, as it is given to the policy."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

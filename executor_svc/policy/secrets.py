@@ -1,4 +1,4 @@
-"""A secret goes only to the field and the site that it is for."""
+"""Refuses to type a secret into another field or site than the one it is for."""
 
 from fnmatch import fnmatchcase
 from urllib.parse import SplitResult, urljoin, urlsplit

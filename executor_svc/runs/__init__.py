@@ -1,1 +1,1 @@
-"""A run's life around its steps: queued, given a device, followed, recovered and forgotten."""
+"""The run queue: accepts runs, gives each a device, streams events and recovers failures."""

@@ -1,4 +1,4 @@
-"""Takes devices into the pool: from agents that call, and from those that have to be asked."""
+"""Adds devices to the pool, from agents' heartbeats and by polling the other agents."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -33,7 +33,7 @@ class DeviceRegistry:
     async def heartbeat(self, beat: HeartbeatRequest) -> HeartbeatResponse:
         check_heartbeat(beat)
         seconds = _MISSED_BEATS * self._interval
-        fences = await self._store.write(lambda r: r.pool.enrol(beat, seconds))
+        fences = await self._store.write(lambda r: r.pool.register(beat, seconds))
         self._on_offer()
         return HeartbeatResponse(interval_ms=round(self._interval * 1000), fences=fences)
 

@@ -13,7 +13,7 @@ _CLAIMED_AT_ONCE = 8
 """Few, so that a burst of runs spreads over the replicas."""
 _BATCH_SECONDS = 0.1
 """How long an event may wait for others to share its commit."""
-_LAST_WORDS_SECONDS = 3
+_FINAL_WRITE_SECONDS = 3
 
 
 class Dispatcher:
@@ -48,12 +48,12 @@ class Dispatcher:
         self._draining = True
         async with self._turn:
             if self._running:
-                patience = grace - min(_LAST_WORDS_SECONDS, grace / 2)
-                await asyncio.wait(self._running.values(), timeout=patience)
+                max_wait = grace - min(_FINAL_WRITE_SECONDS, grace / 2)
+                await asyncio.wait(self._running.values(), timeout=max_wait)
         for execution in self._running:
             execution.stop(Abort(FailedPart.EXECUTOR, "its executor was stopped"))
         if self._running:
-            _, late = await asyncio.wait(self._running.values(), timeout=_LAST_WORDS_SECONDS)
+            _, late = await asyncio.wait(self._running.values(), timeout=_FINAL_WRITE_SECONDS)
             for task in late:
                 task.cancel()
 

@@ -1,4 +1,4 @@
-"""Follows runs' events in the store, whichever replica writes them."""
+"""Streams a run's events from the store to clients, whichever replica writes them."""
 
 import asyncio
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""One start of a run, from its lease to the outcome that the store is told."""
+"""Executes one leased run, and writes its events and result to the store."""
 
 import asyncio
 import io
@@ -67,7 +67,7 @@ class Execution:
         self._work: asyncio.Task[None] | None = None
 
     def stop(self, why: Abort | None) -> None:
-        """With no mishap, it has been cancelled."""
+        """With no `abort`, the run has been cancelled."""
         if self._stopped is None:
             self._stopped = why or CANCELLED
             if why and self._device:
@@ -151,7 +151,7 @@ class Execution:
             await call(device.PutBlob, parts, _TRANSFER_SECONDS)
 
     async def _ask_permission(self) -> bool:
-        """Whoever recovers the run must know that it may have acted, and what it had found."""
+        """Stores that the run may act from now on, so that recovery will not repeat it."""
         seconds = self._resources.setup.lease_seconds
         events = dict(self.unwritten) if self._has_failed else {}
 
@@ -182,16 +182,16 @@ class Execution:
                 self._held[0].step_started.intent = event.step.intent
                 self._release()
         else:
-            self._tell(event)
+            self._send_event(event)
 
     def _release(self) -> None:
         held, self._held = self._held, []
         for event in held:
-            self._tell(event)
+            self._send_event(event)
 
-    def _tell(self, event: RunEvent) -> None:
+    def _send_event(self, event: RunEvent) -> None:
         if event.step.status == result_pb2.STATUS_FAILED and self._device:
-            self._has_failed, self._device.has_leave = True, False
+            self._has_failed, self._device.may_act = True, False
         self._events.append(self._redacted(event))
         self._write(len(self._events) - 1)
 
@@ -204,7 +204,7 @@ class Execution:
         self._on_event()
 
     def _conceal(self, secrets: Mapping[str, str]) -> None:
-        """Text turns out to be secret when it goes into a password field, after it was told."""
+        """Redacts events that were sent before their text went into a password field."""
         if secrets:
             self._redactor.add(secrets)
             for index, event in enumerate(self._events):

@@ -18,7 +18,7 @@ _log = logging.getLogger(__name__)
 
 
 class History:
-    """A run is none the worse for a home that is read-only or full."""
+    """A home folder that is read-only or full does not fail the run."""
 
     def __init__(self, home: Path, artifacts: Artifacts) -> None:
         self.store = Store(home / DATABASE)

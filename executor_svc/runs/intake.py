@@ -1,4 +1,4 @@
-"""Checks what callers hand in, and makes from a job the parts that may be kept in the clear."""
+"""Validates submitted jobs and heartbeats, and extracts what may be stored unencrypted."""
 
 import re
 import secrets

@@ -1,4 +1,4 @@
-"""A device agent as one start of a run sees it: through its lease."""
+"""A device agent's stub that acts only under a valid lease, and detects a lost agent."""
 
 import time
 from collections.abc import AsyncIterable, Awaitable, Callable, Mapping
@@ -21,19 +21,19 @@ _PROBE_SECONDS = 5
 
 
 class LeasedDevice:
-    """Has the stub's methods. Sends no action without leave, and notices when the agent is lost."""
+    """Has the stub's methods. Asks the store before acting, and notices a lost agent."""
 
     def __init__(
         self,
         lease: Lease,
-        ask_leave: Callable[[], Awaitable[bool]],
+        ask_permission: Callable[[], Awaitable[bool]],
         conceal: Callable[[Mapping[str, str]], None],
     ) -> None:
         self.abort: Abort | None = None
         self.valid_until = 0.0
         """Until when, by this process's clock, nobody else can have been given the run."""
-        self._lease, self._ask_permission, self._conceal = lease, ask_leave, conceal
-        self.has_leave = False
+        self._lease, self._ask_permission, self._conceal = lease, ask_permission, conceal
+        self.may_act = False
         self._channel = connect(lease.address)
         self._agent = DeviceServiceStub(self._channel)
 
@@ -45,7 +45,7 @@ class LeasedDevice:
             return await self._call(self._agent.Prepare, request, options)
         except grpc.aio.AioRpcError as error:
             malformed = error.code() is grpc.StatusCode.INVALID_ARGUMENT
-            if not malformed and not await self._works_plainly(request.device, options):
+            if not malformed and not await self._works_without_options(request.device, options):
                 self.abort = Abort(FailedPart.DEVICE, explain(error))
             raise
 
@@ -62,9 +62,9 @@ class LeasedDevice:
 
     async def Act(self, request: pb.ActRequest, **options: Any) -> pb.ActResponse:
         self._conceal(request.secrets)
-        if not self.has_leave or time.monotonic() > self.valid_until:
-            self.has_leave = await self._ask_permission()
-        if not self.has_leave:
+        if not self.may_act or time.monotonic() > self.valid_until:
+            self.may_act = await self._ask_permission()
+        if not self.may_act:
             self.abort = self.abort or Abort(FailedPart.EXECUTOR, "its lease was not confirmed")
         return await self._call(self._agent.Act, request, options)
 
@@ -77,7 +77,7 @@ class LeasedDevice:
             raise Blocked(self.abort.reason)
         return await self._agent.Close(request, **options)
 
-    async def _works_plainly(self, url: str, options: dict[str, Any]) -> bool:
+    async def _works_without_options(self, url: str, options: dict[str, Any]) -> bool:
         """A browser that only fails with a job's options is still good for other jobs."""
         if (plain := offered_as(url)) != url:
             with suppress(grpc.aio.AioRpcError):

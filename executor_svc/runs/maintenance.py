@@ -1,4 +1,4 @@
-"""What any replica does for all: recovers the runs of dead ones, and forgets what is old."""
+"""Periodic maintenance of the store: recovers runs with expired leases, and deletes old ones."""
 
 import asyncio
 
@@ -22,9 +22,9 @@ class Maintenance:
         self.tasks = [reviewing, self._pruning]
 
     async def _review(self) -> None:
-        store, patience = self._store, self._setup.device_wait_seconds
+        store, max_wait = self._store, self._setup.device_wait_seconds
         await store.write(lambda r: r.leases.recover_expired(self._grace_period))
-        await store.write(lambda r: r.leases.review_queue(patience))
+        await store.write(lambda r: r.leases.review_queue(max_wait))
         metrics.measure(*await store.read(lambda r: (r.runs.backlog(), r.pool.listing())))
 
     async def _prune(self) -> None:

@@ -1,4 +1,4 @@
-"""Work that an executor repeats for as long as it lives."""
+"""Runs a coroutine at an interval, in the background."""
 
 import asyncio
 import logging

@@ -1,4 +1,4 @@
-"""What an executor keeps its runs in, and how patient it is with them."""
+"""An executor's stores, queue limits and timeouts, embedded or deployed."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -53,7 +53,7 @@ class Setup:
     def grace_period(self) -> GracePeriod:
         return GracePeriod(_POLLS_TO_COME_BACK * self.poll_seconds)
 
-    def looking_back(self, home: Path) -> "Setup":
-        """On the runs that are kept in the home folder, of which it starts and prunes none."""
+    def for_history(self, home: Path) -> "Setup":
+        """For reading the runs in the home folder. It starts and deletes none."""
         stores = replace(self, database=home / DATABASE, evidence=home / ARTIFACTS)
         return replace(stores, max_runs=0, keep_seconds=1e12, device_wait_seconds=_NEVER)

@@ -1,1 +1,1 @@
-"""A script in a run: which of its steps fit the case, and what a new one keeps."""
+"""Matches a recorded script to its case, and records new script steps."""

@@ -1,4 +1,4 @@
-"""Ties a script's step to the text that it was recorded from.
+"""Computes the digests that tie a script's step to the case text it was recorded from.
 
 A digest reads TEXT[/STEPS][/idle][-DATA][+EXPECTATIONS]. Scripts store them, so the same step must
 give the same digest in every release.

@@ -1,6 +1,7 @@
-"""Distils what a step did into its place in the script."""
+"""Builds a script step from the actions and checks of a step that passed."""
 
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 
 from executor_svc.context import Attempt, Performed
 from executor_svc.scripts import digests
@@ -77,8 +78,7 @@ def _script_actions(done: Sequence[ScriptAction | Performed]) -> Iterator[Script
             if move.effect.change != action_pb2.CHANGE_NONE:
                 scrolled = Action.ScrollTo(direction=move.action.scroll.direction)
             continue
-        action = Action()
-        action.CopyFrom(move.action)
+        action = deepcopy(move.action)
         # How far to scroll depends on the device, so the script says only what to look for.
         if scrolled is not None and action.HasField("scroll_to"):
             action.scroll_to.CopyFrom(scrolled)

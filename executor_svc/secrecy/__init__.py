@@ -1,1 +1,1 @@
-"""Finds secrets that nothing marks as such."""
+"""Finds and masks secrets that the case does not mark, in fields, OCR text and pictures."""

@@ -1,4 +1,4 @@
-"""Knows text for a password by the field that its step names, before any planner is asked."""
+"""Makes a secret of a step's value for a password field, before any planner sees it."""
 
 import re
 from collections.abc import Iterator

@@ -3,8 +3,9 @@
 from executor_svc.context import Attempt, Mark, Performed, Run
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
+from executor_svc.policy.proposed_action import ProposedAction
 from executor_svc.steps.environment import screens
-from executor_svc.steps.performing import ProposedAction, perform
+from executor_svc.steps.performing import perform
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import action_pb2, planner_pb2, tree_pb2
@@ -56,10 +57,10 @@ async def _return(run: Run, attempt: Attempt, most: int) -> bool:
         screen, action = run.app.screen, Action(back=Action.Back())
         if screen.HasField("dialog") and screen.platform == tree_pb2.PLATFORM_WEB:
             action = Action(press_key=Action.PressKey(key="escape"))
-        order = ProposedAction(
+        proposed = ProposedAction(
             action, planner_pb2.RUNG_RULES, "back to the step's start", reveals=True
         )
-        await perform(run, attempt, order)
+        await perform(run, attempt, proposed)
         async for _ in screens(run, attempt, Deadline(run.limits.short_timeout)):
             if _place(run.app.screen) != here and not run.app.screen.loading:
                 break

@@ -1,4 +1,4 @@
-"""Waits for an action's effect, and takes no text that changes by itself for one."""
+"""Waits for an action's effect on the screen, ignoring text that changes by itself."""
 
 from collections import Counter
 from collections.abc import AsyncIterator
@@ -12,7 +12,7 @@ from trodden_core.text import mask_numbers
 from trodden_core.v1.action_pb2 import CHANGE_CONTENT, CHANGE_NONE, Effect
 
 _WATCHED = 2.5
-"""Times the run's patience."""
+"""Times the run's short timeout."""
 
 
 async def effects(run: Run, attempt: Attempt, performed: Performed) -> AsyncIterator[Effect]:
@@ -39,16 +39,16 @@ def _is_asserted(attempt: Attempt) -> bool:
 
 async def _goes_on_changing(run: Run, attempt: Attempt, performed: Performed) -> bool:
     """Whether all that has changed since the action is lines that never come to rest."""
-    app, patience = run.app, run.limits.short_timeout
+    app, short_timeout = run.app, run.limits.short_timeout
     last, seen = performed.before.screen, set[str]()
     changes: Counter[int] = Counter()
     at_rest: dict[int, Deadline] = {}
-    async for _ in screens(run, attempt, Deadline(_WATCHED * patience)):
+    async for _ in screens(run, attempt, Deadline(_WATCHED * short_timeout)):
         if (lines := rewritten_lines(last, app.screen)) is None:
             return False
         last = app.screen
         changes.update(lines)
-        at_rest |= {line: Deadline(patience) for line in lines}
+        at_rest |= {line: Deadline(short_timeout) for line in lines}
         seen.update(mask_numbers(last.lines[line]) for line in lines)
         if not at_rest or any(deadline.passed for deadline in at_rest.values()):
             return False

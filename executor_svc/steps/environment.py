@@ -1,4 +1,4 @@
-"""The environment check: no crash, the right app in front, and no interruption in the way."""
+"""Checks between actions for a crash, another app in front, or an interrupting dialog."""
 
 from collections.abc import AsyncIterator
 
@@ -27,7 +27,7 @@ async def screens(run: Run, attempt: Attempt, deadline: Deadline) -> AsyncIterat
         yield
         if deadline.passed:
             return
-        # A screen that stays as it is must be looked at again once it counts as calm.
+        # A screen that stays as it is must be looked at again after the quiet period.
         await run.app.look(max(0.001, min(deadline.left, run.limits.quiet_period)))
 
 

@@ -1,4 +1,4 @@
-"""Offers a person the control that seems to have replaced a recorded one. Nothing acts on it."""
+"""Proposes a replacement for a recorded target that is gone, for a person to accept."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from copy import deepcopy
 
 from executor_svc.context import Attempt, Run
 from executor_svc.errors import Blocked
@@ -91,8 +92,7 @@ class ModelFallback:
         return decision
 
     def _placed(self, answer: PlanNextResponse) -> PlanNextResponse:
-        decision = PlanNextResponse()
-        decision.CopyFrom(answer)
+        decision = deepcopy(answer)
         if decision.proposal.HasField("element"):
             elements = self._run.app.screen.elements
             controls = [index for index, element in enumerate(elements) if element.interactive]

@@ -1,4 +1,4 @@
-"""Decides for each step whether its screens are read from their pixels too."""
+"""Turns OCR on or off for a step."""
 
 from itertools import takewhile
 
@@ -40,7 +40,7 @@ def reads_pixels(run: Run, step: ScriptStep | None) -> bool:
 async def _wait_out_drawn_toasts(run: Run, toasts: list[str]) -> None:
     deadline = Deadline(2 * run.limits.short_timeout)
     while not deadline.passed:
-        showing = outline(" ".join(line.text for line in await run.app.ocr.lingering()))
+        showing = outline(" ".join(line.text for line in await run.app.ocr.still_showing()))
         if not any(outline(toast) in showing for toast in toasts):
             return
         await run.app.look(run.limits.quiet_period)

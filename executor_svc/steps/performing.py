@@ -2,13 +2,14 @@
 
 import asyncio
 import time
+from copy import deepcopy
 
 from executor_svc.consequences.background import is_background
 from executor_svc.context import Attempt, Mark, Performed, Run
 from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.policy.judge import refusal
-from executor_svc.policy.proposed_action import ProposedAction as ProposedAction
+from executor_svc.policy.proposed_action import ProposedAction
 from executor_svc.scripts.effects import effect_of, rewritten_lines
 from executor_svc.steps.environment import screens
 from executor_svc.steps.readback import same_control, typing_error
@@ -28,12 +29,12 @@ class Stale(Exception):
     """The target moved away before anything was sent."""
 
 
-async def perform(run: Run, attempt: Attempt, order: ProposedAction) -> Performed:
-    """Raises `StepFailure` if the policy refuses the order."""
-    if why := refusal(run, attempt, order):
+async def perform(run: Run, attempt: Attempt, proposed: ProposedAction) -> Performed:
+    """Raises `StepFailure` if the policy refuses the action."""
+    if why := refusal(run, attempt, proposed):
         raise StepFailure(Cause.NOT_PLANNED, why)
-    started, app, action = time.monotonic(), run.app, order.action
-    if order.element and order.element.input_type == "password" and action.input_text.text:
+    started, app, action = time.monotonic(), run.app, proposed.action
+    if proposed.element and proposed.element.input_type == "password" and action.input_text.text:
         written = action.input_text.text
         action.input_text.text = hidden = run.values.conceal(written)
         # The planner knows what it has typed by finding the same template in the intent.
@@ -41,7 +42,7 @@ async def perform(run: Run, attempt: Attempt, order: ProposedAction) -> Performe
         intent = attempt.step.intent.replace(written, hidden) if mixed else attempt.step.intent
         attempt.step.intent = run.values.hidden(intent)
     before, revision, changes = Mark.now(app), app.revision, app.ocr.changes
-    reply = await _send(run, order)
+    reply = await _send(run, proposed)
     if reply.delivery == device_pb2.DELIVERY_STALE:
         raise Stale(reply.detail)
     if reply.delivery == device_pb2.DELIVERY_REFUSED:
@@ -51,23 +52,23 @@ async def perform(run: Run, attempt: Attempt, order: ProposedAction) -> Performe
     if not attempt.performed:
         attempt.start = before
     app.ocr.acted(changes)
-    move = planner_pb2.Move(action=action, element=order.element, reveals=order.reveals)
+    move = planner_pb2.Move(action=action, element=proposed.element, reveals=proposed.reveals)
     performed = Performed(move, before)
     attempt.performed.append(performed)
-    ACTIONS.labels(RUNGS.word(order.rung)).inc()
+    ACTIONS.labels(RUNGS.word(proposed.rung)).inc()
     noted = attempt.result.actions.add(
         action=action,
         description=describe_action(action),
-        reason=order.reason,
-        rung=order.rung,
-        bounds=order.element and order.element.bounds,
+        reason=proposed.reason,
+        rung=proposed.rung,
+        bounds=proposed.element and proposed.element.bounds,
         viewport=tree_pb2.Rect(right=before.screen.width, bottom=before.screen.height),
     )
-    if action.HasField("screenshot") or _worth_a_picture(run, order):
+    if action.HasField("screenshot") or _worth_a_picture(run, proposed):
         run.evidence.picture(noted.picture, revision)
     try:
-        if order.element is not None and has_trait(action, Trait.CONFIRMED_BY_VALUE):
-            await _confirm(run, attempt, order, order.element, reply)
+        if proposed.element is not None and has_trait(action, Trait.CONFIRMED_BY_VALUE):
+            await _confirm(run, attempt, proposed, proposed.element, reply)
         elif reply.delivery == device_pb2.DELIVERY_UNKNOWN:
             await _look_after_lost_reply(run, attempt, performed, reply.detail)
     finally:
@@ -94,16 +95,15 @@ def shows_an_effect(action: Action) -> bool:
     return not has_trait(action, Trait.CONFIRMED_BY_VALUE | Trait.LEAVES_NO_TRACE)
 
 
-def _worth_a_picture(run: Run, order: ProposedAction) -> bool:
+def _worth_a_picture(run: Run, proposed: ProposedAction) -> bool:
     """A new decision is shown on the screen that it was made on, which only a browser keeps."""
-    decided = order.element is not None and order.rung != planner_pb2.RUNG_SCRIPT
+    decided = proposed.element is not None and proposed.rung != planner_pb2.RUNG_SCRIPT
     kept = run.app.screen.platform == tree_pb2.PLATFORM_WEB
     return decided and kept and not run.job.options.few_pictures
 
 
-async def _send(run: Run, order: ProposedAction) -> device_pb2.ActResponse:
-    action = Action()
-    action.CopyFrom(order.action)
+async def _send(run: Run, proposed: ProposedAction) -> device_pb2.ActResponse:
+    action = deepcopy(proposed.action)
     action.ClearField("target")
     needless = device_pb2.ActResponse(delivery=device_pb2.DELIVERY_DELIVERED)
     match action.WhichOneof("kind"):
@@ -114,36 +114,38 @@ async def _send(run: Run, order: ProposedAction) -> device_pb2.ActResponse:
             await run.app.look()
             return needless
         case "toggle":
-            if order.element and order.element.state.checked == action.toggle.checked:
+            if proposed.element and proposed.element.state.checked == action.toggle.checked:
                 return needless
             action.tap.SetInParent()
         case "drag":
             action.drag.ClearField("to")
     fill_text(action, run.values.real)
-    pictured = order.ends_step and not run.job.options.few_pictures
-    return await run.app.act(action, order.element, order.to, pictured)
+    pictured = proposed.ends_step and not run.job.options.few_pictures
+    return await run.app.act(action, proposed.element, proposed.to, pictured)
 
 
 async def _confirm(
     run: Run,
     attempt: Attempt,
-    order: ProposedAction,
+    proposed: ProposedAction,
     element: Element,
     reply: device_pb2.ActResponse,
 ) -> None:
-    error = await _value_error(run, attempt, order.action, element, reply)
+    error = await _value_error(run, attempt, proposed.action, element, reply)
     again = same_control(element, run.app.screen)
     delivered = reply.delivery == device_pb2.DELIVERY_DELIVERED
     # Replacing a field's text is the one action that does no harm the second time.
     if (
         error
         and delivered
-        and order.action.input_text.clear_first
+        and proposed.action.input_text.clear_first
         and again in run.app.screen.elements
     ):
         attempt.warn(f"{describe_element(element)} {error}, so it was typed again")
-        reply = await _send(run, ProposedAction(order.action, order.rung, order.reason, again))
-        error = await _value_error(run, attempt, order.action, element, reply)
+        reply = await _send(
+            run, ProposedAction(proposed.action, proposed.rung, proposed.reason, again)
+        )
+        error = await _value_error(run, attempt, proposed.action, element, reply)
     if error and reply.delivery == device_pb2.DELIVERY_UNKNOWN:
         raise Blocked(f"the device's reply was lost, and the action did not arrive: {reply.detail}")
     if error:

@@ -157,7 +157,7 @@ class Planning:
             ProofNeeded(f"a model chose to {describe_action(performed.move.action)}")
         )
 
-    def _wandering(self, proposal: Proposal) -> str | None:
+    def _no_progress(self, proposal: Proposal) -> str | None:
         """Why a model's answer leads nowhere: it has been here before, or has not come closer."""
         screen, done = self._run.app.screen, self._attempt.performed
         looking = list(takewhile(lambda performed: performed.move.reveals, reversed(done)))
@@ -176,13 +176,13 @@ class Planning:
             if self._missed and not acted:
                 return "the planner found nothing to do in its place"
             return unfinished(self._request())
-        order = self._untargeted(decision)
+        proposed = self._untargeted(decision)
         drags = proposal.action.HasField("drag")
-        if (proposal.HasField("element") and not order.element) or (drags and not order.to):
+        if (proposal.HasField("element") and not proposed.element) or (drags and not proposed.to):
             return "the target is not on the screen"
         return (
-            refusal(run, attempt, order)
-            or (self._guessed and self._wandering(proposal))
+            refusal(run, attempt, proposed)
+            or (self._guessed and self._no_progress(proposal))
             or self._repetition(proposal)
             or self._hides_a_loss(proposal)
         )
@@ -234,7 +234,7 @@ class Planning:
             raise StepFailure(Cause.NOT_PLANNED, message)
 
     def _untargeted(self, decision: PlanNextResponse) -> ProposedAction:
-        """Who decided is what the executor asked for, not what the answer says."""
+        """Records whether the rules or a model was asked, whatever the answer claims."""
         proposal, rung = decision.proposal, planner_pb2.RUNG_RULES
         if self._guessed:
             known = decision.rung in (*BY_A_MODEL, planner_pb2.RUNG_CACHE)
@@ -259,29 +259,29 @@ class Planning:
         )
 
     async def _order(self, decision: PlanNextResponse) -> ProposedAction:
-        app, proposal, order = self._run.app, decision.proposal, self._untargeted(decision)
-        action, mentioned = order.action, self._attempt.mentioned
+        app, proposal, proposed = self._run.app, decision.proposal, self._untargeted(decision)
+        action, mentioned = proposed.action, self._attempt.mentioned
         if action.HasField("input_text"):
             # A field is not named by what is typed into it.
             mentioned = [text.replace(action.input_text.text, "") for text in mentioned]
-        if order.element:
-            by_place = proposal.positional and is_counted(self._request(), order.element)
+        if proposed.element:
+            by_place = proposal.positional and is_counted(self._request(), proposed.element)
             target = await app.describe(app.screen, proposal.element, mentioned, by_place)
             action.target.CopyFrom(target)
-        if order.to:
+        if proposed.to:
             end = await app.describe(app.screen, proposal.to_element, mentioned)
             action.drag.to.CopyFrom(end)
-        return order
+        return proposed
 
     async def _await_effect(self, performed: Performed) -> None:
         """Give a slow screen time to answer, so that nothing more is planned on the old one."""
         run, move = self._run, performed.move
         if not shows_an_effect(move.action) or move.action.HasField("scroll"):
             return
-        patience = Deadline(run.limits.quiet_period if move.reveals else run.limits.short_timeout)
+        short_wait = Deadline(run.limits.quiet_period if move.reveals else run.limits.short_timeout)
         async for effect in effects(run, self._attempt, performed):
             changed = effect.change != action_pb2.CHANGE_NONE
-            if not unreadable(run.app.screen) and (changed or patience.passed):
+            if not unreadable(run.app.screen) and (changed or short_wait.passed):
                 break
         if move.effect.change == action_pb2.CHANGE_NONE and not move.reveals:
             self._attempt.warn(f"{describe_action(move.action)} changed nothing that could be seen")

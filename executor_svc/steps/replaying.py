@@ -1,7 +1,8 @@
-"""Carries out a recorded step, climbing the healing ladder where it no longer fits."""
+"""Replays a recorded step, and heals it where a target no longer matches."""
 
 import time
 from collections.abc import Sequence
+from copy import deepcopy
 from itertools import dropwhile
 
 from executor_svc.checks.text import cover
@@ -11,6 +12,7 @@ from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.policy import healing
 from executor_svc.policy.judge import refusal
+from executor_svc.policy.proposed_action import ProposedAction
 from executor_svc.policy.usability import unusable
 from executor_svc.scripts.effects import as_recorded, describe_effect
 from executor_svc.steps.effect_wait import effects
@@ -22,7 +24,7 @@ from executor_svc.steps.heal_proposals import (
     propose_for_an_action,
     refused_candidate,
 )
-from executor_svc.steps.performing import ProposedAction, Stale, perform
+from executor_svc.steps.performing import Stale, perform
 from executor_svc.steps.planning import Planning
 from executor_svc.steps.scrolling import scroll_until_found
 from trodden_core.datamodel.describe import describe_action, describe_element
@@ -31,7 +33,6 @@ from trodden_core.identity.controls import may_change_data
 from trodden_core.lexicon import lexicon
 from trodden_core.screens.state import unreadable
 from trodden_core.v1 import action_pb2, planner_pb2
-from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.screen_pb2 import Element, Target
 from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep
 
@@ -61,26 +62,26 @@ class Replay:
         deadline, may_hide_keyboard = Deadline(run.limits.timeout), True
         route = self._known_route(entry)
         async for _ in screens(run, attempt, deadline):
-            order = await self._exact(entry)
-            if order is None and may_hide_keyboard and run.app.screen.keyboard:
+            proposed = await self._exact(entry)
+            if proposed is None and may_hide_keyboard and run.app.screen.keyboard:
                 may_hide_keyboard = False
                 await hide_keyboard(run)
-                order = await self._exact(entry)
-            if order is None and self._may_use_ocr():
+                proposed = await self._exact(entry)
+            if proposed is None and self._may_use_ocr():
                 await run.app.use_ocr()
-                order = await self._exact(entry)
-            if order is None and self._may_heal():
+                proposed = await self._exact(entry)
+            if proposed is None and self._may_heal():
                 if await self._skip_needless_reveal():
                     return
                 if self._is_quiet() or deadline.passed:
-                    order = await self._relocated(entry)
-                    if order is None and route and await self._open(route.pop(0), entry):
+                    proposed = await self._relocated(entry)
+                    if proposed is None and route and await self._open(route.pop(0), entry):
                         return
-                    if order is None and await self._plan_again(planning):
+                    if proposed is None and await self._plan_again(planning):
                         return
-            if order is not None:
+            if proposed is not None:
                 try:
-                    await self._perform(entry, order)
+                    await self._perform(entry, proposed)
                     return
                 except Stale as stale:
                     message = f"cannot {describe_action(entry.action)}: {stale}"
@@ -105,7 +106,7 @@ class Replay:
         element, to = [*elements, None, None][:2]
         last = len(self._pending) == 1
         return ProposedAction(
-            _copy(action), _SCRIPT, "as recorded", element, to, entry.reveals, last
+            deepcopy(action), _SCRIPT, "as recorded", element, to, entry.reveals, last
         )
 
     async def _only_match(self, target: Target) -> Element | None:
@@ -182,14 +183,14 @@ class Replay:
         if element is None or not _opens_a_menu(element):
             return False
         reason, rung = "as another case healed it", planner_pb2.RUNG_CACHE
-        order = ProposedAction(
-            _copy(shared.action), rung, reason, element, reveals=True, replaces=replaces
+        proposed = ProposedAction(
+            deepcopy(shared.action), rung, reason, element, reveals=True, replaces=replaces
         )
-        if refusal(run, attempt, order):
+        if refusal(run, attempt, proposed):
             return False
         note_heal(run, attempt, f"{self._obstacle}, so {describe_element(element)} was opened")
         try:
-            performed = await perform(run, attempt, order)
+            performed = await perform(run, attempt, proposed)
         except Stale:
             return False
         await self._await_effect(shared, performed)
@@ -219,7 +220,7 @@ class Replay:
         refused = healing.bad_substitute([old], element, run, self._attempt)
         if refused or self._misread(old, element) or unusable(entry.action, element):
             return None
-        action, words = _copy(entry.action), self._attempt.step.intent
+        action, words = deepcopy(entry.action), self._attempt.step.intent
         action.target.CopyFrom(await described_again(run, old, app.screen, found.element, words))
         rung = planner_pb2.RUNG_RELOCATED
         return ProposedAction(
@@ -270,14 +271,14 @@ class Replay:
             actions = [*self.kept, *([] if earlier else planned), *pending]
             await propose_for_an_action(self._run, self._attempt, candidate, actions)
 
-    async def _perform(self, entry: ScriptAction, order: ProposedAction) -> None:
-        relocated = order.rung == planner_pb2.RUNG_RELOCATED
+    async def _perform(self, entry: ScriptAction, proposed: ProposedAction) -> None:
+        relocated = proposed.rung == planner_pb2.RUNG_RELOCATED
         if relocated:
-            old, new = (format_selector(a.target.selector) for a in (entry.action, order.action))
-            reason = f"{old} is now {new}: {order.reason}"
+            old, new = (format_selector(a.target.selector) for a in (entry.action, proposed.action))
+            reason = f"{old} is now {new}: {proposed.reason}"
             if reason not in self._attempt.heals:
                 note_heal(self._run, self._attempt, reason)
-        performed = await perform(self._run, self._attempt, order)
+        performed = await perform(self._run, self._attempt, proposed)
         self._pending.pop(0)
         same_effect = await self._await_effect(entry, performed)
         self.kept.append(entry if same_effect and not relocated else performed)
@@ -286,7 +287,7 @@ class Replay:
         """Wait for what the action did when it was recorded. Returns whether that came."""
         run, attempt, app = self._run, self._attempt, self._run.app
         attempt.acting = bool(self._pending)
-        seen, patience = performed.move.effect, Deadline(run.limits.short_timeout)
+        seen, short_wait = performed.move.effect, Deadline(run.limits.short_timeout)
         async for seen in effects(run, attempt, performed):
             if as_recorded(entry.effect, seen, app.screen):
                 return True
@@ -294,25 +295,27 @@ class Replay:
             changed = seen.change != action_pb2.CHANGE_NONE and not unreadable(app.screen)
             if attempt.task.looped and changed:
                 if seen.change > action_pb2.CHANGE_CONTENT:
-                    attempt.proofs_needed.append(ProofNeeded(_story(entry, performed), astray=True))
+                    attempt.proofs_needed.append(
+                        ProofNeeded(_failure_text(entry, performed), astray=True)
+                    )
                 return True
             arrived = seen.change > action_pb2.CHANGE_CONTENT and self._is_quiet()
-            waited = seen.change == action_pb2.CHANGE_CONTENT and patience.passed
+            waited = seen.change == action_pb2.CHANGE_CONTENT and short_wait.passed
             if run.may_plan and (arrived or waited) and not unreadable(app.screen):
                 break
-        story = _story(entry, performed)
+        message = _failure_text(entry, performed)
         if seen.change == action_pb2.CHANGE_NONE:
-            raise StepFailure(Cause.NO_EFFECT, story)
+            raise StepFailure(Cause.NO_EFFECT, message)
         if why := unreadable(app.screen):
             raise StepFailure(Cause.OTHER_EFFECT, f"after {describe_action(entry.action)}, {why}")
         if not run.may_plan or (app.screen.HasField("dialog") and reports_an_error(app.screen)):
-            raise StepFailure(Cause.OTHER_EFFECT, story)
-        note_heal(run, attempt, story)
-        attempt.proofs_needed.append(ProofNeeded(story, astray=True))
+            raise StepFailure(Cause.OTHER_EFFECT, message)
+        note_heal(run, attempt, message)
+        attempt.proofs_needed.append(ProofNeeded(message, astray=True))
         return False
 
 
-def _story(entry: ScriptAction, performed: Performed) -> str:
+def _failure_text(entry: ScriptAction, performed: Performed) -> str:
     what = f"{describe_action(performed.move.action)} {describe_effect(performed.move.effect)}"
     return f"{what}; when recorded, it {describe_effect(entry.effect)}"
 
@@ -334,9 +337,3 @@ def _bare(entries: Sequence[ScriptAction]) -> list[tuple[str, int, str]]:
 def _opens_a_menu(element: Element) -> bool:
     name = element.label or element.icon_hint
     return not _MENUS.isdisjoint(lexicon().concepts(name)) and not may_change_data(element)
-
-
-def _copy(action: Action) -> Action:
-    copy = Action()
-    copy.CopyFrom(action)
-    return copy

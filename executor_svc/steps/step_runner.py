@@ -1,4 +1,4 @@
-"""Takes one task at a time, and keeps what came of each."""
+"""Runs one step at a time, and collects each one's result and script step."""
 
 import time
 from collections.abc import Awaitable, Callable, Sequence
@@ -53,7 +53,7 @@ class StepRunner:
             task.checks = list(ScriptStep(checks=task.recorded.checks).checks)
         self.awaits_baseline.discard(task)
         self.objected = False
-        result = self.leave(task)
+        result = self.skip(task)
         continues = self.attempts and not task.step.intent
         attempt = Attempt(
             task=task,
@@ -90,7 +90,7 @@ class StepRunner:
         run.emit(RunEvent(step=result))
         return result
 
-    def leave(self, task: Task, passed_over: str = "") -> StepResult:
+    def skip(self, task: Task, passed_over: str = "") -> StepResult:
         """Notes a step that is not taken: it was not reached, unless a reason is given."""
         step = task.step
         return self.result.steps.add(

@@ -1,4 +1,4 @@
-"""What is special about a step of an open goal: nobody wrote it, so it has more to prove."""
+"""Runs a step that the planner derived from a goal, which needs stricter proof."""
 
 from collections.abc import Iterable, Mapping
 

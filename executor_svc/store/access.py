@@ -1,4 +1,4 @@
-"""The database from asynchronous code. SQLAlchemy loads on first use, on the store's threads."""
+"""Runs database transactions from asynchronous code, on threads that load SQLAlchemy late."""
 
 import asyncio
 from collections.abc import Callable, Sequence

@@ -28,7 +28,7 @@ _version = sa.Table(
 
 
 class Lock(IntEnum):
-    """What one replica does at a time."""
+    """Work that only one replica may do at a time."""
 
     SCHEMA = 0x7472_6F64_0001
     SUBMITTING = SCHEMA + 1

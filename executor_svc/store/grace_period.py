@@ -1,10 +1,10 @@
-"""Keeps an outage of the database from being held against those who could not reach it."""
+"""Delays the expiry of leases and devices after a database outage."""
 
 from collections import deque
 
 
 class GracePeriod:
-    """Judge by a moment at which the database was up, once all have had time to call since."""
+    """Gives an earlier time to test expiry against, so that all can renew after an outage."""
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds

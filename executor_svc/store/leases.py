@@ -1,4 +1,4 @@
-"""Runs as executors see them: claimed with a device, held, and ended or queued again.
+"""Queries for executors: claim a run with a device, renew its lease, and end or requeue it.
 
 Every write names its lease, and changes nothing once the run has been taken from that lease.
 """
@@ -113,7 +113,7 @@ class Leases:
     def end(
         self, lease: Lease, events: Mapping[int, bytes], outcome: CaseResult | Abort | str
     ) -> None:
-        """With a result, with a mishap that it may recover from, or blocked for a reason."""
+        """With a result, with an abort that it may recover from, or blocked for a reason."""
         if isinstance(outcome, Abort):
             self._tx.lock(Lock.LEASING)
         for row in locked(self._tx, runs.c.id == lease.info.id, runs.c.epoch == lease.epoch):
@@ -130,15 +130,15 @@ class Leases:
         for row in locked(self._tx, RUNNING, expired, limit=_BATCH, skip=True):
             self._recover(row, _SILENT_EXECUTOR)
 
-    def review_queue(self, patience: float) -> None:
+    def review_queue(self, max_wait: float) -> None:
         """Tell the runs that no device suits, and block those that have waited long enough."""
         tx, since = self._tx, runs.c.unsuited_since
         for text in tx.execute(_NEEDS).scalars().all():
             lack = self._pool.lack(Need.parse(text))
-            due = since.is_(None) | (since <= tx.now - patience) if lack else since.is_not(None)
+            due = since.is_(None) | (since <= tx.now - max_wait) if lack else since.is_not(None)
             for row in locked(tx, QUEUED, runs.c.need == text, due, limit=_BATCH, skip=True):
                 if lack and row.columns.unsuited_since is not None:
-                    row.block(f"The run waited {patience:g} s, but {lack}; {_SEE_THE_POOL}")
+                    row.block(f"The run waited {max_wait:g} s, but {lack}; {_SEE_THE_POOL}")
                 else:
                     row.wait(lack, unsuited_since=tx.now if lack else None)
 
@@ -164,7 +164,7 @@ class Leases:
     def _recover(self, row: RunRow, abort: Abort) -> None:
         run, reason = row.columns, abort.reason
         if abort.unreachable:
-            self._pool.give_up(row.info.agent)
+            self._pool.mark_offline(row.info.agent)
         if run.cancelled:
             row.block(CANCELLED)
         elif abort.failed_part is FailedPart.DEVICE and not self._pool.rest(

@@ -1,4 +1,4 @@
-"""What goes into the store and comes out of it. Importing this loads no SQL library."""
+"""The store's data classes and errors. Importing this loads no SQL library."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -35,7 +35,7 @@ class FileMissing(Exception):
 
 
 class FailedPart(StrEnum):
-    """What let a run down."""
+    """The part whose failure aborted a run."""
 
     EXECUTOR = "executor"
     AGENT = "agent"

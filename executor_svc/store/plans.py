@@ -21,13 +21,13 @@ class PlanCache:
         self._warned = False
 
     def get(self, key: str) -> bytes | None:
-        with self._forgiving(), self._database.transaction(write=False) as tx:
+        with self._ignoring_errors(), self._database.transaction(write=False) as tx:
             if answer := tx.execute(select(plans.c.answer).where(plans.c.key == key)).scalar():
                 return bytes(answer)
         return None
 
     def change(self, keep: Mapping[str, bytes], drop: Collection[str]) -> None:
-        with self._forgiving(), self._database.transaction(write=True) as tx:
+        with self._ignoring_errors(), self._database.transaction(write=True) as tx:
             tx.lock(Lock.CACHING)
             stale = plans.c.passed_at < tx.now - KEPT_SECONDS
             tx.execute(delete(plans).where(plans.c.key.in_([*keep, *drop]) | stale))
@@ -35,7 +35,7 @@ class PlanCache:
                 tx.execute(insert(plans), rows)
 
     @contextmanager
-    def _forgiving(self) -> Iterator[None]:
+    def _ignoring_errors(self) -> Iterator[None]:
         try:
             yield
         except StoreError as error:

@@ -54,8 +54,8 @@ class Pool:
     def __init__(self, tx: Transaction) -> None:
         self._tx = tx
 
-    def enrol(self, beat: HeartbeatRequest, seconds: float) -> list[Fence]:
-        """Take an agent's word for what it offers, for so many seconds."""
+    def register(self, beat: HeartbeatRequest, seconds: float) -> list[Fence]:
+        """Registers an agent's devices, for so many seconds."""
         tx, mine = self._tx, agents.c.name == beat.agent
         offers = {device_id(beat.agent, device.url): device for device in beat.devices}
         state = {
@@ -110,7 +110,7 @@ class Pool:
         return f"no device in the pool suits {need}"
 
     def rest(self, device: str, need: Need) -> bool:
-        """Pass over a device for a while, provided that another could take its run."""
+        """Skips a device for a while, provided that another could take its run."""
         others = (row for row in self._ready(need) if row.id != device)
         if not any(row.resting_until <= self._tx.now for row in others):
             return False
@@ -118,8 +118,8 @@ class Pool:
         self._tx.execute(sa.update(devices).where(devices.c.id == device), until)
         return True
 
-    def give_up(self, agent: str) -> None:
-        """Take it to be offline until it is heard from again."""
+    def mark_offline(self, agent: str) -> None:
+        """Marks it offline until its next heartbeat."""
         silent = {"alive_until": self._tx.now}
         self._tx.execute(sa.update(agents).where(agents.c.name == agent), silent)
 

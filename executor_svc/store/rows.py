@@ -1,4 +1,4 @@
-"""A run's row, locked, and the moves from state to state. Each move is an event of the run."""
+"""The state transitions of a run's locked row, each recorded as an event."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -70,7 +70,7 @@ class RunRow:
         self._announce({**_NO_LEASE, **_NO_JOB, "ended_at": self._tx.now}, result)
 
     def block(self, why: str) -> None:
-        """End it with the steps that it has told of."""
+        """Ends it as blocked, with the steps that its events report."""
         outline = CaseResult(name=self.info.name)
         with suppress(WrongKey):
             outline.ParseFromString(self._tx.seal.open(self.columns.outline, self.info.id))

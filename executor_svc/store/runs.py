@@ -1,4 +1,4 @@
-"""Runs as their submitters see them: queued, read, cancelled, and in the end forgotten."""
+"""Queries for clients: submit, read, list, cancel and delete runs."""
 
 import hashlib
 from collections.abc import Collection, Sequence

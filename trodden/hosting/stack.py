@@ -157,7 +157,7 @@ class Stack:
 
         setup = Setup.embedded(Path(folder, "artifacts"), home())
         if self._past_runs:
-            setup = setup.looking_back(home())
+            setup = setup.for_history(home())
         wiring = Wiring(model_url=self._model_url, model=self._model)
         for name in ("perception", "planner"):
             await serve(await asyncio.to_thread(build, name, wiring))
