@@ -263,8 +263,8 @@ async def test_an_outage_of_the_database_is_held_against_no_executor_and_no_agen
     replica.cut_off()
     await asyncio.sleep(1.1)
     replica.cut_off(False)
-    for chore in reversed(replica.service._chores):  # The others are back before the run is.
-        chore.wake()
+    for task in reversed(replica.service._tasks):  # The others are back before the run is.
+        task.wake()
     await asyncio.sleep(0.3)
     gate.opened.set()
 
