@@ -74,3 +74,13 @@ def test_a_screenshot_that_cannot_be_used_leaves_the_dump_and_a_warning(saved, t
     screen = trodden.read_screen(saved("Save", ""), screenshot=tmp_path / "cut.png")
     assert trodden.locate(screen, "tap Save").label == "Save"
     assert "cut.png: the screenshot is no whole PNG" in screen.warnings[0]
+
+
+async def test_a_saved_screen_is_read_and_searched_inside_an_event_loop(tmp_path):
+    button = (
+        '<node class="android.widget.Button" text="Save" clickable="true" bounds="[0,0][99,50]"/>'
+    )
+    (path := tmp_path / "dump.xml").write_text(
+        f'<hierarchy><node bounds="[0,0][400,800]">{button}</node></hierarchy>'
+    )
+    assert trodden.locate(trodden.read_screen(path), "Tap Save").label == "Save"

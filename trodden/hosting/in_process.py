@@ -1,9 +1,8 @@
 """The services' calls with no socket and no device, for saved screens and for checking files."""
 
 import asyncio
-import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -20,15 +19,10 @@ if TYPE_CHECKING:
 
 
 class InProcess:
-    """Stubs that call the servicers directly. Each service is loaded at its first call.
-
-    The calls run on a thread of their own, since the caller may have an event loop.
-    """
+    """Stubs that call the servicers directly. Each service is loaded at its first call."""
 
     def __init__(self, model_url: str | None = None, model: str | None = None) -> None:
         self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
-        self._stop: Future[None] = Future()
-        self._thread = threading.Thread(target=self._serve, name="trodden", daemon=True)
         self._perception: Any = _AsyncStub(lambda: _build("perception"))
         self._planner: Any = _AsyncStub(lambda: _build("planner", model_url, model))
         stubs = self._perception, self._planner, _AsyncStub(self._build_executor)
@@ -40,20 +34,11 @@ class InProcess:
         """These two have only Validate, DryRun and CheckPlan."""
 
     def __enter__(self) -> Self:
-        self._thread.start()
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._stop.set_result(None)
-        self._thread.join()
-
-    def _serve(self) -> None:
-        async def until_stopped() -> None:
-            await asyncio.wrap_future(self._stop)
-            await self._planner.close()
-
-        with self._runner:
-            self._runner.run(until_stopped())
+        _outside_any_loop(self._runner.get_loop().run_until_complete, self._planner.close())
+        _outside_any_loop(self._runner.close)
 
     def _build_executor(self) -> object:
         from executor_svc.offline import OfflineCalls
@@ -90,7 +75,15 @@ class _BlockingStub:
 
     def __getattr__(self, method: str) -> Any:
         call = getattr(self.stub, method)
-        return lambda request: asyncio.run_coroutine_threadsafe(call(request), self.loop).result()
+        return lambda request: _outside_any_loop(self.loop.run_until_complete, call(request))
+
+
+def _outside_any_loop(function: Callable[..., Any], *arguments: object) -> Any:
+    """A caller that has an event loop needs a thread. For all others that would only cost time."""
+    if asyncio._get_running_loop() is None:
+        return function(*arguments)
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(function, *arguments).result()
 
 
 def _build(name: str, model_url: str | None = None, model: str | None = None) -> object:
