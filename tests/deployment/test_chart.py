@@ -11,7 +11,7 @@ from cryptography import x509
 
 from tests.support.cluster import CHART
 from tests.support.programs import program
-from trodden.hosting.models import serve_model
+from trodden.hosting.vllm import serve_model
 
 SERVICES = ("executor", "device", "perception", "planner")
 POSTGRES = {"database": {"secret": {"name": "db"}}}

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.endpoint import Endpoint
-from trodden.hosting.models import fallback_planner
+from trodden.hosting.services import fallback_planner
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ from planner_svc.model.client import Model, Question
 from planner_svc.settings import ModelSettings
 from tests.support.endpoint import Endpoint
 from tests.support.sketches import button, field, link, request, screen
-from trodden.hosting.models import fallback_planner
+from trodden.hosting.services import fallback_planner
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.perception_pb2 import MarkRequest
 

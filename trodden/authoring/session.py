@@ -7,11 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-import grpc
-
-from trodden.authoring.stream import DriveStream
+from trodden.authoring.stream import DriveStream, unreachable_on_error
 from trodden.authoring.workspace import Workspace
-from trodden.errors import InputError, Problems, Unreachable
+from trodden.errors import InputError, Problems
 from trodden.files.case_edits import append_step
 from trodden.files.emit import Plain, item_lines
 from trodden.files.nodes import node_of
@@ -28,7 +26,6 @@ from trodden.suites.loading import Entry, find_baselines, load_suite
 from trodden.suites.options import new_seed
 from trodden_core.cases.flow import descend
 from trodden_core.datamodel.enums import STATUSES
-from trodden_core.rpc.channels import explain
 from trodden_core.text import templates
 from trodden_core.text.urls import without_credentials
 from trodden_core.v1.case_pb2 import Case, Step, Variable
@@ -103,11 +100,9 @@ class Session:
                 self.state = AppState(screen=read_screen(self.dump, self.screenshot).message)
                 live = exits.enter_context(InProcess(options.model_url, options.model_name)).live
             else:
-                job, self._run.device = (
-                    self.entry.job(options.seed, options.mode),
-                    self.entry.device,
-                )
-                stack = self._stack or exits.enter_context(Stack.of(options, self.entry.device))
+                job = self.entry.job(options.seed, options.mode)
+                self._run.device = job.device
+                stack = self._stack or exits.enter_context(Stack.of(options, job.device))
                 stream, live = DriveStream(stack, self.evidence.blobs), stack.live
                 self._sent = {variable.name: variable for variable in job.variables}
                 try:
@@ -142,10 +137,8 @@ class Session:
         request = DryRunRequest(
             job=self.compile(step), screen=self.state.screen, screenshot=self.picture() or b""
         )
-        try:
+        with unreachable_on_error():
             reply = self._live.DryRun(request)
-        except grpc.RpcError as error:
-            raise Unreachable(explain(error)) from None
         if reply.problems:
             raise InputError(reply.problems[0].message)
         return StepOutcome.of(reply.step)

@@ -1,6 +1,8 @@
 """The client's end of LiveService.Drive: one stream, on which an executor keeps an app open."""
 
 import mimetypes
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from queue import SimpleQueue
 
@@ -16,6 +18,14 @@ from trodden_core.v1.blob_pb2 import Blob
 from trodden_core.v1.executor_pb2 import Job, PutFileRequest, RunEvent
 from trodden_core.v1.live_pb2 import AppState, DriveRequest
 from trodden_core.v1.result_pb2 import CaseResult
+
+
+@contextmanager
+def unreachable_on_error() -> Iterator[None]:
+    try:
+        yield
+    except grpc.RpcError as error:
+        raise Unreachable(explain(error)) from None
 
 
 class DriveStream:
@@ -35,7 +45,8 @@ class DriveStream:
             job.files[name].CopyFrom(self.upload(path))
         if not self._stack.server:
             job.case.ClearField("labels")
-            job.among[:] = self._stack.offer([offered_as(job.device)], job.device)
+            with unreachable_on_error():
+                job.among[:] = self._stack.offer([offered_as(job.device)], job.device)
         self._replies = self._stack.live.Drive(iter(self._commands.get, None))
         return self.send(DriveRequest(open=job))
 
@@ -59,12 +70,9 @@ class DriveStream:
             raise InputError(f"cannot be read: {error.strerror}", path) from None
         kind = mimetypes.guess_type(path.name)[0] or "application/octet-stream"
         blob = blobs.describe(content, kind)
-        try:
-            self._stack.executor.PutFile(
-                PutFileRequest(chunk=c) for c in blobs.chunks(blob, content)
-            )
-        except grpc.RpcError as error:
-            raise Unreachable(explain(error)) from None
+        parts = (PutFileRequest(chunk=chunk) for chunk in blobs.chunks(blob, content))
+        with unreachable_on_error():
+            self._stack.executor.PutFile(parts)
         return blob
 
     def _exchange(self, command: DriveRequest) -> AppState | None:

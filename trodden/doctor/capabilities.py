@@ -9,6 +9,7 @@ from typing import Any
 import grpc
 
 from trodden.doctor.diagnosis import Diagnosis, State
+from trodden_core.datamodel.roles import DIALOGS
 from trodden_core.v1 import device_pb2 as pb
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import DIRECTION_DOWN, DIRECTION_UP, Action
@@ -17,7 +18,6 @@ from trodden_core.v1.device_pb2_grpc import DeviceServiceStub
 SAMPLE = "Trodden é 测试"
 _SECONDS = 300
 _LEASE = "doctor"
-_DIALOGS = (tree_pb2.WINDOW_APP_DIALOG, tree_pb2.WINDOW_SYSTEM_DIALOG)
 _NOT_TRIED = "long press, drag, back, deep links, install and clearing data could change the app"
 
 
@@ -98,7 +98,7 @@ class CapabilityCheck:
     def _type(self) -> str:
         """Finding the text in that very field also shows that taps land where they are aimed."""
         fields = self._plain_fields()
-        if not fields or any(node.window in _DIALOGS for node in self._tree.nodes):
+        if not fields or any(node.window in DIALOGS for node in self._tree.nodes):
             raise CannotTry("the first screen has no free text field")
         before = self._tree.nodes[fields[0]].value
         self._act(fields[0], input_text={"text": SAMPLE, "clear_first": True})

@@ -11,8 +11,8 @@ from typing import NoReturn
 from prometheus_client import start_http_server
 
 from trodden.errors import InputError
-from trodden.hosting.models import serve_model
 from trodden.hosting.services import Wiring, build
+from trodden.hosting.vllm import serve_model
 from trodden_core.rpc.logs import start_logging
 from trodden_core.rpc.security import Security, SettingError
 from trodden_core.rpc.serving import Exposure, is_loopback, serving

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from trodden.errors import InputError
 from trodden.home import home
-from trodden.hosting.models import fallback_planner
 from trodden_core.lexicon import LexiconError, lexicon
 
 if TYPE_CHECKING:
     from executor_svc.runs.setup import Setup
+    from planner_svc.fallback import FallbackPlanner
     from trodden_core.rpc.serving import Service
 
 Settings = TypeVar("Settings")
@@ -47,6 +47,14 @@ def build(name: str, wiring: Wiring) -> "Service":
             fallback_planner(wiring.model_url, wiring.model) if wiring.model_url else None
         )
     return _executor(wiring)
+
+
+def fallback_planner(url: str, name: str | None = None) -> "FallbackPlanner":
+    from planner_svc.fallback import FallbackPlanner
+    from planner_svc.settings import ModelSettings
+
+    given: dict[str, Any] = {"model_url": url, **({"model": name} if name else {})}
+    return FallbackPlanner(read_settings(lambda: ModelSettings(**given)))
 
 
 def _device_agent() -> "Service":

@@ -1,36 +1,18 @@
-"""The planner's models: reading their settings, and starting vLLM."""
+"""`trodden serve model`: replaces this process with a vLLM server."""
 
 import os
 import shlex
 import shutil
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import NoReturn
 
 from trodden.errors import InputError
-
-if TYPE_CHECKING:
-    from planner_svc.fallback import FallbackPlanner
 
 DEFAULT_MODEL = "Qwen/Qwen3-4B-Instruct-2507"
 
 
-def fallback_planner(url: str, name: str | None = None) -> "FallbackPlanner":
-    from pydantic import ValidationError
-
-    from planner_svc.fallback import FallbackPlanner
-    from planner_svc.settings import ModelSettings
-
-    given: dict[str, Any] = {"model_url": url, **({"model": name} if name else {})}
-    try:
-        return FallbackPlanner(ModelSettings(**given))
-    except ValidationError as error:
-        problem = error.errors()[0]
-        raise InputError(f"TRODDEN_{str(problem['loc'][0]).upper()}: {problem['msg']}") from None
-
-
 def serve_model(name: str | None, listen: str) -> NoReturn:
-    """Become a vLLM server."""
     host, _, port = listen.rpartition(":")
     if not port.isdecimal():
         raise InputError(f'--listen is HOST:PORT, not "{listen}"')
