@@ -17,7 +17,7 @@ from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.executor_pb2 import Job, RunEvent
 from trodden_core.v1.planner_pb2 import Move, Usage
 from trodden_core.v1.result_pb2 import StepResult
-from trodden_core.v1.screen_pb2 import Screen
+from trodden_core.v1.screen_pb2 import Element, Screen
 from trodden_core.v1.script_pb2 import ScriptStep
 
 
@@ -33,6 +33,10 @@ class Run:
     evidence: Evidence
     emit: Callable[[RunEvent], None]
     cached_plans: CachedPlans
+    last_target: Element = field(default_factory=Element)
+    """The last one outside a dialog, which a confirmation may name."""
+    recorded_dialog: str = ""
+    """The title of the dialog that the last replayed action opened when it was recorded."""
     planned_actions: int = 0
     may_leave_app: bool = False
     open_goal: bool = False

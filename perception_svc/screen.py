@@ -60,6 +60,7 @@ def perceive(tree: pb.Tree) -> Screen:
         notices=find_notices(lines, by_view, page),
         covered_lines=_texts(covered, page),
         obscured_lines=_texts(obscured, page),
+        cut_off=[node.text[-node.cut_off :] for node in tree.nodes if node.cut_off > 0],
         keyboard=page.keyboard is not None,
         loading=tree.loading or is_loading(shown, views, page),
         whole_page=tree.whole_page,

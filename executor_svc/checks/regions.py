@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from executor_svc.checks.synonyms import mentions
 from executor_svc.checks.text import (
+    CUT_OFF,
     compare,
     cover,
+    is_cut_off,
     read_dialog,
     rows_of,
     with_content,
@@ -22,7 +25,7 @@ from trodden_core.language.phrases import complaints
 from trodden_core.lexicon.terms import Term, is_han, spelling, units
 from trodden_core.text import normalize, same, shorten, tidy
 from trodden_core.text.negation import may_state
-from trodden_core.v1 import check_pb2
+from trodden_core.v1 import check_pb2, tree_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import Region, Screen
 
@@ -78,6 +81,8 @@ def _read(check: Check.Text, part: Part, region: Region, screen: Screen, values:
         hidden = ["\n".join(screen.obscured_lines)]
         if not compare(check, hidden, values).held:
             return Reading(False, "the text lies under another element")
+    elif check.mode != check_pb2.TEXT_MODE_ABSENT and is_cut_off(values.shown(check.value), screen):
+        return Reading(False, CUT_OFF)
     content = f'it reads "{shorten(" ".join(rows), 160)}"' if any(rows) else "it is empty"
     reading = compare(check, rows, values)
     found = reading.actual.startswith("found")
@@ -91,10 +96,24 @@ def _rows(check: Check.Text, part: Part, region: Region, screen: Screen) -> list
         return rows
     if region.kind in _LISTS and not region.guessed and len(rows) > 1:
         return rows
+    if check.mode != check_pb2.TEXT_MODE_ABSENT:
+        rows = _before_the_next_heading(rows, region, screen)
     rows = [row for row in rows if not _OF_THE_SEARCH.search(normalize(row))]
     # With no rows to be seen, a sentence is the app's word on the search and no result.
     prose = region.kind not in (*_LISTS, "article") and check.mode != check_pb2.TEXT_MODE_ABSENT
     return [row for row in rows if not (prose and row.endswith((".", "!", "?", "。", "！", "？")))]
+
+
+def _before_the_next_heading(rows: list[str], region: Region, screen: Screen) -> list[str]:
+    """A heading of the same size as the part's own begins another part."""
+    sizes = {
+        each.label: each.bounds.bottom - each.bounds.top
+        for each in screen.elements
+        if each.role == tree_pb2.ROLE_HEADING
+    }
+    lead = screen.lines[max(0, region.start - 1) : region.start + 1]
+    own = next((line for line in reversed(lead) if line in sizes and line in region.titles), None)
+    return list(takewhile(lambda row: row == own or not own or sizes.get(row) != sizes[own], rows))
 
 
 def _captioned(subject: str, screen: Screen) -> list[str]:

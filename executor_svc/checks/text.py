@@ -24,6 +24,7 @@ from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import DrawnLine, Element, Screen
 
 NO_TEXT, NO_MATCH = NOT_FOUND = ("the text is not there", "nothing matches")
+CUT_OFF = "the text is cut off by its box; expect the part that shows, or use a wider screen"
 _SUBSTRING = "expect the whole wording, or write {type: text, mode: substring, value: …}"
 _ACROSS = "write \\n in the pattern where it may go on to the next row"
 _NEARLY = 66
@@ -52,6 +53,12 @@ def may_be_shown(screen: Screen, value: str) -> bool:
     )
 
 
+def is_cut_off(value: str, screen: Screen) -> bool:
+    """Whether the text stands only where a box cuts it off. One that begins in view is shown."""
+    unseen = _occurrences(screen.cut_off, value)
+    return unseen > 0 and unseen >= _occurrences(rows_of(screen), value) > 0
+
+
 def read_page(check: Check.Text, screen: Screen, values: Values) -> Reading:
     if check.title:
         if not screen.titles:
@@ -68,6 +75,8 @@ def read_page(check: Check.Text, screen: Screen, values: Values) -> Reading:
     if check.mode == check_pb2.TEXT_MODE_EXACT:
         labels = {e.label for e in screen.elements if not e.pixels and same(e.label, value)}
         rows += sorted(label for label in labels if any(states(row, label) for row in rows))
+    if is_cut_off(value, screen):
+        return Reading(False, CUT_OFF)
     reading = compare(check, rows, values)
     if not reading.held and screen.drawn_lines:
         drawn = compare_drawn(check, screen.drawn_lines, values, screen.elements)
@@ -125,6 +134,8 @@ def read_element(
 
 def read_toast(value: str, start: Screen, now: Screen, appeared: Sequence[str]) -> Reading:
     """Text that was on the screen at the start counts only if there is now more of it."""
+    if is_cut_off(value, now):
+        return Reading(False, CUT_OFF)
     rows = rows_of(now)
     before = _occurrences([*rows_of(start), *start.covered_lines], value)
     if _occurrences(rows, value) > before:

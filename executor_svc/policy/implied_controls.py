@@ -21,8 +21,12 @@ def is_implied(step: StepWords, clause: Clause, action: Action, element: Element
     label, naming = says(element), step.naming(clause)
     if naming.other_row(element):
         return False
-    if _ends_a_picker(step, element, label) or _steps_a_number(step, clause, label):
+    if _ends_a_picker(step, element, label):
         return True
+    if _steps_a_number(step, clause, label):
+        amounts = [*clause.words[-1:], *(w for w in clause.words if "quantity" in w.concepts)]
+        struck = frozenset(at for word in amounts for at in word.span)
+        return not (naming.has_twin_rows(element) and naming.wrong_row(element, struck))
     verb = clause.verb
     if verb is None or "tap" in verb.lists:
         return False

@@ -114,7 +114,6 @@ def _may_destroy(goal: Clause) -> bool:
 
 
 def _not_mentioned(step: StepWords, element: Element) -> str | None:
-    naming = step.naming(step.whole)
-    if naming.has_words_of(element) or step.whole.ordinals or not naming.unknown(element):
+    if step.naming(step.whole).is_mentioned(element):
         return None
     return f"the step does not name {describe_element(element)}"

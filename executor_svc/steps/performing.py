@@ -55,6 +55,8 @@ async def perform(run: Run, attempt: Attempt, proposed: ProposedAction) -> Perfo
     move = planner_pb2.Move(action=action, element=proposed.element, reveals=proposed.reveals)
     performed = Performed(move, before)
     attempt.performed.append(performed)
+    if proposed.element and not before.screen.HasField("dialog"):
+        run.last_target, run.recorded_dialog = proposed.element, ""
     ACTIONS.labels(RUNGS.word(proposed.rung)).inc()
     noted = attempt.result.actions.add(
         action=action,

@@ -287,6 +287,7 @@ class Replay:
         """Wait for what the action did when it was recorded. Returns whether that came."""
         run, attempt, app = self._run, self._attempt, self._run.app
         attempt.acting = bool(self._pending)
+        run.recorded_dialog = entry.effect.title * (entry.effect.change == action_pb2.CHANGE_DIALOG)
         seen, short_wait = performed.move.effect, Deadline(run.limits.short_timeout)
         async for seen in effects(run, attempt, performed):
             if as_recorded(entry.effect, seen, app.screen):

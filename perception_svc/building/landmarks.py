@@ -71,30 +71,40 @@ def mark_regions(widgets: list[Widget], page: Page) -> None:
 
 
 def _mark_sections(widgets: list[Widget], page: Page) -> None:
-    """A heading titles what follows it in the nearest container that holds more than itself."""
+    """A heading titles what follows it in the nearest container that holds more than itself.
+
+    A row's heading is its name, and titles only a list within that row.
+    """
     starts = [
-        (view.order, view, view.name)
+        (view.order, view, view.name, 0)
         for view in page.views
         if view.role == pb.ROLE_SECTION and view.name
     ]
     for widget, following in pairwise(widgets):
-        if (is_heading(widget) or _expands_section(widget)) and not widget.item:
+        if is_heading(widget) or (_expands_section(widget) and not widget.item):
             scope = next(
                 (v for v in widget.view.ancestors(8) if _reaches(v, widget, following)), None
             )
             # The title in a bar names the screen, not a part of it.
             if scope and (not widget.navigation or _in_menu(scope)):
-                starts.append((widget.view.order + 1, scope, caption(widget.label)))
+                title = caption(widget.label)
+                starts.append((widget.view.order + 1, scope, title, widget.list_number))
     starts.sort(key=lambda start: start[0], reverse=True)
-    open_scopes: list[tuple[View, str]] = []
+    open_scopes: list[tuple[View, str, int]] = []
     for widget in widgets:
         view = widget.view
         while starts and starts[-1][0] <= view.order:
             open_scopes.append(starts.pop()[1:])
         while open_scopes and not open_scopes[-1][0].holds(view):
             open_scopes.pop()
-        if open_scopes and open_scopes[-1][0].layer is view.layer and not is_heading(widget):
-            widget.section = open_scopes[-1][1]
+        titling = (each for each in reversed(open_scopes) if _titles(each[2], widget))
+        scope, title, _ = next(titling, (None, "", 0))
+        if scope and scope.layer is view.layer and not is_heading(widget):
+            widget.section = title
+
+
+def _titles(heading_list: int, widget: Widget) -> bool:
+    return not heading_list or widget.list_number not in (0, heading_list)
 
 
 def _in_menu(view: View) -> bool:

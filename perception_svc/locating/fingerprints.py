@@ -7,7 +7,7 @@ from perception_svc.locating.appearance import lookalike
 from perception_svc.locating.lookalikes import could_be_taken_for, interchangeable
 from perception_svc.texts import distinct, has_word, is_volatile, stable_key
 from trodden_core.datamodel.selectors import row_texts
-from trodden_core.identity.controls import destination
+from trodden_core.identity.controls import destination, may_change_data, only_dismisses, question_of
 from trodden_core.identity.healing import COUNTED, IN_LIST, Entries, Recorded
 from trodden_core.identity.rows import row_of
 from trodden_core.text import mask_numbers, normalize, same
@@ -30,6 +30,8 @@ def fingerprint(
     row = [e for e in screen.elements if element.item and row_of(e) == row_of(element)]
     entry = Entries(screen).kind(element)
     known = Fingerprint(place=COUNTED if by_place else entry or place(element))
+    if element.interactive and may_change_data(element) and not only_dismisses(element, screen):
+        known.question = mask_numbers(question_of(screen))
     if not selector.key and not by_place:
         known.key = stable_key(element.key)
     if not selector.icon and not (by_place and element.pixels):

@@ -261,3 +261,25 @@ async def test_a_list_of_tools_is_not_the_list(see):
     screen = await see("""<h1>Beds</h1><ul class=page-tools><li><a href=/new>Add a bed</a></ul>
         <table><tr><th>Name<th>Size<tr><td>North<td>4<tr><td>South<td>6</table>""")
     assert not wrong(screen, 'the list contains "North"', 'the list contains "Add a bed"')
+
+
+async def test_text_that_is_cut_off_or_faces_away_is_not_shown(see):
+    narrow = "width:120px;overflow:hidden;white-space:nowrap;text-overflow:ellipsis"
+    face = "<p style='backface-visibility:hidden;transform:rotateY({}deg)'>{}</p>"
+    screen = await see(
+        f"<p style='{narrow}'>Sow the beans in the long bed behind the greenhouse</p>"
+        + face.format(0, "Lovage")
+        + face.format(180, "Marjoram")
+    )
+    assert not wrong(
+        screen,
+        'page contains "Sow the beans"\npage contains "Lovage"',
+        'page contains "greenhouse"\npage contains "Marjoram"',
+    )
+
+
+async def test_results_end_at_the_next_heading(see):
+    screen = await see(
+        SEARCH.format("<h2>Results</h2><p>Yam<h2>Popular</h2><ul><li>Okra<li>Kale</ul>")
+    )
+    assert not judge('the results contain "Okra"', screen).held

@@ -3,6 +3,7 @@
 import pytest
 
 from executor_svc.policy.plans import is_counted, unasked_for, unfinished
+from executor_svc.policy.questions import another_question
 from tests.support.sketches import button, carry_out, el, field, link, request, rows, screen, text
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import Action
@@ -339,3 +340,63 @@ def test_a_tooltip_that_says_the_whole_step_wins():
     ]
     assert allowed("Rank by Depth", screen(heads)) == ["Depth"]
     assert carry_out("Rank by Depth", screen(heads)) == ["tap Depth"]
+
+
+def test_a_value_or_a_step_up_goes_only_to_the_named_row():
+    fields = screen(*rows(["Rope", "Oar"], field("Quantity"), role="text"))
+    assert allowed("Set the quantity of Oar to 3", fields, typing("3")) == ["Quantity@Oar"]
+    assert allowed("Set the quantity of Rope ladder to 3", fields, typing("3")) == []
+    steppers = screen(*rows(["Rope", "Oar"], button("Increase"), role="text"))
+    assert allowed("Set the quantity of Oar to 3", steppers) == ["Increase@Oar"]
+    assert allowed("Set the quantity of Rope ladder to 3", steppers) == []
+
+
+def test_a_gesture_goes_only_to_the_named_row():
+    press = Action(long_press={})
+    assert allowed("Long press Rope", screen(*rows(["Rope", "Oar"])), press) == ["Rope"]
+    assert allowed("Long press Rope ladder", screen(*rows(["Rope", "Oar"])), press) == []
+
+
+def test_the_label_that_shows_outranks_a_shorter_name():
+    shown = screen(button("Save and notify the crew", aliases=["Save"]))
+    assert allowed("Tap Save", shown) == []
+    assert allowed("Tap Save and notify the crew", shown) == ["Save and notify the crew"]
+
+
+def test_a_cell_counts_only_in_its_column():
+    def trips(*pairs):
+        lines = [[text(start), text(end), button("Remove")] for start, end in pairs]
+        for item, (line, pair) in enumerate(zip(lines, pairs, strict=True), 1):
+            for element in line:
+                element.row.extend(pair)
+                element.list, element.item = 1, item
+        return screen([text("Origin"), text("Destination"), text("Actions")], *lines)
+
+    intent = "Remove the trip whose destination is Hull"
+    assert allowed(intent, trips(("Hull", "Kiel"), ("Oslo", "Lima"))) == []
+    assert allowed(intent, trips(("Kiel", "Hull"), ("Oslo", "Lima"))) == ["Remove@Kiel"]
+
+
+def test_a_row_counts_only_under_its_heading():
+    aboard, ashore = el("heading", "Aboard"), el("heading", "Ashore")
+    crew = rows(["Mei", "Ola"], button("Remove"), role="text")
+    shown = screen(aboard, text("Nobody"), ashore, *crew)
+    assert allowed("Remove Mei under Aboard", shown) == []
+    assert allowed("Remove Mei under Ashore", shown) == ["Remove@Mei"]
+
+
+@pytest.mark.parametrize(
+    ("question", "refused"),
+    [
+        ("Remove this chart?", False),
+        ("Do you really want to remove Baltic?", False),
+        ("Remove this chart and its backups?", True),
+        ("Remove your account?", True),
+    ],
+)
+def test_a_recorded_answer_is_given_only_to_its_question(question, refused):
+    shown = screen(button("Cancel"), button("OK"), dialog=question)
+    cancel, ok = shown.elements
+    recorded, context = "Remove this chart?", ["Baltic"]
+    assert bool(another_question(recorded, ok, shown, context, whole=True)) == refused
+    assert not another_question(recorded, cancel, shown, context, whole=True)

@@ -47,8 +47,9 @@ XHR = "const x = new XMLHttpRequest(); x.open('POST', '/did/book'); x.send()"
         pytest.param(f"row('Court 4'); {XHR}", 403, marks=slow),
         ("await did('book'); row('Court 4')", 409),
         pytest.param("(await did('book')).status; put('Court 4 was saved')", 500, marks=slow),
+        ("row('Court 4'); navigator.sendBeacon('/did/book', 'court=4')", 500),
     ],
-    ids=["debounced", "xhr", "status-ignored", "success-claimed"],
+    ids=["debounced", "xhr", "status-ignored", "success-claimed", "beacon"],
 )
 def test_a_failed_write_is_red_whatever_the_page_shows(lab, script, status):
     lab.statuses["/did/book"] = status

@@ -207,3 +207,16 @@ def test_a_number_is_found_only_as_itself():
 
 def test_a_denial_reaches_into_what_it_reports():
     assert not states("We could not confirm that it was planted", "planted")
+
+
+@pytest.mark.parametrize(
+    ("phrase", "promised", "done"),
+    [
+        ("shipped", "It will be shipped on Monday", "It was shipped on Monday"),
+        ("approved", "We write once your leave is approved", "Your leave is approved"),
+        ("上传成功", "上传成功后可预览", "上传成功，可预览"),
+    ],
+)
+def test_a_promise_or_a_condition_states_no_outcome(phrase, promised, done):
+    assert not states(promised, phrase)
+    assert states(done, phrase)

@@ -33,7 +33,7 @@ _DURATION = re.compile(r"([0-9]{1,7}(?:\.[0-9]+)?) *(ms|s)")
 _LONGEST_WAIT_MS = 3_600_000
 # Written name, then field of Fingerprint.
 _WAS_TEXTS = {"name": "label", "id": "key"} | {
-    key: key for key in ("icon", "link", "section", "place", "look")
+    key: key for key in ("icon", "link", "section", "place", "look", "question")
 }
 _WAS_LISTS = ("near", "rivals")
 _WAS_KEYS = (*_WAS_TEXTS, *_WAS_LISTS)

@@ -288,7 +288,7 @@ def _rewritten(target: Target, rewrite: Callable[[str], str]) -> Target:
     copy.CopyFrom(target)
     for part, fields in (
         (copy.selector, TEXT_FIELDS.values()),
-        (copy.fingerprint, ("label", "key", "link", "section")),
+        (copy.fingerprint, ("label", "key", "link", "section", "question")),
     ):
         for field in fields:
             if value := getattr(part, field):

@@ -9,6 +9,7 @@ from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
 
 _LEAD_TO_FORMS = frozenset({"add", "log_in", "register", "checkout", "continue"})
+_MOST_ANSWERS, _LONGEST_QUESTION = 4, 240
 _DISMISSING = frozenset({"close", "cancel", "not", "later", "back", "keep"})
 _ACKNOWLEDGING = frozenset({"confirm", "done", "understood"})
 
@@ -62,6 +63,15 @@ def may_change_data(element: Element) -> bool:
     if not element.interactive or (is_entry(element) and len(element.row) > 1):
         return False
     return not any(word.concepts & known.trait("shows") for word in says(element)[:1])
+
+
+def question_of(screen: Screen) -> str:
+    """What an open dialog asks. One with a form or a list in it asks nothing."""
+    labels = {each.label for each in screen.elements if each.interactive}
+    said = dict.fromkeys([screen.dialog.title, *screen.dialog.lines])
+    lines = [line for line in said if line and line not in labels]
+    simple = len(labels) <= _MOST_ANSWERS and not any(e.role in INPUTS for e in screen.elements)
+    return " ".join(lines)[:_LONGEST_QUESTION] if simple else ""
 
 
 def only_dismisses(element: Element, screen: Screen) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from trodden_core.datamodel.roles import INPUTS
 from trodden_core.identity.clause import Clause, join
@@ -79,6 +79,8 @@ class Mentions:
         clause = self.clause
         struck |= self.entered | {at for span in clause.ordinals for at in span}
         counts = {word for word, after in pairwise(clause.plain) if "times" in after.lists}
+        # The character after 这 or 那 is a measure word.
+        counts |= {word for before, word in pairwise(clause.plain) if before.text in ("这", "那")}
         return [
             word
             for word in clause.words
@@ -101,7 +103,15 @@ class Mentions:
         tabs = (e for e in screen.elements if e.role == tree_pb2.ROLE_TAB and e.state.selected)
         return [*screen.titles, screen.dialog.title, *(tab.label for tab in tabs)]
 
+    def heading_over(self, element: Element) -> Element:
+        """The last heading before it, or an empty element."""
+        before = takewhile(lambda each: each.id != element.id, self.screen.elements)
+        return [Element(), *(each for each in before if each.role == tree_pb2.ROLE_HEADING)][-1]
+
     def _goes_with(self, element: Element, other: Element) -> bool:
+        heads_it = other.role == tree_pb2.ROLE_HEADING and other.list != element.list
+        if heads_it and element.list and other.id == self.heading_over(element).id:
+            return True
         line = Box.of(other.bounds)
         if line.level_with(Box.of(element.bounds)):
             return True

@@ -10,7 +10,7 @@ from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import TOGGLES
 from trodden_core.identity import row_naming
 from trodden_core.identity.clause import Clause, join
-from trodden_core.identity.controls import is_entry, may_change_data, meaning, only_dismisses
+from trodden_core.identity.controls import is_entry, may_change_data, meaning, only_dismisses, says
 from trodden_core.identity.labels import Fit, fit, names_of
 from trodden_core.identity.mentions import Mentions
 from trodden_core.identity.rows import parts, serves_a_row
@@ -53,6 +53,11 @@ class Naming:
             return f"{describe_element(element)} may do more than close the dialog"
         label, *others = list(dict.fromkeys(filter(None, names_of(element)))) or [""]
         others = [name for name in others if words_in(name) or self.clause.tokens_of(name)]
+        wordy = any(map(str.isalpha, element.label[1:]))
+        if wordy and may_change_data(element) and not self.clause.says("icon"):
+            # What a control shows counts, whatever shorter name it has for a screen reader.
+            shown = {word.text for word in says(element) if not word.is_filler}
+            others = [name for name in others if shown <= {word.text for word in words_in(name)}]
         why = self._against(element, label, judged)
         if why and all(self._against(element, name, judged) for name in others):
             return f"{describe_element(element)} {why}"
@@ -66,6 +71,8 @@ class Naming:
         fits = [fit(clause, each, given, loosely=True) for each in names_of(element)]
         label = max(fits, key=lambda each: (bool(each.said) and not each.unsaid, len(each.said)))
         words = self._found.unstruck(label.tokens | given | self._found.of_row(element))
+        if self.has_twin_rows(element) and (why := self.wrong_row(element, label.tokens | given)):
+            return why
         if element.options and (longer := [w for w in clause.touching(given) if w in words]):
             return f'{name} has no option "{clause.text([*given, *longer[0].span])}"'
         if element.options:
@@ -87,6 +94,27 @@ class Naming:
     def other_row(self, element: Element) -> str | None:
         row = row_naming.another_row(self._found, element)
         return row and f'{describe_element(element)} is not in the row "{row}"'
+
+    def wrong_row(self, element: Element, struck: frozenset[int] = frozenset()) -> str | None:
+        """Why its row is not the one that the clause names, apart from the `struck` tokens."""
+        missing = element.row and row_naming.missing_row(self._found, element, struck)
+        return f'{describe_element(element)} is not in a row "{missing}"' if missing else None
+
+    def is_mentioned(self, element: Element) -> bool:
+        """For a gesture, whose clause may name two things: its own name stands there whole."""
+        found, clause = self._found, self.clause
+        if element.row and is_entry(element) and not clause.ordinals:
+            return bool(found.of_row(element)) and not self.wrong_row(element)
+        return self.has_words_of(element) or bool(clause.ordinals) or not self.unknown(element)
+
+    def has_twin_rows(self, field: Element) -> bool:
+        """Whether other rows hold the same control, so that only the row tells them apart."""
+        others = (e for e in self._screen.elements if e.list == field.list and e.item != field.item)
+        alike = (each for each in others if each.role == field.role)
+        return bool(field.list) and any(
+            each.label == field.label or (is_entry(each) and self._found.rows.is_record(each))
+            for each in alike
+        )
 
     def is_one_of_several(self, element: Element) -> bool:
         return row_naming.is_one_of_several(self._found, element)
@@ -125,6 +153,8 @@ class Naming:
             command = frozenset() if record else label.tokens
             if missing := row_naming.missing_row(found, element, command):
                 return f'is not in a row "{missing}"'
+        if risky and (where := row_naming.misplaced(found, element)):
+            return where
         if row_naming.is_miscounted(found, element, label.tokens | row):
             return "is not at the position that the step gives"
         words = found.unstruck(label.tokens | row)

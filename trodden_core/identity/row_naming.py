@@ -1,5 +1,7 @@
 """Decides whether a step's text means an element's row, by its name or by its position."""
 
+from itertools import pairwise
+
 from trodden_core.datamodel.roles import TOGGLES
 from trodden_core.identity.controls import is_entry, is_twin, may_change_data
 from trodden_core.identity.labels import fit
@@ -7,6 +9,7 @@ from trodden_core.identity.mentions import Mentions
 from trodden_core.identity.rows import Row, row_of, serves_a_row
 from trodden_core.identity.words import PLACES, Word, words_in
 from trodden_core.v1.screen_pb2 import Element
+from trodden_core.v1.tree_pb2 import ROLE_HEADING
 
 
 def another_row(found: Mentions, element: Element) -> str | None:
@@ -55,6 +58,61 @@ def is_miscounted(found: Mentions, element: Element, named: frozenset[int]) -> b
     ]
     places = (order[at - (at > 0)] for order in orders for at in wanted if abs(at) <= len(order))
     return row_of(element) not in places
+
+
+def misplaced(found: Mentions, element: Element) -> str | None:
+    """How the clause puts a cell in another column, or the element under another heading."""
+    clause = found.clause
+    cells: list[tuple[range, Element]] = []
+    for span, bearers in sorted(found.labels.items(), key=lambda pair: pair[0].start):
+        own = (e for e in bearers if element.list and row_of(e) == row_of(element))
+        cells += [(span, each) for each in own if each.id != element.id and is_entry(each)][:1]
+        if _is_another_heading(found, span, element):
+            return f'is not under "{clause.text(span)}"'
+    for span, cell in cells:
+        if (head := _column_before(found, span, element)) and not _is_under(cell, head):
+            return f'has no "{cell.label}" under "{head.label}"'
+    for (one, first), (other, second) in pairwise(cells):
+        linked = {"to", "到", "至"} & set(clause.tokens[one.stop : other.start])
+        backwards = (first.bounds.top, first.x) > (second.bounds.top, second.x)
+        if linked and backwards and not _column_before(found, other, element):
+            return f'has "{second.label}" before "{first.label}"'
+    return None
+
+
+def _is_another_heading(found: Mentions, span: range, element: Element) -> bool:
+    """One of the same size as the element's own heading, which the clause names instead."""
+    bearers = found.labels[span]
+    if any(each.role != ROLE_HEADING or each.label in found.titles for each in bearers):
+        return False
+    own = found.heading_over(element)
+    in_its_row = (each.list and row_of(each) == row_of(element) for each in bearers)
+    if any(each.id == own.id for each in bearers) or any(in_its_row):
+        return False
+    named = set(span) & fit(found.clause, element.label).tokens or own.label in found.titles
+    return not named and any(_height(each) == _height(own) for each in bearers)
+
+
+def _column_before(found: Mentions, cell: range, element: Element) -> Element | None:
+    """The column heading that the clause names just before a cell, as in "whose owner is Ann"."""
+    row = found.rows.members[row_of(element)]
+    for span, bearers in found.labels.items():
+        between = found.clause.tokens[span.stop : cell.start]
+        if span.stop <= cell.start and set(between) <= {"is", "the", ":", "为", "是"}:
+            above = (e for e in bearers if e.y < element.y and e.role != ROLE_HEADING)
+            heads = (e for e in above if not e.list)
+            if head := next((e for e in heads if sum(_is_under(c, e) for c in row) == 1), None):
+                return head
+    return None
+
+
+def _is_under(cell: Element, head: Element) -> bool:
+    ours, theirs = cell.bounds, head.bounds
+    return min(ours.right, theirs.right) > max(ours.left, theirs.left)
+
+
+def _height(element: Element) -> int:
+    return element.bounds.bottom - element.bounds.top
 
 
 def is_one_of_several(found: Mentions, element: Element) -> bool:

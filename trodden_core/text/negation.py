@@ -53,6 +53,13 @@ _MISSING = re.compile(
 _FAILED = re.compile(r" (?:(?:has |was )?(?:failed|unsuccessful))\b|-free\b|失败|[不未]成功|不了")
 _DONE = re.compile(r"ed$|sent$|成功|^已")
 
+_SENTENCE_END = re.compile(r"[\n.,;:!?。()]| - ")
+_UNREAL = re.compile(
+    r"\b(?:be|being) (?:[a-z]+ly )?$|\b(?:if|once|until|unless|whether) (?:(?!then)[a-z]+ ){0,5}$"
+    r"|(?:才[能可会算]?|[即方]可|将[会被]|如果|若|是否|正在|等待)[^已 ]{0,4}$"
+)
+_ONLY_THEN = re.compile(r"[之以]?[后前]|时(?!间)|才|与否|[吗么]")
+
 _HOLDS_NEGATION = re.compile(rf"(?<![a-z-])(?:{_NOT}|{_NONE})(?![a-z])|无法|未能|没有|不能|失败")
 _HAN_NEGATION = re.compile("[不没]|未(?![来知])|暂无")
 _NONE_AT_ALL = re.compile(
@@ -70,7 +77,8 @@ def states(text: str, phrase: str) -> bool:
 
 def times_stated(text: str, phrase: str) -> int:
     folded = fold_lines(text)
-    return sum(not is_denied(folded, *span) for span in phrase_spans(folded, phrase))
+    spans = phrase_spans(folded, phrase)
+    return sum(not (is_denied(folded, *span) or _is_yet_to_be(folded, *span)) for span in spans)
 
 
 def may_state(text: str, phrase: str) -> bool:
@@ -114,6 +122,14 @@ def is_denied(folded: str, start: int, end: int) -> bool:
     if _HAN_RESULT.search(part) and _HAN_BEFORE_RESULT.search(before) and "已" not in part:
         return True
     return any(_reaches_the_end(before, negator) for negator in _NEGATOR.finditer(before))
+
+
+def _is_yet_to_be(folded: str, start: int, end: int) -> bool:
+    """Whether an outcome is only a condition or a promise, as in "will be saved" and 保存成功后."""
+    if not _DONE.search(folded[start:end]):
+        return False
+    before = _SENTENCE_END.split(folded[max(0, start - _REACH) : start])[-1]
+    return bool(_UNREAL.search(before) or _ONLY_THEN.match(folded, end))
 
 
 def is_ruled_out(folded: str, start: int, end: int) -> bool:

@@ -402,6 +402,7 @@ class Screen(_message.Message):
     NOTICES_FIELD_NUMBER: _builtins.int
     OBSCURED_LINES_FIELD_NUMBER: _builtins.int
     RIGHT_TO_LEFT_FIELD_NUMBER: _builtins.int
+    CUT_OFF_FIELD_NUMBER: _builtins.int
     platform: _tree_pb2.Platform.ValueType
     width: _builtins.int
     height: _builtins.int
@@ -461,6 +462,10 @@ class Screen(_message.Message):
     def obscured_lines(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What lies under an opaque element. Unless that has replaced it, it is in `covered_lines` too."""
 
+    @_builtins.property
+    def cut_off(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ends of lines that their boxes cut off. `lines` has them, and nobody can see them."""
+
     def __init__(
         self,
         *,
@@ -489,10 +494,11 @@ class Screen(_message.Message):
         notices: _abc.Iterable[Global___Notice] | None = ...,
         obscured_lines: _abc.Iterable[_builtins.str] | None = ...,
         right_to_left: _builtins.bool = ...,
+        cut_off: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["dialog", b"dialog"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "continued", b"continued", "covered_elements", b"covered_elements", "covered_lines", b"covered_lines", "dialog", b"dialog", "drawn_lines", b"drawn_lines", "elements", b"elements", "gaps", b"gaps", "height", b"height", "keyboard", b"keyboard", "lines", b"lines", "loading", b"loading", "location", b"location", "notices", b"notices", "obscured_lines", b"obscured_lines", "platform", b"platform", "regions", b"regions", "right_to_left", b"right_to_left", "scrollable", b"scrollable", "seen", b"seen", "summary", b"summary", "system_bars", b"system_bars", "titles", b"titles", "whole_page", b"whole_page", "width", b"width"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "continued", b"continued", "covered_elements", b"covered_elements", "covered_lines", b"covered_lines", "cut_off", b"cut_off", "dialog", b"dialog", "drawn_lines", b"drawn_lines", "elements", b"elements", "gaps", b"gaps", "height", b"height", "keyboard", b"keyboard", "lines", b"lines", "loading", b"loading", "location", b"location", "notices", b"notices", "obscured_lines", b"obscured_lines", "platform", b"platform", "regions", b"regions", "right_to_left", b"right_to_left", "scrollable", b"scrollable", "seen", b"seen", "summary", b"summary", "system_bars", b"system_bars", "titles", b"titles", "whole_page", b"whole_page", "width", b"width"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -569,6 +575,7 @@ class Fingerprint(_message.Message):
     RIVALS_FIELD_NUMBER: _builtins.int
     PLACE_FIELD_NUMBER: _builtins.int
     LOOK_FIELD_NUMBER: _builtins.int
+    QUESTION_FIELD_NUMBER: _builtins.int
     label: _builtins.str
     """Each is set only where the selector does not already say it."""
     key: _builtins.str
@@ -581,6 +588,8 @@ class Fingerprint(_message.Message):
     """
     look: _builtins.str
     """Set only if it told the element from all that the selector could confuse it with."""
+    question: _builtins.str
+    """What the dialog that it answers said, with "#" for numbers."""
     @_builtins.property
     def near(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The labels of its closest neighbours, or the title of its row and another of its texts."""
@@ -601,10 +610,11 @@ class Fingerprint(_message.Message):
         rivals: _abc.Iterable[_builtins.str] | None = ...,
         place: _builtins.str = ...,
         look: _builtins.str = ...,
+        question: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["icon", b"icon", "key", b"key", "label", b"label", "link", b"link", "look", b"look", "near", b"near", "place", b"place", "rivals", b"rivals", "section", b"section"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["icon", b"icon", "key", b"key", "label", b"label", "link", b"link", "look", b"look", "near", b"near", "place", b"place", "question", b"question", "rivals", b"rivals", "section", b"section"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

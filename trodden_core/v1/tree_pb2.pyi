@@ -269,6 +269,7 @@ class Node(_message.Message):
     ERROR_FIELD_NUMBER: _builtins.int
     LANDMARK_FIELD_NUMBER: _builtins.int
     LEVEL_FIELD_NUMBER: _builtins.int
+    CUT_OFF_FIELD_NUMBER: _builtins.int
     ORIGIN_FIELD_NUMBER: _builtins.int
     parent: _builtins.int
     """Index of the parent in `Tree.nodes`, or -1 for a root."""
@@ -323,6 +324,8 @@ class Node(_message.Message):
     """"table", "article", "aside" or "footer", which have no role of their own."""
     level: _builtins.int
     """A heading's level from 1, where it is known."""
+    cut_off: _builtins.int
+    """How many characters at the end of its text its box cuts off, as behind an ellipsis."""
     origin: _builtins.str
     """On a browser's frame: the scheme, host and port of the document in it, if that has its own."""
     @_builtins.property
@@ -371,11 +374,12 @@ class Node(_message.Message):
         error: _builtins.str = ...,
         landmark: _builtins.str = ...,
         level: _builtins.int = ...,
+        cut_off: _builtins.int = ...,
         origin: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["bounds", b"bounds", "part", b"part", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "apart", b"apart", "bounds", b"bounds", "class_name", b"class_name", "clickable", b"clickable", "covered", b"covered", "error", b"error", "handle", b"handle", "hint", b"hint", "inline", b"inline", "input_type", b"input_type", "key", b"key", "landmark", b"landmark", "level", b"level", "link", b"link", "name", b"name", "obscured", b"obscured", "offscreen", b"offscreen", "options", b"options", "origin", b"origin", "owner", b"owner", "parent", b"parent", "part", b"part", "replaced", b"replaced", "role", b"role", "scrollable", b"scrollable", "state", b"state", "surface", b"surface", "text", b"text", "tint", b"tint", "value", b"value", "window", b"window"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "apart", b"apart", "bounds", b"bounds", "class_name", b"class_name", "clickable", b"clickable", "covered", b"covered", "cut_off", b"cut_off", "error", b"error", "handle", b"handle", "hint", b"hint", "inline", b"inline", "input_type", b"input_type", "key", b"key", "landmark", b"landmark", "level", b"level", "link", b"link", "name", b"name", "obscured", b"obscured", "offscreen", b"offscreen", "options", b"options", "origin", b"origin", "owner", b"owner", "parent", b"parent", "part", b"part", "replaced", b"replaced", "role", b"role", "scrollable", b"scrollable", "state", b"state", "surface", b"surface", "text", b"text", "tint", b"tint", "value", b"value", "window", b"window"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

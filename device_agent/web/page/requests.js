@@ -89,6 +89,16 @@ wrap(window, "fetch", (original, _, args) => {
   return reply;
 });
 
+// A beacon's answer cannot be read, so one to the page's own origin goes as the same fetch.
+wrap(Navigator.prototype, "sendBeacon", (original, navigator, args) => {
+  const [url, body] = args;
+  const own = URL.parse(url, document.baseURI)?.origin === location.origin;
+  const leaving = /unload|pagehide|visibilitychange/.test(window.event?.type ?? "");
+  if (!own || leaving) return Reflect.apply(original, navigator, args);
+  window.fetch(url, { method: "POST", body, keepalive: true }).catch(() => {});
+  return true;
+});
+
 // A body that is read whole is waited for. One that is read as a stream is not.
 for (const reader of ["json", "text", "blob", "arrayBuffer"]) {
   wrap(Response.prototype, reader, (original, response, args) => {

@@ -91,6 +91,18 @@ function isClippedAway(style) {
   );
 }
 
+// The hidden back of a card that has not been turned over.
+function facesAway(element, style) {
+  if (style.backfaceVisibility !== "hidden") return false;
+  let matrix = new DOMMatrix(style.transform);
+  for (let each = parentOf(element); each; each = parentOf(each)) {
+    const around = getComputedStyle(each);
+    if (around.transformStyle !== "preserve-3d") break;
+    matrix = new DOMMatrix(around.transform).multiply(matrix);
+  }
+  return matrix.m33 < 0;
+}
+
 // How an element is drawn, given its parent's `inner`. Null if nothing of it or in it is drawn.
 function visibilityOf(element, outer) {
   const style = getComputedStyle(element);
@@ -107,7 +119,7 @@ function visibilityOf(element, outer) {
       shown: false,
     };
   }
-  if (style.opacity < 0.05 || isClippedAway(style)) return null;
+  if (style.opacity < 0.05 || isClippedAway(style) || facesAway(element, style)) return null;
   const rect = element.getBoundingClientRect();
   const position = style.position;
   const floats = position === "fixed" || position === "absolute";
@@ -170,4 +182,18 @@ function textRect(node, { style, inner }) {
   textRange.selectNodeContents(node);
   const rect = textRange.getBoundingClientRect();
   return showsIn(rect, inner.flow.reach) ? rect : null;
+}
+
+// How many characters at the end of a text lie outside the region, as behind an ellipsis.
+function cutOff(node, rect, region) {
+  if (rect.right <= region.right + 1 && rect.bottom <= region.bottom + 8) return 0;
+  let [shown, hidden] = [0, node.length];
+  while (shown < hidden) {
+    const middle = (shown + hidden) >> 1;
+    textRange.setStart(node, middle);
+    textRange.setEnd(node, node.length);
+    if ([...textRange.getClientRects()].some((each) => showsIn(each, region))) shown = middle + 1;
+    else hidden = middle;
+  }
+  return [...tidy(node.data.slice(hidden))].length;
 }

@@ -202,6 +202,7 @@ class Walk {
     const keepsBreaks = raw.includes("\n") && drawn.style.whiteSpaceCollapse !== "collapse";
     const text = keepsBreaks ? raw.trim().split("\n").map(tidy).join("\n") : tidy(raw);
     const node = { text, tint: tintOf(drawn.style.color) };
+    node.cut_off = cutOff(source, rect, drawn.inner.flow.reach);
     const last = line.last;
     if (last && continuesLine(last.rect, rect, line.gap)) {
       const apart = line.gap !== SAME_FLOW && rect.left - last.rect.right > 2;
@@ -214,6 +215,7 @@ class Walk {
     if (node.inline && previous === last && last.parentElement === parentOf(source)) {
       // Frameworks split one run of text into several nodes.
       last.node.text += node.text;
+      last.node.cut_off = node.cut_off;
       last.rect = union(last.rect, rect);
     } else {
       line.last = {

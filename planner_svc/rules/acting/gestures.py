@@ -99,7 +99,9 @@ class GestureTask:
     def _find(self, part: str) -> SearchResult:
         described = readings(self.step.masked, part) if part else []
         if not self.action.HasField("upload"):
-            return self.step.search(bias=lambda e: 0.15 * (not e.interactive)).find(described)
+            named = self.step.naming(part).is_mentioned
+            search = self.step.search(bias=lambda e: 0.15 * (not e.interactive), named=named)
+            return search.find(described)
         takers = self.step.controls(lambda element: element.input_type == "file")
         if len(takers) == 1:
             return SearchResult(takers)

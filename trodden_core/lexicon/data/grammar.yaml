@@ -1,7 +1,7 @@
 # The phrases from which intents and assertion sentences are built.
 # Stored checks are evaluated by this file, so put new words in another one of this folder.
 grammar:
-  filler: a, an, the, this, that, these, those, to, of, in, on, at, for, with, and, or, from, by, into, my, your, our, their, its, it, is, are, be, please, now, i, i'm, you, btn, button, ic, icon, img, iv, tv, et, 的, 了, 请, 一下, 一个, 一条, 一张, 一项, 这个, 那个, 这条, 该, 立即, 马上, 去, 我, 您, 你, 和, 与, 按钮, 图标, me, 我的
+  filler: a, an, the, this, that, these, those, to, of, in, on, at, for, with, and, or, from, by, into, my, your, our, their, its, it, is, are, be, please, now, i, i'm, you, btn, button, ic, icon, img, iv, tv, et, 的, 了, 请, 一下, 一个, 一条, 一张, 一项, 这个, 那个, 这条, 这笔, 这份, 这张, 这篇, 这项, 这件, 该, 立即, 马上, 去, 我, 您, 你, 和, 与, 按钮, 图标, me, 我的
   # Words for a kind of thing or for its looks, which a label may have or lack.
   generic: page, screen, view, list, section, area, panel, form, record, entry, item, row, card, tile, cell, option, feature, function, app, application, site, menu, tab, link, setting, settings, details, info, information, category, management, summary, overview, example, demo, changes, one, text, label, value, current, main, primary, big, large, small, round, blue, green, red, orange, yellow, purple, black, white, grey, gray, enter, input, type, here, required, optional, 页面, 页, 界面, 列表, 区域, 板块, 模块, 面板, 表单, 记录, 条目, 卡片, 选项, 功能, 应用, 菜单, 入口, 设置, 详情, 信息, 分类, 分组, 栏目, 管理, 示例, 内容, 当前, 输入, 填写, 必填, 选填, 变动, 变更
   # Generic words that do tell two things apart when each has one.
@@ -16,7 +16,9 @@ grammar:
   purpose_verb: proceed, continue, go, open, view, see, show, reveal, display, access, navigate, return, get, begin, start, initiate, complete, finish, confirm, submit, save, select, choose, enter, type, input, focus, activate, enable, disable, dismiss, close, expand, collapse, add, create, remove, delete, clear, edit, change, set, switch, toggle, find, search, check, verify, bring, move, make, apply, log, sign, send, launch, exit, leave, skip, cancel, accept, allow, update, manage, explore, browse, load, trigger, advance, review, reach, perform, increase, decrease, place, play, turn, filter, sort, share, look, locate, prepare, ensure, acknowledge, hide, configure, customize, adjust, use, mark, pick, read, learn, try
   by_means: with, using, via, as, by tapping, by clicking, by pressing, by choosing, 用, 以, 通过
   article: the, a, an, my, your, our, its, this, that, their, another, some, 一个, 这个, 那个, 该
-  particle: s, of the two, of the three, of the four, 找到, 把, 将, 到, 至, 为, 给, 从, 在, 掉
+  particle: s, onto, of the two, of the three, of the four, 找到, 这, 那, 把, 将, 到, 至, 为, 给, 从, 在, 掉
+  # What any request for confirmation may say.
+  asking: do, want, wish, really, would, like, will, can, cannot, not, undone, action, continue, proceed, permanently, 是否, 要, 吗, 此, 操作, 后, 将, 无法, 不可, 恢复, 撤销, 提示, 温馨提示
   times: times, time, once, twice, thrice, in a row, 次, 遍, 连续
   # Verbs
   tap: tap, tap on, click, click on, press, press on, hit, touch, push, use, 点击, 点一下, 点按, 单击, 轻点, 轻触, 按下, 按一下, 点, 按
