@@ -195,14 +195,11 @@ class CheckKind(ABC):
 
         Scripts store the digests, so the first six places keep their meaning in every release.
         """
-        from google.protobuf.json_format import MessageToDict
-
-        fields = {f.name: v for f, v in self.check.ListFields() if f.name not in _NOT_SEALED}
-        rest = MessageToDict(
-            Check(**fields), preserving_proto_field_name=True, use_integers_for_enums=True
+        rest = {f.name: v for f, v in self.check.ListFields() if f.name not in _NOT_SEALED}
+        own = rest.pop(self.name, 0)
+        own = (
+            {"condition": own} if isinstance(own, int) else {f.name: v for f, v in own.ListFields()}
         )
-        own = rest.pop(self.name, {})
-        own = own if isinstance(own, dict) else {"condition": own}
         return [
             self.name,
             rest.pop("subject", ""),
@@ -210,8 +207,15 @@ class CheckKind(ABC):
             own.pop("mode", 1),
             own.pop("title", False),
             own.pop("condition", 0) or own.pop("tone", 0),
-            *filter(None, [own, rest]),
+            *([_as_json(type(self.message)(**own))] if own else []),
+            *([_as_json(Check(**rest))] if rest else []),
         ]
+
+
+def _as_json(message: Any) -> object:
+    from google.protobuf.json_format import MessageToDict
+
+    return MessageToDict(message)
 
 
 def undefined_name(template: str, values: Variables) -> str | None:
