@@ -17,6 +17,7 @@ from executor_svc.secrecy.picture_masking import (
 )
 from trodden_core.rpc import blobs
 from trodden_core.rpc.telemetry import trace_metadata
+from trodden_core.screens import video
 from trodden_core.v1.blob_pb2 import Blob
 from trodden_core.v1.device_pb2 import CaptureRequest
 from trodden_core.v1.executor_pb2 import RunEvent
@@ -46,9 +47,9 @@ class Evidence:
         screens = [*self._app.earlier, self._app.screen]
         self._wanted.append((self._start(request, screens), into))
 
-    def send(self, picture: bytes) -> Blob:
+    def send(self, picture: bytes, media_type: str = "") -> Blob:
         """Sends a picture that the device agent did not store, such as a baseline."""
-        blob = blobs.describe(picture, blobs.picture_type(picture) or "image/webp")
+        blob = blobs.describe(picture, media_type or blobs.picture_type(picture) or "image/webp")
         for chunk in blobs.chunks(blob, picture):
             self._emit(RunEvent(chunk=chunk))
         return blob
@@ -100,4 +101,4 @@ class Evidence:
             data = await covered_video(self._peers, redactor, data)
         else:
             data = await covered_picture(self._peers, redactor, data, surfaces)
-        into.CopyFrom(self.send(data))
+        into.CopyFrom(self.send(data, video.MEDIA_TYPE if film else ""))
