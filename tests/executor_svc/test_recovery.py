@@ -24,7 +24,7 @@ async def test_a_failure_that_only_the_verdict_finds_outlasts_its_executor(pool)
     job.script[0].actions[0].action.target.selector.key = "old_add"
     job.options.strict = True
     job.case.teardown.add(intent="Tap Poetry")
-    await lost.service._dispatcher._writing.stop()
+    await lost.service._dispatcher.writing.stop()
     first, second = pool.hold("tap"), pool.hold("tap")
     first.opened.set()
     run = await lost.submit(job)
