@@ -1,16 +1,21 @@
 """Records the clues (id, link, neighbours, position) by which an element is healed later."""
 
 import re
-from itertools import islice
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import islice, product
 
 from perception_svc.locating.appearance import lookalike
 from perception_svc.locating.lookalikes import could_be_taken_for, interchangeable
 from perception_svc.texts import distinct, has_word, is_volatile, stable_key
 from trodden_core.datamodel.selectors import row_texts
+from trodden_core.identity.clause import join
 from trodden_core.identity.controls import destination, may_change_data, only_dismisses, question_of
 from trodden_core.identity.healing import COUNTED, IN_LIST, Entries, Recorded
 from trodden_core.identity.rows import row_of
-from trodden_core.text import mask_numbers, normalize, same
+from trodden_core.identity.words import words_of
+from trodden_core.lexicon.tokens import tokenize
+from trodden_core.text import has_phrase, mask_numbers, normalize, same
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.screen_pb2 import Element, Fingerprint, Screen, Selector
 
@@ -56,6 +61,24 @@ def fingerprint(
         steady = [text for text in steady if not is_volatile(text)]
         known.near.extend([element.row[0], *steady[:1]] if steady else [])
     return known
+
+
+def row_words(element: Element, selector: Selector, anchors: Sequence[str]) -> list[str]:
+    """What the step says of the row beyond the selector, such as "gas" of "Gas · 12 kWh"."""
+    given = [element.label, *row_texts(selector.row)]
+    # An anchor that stands in another is a datum, and a part of it could not follow a table's rows.
+    data = [a for a in anchors if any(a != other and has_phrase(other, a) for other in anchors)]
+    found = []
+    for text, anchor in product(element.row, anchors):
+        ours, theirs = tokenize(text[:_LONGEST_RIVAL]), tokenize(anchor)
+        for start, _, size in SequenceMatcher(None, ours, theirs).get_matching_blocks():
+            run = ours[start : start + size]
+            words = join(run)
+            is_part = any(has_phrase(each, words) and not same(each, words) for each in data)
+            telling = len(words) > 1 and not all(word.is_grammar for word in words_of(run))
+            if telling and has_phrase(text, words) and not is_part:
+                found += [words] * (not any(has_phrase(each, words) for each in given))
+    return distinct(found)
 
 
 def _is_a_command(other: Element, beside: Element) -> bool:

@@ -5,11 +5,12 @@ from itertools import combinations
 from typing import Any
 
 from perception_svc.locating.appearance import ALIKE, similarity
-from perception_svc.locating.fingerprints import clues, fingerprint
+from perception_svc.locating.fingerprints import clues, fingerprint, row_words
 from perception_svc.locating.matching import at_item, by_tree, counted, matches, names_something
 from perception_svc.texts import caption, has_word, is_volatile, numbers, stable_key
 from trodden_core.datamodel.roles import DIALOGS, FORM_CONTROLS
 from trodden_core.datamodel.selectors import ROW_SEPARATOR
+from trodden_core.identity.controls import may_change_data
 from trodden_core.identity.healing import COUNTED, Recorded, names_its_row
 from trodden_core.language.counting import Ordinal, ordinal
 from trodden_core.lexicon import lexicon
@@ -97,6 +98,8 @@ def _describe(request: DescribeRequest, element: Element) -> Target:
         if request.reading and not quoted and not by_row:
             selector = _for_reading(screen.elements, position, required, optional) or selector
     known = fingerprint(position, selector, screen, numbers_matter=quoted, by_place=by_place)
+    if selector.row and not element.pixels and may_change_data(element):
+        known.row_words.extend(row_words(element, selector, anchors))
     return Target(selector=selector, fingerprint=known)
 
 

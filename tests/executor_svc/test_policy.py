@@ -400,3 +400,25 @@ def test_a_recorded_answer_is_given_only_to_its_question(question, refused):
     recorded, context = "Remove this chart?", ["Baltic"]
     assert bool(another_question(recorded, ok, shown, context, whole=True)) == refused
     assert not another_question(recorded, cancel, shown, context, whole=True)
+
+
+@pytest.mark.parametrize(
+    ("intent", "label", "heading"),
+    [
+        ("Close the berth plan", "Close berth", "Berth plan"),
+        ("Reset the engine alarm", "Reset engine", "Status"),
+        ("关闭泊位图纸", "关闭泊位", "泊位图纸"),
+    ],
+)
+def test_a_longer_object_is_another_thing(intent, label, heading):
+    assert allowed(intent, screen(el("heading", heading), button(label))) == []
+
+
+def test_a_title_that_begins_with_an_ordinal_follows_any_verb():
+    loans = table("Mate", "Cook", "First Mate II", "First Mate", label="Promote")
+    assert carry_out("Promote First Mate", loans) == ["tap Promote@First Mate"]
+
+
+def test_a_fields_name_may_hold_a_verb_of_one_character():
+    choices = [el("radio", name, section="传输方式") for name in ("蓝牙", "有线")]
+    assert carry_out("传输方式选择有线", screen(text("传输方式"), *choices)) == ["check 有线"]

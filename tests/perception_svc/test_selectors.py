@@ -283,3 +283,18 @@ def test_an_id_does_not_name_a_control_that_has_come_to_show_another_icon():
 
 def test_a_label_that_has_the_sign_itself_wins_over_numbers():
     assert [e.label for e in found(see(link("F4"), link("F#")), "link[name=F#]")] == ["F#"]
+
+
+@pytest.mark.parametrize(
+    ("step", "asked", "other"),
+    [("Pay the gas bill of Elm Road", "Gas", "Water"), ("给Elm Road的车位付款", "车位", "物业")],
+)
+def test_a_row_must_keep_the_part_of_a_text_that_the_step_gave(step, asked, other):
+    def bills(kind, amount):
+        rows = [("Elm Road", f"{kind} · ${amount}"), ("Ash Lane", "Rent · $9")]
+        return see(table(*([text(a), text(b), button("Pay")] for a, b in rows)))
+
+    recorded = target(bills(asked, 30), "Pay", anchors=[step])
+    known = {"selector": recorded.selector, "fingerprint": recorded.fingerprint}
+    assert find(FindRequest(screen=bills(asked, 45), **known)).elements
+    assert not find(FindRequest(screen=bills(other, 30), **known)).elements

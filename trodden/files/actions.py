@@ -35,7 +35,7 @@ _LONGEST_WAIT_MS = 3_600_000
 _WAS_TEXTS = {"name": "label", "id": "key"} | {
     key: key for key in ("icon", "link", "section", "place", "look", "question")
 }
-_WAS_LISTS = ("near", "rivals")
+_WAS_LISTS = ("near", "rivals", "row_words")
 _WAS_KEYS = (*_WAS_TEXTS, *_WAS_LISTS)
 
 

@@ -293,7 +293,7 @@ def _rewritten(target: Target, rewrite: Callable[[str], str]) -> Target:
         for field in fields:
             if value := getattr(part, field):
                 setattr(part, field, rewrite(value))
-    for labels in (copy.fingerprint.near, copy.fingerprint.rivals):
+    for labels in (copy.fingerprint.near, copy.fingerprint.rivals, copy.fingerprint.row_words):
         if labels:
             labels[:] = [rewrite(label) for label in labels]
     return copy

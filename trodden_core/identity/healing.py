@@ -109,6 +109,9 @@ class Recorded:
             return None
         if element.row:
             fits = in_row(element, row, drawn=self.selector.pixels) and self._has_its_title(element)
+            for words in self.known.row_words if fits else ():
+                if not any(has_phrase(text, words) for text in element.row):
+                    return f'{describe_element(element)} is not in a row with "{words}"'
         else:
             hidden = self.screen.HasField("dialog") and not self.screen.covered_lines
             fits = hidden or all(map(self._shows, row_texts(row)))

@@ -53,9 +53,9 @@ class Naming:
             return f"{describe_element(element)} may do more than close the dialog"
         label, *others = list(dict.fromkeys(filter(None, names_of(element)))) or [""]
         others = [name for name in others if words_in(name) or self.clause.tokens_of(name)]
-        wordy = any(map(str.isalpha, element.label[1:]))
+        wordy = self._screen.whole_page and any(map(str.isalpha, element.label[1:]))
         if wordy and may_change_data(element) and not self.clause.says("icon"):
-            # What a control shows counts, whatever shorter name it has for a screen reader.
+            # What a page's control shows counts, whatever shorter name it has for a screen reader.
             shown = {word.text for word in says(element) if not word.is_filler}
             others = [name for name in others if shown <= {word.text for word in words_in(name)}]
         why = self._against(element, label, judged)
@@ -196,9 +196,24 @@ class Naming:
             return f'does not say "{after[0]}"'
         inside = [word for word in words if self._is_inside(word, label)]
         strictly = clause.points or lexicon().destructive(meaning(element))
+        if thing := self._other_thing(label, words, left):
+            return f'does not say "{_spelt(thing)}"'
         if more := inside or [word for word in left if self._extends(word, label, strictly)]:
             return f'does not say "{_spelt(more)}"'
         return None
+
+    def _other_thing(self, label: Fit, words: list[Word], left: list[Word]) -> list[Word]:
+        """The noun that makes the label's object another thing: an order's note is no order."""
+        if len(label.said) < 2 or not label.said[0].is_verb or label.said[-1].is_verb:
+            return []
+        last = max(label.tokens)
+        named = {at for span in self._found.labels if last in span for at in span}
+        return [
+            word
+            for word in words
+            if word.span.start == last + 1 and (word in left or word.span.start in named)
+            if not (self.clause.is_name(word) or _repeats(word, label))
+        ]
 
     def _small_difference(self, name: str, label: Fit, element: Element) -> str:
         """A last particle, an owner or a plural, as in "Check in" or "Delete their posts"."""

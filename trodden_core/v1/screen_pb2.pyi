@@ -576,6 +576,7 @@ class Fingerprint(_message.Message):
     PLACE_FIELD_NUMBER: _builtins.int
     LOOK_FIELD_NUMBER: _builtins.int
     QUESTION_FIELD_NUMBER: _builtins.int
+    ROW_WORDS_FIELD_NUMBER: _builtins.int
     label: _builtins.str
     """Each is set only where the selector does not already say it."""
     key: _builtins.str
@@ -598,6 +599,10 @@ class Fingerprint(_message.Message):
     def rivals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The labels of other controls that were there too and could be taken for it."""
 
+    @_builtins.property
+    def row_words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The step's words that stood in its row as a part of a longer text. The row must still have them."""
+
     def __init__(
         self,
         *,
@@ -611,10 +616,11 @@ class Fingerprint(_message.Message):
         place: _builtins.str = ...,
         look: _builtins.str = ...,
         question: _builtins.str = ...,
+        row_words: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["icon", b"icon", "key", b"key", "label", b"label", "link", b"link", "look", b"look", "near", b"near", "place", b"place", "question", b"question", "rivals", b"rivals", "section", b"section"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["icon", b"icon", "key", b"key", "label", b"label", "link", b"link", "look", b"look", "near", b"near", "place", b"place", "question", b"question", "rivals", b"rivals", "row_words", b"row_words", "section", b"section"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -14,6 +14,8 @@ from trodden_core.text.templates import names
 _AND = r",? and |[,，、] ?|以及|和|与"
 _FIELD = "<field|search_field|multiline|dropdown>"
 _PLAIN_VALUE = r"§|[!-~]*[0-9@][!-~]*"
+# A verb of one character is part of the field's name if another verb follows, as 输 is in 传输.
+_FIELD_THEN_TYPING = r"(.+?)[里中]?(?![a-z]|[输填](?![入写上]).*<choose>)(?><type>)(?![框栏])(.+)"
 _FIELD_THEN_VALUE = (
     r"[把将]?(.*?)(?:从(?:§|[!-~]+))?<becomes>(.+)",
     r"[把将]?(.+?)(?:输入|填写)为(?![什了何])(.+)",
@@ -88,7 +90,7 @@ def typed_values(masked: MaskedText, clause: ParsedClause) -> list[FieldValue]:
     if named := fullmatch(r"(?:re)?name (.+?) (§|(?-i:[A-Z]).*)", text):
         return [_said(masked, "name", named[2], named[1])]
     if clause.verb not in ("type", "set"):
-        late = not clause.verb and fullmatch(r"(.+?)[里中]?(?![a-z])(?><type>)(?![框栏])(.+)", text)
+        late = not clause.verb and fullmatch(_FIELD_THEN_TYPING, text)
         return [_entry(masked, late[1], late[2])] if late else []
     rest = without_purpose(clause.rest) if masks(clause.rest) else clause.rest
     if where:

@@ -77,7 +77,7 @@ def commands(masked: MaskedText, clause: str, *, context: str = "") -> list[Refe
     literal: list[str] = []
     for head, tails in [(clause, literal), *_splits(text, chinese=False)]:
         counted = pattern(rf"(?<![a-z]){ORDINAL}(?: ?<row|listed>)?").search(head, 1)
-        if counted and tails is not literal:
+        if counted and tails is not literal and not counted[0][0].isupper():
             head, tails = head.replace(counted[0], " "), [counted[0], *tails]
         if name := without_masks(pattern(_QUOTED_ROW).sub(r"\1", head)):
             anchors = tuple(Anchor(masked.value(a), firm=True, quoted=True) for a in masks(head))
