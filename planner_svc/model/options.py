@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import dataclass
 
 from planner_svc.model.pending_task import PendingTask
-from planner_svc.model.price_ranking import prices
 from planner_svc.rules.acting.context import StepContext
 from planner_svc.rules.acting.filling import FillTask
 from planner_svc.rules.locating.scoring import overlap, text_score
@@ -14,6 +13,7 @@ from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity.controls import meaning
 from trodden_core.identity.harm import unasked
 from trodden_core.identity.kinds import is_kind
+from trodden_core.identity.prices import prices
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import significant
 from trodden_core.text import shorten

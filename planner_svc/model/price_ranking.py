@@ -1,7 +1,5 @@
 """Picks the cheapest or most expensive row by comparing prices, without a model."""
 
-import re
-
 from planner_svc.model.pending_task import PendingTask
 from planner_svc.rules.acting.context import StepContext
 from planner_svc.rules.acting.decisions import Decision, abstain, tap
@@ -11,13 +9,11 @@ from planner_svc.rules.locating.search import Match
 from planner_svc.rules.parsing.masked_text import without_masks
 from planner_svc.rules.parsing.patterns import fullmatch, pattern
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
+from trodden_core.identity.prices import prices
 from trodden_core.identity.rows import row_of
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import significant
-from trodden_core.v1.screen_pb2 import Element
 
-_AMOUNT = r"(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?)(?![\d,.]\d|\d)"
-_PRICE = re.compile(rf"[$€£¥￥] ?{_AMOUNT}|(?<![\d,.]){_AMOUNT} ?[元€]")
 SUPERLATIVE = "<cheapest|dearest>"
 _BEFORE_THE_KIND = rf".*{SUPERLATIVE}(?: <measure>| of|的(?:[那一][个件台款副只])?)?"
 
@@ -58,8 +54,3 @@ def rank(step: StepContext, pending: PendingTask) -> Decision:
     decision = tap(best[0], f"its price is {price:g}, of {len(rows)} rows compared")
     decision.proposal.last = pending.last
     return decision
-
-
-def prices(element: Element) -> set[float]:
-    found = (match for text in element.row for match in _PRICE.finditer(text))
-    return {float((match[1] or match[2]).replace(",", "")) for match in found}

@@ -13,6 +13,7 @@ from trodden_core.identity.clause import Clause, join
 from trodden_core.identity.controls import is_entry, may_change_data, meaning, only_dismisses, says
 from trodden_core.identity.labels import Fit, fit, names_of
 from trodden_core.identity.mentions import Mentions
+from trodden_core.identity.prices import ranking_words, wins_by_price
 from trodden_core.identity.rows import parts, serves_a_row
 from trodden_core.identity.words import KINDS, Word, words_in
 from trodden_core.lexicon import lexicon
@@ -158,6 +159,10 @@ class Naming:
         if row_naming.is_miscounted(found, element, label.tokens | row):
             return "is not at the position that the step gives"
         words = found.unstruck(label.tokens | row)
+        if not risky and (ranking := ranking_words(words, element)):
+            if not wins_by_price(ranking[0], clause, element, self._screen):
+                return "does not have the price that the step asks for"
+            words = [word for word in words if word not in ranking]
         left = found.unexplained(words, element)
         exact = [
             w for w in left if clause.is_quoted(w) or w.literal or (risky and clause.is_name(w))
