@@ -43,9 +43,10 @@ async def code_of(call):
 class Process:
     """A served service that can stop by itself."""
 
-    async def start(self, service, grace=0, address="127.0.0.1:0"):
+    async def start(self, service, grace=0, address="127.0.0.1:0", exposure=None):
         self.service, self._exits = service, AsyncExitStack()
-        self.address = await self._exits.enter_async_context(serving(service, address, grace))
+        served = serving(service, address, grace, exposure)
+        self.address = await self._exits.enter_async_context(served)
         return self
 
     async def stop(self):
@@ -53,8 +54,8 @@ class Process:
 
 
 class Replica(Process):
-    async def start(self, service, grace, address):
-        await super().start(service, grace, address)
+    async def start(self, service, grace, address, exposure):
+        await super().start(service, grace, address, exposure)
         self.channel = connect(self.address)
         self.api = ExecutorServiceStub(self.channel)
         return self
@@ -134,9 +135,12 @@ class Pool:
                 await process.channel.close()
             await process.stop()
 
-    async def executor(self, grace=0, asks="none", address="127.0.0.1:0", **settings):
+    async def executor(
+        self, grace=0, asks="none", address="127.0.0.1:0", exposure=None, **settings
+    ):
+        """Only with an `exposure` does it answer other processes."""
         service = ExecutorService(Addresses(asks, *self._peers), replace(self.setup, **settings))
-        self._processes.append(replica := await Replica().start(service, grace, address))
+        self._processes.append(replica := await Replica().start(service, grace, address, exposure))
         return replica
 
     async def agent(self, replica, devices="android://a", name="lab", grace=0):

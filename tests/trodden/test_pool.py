@@ -16,6 +16,7 @@ from trodden import Runner
 from trodden.cli import main
 from trodden.hosting.stack import Stack
 from trodden.running.progress import Progress
+from trodden_core.rpc.serving import Exposure
 from trodden_core.v1.executor_pb2 import CancelRunRequest, ListRunsRequest
 
 CASE = """\
@@ -194,7 +195,7 @@ def test_the_embedded_services_are_private_whatever_the_temporary_folder(
 
 @pytest.mark.slow
 async def test_ctrl_c_cancels_every_run_that_has_begun(pool):
-    replica = await pool.executor()
+    replica = await pool.executor(exposure=Exposure())
     await pool.agent(replica, ", ".join(TWO))
     gates = [pool.hold("tap", device=device) for device in TWO]
     command = ["-m", "trodden", "run", ".", "--device", "android://", "--server", replica.address]
