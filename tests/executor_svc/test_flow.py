@@ -128,9 +128,11 @@ def test_a_loop_replays_one_recording_for_any_number_of_rounds_up_to_its_bound(l
     endless = run(lab, MORE % 9)
     assert (endless["status"], len(lab.did)) == ("failed", 4)
     assert "round 4 is the last" in endless["error"]
-    healed = run(lab, (MORE % 2).replace(">Load more<", ">Load more posts<"))
+    healed = run(lab, (MORE % 2).replace(">Load more<", ">Load more now<"))
     assert (healed["status"], len(lab.did)) == ("healed", 2)
-    assert "more posts" not in lab.script_file.read_text()
+    assert "more now" not in lab.script_file.read_text()
+    renamed = run(lab, (MORE % 2).replace(">Load more<", ">Load more posts<"), timeout=0.4)
+    assert (renamed["status"], lab.did) == ("failed", [])
 
 
 @pytest.mark.slow

@@ -109,14 +109,15 @@ def test_a_cycle_through_several_screens_ends_the_step(lab, endpoint):
     assert "round in a loop" in case["steps"][0]["warnings"][0]
 
 
-def test_nothing_is_taken_back_across_a_submit(lab, endpoint):
+@pytest.mark.parametrize(("asks", "did"), [("Ask", ["send"]), ("See", [])])
+def test_nothing_is_taken_back_across_a_submit_and_a_look_submits_nothing(lab, endpoint, asks, did):
     lab.pages["/"] = """<h1>Berth</h1><button onclick="did('send'); say('Hm')">Send</button>
     <a href=/tides>Tides</a>"""
     endpoint.script(pick("Send"), pick("Tides"))
 
-    case = run(lab, HIGH_WATER)
+    case = run(lab, HIGH_WATER.replace("See", asks))
 
-    assert (case["status"], lab.did, len(endpoint.requests)) == ("failed", ["send"], 1)
+    assert (case["status"], lab.did, len(endpoint.requests)) == ("failed", did, 1)
 
 
 def test_a_guess_counts_only_if_an_assertion_bears_it_out(lab, endpoint):
