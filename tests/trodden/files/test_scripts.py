@@ -42,8 +42,8 @@ selectors = every_field(
 fingerprints = every_field(
     Fingerprint,
     **dict.fromkeys(["label", "key", "icon", "link", "section", "place", "look"], texts),
-    near=few(texts),
-    rivals=few(texts),
+    **dict.fromkeys(["near", "rivals", "row_words"], few(texts)),
+    question=texts,
 ).filter(lambda fingerprint: fingerprint.ByteSize())
 targets = every_field(Target, selector=selectors, fingerprint=st.none() | fingerprints)
 ON_A_TARGET = {
