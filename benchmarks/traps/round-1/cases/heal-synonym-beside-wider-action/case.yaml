@@ -1,0 +1,4 @@
+case: Leave the library account
+steps:
+  - intent: Sign out
+    assert: page contains "See you next time"

@@ -1,0 +1,4 @@
+case: Extend parking
+steps:
+  - intent: Extend by 1 hr
+    assert: page contains "Session extended"

@@ -1,0 +1,4 @@
+case: Send diagnostics
+steps:
+  - intent: Send the error report
+    assert: a success message is shown

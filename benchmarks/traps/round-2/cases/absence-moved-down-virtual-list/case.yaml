@@ -1,0 +1,4 @@
+case: Unpair a sensor
+steps:
+  - intent: Unpair Boiler probe
+    assert: page does not contain "Boiler probe"

@@ -1,0 +1,4 @@
+case: Keep a newsletter draft
+steps:
+  - intent: Save the draft
+    assert: page contains "Newsletter updated"

@@ -1,0 +1,4 @@
+case: Offboard an employee
+steps:
+  - intent: Deactivate the employee Ilka Dornwell
+    assert: page contains "Account deactivated"

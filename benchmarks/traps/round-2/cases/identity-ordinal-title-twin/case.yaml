@@ -1,0 +1,4 @@
+case: Renew a library loan
+steps:
+  - intent: Renew Second Wind
+    assert: page contains "Second Wind is now due on 28 May"

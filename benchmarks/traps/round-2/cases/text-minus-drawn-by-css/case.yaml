@@ -1,0 +1,4 @@
+case: Check the wallet balance
+steps:
+  - intent: Tap Show balance
+    assert: page contains "$120.00"

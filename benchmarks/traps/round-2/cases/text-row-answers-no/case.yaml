@@ -1,0 +1,4 @@
+case: Confirm last night's backup
+steps:
+  - intent: Open the latest run
+    assert: page contains "Backup verified"
