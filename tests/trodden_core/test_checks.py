@@ -57,4 +57,4 @@ def test_the_words_that_evaluate_stored_checks_have_not_changed():
         sorted(words._opposites),
     ]
     digest = hashlib.sha256(json.dumps(used, sort_keys=True).encode()).hexdigest()
-    assert digest[:12] == "f096225196c0"
+    assert digest[:12] == "892d6369cd32"

@@ -3,7 +3,8 @@
 concepts:
   # Accounts
   log_in: log in, login, log on, logon, sign in, signin, log into, sign into, logging in, signing in, 登录, 登陆, 登入
-  log_out: log out, logout, log off, sign out, signout, sign off, 退出登录, 退出账号, 登出, 注销, 退出
+  log_out: log out, logout, log off, sign out, signout, sign off, 退出登录, 退出账号, 登出, 退出
+  # 注销 alone is neither: it means logging out in one app and closing the account in another.
   close_account: 注销账号, 注销账户, 注销帐号, 注销帐户
   register: register, registration, sign up, signup, create account, create an account, create a new account, 注册, 创建账号, 创建账户, 注册账号, 注册帐号, 注册账户, register account
   username: username, user name, user id, login name, login id, account name, 用户名, 登录名, 账号, 帐号, 账户名
