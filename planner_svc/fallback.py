@@ -7,7 +7,7 @@ from planner_svc import rules
 from planner_svc.goals.reading import split_goal
 from planner_svc.model import actions, drafts, price_ranking, sentences, suggestions, vision
 from planner_svc.model.client import Model, ModelError
-from planner_svc.model.pending_task import PendingTask, is_ruled_out, pending_task
+from planner_svc.model.next_target import PendingTask, is_ruled_out, pending_task
 from planner_svc.rules.acting.context import StepContext
 from planner_svc.rules.acting.decisions import Decision, abstain
 from planner_svc.settings import ModelSettings

@@ -4,7 +4,7 @@ from collections import deque
 
 from playwright.async_api import ConsoleMessage, Error, Request, WebError
 
-from device_agent.web.activities import Activities, is_app_request, request_name, writes
+from device_agent.web.action_effects import Activities, is_app_request, request_name, writes
 from device_agent.web.site import Site
 from device_agent.web.tab import Json
 from trodden_core.text import normalize, shorten

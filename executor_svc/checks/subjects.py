@@ -5,7 +5,7 @@ from executor_svc.checks.vocabulary import vocabulary
 from executor_svc.context import Attempt, Run
 from executor_svc.peers import PLANNING_SECONDS, call
 from executor_svc.policy import healing
-from executor_svc.steps.heal_proposals import described_again
+from executor_svc.steps.successors import described_again
 from trodden_core import text
 from trodden_core.cases.check_base import Subject
 from trodden_core.datamodel.describe import describe_element

@@ -1,4 +1,4 @@
-"""What the case says for one step, and what the step has done so far."""
+"""A step's text in clauses, with its screen and earlier actions, for the policy to judge by."""
 
 from collections.abc import Sequence
 from functools import cached_property

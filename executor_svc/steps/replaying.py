@@ -17,16 +17,16 @@ from executor_svc.policy.usability import unusable
 from executor_svc.scripts.effects import as_recorded, describe_effect
 from executor_svc.steps.effect_wait import effects
 from executor_svc.steps.environment import hide_keyboard, outside_the_app, screens
-from executor_svc.steps.heal_proposals import (
+from executor_svc.steps.performing import Stale, perform
+from executor_svc.steps.planning import Planning
+from executor_svc.steps.scrolling import scroll_until_found
+from executor_svc.steps.successors import (
     Candidate,
     candidate_in,
     described_again,
     propose_for_an_action,
     refused_candidate,
 )
-from executor_svc.steps.performing import Stale, perform
-from executor_svc.steps.planning import Planning
-from executor_svc.steps.scrolling import scroll_until_found
 from trodden_core.datamodel.describe import describe_action, describe_element
 from trodden_core.datamodel.selectors import format_selector
 from trodden_core.identity.controls import may_change_data

@@ -12,8 +12,8 @@ from executor_svc.outcome.phases import counted_into
 from executor_svc.outcome.step_metrics import measured
 from executor_svc.outcome.triage import find_outage, triage
 from executor_svc.scripts import digests
-from executor_svc.steps.heal_proposals import propose_for_a_check
 from executor_svc.steps.sub_goals import apply_picks
+from executor_svc.steps.successors import propose_for_a_check
 from executor_svc.tasks import Task
 from trodden_core.cases.step_titles import heading
 from trodden_core.datamodel.outcomes import GREEN

@@ -1,4 +1,4 @@
-"""A small convolutional network, run by NumPy. `scripts/icons` trains it."""
+"""Classifies an icon with a small convolutional network in NumPy. `scripts/icons` trains it."""
 
 from collections.abc import Mapping
 

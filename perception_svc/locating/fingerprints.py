@@ -1,4 +1,4 @@
-"""Records the clues (id, link, neighbours, position) by which an element is healed later."""
+"""Records and compares the clues (id, link, neighbours, position) that find an element again."""
 
 import re
 from collections.abc import Sequence

@@ -2,8 +2,8 @@
 
 from planner_svc.model import prompts, schemas
 from planner_svc.model.client import Answer, Model, Question
+from planner_svc.model.next_target import PendingTask
 from planner_svc.model.options import NONE, Option, options
-from planner_svc.model.pending_task import PendingTask
 from planner_svc.model.price_ranking import is_ranked
 from planner_svc.rules.acting.context import StepContext
 from planner_svc.rules.acting.decisions import Decision, abstain

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from planner_svc.model.pending_task import PendingTask
+from planner_svc.model.next_target import PendingTask
 from planner_svc.rules.acting.context import StepContext
 from planner_svc.rules.acting.filling import FillTask
 from planner_svc.rules.locating.scoring import overlap, text_score

@@ -1,6 +1,6 @@
 """Picks the cheapest or most expensive row by comparing prices, without a model."""
 
-from planner_svc.model.pending_task import PendingTask
+from planner_svc.model.next_target import PendingTask
 from planner_svc.rules.acting.context import StepContext
 from planner_svc.rules.acting.decisions import Decision, abstain, tap
 from planner_svc.rules.acting.tapping import TapTask

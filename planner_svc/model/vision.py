@@ -5,8 +5,8 @@ from typing import Any
 from planner_svc.model import prompts, schemas
 from planner_svc.model.actions import decision_for
 from planner_svc.model.client import Model, Question
+from planner_svc.model.next_target import PendingTask
 from planner_svc.model.options import NONE, name_of, numbered_options
-from planner_svc.model.pending_task import PendingTask
 from planner_svc.model.price_ranking import is_ranked
 from planner_svc.rules.acting.context import StepContext
 from planner_svc.rules.acting.decisions import Decision, abstain

@@ -1,4 +1,4 @@
-"""junit.xml: a failed case is a failure, a blocked one an error, and retries are Surefire's."""
+"""Renders a run as JUnit XML. A blocked case is an error; retries use Maven Surefire's format."""
 
 import re
 from collections import Counter

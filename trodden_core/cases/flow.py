@@ -1,4 +1,4 @@
-"""Iterates over a case's steps, including those inside branches and loops."""
+"""Walks a case's nested steps, names its stages, and marks recorded steps that need no action."""
 
 from collections.abc import Iterable, Iterator
 

@@ -1,4 +1,4 @@
-"""The next task of a step, as the rules parse it, in the form that a model is asked about."""
+"""Describes a step's next tap or field for a model, and tells when it is plainly absent."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Gathers the requests and page changes that each action caused into a `Trace`."""
+"""Sums up what each action changed and which of the app's own requests are still pending."""
 
 from device_agent.web.site import Site
 from device_agent.web.tab import Json
