@@ -1,7 +1,6 @@
 """The table of actions agrees with action.proto."""
 
 import pytest
-from jsonschema import Draft7Validator
 
 from trodden_core.datamodel.actions import ACTION_TYPES
 from trodden_core.v1.action_pb2 import Action
@@ -19,18 +18,3 @@ def test_a_script_can_hold_every_field_of_an_action(kind):
     written = {each.name for each in (row.verbs, *row.parameters) if each}
     never_in_a_script = {"through"}
     assert written == set(kind.message_type.fields_by_name) - never_in_a_script
-
-
-@pytest.mark.parametrize(
-    ("name", "arguments", "valid"),
-    [
-        ("input_text", {"target": "field", "text": "Ada", "clear_first": False}, True),
-        ("input_text", {"text": "Ada"}, False),
-        ("toggle", {"target": "switch", "checked": "uncheck"}, True),
-        ("swipe", {"direction": "left"}, True),
-        ("swipe", {"direction": "around"}, False),
-        ("back", {"target": "button"}, False),
-    ],
-)
-def test_the_schema_of_an_action(name, arguments, valid):
-    assert Draft7Validator(ACTION_TYPES[name].json_schema()).is_valid(arguments) == valid

@@ -1,4 +1,4 @@
-"""The table of actions. Their script YAML, descriptions, traits and JSON schemas follow from it.
+"""The table of actions. Their script YAML, descriptions and traits follow from it.
 
 To add an action, write its message in action.proto, its row here, and its case in each driver.
 """
@@ -76,19 +76,6 @@ class ActionType:
 
     def value(self, action: Action, parameter: Parameter) -> Any:
         return getattr(getattr(action, self.name), parameter.name)
-
-    def json_schema(self) -> dict[str, Any]:
-        """Of its target and parameters by name, each written as in a script."""
-        properties: dict[str, Any] = {}
-        required = ["target"] if Trait.NEEDS_TARGET in self.traits else []
-        if required or self.optional_target:
-            properties["target"] = {"type": "string"}
-        for each in filter(None, (self.verbs, *self.parameters)):
-            plain = {"type": "boolean" if each.type == "flag" else "string"}
-            properties[each.name] = {"enum": list(each.choices)} if each.choices else plain
-            required += [] if each.optional or each.type == "flag" else [each.name]
-        closed = {"type": "object", "additionalProperties": False}
-        return closed | {"properties": properties, "required": required}
 
 
 _KEY_NAMES = "enter tab escape backspace delete space up down left right home"
