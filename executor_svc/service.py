@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Iterator
-from contextlib import aclosing, contextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import aclosing, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -32,11 +32,11 @@ from executor_svc.store.bucket import artifacts_at
 from trodden_core.datamodel.outcomes import blobs_in
 from trodden_core.rpc.blobs import BlobError
 from trodden_core.rpc.channels import connect
-from trodden_core.rpc.interceptor import ServiceError
+from trodden_core.rpc.interceptor import ErrorCodes, ServiceError
 from trodden_core.v1 import executor_pb2 as pb
 from trodden_core.v1 import executor_pb2_grpc, live_pb2_grpc, pool_pb2, run_pb2
 from trodden_core.v1.blob_pb2 import BlobChunk
-from trodden_core.v1.live_pb2 import DriveRequest, DriveResponse, DryRunRequest, DryRunResponse
+from trodden_core.v1.live_pb2 import DriveRequest, DriveResponse
 from trodden_core.v1.perception_pb2_grpc import PerceptionServiceStub
 from trodden_core.v1.planner_pb2_grpc import PlannerServiceStub
 from trodden_core.v1.result_pb2 import CaseResult
@@ -47,7 +47,7 @@ if TYPE_CHECKING:
 _log = logging.getLogger(__name__)
 _PAGE, _MAX_PAGE = 50, 1000
 _STORES_COME_UP_SECONDS = 60
-_CODES: dict[type[Exception], grpc.StatusCode] = {
+_CODES: ErrorCodes = {
     intake.Malformed: grpc.StatusCode.INVALID_ARGUMENT,
     BlobError: grpc.StatusCode.INVALID_ARGUMENT,
     Blocked: grpc.StatusCode.UNAVAILABLE,
@@ -63,6 +63,7 @@ class ExecutorService(
     OfflineCalls, executor_pb2_grpc.ExecutorServiceServicer, live_pb2_grpc.LiveServiceServicer
 ):
     name = "executor"
+    error_codes = _CODES
 
     def __init__(self, addresses: Addresses, setup: Setup) -> None:
         self._channels = connect(addresses.perception), connect(addresses.planner)
@@ -75,7 +76,7 @@ class ExecutorService(
         self._history = History(setup.home, self._artifacts) if setup.home else None
         peers = Peers(self._perception, self._planner, self._artifacts)
         self._resources = resources = Resources(
-            setup, store, self._artifacts, peers, self._cached_plans
+            setup, store, self._artifacts, peers, lambda: CachedPlans(lambda: self._plans)
         )
         self._feed = EventFeed(store, setup.poll_seconds / 2)
         self._dispatcher = dispatcher = Dispatcher(resources, self._feed.wake)
@@ -90,9 +91,6 @@ class ExecutorService(
     def register(self, server: grpc.aio.Server) -> None:
         executor_pb2_grpc.add_ExecutorServiceServicer_to_server(self, server)
         live_pb2_grpc.add_LiveServiceServicer_to_server(self, server)
-
-    def _cached_plans(self) -> CachedPlans:
-        return CachedPlans(lambda: self._plans)
 
     async def start(self, address: str) -> None:
         # An embedded one opens its store at the first run, while the browser starts.
@@ -116,101 +114,84 @@ class ExecutorService(
         for channel in self._channels:
             await channel.close()
 
-    async def Validate(self, request: pb.ValidateRequest, context: object) -> pb.ValidateResponse:
-        with _statuses():
-            return await super().Validate(request, context)
-
-    async def DryRun(self, request: DryRunRequest, context: object) -> DryRunResponse:
-        with _statuses():
-            return await super().DryRun(request, context)
-
     async def Drive(
         self, request_iterator: AsyncIterator[DriveRequest], context: object
     ) -> AsyncIterator[DriveResponse]:
-        with _statuses():
-            job = (await anext(request_iterator, DriveRequest())).open
-            new = intake.submission(pb.SubmitRunRequest(job=job))
-            run, new.info.live = new.info.id, True
-            ended = running = False
-            try:
-                await self._submit(new)
-                async with aclosing(self._feed.follow(run, 0)) as events:
-                    async for _, event in events:
-                        if ended := event.HasField("result"):
-                            yield DriveResponse(result=event.result)
-                        # Whichever replica gave the run its device, this one carries it out.
-                        elif event.run.state == run_pb2.RUN_STATE_RUNNING and (
-                            lease := await self._store.read(lambda r: r.leases.of(run))
-                        ):
-                            wake = self._dispatcher.writing.wake
-                            execution = LiveExecution(
-                                lease, self._resources, wake, request_iterator
-                            )
-                            self._dispatcher.start(execution)
-                            running = True
-                            while reply := await execution.replies.get():
-                                yield reply
-                            running = False
-            finally:
-                if not ended:
-                    await self._abandon(run, running)
+        job = (await anext(request_iterator, DriveRequest())).open
+        new = intake.submission(pb.SubmitRunRequest(job=job))
+        run, new.info.live = new.info.id, True
+        ended = running = False
+        try:
+            await self._submit(new)
+            async with aclosing(self._feed.follow(run, 0)) as events:
+                async for _, event in events:
+                    if ended := event.HasField("result"):
+                        yield DriveResponse(result=event.result)
+                    # Whichever replica gave the run its device, this one carries it out.
+                    elif event.run.state == run_pb2.RUN_STATE_RUNNING and (
+                        lease := await self._store.read(lambda r: r.leases.of(run))
+                    ):
+                        wake = self._dispatcher.writing.wake
+                        execution = LiveExecution(lease, self._resources, wake, request_iterator)
+                        self._dispatcher.start(execution)
+                        running = True
+                        while reply := await execution.replies.get():
+                            yield reply
+                        running = False
+        finally:
+            if not ended:
+                await self._abandon(run, running)
 
     async def PutFile(
         self, request_iterator: AsyncIterator[pb.PutFileRequest], context: object
     ) -> pb.PutFileResponse:
-        with _statuses():
-            chunks = (part.chunk async for part in request_iterator)
-            digests = await keep_uploads(self._artifacts, chunks)
-            await self._store.write(lambda r: r.runs.add_files(digests))
+        chunks = (part.chunk async for part in request_iterator)
+        digests = await keep_uploads(self._artifacts, chunks)
+        await self._store.write(lambda r: r.runs.add_files(digests))
         return pb.PutFileResponse()
 
     async def SubmitRun(
         self, request: pb.SubmitRunRequest, context: object
     ) -> pb.SubmitRunResponse:
-        with _statuses():
-            new = intake.submission(request)
-            # The planner may be back by the time that the run starts.
-            with suppress(Blocked):
-                if problems := (await compile_case(request.job, self._planner)).problems:
-                    raise intake.Malformed(problems[0].message)
-            return pb.SubmitRunResponse(run=await self._submit(new))
+        new = intake.submission(request)
+        # The planner may be back by the time that the run starts.
+        with suppress(Blocked):
+            if problems := (await compile_case(request.job, self._planner)).problems:
+                raise intake.Malformed(problems[0].message)
+        return pb.SubmitRunResponse(run=await self._submit(new))
 
     async def WatchRun(
         self, request: pb.WatchRunRequest, context: object
     ) -> AsyncIterator[pb.WatchRunResponse]:
-        with _statuses():
-            run = _run_id(request.run_id)
-            async with aclosing(self._feed.follow(run, request.after)) as events:
-                async for sequence, event in events:
-                    if request.artifacts and event.HasField("result"):
-                        async for chunk in self._evidence(run, event.result):
-                            yield pb.WatchRunResponse(event=pb.RunEvent(chunk=chunk))
-                    yield pb.WatchRunResponse(sequence=sequence, event=event)
+        run = _run_id(request.run_id)
+        async with aclosing(self._feed.follow(run, request.after)) as events:
+            async for sequence, event in events:
+                if request.artifacts and event.HasField("result"):
+                    async for chunk in self._evidence(run, event.result):
+                        yield pb.WatchRunResponse(event=pb.RunEvent(chunk=chunk))
+                yield pb.WatchRunResponse(sequence=sequence, event=event)
 
     async def CancelRun(
         self, request: pb.CancelRunRequest, context: object
     ) -> pb.CancelRunResponse:
-        with _statuses():
-            run = _run_id(request.run_id)
-            info = await self._store.write(lambda r: r.runs.cancel(run))
+        run = _run_id(request.run_id)
+        info = await self._store.write(lambda r: r.runs.cancel(run))
         self._dispatcher.cancel(run)
         return pb.CancelRunResponse(run=info)
 
     async def GetRun(self, request: pb.GetRunRequest, context: object) -> pb.GetRunResponse:
-        with _statuses():
-            run = _run_id(request.run_id)
-            info, result = await self._store.read(lambda r: r.runs.get(run))
+        run = _run_id(request.run_id)
+        info, result = await self._store.read(lambda r: r.runs.get(run))
         return pb.GetRunResponse(run=info, result=result)
 
     async def ListRuns(self, request: pb.ListRunsRequest, context: object) -> pb.ListRunsResponse:
         size, token = min(request.page_size, _MAX_PAGE) or _PAGE, request.page_token
-        with _statuses():
-            if size < 0 or (token and not (token.isdecimal() and len(token) < 10)):
-                raise intake.Malformed("a page has a positive size, and the token of the last one")
-            before = int(token) if token else None
-            page = await self._store.read(
-                lambda r: r.runs.page(request.states, request.statuses, before, size + 1)
-            )
+        if size < 0 or (token and not (token.isdecimal() and len(token) < 10)):
+            raise intake.Malformed("a page has a positive size, and the token of the last one")
+        before = int(token) if token else None
+        page = await self._store.read(
+            lambda r: r.runs.page(request.states, request.statuses, before, size + 1)
+        )
         following = str(page[size - 1][0]) if len(page) > size else ""
         return pb.ListRunsResponse(runs=[run for _, run in page[:size]], next_page_token=following)
 
@@ -218,25 +199,22 @@ class ExecutorService(
         self, request: pb.FetchArtifactRequest, context: object
     ) -> AsyncIterator[pb.FetchArtifactResponse]:
         result = (await self.GetRun(pb.GetRunRequest(run_id=request.run_id), context)).result
-        with _statuses():
-            blob = next((blob for blob in blobs_in(result) if blob.sha256 == request.sha256), None)
-            group = evidence_of(request.run_id)
-            if not blob or (chunks := await read_chunks(self._artifacts, group, blob)) is None:
-                raise ServiceError(grpc.StatusCode.NOT_FOUND, "the run has no such artifact")
-            async for chunk in chunks:
-                yield pb.FetchArtifactResponse(chunk=chunk)
+        blob = next((blob for blob in blobs_in(result) if blob.sha256 == request.sha256), None)
+        group = evidence_of(request.run_id)
+        if not blob or (chunks := await read_chunks(self._artifacts, group, blob)) is None:
+            raise ServiceError(grpc.StatusCode.NOT_FOUND, "the run has no such artifact")
+        async for chunk in chunks:
+            yield pb.FetchArtifactResponse(chunk=chunk)
 
     async def Heartbeat(
         self, request: pool_pb2.HeartbeatRequest, context: object
     ) -> pool_pb2.HeartbeatResponse:
-        with _statuses():
-            return await self._registry.heartbeat(request)
+        return await self._registry.heartbeat(request)
 
     async def ListPool(
         self, request: pool_pb2.ListPoolRequest, context: object
     ) -> pool_pb2.ListPoolResponse:
-        with _statuses():
-            devices = await self._store.read(lambda r: r.pool.listing())
+        devices = await self._store.read(lambda r: r.pool.listing())
         return pool_pb2.ListPoolResponse(devices=devices)
 
     async def _submit(self, new: models.Submission) -> run_pb2.RunInfo:
@@ -300,12 +278,3 @@ def _run_id(text: str) -> str:
     if not intake.is_run_id(text):
         raise models.NoSuchRun(text)
     return text
-
-
-@contextmanager
-def _statuses() -> Iterator[None]:
-    try:
-        yield
-    except tuple(_CODES) as error:
-        code = next(code for kind, code in _CODES.items() if isinstance(error, kind))
-        raise ServiceError(code, str(error)) from None

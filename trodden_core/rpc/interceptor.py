@@ -21,6 +21,9 @@ _DO_NOT_RETRY = (("grpc-retry-pushback-ms", "-1"),)
 _ROUTINE = ("/Heartbeat", "/ListDevices")
 """The pool makes these every few seconds, which would drown the traces and the log."""
 
+ErrorCodes = dict[type[Exception], grpc.StatusCode]
+"""A service's own exceptions, and the status with which each ends a call."""
+
 
 class ServiceError(Exception):
     """Ends a call with this status."""
@@ -31,9 +34,9 @@ class ServiceError(Exception):
 
 
 class CallInterceptor(grpc.aio.ServerInterceptor):
-    def __init__(self, service: str, security: Security | None = None) -> None:
+    def __init__(self, service: str, security: Security | None, codes: ErrorCodes) -> None:
         """An embedded service has no `security`, and answers only its own process."""
-        self._service, self._deployed = service, security is not None
+        self._service, self._deployed, self._codes = service, security is not None, codes
         self._security = security or Security(EMBEDDED)
         self._in_flight = RPC_IN_FLIGHT.labels(service)
 
@@ -97,6 +100,9 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
                 yield
             except ServiceError as error:
                 code, details = error.code, str(error)
+            except tuple(self._codes) as error:
+                code = next(self._codes[kind] for kind in self._codes if isinstance(error, kind))
+                details = str(error)
             except asyncio.CancelledError:
                 code = grpc.StatusCode.CANCELLED
                 raise

@@ -70,8 +70,9 @@ async def serving(
         exits.push_async_callback(service.close)
         _require_authentication(address, exposure)
         security = exposure.security if exposure else None
+        codes = getattr(service, "error_codes", {})
         server = grpc.aio.server(
-            interceptors=[CallInterceptor(service.name, security)],
+            interceptors=[CallInterceptor(service.name, security, codes)],
             options=[*_OPTIONS, *(_network_options(service, exposure) if exposure else ())],
         )
         service.register(server)
