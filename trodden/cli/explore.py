@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Exit, Option
 
-from trodden.cli.tool_flags import tool_flags
+from trodden.cli.flags import tool_flags
 
 
 @tool_flags

@@ -51,3 +51,13 @@ def _annotation(setting: Setting) -> Any:
         envvar=setting.variable if setting.name in ("model_url", "model_name") else None,
     )
     return Annotated[(list[kind] if setting.repeatable else kind) | None, option]
+
+
+tool_flags = flags(
+    "app device data encoding project env timeout server model_url model_name",
+    app=Annotated[
+        str | None, Option("--app", metavar="APP", help="A URL, Android package or iOS bundle id.")
+    ],
+    device=Device,
+)
+"""Those that `trodden inspect` and `trodden explore` share."""

@@ -1,13 +1,17 @@
 """Reads and writes a check's YAML mapping, in cases and scripts, by the operands of its kind."""
 
+import posixpath
+import re
 from collections.abc import Callable
 from typing import Any
 
-from trodden.files import visual
-from trodden.files.emit import Plain
-from trodden.files.nodes import Fields, Node
+from trodden.files.emit import Inline, Plain
+from trodden.files.limits import MAX_MASKS
+from trodden.files.nodes import Fields, Map, Node
+from trodden_core.cases.baselines import SUFFIXES, THRESHOLD
 from trodden_core.cases.check_base import Operand
 from trodden_core.cases.checks import CHECK_KINDS, kind_of
+from trodden_core.screens.geometry import Box
 from trodden_core.text import normalize
 from trodden_core.v1.check_pb2 import Check
 
@@ -15,6 +19,7 @@ ReadTemplate = Callable[[Node, str], str]
 
 _OPERAND_KEYS = dict.fromkeys(each.key for kind in CHECK_KINDS.values() for each in kind.operands)
 KEYS = ("type", *_OPERAND_KEYS, "target", "soft", "sentence")
+_RECT = '"rect" is four whole numbers, [left, top, right, bottom], such as [0, 60, 390, 120]'
 
 
 def read_check(fields: Fields, template: ReadTemplate) -> Check:
@@ -53,11 +58,11 @@ def _read_operand(operand: Operand, fields: Fields, template: ReadTemplate) -> A
         case "number":
             return node.whole_number(label, 0, 1_000_000)
         case "baseline":
-            return visual.read_baseline(node, template)
+            return _read_baseline(node, template)
         case "threshold":
-            return visual.read_threshold(node)
+            return _read_threshold(node)
         case "masks":
-            return visual.read_masks(node, template)
+            return _read_masks(node, template)
 
 
 def write_check(check: Check) -> dict[str, Plain]:
@@ -81,5 +86,52 @@ def _write_operand(operand: Operand, value: Any) -> Plain:
         case "threshold":
             return f"{value:f}".rstrip("0").rstrip(".")
         case "masks":
-            return [visual.write_mask(mask) for mask in value]
+            return [_write_mask(mask) for mask in value]
     return str(value)
+
+
+def _read_baseline(node: Node, template: ReadTemplate) -> str:
+    node.words('"baseline"')
+    name = template(node, '"baseline"').strip()
+    if not name.lower().endswith(SUFFIXES) or not name.isprintable():
+        raise node.error('"baseline" must name a PNG, JPEG or WebP file, such as shots/cart.png')
+    return posixpath.normpath(name.replace("\\", "/"))
+
+
+def _read_masks(node: Node, template: ReadTemplate) -> list[Check.Mask]:
+    masks = [] if node.missing else node.one_or_many()
+    if len(masks) > MAX_MASKS:
+        raise node.error(f"more masks than the limit of {MAX_MASKS}")
+    return [_read_mask(mask, template) for mask in masks]
+
+
+def _read_threshold(node: Node) -> float:
+    written = node.words('"threshold"')
+    if not re.fullmatch(r"[01]?\.[0-9]{1,6}|1", written) or not 0 < float(written) <= 1:
+        raise node.error(f'"threshold" is a number over 0 and at most 1, such as {THRESHOLD}')
+    return float(written)
+
+
+def _read_mask(node: Node, template: ReadTemplate) -> Check.Mask:
+    if not isinstance(node, Map):
+        if node.words("a mask").isdecimal():
+            raise node.error("write a rectangle as {rect: [left, top, right, bottom]}")
+        return Check.Mask(description=template(node, "a mask").strip())
+    fields = node.fields("a mask", ("text", "rect"))
+    if len(fields) != 1:
+        raise node.error('a mask is a description, or has either "text" or "rect"')
+    if "text" in fields:
+        fields["text"].words('"text"')
+        return Check.Mask(pattern=template(fields["text"], '"text"'))
+    sides = [side.words('"rect"') for side in fields.many("rect")]
+    if len(sides) != 4 or not all(re.fullmatch("[0-9]{1,5}", side) for side in sides):
+        raise fields["rect"].error(_RECT)
+    if not (box := Box(*map(int, sides))).area:
+        raise fields["rect"].error(f"this rectangle is empty; {_RECT}")
+    return Check.Mask(bounds=box.rect())
+
+
+def _write_mask(mask: Check.Mask) -> Plain:
+    if mask.HasField("bounds"):
+        return Inline(rect=[str(side) for side in Box.of(mask.bounds)])
+    return mask.description or Inline(text=mask.pattern)
