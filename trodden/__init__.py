@@ -4,29 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from trodden.errors import InputError, ModelUnavailable, Unreachable
-    from trodden.hosting.stack import Stack
-    from trodden.live import LiveApp
-    from trodden.reports.run_result import RunResult
-    from trodden.results import CaseRun
-    from trodden.runner import Runner
-    from trodden.running.progress import Progress
-    from trodden.screens import locate, read_screen, relocate
-
-__all__ = [
-    "CaseRun",
-    "InputError",
-    "LiveApp",
-    "ModelUnavailable",
-    "Progress",
-    "RunResult",
-    "Runner",
-    "Stack",
-    "Unreachable",
-    "locate",
-    "read_screen",
-    "relocate",
-]
+    from trodden.errors import InputError as InputError
+    from trodden.errors import ModelUnavailable as ModelUnavailable
+    from trodden.errors import Unreachable as Unreachable
+    from trodden.hosting.stack import Stack as Stack
+    from trodden.live import LiveApp as LiveApp
+    from trodden.reports.run_result import RunResult as RunResult
+    from trodden.results import CaseRun as CaseRun
+    from trodden.runner import Runner as Runner
+    from trodden.running.progress import Progress as Progress
+    from trodden.screens import locate as locate
+    from trodden.screens import read_screen as read_screen
+    from trodden.screens import relocate as relocate
 
 # Loaded on first use, so that `import trodden` and `trodden --help` stay quick.
 _MODULES = {
@@ -43,6 +32,7 @@ _MODULES = {
     "read_screen": "screens",
     "relocate": "screens",
 }
+__all__ = list(_MODULES)
 
 
 def __getattr__(name: str) -> object:
