@@ -20,6 +20,7 @@ class Dispatcher:
     def __init__(self, resources: Resources, on_written: Callable[[str], None]) -> None:
         self._resources, self._store, self._setup = resources, resources.store, resources.setup
         self._on_written = on_written
+        self._lease = self._setup.lease_seconds
         self._running: dict[Execution, asyncio.Task[None]] = {}
         self._turn = asyncio.Lock()
         self._draining = False
@@ -30,10 +31,6 @@ class Dispatcher:
             self._renew, min(2 * self._setup.poll_seconds, self._lease / 4)
         )
         self.tasks = [self.claiming, self.writing, self._renewing]
-
-    @property
-    def _lease(self) -> float:
-        return self._setup.lease_seconds
 
     def start(self, execution: Execution) -> None:
         self._running[execution] = asyncio.create_task(self._execute(execution))

@@ -203,9 +203,8 @@ class SuiteRun:
         if not run.green:
             return
         self._passed.add(key)
-        self._heals += [
-            _without_picture(step.heal) for step in run.result.steps if step.HasField("heal")
-        ]
+        heals = (step.heal for step in run.result.steps if step.HasField("heal"))
+        self._heals += [Heal(before=h.before, after=h.after, reason=h.reason) for h in heals]
         edit = edit_for(entry, run.result, self._options.mode)
         # Several runs of one case share a script. The first that changes it decides.
         if (first := self._written.get(key)) is None:
@@ -233,7 +232,3 @@ def _skipped(entry: Entry) -> CaseResult:
     result.status = result_pb2.STATUS_SKIPPED
     result.ClearField("triage")
     return result
-
-
-def _without_picture(heal: Heal) -> Heal:
-    return Heal(before=heal.before, after=heal.after, reason=heal.reason)

@@ -2,7 +2,7 @@
 
 from trodden.demo.shop.views import accounts, addresses, browsing, cafe, orders
 from trodden.demo.shop.views.accounts import members_only
-from trodden.demo.shop.web import Handler
+from trodden.demo.shop.web import Handler, page
 
 ROUTES: dict[tuple[str, str], Handler] = {
     ("GET", ""): browsing.home,
@@ -11,15 +11,15 @@ ROUTES: dict[tuple[str, str], Handler] = {
     ("GET", "search/results"): browsing.results,
     ("GET", "product"): browsing.product,
     ("POST", "favourite"): browsing.toggle_favourite,
-    ("GET", "register"): accounts.register_form,
+    ("GET", "register"): lambda _: page("register"),
     ("POST", "register"): accounts.register,
-    ("GET", "login"): accounts.password_form,
+    ("GET", "login"): lambda _: page("login"),
     ("POST", "login"): accounts.log_in_with_password,
-    ("GET", "login/sms"): accounts.code_form,
+    ("GET", "login/sms"): lambda _: page("login_sms"),
     ("POST", "login/sms"): accounts.log_in_with_code,
     ("POST", "login/code"): accounts.send_code,
     ("POST", "logout"): members_only(accounts.log_out),
-    ("GET", "account"): accounts.overview,
+    ("GET", "account"): lambda _: page("account"),
     ("GET", "cart"): orders.cart,
     ("POST", "cart/add"): orders.add_to_cart,
     ("POST", "cart/buy"): orders.buy_now,

@@ -18,14 +18,6 @@ def members_only(view: Handler) -> Handler:
     return guarded
 
 
-def overview(request: Request) -> Response:
-    return page("account")
-
-
-def register_form(request: Request) -> Response:
-    return page("register")
-
-
 def register(request: Request) -> Response:
     username, email, password = map(request.field, ("username", "email", "password"))
     checks = (
@@ -44,20 +36,12 @@ def register(request: Request) -> Response:
     return redirect(request, "", "registered")
 
 
-def password_form(request: Request) -> Response:
-    return page("login")
-
-
 def log_in_with_password(request: Request) -> Response:
     account = request.session.accounts.get(request.field("username"))
     if account and account.password == request.field("password"):
         return _admit(request, account)
     request.session.record("login.refused", request.field("username"))
     return page("login", problem="wrong_password")
-
-
-def code_form(request: Request) -> Response:
-    return page("login_sms")
 
 
 def send_code(request: Request) -> Response:
