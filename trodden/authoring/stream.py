@@ -1,6 +1,5 @@
 """The client's end of LiveService.Drive: one stream, on which an executor keeps an app open."""
 
-import mimetypes
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,14 +7,15 @@ from queue import SimpleQueue
 
 import grpc
 
-from trodden.errors import InputError, Unreachable
+from trodden.errors import Unreachable
 from trodden.hosting.stack import Stack
+from trodden.running.client import describe_file, file_chunks
 from trodden_core.datamodel.outcomes import cut_short
 from trodden_core.datamodel.placement import offered_as
 from trodden_core.rpc import blobs
 from trodden_core.rpc.channels import explain
 from trodden_core.v1.blob_pb2 import Blob
-from trodden_core.v1.executor_pb2 import Job, PutFileRequest, RunEvent
+from trodden_core.v1.executor_pb2 import Job, RunEvent
 from trodden_core.v1.live_pb2 import AppState, DriveRequest
 from trodden_core.v1.result_pb2 import CaseResult
 
@@ -64,15 +64,9 @@ class DriveStream:
         return self.result
 
     def upload(self, path: Path) -> Blob:
-        try:
-            content = path.read_bytes()
-        except OSError as error:
-            raise InputError(f"cannot be read: {error.strerror}", path) from None
-        kind = mimetypes.guess_type(path.name)[0] or "application/octet-stream"
-        blob = blobs.describe(content, kind)
-        parts = (PutFileRequest(chunk=chunk) for chunk in blobs.chunks(blob, content))
+        blob = describe_file(path)
         with unreachable_on_error():
-            self._stack.executor.PutFile(parts)
+            self._stack.executor.PutFile(file_chunks(path, blob))
         return blob
 
     def _exchange(self, command: DriveRequest) -> AppState | None:

@@ -160,7 +160,8 @@ class Client:
                 if run := submit():  # Another thread may just have sent the same files.
                     return run
                 for path in set(entry.files.values()):
-                    self._executor.PutFile(self._file_chunks(path), timeout=_PUT_FILE_SECONDS)
+                    parts = file_chunks(path, self._described[path])
+                    self._executor.PutFile(parts, timeout=_PUT_FILE_SECONDS)
             return self._executor.SubmitRun(request, timeout=_CALL_SECONDS).run.id
 
         return self._connection.retry(send_and_submit)
@@ -175,14 +176,8 @@ class Client:
     def _describe_files(self, entry: Entry, job: Job) -> None:
         for name, path in entry.files.items():
             if path not in self._described:
-                self._described[path] = _describe(path)
+                self._described[path] = describe_file(path)
             job.files[name].CopyFrom(self._described[path])
-
-    def _file_chunks(self, path: Path) -> Iterator[PutFileRequest]:
-        blob = self._described[path]
-        with path.open("rb") as file:
-            for _ in range(0, blob.size or 1, CHUNK_BYTES):
-                yield PutFileRequest(chunk=BlobChunk(blob=blob, data=file.read(CHUNK_BYTES)))
 
 
 def blocked(entry: Entry, error: str, events: Sequence[RunEvent] = ()) -> CaseResult:
@@ -192,7 +187,7 @@ def blocked(entry: Entry, error: str, events: Sequence[RunEvent] = ()) -> CaseRe
     return cut_short(outline_of(entry.file.case, entry.platform, Values([])), error, events)
 
 
-def _describe(path: Path) -> Blob:
+def describe_file(path: Path) -> Blob:
     try:
         if (size := path.stat().st_size) > MAX_BLOB_BYTES:
             raise InputError(f"larger than the limit of {MAX_BLOB_BYTES >> 30} GB", path)
@@ -202,3 +197,9 @@ def _describe(path: Path) -> Blob:
         raise InputError(f"cannot be read: {error.strerror}", path) from None
     media_type = mimetypes.guess_type(path.name)[0] or "application/octet-stream"
     return Blob(sha256=digest, media_type=media_type, size=size)
+
+
+def file_chunks(path: Path, blob: Blob) -> Iterator[PutFileRequest]:
+    with path.open("rb") as file:
+        for _ in range(0, blob.size or 1, CHUNK_BYTES):
+            yield PutFileRequest(chunk=BlobChunk(blob=blob, data=file.read(CHUNK_BYTES)))
