@@ -11,7 +11,7 @@ from pathlib import Path
 import grpc
 
 from trodden.checking import check_suite
-from trodden.errors import InputError, ModelUnavailable
+from trodden.errors import InputError, ModelUnavailable, file_errors
 from trodden.files.checks import write_check
 from trodden.files.data import read_data_file
 from trodden.files.emit import Inline, Plain, lines_of
@@ -111,8 +111,6 @@ def _save(data: bytes, name: str, folder: Path) -> Path:
     stem = re.sub(r"[\W_]+", "-", name.lower()).strip("-")[:50] or "draft"
     paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.yaml" for number in count(1))
     path = next(path for path in paths if not path.exists())
-    try:
+    with file_errors("cannot be written", path):
         write_atomically(path, data)
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", path) from None
     return path

@@ -25,6 +25,15 @@ class InputError(Exception):
         return "\n".join(self.problems)
 
 
+@contextmanager
+def file_errors(what: str, path: Path | str) -> Iterator[None]:
+    """Turns an `OSError` into an `InputError` that reads `path: what: the system's cause`."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{what}: {error.strerror}", path) from None
+
+
 class Problems:
     """Gathers input errors, so that a person sees them all at once."""
 

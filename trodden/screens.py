@@ -6,7 +6,7 @@ from typing import Self
 
 import grpc
 
-from trodden.errors import InputError, ModelUnavailable
+from trodden.errors import InputError, ModelUnavailable, file_errors
 from trodden.hosting.in_process import InProcess, read_tree
 from trodden_core.datamodel.enums import PLATFORMS, ROLES
 from trodden_core.identity.healing import Recorded
@@ -85,11 +85,8 @@ def read_screen(path: str | Path, screenshot: str | Path | None = None) -> Scree
 
 def read_picture(path: str | Path) -> bytes:
     """Of a file that is too large, only enough for perception to say so."""
-    try:
-        with Path(path).open("rb") as file:
-            return file.read(_LARGEST_SCREENSHOT + 1)
-    except OSError as error:
-        raise InputError(f"cannot read this screenshot: {error.strerror}", path) from error
+    with file_errors("cannot read this screenshot", path), Path(path).open("rb") as file:
+        return file.read(_LARGEST_SCREENSHOT + 1)
 
 
 def locate(screen: Screen, intent: str, model: str | None = None) -> Element | None:

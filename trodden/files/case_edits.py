@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from trodden.errors import InputError
+from trodden.errors import InputError, file_errors
 from trodden.files.document import parse_document, read_document
 from trodden.files.emit import Plain, indent, item_lines, lines_of
 from trodden.files.nodes import List, Map, Node, Scalar
@@ -27,7 +27,7 @@ def append_step(
     path: Path, step: dict[str, Plain], heading: dict[str, Plain], encoding: str = UTF_8
 ) -> None:
     """A missing or empty file is begun with `heading`. On an InputError it is as it was."""
-    try:
+    with file_errors("cannot be written", path):
         if not path.exists() or not path.stat().st_size:
             lines = lines_of({**heading, "steps": [step]})
             data = encode_new("".join(f"{line}\n" for line in lines), encoding)
@@ -36,8 +36,6 @@ def append_step(
         else:
             data = _appended(path, step, encoding)
         write_atomically(path, data)
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", path) from None
 
 
 def _appended(path: Path, step: dict[str, Plain], encoding: str) -> bytes:
@@ -94,11 +92,9 @@ def remove_draft_mark(path: Path, proved: str, encoding: str = UTF_8) -> None:
     alone = isinstance(document.root, Map) and not document.root.flow
     if not alone or value.last_line != key.line or "&" in line.partition("#")[0]:
         raise InputError('"draft" has no line to itself; remove it by hand', path, key.line)
-    try:
+    with file_errors("cannot be written", path):
         lines = path.read_bytes().decode(file.encoding).splitlines(keepends=True)
         old, comment = lines[key.line - 1], document.comments().get(key.line)
         kept = old[old.index(comment.rstrip()) :] if comment else ""
         lines[key.line - 1] = "\ufeff" * old.startswith("\ufeff") + kept
         write_atomically(path, "".join(lines).encode(file.encoding))
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", path) from None

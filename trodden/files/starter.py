@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from trodden.errors import InputError
+from trodden.errors import InputError, file_errors
 from trodden.files.emit import entry_lines
 from trodden.files.hosts import is_web_address
 from trodden.files.project import NAMES, platform_of
@@ -53,10 +53,8 @@ def start_project(folder: Path, app: str, device: str | None) -> tuple[list[Path
         if not any((folder / "cases").glob("*")):
             files[folder / "cases" / "opens.yaml"] = _CASE
     for path, text in files.items():
-        try:
+        with file_errors("cannot be written", path):
             write_atomically(path, text.encode())
-        except OSError as error:
-            raise InputError(f"cannot be written: {error.strerror}", path) from None
     return list(files), [existing] if existing else []
 
 

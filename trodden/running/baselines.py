@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter
 
-from trodden.errors import InputError
+from trodden.errors import InputError, file_errors
 from trodden.files.text import write_atomically
 from trodden.home import home, key_of
 from trodden_core.cases import baselines
@@ -60,10 +60,8 @@ class NewBaseline:
 
     def apply(self) -> None:
         self.check()
-        try:
+        with file_errors("cannot be written", self.path):
             write_atomically(self.path, self.picture.read_bytes())
-        except OSError as error:
-            raise InputError(f"cannot be written: {error.strerror}", self.path) from None
         _drop(self.path)
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import grpc
 
-from trodden.errors import InputError, Unreachable
+from trodden.errors import InputError, Unreachable, file_errors
 from trodden.running.connection import Connection, watch_run
 from trodden.suites.loading import Entry, Suite
 from trodden_core.datamodel.outcomes import cut_short
@@ -188,13 +188,11 @@ def blocked(entry: Entry, error: str, events: Sequence[RunEvent] = ()) -> CaseRe
 
 
 def describe_file(path: Path) -> Blob:
-    try:
+    with file_errors("cannot be read", path):
         if (size := path.stat().st_size) > MAX_BLOB_BYTES:
             raise InputError(f"larger than the limit of {MAX_BLOB_BYTES >> 30} GB", path)
         with path.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", path) from None
     media_type = mimetypes.guess_type(path.name)[0] or "application/octet-stream"
     return Blob(sha256=digest, media_type=media_type, size=size)
 
