@@ -1,4 +1,4 @@
-"""Tells a dialog that the app opened in response to an action from an interruption."""
+"""Tells whether a dialog is the app's response to an action, and so must not be dismissed."""
 
 from executor_svc.context import Run
 from executor_svc.observation.action_history import Sent

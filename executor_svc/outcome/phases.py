@@ -1,4 +1,4 @@
-"""Counts where a step's time goes."""
+"""Times the phases of a step, such as observing, planning and acting."""
 
 import time
 from collections import defaultdict

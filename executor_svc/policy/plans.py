@@ -1,4 +1,4 @@
-"""Judges a planner's answer by the step's own words and the screen, and by nothing that it says."""
+"""Refuses a planned action that the step's text does not ask for, whatever the planner claims."""
 
 from executor_svc.policy.step_words import StepWords
 from executor_svc.policy.targets import no_way_to_look, wrong_target

@@ -1,4 +1,4 @@
-"""A recorded answer to a dialog is given only to the question that it was recorded for."""
+"""Refuses to replay the answer to a confirmation dialog that now asks something else."""
 
 from collections.abc import Iterable
 

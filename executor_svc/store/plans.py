@@ -1,4 +1,4 @@
-"""The plan cache. It only saves calls, so a store that cannot be used is an empty one."""
+"""Stores cached plans in SQL. If the database cannot be used, every lookup is a miss."""
 
 import logging
 from collections.abc import Collection, Iterator, Mapping

@@ -1,4 +1,4 @@
-"""What a session works with: the settings, the app, the data and perhaps a case file."""
+"""Loads the settings, app, data and optional case file of an authoring session."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -12,9 +12,9 @@ from trodden.files.data import Tree, overlay, read_tree
 from trodden.files.document import read_document
 from trodden.files.nodes import node_of
 from trodden.files.schemas import START_KEYS
+from trodden.suites.device_choice import Place, places_of
 from trodden.suites.loading import Entry, entry_for, shared_by
 from trodden.suites.options import RunOptions, resolve_options
-from trodden.suites.places import Place, places_of
 
 _NO_SCRIPT = Path(os.devnull, "none")
 # Whatever the project file says, a tool plans every step, and pictures only a red one.

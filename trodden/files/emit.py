@@ -1,4 +1,4 @@
-"""Writes plain values as YAML lines, always in the same way.
+"""Writes texts, lists and maps as YAML lines, with stable quoting and layout.
 
 Not a YAML library's emitter, whose quoting differs and would change the bytes of stored scripts.
 """

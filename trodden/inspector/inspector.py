@@ -1,4 +1,4 @@
-"""Answers the inspector's page and command from an authoring session, in the forms of JSON."""
+"""Runs the inspector's requests on an authoring session, and gives the results as JSON."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -18,8 +18,8 @@ from trodden.files.script_paths import place_scripts
 from trodden.files.scripts import Script, read_script
 from trodden.files.uploads import file_in, find_uploads
 from trodden.results import plural
+from trodden.suites.device_choice import Place, places_of
 from trodden.suites.options import MODES, RunOptions
-from trodden.suites.places import Place, places_of
 from trodden.suites.selection import describe_selection, select_cases
 from trodden_core.cases import baselines
 from trodden_core.cases.flow import walk

@@ -1,4 +1,4 @@
-"""What kind of control an element is, such as a search field or a form's submit button."""
+"""Tells what kind of control an element is, such as a search field or a submit button."""
 
 from trodden_core.datamodel.roles import INPUTS, TEXTS, TOGGLES
 from trodden_core.lexicon import lexicon
