@@ -1,4 +1,4 @@
-"""Reads an Android phone's screen and sends it gestures, through uiautomator2."""
+"""Starts an Android app afresh, reads its screen and log, and sends it input, by uiautomator2."""
 
 import base64
 import time

@@ -1,4 +1,4 @@
-"""Turns OCR on or off for a step."""
+"""Prepares OCR for a step: turns it on if needed, and waits for an old toast to go away."""
 
 from itertools import takewhile
 

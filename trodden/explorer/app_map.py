@@ -1,4 +1,4 @@
-"""The map of an app: its screens, where each control leads, and the routes that this predicts.
+"""The map of an app: its screens, where each control leads, and the routes between screens.
 
 Where a control leads depends on what has been written since the launch: the cart fills, and the
 orders ask for a log-in. So each transition is kept with the writes that came before it.

@@ -1,4 +1,4 @@
-"""The files that `trodden init` starts a project with."""
+"""Writes a new project's settings, first case and schemas, for `trodden init`."""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Reads a check's subject as a part of a page: "the Orders table", "搜索结果"."""
+"""Parses "the Orders table" into a kind of page part and a name, for version 1 checks too."""
 
 import re
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Looks for the lexicon's phrases in an intent or on a screen."""
+"""Tells whether a text has a phrase, and picks out the lines that report an error."""
 
 import re
 from collections.abc import Iterable

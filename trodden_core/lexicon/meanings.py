@@ -1,4 +1,4 @@
-"""The `Lexicon`: tells whether texts are synonyms or opposites, destructive, or errors."""
+"""The `Lexicon`: splits text into words, and looks up what words and icon names mean."""
 
 import re
 from collections.abc import Mapping, Sequence, Set
