@@ -12,7 +12,8 @@ class Activities:
         self._site = site
         self._documents: dict[float, Trace] = {}
         """What each has reported since the last snapshot."""
-        self._lists = Trace()
+        self.lists = Trace()
+        """The lines of the page's lists, if they have been read since the last snapshot."""
 
     def receive_state(self, state: Json, action: int) -> None:
         """An activity that is reported again replaces itself, and any other has nothing pending."""
@@ -23,11 +24,8 @@ class Activities:
         trace.activities.extend(each for each in earlier if each.action not in again)
         self._documents[state["document"]] = trace
 
-    def receive_lists(self, lines: list[str], complete: bool) -> None:
-        self._lists = Trace(listed=lines, listed_all=complete)
-
     def take(self) -> Trace:
-        trace, self._lists = self._lists, Trace()
+        trace, self.lists = self.lists, Trace()
         for each in self._documents.values():
             trace.MergeFrom(each)
         self._documents = {}

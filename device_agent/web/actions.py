@@ -3,10 +3,10 @@
 import asyncio
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from playwright.async_api import FileChooser
 
@@ -101,7 +101,7 @@ class PageActions:
             case "back":
                 await self._back(target)
             case "refresh":
-                await self._navigate("Page.reload")
+                self._navigate("Page.reload")
             case "rotate":
                 await self._rotate(target, action.rotate.landscape)
             case "open_link":
@@ -193,9 +193,9 @@ class PageActions:
 
     async def _swipe(self, target: Target, right: int, down: int) -> None:
         screen = await self._tab.call(self._main(), "aimAtScreen")
-        whole = _Aim(Point(screen["x"], screen["y"]), screen["width"], screen["height"], "")
-        aim = await self._aim(target, spread=True) if target.handle else None
-        aim = aim or replace(whole, follows=screen["follows"])
+        middle = Point(screen["x"], screen["y"])
+        whole = _Aim(middle, screen["width"], screen["height"], screen["follows"])
+        aim = (await self._aim(target, spread=True) if target.handle else None) or whole
         (x, y), dx, dy = aim.point, right * aim.width * 0.35, down * aim.height * 0.35
         # Over a small target the finger goes on past its edge, or it would be no swipe.
         end = Point(
@@ -259,7 +259,7 @@ class PageActions:
         earlier = history["entries"][: history["currentIndex"]]
         if earlier and earlier[-1]["url"] != "about:blank":
             await self._begin(target)
-            await self._navigate("Page.navigateToHistoryEntry", entryId=earlier[-1]["id"])
+            self._navigate("Page.navigateToHistoryEntry", entryId=earlier[-1]["id"])
         elif len(self._profile.tabs) > 1:
             self._sent = True
             await self._tab.answer(self._tab.page.close())
@@ -267,20 +267,20 @@ class PageActions:
             raise Refused("there is no page to go back to")
 
     async def _open(self, target: Target, link: str) -> None:
-        url = self._site.resolve(link)
+        url = urljoin(self._site.address, link)
         if urlsplit(url).scheme not in ("http", "https", urlsplit(self._site.address).scheme):
             raise Refused(f"{link} is no web address")
         if refusal := self._site.allowed_hosts.refusal(url):
             raise Refused(refusal)
         await self._begin(target)
-        await self._navigate("Page.navigate", url=url)
+        self._navigate("Page.navigate", url=url)
 
     async def _begin(self, target: Target) -> None:
         """A navigation within the document is answered by the page's scripts."""
         if self._tab.ready_document(target.document.frame) and not self._tab.halted:
             await self._query(target, "beginAction")
 
-    async def _navigate(self, method: str, **params: object) -> None:
+    def _navigate(self, method: str, **params: object) -> None:
         self._sent = True
         self._tab.navigate(method, **params)
 

@@ -3,24 +3,22 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from device_agent.driver import Driver, Launch, Unreachable
 from device_agent.web.allowed_hosts import REFUSED, AllowedHosts
+from device_agent.web.browser import Chromium
+from device_agent.web.driver import WebDriver
 from device_agent.web.options import Options
+from device_agent.web.profile import Profile
 from device_agent.web.site import Site
 from trodden_core.v1.device_pb2 import Device
 from trodden_core.v1.tree_pb2 import PLATFORM_WEB
-
-if TYPE_CHECKING:
-    from device_agent.web.browser import Chromium
-    from device_agent.web.profile import Profile
 
 
 class WebBackend:
     def __init__(self) -> None:
         self._allowed_hosts = AllowedHosts.from_environment()
-        self._chromium: Chromium | None = None
+        self._chromium = Chromium(self._allowed_hosts.flags())
         self._spares: dict[Options, Profile] = {}
         self._lock = asyncio.Lock()
 
@@ -28,7 +26,7 @@ class WebBackend:
         device = Device(url="web://", platform=PLATFORM_WEB, name="Chromium")
         try:
             async with self._lock:
-                device.name = f"Chromium ({await self._browser().executable()})"
+                device.name = f"Chromium ({await self._chromium.executable()})"
         except Unreachable as error:
             device.problem = str(error)
         return [device]
@@ -39,8 +37,6 @@ class WebBackend:
             self._spares[options] = await self._fresh_profile(options)
 
     async def launch(self, url: str, launch: Launch) -> Driver:
-        from device_agent.web.driver import WebDriver
-
         options, site = Options.parse(url), Site(launch.app.id, self._allowed_hosts)
         if refusal := self._allowed_hosts.refusal(site.address):
             raise Unreachable(refusal)
@@ -62,17 +58,8 @@ class WebBackend:
     async def close(self) -> None:
         async with self._lock:
             self._spares.clear()
-            if self._chromium:
-                await self._chromium.close()
+            await self._chromium.close()
 
-    def _browser(self) -> "Chromium":
-        from device_agent.web.browser import Chromium
-
-        self._chromium = self._chromium or Chromium(self._allowed_hosts.flags())
-        return self._chromium
-
-    async def _fresh_profile(self, options: Options) -> "Profile":
-        from device_agent.web.profile import Profile
-
+    async def _fresh_profile(self, options: Options) -> Profile:
         spare = self._spares.pop(options, None)
-        return spare if spare and spare.alive else await Profile.open(self._browser(), options)
+        return spare if spare and spare.alive else await Profile.open(self._chromium, options)

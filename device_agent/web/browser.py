@@ -76,6 +76,10 @@ _FLAGS = (
     "--overscroll-history-navigation=0",
     "--disable-pull-to-refresh-effect",
 )
+_PHONE_USER_AGENT = (
+    "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) "
+    "Chrome/{} Mobile Safari/537.36"
+)
 
 
 def first_line(error: Exception) -> str:
@@ -114,14 +118,17 @@ class Chromium:
             return await self._new_context(options)
 
     async def _new_context(self, options: Options) -> BrowserContext:
-        browser = await self._running(options.headed)
+        headed = options.headed
+        browser = self._browsers.get(headed)
+        if browser is None or not browser.is_connected():
+            browser = self._browsers[headed] = await self._launch(headed, sandbox=not _is_root())
         context = await browser.new_context(
             viewport={"width": options.width, "height": options.height},
             device_scale_factor=options.scale,
             is_mobile=options.touch,
             has_touch=options.touch,
             locale=options.locale,
-            user_agent=_user_agent(browser.version, options),
+            user_agent=_PHONE_USER_AGENT.format(browser.version) if options.touch else None,
             http_credentials=_credentials(options.login) if options.login else None,
         )
         await context.add_init_script(script("conceal_hooks"))
@@ -141,12 +148,6 @@ class Chromium:
         if self._playwright is None:
             self._playwright = await async_playwright().start()
         return self._playwright
-
-    async def _running(self, headed: bool) -> Browser:
-        browser = self._browsers.get(headed)
-        if browser is None or not browser.is_connected():
-            browser = self._browsers[headed] = await self._launch(headed, sandbox=not _is_root())
-        return browser
 
     async def _launch(self, headed: bool, sandbox: bool) -> Browser:
         executable = await self.executable()
@@ -183,12 +184,3 @@ def _is_in_a_container() -> bool:
 
 def _credentials(login: Login) -> HttpCredentials:
     return {"origin": login.origin, "username": login.username, "password": login.password}
-
-
-def _user_agent(version: str, options: Options) -> str | None:
-    if not options.touch:
-        return None
-    return (
-        "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) "
-        f"Chrome/{version} Mobile Safari/537.36"
-    )

@@ -57,11 +57,10 @@ class NativeDialog:
             location=page.location,
             whole_page=True,
         )
-        parts = [Node(role=tree_pb2.ROLE_TEXT, text=self.dialog.message, handle=_MESSAGE)]
-        if kind == "beforeunload":
-            parts[0].text = _LEAVING
+        message = _LEAVING if kind == "beforeunload" else self.dialog.message
+        parts = [Node(role=tree_pb2.ROLE_TEXT, text=message, handle=_MESSAGE)]
         if kind == "prompt":
-            field = Node(role=tree_pb2.ROLE_FIELD, name=self.dialog.message, handle=_FIELD)
+            field = Node(role=tree_pb2.ROLE_FIELD, name=message, handle=_FIELD)
             field.value, field.input_type, field.state.focused = self._answer, "text", True
             parts.append(field)
         if kind != "alert":

@@ -92,8 +92,7 @@ class WebDriver:
         profile.changed, self._acted = True, time.monotonic()
         tab.action = self._events.begin_action()
         self._end_interval()
-        if action.input_text.text:
-            self._typed.add(action.input_text.text)
+        self._typed.add(action.input_text.text)
         if tab.dialog:
             if self._dialog is None or self._dialog.dialog is not tab.dialog:
                 raise TargetMoved(f"the dialog “{tab.dialog.message}” has opened")

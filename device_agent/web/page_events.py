@@ -81,9 +81,8 @@ class PageEvents:
             case "posted":
                 self._posted = facts["url"]
             case "thrown" if len(self._thrown) < _MOST_INCIDENTS:
-                self._thrown[shorten(_line(facts["message"]), 200).rstrip("…")] = self._origin(
-                    facts
-                )
+                message = shorten(_line(facts["message"]), 200).rstrip("…")
+                self._thrown[message] = self._origin(facts)
             case "left" if is_app_request(self._site, facts):
                 self._left[self._name(facts)] = facts["document"]
             case "landed":
@@ -93,7 +92,7 @@ class PageEvents:
                     self._note_abandoned(facts["document"])
                 self._activities.receive_state(facts, self.action)
             case "listed":
-                self._activities.receive_lists(facts["lines"], facts["complete"])
+                self._activities.lists = Trace(listed=facts["lines"], listed_all=facts["complete"])
 
     def incident(
         self,

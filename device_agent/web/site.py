@@ -1,6 +1,6 @@
 """Tells the addresses of the app under test from those of other sites."""
 
-from urllib.parse import SplitResult, unquote, urljoin, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 from device_agent.web.allowed_hosts import AllowedHosts
 from device_agent.web.options import Login
@@ -43,9 +43,6 @@ class Site:
     def shorten(self, url: str) -> str:
         """The address without the app's own origin."""
         return url[len(self._origin) :] if url.startswith(f"{self._origin}/") else url
-
-    def resolve(self, link: str) -> str:
-        return urljoin(self.address, link)
 
     def moved_to(self, url: str) -> None:
         """Follow a redirect of the start page within the site, such as to HTTPS or `www.`."""

@@ -9,25 +9,20 @@ class Signal:
     """Handlers call `notify` after any change; waiters then test their own condition."""
 
     def __init__(self) -> None:
-        self._waiters: set[asyncio.Future[None]] = set()
+        self._changed = asyncio.Event()
 
     def notify(self, *_: object) -> None:
-        for waiter in self._waiters:
-            if not waiter.done():
-                waiter.set_result(None)
+        self._changed.set()  # Wakes all who wait now, though it is cleared at once.
+        self._changed.clear()
 
     async def until(self, condition: Callable[[], object], deadline: float) -> bool:
         """Whether the condition came to hold before the deadline, by `time.monotonic`."""
-        loop = asyncio.get_running_loop()
         while not condition():
             if (remaining := deadline - time.monotonic()) <= 0:
                 return False
-            waiter = loop.create_future()
-            self._waiters.add(waiter)
-            alarm = loop.call_later(remaining, self.notify)
+            alarm = asyncio.get_running_loop().call_later(remaining, self.notify)
             try:
-                await waiter
+                await self._changed.wait()
             finally:
                 alarm.cancel()
-                self._waiters.discard(waiter)
         return True
