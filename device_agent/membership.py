@@ -73,7 +73,7 @@ class Membership:
         self, channel: grpc.aio.Channel, on_fences: Callable[[list[Fence]], None]
     ) -> None:
         heartbeat = ExecutorServiceStub(channel).Heartbeat
-        try:
+        async with channel:
             await self._due.wait()
             while True:
                 self._due.clear()
@@ -96,8 +96,6 @@ class Membership:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(min(pause, self._interval)):
                         await self._due.wait()
-        finally:
-            await channel.close()
 
     def _log_problem(self, problem: str) -> None:
         if problem != self._last_problem and problem:

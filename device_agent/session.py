@@ -54,10 +54,10 @@ class Session:
 
     async def observe(self, revision: int = 0, wait: float = 0) -> pb.Observation:
         async with self._call_lock:
-            self.require_open()
+            self._require_open()
             if wait and revision == self._revision:
                 await self.driver.wait_for_change(wait)
-                self.require_open()
+                self._require_open()
             return self._report(await self.driver.observe(self._timeout), revision)
 
     async def act(self, request: pb.ActRequest) -> pb.ActResponse:
@@ -66,7 +66,7 @@ class Session:
                 self._validate(request)
                 self.conceal(request.secrets)
                 response = await self._perform(request)
-            self.require_open()
+            self._require_open()
             timeout = request.timeout_ms / 1000 or self._timeout
             snapshot = await self.driver.observe(timeout, request.pictured)
             self.redactor.message(response)
@@ -84,7 +84,7 @@ class Session:
         self.closing = self.closing or asyncio.create_task(self._close_driver())
         return self.closing
 
-    def require_open(self) -> None:
+    def _require_open(self) -> None:
         if self.closing:
             raise ServiceError(grpc.StatusCode.NOT_FOUND, ENDED)
 
@@ -98,7 +98,7 @@ class Session:
             self.closed.set()
 
     def _validate(self, request: pb.ActRequest) -> None:
-        self.require_open()
+        self._require_open()
         if request.lease != self.lease:
             raise ServiceError(grpc.StatusCode.PERMISSION_DENIED, "the lease is stale")
         if not request.action_id or has_trait(request.action, Trait.EXECUTOR_ONLY):

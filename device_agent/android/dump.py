@@ -161,8 +161,8 @@ def _open_drawer(layout: RawNode) -> RawNode | None:
     whole = _box(layout)
     for child in layout.children:
         box = _box(child).clip(whole)
-        tall = box.bottom - box.top > 0.85 * (whole.bottom - whole.top)
-        narrow = 0.2 < (box.right - box.left) / max(1, whole.right - whole.left) < 0.95
+        tall = box.height > 0.85 * whole.height
+        narrow = 0.2 < box.width / max(1, whole.width) < 0.95
         if tall and narrow and any(map(_has_content, child.walk())):
             return child
     return None
@@ -174,7 +174,7 @@ def _current_tab(siblings: list[RawNode]) -> RawNode | None:
     if len(inert) != 1 or len(siblings) < 2 or len({node.get("class") for node in siblings}) > 1:
         return None
     boxes = [_box(node) for node in siblings]
-    widths = [box.right - box.left for box in boxes]
+    widths = [box.width for box in boxes]
     alike = len({(box.top, box.bottom) for box in boxes}) == 1 and max(widths) < 1.3 * min(widths)
     selected = any(node.get("selected") == "true" for node in inert[0].walk())
     return inert[0] if alike and (selected or len(siblings) > 2) else None

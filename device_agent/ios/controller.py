@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from device_agent.driver import Launch, Refused, Unreachable
 from device_agent.ios.apps import NOT_RUNNING, AppLauncher
-from device_agent.ios.dump import parse_dump
+from device_agent.ios.dump import SPRINGBOARD, parse_dump
 from device_agent.ios.webdriveragent import Rejected, WebDriverAgent
 from device_agent.ios.xcode import Xcode
 from device_agent.phone import geometry
@@ -27,7 +27,6 @@ _HIDE_KEY = {"hide keyboard", "dismiss keyboard", "隐藏键盘"}
 _DONE = {"done", "完成"}
 _STEPS = {"previous", "next", "上一个", "下一个", "上一项", "下一项"}
 _SUGGESTIONS_HEIGHT = 60
-_SPRINGBOARD = "com.apple.springboard"
 _SECONDS_A_KEY = 0.1
 
 
@@ -83,7 +82,7 @@ class IosController:
             state = self._agent.read("~/wda/apps/state", {"bundleId": self._bundle})
         except Rejected:
             return Reading(self._parser.tree(None))
-        system = any(node.owner == _SPRINGBOARD for node in tree.nodes[:1])
+        system = any(node.owner == SPRINGBOARD for node in tree.nodes[:1])
         if front == self._bundle and not system:
             self._own_name = name
         incidents = []

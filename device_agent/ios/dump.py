@@ -50,7 +50,7 @@ _BARS = {"NavigationBar", "TabBar", "Toolbar"}
 _MOST_BARS = 50
 _UNTYPED = {"", "node", "Other", "Any", "Application", "Window", "AppiumAUT"}
 _CONTROLS = (pb.ROLE_BUTTON, pb.ROLE_LINK, pb.ROLE_TAB, pb.ROLE_ROW, *TOGGLES)
-_SPRINGBOARD = "com.apple.springboard"
+SPRINGBOARD = "com.apple.springboard"
 _SCROLL_BAR = re.compile(r"(Vertical|Horizontal) scroll bar, |(垂直|水平)滚动条")
 _YES, _NO = ("true", "1"), ("false", "0")
 
@@ -73,7 +73,7 @@ class _Builder:
         self.tree = pb.Tree(platform=pb.PLATFORM_IOS, width=screen.right, height=screen.bottom)
         self.owner = app.get("bundleId")
         if _kind(app) == "Application" and app.get("name") in (" ", "SpringBoard"):
-            self.owner = self.owner or _SPRINGBOARD
+            self.owner = self.owner or SPRINGBOARD
         self.typed = any(_kind(node) not in _UNTYPED for node in nodes)
         self.bars = [_box(node) for node in nodes if _kind(node) in _BARS and _visible(node)]
         del self.bars[_MOST_BARS:]
@@ -110,7 +110,7 @@ class _Builder:
         if node.parent < 0:
             node.window, node.owner = pb.WINDOW_APP, self.owner
         if window := _WINDOWS.get(kind):
-            system = window == pb.WINDOW_APP_DIALOG and self.owner == _SPRINGBOARD
+            system = window == pb.WINDOW_APP_DIALOG and self.owner == SPRINGBOARD
             node.window, node.owner = pb.WINDOW_SYSTEM_DIALOG if system else window, self.owner
         label, name, value = raw.get("label"), raw.get("name"), raw.get("value")
         if kind in ("Application", "Window") or _SCROLL_BAR.match(label):

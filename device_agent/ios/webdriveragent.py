@@ -78,7 +78,7 @@ class WebDriverAgent:
             path = f"/session/{self._session}{path[1:]}"
         url = f"http://{self.address}{path}"
         try:
-            reply = wda.httpdo(url, method, body, max(timeout, self._timeout))
+            return wda.httpdo(url, method, body, max(timeout, self._timeout))
         except wda.WDAInvalidSessionIdError as error:
             self._session = ""
             raise self._lost("another client took its session") from error
@@ -90,7 +90,6 @@ class WebDriverAgent:
             raise ReplyLost(f"WebDriverAgent at {self.address} gave no answer: {error}") from error
         except (wda.WDAError, AttributeError, TypeError, ValueError, RecursionError) as error:
             raise ReplyLost(f"the reply from {self.address} cannot be read") from error
-        return reply
 
     def _lost(self, cause: object) -> NotSent:
         return NotSent(

@@ -105,8 +105,8 @@ class PhoneActions:
 
     def _scroll_into_view(self, tree: Tree, target: int) -> None:
         """A phone reports only what is on screen, so the target is at most partly covered."""
-        area = geometry.open_area(tree, geometry.scroller_of(tree, target), _UP)
-        if area is None or geometry.scroller_of(tree, target) is None:
+        scroller = geometry.scroller_of(tree, target)
+        if scroller is None or (area := geometry.open_area(tree, scroller, _UP)) is None:
             return
         bounds = tree.nodes[target].bounds
         at_top, at_bottom = bounds.top <= area.top, bounds.bottom >= area.bottom

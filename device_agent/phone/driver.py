@@ -48,9 +48,8 @@ class PhoneDriver:
         if self._starting:
             await self._queue.run(self._watcher.check_network)
             await self._await_app(deadline)
+            self._starting = False
         snapshot = await self._settled(deadline, pictured)
-        if not snapshot.incidents:
-            return snapshot
         incidents = [
             Incident(kind=incident.kind, detail=without_typed(incident.detail, self._typed))
             for incident in snapshot.incidents
@@ -102,8 +101,7 @@ class PhoneDriver:
         while True:
             tree = await self._queue.run(watcher.look)
             arrived = bool(tree.nodes) and not watcher.foreign_app
-            if arrived or watcher.has_incidents or time.monotonic() > deadline:
-                self._starting = False
+            if arrived or watcher.incidents or time.monotonic() > deadline:
                 return
 
     async def _settled(self, deadline: float, pictured: bool) -> Snapshot:

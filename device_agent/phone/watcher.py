@@ -40,7 +40,7 @@ class ScreenWatcher:
         self._animating: set[int] = set()
         self._toasts: list[str] = []
         self._transient_texts: dict[str, None] = {}
-        self._incidents: list[Incident] = []
+        self.incidents: list[Incident] = []
         self._offline = self._network_changed = False
 
     def look(self, pictured: bool = False) -> Tree:
@@ -51,7 +51,7 @@ class ScreenWatcher:
         before, elsewhere = self.tree, self.foreign_app
         self.tree, self.foreign_app = reading.tree, reading.foreign_app
         self.screenshot = reading.screenshot
-        self._incidents += reading.incidents
+        self.incidents += reading.incidents
         if reading.toast:
             self._toasts.append(reading.toast)
             self.last_toast = self._seen_at, reading.toast
@@ -102,15 +102,11 @@ class ScreenWatcher:
         return not self._acted and self.tree is not self.reported and bool(self.tree.nodes)
 
     @property
-    def has_incidents(self) -> bool:
-        return bool(self._incidents)
-
-    @property
     def has_changes(self) -> bool:
         return (
             self.tree is not self.reported
             or self.foreign_app != self._reported_foreign_app
-            or bool(self._toasts or self._incidents or self._network_changed)
+            or bool(self._toasts or self.incidents or self._network_changed)
         )
 
     def snapshot(self) -> Snapshot:
@@ -119,10 +115,10 @@ class ScreenWatcher:
             lasting = _texts(self.reported) | _texts(self.tree)
             appeared |= {text: None for text in self._transient_texts if text not in lasting}
         snapshot = Snapshot(
-            self.tree, list(appeared), self._incidents, self.foreign_app, self._offline
+            self.tree, list(appeared), self.incidents, self.foreign_app, self._offline
         )
         self.begin_action()
-        self._incidents, self._network_changed = [], False
+        self.incidents, self._network_changed = [], False
         self._reported_foreign_app = self.foreign_app
         return snapshot
 
