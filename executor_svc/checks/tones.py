@@ -8,6 +8,7 @@ from enum import Enum
 from trodden_core.language.sentiment import (
     Sentiment,
     is_plain,
+    is_qualified,
     is_worded_as_a_failure,
     sentiment_of,
 )
@@ -112,7 +113,9 @@ def _of_notice(notice: Notice, *, among_few: bool) -> Message | None:
         return Message(text, Tone.ERROR if len(units(text)) > 3 else Tone.UNSURE)
     if signal == SIGNAL_SUCCESS and (marked or news is Sentiment.GOOD):
         agrees = news is Sentiment.GOOD or (
-            news is Sentiment.NONE and (notice.declared or is_plain(text))
+            news is Sentiment.NONE
+            and (notice.declared or is_plain(text))
+            and not is_qualified(text)
         )
         return Message(text, Tone.SUCCESS if agrees else Tone.UNSURE, True)
     if not marked:

@@ -1,6 +1,11 @@
 import pytest
 
-from trodden_core.language.sentiment import Sentiment, is_worded_as_a_failure, sentiment_of
+from trodden_core.language.sentiment import (
+    Sentiment,
+    is_qualified,
+    is_worded_as_a_failure,
+    sentiment_of,
+)
 
 WORDINGS = {
     Sentiment.GOOD: """
@@ -13,6 +18,10 @@ WORDINGS = {
         Thank you for your order
         Order placed. You will not be charged until it ships.
         Comment submitted. Your address will not be published.
+        Thanks, payment received! Your seeds are on the way.
+        Plan saved. You can still edit it.
+        Plan saved, so you can close this tab
+        感谢反馈，我们已收到您的留言
         花盆已添加
         导入成功，0 个错误
         不锈钢花盆已加入购物车
@@ -37,6 +46,10 @@ WORDINGS = {
         Saved, but only on this device
         Thank you for applying. We went with another gardener.
         Sorry, that plot has gone to someone else
+        Thank you, entry received. The draw closed on Monday.
+        Request sent. The plot is taken, so you stay on the list.
+        感谢参与，种子已经领完
+        申请已提交，名额已满，仍按原计划安排
         成功 3 条，失败 1 条
         """,
     Sentiment.NONE: """
@@ -85,3 +98,9 @@ def test_the_whole_message_decides(text, news):
 )
 def test_a_topic_is_no_report(text, report):
     assert is_worded_as_a_failure(text) == report
+
+
+def test_a_further_clause_may_take_back_a_success_styling():
+    assert is_qualified("Got it! The last plot went yesterday.")
+    assert is_qualified("收到！种子已经领完")
+    assert not is_qualified("Welcome back! Your beds are ready.")

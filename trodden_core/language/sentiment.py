@@ -26,15 +26,21 @@ _QUOTATION = re.compile(r'(?<![a-z])"[^"]*"(?![a-z])')
 _CLAUSES = re.compile(r"[.;!,。、]+(?!\w)|[,;!。](?=[^\x00-\x7f])|\n| - |—")
 _QUESTION = re.compile(r"[^.!?。]*\?")
 _THANKS = re.compile(r"thank|[感谢]谢")
+_RECEIPT = re.compile(r"thank|[感谢]谢|received|got it|收到")
+"""It says that a request has arrived, and not what came of it."""
 _SHARE = re.compile(r"(?<![\d/])(\d+) ?(?:of|out of|/) ?(\d+)(?![\d/])")
 _NOT_YET = re.compile(
     r"\b(?:be|being|before|until|if|once|when|after|unless|whether|last|already|previously"
     r"|partly|partially|almost|only|recently)\b|[将待若]|如果|正在|是否|部分|上次"
 )
-_CONTRAST = re.compile(r"\b(?:but|however|except|although|instead)\b|但|不过|然而")
+_CONTRAST = re.compile(
+    r"\b(?:but|however|except|(?:al)?though|instead|therefore|(?<!can )still)\b"
+    r"|, so (?!you can|feel free)|但|不过|然而|可惜|所以|因此|(?:仍然?|依然)(?![可然])"
+)
+"""A clause that limits the news, or draws a consequence from something else."""
 _DETERMINER = re.compile(r"\b(?:the|your|an?|any|this|these) $")
 _OWN_VERB = re.compile(r"(?: [a-z]+){1,2} (?:is|are|was|were|has|have|will|can|must)\b")
-_LATER = re.compile(r'\bwill\b|"ll\b|\bsoon\b|\bshortly\b|[将会]|尽快')
+_LATER = re.compile(r'\bwill\b|"ll\b|\bsoon\b|\bshortly\b|\bon (?:its|the) way|[将会祝]|尽快')
 _UNDONE = re.compile(
     r'(?:cannot|can"t|can not) be (?:undone|reversed|recovered|restored)|(?:无法|不可)(?:撤销|恢复)'
 )
@@ -70,6 +76,13 @@ def is_plain(text: str) -> bool:
     return not (is_negated(said) or _NOT_YET.search(said) or said.endswith(("?", "...")))
 
 
+def is_qualified(text: str) -> bool:
+    """Whether a clause may take back what the message's styling says."""
+    said = _own_words(text)
+    first = _CLAUSES.split(said)[0]
+    return bool(_CONTRAST.search(said) or (_RECEIPT.search(first) and _says_more(said)))
+
+
 @lru_cache(maxsize=4096)
 def _sentiment(words: Lexicon, text: str) -> Sentiment:
     said = _own_words(text)
@@ -88,12 +101,16 @@ def _sentiment(words: Lexicon, text: str) -> Sentiment:
     short = any(int(share[1]) < int(share[2]) for share in _SHARE.finditer(said))
     if any(_spans(words, said, "regret")) or (done and (short or _CONTRAST.search(said))):
         return Sentiment.MIXED
-    if good and all(_THANKS.match(said, start) for start, _ in good):
-        # Thanks go with a refusal too, so nothing else may be left unread.
-        rest = [part for part in _CLAUSES.split(said) if len(part.strip()) > 12 or is_negated(part)]
-        unread = [part for part in rest if not (_THANKS.search(part) or _LATER.search(part))]
-        return Sentiment.MIXED if unread or is_negated(said) else Sentiment.GOOD
+    if good and _THANKS.search(said) and all(_RECEIPT.match(said, start) for start, _ in good):
+        return Sentiment.MIXED if _says_more(said) else Sentiment.GOOD
     return Sentiment.GOOD if good else Sentiment.NONE
+
+
+def _says_more(said: str) -> bool:
+    """Thanks go with a refusal too, so no other clause may be left unread."""
+    # Counted in bytes, since a Chinese clause says as much in fewer characters.
+    rest = [part for part in _CLAUSES.split(said) if len(part.strip().encode()) > 12]
+    return is_negated(said) or not all(_RECEIPT.search(x) or _LATER.search(x) for x in rest)
 
 
 def _own_words(text: str) -> str:
