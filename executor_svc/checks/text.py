@@ -16,7 +16,7 @@ from trodden_core.datamodel.roles import HOLD_A_VALUE
 from trodden_core.language.phrases import speaks_of
 from trodden_core.screens.geometry import Box
 from trodden_core.text import contains, has_phrase, normalize, same, shorten, tidy
-from trodden_core.text.negation import may_state, states, times_stated
+from trodden_core.text.negation import is_a_bare_no, may_state, states, times_stated
 from trodden_core.text.ocr_text import outline, reading_states, reads_as, with_slips
 from trodden_core.text.patterns import compile_pattern, search
 from trodden_core.v1 import check_pb2, tree_pb2
@@ -35,10 +35,18 @@ def rows_of(screen: Screen, start: int = 0, end: int | None = None) -> list[str]
     """Its lines, or a run of them, with those of one row or sentence joined by line breaks."""
     continued, rows = set(screen.continued), list[list[str]]()
     for at, line in enumerate(screen.lines[start:end], start):
-        if not (rows and at in continued):
+        if not (rows and (at in continued or _answers_a_label(screen, at, continued))):
             rows.append([])
         rows[-1].append(line)
     return ["\n".join(row) for row in rows]
+
+
+def _answers_a_label(screen: Screen, at: int, continued: set[int]) -> bool:
+    """Whether a line is a "No" that stands by itself under another, and is no button."""
+    line = screen.lines[at]
+    if len(line) > len("not yet") or at + 1 in continued or not is_a_bare_no(line):
+        return False
+    return not any(each.interactive and each.label == line for each in screen.elements)
 
 
 def shows(screen: Screen, value: str) -> bool:

@@ -283,3 +283,28 @@ async def test_results_end_at_the_next_heading(see):
         SEARCH.format("<h2>Results</h2><p>Yam<h2>Popular</h2><ul><li>Okra<li>Kale</ul>")
     )
     assert not judge('the results contain "Okra"', screen).held
+
+
+async def test_text_that_a_style_rule_draws_is_read(see):
+    screen = await see("""<style>.low::before{content:"-"} .un::before{content:"Not "}
+        .wei::before{content:"未"} .kg::after{content:" kg"} li::before{content:"-"}
+        .icon::before{content:"eco";font-family:Pictures} .must::after{content:"*"}</style>
+        <h1>Beds</h1><p>Night <span class=low><b>4</b></span></p><p>Dawn <i class=low></i>7</p>
+        <p class=un>watered</p><p class=wei>施肥</p><p class=kg>Yield 9</p><ul><li>12 pots</ul>
+        <p class="icon must">Mulch</p><button class=un>Prune</button>""")
+    assert screen.lines[1:] == [
+        *("Night -4", "Dawn -7", "Not watered", "未施肥", "Yield 9 kg"),
+        *("12 pots", "Mulch", "Prune"),
+    ]
+
+
+async def test_a_label_whose_value_is_no_is_denied(see):
+    screen = await see("""<meta charset=utf-8><h1>Beds</h1>
+        <table><tr><th>Organic<td>false<tr><th>Soil tested<td>✗<tr><th>已浇水<td>否
+        <tr><th>Seeds ordered<td>Failed<tr><th>Fenced<td>Yes</table>
+        <dl><dt>Hedge trimmed<dd>Never<dt>Gate oiled<dd>No. 4</dl>
+        <table><tr><td>Leek<td>No<td>3 kg</table><p>Clear the bed</p><button>No</button>""")
+    holding = ("Fenced", "Gate oiled", "Leek", "Clear the bed", "Organic false")
+    failing = ("Organic", "Soil tested", "已浇水", "Seeds ordered", "Hedge trimmed")
+    sentences = ("\n".join(f'page contains "{x}"' for x in each) for each in (holding, failing))
+    assert not wrong(screen, *sentences)

@@ -44,6 +44,11 @@ _HAN_BEFORE_RESULT = re.compile(r"(?:未(?![来知读])|没|(?<![\d.])0 ?[个条
 _HAN_RESULT = re.compile("成功|完成|完毕|通过|生效")
 
 _ANSWERED_NO = re.compile(r" ?[:?] ?(?:no|false|none|never|not yet|否|无)(?= ?(?:$|[\n.,;。)]))")
+_NO = "no|false|never|not yet|否|从未"
+_NO_IN_NEXT_CELL = re.compile(
+    rf"(?: at| on)? ?[:?]?(?:\n(?P<word>{_NO}|failed|失败|未通过)|\s?[✗✘❌]\ufe0f?(?: (?:{_NO}))?)"
+    r"(?=$|\n(?!yes$|是$))"
+)
 _COUNTED_ZERO = re.compile(r"(?:数量?)?(?: ?[:(] ?| )?0(?: ?[个条项件])?(?= ?(?:$|[\n,;。)]|\.\D))")
 _NONE_OF = re.compile(r":? ?0(?: of |/| ?[个条项件]| [a-z]+s\b)| (?:nothing|none|no [a-z]+s)\b")
 _MISSING = re.compile(
@@ -99,6 +104,10 @@ def may_state(text: str, phrase: str) -> bool:
     return False
 
 
+def is_a_bare_no(text: str) -> bool:
+    return bool(re.fullmatch(_NO, fold_lines(text)))
+
+
 def is_negated(text: str) -> bool:
     """Whether it holds a negation anywhere."""
     folded = fold_lines(text)
@@ -112,7 +121,7 @@ def is_denied(folded: str, start: int, end: int) -> bool:
         return False
     if _ANSWERED_NO.match(folded, end) or _MISSING.match(folded, end):
         return True
-    if part[-1].isalpha() and _FAILED.match(folded, end):
+    if part[-1].isalpha() and (_FAILED.match(folded, end) or _is_answered_no(folded, part, end)):
         return True
     if _DONE.search(part) and (_NONE_OF.match(folded, end) or _COUNTED_ZERO.match(folded, end)):
         return True
@@ -122,6 +131,13 @@ def is_denied(folded: str, start: int, end: int) -> bool:
     if _HAN_RESULT.search(part) and _HAN_BEFORE_RESULT.search(before) and "已" not in part:
         return True
     return any(_reaches_the_end(before, negator) for negator in _NEGATOR.finditer(before))
+
+
+def _is_answered_no(folded: str, part: str, end: int) -> bool:
+    """In a longer row, or beside a cross that may delete it, a name is not what is answered."""
+    if not (answer := _NO_IN_NEXT_CELL.match(folded, end)):
+        return False
+    return bool((answer["word"] and folded.count("\n") == 1) or _DONE.search(part) or "已" in part)
 
 
 def _is_yet_to_be(folded: str, start: int, end: int) -> bool:

@@ -127,7 +127,7 @@ function pieceText(nodes) {
     return between.toString() || between.cloneContents().querySelector("br") ? " " : "";
   };
   return nodes
-    .map((node, index) => (index ? joint(nodes[index - 1], node) : "") + node.data)
+    .map((node, index) => (index ? joint(nodes[index - 1], node) : "") + withGeneratedText(node))
     .join("");
 }
 

@@ -200,7 +200,8 @@ class Walk {
     if (!rect) return void this.hiddenTexts++;
     this.texts.set(source, raw);
     const keepsBreaks = raw.includes("\n") && drawn.style.whiteSpaceCollapse !== "collapse";
-    const text = keepsBreaks ? raw.trim().split("\n").map(tidy).join("\n") : tidy(raw);
+    const said = withGeneratedText(source);
+    const text = keepsBreaks ? said.trim().split("\n").map(tidy).join("\n") : tidy(said);
     const node = { text, tint: tintOf(drawn.style.color) };
     node.cut_off = cutOff(source, rect, drawn.inner.flow.reach);
     const last = line.last;
@@ -238,6 +239,47 @@ class Walk {
   breakLine(gap) {
     this.line.gap = Math.max(this.line.gap, gap);
   }
+}
+
+// What a text node says, with the sign, unit or words that a style rule draws at either end.
+function withGeneratedText(node) {
+  const before = generatedBeside(node, "::before", "previousSibling");
+  const after = generatedBeside(node, "::after", "nextSibling");
+  const signs = /^[-−–+]\p{Sc}?$/u.test(before) && /^\s*[\d\p{Sc}]/u.test(node.data);
+  const says = (text) => /[\p{L}\p{N}\p{Sc}%]/u.test(text);
+  const text = signs ? before + node.data.trimStart() : (says(before) ? before : "") + node.data;
+  return says(after) ? text + after : text;
+}
+
+// It is drawn by an element that begins or ends with the text, or by an empty one before the text.
+function generatedBeside(node, pseudo, side) {
+  let owner = node;
+  for (let up = 0; up < 2; up++) {
+    let next = owner[side];
+    while (next && !isElement(next) && !(isText(next) && /\S/.test(next.data))) next = next[side];
+    if (next && (pseudo === "::after" || isText(next) || next.firstChild)) break;
+    if (!(owner = next ?? parentOf(owner))) break;
+    const style = getComputedStyle(owner, pseudo);
+    const text = /^"([^"\\]+)"(?: \/ .*)?$/.exec(style.content)?.[1];
+    if (text && isPartOfText(owner, style, parentOf(node)))
+      return style.display === "inline" || !/\p{L}/u.test(text) ? text : ` ${text} `;
+    if (next) break;
+  }
+  return "";
+}
+
+// Not an icon font, a tooltip, a bullet, or the heading that a narrow table repeats in each cell.
+// Controls are left out, because scripts find them by their labels.
+function isPartOfText(owner, style, holder) {
+  const [own, text] = [getComputedStyle(owner), getComputedStyle(holder)];
+  const shown = style.display !== "none" && style.visibility === "visible" && style.opacity !== "0";
+  const inFlow = style.float === "none" && /static|relative/.test(style.position);
+  if (!shown || !inFlow || style.fontFamily !== text.fontFamily) return false;
+  if (owner.localName === "li" && !/\p{L}{2}|\p{sc=Han}/u.test(style.content)) return false;
+  if (owner.localName === "td" && own.display !== "table-cell") return false;
+  if (!owner.firstChild && !(own.display.startsWith("inline") && owner.checkVisibility())) return false;
+  const labels = (each) => each.localName === "label" || CONTROL_ROLES.has(roleOf(each));
+  return text.cursor !== "pointer" && !closest(holder, labels);
 }
 
 // An element that holds only text stands for that text.
