@@ -26,10 +26,11 @@ async def read_message(
 ) -> Reading:
     app = run.app
     since = attempt.performed[-1].before if attempt.performed else attempt.start
-    # A broken server also shows an error, but not the one that the case is about.
-    if fault := next((i for i in app.incidents[since.incidents :] if i.kind in _FAULTS), None):
-        return Reading(False, f"the app met a fault: {shorten(fault.detail, 160)}")
     wanted = Tone.ERROR if tone == check_pb2.TONE_ERROR else Tone.SUCCESS
+    # A broken page also shows an error. Only the app's answer to a failed write may be expected.
+    for fault in app.incidents[since.incidents :]:
+        if fault.kind in _FAULTS and not (wanted is Tone.ERROR and fault.write and fault.heeded):
+            return Reading(False, f"the app met a fault: {shorten(fault.detail, 160)}")
     appeared = app.appeared[since.appeared :]
     messages = new_messages(since.screen, app.screen, appeared)
     new = _unread(messages, since.screen, app.screen, appeared)

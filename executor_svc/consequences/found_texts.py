@@ -12,6 +12,9 @@ from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.result_pb2 import CheckResult
 
+_SAME_MOMENT_MS = 100
+"""An exception is reported a little after what its own handler has drawn."""
+
 
 def expected_text(episode: Episode, check: Check) -> str:
     words = kind_of(check).expected_text or check.target.selector.name
@@ -33,6 +36,17 @@ def new_findings(episode: Episode) -> Iterator[Line]:
     for result in _positive(episode):
         if not result.weak:
             yield from _found(episode, result)
+
+
+def finds_text_since(episode: Episode, since: float) -> bool:
+    """A control's state does not tell when it came about, unless its label came with it."""
+    return any(
+        line.time >= since - _SAME_MOMENT_MS
+        and not (result.check.HasField("state") and line.time == LAST)
+        for result in _positive(episode)
+        if not result.weak or kind_of(result.check).compares_pixels
+        for line in _found(episode, result)
+    )
 
 
 def checks_an_error(episode: Episode, since: float = 0) -> bool:

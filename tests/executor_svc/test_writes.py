@@ -259,3 +259,27 @@ def test_a_save_that_the_page_leaves_behind_has_no_answer(lab):
 def test_an_advert_on_the_screen_that_a_tap_led_to_is_dismissed(lab, script):
     lab.pages["/next"] = f"<h1>Booked</h1><p>Court 4</p>{OFFER}"
     green(lab.run(page(script, f"<template id=ad>{OFFER}</template>"), STORED))
+
+
+@pytest.mark.parametrize(
+    ("script", "check", "passes"),
+    [
+        ("b.disabled = true; await after(650); missing()", "the Book button is disabled", False),
+        ("put('Court 4'); await after(300); missing()", 'page contains "Court 4"', False),
+        ("put('Court 4'); missing()", 'page contains "Court 4"', True),
+        ("await did('book'); put('Court 4'); await after(300); x()", '"Court 4" is shown', True),
+    ],
+)
+@slow
+def test_what_showed_before_an_exception_is_no_proof_without_a_write(lab, script, check, passes):
+    case = lab.run(page(script), expecting(check), timeout=3)
+    green(case) if passes else red(case, "the page threw")
+
+
+@slow
+def test_an_error_in_any_wording_may_be_the_answer_to_a_failed_write(lab):
+    lab.statuses["/did/book"] = 503
+    steps = expecting("an error message is shown")
+    green(lab.run(page("if (!(await did('book')).ok) put('Booking failed')"), steps))
+    case = lab.run(page("did('book'); put('Booking failed')"), steps, mode="agent", timeout=1)
+    red(case, "503")
