@@ -4,7 +4,7 @@ from executor_svc.case_run import CaseRun
 from executor_svc.compiled_case import compile_case
 from executor_svc.frozen_device import FrozenDevice
 from executor_svc.peers import Peers
-from executor_svc.steps.cached_plans import Answer, CachedPlans
+from executor_svc.steps.cached_plans import CachedPlans
 from trodden_core.v1.executor_pb2 import Options, RunEvent
 from trodden_core.v1.live_pb2 import DryRunRequest, DryRunResponse
 from trodden_core.v1.result_pb2 import StepResult
@@ -13,7 +13,8 @@ _NO_WAITING = Options(timeout_ms=20, few_pictures=True, video_seconds=-1)
 
 
 async def dry_run(request: DryRunRequest, peers: Peers) -> DryRunResponse:
-    job, cached_plans, outcome = request.job, _NoCachedPlans(), StepResult()
+    # A dry run proves nothing, so it leaves the plan cache alone.
+    job, cached_plans, outcome = request.job, CachedPlans(None), StepResult()
     job.options.MergeFrom(_NO_WAITING)
     compiled = await compile_case(job, peers.planner, cached_plans)
     if compiled.problems:
@@ -36,16 +37,3 @@ async def dry_run(request: DryRunRequest, peers: Peers) -> DryRunResponse:
     case.runner.run.app.plain = request.screen
     await case.run()
     return DryRunResponse(step=outcome)
-
-
-class _NoCachedPlans(CachedPlans):
-    """A dry run proves nothing, so it leaves the plan cache alone."""
-
-    def __init__(self) -> None:
-        self._followed, self._failed, self._proved = {}, set(), set()
-
-    async def get(self, key: str, kind: type[Answer]) -> None:
-        return None
-
-    async def save(self, *_: object) -> None:
-        return None

@@ -26,16 +26,16 @@ def key_of(*question: object) -> str:
 
 
 class CachedPlans:
-    def __init__(self, cache: Callable[[], "PlanCache"]) -> None:
+    def __init__(self, cache: Callable[[], "PlanCache"] | None) -> None:
         self._cache = cache
         self._followed: dict[str, Message] = {}
         self._failed: set[str] = set()
         self._proved: set[str] = set()
 
     async def get(self, key: str, kind: type[Answer]) -> Answer | None:
-        if key not in self._failed and (
-            kept := await asyncio.to_thread(lambda: self._cache().get(key))
-        ):
+        if (cache := self._cache) is None:
+            return None
+        if key not in self._failed and (kept := await asyncio.to_thread(lambda: cache().get(key))):
             with suppress(DecodeError):
                 answer = kind.FromString(kept)
                 PLAN_CACHE.labels("hit").inc()
@@ -65,5 +65,5 @@ class CachedPlans:
             for key, answer in self._followed.items()
             if (status in GREEN or key in self._proved) and not redactor.message(answer)
         }
-        if keep or self._failed:
-            await asyncio.to_thread(lambda: self._cache().change(keep, self._failed))
+        if (cache := self._cache) and (keep or self._failed):
+            await asyncio.to_thread(lambda: cache().change(keep, self._failed))
