@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import time
 from collections.abc import AsyncIterator
 from contextlib import aclosing, suppress
@@ -275,6 +276,6 @@ class ExecutorService(
 
 
 def _run_id(text: str) -> str:
-    if not intake.is_run_id(text):
+    if not re.fullmatch("[0-9a-f]{16}", text):
         raise models.NoSuchRun(text)
     return text

@@ -107,9 +107,8 @@ class Execution:
         events = dict(self.unwritten)
         if lost and isinstance(outcome, CaseResult):
             outcome.warnings.append(f"A picture or video could not be kept: {lost[0]}")
-        await _retry(
-            lambda: self._resources.store.write(lambda r: r.leases.end(self.lease, events, outcome))
-        )
+        store = self._resources.store
+        await _retry(lambda: store.write(lambda r: r.leases.end(self.lease, events, outcome)))
 
     def _outcome(self, work: asyncio.Task[None]) -> CaseResult | Abort | str:
         result, abort = self._result, self._device.abort if self._device else None
@@ -175,7 +174,8 @@ class Execution:
         if event.HasField("chunk"):
             self._keep(event.chunk)
         elif event.HasField("result"):
-            self._result = self._redacted(event).result
+            self._redactor.message(event)
+            self._result = event.result
         elif self._held or (event.HasField("step_started") and may_type(event.step_started.intent)):
             self._held.append(event)
             if event.HasField("step"):
@@ -192,12 +192,9 @@ class Execution:
     def _send_event(self, event: RunEvent) -> None:
         if event.step.status == result_pb2.STATUS_FAILED and self._device:
             self._has_failed, self._device.may_act = True, False
-        self._events.append(self._redacted(event))
-        self._write(len(self._events) - 1)
-
-    def _redacted(self, event: RunEvent) -> RunEvent:
         self._redactor.message(event)
-        return event
+        self._events.append(event)
+        self._write(len(self._events) - 1)
 
     def _write(self, index: int) -> None:
         self.unwritten[self.lease.sequence + index + 1] = self._events[index].SerializeToString()

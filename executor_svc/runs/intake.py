@@ -23,10 +23,6 @@ class Malformed(Exception):
     pass
 
 
-def is_run_id(text: str) -> bool:
-    return bool(re.fullmatch("[0-9a-f]{16}", text))
-
-
 def submission(request: SubmitRunRequest) -> Submission:
     job = request.job
     _check(job, request.key)

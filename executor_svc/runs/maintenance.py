@@ -25,7 +25,7 @@ class Maintenance:
         store, max_wait = self._store, self._setup.device_wait_seconds
         await store.write(lambda r: r.leases.recover_expired(self._grace_period))
         await store.write(lambda r: r.leases.review_queue(max_wait))
-        metrics.measure(*await store.read(lambda r: (r.runs.backlog(), r.pool.listing())))
+        metrics.measure(*await store.read(lambda r: (*r.runs.backlog(), r.pool.listing())))
 
     async def _prune(self) -> None:
         store, seconds = self._store, self._setup.keep_seconds

@@ -3,7 +3,6 @@
 import logging
 from collections import Counter as Tally
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from prometheus_client import Counter, Gauge, Histogram
 
@@ -12,9 +11,6 @@ from trodden_core.cases.priorities import PRIORITIES, USUAL
 from trodden_core.datamodel.enums import PLATFORMS, STATUSES
 from trodden_core.datamodel.placement import DEVICE_STATES, platform_of
 from trodden_core.v1 import pool_pb2, run_pb2
-
-if TYPE_CHECKING:
-    from executor_svc.store.runs import Backlog
 
 RUNS = Counter("trodden_runs", "Runs that have ended, by verdict.", ["status"])
 RESTARTS = Counter("trodden_run_restarts", "Runs queued again, by what failed.", ["cause"])
@@ -60,10 +56,10 @@ def note(change: Change) -> None:
         _log.info("run ended", extra={"fields": {"run_id": info.id, "status": status}})
 
 
-def measure(backlog: "Backlog", pool: Sequence[pool_pb2.PoolDevice]) -> None:
-    for priority, depth in backlog.depths.items():
+def measure(depths: dict[str, int], oldest: float, pool: Sequence[pool_pb2.PoolDevice]) -> None:
+    for priority, depth in depths.items():
         DEPTH.labels(priority).set(depth)
-    OLDEST.set(backlog.oldest_seconds)
+    OLDEST.set(oldest)
     slots: Tally[tuple[str, str]] = Tally()
     for each in pool:
         platform, state = platform_of(each.device.url), DEVICE_STATES.word(each.state)

@@ -20,13 +20,10 @@ _REST_SECONDS = 60
 _REMEMBERED_SECONDS = 3600
 """How long a device that has gone is still listed, as offline."""
 
-_WITH_AGENTS = devices.join(agents, agents.c.name == devices.c.agent)
-_ALL = sa.select(devices, agents).select_from(_WITH_AGENTS)
+_OFFERED = devices.c.withdrawn_at.is_(None)
+_ALL = sa.select(devices, agents).join_from(devices, agents, agents.c.name == devices.c.agent)
 _READY = _ALL.where(
-    agents.c.alive_until > sa.bindparam("now"),
-    ~agents.c.draining,
-    devices.c.usable,
-    devices.c.withdrawn_at.is_(None),
+    agents.c.alive_until > sa.bindparam("now"), ~agents.c.draining, devices.c.usable, _OFFERED
 )
 _HOLDERS = sa.select(sa.func.count()).where(runs.c.device == devices.c.id).scalar_subquery()
 _FREE = _READY.where(devices.c.resting_until <= sa.bindparam("now"), devices.c.slots > _HOLDERS)
@@ -63,14 +60,14 @@ class Pool:
             "draining": beat.draining,
             "alive_until": tx.now + seconds,
         }
-        known = {row.id: row for row in self._of(beat.agent) if row.withdrawn_at is None}
-        unchanged = {name: Device.FromString(row.offer) for name, row in known.items()} == offers
+        known = sa.select(devices).where(devices.c.agent == beat.agent, _OFFERED)
+        unchanged = {row.id: Device.FromString(row.offer) for row in tx.execute(known)} == offers
         if not (unchanged and tx.execute(sa.update(agents).where(mine), state).rowcount):
             tx.lock(Lock.LEASING)
             if not tx.execute(sa.update(agents).where(mine), state).rowcount:
                 tx.execute(sa.insert(agents), {"name": beat.agent, **state})
             self._replace(beat.agent, offers)
-        return list(self._fences(beat.agent))
+        return self._fences(beat.agent)
 
     def listing(self) -> list[PoolDevice]:
         holders = defaultdict(list)
@@ -135,9 +132,6 @@ class Pool:
         orphaned = devices.c.agent.not_in(sa.select(agents.c.name))
         tx.execute(sa.delete(devices).where(orphaned | (devices.c.withdrawn_at < long_ago)))
 
-    def _of(self, agent: str) -> list[sa.Row[Any]]:
-        return list(self._tx.execute(sa.select(devices).where(devices.c.agent == agent)))
-
     @cached_property
     def _in_service(self) -> list[tuple[sa.Row[Any], Device]]:
         rows = self._tx.execute(_READY, {"now": self._tx.now})
@@ -149,8 +143,7 @@ class Pool:
     def _replace(self, agent: str, offers: dict[str, Device]) -> None:
         tx = self._tx
         gone = (devices.c.agent == agent) & devices.c.id.not_in(offers)
-        withdraw = sa.update(devices).where(gone, devices.c.withdrawn_at.is_(None))
-        tx.execute(withdraw.values(withdrawn_at=tx.now))
+        tx.execute(sa.update(devices).where(gone, _OFFERED).values(withdrawn_at=tx.now))
         for name, device in offers.items():
             columns = {
                 "offer": device.SerializeToString(),
@@ -161,7 +154,7 @@ class Pool:
             if not tx.execute(sa.update(devices).where(devices.c.id == name), columns).rowcount:
                 tx.execute(sa.insert(devices), {"id": name, "agent": agent, **columns})
 
-    def _fences(self, agent: str) -> Iterator[Fence]:
+    def _fences(self, agent: str) -> list[Fence]:
         # One statement, so that a device's epoch and its leases are of the same moment.
         query = sa.select(devices.c.offer, devices.c.epoch, runs.c.epoch)
         query = query.outerjoin(runs, runs.c.device == devices.c.id).where(devices.c.agent == agent)
@@ -171,7 +164,7 @@ class Pool:
             fence = fences.setdefault(url, Fence(device=url, epoch=newest))
             if epoch is not None:
                 fence.held.append(epoch)
-        return iter(fences.values())
+        return list(fences.values())
 
     def _describe(self, row: sa.Row[Any], holders: list[str]) -> PoolDevice:
         device, now = Device.FromString(row.offer), self._tx.now

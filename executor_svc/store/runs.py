@@ -36,12 +36,6 @@ _EVENTS = (
 
 
 @dataclass(frozen=True)
-class Backlog:
-    depths: dict[str, int]
-    oldest_seconds: float
-
-
-@dataclass(frozen=True)
 class Page:
     events: list[tuple[int, bytes]]
     more: bool
@@ -136,11 +130,12 @@ class Runs:
         query = sa.select(runs.c.id, runs.c.sequence, runs.c.state).where(runs.c.id.in_(ids))
         return {run: None if state in ENDED else n for run, n, state in self._tx.execute(query)}
 
-    def backlog(self) -> Backlog:
+    def backlog(self) -> tuple[dict[str, int], float]:
+        """How many runs are queued at each priority, and the oldest one's age in seconds."""
         query = sa.select(runs.c.rank, sa.func.count(), sa.func.min(runs.c.submitted_at))
         rows = self._tx.execute(query.where(QUEUED).group_by(runs.c.rank)).all()
         depths = dict.fromkeys(PRIORITIES, 0) | {PRIORITIES[rank]: n for rank, n, _ in rows}
-        return Backlog(depths, max((self._tx.now - oldest for *_, oldest in rows), default=0))
+        return depths, max((self._tx.now - oldest for *_, oldest in rows), default=0)
 
     def add_files(self, digests: Sequence[str]) -> None:
         self._tx.lock(Lock.SUBMITTING)
