@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from copy import deepcopy
 
 from executor_svc.compiled_case import CompiledCase, register_secrets
 from executor_svc.context import Run, add_usage
@@ -117,9 +118,7 @@ class CaseRun:
         try:
             objection = await self.runner.review.objection(final=True)
         except Blocked as blocked:
-            last = attempts[-1].result
-            last.status, last.error = result_pb2.STATUS_BLOCKED, str(blocked)
-            self.runner.block(str(blocked))
+            self.runner.block(str(blocked), attempts[-1].result)
             return
         if objection := objection or verdict.objection(attempts, strict):
             self.runner.fail(*objection)
@@ -163,10 +162,9 @@ class CaseRun:
 
     async def _reopened(self) -> bool:
         """Starts an app that has crashed again, with its data. Returns whether it is running."""
-        run, app = self._run, device_pb2.App()
+        run, app = self._run, deepcopy(self._run.job.app)
         if not any(incident.kind in FATAL for incident in run.app.incidents):
             return True
-        app.CopyFrom(run.job.app)
         app.keep_data, app.keep_permissions, app.keep_running, app.install = True, True, False, ""
         try:
             self._result.log.extend(await run.app.close())

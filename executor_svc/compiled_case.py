@@ -9,8 +9,7 @@ from executor_svc.checks.vocabulary import record_synonyms
 from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.scripts import digests
 from executor_svc.scripts.pairing import pair
-from executor_svc.tasks import Task as Task
-from executor_svc.tasks import descend, insert, tasks_of
+from executor_svc.tasks import Task, descend, insert, tasks_of
 from trodden_core.cases.checks import describe_check, kind_of
 from trodden_core.cases.flow import MAIN, SETUP, TEARDOWN
 from trodden_core.cases.values import Values

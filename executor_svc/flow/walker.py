@@ -63,11 +63,10 @@ class Walker:
             case "loop":
                 return await self._loop(task)
             case "read":
-                result = await self._take(task, read_value)
+                work: Work = read_value
             case _:
-                result = await self._take(
-                    task, run_optional_step if task.step.optional else run_step
-                )
+                work = run_optional_step if task.step.optional else run_step
+        result = await self._take(task, work)
         if self._runner.objected:
             return False
         harmless = bool(result.passed_over) or task in self._runner.awaits_baseline
@@ -129,9 +128,8 @@ class Walker:
         try:
             script = await run_step(run, attempt)
         except StepFailure as failure:
-            raise StepFailure(
-                failure.cause, f"{last}: {failure}" if last else str(failure)
-            ) from None
+            message = f"{last}: {failure}" if last else str(failure)
+            raise StepFailure(failure.cause, message) from None
         attempt.result.note = _YES
         return script
 

@@ -48,9 +48,7 @@ def _verdicts(
     # A fault often shows one step after the action that met it.
     since = attempts[max(0, attempts.index(attempt) - 1)].start
     incidents = app.incidents[since.incidents if len(attempts) > 1 else 0 :]
-    yield from _from_incidents(
-        [i for i in incidents if i.page or i.kind != Incident.KIND_PAGE_REFUSED]
-    )
+    yield from _from_incidents(incidents)
     if why := unreadable(app.screen):
         yield Triage(blame=BLAME_APP, reason=why)
     if cause is Cause.LEFT_THE_APP:
@@ -74,10 +72,8 @@ def _verdicts(
         yield Triage(blame=BLAME_APP, reason=f"the app opened {cover(app.screen)}")
     if errors:
         yield Triage(blame=BLAME_APP, reason="the app showed an error", evidence=_said(errors))
-    refused = [i for i in incidents if i.kind == Incident.KIND_PAGE_REFUSED and not i.page]
-    if refused:
-        evidence = [shorten(incident.detail, 200) for incident in refused[:5]]
-        yield Triage(blame=BLAME_APP, reason="the app refused a write", evidence=evidence)
+    if refused := _details([i for i in incidents if not i.page], Incident.KIND_PAGE_REFUSED):
+        yield Triage(blame=BLAME_APP, reason="the app refused a write", evidence=refused)
     if attempt.result.HasField("successor"):
         yield Triage(reason="a control has been renamed, or replaced by another")
 
@@ -101,13 +97,12 @@ _REGRESSIONS = {
 }
 
 
-def _from_incidents(incidents: list[Incident]) -> Iterator[Triage]:
-    def details(kind: Incident.Kind.ValueType) -> list[str]:
-        return [shorten(incident.detail, 200) for incident in incidents if incident.kind == kind][
-            :5
-        ]
+def _details(incidents: list[Incident], kind: Incident.Kind.ValueType) -> list[str]:
+    return [shorten(incident.detail, 200) for incident in incidents if incident.kind == kind][:5]
 
-    if answers := details(Incident.KIND_SERVER_ERROR):
+
+def _from_incidents(incidents: list[Incident]) -> Iterator[Triage]:
+    if answers := _details(incidents, Incident.KIND_SERVER_ERROR):
         if all(map(_GATEWAY.search, answers)):
             yield Triage(
                 blame=BLAME_ENVIRONMENT, reason="the app's server is unavailable", evidence=answers
@@ -115,11 +110,11 @@ def _from_incidents(incidents: list[Incident]) -> Iterator[Triage]:
         yield Triage(
             blame=BLAME_APP, reason="the app's server answered with an error", evidence=answers
         )
-    if failed := details(Incident.KIND_REQUEST_FAILED):
+    if failed := _details(incidents, Incident.KIND_REQUEST_FAILED):
         yield Triage(blame=BLAME_ENVIRONMENT, reason="a request got no answer", evidence=failed)
-    if raised := details(Incident.KIND_SCRIPT_ERROR):
+    if raised := _details(incidents, Incident.KIND_SCRIPT_ERROR):
         yield Triage(blame=BLAME_APP, reason="the page raised an exception", evidence=raised)
-    if refused := details(Incident.KIND_PAGE_REFUSED):
+    if refused := _details([i for i in incidents if i.page], Incident.KIND_PAGE_REFUSED):
         yield Triage(blame=BLAME_APP, reason="the app refused one of its pages", evidence=refused)
 
 

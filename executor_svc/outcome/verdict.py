@@ -25,11 +25,10 @@ def case_status(steps: Sequence[StepResult]) -> Status.ValueType:
 def objection(attempts: Sequence[Attempt], strict: bool) -> tuple[Attempt, StepFailure] | None:
     """Why a case whose steps all went through is red after all, and at which step."""
     for index, attempt in enumerate(attempts):
-        if doubt := next(
-            (d for d in attempt.proofs_needed if not _proved(d, attempts[index:])), None
-        ):
-            message = f"{doubt.reason}, and no strict assertion after it shows that it worked"
-            return attempt, StepFailure(Cause.OTHER_EFFECT, message)
+        for doubt in attempt.proofs_needed:
+            if not _proved(doubt, attempts[index:]):
+                message = f"{doubt.reason}, and no strict assertion after it shows that it worked"
+                return attempt, StepFailure(Cause.OTHER_EFFECT, message)
     for attempt in attempts:
         if strict and attempt.heals:
             message = f"the step had to be healed, which strict mode forbids: {attempt.heals[0]}"

@@ -96,7 +96,7 @@ async def hide_keyboard(run: Run) -> bool:
 async def _until_closed(run: Run, title: str) -> None:
     deadline = Deadline(run.limits.short_timeout)
     app = run.app
-    while app.screen.HasField("dialog") and app.screen.dialog.title == title:
-        if deadline.passed:
-            return
+    while (
+        app.screen.HasField("dialog") and app.screen.dialog.title == title and not deadline.passed
+    ):
         await app.look(deadline.left)

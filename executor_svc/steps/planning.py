@@ -1,6 +1,7 @@
 """Carries out an intent by asking the planner for one action at a time."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from itertools import takewhile
 
 from executor_svc.checks.text import cover
@@ -131,13 +132,9 @@ class Planning:
         """A heal may touch no other row than the recorded one, so none is offered."""
         if len(self._missed) != 1:
             return []
-        recorded, screen = (
-            self._run.values.shown_target(self._missed[0].target),
-            self._run.app.screen,
-        )
-        return [
-            e.id for e in screen.elements if e.interactive and healing.in_another_row(recorded, e)
-        ]
+        recorded = self._run.values.shown_target(self._missed[0].target)
+        controls = (element for element in self._run.app.screen.elements if element.interactive)
+        return [each.id for each in controls if healing.in_another_row(recorded, each)]
 
     def _request(self) -> planner_pb2.PlanNextRequest:
         run, attempt = self._run, self._attempt
@@ -195,17 +192,13 @@ class Planning:
     def _repetition(self, proposal: Proposal) -> str | None:
         app, element = self._run.app, self._element(proposal) or Element()
         kind, here = proposal.action.WhichOneof("kind"), signature(app.screen, True)
-        alike = (
-            [
-                performed
-                for performed in self._attempt.performed[-_LOOP_WINDOW:]
-                if performed.move.action.WhichOneof("kind") == kind
-                and getattr(performed.move.action, kind) == getattr(proposal.action, kind)
-                and performed.move.element.id == element.id
-            ]
-            if kind
-            else []
-        )
+        alike = [
+            performed
+            for performed in self._attempt.performed[-_LOOP_WINDOW:]
+            if kind and performed.move.action.WhichOneof("kind") == kind
+            if getattr(performed.move.action, kind) == getattr(proposal.action, kind)
+            if performed.move.element.id == element.id
+        ]
         if sum(signature(p.before.screen, True) == here for p in alike) >= _LOOP_REPEATS - 1:
             return "the plan goes round in a loop"
         if has_trait(proposal.action, Trait.TAPS) and alike:
@@ -239,12 +232,10 @@ class Planning:
         if self._guessed:
             known = decision.rung in (*BY_A_MODEL, planner_pb2.RUNG_CACHE)
             rung = decision.rung if known else planner_pb2.RUNG_MODEL
-        action, element = action_pb2.Action(), self._element(proposal)
-        action.CopyFrom(proposal.action)
+        action, element = deepcopy(proposal.action), self._element(proposal)
         action.ClearField("target")
-        typing = bool(
-            element and element.role == tree_pb2.ROLE_FIELD and not action.HasField("tap")
-        )
+        is_field = element is not None and element.role == tree_pb2.ROLE_FIELD
+        typing = is_field and not action.HasField("tap")
         alike = [each for each in self._missed if each.HasField("input_text") == typing]
         return ProposedAction(
             action,

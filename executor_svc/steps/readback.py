@@ -16,11 +16,9 @@ def same_control(element: Element, screen: Screen) -> Element | None:
     """The element as it is on a later screen, if it is still there."""
     alike = [e for e in (*screen.elements, *screen.covered_elements) if e.role == element.role]
     same_row = [e for e in alike if e.row[:1] == element.row[:1] or e.role == tree_pb2.ROLE_FIELD]
-    for candidate in same_row:
-        if candidate.id == element.id:
-            return candidate
+    same_id = (e for e in same_row if e.id == element.id)
     focused = (e for e in alike if e.role == tree_pb2.ROLE_FIELD and e.state.focused)
-    return next((e for e in focused if e.bounds == element.bounds), None)
+    return next(same_id, None) or next((e for e in focused if e.bounds == element.bounds), None)
 
 
 def typing_error(real: str, shown: str, value: str, appended: bool, screen: Screen) -> str | None:
@@ -50,10 +48,8 @@ def _bare(text: str) -> str:
 
 def _same_number(one: str, other: str) -> bool:
     """Whether they differ only by zeros after the decimal point, as 5 and 5.00 do."""
-    numbers = [re.fullmatch(r"(\d+)(?:\.(\d*))?", text) for text in (one, other)]
-    return len({n and (n[1], (n[2] or "").rstrip("0")) for n in numbers} - {None}) == 1 and all(
-        numbers
-    )
+    first, second = (re.fullmatch(r"(\d+)(?:\.(\d*?)0*)?", text) for text in (one, other))
+    return bool(first and second and first.groups("") == second.groups(""))
 
 
 def _signs_agree(one: str, other: str) -> bool:

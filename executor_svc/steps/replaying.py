@@ -118,10 +118,9 @@ class Replay:
             if not (why := self._misread(target, element)):
                 return element
             message = f"{name} now fits {describe_element(element)}, but {why}"
-            remedy = (
-                "" if self._run.may_plan else "; run with --mode auto --update to record its name"
-            )
-            self._obstacle = StepFailure(Cause.TARGET_GONE, message + remedy)
+            if not self._run.may_plan:
+                message += "; run with --mode auto --update to record its name"
+            self._obstacle = StepFailure(Cause.TARGET_GONE, message)
         elif found.elements:
             twins = [describe_element(app.screen.elements[index]) for index in found.elements]
             self._obstacle = StepFailure(

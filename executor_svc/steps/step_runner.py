@@ -81,8 +81,7 @@ class StepRunner:
                 self.review.close()
                 self.fail(attempt, failure)
             except Blocked as blocked:
-                result.status, result.error = result_pb2.STATUS_BLOCKED, str(blocked)
-                self.block(str(blocked))
+                self.block(str(blocked), result)
             if result.status != result_pb2.STATUS_PASSED or not run.job.options.few_pictures:
                 run.evidence.picture(result.picture)
         result.intent = self._intent(task, result)
@@ -117,8 +116,7 @@ class StepRunner:
         step.screen.CopyFrom(self.run.app.screen)
         step.candidates.extend(failure.candidates)
         if outage := find_outage(self.run, self.attempts):
-            step.status, step.error = result_pb2.STATUS_BLOCKED, f"{outage}: {failure}"
-            self.block(step.error)
+            self.block(f"{outage}: {failure}", step)
             return
         step.status, step.error = result_pb2.STATUS_FAILED, str(failure)
         self.result.error = step.error
@@ -141,7 +139,9 @@ class StepRunner:
             if objection[0] is not attempt:
                 self.run.emit(RunEvent(step=objection[0].result))
 
-    def block(self, why: str) -> None:
+    def block(self, why: str, step: StepResult | None = None) -> None:
+        if step is not None:
+            step.status, step.error = result_pb2.STATUS_BLOCKED, why
         self.result.error = why
         self.result.triage.CopyFrom(Triage(blame=result_pb2.BLAME_ENVIRONMENT, reason=why))
 
