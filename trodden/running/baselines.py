@@ -3,13 +3,10 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
-
-from pydantic import TypeAdapter
 
 from trodden.errors import InputError, file_errors
 from trodden.files.text import write_atomically
@@ -23,6 +20,7 @@ if TYPE_CHECKING:
     from trodden.suites.loading import Entry
 
 VERSION = 1
+"""Of the record of any proposal: a baseline, a heal or a successor."""
 
 
 @dataclass(frozen=True)
@@ -95,18 +93,6 @@ def propose_baselines(entry: "Entry", result: CaseResult, blobs: BlobFolder) -> 
             except OSError as error:
                 result.warnings.append(f"A new baseline could not be kept: {error}")
     return proposed
-
-
-def waiting_baselines() -> Iterator[NewBaseline | InputError]:
-    for record in sorted((home() / "baselines").glob("*.json")):
-        try:
-            content = json.loads(record.read_bytes())
-            if content.pop("version") != VERSION:
-                yield InputError("this proposal is from another version of Trodden", record)
-                continue
-            yield TypeAdapter(NewBaseline).validate_python(content)
-        except (OSError, ValueError, KeyError, TypeError, AttributeError):
-            yield InputError("this proposal is damaged; delete it", record)
 
 
 def _names(template: str, platform: str) -> re.Pattern[str]:

@@ -80,7 +80,7 @@ class RunHistory:
             for event in _events_of(result):
                 progress.event(event)
         elif follow:
-            result = self._watch(run, None, progress)
+            result = watch_run(self._executor, self._connection, run, None, progress.event)
         else:
             where = f" on {_device(info)}" if info.state == run_pb2.RUN_STATE_RUNNING else ""
             return progress.note(": ".join(filter(None, [status_of(info) + where, info.detail])))
@@ -91,7 +91,8 @@ class RunHistory:
         submitted = [self._get(run).run.submitted_at.ToDatetime(UTC) for run in runs]
         result = RunResult([], evidence.blobs, started=min(submitted))
         for run in dict.fromkeys(runs):
-            ended, info = self._watch(run, evidence, Progress()), self._get(run).run
+            ended = watch_run(self._executor, self._connection, run, evidence.blobs, lambda _: None)
+            info = self._get(run).run
             case = CaseRun(ended, device=_device(info), app=info.app, priority=info.priority)
             case.tags += info.tags
             result.cases.append(case)
@@ -102,10 +103,6 @@ class RunHistory:
     def _get(self, run: str) -> pb.GetRunResponse:
         request = pb.GetRunRequest(run_id=run)
         return self._connection.retry(lambda: self._executor.GetRun(request, timeout=_CALL_SECONDS))
-
-    def _watch(self, run: str, evidence: RunEvidence | None, progress: Progress) -> CaseResult:
-        blobs = evidence.blobs if evidence else None
-        return watch_run(self._executor, self._connection, run, blobs, progress.event)
 
 
 def _device(run: RunInfo) -> str:

@@ -22,21 +22,12 @@ class Progress:
     def case_finished(self, run: CaseRun) -> None: ...
 
 
-class ParallelProgress:
-    """Reports cases that run in parallel one at a time, each whole when it has ended."""
+class BufferedProgress(Progress):
+    """Holds back a case that runs beside others, and reports it whole when it has ended."""
 
-    def __init__(self, listener: Progress) -> None:
-        self.listener = listener
-        self.lock = threading.Lock()
-        self.reported: set[str] = set()
-
-    def for_case(self) -> Progress:
-        return _BufferedProgress(self)
-
-
-class _BufferedProgress(Progress):
-    def __init__(self, parallel: ParallelProgress) -> None:
-        self._parallel, self._listener = parallel, parallel.listener
+    def __init__(self, listener: Progress, lock: threading.Lock, reported: set[str]) -> None:
+        """The cases share `lock`, and in `reported` the reasons for queueing that were given."""
+        self._listener, self._lock, self._reported = listener, lock, reported
         self._buffered: list[Callable[[], None]] = []
 
     def note(self, text: str) -> None:
@@ -49,13 +40,13 @@ class _BufferedProgress(Progress):
         self._buffered.append(partial(self._listener.event, event))
         # Reported at once, since a queued case may not end for a long time.
         if why := queue_reason(event):
-            with self._parallel.lock:
-                if why not in self._parallel.reported:
-                    self._parallel.reported.add(why)
+            with self._lock:
+                if why not in self._reported:
+                    self._reported.add(why)
                     self._listener.note(f"{event.run.name}: {why}")
 
     def case_finished(self, run: CaseRun) -> None:
-        with self._parallel.lock:
+        with self._lock:
             for call in self._buffered:
                 call()
             self._listener.case_finished(run)

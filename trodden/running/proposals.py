@@ -1,22 +1,23 @@
 """Heals, successors and baselines that wait for `trodden accept`, kept under TRODDEN_HOME."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, TypeVar
 
 from google.protobuf import json_format
+from pydantic import TypeAdapter
 
 from trodden.errors import InputError
 from trodden.files.script_edits import Edit
 from trodden.files.text import write_atomically
 from trodden.home import home, key_of
-from trodden.running import baselines
-from trodden.running.baselines import NewBaseline
+from trodden.running.baselines import VERSION, NewBaseline
 from trodden_core.v1.script_pb2 import ScriptStep
 
-VERSION = 1
+Record = TypeVar("Record")
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def drop_proposal(script_path: Path, platform: str) -> None:
 def drop_successor(script_path: Path, platform: str) -> None:
     """Leaves a heal waiting, since a green run has proved it."""
     with suppress(InputError):
-        if _read(_path(script_path, platform)).successor:
+        if _read(_path(script_path, platform), _proposal_from).successor:
             drop_proposal(script_path, platform)
 
 
@@ -72,18 +73,13 @@ def select_proposals(
     for path in [*paths, *filter(None, [scripts])]:
         if not path.exists():
             raise InputError("no such file or folder", path)
-    heals, unreadable = [], []
-    for path in sorted((home() / "proposals").glob("*.json")):
-        try:
-            heals.append(_read(path))
-        except InputError as error:
-            unreadable.append(error)
+    unreadable: list[InputError] = []
+    heals = _read_all("proposals", _proposal_from, unreadable)
+    pictures = _read_all("baselines", TypeAdapter(NewBaseline).validate_python, unreadable)
     found: list[Proposal | NewBaseline] = [
-        *sorted(heals, key=lambda p: (p.edit.path, p.edit.platform))
+        *sorted(heals, key=lambda p: (p.edit.path, p.edit.platform)),
+        *sorted(pictures, key=lambda p: p.path),
     ]
-    pictures = list(baselines.waiting_baselines())
-    unreadable += [each for each in pictures if isinstance(each, InputError)]
-    found += sorted((p for p in pictures if isinstance(p, NewBaseline)), key=lambda p: p.path)
     if paths:
         found = [p for p in found if _any_under(paths, p.case_path, p.script_path)]
     if scripts:
@@ -97,22 +93,34 @@ def _any_under(roots: Sequence[Path], *paths: Path | None) -> bool:
     return any(path and path.is_relative_to(root.resolve()) for root in roots for path in paths)
 
 
-def _read(path: Path) -> Proposal:
+def _read_all(folder: str, parse: Callable[[Any], Record], bad: list[InputError]) -> list[Record]:
+    records = []
+    for path in sorted((home() / folder).glob("*.json")):
+        try:
+            records.append(_read(path, parse))
+        except InputError as error:
+            bad.append(error)
+    return records
+
+
+def _read(path: Path, parse: Callable[[Any], Record]) -> Record:
     try:
         content = json.loads(path.read_bytes())
-        if content["version"] != VERSION:
+        if content.pop("version") != VERSION:
             raise InputError("this proposal is from another version of Trodden", path)
-        before, after = (
-            [json_format.ParseDict(step, ScriptStep()) for step in content[side]]
-            for side in ("before", "after")
-        )
-        edit = Edit(
-            Path(content["script_path"]), content["case"], content["platform"], before, after
-        )
-        case_path = Path(content["case_path"]) if content["case_path"] else None
-        return Proposal(edit, case_path, Path(content["folder"]), content.get("successor", ""))
-    except (OSError, ValueError, KeyError, TypeError, json_format.ParseError):
+        return parse(content)
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, json_format.ParseError):
         raise InputError("this proposal is damaged; delete it", path) from None
+
+
+def _proposal_from(content: dict[str, Any]) -> Proposal:
+    before, after = (
+        [json_format.ParseDict(step, ScriptStep()) for step in content[side]]
+        for side in ("before", "after")
+    )
+    edit = Edit(Path(content["script_path"]), content["case"], content["platform"], before, after)
+    case_path = Path(content["case_path"]) if content["case_path"] else None
+    return Proposal(edit, case_path, Path(content["folder"]), content.get("successor", ""))
 
 
 def _path(script_path: Path, platform: str) -> Path:

@@ -1,7 +1,7 @@
 """Runs each case of a suite, with retries and --verify, and saves its script and baselines."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from random import Random
@@ -14,7 +14,7 @@ from trodden.reports.run_result import RunResult
 from trodden.results import CaseRun, ScriptState
 from trodden.running.baselines import propose_baselines
 from trodden.running.client import INTERRUPTED, Client, Stopped, blocked
-from trodden.running.progress import ParallelProgress, Progress
+from trodden.running.progress import BufferedProgress, Progress
 from trodden.running.scheduling import ScheduledCase, run_in_parallel, schedule_cases
 from trodden.running.script_updates import edit_for, keep_script, propose_successor
 from trodden.suites.loading import Entry, Suite
@@ -28,8 +28,6 @@ from trodden_core.v1.run_pb2 import RUN_STATE_FINISHED
 
 if TYPE_CHECKING:
     from trodden.hosting.stack import Stack
-
-Send = Callable[[Job], CaseResult]
 
 _KNOWN_HEALS = 200
 
@@ -106,10 +104,10 @@ class SuiteRun:
 
     def _run_in_parallel(self, client: Client, workers: int) -> None:
         self._progress.note(f"{workers} cases run at once, and each is shown when it has ended")
-        parallel = ParallelProgress(self._progress)
+        lock, reported = threading.Lock(), set[str]()
 
         def run_case(index: int) -> None:
-            self._run_case(client, index, parallel.for_case())
+            self._run_case(client, index, BufferedProgress(self._progress, lock, reported))
 
         run_in_parallel(client, self._cases, workers, run_case)
 
@@ -122,25 +120,8 @@ class SuiteRun:
         case = self._cases[index]
         run = self._runs[index] = self._case_run(case, blocked(case.entry, INTERRUPTED))
         self._report_start(index, progress)
-        states = [RUN_STATE_FINISHED]
-
-        def on_event(event: RunEvent) -> None:
-            if event.HasField("run"):
-                states.append(event.run.state)
-            if event.run.device not in ("", BROWSER) and not case.pinned:
-                run.device = event.run.device
-            progress.event(event)
-
-        def send(job: Job) -> CaseResult:
-            job.among.extend([case.pinned] if case.pinned else [])
-            return client.run(case.entry, job, self._evidence.blobs, on_event)
-
-        def may_retry() -> bool:
-            """Not after a run that someone has cancelled, nor beside one that may be going on."""
-            return states[-1] == RUN_STATE_FINISHED
-
         try:
-            self._run_with_retries(case.entry, run, send, may_retry, progress)
+            self._run_with_retries(client, case, run, progress)
         except Stopped as stopped:
             run.result = stopped.result
             raise
@@ -163,14 +144,22 @@ class SuiteRun:
         )
 
     def _run_with_retries(
-        self,
-        entry: Entry,
-        run: CaseRun,
-        send: Send,
-        may_retry: Callable[[], bool],
-        progress: Progress,
+        self, client: Client, case: ScheduledCase, run: CaseRun, progress: Progress
     ) -> None:
-        options = self._options
+        entry, options = case.entry, self._options
+        states = [RUN_STATE_FINISHED]
+
+        def on_event(event: RunEvent) -> None:
+            if event.HasField("run"):
+                states.append(event.run.state)
+            if event.run.device not in ("", BROWSER) and not case.pinned:
+                run.device = event.run.device
+            progress.event(event)
+
+        def send(job: Job) -> CaseResult:
+            job.among.extend([case.pinned] if case.pinned else [])
+            return client.run(entry, job, self._evidence.blobs, on_event)
+
         seed, failure = options.seed, None
         for retry in range(options.retries + 1):
             if retry:
@@ -187,7 +176,8 @@ class SuiteRun:
                 _verify(run, send(entry.job(fresh, "replay", edit.after)), fresh)
             if run.status == "failed":
                 failure = run.result, run.seed
-            if run.green or not may_retry():
+            # No retry after a run that someone has cancelled, nor beside one that may be going on.
+            if run.green or states[-1] != RUN_STATE_FINISHED:
                 break
         if failure and run.status == "blocked":  # It says nothing about the app, and that one did.
             run.attempts = [each for each in (*run.attempts, run.result) if each is not failure[0]]
