@@ -37,7 +37,7 @@ def explore(
     from trodden.explorer.exploration import explore as run
     from trodden.explorer.report import write
     from trodden.explorer.safety import SafetyRules
-    from trodden.reports.writing import require_writable, unwritable
+    from trodden.reports.writing import require_writable, writing_to
     from trodden.terminal import Terminal
 
     safety = SafetyRules(allow or (), avoid or (), allow_destructive)
@@ -45,10 +45,8 @@ def explore(
     require_writable(out)
     terminal = Terminal()
     found = run(settings, note=lambda text: terminal.line((text, "dim")))
-    try:
+    with writing_to(out):
         document = write(found, out)
-    except OSError as error:
-        raise unwritable(out, error) from None
     for finding in found.findings:
         terminal.line((finding.name, "bold red"))
         for number, intent in enumerate(finding.intents, 1):

@@ -25,11 +25,7 @@ class Evidence:
 
     def __init__(self, blobs: BlobFolder | None = None) -> None:
         self._blobs = blobs
-        self._sources: dict[str, Path | bytes] = {}
-
-    @property
-    def names(self) -> list[str]:
-        return list(self._sources)
+        self.sources: dict[str, Path | bytes] = {}
 
     def add_blob(self, blob: Blob) -> str | None:
         suffix = _SUFFIXES.get(blob.media_type.partition(";")[0])
@@ -50,26 +46,22 @@ class Evidence:
         return self._add(hashlib.sha256(data).hexdigest(), ".log", data) if data else None
 
     def read(self, name: str) -> bytes:
-        source = self._sources[name]
+        source = self.sources[name]
         return source if isinstance(source, bytes) else source.read_bytes()
 
     def copy_to(self, out: Path) -> None:
         """A file is named by its content, so one that is already there whole is left alone."""
-        if self._sources:
+        if self.sources:
             (out / "evidence").mkdir(parents=True, exist_ok=True)
-        for name in self._sources:
+        for name in self.sources:
             data, path = self.read(name), out / name
             if not (path.is_file() and path.stat().st_size == len(data)):
                 path.write_bytes(data)
 
     def _add(self, sha256: str, suffix: str, source: Path | bytes) -> str:
         name = f"evidence/{sha256[:16]}{suffix}"
-        self._sources[name] = source
+        self.sources[name] = source
         return name
-
-
-def media_type(name: str) -> str:
-    return MEDIA_TYPES[name[name.rindex(".") :]]
 
 
 def evidence_named_in(report_json: str) -> list[str]:

@@ -27,20 +27,17 @@ class RunResult:
 
     @property
     def status(self) -> str:
-        return self._verdict()[0]
-
-    @property
-    def exit_code(self) -> int:
-        return self._verdict()[1]
-
-    def _verdict(self) -> tuple[str, int]:
         """Green only if there was something to run, all of it ran, and all of it was green."""
         statuses = {case.status for case in self.cases}
         if "failed" in statuses:
-            return "failed", 1
+            return "failed"
         if self.interrupted or self.report_error or not statuses or not statuses.issubset(GREEN):
-            return "blocked", 3
-        return ("healed" if "healed" in statuses else "passed"), 0
+            return "blocked"
+        return "healed" if "healed" in statuses else "passed"
+
+    @property
+    def exit_code(self) -> int:
+        return {"failed": 1, "blocked": 3}.get(self.status, 0)
 
     @property
     def duration_ms(self) -> int:
