@@ -143,10 +143,8 @@ class AppMap:
 
 def _rules_out(rival: Transition, transition: Transition, writes: Writes) -> bool:
     """They lead to different states, and `writes` match the rival's wherever the two differ."""
-    if (rival.to, rival.fault) == (
-        transition.to,
-        transition.fault,
-    ) or rival.origin != transition.origin:
+    same_outcome = (rival.to, rival.fault) == (transition.to, transition.fault)
+    if same_outcome or rival.origin != transition.origin:
         return False
     apart = rival.writes ^ transition.writes
     return writes & apart == rival.writes & apart

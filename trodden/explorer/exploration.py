@@ -90,12 +90,9 @@ class _Explorer:
     ) -> None:
         if not settings.workspace.place.app.id:
             raise InputError("which app? Give --app, so that exploration can start it again")
-        follower = (
-            None
-            if settings.goal is None
-            else GoalFollower(settings.goal, settings.workspace, services)
-        )
-        self.result = Exploration(settings, follower=follower)
+        self.result = Exploration(settings)
+        if settings.goal is not None:
+            self.result.follower = GoalFollower(settings.goal, settings.workspace, services)
         self._settings, self._note = settings, note
         names = [".".join(keys) for keys, _ in leaves(settings.workspace.tree)]
         self._filler = FormFiller(names, settings.safety)

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from trodden.explorer.controls import Control, place_of
+from trodden.explorer.controls import Control, Use, place_of
 from trodden.files.emit import Inline
+from trodden_core.datamodel.roles import BUTTONS
 from trodden_core.language.phrases import says
 from trodden_core.lexicon import lexicon
 from trodden_core.screens.state import signature, unreadable
 from trodden_core.text import mask_numbers, shorten
-from trodden_core.v1 import action_pb2, tree_pb2
+from trodden_core.v1 import action_pb2
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.result_pb2 import ActionResult
 from trodden_core.v1.screen_pb2 import Screen
@@ -19,7 +20,6 @@ KINDS = {"crash": "Crash", "error": "Error", "blank": "Blank screen", "dead": "D
 _NO_ERROR = Inline(type="reaction", value="no_error")
 _FATAL = (Incident.KIND_CRASH, Incident.KIND_NOT_RESPONDING)
 _ACCESS_DENIED = (" 401", " 403", " 429")
-_MUST_RESPOND = (tree_pb2.ROLE_BUTTON, tree_pb2.ROLE_LINK, tree_pb2.ROLE_TAB)
 _LONGEST_MESSAGE = 160
 
 
@@ -50,10 +50,10 @@ def detect_fault(before: Screen, after: Screen, incidents: Sequence[Incident]) -
 
 
 def detect_dead_control(
-    control: Control, action: ActionResult, before: Screen, after: Screen, ticked: bool
+    control: Control, action: ActionResult, before: Screen, after: Screen
 ) -> Fault | None:
     # Nothing says that a drawn text is a button at all.
-    if control.element.drawn or (control.element.role not in _MUST_RESPOND and not ticked):
+    if control.element.drawn or (control.element.role not in BUTTONS and control.use != Use.TICK):
         return None
     if action.effect.change != action_pb2.CHANGE_NONE or _appearance(before) != _appearance(after):
         return None

@@ -135,13 +135,10 @@ class Navigator:
         if not (done or self.fault):
             return False
         stayed = self.state is start and not control.link_pattern
-        fault, origin = (
-            self.fault.key if self.fault else "",
-            start if control.has_password else None,
-        )
-        self.app_map.note(
-            control, Transition(self.writes, None if stayed else self.state, fault, origin)
-        )
+        fault = self.fault.key if self.fault else ""
+        origin = start if control.has_password else None
+        transition = Transition(self.writes, None if stayed else self.state, fault, origin)
+        self.app_map.note(control, transition)
         if self.state.place is not start.place:
             self.app_map.links.setdefault((start.place, self.state.place), control.name)
             self._remember(start, before)
@@ -184,10 +181,7 @@ class Navigator:
             return False
         result = self._step(intent)
         if result.actions and not (self.fault or repeats) and control.use in (Use.TAP, Use.TICK):
-            ticked = control.use is Use.TICK
-            self.fault = detect_dead_control(
-                control, result.actions[-1], before, self.screen, ticked
-            )
+            self.fault = detect_dead_control(control, result.actions[-1], before, self.screen)
         return not result.error
 
     def _intent(self, control: Control) -> str | None:
@@ -267,15 +261,14 @@ class Navigator:
         fault, app = self.fault, self._app
         if not fault:
             self._hide_keyboard()
-        screen, unusable = self.screen, bool(app.state.foreign_app or (fault and fault.unusable))
+        screen, foreign = self.screen, app.state.foreign_app
+        unusable = bool(foreign or (fault and fault.unusable))
         if fault and fault.fatal:
             self._history = []
-        name = _OUTSIDE if app.state.foreign_app else place_of(screen) + "|unusable" * unusable
+        name = _OUTSIDE if foreign else place_of(screen) + "|unusable" * unusable
         if name not in self.app_map.places:
-            title = app.state.foreign_app or screen.dialog.title or next(iter(screen.titles), "")
-            picture = (
-                None if app.state.foreign_app else thumbnail(app.picture() or b"", _PICTURE_HEIGHT)
-            )
+            title = foreign or screen.dialog.title or next(iter(screen.titles), "")
+            picture = None if foreign else thumbnail(app.picture() or b"", _PICTURE_HEIGHT)
             number = len(self.app_map.places) + 1
             location = screen.location.partition("?")[0]
             self.app_map.places[name] = MappedScreen(
@@ -284,11 +277,8 @@ class Navigator:
         place = self.app_map.places[name]
         controls = {} if unusable else self._allowed(screen, place)
         onward = screen.location if any(c.has_password for c in controls.values()) else ""
-        key = (
-            name,
-            onward,
-            frozenset(control.list_group or control.id for control in controls.values()),
-        )
+        offered = frozenset(control.list_group or control.id for control in controls.values())
+        key = name, onward, offered
         self.state = self.app_map.states.setdefault(key, ScreenState(place, shape_of(screen)))
         self.state.controls |= controls
         if fault and judged:

@@ -104,7 +104,7 @@ def test_a_button_that_changes_nothing_is_dead_unless_it_may_be_mere_drawn_text(
     def fault(element):
         shown, idle = screen(element), ActionResult(effect={"change": "CHANGE_NONE"})
         [control] = controls_of(shown).values()
-        return detect_dead_control(control, idle, shown, shown, ticked=False)
+        return detect_dead_control(control, idle, shown, shown)
 
     assert fault(button("Well done")).kind == "dead"
     assert fault(button("Well done", drawn=True)) is None
