@@ -26,17 +26,9 @@ def serve_model(name: str | None, listen: str) -> NoReturn:
     if key := os.environ.get("TRODDEN_MODEL_API_KEY"):
         os.environ["VLLM_API_KEY"] = key
     os.environ.setdefault("VLLM_NO_USAGE_STATS", "1")
-    os.execv(
-        program,
-        [
-            *(program, "serve", name or DEFAULT_MODEL),
-            *("--host", host.strip("[]") or "127.0.0.1", "--port", port),
-            *("--max-model-len", "4096", "--enable-prefix-caching"),
-            # Left free, a small model may pad its JSON with white space until it runs out.
-            *(
-                "--structured-outputs-config",
-                '{"backend":"xgrammar","disable_any_whitespace":true}',
-            ),
-            *more,
-        ],
-    )
+    command = [program, "serve", name or DEFAULT_MODEL]
+    command += ["--host", host.strip("[]") or "127.0.0.1", "--port", port]
+    command += ["--max-model-len", "4096", "--enable-prefix-caching"]
+    # Left free, a small model may pad its JSON with white space until it runs out.
+    structured = '{"backend":"xgrammar","disable_any_whitespace":true}'
+    os.execv(program, [*command, "--structured-outputs-config", structured, *more])

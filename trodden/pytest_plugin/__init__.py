@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from trodden.pytest_plugin.fixture import AppUnderTest
 
 _NOT_A_CASE = re.compile(r"^\.|\.(script|flow)\.ya?ml$|^trodden\.ya?ml$", re.I)
-_SIGNS_OF_A_CASE = (rb"case[\"']? *:", rb"\b(intent|goal|use)[\"']? *:")
 _APP: "pytest.StashKey[AppUnderTest]" = pytest.StashKey()
 
 
@@ -83,6 +82,5 @@ def _is_plainly_a_case(path: Path) -> bool:
             content = file.read(1 << 16).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")
     except OSError:
         return False
-    name, step = _SIGNS_OF_A_CASE
-    named = re.search(rb"(^|[\r\n])[{\"']*" + name, content, re.I)
-    return bool(named and re.search(step, content, re.I))
+    named = re.search(rb"(^|[\r\n])[{\"']*case[\"']? *:", content, re.I)
+    return bool(named and re.search(rb"\b(intent|goal|use)[\"']? *:", content, re.I))

@@ -121,10 +121,6 @@ class AppUnderTest:
         return step
 
     def _script(self) -> Path:
-        path, folder = self._item.path, self._options.scripts
-        name = file_name(".".join(self._item.nodeid.split("::")[1:])) + SUFFIX
-        if folder is None:
-            return path.with_suffix(".scripts") / name
-        return (
-            Path(folder) / Path(self._item.nodeid.partition("::")[0]).with_suffix(".scripts") / name
-        )
+        module, *names = self._item.nodeid.split("::")
+        path = self._options.scripts / module if self._options.scripts else self._item.path
+        return path.with_suffix(".scripts") / (file_name(".".join(names)) + SUFFIX)

@@ -3,7 +3,6 @@
 import hashlib
 import re
 import warnings
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -40,10 +39,9 @@ def stack_for(config: pytest.Config, options: RunOptions, server: str | None) ->
     """Started when a test first needs it, so never in xdist's controller."""
     stacks = config.stash.setdefault(_STACKS, {})
     if (key := (server, options.model_url, options.model_name)) not in stacks:
-        with ExitStack() as exits:
-            stack = Stack(server, model_url=options.model_url, model=options.model_name)
-            stacks[key] = exits.enter_context(stack)
-            config.add_cleanup(exits.pop_all().close)
+        stack = Stack(server, model_url=options.model_url, model=options.model_name)
+        stacks[key] = stack.__enter__()
+        config.add_cleanup(stack.__exit__)
     return stacks[key]
 
 

@@ -150,12 +150,18 @@ def load_cases(
         with suite.problems.caught():
             whole[file] = file.source.read(file.row, suite.shared) if file.source else file
     paths = place_scripts([whole.get(f, f) for f in suite.outlines], options.scripts, read)
-    for file, path in zip(suite.outlines, paths, strict=True):
-        if file in whole:
-            with suite.problems.caught():
-                suite.entries += _entries(
-                    whole[file], path, options, need_device, suite, read, for_executor
-                )
+    for outline, path in zip(suite.outlines, paths, strict=True):
+        if outline not in whole:
+            continue
+        with suite.problems.caught():
+            entries = [
+                Entry(whole[outline], place.devices, place.platform, place.app, for_executor, path)
+                for place in _places(whole[outline], options, need_device, suite.notes)
+            ]
+            for entry in entries:
+                _load_script(entry, options.mode, read, suite.notes)
+                _find_files(entry, options.seed)
+            suite.entries += entries
     suite.notes[:] = dict.fromkeys(suite.notes)
 
 
@@ -229,29 +235,19 @@ def _outlines(options: RunOptions, suite: Suite) -> Iterator[CaseFile]:
     ]
 
 
-def _entries(
-    file: CaseFile,
-    script_path: Path,
-    options: RunOptions,
-    need_device: bool,
-    suite: Suite,
-    read: Callable[[Path], Script],
-    for_executor: Options,
-) -> list[Entry]:
+def _places(
+    file: CaseFile, options: RunOptions, need_device: bool, notes: list[str]
+) -> list[Place]:
     file.case.labels[:] = dict.fromkeys([*file.case.labels, *options.labels])
     if file.case.goal:
         file.data.offer(templates.WRONG_CREDENTIALS)
     places = places_of(file, options, need_device)
     if file.source and (unused := file.source.unused_columns(file)):
-        suite.notes.append(f"{file.path}: no step uses {', '.join(unused)} of its rows")
+        notes.append(f"{file.path}: no step uses {', '.join(unused)} of its rows")
     if options.every_device:
         left = [d for d in options.devices if all(d not in place.devices for place in places)]
-        suite.notes += [f"{file.path}: not run on {d}, for which it names no app" for d in left]
-    entries = [Entry(file, p.devices, p.platform, p.app, for_executor, script_path) for p in places]
-    for entry in entries:
-        _load_script(entry, options.mode, read, suite.notes)
-        _find_files(entry, options.seed)
-    return entries
+        notes += [f"{file.path}: not run on {d}, for which it names no app" for d in left]
+    return places
 
 
 def _load_script(entry: Entry, mode: str, read: Callable[[Path], Script], notes: list[str]) -> None:

@@ -105,17 +105,12 @@ def resolve_options(
     given = {name: value for name, value in flags.items() if value not in (None, (), [])}
     named = project or os.environ.get("TRODDEN_PROJECT")
     env = env or os.environ.get("TRODDEN_ENV")
-    path = (
-        None
-        if str(named) == NONE
-        else Path(named)
-        if named
-        else find_project(given.get("cases", ()))
-    )
-    if path is None and env and str(named) != NONE:
-        raise InputError(
-            f'there is no trodden.yaml to define the environment "{env}"; see trodden init'
-        )
+    path = None
+    if str(named) != NONE:
+        path = Path(named) if named else find_project(given.get("cases", ()))
+        if path is None and env:
+            cause = f'there is no trodden.yaml to define the environment "{env}"; see trodden init'
+            raise InputError(cause)
     if "encoding" in given:
         given["encoding"] = encoding_named(node_of(given["encoding"] or UTF_8), "--encoding")
     values: dict[str, Any] = dict(read_environment()) | given

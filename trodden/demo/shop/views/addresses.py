@@ -12,10 +12,6 @@ def chosen_address(request: Request) -> int | None:
     return next((key for key in request.session.addresses if str(key) == request.field("id")), None)
 
 
-def listing(request: Request) -> Response:
-    return page("addresses")
-
-
 def form(request: Request) -> Response:
     key = chosen_address(request)
     if key is None:

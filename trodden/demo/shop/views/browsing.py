@@ -19,10 +19,6 @@ def claim_coupon(request: Request) -> Response:
     return redirect(request, "", "claimed")
 
 
-def search(request: Request) -> Response:
-    return page("search")
-
-
 def results(request: Request) -> Response:
     time.sleep(SLOW_PAGE_SECONDS)
     words = request.field("q").casefold().split()

@@ -12,10 +12,6 @@ FIRST_ORDER_NUMBER = 1001
 QUANTITIES = {str(quantity): quantity for quantity in range(1, 100)}
 
 
-def cart(request: Request) -> Response:
-    return page("cart")
-
-
 def add_to_cart(request: Request) -> Response:
     session, product = request.session, request.field("id")
     if product not in PRODUCTS:
@@ -71,10 +67,6 @@ def place_order(request: Request) -> Response:
 def placed(request: Request) -> Response:
     orders = request.session.orders
     return page("order_placed", order=orders[-1]) if orders else redirect(request, "orders")
-
-
-def history(request: Request) -> Response:
-    return page("orders")
 
 
 def history_rows(request: Request) -> Response:
