@@ -10,6 +10,7 @@ from perception_svc.comparing import masks
 from perception_svc.comparing.baseline import SECRET, Baseline, Notes, png
 from perception_svc.comparing.digits import Label, Picture, changed_digit
 from perception_svc.comparing.similarity import similarities
+from perception_svc.pixels import ink
 from perception_svc.pixels.ocr import digits_of
 from perception_svc.pixels.screenshot import Pixels, Screenshot, ScreenshotError
 from trodden_core.cases.baselines import THRESHOLD
@@ -53,14 +54,10 @@ class _View:
             digits=[(box.moved(left, top), digits) for box, digits in self.labels],
         )
 
-    def at(self, box: Box, scale: float, margin: int = 0) -> tuple[slice, slice]:
-        """Indexes a picture of the region that has `scale` pixels to a unit."""
+    def cut(self, picture: Pixels, box: Box, scale: float, margin: int = 0) -> Pixels:
+        """The box in a picture of the region that has `scale` pixels to a unit."""
         inside = box.moved(-self.region.left, -self.region.top)
-        left, top, right, bottom = (round(side * scale) for side in inside)
-        return (
-            slice(max(0, top - margin), max(0, bottom + margin)),
-            slice(max(0, left - margin), max(0, right + margin)),
-        )
+        return ink.cut(picture, inside.scaled(scale).grown(margin))
 
 
 def compare(request: CompareRequest) -> CompareResponse:
@@ -93,16 +90,16 @@ def _view(request: CompareRequest) -> _View:
     zoom = min(1, _POINTS_ACROSS_ANDROID / min(whole.width, whole.height)) if android else 1
     if android and min(whole.width, whole.height) > 0.7 * max(whole.width, whole.height):
         zoom = min(1, 2 * zoom)  # A tablet.
-    view = _View(pixels, region, areas, zoom, _labels(screen, region, areas))
+    masked = [box for boxes in areas.values() for box in boxes]
+    view = _View(pixels, region, areas, zoom, _labels(screen, region, masked))
     for box in areas.get(SECRET, ()):
-        pixels[view.at(box, screenshot.scale, margin=1)] = _PAINT
-    _ignored(view, [box for boxes in areas.values() for box in boxes])
+        view.cut(pixels, box, screenshot.scale, margin=1)[:] = _PAINT
+    _ignored(view, masked)
     return view
 
 
-def _labels(screen: Screen, region: Box, areas: dict[str, list[Box]]) -> list[Label]:
+def _labels(screen: Screen, region: Box, masked: list[Box]) -> list[Label]:
     """None of an element that a mask touches, since it may be what changes, or a secret."""
-    masked = [box for boxes in areas.values() for box in boxes]
     return [
         Label(box, digits)
         for element in (*screen.elements, *screen.covered_elements)
@@ -117,7 +114,7 @@ def _ignored(view: _View, boxes: Sequence[Box]) -> Pixels:
     ignored = np.zeros(view.size[::-1], np.uint8)
     for box in boxes:
         if box.area:
-            ignored[view.at(box, view.zoom, margin=2)] = 1
+            view.cut(ignored, box, view.zoom, margin=2)[:] = 1
     if 1 - ignored.mean() < _LEAST_UNMASKED:
         raise ScreenshotError("masks cover nearly all of it, so a comparison would prove nothing")
     return ignored
@@ -140,11 +137,13 @@ def _compared(view: _View, baseline: Baseline, request: CompareRequest) -> Compa
             boxes += [Box(*box).moved(view.region.left, view.region.top) for box in former]
     ignored = _ignored(view, boxes)
     for field in request.screen.elements:
-        inside = view.at(Box.of(field.bounds), view.zoom)
-        typing = field.role == tree_pb2.ROLE_FIELD and field.state.focused and actual[inside].size
-        if typing and (line := masks.caret(expected[inside], actual[inside])):
-            rows = slice(max(0, line.top - 1), line.bottom + 1)
-            ignored[inside][rows, max(0, line.left - 1) : line.right + 1] = 1
+        if field.role == tree_pb2.ROLE_FIELD and field.state.focused:
+            box = Box.of(field.bounds)
+            old, new, mask = (
+                view.cut(each, box, view.zoom) for each in (expected, actual, ignored)
+            )
+            if new.size and (line := masks.caret(old, new)):
+                ink.cut(mask, line.grown(1))[:] = 1
     alike = similarities(expected, actual, ignored)
     response = CompareResponse()
     passes = alike.min() >= request.threshold
@@ -167,7 +166,7 @@ def _changed_digit(
 ) -> Box | None:
     def in_points(notes: Notes | None) -> list[Label]:
         noted = notes.digits if notes else []
-        return [Label(Box(*(round(s * view.zoom) for s in box)), digits) for box, digits in noted]
+        return [Label(Box(*box).scaled(view.zoom), digits) for box, digits in noted]
 
     then = Picture(baseline.pixels, in_points(baseline.notes), _is_lossy(request.baseline))
     now = Picture(view.pixels, in_points(view.notes()), _is_lossy(request.screenshot))
@@ -185,12 +184,10 @@ def _misfit(view: _View, baseline: Baseline) -> str:
     wide, high = view.region.width, view.region.height
     slack = _SIZE_SLACK / view.zoom
     scale = max(width, height) / max(wide, high)
-    then = (width / scale, height / scale)
-    fits = abs(then[0] - wide) <= slack and abs(then[1] - high) <= slack
+    then: tuple[float, float] = (width / scale, height / scale)
     if baseline.notes:
-        width, height = baseline.notes.size
-        fits = abs(width - wide) <= slack and abs(height - high) <= slack
-    if fits and scale >= view.zoom / 2:
+        width, height = then = baseline.notes.size
+    if abs(then[0] - wide) <= slack and abs(then[1] - high) <= slack and scale >= view.zoom / 2:
         return ""
     return f"it measures {wide}x{high}, and the baseline {width}x{height}"
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from perception_svc.comparing.similarity import Levels
-from perception_svc.comparing.small_changes import FAINTEST, Changes, Mark, find_changes, steepness
+from perception_svc.comparing.similarity import Levels, steepness
+from perception_svc.comparing.small_changes import FAINTEST, Changes, Mark, find_changes
 from perception_svc.pixels import ink
 from perception_svc.pixels.ocr import read_digits
 from perception_svc.pixels.screenshot import Pixels
@@ -47,7 +47,7 @@ class Picture:
     def read(self, line: Box, masked: ink.Mask) -> tuple[str, bool]:
         """At full contrast, and blank where it is masked."""
         scale, line = self.pixels.shape[1] / masked.shape[1], line.grown(1)
-        crop = ink.cut(self.pixels, Box(*(round(side * scale) for side in line)))
+        crop = ink.cut(self.pixels, line.scaled(scale))
         if not crop.size:
             return "", False
         grey = cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY)
@@ -137,12 +137,8 @@ def _lines(old: Levels, new: Levels, masked: ink.Mask) -> list[Box]:
     marks = ink.without_rules(
         (steep >= np.maximum(FAINTEST, nearby / 4)) & ~masked, _LONGEST_STROKE
     )
-    joined = cv2.dilate(marks.astype(np.uint8), np.ones((1, 2 * _WORD_GAP + 1), np.uint8))
-    boxes = [
-        Box(left, top, left + width, top + height)
-        for left, top, width, height, _ in cv2.connectedComponentsWithStats(joined)[2][1:].tolist()
-        if _LOWEST_LINE <= height <= _LARGEST_DIGIT
-    ]
+    words = ink.blobs(marks, _WORD_GAP, 0)
+    boxes = [box for box in words if _LOWEST_LINE <= box.height <= _LARGEST_DIGIT]
     # The inner strokes of a Chinese character may touch nothing else of their line.
     return [
         box

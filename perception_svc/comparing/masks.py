@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from perception_svc.pixels import ink
 from perception_svc.pixels.screenshot import Pixels
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2
@@ -32,7 +33,5 @@ def caret(expected: Pixels, actual: Pixels) -> Box | None:
     lines = cv2.morphologyEx(
         changed, cv2.MORPH_OPEN, upright, borderType=cv2.BORDER_CONSTANT, borderValue=(0,)
     )
-    left, top, width, height = cv2.boundingRect(lines)
-    if not 0 < width <= _WIDEST_CARET:
-        return None
-    return Box(left, top, left + width, top + height)
+    line = ink.bounding(lines)
+    return line if 0 < line.width <= _WIDEST_CARET else None

@@ -86,8 +86,9 @@ def _planes(pixels: Pixels) -> Levels:
 def _unexplained(old: Levels, new: Levels, counted: Levels) -> Levels:
     """As a part of each window's contrast. It is narrower than the arguments by the reach."""
     reach = _REACH_ACROSS
-    kept, kept_slack = _inner(old, reach), _inner(_slack(old), reach)
-    new_slack, least = _slack(new), np.full(kept.shape[:2], np.inf, np.float32)
+    old_slack, new_slack = (_NOISE + _EDGE_SLACK * steepness(each) for each in (old, new))
+    kept, kept_slack = _inner(old, reach), _inner(old_slack, reach)
+    least = np.full(kept.shape[:2], np.inf, np.float32)
     for down, across in product(range(-_REACH_DOWN, _REACH_DOWN + 1), range(-reach, reach + 1)):
         # An edge earns slack only where both pictures have it.
         slack = cv2.min(kept_slack, _inner(new_slack, reach, down, across))
@@ -97,9 +98,8 @@ def _unexplained(old: Levels, new: Levels, counted: Levels) -> Levels:
     return np.asarray(np.sqrt(np.maximum(least, 0)) / contrast)
 
 
-def _slack(planes: Levels) -> Levels:
-    heights = cv2.morphologyEx(planes, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    return np.asarray(_NOISE + _EDGE_SLACK * heights)
+def steepness(levels: Levels) -> Levels:
+    return cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
 
 
 def _contrast(planes: Levels) -> Levels:

@@ -10,7 +10,7 @@ from itertools import product
 import cv2
 import numpy as np
 
-from perception_svc.comparing.similarity import Levels
+from perception_svc.comparing.similarity import Levels, steepness
 from perception_svc.pixels import ink
 from trodden_core.screens.geometry import Box
 
@@ -78,10 +78,6 @@ def _is_noisy(change: Levels, old: Levels, *, resampled: bool) -> bool:
     much = _MUCH_OF_THE_INK * around(steepness(old) >= FAINTEST, _WINDOW).sum()
     least = _A_FEW_DIGITS if resampled else np.clip(much, _A_WORD, _A_LINE)
     return bool(area + slight > least and (slight > _SLIGHT_IN_NOISE * area or area > much))
-
-
-def steepness(levels: Levels) -> Levels:
-    return cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
 
 
 def _changes(old: Levels, new: Levels, masked: ink.Mask, floor: float) -> Levels:

@@ -49,8 +49,7 @@ def unexplained(screen: Screen, shot: Screenshot, area: Box, others: list[Box]) 
     wanted = np.ones(shot.crop(area).shape[:2], bool)
     boxes = (Box.of(e.bounds) for e in screen.elements if not (e.drawn or e.offscreen))
     for box in [*others, *(box for box in boxes if 2 * box.clip(area).area < area.area)]:
-        inside = box.moved(-area.left, -area.top)
-        ink.cut(wanted, Box(*(round(side * shot.scale) for side in inside)))[:] = False
+        ink.cut(wanted, box.moved(-area.left, -area.top).scaled(shot.scale))[:] = False
     return wanted
 
 
@@ -92,9 +91,9 @@ def _add_drawing(gap: Gap, shot: Screenshot, screen: Screen, read: list[Box], mo
             for piece in row:
                 elements[piece].MergeFrom(Element(list=number, item=item, row=texts_of(row)))
     above = [e.bounds.top < area.top or e.drawn for e in screen.elements]
-    position = above.index(False) if False in above else len(above)
-    for offset, element in enumerate(elements.values()):
-        screen.elements.insert(position + offset, element)
+    position = [*above, False].index(False)
+    for at, element in enumerate(elements.values(), position):
+        screen.elements.insert(at, element)
         if element.label:
             screen.drawn_lines.add(text=element.label, unsure=element.unsure)
 

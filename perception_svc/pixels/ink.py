@@ -70,11 +70,11 @@ def bands(mask: Mask, gap: int) -> Iterator[Box]:
         yield bounding(mask[top:bottom])._replace(top=top, bottom=bottom)
 
 
-def blobs(mask: Mask, gap: int) -> list[Box]:
-    """The boxes of the marks, with those that lie within `gap` of each other as one."""
-    joined = cv2.dilate(mask.astype(np.uint8), np.ones((2 * gap + 1,) * 2, np.uint8))
+def blobs(mask: Mask, across: int, down: int) -> list[Box]:
+    """The boxes of the marks once each has grown by so much, with those that then touch as one."""
+    joined = cv2.dilate(mask.astype(np.uint8), np.ones((2 * down + 1, 2 * across + 1), np.uint8))
     _, _, stats, _ = cv2.connectedComponentsWithStats(joined)
-    return [Box(x, y, x + w, y + h).grown(-gap) for x, y, w, h, _ in stats[1:].tolist()]
+    return [Box(x, y, x + w, y + h) for x, y, w, h, _ in stats[1:].tolist()]
 
 
 def reading_order(from_the_top: Iterable[Item], box_of: Callable[[Item], Box]) -> list[Item]:

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 from perception_svc.pixels.screenshot import Screenshot, ScreenshotError
 from trodden_core.text.templates import PLACEHOLDER
 from trodden_core.v1.perception_pb2 import MarkRequest, MarkResponse
-from trodden_core.v1.screen_pb2 import Element, Screen
+from trodden_core.v1.screen_pb2 import Element
 
 LONGEST_SIDE = 1024
 _MARK, _COVER = "#e6007e", "#404040"
@@ -18,11 +18,7 @@ def mark(request: MarkRequest) -> MarkResponse:
         shot = Screenshot.of(request.screenshot, request.screen)
     except ScreenshotError as error:
         return MarkResponse(problem=str(error))
-    return MarkResponse(picture=_marked(shot, request.screen))
-
-
-def _marked(shot: Screenshot, screen: Screen) -> bytes:
-    image = Image.fromarray(shot.pixels)
+    screen, image = request.screen, Image.fromarray(shot.pixels)
     whole = image.width
     image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     scale, draw = shot.scale * image.width / whole, ImageDraw.Draw(image)
@@ -45,7 +41,7 @@ def _marked(shot: Screenshot, screen: Screen) -> bytes:
             draw.text(corner, str(number), "white", font)
     picture = io.BytesIO()
     image.save(picture, "JPEG", quality=80)
-    return picture.getvalue()
+    return MarkResponse(picture=picture.getvalue())
 
 
 def _is_secret(element: Element) -> bool:

@@ -69,11 +69,12 @@ def _pictograms(
     pixels: Pixels, density: float, wanted: ink.Mask, taken: list[DrawnItem]
 ) -> list[DrawnItem]:
     marks = ink.without_rules(ink.edges(pixels) & wanted, round(_LARGEST_ICON * density))
+    gap = round(_ICON_GAP * density)
     for piece in taken:
-        ink.cut(marks, piece.box.grown(round(_ICON_GAP * density) + 2))[:] = False
+        ink.cut(marks, piece.box.grown(gap + 2))[:] = False
     boxes = [
         box
-        for box in ink.blobs(marks, round(_ICON_GAP * density))
+        for box in (blob.grown(-gap) for blob in ink.blobs(marks, gap, gap))
         if _SMALLEST_ICON <= max(box.width, box.height) / density <= _LARGEST_ICON
         if ink.whole(pixels).grown(-1).clip(box) == box
     ]

@@ -59,5 +59,8 @@ class Box(NamedTuple):
     def moved(self, right: int, down: int) -> "Box":
         return Box(self.left + right, self.top + down, self.right + right, self.bottom + down)
 
+    def scaled(self, factor: float) -> "Box":
+        return Box(*(round(side * factor) for side in self))
+
     def rect(self) -> Rect:
         return Rect(left=self.left, top=self.top, right=self.right, bottom=self.bottom)
