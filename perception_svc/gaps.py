@@ -19,16 +19,10 @@ _ONLY_ARRANGES = re.compile(r"Layout|ViewGroup|Pager|ScrollView|^Window$|^Applic
 _STATUS_BARS = {pb.PLATFORM_ANDROID: 0.033, pb.PLATFORM_IOS: 0.045}
 
 
-class _VerticalIndex:
-    """Widgets sorted by height, for finding those inside a box."""
-
-    def __init__(self, widgets: list[Widget]) -> None:
-        self._widgets = sorted(widgets, key=_middle)
-
-    def within(self, box: Box) -> Iterator[Widget]:
-        ends = (bisect_left(self._widgets, y, key=_middle) for y in (box.top, box.bottom))
-        level = map(self._widgets.__getitem__, range(*ends))
-        return (widget for widget in level if box.has_centre_of(widget.view.box))
+def _within(box: Box, by_height: list[Widget]) -> Iterator[Widget]:
+    ends = (bisect_left(by_height, y, key=_middle) for y in (box.top, box.bottom))
+    level = map(by_height.__getitem__, range(*ends))
+    return (widget for widget in level if box.has_centre_of(widget.view.box))
 
 
 def _middle(widget: Widget) -> int:
@@ -37,15 +31,16 @@ def _middle(widget: Widget) -> int:
 
 def find_gaps(widgets: list[Widget], page: Page) -> Iterator[Gap]:
     """`widgets` are those that are not covered."""
-    index = _VerticalIndex(widgets)
-    surfaces = _canvases(widgets, page) if page.web else _opaque_views(widgets, index, page)
+    by_height = sorted(widgets, key=_middle)
+    surfaces = _canvases(widgets, page) if page.web else _opaque_views(by_height, page)
     for view in surfaces:
         yield _gap(Gap.KIND_SURFACE, view, page)
     unnamed = [widget for widget in widgets if _is_unnamed(widget, page)][:_MOST_CONTROLS]
     for view in (widget.view for widget in unnamed):
         box = view.box
         # What a bare wrapper shows belongs to the widgets that lie in it.
-        wraps = any((w.label or w.icon) and w.view.box.area <= box.area for w in index.within(box))
+        inner = _within(box, by_height)
+        wraps = any((w.label or w.icon) and w.view.box.area <= box.area for w in inner)
         if not wraps and not any(map(view.holds, surfaces)):
             icon = 2 * box.width < 3 * box.height or box.width < page.width / 12
             yield _gap(Gap.KIND_ICON if icon else Gap.KIND_PICTURE, view, page)
@@ -74,22 +69,22 @@ def _canvases(widgets: list[Widget], page: Page) -> list[View]:
     ]
 
 
-def _opaque_views(widgets: list[Widget], index: _VerticalIndex, page: Page) -> list[View]:
+def _opaque_views(by_height: list[Widget], page: Page) -> list[View]:
     """A phone's tree does not say which views draw, so size and emptiness have to."""
     large = [view for view in page.views if view.box.area >= _LEAST_VIEW * page.area]
-    found = [view for view in large if view.node.surface or _is_opaque(view, index, page)]
-    if not found and not any(widget.label or widget.icon for widget in widgets):
+    found = [view for view in large if view.node.surface or _is_opaque(view, by_height, page)]
+    if not found and not any(widget.label or widget.icon for widget in by_height):
         shown = [view for view in large if not view.covered]
         return [max(reversed(shown), key=lambda view: view.box.area)] if shown else []
     return found
 
 
-def _is_opaque(view: View, index: _VerticalIndex, page: Page) -> bool:
+def _is_opaque(view: View, by_height: list[Widget], page: Page) -> bool:
     if view.children or view.role or view.text or _ONLY_ARRANGES.search(view.node.class_name):
         return False
     if (view.name or view.clickable) and view.box.area < _MOST_CONTROL * page.area:
         return False
-    boxes = (widget.view.box for widget in index.within(view.box) if not widget.view.holds(view))
+    boxes = (w.view.box for w in _within(view.box, by_height) if not w.view.holds(view))
     over = list(islice(boxes, _MOST_WIDGETS_OVER_A_VIEW + 1))
     mostly_bare = 4 * sum(box.area for box in over) < view.box.area
     return mostly_bare and len(over) <= _MOST_WIDGETS_OVER_A_VIEW and not view.covered

@@ -23,7 +23,6 @@ _REMARK = re.compile(r"^[(（].*[)）]$")
 
 def name_inputs(widgets: list[Widget], page: Page) -> None:
     inputs = [widget.view.order for widget in widgets if widget.editable]
-    inputs.sort()
     labels = Counter(widget.label for widget in widgets if widget.editable)
     used: set[Widget] = set()
     for position, widget in enumerate(widgets):
@@ -47,7 +46,7 @@ def name_inputs(widgets: list[Widget], page: Page) -> None:
 
 
 def _wants_caption(widget: Widget, page: Page) -> bool:
-    if widget.role in TOGGLES or (widget.texts):
+    if widget.role in TOGGLES or widget.texts:
         return not widget.label
     return not widget.view.name or (not page.web and bool(_SAMPLE.search(widget.label)))
 

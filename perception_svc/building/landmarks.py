@@ -1,6 +1,6 @@
 """Finds a screen's navigation bars, forms, section headings and titles."""
 
-from itertools import pairwise
+from itertools import count, pairwise
 
 from perception_svc.building.views import Page, View
 from perception_svc.building.widgets import Widget
@@ -54,14 +54,13 @@ def hide_beneath_bars(page: Page) -> None:
 def mark_regions(widgets: list[Widget], page: Page) -> None:
     in_bars: set[View] = set()
     forms: dict[View, int] = {}
-    count = 0
+    numbers = count(1)
     for view in page.views:
         parent = view.parent if view.layer is not view else None
         if view.role in _BARS or parent in in_bars:
             in_bars.add(view)
         if view.role == pb.ROLE_FORM:
-            count += 1
-            forms[view] = count
+            forms[view] = next(numbers)
         elif parent in forms:
             forms[view] = forms[parent]
     for widget in widgets:

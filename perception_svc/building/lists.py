@@ -38,7 +38,7 @@ class Row:
 
 class _Contents:
     def __init__(self, widgets: list[Widget]) -> None:
-        self._widgets = sorted(widgets, key=lambda widget: widget.view.order)
+        self._widgets = widgets
         self._orders = [widget.view.order for widget in self._widgets]
 
     def count(self, view: View) -> int:
@@ -54,11 +54,6 @@ def find_rows(widgets: list[Widget], page: Page) -> dict[View, Row]:
     lists: dict[object, list[Row]] = {}
     rows: dict[View, Row] = {}
 
-    def add(owner: object, view: View, *, declared: bool) -> None:
-        siblings = lists.setdefault(owner, [])
-        rows[view] = Row(contents.of(view), siblings, view, declared)
-        siblings.append(rows[view])
-
     for view in page.views:
         web_row = page.web and view.role == pb.ROLE_ROW
         if not view.content or not view.children or (web_row and _is_table_row(view)):
@@ -67,14 +62,13 @@ def find_rows(widgets: list[Widget], page: Page) -> dict[View, Row]:
         declared = [child for child in children if child.role == pb.ROLE_ROW]
         if view.role == pb.ROLE_LIST and not page.web:
             declared = [child for child in children if child.role not in _NOT_ROWS - {pb.ROLE_ROW}]
-        if declared:
-            owner = next((v for v in (view, *view.ancestors(2)) if v.role == pb.ROLE_LIST), view)
-            for child in declared:
-                add(owner, child, declared=True)
-        else:
-            for number, group in enumerate(_repeated(view, children, contents, page)):
-                for child in group:
-                    add((view, number), child, declared=False)
+        for group in [declared] if declared else _repeated(view, children, contents, page):
+            # Declared rows may be spread over several containers, as a table's head and body.
+            around = (v for v in (view, *view.ancestors(2)) if v.role == pb.ROLE_LIST)
+            siblings = lists.setdefault(next(around, view) if declared else tuple(group), [])
+            for child in group:
+                rows[child] = Row(contents.of(child), siblings, child, bool(declared))
+                siblings.append(rows[child])
     for siblings in lists.values():
         _keep_items(siblings, page)
     return rows
@@ -153,12 +147,8 @@ def _marked_as_items(parent: View, views: list[View], contents: _Contents, page:
     listed = not _LIST_TOKENS.isdisjoint(markup(parent)[-1:]) and len(views) == len(parent.children)
     if not (listed or not _ITEM_TOKENS.isdisjoint(own[-1:])) or "form" in own:
         return False
-    widgets = contents.of(views[0])
-    if not _may_be_a_row(views[0], contents):
-        return False
-    return any(widget.interactive for widget in widgets) and not all(
-        widget.role in _ENTRIES for widget in widgets if widget.interactive
-    )
+    controls = (widget for widget in contents.of(views[0]) if widget.interactive)
+    return _may_be_a_row(views[0], contents) and any(w.role not in _ENTRIES for w in controls)
 
 
 def _is_form(rows: list[Row]) -> bool:

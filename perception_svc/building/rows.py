@@ -131,9 +131,7 @@ def _is_command(widget: Widget, row: Row, repeated: bool) -> bool:
     lead = next((each for each in row.widgets if any(map(has_word, each.texts))), widget)
     if widget is lead:
         return widget.view.role == pb.ROLE_BUTTON and (repeated or _sounds_like_action(widget))
-    if widget.view.role == pb.ROLE_BUTTON or repeated:
-        return True
-    return _sounds_like_action(widget)
+    return widget.view.role == pb.ROLE_BUTTON or repeated or _sounds_like_action(widget)
 
 
 def _sounds_like_action(widget: Widget) -> bool:

@@ -58,6 +58,7 @@ class Widget:
 
 
 def find_widgets(page: Page) -> list[Widget]:
+    """In the order of their views."""
     widgets = _gather(page)
     for widget in widgets:
         _name(widget, page)

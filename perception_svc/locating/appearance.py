@@ -1,7 +1,6 @@
 """Encodes an icon's colour and shape as a short string (its `look`), and compares two of them."""
 
 import base64
-import binascii
 import colorsys
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -47,7 +46,7 @@ def lookalike(look: str, elements: Sequence[Element], among: Iterable[int]) -> i
 def _read(look: str) -> tuple[bytes, tuple[int, ...]] | None:
     try:
         data = base64.urlsafe_b64decode(look[1:])
-    except (binascii.Error, ValueError):
+    except ValueError:
         return None
     if look[:1] != _VERSION or len(data) != _BYTES:
         return None

@@ -34,7 +34,7 @@ def matches(elements: Sequence[Element], selector: Selector) -> list[int]:
         return nth(counted(elements, selector), selector.index)
     found = _candidates(elements, selector)
     if _by_place_alone(selector):
-        found = _main_of_each_row(elements, found)
+        found = [position for position in found if names_its_row(elements[position])]
     return _one_of_equal_links(elements, found)
 
 
@@ -97,18 +97,11 @@ def _by_place_alone(selector: Selector) -> bool:
     return bool(selector.item) and not names_something(selector)
 
 
-def _main_of_each_row(elements: Sequence[Element], found: list[int]) -> list[int]:
-    return [position for position in found if names_its_row(elements[position])]
-
-
 def _one_of_equal_links(elements: Sequence[Element], found: list[int]) -> list[int]:
-    if len(found) < 2:
+    if len(found) < 2 or not destination((first := elements[found[0]]).link):
         return found
-    first = elements[found[0]]
-    if not destination(first.link):
-        return found
-    if any(
-        elements[n].link != first.link or not same(elements[n].label, first.label) for n in found
+    if not all(
+        elements[n].link == first.link and same(elements[n].label, first.label) for n in found
     ):
         return found
     # Rows may share one address and still act on their own item.

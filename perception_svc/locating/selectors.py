@@ -1,6 +1,6 @@
 """Finds a recorded target on a screen, and generates the selector for an element."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
@@ -243,7 +243,8 @@ def _shortest(
     elements: Sequence[Element], position: int, required: _Fields, optional: _Fields
 ) -> Selector:
     extras = {name: value for name, value in optional.items() if value and name not in required}
-    selectors = [Selector(**required, **chosen) for chosen in _subsets(extras)]
+    subsets = (each for n in range(len(extras) + 1) for each in combinations(extras.items(), n))
+    selectors = [Selector(**required, **dict(chosen)) for chosen in subsets]
     for selector in selectors:
         # A bare `button` would fit whichever button is left on another day.
         specific = names_something(selector) or selector.item or selector.role in FORM_CONTROLS
@@ -252,9 +253,3 @@ def _shortest(
     selector = min(selectors, key=lambda each: len(counted(elements, each)))
     selector.index = counted(elements, selector).index(position) + 1
     return selector
-
-
-def _subsets(fields: _Fields) -> Iterator[_Fields]:
-    for size in range(len(fields) + 1):
-        for chosen in combinations(fields.items(), size):
-            yield dict(chosen)
