@@ -214,6 +214,8 @@ def test_a_denial_reaches_into_what_it_reports():
     [
         ("shipped", "It will be shipped on Monday", "It was shipped on Monday"),
         ("approved", "We write once your leave is approved", "Your leave is approved"),
+        ("Refunded", "Partially refunded", "Fully refunded"),
+        ("签收", "待签收", "本人签收"),
         ("上传成功", "上传成功后可预览", "上传成功，可预览"),
     ],
 )

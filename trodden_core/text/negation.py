@@ -63,6 +63,10 @@ _UNREAL = re.compile(
     r"\b(?:be|being) (?:[a-z]+ly )?$|\b(?:if|once|until|unless|whether) (?:(?!then)[a-z]+ ){0,5}$"
     r"|(?:才[能可会算]?|[即方]可|将[会被]|如果|若|是否|正在|等待)[^已 ]{0,4}$"
 )
+_IN_PART = re.compile(
+    r"(?:\b(?:almost|nearly|hardly|barely|partly|partially|half|previously|formerly)[ -]"
+    r"|\b(?:pre|semi)-|部分|差一?点就?|几乎|即将|(?<![招接对期款])待)$"
+)
 _ONLY_THEN = re.compile(r"[之以]?[后前]|时(?!间)|才|与否|[吗么]")
 
 _HOLDS_NEGATION = re.compile(rf"(?<![a-z-])(?:{_NOT}|{_NONE})(?![a-z])|无法|未能|没有|不能|失败")
@@ -141,7 +145,9 @@ def _is_answered_no(folded: str, part: str, end: int) -> bool:
 
 
 def _is_yet_to_be(folded: str, start: int, end: int) -> bool:
-    """Whether an outcome is only a condition or a promise, as in "will be saved" and 保存成功后."""
+    """Whether an outcome is only a condition, a promise or a part: "will be saved", 部分成功."""
+    if _IN_PART.search(folded, max(0, start - _REACH), start) and not folded[start].isdigit():
+        return True
     if not _DONE.search(folded[start:end]):
         return False
     before = _SENTENCE_END.split(folded[max(0, start - _REACH) : start])[-1]
