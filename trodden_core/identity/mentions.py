@@ -1,9 +1,10 @@
 """Finds which of a screen's labels and rows a step's text mentions."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import chain, pairwise, takewhile
 
 from trodden_core.datamodel.roles import INPUTS
 from trodden_core.identity.clause import Clause, join
@@ -43,6 +44,15 @@ class Mentions:
             for name in (element.label, *tooltips):
                 for span in self._spans(tokenize(name[:_LONGEST]), element.pixels):
                     found.setdefault(span, []).append(element)
+        return found
+
+    @cached_property
+    def labels_by_row(self) -> dict[tuple[range, Row | None], list[Element]]:
+        """The same, row by row. None stands for all that is outside the lists."""
+        found: dict[tuple[range, Row | None], list[Element]] = {}
+        for span, bearers in self.labels.items():
+            for each in bearers:
+                found.setdefault((span, row_of(each) if each.list else None), []).append(each)
         return found
 
     @cached_property
@@ -92,7 +102,7 @@ class Mentions:
         """Those of the words that nothing around the element says either."""
         if not words:
             return []
-        anchors = (s for s, b in self.labels.items() if any(self._goes_with(element, e) for e in b))
+        anchors = (span for span, bearers in self.labels.items() if self._anchors(bearers, element))
         struck = {at for span in anchors for at in span}
         left = [word for word in words if not struck.issuperset(word.span)]
         return [word for word in left if not self._stands_around(word, left, element)]
@@ -107,6 +117,12 @@ class Mentions:
         """The last heading before it, or an empty element."""
         before = takewhile(lambda each: each.id != element.id, self.screen.elements)
         return [Element(), *(each for each in before if each.role == tree_pb2.ROLE_HEADING)][-1]
+
+    def _anchors(self, bearers: list[Element], element: Element) -> bool:
+        """Those nearest to its line are tried first, since every line may bear the label."""
+        at = bisect_left(bearers, element.bounds.top, key=lambda each: each.bounds.top)
+        nearest = bearers[max(0, at - 1) : at + 1]
+        return any(self._goes_with(element, each) for each in chain(nearest, bearers))
 
     def _goes_with(self, element: Element, other: Element) -> bool:
         heads_it = other.role == tree_pb2.ROLE_HEADING and other.list != element.list

@@ -64,8 +64,8 @@ def misplaced(found: Mentions, element: Element) -> str | None:
     """How the clause puts a cell in another column, or the element under another heading."""
     clause = found.clause
     cells: list[tuple[range, Element]] = []
-    for span, bearers in sorted(found.labels.items(), key=lambda pair: pair[0].start):
-        own = (e for e in bearers if element.list and row_of(e) == row_of(element))
+    for span in sorted(found.labels, key=lambda span: span.start):
+        own = found.labels_by_row.get((span, row_of(element)), ())
         cells += [(span, each) for each in own if each.id != element.id and is_entry(each)][:1]
         if _is_another_heading(found, span, element):
             return f'is not under "{clause.text(span)}"'
@@ -138,7 +138,7 @@ def _says_something_else(found: Mentions, span: range) -> bool:
     words = [word for word in clause.words if word.span.start in span]
     plain = all((word.is_grammar or word.is_verb) and not clause.is_name(word) for word in words)
     counts = len(span) == 1 and any(span.start in ordinal for ordinal in clause.ordinals)
-    return plain or counts or any(not each.list for each in found.labels.get(span, ()))
+    return plain or counts or (span, None) in found.labels_by_row
 
 
 def _could_be_meant(found: Mentions, row: Row, element: Element) -> bool:
