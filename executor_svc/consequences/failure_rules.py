@@ -31,6 +31,16 @@ def failed_write(episode: Episode) -> StepFailure | None:
     return None
 
 
+def unloaded_page(episode: Episode) -> StepFailure | None:
+    """The browser then shows a page of its own, whose words are not the app's."""
+    if episode.end.screen.location != episode.head.start.screen.location:
+        for incident in episode.incidents():
+            if incident.page and incident.kind == Incident.KIND_REQUEST_FAILED:
+                message = f"a page could not be loaded ({shorten(incident.detail, 200)})"
+                return StepFailure(Cause.OTHER_EFFECT, message)
+    return None
+
+
 def unanswered_write(episode: Episode) -> StepFailure | None:
     if names := [name for each in episode.activities for name in each.open_writes]:
         message = (

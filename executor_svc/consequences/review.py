@@ -114,10 +114,12 @@ class Review:
 
 
 def _sure_objection(episode: Episode) -> StepFailure | None:
-    """One that nothing pending can remove. A failed write explains it best."""
+    """One that nothing pending can remove. A failed write or page load explains it best."""
     failure = (
         failure_rules.denied_text(episode)
         or failure_rules.unexpected_error(episode)
         or failure_rules.unread_dialog(episode)
     )
-    return failure and (failure_rules.failed_write(episode) or failure)
+    return failure and (
+        failure_rules.failed_write(episode) or failure_rules.unloaded_page(episode) or failure
+    )
