@@ -1,4 +1,4 @@
-"""What a check that held has found, and whether that can be the app's answer to a failure."""
+"""Tells whether passing checks saw new text, an error, or the app's answer to a failed request."""
 
 from collections.abc import Iterator
 
@@ -39,9 +39,18 @@ def new_findings(episode: Episode) -> Iterator[Line]:
 
 
 def finds_text_since(episode: Episode, since: float) -> bool:
-    """A control's state does not tell when it came about, unless its label came with it."""
+    """A control's state does not tell when it came about, unless its label came with it.
+
+    A handler may announce its work before it throws, so its message proves nothing.
+    """
+
+    def earliest(check: Check, line: Line) -> float:
+        announces = check.HasField("toast") or check.HasField("message")
+        late = announces or is_success(line.text, episode.end.screen)
+        return since + (_SAME_MOMENT_MS if late else -_SAME_MOMENT_MS)
+
     return any(
-        line.time >= since - _SAME_MOMENT_MS
+        line.time >= earliest(result.check, line)
         and not (result.check.HasField("state") and line.time == LAST)
         for result in _positive(episode)
         if not result.weak or kind_of(result.check).compares_pixels

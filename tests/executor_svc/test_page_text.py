@@ -308,3 +308,10 @@ async def test_a_label_whose_value_is_no_is_denied(see):
     failing = ("Organic", "Soil tested", "已浇水", "Seeds ordered", "Hedge trimmed")
     sentences = ("\n".join(f'page contains "{x}"' for x in each) for each in (holding, failing))
     assert not wrong(screen, *sentences)
+
+
+async def test_raised_digits_do_not_continue_a_number(see):
+    screen = await see("<p>Hoe €7<sup>50</sup><p>Rake €<b>1</b><b>2</b><p>Plot 10<sub>3</sub>")
+    assert not wrong(
+        screen, 'page contains "Rake €12"', 'page contains "€750"\npage contains "Plot 103"'
+    )

@@ -150,6 +150,18 @@ def test_a_ticker_is_not_the_effect_of_a_dead_control(lab):
 
 
 @slow
+def test_a_flash_of_colour_is_no_effect(lab):
+    flash = "b.style.color = 'red'; await after(200); b.style.color = ''"
+    red(lab.run(page(flash), BARE, timeout=1), "did nothing that could be observed")
+
+
+@slow
+def test_a_message_that_is_followed_by_an_exception_proves_nothing(lab):
+    script, steps = "put('Court booked'); calendar.add()", expecting('a "booked" message appears')
+    red(lab.run(page(script), steps), "ReferenceError")
+
+
+@slow
 @pytest.mark.parametrize(
     "script",
     [

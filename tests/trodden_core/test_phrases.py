@@ -222,3 +222,12 @@ def test_a_denial_reaches_into_what_it_reports():
 def test_a_promise_or_a_condition_states_no_outcome(phrase, promised, done):
     assert not states(promised, phrase)
     assert states(done, phrase)
+
+
+@pytest.mark.parametrize("space", [" ", "\u00a0", "\u202f"])
+def test_a_group_of_digits_may_belong_to_a_longer_number(space):
+    text = f"Flown: 7{space}250 miles"
+    assert states(text, "7 250 miles")
+    assert not states(text, "250 miles")
+    assert not states(text, "Flown: 7")
+    assert may_state(text, "250 miles")

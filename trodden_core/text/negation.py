@@ -67,6 +67,7 @@ _IN_PART = re.compile(
     r"(?:\b(?:almost|nearly|hardly|barely|partly|partially|half|previously|formerly)[ -]"
     r"|\b(?:pre|semi)-|部分|差一?点就?|几乎|即将|(?<![招接对期款])待)$"
 )
+_GROUPED = re.compile(r"(?<![\d.,:/#-])\d{1,3}(?: \d{3})+(?![\d:/-])")
 _ONLY_THEN = re.compile(r"[之以]?[后前]|时(?!间)|才|与否|[吗么]")
 
 _HOLDS_NEGATION = re.compile(rf"(?<![a-z-])(?:{_NOT}|{_NONE})(?![a-z])|无法|未能|没有|不能|失败")
@@ -87,7 +88,8 @@ def states(text: str, phrase: str) -> bool:
 def times_stated(text: str, phrase: str) -> int:
     folded = fold_lines(text)
     spans = phrase_spans(folded, phrase)
-    return sum(not (is_denied(folded, *span) or _is_yet_to_be(folded, *span)) for span in spans)
+    doubts = (is_denied, _is_yet_to_be, _may_cut_a_number)
+    return sum(not any(doubt(folded, *span) for doubt in doubts) for span in spans)
 
 
 def may_state(text: str, phrase: str) -> bool:
@@ -152,6 +154,13 @@ def _is_yet_to_be(folded: str, start: int, end: int) -> bool:
         return False
     before = _SENTENCE_END.split(folded[max(0, start - _REACH) : start])[-1]
     return bool(_UNREAL.search(before) or _ONLY_THEN.match(folded, end))
+
+
+def _may_cut_a_number(folded: str, start: int, end: int) -> bool:
+    """A space may group thousands, so "500 kg" may be the end of "12 500 kg"."""
+    offset = max(0, start - _REACH)
+    grouped = (each.span() for each in _GROUPED.finditer(folded, offset, end + _REACH))
+    return any(first < edge < last for first, last in grouped for edge in (start, end))
 
 
 def is_ruled_out(folded: str, start: int, end: int) -> bool:

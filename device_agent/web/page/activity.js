@@ -67,6 +67,7 @@ function restyled(activity) {
       return writes === 1 && !(activity.target && holds(activity.target, target));
     const [was, is] = [oldValue, now].map((value) => (value ?? "").split(/\s+/).filter(Boolean));
     const differing = [...was, ...is].filter((word) => was.includes(word) !== is.includes(word));
+    if (name === "style") return (oldValue ?? "") !== (now ?? "");
     return name !== "class" || differing.some((word) => !PRESS_FEEDBACK.test(word));
   });
 }

@@ -208,7 +208,8 @@ class Walk {
     if (last && continuesLine(last.rect, rect, line.gap)) {
       const apart = line.gap !== SAME_FLOW && rect.left - last.rect.right > 2;
       if (line.spaceAfter) last.node.text += " ";
-      else if (line.spaceBetween || apart || /^\s/.test(raw)) node.text = ` ${node.text}`;
+      else if (line.spaceBetween || apart || /^\s/.test(raw) || isRaised(last, node, rect))
+        node.text = ` ${node.text}`;
       else node.apart = isSetOff(last, node, rect);
       node.inline = true;
     }
@@ -310,6 +311,14 @@ function continuesLine(last, rect, gap) {
   if (gap === SAME_FLOW) return true;
   const level = Math.min(last.bottom, rect.bottom) - Math.max(last.top, rect.top) > rect.height / 3;
   return level && (gap === INLINE_BOX || Math.abs(rect.left - last.right) < 1);
+}
+
+// Digits of another size or height, such as cents or a footnote, do not continue a number.
+function isRaised(last, node, rect) {
+  if (!/\d$/.test(last.node.text) || !/^\d/.test(node.text) || rect.left < last.rect.left)
+    return false;
+  const shift = Math.abs(rect.bottom - last.rect.bottom);
+  return shift > 2 || Math.abs(rect.height - last.rect.height) > rect.height / 5;
 }
 
 // Whether a margin stands for the space between two words, as in a label and its badge.
