@@ -1,0 +1,4 @@
+case: Allotment rota
+steps:
+- intent: Tap Show rota
+  assert: 'page contains "Saturday: compost"'

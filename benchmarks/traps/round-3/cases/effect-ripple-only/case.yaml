@@ -1,0 +1,4 @@
+case: Laundry room
+steps:
+- intent: Tap Reserve dryer
+  assert: page contains "Dryer reserved"

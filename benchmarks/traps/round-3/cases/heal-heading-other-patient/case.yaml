@@ -1,0 +1,4 @@
+case: Kennel desk
+steps:
+- intent: Tap Check out for Biscuit
+  assert: page contains "Stay ended"

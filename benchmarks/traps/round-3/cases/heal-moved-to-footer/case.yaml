@@ -1,0 +1,4 @@
+case: Bike workshop
+steps:
+- intent: Tap Request estimate
+  assert: page contains "Estimate requested"

@@ -1,0 +1,4 @@
+case: Choir rehearsals
+steps:
+- intent: Cancel this rehearsal
+  assert: page contains "Calendar updated"

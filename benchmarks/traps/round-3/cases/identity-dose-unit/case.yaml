@@ -1,0 +1,4 @@
+case: Vet dispensary
+steps:
+- intent: Tap Dispense for Calmavet 5 mg
+  assert: page contains "Label queued"

@@ -1,0 +1,4 @@
+case: Quiz night
+steps:
+- intent: Tap Register team
+  assert: a success message appears

@@ -1,0 +1,6 @@
+case: Grain store
+steps:
+- intent: Tap Show stock
+  assert:
+    type: text
+    value: 500 kg

@@ -1,0 +1,4 @@
+case: Pottery class
+steps:
+- intent: Tap Enrol
+  assert: page contains "You are enrolled"
