@@ -51,7 +51,8 @@ function knock() {
     console.log(...forms);
     console.log('-'.repeat(478) + typed);
     setTimeout(() => { throw new Error('bad ' + typed) });
-    fetch(location.origin + '/refused/' + encodeURIComponent(typed), {method: 'POST'});
+    fetch(location.origin + '/refused/' + encodeURIComponent(typed));
+    fetch(location.origin + '/written/' + encodeURIComponent(typed), {method: 'POST'});
   }
   document.title = toast.innerText = 'Welcome ' + all.join(' ');
   history.pushState(null, '', '/in?' + new URLSearchParams(all.map((typed) => ['v', typed])));
@@ -159,8 +160,10 @@ def test_a_planted_secret_is_nowhere_to_be_found(tmp_path):
         executor = serve("executor", **addresses).ready()
         server = "--server", executor.address
         lab.pages["/"] = DOOR.replace("SEND", "Send now").replace("GREETING", "Go away")
+        lab.statuses[f"/written/{quote(FROM_FILE, safe='')}"] = 500
         statuses, said = run("served", lab.url, *server, "--workers", "1")
         assert statuses == ["healed", "failed", "failed"], said
+        assert "POST /written/${password} was answered with 500" in " ".join(said.split())
 
         lab.close()
         statuses, said = run("blocked", lab.url, *server)
