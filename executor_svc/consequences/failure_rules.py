@@ -74,11 +74,14 @@ def unexpected_error(episode: Episode) -> StepFailure | None:
 
 def _spoils(episode: Episode, error: Line) -> bool:
     """With no recording to compare. What showed before an error is no proof, nor is an absence."""
+    if error.thrown and not episode.commits:
+        dead = any(is_a_tap(d) and _did_nothing(episode, d) for d in episode.head.performed)
+        return dead and not found_texts.finds_something_new(episode)
     if error.thrown:
         stays = same_place(episode.head.start.screen, episode.end.screen)
         if stays and not any(each.wrote or each.open_writes for each in episode.activities):
-            return episode.commits and not found_texts.finds_text_since(episode, error.time)
-        return episode.commits and not found_texts.finds_something_new(episode)
+            return not found_texts.finds_text_since(episode, error.time)
+        return not found_texts.finds_something_new(episode)
     found = list(found_texts.new_findings(episode))
     if found and all(each.time < error.time for each in found):
         return episode.may_write

@@ -150,6 +150,12 @@ def test_a_ticker_is_not_the_effect_of_a_dead_control(lab):
 
 
 @slow
+def test_a_harmless_tap_that_only_throws_is_red(lab):
+    steps = expecting('page contains "Courts"', "Tap Show map")
+    red(lab.run(page("atlas.open()", label="Show map"), steps, timeout=1), "ReferenceError")
+
+
+@slow
 def test_a_flash_of_colour_is_no_effect(lab):
     flash = "b.style.color = 'red'; await after(200); b.style.color = ''"
     red(lab.run(page(flash), BARE, timeout=1), "did nothing that could be observed")
