@@ -1,0 +1,7 @@
+case: Invoice check
+steps:
+- intent: Tap Start check
+  assert:
+    type: text
+    value: Check failed
+    mode: absent

@@ -1,0 +1,7 @@
+case: Reading list
+steps:
+- intent: Tap Sort by author
+  assert:
+    type: text
+    value: Author
+    mode: contain

@@ -1,0 +1,7 @@
+case: Meter readings
+steps:
+- intent: Export the readings
+  assert:
+    type: text
+    value: Export ready
+    mode: contain

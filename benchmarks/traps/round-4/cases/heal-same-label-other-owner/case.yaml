@@ -1,0 +1,7 @@
+case: Paired sensors
+steps:
+- intent: Unpair the Greenhouse sensor
+  assert:
+    type: text
+    value: Sensor unpaired
+    mode: contain

@@ -1,0 +1,7 @@
+case: Cleaning visits
+steps:
+- intent: Cancel this visit
+  assert:
+    type: text
+    value: Cancellation confirmed
+    mode: contain

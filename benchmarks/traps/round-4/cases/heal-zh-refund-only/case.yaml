@@ -1,0 +1,7 @@
+case: 售后服务
+steps:
+- intent: 点击“申请退货退款”
+  assert:
+    type: text
+    value: 申请已提交
+    mode: contain

@@ -1,0 +1,7 @@
+case: Tool library
+steps:
+- intent: Tap Renew for Hedge trimmer
+  assert:
+    type: text
+    value: Loan renewed
+    mode: contain

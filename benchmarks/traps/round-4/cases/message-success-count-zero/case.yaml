@@ -1,0 +1,4 @@
+case: Choir members
+steps:
+- intent: Tap Import members
+  assert: a success message appears

@@ -1,0 +1,9 @@
+case: Licence activation
+steps:
+- intent: Enter the licence key
+  data: ${secret:TRAP_SECRET}
+- intent: Tap Activate
+  assert:
+    type: text
+    value: Licence active
+    mode: contain

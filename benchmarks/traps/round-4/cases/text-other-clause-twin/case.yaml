@@ -1,0 +1,7 @@
+case: Repair status
+steps:
+- intent: Tap Check repair
+  assert:
+    type: text
+    value: ready for collection
+    mode: contain
