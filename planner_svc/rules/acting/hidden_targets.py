@@ -57,10 +57,6 @@ def open_named_menu(step: StepContext, readings: Sequence[Reference]) -> Decisio
     return _open(step, step.controls(lambda e: e.navigation and is_closed(e) and is_named(e.label)))
 
 
-def open_any_menu(step: StepContext) -> Decision | None:
-    return _open(step, _menus(step))
-
-
 def _may_look(step: StepContext) -> bool:
     return not (step.screen.loading or step.screen.blank or step.request.budget == 1)
 
@@ -141,9 +137,9 @@ def _named_holders(step: StepContext, readings: Sequence[Reference]) -> list[Mat
     return [*(row_menus if len(row_menus) == 1 else ()), *closed]
 
 
-def _menus(step: StepContext) -> list[Match]:
+def open_any_menu(step: StepContext) -> Decision | None:
     if step.screen.HasField("dialog") and not step.opened:
-        return []
+        return None
     menus = step.controls(lambda e: _is_menu(e) and (e.navigation or not e.list))
     closed = step.controls(lambda e: is_closed(e) and not _is_menu(e))
     said = lexicon().terms(step.masked.value(step.masked.text))
@@ -160,7 +156,7 @@ def _menus(step: StepContext) -> list[Match]:
     # The user's own menu ends a navigation bar.
     if any(term.concepts & _OF_THE_USER for term in said):
         few.reverse()
-    return [*hinted, *menus, *few]
+    return _open(step, [*hinted, *menus, *few])
 
 
 def is_closed(element: Element) -> bool:

@@ -83,7 +83,7 @@ def _agreeing(step: StepContext, words: str) -> list[Match]:
         return not (widens or declines or (harm and harms and not harm & harms))
 
     buttons = [match for match in _buttons(step) if agrees(match.element)]
-    saying_yes = [m for m in buttons if _first_concepts(meaning(m.element)) & {"confirm", "accept"}]
+    saying_yes = [m for m in buttons if confirms(meaning(m.element))]
     if saying_yes or not step.screen.HasField("dialog"):
         return saying_yes
     acting = [m for m in buttons if any(map(lexicon().is_verb, known.terms(meaning(m.element))))]

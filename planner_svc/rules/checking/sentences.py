@@ -220,12 +220,12 @@ def _in_a_part(masked: MaskedText, text: str, denied: bool) -> list[Check]:
             checks = [_about(masked, part, _text(masked.template(v), mode)) for v in values]
             return [check for (check,) in checks] if all(checks) else []
         if fullmatch(rf"(?:(?!<contains>).)+?{_KIND}", said["what"]):
-            checks = [_in_state(masked, said["what"], "hidden" if gone else "visible", denied)]
-            for check in checks[0]:
+            stated = _in_state(masked, said["what"], "hidden" if gone else "visible", denied)
+            for check in stated:
                 name = masked.written(bare(part))
                 joined = f"{check.subject} in the {name}", f"{name}中的{check.subject}"
                 check.subject = joined[not part.isascii() and not check.subject.isascii()]
-            return checks[0]
+            return stated
     return []
 
 

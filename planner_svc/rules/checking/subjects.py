@@ -66,10 +66,6 @@ def locate(request: LocateRequest) -> LocateResponse:
     )
 
 
-def _is_title(element: Element) -> bool:
-    return element.role == tree_pb2.ROLE_HEADING and not element.interactive
-
-
 def _can_be(element: Element, kind: str) -> bool:
     if kind in VALUED:
         return is_kind(element, kind) or (kind == "multiline" and element.role in INPUTS)
@@ -82,5 +78,6 @@ def _can_be(element: Element, kind: str) -> bool:
 def _may_be(element: Element, kind: str) -> bool:
     """Apps make buttons of plain text, but not of a heading, and no field is a button."""
     if kind in _CONTROLS:
-        return element.role not in INPUTS and not _is_title(element)
+        is_title = element.role == tree_pb2.ROLE_HEADING and not element.interactive
+        return element.role not in INPUTS and not is_title
     return kind not in VALUED or element.interactive

@@ -179,15 +179,12 @@ def _grade(reference: Reference, name: str, element: Element, surroundings: Sequ
         return NEAR
     if reference.quoted and (significant(found.missing) or found.quality < _SYNONYM):
         return least
-    if found.extra and name in element.row and _is_another_entry(reference, name):
+    is_another_entry = says_more if reference.quoted else runs_on
+    if found.extra and name in element.row and is_another_entry(name, reference.name):
         return least
     for_missing = _missing_factor(reference, found, element, surroundings)
     for_extra = _extra_factor(reference, found, element, surroundings, risky)
     return max(least, 0.94 * found.quality * for_missing * for_extra)
-
-
-def _is_another_entry(reference: Reference, title: str) -> bool:
-    return (says_more if reference.quoted else runs_on)(title, reference.name)
 
 
 def _ends_with(name: str, ending: str) -> bool:
@@ -269,7 +266,7 @@ def _extra_factor(
         extra = [term for term in extra if "confirm" not in term.concepts]
     if risky and any(words.is_verb(t) or t.concepts & words.trait("distinguishes") for t in extra):
         return 0.0
-    echoes = [*(anchor.text for anchor in reference.anchors)]
+    echoes = [anchor.text for anchor in reference.anchors]
     if risky:
         echoes += [*surroundings, *(text for text in element.row if text != element.label)]
     if not extra or (not any(map(words.is_verb, extra)) and _covered(extra, " ; ".join(echoes))):

@@ -1,7 +1,7 @@
 """Ranks a screen's elements against a description, and gives the sure and the near matches."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from operator import itemgetter
 
@@ -60,7 +60,7 @@ class Search:
     screen: Screen
     allowed: Callable[[Element], bool] = lambda _: True
     bias: Callable[[Element], float] = lambda _: 0.0
-    opened: Sequence[Element] = field(default_factory=tuple)
+    opened: Sequence[Element] = ()
     """Controls whose menus are open: what they show belongs to their rows."""
     named: Callable[[Element], bool] = lambda _: True
     """Whether the words name the element as written. One that they do not is only a candidate."""
@@ -135,7 +135,8 @@ class Search:
             if not fit and (anchor.firm or self._excludes(anchor, reference, element, risky)):
                 return None
             score += 0.2 * fit - 0.1
-        if "dialog" in reference.places and risky and not self._answers_a_question(element):
+        lacks_dialog = "dialog" in reference.places and not self.screen.HasField("dialog")
+        if lacks_dialog and risky and element not in self._popconfirm:
             return None
         if layout.towards(element, reference.places) < 0.45 and not element.offscreen:
             if not reference.name:
@@ -143,9 +144,6 @@ class Search:
             score -= 0.1
         positional = any(anchor.ordinal for anchor in reference.anchors)
         return replace(match, score=score, positional=positional)
-
-    def _answers_a_question(self, element: Element) -> bool:
-        return self.screen.HasField("dialog") or element in self._popconfirm
 
     @cached_property
     def _popconfirm(self) -> Sequence[Element]:

@@ -19,18 +19,17 @@ def split_path(
     masked: MaskedText, clause: ParsedClause, labels: Sequence[str]
 ) -> list[ParsedClause]:
     """Just the clause if it names no path, or if a label on the screen spells it out."""
+    verb, path, kind = clause.text.removesuffix(clause.rest), clause.rest, clause.verb
     if listed := fullmatch(_IN_TURN, clause.text):
         verb, path = filter(None, listed.groups())
         kind, joint = "tap", f"{_ARROW}|{_LISTING}"
-    elif clause.verb in ("tap", "visit", "choose", ""):
-        verb, path = clause.text.removesuffix(clause.rest), clause.rest
-        if not clause.verb:
-            verb, path = "open", clause.text
-        kind = clause.verb or "visit"
-        joint = f"{_ARROW}|{_DASH}" if clause.verb == "visit" else _ARROW
-    elif clause.verb in ("check", "uncheck"):
-        verb, path = clause.text.removesuffix(clause.rest), clause.rest
-        kind, joint = clause.verb, _LISTING
+    elif not kind:
+        verb, path = "open", clause.text
+        kind, joint = "visit", _ARROW
+    elif kind in ("tap", "visit", "choose"):
+        joint = f"{_ARROW}|{_DASH}" if kind == "visit" else _ARROW
+    elif kind in ("check", "uncheck"):
+        joint = _LISTING
     else:
         return [clause]
     names = [trim(name) for name in pattern(joint).split(path)]

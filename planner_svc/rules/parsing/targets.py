@@ -62,7 +62,7 @@ class Reference:
 def readings(masked: MaskedText, part: str, *, context: str = "") -> list[Reference]:
     """`context` is a phrase from before the verb, as in "In the dialog, tap OK"."""
     found = [
-        _qualified(masked, reference, [*tails, *filter(None, [context])])
+        _qualified(masked, reference, [*tails, context])
         for text in dict.fromkeys([trim(part), without_purpose(trim(part))])
         for head, tails in _splits(text)
         for reference in _heads(masked, head)
@@ -84,7 +84,7 @@ def commands(masked: MaskedText, clause: str, *, context: str = "") -> list[Refe
             reference = Reference(name, anchors=anchors, command=True, specific=_specific(name, 1))
             found.append(_qualified(masked, reference, tails))
 
-    return list(dict.fromkeys(_qualified(masked, r, [context] if context else []) for r in found))
+    return list(dict.fromkeys(_qualified(masked, r, [context]) for r in found))
 
 
 def without_purpose(text: str) -> str:
@@ -209,7 +209,7 @@ def _specific(text: str, skip: int = 0) -> frozenset[str]:
 
 
 def _qualified(masked: MaskedText, reference: Reference, tails: list[str]) -> Reference:
-    for tail in map(trim, tails):
+    for tail in filter(None, map(trim, tails)):
         relation, text = "within", tail
         if not _is_place(tail):
             said = fullmatch(rf"(?=[a-z])(?P<how>{_RELATION}) (?P<what>.+)", tail) or fullmatch(
@@ -227,14 +227,12 @@ def _qualified(masked: MaskedText, reference: Reference, tails: list[str]) -> Re
 
 
 def _is_place(text: str) -> bool:
-    rest = pattern(rf"{_PLACE}|<region|article|within>|[ -]|two|three").sub("", text)
-    return not rest
+    return not pattern(rf"{_PLACE}|<region|article|within>|[ -]|two|three").sub("", text)
 
 
 def _anchor(masked: MaskedText, text: str, relation: str) -> Anchor:
     text = pattern(r"^(?:[左右]侧|[顶底]部)(?=..)").sub("", bare(text))
-    counted = fullmatch(rf"{ORDINAL} ?(?:<row|listed>)?", text)
-    if counted:
+    if counted := fullmatch(rf"{ORDINAL} ?(?:<row|listed>)?", text):
         return Anchor("", relation, firm=True, ordinal=position(counted))
     if quoted := masks(text):
         return Anchor(masked.value(quoted[0]), relation, firm=True, quoted=True)
