@@ -5,7 +5,8 @@ Perception's relocation and the executor's policy both apply it. Targets here ho
 
 import re
 from collections import Counter
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property, partial
 
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import TEXTS, TOGGLES
@@ -53,7 +54,6 @@ class Recorded:
         self.icon = self.selector.icon or self.known.icon
         self.meaning = self.label or self.icon.replace("_", " ")
         self._words, self._entries = lexicon(), Entries(screen)
-        self._shown: dict[str, bool] = {}
 
     def objection(self, element: Element) -> str | None:
         """Why the element is surely another one, so that not even a model may choose it."""
@@ -143,16 +143,12 @@ class Recorded:
         own = mask_numbers(self.label)
         return any(same(own, rival) for rival in self.known.rivals) or self._words.commits(own)
 
-    def _shows(self, text: str) -> bool:
-        if text not in self._shown:
-            self._shown[text] = has_phrase(self._text, text)
-        return self._shown[text]
-
     @cached_property
-    def _text(self) -> str:
+    def _shows(self) -> Callable[[str], bool]:
         screen = self.screen
         drawn = (line.text for line in screen.drawn_lines)
-        return "\n".join([*screen.titles, *screen.lines, *screen.covered_lines, *drawn])
+        text = "\n".join([*screen.titles, *screen.lines, *screen.covered_lines, *drawn])
+        return cache(partial(has_phrase, text))
 
     def _other_section(self, element: Element) -> str | None:
         """Its heading may have lost its markup, but may not be another heading."""

@@ -35,8 +35,7 @@ def names_of(element: Element) -> Iterator[str]:
     yield element.label[:_LONGEST]
     yield from (alias[:_LONGEST] for alias in element.aliases[:6])
     glyph = lexicon().icon(element.label) if 0 < len(element.label) <= 3 else ""
-    for icon in filter(None, (element.icon_hint, glyph)):
-        yield icon.replace("_", " ")
+    yield from (icon.replace("_", " ") for icon in (element.icon_hint, glyph) if icon)
     if element.role in INPUTS:
         yield from filter(None, (element.value[:_LONGEST], element.input_type))
     if element.key and (element.role in INPUTS or not element.label):

@@ -8,6 +8,7 @@ from trodden_core.identity.labels import fit
 from trodden_core.identity.mentions import Mentions
 from trodden_core.identity.rows import Row, row_of, serves_a_row
 from trodden_core.identity.words import PLACES, Word, words_in
+from trodden_core.screens.geometry import Box
 from trodden_core.v1.screen_pb2 import Element
 from trodden_core.v1.tree_pb2 import ROLE_HEADING
 
@@ -90,7 +91,7 @@ def _is_another_heading(found: Mentions, span: range, element: Element) -> bool:
     if any(each.id == own.id for each in bearers) or any(in_its_row):
         return False
     named = set(span) & fit(found.clause, element.label).tokens or own.label in found.titles
-    return not named and any(_height(each) == _height(own) for each in bearers)
+    return not named and Box.of(own.bounds).height in (Box.of(e.bounds).height for e in bearers)
 
 
 def _column_before(found: Mentions, cell: range, element: Element) -> Element | None:
@@ -109,10 +110,6 @@ def _column_before(found: Mentions, cell: range, element: Element) -> Element | 
 def _is_under(cell: Element, head: Element) -> bool:
     ours, theirs = cell.bounds, head.bounds
     return min(ours.right, theirs.right) > max(ours.left, theirs.left)
-
-
-def _height(element: Element) -> int:
-    return element.bounds.bottom - element.bounds.top
 
 
 def is_one_of_several(found: Mentions, element: Element) -> bool:
