@@ -1,5 +1,6 @@
 """Finds the element that a check is about: by its selector, by healing, or by its description."""
 
+from executor_svc.checks.absence import was_seen
 from executor_svc.checks.text import cover
 from executor_svc.checks.vocabulary import vocabulary
 from executor_svc.context import Attempt, Run
@@ -12,7 +13,7 @@ from trodden_core.datamodel.describe import describe_element
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import check_pb2, planner_pb2
 from trodden_core.v1.check_pb2 import Check
-from trodden_core.v1.screen_pb2 import Element, Screen, Target
+from trodden_core.v1.screen_pb2 import Element, Screen
 
 
 async def find_subject(run: Run, attempt: Attempt, check: Check, may_heal: bool) -> Subject:
@@ -57,7 +58,7 @@ async def find_subject(run: Run, attempt: Attempt, check: Check, may_heal: bool)
                 reading=check.HasField("text"),
             )
             return Subject([element], target=target)
-    if hidden and again.HasField("successor") and not await _was_seen(run, check.target):
+    if hidden and again.HasField("successor") and not await was_seen(run, check):
         name = describe_element(screen.elements[again.successor])
         return Subject(doubt=f"it was never seen in this run, and may now be {name}")
     return (
@@ -81,13 +82,6 @@ def _refusal(run: Run, attempt: Attempt, check: Check, element: Element) -> str 
     if is_read and named.isdisjoint(lexicon().words(run.values.shown(old.selector.name))):
         return healing.in_another_row(run.values.shown_target(old), element)
     return healing.bad_substitute([old], element, run, attempt, words=check.subject)
-
-
-async def _was_seen(run: Run, target: Target) -> bool:
-    for screen in reversed(run.app.earlier):
-        if (await run.app.find(target, screen)).elements:
-            return True
-    return False
 
 
 async def described(run: Run, check: Check, screen: Screen) -> Subject:

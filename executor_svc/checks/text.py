@@ -104,9 +104,8 @@ def read_dialog(check: Check.Text, screen: Screen, values: Values) -> Reading:
     rows = [row for row in rows_of(screen) if set(row.split("\n")) <= set(lines)]
     in_rows = {line for row in rows for line in row.split("\n")}
     reading = compare(check, [*rows, *(line for line in lines if line not in in_rows)], values)
-    drawn = [
-        _drawn_line(element) for element in screen.elements if element.pixels and element.label
-    ]
+    by_ocr = (element for element in screen.elements if element.pixels and element.label)
+    drawn = [DrawnLine(text=each.label, unsure=each.unsure) for each in by_ocr]
     if drawn and reading.held == (check.mode == check_pb2.TEXT_MODE_ABSENT):
         reading = compare_drawn(check, drawn, values, screen.elements)
         lines += [line.text for line in drawn]
@@ -332,10 +331,6 @@ def _drawn_rows(texts: list[str], boxes: list[tuple[str, Box]]) -> list[str]:
         else:
             rows.append(text)
     return rows
-
-
-def _drawn_line(element: Element) -> DrawnLine:
-    return DrawnLine(text=element.label, unsure=element.unsure)
 
 
 def _cells(rows: Iterable[str]) -> list[str]:

@@ -77,7 +77,8 @@ def new_messages(before: Screen, now: Screen, appeared: Sequence[str]) -> list[M
     new_form = not fields[1] <= fields[0]
     moved = before.location.partition("#")[0] != now.location.partition("#")[0]
     # What is only a part of a line is judged with that line.
-    faded = [t for t in dict.fromkeys(appeared) if t not in old and not _is_in(t, now.lines)]
+    came = (text for text in dict.fromkeys(appeared) if text not in old)
+    faded = [text for text in came if not any(text in line for line in now.lines)]
     for text in dict.fromkeys([*faded[-_MOST_READ:], *fresh[:_MOST_READ]]):
         if text not in notices and text not in content:
             among_few = few or (not moved and text in faded)
@@ -162,7 +163,3 @@ def _content(screen: Screen) -> set[str]:
 def _fields(screen: Screen) -> set[str]:
     elements = (*screen.elements, *screen.covered_elements)
     return {each.key or each.label for each in elements if each.role == tree_pb2.ROLE_FIELD}
-
-
-def _is_in(text: str, lines: Sequence[str]) -> bool:
-    return any(text in line for line in lines)
