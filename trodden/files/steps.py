@@ -1,8 +1,6 @@
 """Reads the steps of a case, expanding sub-flows and counted repeats."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from trodden.errors import Problems
 from trodden.files import checks
@@ -22,7 +20,7 @@ from trodden_core.cases.flow import descend
 from trodden_core.datamodel.enums import PLATFORMS
 from trodden_core.text.spelling import did_you_mean
 from trodden_core.v1 import check_pb2
-from trodden_core.v1.case_pb2 import Assertion, Branch, Datum, Read, Step
+from trodden_core.v1.case_pb2 import Assertion, Branch, Datum, Step
 from trodden_core.v1.check_pb2 import Check
 
 _LISTS = ("steps", "then", "else")
@@ -68,15 +66,10 @@ class StepReader:
                     defaults |= self._values(full, value)
         arguments = defaults | arguments
         stem = re.sub(r"\W+", "_", flow.path.name.partition(".")[0])
-        with self._inside(flow), self._data.parameters(stem, arguments):
-            steps = self.steps(flow.steps, '"steps"')
-        return _label_with(steps, flow.name)
-
-    @contextmanager
-    def _inside(self, flow: Flow) -> Iterator[None]:
         self._open_flows.append(flow)
         try:
-            yield
+            with self._data.parameters(stem, arguments):
+                return _label_with(self.steps(flow.steps, '"steps"'), flow.name)
         finally:
             self._open_flows.pop()
 
@@ -88,7 +81,7 @@ class StepReader:
         _check_keys(fields)
         if "if" not in fields:
             return self._repeated(fields)
-        step = self._new(fields, branch=Branch())
+        step = self._new(fields)
         for condition in _one_or_more(fields, "if"):
             self._add_condition(condition, step)
         step.branch.then.extend(self._repeated(fields))
@@ -96,8 +89,8 @@ class StepReader:
             step.branch.otherwise.extend(self.steps(fields["else"], '"else"'))
         return [step]
 
-    def _new(self, fields: Fields, branch: Branch | None = None) -> Step:
-        step = Step(line=fields.node.line, branch=branch)
+    def _new(self, fields: Fields) -> Step:
+        step = Step(line=fields.node.line)
         if self._open_flows:
             step.file = str(self._open_flows[-1].path)
         if "wait" in fields:
@@ -205,9 +198,8 @@ class StepReader:
             check.text.value = sentence(fields["pattern"], '"pattern"', self._data)
         step = self._new(fields)
         step.assertions.add(check=check, line=fields.get("pattern", fields["read"]).line)
-        step.read.CopyFrom(
-            Read(name=self._data.declare_read(fields["as"]), whole="pattern" not in fields)
-        )
+        step.read.name = self._data.declare_read(fields["as"])
+        step.read.whole = "pattern" not in fields
         return step
 
     def _add_condition(self, node: Node, step: Step) -> None:

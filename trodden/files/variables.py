@@ -114,9 +114,8 @@ class Data:
         bound = dict(arguments)
         for name, template in arguments.items():
             used = templates.names(template)
-            if not (used and templates.PLACEHOLDER.fullmatch(template)) and self._read.isdisjoint(
-                used
-            ):
+            only_names_one = used and templates.PLACEHOLDER.fullmatch(template)
+            if not only_names_one and self._read.isdisjoint(used):
                 self._templates[f"{prefix}.{name}"] = template
                 self._arguments.add(f"{prefix}.{name}")
                 bound[name] = templates.placeholder(f"{prefix}.{name}")
