@@ -2,7 +2,7 @@
 
 from trodden.hosting.in_process import InProcess
 from trodden.pages import language
-from trodden.screens import allowed
+from trodden.screens import STEP_BUDGET, allowed
 from trodden_core.text import same, templates
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.case_pb2 import Variable
@@ -20,7 +20,6 @@ _KINDS = {
     tree_pb2.ROLE_SELECT: "dropdown",
 }
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
-_STEP_BUDGET = 10
 
 
 def intent_for(screen: Screen, index: int, verb: str = "Tap") -> str | None:
@@ -35,7 +34,7 @@ def intent_for(screen: Screen, index: int, verb: str = "Tap") -> str | None:
     with InProcess() as services:
         for intent in intents:
             request = PlanNextRequest(
-                intent=intent, variables=variables, screen=screen, budget=_STEP_BUDGET
+                intent=intent, variables=variables, screen=screen, budget=STEP_BUDGET
             )
             plan = services.planner.PlanNext(request)
             proposal = plan.proposal

@@ -17,7 +17,7 @@ from trodden_core.v1.live_pb2 import CheckPlanRequest
 from trodden_core.v1.planner_pb2 import PlanNextRequest, PlanNextResponse
 
 _LARGEST_SCREENSHOT = 24 * 1024**2
-_STEP_BUDGET = 10
+STEP_BUDGET = 10
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def locate(screen: Screen, intent: str, model: str | None = None) -> Element | N
     A saved screen cannot be scrolled, so a `model` is asked where the rules would look elsewhere.
     Raises `ModelUnavailable` if it is needed and cannot be used.
     """
-    request = PlanNextRequest(intent=intent, screen=screen.message, budget=_STEP_BUDGET)
+    request = PlanNextRequest(intent=intent, screen=screen.message, budget=STEP_BUDGET)
     with InProcess() as services:
         plan = services.planner.PlanNext(request)
         if plan.HasField("abstain"):

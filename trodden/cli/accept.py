@@ -41,8 +41,11 @@ def accept(
 
     out = Terminal()
     proposals, unreadable = select_proposals(cases or [], scripts)
-    if only:
-        proposals = [p for p in proposals if _kind(p) is only]
+    if only is Kind.BASELINES:
+        proposals = [p for p in proposals if not isinstance(p, Proposal)]
+    elif only:
+        heals = (p for p in proposals if isinstance(p, Proposal))
+        proposals = [p for p in heals if bool(p.successor) == (only is Kind.SUCCESSORS)]
     for error in unreadable:
         out.line(("note: ", "cyan"), str(error))
     problems = Problems()
@@ -56,14 +59,6 @@ def accept(
         what = only.removesuffix("s") if only else "heal or baseline"
         out.line(f"No {what} is waiting to be accepted.")
     problems.raise_any()
-
-
-def _kind(proposal: "Proposal | NewBaseline") -> Kind:
-    from trodden.running.proposals import Proposal
-
-    if not isinstance(proposal, Proposal):
-        return Kind.BASELINES
-    return Kind.SUCCESSORS if proposal.successor else Kind.HEALS
 
 
 def _accept_heal(proposal: "Proposal", out: "Terminal", dry_run: bool) -> None:
