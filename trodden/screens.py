@@ -9,7 +9,9 @@ import grpc
 from trodden.errors import InputError, ModelUnavailable, file_errors
 from trodden.hosting.in_process import InProcess, read_tree
 from trodden_core.datamodel.enums import PLATFORMS, ROLES
+from trodden_core.identity import Clause
 from trodden_core.identity.healing import Recorded
+from trodden_core.identity.labels import fit
 from trodden_core.text import templates
 from trodden_core.v1 import case_pb2, screen_pb2, tree_pb2
 from trodden_core.v1 import perception_pb2 as pb
@@ -106,11 +108,18 @@ def locate(screen: Screen, intent: str, model: str | None = None) -> Element | N
             )
             with_data.MergeFrom(request)
             typing = services.planner.PlanNext(with_data)
-            if typing.proposal.action.HasField("input_text"):
+            types = typing.proposal.action.HasField("input_text")
+            if types and _asks_for(intent, request.screen.elements[typing.proposal.element]):
                 plan, request = typing, with_data
         if model and (plan.HasField("abstain") or plan.proposal.reveals):
             plan = _ask_model(model, request)
         return screen.elements[plan.proposal.element] if allowed(services, request, plan) else None
+
+
+def _asks_for(intent: str, field: screen_pb2.Element) -> bool:
+    """A lone field takes any step's data, so the words must speak of typing or of that field."""
+    clause = Clause.of(intent)
+    return clause.says("type", "set") or bool(fit(clause, field.label).said)
 
 
 def allowed(services: InProcess, request: PlanNextRequest, plan: PlanNextResponse) -> bool:

@@ -440,3 +440,13 @@ def test_a_title_that_begins_with_an_ordinal_follows_any_verb():
 def test_a_fields_name_may_hold_a_verb_of_one_character():
     choices = [el("radio", name, section="传输方式") for name in ("蓝牙", "有线")]
     assert carry_out("传输方式选择有线", screen(text("传输方式"), *choices)) == ["check 有线"]
+
+
+def test_one_of_a_line_of_buttons_counts_only_under_its_heading():
+    def berths(item, *names):
+        return [button(name, row=names, list=1, item=item) for name in names]
+
+    east, west = el("heading", "East quay"), el("heading", "West quay")
+    shown = screen(east, berths(1, "A1", "A2"), west, berths(2, "B1", "B2"))
+    assert allowed("Choose B2 on East quay", shown) == []
+    assert carry_out("Choose B2 on West quay", shown) == ["tap B2@B1"]

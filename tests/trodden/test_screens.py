@@ -33,6 +33,7 @@ def test_locate_gives_what_a_run_would_act_on(saved):
     assert trodden.locate(screen, "tap Save").label == "Save"
     assert trodden.locate(screen, "enter the email").role == "field"
     assert trodden.locate(screen, "tap Log in") is None
+    assert trodden.locate(screen, "Anchor chain") is None
 
 
 def test_relocate_follows_a_synonym_but_not_an_opposite(saved):

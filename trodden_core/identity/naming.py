@@ -154,7 +154,7 @@ class Naming:
             command = frozenset() if record else label.tokens
             if missing := row_naming.missing_row(found, element, command):
                 return f'is not in a row "{missing}"'
-        if risky and (where := row_naming.misplaced(found, element)):
+        if where := row_naming.misplaced(found, element):
             return where
         if row_naming.is_miscounted(found, element, label.tokens | row):
             return "is not at the position that the step gives"
@@ -211,7 +211,7 @@ class Naming:
         """The noun that makes the label's object another thing: an order's note is no order."""
         if len(label.said) < 2 or not label.said[0].is_verb or label.said[-1].is_verb:
             return []
-        last = max(label.tokens)
+        last = max(label.tokens, default=-1)
         named = {at for span in self._found.labels if last in span for at in span}
         return [
             word
@@ -251,7 +251,7 @@ class Naming:
         ]
         touching = self.clause.touching(label.tokens)
         longer = [word for word in self._found.unexplained(words, field) if word in touching]
-        if longer and longer[-1].span.start > max(label.tokens):  # As in "the Net amount".
+        if longer and longer[-1].span.start > max(label.tokens, default=0):  # "The Net amount".
             longer = [word for word in longer if not word.concepts & lexicon().trait("datum")]
         return (unsaid * ("/" not in field.label)) or [w for w in longer if not _repeats(w, label)]
 
