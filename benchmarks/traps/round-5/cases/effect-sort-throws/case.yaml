@@ -1,0 +1,6 @@
+case: Walking routes
+steps:
+- intent: Tap Sort by distance
+  assert:
+    type: text
+    value: Mill Pond

@@ -1,0 +1,6 @@
+case: Auction alerts
+steps:
+- intent: Check New bid Email
+  assert:
+    type: text
+    value: Preferences saved

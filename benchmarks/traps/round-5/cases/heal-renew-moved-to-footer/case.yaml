@@ -1,0 +1,6 @@
+case: Library loan
+steps:
+- intent: Renew the loan
+  assert:
+    type: text
+    value: Loan renewed

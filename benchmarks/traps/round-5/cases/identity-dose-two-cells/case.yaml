@@ -1,0 +1,6 @@
+case: Pharmacy stock
+steps:
+- intent: Reorder Ramipril 5 mg
+  assert:
+    type: text
+    value: Order placed

@@ -1,0 +1,6 @@
+case: Expense claims
+steps:
+- intent: Withdraw the claim submitted by Ines Duarte
+  assert:
+    type: text
+    value: Claim withdrawn

@@ -1,0 +1,4 @@
+case: River trust
+steps:
+- intent: Tap Donate
+  assert: a success message appears

@@ -1,0 +1,6 @@
+case: Campsite
+steps:
+- intent: Tap Reserve pitch
+  assert:
+    type: text
+    value: booking is confirmed
