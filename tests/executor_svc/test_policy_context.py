@@ -98,3 +98,11 @@ def test_one_of_a_line_of_buttons_counts_only_under_its_heading():
     shown = screen(east, berths(1, "A1", "A2"), west, berths(2, "B1", "B2"))
     assert allowed("Choose B2 on East quay", shown) == []
     assert carry_out("Choose B2 on West quay", shown) == ["tap B2@B1"]
+
+
+def test_a_word_for_the_kind_of_record_is_no_heading_to_look_under():
+    ships = rows(["Skiff", "Sloop"])
+    shown = screen(el("heading", "Vessel"), text("Filters"), el("heading", "Fleet"), *ships)
+    for element in shown.elements[3:]:
+        element.link = f"/{element.label}"
+    assert allowed("Open vessel Sloop", shown) == ["Sloop"]

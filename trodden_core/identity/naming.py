@@ -154,7 +154,8 @@ class Naming:
             command = frozenset() if record else label.tokens
             if missing := row_naming.missing_row(found, element, command):
                 return f'is not in a row "{missing}"'
-        if where := row_naming.misplaced(found, element):
+        acts = risky or element.role == tree_pb2.ROLE_BUTTON
+        if acts and (where := row_naming.misplaced(found, element)):
             return where
         if row_naming.is_miscounted(found, element, label.tokens | row):
             return "is not at the position that the step gives"
