@@ -157,7 +157,7 @@ def _is_yet_to_be(folded: str, start: int, end: int) -> bool:
 
 
 def _may_cut_a_number(folded: str, start: int, end: int) -> bool:
-    """A space may group thousands, so "500 kg" may be the end of "12 500 kg"."""
+    """A space may group thousands, so "250 miles" may be the end of "7 250 miles"."""
     offset = max(0, start - _REACH)
     grouped = (each.span() for each in _GROUPED.finditer(folded, offset, end + _REACH))
     return any(first < edge < last for first, last in grouped for edge in (start, end))
