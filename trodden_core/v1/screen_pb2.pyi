@@ -55,6 +55,8 @@ class Element(_message.Message):
     UNSURE_FIELD_NUMBER: _builtins.int
     LOOK_FIELD_NUMBER: _builtins.int
     OBSCURED_FIELD_NUMBER: _builtins.int
+    REGION_FIELD_NUMBER: _builtins.int
+    ERROR_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique on its screen and stable between observations, such as "button@home_search"."""
     role: _tree_pb2.Role.ValueType
@@ -96,6 +98,10 @@ class Element(_message.Message):
     """What a control without text looks like, in a short code that outlasts a change of size."""
     obscured: _builtins.bool
     """An opaque element lies over all of its text."""
+    region: _builtins.int
+    """The innermost region that holds it, as an index into `Screen.regions`."""
+    error: _builtins.str
+    """On an invalid field: the message that is shown for it."""
     @_builtins.property
     def aliases(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Its other names: a placeholder, a tooltip, a description, further lines of its text."""
@@ -142,12 +148,16 @@ class Element(_message.Message):
         unsure: _builtins.bool = ...,
         look: _builtins.str = ...,
         obscured: _builtins.bool = ...,
+        region: _builtins.int | None = ...,
+        error: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bounds", b"bounds", "state", b"state"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_region", b"_region", "bounds", b"bounds", "region", b"region", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aliases", b"aliases", "bounds", b"bounds", "drawn", b"drawn", "form", b"form", "icon_hint", b"icon_hint", "id", b"id", "input_type", b"input_type", "interactive", b"interactive", "item", b"item", "key", b"key", "label", b"label", "link", b"link", "list", b"list", "look", b"look", "navigation", b"navigation", "node", b"node", "obscured", b"obscured", "offscreen", b"offscreen", "options", b"options", "pixels", b"pixels", "role", b"role", "row", b"row", "section", b"section", "state", b"state", "unsure", b"unsure", "value", b"value", "window", b"window", "x", b"x", "y", b"y"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_region", b"_region", "aliases", b"aliases", "bounds", b"bounds", "drawn", b"drawn", "error", b"error", "form", b"form", "icon_hint", b"icon_hint", "id", b"id", "input_type", b"input_type", "interactive", b"interactive", "item", b"item", "key", b"key", "label", b"label", "link", b"link", "list", b"list", "look", b"look", "navigation", b"navigation", "node", b"node", "obscured", b"obscured", "offscreen", b"offscreen", "options", b"options", "pixels", b"pixels", "region", b"region", "role", b"role", "row", b"row", "section", b"section", "state", b"state", "unsure", b"unsure", "value", b"value", "window", b"window", "x", b"x", "y", b"y"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__region: _TypeAlias = _typing.Literal["region"]  # noqa: Y015
+    _WhichOneofArgType__region: _TypeAlias = _typing.Literal["_region", b"_region"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__region) -> _WhichOneofReturnType__region | None: ...
 
 Global___Element: _TypeAlias = Element  # noqa: Y015
 
@@ -286,7 +296,7 @@ Global___Dialog: _TypeAlias = Dialog  # noqa: Y015
 
 @_typing.final
 class Region(_message.Message):
-    """A list, a section or another part of a screen that a check can be confined to."""
+    """A table, a row, a form or another part of a screen. Regions nest, and an outer one comes first."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -298,9 +308,16 @@ class Region(_message.Message):
     PERIPHERAL_FIELD_NUMBER: _builtins.int
     GUESSED_FIELD_NUMBER: _builtins.int
     SIZE_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    PARENT_FIELD_NUMBER: _builtins.int
+    BOUNDS_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
+    PARTIAL_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
     """"list", "table", "article", "section", "form", "dialog", "navigation", "header", "aside" or
-    "footer".
+    "footer"; "row" for a table's row of data, a list's item or a card; "cell"; or "value" for a
+    value that has a caption.
     """
     start: _builtins.int
     """Its content is `Screen.lines` from `start` up to `end`, without its heading."""
@@ -311,13 +328,29 @@ class Region(_message.Message):
     """It is a list only by the likeness of its rows."""
     size: _builtins.float
     """The share of the viewport's area that it takes up."""
+    id: _builtins.str
+    """Unique among the screen's regions and elements."""
+    parent: _builtins.int
+    """The region that holds it, as an index into `Screen.regions`."""
+    text: _builtins.str
+    """What a cell or a value reads, without its caption. A field's value counts."""
+    partial: _builtins.bool
+    """A list or table that has more rows than the screen holds, as a virtual or a phone's list may."""
     @_builtins.property
     def titles(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Its own heading and its accessible name."""
+        """Its own heading and its accessible name. A cell's are its column's headers, a value's its
+        caption, and a row's the texts that it is known by, the most identifying first.
+        """
 
     @_builtins.property
     def keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The developer's identifiers for it."""
+
+    @_builtins.property
+    def bounds(self) -> _tree_pb2.Rect: ...
+    @_builtins.property
+    def columns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """A table's column headers, in reading order."""
 
     def __init__(
         self,
@@ -330,12 +363,20 @@ class Region(_message.Message):
         peripheral: _builtins.bool = ...,
         guessed: _builtins.bool = ...,
         size: _builtins.float = ...,
+        id: _builtins.str = ...,
+        parent: _builtins.int | None = ...,
+        bounds: _tree_pb2.Rect | None = ...,
+        text: _builtins.str = ...,
+        columns: _abc.Iterable[_builtins.str] | None = ...,
+        partial: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_parent", b"_parent", "bounds", b"bounds", "parent", b"parent"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "guessed", b"guessed", "keys", b"keys", "kind", b"kind", "peripheral", b"peripheral", "size", b"size", "start", b"start", "titles", b"titles"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_parent", b"_parent", "bounds", b"bounds", "columns", b"columns", "end", b"end", "guessed", b"guessed", "id", b"id", "keys", b"keys", "kind", b"kind", "parent", b"parent", "partial", b"partial", "peripheral", b"peripheral", "size", b"size", "start", b"start", "text", b"text", "titles", b"titles"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__parent: _TypeAlias = _typing.Literal["parent"]  # noqa: Y015
+    _WhichOneofArgType__parent: _TypeAlias = _typing.Literal["_parent", b"_parent"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__parent) -> _WhichOneofReturnType__parent | None: ...
 
 Global___Region: _TypeAlias = Region  # noqa: Y015
 
