@@ -15,8 +15,8 @@ from device_agent.web.pointer import Finger, Mouse, Point, Pointer
 from device_agent.web.profile import Profile
 from device_agent.web.site import Site
 from device_agent.web.tab import Document, Interrupted
-from trodden_core.datamodel.actions import KEYS, Trait, has_trait
-from trodden_core.datamodel.enums import DIRECTIONS
+from trodden_core.datamodel.actions import Trait, has_trait
+from trodden_core.datamodel.keys import Chord
 from trodden_core.v1 import action_pb2
 from trodden_core.v1.action_pb2 import Action
 
@@ -24,7 +24,9 @@ _LONG_PRESS_SECONDS = 0.8
 _DRAG_HOLD_SECONDS = 0.35
 _PRESS_ARRIVES_SECONDS = 1.0
 _CHOOSER_SECONDS = 3.0
-_KEYS = {key: ("Arrow" if key in DIRECTIONS.values else "") + key.title() for key in KEYS}
+_KEY_NAMES = {"ctrl": "Control", "pageup": "PageUp", "pagedown": "PageDown"} | {
+    way: f"Arrow{way.title()}" for way in ("up", "down", "left", "right")
+}
 
 
 @dataclass(frozen=True)
@@ -185,11 +187,10 @@ class PageActions:
             await tab.send("Input.insertText", text=text)
 
     async def _press_key(self, target: Target, key: str) -> None:
-        if key not in _KEYS:
-            raise Refused(f"there is no key {key!r}; there are {', '.join(_KEYS)}")
+        chord = _playwright_chord(key)
         await self._query(target, "focusOn" if target.handle else "beginAction", target.handle)
         self._sent = True
-        await self._tab.answer(self._tab.page.keyboard.press(_KEYS[key]))
+        await self._tab.answer(self._tab.page.keyboard.press(chord))
 
     async def _swipe(self, target: Target, right: int, down: int) -> None:
         screen = await self._tab.call(self._main(), "aimAtScreen")
@@ -302,6 +303,20 @@ def _vector(direction: action_pb2.Direction.ValueType) -> tuple[int, int]:
     if direction not in VECTORS:
         raise Refused("a direction is needed")
     return VECTORS[direction]
+
+
+def _playwright_chord(written: str) -> str:
+    try:
+        chord = Chord.parse(written)
+    except ValueError as error:
+        raise Refused(str(error)) from None
+    # Named by its place, a key gives the character that it does with Shift held.
+    key = chord.key
+    if len(key) == 1 and key.isalnum():
+        key = f"Digit{key}" if key.isdigit() else f"Key{key.upper()}"
+    return "+".join(
+        _KEY_NAMES.get(each, each[0].upper() + each[1:]) for each in (*chord.modifiers, key)
+    )
 
 
 def _split_for_keys(text: str) -> tuple[str, str]:

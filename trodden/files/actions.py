@@ -7,6 +7,7 @@ from trodden.files.emit import Inline, Plain
 from trodden.files.nodes import Fields, Map, Node, Scalar
 from trodden_core.datamodel.actions import ACTION_TYPES, ActionType, Parameter, Trait, type_of
 from trodden_core.datamodel.enums import CHANGES
+from trodden_core.datamodel.keys import Chord
 from trodden_core.datamodel.selectors import SelectorError, format_selector, parse_selector
 from trodden_core.v1.action_pb2 import Effect
 from trodden_core.v1.screen_pb2 import Target
@@ -74,6 +75,11 @@ def _read_parameter(fields: Fields, key: str, parameter: Parameter, message: Any
             setattr(message, name, fields[key].text(what))
         case "choice":
             setattr(message, name, fields[key].choice(what, parameter.choices))
+        case "key":
+            try:
+                setattr(message, name, str(Chord.parse(fields[key].words(what))))
+            except ValueError as error:
+                raise fields[key].error(str(error)) from None
         case "duration":
             setattr(message, name, _read_duration(fields[key], what))
         case "target":

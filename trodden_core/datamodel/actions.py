@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from enum import Flag, auto
 from typing import Any, Literal
 
-from trodden_core.datamodel.enums import DIRECTIONS
+from trodden_core.datamodel.enums import DIRECTIONS, PLATFORMS
 from trodden_core.v1.action_pb2 import Action
+from trodden_core.v1.tree_pb2 import PLATFORM_IOS, PLATFORM_WEB, Platform
 
 
 class Trait(Flag):
@@ -38,13 +39,13 @@ class Parameter:
     """A field of an action's message. A text is a template, and a flag is true unless written."""
 
     name: str
-    type: Literal["text", "choice", "flag", "duration", "target"]
+    type: Literal["text", "choice", "key", "flag", "duration", "target"]
     choices: Mapping[str, Any] = field(default_factory=dict)
     optional: bool = False
     shortened: bool = False  # In a description.
 
     def word(self, value: Any) -> str:
-        """A text or a choice as it is written."""
+        """A text, a key or a choice as it is written."""
         words = (word for word, choice in self.choices.items() if choice == value)
         return value if isinstance(value, str) else next(words, "")
 
@@ -58,12 +59,14 @@ class ActionType:
     """
 
     name: str  # The field of `Action`, and the verb in a script.
+    summary: str  # What it does, for a model or a person who chooses among the actions.
     traits: Trait
     description: str = "{verb} {target}"
     parameters: tuple[Parameter, ...] = ()
     verbs: Parameter | None = None  # A choice whose words stand in place of the name.
     optional_target: str = ""  # The preposition that describes it, if it may have one.
     asked_by: tuple[str, ...] = ()  # A planned step needs a word from one of these grammar lists.
+    platforms: frozenset[Platform.ValueType] = frozenset(PLATFORMS.values.values())
 
     @property
     def argument(self) -> Parameter | None:
@@ -78,8 +81,8 @@ class ActionType:
         return getattr(getattr(action, self.name), parameter.name)
 
 
-_KEY_NAMES = "enter tab escape backspace delete space up down left right home"
-KEYS = {key: key for key in _KEY_NAMES.split()}
+_WEB = frozenset({PLATFORM_WEB})
+_IOS_KEYS = ("enter", "tab", "space", "backspace", "home")
 _DIRECTION = Parameter("direction", "choice", DIRECTIONS.values)
 _OPTIONAL_DIRECTION = Parameter("direction", "choice", DIRECTIONS.values, optional=True)
 _OPERATE = Trait.NEEDS_TARGET | Trait.OPERATES_TARGET
@@ -90,33 +93,70 @@ _UNSEEN = Trait.LEAVES_NO_TRACE | Trait.CHANGES_NOTHING
 _IDLE = _UNSEEN | Trait.EXECUTOR_ONLY | Trait.WORKS_OUTSIDE_APP
 
 _TABLE = (
-    ActionType("tap", _OPERATE | Trait.TAPS | Trait.OPEN_TO_MODEL),
-    ActionType("long_press", _OPERATE | Trait.TAPS | Trait.OPEN_TO_MODEL),
+    ActionType("tap", "Tap or click the target.", _OPERATE | Trait.TAPS | Trait.OPEN_TO_MODEL),
+    ActionType(
+        "long_press", "Touch and hold the target.", _OPERATE | Trait.TAPS | Trait.OPEN_TO_MODEL
+    ),
+    ActionType(
+        "double_tap",
+        "Double-tap or double-click the target.",
+        _OPERATE | Trait.TAPS | Trait.OPEN_TO_MODEL,
+    ),
+    ActionType(
+        "right_click",
+        "Right-click the target, as for its context menu.",
+        _OPERATE | Trait.TAPS | Trait.OPEN_TO_MODEL,
+        platforms=_WEB,
+    ),
+    ActionType(
+        "hover",
+        "Rest the mouse on the target, to show its menu, tooltip or row actions.",
+        Trait.NEEDS_TARGET | Trait.CHANGES_NOTHING | Trait.OPEN_TO_MODEL,
+        "hover over {target}",
+        platforms=_WEB,
+    ),
     ActionType(
         "toggle",
+        "Check or uncheck a checkbox, radio button or switch, unless it is so already.",
         _SET_VALUE | Trait.MAY_SAVE | Trait.OPEN_TO_MODEL | Trait.EXECUTOR_ONLY,
         verbs=Parameter("checked", "choice", {"check": True, "uncheck": False}),
     ),
     ActionType(
         "input_text",
+        "Put text into a field or an editor, or a date into a date picker.",
         _SET_VALUE | Trait.EDITS_TEXT | Trait.OPEN_TO_MODEL,
         'type "{text}" into {target}',
         (Parameter("text", "text", shortened=True), Parameter("clear_first", "flag")),
     ),
     ActionType(
         "clear_text",
+        "Empty a field.",
         _SET_VALUE | Trait.EDITS_TEXT,
         asked_by=("clear", "empty", "leave_blank", "type", "set"),
     ),
     ActionType(
         "select",
+        "Choose an option by its text in a select, drop-down or autocomplete, open or not.",
         _SET_VALUE | Trait.MAY_SAVE | Trait.OPEN_TO_MODEL,
         'select "{option}" in {target}',
         (Parameter("option", "text"),),
     ),
-    ActionType("scroll_to", _SCROLL | Trait.NEEDS_TARGET, parameters=(_OPTIONAL_DIRECTION,)),
+    ActionType(
+        "set_slider",
+        "Move a slider to a value.",
+        _SET_VALUE | Trait.MAY_SAVE | Trait.OPEN_TO_MODEL,
+        'set {target} to "{value}"',
+        (Parameter("value", "text"),),
+    ),
+    ActionType(
+        "scroll_to",
+        "Scroll until the target shows.",
+        _SCROLL | Trait.NEEDS_TARGET,
+        parameters=(_OPTIONAL_DIRECTION,),
+    ),
     ActionType(
         "drag",
+        "Drag the target onto another element.",
         _OPERATE | Trait.MOVES_CONTENT | Trait.MAY_SAVE,
         "drag {target} to {to}",
         (Parameter("to", "target"),),
@@ -124,20 +164,24 @@ _TABLE = (
     ),
     ActionType(
         "upload",
+        "Give a file of the case to a file field or upload button.",
         _OPERATE | Trait.MAY_SAVE,
         'upload "{file}" to {target}',
         (Parameter("file", "text"),),
         asked_by=("upload",),
+        platforms=_WEB,
     ),
     ActionType(
         "press_key",
+        "Press a key or a chord, such as enter, ctrl+a or shift+tab.",
         Trait.MAY_SAVE,
         "press {key} {target}",
-        (Parameter("key", "choice", KEYS),),
+        (Parameter("key", "key"),),
         optional_target="in",
     ),
     ActionType(
         "swipe",
+        "Flick a finger in a direction, over the target or the screen.",
         Trait.MOVES_CONTENT,
         "swipe {direction} {target}",
         (_DIRECTION,),
@@ -146,6 +190,7 @@ _TABLE = (
     ),
     ActionType(
         "scroll",
+        "Show the content that lies in a direction, in the target or on the screen.",
         _SCROLL | Trait.OPEN_TO_MODEL,
         "scroll {direction} {target}",
         (_DIRECTION,),
@@ -153,22 +198,41 @@ _TABLE = (
     ),
     ActionType(
         "rotate",
+        "Turn the device.",
         Trait.MOVES_CONTENT | Trait.OPENS_NO_DIALOG,
         "rotate to {landscape}",
         (Parameter("landscape", "choice", {"landscape": True, "portrait": False}),),
         asked_by=("rotate",),
     ),
     ActionType(
-        "open_link", _NAVIGATE, "open {url}", (Parameter("url", "text"),), asked_by=("visit",)
+        "open_link",
+        "Open an address, a path or a deep link.",
+        _NAVIGATE,
+        "open {url}",
+        (Parameter("url", "text"),),
+        asked_by=("visit",),
     ),
-    ActionType("wait", _IDLE, "wait {duration_ms}", (Parameter("duration_ms", "duration"),)),
-    ActionType("back", _NAVIGATE, asked_by=("go_back", "system_back")),
-    ActionType("refresh", _NAVIGATE | Trait.LEAVES_NO_TRACE, asked_by=("refresh",)),
-    ActionType("screenshot", _IDLE | Trait.ONLY_OBSERVES),
-    ActionType("hide_keyboard", _UNSEEN | Trait.OPENS_NO_DIALOG),
+    ActionType(
+        "wait",
+        "Wait for a fixed time.",
+        _IDLE,
+        "wait {duration_ms}",
+        (Parameter("duration_ms", "duration"),),
+    ),
+    ActionType("back", "Go back one screen.", _NAVIGATE, asked_by=("go_back", "system_back")),
+    ActionType(
+        "refresh",
+        "Reload the page, or pull to refresh.",
+        _NAVIGATE | Trait.LEAVES_NO_TRACE,
+        asked_by=("refresh",),
+    ),
+    ActionType("screenshot", "Keep a picture in the report.", _IDLE | Trait.ONLY_OBSERVES),
+    ActionType(
+        "hide_keyboard", "Put the on-screen keyboard away.", _UNSEEN | Trait.OPENS_NO_DIALOG
+    ),
 )
 ACTION_TYPES = {row.name: row for row in _TABLE}
-_NOTHING = ActionType("nothing", Trait.EXECUTOR_ONLY)
+_NOTHING = ActionType("nothing", "", Trait.EXECUTOR_ONLY)
 
 
 def type_of(action: Action) -> ActionType:
@@ -177,6 +241,17 @@ def type_of(action: Action) -> ActionType:
 
 def has_trait(action: Action, any_of: Trait) -> bool:
     return bool(type_of(action).traits & any_of)
+
+
+def unsupported(action: Action, platform: Platform.ValueType) -> str | None:
+    """Why a platform cannot do this action, or None."""
+    row, name = type_of(action), PLATFORMS.word(platform)
+    if platform not in row.platforms:
+        having = " and ".join(PLATFORMS.word(each) for each in sorted(row.platforms))
+        return f'{name} has no "{row.verb(action)}"; only {having} has'
+    if platform == PLATFORM_IOS and (key := action.press_key.key) and key not in _IOS_KEYS:
+        return f'{name} has no key "{key}"; it has {", ".join(_IOS_KEYS)}'
+    return None
 
 
 def text_of(action: Action) -> str:

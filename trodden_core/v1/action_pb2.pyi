@@ -109,6 +109,51 @@ class Action(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class DoubleTap(_message.Message):
+        """Touch the target twice in quick succession, or double-click it."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class RightClick(_message.Message):
+        """Click the target with the mouse's secondary button."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Hover(_message.Message):
+        """Move the mouse onto the target, and leave it there."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class Toggle(_message.Message):
         """Tap a checkbox, radio button or switch only if it is not in this state. Sent on as a tap."""
 
@@ -184,6 +229,25 @@ class Action(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class SetSlider(_message.Message):
+        """Move a slider until it shows this value."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        VALUE_FIELD_NUMBER: _builtins.int
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class PressKey(_message.Message):
         """Press a key, in the target if there is one."""
 
@@ -191,7 +255,10 @@ class Action(_message.Message):
 
         KEY_FIELD_NUMBER: _builtins.int
         key: _builtins.str
-        """"enter", "tab", "escape", "backspace", "delete", "space", "up", "down", "left", "right", "home"."""
+        """"enter", "tab", "escape", "backspace", "delete", "space", "up", "down", "left", "right", "home",
+        "end", "pageup", "pagedown", "f1" to "f12", or one ASCII character in lower case. Before it
+        may stand "ctrl+", "alt+", "shift+" and "meta+", in that order.
+        """
         def __init__(
             self,
             *,
@@ -444,6 +511,10 @@ class Action(_message.Message):
     WAIT_FIELD_NUMBER: _builtins.int
     SCREENSHOT_FIELD_NUMBER: _builtins.int
     HIDE_KEYBOARD_FIELD_NUMBER: _builtins.int
+    DOUBLE_TAP_FIELD_NUMBER: _builtins.int
+    RIGHT_CLICK_FIELD_NUMBER: _builtins.int
+    HOVER_FIELD_NUMBER: _builtins.int
+    SET_SLIDER_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tap(self) -> Global___Action.Tap: ...
@@ -484,6 +555,14 @@ class Action(_message.Message):
     @_builtins.property
     def hide_keyboard(self) -> Global___Action.HideKeyboard: ...
     @_builtins.property
+    def double_tap(self) -> Global___Action.DoubleTap: ...
+    @_builtins.property
+    def right_click(self) -> Global___Action.RightClick: ...
+    @_builtins.property
+    def hover(self) -> Global___Action.Hover: ...
+    @_builtins.property
+    def set_slider(self) -> Global___Action.SetSlider: ...
+    @_builtins.property
     def target(self) -> _screen_pb2.Target:
         """Set in scripts and results. Planners and device agents name elements and nodes by index."""
 
@@ -509,13 +588,17 @@ class Action(_message.Message):
         wait: Global___Action.Wait | None = ...,
         screenshot: Global___Action.Screenshot | None = ...,
         hide_keyboard: Global___Action.HideKeyboard | None = ...,
+        double_tap: Global___Action.DoubleTap | None = ...,
+        right_click: Global___Action.RightClick | None = ...,
+        hover: Global___Action.Hover | None = ...,
+        set_slider: Global___Action.SetSlider | None = ...,
         target: _screen_pb2.Target | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["back", b"back", "clear_text", b"clear_text", "drag", b"drag", "hide_keyboard", b"hide_keyboard", "input_text", b"input_text", "kind", b"kind", "long_press", b"long_press", "open_link", b"open_link", "press_key", b"press_key", "refresh", b"refresh", "rotate", b"rotate", "screenshot", b"screenshot", "scroll", b"scroll", "scroll_to", b"scroll_to", "select", b"select", "swipe", b"swipe", "tap", b"tap", "target", b"target", "toggle", b"toggle", "upload", b"upload", "wait", b"wait"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["back", b"back", "clear_text", b"clear_text", "double_tap", b"double_tap", "drag", b"drag", "hide_keyboard", b"hide_keyboard", "hover", b"hover", "input_text", b"input_text", "kind", b"kind", "long_press", b"long_press", "open_link", b"open_link", "press_key", b"press_key", "refresh", b"refresh", "right_click", b"right_click", "rotate", b"rotate", "screenshot", b"screenshot", "scroll", b"scroll", "scroll_to", b"scroll_to", "select", b"select", "set_slider", b"set_slider", "swipe", b"swipe", "tap", b"tap", "target", b"target", "toggle", b"toggle", "upload", b"upload", "wait", b"wait"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["back", b"back", "clear_text", b"clear_text", "drag", b"drag", "hide_keyboard", b"hide_keyboard", "input_text", b"input_text", "kind", b"kind", "long_press", b"long_press", "open_link", b"open_link", "press_key", b"press_key", "refresh", b"refresh", "rotate", b"rotate", "screenshot", b"screenshot", "scroll", b"scroll", "scroll_to", b"scroll_to", "select", b"select", "swipe", b"swipe", "tap", b"tap", "target", b"target", "toggle", b"toggle", "upload", b"upload", "wait", b"wait"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["back", b"back", "clear_text", b"clear_text", "double_tap", b"double_tap", "drag", b"drag", "hide_keyboard", b"hide_keyboard", "hover", b"hover", "input_text", b"input_text", "kind", b"kind", "long_press", b"long_press", "open_link", b"open_link", "press_key", b"press_key", "refresh", b"refresh", "right_click", b"right_click", "rotate", b"rotate", "screenshot", b"screenshot", "scroll", b"scroll", "scroll_to", b"scroll_to", "select", b"select", "set_slider", b"set_slider", "swipe", b"swipe", "tap", b"tap", "target", b"target", "toggle", b"toggle", "upload", b"upload", "wait", b"wait"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["tap", "long_press", "toggle", "input_text", "clear_text", "select", "press_key", "swipe", "scroll", "scroll_to", "drag", "upload", "back", "refresh", "rotate", "open_link", "wait", "screenshot", "hide_keyboard"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["tap", "long_press", "toggle", "input_text", "clear_text", "select", "press_key", "swipe", "scroll", "scroll_to", "drag", "upload", "back", "refresh", "rotate", "open_link", "wait", "screenshot", "hide_keyboard", "double_tap", "right_click", "hover", "set_slider"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

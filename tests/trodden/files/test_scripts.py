@@ -48,7 +48,8 @@ fingerprints = every_field(
 targets = every_field(Target, selector=selectors, fingerprint=st.none() | fingerprints)
 ON_A_TARGET = {
     "tap": st.just({}),
-    "long_press": st.just({}),
+    **dict.fromkeys(["long_press", "double_tap", "right_click", "hover"], st.just({})),
+    "set_slider": every_field(Action.SetSlider, value=texts),
     "clear_text": st.just({}),
     "toggle": every_field(Action.Toggle, checked=st.booleans()),
     "input_text": every_field(Action.InputText, text=texts, clear_first=st.booleans()),
@@ -58,7 +59,7 @@ ON_A_TARGET = {
     "upload": every_field(Action.Upload, file=texts),
 }
 EITHER = {
-    "press_key": every_field(Action.PressKey, key=st.sampled_from(["enter", "tab"])),
+    "press_key": every_field(Action.PressKey, key=st.sampled_from(["enter", "ctrl+a", "shift++"])),
     "swipe": every_field(Action.Swipe, direction=directions),
     "scroll": every_field(Action.Scroll, direction=directions, through=st.just(False)),
 }
