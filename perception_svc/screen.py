@@ -1,9 +1,8 @@
 """Builds a `Screen` (elements, text lines, rows and dialog) from a device's node tree."""
 
-import re
 from collections import Counter
-from functools import lru_cache
 
+from perception_svc.building.captions import find_values
 from perception_svc.building.field_labels import name_inputs
 from perception_svc.building.landmarks import (
     dialog_keys,
@@ -15,19 +14,18 @@ from perception_svc.building.landmarks import (
 )
 from perception_svc.building.notices import find_notices
 from perception_svc.building.page_regions import find_regions
+from perception_svc.building.region_tree import Contents, add_regions
 from perception_svc.building.rows import mark_rows
 from perception_svc.building.stacked_screens import hide_earlier_screens
 from perception_svc.building.text_lines import continued_lines, is_loading, read_lines
 from perception_svc.building.views import Page, View
 from perception_svc.building.widgets import Widget, find_widgets
 from perception_svc.gaps import find_gaps
-from perception_svc.texts import stable_key
+from perception_svc.texts import slug, stable_key
 from trodden_core.datamodel.enums import ROLES
-from trodden_core.text import normalize, shorten
+from trodden_core.text import shorten
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.screen_pb2 import Element, Screen
-
-_NOT_IN_IDS = re.compile(r"\W+")
 
 
 def perceive(tree: pb.Tree) -> Screen:
@@ -38,7 +36,7 @@ def perceive(tree: pb.Tree) -> Screen:
     hide_beneath_bars(page)
     widgets = find_widgets(page)
     name_inputs(widgets, page)
-    mark_rows(widgets, page)
+    lists = mark_rows(widgets, page)
     mark_regions(widgets, page)
 
     shown = [widget for widget in widgets if not widget.view.covered]
@@ -47,7 +45,8 @@ def perceive(tree: pb.Tree) -> Screen:
     obscured = [view for view in views if view.node.obscured]
     covered = [view for view in page.views if view.covered]
     covered += (view for view in obscured if not view.node.replaced)
-    by_view = {part: widget for widget in widgets for part in widget.parts}
+    contents = Contents(lines, shown)
+    by_view = contents.widget_of
     screen = Screen(
         platform=tree.platform,
         width=page.width,
@@ -56,7 +55,6 @@ def perceive(tree: pb.Tree) -> Screen:
         location=tree.location,
         lines=[line.text for line in lines],
         continued=continued_lines(lines, by_view, page),
-        regions=find_regions(lines, by_view, page),
         notices=find_notices(lines, by_view, page),
         covered_lines=_texts(covered, page),
         obscured_lines=_texts(obscured, page),
@@ -71,6 +69,11 @@ def perceive(tree: pb.Tree) -> Screen:
     for widget, name in zip(widgets, _ids(widgets), strict=True):
         elements = screen.covered_elements if widget.view.covered else screen.elements
         _fill(elements.add(id=name), widget, page)
+    areas = [*find_regions(lists, contents, page), *find_values(contents)]
+    homes = add_regions(screen, areas, contents)
+    for widget, element in zip(shown, screen.elements, strict=True):
+        if widget in homes:
+            element.region = homes[widget]
     screen.blank = not screen.lines and not any(w.interactive or w.label for w in shown)
     if dialog := page.dialog:
         screen.dialog.window = dialog.window
@@ -113,6 +116,7 @@ def _fill(element: Element, widget: Widget, page: Page) -> None:
         element.state.CopyFrom(node.state)
     if widget.interactive:
         element.interactive, element.link, element.input_type = True, node.link, node.input_type
+        element.error = node.error
         element.options.extend(node.options)
 
 
@@ -123,21 +127,16 @@ def _ids(widgets: list[Widget]) -> list[str]:
     for widget in widgets:
         key = widget.view.node.key
         own = key and keys[key] == 1 and stable_key(key)
-        slug = own or _slug(widget.label or widget.icon or key)
-        names.append(f"{ROLES.word(widget.role)}@{slug}")
+        name = own or slug(widget.label or widget.icon or key)
+        names.append(f"{ROLES.word(widget.role)}@{name}")
     counts, seen = Counter(names), Counter[str]()
     ids = []
     for widget, name in zip(widgets, names, strict=True):
         if counts[name] > 1 and widget.row:
-            name += f"/{_slug(widget.row[0])}"
+            name += f"/{slug(widget.row[0])}"
         seen[name] += 1
         ids.append(name if seen[name] == 1 else f"{name}~{seen[name]}")
     return ids
-
-
-@lru_cache(maxsize=8192)
-def _slug(text: str) -> str:
-    return _NOT_IN_IDS.sub("_", normalize(text[:32])).strip("_")
 
 
 def summary(screen: Screen) -> str:

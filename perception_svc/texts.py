@@ -12,6 +12,7 @@ _WORD = re.compile(r"[^\W\d_]{2}|[\u3400-\u9fff]")
 _FONT_GLYPH = re.compile("[\ue000-\uf8ff\ufffc\U000f0000-\U0010ffff]")
 _REQUIRED = re.compile(r"^[*＊\s]+|[\s:：*＊]+$")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_NOT_IN_IDS = re.compile(r"\W+")
 _TOKEN = re.compile(r"[a-z]+")
 _MOMENT = re.compile(
     r"^(just now|now|today|yesterday|tomorrow|.* ago"
@@ -52,6 +53,12 @@ def caption(text: str) -> str:
 @lru_cache(maxsize=_REMEMBERED)
 def tokens(identifier: str) -> tuple[str, ...]:
     return tuple(_TOKEN.findall(_CAMEL.sub(" ", identifier).lower()))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def slug(text: str) -> str:
+    """The text as a part of an id."""
+    return _NOT_IN_IDS.sub("_", normalize(text[:32])).strip("_")
 
 
 def is_volatile(text: str) -> bool:

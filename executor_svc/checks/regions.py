@@ -124,16 +124,22 @@ def _captioned(subject: str, screen: Screen) -> list[str]:
     return [tidy(value) for row in rows if (value := without_caption(row, subject)) != row]
 
 
+def _parts(screen: Screen) -> list[Region]:
+    """Lists come first, to be preferred to a box that holds nothing else."""
+    parts = (r for r in screen.regions if r.kind not in ("row", "cell", "value"))
+    return sorted(parts, key=lambda region: region.kind not in (*_LISTS, "article"))
+
+
 def _find(part: Part, screen: Screen) -> list[Region]:
     if part.kind not in ("results", *_LISTS):
         own = [r for r in screen.regions if r.kind == part.kind]
         if not part.name:
             return _outermost(own) if part.kind != "section" else []
-        return _named(part.name, own) or _named(part.name, screen.regions)
+        return _named(part.name, own) or _named(part.name, _parts(screen))
     lists = [r for r in screen.regions if r.kind in _LISTS and not _is_messages(r, screen)]
     if part.kind == "table":
         lists = [r for r in lists if r.kind == "table"] or lists
-    boxes = [r for r in screen.regions if r.kind not in (*_LISTS, "article")]
+    boxes = [r for r in _parts(screen) if r.kind not in (*_LISTS, "article")]
     if part.name and (
         named := _named(part.name, lists) or _within(_named(part.name, boxes), lists)
     ):
@@ -166,7 +172,7 @@ def _find_by_name(check: Check, part: Part, screen: Screen) -> list[Region]:
     fields = (element for element in screen.elements if element.role in HOLD_A_VALUE)
     if any(vocabulary().same_meaning(field.label, name) for field in fields):
         return []
-    content = [region for region in screen.regions if region.kind != "navigation"]
+    content = [region for region in _parts(screen) if region.kind != "navigation"]
     found = _named(name, content, exactly=True)
     return found if len(found) == 1 else []
 

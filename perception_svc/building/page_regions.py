@@ -1,14 +1,15 @@
 """Finds the regions that a check can be confined to: lists, sections, forms, the footer."""
 
-from bisect import bisect_left
 from dataclasses import dataclass
+from functools import reduce
 
-from perception_svc.building.text_lines import Line
+from perception_svc.building.lists import Row
+from perception_svc.building.region_tree import Area, Contents
+from perception_svc.building.tables import rows_and_cells
 from perception_svc.building.views import Page, View
-from perception_svc.building.widgets import Widget
 from perception_svc.texts import caption, distinct, stable_key, tokens
+from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
-from trodden_core.v1.screen_pb2 import Region
 
 _MOST_REGIONS = 150
 """Of each of the three sorts."""
@@ -27,9 +28,9 @@ _COMMANDS = frozenset(
 _UNKNOWN_LEVEL = 7
 
 
-def find_regions(lines: list[Line], widgets: dict[View, Widget], page: Page) -> list[Region]:
-    finder = _Finder(lines, widgets, page)
-    return [*finder.lists(), *finder.sections(), *finder.containers()]
+def find_regions(lists: list[list[Row]], contents: Contents, page: Page) -> list[Area]:
+    finder = _Finder(contents, page)
+    return [*finder.lists(lists), *finder.containers(), *finder.sections()]
 
 
 @dataclass(frozen=True)
@@ -40,29 +41,34 @@ class _Heading:
     """Where the lines that it titles end."""
     level: int
     in_a_row: bool
+    scope: View | None
 
 
 class _Finder:
-    def __init__(self, lines: list[Line], widgets: dict[View, Widget], page: Page) -> None:
-        self._lines, self._page = lines, page
-        self._orders = [line.views[0].order for line in lines]
-        self._widgets = [widgets.get(line.views[0]) for line in lines]
+    def __init__(self, contents: Contents, page: Page) -> None:
+        self._contents, self._lines, self._page = contents, contents.lines, page
+        self._widgets = [contents.widget_of.get(line.views[0]) for line in self._lines]
         self._headings = self._find_headings()
 
-    def lists(self) -> list[Region]:
-        rows: dict[int, list[int]] = {}
-        for at, widget in enumerate(self._widgets):
-            if widget and widget.item:
-                rows.setdefault(widget.list_number, []).append(at)
-        found: list[Region] = []
+    def lists(self, lists: list[list[Row]]) -> list[Area]:
+        found: list[Area] = []
+        inner: list[Area] = []
         holders = set()
-        for own in list(rows.values())[:_MOST_REGIONS]:
-            first, last = (self._lines[at].views[0] for at in (own[0], own[-1]))
+        for rows in lists:
+            kept = [row for row in rows if row.kept]
+            first = kept[0].view or kept[0].widgets[0].view
+            last = kept[-1].view or kept[-1].widgets[-1].view
             around = [view for view in first.ancestors(30) if view.holds(last)]
-            declared = next((view for view in around[:6] if view.role == pb.ROLE_LIST), None)
-            if holder := declared or next(iter(around), None):
-                holders.add(holder)
-                found.append(self._list(holder, own[0], own[-1] + 1, guessed=not declared))
+            if first.covered or not around:
+                continue
+            declared = next((view for view in around[:3] if view.role == pb.ROLE_LIST), None)
+            declared = declared if kept[0].declared else None
+            holders.add(holder := declared or around[0])
+            start, end = self._contents.span(first.order, last.end)
+            found.append(area := self._list(holder, start, end, guessed=not declared))
+            if not declared:
+                area.first, area.end = first.order, last.end
+            inner += rows_and_cells(rows, area, self._contents)
         for view in self._page.views:
             is_article = view.node.landmark == "article"
             if not (is_article or view.role == pb.ROLE_LIST) or view in holders or view.covered:
@@ -74,16 +80,30 @@ class _Finder:
             if view.node.landmark == "table" and self._is_one_row(start, end):
                 start = end
             found.append(self._list(view, start, end, is_article, "article" if is_article else ""))
+        return [*found, *inner]
+
+    def sections(self) -> list[Area]:
+        found = []
+        for each in self._headings[:_MOST_REGIONS]:
+            if each.end > each.at + 1 and each.scope:
+                view = self._lines[each.at].views[0]
+                area = self._region("section", view, each.at + 1, each.end, [each])
+                area.first, area.end = self._opening(each.at, each.scope).order, each.scope.end
+                if each.end < self._span(each.scope)[1]:
+                    area.end = self._opening(each.end, each.scope).order
+                below = self._contents.widgets_in(area.first, area.end)
+                area.box = reduce(Box.union, (widget.view.box for widget in below), view.box)
+                found.append(area)
         return found
 
-    def sections(self) -> list[Region]:
-        return [
-            self._region("section", self._lines[each.at].views[0], each.at + 1, each.end, [each])
-            for each in self._headings[:_MOST_REGIONS]
-            if each.end > each.at + 1
-        ]
+    def _opening(self, at: int, scope: View) -> View:
+        """The outermost view in the scope that begins with this line."""
+        view = self._lines[at].views[0]
+        while (outer := view.parent) and outer is not scope and self._span(outer)[0] == at:
+            view = outer
+        return view
 
-    def containers(self) -> list[Region]:
+    def containers(self) -> list[Area]:
         found = []
         for view in self._page.views:
             kind = "dialog" if view is self._page.dialog else _kind(view)
@@ -113,7 +133,7 @@ class _Finder:
             end = self._span(scope)[1] if scope else at + 1
             peers = (each.at for each in reversed(found) if each.level <= level or each.at >= end)
             in_a_row = bool(widget and widget.item)
-            found.append(_Heading(at, min(end, next(peers, end)), level, in_a_row))
+            found.append(_Heading(at, min(end, next(peers, end)), level, in_a_row, scope))
         return found[::-1]
 
     def _reaches_below(self, scope: View, at: int) -> bool:
@@ -121,7 +141,7 @@ class _Finder:
         heading, line = self._lines[at].views[0], self._lines[last].views[0]
         return last > at and not heading.box.level_with(line.box)
 
-    def _list(self, holder: View, start: int, end: int, guessed: bool, kind: str = "") -> Region:
+    def _list(self, holder: View, start: int, end: int, guessed: bool, kind: str = "") -> Area:
         """It is titled by the heading that it stands under, or else by a line just above it."""
         first = min(start, self._span(holder)[0])
         over = [h for h in self._headings if h.at < start and first <= h.end and not h.in_a_row]
@@ -150,25 +170,26 @@ class _Finder:
         end: int,
         headings: list[_Heading],
         holders: list[View] | None = None,
-    ) -> Region:
+    ) -> Area:
         titles = [caption(self._lines[each.at].text) for each in headings]
         keys = []
         for holder in holders or ():
             titles.append(holder.name)
             classes = holder.node.class_name.split()[:3] if self._page.web else []
             keys += [" ".join(tokens(key)) for key in (stable_key(holder.node.key), *classes)]
-        return Region(
-            kind=kind,
+        return Area(
+            kind,
+            view.order,
+            view.end,
+            view.box,
             titles=distinct(titles),
             keys=distinct(keys),
-            start=start,
-            end=end,
+            lines=(start, end),
             peripheral=any(_kind(each) in _PERIPHERAL for each in (view, *view.ancestors(30))),
-            size=view.box.area / (self._page.area or 1),
         )
 
     def _span(self, view: View) -> tuple[int, int]:
-        return bisect_left(self._orders, view.order), bisect_left(self._orders, view.end)
+        return self._contents.span(view.order, view.end)
 
     def _is_one_row(self, start: int, end: int) -> bool:
         views = [line.views[0] for line in self._lines[start:end][:30]]

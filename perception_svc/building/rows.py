@@ -13,12 +13,14 @@ from trodden_core.v1 import tree_pb2 as pb
 MOST_TEXTS = 8
 
 
-def mark_rows(widgets: list[Widget], page: Page) -> None:
+def mark_rows(widgets: list[Widget], page: Page) -> list[list[Row]]:
+    """Gives the lists, each with its column headers and other rows that are not kept."""
     rows = find_rows(widgets, page)
     placed = _place(widgets, rows, page)
     placed |= _flat_rows([widget for widget in widgets if widget not in placed])
     numbers: dict[int, int] = {}
     items: dict[Row, int] = {}
+    lists = []
     for widget in widgets:
         if row := placed.get(widget):
             if id(row.siblings) not in numbers:
@@ -26,8 +28,10 @@ def mark_rows(widgets: list[Widget], page: Page) -> None:
                 kept = [each for each in row.siblings if each.kept]
                 items |= {each: item for item, each in enumerate(kept, 1)}
                 _name_rows(kept)
+                lists.append(row.siblings)
             widget.list_number, widget.item = numbers[id(row.siblings)], items[row]
             widget.row = row.texts
+    return lists
 
 
 def _place(widgets: list[Widget], rows: dict[View, Row], page: Page) -> dict[Widget, Row]:

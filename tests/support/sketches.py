@@ -1,12 +1,19 @@
 """Semantic screens sketched in a few lines, and a stand-in for the executor's step loop."""
 
+from dataclasses import dataclass
+from dataclasses import field as default
+from functools import reduce
+
 from executor_svc.policy.plans import unasked_for
 from planner_svc.rules import plan_next
 from trodden_core.datamodel.enums import DIRECTIONS, ROLES
+from trodden_core.datamodel.roles import HOLD_A_VALUE, TEXTS
+from trodden_core.screens.geometry import Box
+from trodden_core.screens.structure import LISTS, Structure
 from trodden_core.v1 import action_pb2, tree_pb2
 from trodden_core.v1.case_pb2 import Datum, Variable
 from trodden_core.v1.planner_pb2 import Move, PlanNextRequest
-from trodden_core.v1.screen_pb2 import Dialog, Element, Screen
+from trodden_core.v1.screen_pb2 import Dialog, Element, Region, Screen
 
 _STATES = ("disabled", "checked", "selected", "focused", "expanded", "read_only")
 
@@ -45,13 +52,127 @@ def rows(names, *controls, role="link", number=1):
     return lines
 
 
+@dataclass
+class Group:
+    """A region. Its `heading` and its `parts` are lines, or side by side if it is `across`."""
+
+    region: Region
+    parts: list
+    heading: list = default(default_factory=list)
+    across: bool = False
+
+
+def _parts(content):
+    content = content if isinstance(content, list | tuple) else [content]
+    return [text(part) if isinstance(part, str) else part for part in content if part != ""]
+
+
+def _reads(parts):
+    return " ".join(filter(None, (p.value if p.role in HOLD_A_VALUE else p.label for p in parts)))
+
+
+def _row(parts, elements, **more):
+    texts = [e.label for e in elements if e.label and e.role in (*TEXTS, tree_pb2.ROLE_LINK)]
+    return Group(Region(kind="row", titles=texts), parts, **more)
+
+
+def group(kind, *lines, title="", **more):
+    """`group("form", field("Town", error="Required"), button("Save"), title="Billing")`"""
+    region = Region(kind=kind, titles=[title] if title else [], **more)
+    return Group(region, _parts(lines), [el("heading", title)] if title else [])
+
+
+def form(*lines, **more):
+    return group("form", *lines, **more)
+
+
+def section(title, *lines, **more):
+    return group("section", *lines, title=title, **more)
+
+
+def value(caption, content):
+    """`value("Total", "$5")`. The content is a text, an element or a list of them."""
+    parts = _parts(content)
+    region = Region(kind="value", titles=[caption], text=_reads(parts))
+    return Group(region, parts, [text(caption)], across=True)
+
+
+def table(columns, *rows, **more):
+    """`table(["Name", ""], ["Fern", button("Delete")], title="Plants")`"""
+    made = group("table", columns=filter(None, columns), **more)
+    made.heading.append(_parts(columns))
+    for row in rows:
+        cells = [
+            Group(Region(kind="cell", titles=filter(None, [column]), text=_reads(parts)), parts)
+            for column, parts in zip(columns, map(_parts, row), strict=True)
+        ]
+        made.parts.append(_row(cells, [part for cell in cells for part in cell.parts], across=True))
+    return made
+
+
+def cards(*items, **more):
+    """`cards(["Fern", value("Price", "$5"), button("Add")], "Moss", title="Plants")`"""
+    lines = [_row(p, [e for e in p if isinstance(e, Element)]) for p in map(_parts, items)]
+    return group("list", *lines, **more)
+
+
+def _lay_out(parts, made, outer=None):
+    """Adds the regions and the text of these parts to the screen, and gives their lines."""
+    lines = []
+    for part in parts:
+        if isinstance(part, list):
+            lines.append([each for line in _lay_out(part, made, outer) for each in line])
+        elif isinstance(part, Group):
+            own, region = len(made.regions), made.regions.add(parent=outer)
+            region.MergeFrom(part.region)
+            region.id = region.id or f"{region.kind}@{own}"
+            inner = _lay_out(part.heading, made, own)
+            region.start = len(made.lines)
+            inner += _lay_out(part.parts, made, own)
+            region.end = len(made.lines)
+            lines += [[each for line in inner for each in line]] if part.across else inner
+        else:
+            lines.append([element := Element(region=outer)])
+            element.MergeFrom(part)
+            if element.label and element.role not in HOLD_A_VALUE:
+                made.lines.append(element.label)
+    return [line for line in lines if line]
+
+
+def _relate(made):
+    """Tells each element its row, section and form, and each region its bounds."""
+    structure = Structure(made)
+    forms, lists = structure.within(None, "form"), structure.within(None, *LISTS)
+    for region in made.regions:
+        held = structure.elements(region)
+        if held:
+            box = reduce(Box.union, (Box.of(element.bounds) for element in held))
+            region.bounds.CopyFrom(box.rect())
+            region.size = box.area / (made.width * made.height)
+        for element in held:
+            if region.kind == "row":
+                outer = structure.holders(region, *LISTS)[0]
+                element.row[:], element.list = region.titles, lists.index(outer) + 1
+                element.item = structure.rows(outer).index(region) + 1
+            elif region.kind == "form":
+                element.form = forms.index(region) + 1
+            titled = region.titles and region.kind not in ("row", "cell", "value")
+            if titled and element.role != tree_pb2.ROLE_HEADING:
+                element.section = region.titles[0]
+
+
 def screen(*lines, title="", dialog=None, **more):
-    """Each line is an element, or a list of elements side by side."""
+    """Each line is an element, a list of elements side by side, or a region.
+
+    With a region in it, the screen gets its `lines` too.
+    """
     more.setdefault("whole_page", not more.get("scrollable"))
     made = Screen(width=400, height=800, titles=[title] if title else [], **more)
     made.platform = made.platform or tree_pb2.PLATFORM_WEB
     if dialog is not None:
         made.dialog.CopyFrom(Dialog(title=dialog, lines=[dialog]))
+    if any(isinstance(line, Group) for line in lines):
+        lines = _lay_out(_parts(lines), made)
     for number, line in enumerate(lines):
         line = line if isinstance(line, list) else [line]
         top, width = 20 + number * min(120, 740 // len(lines)), 400 // len(line)
@@ -64,10 +185,11 @@ def screen(*lines, title="", dialog=None, **more):
                 )
             )
             element.x, element.y = (column + 0.5) * width / 400, (top + 20) / 800
-            name = element.id or element.label or element.icon_hint or element.key
-            element.id = (
-                f"{name}@{element.row[0]}" if element.row and element.row[0] != name else name
-            )
+    if any(element.HasField("region") for element in made.elements):
+        _relate(made)
+    for element in made.elements:
+        name = element.id or element.label or element.icon_hint or element.key
+        element.id = f"{name}@{element.row[0]}" if element.row and element.row[0] != name else name
     return made
 
 
