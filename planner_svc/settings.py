@@ -1,7 +1,51 @@
 """The settings of the planner's models, each read from TRODDEN_ and its name in capitals."""
 
-from pydantic import AnyHttpUrl, Field, NonNegativeInt, PositiveFloat, PositiveInt, SecretStr
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+from pydantic import (
+    AfterValidator,
+    AnyHttpUrl,
+    Field,
+    Json,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+)
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+Format = Literal["json_schema", "json_object", "text"]
+
+
+def _fit_for_a_header(key: SecretStr) -> SecretStr:
+    text = key.get_secret_value().strip()
+    if not (text.isascii() and text.isprintable()):
+        raise ValueError("a key has only printable ASCII characters")
+    return SecretStr(text)
+
+
+_Key = Annotated[SecretStr, AfterValidator(_fit_for_a_header)]
+_Body = Annotated[Json[dict[str, Any]] | None, NoDecode]
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """One model at one address."""
+
+    variable: str
+    """The one that names the model. Its other variables begin with it."""
+    url: str
+    name: str
+    key: SecretStr
+    format: Format
+    extra_body: dict[str, Any]
+
+    @property
+    def host(self) -> str:
+        """With the port, and without a password."""
+        return urlsplit(self.url).netloc.rpartition("@")[2]
 
 
 class ModelSettings(BaseSettings):
@@ -11,15 +55,29 @@ class ModelSettings(BaseSettings):
 
     model_url: AnyHttpUrl
     model: str = ""
-    """Empty for the first that the endpoint lists."""
+    """May be empty if the endpoint lists only one."""
+    model_api_key: _Key = SecretStr("")
+    model_format: Format = "json_schema"
+    """The first `response_format` that is tried."""
+    model_extra_body: _Body = None
+    """Fields that are added to each request, such as one that turns thinking off."""
+
     small_model: str = ""
     """Asked for an action before `model` is."""
     small_model_url: AnyHttpUrl | None = None
-    """By default the same endpoint."""
+    """By default `model_url`."""
+    small_model_api_key: _Key = SecretStr("")
+    """By default `model_api_key`, but only at the same URL."""
+    small_model_format: Format = "json_schema"
+    small_model_extra_body: _Body = None
+
     vision_model: str = ""
-    """Shown a screenshot where names do not tell. With neither it nor its URL, none is sent."""
+    """Shown screenshots. With neither it nor its URL, none is sent."""
     vision_model_url: AnyHttpUrl | None = None
-    model_api_key: SecretStr = SecretStr("none")
+    vision_model_api_key: _Key = SecretStr("")
+    vision_model_format: Format = "json_schema"
+    vision_model_extra_body: _Body = None
+
     model_timeout: PositiveFloat = 120
     """Seconds for one request."""
     model_retries: NonNegativeInt = 2
@@ -29,3 +87,30 @@ class ModelSettings(BaseSettings):
     """The least probability, by the model's own logprobs, of a choice that is acted on."""
     rules: bool = True
     """Off, the rules still read an intent, but the model chooses every control."""
+
+    @property
+    def endpoint(self) -> Endpoint:
+        return self._endpoint("model")
+
+    @property
+    def small_endpoint(self) -> Endpoint | None:
+        return self._endpoint("small_model") if self.small_model or self.small_model_url else None
+
+    @property
+    def vision_endpoint(self) -> Endpoint | None:
+        named = self.vision_model or self.vision_model_url
+        return self._endpoint("vision_model") if named else None
+
+    def _endpoint(self, prefix: str) -> Endpoint:
+        main_url = str(self.model_url).rstrip("/")
+        url = str(getattr(self, f"{prefix}_url") or main_url).rstrip("/")
+        key = getattr(self, f"{prefix}_api_key")
+        return Endpoint(
+            variable=f"TRODDEN_{prefix.upper()}",
+            url=url,
+            name=getattr(self, prefix),
+            # The whole URL, since a gateway may serve several providers from one host.
+            key=self.model_api_key if not key and url == main_url else key,
+            format=getattr(self, f"{prefix}_format"),
+            extra_body=getattr(self, f"{prefix}_extra_body") or {},
+        )

@@ -130,7 +130,7 @@ class Model:
         # It backs off between retries, and honours Retry-After.
         return AsyncOpenAI(
             base_url=self._url,
-            api_key=self.settings.model_api_key.get_secret_value(),
+            api_key=self.settings.model_api_key.get_secret_value() or "none",
             timeout=self.settings.model_timeout,
             max_retries=self.settings.model_retries,
         )

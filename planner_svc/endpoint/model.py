@@ -1,0 +1,169 @@
+"""Asks a model until its answer is valid, and remembers the form of request that worked."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from opentelemetry.trace import SpanKind
+
+from planner_svc.endpoint.connection import Connection
+from planner_svc.endpoint.dialect import Dialect
+from planner_svc.endpoint.errors import ContextOverflow, ModelError, RequestRefused, UnusableAnswer
+from planner_svc.endpoint.messages import Message, assistant, user
+from planner_svc.endpoint.replies import Answer, InvalidAnswer, Reply
+from planner_svc.settings import Endpoint, ModelSettings
+from trodden_core.datamodel.enums import RUNGS
+from trodden_core.rpc.telemetry import MODEL_CALLS, MODEL_SECONDS, MODEL_TOKENS, span
+from trodden_core.text import shorten
+from trodden_core.v1 import planner_pb2 as pb
+
+
+class Model:
+    def __init__(
+        self, endpoint: Endpoint, rung: pb.Rung.ValueType, settings: ModelSettings
+    ) -> None:
+        self.endpoint, self.rung = endpoint, rung
+        self.name = endpoint.name
+        """Empty until the first question, if the settings name none."""
+        self.dialect = Dialect(format=endpoint.format)
+        self.connection = Connection(endpoint, settings)
+        self._temperature = settings.model_temperature
+
+    async def close(self) -> None:
+        await self.connection.close()
+
+    async def ask(
+        self,
+        messages: Sequence[Message],
+        answer: type[Answer],
+        usage: pb.Usage,
+        *,
+        max_tokens: int = 500,
+    ) -> Answer:
+        """Asks once more after an invalid answer. Raises `ModelError`.
+
+        `max_tokens` is for the answer alone. An endpoint that enforces the schema need not show
+        it to the model, so the messages must explain the keys.
+        """
+        self.name = self.name or await self._only_model()
+        dialect = known = self.dialect
+        corrected = False
+        while True:
+            reply, dialect = await self._reply(dialect, messages, answer, usage, max_tokens)
+            if reply.withheld:
+                raise UnusableAnswer(f"the model would not answer: {shorten(reply.withheld, 200)}")
+            try:
+                valid = reply.read(answer)
+            except InvalidAnswer as error:
+                invalid = error
+            else:
+                # Kept only now, so that one bad request cannot degrade the later ones.
+                if dialect != known:
+                    self.dialect = dialect
+                return valid
+            if reply.cut_off and not dialect.thinks and (reply.thought or "{" not in reply.text):
+                dialect = replace(dialect, thinks=True)
+                continue
+            if corrected:
+                problem = "it was cut off at the token limit" if reply.cut_off else invalid
+                raise UnusableAnswer(f"the model's answer cannot be used: {problem}")
+            corrected = True
+            if reply.cut_off:
+                max_tokens *= 2
+                continue
+            if invalid.ignores_schema:
+                dialect = replace(dialect, ignores_schema=True)
+            messages = [
+                *messages,
+                assistant(reply.text[:2000] or "(nothing)"),
+                user(f"That answer is invalid: {invalid}. Give the whole answer again."),
+            ]
+
+    async def listed(self) -> dict[str, dict[str, Any]]:
+        """What the endpoint says of each model that it serves, by name."""
+        reply = await self.connection.get("/models")
+        try:
+            return {str(each["id"]): each for each in reply["data"] or []}
+        except (LookupError, TypeError):
+            raise self.connection.not_the_api() from None
+
+    async def _only_model(self) -> str:
+        names, host = list(await self.listed()), self.endpoint.host
+        if not names:
+            raise ModelError(f"{host} serves no model; load one")
+        if len(names) > 1:
+            raise ModelError(
+                f"{host} serves {len(names)} models; "
+                f"set {self.endpoint.variable} to one of {shorten(', '.join(names), 300)}"
+            )
+        return names[0]
+
+    async def _reply(
+        self,
+        dialect: Dialect,
+        messages: Sequence[Message],
+        answer: type[Answer],
+        usage: pb.Usage,
+        max_tokens: int,
+    ) -> tuple[Reply, Dialect]:
+        """Steps down from the dialect until the endpoint takes the request."""
+        while True:
+            body = dialect.request(messages, answer, max_tokens, self._temperature)
+            try:
+                return await self._complete(body, usage), dialect
+            except RequestRefused as refusal:
+                if not (plainer := dialect.after_refusal(refusal.reason)):
+                    raise
+                dialect = plainer
+            except ContextOverflow:
+                if not (dialect.thinks and dialect.limit_field):
+                    raise
+                # The room for thinking may be what does not fit. With no limit it gets the rest.
+                dialect = replace(dialect, limit_field=None)
+
+    async def _complete(self, body: dict[str, Any], usage: pb.Usage) -> Reply:
+        body = {"model": self.name, **body, **self.endpoint.extra_body}
+        rung, started, outcome = RUNGS.word(self.rung), time.monotonic(), "error"
+        with span("planner", "chat", kind=SpanKind.CLIENT) as chat:
+            chat.set_attributes(
+                {
+                    "gen_ai.operation.name": "chat",
+                    "gen_ai.request.model": self.name,
+                    "trodden.rung": rung,
+                }
+            )
+            try:
+                completion = await self.connection.complete(body)
+                try:
+                    reply = Reply.of(completion)
+                except (LookupError, TypeError, AttributeError):
+                    raise self.connection.not_the_api() from None
+                outcome = "ok"
+            finally:
+                seconds = time.monotonic() - started
+                MODEL_CALLS.labels("planner").inc()
+                MODEL_SECONDS.labels(rung, outcome).observe(seconds)
+                usage.model_ms += round(seconds * 1000)
+            chat.set_attribute("gen_ai.usage.input_tokens", reply.prompt_tokens)
+            chat.set_attribute("gen_ai.usage.output_tokens", reply.completion_tokens)
+        MODEL_TOKENS.labels(rung, "prompt").inc(reply.prompt_tokens)
+        MODEL_TOKENS.labels(rung, "completion").inc(reply.completion_tokens)
+        usage.model_calls += 1
+        usage.prompt_tokens += reply.prompt_tokens
+        usage.completion_tokens += reply.completion_tokens
+        return reply
+
+
+class Models:
+    """The models that the settings name."""
+
+    def __init__(self, settings: ModelSettings) -> None:
+        small, vision = settings.small_endpoint, settings.vision_endpoint
+        self.large = Model(settings.endpoint, pb.RUNG_MODEL, settings)
+        self.small = Model(small, pb.RUNG_SMALL_MODEL, settings) if small else None
+        self.vision = Model(vision, pb.RUNG_SCREENSHOT, settings) if vision else None
+
+    async def close(self) -> None:
+        for model in filter(None, (self.large, self.small, self.vision)):
+            await model.close()
