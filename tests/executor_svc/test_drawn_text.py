@@ -66,7 +66,7 @@ def test_what_the_tree_holds_does_not_rest_on_pixels():
 @pytest.mark.parametrize("condition", ["ENABLED", "DISABLED", "UNCHECKED"])
 def test_a_drawn_button_has_no_state(condition):
     check = Check(state=Check.InState(condition=f"CONDITION_{condition}"))
-    reading = StateCheck(check).read(Element(label="Pay", pixels=True, drawn=True))
+    reading = StateCheck(check).state_of(Element(label="Pay", pixels=True, drawn=True))
     assert not reading.held
     assert "state cannot be read" in reading.actual
 
@@ -121,7 +121,7 @@ def test_an_unsure_reading_is_neither_tapped_nor_visible_nor_hidden():
     tap = Action(tap={}, target={"selector": {"name": "Seat 18", "pixels": True}})
     assert "unsure" in unusable(tap, element)
     for condition in (check_pb2.CONDITION_VISIBLE, check_pb2.CONDITION_HIDDEN):
-        assert not StateCheck(Check(state={"condition": condition})).read(element).held
+        assert not StateCheck(Check(state={"condition": condition})).state_of(element).held
 
 
 @pytest.mark.parametrize(

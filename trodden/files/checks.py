@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from trodden.files.emit import Inline, Plain
-from trodden.files.limits import MAX_MASKS
+from trodden.files.limits import MAX_ASSERTIONS, MAX_MASKS
 from trodden.files.nodes import Fields, Map, Node
 from trodden_core.cases.baselines import SUFFIXES, THRESHOLD
 from trodden_core.cases.check_base import Operand
@@ -18,25 +18,38 @@ from trodden_core.v1.check_pb2 import Check
 ReadTemplate = Callable[[Node, str], str]
 
 _OPERAND_KEYS = dict.fromkeys(each.key for kind in CHECK_KINDS.values() for each in kind.operands)
-KEYS = ("type", *_OPERAND_KEYS, "target", "soft", "sentence")
+_FLAGS = {"not": "negated", "each": "each", "seen": "seen", "soft": "soft"}
+KEYS = ("type", *_OPERAND_KEYS, "target", *_FLAGS, "sentence")
+_MAX_TEXTS = 200
 _RECT = '"rect" is four whole numbers, [left, top, right, bottom], such as [0, 60, 390, 120]'
 
 
-def read_check(fields: Fields, template: ReadTemplate) -> Check:
-    check = Check(soft=fields.flag("soft"))
+def read_check(
+    fields: Fields, template: ReadTemplate, read_inner: Callable[[Node], Check] | None = None
+) -> Check:
+    """`read_inner` reads an alternative of `any`, where that has more keys than a case gives it."""
+    check = Check()
+    for key, field in _FLAGS.items():
+        setattr(check, field, fields.flag(key))
     kind = fields["type"].choice('"type"', CHECK_KINDS)(check)
     foreign = _OPERAND_KEYS.keys() - {each.key for each in kind.operands}
     foreign |= {"target"} if kind.takes_subject == "never" else set()
+    foreign |= set() if kind.takes_not else {"not"}
+    foreign |= set() if kind.takes_each else {"each"}
     fields.allow_only(fields.keys() - foreign, f"a {kind.name} check")
     if "target" in fields or (kind.takes_subject == "required" and "selector" not in fields):
         fields["target"].words('"target"')
         check.subject = template(fields["target"], '"target"')
-    given = {each.field: _read_operand(each, fields, template) for each in kind.operands}
+    given = {
+        each.field: _read_operand(each, fields, template, read_inner) for each in kind.operands
+    }
     kind.message.MergeFrom(type(kind.message)(**given))
+    kind.message.SetInParent()
     # A script may hold an empty toast that came from a sentence.
     may_be_empty = kind.may_be_empty or (kind.transient and "sentence" in fields)
     for each in kind.operands:
-        if each.type == "text" and not (normalize(given[each.field]) or may_be_empty):
+        is_text = each.type in ("text", "words") and each.key in fields
+        if is_text and not (normalize(given[each.field]) or may_be_empty):
             raise fields[each.key].error(
                 f'"{each.key}" is empty, so this check would prove nothing'
             )
@@ -46,17 +59,28 @@ def read_check(fields: Fields, template: ReadTemplate) -> Check:
     return check
 
 
-def _read_operand(operand: Operand, fields: Fields, template: ReadTemplate) -> Any:
+def _read_operand(
+    operand: Operand,
+    fields: Fields,
+    template: ReadTemplate,
+    read_inner: Callable[[Node], Check] | None,
+) -> Any:
     if operand.key not in fields and operand.default is not None:
         return operand.default
     node, label = fields[operand.key], operand.label or f'"{operand.key}"'
     match operand.type:
-        case "text":
+        case "text" | "words":
             return template(node, label)
+        case "texts":
+            return [_read_text(each, label, template) for each in _entries(node, label, _MAX_TEXTS)]
+        case "cells":
+            entries = _entries(node, label, _MAX_TEXTS)
+            return [cell for each in entries for cell in _read_cells(each, label, template)]
+        case "checks":
+            entries = _entries(node, label, MAX_ASSERTIONS)
+            return [_read_alternative(each, template, read_inner) for each in entries]
         case "choice":
             return node.choice(label, operand.choices)
-        case "number":
-            return node.whole_number(label, 0, 1_000_000)
         case "baseline":
             return _read_baseline(node, template)
         case "threshold":
@@ -65,18 +89,56 @@ def _read_operand(operand: Operand, fields: Fields, template: ReadTemplate) -> A
             return _read_masks(node, template)
 
 
-def write_check(check: Check) -> dict[str, Plain]:
+def _entries(node: Node, label: str, limit: int) -> list[Node]:
+    if node.missing or not (entries := node.one_or_many()):
+        raise node.error(f"{label} is empty, so this check would prove nothing")
+    if len(entries) > limit:
+        raise node.error(f"{label} has more entries than the limit of {limit}")
+    return entries
+
+
+def _read_text(node: Node, label: str, template: ReadTemplate) -> str:
+    node.words(f"an entry of {label}")
+    return template(node, label)
+
+
+def _read_cells(node: Node, label: str, template: ReadTemplate) -> list[Check.Cell]:
+    if not isinstance(node, Map):
+        return [Check.Cell(value=_read_text(node, label, template))]
+    if not node.entries:
+        raise node.error(f"an entry of {label} is empty")
+    return [
+        Check.Cell(column=_read_text(column, label, template), value=template(value, label))
+        for column, value in node.entries
+    ]
+
+
+def _read_alternative(
+    node: Node, template: ReadTemplate, read_inner: Callable[[Node], Check] | None
+) -> Check:
+    if not isinstance(node, Map):
+        raise node.error('"of" lists mappings; for sentences, write one sentence with "or"')
+    if read_inner:
+        return read_inner(node)
+    fields = node.fields("an alternative", KEYS)
+    fields.allow_only(fields.keys() - {"soft", "sentence"}, "an alternative")
+    return read_check(fields, template)
+
+
+def write_check(
+    check: Check, write_inner: Callable[[Check], Plain] | None = None
+) -> dict[str, Plain]:
     kind = kind_of(check)
     written: dict[str, Plain] = {"type": kind.name}
     if check.subject:
         written["target"] = check.subject
     for each in kind.operands:
         value = getattr(kind.message, each.field)
-        if each.default is None or (value and value != each.default):
+        if each.type == "checks":
+            written[each.key] = [(write_inner or write_check)(inner) for inner in value]
+        elif each.default is None or (value and value != each.default):
             written[each.key] = _write_operand(each, value)
-    if check.soft:
-        written["soft"] = "true"
-    return written
+    return written | {key: "true" for key, field in _FLAGS.items() if getattr(check, field)}
 
 
 def _write_operand(operand: Operand, value: Any) -> Plain:
@@ -85,6 +147,10 @@ def _write_operand(operand: Operand, value: Any) -> Plain:
             return next((word for word, choice in operand.choices.items() if choice == value), "")
         case "threshold":
             return f"{value:f}".rstrip("0").rstrip(".")
+        case "texts":
+            return list(value)
+        case "cells":
+            return [Inline({c.column: c.value}) if c.column else c.value for c in value]
         case "masks":
             return [_write_mask(mask) for mask in value]
     return str(value)

@@ -78,7 +78,9 @@ _MASK = _any(
     ),
 )
 _OPERANDS: dict[str, Schema] = {
-    "number": {"type": "integer", "minimum": 0},
+    "texts": _one_or_many(_TEXT),
+    "cells": _one_or_many(_any(_TEXT, {"type": "object", "additionalProperties": _TEXT})),
+    "checks": {"type": "array", "items": _ref("assertion"), "minItems": 2},
     "threshold": {"type": "number", "exclusiveMinimum": 0, "maximum": 1},
     "masks": _one_or_many(_MASK),
 }
@@ -92,6 +94,9 @@ def _check() -> Schema:
         others, meaning = keys.get(each.key, (schema, each.meaning))
         keys[each.key] = schema if schema == others else _any(others, schema), meaning
     keys["target"] = _TEXT, "The element that it is about, in words."
+    keys["not"] = _FLAG, "The check must be false of its target."
+    keys["each"] = _FLAG, "It must hold of every row, cell or element of its target."
+    keys["seen"] = _FLAG, "What it denies must have been on an earlier screen."
     keys["soft"] = _FLAG, "Report without failing."
     keys["sentence"] = _TEXT, "An assertion in words, in place of the other keys."
     return _map(keys) | _any({"required": ["type"]}, {"required": ["sentence"]})

@@ -88,7 +88,7 @@ def _read_check(node: Node) -> Check:
             "a sentence goes in the case"
         )
     fields = node.fields("a check", _CHECK_KEYS)
-    check = checks.read_check(fields, lambda value, what: value.text(what))
+    check = checks.read_check(fields, lambda value, what: value.text(what), _read_check)
     check.sentence = fields.text("sentence")
     check.synonyms.extend(fields.texts("synonyms"))
     read_target(fields, "selector", "was", check.target)
@@ -125,7 +125,7 @@ def write_step(step: ScriptStep) -> dict[str, Plain]:
 
 def _write_check(check: Check) -> dict[str, Plain]:
     written: dict[str, Plain] = {"sentence": check.sentence} if check.sentence else {}
-    written |= checks.write_check(check)
+    written |= checks.write_check(check, _write_check)
     if check.synonyms:
         written["synonyms"] = list(check.synonyms)
     if check.HasField("target"):

@@ -1,14 +1,16 @@
 """The base class of the kinds of check, and what the executor lets a check observe."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
 from trodden_core.datamodel.describe import describe_element
+from trodden_core.datamodel.enums import RELATIONS, TEXT_MODES
 from trodden_core.datamodel.selectors import format_selector
 from trodden_core.text import normalize, templates
+from trodden_core.v1 import check_pb2 as pb
 from trodden_core.v1.case_pb2 import Variable
 from trodden_core.v1.check_pb2 import Check, Tone
 from trodden_core.v1.screen_pb2 import Element, Screen, Target
@@ -21,12 +23,34 @@ class Operand(NamedTuple):
 
     key: str
     field: str
-    type: Literal["text", "choice", "number", "baseline", "threshold", "masks"]
+    # A "text" is looked for on the screen as it stands, and "words" are any other template.
+    type: Literal[
+        "text", "words", "texts", "cells", "checks", "choice", "baseline", "threshold", "masks"
+    ]
     meaning: str  # For the JSON schema.
     choices: Mapping[str, Any] = MappingProxyType({})
     default: Any = None  # None if the key is required.
     label: str = ""  # What an error message calls it, if not by its key.
     excludes_subject: bool = False
+
+
+_MODES = {**TEXT_MODES.values, "contains": pb.TEXT_MODE_CONTAIN}
+MODE = Operand("mode", "mode", "choice", "How it is compared.", _MODES, pb.TEXT_MODE_CONTAIN)
+RELATION = Operand("mode", "mode", "choice", "", RELATIONS.values, pb.RELATION_UNSPECIFIED)
+RELATION_WORDS = {
+    value: f"{word.replace('_', ' ')} "
+    for word, value in RELATIONS.values.items()
+    if word != "equal"
+}
+_OPERATORS = {
+    pb.TEXT_MODE_EXACT: "reads exactly",
+    pb.TEXT_MODE_REGEX: "matches",
+    pb.TEXT_MODE_ABSENT: "does not contain",
+    pb.TEXT_MODE_MEANS: "speaks of",
+    pb.TEXT_MODE_SUBSTRING: "has the substring",
+    pb.TEXT_MODE_STARTS_WITH: "starts with",
+    pb.TEXT_MODE_ENDS_WITH: "ends with",
+}
 
 
 @dataclass(frozen=True)
@@ -36,6 +60,7 @@ class Reading:
     held: bool
     actual: str
     pixels: bool = False  # It rests on what was read from a screenshot.
+    refuted: bool = False  # It was read in full and is false, so that its negation holds.
 
 
 @dataclass(frozen=True)
@@ -105,6 +130,8 @@ class CheckKind(ABC):
 
     name: ClassVar[str]  # The field of `Check`, and the `type` in YAML.
     takes_subject: ClassVar[Literal["never", "optional", "required"]] = "optional"
+    takes_each: ClassVar[bool] = False
+    takes_not: ClassVar[bool] = True
     operands: ClassVar[tuple[Operand, ...]]  # With the operator, in the order of writing.
     transient: ClassVar[bool] = False  # What it looks for may fade, so the step is watched.
     compares_pixels: ClassVar[bool] = False  # So it is evaluated though the tree has not changed.
@@ -113,12 +140,23 @@ class CheckKind(ABC):
         self.check = check
 
     @abstractmethod
-    def describe(self) -> str:
-        """What it requires, in one line."""
+    def claim(self) -> str:
+        """What it says before any negation, in one line."""
 
     @abstractmethod
+    async def read(self, app: Observer) -> Reading:
+        """Whether the claim is true of the observer's screen."""
+
+    def describe(self) -> str:
+        """What it requires, in one line."""
+        return f"it is false that {self.claim()}" if self.check.negated else self.claim()
+
     async def evaluate(self, app: Observer) -> Reading:
-        """Whether it holds on the observer's screen."""
+        """Whether it holds. What could not be read holds neither way."""
+        reading = await self.read(app)
+        if not self.check.negated:
+            return reading
+        return Reading(reading.refuted, reading.actual, reading.pixels, refuted=reading.held)
 
     async def weakness(self, app: Observer) -> str:
         """Why a check that holds proves nothing about its step. Empty if it does."""
@@ -133,7 +171,7 @@ class CheckKind(ABC):
     @property
     def negative(self) -> bool:
         """It requires that something is absent, which a wrong screen would satisfy too."""
-        return False
+        return self.check.negated
 
     @property
     def has_subject(self) -> bool:
@@ -149,7 +187,11 @@ class CheckKind(ABC):
     def subject_words(self) -> str:
         check = self.check
         selector = format_selector(check.target.selector) if check.HasField("target") else ""
-        return check.subject or selector
+        return "each of " * check.each + (check.subject or selector)
+
+    @property
+    def operator(self) -> str:
+        return _OPERATORS.get(self.message.mode, "contains")
 
     @property
     def message(self) -> Any:
@@ -164,7 +206,15 @@ class CheckKind(ABC):
         return next((getattr(self.message, name) for name in texts), "")
 
     def change_texts(self, change: Callable[[str], str]) -> None:
-        own = [(self.message, each.field) for each in self.operands if each.type == "text"]
+        own = []
+        for each in self.operands:
+            held = getattr(self.message, each.field)
+            if each.type in ("text", "words"):
+                own.append((self.message, each.field))
+            elif each.type == "cells":
+                own += [(cell, name) for cell in held for name in ("column", "value")]
+            elif each.type == "texts":
+                held[:] = [change(text) for text in held]
         for part, name in [(self.check, "sentence"), (self.check, "subject"), *own]:
             if written := getattr(part, name):
                 setattr(part, name, change(written))
@@ -210,6 +260,10 @@ class CheckKind(ABC):
             *([_as_json(type(self.message)(**own))] if own else []),
             *([_as_json(Check(**rest))] if rest else []),
         ]
+
+
+def quoted(texts: Iterable[str]) -> str:
+    return ", ".join(f'"{text}"' for text in texts)
 
 
 def _as_json(message: Any) -> object:

@@ -6,6 +6,7 @@ What needs the `regex` library is imported late, since every command loads this 
 
 from trodden_core.cases import baselines
 from trodden_core.cases.check_base import (
+    MODE,
     CheckKind,
     Observer,
     Operand,
@@ -13,8 +14,11 @@ from trodden_core.cases.check_base import (
     Variables,
     undefined_name,
 )
+from trodden_core.cases.list_checks import CountCheck, OrderCheck, RowCheck, SortedCheck
+from trodden_core.cases.page_checks import DialogCheck, PageCheck, UrlCheck
+from trodden_core.cases.value_checks import ErrorCheck, NumberCheck, OptionsCheck
 from trodden_core.datamodel.describe import describe_element
-from trodden_core.datamodel.enums import CONDITIONS, REACTIONS, TEXT_MODES, TONES
+from trodden_core.datamodel.enums import CONDITIONS, REACTIONS, TONES
 from trodden_core.datamodel.roles import HOLD_A_VALUE, TOGGLES
 from trodden_core.language.page_parts import part_named
 from trodden_core.lexicon import fixed_lexicon
@@ -24,14 +28,6 @@ from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import Element
 
 _PLACES = {"page": False, "title": True}
-_MODES = {**TEXT_MODES.values, "contains": pb.TEXT_MODE_CONTAIN}
-_OPERATORS = {
-    pb.TEXT_MODE_EXACT: "reads exactly",
-    pb.TEXT_MODE_REGEX: "matches",
-    pb.TEXT_MODE_ABSENT: "does not contain",
-    pb.TEXT_MODE_MEANS: "speaks of",
-    pb.TEXT_MODE_SUBSTRING: "has the substring",
-}
 _EXPECTED_TEXT = Operand("value", "value", "text", "The expected text or state.")
 _EMPTY = "the expected text is empty, so the assertion would test nothing"
 
@@ -40,18 +36,19 @@ class TextCheck(CheckKind):
     """The text of the page, its title, a region or an element."""
 
     name = "text"
+    takes_each = True
     operands = (
         Operand("in", "title", "choice", "What is read.", _PLACES, False, excludes_subject=True),
         _EXPECTED_TEXT,
-        Operand("mode", "mode", "choice", "How text is compared.", _MODES, pb.TEXT_MODE_CONTAIN),
+        MODE,
     )
 
-    def describe(self) -> str:
+    def claim(self) -> str:
         text = self.check.text
         subject = self.subject_words or ("the title" if text.title else "the page")
-        return f'{subject} {_OPERATORS.get(text.mode, "contains")} "{text.value}"'
+        return f'{subject} {self.operator} "{text.value}"'
 
-    async def evaluate(self, app: Observer) -> Reading:
+    async def read(self, app: Observer) -> Reading:
         if region := app.read_region():
             return region
         if not self.has_subject:
@@ -100,22 +97,23 @@ class StateCheck(CheckKind):
     """Whether an element is enabled, checked, selected, focused or visible."""
 
     name = "state"
+    takes_each = True
     takes_subject = "required"
     operands = (
         Operand("value", "condition", "choice", "The state.", CONDITIONS.values, label="a state"),
     )
 
-    def describe(self) -> str:
+    def claim(self) -> str:
         return f"{self.subject_words} is {CONDITIONS.word(self.check.state.condition)}"
 
-    async def evaluate(self, app: Observer) -> Reading:
+    async def read(self, app: Observer) -> Reading:
         subject = await app.subject()
         if self.negative and not (subject.elements or subject.doubt):
             return Reading(True, "it is not on the screen")
         any_will_do = self._by_presence and subject.elements
-        return (not any_will_do and subject.not_one) or self.read(subject.elements[0])
+        return (not any_will_do and subject.not_one) or self.state_of(subject.elements[0])
 
-    def read(self, element: Element) -> Reading:
+    def state_of(self, element: Element) -> Reading:
         condition, state = self.check.state.condition, element.state
         name = describe_element(element)
         if condition == pb.CONDITION_VISIBLE and (covered := _covered(element)):
@@ -162,14 +160,15 @@ class ToastCheck(CheckKind):
     """A text that appears, however briefly, after the step's first action."""
 
     name = "toast"
+    takes_not = False
     takes_subject = "never"
     operands = (_EXPECTED_TEXT,)
     transient = True
 
-    def describe(self) -> str:
+    def claim(self) -> str:
         return f'"{self.expected_text}" appears'
 
-    async def evaluate(self, app: Observer) -> Reading:
+    async def read(self, app: Observer) -> Reading:
         return await app.read_new_text(app.values.shown(self.expected_text))
 
     def operand_problem(self, values: Variables) -> str | None:
@@ -183,12 +182,12 @@ class MessageCheck(CheckKind):
     operands = (Operand("value", "tone", "choice", "The tone.", TONES.values, label="a message"),)
     transient = True
 
-    def describe(self) -> str:
+    def claim(self) -> str:
         error = self.check.message.tone == pb.TONE_ERROR
         about = f' about "{self.check.subject}"' if self.check.subject else ""
         return f"{'an error' if error else 'a success'} message{about} appears"
 
-    async def evaluate(self, app: Observer) -> Reading:
+    async def read(self, app: Observer) -> Reading:
         about = app.values.shown(self.check.subject)
         return await app.read_new_message(self.check.message.tone, about)
 
@@ -200,16 +199,17 @@ class ReactionCheck(CheckKind):
     """How the app met a step, for when nobody knows what the step should have shown."""
 
     name = "reaction"
+    takes_not = False
     takes_subject = "never"
     operands = (
         Operand("value", name, "choice", "The reaction.", REACTIONS.values, label="a reaction"),
     )
 
-    def describe(self) -> str:
+    def claim(self) -> str:
         changes = self.check.reaction == pb.REACTION_CHANGE
         return "the screen changes" if changes else "the app meets no error"
 
-    async def evaluate(self, app: Observer) -> Reading:
+    async def read(self, app: Observer) -> Reading:
         if self.check.reaction == pb.REACTION_CHANGE:
             return app.read_change()
         errors = app.errors()
@@ -226,6 +226,7 @@ class VisualCheck(CheckKind):
     """Whether the screen or an element looks as a baseline picture does."""
 
     name = "visual"
+    takes_not = False
     operands = (
         Operand("baseline", "baseline", "baseline", "A visual check's picture."),
         Operand("threshold", "threshold", "threshold", "Default: 0.85.", default=0),
@@ -233,10 +234,10 @@ class VisualCheck(CheckKind):
     )
     compares_pixels = True
 
-    def describe(self) -> str:
+    def claim(self) -> str:
         return f"{self.subject_words or 'the screen'} looks like {self.check.visual.baseline}"
 
-    async def evaluate(self, app: Observer) -> Reading:
+    async def read(self, app: Observer) -> Reading:
         if not self.has_subject:
             return await app.compare_picture()
         subject = await app.subject()
@@ -281,7 +282,31 @@ def _covered(element: Element) -> Reading | None:
     return None
 
 
-CHECK_KINDS = {kind.name: kind for kind in CheckKind.__subclasses__()}
+class AnyCheck(CheckKind):
+    """At least one of several checks."""
+
+    name = "any"
+    takes_subject = "never"
+    takes_not = False
+    operands = (Operand("of", "checks", "checks", "The checks, of which one must hold."),)
+
+    @property
+    def alternatives(self) -> list[CheckKind]:
+        return [kind_of(check) for check in self.check.any.checks]
+
+    def claim(self) -> str:
+        return " or ".join(each.describe() for each in self.alternatives)
+
+    async def read(self, app: Observer) -> Reading:
+        return Reading(False, "it cannot be read")
+
+
+_KINDS: tuple[type[CheckKind], ...] = (
+    *(TextCheck, StateCheck, ToastCheck, MessageCheck, ReactionCheck, VisualCheck),
+    *(UrlCheck, PageCheck, DialogCheck, NumberCheck, ErrorCheck, OptionsCheck),
+    *(CountCheck, OrderCheck, SortedCheck, RowCheck, AnyCheck),
+)
+CHECK_KINDS = {kind.name: kind for kind in _KINDS}
 
 
 def kind_of(check: Check) -> CheckKind:

@@ -26,33 +26,61 @@ from trodden_core.v1 import screen_pb2 as trodden__core_dot_v1_dot_screen__pb2
 from trodden_core.v1 import tree_pb2 as trodden__core_dot_v1_dot_tree__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btrodden_core/v1/check.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/screen.proto\x1a\x1atrodden_core/v1/tree.proto\"\xaa\x06\n\x05\x43heck\x12+\n\x04text\x18\x01 \x01(\x0b\x32\x1b.trodden_core.v1.Check.TextH\x00\x12/\n\x05state\x18\x02 \x01(\x0b\x32\x1e.trodden_core.v1.Check.InStateH\x00\x12-\n\x05toast\x18\x03 \x01(\x0b\x32\x1c.trodden_core.v1.Check.ToastH\x00\x12-\n\x08reaction\x18\x07 \x01(\x0e\x32\x19.trodden_core.v1.ReactionH\x00\x12\x31\n\x07message\x18\x04 \x01(\x0b\x32\x1e.trodden_core.v1.Check.MessageH\x00\x12/\n\x06visual\x18\x05 \x01(\x0b\x32\x1d.trodden_core.v1.Check.VisualH\x00\x12\x0f\n\x07subject\x18\n \x01(\t\x12\'\n\x06target\x18\x0b \x01(\x0b\x32\x17.trodden_core.v1.Target\x12\x0c\n\x04soft\x18\x0c \x01(\x08\x12\x10\n\x08sentence\x18\r \x01(\t\x12\x10\n\x08synonyms\x18\x0e \x03(\t\x1aM\n\x04Text\x12\r\n\x05value\x18\x01 \x01(\t\x12\'\n\x04mode\x18\x02 \x01(\x0e\x32\x19.trodden_core.v1.TextMode\x12\r\n\x05title\x18\x03 \x01(\x08\x1a\x38\n\x07InState\x12-\n\tcondition\x18\x01 \x01(\x0e\x32\x1a.trodden_core.v1.Condition\x1a\x16\n\x05Toast\x12\r\n\x05value\x18\x01 \x01(\t\x1a.\n\x07Message\x12#\n\x04tone\x18\x01 \x01(\x0e\x32\x15.trodden_core.v1.Tone\x1aY\n\x06Visual\x12\x10\n\x08\x62\x61seline\x18\x01 \x01(\t\x12\x11\n\tthreshold\x18\x02 \x01(\x01\x12*\n\x05masks\x18\x03 \x03(\x0b\x32\x1b.trodden_core.v1.Check.Mask\x1a\x61\n\x04Mask\x12\x15\n\x0b\x64\x65scription\x18\x01 \x01(\tH\x00\x12\x11\n\x07pattern\x18\x02 \x01(\tH\x00\x12\'\n\x06\x62ounds\x18\x03 \x01(\x0b\x32\x15.trodden_core.v1.RectH\x00\x42\x06\n\x04kindB\x06\n\x04kind*\xaa\x01\n\x08TextMode\x12\x19\n\x15TEXT_MODE_UNSPECIFIED\x10\x00\x12\x15\n\x11TEXT_MODE_CONTAIN\x10\x01\x12\x13\n\x0fTEXT_MODE_EXACT\x10\x02\x12\x13\n\x0fTEXT_MODE_REGEX\x10\x03\x12\x14\n\x10TEXT_MODE_ABSENT\x10\x04\x12\x13\n\x0fTEXT_MODE_MEANS\x10\x05\x12\x17\n\x13TEXT_MODE_SUBSTRING\x10\x06*>\n\x04Tone\x12\x14\n\x10TONE_UNSPECIFIED\x10\x00\x12\x0e\n\nTONE_ERROR\x10\x01\x12\x10\n\x0cTONE_SUCCESS\x10\x02*P\n\x08Reaction\x12\x18\n\x14REACTION_UNSPECIFIED\x10\x00\x12\x13\n\x0fREACTION_CHANGE\x10\x01\x12\x15\n\x11REACTION_NO_ERROR\x10\x02*\xe1\x01\n\tCondition\x12\x19\n\x15\x43ONDITION_UNSPECIFIED\x10\x00\x12\x15\n\x11\x43ONDITION_ENABLED\x10\x01\x12\x16\n\x12\x43ONDITION_DISABLED\x10\x02\x12\x15\n\x11\x43ONDITION_CHECKED\x10\x03\x12\x17\n\x13\x43ONDITION_UNCHECKED\x10\x04\x12\x16\n\x12\x43ONDITION_SELECTED\x10\x05\x12\x15\n\x11\x43ONDITION_FOCUSED\x10\x06\x12\x15\n\x11\x43ONDITION_VISIBLE\x10\x07\x12\x14\n\x10\x43ONDITION_HIDDEN\x10\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btrodden_core/v1/check.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/screen.proto\x1a\x1atrodden_core/v1/tree.proto\"\xac\x0f\n\x05\x43heck\x12+\n\x04text\x18\x01 \x01(\x0b\x32\x1b.trodden_core.v1.Check.TextH\x00\x12/\n\x05state\x18\x02 \x01(\x0b\x32\x1e.trodden_core.v1.Check.InStateH\x00\x12-\n\x05toast\x18\x03 \x01(\x0b\x32\x1c.trodden_core.v1.Check.ToastH\x00\x12-\n\x08reaction\x18\x07 \x01(\x0e\x32\x19.trodden_core.v1.ReactionH\x00\x12\x31\n\x07message\x18\x04 \x01(\x0b\x32\x1e.trodden_core.v1.Check.MessageH\x00\x12/\n\x06visual\x18\x05 \x01(\x0b\x32\x1d.trodden_core.v1.Check.VisualH\x00\x12)\n\x03url\x18\x14 \x01(\x0b\x32\x1a.trodden_core.v1.Check.UrlH\x00\x12+\n\x04page\x18\x15 \x01(\x0b\x32\x1b.trodden_core.v1.Check.PageH\x00\x12/\n\x06\x64ialog\x18\x16 \x01(\x0b\x32\x1d.trodden_core.v1.Check.DialogH\x00\x12/\n\x06number\x18\x17 \x01(\x0b\x32\x1d.trodden_core.v1.Check.NumberH\x00\x12-\n\x05\x63ount\x18\x18 \x01(\x0b\x32\x1c.trodden_core.v1.Check.CountH\x00\x12-\n\x05order\x18\x19 \x01(\x0b\x32\x1c.trodden_core.v1.Check.OrderH\x00\x12/\n\x06sorted\x18\x1a \x01(\x0b\x32\x1d.trodden_core.v1.Check.SortedH\x00\x12)\n\x03row\x18\x1b \x01(\x0b\x32\x1a.trodden_core.v1.Check.RowH\x00\x12-\n\x05\x65rror\x18\x1c \x01(\x0b\x32\x1c.trodden_core.v1.Check.ErrorH\x00\x12\x31\n\x07options\x18\x1d \x01(\x0b\x32\x1e.trodden_core.v1.Check.OptionsH\x00\x12)\n\x03\x61ny\x18\x1e \x01(\x0b\x32\x1a.trodden_core.v1.Check.AnyH\x00\x12\x0f\n\x07subject\x18\n \x01(\t\x12\'\n\x06target\x18\x0b \x01(\x0b\x32\x17.trodden_core.v1.Target\x12\x0c\n\x04soft\x18\x0c \x01(\x08\x12\x10\n\x08sentence\x18\r \x01(\t\x12\x10\n\x08synonyms\x18\x0e \x03(\t\x12\x0f\n\x07negated\x18\x0f \x01(\x08\x12\x0c\n\x04\x65\x61\x63h\x18\x10 \x01(\x08\x12\x0c\n\x04seen\x18\x11 \x01(\x08\x1aM\n\x04Text\x12\r\n\x05value\x18\x01 \x01(\t\x12\'\n\x04mode\x18\x02 \x01(\x0e\x32\x19.trodden_core.v1.TextMode\x12\r\n\x05title\x18\x03 \x01(\x08\x1a\x38\n\x07InState\x12-\n\tcondition\x18\x01 \x01(\x0e\x32\x1a.trodden_core.v1.Condition\x1a\x16\n\x05Toast\x12\r\n\x05value\x18\x01 \x01(\t\x1a.\n\x07Message\x12#\n\x04tone\x18\x01 \x01(\x0e\x32\x15.trodden_core.v1.Tone\x1aY\n\x06Visual\x12\x10\n\x08\x62\x61seline\x18\x01 \x01(\t\x12\x11\n\tthreshold\x18\x02 \x01(\x01\x12*\n\x05masks\x18\x03 \x03(\x0b\x32\x1b.trodden_core.v1.Check.Mask\x1a\x61\n\x04Mask\x12\x15\n\x0b\x64\x65scription\x18\x01 \x01(\tH\x00\x12\x11\n\x07pattern\x18\x02 \x01(\tH\x00\x12\'\n\x06\x62ounds\x18\x03 \x01(\x0b\x32\x15.trodden_core.v1.RectH\x00\x42\x06\n\x04kind\x1a=\n\x03Url\x12\r\n\x05value\x18\x01 \x01(\t\x12\'\n\x04mode\x18\x02 \x01(\x0e\x32\x19.trodden_core.v1.TextMode\x1a\x15\n\x04Page\x12\r\n\x05value\x18\x01 \x01(\t\x1a\x17\n\x06\x44ialog\x12\r\n\x05value\x18\x01 \x01(\t\x1a@\n\x06Number\x12\r\n\x05value\x18\x01 \x01(\t\x12\'\n\x04mode\x18\x02 \x01(\x0e\x32\x19.trodden_core.v1.Relation\x1aS\n\x05\x43ount\x12\r\n\x05value\x18\x01 \x01(\t\x12\'\n\x04mode\x18\x02 \x01(\x0e\x32\x19.trodden_core.v1.Relation\x12\x12\n\ncontaining\x18\x03 \x01(\t\x1a\x17\n\x05Order\x12\x0e\n\x06values\x18\x01 \x03(\t\x1a?\n\x06Sorted\x12\n\n\x02\x62y\x18\x01 \x01(\t\x12)\n\x05order\x18\x02 \x01(\x0e\x32\x1a.trodden_core.v1.SortOrder\x1a\x31\n\x03Row\x12*\n\x05\x63\x65lls\x18\x01 \x03(\x0b\x32\x1b.trodden_core.v1.Check.Cell\x1a%\n\x04\x43\x65ll\x12\x0e\n\x06\x63olumn\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\x1a?\n\x05\x45rror\x12\r\n\x05value\x18\x01 \x01(\t\x12\'\n\x04mode\x18\x02 \x01(\x0e\x32\x19.trodden_core.v1.TextMode\x1a(\n\x07Options\x12\x0e\n\x06values\x18\x01 \x03(\t\x12\r\n\x05\x65xact\x18\x02 \x01(\x08\x1a-\n\x03\x41ny\x12&\n\x06\x63hecks\x18\x01 \x03(\x0b\x32\x16.trodden_core.v1.CheckB\x06\n\x04kind*\xde\x01\n\x08TextMode\x12\x19\n\x15TEXT_MODE_UNSPECIFIED\x10\x00\x12\x15\n\x11TEXT_MODE_CONTAIN\x10\x01\x12\x13\n\x0fTEXT_MODE_EXACT\x10\x02\x12\x13\n\x0fTEXT_MODE_REGEX\x10\x03\x12\x14\n\x10TEXT_MODE_ABSENT\x10\x04\x12\x13\n\x0fTEXT_MODE_MEANS\x10\x05\x12\x17\n\x13TEXT_MODE_SUBSTRING\x10\x06\x12\x19\n\x15TEXT_MODE_STARTS_WITH\x10\x07\x12\x17\n\x13TEXT_MODE_ENDS_WITH\x10\x08*\x95\x01\n\x08Relation\x12\x18\n\x14RELATION_UNSPECIFIED\x10\x00\x12\x12\n\x0eRELATION_EQUAL\x10\x01\x12\x16\n\x12RELATION_MORE_THAN\x10\x02\x12\x15\n\x11RELATION_AT_LEAST\x10\x03\x12\x16\n\x12RELATION_LESS_THAN\x10\x04\x12\x14\n\x10RELATION_AT_MOST\x10\x05*\\\n\tSortOrder\x12\x1a\n\x16SORT_ORDER_UNSPECIFIED\x10\x00\x12\x18\n\x14SORT_ORDER_ASCENDING\x10\x01\x12\x19\n\x15SORT_ORDER_DESCENDING\x10\x02*>\n\x04Tone\x12\x14\n\x10TONE_UNSPECIFIED\x10\x00\x12\x0e\n\nTONE_ERROR\x10\x01\x12\x10\n\x0cTONE_SUCCESS\x10\x02*P\n\x08Reaction\x12\x18\n\x14REACTION_UNSPECIFIED\x10\x00\x12\x13\n\x0fREACTION_CHANGE\x10\x01\x12\x15\n\x11REACTION_NO_ERROR\x10\x02*\xe1\x01\n\tCondition\x12\x19\n\x15\x43ONDITION_UNSPECIFIED\x10\x00\x12\x15\n\x11\x43ONDITION_ENABLED\x10\x01\x12\x16\n\x12\x43ONDITION_DISABLED\x10\x02\x12\x15\n\x11\x43ONDITION_CHECKED\x10\x03\x12\x17\n\x13\x43ONDITION_UNCHECKED\x10\x04\x12\x16\n\x12\x43ONDITION_SELECTED\x10\x05\x12\x15\n\x11\x43ONDITION_FOCUSED\x10\x06\x12\x15\n\x11\x43ONDITION_VISIBLE\x10\x07\x12\x14\n\x10\x43ONDITION_HIDDEN\x10\x08\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trodden_core.v1.check_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_TEXTMODE']._serialized_start=920
-  _globals['_TEXTMODE']._serialized_end=1090
-  _globals['_TONE']._serialized_start=1092
-  _globals['_TONE']._serialized_end=1154
-  _globals['_REACTION']._serialized_start=1156
-  _globals['_REACTION']._serialized_end=1236
-  _globals['_CONDITION']._serialized_start=1239
-  _globals['_CONDITION']._serialized_end=1464
+  _globals['_TEXTMODE']._serialized_start=2074
+  _globals['_TEXTMODE']._serialized_end=2296
+  _globals['_RELATION']._serialized_start=2299
+  _globals['_RELATION']._serialized_end=2448
+  _globals['_SORTORDER']._serialized_start=2450
+  _globals['_SORTORDER']._serialized_end=2542
+  _globals['_TONE']._serialized_start=2544
+  _globals['_TONE']._serialized_end=2606
+  _globals['_REACTION']._serialized_start=2608
+  _globals['_REACTION']._serialized_end=2688
+  _globals['_CONDITION']._serialized_start=2691
+  _globals['_CONDITION']._serialized_end=2916
   _globals['_CHECK']._serialized_start=107
-  _globals['_CHECK']._serialized_end=917
-  _globals['_CHECK_TEXT']._serialized_start=512
-  _globals['_CHECK_TEXT']._serialized_end=589
-  _globals['_CHECK_INSTATE']._serialized_start=591
-  _globals['_CHECK_INSTATE']._serialized_end=647
-  _globals['_CHECK_TOAST']._serialized_start=649
-  _globals['_CHECK_TOAST']._serialized_end=671
-  _globals['_CHECK_MESSAGE']._serialized_start=673
-  _globals['_CHECK_MESSAGE']._serialized_end=719
-  _globals['_CHECK_VISUAL']._serialized_start=721
-  _globals['_CHECK_VISUAL']._serialized_end=810
-  _globals['_CHECK_MASK']._serialized_start=812
-  _globals['_CHECK_MASK']._serialized_end=909
+  _globals['_CHECK']._serialized_end=2071
+  _globals['_CHECK_TEXT']._serialized_start=1070
+  _globals['_CHECK_TEXT']._serialized_end=1147
+  _globals['_CHECK_INSTATE']._serialized_start=1149
+  _globals['_CHECK_INSTATE']._serialized_end=1205
+  _globals['_CHECK_TOAST']._serialized_start=1207
+  _globals['_CHECK_TOAST']._serialized_end=1229
+  _globals['_CHECK_MESSAGE']._serialized_start=1231
+  _globals['_CHECK_MESSAGE']._serialized_end=1277
+  _globals['_CHECK_VISUAL']._serialized_start=1279
+  _globals['_CHECK_VISUAL']._serialized_end=1368
+  _globals['_CHECK_MASK']._serialized_start=1370
+  _globals['_CHECK_MASK']._serialized_end=1467
+  _globals['_CHECK_URL']._serialized_start=1469
+  _globals['_CHECK_URL']._serialized_end=1530
+  _globals['_CHECK_PAGE']._serialized_start=1532
+  _globals['_CHECK_PAGE']._serialized_end=1553
+  _globals['_CHECK_DIALOG']._serialized_start=1555
+  _globals['_CHECK_DIALOG']._serialized_end=1578
+  _globals['_CHECK_NUMBER']._serialized_start=1580
+  _globals['_CHECK_NUMBER']._serialized_end=1644
+  _globals['_CHECK_COUNT']._serialized_start=1646
+  _globals['_CHECK_COUNT']._serialized_end=1729
+  _globals['_CHECK_ORDER']._serialized_start=1731
+  _globals['_CHECK_ORDER']._serialized_end=1754
+  _globals['_CHECK_SORTED']._serialized_start=1756
+  _globals['_CHECK_SORTED']._serialized_end=1819
+  _globals['_CHECK_ROW']._serialized_start=1821
+  _globals['_CHECK_ROW']._serialized_end=1870
+  _globals['_CHECK_CELL']._serialized_start=1872
+  _globals['_CHECK_CELL']._serialized_end=1909
+  _globals['_CHECK_ERROR']._serialized_start=1911
+  _globals['_CHECK_ERROR']._serialized_end=1974
+  _globals['_CHECK_OPTIONS']._serialized_start=1976
+  _globals['_CHECK_OPTIONS']._serialized_end=2016
+  _globals['_CHECK_ANY']._serialized_start=2018
+  _globals['_CHECK_ANY']._serialized_end=2063
 # @@protoc_insertion_point(module_scope)

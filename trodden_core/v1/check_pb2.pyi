@@ -37,6 +37,8 @@ class _TextModeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TextMode.Val
     """One line holds every word of the value or a synonym of it, in either language."""
     TEXT_MODE_SUBSTRING: _TextMode.ValueType  # 6
     """Any run of characters: in a word or a number, across rows, and whatever the line says of it."""
+    TEXT_MODE_STARTS_WITH: _TextMode.ValueType  # 7
+    TEXT_MODE_ENDS_WITH: _TextMode.ValueType  # 8
 
 class TextMode(_TextMode, metaclass=_TextModeEnumTypeWrapper):
     """How a text check compares."""
@@ -51,7 +53,55 @@ TEXT_MODE_MEANS: TextMode.ValueType  # 5
 """One line holds every word of the value or a synonym of it, in either language."""
 TEXT_MODE_SUBSTRING: TextMode.ValueType  # 6
 """Any run of characters: in a word or a number, across rows, and whatever the line says of it."""
+TEXT_MODE_STARTS_WITH: TextMode.ValueType  # 7
+TEXT_MODE_ENDS_WITH: TextMode.ValueType  # 8
 Global___TextMode: _TypeAlias = TextMode  # noqa: Y015
+
+class _Relation:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RelationEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Relation.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    RELATION_UNSPECIFIED: _Relation.ValueType  # 0
+    """The same as equal."""
+    RELATION_EQUAL: _Relation.ValueType  # 1
+    RELATION_MORE_THAN: _Relation.ValueType  # 2
+    RELATION_AT_LEAST: _Relation.ValueType  # 3
+    RELATION_LESS_THAN: _Relation.ValueType  # 4
+    RELATION_AT_MOST: _Relation.ValueType  # 5
+
+class Relation(_Relation, metaclass=_RelationEnumTypeWrapper):
+    """How what is found must stand to an expected number or date."""
+
+RELATION_UNSPECIFIED: Relation.ValueType  # 0
+"""The same as equal."""
+RELATION_EQUAL: Relation.ValueType  # 1
+RELATION_MORE_THAN: Relation.ValueType  # 2
+RELATION_AT_LEAST: Relation.ValueType  # 3
+RELATION_LESS_THAN: Relation.ValueType  # 4
+RELATION_AT_MOST: Relation.ValueType  # 5
+Global___Relation: _TypeAlias = Relation  # noqa: Y015
+
+class _SortOrder:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _SortOrderEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_SortOrder.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    SORT_ORDER_UNSPECIFIED: _SortOrder.ValueType  # 0
+    """Either way."""
+    SORT_ORDER_ASCENDING: _SortOrder.ValueType  # 1
+    SORT_ORDER_DESCENDING: _SortOrder.ValueType  # 2
+
+class SortOrder(_SortOrder, metaclass=_SortOrderEnumTypeWrapper):
+    """Which way a list is sorted."""
+
+SORT_ORDER_UNSPECIFIED: SortOrder.ValueType  # 0
+"""Either way."""
+SORT_ORDER_ASCENDING: SortOrder.ValueType  # 1
+SORT_ORDER_DESCENDING: SortOrder.ValueType  # 2
+Global___SortOrder: _TypeAlias = SortOrder  # noqa: Y015
 
 class _Tone:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -126,7 +176,7 @@ Global___Condition: _TypeAlias = Condition  # noqa: Y015
 @_typing.final
 class Check(_message.Message):
     """A deterministic test of a screen: the only thing that can pass a case. Its texts are templates.
-    Each kind has a class in trodden_core/cases/checks.py.
+    Each kind has a class that trodden_core/cases/checks.py lists.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -271,24 +321,305 @@ class Check(_message.Message):
         _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
         def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
+    @_typing.final
+    class Url(_message.Message):
+        """Compares the page's URL, or the Android activity."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        VALUE_FIELD_NUMBER: _builtins.int
+        MODE_FIELD_NUMBER: _builtins.int
+        value: _builtins.str
+        mode: Global___TextMode.ValueType
+        def __init__(
+            self,
+            *,
+            value: _builtins.str = ...,
+            mode: Global___TextMode.ValueType = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["mode", b"mode", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Page(_message.Message):
+        """Requires being on the page of this name."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        VALUE_FIELD_NUMBER: _builtins.int
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Dialog(_message.Message):
+        """Requires an open dialog, of this name if one is given."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        VALUE_FIELD_NUMBER: _builtins.int
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Number(_message.Message):
+        """Compares the number or date that the subject shows."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        VALUE_FIELD_NUMBER: _builtins.int
+        MODE_FIELD_NUMBER: _builtins.int
+        value: _builtins.str
+        """As a person writes it: "-$1,200.50", "12 kg", "2024-03-01"."""
+        mode: Global___Relation.ValueType
+        def __init__(
+            self,
+            *,
+            value: _builtins.str = ...,
+            mode: Global___Relation.ValueType = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["mode", b"mode", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Count(_message.Message):
+        """Compares how many rows, options or elements the subject has."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        VALUE_FIELD_NUMBER: _builtins.int
+        MODE_FIELD_NUMBER: _builtins.int
+        CONTAINING_FIELD_NUMBER: _builtins.int
+        value: _builtins.str
+        mode: Global___Relation.ValueType
+        containing: _builtins.str
+        """Only those with this text count. With no subject, the times that the page shows it."""
+        def __init__(
+            self,
+            *,
+            value: _builtins.str = ...,
+            mode: Global___Relation.ValueType = ...,
+            containing: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["containing", b"containing", "mode", b"mode", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Order(_message.Message):
+        """Requires texts to come in this order, in the subject or on the page."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        VALUES_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def values(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+        def __init__(
+            self,
+            *,
+            values: _abc.Iterable[_builtins.str] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["values", b"values"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Sorted(_message.Message):
+        """Requires the rows of a list, or the cells of a column, to be sorted."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        BY_FIELD_NUMBER: _builtins.int
+        ORDER_FIELD_NUMBER: _builtins.int
+        by: _builtins.str
+        """A column or a caption."""
+        order: Global___SortOrder.ValueType
+        def __init__(
+            self,
+            *,
+            by: _builtins.str = ...,
+            order: Global___SortOrder.ValueType = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["by", b"by", "order", b"order"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Row(_message.Message):
+        """Requires one row that has all of these cells."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        CELLS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def cells(self) -> _containers.RepeatedCompositeFieldContainer[Global___Check.Cell]: ...
+        def __init__(
+            self,
+            *,
+            cells: _abc.Iterable[Global___Check.Cell] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["cells", b"cells"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Cell(_message.Message):
+        """A text of a row."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        COLUMN_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        column: _builtins.str
+        """Empty for any column."""
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            column: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["column", b"column", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Error(_message.Message):
+        """Requires that a field has an error, with this text if one is given."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        VALUE_FIELD_NUMBER: _builtins.int
+        MODE_FIELD_NUMBER: _builtins.int
+        value: _builtins.str
+        mode: Global___TextMode.ValueType
+        def __init__(
+            self,
+            *,
+            value: _builtins.str = ...,
+            mode: Global___TextMode.ValueType = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["mode", b"mode", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Options(_message.Message):
+        """Requires that a select, a group of choices or a menu offers these."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        VALUES_FIELD_NUMBER: _builtins.int
+        EXACT_FIELD_NUMBER: _builtins.int
+        exact: _builtins.bool
+        """And no others."""
+        @_builtins.property
+        def values(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+        def __init__(
+            self,
+            *,
+            values: _abc.Iterable[_builtins.str] | None = ...,
+            exact: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["exact", b"exact", "values", b"values"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Any(_message.Message):
+        """Requires at least one of several checks."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        CHECKS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def checks(self) -> _containers.RepeatedCompositeFieldContainer[Global___Check]: ...
+        def __init__(
+            self,
+            *,
+            checks: _abc.Iterable[Global___Check] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["checks", b"checks"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     TEXT_FIELD_NUMBER: _builtins.int
     STATE_FIELD_NUMBER: _builtins.int
     TOAST_FIELD_NUMBER: _builtins.int
     REACTION_FIELD_NUMBER: _builtins.int
     MESSAGE_FIELD_NUMBER: _builtins.int
     VISUAL_FIELD_NUMBER: _builtins.int
+    URL_FIELD_NUMBER: _builtins.int
+    PAGE_FIELD_NUMBER: _builtins.int
+    DIALOG_FIELD_NUMBER: _builtins.int
+    NUMBER_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
+    ORDER_FIELD_NUMBER: _builtins.int
+    SORTED_FIELD_NUMBER: _builtins.int
+    ROW_FIELD_NUMBER: _builtins.int
+    ERROR_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    ANY_FIELD_NUMBER: _builtins.int
     SUBJECT_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
     SOFT_FIELD_NUMBER: _builtins.int
     SENTENCE_FIELD_NUMBER: _builtins.int
     SYNONYMS_FIELD_NUMBER: _builtins.int
+    NEGATED_FIELD_NUMBER: _builtins.int
+    EACH_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     reaction: Global___Reaction.ValueType
     subject: _builtins.str
-    """The element that the check is about, in the tester's words."""
+    """The element or region that the check is about, in the tester's words."""
     soft: _builtins.bool
     """Reports without failing."""
     sentence: _builtins.str
     """The sentence that it was compiled from, if any."""
+    negated: _builtins.bool
+    """The subject must be read, and the check be false of it."""
+    each: _builtins.bool
+    """It must hold of every row, cell or element of the subject."""
+    seen: _builtins.bool
+    """What it denies must have been on an earlier screen of the run."""
     @_builtins.property
     def text(self) -> Global___Check.Text: ...
     @_builtins.property
@@ -299,6 +630,28 @@ class Check(_message.Message):
     def message(self) -> Global___Check.Message: ...
     @_builtins.property
     def visual(self) -> Global___Check.Visual: ...
+    @_builtins.property
+    def url(self) -> Global___Check.Url: ...
+    @_builtins.property
+    def page(self) -> Global___Check.Page: ...
+    @_builtins.property
+    def dialog(self) -> Global___Check.Dialog: ...
+    @_builtins.property
+    def number(self) -> Global___Check.Number: ...
+    @_builtins.property
+    def count(self) -> Global___Check.Count: ...
+    @_builtins.property
+    def order(self) -> Global___Check.Order: ...
+    @_builtins.property
+    def sorted(self) -> Global___Check.Sorted: ...
+    @_builtins.property
+    def row(self) -> Global___Check.Row: ...
+    @_builtins.property
+    def error(self) -> Global___Check.Error: ...
+    @_builtins.property
+    def options(self) -> Global___Check.Options: ...
+    @_builtins.property
+    def any(self) -> Global___Check.Any: ...
     @_builtins.property
     def target(self) -> _screen_pb2.Target:
         """What the subject was found to be."""
@@ -316,17 +669,31 @@ class Check(_message.Message):
         reaction: Global___Reaction.ValueType = ...,
         message: Global___Check.Message | None = ...,
         visual: Global___Check.Visual | None = ...,
+        url: Global___Check.Url | None = ...,
+        page: Global___Check.Page | None = ...,
+        dialog: Global___Check.Dialog | None = ...,
+        number: Global___Check.Number | None = ...,
+        count: Global___Check.Count | None = ...,
+        order: Global___Check.Order | None = ...,
+        sorted: Global___Check.Sorted | None = ...,
+        row: Global___Check.Row | None = ...,
+        error: Global___Check.Error | None = ...,
+        options: Global___Check.Options | None = ...,
+        any: Global___Check.Any | None = ...,
         subject: _builtins.str = ...,
         target: _screen_pb2.Target | None = ...,
         soft: _builtins.bool = ...,
         sentence: _builtins.str = ...,
         synonyms: _abc.Iterable[_builtins.str] | None = ...,
+        negated: _builtins.bool = ...,
+        each: _builtins.bool = ...,
+        seen: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "message", b"message", "reaction", b"reaction", "state", b"state", "target", b"target", "text", b"text", "toast", b"toast", "visual", b"visual"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["any", b"any", "count", b"count", "dialog", b"dialog", "error", b"error", "kind", b"kind", "message", b"message", "number", b"number", "options", b"options", "order", b"order", "page", b"page", "reaction", b"reaction", "row", b"row", "sorted", b"sorted", "state", b"state", "target", b"target", "text", b"text", "toast", b"toast", "url", b"url", "visual", b"visual"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "message", b"message", "reaction", b"reaction", "sentence", b"sentence", "soft", b"soft", "state", b"state", "subject", b"subject", "synonyms", b"synonyms", "target", b"target", "text", b"text", "toast", b"toast", "visual", b"visual"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["any", b"any", "count", b"count", "dialog", b"dialog", "each", b"each", "error", b"error", "kind", b"kind", "message", b"message", "negated", b"negated", "number", b"number", "options", b"options", "order", b"order", "page", b"page", "reaction", b"reaction", "row", b"row", "seen", b"seen", "sentence", b"sentence", "soft", b"soft", "sorted", b"sorted", "state", b"state", "subject", b"subject", "synonyms", b"synonyms", "target", b"target", "text", b"text", "toast", b"toast", "url", b"url", "visual", b"visual"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["text", "state", "toast", "reaction", "message", "visual"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["text", "state", "toast", "reaction", "message", "visual", "url", "page", "dialog", "number", "count", "order", "sorted", "row", "error", "options", "any"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -1,0 +1,139 @@
+"""Reads numbers and dates as people and apps write them, so that they compare by value."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+from trodden_core.text import fold_glyphs, fold_lines, tidy
+
+_CURRENCIES = {
+    "$": "$ us$ usd dollar dollars 美元",
+    "€": "€ eur euro euros 欧元",
+    "£": "£ gbp pound pounds 英镑",
+    "¥": "¥ cny rmb jpy yuan yen 元 块 人民币 日元",
+    "%": "% percent",
+}
+_UNITS = {word: unit for unit, words in _CURRENCIES.items() for word in words.split()}
+_SCALES = {"k": 3, "千": 3, "thousand": 3, "万": 4, "million": 6, "亿": 8, "bn": 9, "billion": 9}
+_MONEY = r"(?:[a-z]{0,2}[$¢£¥\u20a0-\u20bf]|(?:usd|eur|gbp|cny|rmb|jpy|chf|cad|aud|inr)(?![a-z]))"
+_QUANTITY = re.compile(
+    rf"""
+    (?P<open>\()? (?P<sign>[-+负])? [ ]? (?P<money>{_MONEY})? [ ]? (?P<late_sign>[-+])?
+    (?P<digits> \d{{1,3}} (?:[ "]\d{{3}})+ (?:[.,]\d+)? | \d+ (?:[.,]\d+)* | \.\d+ )
+    (?P<exponent> e[-+]?\d{{1,3}}(?!\d) )?
+    (?: [ ]? (?P<scale> (?:k|bn|thousand|million|billion)(?![a-z]) | [万亿] | 千(?![克米瓦卡]) ) )?
+    [ ]? (?P<unit> {_MONEY} | % | °[cf]? | [^\W\d_]{{1,12}} (?:/[^\W\d_]{{1,6}})? )? (?(open)\))
+    """,
+    re.VERBOSE,
+)
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_MONTH = rf"(?P<name>{'|'.join(_MONTHS)})[a-z]*\.?"
+_DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<year>\d{4})"
+_DATES = [
+    re.compile(rf"(?<![\w.]){form}(?!\d)", re.ASCII)
+    for form in (
+        rf"{_YEAR} ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?{_DAY} ?[日号]?",
+        rf"{_MONTH} {_DAY}(?:,? {_YEAR})?",
+        rf"{_DAY}[ -]{_MONTH}(?:,?[ -]{_YEAR})?",
+        rf"(?P<month>\d\d?)月{_DAY}[日号]",
+        rf"(?P<one>\d\d?)[-/.](?P<other>\d\d?)[-/.]{_YEAR}",
+    )
+]
+_TIME = re.compile(r"(\d\d?)(?::(\d\d)(?::(\d\d))?|(?= ?[ap]\.?m\b))(?: ?([ap])\.?m\b)?")
+_AGO = re.compile(
+    r"(\d{1,4}|an?) ?个?(sec|min|hour|day|week|month|year|秒|分|小时|天|周|月|年)(?:\w* ago|钟?前)"
+)
+_DAYS = {"day": 1, "week": 7, "month": 30, "year": 365, "天": 1, "周": 7, "月": 30, "年": 365}
+_SECONDS = {"sec": 1, "min": 60, "hour": 3600, "秒": 1, "分": 60, "小时": 3600}
+_SECONDS |= {unit: days * 86400 for unit, days in _DAYS.items()}
+_LEAP_YEAR = 2000
+
+
+@dataclass(frozen=True)
+class Quantity:
+    amount: Decimal
+    unit: str = ""  # A currency's symbol, "%", or the word after the number, in the singular.
+    padded: str = ""  # The digits, if they begin with a needless 0, as those of a code do.
+
+
+def quantity(text: str) -> Quantity | None:
+    """The text as one number, with its sign, currency, separators and unit. None if it is more."""
+    found = _QUANTITY.fullmatch(fold_lines(text))
+    if not found or (amount := _amount(found["digits"], found["unit"] in ("€", "eur"))) is None:
+        return None
+    unit = found["money"] or found["unit"] or ""
+    # Accounts put a debit in brackets, and a tab puts its count there.
+    debit = found["open"] and (found["money"] or "." in found["digits"])
+    if debit or (found["sign"] or found["late_sign"] or "+") != "+":
+        amount = -amount
+    amount = amount.scaleb(int((found["exponent"] or "e0")[1:]) + _SCALES.get(found["scale"], 0))
+    padded = found["digits"] if re.fullmatch(r"0\d+", found["digits"]) else ""
+    return Quantity(amount, _UNITS.get(unit) or re.sub(r"(?<=..)s$", "", unit), padded)
+
+
+def quantities(text: str) -> list[Quantity | None]:
+    """The numbers that stand in a text. None for digits that are a code, a date or a range."""
+    if whole := quantity(text):
+        return [whole]
+    folded, found = fold_lines(text), list[Quantity | None]()
+    for each in _QUANTITY.finditer(folded):
+        start = each.start() + each[0].startswith(" ")
+        joined = re.search(r"[a-z\d][-:/_.]?$", folded[:start]) or re.match(
+            r"[-:/_+]\w|\+|\d", folded[each.end("digits") :]
+        )
+        found.append(None if joined else quantity(each[0]))
+    return found
+
+
+def _amount(digits: str, european: bool) -> Decimal | None:
+    digits = re.sub('[ "]', "", digits)
+    english = re.fullmatch(r"\d*\.\d+|\d+|[1-9]\d{0,2}(?:,\d\d)*(?:,\d{3})+(?:\.\d+)?", digits)
+    if english and not (european and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits)):
+        return Decimal(digits.replace(",", ""))
+    if re.fullmatch(r"\d+,\d+|[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?", digits):
+        return Decimal(digits.replace(".", "").replace(",", "."))
+    return None
+
+
+def dates(text: str) -> dict[str, datetime]:
+    """The date in a text, by each way of reading it: "day first" and "month first".
+
+    One that says how long ago is under "ago", and can be compared only with its like.
+    """
+    folded = tidy(fold_glyphs(text)).lower()
+    found = next(filter(None, (form.search(folded) for form in _DATES)), None)
+    if found is None:
+        if ago := _AGO.search(folded):
+            seconds = int(ago[1] if ago[1].isdigit() else 1) * _SECONDS[ago[2]]
+            return {"ago": datetime.max - timedelta(seconds=min(seconds, 10**11))}
+        return {"time": datetime.min + _time(folded)} if _TIME.fullmatch(folded) else {}
+    parts, read = found.groupdict(), {}
+    time = _time(f"{folded[: found.start()]} {folded[found.end() :]}")
+    for way, (month, day) in {
+        "day first": ("other", "one"),
+        "month first": ("one", "other"),
+    }.items():
+        named = parts.get("name") and _MONTHS.index(parts["name"]) + 1
+        numbers = (
+            parts.get("year") or _LEAP_YEAR,
+            named or parts.get("month") or parts[month],
+            parts.get("day") or parts[day],
+        )
+        try:
+            year, month_number, day_number = map(int, numbers)
+            read[way if parts.get("year") else "no year"] = (
+                datetime(year, month_number, day_number) + time
+            )
+        except (ValueError, OverflowError):
+            continue
+    return read
+
+
+def _time(text: str) -> timedelta:
+    if not (found := _TIME.search(text)):
+        return timedelta()
+    hours, minutes, seconds = (int(part or 0) for part in found.groups()[:3])
+    half = found[4] or ("p" if re.search("下午|晚上", text) else "")
+    hours = hours % 12 + 12 * (half == "p") if half else hours
+    return timedelta(hours=hours, minutes=minutes, seconds=seconds)
