@@ -29,5 +29,13 @@ class StepFailure(Exception):
         self.candidates = candidates
 
 
+class NeedsJudgement(StepFailure):
+    """The step may well be right, and takes more than reading its names off one screen."""
+
+    def __init__(self, reason: str, candidates: Sequence[str] = ()) -> None:
+        advice = "this is a step for a model (--model-url), or write it as exact steps"
+        super().__init__(Cause.NOT_PLANNED, f"{reason}; {advice}", candidates)
+
+
 class Blocked(Exception):
     """A device, app address, service or model could not be reached."""

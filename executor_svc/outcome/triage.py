@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from executor_svc.checks.text import cover
 from executor_svc.context import Attempt, Run
 from executor_svc.dialogs.library import reports_an_error
-from executor_svc.errors import Cause, StepFailure
+from executor_svc.errors import Cause, NeedsJudgement, StepFailure
 from trodden_core.identity.healing import IN_MENU
 from trodden_core.language.phrases import complaints, speaks_of
 from trodden_core.screens.state import unreadable
@@ -78,6 +78,10 @@ def _verdicts(
         yield Triage(reason="a control has been renamed, or replaced by another")
 
     if attempt.task.recorded is None:
+        if isinstance(failure, NeedsJudgement):
+            yield Triage(
+                reason="the step needs judgement or several screens"
+            )
         if cause is Cause.NOT_PLANNED:
             yield Triage(blame=BLAME_CASE, reason="nothing on the screen fits the step as written")
         yield Triage(reason="the step has never passed, so the case or the app may be wrong")

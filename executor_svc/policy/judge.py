@@ -65,5 +65,6 @@ def situation(run: Run, attempt: Attempt) -> PlanNextRequest:
         variables=run.values.for_planner(),
         screen=run.app.screen,
         history=[performed.move for performed in attempt.performed],
+        finished=run.finished,
         goal=run.values.redactor.text(run.job.case.goal) if attempt.task.stage == MAIN else "",
     )

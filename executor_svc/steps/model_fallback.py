@@ -64,7 +64,6 @@ class ModelFallback:
     async def _ask(self, request: PlanNextRequest) -> PlanNextResponse:
         run = self._run
         request.ask_model = True
-        request.finished.extend(run.finished if request.goal else ())
         decision = await call(run.peers.planner.PlanNext, request, PLANNING_SECONDS)
         self._attempt.spend(decision.usage)
         if decision.abstain.wants_picture:

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from executor_svc.checks.text import cover
 from executor_svc.context import Attempt, Performed, ProofNeeded, Run
-from executor_svc.errors import Cause, StepFailure
+from executor_svc.errors import Cause, NeedsJudgement, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.peers import call
 from executor_svc.policy import healing
@@ -91,6 +91,8 @@ class Planning:
             if screen.HasField("dialog"):
                 reason += f"; {cover(screen)} is open"
             self.obstacle = StepFailure(Cause.NOT_PLANNED, reason, decision.abstain.candidates)
+            if decision.abstain.needs_judgement and not (self._guessed or unreadable(screen)):
+                self.obstacle = NeedsJudgement(reason, decision.abstain.candidates)
         elif why := self._refusal(decision):
             cause = Cause.TARGET_UNUSABLE if why.endswith("disabled") else Cause.NOT_PLANNED
             self.obstacle, proposal = StepFailure(cause, why), decision.proposal

@@ -44,7 +44,7 @@ def situation(request: PlanNextRequest, step: str, controls: Iterable[str]) -> s
     title = screen.dialog.title or next(iter(screen.titles), "")
     layers = {
         "Goal": plain(request.goal, 160),
-        "Finished": _latest([plain(intent) for intent in request.finished]),
+        "Finished": _latest([plain(intent) for intent in request.finished if request.goal]),
         "Earlier": summary(history[: len(history) - len(history) % _SUMMARY_EVERY]),
         "Just now": "; ".join(map(_move, history[len(history) - len(history) % _SUMMARY_EVERY :])),
         "Result": _RESULTS.get(history[-1].effect.change, "the screen changed") if history else "",

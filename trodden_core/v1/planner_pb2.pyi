@@ -170,7 +170,7 @@ class PlanNextRequest(_message.Message):
 
     @_builtins.property
     def finished(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The intents of that goal's steps that have passed."""
+        """The intents of the case's earlier steps, to which "it" or "that ticket" may refer."""
 
     def __init__(
         self,
@@ -210,6 +210,7 @@ class Proposal(_message.Message):
     REVEALS_FIELD_NUMBER: _builtins.int
     POSITIONAL_FIELD_NUMBER: _builtins.int
     LAST_FIELD_NUMBER: _builtins.int
+    GUESS_FIELD_NUMBER: _builtins.int
     element: _builtins.int
     """The target, as an index into `Screen.elements`."""
     to_element: _builtins.int
@@ -220,6 +221,10 @@ class Proposal(_message.Message):
     """The intent chose the target by its place, as in "the first result"."""
     last: _builtins.bool
     """The step is done once this has been performed."""
+    guess: _builtins.bool
+    """The rules chose it by more than the step's own words: a related word, a part of a label, a
+    control that is only implied, or a menu that may hold the target.
+    """
     @_builtins.property
     def action(self) -> _action_pb2.Action:
         """Typed text is a datum's placeholder, another variable's, or words of the intent."""
@@ -233,10 +238,11 @@ class Proposal(_message.Message):
         reveals: _builtins.bool = ...,
         positional: _builtins.bool = ...,
         last: _builtins.bool = ...,
+        guess: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_element", b"_element", "_to_element", b"_to_element", "action", b"action", "element", b"element", "to_element", b"to_element"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_element", b"_element", "_to_element", b"_to_element", "action", b"action", "element", b"element", "last", b"last", "positional", b"positional", "reveals", b"reveals", "to_element", b"to_element"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_element", b"_element", "_to_element", b"_to_element", "action", b"action", "element", b"element", "guess", b"guess", "last", b"last", "positional", b"positional", "reveals", b"reveals", "to_element", b"to_element"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__element: _TypeAlias = _typing.Literal["element"]  # noqa: Y015
     _WhichOneofArgType__element: _TypeAlias = _typing.Literal["_element", b"_element"]  # noqa: Y015
@@ -280,12 +286,15 @@ class PlanNextResponse(_message.Message):
         AMBIGUOUS_FIELD_NUMBER: _builtins.int
         MODEL_MAY_KNOW_FIELD_NUMBER: _builtins.int
         WANTS_PICTURE_FIELD_NUMBER: _builtins.int
+        NEEDS_JUDGEMENT_FIELD_NUMBER: _builtins.int
         ambiguous: _builtins.bool
         """Several elements fit equally, so waiting will not help."""
         model_may_know: _builtins.bool
         """A model was not asked, and may know."""
         wants_picture: _builtins.bool
         """A vision model may know, if the same is asked again with a picture."""
+        needs_judgement: _builtins.bool
+        """The step takes judgement or several screens. Otherwise what it names is not on this screen."""
         @_builtins.property
         def candidates(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
             """The nearest elements, described for a person."""
@@ -297,10 +306,11 @@ class PlanNextResponse(_message.Message):
             ambiguous: _builtins.bool = ...,
             model_may_know: _builtins.bool = ...,
             wants_picture: _builtins.bool = ...,
+            needs_judgement: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["ambiguous", b"ambiguous", "candidates", b"candidates", "model_may_know", b"model_may_know", "wants_picture", b"wants_picture"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["ambiguous", b"ambiguous", "candidates", b"candidates", "model_may_know", b"model_may_know", "needs_judgement", b"needs_judgement", "wants_picture", b"wants_picture"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

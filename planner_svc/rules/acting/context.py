@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from planner_svc.rules.locating.search import Match, Search
+from planner_svc.rules.locating.search import Match, Search, SearchResult
 from planner_svc.rules.parsing.masked_text import MaskedText
 from planner_svc.rules.parsing.patterns import pattern
+from planner_svc.rules.parsing.targets import readings
 from trodden_core.datamodel.roles import TOGGLES
 from trodden_core.identity import Clause, Naming
 from trodden_core.identity.kinds import form_top
@@ -69,6 +70,11 @@ class StepContext:
             return self.usable(element) and allowed(element)
 
         return Search(self.screen, usable, bias, self.opened, named)
+
+    def find(self, part: str, allowed: Callable[[Element], bool] = lambda _: True) -> SearchResult:
+        """The elements that a part of the masked intent describes."""
+        named = self.naming(part).is_mentioned
+        return self.search(allowed, named=named).find(readings(self.masked, part) if part else [])
 
     def naming(self, part: str) -> Naming:
         """A part of the intent, held against the screen as the executor's policy will hold it."""

@@ -4,25 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from planner_svc.rules.acting.context import StepContext
-from planner_svc.rules.acting.decisions import Decision, abstain, propose, tap, toggle, unsure
-from planner_svc.rules.acting.field_matching import Fields, as_boolean
+from planner_svc.rules.acting.decisions import Decision, abstain, tap, unsure
+from planner_svc.rules.acting.entering import drops_down, enter, enters
+from planner_svc.rules.acting.field_matching import Fields
 from planner_svc.rules.acting.hidden_targets import open_any_menu, scroll
 from planner_svc.rules.acting.steppers import is_step, step_towards
-from planner_svc.rules.locating.scoring import AUTH_CONCEPTS, text_score
+from planner_svc.rules.locating.scoring import AUTH_CONCEPTS
 from planner_svc.rules.locating.search import Match, Search, SearchResult
-from planner_svc.rules.locating.special_controls import caption_of_select, option
+from planner_svc.rules.locating.special_controls import caption_of_select
 from planner_svc.rules.parsing.field_values import FieldValue
-from planner_svc.rules.parsing.patterns import fullmatch
 from planner_svc.rules.parsing.targets import Reference
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity.controls import meaning
 from trodden_core.identity.kinds import is_kind, sends_form
 from trodden_core.lexicon import lexicon
-from trodden_core.text import same
-from trodden_core.text.templates import escape
 from trodden_core.v1 import tree_pb2
-from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.planner_pb2 import Move
 from trodden_core.v1.screen_pb2 import Element, Screen
 
@@ -50,7 +47,7 @@ class FillTask:
 
     def after(self, move: Move) -> "FillTask | None":
         """What is left once the move is made, if it entered one of the values."""
-        fitting = [entry for entry in self.entries if self._enters(move, entry)]
+        fitting = [entry for entry in self.entries if enters(self.step, move, entry.value)]
         if not fitting:
             return self if len(self.entries) == 1 and is_step(move) and self._counts else None
         left = list(self.entries)
@@ -62,23 +59,11 @@ class FillTask:
         at = next(at for at, made in enumerate(self.step.history) if made == move)
         opened = [m for m in self.step.history[:at] if m.action.HasField("tap")][-1:]
         return move.element.window == tree_pb2.WINDOW_APP_DIALOG and any(
-            m.reveals and self._drops_down(m.element) and m.element.window != move.element.window
+            m.reveals
+            and drops_down(self.step, m.element)
+            and m.element.window != move.element.window
             for m in opened
         )
-
-    def _enters(self, move: Move, entry: FieldValue) -> bool:
-        action, fill = move.action, self.step.masked.fill
-        value = fill(entry.value)
-        if given := action.input_text.text or action.upload.file:
-            return fill(given) == value
-        if action.HasField("select"):
-            return same(fill(action.select.option), value)
-        if action.HasField("clear_text"):
-            return not value
-        if action.HasField("toggle") and as_boolean(value) is not None:
-            return True
-        touched = action.WhichOneof("kind") in ("tap", "toggle")
-        return touched and bool(text_score(move.element.label, value))
 
     def _meant_for(self, field: Element, entries: Sequence[FieldValue]) -> FieldValue:
         if caption := caption_of_select(field, self.step.screen):
@@ -87,7 +72,7 @@ class FillTask:
         return max(entries, key=lambda entry: alone.find(self._fields.described(entry)).score)
 
     def decide(self) -> Decision:
-        drop_down = next(filter(self._drops_down, reversed(self.step.opened)), None)
+        drop_down = next((e for e in reversed(self.step.opened) if drops_down(self.step, e)), None)
         if drop_down:
             decision = self._pick(self._meant_for(drop_down, self.entries))
         else:
@@ -112,7 +97,7 @@ class FillTask:
         more_may_come = self.filled or (step.screen.scrollable and not step.screen.whole_page)
         if fields and (more_may_come or len(fields) > len(unplaced)):
             at = min(fields, key=lambda at: fields[at].index)
-            return self._enter(self.entries[at], fields[at])
+            return enter(step, self.words, self.entries[at].value, fields[at])
         result = self._fields.find(unplaced[0])
         wanted = step.masked.value(unplaced[0].field) or self.words
         if result.best:
@@ -159,32 +144,6 @@ class FillTask:
         opens = element.interactive and known.concepts(label) & _OPENER_CONCEPTS
         return bool(opens) and not (acts or sends_form(element, self.step.form_top))
 
-    def _enter(self, entry: FieldValue, target: Match) -> Decision:
-        element, value = target.element, self.step.masked.fill(entry.value)
-        reason = f"the {describe_element(element)} takes this value"
-        if element.role in TOGGLES:
-            is_choice = bool(text_score(element.label, value))
-            return toggle(target, is_choice or bool(as_boolean(value)), reason)
-        if self._drops_down(element) and (
-            element.role in INPUTS or not text_score(element.label, value)
-        ):
-            return tap(target, "its options show once it is open", reveals=True)
-        if element.role not in INPUTS:
-            return tap(target, reason)
-        if element.input_type == "file":
-            action = Action(upload=Action.Upload(file=entry.value))
-        elif element.options and element.role == tree_pb2.ROLE_SELECT:
-            if not (chosen := option(element, value)):
-                return abstain(f'"{value}" is not among its options', [target])
-            written = entry.value if same(chosen, value) else escape(chosen)
-            action = Action(select=Action.Select(option=written))
-        elif not value:
-            action = Action(clear_text=Action.ClearText())
-        else:
-            replaces = not fullmatch(r"(?:append|追加).*", self.words)
-            action = Action(input_text=Action.InputText(text=entry.value, clear_first=replaces))
-        return propose(action, target, reason)
-
     def _pick(self, entry: FieldValue) -> Decision:
         """The option of a drop-down that this step has opened."""
         value = self.step.masked.fill(entry.value)
@@ -193,10 +152,3 @@ class FillTask:
         if result.one:
             return tap(result.one, f'"{value}" is one of its options')
         return (None if result.best else scroll(self.step)) or unsure(value, result)
-
-    def _drops_down(self, element: Element) -> bool:
-        if element.role == tree_pb2.ROLE_SELECT:
-            return not element.options
-        if element.role == tree_pb2.ROLE_FIELD:
-            return element.state.read_only
-        return caption_of_select(element, self.step.screen) is not None

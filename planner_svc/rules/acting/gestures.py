@@ -4,19 +4,21 @@ import re
 from dataclasses import dataclass
 
 from planner_svc.rules.acting.context import StepContext
-from planner_svc.rules.acting.decisions import Decision, abstain, done, propose, tap, unsure
+from planner_svc.rules.acting.decisions import Decision, done, propose, tap, unsure
 from planner_svc.rules.acting.hidden_targets import scroll
+from planner_svc.rules.acting.waiting import WaitTask
 from planner_svc.rules.locating.search import Match, SearchResult
 from planner_svc.rules.parsing.clauses import ParsedClause
 from planner_svc.rules.parsing.patterns import first_of, fullmatch, pattern, trim
 from planner_svc.rules.parsing.repeat_counts import repetitions
-from planner_svc.rules.parsing.targets import Reference, bare, readings, without_purpose
+from planner_svc.rules.parsing.targets import bare, without_purpose
 from trodden_core.datamodel.describe import describe_action
 from trodden_core.datamodel.enums import DIRECTIONS
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import action_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.planner_pb2 import Move
+from trodden_core.v1.screen_pb2 import Element
 
 _KEYS = ("enter", "escape", "backspace", "space", "tab")
 _KEYS_LIKE_LABELS = ("delete", "home", "up", "down", "left", "right")
@@ -32,9 +34,6 @@ _DRAGGING = (
     r"<drag> (.+?) (?:onto|to|into|over|on) (.+)",
     r"[把将](.+?)<drag>[到至](.+?)[上里中]?",
     r"<drag>(.+?)[到至](.+?)[上里中]?",
-)
-_AWAITED = (
-    r"(?:until |till )?(.*?)(?: to| is| has)? ?(?:<appears|visible>|loads?|loaded|加载(?:完.)?)?"
 )
 _SCROLL_GOAL = (
     r"(?:to find|to see|until you see|until|to|直到|找到|到|至) ?"
@@ -69,7 +68,7 @@ class GestureTask:
     def decide(self) -> Decision:
         reason = f"the intent says to {describe_action(self.action)}"
         if self.control:
-            found = self.step.search(lambda e: e.interactive).find([Reference(self.control)]).one
+            found = self.step.find(self.control, _interactive).one
             if found and found.grade > 0.8:
                 return tap(found, f"the screen has its own {self.control} control")
         if self.to_the_end:
@@ -97,36 +96,22 @@ class GestureTask:
         return propose(self.action, None, reason, reveals=True)
 
     def _find(self, part: str) -> SearchResult:
-        described = readings(self.step.masked, part) if part else []
         if not self.action.HasField("upload"):
-            named = self.step.naming(part).is_mentioned
-            search = self.step.search(bias=lambda e: 0.15 * (not e.interactive), named=named)
-            return search.find(described)
-        takers = self.step.controls(lambda element: element.input_type == "file")
+            return self.step.find(part)
+        takers = self.step.controls(_takes_a_file)
         if len(takers) == 1:
             return SearchResult(takers)
-        search = self.step.search(lambda e: e.input_type == "file" if takers else e.interactive)
-        return search.find([*described, Reference("upload"), Reference("choose file")])
+        parts = (part, "upload", "choose file")
+        found = (self.step.find(each, _takes_a_file if takers else _interactive) for each in parts)
+        return next((result for result in found if result.best), SearchResult())
 
 
-@dataclass(frozen=True)
-class WaitTask:
-    """Waits for something to show, or with nothing named for the screen to load."""
+def _takes_a_file(element: Element) -> bool:
+    return element.input_type == "file"
 
-    step: StepContext
-    words: str
-    awaited: str
-    may_need_no_action = True
 
-    def is_done_by(self, move: Move) -> bool:
-        return False
-
-    def decide(self) -> Decision:
-        if not self.awaited:
-            loading = self.step.screen.loading
-            return abstain("it is still loading") if loading else done("it has loaded")
-        result = self.step.search().find(readings(self.step.masked, self.awaited))
-        return done("it is on the screen") if result.best else unsure(self.words, result)
+def _interactive(element: Element) -> bool:
+    return element.interactive
 
 
 def gestures(
@@ -145,8 +130,8 @@ def gestures(
         return [GestureTask(step, words, Action(refresh=Action.Refresh()), control=own)]
     if action := _plain_action(text) or _open_link(step, clause, datum):
         return [GestureTask(step, words, action)]
-    if clause.verb == "wait" and (said := fullmatch(_AWAITED, clause.rest)):
-        return [WaitTask(step, words, "" if fullmatch("(?:the )?<page>", said[1]) else said[1])]
+    if clause.verb == "wait":
+        return [WaitTask(step, words, clause.rest)]
     if dragged := first_of(text, *_DRAGGING):
         return [GestureTask(step, words, Action(drag=Action.Drag()), dragged[1], dragged[2])]
     if single := _key(step, words, text) or _upload(step, clause, datum):

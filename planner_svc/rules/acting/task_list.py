@@ -7,9 +7,10 @@ from dataclasses import replace
 from planner_svc.rules.acting import variables
 from planner_svc.rules.acting.context import StepContext
 from planner_svc.rules.acting.filling import FillTask
-from planner_svc.rules.acting.gestures import GestureTask, WaitTask, gestures
+from planner_svc.rules.acting.gestures import GestureTask, gestures
 from planner_svc.rules.acting.implied_controls import ConfirmTask
 from planner_svc.rules.acting.tapping import TapTask
+from planner_svc.rules.acting.waiting import WaitTask
 from planner_svc.rules.parsing import clauses
 from planner_svc.rules.parsing.clauses import FIELD_FIRST, ParsedClause
 from planner_svc.rules.parsing.field_values import FieldValue, embedded_values, typed_values

@@ -1,0 +1,69 @@
+"""Chooses the action that puts a value into a field, and recognises it once it is done."""
+
+from planner_svc.rules.acting.context import StepContext
+from planner_svc.rules.acting.decisions import Decision, abstain, propose, tap, toggle
+from planner_svc.rules.acting.field_matching import as_boolean
+from planner_svc.rules.locating.scoring import text_score
+from planner_svc.rules.locating.search import Match
+from planner_svc.rules.locating.special_controls import caption_of_select, option
+from planner_svc.rules.parsing.patterns import fullmatch
+from trodden_core.datamodel.describe import describe_element
+from trodden_core.datamodel.roles import INPUTS, TOGGLES
+from trodden_core.text import same
+from trodden_core.text.templates import escape
+from trodden_core.v1 import tree_pb2
+from trodden_core.v1.action_pb2 import Action
+from trodden_core.v1.planner_pb2 import Move
+from trodden_core.v1.screen_pb2 import Element
+
+
+def enter(step: StepContext, words: str, template: str, target: Match) -> Decision:
+    element, value = target.element, step.masked.fill(template)
+    reason = f"the {describe_element(element)} takes this value"
+    if element.role in TOGGLES:
+        is_choice = bool(text_score(element.label, value))
+        return toggle(target, is_choice or bool(as_boolean(value)), reason)
+    if drops_down(step, element) and (
+        element.role in INPUTS or not text_score(element.label, value)
+    ):
+        return tap(target, "its options show once it is open", reveals=True)
+    if element.role not in INPUTS:
+        return tap(target, reason)
+    if element.input_type == "file":
+        action = Action(upload=Action.Upload(file=template))
+    elif element.options and element.role == tree_pb2.ROLE_SELECT:
+        if not (chosen := option(element, value)):
+            return abstain(f'"{value}" is not among its options', [target])
+        written = template if same(chosen, value) else escape(chosen)
+        action = Action(select=Action.Select(option=written))
+    elif not value:
+        action = Action(clear_text=Action.ClearText())
+    else:
+        replaces = not fullmatch(r"(?:append|追加).*", words)
+        action = Action(input_text=Action.InputText(text=template, clear_first=replaces))
+    return propose(action, target, reason)
+
+
+def enters(step: StepContext, move: Move, template: str) -> bool:
+    action, fill = move.action, step.masked.fill
+    value = fill(template)
+    if given := action.input_text.text or action.upload.file:
+        return fill(given) == value
+    if action.HasField("select"):
+        chosen = fill(action.select.option)
+        return same(chosen, value) or same(chosen, option(move.element, value))
+    if action.HasField("clear_text"):
+        return not value
+    if action.HasField("toggle") and as_boolean(value) is not None:
+        return True
+    touched = action.WhichOneof("kind") in ("tap", "toggle")
+    return touched and bool(text_score(move.element.label, value))
+
+
+def drops_down(step: StepContext, element: Element) -> bool:
+    """Whether its options are tapped, after a tap that opens it."""
+    if element.role == tree_pb2.ROLE_SELECT:
+        return not element.options
+    if element.role == tree_pb2.ROLE_FIELD:
+        return element.state.read_only
+    return caption_of_select(element, step.screen) is not None
