@@ -8,6 +8,7 @@ from perception_svc.building.views import TreeError
 from perception_svc.locating.relocate import relocate
 from perception_svc.locating.selectors import describe, find
 from perception_svc.screen import perceive
+from trodden_core.datamodel.selectors import SelectorError
 from trodden_core.rpc.interceptor import ServiceError
 from trodden_core.v1 import perception_pb2 as pb
 from trodden_core.v1 import perception_pb2_grpc
@@ -51,10 +52,18 @@ class PerceptionService(perception_pb2_grpc.PerceptionServiceServicer):
         return await asyncio.to_thread(compare, request)
 
     async def Find(self, request: pb.FindRequest, context: object) -> pb.FindResponse:
-        return find(request)
+        try:
+            return find(request)
+        except SelectorError as error:
+            raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, str(error)) from None
 
     async def Describe(self, request: pb.DescribeRequest, context: object) -> pb.DescribeResponse:
-        if not 0 <= request.element < len(request.screen.elements):
+        if request.HasField("region"):
+            if not 0 <= request.region < len(request.screen.regions):
+                raise ServiceError(
+                    grpc.StatusCode.INVALID_ARGUMENT, "the screen has no such region"
+                )
+        elif not 0 <= request.element < len(request.screen.elements):
             raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, "the screen has no such element")
         return pb.DescribeResponse(target=describe(request))
 

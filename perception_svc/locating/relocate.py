@@ -5,7 +5,7 @@ from typing import NamedTuple
 from perception_svc.locating.appearance import lookalike
 from perception_svc.locating.fingerprints import clues
 from perception_svc.locating.lookalikes import could_be_taken_for, interchangeable
-from perception_svc.locating.matching import at_item, matches
+from perception_svc.locating.matching import Matcher, at_item, one_of_equal_links
 from trodden_core.datamodel.roles import DIALOGS, FORM_CONTROLS, TEXTS
 from trodden_core.identity.healing import Recorded
 from trodden_core.lexicon import lexicon
@@ -56,6 +56,7 @@ def _fits(recorded: Recorded) -> list[_Fit]:
     elements, selector = recorded.screen.elements, recorded.selector
     positions = at_item(elements, list(range(len(elements))), selector.item)
     positions = [position for position in positions if _eligible(recorded, elements[position])]
+    positions = Matcher(recorded.screen).in_place(positions, selector)
     looks_so = lookalike(recorded.known.look, elements, positions)
     fits = []
     for position in positions:
@@ -126,8 +127,7 @@ def _may_succeed(recorded: Recorded, fit: _Fit) -> bool:
 def _best(fits: list[_Fit], screen: Screen) -> list[_Fit]:
     """Those within the margin of the first. Links with one label and one address are one."""
     close = [fit for fit in fits if fits[0].score - fit.score < MARGIN]
-    tied = [screen.elements[fit.position] for fit in close]
-    as_one = tied and len(matches(tied, Selector(dialog=tied[0].window in DIALOGS))) == 1
+    as_one = len(one_of_equal_links(screen.elements, [fit.position for fit in close])) == 1
     return close[:1] if as_one else close
 
 

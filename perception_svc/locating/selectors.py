@@ -1,12 +1,13 @@
 """Finds a recorded target on a screen, and generates the selector for an element."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Any
 
 from perception_svc.locating.appearance import ALIKE, similarity
 from perception_svc.locating.fingerprints import clues, fingerprint, row_words
-from perception_svc.locating.matching import at_item, by_tree, counted, matches, names_something
+from perception_svc.locating.matching import Matcher, at_item, by_tree, names_something
+from perception_svc.locating.region_selectors import describe_region, enclosing
 from perception_svc.texts import caption, has_word, is_volatile, numbers, stable_key
 from trodden_core.datamodel.roles import DIALOGS, FORM_CONTROLS
 from trodden_core.datamodel.selectors import ROW_SEPARATOR
@@ -26,11 +27,14 @@ _Fields = dict[str, Any]
 def find(request: FindRequest) -> FindResponse:
     elements, selector = request.screen.elements, request.selector
     recorded = Recorded(Target(selector=selector, fingerprint=request.fingerprint), request.screen)
-    found = [at for at in matches(elements, selector) if not _is_another(recorded, elements[at])]
+    matcher = Matcher(request.screen)
+    found = [at for at in matcher.elements(selector) if not _is_another(recorded, elements[at])]
     if found and selector.index and _miscounts(recorded, request.look, found[0]):
         found = []
     return FindResponse(
-        elements=found, covered_elements=matches(request.screen.covered_elements, selector)
+        elements=found,
+        covered_elements=matcher.covered(selector),
+        regions=matcher.regions(selector),
     )
 
 
@@ -55,7 +59,8 @@ def _miscounts(recorded: Recorded, look: str, position: int) -> bool:
         return True
     if known.place in ("", COUNTED):
         return False
-    shared = {at: set(clues(recorded, at)) for at in counted(elements, recorded.selector)}
+    twins = Matcher(recorded.screen).counted(recorded.selector)
+    shared = {at: set(clues(recorded, at)) for at in twins}
     if known.section and "section" not in shared[position]:
         return True
     if known.near and not recorded.selector.row and shared[position].isdisjoint(_NEAR):
@@ -66,6 +71,8 @@ def _miscounts(recorded: Recorded, look: str, position: int) -> bool:
 
 
 def describe(request: DescribeRequest) -> Target:
+    if request.HasField("region"):
+        return Target(selector=describe_region(request))
     element = request.screen.elements[request.element]
     if element.pixels and not element.drawn:
         # Where the tree can name it, a replay needs no screenshot.
@@ -91,12 +98,13 @@ def _describe(request: DescribeRequest, element: Element) -> Target:
         required["section"] = element.section
     required |= {"role": element.role, "dialog": element.window in DIALOGS}
     required["pixels"] = element.pixels
-    selector = asked and _as_counted(screen.elements, position, required, asked.number)
+    matcher = Matcher(screen)
+    selector = asked and _as_counted(matcher, position, required, asked.number)
     by_place = by_row or bool(selector)
     if not selector:
-        selector = _shortest(screen.elements, position, required, optional)
+        selector = _shortest(matcher, position, required, optional)
         if request.reading and not quoted and not by_row:
-            selector = _for_reading(screen.elements, position, required, optional) or selector
+            selector = _for_reading(matcher, position, required, optional) or selector
     known = fingerprint(position, selector, screen, numbers_matter=quoted, by_place=by_place)
     if selector.row and not element.pixels and may_change_data(element):
         known.row_words.extend(row_words(element, selector, anchors))
@@ -104,16 +112,16 @@ def _describe(request: DescribeRequest, element: Element) -> Target:
 
 
 def _for_reading(
-    elements: Sequence[Element], position: int, required: _Fields, optional: _Fields
+    matcher: Matcher, position: int, required: _Fields, optional: _Fields
 ) -> Selector | None:
     """`text[name=Total: $#]`, if that still names it alone and is not how its row is known."""
-    element = elements[position]
+    element = matcher.screen.elements[position]
     if not numbers(element.label) or element.role in FORM_CONTROLS or names_its_row(element):
         return None
     masked = required | {"name": mask_numbers(element.label)}
     if not has_word(element.label) and optional["key"]:
         masked["key"] = optional["key"]
-    selector = _shortest(elements, position, masked, optional)
+    selector = _shortest(matcher, position, masked, optional)
     return None if selector.index else selector
 
 
@@ -167,18 +175,16 @@ def _gives_its_name(asked: Ordinal, element: Element, screen: Screen) -> bool:
     return has_phrase(asked.clause, element.label) or bool(in_part and not titled)
 
 
-def _as_counted(
-    elements: Sequence[Element], position: int, required: _Fields, number: int
-) -> Selector | None:
+def _as_counted(matcher: Matcher, position: int, required: _Fields, number: int) -> Selector | None:
     """Counts as the step did: rows or namesakes, and from the start or from the end."""
     tried = []
-    if "item" in required and at_item(elements, [position], number):
+    if "item" in required and at_item(matcher.screen.elements, [position], number):
         tried.append(Selector(**required))
         tried[-1].item = number
     if names_something(namesakes := Selector(**required)):
         namesakes.item, namesakes.index = 0, number
         tried.append(namesakes)
-    return next((each for each in tried if matches(elements, each) == [position]), None)
+    return next((each for each in tried if matcher.elements(each) == [position]), None)
 
 
 def _section(element: Element) -> str:
@@ -239,17 +245,17 @@ def _is_given(text: str, element: Element, anchors: Sequence[str]) -> bool:
     )
 
 
-def _shortest(
-    elements: Sequence[Element], position: int, required: _Fields, optional: _Fields
-) -> Selector:
+def _shortest(matcher: Matcher, position: int, required: _Fields, optional: _Fields) -> Selector:
     extras = {name: value for name, value in optional.items() if value and name not in required}
     subsets = (each for n in range(len(extras) + 1) for each in combinations(extras.items(), n))
-    selectors = [Selector(**required, **dict(chosen)) for chosen in subsets]
-    for selector in selectors:
+    plain = [required | dict(chosen) for chosen in subsets]
+    holders = enclosing(matcher, matcher.screen.elements[position])
+    within = (fields | holder for holder in holders for fields in plain)
+    for selector in (Selector(**fields) for fields in chain(plain, within)):
         # A bare `button` would fit whichever button is left on another day.
         specific = names_something(selector) or selector.item or selector.role in FORM_CONTROLS
-        if specific and matches(elements, selector) == [position]:
+        if specific and matcher.elements(selector) == [position]:
             return selector
-    selector = min(selectors, key=lambda each: len(counted(elements, each)))
-    selector.index = counted(elements, selector).index(position) + 1
+    selector = min((Selector(**each) for each in plain), key=lambda s: len(matcher.counted(s)))
+    selector.index = matcher.counted(selector).index(position) + 1
     return selector

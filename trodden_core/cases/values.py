@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from urllib.parse import unquote
 
 from trodden_core.cases.checks import describe_check, kind_of
-from trodden_core.datamodel.selectors import TEXT_FIELDS
+from trodden_core.datamodel.selectors import rewrite_texts
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.quotations import QUOTED
 from trodden_core.secrecy.passwords import names_a_password, passwords_in
@@ -286,13 +286,10 @@ def _whole(value: str) -> re.Pattern[str]:
 def _rewritten(target: Target, rewrite: Callable[[str], str]) -> Target:
     copy = Target()
     copy.CopyFrom(target)
-    for part, fields in (
-        (copy.selector, TEXT_FIELDS.values()),
-        (copy.fingerprint, ("label", "key", "link", "section", "question")),
-    ):
-        for field in fields:
-            if value := getattr(part, field):
-                setattr(part, field, rewrite(value))
+    rewrite_texts(copy.selector, rewrite)
+    for field in ("label", "key", "link", "section", "question"):
+        if value := getattr(copy.fingerprint, field):
+            setattr(copy.fingerprint, field, rewrite(value))
     for labels in (copy.fingerprint.near, copy.fingerprint.rivals, copy.fingerprint.row_words):
         if labels:
             labels[:] = [rewrite(label) for label in labels]

@@ -339,6 +339,7 @@ class FindResponse(_message.Message):
 
     ELEMENTS_FIELD_NUMBER: _builtins.int
     COVERED_ELEMENTS_FIELD_NUMBER: _builtins.int
+    REGIONS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def elements(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Indexes into `Screen.elements`."""
@@ -347,15 +348,20 @@ class FindResponse(_message.Message):
     def covered_elements(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Indexes into `Screen.covered_elements`."""
 
+    @_builtins.property
+    def regions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Indexes into `Screen.regions`. A row that can be tapped is both an element and a region."""
+
     def __init__(
         self,
         *,
         elements: _abc.Iterable[_builtins.int] | None = ...,
         covered_elements: _abc.Iterable[_builtins.int] | None = ...,
+        regions: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["covered_elements", b"covered_elements", "elements", b"elements"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["covered_elements", b"covered_elements", "elements", b"elements", "regions", b"regions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -363,7 +369,7 @@ Global___FindResponse: _TypeAlias = FindResponse  # noqa: Y015
 
 @_typing.final
 class DescribeRequest(_message.Message):
-    """An element to name."""
+    """An element or a region to name."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -372,11 +378,16 @@ class DescribeRequest(_message.Message):
     POSITIONAL_FIELD_NUMBER: _builtins.int
     ANCHORS_FIELD_NUMBER: _builtins.int
     READING_FIELD_NUMBER: _builtins.int
+    REGION_FIELD_NUMBER: _builtins.int
     element: _builtins.int
     positional: _builtins.bool
     """Name it by its place in its list, not by that row's text, as "the first result" does."""
     reading: _builtins.bool
     """A check compares its text, so the numbers in that text are no part of its name."""
+    region: _builtins.int
+    """An index into `Screen.regions`, in place of `element`. A cell or a value is never named by
+    the text that it holds.
+    """
     @_builtins.property
     def screen(self) -> _screen_pb2.Screen: ...
     @_builtins.property
@@ -391,12 +402,15 @@ class DescribeRequest(_message.Message):
         positional: _builtins.bool = ...,
         anchors: _abc.Iterable[_builtins.str] | None = ...,
         reading: _builtins.bool = ...,
+        region: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["screen", b"screen"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_region", b"_region", "region", b"region", "screen", b"screen"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchors", b"anchors", "element", b"element", "positional", b"positional", "reading", b"reading", "screen", b"screen"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_region", b"_region", "anchors", b"anchors", "element", b"element", "positional", b"positional", "reading", b"reading", "region", b"region", "screen", b"screen"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__region: _TypeAlias = _typing.Literal["region"]  # noqa: Y015
+    _WhichOneofArgType__region: _TypeAlias = _typing.Literal["_region", b"_region"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__region) -> _WhichOneofReturnType__region | None: ...
 
 Global___DescribeRequest: _TypeAlias = DescribeRequest  # noqa: Y015
 

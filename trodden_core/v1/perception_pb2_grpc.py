@@ -125,14 +125,14 @@ class PerceptionServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Find(self, request, context):
-        """Finds the elements that a selector names.
+        """Finds the elements and regions that a selector names.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def Describe(self, request, context):
-        """Gives the shortest selector that names an element alone, and its fingerprint.
+        """Gives the shortest selector that names an element or a region alone, and its fingerprint.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -47,9 +47,9 @@ class PerceptionServiceStub:
     Compare: _grpc.UnaryUnaryMultiCallable[_visual_pb2.CompareRequest, _visual_pb2.CompareResponse]
     """Compares a screenshot with a baseline. A picture that cannot be used is a reply, not an error."""
     Find: _grpc.UnaryUnaryMultiCallable[_perception_pb2.FindRequest, _perception_pb2.FindResponse]
-    """Finds the elements that a selector names."""
+    """Finds the elements and regions that a selector names."""
     Describe: _grpc.UnaryUnaryMultiCallable[_perception_pb2.DescribeRequest, _perception_pb2.DescribeResponse]
-    """Gives the shortest selector that names an element alone, and its fingerprint."""
+    """Gives the shortest selector that names an element or a region alone, and its fingerprint."""
     Relocate: _grpc.UnaryUnaryMultiCallable[_perception_pb2.RelocateRequest, _perception_pb2.RelocateResponse]
     """Finds a recorded element again after a redesign, only with a clear margin and the same meaning."""
     Mark: _grpc.UnaryUnaryMultiCallable[_perception_pb2.MarkRequest, _perception_pb2.MarkResponse]
@@ -73,9 +73,9 @@ class PerceptionServiceAsyncStub(PerceptionServiceStub):
     Compare: _aio.UnaryUnaryMultiCallable[_visual_pb2.CompareRequest, _visual_pb2.CompareResponse]  # type: ignore[assignment]
     """Compares a screenshot with a baseline. A picture that cannot be used is a reply, not an error."""
     Find: _aio.UnaryUnaryMultiCallable[_perception_pb2.FindRequest, _perception_pb2.FindResponse]  # type: ignore[assignment]
-    """Finds the elements that a selector names."""
+    """Finds the elements and regions that a selector names."""
     Describe: _aio.UnaryUnaryMultiCallable[_perception_pb2.DescribeRequest, _perception_pb2.DescribeResponse]  # type: ignore[assignment]
-    """Gives the shortest selector that names an element alone, and its fingerprint."""
+    """Gives the shortest selector that names an element or a region alone, and its fingerprint."""
     Relocate: _aio.UnaryUnaryMultiCallable[_perception_pb2.RelocateRequest, _perception_pb2.RelocateResponse]  # type: ignore[assignment]
     """Finds a recorded element again after a redesign, only with a clear margin and the same meaning."""
     Mark: _aio.UnaryUnaryMultiCallable[_perception_pb2.MarkRequest, _perception_pb2.MarkResponse]  # type: ignore[assignment]
@@ -132,7 +132,7 @@ class PerceptionServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _perception_pb2.FindRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_perception_pb2.FindResponse, _abc.Awaitable[_perception_pb2.FindResponse]]:
-        """Finds the elements that a selector names."""
+        """Finds the elements and regions that a selector names."""
 
     @_abc_1.abstractmethod
     def Describe(
@@ -140,7 +140,7 @@ class PerceptionServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _perception_pb2.DescribeRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_perception_pb2.DescribeResponse, _abc.Awaitable[_perception_pb2.DescribeResponse]]:
-        """Gives the shortest selector that names an element alone, and its fingerprint."""
+        """Gives the shortest selector that names an element or a region alone, and its fingerprint."""
 
     @_abc_1.abstractmethod
     def Relocate(

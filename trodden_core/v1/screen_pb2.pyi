@@ -547,11 +547,89 @@ Global___Screen: _TypeAlias = Screen  # noqa: Y015
 
 @_typing.final
 class Selector(_message.Message):
-    """Names an element by meaning. Written `button[name=Delete][row=Old news]`.
-    Every field that is set must match. In a script, texts may hold `${placeholders}`.
+    """Names an element or a region by meaning. Written `button[name=Delete][row=Old news]`.
+    Every field that is set must match. In a case or a script, texts may hold `${placeholders}`.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Pattern(_message.Message):
+        """Compares a part of a text: `[name*=part]`, or `[name~=regular expression]`."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ATTRIBUTE_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        REGEX_FIELD_NUMBER: _builtins.int
+        attribute: _builtins.str
+        """As it is written, such as "name" or "id"."""
+        value: _builtins.str
+        regex: _builtins.bool
+        def __init__(
+            self,
+            *,
+            attribute: _builtins.str = ...,
+            value: _builtins.str = ...,
+            regex: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["attribute", b"attribute", "regex", b"regex", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Relation(_message.Message):
+        """Where it lies with regard to something else: `[below=heading[name=Billing]]`."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KIND_FIELD_NUMBER: _builtins.int
+        OTHER_FIELD_NUMBER: _builtins.int
+        kind: _builtins.str
+        """"inside", "has", "below", "above", "left_of", "right_of" or "beside"."""
+        @_builtins.property
+        def other(self) -> Global___Selector: ...
+        def __init__(
+            self,
+            *,
+            kind: _builtins.str = ...,
+            other: Global___Selector | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["other", b"other"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "other", b"other"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Point(_message.Message):
+        """A point of it, from its top left corner: `[at=25%,50%]`, or in its bounds' units, `[at=10,20]`."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        X_FIELD_NUMBER: _builtins.int
+        Y_FIELD_NUMBER: _builtins.int
+        X_PERCENT_FIELD_NUMBER: _builtins.int
+        Y_PERCENT_FIELD_NUMBER: _builtins.int
+        x: _builtins.float
+        y: _builtins.float
+        x_percent: _builtins.bool
+        y_percent: _builtins.bool
+        def __init__(
+            self,
+            *,
+            x: _builtins.float = ...,
+            y: _builtins.float = ...,
+            x_percent: _builtins.bool = ...,
+            y_percent: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["x", b"x", "x_percent", b"x_percent", "y", b"y", "y_percent", b"y_percent"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     ROLE_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
@@ -563,9 +641,22 @@ class Selector(_message.Message):
     INDEX_FIELD_NUMBER: _builtins.int
     DIALOG_FIELD_NUMBER: _builtins.int
     PIXELS_FIELD_NUMBER: _builtins.int
+    REGION_FIELD_NUMBER: _builtins.int
+    COLUMN_FIELD_NUMBER: _builtins.int
+    FORM_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    VALUE_FIELD_NUMBER: _builtins.int
+    LINK_FIELD_NUMBER: _builtins.int
+    TEST_ID_FIELD_NUMBER: _builtins.int
+    CSS_FIELD_NUMBER: _builtins.int
+    PATTERNS_FIELD_NUMBER: _builtins.int
+    RELATIONS_FIELD_NUMBER: _builtins.int
+    STATES_FIELD_NUMBER: _builtins.int
+    AT_FIELD_NUMBER: _builtins.int
     role: _tree_pb2.Role.ValueType
+    """A role whose word is also a kind of region, such as "row" or "form", names both."""
     name: _builtins.str
-    """The label."""
+    """The label, or one of a region's titles."""
     key: _builtins.str
     icon: _builtins.str
     row: _builtins.str
@@ -579,6 +670,33 @@ class Selector(_message.Message):
     """It lies in a dialog."""
     pixels: _builtins.bool
     """Only a screenshot shows it so. Without this, what a screenshot adds does not count."""
+    region: _builtins.str
+    """In place of a role: a kind of region that is no role, such as "table", "cell" or "value"."""
+    column: _builtins.str
+    """A header of the table column that holds it."""
+    form: _builtins.str
+    """A title or an identifier of the form that holds it."""
+    text: _builtins.str
+    """Any one of the texts that it shows or is described by."""
+    value: _builtins.str
+    """What a field holds or a select shows."""
+    link: _builtins.str
+    test_id: _builtins.str
+    """`data-testid` or its like; on a phone, the accessibility or resource id."""
+    css: _builtins.str
+    """A CSS selector, which the page itself resolves."""
+    @_builtins.property
+    def patterns(self) -> _containers.RepeatedCompositeFieldContainer[Global___Selector.Pattern]: ...
+    @_builtins.property
+    def relations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Selector.Relation]: ...
+    @_builtins.property
+    def states(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """"checked", "unchecked", "selected", "focused", "enabled", "disabled", "expanded", "collapsed"."""
+
+    @_builtins.property
+    def at(self) -> Global___Selector.Point:
+        """Where an action touches it. It plays no part in matching."""
+
     def __init__(
         self,
         *,
@@ -592,10 +710,22 @@ class Selector(_message.Message):
         index: _builtins.int = ...,
         dialog: _builtins.bool = ...,
         pixels: _builtins.bool = ...,
+        region: _builtins.str = ...,
+        column: _builtins.str = ...,
+        form: _builtins.str = ...,
+        text: _builtins.str = ...,
+        value: _builtins.str = ...,
+        link: _builtins.str = ...,
+        test_id: _builtins.str = ...,
+        css: _builtins.str = ...,
+        patterns: _abc.Iterable[Global___Selector.Pattern] | None = ...,
+        relations: _abc.Iterable[Global___Selector.Relation] | None = ...,
+        states: _abc.Iterable[_builtins.str] | None = ...,
+        at: Global___Selector.Point | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["at", b"at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["dialog", b"dialog", "icon", b"icon", "index", b"index", "item", b"item", "key", b"key", "name", b"name", "pixels", b"pixels", "role", b"role", "row", b"row", "section", b"section"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "column", b"column", "css", b"css", "dialog", b"dialog", "form", b"form", "icon", b"icon", "index", b"index", "item", b"item", "key", b"key", "link", b"link", "name", b"name", "patterns", b"patterns", "pixels", b"pixels", "region", b"region", "relations", b"relations", "role", b"role", "row", b"row", "section", b"section", "states", b"states", "test_id", b"test_id", "text", b"text", "value", b"value"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,7 +1,8 @@
 import pytest
 
+from perception_svc.locating.matching import Matcher
 from perception_svc.locating.relocate import relocate
-from perception_svc.locating.selectors import describe, matches
+from perception_svc.locating.selectors import describe
 from perception_svc.pixels.new_text import read_new_text
 from perception_svc.screen import perceive
 from tests.support.paintings import Painting
@@ -37,20 +38,20 @@ def test_a_canvas_gives_texts_and_buttons_in_rows(ferries):
         "text[name=Oslo][pixels]",
         "text[name=Turku][pixels]",
     ]
-    (found,) = matches(ferries.elements, parse_selector("button[name=Book][row=Turku][pixels]"))
+    (found,) = Matcher(ferries).elements(parse_selector("button[name=Book][row=Turku][pixels]"))
     assert Box.of(ferries.elements[found].bounds) == pytest.approx((280, 230, 380, 266), abs=2)
     assert list(ferries.lines) == ["Ferries"]
     assert [line.text for line in ferries.drawn_lines] == ["Oslo", "Book", "Turku", "Book"]
 
 
 def test_a_selector_outlasts_a_wavering_reading_but_not_another_word(ferries):
-    assert matches(ferries.elements, parse_selector('button[name="B0 ok."][row=OsIo][pixels]'))
-    assert not matches(ferries.elements, parse_selector("button[name=Look][pixels]"))
+    assert Matcher(ferries).elements(parse_selector('button[name="B0 ok."][row=OsIo][pixels]'))
+    assert not Matcher(ferries).elements(parse_selector("button[name=Look][pixels]"))
 
 
 def test_only_a_selector_that_says_so_matches_what_pixels_show(ferries):
-    assert matches(ferries.elements, parse_selector("text[name=Oslo]")) == []
-    assert matches(ferries.elements, parse_selector("text[name=Ferries][pixels]")) == []
+    assert Matcher(ferries).elements(parse_selector("text[name=Oslo]")) == []
+    assert Matcher(ferries).elements(parse_selector("text[name=Ferries][pixels]")) == []
 
 
 def test_an_image_button_is_named_but_recorded_by_its_id_if_it_has_one():
