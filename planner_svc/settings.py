@@ -16,6 +16,9 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+CONTEXT_TOKENS = 8192
+"""Fits the longest prompt, of about 6,000 tokens, and its answer."""
+
 Format = Literal["json_schema", "json_object", "text"]
 
 

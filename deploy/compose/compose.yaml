@@ -67,6 +67,8 @@ services:
       TRODDEN_MODEL_URL:
       TRODDEN_MODEL:
       TRODDEN_MODEL_API_KEY:
+      TRODDEN_MODEL_FORMAT:
+      TRODDEN_MODEL_EXTRA_BODY:
     networks: [services]
     extra_hosts: [host.docker.internal:host-gateway]
 

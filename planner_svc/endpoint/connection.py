@@ -1,20 +1,18 @@
 """Sends requests to one endpoint, and sends them again while it is busy."""
 
 import asyncio
-import json
 import random
 import time
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import httpx2
 
 from planner_svc.endpoint.errors import ModelError, Unavailable
 from planner_svc.endpoint.failures import failure
 from planner_svc.endpoint.messages import has_picture
 from planner_svc.settings import Endpoint, ModelSettings
 from trodden_core.rpc.telemetry import trace_metadata
-
-if TYPE_CHECKING:
-    from openai import AsyncOpenAI
 
 _CONNECT_SECONDS = 5
 _FIRST_BACKOFF_SECONDS = 0.5
@@ -31,7 +29,7 @@ class Connection:
 
     async def close(self) -> None:
         if "_client" in vars(self):
-            await self._client.close()
+            await self._client.aclose()
 
     async def get(self, path: str) -> Any:
         return await self._with_retries(path, None)
@@ -46,7 +44,6 @@ class Connection:
         )
 
     async def _with_retries(self, path: str, body: dict[str, Any] | None) -> Any:
-        # The library's own retries would repeat a time-out, an overflow and a refused picture.
         retries = 0
         while True:
             try:
@@ -66,51 +63,44 @@ class Connection:
                 retries += 1
 
     async def _send(self, path: str, body: dict[str, Any] | None) -> Any:
-        import openai
-
         endpoint, seconds = self._endpoint, self._settings.model_timeout
-        picture = body is not None and has_picture(body["messages"])
-        options: openai.RequestOptions = {"headers": dict(trace_metadata())}
+        method, headers = "GET" if body is None else "POST", trace_metadata()
         try:
-            # Not the library's time-out, which starts again with each keep-alive byte.
+            # Not the client's time-out, which starts again with each keep-alive byte.
             async with asyncio.timeout(seconds):
-                if body is None:
-                    text = await self._client.get(path, cast_to=str, options=options)
-                else:
-                    text = await self._client.post(path, cast_to=str, body=body, options=options)
-            reply = json.loads(text)
+                response = await self._client.request(method, path, json=body, headers=headers)
         except TimeoutError:
             raise ModelError(
                 f"the model at {endpoint.host} gave no answer in {seconds:g} s; "
                 "see TRODDEN_MODEL_TIMEOUT"
             ) from None
-        except openai.APIStatusError as error:
-            headers = error.response.headers
-            raise failure(
-                endpoint, error.status_code, error.body, headers, picture=picture
-            ) from None
-        except openai.APIConnectionError:
+        except httpx2.RequestError as error:
             raise Unavailable(
-                f"the model at {endpoint.host} cannot be reached; "
-                f"start it, or see {endpoint.variable}_URL"
+                f"the model at {endpoint.host} cannot be reached "
+                f"({str(error) or type(error).__name__}); start it, or see {endpoint.variable}_URL"
             ) from None
+        try:
+            reply = response.json()
         except (ValueError, RecursionError):
-            raise self.not_the_api() from None
-        if isinstance(reply, dict) and isinstance(late := reply.get("error"), dict):
+            reply = response.text
+        status = response.status_code
+        if response.is_success:
+            if not isinstance(reply, dict):
+                raise self.not_the_api()
+            if not isinstance(late := reply.get("error"), dict):
+                return reply
             # A gateway that has already sent its 200 gives the real status in the body.
             status = code if isinstance(code := late.get("code"), int) else 502
-            raise failure(endpoint, status, late, {}, picture=picture)
-        return reply
+        picture = body is not None and has_picture(body["messages"])
+        raise failure(endpoint, status, reply, response.headers, picture=picture)
 
     @cached_property
-    def _client(self) -> "AsyncOpenAI":
-        # Imported late, since it takes a second and replay never needs it.
-        from openai import AsyncOpenAI, Timeout
-
-        return AsyncOpenAI(
+    def _client(self) -> httpx2.AsyncClient:
+        # Not OpenAI's library, which sends the credentials in OPENAI_ variables to any address.
+        key = self._endpoint.key.get_secret_value()
+        return httpx2.AsyncClient(
             base_url=self._endpoint.url,
-            # Given none, the library would send OPENAI_API_KEY to this address.
-            api_key=self._endpoint.key.get_secret_value() or "none",
-            timeout=Timeout(None, connect=_CONNECT_SECONDS),
-            max_retries=0,
+            headers={"Authorization": f"Bearer {key}"} if key else {},
+            timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
+            follow_redirects=True,
         )

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,7 +12,18 @@ from planner_svc.endpoint.messages import Message, with_instruction, without_sys
 from planner_svc.endpoint.schema import strict_schema
 from planner_svc.settings import Format
 
-_THINKING_TOKENS = 8192
+THINKING_TOKENS = 8192
+
+_REMEDIES: Sequence[tuple[str, dict[str, Any]]] = (
+    (r"use .?max_completion_tokens", {"limit_field": "max_completion_tokens"}),
+    (r"output limit was reached", {"thinks": True}),
+    (r"max_(completion_|output_|new_)?tokens", {"limit_field": None}),
+    (r"temperature", {"temperature": False}),
+    (r"enable_thinking.*restricted to true", {"thinking_off": False, "format": "text"}),
+    (r"enable_thinking", {"thinking_off": True}),
+    (r"system role|role.*'system'|developer instruction|must alternate", {"system_role": False}),
+)
+"""What a refusal says, and the change that it calls for."""
 
 
 @dataclass(frozen=True)
@@ -60,32 +71,18 @@ class Dialect:
         if self.temperature:
             body["temperature"] = temperature
         if self.limit_field:
-            body[self.limit_field] = max_tokens + _THINKING_TOKENS * self.thinks
+            body[self.limit_field] = max_tokens + THINKING_TOKENS * self.thinks
         if self.thinking_off:
             body["enable_thinking"] = False
         return body
 
-    def after_refusal(self, reason: str) -> "Dialect | None":
+    def after_refusal(self, reason: str, refused: Collection["Dialect"]) -> "Dialect | None":
         """Gives up what the reason names, or else the next thing. None if nothing is left."""
-        named = (change for words, change in _REMEDIES if re.search(words, reason, re.IGNORECASE))
-        tries = [replace(self, **change) for change in named]
-        tries += [self._plainer_format(), replace(self, temperature=False)]
-        return next((each for each in tries if each != self and not self._undone_by(each)), None)
-
-    def _plainer_format(self) -> "Dialect":
-        if self.format == "json_schema" and self.bounds:
-            return replace(self, bounds=False)
-        return replace(self, format="json_object" if self.format == "json_schema" else "text")
-
-    def _undone_by(self, other: "Dialect") -> bool:
-        return self.limit_field is None and other.limit_field is not None
-
-
-_REMEDIES: Sequence[tuple[str, dict[str, Any]]] = (
-    (r"use .?max_completion_tokens", {"limit_field": "max_completion_tokens"}),
-    (r"output limit was reached", {"thinks": True}),
-    (r"max_(completion_|output_|new_)?tokens", {"limit_field": None}),
-    (r"temperature", {"temperature": False}),
-    (r"enable_thinking", {"thinking_off": True}),
-    (r"system role|role.*'system'|developer instruction|must alternate", {"system_role": False}),
-)
+        changes = [change for words, change in _REMEDIES if re.search(words, reason, re.I)]
+        if not re.search("json|schema|format|grammar", reason, re.I):
+            changes.append({"temperature": False})
+        if self.format == "json_schema":
+            changes += [{"bounds": False}, {"format": "json_object"}]
+        changes.append({"format": "text"})
+        plainer = (replace(self, **change) for change in changes)
+        return next((each for each in plainer if each not in refused), None)

@@ -27,9 +27,9 @@ _OVERFLOW = re.compile(
     r"|input token count|range of input length|request too large",
     re.IGNORECASE,
 )
-_PICTURE = re.compile(r"image(?![a-z]{2})|\bvision|multi-?modal", re.IGNORECASE)
+_PICTURE = re.compile(r"image|\bvision|multi-?modal|item type in content", re.IGNORECASE)
 _FILTER = re.compile(r"content_filter|data_?inspection_?failed", re.IGNORECASE)
-_NO_CREDIT = re.compile(r"insufficient_quota|arrearage|credit balance", re.IGNORECASE)
+_NO_CREDIT = re.compile(r"(?s)billing.*insufficient_quota|arrearage|credit balance", re.IGNORECASE)
 _NO_MODEL = re.compile(r"model_not_found|model not exist|invalid model|not a valid model", re.I)
 _UNSUPPORTED = re.compile(r"schema|grammar|response_format|system role|must alternate", re.I)
 _RETRY_IN = re.compile(r"retry in (\d+(?:\.\d+)?)s")
@@ -55,10 +55,11 @@ def failure(
         return Unavailable(f"{model} is rate-limited {said}", _retry_after(headers, reason))
     if _FILTER.search(reason):
         return UnusableAnswer(f"{model} would not answer {said}")
-    if (status == 404 and "image" not in reason.split()) or _NO_MODEL.search(reason):
-        return ModelError(f"{model} was not found {said}; see {variable} and {variable}_URL")
-    if picture and (status == 413 or _PICTURE.search(reason.replace(endpoint.name or "\0", ""))):
+    # A model's own name may say "vision".
+    if picture and (status == 413 or _PICTURE.search(reason.replace(endpoint.name, ""))):
         return PicturesRefused(f"{model} does not take the picture {said}")
+    if status == 404 or _NO_MODEL.search(reason):
+        return ModelError(f"{model} was not found {said}; see {variable} and {variable}_URL")
     # llama.cpp and Ollama answer 500 to a schema or a role that they cannot use.
     if status in (400, 422) or (status in (500, 501) and _UNSUPPORTED.search(reason)):
         return RequestRefused(f"{model} refused the request {said}", reason)

@@ -1,7 +1,8 @@
 """Builds chat messages in OpenAI's form."""
 
 import base64
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 Message = dict[str, Any]
@@ -30,8 +31,18 @@ def user(text: str, picture: bytes = b"") -> Message:
 
 
 def has_picture(messages: Sequence[Message]) -> bool:
-    lists = (each["content"] for each in messages if isinstance(each["content"], list))
-    return any(part["type"] == "image_url" for parts in lists for part in parts)
+    return any(part["type"] == "image_url" for part in _parts(messages))
+
+
+def fewest_tokens(messages: Sequence[Message]) -> int:
+    """A count that tokenizers stay above: one for a word, a number or three Chinese characters."""
+    text = " ".join(part.get("text", "") for part in _parts(messages))
+    return len(re.findall(r"[A-Za-z]+|\d+|[\u4e00-\u9fff]{1,3}", text))
+
+
+def _parts(messages: Sequence[Message]) -> Iterator[dict[str, Any]]:
+    for content in (each["content"] for each in messages):
+        yield from [{"type": "text", "text": content}] if isinstance(content, str) else content
 
 
 def with_instruction(messages: Sequence[Message], text: str) -> list[Message]:

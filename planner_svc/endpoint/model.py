@@ -1,18 +1,24 @@
 """Asks a model until its answer is valid, and remembers the form of request that worked."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from opentelemetry.trace import SpanKind
 
 from planner_svc.endpoint.connection import Connection
-from planner_svc.endpoint.dialect import Dialect
-from planner_svc.endpoint.errors import ContextOverflow, ModelError, RequestRefused, UnusableAnswer
-from planner_svc.endpoint.messages import Message, assistant, user
+from planner_svc.endpoint.dialect import THINKING_TOKENS, Dialect
+from planner_svc.endpoint.errors import (
+    ContextOverflow,
+    ModelError,
+    PicturesRefused,
+    RequestRefused,
+    UnusableAnswer,
+)
+from planner_svc.endpoint.messages import Message, assistant, fewest_tokens, has_picture, user
 from planner_svc.endpoint.replies import Answer, InvalidAnswer, Reply
-from planner_svc.settings import Endpoint, ModelSettings
+from planner_svc.settings import CONTEXT_TOKENS, Endpoint, ModelSettings
 from trodden_core.datamodel.enums import RUNGS
 from trodden_core.rpc.telemetry import MODEL_CALLS, MODEL_SECONDS, MODEL_TOKENS, span
 from trodden_core.text import shorten
@@ -59,19 +65,23 @@ class Model:
                 invalid = error
             else:
                 # Kept only now, so that one bad request cannot degrade the later ones.
+                dialect = replace(dialect, thinks=dialect.thinks or reply.thought)
                 if dialect != known:
                     self.dialect = dialect
                 return valid
-            if reply.cut_off and not dialect.thinks and (reply.thought or "{" not in reply.text):
-                dialect = replace(dialect, thinks=True)
+            if reply.cut_off:
+                if dialect.thinks and 0 < reply.completion_tokens < THINKING_TOKENS // 2:
+                    raise ContextOverflow("the prompt leaves the model no room for its answer")
+                if not dialect.thinks and reply.ran_out_thinking(max_tokens):
+                    dialect = replace(dialect, thinks=True)
+                elif not dialect.thinks and not corrected:
+                    max_tokens, corrected = max_tokens * 2, True
+                else:
+                    raise UnusableAnswer("the model's answer was cut off at the token limit")
                 continue
             if corrected:
-                problem = "it was cut off at the token limit" if reply.cut_off else invalid
-                raise UnusableAnswer(f"the model's answer cannot be used: {problem}")
+                raise UnusableAnswer(f"the model's answer cannot be used: {invalid}")
             corrected = True
-            if reply.cut_off:
-                max_tokens *= 2
-                continue
             if invalid.ignores_schema:
                 dialect = replace(dialect, ignores_schema=True)
             messages = [
@@ -108,14 +118,20 @@ class Model:
         max_tokens: int,
     ) -> tuple[Reply, Dialect]:
         """Steps down from the dialect until the endpoint takes the request."""
+        refused = set()
         while True:
             body = dialect.request(messages, answer, max_tokens, self._temperature)
             try:
                 return await self._complete(body, usage), dialect
             except RequestRefused as refusal:
-                if not (plainer := dialect.after_refusal(refusal.reason)):
+                refused.add(dialect)
+                if plainer := dialect.after_refusal(refusal.reason, refused):
+                    dialect = plainer
+                elif has_picture(messages):
+                    # It is all that is left to give up.
+                    raise PicturesRefused(str(refusal)) from None
+                else:
                     raise
-                dialect = plainer
             except ContextOverflow:
                 if not (dialect.thinks and dialect.limit_field):
                     raise
@@ -152,6 +168,12 @@ class Model:
         usage.model_calls += 1
         usage.prompt_tokens += reply.prompt_tokens
         usage.completion_tokens += reply.completion_tokens
+        if reply.from_ollama and 0 < reply.prompt_tokens < fewest_tokens(body["messages"]):
+            # It drops what does not fit, and only its count shows that.
+            raise ContextOverflow(
+                f"Ollama read only {reply.prompt_tokens} tokens of the prompt; "
+                f"start it with OLLAMA_CONTEXT_LENGTH={CONTEXT_TOKENS}"
+            )
         return reply
 
 
@@ -164,6 +186,9 @@ class Models:
         self.small = Model(small, pb.RUNG_SMALL_MODEL, settings) if small else None
         self.vision = Model(vision, pb.RUNG_SCREENSHOT, settings) if vision else None
 
+    def __iter__(self) -> Iterator[Model]:
+        return filter(None, (self.large, self.small, self.vision))
+
     async def close(self) -> None:
-        for model in filter(None, (self.large, self.small, self.vision)):
+        for model in self:
             await model.close()

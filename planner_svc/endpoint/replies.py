@@ -2,7 +2,6 @@
 
 import json
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -36,6 +35,7 @@ class Reply:
     """Why the model or its provider would not answer."""
     prompt_tokens: int
     completion_tokens: int
+    from_ollama: bool
 
     @classmethod
     def of(cls, completion: Any) -> "Reply":
@@ -46,6 +46,8 @@ class Reply:
         content = message.get("content") or ""
         if isinstance(content, list):
             content = "".join(part["text"] for part in content if part["type"] == "text")
+        # A cut may leave half a surrogate pair, which could not be sent back.
+        content = content.encode(errors="replace").decode()
         text = _after_thinking(content)
         reasoning = message.get("reasoning_content") or message.get("reasoning") or ""
         if not text and finish == "stop" and reasoning.lstrip().startswith("{"):
@@ -65,7 +67,12 @@ class Reply:
             withheld=str(message.get("refusal") or filtered),
             prompt_tokens=read,
             completion_tokens=written + unseen,
+            from_ollama=completion.get("system_fingerprint") == "fp_ollama",
         )
+
+    def ran_out_thinking(self, max_tokens: int) -> bool:
+        """Whether a reply that was cut off spent its tokens on something besides the answer."""
+        return self.thought or "{" not in self.text or self.completion_tokens < max_tokens // 2
 
     def read(self, answer: type[Answer]) -> Answer:
         """Raises `InvalidAnswer`."""
@@ -91,14 +98,15 @@ def _count(usage: dict[str, Any], name: str) -> int:
 
 
 def _after_thinking(content: str) -> str:
-    # An answer may quote a screen that holds such a tag.
-    with suppress(ValueError, RecursionError):
-        json.loads(content)
-        return content.strip()
-    # Some chat templates put the opening tag in the prompt.
-    if end := _THINKING_ENDS.search(content):
-        return content[end.end() :].strip()
-    return "" if _THINKING_STARTS.match(content) else content.strip()
+    opened = _THINKING_STARTS.match(content)
+    # Some chat templates put the opening tag in the prompt, so a closing one counts alone.
+    for end in _THINKING_ENDS.finditer(content):
+        line = content[: end.start()].rpartition("\n")[2]
+        # In a JSON string it is a screen's text.
+        quoted = re.sub(r"\\.", "", line).count('"') % 2
+        if opened or not quoted:
+            return content[end.end() :].strip()
+    return "" if opened else content.strip()
 
 
 def _only_object(text: str) -> str:

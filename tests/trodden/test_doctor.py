@@ -1,9 +1,6 @@
 """`trodden devices` and `trodden doctor`, against the stand-ins."""
 
-import json
 import re
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from typer.testing import CliRunner
@@ -11,7 +8,6 @@ from typer.testing import CliRunner
 from tests.support.standins.devices import PLATFORMS, stand_ins
 from tests.support.standins.phone import APP
 from trodden.cli import application
-from trodden.doctor.connections import check_model
 from trodden.errors import InputError
 
 
@@ -81,24 +77,3 @@ def test_a_capability_that_does_not_work_fails_with_a_remedy(phones):
     failed = {subject for subject, state in states(output).items() if state == "failed"}
     assert (code, failed) == (3, {"network", "picture", "tap and type", "video"})
     assert "allows screenshots" in output
-
-
-def test_the_model_has_to_be_served():
-    class Models(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200 if self.path == "/v1/models" else 404)
-            self.end_headers()
-            self.wfile.write(json.dumps({"data": [{"id": "small"}]}).encode())
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Models) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        base = f"http://127.0.0.1:{server.server_port}"
-        asked = ((f"{base}/v1/", None), (f"{base}/v1", "large"), (base, None))
-        served, unknown, misplaced = (check_model(*each) for each in asked)
-        server.shutdown()
-    assert (served.state, served.detail) == ("ok", "serving small")
-    assert unknown.state == "failed" and "small" in unknown.remedy
-    assert misplaced.state == "failed" and "/v1" in misplaced.remedy

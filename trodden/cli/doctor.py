@@ -58,7 +58,8 @@ def _examine(
     devices: Sequence[str], app: str | None, options: "RunOptions"
 ) -> Iterator["Diagnosis"]:
     from trodden.doctor.capabilities import CapabilityCheck
-    from trodden.doctor.connections import check_model, reach, survey
+    from trodden.doctor.connections import reach, survey
+    from trodden.doctor.models import check_models
     from trodden.hosting.stack import Stack
 
     with Stack() as stack:
@@ -69,4 +70,4 @@ def _examine(
                 yield from CapabilityCheck(stack.device, device, app).run()
         if not devices:
             yield from survey(stack.device)
-    yield check_model(options.model_url, options.model_name)
+    yield from check_models(options.model_url, options.model_name)

@@ -1,9 +1,6 @@
-"""Checks that adb, WebDriverAgent, the browser and the model answer."""
+"""Checks that adb, WebDriverAgent and the browser answer."""
 
-import json
 from collections.abc import Iterator
-from http.client import HTTPException
-from urllib.request import urlopen
 
 import grpc
 
@@ -15,7 +12,6 @@ from trodden_core.v1.tree_pb2 import PLATFORM_ANDROID, PLATFORM_IOS
 
 _SUBJECTS = {"android": "adb", "ios": "WebDriverAgent", "web": "browser"}
 _PREPARE_SECONDS = 120
-_MODEL_SECONDS = 10
 
 
 def survey(agent: DeviceServiceStub) -> Iterator[Diagnosis]:
@@ -49,21 +45,3 @@ def reach(agent: DeviceServiceStub, device: str) -> Diagnosis:
             raise InputError(error.details() or "") from None
         return Diagnosis(subject, State.FAILED, f"{device} does not answer", error.details() or "")
     return Diagnosis(subject, State.OK, f"{device} answers")
-
-
-def check_model(url: str | None, name: str | None) -> Diagnosis:
-    if not url:
-        return Diagnosis("model", State.SKIPPED, "none is named, so rules alone plan")
-    try:
-        with urlopen(f"{url.rstrip('/')}/models", timeout=_MODEL_SECONDS) as reply:
-            served = [str(model["id"]) for model in json.load(reply)["data"]]
-    except (OSError, HTTPException) as error:
-        remedy = "Start the server, and give its base URL, such as http://127.0.0.1:8000/v1."
-        return Diagnosis("model", State.FAILED, f"GET /models failed: {error}", remedy)
-    except (ValueError, KeyError, TypeError):
-        remedy = "Give the base URL of an OpenAI-compatible server. It usually ends in /v1."
-        return Diagnosis("model", State.FAILED, "GET /models gave no list of models", remedy)
-    if not served or (name and name not in served):
-        remedy = f"Serve it, or name one of: {', '.join(served)}." if served else "Load a model."
-        return Diagnosis("model", State.FAILED, f"{name or 'a model'} is not being served", remedy)
-    return Diagnosis("model", State.OK, f"serving {', '.join(served)}")

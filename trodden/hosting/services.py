@@ -11,6 +11,7 @@ from trodden_core.lexicon import LexiconError, lexicon
 if TYPE_CHECKING:
     from executor_svc.runs.setup import Setup
     from planner_svc.fallback import FallbackPlanner
+    from planner_svc.settings import ModelSettings
     from trodden_core.rpc.serving import Service
 
 Settings = TypeVar("Settings")
@@ -51,10 +52,15 @@ def build(name: str, wiring: Wiring) -> "Service":
 
 def fallback_planner(url: str, name: str | None = None) -> "FallbackPlanner":
     from planner_svc.fallback import FallbackPlanner
+
+    return FallbackPlanner(model_settings(url, name))
+
+
+def model_settings(url: str, name: str | None) -> "ModelSettings":
     from planner_svc.settings import ModelSettings
 
     given: dict[str, Any] = {"model_url": url, **({"model": name} if name else {})}
-    return FallbackPlanner(read_settings(lambda: ModelSettings(**given)))
+    return read_settings(lambda: ModelSettings(**given))
 
 
 def _device_agent() -> "Service":

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
+from planner_svc.settings import CONTEXT_TOKENS
 from trodden.errors import InputError
 
 DEFAULT_MODEL = "Qwen/Qwen3-4B-Instruct-2507"
@@ -28,7 +29,7 @@ def serve_model(name: str | None, listen: str) -> NoReturn:
     os.environ.setdefault("VLLM_NO_USAGE_STATS", "1")
     command = [program, "serve", name or DEFAULT_MODEL]
     command += ["--host", host.strip("[]") or "127.0.0.1", "--port", port]
-    command += ["--max-model-len", "4096", "--enable-prefix-caching"]
+    command += ["--max-model-len", str(CONTEXT_TOKENS), "--enable-prefix-caching"]
     # Left free, a small model may pad its JSON with white space until it runs out.
     structured = '{"backend":"xgrammar","disable_any_whitespace":true}'
     os.execv(program, [*command, "--structured-outputs-config", structured, *more])

@@ -113,7 +113,7 @@ planner:
 model:
   # An OpenAI-compatible base URL outside the chart.
   url: ""
-  # Empty for the endpoint's first, or with vLLM for Trodden's default.
+  # Empty for the endpoint's only model, or with vLLM for Trodden's default.
   name: ""
   # With no name, an outside endpoint gets no key, and the chart makes one for vLLM.
   apiKey:

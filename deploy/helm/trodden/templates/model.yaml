@@ -37,7 +37,7 @@ spec:
             - --port
             - "8000"
             - --max-model-len
-            - "4096"
+            - "8192"
             - --enable-prefix-caching
             - --structured-outputs-config
             - '{"backend":"xgrammar","disable_any_whitespace":true}'
