@@ -8,7 +8,7 @@ from copy import deepcopy
 
 from executor_svc.compiled_case import CompiledCase, register_secrets
 from executor_svc.context import Run, add_usage
-from executor_svc.errors import Blocked
+from executor_svc.errors import Blocked, Cause
 from executor_svc.flow.walker import Walker
 from executor_svc.limits import Limits
 from executor_svc.observation.app_session import AppSession
@@ -43,10 +43,10 @@ class CaseRun:
         app = AppSession(peers, values, limits)
         evidence = Evidence(peers, app, send)
         self._run = Run(job, peers, values, limits, app, evidence, self._emit, cached_plans)
-        self._run.open_goal = any(task.step.HasField("sub_goal") for task in compiled.tasks)
         self._send, self._compiled = send, compiled
         self._result = CaseResult(name=job.case.name, draft=job.case.draft)
         self._started = time.monotonic()
+        self._awaits_review = False
         self.runner = StepRunner(self._run, self._result)
 
     async def run(self) -> None:
@@ -76,6 +76,8 @@ class CaseRun:
             if result.status in GREEN:
                 result.script.extend(map(self.runner.script_step, self._compiled.tasks))
                 result.proved = verdict.proves_something(self.runner.attempts)
+            elif self._awaits_review:
+                result.script_to_review.extend(map(self.runner.script_step, self._compiled.tasks))
             await run.evidence.collect()
             await run.cached_plans.save(result.status, run.values.redactor)
         finally:
@@ -86,7 +88,9 @@ class CaseRun:
         for usage in (*self._compiled.usage, *(step.usage for step in result.steps)):
             add_usage(result.usage, usage)
         result.warnings.extend(self._compiled.warnings)
-        if not any(task.asserts for task in self._compiled.tasks if task.stage == MAIN):
+        if not any(
+            task.asserts or task.unchecked for task in self._compiled.tasks if task.stage == MAIN
+        ):
             result.warnings.append("the case has no strict assertion, so it proves little")
         self._emit(RunEvent(result=result))
 
@@ -121,6 +125,7 @@ class CaseRun:
             self.runner.block(str(blocked), attempts[-1].result)
             return
         if objection := objection or verdict.objection(attempts, strict):
+            self._awaits_review = objection[1].cause is Cause.UNREVIEWED and not first
             self.runner.fail(*objection)
             self._emit(RunEvent(step=objection[0].result))
 
@@ -156,6 +161,7 @@ class CaseRun:
                 self._run.evidence.video(result.video)
             return
         if result.error:
+            self._awaits_review = False
             result.warnings.append(f"the tear-down did not go through either: {result.error}")
         result.error = earlier.error
         result.triage.CopyFrom(earlier.triage)

@@ -169,7 +169,10 @@ class _Compiler:
             self._add_problem(split.problem, line)
         for step in split.steps:
             step.line = line
-        return [Task(step, goal, digests.one_of(digest, len(split.steps))) for step in split.steps]
+        tasks = [Task(step, goal, digests.one_of(digest, len(split.steps))) for step in split.steps]
+        if tasks and not any(step.assertions for step in split.steps):
+            tasks[-1].unchecked[""] = "the goal checks nothing"
+        return tasks
 
     def _data_is_as_recorded(self, task: Task) -> bool:
         entered = self._values.enter(task.step, task.source)
@@ -266,6 +269,10 @@ class _Compiler:
         if compiled.model_may_know:
             asked, request.ask_model = ("sentence", request.sentence), True
             compiled = await self._consult(task, asked, self._planner.Compile, request, compiled)
+            if compiled.review and task.step.WhichOneof("control"):
+                task.obstacle = StepFailure(Cause.NOT_PLANNED, compiled.review)
+            elif compiled.review:
+                task.unchecked[assertion.sentence] = compiled.review
             if checks := " and ".join(map(describe_check, compiled.checks)):
                 note = f'a model read "{request.sentence}" as: {checks}; review it in the script'
                 self._compiled.warnings.append(note)

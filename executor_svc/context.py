@@ -39,12 +39,9 @@ class Run:
     """The title of the dialog that the last replayed action opened when it was recorded."""
     planned_actions: int = 0
     may_leave_app: bool = False
-    open_goal: bool = False
     guesses: int = 0
     """Actions that a model chose, now or in the run that the cache remembers."""
     finished: list[str] = field(default_factory=list)
-    picks: dict[str, str] = field(default_factory=dict)
-    """What words such as "the cheapest lamp" have turned out to name."""
 
     @property
     def may_plan(self) -> bool:
@@ -87,6 +84,8 @@ class ProofNeeded:
     """The app may show any screen now, so that something is absent proves nothing."""
     fault: bool = False
     """If the step asserts anything, the proof must be among its own assertions."""
+    reviewable: bool = False
+    """With no proof, a person may accept the step."""
 
 
 @dataclass
@@ -108,6 +107,8 @@ class Attempt:
     acting: bool = True
     heals: list[str] = field(default_factory=list)
     proofs_needed: list[ProofNeeded] = field(default_factory=list)
+    reviews: list[str] = field(default_factory=list)
+    """Why its checks pass nothing until a person accepts them."""
     excluded: list[str] = field(default_factory=list)
     """The ids of elements that a model chose in vain."""
     known_errors: Sequence[str] | None = None

@@ -18,6 +18,7 @@ class Cause(Enum):
     OTHER_EFFECT = auto()
     WRONG_VALUE = auto()
     HEALED = auto()
+    UNREVIEWED = auto()
 
 
 class StepFailure(Exception):

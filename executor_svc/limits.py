@@ -11,6 +11,7 @@ class Limits:
     timeout: float
     step_actions: int
     goal_actions: int
+    """0 for no limit but that of each step."""
     lookup_retries: int
     video_seconds: int
     launch: float = 0
@@ -21,7 +22,7 @@ class Limits:
         return cls(
             timeout=options.timeout_ms / 1000 or 10,
             step_actions=options.step_actions or 10,
-            goal_actions=options.goal_actions or 30,
+            goal_actions=options.goal_actions,
             lookup_retries=options.lookup_retries or 2,
             video_seconds=max(0, options.video_seconds or 10),
             launch=options.launch_ms / 1000,

@@ -42,14 +42,17 @@ class OfflineCalls:
         return await dry_run(request, Peers(self._perception, self._planner))
 
     async def CheckPlan(self, request: CheckPlanRequest, context: object) -> CheckPlanResponse:
+        from executor_svc.policy.judged import beyond_the_step
         from executor_svc.policy.plans import unasked_for
+        from executor_svc.policy.step_words import StepWords
         from executor_svc.policy.usability import unusable
 
         step, proposal = request.step, request.plan.proposal
         if not (proposal.HasField("element") and 0 <= proposal.element < len(step.screen.elements)):
             return CheckPlanResponse(refusal="the plan has no target")
-        element, judged = step.screen.elements[proposal.element], request.plan.rung != RUNG_RULES
-        refusal = unusable(proposal.action, element) or unasked_for(
-            step, proposal.action, [element], reveals=proposal.reveals, judged=judged
-        )
-        return CheckPlanResponse(refusal=refusal or "")
+        action, element = proposal.action, step.screen.elements[proposal.element]
+        if request.plan.rung == RUNG_RULES:
+            refusal = unasked_for(step, action, [element], reveals=proposal.reveals)
+        else:
+            refusal = beyond_the_step(StepWords(step), action, [element])
+        return CheckPlanResponse(refusal=unusable(action, element) or refusal or "")

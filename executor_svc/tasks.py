@@ -22,6 +22,8 @@ class Task:
     """Empty for a step that a person added to the script."""
     recorded: ScriptStep | None = None
     checks: list[Check] = field(default_factory=list)
+    unchecked: dict[str, str] = field(default_factory=dict)
+    """Why no check could be made of each of these sentences. "" stands for a goal with none."""
     obstacle: StepFailure | Blocked | None = None
     """Why it cannot be taken, such as that a model made no sense of it. Those before it run."""
     number: int = 0

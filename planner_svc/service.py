@@ -1,4 +1,4 @@
-"""The planner service's gRPC methods."""
+"""The planner service's gRPC methods: the rules answer first, and a model on request."""
 
 from collections.abc import Awaitable
 from typing import TYPE_CHECKING, TypeVar
@@ -13,74 +13,94 @@ from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1 import planner_pb2_grpc
 
 if TYPE_CHECKING:
-    from planner_svc.fallback import FallbackPlanner
+    from planner_svc.model.planner import ModelPlanner
 
 Reply = TypeVar("Reply")
 
+_LEFT_TO_THE_MODEL = 3
+"""Actions of a step's budget that the rules may not spend on looking around."""
+
 
 class PlannerService(planner_pb2_grpc.PlannerServiceServicer):
-    """Without a `FallbackPlanner`, only the rules plan."""
+    """Without a `ModelPlanner`, only the rules plan."""
 
     name = "planner"
 
-    def __init__(self, planner: "FallbackPlanner | None" = None) -> None:
-        self._planner = planner
+    def __init__(self, model: "ModelPlanner | None" = None) -> None:
+        self._model = model
 
     def register(self, server: grpc.aio.Server) -> None:
         planner_pb2_grpc.add_PlannerServiceServicer_to_server(self, server)
 
     async def close(self) -> None:
-        if self._planner:
-            await self._planner.close()
+        if self._model:
+            await self._model.close()
 
     async def PlanNext(self, request: pb.PlanNextRequest, context: object) -> pb.PlanNextResponse:
-        if self._planner:
-            return await _or_unavailable(self._planner.plan_next(request))
-        return rules.plan_next(request)
+        decision = rules.plan_next(request)
+        if self._model and len(request.intent) <= MAX_LENGTH:
+            decision.model_may_know = True
+            searches_on = decision.proposal.reveals and request.budget <= _LEFT_TO_THE_MODEL
+            if decision.proposal.guess or searches_on or not self._model.after_rules:
+                decision.abstain.SetInParent()
+                decision.reason = "the rules are not sure of the step"
+        return decision
+
+    async def PlanWithModel(self, request: pb.PlanNextRequest, context: object) -> pb.ModelPlan:
+        if not self._model:
+            raise ServiceError(grpc.StatusCode.UNAVAILABLE, "the planner has no model")
+        return await _or_unavailable(self._model.plan(request))
 
     async def Locate(self, request: pb.LocateRequest, context: object) -> pb.LocateResponse:
-        # What an assertion is about decides a verdict, so no model has a say in it.
-        return rules.locate(request)
+        if self._model and request.ask_model:
+            return await _or_unavailable(self._model.locate(request))
+        reply = rules.locate(request)
+        reply.model_may_know = bool(self._model)
+        return reply
 
     async def Compile(self, request: pb.CompileRequest, context: object) -> pb.CompileResponse:
-        if self._planner:
-            return await _or_unavailable(self._planner.compile_sentence(request))
-        return rules.compile_sentence(request)
+        if self._model and request.ask_model:
+            return await _or_unavailable(self._model.compile_sentence(request))
+        reply = rules.compile_sentence(request)
+        reply.model_may_know = bool(self._model and reply.problem)
+        return reply
 
     async def SplitGoal(
         self, request: pb.SplitGoalRequest, context: object
     ) -> pb.SplitGoalResponse:
-        if self._planner:
-            reply = await _or_unavailable(self._planner.split_goal(request))
-        else:
-            reply = rules.split_goal(request)
-        if not reply.steps and len(request.goal) <= MAX_LENGTH:
-            reply.clauses.extend(clauses.split(request.goal))
+        reply = rules.split_goal(request)
+        if reply.steps or len(request.goal) > MAX_LENGTH:
+            return reply
+        if self._model and request.ask_model:
+            return await _or_unavailable(self._model.split_goal(request))
+        reply.model_may_know = bool(self._model)
+        reply.clauses.extend(clauses.split(request.goal))
         return reply
 
     async def DraftCase(
         self, request: pb.DraftCaseRequest, context: object
     ) -> pb.DraftCaseResponse:
-        from planner_svc.model.drafts import Undraftable
-
-        if not self._planner:
+        if not self._model:
             return pb.DraftCaseResponse(problem="drafting needs a model")
+        from planner_svc.endpoint import UnusableAnswer
+
         try:
-            draft = self._planner.draft_case(request.requirement, request.data, pb.Usage())
-            return pb.DraftCaseResponse(case=await _or_unavailable(draft))
-        except Undraftable as problem:
-            return pb.DraftCaseResponse(problem=str(problem))
+            return await _or_unavailable(self._model.draft_case(request), but=UnusableAnswer)
+        except UnusableAnswer as error:
+            return pb.DraftCaseResponse(problem=str(error))
 
     async def Suggest(self, request: pb.SuggestRequest, context: object) -> pb.SuggestResponse:
-        if self._planner:
-            return await _or_unavailable(self._planner.suggest(request))
-        return pb.SuggestResponse()
+        if not self._model:
+            return pb.SuggestResponse()
+        return await _or_unavailable(self._model.suggest(request))
 
 
-async def _or_unavailable(reply: Awaitable[Reply]) -> Reply:
-    from planner_svc.model.client import ModelError
+async def _or_unavailable(reply: Awaitable[Reply], but: type[Exception] | tuple[()] = ()) -> Reply:
+    from planner_svc.endpoint import ModelError
 
     try:
         return await reply
     except ModelError as error:
+        if isinstance(error, but):
+            raise
         raise ServiceError(grpc.StatusCode.UNAVAILABLE, str(error)) from None

@@ -75,7 +75,7 @@ class ModelSettings(BaseSettings):
     small_model_extra_body: _Body = None
 
     vision_model: str = ""
-    """Shown screenshots. With neither it nor its URL, none is sent."""
+    """Shown screenshots in place of `model`."""
     vision_model_url: AnyHttpUrl | None = None
     vision_model_api_key: _Key = SecretStr("")
     vision_model_format: Format = "json_schema"
@@ -86,10 +86,10 @@ class ModelSettings(BaseSettings):
     model_retries: NonNegativeInt = 2
     model_concurrency: PositiveInt = 4
     model_temperature: float = Field(0.2, ge=0, le=2)
-    model_confidence: float = Field(0.5, ge=0, le=1)
-    """The least probability, by the model's own logprobs, of a choice that is acted on."""
+    model_pictures: bool = True
+    """Off, no model is shown a screenshot."""
     rules: bool = True
-    """Off, the rules still read an intent, but the model chooses every control."""
+    """Off, the model plans every intent."""
 
     @property
     def endpoint(self) -> Endpoint:

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from trodden.errors import Problems
 from trodden.files.cases import CaseFile
-from trodden.files.generators import NAMES
 from trodden.files.nodes import Node
 from trodden.files.steps import StepReader
 from trodden.files.variables import Data
 from trodden.hosting.in_process import InProcess
 from trodden.suites.loading import Entry, Suite, load_cases, outline_suite
 from trodden.suites.options import RunOptions
+from trodden_core.cases.generators import NAMES
 from trodden_core.v1.case_pb2 import Case
 from trodden_core.v1.device_pb2 import App
 from trodden_core.v1.executor_pb2 import Options, ValidateRequest

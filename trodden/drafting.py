@@ -12,9 +12,8 @@ import grpc
 
 from trodden.checking import check_suite
 from trodden.errors import InputError, ModelUnavailable, file_errors
-from trodden.files.checks import write_check
 from trodden.files.data import read_data_file
-from trodden.files.emit import Inline, Plain, lines_of
+from trodden.files.emit import Plain, lines_of
 from trodden.files.requirements import Requirement, read_requirements
 from trodden.files.text import encode_new, read_text, write_atomically
 from trodden.files.variables import Data
@@ -80,8 +79,8 @@ def _concealed(words: str) -> str:
 def _written(case: Case, requirement: Requirement, app: str | None) -> str:
     steps: list[Plain] = []
     for step in case.steps:
-        checks: list[Plain] = [Inline(write_check(each.check)) for each in step.assertions]
-        steps.append({"intent": step.intent, **({"assert": checks} if checks else {})})
+        checks: list[Plain] = [each.sentence for each in step.assertions]
+        steps.append({k: v for k, v in (("intent", step.intent), ("assert", checks)) if v})
     fields: dict[str, Plain] = {
         "case": case.name or shorten(requirement.heading) or "Draft",
         "draft": "true",

@@ -1,6 +1,7 @@
 """Saved Android and iOS screens, read and searched by the same code as a live run."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -10,16 +11,19 @@ from trodden.errors import InputError, ModelUnavailable, file_errors
 from trodden.hosting.in_process import InProcess, read_tree
 from trodden_core.datamodel.enums import PLATFORMS, ROLES
 from trodden_core.identity import Clause
-from trodden_core.identity.healing import Recorded
+from trodden_core.identity.healing import Recorded, is_a_missing_record
 from trodden_core.identity.labels import fit
+from trodden_core.screens.controls import controls_around
 from trodden_core.text import templates
 from trodden_core.v1 import case_pb2, screen_pb2, tree_pb2
 from trodden_core.v1 import perception_pb2 as pb
+from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.live_pb2 import CheckPlanRequest
-from trodden_core.v1.planner_pb2 import PlanNextRequest, PlanNextResponse
+from trodden_core.v1.planner_pb2 import ModelPlan, PlanNextRequest, PlanNextResponse, Proposal
 
 _LARGEST_SCREENSHOT = 24 * 1024**2
 STEP_BUDGET = 10
+_MOST_REFUSALS = 3
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,7 @@ class Screen:
     lines: tuple[str, ...]
     message: screen_pb2.Screen = field(repr=False, compare=False)
     warnings: tuple[str, ...] = ()
+    screenshot: str | Path | None = field(default=None, compare=False)
 
     @classmethod
     def of(cls, message: screen_pb2.Screen, warnings: tuple[str, ...] = ()) -> Self:
@@ -82,7 +87,7 @@ def read_screen(path: str | Path, screenshot: str | Path | None = None) -> Scree
             seen = perception.See(pb.SeeRequest(shot=shot))
             screen, problem = seen.screen, seen.problem
     warning = f"{screenshot}: {problem}; the screen was read by its dump alone"
-    return Screen.of(screen, (warning,) if problem else ())
+    return replace(Screen.of(screen, (warning,) if problem else ()), screenshot=screenshot)
 
 
 def read_picture(path: str | Path) -> bytes:
@@ -111,9 +116,12 @@ def locate(screen: Screen, intent: str, model: str | None = None) -> Element | N
             types = typing.proposal.action.HasField("input_text")
             if types and _asks_for(intent, request.screen.elements[typing.proposal.element]):
                 plan, request = typing, with_data
-        if model and (plan.HasField("abstain") or plan.proposal.reveals):
-            plan = _ask_model(model, request)
-        return screen.elements[plan.proposal.element] if allowed(services, request, plan) else None
+        found = allowed(services, request, plan)
+    if model and not (found and not plan.proposal.guess):
+        request.ClearField("data")
+        request.variables.append(case_pb2.Variable(name="text", secret=True))
+        return _ask_model(model, request, screen)
+    return screen.elements[plan.proposal.element] if found else None
 
 
 def _asks_for(intent: str, field: screen_pb2.Element) -> bool:
@@ -129,13 +137,43 @@ def allowed(services: InProcess, request: PlanNextRequest, plan: PlanNextRespons
     return not services.live.CheckPlan(CheckPlanRequest(step=request, plan=plan)).refusal
 
 
-def _ask_model(url: str, request: PlanNextRequest) -> PlanNextResponse:
-    request.ask_model, request.budget = True, 1  # No action is left to look around with.
+def _ask_model(
+    url: str,
+    request: PlanNextRequest,
+    screen: Screen,
+    objection: Callable[[screen_pb2.Element], str | None] = lambda _: None,
+) -> Element | None:
+    """The target of its first action. As in a run, it is told when the policy refuses that."""
+    request.ask_model = True
     with InProcess(url) as services:
-        try:
-            return services.planner.PlanNext(request)
-        except grpc.RpcError as error:
-            raise ModelUnavailable(error.details()) from None
+        for _ in range(_MOST_REFUSALS):
+            plan = _plan(services, request, screen)
+            proposal = next(iter(plan.proposals), Proposal())
+            proposal.reveals &= plan.outcome != ModelPlan.OUTCOME_DONE or len(plan.proposals) > 1
+            if not proposal.HasField("element") or proposal.reveals:
+                return None
+            asked = CheckPlanRequest(step=request, plan=PlanNextResponse(proposal=proposal))
+            refusal = services.live.CheckPlan(asked).refusal
+            if not (why := refusal or objection(request.screen.elements[proposal.element])):
+                return screen.elements[proposal.element]
+            request.refusals.append(why)
+    return None
+
+
+def _plan(services: InProcess, request: PlanNextRequest, screen: Screen) -> ModelPlan:
+    if screen.screenshot is None:
+        request.picture = b""
+    try:
+        plan: ModelPlan = services.planner.PlanWithModel(request)
+        if plan.outcome == ModelPlan.OUTCOME_WANTS_PICTURE and screen.screenshot:
+            shown = pb.MarkRequest(
+                screen=request.screen, screenshot=read_picture(screen.screenshot)
+            )
+            request.picture = services.perception.Mark(shown).picture
+            plan = services.planner.PlanWithModel(request)
+    except grpc.RpcError as error:
+        raise ModelUnavailable(error.details()) from None
+    return plan
 
 
 def relocate(
@@ -163,16 +201,16 @@ def relocate(
         again = services.perception.Relocate(pb.RelocateRequest(screen=new.message, target=target))
         if again.HasField("element"):
             return new.elements[again.element]
-        # With no intent to plan from, the element's name stands for it.
-        if not (model and element.interactive and (name := element.label or element.icon)):
-            return None
-        intent, why = templates.escape(f"tap {name}"), f"{name} was not found"
-        request = PlanNextRequest(intent=intent, screen=new.message, replay_failure=why)
-        if not allowed(services, request, plan := _ask_model(model, request)):
-            return None
-    index = plan.proposal.element
-    differs = Recorded(target, new.message).objection(new.message.elements[index])
-    return None if differs else new.elements[index]
+    name = element.label or element.icon or element.id
+    if not (model and element.interactive) or is_a_missing_record(target, new.message):
+        return None
+    # With no intent to plan from, the element's name stands for it.
+    request = PlanNextRequest(intent=templates.escape(f"tap {name}"), screen=new.message)
+    request.recording.actions.append(Action(tap=Action.Tap(), target=target))
+    request.recording.screen.CopyFrom(
+        controls_around(old.message.elements[describe.element], old.message)
+    )
+    return _ask_model(model, request, new, Recorded(target, new.message).objection)
 
 
 def _element(source: screen_pb2.Element) -> Element:

@@ -36,17 +36,13 @@ class Walker:
         """Whether all went through. What lies behind a red step is noted as not reached."""
         green: list[bool] = []
         for task in block:
-            if task.step.HasField("sub_goal") and not self._blocked():
-                unmet = [need for need in task.step.sub_goal.needs if not green[need]]
-                if unmet:
-                    why = f"it depends on step {unmet[0] + 1}, which did not pass"
-                    self._runner.skip(task).warnings.append(why)
-                green.append(not unmet and await self._go(task))
-            elif green and not green[-1]:
+            needs = task.step.sub_goal.needs
+            goes_on = task.step.HasField("sub_goal") and not self._blocked()
+            if all(green[need] for need in needs) if goes_on else all(green):
+                green.append(await self._go(task))
+            else:
                 self.skip([task])
                 green.append(False)
-            else:
-                green.append(await self._go(task))
         return all(green)
 
     def skip(self, block: Sequence[Task], passed_over: str = "") -> None:

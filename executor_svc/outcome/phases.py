@@ -10,7 +10,7 @@ from trodden_core.v1.result_pb2 import StepResult
 
 OF_REQUESTS = {
     **dict.fromkeys(("Perceive", "See", "ReadNewText", "Find", "Describe", "Relocate"), "perceive"),
-    **dict.fromkeys(("PlanNext", "Locate", "Suggest"), "plan"),
+    **dict.fromkeys(("PlanNext", "PlanWithModel", "Locate", "Suggest"), "plan"),
     "Act": "act",
     "Observe": "wait",
 }

@@ -41,6 +41,8 @@ def _verdicts(
     app, cause = run.app, failure.cause
     if cause is Cause.HEALED:
         yield Triage(blame=BLAME_CASE, reason="the script no longer matches the app")
+    if cause is Cause.UNREVIEWED:
+        yield Triage(blame=BLAME_CASE, reason="what a model has judged waits for a review")
     if cause is Cause.NO_BASELINE:
         yield Triage(blame=BLAME_CASE, reason="a visual assertion has no baseline that can be used")
     if cause is Cause.CRASH:
@@ -79,9 +81,7 @@ def _verdicts(
 
     if attempt.task.recorded is None:
         if isinstance(failure, NeedsJudgement):
-            yield Triage(
-                reason="the step needs judgement or several screens"
-            )
+            yield Triage(reason="the step needs judgement or several screens")
         if cause is Cause.NOT_PLANNED:
             yield Triage(blame=BLAME_CASE, reason="nothing on the screen fits the step as written")
         yield Triage(reason="the step has never passed, so the case or the app may be wrong")

@@ -7,7 +7,7 @@ from executor_svc.context import Attempt, ProofNeeded
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.tasks import Task
 from trodden_core.cases.checks import kind_of
-from trodden_core.cases.flow import MAIN
+from trodden_core.cases.flow import MAIN, TEARDOWN
 from trodden_core.datamodel.outcomes import GREEN
 from trodden_core.v1 import result_pb2
 from trodden_core.v1.result_pb2 import CheckResult, Status, StepResult
@@ -24,15 +24,23 @@ def case_status(steps: Sequence[StepResult]) -> Status.ValueType:
 
 def objection(attempts: Sequence[Attempt], strict: bool) -> tuple[Attempt, StepFailure] | None:
     """Why a case whose steps all went through is red after all, and at which step."""
+    reviews = [(attempt, why) for attempt in attempts for why in attempt.reviews]
     for index, attempt in enumerate(attempts):
         for doubt in attempt.proofs_needed:
-            if not _proved(doubt, attempts[index:]):
-                message = f"{doubt.reason}, and no strict assertion after it shows that it worked"
+            # A tear-down passes nothing, so what a model does there needs no proof.
+            exempt = doubt.reviewable and attempt.task.stage == TEARDOWN
+            if exempt or _proved(doubt, attempts[index:]):
+                continue
+            message = f"{doubt.reason}, and no strict assertion after it shows that it worked"
+            if not doubt.reviewable:
                 return attempt, StepFailure(Cause.OTHER_EFFECT, message)
+            reviews.append((attempt, message))
     for attempt in attempts:
         if strict and attempt.heals:
             message = f"the step had to be healed, which strict mode forbids: {attempt.heals[0]}"
             return attempt, StepFailure(Cause.HEALED, message)
+    for attempt, why in reviews[:1]:
+        return attempt, StepFailure(Cause.UNREVIEWED, f"{why}; review it, then run trodden accept")
     return None
 
 

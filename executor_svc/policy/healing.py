@@ -6,16 +6,20 @@ To `trodden_core.identity.healing` it adds what only a run knows: the step's wor
 from collections.abc import Callable, Sequence
 
 from executor_svc.context import Attempt, Run
-from trodden_core.datamodel.describe import describe_element
+from executor_svc.policy.proposed_action import ProposedAction
+from trodden_core.datamodel.actions import Trait, has_trait
+from trodden_core.datamodel.describe import describe_action, describe_element
+from trodden_core.identity.controls import destination
 from trodden_core.identity.healing import COUNTED, Recorded, in_row, names_its_row, synonyms
 from trodden_core.language.counting import ordinal
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.meanings import without_count
 from trodden_core.lexicon.tokens import tokenize
-from trodden_core.text import has_phrase, same, templates
+from trodden_core.text import has_phrase, same, shorten, templates
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen, Target
 
+_MOST_ADDED = 2
 _LONGEST_SYNONYM = 3
 """How many more tokens a step may take to say what a label does."""
 
@@ -54,6 +58,40 @@ def bad_substitute(
     if by_model or not pairs or any(_is_asked_for(old, element, words) for _, old in pairs):
         return None
     return f'{describe_element(element)} may not do what "{pairs[0][1].meaning}" did'
+
+
+def added_action(run: Run, attempt: Attempt, proposed: ProposedAction) -> str | None:
+    """Why a model's heal may not take an action that the script does not have."""
+    action, screen = proposed.action, run.app.screen
+    recorded = proposed.recording.actions if proposed.recording else ()
+    if any(each.WhichOneof("kind") == action.WhichOneof("kind") for each in recorded):
+        is_new = proposed.reveals
+    elif has_trait(action, Trait.NAVIGATES | Trait.EDITS_TEXT | Trait.MOVES_CONTENT):
+        return (
+            None
+            if has_trait(action, Trait.SCROLLS)
+            else f"a heal may not {describe_action(action)}"
+        )
+    else:
+        is_new = True
+    errors = [n.text for n in screen.notices if tree_pb2.SIGNAL_ERROR in (n.declared, n.tint)]
+    errors += [element.error for element in screen.elements if element.error]
+    if errors and is_new and not has_trait(action, Trait.CHANGES_NOTHING):
+        return f'the app shows an error, which a heal may not work round: "{shorten(errors[0])}"'
+    taken = [done for done in attempt.performed if done.guess and done.move.action.HasField("tap")]
+    if action.HasField("tap") and len(taken) >= len(recorded) + _MOST_ADDED:
+        return f"a heal adds at most {_MOST_ADDED} taps to a step"
+    return None
+
+
+def bad_detour(run: Run, proposed: ProposedAction, element: Element) -> str | None:
+    """Why a model's heal may not look for the recorded control behind this one."""
+    old = Recorded(run.values.shown_target(proposed.replaces[0]), run.app.screen)
+    known, name = lexicon(), describe_element(element)
+    onwards = known.concepts(element.label) & {"continue", "next", "skip"}
+    if known.commits(old.meaning) and destination(element.link) and not onwards:
+        return f'{name} leaves the screen that "{old.meaning}" is missing from'
+    return None
 
 
 def in_another_row(recorded: Target, element: Element) -> str | None:

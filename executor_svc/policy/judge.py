@@ -2,14 +2,19 @@
 
 from executor_svc.context import Attempt, Run
 from executor_svc.policy import healing
-from executor_svc.policy.plans import unasked_for
+from executor_svc.policy.judged import beyond_the_step, left_undone
+from executor_svc.policy.plans import unasked_for, unfinished
 from executor_svc.policy.proposed_action import ProposedAction
 from executor_svc.policy.questions import another_question
 from executor_svc.policy.secrets import misplaced_secret
+from executor_svc.policy.step_words import StepWords
 from executor_svc.policy.usability import unusable
 from executor_svc.steps.environment import outside_the_app
+from trodden_core.cases.checks import describe_check
 from trodden_core.cases.flow import MAIN
 from trodden_core.datamodel.actions import Trait, has_trait
+from trodden_core.language.phrases import speaks_of
+from trodden_core.text import templates
 from trodden_core.v1.planner_pb2 import PlanNextRequest
 from trodden_core.v1.screen_pb2 import Element
 
@@ -22,14 +27,8 @@ def refusal(run: Run, attempt: Attempt, proposed: ProposedAction) -> str | None:
         return why
     if element is not None and (why := unusable(action, element)):
         return why
-    if proposed.planned:
-        targets = [each for each in (element, proposed.to) if each is not None]
-        asked = situation(run, attempt)
-        asked.replay_failure = "a heal" if proposed.replaces else ""
-        if why := unasked_for(
-            asked, action, targets, reveals=proposed.reveals, judged=proposed.judged
-        ):
-            return why
+    if proposed.planned and (why := _not_asked_for(run, attempt, proposed)):
+        return why
     if why := misplaced_secret(run, attempt, action, element):
         return why
     if element is None:
@@ -38,9 +37,40 @@ def refusal(run: Run, attempt: Attempt, proposed: ProposedAction) -> str | None:
         return why
     if not proposed.replaces:
         return None
+    if proposed.judged and proposed.reveals and (why := healing.bad_detour(run, proposed, element)):
+        return why
     return healing.bad_substitute(
         proposed.replaces, element, run, attempt, reveals=proposed.reveals, by_model=proposed.judged
     )
+
+
+def too_early(run: Run, attempt: Attempt, *, judged: bool, healing: bool) -> str | None:
+    """Why a step cannot be done yet, whatever a planner says."""
+    asked = situation(run, attempt)
+    asked.replay_failure = "a heal" * healing
+    if judged and not healing and (why := left_undone(_step_words(attempt, asked))):
+        return why
+    return None if judged and attempt.performed else unfinished(asked)
+
+
+def _not_asked_for(run: Run, attempt: Attempt, proposed: ProposedAction) -> str | None:
+    targets = [each for each in (proposed.element, proposed.to) if each is not None]
+    asked = situation(run, attempt)
+    asked.replay_failure = "a heal" if proposed.replaces else ""
+    if not proposed.judged:
+        return unasked_for(asked, proposed.action, targets, reveals=proposed.reveals)
+    if proposed.recording:
+        asked.recording.CopyFrom(proposed.recording)
+        if why := healing.added_action(run, attempt, proposed):
+            return why
+    step = _step_words(attempt, asked)
+    return beyond_the_step(step, proposed.action, targets, reveals=proposed.reveals)
+
+
+def _step_words(attempt: Attempt, asked: PlanNextRequest) -> StepWords:
+    checks = [*attempt.checks, *(check for task in attempt.ahead for check in task.checks)]
+    expected = templates.names(" ".join(map(describe_check, checks)))
+    return StepWords(asked, [done.before.screen for done in attempt.performed], expected)
 
 
 def _another_question(
@@ -66,5 +96,14 @@ def situation(run: Run, attempt: Attempt) -> PlanNextRequest:
         screen=run.app.screen,
         history=[performed.move for performed in attempt.performed],
         finished=run.finished,
+        next_intent=_next_intent(run, attempt),
         goal=run.values.redactor.text(run.job.case.goal) if attempt.task.stage == MAIN else "",
     )
+
+
+def _next_intent(run: Run, attempt: Attempt) -> str:
+    """Without what it types, which may be a password, and none that waits for an outcome."""
+    intent = next((task.step.intent for task in attempt.ahead if task.step.intent), "")
+    if speaks_of(intent, "wait", "type", "set", "becomes"):
+        return ""
+    return run.values.redactor.text(intent)

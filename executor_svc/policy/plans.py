@@ -8,9 +8,7 @@ from trodden_core.datamodel.describe import describe_action, describe_element
 from trodden_core.datamodel.roles import INPUTS
 from trodden_core.identity import Clause
 from trodden_core.identity.controls import meaning
-from trodden_core.identity.harm import unasked
 from trodden_core.lexicon import lexicon
-from trodden_core.text import same
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.planner_pb2 import PlanNextRequest
 from trodden_core.v1.screen_pb2 import Element
@@ -24,17 +22,14 @@ def unasked_for(
     targets: list[Element],
     *,
     reveals: bool = False,
-    judged: bool = False,
 ) -> str | None:
-    """Why the step does not allow an action on these elements, or None."""
+    """Why the step does not allow the rules' action on these elements, or None."""
     step, kind = StepWords(request), action.WhichOneof("kind")
     element = next(iter(targets), None)
     if kind is None:
         return "the plan names no action"
     if element is None and has_trait(action, Trait.OPERATES_TARGET):
         return f"{kind} needs a target"
-    if judged and not has_trait(action, Trait.OPEN_TO_MODEL):
-        return "a model may not choose that kind of action"
     if has_trait(action, Trait.CHANGES_NOTHING):
         return None
     if why := invented(step, action, element) or _unasked_gesture(step, action, element, reveals):
@@ -43,11 +38,11 @@ def unasked_for(
         return None
     if has_trait(action, Trait.TAPS) or kind == "toggle":
         if reveals:
-            return no_way_to_look(step, element, judged)
-        return _harmful(step, element, judged) or wrong_target(step, action, element, judged)
+            return no_way_to_look(step, element, False)
+        return _harmful(step, element) or wrong_target(step, action, element, False)
     if has_trait(action, Trait.MOVES_CONTENT):
         return next(filter(None, (_not_mentioned(step, each) for each in targets)), None)
-    return None if kind == "press_key" else wrong_field(step, action, element, judged)
+    return None if kind == "press_key" else wrong_field(step, action, element, False)
 
 
 def unfinished(request: PlanNextRequest) -> str | None:
@@ -92,25 +87,19 @@ def _asks_for_the_key(step: StepWords, key: str, element: Element | None) -> boo
     return sends and step.has_entered and (element is None or element.role in INPUTS)
 
 
-def _harmful(step: StepWords, element: Element, judged: bool) -> str | None:
+def _harmful(step: StepWords, element: Element) -> str | None:
     """A goal's steps were written by a planner, so the goal itself has to ask for any harm."""
     known, label, goal = lexicon(), meaning(element), step.request.goal
     if goal and known.destructive(label) and not _may_destroy(Clause.of(goal, step.fill)):
         return (
             f"{describe_element(element)} may destroy something, and the goal does not ask for that"
         )
-    if judged and element.role not in INPUTS and not any(same(label, str(c)) for c in step.clauses):
-        reasons = [
-            unasked(str(clause), element.label or element.icon_hint) for clause in step.clauses
-        ]
-        return f"{describe_element(element)} {reasons[0]}" if all(reasons) else None
     return None
 
 
 def _may_destroy(goal: Clause) -> bool:
     harms = lexicon().trait("destructive") | {"order", "checkout", "cancel"}
-    named = any(word.concepts & harms for word in goal.words)
-    return named or goal.says("does_buy", "does_delete", "logged_out")
+    return any(word.concepts & harms for word in goal.words)
 
 
 def _not_mentioned(step: StepWords, element: Element) -> str | None:

@@ -25,3 +25,5 @@ class ProposedAction:
     """A planner proposed it, so the step's words have to allow it."""
     judged: bool = False
     """The executor had asked for a model's answer."""
+    recording: planner_pb2.Recording | None = None
+    """In a model's heal, what is left of the recorded step."""

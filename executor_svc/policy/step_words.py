@@ -3,17 +3,23 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from trodden_core.datamodel.actions import text_of
 from trodden_core.identity import Clause, Naming
+from trodden_core.lexicon.quotations import data_in
 from trodden_core.text import templates
 from trodden_core.v1.planner_pb2 import Move, PlanNextRequest
-from trodden_core.v1.screen_pb2 import Element
+from trodden_core.v1.screen_pb2 import Element, Screen
 
 
 class StepWords:
     """The executor makes the request, so nothing in it comes from a planner."""
 
-    def __init__(self, request: PlanNextRequest) -> None:
+    def __init__(
+        self, request: PlanNextRequest, earlier: Sequence[Screen] = (), expected: Sequence[str] = ()
+    ) -> None:
+        """`earlier` are the step's other screens, and `expected` the names that its checks read."""
         self.request, self.screen = request, request.screen
+        self.screens, self.expected = [*earlier, request.screen], expected
         self.history: Sequence[Move] = request.history
         self._values = {each.name: each.value for each in request.variables if not each.secret}
         self.whole = Clause.of(request.intent, self.fill)
@@ -27,6 +33,20 @@ class StepWords:
         parts = list(self.whole.parts())
         lone = [self.fill(datum.value) for datum in self.request.data if not datum.key]
         return [*parts, *(part.quoting(value) for part in parts for value in lone)]
+
+    @cached_property
+    def quotations(self) -> list[str]:
+        """What the intent quotes or takes from data, secrets aside, and a datum with no key."""
+        lone = [datum.value for datum in self.request.data if not datum.key]
+        texts = map(self.fill, [*data_in(self.request.intent), *lone])
+        return [text for text in dict.fromkeys(texts) if text.strip() and not templates.names(text)]
+
+    @cached_property
+    def used(self) -> list[str]:
+        """The texts that the step has entered, and those of what it has acted on."""
+        entered = [self.fill(text_of(move.action)) for move in self.history]
+        touched = (move.element for move in self.history)
+        return entered + [t for e in touched for t in (e.label, *e.aliases, *e.row, e.section)]
 
     @cached_property
     def opened(self) -> list[Element]:

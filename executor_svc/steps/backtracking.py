@@ -16,14 +16,18 @@ _MOST_BACKTRACKS = 2
 
 
 async def backtrack(run: Run, attempt: Attempt, failure: StepFailure) -> bool:
-    """Whether the step may be planned again, with its first guess ruled out."""
+    """Whether the step may be planned again, with its first guess ruled out.
+
+    Never after a check has failed: trying until one holds would steer towards green.
+    """
     done = list(attempt.performed)
     guesses = [performed for performed in done if performed.guess and performed.move.element.id]
     if (
-        failure.cause not in (Cause.NOT_PLANNED, Cause.CHECK)
+        failure.cause is not Cause.NOT_PLANNED
         or not guesses
         or len(attempt.excluded) >= _MOST_BACKTRACKS
         or any(map(_may_have_changed_data, done))
+        or any(each.move.effect.change == action_pb2.CHANGE_NONE for each in guesses)
         or run.app.incidents[attempt.start.incidents :]
         or not await _return(run, attempt, len(done))
     ):
@@ -36,8 +40,7 @@ async def backtrack(run: Run, attempt: Attempt, failure: StepFailure) -> bool:
     attempt.excluded.append(first.id)
     attempt.performed.clear()
     attempt.proofs_needed.clear()
-    del attempt.result.checks[:]
-    attempt.start, attempt.acting = Mark.now(run.app), True
+    attempt.start = Mark.now(run.app)
     return True
 
 

@@ -13,7 +13,8 @@ from trodden_core.datamodel.outcomes import GREEN
 from trodden_core.rpc.telemetry import PLAN_CACHE
 from trodden_core.secrecy.redaction import Redactor
 from trodden_core.v1 import result_pb2
-from trodden_core.v1.planner_pb2 import PlanNextResponse
+from trodden_core.v1.planner_pb2 import ModelPlan
+from trodden_core.v1.screen_pb2 import Screen
 
 if TYPE_CHECKING:
     from executor_svc.store.plans import PlanCache
@@ -33,25 +34,30 @@ class CachedPlans:
         self._proved: set[str] = set()
 
     async def get(self, key: str, kind: type[Answer]) -> Answer | None:
+        answer = None if key in self._failed else await self.peek(key, kind)
+        if self._cache:
+            PLAN_CACHE.labels("miss" if answer is None else "hit").inc()
+        return answer
+
+    async def peek(self, key: str, kind: type[Answer]) -> Answer | None:
+        """For what is kept beside the plans, and counts as neither a hit nor a miss."""
         if (cache := self._cache) is None:
             return None
-        if key not in self._failed and (kept := await asyncio.to_thread(lambda: cache().get(key))):
+        if kept := await asyncio.to_thread(lambda: cache().get(key)):
             with suppress(DecodeError):
-                answer = kind.FromString(kept)
-                PLAN_CACHE.labels("hit").inc()
-                return answer
-        PLAN_CACHE.labels("miss").inc()
+                return kind.FromString(kept)
         return None
 
     def add(self, key: str, answer: Message) -> None:
         copy = self._followed[key] = type(answer)()
         copy.CopyFrom(answer)
-        copy.ClearField("usage")
+        if hasattr(copy, "usage"):
+            copy.ClearField("usage")
 
     def confirm(self) -> None:
         """The actions so far have led to a strict assertion, whatever comes after it."""
         followed = self._followed.items()
-        self._proved.update(key for key, answer in followed if isinstance(answer, PlanNextResponse))
+        self._proved.update(key for key, answer in followed if isinstance(answer, ModelPlan))
 
     def reject(self, key: str) -> None:
         self._followed.pop(key, None)
@@ -59,7 +65,8 @@ class CachedPlans:
 
     async def save(self, status: result_pb2.Status.ValueType, redactor: Redactor) -> None:
         if status == result_pb2.STATUS_FAILED:
-            self._failed.update(self._followed.keys() - self._proved)
+            plans = {key for key, kept in self._followed.items() if not isinstance(kept, Screen)}
+            self._failed.update(plans - self._proved)
         keep = {
             key: answer.SerializeToString()
             for key, answer in self._followed.items()

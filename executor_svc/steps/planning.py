@@ -1,8 +1,7 @@
-"""Carries out an intent by asking the planner for one action at a time."""
+"""Carries out an intent, by the rules while they are sure of it and from then on by a model."""
 
 from collections.abc import Sequence
 from copy import deepcopy
-from itertools import takewhile
 
 from executor_svc.checks.text import cover
 from executor_svc.context import Attempt, Performed, ProofNeeded, Run
@@ -10,17 +9,19 @@ from executor_svc.errors import Cause, NeedsJudgement, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.peers import call
 from executor_svc.policy import healing
-from executor_svc.policy.judge import refusal, situation
-from executor_svc.policy.plans import is_counted, unfinished
+from executor_svc.policy.judge import refusal, situation, too_early
+from executor_svc.policy.plans import is_counted
 from executor_svc.policy.proposed_action import ProposedAction
-from executor_svc.scripts.effects import structure
 from executor_svc.secrecy.password_fields import conceal_passwords
 from executor_svc.steps.effect_wait import effects
 from executor_svc.steps.environment import hide_keyboard, screens
-from executor_svc.steps.model_fallback import BY_A_MODEL, ModelFallback
+from executor_svc.steps.model_plans import BY_A_MODEL, ModelPlans
+from executor_svc.steps.old_screens import old_screen
 from executor_svc.steps.performing import Stale, perform, shows_an_effect
+from executor_svc.steps.progress import dead_end, repetition
 from trodden_core.datamodel.actions import Trait, has_trait
-from trodden_core.datamodel.describe import describe_action, describe_element
+from trodden_core.datamodel.describe import describe_action
+from trodden_core.identity.healing import is_a_missing_record
 from trodden_core.lexicon import lexicon
 from trodden_core.screens.state import signature, unreadable
 from trodden_core.v1 import action_pb2, planner_pb2, tree_pb2
@@ -28,8 +29,9 @@ from trodden_core.v1.planner_pb2 import PlanNextResponse, Proposal
 from trodden_core.v1.screen_pb2 import Element
 from trodden_core.v1.script_pb2 import ScriptAction
 
-_MOST_DETOURS = 3
-_LOOP_WINDOW, _LOOP_REPEATS = 5, 3
+_MOST_REFUSALS = 3
+_MOST_WITH_VALUES = 4
+"""The values that a model enters do not count towards a step's limit, up to this many times it."""
 
 
 class Planning:
@@ -41,8 +43,13 @@ class Planning:
         self._done_before = len(attempt.performed)
         self._asked: tuple[object, ...] = ()
         self._decision = PlanNextResponse()
-        self._fallback = ModelFallback(run, attempt)
+        self._model = ModelPlans(run, attempt)
         self._guessed = False
+        """The last decision was the model's."""
+        self._handed_over: int | None = None
+        """How many actions the step had taken when the model took its first."""
+        self._hopeless = False
+        self._recording: planner_pb2.Recording | None = None
         self.replay_failure = ""
         self.refused: int | None = None
         """The element of the last proposal, if the policy refused that as the step's target."""
@@ -66,41 +73,56 @@ class Planning:
                 continue
             retries = 0
             run.planned_actions += 1
+            await self._await_effect(performed)
             if self._guessed:
                 self._note_guess(performed)
-            await self._await_effect(performed)
-            if decision.proposal.last and not unfinished(self._request()):
+            if decision.proposal.last and self._is_done(performed):
                 return
-
-    async def is_offered(self) -> bool:
-        """Whether the rules find the target as the screen stands."""
-        decision = await self._by_rules()
-        return decision.HasField("proposal") and not (
-            decision.proposal.reveals and decision.proposal.action.HasField("tap")
-        )
+        if self._guessed:
+            self._end_as_the_model_says()
 
     async def decide(self) -> PlanNextResponse | None:
-        """The planner's decision on the present screen, or None with `obstacle` saying why not."""
-        decision, self._guessed = await self._by_rules(), False
-        if decision.abstain.model_may_know and self._fallback.is_due():
-            answer = await self._fallback.answer(self._request())
-            decision, self._guessed = answer or await self._by_rules(), answer is not None
+        """The decision on the present screen, or None with `obstacle` saying why there is none."""
+        if self._handed_over is None:
+            self._guessed, decision = False, await self._by_rules()
+            if self._accepts(decision):
+                return decision
+            waits = self.obstacle.cause is Cause.TARGET_UNUSABLE or self._lacks_its_record()
+            if waits or not (decision.model_may_know and self._model.is_due()):
+                return None
+        if unreadable(self._run.app.screen):
+            return None
+        self._guessed = True
+        for _ in range(_MOST_REFUSALS):
+            answer = await self._model.next(await self._request_for_the_model())
+            if answer is None or self._accepts(answer):
+                return answer
+            if answer.HasField("abstain") or self._hopeless:
+                break
+            if self.obstacle.cause is Cause.TARGET_UNUSABLE:  # It may yet be enabled.
+                break
+            self._model.refused(answer, str(self.obstacle))
+        return None
+
+    def _accepts(self, decision: PlanNextResponse) -> bool:
         screen, self.refused = self._run.app.screen, None
         if decision.HasField("abstain"):
             reason = unreadable(screen) or decision.reason
             if screen.HasField("dialog"):
                 reason += f"; {cover(screen)} is open"
-            self.obstacle = StepFailure(Cause.NOT_PLANNED, reason, decision.abstain.candidates)
-            if decision.abstain.needs_judgement and not (self._guessed or unreadable(screen)):
-                self.obstacle = NeedsJudgement(reason, decision.abstain.candidates)
-        elif why := self._refusal(decision):
+            candidates = self._decision.abstain.candidates if self._handed_over is None else ()
+            self.obstacle = StepFailure(Cause.NOT_PLANNED, reason, candidates)
+            if decision.abstain.needs_judgement and not (
+                decision.model_may_know or unreadable(screen)
+            ):
+                self.obstacle = NeedsJudgement(reason, candidates)
+            return False
+        if why := self._refusal(decision):
             cause = Cause.TARGET_UNUSABLE if why.endswith("disabled") else Cause.NOT_PLANNED
             self.obstacle, proposal = StepFailure(cause, why), decision.proposal
             if self._element(proposal) and not proposal.reveals:
                 self.refused = proposal.element
-        else:
-            return decision
-        return None
+        return not why
 
     async def _await_decision(self) -> PlanNextResponse:
         run, deadline = self._run, Deadline(self._run.limits.timeout)
@@ -109,15 +131,16 @@ class Planning:
             if run.app.screen.loading and not deadline.passed:
                 continue
             decision = await self.decide()
-            stuck = decision is None or decision.proposal.reveals
+            stuck = decision is None or (decision.proposal.reveals and not self._guessed)
             if stuck and may_hide_keyboard and run.app.screen.keyboard:
                 may_hide_keyboard = False
                 await hide_keyboard(run)
                 decision = await self.decide()
             if decision is not None:
                 return decision
-            astray = self._guessed and any(done.guess for done in self._attempt.performed)
-            if self._decision.abstain.ambiguous or astray:
+            tied = self._decision.abstain.ambiguous and not self._decision.model_may_know
+            astray = self._handed_over is not None and self._model.gave_up and not run.app.pending
+            if tied or astray or self._hopeless:
                 break
         raise self.obstacle
 
@@ -147,42 +170,71 @@ class Planning:
         request.excluded.extend([*attempt.excluded, *self._other_rows()])
         return request
 
-    def _note_guess(self, performed: Performed) -> None:
-        attempt = self._attempt
-        self._run.guesses += 1
-        performed.guess = self._fallback.key
-        self._fallback.followed(len(attempt.performed) - 1)
-        attempt.proofs_needed.append(
-            ProofNeeded(f"a model chose to {describe_action(performed.move.action)}")
-        )
+    async def _request_for_the_model(self) -> planner_pb2.PlanNextRequest:
+        run, attempt, request = self._run, self._attempt, self._request()
+        request.goal = ""
+        request.excluded[:] = attempt.excluded
+        if self._missed and self._recording is None:
+            screen = await old_screen(run, attempt, self._missed[0])
+            self._recording = planner_pb2.Recording(actions=self._missed, screen=screen)
+            for action in (each for each in self._recording.actions if each.HasField("target")):
+                action.target.CopyFrom(run.values.shown_target(action.target))
+        if self._recording:
+            request.recording.CopyFrom(self._recording)
+        return request
 
-    def _no_progress(self, proposal: Proposal) -> str | None:
-        """Why a model's answer leads nowhere: it has been here before, or has not come closer."""
-        screen, done = self._run.app.screen, self._attempt.performed
-        looking = list(takewhile(lambda performed: performed.move.reveals, reversed(done)))
-        taps = [p for p in looking if p.guess and p.move.action.HasField("tap")]
-        moved = any(p.move.effect.change == action_pb2.CHANGE_SCREEN for p in taps)
-        if moved and any(structure(p.before.screen) == structure(screen) for p in taps):
-            return "the plan goes round in a loop"
-        if proposal.reveals and len(taps) >= _MOST_DETOURS:
-            return f"{len(taps)} actions have brought the step no closer"
-        return None
+    def _lacks_its_record(self) -> bool:
+        """In a heal. Looking for a record elsewhere would hide that it has gone from here."""
+        targets = (self._run.values.shown_target(action.target) for action in self._missed[:1])
+        return any(is_a_missing_record(each, self._run.app.screen) for each in targets)
+
+    def _note_guess(self, performed: Performed) -> None:
+        attempt, action = self._attempt, performed.move.action
+        if self._handed_over is None:
+            self._handed_over = len(attempt.performed) - 1
+        self._run.guesses += 1
+        performed.guess = self._model.key
+        self._model.followed(performed.move.effect)
+        if not has_trait(action, Trait.CHANGES_NOTHING):
+            reason = f"a model chose to {describe_action(action)}"
+            attempt.proofs_needed.append(ProofNeeded(reason, reviewable=not self._missed))
+
+    def _is_done(self, last: Performed) -> bool:
+        """A model said so before it saw the outcome, so it is asked again about a surprise."""
+        run, screen = self._run, self._run.app.screen
+        if too_early(run, self._attempt, judged=self._guessed, healing=bool(self._missed)):
+            return False
+        asks = last.move.effect.change == action_pb2.CHANGE_DIALOG
+        sent = not has_trait(last.move.action, Trait.CONFIRMED_BY_VALUE)
+        invalid = sent and not self._missed and any(element.error for element in screen.elements)
+        return not (self._guessed and (asks or invalid))
+
+    def _end_as_the_model_says(self) -> None:
+        attempt = self._attempt
+        self._model.ended()
+        if not attempt.performed:
+            reason = "a model found that the step needs no action"
+            attempt.proofs_needed.append(ProofNeeded(reason, reviewable=True))
+        elif attempt.performed[-1].guess:
+            attempt.performed[-1].move.reveals = False
 
     def _refusal(self, decision: PlanNextResponse) -> str | None:
         run, attempt, proposal = self._run, self._attempt, decision.proposal
         if decision.HasField("done"):
-            acted = any(not p.move.reveals for p in attempt.performed[self._done_before :])
-            if self._missed and not acted:
+            new = attempt.performed[self._done_before :]
+            if self._missed and all(done.move.reveals for done in new):
                 return "the planner found nothing to do in its place"
-            return unfinished(self._request())
+            return too_early(run, attempt, judged=self._guessed, healing=bool(self._missed))
         proposed = self._untargeted(decision)
         drags = proposal.action.HasField("drag")
         if (proposal.HasField("element") and not proposed.element) or (drags and not proposed.to):
             return "the target is not on the screen"
+        if self._guessed and (why := dead_end(run, attempt, proposed)):
+            self._hopeless = True
+            return why
         return (
             refusal(run, attempt, proposed)
-            or (self._guessed and self._no_progress(proposal))
-            or self._repetition(proposal)
+            or repetition(run, attempt, proposed)
             or self._hides_a_loss(proposal)
         )
 
@@ -190,25 +242,6 @@ class Planning:
         elements, index = self._run.app.screen.elements, getattr(proposal, field)
         given = proposal.HasField("element") and 0 <= index < len(elements)
         return elements[index] if given else None
-
-    def _repetition(self, proposal: Proposal) -> str | None:
-        app, element = self._run.app, self._element(proposal) or Element()
-        kind, here = proposal.action.WhichOneof("kind"), signature(app.screen, True)
-        alike = [
-            performed
-            for performed in self._attempt.performed[-_LOOP_WINDOW:]
-            if kind and performed.move.action.WhichOneof("kind") == kind
-            if getattr(performed.move.action, kind) == getattr(proposal.action, kind)
-            if performed.move.element.id == element.id
-        ]
-        if sum(signature(p.before.screen, True) == here for p in alike) >= _LOOP_REPEATS - 1:
-            return "the plan goes round in a loop"
-        if has_trait(proposal.action, Trait.TAPS) and alike:
-            if alike[-1].move.effect.change == action_pb2.CHANGE_NONE:
-                return f"{describe_element(element)} did nothing, so it is not tapped again"
-            if app.incidents[alike[-1].before.incidents :] and lexicon().commits(element.label):
-                return f"{describe_element(element)} met an error and may have taken effect"
-        return None
 
     def _hides_a_loss(self, proposal: Proposal) -> str | None:
         pressed = [action.HasField("press_key") for action in self._missed]
@@ -222,9 +255,15 @@ class Planning:
         run, limits = self._run, self._run.limits
         # A form with many fields has asked for that many actions.
         allowed = limits.step_actions + max(0, len(self._attempt.step.data) - 1)
-        if len(self._attempt.performed) - self._done_before >= allowed:
+        taken = self._attempt.performed[self._handed_over or self._done_before :]
+        if self._guessed:
+            taken = [done for done in taken if done.guess and shows_an_effect(done.move.action)]
+        if (
+            len(taken) >= allowed
+            or len(self._attempt.performed) - self._done_before >= _MOST_WITH_VALUES * allowed
+        ):
             raise StepFailure(Cause.NOT_PLANNED, f"the step is not done after {allowed} actions")
-        if run.job.case.goal and run.planned_actions >= limits.goal_actions:
+        if run.job.case.goal and 0 < limits.goal_actions <= run.planned_actions:
             message = f"the goal is not reached after {limits.goal_actions} actions"
             raise StepFailure(Cause.NOT_PLANNED, message)
 
@@ -249,16 +288,20 @@ class Planning:
             replaces=[each.target for each in (self._missed[:1] if proposal.reveals else alike)],
             planned=True,
             judged=self._guessed,
+            recording=self._recording,
         )
 
     async def _order(self, decision: PlanNextResponse) -> ProposedAction:
         app, proposal, proposed = self._run.app, decision.proposal, self._untargeted(decision)
         action, mentioned = proposed.action, self._attempt.mentioned
         if action.HasField("input_text"):
+            self._run.values.draw(action.input_text.text)
             # A field is not named by what is typed into it.
             mentioned = [text.replace(action.input_text.text, "") for text in mentioned]
         if proposed.element:
-            by_place = proposal.positional and is_counted(self._request(), proposed.element)
+            by_place = (proposal.positional or self._guessed) and is_counted(
+                self._request(), proposed.element
+            )
             target = await app.describe(app.screen, proposal.element, mentioned, by_place)
             action.target.CopyFrom(target)
         if proposed.to:

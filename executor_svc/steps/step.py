@@ -9,12 +9,12 @@ from executor_svc.outcome.phases import counted_into, phase
 from executor_svc.scripts.recording import record
 from executor_svc.steps.backtracking import backtrack
 from executor_svc.steps.environment import check_environment
-from executor_svc.steps.model_fallback import suggestions
 from executor_svc.steps.ocr_setup import set_up_ocr
+from executor_svc.steps.old_screens import remember_screens
 from executor_svc.steps.performing import note_effect
 from executor_svc.steps.planning import Planning
 from executor_svc.steps.replaying import Replay
-from executor_svc.steps.sub_goals import require_proof, run_sub_goal
+from executor_svc.steps.reviews import propose_checks
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.language.phrases import speaks_of
 from trodden_core.lexicon import fixed_lexicon
@@ -54,8 +54,10 @@ async def _run_step(run: Run, attempt: Attempt) -> ScriptStep:
         attempt.result.actions[-1].effect.CopyFrom(note_effect(run, attempt.performed[-1]))
     _note_errors(run, attempt)
     script = record(attempt, done, run.app.screen, run.values)
-    if not script.suggestions:
-        script.suggestions.extend(await suggestions(run, attempt))
+    if recorded is None:
+        remember_screens(run, attempt)
+    if attempt.step.sub_goal.proves:
+        attempt.proofs_needed.append(ProofNeeded("a model split the goal", reviewable=True))
     if any(each.held and not (each.weak or each.check.soft) for each in attempt.result.checks):
         run.cached_plans.confirm()
     return script
@@ -64,21 +66,19 @@ async def _run_step(run: Run, attempt: Attempt) -> ScriptStep:
 async def _plan(run: Run, attempt: Attempt) -> None:
     while True:
         try:
-            if attempt.step.HasField("sub_goal"):
-                await run_sub_goal(run, attempt)
-            else:
-                await Planning(run, attempt).carry_out()
-            await _assert(run, attempt)
-            return require_proof(run, attempt)
+            await Planning(run, attempt).carry_out()
+            break
         except StepFailure as failure:
             if not await backtrack(run, attempt, failure):
                 raise
+    await _assert(run, attempt)
 
 
 async def _assert(run: Run, attempt: Attempt) -> None:
     attempt.acting = False
     await check_environment(run, attempt)
     with phase("check"):
+        await propose_checks(run, attempt)
         await verify(run, attempt)
 
 

@@ -12,7 +12,6 @@ from executor_svc.outcome.phases import counted_into
 from executor_svc.outcome.step_metrics import measured
 from executor_svc.outcome.triage import find_outage, triage
 from executor_svc.scripts import digests
-from executor_svc.steps.sub_goals import apply_picks
 from executor_svc.steps.successors import propose_for_a_check
 from executor_svc.tasks import Task
 from trodden_core.cases.step_titles import heading
@@ -46,10 +45,8 @@ class StepRunner:
 
     async def take(self, task: Task, ahead: Sequence[Task], work: Work) -> StepResult:
         run = self.run
-        if run.picks:
-            apply_picks(task, run.picks)
         if task in self._kept:  # A later round replays the earlier one.
-            task.recorded = self._kept[task]
+            task.recorded, task.unchecked = self._kept[task], {}
             task.checks = list(ScriptStep(checks=task.recorded.checks).checks)
         self.awaits_baseline.discard(task)
         self.objected = False

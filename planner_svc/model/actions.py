@@ -1,51 +1,86 @@
-"""Asks a model for the next action of a step."""
+"""The table of actions as a model sees it: their list, and its answer as a proposal."""
 
-from planner_svc.model import prompts, schemas
-from planner_svc.model.client import Answer, Model, Question
-from planner_svc.model.next_target import PendingTask
-from planner_svc.model.options import NONE, Option, options
-from planner_svc.model.price_ranking import is_ranked
-from planner_svc.rules.acting.context import StepContext
-from planner_svc.rules.acting.decisions import Decision, abstain
-from trodden_core.v1.planner_pb2 import Proposal, Usage
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Literal
 
+from pydantic import BaseModel
 
-async def choose(model: Model, step: StepContext, pending: PendingTask, usage: Usage) -> Decision:
-    offered = options(step, pending)
-    if is_ranked(pending):
-        offered = {name: option for name, option in offered.items() if option.may_lead}
-    only_ways = is_ranked(pending) or not any(option.may_finish for option in offered.values())
-    if not offered or (only_ways and step.request.budget == 1):
-        return abstain("no control is safe to offer to the model")
-    controls, reasons = [*offered, NONE], [prompts.IS_IT, prompts.LEADS, prompts.NOTHING]
-    # A goal's first turn is harmless and can be taken back, and a weak model would never take one.
-    if step.request.goal and only_ways and not step.opened and not step.request.replay_failure:
-        controls, reasons = list(offered), [prompts.LEADS]
-    schema = schemas.record(control=schemas.one_of(controls), reason=schemas.one_of(reasons))
-    text = prompts.situation(step.request, pending.text, offered)
-    question = Question(prompts.INSTRUCTIONS, prompts.EXAMPLES, text, schema, max_tokens=160)
-    return decision_for(await model.ask(question, usage), offered, pending, model, only_ways)
+from planner_svc.model.outline import part_numbered
+from trodden_core.datamodel.actions import ACTION_TYPES, ActionType, Parameter, Trait
+from trodden_core.datamodel.keys import Chord
+from trodden_core.v1.planner_pb2 import Proposal
+from trodden_core.v1.screen_pb2 import Screen
+from trodden_core.v1.tree_pb2 import Platform
+
+_VERBS = {
+    verb: row
+    for row in ACTION_TYPES.values()
+    for verb in (row.verbs.choices if row.verbs else [row.name])
+}
+_LONGEST_WAIT = 60
+
+if TYPE_CHECKING:
+    Verb = str
+else:
+    Verb = Literal[tuple(_VERBS)]
 
 
-def decision_for(
-    answer: Answer, offered: dict[str, Option], pending: PendingTask, model: Model, only_ways: bool
-) -> Decision:
-    name, reason = answer.fields["control"], answer.fields["reason"]
-    if name == NONE or reason == prompts.NOTHING:
-        return abstain("the model found nothing that fits")
-    option = offered[name]
-    may_finish = option.may_finish and not only_ways
-    finishes = may_finish and (reason == prompts.IS_IT or not option.may_lead)
-    confidence = answer.confidence("control", "reason", [*offered, NONE])
-    if finishes and (confidence < model.settings.model_confidence or reason != prompts.IS_IT):
-        return abstain(f'the model is not sure of "{name}"')
-    proposal = Proposal(
-        action=option.action,
-        element=option.element,
-        reveals=not finishes,
-        last=finishes and pending.last,
-    )
-    relation = "fits" if finishes else "may lead to"
-    return Decision(
-        proposal=proposal, reason=f'"{name}" {relation} "{pending.words}" (p = {confidence:.2f})'
-    )
+class ModelAction(BaseModel):
+    do: Verb
+    on: int | None = None
+    value: str = ""
+    looking: bool = False
+
+    def proposal(self, screen: Screen) -> Proposal:
+        """Raises `ValueError`, with what to tell the model."""
+        row, proposal = _VERBS[self.do], Proposal(reveals=self.looking)
+        message = getattr(proposal.action, row.name)
+        message.SetInParent()
+        if self.on is not None and (Trait.NEEDS_TARGET in row.traits or row.optional_target):
+            proposal.element = part_numbered(screen, str(self.on))[1]
+        elif Trait.NEEDS_TARGET in row.traits:
+            raise ValueError(f'{self.do} needs "on"')
+        if row.verbs:
+            setattr(message, row.verbs.name, row.verbs.choices[self.do])
+        for each in row.parameters:
+            if each.type == "target":
+                proposal.to_element = part_numbered(screen, self.value)[1]
+            elif self.value or not each.optional:
+                setattr(message, each.name, self._argument(each))
+        return proposal
+
+    def _argument(self, parameter: Parameter) -> Any:
+        match parameter.type:
+            case "flag":
+                return True
+            case "key":
+                return str(Chord.parse(self.value))
+            case "duration" if 0 < float(self.value.rstrip(" s")) <= _LONGEST_WAIT:
+                return round(float(self.value.rstrip(" s")) * 1000)
+            case "choice" if self.value in parameter.choices:
+                return parameter.choices[self.value]
+            case "text" if self.value:
+                return self.value
+        raise ValueError(f'"value" of {self.do} must be {_placeholder(parameter)}')
+
+
+def list_actions(platform: Platform.ValueType) -> str:
+    return "\n".join(_lines(platform))
+
+
+def _lines(platform: Platform.ValueType) -> Iterator[str]:
+    for row in ACTION_TYPES.values():
+        if platform in row.platforms or not platform:
+            yield f"{_signature(row)}: {row.summary}"
+
+
+def _signature(row: ActionType) -> str:
+    target = "on" if Trait.NEEDS_TARGET in row.traits else "on?" * bool(row.optional_target)
+    values = (each for each in row.parameters if each.type != "flag" and not each.optional)
+    arguments = ", ".join(filter(None, [target, *(f"value={_placeholder(v)}" for v in values)]))
+    return "/".join(row.verbs.choices if row.verbs else [row.name]) + f"({arguments})"
+
+
+def _placeholder(parameter: Parameter) -> str:
+    named = {"target": "its number", "duration": "seconds"}
+    return "|".join(parameter.choices) or named.get(parameter.type, parameter.name)

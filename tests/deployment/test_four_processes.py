@@ -75,7 +75,7 @@ def test_one_trace_reaches_from_the_client_to_the_model_and_tells_nothing_of_the
     while lineage[-1].parent_span_id:
         lineage.append(by_id[lineage[-1].parent_span_id])
     names = [span.name.rpartition("/")[2] for span in reversed(lineage)]
-    assert names == ["case", "SubmitRun", "run", "step", "PlanNext", "chat"]
+    assert names == ["case", "SubmitRun", "run", "step", "PlanWithModel", "chat"]
     assert lineage[2].span_id.hex() == case["steps"][1]["span_id"]
     assert f"{case['trace_id']}-{lineage[0].span_id.hex()}" in deployment.model.traces[-1]
 

@@ -48,24 +48,6 @@ def test_a_row_is_only_itself(intent, name, lookalikes):
     assert carry_out(intent, among) == [f"tap Remove@{name}"]
 
 
-@pytest.mark.parametrize(
-    ("intent", "named"),
-    [
-        ("Open the cheapest rope", "Nylon rope"),
-        ("Open the most expensive rope", "Hemp rope"),
-        ("Open the cheapest item", "Cleat"),
-        ("打开最贵的船票", "夜班船票"),
-    ],
-)
-def test_a_superlative_names_the_row_with_that_price(intent, named):
-    goods = {"Hemp rope": 40, "Nylon rope": 15, "Cleat": 3, "早班船票": 8, "夜班船票": 12}
-    links = [
-        el("link", name, row=[name, f"${price}.00"], list=1, item=item)
-        for item, (name, price) in enumerate(goods.items(), 1)
-    ]
-    assert allowed(intent, screen(*links)) == [named]
-
-
 COMMANDS = [
     ("Tap Ship to Hull", "Ship to Hull", ["Ship to Kiel", "Ship from Hull", "Ship", "Ship all"]),
     ("ship to hull", "Ship to Hull", ["Ship to Kiel", "Ship"]),

@@ -6,7 +6,7 @@ from PIL import Image
 
 import trodden
 from perception_svc.pixels.model_screenshot import mark
-from tests.support.endpoint import NOTHING, Endpoint
+from tests.support.endpoint import NOTHING, Endpoint, do, plan
 from tests.support.lab import Lab
 from trodden_core.v1.perception_pb2 import MarkRequest
 
@@ -17,11 +17,6 @@ steps:
   - intent: sound the horn
     assert: page contains "222"
 """
-
-
-def saw(control):
-    seen = {"regions": ["list", "list"], "error_banner": "no", "focus": "none"}
-    return {**seen, "control": control, "reason": "same"}
 
 
 @pytest.fixture(scope="module")
@@ -52,16 +47,16 @@ def test_unnamed_controls_are_shown_numbered_and_secrets_covered(lab, seeing):
     endpoint, _ = seeing
     secret = '<p style="position:fixed;left:0;top:500px;margin:0;color:#0f0;font:bold 50px serif">'
     page = "".join(map(BLOB.format, (1, 2, 3))) + f"{secret}harbour-4471</p>"
-    endpoint.script(saw("2"))
+    endpoint.script(plan(then="screenshot"), plan(do("tap", 2)))
 
     case = lab.run(page, CASE, timeout=3)
 
     assert (case["status"], lab.did) == ("passed", ["2"]), case["error"]
     step = lab.result.cases[0].result.steps[0]
-    assert step.visual_summary == "list; no error banner"
+    assert step.visual_summary == "as scripted"
     assert case["steps"][0]["actions"][0]["rung"] == "screenshot"
-    assert [request["model"] for request in endpoint.requests] == ["eyes"]
-    picture = picture_in(endpoint.requests[0])
+    assert [request["model"] for request in endpoint.requests] == ["listed", "eyes"]
+    picture = picture_in(endpoint.requests[1])
     colours = [colour for _, colour in picture.getcolors(1 << 24)]
     assert any(red > 200 and green < 50 for red, green, _ in colours)
     assert not any(green > 200 and red < 100 for red, green, _ in colours)
@@ -78,11 +73,11 @@ def test_a_picture_is_made_small_and_a_black_one_is_not_shown(colour, size):
     assert ("black" in marked.problem) == (size is None)
 
 
-def test_a_picture_is_sent_only_after_names_have_failed(lab, seeing):
+def test_a_picture_is_sent_only_on_request(lab, seeing):
     endpoint, _ = seeing
-    endpoint.script(NOTHING, saw("none"))
+    endpoint.script(NOTHING)
 
     case = lab.run("<h1>Deck</h1><a href=/x>Tides</a>", CASE, timeout=3)
 
     assert case["status"] == "failed"
-    assert [request["model"] for request in endpoint.requests] == ["listed", "eyes"]
+    assert [request["model"] for request in endpoint.requests] == ["listed"]

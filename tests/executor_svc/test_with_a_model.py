@@ -1,13 +1,16 @@
 """Whole runs through Chromium, with a scripted model."""
 
 import json
+import signal
 import sqlite3
+import sys
 
 import pytest
 
 import trodden
-from tests.support.endpoint import NOTHING, Endpoint, Raw, errands, pick
+from tests.support.endpoint import NOTHING, Endpoint, Raw, do, look, pick, plan, point, split
 from tests.support.lab import CLOSE, Lab, dialog
+from trodden.cli import main
 
 pytestmark = pytest.mark.slow
 
@@ -68,7 +71,7 @@ def test_a_decision_is_cached_once_it_has_passed_and_dropped_when_it_fails(lab, 
     endpoint.script(pick("Tides"))
     first = run(lab, HIGH_WATER)
     assert (first["status"], rungs(first), first["model_calls"]) == ("passed", ["model"], 1)
-    assert (first["prompt_tokens"], first["completion_tokens"]) == (100, 10)
+    assert (first["prompt_tokens"], first["completion_tokens"]) == (2000, 10)
     assert first["model_ms"] > 0
     assert rungs(run(lab, mode="replay")) == ["script"]
     assert rungs(run(lab, mode="agent")) == ["cache"]
@@ -81,7 +84,7 @@ def test_a_decision_is_cached_once_it_has_passed_and_dropped_when_it_fails(lab, 
 
 
 def test_a_wrong_turn_is_taken_back_and_kept_out_of_the_script(lab, endpoint):
-    endpoint.script(pick("Moorings", "leads there"), NOTHING, pick("Tides"))
+    endpoint.script(look("Moorings"), NOTHING, pick("Tides"))
 
     case = run(lab, HIGH_WATER)
 
@@ -91,67 +94,177 @@ def test_a_wrong_turn_is_taken_back_and_kept_out_of_the_script(lab, endpoint):
         "back",
         "tap link[name=Tides]",
     ]
-    assert "Moorings" not in endpoint.choices()
+    assert "Led nowhere: [3]" in endpoint.prompts[-1]
     assert "Moorings" not in str(
         lab.result.cases[0].result.script[0].actions[0].action.target.selector
     )
     assert len(lab.result.cases[0].result.script[0].actions) == 1
 
 
-def test_a_cycle_through_several_screens_ends_the_step(lab, endpoint):
-    lab.pages["/"] = "<h1>Harbour</h1><a href=/moorings>Moorings</a><a href=/tides>Tides</a>"
+def test_a_cycle_through_several_screens_is_refused_and_the_model_is_told(lab, endpoint):
     lab.pages["/moorings"] = "<h1>Moorings</h1><a href=/>Quay</a>"
-    endpoint.script(*(pick(n, "leads there") for n in ("Moorings", "Quay", "Tides")), NOTHING)
+    endpoint.script(look("Moorings"), look("Quay"), look("Moorings"), pick("Tides"))
 
     case = run(lab, HIGH_WATER)
 
-    assert case["status"] == "failed"
-    assert "round in a loop" in case["steps"][0]["warnings"][0]
+    assert case["status"] == "passed", case["error"]
+    assert "round in a loop" in endpoint.prompts[-1]
+    assert len(lab.result.cases[0].result.script[0].actions) == 1
 
 
-@pytest.mark.parametrize(("asks", "did"), [("Ask", ["send"]), ("See", [])])
-def test_nothing_is_taken_back_across_a_submit_and_a_look_submits_nothing(lab, endpoint, asks, did):
-    lab.pages["/"] = """<h1>Berth</h1><button onclick="did('send'); say('Hm')">Send</button>
-    <a href=/tides>Tides</a>"""
-    endpoint.script(pick("Send"), pick("Tides"))
+def test_no_other_way_is_tried_after_a_check_has_failed(lab, endpoint):
+    endpoint.script(pick("Moorings"), pick("Tides"))
 
-    case = run(lab, HIGH_WATER.replace("See", asks))
-
-    assert (case["status"], lab.did, len(endpoint.requests)) == ("failed", did, 1)
+    assert (run(lab, HIGH_WATER)["status"], len(endpoint.requests)) == ("failed", 1)
 
 
-def test_a_guess_counts_only_if_an_assertion_bears_it_out(lab, endpoint):
-    lab.pages["/tides"] = "<p>High at noon</p>"
-    endpoint.script(pick("Tides"), {"line": "High at noon"})
-    case = run(lab, "steps: [{intent: See when the water is high}]")
-    assert case["status"] == "failed"
-    assert "a model chose to tap link[name=Tides]" in case["error"]
+@pytest.mark.parametrize(
+    ("control", "why"),
+    [("<button>Ebb</button>", "did nothing"), ("<a href=/broken>Ebb</a>", "met an error")],
+)
+def test_a_dead_control_or_an_error_is_not_worked_round(lab, endpoint, control, why):
+    lab.pages["/"], lab.pages["/broken"], lab.statuses["/broken"] = HARBOUR + control, HARBOUR, 500
+    endpoint.script(plan(do("tap", "Ebb"), then="continue"), pick("Tides"))
 
-    endpoint.script(pick("Tides"), {"line": "High at noon"})
-    later = """
-    steps:
-      - intent: See when the water is high
-      - intent: Go back
-        assert: page contains "Harbour"
-    """
-    assert run(lab, later)["status"] == "passed"
-    suggested = lab.result.cases[0].result.script[0].suggestions
-    assert "High at noon" in [check.text.value for check in suggested]
+    case = run(lab, HIGH_WATER.replace("See when the water is high", "Find out about high water"))
+
+    assert (case["status"], why in case["error"]) == ("failed", True), case["error"]
+
+
+def accept(lab, monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["trodden", "accept", str(lab.case_file)])
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    with pytest.raises(SystemExit) as ended:
+        main()
+    assert not ended.value.code
+
+
+@pytest.mark.parametrize(
+    ("case", "answers", "why"),
+    [
+        ("steps: [{intent: See when the water is high}]", [pick("Tides")], "a model chose to tap"),
+        (
+            "steps: [{intent: Open Tides, assert: the forecast makes sense}]",
+            [{"left_out": "makes sense"}, point("High at noon")],
+            'proposes that the page contains "High at noon"',
+        ),
+        (
+            "goal: I'd like to know about the water",
+            [split("Open Tides"), point("High at noon")],
+            "the goal checks nothing",
+        ),
+    ],
+)
+def test_what_nothing_proves_is_red_until_it_is_accepted(
+    lab, endpoint, monkeypatch, case, answers, why
+):
+    endpoint.script(*answers)
+    first = run(lab, case, update=True)
+    assert (first["status"], why in first["error"]) == ("failed", True), first["error"]
+    assert not lab.script_file.exists()
+
+    accept(lab, monkeypatch)
+
+    endpoint.script(Raw(500))
+    assert (run(lab, mode="replay")["status"], run(lab)["status"]) == ("passed", "passed")
+    lab.pages["/tides"] = "<h1>Tides</h1><p>Low at noon</p>"
+    assert run(lab)["status"] == ("passed" if len(answers) == 1 else "failed")
+
+
+BOOKING = """<h1>New berth</h1><form onsubmit="event.preventDefault(); book()">
+<label>Vessel <input id=v></label><label>Reference <input id=r required></label>
+<label>Size <select id=s><option>1. Small<option>2. Large</select></label><button>Submit</button>
+</form><script>function book() { did(v.value + s.selectedIndex + r.value.length);
+document.body.innerHTML = '<h1>Done</h1><dl><dt>Charge</dt><dd>1,273 crowns</dd></dl>' }</script>"""
+
+
+def test_a_task_spans_screens_and_the_model_never_sees_what_is_expected(lab, endpoint):
+    lab.pages["/moorings"] = BOOKING
+    fills = plan(
+        do("input_text", "Vessel", "Petrel"),
+        do("input_text", "Reference", "${random_string}"),
+        do("select", "Size", "2. Large"),
+        do("tap", "Submit"),
+    )
+    reads = {"checks": [{"type": "number", "target": "what is owed", "value": ["1273"]}]}
+    endpoint.script(
+        split(("Reserve a roomy spot for Petrel", "1273 falls due as what is owed")),
+        reads,
+        plan(do("tap", "Moorings"), then="continue"),
+        fills,
+        point("1,273 crowns"),
+    )
+
+    case = run(lab, "goal: Petrel wants a roomy spot, which sets her back 1273", timeout=3)
+
+    assert (case["status"], lab.did) == ("passed", ["Petrel18"]), case["error"]
+    assert case["model_calls"] == 5
+    acting_and_finding = json.dumps(endpoint.requests[2:])
+    assert "1273" not in acting_and_finding
+    assert "falls due" not in acting_and_finding
+    assert "Screen" not in "".join(endpoint.prompts[:2])
+    assert (run(lab, mode="replay", timeout=3)["status"], lab.did) == ("passed", ["Petrel18"])
+    assert len(endpoint.requests) == 5
+    lab.pages["/moorings"] = BOOKING.replace("1,273", "1,237")
+    assert run(lab, timeout=1.5)["status"] == "failed"
+
+
+def test_a_refusal_is_told_and_nothing_of_it_reaches_the_app(lab, endpoint):
+    endpoint.script(pick("Erase logbook"), pick("Tides"))
+
+    case = run(lab, HIGH_WATER)
+
+    assert (case["status"], lab.did) == ("passed", [])
+    assert "Refused" in endpoint.prompts[1]
+    assert "Erase logbook" in endpoint.prompts[1].partition("Refused")[2]
 
 
 def test_a_step_that_a_redesign_added_is_healed(lab, endpoint):
     steps = HIGH_WATER.replace("See when the water is high", "Open Tides")
     lab.record(HARBOUR, steps)
     lab.pages |= {"/": "<h1>Harbour</h1><a href=/sea>Sea state</a>", "/sea": HARBOUR}
-    endpoint.script(pick("Sea state", "leads there"))
+    endpoint.script(look("Sea state"), pick("Tides"))
 
     case = run(lab)
 
-    assert (case["status"], rungs(case)) == ("healed", ["model", "rules"])
+    assert (case["status"], rungs(case)) == ("healed", ["model", "model"])
+    old, _, new = endpoint.prompts[0].partition("The NEW screen")
+    assert ('"Moorings"' in old, '"Moorings"' in new) == (True, False)
 
 
 @pytest.mark.parametrize(
-    ("answer", "cause"), [(Raw(429), "rate-limited"), (pick("Erase logbook"), "cannot be used")]
+    ("new", "answers"),
+    [
+        ("<button>Stow for later</button>", [pick("Stow for later")]),
+        ("<a href=/shop>Details</a>", [look("Details")]),
+        ("<p class=alert-danger>Out of order</p><button>Retry</button>", [look("Retry")]),
+    ],
+)
+def test_a_heal_takes_no_neighbour_and_no_other_route(lab, endpoint, new, answers):
+    shop = """<h1>Rope</h1><button onclick="did('save'); say('Saved')">Save rope</button>"""
+    steps = 'steps: [{intent: Tap Save rope, assert: page contains "Saved"}]'
+    lab.record(shop + "<button>Stow for later</button>", steps)
+    acts = """onclick="did('other'); say('Saved')">"""
+    lab.pages |= {"/": "<h1>Rope</h1>" + new.replace("button>", f"button {acts}", 1), "/shop": shop}
+    endpoint.script(*answers)
+
+    assert (run(lab)["status"], lab.did) == ("failed", [])
+
+
+def test_a_missing_record_is_not_put_to_the_model(lab, endpoint):
+    row = """<tr><td>{}<td><button onclick="say('Cast off')">Release</button>"""
+    fleet = "<a href=/>Archive</a><table>" + row.format("Gull") + row.format("Skua")
+    lab.record(
+        fleet + row.format("Tern"),
+        'steps: [{intent: Release Tern, assert: page contains "Cast off"}]',
+    )
+    endpoint.script(look("Archive"))
+
+    assert (lab.run(fleet, timeout=1)["status"], endpoint.requests) == ("failed", [])
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"), [(Raw(429), "rate-limited"), ("Aye aye", "cannot be used")]
 )
 def test_a_bad_model_blocks_only_the_step_that_needs_it(lab, endpoint, answer, cause):
     endpoint.script(answer)
@@ -167,59 +280,14 @@ def test_a_bad_model_blocks_only_the_step_that_needs_it(lab, endpoint, answer, c
 
 
 def test_a_sentence_is_compiled_once_and_shown_for_review(lab, endpoint):
-    steps = """steps: [{intent: Open Tides, assert: 'we learn of "High at noon"'}]"""
+    steps = """steps: [{intent: Open Tides, assert: 'we learn about "High at noon" somehow'}]"""
     endpoint.script(Raw(500))
     assert run(lab, steps)["status"] == "blocked"
 
-    endpoint.script({"checks": [{"kind": "shows", "text": "High at noon"}]})
+    endpoint.script({"checks": [{"type": "text", "value": ["High at noon"]}]})
     assert "review it in the script" in run(lab)["warnings"][0]
     assert "value: High at noon" in lab.script_file.read_text()
     assert (run(lab)["status"], len(endpoint.requests)) == ("passed", 1)
-
-
-LOGIN = """<h1>Log in</h1><input placeholder=Username><input type=password placeholder=Password>
-<button onclick="{}">Log in</button>"""
-
-
-@pytest.mark.parametrize(
-    ("reaction", "status"),
-    [("say('Those details are incorrect')", "passed"), ("say('One moment')", "failed")],
-)
-def test_a_refused_login_must_show_an_error(lab, endpoint, store, monkeypatch, reaction, status):
-    monkeypatch.setenv("PASS", "s3cret-tide")
-    lab.pages |= {"/": "<h1>Harbour</h1><a href=/in>Log in</a>", "/in": LOGIN.format(reaction)}
-    endpoint.script(errands(("fail_log_in",)))
-    goal = "data: {user: ann, password: '${secret:PASS}'}\ngoal: a bad password gets rejected"
-
-    case = run(lab, goal)
-    assert case["status"] == status, case["error"]
-
-    assert "s3cret" not in json.dumps(endpoint.requests) + store.read_text(errors="replace")
-    if status == "passed":
-        assert "${random_string:12}" in lab.script_file.read_text()
-        assert (run(lab, mode="replay")["status"], len(endpoint.requests)) == ("passed", 1)
-
-
-def chandlery(lab, in_locker):
-    goods = {"Hemp rope": 40, "Nylon rope": 15, "Cleat": 3}
-    for price, name in zip(goods.values(), goods, strict=True):
-        stow = f"""<button onclick="did('{price}'); say('Stowed')">Add to locker</button>"""
-        lab.pages[f"/{price}"] = f"<h1>{name}</h1>{stow}<a href=/locker>Locker</a>"
-    items = (f"<li><a href=/{p}><b>{n}</b><div>${p}.00</div></a></li>" for n, p in goods.items())
-    lab.pages["/"] = f"<h1>Chandlery</h1><ul>{''.join(items)}</ul>"
-    lab.pages["/locker"] = f"<h1>Your locker</h1><p>{in_locker}</p>"
-
-
-@pytest.mark.parametrize(
-    ("in_locker", "status"), [("Nylon rope", "passed"), ("Hemp rope", "failed")]
-)
-def test_the_cheapest_is_fixed_before_the_outcome_is_seen(lab, endpoint, in_locker, status):
-    chandlery(lab, in_locker)
-    endpoint.script(errands(("put", "the cheapest rope", "locker")))
-
-    case = run(lab, "goal: put the cheapest rope in my locker")
-
-    assert (case["status"], lab.did, case["model_calls"]) == (status, ["15"], 1)
 
 
 def test_independent_sub_goals_go_on_and_each_is_reported(lab, endpoint):
@@ -227,35 +295,27 @@ def test_independent_sub_goals_go_on_and_each_is_reported(lab, endpoint):
     lab.pages["/"] = f"""<h1>Contacts</h1><template id=ask>{confirm}</template>
     <ul><li id=gull><b>Gull</b><button onclick="document.body.append(ask.content)">Delete</button>
     <li><b>Tern</b><button>Delete</button></ul>"""
-    endpoint.script(errands(("delete", "Puffin"), ("delete", "Gull")), NOTHING)
+    steps = split(
+        *((f"Delete {name}, and confirm", f'"{name}" is gone') for name in ("Puffin", "Gull"))
+    )
+    steps["steps"][1]["independent"] = True
+    endpoint.script(steps, NOTHING)
 
-    case = run(lab, "goal: get rid of Puffin and Gull")
+    case = run(lab, 'goal: my wish is to remove "Puffin" and also "Gull"')
 
-    assert [step["status"] for step in case["steps"]] == ["failed", "passed"]
+    assert [step["status"] for step in case["steps"]] == ["failed", "passed"], case["error"]
     assert (case["status"], lab.did) == ("failed", ["gull"])
     assert not lab.script_file.exists()
 
 
-def test_a_goal_that_types_its_own_words_replays(lab, endpoint):
-    lab.pages["/"] = "<h1>Boats</h1><a href=/new>Add boat</a>"
-    lab.pages["/new"] = """<h1>New boat</h1><label>Name <input id=n></label>
-        <button onclick="did(n.value); say('Launched ' + n.value)">Save</button>"""
-    endpoint.script(errands(("create", "boat", "Petrel")))
-
-    case = run(lab, 'goal: create a new boat named "Petrel"', timeout=3)
-    assert case["status"] == "passed", case["error"]
-    assert "text: Petrel" in lab.script_file.read_text()
-    assert (run(lab, mode="replay", timeout=3)["status"], lab.did) == ("passed", ["Petrel"])
-
-
 def test_a_goal_whose_check_held_all_along_does_not_pass(lab, endpoint):
     lab.pages["/"] = "<h1>Deck</h1><label><input type=checkbox checked>Anchor light</label>"
-    endpoint.script(errands(("turn_on", "Anchor light")))
+    endpoint.script(split(("Turn on Anchor light", "the Anchor light checkbox is checked")))
 
-    case = run(lab, "goal: turn on the Anchor light")
+    case = run(lab, "goal: I want the Anchor light burning")
 
     assert case["status"] == "failed"
-    assert "proves nothing" in case["error"]
+    assert "no strict assertion after it shows" in case["error"]
 
 
 @pytest.mark.parametrize(

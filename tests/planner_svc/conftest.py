@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.endpoint import Endpoint
-from trodden.hosting.services import fallback_planner
+from trodden.hosting.services import model_planner
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +19,7 @@ async def planner(endpoint, monkeypatch):
         endpoint.script(*answers)
         for name, value in settings.items():
             monkeypatch.setenv(f"TRODDEN_{name.upper()}", str(value))
-        made.append(fallback_planner(url or endpoint.url, "large"))
+        made.append(model_planner(url or endpoint.url, "large"))
         return made[-1]
 
     yield make

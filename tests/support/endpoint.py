@@ -1,7 +1,7 @@
 """An OpenAI-compatible endpoint on loopback that answers from a script."""
 
 import json
-import math
+import re
 import threading
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,34 +17,52 @@ class Raw:
     after: threading.Event | None = None
 
 
-@dataclass
-class Unsure:
-    answer: dict
-    probability: float
+def number_of(label, prompt):
+    """The number that the outline of the present screen gives the first element with this text."""
+    outline = prompt.rpartition("The NEW screen:")[2]
+    quoted = re.escape(json.dumps(label, ensure_ascii=False))
+    return int(re.search(rf"\[(\d+)\] (?:[\w()]+ )?{quoted}", outline)[1])
 
 
-def pick(control, reason="same"):
-    return {"control": control, "reason": reason}
+def do(verb, on=None, value="", looking=False):
+    """`on` is a label, or an element's number."""
+    return {"do": verb, "on": on, "value": value, "looking": looking}
 
 
-def errands(*listed):
-    keys = ("do", "what", "where")
-    return {"errands": [dict(zip(keys, (*each, "", ""), strict=False)) for each in listed]}
+def plan(*actions, then="done"):
+    def answer(prompt):
+        numbered = [
+            {**each, "on": number_of(each["on"], prompt)} if isinstance(each["on"], str) else each
+            for each in actions
+        ]
+        return {"reason": "as scripted", "actions": numbered, "then": then}
+
+    return answer
 
 
-NOTHING = pick("none", "missing")
+def pick(label):
+    return plan(do("tap", label))
 
 
-def first_choice(schema):
-    if "enum" in schema:
-        return schema["enum"][0]
-    if "items" in schema:
-        return [first_choice(schema["items"])]
-    return {name: first_choice(field) for name, field in schema["properties"].items()}
+def look(label):
+    return plan(do("tap", label, looking=True), then="continue")
+
+
+def point(*labels):
+    return lambda prompt: {"parts": [str(number_of(label, prompt)) for label in labels]}
+
+
+def split(*steps, name=""):
+    """Each step is an intent, or an intent with its expectations."""
+    listed = ([step] if isinstance(step, str) else step for step in steps)
+    return {"name": name, "steps": [{"intent": i, "expect": expect} for i, *expect in listed]}
+
+
+NOTHING = plan(then="cannot")
 
 
 class Endpoint:
-    """Gives `answers` in turn, and the last one again and again. With none, the first choice."""
+    """Gives `answers` in turn, and the last one again and again. A callable gets the prompt."""
 
     def __init__(self):
         self.answers, self.requests, self.keys, self.traces = [], [], [], []
@@ -85,16 +103,13 @@ class Endpoint:
 
     @property
     def prompts(self):
-        return [request["messages"][-1]["content"] for request in self.requests]
-
-    def choices(self, number=-1):
-        return _schema(self.requests[number])["properties"]["control"]["enum"]
+        return [_prompt(request) for request in self.requests]
 
     def _reply(self, request):
         self.requests.append(request)
-        if not self.answers:
-            return _completion(first_choice(_schema(request)))
-        answer = self.answers.pop(0) if len(self.answers) > 1 else self.answers[0]
+        answer = self.answers.pop(0) if len(self.answers) > 1 else [*self.answers, NOTHING][0]
+        if callable(answer):
+            answer = answer(_prompt(request))
         if not isinstance(answer, Raw):
             return _completion(answer)
         if answer.after:
@@ -105,18 +120,13 @@ class Endpoint:
         return answer
 
 
-def _schema(request):
-    return request["response_format"]["json_schema"]["schema"]
+def _prompt(request):
+    content = request["messages"][1]["content"]
+    return content if isinstance(content, str) else content[-1]["text"]
 
 
 def _completion(answer):
-    answer, probability = (
-        (answer.answer, answer.probability) if isinstance(answer, Unsure) else (answer, 1)
-    )
     text = answer if isinstance(answer, str) else json.dumps(answer, ensure_ascii=False)
-    key, colon, rest = text.partition(': "')
-    tokens = [(key + colon, 0), (rest[:1], math.log(probability)), (rest[1:], 0)]
-    logprobs = {"content": [{"token": token, "logprob": chance} for token, chance in tokens]}
-    choice = {"message": {"role": "assistant", "content": text}, "logprobs": logprobs}
-    usage = {"prompt_tokens": 100, "completion_tokens": 10}
+    choice = {"message": {"role": "assistant", "content": text}}
+    usage = {"prompt_tokens": 2000, "completion_tokens": 10}
     return Raw(body=json.dumps({"choices": [choice], "usage": usage}))

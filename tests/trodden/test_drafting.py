@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.endpoint import Endpoint, Raw
+from tests.support.endpoint import Endpoint, Raw, split
 from trodden import InputError
 from trodden.cli import main
 from trodden.files.requirements import read_requirements
@@ -24,11 +24,11 @@ DOCUMENT = """# Harbour
 """
 
 
-def answer(*steps, kind="shows", text="Ahoy", name="Log in / out"):
-    return {"name": name, "steps": list(steps), "checks": [{"kind": kind, "text": text}]}
+def answer(step, text="Ahoy"):
+    return split((step, f'the page shows "{text}"'), name="Log in / out")
 
 
-NO_IDEA = answer("Wait", kind="unknown", text="")
+NO_IDEA = split("Wait")
 
 
 @pytest.fixture
@@ -73,8 +73,8 @@ def test_what_holds_no_text_is_refused(tmp_path, name, cause):
 
 
 def test_drafts_are_marked_hold_no_password_and_are_not_made_twice(draft):
-    log_in = answer("Log in as ann with password ${secret:APP_PASSWORD}", "Verify the greeting")
-    tides = answer("打开潮汐", text="满潮")
+    log_in = answer("Log in as ann with password ${secret:APP_PASSWORD}")
+    tides = answer("打开第 7 项潮汐", text="满潮")
 
     code, said = draft(DOCUMENT, log_in, NO_IDEA, tides)
 
@@ -88,7 +88,7 @@ def test_drafts_are_marked_hold_no_password_and_are_not_made_twice(draft):
         "steps:",
         "  - intent: Log in as ann with password ${secret:APP_PASSWORD}",
         "    assert:",
-        "      - {type: text, value: Ahoy}",
+        '      - the page shows "Ahoy"',
         "",
     ]
     assert "满潮" in Path("drafts/log-in-out-2.yaml").read_text()
@@ -100,7 +100,7 @@ def test_drafts_are_marked_hold_no_password_and_are_not_made_twice(draft):
 
 
 @pytest.mark.parametrize(
-    ("said", "why"), [(answer("Tap 'Anchor'"), "'Anchor'"), (answer("Type ${mast}"), "${mast}")]
+    ("said", "why"), [(answer("Tap 'Anchor'"), "Anchor"), (answer("Type ${mast}"), "${mast}")]
 )
 def test_what_the_requirement_does_not_give_is_not_invented(draft, said, why):
     code, printed = draft('The deck shows "Ahoy".', said)

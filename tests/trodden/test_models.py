@@ -5,9 +5,9 @@ import sys
 import pytest
 
 import trodden
-from executor_svc.policy.plans import unasked_for
 from tests.support.endpoint import NOTHING, Endpoint, Raw, pick
-from tests.support.sketches import button, request, screen
+from tests.support.policy import allowed
+from tests.support.sketches import button, screen
 from trodden_core.v1.action_pb2 import Action
 
 
@@ -54,9 +54,9 @@ def test_relocate_asks_the_model_for_a_renamed_control(tmp_path, endpoint):
     [("tap", "Erase logbook"), ("tap", "Save all"), ("tap", "Publish"), ("open_link", "Save")],
 )
 def test_the_policy_refuses_what_a_model_was_not_asked_for(action, label):
-    asked = request("save the route", screen(button(label)))
+    proposed = Action(**{action: {"url": "/wipe"} if action == "open_link" else {}})
 
-    assert unasked_for(asked, Action(**{action: {}}), list(asked.screen.elements), judged=True)
+    assert allowed("save the route", screen(button(label)), proposed, judged=True) == []
 
 
 def test_serve_model_becomes_vllm_on_loopback(tmp_path):

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 class Kind(StrEnum):
     HEALS = "heals"
     SUCCESSORS = "successors"
+    REVIEWS = "reviews"
     BASELINES = "baselines"
 
 
@@ -31,7 +32,7 @@ def accept(
     ] = False,
     only: Annotated[Kind | None, Option(help="Leave the other kinds waiting.")] = None,
 ) -> None:
-    """Show the heals, successors and baselines that runs have proposed, and write them.
+    """Show the heals, successors, reviews and baselines that runs have proposed, and write them.
 
     With no case named: those of runs started, or scripts kept, under the current folder.
     """
@@ -45,7 +46,7 @@ def accept(
         proposals = [p for p in proposals if not isinstance(p, Proposal)]
     elif only:
         heals = (p for p in proposals if isinstance(p, Proposal))
-        proposals = [p for p in heals if bool(p.successor) == (only is Kind.SUCCESSORS)]
+        proposals = [p for p in heals if _kind(p) is only]
     for error in unreadable:
         out.line(("note: ", "cyan"), str(error))
     problems = Problems()
@@ -61,6 +62,12 @@ def accept(
     problems.raise_any()
 
 
+def _kind(proposal: "Proposal") -> Kind:
+    return (
+        Kind.SUCCESSORS if proposal.successor else Kind.REVIEWS if proposal.review else Kind.HEALS
+    )
+
+
 def _accept_heal(proposal: "Proposal", out: "Terminal", dry_run: bool) -> None:
     from trodden.running.proposals import drop_proposal
 
@@ -69,6 +76,8 @@ def _accept_heal(proposal: "Proposal", out: "Terminal", dry_run: bool) -> None:
     out.line((edit.case, "bold"), f" ({edit.platform})")
     if proposal.successor:
         out.line(("successor, which no run has tried: ", "yellow"), proposal.successor, indent=2)
+    if proposal.review:
+        out.line(("judged by a model: ", "yellow"), proposal.review, indent=2)
     out.diff(diff)
     if not dry_run:
         drop_proposal(edit.path, edit.platform)

@@ -76,9 +76,15 @@ class GoalFollower:
             excluded=excluded,
             budget=2,  # One action on the way, and the step's own.
             ask_model=True,
-            goal=self._goal,
             finished=self.steps[: self.taken],
         )
         decision = self._planner.PlanNext(request)
-        self.model_calls += decision.usage.model_calls
+        if not (decision.HasField("abstain") and decision.model_may_know):
+            return decision
+        request.picture = b""
+        plan = self._planner.PlanWithModel(request)
+        self.model_calls += plan.usage.model_calls
+        for proposal in plan.proposals[:1]:
+            proposal.reveals = plan.outcome != pb.ModelPlan.OUTCOME_DONE
+            decision.proposal.CopyFrom(proposal)
         return decision

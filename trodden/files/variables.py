@@ -8,11 +8,11 @@ from itertools import count
 from random import Random
 
 from trodden.errors import InputError
-from trodden.files import generators
 from trodden.files.data import SECRET, Tree, leaves, overlay
 from trodden.files.limits import MAX_DATUM_LENGTH, MAX_DEPTH, MAX_FILE_BYTES
 from trodden.files.nodes import Node, Scalar
 from trodden.files.tables import TABLE_SUFFIXES
+from trodden_core.cases import generators
 from trodden_core.text import shorten, templates
 from trodden_core.text.spelling import did_you_mean
 from trodden_core.v1.case_pb2 import Variable

@@ -10,7 +10,7 @@ from trodden_core.lexicon import LexiconError, lexicon
 
 if TYPE_CHECKING:
     from executor_svc.runs.setup import Setup
-    from planner_svc.fallback import FallbackPlanner
+    from planner_svc.model.planner import ModelPlanner
     from planner_svc.settings import ModelSettings
     from trodden_core.rpc.serving import Service
 
@@ -45,15 +45,15 @@ def build(name: str, wiring: Wiring) -> "Service":
         from planner_svc.service import PlannerService
 
         return PlannerService(
-            fallback_planner(wiring.model_url, wiring.model) if wiring.model_url else None
+            model_planner(wiring.model_url, wiring.model) if wiring.model_url else None
         )
     return _executor(wiring)
 
 
-def fallback_planner(url: str, name: str | None = None) -> "FallbackPlanner":
-    from planner_svc.fallback import FallbackPlanner
+def model_planner(url: str, name: str | None = None) -> "ModelPlanner":
+    from planner_svc.model.planner import ModelPlanner
 
-    return FallbackPlanner(model_settings(url, name))
+    return ModelPlanner(model_settings(url, name))
 
 
 def model_settings(url: str, name: str | None) -> "ModelSettings":

@@ -28,6 +28,8 @@ class Proposal:
     """Where the run was started."""
     successor: str = ""
     """Which control would replace which, if a failed run proposed it. No run has tried it."""
+    review: str = ""
+    """What a model has judged, if a run is red only until that is accepted."""
 
     @property
     def script_path(self) -> Path:
@@ -43,6 +45,7 @@ class Proposal:
             "folder": str(self.folder),
             "platform": edit.platform,
             "successor": self.successor,
+            "review": self.review,
             "before": [json_format.MessageToDict(step) for step in edit.before],
             "after": [json_format.MessageToDict(step) for step in edit.after],
         }
@@ -59,10 +62,11 @@ def drop_proposal(script_path: Path, platform: str) -> None:
         _path(script_path, platform).unlink()
 
 
-def drop_successor(script_path: Path, platform: str) -> None:
+def drop_unproved(script_path: Path, platform: str) -> None:
     """Leaves a heal waiting, since a green run has proved it."""
     with suppress(InputError):
-        if _read(_path(script_path, platform), _proposal_from).successor:
+        waiting = _read(_path(script_path, platform), _proposal_from)
+        if waiting.successor or waiting.review:
             drop_proposal(script_path, platform)
 
 
@@ -120,7 +124,8 @@ def _proposal_from(content: dict[str, Any]) -> Proposal:
     )
     edit = Edit(Path(content["script_path"]), content["case"], content["platform"], before, after)
     case_path = Path(content["case_path"]) if content["case_path"] else None
-    return Proposal(edit, case_path, Path(content["folder"]), content.get("successor", ""))
+    reasons = (content.get(name, "") for name in ("successor", "review"))
+    return Proposal(edit, case_path, Path(content["folder"]), *reasons)
 
 
 def _path(script_path: Path, platform: str) -> Path:

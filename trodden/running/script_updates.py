@@ -9,7 +9,7 @@ from trodden.errors import InputError
 from trodden.files.checks import write_check
 from trodden.files.script_edits import Edit
 from trodden.results import CaseRun, ScriptState
-from trodden.running.proposals import Proposal, drop_proposal, drop_successor
+from trodden.running.proposals import Proposal, drop_proposal, drop_unproved
 from trodden.suites.loading import Entry
 from trodden_core.datamodel.selectors import targets_of
 from trodden_core.v1.check_pb2 import Check
@@ -20,7 +20,7 @@ from trodden_core.v1.script_pb2 import ScriptStep
 
 def edit_for(entry: Entry, result: CaseResult, mode: str) -> Edit:
     """From the script that the run began with to the one that it stands for."""
-    steps = list(result.script)
+    steps = list(result.script or result.script_to_review)
     # A run knows nothing of people's additions in agent mode, or once its goal has been edited.
     if mode == "agent" or (steps and _added(steps) < _added(entry.script)):
         steps = _with_additions(steps, entry.script)
@@ -51,9 +51,27 @@ def keep_script(run: CaseRun, edit: Edit, *, update: bool) -> None:
         run.result.warnings.append(f"The script was not saved. {error}")
 
 
-def propose_successor(run: CaseRun, entry: Entry) -> None:
+def propose_for_review(run: CaseRun, entry: Entry, mode: str) -> None:
     """A failed run writes no script, even with `--update`. It leaves the choice to a person."""
-    drop_successor(entry.script_path, entry.platform)
+    drop_unproved(entry.script_path, entry.platform)
+    if run.result.script_to_review:
+        edit, judged = edit_for(entry, run.result, mode), run.result.error.rpartition("; ")[0]
+        _propose(run, Proposal(edit, run.path, Path.cwd(), review=judged))
+    else:
+        _propose_successor(run, entry)
+
+
+def _propose(run: CaseRun, proposal: Proposal) -> None:
+    try:
+        diff = proposal.edit.diff()
+        proposal.save()
+    except InputError as error:
+        run.result.warnings.append(f"The proposed script cannot be accepted. {error}")
+    else:
+        run.diff, run.script_state = diff, ScriptState.PROPOSED
+
+
+def _propose_successor(run: CaseRun, entry: Entry) -> None:
     step = next((step for step in run.result.steps if step.HasField("successor")), None)
     if step is None:
         return
@@ -67,13 +85,8 @@ def propose_successor(run: CaseRun, entry: Entry) -> None:
         if _identity(target) == _identity(successor.old_target):
             target.CopyFrom(successor.new_target)
     edit = Edit(entry.script_path, entry.file.case.name, entry.platform, entry.script, steps)
-    try:
-        diff = edit.diff()
-        Proposal(edit, run.path, Path.cwd(), f"{successor.old} would become {successor.new}").save()
-    except InputError as error:
-        run.result.warnings.append(f"The successor cannot be accepted. {error}")
-    else:
-        run.diff, run.script_state = diff, ScriptState.PROPOSED
+    change = f"{successor.old} would become {successor.new}"
+    _propose(run, Proposal(edit, run.path, Path.cwd(), change))
 
 
 def _identity(target: Target) -> tuple[object, ...]:

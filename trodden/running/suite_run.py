@@ -16,7 +16,7 @@ from trodden.running.baselines import propose_baselines
 from trodden.running.client import INTERRUPTED, Client, Stopped, blocked
 from trodden.running.progress import BufferedProgress, Progress
 from trodden.running.scheduling import ScheduledCase, run_in_parallel, schedule_cases
-from trodden.running.script_updates import edit_for, keep_script, propose_successor
+from trodden.running.script_updates import edit_for, keep_script, propose_for_review
 from trodden.suites.loading import Entry, Suite
 from trodden.suites.options import RunOptions
 from trodden_core.datamodel.placement import BROWSER
@@ -189,7 +189,7 @@ class SuiteRun:
         run.baselines = propose_baselines(entry, run.result, self._evidence.blobs)
         # Where another run of this case has passed, the script is not what is wrong.
         if run.status == "failed" and key not in self._passed:
-            propose_successor(run, entry)
+            propose_for_review(run, entry, self._options.mode)
         if not run.green:
             return
         self._passed.add(key)

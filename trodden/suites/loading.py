@@ -239,8 +239,6 @@ def _places(
     file: CaseFile, options: RunOptions, need_device: bool, notes: list[str]
 ) -> list[Place]:
     file.case.labels[:] = dict.fromkeys([*file.case.labels, *options.labels])
-    if file.case.goal:
-        file.data.offer(templates.WRONG_CREDENTIALS)
     places = places_of(file, options, need_device)
     if file.source and (unused := file.source.unused_columns(file)):
         notes.append(f"{file.path}: no step uses {', '.join(unused)} of its rows")

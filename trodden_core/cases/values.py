@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from random import Random
 from urllib.parse import unquote
 
 from trodden_core.cases.checks import describe_check, kind_of
+from trodden_core.cases.generators import find_generator, is_generator
 from trodden_core.datamodel.selectors import rewrite_texts
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.quotations import QUOTED
@@ -59,6 +61,12 @@ class Values:
         """Take a value that was read from the screen."""
         self.define([Variable(name=name, value=value)])
         self._identifiers[name] = sum(map(str.isdigit, value)) >= _IDENTIFIER_DIGITS
+
+    def draw(self, template: str) -> None:
+        """Defines the generators that a planner has named, and the case has not."""
+        for name in self.undefined(template):
+            if is_generator(name) and (generate := find_generator(name)):
+                self.define([Variable(name=name, value=generate(Random()), generated=True)])
 
     @property
     def shared(self) -> list[Variable]:

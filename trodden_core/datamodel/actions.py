@@ -30,7 +30,6 @@ class Trait(Flag):
     WORKS_OUTSIDE_APP = auto()
     CHANGES_NOTHING = auto()  # So a planner may use it in any step.
     ONLY_OBSERVES = auto()
-    OPEN_TO_MODEL = auto()
     EXECUTOR_ONLY = auto()  # A device agent never gets it.
 
 
@@ -93,38 +92,36 @@ _UNSEEN = Trait.LEAVES_NO_TRACE | Trait.CHANGES_NOTHING
 _IDLE = _UNSEEN | Trait.EXECUTOR_ONLY | Trait.WORKS_OUTSIDE_APP
 
 _TABLE = (
-    ActionType("tap", "Tap or click the target.", _OPERATE | Trait.TAPS | Trait.OPEN_TO_MODEL),
-    ActionType(
-        "long_press", "Touch and hold the target.", _OPERATE | Trait.TAPS | Trait.OPEN_TO_MODEL
-    ),
+    ActionType("tap", "Tap or click the target.", _OPERATE | Trait.TAPS),
+    ActionType("long_press", "Touch and hold the target.", _OPERATE | Trait.TAPS),
     ActionType(
         "double_tap",
         "Double-tap or double-click the target.",
-        _OPERATE | Trait.TAPS | Trait.OPEN_TO_MODEL,
+        _OPERATE | Trait.TAPS,
     ),
     ActionType(
         "right_click",
         "Right-click the target, as for its context menu.",
-        _OPERATE | Trait.TAPS | Trait.OPEN_TO_MODEL,
+        _OPERATE | Trait.TAPS,
         platforms=_WEB,
     ),
     ActionType(
         "hover",
         "Rest the mouse on the target, to show its menu, tooltip or row actions.",
-        Trait.NEEDS_TARGET | Trait.CHANGES_NOTHING | Trait.OPEN_TO_MODEL,
+        Trait.NEEDS_TARGET | Trait.CHANGES_NOTHING,
         "hover over {target}",
         platforms=_WEB,
     ),
     ActionType(
         "toggle",
         "Check or uncheck a checkbox, radio button or switch, unless it is so already.",
-        _SET_VALUE | Trait.MAY_SAVE | Trait.OPEN_TO_MODEL | Trait.EXECUTOR_ONLY,
+        _SET_VALUE | Trait.MAY_SAVE | Trait.EXECUTOR_ONLY,
         verbs=Parameter("checked", "choice", {"check": True, "uncheck": False}),
     ),
     ActionType(
         "input_text",
         "Put text into a field or an editor, or a date into a date picker.",
-        _SET_VALUE | Trait.EDITS_TEXT | Trait.OPEN_TO_MODEL,
+        _SET_VALUE | Trait.EDITS_TEXT,
         'type "{text}" into {target}',
         (Parameter("text", "text", shortened=True), Parameter("clear_first", "flag")),
     ),
@@ -137,14 +134,14 @@ _TABLE = (
     ActionType(
         "select",
         "Choose an option by its text in a select, drop-down or autocomplete, open or not.",
-        _SET_VALUE | Trait.MAY_SAVE | Trait.OPEN_TO_MODEL,
+        _SET_VALUE | Trait.MAY_SAVE,
         'select "{option}" in {target}',
         (Parameter("option", "text"),),
     ),
     ActionType(
         "set_slider",
         "Move a slider to a value.",
-        _SET_VALUE | Trait.MAY_SAVE | Trait.OPEN_TO_MODEL,
+        _SET_VALUE | Trait.MAY_SAVE,
         'set {target} to "{value}"',
         (Parameter("value", "text"),),
     ),
@@ -191,7 +188,7 @@ _TABLE = (
     ActionType(
         "scroll",
         "Show the content that lies in a direction, in the target or on the screen.",
-        _SCROLL | Trait.OPEN_TO_MODEL,
+        _SCROLL,
         "scroll {direction} {target}",
         (_DIRECTION,),
         optional_target="on",

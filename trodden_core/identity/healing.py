@@ -44,6 +44,13 @@ def in_row(element: Element, row: str, *, drawn: bool = False) -> bool:
     )
 
 
+def is_a_missing_record(recorded: Target, screen: Screen) -> bool:
+    """Whether the target was a row or in one, and the screen no longer has that row."""
+    selector = recorded.selector
+    name = selector.row or (recorded.fingerprint.place == IN_LIST) * selector.name
+    return bool(name) and not any(in_row(element, name) for element in screen.elements)
+
+
 class Recorded:
     """A script's target, set against one screen."""
 

@@ -5,8 +5,6 @@ from collections.abc import Mapping
 
 PLACEHOLDER = re.compile(r"\$\$\{|\$\{([^{}]+)\}")
 """Matches an escaped "${", or a placeholder with its name as group 1."""
-WRONG_CREDENTIALS = ("random_string:8", "random_string:12")
-"""The generated user and password that every goal has, for a log-in that must fail."""
 
 
 def placeholder(name: str) -> str:

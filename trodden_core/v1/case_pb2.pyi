@@ -307,26 +307,14 @@ Global___Read: _TypeAlias = Read  # noqa: Y015
 
 @_typing.final
 class SubGoal(_message.Message):
-    """A step's part in an open goal."""
+    """A step that a model has split off a goal."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     NEEDS_FIELD_NUMBER: _builtins.int
     PROVES_FIELD_NUMBER: _builtins.int
-    VISITS_FIELD_NUMBER: _builtins.int
-    CONFIRMS_FIELD_NUMBER: _builtins.int
-    PICKS_FIELD_NUMBER: _builtins.int
-    IF_OFFERED_FIELD_NUMBER: _builtins.int
     proves: _builtins.bool
-    """It counts only if one of its checks did not already hold."""
-    visits: _builtins.bool
-    """It only goes to a screen, so it needs no action where its title check holds."""
-    confirms: _builtins.bool
-    """If its action opens a dialog, the answer is yes."""
-    picks: _builtins.str
-    """Words such as "the cheapest lamp". From this step on they stand for the row that it opens."""
-    if_offered: _builtins.bool
-    """It is left out where the screen has no control for it, as a form's terms checkbox may be."""
+    """It counts only if a check did not already hold."""
     @_builtins.property
     def needs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The earlier steps that must have passed, by index."""
@@ -336,14 +324,10 @@ class SubGoal(_message.Message):
         *,
         needs: _abc.Iterable[_builtins.int] | None = ...,
         proves: _builtins.bool = ...,
-        visits: _builtins.bool = ...,
-        confirms: _builtins.bool = ...,
-        picks: _builtins.str = ...,
-        if_offered: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["confirms", b"confirms", "if_offered", b"if_offered", "needs", b"needs", "picks", b"picks", "proves", b"proves", "visits", b"visits"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["needs", b"needs", "proves", b"proves"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -28,49 +28,55 @@ from trodden_core.v1 import check_pb2 as trodden__core_dot_v1_dot_check__pb2
 from trodden_core.v1 import screen_pb2 as trodden__core_dot_v1_dot_screen__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtrodden_core/v1/planner.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/action.proto\x1a\x1atrodden_core/v1/case.proto\x1a\x1btrodden_core/v1/check.proto\x1a\x1ctrodden_core/v1/screen.proto\"`\n\x05Usage\x12\x13\n\x0bmodel_calls\x18\x01 \x01(\x05\x12\x15\n\rprompt_tokens\x18\x02 \x01(\x05\x12\x19\n\x11\x63ompletion_tokens\x18\x03 \x01(\x05\x12\x10\n\x08model_ms\x18\x04 \x01(\x05\"\x94\x01\n\x04Move\x12\'\n\x06\x61\x63tion\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Action\x12)\n\x07\x65lement\x18\x02 \x01(\x0b\x32\x18.trodden_core.v1.Element\x12\x0f\n\x07reveals\x18\x03 \x01(\x08\x12\'\n\x06\x65\x66\x66\x65\x63t\x18\x04 \x01(\x0b\x32\x17.trodden_core.v1.Effect\"\xd5\x02\n\x0fPlanNextRequest\x12\x0e\n\x06intent\x18\x01 \x01(\t\x12$\n\x04\x64\x61ta\x18\x02 \x03(\x0b\x32\x16.trodden_core.v1.Datum\x12,\n\tvariables\x18\x03 \x03(\x0b\x32\x19.trodden_core.v1.Variable\x12\'\n\x06screen\x18\x04 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12&\n\x07history\x18\x05 \x03(\x0b\x32\x15.trodden_core.v1.Move\x12\x16\n\x0ereplay_failure\x18\x06 \x01(\t\x12\x10\n\x08\x65xcluded\x18\x07 \x03(\t\x12\x0e\n\x06\x62udget\x18\x08 \x01(\x05\x12\x11\n\task_model\x18\t \x01(\x08\x12\x0c\n\x04goal\x18\n \x01(\t\x12\x10\n\x08\x66inished\x18\x0b \x03(\t\x12\x14\n\x07picture\x18\x0c \x01(\x0cH\x00\x88\x01\x01\x42\n\n\x08_picture\"\xd8\x01\n\x08Proposal\x12\'\n\x06\x61\x63tion\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Action\x12\x14\n\x07\x65lement\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x17\n\nto_element\x18\x03 \x01(\x05H\x01\x88\x01\x01\x12\x0f\n\x07reveals\x18\x04 \x01(\x08\x12\x12\n\npositional\x18\x05 \x01(\x08\x12\x0c\n\x04last\x18\x06 \x01(\x08\x12\r\n\x05guess\x18\t \x01(\x08\x42\n\n\x08_elementB\r\n\x0b_to_elementJ\x04\x08\x07\x10\x08J\x04\x08\x08\x10\tR\x06\x63lauseR\x03row\"\xb9\x03\n\x10PlanNextResponse\x12-\n\x08proposal\x18\x01 \x01(\x0b\x32\x19.trodden_core.v1.ProposalH\x00\x12\x36\n\x04\x64one\x18\x02 \x01(\x0b\x32&.trodden_core.v1.PlanNextResponse.DoneH\x00\x12<\n\x07\x61\x62stain\x18\x03 \x01(\x0b\x32).trodden_core.v1.PlanNextResponse.AbstainH\x00\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12#\n\x04rung\x18\x05 \x01(\x0e\x32\x15.trodden_core.v1.Rung\x12%\n\x05usage\x18\x06 \x01(\x0b\x32\x16.trodden_core.v1.Usage\x12\x16\n\x0evisual_summary\x18\x07 \x01(\t\x1a\x06\n\x04\x44one\x1ax\n\x07\x41\x62stain\x12\x12\n\ncandidates\x18\x01 \x03(\t\x12\x11\n\tambiguous\x18\x02 \x01(\x08\x12\x16\n\x0emodel_may_know\x18\x03 \x01(\x08\x12\x15\n\rwants_picture\x18\x04 \x01(\x08\x12\x17\n\x0fneeds_judgement\x18\x05 \x01(\x08\x42\n\n\x08\x64\x65\x63ision\"\xa2\x01\n\rLocateRequest\x12\x13\n\x0b\x64\x65scription\x18\x01 \x01(\t\x12,\n\tvariables\x18\x02 \x03(\x0b\x32\x19.trodden_core.v1.Variable\x12\'\n\x06screen\x18\x03 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12%\n\x05\x63heck\x18\x04 \x01(\x0b\x32\x16.trodden_core.v1.Check\"X\n\x0eLocateResponse\x12\x10\n\x08\x65lements\x18\x01 \x03(\x05\x12\x10\n\x08\x64oubtful\x18\x02 \x03(\x05\x12\x12\n\npositional\x18\x03 \x01(\x08\x12\x0e\n\x06reason\x18\x04 \x01(\t\"5\n\x0e\x43ompileRequest\x12\x10\n\x08sentence\x18\x01 \x01(\t\x12\x11\n\task_model\x18\x02 \x01(\x08\"\x89\x01\n\x0f\x43ompileResponse\x12&\n\x06\x63hecks\x18\x01 \x03(\x0b\x32\x16.trodden_core.v1.Check\x12\x0f\n\x07problem\x18\x02 \x01(\t\x12%\n\x05usage\x18\x03 \x01(\x0b\x32\x16.trodden_core.v1.Usage\x12\x16\n\x0emodel_may_know\x18\x04 \x01(\x08\"a\n\x10SplitGoalRequest\x12\x0c\n\x04goal\x18\x01 \x01(\t\x12,\n\tvariables\x18\x02 \x03(\x0b\x32\x19.trodden_core.v1.Variable\x12\x11\n\task_model\x18\x03 \x01(\x08\"\x9a\x01\n\x11SplitGoalResponse\x12$\n\x05steps\x18\x01 \x03(\x0b\x32\x15.trodden_core.v1.Step\x12\x0f\n\x07problem\x18\x02 \x01(\t\x12%\n\x05usage\x18\x03 \x01(\x0b\x32\x16.trodden_core.v1.Usage\x12\x16\n\x0emodel_may_know\x18\x04 \x01(\x08\x12\x0f\n\x07\x63lauses\x18\x05 \x03(\t\"3\n\x0eSuggestRequest\x12\x0e\n\x06intent\x18\x01 \x01(\t\x12\x11\n\tnew_lines\x18\x02 \x03(\t\"`\n\x0fSuggestResponse\x12&\n\x06\x63hecks\x18\x01 \x03(\x0b\x32\x16.trodden_core.v1.Check\x12%\n\x05usage\x18\x02 \x01(\x0b\x32\x16.trodden_core.v1.Usage\"5\n\x10\x44raftCaseRequest\x12\x13\n\x0brequirement\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x03(\t\"I\n\x11\x44raftCaseResponse\x12#\n\x04\x63\x61se\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Case\x12\x0f\n\x07problem\x18\x02 \x01(\t*\x9c\x01\n\x04Rung\x12\x14\n\x10RUNG_UNSPECIFIED\x10\x00\x12\x0f\n\x0bRUNG_SCRIPT\x10\x01\x12\x12\n\x0eRUNG_RELOCATED\x10\x02\x12\x0e\n\nRUNG_CACHE\x10\x03\x12\x0e\n\nRUNG_RULES\x10\x04\x12\x0e\n\nRUNG_MODEL\x10\x05\x12\x14\n\x10RUNG_SMALL_MODEL\x10\x06\x12\x13\n\x0fRUNG_SCREENSHOT\x10\x08\x32\xf0\x03\n\x0ePlannerService\x12O\n\x08PlanNext\x12 .trodden_core.v1.PlanNextRequest\x1a!.trodden_core.v1.PlanNextResponse\x12I\n\x06Locate\x12\x1e.trodden_core.v1.LocateRequest\x1a\x1f.trodden_core.v1.LocateResponse\x12L\n\x07\x43ompile\x12\x1f.trodden_core.v1.CompileRequest\x1a .trodden_core.v1.CompileResponse\x12R\n\tSplitGoal\x12!.trodden_core.v1.SplitGoalRequest\x1a\".trodden_core.v1.SplitGoalResponse\x12L\n\x07Suggest\x12\x1f.trodden_core.v1.SuggestRequest\x1a .trodden_core.v1.SuggestResponse\x12R\n\tDraftCase\x12!.trodden_core.v1.DraftCaseRequest\x1a\".trodden_core.v1.DraftCaseResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtrodden_core/v1/planner.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/action.proto\x1a\x1atrodden_core/v1/case.proto\x1a\x1btrodden_core/v1/check.proto\x1a\x1ctrodden_core/v1/screen.proto\"`\n\x05Usage\x12\x13\n\x0bmodel_calls\x18\x01 \x01(\x05\x12\x15\n\rprompt_tokens\x18\x02 \x01(\x05\x12\x19\n\x11\x63ompletion_tokens\x18\x03 \x01(\x05\x12\x10\n\x08model_ms\x18\x04 \x01(\x05\"\x94\x01\n\x04Move\x12\'\n\x06\x61\x63tion\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Action\x12)\n\x07\x65lement\x18\x02 \x01(\x0b\x32\x18.trodden_core.v1.Element\x12\x0f\n\x07reveals\x18\x03 \x01(\x08\x12\'\n\x06\x65\x66\x66\x65\x63t\x18\x04 \x01(\x0b\x32\x17.trodden_core.v1.Effect\"\xab\x03\n\x0fPlanNextRequest\x12\x0e\n\x06intent\x18\x01 \x01(\t\x12$\n\x04\x64\x61ta\x18\x02 \x03(\x0b\x32\x16.trodden_core.v1.Datum\x12,\n\tvariables\x18\x03 \x03(\x0b\x32\x19.trodden_core.v1.Variable\x12\'\n\x06screen\x18\x04 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12&\n\x07history\x18\x05 \x03(\x0b\x32\x15.trodden_core.v1.Move\x12\x16\n\x0ereplay_failure\x18\x06 \x01(\t\x12\x10\n\x08\x65xcluded\x18\x07 \x03(\t\x12\x0e\n\x06\x62udget\x18\x08 \x01(\x05\x12\x11\n\task_model\x18\t \x01(\x08\x12\x0c\n\x04goal\x18\n \x01(\t\x12\x10\n\x08\x66inished\x18\x0b \x03(\t\x12\x14\n\x07picture\x18\x0c \x01(\x0cH\x00\x88\x01\x01\x12\x13\n\x0bnext_intent\x18\r \x01(\t\x12\x10\n\x08refusals\x18\x0e \x03(\t\x12-\n\trecording\x18\x0f \x01(\x0b\x32\x1a.trodden_core.v1.RecordingB\n\n\x08_picture\"^\n\tRecording\x12(\n\x07\x61\x63tions\x18\x01 \x03(\x0b\x32\x17.trodden_core.v1.Action\x12\'\n\x06screen\x18\x02 \x01(\x0b\x32\x17.trodden_core.v1.Screen\"\xd5\x02\n\tModelPlan\x12,\n\tproposals\x18\x01 \x03(\x0b\x32\x19.trodden_core.v1.Proposal\x12\x33\n\x07outcome\x18\x02 \x01(\x0e\x32\".trodden_core.v1.ModelPlan.Outcome\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12#\n\x04rung\x18\x04 \x01(\x0e\x32\x15.trodden_core.v1.Rung\x12%\n\x05usage\x18\x05 \x01(\x0b\x32\x16.trodden_core.v1.Usage\x12\x0e\n\x06\x64igest\x18\x06 \x01(\t\"y\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x14\n\x10OUTCOME_CONTINUE\x10\x01\x12\x10\n\x0cOUTCOME_DONE\x10\x02\x12\x12\n\x0eOUTCOME_CANNOT\x10\x03\x12\x19\n\x15OUTCOME_WANTS_PICTURE\x10\x04\"\xd8\x01\n\x08Proposal\x12\'\n\x06\x61\x63tion\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Action\x12\x14\n\x07\x65lement\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x17\n\nto_element\x18\x03 \x01(\x05H\x01\x88\x01\x01\x12\x0f\n\x07reveals\x18\x04 \x01(\x08\x12\x12\n\npositional\x18\x05 \x01(\x08\x12\x0c\n\x04last\x18\x06 \x01(\x08\x12\r\n\x05guess\x18\t \x01(\x08\x42\n\n\x08_elementB\r\n\x0b_to_elementJ\x04\x08\x07\x10\x08J\x04\x08\x08\x10\tR\x06\x63lauseR\x03row\"\xe3\x02\n\x10PlanNextResponse\x12-\n\x08proposal\x18\x01 \x01(\x0b\x32\x19.trodden_core.v1.ProposalH\x00\x12\x36\n\x04\x64one\x18\x02 \x01(\x0b\x32&.trodden_core.v1.PlanNextResponse.DoneH\x00\x12<\n\x07\x61\x62stain\x18\x03 \x01(\x0b\x32).trodden_core.v1.PlanNextResponse.AbstainH\x00\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12#\n\x04rung\x18\x05 \x01(\x0e\x32\x15.trodden_core.v1.Rung\x12\x16\n\x0emodel_may_know\x18\x06 \x01(\x08\x1a\x06\n\x04\x44one\x1aI\n\x07\x41\x62stain\x12\x12\n\ncandidates\x18\x01 \x03(\t\x12\x11\n\tambiguous\x18\x02 \x01(\x08\x12\x17\n\x0fneeds_judgement\x18\x05 \x01(\x08\x42\n\n\x08\x64\x65\x63ision\"\xb5\x01\n\rLocateRequest\x12\x13\n\x0b\x64\x65scription\x18\x01 \x01(\t\x12,\n\tvariables\x18\x02 \x03(\x0b\x32\x19.trodden_core.v1.Variable\x12\'\n\x06screen\x18\x03 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12%\n\x05\x63heck\x18\x04 \x01(\x0b\x32\x16.trodden_core.v1.Check\x12\x11\n\task_model\x18\x06 \x01(\x08\"\xa8\x01\n\x0eLocateResponse\x12\x10\n\x08\x65lements\x18\x01 \x03(\x05\x12\x10\n\x08\x64oubtful\x18\x02 \x03(\x05\x12\x12\n\npositional\x18\x03 \x01(\x08\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x0f\n\x07regions\x18\x05 \x03(\x05\x12\x16\n\x0emodel_may_know\x18\x08 \x01(\x08\x12%\n\x05usage\x18\t \x01(\x0b\x32\x16.trodden_core.v1.Usage\"5\n\x0e\x43ompileRequest\x12\x10\n\x08sentence\x18\x01 \x01(\t\x12\x11\n\task_model\x18\x02 \x01(\x08\"\x99\x01\n\x0f\x43ompileResponse\x12&\n\x06\x63hecks\x18\x01 \x03(\x0b\x32\x16.trodden_core.v1.Check\x12\x0f\n\x07problem\x18\x02 \x01(\t\x12%\n\x05usage\x18\x03 \x01(\x0b\x32\x16.trodden_core.v1.Usage\x12\x16\n\x0emodel_may_know\x18\x04 \x01(\x08\x12\x0e\n\x06review\x18\x05 \x01(\t\"a\n\x10SplitGoalRequest\x12\x0c\n\x04goal\x18\x01 \x01(\t\x12,\n\tvariables\x18\x02 \x03(\x0b\x32\x19.trodden_core.v1.Variable\x12\x11\n\task_model\x18\x03 \x01(\x08\"\x9a\x01\n\x11SplitGoalResponse\x12$\n\x05steps\x18\x01 \x03(\x0b\x32\x15.trodden_core.v1.Step\x12\x0f\n\x07problem\x18\x02 \x01(\t\x12%\n\x05usage\x18\x03 \x01(\x0b\x32\x16.trodden_core.v1.Usage\x12\x16\n\x0emodel_may_know\x18\x04 \x01(\x08\x12\x0f\n\x07\x63lauses\x18\x05 \x03(\t\"n\n\x0eSuggestRequest\x12\x0e\n\x06intent\x18\x01 \x01(\t\x12\x11\n\tnew_lines\x18\x02 \x03(\t\x12\x10\n\x08sentence\x18\x03 \x01(\t\x12\'\n\x06screen\x18\x04 \x01(\x0b\x32\x17.trodden_core.v1.Screen\"p\n\x0fSuggestResponse\x12&\n\x06\x63hecks\x18\x01 \x03(\x0b\x32\x16.trodden_core.v1.Check\x12%\n\x05usage\x18\x02 \x01(\x0b\x32\x16.trodden_core.v1.Usage\x12\x0e\n\x06reason\x18\x03 \x01(\t\"5\n\x10\x44raftCaseRequest\x12\x13\n\x0brequirement\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x03(\t\"I\n\x11\x44raftCaseResponse\x12#\n\x04\x63\x61se\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Case\x12\x0f\n\x07problem\x18\x02 \x01(\t*\x9c\x01\n\x04Rung\x12\x14\n\x10RUNG_UNSPECIFIED\x10\x00\x12\x0f\n\x0bRUNG_SCRIPT\x10\x01\x12\x12\n\x0eRUNG_RELOCATED\x10\x02\x12\x0e\n\nRUNG_CACHE\x10\x03\x12\x0e\n\nRUNG_RULES\x10\x04\x12\x0e\n\nRUNG_MODEL\x10\x05\x12\x14\n\x10RUNG_SMALL_MODEL\x10\x06\x12\x13\n\x0fRUNG_SCREENSHOT\x10\x08\x32\xbf\x04\n\x0ePlannerService\x12O\n\x08PlanNext\x12 .trodden_core.v1.PlanNextRequest\x1a!.trodden_core.v1.PlanNextResponse\x12M\n\rPlanWithModel\x12 .trodden_core.v1.PlanNextRequest\x1a\x1a.trodden_core.v1.ModelPlan\x12I\n\x06Locate\x12\x1e.trodden_core.v1.LocateRequest\x1a\x1f.trodden_core.v1.LocateResponse\x12L\n\x07\x43ompile\x12\x1f.trodden_core.v1.CompileRequest\x1a .trodden_core.v1.CompileResponse\x12R\n\tSplitGoal\x12!.trodden_core.v1.SplitGoalRequest\x1a\".trodden_core.v1.SplitGoalResponse\x12L\n\x07Suggest\x12\x1f.trodden_core.v1.SuggestRequest\x1a .trodden_core.v1.SuggestResponse\x12R\n\tDraftCase\x12!.trodden_core.v1.DraftCaseRequest\x1a\".trodden_core.v1.DraftCaseResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trodden_core.v1.planner_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_RUNG']._serialized_start=2411
-  _globals['_RUNG']._serialized_end=2567
+  _globals['_RUNG']._serialized_start=3042
+  _globals['_RUNG']._serialized_end=3198
   _globals['_USAGE']._serialized_start=167
   _globals['_USAGE']._serialized_end=263
   _globals['_MOVE']._serialized_start=266
   _globals['_MOVE']._serialized_end=414
   _globals['_PLANNEXTREQUEST']._serialized_start=417
-  _globals['_PLANNEXTREQUEST']._serialized_end=758
-  _globals['_PROPOSAL']._serialized_start=761
-  _globals['_PROPOSAL']._serialized_end=977
-  _globals['_PLANNEXTRESPONSE']._serialized_start=980
-  _globals['_PLANNEXTRESPONSE']._serialized_end=1421
-  _globals['_PLANNEXTRESPONSE_DONE']._serialized_start=1281
-  _globals['_PLANNEXTRESPONSE_DONE']._serialized_end=1287
-  _globals['_PLANNEXTRESPONSE_ABSTAIN']._serialized_start=1289
-  _globals['_PLANNEXTRESPONSE_ABSTAIN']._serialized_end=1409
-  _globals['_LOCATEREQUEST']._serialized_start=1424
-  _globals['_LOCATEREQUEST']._serialized_end=1586
-  _globals['_LOCATERESPONSE']._serialized_start=1588
-  _globals['_LOCATERESPONSE']._serialized_end=1676
-  _globals['_COMPILEREQUEST']._serialized_start=1678
-  _globals['_COMPILEREQUEST']._serialized_end=1731
-  _globals['_COMPILERESPONSE']._serialized_start=1734
-  _globals['_COMPILERESPONSE']._serialized_end=1871
-  _globals['_SPLITGOALREQUEST']._serialized_start=1873
-  _globals['_SPLITGOALREQUEST']._serialized_end=1970
-  _globals['_SPLITGOALRESPONSE']._serialized_start=1973
-  _globals['_SPLITGOALRESPONSE']._serialized_end=2127
-  _globals['_SUGGESTREQUEST']._serialized_start=2129
-  _globals['_SUGGESTREQUEST']._serialized_end=2180
-  _globals['_SUGGESTRESPONSE']._serialized_start=2182
-  _globals['_SUGGESTRESPONSE']._serialized_end=2278
-  _globals['_DRAFTCASEREQUEST']._serialized_start=2280
-  _globals['_DRAFTCASEREQUEST']._serialized_end=2333
-  _globals['_DRAFTCASERESPONSE']._serialized_start=2335
-  _globals['_DRAFTCASERESPONSE']._serialized_end=2408
-  _globals['_PLANNERSERVICE']._serialized_start=2570
-  _globals['_PLANNERSERVICE']._serialized_end=3066
+  _globals['_PLANNEXTREQUEST']._serialized_end=844
+  _globals['_RECORDING']._serialized_start=846
+  _globals['_RECORDING']._serialized_end=940
+  _globals['_MODELPLAN']._serialized_start=943
+  _globals['_MODELPLAN']._serialized_end=1284
+  _globals['_MODELPLAN_OUTCOME']._serialized_start=1163
+  _globals['_MODELPLAN_OUTCOME']._serialized_end=1284
+  _globals['_PROPOSAL']._serialized_start=1287
+  _globals['_PROPOSAL']._serialized_end=1503
+  _globals['_PLANNEXTRESPONSE']._serialized_start=1506
+  _globals['_PLANNEXTRESPONSE']._serialized_end=1861
+  _globals['_PLANNEXTRESPONSE_DONE']._serialized_start=1768
+  _globals['_PLANNEXTRESPONSE_DONE']._serialized_end=1774
+  _globals['_PLANNEXTRESPONSE_ABSTAIN']._serialized_start=1776
+  _globals['_PLANNEXTRESPONSE_ABSTAIN']._serialized_end=1849
+  _globals['_LOCATEREQUEST']._serialized_start=1864
+  _globals['_LOCATEREQUEST']._serialized_end=2045
+  _globals['_LOCATERESPONSE']._serialized_start=2048
+  _globals['_LOCATERESPONSE']._serialized_end=2216
+  _globals['_COMPILEREQUEST']._serialized_start=2218
+  _globals['_COMPILEREQUEST']._serialized_end=2271
+  _globals['_COMPILERESPONSE']._serialized_start=2274
+  _globals['_COMPILERESPONSE']._serialized_end=2427
+  _globals['_SPLITGOALREQUEST']._serialized_start=2429
+  _globals['_SPLITGOALREQUEST']._serialized_end=2526
+  _globals['_SPLITGOALRESPONSE']._serialized_start=2529
+  _globals['_SPLITGOALRESPONSE']._serialized_end=2683
+  _globals['_SUGGESTREQUEST']._serialized_start=2685
+  _globals['_SUGGESTREQUEST']._serialized_end=2795
+  _globals['_SUGGESTRESPONSE']._serialized_start=2797
+  _globals['_SUGGESTRESPONSE']._serialized_end=2909
+  _globals['_DRAFTCASEREQUEST']._serialized_start=2911
+  _globals['_DRAFTCASEREQUEST']._serialized_end=2964
+  _globals['_DRAFTCASERESPONSE']._serialized_start=2966
+  _globals['_DRAFTCASERESPONSE']._serialized_end=3039
+  _globals['_PLANNERSERVICE']._serialized_start=3201
+  _globals['_PLANNERSERVICE']._serialized_end=3776
 # @@protoc_insertion_point(module_scope)

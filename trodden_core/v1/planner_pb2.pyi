@@ -143,17 +143,22 @@ class PlanNextRequest(_message.Message):
     GOAL_FIELD_NUMBER: _builtins.int
     FINISHED_FIELD_NUMBER: _builtins.int
     PICTURE_FIELD_NUMBER: _builtins.int
+    NEXT_INTENT_FIELD_NUMBER: _builtins.int
+    REFUSALS_FIELD_NUMBER: _builtins.int
+    RECORDING_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
     replay_failure: _builtins.str
     """Why replay stopped, when the planner takes over a recorded step."""
     budget: _builtins.int
     """How many more actions the step may take."""
     ask_model: _builtins.bool
-    """Ask a model where the rules abstain."""
+    """Without it, PlanWithModel gives only its digest."""
     goal: _builtins.str
-    """The goal that the step belongs to, if any."""
+    """The goal that the step belongs to, for the policy. No model sees it, since it says what is expected."""
     picture: _builtins.bytes
-    """The answer to `Abstain.wants_picture`: what perception's Mark gave, which may be nothing."""
+    """Where a model wants a picture: what perception's Mark gave, which may be nothing."""
+    next_intent: _builtins.str
+    """The next step's intent, which this one must leave undone."""
     @_builtins.property
     def data(self) -> _containers.RepeatedCompositeFieldContainer[_case_pb2.Datum]:
         """Each value is a single placeholder, such as "${account.username}" or "${data}"."""
@@ -172,6 +177,14 @@ class PlanNextRequest(_message.Message):
     def finished(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The intents of the case's earlier steps, to which "it" or "that ticket" may refer."""
 
+    @_builtins.property
+    def refusals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The model's actions that the policy has refused on this screen, each with the reason."""
+
+    @_builtins.property
+    def recording(self) -> Global___Recording:
+        """Set in a heal."""
+
     def __init__(
         self,
         *,
@@ -187,16 +200,113 @@ class PlanNextRequest(_message.Message):
         goal: _builtins.str = ...,
         finished: _abc.Iterable[_builtins.str] | None = ...,
         picture: _builtins.bytes | None = ...,
+        next_intent: _builtins.str = ...,
+        refusals: _abc.Iterable[_builtins.str] | None = ...,
+        recording: Global___Recording | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_picture", b"_picture", "picture", b"picture", "screen", b"screen"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_picture", b"_picture", "picture", b"picture", "recording", b"recording", "screen", b"screen"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_picture", b"_picture", "ask_model", b"ask_model", "budget", b"budget", "data", b"data", "excluded", b"excluded", "finished", b"finished", "goal", b"goal", "history", b"history", "intent", b"intent", "picture", b"picture", "replay_failure", b"replay_failure", "screen", b"screen", "variables", b"variables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_picture", b"_picture", "ask_model", b"ask_model", "budget", b"budget", "data", b"data", "excluded", b"excluded", "finished", b"finished", "goal", b"goal", "history", b"history", "intent", b"intent", "next_intent", b"next_intent", "picture", b"picture", "recording", b"recording", "refusals", b"refusals", "replay_failure", b"replay_failure", "screen", b"screen", "variables", b"variables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__picture: _TypeAlias = _typing.Literal["picture"]  # noqa: Y015
     _WhichOneofArgType__picture: _TypeAlias = _typing.Literal["_picture", b"_picture"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__picture) -> _WhichOneofReturnType__picture | None: ...
 
 Global___PlanNextRequest: _TypeAlias = PlanNextRequest  # noqa: Y015
+
+@_typing.final
+class Recording(_message.Message):
+    """What is left of a recorded step whose next target is not found."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACTIONS_FIELD_NUMBER: _builtins.int
+    SCREEN_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def actions(self) -> _containers.RepeatedCompositeFieldContainer[_action_pb2.Action]:
+        """Their targets hold real text."""
+
+    @_builtins.property
+    def screen(self) -> _screen_pb2.Screen:
+        """The controls of the screen on which the first was recorded, if they are still known."""
+
+    def __init__(
+        self,
+        *,
+        actions: _abc.Iterable[_action_pb2.Action] | None = ...,
+        screen: _screen_pb2.Screen | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["screen", b"screen"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "screen", b"screen"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Recording: _TypeAlias = Recording  # noqa: Y015
+
+@_typing.final
+class ModelPlan(_message.Message):
+    """A model's answer for one screen."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _Outcome:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _OutcomeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[ModelPlan._Outcome.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        OUTCOME_UNSPECIFIED: ModelPlan._Outcome.ValueType  # 0
+        OUTCOME_CONTINUE: ModelPlan._Outcome.ValueType  # 1
+        """It wants to see the screen that they lead to."""
+        OUTCOME_DONE: ModelPlan._Outcome.ValueType  # 2
+        OUTCOME_CANNOT: ModelPlan._Outcome.ValueType  # 3
+        OUTCOME_WANTS_PICTURE: ModelPlan._Outcome.ValueType  # 4
+        """It wants to be asked again with a picture."""
+
+    class Outcome(_Outcome, metaclass=_OutcomeEnumTypeWrapper):
+        """What follows the proposals."""
+
+    OUTCOME_UNSPECIFIED: ModelPlan.Outcome.ValueType  # 0
+    OUTCOME_CONTINUE: ModelPlan.Outcome.ValueType  # 1
+    """It wants to see the screen that they lead to."""
+    OUTCOME_DONE: ModelPlan.Outcome.ValueType  # 2
+    OUTCOME_CANNOT: ModelPlan.Outcome.ValueType  # 3
+    OUTCOME_WANTS_PICTURE: ModelPlan.Outcome.ValueType  # 4
+    """It wants to be asked again with a picture."""
+
+    PROPOSALS_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    RUNG_FIELD_NUMBER: _builtins.int
+    USAGE_FIELD_NUMBER: _builtins.int
+    DIGEST_FIELD_NUMBER: _builtins.int
+    outcome: Global___ModelPlan.Outcome.ValueType
+    reason: _builtins.str
+    rung: Global___Rung.ValueType
+    digest: _builtins.str
+    """Equal for two requests that show the model the same, a picture aside."""
+    @_builtins.property
+    def proposals(self) -> _containers.RepeatedCompositeFieldContainer[Global___Proposal]: ...
+    @_builtins.property
+    def usage(self) -> Global___Usage: ...
+    def __init__(
+        self,
+        *,
+        proposals: _abc.Iterable[Global___Proposal] | None = ...,
+        outcome: Global___ModelPlan.Outcome.ValueType = ...,
+        reason: _builtins.str = ...,
+        rung: Global___Rung.ValueType = ...,
+        usage: Global___Usage | None = ...,
+        digest: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["usage", b"usage"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["digest", b"digest", "outcome", b"outcome", "proposals", b"proposals", "reason", b"reason", "rung", b"rung", "usage", b"usage"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ModelPlan: _TypeAlias = ModelPlan  # noqa: Y015
 
 @_typing.final
 class Proposal(_message.Message):
@@ -284,15 +394,9 @@ class PlanNextResponse(_message.Message):
 
         CANDIDATES_FIELD_NUMBER: _builtins.int
         AMBIGUOUS_FIELD_NUMBER: _builtins.int
-        MODEL_MAY_KNOW_FIELD_NUMBER: _builtins.int
-        WANTS_PICTURE_FIELD_NUMBER: _builtins.int
         NEEDS_JUDGEMENT_FIELD_NUMBER: _builtins.int
         ambiguous: _builtins.bool
         """Several elements fit equally, so waiting will not help."""
-        model_may_know: _builtins.bool
-        """A model was not asked, and may know."""
-        wants_picture: _builtins.bool
-        """A vision model may know, if the same is asked again with a picture."""
         needs_judgement: _builtins.bool
         """The step takes judgement or several screens. Otherwise what it names is not on this screen."""
         @_builtins.property
@@ -304,13 +408,11 @@ class PlanNextResponse(_message.Message):
             *,
             candidates: _abc.Iterable[_builtins.str] | None = ...,
             ambiguous: _builtins.bool = ...,
-            model_may_know: _builtins.bool = ...,
-            wants_picture: _builtins.bool = ...,
             needs_judgement: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["ambiguous", b"ambiguous", "candidates", b"candidates", "model_may_know", b"model_may_know", "needs_judgement", b"needs_judgement", "wants_picture", b"wants_picture"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["ambiguous", b"ambiguous", "candidates", b"candidates", "needs_judgement", b"needs_judgement"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -319,20 +421,17 @@ class PlanNextResponse(_message.Message):
     ABSTAIN_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     RUNG_FIELD_NUMBER: _builtins.int
-    USAGE_FIELD_NUMBER: _builtins.int
-    VISUAL_SUMMARY_FIELD_NUMBER: _builtins.int
+    MODEL_MAY_KNOW_FIELD_NUMBER: _builtins.int
     reason: _builtins.str
     rung: Global___Rung.ValueType
-    visual_summary: _builtins.str
-    """What a vision model saw: regions, an error banner, the focus. It decides no verdict."""
+    model_may_know: _builtins.bool
+    """The planner has a model, to turn to if this decision leads to no action."""
     @_builtins.property
     def proposal(self) -> Global___Proposal: ...
     @_builtins.property
     def done(self) -> Global___PlanNextResponse.Done: ...
     @_builtins.property
     def abstain(self) -> Global___PlanNextResponse.Abstain: ...
-    @_builtins.property
-    def usage(self) -> Global___Usage: ...
     def __init__(
         self,
         *,
@@ -341,12 +440,11 @@ class PlanNextResponse(_message.Message):
         abstain: Global___PlanNextResponse.Abstain | None = ...,
         reason: _builtins.str = ...,
         rung: Global___Rung.ValueType = ...,
-        usage: Global___Usage | None = ...,
-        visual_summary: _builtins.str = ...,
+        model_may_know: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["abstain", b"abstain", "decision", b"decision", "done", b"done", "proposal", b"proposal", "usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["abstain", b"abstain", "decision", b"decision", "done", b"done", "proposal", b"proposal"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abstain", b"abstain", "decision", b"decision", "done", b"done", "proposal", b"proposal", "reason", b"reason", "rung", b"rung", "usage", b"usage", "visual_summary", b"visual_summary"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abstain", b"abstain", "decision", b"decision", "done", b"done", "model_may_know", b"model_may_know", "proposal", b"proposal", "reason", b"reason", "rung", b"rung"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_decision: _TypeAlias = _typing.Literal["proposal", "done", "abstain"]  # noqa: Y015
     _WhichOneofArgType_decision: _TypeAlias = _typing.Literal["decision", b"decision"]  # noqa: Y015
@@ -364,7 +462,10 @@ class LocateRequest(_message.Message):
     VARIABLES_FIELD_NUMBER: _builtins.int
     SCREEN_FIELD_NUMBER: _builtins.int
     CHECK_FIELD_NUMBER: _builtins.int
+    ASK_MODEL_FIELD_NUMBER: _builtins.int
     description: _builtins.str
+    ask_model: _builtins.bool
+    """Ask a model where the rules find nothing."""
     @_builtins.property
     def variables(self) -> _containers.RepeatedCompositeFieldContainer[_case_pb2.Variable]: ...
     @_builtins.property
@@ -380,10 +481,11 @@ class LocateRequest(_message.Message):
         variables: _abc.Iterable[_case_pb2.Variable] | None = ...,
         screen: _screen_pb2.Screen | None = ...,
         check: _check_pb2.Check | None = ...,
+        ask_model: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "screen", b"screen"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "description", b"description", "screen", b"screen", "variables", b"variables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ask_model", b"ask_model", "check", b"check", "description", b"description", "screen", b"screen", "variables", b"variables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -399,9 +501,14 @@ class LocateResponse(_message.Message):
     DOUBTFUL_FIELD_NUMBER: _builtins.int
     POSITIONAL_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    REGIONS_FIELD_NUMBER: _builtins.int
+    MODEL_MAY_KNOW_FIELD_NUMBER: _builtins.int
+    USAGE_FIELD_NUMBER: _builtins.int
     positional: _builtins.bool
     """It was chosen by its place in a list."""
     reason: _builtins.str
+    model_may_know: _builtins.bool
+    """A model was not asked, and may know."""
     @_builtins.property
     def elements(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Indexes into `Screen.elements` of those that surely fit, all equally well."""
@@ -410,6 +517,12 @@ class LocateResponse(_message.Message):
     def doubtful(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Those that may be meant. While there is one, the subject is not taken to be gone."""
 
+    @_builtins.property
+    def regions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Indexes into `Screen.regions` of those that surely fit, all equally well."""
+
+    @_builtins.property
+    def usage(self) -> Global___Usage: ...
     def __init__(
         self,
         *,
@@ -417,10 +530,13 @@ class LocateResponse(_message.Message):
         doubtful: _abc.Iterable[_builtins.int] | None = ...,
         positional: _builtins.bool = ...,
         reason: _builtins.str = ...,
+        regions: _abc.Iterable[_builtins.int] | None = ...,
+        model_may_know: _builtins.bool = ...,
+        usage: Global___Usage | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["doubtful", b"doubtful", "elements", b"elements", "positional", b"positional", "reason", b"reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["doubtful", b"doubtful", "elements", b"elements", "model_may_know", b"model_may_know", "positional", b"positional", "reason", b"reason", "regions", b"regions", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -461,10 +577,13 @@ class CompileResponse(_message.Message):
     PROBLEM_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
     MODEL_MAY_KNOW_FIELD_NUMBER: _builtins.int
+    REVIEW_FIELD_NUMBER: _builtins.int
     problem: _builtins.str
     """The cause, with a form that would work."""
     model_may_know: _builtins.bool
     """A model was not asked, and may know."""
+    review: _builtins.str
+    """Why a person has to say what shows that the sentence is true."""
     @_builtins.property
     def checks(self) -> _containers.RepeatedCompositeFieldContainer[_check_pb2.Check]: ...
     @_builtins.property
@@ -476,10 +595,11 @@ class CompileResponse(_message.Message):
         problem: _builtins.str = ...,
         usage: Global___Usage | None = ...,
         model_may_know: _builtins.bool = ...,
+        review: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["checks", b"checks", "model_may_know", b"model_may_know", "problem", b"problem", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["checks", b"checks", "model_may_know", b"model_may_know", "problem", b"problem", "review", b"review", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -555,26 +675,35 @@ Global___SplitGoalResponse: _TypeAlias = SplitGoalResponse  # noqa: Y015
 
 @_typing.final
 class SuggestRequest(_message.Message):
-    """What a step did to the screen."""
+    """A screen after a step."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     INTENT_FIELD_NUMBER: _builtins.int
     NEW_LINES_FIELD_NUMBER: _builtins.int
+    SENTENCE_FIELD_NUMBER: _builtins.int
+    SCREEN_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
+    """The step's, or its whole goal."""
+    sentence: _builtins.str
+    """What the tester says of the screen, if anything."""
     @_builtins.property
     def new_lines(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The lines of text that it brought up."""
 
+    @_builtins.property
+    def screen(self) -> _screen_pb2.Screen: ...
     def __init__(
         self,
         *,
         intent: _builtins.str = ...,
         new_lines: _abc.Iterable[_builtins.str] | None = ...,
+        sentence: _builtins.str = ...,
+        screen: _screen_pb2.Screen | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["screen", b"screen"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["intent", b"intent", "new_lines", b"new_lines"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["intent", b"intent", "new_lines", b"new_lines", "screen", b"screen", "sentence", b"sentence"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -582,12 +711,14 @@ Global___SuggestRequest: _TypeAlias = SuggestRequest  # noqa: Y015
 
 @_typing.final
 class SuggestResponse(_message.Message):
-    """At most one check, on one of those lines."""
+    """Checks on texts of that screen, as they stand there; or why there are none."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     CHECKS_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    reason: _builtins.str
     @_builtins.property
     def checks(self) -> _containers.RepeatedCompositeFieldContainer[_check_pb2.Check]: ...
     @_builtins.property
@@ -597,10 +728,11 @@ class SuggestResponse(_message.Message):
         *,
         checks: _abc.Iterable[_check_pb2.Check] | None = ...,
         usage: Global___Usage | None = ...,
+        reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["checks", b"checks", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["checks", b"checks", "reason", b"reason", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -44,6 +44,11 @@ class PlannerServiceStub:
                 request_serializer=trodden__core_dot_v1_dot_planner__pb2.PlanNextRequest.SerializeToString,
                 response_deserializer=trodden__core_dot_v1_dot_planner__pb2.PlanNextResponse.FromString,
                 _registered_method=True)
+        self.PlanWithModel = channel.unary_unary(
+                '/trodden_core.v1.PlannerService/PlanWithModel',
+                request_serializer=trodden__core_dot_v1_dot_planner__pb2.PlanNextRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_planner__pb2.ModelPlan.FromString,
+                _registered_method=True)
         self.Locate = channel.unary_unary(
                 '/trodden_core.v1.PlannerService/Locate',
                 request_serializer=trodden__core_dot_v1_dot_planner__pb2.LocateRequest.SerializeToString,
@@ -80,7 +85,14 @@ class PlannerServiceServicer:
     """
 
     def PlanNext(self, request, context):
-        """Proposes the next action of a step, or says that it is done, or abstains.
+        """The rules propose the next action of a step, or say that it is done, or abstain.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PlanWithModel(self, request, context):
+        """A model proposes the step's actions on this screen.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -108,7 +120,7 @@ class PlannerServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Suggest(self, request, context):
-        """Proposes an assertion for a step that has changed the screen. It passes and fails nothing.
+        """A model points at what a person could accept as a step's check. It passes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -128,6 +140,11 @@ def add_PlannerServiceServicer_to_server(servicer, server):
                     servicer.PlanNext,
                     request_deserializer=trodden__core_dot_v1_dot_planner__pb2.PlanNextRequest.FromString,
                     response_serializer=trodden__core_dot_v1_dot_planner__pb2.PlanNextResponse.SerializeToString,
+            ),
+            'PlanWithModel': grpc.unary_unary_rpc_method_handler(
+                    servicer.PlanWithModel,
+                    request_deserializer=trodden__core_dot_v1_dot_planner__pb2.PlanNextRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_planner__pb2.ModelPlan.SerializeToString,
             ),
             'Locate': grpc.unary_unary_rpc_method_handler(
                     servicer.Locate,
@@ -187,6 +204,33 @@ class PlannerService:
             '/trodden_core.v1.PlannerService/PlanNext',
             trodden__core_dot_v1_dot_planner__pb2.PlanNextRequest.SerializeToString,
             trodden__core_dot_v1_dot_planner__pb2.PlanNextResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PlanWithModel(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.PlannerService/PlanWithModel',
+            trodden__core_dot_v1_dot_planner__pb2.PlanNextRequest.SerializeToString,
+            trodden__core_dot_v1_dot_planner__pb2.ModelPlan.FromString,
             options,
             channel_credentials,
             insecure,

@@ -39,7 +39,9 @@ class PlannerServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> PlannerServiceAsyncStub: ...
     PlanNext: _grpc.UnaryUnaryMultiCallable[_planner_pb2.PlanNextRequest, _planner_pb2.PlanNextResponse]
-    """Proposes the next action of a step, or says that it is done, or abstains."""
+    """The rules propose the next action of a step, or say that it is done, or abstain."""
+    PlanWithModel: _grpc.UnaryUnaryMultiCallable[_planner_pb2.PlanNextRequest, _planner_pb2.ModelPlan]
+    """A model proposes the step's actions on this screen."""
     Locate: _grpc.UnaryUnaryMultiCallable[_planner_pb2.LocateRequest, _planner_pb2.LocateResponse]
     """Finds the element that an assertion describes."""
     Compile: _grpc.UnaryUnaryMultiCallable[_planner_pb2.CompileRequest, _planner_pb2.CompileResponse]
@@ -47,7 +49,7 @@ class PlannerServiceStub:
     SplitGoal: _grpc.UnaryUnaryMultiCallable[_planner_pb2.SplitGoalRequest, _planner_pb2.SplitGoalResponse]
     """Splits a goal into steps and assertions."""
     Suggest: _grpc.UnaryUnaryMultiCallable[_planner_pb2.SuggestRequest, _planner_pb2.SuggestResponse]
-    """Proposes an assertion for a step that has changed the screen. It passes and fails nothing."""
+    """A model points at what a person could accept as a step's check. It passes nothing."""
     DraftCase: _grpc.UnaryUnaryMultiCallable[_planner_pb2.DraftCaseRequest, _planner_pb2.DraftCaseResponse]
     """Has the model draft a case from one requirement."""
 
@@ -62,7 +64,9 @@ class PlannerServiceAsyncStub(PlannerServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     PlanNext: _aio.UnaryUnaryMultiCallable[_planner_pb2.PlanNextRequest, _planner_pb2.PlanNextResponse]  # type: ignore[assignment]
-    """Proposes the next action of a step, or says that it is done, or abstains."""
+    """The rules propose the next action of a step, or say that it is done, or abstain."""
+    PlanWithModel: _aio.UnaryUnaryMultiCallable[_planner_pb2.PlanNextRequest, _planner_pb2.ModelPlan]  # type: ignore[assignment]
+    """A model proposes the step's actions on this screen."""
     Locate: _aio.UnaryUnaryMultiCallable[_planner_pb2.LocateRequest, _planner_pb2.LocateResponse]  # type: ignore[assignment]
     """Finds the element that an assertion describes."""
     Compile: _aio.UnaryUnaryMultiCallable[_planner_pb2.CompileRequest, _planner_pb2.CompileResponse]  # type: ignore[assignment]
@@ -70,7 +74,7 @@ class PlannerServiceAsyncStub(PlannerServiceStub):
     SplitGoal: _aio.UnaryUnaryMultiCallable[_planner_pb2.SplitGoalRequest, _planner_pb2.SplitGoalResponse]  # type: ignore[assignment]
     """Splits a goal into steps and assertions."""
     Suggest: _aio.UnaryUnaryMultiCallable[_planner_pb2.SuggestRequest, _planner_pb2.SuggestResponse]  # type: ignore[assignment]
-    """Proposes an assertion for a step that has changed the screen. It passes and fails nothing."""
+    """A model points at what a person could accept as a step's check. It passes nothing."""
     DraftCase: _aio.UnaryUnaryMultiCallable[_planner_pb2.DraftCaseRequest, _planner_pb2.DraftCaseResponse]  # type: ignore[assignment]
     """Has the model draft a case from one requirement."""
 
@@ -88,7 +92,15 @@ class PlannerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _planner_pb2.PlanNextRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_planner_pb2.PlanNextResponse, _abc.Awaitable[_planner_pb2.PlanNextResponse]]:
-        """Proposes the next action of a step, or says that it is done, or abstains."""
+        """The rules propose the next action of a step, or say that it is done, or abstain."""
+
+    @_abc_1.abstractmethod
+    def PlanWithModel(
+        self,
+        request: _planner_pb2.PlanNextRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_planner_pb2.ModelPlan, _abc.Awaitable[_planner_pb2.ModelPlan]]:
+        """A model proposes the step's actions on this screen."""
 
     @_abc_1.abstractmethod
     def Locate(
@@ -120,7 +132,7 @@ class PlannerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _planner_pb2.SuggestRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_planner_pb2.SuggestResponse, _abc.Awaitable[_planner_pb2.SuggestResponse]]:
-        """Proposes an assertion for a step that has changed the screen. It passes and fails nothing."""
+        """A model points at what a person could accept as a step's check. It passes nothing."""
 
     @_abc_1.abstractmethod
     def DraftCase(

@@ -344,7 +344,7 @@ class StepResult(_message.Message):
     error: _builtins.str
     duration_ms: _builtins.int
     visual_summary: _builtins.str
-    """What a vision model saw, if one was shown the screen. It decides no verdict."""
+    """What a model said of a screenshot, if it was shown one. It decides no verdict."""
     span_id: _builtins.str
     """Its span in the case's trace."""
     file: _builtins.str
@@ -471,6 +471,7 @@ class CaseResult(_message.Message):
     PLATFORM_FIELD_NUMBER: _builtins.int
     TRIAGE_FIELD_NUMBER: _builtins.int
     SCRIPT_FIELD_NUMBER: _builtins.int
+    SCRIPT_TO_REVIEW_FIELD_NUMBER: _builtins.int
     VIDEO_FIELD_NUMBER: _builtins.int
     LOG_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
@@ -501,6 +502,10 @@ class CaseResult(_message.Message):
         """The script that this run stands for. Set only on a green run."""
 
     @_builtins.property
+    def script_to_review(self) -> _containers.RepeatedCompositeFieldContainer[_script_pb2.ScriptStep]:
+        """The same of a run that is red only until a person accepts what a model has judged."""
+
+    @_builtins.property
     def video(self) -> _blob_pb2.Blob:
         """The last seconds of a red run."""
 
@@ -524,6 +529,7 @@ class CaseResult(_message.Message):
         platform: _tree_pb2.Platform.ValueType = ...,
         triage: Global___Triage | None = ...,
         script: _abc.Iterable[_script_pb2.ScriptStep] | None = ...,
+        script_to_review: _abc.Iterable[_script_pb2.ScriptStep] | None = ...,
         video: _blob_pb2.Blob | None = ...,
         log: _abc.Iterable[_builtins.str] | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
@@ -533,7 +539,7 @@ class CaseResult(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["triage", b"triage", "usage", b"usage", "video", b"video"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft", "duration_ms", b"duration_ms", "error", b"error", "log", b"log", "name", b"name", "platform", b"platform", "proved", b"proved", "script", b"script", "status", b"status", "steps", b"steps", "trace_id", b"trace_id", "triage", b"triage", "usage", b"usage", "video", b"video", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft", "duration_ms", b"duration_ms", "error", b"error", "log", b"log", "name", b"name", "platform", b"platform", "proved", b"proved", "script", b"script", "script_to_review", b"script_to_review", "status", b"status", "steps", b"steps", "trace_id", b"trace_id", "triage", b"triage", "usage", b"usage", "video", b"video", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import trodden
-from tests.support.endpoint import NOTHING, Endpoint, errands, pick
+from tests.support.endpoint import NOTHING, Endpoint, look, split
 from tests.support.standins.devices import PLATFORMS, stand_in
 from tests.support.standins.phone import APP
 from trodden.authoring.workspace import Workspace
@@ -107,15 +107,14 @@ def test_a_model_leads_to_the_goal_but_never_to_harm_and_the_budget_holds(lab, s
     lab.pages = SOUND
     endpoint = Endpoint()
     try:
-        endpoint.script(errands(("open", "the flowers")), pick("Beds", "leads there"), NOTHING)
+        endpoint.script(split("Find the flowers"), look("Beds"), NOTHING)
         workspace = Workspace.for_tool(app=lab.url, model_url=endpoint.url, model_name="any")
         found = explore(ExploreSettings(workspace, budget=2, goal="see the flowers"), stack)
     finally:
         endpoint.close()
     assert (found.stopped, found.actions) == ("budget", 2), found.error
     assert titles(found)[1].startswith("Beds")
-    assert "Shed" in endpoint.choices(1)
-    assert not any("Delete" in choice for choice in endpoint.choices(1))
+    assert not lab.did
 
 
 @pytest.mark.slow

@@ -47,8 +47,7 @@ def test_a_model_is_asked_where_the_rules_abstain(dump):
     endpoint = Endpoint()
     try:
         arguments = dump("Germinate"), "--intent", "Make it sprout", "--model-url", endpoint.url
-        inspect(*arguments)
-        endpoint.script(pick(next(c for c in endpoint.choices() if "Germinate" in c)))
+        endpoint.script(pick("Germinate"))
         assert "tap button[name=Germinate]" in inspect(*arguments).output
     finally:
         endpoint.close()

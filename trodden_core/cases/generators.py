@@ -73,6 +73,13 @@ def find_generator(name: str) -> Generator | None:
     return make(*map(int, arguments))
 
 
+def is_generator(name: str) -> bool:
+    try:
+        return find_generator(name) is not None
+    except GeneratorError:
+        return False
+
+
 def _fake(method: str, locale: str) -> Generator:
     faker = _faker(locale)
     known = {

@@ -1,0 +1,79 @@
+"""Whether a model acts on the record that the step means, and not on one that looks like it."""
+
+import re
+
+from executor_svc.policy.judged_values import resembles
+from executor_svc.policy.step_words import StepWords
+from trodden_core.datamodel.actions import text_of
+from trodden_core.datamodel.describe import describe_element
+from trodden_core.datamodel.roles import TOGGLES
+from trodden_core.identity import Clause
+from trodden_core.identity.controls import is_entry, may_change_data, says
+from trodden_core.identity.rows import serves_a_row
+from trodden_core.lexicon import lexicon
+from trodden_core.text import has_phrase
+from trodden_core.v1.screen_pb2 import Element
+from trodden_core.v1.tree_pb2 import ROLE_LINK
+
+_DESCRIBES = re.compile(
+    r"\b(?:the \w+est|most|least|about|whose|that (?:is|has|was)|which|any|all|every|each)\b"
+    r"|最|关于|任意|所有|每"
+)
+"""The grammar by which a step describes a record in place of naming it."""
+
+
+def wrong_record(step: StepWords, element: Element) -> str | None:
+    namings = [step.naming(clause) for clause in step.clauses]
+    if all(others := [naming.other_row(element) for naming in namings]):
+        return others[0]
+    if serves_a_row(element) and may_change_data(element):
+        return _unnamed_row(step, element)
+    is_data = element.row or element.role in (ROLE_LINK, *TOGGLES)
+    return _look_alike(step, element) if is_data and not element.navigation else None
+
+
+def _unnamed_row(step: StepWords, element: Element) -> str | None:
+    objections = [_objection(step, clause, element) for clause in step.clauses]
+    if not all(objections):
+        return None
+    unmet = (name for name in _names(step) if not any(has_phrase(t, name) for t in step.used))
+    if _DESCRIBES.search(str(step.whole)) and not any(unmet):
+        return None
+    # A form's own fields and buttons may be laid out in rows, and then have no twins.
+    alone = not step.naming(step.whole).has_twin_rows(element)
+    harmless = element.role in TOGGLES or not lexicon().destructive(element.label)
+    return None if alone and harmless and step.history else objections[0]
+
+
+def _objection(step: StepWords, clause: Clause, element: Element) -> str | None:
+    naming, command = step.naming(clause), says(element)
+    own = (word.span for word in clause.words if word.is_verb or any(map(word.same, command)))
+    if why := naming.wrong_row(element, frozenset(at for span in own for at in span)):
+        return why
+    several = naming.is_one_of_several(element)
+    return f"{describe_element(element)} is one of several, and the step names no row" * several
+
+
+def _look_alike(step: StepWords, element: Element) -> str | None:
+    """Opening a record does no harm, but the step would go on to act on it."""
+    if element.row and not step.naming(step.whole).wrong_row(element):
+        return None
+    texts = element.row if is_entry(element) else [element.label]
+    if any(resembles(name, text) is False for name in step.quotations for text in texts):
+        return None
+    for name in _names(step):
+        if any(resembles(name, text) for text in texts):
+            return f'{describe_element(element)} only looks like "{name}"'
+    destroys = step.whole.means(lexicon().trait("destructive"))
+    if destroys and is_entry(element) and not _DESCRIBES.search(str(step.whole)):
+        own = [word for word in says(element) if not (word.is_grammar or word.is_verb)]
+        shared = [word for word in own if any(map(word.same, step.whole.words))]
+        if shared and len(shared) < len(own):
+            return f"{describe_element(element)} only looks like what the step names"
+    return None
+
+
+def _names(step: StepWords) -> list[str]:
+    """Its quotations, apart from those that it has entered."""
+    entered = [step.fill(text_of(move.action)) for move in step.history]
+    return [name for name in step.quotations if name not in entered]
