@@ -205,6 +205,7 @@ class State(_message.Message):
     FOCUSED_FIELD_NUMBER: _builtins.int
     EXPANDED_FIELD_NUMBER: _builtins.int
     READ_ONLY_FIELD_NUMBER: _builtins.int
+    INVALID_FIELD_NUMBER: _builtins.int
     disabled: _builtins.bool
     checked: _builtins.bool
     selected: _builtins.bool
@@ -212,6 +213,8 @@ class State(_message.Message):
     expanded: _builtins.bool
     """Set only on a control that is known to open and close something."""
     read_only: _builtins.bool
+    invalid: _builtins.bool
+    """The app has refused what it holds."""
     def __init__(
         self,
         *,
@@ -221,10 +224,11 @@ class State(_message.Message):
         focused: _builtins.bool = ...,
         expanded: _builtins.bool | None = ...,
         read_only: _builtins.bool = ...,
+        invalid: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_expanded", b"_expanded", "expanded", b"expanded"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expanded", b"_expanded", "checked", b"checked", "disabled", b"disabled", "expanded", b"expanded", "focused", b"focused", "read_only", b"read_only", "selected", b"selected"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expanded", b"_expanded", "checked", b"checked", "disabled", b"disabled", "expanded", b"expanded", "focused", b"focused", "invalid", b"invalid", "read_only", b"read_only", "selected", b"selected"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__expanded: _TypeAlias = _typing.Literal["expanded"]  # noqa: Y015
     _WhichOneofArgType__expanded: _TypeAlias = _typing.Literal["_expanded", b"_expanded"]  # noqa: Y015
@@ -270,6 +274,11 @@ class Node(_message.Message):
     LANDMARK_FIELD_NUMBER: _builtins.int
     LEVEL_FIELD_NUMBER: _builtins.int
     CUT_OFF_FIELD_NUMBER: _builtins.int
+    FONT_SIZE_FIELD_NUMBER: _builtins.int
+    BOLD_FIELD_NUMBER: _builtins.int
+    FAINTNESS_FIELD_NUMBER: _builtins.int
+    COLUMN_FIELD_NUMBER: _builtins.int
+    SCROLL_HEIGHT_FIELD_NUMBER: _builtins.int
     ORIGIN_FIELD_NUMBER: _builtins.int
     parent: _builtins.int
     """Index of the parent in `Tree.nodes`, or -1 for a root."""
@@ -321,11 +330,24 @@ class Node(_message.Message):
     error: _builtins.str
     """On an invalid field: the message that the app or the browser shows for it."""
     landmark: _builtins.str
-    """"table", "article", "aside" or "footer", which have no role of their own."""
+    """What the markup calls it, where no role says so: "article", "aside", "footer", "paragraph",
+    "listbox", "term" or "definition"; or "table", "layout table", "table head", "table foot",
+    "cell" or "header cell".
+    """
     level: _builtins.int
     """A heading's level from 1, where it is known."""
     cut_off: _builtins.int
     """How many characters at the end of its text its box cuts off, as behind an ellipsis."""
+    font_size: _builtins.int
+    """How its text is set, where that is known. Faintness runs from 0 for black, white or a colour
+    to 100 for middle grey.
+    """
+    bold: _builtins.bool
+    faintness: _builtins.int
+    column: _builtins.str
+    """On a cell of a table that is not drawn as a grid: the header of its column."""
+    scroll_height: _builtins.int
+    """On a scrollable node: the height of all that it scrolls over, where that is known."""
     origin: _builtins.str
     """On a browser's frame: the scheme, host and port of the document in it, if that has its own."""
     @_builtins.property
@@ -375,11 +397,16 @@ class Node(_message.Message):
         landmark: _builtins.str = ...,
         level: _builtins.int = ...,
         cut_off: _builtins.int = ...,
+        font_size: _builtins.int = ...,
+        bold: _builtins.bool = ...,
+        faintness: _builtins.int = ...,
+        column: _builtins.str = ...,
+        scroll_height: _builtins.int = ...,
         origin: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["bounds", b"bounds", "part", b"part", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "apart", b"apart", "bounds", b"bounds", "class_name", b"class_name", "clickable", b"clickable", "covered", b"covered", "cut_off", b"cut_off", "error", b"error", "handle", b"handle", "hint", b"hint", "inline", b"inline", "input_type", b"input_type", "key", b"key", "landmark", b"landmark", "level", b"level", "link", b"link", "name", b"name", "obscured", b"obscured", "offscreen", b"offscreen", "options", b"options", "origin", b"origin", "owner", b"owner", "parent", b"parent", "part", b"part", "replaced", b"replaced", "role", b"role", "scrollable", b"scrollable", "state", b"state", "surface", b"surface", "text", b"text", "tint", b"tint", "value", b"value", "window", b"window"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "apart", b"apart", "bold", b"bold", "bounds", b"bounds", "class_name", b"class_name", "clickable", b"clickable", "column", b"column", "covered", b"covered", "cut_off", b"cut_off", "error", b"error", "faintness", b"faintness", "font_size", b"font_size", "handle", b"handle", "hint", b"hint", "inline", b"inline", "input_type", b"input_type", "key", b"key", "landmark", b"landmark", "level", b"level", "link", b"link", "name", b"name", "obscured", b"obscured", "offscreen", b"offscreen", "options", b"options", "origin", b"origin", "owner", b"owner", "parent", b"parent", "part", b"part", "replaced", b"replaced", "role", b"role", "scroll_height", b"scroll_height", "scrollable", b"scrollable", "state", b"state", "surface", b"surface", "text", b"text", "tint", b"tint", "value", b"value", "window", b"window"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

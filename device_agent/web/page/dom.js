@@ -48,6 +48,15 @@ function closest(node, test) {
 
 const holds = (ancestor, node) => closest(node, (element) => element === ancestor) !== null;
 
+// Two forms on a page may use the same ids, and each means its own.
+function nearestWithId(element, id) {
+  for (let outer = element.parentNode; id && outer; outer = outer.parentNode) {
+    const found = outer.querySelector(`#${CSS.escape(id)}`);
+    if (found) return found;
+  }
+  return null;
+}
+
 function elementAt(x, y) {
   let hit = document.elementFromPoint(x, y);
   while (hit) {

@@ -121,14 +121,16 @@ function spokenText(node, top = true) {
 
 // Each control's labels. Its own `labels` would search the whole document for each.
 function labelsIn(root) {
-  return Map.groupBy(root.querySelectorAll("label"), (label) => label.control);
+  return Map.groupBy(root.querySelectorAll("label"), (label) =>
+    label.htmlFor ? nearestWithId(label, label.htmlFor) : label.control,
+  );
 }
 
 function nameOf(element, labels) {
   const ids = attribute(element, "aria-labelledby")?.split(/\s+/) ?? [];
   const said = (parts) => tidy(parts.map((label) => (label ? spokenText(label) : "")).join(" "));
   const name =
-    said(ids.map((id) => element.getRootNode().getElementById(id))) ||
+    said(ids.map((id) => nearestWithId(element, id))) ||
     tidy(attribute(element, "aria-label")) ||
     said(labels) ||
     tidy(attribute(element, "alt")) ||
@@ -174,6 +176,7 @@ function stateOf(element, role, focused) {
   if ((aria("current") ?? "false") !== "false") state.selected = true;
   if (element === focused) state.focused = true;
   if (element.readOnly === true || aria("readonly") === "true") state.read_only = true;
+  if (role && /^(true|grammar|spelling)$/.test(aria("invalid"))) state.invalid = true;
   if (aria("expanded")) state.expanded = aria("expanded") === "true";
   else if (element.localName === "summary") state.expanded = element.parentElement?.open === true;
   else if (role === "LINK" || role === "BUTTON") Object.assign(state, menuState(element));

@@ -116,7 +116,9 @@ class Walk {
     item.role = role || (node.text ? "TEXT" : "");
     if (item.hasText) node.tint ||= boxTint(element, drawn);
     node.landmark = landmarkOf(element);
-    if (drawn.scrollable) node.scrollable = true;
+    if (element.localName === "td" && drawn.display !== "table-cell")
+      node.column = stackedColumnOf(element);
+    if (drawn.scrollable) Object.assign(node, { scrollable: true, scroll_height: element.scrollHeight });
     if (element.localName === "canvas") node.surface = true;
     return item;
   }
@@ -202,7 +204,7 @@ class Walk {
     const keepsBreaks = raw.includes("\n") && drawn.style.whiteSpaceCollapse !== "collapse";
     const said = withGeneratedText(source);
     const text = keepsBreaks ? said.trim().split("\n").map(tidy).join("\n") : tidy(said);
-    const node = { text, tint: tintOf(drawn.style.color) };
+    const node = { text, ...(drawn.font ??= fontOf(drawn.style)) };
     node.cut_off = cutOff(source, rect, drawn.inner.flow.reach);
     const last = line.last;
     if (last && continuesLine(last.rect, rect, line.gap)) {
@@ -240,6 +242,10 @@ class Walk {
   breakLine(gap) {
     this.line.gap = Math.max(this.line.gap, gap);
   }
+}
+
+function fontOf({ color, fontSize, fontWeight }) {
+  return { ...inkOf(color), font_size: Math.round(parseFloat(fontSize)), bold: fontWeight >= 600 };
 }
 
 // What a text node says, with the sign, unit or words that a style rule draws at either end.
