@@ -5,7 +5,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import islice
 
-from perception_svc.building.views import Page, View
+from perception_svc.building.view import View
+from perception_svc.building.views import Page
 from perception_svc.building.widgets import Widget
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb

@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from perception_svc.building.captions import find_values
+from perception_svc.building.contents import Contents
+from perception_svc.building.field_errors import mark_errors
 from perception_svc.building.field_labels import name_inputs
 from perception_svc.building.landmarks import (
     dialog_keys,
@@ -12,16 +13,18 @@ from perception_svc.building.landmarks import (
     mark_regions,
     titles,
 )
-from perception_svc.building.notices import find_notices
-from perception_svc.building.page_regions import find_regions
-from perception_svc.building.region_tree import Contents, add_regions
+from perception_svc.building.list_regions import find_regions
+from perception_svc.building.notices import find_notices, with_field_errors
+from perception_svc.building.region_tree import add_regions
 from perception_svc.building.rows import mark_rows
 from perception_svc.building.stacked_screens import hide_earlier_screens
+from perception_svc.building.tables import find_tables
 from perception_svc.building.text_lines import continued_lines, is_loading, read_lines
-from perception_svc.building.views import Page, View
+from perception_svc.building.view import View
+from perception_svc.building.views import Page
 from perception_svc.building.widgets import Widget, find_widgets
 from perception_svc.gaps import find_gaps
-from perception_svc.texts import slug, stable_key
+from perception_svc.texts import distinct, slug, stable_key
 from trodden_core.datamodel.enums import ROLES
 from trodden_core.text import shorten
 from trodden_core.v1 import tree_pb2 as pb
@@ -36,17 +39,20 @@ def perceive(tree: pb.Tree) -> Screen:
     hide_beneath_bars(page)
     widgets = find_widgets(page)
     name_inputs(widgets, page)
-    lists = mark_rows(widgets, page)
-    mark_regions(widgets, page)
 
     shown = [widget for widget in widgets if not widget.view.covered]
     views = [view for view in page.views if not view.covered]
     lines = read_lines((view for view in views if not view.node.obscured), web=page.web)
+    contents = Contents(lines, shown, page)
+    tables = find_tables(contents)
+    lists = mark_rows(widgets, tables, contents)
+    mark_regions(widgets, page)
+    notices = find_notices(lines, contents.widget_of, page)
+    mark_errors(notices, contents)
+
     obscured = [view for view in views if view.node.obscured]
     covered = [view for view in page.views if view.covered]
     covered += (view for view in obscured if not view.node.replaced)
-    contents = Contents(lines, shown)
-    by_view = contents.widget_of
     screen = Screen(
         platform=tree.platform,
         width=page.width,
@@ -54,8 +60,8 @@ def perceive(tree: pb.Tree) -> Screen:
         titles=titles(widgets, page, tree.title),
         location=tree.location,
         lines=[line.text for line in lines],
-        continued=continued_lines(lines, by_view, page),
-        notices=find_notices(lines, by_view, page),
+        continued=continued_lines(lines, contents.widget_of, page),
+        notices=with_field_errors([notice for _, notice in notices], page),
         covered_lines=_texts(covered, page),
         obscured_lines=_texts(obscured, page),
         cut_off=[node.text[-node.cut_off :] for node in tree.nodes if node.cut_off > 0],
@@ -69,11 +75,6 @@ def perceive(tree: pb.Tree) -> Screen:
     for widget, name in zip(widgets, _ids(widgets), strict=True):
         elements = screen.covered_elements if widget.view.covered else screen.elements
         _fill(elements.add(id=name), widget, page)
-    areas = [*find_regions(lists, contents, page), *find_values(contents)]
-    homes = add_regions(screen, areas, contents)
-    for widget, element in zip(shown, screen.elements, strict=True):
-        if widget in homes:
-            element.region = homes[widget]
     screen.blank = not screen.lines and not any(w.interactive or w.label for w in shown)
     if dialog := page.dialog:
         screen.dialog.window = dialog.window
@@ -82,6 +83,14 @@ def perceive(tree: pb.Tree) -> Screen:
         own = [view for view in page.below(dialog) if not view.node.obscured]
         screen.dialog.lines.extend(_texts(own, page))
         screen.dialog.keys.extend(dialog_keys(page, dialog))
+    areas = find_regions(lists, tables, contents)
+    for area in areas:
+        if area.kind == "dialog":
+            area.titles = distinct([screen.dialog.title, *area.titles])
+    homes = add_regions(screen, areas, contents)
+    for widget, element in zip(shown, screen.elements, strict=True):
+        if widget in homes:
+            element.region = homes[widget]
     screen.gaps.extend(find_gaps(shown, page))
     screen.summary = summary(screen)
     return screen
@@ -107,16 +116,20 @@ def _fill(element: Element, widget: Widget, page: Page) -> None:
     element.navigation, element.value = widget.navigation, widget.value
     if any(part.node.obscured for part in widget.parts):
         element.obscured = all(part.node.obscured for part in widget.parts if part.text)
+    if widget.spoken not in ("", widget.label):
+        element.spoken = widget.spoken
     if widget.aliases:
         element.aliases.extend(widget.aliases)
     if widget.item:
         element.list, element.item = widget.list_number, widget.item
+    if widget.row:
         element.row.extend(widget.row)
     if node.HasField("state"):
         element.state.CopyFrom(node.state)
+    if widget.invalid:
+        element.state.invalid, element.error = True, widget.error
     if widget.interactive:
         element.interactive, element.link, element.input_type = True, node.link, node.input_type
-        element.error = node.error
         element.options.extend(node.options)
 
 

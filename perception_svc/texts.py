@@ -9,6 +9,7 @@ from trodden_core.text import NUMBER, mask_numbers, normalize, tidy
 # One screen follows another with nearly the same texts.
 _REMEMBERED = 8192
 _WORD = re.compile(r"[^\W\d_]{2}|[\u3400-\u9fff]")
+_HAN = re.compile(r"[\u3400-\u9fff]")
 _FONT_GLYPH = re.compile("[\ue000-\uf8ff\ufffc\U000f0000-\U0010ffff]")
 _REQUIRED = re.compile(r"^[*＊\s]+|[\s:：*＊]+$")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -18,6 +19,12 @@ _MOMENT = re.compile(
     r"^(just now|now|today|yesterday|tomorrow|.* ago"
     r"|刚刚|今天|昨天|明天|前天|.+[秒钟时天周月年]前)$"
 )
+_FIGURE = re.compile(
+    r"[-−+(]?[^\w\s]?(?:[A-Z]{3})? ?[-−+]?\d[\d.,/ ]*(?:[^\W\d]{1,3}|[^\w\s]{1,2})?"
+)
+_NOT_A_CAPTION = re.compile(r"[,，;；。!！=\[]|[:：].|\w{4}\.(?: |$)|^\W*\d+\W|@|://")
+CAPTION_TOKENS = frozenset({"label", "lbl", "caption", "key", "term"})
+"""In an id or a class, these mark the caption of a value."""
 _GENERATED = re.compile(
     r"\d{2}|^\d|[-_:.\[]\d|\d[a-z]+\d|^:|^«|^_r_|obfuscated|^(?:radix|headlessui|mui)-|^.{0,2}$|.{65}",
     re.IGNORECASE,
@@ -48,6 +55,19 @@ def distinct(texts: Iterable[str]) -> list[str]:
 def caption(text: str) -> str:
     """A field's label without its colon and the star that marks it as required."""
     return _REQUIRED.sub("", text[:500])
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def is_caption(text: str) -> bool:
+    """Whether it is short and plain enough to say what a value is."""
+    text = caption(text)
+    short = len(text) <= 40 and text.count(" ") < 6 and (len(text) <= 16 or not _HAN.search(text))
+    return short and has_word(text) and not is_figure(text) and not _NOT_A_CAPTION.search(text)
+
+
+def is_figure(text: str) -> bool:
+    """Whether it is a number with no more than a sign, a currency or a unit."""
+    return len(text) <= 24 and bool(_FIGURE.fullmatch(text))
 
 
 @lru_cache(maxsize=_REMEMBERED)

@@ -4,7 +4,8 @@ import re
 from bisect import bisect_left
 from collections import Counter
 
-from perception_svc.building.views import Page, View
+from perception_svc.building.view import View
+from perception_svc.building.views import Page
 from perception_svc.building.widgets import Widget
 from perception_svc.texts import caption, has_word, tokens
 from trodden_core.datamodel.roles import TEXTS, TOGGLES
@@ -17,6 +18,7 @@ _LONGEST = 60
 _SAMPLE = re.compile(
     r"@|\d|://|^(e\.g|eg\b|ex\b|for example|optional|required|例|如|必填|选填)", re.I
 )
+_BUTTON_TOKENS = frozenset({"btn", "button"})
 _SENTENCE = re.compile(r"[.!。！]$")
 _REMARK = re.compile(r"^[(（].*[)）]$")
 
@@ -33,9 +35,13 @@ def name_inputs(widgets: list[Widget], page: Page) -> None:
         if _wants_caption(widget, page):
             around = widgets[max(0, position - _REACH) : position + _REACH + 1]
             free = [text for text in around if text not in used and _may_name(text, widget, inputs)]
+            if page.web:
+                free = [text for text in free if not _names_another(text, widget, widgets)]
             if found := _pick(widget, free):
                 used.add(found)
                 _apply_caption(widget, found, inputs, shared=labels[widget.label] > 1)
+            elif not widget.label and (label := _label_of_its_line(widget, around, inputs)):
+                widget.label = "" if labels[caption(label.label)] else caption(label.label)
             elif not widget.label and widget.owner:
                 widget.label = widget.owner.label
         # Older phones report an empty field's placeholder only as its value.
@@ -68,6 +74,39 @@ def _may_name(text: Widget, control: Widget, inputs: list[int]) -> bool:
     return False
 
 
+def _names_another(text: Widget, control: Widget, widgets: list[Widget]) -> bool:
+    """Whether it is a button's own text, or the heading of much more than this control."""
+    box = control.view.box
+    if text.interactive:
+        gap = -text.view.box.clip(box).width
+        if control.role in TOGGLES:
+            return gap > 3 * box.height and text.view.box.left > box.left
+        return text.view.role == pb.ROLE_LINK or not _BUTTON_TOKENS.isdisjoint(text.view.markup)
+    levels = (view.node.level for view in (text.view, *text.view.ancestors(2)))
+    if text.role != pb.ROLE_HEADING or next(filter(None, levels), 9) > 2:
+        return False
+    group = _group(text, control)
+    first, end = (
+        bisect_left(widgets, at, key=lambda w: w.view.order) for at in (group.order, group.end)
+    )
+    return end - first > _REACH
+
+
+def _group(text: Widget, control: Widget) -> View:
+    """The innermost view that holds both."""
+    return next((view for view in text.view.ancestors(8) if view.holds(control.view)), text.view)
+
+
+def _label_of_its_line(control: Widget, around: list[Widget], inputs: list[int]) -> Widget | None:
+    """One label may stand over a few controls side by side, such as a prefix and a name."""
+    for text in reversed(around[: around.index(control)]):
+        if text.role == pb.ROLE_LABEL and has_word(text.label) and control.role not in TOGGLES:
+            group = _group(text, control)
+            near = 0 <= control.view.box.top - text.view.box.bottom <= text.view.box.height
+            return text if near and 0 < _inputs_in(group, inputs) <= 3 else None
+    return None
+
+
 def _is_title(text: Widget) -> bool:
     return text.role == pb.ROLE_HEADING or tokens(text.view.node.key)[-1:] == ("title",)
 
@@ -96,7 +135,7 @@ def _pick(control: Widget, texts: list[Widget]) -> Widget | None:
         and text.view.box.right > box.left
     ]
     above.sort(key=lambda text: (text.role != pb.ROLE_LABEL, -text.view.box.bottom))
-    return next(iter(before + above), None)
+    return max(before + above, key=lambda text: _group(text, control).order, default=None)
 
 
 def _first_line(candidates: list[Widget], texts: list[Widget]) -> Widget | None:

@@ -2,7 +2,8 @@
 
 from itertools import count, pairwise
 
-from perception_svc.building.views import Page, View
+from perception_svc.building.view import View
+from perception_svc.building.views import Page
 from perception_svc.building.widgets import Widget
 from perception_svc.texts import caption, distinct, has_word, tokens
 from trodden_core.datamodel.roles import TEXTS
@@ -10,6 +11,7 @@ from trodden_core.text import shorten, tidy
 from trodden_core.v1 import tree_pb2 as pb
 
 _BARS = (pb.ROLE_BAR, pb.ROLE_NAVIGATION)
+_MENUS = frozenset({"navbar", "sidenav"})
 
 
 def infer_bars(page: Page) -> None:
@@ -57,7 +59,8 @@ def mark_regions(widgets: list[Widget], page: Page) -> None:
     numbers = count(1)
     for view in page.views:
         parent = view.parent if view.layer is not view else None
-        if view.role in _BARS or parent in in_bars:
+        menu = view.role == pb.ROLE_LIST and page.web and not _MENUS.isdisjoint(view.markup)
+        if view.role in _BARS or menu or parent in in_bars:
             in_bars.add(view)
         if view.role == pb.ROLE_FORM:
             forms[view] = next(numbers)

@@ -4,7 +4,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from perception_svc.building.text_lines import Line
-from perception_svc.building.views import Page, View
+from perception_svc.building.view import View
+from perception_svc.building.views import Page
 from perception_svc.building.widgets import Widget
 from perception_svc.texts import tokens
 from trodden_core.datamodel.roles import BUTTONS, FORM_CONTROLS
@@ -37,20 +38,26 @@ class _Markup(NamedTuple):
     label: bool = False
 
 
-def find_notices(lines: list[Line], widgets: dict[View, Widget], page: Page) -> list[Notice]:
+def find_notices(
+    lines: list[Line], widgets: dict[View, Widget], page: Page
+) -> list[tuple[Line, Notice]]:
+    marks = {view: mark for view in page.views if (mark := _mark(view, page))}
+    marked = {part for view in marks for part in page.below(view)}
+    return [
+        (line, notice)
+        for line in lines
+        if not marked.isdisjoint(line.views) and (notice := _notice(line, widgets, marks, page))
+    ]
+
+
+def with_field_errors(notices: list[Notice], page: Page) -> list[Notice]:
+    """Those that the markup declares come first."""
     errors = {
         text: None
         for view in page.views
         if view.node.error and not view.covered
         for text in view.node.error.splitlines()
     }
-    marks = {view: mark for view in page.views if (mark := _mark(view, page))}
-    marked = {part for view in marks for part in page.below(view)}
-    notices = [
-        notice
-        for line in lines
-        if not marked.isdisjoint(line.views) and (notice := _notice(line, widgets, marks, page))
-    ]
     # A field may be described by its hint as well as by its error.
     if known := [n.text for n in notices if pb.SIGNAL_ERROR in (n.declared, n.tint)]:
         errors = {text: None for text in errors if text in known} or errors

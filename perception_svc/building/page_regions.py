@@ -1,18 +1,19 @@
-"""Finds the regions that a check can be confined to: lists, sections, forms, the footer."""
+"""Finds a screen's sections, forms, bars and dialog, and the titles that regions stand under."""
 
+import re
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import reduce
 
-from perception_svc.building.lists import Row
-from perception_svc.building.region_tree import Area, Contents
-from perception_svc.building.tables import rows_and_cells
-from perception_svc.building.views import Page, View
-from perception_svc.texts import caption, distinct, stable_key, tokens
+from perception_svc.building.contents import Contents
+from perception_svc.building.region_tree import Area
+from perception_svc.building.view import CELLS, View
+from perception_svc.texts import caption, distinct, is_figure, stable_key, tokens
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 
 _MOST_REGIONS = 150
-"""Of each of the three sorts."""
+"""Of sections under a heading, and of boxes that have only a class or an id."""
 _KINDS = {
     pb.ROLE_SECTION: "section",
     pb.ROLE_FORM: "form",
@@ -25,12 +26,13 @@ _COMMANDS = frozenset(
     {"tools", "toolbar", "actions", "buttons", "menu", "nav", "tabs", "filters"}
     | {"pagination", "pager", "breadcrumb", "breadcrumbs"}
 )
+_HEADS = frozenset({"head", "header", "heading", "title", "hd"})
 _UNKNOWN_LEVEL = 7
-
-
-def find_regions(lists: list[list[Row]], contents: Contents, page: Page) -> list[Area]:
-    finder = _Finder(contents, page)
-    return [*finder.lists(lists), *finder.containers(), *finder.sections()]
+_TITLE_CLASS = re.compile(
+    r"(card|panel|box|section|group|modal|dialog|descriptions|widget|collapse)"
+    r"[-_]*(head|header|heading|title|hd)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -44,45 +46,36 @@ class _Heading:
     scope: View | None
 
 
-class _Finder:
-    def __init__(self, contents: Contents, page: Page) -> None:
-        self._contents, self._lines, self._page = contents, contents.lines, page
+class Parts:
+    def __init__(self, contents: Contents) -> None:
+        self._contents, self._lines, self._page = contents, contents.lines, contents.page
         self._widgets = [contents.widget_of.get(line.views[0]) for line in self._lines]
         self._headings = self._find_headings()
 
-    def lists(self, lists: list[list[Row]]) -> list[Area]:
-        found: list[Area] = []
-        inner: list[Area] = []
-        holders = set()
-        for rows in lists:
-            kept = [row for row in rows if row.kept]
-            first = kept[0].view or kept[0].widgets[0].view
-            last = kept[-1].view or kept[-1].widgets[-1].view
-            around = [view for view in first.ancestors(30) if view.holds(last)]
-            if first.covered or not around:
-                continue
-            declared = next((view for view in around[:3] if view.role == pb.ROLE_LIST), None)
-            declared = declared if kept[0].declared else None
-            holders.add(holder := declared or around[0])
-            start, end = self._contents.span(first.order, last.end)
-            found.append(area := self._list(holder, start, end, guessed=not declared))
-            if not declared:
-                area.first, area.end = first.order, last.end
-            inner += rows_and_cells(rows, area, self._contents)
-        for view in self._page.views:
-            is_article = view.node.landmark == "article"
-            if not (is_article or view.role == pb.ROLE_LIST) or view in holders or view.covered:
-                continue
-            if len(found) >= _MOST_REGIONS or self._in_a_row(view):
-                continue
-            start, end = self._span(view)
-            # A table of nothing but column headings has no rows.
-            if view.node.landmark == "table" and self._is_one_row(start, end):
-                start = end
-            found.append(self._list(view, start, end, is_article, "article" if is_article else ""))
-        return [*found, *inner]
+    def all(self) -> list[Area]:
+        """Sections with the same content are one, with the names of them all."""
+        found: dict[object, Area] = {}
+        for area in (*self._containers(), *self._sections()):
+            same = (
+                area.lines
+                if area.kind == "section" and area.lines and area.lines[0] < area.lines[1]
+                else area
+            )
+            if (known := found.setdefault(same, area)) is not area:
+                known.titles = distinct([*known.titles, *area.titles])
+                known.keys = distinct([*known.keys, *area.keys])
+                known.first, known.end = min(known.first, area.first), max(known.end, area.end)
+        return [*found.values(), *self._articles()]
 
-    def sections(self) -> list[Area]:
+    def _articles(self) -> list[Area]:
+        found = []
+        for view in self._page.views:
+            if view.node.landmark == "article" and not view.covered and not self._in_a_row(view):
+                found.append(self.titled("article", view, self._span(view)))
+                found[-1].guessed = True
+        return found
+
+    def _sections(self) -> list[Area]:
         found = []
         for each in self._headings[:_MOST_REGIONS]:
             if each.end > each.at + 1 and each.scope:
@@ -103,29 +96,63 @@ class _Finder:
             view = outer
         return view
 
-    def containers(self) -> list[Area]:
-        found = []
+    def _containers(self) -> list[Area]:
+        found, dialog = list[Area](), self._page.dialog
         for view in self._page.views:
-            kind = "dialog" if view is self._page.dialog else _kind(view)
+            kind = "dialog" if view is dialog else _kind(view)
             named = view.children and (view.node.key or view.node.class_name) and not view.role
             keyed = view.text and stable_key(view.node.key) and not view.clickable
-            if (kind or named or keyed) and not view.covered and not self._in_a_row(view):
+            if not kind and (len(found) >= _MOST_REGIONS or not (named or keyed)):
+                continue
+            if dialog and view is not dialog and view.holds(dialog):
+                continue
+            if not view.covered and (kind == "dialog" or not self._in_a_row(view)):
                 start, end = self._span(view)
-                own = [each for each in self._headings if each.at == start and end > start + 1]
+                own = self._own_heading(view, start, end)
                 if kind != "dialog" and kind not in _PERIPHERAL:
                     start += len(own)
                 region = self._region(kind or "section", view, start, end, own, [view])
                 if kind or region.keys:
                     found.append(region)
-            if len(found) >= _MOST_REGIONS:
-                break
         return found
+
+    def _own_heading(self, view: View, start: int, end: int) -> list[_Heading]:
+        """The heading that it begins with, if that titles all of it."""
+        at = bisect_left(self._headings, start, key=lambda heading: heading.at)
+        heading = next((each for each in self._headings[at : at + 1] if each.at == start), None)
+        whole = heading and (heading.end >= end or view.role in (pb.ROLE_FORM, pb.ROLE_SECTION))
+        return [heading] if heading and whole and end > start + 1 else []
+
+    def _is_styled_as_a_heading(self, at: int) -> bool:
+        """Whether it is the title of a card or a panel, as only a class says."""
+        line, widget = self._lines[at], self._widgets[at]
+        if (
+            not self._page.web
+            or not widget
+            or widget.interactive
+            or widget.item
+            or len(line.text) > 100
+        ):
+            return False
+        own = [v for v in (line.views[0], *line.views[0].ancestors(3)) if self._span(v)[0] == at]
+        if any(view.role == pb.ROLE_ROW or view.node.landmark in CELLS for view in own):
+            return False
+        names = (
+            name
+            for view in own
+            if self._span(view)[1] <= at + 3
+            for name in view.node.class_name.split()
+        )
+        return any(_TITLE_CLASS.search(name) for name in names)
 
     def _find_headings(self) -> list[_Heading]:
         found: list[_Heading] = []
         for at in reversed(range(len(self._lines))):
             view, widget = self._lines[at].views[0], self._widgets[at]
-            if pb.ROLE_HEADING not in (view.text_role, widget and widget.role):
+            declared = pb.ROLE_HEADING in (view.text_role, widget and widget.role)
+            if not (declared or self._is_styled_as_a_heading(at)) or is_figure(
+                self._lines[at].text
+            ):
                 continue
             levels = (each.node.level for each in (view, *view.ancestors(3)))
             level = next(filter(None, levels), _UNKNOWN_LEVEL)
@@ -137,19 +164,30 @@ class _Finder:
         return found[::-1]
 
     def _reaches_below(self, scope: View, at: int) -> bool:
-        last = self._span(scope)[1] - 1
+        start, end = self._span(scope)
+        last = end - 1
+        # A box that is called a header holds the heading, and not what the heading titles.
+        if not scope.role and not _HEADS.isdisjoint(scope.kind[-1:]) and end - start < 12:
+            return False
         heading, line = self._lines[at].views[0], self._lines[last].views[0]
         return last > at and not heading.box.level_with(line.box)
 
-    def _list(self, holder: View, start: int, end: int, guessed: bool, kind: str = "") -> Area:
+    def titled(self, kind: str, holder: View, lines: tuple[int, int]) -> Area:
         """It is titled by the heading that it stands under, or else by a line just above it."""
+        start, end = lines
         first = min(start, self._span(holder)[0])
-        over = [h for h in self._headings if h.at < start and first <= h.end and not h.in_a_row]
+        earlier = bisect_left(self._headings, start, key=lambda heading: heading.at)
+        nearest = self._headings[max(0, earlier - _MOST_REGIONS) : earlier]
+        over = [
+            each
+            for each in nearest
+            if (first < each.end or first == each.end == end) and not each.in_a_row
+        ]
         alone = [v for v in holder.ancestors(3) if self._span(v)[1] - end <= 2]
-        kind = kind or ("table" if holder.node.landmark == "table" else "list")
         region = self._region(kind, holder, start, end, over[-1:], [holder, *alone])
-        region.guessed = guessed
-        region.peripheral |= self._is_of_commands(holder, start, end)
+        region.peripheral |= holder.node.landmark == "listbox" or self._is_of_commands(
+            holder, start, end
+        )
         before = self._widgets[first - 1] if first else None
         if before and not before.item and not before.interactive and len(before.label) <= 40:
             region.titles[:] = distinct([*region.titles, caption(before.label)])
@@ -191,17 +229,13 @@ class _Finder:
     def _span(self, view: View) -> tuple[int, int]:
         return self._contents.span(view.order, view.end)
 
-    def _is_one_row(self, start: int, end: int) -> bool:
-        views = [line.views[0] for line in self._lines[start:end][:30]]
-        rows = {
-            next((v for v in each.ancestors(4) if v.role == pb.ROLE_ROW), None) for each in views
-        }
-        return len(rows) == 1
-
     def _in_a_row(self, view: View) -> bool:
         start, end = self._span(view)
         if start == end:
-            return view.role != pb.ROLE_LIST and not view.node.key
+            widgets = self._contents.widgets_in(view.order, view.end)
+            return any(each.item for each in widgets) or not (
+                (widgets and view.role) or view.node.key
+            )
         first, last = self._widgets[start], self._widgets[end - 1]
         if not (first and last and first.item):
             return False

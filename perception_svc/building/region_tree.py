@@ -1,11 +1,9 @@
 """Nests a screen's regions, and gives each its id and its lines."""
 
-from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, field
 
-from perception_svc.building.text_lines import Line
-from perception_svc.building.views import View
+from perception_svc.building.contents import Contents
 from perception_svc.building.widgets import Widget
 from perception_svc.texts import slug
 from trodden_core.screens.geometry import Box
@@ -32,33 +30,16 @@ class Area:
     peripheral: bool = False
     guessed: bool = False
     partial: bool = False
-
-    @classmethod
-    def of(cls, kind: str, view: View) -> "Area":
-        return cls(kind, view.order, view.end, view.box)
-
-
-class Contents:
-    """The lines and widgets of any run of views."""
-
-    def __init__(self, lines: list[Line], widgets: list[Widget]) -> None:
-        self.lines, self.widgets = lines, widgets
-        self.widget_of = {part: widget for widget in widgets for part in widget.parts}
-        self._line_orders = [line.views[0].order for line in lines]
-        self._widget_orders = [widget.view.order for widget in widgets]
-
-    def span(self, first: int, end: int) -> tuple[int, int]:
-        """Where the lines that begin in these views start and end."""
-        return bisect_left(self._line_orders, first), bisect_left(self._line_orders, end)
-
-    def widgets_in(self, first: int, end: int) -> list[Widget]:
-        orders = self._widget_orders
-        return self.widgets[bisect_left(orders, first) : bisect_left(orders, end)]
+    parent: "Area | None" = None
+    """The row of a cell that has no views of its own."""
 
 
 def add_regions(screen: Screen, areas: list[Area], contents: Contents) -> dict[Widget, int]:
     """Gives the index of each widget's innermost region."""
-    areas = sorted(areas, key=lambda area: (area.first, -area.end, _DEPTHS.get(area.kind, 1)))
+    areas = sorted(
+        areas, key=lambda area: (area.first, not area.parent, -area.end, _DEPTHS.get(area.kind, 1))
+    )
+    indices = {area: index for index, area in enumerate(areas)}
     pending = contents.widgets[::-1]
     homes: dict[Widget, int] = {}
     opened: list[int] = []
@@ -74,12 +55,13 @@ def add_regions(screen: Screen, areas: list[Area], contents: Contents) -> dict[W
 
     for index, area in enumerate(areas):
         place_widgets(area.first)
-        while opened and not _holds(areas[opened[-1]], area):
+        while opened and not area.parent and not _holds(areas[opened[-1]], area):
             opened.pop()
         region = screen.regions.add(kind=area.kind, titles=area.titles, text=area.text)
         name = slug(next(iter(area.titles or area.keys), ""))
         if opened:
-            region.parent, outer = opened[-1], areas[opened[-1]]
+            outer = area.parent or areas[opened[-1]]
+            region.parent = indices[outer]
             area.end = min(area.end, outer.end)
             area.peripheral |= outer.peripheral and area.kind != "dialog"
             if area.kind == "cell" and outer.titles:
@@ -95,7 +77,8 @@ def add_regions(screen: Screen, areas: list[Area], contents: Contents) -> dict[W
             region.keys.extend(area.keys)
             region.columns.extend(area.columns)
             region.guessed, region.partial = area.guessed, area.partial
-        opened.append(index)
+        if not area.parent:
+            opened.append(index)
     place_widgets(pending[0].view.order + 1 if pending else 0)
     return homes
 

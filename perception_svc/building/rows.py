@@ -1,11 +1,17 @@
 """Assigns each widget to its list row, and picks the texts that identify that row."""
 
 from collections import Counter
+from collections.abc import Iterable
 
+from perception_svc.building.contents import Contents, is_popup
 from perception_svc.building.lists import MOST_WIDGETS_READ, Row, find_rows, identity
-from perception_svc.building.views import Page, View
+from perception_svc.building.non_items import leave_out_non_items
+from perception_svc.building.tables import Table
+from perception_svc.building.view import View
+from perception_svc.building.views import Page
 from perception_svc.building.widgets import Widget
 from perception_svc.texts import caption, distinct, has_word
+from trodden_core.datamodel.roles import INPUTS
 from trodden_core.lexicon import lexicon
 from trodden_core.text import normalize
 from trodden_core.v1 import tree_pb2 as pb
@@ -13,25 +19,67 @@ from trodden_core.v1 import tree_pb2 as pb
 MOST_TEXTS = 8
 
 
-def mark_rows(widgets: list[Widget], page: Page) -> list[list[Row]]:
-    """Gives the lists, each with its column headers and other rows that are not kept."""
+def mark_rows(widgets: list[Widget], tables: list[Table], contents: Contents) -> list[list[Row]]:
+    """Gives the lists, each with all its rows."""
+    page = contents.page
     rows = find_rows(widgets, page)
-    placed = _place(widgets, rows, page)
+    for siblings in _lists(rows.values()):
+        leave_out_non_items(siblings, contents)
+    flat = _take_tables(tables, rows, contents)
+    rows = dict(sorted(rows.items(), key=lambda pair: pair[0].order))
+    placed = _place(widgets, rows, page) | {w: row for row in flat for w in row.widgets}
     placed |= _flat_rows([widget for widget in widgets if widget not in placed])
-    numbers: dict[int, int] = {}
+    lists = _lists([*rows.values(), *flat, *placed.values()])
     items: dict[Row, int] = {}
-    lists = []
+    for siblings in lists:
+        _name_rows([row for row in siblings if row.kept])
+        _name_rows([row for row in siblings if row.counted and not row.kept])
+        counted = (row for row in siblings if row.kept and row.counted)
+        items |= {row: item for item, row in enumerate(counted, 1)}
+    numbers: dict[int, int] = {}
     for widget in widgets:
-        if row := placed.get(widget):
-            if id(row.siblings) not in numbers:
-                numbers[id(row.siblings)] = len(numbers) + 1
-                kept = [each for each in row.siblings if each.kept]
-                items |= {each: item for item, each in enumerate(kept, 1)}
-                _name_rows(kept)
-                lists.append(row.siblings)
-            widget.list_number, widget.item = numbers[id(row.siblings)], items[row]
+        if (row := placed.get(widget)) and row.counted and not row.lone:
+            widget.list_number = numbers.setdefault(id(row.siblings), len(numbers) + 1)
+            widget.item, widget.row = items[row], row.texts
+        elif row and widget.interactive:
             widget.row = row.texts
     return lists
+
+
+def _lists(rows: Iterable[Row]) -> list[list[Row]]:
+    return list({id(row.siblings): row.siblings for row in rows}.values())
+
+
+def _take_tables(tables: list[Table], rows: dict[View, Row], contents: Contents) -> list[Row]:
+    """A table's rows of data replace those that were guessed. Gives the rows that have no view."""
+    flat = []
+    for table in tables:
+        # Boxes that hold tables are the parts of a page.
+        for outer in filter(None, map(rows.get, contents.page.views[table.first].ancestors(12))):
+            for row in () if outer.declared else outer.siblings:
+                row.counted = False
+        data = {strip.first: strip for strip in table.rows}
+        order = table.first
+        while order < table.end:
+            if strip := data.get(order):
+                order = strip.end
+                continue
+            view, order = contents.page.views[order], order + 1
+            if (row := rows.get(view)) and view.end <= table.end:
+                row.counted = False
+                row.kept &= not any(first in data for first in range(view.order, view.end))
+        siblings: list[Row] = []
+        for strip in table.rows:
+            widgets = contents.widgets_in(strip.first, strip.end)[:MOST_WIDGETS_READ]
+            row = Row(widgets, siblings, strip.view, True, in_a_table=True, cells=strip.cells)
+            siblings.append(row)
+            if not strip.view:
+                flat.append(row)
+                continue
+            if guessed := rows.get(strip.view):
+                guessed.kept = guessed.counted = False
+            rows[strip.view] = row
+    return flat
 
 
 def _place(widgets: list[Widget], rows: dict[View, Row], page: Page) -> dict[Widget, Row]:
@@ -88,7 +136,9 @@ def _flat_rows(widgets: list[Widget]) -> dict[Widget, Row]:
         for position in positions:
             box = widgets[position].view.box
             around = widgets[max(0, position - 5) : position + 6]
-            siblings.append(Row([w for w in around if w.view.box.level_with(box)], siblings))
+            level = [widget for widget in around if widget.view.box.level_with(box)]
+            views = [widget.view for widget in level] or [widgets[position].view]
+            siblings.append(Row(level, siblings, cells=views))
         leads = {_lead(row) for row in siblings}
         aligned = len({widgets[position].view.box.right for position in positions}) == 1
         if aligned and len(leads) == len(siblings) and all(len(r.widgets) > 1 for r in siblings):
@@ -97,7 +147,7 @@ def _flat_rows(widgets: list[Widget]) -> dict[Widget, Row]:
 
 
 def _name_rows(rows: list[Row]) -> None:
-    found = [[(w, line) for w in row.widgets for line in _lines(w, row)] for row in rows]
+    found = [[(w, line) for w in _own(row) for line in _lines(w, row)] for row in rows]
     counts = Counter(text for lines in found for text in {normalize(line) for _, line in lines})
     for row, lines in zip(rows, found, strict=True):
         ranked = []
@@ -107,6 +157,15 @@ def _name_rows(rows: list[Row]) -> None:
                 ranked.append((_rank(widget, line, row, repeated), line))
         ranked.sort(key=lambda pair: pair[0])
         row.texts = distinct(caption(line) for _, line in ranked)[:MOST_TEXTS]
+        spoken = (w.spoken for w, line in lines if w.spoken and line == w.label and not w.editable)
+        row.texts = distinct([*row.texts, *map(caption, spoken)])
+
+
+def _own(row: Row) -> list[Widget]:
+    """A list of suggestions that is open in a row says nothing of that row."""
+    if not row.view or not any(widget.role in INPUTS for widget in row.widgets):
+        return row.widgets
+    return [widget for widget in row.widgets if not is_popup(widget.view, row.view)]
 
 
 def _lines(widget: Widget, row: Row) -> list[str]:

@@ -4,7 +4,8 @@ A dump does not say what is opaque. A layer that fills the screen is taken for a
 its own content where the layer below has its own, which no overlay could show.
 """
 
-from perception_svc.building.views import Page, View
+from perception_svc.building.view import View
+from perception_svc.building.views import Page
 from trodden_core.v1 import tree_pb2 as pb
 
 _TOP_BAND = 0.12

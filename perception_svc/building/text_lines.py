@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from perception_svc.building.views import Page, View
+from perception_svc.building.view import View
+from perception_svc.building.views import Page
 from perception_svc.building.widgets import Widget
 from perception_svc.texts import readable, tokens
 from trodden_core.datamodel.roles import PICTURES, TEXTS

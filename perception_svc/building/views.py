@@ -1,8 +1,7 @@
 """Links a tree's nodes to their parents and children, in reading order, with their windows."""
 
-from collections.abc import Iterator
-
-from perception_svc.texts import readable
+from perception_svc.building.pinned_columns import join_pinned_columns
+from perception_svc.building.view import View
 from trodden_core.datamodel.roles import DIALOGS
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
@@ -12,65 +11,18 @@ class TreeError(ValueError):
     """A tree that breaks its contract."""
 
 
-class View:
-    """A node. Its descendants are the views after it whose `order` is below its `end`."""
-
-    __slots__ = (
-        "box", "children", "clickable", "content", "covered", "end", "index", "layer",
-        "name", "node", "order", "parent", "role", "text", "text_role", "window",
-    )  # fmt: skip
-
-    def __init__(self, index: int, node: pb.Node, parent: "View | None") -> None:
-        bounds, text, name = node.bounds, node.text, node.name
-        self.index, self.node, self.parent = index, node, parent
-        self.role = node.role
-        self.box = Box(bounds.left, bounds.top, bounds.right, bounds.bottom)
-        self.text = text and readable(text)
-        self.name = name and readable(name)
-        self.text_role: pb.Role.ValueType = parent.text_role if parent else pb.ROLE_TEXT
-        """What its text is: plain, or part of a heading or a label."""
-        if self.role in (pb.ROLE_HEADING, pb.ROLE_LABEL):
-            self.text_role = self.role
-        self.clickable = node.clickable
-        self.covered = node.covered
-        self.children: list[View] = []
-        self.order = self.end = 0
-        self.content: Box | None = None
-        """The box around what it and its descendants show."""
-        self.layer: View = self
-        """The view that starts its window."""
-        self.window: pb.Window.ValueType = node.window
-        if not self.window:
-            self.window = parent.window if parent else pb.WINDOW_APP
-            self.layer = parent.layer if parent else self
-
-    def hide(self) -> None:
-        """Make it a bare container."""
-        self.text = self.name = ""
-        self.clickable = False
-        self.role = pb.ROLE_UNSPECIFIED
-        self.node = pb.Node()
-
-    def holds(self, other: "View") -> bool:
-        return self.order <= other.order < self.end
-
-    def ancestors(self, limit: int) -> Iterator["View"]:
-        view = self.parent
-        while view and limit:
-            yield view
-            view, limit = view.parent, limit - 1
-
-
 class Page:
     """The views of a tree, and which of them a dialog or the keyboard covers."""
 
     def __init__(self, tree: pb.Tree) -> None:
         self.platform, self.web = tree.platform, tree.platform == pb.PLATFORM_WEB
+        self.right_to_left = tree.right_to_left
         views = _link(tree)
         roots = [view for view in views if view.parent is None]
         self.width = tree.width or max((root.box.right for root in roots), default=0)
         self.height = tree.height or max((root.box.bottom for root in roots), default=0)
         self.area = self.width * self.height
+        join_pinned_columns(views)
         _measure(views)
         self.keyboard = next(
             (view.content or view.box for view in views if view.window == pb.WINDOW_KEYBOARD), None

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from perception_svc.building.views import Page, View
+from perception_svc.building.view import View
+from perception_svc.building.views import Page
 from perception_svc.texts import caption, distinct, has_word, readable, tokens
-from trodden_core.datamodel.roles import BUTTONS, FORM_CONTROLS, PICTURES, TOGGLES
+from trodden_core.datamodel.roles import BUTTONS, DIALOGS, FORM_CONTROLS, PICTURES, TOGGLES
 from trodden_core.lexicon import lexicon
 from trodden_core.text import normalize
 from trodden_core.v1 import tree_pb2 as pb
@@ -55,6 +56,10 @@ class Widget:
     section: str = ""
     form: int = 0
     navigation: bool = False
+    spoken: str = ""
+    """Its label as the markup has it, where that differs."""
+    invalid: bool = False
+    error: str = ""
 
 
 def find_widgets(page: Page) -> list[Widget]:
@@ -97,6 +102,11 @@ def _is_wrapper(view: View, page: Page) -> bool:
     if view.role in _CONTAINERS or view.end - view.order > _MOST_NODES_IN_A_CONTROL:
         return True
     below = page.below(view)
+    if view.window in DIALOGS and view.content == view.layer.content:
+        # A dialog's box listens for taps to keep them from the backdrop, or to be dragged.
+        inner = below[1:]
+        if any(part.role in BUTTONS or part.role in FORM_CONTROLS for part in inner):
+            return True
     texts = sum(bool(part.text or part.name) for part in below)
     if 2 * view.box.area > page.area:
         holds_more = any(
@@ -157,6 +167,10 @@ def _name(widget: Widget, page: Page) -> None:
     drawn_names = not page.web and not widget.icon and widget.role != pb.ROLE_FIELD
     widget.texts = shown or (names if drawn_names else [])
     widget.label, *widget.aliases = distinct(ordered) or [""]
+    if view.node.spoken:
+        widget.spoken = caption(readable(view.node.spoken))
+    elif shown[:1] == [widget.label] and any(part.node.apart for part in widget.parts):
+        widget.spoken = _shown_lines(widget, page, gap="")[0]
 
 
 def _says_something(line: str) -> bool:
@@ -167,12 +181,12 @@ def _badge_or_cross(line: str) -> bool:
     return line in ("x", "X") or (len(line) <= 3 and line.rstrip("+").isdigit())
 
 
-def _shown_lines(widget: Widget, page: Page) -> list[str]:
+def _shown_lines(widget: Widget, page: Page, gap: str = " ") -> list[str]:
     """Its lines of text, the main one first."""
     lines: list[tuple[View, str]] = []
     for part in widget.parts:
         if lines and part.node.inline:
-            lines[-1] = (lines[-1][0], lines[-1][1] + part.node.text)
+            lines[-1] = (lines[-1][0], lines[-1][1] + gap * part.node.apart + part.node.text)
         elif part.text:
             lines.append((part, part.node.text))
     ranked = [

@@ -92,7 +92,7 @@ class Matcher:
             for position, element in enumerate(elements)
             if (not role or element.role == role)
             and (element.pixels if selector.pixels else not element.drawn)
-            and (not name or is_called(element.label, name) or _reads(element, selector.name))
+            and (not name or _has_name(element, name) or _reads(element, selector.name))
             and (not key or element.key == key)
             and (not icon or element.icon_hint == icon)
             and (not selector.row or in_row(element, selector.row))
@@ -172,6 +172,12 @@ def by_tree(element: Element) -> Element:
     for added in ("label", "aliases", "icon_hint", "pixels"):
         plain.ClearField(added)
     return plain
+
+
+def _has_name(element: Element, name: str) -> bool:
+    return is_called(element.label, name) or bool(
+        element.spoken and is_called(element.spoken, name)
+    )
 
 
 def _reads(element: Element, name: str) -> bool:

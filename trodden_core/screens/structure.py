@@ -45,7 +45,10 @@ class Structure:
 
     def rows(self, region: Region) -> list[Region]:
         """A list's or a table's own rows, without those of the lists in them."""
-        return [each for each in self._below(region, ("row", *LISTS)) if each.kind == "row"]
+        rows = [each for each in self._below(region, ("row", *LISTS)) if each.kind == "row"]
+        # A virtual table moves its rows about, and leaves their markup where it was.
+        stacked = region.kind == "table" and len({row.bounds.top for row in rows}) == len(rows)
+        return sorted(rows, key=lambda row: row.bounds.top) if stacked else rows
 
     def cells(self, row: Region) -> list[Region]:
         return [each for each in self._below(row, ("cell", *LISTS)) if each.kind == "cell"]

@@ -57,6 +57,7 @@ class Element(_message.Message):
     OBSCURED_FIELD_NUMBER: _builtins.int
     REGION_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
+    SPOKEN_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique on its screen and stable between observations, such as "button@home_search"."""
     role: _tree_pb2.Role.ValueType
@@ -102,6 +103,10 @@ class Element(_message.Message):
     """The innermost region that holds it, as an index into `Screen.regions`."""
     error: _builtins.str
     """On an invalid field: the message that is shown for it."""
+    spoken: _builtins.str
+    """Its label as the markup has it, where that differs from what is seen: with hidden text, or
+    without the space that a margin makes. A selector's name may be either.
+    """
     @_builtins.property
     def aliases(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Its other names: a placeholder, a tooltip, a description, further lines of its text."""
@@ -150,10 +155,11 @@ class Element(_message.Message):
         obscured: _builtins.bool = ...,
         region: _builtins.int | None = ...,
         error: _builtins.str = ...,
+        spoken: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_region", b"_region", "bounds", b"bounds", "region", b"region", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_region", b"_region", "aliases", b"aliases", "bounds", b"bounds", "drawn", b"drawn", "error", b"error", "form", b"form", "icon_hint", b"icon_hint", "id", b"id", "input_type", b"input_type", "interactive", b"interactive", "item", b"item", "key", b"key", "label", b"label", "link", b"link", "list", b"list", "look", b"look", "navigation", b"navigation", "node", b"node", "obscured", b"obscured", "offscreen", b"offscreen", "options", b"options", "pixels", b"pixels", "region", b"region", "role", b"role", "row", b"row", "section", b"section", "state", b"state", "unsure", b"unsure", "value", b"value", "window", b"window", "x", b"x", "y", b"y"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_region", b"_region", "aliases", b"aliases", "bounds", b"bounds", "drawn", b"drawn", "error", b"error", "form", b"form", "icon_hint", b"icon_hint", "id", b"id", "input_type", b"input_type", "interactive", b"interactive", "item", b"item", "key", b"key", "label", b"label", "link", b"link", "list", b"list", "look", b"look", "navigation", b"navigation", "node", b"node", "obscured", b"obscured", "offscreen", b"offscreen", "options", b"options", "pixels", b"pixels", "region", b"region", "role", b"role", "row", b"row", "section", b"section", "spoken", b"spoken", "state", b"state", "unsure", b"unsure", "value", b"value", "window", b"window", "x", b"x", "y", b"y"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__region: _TypeAlias = _typing.Literal["region"]  # noqa: Y015
     _WhichOneofArgType__region: _TypeAlias = _typing.Literal["_region", b"_region"]  # noqa: Y015
@@ -325,7 +331,9 @@ class Region(_message.Message):
     peripheral: _builtins.bool
     """It lies in a bar, a menu, a side bar or a footer."""
     guessed: _builtins.bool
-    """It is a list only by the likeness of its rows."""
+    """Only the layout says what it is: a list by the likeness of its rows, a value by its place and
+    its font.
+    """
     size: _builtins.float
     """The share of the viewport's area that it takes up."""
     id: _builtins.str

@@ -279,6 +279,7 @@ class Node(_message.Message):
     FAINTNESS_FIELD_NUMBER: _builtins.int
     COLUMN_FIELD_NUMBER: _builtins.int
     SCROLL_HEIGHT_FIELD_NUMBER: _builtins.int
+    SPOKEN_FIELD_NUMBER: _builtins.int
     ORIGIN_FIELD_NUMBER: _builtins.int
     parent: _builtins.int
     """Index of the parent in `Tree.nodes`, or -1 for a root."""
@@ -348,6 +349,10 @@ class Node(_message.Message):
     """On a cell of a table that is not drawn as a grid: the header of its column."""
     scroll_height: _builtins.int
     """On a scrollable node: the height of all that it scrolls over, where that is known."""
+    spoken: _builtins.str
+    """All that a screen reader would call a form control, where `name` leaves out hidden text, icons
+    or buttons.
+    """
     origin: _builtins.str
     """On a browser's frame: the scheme, host and port of the document in it, if that has its own."""
     @_builtins.property
@@ -402,11 +407,12 @@ class Node(_message.Message):
         faintness: _builtins.int = ...,
         column: _builtins.str = ...,
         scroll_height: _builtins.int = ...,
+        spoken: _builtins.str = ...,
         origin: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["bounds", b"bounds", "part", b"part", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "apart", b"apart", "bold", b"bold", "bounds", b"bounds", "class_name", b"class_name", "clickable", b"clickable", "column", b"column", "covered", b"covered", "cut_off", b"cut_off", "error", b"error", "faintness", b"faintness", "font_size", b"font_size", "handle", b"handle", "hint", b"hint", "inline", b"inline", "input_type", b"input_type", "key", b"key", "landmark", b"landmark", "level", b"level", "link", b"link", "name", b"name", "obscured", b"obscured", "offscreen", b"offscreen", "options", b"options", "origin", b"origin", "owner", b"owner", "parent", b"parent", "part", b"part", "replaced", b"replaced", "role", b"role", "scroll_height", b"scroll_height", "scrollable", b"scrollable", "state", b"state", "surface", b"surface", "text", b"text", "tint", b"tint", "value", b"value", "window", b"window"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "apart", b"apart", "bold", b"bold", "bounds", b"bounds", "class_name", b"class_name", "clickable", b"clickable", "column", b"column", "covered", b"covered", "cut_off", b"cut_off", "error", b"error", "faintness", b"faintness", "font_size", b"font_size", "handle", b"handle", "hint", b"hint", "inline", b"inline", "input_type", b"input_type", "key", b"key", "landmark", b"landmark", "level", b"level", "link", b"link", "name", b"name", "obscured", b"obscured", "offscreen", b"offscreen", "options", b"options", "origin", b"origin", "owner", b"owner", "parent", b"parent", "part", b"part", "replaced", b"replaced", "role", b"role", "scroll_height", b"scroll_height", "scrollable", b"scrollable", "spoken", b"spoken", "state", b"state", "surface", b"surface", "text", b"text", "tint", b"tint", "value", b"value", "window", b"window"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

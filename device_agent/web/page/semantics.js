@@ -109,14 +109,26 @@ function roleOf(element) {
 }
 
 // What a screen reader would say of a label: hidden text too, but not the controls inside it.
-function spokenText(node, top = true) {
+function spokenText(node, top = true, leavesOut = () => false) {
   if (isText(node)) return node.data;
   if (!isElement(node) || matches(node, "script, style, select, textarea, input")) return "";
   const display = getComputedStyle(node).display;
   if (!top && (display === "none" || attribute(node, "aria-hidden") === "true")) return "";
+  if (!top && leavesOut(node)) return " ";
   const own = attribute(node, "aria-label") ?? attribute(node, "alt");
-  const text = own ?? [...childrenOf(node)].map((child) => spokenText(child, false)).join("");
+  const text =
+    own ?? [...childrenOf(node)].map((child) => spokenText(child, false, leavesOut)).join("");
   return display === "inline" && own === null ? text : ` ${text} `;
+}
+
+// What a label may hold besides its caption: an icon, a button, a message or hidden text.
+function isBesideCaption(element) {
+  if (matches(element, "svg, img, [role=img], button, [role=button], [role=alert], [role=tooltip]"))
+    return true;
+  const style = getComputedStyle(element);
+  const { width, height } = element.getBoundingClientRect();
+  const tiny = style.overflow !== "visible" && Math.min(width, height) <= 1;
+  return tiny || style.visibility !== "visible" || style.opacity < 0.05 || isClippedAway(style);
 }
 
 // Each control's labels. Its own `labels` would search the whole document for each.
@@ -126,9 +138,10 @@ function labelsIn(root) {
   );
 }
 
-function nameOf(element, labels) {
+function nameOf(element, labels, leavesOut) {
   const ids = attribute(element, "aria-labelledby")?.split(/\s+/) ?? [];
-  const said = (parts) => tidy(parts.map((label) => (label ? spokenText(label) : "")).join(" "));
+  const said = (parts) =>
+    tidy(parts.map((label) => (label ? spokenText(label, true, leavesOut) : "")).join(" "));
   const name =
     said(ids.map((id) => nearestWithId(element, id))) ||
     tidy(attribute(element, "aria-label")) ||

@@ -6,7 +6,6 @@ const DEEPEST = 400;
 const OPAQUE_TAGS = new Set(
   "input textarea svg img canvas video audio iframe frame object progress".split(" "),
 );
-const [SAME_FLOW, INLINE_BOX, NEW_BLOCK] = [0, 1, 2];
 
 class Walk {
   focused = focusedElement();
@@ -61,7 +60,9 @@ class Walk {
       !node.name &&
       this.hiddenTexts > hiddenBefore
     ) {
-      node.name = tidy(spokenText(element)).slice(0, LONGEST_NAME).toWellFormed();
+      // What a closed select hides is its options, which are not its name.
+      const field = item.role === "SELECT" || item.role === "FIELD" ? "spoken" : "name";
+      node[field] = tidy(spokenText(element)).slice(0, LONGEST_NAME).toWellFormed();
     }
     if (item.control) item.controls++;
     const matters =
@@ -128,6 +129,10 @@ class Walk {
     const name =
       nameOf(element, this.labelsOf(element)) || (TOGGLE_ROLES.has(role) ? columnOf(element) : "");
     Object.assign(node, { name, hint: hintOf(element), key: keyOf(element) });
+    if (name && (role === "FIELD" || role === "SELECT")) {
+      const seen = nameOf(element, this.labelsOf(element), isBesideCaption);
+      if (seen !== name && /\p{L}/u.test(seen)) Object.assign(node, { name: seen, spoken: name });
+    }
     if (item.control || role === "PROGRESS") Object.assign(node, controlFields(element, role));
     if (item.control) Object.assign(node, { clickable: true, error: errorOf(element) });
     if (role === "HEADING") node.level = levelOf(element);
@@ -155,6 +160,7 @@ class Walk {
     if (role === "LIST" || role === "FORM" || areaOf(rect) > this.screenArea * 0.6) return false;
     if (controls && !children.some(hasOwnContent)) return false;
     if (style.cursor === "pointer" && parent.cursor !== "pointer") return true;
+    if (isAppRoot(element)) return false;
     const focusable =
       attribute(element, "tabindex") !== null && element.tabIndex >= 0 && !node.scrollable;
     if (!focusable && !listensForPress(element)) return false;
@@ -207,6 +213,10 @@ class Walk {
     const node = { text, ...(drawn.font ??= fontOf(drawn.style)) };
     node.cut_off = cutOff(source, rect, drawn.inner.flow.reach);
     const last = line.last;
+    // A second copy of a text, drawn over the first, is its shadow or its outline.
+    if (last?.node.text === text && areaOf(overlap(last.rect, rect)) > 0.8 * areaOf(rect)) {
+      if (areaOf(last.rect) < 1.2 * areaOf(rect) && line.gap !== SAME_FLOW) return;
+    }
     if (last && continuesLine(last.rect, rect, line.gap)) {
       const apart = line.gap !== SAME_FLOW && rect.left - last.rect.right > 2;
       if (line.spaceAfter) last.node.text += " ";
@@ -244,55 +254,18 @@ class Walk {
   }
 }
 
-function fontOf({ color, fontSize, fontWeight }) {
-  return { ...inkOf(color), font_size: Math.round(parseFloat(fontSize)), bold: fontWeight >= 600 };
-}
-
-// What a text node says, with the sign, unit or words that a style rule draws at either end.
-function withGeneratedText(node) {
-  const before = generatedBeside(node, "::before", "previousSibling");
-  const after = generatedBeside(node, "::after", "nextSibling");
-  const signs = /^[-−–+]\p{Sc}?$/u.test(before) && /^\s*[\d\p{Sc}]/u.test(node.data);
-  const says = (text) => /[\p{L}\p{N}\p{Sc}%]/u.test(text);
-  const text = signs ? before + node.data.trimStart() : (says(before) ? before : "") + node.data;
-  return says(after) ? text + after : text;
-}
-
-// It is drawn by an element that begins or ends with the text, or by an empty one before the text.
-function generatedBeside(node, pseudo, side) {
-  let owner = node;
-  for (let up = 0; up < 2; up++) {
-    let next = owner[side];
-    while (next && !isElement(next) && !(isText(next) && /\S/.test(next.data))) next = next[side];
-    if (next && (pseudo === "::after" || isText(next) || next.firstChild)) break;
-    if (!(owner = next ?? parentOf(owner))) break;
-    const style = getComputedStyle(owner, pseudo);
-    const text = /^"([^"\\]+)"(?: \/ .*)?$/.exec(style.content)?.[1];
-    if (text && isPartOfText(owner, style, parentOf(node)))
-      return style.display === "inline" || !/\p{L}/u.test(text) ? text : ` ${text} `;
-    if (next) break;
-  }
-  return "";
-}
-
-// Not an icon font, a tooltip, a bullet, or the heading that a narrow table repeats in each cell.
-// Controls are left out, because scripts find them by their labels.
-function isPartOfText(owner, style, holder) {
-  const [own, text] = [getComputedStyle(owner), getComputedStyle(holder)];
-  const shown = style.display !== "none" && style.visibility === "visible" && style.opacity !== "0";
-  const inFlow = style.float === "none" && /static|relative/.test(style.position);
-  if (!shown || !inFlow || style.fontFamily !== text.fontFamily) return false;
-  if (owner.localName === "li" && !/\p{L}{2}|\p{sc=Han}/u.test(style.content)) return false;
-  if (owner.localName === "td" && own.display !== "table-cell") return false;
-  if (!owner.firstChild && !(own.display.startsWith("inline") && owner.checkVisibility())) return false;
-  const labels = (each) => each.localName === "label" || CONTROL_ROLES.has(roleOf(each));
-  return text.cursor !== "pointer" && !closest(holder, labels);
-}
-
 // An element that holds only text stands for that text.
 function adoptText(item, text) {
   text.node = Object.assign(item.node, text.node);
   item.children = [];
+}
+
+// A framework listens at its root for every kind of event.
+function isAppRoot(element) {
+  const kinds = ["click", "keydown", "keyup", "touchstart", "mousedown"];
+  const delegates = listened.has(element) && kinds.every((kind) => listensFor(element, [kind]));
+  const isPage = element === document.body || element === document.documentElement;
+  return isPage || (delegates && !attribute(element, "tabindex"));
 }
 
 function isEmptyList(element, { style, rect, sight }) {
@@ -304,33 +277,6 @@ function isOpaque(element, role) {
   if (element.localName === "select") return !element.multiple && element.size <= 1;
   if (element.localName === "svg") return !element.querySelector("text, a, foreignObject");
   return OPAQUE_TAGS.has(element.localName) || (role === "FIELD" && element.isContentEditable);
-}
-
-function gapAround(element, display, role) {
-  if (element.localName === "br" || (CONTROL_ROLES.has(role) && display !== "inline"))
-    return NEW_BLOCK;
-  if (display === "inline" || display === "contents") return SAME_FLOW;
-  return display.startsWith("inline") ? INLINE_BOX : NEW_BLOCK;
-}
-
-function continuesLine(last, rect, gap) {
-  if (gap === SAME_FLOW) return true;
-  const level = Math.min(last.bottom, rect.bottom) - Math.max(last.top, rect.top) > rect.height / 3;
-  return level && (gap === INLINE_BOX || Math.abs(rect.left - last.right) < 1);
-}
-
-// Digits of another size or height, such as cents or a footnote, do not continue a number.
-function isRaised(last, node, rect) {
-  if (!/\d$/.test(last.node.text) || !/^\d/.test(node.text) || rect.left < last.rect.left)
-    return false;
-  const shift = Math.abs(rect.bottom - last.rect.bottom);
-  return shift > 2 || Math.abs(rect.height - last.rect.height) > rect.height / 5;
-}
-
-// Whether a margin stands for the space between two words, as in a label and its badge.
-function isSetOff(last, node, rect) {
-  const words = /\w$/.test(last.node.text) && /^\w/.test(node.text);
-  return words && rect.left - last.rect.right > Math.min(rect.height, 18) / 5;
 }
 
 function union(a, b) {

@@ -1,0 +1,161 @@
+"""Finds tables that no markup declares, by a row of headers and the rows that line up under it."""
+
+import re
+from collections.abc import Iterator
+
+from perception_svc.building.columns import Columns, Strip, beside
+from perception_svc.building.contents import Contents
+from perception_svc.building.view import View
+from perception_svc.texts import has_word
+from trodden_core.datamodel.roles import HOLD_A_VALUE
+from trodden_core.v1 import tree_pb2 as pb
+
+_MOST_NODES_IN_A_HEAD = 150
+_LONGEST_HEADER = 40
+_HEAD_TOKENS = frozenset({"head", "header", "headers", "headings", "thead", "th"})
+_TABLE_TOKENS = frozenset({"table", "thead", "th", "tr", "grid", "datagrid", "column", "columns"})
+_NOT_HEADS = frozenset({pb.ROLE_NAVIGATION, pb.ROLE_BAR, pb.ROLE_HEADING, pb.ROLE_LABEL})
+_NOT_A_HEADER = re.compile(r"[:：.。]$|\d{2}|^\W*\d")
+
+
+def guess_head(view: View, contents: Contents) -> tuple[Strip, list[Strip]] | None:
+    """The headers that this view is or begins with, and the rows under them."""
+    if len(view.children) < 2 or view.role in _NOT_HEADS or view.children[0].node.landmark:
+        return None
+    if not beside(view.children[0].box, view.children[1].box):
+        return None
+    head, *flat = _strips(view)
+    if not flat:
+        head.view = view
+    if head.end - head.first > _MOST_NODES_IN_A_HEAD or not _may_be_headers(head, contents):
+        return None
+    if not (_is_marked(head) or not flat or len(flat) > 1):
+        return None
+    # The first row that lines up settles most cases, before the rest are looked at.
+    columns = Columns([head], contents)
+    if flat:
+        body = [strip for strip in flat if columns.fit(strip)]
+        body = body if len(body) >= len(flat) - 1 else []
+    else:
+        sample = rows_after(view, columns, contents, most=3)
+        found = sample and stands_out(head, sample, contents)
+        body = rows_after(view, columns, contents) if found else []
+    return (head, body) if body and stands_out(head, body, contents) else None
+
+
+def _strips(view: View) -> list[Strip]:
+    strips: list[Strip] = []
+    for child in view.children:
+        if strips and beside(strips[-1].cells[-1].box, child.box):
+            strips[-1].cells.append(child)
+        else:
+            strips.append(Strip(None, [child]))
+    return strips
+
+
+def _may_be_headers(strip: Strip, contents: Contents) -> bool:
+    if any(len(contents.texts(cell)) > 2 for cell in strip.cells):
+        return False
+    texts = [text for cell in strip.cells if (text := contents.text(cell))]
+    if len(texts) < 2 or 2 * sum(map(has_word, texts)) <= len(texts):
+        return False
+    if any(len(text) > _LONGEST_HEADER or _NOT_A_HEADER.search(text) for text in texts):
+        return False
+    widgets = contents.widgets_in(strip.first, strip.end)
+    return not any(each.role in HOLD_A_VALUE or each.role == pb.ROLE_TAB for each in widgets)
+
+
+def _is_marked(head: Strip) -> set[str]:
+    """Its markup, if that calls it a head."""
+    around = [v for v in head.cells[0].ancestors(3) if v.end == head.end] if head.view else []
+    shared = set.intersection(*(set(cell.markup) for cell in head.cells))
+    words = shared.union(*(view.markup for view in around))
+    return words if not _HEAD_TOKENS.isdisjoint(words) else set()
+
+
+def stands_out(head: Strip, rows: list[Strip], contents: Contents) -> bool:
+    """Whether its markup, its font or its lack of numbers sets it apart from the rows under it."""
+    if not _may_be_headers(head, contents):
+        return False
+    columns, marks = Columns([head], contents), _is_marked(head)
+    tabular = not _TABLE_TOKENS.isdisjoint(marks) or len(columns.names) > 2
+    if marks and tabular and not (rows[0].view and _is_marked(rows[0])):
+        return True
+    if len(rows) < 2 or not all(map(columns.fit, rows[:2])):
+        return False
+    fonts = {texts[0].font for cell in head.cells if (texts := contents.texts(cell))}
+    below = [[t[0] for cell in row.cells if (t := contents.texts(cell))] for row in rows[:2]]
+    if len(fonts) > 1:
+        return False
+    if (font := fonts.pop()).size:
+        # In rows of captions and rows of values by turns, the third row is like the first.
+        return all(2 * sum(text.font != font for text in row) > len(row) for row in below)
+    numbered = all(any(re.search(r"\d", text.text or text.name) for text in row) for row in below)
+    return numbered and len(columns.names) > 2
+
+
+def rows_after(head: View, columns: Columns, contents: Contents, most: int = 0) -> list[Strip]:
+    """The rows that follow a head and line up under it, up to the next heading or head."""
+    while (outer := head.parent) and outer.end == head.end:
+        head = outer
+    rows: list[Strip] = []
+    for view in _following(head, contents):
+        if rows and view.order < rows[-1].end:
+            continue
+        if not rows and view.box.top - head.box.bottom > 3 * head.box.height:
+            break
+        if view.role == pb.ROLE_HEADING or view.node.landmark in ("table head", "header cell"):
+            break
+        strip = Strip.of(view)
+        like = rows and _are_alike(view, rows[0]) and len(strip.cells) > 1
+        in_a_table = view.role == pb.ROLE_ROW and strip.cells and strip.cells[0].node.landmark
+        if _is_row(strip) and (
+            like or columns.fit(strip) or (in_a_table and _is_under(strip, head, rows))
+        ):
+            if rows and not _goes_on(strip, rows):
+                break
+            rows.append(strip)
+        elif not rows and (view.text or view.name) and view.role != pb.ROLE_IMAGE:
+            break
+        if most and len(rows) == most:
+            break
+    return rows
+
+
+def _following(head: View, contents: Contents) -> Iterator[View]:
+    views = contents.page.views
+    return (views[order] for order in range(head.end, head.parent.end if head.parent else 0))
+
+
+def _is_row(strip: Strip) -> bool:
+    """A wrapper around one row that the markup declares is not itself the row."""
+    wraps = strip.cells and any(
+        v.role == pb.ROLE_ROW for v in strip.cells[0].ancestors(4) if v.order > strip.first
+    )
+    return bool(strip.cells) and not wraps
+
+
+def _are_alike(view: View, row: Strip) -> bool:
+    other = row.view
+    return bool(
+        other
+        and view.parent is other.parent
+        and view.role == other.role
+        and view.kind == other.kind
+        and (view.markup or view.role)
+        and Strip.of(view).is_across
+    )
+
+
+def _is_under(strip: Strip, head: View, rows: list[Strip]) -> bool:
+    return bool(rows) or abs(strip.box.top - head.box.bottom) < 12 or strip.box.top < head.box.top
+
+
+def _goes_on(strip: Strip, rows: list[Strip]) -> bool:
+    """Whether it lies with the rows before it, or directly under them as their totals may."""
+    view, last = strip.view, rows[-1].view
+    if not view or not last:
+        return False
+    kin = view.kind == last.kind and len(strip.cells) <= len(rows[0].cells) + 1
+    near = view.box.top - last.box.bottom < last.box.height
+    return (view.parent is last.parent and (kin or near)) or near or (kin and bool(view.markup))
