@@ -8,13 +8,15 @@ from executor_svc.checks.regions import read_region
 from executor_svc.checks.text import cover, may_be_shown
 from executor_svc.context import Attempt, Run
 from executor_svc.scripts.effects import same_place
-from trodden_core.cases.check_base import Reading
+from trodden_core.cases.check_base import Reading, Subject, names_a_region
 from trodden_core.cases.checks import kind_of
+from trodden_core.datamodel.selectors import kind_word, nested, row_texts
 from trodden_core.language.phrases import complaints
+from trodden_core.screens.structure import LISTS, Structure
 from trodden_core.text import has_phrase, shorten
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.check_pb2 import Check
-from trodden_core.v1.screen_pb2 import Screen
+from trodden_core.v1.screen_pb2 import Screen, Selector, Target
 
 
 async def doubt_absence(run: Run, attempt: Attempt, check: Check) -> Reading | None:
@@ -32,12 +34,36 @@ async def was_seen(run: Run, check: Check, screens: Iterable[Screen] = ()) -> bo
         if value:
             seen = may_be_shown(screen, value)
         else:
-            seen = check.HasField("target") and bool(
-                (await run.app.find(check.target, screen)).elements
-            )
+            found = await run.app.find(check.target, screen) if check.HasField("target") else None
+            seen = bool(found and (found.elements or found.regions))
         if seen:
             return True
     return False
+
+
+def doubt_place(run: Run, target: Target, subject: Subject) -> str:
+    """Why the first or the last row in view may not be that of its list."""
+    place = next((each.item for each in nested(target.selector) if each.item), 0)
+    if not place or not subject.regions:
+        return ""
+    screen = run.app.screen
+    if not any(each.partial for each in Structure(screen).holders(subject.regions[0], *LISTS)):
+        return ""
+    sent = run.app.history.sent.values()
+    scrolls = (s for s in sent if s.action.HasField("scroll") and not s.action.scroll.through)
+    if place > 0 and not any(same_place(each.screen, screen) for each in scrolls):
+        return ""
+    return "the list has more rows than the screen holds, so its rows cannot be counted"
+
+
+def _row_of(selector: Selector) -> str:
+    return selector.row or (row_texts(selector.name)[:1] or [""])[0] * (
+        kind_word(selector) == "row"
+    )
+
+
+def _denied(check: Check) -> str:
+    return kind_of(check).expected_text or _row_of(check.target.selector)
 
 
 async def _behind_a_dialog(run: Run, check: Check) -> Reading | None:
@@ -54,7 +80,7 @@ async def _behind_a_dialog(run: Run, check: Check) -> Reading | None:
 def _lost_list(run: Run, attempt: Attempt, check: Check) -> Reading | None:
     """An action on one row has taken the other rows with it."""
     sent = run.app.history.sent.get(attempt.start.action + 1)
-    value = run.values.shown(check.text.value or check.target.selector.row)
+    value = run.values.shown(_denied(check))
     screen = run.app.screen
     if not (value and sent and sent.element.list):
         return None
@@ -75,7 +101,9 @@ async def unread_rows(run: Run, check: Check) -> Reading | None:
     if not (app.history.trace.partial_list and kind_of(check).negative) or check.text.title:
         return None
     selector = check.target.selector
-    words = check.text.value if not kind_of(check).has_subject else selector.row
+    in_a_list = not kind_of(check).has_subject or kind_word(selector) in (*LISTS, "section")
+    words = _row_of(selector) if check.HasField("state") else check.text.value * in_a_list
+    words = words or ("" if names_a_region(check.target) or check.negated else selector.row)
     if not (value := run.values.shown(words)) or complaints([value]):
         return None
     await app.act(Action(scroll=Action.Scroll(through=True)), aside=True)

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from executor_svc.checks.synonyms import means, mentions
 from executor_svc.checks.text import may_be_in, may_be_shown
-from executor_svc.checks.tones import Message, Tone, new_messages
+from executor_svc.checks.tones import Message, Tone, is_error, new_messages
 from executor_svc.context import Attempt, Run
-from trodden_core.cases.check_base import Reading
+from trodden_core.cases.check_base import Reading, judged
 from trodden_core.language.phrases import complaints
 from trodden_core.language.sentiment import Sentiment, is_plain, sentiment_of
 from trodden_core.text import shorten
@@ -52,6 +52,34 @@ async def read_message(
     if reading := _judge(messages, wanted, about):
         return replace(reading, pixels=True)
     return Reading(False, _unsure(new[0]) if 0 < len(new) < 3 else "no such message appeared")
+
+
+def read_present_message(
+    run: Run, attempt: Attempt, tone: check_pb2.Tone.ValueType, about: str
+) -> Reading:
+    """Whether the screen has such a message, or the last action brought one that has faded."""
+    app, screen = run.app, run.app.screen
+    since = attempt.performed[-1].before if attempt.performed else attempt.start
+    wanted = Tone.ERROR if tone == check_pb2.TONE_ERROR else Tone.SUCCESS
+    typed = attempt.performed and attempt.performed[-1].move.action.HasField("input_text")
+    messages = new_messages(since.screen, screen, [] if typed else app.appeared[since.appeared :])
+    # Against a screen of the same fields and no text, every message is new.
+    messages += new_messages(Screen(elements=screen.elements, location=screen.location), screen, [])
+    errors = (each for each in screen.elements if each.error)
+    messages += [Message(f"{each.label}: {each.error}", Tone.ERROR) for each in errors]
+    messages += [
+        Message(line, Tone.ERROR) for line in complaints(screen.lines) if is_error(line, screen)
+    ]
+    for each in (each for each in messages if not about or mentions(each.text, about)):
+        if each.tone is wanted:
+            return Reading(True, f'the screen said "{shorten(each.text, 160)}"')
+        if each.tone is Tone.UNSURE:
+            return Reading(False, _unsure(each.text))
+    if screen.HasField("dialog") and complaints(screen.covered_lines):
+        return Reading(False, "there may be one behind the dialog")
+    if faults := [each for each in app.incidents[since.incidents :] if each.kind in _FAULTS]:
+        return Reading(False, f"the app met a fault: {shorten(faults[0].detail, 160)}")
+    return judged(False, "there is no such message")
 
 
 def read_faded_error(run: Run, attempt: Attempt, check: check_pb2.Check) -> Reading | None:

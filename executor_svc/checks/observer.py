@@ -1,25 +1,35 @@
 """Gives one check its view of the running app, and evaluates it on the present screen."""
 
+from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 
-from executor_svc.checks.absence import doubt_absence, was_seen
-from executor_svc.checks.messages import read_message
+from executor_svc.checks.absence import doubt_absence, doubt_place, was_seen
+from executor_svc.checks.messages import read_message, read_present_message
 from executor_svc.checks.ocr import read_drawn_toast, use_ocr_if_needed
-from executor_svc.checks.regions import read_region
-from executor_svc.checks.subjects import find_subject
-from executor_svc.checks.text import read_element, read_page, read_toast
+from executor_svc.checks.regions import read_part, read_region, read_without_region
+from executor_svc.checks.subjects import SubjectFinder
+from executor_svc.checks.text import compare, read_element, read_page, read_toast
 from executor_svc.checks.visual import VisualComparison
-from executor_svc.checks.vocabulary import synonyms_of
+from executor_svc.checks.vocabulary import synonyms_of, vocabulary
 from executor_svc.consequences.background import is_background
 from executor_svc.context import Attempt, Run
 from executor_svc.scripts.effects import describe_effect, effect_of
 from executor_svc.steps.environment import outside_the_app
 from trodden_core.cases.check_base import Reading, Subject
 from trodden_core.cases.checks import kind_of
+from trodden_core.lexicon import Lexicon
+from trodden_core.screens.contents import Part
 from trodden_core.screens.state import unreadable
+from trodden_core.screens.structure import Structure
 from trodden_core.text import shorten
 from trodden_core.v1 import action_pb2, check_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
+
+_NEVER_SEEN = (
+    "no earlier screen had it either, so its words may not be the screen's; quote the text that"
+    " must be absent"
+)
 
 
 @dataclass
@@ -32,25 +42,57 @@ class AppObserver:
     earlier: Screen | None = None  # Read in place of the present screen.
     found: Subject = field(default_factory=Subject)
     may_heal: bool = False
+    readings: list[Reading] = field(default_factory=list)  # Of `inner`, the checks of an `any`.
 
     def __post_init__(self) -> None:
         self.kind, self.values = kind_of(self.check), self.run.values
+        self.kind.fold_negation()
         self.comparison = VisualComparison(self.run, self.check)
+        self.finder = SubjectFinder(self.run, self.attempt, self.check)
+        self.inner = [
+            AppObserver(self.run, self.attempt, c, self.earlier) for c in self.check.any.checks
+        ]
         self._acted = bool(self.attempt.performed) or self.attempt.continues
+        self._structure = Structure(Screen())
 
     async def evaluate(self, may_heal: bool = False) -> Reading:
         run, check = self.run, self.check
         self.found, self.may_heal, self.comparison.current = Subject(), may_heal, False
         with synonyms_of(check):
+            if self.inner:
+                return await self.kind.evaluate(self)
             await use_ocr_if_needed(run, check)
             if why := unreadable(self.screen) or outside_the_app(run):
                 return Reading(False, why)
             if self.kind.negative and (doubt := await doubt_absence(run, self.attempt, check)):
                 return doubt
-            return await self.kind.evaluate(self)
+            reading = await self.kind.evaluate(self)
+            if reading.held and check.seen and not await self.was_seen():
+                return Reading(False, _NEVER_SEEN)
+            return reading
+
+    async def was_seen(self, screens: Iterable[Screen] = ()) -> bool:
+        """Whether one of these screens, or else of the run's, has what a negative check denies."""
+        run, check, screens = self.run, self.check, list(screens)
+        if check.HasField("text") and not check.negated:
+            return await was_seen(run, check, screens)
+        target = self.found.target or (check.target if check.HasField("target") else None)
+        if target is None and self.kind.has_subject and run.may_plan:
+            target = await self.finder.earlier_target()
+        twin = deepcopy(check)
+        if target is not None:
+            twin.target.CopyFrom(target)
+        if self.kind.wants_it_gone or self.kind.transient:
+            return await was_seen(run, twin, screens)
+        for screen in screens or reversed(run.app.earlier):
+            then = AppObserver(run, self.attempt, twin, screen)
+            if not unreadable(screen) and (await then.kind.evaluate(then)).refuted:
+                return True
+        return False
 
     async def weakness(self) -> str:
-        if self.kind.negative and not await was_seen(self.run, self.check):
+        denies = self.kind.negative and not self.inner
+        if denies and not await self.was_seen():
             return "what must be gone was never seen in this run"
         return await self.kind.weakness(self)
 
@@ -58,24 +100,58 @@ class AppObserver:
     def screen(self) -> Screen:
         return self.earlier or self.run.app.screen
 
+    @property
+    def structure(self) -> Structure:
+        if self._structure.screen is not self.screen:
+            self._structure = Structure(self.screen)
+        return self._structure
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return vocabulary()
+
     def before(self) -> "AppObserver | None":
         start = self.attempt.start.screen
-        return replace(self, earlier=start) if self._acted and not unreadable(start) else None
+        if self.earlier or not self._acted or unreadable(start):
+            return None
+        return replace(self, earlier=start)
 
     async def subject(self) -> Subject:
         if self.earlier:
-            found = await self.run.app.find(self.check.target, self.earlier)
-            return Subject([self.earlier.elements[index] for index in found.elements])
-        self.found = await find_subject(self.run, self.attempt, self.check, self.may_heal)
-        return self.found
+            if not self.check.HasField("target"):
+                return Subject()
+            return await self.finder.matches(self.check.target, self.earlier)
+        self.found = await self.finder.find(self.may_heal)
+        doubt = doubt_place(self.run, self.found.target or self.check.target, self.found)
+        return Subject(doubt=doubt) if doubt else self.found
+
+    async def alternatives(self) -> list[Reading]:
+        if self.earlier:
+            return [await each.kind.evaluate(each) for each in self.inner]
+        # Each is evaluated, so that each gets its selector.
+        self.readings = [await each.evaluate() for each in self.inner]
+        if self.may_heal and not any(each.held for each in self.readings):
+            self.readings = [await each.evaluate(may_heal=True) for each in self.inner]
+        return self.readings
 
     def read_region(self) -> Reading | None:
         return read_region(self.check, self.screen, self.values)
 
-    def read_text(self, element: Element | None = None) -> Reading:
-        if element is None:
+    def read_without_region(self) -> Reading:
+        return read_without_region(self.check, self.screen, self.values)
+
+    def read_text(self, part: Part | None = None) -> Reading:
+        if part is None:
             return read_page(self.check.text, self.screen, self.values)
-        return read_element(self.check, element, self.values, self.screen)
+        if isinstance(part, Element):
+            return read_element(self.check, part, self.values, self.screen)
+        return read_part(self.check, part, self.structure, self.values)
+
+    def compare(self, expected: check_pb2.Check.Text, rows: list[str]) -> Reading:
+        return compare(expected, rows, self.values)
+
+    def read_present_message(self, tone: check_pb2.Tone.ValueType, about: str) -> Reading:
+        return read_present_message(self.run, self.attempt, tone, about)
 
     async def read_new_text(self, text: str) -> Reading:
         start = self.attempt.start

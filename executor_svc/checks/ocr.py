@@ -96,6 +96,8 @@ def _searches_the_screen(check: Check) -> bool:
     """Whether it is about whatever shows, and not about an element that the tree has named."""
     if check.HasField("state"):
         return not check.HasField("target")
+    if not check.HasField("text"):
+        return False
     return not (kind_of(check).has_subject or check.text.title) or (
         check.HasField("text") and TextCheck(check).reads_the_dialog
     )

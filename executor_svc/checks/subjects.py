@@ -1,112 +1,205 @@
-"""Finds the element that a check is about: by its selector, by healing, or by its description."""
+"""Finds what a check is about: by its selector, by healing, or by its words."""
+
+from dataclasses import dataclass, field, replace
 
 from executor_svc.checks.absence import was_seen
 from executor_svc.checks.text import cover
 from executor_svc.checks.vocabulary import vocabulary
+from executor_svc.checks.wording import described, locate, subject_of
 from executor_svc.context import Attempt, Run
-from executor_svc.peers import PLANNING_SECONDS, call
 from executor_svc.policy import healing
 from executor_svc.steps.successors import described_again
 from trodden_core import text
-from trodden_core.cases.check_base import Subject
+from trodden_core.cases.check_base import Subject, names_a_region
+from trodden_core.cases.checks import kind_of
 from trodden_core.datamodel.describe import describe_element
+from trodden_core.datamodel.selectors import format_selector, kind_word, selector_start
 from trodden_core.lexicon import lexicon
-from trodden_core.v1 import check_pb2, planner_pb2
+from trodden_core.screens.state import signature
+from trodden_core.screens.structure import LISTS, Structure
+from trodden_core.v1 import planner_pb2
 from trodden_core.v1.check_pb2 import Check
-from trodden_core.v1.screen_pb2 import Element, Screen
+from trodden_core.v1.screen_pb2 import Element, Screen, Target
+
+_SCREENS_SEARCHED = 8
+_MOST_QUESTIONS = 2
 
 
-async def find_subject(run: Run, attempt: Attempt, check: Check, may_heal: bool) -> Subject:
-    app, screen = run.app, run.app.screen
-    hidden = check.state.condition == check_pb2.CONDITION_HIDDEN
-    if not check.HasField("target"):
-        recorded = attempt.task.recorded is not None
-        if hidden and recorded:
-            return _by_label(run.values.shown(check.subject), screen)
+@dataclass
+class SubjectFinder:
+    """Finds one check's subject, on each screen that its step waits through."""
+
+    run: Run
+    attempt: Attempt
+    check: Check
+    _asked: list[object] = field(default_factory=list)
+    _judged: Target | None = None  # What a model has pointed at.
+
+    def __post_init__(self) -> None:
+        self._kind = kind_of(self.check)
+
+    async def find(self, settled: bool) -> Subject:
+        """`settled` allows healing, and asking a model."""
+        run, check = self.run, self.check
+        if check.HasField("target"):
+            return await self._by_selector(settled)
+        if self._kind.wants_it_gone and self.attempt.task.recorded is not None:
+            return _by_label(run.values.shown(check.subject), run.app.screen)
         if not run.may_plan:
-            return Subject(doubt="the script gives no selector for it")
-        return await described(run, check, screen)
-    found = await app.find(check.target)
-    old, words = run.values.shown_target(check.target), run.values.shown(check.subject)
-    elements = [screen.elements[index] for index in found.elements]
-    if doubts := [why for e in elements if (why := healing.misread(old, e, screen, words))]:
-        if hidden or not may_heal:
-            return Subject(doubt=f"its selector now fits another element: {doubts[0]}")
-        return await _described_instead(run, attempt, check)
-    if elements:
-        return Subject(elements)
-    if found.covered_elements:
-        return Subject(doubt=f"it lies behind {cover(screen)}")
-    if not hidden and not may_heal:
-        return Subject()
-    if screen.gaps and not app.ocr.on and (not hidden or check.target.fingerprint.look):
-        await app.use_ocr()
-        screen = app.screen
-    # A control that was only renamed is not gone.
-    again = await app.relocate(check.target)
-    if again.HasField("element"):
-        element = screen.elements[again.element]
-        if not (
-            _refusal(run, attempt, check, element) or healing.misread(old, element, screen, words)
-        ):
-            target = await described_again(
-                run,
-                check.target,
-                screen,
-                again.element,
-                check.subject,
-                reading=check.HasField("text"),
+            return Subject(
+                doubt="" if self._kind.negative else "the script gives no selector for it"
             )
-            return Subject([element], target=target)
-    if hidden and again.HasField("successor") and not await was_seen(run, check):
-        name = describe_element(screen.elements[again.successor])
-        return Subject(doubt=f"it was never seen in this run, and may now be {name}")
-    return (
-        await _described_instead(run, attempt, check) if check.subject and not hidden else Subject()
-    )
+        if self._judged and (again := await self.matches(self._judged, run.app.screen)).parts:
+            return replace(again, target=self._judged)
+        subject = await described(run, check, run.app.screen)
+        if subject.parts or subject.none:
+            return subject
+        if subject.doubt and self._kind.wants_it_gone:
+            subject = await self._without_its_neighbours(subject)
+        gone = self._kind.wants_it_gone and not subject.doubt
+        return subject if gone or not settled else await self._ask_a_model() or subject
 
+    async def earlier_target(self) -> Target | None:
+        """What is gone gets its selector from a screen that still had it."""
+        for screen in self._earlier_screens():
+            if target := (await described(self.run, self.check, screen)).target:
+                return target
+        return None
 
-async def _described_instead(run: Run, attempt: Attempt, check: Check) -> Subject:
-    subject = await described(run, check, run.app.screen)
-    for element in subject.elements:
-        if why := _refusal(run, attempt, check, element):
-            return Subject(doubt=f"it is not on the screen, and {why}")
-    return subject
-
-
-def _refusal(run: Run, attempt: Attempt, check: Check, element: Element) -> str | None:
-    old = check.target
-    # Where the subject's words are not in it, the label of a text is what the check reads.
-    named = set(lexicon().words(run.values.shown(check.subject)))
-    is_read = check.HasField("text") and not element.interactive
-    if is_read and named.isdisjoint(lexicon().words(run.values.shown(old.selector.name))):
-        return healing.in_another_row(run.values.shown_target(old), element)
-    return healing.bad_substitute([old], element, run, attempt, words=check.subject)
-
-
-async def described(run: Run, check: Check, screen: Screen) -> Subject:
-    located = await _locate(run, check, screen)
-    if located.elements:
-        first = located.elements[0]
-        target = await run.app.describe(
-            screen, first, [check.subject], located.positional, check.HasField("text")
-        )
-        return Subject([screen.elements[index] for index in located.elements], target=target)
-    if located.doubtful:
-        names = ", ".join(describe_element(screen.elements[i]) for i in located.doubtful[:3])
-        return Subject(doubt=f"it was not surely found; the nearest: {names}")
-    if screen.covered_elements:
-        behind = Screen(platform=screen.platform, elements=screen.covered_elements)
-        if (await _locate(run, check, behind)).elements:
+    async def matches(self, target: Target, screen: Screen) -> Subject:
+        found = await self.run.app.find(target, screen)
+        elements = [screen.elements[index] for index in found.elements]
+        regions = [screen.regions[index] for index in found.regions]
+        if elements or regions:
+            one_element = len(elements) == 1 and self._kind.sought != planner_pb2.SOUGHT_MANY
+            return Subject(elements, regions=[] if one_element and len(regions) > 1 else regions)
+        behind = screen.HasField("dialog") and screen.covered_lines and not target.selector.dialog
+        if found.covered_elements or (behind and names_a_region(target)):
             return Subject(doubt=f"it lies behind {cover(screen)}")
-    return Subject()
+        return Subject()
 
+    async def _by_selector(self, settled: bool) -> Subject:
+        run, check, screen = self.run, self.check, self.run.app.screen
+        subject = await self.matches(check.target, screen)
+        many = self._kind.sought == planner_pb2.SOUGHT_MANY
+        if many and not (subject.parts or subject.doubt) and await self._has_none(screen):
+            return Subject(none=True)
+        if subject.regions or subject.doubt or selector_start(check.subject) == 0:
+            return subject
+        if not (many or names_a_region(check.target) or check.target.selector.states):
+            return await self._element(subject, settled)
+        if subject.parts or not (check.subject and run.may_plan):
+            return subject
+        # What only moved or was renamed is not gone.
+        return await self._same_by_its_words() if settled or self._kind.negative else subject
 
-async def _locate(run: Run, check: Check, screen: Screen) -> planner_pb2.LocateResponse:
-    request = planner_pb2.LocateRequest(
-        description=check.subject, variables=run.values.for_planner(), screen=screen, check=check
-    )
-    return await call(run.peers.planner.Locate, request, PLANNING_SECONDS)
+    async def _has_none(self, screen: Screen) -> bool:
+        """Whether a selector of many things finds none in a place that is there."""
+        selector = self.check.target.selector
+        places = [await self.matches(Target(selector=r.other), screen) for r in selector.relations]
+        if not all(place.parts for place in places):
+            return False
+        if selector.column or kind_word(selector) == "value":
+            lists = [region for place in places for region in place.regions]
+            return bool(lists) and not any(map(Structure(screen).rows, lists))
+        return kind_word(selector) == "row" or not names_a_region(self.check.target)
+
+    async def _same_by_its_words(self) -> Subject:
+        """Words such as "the table" fit any table, and one of another name is another."""
+        subject = await described(self.run, self.check, self.run.app.screen)
+        if subject.target is None:
+            return subject
+        old, new = self.check.target.selector, subject.target.selector
+        words = self.run.values.shown(self.check.subject)
+        name, renamed = (self.run.values.shown(each.name) for each in (old, new))
+        other = name and not text.same(name, renamed) and not text.has_phrase(words, renamed)
+        if other and kind_word(new) in (*LISTS, "section", "form", "value"):
+            return Subject(doubt=f"it is not on the screen, and {format_selector(new)} is another")
+        return subject
+
+    async def _element(self, found: Subject, may_heal: bool) -> Subject:
+        run, check, app, screen = self.run, self.check, self.run.app, self.run.app.screen
+        hidden = self._kind.wants_it_gone
+        old, words = run.values.shown_target(check.target), run.values.shown(check.subject)
+        if doubts := [
+            why for e in found.elements if (why := healing.misread(old, e, screen, words))
+        ]:
+            if hidden or not may_heal:
+                return Subject(doubt=f"its selector now fits another element: {doubts[0]}")
+            return await self._described_instead()
+        if found.elements or not (hidden or may_heal):
+            return found
+        if screen.gaps and not app.ocr.on and (not hidden or check.target.fingerprint.look):
+            await app.use_ocr()
+            screen = app.screen
+        # A control that was only renamed is not gone.
+        again = await app.relocate(check.target)
+        if again.HasField("element"):
+            element = screen.elements[again.element]
+            if not (self._refusal(element) or healing.misread(old, element, screen, words)):
+                target = await described_again(
+                    run,
+                    check.target,
+                    screen,
+                    again.element,
+                    check.subject,
+                    reading=self._kind.reads,
+                )
+                return Subject([element], target=target)
+        if hidden and again.HasField("successor") and not await was_seen(run, check):
+            name = describe_element(screen.elements[again.successor])
+            return Subject(doubt=f"it was never seen in this run, and may now be {name}")
+        return await self._described_instead() if check.subject and not hidden else Subject()
+
+    async def _described_instead(self) -> Subject:
+        subject = await described(self.run, self.check, self.run.app.screen)
+        for element in subject.elements:
+            if why := self._refusal(element):
+                return Subject(doubt=f"it is not on the screen, and {why}")
+        return subject
+
+    def _refusal(self, element: Element) -> str | None:
+        run, check, old = self.run, self.check, self.check.target
+        # Where the subject's words are not in it, the label of a text is what the check reads.
+        named = set(lexicon().words(run.values.shown(check.subject)))
+        is_read = self._kind.reads and not element.interactive
+        if is_read and named.isdisjoint(lexicon().words(run.values.shown(old.selector.name))):
+            return healing.in_another_row(run.values.shown_target(old), element)
+        return healing.bad_substitute([old], element, run, self.attempt, words=check.subject)
+
+    async def _without_its_neighbours(self, doubted: Subject) -> Subject:
+        """What stood beside the subject while that was there is not the subject."""
+        screen = self.run.app.screen
+        if not (doubtful := (await locate(self.run, self.check, screen)).doubtful):
+            return doubted
+        for earlier in self._earlier_screens():
+            if found := (await described(self.run, self.check, earlier)).parts:
+                others = {e.label for e in earlier.elements if e not in found}
+                known = all(screen.elements[at].label in others - {""} for at in doubtful)
+                return Subject() if known and not screen.covered_elements else doubted
+        return doubted
+
+    async def _ask_a_model(self) -> Subject | None:
+        """Once for a screen, and never with what the check expects."""
+        run, check, screen = self.run, self.check, self.run.app.screen
+        state = signature(screen)
+        if state in self._asked or len(self._asked) >= _MOST_QUESTIONS:
+            return None
+        self._asked.append(state)
+        if not (await locate(run, check, screen)).model_may_know:
+            return None
+        located = await locate(run, check, screen, ask_model=True)
+        self.attempt.spend(located.usage)
+        subject = await subject_of(run, check, screen, located)
+        if subject.target is None:
+            return None
+        self._judged, selector = subject.target, format_selector(subject.target.selector)
+        self.attempt.warn(f'a model took "{check.subject}" for {selector}; review it in the script')
+        return subject
+
+    def _earlier_screens(self) -> list[Screen]:
+        earlier = list(reversed(self.run.app.earlier))[:_SCREENS_SEARCHED]
+        return [self.attempt.start.screen, *earlier]
 
 
 def _by_label(description: str, screen: Screen) -> Subject:

@@ -9,7 +9,8 @@ from rapidfuzz import fuzz
 
 from executor_svc.checks.synonyms import means, mentions
 from executor_svc.checks.vocabulary import vocabulary
-from trodden_core.cases.check_base import Reading
+from trodden_core.cases.check_base import Reading, judged
+from trodden_core.cases.checks import OF_ONE_VALUE
 from trodden_core.cases.values import Values
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import HOLD_A_VALUE
@@ -90,6 +91,7 @@ def read_page(check: Check.Text, screen: Screen, values: Values) -> Reading:
         drawn = compare_drawn(check, screen.drawn_lines, values, screen.elements)
         if drawn.actual not in NOT_FOUND:
             return drawn
+        reading = replace(reading, refuted=False)
     if not reading.held and compare(check, list(screen.obscured_lines), values).held:
         return Reading(False, "the text lies under another element")
     if not reading.held and screen.covered_lines and compare(check, covered, values).held:
@@ -120,7 +122,7 @@ def read_element(
         lines = [tidy(element.value)]
     elif element.row and speaks_of(check.subject, "row", fixed=True):
         lines = _row_texts(element, screen)
-    elif check.text.mode == check_pb2.TEXT_MODE_EXACT:
+    elif check.text.mode in OF_ONE_VALUE and not (check.negated and _only_names(element, check)):
         bare = without_caption(element.label, check.subject)
         lines = list(dict.fromkeys([element.label, *filter(None, [element.value, bare])]))
     elif _only_names(element, check):
@@ -128,6 +130,9 @@ def read_element(
         return Reading(False, f"{why}; name its list or section, or check the page")
     else:
         lines = ["\n".join(filter(None, [element.label, element.value, *element.aliases]))]
+    if check.negated and not element.value and may_state(lines[0], values.shown(check.text.value)):
+        # "Status Open" is not "Open", and does not say that the status is another.
+        return Reading(True, f'it reads "{shorten(lines[0], 160)}"')
     if element.input_type == "password" and check.text.value:
         return Reading(False, f"{describe_element(element)} masks its text")
     actual = f'it reads "{shorten(" ".join(dict.fromkeys(_cells(lines))), 160)}"'
@@ -207,9 +212,14 @@ def compare(check: Check.Text, rows: list[str], values: Values) -> Reading:
     match check.mode:
         case check_pb2.TEXT_MODE_ABSENT:
             found = next((row for row in rows if may_be_in(row, value)), None)
-            return Reading(found is None, NO_TEXT if found is None else _excerpt(found, value))
+            actual = NO_TEXT if found is None else _excerpt(found, value)
+            return Reading(found is None, actual, refuted=any(states(row, value) for row in rows))
         case check_pb2.TEXT_MODE_EXACT:
             found = next((each for each in (*_cells(rows), *rows) if same(each, value)), None)
+        case check_pb2.TEXT_MODE_STARTS_WITH | check_pb2.TEXT_MODE_ENDS_WITH:
+            has = str.startswith if check.mode == check_pb2.TEXT_MODE_STARTS_WITH else str.endswith
+            texts = rows if len(rows) == 1 else _cells(rows)
+            found = next((each for each in texts if has(normalize(each), normalize(value))), None)
         case check_pb2.TEXT_MODE_SUBSTRING:
             found = " ".join(rows) if contains(" ".join(rows), value) else None
             found = found and next((row for row in rows if contains(row, value)), value)
@@ -221,7 +231,7 @@ def compare(check: Check.Text, rows: list[str], values: Values) -> Reading:
             found = next((row for row in rows if states(row, value)), None)
             if found is None and (why := _near_miss(rows, value)):
                 return Reading(False, why)
-    return Reading(found is not None, NO_TEXT if found is None else _excerpt(found, value))
+    return judged(found is not None, NO_TEXT if found is None else _excerpt(found, value))
 
 
 def compare_drawn(
@@ -237,8 +247,13 @@ def compare_drawn(
     boxes = [(element.label, Box.of(element.bounds)) for element in placed if element.pixels]
     rows = [row for run in runs for row in _drawn_rows([line.text for line in run], boxes)]
     match check.mode:
-        case check_pb2.TEXT_MODE_REGEX | check_pb2.TEXT_MODE_MEANS:
-            return replace(compare(check, rows, values), pixels=True)
+        case (
+            check_pb2.TEXT_MODE_REGEX
+            | check_pb2.TEXT_MODE_MEANS
+            | check_pb2.TEXT_MODE_STARTS_WITH
+            | check_pb2.TEXT_MODE_ENDS_WITH
+        ):
+            return replace(compare(check, rows, values), pixels=True, refuted=False)
         case check_pb2.TEXT_MODE_EXACT:
             found = next((text for text in texts if reads_as(text, value, whole=True)), "")
         case check_pb2.TEXT_MODE_SUBSTRING:
@@ -262,7 +277,7 @@ def _match(template: str, rows: list[str], values: Values) -> Reading:
     except TimeoutError:
         return Reading(False, "the regular expression took too long")
     if across is None:
-        return Reading(False, NO_MATCH)
+        return judged(False, NO_MATCH)
     return Reading(False, f'it matches only across rows, in "{shorten(across)}"; {_ACROSS}')
 
 
@@ -318,7 +333,7 @@ def _only_names(element: Element, check: Check) -> bool:
     if query and element.role == tree_pb2.ROLE_HEADING:
         return vocabulary().same_meaning(name, check.subject)
     absent = check.text.mode == check_pb2.TEXT_MODE_ABSENT and not element.aliases
-    return absent and vocabulary().same_meaning(element.label, check.subject)
+    return (absent or check.negated) and vocabulary().same_meaning(element.label, check.subject)
 
 
 def _drawn_rows(texts: list[str], boxes: list[tuple[str, Box]]) -> list[str]:

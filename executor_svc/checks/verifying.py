@@ -4,11 +4,9 @@ import time
 
 from rapidfuzz import fuzz
 
-from executor_svc.checks.absence import unread_rows, was_seen
+from executor_svc.checks.absence import unread_rows
 from executor_svc.checks.observer import AppObserver
 from executor_svc.checks.ocr import note_pixels
-from executor_svc.checks.regions import read_region
-from executor_svc.checks.subjects import described
 from executor_svc.checks.synonyms import reworded
 from executor_svc.checks.text import NOT_FOUND, shows
 from executor_svc.checks.vocabulary import synonyms_of
@@ -17,8 +15,8 @@ from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.steps.environment import hide_keyboard, screens
 from trodden_core import text
-from trodden_core.cases.check_base import Reading, Subject
-from trodden_core.cases.checks import kind_of
+from trodden_core.cases.check_base import Reading
+from trodden_core.cases.checks import kind_of, with_alternatives
 from trodden_core.datamodel.selectors import format_selector
 from trodden_core.screens.state import unreadable
 from trodden_core.text import templates
@@ -27,13 +25,16 @@ from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.result_pb2 import CheckResult
 
-_SCREENS_SEARCHED = 8
 _NEED_A_SUBJECT = (check_pb2.CONDITION_CHECKED, check_pb2.CONDITION_UNCHECKED)
 
 
 async def wait_out_old_toasts(run: Run, attempt: Attempt) -> None:
     """Before a step acts, so that a message from an earlier step cannot stand for its own."""
-    expected = [run.values.shown(c.toast.value) for c in attempt.checks if c.HasField("toast")]
+    expected = [
+        run.values.shown(c.toast.value)
+        for c in with_alternatives(attempt.checks)
+        if c.HasField("toast")
+    ]
     if not expected:
         return
     await run.app.look()
@@ -79,7 +80,7 @@ async def _wait_for(run: Run, attempt: Attempt, observers: list[AppObserver]) ->
                 readings[index] = await each.evaluate(may_heal=quiet and run.may_plan)
         evaluated, outcomes = state, list(zip(observers, readings, strict=True))
         failing = [o.check for o, r in outcomes if not (r.held or o.comparison.hopeless)]
-        if not failing and await _may_yet_fail(run, attempt):
+        if not failing and await _may_yet_fail(run, attempt, observers):
             continue
         if not failing:
             return [(r.held and await unread_rows(run, o.check)) or r for o, r in outcomes]
@@ -101,14 +102,14 @@ async def read_again(run: Run, attempt: Attempt, check: Check) -> Reading | None
     return None if lost else reading
 
 
-async def _may_yet_fail(run: Run, attempt: Attempt) -> bool:
+async def _may_yet_fail(run: Run, attempt: Attempt, observers: list[AppObserver]) -> bool:
     """The app has more to come, and checks that merely deny do not show that it has answered."""
     if not run.app.pending:
         return False
-    for check in attempt.checks:
-        if check.reaction == check_pb2.REACTION_NO_ERROR:
+    for each in observers:
+        if each.check.reaction == check_pb2.REACTION_NO_ERROR:
             continue
-        if not kind_of(check).negative or await was_seen(run, check, [attempt.start.screen]):
+        if not each.kind.negative or await each.was_seen([attempt.start.screen]):
             return False
     return True
 
@@ -119,11 +120,11 @@ async def _conclude(observer: AppObserver, reading: Reading) -> CheckResult:
     result = CheckResult(held=reading.held, expected=expected, actual=reading.actual)
     if reading.held:
         with synonyms_of(check):
-            await _record_subject(run, attempt, check, observer.found)
+            await _record_subject(observer)
             result.weak = await observer.weakness()
     else:
         result.suggestion = _suggestion(run, attempt, check)
-        if reading.actual in NOT_FOUND:
+        if reading.actual in NOT_FOUND and check.HasField("text"):
             result.actual += _what_is_there(run, attempt, check)
     if check.HasField("text") and not kind_of(check).has_subject and not run.app.screen.whole_page:
         result.note = "only what is on screen was read, not what scrolling would show"
@@ -132,24 +133,26 @@ async def _conclude(observer: AppObserver, reading: Reading) -> CheckResult:
     return result
 
 
-async def _record_subject(run: Run, attempt: Attempt, check: Check, subject: Subject) -> None:
+async def _record_subject(observer: AppObserver, held: bool = True) -> None:
+    run, attempt, check, subject = observer.run, observer.attempt, observer.check, observer.found
+    for inner, reading in zip(observer.inner, observer.readings, strict=True):
+        # An alternative that does not hold now may on another day.
+        if reading.held or len(inner.found.parts) == 1:
+            await _record_subject(inner, reading.held)
     if subject.target is not None:
         if check.HasField("target"):
             old, new = (format_selector(t.selector) for t in (check.target, subject.target))
             note_heal(run, attempt, f"the assertion's target {old} is now {new}")
         check.target.CopyFrom(subject.target)
-    elif read_region(check, run.app.screen, run.values):
-        return
     elif (
-        kind_of(check).has_subject
+        held
+        and observer.kind.has_subject
         and not check.HasField("target")
         and attempt.task.recorded is None
+        and not observer.read_region()
+        and (target := await observer.finder.earlier_target())
     ):
-        # What is gone gets its selector from a screen that still had it.
-        for screen in [attempt.start.screen, *list(reversed(run.app.earlier))[:_SCREENS_SEARCHED]]:
-            if target := (await described(run, check, screen)).target:
-                check.target.CopyFrom(target)
-                return
+        check.target.CopyFrom(target)
 
 
 def _what_is_there(run: Run, attempt: Attempt, check: Check) -> str:
@@ -164,7 +167,8 @@ def _what_is_there(run: Run, attempt: Attempt, check: Check) -> str:
 
 
 def _suggestion(run: Run, attempt: Attempt, check: Check) -> str:
-    literal = check.text.mode <= check_pb2.TEXT_MODE_EXACT and not kind_of(check).has_subject
+    on_the_page = check.WhichOneof("kind") in ("text", "toast") and not kind_of(check).has_subject
+    literal = on_the_page and check.text.mode <= check_pb2.TEXT_MODE_EXACT and not check.negated
     value = kind_of(check).expected_text
     if not literal or not value:
         return ""

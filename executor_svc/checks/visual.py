@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
 
+from executor_svc.checks.wording import screen_of
 from executor_svc.context import Run
 from executor_svc.limits import Deadline
 from executor_svc.peers import call
@@ -174,7 +175,7 @@ class VisualComparison:
             request = LocateRequest(
                 description=mask.description,
                 variables=run.values.for_planner(),
-                screen=Screen(platform=screen.platform, elements=elements),
+                screen=screen_of(elements, screen),
             )
             located = (await call(run.peers.planner.Locate, request)).elements
             # What keeps changing often has no name but its developer's.

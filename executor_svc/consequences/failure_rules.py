@@ -10,6 +10,7 @@ from executor_svc.context import Performed
 from executor_svc.dialogs.answers import answers_an_action
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.scripts.effects import fits, same_place
+from trodden_core.cases.check_base import names_a_region
 from trodden_core.cases.checks import kind_of
 from trodden_core.datamodel.describe import describe_action
 from trodden_core.screens.state import signature
@@ -20,6 +21,7 @@ from trodden_core.v1.result_pb2 import CheckResult
 from trodden_core.v1.screen_pb2 import Gap, Screen
 
 _IF_EXPECTED = "if that is expected, assert the app's message about it in this step"
+_OF_DATA = ("number", "count", "order", "sorted", "row", "any")
 _KEPT_STATES = (check_pb2.CONDITION_CHECKED, check_pb2.CONDITION_UNCHECKED)
 
 
@@ -144,7 +146,9 @@ def _did_nothing(episode: Episode, done: Performed) -> bool:
 def unread_list(episode: Episode) -> StepFailure | None:
     """What could not be fetched is absent for that reason alone."""
     denied = (
-        found_texts.expected_text(episode, each.check) for each in episode.denials if not each.weak
+        found_texts.expected_text(episode, each.check) or each.check.HasField("count")
+        for each in episode.denials
+        if not each.weak
     )
     if not any(denied) or any(found_texts.new_findings(episode)):
         return None
@@ -163,7 +167,8 @@ def denied_text(episode: Episode) -> StepFailure | None:
     history, actions = app.history, episode.actions
     for result in _standing(episode):
         check = result.check
-        if not kind_of(check).negative or kind_of(check).has_subject or check.text.title:
+        absent = check.text.mode == check_pb2.TEXT_MODE_ABSENT and not check.text.title
+        if not absent or kind_of(check).has_subject:
             continue
         value = found_texts.expected_text(episode, check)
         for at in range(since.appeared, len(app.appeared)):
@@ -201,7 +206,9 @@ def _must_last(episode: Episode, result: CheckResult) -> bool:
     """A toast may fade, and "Copied" may turn back into "Copy"."""
     check = result.check
     if kind_of(check).negative:
-        return not result.weak
+        return not result.weak or check.HasField("message")
+    if check.WhichOneof("kind") in _OF_DATA or names_a_region(check.target):
+        return not result.weak and any(each.wrote for each in episode.activities)
     if check.state.condition in _KEPT_STATES:
         return True
     if not (check.HasField("text") or check.state.condition == check_pb2.CONDITION_VISIBLE):

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from executor_svc.checks.tones import is_error, is_success
 from executor_svc.consequences.episode import LAST, Episode, Line
-from trodden_core.cases.checks import kind_of
+from trodden_core.cases.check_base import names_a_region
+from trodden_core.cases.checks import kind_of, with_alternatives
 from trodden_core.language.phrases import complaints
 from trodden_core.text import has_phrase
 from trodden_core.v1 import check_pb2
@@ -17,7 +18,8 @@ _SAME_MOMENT_MS = 100
 
 
 def expected_text(episode: Episode, check: Check) -> str:
-    words = kind_of(check).expected_text or check.target.selector.name
+    named = not names_a_region(check.target) or check.HasField("state")
+    words = kind_of(check).expected_text or check.target.selector.name * named
     return episode.run.values.shown(words)
 
 
@@ -62,7 +64,9 @@ def checks_an_error(episode: Episode, since: float = 0) -> bool:
     """Whether a check has found an error message that came at that time or later."""
     errors, screen = episode.errors(), episode.end.screen
     for result in _positive(episode):
-        if result.check.message.tone == check_pb2.TONE_ERROR:
+        if all(map(_expects_an_error, with_alternatives([result.check]))) and not (
+            result.weak and result.check.HasField("error")
+        ):
             return True
         value = expected_text(episode, result.check)
         if value and any(each.time >= since and has_phrase(each.text, value) for each in errors):
@@ -74,6 +78,10 @@ def checks_an_error(episode: Episode, since: float = 0) -> bool:
         ):
             return True
     return False
+
+
+def _expects_an_error(check: Check) -> bool:
+    return check.message.tone == check_pb2.TONE_ERROR or check.HasField("error")
 
 
 def checks_the_answer(episode: Episode, failure: Incident) -> bool:

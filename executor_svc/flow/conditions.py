@@ -4,6 +4,7 @@ import time
 from copy import deepcopy
 from dataclasses import replace
 
+from executor_svc.checks.observer import AppObserver
 from executor_svc.checks.verifying import verify
 from executor_svc.compiled_case import RECORD
 from executor_svc.context import Attempt, Run
@@ -11,18 +12,15 @@ from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.steps.environment import outside_the_app, screens
 from trodden_core import text
-from trodden_core.cases.checks import kind_of
+from trodden_core.cases.checks import OPPOSITE_MODES, kind_of
 from trodden_core.screens.state import unreadable
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.case_pb2 import Branch, Step
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.result_pb2 import CheckResult
 
-_OPPOSITES = {
-    check_pb2.TEXT_MODE_UNSPECIFIED: check_pb2.TEXT_MODE_ABSENT,
-    check_pb2.TEXT_MODE_CONTAIN: check_pb2.TEXT_MODE_ABSENT,
-    check_pb2.TEXT_MODE_ABSENT: check_pb2.TEXT_MODE_CONTAIN,
-}
+_FALSE_IF_MISSING = ("text", "state", "toast", "message", "reaction", "url", "page", "dialog")
+"""Any other kind must be read and found untrue, for a condition to be false."""
 
 
 def wait_of(step: Step, default: float) -> float:
@@ -67,7 +65,16 @@ async def condition_holds(run: Run, attempt: Attempt, wait: float) -> bool:
 
 async def _outcome(run: Run, attempt: Attempt, check: Check) -> bool | str:
     """True, false, or why it is neither: an element must be surely there or surely gone."""
-    if not kind_of(check).has_subject:
+    kind = kind_of(check)
+    kind.fold_negation()
+    if check.any.checks:
+        outcomes = [await _outcome(run, attempt, each) for each in check.any.checks]
+        return True in outcomes or next((each for each in outcomes if each), False)
+    if not (check.WhichOneof("kind") in _FALSE_IF_MISSING and not (check.negated or check.each)):
+        result = await _evaluate_once(run, attempt, check)
+        refuted = not result.held and (await AppObserver(run, attempt, check).evaluate()).refuted
+        return result.held or (not refuted and result.actual)
+    if not kind.has_subject:
         return await _read(run, attempt, check)
     gone = await _evaluate_once(run, attempt, _requiring(check_pb2.CONDITION_HIDDEN, check))
     if not gone.held and not check.HasField("target") and run.may_plan:
@@ -90,7 +97,7 @@ async def _outcome(run: Run, attempt: Attempt, check: Check) -> bool | str:
 async def _read(run: Run, attempt: Attempt, check: Check) -> bool | str:
     """A drawn text too must be surely there or surely gone, since OCR fails what it doubts."""
     result = await _evaluate_once(run, attempt, check)
-    opposite = _OPPOSITES.get(check.text.mode) if check.HasField("text") else None
+    opposite = OPPOSITE_MODES.get(check.text.mode) if check.HasField("text") else None
     if result.held or opposite is None or not run.app.screen.gaps:
         return result.held
     twin = deepcopy(check)

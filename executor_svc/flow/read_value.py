@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from regex import Pattern
 
+from executor_svc.checks.regions import fixed_regions
 from executor_svc.checks.text import may_show, sure_texts, without_caption
 from executor_svc.checks.vocabulary import synonyms_of, vocabulary
 from executor_svc.context import Attempt, Run
@@ -13,6 +14,8 @@ from executor_svc.steps.step import run_step
 from trodden_core import text
 from trodden_core.cases.checks import kind_of
 from trodden_core.datamodel.roles import HOLD_A_VALUE
+from trodden_core.screens.contents import VALUES, value_texts
+from trodden_core.screens.structure import Structure
 from trodden_core.text import templates
 from trodden_core.text.patterns import MATCH_SECONDS, compile_pattern
 from trodden_core.v1.check_pb2 import Check
@@ -39,12 +42,12 @@ async def read_value(run: Run, attempt: Attempt) -> ScriptStep:
     finally:
         del attempt.result.checks[:]
     check = attempt.checks[0]
-    lines = await _lines(run, check, script.pixels)
+    lines, captioned = await _lines(run, check, script.pixels)
     pattern = compile_pattern(check.text.value, run.values.shown)
     with synonyms_of(check):
         uncaptioned = [without_caption(line, check.subject) for line in lines if read.whole]
         is_caption = vocabulary().same_meaning
-    found = uncaptioned if read.whole else _matches(pattern, lines)
+    found = uncaptioned if read.whole else _matches(pattern, lines) or _matches(pattern, captioned)
     value = _the_only(found, read.name)
     drawn = run.app.screen.drawn_lines if script.pixels and not kind_of(check).has_subject else ()
     if rival := unsure_rival(pattern, drawn, value):
@@ -60,13 +63,28 @@ async def read_value(run: Run, attempt: Attempt) -> ScriptStep:
     return script
 
 
-async def _lines(run: Run, check: Check, pixels: bool) -> list[str]:
+async def _lines(run: Run, check: Check, pixels: bool) -> tuple[list[str], list[str]]:
+    """What the subject reads, and the same after its caption."""
     screen = run.app.screen
-    if not kind_of(check).has_subject:
+    if check.HasField("target"):
+        found = await run.app.find(check.target)
+        if not found.regions:
+            elements = [screen.elements[at] for at in found.elements]
+            return [e.value if e.role in HOLD_A_VALUE else e.label for e in elements], []
+        regions = [screen.regions[at] for at in found.regions]
+    else:
+        with synonyms_of(check):
+            regions = fixed_regions(check, screen, run.values)
+    if not regions:
         drawn = sure_texts(screen.drawn_lines) if pixels else []
-        return [*(screen.dialog.lines if check.subject else screen.lines), *drawn]
-    elements = [screen.elements[i] for i in (await run.app.find(check.target)).elements]
-    return [e.value if e.role in HOLD_A_VALUE else e.label for e in elements]
+        return [*(screen.dialog.lines if check.subject else screen.lines), *drawn], []
+    structure, region = Structure(screen), regions[0]
+    if region.kind not in VALUES:
+        return list(structure.lines(region)), []
+    captioned = [
+        f"{title}{colon} {region.text}" for title in region.titles[:1] for colon in (":", "")
+    ]
+    return value_texts(structure, region)[:1], captioned
 
 
 def _matches(pattern: Pattern[str], lines: list[str]) -> list[str]:

@@ -5,7 +5,7 @@ from itertools import takewhile
 from executor_svc.context import Attempt, Run
 from executor_svc.limits import Deadline
 from executor_svc.observation.screenshot_reader import needs_pixels
-from trodden_core.cases.checks import kind_of
+from trodden_core.cases.checks import kind_of, with_alternatives
 from trodden_core.text.ocr_text import outline
 from trodden_core.v1.script_pb2 import ScriptStep
 
@@ -20,7 +20,8 @@ async def set_up_ocr(run: Run, attempt: Attempt) -> None:
         if needed:
             await app.use_ocr()
         return
-    transient = [kind for each in tasks for c in each.checks if (kind := kind_of(c)).transient]
+    checks = with_alternatives(check for each in tasks for check in each.checks)
+    transient = [kind for kind in map(kind_of, checks) if kind.transient]
     awaited = [run.values.shown(kind.expected_text) for kind in transient if kind.expected_text]
     app.ocr.watching = bool(transient)
     await app.use_ocr(needed)

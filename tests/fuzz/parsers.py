@@ -20,6 +20,7 @@ from trodden.files.script_edits import Edit
 from trodden.files.scripts import read_script, script_of, write_script
 from trodden.suites.loading import load_suite
 from trodden.suites.options import RunOptions
+from trodden_core.cases.checks import kind_of
 from trodden_core.datamodel.selectors import SelectorError, format_selector, parse_selector
 from trodden_core.text.patterns import compile_pattern, search
 from trodden_core.v1.planner_pb2 import CompileRequest, LocateRequest, SplitGoalRequest
@@ -77,7 +78,9 @@ def sentence(data):
     compiled = rules.compile_sentence(CompileRequest(sentence=text))
     assert bool(compiled.checks) != bool(compiled.problem), "neither checks nor a problem"
     for check in compiled.checks:
-        rules.locate(LocateRequest(description=check.subject, check=check, screen=SCREEN))
+        rules.locate(
+            LocateRequest(description=check.subject, sought=kind_of(check).sought, screen=SCREEN)
+        )
     rules.split_goal(SplitGoalRequest(goal=text))
 
 

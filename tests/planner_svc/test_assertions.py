@@ -2,7 +2,7 @@ import pytest
 
 from planner_svc import rules
 from tests.support.sketches import button, el, field, rows, screen, text
-from trodden_core.cases.checks import describe_check
+from trodden_core.cases.checks import describe_check, kind_of
 from trodden_core.datamodel.enums import CONDITIONS
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.check_pb2 import Check
@@ -183,7 +183,9 @@ SHOWN = screen(
 )
 def test_a_subject_is_located_or_honestly_doubted(description, state, sure, doubtful):
     check = Check(state=Check.InState(condition=CONDITIONS.values[state]))
-    found = rules.locate(pb.LocateRequest(description=description, screen=SHOWN, check=check))
+    found = rules.locate(
+        pb.LocateRequest(description=description, screen=SHOWN, sought=kind_of(check).sought)
+    )
     assert [SHOWN.elements[at].id for at in found.elements] == sure
     assert [SHOWN.elements[at].id for at in found.doubtful] == doubtful
 

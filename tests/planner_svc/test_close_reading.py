@@ -160,7 +160,7 @@ def test_a_captioned_value_is_compared_exactly(line, held):
     (check,) = compiled("the weight is 12")
     shown = screen(el("heading", "Harvest"), text(line))
     (at,) = rules.locate(
-        pb.LocateRequest(description=check.subject, screen=shown, check=check)
+        pb.LocateRequest(description=check.subject, screen=shown, sought=kind_of(check).sought)
     ).elements
     assert read_element(check, shown.elements[at], Values([])).held is held
 

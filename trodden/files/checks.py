@@ -56,6 +56,7 @@ def read_check(
         if each.excludes_subject and each.key in fields and "target" in fields:
             message = f'a check reads either "{each.key}" or "target"; remove one'
             raise fields[each.key].error(message)
+    kind.fold_negation()
     return check
 
 

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
-from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.enums import RELATIONS, TEXT_MODES
-from trodden_core.datamodel.selectors import format_selector
-from trodden_core.text import normalize, templates
+from trodden_core.datamodel.selectors import format_selector, kind_word
+from trodden_core.lexicon import Lexicon
+from trodden_core.screens.contents import Part, describe_part
+from trodden_core.screens.structure import Structure
+from trodden_core.text import normalize, shorten, templates
 from trodden_core.v1 import check_pb2 as pb
+from trodden_core.v1 import planner_pb2
 from trodden_core.v1.case_pb2 import Variable
 from trodden_core.v1.check_pb2 import Check, Tone
-from trodden_core.v1.screen_pb2 import Element, Screen, Target
+from trodden_core.v1.screen_pb2 import Element, Region, Screen, Target
 
 _NOT_SEALED = ("target", "synonyms", "soft", "sentence")
 
@@ -63,23 +66,38 @@ class Reading:
     refuted: bool = False  # It was read in full and is false, so that its negation holds.
 
 
+def judged(held: bool, actual: str) -> Reading:
+    """The reading of something that could be read in full."""
+    return Reading(held, actual, refuted=not held)
+
+
 @dataclass(frozen=True)
 class Subject:
-    """The elements that a check's subject was found to be."""
+    """The elements or regions that a check's subject was found to be."""
 
     elements: Sequence[Element] = ()
     doubt: str = ""  # Why it can be taken neither for present nor for gone.
     target: Target | None = None  # Set when it was not found by the check's own selector.
+    regions: Sequence[Region] = ()
+    none: bool = False  # It is all the things of a kind, and there are surely none.
+
+    @property
+    def parts(self) -> Sequence[Part]:
+        """A row that can be tapped is both a region and an element, and counts once."""
+        return self.regions or self.elements
+
+    @property
+    def missing(self) -> Reading | None:
+        return None if self.parts else Reading(False, self.doubt or "it is not on the screen")
 
     @property
     def not_one(self) -> Reading | None:
-        """The failure of a check that needs exactly one element."""
-        if not self.elements:
-            return Reading(False, self.doubt or "it is not on the screen")
-        if len(self.elements) > 1:
-            names = ", ".join(map(describe_element, self.elements[:3]))
-            return Reading(False, f"{len(self.elements)} elements fit it: {names}")
-        return None
+        """The failure of a check that needs exactly one part."""
+        if len(self.parts) > 1:
+            names = ", ".join(map(describe_part, self.parts[:3]))
+            things = "parts of the screen" if self.regions else "elements"
+            return Reading(False, f"{len(self.parts)} {things} fit it: {names}")
+        return self.missing
 
 
 class Variables(Protocol):
@@ -98,18 +116,33 @@ class Observer(Protocol):
     @property
     def screen(self) -> Screen: ...
     @property
+    def structure(self) -> Structure: ...
+    @property
     def values(self) -> Variables: ...
+    @property
+    def lexicon(self) -> Lexicon: ...
 
     def before(self) -> "Observer | None":
         """The view at the start of the step, if the step acted and that screen was readable."""
 
     async def subject(self) -> Subject: ...
 
-    def read_region(self) -> Reading | None:
-        """Compares text in the dialog, list or section that the subject names, if it names one."""
+    async def alternatives(self) -> list[Reading]:
+        """The reading of each check of an `any`."""
 
-    def read_text(self, element: Element | None = None) -> Reading:
-        """Compares the text of an element, or else of the page."""
+    def read_region(self) -> Reading | None:
+        """Compares text in the dialog, list or section that the fixed words find for the subject."""
+
+    def read_without_region(self) -> Reading:
+        """For a list or section that is not there."""
+
+    def read_text(self, part: Part | None = None) -> Reading:
+        """Compares the text of an element or a region, or else of the page."""
+
+    def compare(self, expected: Check.Text, rows: list[str]) -> Reading: ...
+
+    def read_present_message(self, tone: Tone.ValueType, about: str) -> Reading:
+        """Whether the screen has such a message, or the last action brought one."""
 
     async def read_new_text(self, text: str) -> Reading:
         """Whether it has appeared, however briefly, since the step's first action."""
@@ -130,6 +163,7 @@ class CheckKind(ABC):
 
     name: ClassVar[str]  # The field of `Check`, and the `type` in YAML.
     takes_subject: ClassVar[Literal["never", "optional", "required"]] = "optional"
+    seeks: ClassVar[planner_pb2.Sought.ValueType] = planner_pb2.SOUGHT_UNSPECIFIED
     takes_each: ClassVar[bool] = False
     takes_not: ClassVar[bool] = True
     operands: ClassVar[tuple[Operand, ...]]  # With the operator, in the order of writing.
@@ -149,14 +183,23 @@ class CheckKind(ABC):
 
     def describe(self) -> str:
         """What it requires, in one line."""
-        return f"it is false that {self.claim()}" if self.check.negated else self.claim()
+        check, claim = self.check, self.claim()
+        if check.each:
+            return f"for {'none' if check.negated else 'each'} of them, {claim}"
+        return f"it is false that {claim}" if check.negated else claim
 
     async def evaluate(self, app: Observer) -> Reading:
         """Whether it holds. What could not be read holds neither way."""
-        reading = await self.read(app)
+        return self.signed(await self.read(app))
+
+    def signed(self, reading: Reading) -> Reading:
         if not self.check.negated:
             return reading
         return Reading(reading.refuted, reading.actual, reading.pixels, refuted=reading.held)
+
+    def fold_negation(self) -> None:
+        """Says `not` by the operator instead, where there is one for it."""
+        return
 
     async def weakness(self, app: Observer) -> str:
         """Why a check that holds proves nothing about its step. Empty if it does."""
@@ -175,8 +218,36 @@ class CheckKind(ABC):
 
     @property
     def has_subject(self) -> bool:
-        """It is about one element, which has to be found."""
+        """It is about elements or regions, which have to be found."""
         return bool(self.check.subject) or self.check.HasField("target")
+
+    @property
+    def sought(self) -> planner_pb2.Sought.ValueType:
+        return planner_pb2.SOUGHT_MANY if self.check.each else self.seeks
+
+    @property
+    def reads(self) -> bool:
+        """It compares its subject's text, which is therefore no part of the subject's name."""
+        return self.seeks in (planner_pb2.SOUGHT_TEXT, planner_pb2.SOUGHT_VALUE)
+
+    @property
+    def wants_it_gone(self) -> bool:
+        """It holds where its subject is not on the screen."""
+        return False
+
+    @property
+    def expected(self) -> list[str]:
+        """The templates among its operands."""
+        found = []
+        for each in self.operands:
+            held = getattr(self.message, each.field)
+            if each.type in ("text", "words"):
+                found.append(held)
+            elif each.type == "texts":
+                found += held
+            elif each.type == "cells":
+                found += [text for cell in held for text in (cell.column, cell.value)]
+        return found
 
     @property
     def may_be_empty(self) -> bool:
@@ -187,7 +258,7 @@ class CheckKind(ABC):
     def subject_words(self) -> str:
         check = self.check
         selector = format_selector(check.target.selector) if check.HasField("target") else ""
-        return "each of " * check.each + (check.subject or selector)
+        return check.subject or selector
 
     @property
     def operator(self) -> str:
@@ -224,12 +295,25 @@ class CheckKind(ABC):
         return (
             undefined_name(self.describe(), values)
             or self.empty_datum(values)
+            or self._form_problem()
             or self.operand_problem(values)
         )
 
+    def _form_problem(self) -> str | None:
+        check = self.check
+        if self.takes_subject == "required" and not self.has_subject:
+            return f"a {self.name} assertion needs a target"
+        if check.negated and not self.takes_not:
+            return f"a {self.name} assertion cannot be negated"
+        if check.each and not (self.takes_each and self.subject_words):
+            return '"each" is for a text, number or state assertion with a target'
+        if check.seen and not self.negative:
+            return '"seen" is for an assertion that denies something'
+        return None
+
     def empty_datum(self, values: Variables) -> str | None:
         """Without its datum, "Total: ${total}" would hold for any total."""
-        expected = "" if self.may_be_empty else self.expected_text
+        expected = "" if self.may_be_empty else " ".join(self.expected)
         origins = {variable.name: variable.origin for variable in values.shared}
         for name in templates.names(f"{expected} {self.check.subject}"):
             if not normalize(values.real(datum := templates.placeholder(name))):
@@ -262,8 +346,30 @@ class CheckKind(ABC):
         ]
 
 
+def names_a_region(target: Target) -> bool:
+    """Some words name a role too, but an element is recorded with a fingerprint."""
+    shared = kind_word(target.selector) in ("row", "list", "form", "section", "navigation")
+    return bool(target.selector.region) or (shared and not target.fingerprint.ByteSize())
+
+
+def pattern_problem(template: str, values: Variables) -> str | None:
+    from trodden_core.text.patterns import compile_pattern, matches_anything
+
+    try:
+        if not matches_anything(compile_pattern(template, values.shown)):
+            return None
+    except ValueError as error:
+        return f"the regular expression cannot be used: {error}"
+    return "the regular expression matches any text, so the assertion could never fail"
+
+
 def quoted(texts: Iterable[str]) -> str:
     return ", ".join(f'"{text}"' for text in texts)
+
+
+def some_of(texts: Sequence[str]) -> str:
+    """What was found, for a message."""
+    return quoted(shorten(text, 40) for text in texts[:8]) + ", …" * (len(texts) > 8)
 
 
 def _as_json(message: Any) -> object:

@@ -4,6 +4,9 @@ To add one, write its message in check.proto and its class here. Its YAML and sc
 What needs the `regex` library is imported late, since every command loads this module.
 """
 
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
 from trodden_core.cases import baselines
 from trodden_core.cases.check_base import (
     MODE,
@@ -11,22 +14,34 @@ from trodden_core.cases.check_base import (
     Observer,
     Operand,
     Reading,
+    Subject,
     Variables,
+    pattern_problem,
     undefined_name,
 )
 from trodden_core.cases.list_checks import CountCheck, OrderCheck, RowCheck, SortedCheck
 from trodden_core.cases.page_checks import DialogCheck, PageCheck, UrlCheck
+from trodden_core.cases.rows import read_each, rows_of
+from trodden_core.cases.state_check import StateCheck, covered
 from trodden_core.cases.value_checks import ErrorCheck, NumberCheck, OptionsCheck
-from trodden_core.datamodel.describe import describe_element
-from trodden_core.datamodel.enums import CONDITIONS, REACTIONS, TONES
-from trodden_core.datamodel.roles import HOLD_A_VALUE, TOGGLES
+from trodden_core.datamodel.enums import REACTIONS, TONES
+from trodden_core.datamodel.selectors import kind_word
 from trodden_core.language.page_parts import part_named
 from trodden_core.lexicon import fixed_lexicon
+from trodden_core.screens.contents import Part
+from trodden_core.screens.structure import LISTS
 from trodden_core.text import normalize
 from trodden_core.v1 import check_pb2 as pb
+from trodden_core.v1 import planner_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import Element
 
+OPPOSITE_MODES = {
+    pb.TEXT_MODE_UNSPECIFIED: pb.TEXT_MODE_ABSENT,
+    pb.TEXT_MODE_CONTAIN: pb.TEXT_MODE_ABSENT,
+    pb.TEXT_MODE_ABSENT: pb.TEXT_MODE_CONTAIN,
+}
+OF_ONE_VALUE = (pb.TEXT_MODE_EXACT, pb.TEXT_MODE_STARTS_WITH, pb.TEXT_MODE_ENDS_WITH)
 _PLACES = {"page": False, "title": True}
 _EXPECTED_TEXT = Operand("value", "value", "text", "The expected text or state.")
 _EMPTY = "the expected text is empty, so the assertion would test nothing"
@@ -36,6 +51,7 @@ class TextCheck(CheckKind):
     """The text of the page, its title, a region or an element."""
 
     name = "text"
+    seeks = planner_pb2.SOUGHT_TEXT
     takes_each = True
     operands = (
         Operand("in", "title", "choice", "What is read.", _PLACES, False, excludes_subject=True),
@@ -48,31 +64,69 @@ class TextCheck(CheckKind):
         subject = self.subject_words or ("the title" if text.title else "the page")
         return f'{subject} {self.operator} "{text.value}"'
 
+    async def evaluate(self, app: Observer) -> Reading:
+        if self.check.each:
+            return await read_each(self, app, app.read_text)
+        return await super().evaluate(app)
+
     async def read(self, app: Observer) -> Reading:
         if region := app.read_region():
             return region
-        if not self.has_subject:
+        if not self.subject_words:
             return app.read_text()
         subject = await app.subject()
-        return subject.not_one or _covered(subject.elements[0]) or app.read_text(*subject.elements)
+        if not subject.parts and (self.reads_a_region or self._recorded_a_list):
+            return app.read_without_region()
+        if len(subject.regions) > 1 and self._is_a_column(subject) and not self._is_whole:
+            readings = [app.read_text(cell) for cell in subject.regions]
+            deciding = (each for each in readings if each.held != self._is_absent)
+            refuted = all(each.refuted for each in readings)
+            reading = next(deciding, replace(readings[0], refuted=refuted))
+            rows = rows_of(self, app, subject)
+            return rows.whole(reading, sure_if=not self._is_absent)
+        if failure := subject.not_one:
+            return failure
+        part = subject.parts[0]
+        return (isinstance(part, Element) and covered(part)) or app.read_text(part)
+
+    def _is_a_column(self, subject: Subject) -> bool:
+        """A column has what any of its cells has."""
+        selector = (subject.target or self.check.target).selector
+        of_one_list = selector.column or (selector.region == "value" and selector.relations)
+        return bool(of_one_list) and not (selector.row or selector.item)
+
+    def fold_negation(self) -> None:
+        text = self.check.text
+        if self.check.negated and (opposite := OPPOSITE_MODES.get(text.mode)):
+            self.check.negated, text.mode = False, opposite
 
     def operand_problem(self, values: Variables) -> str | None:
         text = self.check.text
         if text.mode == pb.TEXT_MODE_REGEX:
-            from trodden_core.text.patterns import compile_pattern, matches_anything
-
-            try:
-                if not matches_anything(compile_pattern(text.value, values.shown)):
-                    return None
-            except ValueError as error:
-                return f"the regular expression cannot be used: {error}"
-            return "the regular expression matches any text, so the assertion could never fail"
+            return pattern_problem(text.value, values)
         tests = normalize(values.shown(text.value)) or (self.has_subject and self.may_be_empty)
         return None if tests else _EMPTY
 
     @property
     def negative(self) -> bool:
+        return self._is_absent or self.check.negated
+
+    @property
+    def sought(self) -> planner_pb2.Sought.ValueType:
+        exact = self._is_whole and not self.check.each
+        return planner_pb2.SOUGHT_VALUE if exact else super().sought
+
+    @property
+    def _is_absent(self) -> bool:
         return self.check.text.mode == pb.TEXT_MODE_ABSENT
+
+    @property
+    def _is_whole(self) -> bool:
+        return self.check.text.mode in OF_ONE_VALUE
+
+    @property
+    def _recorded_a_list(self) -> bool:
+        return kind_word(self.check.target.selector) in LISTS
 
     @property
     def may_be_empty(self) -> bool:
@@ -80,7 +134,8 @@ class TextCheck(CheckKind):
 
     @property
     def has_subject(self) -> bool:
-        return super().has_subject and not (self.reads_the_dialog or self.reads_a_region)
+        by_fixed_words = self.reads_the_dialog or self.reads_a_region
+        return super().has_subject and (self.check.each or not by_fixed_words)
 
     @property
     def reads_the_dialog(self) -> bool:
@@ -91,69 +146,6 @@ class TextCheck(CheckKind):
     def reads_a_region(self) -> bool:
         """Its subject is a list, a section or the like, for which no element was recorded."""
         return not self.check.HasField("target") and bool(part_named(self.check.subject).kind)
-
-
-class StateCheck(CheckKind):
-    """Whether an element is enabled, checked, selected, focused or visible."""
-
-    name = "state"
-    takes_each = True
-    takes_subject = "required"
-    operands = (
-        Operand("value", "condition", "choice", "The state.", CONDITIONS.values, label="a state"),
-    )
-
-    def claim(self) -> str:
-        return f"{self.subject_words} is {CONDITIONS.word(self.check.state.condition)}"
-
-    async def read(self, app: Observer) -> Reading:
-        subject = await app.subject()
-        if self.negative and not (subject.elements or subject.doubt):
-            return Reading(True, "it is not on the screen")
-        any_will_do = self._by_presence and subject.elements
-        return (not any_will_do and subject.not_one) or self.state_of(subject.elements[0])
-
-    def state_of(self, element: Element) -> Reading:
-        condition, state = self.check.state.condition, element.state
-        name = describe_element(element)
-        if condition == pb.CONDITION_VISIBLE and (covered := _covered(element)):
-            return covered
-        if element.drawn and not self._by_presence:
-            return Reading(False, f"{name} is only drawn, so its state cannot be read", pixels=True)
-        if element.unsure and condition == pb.CONDITION_VISIBLE:
-            return Reading(False, f"OCR is unsure of {name}", pixels=True)
-        match condition:
-            case pb.CONDITION_ENABLED | pb.CONDITION_DISABLED:
-                word = "disabled" if state.disabled else "enabled"
-            case pb.CONDITION_CHECKED | pb.CONDITION_UNCHECKED:
-                otherwise = "unchecked" if element.role in TOGGLES else "not checkable"
-                word = "checked" if state.checked else otherwise
-            case pb.CONDITION_SELECTED:
-                word = "selected" if state.selected or state.checked else "not selected"
-            case pb.CONDITION_FOCUSED:
-                word = "focused" if state.focused else "not focused"
-            case _:
-                word = "visible"
-        return Reading(word == CONDITIONS.word(condition), f"{name} is {word}", element.drawn)
-
-    def operand_problem(self, values: Variables) -> str | None:
-        subject, words = f" {normalize(self.check.subject)}", fixed_lexicon().grammar["dialog"]
-        # No element would be found for a dialog, so it would be hidden even while it is open.
-        if self._by_presence and any(subject.endswith(" " * w.isascii() + w) for w in words):
-            return (
-                "a dialog is no element; assert on its text or one of its buttons, "
-                'or name the kind of element, as in "Price alert switch"'
-            )
-        complete = self.has_subject and self.check.state.condition
-        return None if complete else "a state assertion needs a target and a value"
-
-    @property
-    def negative(self) -> bool:
-        return self.check.state.condition == pb.CONDITION_HIDDEN
-
-    @property
-    def _by_presence(self) -> bool:
-        return self.check.state.condition in (pb.CONDITION_VISIBLE, pb.CONDITION_HIDDEN)
 
 
 class ToastCheck(CheckKind):
@@ -189,6 +181,8 @@ class MessageCheck(CheckKind):
 
     async def read(self, app: Observer) -> Reading:
         about = app.values.shown(self.check.subject)
+        if self.check.negated:
+            return app.read_present_message(self.check.message.tone, about)
         return await app.read_new_message(self.check.message.tone, about)
 
     def operand_problem(self, values: Variables) -> str | None:
@@ -241,7 +235,7 @@ class VisualCheck(CheckKind):
         if not self.has_subject:
             return await app.compare_picture()
         subject = await app.subject()
-        return subject.not_one or await app.compare_picture(subject.elements[0])
+        return subject.not_one or await app.compare_picture(_as_element(subject.parts[0]))
 
     async def weakness(self, app: Observer) -> str:
         """Judged by the tree, since no picture was taken before the step."""
@@ -254,7 +248,9 @@ class VisualCheck(CheckKind):
 
         if not self.has_subject:
             return signature(app.screen)
-        return [(each.label, each.value, each.state) for each in (await app.subject()).elements]
+        subject = await app.subject()
+        held = [each for region in subject.regions for each in app.structure.elements(region)]
+        return [(each.label, each.value, each.state) for each in (*subject.elements, *held)]
 
     def operand_problem(self, values: Variables) -> str | None:
         from trodden_core.text.patterns import compile_pattern
@@ -276,10 +272,11 @@ class VisualCheck(CheckKind):
         return None
 
 
-def _covered(element: Element) -> Reading | None:
-    if element.obscured and element.role not in HOLD_A_VALUE:
-        return Reading(False, f"{describe_element(element)} lies under another element")
-    return None
+def _as_element(part: Part) -> Element:
+    """A picture of a region is cut out as one of an element is."""
+    if isinstance(part, Element):
+        return part
+    return Element(id=part.id, label=next(iter(part.titles), ""), bounds=part.bounds)
 
 
 class AnyCheck(CheckKind):
@@ -298,7 +295,45 @@ class AnyCheck(CheckKind):
         return " or ".join(each.describe() for each in self.alternatives)
 
     async def read(self, app: Observer) -> Reading:
-        return Reading(False, "it cannot be read")
+        readings = await app.alternatives()
+        if held := next((each for each in readings if each.held), None):
+            return held
+        actual = "; ".join(dict.fromkeys(each.actual for each in readings))
+        return Reading(False, actual, refuted=all(each.refuted for each in readings))
+
+    async def weakness(self, app: Observer) -> str:
+        before = app.before()
+        lasting = zip(
+            self.alternatives, await before.alternatives() if before else (), strict=False
+        )
+        held = any(reading.held and not kind.transient for kind, reading in lasting)
+        return "it already held before the step" if held else ""
+
+    def operand_problem(self, values: Variables) -> str | None:
+        kinds = self.alternatives
+        if len(kinds) < 2 or any(each.compares_pixels or each.name == self.name for each in kinds):
+            return '"any" is of two or more checks, none of which is "visual" or "any"'
+        return next(filter(None, (each.problem(values) for each in kinds)), None)
+
+    def fold_negation(self) -> None:
+        for each in self.alternatives:
+            each.fold_negation()
+
+    def change_texts(self, change: Callable[[str], str]) -> None:
+        super().change_texts(change)
+        for each in self.alternatives:
+            each.change_texts(change)
+
+    def expectation(self) -> list[object]:
+        return [self.name, *(each.expectation() for each in self.alternatives)]
+
+    @property
+    def negative(self) -> bool:
+        return any(each.negative for each in self.alternatives)
+
+    @property
+    def expected(self) -> list[str]:
+        return []
 
 
 _KINDS: tuple[type[CheckKind], ...] = (
@@ -311,6 +346,11 @@ CHECK_KINDS = {kind.name: kind for kind in _KINDS}
 
 def kind_of(check: Check) -> CheckKind:
     return CHECK_KINDS[check.WhichOneof("kind") or "text"](check)
+
+
+def with_alternatives(checks: Iterable[Check]) -> list[Check]:
+    """The checks, with the alternatives of each `any` in its place."""
+    return [each for check in checks for each in check.any.checks or [check]]
 
 
 def describe_check(check: Check) -> str:

@@ -56,6 +56,25 @@ class Quantity:
     unit: str = ""  # A currency's symbol, "%", or the word after the number, in the singular.
     padded: str = ""  # The digits, if they begin with a needless 0, as those of a code do.
 
+    @property
+    def is_money(self) -> bool:
+        return bool(re.fullmatch(_MONEY, self.unit))
+
+    @property
+    def is_symbol(self) -> bool:
+        """Its unit is a currency or "%", which a screen does not leave out."""
+        return self.is_money or self.unit == "%"
+
+    def unit_in(self, caption: str) -> bool:
+        words = _CURRENCIES.get(self.unit, self.unit).split()
+        return any(word in fold_lines(caption) for word in words)
+
+    def same(self, other: "Quantity | None") -> bool:
+        """Whether the other has its value, and its unit if it gives one."""
+        if other is None or self.unit not in ("", other.unit):
+            return False
+        return (self.amount, self.padded) == (other.amount, other.padded)
+
 
 def quantity(text: str) -> Quantity | None:
     """The text as one number, with its sign, currency, separators and unit. None if it is more."""

@@ -57,6 +57,46 @@ RUNG_SCREENSHOT: Rung.ValueType  # 8
 """A vision model, shown the screen."""
 Global___Rung: _TypeAlias = Rung  # noqa: Y015
 
+class _Sought:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _SoughtEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Sought.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    SOUGHT_UNSPECIFIED: _Sought.ValueType  # 0
+    """Anything that can be there or not."""
+    SOUGHT_TEXT: _Sought.ValueType  # 1
+    """Something that holds text: a value, a row, a section, an element."""
+    SOUGHT_VALUE: _Sought.ValueType  # 2
+    """One value: a cell, a captioned value or a field."""
+    SOUGHT_CONTROL: _Sought.ValueType  # 3
+    """A control, for its state."""
+    SOUGHT_TOGGLE: _Sought.ValueType  # 4
+    """A checkbox, a radio button or a switch."""
+    SOUGHT_FIELD: _Sought.ValueType  # 5
+    """A field, a select, or the form or group that holds some."""
+    SOUGHT_MANY: _Sought.ValueType  # 6
+    """A list, a table, a column, or all the elements of one kind."""
+
+class Sought(_Sought, metaclass=_SoughtEnumTypeWrapper):
+    """What sort of thing a check reads."""
+
+SOUGHT_UNSPECIFIED: Sought.ValueType  # 0
+"""Anything that can be there or not."""
+SOUGHT_TEXT: Sought.ValueType  # 1
+"""Something that holds text: a value, a row, a section, an element."""
+SOUGHT_VALUE: Sought.ValueType  # 2
+"""One value: a cell, a captioned value or a field."""
+SOUGHT_CONTROL: Sought.ValueType  # 3
+"""A control, for its state."""
+SOUGHT_TOGGLE: Sought.ValueType  # 4
+"""A checkbox, a radio button or a switch."""
+SOUGHT_FIELD: Sought.ValueType  # 5
+"""A field, a select, or the form or group that holds some."""
+SOUGHT_MANY: Sought.ValueType  # 6
+"""A list, a table, a column, or all the elements of one kind."""
+Global___Sought: _TypeAlias = Sought  # noqa: Y015
+
 @_typing.final
 class Usage(_message.Message):
     """What a decision cost."""
@@ -454,38 +494,35 @@ Global___PlanNextResponse: _TypeAlias = PlanNextResponse  # noqa: Y015
 
 @_typing.final
 class LocateRequest(_message.Message):
-    """A description such as "Save button"."""
+    """A check's subject, such as "Save button". What is expected of it is never sent."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     DESCRIPTION_FIELD_NUMBER: _builtins.int
     VARIABLES_FIELD_NUMBER: _builtins.int
     SCREEN_FIELD_NUMBER: _builtins.int
-    CHECK_FIELD_NUMBER: _builtins.int
+    SOUGHT_FIELD_NUMBER: _builtins.int
     ASK_MODEL_FIELD_NUMBER: _builtins.int
     description: _builtins.str
+    sought: Global___Sought.ValueType
     ask_model: _builtins.bool
     """Ask a model where the rules find nothing."""
     @_builtins.property
     def variables(self) -> _containers.RepeatedCompositeFieldContainer[_case_pb2.Variable]: ...
     @_builtins.property
     def screen(self) -> _screen_pb2.Screen: ...
-    @_builtins.property
-    def check(self) -> _check_pb2.Check:
-        """The check that it is for, which hints at the kind of element."""
-
     def __init__(
         self,
         *,
         description: _builtins.str = ...,
         variables: _abc.Iterable[_case_pb2.Variable] | None = ...,
         screen: _screen_pb2.Screen | None = ...,
-        check: _check_pb2.Check | None = ...,
+        sought: Global___Sought.ValueType = ...,
         ask_model: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "screen", b"screen"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["screen", b"screen"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ask_model", b"ask_model", "check", b"check", "description", b"description", "screen", b"screen", "variables", b"variables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ask_model", b"ask_model", "description", b"description", "screen", b"screen", "sought", b"sought", "variables", b"variables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -502,11 +539,15 @@ class LocateResponse(_message.Message):
     POSITIONAL_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     REGIONS_FIELD_NUMBER: _builtins.int
+    EVERY_FIELD_NUMBER: _builtins.int
+    SCOPE_FIELD_NUMBER: _builtins.int
     MODEL_MAY_KNOW_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
     positional: _builtins.bool
     """It was chosen by its place in a list."""
     reason: _builtins.str
+    scope: _builtins.int
+    """The region to which `every` is confined."""
     model_may_know: _builtins.bool
     """A model was not asked, and may know."""
     @_builtins.property
@@ -522,6 +563,10 @@ class LocateResponse(_message.Message):
         """Indexes into `Screen.regions` of those that surely fit, all equally well."""
 
     @_builtins.property
+    def every(self) -> _screen_pb2.Selector:
+        """Set if the words mean whatever fits this, as "the Price column" and "Delete buttons" do."""
+
+    @_builtins.property
     def usage(self) -> Global___Usage: ...
     def __init__(
         self,
@@ -531,14 +576,18 @@ class LocateResponse(_message.Message):
         positional: _builtins.bool = ...,
         reason: _builtins.str = ...,
         regions: _abc.Iterable[_builtins.int] | None = ...,
+        every: _screen_pb2.Selector | None = ...,
+        scope: _builtins.int | None = ...,
         model_may_know: _builtins.bool = ...,
         usage: Global___Usage | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_scope", b"_scope", "every", b"every", "scope", b"scope", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["doubtful", b"doubtful", "elements", b"elements", "model_may_know", b"model_may_know", "positional", b"positional", "reason", b"reason", "regions", b"regions", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_scope", b"_scope", "doubtful", b"doubtful", "elements", b"elements", "every", b"every", "model_may_know", b"model_may_know", "positional", b"positional", "reason", b"reason", "regions", b"regions", "scope", b"scope", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__scope: _TypeAlias = _typing.Literal["scope"]  # noqa: Y015
+    _WhichOneofArgType__scope: _TypeAlias = _typing.Literal["_scope", b"_scope"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__scope) -> _WhichOneofReturnType__scope | None: ...
 
 Global___LocateResponse: _TypeAlias = LocateResponse  # noqa: Y015
 

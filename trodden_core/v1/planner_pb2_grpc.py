@@ -99,7 +99,7 @@ class PlannerServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Locate(self, request, context):
-        """Finds the element that an assertion describes.
+        """Finds the elements or regions that an assertion is about.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

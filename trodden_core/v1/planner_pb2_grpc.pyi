@@ -43,7 +43,7 @@ class PlannerServiceStub:
     PlanWithModel: _grpc.UnaryUnaryMultiCallable[_planner_pb2.PlanNextRequest, _planner_pb2.ModelPlan]
     """A model proposes the step's actions on this screen."""
     Locate: _grpc.UnaryUnaryMultiCallable[_planner_pb2.LocateRequest, _planner_pb2.LocateResponse]
-    """Finds the element that an assertion describes."""
+    """Finds the elements or regions that an assertion is about."""
     Compile: _grpc.UnaryUnaryMultiCallable[_planner_pb2.CompileRequest, _planner_pb2.CompileResponse]
     """Compiles an assertion sentence into deterministic checks."""
     SplitGoal: _grpc.UnaryUnaryMultiCallable[_planner_pb2.SplitGoalRequest, _planner_pb2.SplitGoalResponse]
@@ -68,7 +68,7 @@ class PlannerServiceAsyncStub(PlannerServiceStub):
     PlanWithModel: _aio.UnaryUnaryMultiCallable[_planner_pb2.PlanNextRequest, _planner_pb2.ModelPlan]  # type: ignore[assignment]
     """A model proposes the step's actions on this screen."""
     Locate: _aio.UnaryUnaryMultiCallable[_planner_pb2.LocateRequest, _planner_pb2.LocateResponse]  # type: ignore[assignment]
-    """Finds the element that an assertion describes."""
+    """Finds the elements or regions that an assertion is about."""
     Compile: _aio.UnaryUnaryMultiCallable[_planner_pb2.CompileRequest, _planner_pb2.CompileResponse]  # type: ignore[assignment]
     """Compiles an assertion sentence into deterministic checks."""
     SplitGoal: _aio.UnaryUnaryMultiCallable[_planner_pb2.SplitGoalRequest, _planner_pb2.SplitGoalResponse]  # type: ignore[assignment]
@@ -108,7 +108,7 @@ class PlannerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _planner_pb2.LocateRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_planner_pb2.LocateResponse, _abc.Awaitable[_planner_pb2.LocateResponse]]:
-        """Finds the element that an assertion describes."""
+        """Finds the elements or regions that an assertion is about."""
 
     @_abc_1.abstractmethod
     def Compile(

@@ -1,38 +1,199 @@
-"""Finds the element that an assertion is about."""
+"""Finds what an assertion is about, with no knowledge of what is expected of it."""
 
+import re
+from collections.abc import Callable
+
+from planner_svc.rules.checking.subject_search import Reading, SubjectSearch
+from planner_svc.rules.checking.subject_words import SubjectWords
 from planner_svc.rules.locating.scoring import NEAR
 from planner_svc.rules.locating.search import Match, Search
 from planner_svc.rules.locating.special_controls import VALUED
 from planner_svc.rules.parsing.masked_text import MAX_LENGTH, MaskedText
 from planner_svc.rules.parsing.targets import readings
 from trodden_core.datamodel.describe import describe_element
-from trodden_core.datamodel.roles import INPUTS, TOGGLES
+from trodden_core.datamodel.roles import HOLD_A_VALUE, INPUTS, TOGGLES
 from trodden_core.identity import Clause, Naming
 from trodden_core.identity.kinds import is_kind
+from trodden_core.language.names import caption_names, row_names
+from trodden_core.language.page_parts import part_named
+from trodden_core.language.part_finder import find_part
+from trodden_core.lexicon import lexicon
+from trodden_core.screens.contents import VALUES, Part, choices, describe_part, shown_by
+from trodden_core.screens.structure import LISTS, Structure
 from trodden_core.text import same
-from trodden_core.v1 import check_pb2, tree_pb2
+from trodden_core.text.negation import states
+from trodden_core.v1 import planner_pb2 as pb
+from trodden_core.v1 import tree_pb2
 from trodden_core.v1.planner_pb2 import LocateRequest, LocateResponse
-from trodden_core.v1.screen_pb2 import Element
+from trodden_core.v1.screen_pb2 import Element, Region, Screen, Selector
 
-_TICKED = (check_pb2.CONDITION_CHECKED, check_pb2.CONDITION_UNCHECKED)
 _CONTROLS = ("button", "link", "tab", "icon")
 _CERTAIN = 0.66
+_READ = (pb.SOUGHT_TEXT, pb.SOUGHT_VALUE)
+_MOST_TOKENS = 80
+_CURRENT_TAB = re.compile(
+    r"(?:the )?(?:currently )?(?:selected|active|current|open|highlighted) tab"
+    r"|(?:当前|选中|激活)+的?(?:标签页?|选项卡|页签)"
+)
 
 
 def locate(request: LocateRequest) -> LocateResponse:
+    screen = request.screen
     if len(request.description) > MAX_LENGTH:
         reason = f"a description may have at most {MAX_LENGTH:,} characters"
-        return LocateResponse(doubtful=range(len(request.screen.elements)), reason=reason)
+        return LocateResponse(doubtful=range(len(screen.elements)), reason=reason)
     masked = MaskedText(request.description, request.variables)
+    if _CURRENT_TAB.fullmatch(masked.text.lower()):
+        tabs = [e for e in screen.elements if e.role == tree_pb2.ROLE_TAB and e.state.selected]
+        reply = _reply([*tabs], screen)
+        reply.every.CopyFrom(Selector(role=tree_pb2.ROLE_TAB, states=["selected"]))
+        return reply
+    words = SubjectWords(masked)
+    search = SubjectSearch(words, screen, many=request.sought == pb.SOUGHT_MANY)
+    found = search.readings() if 0 < len(words.all) <= _MOST_TOKENS else []
+    ranks = [(_rank(each, request.sought, search.structure), each) for each in found]
+    ranked = [(rank, each) for rank, each in ranks if rank is not None]
+    if sure := [(rank, each) for rank, each in ranked if rank < _AFTER_ELEMENTS]:
+        return _best(sure, search.structure, request.sought)
+    part = part_named(masked.fill(request.description))
+    if part.kind and (regions := [r for r in find_part(part, screen, lexicon()) if r.id]):
+        return _reply([*regions], screen)
+    # A heading or a link does not stand in for the list that it names.
+    by_element = request.sought != pb.SOUGHT_MANY and not (part.kind and request.sought in _READ)
+    reply = _elements(request, masked) if by_element else LocateResponse()
+    labels = (screen.elements[at].label for at in reply.elements)
+    only_named = request.sought != pb.SOUGHT_UNSPECIFIED and all(
+        any(len(each.tokens) == len(words.all) for each in words.caption(label)) for label in labels
+    )
+    if ranked and (not reply.elements or only_named):
+        return _best(ranked, search.structure, request.sought)
+    if not reply.elements and request.sought == pb.SOUGHT_UNSPECIFIED:
+        reply = _texts(masked.value(masked.text), screen) or reply
+    reply.reason = reply.reason or "nothing fits it"
+    return reply
+
+
+_AFTER_ELEMENTS = 10
+"""A reading of this rank or more counts only where no element is described by the words."""
+
+
+def _rank(reading: Reading, sought: pb.Sought.ValueType, structure: Structure) -> int | None:
+    """How well a thing suits what is sought, from 0. None if it does not."""
+    part, late = reading.parts[0], _AFTER_ELEMENTS * (not reading.by_noun)
+    if isinstance(part, Element):
+        if sought == pb.SOUGHT_MANY:
+            return 1 if reading.by_noun else None
+        if part.role in HOLD_A_VALUE and sought in (*_READ, pb.SOUGHT_FIELD):
+            return 0
+        fits = sought != pb.SOUGHT_TOGGLE or part.role in TOGGLES
+        return _AFTER_ELEMENTS + 1 if fits else None
+    one = part.kind in VALUES and not reading.every
+    match sought:
+        case pb.SOUGHT_MANY:
+            return 0 if reading.every or part.kind in LISTS else None if part.kind == "row" else 2
+        case pb.SOUGHT_TEXT | pb.SOUGHT_VALUE if one:
+            return 0
+        case pb.SOUGHT_VALUE if not reading.by_noun and not reading.way.positional:
+            # "Status is Open" is not true of a section that merely lists Open.
+            single = reading.every or len(structure.lines(part)) <= 1 + (part.kind == "row")
+            return late + 1 if single or choices(structure, part) else None
+        case pb.SOUGHT_CONTROL | pb.SOUGHT_TOGGLE:
+            return (
+                _AFTER_ELEMENTS + 2
+                if not reading.every and _controls(structure, part, sought)
+                else None
+            )
+        case pb.SOUGHT_FIELD if reading.every:
+            return None
+    return 1 if reading.way.positional else late + 1 + bool(reading.every)
+
+
+def _controls(structure: Structure, region: Region, sought: pb.Sought.ValueType) -> list[Element]:
+    """The control of a cell or a captioned value, as in "Active of Fern is checked"."""
+    held = structure.elements(region) if region.kind in VALUES else []
+    if sought == pb.SOUGHT_TOGGLE:
+        return [each for each in held if each.role in TOGGLES]
+    return [each for each in held if each.interactive or each.state.disabled]
+
+
+def _best(
+    ranked: list[tuple[int, Reading]], structure: Structure, sought: pb.Sought.ValueType
+) -> LocateResponse:
+    def order(rank: int, reading: Reading) -> tuple[int, ...]:
+        part = reading.parts[0]
+        around = [*structure.holders(part), *([part] if isinstance(part, Region) else [])]
+        in_any_row = not reading.way.row and any(each.kind == "row" for each in around)
+        beside = any(each.peripheral for each in around[:1] + around[-1:])
+        return rank, reading.way.cost, beside, in_any_row and not reading.every
+
+    least = min(order(*each) for each in ranked)
+    best = [reading for rank, reading in ranked if order(rank, reading) == least]
+    screen, first = structure.screen, best[0]
+    parts = _distinct([part for each in best for part in each.parts], structure)
+    if sought in (pb.SOUGHT_CONTROL, pb.SOUGHT_TOGGLE):
+        held = ([p] if isinstance(p, Element) else _controls(structure, p, sought) for p in parts)
+        parts = [control for each in held for control in each]
+    elif sought in _READ and not first.every and _read_alike(parts):
+        parts = parts[:1]
+    reply = _reply(parts, screen)
+    reply.positional = first.way.positional
+    if first.every:
+        if any((each.every, each.way.scope) != (first.every, first.way.scope) for each in best):
+            return LocateResponse(reason="several lists or columns fit it; name one")
+        reply.every.CopyFrom(first.every)
+        if first.way.scope:
+            reply.scope = [each.id for each in screen.regions].index(first.way.scope.id)
+    return reply
+
+
+def _distinct(parts: list[Part], structure: Structure) -> list[Part]:
+    """Of parts that hold one another: the field in a captioned value, else the outermost."""
+    unique = list({(type(part), part.id or id(part)): part for part in parts}.values())
+    holding = {outer.id for part in unique for outer in structure.holders(part, *VALUES)}
+    kept = [part for part in unique if isinstance(part, Element) or part.id not in holding]
+    ids = {part.id for part in kept if isinstance(part, Region)}
+    return [part for part in kept if ids.isdisjoint(outer.id for outer in structure.holders(part))]
+
+
+def _read_alike(parts: list[Part]) -> bool:
+    """A value that a page shows twice."""
+    texts = {shown_by(p) if isinstance(p, Element) else p.text for p in parts}
+    return len(texts) == 1 and all(isinstance(p, Region) and p.kind == "value" for p in parts)
+
+
+def _reply(parts: list[Part], screen: Screen) -> LocateResponse:
+    regions = {part.id for part in parts if isinstance(part, Region)}
+    elements = [part for part in parts if isinstance(part, Element)]
+    return LocateResponse(
+        elements=[at for at, each in enumerate(screen.elements) if elements and each in elements],
+        regions=[at for at, each in enumerate(screen.regions) if each.id in regions],
+        reason=f"found {', '.join(map(describe_part, parts[:3]))}" if parts else "nothing fits it",
+    )
+
+
+def _texts(words: str, screen: Screen) -> LocateResponse | None:
+    """Unquoted words may be a text of the page."""
+    tests: list[Callable[[str], bool]] = [
+        lambda label: any(same(n, words) for n in (*row_names(label), *caption_names(label))),
+        lambda label: states(label, words),
+    ]
+    for fits in tests:
+        if found := [each for each in screen.elements if fits(shown_by(each))]:
+            return _reply([*found], screen)
+    return None
+
+
+def _elements(request: LocateRequest, masked: MaskedText) -> LocateResponse:
+    """The elements that the words describe, as they would in an intent."""
     described = readings(masked, masked.text)
     kind = next((reference.kind for reference in described if reference.kind), "")
-    condition = request.check.state.condition
+    is_read = request.sought in _READ
 
     def bias(element: Element) -> float:
-        if condition in _TICKED:
+        if request.sought == pb.SOUGHT_TOGGLE:
             return 0.3 * (element.role in TOGGLES)
-        if request.check.HasField("text") or condition == check_pb2.CONDITION_FOCUSED:
-            return 0.1 * (element.role in INPUTS) + 0.15 * (not element.interactive)
+        if is_read or request.sought == pb.SOUGHT_FIELD:
+            return 0.1 * (element.role in INPUTS) + 0.15 * (is_read and not element.interactive)
         return 0.0
 
     def is_sure(match: Match) -> bool:
@@ -43,7 +204,7 @@ def locate(request: LocateRequest) -> LocateResponse:
 
     def named(element: Element) -> bool:
         # A text that is read holds its value as well as its name.
-        if request.check.HasField("text") and not element.interactive:
+        if is_read and not element.interactive:
             return naming.other_row(element) is None
         return naming.objection(element) is None
 

@@ -1,0 +1,264 @@
+"""Finds the parts of a screen whose own names, and those of what holds them, make up a subject."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from urllib.parse import unquote, urlsplit
+
+from planner_svc.rules.checking.subject_words import Mention, Place, Rest, SubjectWords, Tokens
+from trodden_core.datamodel.roles import HOLD_A_VALUE
+from trodden_core.identity.kinds import is_kind
+from trodden_core.language.names import covers
+from trodden_core.language.page_parts import Part as NamedPart
+from trodden_core.language.part_finder import find_part, is_messages, main_lists
+from trodden_core.lexicon import lexicon
+from trodden_core.lexicon.ordinals import nth
+from trodden_core.lexicon.terms import is_han
+from trodden_core.screens.contents import VALUES, Part, captioned, row_texts
+from trodden_core.screens.structure import LISTS, Structure
+from trodden_core.v1.screen_pb2 import Element, Region, Screen, Selector
+
+CONTROLS = ("button", "link", "toggle", "tab", "image")
+_NOUNS = {
+    "list": {"list", "result"},
+    "table": {"list", "result"},
+    "row": {"row", "result"},
+    "cell": {"value", "column", "field"},
+    "value": {"value", "field", "row", "section", "option"},
+    "section": {"section", "form", "option"},
+    "form": {"form", "section"},
+    "article": {"section", "row"},
+}
+"""The nouns that may stand for a kind of region, if not only its own."""
+_MOST_WAYS = 12
+_BY_A_NOUN, _BY_TOPIC, _BY_ANY_WORD = 1, 2, 6
+"""What it costs to account for a word that is no name."""
+
+
+@dataclass(frozen=True)
+class Way:
+    """How the words are spent on a part and on those that hold it."""
+
+    used: Tokens = frozenset()
+    cost: int = 0
+    nouns: frozenset[str] = frozenset()  # Those that may stand for one of these parts.
+    titles: tuple[str, ...] = ()  # Of the parts that hold it.
+    scope: Region | None = None  # The innermost one that the words name.
+    row: Tokens = frozenset()  # Those that chose its row.
+    positional: bool = False
+
+    def spend(self, mention: Mention) -> "Way":
+        return replace(self, used=self.used | mention.tokens, cost=self.cost + mention.cost)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One thing that the words may mean."""
+
+    parts: list[Part]
+    way: Way
+    by_noun: bool  # The words say what kind of thing it is.
+    every: Selector | None = field(default=None)  # It is all that fits this, in the way's scope.
+
+
+class SubjectSearch:
+    """With `many`, a list is also named by its rows: "the tickets", "the rows of the table"."""
+
+    def __init__(self, words: SubjectWords, screen: Screen, *, many: bool) -> None:
+        self._words, self._screen, self._many = words, screen, many
+        self.structure = Structure(screen)
+        self._own: dict[str, list[Element]] = {}
+        for element in screen.elements:
+            holder = self.structure.parent(element)
+            self._own.setdefault(holder.id if holder else "", []).append(element)
+        self._main: dict[str, list[Region]] = {}
+
+    def readings(self) -> list[Reading]:
+        nouns = frozenset({"dialog"} if self._screen.HasField("dialog") else ())
+        return list(self._below(None, [Way(nouns=nouns)]))
+
+    def _below(self, outer: Region | None, ways: list[Way]) -> Iterator[Reading]:
+        for element in self._own.get(outer.id if outer else "", ()):
+            yield from self._of_element(element, ways)
+        for region in self.structure.children(outer):
+            nouns = _NOUNS.get(region.kind, {region.kind})
+            titles = () if region.kind in ("row", *VALUES) else (*region.titles, *region.keys)
+            passing = [replace(w, nouns=w.nouns | nouns, titles=w.titles + titles) for w in ways]
+            naming = [each for way in passing for each in self._name(region, way)]
+            for way in (*naming, *passing):
+                yield from self._of_region(region, way, named=way in naming)
+            inner = sorted([*naming, *passing], key=lambda way: (-len(way.used), way.cost))
+            yield from self._below(region, [*inner[: _MOST_WAYS - 1], *passing[-1:]][: len(inner)])
+
+    def _name(self, region: Region, way: Way) -> Iterator[Way]:
+        """The ways in which words that are still free name it, or count to it."""
+        if region.kind == "row":
+            yield from self._name_row(region, way)
+            return
+        mentions = [each for title in region.titles for each in self._words.caption(title)]
+        if region.kind not in VALUES:
+            keyed = (each for key in region.keys for each in self._words.caption(key))
+            mentions += [Mention(each.tokens, each.cost + _BY_TOPIC) for each in keyed]
+        for place in self._words.places:
+            if self._is_at(region, place, way):
+                mentions.append(Mention(place.tokens))
+        for mention in (each for each in mentions if way.used.isdisjoint(each.tokens)):
+            yield replace(way.spend(mention), scope=way.scope if region.kind in VALUES else region)
+
+    def _name_row(self, row: Region, way: Way) -> Iterator[Way]:
+        words = self._words
+        texts = dict.fromkeys([*row.titles, *row_texts(self.structure, row)])
+        cells = captioned(self.structure, row)
+        mentions = [each for text in texts if text not in cells for each in words.datum(text)]
+        if mentions:
+            mentions += [m for title, cell in cells.items() for m in words.pair(title, cell.text)]
+        places = [place for place in words.places if self._is_at(row, place, way)]
+        starts = [(Mention(place.tokens, _BY_A_NOUN), True) for place in places]
+        for first, counted in [*starts, *((mention, False) for mention in mentions)]:
+            if way.used.isdisjoint(first.tokens):
+                own = replace(way.spend(first), row=first.tokens, positional=counted, scope=row)
+                yield own
+                # Where one text does not tell a row from others, a second one may.
+                others = (m for m in mentions if not counted and own.used.isdisjoint(m.tokens))
+                yield from (own.spend(Mention(each.tokens, _BY_TOPIC)) for each in others)
+
+    def _is_at(self, region: Region, place: Place, way: Way) -> bool:
+        """Whether an ordinal counts to it. A noun beside the ordinal says what is counted."""
+        if region.kind == "row" and (not place.counts or place.counts & _NOUNS["row"]):
+            outer = self.structure.holders(region, *LISTS)[:1]
+            peers = [self.structure.rows(each) for each in outer if self._is_meant(each, way)]
+        elif region.kind == "cell" and place.counts & {"column", "value"}:
+            peers = [self.structure.cells(row) for row in self.structure.holders(region, "row")[:1]]
+        elif region.kind in LISTS and place.counts == {"list"}:
+            peers = [[r for r in self.structure.within(None, region.kind) if not r.peripheral]]
+        else:
+            return False
+        return any(
+            each[at].id == region.id for each in peers for at in nth(range(len(each)), place.number)
+        )
+
+    def _is_meant(self, region: Region, way: Way) -> bool:
+        """A list that the words do not name must be the main one of the place that they do."""
+        scope = way.scope
+        if scope and scope.id == region.id:
+            return True
+        if (key := scope.id if scope else "") not in self._main:
+            self._main[key] = self._main_lists(scope)
+        return region in self._main[key]
+
+    def _main_lists(self, scope: Region | None) -> list[Region]:
+        lists = [r for r in self.structure.within(scope, *LISTS) if not self._is_no_list(r)]
+        nouns = self._words.rest(frozenset()).nouns
+        if not scope and any("result" in kinds for kinds in nouns):
+            return find_part(NamedPart("results", ""), self._screen, lexicon())
+        if any(covers(self._words.text, word, lexicon()) for word in ("table", "表格")):
+            lists = [each for each in lists if each.kind == "table"] or lists
+        for kind in ("aside", "footer", "navigation"):
+            if frozenset({kind}) in nouns:
+                return [each for each in lists if self.structure.holders(each, kind)]
+        return main_lists(lists) or (lists if scope else [])
+
+    def _is_no_list(self, region: Region) -> bool:
+        """Messages, and captions with their values, may be marked up as one."""
+        rows = self.structure.rows(region)
+        values = (self.structure.within(row, "value") for row in rows)
+        captions = [own[0].titles[0] for own in values if len(own) == 1 and own[0].titles]
+        return is_messages(region, self._screen) or len(set(captions)) == len(rows) > 1
+
+    def _of_region(self, region: Region, way: Way, *, named: bool) -> Iterator[Reading]:
+        own = _NOUNS.get(region.kind, {region.kind})
+        if region.kind in LISTS:
+            yield from self._columns(region, way)
+            if self._is_meant(region, way):
+                rows = {"row"} if self._many else set()
+                yield from self._reading([region], way, own | rows, named or self._many, whole=True)
+        elif named or (region.kind not in ("row", "section", *VALUES) and not way.row):
+            own = {region.kind} if not named else own
+            yield from self._reading([region], way, own, named)
+
+    def _columns(self, region: Region, way: Way) -> Iterator[Reading]:
+        """A table's column, or the values of one caption in a list of cards."""
+        rows = self.structure.rows(region)
+        for title, first in captioned(self.structure, rows[0]).items() if rows else ():
+            for mention in (m for m in self._words.caption(title) if not way.used & m.tokens):
+                cells = [c for row in rows if (c := captioned(self.structure, row).get(title))]
+                if first.kind == "value" and len(cells) < len(rows):
+                    continue
+                every = Selector(region=first.kind)
+                setattr(every, "column" if first.kind == "cell" else "name", title)
+                own = replace(way.spend(mention), scope=region)
+                nouns = {"column", "value", "row"}
+                for reading in self._reading(list(cells), own, nouns, True, whole=True):
+                    yield replace(reading, every=every)
+
+    def _of_element(self, element: Element, ways: list[Way]) -> Iterator[Reading]:
+        if element.role in HOLD_A_VALUE:
+            nouns = {"field", "option", "value"}
+        else:
+            nouns = {kind for kind in CONTROLS if is_kind(element, kind)}
+        for way in ways if nouns else ():
+            for mention in self._words.caption(element.label):
+                if way.used.isdisjoint(mention.tokens):
+                    every = Selector(role=element.role, name=element.label)
+                    for reading in self._reading([element], way.spend(mention), nouns, True):
+                        yield replace(reading, every=every if self._many else None)
+            for reading in self._reading([element], way, nouns - {"value"}, False):
+                yield replace(reading, every=Selector(role=element.role) if self._many else None)
+
+    def _reading(
+        self, parts: list[Part], way: Way, own: set[str], named: bool, *, whole: bool = False
+    ) -> Iterator[Reading]:
+        """The reading, if nothing is left over. `whole` is for a list or a column."""
+        rest = self._words.rest(way.used)
+        by_noun = any(kinds & own for kinds in rest.nouns)
+        if not (named or by_noun) or not all(kinds & (way.nouns | own) for kinds in rest.nouns):
+            return
+        if whole and not (way.used or rest.nouns or rest.unknown):
+            return
+        cost = way.cost + _BY_A_NOUN * len(rest.nouns) + (not named)
+        for tokens in rest.unknown:
+            if (more := self._cost_of(tokens, rest, way, parts[0], whole=whole)) is None:
+                return
+            cost += more
+        yield Reading(parts, replace(way, cost=cost), by_noun)
+
+    def _cost_of(
+        self, tokens: range, rest: Rest, way: Way, part: Part, *, whole: bool
+    ) -> int | None:
+        """For words that say what the page, the list or its rows are about. None for others."""
+        words, written = self._words, self._words.written(tokens)
+        is_row = isinstance(part, Region) and part.kind == "row"
+        before, after = tokens.start - 1 in way.row, tokens.stop in way.row
+        # "The discount of Fern" is no row, whatever the page is about.
+        heads = words.written([tokens.stop]) in ("of", "for") or (
+            tokens.stop == len(words.all) and words.written([tokens.start - 1]) in ("s", "的")
+        )
+        if (is_row and heads) or not words.quoted.isdisjoint(tokens):
+            return None
+        if any(covers(title, written, lexicon()) for title in (*way.titles, *self._topics)):
+            return _BY_TOPIC
+        only_noun = words.is_one_word(tokens) and not any("row" in kinds for kinds in rest.nouns)
+        listed = covers(" ; ".join(lexicon().grammar["listed"]), written, lexicon())
+        if (before or after) and only_noun:
+            quoted = way.row <= words.quoted and (after or not is_row)
+            return _BY_ANY_WORD if listed or quoted or (before and way.positional) else None
+        alone = len(rest.unknown) == 1 or tokens == rest.unknown[-1 if is_han(written) else 0]
+        if whole and alone and words.is_one_word(tokens) and self._is_said(written, listed):
+            return _BY_ANY_WORD
+        return None
+
+    def _is_said(self, noun: str, listed: bool) -> bool:
+        """A noun may stand for the rows if the screen uses it, and not for another of its parts."""
+        screen = self._screen
+        others = (t for r in screen.regions if r.kind not in ("row", "cell") for t in r.titles)
+        if any(
+            covers(title, noun, lexicon()) and covers(noun, title, lexicon()) for title in others
+        ):
+            return False
+        return listed or any(covers(e.label, noun, lexicon()) for e in screen.elements)
+
+    @cached_property
+    def _topics(self) -> list[str]:
+        current = [each.label for each in self._screen.elements if each.state.selected]
+        path = unquote(urlsplit(self._screen.location.replace("[", "")).path)
+        return [*self._screen.titles, self._screen.dialog.title, *current, path]

@@ -1,0 +1,165 @@
+"""Finds the list, table, section or form that words such as "the Orders table" name."""
+
+import re
+from collections.abc import Sequence
+
+from trodden_core.language.names import covers
+from trodden_core.language.page_parts import Part
+from trodden_core.lexicon import Lexicon
+from trodden_core.lexicon.terms import Term, is_han, spelling, units
+from trodden_core.screens.structure import LISTS
+from trodden_core.text import normalize, same
+from trodden_core.v1.screen_pb2 import Region, Screen
+
+_PLACES = {
+    "first": 0,
+    "second": 1,
+    "third": 2,
+    "last": -1,
+    "第一个": 0,
+    "第二个": 1,
+    "最后一个": -1,
+}
+_COUNT = re.compile(r"[(（\[]\s*\d+\+?\s*[)）\]]")
+_OF_RESULTS = re.compile(r"\b(?:results?|match(?:es|ing)?|hits|found)\b|结果|找到|搜到")
+_SAYS_EMPTY = re.compile(
+    r'^(?:no|nothing|0)\b|\b(?:(?:is|are|has|have|found) (?:no|0)|empty|n"t (?:have|find) any)\b'
+    r"|暂无|没有|为空|空空|是空的|未找到|无结果|无数据|(?<!\d)0 ?[条个件项]"
+)
+
+
+def says_empty(line: str) -> bool:
+    """As "No results" and 暂无数据 do."""
+    return bool(_SAYS_EMPTY.search(normalize(line)))
+
+
+def parts_of(screen: Screen) -> list[Region]:
+    return [region for region in screen.regions if region.kind not in ("row", "cell", "value")]
+
+
+def find_part(part: Part, screen: Screen, words: Lexicon) -> list[Region]:
+    if part.kind not in ("results", *LISTS):
+        own = [r for r in screen.regions if r.kind == part.kind]
+        if not part.name:
+            return _outermost(own) if part.kind != "section" else []
+        return named(part.name, own, words) or named(part.name, parts_of(screen), words)
+    lists = [r for r in screen.regions if r.kind in LISTS and not is_messages(r, screen)]
+    if part.kind == "table":
+        lists = [r for r in lists if r.kind == "table"] or lists
+    boxes = [r for r in parts_of(screen) if r.kind not in (*LISTS, "article")]
+    if part.name and (
+        found := named(part.name, lists, words) or _within(named(part.name, boxes, words), lists)
+    ):
+        return found
+    if (place := _PLACES.get(normalize(part.name))) is not None:
+        content = sorted((r for r in lists if not r.peripheral), key=lambda r: r.start)
+        return content[place:][:1]
+    if part.name and part.kind != "results":
+        untitled = [r for r in lists if _is_untitled(r, screen)]
+        return main_lists(untitled, alone=True) if _is_the_topic(part.name, screen, words) else []
+    if part.kind != "results":
+        keyed = [r for r in boxes if any(key.endswith(part.kind) for key in r.keys)]
+        return main_lists(lists) or main_lists(keyed)
+    marked = [r for r in lists if _is_of_results(r)]
+    return (
+        main_lists(marked)
+        # One result is no list.
+        or main_lists([r for r in screen.regions if r.kind == "article" and _is_of_results(r)])
+        or _within(_innermost([r for r in boxes if _is_of_results(r, by_title=False)]), lists)
+        or main_lists([r for r in lists if _is_untitled(r, screen)])
+    )
+
+
+def named(
+    name: str, regions: Sequence[Region], words: Lexicon, *, exactly: bool = False
+) -> list[Region]:
+    """Those that it names as written, else by a synonym, else as a part of their name."""
+
+    def is_it(title: str) -> bool:
+        title = re.sub(r"^(?:your|my) |^[我你您]的", "", normalize(_COUNT.sub("", title)))
+        return same(title, name) or (units(title) == units(name) and name.isalpha())
+
+    def is_part(title: str) -> bool:
+        ours, theirs = units(name), units(title)
+        places = range(len(theirs) - len(ours) + 1)
+        inside = bool(ours) and any(theirs[at : at + len(ours)] == ours for at in places)
+        # "Archived orders" are not the orders, though "order-list" is theirs.
+        return inside and all(term.generic for term in _rest(title, name, words))
+
+    tests = [is_it, lambda title: words.same_meaning(title, name), is_part]
+    for fits in tests[: 2 if exactly else 3]:
+        for field in ("titles", "keys"):
+            if found := [r for r in regions if any(map(fits, getattr(r, field)))]:
+                return _outermost([r for r in found if not r.peripheral] or found)
+    return []
+
+
+def _rest(title: str, name: str, words: Lexicon) -> list[Term]:
+    own = words.terms(name)
+    terms = words.terms(title.replace(name, " ") if is_han(name) else title)
+    return [t for t in terms if not any(map(t.same, own)) and t.text not in ("table", "grid")]
+
+
+def _is_of_results(region: Region, *, by_title: bool = True) -> bool:
+    names = [*region.keys, *(region.titles if by_title or region.keys else ())]
+    return any(_OF_RESULTS.search(normalize(name)) for name in names)
+
+
+def _is_untitled(region: Region, screen: Screen) -> bool:
+    """It has no title but the screen's own, or a sentence or count that introduces it."""
+    own = [t for t in region.titles if not any(same(t, title) for title in screen.titles)]
+    return all(re.search(r"\d|[.。!！]$", title) for title in own)
+
+
+def _is_the_topic(name: str, screen: Screen, words: Lexicon) -> bool:
+    """An app need not name its only list, if the screen's title does or any list would fit."""
+    current = (element.label for element in screen.elements if element.state.selected)
+    titled = any(covers(title, name, words) for title in (*screen.titles, *current))
+    return titled or spelling(name) in map(spelling, words.grammar["listed"])
+
+
+def is_messages(region: Region, screen: Screen) -> bool:
+    said = {notice.text for notice in screen.notices if notice.declared}
+    lines = screen.lines[region.start : region.end]
+    return bool(lines) and said.issuperset(lines)
+
+
+def _within(boxes: list[Region], lists: list[Region]) -> list[Region]:
+    """The lists in these boxes, or a box itself if its rows make no list."""
+    found = []
+    for box in boxes:
+        inner = [r for r in lists if box.start <= r.start and r.end <= box.end]
+        titled = [r for r in inner if set(r.titles) - set(box.titles) and not _is_of_results(r)]
+        if own := main_lists([r for r in inner if r not in titled]):
+            found += own
+        else:
+            end = min((r.start for r in titled), default=box.end)
+            found.append(Region(kind=box.kind, titles=box.titles, start=box.start, end=end))
+    return found
+
+
+def main_lists(regions: list[Region], *, alone: bool = False) -> list[Region]:
+    """Those in the content, or the one of them that is much larger than the rest."""
+    content = _outermost([region for region in regions if not region.peripheral])
+    declared = [region for region in content if not region.guessed]
+    largest = max(content, key=lambda region: region.size, default=None)
+    if largest and not alone and largest.size > 0.8 * sum(region.size for region in content):
+        empty = any(region.start == region.end for region in declared)
+        if not empty and (not largest.guessed or not declared):
+            return [largest]
+    content = declared or content
+    return [] if alone and len(content) > 1 else content
+
+
+def _outermost(regions: list[Region]) -> list[Region]:
+    spans = {(region.start, region.end): region for region in reversed(regions)}
+    return [r for r in reversed(spans.values()) if not any(_holds(o, r) for o in spans.values())]
+
+
+def _innermost(regions: list[Region]) -> list[Region]:
+    return _outermost([r for r in regions if not any(_holds(r, other) for other in regions)])
+
+
+def _holds(outer: Region, inner: Region) -> bool:
+    inside = outer.start <= inner.start < inner.end <= outer.end
+    return inside and outer.end - outer.start > inner.end - inner.start
