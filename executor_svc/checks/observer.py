@@ -23,6 +23,7 @@ from trodden_core.screens.contents import Part
 from trodden_core.screens.state import unreadable
 from trodden_core.screens.structure import Structure
 from trodden_core.text import shorten
+from trodden_core.text.urls import origin_of, without_credentials
 from trodden_core.v1 import action_pb2, check_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
 
@@ -109,6 +110,11 @@ class AppObserver:
     @property
     def lexicon(self) -> Lexicon:
         return vocabulary()
+
+    @property
+    def address(self) -> str:
+        location, app = self.screen.location, without_credentials(self.run.job.app.id)
+        return origin_of(app) * location.startswith("/") + without_credentials(location)
 
     def before(self) -> "AppObserver | None":
         start = self.attempt.start.screen

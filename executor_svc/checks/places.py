@@ -7,7 +7,7 @@ from trodden_core.text import normalize
 from trodden_core.v1.screen_pb2 import Element, Screen
 
 _SIDES = {
-    "top": r"\b(?:top|upper|header|(?:app|tool|title) ?bar)\b|顶[部端栏]|上[方角]|页[头眉]|头部|标题栏",
+    "top": r"\b(?:top|upper|header|(?:app|tool) ?bar)\b|顶[部端栏]|上[方角]|页[头眉]|头部",
     "bottom": r"\b(?:bottom|lower)\b|底[部端]|下[方角]",
     "left": r"\bleft\b|左[侧边]?",
     "right": r"\bright\b|右[侧边]?",

@@ -4,7 +4,7 @@ import pytest
 import pytest_asyncio
 
 from device_agent.web.backend import WebBackend
-from executor_svc.checks.regions import read_region
+from executor_svc.checks.regions import read_region, read_without_region
 from executor_svc.checks.text import read_page
 from executor_svc.checks.tones import new_messages, reported_errors
 from perception_svc.screen import perceive
@@ -37,8 +37,9 @@ async def see():
 def judge(sentence, screen):
     (check,) = compile_sentence(CompileRequest(sentence=sentence)).checks
     reading = read_region(check, screen, Values([]))
-    assert reading or not check.subject, sentence
-    return reading or read_page(check.text, screen, Values([]))
+    if check.subject:
+        return reading or read_without_region(check, screen, Values([]))
+    return read_page(check.text, screen, Values([]))
 
 
 def wrong(screen, holding, failing):

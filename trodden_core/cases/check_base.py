@@ -121,6 +121,9 @@ class Observer(Protocol):
     def values(self) -> Variables: ...
     @property
     def lexicon(self) -> Lexicon: ...
+    @property
+    def address(self) -> str:
+        """The screen's whole URL, without credentials, or its activity."""
 
     def before(self) -> "Observer | None":
         """The view at the start of the step, if the step acted and that screen was readable."""
@@ -131,7 +134,7 @@ class Observer(Protocol):
         """The reading of each check of an `any`."""
 
     def read_region(self) -> Reading | None:
-        """Compares text in the dialog, list or section that the fixed words find for the subject."""
+        """Compares text in the dialog, list or section that the fixed words find."""
 
     def read_without_region(self) -> Reading:
         """For a list or section that is not there."""

@@ -33,7 +33,8 @@ from trodden_core.v1 import planner_pb2
 from trodden_core.v1.screen_pb2 import Element, Region
 
 _PAGE_OF = re.compile(
-    r"(?P<first>\d+) ?(?:-|to|至|到) ?(?:第 ?)?(?P<last>\d+)\D{0,12}?(?:of|/|共) ?(?P<total>\d[\d,]*)"
+    r"(?P<first>\d+) ?(?:-|to|至|到) ?(?:第 ?)?(?P<last>\d+)"
+    r"\D{0,12}?(?:of|/|共) ?(?P<total>\d[\d,]*)"
 )
 _ON_THIS_PAGE = re.compile(r"\b(?:rows?|lines?|shown|displayed|visible|page)\b|[行页]|显示|\[")
 _CONTROLS = ("button", "link", "toggle", "tab", "image")

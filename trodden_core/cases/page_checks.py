@@ -19,7 +19,6 @@ from trodden_core.language.phrases import complaints
 from trodden_core.lexicon import Lexicon
 from trodden_core.text import has_phrase, shorten
 from trodden_core.text.negation import states
-from trodden_core.text.urls import without_credentials
 from trodden_core.v1 import check_pb2 as pb
 
 _ORIGIN = re.compile(r"^\w+://[^/?#]*")
@@ -46,7 +45,7 @@ class UrlCheck(CheckKind):
         return f'the URL {self.operator} "{self.check.url.value}"'
 
     async def read(self, app: Observer) -> Reading:
-        own, address = self.check.url, without_credentials(app.screen.location)
+        own, address = self.check.url, app.address
         if not address:
             return Reading(False, "this screen has no URL or activity")
         if own.mode == pb.TEXT_MODE_REGEX:
@@ -62,7 +61,7 @@ class UrlCheck(CheckKind):
         return Reading(held, f"it is {shorten(address, 200)}", refuted=not (held or within))
 
     def _fits(self, address: str, wanted: str) -> bool:
-        """A word or a number is not cut, so id=7 is not id=71. What is not given may be anything."""
+        """A word or a number is not cut, so id=7 is not id=71."""
         start = r"(?<![a-z0-9])" * wanted[:1].isalnum()
         end = r"(?![a-z0-9])" * wanted[-1:].isalnum()
         trimmed = address.partition("#")[0] if "#" not in wanted else address
@@ -123,9 +122,7 @@ class PageCheck(CheckKind):
         titles = _own_titles(list(screen.titles))
         current = [e.label for e in screen.elements if e.state.selected and e.navigation]
         actual = f"its title is {some_of(screen.titles)}" if titles else "it has no title"
-        actual += f", at {shorten(without_credentials(screen.location), 120)}" * bool(
-            screen.location
-        )
+        actual += f", at {shorten(app.address, 120)}" * bool(screen.location)
         # A page that asks to log in, or that failed, may keep the name and address of another.
         signs_in = any(words.means(title, "log_in") for title in titles)
         if signs_in and not words.means(name, "log_in"):
@@ -133,7 +130,7 @@ class PageCheck(CheckKind):
         elif any(states(title, name) or _is_called(title, name, words) for title in titles):
             held = True
         else:
-            others = [_last_of_address(screen.location), *current[: not screen.whole_page]]
+            others = [_last_of_address(app.address), *current[: not screen.whole_page]]
             held = not complaints(titles) and any(_is_called(o, name, words) for o in others)
         hinted = any(covers(each, name, words) for each in (*titles, *current)) and not signs_in
         return Reading(held, actual, refuted=bool(titles) and not (held or hinted))

@@ -33,6 +33,7 @@ from trodden_core.v1 import planner_pb2, tree_pb2
 from trodden_core.v1.screen_pb2 import Element
 
 _RELATIONS: dict[int, Callable[[Any, Any], bool]] = {
+    pb.RELATION_EQUAL: operator.eq,
     pb.RELATION_MORE_THAN: operator.gt,
     pb.RELATION_AT_LEAST: operator.ge,
     pb.RELATION_LESS_THAN: operator.lt,
@@ -46,7 +47,7 @@ _BETWEEN_VALUES = re.compile(r"[|•·;\n]|, | / ")
 
 
 def holds(found: Any, relation: pb.Relation.ValueType, wanted: Any) -> bool:
-    return _RELATIONS.get(relation, operator.eq)(found, wanted)
+    return _RELATIONS[relation or pb.RELATION_EQUAL](found, wanted)
 
 
 class NumberCheck(CheckKind):
@@ -128,7 +129,7 @@ def _compare_numbers(
     implied = not number.unit and (not wanted.is_symbol or any(map(wanted.unit_in, captions)))
     if wanted.unit not in ("", number.unit) and not implied:
         return Reading(False, ", which has another unit or currency")
-    if relation not in _RELATIONS and (number.padded or wanted.padded):
+    if relation <= pb.RELATION_EQUAL and (number.padded or wanted.padded):
         return judged(number.padded == wanted.padded, "")
     return judged(holds(number.amount, relation, wanted.amount), "")
 
