@@ -329,6 +329,8 @@ def _only_names(element: Element, check: Check) -> bool:
     """Neither the link "Cart" nor the heading "Tips for ferns" says what either holds."""
     if element.value or speaks_of(check.subject, *_KINDS_OF_LABEL, fixed=True):
         return False
+    if check.negated and has_phrase(check.subject, element.label.strip(":： ")):
+        return True
     name, query, _ = normalize(element.label).partition(" for ")
     if query and element.role == tree_pb2.ROLE_HEADING:
         return vocabulary().same_meaning(name, check.subject)

@@ -72,7 +72,7 @@ async def test_a_cell_is_read_by_its_row_and_column():
         {type: text, target: State column, value: Wet, mode: absent}
         {type: state, target: Yucca row, value: hidden}
         """
-    assert not await wrong(plants(), holding, failing)
+    assert await wrong(plants(), holding, failing) == ""
 
 
 async def test_chinese_words_name_cells_and_rows():
@@ -96,7 +96,7 @@ async def test_chinese_words_name_cells_and_rows():
         {type: count, target: 缺货用品, value: 3}
         {type: sorted, by: 库存}
         """
-    assert not await wrong(shown, holding, failing)
+    assert await wrong(shown, holding, failing) == ""
 
 
 async def test_rows_are_counted_ordered_and_sorted():
@@ -140,7 +140,7 @@ async def test_rows_are_counted_ordered_and_sorted():
         {type: text, target: State column, value: Dry, mode: exact, each: true}
         {type: text, target: rows, value: Wet, mode: absent, each: true}
         """
-    assert not await wrong(plants(), holding, failing)
+    assert await wrong(plants(), holding, failing) == ""
 
 
 async def test_numbers_in_the_order_of_their_digits_are_not_sorted():
@@ -164,26 +164,26 @@ async def test_a_list_that_is_drawn_in_part_is_not_judged_by_that_part():
         {type: text, target: rows, value: Remove, each: true}
         {type: text, target: State column, value: Frozen, mode: absent}
         """
-    assert not await wrong(plants(partial=True), holding, failing)
+    assert await wrong(plants(partial=True), holding, failing) == ""
 
 
 async def test_one_page_of_results_is_not_their_number():
     shown = screen(table(COLUMNS, FERN, POT), "Showing 1 to 2 of 57 entries", title="Plants")
     holding = "{type: count, target: rows, value: 2}"
-    assert not await wrong(shown, holding, "{type: count, target: results, value: 2}")
+    assert await wrong(shown, holding, "{type: count, target: results, value: 2}") == ""
 
 
 async def test_an_app_that_says_it_has_no_rows_has_none():
     none, some = "{type: count, target: results, value: 0}", "{type: count, target: rows, value: 1}"
     for empty in (cards("No data"), section("Search", "No results found")):
-        assert not await wrong(screen(empty), none, some)
+        assert await wrong(screen(empty), none, some) == ""
     for other in (
         section("Search", "Try later"),
         section("Search", "No connection, request failed"),
     ):
-        assert not await wrong(screen(other), failing=none)
+        assert await wrong(screen(other), failing=none) == ""
     each = "{type: text, target: rows, value: Fern, mode: absent, each: true}"
-    assert not await wrong(screen(cards("No data")), failing=each)
+    assert await wrong(screen(cards("No data")), failing=each) == ""
 
 
 async def test_a_captioned_value_is_read_without_its_caption():
@@ -217,7 +217,7 @@ async def test_a_captioned_value_is_read_without_its_caption():
         {type: text, target: Moss card, value: "Price: $8"}
         {type: any, of: [{type: number, target: Paths, value: 1}, {type: text, value: Oak}]}
         """
-    assert not await wrong(shown, holding, failing)
+    assert await wrong(shown, holding, failing) == ""
 
 
 async def test_fields_have_errors_options_and_choices():
@@ -253,7 +253,7 @@ async def test_fields_have_errors_options_and_choices():
         {type: options, target: Soil, value: Sand, mode: exact}
         {type: message, value: error, not: true}
         """
-    assert not await wrong(shown, holding, failing)
+    assert await wrong(shown, holding, failing) == ""
 
 
 async def test_a_dialog_is_known_by_its_title():
@@ -264,10 +264,10 @@ async def test_a_dialog_is_known_by_its_title():
         {type: dialog, value: New bed}
         {type: dialog, value: Edit, not: true}
         """
-    assert not await wrong(opened, holding, failing)
+    assert await wrong(opened, holding, failing) == ""
     gone = "{type: dialog, value: Rename bed, not: true, seen: true}"
     never = "{type: dialog}\n{type: dialog, value: Edit, not: true, seen: true}"
-    assert not await wrong(closed, gone, never, before=opened)
+    assert await wrong(closed, gone, never, before=opened) == ""
 
 
 async def test_the_address_and_the_titles_tell_the_page():
@@ -291,12 +291,12 @@ async def test_the_address_and_the_titles_tell_the_page():
         {type: page, value: beds}
         {type: page, value: home}
         """
-    assert not await wrong(shown, holding, failing)
+    assert await wrong(shown, holding, failing) == ""
     shown.titles[:], shown.location = ["Sign in", "Sign in | Dashboard"], "/dashboard"
-    assert not await wrong(shown, "{type: page, value: login}", "{type: page, value: dashboard}")
+    assert await wrong(shown, "{type: page, value: login}", "{type: page, value: dashboard}") == ""
     shown.location = "com.garden/.BedsActivity"
     activity = "{type: url, value: .BedsActivity, mode: exact}\n{type: url, value: Beds}"
-    assert not await wrong(shown, activity, "{type: url, value: Activity, mode: exact}")
+    assert await wrong(shown, activity, "{type: url, value: Activity, mode: exact}") == ""
 
 
 async def test_an_unquoted_absence_needs_the_thing_to_have_been_there():
@@ -315,7 +315,7 @@ async def test_an_unquoted_absence_needs_the_thing_to_have_been_there():
         {type: state, target: the warning, value: hidden, seen: true}
         {type: text, value: the warning, mode: absent, seen: true}
         """
-    assert not await wrong(after, holding, failing, before=before)
+    assert await wrong(after, holding, failing, before=before) == ""
 
 
 @pytest.mark.parametrize("state", ["blank", "loading"])
@@ -327,7 +327,7 @@ async def test_no_negation_holds_on_a_screen_that_cannot_be_read(state):
         {type: count, target: Edit buttons, value: 0}
         {type: any, of: [{type: dialog, not: true}, {type: row, value: Oak, not: true}]}
         """
-    assert not await wrong(shown, failing=failing)
+    assert await wrong(shown, failing=failing) == ""
 
 
 async def test_a_replay_reads_the_same_cell_wherever_it_has_moved():

@@ -94,9 +94,10 @@ async def judge(written, screen, before=None):
 
 async def wrong(screen, holding="", failing="", before=None):
     """The checks, one a line, that are not judged as they are listed."""
-    return {
+    found = {
         written: result.actual
         for lines, held in ((holding, True), (failing, False))
         for written in map(str.strip, lines.strip().splitlines())
         if (result := await judge(written, screen, before)).held != held
     }
+    return "\n".join(f"{written}: {actual}" for written, actual in found.items())

@@ -174,6 +174,8 @@ class ErrorCheck(CheckKind):
             if part.role not in FORM_CONTROLS:
                 return Reading(False, f"{describe_part(part)} is no field")
             errors = [part.error] if part.error else []
+            if part.state.invalid and not errors:
+                return Reading(not own.value, "it is marked as invalid, with no message")
         else:
             errors = [each.error for each in app.structure.elements(part) if each.error]
             errors += [text for text in marked if text in app.structure.text(part)]

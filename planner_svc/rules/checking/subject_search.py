@@ -96,6 +96,8 @@ class SubjectSearch:
             yield from self._name_row(region, way)
             return
         mentions = [each for title in region.titles for each in self._words.caption(title)]
+        if region.kind == "value" and region.guessed:
+            mentions = [Mention(each.tokens, each.cost + 1) for each in mentions]
         if region.kind not in VALUES:
             keyed = (each for key in region.keys for each in self._words.caption(key))
             mentions += [Mention(each.tokens, each.cost + _BY_TOPIC) for each in keyed]
@@ -167,11 +169,15 @@ class SubjectSearch:
 
     def _of_region(self, region: Region, way: Way, *, named: bool) -> Iterator[Reading]:
         own = _NOUNS.get(region.kind, {region.kind})
+        if region.kind == "value" and region.guessed and self.structure.holders(region, "row"):
+            own = {"value"}
         if region.kind in LISTS:
             yield from self._columns(region, way)
             if self._is_meant(region, way):
                 rows = {"row"} if self._many else set()
                 yield from self._reading([region], way, own | rows, named or self._many, whole=True)
+        elif region.kind == "cell" and not way.row:
+            return
         elif named or (region.kind not in ("row", "section", *VALUES) and not way.row):
             own = {region.kind} if not named else own
             yield from self._reading([region], way, own, named)
@@ -239,6 +245,10 @@ class SubjectSearch:
             return _BY_TOPIC
         only_noun = words.is_one_word(tokens) and not any("row" in kinds for kinds in rest.nouns)
         listed = covers(" ; ".join(lexicon().grammar["listed"]), written, lexicon())
+        # The "wet" of "wet plants" is no noun.
+        modifies = tokens.stop in way.used - way.row or tokens.stop in rest.noun_starts
+        if modifies and (whole or not is_han(written)):
+            return None
         if (before or after) and only_noun:
             quoted = way.row <= words.quoted and (after or not is_row)
             return _BY_ANY_WORD if listed or quoted or (before and way.positional) else None
@@ -255,7 +265,8 @@ class SubjectSearch:
             covers(title, noun, lexicon()) and covers(noun, title, lexicon()) for title in others
         ):
             return False
-        return listed or any(covers(e.label, noun, lexicon()) for e in screen.elements)
+        labels = (each.label for each in screen.elements if not each.item or each.navigation)
+        return listed or any(covers(label, noun, lexicon()) for label in labels)
 
     @cached_property
     def _topics(self) -> list[str]:

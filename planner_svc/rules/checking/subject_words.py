@@ -71,6 +71,7 @@ class Rest(NamedTuple):
     """What the names leave over, grammar aside."""
 
     nouns: list[frozenset[str]]  # For each noun, the kinds that it may stand for.
+    noun_starts: set[int]
     unknown: list[range]
 
 
@@ -160,11 +161,12 @@ class SubjectWords:
                 yield Place(tokens, _number(found), counts - {""})
 
     def _rest(self, used: Tokens) -> Rest:
-        rest, free, at = Rest([], []), self.all - used, 0
+        rest, free, at = Rest([], set(), []), self.all - used, 0
         while at < len(self.all):
             size, kinds = self._known_at(at, free)
             if size and "" not in kinds:
                 rest.nouns.append(kinds)
+                rest.noun_starts.add(at)
             elif not size and at in free:
                 goes_on = rest.unknown and rest.unknown[-1].stop == at
                 rest.unknown.append(range(rest.unknown.pop().start if goes_on else at, at + 1))

@@ -14,9 +14,10 @@ from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import HOLD_A_VALUE, INPUTS, TOGGLES
 from trodden_core.identity import Clause, Naming
 from trodden_core.identity.kinds import is_kind
-from trodden_core.language.names import caption_names, row_names
+from trodden_core.language.names import caption_names, covers, row_names
 from trodden_core.language.page_parts import part_named
 from trodden_core.language.part_finder import find_part
+from trodden_core.language.phrases import speaks_of
 from trodden_core.lexicon import lexicon
 from trodden_core.screens.contents import VALUES, Part, choices, describe_part, shown_by
 from trodden_core.screens.structure import LISTS, Structure
@@ -30,6 +31,7 @@ from trodden_core.v1.screen_pb2 import Element, Region, Screen, Selector
 _CONTROLS = ("button", "link", "tab", "icon")
 _CERTAIN = 0.66
 _READ = (pb.SOUGHT_TEXT, pb.SOUGHT_VALUE)
+_OF_SOMETHING = re.compile(r' (?:of|for) |"s |的')
 _MOST_TOKENS = 80
 _CURRENT_TAB = re.compile(
     r"(?:the )?(?:currently )?(?:selected|active|current|open|highlighted) tab"
@@ -61,6 +63,9 @@ def locate(request: LocateRequest) -> LocateResponse:
     # A heading or a link does not stand in for the list that it names.
     by_element = request.sought != pb.SOUGHT_MANY and not (part.kind and request.sought in _READ)
     reply = _elements(request, masked) if by_element else LocateResponse()
+    if request.sought in _READ:
+        own = [at for at in reply.elements if _may_be_read(screen.elements[at], words, search)]
+        reply = reply if len(own) == len(reply.elements) else LocateResponse(elements=own)
     labels = (screen.elements[at].label for at in reply.elements)
     only_named = request.sought != pb.SOUGHT_UNSPECIFIED and all(
         any(len(each.tokens) == len(words.all) for each in words.caption(label)) for label in labels
@@ -91,6 +96,8 @@ def _rank(reading: Reading, sought: pb.Sought.ValueType, structure: Structure) -
     match sought:
         case pb.SOUGHT_MANY:
             return 0 if reading.every or part.kind in LISTS else None if part.kind == "row" else 2
+        case pb.SOUGHT_TEXT if one and part.guessed and structure.holders(part, "row"):
+            return late + 2
         case pb.SOUGHT_TEXT | pb.SOUGHT_VALUE if one:
             return 0
         case pb.SOUGHT_VALUE if not reading.by_noun and not reading.way.positional:
@@ -148,7 +155,7 @@ def _best(
 
 def _distinct(parts: list[Part], structure: Structure) -> list[Part]:
     """Of parts that hold one another: the field in a captioned value, else the outermost."""
-    unique = list({(type(part), part.id or id(part)): part for part in parts}.values())
+    unique = list({part.SerializeToString(): part for part in parts}.values())
     holding = {outer.id for part in unique for outer in structure.holders(part, *VALUES)}
     kept = [part for part in unique if isinstance(part, Element) or part.id not in holding]
     ids = {part.id for part in kept if isinstance(part, Region)}
@@ -168,6 +175,27 @@ def _reply(parts: list[Part], screen: Screen) -> LocateResponse:
         elements=[at for at, each in enumerate(screen.elements) if elements and each in elements],
         regions=[at for at, each in enumerate(screen.regions) if each.id in regions],
         reason=f"found {', '.join(map(describe_part, parts[:3]))}" if parts else "nothing fits it",
+    )
+
+
+def _may_be_read(element: Element, words: SubjectWords, search: SubjectSearch) -> bool:
+    """A column's header is not its cell, and the price of one thing is not that of another."""
+    if speaks_of(words.text, "caption"):
+        return True
+    structure = search.structure
+    captions = [name for each in structure.holders(element, *LISTS) for name in each.columns]
+    captions += [name for each in structure.holders(element, "value") for name in each.titles]
+    is_caption = any(same(name, own) for name in captions for own in caption_names(element.label))
+    if is_caption and element.role not in HOLD_A_VALUE and not speaks_of(words.text, *_CONTROLS):
+        return False
+    if not _OF_SOMETHING.search(words.text):
+        return True
+    around = [name for each in structure.holders(element) for name in (*each.titles, *each.keys)]
+    own = [element.label, element.key, element.icon_hint, element.section, *element.aliases]
+    known = " ; ".join([*own, *element.row, *around, *structure.screen.titles])
+    counted = frozenset(at for place in words.places for at in place.tokens)
+    return bool(counted) or all(
+        covers(known, words.written(tokens), lexicon()) for tokens in words.rest(counted).unknown
     )
 
 
