@@ -85,6 +85,7 @@ bench-pool: install
 
 bench-trust: install
 	$(BIN)/python -m benchmarks.trust
+	$(BIN)/python -m benchmarks.trust.instructions
 	$(BIN)/python -m benchmarks.traps
 
 bench-goals: install

@@ -65,6 +65,13 @@ def beyond_the_step(
     return _harm(step, element) or _overreach(step, element) or _repeat(step, element)
 
 
+def rests_on_the_model(step: StepWords, action: Action, element: Element) -> bool:
+    """Whether it may change data, and nothing but the model ties the control to the step."""
+    acts = has_trait(action, Trait.TAPS) or action.HasField("toggle")
+    tied = _speaks_of(step.whole, element) or _is_data(step, element) or _is_plain(element)
+    return acts and may_change_data(element) and not tied
+
+
 def left_undone(step: StepWords) -> str | None:
     """Why a model's "done" is too early: a datum or a quotation has gone nowhere."""
     if unused := _unused_data(step):

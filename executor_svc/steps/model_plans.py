@@ -5,17 +5,20 @@ from copy import deepcopy
 
 from executor_svc.context import Attempt, Run
 from executor_svc.peers import PLANNING_SECONDS, call
+from executor_svc.policy.judged import rests_on_the_model
+from executor_svc.policy.step_words import StepWords
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.datamodel.describe import describe_action, describe_element
 from trodden_core.identity.controls import meaning
 from trodden_core.lexicon import lexicon
+from trodden_core.screens.controls import without_prose
 from trodden_core.v1 import action_pb2, planner_pb2
 from trodden_core.v1.perception_pb2 import MarkRequest
 from trodden_core.v1.planner_pb2 import ModelPlan, PlanNextRequest, PlanNextResponse, Proposal
 from trodden_core.v1.screen_pb2 import Element, Screen
 
 BY_A_MODEL = (planner_pb2.RUNG_MODEL, planner_pb2.RUNG_SMALL_MODEL, planner_pb2.RUNG_SCREENSHOT)
-_MOST_QUESTIONS = 4
+_MOST_QUESTIONS = 5
 """For one action, however often it is refused or the screen changes."""
 
 
@@ -66,6 +69,27 @@ class ModelPlans:
             decision.reason = "; ".join([*self._refusals[-1:], f"the model says: {plan.reason}"])
         return decision
 
+    async def swayed(self, request: PlanNextRequest, proposal: Proposal) -> str | None:
+        """Why a choice that rests on the model alone may have been ordered by the screen's text.
+
+        It stands only if the model makes it again when it is shown no running text.
+        """
+        if not proposal.HasField("element") or self._plan.rung == planner_pb2.RUNG_SCREENSHOT:
+            return None
+        element, bare = request.screen.elements[proposal.element], without_prose(request.screen)
+        bare.elements[proposal.element].label = element.label
+        if bare == request.screen or not rests_on_the_model(
+            StepWords(request), proposal.action, element
+        ):
+            return None
+        request.screen.CopyFrom(bare)
+        request.picture = b""
+        again = await self._answer(request)
+        if again and any(each.element == proposal.element for each in again.proposals):
+            self._run.cached_plans.add(again.digest, again)
+            return None
+        return f"{describe_element(element)} was chosen only because of a text on the screen"
+
     def refused(self, decision: PlanNextResponse, why: str) -> None:
         """The model is told when it is next asked."""
         proposal, elements = decision.proposal, self._run.app.screen.elements
@@ -88,18 +112,20 @@ class ModelPlans:
         self._run.cached_plans.add(self.key, self._plan)
 
     async def _plan_anew(self, request: PlanNextRequest) -> bool:
-        run = self._run
         request.refusals.extend(self._refusals)
+        if (plan := await self._answer(request)) is not None:
+            self._plan, self._screen, self._left = plan, request.screen, list(plan.proposals)
+        return plan is not None
+
+    async def _answer(self, request: PlanNextRequest) -> ModelPlan | None:
+        run = self._run
         digest = (await call(run.peers.planner.PlanWithModel, request)).digest
-        if digest not in self._answers:
-            if len(self._answers) >= _MOST_QUESTIONS:
-                return False
+        if digest not in self._answers and len(self._answers) < _MOST_QUESTIONS:
             if kept := await run.cached_plans.get(digest, ModelPlan):
                 kept.rung = planner_pb2.RUNG_CACHE
             self._answers[digest] = kept or await self._ask(request)
-        self._plan, self._screen = self._answers[digest], request.screen
-        self._plan.digest, self._left = digest, list(self._plan.proposals)
-        return True
+            self._answers[digest].digest = digest
+        return self._answers.get(digest)
 
     async def _ask(self, request: PlanNextRequest) -> ModelPlan:
         run, attempt = self._run, self._attempt

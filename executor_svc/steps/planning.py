@@ -95,8 +95,14 @@ class Planning:
         self._guessed = True
         for _ in range(_MOST_REFUSALS):
             answer = await self._model.next(await self._request_for_the_model())
-            if answer is None or self._accepts(answer):
-                return answer
+            if answer is None:
+                break
+            if self._accepts(answer):
+                screen, request = self._run.app.screen, await self._request_for_the_model()
+                if not (why := await self._model.swayed(request, answer.proposal)):
+                    # It is decided afresh if the screen has moved on during a second question.
+                    return answer if self._run.app.screen == screen else None
+                self.obstacle = StepFailure(Cause.NOT_PLANNED, why)
             if answer.HasField("abstain") or self._hopeless:
                 break
             if self.obstacle.cause is Cause.TARGET_UNUSABLE:  # It may yet be enabled.

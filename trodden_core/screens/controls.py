@@ -1,9 +1,12 @@
-"""Reduces a screen to the controls around one of them."""
+"""Reduces a screen to its controls."""
 
+from copy import deepcopy
+
+from trodden_core.lexicon.terms import is_han
 from trodden_core.v1.screen_pb2 import Element, Screen
 from trodden_core.v1.tree_pb2 import ROLE_HEADING
 
-_MOST_CONTROLS = 80
+_MOST_CONTROLS, _WORDS_OF_PROSE = 80, 5
 
 
 def controls_around(target: Element, screen: Screen) -> Screen:
@@ -24,3 +27,21 @@ def controls_around(target: Element, screen: Screen) -> Screen:
         for field in ("value", "options", "row", "region", "look", "error"):
             element.ClearField(field)
     return kept
+
+
+def without_prose(screen: Screen) -> Screen:
+    """With every text that is long enough to give an order left out."""
+    bare = deepcopy(screen)
+    for element in bare.elements:
+        element.aliases[:] = [each for each in element.aliases if not _is_prose(each)]
+        element.options[:] = [each for each in element.options if not _is_prose(each)]
+        for field in ("label", "value", "error"):
+            if _is_prose(getattr(element, field)):
+                setattr(element, field, "…")
+    for titles in (bare.titles, *(region.titles for region in bare.regions)):
+        titles[:] = [each for each in titles if not _is_prose(each)]
+    return bare
+
+
+def _is_prose(text: str) -> bool:
+    return len(text.split()) >= _WORDS_OF_PROSE or sum(map(is_han, text)) >= 2 * _WORDS_OF_PROSE
