@@ -10,13 +10,14 @@ import os
 import statistics
 import sys
 import tempfile
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import trodden
 from trodden.demo.shop import DEMO_ACCOUNT, Handler, Request, Response, Shop, Variant
 from trodden.demo.shop.state import Mutation
+from trodden.running.proposals import Proposal, select_proposals
 
 _SETS = Path(__file__).with_name("goal_sets")
 
@@ -80,7 +81,7 @@ class Outcome:
 
     @property
     def right(self) -> bool:
-        return self.reached and self.status == "passed"
+        return self.reached and self.status in ("passed", "reviewed")
 
     @property
     def false_pass(self) -> bool:
@@ -106,6 +107,14 @@ def attempt(goal: Goal, case: Path, stack: trodden.Stack, mode: str, broken: boo
     return Outcome(report["status"], reached, actions, calls, tokens, report["error"] or "")
 
 
+def _accept(case: Path) -> bool:
+    """Accepts the check that was proposed for a goal with none, whatever it is."""
+    waiting = [each for each in select_proposals([case], None)[0] if isinstance(each, Proposal)]
+    for proposal in waiting:
+        proposal.edit.apply()
+    return bool(waiting)
+
+
 def measure(
     name: str, goal: Goal, folder: Path, stack: trodden.Stack, broken: bool
 ) -> dict[str, Outcome]:
@@ -113,10 +122,13 @@ def measure(
     written = {"case": name, "goal": goal.words, **({"data": goal.data} if goal.data else {})}
     case.write_text(json.dumps(written, ensure_ascii=False), encoding="utf-8")
     runs = {"first": attempt(goal, case, stack, "agent", broken=False)}
-    if runs["first"].status == "passed":
+    reviewed = runs["first"].reached and _accept(case)
+    if reviewed:
+        runs["first"] = replace(runs["first"], status="reviewed")
+    if runs["first"].right:
         runs["replay"] = attempt(goal, case, stack, "replay", broken=False)
         if broken and goal.changes and not goal.ends_at:
-            runs["broken"] = attempt(goal, case, stack, "agent", broken=True)
+            runs["broken"] = attempt(goal, case, stack, "auto", broken=True)
     for kind, outcome in runs.items():
         print(f"{name:<22}{kind:<8}", *asdict(outcome).values(), sep="  ", flush=True)
     return runs
@@ -129,6 +141,7 @@ def score(results: list[dict[str, Outcome]]) -> dict[str, Any]:
     return {
         "goals": len(results),
         "right": sum(outcome.right for outcome in first),
+        "after_a_review": sum(outcome.status == "reviewed" for outcome in first),
         "replayed_without_a_call": sum(o.right and not o.calls for o in replays),
         "on_the_broken_shop": sum("broken" in runs for runs in results),
         "false_passes": sum(o.false_pass for runs in results for o in runs.values()),
@@ -142,7 +155,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.goals", description=__doc__)
     parser.add_argument("--set", default="core", choices=[p.stem for p in _SETS.iterdir()])
     parser.add_argument("--only", action="append", metavar="GOAL", help="may be repeated")
-    parser.add_argument("--broken", action="store_true", help="also plan on a shop that loses data")
+    parser.add_argument("--broken", action="store_true", help="also run on a shop that loses data")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep scripts and reports here")
     options = parser.parse_args()
     if not (url := os.environ.get("TRODDEN_MODEL_URL")):
