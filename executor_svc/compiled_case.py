@@ -1,6 +1,6 @@
 """Pairs a case with its script and compiles its assertions, before any device is touched."""
 
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
@@ -10,11 +10,18 @@ from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.scripts import digests
 from executor_svc.scripts.pairing import pair
 from executor_svc.tasks import Task, descend, insert, tasks_of
+from executor_svc.written_selectors import (
+    MaskedSentence,
+    action_problems,
+    bind_targets,
+    platform_for,
+    selector_in_words,
+)
 from trodden_core.cases.checks import describe_check, kind_of
+from trodden_core.cases.exactness import is_exact, needs_no_script
 from trodden_core.cases.flow import MAIN, SETUP, TEARDOWN
 from trodden_core.cases.values import Values
-from trodden_core.datamodel.actions import Trait, has_trait
-from trodden_core.datamodel.describe import describe_action
+from trodden_core.datamodel.selectors import SelectorError
 from trodden_core.language.page_parts import restore_part
 from trodden_core.text import templates
 from trodden_core.v1 import executor_pb2, planner_pb2
@@ -77,11 +84,13 @@ class _Compiler:
         self._script = [] if job.mode == executor_pb2.MODE_AGENT else list(job.script)
         self._may_plan = job.mode != executor_pb2.MODE_REPLAY
         self._compiled = CompiledCase()
+        self._device = job.device
+        self._unscripted = not self._script and needs_no_script(job.case)
         self._file = ""
         self._read: dict[str, None] = {}
 
     async def compile(self) -> CompiledCase:
-        if not self._may_plan and not self._script:
+        if not (self._may_plan or self._script or self._unscripted):
             self._add_problem(f"the case has no script for this platform; {RECORD}")
             return self._compiled
         case, stages = self._case, self._compiled.stages
@@ -156,6 +165,9 @@ class _Compiler:
         if not self._may_plan:
             self._add_problem(f"the goal has changed since its script was recorded; {RECORD}", line)
             return []
+        if problem := selector_in_words(goal):
+            self._add_problem(problem, line)
+            return []
         hidden = self._values.enter(Step(intent=goal), goal).intent
         request = planner_pb2.SplitGoalRequest(goal=hidden, variables=self._values.for_planner())
         split = await _ask(self._planner.SplitGoal, request)
@@ -182,7 +194,7 @@ class _Compiler:
 
     def _reads_of(self, task: Task) -> list[str]:
         step = task.step
-        parts = [*step.data, *step.assertions, *step.branch.comparisons]
+        parts = [*step.data, *step.actions, *step.assertions, *step.branch.comparisons]
         written = b"".join(p.SerializeToString() for p in (*parts, task.recorded or ScriptStep()))
         written += step.intent.encode()
         return [name for name in self._read if templates.placeholder(name).encode() in written]
@@ -198,7 +210,14 @@ class _Compiler:
             task.recorded = None
             if not self._may_plan:
                 return
-        if task.recorded is None and not self._may_plan:
+        platform = platform_for(task, self._device)
+        words = task.source if task.recorded is None and not task.step.actions else ""
+        if problem := selector_in_words(words):
+            self._add_problem(problem, task.step.line)
+        for problem, line in action_problems(task.step.actions, self._values, platform):
+            self._add_problem(problem, line or task.step.line)
+        as_written = (self._unscripted or task.untried) and is_exact(task.step)
+        if task.recorded is None and not (self._may_plan or as_written):
             if task.untried:
                 task.obstacle = Blocked(f"no run has taken this step yet; {RECORD}")
             else:
@@ -217,6 +236,8 @@ class _Compiler:
             for check in claimed or await self._compile(task, assertion):
                 check.soft = assertion.soft or assertion.check.soft
                 task.checks.append(check)
+                if problem := bind_targets(check, platform):
+                    self._add_problem(problem, line)
                 restore_part(check)
                 if not claimed and self._may_plan:
                     record_synonyms(check, self._values.shown)
@@ -227,7 +248,10 @@ class _Compiler:
                     self._add_problem(problem, line)
         if task.recorded:
             task.checks += unclaimed
-            for problem, line in self._script_problems(task.recorded, unclaimed):
+            for check in unclaimed:
+                if problem := bind_targets(check, platform) or kind_of(check).problem(self._values):
+                    self._add_problem(problem, task.recorded.line, in_script=True)
+            for problem, line in action_problems(task.recorded.actions, self._values, platform):
                 self._add_problem(problem, line or task.recorded.line, in_script=True)
 
     def _is_emptied(self, task: Task) -> bool:
@@ -264,7 +288,21 @@ class _Compiler:
                 f"the script lacks this assertion, or expects another; {RECORD}", line
             )
             return []
-        request = planner_pb2.CompileRequest(sentence=assertion.sentence)
+        try:
+            sentence = MaskedSentence(assertion.sentence)
+            checks = await self._compile_sentence(task, sentence, line)
+            sentence.restore(checks)
+        except SelectorError as error:
+            self._add_problem(str(error), line)
+            return []
+        for check in checks:
+            check.sentence = assertion.sentence
+        return checks
+
+    async def _compile_sentence(
+        self, task: Task, sentence: MaskedSentence, line: int
+    ) -> Sequence[Check]:
+        request = planner_pb2.CompileRequest(sentence=sentence.words)
         compiled = await _ask(self._planner.Compile, request)
         if compiled.model_may_know:
             asked, request.ask_model = ("sentence", request.sentence), True
@@ -272,14 +310,13 @@ class _Compiler:
             if compiled.review and task.step.WhichOneof("control"):
                 task.obstacle = StepFailure(Cause.NOT_PLANNED, compiled.review)
             elif compiled.review:
-                task.unchecked[assertion.sentence] = compiled.review
+                task.unchecked[sentence.written] = compiled.review
             if checks := " and ".join(map(describe_check, compiled.checks)):
                 note = f'a model read "{request.sentence}" as: {checks}; review it in the script'
-                self._compiled.warnings.append(note)
+                self._compiled.warnings.append(sentence.unmasked(note))
         elif compiled.problem or not compiled.checks:
-            self._add_problem(compiled.problem or "this sentence gives no check", line)
-        for check in compiled.checks:
-            check.sentence = assertion.sentence
+            problem = sentence.unmasked(compiled.problem)
+            self._add_problem(problem or "this sentence gives no check", line)
         return compiled.checks
 
     async def _consult(
@@ -309,21 +346,6 @@ class _Compiler:
         else:
             self._cached_plans.add(key, reading)
         return reading
-
-    def _script_problems(
-        self, recorded: ScriptStep, own_checks: Sequence[Check]
-    ) -> Iterator[tuple[str, int]]:
-        for check in own_checks:
-            if problem := kind_of(check).problem(self._values):
-                yield problem, 0
-        for entry in recorded.actions:
-            action = entry.action
-            if has_trait(action, Trait.OPERATES_TARGET) and not action.HasField("target"):
-                yield f'"{describe_action(action)}" needs a selector', entry.line
-            has_data = b"${" in action.SerializeToString()
-            written = f"{describe_action(action)} {action.input_text.text}" if has_data else ""
-            for name in self._values.undefined(written):
-                yield f"{templates.placeholder(name)} is not defined in the case", entry.line
 
 
 async def _ask(

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 
+from trodden_core.v1.action_pb2 import Action
+
 
 class Cause(Enum):
     """What kind of thing went wrong, for triage."""
@@ -12,6 +14,7 @@ class Cause(Enum):
     CHECK = auto()
     NO_BASELINE = auto()
     NOT_PLANNED = auto()
+    BAD_SELECTOR = auto()
     TARGET_GONE = auto()
     TARGET_UNUSABLE = auto()
     NO_EFFECT = auto()
@@ -28,6 +31,8 @@ class StepFailure(Exception):
         super().__init__(message)
         self.cause = cause
         self.candidates = candidates
+        self.exact_steps: Sequence[Action] = ()
+        """What a person might write in the step's place."""
 
 
 class NeedsJudgement(StepFailure):

@@ -18,6 +18,7 @@ from trodden_core.cases.flow import MAIN, descend
 from trodden_core.v1.case_pb2 import Case, Step
 from trodden_core.v1.executor_pb2 import Job, RunEvent
 from trodden_core.v1.live_pb2 import AppState, DriveRequest, DriveResponse
+from trodden_core.v1.screen_pb2 import Selector, Target
 from trodden_core.v1.script_pb2 import ScriptStep
 
 
@@ -83,6 +84,7 @@ class _Session:
                 await run.evidence.collect()
                 return state
             else:
+                await run.app.query(Target(selector=Selector(css=c)) for c in command.look.css)
                 run.app.ocr.on |= run.may_plan  # As a planned step would.
                 await run.app.look()
         except Blocked as blocked:

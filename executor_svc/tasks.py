@@ -1,14 +1,19 @@
 """The tree of a case's steps, each with its digest, recording and checks."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 
 from executor_svc.errors import Blocked, StepFailure
 from executor_svc.scripts import digests
+from trodden_core.cases.exactness import with_alternatives
 from trodden_core.cases.flow import MAIN
+from trodden_core.cases.step_titles import heading
+from trodden_core.datamodel.selectors import is_selector, targets_in
 from trodden_core.v1.case_pb2 import Step
 from trodden_core.v1.check_pb2 import Check
-from trodden_core.v1.script_pb2 import ScriptStep
+from trodden_core.v1.screen_pb2 import Target
+from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep
 
 
 @dataclass(eq=False)
@@ -38,6 +43,18 @@ class Task:
     """The values read from the screen that it uses."""
 
     @property
+    def actions(self) -> Sequence[ScriptAction]:
+        """Those that are known before it is taken: its recording's, or else the case's own."""
+        return self.step.actions if self.recorded is None else self.recorded.actions
+
+    @property
+    def written_targets(self) -> list[Target]:
+        """The selectors that the case itself gives, in its actions and its checks."""
+        acted_on = [each for entry in self.step.actions for each in targets_in(entry.action)]
+        checks = with_alternatives(self.checks)
+        return [*acted_on, *(check.target for check in checks if is_selector(check.subject))]
+
+    @property
     def conditional(self) -> bool:
         """A green run may leave it out."""
         return self.step.optional or self._inside("branch")
@@ -62,12 +79,23 @@ class Task:
 
 
 def tasks_of(steps: Iterable[Step], stage: str, parent: Task | None = None) -> list[Task]:
-    tasks = [Task(s, s.intent, digests.step_digest(s), stage=stage, parent=parent) for s in steps]
+    tasks = [
+        Task(_titled(step), step.intent, digests.step_digest(step), stage=stage, parent=parent)
+        for step in steps
+    ]
     for task in tasks:
         if task.step.WhichOneof("control"):
             task.body = tasks_of([*task.step.branch.then, *task.step.loop.steps], stage, task)
             task.otherwise = tasks_of(task.step.branch.otherwise, stage, task)
     return tasks
+
+
+def _titled(step: Step) -> Step:
+    """A step with no intent is taken for one that only asserts, so an exact step gets one."""
+    if step.actions and not step.intent:
+        step = deepcopy(step)
+        step.intent = heading(step)
+    return step
 
 
 def descend(tasks: Iterable[Task]) -> Iterator[Task]:

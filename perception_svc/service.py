@@ -6,9 +6,8 @@ import grpc
 
 from perception_svc.building.views import TreeError
 from perception_svc.locating.relocate import relocate
-from perception_svc.locating.selectors import describe, find
+from perception_svc.locating.selectors import describe, describe_all, find
 from perception_svc.screen import perceive
-from trodden_core.datamodel.selectors import SelectorError
 from trodden_core.rpc.interceptor import ServiceError
 from trodden_core.v1 import perception_pb2 as pb
 from trodden_core.v1 import perception_pb2_grpc
@@ -52,10 +51,7 @@ class PerceptionService(perception_pb2_grpc.PerceptionServiceServicer):
         return await asyncio.to_thread(compare, request)
 
     async def Find(self, request: pb.FindRequest, context: object) -> pb.FindResponse:
-        try:
-            return find(request)
-        except SelectorError as error:
-            raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, str(error)) from None
+        return find(request)
 
     async def Describe(self, request: pb.DescribeRequest, context: object) -> pb.DescribeResponse:
         if request.HasField("region"):
@@ -66,6 +62,16 @@ class PerceptionService(perception_pb2_grpc.PerceptionServiceServicer):
         elif not 0 <= request.element < len(request.screen.elements):
             raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, "the screen has no such element")
         return pb.DescribeResponse(target=describe(request))
+
+    async def DescribeAll(
+        self, request: pb.DescribeAllRequest, context: object
+    ) -> pb.DescribeAllResponse:
+        return describe_all(request.screen)
+
+    async def Nearest(self, request: pb.NearestRequest, context: object) -> pb.NearestResponse:
+        from perception_svc.locating.nearest import nearest
+
+        return pb.NearestResponse(selectors=nearest(request))
 
     async def Relocate(self, request: pb.RelocateRequest, context: object) -> pb.RelocateResponse:
         return relocate(request)

@@ -2,7 +2,7 @@
 
 import gc
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from trodden.errors import Problems
@@ -16,7 +16,7 @@ from trodden.suites.options import RunOptions
 from trodden_core.cases.generators import NAMES
 from trodden_core.v1.case_pb2 import Case
 from trodden_core.v1.device_pb2 import App
-from trodden_core.v1.executor_pb2 import Options, ValidateRequest
+from trodden_core.v1.executor_pb2 import Job, Options, ValidateRequest
 
 
 @dataclass
@@ -55,7 +55,17 @@ def check_suite(suite: Suite, options: RunOptions) -> None:
                 reply = services.executor.Validate(request)
                 suite.problems.add(entry.errors(reply.problems))
                 suite.notes += [f"{entry.script_path}: {each.message}" for each in reply.warnings]
+                if jobs := [] if reply.problems else _on_other_platforms(entry, options):
+                    reply = services.executor.Validate(ValidateRequest(jobs=jobs))
+                    suite.problems.add(entry.errors(reply.problems))
     suite.problems.raise_any()
+
+
+def _on_other_platforms(entry: Entry, options: RunOptions) -> list[Job]:
+    """With no device given, a case must suit every platform for which it names an app."""
+    others = () if options.devices or options.app else entry.file.apps.keys() - {"", entry.platform}
+    places = (replace(entry, devices=(f"{platform}://",)) for platform in sorted(others))
+    return [each.job(options.seed, "agent") for each in places]
 
 
 class _AnyData(Data):

@@ -81,6 +81,8 @@ class LiveApp:
     ) -> StepResult:
         """As in a case file: texts are templates, `expect` is "assert", and `keys` are the rest.
 
+        So `step(tap="button[name=Save]")` is an exact step.
+
         A red step raises nothing, and leaves the app open. Bad input raises `InputError`.
         """
         if any(key.rstrip("_").lower().startswith("assert") for key in keys):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 
 from rich.console import Console
 from rich.text import Text
@@ -41,6 +42,13 @@ class Terminal:
 
 def _visible(control: re.Match[str]) -> str:
     return " " if control[0].isspace() else ascii(control[0])[1:-1]
+
+
+def print_exact_steps(out: Terminal, steps: Iterable[str]) -> None:
+    if lines := "\n".join(steps).splitlines():
+        out.line(("exact steps that may fit:", "dim"), indent=2)
+    for line in lines:
+        out.line(line, indent=2)
 
 
 def show_problems(error: InputError) -> None:

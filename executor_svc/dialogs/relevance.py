@@ -7,12 +7,14 @@ from executor_svc.tasks import Task
 from trodden_core import text
 from trodden_core.cases.checks import kind_of
 from trodden_core.cases.values import Values
+from trodden_core.datamodel.queries import queries_of
+from trodden_core.datamodel.selectors import names_a_dialog
 from trodden_core.language.phrases import says, speaks_of
 from trodden_core.lexicon import lexicon
 from trodden_core.text.negation import states
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.check_pb2 import Check
-from trodden_core.v1.screen_pb2 import Screen
+from trodden_core.v1.screen_pb2 import Screen, Selector, Target
 
 
 def is_about(
@@ -26,8 +28,11 @@ def is_about(
     for task in tasks:
         if any(_reads(check, screen, values) for check in task.checks):
             return True
-        if task.recorded is not None:
-            selectors = [entry.action.target.selector for entry in task.recorded.actions]
+        written = [each.selector for each in task.written_targets]
+        if any(_may_be_in_it(each, labels, screen, values) for each in written):
+            return True
+        if task.recorded is not None or task.step.actions:
+            selectors = [entry.action.target.selector for entry in task.actions]
             selectors += [check.target.selector for check in task.checks]
             in_dialog = [values.shown(selector.name) for selector in selectors if selector.dialog]
             if any(text.same(name, e.label) for name in in_dialog for e in screen.elements):
@@ -37,6 +42,16 @@ def is_about(
         if speaks_of(words, "about_dialog") or any(says(words, name) for name in (*names, *labels)):
             return True
     return False
+
+
+def _may_be_in_it(selector: Selector, labels: list[str], screen: Screen, values: Values) -> bool:
+    """For a selector that the case gives, which may lack its [dialog]."""
+    shown = values.shown_target(Target(selector=selector)).selector
+    if css := queries_of(shown):
+        return any(query.elements for query in screen.queries if query.css in css)
+    if shown.name and shown.region != "dialog":
+        return any(text.same(shown.name, label) for label in labels)
+    return names_a_dialog(shown)
 
 
 def _reads(check: Check, screen: Screen, values: Values) -> bool:

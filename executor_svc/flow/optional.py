@@ -17,10 +17,10 @@ from trodden_core.v1.script_pb2 import ScriptStep
 
 
 async def run_optional_step(run: Run, attempt: Attempt) -> ScriptStep | None:
-    if attempt.task.recorded is None and not run.may_plan:
+    if attempt.task.recorded is None and not (run.may_plan or attempt.step.actions):
         attempt.result.passed_over = "it is optional, and no run has recorded what to look for"
         return None
-    if reads_pixels(run, attempt.task.recorded):
+    if reads_pixels(run, attempt.task.recorded) or _is_drawn(attempt):
         await run.app.use_ocr()
     wait = wait_of(attempt.step, run.limits.short_timeout)
     short_wait, why = Deadline(wait), None
@@ -29,7 +29,7 @@ async def run_optional_step(run: Run, attempt: Attempt) -> ScriptStep | None:
             continue
         if not (missing := await _missing(run, attempt)):
             return await run_step(run, attempt)
-        if why := _may_be_drawn(run, attempt):
+        if why := run.app.ocr.problem if _is_drawn(attempt) else "":
             continue
         if short_wait.passed:
             attempt.result.passed_over = f"it is optional, and {missing}"
@@ -39,29 +39,30 @@ async def run_optional_step(run: Run, attempt: Attempt) -> ScriptStep | None:
 
 async def _missing(run: Run, attempt: Attempt) -> str:
     """No model is asked: where nothing fits, its best guess would be a wrong tap."""
-    recorded = attempt.task.recorded
-    if recorded is None:
+    actions = attempt.task.actions
+    if attempt.task.recorded is None and not actions:
         return await _unplannable(run, attempt)
-    if not recorded.actions or not (action := recorded.actions[0].action).HasField("target"):
+    if not actions or not (action := actions[0].action).HasField("target"):
         return ""
-    found = await run.app.find(action.target)
-    if found.elements or found.covered_elements:
+    found = await run.app.find(action.target, uploading=action.HasField("upload"))
+    if found.elements or found.regions or found.css_matches or found.covered_elements:
         return ""
+    missing = f"{format_selector(run.values.shown_target(action.target).selector)} is not there"
+    if attempt.step.actions:
+        return missing
     # A control that was only renamed is not gone.
     again, elements = await run.app.relocate(action.target), run.app.screen.elements
     element = elements[again.element] if again.HasField("element") else None
     if element and not healing.bad_substitute([action.target], element, run, attempt):
         return ""
-    missing = f"{format_selector(run.values.shown_target(action.target).selector)} is not there"
     if again.HasField("successor"):
         return f"{missing}; {describe_element(elements[again.successor])} may have replaced it"
     return missing
 
 
-def _may_be_drawn(run: Run, attempt: Attempt) -> str:
-    """Why a target that was recorded from pixels cannot be taken for gone."""
-    actions = attempt.task.recorded.actions if attempt.task.recorded else ()
-    return run.app.ocr.problem if actions and actions[0].action.target.selector.pixels else ""
+def _is_drawn(attempt: Attempt) -> bool:
+    """A target that only pixels show cannot be taken for gone where they cannot be read."""
+    return any(entry.action.target.selector.pixels for entry in attempt.task.actions[:1])
 
 
 async def _unplannable(run: Run, attempt: Attempt) -> str:

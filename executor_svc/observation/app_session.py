@@ -3,14 +3,17 @@
 import time
 import uuid
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
+from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Limits
 from executor_svc.observation.action_history import History, Sent
 from executor_svc.observation.screenshot_reader import ScreenshotReader
 from executor_svc.peers import DEADLINE, Peers, blocking_errors, call
 from trodden_core.cases import baselines
 from trodden_core.cases.values import Values
+from trodden_core.datamodel.queries import queries_of
+from trodden_core.datamodel.selectors import format_selector
 from trodden_core.rpc.telemetry import trace_metadata
 from trodden_core.screens.geometry import Box
 from trodden_core.text.ocr_text import same_name
@@ -18,7 +21,7 @@ from trodden_core.v1 import device_pb2, perception_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.blob_pb2 import Blob
 from trodden_core.v1.screen_pb2 import Element, Screen, Target
-from trodden_core.v1.tree_pb2 import Tree
+from trodden_core.v1.tree_pb2 import PLATFORM_WEB, Tree
 
 _LAUNCH_SECONDS = 300
 _REMEMBERED_SCREENS = 100
@@ -47,6 +50,7 @@ class AppSession:
         self.plain = self.screen
         """The screen as its tree gave it, without what its pixels show."""
         self._lease = uuid.uuid4().hex
+        self._queries: set[str] = set()
 
     async def open(self, device: str, app: device_pb2.App, files: Mapping[str, Blob]) -> list[str]:
         """Start the app. Returns the capabilities that the device lacks."""
@@ -64,16 +68,26 @@ class AppSession:
         self._values.mark_told(secrets)
         self.session, self.acted_at = opened.session, time.monotonic()
         self.history.restart()
+        self._queries.clear()
         await self._take(opened.observation)
         return list(opened.missing_capabilities)
 
-    async def look(self, wait: float = 0) -> None:
+    async def look(self, wait: float = 0, css: Sequence[str] = ()) -> None:
         """Observe again, waiting up to `wait` seconds for something new."""
         request = device_pb2.ObserveRequest(
-            session=self.session, revision=self.revision, wait_ms=_milliseconds(wait)
+            session=self.session, revision=self.revision, wait_ms=_milliseconds(wait), css=css
         )
         reply = await call(self._peers.device.Observe, request, self._limits.settling)
         await self._take(reply.observation)
+
+    async def query(self, targets: Iterable[Target]) -> None:
+        """Has the page resolve their CSS and test ids, on this screen and on all later ones."""
+        asking = (each for each in targets if queries_of(each.selector))
+        shown = (self._values.shown_target(each).selector for each in asking)
+        new = sorted({css for selector in shown for css in queries_of(selector)} - self._queries)
+        if new and self.screen.platform == PLATFORM_WEB:
+            self._queries.update(new)
+            await self.look(css=new)
 
     async def use_ocr(self, on: bool = True) -> None:
         """From now on, fill each screen's gaps from its pixels, or no longer."""
@@ -117,16 +131,38 @@ class AppSession:
         return reply
 
     async def find(
-        self, target: Target, screen: Screen | None = None
+        self, target: Target, screen: Screen | None = None, *, uploading: bool = False
     ) -> perception_pb2.FindResponse:
+        """Raises `StepFailure` for a selector that cannot be used on the present screen."""
         shown = self._values.shown_target(target)
         request = perception_pb2.FindRequest(
             screen=screen or self.screen,
             selector=shown.selector,
             look=target.fingerprint.look,
             fingerprint=shown.fingerprint,
+            uploading=uploading,
         )
-        return await call(self._peers.perception.Find, request)
+        found = await call(self._peers.perception.Find, request)
+        if found.problem and screen in (None, self.screen):
+            message = f"{format_selector(shown.selector)} cannot be used: {found.problem}"
+            raise StepFailure(Cause.BAD_SELECTOR, message)
+        return found
+
+    async def with_selectors(self) -> Screen:
+        """The present screen, with the selector of each element and region."""
+        request = perception_pb2.DescribeAllRequest(screen=self.screen)
+        return (await call(self._peers.perception.DescribeAll, request)).screen
+
+    async def nearest(self, wanted: Target | str) -> list[Target]:
+        """What a target or a step's words may have meant on the present screen."""
+        request = perception_pb2.NearestRequest(screen=self.screen)
+        if isinstance(wanted, str):
+            request.words, mentioned = self._values.shown(wanted), wanted
+        else:
+            request.selector.CopyFrom(self._values.shown_target(wanted).selector)
+            mentioned = format_selector(wanted.selector)
+        found = (await call(self._peers.perception.Nearest, request)).selectors
+        return [self._values.template_target(Target(selector=s), [mentioned]) for s in found]
 
     async def relocate(self, target: Target) -> perception_pb2.RelocateResponse:
         shown = self._values.shown_target(target)

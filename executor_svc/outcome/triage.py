@@ -45,6 +45,8 @@ def _verdicts(
         yield Triage(blame=BLAME_CASE, reason="what a model has judged waits for a review")
     if cause is Cause.NO_BASELINE:
         yield Triage(blame=BLAME_CASE, reason="a visual assertion has no baseline that can be used")
+    if cause is Cause.BAD_SELECTOR:
+        yield Triage(blame=BLAME_CASE, reason="a selector cannot be used")
     if cause is Cause.CRASH:
         yield Triage(blame=BLAME_APP, reason="the app crashed or stopped responding")
     # A fault often shows one step after the action that met it.

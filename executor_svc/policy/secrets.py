@@ -7,6 +7,8 @@ from executor_svc.context import Attempt, Run
 from executor_svc.secrecy.field_names import clauses, names_field, words_about
 from trodden_core.datamodel.actions import text_of
 from trodden_core.datamodel.describe import describe_element
+from trodden_core.datamodel.queries import all_nodes
+from trodden_core.datamodel.selectors import names_something
 from trodden_core.lexicon import lexicon
 from trodden_core.secrecy.passwords import names_a_password
 from trodden_core.text import templates
@@ -16,6 +18,7 @@ from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.screen_pb2 import Element
 
 _PORTS = {"http": 80, "https": 443}
+_BY_POSITION = "a secret is not entered into a field that is only counted to; give its name or id"
 _REMEDY = "if the app signs in there, add {} to sign_in_hosts in trodden.yaml, or --sign-in-host"
 
 
@@ -35,6 +38,9 @@ def misplaced_secret(
         return "a secret is entered only into a field, and the action names none"
     if why := _foreign_place(run, element):
         return why
+    if attempt.step.actions:
+        selector = action.target.selector
+        return None if names_something(selector) or selector.relations else _BY_POSITION
     if all(_is_named(run, attempt, template, secret, element) for secret in secrets):
         return None
     return (
@@ -59,7 +65,7 @@ def _misplaced_in_link(run: Run, attempt: Attempt, link: str, secrets: list[str]
 
 def _foreign_place(run: Run, element: Element) -> str | None:
     app, screen = run.app, run.app.screen
-    nodes, at = app.tree.nodes, element.node
+    nodes, at = all_nodes(app.tree), element.node
     while 0 <= at < len(nodes) and not (nodes[at].origin or nodes[at].owner):
         at = nodes[at].parent
     holder = nodes[at] if 0 <= at < len(nodes) else tree_pb2.Node()

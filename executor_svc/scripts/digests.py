@@ -9,10 +9,13 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 
+from google.protobuf.json_format import MessageToDict
+
 from trodden_core.cases.checks import kind_of
 from trodden_core.cases.flow import DIGEST_LENGTH, IDLE
 from trodden_core.cases.values import Values
 from trodden_core.text import templates
+from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.case_pb2 import Assertion, Step
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep
@@ -25,6 +28,8 @@ def step_digest(step: Step) -> str:
     content: list[object] = [step.intent, data, [_assertion(each) for each in step.assertions]]
     if control := step.WhichOneof("control"):
         content.append(control)
+    if step.actions:
+        content.append([_action(entry.action) for entry in step.actions])
     return _digest(content)
 
 
@@ -61,7 +66,7 @@ def expectations_hold(step: ScriptStep) -> bool:
 def sealed(digest: str, step: Step, actions: Sequence[ScriptAction], values: Values) -> str:
     """The digest, extended by what the step's actions cannot show."""
     idle = IDLE if step.intent and not _acts(actions) else ""
-    unseen = _unseen_data(step, actions, values)
+    unseen = "" if step.actions else _unseen_data(step, actions, values)
     return digest + idle + (f"-{unseen}" if unseen else "")
 
 
@@ -100,6 +105,10 @@ def _unseen_data(step: Step, actions: Iterable[ScriptAction], values: Values) ->
 
 def _seal(check: Check) -> str:
     return _digest([kind_of(check).expectation(), check.soft])[:_SEAL_LENGTH]
+
+
+def _action(action: Action) -> str:
+    return json.dumps(MessageToDict(action, preserving_proto_field_name=True), sort_keys=True)
 
 
 def _assertion(assertion: Assertion) -> list[object]:

@@ -37,7 +37,7 @@ def record(
     else:
         step.errors_recorded = bool(step.digest and step.actions)
     if task.recorded is None:
-        of_a_goal = task.source != task.step.intent
+        of_a_goal = task.source != task.step.intent and not task.step.actions
         compiled = ScriptStep(checks=[c for c in step.checks if c.sentence or of_a_goal])
         values.redactor.message(compiled)
         step.digest = digests.with_expectations(step.digest, compiled.checks)

@@ -5,20 +5,17 @@ from collections.abc import Sequence
 from copy import deepcopy
 from itertools import dropwhile
 
-from executor_svc.checks.text import cover
-from executor_svc.context import Attempt, Performed, ProofNeeded, Run, note_heal
-from executor_svc.dialogs.library import reports_an_error
+from executor_svc.context import Attempt, Performed, Run, note_heal
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.policy import healing
 from executor_svc.policy.judge import refusal
 from executor_svc.policy.proposed_action import ProposedAction
 from executor_svc.policy.usability import unusable
-from executor_svc.scripts.effects import as_recorded, describe_effect
-from executor_svc.steps.effect_wait import effects
-from executor_svc.steps.environment import hide_keyboard, outside_the_app, screens
+from executor_svc.steps.environment import hide_keyboard, screens
 from executor_svc.steps.performing import Stale, perform
 from executor_svc.steps.planning import Planning
+from executor_svc.steps.recorded_effects import await_recorded_effect
 from executor_svc.steps.scrolling import scroll_until_found
 from executor_svc.steps.successors import (
     Candidate,
@@ -27,16 +24,17 @@ from executor_svc.steps.successors import (
     propose_for_an_action,
     refused_candidate,
 )
+from executor_svc.steps.targeting import aim
+from executor_svc.written_selectors import selector_in_words
 from trodden_core.datamodel.describe import describe_action, describe_element
-from trodden_core.datamodel.selectors import format_selector
+from trodden_core.datamodel.selectors import format_selector, targets_in
 from trodden_core.identity.controls import may_change_data
 from trodden_core.lexicon import lexicon
 from trodden_core.screens.state import unreadable
-from trodden_core.v1 import action_pb2, planner_pb2
+from trodden_core.v1 import planner_pb2
 from trodden_core.v1.screen_pb2 import Element, Target
 from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep
 
-_SCRIPT = planner_pb2.RUNG_SCRIPT
 _MENUS = frozenset({"menu", "more", "action", "expand", "dropdown"})
 
 
@@ -91,52 +89,22 @@ class Replay:
         raise self._obstacle
 
     async def _exact(self, entry: ScriptAction) -> ProposedAction | None:
-        action, elements = entry.action, []
-        targets = [action.target, action.drag.to] if action.HasField("drag") else [action.target]
-        for target in targets if action.HasField("target") else []:
-            if (element := await self._only_match(target)) is None:
-                return None
-            elements.append(element)
-        if elements and (why := outside_the_app(self._run)):
-            self._obstacle = StepFailure(Cause.LEFT_THE_APP, why)
-            return None
-        if elements and (why := unusable(action, elements[0])):
-            self._obstacle = StepFailure(Cause.TARGET_UNUSABLE, why)
-            return None
-        element, to = [*elements, None, None][:2]
         last = len(self._pending) == 1
-        return ProposedAction(
-            deepcopy(action), _SCRIPT, "as recorded", element, to, entry.reveals, last
-        )
-
-    async def _only_match(self, target: Target) -> Element | None:
-        app = self._run.app
-        found = await app.find(target)
-        name = format_selector(self._run.values.shown_target(target).selector)
-        if len(found.elements) == 1:
-            element = app.screen.elements[found.elements[0]]
-            if not (why := self._misread(target, element)):
-                return element
-            message = f"{name} now fits {describe_element(element)}, but {why}"
-            if not self._run.may_plan:
-                message += "; run with --mode auto --update to record its name"
-            self._obstacle = StepFailure(Cause.TARGET_GONE, message)
-        elif found.elements:
-            twins = [describe_element(app.screen.elements[index]) for index in found.elements]
-            self._obstacle = StepFailure(
-                Cause.TARGET_GONE, f"{name} fits {len(twins)} elements", twins
-            )
-        elif found.covered_elements:
-            message = f"{name} lies behind {cover(app.screen)}"
-            self._obstacle = StepFailure(Cause.TARGET_UNUSABLE, message)
-        elif why := outside_the_app(self._run):
-            self._obstacle = StepFailure(Cause.LEFT_THE_APP, why)
-        else:
-            why = unreadable(app.screen)
-            self._obstacle = StepFailure(
-                Cause.TARGET_GONE, f"{name} was not found" + (f": {why}" if why else "")
-            )
-        return None
+        aimed = await aim(self._run, self._attempt, entry, last=last)
+        if isinstance(aimed, StepFailure):
+            self._obstacle = aimed
+            return None
+        for target, element in zip(
+            targets_in(entry.action), (aimed.element, aimed.to), strict=False
+        ):
+            if element and (why := self._misread(target, element)):
+                name = format_selector(self._run.values.shown_target(target).selector)
+                message = f"{name} now fits {describe_element(element)}, but {why}"
+                if not self._run.may_plan:
+                    message += "; run with --mode auto --update to record its name"
+                self._obstacle = StepFailure(Cause.TARGET_GONE, message)
+                return None
+        return aimed
 
     def _misread(self, target: Target, element: Element) -> str | None:
         values, screen = self._run.values, self._run.app.screen
@@ -228,7 +196,7 @@ class Replay:
 
     async def _plan_again(self, planning: Planning) -> bool:
         run, attempt, gone = self._run, self._attempt, self._obstacle
-        if not attempt.step.intent:
+        if not attempt.step.intent or selector_in_words(attempt.step.intent):
             return False
         planning.replay_failure = str(gone)
         if await planning.decide() is None:
@@ -252,7 +220,7 @@ class Replay:
 
     async def _candidate(self, entry: ScriptAction, refused: int | None = None) -> Candidate | None:
         run, action = self._run, entry.action
-        for old in [action.target, action.drag.to] if action.HasField("drag") else [action.target]:
+        for old in targets_in(action):
             if not (await run.app.find(old)).elements:
                 found = await run.app.relocate(old)
                 return candidate_in(run, old, found) or refused_candidate(run, old, refused)
@@ -283,41 +251,11 @@ class Replay:
         self.kept.append(entry if same_effect and not relocated else performed)
 
     async def _await_effect(self, entry: ScriptAction, performed: Performed) -> bool:
-        """Wait for what the action did when it was recorded. Returns whether that came."""
-        run, attempt, app = self._run, self._attempt, self._run.app
-        attempt.acting = bool(self._pending)
-        run.recorded_dialog = entry.effect.title * (entry.effect.change == action_pb2.CHANGE_DIALOG)
-        seen, short_wait = performed.move.effect, Deadline(run.limits.short_timeout)
-        async for seen in effects(run, attempt, performed):
-            if as_recorded(entry.effect, seen, app.screen):
-                return True
-            # The last round of a loop often ends on another screen than the first.
-            changed = seen.change != action_pb2.CHANGE_NONE and not unreadable(app.screen)
-            if attempt.task.looped and changed:
-                if seen.change > action_pb2.CHANGE_CONTENT:
-                    attempt.proofs_needed.append(
-                        ProofNeeded(_failure_text(entry, performed), astray=True)
-                    )
-                return True
-            arrived = seen.change > action_pb2.CHANGE_CONTENT and self._is_quiet()
-            waited = seen.change == action_pb2.CHANGE_CONTENT and short_wait.passed
-            if run.may_plan and (arrived or waited) and not unreadable(app.screen):
-                break
-        message = _failure_text(entry, performed)
-        if seen.change == action_pb2.CHANGE_NONE:
-            raise StepFailure(Cause.NO_EFFECT, message)
-        if why := unreadable(app.screen):
-            raise StepFailure(Cause.OTHER_EFFECT, f"after {describe_action(entry.action)}, {why}")
-        if not run.may_plan or (app.screen.HasField("dialog") and reports_an_error(app.screen)):
-            raise StepFailure(Cause.OTHER_EFFECT, message)
-        note_heal(run, attempt, message)
-        attempt.proofs_needed.append(ProofNeeded(message, astray=True))
-        return False
-
-
-def _failure_text(entry: ScriptAction, performed: Performed) -> str:
-    what = f"{describe_action(performed.move.action)} {describe_effect(performed.move.effect)}"
-    return f"{what}; when recorded, it {describe_effect(entry.effect)}"
+        """Returns whether the action did what it did when it was recorded."""
+        self._attempt.acting = bool(self._pending)
+        if difference := await await_recorded_effect(self._run, self._attempt, entry, performed):
+            note_heal(self._run, self._attempt, difference)
+        return not difference
 
 
 def _and_then(gone: StepFailure, planning: StepFailure) -> StepFailure:

@@ -2,9 +2,10 @@
 
 from executor_svc.context import Attempt, Run
 from executor_svc.steps.environment import check_environment, hide_keyboard
+from executor_svc.steps.targeting import find_elements, source_of
 from trodden_core.datamodel.describe import describe_action
 from trodden_core.screens.state import signature
-from trodden_core.v1 import action_pb2, planner_pb2
+from trodden_core.v1 import action_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.script_pb2 import ScriptAction
@@ -24,7 +25,7 @@ async def scroll_until_found(run: Run, attempt: Attempt, entry: ScriptAction) ->
     first = action.scroll_to.direction or action_pb2.DIRECTION_DOWN
     directions, scrolls = [first, _BACK[first]], 0
     await check_environment(run, attempt)
-    while not (found := await app.find(action.target)).elements:
+    while not (found := await find_elements(run, action, action.target)):
         if await hide_keyboard(run):
             continue
         if not directions or scrolls == MOST_SCROLLS:
@@ -35,13 +36,14 @@ async def scroll_until_found(run: Run, attempt: Attempt, entry: ScriptAction) ->
         scrolls += 1
         if signature(app.screen, with_places=True) == before:
             directions.pop(0)
-    if app.screen.elements[found.elements[0]].offscreen and not entry.reveals:
+    if (len(found) > 1 or found[0].offscreen) and not entry.reveals:
         return False
+    rung, reason = source_of(attempt)
     noted = attempt.result.actions.add(
         action=action,
         description=describe_action(action),
-        reason=f"as recorded; scrolls needed: {scrolls}",
-        rung=planner_pb2.RUNG_SCRIPT,
+        reason=f"{reason}; scrolls needed: {scrolls}",
+        rung=rung,
     )
     run.emit(RunEvent(action=noted))
     return True

@@ -9,6 +9,7 @@ from executor_svc.outcome.phases import counted_into, phase
 from executor_svc.scripts.recording import record
 from executor_svc.steps.backtracking import backtrack
 from executor_svc.steps.environment import check_environment
+from executor_svc.steps.exact import carry_out_exactly
 from executor_svc.steps.ocr_setup import set_up_ocr
 from executor_svc.steps.old_screens import remember_screens
 from executor_svc.steps.performing import note_effect
@@ -37,7 +38,11 @@ async def _run_step(run: Run, attempt: Attempt) -> ScriptStep:
     intent = attempt.step.intent
     run.may_leave_app |= "://" in intent or speaks_of(intent, "elsewhere", fixed=True)
     await set_up_ocr(run, attempt)
-    if recorded is not None and (recorded.actions or attempt.task.digest or not run.may_plan):
+    if attempt.step.actions:
+        await wait_out_old_toasts(run, attempt)
+        done = await carry_out_exactly(run, attempt)
+        await _assert(run, attempt)
+    elif recorded is not None and (recorded.actions or attempt.task.digest or not run.may_plan):
         if recorded.actions:
             await wait_out_old_toasts(run, attempt)
         replay = Replay(run, attempt, recorded)

@@ -1,7 +1,7 @@
 """Runs one step at a time, and collects each one's result and script step."""
 
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
 
 from executor_svc.compiled_case import RECORD
@@ -12,15 +12,19 @@ from executor_svc.outcome.phases import counted_into
 from executor_svc.outcome.step_metrics import measured
 from executor_svc.outcome.triage import find_outage, triage
 from executor_svc.scripts import digests
+from executor_svc.steps.exact_suggestions import exact_steps_for
 from executor_svc.steps.successors import propose_for_a_check
 from executor_svc.tasks import Task
+from trodden_core.cases.exactness import with_alternatives
 from trodden_core.cases.step_titles import heading
 from trodden_core.datamodel.outcomes import GREEN
+from trodden_core.datamodel.selectors import targets_in
 from trodden_core.secrecy.passwords import may_type, veiled
 from trodden_core.text import templates
 from trodden_core.v1 import result_pb2
 from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.result_pb2 import CaseResult, StepResult, Triage
+from trodden_core.v1.screen_pb2 import Target
 from trodden_core.v1.script_pb2 import ScriptStep
 
 Work = Callable[[Run, Attempt], Awaitable[ScriptStep | None]]
@@ -70,13 +74,17 @@ class StepRunner:
         with measured(result, number):
             try:
                 self._require_read_values(attempt)
+                await run.app.query(_targets([task, *ahead]))
                 self._pass(attempt, await work(run, attempt))
                 await self._review(attempt)
             except StepFailure as failure:
                 with suppress(Blocked):  # The step has failed with or without a successor.
                     await propose_for_a_check(run, attempt, failure)
+                    result.exact_steps.extend(await exact_steps_for(run, attempt, failure))
                 self.review.close()
                 self.fail(attempt, failure)
+                with suppress(Blocked):
+                    result.screen.CopyFrom(await run.app.with_selectors())
             except Blocked as blocked:
                 self.block(str(blocked), result)
             if result.status != result_pb2.STATUS_PASSED or not run.job.options.few_pictures:
@@ -146,7 +154,7 @@ class StepRunner:
         """Text that has yet to be typed may turn out to be a password, so it is not shown."""
         values = self.run.values
         words = values.enter(task.step, task.source).intent or heading(task.step)
-        if result.status in GREEN or result.checks or not may_type(words):
+        if result.status in GREEN or result.checks or not may_type(task.source and words):
             return values.shown(words)
         known = [task.recorded.intent if task.recorded else "", result.error]
         return veiled(words, "\n".join([*known, *(done.description for done in result.actions)]))
@@ -182,3 +190,10 @@ class StepRunner:
             result.status = result_pb2.STATUS_HEALED
             heal = result_pb2.Heal(before=before, after=script, reason="; ".join(attempt.heals))
             result.heal.MergeFrom(heal)
+
+
+def _targets(tasks: Sequence[Task]) -> Iterator[Target]:
+    """Those of later steps too, whose checks compare with the screen before this one."""
+    for task in tasks:
+        yield from (target for entry in task.actions for target in targets_in(entry.action))
+        yield from (check.target for check in with_alternatives(task.checks))

@@ -36,16 +36,15 @@ class Attributes:
     def __init__(self, structure: Structure) -> None:
         self._structure = structure
         self._pattern_seconds = _PATTERN_SECONDS
+        self._texts: dict[tuple[str, str], Sequence[str]] = {}
         self._items: dict[str, tuple[int, int]] = {}
 
     def element_fits(self, element: Element, selector: Selector) -> bool:
         """By the attributes that a recording does not use to name it."""
         return (
-            (not selector.test_id or element.key == selector.test_id)
-            and not selector.css
-            and (not selector.link or element.link == selector.link)
+            (not selector.link or element.link == selector.link)
             and all(state in _STATES and _STATES[state](element) for state in selector.states)
-            and self.is_placed(element, selector)
+            and self._is_placed(element, selector)
             and self._shows(element, selector)
         )
 
@@ -53,15 +52,15 @@ class Attributes:
         return (
             not (selector.icon or selector.link or selector.css or selector.states)
             and all(key in region.keys for key in (selector.key, selector.test_id) if key)
+            and self._is_placed(region, selector)
             and (not selector.name or _has_all(self.texts(region, "name"), selector.name))
             and (not selector.row or _has_all(self.texts(region, "row"), selector.row))
             and (not selector.section or _has(self.texts(region, "section"), selector.section))
             and (not selector.item or selector.item in self.items(region))
-            and self.is_placed(region, selector)
             and self._shows(region, selector)
         )
 
-    def is_placed(self, part: Part, selector: Selector) -> bool:
+    def _is_placed(self, part: Part, selector: Selector) -> bool:
         return (not selector.column or _has(self.texts(part, "column"), selector.column)) and (
             not selector.form or _has(self.texts(part, "form"), selector.form)
         )
@@ -89,7 +88,9 @@ class Attributes:
         if attribute == "form":
             return [*form.titles, *form.keys] if (form := self.innermost(part, "form")) else []
         if isinstance(part, Region):
-            return self._region_texts(part, attribute)
+            if (key := (part.id, attribute)) not in self._texts:
+                self._texts[key] = self._region_texts(part, attribute)
+            return self._texts[key]
         if attribute in ("text", "row"):
             return part.row if attribute == "row" else [part.label, *part.aliases]
         own = {"name": part.label, "id": part.key, "value": part.value, "link": part.link}

@@ -1,41 +1,57 @@
 """Finds the elements and regions that match a selector."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
 from perception_svc.locating.attributes import Attributes, Part
 from perception_svc.locating.directions import Distance, distance
 from perception_svc.texts import is_called, stable_key
+from trodden_core.datamodel.queries import css_of
 from trodden_core.datamodel.roles import DIALOGS
-from trodden_core.datamodel.selectors import REGIONS, kind_word
+from trodden_core.datamodel.selectors import (
+    REGIONS,
+    SelectorError,
+    kind_word,
+    names_a_dialog,
+    names_something,
+)
 from trodden_core.identity.controls import destination
 from trodden_core.identity.healing import in_row, names_its_row
 from trodden_core.lexicon.ordinals import nth
 from trodden_core.screens.geometry import Box
+from trodden_core.screens.state import unreadable
 from trodden_core.screens.structure import Structure
 from trodden_core.text import mask_numbers, normalize, same
 from trodden_core.text.ocr_text import same_name
-from trodden_core.v1.screen_pb2 import Element, Region, Screen, Selector
+from trodden_core.v1.screen_pb2 import CssMatches, Element, Region, Screen, Selector
+from trodden_core.v1.tree_pb2 import PLATFORM_WEB
 
 
 class Matcher:
-    """Matches selectors on one screen. Raises `SelectorError` for a pattern that takes too long."""
+    """Matches selectors on one screen. Raises `SelectorError` for one that cannot be used there.
 
-    def __init__(self, screen: Screen) -> None:
+    Elements are given by their positions in the selector's `pool`.
+    """
+
+    def __init__(self, screen: Screen, *, uploading: bool = False) -> None:
+        self._uploading = uploading
+        self._found_regions: dict[bytes, list[int]] = {}
         self.screen, self.structure = screen, Structure(screen)
         self.attributes = Attributes(self.structure)
 
     def elements(self, selector: Selector) -> list[int]:
         if selector.index:
             return nth(self.counted(selector), selector.index)
-        elements, found = self._as_seen_by(selector), self._candidates(selector)
+        elements, found = self.pool(selector), self._candidates(selector)
         if _by_place_alone(selector):
             found = [position for position in found if names_its_row(elements[position])]
-        return one_of_equal_links(elements, self._related(elements, found, selector))
+        found = self._related(elements, found, selector)
+        return found if css_of(selector) else one_of_equal_links(elements, found)
 
     def counted(self, selector: Selector) -> list[int]:
         """`button[index=2]` counts only the buttons that have no name, id or icon to go by."""
-        elements = self._as_seen_by(selector)
+        elements = self.pool(selector)
         found = self._related(elements, self._candidates(selector), selector)
         if names_something(selector) or selector.item or selector.relations or selector.states:
             return found
@@ -43,7 +59,8 @@ class Matcher:
 
     def covered(self, selector: Selector) -> list[int]:
         """What is covered lies in no region, so where it lies is not compared."""
-        if not self.screen.covered_elements:
+        answer = self.answer_to(selector)
+        if not (covered := self.screen.covered_elements if answer is None else answer.covered):
             return []
         anywhere = Selector()
         anywhere.CopyFrom(selector)
@@ -51,41 +68,93 @@ class Matcher:
             anywhere.ClearField(field)
         if anywhere != selector and not names_something(selector):
             return []
-        return Matcher(Screen(elements=self.screen.covered_elements)).elements(anywhere)
+        if answer is not None:
+            return list(range(len(covered)))
+        return Matcher(Screen(platform=self.screen.platform, elements=covered)).elements(anywhere)
 
     def regions(self, selector: Selector) -> list[int]:
-        kind, regions = kind_word(selector), self.screen.regions
-        in_dialog = self.screen.HasField("dialog")
-        if kind not in REGIONS or not _fits_window(selector, in_dialog):
-            return []
-        found = [at for at, each in enumerate(regions) if each.kind == kind]
-        found = [at for at in found if self.attributes.region_fits(regions[at], selector)]
-        if not (names_something(selector) or selector.row or selector.relations):
-            found = [at for at in found if not regions[at].peripheral] or (
-                [] if kind in ("list", "row") else found
-            )
-        found = self._related(regions, found, selector)
+        found = self.counted_regions(selector)
         return nth(found, selector.index) if selector.index else found
 
+    def counted_regions(self, selector: Selector) -> list[int]:
+        if (key := selector.SerializeToString()) not in self._found_regions:
+            self._found_regions[key] = self._find_regions(selector)
+        return self._found_regions[key]
+
+    def _find_regions(self, selector: Selector) -> list[int]:
+        """`list` alone is no menu: what lies in a bar or a footer is counted after all others."""
+        kind, regions = kind_word(selector), self.screen.regions
+        by_css = self.answer_to(selector) is not None
+        if by_css or not _fits_window(selector, self.screen.HasField("dialog")):
+            return []
+        # A phone's container that has an id is no element.
+        any_kind = kind == "element" and selector.test_id and not self.elements(selector)
+        found = list(range(len(regions))) if any_kind else self._by_kind.get(kind, [])
+        found = [at for at in found if self.attributes.region_fits(regions[at], selector)]
+        if not (names_something(selector) or selector.row or selector.relations):
+            central = [at for at in found if not regions[at].peripheral]
+            if selector.index > 0:
+                found = sorted(found, key=lambda at: regions[at].peripheral)
+            elif central or kind in ("list", "row"):
+                found = central
+        return self._related(regions, found, selector)
+
     def in_place(self, found: list[int], selector: Selector) -> list[int]:
-        """Those of some elements that lie in the selector's column and form, and as it relates."""
+        """Those of the screen's elements that fit all of the selector that no heal may change."""
+        if selector.css or selector.test_id or selector.region:
+            return []
         elements = self.screen.elements
-        found = [at for at in found if self.attributes.is_placed(elements[at], selector)]
+        found = [at for at in found if self.attributes.element_fits(elements[at], selector)]
         return self._related(elements, found, selector)
 
-    def _as_seen_by(self, selector: Selector) -> Sequence[Element]:
+    def answer_to(self, selector: Selector) -> CssMatches | None:
+        """What the page has found for its CSS or test id. None if the page has no say in it."""
+        if self.screen.platform != PLATFORM_WEB and selector.css:
+            raise SelectorError("only a web page has CSS")
+        if self.screen.platform != PLATFORM_WEB or not (css := css_of(selector)):
+            return None
+        answer = next((each for each in self.screen.queries if each.css == css), None)
+        if answer is not None and answer.problem:
+            raise SelectorError(answer.problem)
+        if answer is None and selector.css:
+            # A browser's own dialog has no CSS, and hides the page that has.
+            if not (unreadable(self.screen) or self.screen.HasField("dialog")):
+                raise SelectorError("CSS is resolved in a live page, and this screen is not of one")
+            return CssMatches(covered=[Element()] * self.screen.HasField("dialog"))
+        return answer
+
+    def pool(self, selector: Selector) -> Sequence[Element]:
         """A selector names the same elements whether or not a screenshot has been read."""
-        return self.screen.elements if selector.pixels else self._by_tree
+        if (answer := self.answer_to(selector)) is None:
+            return self.screen.elements if selector.pixels else self._by_tree
+        found = [*answer.elements, *(answer.hidden if self._uploading else ())]
+        standing_in = (self._control_in(each, selector) for each in found)
+        return list({each.node: each for each in standing_in}.values())
+
+    def _control_in(self, match: Element, selector: Selector) -> Element:
+        """A kit puts the test id on a wrapper, so `field[testid=town]` is the one field in it."""
+        if selector.role in (0, match.role) or kind_word(selector) in REGIONS:
+            return match
+        inner = [e for e in self._by_tree if e.role == selector.role and self._holds(match, e)]
+        return inner[0] if len(inner) == 1 else match
+
+    @cached_property
+    def _by_kind(self) -> dict[str, list[int]]:
+        kinds = defaultdict(list)
+        for at, region in enumerate(self.screen.regions):
+            kinds[region.kind].append(at)
+        return kinds
 
     @cached_property
     def _by_tree(self) -> list[Element]:
         return [by_tree(element) for element in self.screen.elements]
 
     def _candidates(self, selector: Selector) -> list[int]:
-        if selector.region:
+        by_css = self.answer_to(selector) is not None
+        if selector.region and not by_css:
             return []
-        elements = self._as_seen_by(selector)
-        role, key, icon = selector.role, selector.key, selector.icon
+        elements, key, icon = self.pool(selector), selector.key, selector.icon
+        role = 0 if by_css and kind_word(selector) in REGIONS else selector.role
         name, section = normalize(selector.name), normalize(selector.section)
         found = [
             position
@@ -94,6 +163,7 @@ class Matcher:
             and (element.pixels if selector.pixels else not element.drawn)
             and (not name or _has_name(element, name) or _reads(element, selector.name))
             and (not key or element.key == key)
+            and (by_css or not selector.test_id or _has_test_id(element, selector.test_id))
             and (not icon or element.icon_hint == icon)
             and (not selector.row or in_row(element, selector.row))
             and (not section or normalize(element.section) == section)
@@ -133,7 +203,7 @@ class Matcher:
         anchor.CopyFrom(selector)
         anchor.dialog |= self.screen.HasField("dialog")
         regions: list[Part] = [self.screen.regions[at] for at in self.regions(anchor)]
-        return regions or [self.screen.elements[at] for at in self.elements(anchor)]
+        return regions or [self.pool(anchor)[at] for at in self.elements(anchor)]
 
     def _holds(self, outer: Part, inner: Part) -> bool:
         if isinstance(outer, Region):
@@ -154,13 +224,12 @@ def _fits_window(selector: Selector, in_dialog: bool) -> bool:
     """A selector reaches into a dialog only if it says so, or goes by the page's own markup."""
     if selector.dialog:
         return in_dialog
-    return not in_dialog or _may_be_in_a_dialog(selector)
+    return not in_dialog or names_a_dialog(selector) or _by_markup(selector)
 
 
-def _may_be_in_a_dialog(selector: Selector) -> bool:
+def _by_markup(selector: Selector) -> bool:
     outer = (each.other for each in selector.relations if each.kind == "inside")
-    own = selector.dialog or selector.css or selector.test_id or kind_word(selector) == "dialog"
-    return bool(own) or any(map(_may_be_in_a_dialog, outer))
+    return bool(selector.css or selector.test_id) or any(map(_by_markup, outer))
 
 
 def by_tree(element: Element) -> Element:
@@ -185,13 +254,13 @@ def _reads(element: Element, name: str) -> bool:
     return element.pixels and any(same_name(label, name) for label in labels)
 
 
+def _has_test_id(element: Element, test_id: str) -> bool:
+    """Android keeps an accessibility id in the content description, which becomes a label."""
+    return test_id in (element.key, element.label, *element.aliases)
+
+
 def _anonymous(element: Element) -> bool:
     return not (element.label or stable_key(element.key) or element.icon_hint)
-
-
-def names_something(selector: Selector) -> bool:
-    own = (selector.name, selector.key, selector.icon, selector.test_id, selector.css)
-    return any((*own, selector.text, selector.value, selector.link, selector.patterns))
 
 
 def at_item(elements: Sequence[Element], found: list[int], item: int) -> list[int]:

@@ -8,8 +8,8 @@ from perception_svc.locating.matching import Matcher
 from perception_svc.texts import has_word, is_volatile, stable_key
 from trodden_core.datamodel.selectors import ROW_SEPARATOR, selector_for
 from trodden_core.language.counting import ordinal
+from trodden_core.screens.structure import LISTS
 from trodden_core.text import has_phrase, mask_numbers, same
-from trodden_core.v1.perception_pb2 import DescribeRequest
 from trodden_core.v1.screen_pb2 import Element, Region, Selector
 
 Fields = dict[str, Any]
@@ -18,9 +18,10 @@ _MOST_ROW_TEXTS = 6
 _OF_A_ROW = ("row", "cell", "value")
 
 
-def describe_region(request: DescribeRequest) -> Selector:
-    naming = _Naming(Matcher(request.screen), request.anchors, positional=request.positional)
-    return naming.selector(request.screen.regions[request.region])
+def describe_region(
+    matcher: Matcher, region: Region, anchors: Sequence[str] = (), *, positional: bool = False
+) -> Selector:
+    return _Naming(matcher, anchors, positional=positional).selector(region)
 
 
 def enclosing(matcher: Matcher, element: Element) -> Iterator[Fields]:
@@ -41,17 +42,17 @@ class _Naming:
         self._holders = matcher.structure.holders
         self._anchors, self._positional = anchors, positional
 
-    def selector(self, region: Region) -> Selector:
+    def selector(self, region: Region, *, nested: bool = True) -> Selector:
         """What the step gave is always named, so that replay cannot reach another's twin."""
         own = list(self._own_fields(region))
-        for outer in self._scopes(region):
+        for outer in self._scopes(region) if nested else [None]:
             for fields in own:
                 if self._found(selector := self._build(region, fields, outer)) == [region.id]:
                     return selector
-        for outer in self._scopes(region):
-            if region.id in (found := self._found(selector := self._build(region, own[0], outer))):
-                selector.index = found.index(region.id) + 1
-                break
+        selector = self._build(region, own[0], next(self._scopes(region)) if nested else None)
+        selector.index = 1
+        found = [self._screen.regions[at].id for at in self._matcher.counted_regions(selector)]
+        selector.index += found.index(region.id) if region.id in found else 0
         return selector
 
     def by_name(self, region: Region) -> Selector | None:
@@ -80,12 +81,12 @@ class _Naming:
         named = [self.by_name(each) for each in holders if self._is_named(each)]
         yield next(filter(None, named), None)
         yield from filter(None, map(self.by_name, holders))
-        # A cell or a value names its row itself.
-        own_row = self._attributes.innermost(region, "row")
-        for holder in [each for each in self._holders(region) if each != own_row][:1]:
-            outer = self.selector(holder)
-            outer.dialog = False
-            yield outer
+        if region.kind in _OF_A_ROW and (row := self._attributes.innermost(region, "row")):
+            # The row of an outer list, or else its own list, which has no name.
+            around = self._holders(row, "row")[:1] + self._holders(row, *LISTS)[:1]
+            for outer in (self.selector(each, nested=False) for each in around):
+                outer.dialog = False
+                yield outer
 
     def _own_fields(self, region: Region) -> Iterator[Fields]:
         row, title = self._attributes.innermost(region, "row"), self.title(region)

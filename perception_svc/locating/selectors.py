@@ -6,36 +6,54 @@ from typing import Any
 
 from perception_svc.locating.appearance import ALIKE, similarity
 from perception_svc.locating.fingerprints import clues, fingerprint, row_words
-from perception_svc.locating.matching import Matcher, at_item, by_tree, names_something
+from perception_svc.locating.matching import Matcher, at_item, by_tree
 from perception_svc.locating.region_selectors import describe_region, enclosing
 from perception_svc.texts import caption, has_word, is_volatile, numbers, stable_key
 from trodden_core.datamodel.roles import DIALOGS, FORM_CONTROLS
-from trodden_core.datamodel.selectors import ROW_SEPARATOR
+from trodden_core.datamodel.selectors import (
+    ROW_SEPARATOR,
+    SelectorError,
+    format_selector,
+    names_something,
+)
 from trodden_core.identity.controls import may_change_data
 from trodden_core.identity.healing import COUNTED, Recorded, names_its_row
 from trodden_core.language.counting import Ordinal, ordinal
 from trodden_core.lexicon import lexicon
 from trodden_core.text import has_phrase, mask_numbers, normalize, same
-from trodden_core.v1.perception_pb2 import DescribeRequest, FindRequest, FindResponse
+from trodden_core.v1.perception_pb2 import (
+    DescribeAllResponse,
+    DescribeRequest,
+    FindRequest,
+    FindResponse,
+)
 from trodden_core.v1.screen_pb2 import Element, Screen, Selector, Target
 
 _LONGEST_TEXT = 80
+_MOST_DESCRIBED = 500
 _NEAR = ("neighbours", "neighbour")
 _Fields = dict[str, Any]
 
 
 def find(request: FindRequest) -> FindResponse:
-    elements, selector = request.screen.elements, request.selector
+    try:
+        return _find(request, Matcher(request.screen, uploading=request.uploading))
+    except SelectorError as error:
+        return FindResponse(problem=str(error))
+
+
+def _find(request: FindRequest, matcher: Matcher) -> FindResponse:
+    selector, elements = request.selector, matcher.pool(request.selector)
     recorded = Recorded(Target(selector=selector, fingerprint=request.fingerprint), request.screen)
-    matcher = Matcher(request.screen)
+    response = FindResponse(covered_elements=matcher.covered(selector))
+    if matcher.answer_to(selector) is not None:
+        response.css_matches.extend(elements[at] for at in matcher.elements(selector))
+        return response
     found = [at for at in matcher.elements(selector) if not _is_another(recorded, elements[at])]
-    if found and selector.index and _miscounts(recorded, request.look, found[0]):
-        found = []
-    return FindResponse(
-        elements=found,
-        covered_elements=matcher.covered(selector),
-        regions=matcher.regions(selector),
-    )
+    if not (found and selector.index and _miscounts(recorded, request.look, found[0])):
+        response.elements.extend(found)
+    response.regions.extend(matcher.regions(selector))
+    return response
 
 
 def _is_another(recorded: Recorded, element: Element) -> bool:
@@ -71,18 +89,41 @@ def _miscounts(recorded: Recorded, look: str, position: int) -> bool:
 
 
 def describe(request: DescribeRequest) -> Target:
+    matcher = Matcher(request.screen)
     if request.HasField("region"):
-        return Target(selector=describe_region(request))
+        region = request.screen.regions[request.region]
+        selector = describe_region(matcher, region, request.anchors, positional=request.positional)
+        return Target(selector=selector)
     element = request.screen.elements[request.element]
     if element.pixels and not element.drawn:
         # Where the tree can name it, a replay needs no screenshot.
-        target = _describe(request, by_tree(element))
+        target = _describe(request, matcher, by_tree(element))
         if (target.selector.key or target.selector.item) and not target.selector.index:
             return target
-    return _describe(request, element)
+    return _describe(request, matcher, element)
 
 
-def _describe(request: DescribeRequest, element: Element) -> Target:
+def describe_all(screen: Screen) -> DescribeAllResponse:
+    matcher, response = Matcher(screen), DescribeAllResponse(screen=screen)
+    for at, element in enumerate(response.screen.elements[:_MOST_DESCRIBED]):
+        element.selector = format_selector(selector_of(matcher, at))
+    for at, region in enumerate(response.screen.regions[:_MOST_DESCRIBED]):
+        if region.kind != "section" or region.titles or any(map(stable_key, region.keys)):
+            region.selector = format_selector(describe_region(matcher, screen.regions[at]))
+    return response
+
+
+def selector_of(matcher: Matcher, position: int) -> Selector:
+    """For a person to write in a step, so with no step's words to go by."""
+    element = matcher.screen.elements[position]
+    if not element.drawn and stable_key(element.key):
+        element = by_tree(element)
+    required, optional = _by_meaning(element, matcher.screen, ())
+    required |= {"role": element.role, "dialog": element.window in DIALOGS}
+    return _shortest(matcher, position, required | {"pixels": element.pixels}, optional)
+
+
+def _describe(request: DescribeRequest, matcher: Matcher, element: Element) -> Target:
     screen, position, anchors = request.screen, request.element, request.anchors
     # The "Second" of the row "Second post" counts nothing.
     titled = any(ordinal(text) and _is_given(text, element, anchors) for text in element.row)
@@ -98,7 +139,6 @@ def _describe(request: DescribeRequest, element: Element) -> Target:
         required["section"] = element.section
     required |= {"role": element.role, "dialog": element.window in DIALOGS}
     required["pixels"] = element.pixels
-    matcher = Matcher(screen)
     selector = asked and _as_counted(matcher, position, required, asked.number)
     by_place = by_row or bool(selector)
     if not selector:

@@ -16,7 +16,7 @@ from tests.support.sketches import (
     text,
     value,
 )
-from trodden_core.datamodel.selectors import SelectorError, format_selector, parse_selector
+from trodden_core.datamodel.selectors import format_selector, parse_selector
 from trodden_core.screens.structure import Structure
 from trodden_core.v1.perception_pb2 import DescribeRequest, FindRequest
 
@@ -163,5 +163,5 @@ def test_only_a_selector_that_says_so_reaches_into_a_dialog():
 
 def test_a_pattern_cannot_run_for_ever(monkeypatch):
     monkeypatch.setattr("perception_svc.locating.attributes._PATTERN_SECONDS", 0.02)
-    with pytest.raises(SelectorError, match="takes longer"):
-        ids("text[name~=^(a|a)*\\1$]", screen(text("a" * 60 + "!")))
+    selector, shown = parse_selector("text[name~=^(a|a)*\\1$]"), screen(text("a" * 60 + "!"))
+    assert "takes longer" in find(FindRequest(screen=shown, selector=selector)).problem

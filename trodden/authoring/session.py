@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from contextlib import ExitStack
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -24,8 +25,11 @@ from trodden.running.script_updates import edit_for, keep_script
 from trodden.screens import Screen, read_picture, read_screen
 from trodden.suites.loading import Entry, find_baselines, load_suite
 from trodden.suites.options import new_seed
-from trodden_core.cases.flow import descend
+from trodden_core.cases.exactness import written_selectors
+from trodden_core.cases.flow import descend, walk
 from trodden_core.datamodel.enums import STATUSES
+from trodden_core.datamodel.queries import queries_of
+from trodden_core.datamodel.selectors import rewrite_texts
 from trodden_core.text import templates
 from trodden_core.text.urls import without_credentials
 from trodden_core.v1.case_pb2 import Case, Step, Variable
@@ -134,9 +138,10 @@ class Session:
         """What a run would do first, or how it would judge the screen, without acting."""
         if self._live is None:
             raise InputError('the app is not open; use it inside "with"')
-        request = DryRunRequest(
-            job=self.compile(step), screen=self.state.screen, screenshot=self.picture() or b""
-        )
+        job = self.compile(step)
+        if not self.dump and (css := _queries(job)):
+            self.state = self._app().send(DriveRequest(look=DriveRequest.Look(css=css)))
+        request = DryRunRequest(job=job, screen=self.state.screen, screenshot=self.picture() or b"")
         with unreachable_on_error():
             reply = self._live.DryRun(request)
         if reply.problems:
@@ -244,3 +249,12 @@ class Session:
 
 def has_visual_check(step: Step) -> bool:
     return any(a.check.HasField("visual") for each in descend([step]) for a in each.assertions)
+
+
+def _queries(job: Job) -> list[str]:
+    """The CSS and the test ids of its selectors, which only the live page can resolve."""
+    values = {variable.name: variable.value for variable in job.variables if not variable.secret}
+    selectors = [deepcopy(each) for step in walk(job.case) for each in written_selectors(step)]
+    for selector in selectors:
+        rewrite_texts(selector, partial(templates.render, values=values))
+    return [css for selector in selectors for css in queries_of(selector)]

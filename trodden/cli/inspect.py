@@ -21,7 +21,8 @@ def inspect(
     ] = False,
     port: Annotated[int, Option(metavar="N", help="The page's port. Default: a free one.")] = 0,
     intent: Annotated[
-        str | None, Option(metavar="TEXT", help="Say what a run would do for this intent, and why.")
+        str | None,
+        Option(metavar="TEXT", help="Say what a run would do for this intent or exact step."),
     ] = None,
     assertion: Annotated[
         str | None,

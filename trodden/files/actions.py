@@ -1,35 +1,49 @@
-"""Reads and writes the actions of a script, as the table of actions lays down."""
+"""Reads and writes the actions of scripts and exact steps, as the table of actions lays down."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from trodden.files.emit import Inline, Plain
+from trodden.files.emit import Inline, Plain, item_lines
 from trodden.files.nodes import Fields, Map, Node, Scalar
-from trodden_core.datamodel.actions import ACTION_TYPES, ActionType, Parameter, Trait, type_of
+from trodden_core.datamodel.actions import (
+    ACTION_TYPES,
+    ActionType,
+    Parameter,
+    Trait,
+    fill_text,
+    text_of,
+    type_of,
+)
 from trodden_core.datamodel.enums import CHANGES
 from trodden_core.datamodel.keys import Chord
-from trodden_core.datamodel.selectors import SelectorError, format_selector, parse_selector
-from trodden_core.v1.action_pb2 import Effect
+from trodden_core.datamodel.selectors import (
+    SelectorError,
+    format_selector,
+    parse_selector,
+    rewrite_sources,
+    targets_in,
+)
+from trodden_core.v1.action_pb2 import Action, Effect
 from trodden_core.v1.screen_pb2 import Target
 from trodden_core.v1.script_pb2 import ScriptAction
 
 
-def _keys(row: ActionType) -> list[str]:
+def keys_of(row: ActionType) -> list[str]:
     """What may be written beside the verb."""
-    keys = []
-    for each in row.parameters[bool(row.argument) :]:
-        keys += [each.name, f"{each.name}_was"] if each.type == "target" else [each.name]
+    keys = [each.name for each in row.parameters[bool(row.argument) :]]
     return [*keys, "target"] if row.optional_target else keys
 
 
-_VERBS = {
+VERBS = {
     verb: row
     for row in ACTION_TYPES.values()
     for verb in (row.verbs.choices if row.verbs else [row.name])
 }
-_KEYS = {verb: _keys(row) for verb, row in _VERBS.items()}
+ACTION_KEYS = dict.fromkeys([*VERBS, *(key for row in VERBS.values() for key in keys_of(row))])
 _COMMON_KEYS = ("was", "effect", "reveals")
-_ALL_KEYS = dict.fromkeys([*_VERBS, *(k for keys in _KEYS.values() for k in keys), *_COMMON_KEYS])
+_RECORDED_KEYS = (*_COMMON_KEYS, "to_was")
 _DURATION = re.compile(r"([0-9]{1,7}(?:\.[0-9]+)?) *(ms|s)")
 _LONGEST_WAIT_MS = 3_600_000
 # Written name, then field of Fingerprint.
@@ -41,15 +55,50 @@ _WAS_KEYS = (*_WAS_TEXTS, *_WAS_LISTS)
 
 
 def read_action(node: Node, recorded: ScriptAction) -> None:
+    fields = as_a_map(node).fields("an action", (*ACTION_KEYS, *_RECORDED_KEYS))
+    _read_action(fields, recorded.action)
+    recorded.line, recorded.reveals = node.line, fields.flag("reveals")
+    if "effect" in fields:
+        _read_effect(fields["effect"], recorded.effect)
+
+
+def read_exact_action(fields: Fields, template: Callable[[Node, str], str]) -> ScriptAction:
+    """One that a case gives. `fields` may be a whole step's."""
+    own = Fields(fields.node, fields.what)
+    own.update({key: node for key, node in fields.items() if key in ACTION_KEYS})
+    entry = ScriptAction(line=fields.node.line)
+    verb = _read_action(own, action := entry.action)
+    entry.line = own[verb].line or entry.line
+
+    def fill(key: str, text: str) -> str:
+        node = own.get(key, own[verb])
+        return template(Scalar(node.path, node.line, value=text, quoted=True), f'"{key}"')
+
+    for key, target in zip(("target", "to"), targets_in(action), strict=False):
+        rewrite_sources(target.selector, partial(fill, key))
+    for each in (each for each in type_of(action).parameters if each.type == "text"):
+        fill_text(action, partial(fill, each.name))
+        if not (text_of(action).strip() or action.HasField("input_text")):
+            raise own.get(each.name, own[verb]).error(f'"{verb}" needs a value that is not empty')
+    return entry
+
+
+def as_a_map(node: Node) -> Node:
+    """A verb that takes nothing may stand alone, as in "- back"."""
     if isinstance(node, Scalar) and node.value.isidentifier():
-        node = Map(node.path, node.line, entries=[(node, Scalar(node.path, node.line))])
-    fields = node.fields("an action", _ALL_KEYS)
-    verbs = fields.keys() & _VERBS.keys()
+        return Map(node.path, node.line, entries=[(node, Scalar(node.path, node.line))])
+    return node
+
+
+def _read_action(fields: Fields, action: Action) -> str:
+    """Returns its verb."""
+    verbs = fields.keys() & VERBS.keys()
     if len(verbs) != 1:
-        raise node.error('an action has one verb, as in "- tap: button[name=Save]"')
-    row, action = _VERBS[verb := verbs.pop()], recorded.action
+        raise fields.node.error('an action has one verb, as in "- tap: button[name=Save]"')
+    row = VERBS[verb := verbs.pop()]
     fields.what = f'"{verb}"'
-    fields.allow_only((verb, *_KEYS[verb], *_COMMON_KEYS), fields.what)
+    ends = (f"{each.name}_was" for each in row.parameters if each.type == "target")
+    fields.allow_only((verb, *keys_of(row), *ends, *_COMMON_KEYS), fields.what)
     message, needs_target = getattr(action, row.name), Trait.NEEDS_TARGET in row.traits
     message.SetInParent()
     read_target(fields, verb if needs_target else "target", "was", action.target)
@@ -59,9 +108,7 @@ def read_action(node: Node, recorded: ScriptAction) -> None:
         setattr(message, row.verbs.name, row.verbs.choices[verb])
     for each in row.parameters:
         _read_parameter(fields, verb if each is row.argument else each.name, each, message)
-    recorded.line, recorded.reveals = node.line, fields.flag("reveals")
-    if "effect" in fields:
-        _read_effect(fields["effect"], recorded.effect)
+    return verb
 
 
 def _read_parameter(fields: Fields, key: str, parameter: Parameter, message: Any) -> None:
@@ -118,7 +165,9 @@ def read_target(fields: Fields, selector_key: str, was_key: str, target: Target)
     try:
         target.selector.CopyFrom(parse_selector(node.text("a selector")))
     except SelectorError as error:
-        raise node.error(str(error)) from None
+        bare = node.value if isinstance(node, Scalar) and not node.quoted else ""
+        hint = '; if it holds " #", put it in quotes' * (bare.count("[") > bare.count("]"))
+        raise node.error(f"{error}{hint}") from None
     if was_key in fields:
         was, fingerprint = fields[was_key].fields(f'"{was_key}"', _WAS_KEYS), target.fingerprint
         fingerprint.SetInParent()
@@ -162,3 +211,9 @@ def write_fingerprint(target: Target, key: str) -> dict[str, Plain]:
     was = Inline({name: text for name, f in _WAS_TEXTS.items() if (text := getattr(known, f))})
     was.update({field: list(texts) for field in _WAS_LISTS if (texts := getattr(known, field))})
     return {key: was} if was else {}
+
+
+def exact_step(action: Action) -> str:
+    """The lines to paste into a case's steps."""
+    written = write_action(ScriptAction(action=action))
+    return "\n".join(item_lines(written))

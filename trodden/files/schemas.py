@@ -6,10 +6,12 @@
 from collections.abc import Iterable
 from typing import Any
 
+from trodden.files.actions import ACTION_KEYS, VERBS, keys_of
 from trodden.files.limits import MAX_ROUNDS
 from trodden.settings import STORED, Setting
 from trodden_core.cases.checks import CHECK_KINDS
 from trodden_core.cases.priorities import PRIORITIES
+from trodden_core.datamodel.actions import Parameter, Trait
 from trodden_core.datamodel.enums import PLATFORMS
 
 Schema = dict[str, Any]
@@ -93,7 +95,7 @@ def _check() -> Schema:
         schema = {"enum": list(each.choices)} if each.choices else _OPERANDS.get(each.type, _TEXT)
         others, meaning = keys.get(each.key, (schema, each.meaning))
         keys[each.key] = schema if schema == others else _any(others, schema), meaning
-    keys["target"] = _TEXT, "The element that it is about, in words."
+    keys["target"] = _TEXT, "What it is about, in words or as a selector."
     keys["not"] = _FLAG, "The check must be false of its target."
     keys["each"] = _FLAG, "It must hold of every row, cell or element of its target."
     keys["seen"] = _FLAG, "What it denies must have been on an earlier screen."
@@ -117,21 +119,50 @@ _CONDITION = _any(
     ),
 )
 _ROUNDS = _any({"type": "integer", "minimum": 1, "maximum": MAX_ROUNDS}, {"type": "string"})
+_SELECTOR: Schema = {"type": "string", "description": "A selector, such as button[name=Save]."}
+
+
+def _parameter(parameter: Parameter) -> Schema:
+    if parameter.choices:
+        return {"enum": list(parameter.choices)}
+    return {"flag": _FLAG, "target": _SELECTOR}.get(parameter.type, _TEXT)
+
+
+def _action_keys() -> dict[str, tuple[Schema, str]]:
+    keys: dict[str, tuple[Schema, str]] = {}
+    for verb, row in VERBS.items():
+        alone = _SELECTOR if Trait.NEEDS_TARGET in row.traits else {"type": "null"}
+        keys[verb] = _parameter(row.argument) if row.argument else alone, row.summary
+    parameters = {each.name: _parameter(each) for row in VERBS.values() for each in row.parameters}
+    for key, verbs in _VERBS_WITH.items():
+        keys[key] = parameters.get(key, _SELECTOR), f"Goes with {', '.join(verbs)}."
+    return keys
+
+
+_VERBS_WITH = {
+    key: tuple(verb for verb, row in VERBS.items() if key in keys_of(row))
+    for key in ACTION_KEYS
+    if key not in VERBS
+}
+_BARE_VERB = {"enum": [verb for verb, (s, _) in _action_keys().items() if s == {"type": "null"}]}
+_ACTION = _any(_BARE_VERB, _map(_action_keys()) | {"minProperties": 1})
 NEEDS = {
+    **_VERBS_WITH,
     "data": ("intent",),
-    "optional": ("intent",),
+    "optional": ("intent", "actions", *VERBS),
     "with": ("use",),
     "as": ("read",),
     "pattern": ("read",),
     "then": ("if",),
     "else": ("if",),
     "until": ("repeat",),
-    "wait": ("if", "until", "optional"),
 }
 """A step that has a key on the left needs one of those on its right."""
 STEP: Schema = _map(
     {
-        "intent": (_TEXT, "What to do, in English or Chinese."),
+        "intent": (_TEXT, "What to do, in English or Chinese. Beside an action, only its title."),
+        **_action_keys(),
+        "actions": ({"type": "array", "items": _ACTION, "minItems": 1}, "Several exact actions."),
         "data": (_any(_TEXT, _ref("data")), "One value to enter, or a map of field: value."),
         "assert": (_one_or_many(_ref("assertion")), "What must then be true."),
         "optional": (_FLAG, "Pass over the step if what it acts on is not there."),
@@ -149,7 +180,10 @@ STEP: Schema = _map(
             _one_or_many(_ref("assertion")),
             "What ends the repeating. It must come to hold.",
         ),
-        "wait": ({"type": "number", "minimum": 0}, "Seconds to wait for a condition or a target."),
+        "wait": (
+            _any({"type": "number", "minimum": 0}, {"type": "string", "pattern": "^[0-9.]+ *m?s$"}),
+            'Seconds to wait for a condition or an optional target. Alone, a pause such as "2 s".',
+        ),
     }
 ) | {
     "minProperties": 1,
@@ -169,7 +203,7 @@ DIALOG_RULE = _map(
 _DEFINITIONS = {
     "data": {"type": "object", "additionalProperties": _any(_TEXT, _ref("data"))},
     "assertion": _any(_TEXT, _check()),
-    "step": STEP,
+    "step": _any(_BARE_VERB, STEP),
 }
 _NAMED_ROWS = {"type": "object", "additionalProperties": _ref("data"), "minProperties": 1}
 _ROWS = _any(

@@ -1,9 +1,11 @@
 """Reads the steps of a case, expanding sub-flows and counted repeats."""
 
 import re
+from collections.abc import Iterator
 
 from trodden.errors import Problems
 from trodden.files import checks
+from trodden.files.actions import ACTION_KEYS, VERBS, as_a_map, read_exact_action
 from trodden.files.data import leaves, read_tree
 from trodden.files.flows import Flow, Flows
 from trodden.files.limits import (
@@ -22,14 +24,12 @@ from trodden_core.text.spelling import did_you_mean
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.case_pb2 import Assertion, Branch, Datum, Step
 from trodden_core.v1.check_pb2 import Check
+from trodden_core.v1.script_pb2 import ScriptAction
 
 _LISTS = ("steps", "then", "else")
 _BODIES = ("intent", "use", "read", "steps", "then")
-_HINTS = {
-    "optional": '; an assertion that may fail is "soft: true"',
-    "until": ", the most rounds that are allowed",
-    "wait": '; to pause, write "intent: Wait 2 seconds"',
-}
+_HINTS = {"until": ", the most rounds that are allowed"}
+_WAITS = ("if", "until", "optional")
 _THE_PAGE = re.compile(r"(the )?(page|screen)|页面|屏幕", re.I)
 
 
@@ -75,6 +75,7 @@ class StepReader:
 
     def _step(self, node: Node) -> list[Step]:
         self.budget.spend(node, steps=1)
+        node = as_a_map(node) if isinstance(node, Scalar) and node.value in VERBS else node
         fields = node.fields('a step ("- intent: …")', STEP["properties"])
         own = Extent.around([value for key, value in fields.items() if key not in _LISTS])
         self.budget.spend(node, values=own.values, size=own.size)
@@ -93,7 +94,7 @@ class StepReader:
         step = Step(line=fields.node.line)
         if self._open_flows:
             step.file = str(self._open_flows[-1].path)
-        if "wait" in fields:
+        if "wait" in fields and not _pauses(fields):
             step.wait_ms = round(fields["wait"].number('"wait", in seconds,', 0, 3600) * 1000)
         return step
 
@@ -133,7 +134,8 @@ class StepReader:
 
     def _plain(self, fields: Fields) -> Step:
         step = self._new(fields)
-        if "intent" in fields or "assert" not in fields:
+        step.actions.extend(self._actions(fields))
+        if "intent" in fields or not ("assert" in fields or step.actions):
             step.intent = sentence(fields["intent"], '"intent"', self._data)
         if "data" in fields:
             step.data.extend(self._step_data(fields["data"]))
@@ -142,6 +144,16 @@ class StepReader:
             step.assertions.extend(map(self._assertion, _one_or_more(fields, "assert", hint)))
         step.optional = fields.flag("optional")
         return step
+
+    def _actions(self, fields: Fields) -> Iterator[ScriptAction]:
+        if "actions" in fields:
+            for node in _one_or_more(fields, "actions"):
+                own = as_a_map(node).fields("an action of a case", ACTION_KEYS)
+                yield read_exact_action(own, self._data.template)
+        elif _verbs(fields):
+            own = Fields(fields.node, fields.what)
+            own.update({k: node for k, node in fields.items() if k != "wait" or _pauses(fields)})
+            yield read_exact_action(own, self._data.template)
 
     def _step_data(self, node: Node) -> list[Datum]:
         if not isinstance(node, Map | Scalar):
@@ -252,14 +264,40 @@ def sentence(node: Node, what: str, data: Data) -> str:
 
 
 def _check_keys(fields: Fields) -> None:
-    if len(bodies := [key for key in fields if key in _BODIES]) > 1:
+    acting = [key for key in fields if key == "actions" or key in _verbs(fields)]
+    bodies = [key for key in fields if key in acting or key in _BODIES]
+    if len(bodies := [key for key in bodies if not (acting and key == "intent")]) > 1:
         raise fields[bodies[1]].error(
             f'a step has "{bodies[0]}" or "{bodies[1]}", not both; start a new one with "- "'
         )
+    if acting and "data" in fields:
+        raise fields["data"].error('an exact step has no "data"; what it types is its "text"')
+    if "wait" in fields and not (_pauses(fields) or fields.keys() & _WAITS):
+        needed = " or ".join(f'"{key}"' for key in _WAITS)
+        raise fields["wait"].error(
+            f'a step with "wait" needs {needed}; to pause, write a step "- wait: 2 s"'
+        )
     for key, node in fields.items():
+        if key == "optional" and not (acting or "intent" in fields):
+            hint = 'an assertion that may fail is "soft: true"'
+            raise node.error(f'a step with "optional" needs "intent" or an action; {hint}')
         if key in NEEDS and not any(other in fields for other in NEEDS[key]):
             needed = " or ".join(f'"{other}"' for other in NEEDS[key])
             raise node.error(f'a step with "{key}" needs {needed}{_HINTS.get(key, "")}')
+
+
+def _verbs(fields: Fields) -> list[str]:
+    return [key for key in fields if key in VERBS and (key != "wait" or _pauses(fields))]
+
+
+def _pauses(fields: Fields) -> bool:
+    """Whether its "wait" is the action, and not how long to wait for a condition or a target."""
+    node = fields["wait"]
+    has_a_unit = isinstance(node, Scalar) and node.value.strip().lower().endswith("s")
+    others = fields.keys() & {*VERBS, "actions", *_BODIES} - {"wait"}
+    if fields.keys() & _WAITS:
+        return has_a_unit and not others
+    return not others or (has_a_unit and others == {"intent"})
 
 
 def _one_or_more(fields: Fields, key: str, hint: str = "") -> list[Node]:

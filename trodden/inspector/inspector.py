@@ -8,6 +8,7 @@ from pathlib import Path
 from trodden.authoring.session import Session, has_visual_check
 from trodden.authoring.workspace import Workspace
 from trodden.errors import InputError
+from trodden.files.actions import exact_step
 from trodden.hosting.in_process import InProcess
 from trodden.hosting.stack import Stack
 from trodden.inspector.step_form import StepForm
@@ -16,9 +17,11 @@ from trodden.pages import data_url
 from trodden.reports.json_report import Document
 from trodden.reports.screens import describe_screen
 from trodden_core.datamodel.selectors import format_selector
+from trodden_core.datamodel.usual_actions import usual_action
 from trodden_core.rpc.blobs import picture_type
 from trodden_core.v1 import tree_pb2
-from trodden_core.v1.perception_pb2 import DescribeRequest, MeasureRequest, Shot
+from trodden_core.v1.perception_pb2 import DescribeAllRequest, DescribeRequest, MeasureRequest, Shot
+from trodden_core.v1.screen_pb2 import Target
 
 _LEAVE_THE_APP_AS_IT_IS = dict.fromkeys(("restart", "clear_data", "reset_permissions"), "false")
 
@@ -36,19 +39,20 @@ class Inspector:
         screen, picture = session.look().message, session.picture()
         self._number += not session.dump
         size = screen.width, screen.height
-        if picture is not None:
-            with InProcess() as services:
+        with InProcess() as services:
+            described = services.perception.DescribeAll(DescribeAllRequest(screen=screen)).screen
+            if picture is not None:
                 shot = Shot(screen=screen, screenshot=picture)
                 measured = services.perception.Measure(MeasureRequest(shot=shot))
-            if not measured.problem:
-                size = measured.width, measured.height
-            elif session.screenshot:
-                raise InputError(measured.problem, session.screenshot)
-            else:
-                picture = None
+                if not measured.problem:
+                    size = measured.width, measured.height
+                elif session.screenshot:
+                    raise InputError(measured.problem, session.screenshot)
+                else:
+                    picture = None
         return {
             "number": self._number,
-            "screen": describe_screen(screen),
+            "screen": describe_screen(described),
             "picture": picture and data_url(picture, picture_type(picture) or "image/png"),
             "size": size,
             "live": not session.dump,
@@ -56,7 +60,7 @@ class Inspector:
         }
 
     def suggest(self, index: int, seen: int) -> Document:
-        """Ways to name an element: in a script, in an intent and in an assertion."""
+        """Ways to name an element: in an exact step, in an intent and in an assertion."""
         self._require_current(seen)
         screen = self._session.state.screen
         if not 0 <= index < len(screen.elements):
@@ -70,6 +74,7 @@ class Inspector:
             described = services.perception.Describe(DescribeRequest(screen=screen, element=index))
         return {
             "selector": format_selector(described.target.selector),
+            "exact_step": exact_step(usual_action(Target(selector=described.target.selector))),
             "intent": intent_for(screen, index, verb) if element.interactive else None,
             "assertion": element.label and f"page contains {quoted(element.label)}",
         }

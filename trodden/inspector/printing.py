@@ -3,7 +3,7 @@
 from rich.cells import cell_len, set_cell_size
 
 from trodden.reports.json_report import Document
-from trodden.terminal import Terminal
+from trodden.terminal import Terminal, print_exact_steps
 from trodden_core.text import tidy
 
 _COLUMNS = {"Role": 10, "Label": 40, "Value and state": 24, "Row or section": 24, "Bounds": 24}
@@ -12,15 +12,20 @@ _COLUMNS = {"Role": 10, "Label": 40, "Value and state": 24, "Row or section": 24
 def print_screen(out: Terminal, screen: Document) -> None:
     out.line((screen["summary"], "bold"), f" at {screen['location']}" * bool(screen["location"]))
     rows = [list(_COLUMNS), *map(_cells, screen["elements"])]
+    selectors = ["Selector", *(each.get("selector", "") for each in screen["elements"])]
     widths = [
         min(most, max(cell_len(row[column]) for row in rows))
         for column, most in enumerate(_COLUMNS.values())
     ]
     styles = ["bold", *("" if e.get("interactive") else "dim" for e in screen["elements"])]
-    for row, style in zip(rows, styles, strict=True):
-        out.line(("  ".join(map(_fitted, row, widths)).rstrip(), style))
+    for row, selector, style in zip(rows, selectors, styles, strict=True):
+        out.line(("  ".join([*map(_fitted, row, widths), selector]).rstrip(), style))
     if covered := len(screen["covered_elements"]):
         out.line((f"and {covered} behind the dialog or the keyboard", "dim"))
+    if regions := [each for each in screen["regions"] if each["kind"] != "cell"]:
+        out.line(("Regions", "bold"))
+    for region in regions:
+        out.line(region["selector"], (f"  {tidy(region['text'])}".rstrip(), "dim"))
 
 
 def print_trial(out: Terminal, trial: Document) -> None:
@@ -36,6 +41,7 @@ def print_trial(out: Terminal, trial: Document) -> None:
             out.line(("a run would need no action", "green"))
         for candidate in step["candidates"]:
             out.line(("nearest: ", "dim"), candidate, indent=2)
+        print_exact_steps(out, step["exact_steps"])
     if step := trial["assertion"]:
         for check in step["assertions"]:
             verdict = ("holds: ", "green") if check["held"] else ("does not hold: ", "red")

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import pytest
 
 from trodden.errors import InputError, Unreachable
+from trodden.files.actions import exact_step
 from trodden.files.scripts import SUFFIX
 from trodden.live import Assertion, LiveApp
 from trodden.pytest_plugin.worker import file_name, flags_of, printable, report_result, stack_for
@@ -117,6 +118,8 @@ class AppUnderTest:
         __tracebackhide__ = True
         if step.error:
             nearest = "".join(f"\n  nearest: {candidate}" for candidate in step.candidates)
+            if exact := "\n".join(map(exact_step, step.exact_steps)):
+                nearest += f"\nexact steps that may fit:\n{exact}"
             pytest.fail(printable(f"{step.intent or 'check'}: {step.error}{nearest}"))
         return step
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from trodden.files.actions import exact_step
 from trodden.reports.evidence import Evidence
 from trodden.reports.screens import describe_rect, describe_screen
 from trodden.results import GREEN, CaseRun
@@ -114,6 +115,7 @@ def _step(
         "interruptions": list(step.interruptions),
         "warnings": list(step.warnings),
         "candidates": list(step.candidates),
+        "exact_steps": list(map(exact_step, step.exact_steps)),
         "visual_summary": step.visual_summary,
         "picture": evidence.add_blob(step.picture),
         "recorded_picture": evidence.add_picture(recorded[1]) if ran_red else None,

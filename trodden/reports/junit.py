@@ -112,6 +112,7 @@ def _transcript(number: int, step: Document) -> Iterator[str]:
         "error": filter(None, [step["error"]]),
         "likely successor": [step["successor"]["new"]] if step["successor"] else [],
         "nearest": step["candidates"],
+        "exact step": [each.replace("\n", "\n" + " " * 15) for each in step["exact_steps"]],
     }
     for label, texts in notes.items():
         yield from (f"   {label}: {text}" for text in texts)

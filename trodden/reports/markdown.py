@@ -62,6 +62,8 @@ def _details(case: Document) -> str:
         f"### {_MARKS[case['status']]} {literal(case['name'], 120)}",
         "\n".join(f"- **{label}:** {literal(text)}" for label, text in points[:40]),
     ]
+    if exact_steps := [each for step in case["steps"] for each in step["exact_steps"]]:
+        parts += ["Exact steps that may fit:", _fenced("\n".join(exact_steps), "yaml")]
     if diff := case["script"]["diff"]:
         parts.append(_fenced(diff[:_DIFF_LIMIT] + "…" * (len(diff) > _DIFF_LIMIT), "diff"))
     if case["script"]["state"] == "proposed" or case["proposed_baselines"]:

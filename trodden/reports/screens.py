@@ -3,7 +3,7 @@
 from typing import Any
 
 from trodden_core.datamodel.enums import ROLES, WINDOWS
-from trodden_core.v1.screen_pb2 import Element, Screen
+from trodden_core.v1.screen_pb2 import Element, Region, Screen
 from trodden_core.v1.tree_pb2 import Rect
 
 _SCREEN_FLAGS = ("keyboard", "loading", "blank", "whole_page", "scrollable")
@@ -26,6 +26,7 @@ def describe_screen(screen: Screen) -> dict[str, Any]:
         "lines": list(screen.lines),
         "drawn_lines": [line.text for line in screen.drawn_lines],
         "elements": [_element(element) for element in screen.elements],
+        "regions": [_region(region) for region in screen.regions if region.selector],
         "covered_elements": [_element(element) for element in screen.covered_elements],
     }
 
@@ -34,11 +35,17 @@ def describe_rect(rect: Rect) -> list[int]:
     return [rect.left, rect.top, rect.right, rect.bottom]
 
 
+def _region(region: Region) -> dict[str, Any]:
+    bounds = describe_rect(region.bounds)
+    return {"kind": region.kind, "selector": region.selector, "text": region.text, "bounds": bounds}
+
+
 def _element(element: Element) -> dict[str, Any]:
     state = [flag for flag in _STATE_FLAGS if getattr(element.state, flag)]
     if element.state.HasField("expanded"):
         state.append("expanded" if element.state.expanded else "collapsed")
     where_set = {
+        "selector": element.selector,
         "aliases": list(element.aliases),
         "value": element.value,
         "state": state,

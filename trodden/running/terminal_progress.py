@@ -3,10 +3,11 @@
 import shlex
 from pathlib import Path
 
+from trodden.files.actions import exact_step
 from trodden.reports.run_result import RunResult
 from trodden.results import CaseRun, ScriptState, format_duration
 from trodden.running.progress import Progress, queue_reason
-from trodden.terminal import Terminal
+from trodden.terminal import Terminal, print_exact_steps
 from trodden_core.cases.checks import describe_check
 from trodden_core.datamodel.enums import BLAMES, STATUSES
 from trodden_core.datamodel.placement import LOCAL, device_id
@@ -98,6 +99,7 @@ class TerminalProgress(Progress):
         self._detail("error", result.error or (red[1].error if red else ""), "red")
         for candidate in red[1].candidates if red else ():
             self._detail("nearest", candidate)
+        print_exact_steps(self._out, map(exact_step, red[1].exact_steps if red else ()))
         if red and red[1].HasField("successor"):
             successor = red[1].successor
             self._detail("recorded", successor.old, "yellow")

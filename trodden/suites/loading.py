@@ -22,6 +22,7 @@ from trodden.suites.device_choice import Place, places_of
 from trodden.suites.options import MODES, RunOptions
 from trodden.suites.selection import describe_selection, select_cases
 from trodden_core.cases import baselines
+from trodden_core.cases.exactness import needs_no_script
 from trodden_core.cases.flow import walk
 from trodden_core.lexicon import LexiconError, lexicon
 from trodden_core.rpc.blobs import MAX_BLOB_BYTES
@@ -257,7 +258,7 @@ def _load_script(entry: Entry, mode: str, read: Callable[[Path], Script], notes:
         notes.append(f"{error.problems[0]} (ignored in agent mode, and not replaced)")
         return
     entry.script = sections.get(entry.platform, [])
-    if mode == "replay" and not entry.script:
+    if mode == "replay" and not (entry.script or needs_no_script(entry.file.case)):
         lacks = f"has no steps for {entry.platform}" if sections else "does not exist"
         cause = f"nothing to replay: {entry.script_path} {lacks}; record it without --mode replay"
         raise InputError(cause, entry.file.path)
@@ -276,6 +277,12 @@ def _find_files(entry: Entry, seed: int) -> None:
     for step in walk(case):
         data = (templates.render(datum.value, values) for datum in step.data)
         entry.files |= find_uploads(templates.render(step.intent, values), data, folder)
+        for each in (each for each in step.actions if each.action.HasField("upload")):
+            name = templates.render(each.action.upload.file, values)
+            if not (path := file_in(folder, name)):
+                cause = f"there is no file {name} in or under the case's folder to upload"
+                raise InputError(cause, step.file or entry.file.path, each.line)
+            entry.files[name] = path
     for action in (recorded.action for step in entry.script for recorded in step.actions):
         name = action.HasField("upload") and templates.render(action.upload.file, values)
         if name and (path := file_in(folder, name)):

@@ -1,7 +1,10 @@
 """What a step with no intent of its own is called in scripts and reports."""
 
 from trodden_core.cases.checks import describe_check
+from trodden_core.datamodel.describe import describe_action
 from trodden_core.datamodel.enums import PLATFORMS
+from trodden_core.datamodel.selectors import format_selector
+from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.case_pb2 import Step
 
 
@@ -15,7 +18,14 @@ def heading(step: Step) -> str:
         case "read":
             subjects = [each.check.subject or "the page" for each in step.assertions]
             return f"read {' '.join(subjects)} as {step.read.name}"
-    return ""
+    return ", ".join(_title(entry.action) for entry in step.actions)
+
+
+def _title(action: Action) -> str:
+    """What is typed may turn out to be a password, so it is left out."""
+    if action.HasField("input_text"):
+        return f"type into {format_selector(action.target.selector)}"
+    return describe_action(action)
 
 
 def condition(step: Step) -> str:

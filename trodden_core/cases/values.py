@@ -78,10 +78,11 @@ class Values:
 
         Its data become `${data}` or `${data.KEY}`, and a password spelt out in its words becomes
         `${words[START:END]}`, a slice of `source`, which is the intent or the whole goal, followed
-        by a line for each assertion.
+        by a line for each assertion and for each text that an exact step types.
         """
         self._variables = dict(self._shared)
-        self._source = "\n".join([source, *map(_wording, step.assertions)])
+        typed = [each.action.input_text.text for each in step.actions]
+        self._source = "\n".join([source, *map(_wording, step.assertions), *typed])
         entered = Step()
         entered.CopyFrom(step)
         for datum in entered.data:
@@ -90,6 +91,10 @@ class Values:
                 self._name(datum)
             if names_a_password(datum.key or step.intent):
                 datum.value = self.conceal(datum.value)
+        for action in (each.action for each in entered.actions if each.action.input_text.text):
+            selector = action.target.selector
+            if any(map(names_a_password, (selector.name, selector.key, selector.test_id))):
+                action.input_text.text = self.conceal(action.input_text.text)
         for words in (source, *(assertion.sentence for assertion in step.assertions)):
             for secret in passwords_in(words):
                 self.conceal(secret)

@@ -9,8 +9,10 @@ import re
 from collections.abc import Callable, Iterator
 
 from trodden_core.datamodel.enums import ROLES
+from trodden_core.lexicon.quotations import QUOTED
 from trodden_core.text import templates
 from trodden_core.text.spelling import did_you_mean
+from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.screen_pb2 import Selector, Target
 from trodden_core.v1.script_pb2 import ScriptStep
 
@@ -45,10 +47,11 @@ _NUMBER = re.compile(r"-?[1-9][0-9]{0,5}")
 _POINT = re.compile(r"\s*,\s*".join([r"([0-9]{1,5}(?:\.[0-9]{1,3})?)\s*(%?)"] * 2))
 _NEEDS_QUOTES = re.compile(r'[\[\]"\\]|[^\S ]|^ | $')
 _WRITTEN = re.compile(
-    rf"(?<![\w-])(?:{'|'.join(_KINDS)})"
-    rf"\[\s*(?:[\w-]+\s*[*~]?=|(?:{'|'.join((*STATES, *_FLAGS))})\s*\])",
-    re.IGNORECASE | re.ASCII,
+    rf"(?<![A-Za-z0-9_])(?i:[a-z_]+\[\s*[a-z_-]+\s*[*~^$]?="
+    rf"|(?:{'|'.join(_KINDS)})\[(?:{'|'.join((*STATES, *_FLAGS))})\]"
+    rf"|\[(?:{'|'.join(TEXT_FIELDS)})[*~]?=)"
 )
+_QUOTATION_OR_SELECTOR = re.compile(rf"{QUOTED.pattern}|\w+://\S+|(?P<selector>{_WRITTEN.pattern})")
 
 
 class SelectorError(ValueError):
@@ -68,6 +71,12 @@ def row_texts(row: str) -> list[str]:
     return row.split(ROW_SEPARATOR) if row else []
 
 
+def targets_in(action: Action) -> list[Target]:
+    """The action's own messages: its target, and where a drag ends."""
+    targets = [action.target] if action.HasField("target") else []
+    return [*targets, action.drag.to] if action.HasField("drag") else targets
+
+
 def targets_of(step: ScriptStep) -> list[Target]:
     """The step's own messages, so that changing one changes the step."""
     actions = [entry.action for entry in step.actions]
@@ -82,22 +91,54 @@ def nested(selector: Selector) -> Iterator[Selector]:
         yield from nested(relation.other)
 
 
-def selector_start(words: str) -> int | None:
-    """Where something that is written as a selector begins in a text, if anywhere."""
-    return match.start() if (match := _WRITTEN.search(words)) else None
+def names_something(selector: Selector) -> bool:
+    own = (selector.name, selector.key, selector.icon, selector.test_id, selector.css)
+    return any((*own, selector.text, selector.value, selector.link, selector.patterns))
+
+
+def names_a_dialog(selector: Selector) -> bool:
+    """Whether it says that it is a dialog, or lies in one."""
+    outer = (each.other for each in selector.relations if each.kind == "inside")
+    return selector.dialog or selector.region == "dialog" or any(map(names_a_dialog, outer))
+
+
+def is_selector(text: str) -> bool:
+    """Whether a text is written as a selector, well or badly, and not in words."""
+    return bool(_WRITTEN.match(text.lstrip()))
+
+
+def selectors_in(words: str) -> Iterator[tuple[str, Selector]]:
+    """Those outside a sentence's quotations, each as it is written. Raises `SelectorError`."""
+    position = 0
+    while match := _QUOTATION_OR_SELECTOR.search(words, position):
+        position = match.end()
+        if match["selector"]:
+            parser = _Parser(words[match.start() :])
+            selector, position = parser.selector(depth=0), match.start() + parser.position
+            yield words[match.start() : position].rstrip(), selector
 
 
 def rewrite_texts(selector: Selector, rewrite: Callable[[str], str]) -> None:
     """Changes its texts in place. What fills a placeholder in a pattern or in CSS stays text."""
+    for holder, field, escape in _texts(selector):
+        text = getattr(holder, field)
+        setattr(holder, field, _fill(text, rewrite, escape) if escape else rewrite(text))
+
+
+def rewrite_sources(selector: Selector, rewrite: Callable[[str], str]) -> None:
+    """Changes its texts in place, as they are written."""
+    for holder, field, _ in _texts(selector):
+        setattr(holder, field, rewrite(getattr(holder, field)))
+
+
+def _texts(selector: Selector) -> Iterator[tuple[object, str, Callable[[str], str] | None]]:
+    """Each field that holds a text, with how data is escaped in it."""
     for each in nested(selector):
         for field in TEXT_FIELDS.values():
-            if (value := getattr(each, field)) and field != "css":
-                setattr(each, field, rewrite(value))
-        if each.css:
-            each.css = _fill(each.css, rewrite, _escape_css)
+            if getattr(each, field):
+                yield each, field, escape_css if field == "css" else None
         for pattern in each.patterns:
-            value = pattern.value
-            pattern.value = _fill(value, rewrite, re.escape) if pattern.regex else rewrite(value)
+            yield pattern, "value", re.escape if pattern.regex else None
 
 
 def _fill(source: str, rewrite: Callable[[str], str], escape: Callable[[str], str]) -> str:
@@ -108,7 +149,7 @@ def _fill(source: str, rewrite: Callable[[str], str], escape: Callable[[str], st
     return templates.PLACEHOLDER.sub(filled, source)
 
 
-def _escape_css(text: str) -> str:
+def escape_css(text: str) -> str:
     """Good in an identifier and in a string. Digits are left as they are, for `:nth-child()`."""
     return re.sub(r"[^\w-]", lambda match: f"\\{ord(match[0]):x} ", text)
 
@@ -168,11 +209,13 @@ class _Parser:
                 selector.relations.add(kind=name, other=self.selector(depth + 1))
                 value = None
             else:
-                value = self._value(paired=name == "css" or operator == "~=")
+                value = self._value(paired=name == "css" or operator == "~=") if operator else ""
             if not self._take(_CLOSING):
                 raise self.unexpected(opening.start())
             if value is not None:
                 _set(selector, name, operator, value)
+        if selector.css and selector.test_id:
+            raise SelectorError("a selector has [css=…] or [testid=…], not both")
         return selector
 
     def unexpected(self, position: int) -> SelectorError:
@@ -202,6 +245,8 @@ class _Parser:
 
 
 def _css_hint(text: str) -> str:
+    if text.lstrip().startswith("[") and is_selector(text):
+        return '; "element" is any role'
     looks_so = re.match(r"\s*(?:[#.\[]|[a-z]+[#.:\[][\w-]|[a-z]+ *>)", text)
     return "; write CSS as element[css=…]" if looks_so else ""
 

@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from trodden_core.v1 import check_pb2 as _check_pb2
+from trodden_core.v1 import script_pb2 as _script_pb2
 from trodden_core.v1 import tree_pb2 as _tree_pb2
 import builtins as _builtins
 import sys
@@ -134,8 +135,9 @@ class Step(_message.Message):
     BRANCH_FIELD_NUMBER: _builtins.int
     LOOP_FIELD_NUMBER: _builtins.int
     READ_FIELD_NUMBER: _builtins.int
+    ACTIONS_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
-    """A template. Empty in a step that only asserts."""
+    """A template. Empty in a step that only asserts. Beside `actions` it is only their title."""
     line: _builtins.int
     file: _builtins.str
     """The sub-flow's file that `line` and its assertions' lines are in. Empty for the case's own."""
@@ -161,6 +163,10 @@ class Step(_message.Message):
     def loop(self) -> Global___Loop: ...
     @_builtins.property
     def read(self) -> Global___Read: ...
+    @_builtins.property
+    def actions(self) -> _containers.RepeatedCompositeFieldContainer[_script_pb2.ScriptAction]:
+        """An exact step: these are done as they are written, and are never planned or healed."""
+
     def __init__(
         self,
         *,
@@ -176,10 +182,11 @@ class Step(_message.Message):
         branch: Global___Branch | None = ...,
         loop: Global___Loop | None = ...,
         read: Global___Read | None = ...,
+        actions: _abc.Iterable[_script_pb2.ScriptAction] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_wait_ms", b"_wait_ms", "branch", b"branch", "control", b"control", "loop", b"loop", "read", b"read", "sub_goal", b"sub_goal", "wait_ms", b"wait_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_wait_ms", b"_wait_ms", "assertions", b"assertions", "branch", b"branch", "control", b"control", "data", b"data", "file", b"file", "intent", b"intent", "line", b"line", "loop", b"loop", "optional", b"optional", "read", b"read", "sub_goal", b"sub_goal", "wait_ms", b"wait_ms", "within", b"within"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_wait_ms", b"_wait_ms", "actions", b"actions", "assertions", b"assertions", "branch", b"branch", "control", b"control", "data", b"data", "file", b"file", "intent", b"intent", "line", b"line", "loop", b"loop", "optional", b"optional", "read", b"read", "sub_goal", b"sub_goal", "wait_ms", b"wait_ms", "within", b"within"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__wait_ms: _TypeAlias = _typing.Literal["wait_ms"]  # noqa: Y015
     _WhichOneofArgType__wait_ms: _TypeAlias = _typing.Literal["_wait_ms", b"_wait_ms"]  # noqa: Y015

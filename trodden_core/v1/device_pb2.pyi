@@ -692,21 +692,27 @@ class ObserveRequest(_message.Message):
     SESSION_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
     WAIT_MS_FIELD_NUMBER: _builtins.int
+    CSS_FIELD_NUMBER: _builtins.int
     session: _builtins.str
     revision: _builtins.int
     """The revision that the caller has."""
     wait_ms: _builtins.int
     """How long to wait for anything new before replying."""
+    @_builtins.property
+    def css(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """CSS selectors that this tree and all later ones answer in `Tree.queries`. Only for a browser."""
+
     def __init__(
         self,
         *,
         session: _builtins.str = ...,
         revision: _builtins.int = ...,
         wait_ms: _builtins.int = ...,
+        css: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["revision", b"revision", "session", b"session", "wait_ms", b"wait_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["css", b"css", "revision", b"revision", "session", b"session", "wait_ms", b"wait_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

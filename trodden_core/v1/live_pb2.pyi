@@ -95,16 +95,22 @@ class DriveRequest(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
         PICTURE_FIELD_NUMBER: _builtins.int
+        CSS_FIELD_NUMBER: _builtins.int
         picture: _builtins.bool
         """Send only a picture of it."""
+        @_builtins.property
+        def css(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """CSS selectors for the page to resolve from now on, so that a dry run can use them."""
+
         def __init__(
             self,
             *,
             picture: _builtins.bool = ...,
+            css: _abc.Iterable[_builtins.str] | None = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["picture", b"picture"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["css", b"css", "picture", b"picture"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

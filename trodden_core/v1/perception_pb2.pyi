@@ -305,8 +305,11 @@ class FindRequest(_message.Message):
     SELECTOR_FIELD_NUMBER: _builtins.int
     LOOK_FIELD_NUMBER: _builtins.int
     FINGERPRINT_FIELD_NUMBER: _builtins.int
+    UPLOADING_FIELD_NUMBER: _builtins.int
     look: _builtins.str
     """A selector that counts does not match where this look shows that the order has changed."""
+    uploading: _builtins.bool
+    """A file field counts even if it does not show."""
     @_builtins.property
     def screen(self) -> _screen_pb2.Screen: ...
     @_builtins.property
@@ -322,10 +325,11 @@ class FindRequest(_message.Message):
         selector: _screen_pb2.Selector | None = ...,
         look: _builtins.str = ...,
         fingerprint: _screen_pb2.Fingerprint | None = ...,
+        uploading: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["fingerprint", b"fingerprint", "screen", b"screen", "selector", b"selector"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fingerprint", b"fingerprint", "look", b"look", "screen", b"screen", "selector", b"selector"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fingerprint", b"fingerprint", "look", b"look", "screen", b"screen", "selector", b"selector", "uploading", b"uploading"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -340,17 +344,25 @@ class FindResponse(_message.Message):
     ELEMENTS_FIELD_NUMBER: _builtins.int
     COVERED_ELEMENTS_FIELD_NUMBER: _builtins.int
     REGIONS_FIELD_NUMBER: _builtins.int
+    CSS_MATCHES_FIELD_NUMBER: _builtins.int
+    PROBLEM_FIELD_NUMBER: _builtins.int
+    problem: _builtins.str
+    """Why the selector cannot be used on this screen."""
     @_builtins.property
     def elements(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Indexes into `Screen.elements`."""
 
     @_builtins.property
     def covered_elements(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Indexes into `Screen.covered_elements`."""
+        """Indexes into `Screen.covered_elements`, or for CSS into `CssMatches.covered`."""
 
     @_builtins.property
     def regions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Indexes into `Screen.regions`. A row that can be tapped is both an element and a region."""
+
+    @_builtins.property
+    def css_matches(self) -> _containers.RepeatedCompositeFieldContainer[_screen_pb2.Element]:
+        """In place of `elements`, for CSS and for a test id on the web."""
 
     def __init__(
         self,
@@ -358,10 +370,12 @@ class FindResponse(_message.Message):
         elements: _abc.Iterable[_builtins.int] | None = ...,
         covered_elements: _abc.Iterable[_builtins.int] | None = ...,
         regions: _abc.Iterable[_builtins.int] | None = ...,
+        css_matches: _abc.Iterable[_screen_pb2.Element] | None = ...,
+        problem: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["covered_elements", b"covered_elements", "elements", b"elements", "regions", b"regions"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["covered_elements", b"covered_elements", "css_matches", b"css_matches", "elements", b"elements", "problem", b"problem", "regions", b"regions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -435,6 +449,103 @@ class DescribeResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DescribeResponse: _TypeAlias = DescribeResponse  # noqa: Y015
+
+@_typing.final
+class DescribeAllRequest(_message.Message):
+    """A screen."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCREEN_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def screen(self) -> _screen_pb2.Screen: ...
+    def __init__(
+        self,
+        *,
+        screen: _screen_pb2.Screen | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["screen", b"screen"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["screen", b"screen"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DescribeAllRequest: _TypeAlias = DescribeAllRequest  # noqa: Y015
+
+@_typing.final
+class DescribeAllResponse(_message.Message):
+    """The screen with each `selector` set. A very large one has them only for its first parts."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCREEN_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def screen(self) -> _screen_pb2.Screen: ...
+    def __init__(
+        self,
+        *,
+        screen: _screen_pb2.Screen | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["screen", b"screen"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["screen", b"screen"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DescribeAllResponse: _TypeAlias = DescribeAllResponse  # noqa: Y015
+
+@_typing.final
+class NearestRequest(_message.Message):
+    """What did not find one element."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCREEN_FIELD_NUMBER: _builtins.int
+    SELECTOR_FIELD_NUMBER: _builtins.int
+    WORDS_FIELD_NUMBER: _builtins.int
+    words: _builtins.str
+    @_builtins.property
+    def screen(self) -> _screen_pb2.Screen: ...
+    @_builtins.property
+    def selector(self) -> _screen_pb2.Selector: ...
+    def __init__(
+        self,
+        *,
+        screen: _screen_pb2.Screen | None = ...,
+        selector: _screen_pb2.Selector | None = ...,
+        words: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["screen", b"screen", "selector", b"selector", "wanted", b"wanted", "words", b"words"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["screen", b"screen", "selector", b"selector", "wanted", b"wanted", "words", b"words"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_wanted: _TypeAlias = _typing.Literal["selector", "words"]  # noqa: Y015
+    _WhichOneofArgType_wanted: _TypeAlias = _typing.Literal["wanted", b"wanted"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_wanted) -> _WhichOneofReturnType_wanted | None: ...
+
+Global___NearestRequest: _TypeAlias = NearestRequest  # noqa: Y015
+
+@_typing.final
+class NearestResponse(_message.Message):
+    """Each of the selector's several matches, or else what is most like it, the likeliest first."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SELECTORS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def selectors(self) -> _containers.RepeatedCompositeFieldContainer[_screen_pb2.Selector]: ...
+    def __init__(
+        self,
+        *,
+        selectors: _abc.Iterable[_screen_pb2.Selector] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["selectors", b"selectors"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___NearestResponse: _TypeAlias = NearestResponse  # noqa: Y015
 
 @_typing.final
 class RelocateRequest(_message.Message):

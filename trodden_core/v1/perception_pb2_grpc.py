@@ -72,6 +72,16 @@ class PerceptionServiceStub:
                 request_serializer=trodden__core_dot_v1_dot_perception__pb2.DescribeRequest.SerializeToString,
                 response_deserializer=trodden__core_dot_v1_dot_perception__pb2.DescribeResponse.FromString,
                 _registered_method=True)
+        self.DescribeAll = channel.unary_unary(
+                '/trodden_core.v1.PerceptionService/DescribeAll',
+                request_serializer=trodden__core_dot_v1_dot_perception__pb2.DescribeAllRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_perception__pb2.DescribeAllResponse.FromString,
+                _registered_method=True)
+        self.Nearest = channel.unary_unary(
+                '/trodden_core.v1.PerceptionService/Nearest',
+                request_serializer=trodden__core_dot_v1_dot_perception__pb2.NearestRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_perception__pb2.NearestResponse.FromString,
+                _registered_method=True)
         self.Relocate = channel.unary_unary(
                 '/trodden_core.v1.PerceptionService/Relocate',
                 request_serializer=trodden__core_dot_v1_dot_perception__pb2.RelocateRequest.SerializeToString,
@@ -138,6 +148,20 @@ class PerceptionServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def DescribeAll(self, request, context):
+        """Gives the selector of every element and region.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Nearest(self, request, context):
+        """Gives selectors for what a selector or some words may have meant.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Relocate(self, request, context):
         """Finds a recorded element again after a redesign, only with a clear margin and the same meaning.
         """
@@ -189,6 +213,16 @@ def add_PerceptionServiceServicer_to_server(servicer, server):
                     servicer.Describe,
                     request_deserializer=trodden__core_dot_v1_dot_perception__pb2.DescribeRequest.FromString,
                     response_serializer=trodden__core_dot_v1_dot_perception__pb2.DescribeResponse.SerializeToString,
+            ),
+            'DescribeAll': grpc.unary_unary_rpc_method_handler(
+                    servicer.DescribeAll,
+                    request_deserializer=trodden__core_dot_v1_dot_perception__pb2.DescribeAllRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_perception__pb2.DescribeAllResponse.SerializeToString,
+            ),
+            'Nearest': grpc.unary_unary_rpc_method_handler(
+                    servicer.Nearest,
+                    request_deserializer=trodden__core_dot_v1_dot_perception__pb2.NearestRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_perception__pb2.NearestResponse.SerializeToString,
             ),
             'Relocate': grpc.unary_unary_rpc_method_handler(
                     servicer.Relocate,
@@ -392,6 +426,60 @@ class PerceptionService:
             '/trodden_core.v1.PerceptionService/Describe',
             trodden__core_dot_v1_dot_perception__pb2.DescribeRequest.SerializeToString,
             trodden__core_dot_v1_dot_perception__pb2.DescribeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DescribeAll(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.PerceptionService/DescribeAll',
+            trodden__core_dot_v1_dot_perception__pb2.DescribeAllRequest.SerializeToString,
+            trodden__core_dot_v1_dot_perception__pb2.DescribeAllResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Nearest(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.PerceptionService/Nearest',
+            trodden__core_dot_v1_dot_perception__pb2.NearestRequest.SerializeToString,
+            trodden__core_dot_v1_dot_perception__pb2.NearestResponse.FromString,
             options,
             channel_credentials,
             insecure,

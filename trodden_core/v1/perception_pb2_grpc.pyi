@@ -50,6 +50,10 @@ class PerceptionServiceStub:
     """Finds the elements and regions that a selector names."""
     Describe: _grpc.UnaryUnaryMultiCallable[_perception_pb2.DescribeRequest, _perception_pb2.DescribeResponse]
     """Gives the shortest selector that names an element or a region alone, and its fingerprint."""
+    DescribeAll: _grpc.UnaryUnaryMultiCallable[_perception_pb2.DescribeAllRequest, _perception_pb2.DescribeAllResponse]
+    """Gives the selector of every element and region."""
+    Nearest: _grpc.UnaryUnaryMultiCallable[_perception_pb2.NearestRequest, _perception_pb2.NearestResponse]
+    """Gives selectors for what a selector or some words may have meant."""
     Relocate: _grpc.UnaryUnaryMultiCallable[_perception_pb2.RelocateRequest, _perception_pb2.RelocateResponse]
     """Finds a recorded element again after a redesign, only with a clear margin and the same meaning."""
     Mark: _grpc.UnaryUnaryMultiCallable[_perception_pb2.MarkRequest, _perception_pb2.MarkResponse]
@@ -76,6 +80,10 @@ class PerceptionServiceAsyncStub(PerceptionServiceStub):
     """Finds the elements and regions that a selector names."""
     Describe: _aio.UnaryUnaryMultiCallable[_perception_pb2.DescribeRequest, _perception_pb2.DescribeResponse]  # type: ignore[assignment]
     """Gives the shortest selector that names an element or a region alone, and its fingerprint."""
+    DescribeAll: _aio.UnaryUnaryMultiCallable[_perception_pb2.DescribeAllRequest, _perception_pb2.DescribeAllResponse]  # type: ignore[assignment]
+    """Gives the selector of every element and region."""
+    Nearest: _aio.UnaryUnaryMultiCallable[_perception_pb2.NearestRequest, _perception_pb2.NearestResponse]  # type: ignore[assignment]
+    """Gives selectors for what a selector or some words may have meant."""
     Relocate: _aio.UnaryUnaryMultiCallable[_perception_pb2.RelocateRequest, _perception_pb2.RelocateResponse]  # type: ignore[assignment]
     """Finds a recorded element again after a redesign, only with a clear margin and the same meaning."""
     Mark: _aio.UnaryUnaryMultiCallable[_perception_pb2.MarkRequest, _perception_pb2.MarkResponse]  # type: ignore[assignment]
@@ -141,6 +149,22 @@ class PerceptionServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_perception_pb2.DescribeResponse, _abc.Awaitable[_perception_pb2.DescribeResponse]]:
         """Gives the shortest selector that names an element or a region alone, and its fingerprint."""
+
+    @_abc_1.abstractmethod
+    def DescribeAll(
+        self,
+        request: _perception_pb2.DescribeAllRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_perception_pb2.DescribeAllResponse, _abc.Awaitable[_perception_pb2.DescribeAllResponse]]:
+        """Gives the selector of every element and region."""
+
+    @_abc_1.abstractmethod
+    def Nearest(
+        self,
+        request: _perception_pb2.NearestRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_perception_pb2.NearestResponse, _abc.Awaitable[_perception_pb2.NearestResponse]]:
+        """Gives selectors for what a selector or some words may have meant."""
 
     @_abc_1.abstractmethod
     def Relocate(

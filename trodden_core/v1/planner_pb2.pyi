@@ -40,6 +40,8 @@ class _RungEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Rung.ValueType],
     RUNG_SMALL_MODEL: _Rung.ValueType  # 6
     RUNG_SCREENSHOT: _Rung.ValueType  # 8
     """A vision model, shown the screen."""
+    RUNG_EXACT: _Rung.ValueType  # 9
+    """The case itself, in an exact step."""
 
 class Rung(_Rung, metaclass=_RungEnumTypeWrapper):
     """Who decided on an action."""
@@ -55,6 +57,8 @@ RUNG_MODEL: Rung.ValueType  # 5
 RUNG_SMALL_MODEL: Rung.ValueType  # 6
 RUNG_SCREENSHOT: Rung.ValueType  # 8
 """A vision model, shown the screen."""
+RUNG_EXACT: Rung.ValueType  # 9
+"""The case itself, in an exact step."""
 Global___Rung: _TypeAlias = Rung  # noqa: Y015
 
 class _Sought:

@@ -327,6 +327,7 @@ class StepResult(_message.Message):
     PICTURE_FIELD_NUMBER: _builtins.int
     SCREEN_FIELD_NUMBER: _builtins.int
     CANDIDATES_FIELD_NUMBER: _builtins.int
+    EXACT_STEPS_FIELD_NUMBER: _builtins.int
     DURATION_MS_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
     VISUAL_SUMMARY_FIELD_NUMBER: _builtins.int
@@ -384,6 +385,10 @@ class StepResult(_message.Message):
         """The nearest elements, when the target was not found."""
 
     @_builtins.property
+    def exact_steps(self) -> _containers.RepeatedCompositeFieldContainer[_action_pb2.Action]:
+        """When the target was not found: exact steps on the nearest elements, the likeliest first."""
+
+    @_builtins.property
     def usage(self) -> _planner_pb2.Usage: ...
     @_builtins.property
     def phases(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
@@ -409,6 +414,7 @@ class StepResult(_message.Message):
         picture: _blob_pb2.Blob | None = ...,
         screen: _screen_pb2.Screen | None = ...,
         candidates: _abc.Iterable[_builtins.str] | None = ...,
+        exact_steps: _abc.Iterable[_action_pb2.Action] | None = ...,
         duration_ms: _builtins.int = ...,
         usage: _planner_pb2.Usage | None = ...,
         visual_summary: _builtins.str = ...,
@@ -422,7 +428,7 @@ class StepResult(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["heal", b"heal", "picture", b"picture", "screen", b"screen", "successor", b"successor", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "candidates", b"candidates", "checks", b"checks", "duration_ms", b"duration_ms", "error", b"error", "file", b"file", "heal", b"heal", "intent", b"intent", "interruptions", b"interruptions", "line", b"line", "note", b"note", "passed_over", b"passed_over", "phases", b"phases", "picture", b"picture", "screen", b"screen", "script_step", b"script_step", "span_id", b"span_id", "status", b"status", "successor", b"successor", "usage", b"usage", "visual_summary", b"visual_summary", "warnings", b"warnings", "within", b"within"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "candidates", b"candidates", "checks", b"checks", "duration_ms", b"duration_ms", "error", b"error", "exact_steps", b"exact_steps", "file", b"file", "heal", b"heal", "intent", b"intent", "interruptions", b"interruptions", "line", b"line", "note", b"note", "passed_over", b"passed_over", "phases", b"phases", "picture", b"picture", "screen", b"screen", "script_step", b"script_step", "span_id", b"span_id", "status", b"status", "successor", b"successor", "usage", b"usage", "visual_summary", b"visual_summary", "warnings", b"warnings", "within", b"within"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -58,6 +58,7 @@ class Element(_message.Message):
     REGION_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
     SPOKEN_FIELD_NUMBER: _builtins.int
+    SELECTOR_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique on its screen and stable between observations, such as "button@home_search"."""
     role: _tree_pb2.Role.ValueType
@@ -107,6 +108,8 @@ class Element(_message.Message):
     """Its label as the markup has it, where that differs from what is seen: with hidden text, or
     without the space that a margin makes. A selector's name may be either.
     """
+    selector: _builtins.str
+    """Only from DescribeAll: a selector that names it alone, as it is written."""
     @_builtins.property
     def aliases(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Its other names: a placeholder, a tooltip, a description, further lines of its text."""
@@ -156,10 +159,11 @@ class Element(_message.Message):
         region: _builtins.int | None = ...,
         error: _builtins.str = ...,
         spoken: _builtins.str = ...,
+        selector: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_region", b"_region", "bounds", b"bounds", "region", b"region", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_region", b"_region", "aliases", b"aliases", "bounds", b"bounds", "drawn", b"drawn", "error", b"error", "form", b"form", "icon_hint", b"icon_hint", "id", b"id", "input_type", b"input_type", "interactive", b"interactive", "item", b"item", "key", b"key", "label", b"label", "link", b"link", "list", b"list", "look", b"look", "navigation", b"navigation", "node", b"node", "obscured", b"obscured", "offscreen", b"offscreen", "options", b"options", "pixels", b"pixels", "region", b"region", "role", b"role", "row", b"row", "section", b"section", "spoken", b"spoken", "state", b"state", "unsure", b"unsure", "value", b"value", "window", b"window", "x", b"x", "y", b"y"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_region", b"_region", "aliases", b"aliases", "bounds", b"bounds", "drawn", b"drawn", "error", b"error", "form", b"form", "icon_hint", b"icon_hint", "id", b"id", "input_type", b"input_type", "interactive", b"interactive", "item", b"item", "key", b"key", "label", b"label", "link", b"link", "list", b"list", "look", b"look", "navigation", b"navigation", "node", b"node", "obscured", b"obscured", "offscreen", b"offscreen", "options", b"options", "pixels", b"pixels", "region", b"region", "role", b"role", "row", b"row", "section", b"section", "selector", b"selector", "spoken", b"spoken", "state", b"state", "unsure", b"unsure", "value", b"value", "window", b"window", "x", b"x", "y", b"y"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__region: _TypeAlias = _typing.Literal["region"]  # noqa: Y015
     _WhichOneofArgType__region: _TypeAlias = _typing.Literal["_region", b"_region"]  # noqa: Y015
@@ -320,6 +324,7 @@ class Region(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     COLUMNS_FIELD_NUMBER: _builtins.int
     PARTIAL_FIELD_NUMBER: _builtins.int
+    SELECTOR_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
     """"list", "table", "article", "section", "form", "dialog", "navigation", "header", "aside" or
     "footer"; "row" for a table's row of data, a list's item or a card; "cell"; or "value" for a
@@ -344,6 +349,8 @@ class Region(_message.Message):
     """What a cell or a value reads, without its caption. A field's value counts."""
     partial: _builtins.bool
     """A list or table that has more rows than the screen holds, as a virtual or a phone's list may."""
+    selector: _builtins.str
+    """Only from DescribeAll: a selector that names it alone, as it is written."""
     @_builtins.property
     def titles(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Its own heading and its accessible name. A cell's are its column's headers, a value's its
@@ -377,10 +384,11 @@ class Region(_message.Message):
         text: _builtins.str = ...,
         columns: _abc.Iterable[_builtins.str] | None = ...,
         partial: _builtins.bool = ...,
+        selector: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_parent", b"_parent", "bounds", b"bounds", "parent", b"parent"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_parent", b"_parent", "bounds", b"bounds", "columns", b"columns", "end", b"end", "guessed", b"guessed", "id", b"id", "keys", b"keys", "kind", b"kind", "parent", b"parent", "partial", b"partial", "peripheral", b"peripheral", "size", b"size", "start", b"start", "text", b"text", "titles", b"titles"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_parent", b"_parent", "bounds", b"bounds", "columns", b"columns", "end", b"end", "guessed", b"guessed", "id", b"id", "keys", b"keys", "kind", b"kind", "parent", b"parent", "partial", b"partial", "peripheral", b"peripheral", "selector", b"selector", "size", b"size", "start", b"start", "text", b"text", "titles", b"titles"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__parent: _TypeAlias = _typing.Literal["parent"]  # noqa: Y015
     _WhichOneofArgType__parent: _TypeAlias = _typing.Literal["_parent", b"_parent"]  # noqa: Y015
@@ -421,6 +429,47 @@ class Notice(_message.Message):
 Global___Notice: _TypeAlias = Notice  # noqa: Y015
 
 @_typing.final
+class CssMatches(_message.Message):
+    """The elements that a CSS selector matches. They need not be among `Screen.elements`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CSS_FIELD_NUMBER: _builtins.int
+    ELEMENTS_FIELD_NUMBER: _builtins.int
+    COVERED_FIELD_NUMBER: _builtins.int
+    HIDDEN_FIELD_NUMBER: _builtins.int
+    PROBLEM_FIELD_NUMBER: _builtins.int
+    css: _builtins.str
+    problem: _builtins.str
+    """Why the selector cannot be used."""
+    @_builtins.property
+    def elements(self) -> _containers.RepeatedCompositeFieldContainer[Global___Element]: ...
+    @_builtins.property
+    def covered(self) -> _containers.RepeatedCompositeFieldContainer[Global___Element]:
+        """Those that lie behind the dialog."""
+
+    @_builtins.property
+    def hidden(self) -> _containers.RepeatedCompositeFieldContainer[Global___Element]:
+        """File fields that do not show."""
+
+    def __init__(
+        self,
+        *,
+        css: _builtins.str = ...,
+        elements: _abc.Iterable[Global___Element] | None = ...,
+        covered: _abc.Iterable[Global___Element] | None = ...,
+        hidden: _abc.Iterable[Global___Element] | None = ...,
+        problem: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["covered", b"covered", "css", b"css", "elements", b"elements", "hidden", b"hidden", "problem", b"problem"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CssMatches: _TypeAlias = CssMatches  # noqa: Y015
+
+@_typing.final
 class Screen(_message.Message):
     """What a screen means: the input of planning and of every assertion."""
 
@@ -452,6 +501,7 @@ class Screen(_message.Message):
     OBSCURED_LINES_FIELD_NUMBER: _builtins.int
     RIGHT_TO_LEFT_FIELD_NUMBER: _builtins.int
     CUT_OFF_FIELD_NUMBER: _builtins.int
+    QUERIES_FIELD_NUMBER: _builtins.int
     platform: _tree_pb2.Platform.ValueType
     width: _builtins.int
     height: _builtins.int
@@ -515,6 +565,8 @@ class Screen(_message.Message):
     def cut_off(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The ends of lines that their boxes cut off. `lines` has them, and nobody can see them."""
 
+    @_builtins.property
+    def queries(self) -> _containers.RepeatedCompositeFieldContainer[Global___CssMatches]: ...
     def __init__(
         self,
         *,
@@ -544,10 +596,11 @@ class Screen(_message.Message):
         obscured_lines: _abc.Iterable[_builtins.str] | None = ...,
         right_to_left: _builtins.bool = ...,
         cut_off: _abc.Iterable[_builtins.str] | None = ...,
+        queries: _abc.Iterable[Global___CssMatches] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["dialog", b"dialog"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "continued", b"continued", "covered_elements", b"covered_elements", "covered_lines", b"covered_lines", "cut_off", b"cut_off", "dialog", b"dialog", "drawn_lines", b"drawn_lines", "elements", b"elements", "gaps", b"gaps", "height", b"height", "keyboard", b"keyboard", "lines", b"lines", "loading", b"loading", "location", b"location", "notices", b"notices", "obscured_lines", b"obscured_lines", "platform", b"platform", "regions", b"regions", "right_to_left", b"right_to_left", "scrollable", b"scrollable", "seen", b"seen", "summary", b"summary", "system_bars", b"system_bars", "titles", b"titles", "whole_page", b"whole_page", "width", b"width"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "continued", b"continued", "covered_elements", b"covered_elements", "covered_lines", b"covered_lines", "cut_off", b"cut_off", "dialog", b"dialog", "drawn_lines", b"drawn_lines", "elements", b"elements", "gaps", b"gaps", "height", b"height", "keyboard", b"keyboard", "lines", b"lines", "loading", b"loading", "location", b"location", "notices", b"notices", "obscured_lines", b"obscured_lines", "platform", b"platform", "queries", b"queries", "regions", b"regions", "right_to_left", b"right_to_left", "scrollable", b"scrollable", "seen", b"seen", "summary", b"summary", "system_bars", b"system_bars", "titles", b"titles", "whole_page", b"whole_page", "width", b"width"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

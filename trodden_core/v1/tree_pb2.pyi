@@ -419,6 +419,68 @@ class Node(_message.Message):
 Global___Node: _TypeAlias = Node  # noqa: Y015
 
 @_typing.final
+class CssQuery(_message.Message):
+    """What a CSS selector matches in a page, its frames and its shadow roots."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Match(_message.Message):
+        """One element of the page, which need not be one of the tree's nodes."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        NODE_FIELD_NUMBER: _builtins.int
+        START_FIELD_NUMBER: _builtins.int
+        END_FIELD_NUMBER: _builtins.int
+        HIDDEN_FIELD_NUMBER: _builtins.int
+        start: _builtins.int
+        """It is, or holds, the tree's nodes from `start` up to `end`."""
+        end: _builtins.int
+        hidden: _builtins.bool
+        """It is a file field that does not show. Nothing else that does not show is a match."""
+        @_builtins.property
+        def node(self) -> Global___Node:
+            """Its `parent` is its own node in the tree if it has one, and else the nearest above it."""
+
+        def __init__(
+            self,
+            *,
+            node: Global___Node | None = ...,
+            start: _builtins.int = ...,
+            end: _builtins.int = ...,
+            hidden: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["node", b"node"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "hidden", b"hidden", "node", b"node", "start", b"start"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    CSS_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
+    PROBLEM_FIELD_NUMBER: _builtins.int
+    css: _builtins.str
+    problem: _builtins.str
+    """Why the selector cannot be used."""
+    @_builtins.property
+    def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___CssQuery.Match]: ...
+    def __init__(
+        self,
+        *,
+        css: _builtins.str = ...,
+        matches: _abc.Iterable[Global___CssQuery.Match] | None = ...,
+        problem: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["css", b"css", "matches", b"matches", "problem", b"problem"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CssQuery: _TypeAlias = CssQuery  # noqa: Y015
+
+@_typing.final
 class Tree(_message.Message):
     """Everything that a device shows, in one neutral form."""
 
@@ -433,6 +495,7 @@ class Tree(_message.Message):
     LOADING_FIELD_NUMBER: _builtins.int
     WHOLE_PAGE_FIELD_NUMBER: _builtins.int
     RIGHT_TO_LEFT_FIELD_NUMBER: _builtins.int
+    QUERIES_FIELD_NUMBER: _builtins.int
     platform: Global___Platform.ValueType
     width: _builtins.int
     height: _builtins.int
@@ -450,6 +513,12 @@ class Tree(_message.Message):
     def nodes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Node]:
         """In document order: a parent comes before its children, and later roots lie on top."""
 
+    @_builtins.property
+    def queries(self) -> _containers.RepeatedCompositeFieldContainer[Global___CssQuery]:
+        """One for each selector that was asked for. An action names a match by counting on from the
+        last of `nodes`, through all the matches in order.
+        """
+
     def __init__(
         self,
         *,
@@ -462,10 +531,11 @@ class Tree(_message.Message):
         loading: _builtins.bool = ...,
         whole_page: _builtins.bool = ...,
         right_to_left: _builtins.bool = ...,
+        queries: _abc.Iterable[Global___CssQuery] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["height", b"height", "loading", b"loading", "location", b"location", "nodes", b"nodes", "platform", b"platform", "right_to_left", b"right_to_left", "title", b"title", "whole_page", b"whole_page", "width", b"width"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["height", b"height", "loading", b"loading", "location", b"location", "nodes", b"nodes", "platform", b"platform", "queries", b"queries", "right_to_left", b"right_to_left", "title", b"title", "whole_page", b"whole_page", "width", b"width"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
+from tests.support.selectors import selectors
 from trodden import InputError
 from trodden.files.document import parse_document
 from trodden.files.emit import lines_of
@@ -13,7 +14,7 @@ from trodden_core.datamodel.selectors import parse_selector
 from trodden_core.text import normalize
 from trodden_core.v1.action_pb2 import Action, Effect
 from trodden_core.v1.check_pb2 import Check
-from trodden_core.v1.screen_pb2 import Fingerprint, Selector, Target
+from trodden_core.v1.screen_pb2 import Fingerprint, Target
 from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep
 
 texts = st.text(
@@ -30,22 +31,13 @@ def every_field(message, **fields):
     return st.builds(message, **fields)
 
 
-selectors = every_field(
-    Selector,
-    role=st.integers(0, 5),
-    **dict.fromkeys(["name", "key", "icon", "row", "section"], texts),
-    item=st.integers(-1, 2),
-    index=st.integers(0, 2),
-    dialog=st.booleans(),
-    pixels=st.booleans(),
-)
 fingerprints = every_field(
     Fingerprint,
     **dict.fromkeys(["label", "key", "icon", "link", "section", "place", "look"], texts),
     **dict.fromkeys(["near", "rivals", "row_words"], few(texts)),
     question=texts,
 ).filter(lambda fingerprint: fingerprint.ByteSize())
-targets = every_field(Target, selector=selectors, fingerprint=st.none() | fingerprints)
+targets = every_field(Target, selector=selectors(texts, 0), fingerprint=st.none() | fingerprints)
 ON_A_TARGET = {
     "tap": st.just({}),
     **dict.fromkeys(["long_press", "double_tap", "right_click", "hover"], st.just({})),

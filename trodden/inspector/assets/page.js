@@ -91,15 +91,16 @@ function mark(index) {
 
 function choose(index) {
   const element = view.screen.elements[index];
-  const suggest = ({ selector, intent, assertion }) => {
+  const suggest = ({ selector, exact_step, intent, assertion }) => {
     mark(index);
-    $("intent").value = intent ?? "";
+    $("intent").value = intent ?? (element.interactive ? exact_step.split("\n")[0] : "");
     $("data").value = "";
     $("assertion").value = element.interactive ? "" : assertion;
     const unnamed = element.interactive && !intent && "No intent names it alone, or it cannot be used now.";
     say(
       panel("healed", `${element.role}: ${nameOf(element)}`, {
         Selector: selector,
+        "Exact step": exact_step,
         Id: element.id,
         "Also called": element.aliases?.join(" · "),
         Link: element.link,
@@ -118,6 +119,7 @@ function actionFacts(step) {
     Why: step.error || step.actions.map((action) => action.reason).join("\n"),
     "Decided by": step.actions[0]?.rung,
     Nearest: step.candidates.join("\n"),
+    "Exact steps that may fit": step.exact_steps.join("\n"),
     Interruption: step.interruptions.join("\n"),
     Warning: step.warnings.join("\n"),
   };

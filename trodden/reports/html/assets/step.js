@@ -38,6 +38,7 @@ function account(step) {
     step.assertions.map(assertionItem),
     step.error && !repeats && make("p", { class: "error text" }, step.error),
     facts([["Nearest", step.candidates.join("\n")]]),
+    step.exact_steps.length > 0 && [quiet("Exact steps that may fit:"), make("pre", {}, step.exact_steps.join("\n"))],
     notes("Warning", step.warnings),
     facts([["The model saw", step.visual_summary]]),
     legend("Where the step's time went", step.phases),
@@ -134,16 +135,16 @@ function successorPanel(successor) {
   );
 }
 
-function screenFold({ summary, location, state, dialog, elements }) {
+function screenFold({ summary, location, state, dialog, elements, regions }) {
   const row = (cell, contents) => make("tr", {}, contents.map((content) => make(cell, {}, content)));
   const cells = (each) => [
     ...[each.role, nameOf(each), stateOf(each), placeOf(each)],
-    ...[make("code", {}, each.id), each.bounds.join(", ")],
+    ...[make("code", {}, each.selector ?? each.id), each.bounds.join(", ")],
   ];
   const table = make(
     "table",
     {},
-    make("thead", {}, row("th", ["Role", "Label", "Value and state", "Row or section", "Id", "Bounds"])),
+    make("thead", {}, row("th", ["Role", "Label", "Value and state", "Row or section", "Selector", "Bounds"])),
     make("tbody", {}, elements.map((each) => row("td", cells(each)))),
   );
   const region = { class: "scroll", tabindex: 0, role: "region", "aria-label": "The screen's elements" };
@@ -157,5 +158,6 @@ function screenFold({ summary, location, state, dialog, elements }) {
       ["Dialog", dialog && (dialog.lines.join(" · ") || dialog.title)],
     ]),
     elements.length > 0 && make("div", region, table),
+    regions.length > 0 && fold(false, "Its regions", make("pre", {}, regions.map((each) => each.selector).join("\n"))),
   );
 }
