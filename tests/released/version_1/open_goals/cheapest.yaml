@@ -1,0 +1,2 @@
+case: Trial
+goal: put the cheapest rope in my locker

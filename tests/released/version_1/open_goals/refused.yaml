@@ -1,0 +1,3 @@
+case: Trial
+data: {user: ann, password: '${secret:PASS}'}
+goal: a bad password gets rejected
