@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from trodden_core.datamodel.keys import Chord
 from trodden_core.v1 import action_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.device_pb2 import App, Device, Incident, Trace
@@ -36,6 +37,13 @@ class Refused(DeviceError):
 
 class ReplyLost(DeviceError):
     """The action was sent and may have happened."""
+
+
+def chord_of(action: Action) -> Chord:
+    try:
+        return Chord.parse(action.press_key.key)
+    except ValueError as error:
+        raise Refused(str(error)) from None
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Starts an Android app afresh, reads its screen and log, and sends it input, by uiautomator2."""
 
 import base64
+import string
 import time
 from collections.abc import Sequence
 
@@ -15,12 +16,12 @@ from device_agent.driver import Launch, Refused, ReplyLost
 from device_agent.phone.controller import AppController, DumpParser, Reading, Swipe
 from device_agent.phone.geometry import Point, keyboard_box
 from device_agent.phone.settings import PhoneSettings
+from trodden_core.datamodel.keys import Chord
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.tree_pb2 import Node, Tree
 
 _KEYS = {
     "home": 3,
-    "back": 4,
     "up": 19,
     "down": 20,
     "left": 21,
@@ -31,7 +32,17 @@ _KEYS = {
     "backspace": 67,
     "escape": 111,
     "delete": 112,
+    "pageup": 92,
+    "pagedown": 93,
+    "end": 123,
+    **{digit: 7 + at for at, digit in enumerate(string.digits)},
+    **{letter: 29 + at for at, letter in enumerate(string.ascii_lowercase)},
+    **{f"f{number}": 130 + number for number in range(1, 13)},
+    **dict(zip("*#,.`-=[]\\;'/@+", (17, 18, 55, 56, *range(68, 78), 81), strict=True)),
 }
+_BACK, _MOVE_HOME = 4, 122
+_META_STATES = {"shift": 0x1, "alt": 0x2, "ctrl": 0x1000, "meta": 0x10000}
+_BETWEEN_TAPS_SECONDS = 0.05  # Android takes a second tap within 40 ms for a bounce.
 _DEPTH = 150  # The default of 50 silently drops what React Native and web views nest deeper.
 _DUMP, _TOAST = ("dumpWindowHierarchy", (False, _DEPTH)), ("getLastToast", ())
 _SCREENSHOT = "takeScreenshot", (1, 80)
@@ -94,6 +105,11 @@ class AndroidController:
     def tap(self, point: Point) -> None:
         self._act("click", *point)
 
+    def double_tap(self, point: Point) -> None:
+        self.tap(point)
+        time.sleep(_BETWEEN_TAPS_SECONDS)
+        self.tap(point)
+
     def hold(self, point: Point) -> None:
         self._act("click", *point, _HOLD_MS)
 
@@ -127,10 +143,13 @@ class AndroidController:
         except Refused:  # The focus has moved on, as it does from a field that is full.
             return field.value
 
-    def press(self, key: str) -> None:
-        if key not in _KEYS:
-            raise Refused(f"Android has no key {key!r}; it has {', '.join(sorted(_KEYS))}")
-        self._act("pressKeyCode", _KEYS[key])
+    def press(self, chord: Chord) -> None:
+        if chord.key not in _KEYS:
+            raise Refused(f"Android has no key {chord.key!r}; write it with shift+")
+        if held := sum(_META_STATES[each] for each in chord.modifiers):
+            self._act("pressKeyCode", _MOVE_HOME if chord.key == "home" else _KEYS[chord.key], held)
+        else:
+            self._act("pressKeyCode", _KEYS[chord.key])
 
     def back(self, tree: Tree) -> None:
         if keyboard_box(tree):
@@ -138,12 +157,12 @@ class AndroidController:
             deadline = time.monotonic() + self._timeout
             while self._keyboard_is_up() and time.monotonic() < deadline:
                 continue
-        self.press("back")
+        self._act("pressKeyCode", _BACK)
 
     def hide_keyboard(self, tree: Tree) -> None:
         # A dump still shows a keyboard that is sliding away, when Back would leave the screen.
         if self._keyboard_is_up():
-            self.press("back")
+            self._act("pressKeyCode", _BACK)
 
     def rotate(self, landscape: bool) -> None:
         if self._rotated_freely is None:

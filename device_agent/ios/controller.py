@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from device_agent.driver import Launch, Refused, Unreachable
+from device_agent.driver import Launch, Unreachable
 from device_agent.ios.apps import NOT_RUNNING, AppLauncher
 from device_agent.ios.dump import SPRINGBOARD, parse_dump
 from device_agent.ios.webdriveragent import Rejected, WebDriverAgent
@@ -14,6 +14,7 @@ from device_agent.phone import geometry
 from device_agent.phone.controller import AppController, DumpParser, Reading, Swipe
 from device_agent.phone.geometry import Point
 from device_agent.phone.nodes import box_of, subtree, windows
+from trodden_core.datamodel.keys import Chord
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.action_pb2 import DIRECTION_UP
@@ -107,6 +108,9 @@ class IosController:
     def tap(self, point: Point) -> None:
         self._agent.act("~/wda/tap", point._asdict())
 
+    def double_tap(self, point: Point) -> None:
+        self._agent.act("~/wda/doubleTap", point._asdict())
+
     def hold(self, point: Point) -> None:
         self._agent.act("~/wda/touchAndHold", point._asdict() | {"duration": 1.0})
 
@@ -145,13 +149,11 @@ class IosController:
     def value_of(self, field: Node) -> str:
         return field.value
 
-    def press(self, key: str) -> None:
-        if key == "home":
+    def press(self, chord: Chord) -> None:
+        if chord.key == "home":
             self._agent.act("/wda/homescreen")
-        elif key in _KEYS:
-            self._agent.act("~/wda/keys", {"value": [_KEYS[key]]})
         else:
-            raise Refused(f"iOS has no key {key!r}; it has {', '.join(sorted(_KEYS))} and home")
+            self._agent.act("~/wda/keys", {"value": [_KEYS[chord.key]]})
 
     def back(self, tree: Tree) -> None:
         """The bar's first button may be Edit or a menu, so only one that says Back is tapped."""

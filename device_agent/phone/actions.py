@@ -2,18 +2,20 @@
 
 from collections.abc import Callable
 
-from device_agent.driver import Refused, TargetMoved
+from device_agent.driver import Refused, TargetMoved, chord_of
 from device_agent.phone import geometry
 from device_agent.phone.controller import AppController, Swipe
 from device_agent.phone.geometry import Direction, Point
 from device_agent.phone.nodes import box_of, find_again, find_unmoved, index_of, words_of
 from device_agent.phone.watcher import ScreenWatcher
-from trodden_core.datamodel.actions import Trait, has_trait
+from device_agent.slider_search import MOST_MOVES, next_place
+from trodden_core.datamodel.actions import Trait, has_trait, unsupported
 from trodden_core.screens.geometry import Box
 from trodden_core.text import same
+from trodden_core.text.slider_values import number_in
 from trodden_core.v1 import action_pb2
 from trodden_core.v1.action_pb2 import Action
-from trodden_core.v1.tree_pb2 import ROLE_FIELD, Node, Tree
+from trodden_core.v1.tree_pb2 import ROLE_FIELD, ROLE_SLIDER, Node, Tree
 
 _UP, _DOWN = action_pb2.DIRECTION_UP, action_pb2.DIRECTION_DOWN
 _LEFT, _RIGHT = action_pb2.DIRECTION_LEFT, action_pb2.DIRECTION_RIGHT
@@ -29,6 +31,8 @@ class PhoneActions:
     def perform(self, action: Action, node: Node | None, to: Node | None) -> str | None:
         if action.HasField("upload"):
             raise Refused("a phone has no file field: tap through the app's own file picker")
+        if lacking := unsupported(action, self._watcher.reported.platform):
+            raise Refused(lacking)
         if (needs_target := has_trait(action, Trait.NEEDS_TARGET)) and node is None:
             raise Refused(f"{action.WhichOneof('kind')} needs a target")
         planned_on = self._watcher.reported
@@ -41,6 +45,9 @@ class PhoneActions:
         match kind := action.WhichOneof("kind"):
             case "tap":
                 self._tap(tree, target, node)
+            case "double_tap":
+                point = _point(tree, target, node)
+                self._send(lambda: self._controller.double_tap(point))
             case "long_press":
                 point = _point(tree, target, node)
                 self._send(lambda: self._controller.hold(point))
@@ -56,6 +63,8 @@ class PhoneActions:
                 return self._type(tree, target, "", replace=True)
             case "select":
                 self._select(tree, target, action.select.option)
+            case "set_slider":
+                self._slide(tree, target, action.set_slider.value)
             case "scroll_to":
                 self._scroll_into_view(tree, target)
             case _:
@@ -65,9 +74,10 @@ class PhoneActions:
     def _on_screen(self, action: Action, tree: Tree, target: int | None) -> None:
         match kind := action.WhichOneof("kind"):
             case "press_key":
+                chord = chord_of(action)
                 if target is not None:
                     self._focus(tree, target)
-                self._send(lambda: self._controller.press(action.press_key.key.lower()))
+                self._send(lambda: self._controller.press(chord))
             case "swipe":
                 self._swipe(tree, target, action.swipe.direction or _UP, Swipe.FLING)
             case "scroll":
@@ -166,6 +176,39 @@ class PhoneActions:
         if index is None:
             raise Refused(f'the picker was tapped, but does not show exactly one "{option}"')
         self._tap(self._watcher.tree, index)
+
+    def _slide(self, tree: Tree, target: int, value: str) -> None:
+        """A dump gives no range, so each drag is judged by the number that it leaves."""
+        slider, y = tree.nodes[target], _point(tree, target).y
+        wanted, now = number_in(value), number_in(slider.value)
+        if slider.role != ROLE_SLIDER or wanted is None or now is None:
+            raise Refused("a phone sets only a slider that shows a number, and only to a number")
+        box, in_percent = box_of(slider), "%" in slider.value
+        margin = min(box.height, box.width // 4) // 2  # Half a thumb.
+        length = box.width - 2 * margin
+
+        def drag(start: float, end: float) -> float | None:
+            ends = [Point(box.left + margin + round(place), y) for place in (start, end)]
+            self._send(lambda: self._controller.swipe(ends[0], ends[1], Swipe.SCROLL))
+            settled = self._watcher.until(
+                lambda t: t if self._watcher.still else None, self._timeout
+            )
+            index = find_again(tree, target, settled) if settled else None
+            number = (
+                number_in(settled.nodes[index].value) if settled and index is not None else None
+            )
+            return None if number is None else float(number)
+
+        # iOS moves a slider only by its thumb, and gives its place. Android's follows any touch.
+        thumb = float(now) * length / 100 if in_percent else length / 2
+        shown = float(now) if in_percent or now == wanted else drag(length / 4, thumb)
+        seen: dict[float, float] = {}
+        while shown is not None and len(seen) < MOST_MOVES:
+            seen[thumb] = shown
+            place = next_place(seen, float(wanted), 100 / length if in_percent else None, length)
+            if place is None or (place := min(max(place, 0), length)) in seen:
+                break
+            thumb, shown = place, drag(thumb, place)
 
     def _hide_keyboard(self) -> None:
         # On Android this is the Back key, so only a dump taken this instant will do.

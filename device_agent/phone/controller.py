@@ -8,6 +8,7 @@ from typing import Generic, Protocol, TypeVar
 from device_agent.driver import Launch, Refused
 from device_agent.dumps import DumpError, DumpTooLarge
 from device_agent.phone.geometry import Point
+from trodden_core.datamodel.keys import Chord
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.tree_pb2 import Node, Platform, Tree
 
@@ -51,6 +52,8 @@ class AppController(Protocol):
 
     def tap(self, point: Point) -> None: ...
 
+    def double_tap(self, point: Point) -> None: ...
+
     def hold(self, point: Point) -> None: ...
 
     def swipe(self, start: Point, end: Point, kind: Swipe) -> None: ...
@@ -63,7 +66,7 @@ class AppController(Protocol):
     def value_of(self, field: Node) -> str:
         """What the field holds, with anything that the dump lost."""
 
-    def press(self, key: str) -> None: ...
+    def press(self, chord: Chord) -> None: ...
 
     def back(self, tree: Tree) -> None: ...
 

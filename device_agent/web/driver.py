@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from playwright.async_api import Error
 
 from device_agent.driver import Frame, Launch, Refused, Snapshot, TargetMoved, Unreachable
-from device_agent.web.actions import PageActions, Target
+from device_agent.web.actions import PageActions
 from device_agent.web.dialogs import NativeDialog
 from device_agent.web.page_events import PageEvents
+from device_agent.web.page_input import Target
 from device_agent.web.profile import Profile
 from device_agent.web.screencast import TreeInterval, screenshot
 from device_agent.web.site import Site
@@ -92,7 +93,7 @@ class WebDriver:
         profile.changed, self._acted = True, time.monotonic()
         tab.action = self._events.begin_action()
         self._end_interval()
-        self._typed.add(action.input_text.text)
+        self._typed.add(action.input_text.text or action.select.option)
         if tab.dialog:
             if self._dialog is None or self._dialog.dialog is not tab.dialog:
                 raise TargetMoved(f"the dialog “{tab.dialog.message}” has opened")
@@ -103,7 +104,8 @@ class WebDriver:
             leaving = has_trait(action, Trait.NAVIGATES)
             target = self._target(tab, node) if node and not leaving else self._page(tab, leaving)
             end = self._target(tab, to) if to else None
-            await PageActions(profile, self._site, self._launch.files).run(action, target, end)
+            actions = PageActions(profile, self._site, self._launch.files)
+            return await actions.run(action, target, end)
         return None
 
     def conceal(self, secrets: Sequence[str]) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from device_agent.web.tab import Tab
 
 _STEPS = 10
+_BETWEEN_TAPS_SECONDS = 0.05
 
 
 class Point(NamedTuple):
@@ -28,7 +29,14 @@ class Finger:
         self._tab = tab
 
     async def tap(self, point: Point) -> None:
+        if self._tab.has_mouse:
+            await Mouse(self._tab).move(point)
         await asyncio.gather(self.down(point), self.up())
+
+    async def double_tap(self, point: Point) -> None:
+        await self.tap(point)
+        await asyncio.sleep(_BETWEEN_TAPS_SECONDS)
+        await self.tap(point)
 
     async def down(self, point: Point) -> None:
         await self._touch("touchStart", point)
@@ -50,9 +58,16 @@ class Mouse:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
         self._mouse = tab.page.mouse
+        tab.has_mouse = True
 
     async def tap(self, point: Point) -> None:
         await self._tab.answer(self._mouse.click(*point))
+
+    async def double_tap(self, point: Point) -> None:
+        await self._tab.answer(self._mouse.dblclick(*point))
+
+    async def right_click(self, point: Point) -> None:
+        await self._tab.answer(self._mouse.click(*point, button="right"))
 
     async def down(self, point: Point) -> None:
         await self.move(point)

@@ -57,6 +57,8 @@ class Tab:
         """The address that the browser's own error page stands for."""
         self.dialog: Dialog | None = None
         self.crashed = False
+        self.has_mouse = False
+        """The mouse has been moved onto the page, and keeps what lies under it hovered."""
         self.action = 0
         """The number of the latest action, by which the page names what that causes."""
         self._signal = signal

@@ -14,6 +14,7 @@ def unusable(action: Action, element: Element) -> str | None:
     by_its_words = action.target.selector.name or not action.HasField("target")
     if operates and element.unsure and by_its_words:
         return f"OCR is unsure of {describe_element(element)}"
-    if has_trait(action, Trait.EDITS_TEXT) and element.state.read_only:
+    by_calendar = element.state.has_popup and action.HasField("input_text")
+    if has_trait(action, Trait.EDITS_TEXT) and element.state.read_only and not by_calendar:
         return f"{describe_element(element)} is read-only"
     return None

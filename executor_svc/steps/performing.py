@@ -5,20 +5,21 @@ import time
 from copy import deepcopy
 
 from executor_svc.consequences.background import is_background
-from executor_svc.context import Attempt, Mark, Performed, Run
+from executor_svc.context import Attempt, Mark, Performed, ProofNeeded, Run
 from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.policy.judge import refusal
 from executor_svc.policy.proposed_action import ProposedAction
 from executor_svc.scripts.effects import effect_of, rewritten_lines
 from executor_svc.steps.environment import screens
-from executor_svc.steps.readback import same_control, typing_error
+from executor_svc.steps.readback import Choice, choice_in, same_control, typing_error
 from trodden_core import text
 from trodden_core.datamodel.actions import Trait, fill_text, has_trait
 from trodden_core.datamodel.describe import describe_action, describe_element
 from trodden_core.datamodel.enums import RUNGS
 from trodden_core.rpc.telemetry import ACTIONS
 from trodden_core.text import templates
+from trodden_core.text.slider_values import shows
 from trodden_core.v1 import action_pb2, device_pb2, planner_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action, Effect
 from trodden_core.v1.executor_pb2 import RunEvent
@@ -170,10 +171,12 @@ async def _value_error(
             wrong = now.state.checked != action.toggle.checked
             error = f"is still {'checked' if now.state.checked else 'unchecked'}" if wrong else None
         elif action.HasField("select"):
-            option = run.values.shown(action.select.option)
-            listed = any(text.same(option, each) for each in now.options)
-            chosen = (text.same if listed else text.contains)(now.value, option)
-            error = None if chosen else f'shows "{text.shorten(now.value)}"'
+            error = _choice_error(run, attempt, action, element, now, reply)
+        elif action.HasField("set_slider"):
+            value = run.values.shown(action.set_slider.value)
+            error = (
+                None if shows(now.value, value) else f'stands at "{now.value}", not at "{value}"'
+            )
         else:
             typed = action.input_text
             real, shown = run.values.real(typed.text), run.values.shown(typed.text)
@@ -184,6 +187,34 @@ async def _value_error(
         if error is None:
             break
     return error
+
+
+def _choice_error(
+    run: Run,
+    attempt: Attempt,
+    action: Action,
+    element: Element,
+    now: Element,
+    reply: device_pb2.ActResponse,
+) -> str | None:
+    option, performed = run.values.shown(action.select.option), attempt.performed[-1]
+    read_back = reply.read_back if reply.HasField("read_back") else None
+    choice, shown = choice_in(element, now, read_back, option), text.shorten(now.value)
+    if choice is Choice.SHOWN:
+        return None
+    if choice is Choice.REWORDED or (choice is Choice.EMPTIED and _was_obeyed(run, performed)):
+        reason = f'{describe_element(element)} shows "{shown}" after "{option}" was chosen'
+        attempt.proofs_needed.append(ProofNeeded(reason))
+        return None
+    return f'shows "{shown}"'
+
+
+def _was_obeyed(run: Run, performed: Performed) -> bool:
+    """Whether the screen has changed, and not by a new error."""
+    earlier = {notice.text for notice in performed.before.screen.notices}
+    new = (notice for notice in run.app.screen.notices if notice.text not in earlier)
+    refused = any(tree_pb2.SIGNAL_ERROR in (notice.declared, notice.tint) for notice in new)
+    return not refused and note_effect(run, performed).change != action_pb2.CHANGE_NONE
 
 
 async def _look_after_lost_reply(

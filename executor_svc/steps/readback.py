@@ -1,8 +1,10 @@
 """Checks that a field, select or toggle took what it was given."""
 
 import re
+from enum import Enum, auto
 
-from trodden_core.text import contains, normalize, shorten
+from trodden_core.text import contains, has_phrase, normalize, same, shorten
+from trodden_core.text.written_dates import moments
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
 
@@ -10,6 +12,16 @@ from trodden_core.v1.screen_pb2 import Element, Screen
 # Nor is a comma that groups no thousands: 1,50 is not 150.
 _FORMATTING = re.compile(r"[\s()/+$€£¥%_-]|(?<!\d),|,(?!\d)|,(?=(?:\d\d,)*\d{3}(?!\d))")
 _MASK = re.compile(r"[•●*·]+")
+_ENUMERATOR = re.compile(r"^\d{1,3}[.)、] ?")
+
+
+class Choice(Enum):
+    SHOWN = auto()
+    REWORDED = auto()
+    """It shows a part of the option's text, or more, as "+351" for "Portugal +351"."""
+    EMPTIED = auto()
+    """It holds no choice, as before. A menu of commands acts on one, and resets itself."""
+    OTHER = auto()
 
 
 def same_control(element: Element, screen: Screen) -> Element | None:
@@ -19,6 +31,26 @@ def same_control(element: Element, screen: Screen) -> Element | None:
     same_id = (e for e in same_row if e.id == element.id)
     focused = (e for e in alike if e.role == tree_pb2.ROLE_FIELD and e.state.focused)
     return next(same_id, None) or next((e for e in focused if e.bounds == element.bounds), None)
+
+
+def choice_in(before: Element, now: Element, read_back: str | None, option: str) -> Choice:
+    """What a select shows after an option was chosen. `read_back` is the driver's."""
+    values = [line for line in (now.value, *(read_back or "").split("\n")) if line]
+    listed = [piece for line in values for piece in line.split(", ") if piece in now.options]
+    pieces = listed if now.options else [piece for line in values for piece in line.split(", ")]
+    if any(
+        same(option, t) for each in (*values, *pieces) for t in (each, _ENUMERATOR.sub("", each))
+    ):
+        return Choice.SHOWN
+    if read_back == "" and now.value == before.value:
+        return Choice.EMPTIED
+    if any(same(option, each) for each in now.options):
+        return Choice.OTHER
+    if read_back is None:
+        return Choice.SHOWN if contains(now.value, option) else Choice.OTHER
+    new = (each for each in values if not has_phrase(before.value, each))
+    related = any(has_phrase(each, option) or has_phrase(option, each) for each in new)
+    return Choice.REWORDED if related else Choice.OTHER
 
 
 def typing_error(real: str, shown: str, value: str, appended: bool, screen: Screen) -> str | None:
@@ -31,6 +63,8 @@ def typing_error(real: str, shown: str, value: str, appended: bool, screen: Scre
     if normalize(value) == normalize(shown) or (appended and contains(value, shown)):
         return None
     if wanted and (held == wanted or _same_number(held, wanted)) and _signs_agree(value, shown):
+        return None
+    if len(meant := moments(shown)) == 1 and meant[0] in moments(value):
         return None
     boxes = [
         e.value for e in screen.elements if e.role == tree_pb2.ROLE_FIELD and len(e.value) == 1

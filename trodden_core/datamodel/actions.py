@@ -136,7 +136,10 @@ _TABLE = (
         "Choose an option by its text in a select, drop-down or autocomplete, open or not.",
         _SET_VALUE | Trait.MAY_SAVE,
         'select "{option}" in {target}',
-        (Parameter("option", "text"),),
+        (
+            Parameter("option", "text"),
+            Parameter("or_type", "choice", {"true": True}, optional=True),
+        ),
     ),
     ActionType(
         "set_slider",

@@ -25,19 +25,19 @@ _sym_db = _symbol_database.Default()
 from trodden_core.v1 import screen_pb2 as trodden__core_dot_v1_dot_screen__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctrodden_core/v1/action.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/screen.proto\"\xd8\x0e\n\x06\x41\x63tion\x12*\n\x03tap\x18\x01 \x01(\x0b\x32\x1b.trodden_core.v1.Action.TapH\x00\x12\x37\n\nlong_press\x18\x02 \x01(\x0b\x32!.trodden_core.v1.Action.LongPressH\x00\x12\x30\n\x06toggle\x18\x03 \x01(\x0b\x32\x1e.trodden_core.v1.Action.ToggleH\x00\x12\x37\n\ninput_text\x18\x04 \x01(\x0b\x32!.trodden_core.v1.Action.InputTextH\x00\x12\x37\n\nclear_text\x18\x05 \x01(\x0b\x32!.trodden_core.v1.Action.ClearTextH\x00\x12\x30\n\x06select\x18\x06 \x01(\x0b\x32\x1e.trodden_core.v1.Action.SelectH\x00\x12\x35\n\tpress_key\x18\x07 \x01(\x0b\x32 .trodden_core.v1.Action.PressKeyH\x00\x12.\n\x05swipe\x18\x08 \x01(\x0b\x32\x1d.trodden_core.v1.Action.SwipeH\x00\x12\x30\n\x06scroll\x18\t \x01(\x0b\x32\x1e.trodden_core.v1.Action.ScrollH\x00\x12\x35\n\tscroll_to\x18\n \x01(\x0b\x32 .trodden_core.v1.Action.ScrollToH\x00\x12,\n\x04\x64rag\x18\x0b \x01(\x0b\x32\x1c.trodden_core.v1.Action.DragH\x00\x12\x30\n\x06upload\x18\x0c \x01(\x0b\x32\x1e.trodden_core.v1.Action.UploadH\x00\x12,\n\x04\x62\x61\x63k\x18\r \x01(\x0b\x32\x1c.trodden_core.v1.Action.BackH\x00\x12\x32\n\x07refresh\x18\x0e \x01(\x0b\x32\x1f.trodden_core.v1.Action.RefreshH\x00\x12\x30\n\x06rotate\x18\x0f \x01(\x0b\x32\x1e.trodden_core.v1.Action.RotateH\x00\x12\x35\n\topen_link\x18\x10 \x01(\x0b\x32 .trodden_core.v1.Action.OpenLinkH\x00\x12,\n\x04wait\x18\x11 \x01(\x0b\x32\x1c.trodden_core.v1.Action.WaitH\x00\x12\x38\n\nscreenshot\x18\x12 \x01(\x0b\x32\".trodden_core.v1.Action.ScreenshotH\x00\x12=\n\rhide_keyboard\x18\x13 \x01(\x0b\x32$.trodden_core.v1.Action.HideKeyboardH\x00\x12\x37\n\ndouble_tap\x18\x14 \x01(\x0b\x32!.trodden_core.v1.Action.DoubleTapH\x00\x12\x39\n\x0bright_click\x18\x15 \x01(\x0b\x32\".trodden_core.v1.Action.RightClickH\x00\x12.\n\x05hover\x18\x16 \x01(\x0b\x32\x1d.trodden_core.v1.Action.HoverH\x00\x12\x37\n\nset_slider\x18\x17 \x01(\x0b\x32!.trodden_core.v1.Action.SetSliderH\x00\x12\'\n\x06target\x18\x1e \x01(\x0b\x32\x17.trodden_core.v1.Target\x1a\x05\n\x03Tap\x1a\x0b\n\tLongPress\x1a\x0b\n\tDoubleTap\x1a\x0c\n\nRightClick\x1a\x07\n\x05Hover\x1a\x19\n\x06Toggle\x12\x0f\n\x07\x63hecked\x18\x01 \x01(\x08\x1a.\n\tInputText\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x13\n\x0b\x63lear_first\x18\x02 \x01(\x08\x1a\x0b\n\tClearText\x1a\x18\n\x06Select\x12\x0e\n\x06option\x18\x01 \x01(\t\x1a\x1a\n\tSetSlider\x12\r\n\x05value\x18\x01 \x01(\t\x1a\x17\n\x08PressKey\x12\x0b\n\x03key\x18\x01 \x01(\t\x1a\x36\n\x05Swipe\x12-\n\tdirection\x18\x01 \x01(\x0e\x32\x1a.trodden_core.v1.Direction\x1aH\n\x06Scroll\x12-\n\tdirection\x18\x01 \x01(\x0e\x32\x1a.trodden_core.v1.Direction\x12\x0f\n\x07through\x18\x02 \x01(\x08\x1a\x39\n\x08ScrollTo\x12-\n\tdirection\x18\x01 \x01(\x0e\x32\x1a.trodden_core.v1.Direction\x1a+\n\x04\x44rag\x12#\n\x02to\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Target\x1a\x16\n\x06Upload\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x1a\x06\n\x04\x42\x61\x63k\x1a\t\n\x07Refresh\x1a\x1b\n\x06Rotate\x12\x11\n\tlandscape\x18\x01 \x01(\x08\x1a\x17\n\x08OpenLink\x12\x0b\n\x03url\x18\x01 \x01(\t\x1a\x1b\n\x04Wait\x12\x13\n\x0b\x64uration_ms\x18\x01 \x01(\x05\x1a\x0c\n\nScreenshot\x1a\x0e\n\x0cHideKeyboardB\x06\n\x04kind\"P\n\x06\x45\x66\x66\x65\x63t\x12\'\n\x06\x63hange\x18\x01 \x01(\x0e\x32\x17.trodden_core.v1.Change\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0e\n\x06pixels\x18\x03 \x01(\x08*u\n\tDirection\x12\x19\n\x15\x44IRECTION_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x44IRECTION_UP\x10\x01\x12\x12\n\x0e\x44IRECTION_DOWN\x10\x02\x12\x12\n\x0e\x44IRECTION_LEFT\x10\x03\x12\x13\n\x0f\x44IRECTION_RIGHT\x10\x04*k\n\x06\x43hange\x12\x16\n\x12\x43HANGE_UNSPECIFIED\x10\x00\x12\x0f\n\x0b\x43HANGE_NONE\x10\x01\x12\x12\n\x0e\x43HANGE_CONTENT\x10\x02\x12\x11\n\rCHANGE_DIALOG\x10\x03\x12\x11\n\rCHANGE_SCREEN\x10\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctrodden_core/v1/action.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/screen.proto\"\xe9\x0e\n\x06\x41\x63tion\x12*\n\x03tap\x18\x01 \x01(\x0b\x32\x1b.trodden_core.v1.Action.TapH\x00\x12\x37\n\nlong_press\x18\x02 \x01(\x0b\x32!.trodden_core.v1.Action.LongPressH\x00\x12\x30\n\x06toggle\x18\x03 \x01(\x0b\x32\x1e.trodden_core.v1.Action.ToggleH\x00\x12\x37\n\ninput_text\x18\x04 \x01(\x0b\x32!.trodden_core.v1.Action.InputTextH\x00\x12\x37\n\nclear_text\x18\x05 \x01(\x0b\x32!.trodden_core.v1.Action.ClearTextH\x00\x12\x30\n\x06select\x18\x06 \x01(\x0b\x32\x1e.trodden_core.v1.Action.SelectH\x00\x12\x35\n\tpress_key\x18\x07 \x01(\x0b\x32 .trodden_core.v1.Action.PressKeyH\x00\x12.\n\x05swipe\x18\x08 \x01(\x0b\x32\x1d.trodden_core.v1.Action.SwipeH\x00\x12\x30\n\x06scroll\x18\t \x01(\x0b\x32\x1e.trodden_core.v1.Action.ScrollH\x00\x12\x35\n\tscroll_to\x18\n \x01(\x0b\x32 .trodden_core.v1.Action.ScrollToH\x00\x12,\n\x04\x64rag\x18\x0b \x01(\x0b\x32\x1c.trodden_core.v1.Action.DragH\x00\x12\x30\n\x06upload\x18\x0c \x01(\x0b\x32\x1e.trodden_core.v1.Action.UploadH\x00\x12,\n\x04\x62\x61\x63k\x18\r \x01(\x0b\x32\x1c.trodden_core.v1.Action.BackH\x00\x12\x32\n\x07refresh\x18\x0e \x01(\x0b\x32\x1f.trodden_core.v1.Action.RefreshH\x00\x12\x30\n\x06rotate\x18\x0f \x01(\x0b\x32\x1e.trodden_core.v1.Action.RotateH\x00\x12\x35\n\topen_link\x18\x10 \x01(\x0b\x32 .trodden_core.v1.Action.OpenLinkH\x00\x12,\n\x04wait\x18\x11 \x01(\x0b\x32\x1c.trodden_core.v1.Action.WaitH\x00\x12\x38\n\nscreenshot\x18\x12 \x01(\x0b\x32\".trodden_core.v1.Action.ScreenshotH\x00\x12=\n\rhide_keyboard\x18\x13 \x01(\x0b\x32$.trodden_core.v1.Action.HideKeyboardH\x00\x12\x37\n\ndouble_tap\x18\x14 \x01(\x0b\x32!.trodden_core.v1.Action.DoubleTapH\x00\x12\x39\n\x0bright_click\x18\x15 \x01(\x0b\x32\".trodden_core.v1.Action.RightClickH\x00\x12.\n\x05hover\x18\x16 \x01(\x0b\x32\x1d.trodden_core.v1.Action.HoverH\x00\x12\x37\n\nset_slider\x18\x17 \x01(\x0b\x32!.trodden_core.v1.Action.SetSliderH\x00\x12\'\n\x06target\x18\x1e \x01(\x0b\x32\x17.trodden_core.v1.Target\x1a\x05\n\x03Tap\x1a\x0b\n\tLongPress\x1a\x0b\n\tDoubleTap\x1a\x0c\n\nRightClick\x1a\x07\n\x05Hover\x1a\x19\n\x06Toggle\x12\x0f\n\x07\x63hecked\x18\x01 \x01(\x08\x1a.\n\tInputText\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x13\n\x0b\x63lear_first\x18\x02 \x01(\x08\x1a\x0b\n\tClearText\x1a)\n\x06Select\x12\x0e\n\x06option\x18\x01 \x01(\t\x12\x0f\n\x07or_type\x18\x02 \x01(\x08\x1a\x1a\n\tSetSlider\x12\r\n\x05value\x18\x01 \x01(\t\x1a\x17\n\x08PressKey\x12\x0b\n\x03key\x18\x01 \x01(\t\x1a\x36\n\x05Swipe\x12-\n\tdirection\x18\x01 \x01(\x0e\x32\x1a.trodden_core.v1.Direction\x1aH\n\x06Scroll\x12-\n\tdirection\x18\x01 \x01(\x0e\x32\x1a.trodden_core.v1.Direction\x12\x0f\n\x07through\x18\x02 \x01(\x08\x1a\x39\n\x08ScrollTo\x12-\n\tdirection\x18\x01 \x01(\x0e\x32\x1a.trodden_core.v1.Direction\x1a+\n\x04\x44rag\x12#\n\x02to\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Target\x1a\x16\n\x06Upload\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x1a\x06\n\x04\x42\x61\x63k\x1a\t\n\x07Refresh\x1a\x1b\n\x06Rotate\x12\x11\n\tlandscape\x18\x01 \x01(\x08\x1a\x17\n\x08OpenLink\x12\x0b\n\x03url\x18\x01 \x01(\t\x1a\x1b\n\x04Wait\x12\x13\n\x0b\x64uration_ms\x18\x01 \x01(\x05\x1a\x0c\n\nScreenshot\x1a\x0e\n\x0cHideKeyboardB\x06\n\x04kind\"P\n\x06\x45\x66\x66\x65\x63t\x12\'\n\x06\x63hange\x18\x01 \x01(\x0e\x32\x17.trodden_core.v1.Change\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0e\n\x06pixels\x18\x03 \x01(\x08*u\n\tDirection\x12\x19\n\x15\x44IRECTION_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x44IRECTION_UP\x10\x01\x12\x12\n\x0e\x44IRECTION_DOWN\x10\x02\x12\x12\n\x0e\x44IRECTION_LEFT\x10\x03\x12\x13\n\x0f\x44IRECTION_RIGHT\x10\x04*k\n\x06\x43hange\x12\x16\n\x12\x43HANGE_UNSPECIFIED\x10\x00\x12\x0f\n\x0b\x43HANGE_NONE\x10\x01\x12\x12\n\x0e\x43HANGE_CONTENT\x10\x02\x12\x11\n\rCHANGE_DIALOG\x10\x03\x12\x11\n\rCHANGE_SCREEN\x10\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trodden_core.v1.action_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_DIRECTION']._serialized_start=2044
-  _globals['_DIRECTION']._serialized_end=2161
-  _globals['_CHANGE']._serialized_start=2163
-  _globals['_CHANGE']._serialized_end=2270
+  _globals['_DIRECTION']._serialized_start=2061
+  _globals['_DIRECTION']._serialized_end=2178
+  _globals['_CHANGE']._serialized_start=2180
+  _globals['_CHANGE']._serialized_end=2287
   _globals['_ACTION']._serialized_start=80
-  _globals['_ACTION']._serialized_end=1960
+  _globals['_ACTION']._serialized_end=1977
   _globals['_ACTION_TAP']._serialized_start=1341
   _globals['_ACTION_TAP']._serialized_end=1346
   _globals['_ACTION_LONGPRESS']._serialized_start=1348
@@ -55,35 +55,35 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ACTION_CLEARTEXT']._serialized_start=1472
   _globals['_ACTION_CLEARTEXT']._serialized_end=1483
   _globals['_ACTION_SELECT']._serialized_start=1485
-  _globals['_ACTION_SELECT']._serialized_end=1509
-  _globals['_ACTION_SETSLIDER']._serialized_start=1511
-  _globals['_ACTION_SETSLIDER']._serialized_end=1537
-  _globals['_ACTION_PRESSKEY']._serialized_start=1539
-  _globals['_ACTION_PRESSKEY']._serialized_end=1562
-  _globals['_ACTION_SWIPE']._serialized_start=1564
-  _globals['_ACTION_SWIPE']._serialized_end=1618
-  _globals['_ACTION_SCROLL']._serialized_start=1620
-  _globals['_ACTION_SCROLL']._serialized_end=1692
-  _globals['_ACTION_SCROLLTO']._serialized_start=1694
-  _globals['_ACTION_SCROLLTO']._serialized_end=1751
-  _globals['_ACTION_DRAG']._serialized_start=1753
-  _globals['_ACTION_DRAG']._serialized_end=1796
-  _globals['_ACTION_UPLOAD']._serialized_start=1798
-  _globals['_ACTION_UPLOAD']._serialized_end=1820
-  _globals['_ACTION_BACK']._serialized_start=1822
-  _globals['_ACTION_BACK']._serialized_end=1828
-  _globals['_ACTION_REFRESH']._serialized_start=1830
-  _globals['_ACTION_REFRESH']._serialized_end=1839
-  _globals['_ACTION_ROTATE']._serialized_start=1841
-  _globals['_ACTION_ROTATE']._serialized_end=1868
-  _globals['_ACTION_OPENLINK']._serialized_start=1870
-  _globals['_ACTION_OPENLINK']._serialized_end=1893
-  _globals['_ACTION_WAIT']._serialized_start=1895
-  _globals['_ACTION_WAIT']._serialized_end=1922
-  _globals['_ACTION_SCREENSHOT']._serialized_start=1924
-  _globals['_ACTION_SCREENSHOT']._serialized_end=1936
-  _globals['_ACTION_HIDEKEYBOARD']._serialized_start=1938
-  _globals['_ACTION_HIDEKEYBOARD']._serialized_end=1952
-  _globals['_EFFECT']._serialized_start=1962
-  _globals['_EFFECT']._serialized_end=2042
+  _globals['_ACTION_SELECT']._serialized_end=1526
+  _globals['_ACTION_SETSLIDER']._serialized_start=1528
+  _globals['_ACTION_SETSLIDER']._serialized_end=1554
+  _globals['_ACTION_PRESSKEY']._serialized_start=1556
+  _globals['_ACTION_PRESSKEY']._serialized_end=1579
+  _globals['_ACTION_SWIPE']._serialized_start=1581
+  _globals['_ACTION_SWIPE']._serialized_end=1635
+  _globals['_ACTION_SCROLL']._serialized_start=1637
+  _globals['_ACTION_SCROLL']._serialized_end=1709
+  _globals['_ACTION_SCROLLTO']._serialized_start=1711
+  _globals['_ACTION_SCROLLTO']._serialized_end=1768
+  _globals['_ACTION_DRAG']._serialized_start=1770
+  _globals['_ACTION_DRAG']._serialized_end=1813
+  _globals['_ACTION_UPLOAD']._serialized_start=1815
+  _globals['_ACTION_UPLOAD']._serialized_end=1837
+  _globals['_ACTION_BACK']._serialized_start=1839
+  _globals['_ACTION_BACK']._serialized_end=1845
+  _globals['_ACTION_REFRESH']._serialized_start=1847
+  _globals['_ACTION_REFRESH']._serialized_end=1856
+  _globals['_ACTION_ROTATE']._serialized_start=1858
+  _globals['_ACTION_ROTATE']._serialized_end=1885
+  _globals['_ACTION_OPENLINK']._serialized_start=1887
+  _globals['_ACTION_OPENLINK']._serialized_end=1910
+  _globals['_ACTION_WAIT']._serialized_start=1912
+  _globals['_ACTION_WAIT']._serialized_end=1939
+  _globals['_ACTION_SCREENSHOT']._serialized_start=1941
+  _globals['_ACTION_SCREENSHOT']._serialized_end=1953
+  _globals['_ACTION_HIDEKEYBOARD']._serialized_start=1955
+  _globals['_ACTION_HIDEKEYBOARD']._serialized_end=1969
+  _globals['_EFFECT']._serialized_start=1979
+  _globals['_EFFECT']._serialized_end=2059
 # @@protoc_insertion_point(module_scope)

@@ -216,15 +216,19 @@ class Action(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
         OPTION_FIELD_NUMBER: _builtins.int
+        OR_TYPE_FIELD_NUMBER: _builtins.int
         option: _builtins.str
+        or_type: _builtins.bool
+        """A field that suggests no such option is left holding the text."""
         def __init__(
             self,
             *,
             option: _builtins.str = ...,
+            or_type: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["option", b"option"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["option", b"option", "or_type", b"or_type"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

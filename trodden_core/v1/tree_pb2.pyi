@@ -203,6 +203,9 @@ class State(_message.Message):
     CHECKED_FIELD_NUMBER: _builtins.int
     SELECTED_FIELD_NUMBER: _builtins.int
     FOCUSED_FIELD_NUMBER: _builtins.int
+    HAS_POPUP_FIELD_NUMBER: _builtins.int
+    HOVER_SHOWS_FIELD_NUMBER: _builtins.int
+    IN_PARTIAL_LIST_FIELD_NUMBER: _builtins.int
     EXPANDED_FIELD_NUMBER: _builtins.int
     READ_ONLY_FIELD_NUMBER: _builtins.int
     INVALID_FIELD_NUMBER: _builtins.int
@@ -210,6 +213,12 @@ class State(_message.Message):
     checked: _builtins.bool
     selected: _builtins.bool
     focused: _builtins.bool
+    has_popup: _builtins.bool
+    """A field that opens suggestions, options or a calendar."""
+    hover_shows: _builtins.bool
+    """Resting the mouse on it may show a menu or actions that are hidden now."""
+    in_partial_list: _builtins.bool
+    """It lies in a list that draws only the rows in view."""
     expanded: _builtins.bool
     """Set only on a control that is known to open and close something."""
     read_only: _builtins.bool
@@ -222,13 +231,16 @@ class State(_message.Message):
         checked: _builtins.bool = ...,
         selected: _builtins.bool = ...,
         focused: _builtins.bool = ...,
+        has_popup: _builtins.bool = ...,
+        hover_shows: _builtins.bool = ...,
+        in_partial_list: _builtins.bool = ...,
         expanded: _builtins.bool | None = ...,
         read_only: _builtins.bool = ...,
         invalid: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_expanded", b"_expanded", "expanded", b"expanded"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expanded", b"_expanded", "checked", b"checked", "disabled", b"disabled", "expanded", b"expanded", "focused", b"focused", "invalid", b"invalid", "read_only", b"read_only", "selected", b"selected"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expanded", b"_expanded", "checked", b"checked", "disabled", b"disabled", "expanded", b"expanded", "focused", b"focused", "has_popup", b"has_popup", "hover_shows", b"hover_shows", "in_partial_list", b"in_partial_list", "invalid", b"invalid", "read_only", b"read_only", "selected", b"selected"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__expanded: _TypeAlias = _typing.Literal["expanded"]  # noqa: Y015
     _WhichOneofArgType__expanded: _TypeAlias = _typing.Literal["_expanded", b"_expanded"]  # noqa: Y015

@@ -2,7 +2,9 @@
 
 const api = {
   async observe(timeoutMs, driverHasLast) {
-    driverIsCurrent = false;
+    driverIsCurrent = lookingAround = false;
+    laterItems.clear();
+    await enableSemantics(timeoutMs);
     if (!(await settle(timeoutMs))) return false;
     const json = snapshot(driverHasLast);
     reportFailures();
@@ -56,14 +58,31 @@ const api = {
   },
 
   beginAction,
+  beginChoosing,
+  beginDate,
+  beginSliding,
   beginTyping,
+  chosenValues,
+  confirmChoice,
+  confirmDate,
+  dateShown,
+  findDay,
+  findOption,
   focusOn,
+  focusSearch,
+  focusSlider,
+  holdBackSubmit,
+  leavePopup,
   openChooser,
+  pasteCode,
   readLists,
+  readSlider,
   scrollEnded,
   scrollPage,
   scrollToNode,
-  selectOption,
+  searchesItself,
+  setRange,
+  showsCalendar,
   throughFrame,
 };
 

@@ -6,6 +6,7 @@ const LONGEST_PIECE = 500;
 const nodesToScan = new Set();
 let visibleTexts = new Map(); // Text node -> what it said when last seen.
 let snapshotTexts = null; // What the last snapshot said, or null before the first.
+let lookingAround = false; // What shows meanwhile, as a list is searched, is no message.
 let removals = false;
 let scanPlanned = false;
 
@@ -37,6 +38,9 @@ function planScan() {
   });
 }
 
+const isTypedInto = (element) =>
+  element.isContentEditable || element.localName === "textarea" || matches(element, CODE_EDITORS);
+
 function scanNodes() {
   const known = new Map();
   const seen = new Map();
@@ -47,14 +51,14 @@ function scanNodes() {
       const drawn = parent && findVisibility(parent, known);
       const folded = parent?.localName === "details" && !parent.open;
       seen.set(node, drawn && !drawn.sealed && !folded && textRect(node, drawn) ? node.data : null);
-    } else if (isElement(node) && !node.isContentEditable && node.localName !== "textarea") {
+    } else if (isElement(node) && !isTypedInto(node)) {
       for (const child of shadowOf(node) ? childrenOf(node) : childNodesOf.call(node)) visit(child);
       if (node.localName === "slot") node.assignedNodes().forEach(visit);
     }
   };
   for (const node of nodesToScan) {
     // Until the first snapshot nothing tells the page's static text from new text.
-    if (node.isConnected && (snapshotTexts || node.textContent?.length <= LONGEST_PIECE))
+    if (node.isConnected && !codeEditorAround(node) && (snapshotTexts || node.textContent?.length <= LONGEST_PIECE))
       visit(node);
   }
   if (removals) for (const node of visibleTexts.keys()) if (!node.isConnected) seen.set(node, null);
@@ -79,7 +83,7 @@ function compareTexts(seen) {
       fresh.push(node);
     }
   }
-  if (readingLists) return;
+  if (lookingAround) return;
   const origins = noteTexts(changes);
   const pieces = piecesOf(fresh);
   const returning = new Set(

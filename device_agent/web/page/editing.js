@@ -44,9 +44,10 @@ async function reachField(handle) {
   return element;
 }
 
-// Says how the driver is to enter the text: "keys", "insert", "delete", or "" if nothing is left to do.
+// Says how the driver is to enter the text: "keys", "insert", "paste", "delete", or "" if nothing is left to do.
 async function beginTyping(handle, text, { replace, secret }) {
   const element = handle ? await reachField(handle) : focusedElement();
+  if (codeEditorAround(element)) return beginCoding(codeEditorAround(element));
   const typed =
     "textarea, [contenteditable]:not([contenteditable=false]), input:not([type=hidden], [type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image])";
   const field = usable(
@@ -56,6 +57,7 @@ async function beginTyping(handle, text, { replace, secret }) {
   beginAction();
   if (secret && field.type !== "password")
     field.style.setProperty("-webkit-text-security", "disc", "important");
+  if (inFlutter(field)) await focusInFlutter(field);
   field.focus({ preventScroll: true });
   if (PICKED_TYPES.test(field.type)) return pick(field, text);
   if (
@@ -69,61 +71,33 @@ async function beginTyping(handle, text, { replace, secret }) {
   else field.select();
   if (!replace && !empty) getSelection().modify("move", "forward", "documentboundary");
   if (!text) return replace && !empty ? "delete" : "";
+  if (field.isContentEditable && text.includes("\n")) return "insert";
   const overflows = field.maxLength === 1 && text.length > 1; // One box of a code, which hands on to the next.
   return overflows || nearestListener(field, ["keydown", "keyup", "keypress"]) ? "keys" : "insert";
 }
 
 function pick(field, text) {
   const before = field.value;
-  const dated = text
-    .trim()
-    .replace(
-      /^(\d{4})[/.年](\d\d?)[/.月](\d\d?)日?/,
-      (_, y, m, d) => `${y}-${m.padStart(2, 0)}-${d.padStart(2, 0)}`,
-    );
-  setValue.call(field, dated);
+  const wanted = text.trim();
+  setValue.call(field, wanted);
   if (
-    dated &&
-    (field.value === "" || (/color|range/.test(field.type) && field.value !== dated.toLowerCase()))
+    wanted &&
+    (field.value === "" || (/color|range/.test(field.type) && field.value !== wanted.toLowerCase()))
   ) {
     setValue.call(field, before);
-    const wanted = FORMATS[field.type]
+    const takes = FORMATS[field.type]
       ? `a value such as ${FORMATS[field.type]}`
       : "a number on its scale";
-    throw new ActionError("refused", `a ${field.type} field takes ${wanted}`);
+    throw new ActionError("refused", `a ${field.type} field takes ${takes}`);
   }
   announce(field);
   return "";
 }
 
-async function selectOption(handle, wanted) {
-  const select = usable(
-    controlFor(await reachField(handle), "select"),
-    "a native select; tap it, then tap the option",
-  );
-  const plain = (text) => tidy(text).normalize("NFKC").toLowerCase();
-  const options = [...select.options];
-  const option =
-    options.find((each) => tidy(each.label) === tidy(wanted)) ??
-    options.find((each) => plain(each.label) === plain(wanted));
-  if (!option) {
-    const offered = options
-      .slice(0, 20)
-      .map((each) => `“${tidy(each.label)}”`)
-      .join(", ");
-    throw new ActionError("refused", `there is no option “${wanted}”; there are ${offered}`);
-  }
-  if (option.matches(":disabled"))
-    throw new ActionError("refused", `the option “${wanted}” is disabled`);
-  beginAction();
-  select.focus({ preventScroll: true });
-  option.selected = true;
-  announce(select);
-}
-
 async function focusOn(handle) {
   const element = await reachField(handle);
   beginAction();
+  if (codeEditorAround(element)) return inputOf(codeEditorAround(element))?.focus();
   closest(
     element,
     (each) => each.tabIndex >= 0 || each.isContentEditable || attribute(each, "tabindex"),

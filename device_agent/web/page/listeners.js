@@ -1,7 +1,7 @@
 // Records which input events each element listens for, to find controls that have no role.
 
 const INPUT_EVENT =
-  /^(click|dblclick|tap|scroll|(mouse|pointer)(down|up)|touch(start|end)|key(down|up|press))$/;
+  /^(click|dblclick|tap|scroll|focus|(mouse|pointer)(down|up|enter)|mouseover|touch(start|end)|key(down|up|press))$/;
 const PRESS_EVENTS = [
   "click",
   "dblclick",

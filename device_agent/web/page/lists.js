@@ -3,8 +3,6 @@
 const READING_MS = 8000;
 const UNDRAWN_PX = 40; // Less room than this at an end of a list is padding.
 
-let readingLists = false;
-
 function leavesOf(item, found = []) {
   if (!item.children.length) found.push(item);
   for (const child of item.children) leavesOf(child, found);
@@ -46,16 +44,27 @@ function partialLists() {
   return found;
 }
 
+let listsSeen = []; // The last snapshot's partial lists.
+
+function markPartialLists() {
+  listsSeen = partialLists();
+  for (const item of listsSeen.length ? snapshotItems.values() : []) {
+    const shows = item.control || item.node.text;
+    if (shows && listsSeen.some((list) => holds(list, item.source)))
+      setState(item, { in_partial_list: true });
+  }
+}
+
 async function readLists() {
   const deadline = native.now() + READING_MS;
   const lines = new Set();
   let complete = true;
   beginAction();
-  readingLists = true;
+  lookingAround = true;
   try {
     for (const scroller of partialLists()) complete &&= await readList(scroller, lines, deadline);
   } finally {
-    readingLists = false;
+    lookingAround = false;
   }
   notify("trace", "listed", { lines: [...lines].filter(Boolean), complete });
 }

@@ -33,9 +33,13 @@ function mainScroller(axis) {
 async function scrollPage(handle, right, down) {
   if (!document.documentElement) return;
   const axis = down ? "y" : "x";
-  const scroller = handle
+  const main = handle
     ? scrollerOf(elementOf(currentItem(handle).source), axis)
     : mainScroller(axis);
+  // Where the page is at its end, a list in it may still have rows to draw.
+  const hasRoom = (each) =>
+    down < 0 ? each.scrollTop > 0 : each.scrollTop + each.clientHeight < each.scrollHeight - 1;
+  const scroller = (down && !handle && [main, ...listsSeen].find(hasRoom)) || main;
   beginAction();
   const left = right * Math.min(scroller.clientWidth, innerWidth) * PAGE_SHARE;
   const top = down * Math.min(scroller.clientHeight, innerHeight) * PAGE_SHARE;

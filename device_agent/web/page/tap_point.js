@@ -13,8 +13,10 @@ const TAP_POINTS = [
   [0.9, 0.85],
 ];
 
+const laterItems = new Map(); // By handle: what an action has found since the last snapshot.
+
 function currentItem(handle) {
-  const item = snapshotItems.get(handle);
+  const item = laterItems.get(handle) ?? snapshotItems.get(handle);
   if (!item?.source.isConnected) throw new ActionError("moved", "the target is no longer on the page");
   let row = item.parent;
   while (row && row.role !== "ROW") row = row.parent;
@@ -66,7 +68,10 @@ function reaches(hit, element) {
 }
 
 function innerControl(hit, element) {
+  // A press that opens a drop-down must not land on the cross of one of its tags.
+  const clears = (each) => lookingAround && /remove|clear(?!fix|able)|close(?!d)|delete/i.test(attribute(each, "class") ?? "");
   const isControl = (each) =>
+    clears(each) ||
     CONTROL_ROLES.has(roleOf(each)) || snapshotItems.get(handles.get(each))?.control;
   const control = closest(
     hit,

@@ -274,6 +274,7 @@ function isEmptyList(element, { style, rect, sight }) {
 }
 
 function isOpaque(element, role) {
+  if (matches(element, CODE_EDITORS)) return true;
   if (element.localName === "select") return !element.multiple && element.size <= 1;
   if (element.localName === "svg") return !element.querySelector("text, a, foreignObject");
   return OPAQUE_TAGS.has(element.localName) || (role === "FIELD" && element.isContentEditable);

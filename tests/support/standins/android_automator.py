@@ -92,8 +92,8 @@ class Automator:
             case ("swipe" | "drag", [*points, int()]) | ("swipePoints", [points, int()]):
                 x1, y1, *_, x2, y2 = (number / SCALE for number in points)
                 phone.stroke((x1, y1), (x2, y2), held=method == "drag")
-            case "pressKeyCode", [int(code)]:
-                phone.press(_KEYS.get(code, str(code)))
+            case "pressKeyCode", [int(code), *held]:
+                phone.press(f"{code} with {held[0]:#x}" if held else _KEYS.get(code, str(code)))
             case "setText", [selector, str(text)]:
                 self._find(selector)
                 phone.write(text)

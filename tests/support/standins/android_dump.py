@@ -22,6 +22,7 @@ CLASSES = {
     "field": "android.widget.EditText",
     "password": "android.widget.EditText",
     "checkbox": "android.widget.CheckBox",
+    "slider": "android.widget.SeekBar",
     "picker": "android.widget.Spinner",
     "image": "android.widget.ImageView",
     "list": "androidx.recyclerview.widget.RecyclerView",
@@ -53,6 +54,8 @@ def dump(phone):
 
 def text_of(widget):
     """An empty field reports its hint."""
+    if widget.kind == "slider":
+        return f"{float(widget.value) * 3}"  # A seek bar counts in its own units.
     if widget.editable:
         shown = "•" * len(widget.value) if widget.kind == "password" else widget.value
         return shown or widget.text

@@ -12,6 +12,7 @@ _TYPES = {
     "field": "TextField",
     "password": "SecureTextField",
     "checkbox": "Switch",
+    "slider": "Slider",
     "image": "Image",
     "list": "Table",
     "row": "Cell",
@@ -61,6 +62,7 @@ def _node(widget, clip):
         "checkbox": str(int(widget.checked)),
         "tab": "1" * widget.checked,
         "picker": widget.value,
+        "slider": f"{widget.value}%",
     }
     node = {
         "type": _TYPES.get(widget.kind, "Other"),

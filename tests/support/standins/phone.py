@@ -57,6 +57,8 @@ class Phone:
         self.max_length = None
         self.game = None
         """Gives the widgets that fill the screen as pixels alone."""
+        self.slider = None
+        """One to draw over the page. Its value is in percent."""
         self.overlay = ""
         """A message that only screenshots show."""
         self.slide_dumps = 0
@@ -156,6 +158,8 @@ class Phone:
         if self.ticking_clock:
             box = Box(width - 84, 54, width - 4, 78)
             page.children.append(Widget("text", box, f"00:{self.dumps:04}", "countdown"))
+        if self.slider:
+            page.children.append(self.slider)
         if self.advert:
             page.children.append(Widget("image", page.box, key="advert", on_tap=self.stop))
         layers = {"app": page, "dialog": self.app.dialog()}
@@ -200,6 +204,8 @@ class Phone:
         rows = [next((w for w in self._under(*p) if w.kind == "row"), None) for p in (start, end)]
         if self.platform == "ios" and start[0] < 20 and dx > 100:
             self.app.back()
+        elif self.slider in hit:
+            self._slide(start[0], end[0])
         elif held and all(rows):
             self.app.log.append(("drag", tuple(map(_name, rows))))
         elif abs(dx) > abs(dy) and rows[0]:
@@ -208,6 +214,12 @@ class Phone:
             if dy > 100 and not self.app.offset:
                 self.app.log.append(("refresh", self.app.screen))
             self.app.offset = max(0, self.app.offset - int(dy))
+
+    def _slide(self, start, end):
+        left, length = self.slider.box.left + 12, self.slider.box.width - 24
+        thumb = left + int(self.slider.value) * length / 100
+        if self.platform == "android" or abs(start - thumb) < 15:
+            self.slider.value = str(round(min(max((end - left) / length, 0), 1) * 100))
 
     def picture(self, image_format):
         image = Image.new("RGB", [side * SCALE for side in self.size], "white")

@@ -98,6 +98,9 @@ class WdaServer(Server):
                     phone.stop()
             case "POST", ["wda", "tap" | "touchAndHold" as verb], {"x": x, "y": y}:
                 phone.tap(x, y, hold=verb != "tap" and body["duration"] >= 0.5)
+            case "POST", ["wda", "doubleTap"], {"x": x, "y": y}:
+                phone.tap(x, y)
+                phone.tap(x, y)
             case "POST", ["actions"], {"actions": [{"type": "pointer", "actions": steps}]}:
                 start, end = ((s["x"], s["y"]) for s in steps if s["type"] == "pointerMove")
                 phone.stroke(start, end, held=steps[2]["duration"] >= 500)

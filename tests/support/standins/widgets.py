@@ -9,8 +9,8 @@ from trodden_core.screens.geometry import Box
 @dataclass
 class Widget:
     kind: str
-    """page, bar, back, text, button, field, password, checkbox, picker, image, spinner, list,
-    row, scroll, tabs, tab, dialog, keyboard, key, or surface, whose children no dump holds."""
+    """page, bar, back, text, button, field, password, checkbox, picker, slider, image, spinner,
+    list, row, scroll, tabs, tab, dialog, keyboard, key, or surface, whose children no dump has."""
     box: Box
     text: str = ""
     """A label, or a field's hint."""

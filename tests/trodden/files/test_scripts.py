@@ -45,7 +45,7 @@ ON_A_TARGET = {
     "clear_text": st.just({}),
     "toggle": every_field(Action.Toggle, checked=st.booleans()),
     "input_text": every_field(Action.InputText, text=texts, clear_first=st.booleans()),
-    "select": every_field(Action.Select, option=texts),
+    "select": every_field(Action.Select, option=texts, or_type=st.booleans()),
     "scroll_to": every_field(Action.ScrollTo, direction=st.integers(0, 4)),
     "drag": every_field(Action.Drag, to=targets),
     "upload": every_field(Action.Upload, file=texts),
