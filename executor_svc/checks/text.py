@@ -331,6 +331,9 @@ def _only_names(element: Element, check: Check) -> bool:
         return False
     if check.negated and has_phrase(check.subject, element.label.strip(":： ")):
         return True
+    denies = check.negated or check.text.mode == check_pb2.TEXT_MODE_ABSENT
+    if denies and element.role == tree_pb2.ROLE_HEADING:
+        return True
     name, query, _ = normalize(element.label).partition(" for ")
     if query and element.role == tree_pb2.ROLE_HEADING:
         return vocabulary().same_meaning(name, check.subject)

@@ -151,6 +151,7 @@ def _own_titles(titles: list[str]) -> list[str]:
 
 def _is_called(title: str, name: str, words: Lexicon) -> bool:
     """ "Users", "All users", "User list" and 用户管理 are one page."""
+    title = "home" if title.lower() == "index" else title
     if not title or same_spelling(title, name) or words.same_meaning(title, name):
         return bool(title)
     ours, theirs = (_OF_A_LIST.sub("", each) for each in (title, name))

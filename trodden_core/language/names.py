@@ -14,7 +14,7 @@ _SERIAL = re.compile(
 )
 _COUNT = re.compile(r" ?[(\[] ?\d+\+? ?[)\]]$")
 _ADORNMENT = re.compile(r"^[*\W]+|[ :*?▲▼△▽↑↓⇅↕]+$")
-_NOTE = re.compile(r" ?[(\[][^()\[\]]{1,12}[)\]]$")
+_NOTE = re.compile(r" ?[(\[][^()\[\]]{1,80}[)\]]$")
 
 
 @lru_cache(maxsize=16384)

@@ -1,5 +1,6 @@
 """Finds the parts of a screen whose own names, and those of what holds them, make up a subject."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -30,6 +31,7 @@ _NOUNS = {
     "article": {"section", "row"},
 }
 """The nouns that may stand for a kind of region, if not only its own."""
+_OF_A_TABLE = re.compile(r"\b(?:table|rows?|columns?)\b|表格|行")
 _MOST_WAYS = 12
 _BY_A_NOUN, _BY_TOPIC, _BY_ANY_WORD = 1, 2, 6
 """What it costs to account for a word that is no name."""
@@ -99,6 +101,7 @@ class SubjectSearch:
         if region.kind == "value" and region.guessed:
             mentions = [Mention(each.tokens, each.cost + 1) for each in mentions]
         if region.kind not in VALUES:
+            mentions += [each for title in region.titles for each in self._words.opening(title)]
             keyed = (each for key in region.keys for each in self._words.caption(key))
             mentions += [Mention(each.tokens, each.cost + _BY_TOPIC) for each in keyed]
         for place in self._words.places:
@@ -153,7 +156,7 @@ class SubjectSearch:
         nouns = self._words.rest(frozenset()).nouns
         if not scope and any("result" in kinds for kinds in nouns):
             return find_part(NamedPart("results", ""), self._screen, lexicon())
-        if any(covers(self._words.text, word, lexicon()) for word in ("table", "表格")):
+        if _OF_A_TABLE.search(self._words.text):
             lists = [each for each in lists if each.kind == "table"] or lists
         for kind in ("aside", "footer", "navigation"):
             if frozenset({kind}) in nouns:
@@ -247,7 +250,7 @@ class SubjectSearch:
         listed = covers(" ; ".join(lexicon().grammar["listed"]), written, lexicon())
         # The "wet" of "wet plants" is no noun.
         modifies = tokens.stop in way.used - way.row or tokens.stop in rest.noun_starts
-        if modifies and (whole or not is_han(written)):
+        if modifies and not listed and (whole or not is_han(written)):
             return None
         if (before or after) and only_noun:
             quoted = way.row <= words.quoted and (after or not is_row)

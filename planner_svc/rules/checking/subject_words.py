@@ -109,6 +109,16 @@ class SubjectWords:
             for tokens in self._literal(name)
         ]
 
+    def opening(self, title: str) -> list[Mention]:
+        """A quotation of the first words of a long heading."""
+        quoted = ((q, self.text[q.start : q.stop]) for q in self._quotations)
+        return [
+            Mention(tokens, 4)
+            for stretch, text in quoted
+            if len(tokens := self._within([stretch])) > 1 and not text[-1].isdigit()
+            if any(start == 0 for start, _ in phrase_spans(fold_lines(title), text))
+        ]
+
     def pair(self, caption: str, text: str) -> list[Mention]:
         """Where they give a cell after its column, as in "order 1003" or 编号为1003."""
         return [
