@@ -9,6 +9,7 @@ from executor_svc.checks.places import place_texts
 from executor_svc.checks.text import (
     CUT_OFF,
     compare,
+    compare_shown,
     cover,
     is_cut_off,
     read_dialog,
@@ -86,7 +87,7 @@ def read_part(check: Check, region: Region, structure: Structure, values: Values
         return Reading(False, f"{describe_part(region)} masks its text")
     rows = (_row if region.kind == "row" else _value)(expected, region, structure, values)
     content = f'it reads "{shorten(rows[0], 160)}"' if rows[0] else "it is empty"
-    reading = with_content(compare(expected, rows, values), content)
+    reading = with_content(compare_shown(expected, rows, screen, values), content)
     # A row that has "Fern (new)" is neither "Fern" nor surely another.
     within = region.kind == "row" and may_state(rows[0], values.shown(expected.value))
     return replace(reading, refuted=reading.refuted and not within)
@@ -147,7 +148,7 @@ def _read(check: Check.Text, part: Part, region: Region, screen: Screen, values:
     elif check.mode != check_pb2.TEXT_MODE_ABSENT and is_cut_off(values.shown(check.value), screen):
         return Reading(False, CUT_OFF)
     content = f'it reads "{shorten(" ".join(rows), 160)}"' if any(rows) else "it is empty"
-    reading = compare(check, rows, values)
+    reading = compare_shown(check, rows, screen, values)
     if reading.refuted and may_state("\n".join(rows), values.shown(check.value)):
         reading = replace(reading, refuted=False)
     found = reading.actual.startswith("found")

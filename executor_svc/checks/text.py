@@ -14,10 +14,18 @@ from trodden_core.cases.checks import OF_ONE_VALUE
 from trodden_core.cases.values import Values
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import HOLD_A_VALUE
+from trodden_core.language.names import caption_names
 from trodden_core.language.phrases import speaks_of
+from trodden_core.screens.contents import VALUES
 from trodden_core.screens.geometry import Box
 from trodden_core.text import contains, has_phrase, normalize, same, shorten, tidy
-from trodden_core.text.negation import is_a_bare_no, may_state, states, times_stated
+from trodden_core.text.negation import (
+    is_a_bare_no,
+    is_an_answer_of_no,
+    may_state,
+    states,
+    times_stated,
+)
 from trodden_core.text.ocr_text import outline, reading_states, reads_as, with_slips
 from trodden_core.text.patterns import compile_pattern, search
 from trodden_core.v1 import check_pb2, tree_pb2
@@ -86,7 +94,7 @@ def read_page(check: Check.Text, screen: Screen, values: Values) -> Reading:
         rows += sorted(label for label in labels if any(states(row, label) for row in rows))
     if is_cut_off(value, screen):
         return Reading(False, CUT_OFF)
-    reading = compare(check, rows, values)
+    reading = compare_shown(check, rows, screen, values)
     if not reading.held and screen.drawn_lines:
         drawn = compare_drawn(check, screen.drawn_lines, values, screen.elements)
         if drawn.actual not in NOT_FOUND:
@@ -232,6 +240,29 @@ def compare(check: Check.Text, rows: list[str], values: Values) -> Reading:
             if found is None and (why := _near_miss(rows, value)):
                 return Reading(False, why)
     return judged(found is not None, NO_TEXT if found is None else _excerpt(found, value))
+
+
+def compare_shown(check: Check.Text, rows: list[str], screen: Screen, values: Values) -> Reading:
+    """As `compare`, but the header Verified does not state what all its cells answer with No."""
+    reading = compare(check, rows, values)
+    if not reading.held or check.mode > check_pb2.TEXT_MODE_CONTAIN:
+        return reading
+    value = values.shown(check.value)
+    answers: dict[str, list[str]] = {}
+    for region in (each for each in screen.regions if each.kind in VALUES and each.text):
+        for title in (each for each in region.titles if contains(each, value)):
+            answers.setdefault(title, []).append(region.text)
+    denied = [title for title, texts in answers.items() if all(map(is_an_answer_of_no, texts))]
+    if not denied:
+        return reading
+    captions = {normalize(name) for title in denied for name in caption_names(title)}
+    lines = (
+        [x for x in row.split("\n") if normalize(x).rstrip(":") not in captions] for row in rows
+    )
+    if any(states("\n".join(row), value) for row in lines):
+        return reading
+    said = f'"{denied[0]}" is only a caption, and its value is "{answers[denied[0]][0]}"'
+    return Reading(False, f"{said}; check that value, or use mode: exact for the caption")
 
 
 def compare_drawn(

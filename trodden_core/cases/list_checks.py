@@ -21,12 +21,12 @@ from trodden_core.cases.rows import Rows, content_lists, rows_in, rows_of, texts
 from trodden_core.cases.value_checks import holds, read_number
 from trodden_core.datamodel.enums import SORT_ORDERS
 from trodden_core.language.names import caption_meant, row_names
-from trodden_core.language.part_finder import main_lists
+from trodden_core.language.part_finder import main_lists, says_empty
 from trodden_core.language.phrases import speaks_of
 from trodden_core.screens.contents import Part, captioned
 from trodden_core.text import fold_lines, has_phrase, phrase_spans, same
 from trodden_core.text.negation import states, times_stated
-from trodden_core.text.quantities import dates, quantity
+from trodden_core.text.quantities import dates, is_price, quantity
 from trodden_core.text.sorting import sort_keys
 from trodden_core.v1 import check_pb2 as pb
 from trodden_core.v1 import planner_pb2
@@ -71,6 +71,8 @@ class CountCheck(CheckKind):
             return self._judge(times, wanted, page, f"it is shown {times} times")
         subject = await app.subject()
         if value := self._captioned_count(app, subject):
+            if says_empty(value.text):
+                return self._judge(0, wanted, Rows(), f'it reads "{value.text}"')
             return read_number(app, self.check.subject, value, count.value, count.mode)
         if (
             len(subject.parts) == 1
@@ -273,18 +275,13 @@ def _sort_texts(app: Observer, rows: Sequence[Part], by: str) -> list[str] | str
     # With no caption, a date or a price is the one text of each row that is written as one.
     is_date = re.fullmatch("date|time|日期|时间", by, re.IGNORECASE)
     if is_date or "price" in concepts or by.lower() in ("price", "价格"):
-        fits = dates if is_date else _is_price
+        fits = dates if is_date else is_price
         found = [[text for text in texts_of(app, row) if fits(text)] for row in whole]
         keys = [{str(dates(t) if is_date else quantity(t)) for t in texts} for texts in found]
         if all(len(own) == 1 for own in keys):
             return [texts[0] for texts in found]
     known = some_of(list(cells[0]))
     return f'its rows have no "{by}"' + (f", only {known}" if known else "")
-
-
-def _is_price(text: str) -> bool:
-    found = quantity(text)
-    return bool(found and found.is_money)
 
 
 class RowCheck(CheckKind):

@@ -252,7 +252,7 @@ def _offered(app: Observer, part: Part) -> list[str]:
 def _open_list(app: Observer, field: Element) -> list[str]:
     """The list that begins just under an open drop-down or search box."""
     edge = field.bounds
-    for region in app.structure.within(None, "list") if field.state.expanded else ():
+    for region in app.structure.within(None, "list") if _is_open(field) else ():
         box = region.bounds
         in_line = box.left < edge.right and edge.left < box.right
         if in_line and abs(box.top - edge.bottom) < edge.bottom - edge.top:
@@ -263,12 +263,16 @@ def _open_list(app: Observer, field: Element) -> list[str]:
 def _only_options(app: Observer) -> list[str]:
     """Of the open list, the only select, or the only choices."""
     elements = app.screen.elements
-    opened = [each for each in elements if each.state.expanded and each.role in HOLD_A_VALUE]
+    opened = [each for each in elements if _is_open(each) and each.role in HOLD_A_VALUE]
     selects = opened or [each for each in elements if each.options]
     toggles = [each.label for each in elements if each.role in TOGGLES]
     if len(selects) == 1 and (opened or not toggles):
         return _offered(app, selects[0])
     return [] if selects else toggles
+
+
+def _is_open(field: Element) -> bool:
+    return field.state.expanded or (field.state.focused and not field.options)
 
 
 def _asks(option: str) -> bool:

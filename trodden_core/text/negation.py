@@ -114,6 +114,11 @@ def is_a_bare_no(text: str) -> bool:
     return bool(re.fullmatch(_NO, fold_lines(text)))
 
 
+def is_an_answer_of_no(text: str) -> bool:
+    """As a cell says No, or shows a cross."""
+    return bool(re.fullmatch(rf"(?:[✗✘❌]\ufe0f? ?)?(?:{_NO}|未通过)?", fold_lines(text)) and text)
+
+
 def is_negated(text: str) -> bool:
     """Whether it holds a negation anywhere."""
     folded = fold_lines(text)

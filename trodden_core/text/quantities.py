@@ -91,6 +91,11 @@ def quantity(text: str) -> Quantity | None:
     return Quantity(amount, _UNITS.get(unit) or re.sub(r"(?<=..)s$", "", unit), padded)
 
 
+def is_price(text: str) -> bool:
+    found = quantity(text)
+    return bool(found and found.is_money)
+
+
 def quantities(text: str) -> list[Quantity | None]:
     """The numbers that stand in a text. None for digits that are a code, a date or a range."""
     if whole := quantity(text):

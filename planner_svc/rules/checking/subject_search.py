@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from urllib.parse import unquote, urlsplit
 
@@ -17,6 +17,8 @@ from trodden_core.lexicon.ordinals import nth
 from trodden_core.lexicon.terms import is_han
 from trodden_core.screens.contents import VALUES, Part, captioned, row_texts
 from trodden_core.screens.structure import LISTS, Structure
+from trodden_core.text import mask_numbers
+from trodden_core.text.quantities import is_price
 from trodden_core.v1.screen_pb2 import Element, Region, Screen, Selector
 
 CONTROLS = ("button", "link", "toggle", "tab", "image")
@@ -32,6 +34,7 @@ _NOUNS = {
 }
 """The nouns that may stand for a kind of region, if not only its own."""
 _OF_A_TABLE = re.compile(r"\b(?:table|rows?|columns?)\b|表格|行")
+_PRICE = ("price", "价格", "售价", "单价")
 _MOST_WAYS = 12
 _BY_A_NOUN, _BY_TOPIC, _BY_ANY_WORD = 1, 2, 6
 """What it costs to account for a word that is no name."""
@@ -60,7 +63,8 @@ class Reading:
     parts: list[Part]
     way: Way
     by_noun: bool  # The words say what kind of thing it is.
-    every: Selector | None = field(default=None)  # It is all that fits this, in the way's scope.
+    every: Selector | None = None  # It is all that fits this, in the way's scope.
+    is_value: bool = False  # It is a text that stands for a captioned value.
 
 
 class SubjectSearch:
@@ -98,6 +102,9 @@ class SubjectSearch:
             yield from self._name_row(region, way)
             return
         mentions = [each for title in region.titles for each in self._words.caption(title)]
+        if region.kind == "value" and len(region.titles) > 1:  # 合计 金额 is also 金额合计.
+            turned = (" ".join(reversed(title.split())) for title in region.titles[1:])
+            mentions += [each for title in turned for each in self._words.caption(title)]
         if region.kind == "value" and region.guessed:
             mentions = [Mention(each.tokens, each.cost + 1) for each in mentions]
         if region.kind not in VALUES:
@@ -174,16 +181,52 @@ class SubjectSearch:
         own = _NOUNS.get(region.kind, {region.kind})
         if region.kind == "value" and region.guessed and self.structure.holders(region, "row"):
             own = {"value"}
+        if region.kind in ("row", *LISTS):
+            yield from self._prices(region, way)
         if region.kind in LISTS:
             yield from self._columns(region, way)
             if self._is_meant(region, way):
                 rows = {"row"} if self._many else set()
                 yield from self._reading([region], way, own | rows, named or self._many, whole=True)
-        elif region.kind == "cell" and not way.row:
+        elif self._is_no_subject(region, way):
             return
         elif named or (region.kind not in ("row", "section", *VALUES) and not way.row):
             own = {region.kind} if not named else own
             yield from self._reading([region], way, own, named)
+
+    def _is_no_subject(self, region: Region, way: Way) -> bool:
+        """A cell whose row is not given, or one that only names its row: "the row with ID 7"."""
+        if region.kind not in VALUES or not way.row:
+            return region.kind == "cell"
+        pairs = (each for title in region.titles for each in self._words.pair(title, region.text))
+        return any(way.row <= each.tokens for each in pairs)
+
+    def _prices(self, region: Region, way: Way) -> Iterator[Reading]:
+        """Cards give a price with no caption: it is the one text that is a sum of money."""
+        mentions = [
+            m for word in _PRICE for m in self._words.caption(word) if not m.tokens & way.used
+        ]
+        rows = self.structure.rows(region) if region.kind in LISTS else [region] * bool(way.row)
+        if not (mentions and rows) or any(self.structure.cells(row) for row in rows):
+            return
+        found = [[e for e in self.structure.elements(row) if is_price(e.label)] for row in rows]
+        prices = [price for own in found for price in own]
+        forms = {(each.role, mask_numbers(each.label)) for each in prices}
+        every = None
+        if region.kind in LISTS:
+            if len(forms) != 1 or any(len(own) != 1 for own in found):
+                return
+            every, way = (
+                Selector(role=prices[0].role, name=forms.pop()[1]),
+                replace(way, scope=region),
+            )
+        way = way.spend(Mention(mentions[0].tokens, _BY_ANY_WORD))
+        for each in (
+            self._reading([*prices], way, {"value", "row"}, True, whole=bool(every))
+            if prices
+            else ()
+        ):
+            yield replace(each, every=every, is_value=True)
 
     def _columns(self, region: Region, way: Way) -> Iterator[Reading]:
         """A table's column, or the values of one caption in a list of cards."""
@@ -256,7 +299,13 @@ class SubjectSearch:
             quoted = way.row <= words.quoted and (after or not is_row)
             return _BY_ANY_WORD if listed or quoted or (before and way.positional) else None
         alone = len(rest.unknown) == 1 or tokens == rest.unknown[-1 if is_han(written) else 0]
-        if whole and alone and words.is_one_word(tokens) and self._is_said(written, listed):
+        if (
+            whole
+            and alone
+            and (listed or not heads or is_han(written))
+            and words.is_one_word(tokens)
+            and self._is_said(written, listed)
+        ):
             return _BY_ANY_WORD
         return None
 

@@ -86,6 +86,8 @@ def _rank(reading: Reading, sought: pb.Sought.ValueType, structure: Structure) -
     """How well a thing suits what is sought, from 0. None if it does not."""
     part, late = reading.parts[0], _AFTER_ELEMENTS * (not reading.by_noun)
     if isinstance(part, Element):
+        if reading.is_value:
+            return 0 if (sought == pb.SOUGHT_MANY) == bool(reading.every) else None
         if sought == pb.SOUGHT_MANY:
             return 1 if reading.by_noun else None
         if part.role in HOLD_A_VALUE and sought in (*_READ, pb.SOUGHT_FIELD):
@@ -95,7 +97,9 @@ def _rank(reading: Reading, sought: pb.Sought.ValueType, structure: Structure) -
     one = part.kind in VALUES and not reading.every
     match sought:
         case pb.SOUGHT_MANY:
-            return 0 if reading.every or part.kind in LISTS else None if part.kind == "row" else 2
+            if reading.every or part.kind in LISTS:
+                return 0
+            return None if part.kind in ("row", "cell") else 2 + (part.kind != "value")
         case pb.SOUGHT_TEXT if one and part.guessed and structure.holders(part, "row"):
             return late + 2
         case pb.SOUGHT_TEXT | pb.SOUGHT_VALUE if one:
