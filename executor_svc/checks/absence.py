@@ -35,7 +35,7 @@ async def was_seen(run: Run, check: Check, screens: Iterable[Screen] = ()) -> bo
             seen = may_be_shown(screen, value)
         else:
             found = await run.app.find(check.target, screen) if check.HasField("target") else None
-            seen = bool(found and (found.elements or found.regions))
+            seen = bool(found and (found.elements or found.regions or found.css_matches))
         if seen:
             return True
     return False

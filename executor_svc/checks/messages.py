@@ -3,8 +3,9 @@
 import re
 from dataclasses import replace
 
+from executor_svc.checks.comparing import may_be_in
 from executor_svc.checks.synonyms import means, mentions
-from executor_svc.checks.text import may_be_in, may_be_shown
+from executor_svc.checks.text import may_be_shown
 from executor_svc.checks.tones import Message, Tone, is_error, new_messages
 from executor_svc.context import Attempt, Run
 from trodden_core.cases.check_base import Reading, judged

@@ -5,11 +5,12 @@ from copy import deepcopy
 from dataclasses import dataclass, field, replace
 
 from executor_svc.checks.absence import doubt_absence, doubt_place, was_seen
+from executor_svc.checks.comparing import compare
 from executor_svc.checks.messages import read_message, read_present_message
 from executor_svc.checks.ocr import read_drawn_toast, use_ocr_if_needed
 from executor_svc.checks.regions import read_part, read_region, read_without_region
 from executor_svc.checks.subjects import SubjectFinder
-from executor_svc.checks.text import compare, read_element, read_page, read_toast
+from executor_svc.checks.text import read_element, read_page, read_toast
 from executor_svc.checks.visual import VisualComparison
 from executor_svc.checks.vocabulary import synonyms_of, vocabulary
 from executor_svc.consequences.background import is_background

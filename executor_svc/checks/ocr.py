@@ -2,11 +2,13 @@
 
 import time
 
-from executor_svc.checks.text import may_show, read_page, rows_of, sure_texts
+from executor_svc.checks.comparing import may_show, sure_texts
+from executor_svc.checks.text import read_page, rows_of
 from executor_svc.context import Attempt, Run
 from executor_svc.observation.screenshot_reader import needs_pixels
 from trodden_core.cases.check_base import Reading
-from trodden_core.cases.checks import TextCheck, kind_of
+from trodden_core.cases.checks import kind_of
+from trodden_core.cases.text_check import TextCheck
 from trodden_core.screens.state import unreadable
 from trodden_core.text import shorten
 from trodden_core.text.negation import states

@@ -5,24 +5,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from executor_svc.checks.comparing import compare, compare_shown, with_content
 from executor_svc.checks.places import place_texts
 from executor_svc.checks.text import (
     CUT_OFF,
-    compare,
-    compare_shown,
     cover,
     is_cut_off,
     read_dialog,
     rows_of,
-    with_content,
     without_caption,
 )
 from executor_svc.checks.vocabulary import vocabulary
 from trodden_core.cases.check_base import Reading, names_a_region
-from trodden_core.cases.checks import OF_ONE_VALUE, OPPOSITE_MODES, TextCheck
+from trodden_core.cases.text_check import OF_ONE_VALUE, OPPOSITE_MODES, TextCheck
 from trodden_core.cases.values import Values
 from trodden_core.datamodel.roles import HOLD_A_VALUE
-from trodden_core.datamodel.selectors import selector_start
+from trodden_core.datamodel.selectors import is_selector
 from trodden_core.language.names import row_names
 from trodden_core.language.page_parts import ONE_RESULT, Part, part_named
 from trodden_core.language.part_finder import find_part, named, parts_of, says_empty
@@ -50,7 +48,7 @@ def read_region(check: Check, screen: Screen, values: Values) -> Reading | None:
         return None
     if TextCheck(check).reads_the_dialog:
         return read_dialog(check.text, screen, values)
-    if names_a_region(check.target) or selector_start(check.subject) == 0:
+    if names_a_region(check.target) or is_selector(check.subject):
         return None
     subject = values.shown(check.subject)
     part, regions = part_named(subject), fixed_regions(check, screen, values)

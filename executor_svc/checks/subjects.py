@@ -12,8 +12,9 @@ from executor_svc.steps.successors import described_again
 from trodden_core import text
 from trodden_core.cases.check_base import Subject, names_a_region
 from trodden_core.cases.checks import kind_of
+from trodden_core.cases.rows import is_a_column
 from trodden_core.datamodel.describe import describe_element
-from trodden_core.datamodel.selectors import format_selector, kind_word, selector_start
+from trodden_core.datamodel.selectors import format_selector, is_selector, kind_word
 from trodden_core.lexicon import lexicon
 from trodden_core.screens.state import signature
 from trodden_core.screens.structure import LISTS, Structure
@@ -69,6 +70,7 @@ class SubjectFinder:
     async def matches(self, target: Target, screen: Screen) -> Subject:
         found = await self.run.app.find(target, screen)
         elements = [screen.elements[index] for index in found.elements]
+        elements += found.css_matches
         regions = [screen.regions[index] for index in found.regions]
         if elements or regions:
             one_element = len(elements) == 1 and self._kind.sought != planner_pb2.SOUGHT_MANY
@@ -84,7 +86,9 @@ class SubjectFinder:
         many = self._kind.sought == planner_pb2.SOUGHT_MANY
         if many and not (subject.parts or subject.doubt) and await self._has_none(screen):
             return Subject(none=True)
-        if subject.regions or subject.doubt or selector_start(check.subject) == 0:
+        if is_selector(check.subject):
+            return await self._as_written(subject)
+        if subject.regions or subject.doubt:
             return subject
         if not (many or names_a_region(check.target) or check.target.selector.states):
             return await self._element(subject, settled)
@@ -92,6 +96,15 @@ class SubjectFinder:
             return subject
         # What only moved or was renamed is not gone.
         return await self._same_by_its_words() if settled or self._kind.negative else subject
+
+    async def _as_written(self, found: Subject) -> Subject:
+        """A selector that the case gives matches one thing or fails, unless many are sought."""
+        many = self._kind.sought == planner_pb2.SOUGHT_MANY or is_a_column(self._kind, found)
+        if len(found.parts) > 1 and not many:
+            nearest = await self.run.app.nearest(self.check.target)
+            each = ", ".join(format_selector(target.selector) for target in nearest[:3])
+            return Subject(doubt=f"{len(found.parts)} things match it: {each}")
+        return found
 
     async def _has_none(self, screen: Screen) -> bool:
         """Whether a selector of many things finds none in a place that is there."""

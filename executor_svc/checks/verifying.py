@@ -5,10 +5,11 @@ import time
 from rapidfuzz import fuzz
 
 from executor_svc.checks.absence import unread_rows
+from executor_svc.checks.comparing import NOT_FOUND
 from executor_svc.checks.observer import AppObserver
 from executor_svc.checks.ocr import note_pixels
 from executor_svc.checks.synonyms import reworded
-from executor_svc.checks.text import NOT_FOUND, shows
+from executor_svc.checks.text import shows
 from executor_svc.checks.vocabulary import synonyms_of
 from executor_svc.context import Attempt, Run, note_heal
 from executor_svc.errors import Cause, StepFailure

@@ -12,7 +12,8 @@ from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.steps.environment import outside_the_app, screens
 from trodden_core import text
-from trodden_core.cases.checks import OPPOSITE_MODES, kind_of
+from trodden_core.cases.checks import kind_of
+from trodden_core.cases.text_check import OPPOSITE_MODES
 from trodden_core.screens.state import unreadable
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.case_pb2 import Branch, Step

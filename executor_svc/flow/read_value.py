@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from regex import Pattern
 
+from executor_svc.checks.comparing import may_show, sure_texts
 from executor_svc.checks.regions import fixed_regions
-from executor_svc.checks.text import may_show, sure_texts, without_caption
+from executor_svc.checks.text import without_caption
 from executor_svc.checks.vocabulary import synonyms_of, vocabulary
 from executor_svc.context import Attempt, Run
 from executor_svc.errors import Cause, StepFailure
@@ -69,7 +70,7 @@ async def _lines(run: Run, check: Check, pixels: bool) -> tuple[list[str], list[
     if check.HasField("target"):
         found = await run.app.find(check.target)
         if not found.regions:
-            elements = [screen.elements[at] for at in found.elements]
+            elements = [*(screen.elements[at] for at in found.elements), *found.css_matches]
             return [e.value if e.role in HOLD_A_VALUE else e.label for e in elements], []
         regions = [screen.regions[at] for at in found.regions]
     else:

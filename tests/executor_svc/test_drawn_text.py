@@ -7,7 +7,7 @@ from executor_svc.flow.read_value import unsure_rival
 from executor_svc.policy.usability import unusable
 from executor_svc.scripts.effects import effect_of
 from executor_svc.secrecy.ocr_masking import hide_secrets
-from trodden_core.cases.checks import StateCheck
+from trodden_core.cases.state_check import StateCheck
 from trodden_core.cases.values import Values
 from trodden_core.secrecy.redaction import Redactor
 from trodden_core.text.ocr_text import outline

@@ -9,8 +9,8 @@ from trodden.files.emit import Inline, Plain
 from trodden.files.limits import MAX_ASSERTIONS, MAX_MASKS
 from trodden.files.nodes import Fields, Map, Node
 from trodden_core.cases.baselines import SUFFIXES, THRESHOLD
-from trodden_core.cases.check_base import Operand
 from trodden_core.cases.checks import CHECK_KINDS, kind_of
+from trodden_core.cases.operands import Operand
 from trodden_core.screens.geometry import Box
 from trodden_core.text import normalize
 from trodden_core.v1.check_pb2 import Check

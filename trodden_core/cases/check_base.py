@@ -1,59 +1,22 @@
 """The base class of the kinds of check, and what the executor lets a check observe."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from types import MappingProxyType
-from typing import Any, ClassVar, Literal, NamedTuple, Protocol
+from typing import Any, ClassVar, Literal, Protocol
 
-from trodden_core.datamodel.enums import RELATIONS, TEXT_MODES
+from trodden_core.cases.operands import OPERATORS, Operand
 from trodden_core.datamodel.selectors import format_selector, kind_word
 from trodden_core.lexicon import Lexicon
 from trodden_core.screens.contents import Part, describe_part
 from trodden_core.screens.structure import Structure
-from trodden_core.text import normalize, shorten, templates
-from trodden_core.v1 import check_pb2 as pb
+from trodden_core.text import normalize, templates
 from trodden_core.v1 import planner_pb2
 from trodden_core.v1.case_pb2 import Variable
 from trodden_core.v1.check_pb2 import Check, Tone
 from trodden_core.v1.screen_pb2 import Element, Region, Screen, Target
 
 _NOT_SEALED = ("target", "synonyms", "soft", "sentence")
-
-
-class Operand(NamedTuple):
-    """A key of a check's YAML mapping, and the field of its message that holds the value."""
-
-    key: str
-    field: str
-    # A "text" is looked for on the screen as it stands, and "words" are any other template.
-    type: Literal[
-        "text", "words", "texts", "cells", "checks", "choice", "baseline", "threshold", "masks"
-    ]
-    meaning: str  # For the JSON schema.
-    choices: Mapping[str, Any] = MappingProxyType({})
-    default: Any = None  # None if the key is required.
-    label: str = ""  # What an error message calls it, if not by its key.
-    excludes_subject: bool = False
-
-
-_MODES = {**TEXT_MODES.values, "contains": pb.TEXT_MODE_CONTAIN}
-MODE = Operand("mode", "mode", "choice", "How it is compared.", _MODES, pb.TEXT_MODE_CONTAIN)
-RELATION = Operand("mode", "mode", "choice", "", RELATIONS.values, pb.RELATION_UNSPECIFIED)
-RELATION_WORDS = {
-    value: f"{word.replace('_', ' ')} "
-    for word, value in RELATIONS.values.items()
-    if word != "equal"
-}
-_OPERATORS = {
-    pb.TEXT_MODE_EXACT: "reads exactly",
-    pb.TEXT_MODE_REGEX: "matches",
-    pb.TEXT_MODE_ABSENT: "does not contain",
-    pb.TEXT_MODE_MEANS: "speaks of",
-    pb.TEXT_MODE_SUBSTRING: "has the substring",
-    pb.TEXT_MODE_STARTS_WITH: "starts with",
-    pb.TEXT_MODE_ENDS_WITH: "ends with",
-}
 
 
 @dataclass(frozen=True)
@@ -265,7 +228,7 @@ class CheckKind(ABC):
 
     @property
     def operator(self) -> str:
-        return _OPERATORS.get(self.message.mode, "contains")
+        return OPERATORS.get(self.message.mode, "contains")
 
     @property
     def message(self) -> Any:
@@ -364,15 +327,6 @@ def pattern_problem(template: str, values: Variables) -> str | None:
     except ValueError as error:
         return f"the regular expression cannot be used: {error}"
     return "the regular expression matches any text, so the assertion could never fail"
-
-
-def quoted(texts: Iterable[str]) -> str:
-    return ", ".join(f'"{text}"' for text in texts)
-
-
-def some_of(texts: Sequence[str]) -> str:
-    """What was found, for a message."""
-    return quoted(shorten(text, 40) for text in texts[:8]) + ", …" * (len(texts) > 8)
 
 
 def _as_json(message: Any) -> object:

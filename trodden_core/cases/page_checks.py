@@ -4,16 +4,14 @@ import re
 from urllib.parse import unquote
 
 from trodden_core.cases.check_base import (
-    MODE,
     CheckKind,
     Observer,
-    Operand,
     Reading,
     Variables,
     judged,
     pattern_problem,
-    some_of,
 )
+from trodden_core.cases.operands import MODE, Operand, some_of
 from trodden_core.language.names import covers, same_spelling
 from trodden_core.language.phrases import complaints
 from trodden_core.lexicon import Lexicon

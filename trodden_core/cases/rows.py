@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from trodden_core.cases.check_base import CheckKind, Observer, Reading, Subject
+from trodden_core.datamodel.selectors import kind_word
 from trodden_core.language.names import covers
 from trodden_core.language.page_parts import part_named
 from trodden_core.language.part_finder import is_messages, main_lists, says_empty
@@ -63,6 +64,14 @@ def content_lists(app: Observer, region: Region | None = None) -> list[Region]:
     lists = app.structure.within(region, *LISTS)
     own = [each for each in lists if not is_messages(each, app.screen)]
     return [each for each in own if not each.peripheral] or (own if region else [])
+
+
+def is_a_column(kind: CheckKind, subject: Subject) -> bool:
+    """Whether it is the cells or values of one caption in every row, however many there are."""
+    selector = (subject.target or kind.check.target).selector
+    in_a_list = any(kind_word(each.other) in LISTS for each in selector.relations)
+    of_one_list = selector.column or (selector.region == "value" and in_a_list)
+    return bool(subject.regions and of_one_list) and not (selector.row or selector.item)
 
 
 def rows_in(app: Observer, regions: Sequence[Region]) -> Rows:

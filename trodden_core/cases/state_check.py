@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from trodden_core.cases.check_base import CheckKind, Observer, Operand, Reading, Variables, judged
+from trodden_core.cases.check_base import CheckKind, Observer, Reading, Variables, judged
+from trodden_core.cases.operands import Operand
 from trodden_core.cases.rows import read_each
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.enums import CONDITIONS

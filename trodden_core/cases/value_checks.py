@@ -9,19 +9,14 @@ from functools import partial
 from typing import Any
 
 from trodden_core.cases.check_base import (
-    MODE,
-    RELATION,
-    RELATION_WORDS,
     CheckKind,
     Observer,
-    Operand,
     Reading,
     Variables,
     judged,
     pattern_problem,
-    quoted,
-    some_of,
 )
+from trodden_core.cases.operands import MODE, RELATION, RELATION_WORDS, Operand, quoted, some_of
 from trodden_core.cases.rows import read_each, texts_of
 from trodden_core.datamodel.roles import FORM_CONTROLS, HOLD_A_VALUE, TOGGLES
 from trodden_core.language.names import row_names
