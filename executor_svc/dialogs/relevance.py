@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from executor_svc.dialogs.library import Interruption
 from executor_svc.tasks import Task
 from trodden_core import text
-from trodden_core.cases.checks import kind_of
+from trodden_core.cases.checks import kind_of, with_alternatives
 from trodden_core.cases.values import Values
 from trodden_core.datamodel.queries import queries_of
 from trodden_core.datamodel.selectors import names_a_dialog
@@ -26,7 +26,7 @@ def is_about(
     names = [*interruption.phrases, *lexicon().grammar.get(f"about_{interruption.name}", ())]
     labels = [label for label in buttons if len(label) > 1 and text.normalize(label) not in behind]
     for task in tasks:
-        if any(_reads(check, screen, values) for check in task.checks):
+        if any(_reads(check, screen, values) for check in with_alternatives(task.checks)):
             return True
         written = [each.selector for each in task.written_targets]
         if any(_may_be_in_it(each, labels, screen, values) for each in written):
@@ -55,7 +55,9 @@ def _may_be_in_it(selector: Selector, labels: list[str], screen: Screen, values:
 
 
 def _reads(check: Check, screen: Screen, values: Values) -> bool:
-    """Whether dismissing the dialog could change the outcome of a text check."""
+    """Whether dismissing the dialog could change the outcome of a check."""
+    if check.HasField("dialog") and check.negated:
+        return True
     value = values.shown(kind_of(check).expected_text)
     if not value or not text.contains(" ".join(screen.dialog.lines), value):
         return False

@@ -81,7 +81,8 @@ def targets_of(step: ScriptStep) -> list[Target]:
     """The step's own messages, so that changing one changes the step."""
     actions = [entry.action for entry in step.actions]
     dropped_on = [action.drag.to for action in actions if action.HasField("drag")]
-    return [each.target for each in actions] + dropped_on + [each.target for each in step.checks]
+    checks = [each for check in step.checks for each in check.any.checks or [check]]
+    return [each.target for each in actions] + dropped_on + [each.target for each in checks]
 
 
 def nested(selector: Selector) -> Iterator[Selector]:
