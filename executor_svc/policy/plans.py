@@ -5,6 +5,7 @@ from executor_svc.policy.targets import no_way_to_look, wrong_target
 from executor_svc.policy.typed_values import invented, wrong_field
 from trodden_core.datamodel.actions import Trait, has_trait, type_of
 from trodden_core.datamodel.describe import describe_action, describe_element
+from trodden_core.datamodel.keys import keys_in
 from trodden_core.datamodel.roles import INPUTS
 from trodden_core.identity import Clause
 from trodden_core.identity.controls import meaning
@@ -82,6 +83,8 @@ def _unasked_gesture(
 def _asks_for_the_key(step: StepWords, key: str, element: Element | None) -> bool:
     """By its name, or as the way to send a field that this step has filled."""
     if any(f"key_{key}" in word.lists for word in step.whole.words):
+        return True
+    if key in keys_in(step.fill(step.request.intent)):
         return True
     sends = key == "enter" and step.whole.means(lexicon().trait("submits"))
     return sends and step.has_entered and (element is None or element.role in INPUTS)

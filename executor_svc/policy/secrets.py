@@ -4,6 +4,7 @@ from fnmatch import fnmatchcase
 from urllib.parse import SplitResult, urljoin, urlsplit
 
 from executor_svc.context import Attempt, Run
+from executor_svc.policy.identity_providers import is_for_the_provider
 from executor_svc.secrecy.field_names import clauses, names_field, words_about
 from trodden_core.datamodel.actions import text_of
 from trodden_core.datamodel.describe import describe_element
@@ -31,12 +32,12 @@ def misplaced_secret(
     if link and secrets:
         return _misplaced_in_link(run, attempt, link, secrets)
     if element is not None and element.input_type == "password" and template:
-        return _foreign_place(run, element)
+        return _foreign_place(run, attempt, template, element)
     if not secrets:
         return None
     if element is None:
         return "a secret is entered only into a field, and the action names none"
-    if why := _foreign_place(run, element):
+    if why := _foreign_place(run, attempt, template, element):
         return why
     if attempt.step.actions:
         selector = action.target.selector
@@ -63,14 +64,16 @@ def _misplaced_in_link(run: Run, attempt: Attempt, link: str, secrets: list[str]
     return _foreign_site(run, urljoin(run.job.app.id, url))
 
 
-def _foreign_place(run: Run, element: Element) -> str | None:
+def _foreign_place(run: Run, attempt: Attempt, template: str, element: Element) -> str | None:
     app, screen = run.app, run.app.screen
     nodes, at = all_nodes(app.tree), element.node
     while 0 <= at < len(nodes) and not (nodes[at].origin or nodes[at].owner):
         at = nodes[at].parent
     holder = nodes[at] if 0 <= at < len(nodes) else tree_pb2.Node()
     if screen.platform == tree_pb2.PLATFORM_WEB:
-        return _foreign_site(run, holder.origin or urljoin(run.job.app.id, screen.location))
+        url = holder.origin or urljoin(run.job.app.id, screen.location)
+        why = _foreign_site(run, url)
+        return None if why and is_for_the_provider(run, attempt, template, url) else why
     owner = app.foreign_app or holder.owner or run.job.app.id
     if owner == run.job.app.id or owner.lower() in run.job.options.sign_in_hosts:
         return None

@@ -19,6 +19,7 @@ from executor_svc.steps.model_plans import BY_A_MODEL, ModelPlans
 from executor_svc.steps.old_screens import old_screen
 from executor_svc.steps.performing import Stale, perform, shows_an_effect
 from executor_svc.steps.progress import dead_end, repetition
+from executor_svc.steps.scrolling import MOST_SCROLLS
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.datamodel.describe import describe_action
 from trodden_core.identity.healing import is_a_missing_record
@@ -172,7 +173,7 @@ class Planning:
         conceal_passwords(run, attempt)
         request = situation(run, attempt)
         request.replay_failure = self.replay_failure
-        request.budget = run.limits.step_actions - len(attempt.performed)
+        request.budget = run.limits.step_actions - len(_counted(attempt.performed))
         request.excluded.extend([*attempt.excluded, *self._other_rows()])
         return request
 
@@ -261,12 +262,13 @@ class Planning:
         run, limits = self._run, self._run.limits
         # A form with many fields has asked for that many actions.
         allowed = limits.step_actions + max(0, len(self._attempt.step.data) - 1)
-        taken = self._attempt.performed[self._handed_over or self._done_before :]
+        taken = _counted(self._attempt.performed[self._handed_over or self._done_before :])
         if self._guessed:
             taken = [done for done in taken if done.guess and shows_an_effect(done.move.action)]
         if (
             len(taken) >= allowed
-            or len(self._attempt.performed) - self._done_before >= _MOST_WITH_VALUES * allowed
+            or len(_counted(self._attempt.performed[self._done_before :]))
+            >= _MOST_WITH_VALUES * allowed
         ):
             raise StepFailure(Cause.NOT_PLANNED, f"the step is not done after {allowed} actions")
         if run.job.case.goal and 0 < limits.goal_actions <= run.planned_actions:
@@ -327,3 +329,15 @@ class Planning:
                 break
         if move.effect.change == action_pb2.CHANGE_NONE and not move.reveals:
             self._attempt.warn(f"{describe_action(move.action)} changed nothing that could be seen")
+
+
+def _counted(done: Sequence[Performed]) -> list[Performed]:
+    """Scrolling through a page's long list is quick, so it has a limit of its own."""
+
+    def searches(each: Performed) -> bool:
+        move = each.move
+        return move.reveals and move.action.HasField("scroll") and each.before.screen.whole_page
+
+    return [each for each in done if not searches(each)] + list(filter(searches, done))[
+        MOST_SCROLLS:
+    ]

@@ -10,7 +10,7 @@ from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.script_pb2 import ScriptAction
 
-MOST_SCROLLS = 40
+MOST_SCROLLS = 100
 _BACK = {
     action_pb2.DIRECTION_DOWN: action_pb2.DIRECTION_UP,
     action_pb2.DIRECTION_UP: action_pb2.DIRECTION_DOWN,

@@ -1,6 +1,9 @@
 """Keys and key chords, as they are written: `enter`, `ctrl+a`, `shift+tab`."""
 
+import re
 import string
+import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 
 MODIFIERS = ("ctrl", "alt", "shift", "meta")
@@ -16,6 +19,16 @@ _OTHER_NAMES = {
     "esc": "escape",
     "del": "delete",
 } | {f"arrow{way}": way for way in ("up", "down", "left", "right")}
+_HELD = "ctrl|control|alt|option|shift|meta|cmd|command"
+_SPELT = r"page ?(?:up|down)|f\d\d?|(?:arrow ?)?(?:up|down|left|right)(?: arrow)?|[a-z]+|[!-~]"
+_WRITTEN = re.compile(
+    rf"""(?<![a-z\d])(?:
+        (?P<chord> (?:(?:{_HELD})[ ]?[+-][ ]?)+ (?:{_SPELT.replace(" ", "[ ]")}) )
+        | (?P<alone> page[ ]?(?:up|down) | f\d\d? )
+        | (?P<keyed> [!-~] | end ) (?= [ ]? (?:key|键) )
+    )(?![a-z\d])""",
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -41,3 +54,14 @@ class Chord:
 
     def __str__(self) -> str:
         return "+".join((*self.modifiers, self.key))
+
+
+def keys_in(words: str) -> list[str]:
+    """The keys in a sentence that cannot be mistaken for words: "Ctrl+S", "F2", "the N key"."""
+    text = unicodedata.normalize("NFKC", words).lower().replace("回车", "enter")
+    found = []
+    for written in _WRITTEN.finditer(re.sub('["“”「」]', "", text)):
+        joined = re.sub(rf"({_HELD}) ?-", r"\1+", written[0].removesuffix(" arrow"))
+        with suppress(ValueError):
+            found.append(str(Chord.parse(joined)))
+    return found

@@ -12,8 +12,10 @@ from planner_svc.rules.parsing.clauses import ParsedClause
 from planner_svc.rules.parsing.patterns import first_of, fullmatch, pattern, trim
 from planner_svc.rules.parsing.repeat_counts import repetitions
 from planner_svc.rules.parsing.targets import bare, without_purpose
+from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.datamodel.describe import describe_action
 from trodden_core.datamodel.enums import DIRECTIONS
+from trodden_core.datamodel.keys import keys_in
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import action_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action
@@ -34,6 +36,17 @@ _DRAGGING = (
     r"<drag> (.+?) (?:onto|to|into|over|on) (.+)",
     r"[把将](.+?)<drag>[到至](.+?)[上里中]?",
     r"<drag>(.+?)[到至](.+?)[上里中]?",
+)
+_PRESSING = (
+    r"(?:press|hit|use|send|按下?|敲|使用) ?(?:the )?(?:(?:keyboard )?shortcut |keys |快捷键|组合键)? ?"
+    r"((?:[!-~]+|§|回车)(?: ?[+＋-] ?[!-~]+|回车| (?:up|down|arrow))*(?: ?(?:keys?|键))?)"
+    r"(?: shortcut| combination|快捷键|组合键)?(?: (?:in|on) (.+))?"
+)
+_SLIDER = r" ?(?:\bslider\b|的?(?:滑块|滑动条|滑杆))"
+_SLIDING = (
+    r"(?:<drag>|slide|move|adjust|turn|set) (.+?)(?: up| down| left| right)? to (§|\S+)",
+    r"[把将](.+?)(?:<drag>|滑动?|移动?|拉|调[整节高低]?|设置?)[到至为] ?(§|\S+)",
+    r"(?:<drag>|滑动|移动|调[整节])(.+?)[到至为] ?(§|\S+)",
 )
 _SCROLL_GOAL = (
     r"(?:to find|to see|until you see|until|to|直到|找到|到|至) ?"
@@ -73,7 +86,7 @@ class GestureTask:
                 return tap(found, f"the screen has its own {self.control} control")
         if self.to_the_end:
             return self._scroll_to_the_end(reason)
-        if not (self.on or self.action.HasField("upload")):
+        if not (self.on or has_trait(self.action, Trait.NEEDS_TARGET)):
             return propose(self.action, None, reason)
         targets = [self._find(part) for part in (self.on, self.onto)[: 1 + bool(self.onto)]]
         for result in targets:
@@ -96,6 +109,9 @@ class GestureTask:
         return propose(self.action, None, reason, reveals=True)
 
     def _find(self, part: str) -> SearchResult:
+        if self.action.HasField("set_slider"):
+            everywhere = SearchResult(self.step.controls(_is_a_slider))
+            return self.step.find(part, _is_a_slider) if part else everywhere
         if not self.action.HasField("upload"):
             return self.step.find(part)
         takers = self.step.controls(_takes_a_file)
@@ -108,6 +124,10 @@ class GestureTask:
 
 def _takes_a_file(element: Element) -> bool:
     return element.input_type == "file"
+
+
+def _is_a_slider(element: Element) -> bool:
+    return element.role == tree_pb2.ROLE_SLIDER
 
 
 def _interactive(element: Element) -> bool:
@@ -132,6 +152,8 @@ def gestures(
         return [GestureTask(step, words, action)]
     if clause.verb == "wait":
         return [WaitTask(step, words, clause.rest)]
+    if single := _slider(step, words, text) or _chord(step, clause, text):
+        return [single]
     if dragged := first_of(text, *_DRAGGING):
         return [GestureTask(step, words, Action(drag=Action.Drag()), dragged[1], dragged[2])]
     if single := _key(step, words, text) or _upload(step, clause, datum):
@@ -170,13 +192,34 @@ def _key(step: StepContext, words: str, text: str) -> GestureTask | None:
     said = fullmatch(r"(?:<tap>|敲)? ?(?:the )?(.+?) ?(key|键)?(?: (?:in|on) (.+))?", text)
     if not said:
         return None
+    where = "" if fullmatch(".*keyboard", said[3] or "") else said[3] or ""
     name = step.masked.value(said[1]).lower().removesuffix(" arrow")
     keys = (*_KEYS, *_KEYS_LIKE_LABELS) if said[2] else _KEYS
     key = next((key for key in keys if fullmatch(f"<key_{key}>", name)), None)
     if not key or not (said[2] or name == "回车" or fullmatch(r"(?:press|hit|按|敲).*", text)):
         return None
-    where = "" if fullmatch(".*keyboard", said[3] or "") else said[3] or ""
     return GestureTask(step, words, Action(press_key=Action.PressKey(key=key)), where)
+
+
+def _chord(step: StepContext, clause: ParsedClause, text: str) -> GestureTask | None:
+    """A chord, or a key whose name is no word: "Press Ctrl+S", "Press F2 in the Name field"."""
+    said = fullmatch(_PRESSING, text)
+    keys = keys_in(step.masked.value(said[1])) if said else []
+    if not said or len(keys) != 1 or step.find(said[1], _interactive).best:
+        return None
+    action = Action(press_key=Action.PressKey(key=keys[0]))
+    return GestureTask(step, step.masked.value(clause.text), action, said[2] or clause.context)
+
+
+def _slider(step: StepContext, words: str, text: str) -> GestureTask | None:
+    said = first_of(text, *_SLIDING)
+    if not (said and any(map(_is_a_slider, step.seen.elements))):
+        return None
+    name, value = trim(pattern(_SLIDER).sub("", said[1])), step.masked.template(said[2])
+    if name == said[1] and not step.find(name, _is_a_slider).best:
+        return None
+    action = Action(set_slider=Action.SetSlider(value=value))
+    return GestureTask(step, words, action, "" if fullmatch("(?:the)?", name) else name)
 
 
 def _upload(step: StepContext, clause: ParsedClause, datum: str) -> GestureTask | None:
