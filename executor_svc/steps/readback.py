@@ -44,7 +44,7 @@ def choice_in(before: Element, now: Element, read_back: str | None, option: str)
         return Choice.SHOWN
     if read_back == "" and now.value == before.value:
         return Choice.EMPTIED
-    if any(same(option, each) for each in now.options):
+    if now.options:
         return Choice.OTHER
     if read_back is None:
         return Choice.SHOWN if contains(now.value, option) else Choice.OTHER
