@@ -13,9 +13,9 @@ from perception_svc.building.landmarks import (
     mark_regions,
     titles,
 )
-from perception_svc.building.list_regions import find_regions
 from perception_svc.building.notices import find_notices, with_field_errors
 from perception_svc.building.region_tree import add_regions
+from perception_svc.building.regions import find_regions
 from perception_svc.building.rows import mark_rows
 from perception_svc.building.stacked_screens import hide_earlier_screens
 from perception_svc.building.tables import find_tables

@@ -23,6 +23,9 @@ _FIGURE = re.compile(
     r"[-−+(]?[^\w\s]?(?:[A-Z]{3})? ?[-−+]?\d[\d.,/ ]*(?:[^\W\d]{1,3}|[^\w\s]{1,2})?"
 )
 _NOT_A_CAPTION = re.compile(r"[,，;；。!！=\[]|[:：].|\w{4}\.(?: |$)|^\W*\d+\W|@|://")
+_TOTAL = re.compile(
+    r"((grand |order |sub-? ?)?totals?|sum|average|[合总小共]计|总和|汇总|平均值?) ?(\(.*\))?"
+)
 CAPTION_TOKENS = frozenset({"label", "lbl", "caption", "key", "term"})
 """In an id or a class, these mark the caption of a value."""
 _GENERATED = re.compile(
@@ -63,6 +66,10 @@ def is_caption(text: str) -> bool:
     text = caption(text)
     short = len(text) <= 40 and text.count(" ") < 6 and (len(text) <= 16 or not _HAN.search(text))
     return short and has_word(text) and not is_figure(text) and not _NOT_A_CAPTION.search(text)
+
+
+def says_total(text: str) -> bool:
+    return bool(_TOTAL.fullmatch(normalize(caption(text))))
 
 
 def is_figure(text: str) -> bool:

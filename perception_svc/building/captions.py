@@ -12,6 +12,7 @@ from trodden_core.datamodel.roles import BUTTONS
 from trodden_core.v1 import tree_pb2 as pb
 
 _MOST_NODES_IN_A_VALUE = 40
+_MOST_NODES_IN_A_CAPTION = 6
 _VALUE_TOKENS = frozenset({"value", "val", "number", "num", "amount", "summary"})
 _NOT_CAPTIONS = frozenset({"badge", "chip", "tag", "pill", "success", "info", "warning", "danger"})
 _COLON = re.compile(r"[:：]\s*$")
@@ -41,9 +42,11 @@ def values_in_views(contents: Contents, taken: set[View]) -> list[Area]:
     """`taken` are the views whose children are the cells of a table."""
     found: list[Area] = []
     for view in contents.page.views:
-        if len(view.children) < 2 or view.covered or view in taken:
+        if not view.children or view.covered or view in taken:
             continue
-        if not ((widget := contents.widget_of.get(view)) and widget.editable):
+        if len(view.children) == 1:
+            found += _without_a_value(view, contents)
+        elif not ((widget := contents.widget_of.get(view)) and widget.editable):
             found += _among(view, contents)
     return found
 
@@ -58,8 +61,10 @@ def read_only_fields(contents: Contents) -> list[Area]:
 
 
 def _among(parent: View, contents: Contents) -> list[Area]:
+    if parent.children[0].node.landmark in CELLS or parent.children[0].role == pb.ROLE_ROW:
+        return []
     parts = [view for view in parent.children if _may_show_a_value(view, contents)]
-    if len(parts) < 2 or parts[0].node.landmark in CELLS or parts[0].role == pb.ROLE_ROW:
+    if len(parts) < 2:
         return []
     if tiles := _figures_in_a_grid(parts, contents):
         return tiles
@@ -74,6 +79,24 @@ def _among(parent: View, contents: Contents) -> list[Area]:
     if not found and len(parts) == 2 and marked[1] and _is_tile(parts[1], parts[0], contents):
         return pair(parts[1], parts[:1], contents)
     return found
+
+
+def _without_a_value(box: View, contents: Contents) -> list[Area]:
+    """A caption that has a box to itself, and that only the next caption follows."""
+    title = box.children[0]
+    if not title.text.endswith((":", "：")) or CAPTION_TOKENS.isdisjoint(title.markup):
+        return []
+    after = contents.span(box.end, box.end)[0]
+    later = [line.views[0] for line in contents.lines[after : after + 1]]
+    alone = all(each.kind == title.kind for each in later) and box.box.width > 1.5 * title.box.width
+    if (
+        not alone
+        or not _may_be_a_caption(title, contents)
+        or contents.count(box.end, later[0].order if later else len(contents.page.views))
+    ):
+        return []
+    area = Area("value", box.order, box.end, box.box, [caption(title.text)], lines=(after, after))
+    return [area]
 
 
 def _may_show_a_value(view: View, contents: Contents) -> bool:
@@ -94,8 +117,8 @@ def _one_line(view: View, contents: Contents) -> list[View]:
 
 
 def _may_be_a_caption(view: View, contents: Contents) -> bool:
-    texts = _one_line(view, contents)
-    if not texts or not is_caption(contents.read(texts)):
+    texts = _one_line(view, contents) if view.end - view.order <= _MOST_NODES_IN_A_CAPTION else []
+    if not texts or texts[0].role == pb.ROLE_IMAGE or not is_caption(contents.read(texts)):
         return False
     if any(widget.editable for widget in contents.widgets_in(view.order, view.end)):
         return False
@@ -118,7 +141,7 @@ def _is_marked(view: View, contents: Contents) -> bool:
     """Whether a colon or its markup says that it is a caption."""
     if view.node.landmark == "term":
         return bool(contents.texts(view))
-    if view.end - view.order > 6 or not _may_be_a_caption(view, contents):
+    if not _may_be_a_caption(view, contents):
         return False
     text = contents.texts(view)[0]
     if text.text_role == pb.ROLE_LABEL or _COLON.search(contents.text(view)):
@@ -144,7 +167,7 @@ def _value_after(at: int, parts: list[View], marked: list[bool], contents: Conte
     if views[-1].end - first.order > _MOST_NODES_IN_A_VALUE:
         return []
     inner = contents.texts(first)
-    if len(inner) > 1 and _is_marked(inner[0], contents):
+    if len(inner) > 1 and (_is_marked(inner[0], contents) or _COLON.search(inner[0].text)):
         return []
     if beside(title.box, first.box):
         return views
@@ -155,7 +178,8 @@ def _value_after(at: int, parts: list[View], marked: list[bool], contents: Conte
         for widget in contents.widgets_in(title.order, parts[min(at + 2, len(parts) - 1)].end)
     )
     captioned = re.match(r"[^:：]{1,30}(: |：)", text)
-    return views if _is_beneath(first, title) and not captioned and not later_field else []
+    acts = inner and _is_in(inner[0], (pb.ROLE_BUTTON, pb.ROLE_ROW), contents, title)
+    return views if _is_beneath(first, title) and not (captioned or later_field or acts) else []
 
 
 def _goes_on(last: View, view: View, contents: Contents) -> bool:
@@ -200,6 +224,7 @@ def _by_layout(parts: list[View], contents: Contents) -> list[Area]:
         else:
             in_turns = len(parts) % 2 == at % 2 == 0 and _set_alike(parts, contents)
             paired = in_turns and _is_beneath(view, title) and _captions(title, view, contents)
+            paired &= not _is_in(shown[0], (pb.ROLE_BUTTON, pb.ROLE_ROW), contents, title)
         if paired:
             found += pair(title, [view], contents, guessed=True)
     return found

@@ -33,13 +33,17 @@ class Contents:
     def widgets_in(self, first: int, end: int) -> list[Widget]:
         return self.widgets[slice(*_between(self._widget_orders, first, end))]
 
+    def count(self, first: int, end: int) -> int:
+        """How many widgets lie in these views."""
+        return len(range(*_between(self._widget_orders, first, end)))
+
     def texts(self, view: View) -> list[View]:
         """The views in it that show text."""
-        return self._texts[slice(*_between(self._text_orders, view.order, view.end))]
+        orders = self._text_orders
+        return self._texts[bisect_left(orders, view.order) : bisect_left(orders, view.end)]
 
     def is_obscured(self, view: View) -> bool:
-        start, end = _between(self._obscured, view.order, view.end)
-        return start < end
+        return bool(self._obscured and range(*_between(self._obscured, view.order, view.end)))
 
     def text(self, view: View) -> str:
         return self.read(self.texts(view))

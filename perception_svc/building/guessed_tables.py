@@ -1,7 +1,6 @@
 """Finds tables that no markup declares, by a row of headers and the rows that line up under it."""
 
 import re
-from collections.abc import Iterator
 
 from perception_svc.building.columns import Columns, Strip, beside
 from perception_svc.building.contents import Contents
@@ -15,6 +14,7 @@ _LONGEST_HEADER = 40
 _HEAD_TOKENS = frozenset({"head", "header", "headers", "headings", "thead", "th"})
 _TABLE_TOKENS = frozenset({"table", "thead", "th", "tr", "grid", "datagrid", "column", "columns"})
 _NOT_HEADS = frozenset({pb.ROLE_NAVIGATION, pb.ROLE_BAR, pb.ROLE_HEADING, pb.ROLE_LABEL})
+_STATES = frozenset({"unread", "new", "active", "selected", "current"})
 _NOT_A_HEADER = re.compile(r"[:：.。]$|\d{2}|^\W*\d")
 
 
@@ -29,14 +29,12 @@ def guess_head(view: View, contents: Contents) -> tuple[Strip, list[Strip]] | No
         head.view = view
     if head.end - head.first > _MOST_NODES_IN_A_HEAD or not _may_be_headers(head, contents):
         return None
-    if not (_is_marked(head) or not flat or len(flat) > 1):
-        return None
-    # The first row that lines up settles most cases, before the rest are looked at.
     columns = Columns([head], contents)
     if flat:
         body = [strip for strip in flat if columns.fit(strip)]
         body = body if len(body) >= len(flat) - 1 else []
     else:
+        # The first rows settle most cases, before the rest are looked at.
         sample = rows_after(view, columns, contents, most=3)
         found = sample and stands_out(head, sample, contents)
         body = rows_after(view, columns, contents) if found else []
@@ -65,7 +63,7 @@ def _may_be_headers(strip: Strip, contents: Contents) -> bool:
     return not any(each.role in HOLD_A_VALUE or each.role == pb.ROLE_TAB for each in widgets)
 
 
-def _is_marked(head: Strip) -> set[str]:
+def _head_markup(head: Strip) -> set[str]:
     """Its markup, if that calls it a head."""
     around = [v for v in head.cells[0].ancestors(3) if v.end == head.end] if head.view else []
     shared = set.intersection(*(set(cell.markup) for cell in head.cells))
@@ -77,11 +75,18 @@ def stands_out(head: Strip, rows: list[Strip], contents: Contents) -> bool:
     """Whether its markup, its font or its lack of numbers sets it apart from the rows under it."""
     if not _may_be_headers(head, contents):
         return False
-    columns, marks = Columns([head], contents), _is_marked(head)
+    columns, marks = Columns([head], contents), _head_markup(head)
     tabular = not _TABLE_TOKENS.isdisjoint(marks) or len(columns.names) > 2
-    if marks and tabular and not (rows[0].view and _is_marked(rows[0])):
+    if marks and tabular and not (rows[0].view and _head_markup(rows[0])):
         return True
-    if len(rows) < 2 or not all(map(columns.fit, rows[:2])):
+    if len(rows := [row for row in rows[:3] if columns.fit(row)]) < 2:
+        return False
+    # An unread message is bold too, but it opens as the others do.
+    links = [contents.widget_of.get(t[0]) for cell in head.cells if (t := contents.texts(cell))]
+    opening = [bool(widget and widget.interactive) for widget in links]
+    if opening[0] and 2 * sum(opening) < len(opening):
+        return False
+    if head.view and (head.view.clickable or not _STATES.isdisjoint(head.view.markup)):
         return False
     fonts = {texts[0].font for cell in head.cells if (texts := contents.texts(cell))}
     below = [[t[0] for cell in row.cells if (t := contents.texts(cell))] for row in rows[:2]]
@@ -99,56 +104,40 @@ def rows_after(head: View, columns: Columns, contents: Contents, most: int = 0) 
     while (outer := head.parent) and outer.end == head.end:
         head = outer
     rows: list[Strip] = []
-    for view in _following(head, contents):
-        if rows and view.order < rows[-1].end:
-            continue
+    order, end = head.end, head.parent.end if head.parent else 0
+    while order < end and not (most and len(rows) == most):
+        view, order = contents.page.views[order], order + 1
         if not rows and view.box.top - head.box.bottom > 3 * head.box.height:
             break
         if view.role == pb.ROLE_HEADING or view.node.landmark in ("table head", "header cell"):
             break
         strip = Strip.of(view)
-        like = rows and _are_alike(view, rows[0]) and len(strip.cells) > 1
-        in_a_table = view.role == pb.ROLE_ROW and strip.cells and strip.cells[0].node.landmark
-        if _is_row(strip) and (
-            like or columns.fit(strip) or (in_a_table and _is_under(strip, head, rows))
-        ):
+        if _is_row(strip, head, rows, columns):
             if rows and not _goes_on(strip, rows):
                 break
             rows.append(strip)
-        elif not rows and (view.text or view.name) and view.role != pb.ROLE_IMAGE:
-            break
-        if most and len(rows) == most:
+            order = view.end
+        elif not rows and contents.texts(view)[:1] == [view]:
             break
     return rows
 
 
-def _following(head: View, contents: Contents) -> Iterator[View]:
-    views = contents.page.views
-    return (views[order] for order in range(head.end, head.parent.end if head.parent else 0))
-
-
-def _is_row(strip: Strip) -> bool:
-    """A wrapper around one row that the markup declares is not itself the row."""
-    wraps = strip.cells and any(
-        v.role == pb.ROLE_ROW for v in strip.cells[0].ancestors(4) if v.order > strip.first
-    )
-    return bool(strip.cells) and not wraps
-
-
-def _are_alike(view: View, row: Strip) -> bool:
-    other = row.view
-    return bool(
-        other
-        and view.parent is other.parent
-        and view.role == other.role
-        and view.kind == other.kind
-        and (view.markup or view.role)
-        and Strip.of(view).is_across
-    )
-
-
-def _is_under(strip: Strip, head: View, rows: list[Strip]) -> bool:
-    return bool(rows) or abs(strip.box.top - head.box.bottom) < 12 or strip.box.top < head.box.top
+def _is_row(strip: Strip, head: View, rows: list[Strip], columns: Columns) -> bool:
+    view, first = strip.view, rows[0].view if rows else None
+    if not view or not strip.cells:
+        return False
+    inner = (each for each in strip.cells[0].ancestors(4) if each.order > view.order)
+    if any(each.role == pb.ROLE_ROW for each in inner):
+        return False
+    if view.role == pb.ROLE_ROW and strip.cells[0].node.landmark:
+        return bool(rows) or view.box.top - head.box.bottom < 12
+    if first and view.parent is first.parent and view.content:
+        # Empty cells leave no trace, so a row may be down to one.
+        alike = view.kind and (view.role, view.kind) == (first.role, first.kind)
+        in_one_column = len(strip.cells) == 1 == len(columns.over(strip.cells[0]))
+        if (alike and strip.is_across) or in_one_column:
+            return True
+    return columns.fit(strip)
 
 
 def _goes_on(strip: Strip, rows: list[Strip]) -> bool:

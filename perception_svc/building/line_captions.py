@@ -69,9 +69,11 @@ def _by_colon(text: str, views: list[View]) -> Area | None:
 
 def _by_font(text: str, views: list[View]) -> Area | None:
     """A caption and its value as two texts that are set differently."""
-    if len(views) != 2:
+    one, _, other = text.partition(_SEAM)
+    one, other = _plain(one), _plain(other)
+    if len(views) < 2 or (len(views) > 2 and not is_figure(other)):
         return None
-    (one, other), (first, second) = map(_plain, text.split(_SEAM)), views
+    first, second = views[:2]
     marked = first.text_role == pb.ROLE_LABEL != second.text_role
     marked |= not CAPTION_TOKENS.isdisjoint(first.markup)
     if (
@@ -83,7 +85,7 @@ def _by_font(text: str, views: list[View]) -> Area | None:
         return None
     leads = first.font.bold > second.font.bold or first.font.faintness > second.font.faintness
     if is_caption(one) and other and (marked or is_figure(other) or leads):
-        area = _area(one, other, views, [second])
+        area = _area(one, other, views, views[1:])
     elif is_figure(one) and is_caption(other):
         area = _area(other, one, views, [first])
     else:

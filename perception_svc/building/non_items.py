@@ -1,9 +1,13 @@
 """Tells a list's items from its captions, and a list from prose."""
 
+from itertools import takewhile
+
 from perception_svc.building.contents import Contents
-from perception_svc.building.lists import Row, recurs
+from perception_svc.building.lists import Row
 from perception_svc.building.placeholders import is_placeholder
+from perception_svc.building.repetition import recurs
 from perception_svc.building.view import View
+from perception_svc.texts import says_total
 from trodden_core.v1 import tree_pb2 as pb
 
 _DIVIDERS = frozenset({"divider", "separator", "subheader", "header", "heading", "footer"})
@@ -18,13 +22,28 @@ def leave_out_non_items(rows: list[Row], contents: Contents) -> None:
     if len(views) == 1:
         ((row, view),) = views.items()
         row.counted = not is_placeholder(view, contents)
-    elif rows[0].declared:
+        return
+    items = list(views)
+    for row in takewhile(lambda row: _ends_the_items(row, items[0]), items[:0:-1]):
+        row.counted = False
+    if rows[0].declared:
         captions = [row for row, view in views.items() if _is_caption(row, view)]
         for row in captions if len(captions) < len(views) else ():
             row.counted = False
     elif all(_is_prose(view, contents) for view in views.values()):
         for row in views if not recurs([row.widgets for row in rows], ()) else ():
             row.counted = False
+
+
+def _ends_the_items(row: Row, first: Row) -> bool:
+    """Whether it is their total, or the button that brings more."""
+    lead, *rest = row.widgets
+    if len(first.widgets) < 2 or says_total(first.widgets[0].label):
+        return False
+    if not rest:
+        plain = lead.view.role == pb.ROLE_BUTTON and len(lead.texts) < 2
+        return plain and first.widgets[0].role != pb.ROLE_BUTTON
+    return says_total(lead.label) and not any(widget.interactive for widget in row.widgets)
 
 
 def _is_caption(row: Row, view: View) -> bool:

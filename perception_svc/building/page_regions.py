@@ -27,6 +27,7 @@ _COMMANDS = frozenset(
     | {"pagination", "pager", "breadcrumb", "breadcrumbs"}
 )
 _HEADS = frozenset({"head", "header", "heading", "title", "hd"})
+_NEAREST_HEADINGS = 50
 _UNKNOWN_LEVEL = 7
 _TITLE_CLASS = re.compile(
     r"(card|panel|box|section|group|modal|dialog|descriptions|widget|collapse)"
@@ -51,6 +52,7 @@ class Parts:
         self._contents, self._lines, self._page = contents, contents.lines, contents.page
         self._widgets = [contents.widget_of.get(line.views[0]) for line in self._lines]
         self._headings = self._find_headings()
+        self._outer_headings = [each for each in self._headings if not each.in_a_row]
 
     def all(self) -> list[Area]:
         """Sections with the same content are one, with the names of them all."""
@@ -176,13 +178,9 @@ class Parts:
         """It is titled by the heading that it stands under, or else by a line just above it."""
         start, end = lines
         first = min(start, self._span(holder)[0])
-        earlier = bisect_left(self._headings, start, key=lambda heading: heading.at)
-        nearest = self._headings[max(0, earlier - _MOST_REGIONS) : earlier]
-        over = [
-            each
-            for each in nearest
-            if (first < each.end or first == each.end == end) and not each.in_a_row
-        ]
+        earlier = bisect_left(self._outer_headings, start, key=lambda heading: heading.at)
+        nearest = self._outer_headings[max(0, earlier - _NEAREST_HEADINGS) : earlier]
+        over = [each for each in nearest if first < each.end or first == each.end == end]
         alone = [v for v in holder.ancestors(3) if self._span(v)[1] - end <= 2]
         region = self._region(kind, holder, start, end, over[-1:], [holder, *alone])
         region.peripheral |= holder.node.landmark == "listbox" or self._is_of_commands(

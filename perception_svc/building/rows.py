@@ -1,11 +1,13 @@
 """Assigns each widget to its list row, and picks the texts that identify that row."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 
 from perception_svc.building.contents import Contents, is_popup
-from perception_svc.building.lists import MOST_WIDGETS_READ, Row, find_rows, identity
+from perception_svc.building.lists import Row, find_rows
 from perception_svc.building.non_items import leave_out_non_items
+from perception_svc.building.repetition import MOST_WIDGETS_READ, identity
 from perception_svc.building.tables import Table
 from perception_svc.building.view import View
 from perception_svc.building.views import Page
@@ -33,12 +35,13 @@ def mark_rows(widgets: list[Widget], tables: list[Table], contents: Contents) ->
     items: dict[Row, int] = {}
     for siblings in lists:
         _name_rows([row for row in siblings if row.kept])
-        _name_rows([row for row in siblings if row.counted and not row.kept])
+        if others := [row for row in siblings if row.counted and not row.kept]:
+            _name_rows(others)
         counted = (row for row in siblings if row.kept and row.counted)
         items |= {row: item for item, row in enumerate(counted, 1)}
     numbers: dict[int, int] = {}
     for widget in widgets:
-        if (row := placed.get(widget)) and row.counted and not row.lone:
+        if (row := placed.get(widget)) and row.counted and row.numbered:
             widget.list_number = numbers.setdefault(id(row.siblings), len(numbers) + 1)
             widget.item, widget.row = items[row], row.texts
         elif row and widget.interactive:
@@ -56,18 +59,13 @@ def _take_tables(tables: list[Table], rows: dict[View, Row], contents: Contents)
     for table in tables:
         # Boxes that hold tables are the parts of a page.
         for outer in filter(None, map(rows.get, contents.page.views[table.first].ancestors(12))):
-            for row in () if outer.declared else outer.siblings:
+            for row in outer.siblings if outer.counted and not outer.declared else ():
                 row.counted = False
-        data = {strip.first: strip for strip in table.rows}
-        order = table.first
-        while order < table.end:
-            if strip := data.get(order):
-                order = strip.end
-                continue
-            view, order = contents.page.views[order], order + 1
-            if (row := rows.get(view)) and view.end <= table.end:
-                row.counted = False
-                row.kept &= not any(first in data for first in range(view.order, view.end))
+        firsts = [strip.first for strip in table.rows]
+        for view in table.own_views(contents.page):
+            if (other := rows.get(view)) and view.end <= table.end:
+                other.counted = False
+                other.kept &= bisect_left(firsts, view.order) == bisect_left(firsts, view.end)
         siblings: list[Row] = []
         for strip in table.rows:
             widgets = contents.widgets_in(strip.first, strip.end)[:MOST_WIDGETS_READ]
@@ -157,8 +155,7 @@ def _name_rows(rows: list[Row]) -> None:
                 ranked.append((_rank(widget, line, row, repeated), line))
         ranked.sort(key=lambda pair: pair[0])
         row.texts = distinct(caption(line) for _, line in ranked)[:MOST_TEXTS]
-        spoken = (w.spoken for w, line in lines if w.spoken and line == w.label and not w.editable)
-        row.texts = distinct([*row.texts, *map(caption, spoken)])
+        row.texts += [caption(w.spoken) for w, line in lines if w.spoken and line == w.label]
 
 
 def _own(row: Row) -> list[Widget]:

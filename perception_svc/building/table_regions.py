@@ -21,7 +21,9 @@ def find_cells(table: Table, rows: list[Area], contents: Contents) -> list[Area]
         own: dict[Column, Area] = {}
         for view in strip.cells:
             over = table.columns.over(view)
-            cell = Area("cell", view.order, view.end, view.box, text=contents.shown(view))
+            cell = Area(
+                "cell", view.order, view.end, view.box, text=contents.shown(view), owner=row
+            )
             cell.titles = over[0].titles if len(over) == 1 else [t for c in over for t in c.titles]
             own |= dict.fromkeys(over, cell)
             if (cell.titles or cell.text) and not contents.is_obscured(view):
@@ -52,7 +54,7 @@ def _missing_cells(
             place = own[column].first
         elif column.titles and place > row.first:
             box = Box(column.box.left, row.box.top, column.box.right, row.box.bottom)
-            cell = Area("cell", place, place, box, column.titles, parent=row)
+            cell = Area("cell", place, place, box, column.titles, owner=row)
             if (spanning := above.get(column)) and spanning.box.bottom > row.box.top + 4:
                 cell.text, cell.box = spanning.text, spanning.box
             found.append(cell)
@@ -101,8 +103,8 @@ def values_in_table(view: View, contents: Contents) -> tuple[list[Area], bool]:
             _is_caption_cell(*each, contents) for each in zip(titles, cells[1::2], strict=True)
         )
         marked += sure
-        pairs = any(CAPTION_TOKENS.intersection(t.markup) for t in contents.texts(cells[1])[:1])
-        if sure or (len(cells) == 2 and is_caption(contents.text(cells[0])) and not pairs):
+        is_a_pair = any(CAPTION_TOKENS.intersection(t.markup) for t in contents.texts(cells[1])[:1])
+        if sure or (len(cells) == 2 and is_caption(contents.text(cells[0])) and not is_a_pair):
             for title, cell in zip(titles, cells[1::2], strict=True):
                 if contents.texts(title):
                     found += pair(title, [cell], contents, guessed=not sure)

@@ -1,6 +1,6 @@
 """Finds the tables that have column headers, and tells their rows of data from their other rows."""
 
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
@@ -9,11 +9,10 @@ from perception_svc.building.contents import Contents
 from perception_svc.building.guessed_tables import guess_head, rows_after, stands_out
 from perception_svc.building.placeholders import is_placeholder
 from perception_svc.building.view import View
-from perception_svc.texts import CAPTION_TOKENS, caption, has_word
-from trodden_core.text import normalize
+from perception_svc.building.views import Page
+from perception_svc.texts import CAPTION_TOKENS, caption, has_word, is_figure, says_total
 from trodden_core.v1 import tree_pb2 as pb
 
-_TOTAL = re.compile(r"(grand |sub-? ?)?totals?|sum|average|[合总小共]计|总和|汇总|平均值?")
 _TOTAL_TOKENS = frozenset({"total", "totals", "subtotal", "summary", "footer", "tfoot"})
 
 
@@ -29,6 +28,14 @@ class Table:
     rows: list[Strip] = field(default_factory=list)
     totals: list[Strip] = field(default_factory=list)
     guessed: bool = False
+
+    def own_views(self, page: Page) -> Iterator[View]:
+        """Its views that lie in no row of data."""
+        ends, order = {row.first: row.end for row in self.rows}, self.first
+        while order < self.end:
+            if order not in ends:
+                yield page.views[order]
+            order = ends.get(order, order + 1)
 
 
 def find_tables(contents: Contents) -> list[Table]:
@@ -169,12 +176,28 @@ def _lies_in(row: Strip, landmark: str) -> bool:
 
 
 def _sort_rows(table: Table, body: list[Strip], contents: Contents) -> None:
-    for row in body:
-        if _lies_in(row, "table foot"):
-            table.totals.append(row)
-        elif _is_data(row, table, contents, alone=len(body) == 1):
-            kind = table.totals if _is_total(row, body[0], contents) else table.rows
-            kind.append(row)
+    feet = {row for row in body if _lies_in(row, "table foot")}
+    rows = [row for row in body if row not in feet]
+    rows = [row for row in rows if _is_data(row, table, contents, alone=len(body) == 1)]
+    totals = feet | {row for row in rows[1:] if _is_total(row, rows[0], contents)}
+    # The charges that lead up to a total, such as tax, are set off from the items as it is.
+    ending = list(
+        takewhile(lambda row: row in totals or _is_set_off(row, rows[0], contents), rows[:0:-1])
+    )
+    if totals or any(len(row.cells) < len(rows[0].cells) for row in ending if not table.guessed):
+        totals.update(row for row in ending if not _is_spanned(row, rows, table))
+    table.rows = [row for row in rows if row not in totals]
+    table.totals = [row for row in body if row in totals]
+
+
+def _is_spanned(row: Strip, rows: list[Strip], table: Table) -> bool:
+    """Whether a cell of a row above stands in for its first."""
+    starts_late = bool(table.columns.all) and table.columns.all[0] not in table.columns.over(
+        row.cells[0]
+    )
+    return starts_late and any(
+        each.cells[0].box.bottom > row.box.top + 4 for each in rows if each.first < row.first
+    )
 
 
 def _is_data(row: Strip, table: Table, contents: Contents, *, alone: bool) -> bool:
@@ -186,26 +209,42 @@ def _is_data(row: Strip, table: Table, contents: Contents, *, alone: bool) -> bo
     if len(filled) == 1:
         # It captions a group of rows, expands the row above, or says that there are none.
         spans = len(table.columns.over(filled[0])) > 1 and not filled[0].node.column
-        lone = len(row.cells) == 1 and len(table.names) > 1
+        lone = len(row.cells) == 1 < len(table.names) and bool(filled[0].node.landmark)
         return not (spans or lone or (alone and is_placeholder(row.view or filled[0], contents)))
     if not filled or filled[0].node.column:
         return bool(filled)
-    repeated = (contents.text(cell) in table.names for cell in filled)
-    return not all(repeated)
+    return not all(
+        any(contents.text(cell) in column.titles for column in table.columns.over(cell))
+        for cell in filled
+    )
+
+
+def _figures_caption(row: Strip, contents: Contents) -> View | None:
+    """The cell that captions a row which has nothing else but figures."""
+    filled = [cell for cell in row.cells if contents.texts(cell)]
+    acts = any(widget.interactive for widget in contents.widgets_in(row.cells[0].order, row.end))
+    figures = all(not has_word(text) or is_figure(text) for text in map(contents.text, filled[1:]))
+    return filled[0] if filled and figures and not acts else None
 
 
 def _is_total(row: Strip, first: Strip, contents: Contents) -> bool:
-    if row.view and row is not first:
-        own = (view for view in row.cells[0].ancestors(5) if not view.holds(first.cells[0]))
-        marks = {word for view in own for word in view.markup}
-        if _TOTAL_TOKENS.intersection(marks).difference(first.view.markup if first.view else ()):
-            return True
+    """A firm may be called Total, but then its row has more than figures."""
     lead = next((cell for cell in row.cells if contents.texts(cell)), None)
-    if not lead or not _TOTAL.fullmatch(normalize(caption(contents.text(lead)))):
-        return False
-    # A firm may be called Total, but then its row is like the others.
-    rest = [contents.text(cell) for cell in row.cells if cell is not lead]
-    acts = any(widget.interactive for widget in contents.widgets_in(row.cells[0].order, row.end))
-    return (
-        row is not first and not acts and all(not has_word(t) or re.search(r"\d", t) for t in rest)
+    marked = (
+        row.view
+        and first.view
+        and _TOTAL_TOKENS.intersection(row.view.markup).difference(first.view.markup)
     )
+    return bool(
+        lead and (marked or says_total(contents.text(lead))) and _figures_caption(row, contents)
+    )
+
+
+def _is_set_off(row: Strip, first: Strip, contents: Contents) -> bool:
+    """Whether it has a caption and one figure, and not where the items have their names."""
+    lead = _figures_caption(row, contents)
+    filled = [sum(bool(contents.texts(cell)) for cell in each.cells) for each in (row, first)]
+    name = next((cell for cell in first.cells if contents.texts(cell)), None)
+    if not lead or not name or not filled[0] == 2 < filled[1] or not has_word(contents.text(lead)):
+        return False
+    return lead.box.right > name.box.right + 8

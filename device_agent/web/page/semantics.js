@@ -58,6 +58,8 @@ const KEY_ATTRIBUTES = [
   "id",
   "name",
 ];
+const BESIDE_CAPTIONS =
+  "svg, img, [role=img], button, [role=button], [role=alert], [role=tooltip], [class*=error]";
 const LONGEST_NAME = 300;
 
 const isEditor = (element) =>
@@ -123,8 +125,7 @@ function spokenText(node, top = true, leavesOut = () => false) {
 
 // What a label may hold besides its caption: an icon, a button, a message or hidden text.
 function isBesideCaption(element) {
-  if (matches(element, "svg, img, [role=img], button, [role=button], [role=alert], [role=tooltip]"))
-    return true;
+  if (matches(element, BESIDE_CAPTIONS)) return true;
   const style = getComputedStyle(element);
   const { width, height } = element.getBoundingClientRect();
   const tiny = style.overflow !== "visible" && Math.min(width, height) <= 1;
