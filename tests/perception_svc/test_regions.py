@@ -250,8 +250,8 @@ VALUES = {
         ["Due: ", "Done: 5%", "Size: 4"],
     ),
     "an empty one in a box of its own": (
-        """<div class=line><div><i class=label>Start:</i></div>
-        <div><i class=label>End:</i> Friday</div></div>""",
+        """<div class=line><div class=fact><i class=label>Start:</i></div>
+        <div class=fact><i class=label>End:</i> Friday</div></div>""",
         ["Start: ", "End: Friday"],
     ),
     "above": (
