@@ -110,6 +110,9 @@ class Driver(Protocol):
     def conceal(self, secrets: Sequence[str]) -> None:
         """Keep these texts out of pictures from now on."""
 
+    def query(self, css: Sequence[str]) -> None:
+        """Answer these CSS selectors too in every tree from now on, if the platform has CSS."""
+
     async def picture(self, tree: Tree) -> Frame | None:
         """The screen when it showed this tree, if that was kept; otherwise as it is now."""
 

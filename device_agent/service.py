@@ -134,6 +134,8 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
     async def Observe(self, request: pb.ObserveRequest, context: object) -> pb.ObserveResponse:
         session = self._session(request.session)
         with _grpc_errors(session.redactor):
+            if request.css:
+                session.driver.query(request.css)
             observation = await session.observe(request.revision, request.wait_ms / 1000)
         return pb.ObserveResponse(observation=observation)
 

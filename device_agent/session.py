@@ -18,6 +18,7 @@ from device_agent.driver import (
 )
 from device_agent.leases import slot_of
 from trodden_core.datamodel.actions import Trait, has_trait
+from trodden_core.datamodel.queries import all_nodes
 from trodden_core.rpc.interceptor import ServiceError
 from trodden_core.rpc.security import remote_caller
 from trodden_core.secrecy.redaction import Redactor
@@ -127,7 +128,7 @@ class Session:
         return pb.ActResponse(delivery=pb.DELIVERY_DELIVERED, read_back=read_back)
 
     def _node(self, index: int, part: Rect) -> Node:
-        nodes = self._trees[self._revision].nodes
+        nodes = all_nodes(self._trees[self._revision])
         if not 0 <= index < len(nodes):
             raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, f"the screen has no node {index}")
         node = Node(part=part if part.ByteSize() else None)

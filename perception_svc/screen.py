@@ -24,6 +24,7 @@ from perception_svc.building.view import View
 from perception_svc.building.views import Page
 from perception_svc.building.widgets import Widget, find_widgets
 from perception_svc.gaps import find_gaps
+from perception_svc.locating.css_matches import css_matches
 from perception_svc.texts import distinct, slug, stable_key
 from trodden_core.datamodel.enums import ROLES
 from trodden_core.text import shorten
@@ -92,6 +93,7 @@ def perceive(tree: pb.Tree) -> Screen:
         if widget in homes:
             element.region = homes[widget]
     screen.gaps.extend(find_gaps(shown, page))
+    screen.queries.extend(css_matches(tree, page, screen))
     screen.summary = summary(screen)
     return screen
 

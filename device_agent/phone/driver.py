@@ -75,6 +75,9 @@ class PhoneDriver:
         self._screenshots.conceal(secrets)
         self._typed.update(secrets)
 
+    def query(self, css: Sequence[str]) -> None:
+        """A phone's screen has no CSS."""
+
     async def picture(self, tree: Tree) -> Frame | None:
         return await _painted(await self._queue.run(lambda: self._screenshots.of(tree)))
 

@@ -111,6 +111,9 @@ class WebDriver:
     def conceal(self, secrets: Sequence[str]) -> None:
         self._profile.secrets = sorted({*self._profile.secrets, *filter(None, secrets)}) or ()
 
+    def query(self, css: Sequence[str]) -> None:
+        self._reader.css = list(dict.fromkeys([*self._reader.css, *css]))
+
     async def picture(self, tree: Tree) -> Frame | None:
         intervals = (interval for each, interval in reversed(self._intervals) if each is tree)
         return await self._profile.screencast.picture(

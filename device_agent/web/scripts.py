@@ -10,8 +10,8 @@ from trodden_core.secrecy.secret_parts import SecretParts
 # They share one scope, and each may use at load time only what those before it define.
 _PARTS = (
     "channel causes dom listeners timers responses requests changes settle activity visibility "
-    "semantics text_flow walk layers messages covers appeared snapshot tap_point press editing "
-    "scrolling lists popups options calendar sliders editors widgets hover flutter api"
+    "semantics text_flow walk layers messages covers appeared snapshot queries tap_point press "
+    "editing scrolling lists popups options calendar sliders editors widgets hover flutter api"
 )
 
 

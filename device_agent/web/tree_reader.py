@@ -9,7 +9,7 @@ from device_agent.web.tab import Document, Interrupted, Json, Tab
 from device_agent.web.waiting import Signal
 from trodden_core.screens.geometry import Box
 from trodden_core.text.urls import origin_of
-from trodden_core.v1.tree_pb2 import PLATFORM_WEB, Tree
+from trodden_core.v1.tree_pb2 import PLATFORM_WEB, CssQuery, Node, Tree
 
 # The walk itself, which starts when the page has settled or the time is up.
 _WALK_SECONDS = 5.0
@@ -32,6 +32,7 @@ class TreeReader:
     def __init__(self, site: Site, signal: Signal) -> None:
         self.url = ""
         self.offline = self.pending = False
+        self.css: list[str] = []
         self._site = site
         self._signal = signal
         self._last: tuple[_Part, Tree] | None = None
@@ -54,9 +55,8 @@ class TreeReader:
     async def _read(self, tab: Tab, document: Document, deadline: float) -> _Part:
         seconds = max(0, deadline - time.monotonic())
         last, document.reading = document.reading, None
-        reply = await tab.call(
-            document, "observe", seconds * 1000, last is not None, seconds=seconds + _WALK_SECONDS
-        )
+        arguments = seconds * 1000, last is not None, self.css
+        reply = await tab.call(document, "observe", *arguments, seconds=seconds + _WALK_SECONDS)
         reading = document.reading = last if last and not reply else json.loads(reply)
         frames, loading = {}, reading["loading"]
         for position, frame in enumerate(reading["frames"]):
@@ -98,6 +98,7 @@ class TreeReader:
             whole_page=True,
             right_to_left=reading["right_to_left"],
         )
+        tree.queries.extend(CssQuery(css=query["css"]) for query in reading["queries"])
         self._add(tree, part, -1, (0, 0, 1))
         return tree
 
@@ -108,12 +109,11 @@ class TreeReader:
         left, top, scale = place
         frames = {frame["index"]: (n, frame) for n, frame in enumerate(part.reading["frames"])}
         indices: list[int] = []
-        for index, fields in enumerate(part.reading["nodes"]):
-            indices.append(len(tree.nodes))
-            node = tree.nodes.add(**fields)
+
+        def adopt(node: Node) -> None:
             node.parent = indices[node.parent] if node.parent >= 0 else host
             node.handle += base
-            if "link" in fields:
+            if node.link:
                 node.link = self._site.shorten(node.link)
             if host >= 0:
                 box, around = node.bounds, tree.nodes[host]
@@ -121,6 +121,10 @@ class TreeReader:
                 box.top, box.bottom = (round(top + y * scale) for y in (box.top, box.bottom))
                 node.covered |= around.covered
                 node.offscreen |= around.offscreen or box.top >= tree.height or box.bottom <= 0
+
+        for index, fields in enumerate(part.reading["nodes"]):
+            indices.append(len(tree.nodes))
+            adopt(node := tree.nodes.add(**fields))
             if index in frames and (inner := part.frames.get(frames[index][0])):
                 frame = frames[index][1]
                 node.origin = origin_of(inner.reading["url"])
@@ -133,3 +137,10 @@ class TreeReader:
                     for own in tree.nodes[indices[-1] + 1 :]:
                         text = Box.of(own.bounds)
                         own.obscured |= bool(own.text) and text.clip(area).area >= 0.9 * text.area
+        indices.append(len(tree.nodes))
+        for query, answer in zip(tree.queries, part.reading["queries"], strict=False):
+            query.problem = query.problem or answer["problem"]
+            for fields in answer["matches"]:
+                match = query.matches.add(**fields)
+                match.start, match.end = indices[match.start], indices[match.end]
+                adopt(match.node)

@@ -26,7 +26,10 @@ class Choice(Enum):
 
 def same_control(element: Element, screen: Screen) -> Element | None:
     """The element as it is on a later screen, if it is still there."""
-    alike = [e for e in (*screen.elements, *screen.covered_elements) if e.role == element.role]
+    by_css = (each for query in screen.queries for each in query.elements)
+    alike = [
+        e for e in (*screen.elements, *screen.covered_elements, *by_css) if e.role == element.role
+    ]
     same_row = [e for e in alike if e.row[:1] == element.row[:1] or e.role == tree_pb2.ROLE_FIELD]
     same_id = (e for e in same_row if e.id == element.id)
     focused = (e for e in alike if e.role == tree_pb2.ROLE_FIELD and e.state.focused)

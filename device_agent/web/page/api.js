@@ -1,12 +1,12 @@
 // The functions that the driver calls in the page. Handle 0 stands for no target.
 
 const api = {
-  async observe(timeoutMs, driverHasLast) {
+  async observe(timeoutMs, driverHasLast, css) {
     driverIsCurrent = lookingAround = false;
     laterItems.clear();
     await enableSemantics(timeoutMs);
     if (!(await settle(timeoutMs))) return false;
-    const json = snapshot(driverHasLast);
+    const json = snapshot(driverHasLast, css);
     reportFailures();
     reportActivities();
     return json;

@@ -50,7 +50,7 @@ function nodeOf(item, screen) {
 }
 
 // The document as JSON, or "" if that is the same as last time and the driver still has it.
-function snapshot(driverHasLast) {
+function snapshot(driverHasLast, css = []) {
   noteMutations(observer.takeRecords());
   const walk = new Walk();
   const items = flatten(walk.run());
@@ -86,6 +86,7 @@ function snapshot(driverHasLast) {
     offline: !navigator.onLine && !/^(127(\.\d+){3}|localhost|\[::1\]|)$/.test(location.hostname),
     nodes: items.map((item) => nodeOf(item, screen)),
     frames,
+    queries: answerQueries(css, items, screen),
   });
   const same = driverHasLast && json === lastSnapshot;
   lastSnapshot = json;
