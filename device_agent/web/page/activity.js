@@ -258,7 +258,7 @@ function reportActivities(leaving = false) {
     leaving,
     background:
       latest.number === actionNumber && (latest.overtaken || backgroundAt >= latest.began),
-    partial_list: !leaving && partialLists().length > 0,
+    partial_list: !leaving && listsSeen.length > 0,
   });
   if (!leaving) unseenText = false;
 }

@@ -53,7 +53,8 @@ function nodeOf(item, screen) {
 function snapshot(driverHasLast, css = []) {
   noteMutations(observer.takeRecords());
   const walk = new Walk();
-  const items = flatten(walk.run());
+  const items = flatten(recogniseWidgets(walk.run()));
+  markHoverOwners(items);
   markLayers(items);
   markObscured(walk.runs, walk.painted);
   rebaseTexts(walk.texts);
@@ -62,6 +63,7 @@ function snapshot(driverHasLast, css = []) {
       item.wording = signatureOf(item.source);
   }
   snapshotItems = new Map(items.map((item) => [handleOf(item.source), item]));
+  markPartialLists();
   const screen = viewport();
   const frames = items
     .filter((item) => item.frame)
