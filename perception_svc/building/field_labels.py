@@ -35,9 +35,15 @@ def name_inputs(widgets: list[Widget], page: Page) -> None:
         if _wants_caption(widget, page):
             around = widgets[max(0, position - _REACH) : position + _REACH + 1]
             free = [text for text in around if text not in used and _may_name(text, widget, inputs)]
+            nearest = _candidates(widget, free)[:1] if not widget.label else []
             if page.web:
                 free = [text for text in free if not _names_another(text, widget, widgets)]
-            if found := _pick(widget, free):
+            found = max(
+                _candidates(widget, free), key=lambda text: _group(text, widget).order, default=None
+            )
+            if nearest and nearest[0] is not found:
+                widget.spoken = widget.spoken or caption(nearest[0].label)
+            if found:
                 used.add(found)
                 _apply_caption(widget, found, inputs, shared=labels[widget.label] > 1)
             elif not widget.label and (label := _label_of_its_line(widget, around, inputs)):
@@ -115,7 +121,8 @@ def _inputs_in(group: View, inputs: list[int]) -> int:
     return bisect_left(inputs, group.end) - bisect_left(inputs, group.order)
 
 
-def _pick(control: Widget, texts: list[Widget]) -> Widget | None:
+def _candidates(control: Widget, texts: list[Widget]) -> list[Widget]:
+    """The texts that lie where its caption would, the likeliest first."""
     box = control.view.box
     level = [text for text in texts if text.view.box.level_with(box)]
     before = [text for text in level if text.view.box.left < box.left]
@@ -135,13 +142,13 @@ def _pick(control: Widget, texts: list[Widget]) -> Widget | None:
         and text.view.box.right > box.left
     ]
     above.sort(key=lambda text: (text.role != pb.ROLE_LABEL, -text.view.box.bottom))
-    return max(before + above, key=lambda text: _group(text, control).order, default=None)
+    return before + above
 
 
-def _first_line(candidates: list[Widget], texts: list[Widget]) -> Widget | None:
+def _first_line(candidates: list[Widget], texts: list[Widget]) -> list[Widget]:
     """A toggle's title, where it is level with the explanation beneath that title."""
     if not candidates:
-        return None
+        return []
     best = candidates[0].view
     stacked = (
         text
@@ -150,7 +157,7 @@ def _first_line(candidates: list[Widget], texts: list[Widget]) -> Widget | None:
         and text.view.box.left == best.box.left
         and 0 <= best.box.top - text.view.box.bottom < text.view.box.height // 2
     )
-    return next(stacked, candidates[0])
+    return [next(stacked, candidates[0])]
 
 
 def _apply_caption(control: Widget, text: Widget, inputs: list[int], *, shared: bool) -> None:

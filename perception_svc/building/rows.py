@@ -155,7 +155,9 @@ def _name_rows(rows: list[Row]) -> None:
                 ranked.append((_rank(widget, line, row, repeated), line))
         ranked.sort(key=lambda pair: pair[0])
         row.texts = distinct(caption(line) for _, line in ranked)[:MOST_TEXTS]
-        row.texts += [caption(w.spoken) for w, line in lines if w.spoken and line == w.label]
+        row.texts += [
+            caption(w.spoken) for w, line in lines if w.spoken and line == w.label and w.texts
+        ]
 
 
 def _own(row: Row) -> list[Widget]:

@@ -57,7 +57,7 @@ class Widget:
     form: int = 0
     navigation: bool = False
     spoken: str = ""
-    """Its label as the markup has it, where that differs."""
+    """Another name that a selector may give it."""
     invalid: bool = False
     error: str = ""
 
@@ -239,6 +239,11 @@ def _worth_keeping(widget: Widget, page: Page) -> bool:
         return False
     if widget.role == pb.ROLE_PROGRESS:
         return True
+    if widget.role == pb.ROLE_FIELD and view.node.state.read_only and view.parent:
+        # An autocomplete shows its hint in a second field, under the one that is typed in.
+        twins = (each for each in view.parent.children[:4] if each.role == pb.ROLE_FIELD)
+        if any(each.box == view.box and not each.node.state.read_only for each in twins):
+            return False
     if widget.interactive:
         divider = view.box.width > 40 * view.box.height
         return bool(widget.label) or widget.editable or not divider

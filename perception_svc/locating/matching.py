@@ -166,10 +166,12 @@ class Matcher:
             and (by_css or not selector.test_id or _has_test_id(element, selector.test_id))
             and (not icon or element.icon_hint == icon)
             and (not selector.row or in_row(element, selector.row))
-            and (not section or normalize(element.section) == section)
+            and (not section or _is_under(element, section))
             and _fits_window(selector, element.window in DIALOGS)
             and self.attributes.element_fits(element, selector)
         ]
+        if name:
+            found = [at for at in found if is_called(elements[at].label, name)] or found
         if _by_place_alone(selector):
             found = [position for position in found if not elements[position].navigation]
         if "#" in name:  # Where a label has the sign itself, as "C#" does, it stands for no number.
@@ -241,6 +243,11 @@ def by_tree(element: Element) -> Element:
     for added in ("label", "aliases", "icon_hint", "pixels"):
         plain.ClearField(added)
     return plain
+
+
+def _is_under(element: Element, heading: str) -> bool:
+    """A card's heading is the first text of its row."""
+    return heading in map(normalize, (element.section, *element.row[:1]))
 
 
 def _has_name(element: Element, name: str) -> bool:

@@ -317,8 +317,18 @@ async def test_a_field_is_named_by_its_own_caption(see):
     <div class=line><div><div>Status</div><div>Open</div></div><div><div>Owner</div>
     <div><select></select></div></div></div>
     <div><a href=/all>Show all</a> <input></div>
-    <div role=combobox>Red<div style=visibility:hidden>Green Blue</div></div>""")
-    assert [label for label, _ in fields(screen)] == ["Mail", "Phone", "Nick", "Owner", "", ""]
+    <div role=combobox>Red<div style=visibility:hidden>Green Blue</div></div>
+    <div style=position:relative><label>Town</label><div><input readonly style=position:absolute>
+    <input></div></div>""")
+    assert [label for label, _ in fields(screen)] == [
+        "Mail",
+        "Phone",
+        "Nick",
+        "Owner",
+        "",
+        "",
+        "Town",
+    ]
     for name in ("Nick", "Nick question opens help"):
         assert len(Matcher(screen).elements(Selector(role=pb.ROLE_FIELD, name=name))) == 1
 

@@ -105,8 +105,8 @@ class Element(_message.Message):
     error: _builtins.str
     """On an invalid field: the message that is shown for it."""
     spoken: _builtins.str
-    """Its label as the markup has it, where that differs from what is seen: with hidden text, or
-    without the space that a margin makes. A selector's name may be either.
+    """What a selector's name may also be, if no element has that label: its label with the hidden
+    text or without the space that a margin makes, or the nearest text of a field that has none.
     """
     selector: _builtins.str
     """Only from DescribeAll: a selector that names it alone, as it is written."""
