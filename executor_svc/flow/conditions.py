@@ -71,10 +71,9 @@ async def _outcome(run: Run, attempt: Attempt, check: Check) -> bool | str:
     if check.any.checks:
         outcomes = [await _outcome(run, attempt, each) for each in check.any.checks]
         return True in outcomes or next((each for each in outcomes if each), False)
-    if not (check.WhichOneof("kind") in _FALSE_IF_MISSING and not (check.negated or check.each)):
+    if check.WhichOneof("kind") not in _FALSE_IF_MISSING or check.negated or check.each:
         result = await _evaluate_once(run, attempt, check)
-        refuted = not result.held and (await AppObserver(run, attempt, check).evaluate()).refuted
-        return result.held or (not refuted and result.actual)
+        return result.held or (not await _is_refuted(run, attempt, check) and result.actual)
     if not kind.has_subject:
         return await _read(run, attempt, check)
     gone = await _evaluate_once(run, attempt, _requiring(check_pb2.CONDITION_HIDDEN, check))
@@ -92,7 +91,20 @@ async def _outcome(run: Run, attempt: Attempt, check: Check) -> bool | str:
         check.target.CopyFrom(found.check.target)
     if gone.held:
         return check.state.condition == check_pb2.CONDITION_HIDDEN
-    return await _read(run, attempt, check)
+    outcome = await _read(run, attempt, check)
+    if outcome is False and not check.HasField("target"):
+        await _is_refuted(run, attempt, check)
+    return outcome
+
+
+async def _is_refuted(run: Run, attempt: Attempt, check: Check) -> bool:
+    """Whether it is read and untrue. Its subject is recorded, so that a replay can decide too."""
+    observer = AppObserver(run, attempt, check)
+    reading = await observer.evaluate()
+    found = observer.found
+    if found.target and not check.HasField("target") and (reading.refuted or not found.not_one):
+        check.target.CopyFrom(found.target)
+    return reading.refuted
 
 
 async def _read(run: Run, attempt: Attempt, check: Check) -> bool | str:

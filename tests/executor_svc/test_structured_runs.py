@@ -70,7 +70,8 @@ def test_conditions_and_read_values_use_cells_and_counts(lab):
 @pytest.mark.slow
 def test_a_dialog_is_not_dismissed_for_the_check_that_it_has_closed(lab):
     asking = dialog(
-        "<p>Rate this app</p><button>Rate now</button><button onclick=\"did('later')\">Later</button>"
+        "<p>Rate this app</p><button>Rate now</button>"
+        "<button onclick=\"did('later')\">Later</button>"
     )
     case = lab.run(shed() + asking, "steps: [{assert: {type: dialog, not: true}}]")
     assert (case["status"], lab.did) == ("failed", [])

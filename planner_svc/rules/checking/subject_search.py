@@ -77,6 +77,7 @@ class SubjectSearch:
         for element in screen.elements:
             holder = self.structure.parent(element)
             self._own.setdefault(holder.id if holder else "", []).append(element)
+        self._rows_by_list: dict[str, list[Region]] = {}
         self._main: dict[str, list[Region]] = {}
 
     def readings(self) -> list[Reading]:
@@ -138,7 +139,7 @@ class SubjectSearch:
         """Whether an ordinal counts to it. A noun beside the ordinal says what is counted."""
         if region.kind == "row" and (not place.counts or place.counts & _NOUNS["row"]):
             outer = self.structure.holders(region, *LISTS)[:1]
-            peers = [self.structure.rows(each) for each in outer if self._is_meant(each, way)]
+            peers = [self._rows(each) for each in outer if self._is_meant(each, way)]
         elif region.kind == "cell" and place.counts & {"column", "value"}:
             peers = [self.structure.cells(row) for row in self.structure.holders(region, "row")[:1]]
         elif region.kind in LISTS and place.counts == {"list"}:
@@ -148,6 +149,11 @@ class SubjectSearch:
         return any(
             each[at].id == region.id for each in peers for at in nth(range(len(each)), place.number)
         )
+
+    def _rows(self, region: Region) -> list[Region]:
+        if region.id not in self._rows_by_list:
+            self._rows_by_list[region.id] = self.structure.rows(region)
+        return self._rows_by_list[region.id]
 
     def _is_meant(self, region: Region, way: Way) -> bool:
         """A list that the words do not name must be the main one of the place that they do."""
