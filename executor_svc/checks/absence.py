@@ -12,6 +12,7 @@ from trodden_core.cases.check_base import Reading, Subject, names_a_region
 from trodden_core.cases.checks import kind_of
 from trodden_core.datamodel.selectors import kind_word, nested, row_texts
 from trodden_core.language.phrases import complaints
+from trodden_core.screens.contents import as_drawn
 from trodden_core.screens.structure import LISTS, Structure
 from trodden_core.text import has_phrase, shorten
 from trodden_core.v1.action_pb2 import Action
@@ -47,7 +48,12 @@ def doubt_place(run: Run, target: Target, subject: Subject) -> str:
     if not place or not subject.regions:
         return ""
     screen = run.app.screen
-    if not any(each.partial for each in Structure(screen).holders(subject.regions[0], *LISTS)):
+    structure = Structure(screen)
+    lists = structure.holders(subject.regions[0], *LISTS)
+    rows = structure.rows(lists[0]) if lists else []
+    if as_drawn(rows, screen.right_to_left) != rows:
+        return "a style has changed the order of the rows; check their order by their names"
+    if not any(each.partial for each in lists):
         return ""
     sent = run.app.history.sent.values()
     scrolls = (s for s in sent if s.action.HasField("scroll") and not s.action.scroll.through)
@@ -100,10 +106,14 @@ async def unread_rows(run: Run, check: Check) -> Reading | None:
     app = run.app
     if not (app.history.trace.partial_list and kind_of(check).negative) or check.text.title:
         return None
-    selector = check.target.selector
-    in_a_list = not kind_of(check).has_subject or kind_word(selector) in (*LISTS, "section")
-    words = _row_of(selector) if check.HasField("state") else check.text.value * in_a_list
-    words = words or ("" if names_a_region(check.target) or check.negated else selector.row)
+    selector, words = check.target.selector, ""
+    if check.HasField("state"):
+        words = _row_of(selector)
+    elif len(check.row.cells) == 1:
+        words = check.row.cells[0].value
+    elif check.HasField("text") and not check.negated:
+        in_a_list = not kind_of(check).has_subject or kind_word(selector) in (*LISTS, "section")
+        words = check.text.value if in_a_list else selector.row * (not names_a_region(check.target))
     if not (value := run.values.shown(words)) or complaints([value]):
         return None
     await app.act(Action(scroll=Action.Scroll(through=True)), aside=True)

@@ -24,7 +24,7 @@ from trodden_core.text.ocr_text import outline, reading_states, reads_as, with_s
 from trodden_core.text.patterns import compile_pattern, search
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.check_pb2 import Check
-from trodden_core.v1.screen_pb2 import DrawnLine, Element, Screen
+from trodden_core.v1.screen_pb2 import DrawnLine, Element, Region
 
 NO_TEXT, NO_MATCH = NOT_FOUND = ("the text is not there", "nothing matches")
 _SUBSTRING = "expect the whole wording, or write {type: text, mode: substring, value: …}"
@@ -84,14 +84,16 @@ def compare(check: Check.Text, rows: list[str], values: Values) -> Reading:
     return judged(found is not None, NO_TEXT if found is None else _excerpt(found, value))
 
 
-def compare_shown(check: Check.Text, rows: list[str], screen: Screen, values: Values) -> Reading:
+def compare_shown(
+    check: Check.Text, rows: list[str], regions: Iterable[Region], values: Values
+) -> Reading:
     """As `compare`, but the header Verified does not state what all its cells answer with No."""
     reading = compare(check, rows, values)
     if not reading.held or check.mode > check_pb2.TEXT_MODE_CONTAIN:
         return reading
     value = values.shown(check.value)
     answers: dict[str, list[str]] = {}
-    for region in (each for each in screen.regions if each.kind in VALUES and each.text):
+    for region in (each for each in regions if each.kind in VALUES and each.text):
         for title in (each for each in region.titles if contains(each, value)):
             answers.setdefault(title, []).append(region.text)
     denied = [title for title, texts in answers.items() if all(map(is_an_answer_of_no, texts))]

@@ -56,26 +56,26 @@ async def read_message(
 
 
 def read_present_message(
-    run: Run, attempt: Attempt, tone: check_pb2.Tone.ValueType, about: str
+    run: Run, attempt: Attempt, screen: Screen, tone: check_pb2.Tone.ValueType, about: str
 ) -> Reading:
-    """Whether the screen has such a message, or the last action brought one that has faded."""
-    app, screen = run.app, run.app.screen
-    since = attempt.performed[-1].before if attempt.performed else attempt.start
-    wanted = Tone.ERROR if tone == check_pb2.TONE_ERROR else Tone.SUCCESS
-    typed = attempt.performed and attempt.performed[-1].move.action.HasField("input_text")
-    messages = new_messages(since.screen, screen, [] if typed else app.appeared[since.appeared :])
+    """Whether a screen has such a message. On the present one, a faded message counts too."""
+    app, wanted = run.app, Tone.ERROR if tone == check_pb2.TONE_ERROR else Tone.SUCCESS
     # Against a screen of the same fields and no text, every message is new.
-    messages += new_messages(Screen(elements=screen.elements, location=screen.location), screen, [])
-    errors = (each for each in screen.elements if each.error)
-    messages += [Message(f"{each.label}: {each.error}", Tone.ERROR) for each in errors]
-    messages += [
-        Message(line, Tone.ERROR) for line in complaints(screen.lines) if is_error(line, screen)
-    ]
-    for each in (each for each in messages if not about or mentions(each.text, about)):
-        if each.tone is wanted:
-            return Reading(True, f'the screen said "{shorten(each.text, 160)}"')
-        if each.tone is Tone.UNSURE:
-            return Reading(False, _unsure(each.text))
+    messages = new_messages(Screen(elements=screen.elements, location=screen.location), screen, [])
+    errors = [f"{each.label}: {each.error}" for each in screen.elements if each.error]
+    errors += [line for line in complaints(screen.lines) if is_error(line, screen)]
+    messages += [Message(text, Tone.ERROR) for text in errors]
+    since = attempt.performed[-1].before if attempt.performed else attempt.start
+    if screen is app.screen:
+        typed = attempt.performed and attempt.performed[-1].move.action.HasField("input_text")
+        messages += new_messages(
+            since.screen, screen, [] if typed else app.appeared[since.appeared :]
+        )
+    messages = [each for each in messages if not about or mentions(each.text, about)]
+    if found := next((each.text for each in messages if each.tone is wanted), ""):
+        return Reading(True, f'the screen said "{shorten(found, 160)}"')
+    if found := next((each.text for each in messages if each.tone is Tone.UNSURE), ""):
+        return Reading(False, _unsure(found))
     if screen.HasField("dialog") and complaints(screen.covered_lines):
         return Reading(False, "there may be one behind the dialog")
     if faults := [each for each in app.incidents[since.incidents :] if each.kind in _FAULTS]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 
-from executor_svc.checks.absence import doubt_absence, doubt_place, was_seen
+from executor_svc.checks.absence import doubt_absence, doubt_place, unread_rows, was_seen
 from executor_svc.checks.comparing import compare
 from executor_svc.checks.messages import read_message, read_present_message
 from executor_svc.checks.ocr import read_drawn_toast, use_ocr_if_needed
@@ -79,18 +79,26 @@ class AppObserver:
         if check.HasField("text") and not check.negated:
             return await was_seen(run, check, screens)
         target = self.found.target or (check.target if check.HasField("target") else None)
-        if target is None and self.kind.has_subject and run.may_plan:
+        if target is None and self.kind.has_subject and run.may_plan and not self.kind.transient:
             target = await self.finder.earlier_target()
         twin = deepcopy(check)
         if target is not None:
             twin.target.CopyFrom(target)
-        if self.kind.wants_it_gone or self.kind.transient:
+        if self.kind.wants_it_gone:
             return await was_seen(run, twin, screens)
         for screen in screens or reversed(run.app.earlier):
             then = AppObserver(run, self.attempt, twin, screen)
             if not unreadable(screen) and (await then.kind.evaluate(then)).refuted:
                 return True
         return False
+
+    async def confirm(self, reading: Reading) -> Reading:
+        """Looks for what a check that holds denies in the rows that a list has not drawn."""
+        if not (reading.held and self.inner):
+            return (reading.held and await unread_rows(self.run, self.check)) or reading
+        pairs = zip(self.inner, self.readings, strict=True)
+        confirmed = [await each.confirm(own) for each, own in pairs if own.held]
+        return next((each for each in confirmed if each.held), confirmed[0])
 
     async def weakness(self) -> str:
         denies = self.kind.negative and not self.inner
@@ -158,7 +166,7 @@ class AppObserver:
         return compare(expected, rows, self.values)
 
     def read_present_message(self, tone: check_pb2.Tone.ValueType, about: str) -> Reading:
-        return read_present_message(self.run, self.attempt, tone, about)
+        return read_present_message(self.run, self.attempt, self.screen, tone, about)
 
     async def read_new_text(self, text: str) -> Reading:
         start = self.attempt.start

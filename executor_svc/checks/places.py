@@ -20,13 +20,15 @@ _BAND = 0.2
 """The share of the viewport's height that the top or the bottom takes up."""
 
 
-def place_texts(subject: str, screen: Screen) -> list[str] | None:
+def place_texts(subject: str, screen: Screen, denies: bool) -> list[str] | None:
     """None if the words are more than a place, or if it holds nothing."""
     words, sides = normalize(subject), []
     for side, pattern in _SIDES.items():
         words, count = re.subn(pattern, " ", words)
         sides += [side] * bool(count)
     if not sides or _FILLER.sub("", words) or screen.HasField("dialog"):
+        return None
+    if denies and sides == ["menu"]:  # The one that is meant may be closed.
         return None
     page = _Page(screen)
     held = [e for e in screen.elements if not e.obscured and all(page.is_at(e, s) for s in sides)]

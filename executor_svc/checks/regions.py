@@ -85,7 +85,7 @@ def read_part(check: Check, region: Region, structure: Structure, values: Values
         return Reading(False, f"{describe_part(region)} masks its text")
     rows = (_row if region.kind == "row" else _value)(expected, region, structure, values)
     content = f'it reads "{shorten(rows[0], 160)}"' if rows[0] else "it is empty"
-    reading = with_content(compare_shown(expected, rows, screen, values), content)
+    reading = with_content(compare_shown(expected, rows, structure.within(region), values), content)
     # A row that has "Fern (new)" is neither "Fern" nor surely another.
     within = region.kind == "row" and may_state(rows[0], values.shown(expected.value))
     return replace(reading, refuted=reading.refuted and not within)
@@ -128,7 +128,7 @@ def _read_place(check: Check, subject: str, screen: Screen, values: Values) -> R
     )
     if any(same(name, subject) for name in (*captions, *(e.label for e in screen.elements))):
         return None
-    if (texts := place_texts(subject, screen)) is None:
+    if (texts := place_texts(subject, screen, TextCheck(check).negative)) is None:
         return None
     return with_content(
         compare(check.text, texts, values), f'it reads "{shorten(" ".join(texts), 160)}"'
@@ -146,7 +146,7 @@ def _read(check: Check.Text, part: Part, region: Region, screen: Screen, values:
     elif check.mode != check_pb2.TEXT_MODE_ABSENT and is_cut_off(values.shown(check.value), screen):
         return Reading(False, CUT_OFF)
     content = f'it reads "{shorten(" ".join(rows), 160)}"' if any(rows) else "it is empty"
-    reading = compare_shown(check, rows, screen, values)
+    reading = compare_shown(check, rows, screen.regions, values)
     if reading.refuted and may_state("\n".join(rows), values.shown(check.value)):
         reading = replace(reading, refuted=False)
     found = reading.actual.startswith("found")

@@ -94,7 +94,7 @@ def read_page(check: Check.Text, screen: Screen, values: Values) -> Reading:
         rows += sorted(label for label in labels if any(states(row, label) for row in rows))
     if is_cut_off(value, screen):
         return Reading(False, CUT_OFF)
-    reading = compare_shown(check, rows, screen, values)
+    reading = compare_shown(check, rows, screen.regions, values)
     if not reading.held and screen.drawn_lines:
         drawn = compare_drawn(check, screen.drawn_lines, values, screen.elements)
         if drawn.actual not in NOT_FOUND:

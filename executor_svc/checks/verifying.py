@@ -4,7 +4,6 @@ import time
 
 from rapidfuzz import fuzz
 
-from executor_svc.checks.absence import unread_rows
 from executor_svc.checks.comparing import NOT_FOUND
 from executor_svc.checks.observer import AppObserver
 from executor_svc.checks.ocr import note_pixels
@@ -84,7 +83,7 @@ async def _wait_for(run: Run, attempt: Attempt, observers: list[AppObserver]) ->
         if not failing and await _may_yet_fail(run, attempt, observers):
             continue
         if not failing:
-            return [(r.held and await unread_rows(run, o.check)) or r for o, r in outcomes]
+            return [await observer.confirm(reading) for observer, reading in outcomes]
         if all(check.soft for check in failing) and for_soft_ones.passed:
             break
         if quiet and may_hide_keyboard and app.screen.keyboard:

@@ -167,6 +167,22 @@ async def test_a_list_that_is_drawn_in_part_is_not_judged_by_that_part():
     assert await wrong(plants(partial=True), holding, failing) == ""
 
 
+async def test_rows_are_in_the_order_in_which_they_are_drawn():
+    shown = screen(cards("Fern", "Moss"))
+    first, second = (each.bounds for each in shown.regions if each.kind == "row")
+    first.top, first.bottom = second.bottom, second.bottom + 40
+    failing = "{type: order, value: [Fern, Moss]}\n{type: text, target: first row, value: Fern}"
+    assert await wrong(shown, "{type: sorted, value: descending}", failing) == ""
+
+
+@pytest.mark.parametrize("note", ["Loading plants", "Failed to load plants"])
+async def test_a_table_that_has_not_loaded_is_not_empty(note):
+    empty = table(COLUMNS)
+    empty.heading.append([el("text", note)])
+    failing = "{type: count, target: rows, value: 0}\n{type: row, value: Fern, not: true}"
+    assert await wrong(screen(empty), failing=failing) == ""
+
+
 async def test_one_page_of_results_is_not_their_number():
     shown = screen(table(COLUMNS, FERN, POT), "Showing 1 to 2 of 57 entries", title="Plants")
     holding = "{type: count, target: rows, value: 2}"
@@ -316,6 +332,38 @@ async def test_an_unquoted_absence_needs_the_thing_to_have_been_there():
         {type: text, value: the warning, mode: absent, seen: true}
         """
     assert await wrong(after, holding, failing, before=before) == ""
+
+
+async def test_an_error_is_gone_only_if_it_was_there():
+    wrong_town, mended = (screen(form(field("Town", error=text))) for text in ("Required", ""))
+    gone = "{type: message, value: error, not: true, seen: true}"
+    assert await wrong(mended, holding=gone, before=wrong_town) == ""
+    assert await wrong(mended, failing=gone, before=mended) == ""
+    assert await wrong(wrong_town, failing=gone, before=wrong_town) == ""
+
+
+async def test_words_about_a_thing_do_not_stand_in_for_it():
+    shown = screen(
+        "Moved Ivy to the top; press the Undo button", cards(["Moss", "$2"], ["Oak", "$9"])
+    )
+    holding = """
+        {type: number, target: price of Oak, value: 9}
+        {type: number, target: prices, value: 10, mode: less_than, each: true}
+        """
+    failing = """
+        {type: order, value: [Ivy, Moss]}
+        {type: state, target: Undo button, value: visible}
+        {type: number, target: price of Oak, value: 2}
+        {type: text, target: price on the Oak card, value: Oak, mode: exact}
+        """
+    assert await wrong(shown, holding, failing) == ""
+
+
+async def test_a_header_does_not_state_what_its_column_denies():
+    for answers, held in ((["No", "✗"], False), (["No", "Yes"], True)):
+        shown = screen(table(["Name", "Watered"], *zip(["Fern", "Moss"], answers, strict=True)))
+        assert (await judge("{type: text, value: Watered}", shown)).held is held
+        assert (await judge("{type: text, value: Watered, mode: exact}", shown)).held
 
 
 @pytest.mark.parametrize("state", ["blank", "loading"])

@@ -6,6 +6,7 @@ from trodden_core.cases.check_base import CheckKind, Observer, Reading, Subject,
 from trodden_core.cases.operands import RELATION, RELATION_WORDS, Operand, some_of
 from trodden_core.cases.rows import Rows, is_a_column, rows_of, texts_of
 from trodden_core.cases.value_checks import holds, read_number
+from trodden_core.datamodel.selectors import is_selector
 from trodden_core.language.part_finder import says_empty
 from trodden_core.language.phrases import speaks_of
 from trodden_core.text import fold_lines, has_phrase
@@ -119,7 +120,7 @@ class CountCheck(CheckKind):
     def wants_it_gone(self) -> bool:
         """No Delete button is a count of 0, though no list may be the wrong page."""
         of_controls = speaks_of(self.check.subject, *_CONTROLS, fixed=True)
-        return self.negative and of_controls and not self.check.HasField("target")
+        return self.negative and of_controls and not is_selector(self.check.subject)
 
 
 def _whole_number(text: str) -> int | None:

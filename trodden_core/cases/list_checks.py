@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from trodden_core.cases.check_base import CheckKind, Observer, Reading, Subject, Variables, judged
 from trodden_core.cases.operands import Operand, quoted, some_of
-from trodden_core.cases.rows import Rows, content_lists, rows_in, rows_of, texts_of
+from trodden_core.cases.rows import Rows, content_lists, drawn_rows, rows_in, rows_of, texts_of
 from trodden_core.datamodel.enums import SORT_ORDERS
 from trodden_core.language.names import caption_meant, row_names
 from trodden_core.language.part_finder import main_lists
@@ -48,12 +48,17 @@ class OrderCheck(CheckKind):
             else:
                 rows = rows_of(self, app, subject)
                 return rows.failure or _in_order(wanted, [texts_of(app, p) for p in rows.parts])
-        tables = [[texts_of(app, row) for row in app.structure.rows(each)] for each in lists]
+        tables = [[texts_of(app, row) for row in drawn_rows(app, each)] for each in lists]
         readings = [_in_order(wanted, rows) for rows in tables]
         told = [reading for reading in readings if reading.held or reading.refuted]
         if len({reading.held for reading in told}) > 1:
             return Reading(False, "several lists have them, in different orders; name one")
-        return told[0] if told else _in_order(wanted, [[line] for line in lines])
+        if told:
+            return told[0]
+        # A message that names one of them does not stand in for its row.
+        rows_in_all = [row for rows in tables for row in rows]
+        listed = any(_is(text, each) for row in rows_in_all for text in row for each in wanted)
+        return _in_order(wanted, rows_in_all if listed else [[line] for line in lines])
 
     def operand_problem(self, values: Variables) -> str | None:
         return None if len(self.check.order.values) > 1 else "an order needs two texts or more"
@@ -212,5 +217,7 @@ def _all_rows(kind: CheckKind, app: Observer) -> Rows:
         return Rows(problem="a dialog covers the page")
     if not lists:
         return rows_of(kind, app, Subject())
-    rows = [row for each in lists for row in app.structure.rows(each)]
-    return Rows(rows, any(each.partial for each in lists))
+    found = [rows_in(app, [each]) for each in lists]
+    problem = next((each.problem for each in found if each.problem and kind.negative), "")
+    rows = [row for each in found for row in each.parts]
+    return Rows(rows, any(each.partial for each in found), problem)

@@ -13,6 +13,7 @@ from trodden_core.language.phrases import complaints
 from trodden_core.screens.contents import (
     VALUES,
     Part,
+    as_drawn,
     describe_part,
     is_covered,
     row_texts,
@@ -23,6 +24,7 @@ from trodden_core.screens.structure import LISTS
 from trodden_core.text import shorten
 from trodden_core.v1.screen_pb2 import Element, Region
 
+_LOADING = re.compile(r"\b(?:loading|fetching|please wait)\b|加载中|正在加载|请稍", re.IGNORECASE)
 _NOTABLE = 0.1
 """The share of the viewport from which a guessed list may be the content."""
 _OF_ANY_ROWS = re.compile(
@@ -91,17 +93,36 @@ def rows_in(app: Observer, regions: Sequence[Region]) -> Rows:
         return Rows(
             problem=f"{len(regions)} lists fit it: {names}" if names else "there is no list"
         )
-    rows = structure.rows(regions[0])
-    texts = row_texts(structure, rows[0]) if len(rows) == 1 else structure.lines(regions[0])
-    if len(rows) <= 1 and len(texts) == 1 and _is_empty_note(texts[0]):
+    rows = drawn_rows(app, regions[0])
+    if (
+        len(rows) == 1
+        and len(texts := row_texts(structure, rows[0])) == 1
+        and _is_empty_note(texts[0])
+    ):
         return Rows(said=texts[0])
-    if not rows and texts and not any(map(_is_empty_note, texts)):
-        return Rows(problem=f'its rows cannot be told in "{shorten(" ".join(texts), 160)}"')
+    if not rows:
+        return _without_rows(app, regions[0])
     if any(is_covered(structure, row) for row in rows) and app.screen.covered_lines:
         hidden = [row for row in rows if all(e.obscured for e in structure.elements(row))]
         if len(hidden) == len(rows):
             return Rows(problem="its rows lie under another element")
     return Rows(rows, regions[0].partial)
+
+
+def drawn_rows(app: Observer, region: Region) -> list[Region]:
+    return as_drawn(app.structure.rows(region), app.screen.right_to_left)
+
+
+def _without_rows(app: Observer, region: Region) -> Rows:
+    """A list with no rows is not empty while it says that it is loading, or has failed to."""
+    lines = list(app.structure.lines(region))
+    notes = [*lines, *(each.label for each in app.structure.elements(region) if each.label)]
+    notes = [each for each in notes if each not in (*region.columns, *region.titles)]
+    if why := complaints(notes) or [each for each in notes if _LOADING.search(each)]:
+        return Rows(problem=f'it says "{shorten(why[0], 160)}"')
+    if lines and not any(map(_is_empty_note, lines)):
+        return Rows(problem=f'its rows cannot be told in "{shorten(" ".join(lines), 160)}"')
+    return Rows()
 
 
 def rows_of(kind: CheckKind, app: Observer, subject: Subject) -> Rows:
@@ -113,7 +134,8 @@ def rows_of(kind: CheckKind, app: Observer, subject: Subject) -> Rows:
     if any(region.kind not in ("row", *VALUES) for region in subject.regions):
         return rows_in(app, subject.regions)
     lists = (each for part in subject.parts for each in app.structure.holders(part, *LISTS))
-    return Rows(subject.parts, any(each.partial for each in lists))
+    parts = as_drawn(list(subject.regions), app.screen.right_to_left) or subject.elements
+    return Rows(parts, any(each.partial for each in lists))
 
 
 async def read_each(kind: CheckKind, app: Observer, read: Callable[[Part], Reading]) -> Reading:

@@ -94,7 +94,7 @@ def read_number(
     actual = f'it reads "{shorten(text, 160)}"' if text else "it is empty"
     if not is_value:
         text = _beside_its_caption(text, app.values.shown(subject))
-    if wanted := quantity(expected):
+    if not dates(expected) and (wanted := quantity(expected)):
         reading = _compare_numbers(text, wanted, relation, captions if is_value else [])
     else:
         reading = _compare_dates(text, expected, relation)
@@ -122,7 +122,8 @@ def _compare_numbers(
         return Reading(False, ", which is not one number")
     # A column may give its unit once, in its header.
     implied = not number.unit and (not wanted.is_symbol or any(map(wanted.unit_in, captions)))
-    if wanted.unit not in ("", number.unit) and not implied:
+    may_be_a_scale = number.unit in ("m", "b", "w") and not wanted.unit
+    if may_be_a_scale or (wanted.unit not in ("", number.unit) and not implied):
         return Reading(False, ", which has another unit or currency")
     if relation <= pb.RELATION_EQUAL and (number.padded or wanted.padded):
         return judged(number.padded == wanted.padded, "")

@@ -1,5 +1,8 @@
 """What a row, a cell, a captioned value or a field shows."""
 
+from collections import Counter
+from itertools import pairwise
+
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import HOLD_A_VALUE, TEXTS, TOGGLES
 from trodden_core.screens.geometry import Box
@@ -32,10 +35,26 @@ def row_texts(structure: Structure, row: Region) -> list[str]:
 
 
 def captioned(structure: Structure, row: Region) -> dict[str, Region]:
-    """A row's cells by their columns, and its values by their captions."""
+    """A row's cells by their columns, and its values by their captions, unless two share one."""
     parts = structure.within(row, *VALUES)
     own = [each for each in parts if structure.holders(each, "row")[0].id == row.id]
-    return {title: each for each in reversed(own) for title in each.titles}
+    uses = Counter(title for each in own for title in set(each.titles))
+    return {title: each for each in own for title in each.titles if uses[title] == 1}
+
+
+def as_drawn(rows: list[Region], right_to_left: bool) -> list[Region]:
+    """In the order in which a person reads them, where a style has changed that of the markup."""
+    boxes = [Box.of(row.bounds) for row in rows]
+    side = -1 if right_to_left else 1
+
+    def is_before(one: Box, other: Box) -> bool:
+        if one.level_with(other):
+            return side * one.left < side * other.left
+        return one.bottom <= other.top and one.left < other.right and other.left < one.right
+
+    if not any(is_before(later, earlier) for earlier, later in pairwise(boxes)):
+        return rows
+    return sorted(rows, key=lambda row: (row.bounds.top, side * row.bounds.left))
 
 
 def choices(structure: Structure, region: Region) -> list[Element]:

@@ -28,7 +28,8 @@ _QUANTITY = re.compile(
     re.VERBOSE,
 )
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_MONTH = rf"(?P<name>{'|'.join(_MONTHS)})[a-z]*\.?"
+_MONTH_ENDINGS = "uary|ruary|ch|il|e|y|ust|t|tember|ober|ember"
+_MONTH = rf"(?P<name>{'|'.join(_MONTHS)})(?:{_MONTH_ENDINGS})?\b\.?"
 _DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<year>\d{4})"
 _DATES = [
     re.compile(rf"(?<![\w.]){form}(?!\d)", re.ASCII)
@@ -81,12 +82,14 @@ def quantity(text: str) -> Quantity | None:
     found = _QUANTITY.fullmatch(fold_lines(text))
     if not found or (amount := _amount(found["digits"], found["unit"] in ("€", "eur"))) is None:
         return None
-    unit = found["money"] or found["unit"] or ""
+    unit, scale = found["money"] or found["unit"] or "", _SCALES.get(found["scale"], 0)
+    if found["money"] and found["unit"] in ("m", "b"):  # As in $1.2M.
+        scale = 6 if found["unit"] == "m" else 9
     # Accounts put a debit in brackets, and a tab puts its count there.
     debit = found["open"] and (found["money"] or "." in found["digits"])
     if debit or (found["sign"] or found["late_sign"] or "+") != "+":
         amount = -amount
-    amount = amount.scaleb(int((found["exponent"] or "e0")[1:]) + _SCALES.get(found["scale"], 0))
+    amount = amount.scaleb(int((found["exponent"] or "e0")[1:]) + scale)
     padded = found["digits"] if re.fullmatch(r"0\d+", found["digits"]) else ""
     return Quantity(amount, _UNITS.get(unit) or re.sub(r"(?<=..)s$", "", unit), padded)
 

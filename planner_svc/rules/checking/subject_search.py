@@ -28,7 +28,7 @@ _NOUNS = {
     "row": {"row", "result"},
     "cell": {"value", "column", "field"},
     "value": {"value", "field", "row", "section", "option"},
-    "section": {"section", "form", "option"},
+    "section": {"section", "form", "option", "column"},
     "form": {"form", "section"},
     "article": {"section", "row"},
 }

@@ -73,7 +73,8 @@ def locate(request: LocateRequest) -> LocateResponse:
     if ranked and (not reply.elements or only_named):
         return _best(ranked, search.structure, request.sought)
     if not reply.elements and request.sought == pb.SOUGHT_UNSPECIFIED:
-        reply = _texts(masked.value(masked.text), screen) or reply
+        names_a_kind = bool(words.rest(frozenset()).nouns)
+        reply = _texts(masked.value(masked.text), screen, in_part=not names_a_kind) or reply
     reply.reason = reply.reason or "nothing fits it"
     return reply
 
@@ -203,11 +204,11 @@ def _may_be_read(element: Element, words: SubjectWords, search: SubjectSearch) -
     )
 
 
-def _texts(words: str, screen: Screen) -> LocateResponse | None:
-    """Unquoted words may be a text of the page."""
+def _texts(words: str, screen: Screen, *, in_part: bool) -> LocateResponse | None:
+    """Unquoted words may be a text of the page, but "Press the Save button" is no Save button."""
     tests: list[Callable[[str], bool]] = [
         lambda label: any(same(n, words) for n in (*row_names(label), *caption_names(label))),
-        lambda label: states(label, words),
+        lambda label: in_part and states(label, words),
     ]
     for fits in tests:
         if found := [each for each in screen.elements if fits(shown_by(each))]:
