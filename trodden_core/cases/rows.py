@@ -24,7 +24,6 @@ from trodden_core.screens.structure import LISTS
 from trodden_core.text import shorten
 from trodden_core.v1.screen_pb2 import Element, Region
 
-_LOADING = re.compile(r"\b(?:loading|fetching|please wait)\b|加载中|正在加载|请稍", re.IGNORECASE)
 _NOTABLE = 0.1
 """The share of the viewport from which a guessed list may be the content."""
 _OF_ANY_ROWS = re.compile(
@@ -118,7 +117,7 @@ def _without_rows(app: Observer, region: Region) -> Rows:
     lines = list(app.structure.lines(region))
     notes = [*lines, *(each.label for each in app.structure.elements(region) if each.label)]
     notes = [each for each in notes if each not in (*region.columns, *region.titles)]
-    if why := complaints(notes) or [each for each in notes if _LOADING.search(each)]:
+    if why := complaints(notes) or [each for each in notes if app.lexicon.means(each, "loading")]:
         return Rows(problem=f'it says "{shorten(why[0], 160)}"')
     if lines and not any(map(_is_empty_note, lines)):
         return Rows(problem=f'its rows cannot be told in "{shorten(" ".join(lines), 160)}"')
