@@ -10,7 +10,7 @@ from trodden import InputError, LiveApp
 
 def plants(*names, label="Save"):
     row = (
-        "<tr><td onclick=\"did('edit-{0}');say('Editing')\">{0}<td><input aria-label=Stock>"
+        "<tr><td ondblclick=\"did('edit-{0}');say('Editing')\">{0}<td><input aria-label=Stock>"
         "<td><button onclick=\"did('{0}-'+this.closest('tr').querySelector('input').value);"
         "say('Saved {0}')\">{1}</button>"
     )
@@ -113,7 +113,7 @@ def test_they_mix_with_intents_conditions_loops_and_sub_flows(lab):
           - intent: Tap Save for Moss
           - if: {platform: android}
             tap: button[name=Gone]
-          - tap: cell[item=-1][column=Plant]
+          - double_tap: cell[item=-1][column=Plant]
             repeat: 3
             until: page contains "Editing"
           - wait: 10 ms
@@ -176,3 +176,35 @@ def test_python_gives_exact_steps_as_keywords(lab):
             tap="button[name=Save][row=Fern]", expect='page contains "Saved Fern"'
         ).error
     assert lab.did == ["Fern-3"]
+
+
+CARDS = """<h1>Beds</h1>
+<div class=bed data-cy=north><span>North</span><p>Size <b class=size>2 m</b></p></div>
+<div class=bed><span>South</span><p>Size <b class=size>3 m</b></p>
+<i style="opacity:0">Sold</i></div>
+<p class=note hidden>Closed</p><table><tr><th>Plant<th>Price<tr><td>Fern<td>$5<tr><td>Ivy<td>$7"""
+CHECKS = {
+    'element[testid=north] contains "2 m"': True,
+    'element[testid=north] contains "3 m"': False,
+    "{type: text, target: 'element[css=.bed][index=2]', value: Sold}": False,
+    "{type: text, target: 'element[css=.size][index=-1]', value: 3 m, mode: exact}": True,
+    "{type: text, target: 'element[css=.size]', value: 2 m}": False,
+    "{type: count, target: 'element[css=.bed]', value: 2}": True,
+    "{type: count, target: 'element[css=.bed]', value: 3}": False,
+    "element[css=.note] is hidden": True,
+    "element[css=.note] is visible": False,
+    "element[css=.size][index=1] is hidden": False,
+    "cell[row=Ivy][column=Price] is $7": True,
+    "cell[row=Ivy][column=Price] is $5": False,
+    'text[name=Nort] contains "North"': False,
+}
+
+
+def test_a_selector_is_a_checks_subject(lab):
+    written = (
+        f"{text[:-1]}, soft: true}}" if text[0] == "{" else f"{{sentence: '{text}', soft: true}}"
+        for text in CHECKS
+    )
+    case = lab.run(CARDS, f"steps:\n- assert: [{', '.join(written)}]", timeout=0.3)
+    held = [check["held"] for check in case["steps"][0]["assertions"]]
+    assert dict(zip(CHECKS, held, strict=True)) == CHECKS

@@ -2,6 +2,7 @@
 
 import pytest
 
+from perception_svc.locating.relocate import relocate
 from perception_svc.locating.selectors import describe, find
 from tests.support.sketches import (
     button,
@@ -10,6 +11,7 @@ from tests.support.sketches import (
     field,
     form,
     group,
+    rows,
     screen,
     section,
     table,
@@ -18,7 +20,8 @@ from tests.support.sketches import (
 )
 from trodden_core.datamodel.selectors import format_selector, parse_selector
 from trodden_core.screens.structure import Structure
-from trodden_core.v1.perception_pb2 import DescribeRequest, FindRequest
+from trodden_core.v1.perception_pb2 import DescribeRequest, FindRequest, RelocateRequest
+from trodden_core.v1.screen_pb2 import Target
 
 SHOP = screen(
     table(
@@ -165,3 +168,24 @@ def test_a_pattern_cannot_run_for_ever(monkeypatch):
     monkeypatch.setattr("perception_svc.locating.attributes._PATTERN_SECONDS", 0.02)
     selector, shown = parse_selector("text[name~=^(a|a)*\\1$]"), screen(text("a" * 60 + "!"))
     assert "takes longer" in find(FindRequest(screen=shown, selector=selector)).problem
+
+
+def test_on_a_phone_a_test_id_is_a_resource_id_or_an_accessibility_id():
+    shown = screen(
+        button("Pay", key="pay_button"),
+        button("Cart", aliases=["cart_button"]),
+        section("Total", text("$5"), keys=["total_box"]),
+        platform="PLATFORM_ANDROID",
+    )
+    assert ids("button[testid=pay_button]", shown) + ids("element[testid=cart_button]", shown) == [
+        "Pay",
+        "Cart",
+    ]
+    assert read("element[testid=total_box]", shown) == ["$5"]
+    assert find(FindRequest(screen=shown, selector=parse_selector("element[css=a]"))).problem
+
+
+def test_a_heal_keeps_to_a_selectors_patterns():
+    shown = screen(*rows(["Moss"], button("Delete")))
+    target = Target(selector=parse_selector("button[name=Delete][row*=Fern]"))
+    assert not relocate(RelocateRequest(screen=shown, target=target)).HasField("element")
