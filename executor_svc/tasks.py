@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from executor_svc.errors import Blocked, StepFailure
 from executor_svc.scripts import digests
-from trodden_core.cases.exactness import with_alternatives
+from trodden_core.cases.checks import with_alternatives
 from trodden_core.cases.flow import MAIN
 from trodden_core.cases.step_titles import heading
 from trodden_core.datamodel.selectors import is_selector, targets_in

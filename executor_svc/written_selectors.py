@@ -1,10 +1,10 @@
 """Checks the selectors and actions that people write, and keeps them from being read as words."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from executor_svc.tasks import Task
-from trodden_core.cases.checks import describe_check
-from trodden_core.cases.exactness import with_alternatives
+from trodden_core.cases.checks import describe_check, with_alternatives
 from trodden_core.cases.values import Values
 from trodden_core.datamodel.actions import Trait, has_trait, unsupported
 from trodden_core.datamodel.describe import describe_action
@@ -27,6 +27,10 @@ from trodden_core.v1.tree_pb2 import PLATFORM_UNSPECIFIED, PLATFORM_WEB, Platfor
 
 _STAND_IN = "Qzx{}"
 """Takes a selector's place while its sentence is compiled."""
+_SUBJECT = re.compile(
+    r"(?P<rows>(?:rows?|items?) (?:in|of) )?(?:the )?(?P<name>qzx[a-z])"
+    r"(?P<rows_after> ?[中里的]*行)?"
+)
 
 
 def selector_in_words(words: str) -> str | None:
@@ -120,8 +124,10 @@ class MaskedSentence:
         names = {name.lower(): written for name, written in self._selectors.items()}
         unused = set(names)
         for check in with_alternatives(checks):
-            if (name := check.subject.lower().removeprefix("the ").strip()) in names:
-                check.subject = names[name]
+            found = _SUBJECT.fullmatch(check.subject.lower())
+            if found and (name := found["name"]) in names:
+                rows = found["rows"] or found["rows_after"]
+                check.subject = f"row[inside={names[name]}]" if rows else names[name]
                 unused.discard(name)
         described = " ".join(map(describe_check, checks)).lower()
         if wrong := sorted(unused | {name for name in names if name in described}):

@@ -82,7 +82,8 @@ class SubjectFinder:
 
     async def _by_selector(self, settled: bool) -> Subject:
         run, check, screen = self.run, self.check, self.run.app.screen
-        subject = await self.matches(check.target, screen)
+        inside = await run.app.in_dialog(check.target) if is_selector(check.subject) else None
+        subject = await self.matches(inside or check.target, screen)
         many = self._kind.sought == planner_pb2.SOUGHT_MANY
         if many and not (subject.parts or subject.doubt) and await self._has_none(screen):
             return Subject(none=True)

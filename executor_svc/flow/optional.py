@@ -49,7 +49,8 @@ async def _missing(run: Run, attempt: Attempt) -> str:
         return ""
     missing = f"{format_selector(run.values.shown_target(action.target).selector)} is not there"
     if attempt.step.actions:
-        return missing
+        unrecorded = attempt.task.recorded is None
+        return "" if unrecorded and await run.app.in_dialog(action.target) else missing
     # A control that was only renamed is not gone.
     again, elements = await run.app.relocate(action.target), run.app.screen.elements
     element = elements[again.element] if again.HasField("element") else None

@@ -4,6 +4,7 @@ import time
 import uuid
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
+from copy import deepcopy
 
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Limits
@@ -13,7 +14,7 @@ from executor_svc.peers import DEADLINE, Peers, blocking_errors, call
 from trodden_core.cases import baselines
 from trodden_core.cases.values import Values
 from trodden_core.datamodel.queries import queries_of
-from trodden_core.datamodel.selectors import format_selector
+from trodden_core.datamodel.selectors import format_selector, names_something
 from trodden_core.rpc.telemetry import trace_metadata
 from trodden_core.screens.geometry import Box
 from trodden_core.text.ocr_text import same_name
@@ -147,6 +148,18 @@ class AppSession:
             message = f"{format_selector(shown.selector)} cannot be used: {found.problem}"
             raise StepFailure(Cause.BAD_SELECTOR, message)
         return found
+
+    async def in_dialog(self, target: Target, *, despite_twin: bool = False) -> Target | None:
+        """The target with the [dialog] that a person left out, if it fits only in the dialog."""
+        if not (self.screen.HasField("dialog") and names_something(target.selector)):
+            return None
+        inside = deepcopy(target)
+        inside.selector.dialog = True
+        as_written, found = await self.find(target), await self.find(inside)
+        fits = as_written.elements or as_written.regions or as_written.css_matches
+        if fits or (as_written.covered_elements and not despite_twin):
+            return None
+        return inside if found.elements or found.regions else None
 
     async def with_selectors(self) -> Screen:
         """The present screen, with the selector of each element and region."""

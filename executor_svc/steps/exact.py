@@ -45,9 +45,10 @@ async def carry_out_exactly(run: Run, attempt: Attempt) -> list[ScriptAction | P
     return kept
 
 
-async def _perform(run: Run, attempt: Attempt, entry: ScriptAction, *, last: bool) -> Performed:
+async def _perform(run: Run, attempt: Attempt, written: ScriptAction, *, last: bool) -> Performed:
     obstacle, may_hide_keyboard = StepFailure(Cause.TARGET_GONE, ""), True
     async for _ in screens(run, attempt, Deadline(run.limits.timeout)):
+        entry = written if attempt.task.recorded else await _into_the_dialog(run, written)
         aimed = await aim(run, attempt, entry, last=last)
         if isinstance(aimed, StepFailure) and may_hide_keyboard and run.app.screen.keyboard:
             may_hide_keyboard = False
@@ -62,8 +63,20 @@ async def _perform(run: Run, attempt: Attempt, entry: ScriptAction, *, last: boo
             message = f"cannot {describe_action(aimed.action)}: {stale}"
             obstacle = StepFailure(Cause.TARGET_UNUSABLE, message)
     if obstacle.cause is Cause.TARGET_GONE and not unreadable(run.app.screen):
-        raise await _with_the_nearest(run, entry.action, obstacle)
+        raise await _with_the_nearest(run, written.action, obstacle)
+    if twin := await run.app.in_dialog(written.action.target, despite_twin=True):
+        own = format_selector(run.values.shown_target(twin).selector)
+        raise StepFailure(obstacle.cause, f"{obstacle}; the dialog's own is {own}")
     raise obstacle
+
+
+async def _into_the_dialog(run: Run, written: ScriptAction) -> ScriptAction:
+    """The script will say [dialog], so that later runs know where the target belongs."""
+    entry = deepcopy(written)
+    for target in targets_in(entry.action):
+        if inside := await run.app.in_dialog(target):
+            target.CopyFrom(inside)
+    return entry
 
 
 async def _await_any_effect(run: Run, attempt: Attempt, performed: Performed) -> None:

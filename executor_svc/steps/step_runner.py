@@ -15,7 +15,7 @@ from executor_svc.scripts import digests
 from executor_svc.steps.exact_suggestions import exact_steps_for
 from executor_svc.steps.successors import propose_for_a_check
 from executor_svc.tasks import Task
-from trodden_core.cases.exactness import with_alternatives
+from trodden_core.cases.checks import with_alternatives
 from trodden_core.cases.step_titles import heading
 from trodden_core.datamodel.outcomes import GREEN
 from trodden_core.datamodel.selectors import targets_in

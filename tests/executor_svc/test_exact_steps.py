@@ -191,9 +191,9 @@ CHECKS = {
     "{type: text, target: 'element[css=.size]', value: 2 m}": False,
     "{type: count, target: 'element[css=.bed]', value: 2}": True,
     "{type: count, target: 'element[css=.bed]', value: 3}": False,
-    "element[css=.note] is hidden": True,
-    "element[css=.note] is visible": False,
-    "element[css=.size][index=1] is hidden": False,
+    "{type: state, target: 'element[css=.note]', value: hidden}": True,
+    "{type: state, target: 'element[css=.note]', value: visible}": False,
+    "{type: state, target: 'element[css=.size][index=1]', value: hidden}": False,
     "cell[row=Ivy][column=Price] is $7": True,
     "cell[row=Ivy][column=Price] is $5": False,
     'text[name=Nort] contains "North"': False,
@@ -208,3 +208,19 @@ def test_a_selector_is_a_checks_subject(lab):
     case = lab.run(CARDS, f"steps:\n- assert: [{', '.join(written)}]", timeout=0.3)
     held = [check["held"] for check in case["steps"][0]["assertions"]]
     assert dict(zip(CHECKS, held, strict=True)) == CHECKS
+
+
+@pytest.mark.slow
+def test_a_selector_reaches_into_a_dialog_unless_it_has_a_twin_behind(lab):
+    ask = dialog(f"<p>Really?</p><button onclick=\"did('yes');{CLOSE}\">Remove</button>")
+    hidden = "{type: state, target: 'button[name=Remove]', value: hidden}"
+    assert lab.run("<h1>Bed</h1>" + ask, f"steps: [assert: {hidden}]", timeout=0.3)["error"]
+
+    step = "steps:\n- tap: button[name=Remove]\n  optional: true"
+    case = lab.run("<button>Remove</button>" + ask, step, timeout=0.3)
+    assert case["error"].endswith("the dialog's own is button[name=Remove][dialog]")
+    assert lab.did == []
+
+    lab.record("<h1>Bed</h1>" + ask, step)
+    assert lab.did == ["yes"]
+    assert "tap: button[name=Remove][dialog]" in lab.script_file.read_text()

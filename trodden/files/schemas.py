@@ -123,6 +123,8 @@ _SELECTOR: Schema = {"type": "string", "description": "A selector, such as butto
 
 
 def _parameter(parameter: Parameter) -> Schema:
+    if parameter.choices.keys() == {"true"}:
+        return _FLAG
     if parameter.choices:
         return {"enum": list(parameter.choices)}
     return {"flag": _FLAG, "target": _SELECTOR}.get(parameter.type, _TEXT)

@@ -1,12 +1,12 @@
 """Tells which steps and cases say everything themselves, so that nothing has to be planned."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
+from trodden_core.cases.checks import with_alternatives
 from trodden_core.cases.flow import walk
 from trodden_core.datamodel.selectors import SelectorError, is_selector, selectors_in, targets_in
 from trodden_core.v1.case_pb2 import Case, Step
-from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import Selector
 
 
@@ -23,10 +23,6 @@ def is_exact(step: Step) -> bool:
         and all(assertion.HasField("check") for assertion in step.assertions)
         and all(not check.subject or is_selector(check.subject) for check in checks)
     )
-
-
-def with_alternatives(checks: Iterable[Check]) -> list[Check]:
-    return [each for check in checks for each in (check, *check.any.checks)]
 
 
 def written_selectors(step: Step) -> Iterator[Selector]:

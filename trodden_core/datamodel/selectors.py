@@ -105,12 +105,7 @@ def names_a_dialog(selector: Selector) -> bool:
 
 def is_selector(text: str) -> bool:
     """Whether a text is written as a selector, well or badly, and not in words."""
-    return selector_start(text.lstrip()) == 0
-
-
-def selector_start(words: str) -> int | None:
-    """Where something that is written as a selector begins in a text, if anywhere."""
-    return match.start() if (match := _WRITTEN.search(words)) else None
+    return bool(_WRITTEN.match(text.lstrip()))
 
 
 def selectors_in(words: str) -> Iterator[tuple[str, Selector]]:

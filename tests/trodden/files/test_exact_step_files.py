@@ -109,7 +109,7 @@ def test_wait_is_a_pause_unless_there_is_something_to_wait_for(tmp_path):
         ("- upload: field[id=a]\n  file: ../a.png", "5: there is no file ../a.png"),
         ("- back\n- assert: {type: state, target: 'buton[id=a]', value: hidden}", '6: .*"button"'),
         ("- assert: page contains link[id=a]", "5: "),
-        ("- assert: link[id=a][at=1,1] is visible", r"5: \[at="),
+        ("- assert: link[id=a][at=1,1] contains 'a'", r"5: \[at="),
     ],
 )
 def test_a_mistake_is_reported_with_its_line(tmp_path, steps, problem):
@@ -120,7 +120,7 @@ def test_what_a_platform_lacks_is_reported_for_each_of_the_cases_platforms(tmp_p
     steps = """
         - hover: link[name=Shop]
         - tap: link[inside=element[css=nav]]
-        - assert: element[css=.cart] is visible
+        - assert: element[css=.cart] contains "Fern"
         - if: {platform: web}
           hover: element[css=.tip]
           else:
