@@ -39,11 +39,11 @@ def unasked_for(
         return None
     if has_trait(action, Trait.TAPS) or kind == "toggle":
         if reveals:
-            return no_way_to_look(step, element, False)
-        return _harmful(step, element) or wrong_target(step, action, element, False)
+            return no_way_to_look(step, element)
+        return _harmful(step, element) or wrong_target(step, action, element)
     if has_trait(action, Trait.MOVES_CONTENT):
         return next(filter(None, (_not_mentioned(step, each) for each in targets)), None)
-    return None if kind == "press_key" else wrong_field(step, action, element, False)
+    return None if kind == "press_key" else wrong_field(step, action, element)
 
 
 def unfinished(request: PlanNextRequest) -> str | None:

@@ -58,7 +58,8 @@ class StepWords:
         return any(move.action.HasField("input_text") for move in self.history)
 
     def naming(self, clause: Clause) -> Naming:
-        return Naming(clause, self.screen, self.history, self.fill)
+        earlier = [*self.request.finished, self.request.intent]
+        return Naming(clause, self.screen, self.history, self.fill, earlier)
 
     def key(self, words: str) -> Clause:
         """A datum's key says what a field means, so its capitals and underscores say nothing."""

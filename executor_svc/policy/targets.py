@@ -3,52 +3,52 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from executor_svc.policy.implied_controls import is_implied
 from executor_svc.policy.step_words import StepWords
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity import Clause
-from trodden_core.identity.controls import is_entry, may_change_data, meaning
+from trodden_core.identity.controls import is_entry, may_change_data, meaning, says
+from trodden_core.identity.implied import ends_a_picker, implied
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.screen_pb2 import Element
 
-_DOORS = frozenset({"log_in", "register", "add", "reply", "comment"})
+_DOORS = frozenset({"log_in", "register", "add", "reply", "comment", "rename"})
+_STEPPING = frozenset({"add", "increase", "decrease"})
 
 
-def wrong_target(step: StepWords, action: Action, element: Element, judged: bool) -> str | None:
+def wrong_target(step: StepWords, action: Action, element: Element) -> str | None:
     """None if some clause, or some datum, asks for this action on this element."""
     objections = []
     for clause in (*step.clauses, *_of_the_data(step, element)):
-        why = _against(step, clause, action, element, judged)
-        if why is None or is_implied(step, clause, action, element):
+        why = _against(step, clause, action, element)
+        if why is None or _is_implied(step, clause, action, element):
             return _repeated(step, action, element)
         objections.append(why)
     return objections[0]
 
 
-def no_way_to_look(step: StepWords, element: Element, judged: bool) -> str | None:
+def no_way_to_look(step: StepWords, element: Element) -> str | None:
     """Why a tap that claims only to look for the target may do more, or is in another row."""
     rows = [step.naming(clause).other_row(element) for clause in step.clauses]
     if all(rows):
         return rows[0]
     sets_or_sends = element.role in TOGGLES or element.input_type == "submit"
-    if not sets_or_sends and _only_leads_on(step, element, judged):
+    if not sets_or_sends and _only_leads_on(step, element):
         return None
     return f"{describe_element(element)} may change data, so it is no way to look for something"
 
 
-def _only_leads_on(step: StepWords, element: Element, judged: bool) -> bool:
+def _only_leads_on(step: StepWords, element: Element) -> bool:
     if not may_change_data(element) or _drops_down(step, element):
         return True
     known, label = lexicon(), meaning(element)
-    if known.commits(label):
+    if known.commits(label) or known.concepts(label) & _DOORS:
         asked = known.concepts(step.fill(step.request.intent))
         return bool(known.concepts(label) & asked & _DOORS) and not known.destructive(label)
     listed = is_entry(element) or element.navigation
-    # On a phone a menu's entries are plain buttons, which a model may know for ways.
-    if listed and (step.whole.tokens_of(label) or (judged and not step.screen.whole_page)):
+    if listed and step.whole.tokens_of(label):
         return True
     keys = (step.key(datum.key) for datum in step.request.data)
     return any(not step.naming(clause).objection(element) for clause in (*step.clauses, *keys))
@@ -61,6 +61,29 @@ def _drops_down(step: StepWords, element: Element) -> bool:
     return labelled and bool(element.form) and not lexicon().commits(meaning(element))
 
 
+def _is_implied(step: StepWords, clause: Clause, action: Action, element: Element) -> bool:
+    naming = step.naming(clause)
+    if not action.HasField("tap") or naming.other_row(element):
+        return False
+    # A sheet in which this step has just chosen keeps the choice only once that is confirmed.
+    chose = step.history and step.history[-1].element.window == tree_pb2.WINDOW_APP_DIALOG
+    if chose and any(move.reveals for move in step.history) and ends_a_picker(element):
+        return True
+    if _steps_a_number(step, clause, element):
+        amounts = [*clause.words[-1:], *(w for w in clause.words if "quantity" in w.concepts)]
+        struck = frozenset(at for word in amounts for at in word.span)
+        return not (naming.has_twin_rows(element) and naming.wrong_row(element, struck))
+    return implied(naming.found) == [element]
+
+
+def _steps_a_number(step: StepWords, clause: Clause, element: Element) -> bool:
+    numbers = [*clause.tokens, *(step.fill(datum.value) for datum in step.request.data)]
+    label, sets = says(element), clause.says("set", "becomes", "type") or step.request.data
+    steps = any(word.concepts & _STEPPING for word in label[:1])
+    plain = steps and (len(label) == 1 or "add" not in label[0].concepts)
+    return bool(sets) and plain and any(map(str.isdecimal, numbers))
+
+
 def _of_the_data(step: StepWords, element: Element) -> Iterator[Clause]:
     """A datum may tick the box that its key names, or choose the option that its value does."""
     for datum in step.request.data:
@@ -70,17 +93,13 @@ def _of_the_data(step: StepWords, element: Element) -> Iterator[Clause]:
             yield Clause(()).quoting(step.fill(datum.value))
 
 
-def _against(
-    step: StepWords, clause: Clause, action: Action, element: Element, judged: bool
-) -> str | None:
+def _against(step: StepWords, clause: Clause, action: Action, element: Element) -> str | None:
     naming = step.naming(clause)
-    renamed = judged and bool(step.request.replay_failure) and _has_new_verb(clause, element)
     return (
         _wrong_gesture(clause, action, element)
         or _wrong_kind(step, clause, element)
-        or (naming.other_row(element) if renamed else naming.objection(element, judged=judged))
+        or naming.objection(element)
         or (_unplaced(element) if naming.is_one_of_several(element) else None)
-        or (_merely_visits(step, clause, element) if judged else None)
     )
 
 
@@ -88,24 +107,9 @@ def _unplaced(element: Element) -> str:
     return f"{describe_element(element)} is one of several, and the step names no row"
 
 
-def _has_new_verb(clause: Clause, element: Element) -> bool:
-    """A renamed control begins otherwise. "Deploy to production" is no renamed "Deploy to…"."""
-    first = lexicon().terms(meaning(element))[:1]
-    return not any(term.text == word.text for term in first for word in clause.words)
-
-
-def _merely_visits(step: StepWords, clause: Clause, element: Element) -> str | None:
-    """On the web a way to another page is a link or a tab. On a phone it may be any button."""
-    looks = clause.verb is not None and "visit" in clause.verb.lists and step.screen.whole_page
-    unknown = may_change_data(element) and not is_entry(element) and not step.request.replay_failure
-    if looks and unknown and element.label and step.naming(clause).objection(element):
-        return f"{describe_element(element)} may change data, and the step only opens something"
-    return None
-
-
 def _wrong_gesture(clause: Clause, action: Action, element: Element) -> str | None:
-    name, holds = describe_element(element), clause.says("long_press")
-    if action.HasField("long_press") != holds and action.WhichOneof("kind") != "toggle":
+    name, holds = describe_element(element), clause.gesture != "tap"
+    if action.WhichOneof("kind") not in (clause.gesture, "toggle"):
         return f"the step does not ask for that gesture on {name}"
     if element.role not in TOGGLES:
         opposed = lexicon().opposed(str(clause), element.label or element.icon_hint)

@@ -28,13 +28,11 @@ def invented(step: StepWords, action: Action, element: Element | None) -> str | 
     return "the plan enters text that is neither in the step's data nor in its intent"
 
 
-def wrong_field(step: StepWords, action: Action, element: Element, judged: bool) -> str | None:
+def wrong_field(step: StepWords, action: Action, element: Element) -> str | None:
     value, objections = step.fill(text_of(action)), []
     for clause in _about(step, value):
         naming = step.naming(clause)
-        why = naming.wrong_field(element, value, judged=judged) or (
-            None if judged else _outdone(step, clause, element, value)
-        )
+        why = naming.wrong_field(element, value) or (_outdone(step, clause, element, value))
         if why is None:
             return None
         objections.append(why)

@@ -75,8 +75,8 @@ def test_the_menus_of_a_navigation_bar_are_searched():
         ("名称输入已存在的名称", ["ambiguous"]),
         ("Check that 小盆 is there", ["ambiguous"]),
         ("Do not click Save", ["ambiguous"]),
-        ("双击绿萝", ["ambiguous"]),
-        ("鼠标悬停在设置上", ["ambiguous"]),
+        ("双击绿萝", ["double_tap 绿萝"]),
+        ("鼠标悬停在设置上", ["hover 设置"]),
     ],
 )
 def test_what_a_wording_does(intent, done):

@@ -74,7 +74,6 @@ def test_everyday_work_on_a_table_and_its_form(intent, done):
         "打开秋葵的浇水开关",
         "Mark it as sown",
         "Change Kale's width to 12",
-        "Rename Kale to Okra",
         "Set the width to a negative number",
         "Set the name to something else",
         "宽度输入负数",

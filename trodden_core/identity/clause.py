@@ -5,9 +5,9 @@ from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, takewhile
 
-from trodden_core.identity.words import KINDS, RELATIONS, VERBS, Word, words_of
+from trodden_core.identity.words import GESTURES, KINDS, RELATIONS, VERBS, Word, words_of
 from trodden_core.lexicon.ordinals import ORDINAL, position
 from trodden_core.lexicon.quotations import QUOTATION
 from trodden_core.lexicon.terms import is_han
@@ -17,9 +17,10 @@ from trodden_core.text import templates
 _SET_APART = re.compile(rf"{QUOTATION}|\$\$\{{|(?P<datum>\$\{{[^{{}}]+\}})")
 _ORDINAL = re.compile(rf"(?<![a-z0-9]){ORDINAL}")
 _JOINTS = frozenset({",", ";", ".", "。", "、", ">", "->", "=>", "→", "»", "but", "但"})
-_POINTING = frozenset({"tap", "long_press", "choose", "check", "uncheck", "flip"})
+_POINTING = frozenset({"tap", *GESTURES, "choose", "check", "uncheck", "flip"})
 _AFTER_A_VERB = frozenset({"the", "a", "an", "it", "them", "my", "this", "that", "up", "out"})
 _LINKS = frozenset({"to", "到", "至", "-", "/", "&", "(", ")"})
+_ENDS_A_PLACE = KINDS | RELATIONS | {"page", "dialog"}
 _FRONTED = ("在", "从", "找")
 
 
@@ -73,9 +74,33 @@ class Clause:
 
     @cached_property
     def verb(self) -> Word | None:
-        """The first word that says what to do."""
+        """The first word that says what to do, after any that say where: "In the filter, tap…"."""
         acting = (w for w in self.plain if (w.lists & VERBS or w.is_verb) and not self.is_name(w))
-        return next((word for word in acting if not word.lists & {"lead_in", "filler"}), None)
+        objects = {at + 1 for at, token in enumerate(self.tokens) if token in ("把", "将")}
+        verbs = [
+            w for w in acting if not (w.lists & {"lead_in", "filler"} or w.span.start in objects)
+        ]
+        if not (verbs and self._begins_with_a_place):
+            return next(iter(verbs), None)
+        ends = {w.span.stop for w in self.words if w.lists & _ENDS_A_PLACE or self.is_quoted(w)}
+        ends |= {at + 1 for at, token in enumerate(self.tokens) if token == ","}
+        return max(
+            verbs, key=lambda w: (not w.lists & KINDS, w.span.start in ends, bool(w.lists & VERBS))
+        )
+
+    @cached_property
+    def verb_tokens(self) -> range:
+        """All of its verb, which may be several words: "go to", 点击."""
+        if self.verb is None:
+            return range(0)
+        own, later = self.verb.lists & VERBS, self.plain[self.plain.index(self.verb) + 1 :]
+        phrase = takewhile(lambda w: w.lists & own and (w.is_filler or not w.concepts), later)
+        return range(self.verb.span.start, [self.verb, *phrase][-1].span.stop)
+
+    @cached_property
+    def gesture(self) -> str:
+        """The action by which it touches a control."""
+        return next((name for name in GESTURES if self.says(name)), "tap")
 
     @property
     def points(self) -> bool:
@@ -151,8 +176,19 @@ class Clause:
             named |= self.is_name(word) or not word.is_grammar
         return len(self.pieces)
 
+    def _leads_on(self, word: Word) -> bool:
+        """As 进入 does in 点击铅笔图标进入编辑, where a second verb follows a whole target."""
+        before = self.words[: self.words.index(word)] or [word]
+        whole = self.is_quoted(before[-1]) or before[-1].lists & KINDS or before[-1].text.isascii()
+        acts = word.is_verb or word.lists & {"visit", "type"} or "进行" in word.text
+        points = any("tap" in each.lists and is_han(each.text) for each in before)
+        return bool(points and whole and acts and is_han(word.text) and not word.is_filler)
+
     def _says_why(self, word: Word, later: Sequence[Word]) -> bool:
-        if word.text != "to" or not later or "beside" in word.lists:
+        says_where = "beside" in word.lists and not self.pieces[word.span.start - 1].capital
+        if self._leads_on(word):
+            return True
+        if word.text != "to" or not later or says_where:
             return "purpose" in word.lists and not (word.is_filler or "lead_in" in word.lists)
         has_object = any(each.text in _AFTER_A_VERB for each in later[1:2])
         return not self.is_name(later[0]) and ("purpose_verb" in later[0].lists or has_object)
@@ -202,13 +238,17 @@ class Clause:
         return any(self.is_quoted(w) or not w.lists & {"then", "lead_in"} for w in self.words)
 
     @property
+    def _begins_with_a_place(self) -> bool:
+        first = next((w for w in self.plain if not w.lists & {"then", "lead_in"}), None)
+        if first is None or first.span.start > 2:
+            return False
+        leads = first.text.isascii() and first.lists & RELATIONS and not first.lists & VERBS
+        return bool(leads) or first.text.startswith(_FRONTED)
+
+    @property
     def _only_says_where(self) -> bool:
-        first = next(word for word in self.words if "then" not in word.lists or word.literal)
-        leads = first.text.startswith(_FRONTED) or (
-            first.text.isascii() and first.lists & RELATIONS
-        )
         acts = any(w.lists & {"tap", "type", "choose", "check"} for w in self.plain[1:])
-        return bool(leads) and not acts
+        return self._begins_with_a_place and not acts
 
     def _cuts(self, span: range) -> bool:
         edges = [at for at in (span.start, span.stop) if 0 < at < len(self.pieces)]

@@ -1,6 +1,6 @@
 """Matches an element's label against a step's text, word by word."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -8,7 +8,7 @@ from trodden_core.datamodel.roles import INPUTS
 from trodden_core.identity.clause import Clause, join
 from trodden_core.identity.words import Word, telling, words_of
 from trodden_core.lexicon import lexicon
-from trodden_core.lexicon.meanings import without_count
+from trodden_core.lexicon.meanings import unnumbered, without_count
 from trodden_core.lexicon.tokens import is_mark, point_apart, tokenize
 from trodden_core.v1.screen_pb2 import Element
 
@@ -24,15 +24,47 @@ class Fit:
     as_written: bool = False
     reversed: bool = False
     """The clause has its words in another order, or with another sign or direction."""
+    loose: bool = False
+    """A related word stands in for one of its own."""
 
     @property
     def words(self) -> tuple[Word, ...]:
         return (*self.said, *self.unsaid)
 
+    def repeats(self, word: Word) -> bool:
+        return any(word.same(each) or lexicon().related(word.term, each.term) for each in self.said)
+
+    def is_swapped(self, unsaid: Sequence[Word], words: Sequence[Word]) -> bool:
+        """Whether each has its own word in one place, as "Minimum price" and "Maximum price" do."""
+        if not self.tokens or any("search" in word.concepts for word in self.said):
+            return False
+        start, first, last = self.said[0].span.start, min(self.tokens), max(self.tokens)
+        theirs = {word.span.start < start for word in unsaid if not word.is_grammar}
+        near = [w for w in words if w.span.stop == first or first < w.span.start <= last + 2]
+        return bool(theirs & {w.span.start < first for w in near if not self.repeats(w)})
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a clause reads if it is about one element."""
+
+    name: str
+    """The element's label, or the other name of it that fits."""
+    label: Fit
+    row: frozenset[int]
+    """The tokens that name its row."""
+    words: Sequence[Word]
+    """The telling words that are neither of these, nor a noun for the kind of thing."""
+
+
+def spelt(words: Sequence[Word]) -> str:
+    return join(tuple(word.text for word in words))
+
 
 def names_of(element: Element) -> Iterator[str]:
     """Its label first."""
     yield element.label[:_LONGEST]
+    yield unnumbered(element.label[:_LONGEST])
     yield from (alias[:_LONGEST] for alias in element.aliases[:6])
     glyph = lexicon().icon(element.label) if 0 < len(element.label) <= 3 else ""
     yield from (icon.replace("_", " ") for icon in (element.icon_hint, glyph) if icon)
@@ -74,6 +106,8 @@ def fit(
             pairs.append((word, found))
         else:
             unsaid.append(word)
+    if unsaid and loosely and not pairs and (compound := _compound(clause, unsaid[0], taken)):
+        return Fit(frozenset(compound), tuple(unsaid[:1]), tuple(unsaid[1:]))
     if unsaid and (drawn := _pictured(clause, label)):
         return Fit(frozenset(drawn), tuple(words_of(tokens)))
     aside = tokens.index("(") if "(" in tokens else len(tokens)
@@ -87,7 +121,14 @@ def fit(
         tuple(unsaid),
         reversed=(nouns != sorted(nouns) and not translated and not _of_form(clause, nouns))
         or point_apart(clause.tokens, tokens),
+        loose=any(not word.same(found) for word, found in pairs),
     )
+
+
+def _compound(clause: Clause, word: Word, taken: frozenset[int]) -> range | None:
+    """Where the clause writes it as two words, as "file name" for Filename."""
+    pairs = (range(at, at + 2) for at in range(clause.purpose - 1) if at not in taken)
+    return next((s for s in pairs if "".join(clause.tokens[s.start : s.stop]) == word.text), None)
 
 
 def _pictured(clause: Clause, label: str) -> range | None:
@@ -110,7 +151,7 @@ def _trimmed(tokens: tuple[str, ...]) -> tuple[str, ...]:
 def _will_do(asked: Word, offered: Word) -> bool:
     known = lexicon()
     harmful = offered.concepts & known.trait("destructive")
-    inflected = asked.stem == offered.stem and not offered.is_verb
+    inflected = asked.stem == offered.stem and not (offered.is_verb or asked.is_verb)
     return inflected or (not harmful and known.related(asked.term, offered.term))
 
 

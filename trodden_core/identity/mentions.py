@@ -6,18 +6,22 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, pairwise, takewhile
 
+from trodden_core.datamodel.actions import text_of
 from trodden_core.datamodel.roles import INPUTS
 from trodden_core.identity.clause import Clause, join
 from trodden_core.identity.controls import is_twin, may_change_data
+from trodden_core.identity.places import Place, places
 from trodden_core.identity.rows import Phrase, Row, Rows, row_of
 from trodden_core.identity.words import Word, words_in, words_of
+from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import is_han
 from trodden_core.lexicon.tokens import is_mark, occurrences, tokenize
 from trodden_core.screens.geometry import Box
+from trodden_core.screens.structure import Structure
 from trodden_core.text.ocr_text import same_name
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.planner_pb2 import Move
-from trodden_core.v1.screen_pb2 import Element, Screen
+from trodden_core.v1.screen_pb2 import Element, Region, Screen
 
 _LONGEST = 300
 
@@ -26,11 +30,19 @@ class Mentions:
     """One clause on one screen, after the moves that its step has made."""
 
     def __init__(
-        self, clause: Clause, screen: Screen, history: Sequence[Move], fill: Callable[[str], str]
+        self,
+        clause: Clause,
+        screen: Screen,
+        history: Sequence[Move] = (),
+        fill: Callable[[str], str] = str,
+        earlier: Sequence[str] = (),
     ) -> None:
+        """`history` has templates to `fill`. So have the `earlier` intents, the latest last."""
         self.clause, self.screen, self.rows = clause, screen, Rows(screen)
-        self._tapped = [move.element for move in history if move.action.HasField("tap")]
-        values = [move.action.input_text.text or move.action.select.option for move in history]
+        self._fill, self._earlier = fill, earlier
+        self.tapped = [move.element for move in history if move.action.HasField("tap")]
+        self.filled = [move.element for move in history if not move.reveals]
+        values = [text_of(move.action) for move in history]
         maps = [re.sub(r"\.[^.]+\}$", "}", value) for value in values]
         self.entered = frozenset().union(*(clause.tokens_of(fill(v)) for v in (*values, *maps)))
         """The tokens of the values that the step has already entered."""
@@ -42,7 +54,7 @@ class Mentions:
         for element in self.screen.elements:
             tooltips = element.aliases[:2] if element.interactive and not element.row else ()
             for name in (element.label, *tooltips):
-                for span in self._spans(tokenize(name[:_LONGEST]), element.pixels):
+                for span in self._spans(tokenize(name[:_LONGEST].rstrip(" :：*")), element.pixels):
                     found.setdefault(span, []).append(element)
         return found
 
@@ -57,6 +69,47 @@ class Mentions:
 
     @cached_property
     def named_rows(self) -> dict[range, set[Row]]:
+        return self._written_rows | self.referred_rows
+
+    @cached_property
+    def referred_rows(self) -> dict[range, set[Row]]:
+        """For "it" or "that ticket": the row that the latest step to name one named."""
+        clause = self.clause
+        pronouns = [word for word in clause.plain if "pronoun" in word.lists]
+        if not pronouns or clause.ordinals or self._records():
+            return {}
+        typed = False
+        for intent in reversed(self._earlier):
+            earlier = Mentions(Clause.of(intent, self._fill), self.screen)
+            types = earlier.clause.says("type", "set", "becomes")
+            if (rows := earlier._records()) and (types or not typed):
+                return {pronouns[0].span: rows} if len(rows) == 1 else {}
+            # A name that no row has is of the page itself, or of something that has not come.
+            words = earlier.clause.words
+            names = [w for w in words if earlier.clause.is_name(w) and not w.is_verb]
+            if names and not earlier.clause.points and not types:
+                break
+            typed |= types
+        return {}
+
+    def is_record(self, row: Row) -> bool:
+        return any(map(self.rows.is_record, self.rows.members[row][:2]))
+
+    def _records(self) -> set[Row]:
+        """The rows of data that every name of one in the clause fits."""
+        clause, written = self.clause, self._written_rows
+        named = [
+            {row for row in rows if self.is_record(row)}
+            for span, rows in written.items()
+            if not any(_is_within(span, other) for other in written)
+            if any(w.span.start in span and self.is_telling(w) for w in clause.words)
+            if not any(clause.is_name(word) for word in clause.touching(frozenset(span)))
+        ]
+        named = list(filter(None, named))
+        return set.intersection(*named) if named else set()
+
+    @cached_property
+    def _written_rows(self) -> dict[range, set[Row]]:
         found: dict[range, set[Row]] = {}
         tokens = set(self.clause.tokens)
         for row, members in self.rows.members.items():
@@ -74,6 +127,46 @@ class Mentions:
         others = [span for span in self.named_rows if span not in own]
         whole = (span for span in own if not any(_is_within(span, other) for other in others))
         return frozenset(at for span in whole for at in span)
+
+    def kind_nouns(self, name: frozenset[int], element: Element) -> frozenset[int]:
+        """The tokens of a noun that only says what a name is, as in 'the ticket "X"'.
+
+        Quotes, a capital or another script show where the name begins. Only quotes show where
+        it ends, but a control that changes nothing may be "the Rides forum".
+        """
+        if not (name and self.clause.words):
+            return frozenset()
+        clause, first, last = self.clause, min(name), max(name)
+        one, other, risky = clause.pieces[first], clause.pieces[last], may_change_data(element)
+        verb = clause.verb or clause.words[0]  # An unknown one, such as "water", comes first.
+        plain = [word for word in clause.plain if word != verb and not clause.is_name(word)]
+        before = _noun([w for w in reversed(plain) if w.span.stop <= first], first, -1)
+        after = _noun([w for w in plain if w.span.start > last], last + 1, 1)
+        begins = one.quotation or one.capital or _differ(one.text, before) or one.text[0].isdigit()
+        ends = other.quotation or _differ(other.text, after) or name <= self._pronouns
+        ends = ends or (one.capital and clause.tokens[first - 1] == "the" and not risky)
+        nouns = [*(before if begins else ()), *(after if ends else ())]
+        return frozenset(at for word in nouns for at in word.span)
+
+    @cached_property
+    def _pronouns(self) -> frozenset[int]:
+        return frozenset(at for w in self.clause.plain if "pronoun" in w.lists for at in w.span)
+
+    @cached_property
+    def places(self) -> list[Place]:
+        return places(self.clause, [*self.labels, *self._written_rows])
+
+    @cached_property
+    def head(self) -> frozenset[int]:
+        """The tokens that say what is meant, and neither where nor why."""
+        where = {at for place in self.places for at in place.span}
+        return frozenset(range(self.clause.purpose)) - where
+
+    def is_telling(self, word: Word) -> bool:
+        """A word for a kind, such as "editors", tells if it is a label and has its capital."""
+        capital = word.span.start > 0 and self.clause.pieces[word.span.start].capital
+        is_a_label = capital and any(each.interactive for each in self.labels.get(word.span, ()))
+        return self.clause.is_name(word) or not word.is_grammar or is_a_label
 
     def of_a_longer_label(self, tokens: frozenset[int], element: Element) -> Element | None:
         """Another control whose label stands in the clause and holds these tokens."""
@@ -95,7 +188,7 @@ class Mentions:
             word
             for word in clause.words
             if word.span.start < clause.purpose and not struck.issuperset(word.span)
-            if (clause.is_name(word) or not word.is_grammar) and word not in counts
+            if self.is_telling(word) and word not in counts
         ]
 
     def unexplained(self, words: list[Word], element: Element) -> list[Word]:
@@ -118,6 +211,28 @@ class Mentions:
         before = takewhile(lambda each: each.id != element.id, self.screen.elements)
         return [Element(), *(each for each in before if each.role == tree_pb2.ROLE_HEADING)][-1]
 
+    def holders(self, element: Element) -> list[Region]:
+        held = element.HasField("region") and element.region < len(self.screen.regions)
+        return self._structure.holders(element) if held else []
+
+    def headings(self, element: Element) -> list[str]:
+        """The titles of its cell, form and sections, the innermost first."""
+        regions = (region for region in self.holders(element) if region.kind != "row")
+        return list(dict.fromkeys(title for region in regions for title in region.titles))
+
+    @cached_property
+    def around(self) -> list[str]:
+        """The screen's titles, its dialog's question, and the rows whose menus are open."""
+        opened = [text for each in self._opened for text in (each.label, *each.row)]
+        return [*self.titles, *self.screen.dialog.lines[:1], *opened]
+
+    @cached_property
+    def _structure(self) -> Structure:
+        return Structure(self.screen)
+
+    def _beside(self, element: Element) -> list[Element]:
+        return self.rows.members.get(row_of(element), [element])[:8]
+
     def _anchors(self, bearers: list[Element], element: Element) -> bool:
         """Those nearest to its line are tried first, since every line may bear the label."""
         at = bisect_left(bearers, element.bounds.top, key=lambda each: each.bounds.top)
@@ -134,13 +249,23 @@ class Mentions:
         if other.list and not other.navigation:
             harmless = other.list != element.list and not may_change_data(element)
             return harmless or row_of(other) in map(row_of, self._opened)
-        twins = (each for each in self.screen.elements if is_twin(each, element))
-        return not any(line.level_with(Box.of(twin.bounds)) for twin in twins)
+        # In a grid with no rows, a line has a namesake, or the element's line has such a cell.
+        own = Box.of(element.bounds)
+        return not any(
+            line.level_with(Box.of(each.bounds))
+            if is_twin(each, element)
+            else (each.role, each.bounds.left) == (other.role, other.bounds.left)
+            and may_change_data(element)
+            and element.role == tree_pb2.ROLE_BUTTON != each.role
+            and own.level_with(Box.of(each.bounds))
+            for each in self.screen.elements
+        )
 
     def _stands_around(self, word: Word, left: list[Word], element: Element) -> bool:
-        clause, own = self.clause, [element.section, element.value]
+        clause, own = self.clause, [element.section, element.value, *self.headings(element)]
         if not clause.is_name(word) and (word.concepts or not is_han(word.text)):
-            known = self._vocabulary | _vocabulary([*own, element.key])
+            address = re.findall("[a-z]+", " ".join(each.link for each in self._beside(element)))
+            known = self._vocabulary | _vocabulary([*own, element.key, *address])
             return word.stem in known or not known.isdisjoint(word.concepts)
         name = tokenize(clause.name_around(word, left))
         is_a_word = len(name) == 1 and not (word.literal or clause.is_quoted(word))
@@ -151,23 +276,25 @@ class Mentions:
 
     @cached_property
     def _opened(self) -> list[Element]:
-        return [*self._tapped, *(each for each in self.screen.elements if each.state.expanded)]
+        return [*self.tapped, *(each for each in self.screen.elements if each.state.expanded)]
 
     @cached_property
     def _surroundings(self) -> list[str]:
         """The texts that belong to no row and no command, or to a row whose menu is open."""
         screen = self.screen
-        opened = [text for each in self._opened for text in (each.label, *each.row)]
         captions = [
             each.label
             for each in screen.elements
             if each.navigation or not (each.list or (each.interactive and each.role not in INPUTS))
         ]
-        return [*self.titles, *screen.dialog.lines[:1], *opened, *captions]
+        return [*self.around, *captions]
 
     @cached_property
     def _vocabulary(self) -> set[str]:
-        return _vocabulary(self._surroundings)
+        """A page's "Add user" shows what its rows are."""
+        labels = (each.label for each in self.screen.elements if each.interactive and not each.list)
+        adding = [label for label in labels if lexicon().means(label[:40], "add")]
+        return _vocabulary([*self._surroundings, *adding]) - {"add"}
 
     def _spans(self, phrase: Phrase, drawn: bool) -> Iterator[range]:
         clause = self.clause
@@ -179,6 +306,27 @@ class Mentions:
             runs = (range(a, b) for a in ends for b in ends[a + 1 : a + len(phrase) + 3])
             spans = [run for run in runs if same_name(join(phrase), clause.text(run))]
         yield from (span for span in spans if span.start < clause.purpose)
+
+
+def _noun(words: Sequence[Word], edge: int, way: int) -> list[Word]:
+    """The one noun that stands at a name's edge, of words that lead away from it."""
+    found: list[Word] = []
+    for word in words:
+        if (word.span.start if way > 0 else word.span.stop) != edge:
+            break
+        edge += way * len(word.span)
+        if not found and word.lists & {"named", "article", "pronoun"}:
+            continue
+        if word.is_grammar or word.is_verb or word.concepts & lexicon().trait("distinguishes"):
+            break
+        found.append(word)
+    return (
+        found if len(found) == 1 or (len(found) < 5 and all(is_han(w.text) for w in found)) else []
+    )
+
+
+def _differ(token: str, noun: Sequence[Word]) -> bool:
+    return bool(noun) and not is_han(token) and is_han(noun[0].text)
 
 
 def _vocabulary(texts: Iterable[str]) -> set[str]:

@@ -8,12 +8,11 @@ from collections.abc import Callable, Sequence
 
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import TOGGLES
-from trodden_core.identity import row_naming
-from trodden_core.identity.clause import Clause, join
+from trodden_core.identity import field_naming, row_naming
+from trodden_core.identity.clause import Clause
 from trodden_core.identity.controls import is_entry, may_change_data, meaning, only_dismisses, says
-from trodden_core.identity.labels import Fit, fit, names_of
+from trodden_core.identity.labels import Fit, Reading, fit, names_of, spelt
 from trodden_core.identity.mentions import Mentions
-from trodden_core.identity.prices import ranking_words, wins_by_price
 from trodden_core.identity.rows import parts, serves_a_row
 from trodden_core.identity.words import KINDS, Word, words_in
 from trodden_core.lexicon import lexicon
@@ -24,14 +23,13 @@ from trodden_core.v1.screen_pb2 import Element, Screen
 
 _ARROWS = frozenset({"next", "previous", "back", "forward"})
 _SWITCHING_ON = frozenset({"enable", "subscribe", "allow", "get"})
-_ASIDES = frozenset({"(", ",", ":", "or", "或"})
 _PARTICLES = frozenset({"in", "on"})
 _OWNERS = frozenset({"my", "our", "their"})
 _TOWARDS = frozenset({"to", "into", "as", "with", "到", "至", "给", "为"})
 
 
 class Naming:
-    """One clause on one screen. `history` is what its step has done, with templates to `fill`."""
+    """One clause on one screen. The arguments are those of `Mentions`."""
 
     def __init__(
         self,
@@ -39,9 +37,10 @@ class Naming:
         screen: Screen,
         history: Sequence[Move] = (),
         fill: Callable[[str], str] = str,
+        earlier: Sequence[str] = (),
     ) -> None:
         self.clause, self._screen = clause, screen
-        self._found = Mentions(clause, screen, history, fill)
+        self.found = Mentions(clause, screen, history, fill, earlier)
 
     def objection(self, element: Element, *, judged: bool = False) -> str | None:
         """Why the clause does not name the element, or None.
@@ -52,58 +51,55 @@ class Naming:
             return why
         if self._only_closes() and not only_dismisses(element, self._screen):
             return f"{describe_element(element)} may do more than close the dialog"
+        objections = [self._against(element, each, judged) for each in self.readings(element)]
+        return f"{describe_element(element)} {objections[0]}" if all(objections) else None
+
+    def readings(self, element: Element) -> list[Reading]:
+        """One for each of its names, the label first."""
         label, *others = list(dict.fromkeys(filter(None, names_of(element)))) or [""]
         others = [name for name in others if words_in(name) or self.clause.tokens_of(name)]
         wordy = self._screen.whole_page and any(map(str.isalpha, element.label[1:]))
         if wordy and may_change_data(element) and not self.clause.says("icon"):
             # What a page's control shows counts, whatever shorter name it has for a screen reader.
-            shown = {word.text for word in says(element) if not word.is_filler}
+            shown = {word.text for word in says(element) if word.text.isalpha()}
             others = [name for name in others if shown <= {word.text for word in words_in(name)}]
-        why = self._against(element, label, judged)
-        if why and all(self._against(element, name, judged) for name in others):
-            return f"{describe_element(element)} {why}"
-        return None
+        return [self._read(element, name) for name in (label, *others)]
 
     def wrong_field(self, element: Element, value: str, *, judged: bool = False) -> str | None:
         """Why a value does not belong in this field. A field's label may say more than the step."""
+        given, readings = self.clause.tokens_of(value), self.field_readings(element, value)
+        reading = max(
+            readings, key=lambda r: (bool(r.label.said) and not r.label.unsaid, len(r.label.said))
+        )
         if why := self.other_row(element):
             return why
-        clause, name, given = self.clause, describe_element(element), self.clause.tokens_of(value)
-        fits = [fit(clause, each, given, loosely=True) for each in names_of(element)]
-        label = max(fits, key=lambda each: (bool(each.said) and not each.unsaid, len(each.said)))
-        words = self._found.unstruck(label.tokens | given | self._found.of_row(element))
-        if self.has_twin_rows(element) and (why := self.wrong_row(element, label.tokens | given)):
-            return why
-        if element.options and (longer := [w for w in clause.touching(given) if w in words]):
-            return f'{name} has no option "{clause.text([*given, *longer[0].span])}"'
-        if element.options:
-            left = self._found.unexplained(words, element)
-            if names := [word for word in left if clause.is_name(word) and not label.as_written]:
-                return f'{name} is not "{clause.name_around(names[0], left)}"'
-        if (label.reversed and not label.unsaid) or self._swapped(label, label.unsaid, words):
-            return f'{name} is not the field of "{clause}"'
-        if self._spells_a_label(label, element) and (
-            more := self._more_than(label, words, element)
+        if self.has_twin_rows(element) and (
+            why := self.wrong_row(element, reading.label.tokens | given)
         ):
-            return f'{name} and the step differ by "{_spelt(more)}"'
-        if element.label and not (label.said or judged) and clause.says("type", "set"):
-            plain = [word for word in words if not (word.literal or clause.is_quoted(word))]
-            if names := list(filter(clause.is_name, self._found.unexplained(plain, element))):
-                return f'{name} is not "{_spelt(names)}"'
-        return None
+            return why
+        why = field_naming.objection(self.found, element, reading, given, judged)
+        return why and f"{describe_element(element)} {why}"
+
+    def field_readings(self, element: Element, value: str = "") -> list[Reading]:
+        given, row = self.clause.tokens_of(value), self.found.of_row(element)
+        fits = {name: fit(self.clause, name, given, loosely=True) for name in names_of(element)}
+        return [
+            Reading(name, label, row, self.found.unstruck(label.tokens | given | row))
+            for name, label in fits.items()
+        ]
 
     def other_row(self, element: Element) -> str | None:
-        row = row_naming.another_row(self._found, element)
+        row = row_naming.another_row(self.found, element)
         return row and f'{describe_element(element)} is not in the row "{row}"'
 
     def wrong_row(self, element: Element, struck: frozenset[int] = frozenset()) -> str | None:
         """Why its row is not the one that the clause names, apart from the `struck` tokens."""
-        missing = element.row and row_naming.missing_row(self._found, element, struck)
+        missing = element.row and row_naming.missing_row(self.found, element, struck)
         return f'{describe_element(element)} is not in a row "{missing}"' if missing else None
 
     def is_mentioned(self, element: Element) -> bool:
         """For a gesture, whose clause may name two things: its own name stands there whole."""
-        found, clause = self._found, self.clause
+        found, clause = self.found, self.clause
         if element.row and is_entry(element) and not clause.ordinals:
             return bool(found.of_row(element)) and not self.wrong_row(element)
         return self.has_words_of(element) or bool(clause.ordinals) or not self.unknown(element)
@@ -113,39 +109,54 @@ class Naming:
         others = (e for e in self._screen.elements if e.list == field.list and e.item != field.item)
         alike = (each for each in others if each.role == field.role)
         return bool(field.list) and any(
-            each.label == field.label or (is_entry(each) and self._found.rows.is_record(each))
+            each.label == field.label or (is_entry(each) and self.found.rows.is_record(each))
             for each in alike
         )
 
     def is_one_of_several(self, element: Element) -> bool:
-        return row_naming.is_one_of_several(self._found, element)
+        return row_naming.is_one_of_several(self.found, element)
 
     def counts_to(self, element: Element) -> bool:
         """Whether it gives a position that is no part of the row's or the element's own name."""
-        own = self._found.of_row(element) | fit(self.clause, element.label).tokens
+        own = self.found.of_row(element) | fit(self.clause, element.label).tokens
         return any(own.isdisjoint(span) or own <= set(span) for span in self.clause.ordinals)
 
     def has_words_of(self, element: Element) -> bool:
         fits = (fit(self.clause, name, loosely=True) for name in names_of(element))
-        return bool(self._found.of_row(element)) or any(label.said for label in fits)
+        return bool(self.found.of_row(element)) or any(label.said for label in fits)
 
     def unknown(self, element: Element) -> list[Word]:
         """The clause's words that are neither grammar, nor the element's row, nor around it."""
-        found = self._found
+        found = self.found
         return found.unexplained(found.unstruck(found.of_row(element)), element)
 
     def _only_closes(self) -> bool:
         verb = self.clause.verb
         if not self._screen.HasField("dialog") or verb is None or "close" not in verb.concepts:
             return False
-        return self.clause.says("dialog") and self._found.unstruck(frozenset(verb.span)) == []
+        return self.clause.says("dialog") and self.found.unstruck(frozenset(verb.span)) == []
 
-    def _against(self, element: Element, name: str, judged: bool) -> str | None:
-        clause, found, risky = self.clause, self._found, may_change_data(element)
+    def _is_record(self, element: Element) -> bool:
+        return is_entry(element) and (self.found.rows.is_record(element) or self.clause.chooses)
+
+    def _read(self, element: Element, name: str) -> Reading:
+        clause, found = self.clause, self.found
         chosen = element.role == tree_pb2.ROLE_RADIO or (clause.chooses and not element.navigation)
-        record = is_entry(element) and (found.rows.is_record(element) or clause.chooses)
-        label = fit(clause, name, loosely=not (risky and clause.points), exactly=record or chosen)
+        loosely = not (may_change_data(element) and (clause.points or chosen))
+        label = fit(clause, name, loosely=loosely, exactly=self._is_record(element) or chosen)
         row = found.of_row(element)
+        own = row or (label.tokens if label.as_written and not may_change_data(element) else row)
+        words = found.unstruck(label.tokens | row | found.kind_nouns(own, element))
+        return Reading(name, label, row, words)
+
+    def _against(self, element: Element, reading: Reading, judged: bool) -> str | None:
+        clause, found, risky = self.clause, self.found, may_change_data(element)
+        name, label, row, record = (
+            reading.name,
+            reading.label,
+            reading.row,
+            self._is_record(element),
+        )
         if self._screen.right_to_left and name in _ARROWS and not words_in(element.label):
             return "is an arrow, which may point either way on a right-to-left page"
         if label.reversed and (risky or record or not label.unsaid):
@@ -159,11 +170,9 @@ class Naming:
             return where
         if row_naming.is_miscounted(found, element, label.tokens | row):
             return "is not at the position that the step gives"
-        words = found.unstruck(label.tokens | row)
-        if not risky and (ranking := ranking_words(words, element)):
-            if not wins_by_price(ranking[0], clause, element, self._screen):
-                return "does not have the price that the step asks for"
-            words = [word for word in words if word not in ranking]
+        if rival := row_naming.named_instead(found, element, label.tokens | row):
+            return f"is not {describe_element(rival)}"
+        words = list(reading.words)
         left = found.unexplained(words, element)
         exact = [
             w for w in left if clause.is_quoted(w) or w.literal or (risky and clause.is_name(w))
@@ -171,7 +180,11 @@ class Naming:
         if exact:
             return f'is not "{clause.name_around(exact[0], left)}"'
         picked = row or (clause.ordinals and not left)
-        if picked and (record or not (label.said or (risky and element.role not in TOGGLES))):
+        said = [word for word in clause.words if word.span.start in label.tokens - row]
+        is_said = (
+            any(map(found.is_telling, said)) if element.role in TOGGLES else risky or label.said
+        )
+        if picked and (record or not is_said):
             return None
         if not self._is_said_twice(name) and (
             other := found.of_a_longer_label(label.tokens, element)
@@ -188,13 +201,13 @@ class Naming:
         clause = self.clause
         unsaid = [word for word in label.unsaid if not self._goes_unsaid(word, element, label)]
         if not may_change_data(element):
-            if self._swapped(label, unsaid, words):
-                return f'says "{_spelt(unsaid)}" where the step says something else'
+            if label.is_swapped(unsaid, words):
+                return f'says "{spelt(unsaid)}" where the step says something else'
             return "has none of the step's words" if left and not label.said else None
         if self._is_named_in_part(element, name, label, left):
             return None
         if unsaid:
-            return f'may change data, and the step does not say "{_spelt(unsaid)}"'
+            return f'may change data, and the step does not say "{spelt(unsaid)}"'
         if not label.as_written and (small := self._small_difference(name, label, element)):
             return f'and the step differ by "{small}"'
         after = clause.tokens[max(label.tokens, default=0) + 1 :]
@@ -203,9 +216,9 @@ class Naming:
         inside = [word for word in words if self._is_inside(word, label)]
         strictly = clause.points or lexicon().destructive(meaning(element))
         if thing := self._other_thing(label, words, left):
-            return f'does not say "{_spelt(thing)}"'
+            return f'does not say "{spelt(thing)}"'
         if more := inside or [word for word in left if self._extends(word, label, strictly)]:
-            return f'does not say "{_spelt(more)}"'
+            return f'does not say "{spelt(more)}"'
         return None
 
     def _other_thing(self, label: Fit, words: list[Word], left: list[Word]) -> list[Word]:
@@ -213,12 +226,12 @@ class Naming:
         if len(label.said) < 2 or not label.said[0].is_verb or label.said[-1].is_verb:
             return []
         last = max(label.tokens, default=-1)
-        named = {at for span in self._found.labels if last in span for at in span}
+        named = {at for span in self.found.labels if last in span for at in span}
         return [
             word
             for word in words
             if word.span.start == last + 1 and (word in left or word.span.start in named)
-            if not (self.clause.is_name(word) or _repeats(word, label))
+            if not (self.clause.is_name(word) or label.repeats(word))
         ]
 
     def _small_difference(self, name: str, label: Fit, element: Element) -> str:
@@ -229,32 +242,6 @@ class Naming:
         singular = (t for t in theirs if t not in ours and {t + "s", t.removesuffix("s")} & ours)
         plurals = singular if lexicon().destructive(meaning(element)) else ()
         return next(iter([*(word.text for word in last), *sorted(owners), *plurals]), "")
-
-    def _spells_a_label(self, label: Fit, field: Element) -> bool:
-        """Whether the clause gives a field's label, rather than saying what the field means."""
-        clause = self.clause
-        own = [word for word in clause.words if word.span.start in label.tokens]
-        prompts = any(w.lists & {"type", "choose"} or "search" in w.concepts for w in label.words)
-        if not own or prompts or field.label.endswith(("…", "...")):
-            return False
-        capitals = (w for w in (*own, *clause.touching(label.tokens)) if not w.literal)
-        return any(map(clause.is_name, capitals)) or clause.says("field")
-
-    def _more_than(self, label: Fit, words: list[Word], field: Element) -> list[Word]:
-        """The words that a field's label or its name in the clause has over the other."""
-        titled = [word for text in (*self._found.titles, field.section) for word in words_in(text)]
-        tokens = tokenize(field.label)
-        aside = next((at for at, token in enumerate(tokens) if token in _ASIDES), len(tokens))
-        unsaid = [
-            word
-            for word in label.unsaid
-            if word.span.start < aside and not word.is_grammar and not any(map(word.same, titled))
-        ]
-        touching = self.clause.touching(label.tokens)
-        longer = [word for word in self._found.unexplained(words, field) if word in touching]
-        if longer and longer[-1].span.start > max(label.tokens, default=0):  # "The Net amount".
-            longer = [word for word in longer if not word.concepts & lexicon().trait("datum")]
-        return (unsaid * ("/" not in field.label)) or [w for w in longer if not _repeats(w, label)]
 
     def _is_said_twice(self, name: str) -> bool:
         """As in "Tap Save beside Save draft"."""
@@ -276,36 +263,27 @@ class Naming:
             return True
         if lexicon().destructive(meaning(element)) or word.is_verb:
             return False
-        titled = any(word.same(each) for text in self._found.titles for each in words_in(text))
+        titled = any(word.same(each) for text in self.found.titles for each in words_in(text))
         commands = clause.verb is not None and clause.verb.span.start in label.tokens
         return ("generic" in word.lists and not word.is_hue) or (titled and commands)
 
     def _is_inside(self, word: Word, label: Fit) -> bool:
         """As "test" is in "Send test email", but the thing in "Add the lamp to the cart" is not."""
         at, last = word.span.start, max(label.tokens, default=0)
-        between = min(label.tokens, default=0) < at < last and not _repeats(word, label)
+        between = min(label.tokens, default=0) < at < last and not label.repeats(word)
         return between and _TOWARDS.isdisjoint(self.clause.tokens[at:last])
 
     def _extends(self, word: Word, label: Fit, strictly: bool) -> bool:
         """Whether the word makes a longer label, as "all" or "to staging" after it does."""
-        if not label.tokens or _repeats(word, label):
+        if not label.tokens or label.repeats(word):
             return False
         at, first, last = word.span.start, min(label.tokens), max(label.tokens)
         if word.concepts & lexicon().trait("distinguishes") - {"confirm", "again"}:
             return first - 2 <= at <= last + 3
         between = [t for t in self.clause.tokens[last + 1 : at] if t not in ("the", "a", "my")]
-        enters = self._found.entered or any("log_in" in each.concepts for each in label.said)
+        enters = self.found.entered or any("log_in" in each.concepts for each in label.said)
         towards = len(between) == 1 and between[0] in _TOWARDS and not enters
         return towards or (strictly and (word.span.stop == first or at == last + 1))
-
-    def _swapped(self, label: Fit, unsaid: Sequence[Word], words: list[Word]) -> bool:
-        """Whether each has its own word in one place, as "Minimum price" and "Maximum price" do."""
-        if not label.tokens or any("search" in word.concepts for word in label.said):
-            return False
-        start, first, last = label.said[0].span.start, min(label.tokens), max(label.tokens)
-        theirs = {word.span.start < start for word in unsaid if not word.is_grammar}
-        near = [w for w in words if w.span.stop == first or first < w.span.start <= last + 2]
-        return bool(theirs & {w.span.start < first for w in near if not _repeats(w, label)})
 
     def _is_named_in_part(self, element: Element, name: str, label: Fit, left: list[Word]) -> bool:
         """A consent is known by what is agreed to, and a choice by its name without its price."""
@@ -317,11 +295,3 @@ class Naming:
         others = (e for e in self._screen.elements if e.role == element.role and e.id != element.id)
         laid_out = any(len(parts(tokenize(each.label))) == 1 + len(rest) for each in others)
         return bool(rest and laid_out and self.clause.find(lead))
-
-
-def _repeats(word: Word, label: Fit) -> bool:
-    return any(word.same(said) or lexicon().related(word.term, said.term) for said in label.said)
-
-
-def _spelt(words: Sequence[Word]) -> str:
-    return join(tuple(word.text for word in words))

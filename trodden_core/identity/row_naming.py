@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from trodden_core.datamodel.roles import TOGGLES
 from trodden_core.identity.controls import is_entry, is_twin, may_change_data
-from trodden_core.identity.labels import fit
+from trodden_core.identity.labels import fit, names_of
 from trodden_core.identity.mentions import Mentions
 from trodden_core.identity.rows import Row, row_of, serves_a_row
 from trodden_core.identity.words import PLACES, Word, words_in
@@ -29,17 +29,32 @@ def another_row(found: Mentions, element: Element) -> str | None:
 def missing_row(found: Mentions, element: Element, label: frozenset[int]) -> str | None:
     """A name in the clause that is not the row's. `label` are the tokens of its command."""
     clause, own = found.clause, found.of_row(element)
-    words = [word for word in found.unstruck(own | label) if word != clause.verb]
+    words = [
+        word
+        for word in found.unstruck(own | label | found.kind_nouns(own, element))
+        if word != clause.verb
+    ]
     left = found.unexplained(words, element)
     if own:
         spans = [span for span, rows in found.named_rows.items() if row_of(element) in rows]
         longer = [_longer_name(found, span, left, own) for span in spans if own.issuperset(span)]
         # Opening a row does no harm, so one plain mention of it is enough.
         return None if is_entry(element) and not all(longer) else next(filter(None, longer), None)
-    if clause.ordinals or (clause.says("cheapest", "dearest") and not may_change_data(element)):
+    if clause.ordinals:
         return None
     left = [word for word in left if not _is_singular_of_row(found, word, element)]
     return clause.text([at for word in left for at in word.span]) if left else None
+
+
+def named_instead(found: Mentions, element: Element, own: frozenset[int]) -> Element | None:
+    """Another control of its row that the clause asks for, outside the element's `own` tokens."""
+    clause, row = found.clause, found.rows.members.get(row_of(element), [])
+    asked = {at for word in found.unstruck(own) for at in word.span} & found.head
+    for other in (each for each in row if asked and each.id != element.id and serves_a_row(each)):
+        for label in (fit(clause, name) for name in names_of(other)):
+            if label.tokens & asked and not label.unsaid and not label.tokens < own:
+                return other
+    return None
 
 
 def is_miscounted(found: Mentions, element: Element, named: frozenset[int]) -> bool:
@@ -70,6 +85,8 @@ def misplaced(found: Mentions, element: Element) -> str | None:
         cells += [(span, each) for each in own if each.id != element.id and is_entry(each)][:1]
         if _is_another_heading(found, span, element):
             return f'is not under "{clause.text(span)}"'
+    if section := _other_section(found, element):
+        return f'is not under "{section}"'
     for span, cell in cells:
         if (head := _column_before(found, span, element)) and not _is_under(cell, head):
             return f'has no "{cell.label}" under "{head.label}"'
@@ -79,6 +96,17 @@ def misplaced(found: Mentions, element: Element) -> str | None:
         if linked and backwards and not _column_before(found, other, element):
             return f'has "{second.label}" before "{first.label}"'
     return None
+
+
+def _other_section(found: Mentions, element: Element) -> str:
+    """That of its namesakes, if the clause names it and not the element's own."""
+    clause = found.clause
+    own = [element.section, *found.headings(element), *found.titles]
+    if not element.section or clause.tokens_of(element.section):
+        return ""
+    said = fit(clause, element.label).tokens | found.of_row(element)
+    sections = {each.section for each in found.screen.elements if is_twin(each, element)}
+    return next((s for s in sorted(sections - set(own)) if clause.tokens_of(s) - said), "")
 
 
 def _is_another_heading(found: Mentions, span: range, element: Element) -> bool:

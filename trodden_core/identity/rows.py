@@ -7,6 +7,7 @@ from itertools import groupby
 
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity.controls import is_entry
+from trodden_core.lexicon.meanings import unnumbered
 from trodden_core.lexicon.tokens import is_literal, is_mark, tokenize
 from trodden_core.v1.screen_pb2 import Element, Screen
 
@@ -52,7 +53,7 @@ class Rows:
         "Fern · 3 left" may be called Fern beside "Ivy · 5 left". "Report (1)" is not Report.
         """
         tokens = tokenize(text)
-        yield tokens
+        yield from dict.fromkeys((tokens, tokenize(unnumbered(text))))
         if any(token in _SEPARATORS for token in tokens) and self._is_shared(row, _layout(tokens)):
             yield from parts(tokens)
         if any(map(is_literal, tokens)) and self._is_shared(row, _wording(tokens)):

@@ -14,8 +14,11 @@ KINDS = frozenset(
 )
 PLACES = frozenset({"top", "bottom", "left", "right"})
 RELATIONS = frozenset({"beside", "below", "above", "within"})
+AREAS = frozenset({"in_table", "in_menu", "in_column"})
+GESTURES = ("long_press", "double_tap", "right_click", "hover")
+"""The verbs that take a target as "tap" does. Each has the name of its action."""
 VERBS = frozenset(
-    {"tap", "visit", "choose", "expand", "long_press", "check", "uncheck", "flip", "type", "retype"}
+    {"tap", "visit", "choose", "expand", *GESTURES, "check", "uncheck", "flip", "type", "retype"}
     | {"set", "becomes", "clear", "scroll", "swipe", "drag", "upload"}
 )
 _GRAMMAR = (
@@ -23,8 +26,9 @@ _GRAMMAR = (
     | PLACES
     | RELATIONS
     | VERBS
+    | AREAS
     | {"filler", "generic", "lead_in", "then", "by_means", "article", "named", "listed", "region"}
-    | {"dialog", "page", "times", "particle"}
+    | {"dialog", "page", "times", "particle", "qualifier"}
 )
 _LONGEST_PHRASE = 8
 
@@ -58,6 +62,12 @@ class Word:
     @property
     def is_grammar(self) -> bool:
         return not self.lists.isdisjoint(_GRAMMAR)
+
+    @property
+    def is_a_thing(self) -> bool:
+        """Whether it is a noun such as "email" or "name", which a label may have or lack."""
+        is_a_value = self.concepts & lexicon().trait("datum") and "search" not in self.concepts
+        return self.is_grammar and bool("listed" in self.lists or is_a_value)
 
     @property
     def is_hue(self) -> bool:

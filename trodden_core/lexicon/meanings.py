@@ -11,6 +11,12 @@ from trodden_core.lexicon.tokens import is_literal, point_apart, tokenize
 from trodden_core.text import normalize
 
 _COUNT = re.compile(r"[(（\[]\s*\d+\+?\s*[)）\]]")
+_NUMBERED = re.compile(r"^(?:#\d+[.:]? |\d{1,6}(?:[.)] |\.(?=\D)|、))\s*(?=\S)")
+
+
+def unnumbered(label: str) -> str:
+    """The label without the number that a list gives it, as in "2. High"."""
+    return _NUMBERED.sub("", label)
 
 
 def without_count(label: str) -> str:

@@ -1,19 +1,21 @@
 """The state of the step being planned: its intent, its screen and the actions done so far."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from functools import cached_property
+from typing import Any
 
 from planner_svc.rules.locating.search import Match, Search, SearchResult
 from planner_svc.rules.parsing.masked_text import MaskedText
 from planner_svc.rules.parsing.patterns import pattern
-from planner_svc.rules.parsing.targets import readings
-from trodden_core.datamodel.roles import TOGGLES
 from trodden_core.identity import Clause, Naming
 from trodden_core.identity.kinds import form_top
 from trodden_core.identity.rows import Row, Rows
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.screen_pb2 import Element, Screen
 from trodden_core.v1.tree_pb2 import ROLE_FIELD
+
+Wanted = Callable[[Element], bool]
 
 
 class StepContext:
@@ -36,8 +38,15 @@ class StepContext:
     @cached_property
     def seen(self) -> Screen:
         """What is here or was acted on, so that a clause reads the same throughout its step."""
-        touched = (move.element for move in self.history if move.HasField("element"))
-        return Screen(elements=[*self.screen.elements, *touched])
+        here = {element.id for element in self.screen.elements}
+        touched = {m.element.id: m.element for m in self.history if m.HasField("element")}
+        if touched.keys() <= here:
+            return self.screen
+        seen = deepcopy(self.screen)
+        for element in (each for each in touched.values() if each.id not in here):
+            seen.elements.append(element)
+            seen.elements[-1].ClearField("region")
+        return seen
 
     @cached_property
     def form_top(self) -> float:
@@ -50,8 +59,9 @@ class StepContext:
     @cached_property
     def acts_in_bulk(self) -> bool:
         """Whether rows are ticked here in order to act on several, as by Delete selected."""
-        controls = (e for e in self.screen.elements if e.interactive and e.role not in TOGGLES)
-        return any(pattern("<in_bulk>").search(element.label[:80]) for element in controls)
+        controls = (e for e in self.screen.elements if e.interactive)
+        texts = (text[:80] for each in controls for text in (each.label, *each.options[:20]))
+        return any(map(pattern("<in_bulk>|^select all|^全选").search, texts))
 
     @cached_property
     def rows(self) -> dict[Row, list[Element]]:
@@ -60,26 +70,20 @@ class StepContext:
     def usable(self, element: Element) -> bool:
         return element.id not in self.request.excluded
 
-    def search(
-        self,
-        allowed: Callable[[Element], bool] = lambda _: True,
-        bias: Callable[[Element], float] = lambda _: 0.0,
-        named: Callable[[Element], bool] = lambda _: True,
-    ) -> Search:
-        def usable(element: Element) -> bool:
-            return self.usable(element) and allowed(element)
+    def search(self, naming: Naming, allowed: Wanted = lambda _: True, **how: Any) -> SearchResult:
+        """`how` is the rest of a `Search`."""
+        return Search(naming, lambda e: self.usable(e) and allowed(e), **how).result
 
-        return Search(self.screen, usable, bias, self.opened, named)
+    def find(self, part: str, allowed: Wanted = lambda _: True) -> SearchResult:
+        """The elements that a part of the masked intent describes, for a gesture or a wait."""
+        naming = self.naming(f"tap {part}")
+        return self.search(naming, allowed, named=naming.is_mentioned, bias=_as_plain_text)
 
-    def find(self, part: str, allowed: Callable[[Element], bool] = lambda _: True) -> SearchResult:
-        """The elements that a part of the masked intent describes."""
-        named = self.naming(part).is_mentioned
-        return self.search(allowed, named=named).find(readings(self.masked, part) if part else [])
-
-    def naming(self, part: str) -> Naming:
+    def naming(self, part: str, screen: Screen | None = None) -> Naming:
         """A part of the intent, held against the screen as the executor's policy will hold it."""
-        clause = Clause.of(self.masked.quoted(part), self.masked.fill)
-        return Naming(clause, self.screen, self.history, self.masked.fill)
+        clause, fill = Clause.of(self.masked.quoted(part), self.masked.fill), self.masked.fill
+        earlier = [*self.request.finished, self.request.intent]
+        return Naming(clause, screen or self.screen, self.history, fill, earlier)
 
     def controls(self, wanted: Callable[[Element], object]) -> list[Match]:
         return [
@@ -87,3 +91,7 @@ class StepContext:
             for index, element in enumerate(self.screen.elements)
             if element.interactive and self.usable(element) and wanted(element)
         ]
+
+
+def _as_plain_text(element: Element) -> float:
+    return 0.15 * (not element.interactive)

@@ -1,6 +1,7 @@
 """Builds the planner's replies: a proposed action, done, or an abstention."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from planner_svc.rules.locating.search import Match, SearchResult
 from trodden_core.datamodel.describe import describe_element
@@ -19,6 +20,7 @@ def propose(
     proposal = pb.Proposal(action=action, reveals=reveals, last=not reveals)
     if target:
         proposal.element, proposal.positional = target.index, target.positional
+        proposal.guess = target.guess
     return Decision(proposal=proposal, reason=reason)
 
 
@@ -39,6 +41,10 @@ def abstain(reason: str, near: Iterable[Match] = (), *, ambiguous: bool = False)
     return Decision(
         abstain=Decision.Abstain(candidates=candidates, ambiguous=ambiguous), reason=reason
     )
+
+
+def guessed(target: Match) -> Match:
+    return replace(target, guess=True)
 
 
 def unsure(wanted: str, result: SearchResult) -> Decision:

@@ -10,7 +10,6 @@ from planner_svc.rules.parsing.patterns import fullmatch
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.text import same
-from trodden_core.text.templates import escape
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.planner_pb2 import Move
@@ -32,10 +31,9 @@ def enter(step: StepContext, words: str, template: str, target: Match) -> Decisi
     if element.input_type == "file":
         action = Action(upload=Action.Upload(file=template))
     elif element.options and element.role == tree_pb2.ROLE_SELECT:
-        if not (chosen := option(element, value)):
+        if not option(element, value):
             return abstain(f'"{value}" is not among its options', [target])
-        written = template if same(chosen, value) else escape(chosen)
-        action = Action(select=Action.Select(option=written))
+        action = Action(select=Action.Select(option=template))
     elif not value:
         action = Action(clear_text=Action.ClearText())
     else:
@@ -50,8 +48,7 @@ def enters(step: StepContext, move: Move, template: str) -> bool:
     if given := action.input_text.text or action.upload.file:
         return fill(given) == value
     if action.HasField("select"):
-        chosen = fill(action.select.option)
-        return same(chosen, value) or same(chosen, option(move.element, value))
+        return same(fill(action.select.option), value)
     if action.HasField("clear_text"):
         return not value
     if action.HasField("toggle") and as_boolean(value) is not None:

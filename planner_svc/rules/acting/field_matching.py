@@ -2,34 +2,48 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 from planner_svc.rules.acting.context import StepContext
 from planner_svc.rules.locating import layout
-from planner_svc.rules.locating.scoring import SURE, text_score
+from planner_svc.rules.locating.scoring import LITERAL, SURE, text_score
 from planner_svc.rules.locating.search import Match, SearchResult
-from planner_svc.rules.locating.special_controls import caption_of_select
+from planner_svc.rules.locating.special_controls import caption_of_select, option
 from planner_svc.rules.parsing.field_values import FieldValue
 from planner_svc.rules.parsing.patterns import fullmatch
-from planner_svc.rules.parsing.targets import Anchor, Reference, readings
-from trodden_core.datamodel.roles import INPUTS, TOGGLES
+from trodden_core.datamodel.roles import HOLD_A_VALUE, INPUTS, TOGGLES
+from trodden_core.identity import Naming
 from trodden_core.identity.controls import meaning
 from trodden_core.identity.kinds import is_kind
+from trodden_core.identity.labels import fit
 from trodden_core.lexicon import lexicon
-from trodden_core.lexicon.terms import significant
+from trodden_core.lexicon.tokens import tokenize
 from trodden_core.text import normalize
+from trodden_core.text.templates import escape
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element
 
 _SEARCHING = frozenset({"search", "keyword", "filter"})
 _ANY_WORDS = _SEARCHING | {"name", "title"}
 """Kinds of value that a lone field may take whatever it is called."""
+_PROSE = frozenset({"content", "message", "comment", "reply", "description"})
 
 
 def as_boolean(value: str) -> bool | None:
     if fullmatch("<affirmative>", value):
         return True
     return False if fullmatch("<negative>", value) else None
+
+
+def is_field(element: Element) -> bool:
+    return element.role in HOLD_A_VALUE
+
+
+def offers_choices(element: Element) -> bool:
+    state = element.state
+    drops = state.read_only or state.HasField("expanded")
+    return element.role == tree_pb2.ROLE_SELECT or (element.role == tree_pb2.ROLE_FIELD and drops)
 
 
 @dataclass(frozen=True)
@@ -50,38 +64,58 @@ class Fields:
             fields = replace(fields, taken=[*fields.taken, found[surest].element])
         for at, entry in waiting.items() if len(waiting) == 1 else ():
             if only := fields._identity(entry) or fields._only_one(entry):
-                assigned[at] = only
+                assigned[at] = replace(only, guess=bool(entry.field))
         return assigned
 
-    def described(self, entry: FieldValue) -> list[Reference]:
-        found = readings(self.step.masked, entry.field) if entry.field else []
-        # A data key is set aside like a quotation, but says what a field means, not what it shows.
-        return [r if entry.said else replace(r, quoted=False) for r in found]
+    def naming(self, entry: FieldValue) -> Naming:
+        return self.step.naming(f"type {entry.field}")
 
     def find(self, entry: FieldValue) -> SearchResult:
-        value, described = self.step.masked.fill(entry.value), self.described(entry)
-        roles = INPUTS if as_boolean(value) is None else (*INPUTS, *TOGGLES)
-        begun = self.taken or [e for e in self.step.screen.elements if e.state.focused and e.value]
-        form = begun[-1].form if begun else None
-        search = self.step.search(
-            lambda e: e.role in roles and self._is_free(e),
-            lambda e: 0.04 * (e.form == form) + 0.01 * e.state.focused,
-        )
-        result = search.find(described)
-        if not result.one and search.is_only_a_row(self.step.masked.value(entry.field)):
-            return result
-        if not result.one and entry.also and not any(r.kind and r.name for r in described):
-            also = search.find(readings(self.step.masked, entry.also))
+        step, naming = self.step, self.naming(entry)
+        value = step.masked.fill(entry.value)
+        toggles = TOGGLES if as_boolean(value) is not None else ()
+
+        def search(described: Naming) -> SearchResult:
+            return step.search(
+                described,
+                lambda e: (is_field(e) or e.role in toggles) and self._is_free(e),
+                bias=lambda e: self._forms.get(e.form, 0.0) + 0.01 * e.state.focused,
+                for_a_value=True,
+            )
+
+        result = search(naming) if entry.field else SearchResult()
+        # A filter's label may be that of its operator, beside the select that has the value.
+        if result.best and all(
+            m.element.options and not option(m.element, value) for m in result.best
+        ):
+            named = result.best[0].element
+            beside = step.controls(lambda e: option(e, value) and layout.level(e, named))
+            return SearchResult([replace(m, guess=True) for m in beside]) if beside else result
+        if not result.one and entry.also and not naming.clause.says("field"):
+            also = search(step.naming(f"type {entry.also}"))
             result = also if also.one else result
-        if result.best or not described:
+        if result.best or not entry.field:
             return result
-        searches = entry.field == "search" or any(r.kind == "search_field" for r in described)
+        searches = entry.field == "search" or naming.clause.says("search_field")
         found = (
-            (self._before_search_button() if searches else self._choice(value, described))
-            or self._by_caption(described)
-            or self._drawn_select(described)
+            (self._before_search_button() if searches else self._choice(entry))
+            or self._by_caption(naming)
+            or self._drawn_select(naming)
+            or self._by_last_word(entry)
         )
         return SearchResult([found]) if found else result
+
+    @cached_property
+    def _forms(self) -> dict[int, float]:
+        """What speaks for each form: that it is being filled, and that the step names it."""
+        step, clause = self.step, self.step.naming(escape(self.words)).clause
+        begun = self.taken or [e for e in step.screen.elements if e.state.focused and e.value]
+        forms = {begun[-1].form: 0.08} if begun else {}
+        for button in (e for e in step.screen.elements if e.form and e.input_type == "submit"):
+            said = (fit(clause, text) for text in (button.label, button.section))
+            if any(label.said and all(w.is_grammar for w in label.unsaid) for label in said):
+                forms.setdefault(button.form, 0.07)
+        return forms
 
     def _is_free(self, element: Element) -> bool:
         return all(element.id != other.id for other in self.taken)
@@ -97,29 +131,28 @@ class Fields:
             if field.element.form == button.form or not button.form
             if layout.level(field.element, button) and field.element.x < button.x
         ]
-        return replace(found[0], score=SURE) if len(found) == 1 else None
+        return replace(found[0], score=SURE, guess=True) if len(found) == 1 else None
 
-    def _choice(self, value: str, described: Sequence[Reference]) -> Match | None:
+    def _choice(self, entry: FieldValue) -> Match | None:
         """One of a group of radio buttons or chips, under a caption that the entry names."""
-        names = [reference.name for reference in described if reference.name]
-        captions = [Anchor(name, side, firm=True) for name in names for side in ("below", "beside")]
-        search = self.step.search(
+        step = self.step
+        naming = step.naming(f"choose {step.masked.quote(entry.value)} for {entry.field}")
+        chosen = step.search(
+            naming,
             lambda e: (
                 e.interactive
                 and e.role not in INPUTS
-                and bool(text_score(e.label, value))
                 # A table's switch may be named after a cell, under the column's heading.
                 and e.role != tree_pb2.ROLE_SWITCH
-                and not (e.navigation or lexicon().commits(e.label))
-            )
-        )
-        chosen = search.find([Reference(value, quoted=True, anchors=(c,)) for c in captions]).one
-        return chosen if chosen and chosen.grade > 0.85 else None
+                and not (e.navigation or (lexicon().commits(e.label) and e.role not in TOGGLES))
+                and text_score(e.label, step.masked.fill(entry.value)) > 0
+            ),
+        ).one
+        is_there = chosen and chosen.grade >= LITERAL and not chosen.guess
+        return chosen if is_there else None
 
-    def _by_caption(self, described: Sequence[Reference]) -> Match | None:
+    def _by_caption(self, naming: Naming) -> Match | None:
         """A field that does not itself say what it is for, close to a text that does."""
-        said = {name for r in described for name in (r.name, *(a.text for a in r.anchors))}
-        names = [name for name in said if significant(lexicon().terms(name))]
         fields = self.step.controls(lambda element: element.role in INPUTS)
         in_use = {normalize(field.element.label) for field in fields}
         fields.sort(key=lambda field: field.element.y)
@@ -127,20 +160,29 @@ class Fields:
             _nearest(caption, layout.around(caption, fields, lambda field: field.element))
             for caption in self.step.screen.elements
             if not caption.interactive and normalize(caption.label.rstrip(":：")) not in in_use
-            if any(text_score(caption.label, name) for name in names)
+            if _is_caption(naming, caption)
         ]
         nearest = {field.index for field in found if field}
         vague = [f for f in fields if f.index in nearest and not _kinds_taken(f.element)]
-        free = [replace(field, score=SURE) for field in vague if self._is_free(field.element)]
-        return free[0] if len(free) == 1 else None
+        free = [field for field in vague if self._is_free(field.element)]
+        free = [
+            field
+            for field in free
+            if not naming.wrong_row(field.element) or not naming.has_twin_rows(field.element)
+        ]
+        return replace(free[0], score=SURE, guess=True) if len(free) == 1 else None
 
-    def _drawn_select(self, described: Sequence[Reference]) -> Match | None:
-        screen, names = self.step.screen, [r.name for r in described if r.name]
+    def _by_last_word(self, entry: FieldValue) -> Match | None:
+        """For a name that is all grammar, such as the "from" of "Valid from"."""
+        found = [m for m in self._text_fields() if tokenize(m.element.label)[-1:] == (entry.field,)]
+        return replace(found[0], score=SURE, guess=True) if len(found) == 1 else None
+
+    def _drawn_select(self, naming: Naming) -> Match | None:
+        screen = self.step.screen
         after_labels = {
             element.id
             for label, element in pairwise(screen.elements)
-            if label.role == tree_pb2.ROLE_LABEL
-            if any(text_score(label.label, name) >= 0.9 for name in names)
+            if label.role == tree_pb2.ROLE_LABEL and _is_caption(naming, label)
         }
         found = self.step.controls(lambda e: e.id in after_labels and caption_of_select(e, screen))
         return replace(found[0], score=SURE) if len(found) == 1 else None
@@ -176,6 +218,11 @@ class Fields:
         if not said:
             free = [match for match in free if match.element.state.focused] or plain or free
             return free[0] if len(free) == 1 else None
+        clause = self.naming(entry).clause
+        named = any(map(clause.is_name, clause.words))
+        long = [m for m in self._text_fields() if m.element.input_type == "multiline"]
+        if len(long) == 1 and clause.means(_PROSE) and not named:
+            return long[0]
         if not known.concepts(f"{said} {self.words}") & _SEARCHING:
             free = plain
         if len(free) != 1:
@@ -185,8 +232,16 @@ class Fields:
             return None
         if not free[0].element.label:
             return free[0]
-        named = any(r.name and (r.kind or r.specific or r.quoted) for r in self.described(entry))
+        named |= clause.says("field") and bool(self.naming(entry).found.unstruck(frozenset()))
         return free[0] if not named and (not asked or asked | offered <= _ANY_WORDS) else None
+
+
+def _is_caption(naming: Naming, caption: Element) -> bool:
+    """Whether the field's description says all of it, or it says all of the description."""
+    found, label = naming.found, fit(naming.clause, caption.label[:200])
+    others = found.unstruck(label.tokens)
+    is_said = not label.unsaid and not any(map(naming.clause.is_name, others))
+    return others != found.unstruck(frozenset()) and (is_said or not others)
 
 
 def _kinds_taken(field: Element) -> frozenset[str]:

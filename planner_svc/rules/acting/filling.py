@@ -4,26 +4,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from planner_svc.rules.acting.context import StepContext
-from planner_svc.rules.acting.decisions import Decision, abstain, tap, unsure
+from planner_svc.rules.acting.decisions import Decision, abstain, done, guessed, tap, unsure
 from planner_svc.rules.acting.entering import drops_down, enter, enters
-from planner_svc.rules.acting.field_matching import Fields
+from planner_svc.rules.acting.field_matching import Fields, is_field, offers_choices
 from planner_svc.rules.acting.hidden_targets import open_any_menu, scroll
 from planner_svc.rules.acting.steppers import is_step, step_towards
-from planner_svc.rules.locating.scoring import AUTH_CONCEPTS
-from planner_svc.rules.locating.search import Match, Search, SearchResult
+from planner_svc.rules.locating.scoring import text_score
+from planner_svc.rules.locating.search import Match, SearchResult
 from planner_svc.rules.locating.special_controls import caption_of_select
 from planner_svc.rules.parsing.field_values import FieldValue
-from planner_svc.rules.parsing.targets import Reference
+from planner_svc.rules.parsing.masked_text import masks
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity.controls import meaning
+from trodden_core.identity.implied import AUTH, ends_a_picker
 from trodden_core.identity.kinds import is_kind, sends_form
 from trodden_core.lexicon import lexicon
+from trodden_core.lexicon.meanings import unnumbered
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.planner_pb2 import Move
 from trodden_core.v1.screen_pb2 import Element, Screen
 
-_OPENER_CONCEPTS = AUTH_CONCEPTS | {"search", "add", "edit", "reply", "comment", "rename"}
+_OPENER_CONCEPTS = AUTH | {"search", "add", "edit", "reply", "comment", "rename"}
 _MAX_OPENERS = 3
 
 
@@ -34,8 +36,8 @@ class FillTask:
     entries: Sequence[FieldValue]
     """Those still to be entered."""
     filled: Sequence[Element] = ()
-    openers: Sequence[Reference] = ()
-    """What a control that leads to the form may say."""
+    opener: str = ""
+    """Masked words for a control that leads to the form."""
 
     @property
     def _fields(self) -> Fields:
@@ -59,17 +61,17 @@ class FillTask:
         at = next(at for at, made in enumerate(self.step.history) if made == move)
         opened = [m for m in self.step.history[:at] if m.action.HasField("tap")][-1:]
         return move.element.window == tree_pb2.WINDOW_APP_DIALOG and any(
-            m.reveals
-            and drops_down(self.step, m.element)
-            and m.element.window != move.element.window
+            m.reveals and m.element.window != move.element.window
             for m in opened
+            if drops_down(self.step, m.element)
         )
 
     def _meant_for(self, field: Element, entries: Sequence[FieldValue]) -> FieldValue:
         if caption := caption_of_select(field, self.step.screen):
             field = caption
-        alone = Search(Screen(elements=[field]))
-        return max(entries, key=lambda entry: alone.find(self._fields.described(entry)).score)
+        alone = Screen(elements=[field])
+        namings = {e: self.step.naming(f"type {e.field}", alone) for e in entries}
+        return max(entries, key=lambda e: self.step.search(namings[e], for_a_value=True).score)
 
     def decide(self) -> Decision:
         drop_down = next((e for e in reversed(self.step.opened) if drops_down(self.step, e)), None)
@@ -84,7 +86,7 @@ class FillTask:
     def _fill(self) -> Decision:
         step, fields = self.step, self._fields.assign(self.entries)
         unplaced = [entry for at, entry in enumerate(self.entries) if at not in fields]
-        if len(self.entries) == 1 and not any(m.element.role in INPUTS for m in fields.values()):
+        if len(self.entries) == 1 and not any(is_field(m.element) for m in fields.values()):
             field, value = step.masked.value(self.entries[0].field), self.entries[0].value
             if stepping := step_towards(step, field, step.masked.fill(value)):
                 return stepping
@@ -93,44 +95,53 @@ class FillTask:
         elsewhere = not (self.filled or here) and (unplaced or (asked and offered))
         if opener := self._opener(bool(fields)) if elsewhere else None:
             reason = f"the form may be behind the {describe_element(opener.element)}"
-            return tap(opener, reason, reveals=True)
+            return tap(guessed(opener), reason, reveals=True)
         more_may_come = self.filled or (step.screen.scrollable and not step.screen.whole_page)
         if fields and (more_may_come or len(fields) > len(unplaced)):
             at = min(fields, key=lambda at: fields[at].index)
+            if offers_choices(fields[at].element) and fields[at].element.state.expanded:
+                return self._pick(self.entries[at])
             return enter(step, self.words, self.entries[at].value, fields[at])
         result = self._fields.find(unplaced[0])
         wanted = step.masked.value(unplaced[0].field) or self.words
         if result.best:
             return unsure(wanted, result)
         near = result.near or step.controls(lambda element: element.role in INPUTS)
-        looking = scroll(step) or (open_any_menu(step) if self.openers and not fields else None)
-        return looking or abstain(f'no field on the screen surely fits "{wanted}"', near)
+        if looking := scroll(step) or (open_any_menu(step) if self.opener and not fields else None):
+            return looking
+        decision = abstain(f'no field on the screen surely fits "{wanted}"', near)
+        clause = self._fields.naming(unplaced[0]).clause
+        is_named = any(map(clause.is_name, clause.words)) or (fields or self.filled)
+        decision.abstain.needs_judgement = not is_named
+        return decision
 
     def _auth_concepts(self) -> tuple[frozenset[str], frozenset[str]]:
         """Which of logging in and registering was asked for, and which this form does."""
-        asked = lexicon().concepts(self.words) & AUTH_CONCEPTS
+        asked = lexicon().concepts(self.words) & AUTH
         buttons = self.step.controls(lambda element: sends_form(element, self.step.form_top))
         offered = lexicon().concepts(" ; ".join(match.element.label for match in buttons))
-        return asked, offered & AUTH_CONCEPTS
+        return asked, offered & AUTH
 
     def _opener(self, partly_here: bool) -> Match | None:
         """The control that leads to the form, which is never the form's own button."""
         step = self.step
         if len(step.opened) >= _MAX_OPENERS or step.screen.loading:
             return None
-        described = self._fields.described(self.entries[0])
         asked = lexicon().concepts(self.words) & _OPENER_CONCEPTS
-        if any(reference.kind == "search_field" for reference in described):
+        if self._fields.naming(self.entries[0]).clause.says("search_field"):
             asked |= {"search"}
-        wanted = [*(self.openers if asked else ()), *(Reference(c) for c in sorted(asked))]
-        if not partly_here and len(self.entries) == 1:
-            wanted += [reference for reference in described if reference.name]
+        wanted = [self.opener] * bool(asked and self.opener)
+        if not masks(self.opener):
+            wanted += [f"tap {concept.replace('_', ' ')}" for concept in sorted(asked)]
+        if not partly_here and len(self.entries) == 1 and self.entries[0].field:
+            wanted.append(f"tap {self.entries[0].field}")
+        found = (step.search(step.naming(words), self._may_open_form).one for words in wanted)
         # "Log in / Register" leads to both forms.
-        shared = asked & AUTH_CONCEPTS
+        shared = asked & AUTH
         both = step.controls(
             lambda e: shared & lexicon().concepts(e.label) and self._may_open_form(e)
         )
-        return step.search(self._may_open_form).find(wanted).one or SearchResult(both).one
+        return next(filter(None, found), None) or SearchResult(both).one
 
     def _may_open_form(self, element: Element) -> bool:
         known, label = lexicon(), meaning(element)
@@ -147,8 +158,37 @@ class FillTask:
     def _pick(self, entry: FieldValue) -> Decision:
         """The option of a drop-down that this step has opened."""
         value = self.step.masked.fill(entry.value)
-        search = self.step.search(lambda e: e.role not in (*INPUTS, tree_pb2.ROLE_SWITCH))
-        result = search.find([Reference(value, quoted=True)])
+        naming = self.step.naming(f"choose {self.step.masked.quote(entry.value)}")
+        opened = {each.id for each in self.step.opened}
+        result = self.step.search(
+            naming,
+            lambda e: e.role not in (*INPUTS, tree_pb2.ROLE_SWITCH) and e.id not in opened,
+            named=lambda e: (
+                text_score(unnumbered(e.label), value) >= 0.9 or not naming.objection(e)
+            ),
+        )
         if result.one:
             return tap(result.one, f'"{value}" is one of its options')
         return (None if result.best else scroll(self.step)) or unsure(value, result)
+
+
+@dataclass(frozen=True)
+class ConfirmTask:
+    """Closes a picker that stays open after its choice, so that the step can go on."""
+
+    step: StepContext
+    words: str
+    option: Element
+    may_need_no_action = True
+
+    def is_done_by(self, move: Move) -> bool:
+        return move.action.HasField("tap") and ends_a_picker(move.element)
+
+    def decide(self) -> Decision:
+        found = self.step.controls(ends_a_picker)
+        still_open = self.step.controls(
+            lambda e: (e.label, e.window) == (self.option.label, self.option.window)
+        )
+        if not still_open or len(found) != 1:
+            return done("the picker has closed")
+        return tap(found[0], "the picker keeps its choice only once that is confirmed")

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from planner_svc.rules.acting.context import StepContext
-from planner_svc.rules.acting.decisions import Decision, propose, tap
+from planner_svc.rules.acting.decisions import Decision, guessed, propose, tap
 from planner_svc.rules.locating import layout
-from planner_svc.rules.locating.scoring import overlap, text_score
-from planner_svc.rules.locating.search import Match
-from planner_svc.rules.parsing.targets import Reference
+from planner_svc.rules.locating.search import Match, SearchResult
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
-from trodden_core.identity.controls import meaning
+from trodden_core.identity import Naming
+from trodden_core.identity.controls import is_entry, meaning
+from trodden_core.identity.labels import fit
 from trodden_core.identity.rows import row_of
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import significant
@@ -25,9 +25,9 @@ _MENUS = {"menu", "more"}
 _MENU_WORDS = _MENUS | {"action", "open", "show", "expand"}
 
 
-def seek(step: StepContext, readings: Sequence[Reference]) -> Decision | None:
+def seek(step: StepContext, naming: Naming) -> Decision | None:
     return (
-        _open(step, _named_holders(step, readings))
+        _open(step, _row_menus(step, naming))
         or scroll(step)
         or _scroll_to_gaps(step, _MOST_FOR_SURFACES, Gap.KIND_SURFACE)
         or open_any_menu(step)
@@ -35,26 +35,29 @@ def seek(step: StepContext, readings: Sequence[Reference]) -> Decision | None:
     )
 
 
-def open_named_menu(step: StepContext, readings: Sequence[Reference]) -> Decision | None:
+def open_named(step: StepContext, naming: Naming, result: SearchResult) -> Decision | None:
     """The Reports menu, for "Export from the Reports menu" and for "Go to Reports Overview"."""
-    known = lexicon()
+    clause, found = naming.clause, naming.found
     if any(is_closed(element) and not _is_menu(element) for element in step.opened):
         return None
-    menus = [a.text for r in readings for a in r.anchors if known.means(a.text, "menu")]
-    names = [r for r in readings if r.specific and not (r.command or r.anchors or r.kind)]
+    if result.best and not clause.says("in_menu", "dropdown"):
+        return None
 
-    def is_named(label: str) -> bool:
-        if any(text_score(label, text) >= 0.9 for text in menus):
-            return True
-        return any(
-            text_score(r.name, label)
-            and term.text in r.specific
-            and not term.concepts & _MENU_WORDS
-            for r in names
-            for term in overlap(known.terms(r.name), known.terms(label)).missing
+    def is_named(element: Element) -> bool:
+        if not (
+            is_closed(element) or (element.role == tree_pb2.ROLE_SELECT and not element.options)
+        ):
+            return False
+        label = fit(clause, meaning(element))
+        others = found.unstruck(label.tokens)
+        is_the_way = label.tokens.isdisjoint(found.head) or element.navigation
+        is_all = label.said and all(word.is_grammar for word in label.unsaid)
+        is_the_target = any(match.element.id == element.id for match in result.best)
+        return bool(is_all and others and is_the_way) and not (
+            is_the_target or naming.other_row(element)
         )
 
-    return _open(step, step.controls(lambda e: e.navigation and is_closed(e) and is_named(e.label)))
+    return _open(step, step.controls(is_named))
 
 
 def _may_look(step: StepContext) -> bool:
@@ -109,32 +112,18 @@ def _open(step: StepContext, holders: Sequence[Match]) -> Decision | None:
     return None
 
 
-def _named_holders(step: StepContext, readings: Sequence[Reference]) -> list[Match]:
-    """The menu of a row that the intent mentions, or a closed control that it mentions."""
-    anchors = {anchor for reference in readings for anchor in reference.anchors}
-    names = {reference.name for reference in readings if reference.command}
-
-    def mentioned(text: str) -> bool:
-        return any(text_score(text, a.text) >= 0.9 for a in anchors if a.text) or any(
-            text_score(name, text) for name in names
-        )
-
-    counted = {row for a in anchors for row in layout.nth_rows(step.screen, a.ordinal)}
-
-    def in_named_row(element: Element) -> bool:
-        return bool(element.list) and (
-            row_of(element) in counted
-            or any(mentioned(text) for text in element.row if text != element.label)
-        )
-
-    row_menus = step.controls(lambda e: _is_menu(e) and in_named_row(e))
-    closed = step.controls(
+def _row_menus(step: StepContext, naming: Naming) -> list[Match]:
+    """The menu of the one row that the clause names or counts to."""
+    ordinals = naming.clause.ordinals.values()
+    counted = {row for at in ordinals for row in layout.nth_rows(step.screen, at)}
+    menus = step.controls(
         lambda e: (
-            (is_closed(e) or (e.role == tree_pb2.ROLE_SELECT and not e.options))
-            and any(text_score(e.label, anchor.text) for anchor in anchors if anchor.text)
+            e.list
+            and _is_menu(e)
+            and (row_of(e) in counted or (naming.found.of_row(e) and not is_entry(e)))
         )
     )
-    return [*(row_menus if len(row_menus) == 1 else ()), *closed]
+    return menus if len(menus) == 1 else []
 
 
 def open_any_menu(step: StepContext) -> Decision | None:
@@ -144,7 +133,13 @@ def open_any_menu(step: StepContext) -> Decision | None:
     closed = step.controls(lambda e: is_closed(e) and not _is_menu(e))
     said = lexicon().terms(step.masked.value(step.masked.text))
     hinted = [
-        m for m in closed if significant(overlap(said, lexicon().terms(m.element.label)).shared)
+        match
+        for match in closed
+        if any(
+            own.same(term)
+            for own in lexicon().terms(match.element.label)
+            for term in significant(said)
+        )
     ]
     # A control's action lies behind the "more" of the content sooner than in the navigation.
     menus.sort(
@@ -156,7 +151,7 @@ def open_any_menu(step: StepContext) -> Decision | None:
     # The user's own menu ends a navigation bar.
     if any(term.concepts & _OF_THE_USER for term in said):
         few.reverse()
-    return _open(step, [*hinted, *menus, *few])
+    return _open(step, [*map(guessed, (*hinted, *menus, *few))])
 
 
 def is_closed(element: Element) -> bool:
@@ -174,6 +169,7 @@ def _is_menu(element: Element) -> bool:
         return True
     terms = lexicon().terms(meaning(element))
     says_menu = any(term.concepts & _MENUS for term in terms)
-    only_that = all(term.generic or term.concepts & _MENU_WORDS for term in terms)
+    rows = lexicon().terms(" ; ".join(element.row))
+    only_that = all(t.generic or t.concepts & _MENU_WORDS or t in rows for t in terms)
     leads_away = bool(element.link) and "#" not in element.link
     return (only_that or element.state.HasField("expanded")) and says_menu and not leads_away

@@ -6,8 +6,7 @@ from dataclasses import replace
 from planner_svc.rules.acting import task_list
 from planner_svc.rules.acting.context import StepContext
 from planner_svc.rules.acting.decisions import Decision, abstain, done
-from planner_svc.rules.acting.filling import FillTask
-from planner_svc.rules.acting.implied_controls import ConfirmTask, confirms
+from planner_svc.rules.acting.filling import ConfirmTask, FillTask
 from planner_svc.rules.acting.tapping import TapTask
 from planner_svc.rules.acting.task_list import Task, Unplannable
 from planner_svc.rules.parsing.masked_text import MAX_LENGTH
@@ -57,10 +56,10 @@ def _after(tasks: Sequence[Task], move: pb.Move) -> Sequence[Task] | None:
                 return None
             if left.entries:
                 later.insert(0, left)
-            elif later and isinstance(later[0], TapTask) and task_list.submits(later[0].clause):
+            elif later and isinstance(later[0], TapTask) and later[0].sends:
                 later[0] = replace(later[0], after=move.element)
             # The tester may answer the picker in the next clause, or in the next step.
-            if later and task.picks(move) and (left.entries or not confirms(later[0].words)):
+            if later and task.picks(move) and (left.entries or not _confirms(later[0])):
                 later.insert(0, ConfirmTask(task.step, task.words, move.element))
             return later
         if task.is_done_by(move):
@@ -68,6 +67,10 @@ def _after(tasks: Sequence[Task], move: pb.Move) -> Sequence[Task] | None:
         if not task.may_need_no_action:
             break
     return None
+
+
+def _confirms(task: Task) -> bool:
+    return isinstance(task, TapTask) and task.confirms
 
 
 def _decide(step: StepContext, tasks: Sequence[Task]) -> Decision:

@@ -6,19 +6,20 @@ from dataclasses import replace
 
 from planner_svc.rules.acting import variables
 from planner_svc.rules.acting.context import StepContext
-from planner_svc.rules.acting.filling import FillTask
+from planner_svc.rules.acting.field_matching import is_field
+from planner_svc.rules.acting.filling import ConfirmTask, FillTask
 from planner_svc.rules.acting.gestures import GestureTask, gestures
-from planner_svc.rules.acting.implied_controls import ConfirmTask
 from planner_svc.rules.acting.tapping import TapTask
+from planner_svc.rules.acting.value_reading import typed_values
 from planner_svc.rules.acting.waiting import WaitTask
 from planner_svc.rules.parsing import clauses
 from planner_svc.rules.parsing.clauses import FIELD_FIRST, ParsedClause
-from planner_svc.rules.parsing.field_values import FieldValue, embedded_values, typed_values
-from planner_svc.rules.parsing.masked_text import masks, without_masks
+from planner_svc.rules.parsing.field_values import AND, FieldValue, embedded_values
+from planner_svc.rules.parsing.masked_text import masks
 from planner_svc.rules.parsing.menu_paths import split_path
 from planner_svc.rules.parsing.patterns import first_of, fullmatch, pattern
 from planner_svc.rules.parsing.repeat_counts import repetitions, unread_count
-from planner_svc.rules.parsing.targets import readings, without_purpose
+from planner_svc.rules.parsing.targets import without_purpose
 from trodden_core.datamodel.roles import INPUTS
 from trodden_core.lexicon import lexicon
 from trodden_core.text import same
@@ -27,6 +28,10 @@ from trodden_core.text.templates import names
 Task = TapTask | FillTask | GestureTask | WaitTask | ConfirmTask
 
 _NAMING_A_CONTROL = ("tap", "visit", "choose", "check")
+_RENAMING = (
+    r"rename (.+?) (?:to|as) (.+)",
+    r"(?:[把将]|重命名)(.+?)(?:重命名|改名)?(?<=名)[为成](.+)",
+)
 _STATEMENTS = (
     r"(?:(?!\b(?:that|which|if|when|once|until|where)\b).)+ (?:is|are) (?:not )?"
     r"<visible|hidden|enabled|disabled>",
@@ -54,14 +59,15 @@ def tasks(step: StepContext) -> list[Task]:
     if fullmatch("<fill_nothing>", parts[0]):
         return []
     parsed = [stop for part in parts for stop in split_path(masked, clauses.parse(part), labels)]
-    data = [FieldValue(d.key and masked.quote(d.key), d.value) for d in step.request.data]
-    data_clause = _data_clause(step, parsed) if data else None
+    data = [variables.keyed_value(datum.key, datum.value) for datum in step.request.data]
+    typed = {clause: typed_values(step, clause) for clause in parsed}
+    data_clause = _data_clause(step, typed) if data else None
     found: list[Task] = []
     for clause in parsed:
-        entries = typed_values(masked, clause)
+        entries = typed[clause]
         if clause is data_clause:
             found += _with_data(step, clause, entries, data)
-        elif not (len(data) > 1 and clause.verb == "type" and not entries[0].said):
+        elif not (len(data) > 1 and clause.verb == "type" and not any(e.said for e in entries)):
             filled = any(isinstance(task, FillTask) for task in found)
             found += _without_data(step, clause, entries, filled)
     for entry in (e for task in found if isinstance(task, FillTask) for e in task.entries):
@@ -72,20 +78,14 @@ def tasks(step: StepContext) -> list[Task]:
     return found
 
 
-def submits(clause: ParsedClause) -> bool:
-    asks_for_it = lexicon().has_trait(without_masks(clause.text), "submits")
-    return (
-        asks_for_it and clause.verb not in ("visit", "type", "set") and "改" not in clause.text[2:]
-    )
-
-
-def _data_clause(step: StepContext, parsed: Sequence[ParsedClause]) -> ParsedClause:
+def _data_clause(step: StepContext, typed: dict[ParsedClause, list[FieldValue]]) -> ParsedClause:
     """The clause that the step's data belongs to."""
-    typing = [clause for clause in parsed if typed_values(step.masked, clause)]
-    unsaid = [c for c in typing if not all(entry.said for entry in typed_values(step.masked, c))]
+    typing = [clause for clause, entries in typed.items() if entries]
+    unsaid = [clause for clause in typing if not all(entry.said for entry in typed[clause])]
     # Beside data, the bare words of 填写注册信息 say what the data is, and are no value.
-    vague = [c for c in typing if not (masks(c.text) or typed_values(step.masked, c)[0].field)]
-    return next(iter([*unsaid, *vague, *filter(submits, parsed), *typing, parsed[-1]]))
+    vague = [c for c in typing if not (masks(c.text) or typed[c][0].field)]
+    sending = [clause for clause in typed if TapTask(step, clause).sends]
+    return [*unsaid, *vague, *sending, *typing, *reversed(typed)][0]
 
 
 def _with_data(
@@ -96,7 +96,7 @@ def _with_data(
     for gesture in gestures(step, clause, single) or ():
         if isinstance(gesture, GestureTask) and gesture.uses(single):
             return [gesture]
-    sends = submits(clause) and not said
+    sends = TapTask(step, clause).sends and not said
     if sends:
         said, text = embedded_values(masked, clause)
         clause = replace(clause, text=text)
@@ -109,7 +109,7 @@ def _with_data(
         name = masked.quote(single)
         return [TapTask(step, replace(clause, text=f"{clause.text} {name}", rest=name))]
     touch = TapTask(step, clause)
-    filling = FillTask(step, touch.words, data, openers=touch.readings if sends else ())
+    filling = FillTask(step, touch.words, data, opener=clause.whole * sends)
     return [filling, touch] if sends else [filling]
 
 
@@ -117,12 +117,16 @@ def _single(
     step: StepContext, clause: ParsedClause, said: Sequence[FieldValue], value: str
 ) -> FieldValue:
     """The entry for a step's one datum: the clause only describes its field."""
-    if submits(clause) and lexicon().means(clause.text, "search"):
+    if TapTask(step, clause).sends and lexicon().means(clause.text, "search"):
         return FieldValue("search", value)
     if not said:
         return FieldValue(clause.rest or pattern(r"^[a-z]+ ").sub("", clause.text), value, "name")
     first, fill = said[0], step.masked.fill
-    if first.said and not first.field and fill(first.value) != fill(value):
+    if (
+        first.said
+        and (first.joint == "none" or not first.field)
+        and fill(first.value) != fill(value)
+    ):
         return FieldValue(clause.rest, value)
     return replace(first, value=value, said=False)
 
@@ -144,13 +148,15 @@ def _without_data(
     if _is_label(step, words):
         return [TapTask(step, clause)]
     if clause.verb == "clear":
-        for fields in ([clause.rest], pattern(",? and |[,、和] ?").split(clause.rest)):
+        for fields in (pattern(AND).split(clause.rest), [clause.rest]):
             if all(_is_field(step, field) for field in fields):
                 return [FillTask(step, words, [FieldValue(field)]) for field in fields]
     _refuse_what_is_no_action(clause, words)
-    if not (clause.verb or entries) and (chosen := fullmatch(f"{FIELD_FIRST}(.+)", clause.text)):
-        entry = FieldValue(chosen[1], masked.template(chosen[2]), said=True)
-        return [FillTask(step, words, [entry])]
+    if renaming := first_of(clause.text, *_RENAMING):
+        name = FieldValue(f"name for {renaming[1]}", masked.template(renaming[2]), said=True)
+        opening = ParsedClause(f"rename {renaming[1]}", context=clause.context)
+        sending = TapTask(step, ParsedClause("rename"), if_opened=True)
+        return [FillTask(step, "rename", [name], opener=opening.whole), sending]
     if entries:
         return [_typing(step, clause, entries)]
     if not clause.verb:
@@ -162,7 +168,7 @@ def _without_data(
             entries += variables.credentials(step, entries)
         if entries:
             touch = TapTask(step, replace(clause, text=text))
-            return [FillTask(step, touch.words, entries, openers=touch.readings), touch]
+            return [FillTask(step, touch.words, entries, opener=text), touch]
     return [TapTask(step, clause)]
 
 
@@ -176,8 +182,8 @@ def _refuse_what_is_no_action(clause: ParsedClause, words: str) -> None:
     several = re.search(r"\b(?:first|last) (?:two|three|four|five|\d+) ([a-z]+)s\b", clause.text)
     if several and fullmatch("<row|listed>", several[1]):
         raise Unplannable(f'"{words}" names several rows: give each its own clause')
-    if lacking := pattern("^(?:鼠标)?<unsupported>").search(clause.text):
-        raise Unplannable(f'there is no action for "{lacking[0]}": tap, long press, swipe or drag')
+    if lacking := pattern("pinch\\b|捏合").match(clause.text):
+        raise Unplannable(f'there is no action for "{lacking[0]}"')
 
 
 def _is_named(step: StepContext, clause: ParsedClause) -> bool:
@@ -201,8 +207,8 @@ def _typing(step: StepContext, clause: ParsedClause, entries: Sequence[FieldValu
 
 
 def _is_field(step: StepContext, description: str) -> bool:
-    search = replace(step.search(lambda element: element.role in INPUTS), screen=step.seen)
-    return bool(description and search.find(readings(step.masked, description)).best)
+    naming = step.naming(f"type {description}", step.seen)
+    return bool(description and step.search(naming, is_field, for_a_value=True).best)
 
 
 def _is_label(step: StepContext, words: str) -> bool:

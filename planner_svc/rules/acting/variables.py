@@ -1,21 +1,31 @@
 """Finds by name the variables that an intent implies, such as the credentials for "Log in"."""
 
+import re
 from collections.abc import Sequence
 
 from planner_svc.rules.acting.context import StepContext
 from planner_svc.rules.locating.scoring import text_score
 from planner_svc.rules.parsing.field_values import FieldValue
-from planner_svc.rules.parsing.targets import readings
+from trodden_core.identity.labels import spelt
+from trodden_core.identity.words import KINDS, VERBS
 from trodden_core.text.templates import names, placeholder
 from trodden_core.v1.case_pb2 import Variable
 
+_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])|_")
 _IDENTITIES = ("username", "user", "account", "email", "phone")
+
+
+def keyed_value(key: str, value: str) -> FieldValue:
+    """A key says what a field means, so its capitals and underscores say nothing."""
+    return FieldValue(" ".join(re.findall(r"\w+(?:-\w+)*", _HUMP.sub(" ", key))).lower(), value)
 
 
 def value_for(step: StepContext, entry: FieldValue) -> str:
     """The placeholder that "enter the email" means, else ""."""
     parts = filter(None, (entry.also, entry.field))
-    said = (r.name for part in parts for r in readings(step.masked, part) if r.name)
+    grammar = KINDS | VERBS - {"set"} | {"filler", "article", "qualifier"}
+    words = (step.naming(part).clause.words for part in parts)
+    said = (spelt([word for word in each if word.lists.isdisjoint(grammar)]) for each in words)
     return next(filter(None, (variable_for(name, step.request.variables) for name in said)), "")
 
 
@@ -25,9 +35,7 @@ def spread(step: StepContext, entries: Sequence[FieldValue]) -> list[FieldValue]
     for entry in entries:
         prefix = next(iter(names(entry.value)), "") + "."
         parts = [v.name for v in step.request.variables if v.name.startswith(prefix)]
-        keyed = [
-            FieldValue(step.masked.quote(p.removeprefix(prefix)), placeholder(p)) for p in parts
-        ]
+        keyed = [keyed_value(p.removeprefix(prefix), placeholder(p)) for p in parts]
         found += keyed or [entry]
     return found
 

@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from planner_svc.rules.checking.subject_search import Reading, SubjectSearch
 from planner_svc.rules.checking.subject_words import SubjectWords
+from planner_svc.rules.locating.description import Description
 from planner_svc.rules.locating.scoring import NEAR
 from planner_svc.rules.locating.search import Match, Search
 from planner_svc.rules.locating.special_controls import VALUED
 from planner_svc.rules.parsing.masked_text import MAX_LENGTH, MaskedText
-from planner_svc.rules.parsing.targets import readings
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import HOLD_A_VALUE, INPUTS, TOGGLES
 from trodden_core.identity import Clause, Naming
@@ -218,8 +218,8 @@ def _texts(words: str, screen: Screen, *, in_part: bool) -> LocateResponse | Non
 
 def _elements(request: LocateRequest, masked: MaskedText) -> LocateResponse:
     """The elements that the words describe, as they would in an intent."""
-    described = readings(masked, masked.text)
-    kind = next((reference.kind for reference in described if reference.kind), "")
+    naming = Naming(Clause.of(f"tap {masked.quoted(masked.text)}", masked.fill), request.screen)
+    kind = Description(naming.found).kind()
     is_read = request.sought in _READ
 
     def bias(element: Element) -> float:
@@ -233,15 +233,13 @@ def _elements(request: LocateRequest, masked: MaskedText) -> LocateResponse:
         literal = same(match.element.label, masked.value(masked.text))
         return literal or (match.grade >= _CERTAIN and _can_be(match.element, kind))
 
-    naming = Naming(Clause.of(masked.quoted(masked.text), masked.fill), request.screen)
-
     def named(element: Element) -> bool:
         # A text that is read holds its value as well as its name.
         if is_read and not element.interactive:
             return naming.other_row(element) is None
         return naming.objection(element) is None
 
-    result = Search(request.screen, bias=bias, named=named).find(described)
+    result = Search(naming, bias=bias, named=named).result
     sure = [match for match in result.best if is_sure(match)]
     if result.one and result.one in sure:
         sure = [result.one]

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 from planner_svc.rules.parsing.masked_text import without_masks
 from planner_svc.rules.parsing.patterns import fullmatch, pattern, trim
+from trodden_core.identity.words import GESTURES
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import is_han, spelling, units
 
 _VERBS = (
-    *("long_press", "uncheck", "check", "flip", "type", "clear", "scroll", "swipe", "drag"),
+    *GESTURES,
+    *("uncheck", "check", "flip", "type", "clear", "scroll", "swipe", "drag"),
     *("upload", "wait", "expand", "choose", "visit", "tap", "set"),
 )
 _JOINT = (
@@ -31,7 +33,9 @@ _NEXT_FIELD = rf"{FIELD_FIRST}|[^ -~，、。；]{{2,12}}(?:留空|不填写?)(?
 _OPEN_VALUE = r".*<type|set|becomes>.*(?<!§)"
 _GIVEN = r"在?[未已][^ -~，]{1,12}?(?:(?:状态|情况)下|时)"
 """As in 未登录时点击收藏, where nothing is to be done about 登录."""
-_ROW_FOUND = r"找到([^，,]+?)"
+_ROW_FOUND = (
+    r"(?:(?:在[^，,]+)?找到|(?:locate|find(?=.* <row|in_table>)) )([^，,]+?)(?: in the <in_table>)?"
+)
 # "Press and hold" is one verb, and the 后 of 稍后 joins nothing.
 _UNFINISHED = rf".*\b(?:press|tap|touch|drag)|<lead_in>|.*[最稍然之以随合先]|{_GIVEN}"
 _INFLECTION = re.compile(r"^([a-z]+?)(?:(?<=ss|ch|sh|go)es|s|(?<=p)ping|ing)\b", re.IGNORECASE)
@@ -55,6 +59,15 @@ class ParsedClause:
     """Where it happens, when that is said before the verb."""
     on_the_way: bool = False
     """It is part of a menu path, and not the last part."""
+
+    @property
+    def whole(self) -> str:
+        where = (
+            self.context
+            if self.context[:1].isascii() and " " in self.context
+            else f"在{self.context}"
+        )
+        return f"{where}, {self.text}" if self.context else self.text
 
 
 def split(text: str, labels: Sequence[str] = ()) -> list[str]:
@@ -88,8 +101,8 @@ def parse(text: str) -> ParsedClause:
     fronted = fullmatch(r"((?=[a-z])<within|beside|below> [^,]+), (.+)", text)
     if fronted and starts_clause(fronted[2]):
         context, text = fronted[1], _without_lead_in(fronted[2])
-    elif found := fullmatch(rf"{_ROW_FOUND}[，, ]*(?:<then>)?(<tap>..+)", text):
-        context, text = found[1], found[2]
+    elif found := fullmatch(rf"{_ROW_FOUND}[，, ]*(?:<then> ?)?(<tap>..+)", text):
+        context, text = "for " * found[2].isascii() + found[1], found[2]
     elif text.startswith(("在", "从")):
         context, text = _chinese_context(text)
     if text.startswith(("把", "将")) and not pattern("<becomes|type|drag|swipe>").search(text):
@@ -103,7 +116,7 @@ def parse(text: str) -> ParsedClause:
     if followed := fullmatch(r"follow (.+ <link>|the <link> .+)", text):
         return ParsedClause(f"open {followed[1]}", "visit", followed[1], trim(context))
     if marked := fullmatch(r"(?:mark|flag) (?:it|this|this \w+) as (.+)", text):
-        return ParsedClause(text, "check", marked[1], trim(context))
+        return ParsedClause(f"tick {marked[1]}", "check", marked[1], trim(context))
     if turned := fullmatch(r"翻到((?:第.+|[上下]一)页)", text):
         return ParsedClause(text, "visit", turned[1], trim(context))
     # In 按名称搜索 the first word means "by", and not "press".

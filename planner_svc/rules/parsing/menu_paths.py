@@ -26,6 +26,8 @@ def split_path(
     elif not kind:
         verb, path = "open", clause.text
         kind, joint = "visit", _ARROW
+    elif kind == "choose" and not pattern(_ARROW).search(path):
+        joint = _LISTING
     elif kind in ("tap", "visit", "choose"):
         joint = f"{_ARROW}|{_DASH}" if kind == "visit" else _ARROW
     elif kind in ("check", "uncheck"):
@@ -35,16 +37,30 @@ def split_path(
     names = [trim(name) for name in pattern(joint).split(path)]
     if len(names) < 2 or not all(names):
         return [clause]
-    if kind in ("check", "uncheck"):
+    if joint == _LISTING:
         # "Tick Terms and conditions" names one box, unless each part is a name by itself.
         shown = set(map(spelling, labels))
-        if not all(spelling(masked.value(n)) in shown or fullmatch("第.+", n) for n in names):
+        first = units(masked.value(names[0]))  # It may follow a noun: "Select users Ann and Bo".
+        spelt = [
+            ["".join(first[at:]) for at in range(4)],
+            *([spelling(masked.value(n))] for n in names[1:]),
+        ]
+        if not all(
+            shown.intersection(each) - {""} or n.startswith("第")
+            for n, each in zip(names, spelt, strict=True)
+        ):
             return [clause]
     words = [units(masked.value(name)) for name in names]
     seams = ["".join((*one[-2:], *other[:2])) for one, other in pairwise(words)]
     if any(all(seam in spelling(label[:200]) for seam in seams) for label in labels):
         return [clause]
     return [
-        replace(clause, text=f"{verb.strip()} {name}", verb=kind, rest=name, on_the_way=more > 0)
+        replace(
+            clause,
+            text=f"{verb.strip()} {name}",
+            verb=kind,
+            rest=name,
+            on_the_way=more > 0 and joint != _LISTING,
+        )
         for more, name in zip(range(len(names) - 1, -1, -1), names, strict=True)
     ]

@@ -39,4 +39,10 @@ def repetitions(text: str) -> tuple[str, int]:
 
 def unread_count(text: str, label: str = "") -> bool:
     """Whether it still speaks of times, as in "a few times", and not as the label does."""
-    return any(word.lower() not in label.lower() for word in pattern(_UNREAD).findall(text))
+    own = label.lower()
+    counts = pattern(_UNREAD).finditer(text.lower())
+    # In "the lower of the two 9 AM times" the word before it ends the label.
+    return any(
+        m[0] not in own and not set(text[: m.start()].lower().split()[-1:]) & set(own.split())
+        for m in counts
+    )

@@ -1,0 +1,102 @@
+"""Reads which values a clause enters, by the cut that best names a field of the screen."""
+
+from dataclasses import replace
+
+from planner_svc.rules.acting.context import StepContext
+from planner_svc.rules.acting.field_matching import is_field, offers_choices
+from planner_svc.rules.locating.search import Match
+from planner_svc.rules.locating.special_controls import option
+from planner_svc.rules.parsing.clauses import FIELD_FIRST, ParsedClause
+from planner_svc.rules.parsing.field_values import AND, FieldValue, cuts, left_blank
+from planner_svc.rules.parsing.masked_text import masks
+from planner_svc.rules.parsing.patterns import fullmatch, pattern, trim
+from trodden_core.datamodel.actions import text_of
+from trodden_core.identity.words import KINDS
+from trodden_core.lexicon import lexicon
+from trodden_core.text import same
+
+_MARGIN = 0.02
+
+
+def typed_values(step: StepContext, clause: ParsedClause) -> list[FieldValue]:
+    """The entries of "type 3 into Quantity" or 把标题改成“周报”, and none of a clause that taps."""
+    picks = clause.verb == "tap" and pattern("<dropdown>").search(clause.text)
+    clause = replace(clause, verb="choose") if picks else clause
+    if clause.verb not in ("type", "set", "choose", ""):
+        return []
+    if blank := left_blank(clause):
+        return blank
+    text = clause.rest if clause.verb else clause.text
+    parts = [trim(part) for part in pattern(AND).split(text) if trim(part)]
+    if len(parts) > 1:
+        read = [_read(step, clause, part) for part in parts]
+        if all(entry and entry.field and (match or _is_plain(entry)) for entry, match in read):
+            return [entry for entry, _ in read if entry]
+    entry = _read(step, clause, text)[0]
+    if entry and (both := fullmatch(r"(.*\b)?both (.+?)s?", entry.field)):
+        return [replace(entry, field=both[2]), replace(entry, field=f"confirm {both[2]}")]
+    return [entry] if entry else []
+
+
+def _read(
+    step: StepContext, clause: ParsedClause, text: str
+) -> tuple[FieldValue | None, Match | None]:
+    found = cuts(step.masked, clause, text)
+    entered = {text_of(move.action) for move in step.history} - {""}
+    found = [entry for entry in found if entry.value in entered] or found
+    matches = [(entry, match) for entry in found if (match := _field(step, clause, entry))]
+    parted = [pair for pair in matches if pair[0].joint != "none"]
+    matches = parted if any(entry.said for entry, _ in parted) else matches
+    if matches:
+        top = max(match.score for _, match in matches)
+        return next(pair for pair in matches if pair[1].score > top - _MARGIN)
+    # Its field may be yet to come, or be a group of radio buttons.
+    types = clause.verb in ("type", "set") or pattern(f"{FIELD_FIRST}|.*<becomes>").match(text)
+    joints = ("word", "quotes") if clause.verb == "type" else ("word",)
+    return next((entry for entry in found if types and entry.joint in joints), None), None
+
+
+def _field(step: StepContext, clause: ParsedClause, entry: FieldValue) -> Match | None:
+    chooses = clause.verb == "choose"
+    if not entry.field or (chooses and not entry.said):
+        return None
+    naming = step.naming(f"type {entry.field}", step.seen)
+    result = step.search(naming, offers_choices if chooses else is_field, for_a_value=True)
+    match = next(iter(result.best), None)
+    if match is None or (not entry.said and match.reading.name == match.element.value):
+        return None
+    reading, last = match.reading, naming.clause.words[-1]
+    if entry.joint == "none" and (
+        reading.words or not (last.span.start in reading.label.tokens or last.lists & KINDS)
+    ):
+        return None
+    if not entry.said:  # On a tie, "Enter the order number" types no "number".
+        return replace(match, score=match.score + 2 * _MARGIN * (not reading.words))
+    is_shown = any(same(e.label, step.masked.fill(entry.value)) for e in step.seen.elements)
+    if clause.verb == "set" and entry.joint != "word" and is_shown:
+        return None
+    if not clause.verb and not _is_about_the_field(step, clause, match):
+        return None
+    offered = option(match.element, step.masked.fill(entry.value))
+    return replace(match, score=match.score + 0.1 * bool(offered))
+
+
+def _is_about_the_field(step: StepContext, clause: ParsedClause, match: Match) -> bool:
+    """With no verb of typing, a clause such as 'Add the comment "Hi"' has only its field's name."""
+    if pattern(r"<type|choose|becomes>|[:：]").search(clause.text):
+        return True
+    known, words = lexicon(), match.reading.words
+    labels = {element.label for element in step.seen.elements}
+    is_new = any(step.masked.value(each) not in labels for each in masks(clause.text))
+    sends = known.concepts(clause.text) & (known.trait("submits") - {"add", "confirm", "reply"})
+    return (
+        is_new
+        and not sends
+        and all("add" in word.concepts for word in words)
+        and bool(match.reading.name)
+    )
+
+
+def _is_plain(entry: FieldValue) -> bool:
+    """Whether it reads as an entry even with no screen."""
+    return lexicon().has_trait(entry.field, "datum") or "${" in entry.value
