@@ -59,7 +59,7 @@ class PageActions:
                 await self._input.press(target, kind)
             case "hover":
                 await self._input.hover(target)
-            case "input_text" if action.input_text.clear_first and moments(action.input_text.text):
+            case "input_text" if self._is_a_date(action.input_text):
                 await enter_date(self._input, target, action.input_text.text)
             case "input_text":
                 typing = action.input_text
@@ -102,6 +102,11 @@ class PageActions:
             case other:
                 raise Refused(f"a browser cannot {other or 'do nothing'}")
         return None
+
+    def _is_a_date(self, typing: Action.InputText) -> bool:
+        """A secret is typed as it is, since it is hidden only in that spelling."""
+        secret = self._input.is_secret(typing.text)
+        return typing.clear_first and not secret and bool(moments(typing.text))
 
     async def _swipe(self, target: Target, right: int, down: int) -> None:
         screen = await self._tab.call(self._main(), "aimAtScreen")

@@ -5,12 +5,15 @@ from datetime import datetime
 from device_agent.driver import Refused
 from device_agent.web.page_input import PageInput, Target
 from trodden_core.text import same
-from trodden_core.text.written_dates import in_format, in_iso, moments
+from trodden_core.text.written_dates import in_format, in_iso, is_day, moments
 
 
 async def enter_date(page: PageInput, target: Target, text: str) -> None:
     """A field with no picker gets the text as it is written, unless its mask garbles that."""
     field = await page.query(target, "beginDate", target.handle)
+    if field is None or not (field["native"] or is_day(text)):
+        await page.type(target, text)
+        return
     readings = moments(text)
     moment = readings[0] if len(readings) == 1 else None
     if field["native"]:
@@ -22,9 +25,7 @@ async def enter_date(page: PageInput, target: Target, text: str) -> None:
     attempts = [formatted] if formatted and field["has_popup"] else [text, formatted]
     for written in () if field["read_only"] else dict.fromkeys(filter(None, attempts)):
         await page.type(target.other(field["handle"]), written)
-        if await page.query(target, "showsCalendar"):
-            await page.query(target, "leavePopup")
-        if same(await page.query(target, "dateShown"), written):
+        if same(await page.query(target, "dateKept"), written):
             return
     if moment and await _pick(page, target, field["handle"], moment):
         return

@@ -113,11 +113,13 @@ class PageInput:
         await mouse.move(Point(aim.point.x - 1, aim.point.y))
         await mouse.move(aim.point)
 
+    def is_secret(self, text: str) -> bool:
+        return any(each in text for each in self._profile.secrets)
+
     async def type(self, target: Target, text: str, clear: bool = True) -> None:
         """With handle 0, into the field that has the focus."""
         tab, keyboard = self._tab, self._tab.page.keyboard
-        secret = any(each in text for each in self._profile.secrets)
-        options = {"replace": clear, "secret": secret}
+        options = {"replace": clear, "secret": self.is_secret(text)}
         method = await self.query(target, "beginTyping", target.handle, text, options)
         self.sent = True
         if method == "delete":

@@ -65,7 +65,7 @@ const api = {
   chosenValues,
   confirmChoice,
   confirmDate,
-  dateShown,
+  dateKept,
   findDay,
   findOption,
   focusOn,

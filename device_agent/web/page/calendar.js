@@ -7,9 +7,11 @@ const BACKWARDS = /prev|left|back|上|前|[‹«<←]/i;
 const FORWARDS = /next|right|forward|下|后|[›»>→]/i;
 const BY_YEARS = /year|super|d-arrow|double|年|[«»]|<<|>>/i;
 
+// Null if the target is no input.
 async function beginDate(handle) {
   const element = handle ? await reachField(handle) : focusedElement();
   const field = controlFor(element, "input") ?? element;
+  if (field.localName !== "input") return null;
   if (matches(field, ":disabled")) throw new ActionError("refused", "the target is disabled");
   beginWorking(field);
   lookingAround = false;
@@ -22,9 +24,10 @@ async function beginDate(handle) {
   };
 }
 
-async function dateShown() {
-  await answered();
-  return worked.control.value ?? "";
+// Some pickers read what was typed only when they are left.
+async function dateKept() {
+  if (await showsCalendar()) await leavePopup();
+  return worked.control.value;
 }
 
 // The months on show. Each has its `days`, which are the elements that count from 1 to 28 or more.
@@ -87,7 +90,9 @@ function monthIn(title) {
 
 async function showsCalendar() {
   await answered();
-  return shownMonths().length > 0;
+  const [month] = shownMonths();
+  if (month) noteOffer(month.days[0]);
+  return Boolean(month);
 }
 
 // The arrows above the days that turn the pages one way, those for years first.
@@ -182,12 +187,13 @@ async function findDay(year, month, day) {
   const cell = shownMonths().find(({ count }) => count === wanted)?.days[day - 1];
   lookingAround = false;
   if (!cell) throw new ActionError("refused", `the calendar does not turn to ${date}`);
-  const off = "[aria-disabled=true], :disabled, [class*=disabled]:not([class*='disabled:'])";
-  if (closest(cell, (each) => holds(popupOf(cell), each) && matches(each, off)))
+  if (closest(cell, (each) => holds(popupOf(cell), each) && matches(each, DISABLED)))
     throw new ActionError("refused", `${date} cannot be chosen in the calendar`);
+  noteOffer(cell);
   return pressable(cell);
 }
 
 async function confirmDate() {
-  return (await showsCalendar()) ? confirmButton(popupTexts()) : 0;
+  await answered();
+  return confirmButton();
 }

@@ -238,15 +238,13 @@ async function findOption({ wait, scroll }) {
     await scrollNoticed();
     found = look() ?? (latest.open.size && (await whileBusy(look)));
   }
+  const listed = found
+    ? found[0]
+    : options.find(({ element }) => matches(element, `${OPTION_ROLES}, li`));
+  if (listed) noteOffer(listed.element);
   if (found?.length > 1) throw severalFit(found, wanted);
   const element = found ? found[0].element : null;
-  if (
-    element &&
-    matches(
-      element,
-      "[aria-disabled=true], :disabled, [class*=disabled]:not([class*='disabled:'], [class*='disabled]'])",
-    )
-  )
+  if (element && matches(element, DISABLED))
     throw new ActionError("refused", `the option “${wanted}” is disabled`);
   if (element) [worked.option, lookingAround] = [element, false];
   const option = element && { handle: pressable(element), chosen: isTicked(element) };
@@ -271,9 +269,7 @@ async function confirmChoice() {
   lookingAround = false;
   await answered();
   const typed = searchesItself() && folded(valueOf(worked.control)) === folded(worked.wanted);
-  return worked.option && !typed && !isChosen()
-    ? confirmButton(popupTexts().filter((text) => !holds(worked.option, text)))
-    : 0;
+  return worked.option && !typed && !isChosen() ? confirmButton() : 0;
 }
 
 async function chosenValues() {

@@ -1,6 +1,8 @@
 // Finds the list or calendar that a control has opened, wherever in the document it is drawn.
 
 const POPUP_ROLES = "[role=listbox], [role=menu], [role=tree], [role=grid], [role=dialog]";
+const DISABLED =
+  "[aria-disabled=true], :disabled, [class*=disabled]:not([class*='disabled:'], [class*='disabled]'])";
 const CONFIRMS = /^(ok|done|apply|confirm|确定|确认|完成)$/i;
 const ANSWER_MS = 8000; // For one answer of the page.
 const WORKING_MS = 20000; // For all the waiting and paging of one action.
@@ -146,15 +148,30 @@ function clickOn(element, types = ["mousedown", "mouseup", "click"]) {
   for (const type of types) element.dispatchEvent(new MouseEvent(type, options));
 }
 
+// Keeps what the list or calendar says, to tell it later from a dialog that the choice has opened.
+function noteOffer(part) {
+  const popup = popupOf(part);
+  worked.offer = { popup, texts: popupTexts().filter((text) => holds(popup, text)) };
+}
+
+function stillOffered() {
+  const { popup, texts = [] } = worked.offer ?? {};
+  const said = new Set(texts.map((text) => text.data));
+  return popupTexts().filter((text) => popup && holds(popup, text) && said.has(text.data));
+}
+
 // The button that a picker needs pressed before it hands its value over.
-function confirmButton(texts) {
-  const text = texts.find((each) => CONFIRMS.test(each.data.replace(/\s/g, "")));
+function confirmButton() {
+  const own = (text) => worked.offer.texts.includes(text) && !holds(worked.option, text);
+  const text = stillOffered().find(
+    (each) => own(each) && CONFIRMS.test(each.data.replace(/\s/g, "")),
+  );
   return text ? pressable(parentOf(text)) : 0;
 }
 
 // Whether it is still open after the focus has left it.
 async function leavePopup() {
-  const floating = () => popupTexts().some((text) => isFloating(popupOf(text)));
+  const floating = () => stillOffered().length > 0 && isFloating(worked.offer.popup);
   if (!floating()) return false;
   focusedElement()?.blur();
   await answered();

@@ -88,6 +88,14 @@ async def test_a_drawn_select_is_opened_and_named_after_the_select_that_it_hides
     assert page["out"].text == "log [Clay] [1. Peat] [Loam]"
 
 
+async def test_a_question_that_a_choice_brings_up_is_left_open(show):
+    page = await show(f"""{LOG}<div role=combobox id=box>Actions</div>{LIST}
+        <dialog id=ask onclose="log('closed')"><p>Uproot</p><button onclick="log('yes')">OK</button>
+        </dialog><script>box.onclick = () => offer(["Uproot"], () => ask.showModal())</script>""")
+    await choose(page, "box", "Uproot")
+    assert (page["out"].text, page.dialogs) == ("log", ["ask"])
+
+
 async def test_a_list_that_draws_only_some_options_is_scrolled_through(show):
     page = await show(f"""{LOG}<div role=combobox id=box>Bed</div><div id=pane hidden
         style="position:absolute;height:200px;width:99px;overflow:auto"><div id=rail
