@@ -1,17 +1,18 @@
 """Pairs a case with its script and compiles its assertions, before any device is touched."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from executor_svc.checks.vocabulary import record_synonyms
 from executor_svc.errors import Blocked, Cause, StepFailure
+from executor_svc.masked_sentence import MaskedSentence
+from executor_svc.planner_questions import Questions, ask
 from executor_svc.scripts import digests
 from executor_svc.scripts.pairing import pair
 from executor_svc.tasks import Task, descend, insert, tasks_of
 from executor_svc.written_selectors import (
-    MaskedSentence,
     action_problems,
     bind_targets,
     platform_for,
@@ -39,8 +40,6 @@ _ALTERED = (
     "one of the case's assertions was changed or removed here; "
     "change it in the case, or record again with --mode agent"
 )
-
-Reading = TypeVar("Reading", planner_pb2.CompileResponse, planner_pb2.SplitGoalResponse)
 
 
 @dataclass
@@ -77,13 +76,13 @@ class _Compiler:
     def __init__(
         self, job: Job, planner: "PlannerServiceAsyncStub", cached_plans: "CachedPlans | None"
     ) -> None:
-        self._cached_plans = cached_plans
         self._case = job.case
         self._planner = planner
         self._values = Values(job.variables, job.app.id)
         self._script = [] if job.mode == executor_pb2.MODE_AGENT else list(job.script)
         self._may_plan = job.mode != executor_pb2.MODE_REPLAY
         self._compiled = CompiledCase()
+        self._questions = Questions(cached_plans, self._compiled.usage)
         self._device = job.device
         self._unscripted = not self._script and needs_no_script(job.case)
         self._file = ""
@@ -170,11 +169,13 @@ class _Compiler:
             return []
         hidden = self._values.enter(Step(intent=goal), goal).intent
         request = planner_pb2.SplitGoalRequest(goal=hidden, variables=self._values.for_planner())
-        split = await _ask(self._planner.SplitGoal, request)
+        split = await ask(self._planner.SplitGoal, request)
         if split.model_may_know:
             whole, request.ask_model = Task(Step(intent=goal, line=line), goal, digest), True
             asked = ("goal", hidden, [(v.name, v.secret) for v in request.variables])
-            split = await self._consult(whole, asked, self._planner.SplitGoal, request, split)
+            split = await self._questions.consult(
+                whole, asked, self._planner.SplitGoal, request, split
+            )
             if not split.steps:
                 return [whole]
         elif split.problem:
@@ -303,10 +304,12 @@ class _Compiler:
         self, task: Task, sentence: MaskedSentence, line: int
     ) -> Sequence[Check]:
         request = planner_pb2.CompileRequest(sentence=sentence.words)
-        compiled = await _ask(self._planner.Compile, request)
+        compiled = await ask(self._planner.Compile, request)
         if compiled.model_may_know:
             asked, request.ask_model = ("sentence", request.sentence), True
-            compiled = await self._consult(task, asked, self._planner.Compile, request, compiled)
+            compiled = await self._questions.consult(
+                task, asked, self._planner.Compile, request, compiled
+            )
             if compiled.review and task.step.WhichOneof("control"):
                 task.obstacle = StepFailure(Cause.NOT_PLANNED, compiled.review)
             elif compiled.review:
@@ -318,43 +321,6 @@ class _Compiler:
             problem = sentence.unmasked(compiled.problem)
             self._add_problem(problem or "this sentence gives no check", line)
         return compiled.checks
-
-    async def _consult(
-        self,
-        task: Task,
-        question: tuple[object, ...],
-        method: Callable[..., Awaitable[Reading]],
-        request: object,
-        reading: Reading,
-    ) -> Reading:
-        """The cache's reading or a model's in place of the rules', or else the task's obstacle."""
-        from executor_svc.peers import PLANNING_SECONDS
-        from executor_svc.steps.cached_plans import key_of
-
-        if self._cached_plans is None:
-            return reading
-        key = key_of(*question)
-        try:
-            recalled = await self._cached_plans.get(key, type(reading))
-            reading = recalled or await _ask(method, request, PLANNING_SECONDS)
-        except Blocked as blocked:
-            task.obstacle = blocked
-            return reading
-        self._compiled.usage.append(reading.usage)
-        if reading.problem:
-            task.obstacle = StepFailure(Cause.NOT_PLANNED, reading.problem)
-        else:
-            self._cached_plans.add(key, reading)
-        return reading
-
-
-async def _ask(
-    method: Callable[..., Awaitable[Reading]], request: object, wait: float = 0
-) -> Reading:
-    """gRPC is loaded late, since checking cases against their scripts has no need of it."""
-    from executor_svc.peers import call
-
-    return await call(method, request, wait)
 
 
 def _claim(assertion: Assertion, recorded: list[Check]) -> list[Check]:

@@ -1,10 +1,9 @@
 """Checks the selectors and actions that people write, and keeps them from being read as words."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from executor_svc.tasks import Task
-from trodden_core.cases.checks import describe_check, with_alternatives
+from trodden_core.cases.checks import with_alternatives
 from trodden_core.cases.values import Values
 from trodden_core.datamodel.actions import Trait, has_trait, unsupported
 from trodden_core.datamodel.describe import describe_action
@@ -25,13 +24,6 @@ from trodden_core.v1.screen_pb2 import Selector, Target
 from trodden_core.v1.script_pb2 import ScriptAction
 from trodden_core.v1.tree_pb2 import PLATFORM_UNSPECIFIED, PLATFORM_WEB, Platform
 
-_STAND_IN = "Qzx{}"
-"""Takes a selector's place while its sentence is compiled."""
-_SUBJECT = re.compile(
-    r"(?P<rows>(?:rows?|items?) (?:in|of) )?(?:the )?(?P<name>qzx[a-z])"
-    r"(?P<rows_after> ?[中里的]*行)?"
-)
-
 
 def selector_in_words(words: str) -> str | None:
     """Why an intent or a goal cannot be planned. Its selector would be taken for labels."""
@@ -47,17 +39,23 @@ def selector_in_words(words: str) -> str | None:
 
 def bind_targets(check: Check, platform: Platform.ValueType) -> str | None:
     """Gives each subject that is written as a selector that selector, or says why it cannot."""
-    for each in with_alternatives([check]):
-        if is_selector(each.subject):
-            try:
+    try:
+        for each in with_alternatives([check]):
+            if is_selector(each.subject):
                 each.target.CopyFrom(Target(selector=parse_selector(each.subject)))
-            except SelectorError as error:
-                return str(error)
-        if each.target.selector.HasField("at"):
-            return "[at=…] is where an action touches, and a check has no use for it"
-        if problem := _lacking(each.target.selector, platform):
-            return problem
-    return None
+        selectors = [target.selector for target in targets_of_check(check)]
+    except SelectorError as error:
+        return str(error)
+    if any(selector.HasField("at") for selector in selectors):
+        return "[at=…] is where an action touches, and a check has no use for it"
+    return next(filter(None, (_lacking(selector, platform) for selector in selectors)), None)
+
+
+def targets_of_check(check: Check) -> list[Target]:
+    """Those of its alternatives and its masks too."""
+    masks = (mask.description for mask in check.visual.masks if is_selector(mask.description))
+    own = [each.target for each in with_alternatives([check])]
+    return own + [Target(selector=parse_selector(mask)) for mask in masks]
 
 
 def action_problems(
@@ -104,40 +102,3 @@ def _lacking(selector: Selector, platform: Platform.ValueType) -> str | None:
         f"{PLATFORMS.word(platform)} has no CSS, which {format_selector(selector)} uses; "
         "use [testid=…], or give the step if: {platform: web}"
     )
-
-
-class MaskedSentence:
-    """An assertion's sentence with a plain name in place of each selector."""
-
-    def __init__(self, sentence: str) -> None:
-        """Raises `SelectorError`."""
-        self.written = self.words = sentence
-        self._selectors: dict[str, str] = {}
-        for letter, (written, _) in zip("abcdefghij", selectors_in(sentence), strict=False):
-            self._selectors[name := _STAND_IN.format(letter)] = written
-            self.words = self.words.replace(written, name, 1)
-
-    def restore(self, checks: Sequence[Check]) -> None:
-        """Raises `SelectorError` unless each selector has become a check's whole subject."""
-        if not (self._selectors and checks):
-            return
-        names = {name.lower(): written for name, written in self._selectors.items()}
-        unused = set(names)
-        for check in with_alternatives(checks):
-            found = _SUBJECT.fullmatch(check.subject.lower())
-            if found and (name := found["name"]) in names:
-                rows = found["rows"] or found["rows_after"]
-                check.subject = f"row[inside={names[name]}]" if rows else names[name]
-                unused.discard(name)
-        described = " ".join(map(describe_check, checks)).lower()
-        if wrong := sorted(unused | {name for name in names if name in described}):
-            written = names[wrong[0]]
-            raise SelectorError(
-                f'in a sentence, a selector can only be the subject, as in: {written} is "Paid"'
-                f'; or write a mapping with "target: {written}"'
-            )
-
-    def unmasked(self, text: str) -> str:
-        for name, written in self._selectors.items():
-            text = text.replace(name, written)
-        return text

@@ -12,13 +12,14 @@ from trodden_core.cases import baselines
 from trodden_core.cases.check_base import Reading
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.enums import PLATFORMS
+from trodden_core.datamodel.selectors import is_selector, parse_selector
 from trodden_core.screens.geometry import Box
 from trodden_core.text import same
 from trodden_core.text.patterns import compile_pattern, search
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.planner_pb2 import LocateRequest
 from trodden_core.v1.result_pb2 import CheckResult, StepResult
-from trodden_core.v1.screen_pb2 import Element, Gap, Screen
+from trodden_core.v1.screen_pb2 import Element, Gap, Screen, Target
 from trodden_core.v1.tree_pb2 import Rect
 from trodden_core.v1.visual_pb2 import CompareRequest, CompareResponse, MaskedArea
 
@@ -171,6 +172,10 @@ class VisualComparison:
                 fitting = [e for e in elements if search(pattern, _texts(e))]
             except TimeoutError:
                 fitting = []
+        elif is_selector(mask.description):
+            found = await run.app.find(Target(selector=parse_selector(mask.description)), screen)
+            fitting = [*(screen.elements[at] for at in found.elements), *found.css_matches]
+            fitting += [Element(bounds=screen.regions[at].bounds) for at in found.regions]
         else:
             request = LocateRequest(
                 description=mask.description,

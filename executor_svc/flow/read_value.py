@@ -68,7 +68,7 @@ async def _lines(run: Run, check: Check, pixels: bool) -> tuple[list[str], list[
     """What the subject reads, and the same after its caption."""
     screen = run.app.screen
     if check.HasField("target"):
-        found = await run.app.find(check.target)
+        found = await run.app.find(await run.app.in_dialog(check.target) or check.target)
         if not found.regions:
             elements = [*(screen.elements[at] for at in found.elements), *found.css_matches]
             return [e.value if e.role in HOLD_A_VALUE else e.label for e in elements], []

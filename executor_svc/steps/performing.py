@@ -67,7 +67,7 @@ async def perform(run: Run, attempt: Attempt, proposed: ProposedAction) -> Perfo
         bounds=proposed.element and proposed.element.bounds,
         viewport=tree_pb2.Rect(right=before.screen.width, bottom=before.screen.height),
     )
-    if action.HasField("screenshot") or _worth_a_picture(run, proposed):
+    if action.HasField("screenshot") or _worth_a_picture(run, attempt, proposed):
         run.evidence.picture(noted.picture, revision)
     try:
         if proposed.element is not None and has_trait(action, Trait.CONFIRMED_BY_VALUE):
@@ -98,11 +98,12 @@ def shows_an_effect(action: Action) -> bool:
     return not has_trait(action, Trait.CONFIRMED_BY_VALUE | Trait.LEAVES_NO_TRACE)
 
 
-def _worth_a_picture(run: Run, proposed: ProposedAction) -> bool:
+def _worth_a_picture(run: Run, attempt: Attempt, proposed: ProposedAction) -> bool:
     """A new decision is shown on the screen that it was made on, which only a browser keeps."""
-    decided = proposed.element is not None and proposed.rung != planner_pb2.RUNG_SCRIPT
+    known = proposed.rung == planner_pb2.RUNG_EXACT and attempt.task.recorded is not None
+    decided = proposed.element and not known and proposed.rung != planner_pb2.RUNG_SCRIPT
     kept = run.app.screen.platform == tree_pb2.PLATFORM_WEB
-    return decided and kept and not run.job.options.few_pictures
+    return bool(decided) and kept and not run.job.options.few_pictures
 
 
 async def _send(run: Run, proposed: ProposedAction) -> device_pb2.ActResponse:

@@ -15,7 +15,7 @@ from executor_svc.scripts import digests
 from executor_svc.steps.exact_suggestions import exact_steps_for
 from executor_svc.steps.successors import propose_for_a_check
 from executor_svc.tasks import Task
-from trodden_core.cases.checks import with_alternatives
+from executor_svc.written_selectors import targets_of_check
 from trodden_core.cases.step_titles import heading
 from trodden_core.datamodel.outcomes import GREEN
 from trodden_core.datamodel.selectors import targets_in
@@ -196,4 +196,4 @@ def _targets(tasks: Sequence[Task]) -> Iterator[Target]:
     """Those of later steps too, whose checks compare with the screen before this one."""
     for task in tasks:
         yield from (target for entry in task.actions for target in targets_in(entry.action))
-        yield from (check.target for check in with_alternatives(task.checks))
+        yield from (target for check in task.checks for target in targets_of_check(check))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from executor_svc.context import Attempt, Performed, Run
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.scripts.recording import record
-from trodden_core.datamodel.selectors import format_selector, targets_of
+from trodden_core.datamodel.selectors import format_selector, is_selector, targets_of
 from trodden_core.identity.healing import COUNTED, Recorded
 from trodden_core.text import templates
 from trodden_core.v1 import tree_pb2
@@ -74,7 +74,7 @@ async def propose_for_a_check(run: Run, attempt: Attempt, failure: StepFailure) 
     if failure.cause is not Cause.CHECK or attempt.task.recorded is None:
         return
     for check in (each.check for each in attempt.result.checks if not each.held):
-        if check.soft or not check.HasField("target"):
+        if check.soft or not check.HasField("target") or is_selector(check.subject):
             continue
         found = await run.app.find(check.target)
         if found.elements or found.covered_elements:

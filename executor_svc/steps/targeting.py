@@ -11,7 +11,7 @@ from executor_svc.steps.environment import outside_the_app
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.queries import all_nodes
-from trodden_core.datamodel.roles import FORM_CONTROLS
+from trodden_core.datamodel.roles import FORM_CONTROLS, TOGGLES
 from trodden_core.datamodel.selectors import format_selector, targets_in
 from trodden_core.screens.geometry import Box
 from trodden_core.screens.state import unreadable
@@ -43,8 +43,16 @@ async def aim(
         return StepFailure(Cause.LEFT_THE_APP, why)
     if elements and (why := unusable(action, elements[0])):
         return StepFailure(Cause.TARGET_UNUSABLE, why)
+    if attempt.step.actions and action.HasField("toggle") and _has_no_state(elements[0]):
+        why = f"{describe_element(elements[0])} does not say whether it is checked; tap it instead"
+        return StepFailure(Cause.TARGET_UNUSABLE, why)
     element, to = [*elements, None, None][:2]
     return ProposedAction(deepcopy(action), *source_of(attempt), element, to, entry.reveals, last)
+
+
+def _has_no_state(element: Element) -> bool:
+    """It would count as unchecked, and `uncheck` would pass without doing anything."""
+    return element.role not in TOGGLES and not element.state.checked
 
 
 async def find_elements(run: Run, action: Action, target: Target) -> list[Element]:

@@ -145,6 +145,7 @@ def test_a_dialog_that_a_step_is_about_is_not_swept_away(lab):
         ("<input id=code maxlength=2>", "{input_text: 'field[id=code]', text: abc}", 'holds "ab"'),
         ("<button onclick=\"did('x');say('Ok')\">Save</button>", "tap: button[name=Save]", "500"),
         ("<input>", "{input_text: 'field[enabled]', text: '${secret:KEY}'}", "counted"),
+        ("<p class=on>News</p>", "uncheck: element[css=.on]", "whether it is checked"),
         ("<canvas width=9 height=9></canvas>", "tap: element[css=canvas][at=20,2]", "outside"),
     ],
 )
@@ -224,3 +225,15 @@ def test_a_selector_reaches_into_a_dialog_unless_it_has_a_twin_behind(lab):
     lab.record("<h1>Bed</h1>" + ask, step)
     assert lab.did == ["yes"]
     assert "tap: button[name=Remove][dialog]" in lab.script_file.read_text()
+
+
+@pytest.mark.slow
+def test_what_a_selector_reads_can_be_used_in_the_next_one(lab):
+    steps = """
+        steps:
+          - {read: "element[css=#next]", as: plant}
+          - tap: button[name=Save][row=${plant}]
+    """
+    lab.record("<p id=next>Moss</p>" + plants("Fern", "Moss"), steps)
+    lab.run("<p id=next>Fern</p>" + plants("Fern", "Moss"), mode="replay", timeout=5)
+    assert lab.did == ["Fern-"]
