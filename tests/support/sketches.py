@@ -15,7 +15,7 @@ from trodden_core.v1.case_pb2 import Datum, Variable
 from trodden_core.v1.planner_pb2 import Move, PlanNextRequest
 from trodden_core.v1.screen_pb2 import Dialog, Element, Region, Screen
 
-_STATES = ("disabled", "checked", "selected", "focused", "expanded", "read_only")
+_STATES = tree_pb2.State.DESCRIPTOR.fields_by_name
 
 
 def el(role, label="", **more):

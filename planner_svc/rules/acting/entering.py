@@ -9,11 +9,15 @@ from planner_svc.rules.locating.special_controls import caption_of_select, optio
 from planner_svc.rules.parsing.patterns import fullmatch
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
+from trodden_core.identity import Clause
 from trodden_core.text import same
+from trodden_core.text.written_dates import is_day, moments
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.planner_pb2 import Move
 from trodden_core.v1.screen_pb2 import Element
+
+_MAY_SUGGEST = ("", "text", "search", "email", "multiline")
 
 
 def enter(step: StepContext, words: str, template: str, target: Match) -> Decision:
@@ -22,6 +26,8 @@ def enter(step: StepContext, words: str, template: str, target: Match) -> Decisi
     if element.role in TOGGLES:
         is_choice = bool(text_score(element.label, value))
         return toggle(target, is_choice or bool(as_boolean(value)), reason)
+    if action := _for_a_widget(step, words, template, element):
+        return propose(action, target, reason)
     if drops_down(step, element) and (
         element.role in INPUTS or not text_score(element.label, value)
     ):
@@ -42,10 +48,38 @@ def enter(step: StepContext, words: str, template: str, target: Match) -> Decisi
     return propose(action, target, reason)
 
 
+def _for_a_widget(step: StepContext, words: str, template: str, element: Element) -> Action | None:
+    """The action for a slider, or for a drop-down or picker that a browser's driver works whole."""
+    value, state = step.masked.fill(template), element.state
+    if element.role == tree_pb2.ROLE_SLIDER:
+        return Action(set_slider=Action.SetSlider(value=template))
+    if step.screen.platform != tree_pb2.PLATFORM_WEB or not value or element.options:
+        return None
+    if element.role == tree_pb2.ROLE_SELECT:
+        return Action(select=Action.Select(option=template))
+    if element.role != tree_pb2.ROLE_FIELD or element.input_type not in _MAY_SUGGEST:
+        return None
+    if moments(value) and (is_day(value) or not state.read_only):
+        typing = Action.InputText(text=template, clear_first=True)
+        return Action(input_text=typing) if state.has_popup else None
+    if state.read_only:
+        return None
+    # "Type" asks for no more than that: the next step may be about the suggestions.
+    clause = Clause.of(words, step.masked.fill)
+    chooses = clause.verb is not None and "choose" in clause.verb.lists
+    keyed = any(datum.key and datum.value == template for datum in step.request.data)
+    sets = (keyed or not clause.says("type")) and not clause.means(frozenset({"search"}))
+    if chooses or (sets and state.has_popup):
+        return Action(
+            select=Action.Select(option=template, or_type=not (chooses and state.has_popup))
+        )
+    return None
+
+
 def enters(step: StepContext, move: Move, template: str) -> bool:
     action, fill = move.action, step.masked.fill
     value = fill(template)
-    if given := action.input_text.text or action.upload.file:
+    if given := action.input_text.text or action.upload.file or action.set_slider.value:
         return fill(given) == value
     if action.HasField("select"):
         return same(fill(action.select.option), value)

@@ -42,7 +42,7 @@ def is_field(element: Element) -> bool:
 
 def offers_choices(element: Element) -> bool:
     state = element.state
-    drops = state.read_only or state.HasField("expanded")
+    drops = state.read_only or state.has_popup or state.HasField("expanded")
     return element.role == tree_pb2.ROLE_SELECT or (element.role == tree_pb2.ROLE_FIELD and drops)
 
 

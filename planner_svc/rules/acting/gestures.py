@@ -38,7 +38,8 @@ _DRAGGING = (
     r"<drag>(.+?)[到至](.+?)[上里中]?",
 )
 _PRESSING = (
-    r"(?:press|hit|use|send|按下?|敲|使用) ?(?:the )?(?:(?:keyboard )?shortcut |keys |快捷键|组合键)? ?"
+    r"(?:press|hit|use|send|按下?|敲|使用) ?(?:the )?"
+    r"(?:(?:keyboard )?shortcut |keys |快捷键|组合键)? ?"
     r"((?:[!-~]+|§|回车)(?: ?[+＋-] ?[!-~]+|回车| (?:up|down|arrow))*(?: ?(?:keys?|键))?)"
     r"(?: shortcut| combination|快捷键|组合键)?(?: (?:in|on) (.+))?"
 )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from planner_svc.rules.acting.context import StepContext
 from planner_svc.rules.acting.decisions import Decision, guessed, propose, tap
+from planner_svc.rules.acting.hovering import follow_hovered_link, hover_any, hover_named
 from planner_svc.rules.locating import layout
 from planner_svc.rules.locating.search import Match, SearchResult
 from trodden_core.datamodel.describe import describe_element
@@ -28,9 +29,11 @@ _MENU_WORDS = _MENUS | {"action", "open", "show", "expand"}
 def seek(step: StepContext, naming: Naming) -> Decision | None:
     return (
         _open(step, _row_menus(step, naming))
+        or (_may_look(step) and (hover_named(step, naming) or follow_hovered_link(step)))
         or scroll(step)
         or _scroll_to_gaps(step, _MOST_FOR_SURFACES, Gap.KIND_SURFACE)
         or open_any_menu(step)
+        or (_may_look(step) and hover_any(step))
         or _scroll_to_gaps(step, _MOST_FOR_CONTROLS, Gap.KIND_ICON, Gap.KIND_PICTURE)
     )
 
@@ -66,12 +69,13 @@ def _may_look(step: StepContext) -> bool:
 
 def scroll(step: StepContext) -> Decision | None:
     """Puts the keyboard away, then goes down until nothing changes, then up."""
-    if step.screen.whole_page or not _may_look(step):
+    undrawn = any(element.state.in_partial_list for element in step.screen.elements)
+    if (step.screen.whole_page and not undrawn) or not _may_look(step):
         return None
     if step.screen.keyboard and not any(m.action.HasField("hide_keyboard") for m in step.looking):
         action = Action(hide_keyboard=Action.HideKeyboard())
         return propose(action, None, "the target may be under the keyboard", reveals=True)
-    if not step.screen.scrollable:
+    if not (step.screen.scrollable or undrawn):
         return None
     for direction in (action_pb2.DIRECTION_DOWN, action_pb2.DIRECTION_UP):
         if not _reached_end(step, direction):

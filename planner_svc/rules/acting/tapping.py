@@ -15,6 +15,7 @@ from planner_svc.rules.acting.decisions import (
     unsure,
 )
 from planner_svc.rules.acting.hidden_targets import is_closed, open_named, scroll, seek
+from planner_svc.rules.acting.hovering import opens_by_hover
 from planner_svc.rules.locating import layout
 from planner_svc.rules.locating.scoring import LITERAL
 from planner_svc.rules.locating.search import Match, SearchResult
@@ -35,7 +36,7 @@ from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.meanings import unnumbered
 from trodden_core.text import same
 from trodden_core.text.templates import escape
-from trodden_core.v1 import tree_pb2
+from trodden_core.v1 import action_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.planner_pb2 import Move
 from trodden_core.v1.screen_pb2 import Element, Screen
@@ -79,6 +80,8 @@ class TapTask:
 
     def is_done_by(self, move: Move) -> bool:
         kind = move.action.WhichOneof("kind")
+        if kind == "hover" and self.clause.on_the_way:
+            return move.effect.change != action_pb2.CHANGE_NONE
         if kind != "tap":
             submits = kind == "press_key" and self.after is not None
             return submits or kind in (*GESTURES, "toggle", "select")
@@ -233,6 +236,8 @@ class TapTask:
         if unread_count(repetitions(without_purpose(self.clause.text))[0], own):
             problem = f'"{self.words}" does not say how many times: write "3 times"'
             return abstain(problem, [target], ambiguous=True)
+        if self.clause.on_the_way and opens_by_hover(self.step, element):
+            gesture = "hover"
         if gesture != "tap":
             action = Action()
             getattr(action, gesture).SetInParent()

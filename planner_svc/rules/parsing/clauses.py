@@ -105,6 +105,8 @@ def parse(text: str) -> ParsedClause:
         context, text = "for " * found[2].isascii() + found[1], found[2]
     elif text.startswith(("在", "从")):
         context, text = _chinese_context(text)
+    if hovered := fullmatch(r"[把将用]?(?![a-z])<hover>(.+?)(?:上[方面]?)?", text):
+        return ParsedClause(f"悬停{hovered[1]}", "hover", trim(hovered[1]), trim(context))
     if text.startswith(("把", "将")) and not pattern("<becomes|type|drag|swipe>").search(text):
         # 把耳机加入购物车 becomes 加入购物车耳机, so that the verb comes first as elsewhere.
         at = next((at for at in _positions(text) if _has_verb(text[at:])), 0)
