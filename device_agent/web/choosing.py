@@ -62,7 +62,9 @@ class Choosing:
     async def _search(self) -> Any:
         """An app may search only by the first word of what its options say, or by a code."""
         page, target = self._page, self._target
-        shorter = [] if self._or_type or page.is_secret(self._option) else [*self._option.split()[:1], ""]
+        shorter = (
+            [] if self._or_type or page.is_secret(self._option) else [*self._option.split()[:1], ""]
+        )
         for text in dict.fromkeys([self._option, *shorter]):
             await page.query(target, "focusSearch")
             await page.type(target.other(0), text)

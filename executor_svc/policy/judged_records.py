@@ -39,10 +39,11 @@ def _unnamed_row(step: StepWords, element: Element) -> str | None:
     unmet = (name for name in _names(step) if not any(has_phrase(t, name) for t in step.used))
     if _DESCRIBES.search(str(step.whole)) and not any(unmet):
         return None
-    # A form's own fields and buttons may be laid out in rows, and then have no twins.
+    # A form or a menu may be laid out in rows too, and then its controls have no twins.
     alone = not step.naming(step.whole).has_twin_rows(element)
     harmless = element.role in TOGGLES or not lexicon().destructive(element.label)
-    return None if alone and harmless and step.history else objections[0]
+    commands = step.naming(step.whole).has_words_of(element) or lexicon().commits(element.label)
+    return None if alone and harmless and (step.history or not commands) else objections[0]
 
 
 def _objection(step: StepWords, clause: Clause, element: Element) -> str | None:

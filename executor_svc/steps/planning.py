@@ -13,13 +13,13 @@ from executor_svc.policy.judge import refusal, situation, too_early
 from executor_svc.policy.plans import is_counted
 from executor_svc.policy.proposed_action import ProposedAction
 from executor_svc.secrecy.password_fields import conceal_passwords
+from executor_svc.steps.budget import actions_left, check_budget
 from executor_svc.steps.effect_wait import effects
 from executor_svc.steps.environment import hide_keyboard, screens
 from executor_svc.steps.model_plans import BY_A_MODEL, ModelPlans
 from executor_svc.steps.old_screens import old_screen
 from executor_svc.steps.performing import Stale, perform, shows_an_effect
 from executor_svc.steps.progress import dead_end, repetition
-from executor_svc.steps.scrolling import MOST_SCROLLS
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.datamodel.describe import describe_action
 from trodden_core.identity.healing import is_a_missing_record
@@ -31,8 +31,6 @@ from trodden_core.v1.screen_pb2 import Element
 from trodden_core.v1.script_pb2 import ScriptAction
 
 _MOST_REFUSALS = 3
-_MOST_WITH_VALUES = 4
-"""The values that a model enters do not count towards a step's limit, up to this many times it."""
 
 
 class Planning:
@@ -47,8 +45,8 @@ class Planning:
         self._model = ModelPlans(run, attempt)
         self._guessed = False
         """The last decision was the model's."""
-        self._handed_over: int | None = None
-        """How many actions the step had taken when the model took its first."""
+        self._handed_over = False
+        """The model has acted, and so keeps the rest of the step."""
         self._hopeless = False
         self._recording: planner_pb2.Recording | None = None
         self.replay_failure = ""
@@ -60,7 +58,7 @@ class Planning:
         run, attempt, retries = self._run, self._attempt, 0
         deadline = Deadline(run.limits.timeout)
         while (decision := await self._await_decision()).HasField("proposal"):
-            self._check_budget()
+            check_budget(run, attempt, self._done_before, judged=self._guessed)
             try:
                 performed = await perform(run, attempt, await self._order(decision))
             except Stale as stale:
@@ -84,7 +82,7 @@ class Planning:
 
     async def decide(self) -> PlanNextResponse | None:
         """The decision on the present screen, or None with `obstacle` saying why there is none."""
-        if self._handed_over is None:
+        if not self._handed_over:
             self._guessed, decision = False, await self._by_rules()
             if self._accepts(decision):
                 return decision
@@ -117,7 +115,7 @@ class Planning:
             reason = unreadable(screen) or decision.reason
             if screen.HasField("dialog"):
                 reason += f"; {cover(screen)} is open"
-            candidates = self._decision.abstain.candidates if self._handed_over is None else ()
+            candidates = self._decision.abstain.candidates if not self._handed_over else ()
             self.obstacle = StepFailure(Cause.NOT_PLANNED, reason, candidates)
             if decision.abstain.needs_judgement and not (
                 decision.model_may_know or unreadable(screen)
@@ -146,7 +144,7 @@ class Planning:
             if decision is not None:
                 return decision
             tied = self._decision.abstain.ambiguous and not self._decision.model_may_know
-            astray = self._handed_over is not None and self._model.gave_up and not run.app.pending
+            astray = self._handed_over and self._model.gave_up and not run.app.pending
             if tied or astray or self._hopeless:
                 break
         raise self.obstacle
@@ -173,7 +171,7 @@ class Planning:
         conceal_passwords(run, attempt)
         request = situation(run, attempt)
         request.replay_failure = self.replay_failure
-        request.budget = run.limits.step_actions - len(_counted(attempt.performed))
+        request.budget = actions_left(run, attempt)
         request.excluded.extend([*attempt.excluded, *self._other_rows()])
         return request
 
@@ -197,8 +195,7 @@ class Planning:
 
     def _note_guess(self, performed: Performed) -> None:
         attempt, action = self._attempt, performed.move.action
-        if self._handed_over is None:
-            self._handed_over = len(attempt.performed) - 1
+        self._handed_over = True
         self._run.guesses += 1
         performed.guess = self._model.key
         self._model.followed(performed.move.effect)
@@ -258,23 +255,6 @@ class Planning:
         searching = field.input_type == "search" or lexicon().means(field.label, "search")
         return None if searching else "a key press would hide that the form's button is gone"
 
-    def _check_budget(self) -> None:
-        run, limits = self._run, self._run.limits
-        # A form with many fields has asked for that many actions.
-        allowed = limits.step_actions + max(0, len(self._attempt.step.data) - 1)
-        taken = _counted(self._attempt.performed[self._handed_over or self._done_before :])
-        if self._guessed:
-            taken = [done for done in taken if done.guess and shows_an_effect(done.move.action)]
-        if (
-            len(taken) >= allowed
-            or len(_counted(self._attempt.performed[self._done_before :]))
-            >= _MOST_WITH_VALUES * allowed
-        ):
-            raise StepFailure(Cause.NOT_PLANNED, f"the step is not done after {allowed} actions")
-        if run.job.case.goal and 0 < limits.goal_actions <= run.planned_actions:
-            message = f"the goal is not reached after {limits.goal_actions} actions"
-            raise StepFailure(Cause.NOT_PLANNED, message)
-
     def _untargeted(self, decision: PlanNextResponse) -> ProposedAction:
         """Records whether the rules or a model was asked, whatever the answer claims."""
         proposal, rung = decision.proposal, planner_pb2.RUNG_RULES
@@ -329,15 +309,3 @@ class Planning:
                 break
         if move.effect.change == action_pb2.CHANGE_NONE and not move.reveals:
             self._attempt.warn(f"{describe_action(move.action)} changed nothing that could be seen")
-
-
-def _counted(done: Sequence[Performed]) -> list[Performed]:
-    """Scrolling through a page's long list is quick, so it has a limit of its own."""
-
-    def searches(each: Performed) -> bool:
-        move = each.move
-        return move.reveals and move.action.HasField("scroll") and each.before.screen.whole_page
-
-    return [each for each in done if not searches(each)] + list(filter(searches, done))[
-        MOST_SCROLLS:
-    ]

@@ -29,7 +29,8 @@ Answer in JSON: {{"reason": one short sentence, "actions": [{{"do", "on", "value
 its button. "looking" is true if an action only searches for the control that the step needs.
 A value is a ${{placeholder}} as given, words copied from the step, or an option of the screen. \
 Only for a required field that the step leaves open: ${{random_string}}, ${{random_int}}, \
-${{fake.email}}, ${{fake.name}}, ${{today}} or ${{today:+7}}. Leave other fields alone.
+${{fake.email}}, ${{fake.name}}, ${{today}} or ${{today:+7}}. Leave other fields alone. \
+A refused action will be refused again.
 "then" is "done" if the step is surely complete after these actions, or already; "continue" to \
 see the next screen; and with no actions "cannot", "more" for the lines marked "… more"\
 {screenshot}.

@@ -45,7 +45,7 @@ class ModelAction(BaseModel):
         for each in row.parameters:
             if each.type == "target":
                 proposal.to_element = part_numbered(screen, self.value)[1]
-            elif self.value or not each.optional:
+            elif not each.optional:
                 setattr(message, each.name, self._argument(each))
         return proposal
 

@@ -20,7 +20,7 @@ SHORT, LONG = 5000, 15000
 
 _LONGEST_TEXT, _MOST_OPTIONS, _MOST_IN_A_LINE = 120, 12, 6
 _INLINE = ("row", "cell", "value")
-_STATES = ("disabled", "selected", "focused", "read_only")
+_STATES = ("disabled", "selected", "focused", "read_only", "has_popup", "hover_shows")
 
 Part = Element | Region
 

@@ -72,3 +72,15 @@ def test_serve_model_becomes_vllm_on_loopback(tmp_path):
 
     assert said.startswith("k1 serve Qwen/Qwen3-4B-Instruct-2507 --host 127.0.0.1 --port 8000")
     assert said.endswith("--dtype half\n")
+
+
+@pytest.mark.parametrize(("new", "heals"), [("Anchor", True), ("Anchor chain", False)])
+def test_a_menus_entry_may_lose_a_word_for_its_kind_of_page(tmp_path, endpoint, new, heals):
+    old = saved(tmp_path, "Anchor settings" if heals else "Anchor", "Mast", "Keel", "Hull")
+    endpoint.script(pick(new))
+
+    found = trodden.relocate(
+        old.elements[0], old, saved(tmp_path, new, "Mast", "Keel", "Hull"), endpoint.url
+    )
+
+    assert bool(found) == heals

@@ -188,11 +188,17 @@ class Recorded:
             return f'{name} is the opposite of "{self.meaning}"'
         kind = self.entry(element) if old else ""
         alike = any(has_phrase(*pair) for pair in ((old, new), (new, old)))
+        alike &= not self._differs_by_a_kind_of_page(old, new)
         is_data = kind == IN_LIST or (kind and (alike or _numbers(old) != _numbers(new)))
         recounted = kind == IN_MENU and self._leads_there(old, new, element)
         if is_data and not (recounted or self._differs_by_a_count(old, new, element)):
             return f'{name} is another entry than "{self.label}"'
         return None
+
+    def _differs_by_a_kind_of_page(self, old: str, new: str) -> bool:
+        """A menu's entry may drop or gain a word such as "settings" or "details"."""
+        changed = set(tokenize(old)) ^ set(tokenize(new))
+        return all(self._words.has_trait(word, "shows") for word in changed)
 
     def _labels(self, element: Element) -> tuple[str, str]:
         """The old and the new. A row's control may spell out its row, as in "Delete Old news"."""
