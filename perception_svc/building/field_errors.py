@@ -8,12 +8,13 @@ from perception_svc.building.text_lines import Line
 from perception_svc.building.view import View
 from perception_svc.building.widgets import Widget
 from perception_svc.texts import caption, has_word
-from trodden_core.datamodel.roles import TOGGLES
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.screen_pb2 import Notice
 
 _FOR_THE_FORM = frozenset({"nonfield", "errornote", "summary", "flash", "toast", "snackbar"})
 _FARTHEST = 60
+_MOST_CHOICES = 12
+_MOST_NODES_IN_A_GROUP = 60
 
 
 def mark_errors(notices: list[tuple[Line, Notice]], contents: Contents) -> None:
@@ -67,24 +68,17 @@ def _fields_of(
         box = group
     else:
         return []
-    after = bisect_left(orders, message.order)
-    if end - start <= 12 and all(field.role in TOGGLES for field in fields[start:end]):
-        return (
-            fields[start:end]
-            if end - start == 1 or fields[start].role == pb.ROLE_RADIO
-            else fields[max(start, after - 1) : after]
-        )
+    held, after = fields[start:end], bisect_left(orders, message.order) - start
+    if len(held) <= _MOST_CHOICES and all(field.role == pb.ROLE_RADIO for field in held):
+        return held
     before = [
-        field
-        for field in fields[max(start, after - 1) : after]
-        if _is_next_to(field, box, contents)
+        field for field in held[max(0, after - 1) : after] if _is_next_to(field, box, contents)
     ]
-    later = [
-        field for field in fields[after : min(end, after + 1)] if _is_next_to(field, box, contents)
-    ]
-    if end - start == 1 and group.role != pb.ROLE_FORM and (before or "alert" not in box.markup):
+    later = [field for field in held[after : after + 1] if _is_next_to(field, box, contents)]
+    if len(held) == 1 and group.role != pb.ROLE_FORM and (after or "alert" not in box.markup):
+        # An editor's tools may stand between it and its message.
         return (
-            before or later or fields[start:end] * (group.end - group.order < 60 and after > start)
+            held if after and group.end - group.order < _MOST_NODES_IN_A_GROUP else before or later
         )
     # Django lists a field's errors ahead of it.
     if "errorlist" in box.markup:

@@ -27,6 +27,7 @@ _COMMANDS = frozenset(
     | {"pagination", "pager", "breadcrumb", "breadcrumbs"}
 )
 _HEADS = frozenset({"head", "header", "heading", "title", "hd"})
+_MESSAGES = frozenset({"messages", "messagelist", "error", "errors", "toasts"})
 _NEAREST_HEADINGS = 50
 _UNKNOWN_LEVEL = 7
 _TITLE_CLASS = re.compile(
@@ -48,6 +49,8 @@ class _Heading:
 
 
 class Parts:
+    """The regions that headings and the markup make, and the titles of any other."""
+
     def __init__(self, contents: Contents) -> None:
         self._contents, self._lines, self._page = contents, contents.lines, contents.page
         self._widgets = [contents.widget_of.get(line.views[0]) for line in self._lines]
@@ -58,11 +61,8 @@ class Parts:
         """Sections with the same content are one, with the names of them all."""
         found: dict[object, Area] = {}
         for area in (*self._containers(), *self._sections()):
-            same = (
-                area.lines
-                if area.kind == "section" and area.lines and area.lines[0] < area.lines[1]
-                else area
-            )
+            start, end = area.lines or (0, 0)
+            same = (start, end) if area.kind == "section" and start < end else area
             if (known := found.setdefault(same, area)) is not area:
                 known.titles = distinct([*known.titles, *area.titles])
                 known.keys = distinct([*known.keys, *area.keys])
@@ -192,8 +192,10 @@ class Parts:
         return region
 
     def _is_of_commands(self, holder: View, start: int, end: int) -> bool:
-        """Whether it is a menu, a pager or a set of tools that is marked up as a list."""
+        """Whether it is a menu, a pager, a set of tools or a place for messages."""
         names = tokens(f"{holder.node.key} {holder.node.class_name}")
+        if "errorlist" in names or (start == end and not _MESSAGES.isdisjoint(names)):
+            return True
         widgets = self._widgets[start:end]
         only_controls = all(each and each.interactive and len(each.row) < 2 for each in widgets)
         return only_controls and not _COMMANDS.isdisjoint(names)

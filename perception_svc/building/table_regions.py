@@ -8,6 +8,7 @@ from perception_svc.building.tables import Table, captions_alternate, own_rows
 from perception_svc.building.view import View
 from perception_svc.texts import CAPTION_TOKENS, caption, distinct, is_caption, is_figure
 from trodden_core.screens.geometry import Box
+from trodden_core.v1 import tree_pb2 as pb
 
 
 def find_cells(table: Table, rows: list[Area], contents: Contents) -> list[Area]:
@@ -103,8 +104,10 @@ def values_in_table(view: View, contents: Contents) -> tuple[list[Area], bool]:
             _is_caption_cell(*each, contents) for each in zip(titles, cells[1::2], strict=True)
         )
         marked += sure
-        is_a_pair = any(CAPTION_TOKENS.intersection(t.markup) for t in contents.texts(cells[1])[:1])
-        if sure or (len(cells) == 2 and is_caption(contents.text(cells[0])) and not is_a_pair):
+        is_data = any(CAPTION_TOKENS.intersection(t.markup) for t in contents.texts(cells[1])[:1])
+        lead = contents.widget_of.get(contents.texts(cells[0])[0])
+        is_data |= bool(lead and lead.role == pb.ROLE_LINK)
+        if sure or (len(cells) == 2 and is_caption(contents.text(cells[0])) and not is_data):
             for title, cell in zip(titles, cells[1::2], strict=True):
                 if contents.texts(title):
                     found += pair(title, [cell], contents, guessed=not sure)
