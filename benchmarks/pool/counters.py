@@ -93,6 +93,9 @@ class _Counter:
     def conceal(self, secrets: Sequence[str]) -> None:
         """Its pictures show nothing."""
 
+    def query(self, css: Sequence[str]) -> None:
+        """It has no CSS."""
+
     async def picture(self, tree: Tree) -> Frame | None:
         return Frame(tree.SerializeToString().ljust(PICTURE_BYTES), time.monotonic())
 

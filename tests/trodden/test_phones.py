@@ -67,6 +67,18 @@ def test_the_same_cases_record_and_replay_on_web_android_and_ios(run, language):
             assert server.phone.unknown == []
 
 
+def test_exact_steps_need_no_script_on_a_phone(run, device):
+    case = """
+case: Add one
+steps:
+  - tap: element[name*=Ceramic Mug]
+  - tap: button[name=Add to cart][at=10%,50%]
+    assert: {type: text, value: Ceramic Mug}
+"""
+    assert errors(run(case, device.url, mode="replay")) == []
+    assert [what for what, _ in device.phone.app.log] == ["cart.add"]
+
+
 def test_no_fault_makes_a_run_tap_twice_or_hang(run, device, monkeypatch):
     monkeypatch.setenv("TRODDEN_PHONE_COMMAND_SECONDS", "0.6")
     phone = device.phone

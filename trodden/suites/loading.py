@@ -284,7 +284,7 @@ def _find_files(entry: Entry, seed: int) -> None:
                 raise InputError(cause, step.file or entry.file.path, each.line)
             entry.files[name] = path
     for action in (recorded.action for step in entry.script for recorded in step.actions):
-        name = action.HasField("upload") and templates.render(action.upload.file, values)
+        name = templates.render(action.upload.file, values)
         if name and (path := file_in(folder, name)):
             entry.files[name] = path
     entry.files |= find_baselines(entry)
