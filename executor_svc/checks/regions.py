@@ -176,7 +176,9 @@ def _before_the_next_heading(rows: list[str], region: Region, screen: Screen) ->
         if each.role == tree_pb2.ROLE_HEADING
     }
     lead = screen.lines[max(0, region.start - 1) : region.start + 1]
-    own = next((line for line in reversed(lead) if line in sizes and line in region.titles), None)
+    # A box that holds several headings has no title, and begins with its own.
+    titles = region.titles or (lead[-1:] if region.kind not in LISTS else [])
+    own = next((line for line in reversed(lead) if line in sizes and line in titles), None)
     return list(takewhile(lambda row: row == own or not own or sizes.get(row) != sizes[own], rows))
 
 

@@ -183,6 +183,17 @@ async def test_a_table_that_has_not_loaded_is_not_empty(note):
     assert await wrong(screen(empty), failing=failing) == ""
 
 
+async def test_a_list_under_a_later_heading_is_not_the_results():
+    seen = section("Seen lately", cards("Oak", "Ash", title="Trees"))
+    shown = screen(group("section", section("Matches", "Fern"), seen, keys=["search results"]))
+    failing = """
+        {type: count, target: search results, value: 2}
+        {type: text, target: search results, value: Oak}
+        {type: text, target: first search result, value: Oak}
+        """
+    assert await wrong(shown, "{type: text, target: search results, value: Fern}", failing) == ""
+
+
 async def test_one_page_of_results_is_not_their_number():
     shown = screen(table(COLUMNS, FERN, POT), "Showing 1 to 2 of 57 entries", title="Plants")
     holding = "{type: count, target: rows, value: 2}"

@@ -16,6 +16,7 @@ from trodden_core.screens.contents import (
     as_drawn,
     describe_part,
     is_covered,
+    own_lists,
     row_texts,
     shown_by,
     value_texts,
@@ -62,7 +63,7 @@ def texts_of(app: Observer, part: Part) -> list[str]:
 
 
 def content_lists(app: Observer, region: Region | None = None) -> list[Region]:
-    lists = app.structure.within(region, *LISTS)
+    lists = own_lists(app.structure, region)
     own = [each for each in lists if not is_messages(each, app.screen)]
     return [each for each in own if not each.peripheral] or (own if region else [])
 

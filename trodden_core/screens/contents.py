@@ -6,7 +6,7 @@ from itertools import pairwise
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import HOLD_A_VALUE, TEXTS, TOGGLES
 from trodden_core.screens.geometry import Box
-from trodden_core.screens.structure import Structure
+from trodden_core.screens.structure import LISTS, Structure
 from trodden_core.text import shorten, tidy
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Region
@@ -55,6 +55,17 @@ def as_drawn(rows: list[Region], right_to_left: bool) -> list[Region]:
     if not any(is_before(later, earlier) for earlier, later in pairwise(boxes)):
         return rows
     return sorted(rows, key=lambda row: (row.bounds.top, side * row.bounds.left))
+
+
+def own_lists(structure: Structure, region: Region | None) -> list[Region]:
+    """The lists in a region, without those under a later heading, such as "Recently viewed"."""
+    lists = structure.within(region, *LISTS)
+    headed = [each for each in structure.children(region) if each.kind == "section" and each.titles]
+    if region is None or len(headed) < 2:
+        return lists
+    first = headed[0].start <= region.start + 1 and not region.titles
+    others = {each.id for each in headed[first:]}
+    return [each for each in lists if others.isdisjoint(h.id for h in structure.holders(each))]
 
 
 def choices(structure: Structure, region: Region) -> list[Element]:

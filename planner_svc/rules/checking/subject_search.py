@@ -15,7 +15,7 @@ from trodden_core.language.part_finder import find_part, is_messages, main_lists
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.ordinals import nth
 from trodden_core.lexicon.terms import is_han
-from trodden_core.screens.contents import VALUES, Part, captioned, row_texts
+from trodden_core.screens.contents import VALUES, Part, captioned, own_lists, row_texts
 from trodden_core.screens.structure import LISTS, Structure
 from trodden_core.text import mask_numbers
 from trodden_core.text.quantities import is_price
@@ -165,7 +165,7 @@ class SubjectSearch:
         return region in self._main[key]
 
     def _main_lists(self, scope: Region | None) -> list[Region]:
-        lists = [r for r in self.structure.within(scope, *LISTS) if not self._is_no_list(r)]
+        lists = [r for r in own_lists(self.structure, scope) if not self._is_no_list(r)]
         nouns = self._words.rest(frozenset()).nouns
         if not scope and any("result" in kinds for kinds in nouns):
             return find_part(NamedPart("results", ""), self._screen, lexicon())
