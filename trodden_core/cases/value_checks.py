@@ -246,14 +246,15 @@ def _offered(app: Observer, part: Part) -> list[str]:
 
 
 def _open_list(app: Observer, field: Element) -> list[str]:
-    """The list that begins just under an open drop-down or search box."""
+    """The list that lies just under or over an open drop-down or search box."""
     edge = field.bounds
     for region in (
         app.structure.within(None, "list") if _is_open(field) or field.state.has_popup else ()
     ):
         box = region.bounds
         in_line = box.left < edge.right and edge.left < box.right
-        if in_line and abs(box.top - edge.bottom) < edge.bottom - edge.top:
+        gap = min(abs(box.top - edge.bottom), abs(edge.top - box.bottom))
+        if in_line and gap < edge.bottom - edge.top:
             return _offered(app, region)
     return []
 

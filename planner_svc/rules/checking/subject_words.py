@@ -97,6 +97,10 @@ class SubjectWords:
         self.places = list(self._find_places())
         self.rest, self.caption = cache(self._rest), cache(self._caption)
 
+    @property
+    def quotations(self) -> list[str]:
+        return [self.text[each.start : each.stop] for each in self._quotations if each]
+
     def written(self, tokens: Iterable[int]) -> str:
         own = sorted(at for at in tokens if at in self.all)
         return self.text[self._spans[own[0]][0] : self._spans[own[-1]][1]] if own else ""

@@ -21,7 +21,7 @@ from trodden_core.language.phrases import speaks_of
 from trodden_core.lexicon import lexicon
 from trodden_core.screens.contents import VALUES, Part, choices, describe_part, shown_by
 from trodden_core.screens.structure import LISTS, Structure
-from trodden_core.text import same
+from trodden_core.text import has_phrase, same
 from trodden_core.text.negation import states
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1 import tree_pb2
@@ -70,7 +70,11 @@ def locate(request: LocateRequest) -> LocateResponse:
     only_named = request.sought != pb.SOUGHT_UNSPECIFIED and all(
         any(len(each.tokens) == len(words.all) for each in words.caption(label)) for label in labels
     )
-    if ranked and (not reply.elements or only_named):
+    # A part that has the very words goes before an element that is only like them.
+    alike = request.sought in _READ and not any(
+        has_phrase(screen.elements[at].label, words.text) for at in reply.elements
+    )
+    if ranked and (not reply.elements or only_named or alike):
         return _best(ranked, search.structure, request.sought)
     if not reply.elements and request.sought == pb.SOUGHT_UNSPECIFIED:
         names_a_kind = bool(words.rest(frozenset()).nouns)
@@ -193,14 +197,24 @@ def _may_be_read(element: Element, words: SubjectWords, search: SubjectSearch) -
     is_caption = any(same(name, own) for name in captions for own in caption_names(element.label))
     if is_caption and element.role not in HOLD_A_VALUE and not speaks_of(words.text, *_CONTROLS):
         return False
-    if not _OF_SOMETHING.search(words.text):
-        return True
+    counted = frozenset(at for place in words.places for at in place.tokens)
+    nouns = words.rest(counted).nouns
+    # A row that the regions do not give is that of another list.
+    of_a_row = counted and nouns and all(kinds & {"row", "result", "list"} for kinds in nouns)
+    if of_a_row and structure.holders(element, "row"):
+        return False
     around = [name for each in structure.holders(element) for name in (*each.titles, *each.keys)]
     own = [element.label, element.key, element.icon_hint, element.section, *element.aliases]
     known = " ; ".join([*own, *element.row, *around, *structure.screen.titles])
-    counted = frozenset(at for place in words.places for at in place.tokens)
-    return bool(counted) or all(
-        covers(known, words.written(tokens), lexicon()) for tokens in words.rest(counted).unknown
+    if not all(has_phrase(known, quotation) for quotation in words.quotations):
+        return False
+    return (
+        not _OF_SOMETHING.search(words.text)
+        or bool(counted)
+        or all(
+            covers(known, words.written(tokens), lexicon())
+            for tokens in words.rest(counted).unknown
+        )
     )
 
 
