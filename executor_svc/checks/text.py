@@ -230,7 +230,10 @@ def _only_names(element: Element, check: Check) -> bool:
     if query and element.role == tree_pb2.ROLE_HEADING:
         return vocabulary().same_meaning(name, check.subject)
     absent = check.text.mode == check_pb2.TEXT_MODE_ABSENT and not element.aliases
-    return (absent or check.negated) and vocabulary().same_meaning(element.label, check.subject)
+    filled = check.text.value == r"\S" and check.text.mode == check_pb2.TEXT_MODE_REGEX
+    return (
+        absent or check.negated or (filled and not element.interactive)
+    ) and vocabulary().same_meaning(element.label, check.subject)
 
 
 def _occurrences(rows: Sequence[str], value: str) -> int:

@@ -194,6 +194,19 @@ async def test_a_list_under_a_later_heading_is_not_the_results():
     assert await wrong(shown, "{type: text, target: search results, value: Fern}", failing) == ""
 
 
+async def test_a_pager_is_no_row_and_a_caption_no_value():
+    pager = cards("First", "1", "2", "Last", peripheral=True)
+    shown = screen("Due date", table(COLUMNS, FERN, POT), pager)
+    holding = (
+        "{type: text, target: last row, value: Fern pot}\n{type: text, target: row 1, value: Dry}"
+    )
+    failing = r"""
+        {type: text, target: due date, value: \S, mode: regex}
+        {type: text, target: due date, value: today, mode: exact, not: true}
+        """
+    assert await wrong(shown, holding, failing) == ""
+
+
 async def test_one_page_of_results_is_not_their_number():
     shown = screen(table(COLUMNS, FERN, POT), "Showing 1 to 2 of 57 entries", title="Plants")
     holding = "{type: count, target: rows, value: 2}"

@@ -123,6 +123,8 @@ class SubjectSearch:
         texts = dict.fromkeys([*row.titles, *row_texts(self.structure, row)])
         cells = captioned(self.structure, row)
         mentions = [each for text in texts if text not in cells for each in words.datum(text)]
+        # "The first row" is not the pager's First.
+        mentions = [m for m in mentions if not any(m.tokens <= p.tokens for p in words.places)]
         if mentions:
             mentions += [m for title, cell in cells.items() for m in words.pair(title, cell.text)]
         places = [place for place in words.places if self._is_at(row, place, way)]
