@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 
 from perception_svc.building.contents import Contents
 from perception_svc.building.region_tree import Area
@@ -54,6 +54,11 @@ class Parts:
     def __init__(self, contents: Contents) -> None:
         self._contents, self._lines, self._page = contents, contents.lines, contents.page
         self._widgets = [contents.widget_of.get(line.views[0]) for line in self._lines]
+        self._kinds = {view: kind for view in self._page.views if (kind := _kind(view))}
+        self._peripheral: set[View] = set()
+        for view, kind in self._kinds.items():
+            if kind in _PERIPHERAL and view not in self._peripheral:
+                self._peripheral.update(self._page.below(view))
         self._headings = self._find_headings()
         self._outer_headings = [each for each in self._headings if not each.in_a_row]
 
@@ -101,7 +106,7 @@ class Parts:
     def _containers(self) -> list[Area]:
         found, dialog = list[Area](), self._page.dialog
         for view in self._page.views:
-            kind = "dialog" if view is dialog else _kind(view)
+            kind = "dialog" if view is dialog else self._kinds.get(view, "")
             named = view.children and (view.node.key or view.node.class_name) and not view.role
             keyed = view.text and stable_key(view.node.key) and not view.clickable
             if not kind and (len(found) >= _MOST_REGIONS or not (named or keyed)):
@@ -223,7 +228,7 @@ class Parts:
             titles=distinct(titles),
             keys=distinct(keys),
             lines=(start, end),
-            peripheral=any(_kind(each) in _PERIPHERAL for each in (view, *view.ancestors(30))),
+            peripheral=view in self._peripheral,
         )
 
     def _span(self, view: View) -> tuple[int, int]:
@@ -248,5 +253,10 @@ def _kind(view: View) -> str:
     node = view.node
     if node.landmark in _PERIPHERAL:
         return node.landmark
-    named = (_BY_NAME.get(name, "") for name in (node.key, *node.class_name.split()[:2]))
-    return _KINDS.get(view.role) or next(filter(None, named), "")
+    return _KINDS.get(view.role) or _kind_by_name(node.key, node.class_name)
+
+
+@lru_cache(maxsize=4096)
+def _kind_by_name(key: str, classes: str) -> str:
+    named = (_BY_NAME.get(name, "") for name in (key, *classes.split()[:2]))
+    return next(filter(None, named), "")
