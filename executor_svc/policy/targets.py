@@ -7,8 +7,9 @@ from executor_svc.policy.step_words import StepWords
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity import Clause
-from trodden_core.identity.controls import is_entry, may_change_data, meaning, says
+from trodden_core.identity.controls import is_entry, is_menu_button, may_change_data, meaning, says
 from trodden_core.identity.implied import ends_a_picker, implied
+from trodden_core.identity.kinds import opens_a_search
 from trodden_core.lexicon import lexicon
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import Action
@@ -34,8 +35,9 @@ def no_way_to_look(step: StepWords, element: Element) -> str | None:
     rows = [step.naming(clause).other_row(element) for clause in step.clauses]
     if all(rows):
         return rows[0]
-    sets_or_sends = element.role in TOGGLES or element.input_type == "submit"
-    if not sets_or_sends and _only_leads_on(step, element):
+    sets = element.role in TOGGLES and not is_menu_button(element)
+    sends = element.input_type == "submit" and not opens_a_search(element, step.screen)
+    if not (sets or sends) and _only_leads_on(step, element):
         return None
     return f"{describe_element(element)} may change data, so it is no way to look for something"
 

@@ -149,7 +149,8 @@ def _relate(made):
             box = reduce(Box.union, (Box.of(element.bounds) for element in held))
             region.bounds.CopyFrom(box.rect())
             region.size = box.area / (made.width * made.height)
-        for element in held:
+    for region in made.regions:  # Rows are ordered by their bounds.
+        for element in structure.elements(region):
             if region.kind == "row":
                 outer = structure.holders(region, *LISTS)[0]
                 element.row[:], element.list = region.titles, lists.index(outer) + 1

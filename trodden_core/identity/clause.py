@@ -5,7 +5,7 @@ from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, groupby, takewhile
+from itertools import accumulate, groupby
 
 from trodden_core.identity.words import GESTURES, KINDS, RELATIONS, VERBS, Word, words_of
 from trodden_core.lexicon.ordinals import ORDINAL, position
@@ -93,9 +93,15 @@ class Clause:
         """All of its verb, which may be several words: "go to", 点击."""
         if self.verb is None:
             return range(0)
-        own, later = self.verb.lists & VERBS, self.plain[self.plain.index(self.verb) + 1 :]
-        phrase = takewhile(lambda w: w.lists & own and (w.is_filler or not w.concepts), later)
-        return range(self.verb.span.start, [self.verb, *phrase][-1].span.stop)
+        own, stop = self.verb.lists & VERBS, self.verb.span.stop
+        for word in self.plain:
+            goes_on = (
+                word.lists & own
+                and not word.lists & KINDS
+                and (word.is_filler or not word.concepts)
+            )
+            stop = word.span.stop if word.span.start == stop and goes_on else stop
+        return range(self.verb.span.start, stop)
 
     @cached_property
     def gesture(self) -> str:

@@ -45,9 +45,17 @@ def is_entry(element: Element) -> bool:
     return bool(element.label) and element.label in element.row
 
 
+def is_menu_button(element: Element) -> bool:
+    """Whether it shows a menu's icon. A page may make such a button of a checkbox."""
+    drops = element.role not in TOGGLES or element.state.HasField("expanded")
+    return element.icon_hint in ("menu", "more") and drops and not lexicon().commits(element.label)
+
+
 def may_change_data(element: Element) -> bool:
     """A label that is not known to only show something may."""
     known, label = lexicon(), meaning(element)
+    if is_menu_button(element):
+        return False
     if element.role in (*TOGGLES, tree_pb2.ROLE_SLIDER):
         return True
     if element.role in (*INPUTS, tree_pb2.ROLE_TAB):

@@ -24,7 +24,8 @@ def implied(found: Mentions) -> list[Element]:
     if clause.points:  # "Click Yes" may leave out what the button says after that.
         if len(words) != 1 or not words[0].concepts & YES:
             return []
-        return [each for each in _agreeing(found) if says(each)[0].text == words[0].text]
+        is_a_word = not clause.is_name(words[0]) and found.screen.HasField("dialog")
+        return [e for e in _agreeing(found) if is_a_word or says(e)[0].text == words[0].text]
     if verb is None:
         return []
     controls = _agreeing(found) if verb.concepts & YES else []
@@ -159,4 +160,7 @@ def _sending(found: Mentions) -> list[Element]:
     searches = {e.form for e in screen.elements if e.role in INPUTS and e.navigation} - {0}
     own = forms if filled else forms - searches
     buttons = [each for each in _buttons(screen) if each.form in own and finishes(each)]
+    if not buttons and "submit" in asked and any(map(found.clause.tokens_of, ("form", "表单"))):
+        sending = (e for e in _buttons(screen) if e.form in own and e.input_type == "submit")
+        return [each for each in sending if not known.destructive(each.label)]
     return [each for each in buttons if each.input_type == "submit"] or buttons

@@ -38,6 +38,12 @@ def is_kind(element: Element, kind: str) -> bool:
     return element.interactive
 
 
+def opens_a_search(element: Element, screen: Screen) -> bool:
+    """Whether it is a search form's button that shows without its field, as on a narrow page."""
+    fields = (each for each in screen.elements if each.role in INPUTS and each.form == element.form)
+    return lexicon().same_meaning(element.label or element.icon_hint, "search") and not any(fields)
+
+
 def form_top(screen: Screen) -> float:
     """How far down the first field of any form lies."""
     fields = (e for e in screen.elements if e.role in INPUTS and not is_kind(e, "search_field"))

@@ -18,6 +18,7 @@ from trodden_core.lexicon.terms import is_han
 from trodden_core.lexicon.tokens import is_mark, occurrences, tokenize
 from trodden_core.screens.geometry import Box
 from trodden_core.screens.structure import Structure
+from trodden_core.text import same
 from trodden_core.text.ocr_text import same_name
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.planner_pb2 import Move
@@ -214,6 +215,11 @@ class Mentions:
     def holders(self, element: Element) -> list[Region]:
         held = element.HasField("region") and element.region < len(self.screen.regions)
         return self._structure.holders(element) if held else []
+
+    def is_header(self, element: Element) -> bool:
+        """Whether it heads a column of a table."""
+        columns = (name for region in self.holders(element) for name in region.columns)
+        return not element.list and any(same(name, element.label) for name in columns)
 
     def headings(self, element: Element) -> list[str]:
         """The titles of its cell, form and sections, the innermost first."""

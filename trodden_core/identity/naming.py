@@ -4,6 +4,7 @@ The screen's labels and rows are looked for in the clause as they are written. W
 must be grammar, or say no more than what kind of thing is meant.
 """
 
+import re
 from collections.abc import Callable, Sequence
 
 from trodden_core.datamodel.describe import describe_element
@@ -13,7 +14,7 @@ from trodden_core.identity.clause import Clause
 from trodden_core.identity.controls import is_entry, may_change_data, meaning, only_dismisses, says
 from trodden_core.identity.labels import Fit, Reading, fit, names_of, spelt
 from trodden_core.identity.mentions import Mentions
-from trodden_core.identity.rows import parts, serves_a_row
+from trodden_core.identity.rows import parts, row_of, serves_a_row
 from trodden_core.identity.words import KINDS, Word, words_in
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.tokens import tokenize
@@ -23,6 +24,7 @@ from trodden_core.v1.screen_pb2 import Element, Screen
 
 _ARROWS = frozenset({"next", "previous", "back", "forward"})
 _SWITCHING_ON = frozenset({"enable", "subscribe", "allow", "get"})
+_ASIDE = re.compile(r" ?[(（][^(（]*[)）]$| \d{1,3}$")
 _PARTICLES = frozenset({"in", "on"})
 _OWNERS = frozenset({"my", "our", "their"})
 _TOWARDS = frozenset({"to", "into", "as", "with", "到", "至", "给", "为"})
@@ -63,6 +65,9 @@ class Naming:
             # What a page's control shows counts, whatever shorter name it has for a screen reader.
             shown = {word.text for word in says(element) if word.text.isalpha()}
             others = [name for name in others if shown <= {word.text for word in words_in(name)}]
+        # A column's header may give its unit, and a menu's entry may end in a count.
+        if self.found.is_header(element) or (element.navigation and not may_change_data(element)):
+            others += {_ASIDE.sub("", label)} - {label, ""}
         return [self._read(element, name) for name in (label, *others)]
 
     def wrong_field(self, element: Element, value: str, *, judged: bool = False) -> str | None:
@@ -142,7 +147,8 @@ class Naming:
     def _read(self, element: Element, name: str) -> Reading:
         clause, found = self.clause, self.found
         chosen = element.role == tree_pb2.ROLE_RADIO or (clause.chooses and not element.navigation)
-        loosely = not (may_change_data(element) and (clause.points or chosen))
+        is_strict = chosen or (clause.points and not clause.says("icon"))
+        loosely = not (may_change_data(element) and is_strict)
         label = fit(clause, name, loosely=loosely, exactly=self._is_record(element) or chosen)
         row = found.of_row(element)
         own = row or (label.tokens if label.as_written and not may_change_data(element) else row)
@@ -213,8 +219,16 @@ class Naming:
         after = clause.tokens[max(label.tokens, default=0) + 1 :]
         if len(after) == 1 and after[0] in _PARTICLES and element.role not in TOGGLES:
             return f'does not say "{after[0]}"'
-        inside = [word for word in words if self._is_inside(word, label)]
+        titled = [
+            w for w in words if clause.is_name(w) and w not in left and "this" in tokenize(name)
+        ]
+        inside = [word for word in words if self._is_inside(word, label) and word not in titled]
         strictly = clause.points or lexicon().destructive(meaning(element))
+        left = [
+            word
+            for word in left
+            if "sort" not in word.concepts or not self.found.is_header(element)
+        ]
         if thing := self._other_thing(label, words, left):
             return f'does not say "{spelt(thing)}"'
         if more := inside or [word for word in left if self._extends(word, label, strictly)]:
@@ -261,11 +275,23 @@ class Naming:
             return True
         if element.role in TOGGLES and word.concepts & _SWITCHING_ON:
             return True
+        if not word.is_verb and self._is_its_subject(word, element):
+            return True
         if lexicon().destructive(meaning(element)) or word.is_verb:
             return False
         titled = any(word.same(each) for text in self.found.titles for each in words_in(text))
         commands = clause.verb is not None and clause.verb.span.start in label.tokens
         return ("generic" in word.lists and not word.is_hue) or (titled and commands)
+
+    def _is_its_subject(self, word: Word, element: Element) -> bool:
+        """As "list" is in Delete this list, and "user" in a row's Edit user and Delete user."""
+        if word.concepts & lexicon().trait("distinguishes"):
+            return False
+        tokens = tokenize(meaning(element))
+        if tokens[word.span.start - 1 : word.span.start] in (("this",), ("此",), ("该",)):
+            return any(word.same(each) for title in self.found.titles for each in words_in(title))
+        others = (e for e in self.found.rows.members.get(row_of(element), ()) if e.id != element.id)
+        return any(word.text == own.text for e in others if serves_a_row(e) for own in says(e)[1:])
 
     def _is_inside(self, word: Word, label: Fit) -> bool:
         """As "test" is in "Send test email", but the thing in "Add the lamp to the cart" is not."""

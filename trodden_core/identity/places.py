@@ -45,7 +45,10 @@ def places(clause: Clause, names: Sequence[range]) -> list[Place]:
             relation = ""
         if at == verb or (clause.tokens[at - 1 : at] == (",",) and at not in inside):
             start, is_open = (clause.verb_tokens.stop if at == verb else at), False
-        if relation and word.text.isascii() and word.text not in _OWNING:
+        if clause.tokens[at - 1 : at] == ("(",) and at not in inside and headed:
+            found.append(Place("within", word.span))
+            is_open = True
+        elif relation and word.text.isascii() and word.text not in _OWNING:
             if is_open and joined:
                 found[-1] = _merged(found[-1], relation)
             elif headed or at < verb:

@@ -163,7 +163,8 @@ def _says_something_else(found: Mentions, span: range) -> bool:
     words = [word for word in clause.words if word.span.start in span]
     plain = all((word.is_grammar or word.is_verb) and not clause.is_name(word) for word in words)
     counts = len(span) == 1 and any(span.start in ordinal for ordinal in clause.ordinals)
-    return plain or counts or (span, None) in found.labels_by_row
+    is_other = plain or counts or (span, None) in found.labels_by_row
+    return is_other and span not in found.referred_rows
 
 
 def _could_be_meant(found: Mentions, row: Row, element: Element) -> bool:

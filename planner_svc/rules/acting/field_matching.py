@@ -210,19 +210,35 @@ class Fields:
             return None
         return others[0] if offered & known.trait("identity") or not element.label else None
 
+    def prose(self, naming: Naming) -> Match | None:
+        """The one field of several lines, for "the body" or 正文, whatever it is called."""
+        clause = naming.clause
+        long = [m for m in self._text_fields() if m.element.input_type == "multiline"]
+        is_prose = clause.means(_PROSE) and not any(map(clause.is_name, clause.words))
+        return long[0] if len(long) == 1 and is_prose else None
+
     def _only_one(self, entry: FieldValue) -> Match | None:
         """The screen's one field, unless the intent names another or it is for something else."""
         known, said = lexicon(), self.step.masked.value(entry.field)
         free = [] if self.taken else self._text_fields()
         plain = [match for match in free if not is_kind(match.element, "search_field")]
         if not said:
-            free = [match for match in free if match.element.state.focused] or plain or free
+            last = [
+                move.element.id
+                for move in self.step.history[-1:]
+                if not move.action.input_text.text
+            ]
+            free = (
+                [m for m in free if m.element.id in last]
+                or [m for m in free if m.element.state.focused]
+                or plain
+                or free
+            )
             return free[0] if len(free) == 1 else None
         clause = self.naming(entry).clause
         named = any(map(clause.is_name, clause.words))
-        long = [m for m in self._text_fields() if m.element.input_type == "multiline"]
-        if len(long) == 1 and clause.means(_PROSE) and not named:
-            return long[0]
+        if prose := self.prose(self.naming(entry)):
+            return prose
         if not known.concepts(f"{said} {self.words}") & _SEARCHING:
             free = plain
         if len(free) != 1:

@@ -18,7 +18,7 @@ from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity.controls import meaning
 from trodden_core.identity.implied import AUTH, ends_a_picker
-from trodden_core.identity.kinds import is_kind, sends_form
+from trodden_core.identity.kinds import is_kind, opens_a_search, sends_form
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.meanings import unnumbered
 from trodden_core.v1 import tree_pb2
@@ -145,7 +145,8 @@ class FillTask:
 
     def _may_open_form(self, element: Element) -> bool:
         known, label = lexicon(), meaning(element)
-        if element.role in (*INPUTS, *TOGGLES) or element.input_type == "submit":
+        sends = element.input_type == "submit" and not opens_a_search(element, self.step.screen)
+        if element.role in (*INPUTS, *TOGGLES) or sends:
             return False
         if element.state.selected or any(element.id == opener.id for opener in self.step.opened):
             return False

@@ -10,7 +10,7 @@ from planner_svc.rules.locating.search import Match, SearchResult
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity import Naming
-from trodden_core.identity.controls import is_entry, meaning
+from trodden_core.identity.controls import is_entry, is_menu_button, meaning
 from trodden_core.identity.labels import fit
 from trodden_core.identity.rows import row_of
 from trodden_core.lexicon import lexicon
@@ -53,7 +53,7 @@ def open_named(step: StepContext, naming: Naming, result: SearchResult) -> Decis
             return False
         label = fit(clause, meaning(element))
         others = found.unstruck(label.tokens)
-        is_the_way = label.tokens.isdisjoint(found.head) or element.navigation
+        is_the_way = label.tokens.isdisjoint(found.head) or (element.navigation and not result.best)
         is_all = label.said and all(word.is_grammar for word in label.unsaid)
         is_the_target = any(match.element.id == element.id for match in result.best)
         return bool(is_all and others and is_the_way) and not (
@@ -167,10 +167,10 @@ def is_closed(element: Element) -> bool:
 
 
 def _is_menu(element: Element) -> bool:
+    if is_menu_button(element):
+        return True
     if element.role in (*INPUTS, *TOGGLES) or lexicon().destructive(element.label):
         return False
-    if element.icon_hint in _MENUS:
-        return True
     terms = lexicon().terms(meaning(element))
     says_menu = any(term.concepts & _MENUS for term in terms)
     rows = lexicon().terms(" ; ".join(element.row))

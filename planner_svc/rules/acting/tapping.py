@@ -27,7 +27,7 @@ from planner_svc.rules.parsing.targets import without_purpose
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import FORM_CONTROLS, INPUTS, TOGGLES
 from trodden_core.identity import Naming
-from trodden_core.identity.controls import is_entry, meaning
+from trodden_core.identity.controls import is_entry, is_menu_button, meaning
 from trodden_core.identity.implied import YES, implied, popconfirm_buttons
 from trodden_core.identity.kinds import sends_form
 from trodden_core.identity.rows import row_of
@@ -206,14 +206,19 @@ class TapTask:
             return 0.4 + 0.2 * (
                 bool(element.row) and ticks != (element.role == tree_pb2.ROLE_SWITCH)
             )
-        if element.role in TOGGLES and element.row and not self.naming.clause.says("toggle"):
+        if (
+            element.role in TOGGLES
+            and verb
+            and element.row
+            and not self.naming.clause.says("toggle")
+        ):
             # A row's box borrows the row's name, and "Open Fern" is not about the box.
             selects = verb == "choose" and (
                 self.step.acts_in_bulk
                 or (len(self.step.rows[row_of(element)]) < 3 and is_entry(element))
             )
             is_box = element.role == tree_pb2.ROLE_CHECKBOX
-            return 0.2 if selects and is_box else -0.3 * (is_box or verb in GESTURES)
+            return 0.25 if selects and is_box else -0.3 * (is_box or verb in GESTURES)
         if verb == "visit":
             return -0.08 * (element.input_type == "submit" or element.role in FORM_CONTROLS)
         if element.role in (tree_pb2.ROLE_FIELD, *TOGGLES):
@@ -226,7 +231,9 @@ class TapTask:
         """For "delete this plant" on a plant's page: the link whose address says "delete" too."""
         known = lexicon()
         action = known.concepts(element.link.rstrip("/").rpartition("/")[2])
-        has_an_object = not self.clause.verb and len(self.naming.clause.words) > 1
+        has_an_object = (
+            not (self.clause.verb or element.navigation) and len(self.naming.clause.words) > 1
+        )
         return has_an_object and bool(action & known.concepts(element.label) & known.verbs)
 
     def _act_on(self, target: Match) -> Decision:
@@ -242,7 +249,11 @@ class TapTask:
             action = Action()
             getattr(action, gesture).SetInParent()
             return propose(action, target, reason)
-        if element.role in TOGGLES and (self.confirms or verb in ("choose", "check", "uncheck")):
+        if (
+            element.role in TOGGLES
+            and verb in ("", "choose", "check", "uncheck")
+            and not is_menu_button(element)
+        ):
             return toggle(target, verb != "uncheck", reason)
         if element.role == tree_pb2.ROLE_SWITCH and self.words.startswith("打开"):
             return toggle(target, True, reason)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from planner_svc.rules.acting import variables
 from planner_svc.rules.acting.context import StepContext
-from planner_svc.rules.acting.field_matching import is_field
+from planner_svc.rules.acting.field_matching import Fields, is_field
 from planner_svc.rules.acting.filling import ConfirmTask, FillTask
 from planner_svc.rules.acting.gestures import GestureTask, gestures
 from planner_svc.rules.acting.tapping import TapTask
@@ -32,9 +32,10 @@ _RENAMING = (
     r"rename (.+?) (?:to|as) (.+)",
     r"(?:[把将]|重命名)(.+?)(?:重命名|改名)?(?<=名)[为成](.+)",
 )
+_NOTHING = r"<fill_nothing>|without (?:filling|entering|typing|changing|selecting) .+"
 _STATEMENTS = (
     r"(?:(?!\b(?:that|which|if|when|once|until|where)\b).)+ (?:is|are) (?:not )?"
-    r"<visible|hidden|enabled|disabled>",
+    r"<visible|hidden|enabled|disabled|checked|unchecked>",
     r"<verify> (?:the )?<page> <contains> .+|(?:notice|observe) the .+|观察.+",
     r"(?![a-z])<page>(?:显示|出现|包含).+|.+按钮不?<visible|enabled|disabled>",
     r"(?!搜索|筛选)[^ -~]{2}(?:成功|失败)|(?:弹出|出现).*<dialog|message>",
@@ -55,7 +56,7 @@ def tasks(step: StepContext) -> list[Task]:
     parts = clauses.split(masked.text, labels)
     if max(map(len, parts)) > clauses.MAX_CLAUSE:
         raise Unplannable(f"a clause may have at most {clauses.MAX_CLAUSE} unquoted characters")
-    parts = [part for part in parts if not fullmatch("<fill_nothing>", part)] or parts[:1]
+    parts = [part for part in parts if not fullmatch(_NOTHING, part)] or parts[:1]
     if fullmatch("<fill_nothing>", parts[0]):
         return []
     parsed = [stop for part in parts for stop in split_path(masked, clauses.parse(part), labels)]
@@ -177,7 +178,7 @@ def _refuse_what_is_no_action(clause: ParsedClause, words: str) -> None:
         raise Unplannable(f'"{words}" says what not to do: leave it out')
     acts = clause.verb not in ("", "check") or pattern(FIELD_FIRST).match(clause.text)
     states = not acts and first_of(clause.text, *_STATEMENTS)
-    if states or fullmatch("<verify> (?:that|if|whether) .+", clause.text):
+    if states or fullmatch("<verify> (?:that|if|whether) (?!(?:you|i|we) want).+", clause.text):
         raise Unplannable(f'"{words}" is a check: write it under "assert"')
     several = re.search(r"\b(?:first|last) (?:two|three|four|five|\d+) ([a-z]+)s\b", clause.text)
     if several and fullmatch("<row|listed>", several[1]):
@@ -208,7 +209,8 @@ def _typing(step: StepContext, clause: ParsedClause, entries: Sequence[FieldValu
 
 def _is_field(step: StepContext, description: str) -> bool:
     naming = step.naming(f"type {description}", step.seen)
-    return bool(description and step.search(naming, is_field, for_a_value=True).best)
+    named = step.search(naming, is_field, for_a_value=True).best
+    return bool(description and (named or Fields(step, "", ()).prose(naming)))
 
 
 def _is_label(step: StepContext, words: str) -> bool:

@@ -27,6 +27,11 @@ def typed_values(step: StepContext, clause: ParsedClause) -> list[FieldValue]:
     if blank := left_blank(clause):
         return blank
     text = clause.rest if clause.verb else clause.text
+    filters = not clause.verb and fullmatch(
+        r"filter .*(?:by|for|with) (§)|按?(?:关键[词字])?(§)[筛过][选滤].*", text
+    )
+    if filters and not _is_shown(step, value := step.masked.template(filters[1] or filters[2])):
+        return [FieldValue("search box", value, said=True)]
     parts = [trim(part) for part in pattern(AND).split(text) if trim(part)]
     if len(parts) > 1:
         read = [_read(step, clause, part) for part in parts]
@@ -72,8 +77,7 @@ def _field(step: StepContext, clause: ParsedClause, entry: FieldValue) -> Match 
         return None
     if not entry.said:  # On a tie, "Enter the order number" types no "number".
         return replace(match, score=match.score + 2 * _MARGIN * (not reading.words))
-    is_shown = any(same(e.label, step.masked.fill(entry.value)) for e in step.seen.elements)
-    if clause.verb == "set" and entry.joint != "word" and is_shown:
+    if clause.verb == "set" and entry.joint != "word" and _is_shown(step, entry.value):
         return None
     if not clause.verb and not _is_about_the_field(step, clause, match):
         return None
@@ -86,8 +90,7 @@ def _is_about_the_field(step: StepContext, clause: ParsedClause, match: Match) -
     if pattern(r"<type|choose|becomes>|[:：]").search(clause.text):
         return True
     known, words = lexicon(), match.reading.words
-    labels = {element.label for element in step.seen.elements}
-    is_new = any(step.masked.value(each) not in labels for each in masks(clause.text))
+    is_new = any(not _is_shown(step, step.masked.template(each)) for each in masks(clause.text))
     sends = known.concepts(clause.text) & (known.trait("submits") - {"add", "confirm", "reply"})
     return (
         is_new
@@ -95,6 +98,11 @@ def _is_about_the_field(step: StepContext, clause: ParsedClause, match: Match) -
         and all("add" in word.concepts for word in words)
         and bool(match.reading.name)
     )
+
+
+def _is_shown(step: StepContext, template: str) -> bool:
+    value = step.masked.fill(template)
+    return any(same(each.label, value) or option(each, value) for each in step.seen.elements)
 
 
 def _is_plain(entry: FieldValue) -> bool:

@@ -65,7 +65,13 @@ class Description:
         if kind in ("row", "caption") or self.beyond_kind(self._head) or self._commands:
             return ""
         nouns = (w for w in self._clause.plain if self._for_a_value or w.span.start in found.head)
-        if any(word.is_a_thing for word in nouns) and kind != "search_field":
+        things = (
+            w
+            for w in nouns
+            if w.is_a_thing
+            or (w.concepts and w.lists & {"generic", "in_menu"} and not w.lists & (KINDS | VERBS))
+        )
+        if any(things) and kind != "search_field":
             return ""
         says_where = found.places or self.ordinal or self._clause.says(*PLACES)
         return kind if says_where or kind in _KINDS[:4] or kind == "field" else ""

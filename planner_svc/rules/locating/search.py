@@ -171,7 +171,7 @@ class Search:
             if m.grade == 1
             and not m.element.navigation
             and m.element.interactive
-            and not self._where.is_in("in_column", m.element)
+            and not self.naming.found.is_header(m.element)
         )
         of_rows = said.counts_rows and bool(named or max(twins.values(), default=0) < 2)
         pool = [m for m in (named if of_rows else sure) if m.score > 0]

@@ -10,7 +10,7 @@ from trodden_core.identity.labels import Reading
 from trodden_core.identity.mentions import Mentions
 from trodden_core.identity.places import Place
 from trodden_core.identity.words import AREAS, PLACES, Word, words_in
-from trodden_core.text import same
+from trodden_core.lexicon.meanings import unnumbered
 from trodden_core.v1.screen_pb2 import Element
 
 OUT_OF_PLACE = 2.0
@@ -45,9 +45,11 @@ class Whereabouts:
             for area in self._areas(place, reading):
                 price += _OFF_SIDE * (1 - self._by_area(area, relation, element))
         if reading.row and not is_entry(element) and element.row:
-            price += 0.04 * reading.row.isdisjoint(self._clause.tokens_of(element.row[0]))
+            price += 0.04 * reading.row.isdisjoint(
+                self._clause.tokens_of(unnumbered(element.row[0]))
+            )
         if not element.offscreen and layout.towards(element, self.sides(reading)) < 0.45:
-            price += _OFF_SIDE
+            price += _OFF_SIDE if reading.name or reading.row else OUT_OF_PLACE
         return price
 
     def sides(self, reading: Reading) -> frozenset[str]:
@@ -114,10 +116,10 @@ class Whereabouts:
         return areas & {"in_column"} or (areas if place else set())
 
     def _by_area(self, area: str, relation: str, element: Element) -> float:
-        if self.is_in(area, element):
+        if self._is_in(area, element):
             return float(relation not in ("above", "below") or area == "in_menu")
         if area not in self._members:
-            members = (each for each in self._screen.elements if self.is_in(area, each))
+            members = (each for each in self._screen.elements if self._is_in(area, each))
             self._members[area] = sorted(members, key=lambda each: each.y)
         ways = ("above", "below") if relation in ("within", "by") else (relation,)
         near = layout.around(element, self._members[area], lambda each: each)
@@ -126,12 +128,11 @@ class Whereabouts:
         near_will_do = area == "in_table" and not element.navigation
         return max(fits, default=0.0) * (1.0 if len(ways) == 1 else 0.6 * near_will_do)
 
-    def is_in(self, area: str, element: Element) -> bool:
+    def _is_in(self, area: str, element: Element) -> bool:
         regions = self._found.holders(element)
         in_menu = element.navigation or any(r.kind in ("navigation", "aside") for r in regions)
         if area == "in_column":
-            columns = (name for region in regions for name in region.columns)
-            return any(same(name, element.label) for name in columns) and not element.list
+            return self._found.is_header(element)
         if area == "in_menu":
             return in_menu
         main = element.list and element.list == self.main_list and element.role not in FORM_CONTROLS

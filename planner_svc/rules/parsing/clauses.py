@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from planner_svc.rules.parsing.masked_text import without_masks
-from planner_svc.rules.parsing.patterns import fullmatch, pattern, trim
+from planner_svc.rules.parsing.patterns import first_of, fullmatch, pattern, trim
 from trodden_core.identity.words import GESTURES
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import is_han, spelling, units
@@ -41,6 +41,12 @@ _UNFINISHED = rf".*\b(?:press|tap|touch|drag)|<lead_in>|.*[最稍然之以随合
 _INFLECTION = re.compile(r"^([a-z]+?)(?:(?<=ss|ch|sh|go)es|s|(?<=p)ping|ing)\b", re.IGNORECASE)
 _NAMES_A_CONTROL = (
     r"(?:button|icon|field|box|switch|tab|link|dropdown)(?: (?=[a-z])<within|beside|named>.*)?"
+)
+_FRONTED = (
+    r"((?=[a-z])<within|beside|below> [^,]+), (.+)",
+    r"((?:in|into|on|under|from) .*?"
+    r"(?:<field|dropdown|dialog|row|in_table|in_menu|page>|form|section|§))"
+    r" (<tap|type|choose|check|uncheck|set>.+)",
 )
 _PLACE_ENDS = r"(?:<within|beside|below|field|multiline|dropdown|dialog>|页面?|§|[，,]) ?$"
 _LOOKED_AT = 120
@@ -98,7 +104,7 @@ def split(text: str, labels: Sequence[str] = ()) -> list[str]:
 
 def parse(text: str) -> ParsedClause:
     text, context = _without_lead_in(text), ""
-    fronted = fullmatch(r"((?=[a-z])<within|beside|below> [^,]+), (.+)", text)
+    fronted = first_of(text, *_FRONTED)
     if fronted and starts_clause(fronted[2]):
         context, text = fronted[1], _without_lead_in(fronted[2])
     elif found := fullmatch(rf"{_ROW_FOUND}[，, ]*(?:<then> ?)?(<tap>..+)", text):
@@ -117,8 +123,10 @@ def parse(text: str) -> ParsedClause:
         text = f"{parted[1]} {parted[3]} {parted[2]}"
     if followed := fullmatch(r"follow (.+ <link>|the <link> .+)", text):
         return ParsedClause(f"open {followed[1]}", "visit", followed[1], trim(context))
-    if marked := fullmatch(r"(?:mark|flag) (?:it|this|this \w+) as (.+)", text):
+    if marked := fullmatch(r"(?:mark|flag) (?:it|this|(?:this|the) \w+) as (.+)", text):
         return ParsedClause(f"tick {marked[1]}", "check", marked[1], trim(context))
+    if unticked := fullmatch(r"(?:取消|去掉|去除)(.+?)(?:前面?)?的?(?:勾选?|选中)(?:状态)?", text):
+        return ParsedClause(f"取消勾选{unticked[1]}", "uncheck", unticked[1], trim(context))
     if turned := fullmatch(r"翻到((?:第.+|[上下]一)页)", text):
         return ParsedClause(text, "visit", turned[1], trim(context))
     # In 按名称搜索 the first word means "by", and not "press".
@@ -194,7 +202,8 @@ def _verb(text: str) -> tuple[str, str] | None:
 
 
 def _without_lead_in(text: str) -> str:
-    text = pattern(rf"^{_GIVEN}[，,]?(?=点击)").sub("", trim(text))
+    text = pattern(rf"^{_GIVEN}[，,]?(?=点击)|^(?:依次|分别)(?=<type>)").sub("", trim(text))
+    text = pattern("^start (?=a new )").sub("add ", text)
     if expected := fullmatch(r"(?:i|you|we|(?:the )?user) should see (.+)", text):
         return f"check that {expected[1]}"
     lead_in = pattern(r"(?:<lead_in>[ ,，]*){1,4}|(?:start|begin) (?=[a-z]+ing )").match(text)

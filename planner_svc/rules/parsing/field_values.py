@@ -18,7 +18,8 @@ _THEN_THE_VALUE = (
     r" ?[:：=](?!/|(?<=[0-9].)[0-9]) ?| (?:to|with|as|is) |<becomes>"
     r"|(?![a-z])(?><type|choose>)(?![框栏项中器])(?:[为成](?![什了何]))?|(?<![行作成认以])[为成是]"
 )
-_THEN_THE_FIELD = r" (?=(?:into|in|as|for|from|to|on|under|at) )|作为|[到至]"
+_PREPOSITION = "(?:into|in|as|for|from|to|on|under|at) "
+_THEN_THE_FIELD = rf" (?={_PREPOSITION}(?!{_PREPOSITION}))|作为|[到至]"
 _OLD_VALUE = r" from .+?(?= to )|[从由].+?(?=<becomes>)"
 _TRAILING_PLACE = (
     r" (?=(?:in|on|under|for) (?:§|.*<dialog|in_table|row|page>|.* (?:form|section))$)"

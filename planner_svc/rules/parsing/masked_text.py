@@ -21,7 +21,8 @@ class MaskedText:
         self._values = {v.name: v.value for v in variables if not v.secret}
         self._hidden: list[tuple[str, str]] = []
         masked = _SET_ASIDE.sub(lambda m: self._mask(m[0], m[m.lastgroup or 0]), template)
-        self.text = " ".join(masked.split()).rstrip(".。!！ ")
+        # An exclamation mark may end a password.
+        self.text = re.sub(r"(?<![!-~])!+$", "", " ".join(masked.split()).rstrip(".。！ "))
 
     def _mask(self, written: str, template: str) -> str:
         self._hidden.append((written, template))
