@@ -82,17 +82,19 @@ def _likeness(wanted: Sequence[str], own: Sequence[str]) -> float:
 
 def _fit_to_words(element: Element, words: str) -> float:
     """A control comes before a text, and one in a row that the words name before its twins."""
-    said = lexicon().terms(words)
     spoken = (" ".join(tokens(name)) if name == element.key else name for name in _names(element))
-    named = 0.0
-    for name in spoken:
-        terms = [term for term in lexicon().terms(name) if not term.generic]
-        shared = sum(any(map(term.same, said)) for term in terms)
-        named = max(named, has_phrase(words, name), shared / len(terms) if terms else 0)
-    in_row = any(has_phrase(words, text) for text in element.row if text != element.label)
+    named = max((_share_said(name, words) for name in spoken), default=0)
     if not element.interactive:
-        return named * 0.4 * (named == 1)
+        return 0.4 * (named >= 1)
+    in_row = max((_share_said(t, words) for t in element.row[:3] if t != element.label), default=0)
     return named + 0.7 * in_row + 0.2 * bool(named and has_phrase(words, element.section))
+
+
+def _share_said(text: str, words: str) -> float:
+    """How much of a text the words say, and a little more for each word of it that they do."""
+    said, terms = lexicon().terms(words), [t for t in lexicon().terms(text) if not t.generic]
+    shared = sum(any(map(term.same, said)) for term in terms)
+    return max(has_phrase(words, text), shared / max(len(terms), 1)) + 0.05 * shared
 
 
 def _names(element: Element) -> list[str]:

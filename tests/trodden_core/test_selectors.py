@@ -49,6 +49,7 @@ def test_any_text_is_refused_or_has_one_written_form(pieces):
         ("button[item=0]", "counts from 1"),
         ("button[name=Save", r"expected \[attribute=value\]"),
         ("input[name=q]", r"write CSS as element\[css="),
+        ("保存", r"write element\[name="),
         ("[name=Save]", '"element" is any role'),
         ("link[name~=(a]", "no usable regular expression"),
         ("link[name^=a]", "expected"),

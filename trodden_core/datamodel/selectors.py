@@ -197,7 +197,7 @@ class _Parser:
         if (kind := head[1].lower() if head else "") not in _KINDS:
             raise SelectorError(
                 f'a selector starts with a role, as in button[name=Save], not "{rest[:40]}"'
-                + (did_you_mean(kind, _KINDS) or _css_hint(rest))
+                + _advice(rest, kind)
             )
         selector, seen = selector_for(kind), set()
         while opening := self._take(_OPENING):
@@ -245,11 +245,15 @@ class _Parser:
                 return
 
 
-def _css_hint(text: str) -> str:
+def _advice(text: str, first_word: str) -> str:
+    """For a text that does not start with a role."""
     if text.lstrip().startswith("[") and is_selector(text):
         return '; "element" is any role'
-    looks_so = re.match(r"\s*(?:[#.\[]|[a-z]+[#.:\[][\w-]|[a-z]+ *>)", text)
-    return "; write CSS as element[css=…]" if looks_so else ""
+    if "[" in text and (role := did_you_mean(first_word, _KINDS)):
+        return role
+    if re.match(r"\s*(?:[#.\[]|[a-z]+[#.:\[][\w-]|[a-z]+ *>)", text):
+        return "; write CSS as element[css=…]"
+    return "; for whatever has this label, write element[name=…]"
 
 
 def _set(selector: Selector, name: str, operator: str, value: str) -> None:
