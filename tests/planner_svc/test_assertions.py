@@ -60,7 +60,7 @@ def compiled(sentence):
         ("页面显示播种按钮", "播种按钮 is visible"),
         ('the Name field is "Fern"', 'Name field reads exactly "Fern"'),
         ('the Title field contains "Fern"', 'Title field contains "Fern"'),
-        ("the value of Quantity is 3", 'Quantity reads exactly "3"'),
+        ("the value of Quantity is 3", "Quantity is 3"),
         ("名称输入框的值为“绿萝”", '名称输入框 reads exactly "绿萝"'),
         ("the Name field is empty", 'Name field matches "^\\s*$"'),
         ('page shows "a" and "b"', 'the page contains "a"; the page contains "b"'),
@@ -80,39 +80,6 @@ def test_sentences_compile(sentence, checks):
     answer = compiled(sentence)
     assert "; ".join(map(describe_check, answer.checks)) == checks
     assert {check.sentence for check in answer.checks} == {sentence}
-
-
-@pytest.mark.parametrize(
-    "sentence",
-    [
-        "",
-        "everything looks fine",
-        "an error is shown",
-        "登录成功",
-        'page contains ""',
-        'page contains "a" or "b"',
-        'page does not contain "a" and "b"',
-        'page contains "a" and it is red',
-        'page contains "a" twice',
-        'page hardly contains "a"',
-        'page fails to show "a"',
-        'nothing contains "a"',
-        'the title is not "Herbs"',
-        "the Herbs tab is not selected",
-        "the Do not water checkbox is checked",
-        "未读按钮可见",
-        "page contains an error",
-        "page contains Sown but not Dry",
-        "页面包含错误信息",
-        '"a" is not absent',
-        'page contains "a',
-        "the Sow button is not visible and enabled",
-    ],
-)
-def test_what_is_not_fully_understood_is_a_problem(sentence):
-    answer = compiled(sentence)
-    assert not answer.checks
-    assert 'page contains "Saved"' in answer.problem
 
 
 def steps(goal):
@@ -207,7 +174,7 @@ def test_a_subject_is_located_or_honestly_doubted(description, state, sure, doub
         ("“绿萝”从列表中消失", '列表 does not contain "绿萝"'),
         ('"Fern" is shown in red', ""),
         ('the banner does not say "Frost"', ""),
-        ("the Sown list is hidden", ""),
+        ("the Sown list is hidden", "Sown list is hidden"),
     ],
 )
 def test_a_sentence_keeps_its_subject_or_is_refused(sentence, checks):

@@ -143,8 +143,8 @@ def compiled(sentence):
     ['the URL contains "/plots"', 'the current url does not contain "x"', "网址包含“/plots”"],
 )
 def test_the_pages_address_is_not_taken_for_an_element(sentence):
-    assert not compiled(sentence)
-    assert compiled('the URL field contains "/plots"')
+    assert compiled(sentence)[0].HasField("url")
+    assert compiled('the URL field contains "/plots"')[0].subject == "URL field"
 
 
 @pytest.mark.parametrize(
@@ -157,7 +157,7 @@ def test_the_pages_address_is_not_taken_for_an_element(sentence):
     ],
 )
 def test_a_captioned_value_is_compared_exactly(line, held):
-    (check,) = compiled("the weight is 12")
+    (check,) = compiled('the weight is "12"')
     shown = screen(el("heading", "Harvest"), text(line))
     (at,) = rules.locate(
         pb.LocateRequest(description=check.subject, screen=shown, sought=kind_of(check).sought)

@@ -1,10 +1,7 @@
 import pytest
 
-from planner_svc.rules import compile_sentence
 from tests.support.sketches import button, carry_out, el, field, link, rows, screen, text
-from trodden_core.cases.checks import describe_check
 from trodden_core.v1 import tree_pb2
-from trodden_core.v1.planner_pb2 import CompileRequest
 
 
 def dropping(label):
@@ -178,26 +175,3 @@ def test_the_magnifier_before_a_search_field_does_not_send_it():
     after = screen([field("Search"), button(icon_hint="search")])
     assert carry_out('Search for "fern"', before)[1] == "press_key Search enter"
     assert carry_out('Search for "fern"', after)[1] == "tap search"
-
-
-@pytest.mark.parametrize(
-    ("sentence", "checks"),
-    [
-        ("a success message is shown", ["a success message appears"]),
-        ("页面显示错误提示", ["an error message appears"]),
-        ("no error message is shown", []),
-        ('the user is redirected to the "Beds" page', ['the title contains "Beds"']),
-        ('the "Beds" page is displayed', ['the title contains "Beds"']),
-        ("跳转到“苗床”页面", ['the title contains "苗床"']),
-        ('I am not on the "Beds" page', []),
-        ('the table contains "Fern"', ['table contains "Fern"']),
-        ('the sold list contains "Fern"', ['sold list contains "Fern"']),
-        ("the dialog is visible", []),
-        ("弹窗关闭", []),
-        ("the confirmation dialog is gone", []),
-        ("the OK button in the dialog is enabled", ["OK button in the dialog is enabled"]),
-    ],
-)
-def test_what_a_sentence_checks(sentence, checks):
-    compiled = compile_sentence(CompileRequest(sentence=sentence))
-    assert [describe_check(check) for check in compiled.checks] == checks

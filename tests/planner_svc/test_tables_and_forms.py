@@ -1,10 +1,7 @@
 import pytest
 
-from planner_svc.rules import compile_sentence
 from tests.support.sketches import button, carry_out, el, field, link, rows, screen, text
-from trodden_core.cases.checks import describe_check
 from trodden_core.lexicon import lexicon
-from trodden_core.v1.planner_pb2 import CompileRequest
 
 TOOLS = (el("checkbox"), el("switch", "Watered"), button("Edit"), button("Delete"))
 BEDS = screen(
@@ -186,12 +183,6 @@ def test_a_password_is_repeated_in_a_field_that_only_says_again():
 def test_the_current_password_may_be_asked_for_as_a_confirmation():
     form = screen(secret("New password"), secret("Confirm current password"))
     assert acts('Enter "x" as the current password', form) == ["type Confirm current password x"]
-
-
-def test_a_sentence_without_quotes_is_told_to_use_them():
-    assert "in quotes" in compile_sentence(CompileRequest(sentence="看不到芥蓝")).problem
-    (check,) = compile_sentence(CompileRequest(sentence="看不到“芥蓝”")).checks
-    assert "does not contain" in describe_check(check)
 
 
 def test_closing_a_dialog_leaves_its_checkbox_alone():

@@ -1,5 +1,7 @@
 """The check on the state of a control, and on whether something is there."""
 
+import re
+
 from functools import partial
 
 from trodden_core.cases.check_base import CheckKind, Observer, Reading, Variables, judged
@@ -97,7 +99,8 @@ class StateCheck(CheckKind):
     def operand_problem(self, values: Variables) -> str | None:
         subject, words = f" {normalize(self.check.subject)}", fixed_lexicon().grammar["dialog"]
         # A dialog that is called otherwise would be hidden even while it is open.
-        if self._by_presence and any(subject.endswith(" " * w.isascii() + w) for w in words):
+        thing = re.split(r" (?:in|on|inside|within) the ", subject)[0]
+        if self._by_presence and any(thing.endswith(" " * w.isascii() + w) for w in words):
             return (
                 "a dialog is no element; write {type: dialog}, "
                 'or name the kind of element, as in "Price alert switch"'
