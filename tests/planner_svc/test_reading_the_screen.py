@@ -104,6 +104,11 @@ def test_a_steps_words_and_data_choose_among_forms():
     ]
 
 
+@pytest.mark.parametrize("intent", ["Tap the menu button at the top", "点击右上角菜单按钮"])
+def test_a_corner_and_a_kind_do_not_stand_in_for_a_name(intent):
+    assert carry_out(intent, screen([text("Harbour"), button("Search")])) == ["abstain"]
+
+
 def test_a_lone_field_takes_no_value_of_another_kind():
     assert carry_out("Type a@b.c in the email field", screen(field("PIN code"))) == ["abstain"]
 

@@ -23,6 +23,7 @@ _KINDS = (
     *("button", "field", "link", "image", "row", "caption"),
 )
 """The more exact kind first, since "check box" ends in a word for a field."""
+_NO_NAME = KINDS | PLACES | VERBS | {"filler", "lead_in", "colour", "size"}
 _ARRANGING = frozenset({"sort", "filter"})
 _POINTING = KINDS | {"tap", "visit", "choose", "expand", "check", "uncheck", "flip", "type"}
 
@@ -64,14 +65,10 @@ class Description:
         kind, found = self.kind(), self._found
         if kind in ("row", "caption") or self.beyond_kind(self._head) or self._commands:
             return ""
-        nouns = (w for w in self._clause.plain if self._for_a_value or w.span.start in found.head)
-        things = (
-            w
-            for w in nouns
-            if w.is_a_thing
-            or (w.concepts and w.lists & {"generic", "in_menu"} and not w.lists & (KINDS | VERBS))
-        )
-        if any(things) and kind != "search_field":
+        # Any noun, even "menu" or "email", is a name that the element would have to have.
+        words = (w for w in self._clause.plain if self._for_a_value or w.span.start in found.head)
+        nouns = (w for w in words if w.is_a_thing or (w.concepts and not w.lists & _NO_NAME))
+        if any(nouns) and kind != "search_field":
             return ""
         says_where = found.places or self.ordinal or self._clause.says(*PLACES)
         return kind if says_where or kind in _KINDS[:4] or kind == "field" else ""

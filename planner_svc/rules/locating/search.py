@@ -153,7 +153,8 @@ class Search:
         if objects or not self._said.may_leave(left, element, match.reading):
             return None
         referred = any(row_of(element) in rows for rows in naming.found.referred_rows.values())
-        return replace(match, guess=match.grade < LITERAL or bool(left) or referred)
+        unnamed = not (match.reading.name or match.reading.row or match.positional)
+        return replace(match, guess=match.grade < LITERAL or bool(left) or referred or unnamed)
 
     def _furthest(self, matches: list[Match]) -> list[Match]:
         reach = [layout.towards(m.element, self._where.sides(m.reading)) for m in matches]
