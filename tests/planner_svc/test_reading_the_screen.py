@@ -121,12 +121,18 @@ def test_a_lone_field_takes_no_value_of_another_kind():
         (["Open Tern", "Open Gull"], "删除该记录", "tap Delete boat@Gull"),
         (["Open Tern", 'Add the boat "Petrel"'], "Delete it", "ambiguous"),
         (["Open Tern", 'Type "Petrel" into Name'], "Delete it", "ambiguous"),
+        (['Type "Gull" into Name', 'Type "Tern" into Tender'], "Delete it", "ambiguous"),
         (["Open Tern II"], "Delete it", "ambiguous"),
         ([], "Delete it", "ambiguous"),
     ],
 )
 def test_a_pronoun_means_the_row_of_the_latest_step_that_named_one(earlier, intent, done):
     assert carry_out(intent, CARDS, finished=earlier) == [done]
+
+
+def test_on_a_records_own_page_a_pronoun_means_no_row_of_it():
+    page = screen(*rows(["Tern", "Gull"], button("Delete")), title="Petrel")
+    assert carry_out("Delete it", page, finished=["Tap Tern", "Tap Petrel"]) == ["ambiguous"]
 
 
 def test_the_policy_holds_a_planner_to_the_control_of_the_row_that_is_named():

@@ -79,19 +79,21 @@ class Mentions:
         pronouns = [word for word in clause.plain if "pronoun" in word.lists]
         if not pronouns or clause.ordinals or self._records():
             return {}
-        typed = False
+        named: list[set[Row]] = []
+        has_typed = False
         for intent in reversed(self._earlier):
             earlier = Mentions(Clause.of(intent, self._fill), self.screen)
-            types = earlier.clause.says("type", "set", "becomes")
-            if (rows := earlier._records()) and (types or not typed):
-                return {pronouns[0].span: rows} if len(rows) == 1 else {}
-            # A name that no row has is of the page itself, or of something that has not come.
-            words = earlier.clause.words
-            names = [w for w in words if earlier.clause.is_name(w) and not w.is_verb]
-            if names and not earlier.clause.points and not types:
+            said, rows = earlier.clause, earlier._records()
+            names = [word for word in said.words if said.is_name(word) and not word.is_verb]
+            if said.says("type", "set", "becomes"):  # The values of one form are of one row.
+                named, has_typed = [*named, rows] if rows else named, True
+            elif has_typed or (names and any(map(said.tokens_of, self.screen.titles))):
                 break
-            typed |= types
-        return {}
+            elif rows or (names and not said.points):
+                named = [rows]
+                break
+        rows = set.intersection(*named) if named else set()
+        return {pronouns[0].span: rows} if len(rows) == 1 else {}
 
     def is_record(self, row: Row) -> bool:
         return any(map(self.rows.is_record, self.rows.members[row][:2]))
@@ -128,30 +130,6 @@ class Mentions:
         others = [span for span in self.named_rows if span not in own]
         whole = (span for span in own if not any(_is_within(span, other) for other in others))
         return frozenset(at for span in whole for at in span)
-
-    def kind_nouns(self, name: frozenset[int], element: Element) -> frozenset[int]:
-        """The tokens of a noun that only says what a name is, as in 'the ticket "X"'.
-
-        Quotes, a capital or another script show where the name begins. Only quotes show where
-        it ends, but a control that changes nothing may be "the Rides forum".
-        """
-        if not (name and self.clause.words):
-            return frozenset()
-        clause, first, last = self.clause, min(name), max(name)
-        one, other, risky = clause.pieces[first], clause.pieces[last], may_change_data(element)
-        verb = clause.verb or clause.words[0]  # An unknown one, such as "water", comes first.
-        plain = [word for word in clause.plain if word != verb and not clause.is_name(word)]
-        before = _noun([w for w in reversed(plain) if w.span.stop <= first], first, -1)
-        after = _noun([w for w in plain if w.span.start > last], last + 1, 1)
-        begins = one.quotation or one.capital or _differ(one.text, before) or one.text[0].isdigit()
-        ends = other.quotation or _differ(other.text, after) or name <= self._pronouns
-        ends = ends or (one.capital and clause.tokens[first - 1] == "the" and not risky)
-        nouns = [*(before if begins else ()), *(after if ends else ())]
-        return frozenset(at for word in nouns for at in word.span)
-
-    @cached_property
-    def _pronouns(self) -> frozenset[int]:
-        return frozenset(at for w in self.clause.plain if "pronoun" in w.lists for at in w.span)
 
     @cached_property
     def places(self) -> list[Place]:
@@ -312,27 +290,6 @@ class Mentions:
             runs = (range(a, b) for a in ends for b in ends[a + 1 : a + len(phrase) + 3])
             spans = [run for run in runs if same_name(join(phrase), clause.text(run))]
         yield from (span for span in spans if span.start < clause.purpose)
-
-
-def _noun(words: Sequence[Word], edge: int, way: int) -> list[Word]:
-    """The one noun that stands at a name's edge, of words that lead away from it."""
-    found: list[Word] = []
-    for word in words:
-        if (word.span.start if way > 0 else word.span.stop) != edge:
-            break
-        edge += way * len(word.span)
-        if not found and word.lists & {"named", "article", "pronoun"}:
-            continue
-        if word.is_grammar or word.is_verb or word.concepts & lexicon().trait("distinguishes"):
-            break
-        found.append(word)
-    return (
-        found if len(found) == 1 or (len(found) < 5 and all(is_han(w.text) for w in found)) else []
-    )
-
-
-def _differ(token: str, noun: Sequence[Word]) -> bool:
-    return bool(noun) and not is_han(token) and is_han(noun[0].text)
 
 
 def _vocabulary(texts: Iterable[str]) -> set[str]:

@@ -12,6 +12,7 @@ from trodden_core.datamodel.roles import TOGGLES
 from trodden_core.identity import field_naming, row_naming
 from trodden_core.identity.clause import Clause
 from trodden_core.identity.controls import is_entry, may_change_data, meaning, only_dismisses, says
+from trodden_core.identity.kind_nouns import kind_nouns
 from trodden_core.identity.labels import Fit, Reading, fit, names_of, spelt
 from trodden_core.identity.mentions import Mentions
 from trodden_core.identity.rows import parts, row_of, serves_a_row
@@ -152,7 +153,7 @@ class Naming:
         label = fit(clause, name, loosely=loosely, exactly=self._is_record(element) or chosen)
         row = found.of_row(element)
         own = row or (label.tokens if label.as_written and not may_change_data(element) else row)
-        words = found.unstruck(label.tokens | row | found.kind_nouns(own, element))
+        words = found.unstruck(label.tokens | row | kind_nouns(clause, own, element))
         return Reading(name, label, row, words)
 
     def _against(self, element: Element, reading: Reading, judged: bool) -> str | None:

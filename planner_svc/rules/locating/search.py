@@ -17,6 +17,7 @@ from planner_svc.rules.locating.whereabouts import Whereabouts
 from trodden_core.datamodel.roles import FORM_CONTROLS, TOGGLES
 from trodden_core.identity import Naming
 from trodden_core.identity.controls import is_entry, meaning
+from trodden_core.identity.kind_nouns import kind_nouns
 from trodden_core.identity.kinds import is_kind
 from trodden_core.identity.labels import Fit, Reading, fit, names_of
 from trodden_core.identity.rows import row_of
@@ -129,7 +130,7 @@ class Search:
             if unnamed > named:
                 tokens = frozenset() if named < SURE else reading.label.tokens
                 words = naming.found.unstruck(
-                    reading.row | naming.found.kind_nouns(reading.row, element)
+                    reading.row | kind_nouns(clause, reading.row, element)
                 )
                 named, reading = (
                     unnamed,
