@@ -35,11 +35,13 @@ def name_inputs(widgets: list[Widget], page: Page) -> None:
         if _wants_caption(widget, page):
             around = widgets[max(0, position - _REACH) : position + _REACH + 1]
             free = [text for text in around if text not in used and _may_name(text, widget, inputs)]
-            nearest = _candidates(widget, free)[:1] if not widget.label else []
+            nearest = _candidates(widget, free, page)[:1] if not widget.label else []
             if page.web:
                 free = [text for text in free if not _names_another(text, widget, widgets)]
             found = max(
-                _candidates(widget, free), key=lambda text: _group(text, widget).order, default=None
+                _candidates(widget, free, page),
+                key=lambda text: _group(text, widget).order,
+                default=None,
             )
             if nearest and nearest[0] is not found:
                 widget.spoken = widget.spoken or caption(nearest[0].label)
@@ -121,16 +123,23 @@ def _inputs_in(group: View, inputs: list[int]) -> int:
     return bisect_left(inputs, group.end) - bisect_left(inputs, group.order)
 
 
-def _candidates(control: Widget, texts: list[Widget]) -> list[Widget]:
+def _candidates(control: Widget, texts: list[Widget], page: Page) -> list[Widget]:
     """The texts that lie where its caption would, the likeliest first."""
-    box = control.view.box
+    box, mirrored = control.view.box, page.right_to_left
+
+    def start(widget: Widget) -> int:
+        return -widget.view.box.right if mirrored else widget.view.box.left
+
+    def end(widget: Widget) -> int:
+        return start(widget) + widget.view.box.width
+
     level = [text for text in texts if text.view.box.level_with(box)]
-    before = [text for text in level if text.view.box.left < box.left]
-    before.sort(key=lambda text: (not text.titled, -text.view.box.right, text.view.box.top))
+    before = [text for text in level if start(text) < start(control)]
+    before.sort(key=lambda text: (not text.titled, -end(text), text.view.box.top))
     if control.role in TOGGLES:
-        after = [text for text in level if text.view.box.left >= box.left]
-        after.sort(key=lambda text: (text.view.box.left, text.view.box.top))
-        follows = after and after[0].view.box.left - box.right < 3 * box.height
+        after = [text for text in level if start(text) >= start(control)]
+        after.sort(key=lambda text: (start(text), text.view.box.top))
+        follows = after and start(after[0]) - end(control) < 3 * box.height
         leads = before and control.role == pb.ROLE_SWITCH
         return _first_line((before if leads or not follows else after) or after, texts)
     above = [

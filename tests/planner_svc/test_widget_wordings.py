@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.sketches import button, carry_out, el, field, link, rows, screen
+from planner_svc.rules import plan_next
+from tests.support.sketches import button, carry_out, el, field, link, request, rows, screen, text
 
 SHOWN = screen(
     el("slider", "Warmth"),
@@ -53,6 +54,9 @@ SHOWN = screen(
         ("Choose Rose from the Plant dropdown", "select Plant Rose"),
         ('Select "Rose" in the Plant field', "select Plant Rose"),
         ("在城市中选择“杭州”", "select 城市 杭州"),
+        ("在城市中选择杭州", "select 城市 杭州"),
+        ("在城市下拉框里选择杭州", "select 城市 杭州"),
+        ("Choose Peat and sand from Soil", "select Soil Peat and sand"),
         ('Set Plant to "Rose"', "select Plant Rose True"),
         ('Type "Ros" into Plant', "type Plant Ros"),
         ('Set Notes to "Rose"', "type Notes Rose"),
@@ -62,6 +66,21 @@ SHOWN = screen(
 )
 def test_wordings(intent, done):
     assert carry_out(intent, SHOWN) == [done]
+
+
+@pytest.mark.parametrize(
+    "intent",
+    ['Select "Mon" and "Wed" in Days', "Choose Mon, Wed from Days", "在Days中选择“Mon”和“Wed”"],
+)
+def test_several_options_go_to_the_one_select_that_is_named(intent):
+    shown = screen(el("select", "Soil"), el("select", "Days", options=["Mon", "Tue", "Wed"]))
+    assert carry_out(intent, shown) == ["select Days Mon", "select Days Wed"]
+
+
+def test_a_stepper_on_a_right_to_left_page():
+    shown = screen([button("+"), text("1"), button("−")], right_to_left=True)
+    assert plan_next(request("Set the quantity to 2", shown)).reason.startswith("it stands")
+    assert carry_out("Set the quantity to 1", shown) == []
 
 
 def test_only_a_named_row_is_hovered_in_search_of_its_action():

@@ -13,6 +13,15 @@ async function beginSliding(handle) {
   return { ...(await readSlider()), handle };
 }
 
+// The element itself, or the nearest around it, that is long and thin.
+function trackOf(element, vertical = false) {
+  return closest(element, (each) => {
+    const { width, height } = each.getBoundingClientRect();
+    const [along, across] = vertical ? [height, width] : [width, height];
+    return along > Math.max(60, 2 * across) && across < 80;
+  });
+}
+
 // Places are counted from the middle of the target, towards the greater values.
 async function readSlider() {
   await nextFrame();
@@ -26,10 +35,8 @@ async function readSlider() {
     Number.isNaN(end) ? at * 100 : end,
   );
   const vertical = attribute(control, "aria-orientation") === "vertical";
-  const lengthOf = (each) => each.getBoundingClientRect()[vertical ? "height" : "width"];
-  const isLong = (each) =>
-    lengthOf(each) > Math.max(60, 2 * each.getBoundingClientRect()[vertical ? "width" : "height"]);
-  const length = lengthOf(closest(element, isLong) ?? element);
+  const track = trackOf(element, vertical);
+  const length = (track ?? element).getBoundingClientRect()[vertical ? "height" : "width"];
   const forwards = vertical || getComputedStyle(element).direction === "rtl" ? -1 : 1;
   return {
     text: controlFields(control, "SLIDER").value,
@@ -38,7 +45,7 @@ async function readSlider() {
     native: isNative && !inFlutter(control),
     axis: vertical ? [0, forwards] : [forwards, 0],
     length: inFlutter(control) ? 0 : length,
-    place: isLong(element) ? ((number - least) / (most - least) - 0.5) * length * 0.98 || 0 : 0,
+    place: track === element ? ((number - least) / (most - least) - 0.5) * length * 0.98 || 0 : 0,
   };
 }
 

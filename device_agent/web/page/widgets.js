@@ -21,6 +21,7 @@ function recogniseWidgets(roots) {
     const range = !role || role === "TEXT" || role === "IMAGE" ? hiddenRangeIn(source) : null;
     if (range) asSlider(item, range);
     else item.children.forEach(visit);
+    if (item.role === "SLIDER") coverTrack(item);
   };
   roots.forEach(visit);
   for (const input of document.querySelectorAll("input[role=combobox]"))
@@ -164,6 +165,14 @@ function hiddenRangeIn(thumb) {
   return input?.type === "range" && !findVisibility(input)?.shown && input.checkVisibility()
     ? input
     : null;
+}
+
+// A caption stands by the track, wherever on that the thumb is.
+function coverTrack(item) {
+  const track = trackOf(item.source);
+  const thumbs = track?.querySelectorAll("[role=slider], input[type=range]");
+  if (thumbs?.length !== 1) return;
+  Object.assign(item, { rect: union(item.rect, track.getBoundingClientRect()), boxed: false });
 }
 
 function asSlider(item, input) {

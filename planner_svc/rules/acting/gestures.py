@@ -13,7 +13,6 @@ from planner_svc.rules.parsing.patterns import first_of, fullmatch, pattern, tri
 from planner_svc.rules.parsing.repeat_counts import repetitions
 from planner_svc.rules.parsing.targets import bare, without_purpose
 from trodden_core.datamodel.actions import Trait, has_trait
-from trodden_core.datamodel.describe import describe_action
 from trodden_core.datamodel.enums import DIRECTIONS
 from trodden_core.datamodel.keys import keys_in
 from trodden_core.lexicon import lexicon
@@ -80,7 +79,7 @@ class GestureTask:
         return move.action.WhichOneof("kind") in (self.action.WhichOneof("kind"), stand_in)
 
     def decide(self) -> Decision:
-        reason = f"the intent says to {describe_action(self.action)}"
+        reason = f'the intent says "{self.words}"'
         if self.control:
             found = self.step.find(self.control, _interactive).one
             if found and found.grade > 0.8:

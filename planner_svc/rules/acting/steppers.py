@@ -59,13 +59,17 @@ def step_towards(step: StepContext, field: str, value: str) -> Decision | None:
 
 def _steppers(step: StepContext) -> Iterator[_Stepper]:
     numbers = [e for e in step.screen.elements if (e.value or e.label).isdecimal()]
+    side = -1 if step.screen.right_to_left else 1
     for minus in step.controls(lambda element: _direction(element) < 0):
-        left = minus.element
+        start = side * minus.element.x
         pluses = step.controls(lambda element: _direction(element) > 0)
-        beside = [p for p in pluses if layout.level(left, p.element) and p.element.x > left.x]
-        if plus := min(beside, key=lambda match: match.element.x, default=None):
+        level = [p for p in pluses if layout.level(minus.element, p.element)]
+        beside = [p for p in level if side * p.element.x > start]
+        if plus := min(beside, key=lambda match: side * match.element.x, default=None):
             between = [
-                e for e in numbers if layout.level(left, e) and left.x < e.x < plus.element.x
+                e
+                for e in numbers
+                if layout.level(minus.element, e) and start < side * e.x < side * plus.element.x
             ]
             if len(between) == 1:
                 yield _Stepper(minus, int(between[0].value or between[0].label), plus)

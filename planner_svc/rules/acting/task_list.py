@@ -9,6 +9,7 @@ from planner_svc.rules.acting.context import StepContext
 from planner_svc.rules.acting.field_matching import Fields, is_field
 from planner_svc.rules.acting.filling import ConfirmTask, FillTask
 from planner_svc.rules.acting.gestures import GestureTask, gestures
+from planner_svc.rules.acting.option_lists import split_options
 from planner_svc.rules.acting.tapping import TapTask
 from planner_svc.rules.acting.value_reading import typed_values
 from planner_svc.rules.acting.waiting import WaitTask
@@ -60,6 +61,7 @@ def tasks(step: StepContext) -> list[Task]:
     if fullmatch("<fill_nothing>", parts[0]):
         return []
     parsed = [stop for part in parts for stop in split_path(masked, clauses.parse(part), labels)]
+    parsed = [each for clause in parsed for each in split_options(step, clause)]
     data = [variables.keyed_value(datum.key, datum.value) for datum in step.request.data]
     typed = {clause: typed_values(step, clause) for clause in parsed}
     data_clause = _data_clause(step, typed) if data else None

@@ -70,7 +70,8 @@ def _field(step: StepContext, clause: ParsedClause, entry: FieldValue) -> Match 
     match = next(iter(result.best), None)
     if match is None or (not entry.said and match.reading.name == match.element.value):
         return None
-    reading, last = match.reading, naming.clause.words[-1]
+    reading, words = match.reading, naming.clause.words
+    last = words[-2] if clause.context and "within" in words[-1].lists else words[-1]  # 城市中
     if entry.joint == "none" and (
         reading.words or not (last.span.start in reading.label.tokens or last.lists & KINDS)
     ):

@@ -85,6 +85,8 @@ def cuts(masked: MaskedText, clause: ParsedClause, text: str) -> list[FieldValue
     if whole and whole.said and not clause.context and (usual := _usual(masked, text)):
         found.append(usual)
     found.append(whole)
+    if clause.verb == "choose" and clause.context and not masks(text):
+        found.append(replace(_said(masked, "", text), joint="none"))
     if clause.verb:
         found.append(FieldValue(text))
         abutting = (_entry(masked, clause, text[:at], text[at:]) for at in _seams(text))
