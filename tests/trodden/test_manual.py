@@ -36,7 +36,7 @@ from trodden_core.rpc.logs import Formatter
 SHOP = "http://127.0.0.1:8800/"
 CHART = ROOT / "deploy/helm/trodden"
 VALUES = yaml.safe_load((CHART / "values.yaml").read_text())
-ILLUSTRATIONS = {"architecture.md": 1, "healing.md": 1, "observability.md": 1}
+ILLUSTRATIONS = {"endpoints.md": 1, "architecture.md": 1, "healing.md": 1, "observability.md": 1}
 """Diagrams and printed output, which cannot be run."""
 
 
