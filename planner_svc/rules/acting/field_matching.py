@@ -164,13 +164,12 @@ class Fields:
         ]
         nearest = {field.index for field in found if field}
         vague = [f for f in fields if f.index in nearest and not _kinds_taken(f.element)]
-        free = [field for field in vague if self._is_free(field.element)]
-        free = [
-            field
-            for field in free
-            if not naming.wrong_row(field.element) or not naming.has_twin_rows(field.element)
-        ]
-        return replace(free[0], score=SURE, guess=True) if len(free) == 1 else None
+        free = [f for f in vague if self._is_free(f.element) and not naming.other_row(f.element)]
+        if len(free) != 1 or (
+            naming.has_twin_rows(free[0].element) and naming.wrong_row(free[0].element)
+        ):
+            return None
+        return replace(free[0], score=SURE, guess=True)
 
     def _by_last_word(self, entry: FieldValue) -> Match | None:
         """For a name that is all grammar, such as the "from" of "Valid from"."""

@@ -11,7 +11,7 @@ from trodden_core.lexicon.ordinals import nth
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
 
-REACH = 32
+REACH = 16
 """How many of its neighbours on either side an element is compared with, on a large screen."""
 Placed = TypeVar("Placed")
 
