@@ -141,6 +141,20 @@ def test_the_policy_holds_a_planner_to_the_control_of_the_row_that_is_named():
         assert allowed(intent, shown) == ["Delete@Tern"]
 
 
+@pytest.mark.parametrize("opener", [link("New boat", link="/new"), button("New boat")])
+def test_a_filled_form_is_sent_by_its_button_and_not_by_what_opened_it(opener):
+    form = screen(opener, field("Name", form=1), button("Submit boat", input_type="submit", form=1))
+    assert carry_out("Create a new boat", screen(opener), form, data={"name": "Tern"}) == [
+        "tap? New boat",
+        "type Name ${data.name}",
+        "tap Submit boat",
+    ]
+
+
+def test_again_is_no_part_of_a_name():
+    assert carry_out("Open the menu again", screen(button(icon_hint="menu"))) == ["tap menu"]
+
+
 def test_renaming_opens_the_rows_form_and_sends_it():
     asking = screen(field("Boat name"), [button("Cancel"), button("Rename")], dialog="Rename")
     assert carry_out('Rename the boat "Gull" to "Petrel"', CARDS, asking) == [

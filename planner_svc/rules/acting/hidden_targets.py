@@ -53,7 +53,13 @@ def open_named(step: StepContext, naming: Naming, result: SearchResult) -> Decis
             return False
         label = fit(clause, meaning(element))
         others = found.unstruck(label.tokens)
-        is_the_way = label.tokens.isdisjoint(found.head) or (element.navigation and not result.best)
+        is_a_name = any(
+            clause.is_name(w) or not w.text.isascii()
+            for w in clause.words
+            if w.span.start in label.tokens
+        )
+        leads = element.navigation and is_a_name and not result.best
+        is_the_way = label.tokens.isdisjoint(found.head) or leads
         is_all = label.said and all(word.is_grammar for word in label.unsaid)
         is_the_target = any(match.element.id == element.id for match in result.best)
         return bool(is_all and others and is_the_way) and not (

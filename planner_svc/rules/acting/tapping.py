@@ -27,7 +27,7 @@ from planner_svc.rules.parsing.targets import without_purpose
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import FORM_CONTROLS, INPUTS, TOGGLES
 from trodden_core.identity import Naming
-from trodden_core.identity.controls import is_entry, is_menu_button, meaning
+from trodden_core.identity.controls import destination, is_entry, is_menu_button, meaning
 from trodden_core.identity.implied import YES, implied, popconfirm_buttons
 from trodden_core.identity.kinds import sends_form
 from trodden_core.identity.rows import row_of
@@ -101,7 +101,7 @@ class TapTask:
         if special := self._option(result) or self._already_there(result):
             return special
         is_literal = any(m.grade >= LITERAL and not m.reading.words for m in result.best)
-        if not is_literal and (menu := open_named(step, naming, result)):
+        if not (is_literal or self.after) and (menu := open_named(step, naming, result)):
             return menu
         if self.clause.verb in _SWITCHING and result.best:
             result = self._toggles(result)
@@ -155,6 +155,8 @@ class TapTask:
         step, clause = self.step, self.naming.clause
         if any(element.id == opener.id for opener in step.opened) or self._only_selects(element):
             return False
+        if self.after and not self.clause.verb and self._leaves_the_form(element):
+            return False
         if self.after and (element.role in INPUTS or element.form not in (0, self.after.form)):
             return self.after.form == 0 and element.role not in INPUTS
         if not element.interactive:
@@ -167,6 +169,13 @@ class TapTask:
         if self._is_outside_its_dialog(element):
             return False
         return element.role in TOGGLES or not lexicon().opposed(self.words, meaning(element))
+
+    def _leaves_the_form(self, element: Element) -> bool:
+        """A link sends nothing, and nor does the control that led to the form."""
+        led_here = any(m.reveals and m.element.id == element.id for m in self.step.history)
+        is_its_own = self.after is not None and element.form == self.after.form != 0
+        in_dialog = self.step.screen.HasField("dialog")
+        return bool(destination(element.link)) or (led_here and not (is_its_own or in_dialog))
 
     def _is_outside_its_dialog(self, element: Element) -> bool:
         """With no dialog up, "Tap OK in the dialog" is not the page's own OK."""

@@ -124,6 +124,8 @@ class Search:
                 for w in reading.words
                 if clause.is_name(w) or not any(map(w.same, reading.label.said))
             ]
+            if not self.for_a_value:  # Nor does "again" make another control of it.
+                words = [w for w in words if clause.is_name(w) or w.text not in ("again", "再次")]
             reading = replace(reading, words=words)
             named = grade(clause, reading, element)
             named *= said.weight(element, reading) if named > NEAR else 1
