@@ -1,7 +1,6 @@
 """The check on the state of a control, and on whether something is there."""
 
 import re
-
 from functools import partial
 
 from trodden_core.cases.check_base import CheckKind, Observer, Reading, Variables, judged

@@ -65,7 +65,9 @@ def of_predicate(predicate: str, claim: Claim) -> Checks:
     for source, reader in (*states.FORMS, *positions.FORMS, *contents.FORMS):
         found = says(source, predicate)
         checks: Checks = reader(found, claim) if found else []
-        if checks:
+        # "Only" must have become a count, or a check of every row or option.
+        bounded = any(c.HasField("count") or c.each or c.options.exact for c in checks)
+        if checks and (bounded or not claim.only):
             return checks
     return []
 
@@ -116,7 +118,7 @@ def _quantified(words: str, predicate: str, claim: Claim) -> Clause | None:
 
 def _located(words: str, predicate: str, claim: Claim) -> Clause | None:
     """Takes the place out of a subject, and a named page out of the place."""
-    for subject, own in [*places.splits(words, sure=True), *_chinese_place(words), (words, "")]:
+    for subject, own in [*places.splits(words, sure=True), *_own_place(words), (words, "")]:
         if words and not subject and not ends(places.LOCALISER, own):
             continue
         where = places.within(own, claim.place)
@@ -128,11 +130,15 @@ def _located(words: str, predicate: str, claim: Claim) -> Clause | None:
     return None
 
 
-def _chinese_place(words: str) -> list[tuple[str, str]]:
+def _own_place(words: str) -> list[tuple[str, str]]:
     """As in 列表中的“甲”, and a field's message."""
     if found := says(rf"(?P<of>.+?{w.FIELD})(?:的|['’]s)? (?P<it>{messages.MESSAGE})", words):
         field = bare(found["of"])
         return [(found["it"], f"{field}下方" if w.is_chinese(field) else f"for {field}")]
+    if found := says(
+        rf"(?P<it>(?:{w.ARTICLE} )?{messages.MESSAGE}) (?P<at>{places.PREPOSITION}\s.+)", words
+    ):
+        return [(found["it"], found["at"])] if is_name(found["at"]) else []
     found = says(rf"(.+?{places.LOCALISER})的? (§.*|[!-~]+|{messages.MESSAGE})", words)
     return [(found[2], found[1])] if found and is_name(found[1]) else []
 
@@ -176,8 +182,6 @@ def _of_subject(words: str, predicate: str, claim: Claim) -> Checks:
     if says(rf"(?:{BOUND} )?{WHOLE}(?:\s(?-i:[a-z])| {MEASURE}).+", subject):
         return _how_many(subject, predicate, claim)
     has = w.starts(rf"(?:is )?(?:{w.HOLDS}|offers?|提供|提示|报错)", predicate)
-    if claim.only and not (has or ends("once|次", predicate)):
-        return []
     if has and ends(places.LOCALISER, subject) and not claim.place:
         name = places.name_of(subject)
         is_one_text = says(f"{w.TITLE}|{w.ADDRESS}", name) or messages.is_message(name)

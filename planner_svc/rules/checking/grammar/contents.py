@@ -100,11 +100,16 @@ def _change(found: re.Match[str], claim: Claim) -> Checks:
 def _becomes(found: re.Match[str], claim: Claim) -> Checks:
     if not claim.subject and w.starts("ha(?:s|ve)|reads?", found[0]):
         return []
+    if ends("<part_form>|dialog", claim.subject) and w.mentions("with", found[0]):
+        cells = rows.cells_of(found["value"])
+        fields = (values.equal(v, replace(claim, subject=c, place=claim.holder)) for c, v in cells)
+        return every(fields)
     return _equal(found["value"] or found["other"], claim)
 
 
 @FORMS.of(
-    r"(?:弹出|给出|显示|出现)?(?:toast )?(?P<noun>提示(?:错误)?(?:信息|语)?|报错)(?:用户(?=§))?"
+    r"(?:弹出|给出|显示|出现)?(?:toast |(?:以)?红[字色])?(?P<noun>提示(?:错误)?(?:信息|语)?|报错)"
+    r"(?:用户(?=§))?"
     r"(?:内容)?[为是:：]? (?P<said>.+)"
 )
 def _tells(found: re.Match[str], claim: Claim) -> Checks:
@@ -127,11 +132,15 @@ def _holds(found: re.Match[str], claim: Claim) -> Checks:
     if says(f"{w.ADDRESS}|{w.TITLE}", subject):
         return values.matching(said, pb.TEXT_MODE_CONTAIN, claim)
     if messages.is_message(subject) and subject not in ("消息", "通知"):
-        return _message_says(said, replace(claim, subject=subject))
+        checks = _message_says(said, replace(claim, subject=subject))
+        if checks or not w.is_chinese(subject):
+            return checks
     if says("says?|reads?|states?|写着", found["verb"]) and w.is_literal(said) and w.is_value(said):
         return [values.compared(said, pb.TEXT_MODE_CONTAIN, claim)]
-    if says("search|query|filter|搜索|查询|筛选", subject):
+    if says("search|query|搜索|查询|筛选", subject):
         subject = "搜索结果" if w.is_chinese(subject) else "results"
+    if ends("count|counter|badge|数量", subject) and w.is_literal(said) and w.is_value(said):
+        return [values.compared(said, pb.TEXT_MODE_CONTAIN, claim)]
     place = replace(claim, subject=subject).holder
     if subject and ends("column|cell|列", places.name_of(claim.place)):
         place = places.within(claim.place, places.inside(subject))
@@ -162,6 +171,13 @@ def _is(found: re.Match[str], claim: Claim) -> Checks:
 
 def _equal(value: str, claim: Claim) -> Checks:
     subject = values.read_of(claim.subject)
+    if sole := says(
+        rf"the\sonly\s(?:search\s)?({w.ROW}|{w.RECORD})(?:\s(?:listed|shown|left))?", value
+    ):
+        place = claim.place or f"in the {sole[1]}s"
+        return things.shown(subject, replace(claim, subject="", place=place, only=True))
+    if (caption := says(rf"the\s((?:selected\s)?{w.ATTRIBUTE})", value)) and is_mask(subject):
+        return values.equal(subject, replace(claim, subject=caption[1]))
     if not subject:
         name = places.page_named(value) or (value if is_mask(value) else "")
         return (

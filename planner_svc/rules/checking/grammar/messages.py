@@ -21,7 +21,7 @@ _NOUN = w.any_of(
 )
 _LOOKS = w.any_of("new, short, brief, inline, following, 一[条个则]")
 MESSAGE = (
-    rf"(?:{_LOOKS} )?(?:(?P<error>(?:red |红色的?)?{_ERROR}|red(?=\s)|红色的?|红字)|"
+    rf"(?:{_LOOKS} )?(?:(?P<error>(?:red |红色的?)?{_ERROR}|red(?=\s)|红(?:色的?|字)(?=提示))|"
     rf"(?P<success>(?:green |绿色的?)?{_SUCCESS}|green(?=\s))|)"
     rf" (?:的?{_NOUN}|(?(error)(?:text|信息)?|(?(success)(?:(?<=tion)|(?<=tion\s))|(?!))))"
 )
@@ -49,6 +49,12 @@ def message(thing: str, claim: Claim) -> Checks | None:
         if alternatives and not claim.negated:
             return []
         return every(saying(value, claim, is_error=bool(found["error"])) for value in values)
+    if found := says(rf"{MESSAGE}[:：] (?P<said>.+)", thing):
+        return (
+            saying(found["said"], claim)
+            if w.is_literal(found["said"]) and not claim.negated
+            else []
+        )
     if found := says(rf"{MESSAGE}(?: {_ABOUT}\s(?P<about>.+))?", thing):
         about = bare(found["about"] or "")
         return [] if about and not is_value(about) else toned(found, claim, about)

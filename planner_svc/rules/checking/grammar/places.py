@@ -84,7 +84,7 @@ def page_named(words: str) -> str:
         return ""
     name = found["name"]
     unnamed = (
-        r"(?:new|next|previous|last|first|second|another|error|blank|[新原分每]|[上下]一|第.+)"
+        r"(?:new|next|previous|last|first|second|another|error|blank|[新原分每]|[上下]一|.*第.+)"
     )
     placed = mentions(rf"{w.lower(_INSIDE)}\sthe|of\sthe", name)
     return "" if says(unnamed, name) or placed or not w.is_value(name) else name
@@ -118,7 +118,13 @@ def splits(words: str, *, sure: bool) -> Iterator[tuple[str, str]]:
         known = ends(f"{w.PART}|{w.DIALOG}|{w.CONTROL}|{w.ROW}|{w.PAGE}", named)
         marked = known or says(rf"{PREPOSITION} (?:{w.lower(w.ARTICLE)}\s|§).*", place)
         is_sure = bool(marked) and not w.starts("for|by|above|against", place)
-        if is_sure == sure and (marked or w.is_literal(named)) and _is_a_place(named):
+        is_an_amount = says(r"[-+$€£¥]+\d.*", named)
+        if (
+            is_sure == sure
+            and not is_an_amount
+            and (marked or w.is_literal(named))
+            and _is_a_place(named)
+        ):
             yield words[: found.start()].strip(), place
     for found in re.finditer("[在从]|(?<=[位现示在])于", w.plain(words)) if sure else ():
         head, tail = words[: found.start()].strip(), words[found.end() :].strip()

@@ -122,6 +122,8 @@ def _sorted(found: re.Match[str], claim: Claim) -> Checks:
 )
 def _position(found: re.Match[str], claim: Claim) -> Checks:
     name, position = rows.name_in(claim.subject), found["position"]
+    # "The cheapest flight" describes a row, and does not name it.
+    name = "" if says(r"(?-i:[a-z]+)(?:\s[a-z]+)+", name) else name
     holder = found["of"] or (found["list"] or "").rstrip("中里的")
     if not name or says(w.PAGE, bare(holder)) or (holder and not w.is_name(holder)):
         return []

@@ -13,7 +13,7 @@ from planner_svc.rules.checking.grammar.claims import (
     state,
     text,
 )
-from planner_svc.rules.checking.grammar.numbers import TIMES
+from planner_svc.rules.checking.grammar.numbers import MEASURE, TIMES
 from planner_svc.rules.checking.grammar.words import after, bare, ends, is_name, says
 from planner_svc.rules.parsing.masked_text import is_mask
 from trodden_core.v1 import check_pb2 as pb
@@ -31,11 +31,13 @@ _ANY_ROW = f"(?:(?:search|搜索|查询|匹配的?) )?(?:{w.ROW}|{w.RECORD})"
 
 def of(words: str, claim: Claim) -> Checks:
     """What is shown in the claim's place. `claim.subject` is set if it is said to show it."""
+    if named := says(rf"(?:{w.ARTICLE} )?({w.CONTROL}|column|section) {w.NAMED} (§)", words):
+        words = f"{named[2]} {named[1]}"
     thing = bare(words)
     if says(r"nothing|anything|(?:任何)?内容", thing) and claim.place:
         emptied = claim.negated != (thing == "nothing")
         return values.empty(Claim(places.name_of(claim.place), negated=not emptied))
-    if (checks := described(thing, claim)) is not None:
+    if (checks := described(words, claim)) is not None:
         return checks
     if name := places.page_named(thing):
         page = Check(page=Check.Page(value=name), negated=claim.negated)
@@ -53,14 +55,19 @@ def of(words: str, claim: Claim) -> Checks:
         return _text(name, claim)
     if not is_name(thing) or w.needs_judgement(thing):
         return []
+    if blank := says(rf"(?:empty|blank)\s(.+?{w.FIELD})", thing):
+        return [] if claim.negated else values.empty(Claim(blank[1], claim.place))
     if stated := says(rf"({_STATED})\s(.+?{w.CONTROL})", thing):
         subject = places.within(stated[2], claim.place)
         return [] if claim.negated else [state(subject, stated[1].lower(), negated=False)]
     return _unquoted(after(f"(?:the\\s)?{_TEXT}(?=\\s)", thing), claim, has_article=thing != words)
 
 
-def described(thing: str, claim: Claim) -> Checks | None:
+def described(words: str, claim: Claim) -> Checks | None:
     """A count, heading, message, captioned value, dialog or row. None for any other thing."""
+    # After an article, any noun is only the kind of row.
+    thing = bare(re.sub(r"(?i)^an? (?-i:[a-z]+) (?=with |whose )", "row ", words))
+    thing = thing if rows.with_cells(thing)[1] else bare(words)
     readers = (
         rows.counted,
         _heading,
@@ -78,24 +85,27 @@ def _unquoted(thing: str, claim: Claim, *, has_article: bool) -> Checks:
     if (w.starts(w.lower(no_noun), thing) and not is_control) or says(w.PAGE, thing):
         return []
     plural = rf"(?-i:[a-z]+(?:\s[a-z]+)?)(?<!detail)(?<!setting)|.*{w.CONTROL}|{_ANY_ROW}"
-    if single != thing and says(plural, single):
+    if says(f"changes|updates|.*[该此这]{MEASURE}?(?:{w.ROW}|{w.RECORD})", thing):
+        return []
+    # In "page shows Orders" and "page shows Order summary" the capital marks a text.
+    as_written = claim.subject and not has_article and thing[0].isupper()
+    if single != thing and says(plural, single) and (not as_written or ends(w.CONTROL, single)):
         return some(places.within(thing, claim.place), negated=claim.negated)
-    if says(rf"(?:.*['’]s\s)?{_ANY_ROW}", thing):
+    if says(rf"(?:.*['’]s\s)?{_ANY_ROW}", thing) and not as_written:
         # "The ticket" is some particular one, which only the steps could tell.
         is_any = (w.is_chinese(thing) or says(w.ROW, thing)) and not has_article
         return some(places.within(thing, claim.place), negated=claim.negated) if is_any else []
     if w.starts(rows.NEW, thing) and not w.is_literal(thing) and not is_control:
         thing = after(rows.NEW, thing)
+        thing = rows.name_in(thing)
         if not w.is_literal(thing) or " " in thing:
             return []
-    # In "page contains Order summary" the last word is no noun for a part of the page.
-    as_written = claim.subject and not has_article and thing[0].isupper()
     nouns = f"{w.ROW}|column|section|table|list|form" if as_written else KNOWN
     if is_control or ends(nouns, thing) or not (claim.place or claim.subject):
         check = state(places.within(thing, claim.place), "visible", negated=claim.negated)
         check.seen = claim.negated and not w.mentions(f"§|{w.CONTROL}", thing)
         return [check]
-    name = rows.name_in(thing)
+    name = thing if as_written and w.is_value(thing) else rows.name_in(thing)
     checks = _text(name, claim) if name and (w.is_literal(name) or not has_article) else []
     # A capital shows that it is data only where no sentence begins.
     is_foreign = w.is_chinese(claim.place) and not w.is_chinese(name)
@@ -138,18 +148,21 @@ def _captioned(thing: str, claim: Claim) -> Checks | None:
     if says("value|值", caption):
         of_a_field = replace(claim, subject=owner, place="")
         return values.equal(value, of_a_field) if ends(w.FIELD, owner) else None
-    is_a_part = ends(f"{w.PART}|{w.DIALOG}|{w.CONTROL}", owner) and not ends(w.ROW, owner)
+    head = re.split(r"\s(?:in|of|on)\s", owner)[0]
+    is_a_part = ends(f"{w.PART}|{w.DIALOG}|{w.CONTROL}", head) and not ends(w.ROW, head)
     of_a_row = bool(owner) and not is_a_part
     if w.mentions(r"as|set\sto|[为是]", thing) and not w.mentions(w.NAMED, thing):
         is_a_caption = True
     elif ends(rf"{w.ATTRIBUTE}(?<!empty\sstate)", caption):
-        is_a_caption = not ends(w.LIST, owner) or bool(ends("total|count", caption))
+        is_a_caption = not ends(w.LIST, head) or bool(ends("total|count", caption))
     else:
         # In 'the comment "A"' the word says what kind of thing is shown.
         kinds = rf"{_TEXT}|{w.lower(w.RECORD)}|{KNOWN}|label|tag|.*\s(?:for|{w.NAMED})"
-        is_a_kind = says(kinds, caption) or w.starts(rows.NEW, thing) or ends(w.LIST, owner)
+        is_a_kind = says(kinds, caption) or w.starts(rows.NEW, thing) or ends(w.LIST, head)
         is_a_label = bool(claim.subject) and caption[0].isupper() and is_mask(value)
-        is_a_caption = not is_a_kind and (is_a_label or (of_a_row and caption.islower()))
+        is_a_caption = not is_a_kind and (
+            is_a_label or (of_a_row and caption.islower() and bool(claim.subject))
+        )
     if not is_a_caption:
         return None
     caption = rows.column(caption) if claim.each else caption

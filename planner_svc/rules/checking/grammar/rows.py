@@ -22,8 +22,8 @@ Cell = tuple[str, str]
 
 NEW = w.any_of(
     "new, newly (?:created|added), old, original, previous, former, created, added, deleted",
-    "removed, updated, edited, renamed, following, saved",
-    "(?:刚刚?|刚才|新)?(?:新[建增]|创建|添加|保存|提交|发布)的, (?:原来|原先|之前|原有|旧|新)的",
+    "removed, updated, edited, renamed, following, saved, newest, latest",
+    "(?:刚刚?|刚才|新)?(?:新[建增]|创建|添加|保存|提交|发布)的, (?:原来|原先|之前|原有|旧|最?新)的",
     "[已被]?删除的, (?:修改|编辑|更新)后的, 新(?=[^建增])",
 )
 """Says when a named thing came to be, which its name makes needless."""
@@ -31,6 +31,7 @@ _LABEL = w.any_of("label, tag, badge, chip, placeholder, hint, tooltip, caption,
 _QUALIFIER = w.any_of(
     "[a-z]+ly(?<!reply)(?<!family), almost, sometimes, about, like, maybe, just, even, part, half",
     "几乎, 偶尔, 部分, 大[约概], 类似, 可能, 一直, 始终, 短暂, 重复, .次, [多两几]个, 以外, 之外",
+    "[红绿蓝黄灰]色",
 )
 """Stands beside a quotation as a noun might, and is none."""
 _CONTAINING = w.any_of(
@@ -57,7 +58,7 @@ def counted(thing: str, claim: Claim) -> Checks | None:
     if not found:
         return None
     noun, measure = found["noun"].strip(), found["measure"] or ""
-    is_a_code = says(r"(?:error\s)?page|error", noun) and says(r"\d{3}", found["amount"])
+    is_a_code = says(r"\d{3} (?:(?:error\s)?page|error|页面?)", thing)
     if says(_UNITS, noun) or is_a_code or (measure and says("月|小时|工作日", noun)):
         return None
     # 一条“甲”记录 is "a record", and says nothing of how many.
@@ -70,7 +71,10 @@ def counted(thing: str, claim: Claim) -> Checks | None:
     limits = bounds(f"between {amount}" if ranged else amount)
     if not all(says(WHOLE, number) for _, number in limits):
         return []
-    subject, containing = what_is_counted(noun or "记录", claim.place)
+    if is_mask(noun):
+        return count(places.name_of(claim.place), limits, noun, negated=claim.negated)
+    place = "" if says("每页[中里]?|[当本]前?页[中里]?", claim.place) else claim.place
+    subject, containing = what_is_counted(noun or "记录", place)
     return count(subject, limits, containing, negated=claim.negated) if subject else []
 
 
@@ -92,7 +96,7 @@ def what_is_counted(noun: str, place: str) -> tuple[str, str]:
     if len(cells) == 1 and cells[0][0] and says(f"{w.ROW}|{w.RECORD}", w.singular(kind)):
         return places.within(column(cells[0][0]), place), cells[0][1]
     described = w.needs_judgement(noun) or w.starts("new|more|fewer|less|新的|新增", noun)
-    place = "" if places.name_of(place) == noun else place
+    place = "" if places.name_of(place).endswith(noun) and noun in ("results", "结果") else place
     return (places.within(noun, place) if is_name(noun) and not described else ""), ""
 
 
@@ -152,12 +156,13 @@ def described_row(thing: str, claim: Claim) -> Checks | None:
             says(rf"(?:[a-z]+ )?(?P<name>§|(?-i:[A-Z]).*)(?: {w.RECORD})?", kind) if cells else None
         )
     )
-    name = named["name"] if named else ""
+    is_a_noun = says(f"{w.ROW}|{w.RECORD}|漢漢?", w.singular(kind))
+    name = named["name"] if named else kind if cells and not is_a_noun else ""
     if ends(f"{w.CONTROL}|{w.PART}", kind) and not ends(w.ROW, kind):
         return None
-    if name and not (is_value(name) and (w.is_literal(name) or not w.starts(name, kind))):
+    if name and not (is_value(name) and (cells or w.is_literal(name) or not kind.startswith(name))):
         return None
-    if not (name or (cells and says(r"[a-z]+|漢{1,6}", kind))):
+    if not (name or cells) or w.starts(f"{w.CONTROL}|{w.PART}", kind):
         return None
     holder = places.container(claim.place) if claim.place else ""
     if holder is None:
@@ -188,7 +193,9 @@ def name_in(thing: str) -> str:
     thing = after(NEW, bare(thing))
     if w.mentions("§", thing) and w.mentions(_QUALIFIER, thing):
         return ""
-    noun = rf"(?:{w.ROW}|{w.RECORD}|(?!{w.CONTROL}|{w.PART})(?-i:[a-z]+)|(?:(?!的)漢){{1,3}})"
+    noun = (
+        rf"(?:{w.ROW}|(?:当前)?{w.RECORD}|(?!{w.CONTROL}|{w.PART})(?-i:[a-z]+)|(?:(?!的)漢){{1,3}})"
+    )
     forms = (
         r"(§)",
         rf"(?:{noun}|(?-i:[A-Z][a-z]+)) (?:{w.NAMED}|for)? (§)",
@@ -200,6 +207,8 @@ def name_in(thing: str) -> str:
             if (found := says(form, thing)) and is_name(thing.replace("为", "")):
                 return "" if w.needs_judgement(thing) else found[found.lastindex or 0]
         if not says(f"{w.ROW}|{w.RECORD}|{w.PART}", w.singular(thing)) and is_value(thing):
-            found = says(rf"(?:{w.lower(w.RECORD)}\s)?(.+?)(?:\s{w.lower(w.ROW)})?", thing)
+            found = says(
+                rf"(?:(?:{w.lower(w.RECORD)}|email)\s)?(.+?)(?:\s{w.lower(w.ROW)})?", thing
+            )
             return found[1] if found else ""
     return ""

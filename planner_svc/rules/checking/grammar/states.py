@@ -10,8 +10,10 @@ from planner_svc.rules.checking.grammar.claims import (
     Claim,
     Forms,
     either,
+    some,
     state,
 )
+from planner_svc.rules.checking.grammar.positions import POSITION
 from planner_svc.rules.checking.grammar.words import bare, ends, says
 from planner_svc.rules.parsing.masked_text import is_mask
 from trodden_core.v1.check_pb2 import Check
@@ -63,14 +65,14 @@ def _status(found: re.Match[str], claim: Claim) -> Checks:
     return values.equal(found[1], claim) if _is_status(claim) and not described else []
 
 
-@FORMS.of(rf"(?:is )?(?:(?P<leaves>{_LEAVES})|{_ARRIVES}) (?P<page>.+)")
+@FORMS.of(rf"(?:is )?(?:(?P<leaves>{_LEAVES}) |(?>{_ARRIVES} ))(?P<page>.+)")
 def _arrival(found: re.Match[str], claim: Claim) -> Checks:
     if claim.place or (claim.subject and not says(w.ADDRESS, claim.subject)):
         return []
     negated, words = claim.negated != bool(found["leaves"]), bare(found["page"])
     if claim.subject or says(r"(?:https?:/)?/\S*", words):
         return values.equal(words, Claim("url", negated=negated))
-    words = words.removesuffix("上")
+    words = w.after("上一[级层]的?(?=§)", words.removesuffix("上"))
     if ends("<part_form>", words) and not negated:
         return things.shown(words, Claim())
     if ends(w.DIALOG, words) and w.starts("打开", found.string):
@@ -121,6 +123,11 @@ def _in_state(found: re.Match[str], claim: Claim) -> Checks:
         word in ("highlighted", "高亮") and ends("<field>", name)
     ):
         return []
+    elif says("enabled|disabled|启用|禁用", word) and ends(
+        "mode|notifications|模式|功能|通知", name
+    ):
+        # Its switch can be used whether it is on or off.
+        named = ["checked" if named[0] == "enabled" else "unchecked"]
     elif named[0] == "selected" and ends("<toggle>", name):
         named = ["checked"]
     if not named or (found["not"] and claim.negated) or says(w.RECORD, name):
@@ -132,9 +139,18 @@ def _in_state(found: re.Match[str], claim: Claim) -> Checks:
     return [state(places.within(name, claim.place), named[0], negated=negated)]
 
 
-@FORMS.of(rf"(?:is )?(?:{w.SHOWN}|{_OPENS}),? (?P<said>{messages.SAYING} §)")
+@FORMS.of(r"选中了? (?P<it>§.*)")
+def _selects(found: re.Match[str], claim: Claim) -> Checks:
+    is_one = not claim.subject and w.is_name(found["it"])
+    return [
+        state(places.within(found["it"], claim.place), "selected", negated=claim.negated)
+    ] * is_one
+
+
+@FORMS.of(rf"(?:is )?(?:{w.SHOWN}|{_OPENS}),? (?P<said>(?:{messages.SAYING} )?§)")
 def _appears_saying(found: re.Match[str], claim: Claim) -> Checks:
-    speaks = messages.is_message(claim.subject) or ends(w.DIALOG, claim.subject)
+    is_a_dialog = ends(w.DIALOG, claim.subject) and not is_mask(found["said"])
+    speaks = is_a_dialog or (messages.is_message(claim.subject) and not w.is_chinese(found[0]))
     return (
         things.shown(f"{claim.subject} {found['said']}", replace(claim, subject=""))
         if speaks
@@ -148,8 +164,8 @@ def _presence(found: re.Match[str], claim: Claim) -> Checks:
         return []
     if not found[0] and not says(rf".*(?:漢|{places.LOCALISER})|§", claim.place):
         return []
-    if says("nothing", claim.subject) and not claim.negated:
-        return values.empty(Claim(places.name_of(claim.place) or "list"))
+    if says("nothing|nobody|no\\sone", claim.subject) and not claim.negated:
+        return some(places.name_of(claim.place) or "list", negated=True)
     if found[0] == "is available" and ends(w.CONTROL, claim.subject):
         states = ("visible", "enabled") if claim.negated else ("enabled",)
         return either([state(claim.target, name, negated=claim.negated)] for name in states)
@@ -162,9 +178,11 @@ def _presence(found: re.Match[str], claim: Claim) -> Checks:
     )
 
 
-@FORMS.of(r"(?:is )?(?:added\sto|moved\sto|listed\sas\spart\sof|(?:添加|加入|移动?)[到至]?)\s?(.+)")
+@FORMS.of(
+    r"(?:is )?(?:added\sto|move[sd]?\sto|listed\sas\spart\sof|(?:添加|加入|移动?)[到至]?)\s?(.+)"
+)
 def _added(found: re.Match[str], claim: Claim) -> Checks:
-    if claim.place or not w.is_name(found[1]):
+    if claim.place or not w.is_name(found[1]) or w.mentions(POSITION + "|[顶底]部|最", found[1]):
         return []
     return things.shown(
         claim.subject, replace(claim, subject="", place=places.inside(bare(found[1])))

@@ -1,5 +1,6 @@
 """Reads lists of things that are shown: "A and B", "A or B", "A but not B", "only A"."""
 
+import re
 from dataclasses import replace
 
 from planner_svc.rules.checking.grammar import messages, places, presence, rows, values
@@ -54,6 +55,10 @@ def _listed(things: str, claim: Claim) -> Checks:
     # "Welcome, Ann" is more likely one text than two.
     if says(r"[^,\d][^,]*,\s[^,]+", things) and not w.mentions("§|and|or|with", things):
         return []
+    # 两个 in “甲”“乙”两个按钮 only repeats how many were named.
+    things = re.sub(
+        f"(?<=[\U000f0000-\U000fffff])[两二三四五]{MEASURE}(?=按钮|链接|标签)", "", things
+    )
     members, alternatives = ([things], False) if is_one_label(things) else items(things)
     if claim.only:
         return [] if claim.negated or alternatives else _only(members, claim)
@@ -61,7 +66,7 @@ def _listed(things: str, claim: Claim) -> Checks:
         return offered
     if len(members) < 2:
         return presence.of(things, claim)
-    if rows.with_cells(things)[1] and (whole := presence.described(bare(things), claim)):
+    if rows.with_cells(things)[1] and (whole := presence.described(things, claim)):
         return whole
     members = _sharing_a_noun(members)
     # After a quotation, unmarked words are more likely another clause than another thing.
@@ -69,7 +74,7 @@ def _listed(things: str, claim: Claim) -> Checks:
         return []
     parts = [_listed(member, claim) for member in members]
     checks = either(parts) if alternatives and not claim.negated else every(parts)
-    return checks or presence.described(bare(things), claim) or []
+    return checks or presence.described(things, claim) or []
 
 
 def is_one_label(words: str) -> bool:
@@ -147,6 +152,9 @@ def _only_such(thing: str, claim: Claim, holder: str) -> Checks | None:
         columns = (values.equal(value, Claim(rows.column(c), claim.place)) for c, value in cells)
         return of_each(every(columns))
     having = r"[a-z]+s (?:containing|that\scontain|mentioning) (§)|(?:包含|含有?)(§)的.{1,4}"
+    if found := says("(漢{2,5}?)中?(?:包含|含有)(§)的.{1,4}", thing):
+        column = places.within(rows.column(found[1]), claim.place)
+        return of_each([text(found[2], pb.TEXT_MODE_CONTAIN, column, negated=False)])
     if found := says(rf"{having}|(§|(?-i:[A-Z])\w+)\s(?:{w.ROW}|{w.RECORD})s", thing):
         value = found[found.lastindex or 0]
         return of_each([text(value, pb.TEXT_MODE_CONTAIN, holder, negated=False)])

@@ -112,7 +112,7 @@ RECORD = any_of(
     "信息",
 )
 STATUS = any_of(
-    "status(?:es)?, state, stage, priority, severity, resolution, role, type, category, mode",
+    "status(?:es)?, state, stage, priority, severity, resolution, role, type, category",
     "visibility, level, direction, 状态, 优先级, 类型, 角色, 级别, 等级, 分类, 类别, 结果",
 )
 """Captions whose values may be ordinary words, such as "closed" or 禁用."""
@@ -142,12 +142,12 @@ SHOWN = rf"(?:<visible|appears>|{_SHOWN})"
 _HOLDS = any_of(
     "(?:show|display|list|contain|includ|hav|say)(?:e|ed|ing), holds?, reads?, states?, presents?",
     "confirms?, asks?, warns?, reports?, indicates?, returns?, sees?, finds?, gets?, receives?",
-    "keeps?, retains?, notices?, pops up",
+    "keeps?, retains?, notices?, prompts?, pops up",
     "(?:总?共|一共|剩)?有?(?:显示|展示|出现|包含|列出|返回|弹出)[出了有着]?, (?:总?共|一共)有?",
     "剩[下余]?, [找搜查]到, (?:搜索|查询|筛选)[到出], 带有, 写着, 新增了?(?=.*§), 多了(?=.*§)",
     "保留, 回显, 给出",
 )
-HOLDS = rf"(?>{_HOLDS}(?![a-z])|<contains>)(?!为|成§|\sas\s)"
+HOLDS = rf"(?>{_HOLDS} |<contains>)(?!为|成§|\s?as\s)"
 
 # Words that hold a character of grammar and are none.
 _COMPOUND = re.compile(
@@ -166,18 +166,19 @@ _WHOLE_WORD = re.compile(
     "跳转|显示|展示|出现|提示|包[含括]|成功|没有|含有|[变更]为|更新|弹出|[打]开|关闭|排[序列]"
 )
 _ENGLISH_GRAMMAR = any_of(
-    "is, are, was, were, be, been, am, has, have, had, does, did, should, must, will, would",
-    "can, cannot, could, may, might, \\w+n['’]t, not, no, nor, never, neither, either, none",
-    "nothing, contains, includes, shows, displays, says, reads, equals, appears?, opens",
-    "disappears?, closes, remains, stays, becomes, gets, goes, looks?, seems?, works, succeeds",
+    "is, are, was, were, be, been, am, has, have, had, does, did, should, must, will, would, can",
+    r"cannot, could, may, might, \w+n['’]t, not, no, nor, never, neither, either, none, nothing",
+    "contains, includes, shows, displays, says, reads, equals, appears?, opens, disappears?",
+    "confirms, closes, remains, stays, becomes, gets, goes, looks?, seems?, works, succeeds",
     "fails?, stops, shown, displayed, listed, visible, there, that, which, who, whose, it, but",
-    "or, only, except, every, than, twice, times, hardly, barely, unless, if, when, while",
-    "after, before, until, because, then, without, sees?, still, again, also, respectively",
-    "I, we, you, instead, sorted, sometimes, always, usually, probably, first$",
+    "or, only, except, every, than, twice, times, hardly, barely, unless, if, when, while, after",
+    "before, until, because, then, without, sees?, still, again, also, respectively, I, we, you",
+    "including, instead, sorted, sometimes, always, usually, probably, first$",
 )
 _OPENS_A_CLAUSE = any_of(
     "after, before, if, when, once, unless, until, upon, while, since, because, some, most, not",
-    "nothing, none, only, there, every, maybe, perhaps, [a-z]+ing(?= (?:the|an?|on|for|it) )",
+    "nothing, nobody, none, only, there, every, maybe, perhaps",
+    "[a-z]+ing(?= (?:the|an?|on|for|it) )",
 )
 _DOES = any_of(
     "(?:tap|click|press|typ|enter|open|search|delet)(?:e|p?ing)?(?: on| for)?, for",
@@ -283,4 +284,4 @@ def items(words: str) -> tuple[list[str], bool]:
     kinds = {bool(re.search("or|或", joint[0])) for joint in joints if joint[0] != "、"}
     if len(kinds) > 1 or not all(members):
         return [], False
-    return members, kinds == {True}
+    return members, kinds == {True} and len(members) > 1
