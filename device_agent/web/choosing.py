@@ -20,7 +20,8 @@ class Choosing:
     async def run(self) -> str | None:
         """Returns what a drawn control then shows, a line for each of its values.
 
-        A native select is read from the tree. For one that held no choice before, this gives "".
+        A native select or typed text is read from the tree, and gives None. A native select
+        that held no choice before gives "".
         """
         page, target = self._page, self._target
         begun = await page.command(target, "beginChoosing", target.handle, self._option)
@@ -31,7 +32,9 @@ class Choosing:
         if begun["kind"] != "chosen":
             found = await (self._search() if begun["kind"] == "typed" else self._open())
             if found is None:
-                await self._without_option(begun)
+                if not await self._without_option(begun):
+                    await self._close()
+                    return None
             elif not found["chosen"]:
                 await page.press(target.other(found["handle"]))
         return await self._finish()
@@ -75,19 +78,22 @@ class Choosing:
         await page.press(target)
         return await self._look(wait=True, scroll=True)
 
-    async def _without_option(self, begun: Any) -> None:
+    async def _without_option(self, begun: Any) -> bool:
+        """Whether a tag was made of the text. If not, the field is left holding it."""
         page, target = self._page, self._target
         if begun["takes_tags"] and (self._or_type or not self._offered):
             await page.query(target, "focusSearch")
             await page.type(target.other(0), self._option)
             await page.query(target, "holdBackSubmit")
             await page.key("enter")
-        elif not (self._or_type and begun["kind"] == "typed"):
+            return True
+        if not (self._or_type and begun["kind"] == "typed"):
             if begun["kind"] == "typed":
                 await page.query(target, "focusSearch")
                 await page.type(target.other(0), begun["value"])
             await self._close()
             raise self._refusal()
+        return False
 
     async def _finish(self) -> str:
         page, target = self._page, self._target

@@ -211,11 +211,16 @@ def _choice_error(
 
 
 def _was_obeyed(run: Run, performed: Performed) -> bool:
-    """Whether the screen has changed, and not by a new error."""
+    """Whether the screen says something else, and that is no new error."""
     earlier = {notice.text for notice in performed.before.screen.notices}
     new = (notice for notice in run.app.screen.notices if notice.text not in earlier)
     refused = any(tree_pb2.SIGNAL_ERROR in (notice.declared, notice.tint) for notice in new)
-    return not refused and note_effect(run, performed).change != action_pb2.CHANGE_NONE
+    before, now = (
+        [screen.location, *screen.lines, *(element.label for element in screen.elements)]
+        for screen in (performed.before.screen, run.app.screen)
+    )
+    changed = before != now and note_effect(run, performed).change != action_pb2.CHANGE_NONE
+    return changed and not refused
 
 
 async def _look_after_lost_reply(

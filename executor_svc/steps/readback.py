@@ -49,8 +49,10 @@ def choice_in(before: Element, now: Element, read_back: str | None, option: str)
         return Choice.EMPTIED
     if now.options:
         return Choice.OTHER
-    if read_back is None:
+    if read_back is None and now.role != tree_pb2.ROLE_FIELD:
         return Choice.SHOWN if contains(now.value, option) else Choice.OTHER
+    if read_back is None:
+        return Choice.OTHER
     new = (each for each in values if not has_phrase(before.value, each))
     related = any(has_phrase(each, option) or has_phrase(option, each) for each in new)
     return Choice.REWORDED if related else Choice.OTHER

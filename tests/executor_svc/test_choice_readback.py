@@ -28,3 +28,9 @@ def test_what_a_select_shows_after_a_choice(before, now, options, read_back, cho
 @pytest.mark.parametrize(("value", "fits"), [("May 3, 2031", True), ("March 5, 2031", False)])
 def test_a_picker_may_write_the_same_day_otherwise(value, fits):
     assert (typing_error("2031-05-03", "2031-05-03", value, False, Screen()) is None) == fits
+
+
+@pytest.mark.parametrize("value", ["", "Larger"])
+def test_a_field_that_suggested_nothing_must_hold_the_text(value):
+    after = Element(role="ROLE_FIELD", value=value)
+    assert choice_in(Element(), after, None, "Large") is Choice.OTHER

@@ -35,7 +35,7 @@ def test_widgets_are_recorded_and_replayed(lab):
         <label>Due <input type=date onchange="did(value)"></label>
         <div id=pane style="height:90px;overflow:auto"><div id=rail
           style="height:1800px;position:relative"></div></div><script>
-        onkeydown = (e) => e.ctrlKey && e.key == "s" && say("Noted");
+        onkeydown = (e) => { if (e.ctrlKey && e.key == "s") say("Noted") };
         (pane.onscroll = () => {
           const top = Math.floor(pane.scrollTop / 30);
           rail.innerHTML = [0, 1, 2, 3].map((n) => top + n).map((n) => `<div onclick="did('box${n}')"

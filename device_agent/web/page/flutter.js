@@ -37,11 +37,17 @@ async function sliderUpdated(input) {
   await scrollNoticed();
 }
 
+// What is done to its semantics, such as scrolling, reaches the app only some frames later.
+async function flutterAnswered() {
+  await scrollNoticed();
+  await settle(SEMANTICS_MS);
+  await scrollNoticed();
+}
+
 // Flutter hears of the focus, draws a frame, and only then gives the input its text.
 async function focusInFlutter(field) {
   if (focusedElement() === field) return;
   field.focus({ preventScroll: true });
-  await settle(SEMANTICS_MS);
-  await scrollNoticed();
+  await flutterAnswered();
   beginAction();
 }

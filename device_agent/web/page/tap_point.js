@@ -207,6 +207,7 @@ async function aimAt(handle, { spread = false, scroll = "", spot = null } = {}) 
     if (found.point) break;
     const before = boundsOf(surface);
     reveal(surface, block);
+    if (inFlutter(element)) await flutterAnswered();
     if (scroll === "always" || !sameBox(before, boundsOf(surface))) await untilStill(surface);
     found = findPoint(surface, element, { spread });
   }

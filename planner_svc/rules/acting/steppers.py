@@ -59,18 +59,16 @@ def step_towards(step: StepContext, field: str, value: str) -> Decision | None:
 
 def _steppers(step: StepContext) -> Iterator[_Stepper]:
     numbers = [e for e in step.screen.elements if (e.value or e.label).isdecimal()]
+    pluses = step.controls(lambda element: _direction(element) > 0)
     side = -1 if step.screen.right_to_left else 1
     for minus in step.controls(lambda element: _direction(element) < 0):
-        start = side * minus.element.x
-        pluses = step.controls(lambda element: _direction(element) > 0)
+        start = minus.element.x
+        # A Latin caption turns its line round on a right-to-left page.
         level = [p for p in pluses if layout.level(minus.element, p.element)]
-        beside = [p for p in level if side * p.element.x > start]
-        if plus := min(beside, key=lambda match: side * match.element.x, default=None):
-            between = [
-                e
-                for e in numbers
-                if layout.level(minus.element, e) and start < side * e.x < side * plus.element.x
-            ]
+        ahead = [p for p in level if side * (p.element.x - start) > 0] or level
+        if plus := min(ahead, key=lambda match: abs(match.element.x - start), default=None):
+            left, right = sorted((start, plus.element.x))
+            between = [e for e in numbers if layout.level(minus.element, e) and left < e.x < right]
             if len(between) == 1:
                 yield _Stepper(minus, int(between[0].value or between[0].label), plus)
 

@@ -71,8 +71,8 @@ async def test_only_the_exact_suggestion_is_chosen_however_late_it_comes(show):
     assert (page["plant"].value, page["out"].text) == ("Ivy", "log")
     assert await choose(page, "plant", "Rose") == "Rose"
     assert "Rosemary" not in page.snapshot.appeared
-    assert await choose(page, "plant", "Ros", or_type=True) == "Ros"
-    assert page["out"].text == "log [Rose]"
+    assert await choose(page, "plant", "Ros", or_type=True) is None
+    assert (page["plant"].value, page["out"].text) == ("Ros", "log [Rose]")
 
 
 async def test_a_drawn_select_is_opened_and_named_after_the_select_that_it_hides(show):
