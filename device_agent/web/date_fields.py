@@ -21,7 +21,7 @@ async def enter_date(page: PageInput, target: Target, text: str) -> None:
             raise Refused(_ambiguous(text, readings))
         await page.type(target, in_iso(text, moment, field["native"]))
         return
-    formatted = moment and in_format(moment, field["format"])
+    formatted = in_format(moment, field["format"]) if moment else None
     attempts = [formatted] if formatted and field["has_popup"] else [text, formatted]
     for written in () if field["read_only"] else dict.fromkeys(filter(None, attempts)):
         await page.type(target.other(field["handle"]), written)

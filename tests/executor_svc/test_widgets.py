@@ -23,9 +23,11 @@ def lab(tmp_path, stack):
 
 
 def test_widgets_are_recorded_and_replayed(lab):
-    page = """<style>td a + a, nav ul {display: none} tr:hover a + a, nav li:hover ul {display: block}
+    page = """<style>td a + a, nav ul {display: none}
+        tr:hover a + a, nav li:hover ul {display: block}
         #hints {position: absolute; background: #fff}</style>
-        <nav><li><a href=/tools>Tools</a><ul><li><a href=# onclick="did('rakes')">Rakes</a></ul></nav>
+        <nav><li><a href=/tools>Tools</a>
+        <ul><li><a href=# onclick="did('rakes')">Rakes</a></ul></nav>
         <h1>Shed</h1><table><tr><td><a href=/1>Hoe</a><a href=# onclick="did('hoe')">Lend</a>
         <tr><td><a href=/2>Spade</a><a href=# onclick="did('spade')">Lend</a></table>
         <label>Borrower <input id=who role=combobox oninput="hints.hidden = false"></label>
@@ -38,7 +40,8 @@ def test_widgets_are_recorded_and_replayed(lab):
         onkeydown = (e) => { if (e.ctrlKey && e.key == "s") say("Noted") };
         (pane.onscroll = () => {
           const top = Math.floor(pane.scrollTop / 30);
-          rail.innerHTML = [0, 1, 2, 3].map((n) => top + n).map((n) => `<div onclick="did('box${n}')"
+          rail.innerHTML = [0, 1, 2, 3].map((n) => top + n).map((n) => `<div
+            onclick="did('box${n}')"
             style="position:absolute;top:${n * 30}px;cursor:pointer">Box ${n}</div>`).join("");
         })()</script>"""
     steps = """
