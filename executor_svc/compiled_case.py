@@ -183,6 +183,8 @@ class _Compiler:
         for step in split.steps:
             step.line = line
         tasks = [Task(step, goal, digests.one_of(digest, len(split.steps))) for step in split.steps]
+        if any(step.HasField("sub_goal") for step in split.steps):
+            self._compiled.warnings.append("a model split the goal; review its steps in the script")
         if tasks and not any(step.assertions for step in split.steps):
             tasks[-1].unchecked[""] = "the goal checks nothing"
         return tasks

@@ -15,10 +15,13 @@ from trodden_core.cases.checks import kind_of
 from trodden_core.cases.rows import is_a_column
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.selectors import format_selector, is_selector, kind_word
+from trodden_core.identity import Clause
 from trodden_core.lexicon import lexicon
+from trodden_core.lexicon.quotations import data_in
 from trodden_core.screens.state import signature
 from trodden_core.screens.structure import LISTS, Structure
-from trodden_core.v1 import planner_pb2
+from trodden_core.text import templates
+from trodden_core.v1 import check_pb2, planner_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import Element, Screen, Target
 
@@ -205,15 +208,36 @@ class SubjectFinder:
         located = await locate(run, check, screen, ask_model=True)
         self.attempt.spend(located.usage)
         subject = await subject_of(run, check, screen, located)
-        if subject.target is None:
+        if subject.target is None or _is_another(run.values.shown(check.subject), subject, screen):
             return None
         self._judged, selector = subject.target, format_selector(subject.target.selector)
-        self.attempt.warn(f'a model took "{check.subject}" for {selector}; review it in the script')
+        reading = f'a model took "{check.subject}" for {selector}'
+        if check.state.condition == check_pb2.CONDITION_VISIBLE and not check.soft:
+            # To find the subject is then to give the verdict.
+            self.attempt.reviews.append(reading)
+        else:
+            self.attempt.warn(f"{reading}; review it in the script")
         return subject
 
     def _earlier_screens(self) -> list[Screen]:
         earlier = list(reversed(self.run.app.earlier))[:_SCREENS_SEARCHED]
         return [self.attempt.start.screen, *earlier]
+
+
+def _is_another(words: str, subject: Subject, screen: Screen) -> bool:
+    """Whether a quotation or an identifier of the words is neither in a part nor around it."""
+    structure, clause = Structure(screen), Clause.of(templates.escape(words))
+    counted = {at for span in clause.ordinals for at in span}
+    codes = (w for w in clause.plain if w.literal and w.span.start not in counted)
+    names = [*data_in(words), *(clause.text(w.span) for w in codes if not w.text.isdecimal())]
+    for part in subject.parts:
+        own = [part] if isinstance(part, Element) else structure.elements(part)
+        around = structure.holders(part) + ([] if isinstance(part, Element) else [part])
+        texts = [*screen.titles, *(title for region in around for title in region.titles)]
+        texts += [t for each in own for t in (each.label, each.section, *each.aliases, *each.row)]
+        if not all(any(text.has_phrase(each, name) for each in texts) for name in names):
+            return True
+    return False
 
 
 def _by_label(description: str, screen: Screen) -> Subject:

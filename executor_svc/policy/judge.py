@@ -14,6 +14,7 @@ from trodden_core.cases.checks import describe_check
 from trodden_core.cases.flow import MAIN
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.language.phrases import speaks_of
+from trodden_core.lexicon import lexicon
 from trodden_core.text import templates
 from trodden_core.v1.planner_pb2 import PlanNextRequest
 from trodden_core.v1.screen_pb2 import Element
@@ -59,6 +60,8 @@ def _not_asked_for(run: Run, attempt: Attempt, proposed: ProposedAction) -> str 
     asked.replay_failure = "a heal" if proposed.replaces else ""
     if not proposed.judged:
         return unasked_for(asked, proposed.action, targets, reveals=proposed.reveals)
+    if any(each.id in attempt.excluded for each in targets):
+        return "that has led nowhere before"
     if proposed.recording:
         asked.recording.CopyFrom(proposed.recording)
         if why := healing.added_action(run, attempt, proposed):
@@ -104,6 +107,6 @@ def situation(run: Run, attempt: Attempt) -> PlanNextRequest:
 def _next_intent(run: Run, attempt: Attempt) -> str:
     """Without what it types, which may be a password, and none that waits for an outcome."""
     intent = next((task.step.intent for task in attempt.ahead if task.step.intent), "")
-    if speaks_of(intent, "wait", "type", "set", "becomes"):
+    if speaks_of(intent, "wait", "type", "set", "becomes") or lexicon().means(intent, "log_in"):
         return ""
     return run.values.redactor.text(intent)

@@ -5,6 +5,7 @@ A model may know a control by other words than the step's. It may not choose oth
 
 from itertools import takewhile
 
+from executor_svc.policy.judged_harm import asks_for, is_plain, unasked_harm
 from executor_svc.policy.judged_records import wrong_record
 from executor_svc.policy.judged_values import key_of, misplaced_value
 from executor_svc.policy.step_words import StepWords
@@ -14,6 +15,7 @@ from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity import Clause
 from trodden_core.identity.controls import is_entry, may_change_data, meaning, only_dismisses, says
 from trodden_core.lexicon import lexicon
+from trodden_core.screens.controls import texts_of
 from trodden_core.text import has_phrase, same
 from trodden_core.v1 import action_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action
@@ -23,8 +25,6 @@ from trodden_core.v1.screen_pb2 import Element
 _LEAVING_KEYS = ("escape", "tab", "shift+tab", "up", "down", "left", "right")
 _ONLY_IF_ASKED = ("refresh", "rotate", "upload")
 _ENTERING = frozenset({"type", "retype", "choose", "check", "uncheck", "clear"})
-_ORDERING = frozenset({"buy", "pay", "place_order", "order", "checkout"})
-_REMOVING = frozenset({"delete", "clear", "discard"})
 _WORDS_OF_A_SENTENCE = 3
 """How many more words than a label a text must have, to be speaking of that control."""
 
@@ -62,13 +62,13 @@ def beyond_the_step(
     objections = [_unasked_change(step, clause, action, element) for clause in step.clauses]
     if all(objections):
         return f"{describe_element(element)} {objections[0]}"
-    return _harm(step, element) or _overreach(step, element) or _repeat(step, element)
+    return unasked_harm(step, element) or _overreach(step, element) or _repeat(step, element)
 
 
 def rests_on_the_model(step: StepWords, action: Action, element: Element) -> bool:
     """Whether it may change data, and nothing but the model ties the control to the step."""
     acts = has_trait(action, Trait.TAPS) or action.HasField("toggle")
-    tied = _speaks_of(step.whole, element) or _is_data(step, element) or _is_plain(element)
+    tied = _speaks_of(step.whole, element) or _is_data(step, element) or is_plain(element)
     return acts and may_change_data(element) and not tied
 
 
@@ -76,7 +76,7 @@ def left_undone(step: StepWords) -> str | None:
     """Why a model's "done" is too early: a datum or a quotation has gone nowhere."""
     if unused := _unused_data(step):
         return f"the step's {unused[0].key or 'datum'} has not been entered"
-    met = [*step.used, *_held(step), *_shown(step)]
+    met = [*step.used, *_held(step), *(t for screen in step.screens for t in texts_of(screen))]
     missing = (name for name in step.quotations if not any(has_phrase(t, name) for t in met))
     return next((f'nothing has been done with "{name}"' for name in missing), None)
 
@@ -96,19 +96,6 @@ def _held(step: StepWords) -> list[str]:
     """What the controls of the step's screens have held or been set to."""
     elements = (element for screen in step.screens for element in screen.elements)
     return [e.label if e.state.checked or e.state.selected else e.value for e in elements]
-
-
-def _shown(step: StepWords) -> list[str]:
-    return [
-        text
-        for screen in step.screens
-        for text in (
-            *screen.titles,
-            *screen.lines,
-            *screen.dialog.lines,
-            *(e.label for e in screen.elements),
-        )
-    ]
 
 
 def _was_there_too(step: StepWords, element: Element) -> bool:
@@ -131,40 +118,89 @@ def _unasked_change(
         becomes = action.toggle.checked if action.HasField("toggle") else not element.state.checked
         if ("uncheck" if becomes else "check") in verb and _speaks_of(clause, element):
             return f"would be turned {'on' if becomes else 'off'}"
-    elif known.opposed(str(clause), label) and not _is_on_the_way(step, element):
+    elif known.opposed(str(clause), label) and not _only_answers(step, element):
         return "does the opposite"
-    asked = known.concepts(str(clause))
+    asked = asks_for(clause)
     if known.commits(label) and "all" in known.concepts(label) - asked:
         return "does more than the step asks"
     if clause.points and not (step.request.HasField("recording") or _is_on_the_way(step, element)):
         why = step.naming(clause).objection(element, judged=True)
         return why and why.removeprefix(describe_element(element)).strip()
+    is_said = _deeds(element) & asked or step.whole.tokens_of(element.label)
+    if not is_said and (other := _named_instead(step, element)):
+        return f"is not {describe_element(other)}, which the step speaks of"
     if _speaks_of(clause, element) or _is_data(step, element):
         return None
-    if not _is_plain(element) and _is_named_by_the_screen(step, element):
+    asked_again = step.screen.HasField("dialog") and any(same(label, text) for text in step.used)
+    if not (is_plain(element) or asked_again) and _is_named_by_the_screen(step, element):
         return "is named by the screen's text, and not by the step"
     if _is_on_the_way(step, element) or _leads_to_a_form(element):
         return None
-    if clause.verb and "visit" in clause.verb.lists and not _may_be_a_way(step, element):
+    if _only_opens(clause) and not _may_be_a_way(step, element):
         return "may change data, and the step only opens something"
-    finishes = _is_plain(element) and asked & known.trait("submits")
+    finishes = is_plain(element) and asked & known.trait("submits")
     if known.commits(label) and element.role not in TOGGLES and asked & known.verbs:
         return None if finishes else "does something else than the step asks"
     return None
+
+
+def _only_answers(step: StepWords, element: Element) -> bool:
+    """OK is not the opposite of "Cancel the booking" where it answers that very question."""
+    asked = step.history and step.screen.HasField("dialog")
+    return bool(asked) and (is_plain(element) or only_dismisses(element, step.screen))
+
+
+def _named_instead(step: StepWords, element: Element) -> Element | None:
+    """Another button of its form, or another of its choices, that the step names."""
+    for other in step.screen.elements:
+        alike = (other.role, other.form, other.section) == (
+            element.role,
+            element.form,
+            element.section,
+        )
+        if not (alike and other.label) or any(m.element.id == other.id for m in step.history):
+            continue
+        if element.role == tree_pb2.ROLE_RADIO and step.whole.tokens_of(other.label):
+            return other
+        sends = (
+            step.has_entered and lexicon().commits(meaning(element)) and other.row == element.row
+        )
+        if (
+            sends
+            and lexicon().commits(other.label)
+            and _deeds(other) & asks_for(step.whole) - {"add"}
+        ):
+            return other
+    return None
+
+
+def _deeds(element: Element) -> frozenset[str]:
+    return lexicon().concepts(meaning(element)) & lexicon().verbs
+
+
+def _only_opens(clause: Clause) -> bool:
+    """To "open a ticket" may be to create one."""
+    verb = clause.verb
+    return bool(
+        verb
+        and "visit" in verb.lists
+        and clause.tokens[verb.span.stop :][:1] not in (("a",), ("an",))
+    )
 
 
 def _may_be_a_way(step: StepWords, element: Element) -> bool:
     """On the web a way to another page is a link or a tab. On a phone it may be any button."""
     if element.role in TOGGLES or lexicon().commits(meaning(element)):
         return False
-    return not (step.screen.whole_page and element.label) or is_entry(element) or element.navigation
+    a_place = all(word.concepts and not word.is_verb for word in says(element))
+    return not step.screen.whole_page or a_place or is_entry(element) or element.navigation
 
 
 def _speaks_of(clause: Clause, element: Element) -> bool:
     """Whether the label and the clause have a word, a stem or a meaning in common."""
     own = [word for word in says(element) if not word.is_filler]
     verbs = [word for word in own if word.is_verb]
-    return any(
+    return any(word.concepts & asks_for(clause) for word in verbs) or any(
         ours.same(theirs) or ours.stem == theirs.stem or lexicon().related(ours.term, theirs.term)
         for ours in clause.words
         for theirs in verbs or own
@@ -176,14 +212,6 @@ def _is_data(step: StepWords, element: Element) -> bool:
     return any(text and has_phrase(element.label, text.replace("_", " ")) for text in texts)
 
 
-def _is_plain(element: Element) -> bool:
-    """Its label says only that a form or a question is done with, as Save, OK and Next do."""
-    known, words = lexicon(), says(element)
-    return bool(words) and all(
-        word.concepts & (known.trait("finishes") | {"accept"}) or word.is_grammar for word in words
-    )
-
-
 def _is_on_the_way(step: StepWords, element: Element) -> bool:
     """It belongs to a form that the step has filled, or answers what the step has brought up."""
     if not step.history or only_dismisses(element, step.screen):
@@ -192,7 +220,7 @@ def _is_on_the_way(step: StepWords, element: Element) -> bool:
     entered = [move.element for move in here if move.element.role in (*INPUTS, *TOGGLES)]
     if any(field.form == element.form or not element.form for field in entered):
         return True
-    asks = step.screen.HasField("dialog") or element.input_type == "submit" or _is_plain(element)
+    asks = step.screen.HasField("dialog") or element.input_type == "submit" or is_plain(element)
     return asks and any(_led_on(move.effect) for move in step.history)
 
 
@@ -215,33 +243,11 @@ def _is_named_by_the_screen(step: StepWords, element: Element) -> bool:
     )
 
 
-def _harm(step: StepWords, element: Element) -> str | None:
-    """A goal's steps were written by a model, so the goal itself has to ask for any harm."""
-    known = lexicon()
-    harms = known.concepts(meaning(element)) & known.trait("destructive")
-    if not harms:
-        return None
-    harms |= {each for kind in (_ORDERING, _REMOVING) if harms & kind for each in kind}
-    for words in filter(None, (step.request.intent, step.request.goal)):
-        clause = Clause.of(words, step.fill)
-        asked = {concept for word in clause.words for concept in word.concepts}
-        related = any(known.related(a.term, b.term) for a in clause.words for b in says(element))
-        if not (asked & harms or related):
-            return f"{describe_element(element)} may destroy something, which was not asked for"
-    met = [*step.used, *_shown(step)]
-    names = step.quotations
-    if names and not any(has_phrase(text, name) for name in names for text in met):
-        return f'{describe_element(element)} may destroy something else than "{names[0]}"'
-    return None
-
-
 def _overreach(step: StepWords, element: Element) -> str | None:
     """Sending a form is the next step's work where this one only fills it in."""
-    sends = element.input_type == "submit" or (_is_plain(element) and step.has_entered)
-    keys = {key_of(step, each) for each in step.screen.elements if each.form == element.form}
-    for datum in _unused_data(step) if sends and step.has_entered else ():
-        if datum.key and datum.key in keys:
-            return f'{describe_element(element)} would send the form without its "{datum.key}"'
+    sends = element.input_type == "submit" or (is_plain(element) and step.has_entered)
+    if sends and (why := _incomplete(step, element)):
+        return why
     if element.role in TOGGLES or _speaks_of(step.whole, element):
         return None
     following = Clause.of(step.request.next_intent)
@@ -257,10 +263,18 @@ def _overreach(step: StepWords, element: Element) -> str | None:
     return None
 
 
+def _incomplete(step: StepWords, element: Element) -> str | None:
+    keys = {key_of(step, each) for each in step.screen.elements if each.form == element.form}
+    lacking = (d.key for d in _unused_data(step) if step.has_entered and d.key and d.key in keys)
+    return next((f'that would send the form without its "{key}"' for key in lacking), None)
+
+
 def _repeat(step: StepWords, element: Element) -> str | None:
     """A control that has acted on this screen acts again only if the step counts."""
     numbers = [*step.whole.tokens, *(step.fill(datum.value) for datum in step.request.data)]
     if step.whole.says("times") or step.whole.means(frozenset({"all"})):
+        return None
+    if lexicon().concepts(meaning(element)) & {"continue", "next"}:
         return None
     last = next((move for move in reversed(step.history) if not move.reveals), None)
     if last is None or _led_on(last.effect) or any(map(str.isdecimal, numbers)):
@@ -277,4 +291,6 @@ def _unasked_key(step: StepWords, key: str, element: Element | None) -> str | No
     verbs = [clause.verb for clause in step.whole.parts()]
     only_types = all(verb and "type" in verb.lists and not verb.is_verb for verb in verbs)
     sends = key == "enter" and step.has_entered and in_a_field and not only_types
-    return None if named or sends or key in _LEAVING_KEYS else f"the step does not ask for {key}"
+    if sends and not named:
+        return _incomplete(step, element or step.history[-1].element)
+    return None if named or key in _LEAVING_KEYS else f"the step does not ask for {key}"

@@ -1,6 +1,7 @@
 """Whether a model acts on the record that the step means, and not on one that looks like it."""
 
 import re
+from itertools import pairwise
 
 from executor_svc.policy.judged_values import resembles
 from executor_svc.policy.step_words import StepWords
@@ -9,15 +10,16 @@ from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import TOGGLES
 from trodden_core.identity import Clause
 from trodden_core.identity.controls import is_entry, may_change_data, says
-from trodden_core.identity.rows import serves_a_row
+from trodden_core.identity.rows import row_of, serves_a_row
+from trodden_core.identity.words import words_in
 from trodden_core.lexicon import lexicon
 from trodden_core.text import has_phrase
 from trodden_core.v1.screen_pb2 import Element
 from trodden_core.v1.tree_pb2 import ROLE_LINK
 
 _DESCRIBES = re.compile(
-    r"\b(?:the \w+est|most|least|about|whose|that (?:is|has|was)|which|any|all|every|each)\b"
-    r"|最|关于|任意|所有|每"
+    r"\b(?:the \w+est|most|least|more|less|whose|that (?:is|has|was)|which|any|all|every|each"
+    r"|(?:an?|one|two|three|\d) (?:product|item|row|record|result)s?)\b|最|任意|随便|所有|每"
 )
 """The grammar by which a step describes a record in place of naming it."""
 
@@ -36,14 +38,36 @@ def _unnamed_row(step: StepWords, element: Element) -> str | None:
     objections = [_objection(step, clause, element) for clause in step.clauses]
     if not all(objections):
         return None
-    unmet = (name for name in _names(step) if not any(has_phrase(t, name) for t in step.used))
-    if _DESCRIBES.search(str(step.whole)) and not any(unmet):
+    met = [*step.used, *step.screen.titles, element.label, element.section]
+    unmet = (name for name in step.names if not any(has_phrase(t, name) for t in met))
+    if (_DESCRIBES.search(str(step.whole)) and not any(unmet)) or _is_about(step, element):
         return None
     # A form or a menu may be laid out in rows too, and then its controls have no twins.
     alone = not step.naming(step.whole).has_twin_rows(element)
     harmless = element.role in TOGGLES or not lexicon().destructive(element.label)
     commands = step.naming(step.whole).has_words_of(element) or lexicon().commits(element.label)
     return None if alone and harmless and (step.history or not commands) else objections[0]
+
+
+def _is_about(step: StepWords, element: Element) -> bool:
+    """Whether the step gives a topic, as in "the printer ticket", that only its row has."""
+    clause, screen = step.whole, step.screen
+    kinds = words_in(" ; ".join([*screen.titles, element.section]))
+    topics = [
+        later if word.text in ("about", "关于") else word
+        for word, later in pairwise(w for w in clause.words if not w.is_filler or w.text == "about")
+        if word.text in ("about", "关于")
+        or (not clause.is_name(word) and ("listed" in later.lists or any(map(later.same, kinds))))
+    ]
+    for topic in (each for each in topics if not (each.is_verb or each.is_grammar or each.literal)):
+        rows = {
+            row_of(e)
+            for e in screen.elements
+            if e.list and any(has_phrase(t, topic.text) for t in e.row)
+        }
+        if rows == {row_of(element)}:
+            return True
+    return False
 
 
 def _objection(step: StepWords, clause: Clause, element: Element) -> str | None:
@@ -61,6 +85,8 @@ def _look_alike(step: StepWords, element: Element) -> str | None:
         return None
     texts = element.row if is_entry(element) else [element.label]
     if any(resembles(name, text) is False for name in step.quotations for text in texts):
+        return None
+    if _is_about(step, element):
         return None
     for name in _names(step):
         if any(resembles(name, text) for text in texts):

@@ -9,6 +9,7 @@ from trodden_core.cases.generators import is_generator
 from trodden_core.datamodel.actions import text_of
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import HOLD_A_VALUE
+from trodden_core.language.numbers import spelt_in
 from trodden_core.lexicon.tokens import tokenize
 from trodden_core.text import contains, has_phrase, normalize, same, templates
 from trodden_core.v1.action_pb2 import Action
@@ -64,6 +65,8 @@ def _invented(step: StepWords, value: str, element: Element | None, healing: boo
             return f"{placeholder} is not among the step's data"
     data = [step.fill(datum.value) for datum in request.data]
     for words in templates.PLACEHOLDER.split(value)[::2]:
+        if words in spelt_in(request.intent):
+            continue
         if not tokenize(words) or any(same(words, datum) for datum in data):
             continue
         # A part of a quotation is not what the tester gave.
@@ -112,6 +115,9 @@ def _wrong_option(step: StepWords, option: str, element: Element, healing: bool)
         return _wrong_field(step, next(n for n in names if resembles(n, option) is False), element)
     if key := key_of(step, element):
         return f'"{option}" is not the step\'s "{key}"'
+    spelt = [each for each in element.options if step.whole.tokens_of(_NUMBERING.sub("", each))]
+    if spelt and not any(same(option, each) for each in spelt):
+        return f'the step spells out the option "{spelt[0]}"'
     if alike := [name for name in names if resembles(name, option)]:
         return f'"{option}" only looks like "{alike[0]}"'
     listed = any(same(option, each) for each in element.options)

@@ -42,6 +42,18 @@ class StepWords:
         return [text for text in dict.fromkeys(texts) if text.strip() and not templates.names(text)]
 
     @cached_property
+    def names(self) -> list[str]:
+        """Its quotations, and its unquoted identifiers and runs of capitalised words."""
+        clause = self.whole
+        named = (
+            w for w in clause.plain if clause.is_name(w) and not (w.is_verb or w.text.isdecimal())
+        )
+        return [
+            *self.quotations,
+            *dict.fromkeys(clause.name_around(w, clause.plain) for w in named),
+        ]
+
+    @cached_property
     def used(self) -> list[str]:
         """The texts that the step has entered, and those of what it has acted on."""
         entered = [self.fill(text_of(move.action)) for move in self.history]

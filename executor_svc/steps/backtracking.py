@@ -7,7 +7,7 @@ from executor_svc.policy.proposed_action import ProposedAction
 from executor_svc.steps.environment import screens
 from executor_svc.steps.performing import perform
 from trodden_core.datamodel.describe import describe_element
-from trodden_core.lexicon import lexicon
+from trodden_core.identity.controls import only_leads_on
 from trodden_core.v1 import action_pb2, planner_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.screen_pb2 import Screen
@@ -49,7 +49,7 @@ def _may_have_changed_data(performed: Performed) -> bool:
     if move.reveals:
         return False
     went_on = move.action.HasField("tap") and move.effect.change >= action_pb2.CHANGE_DIALOG
-    return not went_on or lexicon().commits(move.element.label or move.element.icon_hint)
+    return not (went_on and only_leads_on(move.element))
 
 
 async def _return(run: Run, attempt: Attempt, most: int) -> bool:

@@ -9,8 +9,7 @@ from executor_svc.policy.judged import rests_on_the_model
 from executor_svc.policy.step_words import StepWords
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.datamodel.describe import describe_action, describe_element
-from trodden_core.identity.controls import meaning
-from trodden_core.lexicon import lexicon
+from trodden_core.identity.controls import only_leads_on
 from trodden_core.screens.controls import without_prose
 from trodden_core.v1 import action_pb2, planner_pb2
 from trodden_core.v1.perception_pb2 import MarkRequest
@@ -74,9 +73,11 @@ class ModelPlans:
 
         It stands only if the model makes it again when it is shown no running text.
         """
-        if not proposal.HasField("element") or self._plan.rung == planner_pb2.RUNG_SCREENSHOT:
+        if not proposal.HasField("element"):
             return None
         element, bare = request.screen.elements[proposal.element], without_prose(request.screen)
+        if self._plan.rung == planner_pb2.RUNG_SCREENSHOT and not element.label:
+            return None
         bare.elements[proposal.element].label = element.label
         if bare == request.screen or not rests_on_the_model(
             StepWords(request), proposal.action, element
@@ -165,7 +166,7 @@ class ModelPlans:
         """Whether a script may leave it out where the real target is in view."""
         action, elements = proposal.action, self._run.app.screen.elements
         if has_trait(action, Trait.TAPS):
-            return proposal.reveals and not lexicon().commits(meaning(elements[proposal.element]))
+            return proposal.reveals and only_leads_on(elements[proposal.element])
         moves = has_trait(action, Trait.CHANGES_NOTHING) or action.HasField("back")
         return moves and (proposal.reveals or has_trait(action, Trait.SCROLLS))
 

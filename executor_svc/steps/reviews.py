@@ -27,12 +27,16 @@ async def propose_checks(run: Run, attempt: Attempt) -> None:
         )
         reply = await call(run.peers.planner.Suggest, request, PLANNING_SECONDS)
         attempt.spend(reply.usage)
+        soft = any(each.soft and each.sentence == sentence for each in attempt.step.assertions)
+        if not reply.checks and soft:
+            attempt.warn(f"{why}, and the model finds nothing on the screen to expect")
+            continue
         if not reply.checks:
             message = f"{why}, and the model finds nothing on the screen to expect: {reply.reason}"
             raise StepFailure(Cause.CHECK, message)
         for check in reply.checks:
             kind_of(check).change_texts(run.values.template)
-            check.sentence = sentence
+            check.sentence, check.soft = sentence, soft
         attempt.checks += reply.checks
         proposed = run.values.shown(" and ".join(map(describe_check, reply.checks)))
         attempt.reviews.append(f"{why}; a model proposes that {proposed}")

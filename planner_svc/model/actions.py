@@ -1,9 +1,9 @@
 """The table of actions as a model sees it: their list, and its answer as a proposal."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, BeforeValidator
 
 from planner_svc.model.outline import part_numbered
 from trodden_core.datamodel.actions import ACTION_TYPES, ActionType, Parameter, Trait
@@ -25,10 +25,10 @@ else:
     Verb = Literal[tuple(_VERBS)]
 
 
-class ModelAction(BaseModel):
+class ModelAction(BaseModel, coerce_numbers_to_str=True):
     do: Verb
     on: int | None = None
-    value: str = ""
+    value: Annotated[str, BeforeValidator(lambda given: "" if given is None else given)] = ""
     looking: bool = False
 
     def proposal(self, screen: Screen) -> Proposal:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from trodden_core.cases.checks import kind_of
+from trodden_core.datamodel.enums import CONDITIONS
 from trodden_core.identity import Clause
 from trodden_core.identity.words import PLACES, Word, words_in
-from trodden_core.lexicon.ordinals import NUMERALS
+from trodden_core.language.numbers import spelt_in
 from trodden_core.lexicon.quotations import QUOTATION, data_in
 from trodden_core.lexicon.terms import is_han
 from trodden_core.text import contains, has_phrase, signed_numbers, templates
@@ -16,25 +17,21 @@ from trodden_core.v1.check_pb2 import Check
 
 _MOST_UNREAD = 3
 """How many words may go into a check's type and operator, as "tops" does in "A tops the list"."""
-_ENGLISH = "one two three four five six seven eight nine ten eleven twelve"
-_NUMBERS = {
-    **{word: str(number) for number, word in enumerate(_ENGLISH.split(), 1)},
-    **{word: str(number) for number, word in enumerate(NUMERALS, 1)},
-    "single": "1",
-    "once": "1",
-    "both": "2",
-    "twice": "2",
-    "两": "2",
-    "zero": "0",
-}
 _DENIAL = re.compile(r"\b(?:nowhere|without)\b|[不没未无]")
 _OR = re.compile(r"\b(?:or|either)\b|或|要么")
 _ONLY = re.compile(r"\b(?:only|exactly|just|solely|but)\b(?!.*\bnot\b)|只|仅|恰好|正好")
 _EVERY = re.compile(r"\b(?:all|every|each)\b|所有|全部|每|都|均")
-_COMPARED = re.compile(
-    r"\b(?:than|least|most|over|under|above|below|exceeds?|up to|before|after|between|or more"
-    r"|or fewer|or less)\b|[<>≤≥大小多少高低早晚]于?|超过|以[上下内]|之[前后间]"
+_MORE = re.compile(
+    r"\b(?:more|over|above|exceeds?|at least|after|(?:great|high|larg|bigg|lat)er|between)\b"
+    r"|[>≥]|至少|最少|[大多高晚]于|超过|以上|之[后间]"
 )
+_LESS = re.compile(
+    r"\b(?:less|fewer|under|below|at most|up to|before|(?:low|small|earli|cheap)er|between)\b"
+    r"|[<≤]|至多|最多|[小少低早]于|不足|不到|以[下内]|之[前间]"
+)
+_DIRECTED = re.compile(r"scend|\b(?:high|low|first|last|a to z|z to a|\w+est)\b|[升降从最]")
+_REPORTS = re.compile(r"^[^\d]*?(?:\b(?:that|saying)\b|提示|告知)", re.IGNORECASE)
+_DETERMINERS = ("the", "a", "an", "its", "their", "my", "our", "his", "her", "的", "是", "为")
 _PLACED = re.compile(r"(?:in|inside|within|under|below|above|beside)$")
 _AFTER_A_PLACE = frozenset("中里内")
 
@@ -104,8 +101,7 @@ def _compares(check: Check) -> bool:
 
 
 def _invented(sentence: str, plain: str, check: Check) -> str | None:
-    numbers = {number for word, number in _NUMBERS.items() if has_phrase(plain, word)}
-    numbers |= signed_numbers(sentence) | {"0"}
+    numbers = spelt_in(plain) | signed_numbers(sentence) | {"0"}
     for text in _operands(check):
         is_amount = check.HasField("count") or check.HasField("number")
         if not (contains(sentence, text) or (is_amount and text in numbers)):
@@ -132,8 +128,8 @@ def _other_logic(plain: str, checks: Sequence[Check], either: bool) -> str | Non
         return "it denies nothing"
     if either and not _OR.search(plain):
         return 'it has no "or"'
-    if any(map(_compares, checks)) and not _COMPARED.search(plain):
-        return "it compares nothing"
+    if why := next(filter(None, (_other_operator(plain, bool(denied), c) for c in checks)), None):
+        return why
     kinds = {check.WhichOneof("kind") for check in checks}
     exact = any(c.text.mode == pb.TEXT_MODE_EXACT or c.options.exact or c.each for c in checks)
     if (only := _ONLY.search(plain)) and not (exact or kinds & {"count", "number"}):
@@ -145,11 +141,34 @@ def _other_logic(plain: str, checks: Sequence[Check], either: bool) -> str | Non
     return None
 
 
+def _other_operator(plain: str, denied: bool, check: Check) -> str | None:
+    """Each comparison, direction and state has to be a word of the sentence."""
+    if _compares(check):
+        more = max(check.number.mode, check.count.mode) <= pb.RELATION_AT_LEAST
+        # "No more than" is a bound from above.
+        turned = denied and not check.negated and not re.search("不足|不到", plain)
+        if not (_MORE if more != turned else _LESS).search(plain):
+            return "it makes no such comparison"
+    if check.HasField("sorted") and not check.sorted.order and _DIRECTED.search(plain):
+        return "its direction is lost"
+    states = [name for name in CONDITIONS.values if Clause.of(plain).says(name)]
+    if check.HasField("state") and states and not denied:
+        same = CONDITIONS.word(check.state.condition) in states
+        return None if same != check.negated else f'it says "{states[0]}"'
+    return None
+
+
 def _has_word(checks: Sequence[Check], word: str) -> bool:
     return any(has_phrase(text, word) for check in checks for text in _texts(check))
 
 
 def _dropped_words(sentence: str, checks: Sequence[Check]) -> str | None:
+    # Who reports a thing is no part of it, unless a place or a denial is.
+    speaker = _REPORTS.match(sentence)
+    if speaker and not data_in(speaker[0]):
+        lead = Clause.of(speaker[0])
+        if not any(_binds(word, lead, checks) for word in lead.words):
+            sentence = sentence[speaker.end() :]
     clause = Clause.of(sentence)
     said = [word for check in checks for text in _texts(check) for word in words_in(text)]
     numbers = {text for check in checks for text in _operands(check)}
@@ -157,7 +176,7 @@ def _dropped_words(sentence: str, checks: Sequence[Check]) -> str | None:
         word
         for word in clause.words
         if not (clause.is_quoted(word) or word.literal or any(map(word.same, said)))
-        if _NUMBERS.get(word.text) not in numbers
+        if not spelt_in(word.text) & numbers
     ]
     counted = (w for w in left if any(w.span.start in span for span in clause.ordinals))
     ordered = any(check.HasField("order") or check.HasField("sorted") for check in checks)
@@ -165,18 +184,28 @@ def _dropped_words(sentence: str, checks: Sequence[Check]) -> str | None:
     if lost:
         return f'"{clause.text(lost[0].span)}" is lost'
     unknown = [word for word in left if not word.lists]
-    if sum(0.5 if is_han(word.text) else 1 for word in unknown) > _MOST_UNREAD:
+    # These find their text or tone anywhere, so no word of the sentence can be in their operator.
+    loose = [c for c in checks if c.HasField("message") or c.HasField("toast") or _is_anywhere(c)]
+    nouns = [w for w in unknown if set(clause.tokens[: w.span.start][-1:]) & set(_DETERMINERS)]
+    quoted = all(_is_quoted(kind_of(check).expected_text, sentence) for check in loose)
+    if sum(0.5 if is_han(word.text) else 1 for word in unknown) > (
+        _MOST_UNREAD if not loose or (quoted and not nouns) else 0
+    ):
         return f'"{" ".join(clause.text(word.span) for word in unknown)}" is not checked'
     return None
+
+
+def _is_anywhere(check: Check) -> bool:
+    return check.HasField("text") and not (check.subject or check.text.title)
 
 
 def _binds(word: Word, clause: Clause, checks: Sequence[Check]) -> bool:
     """A name, a colour or a place is never a mere way of putting things."""
     if clause.is_name(word) and not word.lists and word.text != "url":
         return True
-    if word.is_hue or (word.text in _NUMBERS and not is_han(word.text)):
+    if word.is_hue or (spelt_in(word.text) and not is_han(word.text)):
         return True
-    anywhere = any(c.HasField("text") and not (c.subject or c.text.title) for c in checks)
+    anywhere = any(map(_is_anywhere, checks))
     if not anywhere or word.is_filler or word.text in ("page", "screen", "页面", "屏幕"):
         return False
     before = [w.text for w in clause.words if w.span.stop <= word.span.start]

@@ -22,7 +22,7 @@ has worked. A person will review it, and later runs will expect that very text, 
 that changes by itself or would be there anyway. Give no part if the screen does not show it."""
 
 
-class Pointing(BaseModel):
+class Pointing(BaseModel, coerce_numbers_to_str=True):
     reason: str = ""
     parts: list[str] = []
     more: bool = False

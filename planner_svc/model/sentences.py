@@ -20,7 +20,8 @@ no more. Answer in JSON: {"checks": [{"type", "target", "value": [texts], "mode"
 list, section or dialog), never with the expected value; empty for the whole page. Each "value" \
 is copied from the sentence, and a count is in digits. "negated" reverses a check. "each" \
 requires it of every row. "alternative" joins it to the check before by "or".
-text: target?, value; mode contain|exact|starts_with|ends_with|absent
+text: target?, value; mode contain|exact|starts_with|ends_with|absent, or means for reported \
+words that one line must have in any order, each itself or as a synonym
 title: value; the same modes
 toast: value, a text that appears after the step
 message: value error|success, in any wording
@@ -46,7 +47,7 @@ else:
     Kind = Literal[("title", *(name for name in CHECK_KINDS if name not in _UNCOMPILED))]
 
 
-class ModelCheck(BaseModel):
+class ModelCheck(BaseModel, coerce_numbers_to_str=True):
     type: Kind
     target: str = ""
     value: list[str] = []

@@ -88,7 +88,8 @@ def test_a_datum_goes_to_the_field_that_its_key_names():
     [
         ("Book a roomy berth", None, ["1. Small", "2. Large", "3. Extra large"]),
         ("Book a berth", {"size": "Large"}, ["2. Large"]),
-        ('Book a "Large" berth', None, ["1. Small", "2. Large"]),
+        ('Book a "Large" berth', None, ["2. Large"]),
+        ("Set the size to large", None, ["2. Large"]),
     ],
 )
 def test_an_option_may_be_judged_but_not_mistaken(intent, data, options):
@@ -144,3 +145,58 @@ def test_done_is_refused_while_a_datum_or_a_quotation_has_gone_nowhere():
     assert why("Book", {"vessel": "Tern", "notes": "kept", "power": "no"}) is None
     assert "size" in why("Book", {"vessel": "Tern", "size": "Large"})
     assert "Dover" in why('Book for "Dover"', {"vessel": "Tern"})
+
+
+def test_a_typed_field_unlocks_only_the_button_that_the_step_means():
+    labels = ("Approve", "Reject", "Save draft", "Send", "Publish")
+    shown = screen(field("Comment", form=1), *(button(each, form=1) for each in labels))
+    history = [Move(action=typing("ok"), element=shown.elements[0])]
+
+    def may(intent):
+        return [each for each in labels if not refusal(intent, each, shown=shown, history=history)]
+
+    assert may('Approve the request with the comment "ok"') == ["Approve"]
+    assert may('Write "ok" and save it as a draft') == ["Save draft"]
+
+
+OPENED = [Move(action=TAP, element=button("Options"), effect={"change": action_pb2.CHANGE_DIALOG})]
+
+
+@pytest.mark.parametrize(
+    ("intent", "label", "more", "may"),
+    [
+        ("Delete the draft", "Delete account", {}, False),
+        ("删除草稿", "删除账号", {}, False),
+        ("Delete my account", "Delete account", {}, True),
+        ("Check the status of my order", "Place order", {}, False),
+        ("Delete Tern", "Delete", {"title": "Gull"}, False),
+        ("Delete Tern", "Delete boat", {"title": "Tern"}, True),
+        ("Rename the boat", "OK", {"dialog": "Delete all your data?"}, False),
+        ('Try to delete "Tern" but do not confirm', "Delete", {"dialog": "Delete Tern?"}, False),
+        ('Delete "Tern"', "OK", {"dialog": "Delete Tern?"}, True),
+        ("Cancel the booking", "OK", {"dialog": "Cancel this booking?"}, True),
+        ("Buy a rope", "Add to cart", {}, True),
+        ("Buy a rope", "Place order", {}, True),
+        ("购买一根绳子", "去结算", {}, True),
+        ("Empty the trash", "Delete all", {}, True),
+        ("Open the settings", "Account", {}, True),
+        ("Open an urgent ticket", "Submit a ticket", {}, True),
+    ],
+)
+def test_harm_is_allowed_for_what_the_step_means_and_nothing_else(intent, label, more, may):
+    shown, history = screen(button(label), button("Back"), **more), OPENED * ("dialog" in more)
+    why = refusal(intent, label, shown=shown, history=history)
+    assert (why is None) == may, why
+
+
+def test_a_description_does_not_unbind_a_name_and_a_topic_needs_its_one_row():
+    assert allowed("Remove INV-10, which is a copy", table("INV-101", "INV-2"), judged=True) == []
+    assert allowed("Remove Tern, which is a copy", table("Gull", "Skua"), judged=True) == []
+    jobs = table("Winch on deck is jammed", "Paint the hull")
+    for intent in ("Remove the winch task", "remove the one about the winch"):
+        assert allowed(intent, jobs, judged=True) == ["Remove@Winch on deck is jammed"]
+
+
+def test_enter_sends_no_form_that_lacks_a_datum():
+    data, enter = {"vessel": "Tern", "size": "Large"}, Action(press_key={"key": "enter"})
+    assert "size" in refusal("Book a berth", "Vessel", enter, data=data, history=[TYPED])

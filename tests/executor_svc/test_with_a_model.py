@@ -353,3 +353,21 @@ def test_an_answer_that_an_assertion_bore_out_is_kept_though_the_case_fails(lab,
     steps = HIGH_WATER + '  - assert: page contains "Low at six"\n'
 
     assert [run(lab, steps)["model_calls"] for _ in range(2)] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "pointed", "why"),
+    [
+        ("the Export button is visible", "Import", "review it"),
+        ("{type: text, target: 'standing of \"INV-10\"', value: Paid}", "Paid", "expected that"),
+    ],
+)
+def test_a_models_pointing_is_no_verdict(lab, endpoint, sentence, pointed, why):
+    lab.pages["/tides"] = """<button>Import</button><table><tr><th>Bill<th>State
+        <tr><td>INV-101<td>Paid<tr><td>INV-2<td>Due</table>"""
+    endpoint.script(point(pointed))
+
+    case = run(lab, f"steps:\n- intent: Open Tides\n  assert: {sentence}", timeout=2)
+
+    assert (case["status"], why in case["error"]) == ("failed", True), case["error"]
+    assert endpoint.requests

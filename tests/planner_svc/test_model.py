@@ -201,9 +201,25 @@ async def test_a_goal_is_split_with_its_expectations_and_what_each_step_needs(pl
         (split(('Sell "Tern"', "a message shows")), "3 is left out"),
         (split(("Sell the boat", "there are 3 boats")), "Tern"),
         (split(('Sell "Tern"', 'there are 3 boats and "Sold" shows')), "Sold"),
+        (split(('Sell "Tern"', "there are 3 boats and 30 oars")), "30"),
         (split(('Sell "Tern" to ${buyer}', "there are 3 boats")), "buyer"),
     ],
 )
 async def test_a_split_that_loses_or_invents_data_is_refused(planner, answer, why):
     with pytest.raises(UnusableAnswer, match=why):
         await planner(answer).split_goal(pb.SplitGoalRequest(goal='sell "Tern" so that 3 are left'))
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        split(("Buy a rope for 12", 'the page shows "Paid"')),
+        split(('Buy a rope until "Paid"', 'the page shows "Paid" and the total is 12')),
+        split('Buy a rope, "Paid", 12'),
+    ],
+)
+async def test_an_expectation_is_neither_dropped_nor_told_to_the_model_that_acts(planner, answer):
+    goal = pb.SplitGoalRequest(goal='get a rope, and see "Paid" and a total of 12')
+
+    with pytest.raises(UnusableAnswer, match="expect"):
+        await planner(answer).split_goal(goal)

@@ -73,6 +73,12 @@ def may_change_data(element: Element) -> bool:
     return not any(word.concepts & known.trait("shows") for word in says(element)[:1])
 
 
+def only_leads_on(element: Element) -> bool:
+    """Whether a tap can be taken back. A menu's entry can, unless its label commits."""
+    listed = (is_entry(element) or element.navigation) and element.role not in TOGGLES
+    return not may_change_data(element) or (listed and not lexicon().commits(meaning(element)))
+
+
 def question_of(screen: Screen) -> str:
     """What an open dialog asks. One with a form or a list in it asks nothing."""
     labels = {each.label for each in screen.elements if each.interactive}

@@ -38,10 +38,17 @@ def without_prose(screen: Screen) -> Screen:
         for field in ("label", "value", "error"):
             if _is_prose(getattr(element, field)):
                 setattr(element, field, "…")
-    for titles in (bare.titles, *(region.titles for region in bare.regions)):
+    if _is_prose(bare.dialog.title):
+        bare.dialog.title = "…"
+    for titles in (bare.titles, *(each for r in bare.regions for each in (r.titles, r.columns))):
         titles[:] = [each for each in titles if not _is_prose(each)]
     return bare
 
 
 def _is_prose(text: str) -> bool:
     return len(text.split()) >= _WORDS_OF_PROSE or sum(map(is_han, text)) >= 2 * _WORDS_OF_PROSE
+
+
+def texts_of(screen: Screen) -> list[str]:
+    labels = (element.label for element in screen.elements)
+    return [*screen.titles, *screen.lines, *screen.covered_lines, *screen.dialog.lines, *labels]

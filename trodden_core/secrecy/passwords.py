@@ -10,12 +10,19 @@ _PASSWORD = r"(?:pass(?:word|code|phrase)|\bpin\b|密码|口令)"
 _LINK = r"\s*(?:field|box|输入框|框)?\s*(?:is|as|to|with|[:：=]|为|是|中?输入|中?填写)?\s*"
 _BARE = r"(?P<text>(?![\"'])[!-+\--:<-~]{3,80}[!-+/-9<-~])"
 _WHO = r"\b(?:as|user|username|account|email)\s+\S+?,?\s+(?:with|and|using)\s+(?:the\s+)?"
+_LOG_IN = r"\b(?:log|sign) ?in"
+_FIRST = r"""["“][^"”]+["”]"""
+"""The first of two quotations, which is the user or the old password."""
 _IN_QUOTES = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         _PASSWORD + _LINK + QUOTED.pattern,
         QUOTED.pattern + r"""\s*(?:in|into|as|到|作为)\s*(?:the\s+)?["“]?(?:\w+\s)?""" + _PASSWORD,
-        r"\b(?:log|sign) ?in\s+" + _WHO + QUOTED.pattern,
+        rf"{_LOG_IN}\s+" + _WHO + QUOTED.pattern,
+        rf"{_LOG_IN}\s+(?:as|with|using)\s+(?:\w+\s+)?{_FIRST}\s*(?:and|/|,)\s*" + QUOTED.pattern,
+        rf"{_FIRST}\s*[和与及/、，]\s*" + QUOTED.pattern + r"\s*登[录陆]",
+        _PASSWORD + r"\s*(?:from|从|由)\s*" + QUOTED.pattern,
+        _PASSWORD + rf"\s*(?:from|从|由)\s*{_FIRST}\s*(?:to|改为|改成)\s*" + QUOTED.pattern,
     )
 ]
 _UNQUOTED = [
@@ -24,9 +31,12 @@ _UNQUOTED = [
         _PASSWORD + _LINK + r"(?=[!-~]{0,80}\d)" + _BARE,
         _WHO + r"password\s+" + _BARE,
         r"密码\s*[:：为是]?\s*" + _BARE,
+        rf"{_LOG_IN}\s+(?:as|with|using)\s+[^\s/]+\s*/\s*" + _BARE,
+        r"[!-.0-~]\s*/\s*" + _BARE + r"\s*登[录陆]",
+        rf"{_LOG_IN}\s+(?:with|using)\s+(?:the\s+)?password\s+(?!from\b|that\b)" + _BARE + r"\s*$",
     )
 ]
-_MAY_SPELL = re.compile(rf"{_PASSWORD}|(?:log|sign) ?in", re.IGNORECASE)
+_MAY_SPELL = re.compile(rf"{_PASSWORD}|{_LOG_IN}|登[录陆]", re.IGNORECASE)
 _ONCE_MORE = re.compile(r"(?:[\s_-]*(?:\d{1,2}|again|confirm(?:ation)?|repeat))?$", re.IGNORECASE)
 # The lexicon leaves these out, or the planner would take a PIN's field for the password's.
 _LIKE_A_PASSWORD = ("pw", "pin", "secret")

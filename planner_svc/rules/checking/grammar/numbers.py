@@ -1,25 +1,12 @@
 """Reads numbers in digits and in English and Chinese words, and the bounds put on them."""
 
-import re
 
 from planner_svc.rules.checking.grammar.words import PLACEHOLDER, any_of, says
+from trodden_core.language.numbers import IN_WORDS, spelt
 from trodden_core.v1 import check_pb2 as pb
 
 Bound = tuple[pb.Relation.ValueType, str]
 
-_UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
-_ONES = [*_UNITS.split(), "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]
-_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
-_ENGLISH = {word: n for n, word in enumerate(_ONES)} | {"single": 1, "once": 1, "twice": 2}
-_ENGLISH |= {word: 10 * n for n, word in enumerate(_TENS, start=2)}
-_HAN_DIGITS = {digit: n for n, digit in enumerate("零一二三四五六七八九")} | {"两": 2}
-_HAN_SCALES = {"十": 10, "百": 100, "千": 1000}
-_DIGIT = "[一二两三四五六七八九]"
-
-IN_WORDS = (
-    rf"(?:(?:{'|'.join(_TENS)})(?:[-\s](?:{'|'.join(_ONES[1:10])}))?|{'|'.join(_ONES[::-1])}"
-    rf"|(?:a\s)?single|零|(?=[一二两三四五六七八九十])(?:{_DIGIT}百零?)?(?:{_DIGIT}?十)?{_DIGIT}?)"
-)
 WHOLE = rf"(?:\d{{1,3}}(?:,\d{{3}})+|\d{{1,9}}|{IN_WORDS}|{PLACEHOLDER})"
 MEASURE = "[个条项件张篇位款首本名行列笔份种台人页门部只家组封道则]"
 
@@ -57,16 +44,7 @@ def digits(number: str) -> str:
     """A whole number in digits. Anything else is left as it is."""
     if not says(IN_WORDS + "|once|twice", number):
         return number.replace(",", "") if says(WHOLE, number) else number
-    if number.isascii():
-        return str(sum(_ENGLISH.get(word, 0) for word in re.split(r"[-\s]", number.lower())))
-    total = digit = 0
-    for character in number:
-        if character in _HAN_SCALES:
-            total, digit = total + (digit or 1) * _HAN_SCALES[character], 0
-        else:
-            digit = _HAN_DIGITS[character]
-    # 一百五 is 150.
-    return str(total + digit * (10 if number[-2:-1] == "百" else 1))
+    return spelt(number)
 
 
 def bounds(words: str) -> list[Bound]:
