@@ -8,9 +8,10 @@ from trodden_core.identity.mentions import Mentions
 from trodden_core.identity.words import Word, words_in
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.tokens import tokenize
+from trodden_core.text import same
 from trodden_core.v1.screen_pb2 import Element
 
-_ASIDES = frozenset({"(", ",", ":", "or", "或", "of", "for", "to", "on", "in", "by", "about"})
+ASIDES = frozenset({"(", ",", ":", "or", "或", "of", "for", "to", "on", "in", "by", "about"})
 
 
 def objection(
@@ -19,12 +20,20 @@ def objection(
     """`value` are the tokens of what is entered."""
     clause, label = found.clause, reading.label
     left = found.unexplained(list(reading.words), field)
-    if field.options and (longer := [w for w in clause.touching(value) if w in left]):
+    # A verb that the lexicon lacks, as in "Make Ivy the owner", is no part of an option.
+    start = 1 if label.said and clause.verb is None else 0
+    longer = [w for w in clause.touching(value) if w in left and w.span.start >= start]
+    if "from" in clause.tokens:  # The option that it had.
+        longer = [w for w in longer if not any(same(w.text, text) for text in field.options)]
+    if field.options and longer:
         return f'has no option "{clause.text([*value, *longer[0].span])}"'
     names = [word for word in left if clause.is_name(word)]
     if field.options and names and not label.as_written:
         return f'is not "{clause.name_around(names[0], left)}"'
-    if (label.reversed and not label.unsaid) or label.is_swapped(label.unsaid, reading.words):
+    # "Price for adults" is not the price for children, but a hint is no part of a name.
+    hinted = ":" in tokenize(reading.name)
+    unsaid = _before_any_aside(reading) if hinted else label.unsaid
+    if (label.reversed and not label.unsaid) or label.is_swapped(unsaid, reading.words):
         return f'is not the field of "{clause}"'
     asked = _ages([word for word in clause.plain if word.span.start not in value])
     if asked and (offered := _ages(words_in(field.label))) and not asked & offered:
@@ -37,6 +46,13 @@ def objection(
     if names and field.label and not (label.said or judged) and clause.says("type", "set"):
         return f'is not "{spelt(names)}"'
     return None
+
+
+def _before_any_aside(reading: Reading) -> list[Word]:
+    """The label's unsaid words, without a remark such as that of "Notes (optional)"."""
+    tokens = tokenize(reading.name)
+    aside = next((at for at, token in enumerate(tokens) if at and token in ASIDES), len(tokens))
+    return [word for word in reading.label.unsaid if word.span.start < aside]
 
 
 def _ages(words: Sequence[Word]) -> set[str]:
@@ -66,12 +82,10 @@ def _difference(
     """The words that the field's label or its name in the clause has over the other."""
     label, known = reading.label, lexicon()
     titled = [word for text in (*found.titles, field.section) for word in words_in(text)]
-    tokens = tokenize(reading.name)
-    aside = next((at for at, token in enumerate(tokens) if at and token in _ASIDES), len(tokens))
     unsaid = [
         word
-        for word in label.unsaid
-        if word.span.start < aside and not word.is_grammar and not any(map(word.same, titled))
+        for word in _before_any_aside(reading)
+        if not word.is_grammar and not any(map(word.same, titled))
     ]
     if "/" in reading.name or (unsaid and _names_its_head(found, label, unsaid, field, value)):
         unsaid = []

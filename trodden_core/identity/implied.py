@@ -149,7 +149,8 @@ def _sending(found: Mentions) -> list[Element]:
             return False
         # Logging in and registering are ways to submit, unless the step names the other one.
         if signs := first.concepts & AUTH:
-            return sends_form(element, top) and "submit" in asked and asked & AUTH <= signs
+            says_so = "submit" in asked or (filled and asked & signs)
+            return sends_form(element, top) and bool(says_so) and asked & AUTH <= signs
         if "add" in first.concepts and not sends_form(element, top):
             return False
         if first.text == "go":

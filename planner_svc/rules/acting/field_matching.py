@@ -6,8 +6,9 @@ from functools import cached_property
 from itertools import pairwise
 
 from planner_svc.rules.acting.context import StepContext
+from planner_svc.rules.acting.field_clues import SEARCHING, Clues, topics_in
 from planner_svc.rules.locating import layout
-from planner_svc.rules.locating.scoring import LITERAL, SURE, text_score
+from planner_svc.rules.locating.scoring import LITERAL, NEAR, SURE, text_score
 from planner_svc.rules.locating.search import Match, SearchResult
 from planner_svc.rules.locating.special_controls import caption_of_select, option
 from planner_svc.rules.parsing.field_values import FieldValue
@@ -24,10 +25,8 @@ from trodden_core.text.templates import escape
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element
 
-_SEARCHING = frozenset({"search", "keyword", "filter"})
-_ANY_WORDS = _SEARCHING | {"name", "title"}
+_ANY_WORDS = SEARCHING | {"name", "title"}
 """Kinds of value that a lone field may take whatever it is called."""
-_PROSE = frozenset({"content", "message", "comment", "reply", "description"})
 
 
 def as_boolean(value: str) -> bool | None:
@@ -63,7 +62,7 @@ class Fields:
             del waiting[surest]
             fields = replace(fields, taken=[*fields.taken, found[surest].element])
         for at, entry in waiting.items() if len(waiting) == 1 else ():
-            if only := fields._identity(entry) or fields._only_one(entry):
+            if only := fields._identity(entry) or fields._only_one(entry) or fields._left(entry):
                 assigned[at] = replace(only, guess=bool(entry.field))
         return assigned
 
@@ -71,6 +70,27 @@ class Fields:
         return self.step.naming(f"type {entry.field}")
 
     def find(self, entry: FieldValue) -> SearchResult:
+        """By its label as written, else by whatever else speaks for one field."""
+        if entry.element:
+            found = self.step.controls(lambda element: element.id == entry.element)
+            return SearchResult([replace(match, guess=True) for match in found])
+        result, clues = self._by_label(entry), self._clues(entry)
+        one = result.one if result.one and _offers(result.one.element, clues.value) else None
+        if one and one.guess and "${" in clues.value and not clues.takes(one.element):
+            one, result = None, SearchResult()
+        if one and (one.reading.label.as_written or not one.reading.name) and one.score >= SURE:
+            return result
+        loose = clues.field(self._is_free, lambda e: self._forms.get(e.form, 0.0))
+        if loose is None or (one and clues.named(loose.element) < clues.named(one.element)):
+            return result
+        is_same = one and one.index == loose.index
+        return result if is_same else SearchResult([replace(loose, score=SURE * loose.score)])
+
+    def _clues(self, entry: FieldValue) -> Clues:
+        naming = self.step.naming(entry.clause or f"type {entry.field}")
+        return Clues(self.step, naming, self.step.masked.fill(entry.value))
+
+    def _by_label(self, entry: FieldValue) -> SearchResult:
         step, naming = self.step, self.naming(entry)
         value = step.masked.fill(entry.value)
         toggles = TOGGLES if as_boolean(value) is not None else ()
@@ -93,7 +113,9 @@ class Fields:
             return SearchResult([replace(m, guess=True) for m in beside]) if beside else result
         if not result.one and entry.also and not naming.clause.says("field"):
             also = search(step.naming(f"type {entry.also}"))
-            result = also if also.one else result
+            result = (
+                SearchResult([replace(also.one, score=NEAR, guess=True)]) if also.one else result
+            )
         if result.best or not entry.field:
             return result
         searches = entry.field == "search" or naming.clause.says("search_field")
@@ -195,6 +217,7 @@ class Fields:
         """Who logs in goes into the one field beside the password, whatever that is called."""
         known, said = lexicon(), self.step.masked.value(entry.field)
         forms = {e.form for e in self.step.seen.elements if e.input_type == "password"}
+        forms = forms & {each.form for each in self.taken} or forms
         others = [
             match
             for match in self._text_fields()
@@ -207,14 +230,23 @@ class Fields:
         asked, offered = known.concepts(said), known.concepts(meaning(element))
         if asked & {"email", "phone"} and offered & {"email", "phone"}:
             return None
-        return others[0] if offered & known.trait("identity") or not element.label else None
+        signs_in = known.means(self.words, "log_in") and not _kinds_taken(element) - {"name"}
+        fits = offered & known.trait("identity") or not element.label or signs_in
+        return others[0] if fits else None
 
-    def prose(self, naming: Naming) -> Match | None:
-        """The one field of several lines, for "the body" or 正文, whatever it is called."""
-        clause = naming.clause
-        long = [m for m in self._text_fields() if m.element.input_type == "multiline"]
-        is_prose = clause.means(_PROSE) and not any(map(clause.is_name, clause.words))
-        return long[0] if len(long) == 1 and is_prose else None
+    def _left(self, entry: FieldValue) -> Match | None:
+        """The form's last empty field, if its label cannot be compared with the entry's words."""
+        forms = {each.form for each in self.taken}
+        left = [m for m in self._text_fields() if m.element.form in forms and not m.element.value]
+        if len(left) != 1 or not self._clues(entry).takes(field := left[0].element):
+            return None
+        if not (
+            field.label.endswith(("?", "？")) or field.label.isascii() != entry.field.isascii()
+        ):
+            return None
+        asked = topics_in(entry.field) | lexicon().concepts(entry.field)
+        offered = topics_in(field.label) | _kinds_taken(field)
+        return None if (asked and offered) or field.input_type == "password" else left[0]
 
     def _only_one(self, entry: FieldValue) -> Match | None:
         """The screen's one field, unless the intent names another or it is for something else."""
@@ -236,9 +268,7 @@ class Fields:
             return free[0] if len(free) == 1 else None
         clause = self.naming(entry).clause
         named = any(map(clause.is_name, clause.words))
-        if prose := self.prose(self.naming(entry)):
-            return prose
-        if not known.concepts(f"{said} {self.words}") & _SEARCHING:
+        if not known.concepts(f"{said} {self.words}") & SEARCHING:
             free = plain
         if len(free) != 1:
             return None
@@ -249,6 +279,10 @@ class Fields:
             return free[0]
         named |= clause.says("field") and bool(self.naming(entry).found.unstruck(frozenset()))
         return free[0] if not named and (not asked or asked | offered <= _ANY_WORDS) else None
+
+
+def _offers(field: Element, value: str) -> bool:
+    return not field.options or field.role != tree_pb2.ROLE_SELECT or bool(option(field, value))
 
 
 def _is_caption(naming: Naming, caption: Element) -> bool:

@@ -67,6 +67,8 @@ class FillTask:
         )
 
     def _meant_for(self, field: Element, entries: Sequence[FieldValue]) -> FieldValue:
+        if tied := [entry for entry in entries if entry.element == field.id]:
+            return tied[0]
         if caption := caption_of_select(field, self.step.screen):
             field = caption
         alone = Screen(elements=[field])

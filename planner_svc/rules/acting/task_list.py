@@ -6,13 +6,15 @@ from dataclasses import replace
 
 from planner_svc.rules.acting import variables
 from planner_svc.rules.acting.context import StepContext
-from planner_svc.rules.acting.field_matching import Fields, is_field
+from planner_svc.rules.acting.field_clues import Clues
+from planner_svc.rules.acting.field_matching import is_field
 from planner_svc.rules.acting.filling import ConfirmTask, FillTask
 from planner_svc.rules.acting.gestures import GestureTask, gestures
 from planner_svc.rules.acting.option_lists import split_options
 from planner_svc.rules.acting.tapping import TapTask
-from planner_svc.rules.acting.value_reading import typed_values
+from planner_svc.rules.acting.value_reading import in_both_fields, typed_values
 from planner_svc.rules.acting.waiting import WaitTask
+from planner_svc.rules.locating import layout
 from planner_svc.rules.parsing import clauses
 from planner_svc.rules.parsing.clauses import FIELD_FIRST, ParsedClause
 from planner_svc.rules.parsing.field_values import AND, FieldValue, embedded_values
@@ -22,9 +24,12 @@ from planner_svc.rules.parsing.patterns import first_of, fullmatch, pattern
 from planner_svc.rules.parsing.repeat_counts import repetitions, unread_count
 from planner_svc.rules.parsing.targets import without_purpose
 from trodden_core.datamodel.roles import INPUTS
+from trodden_core.identity.controls import meaning
+from trodden_core.identity.labels import fit
 from trodden_core.lexicon import lexicon
 from trodden_core.text import same
 from trodden_core.text.templates import names
+from trodden_core.v1.tree_pb2 import ROLE_BUTTON
 
 Task = TapTask | FillTask | GestureTask | WaitTask | ConfirmTask
 
@@ -32,6 +37,9 @@ _NAMING_A_CONTROL = ("tap", "visit", "choose", "check")
 _RENAMING = (
     r"rename (.+?) (?:to|as) (.+)",
     r"(?:[把将]|重命名)(.+?)(?:重命名|改名)?(?<=名)[为成](.+)",
+)
+_SENT_AT_LAST = (
+    r"[^不别勿]*(?:密码|账号|后|再|并)[^不别勿]*(登[录陆入]|注册)(?:一[次下遍]|试试|看看)?"
 )
 _NOTHING = r"<fill_nothing>|without (?:filling|entering|typing|changing|selecting) .+"
 _STATEMENTS = (
@@ -107,13 +115,38 @@ def _with_data(
         given = {masked.fill(entry.value) for entry in data}
         data = [*data, *(e for e in said if names(e.value) and masked.fill(e.value) not in given)]
     elif sends or clause.verb not in _NAMING_A_CONTROL or _is_field(step, clause.rest):
-        data = [_single(step, clause, said, single)]
+        data = [replace(_single(step, clause, said, single), clause=clause.whole)]
+        sends = sends and _sends_too(step, clause, data[0])
+        data = in_both_fields(data[0])
     else:
         name = masked.quote(single)
         return [TapTask(step, replace(clause, text=f"{clause.text} {name}", rest=name))]
+    # A Chinese clause says how before it says what, as in 输错密码登录一次.
+    if not sends and (last := fullmatch(_SENT_AT_LAST, clause.text)):
+        sends, clause = True, ParsedClause(last[1])
     touch = TapTask(step, clause)
     filling = FillTask(step, touch.words, data, opener=clause.whole * sends)
     return [filling, touch] if sends else [filling]
+
+
+def _sends_too(step: StepContext, clause: ParsedClause, entry: FieldValue) -> bool:
+    """ "Add a summary" only fills its field, unless a button there adds just that."""
+    naming = step.naming(clause.whole, step.seen)
+    plain = (word for word in naming.clause.plain if not naming.clause.is_name(word))
+    asked = {concept for word in plain for concept in word.concepts} & lexicon().trait("submits")
+    if not asked or asked - {"add", "confirm", "reply"}:
+        return bool(asked) and not entry.element
+    match = Clues(step, naming, step.masked.fill(entry.value)).field()
+    if match is None:
+        return not entry.element
+    field, elements = match.element, step.seen.elements
+    alone = sum(each.role in INPUTS and each.form == field.form for each in elements) == 1
+    for button in (e for e in elements if e.role == ROLE_BUTTON and e.form == field.form):
+        label, heading = (fit(naming.clause, text) for text in (meaning(button), button.section))
+        whole = len(label.said) > 1 or (len(heading.said) > 1 and not heading.unsaid)
+        if label.said and not label.unsaid and (alone or whole or layout.level(button, field)):
+            return True
+    return alone and not entry.element
 
 
 def _single(
@@ -160,6 +193,8 @@ def _without_data(
         opening = ParsedClause(f"rename {renaming[1]}", context=clause.context)
         sending = TapTask(step, ParsedClause("rename"), if_opened=True)
         return [FillTask(step, "rename", [name], opener=opening.whole), sending]
+    if entries and entries[0].element and _sends_too(step, clause, entries[0]):
+        return [_typing(step, clause, entries), TapTask(step, clause)]
     if entries:
         return [_typing(step, clause, entries)]
     if not clause.verb:
@@ -167,6 +202,9 @@ def _without_data(
         entries = variables.spread(step, entries)
         # "Log in with a passkey" names another way in, which needs no password.
         by_password = lexicon().means(text, "log_in") and not pattern("<by_means>").search(text)
+        place = fullmatch(r"(.+?) (?:to|into) the ([a-z]+) (\S+)", text) if by_password else None
+        if place and len(entries) == 1 and _is_field(step, place[2]):
+            entries.insert(0, FieldValue(place[2], masked.template(place[3]), said=True))
         if by_password and not filled:
             entries += variables.credentials(step, entries)
         if entries:
@@ -212,7 +250,7 @@ def _typing(step: StepContext, clause: ParsedClause, entries: Sequence[FieldValu
 def _is_field(step: StepContext, description: str) -> bool:
     naming = step.naming(f"type {description}", step.seen)
     named = step.search(naming, is_field, for_a_value=True).best
-    return bool(description and (named or Fields(step, "", ()).prose(naming)))
+    return bool(description and (named or Clues(step, naming, "").field()))
 
 
 def _is_label(step: StepContext, words: str) -> bool:

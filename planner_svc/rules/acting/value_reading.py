@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from planner_svc.rules.acting.context import StepContext
 from planner_svc.rules.acting.field_matching import is_field, offers_choices
+from planner_svc.rules.acting.loose_values import loose_values
 from planner_svc.rules.locating.search import Match
 from planner_svc.rules.locating.special_controls import option
 from planner_svc.rules.parsing.clauses import FIELD_FIRST, ParsedClause
 from planner_svc.rules.parsing.field_values import AND, FieldValue, cuts, left_blank
 from planner_svc.rules.parsing.masked_text import masks
-from planner_svc.rules.parsing.patterns import fullmatch, pattern, trim
+from planner_svc.rules.parsing.patterns import first_of, fullmatch, pattern, trim
 from trodden_core.datamodel.actions import text_of
 from trodden_core.identity.words import KINDS
 from trodden_core.lexicon import lexicon
@@ -23,7 +24,7 @@ def typed_values(step: StepContext, clause: ParsedClause) -> list[FieldValue]:
     picks = clause.verb == "tap" and pattern("<dropdown>").search(clause.text)
     clause = replace(clause, verb="choose") if picks else clause
     if clause.verb not in ("type", "set", "choose", ""):
-        return []
+        return loose_values(step, clause, clause.text)
     if blank := left_blank(clause):
         return blank
     text = clause.rest if clause.verb else clause.text
@@ -34,13 +35,31 @@ def typed_values(step: StepContext, clause: ParsedClause) -> list[FieldValue]:
         return [FieldValue("search box", value, said=True)]
     parts = [trim(part) for part in pattern(AND).split(text) if trim(part)]
     if len(parts) > 1:
-        read = [_read(step, clause, part) for part in parts]
-        if all(entry and entry.field and (match or _is_plain(entry)) for entry, match in read):
-            return [entry for entry, _ in read if entry]
-    entry = _read(step, clause, text)[0]
-    if entry and (both := fullmatch(r"(.*\b)?both (.+?)s?", entry.field)):
-        return [replace(entry, field=both[2]), replace(entry, field=f"confirm {both[2]}")]
-    return [entry] if entry else []
+        read = [_placed(step, clause, part) for part in parts]
+        if all(read):
+            return [entry for entries in read for entry in entries]
+    entry, match = _read(step, clause, text)
+    if not (entry and entry.said and match) and (loose := loose_values(step, clause, clause.text)):
+        # The grammar's value is the whole of what was written.
+        if not (entry and entry.said and entry.field):
+            return loose
+    if entry is None:
+        return []
+    return [entry] if step.request.data else in_both_fields(entry)
+
+
+def in_both_fields(entry: FieldValue) -> list[FieldValue]:
+    """For "type the password twice": the field, and the one that confirms it."""
+    both = first_of(entry.field, r"(?:.*\b)?both (.+?)s?", "(.+) twice", "两[次遍](.+)")
+    names = (both[1], f"confirm {both[1]}") if both else ()
+    return [replace(entry, field=name, clause="") for name in names] or [entry]
+
+
+def _placed(step: StepContext, clause: ParsedClause, part: str) -> list[FieldValue]:
+    """The entries of one of several parts, if they are sure to be entries."""
+    entry, match = _read(step, clause, part)
+    sure = [entry] if entry and entry.field and (match or _is_plain(entry)) else []
+    return sure if sure and sure[0].said else loose_values(step, clause, part) or sure
 
 
 def _read(

@@ -17,7 +17,8 @@ _IDENTITIES = ("username", "user", "account", "email", "phone")
 
 def keyed_value(key: str, value: str) -> FieldValue:
     """A key says what a field means, so its capitals and underscores say nothing."""
-    return FieldValue(" ".join(re.findall(r"\w+(?:-\w+)*", _HUMP.sub(" ", key))).lower(), value)
+    spaced = key.replace("_", " ") if " " in key else _HUMP.sub(" ", key)
+    return FieldValue(" ".join(re.findall(r"\w+(?:-\w+)*", spaced)).lower(), value)
 
 
 def value_for(step: StepContext, entry: FieldValue) -> str:

@@ -30,7 +30,7 @@ _LEFT_BLANK = (
     r"(?:set|change) (.+?) to (?-i:empty|blank)",
     r"[把将]?(.+?)(?:留空|(?:保持|设置?|改)?为空|置空|不填写?)",
     r"不(?>填写?|输入)((?:(?!直接).)+)",
-    r"(?:delete|remove) the (?:text|contents?|value) (?:in|from|of) (.+)",
+    r"(?:delete|remove|wipe) (?:the (?:text|contents?|value)|everything|what is) (?:in|from|of) (.+)",
     r"删[除掉](.+<field>)[中里]?的?(?:内容|文字)",
 )
 _SORT_OF_VALUE = (
@@ -38,7 +38,8 @@ _SORT_OF_VALUE = (
     r"|(?-i:(?:an?|any|some) [a-z -]+)|(?:任意|随机|随便|一个)[\u3400-\u9fff]*"
 )
 _SEARCHING = (
-    r"(?:search|look)(?: [a-z ]+)? for (?:the [a-z]+ (?=§))?(.+?)(?: (?:in|using|with) the .+)?",
+    r"(?:[a-z]+ an? (?:[a-z]+ )?)?(?:search|look)(?: [a-z ]+)? for"
+    r" (?:the [a-z]+ (?=§))?(.+?)(?: (?:in|using|with) the .+)?",
     r"(?:search|look up|find) (.+?)(?: (?:in|using|with) the .+)?",
     r"(?:搜索|查找|查询|搜(?!索))(?:一下)?+(?:关键[词字]|[^ -~]{1,4} ?(?=[!-~]|§))? ?(.+)",
     r"(?:按.+?)?(?:搜索|查询)(§)",
@@ -68,6 +69,10 @@ class FieldValue:
     """The words only say what sort of value is meant, as "51 characters" does."""
     joint: Literal["word", "quotes", "none"] = "word"
     """What parts the value from the words for its field."""
+    clause: str = ""
+    """All that was said of the field, verb and all, where the value is the step's one datum."""
+    element: str = ""
+    """The field's id, where the screen showed which words are the value."""
 
 
 def left_blank(clause: ParsedClause) -> list[FieldValue]:
