@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from planner_svc.rules.checking.grammar import words as w
 from planner_svc.rules.checking.grammar.compounds import VERIFY, Sentence
+from planner_svc.rules.checking.grammar.rewording import FRAME
 from planner_svc.rules.checking.sentences import refusal
 from planner_svc.rules.parsing import clauses
 from planner_svc.rules.parsing.masked_text import MAX_LENGTH, MaskedText, is_mask, masks
@@ -46,6 +47,11 @@ _JOINT = (
 )
 _NUMBERED = r"(?<![^\s;])\d{1,2}(?:[.)]\s|[、）])(?=\D)"
 _MARKER = r"(?:given|when|and|then|but|[-*•]|step\s\d{1,2}[.:]?)(?=\s)"
+_AFTERWARDS = pattern(
+    r"[,;]?\s(?:and\s)?after\s(?:which|that),?(?=\s)"
+    r"|[,;.]\s(?:and\s)?(?:after|once)\s(?P<done>[a-z]+?)(?:ing|ed),"
+    r"|[，；。](?P<did>[^ -~，；。]{2,4}?)(?:成功|完成?)?之?后[，]?"
+)
 _NAVIGATES = "(?:返回|回到|进入|打开|跳转).+[页面]"
 
 
@@ -73,6 +79,7 @@ class _Goal:
         self._masked, self._text = masked, masked.text
         if w.starts("1[.)、）]", self._text):
             self._text = re.sub(_NUMBERED, "; ", self._text)
+        self._text = re.sub(_AFTERWARDS, _unless_new, self._text)
         joints = pattern(_JOINT).finditer(w.plain(self._text))
         edges = [0, *(edge for joint in joints for edge in joint.span()), len(self._text)]
         self._spans = [
@@ -123,7 +130,9 @@ class _Goal:
         return (self._claim(at, stop), stop - at) if stop else ("", 1)
 
     def _compiles(self, start: int, stop: int) -> bool:
-        return bool(Sentence(self._claim(start, stop)).checks)
+        # "After clicking Save," is a step that nothing else would take.
+        claim = self._claim(start, stop)
+        return not w.starts(FRAME, MaskedText(claim).text) and bool(Sentence(claim).checks)
 
     def _claim(self, start: int, stop: int) -> str:
         """Without the words that announce it, and with "it" as what was last named."""
@@ -176,6 +185,12 @@ class _Goal:
         gesture = w.starts("<tap|type|choose>", piece)
         stated = w.mentions(_STATES_A_FACT, main) and not gesture
         return bool(stated) or (after_a_claim and not clauses.is_command(piece))
+
+
+def _unless_new(when: re.Match[str]) -> str:
+    """A joint in place of "after saving", if saving has been asked for."""
+    verb = when["done"] or when["did"] or ""
+    return "; " if verb.lower() in when.string[: when.start()].lower() else when[0]
 
 
 def _unannounced(words: str) -> str:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from google.protobuf.message import Message
 
-from planner_svc.rules.checking.grammar import places, references
+from planner_svc.rules.checking.grammar import open_verbs, places, references, reports
 from planner_svc.rules.checking.grammar import words as w
-from planner_svc.rules.checking.grammar.claims import Checks, either
+from planner_svc.rules.checking.grammar.claims import Checks, Claim, either
 from planner_svc.rules.checking.grammar.clauses import Clause
+from planner_svc.rules.checking.grammar.rewording import reworded
 from planner_svc.rules.checking.grammar.words import after
 from planner_svc.rules.parsing.masked_text import MaskedText, masks
 from planner_svc.rules.parsing.patterns import pattern, trim
@@ -26,23 +27,6 @@ VERIFY = (
     r"(?:\s(?:to\ssee\s)?(?:that|whether|if)|一下)?[:：,，]?"
     r"|(?:can\s|should\s|will\s)?see\sthat|it\sis\sexpected\sthat)"
 )
-_IN_FULL = {
-    r"\b(there|it)['’]s\b": r"\1 is",
-    r"\b(i)['’]m\b": r"\1 am",
-    r"\b(we|you)['’]re\b": r"\1 are",
-    r"\bbe (?:clicked|pressed|tapped)$": "be clickable",
-    r"\b(?:(?:is|are|am)( not)?|be) (?:able|expected|supposed) to\b": r"can\1",
-    r"\b(?:is|are|am) unable to\b": "cannot",
-    r"\b(?:redirects|takes|sends|brings) (?:the user|me|us|you)\b": "redirects",
-    r"\bcolumn (?:headers|headings|names)\b": "table header",
-    r" without (?:any )?errors?$": " and no error is shown",
-    r"\bthe list of (?-i:([a-z]+))$": r"the \1 list",
-    r" anywhere(?= (?:on|in) )": "",
-    r"(?<=[a-z]) (?:listed|shown|displayed)(?= (?:is|are|should)\b)": "",
-    "(至[少多]|最[少多]|正好|恰好)(显示|展示|包含|出现|返回|有)": r"\2\1",
-    "(看|找|搜索?|查询?)不[到见]": r"不能\1到",
-    "是否(?=显示|出现|包含|存在|[为有]|跳转|弹出|可[见用点])": "",
-}
 _LEAD_IN = w.any_of(
     "then, and, now, also, finally, so, as a result, by default, afterwards, at this point",
     r"\d{1,2}[.)](?= ), \d{1,2}[、）], 此时, 这时, 现在, 然后, 并且, 同时, 则, 最终",
@@ -57,6 +41,7 @@ _CONJUNCTION = w.any_of(
 class _Context:
     """What the clauses so far have given the next one to refer to."""
 
+    guessing: bool
     last: Clause | None = None
     place: str = ""
 
@@ -69,14 +54,15 @@ class Sentence:
         own = {m: chr(ord(m) + _PLACEHOLDER_OFFSET) for m in masks(masked.text)}
         own = {m: moved for m, moved in own.items() if masked.written(m) == masked.template(m)}
         self._placeholders_back = str.maketrans({moved: m for m, moved in own.items()})
-        text = masked.text.translate(str.maketrans(own))
-        for short, full in _IN_FULL.items():
-            text = re.sub(short, full, text, flags=re.IGNORECASE)
-        self._text = trim(text)
+        self._text = reworded(masked.text.translate(str.maketrans(own)))
         self._joints = _joints(self._text)
         self._tried: dict[tuple[int, object], list[tuple[str, Clause]] | None] = {}
         self._furthest = 0
-        found = self._read(0, "", _Context()) if len(self._joints) <= _MAX_JOINTS else None
+        found = None
+        # A verb is guessed at only if the sentence makes no sense otherwise.
+        for guessing in (False, True) if len(self._joints) <= _MAX_JOINTS else ():
+            self._tried.clear()
+            found = found or self._read(0, "", _Context(guessing))
         del self._joints[_MAX_JOINTS:]
         checks = _joined(found or [])
         self.checks = checks if all(map(self._unmask, checks)) else []
@@ -100,9 +86,8 @@ class Sentence:
             if not 0 < end - start <= _MAX_CLAUSE or not (clause := _clause(text, joint, context)):
                 continue
             place = (places.fronted(_unframed(text)) or ("", context.place))[1]
-            rest = (
-                [] if end == length else self._read(following, next_joint, _Context(clause, place))
-            )
+            onward = _Context(context.guessing, clause, place)
+            rest = [] if end == length else self._read(following, next_joint, onward)
             if rest is not None:
                 self._tried[start, joint] = [(joint, clause), *rest]
                 break
@@ -115,6 +100,9 @@ class Sentence:
         if kind == "any":
             return all(map(self._unmask, check.any.checks))
         texts = self._unmask_fields(getattr(check, kind))
+        if check.text.mode == pb.TEXT_MODE_REGEX and "\\Q" in check.text.value:
+            check.text.value = re.sub(r"\\Q(.*?)\\E", lambda m: re.escape(m[1]), texts[0])
+            return "${" not in texts[0]
         if kind == "page" and re.match("/|https?://", check.page.value):
             check.url.CopyFrom(Check.Url(value=check.page.value, mode=pb.TEXT_MODE_EXACT))
         if kind == "number" and "${" not in (value := check.number.value):
@@ -170,10 +158,14 @@ def _clause(text: str, joint: str, context: _Context) -> Clause | None:
         for said in filter(
             None, dict.fromkeys([pattern(r"\s?[:：]\s?(?=§)").sub(" ", claim), claim])
         ):
+            if checks := reports.reported(said):
+                return Clause(checks, Claim(), "is shown")
             if context.last:
                 clause = references.following(said, joint, context.last, context.place)
             else:
                 clause = references.first(said)
+            if not clause and context.guessing and not context.place:
+                clause = open_verbs.read(said, context.last)
             if clause:
                 return clause
     return None

@@ -22,7 +22,7 @@ _NOUN = w.any_of(
 _LOOKS = w.any_of("new, short, brief, inline, following, 一[条个则]")
 MESSAGE = (
     rf"(?:{_LOOKS} )?(?:(?P<error>(?:red |红色的?)?{_ERROR}|red(?=\s)|红(?:色的?|字)(?=提示))|"
-    rf"(?P<success>(?:green |绿色的?)?{_SUCCESS}|green(?=\s))|)"
+    rf"(?P<success>(?:green |绿色的?)?{_SUCCESS}|green(?=\s)|绿色的?(?=提示))|)"
     rf" (?:的?{_NOUN}|(?(error)(?:text|信息)?|(?(success)(?:(?<=tion)|(?<=tion\s))|(?!))))"
 )
 SAYING = w.any_of(
@@ -48,7 +48,8 @@ def message(thing: str, claim: Claim) -> Checks | None:
         values, alternatives = w.items(found["said"])
         if alternatives and not claim.negated:
             return []
-        return every(saying(value, claim, is_error=bool(found["error"])) for value in values)
+        checks = every(saying(value, claim, is_error=bool(found["error"])) for value in values)
+        return checks + [c for each in checks for c in _not_opposite(found, each)]
     if found := says(rf"{MESSAGE}[:：] (?P<said>.+)", thing):
         return (
             saying(found["said"], claim)
@@ -65,6 +66,15 @@ def message(thing: str, claim: Claim) -> Checks | None:
     if found := says(rf"(?:一[条个])?(?P<said>.*?漢.*?)的?{_NOUN}", thing):
         return unquoted(found["said"].strip(), claim)
     return None
+
+
+def _not_opposite(said: re.Match[str], check: Check) -> Checks:
+    """An error that says "X" is no success. Its words alone would not show that it is an error."""
+    asks = w.mentions("confirmation", said["success"] or "")
+    if not (said["error"] or said["success"]) or asks or not check.HasField("toast"):
+        return []
+    opposite = Check.Message(tone=pb.TONE_SUCCESS if said["error"] else pb.TONE_ERROR)
+    return [Check(subject=check.toast.value, message=opposite, negated=True)]
 
 
 def unquoted(said: str, claim: Claim) -> Checks:
@@ -93,6 +103,8 @@ def saying(value: str, claim: Claim, *, is_error: bool = False) -> Checks:
 
 
 def toned(said: re.Match[str], claim: Claim, about: str = "") -> Checks:
+    if claim.negated and claim.formerly and not claim.place and says("warning|警告", said[0]):
+        return [Check(message=Check.Message(tone=pb.TONE_ERROR), negated=True, seen=True)]
     if not (said["error"] or said["success"]) or (about and (claim.place or claim.negated)):
         return []
     if claim.place:

@@ -95,7 +95,7 @@ def apart_from_page(words: str) -> tuple[list[Check], str]:
     forms = (
         r"(?P<rest>.*?) (?:on|in|from)\s(?P<page>(?!.*\s(?:on|in)\s).+)",
         rf"(?P<rest>.+?{w.PART}) of\s(?P<page>(?:the\s)?{w.PAGE})(?<!it)",
-        r"[在从于]?(?P<page>.*?(?:页面|界面|屏幕|页))[上中里内]?的?(?P<rest>(?![脚码眉签头面]).*)",
+        r"[在从于]?(?P<page>.*?(?:页面|界面|屏幕|页))[上中里内]?的?(?P<rest>(?![脚码眉签头面方]).*)",
     )
     for form in forms:
         if (found := says(form, words)) and not says(

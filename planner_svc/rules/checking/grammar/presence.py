@@ -19,7 +19,7 @@ from planner_svc.rules.parsing.masked_text import is_mask
 from trodden_core.v1 import check_pb2 as pb
 from trodden_core.v1.check_pb2 import Check
 
-_TEXT = w.any_of("texts?, words?, string, phrase, value, 文[字本案], 字样, 内容, 关键[字词]")
+_TEXT = w.any_of("texts?, words?, string, phrase, value, summary, 文[字本案], 字样, 内容, 关键[字词]")
 _STATED = w.any_of("enabled, disabled, checked, unchecked, selected")
 _WIDGET = w.any_of(
     "chart, graph, map, spinner, loader, indicator, avatar, badge, calendar, preview, banner",
@@ -89,6 +89,7 @@ def _unquoted(thing: str, claim: Claim, *, has_article: bool) -> Checks:
         return []
     # In "page shows Orders" and "page shows Order summary" the capital marks a text.
     as_written = claim.subject and not has_article and thing[0].isupper()
+    as_written = as_written and not ends(rows.TAG, thing)
     if single != thing and says(plural, single) and (not as_written or ends(w.CONTROL, single)):
         return some(places.within(thing, claim.place), negated=claim.negated)
     if says(rf"(?:.*['’]s\s)?{_ANY_ROW}", thing) and not as_written:

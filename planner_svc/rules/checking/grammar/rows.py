@@ -28,6 +28,7 @@ NEW = w.any_of(
 )
 """Says when a named thing came to be, which its name makes needless."""
 _LABEL = w.any_of("label, tag, badge, chip, placeholder, hint, tooltip, caption, note, status")
+TAG = w.lower("tag|label|badge")
 _QUALIFIER = w.any_of(
     "[a-z]+ly(?<!reply)(?<!family), almost, sometimes, about, like, maybe, just, even, part, half",
     "几乎, 偶尔, 部分, 大[约概], 类似, 可能, 一直, 始终, 短暂, 重复, .次, [多两几]个, 以外, 之外",
@@ -108,7 +109,7 @@ def pair(words: str) -> Cell | None:
     """A caption with its value, as in "a price of 3", "status Open" or 状态为启用."""
     found = (
         says(rf"(?P<value>.+?)\sas\s(?:(?:the|its|their)\s|(?={w.ATTRIBUTE}$))(?P<name>.+)", words)
-        or says(r"(?P<name>.+?) (?:set\sto|equal\sto|is|=|:|：|显示为|[为是]) (?P<value>.+)", words)
+        or says(r"(?P<name>.+?) (?:set\sto|equal\sto|as(?=\s(?-i:[A-Z\d])| §)|is|=|:|：|显示为|[为是]) (?P<value>.+)", words)
         or says(r"(?P<name>[a-z\s]+?)\s(?:of\s)?(?P<value>§|[-+$€£¥]*\d.*)", bare(words))
         or says(r"(?P<name>.[a-z\s]*?)\s(?P<value>(?-i:[A-Z]).*|\S*[-_.@/]\S+)", bare(words))
         or says(rf"(?P<name>{w.STATUS}) (?P<value>.+)", bare(words))
@@ -208,7 +209,7 @@ def name_in(thing: str) -> str:
                 return "" if w.needs_judgement(thing) else found[found.lastindex or 0]
         if not says(f"{w.ROW}|{w.RECORD}|{w.PART}", w.singular(thing)) and is_value(thing):
             found = says(
-                rf"(?:(?:{w.lower(w.RECORD)}|email)\s)?(.+?)(?:\s{w.lower(w.ROW)})?", thing
+                rf"(?:(?:{w.lower(w.RECORD)}|email|{TAG}s?|用户名)\s)?(.+?)(?:\s(?:{w.lower(w.ROW)}|{TAG}))?", thing
             )
             return found[1] if found else ""
     return ""

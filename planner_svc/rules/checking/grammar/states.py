@@ -21,7 +21,7 @@ from trodden_core.v1.check_pb2 import Check
 FORMS = Forms()
 _GONE = w.any_of(
     "disappearing, vanish(?:ed)?, go away, went away, gone away, removed, deleted, dismissed",
-    "filtered out, excluded, 移除, 删除, 不见",
+    "goes away, filtered out, excluded, 移除, 删除, 不见",
 )
 _OPENS = w.any_of("open(?:s|ed)?(?: up)?, 打开, 展开")
 _CLOSES = w.any_of("close[sd]?, 关闭, 关掉, 收起")

@@ -1,0 +1,183 @@
+"""Reads a clause whose verb the grammar does not know, by what stands on either side of it."""
+
+import re
+from collections.abc import Iterator
+
+from planner_svc.rules.checking.grammar import clauses, messages, places, presence, rows, values
+from planner_svc.rules.checking.grammar import words as w
+from planner_svc.rules.checking.grammar.claims import Checks, Claim, either, every, text
+from planner_svc.rules.checking.grammar.clauses import Clause
+from planner_svc.rules.checking.grammar.words import bare, ends, says
+from planner_svc.rules.parsing.masked_text import is_mask
+from trodden_core.v1 import check_pb2 as pb
+from trodden_core.v1.check_pb2 import Check
+
+_CONTRARY = w.any_of(
+    r"not?, never, nor, without, cannot, \w+n['’]t, only, than, over, under, about, almost, nearly",
+    r"least, most, more, less, if, unless, or, and, but, used, may, might, could, [a-z]+ly, twice",
+    "(?:hid|lack|omit|los[et]|drop|remov|exclu|miss|clear|delet|ignor|forg[eo]t|stop|fail|skip|shed"
+    "|discard|eras|conceal|suppress|mask|filter|replac|exceed|preced|follow|differ|avoid|ceas|leav"
+    "|left|vanish|dis|un[a-z]|cancel|withh|strip|purg|den[iy]|reject|refus|block|outn|increas"
+    "|decreas|ris|fall|fell|gain|grow|chang|mov|renam|sort|highlight|strik|cross|select|tick|check"
+    r"|click|tap|press|typ|enter|search|look|seem|fad|expir|clos|reduc|rais|cut|wip|swap)\w*",
+    "[不没未无非别勿删除去掉少缺丢失藏消撤替换改点搜选清禁滤排只仅约近超多增减涨降或且并但和]",
+    "输入, 关闭, 高亮, 加粗, 可能, 偶尔, 几乎, 部分, 曾, 次",
+)
+"""Negation, comparison, loss, change and gestures: such a verb does not say what is there."""
+_TENSE = r"(?:(?:now|still|also|then|should|must|will|just|already)\s)*"
+_DOES = rf"{_TENSE}(?P<verb>(?-i:[a-z]+s|(?<=should\s)[a-z]+|(?<=must\s)[a-z]+|(?<=now\s)[a-z]+))"
+_IS_DONE = rf"(?:is|are|am|gets?|has\sbeen|should\sbe)\s{_TENSE}(?P<verb>(?-i:[a-z]+ed|told))"
+_HEARER = r"(?:\s(?:me|us|you|the\suser))"
+_PROTESTS = r"(?:complain|refus|reject|protest|object|fail|den[iy]|block)\w*|报错|抱怨|拒绝"
+_SPEAKS = (
+    rf"{_PROTESTS}|(?:confirm|warn|announc|respond|repl[iy]|answer|greet|thank|acknowledg|inform"
+    r"|tell|notif|remind|insist|explain)\w*|told"
+)
+_NAME = r"(?:§|(?-i:[A-Z])[\w'’-]*(?:\s(?-i:[A-Z\d])[\w'’-]*)*)"
+_AMOUNT = r"[-+$€£¥]*\d(?:[\d.,]*\d)?%?"
+_CLOSED = w.any_of(
+    "open, closed, reopened, resolved, (?:un)?paid, published, archived, approved, completed?",
+    "done, cancell?ed, shipped, pending",
+)
+
+
+def read(said: str, last: Clause | None) -> Clause | None:
+    for plainer in _paraphrases(said):
+        parts = [clauses.read(each) for each in plainer.split("\n")]
+        if parts[-1] and (checks := every(part.checks if part else [] for part in parts)):
+            return Clause(checks, parts[-1].claim, parts[-1].predicate)
+    checks = _beside_a_name(said) or _in_one_row(said)
+    return Clause(checks, Claim(), "is shown") if checks else _captioned(said, last)
+
+
+def _is_neutral(words: str) -> bool:
+    return not w.mentions(_CONTRARY, words)
+
+
+def _paraphrases(said: str) -> Iterator[str]:
+    """The clause with a verb that is known. A line break parts two clauses."""
+    yield from _of_chinese(said) if w.is_chinese(said) else _of_english(said)
+
+
+def _of_english(said: str) -> Iterator[str]:
+    if found := says(rf"(?:an?|the)\s[a-z\s]+\s{w.NAMED} (§) (?:is\s(?:now\s)?open|opens)", said):
+        yield f"the heading {found[1]} is shown"
+    if found := says(rf"(.+?)\sis\s{_TENSE}(?:headed|titled|entitled) (.+)", said):
+        is_a_part = ends(f"{w.PART}|{w.DIALOG}|{w.ROW}", found[1])
+        yield f"{found[1] if is_a_part else 'page'} shows the heading {found[2]}"
+    if found := says(rf"the\s{w.RECORD}\sis\s{_TENSE}(?:marked\s(?:as\s)?)?({_CLOSED})", said):
+        yield f"status is {found[1]}"
+    if found := says(rf"i\sam\s{_TENSE}(?:logged|signed)\sin\sas (\S+)", said):
+        yield f"the header shows {found[1]}"
+    row = rf"(?P<row>.*{w.ROW})\sis\s(?:an?\s|the\s)?(?P<name>{_NAME})"
+    if found := says(rf"{row},?\s(?P<how>[a-z]+\s(?:by|to))\s(?P<who>{_NAME}|\w+)", said):
+        caption = places.owned(found["how"], bare(found["row"]))
+        yield f"{found['row']} shows {found['name']}\n{caption} is {found['who']}"
+    if found := says(rf"(.+?)\s{_TENSE}costs? ({_AMOUNT})(?:\seach)?", said):
+        yield f"price of {found[1]} is {found[2]}"
+    if found := says(r"(.+?)\s(?:no\slonger|does\snot)\s(?:feature|figure|sit|live)s?(\s.+)", said):
+        yield f"{found[1]} is no longer shown{found[2]}"
+    for verb in (_IS_DONE, _DOES):
+        for at in (gap.start() for gap in re.finditer(" ", said)):
+            if (found := says(rf"{verb}(?P<rest>\W.*)", said[at + 1 :])) and w.is_name(
+                re.sub("(?i)^(?:it|i|we)$", "page", said[:at])
+            ):
+                yield from _with_any_verb(said[:at], found, is_passive=verb is _IS_DONE)
+
+
+def _with_any_verb(subject: str, found: re.Match[str], *, is_passive: bool) -> Iterator[str]:
+    verb, rest = found["verb"], found["rest"]
+    told = says(rf"(?P<to>{_HEARER})?(?P<how>\sback)?,?(?P<that>\sthat|\swith|\ssaying)? (.+)", rest)
+    protests = told and told["that"] and says(_PROTESTS, verb)
+    if not told or not (protests or _is_neutral(verb)):
+        return
+    thing = told[4]
+    quotes = is_mask(thing) or says(rf"{w.ARTICLE} {messages.MESSAGE},? §", thing)
+    speaks = says(_SPEAKS, verb) or told["to"] or told["that"] == " that"
+    of_its_own = ends(f"{w.PART}(?<!form)|{w.DIALOG}|{w.CONTROL}|{w.ROW}", subject)
+    if quotes and speaks and not of_its_own and not w.mentions(messages.MESSAGE, subject):
+        yield f"page shows {thing}"
+    elif quotes and ends(w.FIELD, subject) and (speaks or verb.startswith("flag")):
+        yield f"{subject} shows the error {thing}"
+    elif quotes or (is_passive and says(r"tagged|labell?ed", verb)):
+        yield f"{subject} {'says' if is_mask(thing) else 'shows'} {thing}"
+    elif not _is_neutral(verb):
+        return
+    elif says(rf"\s(?:at|to) {_AMOUNT}", rest) and not is_passive:
+        yield f"{subject} is {rest[4:]}"
+    elif w.starts(r"\s(?:in|under|on|among|at\sthe)", rest):
+        if not is_passive or says("posted|filed|placed|stored|saved|created|recorded|logged", verb):
+            yield f"{subject} is shown{rest}"
+    elif not is_passive and says(rf"\s(?:{w.ARTICLE}|its)\s.*(?:§|(?-i:[A-Z])|\d|tag).*", rest):
+        yield f"{subject} has{rest}"
+
+
+def _of_chinese(said: str) -> Iterator[str]:
+    if found := says(rf"(.+?)(?:减少?|降低?|增加?|涨|升|加|回)[到至为成] ?({_AMOUNT}.?)", said):
+        yield f"{found[1]}为{found[2]}"
+    speaker = f"{w.PAGE}|{w.PART}|{w.DIALOG}|{w.CONTROL}|{w.ROW}|表单|横幅|区|{places.LOCALISER}"
+    for size in range(1, 9):
+        found = says(rf"(?P<who>.*?)(?P<verb>漢{{{size}}}) (?P<said>§(?:[、和]?§)*)", said)
+        if not found or not _is_neutral(found["verb"]):
+            continue
+        who = found["who"].strip()
+        if w.starts("[变换]成", found["verb"]) and not is_mask(found["said"]):
+            who = re.sub("的[^的]+$", "", who)
+        elif not (ends(speaker, who) if who else w.mentions("警告|提[醒示]|告知|报错", said)):
+            continue
+        yield f"{'页面' if says('表单|', who) else who}显示{found['said']}"
+
+
+def _beside_a_name(said: str) -> Checks:
+    """As in 张三后面显示 (2), where the two make one text."""
+    found = says(rf"(.+?)(?:的名[字称])?([前后])[面边]?(?:{w.HOLDS}|跟着|带着) (§|[!-~]+)", said)
+    if not found or not w.is_value(found[1]) or ends(presence.KNOWN, found[1]):
+        return []
+    pair = (found[1], found[3]) if found[2] == "后" else (found[3], found[1])
+    return [_matching(r"\s*".join(map(_whole, pair)))]
+
+
+def _in_one_row(said: str) -> Checks:
+    """Names and an amount, as in "Ann owes Bob 5": a row begins with the first and has the rest."""
+    words = r"(?-i:[a-z]+(?:\s[a-z]+){0,3})"
+    pays = "(?:还|应该?|需要?|要|得|已经?)?(?:欠|支?付给?|还给?|转给|给)了?"
+    found = (
+        says(rf"({_NAME})\s({words})\s(?:({_NAME})\s)?({_AMOUNT})", said)
+        or says(rf"({_NAME})\s({words})\s({_AMOUNT})\s(?:to|for)\s({_NAME})", said)
+        or says(rf"(§|漢{{2,4}}?|\w+?) ({pays}) (§|漢{{2,4}}|[a-z]+)? ({_AMOUNT})(?: [元块])?", said)
+    )
+    if not found or not _is_neutral(found[2]) or w.starts(w.ARTICLE, found[1]):
+        return []
+    # With these the row may well begin with the other party.
+    if w.mentions(r"is|are|was|be|been|gets?|got|receiv\w+|by|from|at|after|before", found[2]):
+        return []
+    first, *others = (each for each in (found[1], found[3], found[4]) if each)
+    others.sort(key=lambda each: bool(says(_AMOUNT, each)))
+    return [_matching(r"^[\W\d]*" + ".*".join(map(_whole, [first, *others])))]
+
+
+def _whole(words: str) -> str:
+    """A pattern for a whole name or number. `Sentence` escapes what is between \\Q and \\E."""
+    if not says(_AMOUNT, words):
+        return rf"(?<![a-z])\Q{words}\E(?![a-z])"
+    zeros = "0*" if "." in words else r"(?:\.0+)?"
+    return rf"(?<![-−\d.,/:])(?<![-−][$€£¥])\Q{words}\E{zeros}(?![-.,/:]?\d)"
+
+
+def _matching(pattern: str) -> Check:
+    return text(pattern, pb.TEXT_MODE_REGEX, negated=False)
+
+
+def _captioned(said: str, last: Clause | None) -> Clause | None:
+    """A caption directly before its value. It is of the row that the last clause spoke of."""
+    found = says(rf"(漢{{2,5}}|[a-z]+) ({_AMOUNT}(?: 元)?)", said)
+    if not found or not w.is_name(found[1]) or not _is_neutral(found[1]):
+        return None
+    subject = last.claim.subject if last else ""
+    owned = says(r"(.+)的.+|(.+)['’]s\s.+|.+?\sof\s(.+)", subject)
+    owner = owned[owned.lastindex or 0] if owned else subject if rows.name_in(subject) else ""
+    owner = subject if ends(w.ROW, subject) else owner
+    claim = Claim(places.owned(found[1], owner))
+    written = [text(said, pb.TEXT_MODE_CONTAIN, owner, negated=False)]
+    checks = either([values.equal(found[2], claim), written])
+    return Clause(checks, claim, f"is {found[2]}") if checks else None
