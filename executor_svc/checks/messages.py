@@ -74,6 +74,9 @@ def read_present_message(
     messages = [each for each in messages if not about or mentions(each.text, about)]
     if found := next((each.text for each in messages if each.tone is wanted), ""):
         return Reading(True, f'the screen said "{shorten(found, 160)}"')
+    if about and messages:
+        # The message that is meant is there, and is not surely of this tone.
+        return judged(False, f'the screen said "{shorten(messages[0].text, 160)}"')
     if found := next((each.text for each in messages if each.tone is Tone.UNSURE), ""):
         return Reading(False, _unsure(found))
     if screen.HasField("dialog") and complaints(screen.covered_lines):

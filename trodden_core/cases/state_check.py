@@ -74,6 +74,8 @@ class StateCheck(CheckKind):
             return Reading(False, f"{name} is only drawn, so its state cannot be read", pixels=True)
         if element.unsure and condition == pb.CONDITION_VISIBLE:
             return Reading(False, f"OCR is unsure of {name}", pixels=True)
+        if condition == pb.CONDITION_ENABLED and self._may_mean_on(element) and not state.checked:
+            return Reading(False, f'{name} is off; if it only has to be usable, write "clickable"')
         match condition:
             case pb.CONDITION_ENABLED | pb.CONDITION_DISABLED:
                 word = "disabled" if state.disabled else "enabled"
@@ -89,6 +91,12 @@ class StateCheck(CheckKind):
         held = word == CONDITIONS.word(condition)
         stateful = element.interactive or state.disabled or self._by_presence
         return Reading(held, f"{name} is {word}", element.drawn, refuted=stateful and not held)
+
+    def _may_mean_on(self, element: Element) -> bool:
+        """A sentence that calls a setting "enabled" says that it is on."""
+        says_so = re.search("enabled|active|启用", self.check.sentence, re.IGNORECASE)
+        of_the_box = re.search("box|radio|button|框|按钮", self.check.subject, re.IGNORECASE)
+        return bool(element.role in TOGGLES and says_so and not of_the_box)
 
     def fold_negation(self) -> None:
         state = self.check.state

@@ -50,7 +50,7 @@ _MARKER = r"(?:given|when|and|then|but|[-*•]|step\s\d{1,2}[.:]?)(?=\s)"
 _AFTERWARDS = pattern(
     r"[,;]?\s(?:and\s)?after\s(?:which|that),?(?=\s)"
     r"|[,;.]\s(?:and\s)?(?:after|once)\s(?P<done>[a-z]+?)(?:ing|ed),"
-    r"|[，；。](?P<did>[^ -~，；。]{2,4}?)(?:成功|完成?)?之?后[，]?"
+    r"|[，；。](?P<did>[^ -~，；。]{1,4}?)(?:成功|完成?)?之?后[，]?"
 )
 _NAVIGATES = "(?:返回|回到|进入|打开|跳转).+[页面]"
 
@@ -132,14 +132,24 @@ class _Goal:
     def _compiles(self, start: int, stop: int) -> bool:
         # "After clicking Save," is a step that nothing else would take.
         claim = self._claim(start, stop)
-        return not w.starts(FRAME, MaskedText(claim).text) and bool(Sentence(claim).checks)
+        if w.starts(FRAME, MaskedText(claim).text) or not (sentence := Sentence(claim)).checks:
+            return False
+        # An unknown verb may be an action's.
+        words = self._run(start, stop)
+        return not sentence.guessed or bool(
+            _unannounced(words) != words or w.mentions(f"{_OUGHT}|{_STATES_A_FACT}", words)
+        )
 
     def _claim(self, start: int, stop: int) -> str:
         """Without the words that announce it, and with "it" as what was last named."""
         claim = _unannounced(self._run(start, stop))
         named = (masks(self._piece(at)) for at in range(start - 1, -1, -1))
         last = next(filter(None, named), [])
-        if len(last) == 1 and (pronoun := w.starts(r"it(?=\s(?:is|has|no|dis|does))|它", claim)):
+        if len(last) == 1 and (
+            pronoun := w.starts(
+                r"it(?=\s(?:is|has|no|dis|does|should|must|shows\sup|appears))|它", claim
+            )
+        ):
             claim = last[0] + claim[len(pronoun[0].strip()) :]
         return self._masked.written(claim)
 

@@ -49,7 +49,7 @@ def test_a_refusal_offers_a_form_that_compiles(sentence):
     ("sentence", "said"),
     [
         ('"Ivy" is shown and the layout looks fine', 'check "the layout looks fine" in'),
-        ('Sign-up succeeds and "Ivy" is shown', 'check "Sign-up succeeds" in'),
+        ('The layout is fine and "Ivy" is shown', 'check "The layout is fine" in'),
         ("Sign-up succeeds", "only a model"),
         ("注册成功", "only a model"),
         ('"Ivy" is shown in red', 'this form works: "Ivy" is shown'),

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from planner_svc.rules.checking.grammar import places
-from planner_svc.rules.checking.grammar.numbers import Bound, digits
+from planner_svc.rules.checking.grammar.numbers import AMOUNT, Bound, digits
 from trodden_core.datamodel.enums import CONDITIONS
 from trodden_core.v1 import check_pb2 as pb
 from trodden_core.v1.check_pb2 import Check
@@ -89,6 +89,14 @@ def text(value: str, mode: pb.TextMode.ValueType, subject: str = "", *, negated:
     if negated and mode == pb.TEXT_MODE_CONTAIN:
         mode, negated = pb.TEXT_MODE_ABSENT, False
     return Check(subject=subject, text=Check.Text(value=value, mode=mode), negated=negated)
+
+
+def whole(words: str) -> str:
+    r"""A pattern for a whole name or number. `Sentence` escapes what is between \Q and \E."""
+    if not re.fullmatch(AMOUNT, words):
+        return rf"(?<![a-z])\Q{words}\E(?![a-z])"
+    zeros = "0*" if "." in words else r"(?:\.0+)?"
+    return rf"(?<![-−\d.,/:])(?<![-−][$€£¥])\Q{words}\E{zeros}(?![-.,/:]?\d)"
 
 
 def state(subject: str, name: str, *, negated: bool) -> Check:

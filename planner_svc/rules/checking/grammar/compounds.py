@@ -58,11 +58,12 @@ class Sentence:
         self._joints = _joints(self._text)
         self._tried: dict[tuple[int, object], list[tuple[str, Clause]] | None] = {}
         self._furthest = 0
-        found = None
+        found, self.guessed = None, False
         # A verb is guessed at only if the sentence makes no sense otherwise.
         for guessing in (False, True) if len(self._joints) <= _MAX_JOINTS else ():
-            self._tried.clear()
-            found = found or self._read(0, "", _Context(guessing))
+            if not found:
+                self._tried.clear()
+                found, self.guessed = self._read(0, "", _Context(guessing)), guessing
         del self._joints[_MAX_JOINTS:]
         checks = _joined(found or [])
         self.checks = checks if all(map(self._unmask, checks)) else []

@@ -1,6 +1,5 @@
 """Reads numbers in digits and in English and Chinese words, and the bounds put on them."""
 
-
 from planner_svc.rules.checking.grammar.words import PLACEHOLDER, any_of, says
 from trodden_core.language.numbers import IN_WORDS, spelt
 from trodden_core.v1 import check_pb2 as pb
@@ -8,6 +7,7 @@ from trodden_core.v1 import check_pb2 as pb
 Bound = tuple[pb.Relation.ValueType, str]
 
 WHOLE = rf"(?:\d{{1,3}}(?:,\d{{3}})+|\d{{1,9}}|{IN_WORDS}|{PLACEHOLDER})"
+AMOUNT = r"[-+$€£¥]*\d(?:[\d.,]*\d)?%?"
 MEASURE = "[个条项件张篇位款首本名行列笔份种台人页门部只家组封道则]"
 
 _BEFORE = {

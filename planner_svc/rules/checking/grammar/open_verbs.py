@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from planner_svc.rules.checking.grammar import clauses, messages, places, presence, rows, values
 from planner_svc.rules.checking.grammar import words as w
-from planner_svc.rules.checking.grammar.claims import Checks, Claim, either, every, text
+from planner_svc.rules.checking.grammar.claims import Checks, Claim, either, every, text, whole
 from planner_svc.rules.checking.grammar.clauses import Clause
+from planner_svc.rules.checking.grammar.numbers import AMOUNT
 from planner_svc.rules.checking.grammar.words import bare, ends, says
 from planner_svc.rules.parsing.masked_text import is_mask
 from trodden_core.v1 import check_pb2 as pb
@@ -34,7 +35,6 @@ _SPEAKS = (
     r"|tell|notif|remind|insist|explain)\w*|told"
 )
 _NAME = r"(?:§|(?-i:[A-Z])[\w'’-]*(?:\s(?-i:[A-Z\d])[\w'’-]*)*)"
-_AMOUNT = r"[-+$€£¥]*\d(?:[\d.,]*\d)?%?"
 _CLOSED = w.any_of(
     "open, closed, reopened, resolved, (?:un)?paid, published, archived, approved, completed?",
     "done, cancell?ed, shipped, pending",
@@ -73,7 +73,7 @@ def _of_english(said: str) -> Iterator[str]:
     if found := says(rf"{row},?\s(?P<how>[a-z]+\s(?:by|to))\s(?P<who>{_NAME}|\w+)", said):
         caption = places.owned(found["how"], bare(found["row"]))
         yield f"{found['row']} shows {found['name']}\n{caption} is {found['who']}"
-    if found := says(rf"(.+?)\s{_TENSE}costs? ({_AMOUNT})(?:\seach)?", said):
+    if found := says(rf"(.+?)\s{_TENSE}costs? ({AMOUNT})(?:\seach)?", said):
         yield f"price of {found[1]} is {found[2]}"
     if found := says(r"(.+?)\s(?:no\slonger|does\snot)\s(?:feature|figure|sit|live)s?(\s.+)", said):
         yield f"{found[1]} is no longer shown{found[2]}"
@@ -87,7 +87,9 @@ def _of_english(said: str) -> Iterator[str]:
 
 def _with_any_verb(subject: str, found: re.Match[str], *, is_passive: bool) -> Iterator[str]:
     verb, rest = found["verb"], found["rest"]
-    told = says(rf"(?P<to>{_HEARER})?(?P<how>\sback)?,?(?P<that>\sthat|\swith|\ssaying)? (.+)", rest)
+    told = says(
+        rf"(?P<to>{_HEARER})?(?P<how>\sback)?,?(?P<that>\sthat|\swith|\ssaying)? (.+)", rest
+    )
     protests = told and told["that"] and says(_PROTESTS, verb)
     if not told or not (protests or _is_neutral(verb)):
         return
@@ -103,7 +105,7 @@ def _with_any_verb(subject: str, found: re.Match[str], *, is_passive: bool) -> I
         yield f"{subject} {'says' if is_mask(thing) else 'shows'} {thing}"
     elif not _is_neutral(verb):
         return
-    elif says(rf"\s(?:at|to) {_AMOUNT}", rest) and not is_passive:
+    elif says(rf"\s(?:at|to) {AMOUNT}", rest) and not is_passive:
         yield f"{subject} is {rest[4:]}"
     elif w.starts(r"\s(?:in|under|on|among|at\sthe)", rest):
         if not is_passive or says("posted|filed|placed|stored|saved|created|recorded|logged", verb):
@@ -113,7 +115,7 @@ def _with_any_verb(subject: str, found: re.Match[str], *, is_passive: bool) -> I
 
 
 def _of_chinese(said: str) -> Iterator[str]:
-    if found := says(rf"(.+?)(?:减少?|降低?|增加?|涨|升|加|回)[到至为成] ?({_AMOUNT}.?)", said):
+    if found := says(rf"(.+?)(?:减少?|降低?|增加?|涨|升|加|回)[到至为成] ?({AMOUNT}.?)", said):
         yield f"{found[1]}为{found[2]}"
     speaker = f"{w.PAGE}|{w.PART}|{w.DIALOG}|{w.CONTROL}|{w.ROW}|表单|横幅|区|{places.LOCALISER}"
     for size in range(1, 9):
@@ -134,7 +136,7 @@ def _beside_a_name(said: str) -> Checks:
     if not found or not w.is_value(found[1]) or ends(presence.KNOWN, found[1]):
         return []
     pair = (found[1], found[3]) if found[2] == "后" else (found[3], found[1])
-    return [_matching(r"\s*".join(map(_whole, pair)))]
+    return [_matching(r"\s*".join(map(whole, pair)))]
 
 
 def _in_one_row(said: str) -> Checks:
@@ -142,9 +144,9 @@ def _in_one_row(said: str) -> Checks:
     words = r"(?-i:[a-z]+(?:\s[a-z]+){0,3})"
     pays = "(?:还|应该?|需要?|要|得|已经?)?(?:欠|支?付给?|还给?|转给|给)了?"
     found = (
-        says(rf"({_NAME})\s({words})\s(?:({_NAME})\s)?({_AMOUNT})", said)
-        or says(rf"({_NAME})\s({words})\s({_AMOUNT})\s(?:to|for)\s({_NAME})", said)
-        or says(rf"(§|漢{{2,4}}?|\w+?) ({pays}) (§|漢{{2,4}}|[a-z]+)? ({_AMOUNT})(?: [元块])?", said)
+        says(rf"({_NAME})\s({words})\s(?:({_NAME})\s)?({AMOUNT})", said)
+        or says(rf"({_NAME})\s({words})\s({AMOUNT})\s(?:to|for)\s({_NAME})", said)
+        or says(rf"(§|漢{{2,4}}?|\w+?) ({pays}) (§|漢{{2,4}}|[a-z]+)? ({AMOUNT})(?: [元块])?", said)
     )
     if not found or not _is_neutral(found[2]) or w.starts(w.ARTICLE, found[1]):
         return []
@@ -152,25 +154,17 @@ def _in_one_row(said: str) -> Checks:
     if w.mentions(r"is|are|was|be|been|gets?|got|receiv\w+|by|from|at|after|before", found[2]):
         return []
     first, *others = (each for each in (found[1], found[3], found[4]) if each)
-    others.sort(key=lambda each: bool(says(_AMOUNT, each)))
-    return [_matching(r"^[\W\d]*" + ".*".join(map(_whole, [first, *others])))]
+    others.sort(key=lambda each: bool(says(AMOUNT, each)))
+    return [_matching(r"^[\W\d]*" + ".*".join(map(whole, [first, *others])))]
 
 
-def _whole(words: str) -> str:
-    """A pattern for a whole name or number. `Sentence` escapes what is between \\Q and \\E."""
-    if not says(_AMOUNT, words):
-        return rf"(?<![a-z])\Q{words}\E(?![a-z])"
-    zeros = "0*" if "." in words else r"(?:\.0+)?"
-    return rf"(?<![-−\d.,/:])(?<![-−][$€£¥])\Q{words}\E{zeros}(?![-.,/:]?\d)"
-
-
-def _matching(pattern: str) -> Check:
-    return text(pattern, pb.TEXT_MODE_REGEX, negated=False)
+def _matching(pattern: str, subject: str = "") -> Check:
+    return text(pattern, pb.TEXT_MODE_REGEX, subject, negated=False)
 
 
 def _captioned(said: str, last: Clause | None) -> Clause | None:
     """A caption directly before its value. It is of the row that the last clause spoke of."""
-    found = says(rf"(漢{{2,5}}|[a-z]+) ({_AMOUNT}(?: 元)?)", said)
+    found = says(rf"(漢{{2,5}}|[a-z]+) ({AMOUNT})(?: 元)?", said)
     if not found or not w.is_name(found[1]) or not _is_neutral(found[1]):
         return None
     subject = last.claim.subject if last else ""
@@ -178,6 +172,6 @@ def _captioned(said: str, last: Clause | None) -> Clause | None:
     owner = owned[owned.lastindex or 0] if owned else subject if rows.name_in(subject) else ""
     owner = subject if ends(w.ROW, subject) else owner
     claim = Claim(places.owned(found[1], owner))
-    written = [text(said, pb.TEXT_MODE_CONTAIN, owner, negated=False)]
-    checks = either([values.equal(found[2], claim), written])
+    written = _matching(rf"\Q{found[1]}\E[\s:：$€£¥]*{whole(found[2])}", owner)
+    checks = either([values.equal(found[2], claim), [written]])
     return Clause(checks, claim, f"is {found[2]}") if checks else None

@@ -19,7 +19,9 @@ from planner_svc.rules.parsing.masked_text import is_mask
 from trodden_core.v1 import check_pb2 as pb
 from trodden_core.v1.check_pb2 import Check
 
-_TEXT = w.any_of("texts?, words?, string, phrase, value, summary, 文[字本案], 字样, 内容, 关键[字词]")
+_TEXT = w.any_of(
+    "texts?, words?, string, phrase, value, summary, 文[字本案], 字样, 内容, 关键[字词]"
+)
 _STATED = w.any_of("enabled, disabled, checked, unchecked, selected")
 _WIDGET = w.any_of(
     "chart, graph, map, spinner, loader, indicator, avatar, badge, calendar, preview, banner",

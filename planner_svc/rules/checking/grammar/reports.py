@@ -4,7 +4,7 @@ import re
 
 from planner_svc.rules.checking.grammar import messages
 from planner_svc.rules.checking.grammar import words as w
-from planner_svc.rules.checking.grammar.claims import Checks, text
+from planner_svc.rules.checking.grammar.claims import Checks, either, text, whole
 from trodden_core.v1 import check_pb2 as pb
 from trodden_core.v1.check_pb2 import Check
 
@@ -16,6 +16,7 @@ _REPORTS = w.any_of(
 _EMPTY_WORDS = w.any_of(
     "the, an?, my, your, our, this, it, is, are, was, were, has, have, been, now, successfully"
 )
+_UNDENIED = r"^(?!.*(?:\b(?:not?|never|cannot|if|be|failed|error)\b|n['’]t|[?？不未没])).*"
 
 
 def reported(said: str) -> Checks:
@@ -47,7 +48,10 @@ def reported(said: str) -> Checks:
     if w.says(r".*(?:was|were|been)\s(?:successfully\s)?\w+(?:\ssuccessfully)?|.*已.+", what) or (
         found["verb"].startswith("confirm") or (message and message["success"])
     ):
-        return [Check(subject=sense, message=Check.Message(tone=pb.TONE_SUCCESS))]
+        success = [Check(subject=sense, message=Check.Message(tone=pb.TONE_SUCCESS))]
+        # Some apps confirm in colours that leave the tone in doubt.
+        stated = _UNDENIED + ".*".join(map(whole, sense.split()))
+        return either([success, [text(stated, pb.TEXT_MODE_REGEX, negated=False)]])
     # So has "Empty cart" of "the cart is empty".
     value, mode = (sense, pb.TEXT_MODE_MEANS) if sense.count(" ") > 1 else (w.bare(what), 0)
     return [text(value, mode or pb.TEXT_MODE_CONTAIN, negated=False)]

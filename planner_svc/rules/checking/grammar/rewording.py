@@ -7,7 +7,9 @@ from planner_svc.rules.checking.grammar.numbers import MEASURE, WHOLE
 from planner_svc.rules.parsing.patterns import trim
 
 # A reload or a wait may be the point of the sentence, and a check does neither.
-_NOT_FRAMING = r"(?!.*(?:reload|refresh|re-?open|restart|again|wait|second|minute|刷新|重[新启]|再|秒|分钟))"
+_NOT_FRAMING = (
+    r"(?!.*(?:reload|refresh|re-?open|restart|again|wait|second|minute|刷新|重[新启]|再|秒|分钟))"
+)
 FRAME = (
     r"(?:after\s(?:which|that|this),?|(?:after|once|upon|on(?=\s[a-z]+ing,))\s(?P<done>[^,;]{1,50}),"
     r"|(?P<did>(?:(?![的显示提有是为在])漢|§){2,8}?)(?<![最售然名字钮框])(?:之|以|完成?)?"
@@ -26,7 +28,7 @@ _SUMMARY = (
     r"(?:\s?[:：,，;；—–]\s?(?:and\s|so\s|[并且]+)?|\s(?:-|and|so)\s|[并且]+)"
 )
 """Announces what the clauses after it give in detail."""
-_VERB = r"(?:(?:is|are|has|have|be|gets?)\s(?:now\s|been\s)?)?(?-i:[a-z]+)"
+_VERB = r"(?:(?:should|must|will|is|are|has|have|be|been|gets?|now|then|also)\s)*(?-i:[a-z]+)"
 _COLOUR = "(?:red|green|blue|yellow|orange|gr[ae]y)"
 _NOTICE = "message|notice|banner|warning|alert|notification"
 _MASKS = "\U000f0000-\U000fffff"
@@ -67,7 +69,7 @@ _PLAINER = {
     "^(?:排在)?最[后下]面的?(?:一[条行项个])?(?=就?是)": "最后一行",
     "(?:弹出|展开|打开|出现)的(?=下拉|菜单|列表|对话框|窗口|面板)": "",
     "同时(?=带|有|显示|包含)": "",
-    f"(?:带[有上着]?|[打加贴]上)了?(.+?)(?:[两三四]{MEASURE})?的?标签$": r"带有\1",
+    f"(?:带[有上着]?了?|被[打加贴]上了?|[打加贴]上了)(.+?)(?:[两三四]{MEASURE})?的?标签$": r"带有\1",
 }
 _TO_A_NUMBER = (
     rf"(?P<it>.+?)\s(?:(?!(?:shows?|has|have|lists?|contains?)\sup){_VERB}\s(?:down|up|back)"

@@ -109,7 +109,10 @@ def pair(words: str) -> Cell | None:
     """A caption with its value, as in "a price of 3", "status Open" or 状态为启用."""
     found = (
         says(rf"(?P<value>.+?)\sas\s(?:(?:the|its|their)\s|(?={w.ATTRIBUTE}$))(?P<name>.+)", words)
-        or says(r"(?P<name>.+?) (?:set\sto|equal\sto|as(?=\s(?-i:[A-Z\d])| §)|is|=|:|：|显示为|[为是]) (?P<value>.+)", words)
+        or says(
+            r"(?P<name>.+?) (?:set\sto|equal\sto|as(?=\s(?-i:[A-Z\d])| §)|is|=|:|：|显示为|[为是]) (?P<value>.+)",
+            words,
+        )
         or says(r"(?P<name>[a-z\s]+?)\s(?:of\s)?(?P<value>§|[-+$€£¥]*\d.*)", bare(words))
         or says(r"(?P<name>.[a-z\s]*?)\s(?P<value>(?-i:[A-Z]).*|\S*[-_.@/]\S+)", bare(words))
         or says(rf"(?P<name>{w.STATUS}) (?P<value>.+)", bare(words))
@@ -209,7 +212,8 @@ def name_in(thing: str) -> str:
                 return "" if w.needs_judgement(thing) else found[found.lastindex or 0]
         if not says(f"{w.ROW}|{w.RECORD}|{w.PART}", w.singular(thing)) and is_value(thing):
             found = says(
-                rf"(?:(?:{w.lower(w.RECORD)}|email|{TAG}s?|用户名)\s)?(.+?)(?:\s(?:{w.lower(w.ROW)}|{TAG}))?", thing
+                rf"(?:(?:{w.lower(w.RECORD)}|email|{TAG}s?|用户名)\s)?(.+?)(?:\s(?:{w.lower(w.ROW)}|{TAG}))?",
+                thing,
             )
             return found[1] if found else ""
     return ""
