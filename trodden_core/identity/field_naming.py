@@ -21,8 +21,8 @@ def objection(
     clause, label = found.clause, reading.label
     left = found.unexplained(list(reading.words), field)
     # A verb that the lexicon lacks, as in "Make Ivy the owner", is no part of an option.
-    start = 1 if label.said and clause.verb is None else 0
-    longer = [w for w in clause.touching(value) if w in left and w.span.start >= start]
+    starts = {0, *(w.span.stop for w in clause.plain if "then" in w.lists)} if label.said else ()
+    longer = [w for w in clause.touching(value) if w in left and w.span.start not in starts]
     if "from" in clause.tokens:  # The option that it had.
         longer = [w for w in longer if not any(same(w.text, text) for text in field.options)]
     if field.options and longer:

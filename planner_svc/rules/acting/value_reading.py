@@ -38,11 +38,11 @@ def typed_values(step: StepContext, clause: ParsedClause) -> list[FieldValue]:
         read = [_placed(step, clause, part) for part in parts]
         if all(read):
             return [entry for entries in read for entry in entries]
-    entry, match = _read(step, clause, text)
-    if not (entry and entry.said and match) and (loose := loose_values(step, clause, clause.text)):
-        # The grammar's value is the whole of what was written.
-        if not (entry and entry.said and entry.field):
-            return loose
+    entry = _read(step, clause, text)[0]
+    # Where the grammar has parted a field from a value, all that was written is the value.
+    is_parted = entry and entry.said and entry.field
+    if not is_parted and (loose := loose_values(step, clause, clause.text)):
+        return loose
     if entry is None:
         return []
     return [entry] if step.request.data else in_both_fields(entry)

@@ -30,7 +30,8 @@ _LEFT_BLANK = (
     r"(?:set|change) (.+?) to (?-i:empty|blank)",
     r"[把将]?(.+?)(?:留空|(?:保持|设置?|改)?为空|置空|不填写?)",
     r"不(?>填写?|输入)((?:(?!直接).)+)",
-    r"(?:delete|remove|wipe) (?:the (?:text|contents?|value)|everything|what is) (?:in|from|of) (.+)",
+    r"(?:delete|remove|wipe) (?:the (?:text|contents?|value)|everything|what is)"
+    r" (?:in|from|of) (.+)",
     r"删[除掉](.+<field>)[中里]?的?(?:内容|文字)",
 )
 _SORT_OF_VALUE = (
