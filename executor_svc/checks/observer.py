@@ -8,7 +8,7 @@ from executor_svc.checks.absence import doubt_absence, doubt_place, unread_rows,
 from executor_svc.checks.comparing import compare
 from executor_svc.checks.messages import read_message, read_present_message
 from executor_svc.checks.ocr import read_drawn_toast, use_ocr_if_needed
-from executor_svc.checks.regions import read_part, read_region, read_without_region
+from executor_svc.checks.regions import read_part, read_region, read_unmarked, read_without_region
 from executor_svc.checks.subjects import SubjectFinder
 from executor_svc.checks.text import read_element, read_page, read_toast
 from executor_svc.checks.visual import VisualComparison
@@ -151,6 +151,11 @@ class AppObserver:
 
     def read_region(self) -> Reading | None:
         return read_region(self.check, self.screen, self.values)
+
+    def read_unmarked(self) -> Reading | None:
+        reading = read_unmarked(self.check, self.screen, self.attempt.start.screen, self.values)
+        self.found = Subject() if reading else self.found
+        return reading
 
     def read_without_region(self) -> Reading:
         return read_without_region(self.check, self.screen, self.values)

@@ -15,6 +15,7 @@ from executor_svc.checks.text import (
     rows_of,
     without_caption,
 )
+from executor_svc.checks.unmarked import unmarked_texts
 from executor_svc.checks.vocabulary import vocabulary
 from trodden_core.cases.check_base import Reading, names_a_region
 from trodden_core.cases.text_check import OF_ONE_VALUE, OPPOSITE_MODES, TextCheck
@@ -25,6 +26,7 @@ from trodden_core.language.names import row_names
 from trodden_core.language.page_parts import ONE_RESULT, Part, part_named
 from trodden_core.language.part_finder import find_part, named, parts_of, says_empty
 from trodden_core.language.phrases import complaints
+from trodden_core.language.sides import sides_of
 from trodden_core.screens.contents import VALUES, describe_part, is_covered, row_texts, value_texts
 from trodden_core.screens.structure import LISTS, Structure
 from trodden_core.text import normalize, same, shorten, tidy
@@ -52,6 +54,11 @@ def read_region(check: Check, screen: Screen, values: Values) -> Reading | None:
         return None
     subject = values.shown(check.subject)
     part, regions = part_named(subject), fixed_regions(check, screen, values)
+    # What people call the header or the sidebar is often more than the box of that name.
+    if regions and not sides_of(subject)[1] and not TextCheck(check).negative:
+        place = _read_place(check, subject, screen, values) if _may_be_larger(regions) else None
+        if place and place.held:
+            return place
     if not regions and (captioned := _captioned(subject, screen)):
         return with_content(compare(check.text, captioned, values), f'it reads "{captioned[0]}"')
     if not regions:
@@ -61,6 +68,10 @@ def read_region(check: Check, screen: Screen, values: Values) -> Reading | None:
         return readings[0]
     why = f'{len(regions)} parts of the screen fit "{subject}", and they differ'
     return Reading(False, f"{why}; {_advice(check, regions)}")
+
+
+def _may_be_larger(regions: list[Region]) -> bool:
+    return all(region.kind == "section" for region in regions)
 
 
 def fixed_regions(check: Check, screen: Screen, values: Values) -> list[Region]:
@@ -121,6 +132,20 @@ def _with_caption(expected: Check.Text, region: Region, values: Values) -> list[
     return lines if caption and not compare(sought, [f"{caption}:"], values).held else []
 
 
+def read_unmarked(check: Check, screen: Screen, start: Screen, values: Values) -> Reading | None:
+    """For words that nothing on the screen has. None if they are no such subject either."""
+    if check.HasField("target") or is_selector(check.subject):
+        return None
+    if screen.HasField("dialog") and screen.covered_lines:
+        return None
+    subject = values.shown(check.subject)
+    if not (texts := unmarked_texts(subject, screen, start, TextCheck(check).negative)):
+        return None
+    reading = compare(check.text, texts, values)
+    content = f'it reads "{shorten(" ".join(texts), 160)}"'
+    return reading if reading.actual.startswith("found") else with_content(reading, content)
+
+
 def _read_place(check: Check, subject: str, screen: Screen, values: Values) -> Reading | None:
     """Not where a control or a caption has those words, as a text area may be called 正文."""
     captions = (
@@ -165,7 +190,13 @@ def _rows(check: Check.Text, part: Part, region: Region, screen: Screen) -> list
     rows = [row for row in rows if not _OF_THE_SEARCH.search(normalize(row))]
     # With no rows to be seen, a sentence is the app's word on the search and no result.
     prose = region.kind not in (*LISTS, "article") and check.mode != check_pb2.TEXT_MODE_ABSENT
-    return [row for row in rows if not (prose and row.endswith((".", "!", "?", "。", "！", "？")))]
+    links = {each.label for each in screen.elements if each.role == tree_pb2.ROLE_LINK}
+    return [
+        row
+        for row in rows
+        if not (prose and row.endswith((".", "!", "?", "。", "！", "？")))
+        or row.split("\n")[0] in links
+    ]
 
 
 def _before_the_next_heading(rows: list[str], region: Region, screen: Screen) -> list[str]:

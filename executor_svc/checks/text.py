@@ -16,6 +16,7 @@ from executor_svc.checks.comparing import (
     near_miss,
     with_content,
 )
+from executor_svc.checks.places import texts_under
 from executor_svc.checks.vocabulary import vocabulary
 from trodden_core.cases.check_base import Reading
 from trodden_core.cases.text_check import OF_ONE_VALUE
@@ -23,6 +24,7 @@ from trodden_core.cases.values import Values
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import HOLD_A_VALUE
 from trodden_core.datamodel.selectors import is_selector
+from trodden_core.language.names import caption_names
 from trodden_core.language.phrases import speaks_of
 from trodden_core.text import contains, has_phrase, normalize, same, shorten, tidy
 from trodden_core.text.negation import (
@@ -133,6 +135,8 @@ def read_element(
     elif check.text.mode in OF_ONE_VALUE and not (check.negated and _only_names(element, check)):
         bare = without_caption(element.label, check.subject)
         lines = list(dict.fromkeys([element.label, *filter(None, [element.value, bare])]))
+    elif screen and _heads(element, check) and (under := texts_under(element, screen)):
+        lines = [element.label, *under]
     elif _only_names(element, check):
         why = f"{describe_element(element)} only names it, and what it holds was not found"
         return Reading(False, f"{why}; name its list or section, or check the page")
@@ -213,6 +217,13 @@ def _row_texts(element: Element, screen: Screen | None) -> list[str]:
     cells = [e for e in (screen.elements if screen else ()) if (e.list, e.item) == place]
     shown = [text for e in cells if not e.obscured for text in (e.label, e.value) if text]
     return ["\n".join(shown), *dict.fromkeys([*element.row, element.label])]
+
+
+def _heads(element: Element, check: Check) -> bool:
+    """Whether it is only the title of what is to be read."""
+    if check.negated or check.text.mode > check_pb2.TEXT_MODE_CONTAIN:
+        return False
+    return any(same(name, check.subject.strip('"“”')) for name in caption_names(element.label))
 
 
 def _only_names(element: Element, check: Check) -> bool:

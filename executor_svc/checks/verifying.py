@@ -150,6 +150,7 @@ async def _record_subject(observer: AppObserver, held: bool = True) -> None:
         and not check.HasField("target")
         and attempt.task.recorded is None
         and not observer.read_region()
+        and not (check.HasField("text") and observer.read_unmarked())
         and (target := await observer.finder.earlier_target())
     ):
         check.target.CopyFrom(target)

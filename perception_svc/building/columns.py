@@ -41,6 +41,12 @@ class Strip:
         return self.view.box if self.view else reduce(Box.union, (each.box for each in self.cells))
 
     @property
+    def is_stacked(self) -> bool:
+        """Whether its cells say their own columns, as on a phone. One styled cell does not."""
+        own = sum(bool(cell.node.column) for cell in self.cells)
+        return own > 0 and (2 * own > len(self.cells) or not self.is_across)
+
+    @property
     def is_across(self) -> bool:
         boxes = [cell.box for cell in self.cells if cell.content]
         return len(boxes) > 1 and all(beside(one, other) for one, other in pairwise(boxes))

@@ -16,7 +16,7 @@ def find_cells(table: Table, rows: list[Area], contents: Contents) -> list[Area]
     found: list[Area] = []
     above: dict[Column, Area] = {}
     for strip, row in zip(table.rows, rows, strict=True):
-        if any(cell.node.column for cell in strip.cells):
+        if strip.is_stacked:
             found += _stacked_cells(strip, contents)
             continue
         own: dict[Column, Area] = {}

@@ -104,7 +104,7 @@ def _declared(view: View, contents: Contents) -> tuple[Table, list[Strip]] | Non
     body = rows[len(head) :]
     columns = Columns(head, contents)
     table = Table(view, head, columns, columns.names, view.order, view.end)
-    if stacked := next((row for row in body if any(c.node.column for c in row.cells)), None):
+    if stacked := next((row for row in body if row.is_stacked), None):
         table.names = [caption(cell.node.column) for cell in stacked.cells if cell.node.column]
         return table, body
     widest = max((len(row.cells) for row in body), default=0)

@@ -99,6 +99,9 @@ class Observer(Protocol):
     def read_region(self) -> Reading | None:
         """Compares text in the dialog, list or section that the fixed words find."""
 
+    def read_unmarked(self) -> Reading | None:
+        """Compares text in a message, a popup or the like, which no name on the screen gives."""
+
     def read_without_region(self) -> Reading:
         """For a list or section that is not there."""
 

@@ -82,6 +82,8 @@ def rows_in(app: Observer, regions: Sequence[Region]) -> Rows:
     if len(regions) == 1 and (region := regions[0]).kind not in LISTS:
         inner = content_lists(app, region)
         regions = main_lists(inner) or inner
+        if not regions and (entries := _linked_values(app, region)):
+            return Rows(entries)
         if not regions:
             said = next(filter(_is_empty_note, structure.lines(region)), "")
             if said or not structure.lines(region):
@@ -107,6 +109,13 @@ def rows_in(app: Observer, regions: Sequence[Region]) -> Rows:
         if len(hidden) == len(rows):
             return Rows(problem="its rows lie under another element")
     return Rows(rows, regions[0].partial)
+
+
+def _linked_values(app: Observer, region: Region) -> list[Region]:
+    """A definition list whose terms are links is a list of results."""
+    own = app.structure.children(region)
+    leads = [app.structure.elements(each)[:1] for each in own if each.kind == "value"]
+    return own if len(leads) == len(own) and all(e and e[0].link for e in leads) else []
 
 
 def drawn_rows(app: Observer, region: Region) -> list[Region]:

@@ -20,6 +20,7 @@ from trodden_core.text import normalize
 from trodden_core.v1 import check_pb2 as pb
 from trodden_core.v1 import planner_pb2
 from trodden_core.v1.screen_pb2 import Element
+from trodden_core.v1.tree_pb2 import ROLE_BUTTON
 
 OPPOSITE_MODES = {
     pb.TEXT_MODE_UNSPECIFIED: pb.TEXT_MODE_ABSENT,
@@ -60,6 +61,12 @@ class TextCheck(CheckKind):
         if not self.subject_words:
             return app.read_text()
         subject = await app.subject()
+        # Buttons that mention a thing, as "Edit this note" does, are not that thing.
+        mentions = len(subject.elements) > 1 and all(
+            e.role == ROLE_BUTTON for e in subject.elements
+        )
+        if (mentions or not subject.parts) and (unmarked := app.read_unmarked()):
+            return unmarked
         if not subject.parts and (self.reads_a_region or self._recorded_a_list):
             return app.read_without_region()
         if len(subject.regions) > 1 and is_a_column(self, subject) and not self._is_whole:

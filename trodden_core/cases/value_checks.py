@@ -22,7 +22,14 @@ from trodden_core.datamodel.roles import FORM_CONTROLS, HOLD_A_VALUE, TOGGLES
 from trodden_core.language.names import row_names
 from trodden_core.screens.contents import VALUES, Part, choices, describe_part, is_covered
 from trodden_core.text import fold_lines, has_phrase, phrase_spans, same, shorten
-from trodden_core.text.quantities import Quantity, dates, quantities, quantity
+from trodden_core.text.quantities import (
+    Quantity,
+    dates,
+    leading_quantity,
+    quantities,
+    quantity,
+    without_note,
+)
 from trodden_core.v1 import check_pb2 as pb
 from trodden_core.v1 import planner_pb2, tree_pb2
 from trodden_core.v1.screen_pb2 import Element
@@ -83,6 +90,7 @@ def read_number(
 ) -> Reading:
     """Compares the one number or date that a part shows."""
     expected = app.values.shown(template)
+    part = _figure_of(app, part, app.values.shown(subject), bool(dates(expected)))
     if isinstance(part, Element):
         hidden, captions = part.obscured or part.unsure, [part.label]
         is_value, text = part.role in HOLD_A_VALUE, texts_of(app, part)[0]
@@ -92,6 +100,7 @@ def read_number(
     if hidden:
         return Reading(False, f"{describe_part(part)} is covered or cannot be read surely")
     actual = f'it reads "{shorten(text, 160)}"' if text else "it is empty"
+    text = without_note(text)
     if not is_value:
         text = _beside_its_caption(text, app.values.shown(subject))
     if not dates(expected) and (wanted := quantity(expected)):
@@ -100,6 +109,26 @@ def read_number(
         reading = _compare_dates(text, expected, relation)
     pixels = isinstance(part, Element) and part.pixels
     return replace(reading, actual=actual + reading.actual, pixels=pixels)
+
+
+def _figure_of(app: Observer, part: Part, subject: str, is_date: bool) -> Part:
+    """A row, or the text that names it, stands for the one number or date that it has."""
+    structure = app.structure
+    if isinstance(part, Element):
+        rows = structure.holders(part, "row") if same(part.label, subject.strip('"“”')) else []
+        if not rows or part.role in HOLD_A_VALUE:
+            return part
+        row = rows[0]
+    elif (row := part).kind != "row":
+        return part
+    texts: list[Part] = [*structure.cells(row)] or [*structure.elements(row)]
+    shown = [(each, texts_of(app, each)[0]) for each in texts]
+    figures = [
+        each
+        for each, text in shown
+        if (dates(text) if is_date else leading_quantity(text)) and not has_phrase(subject, text)
+    ]
+    return figures[0] if len(figures) == 1 else part
 
 
 def _beside_its_caption(text: str, subject: str) -> str:

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 
 from trodden_core.language.names import covers
 from trodden_core.language.page_parts import Part
+from trodden_core.language.sides import without_position
 from trodden_core.lexicon import Lexicon
 from trodden_core.lexicon.terms import Term, is_han, spelling, units
-from trodden_core.screens.structure import LISTS
+from trodden_core.screens.geometry import Box
+from trodden_core.screens.structure import LISTS, Structure
 from trodden_core.text import normalize, same
+from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Region, Screen
 
 _PLACES = {
@@ -20,10 +23,13 @@ _PLACES = {
     "第二个": 1,
     "最后一个": -1,
 }
+_ONE_LINE = 48
+_ADDS = re.compile(r"(?:(?:add|create|new|an?) |添加|新[增建]?)+(?!to |到|至)(\w+?)(?: form)?")
+_NAVIGATES = re.compile(r"(?:nav|navbar|menu|tabs)\b")
 _COUNT = re.compile(r"[(（\[]\s*\d+\+?\s*[)）\]]")
 _OF_RESULTS = re.compile(r"\b(?:results?|match(?:es|ing)?|hits|found)\b|结果|找到|搜到")
 _SAYS_EMPTY = re.compile(
-    r'^(?:no|nothing|0)\b|\b(?:(?:is|are|has|have|found) (?:no|0)|empty|n"t (?:have|find) any)\b'
+    r'^(?:no|nothing|0(?![.,:]\d))\b|\b(?:(?:is|are|has|have|found) (?:no|0)|empty|n"t (?:have|find) any)\b'
     r"|暂无|没有|为空|空空|是空的|未找到|无结果|无数据|(?<!\d)0 ?[条个件项]"
 )
 
@@ -54,6 +60,10 @@ def find_part(part: Part, screen: Screen, words: Lexicon) -> list[Region]:
     if (place := _PLACES.get(normalize(part.name))) is not None:
         content = sorted((r for r in lists if not r.peripheral), key=lambda r: r.start)
         return content[place:][:1]
+    if part.name and (found := _by_its_place(part.name, lists, screen)):
+        return found
+    if part.name and (found := _added_to(part.name, lists, screen, words)):
+        return found
     if part.name and part.kind != "results":
         untitled = [r for r in lists if _is_untitled(r, screen)]
         return main_lists(untitled, alone=True) if _is_the_topic(part.name, screen, words) else []
@@ -68,6 +78,42 @@ def find_part(part: Part, screen: Screen, words: Lexicon) -> list[Region]:
         or _within(_innermost([r for r in boxes if _is_of_results(r, by_title=False)]), lists)
         or main_lists([r for r in lists if _is_untitled(r, screen)])
     )
+
+
+def _by_its_place(name: str, lists: list[Region], screen: Screen) -> list[Region]:
+    """The list under the open tab of that name, or the one at the side that the name gives."""
+    for tab in screen.elements:
+        if tab.role == tree_pb2.ROLE_TAB and tab.state.selected and same(tab.label, name):
+            box = Box.of(tab.bounds)
+            under = [r for r in lists if r.bounds.top >= box.bottom - 2]
+            under = [r for r in under if Box.of(r.bounds).clip(box).width > 0]
+            return sorted(under, key=lambda r: r.bounds.top)[:1]
+    side, half = without_position(name)[0], screen.width / 2
+    at = {
+        "left": [r for r in lists if r.bounds.right < half],
+        "right": [r for r in lists if r.bounds.left > half],
+        "sidebar": [r for r in lists if Structure(screen).holders(r, "aside")] if side else [],
+    }
+    # A bar of links across the top is no list at a side.
+    tall = [r for r in at.get(side, []) if Box.of(r.bounds).height > _ONE_LINE]
+    return _outermost(tall)
+
+
+def _added_to(name: str, lists: list[Region], screen: Screen, words: Lexicon) -> list[Region]:
+    """The one list beside a command such as "Add a member", for "the member list"."""
+    structure = Structure(screen)
+    for element in screen.elements:
+        if not element.interactive or element.item or element.navigation:
+            continue
+        keys = (key for form in structure.holders(element, "form") for key in form.keys[:1])
+        commands = filter(None, map(_ADDS.fullmatch, map(normalize, (element.label, *keys))))
+        if any(words.same_meaning(each[1], name) for each in commands):
+            held = (
+                [r for r in lists if r in structure.within(o)] for o in structure.holders(element)
+            )
+            own = next(filter(None, held), [])
+            return [r for r in main_lists(own) or own if _is_untitled(r, screen)][: len(own) == 1]
+    return []
 
 
 def named(
@@ -107,7 +153,10 @@ def _is_of_results(region: Region, *, by_title: bool = True) -> bool:
 
 def _is_untitled(region: Region, screen: Screen) -> bool:
     """It has no title but the screen's own, or a sentence or count that introduces it."""
-    own = [t for t in region.titles if not any(same(t, title) for title in screen.titles)]
+    logos = [each.label for each in screen.elements[:3] if each.navigation]
+    own = [
+        t for t in region.titles if not any(same(t, title) for title in (*screen.titles, *logos))
+    ]
     return all(re.search(r"\d|[.。!！]$", title) for title in own)
 
 
@@ -134,19 +183,26 @@ def _within(boxes: list[Region], lists: list[Region]) -> list[Region]:
             found += own
         else:
             end = min((r.start for r in titled), default=box.end)
-            found.append(Region(kind=box.kind, titles=box.titles, start=box.start, end=end))
+            cut = Region(kind=box.kind, titles=box.titles, start=box.start, end=end)
+            found.append(box if end == box.end else cut)
     return found
 
 
 def main_lists(regions: list[Region], *, alone: bool = False) -> list[Region]:
     """Those in the content, or the one of them that is much larger than the rest."""
     content = _outermost([region for region in regions if not region.peripheral])
+    menus = [region for region in content if any(map(_NAVIGATES.search, region.keys[:1]))]
+    content = [r for r in content if r not in menus or Box.of(r.bounds).height > _ONE_LINE]
     declared = [region for region in content if not region.guessed]
     largest = max(content, key=lambda region: region.size, default=None)
     if largest and not alone and largest.size > 0.8 * sum(region.size for region in content):
         empty = any(region.start == region.end for region in declared)
         if not empty and (not largest.guessed or not declared):
             return [largest]
+    # Beside a table of data, lists with no columns are menus or the layout of a form.
+    tables = [region for region in content if len(region.columns) > 1]
+    if not alone and len(tables) == 1 and 2 * tables[0].size > (largest.size if largest else 0):
+        return tables
     content = declared or content
     return [] if alone and len(content) > 1 else content
 

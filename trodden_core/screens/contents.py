@@ -1,5 +1,6 @@
 """What a row, a cell, a captioned value or a field shows."""
 
+import re
 from collections import Counter
 from itertools import pairwise
 
@@ -8,6 +9,7 @@ from trodden_core.datamodel.roles import HOLD_A_VALUE, TEXTS, TOGGLES
 from trodden_core.screens.geometry import Box
 from trodden_core.screens.structure import LISTS, Structure
 from trodden_core.text import shorten, tidy
+from trodden_core.text.quantities import without_note
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Region
 
@@ -72,6 +74,11 @@ def choices(structure: Structure, region: Region) -> list[Element]:
     return [each for each in structure.elements(region) if each.role in TOGGLES]
 
 
+def changed_to(text: str) -> str:
+    """The "closed" of "new → closed". Any other text as it is."""
+    return re.split(r"(?:^| )(?:→|⇒|->|=>) ", text)[-1]
+
+
 def value_texts(structure: Structure, region: Region) -> list[str]:
     """The ways to read a value: whole, without its buttons, and by its first line alone.
 
@@ -80,6 +87,8 @@ def value_texts(structure: Structure, region: Region) -> list[str]:
     if radios := [e for e in choices(structure, region) if e.role == tree_pb2.ROLE_RADIO]:
         return [" ".join(each.label for each in radios if each.state.checked)]
     whole = structure.text(region)
+    if region.kind == "value" and changed_to(whole) != whole:
+        return [whole, changed_to(whole)]
     held = [e for e in structure.elements(region) if shown_by(e) and shown_by(e) in whole]
     held = [e for e in held if e.label not in region.titles or e.role in HOLD_A_VALUE]
     if not (plain := [each for each in held if each.role != tree_pb2.ROLE_BUTTON]):
@@ -90,7 +99,11 @@ def value_texts(structure: Structure, region: Region) -> list[str]:
     first, *rest = plain
     above = rest and not any(Box.of(first.bounds).level_with(Box.of(e.bounds)) for e in rest)
     leads = above and bare.startswith(shown_by(first))
-    return list(dict.fromkeys([whole, bare or whole, *([shown_by(first)] if leads else [])]))
+    return list(
+        dict.fromkeys(
+            [whole, bare or whole, without_note(whole), *([shown_by(first)] if leads else [])]
+        )
+    )
 
 
 def is_covered(structure: Structure, region: Region) -> bool:

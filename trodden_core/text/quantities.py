@@ -94,6 +94,16 @@ def quantity(text: str) -> Quantity | None:
     return Quantity(amount, _UNITS.get(unit) or re.sub(r"(?<=..)s$", "", unit), padded)
 
 
+def without_note(text: str) -> str:
+    """The 45.00 of "45.00 (15.00 each)". A text that begins with no number is left as it is."""
+    figure = re.sub(r" ?[(（][^()（）]*[)）]$", "", text)
+    return figure if quantity(figure) else text
+
+
+def leading_quantity(text: str) -> Quantity | None:
+    return quantity(without_note(text))
+
+
 def is_price(text: str) -> bool:
     found = quantity(text)
     return bool(found and found.is_money)

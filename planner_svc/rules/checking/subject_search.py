@@ -122,7 +122,10 @@ class SubjectSearch:
         words = self._words
         texts = dict.fromkeys([*row.titles, *row_texts(self.structure, row)])
         cells = captioned(self.structure, row)
-        mentions = [each for text in texts if text not in cells for each in words.datum(text)]
+        # A text of a list in the row names that list's row.
+        inner = (self.structure.lines(each) for each in self.structure.within(row, "row"))
+        others = {*cells, *(line for lines in inner for line in lines)}
+        mentions = [each for text in texts if text not in others for each in words.datum(text)]
         # "The first row" is not the pager's First.
         mentions = [m for m in mentions if not any(m.tokens <= p.tokens for p in words.places)]
         if mentions:
@@ -171,9 +174,11 @@ class SubjectSearch:
         nouns = self._words.rest(frozenset()).nouns
         if not scope and any("result" in kinds for kinds in nouns):
             return find_part(NamedPart("results", ""), self._screen, lexicon())
+        if any("aside" in kinds for kinds in nouns):
+            return [each for each in lists if self.structure.holders(each, "aside")]
         if _OF_A_TABLE.search(self._words.text):
             lists = [each for each in lists if each.kind == "table"] or lists
-        for kind in ("aside", "footer", "navigation"):
+        for kind in ("footer", "navigation"):
             if frozenset({kind}) in nouns:
                 return [each for each in lists if self.structure.holders(each, kind)]
         return main_lists(lists) or (lists if scope else [])
@@ -300,7 +305,9 @@ class SubjectSearch:
         only_noun = words.is_one_word(tokens) and not any("row" in kinds for kinds in rest.nouns)
         listed = covers(" ; ".join(lexicon().grammar["listed"]), written, lexicon())
         # The "wet" of "wet plants" is no noun.
-        modifies = tokens.stop in way.used - way.row or tokens.stop in rest.noun_starts
+        modifies = tokens.stop in way.used - way.row or any(
+            tokens.stop == noun.start for noun in rest.noun_spans
+        )
         if modifies and not listed and (whole or not is_han(written)):
             return None
         if (before or after) and only_noun:
@@ -318,7 +325,7 @@ class SubjectSearch:
         return None
 
     def _is_said(self, noun: str, listed: bool) -> bool:
-        """A noun may stand for the rows if the screen uses it, and not for another of its parts."""
+        """A noun may stand for the rows, unless it is another of the screen's parts or a message."""
         screen = self._screen
         others = (t for r in screen.regions if r.kind not in ("row", "cell") for t in r.titles)
         if any(
@@ -326,7 +333,9 @@ class SubjectSearch:
         ):
             return False
         labels = (each.label for each in screen.elements if not each.item or each.navigation)
-        return listed or any(covers(label, noun, lexicon()) for label in labels)
+        if listed or any(covers(label, noun, lexicon()) for label in labels):
+            return True
+        return self._many and not lexicon().sounds_like_error(noun) and "warn" not in noun
 
     @cached_property
     def _topics(self) -> list[str]:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from planner_svc.rules.parsing.masked_text import MaskedText, is_mask
-from trodden_core.language.names import caption_names, row_names
+from trodden_core.language.names import asks_the_same, caption_names, row_names
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.ordinals import ORDINAL, position
 from trodden_core.lexicon.terms import is_han, spelling
@@ -24,18 +24,20 @@ _PLACES = re.compile(
     r"(?:(?<=row )|(?<=line )|(?<=column ))(?P<number>\d{1,3})\b|"
     r"(?P<first>首(?=[行条列项位]))|(?P<last>末(?=[行条列项位])))"
 )
+_A_COUNT = re.compile(r"^(?:total )?(?:number|no\.) of (?=\w)|(?<=\w)(?: count|总数|数量)$", re.I)
 _ORDINAL = re.compile(rf"(?<![a-z\d]){ORDINAL}", re.ASCII)
 _GRAMMAR = (
     "the, a, an, this, that, its, my, our, your, of, in, on, at, for, under, inside, within, from, "
     "s, all, every, each, total, current, shown, displayed, listed, visible, value, text, content, "
     "page, screen, named, called, titled, labeled, labelled, data, whose, where, is, with, "
     "的, 中, 里, 里面, 内, 上, 下, 下面, 在, 该, 这个, 那个, 这, 那, 所有, 全部, 每, 每一, 每个, "
-    "当前, 值, 内容, 页面, 页, 所在, 对应, 显示, 名为, 为, 是, 一, 个, 本, 张, 篇, 件, 位, 笔, 款"
+    "当前, 值, 内容, 页面, 页, 这一, 那一, 现在, 目前, 所在, 对应, 显示, 名为, 为, 是, 一, 个, 本, 张, 篇, 件, 位, 笔, 款"
 )
 _NOUNS = {
     "row": "row, line, item, entry, card, tile, record, one, 行, 条, 项, 卡片, 记录, 条目, 数据",
     "result": "result, search result, match, hit, 结果, 搜索结果, 查询结果",
     "column": "column, 列, 栏",
+    "field": "filter, criterion, setting, 筛选, 条件, 筛选条件, 过滤器",
     "value": "cell, figure, number, count, amount, 单元格, 格, 数值, 数量, 数",
     "section": "card, box, block, widget, group, 卡片, 区, 栏",
     "option": "option, choice, selected, chosen, selection, 选项, 可选项, 选中, 已选, 所选",
@@ -71,7 +73,7 @@ class Rest(NamedTuple):
     """What the names leave over, grammar aside."""
 
     nouns: list[frozenset[str]]  # For each noun, the kinds that it may stand for.
-    noun_starts: set[int]
+    noun_spans: dict[range, frozenset[str]]
     unknown: list[range]
 
 
@@ -93,6 +95,8 @@ class SubjectWords:
             for end in range(start + 1, min(start + _LONGEST_NAME, len(self.all)) + 1):
                 spelt = spelling(self.written(range(start, end)))
                 self._spelt.setdefault(spelt, []).append(frozenset(range(start, end)))
+        short = (t for each in self._spelt.values() for t in each if len(t) <= 4)
+        self._short = [(t, self.written(t)) for t in short if t.isdisjoint(self.quoted)]
         self._concepts = lexicon().concepts(self.text)
         self.places = list(self._find_places())
         self.rest, self.caption = cache(self._rest), cache(self._caption)
@@ -138,16 +142,17 @@ class SubjectWords:
     def _caption(self, text: str) -> list[Mention]:
         """Where they give a caption or a title: as written, in another spelling, or by meaning."""
         names = caption_names(text)
+        if names and (counted := _A_COUNT.sub("", names[-1])) != names[-1]:
+            names = (*names, counted)
         found = [Mention(t, min(n, 1)) for n, name in enumerate(names) for t in self._literal(name)]
         for name in [] if any(map(str.isdigit, names[-1] if names else "")) else names:
             spelt = spelling(name)
             plurals = [spelt, f"{spelt}e"] if spelt else []
             found += [Mention(t, 1) for each in plurals for t in self._spelt.get(each, ())]
+            found += [Mention(t, 3) for t, own in self._short if asks_the_same(name, own)]
             if self._concepts & lexicon().concepts(name) and len(name) <= 2 * _LONGEST_NAME:
-                spans = (tokens for each in self._spelt.values() for tokens in each)
-                short = (t for t in spans if len(t) <= 4 and t.isdisjoint(self.quoted))
                 found += [
-                    Mention(t, 3) for t in short if lexicon().same_meaning(self.written(t), name)
+                    Mention(t, 3) for t, own in self._short if lexicon().same_meaning(own, name)
                 ]
         return sorted(
             {each.tokens: each for each in reversed(found)}.values(), key=lambda m: m.cost
@@ -175,12 +180,12 @@ class SubjectWords:
                 yield Place(tokens, _number(found), counts - {""})
 
     def _rest(self, used: Tokens) -> Rest:
-        rest, free, at = Rest([], set(), []), self.all - used, 0
+        rest, free, at = Rest([], {}, []), self.all - used, 0
         while at < len(self.all):
             size, kinds = self._known_at(at, free)
             if size and "" not in kinds:
                 rest.nouns.append(kinds)
-                rest.noun_starts.add(at)
+                rest.noun_spans[range(at, at + size)] = kinds
             elif not size and at in free:
                 goes_on = rest.unknown and rest.unknown[-1].stop == at
                 rest.unknown.append(range(rest.unknown.pop().start if goes_on else at, at + 1))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from planner_svc.rules.checking.attributes import attribute_parts
 from planner_svc.rules.checking.subject_search import Reading, SubjectSearch
 from planner_svc.rules.checking.subject_words import SubjectWords
 from planner_svc.rules.locating.description import Description
@@ -19,7 +20,8 @@ from trodden_core.language.page_parts import part_named
 from trodden_core.language.part_finder import find_part
 from trodden_core.language.phrases import speaks_of
 from trodden_core.lexicon import lexicon
-from trodden_core.screens.contents import VALUES, Part, choices, describe_part, shown_by
+from trodden_core.screens.contents import VALUES, Part, changed_to, choices, describe_part, shown_by
+from trodden_core.screens.geometry import Box
 from trodden_core.screens.structure import LISTS, Structure
 from trodden_core.text import has_phrase, same
 from trodden_core.text.negation import states
@@ -33,6 +35,9 @@ _CERTAIN = 0.66
 _READ = (pb.SOUGHT_TEXT, pb.SOUGHT_VALUE)
 _OF_SOMETHING = re.compile(r' (?:of|for) |"s |的')
 _MOST_TOKENS = 80
+_A_HEADING = re.compile(r"^(?:the )?heading | heading$")
+_ITS_ROWS = re.compile(r"^(?:rows|items|entries|records) (?:in|of) |[中里]的(?:记录|行|项)$")
+_OPERATOR = re.compile(r"is|contains|equals|=|是|为|等于|包含")
 _CURRENT_TAB = re.compile(
     r"(?:the )?(?:currently )?(?:selected|active|current|open|highlighted) tab"
     r"|(?:当前|选中|激活)+的?(?:标签页?|选项卡|页签)"
@@ -50,6 +55,9 @@ def locate(request: LocateRequest) -> LocateResponse:
         reply = _reply([*tabs], screen)
         reply.every.CopyFrom(Selector(role=tree_pb2.ROLE_TAB, states=["selected"]))
         return reply
+    # A page says which of its fields have several lines, so "the editor" is no search box.
+    if screen.whole_page and masked.text.lower() in lexicon().grammar["multiline"]:
+        return _reply([each for each in screen.elements if is_kind(each, "multiline")], screen)
     words = SubjectWords(masked)
     search = SubjectSearch(words, screen, many=request.sought == pb.SOUGHT_MANY)
     found = search.readings() if 0 < len(words.all) <= _MOST_TOKENS else []
@@ -57,7 +65,7 @@ def locate(request: LocateRequest) -> LocateResponse:
     ranked = [(rank, each) for rank, each in ranks if rank is not None]
     if sure := [(rank, each) for rank, each in ranked if rank < _AFTER_ELEMENTS]:
         return _best(sure, search.structure, request.sought)
-    part = part_named(masked.fill(request.description))
+    part = part_named(_ITS_ROWS.sub("", masked.fill(request.description)))
     if part.kind and (regions := [r for r in find_part(part, screen, lexicon()) if r.id]):
         return _reply([*regions], screen)
     # A heading or a link does not stand in for the list that it names.
@@ -66,6 +74,8 @@ def locate(request: LocateRequest) -> LocateResponse:
     if request.sought in _READ:
         own = [at for at in reply.elements if _may_be_read(screen.elements[at], words, search)]
         reply = reply if len(own) == len(reply.elements) else LocateResponse(elements=own)
+    if _A_HEADING.search(masked.text.lower()):
+        reply = _only_headings(reply, search.structure)
     labels = (screen.elements[at].label for at in reply.elements)
     only_named = request.sought != pb.SOUGHT_UNSPECIFIED and all(
         any(len(each.tokens) == len(words.all) for each in words.caption(label)) for label in labels
@@ -76,6 +86,9 @@ def locate(request: LocateRequest) -> LocateResponse:
     )
     if ranked and (not reply.elements or only_named or alike):
         return _best(ranked, search.structure, request.sought)
+    if request.sought in _READ and not reply.elements and len(words.all) <= _MOST_TOKENS:
+        parts = _distinct(attribute_parts(words, search.structure), search.structure)
+        reply = _reply(parts, screen) if parts else reply
     if not reply.elements and request.sought == pb.SOUGHT_UNSPECIFIED:
         names_a_kind = bool(words.rest(frozenset()).nouns)
         reply = _texts(masked.value(masked.text), screen, in_part=not names_a_kind) or reply
@@ -149,8 +162,8 @@ def _best(
     if sought in (pb.SOUGHT_CONTROL, pb.SOUGHT_TOGGLE):
         held = ([p] if isinstance(p, Element) else _controls(structure, p, sought) for p in parts)
         parts = [control for each in held for control in each]
-    elif sought in _READ and not first.every and _read_alike(parts):
-        parts = parts[:1]
+    elif sought in _READ and not first.every:
+        parts = [_with_the_value(part, screen) for part in _present(parts)]
     reply = _reply(parts, screen)
     reply.positional = first.way.positional
     if first.every:
@@ -171,10 +184,20 @@ def _distinct(parts: list[Part], structure: Structure) -> list[Part]:
     return [part for part in kept if ids.isdisjoint(outer.id for outer in structure.holders(part))]
 
 
-def _read_alike(parts: list[Part]) -> bool:
-    """A value that a page shows twice."""
-    texts = {shown_by(p) if isinstance(p, Element) else p.text for p in parts}
-    return len(texts) == 1 and all(isinstance(p, Region) and p.kind == "value" for p in parts)
+def _present(parts: list[Part]) -> list[Part]:
+    """One value for those that a page shows twice, or again in a log of its changes."""
+    values = [part for part in parts if isinstance(part, Region) and part.kind == "value"]
+    now = [each for each in values if changed_to(each.text) == each.text] or values
+    return [now[0]] if len(values) == len(parts) and len({v.text for v in now}) == 1 else parts
+
+
+def _with_the_value(part: Part, screen: Screen) -> Part:
+    """In "Owner [is] [bob]" the caption names a select, and the value is in the field after it."""
+    if not (isinstance(part, Element) and part.options and _OPERATOR.fullmatch(part.value.lower())):
+        return part
+    box = Box.of(part.bounds)
+    later = (e for e in screen.elements if e.role in HOLD_A_VALUE and e.bounds.left >= box.right)
+    return next((each for each in later if Box.of(each.bounds).level_with(box)), part)
 
 
 def _reply(parts: list[Part], screen: Screen) -> LocateResponse:
@@ -216,6 +239,20 @@ def _may_be_read(element: Element, words: SubjectWords, search: SubjectSearch) -
             for tokens in words.rest(counted).unknown
         )
     )
+
+
+def _only_headings(reply: LocateResponse, structure: Structure) -> LocateResponse:
+    """A link to a page is not that page's heading."""
+
+    def may_head(at: int) -> bool:
+        element = structure.screen.elements[at]
+        sections = structure.holders(element, "section", "form", "article", "dialog")
+        titles = [*structure.screen.titles, *(t for each in sections for t in each.titles)]
+        return not element.interactive or element.role in HOLD_A_VALUE or element.label in titles
+
+    if all(map(may_head, reply.elements)):
+        return reply
+    return LocateResponse(elements=filter(may_head, reply.elements))
 
 
 def _texts(words: str, screen: Screen, *, in_part: bool) -> LocateResponse | None:
