@@ -319,23 +319,22 @@ class SubjectSearch:
             and alone
             and (listed or not heads or is_han(written))
             and words.is_one_word(tokens)
-            and self._is_said(written, listed)
         ):
-            return _BY_ANY_WORD
+            return self._cost_as_rows(written, listed)
         return None
 
-    def _is_said(self, noun: str, listed: bool) -> bool:
+    def _cost_as_rows(self, noun: str, listed: bool) -> int | None:
         """A noun may stand for the rows, unless it is another of the screen's parts or a message."""
         screen = self._screen
         others = (t for r in screen.regions if r.kind not in ("row", "cell") for t in r.titles)
         if any(
             covers(title, noun, lexicon()) and covers(noun, title, lexicon()) for title in others
         ):
-            return False
+            return None
         labels = (each.label for each in screen.elements if not each.item or each.navigation)
         if listed or any(covers(label, noun, lexicon()) for label in labels):
-            return True
-        return self._many and not lexicon().sounds_like_error(noun) and "warn" not in noun
+            return _BY_ANY_WORD
+        return _BY_ANY_WORD + 1 if self._many and not lexicon().sounds_like_error(noun) else None
 
     @cached_property
     def _topics(self) -> list[str]:

@@ -61,6 +61,8 @@ def locate(request: LocateRequest) -> LocateResponse:
     words = SubjectWords(masked)
     search = SubjectSearch(words, screen, many=request.sought == pb.SOUGHT_MANY)
     found = search.readings() if 0 < len(words.all) <= _MOST_TOKENS else []
+    if is_a_heading := _A_HEADING.search(masked.text.lower()):
+        found = [each for each in found if not each.way.row]
     ranks = [(_rank(each, request.sought, search.structure), each) for each in found]
     ranked = [(rank, each) for rank, each in ranks if rank is not None]
     if sure := [(rank, each) for rank, each in ranked if rank < _AFTER_ELEMENTS]:
@@ -74,7 +76,7 @@ def locate(request: LocateRequest) -> LocateResponse:
     if request.sought in _READ:
         own = [at for at in reply.elements if _may_be_read(screen.elements[at], words, search)]
         reply = reply if len(own) == len(reply.elements) else LocateResponse(elements=own)
-    if _A_HEADING.search(masked.text.lower()):
+    if is_a_heading:
         reply = _only_headings(reply, search.structure)
     labels = (screen.elements[at].label for at in reply.elements)
     only_named = request.sought != pb.SOUGHT_UNSPECIFIED and all(
