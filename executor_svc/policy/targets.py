@@ -1,12 +1,13 @@
 """Whether the step's words name the control that a plan would tap or toggle."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from executor_svc.policy.step_words import StepWords
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity import Clause
+from trodden_core.identity.commentary import rewordings
 from trodden_core.identity.controls import is_entry, is_menu_button, may_change_data, meaning, says
 from trodden_core.identity.implied import ends_a_picker, implied
 from trodden_core.identity.kinds import opens_a_search
@@ -22,7 +23,8 @@ _STEPPING = frozenset({"add", "increase", "decrease"})
 def wrong_target(step: StepWords, action: Action, element: Element) -> str | None:
     """None if some clause, or some datum, asks for this action on this element."""
     objections = []
-    for clause in (*step.clauses, *_of_the_data(step, element)):
+    plainer = (each for clause in step.clauses for each in rewordings(step.naming(clause).found))
+    for clause in chain(step.clauses, _of_the_data(step, element), plainer):
         why = _against(step, clause, action, element)
         if why is None or _is_implied(step, clause, action, element):
             return _repeated(step, action, element)
@@ -139,7 +141,7 @@ def _wrong_kind(step: StepWords, clause: Clause, element: Element) -> str | None
     elif "toggle" in kinds and not kinds & {"visit", "beside"}:
         fits = element.role in TOGGLES or not (step.screen.whole_page and element.interactive)
         fits |= element.role == tree_pb2.ROLE_BUTTON and not lexicon().commits(element.label)
-    elif "tab" in kinds and not kinds & {"within", "below"}:
+    elif "tab" in kinds and not kinds & {"within", "below", "beside"}:
         fits = not (may_change_data(element) and lexicon().commits(element.label))
     return None if fits else f"{describe_element(element)} is not of the kind that the step names"
 

@@ -35,6 +35,8 @@ class Token:
 @dataclass(frozen=True)
 class Clause:
     pieces: tuple[Token, ...]
+    abridged: bool = False
+    """Words were left out that might have said which record is meant."""
 
     @classmethod
     def of(cls, template: str, fill: Callable[[str], str] = str) -> "Clause":
@@ -185,7 +187,8 @@ class Clause:
     def _leads_on(self, word: Word) -> bool:
         """As 进入 does in 点击铅笔图标进入编辑, where a second verb follows a whole target."""
         before = self.words[: self.words.index(word)] or [word]
-        whole = self.is_quoted(before[-1]) or before[-1].lists & KINDS or before[-1].text.isascii()
+        last = before[-1]
+        whole = self.is_quoted(last) or last.lists & {*KINDS, "picture"} or last.text.isascii()
         acts = word.is_verb or word.lists & {"visit", "type"} or "进行" in word.text
         points = any("tap" in each.lists and is_han(each.text) for each in before)
         return bool(points and whole and acts and is_han(word.text) and not word.is_filler)

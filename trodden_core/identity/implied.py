@@ -14,6 +14,7 @@ from trodden_core.v1.screen_pb2 import Element, Screen
 
 YES = frozenset({"confirm", "accept"})
 AUTH = frozenset({"log_in", "register"})
+_OF_THE_FORM = frozenset({"generic", "pronoun", "qualifier"})
 _NO = frozenset({"close", "cancel", "deny"})
 
 
@@ -143,7 +144,8 @@ def _sending(found: Mentions) -> list[Element]:
 
     def finishes(element: Element) -> bool:
         first, *rest = says(element)
-        if not all(word.text in said or "generic" in word.lists for word in rest):
+        about = [w for w in rest if not (w.lists & _OF_THE_FORM or "edit" in w.concepts)]
+        if not all(word.text in said for word in about):
             return False
         if known.opposed(str(found.clause), meaning(element)) or element.role == tree_pb2.ROLE_TAB:
             return False
@@ -164,4 +166,5 @@ def _sending(found: Mentions) -> list[Element]:
     if not buttons and "submit" in asked and any(map(found.clause.tokens_of, ("form", "表单"))):
         sending = (e for e in _buttons(screen) if e.form in own and e.input_type == "submit")
         return [each for each in sending if not known.destructive(each.label)]
-    return [each for each in buttons if each.input_type == "submit"] or buttons
+    submitting = [each for each in buttons if each.input_type == "submit"]
+    return submitting or [e for e in buttons if "add" not in _begins(e) - asked] or buttons

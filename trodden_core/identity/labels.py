@@ -70,7 +70,9 @@ def names_of(element: Element) -> Iterator[str]:
     yield from (icon.replace("_", " ") for icon in (element.icon_hint, glyph) if icon)
     if element.role in INPUTS:
         yield from filter(None, (element.value[:_LONGEST], element.input_type))
-    if element.key and (element.role in INPUTS or not element.label):
+    # The label of a field or a drop-down may only be its value.
+    holds = element.role in INPUTS or element.state.HasField("expanded")
+    if element.key and (holds or not element.label):
         yield " ".join(term.text for term in lexicon().terms(element.key))
 
 
@@ -94,6 +96,7 @@ def fit(
                     return Fit(frozenset(span), tuple(telling(words_of(phrase))), as_written=True)
     tokens = tokenize(without_count(lexicon().destination(label)))
     free = [w for w in clause.words if w.span.start < clause.purpose and w.span.start not in taken]
+    free.sort(key=lambda word: "search_field" in word.lists)
     pairs: list[tuple[Word, Word]] = []
     unsaid = []
     for word in telling(words_of(tokens)):

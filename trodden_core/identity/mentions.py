@@ -40,13 +40,19 @@ class Mentions:
     ) -> None:
         """`history` has templates to `fill`. So have the `earlier` intents, the latest last."""
         self.clause, self.screen, self.rows = clause, screen, Rows(screen)
-        self._fill, self._earlier = fill, earlier
+        self._history, self._fill, self._earlier = history, fill, earlier
         self.tapped = [move.element for move in history if move.action.HasField("tap")]
         self.filled = [move.element for move in history if not move.reveals]
         values = [text_of(move.action) for move in history]
         maps = [re.sub(r"\.[^.]+\}$", "}", value) for value in values]
         self.entered = frozenset().union(*(clause.tokens_of(fill(v)) for v in (*values, *maps)))
         """The tokens of the values that the step has already entered."""
+
+    def reading(self, clause: Clause) -> "Mentions":
+        """Another clause in the same circumstances."""
+        if clause == self.clause:
+            return self
+        return Mentions(clause, self.screen, self._history, self._fill, self._earlier)
 
     @cached_property
     def labels(self) -> dict[range, list[Element]]:
@@ -247,6 +253,7 @@ class Mentions:
 
     def _stands_around(self, word: Word, left: list[Word], element: Element) -> bool:
         clause, own = self.clause, [element.section, element.value, *self.headings(element)]
+        own += self.rows.form_texts(element)
         if not clause.is_name(word) and (word.concepts or not is_han(word.text)):
             address = re.findall("[a-z]+", " ".join(each.link for each in self._beside(element)))
             known = self._vocabulary | _vocabulary([*own, element.key, *address])

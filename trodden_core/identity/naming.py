@@ -6,9 +6,11 @@ must be grammar, or say no more than what kind of thing is meant.
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import pairwise
 
 from trodden_core.datamodel.describe import describe_element
-from trodden_core.datamodel.roles import TOGGLES
+from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity import field_naming, row_naming
 from trodden_core.identity.clause import Clause
 from trodden_core.identity.controls import is_entry, may_change_data, meaning, only_dismisses, says
@@ -52,6 +54,8 @@ class Naming:
         """
         if why := self.other_row(element):
             return why
+        if self.clause.abridged and self._needs_a_name(element):
+            return f"{describe_element(element)} may belong to something else than the step says"
         if self._only_closes() and not only_dismisses(element, self._screen):
             return f"{describe_element(element)} may do more than close the dialog"
         objections = [self._against(element, each, judged) for each in self.readings(element)]
@@ -69,7 +73,16 @@ class Naming:
         # A column's header may give its unit, and a menu's entry may end in a count.
         if self.found.is_header(element) or (element.navigation and not may_change_data(element)):
             others += {_ASIDE.sub("", label)} - {label, ""}
+        if element.role == tree_pb2.ROLE_RADIO:  # Its text may run on into a field: "Ship by […]".
+            later = (b for a, b in pairwise(self._controls) if a.id == element.id)
+            others += [
+                e.label for e in later if e.role in INPUTS and e.label.startswith(f"{label} ")
+            ]
         return [self._read(element, name) for name in (label, *others)]
+
+    @cached_property
+    def _controls(self) -> list[Element]:
+        return [each for each in self._screen.elements if each.interactive]
 
     def wrong_field(self, element: Element, value: str, *, judged: bool = False) -> str | None:
         """Why a value does not belong in this field. A field's label may say more than the step."""
@@ -135,6 +148,12 @@ class Naming:
         """The clause's words that are neither grammar, nor the element's row, nor around it."""
         found = self.found
         return found.unexplained(found.unstruck(found.of_row(element)), element)
+
+    def _needs_a_name(self, element: Element) -> bool:
+        of_a_row = serves_a_row(element) and not self.found.rows.form_texts(element)
+        is_its_own = element.role in TOGGLES and self.clause.tokens_of(element.label)
+        matters = (of_a_row and not element.navigation) or lexicon().destructive(meaning(element))
+        return matters and not (is_its_own or self.found.of_row(element))
 
     def _only_closes(self) -> bool:
         verb = self.clause.verb
@@ -290,7 +309,10 @@ class Naming:
             return False
         tokens = tokenize(meaning(element))
         if tokens[word.span.start - 1 : word.span.start] in (("this",), ("此",), ("该",)):
-            return any(word.same(each) for title in self.found.titles for each in words_in(title))
+            phrase = "".join(tokens[word.span.start - 1 : word.span.stop])
+            alike = {e.label for e in self._screen.elements if phrase in "".join(tokenize(e.label))}
+            titles = (each for title in self.found.titles for each in words_in(title))
+            return len(alike) > 2 or any(map(word.same, titles))
         others = (e for e in self.found.rows.members.get(row_of(element), ()) if e.id != element.id)
         return any(word.text == own.text for e in others if serves_a_row(e) for own in says(e)[1:])
 

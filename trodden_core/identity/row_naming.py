@@ -107,6 +107,7 @@ def _other_section(found: Mentions, element: Element) -> str:
         return ""
     said = fit(clause, element.label).tokens | found.of_row(element)
     sections = {each.section for each in found.screen.elements if is_twin(each, element)}
+    said |= {at for word in clause.plain if "in_menu" in word.lists for at in word.span}
     return next((s for s in sorted(sections - set(own)) if clause.tokens_of(s) - said), "")
 
 

@@ -67,6 +67,28 @@ class Rows:
         acted_on = any(serves_a_row(each) and each.role not in TOGGLES for each in others)
         return acted_on or (self._screen.whole_page and len(element.row) > 1)
 
+    def form_texts(self, element: Element) -> list[str]:
+        """What its row says, if that is a form unlike the rows beside it, and so no record."""
+        row = row_of(element)
+        if row not in self._forms:
+            return []
+        members = self.members[row]
+        return [text for each in members for text in (each.label, *each.aliases[:1])]
+
+    @cached_property
+    def _forms(self) -> set[Row]:
+        fields = {
+            row: tuple((each.role, each.input_type) for each in members if each.role in INPUTS)
+            for row, members in self.members.items()
+        }
+        alike = Counter((row[0], own) for row, own in fields.items())
+        sizes = Counter(row[0] for row in fields)
+        return {
+            row
+            for row, own in fields.items()
+            if len(own) > 1 and alike[row[0], own] == 1 < sizes[row[0]]
+        }
+
     def _is_shared(self, row: Row, shape: Phrase) -> bool:
         return self._shapes[row[0], shape] > 1
 

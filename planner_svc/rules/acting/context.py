@@ -79,9 +79,10 @@ class StepContext:
         naming = self.naming(f"tap {part}")
         return self.search(naming, allowed, named=naming.is_mentioned, bias=_as_plain_text)
 
-    def naming(self, part: str, screen: Screen | None = None) -> Naming:
+    def naming(self, part: str | Clause, screen: Screen | None = None) -> Naming:
         """A part of the intent, held against the screen as the executor's policy will hold it."""
-        clause, fill = Clause.of(self.masked.quoted(part), self.masked.fill), self.masked.fill
+        fill = self.masked.fill
+        clause = Clause.of(self.masked.quoted(part), fill) if isinstance(part, str) else part
         earlier = [*self.request.finished, self.request.intent]
         return Naming(clause, screen or self.screen, self.history, fill, earlier)
 

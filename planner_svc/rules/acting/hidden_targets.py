@@ -52,6 +52,8 @@ def open_named(step: StepContext, naming: Naming, result: SearchResult) -> Decis
         ):
             return False
         label = fit(clause, meaning(element))
+        if not label.said:  # A drop-down may show its value, and have its name for a key.
+            label = fit(clause, " ".join(t.text for t in lexicon().terms(element.key)))
         others = found.unstruck(label.tokens)
         is_a_name = any(
             clause.is_name(w) or not w.text.isascii()

@@ -26,7 +26,8 @@ from planner_svc.rules.parsing.repeat_counts import repetitions, unread_count
 from planner_svc.rules.parsing.targets import without_purpose
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import FORM_CONTROLS, INPUTS, TOGGLES
-from trodden_core.identity import Naming
+from trodden_core.identity import Clause, Naming
+from trodden_core.identity.commentary import rewordings
 from trodden_core.identity.controls import destination, is_entry, is_menu_button, meaning
 from trodden_core.identity.implied import YES, implied, popconfirm_buttons
 from trodden_core.identity.kinds import sends_form
@@ -53,6 +54,8 @@ class TapTask:
     """The field that was just filled, whose form this tap submits."""
     if_opened: bool = False
     """It sends only a form that the step itself has opened."""
+    rewording: Clause | None = None
+    """The clause without its commentary."""
 
     @cached_property
     def words(self) -> str:
@@ -60,7 +63,7 @@ class TapTask:
 
     @cached_property
     def naming(self) -> Naming:
-        return self.step.naming(self.clause.whole)
+        return self.step.naming(self.rewording or self.clause.whole)
 
     @property
     def may_need_no_action(self) -> bool:
@@ -97,14 +100,34 @@ class TapTask:
         step, naming = self.step, self.naming
         if self.if_opened and not any(move.reveals for move in step.history):
             return done("the step has opened no form to send")
-        result = step.search(naming, self._allowed, bias=self._bias)
+        if decision := self._on_this_screen():
+            return decision
+        for clause in rewordings(naming.found):
+            if decision := replace(self, rewording=clause)._on_this_screen():
+                if decision.HasField("proposal"):
+                    decision.proposal.guess = True
+                return decision
+        if self._result.best:
+            return unsure(self.words, self._result)
+        return self._enter() or seek(step, naming) or self._gives_up(self._result)
+
+    @cached_property
+    def _named(self) -> SearchResult:
+        return self.step.search(self.naming, self._allowed, bias=self._bias)
+
+    @cached_property
+    def _result(self) -> SearchResult:
+        switches = self.clause.verb in _SWITCHING and self._named.best
+        return self._toggles(self._named) if switches else self._named
+
+    def _on_this_screen(self) -> Decision | None:
+        step, naming, result = self.step, self.naming, self._named
         if special := self._option(result) or self._already_there(result):
             return special
         is_literal = any(m.grade >= LITERAL and not m.reading.words for m in result.best)
         if not (is_literal or self.after) and (menu := open_named(step, naming, result)):
             return menu
-        if self.clause.verb in _SWITCHING and result.best:
-            result = self._toggles(result)
+        result = self._result
         if result.one and self._may_be_a_namesake(result.one) and (looking := scroll(step)):
             return looking
         if result.one:
@@ -115,9 +138,7 @@ class TapTask:
             found := step.controls(lambda e: e == meant[0] and not self._is_outside_its_dialog(e))
         ):
             return self._act_on(guessed(found[0]))
-        if result.best:
-            return unsure(self.words, result)
-        return self._enter() or seek(step, naming) or self._gives_up(result)
+        return None
 
     def _gives_up(self, result: SearchResult) -> Decision:
         """A name that is nowhere is missing. Anything else takes judgement, or more screens."""
@@ -212,7 +233,7 @@ class TapTask:
             return 0.1 * (element.interactive and begins_with_action(element.label))
         if verb in _SWITCHING:  # A row may have both a box and a switch.
             ticks = bool(fullmatch("(?:un)?(?:tick|check) .*|.{0,2}勾.*", self.clause.text))
-            return 0.4 + 0.2 * (
+            return (0.35 if element.role == tree_pb2.ROLE_RADIO else 0.4) + 0.2 * (
                 bool(element.row) and ticks != (element.role == tree_pb2.ROLE_SWITCH)
             )
         if (
@@ -230,10 +251,14 @@ class TapTask:
             return 0.25 if selects and is_box else -0.3 * (is_box or verb in GESTURES)
         if verb == "visit":
             return -0.08 * (element.input_type == "submit" or element.role in FORM_CONTROLS)
+        if verb == "choose" and element.options:  # It offers choices, and is none.
+            return -0.2
         if element.role in (tree_pb2.ROLE_FIELD, *TOGGLES):
             return -0.04
         if self._acts_on_the_page(element):
             return 0.06
+        if lexicon().destructive(meaning(element)):
+            return 0.04 * bool(pattern(r"\bthis\b|此").search(element.label))
         return 0.05 * (sends and element.form in self.step.begun_forms)
 
     def _acts_on_the_page(self, element: Element) -> bool:

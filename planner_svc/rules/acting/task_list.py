@@ -41,7 +41,16 @@ _RENAMING = (
 _SENT_AT_LAST = (
     r"[^不别勿]*(?:密码|账号|后|再|并)[^不别勿]*(登[录陆入]|注册)(?:一[次下遍]|试试|看看)?"
 )
-_NOTHING = r"<fill_nothing>|without (?:filling|entering|typing|changing|selecting) .+"
+_REMARKS = (
+    r"<fill_nothing|manner>|without (?:filling|entering|typing|changing|selecting|touching) .+",
+    r"go ahead|(?=[a-z])<occasion|reason> (?:(?!§|<tap|type|choose>).)+|(?:see|watch) (?:what|how) .+",
+    r"(?:have|take) a look(?: at the result)?",
+    r"(?:leave|keep) (?:the rest|everything|all the rest|the other|the defaults?)\b(?:(?!§).)*",
+    r"(?:其他|其余|别的).{0,4}(?:不[动变改填管]|默认)|保持默认",
+    r"(?:[都全]部?)?(?:[填写改选输]|填写|修改|输入|编辑)(?:好|完[成毕]?)了?|确认无误",
+    r"(?:看看?|查看|瞧瞧)(?:一?下)?(?:效果|结果|变化|反应)",
+)
+"""Clauses that ask for no action."""
 _STATEMENTS = (
     r"(?:(?!\b(?:that|which|if|when|once|until|where)\b).)+ (?:is|are) (?:not )?"
     r"<visible|hidden|enabled|disabled|checked|unchecked>",
@@ -65,7 +74,7 @@ def tasks(step: StepContext) -> list[Task]:
     parts = clauses.split(masked.text, labels)
     if max(map(len, parts)) > clauses.MAX_CLAUSE:
         raise Unplannable(f"a clause may have at most {clauses.MAX_CLAUSE} unquoted characters")
-    parts = [part for part in parts if not fullmatch(_NOTHING, part)] or parts[:1]
+    parts = [part for part in parts if not _is_a_remark(step, part)] or parts[:1]
     if fullmatch("<fill_nothing>", parts[0]):
         return []
     parsed = [stop for part in parts for stop in split_path(masked, clauses.parse(part), labels)]
@@ -87,6 +96,11 @@ def tasks(step: StepContext) -> list[Task]:
         if entry.said and entry.described:
             raise Unplannable(f'"{entry.value}" is no value: give the step data, or quote the text')
     return found
+
+
+def _is_a_remark(step: StepContext, part: str) -> bool:
+    is_shown = any(same(each.label, part) for each in step.seen.elements if each.interactive)
+    return bool(first_of(part, *_REMARKS)) and not (is_shown or pattern("<condition>").search(part))
 
 
 def _data_clause(step: StepContext, typed: dict[ParsedClause, list[FieldValue]]) -> ParsedClause:

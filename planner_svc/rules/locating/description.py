@@ -41,7 +41,9 @@ class Description:
         kinds = [
             w.lists for w in self._kind_words if w.span.start not in own or "search" in w.concepts
         ]
-        return next((kind for kind in _KINDS if any(kind in lists for lists in kinds)), "")
+        kind = next((kind for kind in _KINDS if any(kind in lists for lists in kinds)), "")
+        ticks = self._verb is not None and self._verb.lists & {"check", "uncheck"}
+        return "toggle" if kind == "field" and ticks else kind
 
     @cached_property
     def _kind_words(self) -> list[Word]:
@@ -137,7 +139,14 @@ class Description:
         if self._verb is None and words and not self._leads(reading):
             return False
         opens = self._opens(element)
-        if self._commands and self._verb in words and not (arranges or opens):
+        clears = self._verb is not None and "clear" in self._verb.concepts
+        lacks_the_verb = self._verb in words or (
+            clears and self._clause.verb_tokens.start not in label.tokens
+        )
+        if self._commands and lacks_the_verb and not (arranges or opens):
+            return False
+        # A tooltip that only speaks of saving does not save.
+        if self._commands and len(label.unsaid) > 3 and label.unsaid[0].span.start == 0:
             return False
         unsaid = [word for word in label.unsaid if not (word.is_grammar or word.is_verb)]
         nouns = (w for w in self._clause.plain if w.span.start in found.head - label.tokens)

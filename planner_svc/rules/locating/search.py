@@ -240,6 +240,11 @@ def _equivalent(one: Element, other: Element) -> bool:
         return one.link == other.link
     if one.input_type == other.input_type == "submit" and one.form == other.form != 0:
         return same(one.label, other.label) and (one.key, one.row) == (other.key, other.row)
+    # A toolbar's button may be offered again in a list of tools, with its tooltip beside it.
+    told_alike = one.aliases and (one.label, one.aliases) == (other.label, other.aliases)
+    rows = {*one.row, *other.row}
+    if told_alike and rows and rows <= {one.label, *one.aliases} and not (one.list and other.list):
+        return True
     return layout.nested(one, other)
 
 

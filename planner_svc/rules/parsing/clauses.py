@@ -48,6 +48,10 @@ _FRONTED = (
     r"(?:<field|dropdown|dialog|row|in_table|in_menu|page>|form|section|§))"
     r" (<tap|type|choose|check|uncheck|set>.+)",
 )
+_SWITCHING_TO = (
+    r"switch (?!to |over |back |on |off )(.+?) (?:over )?to (.+)",
+    r"切换(?![成到为至回])(.+?)[成到为至](.+)",
+)
 _PLACE_ENDS = r"(?:<within|beside|below|field|multiline|dropdown|dialog>|页面?|§|[，,]) ?$"
 _LOOKED_AT = 120
 MAX_CLAUSE = 400
@@ -113,6 +117,7 @@ def parse(text: str) -> ParsedClause:
         context, text = _chinese_context(text)
     if hovered := fullmatch(r"[把将用]?(?![a-z])<hover>(.+?)(?:上[方面]?)?", text):
         return ParsedClause(f"悬停{hovered[1]}", "hover", trim(hovered[1]), trim(context))
+    text = pattern("^[把将](.+?)切换(?=[成到为至])").sub(r"切换\1", text)
     if text.startswith(("把", "将")) and not pattern("<becomes|type|drag|swipe>").search(text):
         # 把耳机加入购物车 becomes 加入购物车耳机, so that the verb comes first as elsewhere.
         at = next((at for at in _positions(text) if _has_verb(text[at:])), 0)
@@ -121,10 +126,21 @@ def parse(text: str) -> ParsedClause:
         text = f"{text[at:].removesuffix('了')} {text[1:at]}"
     if parted := fullmatch(r"(turn|switch|toggle) (.+) (on|off)", text):
         text = f"{parted[1]} {parted[3]} {parted[2]}"
-    if followed := fullmatch(r"follow (.+ <link>|the <link> .+)", text):
+    if followed := fullmatch(r"follow (.*<link>.*)", text):
         return ParsedClause(f"open {followed[1]}", "visit", followed[1], trim(context))
     if marked := fullmatch(r"(?:mark|flag) (?:it|this|(?:this|the) \w+) as (.+)", text):
         return ParsedClause(f"tick {marked[1]}", "check", marked[1], trim(context))
+    if switched := first_of(text, *_SWITCHING_TO):
+        what, wanted = switched.groups()
+        if lexicon().means(what, "language"):
+            return parse(f"choose {wanted} from the language menu")
+        is_a_view = pattern("<tab>|view$|视图$").search(wanted)
+        return parse(f"open {wanted}" if is_a_view else f"set {what} to {wanted}")
+    if finished := fullmatch(r"mark (.+) as (?:done|completed?|finished)", text):
+        return ParsedClause(text, "check", finished[1], trim(context))
+    if last := fullmatch(r"([^,，]+?)[也都]?((?![a-z])<uncheck|check>)", text):
+        if not _has_verb(text):
+            return parse(f"{context and f'在{context}, '}{last[2]} {last[1].removeprefix('给')}")
     if unticked := fullmatch(r"(?:取消|去掉|去除)(.+?)(?:前面?)?的?(?:勾选?|选中)(?:状态)?", text):
         return ParsedClause(f"取消勾选{unticked[1]}", "uncheck", unticked[1], trim(context))
     if turned := fullmatch(r"翻到((?:第.+|[上下]一)页)", text):

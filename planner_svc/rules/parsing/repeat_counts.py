@@ -28,6 +28,8 @@ _UNREAD = r"(?<=\w )(?:times|twice|thrice)\b|(?<!再)次"
 def repetitions(text: str) -> tuple[str, int]:
     """The text without its "twice", "three times" or 连续…3次, and how many times that is."""
     if said := next(filter(None, (pattern(form).search(text) for form in _COUNTED)), None):
+        if pattern("[,，] ?<subject>|<reason>").search(text):  # As in "…, we paid it twice".
+            return text, 1
         text, count = text[: said.start()], said[1]
     elif said := pattern(_AFTER_THE_VERB).fullmatch(text):
         text, count = said[1] + said[3], said[2]
