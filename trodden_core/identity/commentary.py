@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from trodden_core.identity.clause import Clause, Token
-from trodden_core.identity.controls import is_entry
+from trodden_core.identity.controls import destination, is_entry, may_change_data
 from trodden_core.identity.mentions import Mentions
 from trodden_core.identity.words import KINDS, RELATIONS, VERBS, Word, words_in
 from trodden_core.lexicon import lexicon
@@ -18,19 +18,23 @@ from trodden_core.lexicon.terms import is_han
 from trodden_core.lexicon.tokens import tokenize
 from trodden_core.v1.tree_pb2 import ROLE_HEADING
 
-_PAUSES = frozenset(",(-—–:;")
+_PAUSES = frozenset(",(-—–:;.。")
 _LIGHT_VERBS = frozenset({"apply", "start", "submit", "continue"})
 _MEANS = frozenset({"with", "using", "via", "by"})
 _INTO = frozenset({"to", "成", "到", "为", "至"})
 _TAP, _ICON, _BESIDE = (Token("tap"),), (Token("icon"),), (Token("beside"),)
-_FINISHED = frozenset({"complet", "finish"})
+_FINISHED = frozenset({"don", "complet", "finish"})
+_ANSWERS = frozenset({"confirm", "cancel"})
+_POINTING = frozenset({"tap", "choose", "check", "uncheck"})
+_LEADING = frozenset({"the", "to", "into", "at", "到", "回", "下"})
 _JOINING = frozenset({"and", "和", "与", "及", "、", "并", "&"})
 _LONGEST_NAME = 5
 
 
 def rewordings(found: Mentions) -> list[Clause]:
     """The plainer ways to read the clause, the one that keeps most first."""
-    if any("condition" in w.lists and w.text not in ("only", "只") for w in found.clause.plain):
+    conditions = (w for w in found.clause.plain if "condition" in w.lists)
+    if any("occasion" not in word.lists and word.text not in ("only", "只") for word in conditions):
         return []
     brief = _Commentary(found.reading(_Commentary(found).without_remarks()))
     ways = [brief.clause, *brief.alternatives()]
@@ -51,36 +55,73 @@ class _Commentary:
 
     def alternatives(self) -> Iterator[Clause]:
         """A clause may say one thing twice: what to do, and by which control."""
+        yield from self._by_its_verb()
+        yield from self._by_its_means()
+        yield from self._by_its_destination()
+        clause = self.clause
+        target = [word for word in clause.words if word.span.start < clause.purpose]
+        purpose = clause.pieces[clause.purpose :]
+        is_only_pictured = any(map(self._is_a_picture, target)) and not self._has_a_name(target)
+        if clause.points and purpose and is_only_pictured:
+            yield Clause(purpose[purpose[0].text == "to" :], abridged=True)
+
+    def _by_its_verb(self) -> Iterator[Clause]:
+        """From the verb that matters: "Apply the filter", "Finish by clicking Send"."""
         clause, verb = self.clause, self.clause.verb
-        if clause.tokens[:1] == ("mark",) and clause.tokens[-2:-1] == ("as",):
-            if "done" in clause.words[-1].concepts or clause.words[-1].stem in _FINISHED:
-                yield Clause((Token("tick"), *clause.pieces[1:-2]))
+        marks = clause.tokens[:1] == ("mark",) and clause.tokens[-2:-1] == ("as",)
+        if marks and clause.words[-1].stem in _FINISHED:
+            yield Clause((Token("tick"), *clause.pieces[1:-2]))
+        if verb and verb.concepts & _LIGHT_VERBS:
+            later = (w for w in clause.plain if w.span.start >= verb.span.stop)
+            deed = next((word for word in later if "article" not in word.lists), None)
+            if deed and deed.is_verb:
+                yield Clause(clause.pieces[deed.span.start :])
+        for word in clause.plain:
+            before = clause.words[: clause.words.index(word)]
+            follows = before and (before[-1].text == "by" or is_han(word.text))
+            points = word.lists & _POINTING and word.span.start not in self._shown
+            if (
+                follows
+                and points
+                and not any(self._binds(w) or w.lists & _POINTING for w in before)
+            ):
+                yield Clause(clause.pieces[word.span.start :], abridged=True)
+
+    def _by_its_means(self) -> Iterator[Clause]:
+        """Either half of "Save the note with the tick at the top"."""
+        clause = self.clause
+        for word in (word for word in clause.plain[1:] if word.text in _MEANS):
+            at = clause.words.index(word)
+            before, after = clause.words[:at], clause.words[at + 1 :]
+            is_a_control = any(map(self._is_a_control, after))
+            if is_a_control and not self._has_a_name(after):
+                yield Clause(clause.pieces[: word.span.start])
+            is_quoted = any(map(clause.is_quoted, after)) and clause.means(_ANSWERS)
+            if (is_a_control or is_quoted) and not any(map(self._binds, before)):
+                yield Clause((*_TAP, *clause.pieces[word.span.stop :]), abridged=True)
+
+    def _by_its_destination(self) -> Iterator[Clause]:
+        """Any verb may lead to a link or a tab: "Hop over to Reports", "Review the Help page"."""
+        clause, labels = self.clause, self._found.labels
         if clause.tokens[:1] == ("switch",) or clause.says("flip"):
             into = (word.span.stop for word in clause.plain if word.text in _INTO)
             yield from (Clause((*_TAP, *clause.pieces[at:]), abridged=True) for at in into)
-        if verb is None:
-            return
-        later = [word for word in clause.plain if word.span.start >= verb.span.stop]
-        deed = next((word for word in later if "article" not in word.lists), None)
-        if verb.concepts & _LIGHT_VERBS and deed and deed.is_verb:  # "Apply the filter".
-            yield Clause(clause.pieces[deed.span.start :])
-        for word in later:
-            before, after = clause.pieces[: word.span.start], clause.pieces[word.span.stop :]
-            rest = [each for each in clause.words if each.span.start >= word.span.stop]
-            is_unnamed = not any(self._binds(w) for w in clause.words[1 : clause.words.index(word)])
-            if word.text == "by" and rest and lexicon().lists_with((rest[0].stem,)) & {"tap"}:
-                if is_unnamed:
-                    yield Clause((*_TAP, *after[1:]), abridged=True)
-            elif word.text in _MEANS and any(self._is_a_control(each) for each in rest):
-                if not any(map(clause.is_name, rest)):
-                    yield Clause(before)
-                if not any(map(clause.is_name, Clause(before).words)):
-                    yield Clause((*_TAP, *after), abridged=True)
-        target = [word for word in clause.words if word.span.start < clause.purpose]
-        if clause.points and any(map(self._is_a_picture, target)):
-            purpose = clause.pieces[clause.purpose :]
-            if purpose and not any(map(clause.is_name, target)):
-                yield Clause(purpose[purpose[0].text == "to" :], abridged=True)
+        for span in sorted(labels, key=lambda span: (span.start, -len(span))):
+            ways = [each for each in labels[span] if destination(each.link) or each.navigation]
+            before = [word for word in clause.words if word.span.start < span.start]
+            if not (ways and before) or any(map(may_change_data, ways)):
+                continue
+            acts = any(word.is_verb and "checkout" not in word.concepts for word in before)
+            if acts or any(self._binds(w) or w.lists & VERBS - {"visit", "check"} for w in before):
+                continue
+            is_a_part = before[-1].text not in _LEADING and len(before) > 1
+            is_a_place = clause.says("page", "tab", "link") or any(e.navigation for e in ways)
+            moves = before[-1].text in ("into", "at") and len(before) == 2
+            if not is_a_part and (is_a_place or moves) and before[0].text not in ("tick", "check"):
+                yield Clause((Token("open"), *clause.pieces[span.start :]), abridged=True)
+
+    def _has_a_name(self, words: Sequence[Word]) -> bool:
+        return any(map(self.clause.is_name, words))
 
     def plainly(self) -> Iterator[Clause]:
         """With each picture called an icon, and then without the words that bind nothing."""
@@ -125,10 +166,17 @@ class _Commentary:
         if "reason" in first.lists or (pauses and "subject" in first.lists):
             return not clause.is_name(first)
         # In Chinese, whatever follows a whole target says why it is tapped.
-        ends = clause.is_name(before[-1]) or self._is_a_control(before[-1])
+        ends = clause.is_quoted(before[-1]) or self._is_a_control(before[-1])
         goes_on = any(word.lists & RELATIONS or word.text == "的" for word in aside)
         says_why = clause.points and ends and is_han(first.text) and not goes_on
         if not (pauses or says_why or "occasion" in first.lists):
+            return False
+        is_an_ordinal = any(first.span.start in span for span in clause.ordinals)
+        if clause.tokens[at] == "(" and len(aside) > 3 and (is_an_ordinal or first.text == "not"):
+            return bool(clause.points or clause.says("visit"))
+        # In "Kelp (dried)" the name goes on.
+        is_a_phrase = first.is_grammar or (clause.tokens[at] == "," and len(aside) > 1)
+        if pauses and not (is_a_phrase or clause.is_quoted(before[-1])):
             return False
         has_an_object = any("article" in word.lists for word in aside[1:2])
         if pauses and has_an_object and not (first.is_grammar or first.text.endswith("ing")):
@@ -165,7 +213,7 @@ class _Commentary:
         earlier = range(word.span.start)
         if any(clause.tokens[at] in _JOINING and at not in self._shown for at in earlier):
             return False
-        if word.text.endswith("ly") or self._relates(word):
+        if self._relates(word):
             return True
         named = [w for w in clause.words if w.span.start in self._shown and not w.is_grammar]
         rows = {at for span in found.named_rows for at in span}

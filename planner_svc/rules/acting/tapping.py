@@ -103,13 +103,19 @@ class TapTask:
         if decision := self._on_this_screen():
             return decision
         for clause in rewordings(naming.found):
-            if decision := replace(self, rewording=clause)._on_this_screen():
+            if decision := self._reworded(clause)._on_this_screen():
                 if decision.HasField("proposal"):
                     decision.proposal.guess = True
                 return decision
         if self._result.best:
             return unsure(self.words, self._result)
         return self._enter() or seek(step, naming) or self._gives_up(self._result)
+
+    def _reworded(self, clause: Clause) -> "TapTask":
+        lists = clause.verb.lists if clause.verb else frozenset()
+        verb = next((v for v in ("uncheck", "check", "visit") if v in lists), self.clause.verb)
+        verb = verb or "tap" * ("tap" in lists)
+        return replace(self, clause=replace(self.clause, verb=verb), rewording=clause)
 
     @cached_property
     def _named(self) -> SearchResult:

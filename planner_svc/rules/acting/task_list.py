@@ -43,10 +43,10 @@ _SENT_AT_LAST = (
 )
 _REMARKS = (
     r"<fill_nothing|manner>|without (?:filling|entering|typing|changing|selecting|touching) .+",
-    r"go ahead|(?=[a-z])<occasion|reason> (?:(?!§|<tap|type|choose>).)+|(?:see|watch) (?:what|how) .+",
-    r"(?:have|take) a look(?: at the result)?",
+    r"go ahead|(?=[a-z])<occasion|reason> (?:(?!§|<tap|type|choose>).)+",
+    r"(?:see|watch) (?:what|how) .+|(?:have|take) a look(?: at the result)?",
     r"(?:leave|keep) (?:the rest|everything|all the rest|the other|the defaults?)\b(?:(?!§).)*",
-    r"(?:其他|其余|别的).{0,4}(?:不[动变改填管]|默认)|保持默认",
+    r"(?:其他|其余|别的).{0,4}(?:不[动变改填管]|默认)|保持默认|什么[都也]不[改动做选]|反悔了|想了想|没问题",
     r"(?:[都全]部?)?(?:[填写改选输]|填写|修改|输入|编辑)(?:好|完[成毕]?)了?|确认无误",
     r"(?:看看?|查看|瞧瞧)(?:一?下)?(?:效果|结果|变化|反应)",
 )

@@ -105,6 +105,7 @@ class Description:
         if not own or says_a_value or any(map(self._found.is_telling, own)):
             return 1.0
         others = [word for word in reading.words if word in self._head or self._for_a_value]
+        others = [word for word in others if not word.concepts & _ARRANGING]
         unsaid = [word for word in reading.label.unsaid if not word.is_grammar]
         glyphs = [
             t for t in self._clause.tokens if is_mark(t) and t not in ",-" and lexicon().icon(t)
@@ -117,7 +118,7 @@ class Description:
         label, found = reading.label, self._found
         if self._for_a_value:
             return self._is_the_field(element, reading)
-        if self._is_only_a_noun(reading):
+        if self._is_only_a_noun(reading) or self._is_another_thing(reading):
             return False
         if not reading.name:
             return not any(w in self._head and (w.is_verb or not self._verb) for w in reading.words)
@@ -155,6 +156,15 @@ class Description:
         if reading.row and not (element.interactive or is_entry(element)):
             return False
         return not self._runs_on(element, reading)
+
+    def _is_another_thing(self, reading: Reading) -> bool:
+        """The Users link is neither "Ann's account" nor "a new user"."""
+        found, label = self._found, reading.label
+        before = self._clause.tokens[: min(label.tokens, default=0)]
+        if before[-2:] == ("a", "new") and not lexicon().means(reading.name, "add"):
+            return True
+        records = (row for rows in found.named_rows.values() for row in rows)
+        return label.loose and not reading.row and any(map(found.is_record, records))
 
     def _leads(self, reading: Reading) -> bool:
         """Whether its name begins the clause's head."""
@@ -245,7 +255,7 @@ class Description:
             return False
         if not head:
             return not (names and element.role == tree_pb2.ROLE_RADIO)
-        if any(word in names for word in head):
+        if any(w in names or clause.tokens[w.span.start - 1] == "and" for w in head):
             return False
         # "Save the logbook entry" is Save, and "Add a group" is not Add user.
         verb_alone = all(word.is_verb or word.is_grammar for word in reading.label.words)

@@ -99,8 +99,11 @@ def split(text: str, labels: Sequence[str] = ()) -> list[str]:
         if joint[0] == "进行" and not fullmatch("(?:(?!<tap>).)*<type>(?![框栏]).+", before):
             continue
         seam = " ".join([*units(before)[-1:], *units(joint[0]), *units(after)[:1]])
-        spelt = (" ".join(units(label[:200].replace("&", " and "))) for label in labels)
-        if not (units(joint[0]) and any(seam in label for label in spelt)):
+        spelt = [" ".join(units(label[:200].replace("&", " and "))) for label in labels]
+        # "Save and keep editing" may be that label in other words, and is not Save.
+        opening, last = seam.rpartition(" ")[0], units(after)[-1:]
+        is_near = any(e.startswith(opening) and units(e)[-1:] == last for e in spelt if last)
+        if not (units(joint[0]) and (is_near or any(seam in label for label in spelt))):
             parts.append(trim(before))
             start = joint.end()
     return [*parts, trim(text[start:])]
@@ -123,7 +126,7 @@ def parse(text: str) -> ParsedClause:
         at = next((at for at in _positions(text) if _has_verb(text[at:])), 0)
         if not at:
             return ParsedClause(text, "tap", text[1:], trim(context))
-        text = f"{text[at:].removesuffix('了')} {text[1:at]}"
+        text = f"{text[at:].removesuffix('了')} {text[1:at].rstrip('都也 ')}"
     if parted := fullmatch(r"(turn|switch|toggle) (.+) (on|off)", text):
         text = f"{parted[1]} {parted[3]} {parted[2]}"
     if followed := fullmatch(r"follow (.*<link>.*)", text):
@@ -138,9 +141,9 @@ def parse(text: str) -> ParsedClause:
         return parse(f"open {wanted}" if is_a_view else f"set {what} to {wanted}")
     if finished := fullmatch(r"mark (.+) as (?:done|completed?|finished)", text):
         return ParsedClause(text, "check", finished[1], trim(context))
-    if last := fullmatch(r"([^,，]+?)[也都]?((?![a-z])<uncheck|check>)", text):
-        if not _has_verb(text):
-            return parse(f"{context and f'在{context}, '}{last[2]} {last[1].removeprefix('给')}")
+    last = fullmatch(r"([^,，]+?)[也都]?((?![a-z])<uncheck|check>)", text)
+    if last and not _has_verb(text):
+        return parse(f"{context and f'在{context}, '}{last[2]} {last[1].removeprefix('给')}")
     if unticked := fullmatch(r"(?:取消|去掉|去除)(.+?)(?:前面?)?的?(?:勾选?|选中)(?:状态)?", text):
         return ParsedClause(f"取消勾选{unticked[1]}", "uncheck", unticked[1], trim(context))
     if turned := fullmatch(r"翻到((?:第.+|[上下]一)页)", text):

@@ -22,7 +22,7 @@ _COUNTED = (
     rf"{_CHINESE}$",
 )
 _AFTER_THE_VERB = rf"((?:连续?)?(?![a-z])<tap|long_press>){_CHINESE}(.+)"
-_UNREAD = r"(?<=\w )(?:times|twice|thrice)\b|(?<!再)次"
+_UNREAD = r"(?<=\w )(?:times|twice|thrice)\b|(?<![再这])次(?!确认)"
 
 
 def repetitions(text: str) -> tuple[str, int]:

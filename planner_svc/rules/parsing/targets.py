@@ -4,7 +4,8 @@ from planner_svc.rules.parsing.patterns import pattern, trim
 
 # "Next to Save" and "go to search" say where, and not why.
 _PURPOSE = (
-    r"[,，] ?<subject> |[ ,，]?(?:<purpose|reason>|(?<=\S )(?<!next )(?<!\bgo )(?<!switch )to (?=(?-i:[a-z]))<purpose_verb>)"
+    r"[,，] ?<subject> |[ ,，]?(?:<purpose|reason>"
+    r"|(?<=\S )(?<!next )(?<!\bgo )(?<!switch )to (?=(?-i:[a-z]))<purpose_verb>)"
     r"|[（(][^（(]*[)）]$"
 )
 

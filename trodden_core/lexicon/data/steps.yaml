@@ -4,16 +4,18 @@ grammar:
   double_tap: double click, double click on, double tap, double tap on, 双击
   right_click: right click, right click on, 右键点击, 右键单击, 鼠标右键点击, 右击, 右键
   hover: hover, hover over, hover on, mouse over, move the mouse over, move the mouse to, 悬停, 悬停在, 悬停到, 鼠标悬停, 鼠标悬停在, 鼠标悬停到, 鼠标悬浮在, 鼠标移到, 鼠标移动到, 鼠标移入, 将鼠标悬停在, 将鼠标移到, 把鼠标移到
-  tap: answer, say, 点一点, 点下, 戳
-  visit: head over to, go over to, go on to, move on to, switch over to, switch back to, click through to, back to, head back to, get back to, come back to, look at, take a look at, have a look at, pull up, 返回, 切回, 切换回, 来到, 看一下, 看看, 看下
-  check: check off, tick off, put a tick, put a tick in, put a check mark, 打勾, 打上勾, 打钩, 勾掉, 勾中
-  uncheck: remove the tick, remove the check mark, take the tick off, clear the checkbox, clear the tick, 去掉勾
+  toggle: 方框, 小方框, 小框, 勾选栏
+  choose: choosing, selecting
+  tap: answering, clicking, pressing, tapping, hitting, answer, say, 点一点, 点下, 戳
+  visit: reopen, revisit, go and see, head over to, go over to, go on to, move on to, switch over to, switch back to, click through to, back to, head back to, get back to, come back to, look at, take a look at, have a look at, pull up, 返回, 切回, 切换回, 来到, 看一下, 看看, 看下
+  check: ticking, check off, tick off, put a tick, put a tick in, put a check mark, 打勾, 打上勾, 打钩, 勾掉, 勾中
+  uncheck: unticking, unchecking, remove the tick, remove the check mark, take the tick off, clear the checkbox, clear the tick, 去掉勾
   lead_in: let's, try, this time, go and, simply, quickly, 这次, 这回, 现在, 接下来, 顺便, 试试
   # Commentary: words that change nothing of what is done, and words that begin an aside.
-  manner: too, as well, also, again, once again, once more, one more time, a second time, this time, for real, anyway, instead, straight away, right away, at once, for now, as usual, as before, as it is, as is, without changing anything, 也, 就行, 就好, 就可以, 即可, 吧, 一次, 一遍, 看看, 试试, 再次, 重新
+  manner: over, straight, ahead, directly, properly, quickly, correctly, normally, carefully, 都, too, as well, also, again, once again, once more, one more time, a second time, this time, for real, anyway, instead, straight away, right away, at once, for now, as usual, as before, as it is, as is, without changing anything, 也, 就行, 就好, 就可以, 即可, 吧, 一次, 一遍, 看看, 试试, 再次, 重新
   reason: since, because, 因为
   subject: i, we, he, she, they, it, this, that, there, which, who
-  occasion: when, whenever, while, once done, once that, once it, once the, as soon as, now that
+  occasion: if asked, if prompted, if it asks, without changing, without touching, without entering, without filling, when, whenever, while, once done, once that, once it, once the, as soon as, now that
   # What keeps an aside from being commentary.
   condition: if, unless, except, but, only, until, otherwise, or, whether, 如果, 若, 除非, 除了, 但, 只, 仅, 否则, 直到
   quantifier: each, every, everyone, everybody, both, several, few, 每, 各
@@ -32,5 +34,7 @@ concepts:
   language: lang, locale
   submit: submitting
   send: sending
+  cancel: back out, back out of, cancel out, cancel out of
+  confirm: go through with, 二次确认
 related:
   edit: rename
