@@ -75,7 +75,7 @@ def of_predicate(predicate: str, claim: Claim) -> Checks:
 def _may_be_a_subject(words: str) -> bool:
     if w.starts("显示|提示|出现|弹出|跳转|返回|进入|没有|包含|看到", w.plain(words)):
         return bool(ends(w.CONTROL, words)) or messages.is_message(places.name_of(words))
-    verb = w.mentions("(?-i:is|are|should|has|have|contains|shows)|包含|应该", words)
+    verb = w.mentions("(?-i:is|are|should|has|have|contains|shows|(?<=s.)show)|包含|应该", words)
     return not verb or bool(w.mentions("that|which|whose|的", words))
 
 

@@ -20,7 +20,8 @@ from trodden_core.v1.check_pb2 import Check
 
 FORMS = Forms()
 _BECOMES = w.any_of(
-    "(?:chang|updat|increas|decreas|dropp?|reduc|ris|fall|switch|default|revert|reset|com|amount)"
+    "(?:chang|updat|increas|decreas|dropp?|reduc|ris|fall|switch|default|revert|reset|com|amount"
+    "|flip|return(?=s to .?\\d))"
     "(?:e?s|e|ed)? to",
     "(?:go|goes|went|gone) (?:up |down |back )?to, (?:set|back|equal) to",
     "(?:pre-?)?(?:filled(?: in)?|populated) with",
@@ -34,6 +35,9 @@ _BECOMES = w.any_of(
 @FORMS.of(r"是?以 (?P<value>.+?) (?P<how>开头|开始|结尾|结束)")
 def _edge(found: re.Match[str], claim: Claim) -> Checks:
     starts = says("start|begin|开.", found["how"])
+    if ends(w.LIST, claim.subject):
+        row = places.within("first row" if starts else "last row", claim.holder)
+        return values.matching(found["value"], pb.TEXT_MODE_CONTAIN, Claim(row, "", claim.negated))
     mode = pb.TEXT_MODE_STARTS_WITH if starts else pb.TEXT_MODE_ENDS_WITH
     return values.matching(found["value"], mode, claim) if claim.subject else []
 
@@ -88,8 +92,17 @@ def _by_caption(found: re.Match[str], claim: Claim) -> Checks:
     rf"(?:{w.IS} |is\s)?(?:chang|go|went|mov|switch|updat|increas|decreas|drop"
     r"|ris)\w*\sfrom\s(.+?)\sto\s(.+)"
 )
-@FORMS.of(r"[从由] (.+?) (?:变|更新|改|增加|减少|切换)[为成到至]了? (.+)")
+@FORMS.of(r"[从由] (.+?) (?:变|更新|改|移动?|增加|减少|切换)[为成到至]了? (.+)")
 def _change(found: re.Match[str], claim: Claim) -> Checks:
+    name = rows.name_in(claim.subject)
+    if is_mask(name) and re.search("mov|移", found.string) and not claim.negated:
+        left = Claim(place=places.inside(bare(found[1])), negated=True)
+        return every(
+            [
+                things.shown(name, Claim(place=places.inside(bare(found[2])))),
+                things.shown(name, left),
+            ]
+        )
     before = values.equal(found[1], replace(claim, negated=True, formerly=True))
     for check in before:
         check.seen = True
@@ -121,7 +134,7 @@ def _tells(found: re.Match[str], claim: Claim) -> Checks:
     return checks and on_page + checks
 
 
-@FORMS.of(r"is\s(?:shown|(?:presented|greeted|prompted)\swith) (.+)")
+@FORMS.of(r"is\s(?:shown|(?:presented|greeted|prompted)\s(?:with|by)) (.+)")
 def _is_shown_to(found: re.Match[str], claim: Claim) -> Checks:
     return [] if claim.subject else things.shown(found[1], replace(claim, subject="page"))
 
@@ -129,11 +142,13 @@ def _is_shown_to(found: re.Match[str], claim: Claim) -> Checks:
 @FORMS.of(rf"(?:is\s(?=[a-z]+ing\s))?(?P<verb>{w.HOLDS}) (?P<things>.+)")
 def _holds(found: re.Match[str], claim: Claim) -> Checks:
     subject, said = values.read_of(claim.subject), found["things"]
+    if w.starts("在", w.plain(said)):
+        return []
     if says(f"{w.ADDRESS}|{w.TITLE}", subject):
         return values.matching(said, pb.TEXT_MODE_CONTAIN, claim)
     if messages.is_message(subject) and subject not in ("消息", "通知"):
         checks = _message_says(said, replace(claim, subject=subject))
-        if checks or not w.is_chinese(subject):
+        if checks or claim.negated or not w.is_chinese(subject):
             return checks
     if says("says?|reads?|states?|写着", found["verb"]) and w.is_literal(said) and w.is_value(said):
         return [values.compared(said, pb.TEXT_MODE_CONTAIN, claim)]

@@ -20,9 +20,10 @@ _CONTRARY = w.any_of(
     "|discard|eras|conceal|suppress|mask|filter|replac|exceed|preced|follow|differ|avoid|ceas|leav"
     "|left|vanish|dis|un[a-z]|cancel|withh|strip|purg|den[iy]|reject|refus|block|outn|increas"
     "|decreas|ris|fall|fell|gain|grow|chang|mov|renam|sort|highlight|strik|cross|select|tick|check"
-    r"|click|tap|press|typ|enter|search|look|seem|fad|expir|clos|reduc|rais|cut|wip|swap)\w*",
+    r"|click|tap|press|typ|enter|search|look|seem|fad|expir|clos|reduc|rais|cut|wip|swap"
+    r"|start|begin|end)\w*",
     "[不没未无非别勿删除去掉少缺丢失藏消撤替换改点搜选清禁滤排只仅约近超多增减涨降或且并但和]",
-    "输入, 关闭, 高亮, 加粗, 可能, 偶尔, 几乎, 部分, 曾, 次",
+    "[第最首末是为前后], 输入, 关闭, 高亮, 加粗, 可能, 偶尔, 几乎, 部分, 曾, 次",
 )
 """Negation, comparison, loss, change and gestures: such a verb does not say what is there."""
 _TENSE = r"(?:(?:now|still|also|then|should|must|will|just|already)\s)*"
@@ -42,7 +43,8 @@ _CLOSED = w.any_of(
 
 
 def read(said: str, last: Clause | None) -> Clause | None:
-    for plainer in _paraphrases(said):
+    # In "the form stays open and complains …" the speaker is left out.
+    for plainer in _paraphrases(f"it {said}" if last and w.starts(_SPEAKS, said) else said):
         parts = [clauses.read(each) for each in plainer.split("\n")]
         if parts[-1] and (checks := every(part.checks if part else [] for part in parts)):
             return Clause(checks, parts[-1].claim, parts[-1].predicate)
@@ -61,14 +63,29 @@ def _paraphrases(said: str) -> Iterator[str]:
 
 def _of_english(said: str) -> Iterator[str]:
     if found := says(rf"(?:an?|the)\s[a-z\s]+\s{w.NAMED} (§) (?:is\s(?:now\s)?open|opens)", said):
-        yield f"the heading {found[1]} is shown"
+        yield f"the {found[1]} heading is shown"
     if found := says(rf"(.+?)\sis\s{_TENSE}(?:headed|titled|entitled) (.+)", said):
         is_a_part = ends(f"{w.PART}|{w.DIALOG}|{w.ROW}", found[1])
         yield f"{found[1] if is_a_part else 'page'} shows the heading {found[2]}"
-    if found := says(rf"the\s{w.RECORD}\sis\s{_TENSE}(?:marked\s(?:as\s)?)?({_CLOSED})", said):
+    if found := says(
+        rf"the\s{w.RECORD}\sis\s{_TENSE}(?:marked\s(?:as\s)?|shown\sas\s)?({_CLOSED})", said
+    ):
         yield f"status is {found[1]}"
+    if found := says(rf"(\S+)\sis\s{_TENSE}(?:pre-?selected|selected|chosen)\sas\s(the\s.+)", said):
+        yield f"{found[2]} is {found[1]}"
     if found := says(rf"i\sam\s{_TENSE}(?:logged|signed)\sin\sas (\S+)", said):
         yield f"the header shows {found[1]}"
+    if found := says(rf"(.+?)\s(?:is\s)?{w.SHOWN}(\s(?:in|on)\s.+?)\sas\s(?:an?\s)?(.+)", said):
+        name = rows.name_in(found[1])
+        if w.is_literal(name) or " " not in name:
+            yield f"{found[1]} is shown{found[2]}\n{found[1]} is listed as {found[3]}"
+        elif is_mask(found[3]):
+            yield f"{found[3]} is shown{found[2]}"
+    becomes = r"(?:is|has\sbeen)\s(?:now\s)?(?:replaced\s(?:by|with)|renamed(?:\sto)?)"
+    if found := says(rf"(.+?)\s{becomes} (.+)", said):
+        yield f"{found[2]} is shown\n{found[1]} is no longer shown"
+    if found := says(rf"(.*(?:{w.ROW}|latest\s\w+|newest\s\w+))\sis\s(?:by|from) (\S+)", said):
+        yield f"{found[1]} shows {found[2]}"
     row = rf"(?P<row>.*{w.ROW})\sis\s(?:an?\s|the\s)?(?P<name>{_NAME})"
     if found := says(rf"{row},?\s(?P<how>[a-z]+\s(?:by|to))\s(?P<who>{_NAME}|\w+)", said):
         caption = places.owned(found["how"], bare(found["row"]))
@@ -105,8 +122,8 @@ def _with_any_verb(subject: str, found: re.Match[str], *, is_passive: bool) -> I
         yield f"{subject} {'says' if is_mask(thing) else 'shows'} {thing}"
     elif not _is_neutral(verb):
         return
-    elif says(rf"\s(?:at|to) {AMOUNT}", rest) and not is_passive:
-        yield f"{subject} is {rest[4:]}"
+    elif (amount := says(rf"(?:\sout)?\s(?:at|to) ({AMOUNT})", rest)) and not is_passive:
+        yield f"{subject} is {amount[1]}"
     elif w.starts(r"\s(?:in|under|on|among|at\sthe)", rest):
         if not is_passive or says("posted|filed|placed|stored|saved|created|recorded|logged", verb):
             yield f"{subject} is shown{rest}"
@@ -117,6 +134,8 @@ def _with_any_verb(subject: str, found: re.Match[str], *, is_passive: bool) -> I
 def _of_chinese(said: str) -> Iterator[str]:
     if found := says(rf"(.+?)(?:减少?|降低?|增加?|涨|升|加|回)[到至为成] ?({AMOUNT}.?)", said):
         yield f"{found[1]}为{found[2]}"
+    if found := says("(?:打开|进入|跳转?到|来到)了?(§)的(?:详情)?页面?", said):
+        yield f"页面标题包含{found[1]}"
     speaker = f"{w.PAGE}|{w.PART}|{w.DIALOG}|{w.CONTROL}|{w.ROW}|表单|横幅|区|{places.LOCALISER}"
     for size in range(1, 9):
         found = says(rf"(?P<who>.*?)(?P<verb>漢{{{size}}}) (?P<said>§(?:[、和]?§)*)", said)

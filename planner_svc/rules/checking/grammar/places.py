@@ -63,7 +63,9 @@ def container(place: str) -> str | None:
         return row_of(name)
     if says(rf"{w.PAGE}?的?[上下左右][方侧边面]", place):
         return place
-    return None if is_beside(place) and not place.endswith(("下方", "下面")) else name
+    if is_beside(place) and not place.endswith(("下方", "下面")):
+        return None if w.starts("for|by|against", place) else place
+    return name
 
 
 def row_of(name: str, *, in_chinese: bool = False) -> str:
@@ -128,6 +130,8 @@ def splits(words: str, *, sure: bool) -> Iterator[tuple[str, str]]:
             yield words[: found.start()].strip(), place
     for found in re.finditer("[在从]|(?<=[位现示在])于", w.plain(words)) if sure else ():
         head, tail = words[: found.start()].strip(), words[found.end() :].strip()
+        if tail.startswith(("，", "；", ",")):
+            continue
         cuts = [each.end() for each in re.finditer(LOCALISER, tail)][::-1]
         for cut in dict.fromkeys([*cuts, *(m.end() for m in mentions(w.PART, tail)), len(tail)]):
             if _is_a_place(name_of(tail[:cut])):
@@ -159,7 +163,7 @@ def fronted(text: str) -> tuple[str, str] | None:
 
 def _is_a_place(name: str) -> bool:
     manner = says(
-        r"(?:.*\s)?(?:order|color|colour|format|font|way|time|moment|seconds?)|.*(?:排[序列]|秒)",
+        r"(?:.*\s)?(?:order|color|colour|format|font|way|time|moment|seconds?)|.*\sas\s.+|.*(?:排[序列]|秒|移动?到.+)",
         name,
     )
     if len(several := listed(f"in {name}")) > 1:

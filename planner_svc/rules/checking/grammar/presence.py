@@ -109,10 +109,12 @@ def _unquoted(thing: str, claim: Claim, *, has_article: bool) -> Checks:
         check.seen = claim.negated and not w.mentions(f"§|{w.CONTROL}", thing)
         return [check]
     name = thing if as_written and w.is_value(thing) else rows.name_in(thing)
-    checks = _text(name, claim) if name and (w.is_literal(name) or not has_article) else []
+    is_a_text = w.is_literal(name) or not has_article or w.starts(f"{rows.TAG}s?", thing)
+    checks = _text(name, claim) if name and is_a_text else []
     # A capital shows that it is data only where no sentence begins.
     is_foreign = w.is_chinese(claim.place) and not w.is_chinese(name)
-    is_data = is_foreign or (claim.subject and w.is_literal(name))
+    in_a_list = ends(w.LIST, places.name_of(claim.place)) and not ends(f"{w.RECORD}|one", thing)
+    is_data = is_foreign or ((claim.subject or in_a_list) and w.is_literal(name))
     for check in checks:
         check.seen = claim.negated and (claim.formerly or not is_data)
     return checks

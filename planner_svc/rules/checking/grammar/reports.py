@@ -14,7 +14,8 @@ _REPORTS = w.any_of(
     "告知, 告诉我, 提醒",
 )
 _EMPTY_WORDS = w.any_of(
-    "the, an?, my, your, our, this, it, is, are, was, were, has, have, been, now, successfully"
+    "the, an?, my, your, our, this, it, i, am, is, are, was, were, has, have, been, now",
+    "successfully",
 )
 _UNDENIED = r"^(?!.*(?:\b(?:not?|never|cannot|if|be|failed|error)\b|n['’]t|[?？不未没])).*"
 
@@ -30,8 +31,9 @@ def reported(said: str) -> Checks:
         return []
     who, what = w.bare(found["who"]), found["what"]
     message = w.says(messages.MESSAGE, who)
-    is_a_clause = w.mentions(r"is|are|was|were|has|have|must|cannot|exists?|漢+", what)
-    speaks = message or w.says(rf"{w.PAGE}|{w.VIEWER}|form|(?-i:[A-Z])\w+", who)
+    is_a_clause = w.mentions(r"am|is|are|was|were|has|have|must|cannot|exists?|漢+", what)
+    is_a_part = w.says(f"{w.PART}(?<!form)|{w.ROW}|{w.DIALOG}|{w.CONTROL}|{w.ATTRIBUTE}", who)
+    speaks = message or (w.says(rf"{w.PAGE}|{w.VIEWER}|[a-z]+", who) and not is_a_part)
     if found["verb"].endswith("ing") and not message:
         return []
     if not (speaks and is_a_clause) or w.mentions("[,;，；]|and|or|but|并|且|§", what):
@@ -40,7 +42,7 @@ def reported(said: str) -> Checks:
     if what[0].isupper() and found["verb"].startswith("say") and not found["that"]:
         return []
     if w.mentions(r"not?|never|cannot|\w+n['’]t|[不没未无]", what):
-        return [text(w.bare(what), pb.TEXT_MODE_CONTAIN, negated=False)]
+        return [text(w.bare(what).removesuffix(" yet"), pb.TEXT_MODE_CONTAIN, negated=False)]
     sense = " ".join(re.sub(rf"(?i)\b{_EMPTY_WORDS}\b", "", what).split())
     if (message and message["error"]) or found["verb"].startswith("complain"):
         return [Check(subject=sense, message=Check.Message(tone=pb.TONE_ERROR))]

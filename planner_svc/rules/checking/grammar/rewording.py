@@ -12,7 +12,7 @@ _NOT_FRAMING = (
 )
 FRAME = (
     r"(?:after\s(?:which|that|this),?|(?:after|once|upon|on(?=\s[a-z]+ing,))\s(?P<done>[^,;]{1,50}),"
-    r"|(?P<did>(?:(?![的显示提有是为在])漢|§){2,8}?)(?<![最售然名字钮框])(?:之|以|完成?)?"
+    r"|(?P<did>(?:(?![的显示提有是为在])漢|§){2,8}?)(?<![最售然名字钮框课饭午婚产术赛])(?:之|以|完成?)?"
     r"后(?![的面方边台端缀续])[，,]?)"
 )
 """Says when, as "After saving," does."""
@@ -21,10 +21,12 @@ _OUTCOME = w.any_of(
     "(?:is|was|gets|has been|am|are) (?:not |now |successfully )?(?:(?:un)?successful|accepted"
     "|rejected|refused|denied|saved|created|added|submitted|(?:logg|sign)ed (?:in|out))"
     "(?: successfully)?",
-    "成功了?, 失败了?, 被拒绝?了?, 被拦[截下]了?, 不成功, [未没不]通过",
+    "成功了?, 失败了?, 被拒绝?了?, 被拦[截下]了?, 不成功, [未没不]通过, (?:没有?|未能?)被?(?:提交|保存)",
 )
+_EVENT = r"(?:the|my|i|we|it|save|search|(?:log|sign)[-\s]?(?:in|up|out)|[a-z]+(?:ing|ion))"
 _SUMMARY = (
-    rf"(?:[a-z][a-z-]*(?-i:(?:\s[a-z-]+){{0,3}}?)|(?:(?!提示|显示|[为是])漢){{2,6}}?) {_OUTCOME}"
+    rf"(?:{_EVENT}(?-i:(?:\s(?!{w.STATUS}\b)[a-z-]+){{0,3}}?)"
+    rf"|(?:(?!提示|显示|[为是]|{w.STATUS})漢){{2,6}}?) {_OUTCOME}"
     r"(?:\s?[:：,，;；—–]\s?(?:and\s|so\s|[并且]+)?|\s(?:-|and|so)\s|[并且]+)"
 )
 """Announces what the clauses after it give in detail."""
@@ -36,7 +38,7 @@ _PLAINER = {
     r"\b(there|it)['’]s\b": r"\1 is",
     r"\b(i)['’]m\b": r"\1 am",
     r"\b(we|you)['’]re\b": r"\1 are",
-    r"\bbe (?:clicked|pressed|tapped)$": "be clickable",
+    r"\bbe (?:clicked|pressed|tapped)(?=$| now| again)": "be clickable",
     r"\b(?:(?:is|are|am)( not)?|be) (?:able|expected|supposed) to\b": r"can\1",
     r"\b(?:is|are|am) unable to\b": "cannot",
     r"\b(?:redirects|takes|sends|brings) (?:the user|me|us|you)\b": "redirects",
@@ -45,7 +47,8 @@ _PLAINER = {
     r"\bthe list of (?-i:([a-z]+))(?=$| opens| is | has | shows )": r"the \1 list",
     r" anywhere(?= (?:on|in) )": "",
     r"(?<=[a-z]) (?:listed|shown|displayed)(?= (?:is|are|should)\b)": "",
-    r"\b(?:shows?|turns?) up(?=$|[,;]| (?:in|on|at|under|as|with|and|again|next|among)\b)": "appears",
+    r"\b(?:shows?|turns?) up(?=$|[,;]| (?:in|on|at|under|as|with|and|again|next)\b)": "appears",
+    r"\b(?:flash(?:es)?|slides?|springs?|fades?) (?:up|in)(?: briefly)?$": "appears",
     r"\bturns up(?= )": "finds",
     r"\b(is|are|be) (?:now |still )?left(?=$|[,;]| (?:in|on|under|and)\b)": r"\1 shown",
     r"(?<=\S) (?-i:remains?)$": " is shown",
@@ -56,13 +59,42 @@ _PLAINER = {
     f"[红绿蓝黄灰橙]色的(?=[{_MASKS}].*(?:按钮|链接|标签))": "",
     rf"(?<=^a )({_COLOUR} )?(?:box|bar|note|line) (?=[a-z]+s\b)": r"\1message ",
     rf"\b(an?|the) (?:yellow|orange|blue) (?=(?:{_NOTICE})\b)": r"\1 ",
+    r"\b(?:is|are) left with\b": "has",
+    rf"(\b(?:is|are|be|has|have) (?:\w+ )?(?:{WHOLE}|no) [a-z]+) (?:left|remaining)"
+    r"(?=$|[,;]| (?:in|on|and)\b)": r"\1",
+    r"^(the (?:filter|search)) leaves\b": r"\1 shows",
+    r"\bturn(?:s|ed)? into\b": "changes to",
+    r"\b(shows|returns|lists|finds|contains|has) (.+?),? and nothing else$": r"\1 only \2",
+    r"\bits (?:old|new|original) (?=[a-z]+ )": "the ",
+    r"\bmy (?:user ?)?name,? (?!is |app|sho|in |on |at |and )([^\s,]+),?": r"\1",
+    rf"^all ({WHOLE}) ([a-z]+) (?!are (?:shown|listed|displayed|there|still))": (
+        r"there are \1 \2; all \2 "
+    ),
+    r", (?:both|all) (?:of them )?(?:by|from) ": "; every row shows ",
+    r" in it$": "",
+    r"\bhas left the\b(?!.*page)": "is gone from the",
+    r"^(.+) is (no longer|not) ((?:in|under) .+?),? but (?=in |under )": r"\1 is \2 \3; \1 is ",
+    r"\bgains (?=an? )": "has ",
+    r"\b(?:now )?shows as\b": "is shown as",
+    r"^(?:the )?[a-z-]+ (?:fails|is (?:refused|rejected)) with (?=an? .*(?:error|message))": (
+        "page shows "
+    ),
     r"^just (?=.* (?:is|are) )": "only ",
     r"\b(?:is|was|gets) (?:created|saved|added) and (?=is |now |appears|shows)": "",
     "(至[少多]|最[少多]|正好|恰好)(显示|展示|包含|出现|返回|有)": r"\2\1",
     "(看|找|搜索?|查询?)不[到见]": r"不能\1到",
     "是否(?=显示|出现|包含|存在|[为有]|跳转|弹出|可[见用点])": "",
-    "(?<=[到至入])了(?=.)": "",
+    "(?<=[到至入成为])了(?=.)|(?<=不[应会])再|(?<=不应该)再|(?:自己|我)的(?=用户名)": "",
+    "(?:已经)?没有?了(?=$|[，。])": "消失",
+    "既(有|显示|包含)(.+?)，?[也又]\\1": r"\1\2和",
+    "从(.+)开始$": r"以\1开头",
+    "(?:新增|增加|添加)了(?= ?[A-Za-z])": "有",
+    rf"(?:得了|获得了?|^(?:仍然?|还|依然)是)(?= ?{WHOLE} ?(?:{MEASURE}|票))": "有",
+    f"(?<=[，,])询?问(?=[{_MASKS}])": "显示",
     "(?<=[里中上])(?:已经|已)?(?:没了|少了|不见了)(?=.)": "不再有",
+    f"^({WHOLE}{MEASURE})(结果|记录)(?=[都均])": r"有\1\2，所有\2",
+    f"(?:刚[刚才]?|新)[^ -~]{{1,2}}的(?=(?:评论|回复)?[{_MASKS}])": "",
+    "被?移出了?(.+)": r"从\1中消失",
     "多出了?": "多了",
     "(?:写|标|显示|填)的是|标着|写道": "显示",
     "^(?:排在)?最[前上]面的?(?:一[条行项个])?(?=就?是)": "第一行",
@@ -78,7 +110,8 @@ _TO_A_NUMBER = (
 )
 _LEAVES = (
     rf"(?P<it>.+?)\s(?!.*\b(?:not|never|no|(?:tick|check|cross|logg?|sign)\w*|\w+n['’]t)\s){_VERB}"
-    r"\s(?:away(?=$|,|\sand\s)|(?:off(?:\sof)?|out\sof|away\sfrom)(?P<place>\sthe\s(?!.*page$)))"
+    r"\s(?:away(?=$|,|\sand\s)|(?:off(?:\sof)?|out\sof|away\sfrom)"
+    r"(?P<place>\sthe\s(?!.*page$)))"
 )
 
 

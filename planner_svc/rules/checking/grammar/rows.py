@@ -27,12 +27,17 @@ NEW = w.any_of(
     "[已被]?删除的, (?:修改|编辑|更新)后的, 新(?=[^建增])",
 )
 """Says when a named thing came to be, which its name makes needless."""
-_LABEL = w.any_of("label, tag, badge, chip, placeholder, hint, tooltip, caption, note, status")
+_LABEL = w.any_of(
+    "label, tag, badge, chip, placeholder, hint, tooltip, caption, note, status, 标记"
+)
+_HAS_THE_VALUE = r"(?:set\sto|equal\sto|as(?=\s(?-i:[A-Z\d])|\s?§)|is|=|:|：|显示为|[为是])"
 TAG = w.lower("tag|label|badge")
 _QUALIFIER = w.any_of(
     "[a-z]+ly(?<!reply)(?<!family), almost, sometimes, about, like, maybe, just, even, part, half",
     "几乎, 偶尔, 部分, 大[约概], 类似, 可能, 一直, 始终, 短暂, 重复, .次, [多两几]个, 以外, 之外",
     "[红绿蓝黄灰]色",
+    # A verb, as in 'keeps "A" and drops "B"'.
+    f"^(?!(?:{w.RECORD}|{w.ROW}|{_LABEL})s? )(?-i:[a-z]+s)(?<!ss)(?= §)",
 )
 """Stands beside a quotation as a noun might, and is none."""
 _CONTAINING = w.any_of(
@@ -96,7 +101,7 @@ def what_is_counted(noun: str, place: str) -> tuple[str, str]:
     kind, cells = with_cells(noun)
     if len(cells) == 1 and cells[0][0] and says(f"{w.ROW}|{w.RECORD}", w.singular(kind)):
         return places.within(column(cells[0][0]), place), cells[0][1]
-    described = w.needs_judgement(noun) or w.starts("new|more|fewer|less|新的|新增", noun)
+    described = w.needs_judgement(noun) or w.starts("of|new|more|fewer|less|新的|新增", noun)
     place = "" if places.name_of(place).endswith(noun) and noun in ("results", "结果") else place
     return (places.within(noun, place) if is_name(noun) and not described else ""), ""
 
@@ -109,10 +114,7 @@ def pair(words: str) -> Cell | None:
     """A caption with its value, as in "a price of 3", "status Open" or 状态为启用."""
     found = (
         says(rf"(?P<value>.+?)\sas\s(?:(?:the|its|their)\s|(?={w.ATTRIBUTE}$))(?P<name>.+)", words)
-        or says(
-            r"(?P<name>.+?) (?:set\sto|equal\sto|as(?=\s(?-i:[A-Z\d])| §)|is|=|:|：|显示为|[为是]) (?P<value>.+)",
-            words,
-        )
+        or says(rf"(?P<name>.+?) {_HAS_THE_VALUE} (?P<value>.+)", words)
         or says(r"(?P<name>[a-z\s]+?)\s(?:of\s)?(?P<value>§|[-+$€£¥]*\d.*)", bare(words))
         or says(r"(?P<name>.[a-z\s]*?)\s(?P<value>(?-i:[A-Z]).*|\S*[-_.@/]\S+)", bare(words))
         or says(rf"(?P<name>{w.STATUS}) (?P<value>.+)", bare(words))
@@ -211,9 +213,7 @@ def name_in(thing: str) -> str:
             if (found := says(form, thing)) and is_name(thing.replace("为", "")):
                 return "" if w.needs_judgement(thing) else found[found.lastindex or 0]
         if not says(f"{w.ROW}|{w.RECORD}|{w.PART}", w.singular(thing)) and is_value(thing):
-            found = says(
-                rf"(?:(?:{w.lower(w.RECORD)}|email|{TAG}s?|用户名)\s)?(.+?)(?:\s(?:{w.lower(w.ROW)}|{TAG}))?",
-                thing,
-            )
+            kind = f"(?:{w.lower(w.RECORD)}|email|{TAG}s?|用户名)"
+            found = says(rf"(?:{kind}\s)?(.+?)(?:\s(?:{w.lower(w.ROW)}|{TAG}))?", thing)
             return found[1] if found else ""
     return ""

@@ -21,7 +21,7 @@ from trodden_core.v1.check_pb2 import Check
 FORMS = Forms()
 _GONE = w.any_of(
     "disappearing, vanish(?:ed)?, go away, went away, gone away, removed, deleted, dismissed",
-    "goes away, filtered out, excluded, 移除, 删除, 不见",
+    "goes away, filtered out, excluded, 移[除出], 删除, 不见",
 )
 _OPENS = w.any_of("open(?:s|ed)?(?: up)?, 打开, 展开")
 _CLOSES = w.any_of("close[sd]?, 关闭, 关掉, 收起")
@@ -90,7 +90,7 @@ def _arrival(found: re.Match[str], claim: Claim) -> Checks:
 @FORMS.of(rf"(?:{w.IS} )?(?:(?P<closes>{_CLOSES})|{_OPENS})(?:的?状态)?")
 def _opening(found: re.Match[str], claim: Claim) -> Checks:
     of_place = Claim(place=claim.place, negated=claim.negated != bool(found["closes"]))
-    if ends(rf"{w.DIALOG}|<part_form|part_section|part_aside>|editor", claim.subject) or w.mentions(
+    if ends(rf"{w.DIALOG}|<part_form|part_section|part_aside>|editor|list", claim.subject) or w.mentions(
         w.DIALOG, claim.subject
     ):
         return things.shown(claim.subject, of_place)

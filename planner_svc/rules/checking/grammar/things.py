@@ -87,6 +87,7 @@ def _is_marked(thing: str) -> bool:
     """Whether it is plain that the words are a thing."""
     thing = bare(thing)
     noun = ends(f"{presence.KNOWN}|{w.RECORD}", w.singular(thing)) or messages.is_message(thing)
+    noun = noun or w.starts(rows.TAG, thing)
     return bool(noun or w.mentions("§", thing) or w.is_literal(thing) or rows.pair(thing))
 
 
@@ -95,6 +96,8 @@ def _sharing_a_noun(members: list[str]) -> list[str]:
     noun = f"{w.CONTROL}|column|列|section|{w.ROW}"
     if first := says(r"(?:the\s)?(buttons|fields|links|tabs|columns)\s(.+)", members[0]):
         return [f"{name} {w.singular(first[1])}" for name in [first[2], *members[1:]]]
+    if first := says(rf"(?:the\s)?({rows.TAG})s\s(.+)", members[0]):
+        return [f"the {first[1]} {name}" for name in [first[2], *members[1:]]]
     last = ends(noun, w.singular(members[-1]))
     one_each = not w.is_chinese(members[-1]) and w.singular(members[-1]) == members[-1]
     if not last or not last["name"] or (one_each and not w.starts(r"an?\s", members[0])):

@@ -78,7 +78,10 @@ def matching(words: str, mode: pb.TextMode.ValueType, claim: Claim) -> Checks:
     if not all(is_value(member) or (is_address and says("[!-~]+", member)) for member in members):
         return []
     literal = all(map(w.is_literal, members)) or is_address
-    if not literal and (claim.negated or any(says(f".*{w.RECORD}", m) for m in members)):
+    is_mixed = any(map(is_mask, members))
+    if not literal and (
+        is_mixed or claim.negated or any(says(f".*{w.RECORD}", m) for m in members)
+    ):
         return []
     parts = [[compared(member, mode, claim)] for member in members]
     return either(parts) if alternatives and not claim.negated else every(parts)

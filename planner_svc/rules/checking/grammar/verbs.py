@@ -14,7 +14,7 @@ _NEGATION = w.any_of(
     # In "Status is Not Started" it is part of the value.
     "(?-i:not|NOT|Not(?= [a-z]))",
     "不(?!再|[少小低早多大高晚]于|超过|足|到|见), 没, 未, 无法, 无(?=[^效法])",
-    "没有(?=被|显示|出现|勾选|选中|弹出|关闭|消失|跳转|提示|找)",
+    "没有(?=被|显示|出现|勾选|选中|弹出|关闭|消失|跳转|提示|[找搜查]到|找)",
 )
 _COPULA = w.any_of(
     "is, are, am, was, were, be, been, being, becomes?, became, remains?, remained, stays?, turns?",
@@ -26,7 +26,8 @@ _TENSE = w.any_of(
     "ha(?:s|ve|d)(?= (?:not |now |also |already )?(?:been|gone|become|left|(?!selected)[a-z]+ed))",
     "(?-i:now|still|also|already|then|currently|again|initially|automatically|successfully)",
     "应该, 应当, 应, 必须, 将会?, 会, 已经, 已, 仍然, 仍旧, 仍, 依然, 依旧, 还, 也, 就, 则",
-    "现在, 此时, 当前, 默认, 成功(?!的?(?:提示|消息)), 自动, 同步, 随之, 重新, 再次, 被",
+    "现在, 此时, 暂时, 目前, 当前, 默认",
+    "成功(?!的?(?:提示|消息)), 自动, 同步, 随之, 重新, 再次, 被",
     "(?:能够?|可以?)(?=[看找搜查在]|正常|成功)",
 )
 _AS_STATED = w.any_of("(?-i:correctly|properly), 正常, 正确")
@@ -95,5 +96,5 @@ def _is_cut_short(subject: str) -> bool:
     """Whether it is half a word, or holds words of the verb, or says when."""
     of_the_verb = rf"(?:(?>{_TENSE}|{_NEGATION}|不再|能|可以) )+|.*[被已]"
     of_a_time = ".+(?<![最售])后|.+[败功录存交除击]时"
-    unfinished = r"漢(?<![我它值其])|.*(?:\sand|\sor|[,，、])"
+    unfinished = r"漢(?<![我它值其])|.*(?:\s(?-i:and|or|now|still|also)|[,，、])"
     return bool(says(f"{unfinished}|{of_the_verb}|{of_a_time}", subject))

@@ -141,8 +141,8 @@ _SHOWN = any_of(
 SHOWN = rf"(?:<visible|appears>|{_SHOWN})"
 _HOLDS = any_of(
     "(?:show|display|list|contain|includ|hav|say)(?:e|ed|ing), holds?, reads?, states?, presents?",
-    "confirms?, asks?(?! whether| if| for| me), warns?, reports?, indicates?, returns?, sees?, finds?, gets?, receives?",
-    "keeps?, retains?, notices?, prompts?, pops up",
+    "confirms?, warns?, reports?, indicates?, returns?, sees?, finds?, gets?, receives?",
+    "keeps?, retains?, notices?, prompts?, pops up, asks?(?! whether| if| for| me)",
     "(?:总?共|一共|剩)?有?(?:显示|展示|出现|包含|列出|返回|弹出)[出了有着]?, (?:总?共|一共)有?",
     "剩[下余]?, [找搜查]到, (?:搜索|查询|筛选)[到出], 带有, 写着, 新增了?(?=.*§), 多了(?=.*§)",
     "保留, 回显, 给出",
