@@ -4,12 +4,12 @@ import pytest
 
 from planner_svc.rules import split_goal
 from tests.support.judging import wrong
-from tests.support.sketches import screen, switch, table
+from tests.support.sketches import el, screen, text
 from trodden_core.v1.planner_pb2 import SplitGoalRequest
 
 
 async def test_names_and_an_amount_are_one_row_in_their_order():
-    debts = table(["From", "To", "Sum"], ["Ann", "Tom (jr)", "12.50"], ["Eve", "Ann", "-7"])
+    debts = text("Ann → Tom (jr) $12.50"), text("Eve → Ann -$7")
     holding = """
         Ann has to pay Tom 12.50
         Ann owes 12.5 to "Tom (jr)"
@@ -23,7 +23,7 @@ async def test_names_and_an_amount_are_one_row_in_their_order():
         Eve owes 7
         Tom owes 12.50
     """
-    assert await wrong(screen(debts), holding, failing) == ""
+    assert await wrong(screen(*debts), holding, failing) == ""
 
 
 @pytest.mark.parametrize(
@@ -39,16 +39,16 @@ async def test_names_and_an_amount_are_one_row_in_their_order():
 async def test_a_reported_clause_needs_a_line_that_states_it(said, holds):
     sentence = "Garden confirms that the bed was added"
     listed = (sentence, "") if holds else ("", sentence)
-    assert await wrong(screen(said), *listed, before=screen("Beds")) == ""
+    assert await wrong(screen(text(said)), *listed, before=screen(text("Beds"))) == ""
 
 
 async def test_a_quoted_error_is_no_success():
-    saved, before = screen("Your bed was saved successfully"), screen("Beds")
+    saved, before = screen(text("Your bed was saved successfully")), screen(text("Beds"))
     assert await wrong(saved, 'A message says "saved"', 'An error says "saved"', before) == ""
 
 
 async def test_a_setting_that_is_off_is_not_enabled():
-    shown = screen(switch("Frost alert"), switch("Watering", checked=True))
+    shown = screen(el("switch", "Frost alert"), el("switch", "Watering", checked=True))
     holding = "Watering is enabled\nThe Frost alert switch is clickable"
     failing = "Frost alert is enabled\nThe Frost alert switch is enabled"
     assert await wrong(shown, holding, failing) == ""

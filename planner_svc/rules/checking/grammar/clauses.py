@@ -185,6 +185,7 @@ def _of_subject(words: str, predicate: str, claim: Claim) -> Checks:
     if has and ends(places.LOCALISER, subject) and not claim.place:
         name = places.name_of(subject)
         is_one_text = says(f"{w.TITLE}|{w.ADDRESS}", name) or messages.is_message(name)
+        is_one_text = is_one_text and not places.is_beside(subject)
         subject, claim = (name, claim) if is_one_text else ("", replace(claim, place=subject))
     checks = of_predicate(predicate, replace(claim, subject=subject))
     checks = of_each(checks) if claim.each else checks

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from planner_svc.rules.checking.grammar import places
 from planner_svc.rules.checking.grammar import words as w
-from planner_svc.rules.checking.grammar.claims import Checks, Claim, every, text
+from planner_svc.rules.checking.grammar.claims import Checks, Claim, either, every, text
 from planner_svc.rules.checking.grammar.words import bare, ends, is_value, says
 from planner_svc.rules.parsing.masked_text import is_mask
 from trodden_core.v1 import check_pb2 as pb
@@ -97,7 +97,11 @@ def saying(value: str, claim: Claim, *, is_error: bool = False) -> Checks:
         return [text(value, pb.TEXT_MODE_CONTAIN, negated=True) if claim.negated else toast]
     if field := field_of(claim.place, is_error=is_error):
         error = Check.Error(value=value, mode=pb.TEXT_MODE_CONTAIN)
-        return [Check(subject=field, error=error, negated=claim.negated)]
+        own = [Check(subject=field, error=error, negated=claim.negated)]
+        # A hint or a warning stands there without being the field's error.
+        beside = [text(value, pb.TEXT_MODE_CONTAIN, claim.place, negated=False)]
+        is_titled = says(w.TITLE, field) and not (is_error or claim.negated)
+        return either([own, beside]) if is_titled else own
     holder = places.container(claim.place)
     return [text(value, pb.TEXT_MODE_CONTAIN, holder, negated=claim.negated)] if holder else []
 

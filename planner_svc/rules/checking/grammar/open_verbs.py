@@ -84,8 +84,10 @@ def _of_english(said: str) -> Iterator[str]:
     becomes = r"(?:is|has\sbeen)\s(?:now\s)?(?:replaced\s(?:by|with)|renamed(?:\sto)?)"
     if found := says(rf"(.+?)\s{becomes} (.+)", said):
         yield f"{found[2]} is shown\n{found[1]} is no longer shown"
-    if found := says(rf"(.*(?:{w.ROW}|latest\s\w+|newest\s\w+))\sis\s(?:by|from) (\S+)", said):
-        yield f"{found[1]} shows {found[2]}"
+    if found := says(r"(.+)\sis\sby (.+)", said):
+        yield f"the author of {found[1]} is {found[2]}"
+    if found := says(r"(.+)\sbelongs\sto\sthe\s(.+)\s((?-i:[a-z]+))", said):
+        yield f"the {found[3]} of {found[1]} is {found[2]}"
     row = rf"(?P<row>.*{w.ROW})\sis\s(?:an?\s|the\s)?(?P<name>{_NAME})"
     if found := says(rf"{row},?\s(?P<how>[a-z]+\s(?:by|to))\s(?P<who>{_NAME}|\w+)", said):
         caption = places.owned(found["how"], bare(found["row"]))

@@ -63,7 +63,7 @@ def container(place: str) -> str | None:
         return row_of(name)
     if says(rf"{w.PAGE}?的?[上下左右][方侧边面]", place):
         return place
-    if is_beside(place) and not place.endswith(("下方", "下面")):
+    if is_beside(place) and not (is_mask(name) and place.endswith(("下方", "下面"))):
         return None if w.starts("for|by|against", place) else place
     return name
 

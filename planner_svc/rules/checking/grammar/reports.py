@@ -34,7 +34,10 @@ def reported(said: str) -> Checks:
     is_a_clause = w.mentions(r"am|is|are|was|were|has|have|must|cannot|exists?|漢+", what)
     is_a_part = w.says(f"{w.PART}(?<!form)|{w.ROW}|{w.DIALOG}|{w.CONTROL}|{w.ATTRIBUTE}", who)
     speaks = message or (w.says(rf"{w.PAGE}|{w.VIEWER}|[a-z]+", who) and not is_a_part)
-    if found["verb"].endswith("ing") and not message:
+    # In "the report has 8 rows" and "the order state is Paid" the word is a noun.
+    is_a_noun = w.says(w.ARTICLE, who) or w.starts(w.lower("is|are|was|has|have|must|[为是]"), what)
+    is_a_noun = is_a_noun or (w.says("state|report", found["verb"]) and not found["that"])
+    if is_a_noun or (found["verb"].endswith("ing") and not message):
         return []
     if not (speaks and is_a_clause) or w.mentions("[,;，；]|and|or|but|并|且|§", what):
         return []

@@ -21,7 +21,8 @@ _OUTCOME = w.any_of(
     "(?:is|was|gets|has been|am|are) (?:not |now |successfully )?(?:(?:un)?successful|accepted"
     "|rejected|refused|denied|saved|created|added|submitted|(?:logg|sign)ed (?:in|out))"
     "(?: successfully)?",
-    "成功了?, 失败了?, 被拒绝?了?, 被拦[截下]了?, 不成功, [未没不]通过, (?:没有?|未能?)被?(?:提交|保存)",
+    "成功了?, 失败了?, 被拒绝?了?, 被拦[截下]了?, 不成功, [未没不]通过",
+    "(?:没有?|未能?)被?(?:提交|保存)",
 )
 _EVENT = r"(?:the|my|i|we|it|save|search|(?:log|sign)[-\s]?(?:in|up|out)|[a-z]+(?:ing|ion))"
 _SUMMARY = (
@@ -79,6 +80,9 @@ _PLAINER = {
     r"^(?:the )?[a-z-]+ (?:fails|is (?:refused|rejected)) with (?=an? .*(?:error|message))": (
         "page shows "
     ),
+    r"^the title (?=defaults to|is pre-?filled)": "the Title field ",
+    r"\ba link to (?:the )?((?-i:[A-Z])\w*(?: (?-i:[A-Z])\w*)*)(?: page)?$": r"a \1 link",
+    r"^(.+) has no (owner|assignee|due date|milestone)(?: any ?more)?$": r"the \2 of \1 is empty",
     r"^just (?=.* (?:is|are) )": "only ",
     r"\b(?:is|was|gets) (?:created|saved|added) and (?=is |now |appears|shows)": "",
     "(至[少多]|最[少多]|正好|恰好)(显示|展示|包含|出现|返回|有)": r"\2\1",
@@ -95,6 +99,7 @@ _PLAINER = {
     f"^({WHOLE}{MEASURE})(结果|记录)(?=[都均])": r"有\1\2，所有\2",
     f"(?:刚[刚才]?|新)[^ -~]{{1,2}}的(?=(?:评论|回复)?[{_MASKS}])": "",
     "被?移出了?(.+)": r"从\1中消失",
+    "^标题(?=默认[是为])": "标题输入框",
     "多出了?": "多了",
     "(?:写|标|显示|填)的是|标着|写道": "显示",
     "^(?:排在)?最[前上]面的?(?:一[条行项个])?(?=就?是)": "第一行",

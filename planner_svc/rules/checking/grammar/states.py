@@ -90,9 +90,9 @@ def _arrival(found: re.Match[str], claim: Claim) -> Checks:
 @FORMS.of(rf"(?:{w.IS} )?(?:(?P<closes>{_CLOSES})|{_OPENS})(?:的?状态)?")
 def _opening(found: re.Match[str], claim: Claim) -> Checks:
     of_place = Claim(place=claim.place, negated=claim.negated != bool(found["closes"]))
-    if ends(rf"{w.DIALOG}|<part_form|part_section|part_aside>|editor|list", claim.subject) or w.mentions(
-        w.DIALOG, claim.subject
-    ):
+    if ends(
+        rf"{w.DIALOG}|<part_form|part_section|part_aside>|editor|list", claim.subject
+    ) or w.mentions(w.DIALOG, claim.subject):
         return things.shown(claim.subject, of_place)
     name = places.page_named(claim.subject)
     if not name and found[0].endswith("opens") and is_mask(rows.name_in(claim.subject)):
