@@ -90,7 +90,8 @@ def _near(words: str, screen: Screen) -> list[str]:
     """For "next to Bob" and 标题下方: what lies that way from each thing of that name."""
     for direction, (english, chinese) in _DIRECTIONS.items():
         found = re.fullmatch(
-            rf"(?:(?:the )?(?:text|line|area|label|message|note) )?(?:right |just )?(?:{english}) (.+)"
+            rf"(?:(?:the )?(?:text|line|area|label|message|note) )?"
+            rf"(?:right |just )?(?:{english}) (.+)"
             rf"|(.+?)的?(?:{chinese})",
             words,
         )

@@ -40,7 +40,8 @@ _BADGE = re.compile(
     + r"|\w{0,5}?的?(?:状态|编号|单号|类型)"
 )
 _ACTS_ON = re.compile(
-    r"(?:edit|delete|remove|close|reply to) (?:this )?(\w+)|(?:编辑|删除|关闭|回复)[此该本]?(\w{2,3})"
+    r"(?:edit|delete|remove|close|reply to) (?:this )?(\w+)"
+    r"|(?:编辑|删除|关闭|回复)[此该本]?(\w{2,3})"
 )
 _LINES_AROUND_A_HEADING = 2
 

@@ -29,7 +29,8 @@ _NAVIGATES = re.compile(r"(?:nav|navbar|menu|tabs)\b")
 _COUNT = re.compile(r"[(（\[]\s*\d+\+?\s*[)）\]]")
 _OF_RESULTS = re.compile(r"\b(?:results?|match(?:es|ing)?|hits|found)\b|结果|找到|搜到")
 _SAYS_EMPTY = re.compile(
-    r'^(?:no|nothing|0(?![.,:]\d))\b|\b(?:(?:is|are|has|have|found) (?:no|0)|empty|n"t (?:have|find) any)\b'
+    r"^(?:no|nothing|0(?![.,:]\d))\b"
+    r'|\b(?:(?:is|are|has|have|found) (?:no|0)|empty|n"t (?:have|find) any)\b'
     r"|暂无|没有|为空|空空|是空的|未找到|无结果|无数据|(?<!\d)0 ?[条个件项]"
 )
 

@@ -6,7 +6,8 @@ from trodden_core.text import normalize, tidy
 
 SIDES = {
     "sidebar": r"\bside ?(?:bar|panel)\b|侧边?栏",
-    "top": r"\b(?:top|upper|header|masthead|(?:app|tool|title) ?bar)\b|顶[部端栏]|上[方角]|页[头眉]|头部",
+    "top": r"\b(?:top|upper|header|masthead|(?:app|tool|title) ?bar)\b"
+    r"|顶[部端栏]|上[方角]|页[头眉]|头部",
     "bottom": r"\b(?:bottom|lower|footer)\b|底[部端]|下[方角]|页脚",
     "left": r"\bleft\b|左[侧边]?",
     "right": r"\bright\b|右[侧边]?",

@@ -324,7 +324,7 @@ class SubjectSearch:
         return None
 
     def _cost_as_rows(self, noun: str, listed: bool) -> int | None:
-        """A noun may stand for the rows, unless it is another of the screen's parts or a message."""
+        """A noun may stand for the rows, unless it is another part of the screen, or a message."""
         screen = self._screen
         others = (t for r in screen.regions if r.kind not in ("row", "cell") for t in r.titles)
         if any(

@@ -31,7 +31,8 @@ _GRAMMAR = (
     "s, all, every, each, total, current, shown, displayed, listed, visible, value, text, content, "
     "page, screen, named, called, titled, labeled, labelled, data, whose, where, is, with, "
     "的, 中, 里, 里面, 内, 上, 下, 下面, 在, 该, 这个, 那个, 这, 那, 所有, 全部, 每, 每一, 每个, "
-    "当前, 值, 内容, 页面, 页, 这一, 那一, 现在, 目前, 所在, 对应, 显示, 名为, 为, 是, 一, 个, 本, 张, 篇, 件, 位, 笔, 款"
+    "当前, 值, 内容, 页面, 页, 这一, 那一, 现在, 目前, 所在, 对应, 显示, 名为, 为, 是, "
+    "一, 个, 本, 张, 篇, 件, 位, 笔, 款"
 )
 _NOUNS = {
     "row": "row, line, item, entry, card, tile, record, one, 行, 条, 项, 卡片, 记录, 条目, 数据",

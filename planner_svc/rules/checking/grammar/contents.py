@@ -81,7 +81,11 @@ def _marked(found: re.Match[str], claim: Claim) -> Checks:
     ]
 
 
-@FORMS.of(r"is\s(assigned\sto|owned\sby|(?:(?!sorted|ordered|replaced|followed|preceded|\w+creased|reduced)[a-z]+ed|paid|sent|written|made)\sby|due|dated)(?:\son)? (.+)")
+@FORMS.of(
+    r"is\s(assigned\sto|owned\sby"
+    r"|(?:(?!sorted|ordered|replaced|followed|preceded|\w+creased|reduced)[a-z]+ed"
+    r"|paid|sent|written|made)\sby|due|dated)(?:\son)? (.+)"
+)
 def _by_caption(found: re.Match[str], claim: Claim) -> Checks:
     owner = "" if says(w.RECORD, claim.subject) else claim.subject
     caption = places.owned("date" if found[1] == "dated" else found[1], owner)
