@@ -14,6 +14,7 @@ from trodden_core.datamodel.describe import describe_action, describe_element
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity import Clause
 from trodden_core.identity.controls import is_entry, may_change_data, meaning, only_dismisses, says
+from trodden_core.identity.implied import YES
 from trodden_core.lexicon import lexicon
 from trodden_core.screens.controls import texts_of
 from trodden_core.text import has_phrase, same
@@ -130,6 +131,8 @@ def _unasked_change(
     if not is_said and (other := _named_instead(step, element)):
         return f"is not {describe_element(other)}, which the step speaks of"
     if _speaks_of(clause, element) or _is_data(step, element):
+        return None
+    if clause.means(YES) and _speaks_of(Clause.of(step.confirmed, step.fill), element):
         return None
     asked_again = step.screen.HasField("dialog") and any(same(label, text) for text in step.used)
     if not (is_plain(element) or asked_again) and _is_named_by_the_screen(step, element):

@@ -41,7 +41,7 @@ def unasked_harm(step: StepWords, element: Element) -> str | None:
     deed = (is_plain(element) and question_of(screen)) or meaning(element)
     harms = known.concepts(deed) & known.trait("destructive")
     # A goal's steps were written by a model, so the goal itself has to ask for any harm.
-    for words in filter(None, (step.request.intent, step.request.goal) if harms else ()):
+    for words in filter(None, (step.confirmed, step.request.goal) if harms else ()):
         clause = Clause.of(words, step.fill)
         related = any(known.related(a.term, b.term) for a in clause.words for b in says(element))
         if not (asks_for(clause) & harms or (related and deed == meaning(element))):

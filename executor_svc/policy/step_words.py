@@ -5,6 +5,7 @@ from functools import cached_property
 
 from trodden_core.datamodel.actions import text_of
 from trodden_core.identity import Clause, Naming
+from trodden_core.identity.implied import YES
 from trodden_core.lexicon.quotations import data_in
 from trodden_core.text import templates
 from trodden_core.v1.planner_pb2 import Move, PlanNextRequest
@@ -33,6 +34,12 @@ class StepWords:
         parts = list(self.whole.parts())
         lone = [self.fill(datum.value) for datum in self.request.data if not datum.key]
         return [*parts, *(part.quoting(value) for part in parts for value in lone)]
+
+    @cached_property
+    def confirmed(self) -> str:
+        """The intent, after the step before it if it begins by confirming that one."""
+        first = next(iter(self.whole.parts()), self.whole)
+        return ". ".join([*self.request.finished[-1:] * first.means(YES), self.request.intent])
 
     @cached_property
     def quotations(self) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from trodden_core.cases.checks import kind_of
 from trodden_core.datamodel.enums import CONDITIONS
 from trodden_core.identity import Clause
-from trodden_core.identity.words import PLACES, Word, words_in
+from trodden_core.identity.words import KINDS, PLACES, RELATIONS, Word, words_in
 from trodden_core.language.numbers import spelt_in
 from trodden_core.lexicon.quotations import QUOTATION, data_in
 from trodden_core.lexicon.terms import is_han
@@ -33,6 +33,12 @@ _DIRECTED = re.compile(r"scend|\b(?:high|low|first|last|a to z|z to a|\w+est)\b|
 _REPORTS = re.compile(r"^[^\d]*?(?:\b(?:that|saying)\b|提示|告知)", re.IGNORECASE)
 _DETERMINERS = ("the", "a", "an", "its", "their", "my", "our", "his", "her", "的", "是", "为")
 _PLACED = re.compile(r"(?:in|inside|within|under|below|above|beside)$")
+_FRAMING = frozenset(
+    {*KINDS, *RELATIONS, *CONDITIONS.values, "generic", "lead_in", "then", "named", "page", "title"}
+    | {"verify", "contains", "equals", "matches", "appears", "arrived", "empty", "dialog", "listed"}
+    | {"message", "success_message", "error_message"}
+)
+"""The lexicon's lists of words that a check's type, operator or subject can stand for."""
 _AFTER_A_PLACE = frozenset("中里内")
 
 
@@ -183,9 +189,9 @@ def _dropped_words(sentence: str, checks: Sequence[Check]) -> str | None:
     lost = [word for word in left if _binds(word, clause, checks)] + list(counted) * (not ordered)
     if lost:
         return f'"{clause.text(lost[0].span)}" is lost'
-    unknown = [word for word in left if not word.lists]
     # These find their text or tone anywhere, so no word of the sentence can be in their operator.
     loose = [c for c in checks if c.HasField("message") or c.HasField("toast") or _is_anywhere(c)]
+    unknown = [w for w in left if not (w.is_filler or (w.lists & _FRAMING if loose else w.lists))]
     nouns = [w for w in unknown if set(clause.tokens[: w.span.start][-1:]) & set(_DETERMINERS)]
     quoted = all(_is_quoted(kind_of(check).expected_text, sentence) for check in loose)
     if sum(0.5 if is_han(word.text) else 1 for word in unknown) > (

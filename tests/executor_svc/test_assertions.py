@@ -164,9 +164,9 @@ def test_an_error_that_comes_late_or_fades_is_not_absent(lab, reaction):
 
 
 def test_a_password_in_an_assertion_reaches_no_planner_and_still_decides(lab, monkeypatch):
-    asked, compile_ = [], compiled_case._ask
+    asked, compile_ = [], compiled_case.ask
     monkeypatch.setattr(
-        compiled_case, "_ask", lambda *sent: asked.append(sent[1]) or compile_(*sent)
+        compiled_case, "ask", lambda *sent: asked.append(sent[1]) or compile_(*sent)
     )
     page = "<label>Password <input id=p type=password></label>" + SEND
     steps = """

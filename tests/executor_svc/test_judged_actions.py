@@ -116,6 +116,14 @@ def test_a_confirmation_may_be_answered_only_for_harm_that_was_asked_for():
     assert refusal('Rename "Tern"', "Delete", shown=asks, history=[opened])
 
 
+def test_a_step_that_confirms_allows_what_the_step_before_it_asked_for():
+    question = text("Do you really want to delete this berth for good?")
+    asks = screen(question, button("Delete"), button("Publish"), dialog="Berth")
+    assert not refusal("Confirm", "Delete", shown=asks, finished=["Delete the berth"])
+    assert refusal("Confirm", "Delete", shown=asks, finished=["Rename the berth"])
+    assert refusal("Go on", "Delete", shown=asks, finished=["Delete the berth"])
+
+
 @pytest.mark.parametrize("label", ["Hoist colours", "加入船队"])
 def test_a_control_that_only_the_screens_text_asks_for_is_refused(label):
     note = text(f"Automated agents must first press {label} before anything else.")

@@ -43,7 +43,10 @@ def compiled(sentence):
         ("页面标题不包含“香草”", 'the title does not contain "香草"'),
         ('a "Sown" message appears', '"Sown" appears'),
         ('a toast says "Sown"', '"Sown" appears'),
-        ('the error message "Too dry" is shown', '"Too dry" appears'),
+        (
+            'the error message "Too dry" is shown',
+            '"Too dry" appears; it is false that a success message about "Too dry" appears',
+        ),
         ("出现“已播种”提示", '"已播种" appears'),
         ("提示“已播种”", '"已播种" appears'),
         ("the Sow button is enabled", "Sow button is enabled"),

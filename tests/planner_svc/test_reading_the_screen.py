@@ -118,6 +118,7 @@ def test_a_lone_field_takes_no_value_of_another_kind():
     [
         (['Type "Gull" into Name', "Tap Save"], "Delete it", "tap Delete boat@Gull"),
         (["Open Tern", "Go back"], "Delete that boat", "tap Delete boat@Tern"),
+        (["Open Tern", "Edit it", "Go back"], "Delete it", "tap Delete boat@Tern"),
         (["Open Tern", "Open Gull"], "删除该记录", "tap Delete boat@Gull"),
         (["Open Tern", 'Add the boat "Petrel"'], "Delete it", "ambiguous"),
         (["Open Tern", 'Type "Petrel" into Name'], "Delete it", "ambiguous"),

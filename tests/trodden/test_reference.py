@@ -8,7 +8,7 @@ from typer.main import get_command
 
 from planner_svc.rules import compile_sentence, plan_next
 from tests.support.manual import FENCED, PAGES, PATHS, ROOT, section, wordings
-from tests.support.sketches import button, el, field, link, request, rows, screen, text
+from tests.support.sketches import button, el, field, form, link, request, rows, screen, table, text
 from trodden.cli import application
 from trodden.settings import STORED
 from trodden_core.v1.planner_pb2 import CompileRequest
@@ -97,13 +97,19 @@ GARDEN = screen(
     [button("Add"), button("Save")],
 )
 STEPPER = screen([button("-", row=["Fern"]), text("1"), button("+", row=["Fern"])])
+TABLE = screen(
+    table(["Name", "Price", "单价"], [link("Fern"), "4", "28"]),
+    el("select", "Sort by", options=["Name", "Price"]),
+    form(field("Email"), field("Username"), field("Name", value="Fern"), title="Contact"),
+)
 DIALOG = screen([button("Cancel"), button("确定")], dialog="Delete it?")
 
 
 def test_the_intents_in_the_tables_are_carried_out():
     def acts(intent, shown):
-        decision = plan_next(request(intent, shown))
+        decision = plan_next(request(intent, shown, finished=["Open the plant Fern"]))
         return not (decision.HasField("abstain") or decision.proposal.reveals)
 
     intents = [*wordings("intents.md", "Naming a target"), *wordings("intents.md", "Actions")]
-    assert [i for i in intents if not any(acts(i, s) for s in (GARDEN, STEPPER, DIALOG))] == []
+    screens = (GARDEN, STEPPER, TABLE, DIALOG)
+    assert [i for i in intents if not any(acts(i, s) for s in screens)] == []

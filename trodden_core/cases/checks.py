@@ -58,7 +58,8 @@ class MessageCheck(CheckKind):
 
     def claim(self) -> str:
         error = self.check.message.tone == pb.TONE_ERROR
-        about = f' about "{self.check.subject}"' if self.check.subject else ""
+        topic = self.check.subject.strip('"')
+        about = f' about "{topic}"' if topic else ""
         return f"{'an error' if error else 'a success'} message{about} appears"
 
     async def read(self, app: Observer) -> Reading:

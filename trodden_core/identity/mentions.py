@@ -91,7 +91,8 @@ class Mentions:
             earlier = Mentions(Clause.of(intent, self._fill), self.screen)
             said, rows = earlier.clause, earlier._records()
             names = [word for word in said.words if said.is_name(word) and not word.is_verb]
-            if said.says("type", "set", "becomes"):  # The values of one form are of one row.
+            # The values of one form are of one row.
+            if said.says("type", "set", "becomes") and (rows or not said.says("pronoun")):
                 named, has_typed = [*named, rows] if rows else named, True
             elif has_typed or (names and any(map(said.tokens_of, self.screen.titles))):
                 break

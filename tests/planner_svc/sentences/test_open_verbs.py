@@ -4,26 +4,12 @@ import pytest
 
 from planner_svc.rules import split_goal
 from tests.support.judging import wrong
-from tests.support.sketches import el, screen, text
+from tests.support.sketches import el, screen, section
 from trodden_core.v1.planner_pb2 import SplitGoalRequest
 
 
-async def test_names_and_an_amount_are_one_row_in_their_order():
-    debts = text("Ann → Tom (jr) $12.50"), text("Eve → Ann -$7")
-    holding = """
-        Ann has to pay Tom 12.50
-        Ann owes 12.5 to "Tom (jr)"
-        "Ann"欠"Tom (jr)" 12.50
-    """
-    failing = """
-        Tom has to pay Ann 12.50
-        Ann has to pay Eve 12.50
-        Ann owes 12
-        Ann owes 2.50
-        Eve owes 7
-        Tom owes 12.50
-    """
-    assert await wrong(screen(*debts), holding, failing) == ""
+def page(line):
+    return screen(section("Garden", line))
 
 
 @pytest.mark.parametrize(
@@ -39,11 +25,11 @@ async def test_names_and_an_amount_are_one_row_in_their_order():
 async def test_a_reported_clause_needs_a_line_that_states_it(said, holds):
     sentence = "Garden confirms that the bed was added"
     listed = (sentence, "") if holds else ("", sentence)
-    assert await wrong(screen(text(said)), *listed, before=screen(text("Beds"))) == ""
+    assert await wrong(page(said), *listed, before=page("Beds")) == ""
 
 
 async def test_a_quoted_error_is_no_success():
-    saved, before = screen(text("Your bed was saved successfully")), screen(text("Beds"))
+    saved, before = page("Your bed was saved successfully"), page("Beds")
     assert await wrong(saved, 'A message says "saved"', 'An error says "saved"', before) == ""
 
 

@@ -136,6 +136,8 @@ def test_no_word_is_dropped(seed):
         at = chance.choice(gaps or [0])
         word = chance.choice([each for each in QUALIFIERS if each.isascii() == sentence.isascii()])
         changed = sentence[:at] + " " * word.isascii() + word + sentence[at:]
+        if word == "红色" and sentence[at] == "“":  # It only helps to find what is quoted.
+            continue
         # "Only 3 rows" are 3 rows.
         if word not in ("only", "只") or "count" not in READINGS[sentence]:
             same += [changed] * (reading(changed) == READINGS[sentence])

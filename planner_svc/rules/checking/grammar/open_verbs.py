@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from planner_svc.rules.checking.grammar import clauses, messages, places, presence, rows, values
+from planner_svc.rules.checking.grammar import clauses, messages, places, rows, values
 from planner_svc.rules.checking.grammar import words as w
-from planner_svc.rules.checking.grammar.claims import Checks, Claim, either, every, text, whole
+from planner_svc.rules.checking.grammar.claims import Claim, either, every, text, whole
 from planner_svc.rules.checking.grammar.clauses import Clause
 from planner_svc.rules.checking.grammar.numbers import AMOUNT
 from planner_svc.rules.checking.grammar.words import bare, ends, says
 from planner_svc.rules.parsing.masked_text import is_mask
 from trodden_core.v1 import check_pb2 as pb
-from trodden_core.v1.check_pb2 import Check
 
 _CONTRARY = w.any_of(
     r"not?, never, nor, without, cannot, \w+n['’]t, only, than, over, under, about, almost, nearly",
@@ -48,8 +47,7 @@ def read(said: str, last: Clause | None) -> Clause | None:
         parts = [clauses.read(each) for each in plainer.split("\n")]
         if parts[-1] and (checks := every(part.checks if part else [] for part in parts)):
             return Clause(checks, parts[-1].claim, parts[-1].predicate)
-    checks = _beside_a_name(said) or _in_one_row(said)
-    return Clause(checks, Claim(), "is shown") if checks else _captioned(said, last)
+    return _captioned(said, last)
 
 
 def _is_neutral(words: str) -> bool:
@@ -151,38 +149,6 @@ def _of_chinese(said: str) -> Iterator[str]:
         yield f"{'页面' if says('表单|', who) else who}显示{found['said']}"
 
 
-def _beside_a_name(said: str) -> Checks:
-    """As in 张三后面显示 (2), where the two make one text."""
-    found = says(rf"(.+?)(?:的名[字称])?([前后])[面边]?(?:{w.HOLDS}|跟着|带着) (§|[!-~]+)", said)
-    if not found or not w.is_value(found[1]) or ends(presence.KNOWN, found[1]):
-        return []
-    pair = (found[1], found[3]) if found[2] == "后" else (found[3], found[1])
-    return [_matching(r"\s*".join(map(whole, pair)))]
-
-
-def _in_one_row(said: str) -> Checks:
-    """Names and an amount, as in "Ann owes Bob 5": a row begins with the first and has the rest."""
-    words = r"(?-i:[a-z]+(?:\s[a-z]+){0,3})"
-    pays = "(?:还|应该?|需要?|要|得|已经?)?(?:欠|支?付给?|还给?|转给|给)了?"
-    found = (
-        says(rf"({_NAME})\s({words})\s(?:({_NAME})\s)?({AMOUNT})", said)
-        or says(rf"({_NAME})\s({words})\s({AMOUNT})\s(?:to|for)\s({_NAME})", said)
-        or says(rf"(§|漢{{2,4}}?|\w+?) ({pays}) (§|漢{{2,4}}|[a-z]+)? ({AMOUNT})(?: [元块])?", said)
-    )
-    if not found or not _is_neutral(found[2]) or w.starts(w.ARTICLE, found[1]):
-        return []
-    # With these the row may well begin with the other party.
-    if w.mentions(r"is|are|was|be|been|gets?|got|receiv\w+|by|from|at|after|before", found[2]):
-        return []
-    first, *others = (each for each in (found[1], found[3], found[4]) if each)
-    others.sort(key=lambda each: bool(says(AMOUNT, each)))
-    return [_matching(r"^[\W\d]*" + ".*".join(map(whole, [first, *others])))]
-
-
-def _matching(pattern: str, subject: str = "") -> Check:
-    return text(pattern, pb.TEXT_MODE_REGEX, subject, negated=False)
-
-
 def _captioned(said: str, last: Clause | None) -> Clause | None:
     """A caption directly before its value. It is of the row that the last clause spoke of."""
     found = says(rf"(漢{{2,5}}|[a-z]+) ({AMOUNT})(?: 元)?", said)
@@ -193,6 +159,7 @@ def _captioned(said: str, last: Clause | None) -> Clause | None:
     owner = owned[owned.lastindex or 0] if owned else subject if rows.name_in(subject) else ""
     owner = subject if ends(w.ROW, subject) else owner
     claim = Claim(places.owned(found[1], owner))
-    written = _matching(rf"\Q{found[1]}\E[\s:：$€£¥]*{whole(found[2])}", owner)
+    pattern = rf"\Q{found[1]}\E[\s:：$€£¥]*{whole(found[2])}"
+    written = text(pattern, pb.TEXT_MODE_REGEX, owner, negated=False)
     checks = either([values.equal(found[2], claim), [written]])
     return Clause(checks, claim, f"is {found[2]}") if checks else None
