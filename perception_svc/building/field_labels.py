@@ -26,7 +26,7 @@ _REMARK = re.compile(r"^[(（].*[)）]$")
 def name_inputs(widgets: list[Widget], page: Page) -> None:
     inputs = [widget.view.order for widget in widgets if widget.editable]
     labels = Counter(widget.label for widget in widgets if widget.editable)
-    used: set[Widget] = set()
+    used: dict[Widget, Widget] = {}
     for position, widget in enumerate(widgets):
         if not widget.editable:
             continue
@@ -46,8 +46,11 @@ def name_inputs(widgets: list[Widget], page: Page) -> None:
             if nearest and nearest[0] is not found:
                 widget.spoken = widget.spoken or caption(nearest[0].label)
             if found:
-                used.add(found)
+                used[found] = widget
                 _apply_caption(widget, found, inputs, shared=labels[widget.label] > 1)
+            elif select := _its_operator(widget, widgets[max(0, position - 2) : position], used):
+                widget.label, select.spoken, select.label = select.label, select.label, ""
+                select.aliases.append(widget.label)
             elif not widget.label and (label := _label_of_its_line(widget, around, inputs)):
                 widget.label = "" if labels[caption(label.label)] else caption(label.label)
             elif not widget.label and widget.owner:
@@ -63,6 +66,16 @@ def _wants_caption(widget: Widget, page: Page) -> bool:
     if widget.role in TOGGLES or widget.texts:
         return not widget.label
     return not widget.view.name or (not page.web and bool(_SAMPLE.search(widget.label)))
+
+
+def _its_operator(field: Widget, before: list[Widget], used: dict[Widget, Widget]) -> Widget | None:
+    """A select between a caption and a nameless field only qualifies it: "Price [=] [12]"."""
+    if field.label or field.role != pb.ROLE_FIELD or len(before) < 2:
+        return None
+    text, select = before
+    between = used.get(text) is select and select.role == pb.ROLE_SELECT
+    level = select.view.box.level_with(field.view.box) and _group(text, select).holds(field.view)
+    return select if between and level and select.label == caption(text.label) else None
 
 
 def _may_name(text: Widget, control: Widget, inputs: list[int]) -> bool:
@@ -88,16 +101,30 @@ def _names_another(text: Widget, control: Widget, widgets: list[Widget]) -> bool
     if text.interactive:
         gap = -text.view.box.clip(box).width
         if control.role in TOGGLES:
-            return gap > 3 * box.height and text.view.box.left > box.left
+            far = gap > 3 * box.height and text.view.box.left > box.left
+            return far or _is_in_every_row(text, widgets)
         return text.view.role == pb.ROLE_LINK or not _BUTTON_TOKENS.isdisjoint(text.view.markup)
     levels = (view.node.level for view in (text.view, *text.view.ancestors(2)))
     if text.role != pb.ROLE_HEADING or next(filter(None, levels), 9) > 2:
         return False
+    forms = (view for view in control.view.ancestors(6) if view.role == pb.ROLE_FORM)
+    if text.view.box.level_with(box) and any(not form.holds(text.view) for form in forms):
+        return True
     group = _group(text, control)
     first, end = (
         bisect_left(widgets, at, key=lambda w: w.view.order) for at in (group.order, group.end)
     )
     return end - first > _REACH
+
+
+def _is_in_every_row(link: Widget, widgets: list[Widget]) -> bool:
+    """As a row's Edit link is, which does not name the box that ticks the row."""
+    at = bisect_left(widgets, link.view.order, key=lambda each: each.view.order)
+    near = (each for each in widgets[max(0, at - 30) : at + 30] if each is not link)
+    return link.role == pb.ROLE_LINK and any(
+        (each.role, each.label, each.view.box.left) == (link.role, link.label, link.view.box.left)
+        for each in near
+    )
 
 
 def _group(text: Widget, control: Widget) -> View:

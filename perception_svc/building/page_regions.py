@@ -8,6 +8,7 @@ from functools import lru_cache, reduce
 from perception_svc.building.contents import Contents
 from perception_svc.building.region_tree import Area
 from perception_svc.building.view import CELLS, View
+from perception_svc.building.views import Page
 from perception_svc.texts import caption, distinct, is_figure, stable_key, tokens
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
@@ -22,6 +23,7 @@ _KINDS = {
 }
 _PERIPHERAL = frozenset({"navigation", "header", "aside", "footer"})
 _BY_NAME = {"sidebar": "aside", "footer": "footer"}
+_SIDE_MENUS = frozenset({"menu", "nav", "navigation", "sidebar", "side", "sider", "sidemenu"})
 _COMMANDS = frozenset(
     {"tools", "toolbar", "actions", "buttons", "menu", "nav", "tabs", "filters"}
     | {"pagination", "pager", "breadcrumb", "breadcrumbs"}
@@ -54,7 +56,7 @@ class Parts:
     def __init__(self, contents: Contents) -> None:
         self._contents, self._lines, self._page = contents, contents.lines, contents.page
         self._widgets = [contents.widget_of.get(line.views[0]) for line in self._lines]
-        self._kinds = {view: kind for view in self._page.views if (kind := _kind(view))}
+        self._kinds = {view: kind for view in self._page.views if (kind := _kind(view, self._page))}
         self._peripheral: set[View] = set()
         for view, kind in self._kinds.items():
             if kind in _PERIPHERAL and view not in self._peripheral:
@@ -249,11 +251,22 @@ class Parts:
         return beside and (first.list_number, first.item) == (last.list_number, last.item)
 
 
-def _kind(view: View) -> str:
+def _kind(view: View, page: Page) -> str:
     node = view.node
     if node.landmark in _PERIPHERAL:
         return node.landmark
-    return _KINDS.get(view.role) or _kind_by_name(node.key, node.class_name)
+    kind = _KINDS.get(view.role) or _kind_by_name(node.key, node.class_name)
+    return kind or "aside" * _is_a_side_menu(view, page)
+
+
+def _is_a_side_menu(view: View, page: Page) -> bool:
+    """A narrow column at the edge of a page, whose markup calls it a menu."""
+    box = view.box
+    if not page.web or view.clickable or view.end - view.order < 8 or 3 * box.width > page.width:
+        return False
+    at_an_edge = 20 * min(box.left, page.width - box.right) < page.width
+    upright = view.window == pb.WINDOW_APP and 2 * box.height > box.width > 0
+    return at_an_edge and upright and not _SIDE_MENUS.isdisjoint(view.markup)
 
 
 @lru_cache(maxsize=4096)

@@ -148,11 +148,16 @@ def _name_rows(rows: list[Row]) -> None:
     found = [[(w, line) for w in _own(row) for line in _lines(w, row)] for row in rows]
     counts = Counter(text for lines in found for text in {normalize(line) for _, line in lines})
     for row, lines in zip(rows, found, strict=True):
-        ranked = []
-        for widget, line in lines:
-            repeated = counts[normalize(line)] > 1
-            if not _is_command(widget, row, repeated):
-                ranked.append((_rank(widget, line, row, repeated), line))
+        own = [(w, line) for w, line in lines if counts[normalize(line)] == 1]
+        # A link that every row has is a command, even where it comes first.
+        shared = [w for w, line in lines if counts[normalize(line)] == len(rows) > 2 and own]
+        names = [
+            (widget, line)
+            for widget, line in lines
+            if not _is_command(widget, row, (widget, line) not in own)
+            if not (widget in shared and widget.role == pb.ROLE_LINK and len(widget.texts) == 1)
+        ] or [(widget, line) for widget, line in own if shared and widget.role == pb.ROLE_LINK]
+        ranked = [(_rank(w, line, row, (w, line) not in own), line) for w, line in names]
         ranked.sort(key=lambda pair: pair[0])
         row.texts = distinct(caption(line) for _, line in ranked)[:MOST_TEXTS]
         row.texts += [
