@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from trodden_core.datamodel.roles import HOLD_A_VALUE
 from trodden_core.language.names import caption_names
+from trodden_core.language.part_finder import main_lists
 from trodden_core.language.sides import SIDES, sides_of
 from trodden_core.lexicon.terms import spelling
 from trodden_core.screens.geometry import Box
-from trodden_core.screens.structure import Structure
+from trodden_core.screens.structure import LISTS, Structure
 from trodden_core.text import has_phrase, normalize
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
@@ -28,6 +29,7 @@ _NOT_ITS_NAME = re.compile(
 )
 _NUMBERED = re.compile(r"\w+ ?(#\d+)")
 _TITLE = ("title", "heading", "标题")
+_LISTS = ("table", "list", "results", "表格", "列表")
 _LINES_AWAY = 3
 _LINE = 24
 
@@ -64,6 +66,22 @@ def texts_shown(elements: Sequence[Element], screen: Screen) -> list[str]:
 
 
 def texts_under(heading: Element, screen: Screen) -> list[str]:
+    """What a heading, or a plain text that serves as one, is the title of."""
+    return _up_to_the_next(heading, screen) or _of_the_box_it_opens(heading, screen)
+
+
+def _of_the_box_it_opens(heading: Element, screen: Screen) -> list[str]:
+    """The rest of the smallest part that begins with its line, or the list right after it."""
+    own = [at for at, line in enumerate(screen.lines) if line.startswith(heading.label)]
+    if len(own) != 1 or heading.interactive:
+        return []
+    at, holders = own[0], Structure(screen).holders(heading, "section", "form", "navigation")
+    ends = [each.end for each in holders if each.start == at]
+    ends += [each.end for each in screen.regions if each.kind in LISTS and each.start == at + 1]
+    return list(screen.lines[at + 1 : min((end for end in ends if end > at + 1), default=at)])
+
+
+def _up_to_the_next(heading: Element, screen: Screen) -> list[str]:
     """What follows a line that stands alone, up to the next heading that is as large."""
     box = Box.of(heading.bounds)
     if heading.item or heading.navigation or heading.label not in screen.lines:
@@ -90,7 +108,7 @@ def _near(words: str, screen: Screen) -> list[str]:
     """For "next to Bob" and 标题下方: what lies that way from each thing of that name."""
     for direction, (english, chinese) in _DIRECTIONS.items():
         found = re.fullmatch(
-            rf"(?:(?:the )?(?:text|line|area|label|message|note) )?"
+            rf"(?:(?:the )?(?:text|line|area|label|message|note|box|bar|panel|summary) )?"
             rf"(?:right |just )?(?:{english}) (.+)"
             rf"|(.+?)的?(?:{chinese})",
             words,
@@ -112,6 +130,9 @@ def _anchors(name: str, screen: Screen) -> list[Element]:
         if named or (shorter := _NOT_ITS_NAME.sub("", name).strip()) == name:
             break
         name = shorter
+    if name in _LISTS and not named:
+        lists = main_lists([each for each in screen.regions if each.kind in LISTS])
+        return [Element(bounds=each.bounds) for each in lists if len(lists) == 1]
     if name in _TITLE and not named:
         # A title that is being edited is a field.
         edited = [e for e in screen.elements if e.state.focused and e.role in HOLD_A_VALUE]

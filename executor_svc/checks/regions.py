@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from executor_svc.checks.comparing import compare, compare_shown, with_content
-from executor_svc.checks.places import place_texts
+from executor_svc.checks.places import place_texts, texts_shown
 from executor_svc.checks.text import (
     CUT_OFF,
     cover,
@@ -28,8 +28,9 @@ from trodden_core.language.part_finder import find_part, named, parts_of, says_e
 from trodden_core.language.phrases import complaints
 from trodden_core.language.sides import sides_of
 from trodden_core.screens.contents import VALUES, describe_part, is_covered, row_texts, value_texts
+from trodden_core.screens.geometry import Box
 from trodden_core.screens.structure import LISTS, Structure
-from trodden_core.text import normalize, same, shorten, tidy
+from trodden_core.text import contains, normalize, same, shorten, tidy
 from trodden_core.text.negation import may_state
 from trodden_core.v1 import check_pb2, tree_pb2
 from trodden_core.v1.check_pb2 import Check
@@ -181,6 +182,13 @@ def _read(check: Check.Text, part: Part, region: Region, screen: Screen, values:
 def _rows(check: Check.Text, part: Part, region: Region, screen: Screen) -> list[str]:
     """What a list says of the search that filled it is none of its rows."""
     rows = rows_of(screen, region.start, region.end)
+    if region.kind == "table" and not rows:
+        # A cell that spans the table is no row, but the table shows it.
+        box = Box.of(region.bounds)
+        held = [each for each in screen.elements if box.has_centre_of(Box.of(each.bounds))]
+        heads = (*region.titles, *region.columns)
+        rows = [x for x in texts_shown(held, screen) if not any(contains(h, x) for h in heads)]
+        rows = [row for row in rows if not says_empty(row)]
     if part.kind not in ("results", *LISTS):
         return rows
     if region.kind in LISTS and not region.guessed and len(rows) > 1:

@@ -56,10 +56,10 @@ class SubjectFinder:
         if self._judged and (again := await self.matches(self._judged, run.app.screen)).parts:
             return replace(again, target=self._judged)
         subject = await described(run, check, run.app.screen)
+        if self._kind.wants_it_gone and (subject.doubt or subject.elements):
+            subject = await self._without_its_neighbours(subject)
         if subject.parts or subject.none:
             return subject
-        if subject.doubt and self._kind.wants_it_gone:
-            subject = await self._without_its_neighbours(subject)
         gone = self._kind.wants_it_gone and not subject.doubt
         return subject if gone or not settled else await self._ask_a_model() or subject
 
@@ -187,10 +187,17 @@ class SubjectFinder:
     async def _without_its_neighbours(self, doubted: Subject) -> Subject:
         """What stood beside the subject while that was there is not the subject."""
         screen = self.run.app.screen
-        if not (doubtful := (await locate(self.run, self.check, screen)).doubtful):
+        located = await locate(self.run, self.check, screen)
+        doubtful = located.elements or located.doubtful
+        words = self.run.values.shown(self.check.subject)
+        # A synonym is not the subject either, if both were there: Changes beside Edit.
+        if not doubtful or any(text.has_phrase(words, each.label) for each in doubted.elements):
             return doubted
         for earlier in self._earlier_screens():
             if found := (await described(self.run, self.check, earlier)).parts:
+                own = [e for e in found if isinstance(e, Element)]
+                if doubted.elements and not any(text.has_phrase(words, e.label) for e in own):
+                    continue
                 others = {e.label for e in earlier.elements if e not in found}
                 known = all(screen.elements[at].label in others - {""} for at in doubtful)
                 return Subject() if known and not screen.covered_elements else doubted

@@ -9,10 +9,15 @@ from executor_svc.checks.vocabulary import vocabulary
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import Term, is_han
 from trodden_core.text import NUMBER, fold_lines, normalize, signed_numbers
-from trodden_core.text.negation import is_denied, is_negated
+from trodden_core.text.negation import is_denied, is_negated, is_yet_to_be, states
 
 _LIKENESS = 60
 _APART = re.compile(rf"{NUMBER.pattern}|(?<=[^ -~]) ")
+_PROMISES = re.compile(r"\b(?:be|being|will|if|once|part\w*)\b|[将可才若待]|部分|正在", re.I)
+_DENIAL = re.compile(
+    r'(?:\b(?:(?:do|does|did|can|could) )?(?:not|never|no longer|cannot|[a-z]+n"t)(?: be| been)? '
+    r"|(?:没有?|未能?|无法|不能?)被?)(?P<denied>.+)"
+)
 _WORD = re.compile(r"[a-z]+|(?=([\u3400-\u9fff]{2}))")
 
 
@@ -28,23 +33,34 @@ def mentions(line: str, value: str) -> bool:
 
 
 def means(line: str, value: str) -> bool:
-    """Whether the line mentions the value, and denies none of its words unless the value does."""
+    """Whether the line mentions the value, and denies a word only where the value does."""
+    folded, denial = fold_lines(line), _DENIAL.search(fold_lines(value))
+    if denial and mentions(line, denial.string[: denial.start()] + " " + denial["denied"]):
+        places = (span for term in _terms(denial["denied"])[:1] for span in _spans(term, folded))
+        return any(is_denied(folded, *span) for span in places) or states(line, value)
     if not mentions(line, value):
         return False
     if is_negated(value) or vocabulary().sounds_like_error(value):
         return True
-    folded = fold_lines(line)
-    spans = [found.span(found.lastindex or 0) for found in _WORD.finditer(folded)]
     for term in _terms(value):
-        own = [found.span() for found in re.finditer(re.escape(term.text), folded)]
-        own = own if is_han(term.text) else []
-        for start, end in spans:
-            if any(_alike(term, other) for other in vocabulary().terms(folded[start:end])):
-                own.append((start, end))
+        own = _spans(term, folded)
         # A synonym of several words has no place of its own, so any negation counts.
         if all(is_denied(folded, *span) for span in own) and (own or is_negated(line)):
             return False
+        if own and not _PROMISES.search(value) and all(is_yet_to_be(folded, *s) for s in own):
+            return False
     return True
+
+
+def _spans(term: Term, folded: str) -> list[tuple[int, int]]:
+    """Where a line has the word or a synonym."""
+    written = re.finditer(re.escape(term.text), folded) if is_han(term.text) else ()
+    words = (found.span(found.lastindex or 0) for found in _WORD.finditer(folded))
+    return [found.span() for found in written] + [
+        (start, end)
+        for start, end in words
+        if any(_alike(term, other) for other in vocabulary().terms(folded[start:end]))
+    ]
 
 
 def _terms(value: str) -> list[Term]:

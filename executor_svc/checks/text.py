@@ -26,6 +26,7 @@ from trodden_core.datamodel.roles import HOLD_A_VALUE
 from trodden_core.datamodel.selectors import is_selector
 from trodden_core.language.names import caption_names
 from trodden_core.language.phrases import speaks_of
+from trodden_core.language.sides import without_position
 from trodden_core.text import contains, has_phrase, normalize, same, shorten, tidy
 from trodden_core.text.negation import (
     is_a_bare_no,
@@ -223,7 +224,8 @@ def _heads(element: Element, check: Check) -> bool:
     """Whether it is only the title of what is to be read."""
     if check.negated or check.text.mode > check_pb2.TEXT_MODE_CONTAIN:
         return False
-    return any(same(name, check.subject.strip('"“”')) for name in caption_names(element.label))
+    words = without_position(check.subject)[1].strip('"“”')
+    return any(same(name, words) for name in caption_names(element.label.rstrip(" (（")))
 
 
 def _only_names(element: Element, check: Check) -> bool:

@@ -30,6 +30,7 @@ _TEXT = re.compile(
     r"(?:\w+ )?(?:text|content|contents|body|preview|details?)(?: text| area| pane| panel)?"
     r"|\w{0,3}?的?(?:正文|内容|详情|预览)(?:区域?|页面?)?"
 )
+_DOCUMENT = re.compile("article|document|post|文章|文档|帖子")
 _OF_THE_PAGE = r"(?:(?:new )?\w+ ?['\"]s |(?:new )?\w+ )?(?:{0})(?: of the (?:new )?\w+)?"
 _NAME = re.compile(
     _OF_THE_PAGE.format("title|heading|headline|summary|subject|name")
@@ -43,6 +44,7 @@ _ACTS_ON = re.compile(
     r"(?:edit|delete|remove|close|reply to) (?:this )?(\w+)"
     r"|(?:编辑|删除|关闭|回复)[此该本]?(\w{2,3})"
 )
+_BETWEEN_TITLES = re.compile(r" [-–—|·•] ")
 _LINES_AROUND_A_HEADING = 2
 
 
@@ -59,6 +61,8 @@ def unmarked_texts(subject: str, screen: Screen, start: Screen, denies: bool) ->
     if _NAME.fullmatch(words):
         heading = _main_heading(structure)
         return [heading.label] if heading else []
+    if _DOCUMENT.fullmatch(words) and len(bodies := _bodies(words, structure)) == 1:
+        return list(structure.lines(bodies[0]))
     if denies or not words:
         return []
     if _MESSAGE.fullmatch(words):
@@ -70,12 +74,21 @@ def unmarked_texts(subject: str, screen: Screen, start: Screen, denies: bool) ->
         return list(screen.lines)
     if _TEXT.fullmatch(words) or _is_shown_alone(words, screen):
         return content_texts(screen)
-    return [line for each in _things(words, structure) for line in structure.lines(each)]
+    lines = [line for each in _things(words, structure) for line in structure.lines(each)]
+    is_read = _DOCUMENT.fullmatch(words) and not structure.within(None, "table")
+    return lines or (content_texts(screen) if is_read else [])
+
+
+def _bodies(noun: str, structure: Structure) -> list[Region]:
+    """The boxes that the markup calls "wiki-article" or "post-body"."""
+    called = re.compile(rf"(?:\w+ )?{noun}(?: body| content| text)?")
+    boxes = structure.within(None, "section", "article")
+    return [each for each in boxes if any(map(called.fullmatch, each.keys[:1]))]
 
 
 def _is_the_site(words: str, screen: Screen) -> bool:
     """The name that ends the window's title, as in "Log in – Shop", speaks for the page."""
-    parts = re.split(r" [-–—|·•] ", normalize(screen.titles[-1])) if screen.titles else []
+    parts = _BETWEEN_TITLES.split(normalize(screen.titles[-1])) if screen.titles else []
     return len(parts) > 1 and parts[-1] == words and words not in map(normalize, screen.titles)
 
 
@@ -108,7 +121,11 @@ def _main_heading(structure: Structure) -> Element | None:
         if any(map(str.isalnum, each.label))
     ]
     repeated = (each for each in headings if titles and each.label in titles[-1])
-    return next(repeated, next((each for each in headings if each.label in titles), None))
+    found = next(repeated, next((each for each in headings if each.label in titles), None))
+    # A page's name may stand in its bar of tabs, and need not be marked as a heading.
+    lead = _BETWEEN_TITLES.split(titles[-1])[:-1][:1] if titles else []
+    named = (e for e in structure.screen.elements if e.label in lead and not e.obscured)
+    return found or next((each for each in named if each.role not in HOLD_A_VALUE), None)
 
 
 def _beside_the_heading(structure: Structure) -> list[str]:

@@ -9,6 +9,7 @@ from trodden_core.cases.value_checks import holds, read_number
 from trodden_core.datamodel.selectors import is_selector
 from trodden_core.language.part_finder import says_empty
 from trodden_core.language.phrases import speaks_of
+from trodden_core.screens.contents import VALUES
 from trodden_core.text import fold_lines, has_phrase
 from trodden_core.text.negation import states, times_stated
 from trodden_core.text.quantities import quantity
@@ -86,9 +87,9 @@ class CountCheck(CheckKind):
         return reading if enough else rows.whole(reading)
 
     def _captioned_count(self, subject: Subject) -> Region | None:
-        """As in "Topics: 5"."""
+        """As in "Topics: 5", or one row's cell under Topics."""
         only = subject.regions[0] if len(subject.regions) == 1 else Region()
-        return only if only.kind == "value" and not is_a_column(self, subject) else None
+        return only if only.kind in VALUES and not is_a_column(self, subject) else None
 
     def _total(self, app: Observer, shown: int) -> int:
         """Of a list that says it is one of several pages, unless only that page is counted."""

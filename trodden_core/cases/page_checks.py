@@ -29,6 +29,12 @@ _ASKS = re.compile(
     r"|(?:温馨|系统)?提示|确[认定]|警告",
     re.IGNORECASE,
 )
+_OF_A_SEARCH = re.compile("search|result|搜索|结果", re.IGNORECASE)
+_QUERY = re.compile(
+    r"(?:(?<=results)|(?<=search)|(?<=搜索)|(?<=结果))(?: for\b| ?[:：]| ?(?=[\"“])).*",
+    re.IGNORECASE,
+)
+"""The results of a search for "Fern" are not Fern's page."""
 _PAGE_ENDING = re.compile(r"\.(?:html?|php|aspx?|jsp)$|Activity$")
 
 
@@ -118,6 +124,8 @@ class PageCheck(CheckKind):
     async def read(self, app: Observer) -> Reading:
         screen, words, name = app.screen, app.lexicon, app.values.shown(self.check.page.value)
         titles = _own_titles(list(screen.titles))
+        if not _OF_A_SEARCH.search(name):
+            titles = [_QUERY.sub("", title) for title in titles]
         current = [e.label for e in screen.elements if e.state.selected and e.navigation]
         actual = f"its title is {some_of(screen.titles)}" if titles else "it has no title"
         actual += f", at {shorten(app.address, 120)}" * bool(screen.location)

@@ -31,7 +31,9 @@ _OF_RESULTS = re.compile(r"\b(?:results?|match(?:es|ing)?|hits|found)\b|结果|�
 _SAYS_EMPTY = re.compile(
     r"^(?:no|nothing|0(?![.,:]\d))\b"
     r'|\b(?:(?:is|are|has|have|found) (?:no|0)|empty|n"t (?:have|find) any)\b'
-    r"|暂无|没有|为空|空空|是空的|未找到|无结果|无数据|(?<!\d)0 ?[条个件项]"
+    r"|(?:^|\W|[还暂时前在您你里中内下上]|^\w{2,3}?)没有"
+    r"|没有(?:找到|任何|更多|匹配|相关|符合|数据|记录)"
+    r"|暂无|为空|空空|是空的|未找到|无结果|无数据|(?<!\d)0 ?[条个件项]"
 )
 
 
@@ -51,6 +53,8 @@ def find_part(part: Part, screen: Screen, words: Lexicon) -> list[Region]:
             return _outermost(own) if part.kind != "section" else []
         return named(part.name, own, words) or named(part.name, parts_of(screen), words)
     lists = [r for r in screen.regions if r.kind in LISTS and not is_messages(r, screen)]
+    # A pager may be laid out as a table of one heading and no rows.
+    lists = [r for r in lists if r.start < r.end or len(r.columns) != 1] or lists
     if part.kind == "table":
         lists = [r for r in lists if r.kind == "table"] or lists
     boxes = [r for r in parts_of(screen) if r.kind not in (*LISTS, "article")]
@@ -194,6 +198,9 @@ def main_lists(regions: list[Region], *, alone: bool = False) -> list[Region]:
     content = _outermost([region for region in regions if not region.peripheral])
     menus = [region for region in content if any(map(_NAVIGATES.search, region.keys[:1]))]
     content = [r for r in content if r not in menus or Box.of(r.bounds).height > _ONE_LINE]
+    # Beside a table of data, a list that stands in a menu is none of the content.
+    if any(len(region.columns) > 1 for region in content):
+        content = [r for r in content if r.columns or not any(map(_NAVIGATES.search, r.keys))]
     declared = [region for region in content if not region.guessed]
     largest = max(content, key=lambda region: region.size, default=None)
     if largest and not alone and largest.size > 0.8 * sum(region.size for region in content):

@@ -88,7 +88,7 @@ def states(text: str, phrase: str) -> bool:
 def times_stated(text: str, phrase: str) -> int:
     folded = fold_lines(text)
     spans = phrase_spans(folded, phrase)
-    doubts = (is_denied, _is_yet_to_be, _may_cut_a_number)
+    doubts = (is_denied, is_yet_to_be, _may_cut_a_number)
     return sum(not any(doubt(folded, *span) for doubt in doubts) for span in spans)
 
 
@@ -151,7 +151,7 @@ def _is_answered_no(folded: str, part: str, end: int) -> bool:
     return bool((answer["word"] and folded.count("\n") == 1) or _DONE.search(part) or "已" in part)
 
 
-def _is_yet_to_be(folded: str, start: int, end: int) -> bool:
+def is_yet_to_be(folded: str, start: int, end: int) -> bool:
     """Whether an outcome is only a condition, a promise or a part: "will be saved", 部分成功."""
     if _IN_PART.search(folded, max(0, start - _REACH), start) and not folded[start].isdigit():
         return True

@@ -40,7 +40,7 @@ _STATES_A_FACT = w.lower(
 )
 _JOINT = (
     r"\s?(?:[;，；。]|,(?!\d{3})|\.(?=\s)|->|→)+\s?(?:(?:<then>|but\b|但是?|so\sthat\b)[\s,]*)?"
-    r"|\s(?-i:and\sthen|and|then|but|so\sthat|AND|THEN|And|Then)\s"
+    r"|(?<!must)(?<!should)\s(?-i:and\sthen|and|then|but|so\sthat|AND|THEN|And|Then)\s"
     r"|(?<!expect)(?<!able)\sto\s(?=verify|check|confirm|make\ssure|ensure|see\s(?:that|§))"
     r"|\s(?=(?:I|you|we)\sshould)|并且|而且|然后|并|且|但是?"
     r"|之?后(?=(?:(?!的)[^ -~]){0,6}?(?:应|能看|可以看|提示|显示|出现|弹出|跳转|验证|检查))"
@@ -52,6 +52,7 @@ _AFTERWARDS = pattern(
     r"|[,;.]\s(?:and\s)?(?:after|once)\s(?P<done>[a-z]+?)(?:ing|ed),"
     r"|[，；。](?P<did>[^ -~，；。]{1,4}?)(?:成功|完成?)?之?后[，]?"
 )
+_A_PAIR = "(?:(?!显示|应|的)漢){2,5}[为是].+"
 _NAVIGATES = "(?:返回|回到|进入|打开|跳转).+[页面]"
 
 
@@ -122,12 +123,23 @@ class _Goal:
         # A quotation or a name alone is one more value of an action.
         if self._acts(at) or (w.is_value(self._piece(at)) and not self._compiles(at, at + 1)):
             return "", 1
-        if is_mask(self._piece(at)):
+        if is_mask(self._piece(at)) or self._describes_a_new_record(at):
             return "", 1
         later = range(at + 1, min(at + _MAX_PIECES, len(self._spans)))
         end = next(filter(self._begins_anew, later), later.stop)
         stop = next((stop for stop in range(end, at, -1) if self._compiles(at, stop)), None)
         return (self._claim(at, stop), stop - at) if stop else ("", 1)
+
+    def _describes_a_new_record(self, at: int) -> bool:
+        """In 新建用户，姓名为甲，然后… the name is to be entered, and is not yet to be checked."""
+        pieces = [self._piece(each) for each in range(len(self._spans))]
+        others = [each for each, piece in enumerate(pieces) if not w.says(_A_PAIR, piece)]
+        before = [pieces[each] for each in others if each < at][-1:]
+        if at in others or not before or others[-1] < at:
+            return False
+        return bool(
+            w.says("(?:(?!点击).)*(?:新[建增]|创建|[添增]加)一?(?:(?!保存|提交).)+", before[0])
+        )
 
     def _compiles(self, start: int, stop: int) -> bool:
         # "After clicking Save," is a step that nothing else would take.

@@ -17,7 +17,7 @@ from trodden_core.lexicon.ordinals import nth
 from trodden_core.lexicon.terms import is_han
 from trodden_core.screens.contents import VALUES, Part, captioned, own_lists, row_texts
 from trodden_core.screens.structure import LISTS, Structure
-from trodden_core.text import mask_numbers
+from trodden_core.text import mask_numbers, same
 from trodden_core.text.quantities import is_price
 from trodden_core.v1.screen_pb2 import Element, Region, Screen, Selector
 
@@ -137,8 +137,8 @@ class SubjectSearch:
                 own = replace(way.spend(first), row=first.tokens, positional=counted, scope=row)
                 yield own
                 # Where one text does not tell a row from others, a second one may.
-                others = (m for m in mentions if not counted and own.used.isdisjoint(m.tokens))
-                yield from (own.spend(Mention(each.tokens, _BY_TOPIC)) for each in others)
+                second = (m for m in mentions if not counted and own.used.isdisjoint(m.tokens))
+                yield from (own.spend(Mention(each.tokens, _BY_TOPIC)) for each in second)
 
     def _is_at(self, region: Region, place: Place, way: Way) -> bool:
         """Whether an ordinal counts to it. A noun beside the ordinal says what is counted."""
@@ -331,6 +331,8 @@ class SubjectSearch:
             covers(title, noun, lexicon()) and covers(noun, title, lexicon()) for title in others
         ):
             return None
+        if any(same(each.text, noun) for each in screen.regions if each.kind == "cell"):
+            return _BY_ANY_WORD if listed else None
         labels = (each.label for each in screen.elements if not each.item or each.navigation)
         if listed or any(covers(label, noun, lexicon()) for label in labels):
             return _BY_ANY_WORD

@@ -119,6 +119,8 @@ def _rank(reading: Reading, sought: pb.Sought.ValueType, structure: Structure) -
         case pb.SOUGHT_MANY:
             if reading.every or part.kind in LISTS:
                 return 0
+            if part.kind == "cell" and reading.way.row and part.text.isdecimal():
+                return 2
             return None if part.kind in ("row", "cell") else 2 + (part.kind != "value")
         case pb.SOUGHT_TEXT if one and part.guessed and structure.holders(part, "row"):
             return late + 2

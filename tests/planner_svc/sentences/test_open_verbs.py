@@ -45,6 +45,7 @@ async def test_a_setting_that_is_off_is_not_enabled():
     [
         ('Tap Save, after which the header must show "Ivy"', ["Tap Save"]),
         ('Tap Edit and save it; after saving, "Ivy" is shown', ["Tap Edit", "save it"]),
+        ("新建苗床，名称为“甲”，之后列表应显示“甲”", ["新建苗床，名称为“甲”"]),
         ("点击编辑并保存，保存后列表应显示“绿萝”", ["点击编辑", "保存"]),
     ],
 )

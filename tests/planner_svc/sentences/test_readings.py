@@ -56,6 +56,10 @@ def test_a_refusal_offers_a_form_that_compiles(sentence):
         ('"Ivy" is not shown in red', 'this form works: "Ivy" is not shown'),
         ('After a reload "Ivy" is shown', "a step of its own"),
         ("The stock goes down by 1", "give the value"),
+        ("The total is correct", '"correct" takes judgement'),
+        ("The total is correct", 'this form works: The total is "…"'),
+        ("The results are limited to Oslo", '"are limited to Oslo" is not understood'),
+        ("The results are limited to Oslo", 'this form works: page contains "Oslo"'),
         ("列表显示“绿萝”，排版整齐", 'check "排版整齐" in'),
     ],
 )

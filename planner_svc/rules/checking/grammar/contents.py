@@ -19,6 +19,7 @@ from trodden_core.v1 import check_pb2 as pb
 from trodden_core.v1.check_pb2 import Check
 
 FORMS = Forms()
+_TRAIL = "breadcrumbs?|面包屑"
 _BECOMES = w.any_of(
     "(?:chang|updat|increas|decreas|dropp?|reduc|ris|fall|switch|default|revert|reset|com|amount"
     "|flip|return(?=s to .?\\d))"
@@ -35,7 +36,7 @@ _BECOMES = w.any_of(
 @FORMS.of(r"是?以 (?P<value>.+?) (?P<how>开头|开始|结尾|结束)")
 def _edge(found: re.Match[str], claim: Claim) -> Checks:
     starts = says("start|begin|开.", found["how"])
-    if ends(w.LIST, claim.subject):
+    if ends(f"{w.LIST}|{_TRAIL}", claim.subject):
         row = places.within("first row" if starts else "last row", claim.holder)
         return values.matching(found["value"], pb.TEXT_MODE_CONTAIN, Claim(row, "", claim.negated))
     mode = pb.TEXT_MODE_STARTS_WITH if starts else pb.TEXT_MODE_ENDS_WITH
@@ -45,6 +46,19 @@ def _edge(found: re.Match[str], claim: Claim) -> Checks:
 @FORMS.of(r"<matches> (§)")
 def _pattern(found: re.Match[str], claim: Claim) -> Checks:
     return values.matching(found[1], pb.TEXT_MODE_REGEX, claim)
+
+
+@FORMS.of(r"mentions?\s(?:the|an?)\s(.+)|提[到及]了? (.+)")
+def _mentions(found: re.Match[str], claim: Claim) -> Checks:
+    """The words are looked for as they stand, so an absence counts only if they were once there."""
+    words, holder = found[1] or found[2], places.name_of(claim.holder)
+    if messages.is_message(holder):
+        return [] if claim.negated else things.shown(f"{holder} about {words}", Claim())
+    if not w.is_value(words) or says(rf"{rows.NEW} .+|{w.RECORD}|{w.ATTRIBUTE}|.*['’]s\s.*", words):
+        return []
+    check = values.compared(words, pb.TEXT_MODE_CONTAIN, Claim(holder, negated=claim.negated))
+    check.seen = claim.negated and not is_mask(words)
+    return [check]
 
 
 @FORMS.of(r"(?:offers?|提供了?|可选(?:择|项?[有为是])?|的?选项(?:有|包[含括])) (.+)")
@@ -66,10 +80,12 @@ def _has_selected(found: re.Match[str], claim: Claim) -> Checks:
 
 @FORMS.of(
     r"(?:is )?(?:marked|labell?ed|tagged|flagged|listed(?=\sas))\s(?:as\s(?:an?\s)?|with\s)?(.+)"
-    r"|标记[为成] (.+)"
+    r"|标记[为成]了? (.+)"
 )
 def _marked(found: re.Match[str], claim: Claim) -> Checks:
     value, name = found[1] or found[2], rows.name_in(claim.subject)
+    if is_mask(value) and says(w.RECORD, claim.subject):
+        return [values.compared(value, pb.TEXT_MODE_CONTAIN, claim)]
     if not (name and w.is_value(value)) or (claim.negated and not w.is_literal(value)):
         return []
     return [
@@ -81,6 +97,7 @@ def _marked(found: re.Match[str], claim: Claim) -> Checks:
     ]
 
 
+@FORMS.of("(分配给|指派给) (.+)")
 @FORMS.of(
     r"is\s(assigned\sto|owned\sby"
     r"|(?:(?!sorted|ordered|replaced|followed|preceded|\w+creased|reduced)[a-z]+ed"
@@ -156,7 +173,16 @@ def _holds(found: re.Match[str], claim: Claim) -> Checks:
             return checks
     if says("says?|reads?|states?|写着", found["verb"]) and w.is_literal(said) and w.is_value(said):
         return [values.compared(said, pb.TEXT_MODE_CONTAIN, claim)]
-    if says("search|query|搜索|查询|筛选", subject):
+    if ends("column", subject) and (cell := says(r"(.+?)\sfor\s(.+)", said)):
+        own = replace(claim, subject=places.owned(subject, cell[2]))
+        return values.equal(cell[1], own) if w.is_name(cell[2]) else []
+    # A pager has no rows of its own to count.
+    sums_up = ends("pager|pagination|底部|页脚|分页", subject) and says(r"共? \d+ \S+", said)
+    if sums_up or says(r"page\s\d+\sof\s\d+", said):
+        return [values.compared(said, pb.TEXT_MODE_CONTAIN, claim)]
+    if says("search|query|filter|搜索|查询|筛选", subject) and (
+        subject.lower() != "filter" or rows.counted(said, claim)
+    ):
         subject = "搜索结果" if w.is_chinese(subject) else "results"
     if ends("count|counter|badge|数量", subject) and w.is_literal(said) and w.is_value(said):
         return [values.compared(said, pb.TEXT_MODE_CONTAIN, claim)]
@@ -169,6 +195,8 @@ def _holds(found: re.Match[str], claim: Claim) -> Checks:
 def _message_says(said: str, claim: Claim) -> Checks:
     at = replace(claim, subject="")
     said = after(r"(?:the\s)?(?:text|words)", said)
+    if said[:1].isdigit() and not claim.negated:
+        return messages.unquoted(said, at)
     if claim.negated:
         # That a message does not say something requires that there is one.
         there = things.shown(claim.subject, replace(at, negated=False))
@@ -206,6 +234,8 @@ def _equal(value: str, claim: Claim) -> Checks:
         )
     if messages.is_message(subject) and not says("message|消息|通知", subject):
         return [] if claim.negated else _message_says(value, replace(claim, subject=subject))
+    if ends(_TRAIL, subject) and len(trail := re.split(" ?[>›»] ?| / ", value)) > 1:
+        return rows.in_order(trail, claim, subject)
     listed, alternatives = items(value)
     if len(listed) > 1 and not alternatives and (checks := _are(listed, claim)):
         return checks
@@ -249,6 +279,8 @@ def _are(listed: list[str], claim: Claim) -> Checks:
             for v, s in zip(listed, places_of, strict=True)
         )
         return every(parts) if digits(found["n"]) == str(len(listed)) else []
+    if says("tags|labels", subject):
+        return things.shown("、".join(listed), replace(claim, place=claim.holder))
     if ends(f"{w.LIST}|rows", subject):
         return things.shown("、".join(listed), replace(claim, place=claim.holder, only=True))
     return []

@@ -37,7 +37,7 @@ _SPEAKS = (
 _NAME = r"(?:§|(?-i:[A-Z])[\w'’-]*(?:\s(?-i:[A-Z\d])[\w'’-]*)*)"
 _CLOSED = w.any_of(
     "open, closed, reopened, resolved, (?:un)?paid, published, archived, approved, completed?",
-    "done, cancell?ed, shipped, pending",
+    "done, cancell?ed, shipped, pending, solved, overdue, rejected, draft",
 )
 
 
@@ -69,6 +69,8 @@ def _of_english(said: str) -> Iterator[str]:
         rf"the\s{w.RECORD}\sis\s{_TENSE}(?:marked\s(?:as\s)?|shown\sas\s)?({_CLOSED})", said
     ):
         yield f"status is {found[1]}"
+    if found := says(rf"all\s(?:the\s)?([a-z]+s)\sare\s{_TENSE}({_CLOSED})", said):
+        yield f"all {found[1]} have status {found[2]}"
     if found := says(rf"(\S+)\sis\s{_TENSE}(?:pre-?selected|selected|chosen)\sas\s(the\s.+)", said):
         yield f"{found[2]} is {found[1]}"
     if found := says(rf"i\sam\s{_TENSE}(?:logged|signed)\sin\sas (\S+)", said):
@@ -82,6 +84,16 @@ def _of_english(said: str) -> Iterator[str]:
     becomes = r"(?:is|has\sbeen)\s(?:now\s)?(?:replaced\s(?:by|with)|renamed(?:\sto)?)"
     if found := says(rf"(.+?)\s{becomes} (.+)", said):
         yield f"{found[2]} is shown\n{found[1]} is no longer shown"
+    if found := says(rf"(\S+|{_NAME})\sis\s{_TENSE}(?:shown|displayed)\sas\s([a-z]+)", said):
+        yield f"{found[1]} is listed as {found[2]}"
+    a_row = rf"(?:the|an?|my)\s(?:new\s)?(?:{w.ROW}|{w.RECORD})\s(?:is\s)?{_TENSE}{w.SHOWN}"
+    if found := says(rf"{a_row}(\sin\s.+?)?\swith\s(.+)", said):
+        yield f"there is a row with {found[2]}{found[1] or ''}"
+    opens = rf"(?:opens|is\s{_TENSE}(?:open|shown|displayed))"
+    if found := says(rf"the\s([a-z]+)\s(?:page|form)\s(?:of|for)\s({_NAME})\s{opens}", said):
+        yield f"I am on the {found[1]} page\npage shows {found[2]}"
+    if found := says(rf"(.+)\sbelongs\sto\sthe\s((?-i:[a-z]+))\s({_NAME})", said):
+        yield f"the {found[2]} of {found[1]} is {found[3]}"
     if found := says(r"(.+)\sis\sby (.+)", said):
         yield f"the author of {found[1]} is {found[2]}"
     if found := says(r"(.+)\sbelongs\sto\sthe\s(.+)\s((?-i:[a-z]+))", said):

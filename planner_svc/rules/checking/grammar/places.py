@@ -18,6 +18,8 @@ _HAN_BESIDE = "(?:[下上][方面]|[旁右左后][边侧面]|旁|附近|处)"
 LOCALISER = f"(?:{_HAN_BESIDE}|[里]面|[中里内上下])"
 _MAX_MARKS = 7
 _NAMES_A_PAGE = r"(?:page|screen|view|页面|界面|页)"
+_OF_ONE = "(?:details?|profile|详情|(?:个人)?资料)"
+"""A page that shows one record goes by that record's name."""
 
 
 def are_too_many(text: str) -> bool:
@@ -80,7 +82,9 @@ def page_named(words: str) -> str:
     found = (
         says(rf"(?P<name>{w.HOME})(?: {_NAMES_A_PAGE})?", words)
         or says(rf"(?:[a-z]+\s)?(?:page|screen) (?:{w.NAMED}|of|for)? (?P<name>§)", words)
-        or says(rf"(?P<name>.+?) 的?{_NAMES_A_PAGE}", words)
+        or says(rf"(?:{_OF_ONE}\s)?page\s(?:of|for)\s(?P<name>(?-i:[A-Z]).*)", words)
+        or says(rf"(?P<name>(?-i:[A-Z]).*)['’]s\s(?:(?:{_OF_ONE}\s)?page|profile)", words)
+        or says(rf"(?P<name>.+?) 的?(?:(?<=的){_OF_ONE})?{_NAMES_A_PAGE}", words)
     )
     if not found or says(w.PAGE, words):
         return ""
@@ -166,6 +170,10 @@ def _is_a_place(name: str) -> bool:
         r"(?:.*\s)?(?:order|color|colour|format|font|way|time|moment|seconds?)|.*\sas\s.+|.*(?:排[序列]|秒|移动?到.+)",
         name,
     )
+    # In "is in the ledger with 4.20" it is not the ledger that has the amount.
+    having = says(r"(.+?)\swith\s.+", name)
+    if having and not ends(f"{w.ROW}|{w.RECORD}", having[1]) and not mentions(w.NAMED, name):
+        return False
     if len(several := listed(f"in {name}")) > 1:
         return all(_is_a_place(name_of(each)) for each in several)
     return is_mask(name) or (is_name(name) and not manner and not w.needs_judgement(name))

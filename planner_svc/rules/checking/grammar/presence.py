@@ -43,7 +43,8 @@ def of(words: str, claim: Claim) -> Checks:
         return checks
     if name := places.page_named(thing):
         page = Check(page=Check.Page(value=name), negated=claim.negated)
-        return [] if claim.place else [page]
+        is_listed = ends(w.LIST, places.name_of(claim.place)) and w.is_literal(name)
+        return _text(name, claim) if is_listed else [] if claim.place else [page]
     if quoted := says(rf"(?:{_TEXT} )?(§)(?: 的?{_TEXT})?", thing):
         return _text(quoted[1], claim)
     if often := says(rf"(.+?) ({TIMES})|({TIMES}) (§)", thing):
@@ -56,6 +57,9 @@ def of(words: str, claim: Claim) -> Checks:
     if is_mask(name):
         return _text(name, claim)
     if not is_name(thing) or w.needs_judgement(thing):
+        return []
+    # "The thread Hello with 2 replies" is no one text.
+    if thing != words and says(rf"{w.lower(w.RECORD)}\s.+\swith\s.+", thing):
         return []
     if blank := says(rf"(?:empty|blank)\s(.+?{w.FIELD})", thing):
         return [] if claim.negated else values.empty(Claim(blank[1], claim.place))
@@ -99,9 +103,8 @@ def _unquoted(thing: str, claim: Claim, *, has_article: bool) -> Checks:
         is_any = (w.is_chinese(thing) or says(w.ROW, thing)) and not has_article
         return some(places.within(thing, claim.place), negated=claim.negated) if is_any else []
     if w.starts(rows.NEW, thing) and not w.is_literal(thing) and not is_control:
-        thing = after(rows.NEW, thing)
         thing = rows.name_in(thing)
-        if not w.is_literal(thing) or " " in thing:
+        if not w.is_literal(thing) or w.mentions(r"\s(?-i:[a-z]+)", thing):
             return []
     nouns = f"{w.ROW}|column|section|table|list|form" if as_written else KNOWN
     if is_control or ends(nouns, thing) or not (claim.place or claim.subject):
@@ -116,7 +119,7 @@ def _unquoted(thing: str, claim: Claim, *, has_article: bool) -> Checks:
     in_a_list = ends(w.LIST, places.name_of(claim.place)) and not ends(f"{w.RECORD}|one", thing)
     is_data = is_foreign or ((claim.subject or in_a_list) and w.is_literal(name))
     for check in checks:
-        check.seen = claim.negated and (claim.formerly or not is_data)
+        check.seen |= claim.negated and (claim.formerly or not is_data)
     return checks
 
 
@@ -127,12 +130,16 @@ def _text(value: str, claim: Claim) -> Checks:
     holder = places.container(claim.place) if claim.place else ""
     if holder is None:
         return []
+    if ends(f"{w.LIST}|rows", holder):
+        return rows.listed(value, holder, negated=claim.negated)
     return [values.compared(value, pb.TEXT_MODE_CONTAIN, Claim(holder, negated=claim.negated))]
 
 
 def _heading(thing: str, claim: Claim) -> Checks | None:
-    found = says(rf"(?:{w.TITLE}) (?:of|{w.NAMED}|saying|[为是])? (§)", thing) or says(
-        rf"(§) (?:as\s(?:the|its)\s|的)?(?:{w.TITLE})", thing
+    found = (
+        says(rf"(?:{w.TITLE}) (?:of|{w.NAMED}|saying|[为是])? (§)", thing)
+        or says(rf"(§) (?:as\s(?:the|its)\s|的)?(?:{w.TITLE})", thing)
+        or says(r"(?-i:heading\s([A-Z]\S*(?:\s[A-Z\d]\S*)*))", thing)
     )
     if not found:
         return None

@@ -6,6 +6,7 @@ from planner_svc.rules.checking.grammar import clauses, messages, places, rows, 
 from planner_svc.rules.checking.grammar import words as w
 from planner_svc.rules.checking.grammar.claims import Claim
 from planner_svc.rules.checking.grammar.clauses import Clause
+from planner_svc.rules.checking.grammar.numbers import WHOLE
 from planner_svc.rules.checking.grammar.words import after, ends, says
 from planner_svc.rules.parsing.masked_text import is_mask
 from trodden_core.v1 import check_pb2 as pb
@@ -30,6 +31,11 @@ def following(text: str, joint: str, last: Clause, place: str) -> Clause | None:
     if elided := says(r"(.+?)\s(?:is|are|does|do|should)(\snot|n['’]t)?(?:\stoo)?", text):
         said = f"{elided[1]} is {'not ' * bool(elided[2])}{after('is', last.predicate) or 'shown'}"
         return None if last.holds else clauses.read(said, last.claim.place)
+    counted = says(rf"ha(?:s|ve)\s{WHOLE}\s([a-z]+)", last.predicate)
+    if counted and says(rf".+\sha(?:s|ve)\s{WHOLE}", text):
+        text = f"{text} {counted[1]}"
+    if w.starts("(?:分配|指派)给", text) and "的" in last.claim.subject:
+        return _of_the_topic(f"{text[:3]}为{text[3:]}", last)
     if owned := says(r"(?:its|their|whose|其|它的) (.+)", text):
         return _of_the_topic(owned[1], last)
     if pronoun := w.starts("it|they|which|它们?", text):
@@ -80,6 +86,8 @@ def _topic(last: Clause) -> str | None:
         return "弹窗" if in_chinese else "dialog"
     if kind in ("page", "url", "toast", "message") or check.text.title:
         return ""
+    if kind == "count" and w.starts(r"is\sthe\sonly", last.predicate):
+        return places.within("first row", last.claim.place)
     if kind == "count":
         return _holder(last) or check.subject
     if kind == "row":

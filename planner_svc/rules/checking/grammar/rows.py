@@ -2,7 +2,15 @@
 
 from planner_svc.rules.checking.grammar import places
 from planner_svc.rules.checking.grammar import words as w
-from planner_svc.rules.checking.grammar.claims import Checks, Claim, count, some, state, text
+from planner_svc.rules.checking.grammar.claims import (
+    Checks,
+    Claim,
+    count,
+    either,
+    some,
+    state,
+    text,
+)
 from planner_svc.rules.checking.grammar.numbers import BOUND, MEASURE, OR_BEYOND, WHOLE, bounds
 from planner_svc.rules.checking.grammar.words import (
     after,
@@ -14,6 +22,7 @@ from planner_svc.rules.checking.grammar.words import (
     says,
 )
 from planner_svc.rules.parsing.masked_text import is_mask
+from trodden_core.text.quantities import dates
 from trodden_core.v1 import check_pb2 as pb
 from trodden_core.v1.check_pb2 import Check
 
@@ -65,7 +74,12 @@ def counted(thing: str, claim: Claim) -> Checks | None:
         return None
     noun, measure = found["noun"].strip(), found["measure"] or ""
     is_a_code = says(r"\d{3} (?:(?:error\s)?page|error|页面?)", thing)
-    if says(_UNITS, noun) or is_a_code or (measure and says("月|小时|工作日", noun)):
+    if (
+        says(_UNITS, noun)
+        or is_a_code
+        or dates(thing)
+        or (measure and says("月|小时|工作日", noun))
+    ):
         return None
     # 一条“甲”记录 is "a record", and says nothing of how many.
     if found["amount"] == "一" and not claim.only and not says(f"{w.ROW}?", noun):
@@ -118,6 +132,7 @@ def pair(words: str) -> Cell | None:
         or says(r"(?P<name>[a-z\s]+?)\s(?:of\s)?(?P<value>§|[-+$€£¥]*\d.*)", bare(words))
         or says(r"(?P<name>.[a-z\s]*?)\s(?P<value>(?-i:[A-Z]).*|\S*[-_.@/]\S+)", bare(words))
         or says(rf"(?P<name>{w.STATUS}) (?P<value>.+)", bare(words))
+        or says(r"(?P<name>owner|assignee|author|负责人|作者) (?P<value>[a-z]+)", bare(words))
         or says(rf"(?P<value>.+?) (?P<name>{w.STATUS})(?<!结果)", bare(words))
         or says(r"(?P<name>漢{2,6}?) (?P<value>§)", words)
     )
@@ -149,10 +164,15 @@ def with_cells(words: str) -> tuple[str, list[Cell]]:
 def described_row(thing: str, claim: Claim) -> Checks | None:
     """As in "a row for Ann with role Admin". None if the thing is no such row."""
     thing = after(rf"(?:一{MEASURE})?(?:{NEW} )?", thing)
-    if found := says(rf"{w.ROW}s? {_CONTAINING} (§)|(?:包含|含有?)(§)的{w.ROW}", thing):
+    having = rf"{w.ROW}s? {_CONTAINING} (§)|(?:包含|含有?|提[到及]了?)(§)的(?:{w.ROW}|漢漢)"
+    if (found := says(having, thing)) and not ends(f"{w.CONTROL}|{w.DIALOG}|提示|消息", thing):
         return some(
             places.name_of(claim.place) or "rows", found[1] or found[2], negated=claim.negated
         )
+    if (found := says(rf"{w.ROW}\sby\s(\S+)", thing)) and is_value(found[1]) and claim.place:
+        cell = Check.Row(cells=[Check.Cell(value=found[1])])
+        unsure = claim.negated or says("me|us|you", found[1])
+        return [] if unsure else [Check(subject=places.name_of(claim.place), row=cell)]
     kind, cells = with_cells(thing)
     named = (
         says(rf"(?:{w.ROW}|{w.RECORD}) (?:for|of) (?P<name>.+)", kind)
@@ -194,9 +214,35 @@ def in_order(values: list[str], claim: Claim, holder: str) -> Checks:
     return [Check(subject=holder, order=Check.Order(values=values), negated=claim.negated)]
 
 
+def listed(name: str, holder: str, *, negated: bool) -> Checks:
+    """That a part has a text. In "Order SO-4", the first word may only say what SO-4 is."""
+    written = [text(name, pb.TEXT_MODE_CONTAIN, holder, negated=negated)]
+    found = says(rf"{w.RECORD}\s(.+)|[a-z]+\s((?=\S*\d)\S{{3,}})", name)
+    own = (found[1] or found[2]) if found else ""
+    if not (own and w.is_literal(own)) or is_mask(own) or ends(w.CONTROL, holder):
+        return written
+    if says(r"#?\d\d?", own):  # Any cell may have so small a number.
+        written[0].seen = negated
+        return written
+    if negated:
+        return [text(own, pb.TEXT_MODE_CONTAIN, holder, negated=True)]
+    row = Check(subject=holder, row=Check.Row(cells=[Check.Cell(value=own)]))
+    return either([written, [row]]) if ends(f"{w.LIST}|rows", holder) else written
+
+
+def name_of_a(kind: str, thing: str) -> str:
+    """The name in "the Remote Work article" or "the article "X"", for a kind of thing."""
+    found = says(rf"(?:{NEW} )?(.+?) (?:[这那]一?{MEASURE})?(?:{kind})", thing) or says(
+        rf"(?:{NEW} )?(?:{kind}) (?:{w.NAMED} )?(.+)", thing
+    )
+    return found[1] if found and w.is_literal(found[1]) and is_value(found[1]) else ""
+
+
 def name_in(thing: str) -> str:
     """The name in "the ticket "X"", "the "X" row" or plain X. Empty if it has none."""
-    thing = after(NEW, bare(thing))
+    # In "the old title Draft" the word in lower case says what Draft is.
+    described = says(rf"{NEW} (?-i:[a-z]+\s([A-Z].*))", bare(thing))
+    thing = described[1] if described else after(NEW, bare(thing))
     if w.mentions("§", thing) and w.mentions(_QUALIFIER, thing):
         return ""
     noun = (

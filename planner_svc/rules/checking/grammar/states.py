@@ -79,6 +79,8 @@ def _arrival(found: re.Match[str], claim: Claim) -> Checks:
         return things.shown(words, Claim(negated=negated))
     moved = not says(r"(?:is\s)?(?:on|at)\s.*|[在处位打返].*", found.string) or is_mask(words)
     name = places.page_named(words) or (rows.name_in(words) or words if moved else "")
+    if w.starts("打开", found.string):
+        name = name or rows.name_of_a(w.RECORD, words)
     vague = says(rf"{w.PAGE}|{w.ROW}|list|.*(?:page|screen|页面?)|{w.RECORD}", name) and not says(
         w.HOME, name
     )
@@ -97,6 +99,10 @@ def _opening(found: re.Match[str], claim: Claim) -> Checks:
     name = places.page_named(claim.subject)
     if not name and found[0].endswith("opens") and is_mask(rows.name_in(claim.subject)):
         name = rows.name_in(claim.subject)
+    if not (name or found["closes"] or claim.negated):
+        # "The ticket is open" may give its status.
+        kind = w.RECORD if found[0].endswith("opens") else f"{w.DOCUMENT}|note|post|file|thread"
+        name = rows.name_of_a(kind, claim.subject)
     page = Check(page=Check.Page(value=name), negated=of_place.negated)
     return [page] if name and not claim.place else []
 
@@ -172,6 +178,9 @@ def _presence(found: re.Match[str], claim: Claim) -> Checks:
     gone = bool(found["gone"])
     if gone and says(f"{w.RECORD}|{w.ROW}", claim.subject):
         return []
+    is_plain = says("is (?:shown|displayed)|loads", found[0]) and not (claim.place or claim.negated)
+    if is_plain and (name := rows.name_of_a(w.DOCUMENT, claim.subject)) and not claim.only:
+        return [Check(page=Check.Page(value=name))]
     formerly = claim.formerly or gone
     return things.shown(
         claim.subject, replace(claim, subject="", negated=claim.negated != gone, formerly=formerly)

@@ -14,7 +14,7 @@ from planner_svc.rules.checking.grammar.claims import (
     of_each,
     text,
 )
-from planner_svc.rules.checking.grammar.numbers import MEASURE
+from planner_svc.rules.checking.grammar.numbers import MEASURE, WHOLE
 from planner_svc.rules.checking.grammar.words import after, bare, ends, items, says
 from planner_svc.rules.parsing.masked_text import is_mask
 from trodden_core.v1 import check_pb2 as pb
@@ -137,12 +137,14 @@ def _only(members: list[str], claim: Claim) -> Checks:
     if len(members) == 1 and (checks := _only_such(bare(members[0]), claim, holder)) is not None:
         return checks
     names = [rows.name_in(member) for member in members]
-    are_names = all(name and (w.is_literal(name) or w.is_chinese(name)) for name in names)
+    # A user name may be in lower case, but "only admins" and "only archived" describe rows.
+    a_word = rf"(?!{WHOLE}$)[a-z]+(?<!s)(?<!ed)"
+    are_names = all(w.is_literal(n) or w.is_chinese(n) or says(a_word, n) for n in names)
     if not (names and are_names) or any(says(r".*\s[a-z]+s|.+的.+", each) for each in members):
         return []
     if ends(w.CHOICES, holder):
         return [Check(subject=holder, options=Check.Options(values=names, exact=True))]
-    listed = [text(name, pb.TEXT_MODE_CONTAIN, holder, negated=False) for name in names]
+    listed = every(rows.listed(name, holder, negated=False) for name in names)
     return listed + count(holder, [(pb.RELATION_EQUAL, str(len(names)))], negated=False)
 
 

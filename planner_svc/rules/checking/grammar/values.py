@@ -73,7 +73,7 @@ def compared(value: str, mode: pb.TextMode.ValueType, claim: Claim) -> Check:
 def matching(words: str, mode: pb.TextMode.ValueType, claim: Claim) -> Checks:
     """For a value, a list of them, or alternatives."""
     is_address = says(w.ADDRESS, claim.subject)
-    noun = r"(?:the\s)?(?:text|word|path|parameter|string|pattern|regex)(?=\s)|参数"
+    noun = r"(?:the\s)?(?:text|word|name|path|parameter|string|pattern|regex)(?=\s)|参数"
     members, alternatives = items(after(noun, words))
     if not all(is_value(member) or (is_address and says("[!-~]+", member)) for member in members):
         return []

@@ -94,7 +94,7 @@ def _verb_group(text: str) -> tuple[list[str], str]:
 
 def _is_cut_short(subject: str) -> bool:
     """Whether it is half a word, or holds words of the verb, or says when."""
-    of_the_verb = rf"(?:(?>{_TENSE}|{_NEGATION}|不再|能|可以) )+|.*[被已]"
+    of_the_verb = rf"(?:(?>{_TENSE}|{_NEGATION}|不再|能|可以) )+|.*[被已]|.*被标记"
     of_a_time = ".+(?<![最售])后|.+[败功录存交除击]时"
     unfinished = r"漢(?<![我它值其])|.*(?:\s(?-i:and|or|now|still|also)|[,，、])"
     return bool(says(f"{unfinished}|{of_the_verb}|{of_a_time}", subject))

@@ -107,10 +107,13 @@ ROW = any_of(
 RECORD = any_of(
     "product, article, post, order, address, contact, note, task, todo, file, user, comment",
     "ticket, issue, account, project, customer, book, topic, reply, invoice, event, document",
-    "member, group, change, data, information, value, name",
+    "member, group, change, data, information, value, name, thread, revision, transaction",
+    "payment, expense, attachment",
     "商品, 产品, 文章, 帖子, 订单, 联系人, 任务, 文件, 用户, 评论, 工单, 项目, 客户, 账号, 内容",
     "信息",
 )
+DOCUMENT = any_of("article, document, 文章, 文档")
+"""Records that are shown by being the page. A link to one does not show it."""
 STATUS = any_of(
     "status(?:es)?, state, stage, priority, severity, resolution, role, type, category",
     "visibility, level, direction, 状态, 优先级, 类型, 角色, 级别, 等级, 分类, 类别, 结果",
@@ -132,7 +135,9 @@ NAMED = any_of(
     "named, called, titled, entitled, headed, labell?ed, with (?:the )?(?:name|title|label|text)",
     "(?:名称?|名字|标题)[为叫是], 叫做?",
 )
-IS = any_of("is, 为, (?:显示|变更?|更新|恢复|重置|切换)[为成回]了?, 是, 变得, 处于, 保持为?, 呈")
+IS = any_of(
+    "is, 为, (?:显示|变更?|更新|恢复|重置|切换)[为成回]了?, 是, 变得, 处于, 保持为?, 保留为, 呈"
+)
 _SHOWN = any_of(
     "appear(?:s|ed|ing)?, reappears?, (?:show|pop|come|turn)(?:s|ed)? up, shows, displays, found",
     "rendered, available, kept, retained, included, back, loads, loaded, offered, returned",
@@ -142,10 +147,12 @@ SHOWN = rf"(?:<visible|appears>|{_SHOWN})"
 _HOLDS = any_of(
     "(?:show|display|list|contain|includ|hav|say)(?:e|ed|ing), holds?, reads?, states?, presents?",
     "confirms?, warns?, reports?, indicates?, returns?, sees?, finds?, gets?, receives?",
-    "keeps?, retains?, notices?, prompts?, pops up, asks?(?! whether| if| for| me)",
+    r"(?:returned|found|showed|gave)(?= (?:\d+|no|nothing|one|two|three|four|five|only|exactly)\b)",
+    "yields?, keeps?, retains?, notices?, prompts?, pops up, asks?(?! whether| if| for| me)",
     "(?:总?共|一共|剩)?有?(?:显示|展示|出现|包含|列出|返回|弹出)[出了有着]?, (?:总?共|一共)有?",
-    "剩[下余]?, [找搜查]到, (?:搜索|查询|筛选)[到出], 带有, 写着, 新增了?(?=.*§), 多了(?=.*§)",
-    "保留, 回显, 给出",
+    "剩[下余]?, (?:总?共|一共)?[找搜查]到, (?:搜索|查询|筛选)[到出], 带有, 写着",
+    "新增了?(?=.*§), 多了(?=.*§)",
+    "保留(?!为), 回显, 给出",
 )
 HOLDS = rf"(?>{_HOLDS} |<contains>)(?!为|成§|\s?as\s)"
 
@@ -154,7 +161,7 @@ _COMPOUND = re.compile(
     "[响对相供适反效]应|应[用付收聘急]|[首成]都|[人平日月年]均|均[价值分]|[机社工协年晚峰]会"
     "|会[员议话计]"
     "|[归偿退返]还|还[款原]|[规原细准]则|[功性技智职节才]能|[许认]可|可[用选][余额库项]|有[效限]"
-    "|[所拥持私公现原国]有"
+    "|[所拥持私公现原国]有|已有(?=的)"
     "|[行作]为(?=[记日分类规])|是否|显示(?:名称?|顺序|方式|器|屏)|合并|并[发行]|不[良锈]|[未将]来"
     "|无[线锡]|非常"
     "|最后|[售税折稍]后|后[台端缀续勤面]|时[间长区段效尚限刻]|[小实临超及准工课学耗用定同计]时|只读"
@@ -260,7 +267,11 @@ def is_value(words: str) -> bool:
 
 
 def needs_judgement(words: str) -> bool:
-    return bool(mentions(lower(_OF_JUDGEMENT), words))
+    return bool(judgements(words))
+
+
+def judgements(words: str) -> list[str]:
+    return [found[0].strip() for found in mentions(lower(_OF_JUDGEMENT), words)]
 
 
 def singular(words: str) -> str:

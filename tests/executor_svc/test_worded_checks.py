@@ -1,0 +1,61 @@
+"""Sentences that give the sense of a screen, judged on right and subtly wrong screens."""
+
+import pytest
+
+from tests.support.judging import wrong
+from tests.support.sketches import link, screen, section, table
+
+
+def page(line):
+    return screen(section("Garden", line))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "holding", "failing"),
+    [
+        (
+            "The page says the plant names don't match",
+            "The two plant names didn't match.",
+            [
+                "The plant names match.",
+                "The bed names do not match.",
+                "Plant names match, not beds",
+            ],
+        ),
+        ("提示信息指出名称没有填写", "必填的 名称 没有被填写", ["名称已填写，价格没有保存"]),
+        (
+            "A message says the bed is now marked as sown",
+            'The bed "Herbs" is now marked as sown',
+            ["The bed will be marked as sown", "The bed is not marked as sown"],
+        ),
+    ],
+)
+async def test_a_reported_clause_denies_what_the_line_does(sentence, holding, failing):
+    assert await wrong(page(holding), sentence, before=page("Beds")) == ""
+    for line in failing:
+        assert await wrong(page(line), failing=sentence, before=page("Beds")) == ""
+
+
+async def test_a_word_for_the_kind_of_row_is_not_its_name():
+    shown = screen(table(["Ref", "Buyer", "Plants"], ["B-17", "Ann Lee", "3"], ["B-18", "Bo", "1"]))
+    holding = """
+        Order B-17 is in the table
+        Customer Ann Lee is in the table
+        Order B-19 is not in the table
+        In the table, Bo has 1 plants
+    """
+    failing = """
+        Order B-17 is not in the table
+        Customer Ann Lee is not in the table
+        Order B-19 is in the table
+        Customer Lee is in the table
+        In the table, Bo has 2 plants
+    """
+    assert await wrong(shown, holding, failing) == ""
+
+
+async def test_a_search_for_an_article_or_a_link_to_it_does_not_open_it():
+    claims = "The Pruning article is open\nThe Pruning article is displayed"
+    assert await wrong(screen(link("Edit"), title="Pruning"), claims) == ""
+    for title in ("Search results for: Pruning", "Guides"):
+        assert await wrong(screen(link("Pruning"), title=title), failing=claims) == ""
