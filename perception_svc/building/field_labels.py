@@ -32,7 +32,11 @@ def name_inputs(widgets: list[Widget], page: Page) -> None:
             continue
         if widget.role in TOGGLES and not widget.label and widget.owner and not page.web:
             widget.label = widget.owner.label
-        if _wants_caption(widget, page):
+        if _ticks_every_row(widget):
+            after = widgets[position + 1 : position + 2]
+            widget.spoken = widget.spoken or "".join(caption(each.label) for each in after)
+            widget.aliases += ["select all", "全选"]
+        elif _wants_caption(widget, page):
             around = widgets[max(0, position - _REACH) : position + _REACH + 1]
             free = [text for text in around if text not in used and _may_name(text, widget, inputs)]
             nearest = _candidates(widget, free, page)[:1] if not widget.label else []
@@ -60,6 +64,13 @@ def name_inputs(widgets: list[Widget], page: Page) -> None:
         unsure = not page.web and widget.role == pb.ROLE_FIELD and not view.node.hint
         if unsure and not view.name and has_word(widget.value) and len(widget.value) <= _LONGEST:
             widget.aliases.append(widget.value)
+
+
+def _ticks_every_row(widget: Widget) -> bool:
+    """A nameless box in a table's head is not named after the column beside it."""
+    if widget.role != pb.ROLE_CHECKBOX or widget.label:
+        return False
+    return any(view.node.landmark == "table head" for view in widget.view.ancestors(6))
 
 
 def _wants_caption(widget: Widget, page: Page) -> bool:

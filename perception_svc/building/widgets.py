@@ -19,6 +19,11 @@ _BADGE_TOKENS = frozenset({"badge", "tag", "chip", "pill", "count", "counter"})
 _SWITCH_TEXTS = frozenset({"on", "off", "yes", "no", "是", "否", "开", "关", "开启", "关闭"})
 _SEPARATORS = " /|›»·•"
 _ICON_CLASS = re.compile(r"icon|glyph|^(fa|bi|mdi|ic)[-_]|\.\w{3,4}$|^\W+$", re.IGNORECASE)
+_FONT_ICON = re.compile(
+    r"(?:fa|bi|mdi|glyphicon|(?:el-|layui-|ant)?icon)-"
+    r"(?!(?:solid|regular|light|brands|fw|sm|lg|xs|xl|md|only|btn|button|wrap|wrapper|white)$)"
+    r"([a-z]{3,}(?:-[a-z]{3,})?)(?:-o|-alt|-fill|-outline)?"
+)
 _STYLING = re.compile(
     r"\w:|overflow-(hidden|auto|visible|scroll|clip|[xy]\b)|text-ellipsis|clearfix"
 )
@@ -167,6 +172,8 @@ def _name(widget: Widget, page: Page) -> None:
     drawn_names = not page.web and not widget.icon and widget.role != pb.ROLE_FIELD
     widget.texts = shown or (names if drawn_names else [])
     widget.label, *widget.aliases = distinct(ordered) or [""]
+    if page.web and widget.role in BUTTONS:
+        widget.aliases += _drawings(widget, alone=glyphs)
     if view.node.spoken:
         widget.spoken = caption(readable(view.node.spoken))
     elif shown[:1] == [widget.label] and any(part.node.apart for part in widget.parts):
@@ -224,6 +231,20 @@ def _icon(widget: Widget, shown: list[str], names: list[str], page: Page) -> str
         *(part.node.key for part in parts),
     ]
     return next((meaning for clue in clues if clue and (meaning := icon(clue))), "")
+
+
+def _drawings(widget: Widget, *, alone: bool) -> list[str]:
+    """What an icon font calls its icon, if that says more than its label and its meaning do.
+
+    Beside a text only a sign of removal does, as on a chip that takes its tag off.
+    """
+    classes = (name for part in widget.parts[:8] for name in part.node.class_name.split())
+    drawn = [found[1] for name in classes if (found := _FONT_ICON.fullmatch(name))]
+    if not alone:
+        removes = any(lexicon().icon(name) == "delete" for name in drawn)
+        return [f"remove {widget.label}"] * (removes and not lexicon().commits(widget.label))
+    unknown = [name for name in drawn if not lexicon().icon(name)]
+    return [f"{name.replace('-', ' ')} icon" for name in unknown[:1]]
 
 
 def _icon_classes(parts: Iterable[View]) -> list[str]:

@@ -16,7 +16,7 @@ from trodden_core.text import templates
 
 _SET_APART = re.compile(rf"{QUOTATION}|\$\$\{{|(?P<datum>\$\{{[^{{}}]+\}})")
 _ORDINAL = re.compile(rf"(?<![a-z0-9]){ORDINAL}")
-_JOINTS = frozenset({",", ";", ".", "。", "、", ">", "->", "=>", "→", "»", "but", "但"})
+_JOINTS = frozenset({",", ";", ".", "。", "、", ">", "->", "=>", "→", "»", "but", "但", "和"})
 _POINTING = frozenset({"tap", *GESTURES, "choose", "check", "uncheck", "flip"})
 _AFTER_A_VERB = frozenset({"the", "a", "an", "it", "them", "my", "this", "that", "up", "out"})
 _LINKS = frozenset({"to", "到", "至", "-", "/", "&", "(", ")"})

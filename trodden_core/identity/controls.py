@@ -1,14 +1,18 @@
 """Classifies a control: what its label means, where it links, whether it may change data."""
 
+import re
+
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
-from trodden_core.identity.words import Word, telling, words_of
+from trodden_core.identity.words import Word, telling, words_in, words_of
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.meanings import without_count
 from trodden_core.lexicon.tokens import tokenize
+from trodden_core.text import same
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
 
 _LEAD_TO_FORMS = frozenset({"add", "log_in", "register", "checkout", "continue"})
+_REMOVING = frozenset({"delete", "unsubscribe", "unfollow", "discard"})
 _MOST_ANSWERS, _LONGEST_QUESTION = 4, 240
 _DISMISSING = frozenset({"close", "cancel", "not", "later", "back", "keep"})
 _ACKNOWLEDGING = frozenset({"confirm", "done", "understood"})
@@ -71,6 +75,25 @@ def may_change_data(element: Element) -> bool:
     if not element.interactive or (is_entry(element) and len(element.row) > 1):
         return False
     return not any(word.concepts & known.trait("shows") for word in says(element)[:1])
+
+
+def may_do_more_than_open(element: Element, screen: Screen) -> bool:
+    """Whether more than an unknown label speaks for that, as for a chip that removes its tag.
+
+    Its icon, tooltip, key or address may say so, or a link of the same name that does open it.
+    """
+    label = meaning(element)
+    if not element.interactive or element.role in INPUTS or element.state.HasField("expanded"):
+        return False
+    own = {word.text for word in words_in(" ".join([label, *element.row]))}
+    # A longer text, such as a card's description or an article's address, only speaks of it.
+    for clue in (*element.aliases, element.key, *element.link.partition("?")[0].split("/")):
+        words = [word for word in words_in(re.sub("[-_]", " ", clue)) if word.text not in own]
+        if 0 < len(words) <= 3 and words[0].concepts & _REMOVING:
+            return True
+    behind = screen.covered_elements if screen.HasField("dialog") else ()
+    links = (each for each in behind if destination(each.link) and same(each.label, label))
+    return may_change_data(element) and any(links)
 
 
 def only_leads_on(element: Element) -> bool:

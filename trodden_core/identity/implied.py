@@ -163,8 +163,16 @@ def _sending(found: Mentions) -> list[Element]:
     searches = {e.form for e in screen.elements if e.role in INPUTS and e.navigation} - {0}
     own = forms if filled else forms - searches
     buttons = [each for each in _buttons(screen) if each.form in own and finishes(each)]
-    if not buttons and "submit" in asked and any(map(found.clause.tokens_of, ("form", "表单"))):
-        sending = (e for e in _buttons(screen) if e.form in own and e.input_type == "submit")
+    whole = "submit" in asked and any(map(found.clause.tokens_of, ("form", "表单")))
+    signs_in = asked & AUTH and any(each.input_type == "password" for each in found.filled)
+    if not buttons and (whole or signs_in):
+        sending = [e for e in _buttons(screen) if e.form in own and e.input_type == "submit"]
+        # Whatever a log-in form's one button says, it logs in, unless it says something else.
+        other = (AUTH | {"forgot", "cancel", "save", "update"}) - asked
+        if not whole and (
+            len(sending) > 1 or any(known.concepts(e.label) & other for e in sending)
+        ):
+            return []
         return [each for each in sending if not known.destructive(each.label)]
     submitting = [each for each in buttons if each.input_type == "submit"]
     return submitting or [e for e in buttons if "add" not in _begins(e) - asked] or buttons

@@ -142,7 +142,17 @@ def _pictured(clause: Clause, label: str) -> range | None:
         text = join(clause.tokens[span.start : span.stop])
         if icon in (known.pictured(text), known.icon(text) if len(text) == 1 else ""):
             return span
+    shapes = (word.lists & _shapes(label) for word in clause.words)
+    for word, shared in zip(clause.words, shapes, strict=True):
+        if shared and clause.tokens[word.span.stop : word.span.stop + 1] in (("icon",), ("图",)):
+            return word.span
     return next((span for span, at in clause.ordinals.items() if str(at) == label), None)
+
+
+def _shapes(label: str) -> set[str]:
+    """The lists of words for what the label draws, if it is an icon's name such as "file icon"."""
+    words = words_of(tokenize(label)) if label.endswith(" icon") else ()
+    return {name for word in words[:1] for name in word.lists if name.startswith("shape_")}
 
 
 def _trimmed(tokens: tuple[str, ...]) -> tuple[str, ...]:

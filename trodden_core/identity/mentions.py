@@ -204,7 +204,8 @@ class Mentions:
     def is_header(self, element: Element) -> bool:
         """Whether it heads a column of a table."""
         columns = (name for region in self.holders(element) for name in region.columns)
-        return not element.list and any(same(name, element.label) for name in columns)
+        ticks_all = element.role == tree_pb2.ROLE_CHECKBOX
+        return not element.list and any(ticks_all or same(name, element.label) for name in columns)
 
     def headings(self, element: Element) -> list[str]:
         """The titles of its cell, form and sections, the innermost first."""

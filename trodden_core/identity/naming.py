@@ -13,7 +13,14 @@ from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity import field_naming, row_naming
 from trodden_core.identity.clause import Clause
-from trodden_core.identity.controls import is_entry, may_change_data, meaning, only_dismisses, says
+from trodden_core.identity.controls import (
+    is_entry,
+    may_change_data,
+    may_do_more_than_open,
+    meaning,
+    only_dismisses,
+    says,
+)
 from trodden_core.identity.kind_nouns import kind_nouns
 from trodden_core.identity.labels import Fit, Reading, fit, names_of, spelt
 from trodden_core.identity.mentions import Mentions
@@ -28,6 +35,7 @@ from trodden_core.v1.screen_pb2 import Element, Screen
 _ARROWS = frozenset({"next", "previous", "back", "forward"})
 _SWITCHING_ON = frozenset({"enable", "subscribe", "allow", "get"})
 _ASIDE = re.compile(r" ?[(（][^(（]*[)）]$| \d{1,3}$")
+_HEAD = ("in_column", "top")
 _PARTICLES = frozenset({"in", "on"})
 _OWNERS = frozenset({"my", "our", "their"})
 _TOWARDS = frozenset({"to", "into", "as", "with", "到", "至", "给", "为"})
@@ -58,6 +66,8 @@ class Naming:
             return f"{describe_element(element)} may belong to something else than the step says"
         if self._only_closes() and not only_dismisses(element, self._screen):
             return f"{describe_element(element)} may do more than close the dialog"
+        if self._only_opens(element) and may_do_more_than_open(element, self._screen):
+            return f"{describe_element(element)} may change data, and the step only opens something"
         objections = [self._against(element, each, judged) for each in self.readings(element)]
         return f"{describe_element(element)} {objections[0]}" if all(objections) else None
 
@@ -161,6 +171,14 @@ class Naming:
             return False
         return self.clause.says("dialog") and self.found.unstruck(frozenset(verb.span)) == []
 
+    def _only_opens(self, element: Element) -> bool:
+        """Whether its verb is one such as "go to", and it names no command and no button."""
+        clause, verb = self.clause, self.clause.verb
+        if verb is None or "visit" not in verb.lists or element.role in TOGGLES:
+            return False
+        commands = any(word.is_verb and "visit" not in word.lists for word in clause.words)
+        return not (commands or clause.says("button", "icon"))
+
     def _is_record(self, element: Element) -> bool:
         return is_entry(element) and (self.found.rows.is_record(element) or self.clause.chooses)
 
@@ -191,7 +209,7 @@ class Naming:
             command = frozenset() if record else label.tokens
             if missing := row_naming.missing_row(found, element, command):
                 return f'is not in a row "{missing}"'
-        acts = risky or element.role == tree_pb2.ROLE_BUTTON
+        acts = risky or element.role == tree_pb2.ROLE_BUTTON or serves_a_row(element)
         if acts and (where := row_naming.misplaced(found, element)):
             return where
         if row_naming.is_miscounted(found, element, label.tokens | row):
@@ -205,12 +223,13 @@ class Naming:
         ]
         if exact:
             return f'is not "{clause.name_around(exact[0], left)}"'
-        picked = row or (clause.ordinals and not left)
+        heads = element.role in TOGGLES and found.is_header(element)
+        picked = row or (not left and (clause.ordinals or (heads and clause.says(*_HEAD))))
         said = [word for word in clause.words if word.span.start in label.tokens - row]
         is_said = (
             any(map(found.is_telling, said)) if element.role in TOGGLES else risky or label.said
         )
-        if picked and (record or not is_said):
+        if picked and (record or not is_said or self._is_its_rows_toggle(element)):
             return None
         if not self._is_said_twice(name) and (
             other := found.of_a_longer_label(label.tokens, element)
@@ -276,6 +295,11 @@ class Naming:
         singular = (t for t in theirs if t not in ours and {t + "s", t.removesuffix("s")} & ours)
         plurals = singular if lexicon().destructive(meaning(element)) else ()
         return next(iter([*(word.text for word in last), *sorted(owners), *plurals]), "")
+
+    def _is_its_rows_toggle(self, element: Element) -> bool:
+        """A row's only toggle, if it shows no name, needs no word of its key."""
+        toggles = [e for e in self.found.rows.members.get(row_of(element), ()) if e.role in TOGGLES]
+        return toggles == [element] and not element.label
 
     def _is_said_twice(self, name: str) -> bool:
         """As in "Tap Save beside Save draft"."""

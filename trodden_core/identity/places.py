@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from trodden_core.identity.clause import Clause
-from trodden_core.identity.words import VERBS, Word
+from trodden_core.identity.words import KINDS, VERBS, Word
 
 _FRONTING = frozenset({"在", "从", "对", "给", "找"})
 _SAY_NOTHING = VERBS | {"filler", "lead_in", "particle"}
@@ -43,6 +44,8 @@ def places(clause: Clause, names: Sequence[range]) -> list[Place]:
             and not (is_bounded or joined or _goes_on(clause, word))
         ):
             relation = ""
+        if word.text == "的" and _links_a_noun(clause, word):
+            relation = ""
         if at == verb or (clause.tokens[at - 1 : at] == (",",) and at not in inside):
             start, is_open = (clause.verb_tokens.stop if at == verb else at), False
         if clause.tokens[at - 1 : at] == ("(",) and at not in inside and headed:
@@ -62,8 +65,10 @@ def places(clause: Clause, names: Sequence[range]) -> list[Place]:
         elif free and word.text in _FRONTING and at < verb:
             found.append(Place("within", word.span))
             is_open = True
-        elif clause.is_name(word) or word.is_verb or not word.lists & _SAY_NOTHING:
-            headed = True
+        else:
+            is_a_label = at > verb >= 0 and not word.is_filler and word.span in names
+            is_idle = word.lists & _SAY_NOTHING and not (word.is_verb or is_a_label)
+            headed |= clause.is_name(word) or not is_idle
         if is_open:
             found[-1] = replace(found[-1], span=range(found[-1].span.start, stop))
         joined = bool(relation)
@@ -76,6 +81,17 @@ def _relation(word: Word) -> str:
     if word.text in _OWNING:
         return "within"
     return next((r for r in ("beside", "below", "above", "within") if r in word.lists), "")
+
+
+def _links_a_noun(clause: Clause, link: Word) -> bool:
+    """In 名为“绿萝”的植物 the name is that of the thing itself, and no place."""
+    before = [word for word in clause.words if word.span.stop <= link.span.start]
+    name = list(takewhile(clause.is_quoted, reversed(before)))
+    after = [word for word in clause.words if word.span.start >= link.span.stop]
+    is_named = name and any("named" in word.lists for word in before[: -len(name)][-1:])
+    return bool(is_named and after) and not any(
+        word.is_verb or word.lists & (KINDS - {"row"}) or clause.is_name(word) for word in after[:1]
+    )
 
 
 def _goes_on(clause: Clause, word: Word) -> bool:

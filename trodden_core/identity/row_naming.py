@@ -10,6 +10,7 @@ from trodden_core.identity.mentions import Mentions
 from trodden_core.identity.rows import Row, row_of, serves_a_row
 from trodden_core.identity.words import PLACES, Word, words_in
 from trodden_core.screens.geometry import Box
+from trodden_core.text import same
 from trodden_core.v1.screen_pb2 import Element
 from trodden_core.v1.tree_pb2 import ROLE_HEADING
 
@@ -83,13 +84,14 @@ def misplaced(found: Mentions, element: Element) -> str | None:
     cells: list[tuple[range, Element]] = []
     for span in sorted(found.labels, key=lambda span: span.start):
         own = found.labels_by_row.get((span, row_of(element)), ())
-        cells += [(span, each) for each in own if each.id != element.id and is_entry(each)][:1]
+        texts = (each for each in own if is_entry(each) and each.role not in TOGGLES)
+        cells += [(span, each) for each in texts if each.id != element.id][:1]
         if _is_another_heading(found, span, element):
             return f'is not under "{clause.text(span)}"'
     if section := _other_section(found, element):
         return f'is not under "{section}"'
     for span, cell in cells:
-        if (head := _column_before(found, span, element)) and not _is_under(cell, head):
+        if (head := _column_before(found, span, element)) and not _is_under(found, cell, head):
             return f'has no "{cell.label}" under "{head.label}"'
     for (one, first), (other, second) in pairwise(cells):
         linked = {"to", "到", "至"} & set(clause.tokens[one.stop : other.start])
@@ -131,13 +133,17 @@ def _column_before(found: Mentions, cell: range, element: Element) -> Element | 
         between = found.clause.tokens[span.stop : cell.start]
         if span.stop <= cell.start and set(between) <= {"is", "the", ":", "为", "是"}:
             above = (e for e in bearers if e.y < element.y and e.role != ROLE_HEADING)
-            heads = (e for e in above if not e.list)
-            if head := next((e for e in heads if sum(_is_under(c, e) for c in row) == 1), None):
-                return head
+            has_columns = any(region.columns for region in found.holders(element))
+            heads = (e for e in above if (found.is_header(e) if has_columns else not e.list))
+            for head in heads:
+                if has_columns or sum(_is_under(found, each, head) for each in row) == 1:
+                    return head
     return None
 
 
-def _is_under(cell: Element, head: Element) -> bool:
+def _is_under(found: Mentions, cell: Element, head: Element) -> bool:
+    if titles := [t for each in found.holders(cell) if each.kind == "cell" for t in each.titles]:
+        return any(same(title, head.label) for title in titles)
     ours, theirs = cell.bounds, head.bounds
     return min(ours.right, theirs.right) > max(ours.left, theirs.left)
 

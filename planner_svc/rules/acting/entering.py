@@ -6,7 +6,7 @@ from planner_svc.rules.acting.field_matching import as_boolean
 from planner_svc.rules.locating.scoring import text_score
 from planner_svc.rules.locating.search import Match
 from planner_svc.rules.locating.special_controls import caption_of_select, option
-from planner_svc.rules.parsing.patterns import fullmatch
+from planner_svc.rules.parsing.patterns import pattern
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity import Clause
@@ -43,7 +43,7 @@ def enter(step: StepContext, words: str, template: str, target: Match) -> Decisi
     elif not value:
         action = Action(clear_text=Action.ClearText())
     else:
-        replaces = not fullmatch(r"(?:append|追加).*", words)
+        replaces = not pattern("<appending>").search(words.replace(value, " "))
         action = Action(input_text=Action.InputText(text=template, clear_first=replaces))
     return propose(action, target, reason)
 

@@ -123,7 +123,10 @@ class Clues:
             yield self._caption(field), 0.95
         alike = [e for e in self._inputs if (e.section, e.form) == (field.section, field.form)]
         heads = field == alike[0] if alike else False
-        if heads and (len(alike) == 1 or topics_in(field.label) & _HEADLINE):
+        # Of a group's nameless lines, the first that is still empty is the one to fill.
+        blank = [e for e in alike if e.role == tree_pb2.ROLE_FIELD and not e.value]
+        is_next = blank[:1] == [field] and not any(each.label for each in alike)
+        if is_next or (heads and (len(alike) == 1 or topics_in(field.label) & _HEADLINE)):
             yield field.section, 0.8
 
     @cached_property

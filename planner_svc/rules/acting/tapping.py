@@ -25,7 +25,7 @@ from planner_svc.rules.parsing.patterns import fullmatch, pattern
 from planner_svc.rules.parsing.repeat_counts import repetitions, unread_count
 from planner_svc.rules.parsing.targets import without_purpose
 from trodden_core.datamodel.describe import describe_element
-from trodden_core.datamodel.roles import FORM_CONTROLS, INPUTS, TOGGLES
+from trodden_core.datamodel.roles import BUTTONS, FORM_CONTROLS, INPUTS, TOGGLES
 from trodden_core.identity import Clause, Naming
 from trodden_core.identity.commentary import rewordings
 from trodden_core.identity.controls import destination, is_entry, is_menu_button, meaning
@@ -35,7 +35,7 @@ from trodden_core.identity.rows import row_of
 from trodden_core.identity.words import GESTURES
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.meanings import unnumbered
-from trodden_core.text import same
+from trodden_core.text import normalize, same
 from trodden_core.text.templates import escape
 from trodden_core.v1 import action_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action
@@ -43,6 +43,7 @@ from trodden_core.v1.planner_pb2 import Move
 from trodden_core.v1.screen_pb2 import Element, Screen
 
 _SWITCHING = ("check", "uncheck", "flip")
+_SORTING = frozenset({"sort"})
 _SENT_BY_ENTER = frozenset({"add", "send", "submit"})
 
 
@@ -232,6 +233,8 @@ class TapTask:
             return 0.08 * sends + 0.08 * beside
         if self.clause.on_the_way:
             return 0.08 * is_closed(element)
+        if self.naming.clause.means(_SORTING) and self.naming.found.is_header(element):
+            return 0.1
         if verb == "expand":
             said = lexicon().concepts(f"{element.label} {element.icon_hint}")
             return 0.12 * bool(said & {"expand", "collapse"} or element.state.HasField("expanded"))
@@ -249,9 +252,12 @@ class TapTask:
             and not self.naming.clause.says("toggle")
         ):
             # A row's box borrows the row's name, and "Open Fern" is not about the box.
+            row = self.step.rows.get(row_of(element), ())
+            opens = any(e.role in BUTTONS and self.naming.clause.tokens_of(e.label) for e in row)
             selects = verb == "choose" and (
                 self.step.acts_in_bulk
-                or (len(self.step.rows[row_of(element)]) < 3 and is_entry(element))
+                or (len(row) < 3 and is_entry(element))
+                or (self.step.screen.whole_page and not opens)
             )
             is_box = element.role == tree_pb2.ROLE_CHECKBOX
             return 0.25 if selects and is_box else -0.3 * (is_box or verb in GESTURES)
@@ -343,6 +349,7 @@ class TapTask:
             if (own := clause.tokens_of(name)) and any(map(str.isalnum, name))
             if not self.naming.found.unexplained(self.naming.found.unstruck(own), select.element)
             if not self.naming.wrong_field(select.element, name)
+            if self._being_completed(name) <= {select.element.id}
         ]
         if not offered:
             return None
@@ -355,12 +362,24 @@ class TapTask:
         )
         return propose(action, select, f'"{name}" is one of its options')
 
+    def _being_completed(self, option: str) -> set[str]:
+        """The field that holds a part of the option, whose own suggestion is meant."""
+        step = self.step
+        typed = {
+            m.element.id: step.masked.fill(m.action.input_text.text) for m in step.history[-1:]
+        }
+        fields = (e for e in step.screen.elements if e.role == tree_pb2.ROLE_FIELD)
+        typed = {e.id: e.value for e in fields if e.state.focused} | typed
+        return {id for id, text in typed.items() if text and normalize(text) in normalize(option)}
+
     def _already_there(self, result: SearchResult) -> Decision | None:
         """On the log-in page, "go to the log-in page" must not send its empty form."""
         step, screen = self.step, self.step.screen
         tapped = [move.element.id for move in step.history[-1:]]
         arrives = fullmatch("(?:进入|跳转[到至]).+[页界]面?", self.clause.text)
-        if arrives and any(match.element.id in tapped for match in result.best):
+        is_unnamed = tapped and not self.naming.found.unstruck(frozenset())
+        is_unnamed = is_unnamed and not any(m.reading.label.as_written for m in result.best)
+        if arrives and (is_unnamed or any(match.element.id in tapped for match in result.best)):
             return done("the tap before this led there")
         if self.clause.verb != "visit" or not screen.titles or screen.HasField("dialog"):
             return None

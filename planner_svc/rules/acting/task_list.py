@@ -10,6 +10,7 @@ from planner_svc.rules.acting.field_clues import Clues
 from planner_svc.rules.acting.field_matching import is_field
 from planner_svc.rules.acting.filling import ConfirmTask, FillTask
 from planner_svc.rules.acting.gestures import GestureTask, gestures
+from planner_svc.rules.acting.joined_clauses import joined
 from planner_svc.rules.acting.option_lists import split_options
 from planner_svc.rules.acting.tapping import TapTask
 from planner_svc.rules.acting.value_reading import in_both_fields, typed_values
@@ -46,6 +47,9 @@ _REMARKS = (
     r"go ahead|(?=[a-z])<occasion|reason> (?:(?!§|<tap|type|choose>).)+",
     r"(?:see|watch) (?:what|how) .+|(?:have|take) a look(?: at the result)?",
     r"(?:leave|keep) (?:the rest|everything|all the rest|the other|the defaults?)\b(?:(?!§).)*",
+    r"(?:leave|keep) [^,]+ "
+    r"(?:unchanged|unselected|untouched|alone|as (?:it )?is|at (?:the|its) default)",
+    r"[^ -~]{2,8}(?:不选择?|不[动变改]|不修改|保持(?:默认值?|不变))|不选择?[^ -~]{2,6}",
     r"(?:其他|其余|别的).{0,4}(?:不[动变改填管]|默认)|保持默认|什么[都也]不[改动做选]|反悔了|想了想|没问题",
     r"(?:[都全]部?)?(?:[填写改选输]|填写|修改|输入|编辑)(?:好|完[成毕]?)了?|确认无误",
     r"(?:看看?|查看|瞧瞧)(?:一?下)?(?:效果|结果|变化|反应)",
@@ -78,7 +82,7 @@ def tasks(step: StepContext) -> list[Task]:
     if fullmatch("<fill_nothing>", parts[0]):
         return []
     parsed = [stop for part in parts for stop in split_path(masked, clauses.parse(part), labels)]
-    parsed = [each for clause in parsed for each in split_options(step, clause)]
+    parsed = [each for clause in joined(step, parsed) for each in split_options(step, clause)]
     data = [variables.keyed_value(datum.key, datum.value) for datum in step.request.data]
     typed = {clause: typed_values(step, clause) for clause in parsed}
     data_clause = _data_clause(step, typed) if data else None

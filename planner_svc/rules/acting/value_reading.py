@@ -11,7 +11,9 @@ from planner_svc.rules.parsing.clauses import FIELD_FIRST, ParsedClause
 from planner_svc.rules.parsing.field_values import AND, FieldValue, cuts, left_blank
 from planner_svc.rules.parsing.masked_text import masks
 from planner_svc.rules.parsing.patterns import first_of, fullmatch, pattern, trim
+from planner_svc.rules.parsing.targets import bare
 from trodden_core.datamodel.actions import text_of
+from trodden_core.datamodel.roles import BUTTONS
 from trodden_core.identity.words import KINDS
 from trodden_core.lexicon import lexicon
 from trodden_core.text import same
@@ -21,7 +23,7 @@ _MARGIN = 0.02
 
 def typed_values(step: StepContext, clause: ParsedClause) -> list[FieldValue]:
     """The entries of "type 3 into Quantity" or 把标题改成“周报”, and none of a clause that taps."""
-    picks = clause.verb == "tap" and pattern("<dropdown>").search(clause.text)
+    picks = clause.verb == "tap" and _says_drop_down(step, clause)
     clause = replace(clause, verb="choose") if picks else clause
     if clause.verb not in ("type", "set", "choose", ""):
         return loose_values(step, clause, clause.text)
@@ -36,9 +38,13 @@ def typed_values(step: StepContext, clause: ParsedClause) -> list[FieldValue]:
     parts = [trim(part) for part in pattern(AND).split(text) if trim(part)]
     if len(parts) > 1:
         read = [_placed(step, clause, part) for part in parts]
+        if len(read[0]) == 1 and _goes_into_all(step, clause, parts):
+            return [*read[0], *(replace(read[0][0], field=part, element="") for part in parts[1:])]
         if all(read):
-            return [entry for entries in read for entry in entries]
+            return [each for entries in read for e in entries for each in in_both_fields(e)]
     entry = _read(step, clause, text)[0]
+    if picks and entry and entry.joint == "none":
+        return []
     # Where the grammar has parted a field from a value, all that was written is the value.
     is_parted = entry and entry.said and entry.field
     if not is_parted and (loose := loose_values(step, clause, clause.text)):
@@ -48,11 +54,30 @@ def typed_values(step: StepContext, clause: ParsedClause) -> list[FieldValue]:
     return [entry] if step.request.data else in_both_fields(entry)
 
 
+def _says_drop_down(step: StepContext, clause: ParsedClause) -> bool:
+    """A button that is called Select is none."""
+    if not pattern("<dropdown>").search(clause.text):
+        return False
+    found = step.naming(clause.whole, step.seen).found
+    controls = (s for s, of in found.labels.items() if any(e.role in BUTTONS for e in of))
+    named = {at for span in controls for at in span}
+    return any("dropdown" in w.lists and w.span.start not in named for w in found.clause.plain)
+
+
 def in_both_fields(entry: FieldValue) -> list[FieldValue]:
     """For "type the password twice": the field, and the one that confirms it."""
     both = first_of(entry.field, r"(?:.*\b)?both (.+?)s?", "(.+) twice", "两[次遍](.+)")
     names = (both[1], f"confirm {both[1]}") if both else ()
     return [replace(entry, field=name, clause="") for name in names] or [entry]
+
+
+def _goes_into_all(step: StepContext, clause: ParsedClause, parts: list[str]) -> bool:
+    """As the 5 does in "Type 5 into Width and Height"."""
+    if clause.verb != "type" or step.request.data or not fullmatch(".+ in(?:to)? .+", parts[0]):
+        return False
+    labels = [each.label for each in step.seen.elements if is_field(each)]
+    names = (step.masked.value(bare(part)) for part in parts[1:])
+    return all(any(same(label, name) for label in labels) for name in names)
 
 
 def _placed(step: StepContext, clause: ParsedClause, part: str) -> list[FieldValue]:

@@ -8,7 +8,7 @@ from planner_svc.rules.locating.special_controls import VALUED
 from trodden_core.datamodel.roles import FORM_CONTROLS, INPUTS, TOGGLES
 from trodden_core.identity.controls import is_entry, meaning
 from trodden_core.identity.kinds import is_kind
-from trodden_core.identity.labels import Reading, spelt
+from trodden_core.identity.labels import Reading, fit, spelt
 from trodden_core.identity.mentions import Mentions
 from trodden_core.identity.rows import parts
 from trodden_core.identity.words import KINDS, PLACES, VERBS, Word
@@ -24,7 +24,7 @@ _KINDS = (
 )
 """The more exact kind first, since "check box" ends in a word for a field."""
 _NO_NAME = KINDS | PLACES | VERBS | {"filler", "lead_in", "colour", "size"}
-_ARRANGING = frozenset({"sort", "filter"})
+_ARRANGING = frozenset({"sort", "filter", "ascending"})
 _POINTING = KINDS | {"tap", "visit", "choose", "expand", "check", "uncheck", "flip", "type"}
 
 
@@ -99,7 +99,10 @@ class Description:
             return 1.0
         if own and all(word.span.start in verb for word in own):
             is_half = not reading.label.tokens.issuperset(verb) and not own[0].is_verb
-            is_all = not (is_half or self._for_a_value) and (reading.row or not reading.words)
+            is_prose = bool(reading.label.unsaid) and not element.interactive
+            is_all = not (is_half or is_prose or self._for_a_value) and (
+                reading.row or not reading.words
+            )
             return (1.0 if own[0].is_verb else 0.84) if is_all else 0.4
         says_a_value = self._for_a_value and any(w.concepts and not w.lists & KINDS for w in own)
         if not own or says_a_value or any(map(self._found.is_telling, own)):
@@ -118,7 +121,9 @@ class Description:
         label, found = reading.label, self._found
         if self._for_a_value:
             return self._is_the_field(element, reading)
-        if self._is_only_a_noun(reading) or self._is_another_thing(reading):
+        if self._is_only_a_noun(reading) or self._is_another_thing(element, reading):
+            return False
+        if self._commands and element.role in INPUTS and label.loose:
             return False
         if not reading.name:
             return not any(w in self._head and (w.is_verb or not self._verb) for w in reading.words)
@@ -157,14 +162,19 @@ class Description:
             return False
         return not self._runs_on(element, reading)
 
-    def _is_another_thing(self, reading: Reading) -> bool:
+    def _is_another_thing(self, element: Element, reading: Reading) -> bool:
         """The Users link is neither "Ann's account" nor "a new user"."""
         found, label = self._found, reading.label
         before = self._clause.tokens[: min(label.tokens, default=0)]
         if before[-2:] == ("a", "new") and not lexicon().means(reading.name, "add"):
             return True
         records = (row for rows in found.named_rows.values() for row in rows)
-        return label.loose and not reading.row and any(map(found.is_record, records))
+        is_a_noun = not any(
+            self._clause.is_name(word) for word in self._head if word.span.start in label.tokens
+        )
+        is_aside = not element.interactive or (element.navigation and not label.as_written)
+        loose = label.loose or (is_a_noun and is_aside)
+        return loose and not reading.row and any(map(found.is_record, records))
 
     def _leads(self, reading: Reading) -> bool:
         """Whether its name begins the clause's head."""
@@ -292,6 +302,24 @@ class Description:
         if any(word.lists & {"row", "listed"} for word in words[-1:]) or not words:
             return True
         return not any(self._clause.is_name(w) or w.is_verb or w.lists & KINDS for w in words)
+
+    @property
+    def counts_its_head(self) -> bool:
+        """As "the second Edit" does, and "Edit in the second row" does not."""
+        return self._ordinal[0].start in self._found.head
+
+    @cached_property
+    def column(self) -> str | None:
+        """The column whose name is all that the clause points at."""
+        found, clause = self._found, self._clause
+        if self._commands or clause.says("in_column") or not found.places:
+            return None
+        for column in (name for region in found.screen.regions for name in region.columns):
+            label = fit(clause, column)
+            is_all = all(word.span.start in label.tokens for word in self._head)
+            if label.tokens and label.tokens <= found.head and is_all and not label.unsaid:
+                return column
+        return None
 
     def has_the_ordinal(self, reading: Reading) -> bool:
         """As the label "First name" has."""

@@ -16,7 +16,7 @@ from planner_svc.rules.locating.special_controls import VALUED
 from planner_svc.rules.locating.whereabouts import Whereabouts
 from trodden_core.datamodel.roles import FORM_CONTROLS, TOGGLES
 from trodden_core.identity import Naming
-from trodden_core.identity.controls import is_entry, meaning
+from trodden_core.identity.controls import is_entry, may_change_data, meaning
 from trodden_core.identity.kind_nouns import kind_nouns
 from trodden_core.identity.kinds import is_kind
 from trodden_core.identity.labels import Fit, Reading, fit, names_of
@@ -86,7 +86,9 @@ class Search:
             for m in matches
             if m.grade >= SURE and m.score > -0.5 and self._said.is_about(m.element, m.reading)
         ]
-        if self._said.ordinal and (counted := self._counted(sure)) is not None:
+        if cells := self._cells():
+            sure = cells
+        elif self._said.ordinal and (counted := self._counted(sure)) is not None:
             sure = counted
         best: list[Match] = []
         for match in sure[:_MOST_EXAMINED]:
@@ -163,6 +165,22 @@ class Search:
         reach = [layout.towards(m.element, self._where.sides(m.reading)) for m in matches]
         return [m for m, own in zip(matches, reach, strict=True) if own > max(reach) - 0.02]
 
+    def _cells(self) -> list[Match]:
+        """What a column holds in the row that is named or counted to: "the name of user 7"."""
+        found, ordinal = self.naming.found, self._said.ordinal
+        column = None if self.for_a_value else self._said.column
+        if column is None or not (ordinal or found.named_rows):
+            return []
+        counted = layout.nth_rows(found.screen, ordinal) if ordinal else set()
+        held = [
+            Match(index, each, 1.0, 1.0, bool(ordinal), reading=replace(_UNREAD, name=column))
+            for index, each in enumerate(found.screen.elements)
+            if each.list and self.allowed(each) and not may_change_data(each)
+            if (row_of(each) in counted if ordinal else found.of_row(each))
+            if any(same(title, column) for title in found.headings(each)[:1])
+        ]
+        return [match for match in held if match.element.interactive] or held
+
     def _counted(self, sure: list[Match]) -> list[Match] | None:
         """The one that the ordinal picks, among namesakes or rows. None if it is part of a name."""
         said = self._said
@@ -183,7 +201,7 @@ class Search:
         pool = sorted((m for m in sides if m.score > sides[0].score - 0.1), key=lambda m: m.index)
         if of_rows and not pool and said.names_only_a_row:
             pool = self._row_leads()
-        elif of_rows and all(match.element.list for match in pool):
+        elif of_rows and (all if said.counts_its_head else any)(m.element.list for m in pool):
             rows = layout.nth_rows(self.naming.found.screen, said.ordinal)
             return [replace(m, positional=True) for m in pool if row_of(m.element) in rows]
         elif of_rows and self.naming.found.tapped:
@@ -216,6 +234,7 @@ def _prominence(element: Element, kind: str) -> float:
     if kind == "search_field":
         return score + (0.3 if element.role == tree_pb2.ROLE_FIELD else 0.1)
     if kind and is_kind(element, kind):
+        score -= 0.02 * (kind == "field" and element.role == tree_pb2.ROLE_SELECT)
         return score + (0.15 if kind in VALUED else 0.06)
     return score - (0.1 if kind in VALUED else 0.0)
 

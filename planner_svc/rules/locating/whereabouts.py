@@ -17,6 +17,7 @@ OUT_OF_PLACE = 2.0
 """The price of not being beside what it should be, which leaves no score."""
 _ASTRAY, _OF_THE_TARGET, _OFF_SIDE = 0.2, 0.08, 0.12
 """The prices of a place that does not fit, of more words for the target, and of a wrong side."""
+_APART = ("beside", "below", "above")
 
 
 class Whereabouts:
@@ -44,6 +45,10 @@ class Whereabouts:
                 price += (0.0 if place else _OF_THE_TARGET) + 0.01 * (len(words) - 1)
             for area in self._areas(place, reading):
                 price += _OFF_SIDE * (1 - self._by_area(area, relation, element))
+        if not reading.label.as_written and reading.label.tokens & self._found.head:
+            # "New item above the table" does not say New table.
+            beyond = (place.span for place in self._found.places if place.relation in _APART)
+            price += _OFF_SIDE * any(not reading.label.tokens.isdisjoint(span) for span in beyond)
         if reading.row and not is_entry(element) and element.row:
             price += 0.04 * reading.row.isdisjoint(
                 self._clause.tokens_of(unnumbered(element.row[0]))
@@ -83,7 +88,7 @@ class Whereabouts:
 
     def _closeness(self, element: Element, other: Element, relation: str) -> float:
         """What is in a part of the screen lies beside or below its name."""
-        if relation in ("beside", "below", "above"):
+        if relation in _APART:
             return 0.9 * layout.closeness(element, other, relation, self._screen)
         ways = (layout.closeness(element, other, way, self._screen) for way in ("beside", "below"))
         return 0.7 * max(ways)

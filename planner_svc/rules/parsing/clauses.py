@@ -21,7 +21,7 @@ _JOINT = (
 )
 _OTHER_START = (
     r"<start_app|go_back|refresh|screenshot|hide_keyboard|verify|fill_nothing>|rotate\b"
-    r"|[在把将用从向往]|使用|连续|依次|不(?:输入|填写)|敲?回车"
+    r"|[在把将用从向往]|使用|连续|依次|不(?:输入|填写|选)|敲?回车"
     r"|(?:in|on) [^,]+, |<prohibition> ?<tap>"
 )
 FIELD_FIRST = (
@@ -29,13 +29,17 @@ FIELD_FIRST = (
     r"(?:(?><type|becomes>)(?![框栏])|(?<![筛勾全多单挑精可必已])(?>选择|选)(?![项中取框器]))(?=.)"
 )
 """As in 价格填12 and 状态选下架."""
-_NEXT_FIELD = rf"{FIELD_FIRST}|[^ -~，、。；]{{2,12}}(?:留空|不填写?)(?![^，,；。])"
+_LEFT_ALONE = "(?:留空|不填写?|不选择?|不[动变改]|保持..值?)"
+_NEXT_FIELD = rf"{FIELD_FIRST}|[^ -~，、。；]{{2,12}}{_LEFT_ALONE}(?![^，,；。])"
 _OPEN_VALUE = r".*<type|set|becomes>.*(?<!§)"
 _GIVEN = r"在?[未已][^ -~，]{1,12}?(?:(?:状态|情况)下|时)"
 """As in 未登录时点击收藏, where nothing is to be done about 登录."""
 _ROW_FOUND = (
-    r"(?:(?:在[^，,]+)?找到|(?:locate|find(?=.* <row|in_table>)) )([^，,]+?)(?: in the <in_table>)?"
+    r"(?:(?:在[^，,]+)?找到|(?:in the <in_table>,? )?"
+    r"(?:locate|find(?=.* (?:<row|in_table>|<tap> its?\b))) )"
+    r"([^，,]+?)(?: in the <in_table>)?"
 )
+_TOUCHING_IT = r"((?><tap|visit>))(?<!找到) ?(?:it|它|进入)?"
 # "Press and hold" is one verb, and the 后 of 稍后 joins nothing.
 _UNFINISHED = rf".*\b(?:press|tap|touch|drag)|<lead_in>|.*[最稍然之以随合先]|{_GIVEN}"
 _INFLECTION = re.compile(r"^([a-z]+?)(?:(?<=ss|ch|sh|go)es|s|(?<=p)ping|ing)\b", re.IGNORECASE)
@@ -47,6 +51,14 @@ _FRONTED = (
     r"((?:in|into|on|under|from) .*?"
     r"(?:<field|dropdown|dialog|row|in_table|in_menu|page>|form|section|§))"
     r" (<tap|type|choose|check|uncheck|set>.+)",
+)
+_ADDING_TEXT = (
+    r"(?:add|append|insert|<type>) (?:[a-z ]+ )?(?P<value>§) (?:at|to) the end of (?P<field>.+)",
+    r"add (?:a|the) (?:new )?(?:line|sentence|paragraph) (?P<value>§) to (?P<field>.+)",
+)
+_ADDING_TO = (
+    r",?在? ?(?P<field>.+?)的?(?:末尾|结尾)处?,?"
+    r"(?:<type>|添加|增加|加上?)[^ -~]{0,4}?(?P<value>§)"
 )
 _SWITCHING_TO = (
     r"switch (?!to |over |back |on |off )(.+?) (?:over )?to (.+)",
@@ -88,7 +100,9 @@ def split(text: str, labels: Sequence[str] = ()) -> list[str]:
         next_field = joint[0][0] in ",，;；。" and pattern(_NEXT_FIELD).match(after)
         if not (trim(before) and (starts_clause(after) or (next_field and is_command(before)))):
             continue
-        if fullmatch(_ROW_FOUND, before) and fullmatch("<tap>..+", after):
+        if fullmatch(_ROW_FOUND, before) and fullmatch("<tap>.*|<visit> ?(?:it|它)?", after):
+            continue
+        if fullmatch("find .+", before) and fullmatch(r"<tap> its?\b.*", after):
             continue
         if _is_context(before) or fullmatch(_UNFINISHED, before):
             continue
@@ -112,10 +126,12 @@ def split(text: str, labels: Sequence[str] = ()) -> list[str]:
 def parse(text: str) -> ParsedClause:
     text, context = _without_lead_in(text), ""
     fronted = first_of(text, *_FRONTED)
-    if fronted and starts_clause(fronted[2]):
-        context, text = fronted[1], _without_lead_in(fronted[2])
+    if found := fullmatch(rf"{_ROW_FOUND}[，, ]*(?:<then> ?)?{_TOUCHING_IT}", text):
+        text = f"{found[2]} {found[1]}"
     elif found := fullmatch(rf"{_ROW_FOUND}[，, ]*(?:<then> ?)?(<tap>..+)", text):
         context, text = "for " * found[2].isascii() + found[1], found[2]
+    elif fronted and starts_clause(fronted[2]):
+        context, text = fronted[1], _without_lead_in(fronted[2])
     elif text.startswith(("在", "从")):
         context, text = _chinese_context(text)
     if hovered := fullmatch(r"[把将用]?(?![a-z])<hover>(.+?)(?:上[方面]?)?", text):
@@ -129,6 +145,10 @@ def parse(text: str) -> ParsedClause:
         text = f"{text[at:].removesuffix('了')} {text[1:at].rstrip('都也 ')}"
     if parted := fullmatch(r"(turn|switch|toggle) (.+) (on|off)", text):
         text = f"{parted[1]} {parted[3]} {parted[2]}"
+    if added := first_of(text, *_ADDING_TEXT) or fullmatch(_ADDING_TO, f"{context},{text}"):
+        place = trim(context) * text[0].isascii()
+        text = f"append {added['value']} to {added['field']}"
+        return ParsedClause(text, "type", f"{added['value']} in {added['field']}", place)
     if followed := fullmatch(r"follow (.*<link>.*)", text):
         return ParsedClause(f"open {followed[1]}", "visit", followed[1], trim(context))
     if marked := fullmatch(r"(?:mark|flag) (?:it|this|(?:this|the) \w+) as (.+)", text):
@@ -159,7 +179,7 @@ def starts_clause(text: str) -> bool:
 
 
 def is_command(text: str) -> bool:
-    about_a_field = pattern(FIELD_FIRST).match(text) or fullmatch(".+(?:不填写?|留空)", text)
+    about_a_field = pattern(FIELD_FIRST).match(text) or fullmatch(f".+{_LEFT_ALONE}", text)
     if starts_clause(text) or about_a_field:
         return True
     # A Chinese verb may come anywhere, after a means or a manner.

@@ -16,11 +16,16 @@ from trodden_core.text.templates import names
 AND = r",? and |[,，、] ?|以及|和|与"
 _THEN_THE_VALUE = (
     r" ?[:：=](?!/|(?<=[0-9].)[0-9]) ?| (?:to|with|as|is) |<becomes>"
+    r"|,? (?:such as|for example,?|e\.g\.,?) |[，,]?(?:例如|比如)"
     r"|(?![a-z])(?><type|choose>)(?![框栏项中器])(?:[为成](?![什了何]))?|(?<![行作成认以])[为成是]"
 )
 _PREPOSITION = "(?:into|in|as|for|from|to|on|under|at) "
 _THEN_THE_FIELD = rf" (?={_PREPOSITION}(?!{_PREPOSITION}))|作为|[到至]"
 _OLD_VALUE = r" from .+?(?= to )|[从由].+?(?=<becomes>)"
+_ASIDE = (
+    r"(?:, ?| \()(?:replacing|overwriting|instead of|in place of) .+|[，,](?:覆盖|替换掉?)原.+"
+    r"|(?<=§) ?\((?:not|an?|which|too) [a-z ]+\)"
+)
 _TRAILING_PLACE = (
     r" (?=(?:in|on|under|for) (?:§|.*<dialog|in_table|row|page>|.* (?:form|section))$)"
 )
@@ -84,6 +89,7 @@ def left_blank(clause: ParsedClause) -> list[FieldValue]:
 def cuts(masked: MaskedText, clause: ParsedClause, text: str) -> list[FieldValue]:
     """For the clause's words after its verb, or a part of them. The most usual comes first."""
     text = pattern(_OLD_VALUE).sub("", trim(text)) if clause.verb in ("set", "") else trim(text)
+    text = pattern(_ASIDE).sub("", text)
     found = [_entry(masked, clause, *each) for each in _pairs(masked, clause, text)]
     quoted = (_entry(masked, clause, *each) for each in _quotations(text))
     found += [replace(each, joint="quotes") for each in quoted if each]

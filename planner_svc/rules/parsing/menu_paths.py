@@ -12,6 +12,11 @@ from trodden_core.lexicon.terms import spelling, units
 _ARROW = r" ?(?:->|=>|[→»›＞]|>+)(?![=0-9]| [0-9]) ?|,? (?:and )?then |[，,](?:然后|再)"
 _DASH = r"(?<=[^ -~]) ?[-—] ?(?=[^ -~])"
 _LISTING = r"[、,，] ?(?:and )?| and |和"
+_OF_THEM_ALL = (
+    r"(?<=.) ?(?:这?[两二三四][^ -~]{1,4}|(?:<beside|row>)*的?<toggle>"
+    r"|rows|(?:(?:using|with|via) their )?(?:check)?boxes)$"
+)
+"""What follows the last of several names, as in "the Fern and Ivy rows"."""
 _IN_TURN = r"依次(<tap|visit|choose>)(.+)|(<tap|choose>) (.+) (?:in turn|in order|one by one)"
 
 
@@ -40,9 +45,10 @@ def split_path(
     if joint == _LISTING:
         # "Tick Terms and conditions" names one box, unless each part is a name by itself.
         shown = set(map(spelling, labels))
+        names[-1] = pattern(_OF_THEM_ALL).sub("", names[-1]) or names[-1]
         first = units(masked.value(names[0]))  # It may follow a noun: "Select users Ann and Bo".
         spelt = [
-            ["".join(first[at:]) for at in range(4)],
+            ["".join(first[at:]) for at in range(6)],
             *([spelling(masked.value(n))] for n in names[1:]),
         ]
         if not all(

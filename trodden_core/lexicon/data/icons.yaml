@@ -30,7 +30,7 @@ icons:
   like: like, thumb up, thumbs up, 👍, 大拇指
   location: location, locate, gps, map pin, 定位针
   log_out: logout, log out, sign out, signout
-  menu: menu, hamburger, burger, drawer, bars, ☰, ≡, three lines, 三条杠, 三条横线
+  menu: menu, hamburger, burger, drawer, bars, ☰, ≡, navbar toggle, navbar toggler, toggle navigation, three lines, three bars, 汉堡, 三条杠, 三条横线
   message: message, chat, comment, 💬, speech bubble, 气泡
   more: more, overflow, ellipsis, kebab, dots, more menu, overflow menu, ⋮, ⋯, …, ..., •••, ···
   next: next, forward, arrow right, right arrow, chevron right, →, ›, >, ❯, 右箭头

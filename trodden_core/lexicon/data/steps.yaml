@@ -20,7 +20,24 @@ grammar:
   condition: if, unless, except, but, only, until, otherwise, or, whether, 如果, 若, 除非, 除了, 但, 只, 仅, 否则, 直到
   quantifier: each, every, everyone, everybody, both, several, few, 每, 各
   picture: pencil, pen, bin, trash, cross, x, tick, checkmark, check mark, plus, minus, gear, cog, star, heart, bell, eye, funnel, magnifier, magnifying glass, floppy disk, paperclip, 铅笔, 垃圾桶, 叉, 叉号, 对勾, 对号, 加号, 减号, 齿轮, 星星, 爱心, 铃铛, 眼睛, 漏斗, 放大镜
+  # What icon fonts call a shape, and what testers do.
+  shape_file: file, page, document, paper, sheet, 文件, 文档, 页面
+  shape_tree: sitemap, tree, hierarchy, diagram, 树, 树形, 层级
+  shape_lock: lock, padlock, 锁
+  shape_print: print, printer, 打印, 打印机
+  shape_folder: folder, directory, 文件夹, 目录
+  shape_mail: envelope, mail, letter, email, 信封, 邮件
+  shape_tool: wrench, spanner, tool, 扳手
+  shape_user: user, person, people, 用户
+  shape_world: globe, world, earth, 地球
+  shape_clock: clock, time, 时钟
+  shape_grid: grid, table, tiles, 网格, 表格
+  shape_chart: chart, graph, 图表
   set: overwrite
+  type: 追加, 补上
+  # What keeps a field's text, and types after it.
+  appending: append, at the end, to the end, after the existing, after the current, 追加, 末尾, 结尾, 补上
+  fill_nothing: leave every field empty, leave every field blank, leave the fields empty, leave the fields blank, leave both fields empty, leave both fields blank
   # Parts of a screen that its structure shows.
   in_table: table, grid, list, listing, 表格, 列表
   in_menu: menu, sidebar, side bar, navigation, nav, navbar, navigation bar, breadcrumb, breadcrumbs, 菜单, 菜单栏, 导航, 导航栏, 侧边栏, 侧栏, 面包屑
@@ -32,6 +49,8 @@ grammar:
   pronoun: her, his, him, 她, 他, it, that, this, the same, its, 它, 该, 此, 其, 这个, 那个, 这条, 那条, 这笔, 这篇, 这本, 刚, 刚才, 刚刚, just
 concepts:
   language: lang, locale
+  log_in: log me in, sign me in
+  register: sign me up
   submit: submitting
   send: sending
   cancel: back out, back out of, cancel out, cancel out of

@@ -1,0 +1,33 @@
+"""Pages of plain tables and links, whose markup says little."""
+
+from perception_svc.screen import perceive
+from tests.support.trees import box, button, checkbox, field, line, link, node, table, text, tree
+
+
+def labels(*roots):
+    return [each.label for each in perceive(tree(*roots)).elements if each.interactive]
+
+
+def test_a_caption_names_the_field_and_not_its_operator():
+    rows = [[text(name), node("select", options=["=", "<"]), field()] for name in ("Size", "Age")]
+    assert labels(table(*rows)) == ["", "Size", "", "Age"]
+
+
+def test_a_link_that_every_row_has_names_no_row_and_no_box():
+    names = ["ferns", "import_log", "mosses"]
+    rows = [[line(checkbox(), link("browse")), link(name)] for name in names]
+    shown = perceive(tree(table(*rows))).elements
+    assert [list(each.row) for each in shown if each.label == "browse"] == [[n] for n in names]
+
+
+def test_icon_fonts_say_what_a_control_shows_and_that_a_chip_removes():
+    def drawn(name):
+        return box(class_name=f"fa fa-fw fa-{name}")
+
+    controls = (
+        button(drawn("sitemap"), name="Pages"),
+        button(drawn("remove"), text("Herbs")),
+        button(drawn("leaf"), text("Trees")),
+    )
+    shown = perceive(tree(*controls)).elements
+    assert [list(each.aliases) for each in shown] == [["sitemap icon"], ["remove Herbs"], []]

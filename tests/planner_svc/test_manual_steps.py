@@ -1,0 +1,132 @@
+"""Steps as a manual tester writes them, on tables, forms and menus."""
+
+import pytest
+
+from planner_svc.rules import plan_next
+from tests.support.policy import allowed
+from tests.support.sketches import (
+    button,
+    carry_out,
+    el,
+    field,
+    form,
+    link,
+    request,
+    screen,
+    section,
+    table,
+)
+
+
+def plants():
+    lines = [("4", "Fern", "7"), ("7", "Ivy", "2"), ("9", "Moss", "4")]
+    return screen(
+        link("My plant", link="/mine", navigation=True),
+        link("Sort", link="#sort"),
+        link("Edit", link="/query"),
+        table(
+            ["", "Number", "Name", "Stock", ""],
+            *(
+                [el("checkbox"), n, link(name, link=f"/{n}"), stock, button("Edit")]
+                for n, name, stock in lines
+            ),
+        ),
+        title="Plant list",
+    )
+
+
+@pytest.mark.parametrize(
+    ("intent", "done"),
+    [
+        ("Click Edit in the row with number 7", ["tap Edit@7"]),
+        ("Click Edit on the last row", ["tap Edit@9"]),
+        ("Click the name of the second plant", ["tap Ivy@7"]),
+        ("Find Moss and click its Edit link", ["tap Edit@9"]),
+        ("In the table, find the Moss row and click Edit", ["tap Edit@9"]),
+        ("在列表里找到“Moss”并点击", ["tap Moss@9"]),
+        ("点击名称为“Moss”的 plant", ["tap Moss@9"]),
+        ("Tick the checkboxes next to Fern and Moss", ["check @4", "check @9"]),
+        ("勾选 Fern 和 Moss 两条记录", ["check @4", "check @9"]),
+    ],
+)
+def test_rows(intent, done):
+    assert carry_out(intent, plants()) == done
+
+
+def order():
+    sizes = ["Small", "Large"]
+    return screen(
+        form(
+            el("select", "Pot", options=sizes),
+            el("select", "Tray", options=sizes),
+            field("Width"),
+            field("Height"),
+            field("Notes", input_type="multiline", value="Water daily."),
+            button("Select", input_type="submit"),
+        )
+    )
+
+
+@pytest.mark.parametrize(
+    ("intent", "done"),
+    [
+        ("Click the Tray dropdown and choose Large", ["select Tray Large"]),
+        ("点击“Pot”下拉框，选择“Large”", ["select Pot Large"]),
+        ("Press the Select button", ["tap Select"]),
+        ("Type 5 into Width and Height", ["type Width 5", "type Height 5"]),
+        ("Type 5 in the Width field, replacing the old value", ["type Width 5"]),
+        ('Select all the text in Notes and type "Dry"', ["type Notes Dry"]),
+        ("Leave Pot unchanged and set Width to 5", ["type Width 5"]),
+    ],
+)
+def test_forms(intent, done):
+    assert carry_out(intent, order()) == done
+
+
+@pytest.mark.parametrize(
+    ("intent", "replaces"),
+    [
+        ('Add the line "Mist" at the end of the notes', False),
+        ('Type "Mist" at the end of Notes', False),
+        ("在 Notes 末尾追加“Mist”", False),
+        ('Type "Mist at the end" in Notes', True),
+    ],
+)
+def test_text_added_at_the_end_keeps_what_is_there(intent, replaces):
+    typing = plan_next(request(intent, order())).proposal.action.input_text
+    assert typing.text.startswith("Mist")
+    assert typing.clear_first == replaces
+
+
+def test_a_suggestion_is_not_taken_from_another_select():
+    shown = screen(field("Tags"), el("select", "Town", options=["Faro", "Porto"]))
+    assert carry_out("Type Por into Tags and choose Porto", shown) == ["type Tags Por", "abstain"]
+    assert carry_out("Type wine into Tags and choose Porto", shown)[1] == "select Town Porto"
+
+
+@pytest.mark.parametrize("intent", ["Open the Herbs shelf", "打开 Herbs 书架", "Go to Herbs"])
+def test_opening_taps_nothing_that_takes_something_off(intent):
+    chip = screen(section("Shelf 书架", button("Herbs", aliases=["remove Herbs"])))
+    over_a_link = screen(section("Shelf 书架", button("Herbs")), dialog="Details")
+    assert allowed(intent, over_a_link) == ["Herbs"]
+    over_a_link.covered_elements.append(link("Herbs", link="/shelf/1"))
+    for shown in (chip, over_a_link):
+        assert carry_out(intent, shown) == ["abstain"]
+        assert allowed(intent, shown) == []
+        assert allowed("Tap Herbs", shown) == ["Herbs"]
+
+
+def test_logging_in_uses_the_forms_only_button():
+    def page(label):
+        secret = field("Password", input_type="password")
+        return screen(form(field("Username"), secret, button(label, input_type="submit")))
+
+    data = {"username": "ivy", "password": "x"}
+    assert carry_out("Log in", page("Off we go"), data=data)[-1] == "tap Off we go"
+    assert "tap Register" not in carry_out("Log in", page("Register"), data=data)
+
+
+def test_an_icon_is_known_by_its_fonts_name_for_it():
+    shown = screen([button("More", id=name, aliases=[f"{name} icon"]) for name in ("file", "lock")])
+    assert carry_out("Tap the button with the padlock icon", shown) == ["tap lock"]
+    assert carry_out("Tap the page icon", shown) == ["tap file"]
