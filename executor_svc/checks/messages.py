@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from executor_svc.checks.comparing import may_be_in
+from executor_svc.checks.places import place_texts
 from executor_svc.checks.synonyms import means, mentions
 from executor_svc.checks.text import may_be_shown
 from executor_svc.checks.tones import Message, Tone, is_error, new_messages
@@ -11,6 +12,7 @@ from executor_svc.context import Attempt, Run
 from trodden_core.cases.check_base import Reading, judged
 from trodden_core.language.phrases import complaints
 from trodden_core.language.sentiment import Sentiment, is_plain, sentiment_of
+from trodden_core.language.sides import AT_THE_TOP
 from trodden_core.text import shorten
 from trodden_core.text.negation import may_state
 from trodden_core.v1 import check_pb2
@@ -34,6 +36,14 @@ async def read_message(
             return Reading(False, f"the app met a fault: {shorten(fault.detail, 160)}")
     appeared = app.appeared[since.appeared :]
     messages = new_messages(since.screen, app.screen, appeared)
+    if about == AT_THE_TOP:
+        placed = place_texts(about, app.screen, denies=False) or []
+        reading = _judge(messages, wanted, "") or Reading(False, "no such message appeared")
+        if reading.held and not any(
+            each.text in placed for each in messages if each.tone is wanted
+        ):
+            return Reading(False, f"{reading.actual}, which is not at the top")
+        return reading
     new = _unread(messages, since.screen, app.screen, appeared)
     refusals = (i for i in app.incidents[since.incidents :] if i.kind == Incident.KIND_PAGE_REFUSED)
     if any(each.write and each.heeded and not each.origin.incidental for each in refusals):

@@ -20,7 +20,7 @@ _DIRECTIONS = {
     "beside": (r"next to|beside|near|alongside", r"旁边?|边上|附近"),
     "after": (r"after|behind|(?:to the )?right of", r"后[面边方]?|右[边侧]"),
     "before": (r"before|in front of|(?:to the )?left of", r"前[面边方]?|左[边侧]"),
-    "under": (r"under(?:neath)?|below|beneath", r"下[方面边]|底下"),
+    "under": (r"under(?:neath)?|below|beneath", r"下[方面边]|底[下部]"),
     "above": (r"above|over", r"上方"),
 }
 _NOT_ITS_NAME = re.compile(
@@ -30,6 +30,7 @@ _NOT_ITS_NAME = re.compile(
 _NUMBERED = re.compile(r"\w+ ?(#\d+)")
 _TITLE = ("title", "heading", "标题")
 _LISTS = ("table", "list", "results", "表格", "列表")
+_HEADERS = ("table header", "header row", "表头", "表格的表头", "表格表头")
 _LINES_AWAY = 3
 _LINE = 24
 
@@ -40,6 +41,9 @@ def place_texts(subject: str, screen: Screen, denies: bool) -> list[str] | None:
     if (numbered := _NUMBERED.fullmatch(normalize(subject))) and not denies:
         its_page = screen.titles and has_phrase(screen.titles[-1], numbered[1])
         return (content_texts(screen) or None) if its_page else None
+    if normalize(subject) in _HEADERS:
+        tables = main_lists([each for each in screen.regions if each.columns])
+        return list(tables[0].columns) if len(tables) == 1 else None
     if rest:
         return None if denies else _near(normalize(subject), screen) or None
     if not sides or screen.HasField("dialog"):

@@ -24,7 +24,7 @@ from trodden_core.cases.values import Values
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import HOLD_A_VALUE
 from trodden_core.datamodel.selectors import is_selector
-from trodden_core.language.names import caption_names
+from trodden_core.language.names import BETWEEN_TITLES, caption_names
 from trodden_core.language.phrases import speaks_of
 from trodden_core.language.sides import without_position
 from trodden_core.text import contains, has_phrase, normalize, same, shorten, tidy
@@ -83,7 +83,9 @@ def read_page(check: Check.Text, screen: Screen, values: Values) -> Reading:
     if check.title:
         if not screen.titles:
             return Reading(False, "the screen has no title")
-        reading = compare(check, list(screen.titles), values)
+        # "Fern - Garden" is titled Fern, if the page says so too.
+        leads = (BETWEEN_TITLES.split(title)[0] for title in screen.titles[-1:])
+        reading = compare(check, [*screen.titles, *(x for x in leads if x in screen.lines)], values)
         return with_content(reading, f'the title is "{shorten(" | ".join(screen.titles), 160)}"')
     value, rows = values.shown(check.value), rows_of(screen)
     covered = ["\n".join(screen.covered_lines)]

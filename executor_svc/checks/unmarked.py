@@ -8,7 +8,7 @@ from executor_svc.checks.places import content_texts, texts_shown
 from executor_svc.checks.vocabulary import vocabulary
 from executor_svc.scripts.effects import same_place
 from trodden_core.datamodel.roles import HOLD_A_VALUE
-from trodden_core.language.names import covers
+from trodden_core.language.names import BETWEEN_TITLES, covers
 from trodden_core.language.sides import without_position
 from trodden_core.lexicon.terms import spelling
 from trodden_core.screens.geometry import Box
@@ -44,7 +44,6 @@ _ACTS_ON = re.compile(
     r"(?:edit|delete|remove|close|reply to) (?:this )?(\w+)"
     r"|(?:编辑|删除|关闭|回复)[此该本]?(\w{2,3})"
 )
-_BETWEEN_TITLES = re.compile(r" [-–—|·•] ")
 _LINES_AROUND_A_HEADING = 2
 
 
@@ -88,7 +87,7 @@ def _bodies(noun: str, structure: Structure) -> list[Region]:
 
 def _is_the_site(words: str, screen: Screen) -> bool:
     """The name that ends the window's title, as in "Log in – Shop", speaks for the page."""
-    parts = _BETWEEN_TITLES.split(normalize(screen.titles[-1])) if screen.titles else []
+    parts = BETWEEN_TITLES.split(normalize(screen.titles[-1])) if screen.titles else []
     return len(parts) > 1 and parts[-1] == words and words not in map(normalize, screen.titles)
 
 
@@ -123,7 +122,7 @@ def _main_heading(structure: Structure) -> Element | None:
     repeated = (each for each in headings if titles and each.label in titles[-1])
     found = next(repeated, next((each for each in headings if each.label in titles), None))
     # A page's name may stand in its bar of tabs, and need not be marked as a heading.
-    lead = _BETWEEN_TITLES.split(titles[-1])[:-1][:1] if titles else []
+    lead = BETWEEN_TITLES.split(titles[-1])[:-1][:1] if titles else []
     named = (e for e in structure.screen.elements if e.label in lead and not e.obscured)
     return found or next((each for each in named if each.role not in HOLD_A_VALUE), None)
 

@@ -47,11 +47,34 @@ async def test_a_word_for_the_kind_of_row_is_not_its_name():
     failing = """
         Order B-17 is not in the table
         Customer Ann Lee is not in the table
+        The B-17 order is not in the table
+        The table does not contain the Ann Lee order
         Order B-19 is in the table
         Customer Lee is in the table
         In the table, Bo has 2 plants
     """
     assert await wrong(shown, holding, failing) == ""
+
+
+async def test_a_status_is_read_in_the_rows():
+    def orders(*stages):
+        rows = ([f"B-{at}", stage] for at, stage in enumerate(stages, 11))
+        return screen(table(["Ref", "Stage"], *rows), title="Orders")
+
+    before, now = orders("shipped", "pending", "cancelled"), orders("shipped", "pending", "pending")
+    holding = """
+        B-11 is shipped
+        Two orders are pending
+        There are 2 pending orders
+        No order is cancelled
+    """
+    failing = """
+        Order B-12 is now shipped
+        There are 3 pending orders
+        There are no pending orders
+        There are no open orders
+    """
+    assert await wrong(now, holding, failing, before) == ""
 
 
 async def test_a_search_for_an_article_or_a_link_to_it_does_not_open_it():

@@ -23,6 +23,7 @@ from trodden_core.cases.state_check import StateCheck
 from trodden_core.cases.text_check import EMPTY, EXPECTED_TEXT, TextCheck
 from trodden_core.cases.value_checks import ErrorCheck, NumberCheck, OptionsCheck
 from trodden_core.datamodel.enums import REACTIONS, TONES
+from trodden_core.language.sides import AT_THE_TOP
 from trodden_core.screens.contents import Part
 from trodden_core.text import normalize
 from trodden_core.v1 import check_pb2 as pb
@@ -59,7 +60,7 @@ class MessageCheck(CheckKind):
     def claim(self) -> str:
         error = self.check.message.tone == pb.TONE_ERROR
         topic = self.check.subject.strip('"')
-        about = f' about "{topic}"' if topic else ""
+        about = f" {topic}" if topic == AT_THE_TOP else f' about "{topic}"' if topic else ""
         return f"{'an error' if error else 'a success'} message{about} appears"
 
     async def read(self, app: Observer) -> Reading:

@@ -12,7 +12,7 @@ from trodden_core.cases.check_base import (
     pattern_problem,
 )
 from trodden_core.cases.operands import MODE, Operand, some_of
-from trodden_core.language.names import covers, same_spelling
+from trodden_core.language.names import BETWEEN_TITLES, covers, same_spelling
 from trodden_core.language.phrases import complaints
 from trodden_core.lexicon import Lexicon
 from trodden_core.text import has_phrase, shorten
@@ -20,7 +20,6 @@ from trodden_core.text.negation import states
 from trodden_core.v1 import check_pb2 as pb
 
 _ORIGIN = re.compile(r"^\w+://[^/?#]*")
-_BETWEEN_TITLES = re.compile(r" +(?:[-–—|·•»]|::) +|\|")
 _OF_A_LIST = re.compile(
     r"^all | (?:list|management|overview|page)$|列表|管理|页面?$", re.IGNORECASE
 )
@@ -149,7 +148,7 @@ def _own_titles(titles: list[str]) -> list[str]:
     """The titles without the site's name, which "Log in | Shop" gives beside the heading."""
     own = []
     for title in titles:
-        parts = _BETWEEN_TITLES.split(title)
+        parts = BETWEEN_TITLES.split(title)
         headed = [p for p in parts if any(has_phrase(t, p) for t in titles if t is not title)]
         own += headed if 0 < len(headed) < len(parts) else [title, *parts[len(parts) == 1 :]]
     return own

@@ -8,6 +8,7 @@ from trodden_core.lexicon import Lexicon
 from trodden_core.lexicon.terms import is_han, spelling, stem, units
 from trodden_core.text import fold_glyphs, same, tidy
 
+BETWEEN_TITLES = re.compile(r" +(?:[-–—|·•»]|::) +|\|")
 _SERIAL = re.compile(
     r"^(?:\d{1,6}[.)、] +|#\d+:? +|\[[\w-]*\d\] *|[a-z]+-\d+[.:] +)| +(?:#\d+|\[[\w-]*\d\])$",
     re.IGNORECASE,

@@ -15,6 +15,8 @@ SIDES = {
     "breadcrumb": r"\bbreadcrumbs?\b|面包屑",
     "content": r"\b(?:main|body)(?: content| text| area)?\b|正文|主体|主要?内容|内容区域?",
 }
+AT_THE_TOP = "at the top"
+"""As the subject of a message, it says where that is and not what it speaks of."""
 _FILLER = re.compile(
     r"\b(?:the|of|at|on|in|very|page|screen|corner|side|hand|bar|site|area|column|panel|pane)\b"
     r"|页面|屏幕|区域|[的栏最\W]"

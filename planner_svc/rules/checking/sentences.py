@@ -55,6 +55,7 @@ _ON_THE_PAGE = {
     True: ('page does not contain "{value}"', "页面不包含“{value}”"),
 }
 _NO_NAME = r"(?:The|An?|I|My|We|It|All|Some|Most|Not?|After|If|\w+ [a-z]+s$)\b"
+_REST = r"(?:[-.,@/]?[A-Za-z\d_])*"
 _MAX_WORDS, _MAX_GUESSED = 16, 200
 
 
@@ -124,7 +125,9 @@ def _near(part: MaskedText) -> Iterator[str]:
         else w.bare(w.after(rf"(?:[a-z]+ed\s)?(?:{places.PREPOSITION}|about|to|as|with|of)", rest))
     )
     rest = rest if w.is_value(rest) and not masks(rest) and not _denies(rest) else ""
-    names = re.findall(rf"(?:(?<= )[A-Z]|[#$€£¥]?\d|^(?!{_NO_NAME})[A-Z])\w*(?: [A-Z\d]\w*)*", text)
+    names = re.findall(
+        rf"(?:(?<= )[A-Z]|[#$€£¥]?\d|^(?!{_NO_NAME})[A-Z]){_REST}(?: [A-Z\d]{_REST})*", text
+    )
     slots = {
         "subject": part.written(subject),
         "value": next(filter(None, [*quoted, *names, rest]), _UNSAID),

@@ -106,7 +106,7 @@ def _quantified(words: str, predicate: str, claim: Claim) -> Clause | None:
         return _located(words[only.end() :], predicate, replace(claim, only=True))
     sole = says(rf"the\sonly\s((?:search\s)?(?:{w.ROW}|{w.RECORD}))(?:\s(in\s.+))?", words)
     if sole and predicate.startswith("is "):
-        place = claim.place or sole[2] or f"in the {sole[1]}s"
+        place = claim.place or sole[2] or rows.among(sole[1])
         return _located(predicate[3:], "is shown", replace(claim, place=place, only=True))
     found = says(rf"(?P<where>.+[中里])?的?{_EVERY} (?P<rest>(?!{WHOLE}\s).+)", words)
     # "All Tickets" and "the All tab" are names.

@@ -9,7 +9,9 @@ from planner_svc.rules.checking.grammar.claims import (
     Checks,
     Claim,
     Forms,
+    either,
     every,
+    text,
 )
 from planner_svc.rules.checking.grammar.numbers import BOUND, WHOLE, bounds, digits
 from planner_svc.rules.checking.grammar.positions import POSITION
@@ -97,7 +99,7 @@ def _marked(found: re.Match[str], claim: Claim) -> Checks:
     ]
 
 
-@FORMS.of("(分配给|指派给) (.+)")
+@FORMS.of("(分配给|指派给)了?+ (.+)")
 @FORMS.of(
     r"is\s(assigned\sto|owned\sby"
     r"|(?:(?!sorted|ordered|replaced|followed|preceded|\w+creased|reduced)[a-z]+ed"
@@ -106,7 +108,11 @@ def _marked(found: re.Match[str], claim: Claim) -> Checks:
 def _by_caption(found: re.Match[str], claim: Claim) -> Checks:
     owner = "" if says(w.RECORD, claim.subject) else claim.subject
     caption = places.owned("date" if found[1] == "dated" else found[1], owner)
-    return values.equal(found[2], replace(claim, subject=caption)) if not claim.each else []
+    checks = values.equal(found[2], replace(claim, subject=caption)) if not claim.each else []
+    if not (owner and says(r"(?:made|written|posted|created)\sby", found[1])) or claim.negated:
+        return checks
+    # With no caption, a row says "by Ann".
+    return either([checks, [text(f"by {found[2]}", pb.TEXT_MODE_CONTAIN, owner, negated=False)]])
 
 
 @FORMS.of(
@@ -221,7 +227,7 @@ def _equal(value: str, claim: Claim) -> Checks:
     if sole := says(
         rf"the\sonly\s(?:search\s)?({w.ROW}|{w.RECORD})(?:\s(?:listed|shown|left))?", value
     ):
-        place = claim.place or f"in the {sole[1]}s"
+        place = claim.place or rows.among(sole[1])
         return things.shown(subject, replace(claim, subject="", place=place, only=True))
     if (caption := says(rf"the\s((?:selected\s)?{w.ATTRIBUTE})", value)) and is_mask(subject):
         return values.equal(subject, replace(claim, subject=caption[1]))

@@ -8,6 +8,7 @@ from planner_svc.rules.checking.grammar import words as w
 from planner_svc.rules.checking.grammar.claims import Checks, Claim, either, every, text
 from planner_svc.rules.checking.grammar.words import bare, ends, is_value, says
 from planner_svc.rules.parsing.masked_text import is_mask
+from trodden_core.language.sides import AT_THE_TOP
 from trodden_core.v1 import check_pb2 as pb
 from trodden_core.v1.check_pb2 import Check
 
@@ -23,7 +24,7 @@ _LOOKS = w.any_of("new, short, brief, inline, following, 一[条个则]")
 MESSAGE = (
     rf"(?:{_LOOKS} )?(?:(?P<error>(?:red |红色的?)?{_ERROR}|red(?=\s)|红(?:色的?|字)(?=提示))|"
     rf"(?P<success>(?:green |绿色的?)?{_SUCCESS}|green(?=\s)|绿色的?(?=提示))|)"
-    rf" (?:的?{_NOUN}|(?(error)(?:text|信息)?|(?(success)(?:(?<=tion)|(?<=tion\s))|(?!))))"
+    rf" (?:的?{_NOUN}|(?(error)(?:text|box|bar|信息)?|(?(success)(?:(?<=tion)|(?<=tion\s))|(?!))))"
 )
 SAYING = w.any_of(
     "saying, stating, reading, containing, confirming, asking, telling (?:me|the user), with, of",
@@ -109,7 +110,15 @@ def saying(value: str, claim: Claim, *, is_error: bool = False) -> Checks:
 def toned(said: re.Match[str], claim: Claim, about: str = "") -> Checks:
     if claim.negated and claim.formerly and not claim.place and says("warning|警告", said[0]):
         return [Check(message=Check.Message(tone=pb.TONE_ERROR), negated=True, seen=True)]
-    if not (said["error"] or said["success"]) or (about and (claim.place or claim.negated)):
+    if not (said["error"] or said["success"]):
+        return []
+    at_the_top = says(
+        r"top(?:\sof\sthe\s(?:page|screen))?|(?:页面)?顶部", places.name_of(claim.place)
+    )
+    if at_the_top and not claim.negated:
+        anywhere = replace(claim, place="")
+        return toned(said, anywhere, AT_THE_TOP) + (toned(said, anywhere, about) if about else [])
+    if about and (claim.place or claim.negated):
         return []
     if claim.place:
         subject = places.name_of(claim.place)

@@ -7,7 +7,7 @@ from planner_svc.rules.checking.grammar import clauses, messages, places, rows, 
 from planner_svc.rules.checking.grammar import words as w
 from planner_svc.rules.checking.grammar.claims import Claim, either, every, text, whole
 from planner_svc.rules.checking.grammar.clauses import Clause
-from planner_svc.rules.checking.grammar.numbers import AMOUNT
+from planner_svc.rules.checking.grammar.numbers import AMOUNT, MEASURE, WHOLE
 from planner_svc.rules.checking.grammar.words import bare, ends, says
 from planner_svc.rules.parsing.masked_text import is_mask
 from trodden_core.v1 import check_pb2 as pb
@@ -35,10 +35,6 @@ _SPEAKS = (
     r"|tell|notif|remind|insist|explain)\w*|told"
 )
 _NAME = r"(?:§|(?-i:[A-Z])[\w'’-]*(?:\s(?-i:[A-Z\d])[\w'’-]*)*)"
-_CLOSED = w.any_of(
-    "open, closed, reopened, resolved, (?:un)?paid, published, archived, approved, completed?",
-    "done, cancell?ed, shipped, pending, solved, overdue, rejected, draft",
-)
 
 
 def read(said: str, last: Clause | None) -> Clause | None:
@@ -66,10 +62,21 @@ def _of_english(said: str) -> Iterator[str]:
         is_a_part = ends(f"{w.PART}|{w.DIALOG}|{w.ROW}", found[1])
         yield f"{found[1] if is_a_part else 'page'} shows the heading {found[2]}"
     if found := says(
-        rf"the\s{w.RECORD}\sis\s{_TENSE}(?:marked\s(?:as\s)?|shown\sas\s)?({_CLOSED})", said
+        rf"the\s{w.RECORD}\sis\s{_TENSE}(?:marked\s(?:as\s)?|shown\sas\s)?({w.STAGE})", said
     ):
         yield f"status is {found[1]}"
-    if found := says(rf"all\s(?:the\s)?([a-z]+s)\sare\s{_TENSE}({_CLOSED})", said):
+    # "Open" and "closed" are as often said of a page or a menu.
+    stage = rf"(?:is|are)\s{_TENSE}(?!open|closed)({w.STAGE})"
+    if found := says(rf"(?:[a-z]+\s)?(§|\S*\d\S*)\s{stage}", said):
+        yield f"{found[1]} is listed as {found[2]}"
+    if found := says(rf"no\s([a-z]+)\s{stage}", said):
+        yield f"there are 0 {found[2]} {w.plural(w.singular(found[1]))}"
+    if found := says(rf"no\s({w.RECORD}|{w.ROW})\sis\s({w.NAMED} .+)", said):
+        yield f"the list has no {found[1]} {found[2]}"
+    filed = rf"(is|are)\s{_TENSE}(?:listed\s)?(?:in|under)\s(?:the\s)?({w.STATUS})\s({_NAME})"
+    if found := says(rf"(.+?)\s{filed}", said):
+        yield f"{found[1]} has the {found[3]} {found[4]}"
+    if found := says(rf"all\s(?:the\s)?([a-z]+s)\sare\s{_TENSE}({w.STAGE})", said):
         yield f"all {found[1]} have status {found[2]}"
     if found := says(rf"(\S+)\sis\s{_TENSE}(?:pre-?selected|selected|chosen)\sas\s(the\s.+)", said):
         yield f"{found[2]} is {found[1]}"
@@ -148,6 +155,10 @@ def _of_chinese(said: str) -> Iterator[str]:
         yield f"{found[1]}为{found[2]}"
     if found := says("(?:打开|进入|跳转?到|来到)了?(§)的(?:详情)?页面?", said):
         yield f"页面标题包含{found[1]}"
+    if found := says(
+        rf"有({WHOLE}{MEASURE}) ?(?:[a-z]+|{w.RECORD}|记录)? ?的({w.STATUS})[是为](.+)", said
+    ):
+        yield f"有{found[1]}{found[2]}为{found[3]}的记录"
     speaker = f"{w.PAGE}|{w.PART}|{w.DIALOG}|{w.CONTROL}|{w.ROW}|表单|横幅|区|{places.LOCALISER}"
     for size in range(1, 9):
         found = says(rf"(?P<who>.*?)(?P<verb>漢{{{size}}}) (?P<said>§(?:[、和]?§)*)", said)

@@ -28,6 +28,7 @@ _WIDGET = w.any_of(
     "pagination, tooltip, 图表, 头像, 地图, 日历, 分页, 验证码, 二维码",
 )
 KNOWN = f"{w.CONTROL}|{w.PART}|{w.DIALOG}|{w.ROW}|{_WIDGET}"
+_KIND_AND_NAME = rf"{w.RECORD} \S*\d\S*|(?:用户|客户|联系人)(?!名|列表|管理|信息)漢{{2,3}}"
 _ANY_ROW = f"(?:(?:search|搜索|查询|匹配的?) )?(?:{w.ROW}|{w.RECORD})"
 
 
@@ -97,7 +98,13 @@ def _unquoted(thing: str, claim: Claim, *, has_article: bool) -> Checks:
     as_written = claim.subject and not has_article and thing[0].isupper()
     as_written = as_written and not ends(rows.TAG, thing)
     if single != thing and says(plural, single) and (not as_written or ends(w.CONTROL, single)):
-        return some(places.within(thing, claim.place), negated=claim.negated)
+        checks = some(places.within(thing, claim.place), negated=claim.negated)
+        holder = places.name_of(claim.place)
+        if claim.subject and ends(w.LIST, holder) and not (claim.negated or says(KNOWN, single)):
+            # In "the list of tables has orders" it is the name of a row.
+            row = Check(subject=holder, row=Check.Row(cells=[Check.Cell(value=thing)]))
+            checks = checks if " " in thing else either([checks, [row]])
+        return rows.or_by_status(checks, thing, claim.place)
     if says(rf"(?:.*['’]s\s)?{_ANY_ROW}", thing) and not as_written:
         # "The ticket" is some particular one, which only the steps could tell.
         is_any = (w.is_chinese(thing) or says(w.ROW, thing)) and not has_article
@@ -130,8 +137,13 @@ def _text(value: str, claim: Claim) -> Checks:
     holder = places.container(claim.place) if claim.place else ""
     if holder is None:
         return []
-    if ends(f"{w.LIST}|rows", holder):
+    if ends(f"{w.LIST}|rows", holder) or (not holder and says(_KIND_AND_NAME, value)):
         return rows.listed(value, holder, negated=claim.negated)
+    # "The Tools category" may be a part of the page, or what a row has in that column.
+    if (filed := says(r"((?-i:[A-Z]).*|§) (category|分类)", holder)) and not claim.negated:
+        cells = [Check.Cell(value=value), Check.Cell(column=filed[2], value=filed[1])]
+        in_it = text(value, pb.TEXT_MODE_CONTAIN, holder, negated=False)
+        return either([[in_it], [Check(row=Check.Row(cells=cells))]])
     return [values.compared(value, pb.TEXT_MODE_CONTAIN, Claim(holder, negated=claim.negated))]
 
 

@@ -37,8 +37,8 @@ def reported(said: str) -> Checks:
         who = at_the_top["it"]
     message = w.says(messages.MESSAGE, who)
     # In "the report has 8 rows" and "the order state is Paid" the word is a noun.
-    is_a_noun = w.starts(w.lower("is|are|was|has|have|must|[为是]"), what)
-    is_a_noun = is_a_noun or (w.says("state|report|说明?", found["verb"]) and not message)
+    has_a_verb = w.starts(w.lower("is|are|was|has|have|must|[为是]"), what)
+    is_a_noun = has_a_verb or (w.says("state|report|说明?", found["verb"]) and not message)
     if (is_a_noun and not found["that"]) or (found["verb"].endswith("ing") and not message):
         return []
     is_a_part = w.says(f"{w.PART}(?<!form)|{w.ROW}|{w.DIALOG}|{w.CONTROL}|{w.ATTRIBUTE}", who)
@@ -46,7 +46,10 @@ def reported(said: str) -> Checks:
     speaks = message or (w.says(rf"{w.PAGE}|{w.VIEWER}{any_noun}", who) and not is_a_part)
     is_a_clause = (
         found["that"]
-        or w.mentions(r"am|is|are|was|were|has|have|must|cannot|exists?|\w+n['’]t|漢+", what)
+        or w.mentions(
+            r"am|is|are|was|were|has|have|must|cannot|exists?|(?:do|does|did)\snot|\w+n['’]t|漢+",
+            what,
+        )
         or (message and w.says(r"(?:the|my|your|this)(?:\s\S+){3,}", what))
     )
     if not (speaks and is_a_clause) or w.mentions("[,;，；]|and|or|but|并|且|§", what):

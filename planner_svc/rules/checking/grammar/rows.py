@@ -95,7 +95,21 @@ def counted(thing: str, claim: Claim) -> Checks | None:
         return count(places.name_of(claim.place), limits, noun, negated=claim.negated)
     place = "" if says("每页[中里]?|[当本]前?页[中里]?", claim.place) else claim.place
     subject, containing = what_is_counted(noun or "记录", place)
-    return count(subject, limits, containing, negated=claim.negated) if subject else []
+    checks = count(subject, limits, containing, negated=claim.negated) if subject else []
+    return or_by_status(checks, noun, place)
+
+
+def or_by_status(checks: Checks, noun: str, place: str) -> Checks:
+    """ "Open tickets" may be the name of a list, or those of its rows that say Open."""
+    found = says(rf"({w.lower(w.STAGE)})\s([a-z]+)", noun)
+    if not found or len(checks) != 1 or checks[0].negated:
+        return checks
+    by_status = Check(subject=places.within(found[2], place), count=checks[0].count)
+    by_status.count.containing = found[1]
+    # A list that never says "open" has no open rows either.
+    by_status.seen = by_status.count.value == "0"
+    at_most = by_status.count.mode in (pb.RELATION_AT_MOST, pb.RELATION_LESS_THAN)
+    return checks if at_most else either([checks, [by_status]])
 
 
 def so_often(name: str, times: str, claim: Claim) -> Checks:
@@ -107,8 +121,8 @@ def so_often(name: str, times: str, claim: Claim) -> Checks:
 def what_is_counted(noun: str, place: str) -> tuple[str, str]:
     """The subject of a count, and the text that those that count must have."""
     noun = after(r"(?:matching|data|remaining|total)(?=\s)|匹配的", noun)
-    found = says(rf"(.+?) (?:{_CONTAINING}|{w.NAMED}|for|with) (§|(?-i:[A-Z]).*)", noun)
-    if found and is_value(found[2]) and is_name(found[1]):
+    found = says(rf"(.+?) (?:{_CONTAINING}|{w.NAMED}|for|with) (§|(?-i:[A-Z]).*|{w.STAGE})", noun)
+    if found and is_value(found[2]) and is_name(found[1]) and not w.starts("of", noun):
         return places.within(found[1], place), found[2]
     if found := says(rf"(?:包含|含有?|带有?|{w.NAMED})?(§)的?({w.ROW}|{w.RECORD})", noun):
         return places.within(found[2], place), found[1]
@@ -118,6 +132,11 @@ def what_is_counted(noun: str, place: str) -> tuple[str, str]:
     described = w.needs_judgement(noun) or w.starts("of|new|more|fewer|less|新的|新增", noun)
     place = "" if places.name_of(place).endswith(noun) and noun in ("results", "结果") else place
     return (places.within(noun, place) if is_name(noun) and not described else ""), ""
+
+
+def among(noun: str) -> str:
+    """Where the only thing of this kind is."""
+    return "in the list" if says("entry|item|record", noun) else f"in the {w.plural(noun)}"
 
 
 def column(name: str) -> str:
@@ -169,9 +188,10 @@ def described_row(thing: str, claim: Claim) -> Checks | None:
         return some(
             places.name_of(claim.place) or "rows", found[1] or found[2], negated=claim.negated
         )
-    if (found := says(rf"{w.ROW}\sby\s(\S+)", thing)) and is_value(found[1]) and claim.place:
-        cell = Check.Row(cells=[Check.Cell(value=found[1])])
-        unsure = claim.negated or says("me|us|you", found[1])
+    found = says(rf"{w.ROW}\sby\s(\S+)|([a-z]+) 的漢{{0,2}}记录", thing)
+    if found and is_value(who := found[1] or found[2]) and claim.place:
+        cell = Check.Row(cells=[Check.Cell(value=who)])
+        unsure = claim.negated or says("me|us|you", who)
         return [] if unsure else [Check(subject=places.name_of(claim.place), row=cell)]
     kind, cells = with_cells(thing)
     named = (
@@ -215,11 +235,12 @@ def in_order(values: list[str], claim: Claim, holder: str) -> Checks:
 
 
 def listed(name: str, holder: str, *, negated: bool) -> Checks:
-    """That a part has a text. In "Order SO-4", the first word may only say what SO-4 is."""
+    """That a list has a text. In "Order SO-4", the first word may only say what SO-4 is."""
     written = [text(name, pb.TEXT_MODE_CONTAIN, holder, negated=negated)]
-    found = says(rf"{w.RECORD}\s(.+)|[a-z]+\s((?=\S*\d)\S{{3,}})", name)
-    own = (found[1] or found[2]) if found else ""
-    if not (own and w.is_literal(own)) or is_mask(own) or ends(w.CONTROL, holder):
+    found = says(rf"{w.RECORD} (.+)|(.+)\s{w.lower(w.RECORD)}|[a-z]+\s((?=\S*\d)\S{{3,}})", name)
+    own = found[found.lastindex or 0] if found else ""
+    is_a_name = w.is_literal(own) or says("(?:(?!的)漢){2,4}", own)
+    if not (own and is_a_name) or is_mask(own):
         return written
     if says(r"#?\d\d?", own):  # Any cell may have so small a number.
         written[0].seen = negated
@@ -227,7 +248,7 @@ def listed(name: str, holder: str, *, negated: bool) -> Checks:
     if negated:
         return [text(own, pb.TEXT_MODE_CONTAIN, holder, negated=True)]
     row = Check(subject=holder, row=Check.Row(cells=[Check.Cell(value=own)]))
-    return either([written, [row]]) if ends(f"{w.LIST}|rows", holder) else written
+    return either([written, [row]])
 
 
 def name_of_a(kind: str, thing: str) -> str:
@@ -253,6 +274,7 @@ def name_in(thing: str) -> str:
         rf"(?:{noun}|(?-i:[A-Z][a-z]+)) (?:{w.NAMED}|for)? (§)",
         rf"(?:{w.NAMED})?(§) (?:的|[这那]?一?{MEASURE}?|所在的?)(?:{w.ROW}|{w.RECORD}|{_LABEL})",
         rf"(?:{w.NAMED})(§)的{noun}|(§)(?:[这那一]{MEASURE})?(?:(?!的)漢){{1,3}}",
+        rf"(§)[这那]{MEASURE} [a-z]+",
     )
     if not ends(f"{w.CONTROL}|{w.PART}|{w.DIALOG}", thing) or ends(w.ROW, thing):
         for form in forms:

@@ -87,8 +87,8 @@ def _is_marked(thing: str) -> bool:
     """Whether it is plain that the words are a thing."""
     thing = bare(thing)
     noun = ends(f"{presence.KNOWN}|{w.RECORD}", w.singular(thing)) or messages.is_message(thing)
-    noun = noun or w.starts(rows.TAG, thing)
-    return bool(noun or w.mentions("§", thing) or w.is_literal(thing) or rows.pair(thing))
+    marked = noun or w.starts(rows.TAG, thing) or w.mentions("§", thing)
+    return bool(marked or w.is_literal(thing) or rows.pair(thing))
 
 
 def _sharing_a_noun(members: list[str]) -> list[str]:
@@ -142,6 +142,8 @@ def _only(members: list[str], claim: Claim) -> Checks:
     are_names = all(w.is_literal(n) or w.is_chinese(n) or says(a_word, n) for n in names)
     if not (names and are_names) or any(says(r".*\s[a-z]+s|.+的.+", each) for each in members):
         return []
+    if ends("column|列", holder) and len(names) == 1:
+        return of_each([text(names[0], pb.TEXT_MODE_EXACT, holder, negated=False)])
     if ends(w.CHOICES, holder):
         return [Check(subject=holder, options=Check.Options(values=names, exact=True))]
     listed = every(rows.listed(name, holder, negated=False) for name in names)

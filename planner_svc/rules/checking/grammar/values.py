@@ -15,7 +15,6 @@ from planner_svc.rules.checking.grammar.claims import (
     text,
 )
 from planner_svc.rules.checking.grammar.numbers import (
-    IN_WORDS,
     MEASURE,
     WHOLE,
     Bound,
@@ -24,6 +23,7 @@ from planner_svc.rules.checking.grammar.numbers import (
 )
 from planner_svc.rules.checking.grammar.words import after, bare, ends, is_value, items, says
 from planner_svc.rules.parsing.masked_text import is_mask
+from trodden_core.language.numbers import IN_WORDS
 from trodden_core.text.quantities import dates, quantity
 from trodden_core.v1 import check_pb2 as pb
 from trodden_core.v1.check_pb2 import Check

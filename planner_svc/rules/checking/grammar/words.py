@@ -128,6 +128,11 @@ ATTRIBUTE = (
     )
     + ")"
 )
+STAGE = any_of(
+    "open, closed, reopened, resolved, (?:un)?paid, published, archived, approved, completed?",
+    "done, cancell?ed, shipped, pending, solved, overdue, rejected, draft",
+)
+"""Values that a status often has."""
 OUTCOME = any_of("(?:in)?valid, normal, failed, successful, 成功, 失败, 正常, 无效, 有效")
 """Words of judgement that are also the values of a status."""
 NO = r"no(?=\s)(?!\s(?:more|less|fewer)\sthan)|none\sof|neither"
@@ -279,6 +284,10 @@ def singular(words: str) -> str:
         if found := re.search(f"(?:{plural})$", words):
             return words[: found.start()] + one
     return words
+
+
+def plural(noun: str) -> str:
+    return re.sub("(?<![aeo])y$", "ie", noun) + "s"
 
 
 def items(words: str) -> tuple[list[str], bool]:
