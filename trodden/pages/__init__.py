@@ -1,16 +1,22 @@
-"""The HTML frame, style and content security policy that Trodden's web pages share."""
+"""The HTML frame, style, languages and content security policy that Trodden's web pages share."""
 
 import base64
 import hashlib
+import json
+import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 _SHARED = Path(__file__).parent
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;"})
 
 
 class Page:
-    """One file with its style and script inside. `module` is a file beside their `assets`."""
+    """One file with its style and script inside. `module` is a file beside their `assets`.
+
+    `assets/zh.toml` gives the Chinese for the page's own words. See `t` in base.js.
+    """
 
     def __init__(
         self, module: str, styles: Sequence[str], scripts: Sequence[str] = (), **sources: str
@@ -18,7 +24,9 @@ class Page:
         """`sources` say what else it may fetch, as in `connect="'self'"`."""
         self._assets = Path(module).with_name("assets")
         self._style = self.read(_SHARED / "base.css", *styles)
-        self._script = self.read(_SHARED / "base.js", *scripts) if scripts else ""
+        words = chinese(_SHARED) | chinese(self._assets)
+        self._script = f'"use strict";\nconst CHINESE = new Map({as_json(list(words.items()))});\n'
+        self._script += self.read(_SHARED / "base.js", *scripts)
         own = {"style": _digest(self._style), "script": _digest(self._script), "img": "data:"}
         allowed = {"default": "'none'", **own, **sources}
         self.policy = "".join(f"{kind}-src {source}; " for kind, source in allowed.items())
@@ -37,10 +45,19 @@ class Page:
             f"<style>{self._style}</style>\n</head>\n<body>\n"
         )
         yield from body
-        if self._script:
-            yield f"<script>{self._script}</script>\n"
+        yield f"<script>{self._script}</script>\n"
         yield from tail
         yield "</body>\n</html>\n"
+
+
+def chinese(folder: Path) -> dict[str, str]:
+    path = folder / "zh.toml"
+    return tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+
+
+def as_json(content: Any) -> str:
+    """For a script element. With no "<", nothing in it can end that."""
+    return json.dumps(content, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
 
 
 def as_text(text: str) -> str:

@@ -53,7 +53,7 @@ def test_a_fault_behind_a_write_gets_a_case_that_fails_only_while_it_is_there(la
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(offline=True, viewport={"width": 360, "height": 700})
         page.goto((out / "map.html").as_uri())
-        assert (page.locator("svg image").count(), page.locator("script").count()) == (3, 0)
+        assert (page.locator("svg image").count(), page.locator("script").count()) == (3, 1)
         assert "<script>" in page.inner_text(".findings h3")
         assert page.evaluate("document.documentElement.scrollWidth") == 360
 

@@ -1,9 +1,8 @@
 """report.html: the run as data, the script that shows it, and its pictures, in one file."""
 
-import json
 from collections.abc import Iterator
 
-from trodden.pages import Page, as_text
+from trodden.pages import Page, as_json, as_text
 from trodden.reports import shared_text
 from trodden.reports.evidence import Evidence, evidence_named_in
 from trodden.reports.html.media import embedded
@@ -25,9 +24,9 @@ def render_html(run: Document, evidence: Evidence) -> Iterator[str]:
     def body() -> Iterator[str]:
         yield f"<noscript><pre>{as_text(_without_scripts(run, cases))}</pre></noscript>\n"
         yield page.read("page.html")
-        yield f'<script type="application/json" id="run">[{_json(run | {"cases": None})}'
+        yield f'<script type="application/json" id="run">[{as_json(run | {"cases": None})}'
         for case in cases:
-            text = _json(_case(case, with_device, evidence))
+            text = as_json(_case(case, with_device, evidence))
             named.update(dict.fromkeys(evidence_named_in(text)))
             yield f",\n{text}"
         yield "]</script>\n"
@@ -62,8 +61,3 @@ def _without_scripts(run: Document, cases: list[Document]) -> str:
     red = (f"{c['status']}: {c['name']}: {shared_text.headline(c)}" for c in cases if c["triage"])
     advice = "The rest needs scripts. If a CI server forbids them, download this file and open it."
     return "\n\n".join([run["summary"], *red, advice])
-
-
-def _json(content: Document) -> str:
-    """With no "<", nothing in it can end its element."""
-    return json.dumps(content, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")

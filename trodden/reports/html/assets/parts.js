@@ -13,8 +13,6 @@ const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 const percent = (part, whole) => `${((100 * part) / (whole || 1)).toFixed(2)}%`;
 const capital = (word) => word[0].toUpperCase() + word.slice(1);
 const isRed = ({ status }) => status === "failed" || status === "blocked";
-const grouped = (count) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
-const plural = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 function duration(ms) {
   if (ms < 1000) return `${ms} ms`;
