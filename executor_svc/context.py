@@ -18,7 +18,7 @@ from trodden_core.v1.executor_pb2 import Job, RunEvent
 from trodden_core.v1.planner_pb2 import Move, Usage
 from trodden_core.v1.result_pb2 import StepResult
 from trodden_core.v1.screen_pb2 import Element, Screen
-from trodden_core.v1.script_pb2 import ScriptStep
+from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep
 
 
 @dataclass
@@ -115,6 +115,8 @@ class Attempt:
     """Those that its recording met. None if there is no recording, or it does not say."""
     recording: ScriptStep | None = None
     """What the script will hold, if this is the step's first recording."""
+    pending: list[ScriptAction] = field(default_factory=list)
+    """The recorded actions that it has yet to perform."""
 
     @property
     def mentioned(self) -> list[str]:

@@ -14,6 +14,7 @@ from executor_svc.runs.execution import Execution, Resources
 from executor_svc.scripts import digests
 from executor_svc.steps.cached_plans import CachedPlans
 from executor_svc.store.models import CANCELLED, Lease
+from executor_svc.tasks import Task
 from trodden_core.cases.flow import MAIN, descend
 from trodden_core.v1.case_pb2 import Case, Step
 from trodden_core.v1.executor_pb2 import Job, RunEvent
@@ -72,13 +73,15 @@ class _Session:
         self._run = self.case.runner.run
         self._script = list(job.script)
         """What is left of it."""
-        self._incidents = self._appeared = 0
+        self._incidents = self._appeared = self._numbered = 0
 
     async def answer(self, command: DriveRequest) -> AppState:
         run, state = self._run, AppState()
         try:
             if command.HasField("perform"):
                 await self._perform(command.perform, state)
+            elif command.HasField("review"):
+                await self._review(command.review.final, state)
             elif command.look.picture:
                 run.evidence.picture(state.picture)
                 await run.evidence.collect()
@@ -95,7 +98,10 @@ class _Session:
         run, results = self._run, self.case.runner.result.steps
         run.values.define(command.variables)
         run.job.files.MergeFrom(command.files)
-        script, rest = self._recorded(command.step)
+        if problem := self._why_not(command):
+            state.problems.add(message=problem)
+            return
+        script, rest = ([], self._script) if command.amends else self._recorded(command.step)
         case = Case(steps=[command.step])
         job = Job(case=case, variables=run.values.shared, script=script, mode=run.job.mode)
         compiled = await compile_case(job, run.peers.planner, run.cached_plans)
@@ -103,6 +109,14 @@ class _Session:
         if compiled.problems:
             return
         self._script = rest
+        if command.amends:
+            self._take_back(compiled.tasks[0])
+        if command.pointed:
+            task = next(task for task in compiled.tasks if task.digest)
+            task.pointed, task.recorded = command.pointed, None
+        for task in compiled.tasks:
+            task.number += self._numbered
+        self._numbered += len(compiled.tasks)
         self._compiled.stages[MAIN] += compiled.stages[MAIN]
         self._compiled.usage += compiled.usage
         self._compiled.warnings += compiled.warnings
@@ -120,6 +134,40 @@ class _Session:
         finally:
             run.limits = limits
         state.steps.extend(results[first:])
+
+    def _why_not(self, command: DriveRequest.Perform) -> str | None:
+        step, attempts = command.step, self.case.runner.attempts
+        if command.pointed and (step.actions or step.optional or not step.intent):
+            return "actions can be pointed out only for a plain step with an intent"
+        if not command.amends:
+            return None
+        last = attempts[-1] if attempts else None
+        if last is None or last.task not in self._compiled.stages[MAIN][-1:]:
+            return "there is no plain step just before this one to amend"
+        if step.WhichOneof("control") or last.task.step.WhichOneof("control"):
+            return "a condition, a loop or a reading cannot be amended"
+        was = last.task.step
+        same = (last.task.source, was.data, was.actions) == (step.intent, step.data, step.actions)
+        if last.performed and not (same and not (step.actions and last.acting)):
+            return "the last step has acted, so only its assertions and pointed actions can change"
+        return None
+
+    def _take_back(self, task: Task) -> None:
+        """The same step keeps the checks of its recording, which people may have added to."""
+        self.case.runner.take_back()
+        earlier = self._compiled.stages[MAIN].pop()
+        self._numbered -= 1
+        if earlier.digest == task.digest:
+            task.checks = earlier.checks
+
+    async def _review(self, final: bool, state: AppState) -> None:
+        runner = self.case.runner
+        while objection := await runner.review.objection(final):
+            runner.review.drop(objection[0])
+            runner.fail(*objection)
+            state.steps.append(objection[0].result)
+        state.script.extend(map(runner.script_step, self._compiled.tasks))
+        state.script_ahead.extend(self._script)
 
     def _recorded(self, step: Step) -> tuple[list[ScriptStep], list[ScriptStep]]:
         """The step's next recording with the steps that people added around it, and the rest."""

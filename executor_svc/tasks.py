@@ -12,6 +12,7 @@ from trodden_core.cases.step_titles import heading
 from trodden_core.datamodel.selectors import is_selector, targets_in
 from trodden_core.v1.case_pb2 import Step
 from trodden_core.v1.check_pb2 import Check
+from trodden_core.v1.live_pb2 import Pointed
 from trodden_core.v1.screen_pb2 import Target
 from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep
 
@@ -41,6 +42,8 @@ class Task:
     """The script knows of it, and no green run has taken it yet."""
     reads: list[str] = field(default_factory=list)
     """The values read from the screen that it uses."""
+    pointed: Sequence[Pointed] = ()
+    """The actions that a live session's caller has chosen for its intent."""
 
     @property
     def actions(self) -> Sequence[ScriptAction]:

@@ -44,6 +44,12 @@ class Review:
     def forget(self) -> None:
         self._episodes = []
 
+    def drop(self, attempt: Attempt) -> None:
+        """Forgets one step, with those that continue it."""
+        self._episodes = [each for each in self._episodes if each.head is not attempt]
+        for episode in self._episodes[-1:]:
+            episode.attempts = [each for each in episode.attempts if each is not attempt]
+
     async def objection(self, final: bool = False) -> Objection | None:
         """`final` is for the end of the case, after which nothing more would be seen."""
         run, deadline = self._run, Deadline(self._run.limits.timeout)

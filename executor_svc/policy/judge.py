@@ -49,9 +49,14 @@ def too_early(run: Run, attempt: Attempt, *, judged: bool, healing: bool) -> str
     """Why a step cannot be done yet, whatever a planner says."""
     asked = situation(run, attempt)
     asked.replay_failure = "a heal" * healing
-    if judged and not healing and (why := left_undone(_step_words(attempt, asked))):
+    if judged and not healing and (why := still_to_do(run, attempt)):
         return why
     return None if judged and attempt.performed else unfinished(asked)
+
+
+def still_to_do(run: Run, attempt: Attempt) -> str | None:
+    """What the step's words give, and none of its actions has used."""
+    return left_undone(_step_words(attempt, situation(run, attempt)))
 
 
 def _not_asked_for(run: Run, attempt: Attempt, proposed: ProposedAction) -> str | None:

@@ -35,7 +35,7 @@ async def carry_out_exactly(run: Run, attempt: Attempt) -> list[ScriptAction | P
         performed = await _perform(run, attempt, entry, last=not left)
         attempt.acting = bool(left)
         if recorded is None:
-            await _await_any_effect(run, attempt, performed)
+            await await_any_effect(run, attempt, performed)
             kept.append(performed)
         elif difference := await await_recorded_effect(run, attempt, entry, performed):
             attempt.warn(difference)
@@ -63,7 +63,7 @@ async def _perform(run: Run, attempt: Attempt, written: ScriptAction, *, last: b
             message = f"cannot {describe_action(aimed.action)}: {stale}"
             obstacle = StepFailure(Cause.TARGET_UNUSABLE, message)
     if obstacle.cause is Cause.TARGET_GONE and not unreadable(run.app.screen):
-        raise await _with_the_nearest(run, written.action, obstacle)
+        raise await with_the_nearest(run, written.action, obstacle)
     if twin := await run.app.in_dialog(written.action.target, despite_twin=True):
         own = format_selector(run.values.shown_target(twin).selector)
         raise StepFailure(obstacle.cause, f"{obstacle}; the dialog's own is {own}")
@@ -79,7 +79,7 @@ async def _into_the_dialog(run: Run, written: ScriptAction) -> ScriptAction:
     return entry
 
 
-async def _await_any_effect(run: Run, attempt: Attempt, performed: Performed) -> None:
+async def await_any_effect(run: Run, attempt: Attempt, performed: Performed) -> None:
     """Gives a slow screen time to answer, so that the next selector is not tried on the old one."""
     move = performed.move
     if not shows_an_effect(move.action) or has_trait(move.action, Trait.CHANGES_NOTHING):
@@ -92,7 +92,7 @@ async def _await_any_effect(run: Run, attempt: Attempt, performed: Performed) ->
         attempt.warn(f"{describe_action(move.action)} changed nothing that could be seen")
 
 
-async def _with_the_nearest(run: Run, action: Action, missed: StepFailure) -> StepFailure:
+async def with_the_nearest(run: Run, action: Action, missed: StepFailure) -> StepFailure:
     """Adds the selectors of what was found instead, and the step rewritten for each."""
     counts = [len(await find_elements(run, action, each)) for each in targets_in(action)]
     at = next((at for at, count in enumerate(counts) if count != 1), 0)

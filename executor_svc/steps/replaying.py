@@ -47,8 +47,11 @@ class Replay:
         """The step as it ran: recorded actions that still fit, and those that replace others."""
 
     async def carry_out(self) -> None:
-        while self._pending:
-            await self._next()
+        try:
+            while self._pending:
+                await self._next()
+        finally:
+            self._attempt.pending = self._pending
 
     async def _next(self) -> None:
         """Perform the first pending action, or change what is pending."""

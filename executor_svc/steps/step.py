@@ -14,6 +14,7 @@ from executor_svc.steps.ocr_setup import set_up_ocr
 from executor_svc.steps.old_screens import remember_screens
 from executor_svc.steps.performing import note_effect
 from executor_svc.steps.planning import Planning
+from executor_svc.steps.pointing import carry_out_pointed
 from executor_svc.steps.replaying import Replay
 from executor_svc.steps.reviews import propose_checks
 from trodden_core.datamodel.actions import Trait, has_trait
@@ -38,7 +39,12 @@ async def _run_step(run: Run, attempt: Attempt) -> ScriptStep:
     intent = attempt.step.intent
     run.may_leave_app |= "://" in intent or speaks_of(intent, "elsewhere", fixed=True)
     await set_up_ocr(run, attempt)
-    if attempt.step.actions:
+    if attempt.task.pointed:
+        done = await carry_out_pointed(run, attempt)
+        await _assert(run, attempt)
+    elif not attempt.acting:  # It amends a step that has done all of its actions.
+        await _assert(run, attempt)
+    elif attempt.step.actions:
         await wait_out_old_toasts(run, attempt)
         done = await carry_out_exactly(run, attempt)
         await _assert(run, attempt)

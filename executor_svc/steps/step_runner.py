@@ -44,6 +44,7 @@ class StepRunner:
         """The review after the last step has turned it red, or an earlier one."""
         self.knows_what_follows = True
         """False while a caller gives the steps one by one, since the next may check an error."""
+        self._amended: Attempt | None = None
         self._kept: dict[Task, ScriptStep] = {}
         self._first_recorded: dict[Task, ScriptStep] = {}
 
@@ -67,6 +68,9 @@ class StepRunner:
         )
         if task.recorded is not None and task.recorded.errors_recorded:
             attempt.known_errors = list(task.recorded.errors)
+        if earlier := self._amended:
+            self._amended = None
+            _carry_over(earlier, attempt)
         self.attempts.append(attempt)
         number = len(self.result.steps)
         run.emit(RunEvent(step_started=RunEvent.StepStarted(number=number, intent=result.intent)))
@@ -93,6 +97,17 @@ class StepRunner:
         result.duration_ms = round((time.monotonic() - started) * 1000)
         run.emit(RunEvent(step=result))
         return result
+
+    def take_back(self) -> None:
+        """Forgets the verdict on the last step. The next one takes its place and its actions."""
+        self._amended = last = self.attempts.pop()
+        self._kept.pop(last.task, None)
+        self.review.drop(last)
+        steps = self.result.steps
+        del steps[next(at for at, step in enumerate(steps) if step is last.result) :]
+        self.result.error = next((step.error for step in reversed(steps) if step.error), "")
+        if not self.result.error:
+            self.result.ClearField("triage")
 
     def skip(self, task: Task, passed_over: str = "") -> StepResult:
         """Notes a step that is not taken: it was not reached, unless a reason is given."""
@@ -190,6 +205,14 @@ class StepRunner:
             result.status = result_pb2.STATUS_HEALED
             heal = result_pb2.Heal(before=before, after=script, reason="; ".join(attempt.heals))
             result.heal.MergeFrom(heal)
+
+
+def _carry_over(earlier: Attempt, attempt: Attempt) -> None:
+    attempt.pending = earlier.pending
+    if earlier.performed:
+        attempt.start, attempt.performed = earlier.start, earlier.performed
+        attempt.acting, attempt.proofs_needed = earlier.acting, earlier.proofs_needed
+        attempt.result.actions.extend(earlier.result.actions)
 
 
 def _targets(tasks: Sequence[Task]) -> Iterator[Target]:

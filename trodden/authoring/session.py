@@ -1,6 +1,6 @@
 """An authoring session: look at an app, try, perform and check steps, append them, and verify."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -34,7 +34,7 @@ from trodden_core.text import templates
 from trodden_core.text.urls import without_credentials
 from trodden_core.v1.case_pb2 import Case, Step, Variable
 from trodden_core.v1.executor_pb2 import Job
-from trodden_core.v1.live_pb2 import AppState, DriveRequest, DryRunRequest
+from trodden_core.v1.live_pb2 import AppState, DriveRequest, DryRunRequest, Pointed
 from trodden_core.v1.result_pb2 import CaseResult, StepResult
 
 if TYPE_CHECKING:
@@ -55,6 +55,10 @@ class StepOutcome:
     @classmethod
     def of(cls, result: StepResult) -> Self:
         return cls(STATUSES.word(result.status), result.error, result)
+
+    @property
+    def red(self) -> bool:
+        return self.status in ("failed", "blocked")
 
     def to_dict(self) -> Document:
         """As a step of report.json."""
@@ -84,6 +88,10 @@ class Session:
         self._live: LiveServiceStub | None = None
         self._exits = ExitStack()
         self._sent: dict[str, Variable] = {}
+        self.taken = 0
+        """How many of the case's `steps` have gone through."""
+        self._results: dict[int, StepResult] = {}
+        """The latest of each step, by its place in the script."""
         self._run = CaseRun(
             CaseResult(name=workspace.name),
             script_path=workspace.script,
@@ -96,6 +104,12 @@ class Session:
         """The case that the steps on a live app add up to."""
         return self.workspace.entry()
 
+    @cached_property
+    def steps(self) -> list[Step]:
+        """Those of a case to replay, from set-up to tear-down, with its sub-flows written out."""
+        case = self.entry.file.case
+        return [*case.setup, *case.steps, *case.teardown] if self.workspace.replays else []
+
     def __enter__(self) -> Self:
         options = self._options
         with ExitStack() as exits:
@@ -105,6 +119,8 @@ class Session:
                 live = exits.enter_context(InProcess(options.model_url, options.model_name)).live
             else:
                 job = self.entry.job(options.seed, options.mode)
+                for stage in (job.case.setup, job.case.steps, job.case.teardown):
+                    del stage[:]
                 self._run.device = job.device
                 stack = self._stack or exits.enter_context(Stack.of(options, job.device))
                 stream, live = DriveStream(stack, self.evidence.blobs), stack.live
@@ -148,30 +164,73 @@ class Session:
             raise InputError(reply.problems[0].message)
         return StepOutcome.of(reply.step)
 
-    def perform(self, step: WrittenStep, timeout: float | None = None) -> StepOutcome:
-        """Run a step as a case would. Of a sub-flow's steps, it gives the red one or the first."""
-        app, entry = self._app(), self.entry
+    def perform(
+        self,
+        step: WrittenStep,
+        timeout: float | None = None,
+        *,
+        pointed: Sequence[Pointed] = (),
+        amends: bool = False,
+    ) -> StepOutcome:
+        """Run a step as a case would. Of a sub-flow's steps, it gives the red one or the first.
+
+        `pointed` actions carry out its intent in place of a planner. A step that `amends` the last
+        one takes its place and keeps what it has done, to add actions or to change its assertions.
+        """
+        self._app()
         wait = replace(self._options, timeout=timeout).timeout or 0  # Refuses one out of range.
-        reader = StepReader(entry.file.data, self.workspace.shared.flows)
-        results: list[StepResult] = []
-        for each in reader.steps(node_of([step]), "a step"):
-            command = DriveRequest.Perform(
-                step=each, timeout_ms=round(wait * 1000), variables=self._new_variables()
+        reader = StepReader(self.entry.file.data, self.workspace.shared.flows)
+        steps = reader.steps(node_of([step]), "a step")
+        if len(steps) > 1 and (pointed or amends):
+            raise InputError("only a single step can be pointed out or amended")
+        commands = [
+            DriveRequest.Perform(
+                step=each, timeout_ms=round(wait * 1000), pointed=pointed, amends=amends
             )
-            if has_visual_check(each):
-                entry.file.case.steps.append(each)
-                for name, path in find_baselines(entry).items():
-                    command.files[name].CopyFrom(app.upload(path))
-            self.state = app.send(DriveRequest(perform=command))
-            problems = Problems()
-            problems.add(entry.errors(self.state.problems))
-            problems.raise_any()
-            results += self.state.steps
-            for outcome in map(StepOutcome.of, self.state.steps):
-                if outcome.status in ("failed", "blocked"):
-                    return outcome
-        taken = [result for result in results if not result.passed_over]
-        return StepOutcome.of(next((r for r in taken if r.intent), (taken or results)[0]))
+            for each in steps
+        ]
+        return self._take(commands)
+
+    def replay(self, count: int | None = None) -> StepOutcome | None:
+        """Go on with the case until `count` of its `steps` are taken, or all. Gives a red one."""
+        for step in self.steps[self.taken : count]:
+            if (outcome := self._take([DriveRequest.Perform(step=step)])).red:
+                return outcome
+            self.taken += 1
+        return None
+
+    def mend(self, pointed: Sequence[Pointed]) -> StepOutcome:
+        """Carry out the case's next step by these actions, or what is left of it if it was red."""
+        if self.taken >= len(self.steps):
+            raise InputError("the case has no step left to mend")
+        step, last = self.steps[self.taken], self._results.get(max(self._results, default=0))
+        begun = (
+            last and StepOutcome.of(last).red and (last.file, last.line) == (step.file, step.line)
+        )
+        outcome = self._take([DriveRequest.Perform(step=step, pointed=pointed, amends=bool(begun))])
+        self.taken += not outcome.red
+        return outcome
+
+    def review(self, *, final: bool = False) -> list[StepOutcome]:
+        """The steps that a failed write or an unchecked error turns red after all.
+
+        `state.script` then has each step's recording, at the place that its `script_step` names.
+        """
+        self.state = self._app().send(DriveRequest(review=DriveRequest.Review(final=final)))
+        self._results |= {step.script_step: step for step in self.state.steps}
+        return list(map(StepOutcome.of, self.state.steps))
+
+    def save_script(self) -> CaseRun:
+        """Save what the replayed case's steps did, if all so far are green. Heals are proposed."""
+        self.review(final=True)
+        entry, results = self.entry, list(self._results.values())
+        if red := next((each for each in map(StepOutcome.of, results) if each.red), None):
+            raise InputError(f"the script was not saved, since a step is red: {red.error}")
+        ahead = self.state.script_ahead if self.taken < len(self.steps) else ()
+        result = CaseResult(steps=results, script=[*self.state.script, *ahead])
+        run = CaseRun(result, entry.file.path, entry.script_path)
+        keep_script(run, edit_for(entry, result, "auto"), update=False)
+        return run
 
     def check(self, *assertions: object, timeout: float | None = None) -> StepOutcome:
         """Assert something about the last step."""
@@ -232,6 +291,27 @@ class Session:
             variables=file.data.draw(str(self._options.seed)),
             options=self._options.for_executor(),
         )
+
+    def _take(self, commands: Sequence[DriveRequest.Perform]) -> StepOutcome:
+        app, entry = self._app(), self.entry
+        results: list[StepResult] = []
+        for command in commands:
+            command.variables.extend(self._new_variables())
+            if has_visual_check(command.step):
+                entry.file.case.steps.append(command.step)
+                for name, path in find_baselines(entry).items():
+                    command.files[name].CopyFrom(app.upload(path))
+            self.state = app.send(DriveRequest(perform=command))
+            problems = Problems()
+            problems.add(entry.errors(self.state.problems))
+            problems.raise_any()
+            results += self.state.steps
+            self._results |= {step.script_step: step for step in self.state.steps}
+            for outcome in map(StepOutcome.of, self.state.steps):
+                if outcome.red:
+                    return outcome
+        taken = [result for result in results if not result.passed_over]
+        return StepOutcome.of(next((r for r in taken if r.intent), (taken or results)[0]))
 
     def _app(self) -> DriveStream:
         if self.dump:

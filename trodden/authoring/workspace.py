@@ -7,13 +7,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
+from trodden.errors import InputError
 from trodden.files.cases import KEYS, CaseFile, Shared, blank_case, by_platform
 from trodden.files.data import Tree, overlay, read_tree
 from trodden.files.document import read_document
 from trodden.files.nodes import node_of
 from trodden.files.schemas import START_KEYS
 from trodden.suites.device_choice import Place, places_of
-from trodden.suites.loading import Entry, entry_for, shared_by
+from trodden.suites.loading import Entry, entry_for, load_suite, shared_by
 from trodden.suites.options import RunOptions, resolve_options
 
 _NO_SCRIPT = Path(os.devnull, "none")
@@ -37,12 +38,20 @@ class Workspace:
     """Those that steps may upload."""
     flags: Mapping[str, Any] = field(default_factory=dict)
     """The settings that a tool's command line gave, as against the project file."""
+    replays: bool = False
+    """The session begins as a run of `case` does, and can take that case's steps."""
 
     @classmethod
     def for_tool(cls, case: Path | None = None, **flags: Any) -> Self:
         """From the flags of `trodden inspect` or `explore`. Only its flag names a server."""
         flags["server"] = flags.get("server") or ""
         return cls(resolve_options(**flags | _TOOL_SETTINGS), case, flags=flags)
+
+    @classmethod
+    def to_replay(cls, case: Path, **flags: Any) -> Self:
+        """As `for_tool`, with the case's own start, data and script."""
+        tool = cls.for_tool(case, **flags)
+        return replace(tool, options=replace(tool.options, mode="auto"), replays=True)
 
     @cached_property
     def shared(self) -> Shared:
@@ -71,7 +80,13 @@ class Workspace:
         return blank_case(self.shared, read_tree(node_of(self.data)))
 
     def entry(self) -> Entry:
-        """A case with no steps, placed on its device."""
+        """The case to replay, with its first row, or else one with no steps; on its device."""
+        if self.replays and self.case:
+            suite = load_suite(replace(self.options, cases=(self.case,)))
+            suite.problems.raise_any()
+            if not suite.entries or suite.entries[0].file.case.goal:
+                raise InputError("only a case with steps can be taken step by step", self.case)
+            return suite.entries[0]
         file = self.blank_case()
         file.case.name, file.case.labels[:] = self.name, self.options.labels
         place = places_of(file, self.options, need_device=True)[0]

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from trodden_core.v1 import action_pb2 as _action_pb2
 from trodden_core.v1 import blob_pb2 as _blob_pb2
 from trodden_core.v1 import case_pb2 as _case_pb2
 from trodden_core.v1 import device_pb2 as _device_pb2
@@ -14,6 +15,7 @@ from trodden_core.v1 import executor_pb2 as _executor_pb2
 from trodden_core.v1 import planner_pb2 as _planner_pb2
 from trodden_core.v1 import result_pb2 as _result_pb2
 from trodden_core.v1 import screen_pb2 as _screen_pb2
+from trodden_core.v1 import script_pb2 as _script_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -24,6 +26,43 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+@_typing.final
+class Pointed(_message.Message):
+    """An action that the caller has chosen for a step, in place of a planner."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACTION_FIELD_NUMBER: _builtins.int
+    ELEMENT_FIELD_NUMBER: _builtins.int
+    TO_ELEMENT_FIELD_NUMBER: _builtins.int
+    BY_PERSON_FIELD_NUMBER: _builtins.int
+    element: _builtins.str
+    """The ids of its target and of the end of a drag."""
+    to_element: _builtins.str
+    by_person: _builtins.bool
+    """A person is the judge of what the step's words mean. Anyone else is held to them as a model is."""
+    @_builtins.property
+    def action(self) -> _action_pb2.Action:
+        """Where it has no element, its target's selector finds one. With no kind, it is the recorded
+        action that the amended step stopped at, and the rest of that recording follows it.
+        """
+
+    def __init__(
+        self,
+        *,
+        action: _action_pb2.Action | None = ...,
+        element: _builtins.str = ...,
+        to_element: _builtins.str = ...,
+        by_person: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "by_person", b"by_person", "element", b"element", "to_element", b"to_element"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Pointed: _TypeAlias = Pointed  # noqa: Y015
 
 @_typing.final
 class DriveRequest(_message.Message):
@@ -62,8 +101,12 @@ class DriveRequest(_message.Message):
         VARIABLES_FIELD_NUMBER: _builtins.int
         TIMEOUT_MS_FIELD_NUMBER: _builtins.int
         FILES_FIELD_NUMBER: _builtins.int
+        POINTED_FIELD_NUMBER: _builtins.int
+        AMENDS_FIELD_NUMBER: _builtins.int
         timeout_ms: _builtins.int
         """In place of the job's."""
+        amends: _builtins.bool
+        """It takes the place of the last step, green or red, whose actions count as its own."""
         @_builtins.property
         def step(self) -> _case_pb2.Step: ...
         @_builtins.property
@@ -74,6 +117,10 @@ class DriveRequest(_message.Message):
         def files(self) -> _containers.MessageMap[_builtins.str, _blob_pb2.Blob]:
             """Baselines that the executor has been sent, by their names among a job's files."""
 
+        @_builtins.property
+        def pointed(self) -> _containers.RepeatedCompositeFieldContainer[Global___Pointed]:
+            """They carry out the step's intent, and become its recording."""
+
         def __init__(
             self,
             *,
@@ -81,10 +128,12 @@ class DriveRequest(_message.Message):
             variables: _abc.Iterable[_case_pb2.Variable] | None = ...,
             timeout_ms: _builtins.int = ...,
             files: _abc.Mapping[_builtins.str, _blob_pb2.Blob] | None = ...,
+            pointed: _abc.Iterable[Global___Pointed] | None = ...,
+            amends: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["step", b"step"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["files", b"files", "step", b"step", "timeout_ms", b"timeout_ms", "variables", b"variables"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["amends", b"amends", "files", b"files", "pointed", b"pointed", "step", b"step", "timeout_ms", b"timeout_ms", "variables", b"variables"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -115,6 +164,26 @@ class DriveRequest(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class Review(_message.Message):
+        """Judges the writes and errors of the steps so far, and asks for their script."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        FINAL_FIELD_NUMBER: _builtins.int
+        final: _builtins.bool
+        """Wait as the end of a case does."""
+        def __init__(
+            self,
+            *,
+            final: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["final", b"final"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class Close(_message.Message):
         """Closes the app, and asks for the verdict on all the steps."""
 
@@ -133,6 +202,7 @@ class DriveRequest(_message.Message):
     PERFORM_FIELD_NUMBER: _builtins.int
     LOOK_FIELD_NUMBER: _builtins.int
     CLOSE_FIELD_NUMBER: _builtins.int
+    REVIEW_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def open(self) -> _executor_pb2.Job:
         """Its case has no steps."""
@@ -143,6 +213,8 @@ class DriveRequest(_message.Message):
     def look(self) -> Global___DriveRequest.Look: ...
     @_builtins.property
     def close(self) -> Global___DriveRequest.Close: ...
+    @_builtins.property
+    def review(self) -> Global___DriveRequest.Review: ...
     def __init__(
         self,
         *,
@@ -150,12 +222,13 @@ class DriveRequest(_message.Message):
         perform: Global___DriveRequest.Perform | None = ...,
         look: Global___DriveRequest.Look | None = ...,
         close: Global___DriveRequest.Close | None = ...,
+        review: Global___DriveRequest.Review | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["close", b"close", "command", b"command", "look", b"look", "open", b"open", "perform", b"perform"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["close", b"close", "command", b"command", "look", b"look", "open", b"open", "perform", b"perform", "review", b"review"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["close", b"close", "command", b"command", "look", b"look", "open", b"open", "perform", b"perform"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["close", b"close", "command", b"command", "look", b"look", "open", b"open", "perform", b"perform", "review", b"review"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_command: _TypeAlias = _typing.Literal["open", "perform", "look", "close"]  # noqa: Y015
+    _WhichOneofReturnType_command: _TypeAlias = _typing.Literal["open", "perform", "look", "close", "review"]  # noqa: Y015
     _WhichOneofArgType_command: _TypeAlias = _typing.Literal["command", b"command"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_command) -> _WhichOneofReturnType_command | None: ...
 
@@ -175,6 +248,8 @@ class AppState(_message.Message):
     PROBLEMS_FIELD_NUMBER: _builtins.int
     PICTURE_FIELD_NUMBER: _builtins.int
     BLOCKED_FIELD_NUMBER: _builtins.int
+    SCRIPT_FIELD_NUMBER: _builtins.int
+    SCRIPT_AHEAD_FIELD_NUMBER: _builtins.int
     foreign_app: _builtins.str
     blocked: _builtins.str
     """The device or a service gave no answer."""
@@ -188,7 +263,9 @@ class AppState(_message.Message):
     def appeared(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def steps(self) -> _containers.RepeatedCompositeFieldContainer[_result_pb2.StepResult]:
-        """The step that was run, and any that a person added to its script."""
+        """The step that was run, and any that a person added to its script. After a review, those
+        that it has turned red.
+        """
 
     @_builtins.property
     def problems(self) -> _containers.RepeatedCompositeFieldContainer[_executor_pb2.Problem]:
@@ -196,6 +273,14 @@ class AppState(_message.Message):
 
     @_builtins.property
     def picture(self) -> _blob_pb2.Blob: ...
+    @_builtins.property
+    def script(self) -> _containers.RepeatedCompositeFieldContainer[_script_pb2.ScriptStep]:
+        """After a review: the recording of each step so far, at the place that its result names."""
+
+    @_builtins.property
+    def script_ahead(self) -> _containers.RepeatedCompositeFieldContainer[_script_pb2.ScriptStep]:
+        """And the steps of the job's script that have not been reached."""
+
     def __init__(
         self,
         *,
@@ -207,10 +292,12 @@ class AppState(_message.Message):
         problems: _abc.Iterable[_executor_pb2.Problem] | None = ...,
         picture: _blob_pb2.Blob | None = ...,
         blocked: _builtins.str = ...,
+        script: _abc.Iterable[_script_pb2.ScriptStep] | None = ...,
+        script_ahead: _abc.Iterable[_script_pb2.ScriptStep] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["picture", b"picture", "screen", b"screen"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeared", b"appeared", "blocked", b"blocked", "foreign_app", b"foreign_app", "incidents", b"incidents", "picture", b"picture", "problems", b"problems", "screen", b"screen", "steps", b"steps"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeared", b"appeared", "blocked", b"blocked", "foreign_app", b"foreign_app", "incidents", b"incidents", "picture", b"picture", "problems", b"problems", "screen", b"screen", "script", b"script", "script_ahead", b"script_ahead", "steps", b"steps"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -42,6 +42,8 @@ class _RungEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Rung.ValueType],
     """A vision model, shown the screen."""
     RUNG_EXACT: _Rung.ValueType  # 9
     """The case itself, in an exact step."""
+    RUNG_POINTED: _Rung.ValueType  # 10
+    """A person or a coding agent, in a live session."""
 
 class Rung(_Rung, metaclass=_RungEnumTypeWrapper):
     """Who decided on an action."""
@@ -59,6 +61,8 @@ RUNG_SCREENSHOT: Rung.ValueType  # 8
 """A vision model, shown the screen."""
 RUNG_EXACT: Rung.ValueType  # 9
 """The case itself, in an exact step."""
+RUNG_POINTED: Rung.ValueType  # 10
+"""A person or a coding agent, in a live session."""
 Global___Rung: _TypeAlias = Rung  # noqa: Y015
 
 class _Sought:
