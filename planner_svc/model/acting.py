@@ -9,10 +9,10 @@ from pydantic import BaseModel, create_model, model_validator
 
 from planner_svc.endpoint import ContextOverflow, Message, Model, system, user
 from planner_svc.model.actions import ModelAction, list_actions
-from planner_svc.model.outline import LONG, SHORT, Outline, quote
 from trodden_core.datamodel.actions import text_of, type_of
 from trodden_core.datamodel.describe import describe_action, describe_element
 from trodden_core.lexicon import lexicon
+from trodden_core.screen_outline import LONG, SHORT, Outline, quote
 from trodden_core.text import has_phrase, normalize, templates
 from trodden_core.v1 import action_pb2
 from trodden_core.v1.planner_pb2 import ModelPlan, Move, PlanNextRequest, Usage

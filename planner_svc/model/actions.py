@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator
 
-from planner_svc.model.outline import part_numbered
 from trodden_core.datamodel.actions import ACTION_TYPES, ActionType, Parameter, Trait
 from trodden_core.datamodel.keys import Chord
+from trodden_core.screen_outline import part_numbered
 from trodden_core.v1.planner_pb2 import Proposal
 from trodden_core.v1.screen_pb2 import Screen
 from trodden_core.v1.tree_pb2 import Platform

@@ -7,9 +7,9 @@ from pydantic import BaseModel, create_model, model_validator
 
 from planner_svc.endpoint import Model, system, user
 from planner_svc.model.faithfulness import dropped_data
-from planner_svc.model.outline import quote
 from trodden_core.language.numbers import spelt_in
 from trodden_core.lexicon.quotations import QUOTATION, data_in
+from trodden_core.screen_outline import quote
 from trodden_core.text import contains, signed_numbers, templates
 from trodden_core.v1.case_pb2 import Assertion, Case, SubGoal
 from trodden_core.v1.planner_pb2 import Usage

@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 from planner_svc.endpoint import ContextOverflow, Model, system, user
-from planner_svc.model.outline import LONG, SHORT, Outline, part_numbered, quote
+from trodden_core.screen_outline import LONG, SHORT, Outline, part_numbered, quote
 from trodden_core.text import templates
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.check_pb2 import Check

@@ -6,9 +6,9 @@ from pydantic import BaseModel
 
 from planner_svc.endpoint import Model, system, user
 from planner_svc.model.faithfulness import unfaithful
-from planner_svc.model.outline import quote
 from trodden_core.cases.checks import CHECK_KINDS
 from trodden_core.cases.operands import Operand
+from trodden_core.screen_outline import quote
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.planner_pb2 import CompileResponse
 

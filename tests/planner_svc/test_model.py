@@ -3,10 +3,10 @@
 import pytest
 
 from planner_svc.endpoint import UnusableAnswer
-from planner_svc.model.outline import SHORT, Outline
 from tests.support.endpoint import NOTHING, Endpoint, Raw, do, pick, plan, split
 from tests.support.sketches import button, el, field, form, link, request, screen, table, text
 from trodden_core.datamodel.actions import ACTION_TYPES
+from trodden_core.screen_outline import SHORT, Outline
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.case_pb2 import Variable
 from trodden_core.v1.planner_pb2 import ModelPlan, Move
