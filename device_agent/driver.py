@@ -1,6 +1,6 @@
 """The Driver and Backend interfaces that every platform implements, and their errors."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
@@ -9,7 +9,7 @@ from trodden_core.datamodel.keys import Chord
 from trodden_core.v1 import action_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.device_pb2 import App, Device, Incident, Trace
-from trodden_core.v1.tree_pb2 import Node, Tree
+from trodden_core.v1.tree_pb2 import Node, Rect, Tree
 
 VECTORS = {
     action_pb2.DIRECTION_UP: (0, -1),
@@ -81,6 +81,14 @@ class Frame:
     """By `time.monotonic`."""
 
 
+@dataclass(frozen=True)
+class ScrolledTo:
+    """A target that had to be brought into view, just before it was touched."""
+
+    bounds: Rect
+    picture: Callable[[], Awaitable[Frame | None]]
+
+
 class Driver(Protocol):
     """One app on one device, from launch to close.
 
@@ -90,6 +98,10 @@ class Driver(Protocol):
 
     missing_capabilities: Sequence[str]
     """What the launch asked for that this platform cannot do, a sentence each."""
+
+    @property
+    def scrolled_to(self) -> ScrolledTo | None:
+        """Of the last action."""
 
     async def observe(self, timeout: float, pictured: bool = False) -> Snapshot:
         """The screen once the last action or launch has settled, or as it is at the timeout.
@@ -114,13 +126,13 @@ class Driver(Protocol):
         """Answer these CSS selectors too in every tree from now on, if the platform has CSS."""
 
     async def picture(self, tree: Tree) -> Frame | None:
-        """The screen when it showed this tree, if that was kept; otherwise as it is now."""
+        """The screen when it showed this tree, or None. Never a later one."""
 
     async def screenshot(self) -> Frame | None:
         """The screen now, at its full resolution. None if it cannot be pictured."""
 
     async def recent_frames(self) -> Sequence[Frame]:
-        """The last `Launch.video_seconds` of the screen, oldest first."""
+        """`Launch.video_seconds` of the last actions, each frame with its time in the video."""
 
     async def close(self) -> Sequence[str]:
         """Let go of the app and return the newest lines of its log, without typed text."""

@@ -152,7 +152,7 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
         with _grpc_errors(session.redactor):
             if request.video and (frames := await session.driver.recent_frames()):
                 timed = [(frame.time, frame.image) for frame in frames]
-                data = await asyncio.to_thread(video.encode, timed, session.video_seconds)
+                data = await asyncio.to_thread(video.encode, timed)
                 media_type = video.MEDIA_TYPE
             elif not request.video and (frame := await session.picture(request)):
                 data = frame.image

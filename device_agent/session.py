@@ -13,6 +13,7 @@ from device_agent.driver import (
     Launch,
     Refused,
     ReplyLost,
+    ScrolledTo,
     Snapshot,
     TargetMoved,
 )
@@ -37,12 +38,12 @@ class Session:
         self.closed = asyncio.Event()
         self.last_used = time.monotonic()
         self.redactor = Redactor()
-        self.video_seconds = launch.video_seconds
         self._timeout = launch.timeout
         self._call_lock, self._action_lock = asyncio.Lock(), asyncio.Lock()
         self._revision = 0
         self._trees: dict[int, Tree] = {}
         self._action_ids: set[str] = set()
+        self._scrolled: dict[str, ScrolledTo] = {}
 
     @property
     def is_leased(self) -> bool:
@@ -77,8 +78,11 @@ class Session:
     async def picture(self, request: pb.CaptureRequest) -> Frame | None:
         if request.fresh:
             return await self.driver.screenshot()
-        present = self._trees[self._revision]
-        return await self.driver.picture(self._trees.get(request.revision, present))
+        if request.action_id:
+            scrolled = self._scrolled.get(request.action_id)
+            return scrolled and await scrolled.picture()
+        tree = self._trees.get(request.revision or self._revision)
+        return None if tree is None else await self.driver.picture(tree)
 
     def close(self) -> asyncio.Task[list[str]]:
         """No action begins from now on. The task ends once none is under way, with the log."""
@@ -125,7 +129,12 @@ class Session:
             return pb.ActResponse(delivery=pb.DELIVERY_REFUSED, detail=str(error))
         except ReplyLost as error:
             return pb.ActResponse(delivery=pb.DELIVERY_UNKNOWN, detail=str(error))
-        return pb.ActResponse(delivery=pb.DELIVERY_DELIVERED, read_back=read_back)
+        response = pb.ActResponse(delivery=pb.DELIVERY_DELIVERED, read_back=read_back)
+        if scrolled := self.driver.scrolled_to:
+            earlier = list(self._scrolled.items())[-_KEPT_TREES:]
+            self._scrolled = dict([*earlier, (request.action_id, scrolled)])
+            response.scrolled_to.CopyFrom(scrolled.bounds)
+        return response
 
     def _node(self, index: int, part: Rect) -> Node:
         nodes = all_nodes(self._trees[self._revision])

@@ -1,4 +1,4 @@
-"""Local state under TRODDEN_HOME: each run's evidence, and each step's last green picture."""
+"""Local state under TRODDEN_HOME: each run's evidence, and each step's last green pictures."""
 
 import getpass
 import hashlib
@@ -18,13 +18,19 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from google.protobuf.message import DecodeError
+
+from trodden.results import RecordedTarget, first_change
+from trodden_core.datamodel.describe import describe_action
 from trodden_core.rpc.blobs import BlobFolder
 from trodden_core.scratch import Scratch
-from trodden_core.v1.result_pb2 import STATUS_FAILED, CaseResult
+from trodden_core.v1.blob_pb2 import Blob
+from trodden_core.v1.result_pb2 import STATUS_FAILED, ActionResult, CaseResult
 
 KEPT_RUNS = 20
 KEPT_PICTURE_BYTES = 256 * 1024**2
 _STILL_IN_USE_S = 3600
+_PLACE = ".place"
 _DATABASE = "store.db"
 _FOLDERS = ("artifacts", "baselines", "evidence", "failed", "pictures", "proposals")
 _OTHERS_ON_WINDOWS = ("*S-1-1-0", "*S-1-5-11", "*S-1-5-32-545")
@@ -103,17 +109,46 @@ class RunEvidence:
                     found[index] = shutil.copyfile(self._pictures / key / name, copy)
         return found
 
+    def recorded_targets(self, key: str, result: CaseResult) -> dict[int, RecordedTarget]:
+        """Copies of the screens, as last seen green, with each control that has been replaced."""
+        found = {}
+        for index, name in enumerate(_picture_names(result)):
+            step = result.steps[index]
+            change = step.heal if step.HasField("heal") else step.successor
+            if old := first_change(change.before, change.after)[0]:
+                kept = self._pictures / key / _action_name(name, describe_action(old))
+                with suppress(OSError, DecodeError):
+                    action = ActionResult.FromString(kept.with_suffix(_PLACE).read_bytes())
+                    copy = shutil.copyfile(kept, self._folder / f"recorded-{key}-{kept.name}")
+                    found[index] = RecordedTarget(copy, action)
+        return found
+
     def keep_pictures(self, key: str, result: CaseResult, *, healed_too: bool) -> None:
+        """Those after each step and before each action."""
         folder = self._pictures / key
-        steps = dict(zip(_picture_names(result), result.steps, strict=True))
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
-            for stale in {path.name for path in folder.iterdir()} - steps.keys():
-                (folder / stale).unlink()
-            for name, step in steps.items():
-                if self.blobs.has(step.picture) and (healed_too or not step.HasField("heal")):
-                    part = folder / f"{self._folder.name}.part"
-                    shutil.copyfile(self.blobs.path(step.picture), part).replace(folder / name)
+            stale = set(folder.iterdir())
+            for name, step in zip(_picture_names(result), result.steps, strict=True):
+                if step.HasField("heal") and not healed_too:
+                    stale = {path for path in stale if not path.name.startswith(name)}
+                    continue
+                self._keep(step.picture, folder / name)
+                stale.discard(folder / name)
+                for action in step.actions:
+                    path = folder / _action_name(name, action.description)
+                    stale -= {path, path.with_suffix(_PLACE)}
+                    if self._keep(action.picture, path):
+                        place = ActionResult(bounds=action.bounds, viewport=action.viewport)
+                        path.with_suffix(_PLACE).write_bytes(place.SerializeToString())
+            for path in stale:
+                path.unlink()
+
+    def _keep(self, picture: Blob, path: Path) -> bool:
+        if arrived := self.blobs.has(picture):
+            part = path.with_name(f"{self._folder.name}.part")
+            shutil.copyfile(self.blobs.path(picture), part).replace(path)
+        return arrived
 
     def prune(self) -> None:
         with suppress(OSError):
@@ -133,6 +168,10 @@ def _picture_names(result: CaseResult) -> Iterator[str]:
         intent = re.sub(r"\d+", "", step.intent)  # Generated numbers differ from run to run.
         seen[intent] += 1
         yield hashlib.sha256(f"{seen[intent]} {intent}".encode()).hexdigest()[:16]
+
+
+def _action_name(step: str, description: str) -> str:
+    return f"{step}-{hashlib.sha256(description.encode()).hexdigest()[:12]}"
 
 
 def _newest_first(paths: Iterator[Path]) -> list[Path]:

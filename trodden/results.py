@@ -4,8 +4,11 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+from trodden_core.datamodel.describe import describe_action
 from trodden_core.datamodel.enums import STATUSES
-from trodden_core.v1.result_pb2 import CaseResult
+from trodden_core.v1.action_pb2 import Action
+from trodden_core.v1.result_pb2 import ActionResult, CaseResult
+from trodden_core.v1.script_pb2 import ScriptStep
 
 GREEN = ("passed", "healed")
 
@@ -18,6 +21,14 @@ class ScriptState(StrEnum):
     PROPOSED = "proposed"
     UNCHANGED = "unchanged"
     NOT_SAVED = "not_saved"
+
+
+@dataclass(frozen=True)
+class RecordedTarget:
+    """The screen on which a green run last took an action, which says where its target was."""
+
+    picture: Path
+    action: ActionResult
 
 
 @dataclass
@@ -40,6 +51,8 @@ class CaseRun:
     """The red results of its other attempts."""
     recorded_pictures: dict[int, Path] = field(default_factory=dict)
     """By step index, from 0: the screen after that step as last seen green."""
+    recorded_targets: dict[int, RecordedTarget] = field(default_factory=dict)
+    """By step index: the recorded control that a heal or a successor replaces."""
     baselines: list[Path] = field(default_factory=list)
     """The files of visual checks that `trodden accept` would now write."""
 
@@ -59,6 +72,20 @@ class CaseRun:
     @property
     def flaky(self) -> bool:
         return self.green and bool(self.attempts)
+
+
+def first_change(before: ScriptStep, after: ScriptStep) -> tuple[Action | None, Action | None]:
+    """The first action that only the old step has, and the first that only the new one has.
+
+    One that merely opens the way counts only if nothing else has changed.
+    """
+
+    def first(step: ScriptStep, other: ScriptStep) -> Action | None:
+        known = [describe_action(each.action) for each in other.actions]
+        own = [each for each in step.actions if describe_action(each.action) not in known]
+        return min(own, key=lambda each: each.reveals).action if own else None
+
+    return first(before, after), first(after, before)
 
 
 def plural(count: int, noun: str) -> str:

@@ -25,6 +25,9 @@ _FRAME_SECONDS = 1.0
 
 
 class PhoneDriver:
+    scrolled_to = None
+    """Scrolling is an action of its own on a phone."""
+
     def __init__(
         self,
         queue: CommandQueue,
@@ -37,7 +40,7 @@ class PhoneDriver:
         self._video_seconds = launch.video_seconds
         self._watcher = ScreenWatcher(controller, settings.phone_pace_seconds)
         self._actions = PhoneActions(controller, self._watcher, settings.phone_motion_seconds)
-        self._screenshots = ScreenshotHistory(controller, self._watcher)
+        self._screenshots = ScreenshotHistory(controller, self._watcher, launch.video_seconds)
         self._typed: set[str] = set()
         self._starting = True
         self._react_by = 0.0
@@ -50,6 +53,7 @@ class PhoneDriver:
             await self._await_app(deadline)
             self._starting = False
         snapshot = await self._settled(deadline, pictured)
+        self._screenshots.present = snapshot.tree
         incidents = [
             Incident(kind=incident.kind, detail=without_typed(incident.detail, self._typed))
             for incident in snapshot.incidents
@@ -66,6 +70,8 @@ class PhoneDriver:
         if self._queue.holder is not self:
             raise Unreachable("Another run has taken this phone, under another of its URLs.")
         self._typed.add(action.input_text.text)
+        self._screenshots.present = None
+        self._screenshots.footage.note_action()
         try:
             return await self._queue.run(lambda: self._actions.perform(action, node, to))
         finally:
@@ -89,8 +95,8 @@ class PhoneDriver:
             return ()
         with suppress(DeviceError):  # The frames from before a phone was lost are still evidence.
             await self._queue.run(self._screenshots.take)
-        shots = await self._queue.run(lambda: self._screenshots.last(self._video_seconds))
-        return [frame for shot in shots if (frame := await _painted(shot))]
+        shots = await self._queue.run(self._screenshots.footage.cut)
+        return [Frame(frame.image, at) for at, shot in shots if (frame := await _painted(shot))]
 
     async def close(self) -> Sequence[str]:
         try:

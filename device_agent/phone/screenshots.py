@@ -3,11 +3,12 @@
 import io
 import time
 from collections import deque
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cached_property, reduce
 
 from device_agent.driver import Frame
+from device_agent.footage import Footage
 from device_agent.phone.controller import AppController
 from device_agent.phone.nodes import box_of
 from device_agent.phone.watcher import ScreenWatcher
@@ -39,11 +40,17 @@ class Screenshot:
 class ScreenshotHistory:
     """Every method but `conceal` runs on the phone's command queue."""
 
-    def __init__(self, controller: AppController, watcher: ScreenWatcher) -> None:
+    def __init__(
+        self, controller: AppController, watcher: ScreenWatcher, video_seconds: int
+    ) -> None:
+        self.footage: Footage[Screenshot] = Footage(video_seconds)
         self._controller, self._watcher = controller, watcher
         self._shots: deque[Screenshot] = deque(maxlen=_KEPT)
         self._redactor = Redactor()
         self._prefetched: Screenshot | None = None
+        self._last_filmed = b""
+        self.present: Tree | None = None
+        """The last tree that was reported, until an action begins."""
 
     def conceal(self, secrets: Iterable[str]) -> None:
         redactor = Redactor()  # A new one, since the phone's thread may be reading the old.
@@ -58,15 +65,17 @@ class ScreenshotHistory:
             return prefetched
         kept = [shot for shot in self._shots if shot.still and shot.tree is tree]
         showing = tree is self._watcher.tree and self._watcher.still
-        return kept[-1] if kept and not showing else self.take()
+        if tree is self.present and (showing or not kept):
+            return self.take()
+        return kept[-1] if kept else None
 
     def seconds_since_last(self) -> float:
         return time.monotonic() - self._shots[-1].time if self._shots else float("inf")
 
     def take(self) -> Screenshot | None:
         if self._redactor.secrets:
-            return self._between_dumps()
-        return self._keep(self._controller.screenshot(), set())
+            return self._filmed(self._between_dumps())
+        return self._filmed(self._keep(self._controller.screenshot(), set()))
 
     def prefetch(self) -> None:
         """Looks at the screen and pictures it on the way, for `of` to hand out if it is still.
@@ -77,15 +86,16 @@ class ScreenshotHistory:
         if self._prefetched and not self._prefetched.still:
             self._shots.pop()  # Nobody asked for it, and what moves is hard to paint over.
             self._prefetched = None
+        self._filmed(self._prefetched)
 
     def drop_prefetched(self) -> None:
         self._prefetched = None
 
-    def last(self, seconds: float) -> Sequence[Screenshot]:
-        """Those of the last seconds, led by the one that was showing when they began."""
-        start = time.monotonic() - seconds
-        earlier = [replace(shot, time=start) for shot in self._shots if shot.time < start]
-        return earlier[-1:] + [shot for shot in self._shots if shot.time >= start]
+    def _filmed(self, shot: Screenshot | None) -> Screenshot | None:
+        if shot and shot.unpainted != self._last_filmed:
+            self._last_filmed = shot.unpainted
+            self.footage.add(shot)
+        return shot
 
     def _between_dumps(self) -> Screenshot | None:
         """A secret may be where either dump has it, or on its way from one place to the other."""

@@ -7,13 +7,21 @@ from collections.abc import Sequence
 
 from playwright.async_api import Error
 
-from device_agent.driver import Frame, Launch, Refused, Snapshot, TargetMoved, Unreachable
+from device_agent.driver import (
+    Frame,
+    Launch,
+    Refused,
+    ScrolledTo,
+    Snapshot,
+    TargetMoved,
+    Unreachable,
+)
 from device_agent.web.actions import PageActions
 from device_agent.web.dialogs import NativeDialog
 from device_agent.web.page_events import PageEvents
 from device_agent.web.page_input import Target
 from device_agent.web.profile import Profile
-from device_agent.web.screencast import TreeInterval, screenshot
+from device_agent.web.screencast import PICTURED_TREES, TreeInterval, screenshot
 from device_agent.web.site import Site
 from device_agent.web.tab import Document, Interrupted, Tab
 from device_agent.web.tree_reader import TreeReader
@@ -22,8 +30,6 @@ from trodden_core.screens.geometry import Box
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.tree_pb2 import PLATFORM_WEB, Node, Tree
-
-_PICTURED_TREES = 16
 
 
 class WebDriver:
@@ -37,10 +43,16 @@ class WebDriver:
         self._tree: Tree | None = None
         self._dialog: NativeDialog | None = None
         self._typed: set[str] = set()
-        self._intervals: deque[tuple[Tree, TreeInterval]] = deque(maxlen=_PICTURED_TREES)
+        self._intervals: deque[tuple[Tree, TreeInterval]] = deque(maxlen=PICTURED_TREES)
         self._acted = time.monotonic()
+        self._pictured = True
+        """A picture of the screen after the last action will be asked for."""
         profile.report_to(self._events)
-        profile.screencast.video_seconds = launch.video_seconds
+        profile.screencast.footage.seconds = launch.video_seconds
+
+    @property
+    def scrolled_to(self) -> ScrolledTo | None:
+        return self._profile.screencast.scrolled_to
 
     async def open(self) -> None:
         """Returns when the app's server has answered. The page loads while it is first observed."""
@@ -65,11 +77,8 @@ class WebDriver:
         tree, before = await self._settled_tree(time.monotonic() + timeout), self._tree
         if before is not None and tree is not before and tree == before:
             tree = before
-        if tree is before:
-            self._intervals[-1][1].ended = math.inf
-        else:
-            self._end_interval()
-            self._intervals.append((tree, TreeInterval(self._acted, time.monotonic())))
+        self._pictured |= pictured
+        self._begin_interval(tree)
         self._tree = tree
         appeared, tab = self._events.take_appeared(before), self._profile.tab
         navigating = tab.main_frame in tab.navigations
@@ -88,8 +97,13 @@ class WebDriver:
         await profile.signal.until(lambda: profile.changed, time.monotonic() + timeout)
 
     async def perform(self, action: Action, node: Node | None, to: Node | None) -> str | None:
-        profile, tab = self._profile, self._profile.tab
+        profile = self._profile
         await profile.conceal()
+        if self._intervals and self._pictured:
+            await profile.screencast.let_draw(self._intervals[-1][1])
+        tab = profile.tab
+        profile.screencast.footage.note_action()
+        profile.screencast.scrolled_to, self._pictured = None, False
         profile.changed, self._acted = True, time.monotonic()
         tab.action = self._events.begin_action()
         self._end_interval()
@@ -116,9 +130,8 @@ class WebDriver:
 
     async def picture(self, tree: Tree) -> Frame | None:
         intervals = (interval for each, interval in reversed(self._intervals) if each is tree)
-        return await self._profile.screencast.picture(
-            next(intervals, TreeInterval(0, time.monotonic()))
-        )
+        interval = next(intervals, None)
+        return interval and await self._profile.screencast.picture(interval)
 
     async def screenshot(self) -> Frame | None:
         await self._profile.conceal()
@@ -192,6 +205,18 @@ class WebDriver:
         if self._tree is None:
             self._site.moved_to(self._reader.url)
         return tree
+
+    def _begin_interval(self, tree: Tree) -> None:
+        """After an action also for the same tree, since pixels change where no node does."""
+        tab = self._profile.tab
+        document = tab.documents.get(tab.main_frame)
+        caused = max(self._acted, document.began if document else 0)
+        if tree is self._tree:
+            if (last := self._intervals[-1][1]).ended == math.inf:
+                return
+            caused = last.caused
+        self._end_interval()
+        self._intervals.append((tree, self._profile.screencast.begin(caused)))
 
     def _end_interval(self) -> None:
         if self._intervals:

@@ -9,6 +9,7 @@ from device_agent.driver import TargetMoved
 from device_agent.web.pointer import Finger, Mouse, Point, Pointer
 from device_agent.web.profile import Profile
 from device_agent.web.tab import Document
+from trodden_core.screens.geometry import Box
 
 _LONG_PRESS_SECONDS = 0.8
 _PRESS_ARRIVES_SECONDS = 1.0
@@ -39,6 +40,8 @@ class Aim:
     height: float
     follows: str
     """The one kind of pointer that the widget there listens to, if it is particular."""
+    scrolled_to: Box | None = None
+    """Where it is on the screen, if it had to be brought into view."""
 
 
 class PageInput:
@@ -73,7 +76,10 @@ class PageInput:
                 raise
             # A frame cannot see that the page around it has scrolled it away.
             return await self.aim(target, **options, scroll="always")
-        return Aim(Point(**point), found["width"], found["height"], found["follows"])
+        sides = zip(found["moved"] or (), "xyxy", strict=False)
+        edges = [round(point[axis] + offset) for offset, axis in sides]
+        box = Box(*edges) if edges else None
+        return Aim(Point(**point), found["width"], found["height"], found["follows"], box)
 
     def pointer(self, preferred: str = "") -> Pointer:
         touch = self._profile.options.touch and preferred != "mouse"
@@ -81,9 +87,11 @@ class PageInput:
 
     async def press(self, target: Target, kind: str = "tap") -> None:
         """`kind` names an action that taps."""
-        profile, tab = self._profile, self._tab
+        profile, tab, began = self._profile, self._tab, time.monotonic()
         if (aim := await self.aim(target, guard=True)) is None:
             return
+        if aim.scrolled_to:
+            await profile.screencast.keep_scrolled(aim.scrolled_to, began)
         profile.press, self.sent = None, True
         match kind:
             case "long_press":

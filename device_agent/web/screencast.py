@@ -1,25 +1,29 @@
-"""Takes each step's picture and the last seconds of video from Chromium's screencast."""
+"""Takes each step's picture and the video from Chromium's screencast."""
 
 import base64
 import time
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from math import inf
 from typing import NamedTuple
 
 from playwright.async_api import Error
 
-from device_agent.driver import Frame
+from device_agent.driver import Frame, ScrolledTo
+from device_agent.footage import Footage
 from device_agent.web.canvas_secrets import CanvasSecrets
 from device_agent.web.tab import Interrupted, Json, Tab
 from device_agent.web.waiting import Signal
+from trodden_core.screens.geometry import Box
 from trodden_core.screens.painting import painted_over
 
 _FORMAT = {"format": "jpeg", "quality": 70}
-_KEPT_SECONDS = 3
+PICTURED_TREES = 16
 _FRAME_GAP_SECONDS = 0.1
-# How long a picture waits for a frame that may come, and for one that has to.
+# How long after a tree was seen an idle browser has drawn it, a busy one, and any.
+_DRAWN_SECONDS = 0.016
 _LIKELY_SECONDS = 0.15
 _CERTAIN_SECONDS = 1.0
 
@@ -29,33 +33,41 @@ class TreeInterval:
     """When the screen showed one tree, by `time.monotonic`."""
 
     caused: float
-    """When the action that led to it began."""
+    """When the action that led to it began, or its document did. No earlier frame shows it."""
     seen: float
     ended: float = inf
+    shot: "_EncodedFrame | None" = None
+    """The last frame that was drawn before it ended."""
 
 
 class _EncodedFrame(NamedTuple):
     time: float
+    """When it was drawn, which may be long before it came."""
     encoded: str
 
 
 class Screencast:
     def __init__(self) -> None:
-        self.video_seconds = 0
+        self.footage: Footage[_EncodedFrame] = Footage()
         self.drawings = CanvasSecrets()
-        self._frames: deque[_EncodedFrame] = deque()
+        self.scrolled_to: ScrolledTo | None = None
+        self._newest: _EncodedFrame | None = None
         self._signal = Signal()
         self._pictures_wanted = 0
+        self._seen = 0.0
+        self._intervals: deque[TreeInterval] = deque(maxlen=PICTURED_TREES)
 
     async def start(self, tab: Tab) -> None:
         paced = await _can_pace(tab)
 
         async def receive(event: Json) -> None:
             age = time.time() - event["metadata"].get("timestamp", time.time())
-            self._keep(_EncodedFrame(time.monotonic() - max(0, age), event["data"]))
+            self._keep(shot := _EncodedFrame(time.monotonic() - max(0, age), event["data"]))
             if paced:  # The browser encodes no frame until the last one is acknowledged.
-                pause = time.monotonic() + _FRAME_GAP_SECONDS
-                await self._signal.until(lambda: self._pictures_wanted, pause)
+                await self._signal.until(
+                    lambda: self._pictures_wanted or shot.time < self._seen,
+                    time.monotonic() + _FRAME_GAP_SECONDS,
+                )
             with suppress(Error):
                 await tab.cdp.send("Page.screencastFrameAck", {"sessionId": event["sessionId"]})
 
@@ -63,8 +75,27 @@ class Screencast:
         pacing = {"maxFramesInFlight": 1, "sendLastFrame": True} if paced else {}
         await tab.answer(tab.cdp.send("Page.startScreencast", _FORMAT | pacing))
 
+    def begin(self, caused: float) -> TreeInterval:
+        """Of a tree that has just been seen. Its frame is fetched before another replaces it."""
+        self._seen = time.monotonic()
+        self._signal.notify()
+        self._intervals.append(TreeInterval(caused, self._seen, shot=self._newest))
+        return self._intervals[-1]
+
+    async def keep_scrolled(self, target: Box, since: float) -> None:
+        """The page has been scrolled to a target, which is about to be touched."""
+        interval = self.begin(since)
+        await self._frame_since(since, interval.seen + _CERTAIN_SECONDS)
+        interval.ended = time.monotonic()
+        self.scrolled_to = ScrolledTo(target.rect(), partial(self.picture, interval))
+
+    async def let_draw(self, interval: TreeInterval) -> None:
+        """Before an action, which may otherwise replace a screen that was never drawn."""
+        await self._frame_since(interval.seen, interval.seen + _DRAWN_SECONDS)
+        await self._frame_since(interval.caused, interval.seen + _LIKELY_SECONDS)
+
     async def picture(self, interval: TreeInterval) -> Frame | None:
-        """A frame lags the page, and none comes unless something is drawn anew."""
+        """None rather than another screen's. No frame comes unless something is drawn anew."""
         self._pictures_wanted += 1
         self._signal.notify()
         try:
@@ -72,36 +103,26 @@ class Screencast:
             await self._frame_since(interval.seen, interval.seen + _LIKELY_SECONDS)
         finally:
             self._pictures_wanted -= 1
-        earlier = [shot for shot in self._frames if shot.time <= interval.ended]
-        later = [shot for shot in self._frames if shot.time > interval.ended]
-        drawn = earlier[-1].time if earlier else -inf
-        lagging = later and (
-            drawn < interval.caused or later[0].time < interval.seen + _LIKELY_SECONDS
-        )
-        shot = later[0] if lagging and drawn < interval.seen else next(reversed(earlier), None)
-        return self._frame(shot) if shot else None
+        shot, had_time = interval.shot, interval.ended - interval.seen >= _CERTAIN_SECONDS
+        return self._frame(shot) if shot and (shot.time >= interval.caused or had_time) else None
 
     def recent_frames(self) -> list[Frame]:
-        self._forget(self.video_seconds)
-        return list(map(self._frame, self._frames)) if self.video_seconds else []
+        return [Frame(self._frame(shot).image, at) for at, shot in self.footage.cut()]
 
     def _frame(self, shot: _EncodedFrame) -> Frame:
         image = base64.b64decode(shot.encoded)
         return Frame(painted_over(image, self.drawings.areas(shot.time)), shot.time)
 
     async def _frame_since(self, moment: float, deadline: float) -> None:
-        await self._signal.until(lambda: self._frames and self._frames[-1].time >= moment, deadline)
+        await self._signal.until(lambda: self._newest and self._newest.time >= moment, deadline)
 
     def _keep(self, shot: _EncodedFrame) -> None:
-        self._frames.append(shot)
-        self._forget(max(self.video_seconds, _KEPT_SECONDS))
+        self._newest = shot
+        self.footage.add(shot)
+        for interval in self._intervals:
+            if shot.time <= interval.ended:
+                interval.shot = shot
         self._signal.notify()
-
-    def _forget(self, seconds: float) -> None:
-        """The newest frame before the cut stays, since the screen still showed it then."""
-        cut = time.monotonic() - seconds
-        while len(self._frames) > 1 and self._frames[1].time <= cut:
-            self._frames.popleft()
 
 
 async def screenshot(tab: Tab, scale: float) -> Frame | None:

@@ -35,6 +35,7 @@ class Document:
     context: str
     frame: str
     serial: int = field(default_factory=lambda: next(_serials))
+    began: float = field(default_factory=time.monotonic)
     owner: "tuple[Document, int] | None" = None
     """The document around it, and the handle of its frame element there."""
     reading: Json | None = None

@@ -1,5 +1,6 @@
 """A session with the app under test: sends actions, and keeps the current screen."""
 
+import asyncio
 import time
 import uuid
 from collections import deque
@@ -46,6 +47,10 @@ class AppSession:
         self.pending = False
         """The last action has set something going that has yet to happen."""
         self.acted_at = time.monotonic()
+        self.action_id = ""
+        """Of the last action that was sent."""
+        self.captures: list[asyncio.Task[Blob | None]] = []
+        """The pictures that have been asked for since then."""
         self._peers, self._values, self._limits = peers, values, limits
         self.ocr = ScreenshotReader(peers, values.redactor, self.screenshot)
         self.plain = self.screen
@@ -107,11 +112,14 @@ class AppSession:
         if await self._redrawn([each for each in (element, to) if each and each.pixels]):
             detail = "the target has been drawn anew, or elsewhere"
             return device_pb2.ActResponse(delivery=device_pb2.DELIVERY_STALE, detail=detail)
-        secrets = self._values.new_secrets()
+        captures, self.captures, web = self.captures, [], self.screen.platform == PLATFORM_WEB
+        if captures and not web:  # Only a browser keeps what it showed.
+            await asyncio.wait(captures)
+        secrets, self.action_id = self._values.new_secrets(), uuid.uuid4().hex
         request = device_pb2.ActRequest(
             session=self.session,
             lease=self._lease,
-            action_id=uuid.uuid4().hex,
+            action_id=self.action_id,
             revision=self.revision,
             action=action,
             node=None if element is None else element.node,
@@ -120,7 +128,7 @@ class AppSession:
             to_part=to.bounds if to and to.drawn else None,
             timeout_ms=_milliseconds(self._limits.settling),
             secrets=secrets,
-            pictured=pictured,
+            pictured=pictured or (aside and web),
         )
         reply = await call(self._peers.device.Act, request, self._limits.settling)
         self._values.mark_told(secrets)

@@ -27,20 +27,27 @@ from trodden_core.v1.screen_pb2 import Screen
 class Evidence:
     def __init__(self, peers: Peers, app: AppSession, emit: Callable[[RunEvent], None]) -> None:
         self._peers, self._app, self._emit = peers, app, emit
-        self._pictures: dict[int, asyncio.Task[Blob | None]] = {}
+        self._pictures: dict[int, tuple[str, asyncio.Task[Blob | None]]] = {}
+        """By revision, with the action that it was taken after."""
         self._wanted: list[tuple[asyncio.Task[Blob | None], Blob]] = []
         self._unread: list[Callable[[], Awaitable[None]]] = []
         """What may show a drawn secret waits for OCR, which would slow the steps down."""
 
     def picture(self, into: Blob, revision: int = 0) -> None:
         """Ask for a picture of a screen, by default the present. `collect` names it in `into`."""
+        self._wanted.append((self._picture_of(revision or self._app.revision), into))
+
+    def picture_now(self) -> Callable[[Blob], None]:
+        """Ask for a picture of the present screen, and say later where it is to be named."""
+        capture = self._picture_of(self._app.revision)
+        self._wanted.append((capture, Blob()))
+        return lambda into: self._wanted.append((capture, into))
+
+    def picture_of_touch(self, into: Blob) -> None:
+        """Of the screen that the device scrolled to for the last action."""
         app = self._app
-        revision = revision or app.revision
-        if revision not in self._pictures:
-            earlier = list(app.earlier)[-2:] if revision != app.revision else []
-            request = CaptureRequest(session=app.session, revision=revision)
-            self._pictures[revision] = self._start(request, [*earlier, app.screen])
-        self._wanted.append((self._pictures[revision], into))
+        request = CaptureRequest(session=app.session, action_id=app.action_id)
+        self._wanted.append((self._start(request, [*list(app.earlier)[-2:], app.screen]), into))
 
     def video(self, into: Blob) -> None:
         request = CaptureRequest(session=self._app.session, video=True)
@@ -66,6 +73,17 @@ class Evidence:
     def cancel(self) -> None:
         for capture, _ in self._wanted:
             capture.cancel()
+
+    def _picture_of(self, revision: int) -> asyncio.Task[Blob | None]:
+        """An action may change the pixels and leave the revision, as on a canvas."""
+        app, known = self._app, self._pictures.get(revision)
+        if known is None or (revision == app.revision and known[0] != app.action_id):
+            earlier = list(app.earlier)[-2:] if revision != app.revision else []
+            request = CaptureRequest(session=app.session, revision=revision)
+            known = app.action_id, self._start(request, [*earlier, app.screen])
+            self._pictures[revision] = known
+            app.captures.append(known[1])
+        return known[1]
 
     def _start(self, request: CaptureRequest, screens: list[Screen]) -> asyncio.Task[Blob | None]:
         """`screens` are those that it may show, the present one last."""

@@ -64,7 +64,7 @@ async def covered_video(peers: Peers, redactor: Redactor, film: bytes) -> bytes:
     for time, image in frames:
         hit = await _may_show_a_secret(peers, redactor, image, screen)
         kept.append((time, painted_over(image, [WHOLE] if hit else [])))
-    return await asyncio.to_thread(video.encode, kept, frames[-1][0])
+    return await asyncio.to_thread(video.encode, kept)
 
 
 async def _may_show_a_secret(

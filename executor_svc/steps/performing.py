@@ -42,7 +42,8 @@ async def perform(run: Run, attempt: Attempt, proposed: ProposedAction) -> Perfo
         mixed = templates.names(written) and hidden != written
         intent = attempt.step.intent.replace(written, hidden) if mixed else attempt.step.intent
         attempt.step.intent = run.values.hidden(intent)
-    before, revision, changes = Mark.now(app), app.revision, app.ocr.changes
+    before, changes = Mark.now(app), app.ocr.changes
+    name_picture = run.evidence.picture_now() if _worth_a_picture(run, attempt, proposed) else None
     reply = await _send(run, proposed)
     if reply.delivery == device_pb2.DELIVERY_STALE:
         raise Stale(reply.detail)
@@ -67,8 +68,11 @@ async def perform(run: Run, attempt: Attempt, proposed: ProposedAction) -> Perfo
         bounds=proposed.element and proposed.element.bounds,
         viewport=tree_pb2.Rect(right=before.screen.width, bottom=before.screen.height),
     )
-    if action.HasField("screenshot") or _worth_a_picture(run, attempt, proposed):
-        run.evidence.picture(noted.picture, revision)
+    if name_picture and reply.HasField("scrolled_to"):
+        noted.bounds.CopyFrom(reply.scrolled_to)
+        run.evidence.picture_of_touch(noted.picture)
+    elif name_picture:
+        name_picture(noted.picture)
     try:
         if proposed.element is not None and has_trait(action, Trait.CONFIRMED_BY_VALUE):
             await _confirm(run, attempt, proposed, proposed.element, reply)
@@ -99,11 +103,16 @@ def shows_an_effect(action: Action) -> bool:
 
 
 def _worth_a_picture(run: Run, attempt: Attempt, proposed: ProposedAction) -> bool:
-    """A new decision is shown on the screen that it was made on, which only a browser keeps."""
-    known = proposed.rung == planner_pb2.RUNG_EXACT and attempt.task.recorded is not None
-    decided = proposed.element and not known and proposed.rung != planner_pb2.RUNG_SCRIPT
-    kept = run.app.screen.platform == tree_pb2.PLATFORM_WEB
-    return bool(decided) and kept and not run.job.options.few_pictures
+    """Whether to show an action on the screen that it was aimed at. A phone's picture is slow."""
+    if proposed.action.HasField("screenshot") or (proposed.element and proposed.replaces):
+        return True
+    if proposed.element is None or run.job.options.few_pictures:
+        return False
+    if run.app.screen.platform != tree_pb2.PLATFORM_WEB:
+        return not attempt.performed
+    # One picture serves for all that a script types into a form.
+    typing = proposed.action.HasField("input_text") and not proposed.planned
+    return not (typing and attempt.performed and attempt.performed[-1].move.action.input_text.text)
 
 
 async def _send(run: Run, proposed: ProposedAction) -> device_pb2.ActResponse:
@@ -124,7 +133,9 @@ async def _send(run: Run, proposed: ProposedAction) -> device_pb2.ActResponse:
         case "drag":
             action.drag.ClearField("to")
     fill_text(action, run.values.real)
-    pictured = proposed.ends_step and not run.job.options.few_pictures
+    web = run.app.screen.platform == tree_pb2.PLATFORM_WEB
+    followed = proposed.ends_step or (web and (proposed.planned or shows_an_effect(action)))
+    pictured = followed and not run.job.options.few_pictures
     return await run.app.act(action, proposed.element, proposed.to, pictured)
 
 

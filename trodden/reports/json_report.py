@@ -1,12 +1,12 @@
 """Describes cases and steps as in report.json, from which the other reports are written."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from trodden.files.actions import exact_step
 from trodden.reports.evidence import Evidence
 from trodden.reports.screens import describe_rect, describe_screen
-from trodden.results import GREEN, CaseRun
+from trodden.results import GREEN, CaseRun, RecordedTarget, first_change
 from trodden_core.cases.checks import describe_check
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.datamodel.describe import describe_action
@@ -26,9 +26,17 @@ Document = dict[str, Any]
 PHASES = ("perceive", "plan", "act", "wait", "check")
 
 
+class _LastGreen(NamedTuple):
+    """A step's screens in the last green run."""
+
+    start: Path | None = None
+    end: Path | None = None
+    target: RecordedTarget | None = None
+
+
 def describe_step(step: StepResult) -> Document:
     """One step outside any report, so without its pictures."""
-    return _step(step, None, (None, None), Evidence())
+    return _step(step, None, _LastGreen(), Evidence())
 
 
 def describe_case(case: CaseRun, evidence: Evidence) -> Document:
@@ -51,17 +59,17 @@ def describe_case(case: CaseRun, evidence: Evidence) -> Document:
             "diff": case.diff,
         },
         "proposed_baselines": [path.as_posix() for path in case.baselines],
-        **_attempt(case.result, case.recorded_pictures, evidence),
+        **_attempt(case.result, case, evidence),
         "suggested_assertions": [
             {"intent": step.intent, "assertion": describe_check(check)}
             for step in case.result.script
             for check in step.suggestions
         ],
-        "attempts": [_attempt(red, case.recorded_pictures, evidence) for red in case.attempts],
+        "attempts": [_attempt(red, case, evidence) for red in case.attempts],
     }
 
 
-def _attempt(result: CaseResult, recorded: dict[int, Path], evidence: Evidence) -> Document:
+def _attempt(result: CaseResult, case: CaseRun, evidence: Evidence) -> Document:
     status = CaseRun(result).status
     triage = {
         "blame": BLAMES.word(result.triage.blame),
@@ -71,8 +79,9 @@ def _attempt(result: CaseResult, recorded: dict[int, Path], evidence: Evidence) 
     steps: list[Document] = []
     for index, step in enumerate(result.steps):
         start = next((s["picture"] for s in reversed(steps) if s["status"] != "skipped"), None)
-        pictures = recorded.get(index - 1), recorded.get(index)
-        steps.append(_step(step, start, pictures, evidence))
+        ends = case.recorded_pictures.get(index - 1), case.recorded_pictures.get(index)
+        green = _LastGreen(*ends, case.recorded_targets.get(index))
+        steps.append(_step(step, start, green, evidence))
     return {
         "status": status,
         "error": result.error,
@@ -87,14 +96,9 @@ def _attempt(result: CaseResult, recorded: dict[int, Path], evidence: Evidence) 
     }
 
 
-def _step(
-    step: StepResult,
-    start: str | None,
-    recorded: tuple[Path | None, Path | None],
-    evidence: Evidence,
-) -> Document:
-    """`recorded` holds the screens before and after this step in the last green run."""
+def _step(step: StepResult, start: str | None, green: _LastGreen, evidence: Evidence) -> Document:
     status = STATUSES.word(step.status) or "skipped"
+    actions = _actions(step, start, evidence)
     ran_red = status not in (*GREEN, "skipped")
     return {
         "intent": step.intent,
@@ -108,17 +112,17 @@ def _step(
         "duration_ms": step.duration_ms,
         "phases": {name: step.phases.get(name, 0) for name in PHASES},
         **describe_usage(step.usage),
-        "actions": _actions(step, start, evidence),
+        "actions": actions,
         "assertions": [_assertion(check, evidence) for check in step.checks],
-        "heal": _heal(step, recorded, evidence) if step.heal.reason else None,
-        "successor": _successor(step, recorded[0], evidence) if step.successor.new else None,
+        "heal": _heal(step, actions, green, evidence) if step.heal.reason else None,
+        "successor": _successor(step, green, evidence) if step.successor.new else None,
         "interruptions": list(step.interruptions),
         "warnings": list(step.warnings),
         "candidates": list(step.candidates),
         "exact_steps": list(map(exact_step, step.exact_steps)),
         "visual_summary": step.visual_summary,
         "picture": evidence.add_blob(step.picture),
-        "recorded_picture": evidence.add_picture(recorded[1]) if ran_red else None,
+        "recorded_picture": evidence.add_picture(green.end) if ran_red else None,
         "screen": describe_screen(step.screen) if step.HasField("screen") else None,
         "span_id": step.span_id,
     }
@@ -145,9 +149,15 @@ def _action(action: ActionResult, picture: str | None) -> Document:
         "rung": RUNGS.word(action.rung),
         "effect": {"change": CHANGES.word(action.effect.change), "title": action.effect.title},
         "duration_ms": action.duration_ms,
+        **_place(action),
+        "picture": picture,
+    }
+
+
+def _place(action: ActionResult) -> Document:
+    return {
         "bounds": describe_rect(action.bounds) if action.HasField("bounds") else None,
         "viewport": describe_rect(action.viewport) if action.HasField("viewport") else None,
-        "picture": picture,
     }
 
 
@@ -178,22 +188,39 @@ def _visual(visual: VisualResult, evidence: Evidence) -> Document:
 
 
 def _heal(
-    step: StepResult, recorded: tuple[Path | None, Path | None], evidence: Evidence
+    step: StepResult, actions: list[Document], green: _LastGreen, evidence: Evidence
 ) -> Document:
-    """Pairs like with like: the screens that the step starts on if both exist, else its ends."""
-    now = evidence.add_blob(step.heal.picture)
-    then = evidence.add_picture(recorded[0]) if now else None
-    if not then and (end := evidence.add_picture(recorded[1])):
-        then, now = end, evidence.add_blob(step.picture) or now
+    """Shows the old and the new control before each was used, or else how the step ended."""
+    heal = step.heal
+    old, new = first_change(heal.before, heal.after)
+    now = _shown(evidence.add_blob(heal.picture))
+    if old or new:
+        then, wanted = _recorded_control(green, evidence), new and describe_action(new)
+        taken = (each for each in actions if each["description"] == wanted and each["picture"])
+        now = next(({key: each[key] for key in now} for each in taken), now)
+    else:
+        then = _shown(evidence.add_picture(green.end))
+        now = _shown(evidence.add_blob(step.picture) or now["picture"])
     return {
-        "reason": step.heal.reason,
-        "before": {"actions": _script_actions(step.heal.before), "picture": then},
-        "after": {"actions": _script_actions(step.heal.after), "picture": now},
+        "reason": heal.reason,
+        "before": {"actions": _script_actions(heal.before), **then},
+        "after": {"actions": _script_actions(heal.after), **now},
     }
 
 
-def _successor(step: StepResult, recorded: Path | None, evidence: Evidence) -> Document:
-    successor = step.successor
+def _recorded_control(green: _LastGreen, evidence: Evidence) -> Document:
+    if green.target and (picture := evidence.add_picture(green.target.picture)):
+        return {"picture": picture, **_place(green.target.action)}
+    return _shown(evidence.add_picture(green.start))
+
+
+def _shown(picture: str | None) -> Document:
+    """With no control marked on it."""
+    return {"picture": picture, **_place(ActionResult())}
+
+
+def _successor(step: StepResult, green: _LastGreen, evidence: Evidence) -> Document:
+    successor, recorded = step.successor, _recorded_control(green, evidence)
     return {
         "old": successor.old,
         "new": successor.new,
@@ -201,7 +228,9 @@ def _successor(step: StepResult, recorded: Path | None, evidence: Evidence) -> D
         "bounds": describe_rect(successor.bounds),
         "viewport": describe_rect(successor.viewport),
         "picture": evidence.add_blob(successor.picture),
-        "recorded_picture": evidence.add_picture(recorded),
+        "recorded_picture": recorded["picture"],
+        "recorded_bounds": recorded["bounds"],
+        "recorded_viewport": recorded["viewport"],
     }
 
 

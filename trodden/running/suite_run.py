@@ -186,6 +186,7 @@ class SuiteRun:
     def _save(self, entry: Entry, run: CaseRun) -> None:
         key = key_of(entry.script_path, entry.platform)
         run.recorded_pictures = self._evidence.recorded_pictures(key, run.result)
+        run.recorded_targets = self._evidence.recorded_targets(key, run.result)
         run.baselines = propose_baselines(entry, run.result, self._evidence.blobs)
         # Where another run of this case has passed, the script is not what is wrong.
         if run.status == "failed" and key not in self._passed:

@@ -8,11 +8,10 @@ Frame = tuple[float, bytes]
 """A time in seconds, and a JPEG or PNG picture."""
 MEDIA_TYPE = "video/webm"
 _LONG_SIDE = 848
-_SHORTEST_FRAME_MS = 100
 _LAST_FRAME_MS = 1000
 
 
-def encode(frames: Sequence[Frame], seconds: float) -> bytes:
+def encode(frames: Sequence[Frame]) -> bytes:
     """VP8, which every build of Chromium and Firefox plays. Ends on the last frame, held."""
     import av
     from PIL import Image, ImageOps
@@ -27,7 +26,7 @@ def encode(frames: Sequence[Frame], seconds: float) -> bytes:
         assert isinstance(stream, av.VideoStream)
         stream.width, stream.height = size
         stream.codec_context.time_base = Fraction(1, 1000)
-        for millisecond, data in _timeline(frames, seconds):
+        for millisecond, data in _timeline(frames):
             with Image.open(io.BytesIO(data)) as image:
                 fitted = ImageOps.pad(image.convert("RGB"), size)
             picture = av.VideoFrame.from_image(fitted)  # type: ignore[no-untyped-call]
@@ -51,10 +50,6 @@ def sample(video: bytes, most: int) -> tuple[tuple[int, int], list[Frame]]:
     return (decoded[0].width, decoded[0].height), frames
 
 
-def _timeline(frames: Sequence[Frame], seconds: float) -> list[tuple[int, bytes]]:
-    start = max(frames[0][0], frames[-1][0] - seconds)
-    slots = {
-        int(max(0, time - start) * 1000) // _SHORTEST_FRAME_MS * _SHORTEST_FRAME_MS: image
-        for time, image in frames
-    }
+def _timeline(frames: Sequence[Frame]) -> list[tuple[int, bytes]]:
+    slots = {round((time - frames[0][0]) * 10) * 100: image for time, image in frames}
     return [*slots.items(), (max(slots) + _LAST_FRAME_MS, frames[-1][1])]

@@ -614,7 +614,7 @@ class OpenRequest(_message.Message):
     timeout_ms: _builtins.int
     """How long to wait for the app."""
     video_seconds: _builtins.int
-    """How many of the last seconds to keep for a video."""
+    """How long a video of the last actions to keep. Waiting may be cut out of it."""
     slot: _builtins.int
     """Which of the device's slots the pool has leased, from 0."""
     epoch: _builtins.int
@@ -847,6 +847,7 @@ class ActResponse(_message.Message):
     DETAIL_FIELD_NUMBER: _builtins.int
     OBSERVATION_FIELD_NUMBER: _builtins.int
     READ_BACK_FIELD_NUMBER: _builtins.int
+    SCROLLED_TO_FIELD_NUMBER: _builtins.int
     delivery: Global___Delivery.ValueType
     detail: _builtins.str
     """Why it was not plainly delivered."""
@@ -854,6 +855,10 @@ class ActResponse(_message.Message):
     """What the field held after typing, where the driver reads it back by itself."""
     @_builtins.property
     def observation(self) -> Global___Observation: ...
+    @_builtins.property
+    def scrolled_to(self) -> _tree_pb2.Rect:
+        """Where the target was touched, if the driver first had to scroll to it."""
+
     def __init__(
         self,
         *,
@@ -861,10 +866,11 @@ class ActResponse(_message.Message):
         detail: _builtins.str = ...,
         observation: Global___Observation | None = ...,
         read_back: _builtins.str | None = ...,
+        scrolled_to: _tree_pb2.Rect | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_read_back", b"_read_back", "observation", b"observation", "read_back", b"read_back"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_read_back", b"_read_back", "observation", b"observation", "read_back", b"read_back", "scrolled_to", b"scrolled_to"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_read_back", b"_read_back", "delivery", b"delivery", "detail", b"detail", "observation", b"observation", "read_back", b"read_back"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_read_back", b"_read_back", "delivery", b"delivery", "detail", b"detail", "observation", b"observation", "read_back", b"read_back", "scrolled_to", b"scrolled_to"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__read_back: _TypeAlias = _typing.Literal["read_back"]  # noqa: Y015
     _WhichOneofArgType__read_back: _TypeAlias = _typing.Literal["_read_back", b"_read_back"]  # noqa: Y015
@@ -881,11 +887,14 @@ class CaptureRequest(_message.Message):
     SESSION_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
     VIDEO_FIELD_NUMBER: _builtins.int
+    ACTION_ID_FIELD_NUMBER: _builtins.int
     FRESH_FIELD_NUMBER: _builtins.int
     session: _builtins.str
     revision: _builtins.int
     """The revision to picture. An agent that keeps no earlier pictures takes the present screen."""
     video: _builtins.bool
+    action_id: _builtins.str
+    """In place of a revision: the screen just before the touch of an action with `scrolled_to`."""
     fresh: _builtins.bool
     """Take the present screen anew, at its full resolution, to be read and not only shown."""
     def __init__(
@@ -894,11 +903,12 @@ class CaptureRequest(_message.Message):
         session: _builtins.str = ...,
         revision: _builtins.int = ...,
         video: _builtins.bool = ...,
+        action_id: _builtins.str = ...,
         fresh: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fresh", b"fresh", "revision", b"revision", "session", b"session", "video", b"video"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action_id", b"action_id", "fresh", b"fresh", "revision", b"revision", "session", b"session", "video", b"video"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

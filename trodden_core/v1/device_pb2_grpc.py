@@ -134,7 +134,7 @@ class DeviceServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Capture(self, request, context):
-        """Sends a picture of the screen or a video of the last seconds. Empty if there is none.
+        """Sends a picture of the screen or a video of the last actions. Empty if there is none.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

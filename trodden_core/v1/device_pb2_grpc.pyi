@@ -52,7 +52,7 @@ class DeviceServiceStub:
     Act: _grpc.UnaryUnaryMultiCallable[_device_pb2.ActRequest, _device_pb2.ActResponse]
     """Performs one action at most once, and replies with the next settled screen."""
     Capture: _grpc.UnaryStreamMultiCallable[_device_pb2.CaptureRequest, _device_pb2.CaptureResponse]
-    """Sends a picture of the screen or a video of the last seconds. Empty if there is none."""
+    """Sends a picture of the screen or a video of the last actions. Empty if there is none."""
     Close: _grpc.UnaryUnaryMultiCallable[_device_pb2.CloseRequest, _device_pb2.CloseResponse]
     """Ends the session and hands over its log."""
 
@@ -80,7 +80,7 @@ class DeviceServiceAsyncStub(DeviceServiceStub):
     Act: _aio.UnaryUnaryMultiCallable[_device_pb2.ActRequest, _device_pb2.ActResponse]  # type: ignore[assignment]
     """Performs one action at most once, and replies with the next settled screen."""
     Capture: _aio.UnaryStreamMultiCallable[_device_pb2.CaptureRequest, _device_pb2.CaptureResponse]  # type: ignore[assignment]
-    """Sends a picture of the screen or a video of the last seconds. Empty if there is none."""
+    """Sends a picture of the screen or a video of the last actions. Empty if there is none."""
     Close: _aio.UnaryUnaryMultiCallable[_device_pb2.CloseRequest, _device_pb2.CloseResponse]  # type: ignore[assignment]
     """Ends the session and hands over its log."""
 
@@ -147,7 +147,7 @@ class DeviceServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _device_pb2.CaptureRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_device_pb2.CaptureResponse], _abc.AsyncIterator[_device_pb2.CaptureResponse]]:
-        """Sends a picture of the screen or a video of the last seconds. Empty if there is none."""
+        """Sends a picture of the screen or a video of the last actions. Empty if there is none."""
 
     @_abc_1.abstractmethod
     def Close(

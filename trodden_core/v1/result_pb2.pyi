@@ -513,7 +513,7 @@ class CaseResult(_message.Message):
 
     @_builtins.property
     def video(self) -> _blob_pb2.Blob:
-        """The last seconds of a red run."""
+        """The last actions of a red run."""
 
     @_builtins.property
     def log(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:

@@ -14,6 +14,7 @@ const api = {
 
   // The point to press and the room around it. With `guard`, the press is watched as it arrives.
   async aim(handle, options) {
+    const before = boundsOf(surfaceOf(currentItem(handle)));
     const { point, cover, element, surface } = await aimAt(handle, options);
     if (!point) throw blocked(cover);
     if (options.guard && matches(element, ":disabled"))
@@ -31,6 +32,13 @@ const api = {
       width: right - left,
       height: bottom - top,
       follows: pointerFollowed(element),
+      // Its edges as seen from the point, which holds in the page around a frame too.
+      moved: (options.scroll === "always" || !sameBox(before, boundsOf(surface))) && [
+        left - point.x,
+        top - point.y,
+        right - point.x,
+        bottom - point.y,
+      ],
     };
   },
 

@@ -127,7 +127,14 @@ async def test_a_picture_stays_with_its_screen_and_goes_into_the_video(rig):
     await rig.tap("Log in")
     assert await rig.driver.picture(home) is first
     earlier, last = await rig.driver.recent_frames()
-    assert earlier == first and last.image != first.image and last.time > first.time
+    assert earlier.image == first.image != last.image and last.time > earlier.time
+
+
+async def test_a_screen_that_went_unpictured_never_gets_the_picture_of_the_next(rig):
+    await rig.open()
+    home = rig.snapshot.tree
+    await rig.tap("Log in")
+    assert await rig.driver.picture(home) is None
 
 
 async def test_a_picture_taken_while_settling_shows_the_screen_at_rest_and_serves_once(

@@ -89,11 +89,15 @@ def test_a_heal_compares_the_same_moment_of_two_runs(runs, written):
     def pictures(case):
         out = written(runs.of(case))
         heal = runs.of(case).to_dict()["cases"][0]["steps"][1]["heal"]
-        return [(out / heal[side]["picture"]).read_bytes() for side in ("before", "after")]
+        names = (heal[side]["picture"] for side in ("before", "after"))
+        return [name and (out / name).read_bytes() for name in names]
 
     case = runs.healed()
     assert pictures(case) == [png("teal"), png("navy")]
     case.recorded_pictures[0].unlink()
+    assert pictures(case) == [None, png("navy")]
+    only_its_effect = case.result.steps[1].heal
+    only_its_effect.after.CopyFrom(only_its_effect.before)
     assert pictures(case) == [png("olive"), png("green")]
 
 
