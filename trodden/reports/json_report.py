@@ -53,6 +53,7 @@ def describe_case(case: CaseRun, evidence: Evidence) -> Document:
         "flaky": case.flaky,
         "draft": case.result.draft,
         "proved": case.result.proved,
+        "awaits_review": bool(case.result.script_to_review),
         "script": {
             "path": _path(case.script_path),
             "state": str(case.script_state),

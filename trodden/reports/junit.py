@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from trodden.reports.json_report import Document
-from trodden.reports.shared_text import BLAMES, further_evidence, headline, red_step, title
+from trodden.reports.shared_text import blame, further_evidence, headline, red_step, title
 
 _TAGS = {"failed": "failure", "blocked": "error"}
 _PROPERTIES = ("status", "flaky", "draft", "platform", "device", "priority", "seed", "model_calls")
@@ -70,8 +70,8 @@ def _unfinished(run: Document) -> Element:
 
 
 def _cause(attempt: Document) -> dict[str, str]:
-    blame = attempt["triage"]["blame"] if attempt["triage"] else "unknown"
-    return {"message": headline(attempt), "type": blame}
+    kind = attempt["triage"]["blame"] if attempt["triage"] else "unknown"
+    return {"message": headline(attempt), "type": kind}
 
 
 def _explanation(attempt: Document) -> str:
@@ -79,7 +79,7 @@ def _explanation(attempt: Document) -> str:
     if stopped := red_step(attempt):
         lines += _transcript(*stopped)
     if triage := attempt["triage"]:
-        lines.append(": ".join(filter(None, [BLAMES[triage["blame"]], triage["reason"]])))
+        lines.append(": ".join(filter(None, [blame(attempt), triage["reason"]])))
         lines += [f"  - {fact}" for fact in further_evidence(attempt)]
     return "\n".join(lines)
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from trodden.reports.json_report import Document
 from trodden.reports.shared_text import (
-    BLAMES,
     accept_command,
+    blame,
     devices_differ,
     further_evidence,
     headline,
@@ -69,6 +69,7 @@ def _details(case: Document) -> str:
     if case["script"]["state"] == "proposed" or case["proposed_baselines"]:
         doubted = any(step["successor"] for step in case["steps"])
         advice = "If it is the same control:" if doubted else "To keep this change:"
+        advice = "If the model has judged rightly:" if case["awaits_review"] else advice
         parts += [advice, _fenced(accept_command(case), "sh")]
     return "\n\n".join(parts)
 
@@ -108,7 +109,7 @@ def _failure(case: Document) -> Iterator[tuple[str, str]]:
         if step["candidates"]:
             yield "Nearest", "; ".join(step["candidates"])
     if triage["reason"]:
-        yield BLAMES[triage["blame"]], triage["reason"]
+        yield blame(case), triage["reason"]
     yield from (("Evidence", fact) for fact in further_evidence(case))
 
 

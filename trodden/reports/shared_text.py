@@ -56,6 +56,14 @@ def headline(attempt: Document) -> str:
     return str(attempt["status"])
 
 
+def blame(attempt: Document) -> str:
+    return (
+        "It waits for your review"
+        if attempt.get("awaits_review")
+        else BLAMES[attempt["triage"]["blame"]]
+    )
+
+
 def further_evidence(attempt: Document) -> list[str]:
     """The triage's evidence, without what the error has already said."""
     return [fact for fact in attempt["triage"]["evidence"] if fact != attempt["error"]]

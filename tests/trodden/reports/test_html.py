@@ -7,9 +7,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.runs import png, result, step, tap
+from tests.support.runs import DIFF, png, result, step, tap
 from trodden.reports.html import media
-from trodden.results import CaseRun
+from trodden.results import CaseRun, ScriptState
 
 
 @pytest.fixture(scope="module")
@@ -152,6 +152,50 @@ def test_filters_narrow_the_list(runs, show):
     page.select_option("#label", "")
     page.click("[data-status=flaky]")
     assert names(page) == ["Pay a fine"]
+
+
+def test_a_soft_failure_is_found_by_search_and_filter_and_a_link_outranks_both(runs, show):
+    soft = {"check": {"text": {"value": "Due today"}, "soft": True}, "actual": "Overdue"}
+    steps = [step("Open"), step("Look", checks=[soft])]
+    page = show(runs.of(CaseRun(result("Late", steps=steps)), runs.passed(), runs.failed()))
+    for words in ("overdue", "due today", "soft failure"):
+        page.fill("#search", words)
+        assert names(page) == ["Late"]
+    page.click("#case-2 > summary")
+    page.get_by_text("Go to step 2: Look").click()
+    expect(page.locator("#case-2 .step").last).to_be_focused()
+    page.fill("#search", "")
+    page.click("[data-status=soft]")
+    assert names(page) == ["Late"]
+
+    page.evaluate("location.hash = '#case-3'")
+    expect(page.get_by_role("heading", name="打开书架")).to_be_in_viewport()
+    assert len(names(page)) == 3
+
+
+def test_a_review_is_no_fault_and_each_action_says_who_decided_it(runs, show, written):
+    actions = [tap("Menu", rung="RUNG_SCRIPT"), tap("Extend", rung="RUNG_MODEL")]
+    steps = [step("Renew it", "failed", actions=actions)]
+    triage = {"blame": "BLAME_CASE", "reason": "it waits"}
+    red = result("Renew", "failed", steps=steps, triage=triage, script_to_review=[{}])
+    run = runs.of(CaseRun(red, Path("a.yaml"), None, ScriptState.PROPOSED, DIFF), runs.failed())
+    page = show(run)
+    page.click("[data-status=judged]")
+    shown, markdown = page.inner_text(".case:visible"), (written(run) / "report.md").read_text()
+    for part in ("waits for your review", "If the model has judged rightly", "accept a.yaml"):
+        assert part in shown and part in markdown
+    assert "script 1, model 1" in shown and "at fault" not in shown
+    assert page.locator(".actions .judged").all_text_contents() == ["model"]
+
+
+def test_a_chinese_browser_gets_chinese_and_the_apps_own_words(runs, tab, written):
+    failed = runs.failed()
+    failed.result.name = "Close"
+    with tab.context.browser.new_page(locale="zh-CN") as page:
+        page.goto((written(runs.of(failed, runs.healed())) / "report.html").as_uri())
+        assert (page.inner_text("h1"), names(page)[0]) == ("失败", "Close")
+        assert "应用有问题" in page.inner_text(".case.failed")
+        expect(page.get_by_role("searchbox", name="搜索")).to_be_visible()
 
 
 def test_the_keyboard_alone_finds_a_case_and_enlarges_its_picture(runs, show):

@@ -51,7 +51,7 @@ def _attempt(attempt: Document, evidence: Evidence) -> Document:
     lines = evidence.read(attempt["log"]).decode().splitlines() if attempt["log"] else []
     triage = attempt["triage"] and attempt["triage"] | {
         "headline": shared_text.headline(attempt),
-        "blame": shared_text.BLAMES[attempt["triage"]["blame"]],
+        "blame": shared_text.blame(attempt),
         "evidence": shared_text.further_evidence(attempt),
     }
     return attempt | {"triage": triage, "log_length": len(lines), "log_end": lines[-LOG_LINES:]}

@@ -1,10 +1,10 @@
 
 const SCRIPT_STATES = {
-  recorded: "recorded by this run",
-  updated: "updated by this run",
-  proposed: "a change is proposed",
-  unchanged: "unchanged",
-  not_saved: "not saved",
+  recorded: t("recorded by this run"),
+  updated: t("updated by this run"),
+  proposed: t("a change is proposed"),
+  unchanged: t("unchanged"),
+  not_saved: t("not saved"),
 };
 
 function caseSummary(testCase) {
@@ -12,6 +12,7 @@ function caseSummary(testCase) {
   const title = [
     [make("bdi", { class: "name", lang: language(name) }, name), " "],
     flaky && badge("flaky"),
+    testCase.awaits_review && badge("judged", t("to review")),
     soft > 0 && badge("soft", plural(soft, "soft failure")),
     labels.map(tag),
     triage && make("span", { class: "headline" }, triage.headline),
@@ -19,41 +20,44 @@ function caseSummary(testCase) {
   return make("summary", {}, badge(status), make("span", { class: "title" }, title), time(testCase.duration_ms));
 }
 
-function caseBody(testCase) {
+function caseBody(testCase, id) {
   const { script, triage, attempts, proposed_baselines: baselines, suggested_assertions: suggested } = testCase;
   const accept = (words) => make("p", {}, words, make("code", { class: "command" }, testCase.accept_command));
   const panel = (title, ...content) => make("section", { class: "panel healed" }, make("h2", {}, title), content);
   const earlier = (attempt, index) => {
     const body = make("div", { class: "body" }, triagePanel(attempt), attemptParts(attempt));
-    return fold(false, [`Attempt ${index + 1} `, badge(attempt.status)], body);
+    return fold(false, [t("Attempt {0}", index + 1), " ", badge(attempt.status)], body);
   };
-  const proof = testCase.proved ? "This run proved it." : "No run has proved it yet, so review its steps and assertions.";
+  const proof = testCase.proved ? t("This run proved it.") : t("No run has proved it yet, so review its steps and assertions.");
+  const doubt = testCase.awaits_review ? t("If the model has judged rightly, run ") : t("If it is the same control, run ");
   const about = [
-    ["Case", testCase.path],
-    ["Script", script.path && `${script.path} (${SCRIPT_STATES[script.state]})`],
-    ["App", testCase.app],
-    ["Device", testCase.device],
-    ["Mode", testCase.mode],
-    ["Seed", testCase.seed],
-    ["Model", usage(testCase)],
-    ["Trace", testCase.trace_id],
+    [t("Case"), testCase.path],
+    [t("Script"), script.path && `${script.path} (${SCRIPT_STATES[script.state]})`],
+    [t("App"), testCase.app],
+    [t("Device"), testCase.device],
+    [t("Mode"), testCase.mode],
+    [t("Seed"), testCase.seed],
+    [t("Actions by"), decidedBy(testCase)],
+    [t("Model"), usage(testCase)],
+    [t("Trace"), testCase.trace_id],
   ];
   return make(
     "div",
     { class: "body" },
     triagePanel(testCase),
-    testCase.draft && notes("Draft", [proof]),
+    softPanel(testCase),
+    testCase.draft && notes(t("Draft"), [proof]),
     script.diff &&
       panel(
-        `Script: ${SCRIPT_STATES[script.state]}`,
+        t("Script: {0}", SCRIPT_STATES[script.state]),
         difference(script.diff),
-        script.state === "proposed" && accept(triage ? "If it is the same control, run " : "To keep this change, run "),
+        script.state === "proposed" && accept(triage ? doubt : t("To keep this change, run ")),
       ),
     baselines.length > 0 &&
       panel(
-        `${plural(baselines.length, "new baseline")} proposed`,
+        t("{0} proposed", plural(baselines.length, "new baseline")),
         bullets(baselines),
-        accept("If this run's pictures are right, run "),
+        accept(t("If this run's pictures are right, run ")),
       ),
     attemptParts(testCase),
     attempts.map(earlier),
@@ -61,25 +65,44 @@ function caseBody(testCase) {
       fold(
         false,
         plural(suggested.length, "suggested assertion"),
-        quiet("These held in this run. They pass and fail nothing until you add them to the case."),
+        quiet(t("These held in this run. They pass and fail nothing until you add them to the case.")),
         facts(suggested.map(({ intent, assertion }) => [intent, assertion])),
       ),
     facts(about, "about"),
+    make("a", { class: "quiet link", href: `#${id}` }, t("Link to this case")),
   );
 }
 
-function triagePanel({ status, triage, error, steps }) {
+function decidedBy({ steps }) {
+  const rungs = steps.flatMap((step) => step.actions.map((action) => action.rung));
+  const counts = Object.entries(RUNGS).map(([rung, [, name]]) => [name, rungs.filter((each) => each === rung).length]);
+  return listed(counts.filter(([, count]) => count).map((each) => each.join(" ")));
+}
+
+function jumpTo(index, { intent }) {
+  const attributes = { type: "button", class: "jump", "data-step": index };
+  return make("button", attributes, t("Go to step {0}: ", index + 1), make("bdi", {}, intent || t("Check")));
+}
+
+function softPanel({ steps }) {
+  const failures = steps.flatMap((step, index) =>
+    step.assertions.filter(isSoftFailure).map((each) => [make("p", {}, `✗ ${each.description}`), jumpTo(index, step)]),
+  );
+  const title = make("h2", {}, plural(failures.length, "soft failure"));
+  return failures.length > 0 && make("section", { class: "panel soft" }, title, failures);
+}
+
+function triagePanel({ status, triage, error, steps, awaits_review: waits }) {
   if (!triage) return error && make("p", { class: "text" }, error);
   const stopped = steps.findIndex(isRed);
-  const jump = [`Go to step ${stopped + 1}: `, make("bdi", {}, steps[stopped]?.intent || "Check")];
   return make(
     "section",
-    { class: `panel ${status}` },
-    make("h2", {}, triage.blame),
-    triage.reason && make("p", { class: "sentence" }, triage.reason),
+    { class: `panel ${waits ? "judged" : status}` },
+    make("h2", {}, t(triage.blame)),
+    triage.reason && make("p", { class: "sentence" }, t(triage.reason)),
     error && error !== triage.reason && make("p", { class: "sentence text" }, error),
     bullets(triage.evidence),
-    stopped >= 0 && make("button", { type: "button", class: "jump" }, jump),
+    stopped >= 0 && jumpTo(stopped, steps[stopped]),
   );
 }
 
@@ -94,15 +117,15 @@ function attemptParts(attempt) {
   const poster = steps.findLast((step) => step.picture)?.picture ?? false;
   const playing = { "data-evidence": video, "data-poster": poster, controls: "", muted: "", playsinline: "" };
   return [
-    notes("Warning", attempt.warnings),
+    notes(t("Warning"), attempt.warnings),
     steps.length > 0 && attempt.duration_ms > 0 && timeline(attempt),
     steps.length > 0 && make("ol", { class: "steps" }, steps.map(stepItem)),
-    video && fold(true, "Video of the last seconds", make("video", playing)),
+    video && fold(true, t("Video of the last actions, with the waiting cut"), make("video", playing)),
     log &&
       fold(
         false,
-        `Log, ${plural(length, "line")}`,
-        length > lines.length && quiet(`The last ${lines.length} lines. All are in ${log}.`),
+        t("Log, {0}", plural(length, "line")),
+        length > lines.length && quiet(t("The last {0} lines. All are in {1}.", lines.length, log)),
         make("pre", { tabindex: 0 }, lines.join("\n")),
       ),
   ];

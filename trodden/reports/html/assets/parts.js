@@ -1,33 +1,56 @@
 
 const PHASES = {
-  open: "Opening the app",
-  perceive: "Reading screens",
-  plan: "Planning",
-  act: "Acting and settling",
-  wait: "Waiting",
-  check: "Checking",
-  other: "Other",
+  open: t("Opening the app"),
+  perceive: t("Reading screens"),
+  plan: t("Planning"),
+  act: t("Acting and settling"),
+  wait: t("Waiting"),
+  check: t("Checking"),
+  other: t("Other"),
+};
+
+const STATUSES = {
+  passed: t("passed"),
+  healed: t("healed"),
+  failed: t("failed"),
+  blocked: t("blocked"),
+  skipped: t("skipped"),
+  flaky: t("flaky"),
+};
+
+// Who decided an action: its level, its name and what that means.
+const RUNGS = {
+  exact: ["exact", t("exact"), t("The case names this control with a selector")],
+  script: ["exact", t("script"), t("Replayed as it was recorded")],
+  relocated: ["literal", t("relocated"), t("The recorded control was found again, by rules")],
+  rules: ["literal", t("rules"), t("The step's words stand on the screen")],
+  cache: ["judged", t("cached"), t("An earlier decision that led to a pass")],
+  small_model: ["judged", t("small model"), t("A model judged what the step means")],
+  model: ["judged", t("model"), t("A model judged what the step means")],
+  screenshot: ["judged", t("model, from a screenshot"), t("A model judged what the step means")],
+  pointed: ["judged", t("pointed at"), t("A person or a coding agent chose this control")],
 };
 
 const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 const percent = (part, whole) => `${((100 * part) / (whole || 1)).toFixed(2)}%`;
 const capital = (word) => word[0].toUpperCase() + word.slice(1);
+const listed = (texts) => texts.join(t(", "));
 const isRed = ({ status }) => status === "failed" || status === "blocked";
 
 function duration(ms) {
-  if (ms < 1000) return `${ms} ms`;
-  if (ms < 59950) return `${(ms / 1000).toFixed(1)} s`;
+  if (ms < 1000) return t("{0} ms", ms);
+  if (ms < 59950) return t("{0} s", (ms / 1000).toFixed(1));
   const seconds = Math.round(ms / 1000);
-  return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+  return t("{0} min {1} s", Math.floor(seconds / 60), seconds % 60);
 }
 
 function usage(spent) {
   const calls = plural(spent.model_calls, "model call");
-  const tokens = `${plural(spent.prompt_tokens, "token")} in, ${grouped(spent.completion_tokens)} out`;
-  return spent.model_calls ? `${calls}, ${tokens}, ${duration(spent.model_ms)}` : calls;
+  const tokens = t("{0} in, {1} out", plural(spent.prompt_tokens, "token"), grouped(spent.completion_tokens));
+  return spent.model_calls ? listed([calls, tokens, duration(spent.model_ms)]) : calls;
 }
 
-const badge = (tone, text = tone) => [make("span", { class: `badge ${tone}` }, text), " "];
+const badge = (tone, text = STATUSES[tone]) => [make("span", { class: `badge ${tone}` }, text), " "];
 const tag = (text) => text && [make("bdi", { class: "tag" }, text), " "];
 const time = (ms) => make("span", { class: "time" }, duration(ms));
 const quiet = (text) => text && make("p", { class: "quiet" }, text);
@@ -72,12 +95,12 @@ function timeSpent(attempts) {
 
 function phaseBar(spent) {
   const parts = Object.entries(spent).map(([name, ms]) => [`phase-${name}`, ms]);
-  return [bar("phases", parts), legend("Where the time went", spent)];
+  return [bar("phases", parts), legend(t("Where the time went"), spent)];
 }
 
 function figure(picture, caption, marks = []) {
   const image = make("img", { "data-evidence": picture, alt: caption });
   const targets = marks.length > 0 && make("svg", { "aria-hidden": true }, marks);
-  const shot = make("button", { type: "button", class: "shot", "aria-label": `Enlarge: ${caption}` }, image, targets);
+  const shot = make("button", { type: "button", class: "shot", "aria-label": t("Enlarge: {0}", caption) }, image, targets);
   return picture && make("figure", {}, shot, make("figcaption", {}, caption));
 }

@@ -1,14 +1,16 @@
 
+const isSoftFailure = ({ soft, held }) => soft && !held;
+
 function stepItem(step, index) {
   const red = isRed(step);
   const pictures = [
     actedOn(step),
-    figure(step.picture, red ? "Stopped here" : "After"),
-    figure(step.recorded_picture, "When last green"),
+    figure(step.picture, red ? t("Stopped here") : t("After")),
+    figure(step.recorded_picture, t("When last green")),
   ];
   return make(
     "li",
-    { class: `step ${step.status}`, tabindex: red && -1 },
+    { class: `step ${step.status}`, tabindex: (red || step.assertions.some(isSoftFailure)) && -1 },
     make("span", { class: "number" }, String(index + 1)),
     account(step),
     make("div", { class: "shots" }, pictures),
@@ -22,8 +24,8 @@ function stepItem(step, index) {
 function account(step) {
   const heading = [
     step.within.length > 0 && [make("bdi", { class: "within" }, step.within.join(" › ")), " "],
-    [make("bdi", { lang: language(step.intent) }, step.intent || "Check"), " "],
-    step.passed_over ? badge("skipped", "passed over") : step.status !== "passed" && badge(step.status),
+    [make("bdi", { lang: language(step.intent) }, step.intent || t("Check")), " "],
+    step.passed_over ? badge("skipped", t("passed over")) : step.status !== "passed" && badge(step.status),
     step.status !== "skipped" && time(step.duration_ms),
   ];
   const repeats = step.assertions.some((each) => step.error === `expected that ${each.expected}, but ${each.actual}`);
@@ -32,40 +34,42 @@ function account(step) {
     { class: "account" },
     make("h3", {}, heading),
     step.passed_over && make("p", { class: "quiet sentence" }, step.passed_over),
-    facts([["Outcome", step.note]]),
-    notes("Interruption", step.interruptions),
+    facts([[t("Outcome"), step.note]]),
+    notes(t("Interruption"), step.interruptions),
     step.actions.length > 0 && make("ol", { class: "actions" }, step.actions.map(actionItem)),
     step.assertions.map(assertionItem),
     step.error && !repeats && make("p", { class: "error text" }, step.error),
-    facts([["Nearest", step.candidates.join("\n")]]),
-    step.exact_steps.length > 0 && [quiet("Exact steps that may fit:"), make("pre", {}, step.exact_steps.join("\n"))],
-    notes("Warning", step.warnings),
-    facts([["The model saw", step.visual_summary]]),
-    legend("Where the step's time went", step.phases),
+    facts([[t("Nearest"), step.candidates.join("\n")]]),
+    step.exact_steps.length > 0 && [quiet(t("Exact steps that may fit:")), make("pre", {}, step.exact_steps.join("\n"))],
+    notes(t("Warning"), step.warnings),
+    facts([[t("The model saw"), step.visual_summary]]),
+    legend(t("Where the step's time went"), step.phases),
     step.model_calls > 0 && quiet(usage(step)),
-    isRed(step) && facts([["File", step.file], ["Line", step.line], ["Span", step.span_id]], "about"),
+    isRed(step) && facts([[t("File"), step.file], [t("Line"), step.line], [t("Span"), step.span_id]], "about"),
   );
 }
 
 function actionItem(action) {
   const said = make("code", {}, action.description);
-  return make("li", {}, said, " ", tag(action.rung), time(action.duration_ms), quiet(action.reason));
+  const [level, name, title] = RUNGS[action.rung] ?? [];
+  const rung = name && [make("span", { class: `badge ${level}`, title }, name), " "];
+  return make("li", {}, said, " ", rung, time(action.duration_ms), quiet(action.reason));
 }
 
 function assertionItem(assertion) {
   const { held, soft, description, expected } = assertion;
-  const verdict = make("b", {}, held ? "✓ Held" : "✗ Did not hold");
+  const verdict = make("b", {}, held ? t("✓ Held") : t("✗ Did not hold"));
   return make(
     "div",
     { class: `assertion ${held ? "passed" : soft ? "soft" : "failed"}` },
-    make("p", {}, verdict, ` ${description} `, soft && tag("soft"), assertion.pixels && tag("OCR")),
+    make("p", {}, verdict, ` ${description} `, soft && tag(t("soft")), assertion.pixels && tag("OCR")),
     facts([
-      ["Expected", (expected !== description || !held) && expected],
-      ["Actual", assertion.actual],
-      ["Weak", assertion.weak],
-      ["Suggestion", assertion.suggestion],
-      ["Note", assertion.note],
-      ["Baseline", assertion.visual?.baseline],
+      [t("Expected"), (expected !== description || !held) && expected],
+      [t("Actual"), assertion.actual],
+      [t("Weak"), assertion.weak],
+      [t("Suggestion"), assertion.suggestion],
+      [t("Note"), assertion.note],
+      [t("Baseline"), assertion.visual?.baseline],
     ]),
   );
 }
@@ -79,7 +83,7 @@ function actedOn(step) {
     if (shots.at(-1)?.picture !== action.picture) shots.push({ picture: action.picture, marks: [] });
     if (mark) shots.at(-1).marks.push(mark);
   });
-  return shots.map(({ picture, marks }) => figure(picture, marks.length ? "Acted on" : "Screenshot", marks));
+  return shots.map(({ picture, marks }) => figure(picture, marks.length ? t("Acted on") : t("Screenshot"), marks));
 }
 
 // The part of an action's target that its picture shows, if any.
@@ -97,36 +101,38 @@ function target(number, { bounds, viewport }) {
   ];
 }
 
+function marked(shown, caption, sign) {
+  return figure(shown.picture, caption, [target(sign, shown)].filter(Boolean));
+}
+
 function comparison({ soft, description, visual }) {
   return make(
     "section",
     { class: `panel ${soft ? "soft" : "failed"} comparison`, "aria-label": description },
-    figure(visual.baseline_picture, "Baseline"),
-    figure(visual.actual_picture, "In this run"),
-    figure(visual.difference_picture, "Difference"),
+    figure(visual.baseline_picture, t("Baseline")),
+    figure(visual.actual_picture, t("In this run")),
+    figure(visual.difference_picture, t("Difference")),
   );
 }
 
 function healPanel({ reason, before, after }) {
   const side = (title, change, { actions }) =>
-    make("div", {}, make("h4", {}, title), make("pre", { class: change }, actions.join("\n") || "No action"));
-  const why = make("p", {}, make("b", {}, "Healed"), " ", reason);
+    make("div", {}, make("h4", {}, title), make("pre", { class: change }, actions.join("\n") || t("No action")));
+  const why = make("p", {}, make("b", {}, t("Healed")), " ", reason);
   return make(
     "section",
     { class: "panel healed heal" },
-    make("div", { class: "account" }, why, side("Before", "removed", before), side("After", "added", after)),
-    make("div", { class: "shots" }, figure(before.picture, "When last green"), figure(after.picture, "In this run")),
+    make("div", { class: "account" }, why, side(t("Recorded"), "removed", before), side(t("Now"), "added", after)),
+    make("div", { class: "shots" }, marked(before, t("When last green"), "−"), marked(after, t("In this run"), "+")),
   );
 }
 
 function successorPanel(successor) {
   const side = (title, change, selector) => make("div", {}, make("h4", {}, title), make("pre", { class: change }, selector));
-  const why = make("p", {}, make("b", {}, "Not acted on."), ` Another control seems to stand in its place: ${successor.reason}.`);
-  const sides = [side("Recorded", "removed", successor.old), side("Likely successor", "added", successor.new)];
-  const shots = [
-    figure(successor.recorded_picture, "When last green"),
-    figure(successor.picture, "Likely successor", [target("?", successor)].filter(Boolean)),
-  ];
+  const why = make("p", {}, make("b", {}, t("Not acted on.")), " ", t("Another control seems to stand in its place: {0}.", successor.reason));
+  const sides = [side(t("Recorded"), "removed", successor.old), side(t("Likely successor"), "added", successor.new)];
+  const { recorded_picture: picture, recorded_bounds: bounds, recorded_viewport: viewport } = successor;
+  const shots = [marked({ picture, bounds, viewport }, t("When last green"), "−"), marked(successor, t("Likely successor"), "?")];
   return make(
     "section",
     { class: "panel healed heal successor" },
@@ -144,20 +150,20 @@ function screenFold({ summary, location, state, dialog, elements, regions }) {
   const table = make(
     "table",
     {},
-    make("thead", {}, row("th", ["Role", "Label", "Value and state", "Row or section", "Selector", "Bounds"])),
+    make("thead", {}, row("th", [t("Role"), t("Label"), t("Value and state"), t("Row or section"), t("Selector"), t("Bounds")])),
     make("tbody", {}, elements.map((each) => row("td", cells(each)))),
   );
-  const region = { class: "scroll", tabindex: 0, role: "region", "aria-label": "The screen's elements" };
+  const region = { class: "scroll", tabindex: 0, role: "region", "aria-label": t("The screen's elements") };
   return fold(
     true,
-    `The screen: ${plural(elements.length, "element")}`,
+    t("The screen: {0}", plural(elements.length, "element")),
     facts([
-      ["Summary", summary],
-      ["Location", location],
-      ["State", state.join(", ").replaceAll("_", " ")],
-      ["Dialog", dialog && (dialog.lines.join(" · ") || dialog.title)],
+      [t("Summary"), summary],
+      [t("Location"), location],
+      [t("State"), state.join(", ").replaceAll("_", " ")],
+      [t("Dialog"), dialog && (dialog.lines.join(" · ") || dialog.title)],
     ]),
     elements.length > 0 && make("div", region, table),
-    regions.length > 0 && fold(false, "Its regions", make("pre", {}, regions.map((each) => each.selector).join("\n"))),
+    regions.length > 0 && fold(false, t("Its regions"), make("pre", {}, regions.map((each) => each.selector).join("\n"))),
   );
 }
