@@ -1,9 +1,10 @@
-"""Turns a requirements document into case files for review."""
+"""Turns a requirements document into case files for review, and tries them on the app."""
 
 import os
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -12,7 +13,9 @@ import grpc
 
 from trodden.checking import check_suite
 from trodden.errors import InputError, ModelUnavailable, file_errors
+from trodden.files.cases import KEYS
 from trodden.files.data import read_data_file
+from trodden.files.document import read_document
 from trodden.files.emit import Plain, lines_of
 from trodden.files.requirements import Requirement, read_requirements
 from trodden.files.text import encode_new, read_text, write_atomically
@@ -69,6 +72,19 @@ def draft_cases(document: Path, folder: Path, options: RunOptions) -> Iterator[D
                 yield Draft(requirement, _save(content, reply.case.name, folder))
 
 
+def unproved(paths: Iterable[Path], options: RunOptions) -> Iterator[tuple[Path, str]]:
+    """Those that are still marked as drafts, each with why it cannot be run, if it cannot."""
+    for path in dict.fromkeys(paths):
+        if "draft" not in read_document(path, options.encoding).root.fields("a case", KEYS):
+            continue
+        try:
+            load_suite(replace(options, cases=(path,))).problems.raise_any()
+        except InputError as error:
+            yield path, error.problems[0].split(": ", 1)[-1]
+        else:
+            yield path, ""
+
+
 def _concealed(words: str) -> str:
     template = templates.escape(words)
     for password in passwords_in(words):
@@ -93,8 +109,7 @@ def _written(case: Case, requirement: Requirement, app: str | None) -> str:
 
 def _problem_in(text: str, options: RunOptions) -> str:
     """What `trodden check` would say of it."""
-    os.environ.setdefault(SECRET, "a stand-in for the check")
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, _any_secret():
         path = Path(scratch, "draft.yaml")
         path.write_bytes(encode_new(text, options.encoding))
         alone = replace(options, cases=(path,))
@@ -104,6 +119,19 @@ def _problem_in(text: str, options: RunOptions) -> str:
             cause = error.problems[0].split(": ", 1)[-1]
             return f"its draft is no valid case: {cause}"
     return ""
+
+
+@contextmanager
+def _any_secret() -> Iterator[None]:
+    """Checking needs the variable to be set. The app must never be sent this value."""
+    if SECRET in os.environ:
+        yield
+        return
+    os.environ[SECRET] = "a stand-in for the check"
+    try:
+        yield
+    finally:
+        del os.environ[SECRET]
 
 
 def _save(data: bytes, name: str, folder: Path) -> Path:

@@ -1,11 +1,12 @@
 import json
+import os
 import signal
 import sys
 from pathlib import Path
 
 import pytest
 
-from tests.support.endpoint import Endpoint, Raw, split
+from tests.support.endpoint import Endpoint, Raw, pick, split
 from trodden import InputError
 from trodden.cli import main
 from trodden.files.requirements import read_requirements
@@ -39,10 +40,10 @@ def draft(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(signal, "signal", lambda *_: None)
     endpoint = Endpoint()
 
-    def draft(document, *answers):
+    def draft(document, *answers, flags=("--app", "http://h.test/", "--no-try")):
         Path("needs.md").write_text(document, encoding="utf-8")
         endpoint.script(*answers)
-        words = ["draft", "needs.md", "--app", "http://h.test/", "--model-url", endpoint.url]
+        words = ["draft", "needs.md", *flags, "--model-url", endpoint.url]
         monkeypatch.setattr(sys, "argv", ["trodden", *words])
         with pytest.raises(SystemExit) as ended:
             main()
@@ -110,3 +111,32 @@ def test_what_the_requirement_does_not_give_is_not_invented(draft, said, why):
 
 def test_a_model_that_is_down_blocks_drafting(draft):
     assert draft(DOCUMENT, Raw(503))[0] == 3
+
+
+@pytest.mark.slow
+def test_drafts_are_tried_on_the_app_and_only_one_that_holds_is_proved(draft, lab, monkeypatch):
+    monkeypatch.delenv("APP_PASSWORD")
+    lab.pages["/"] = """<h1>Quay</h1><button onclick="did('horn'); say('Ahoy')">Horn</button>"""
+    needs = """- Greeting the harbour shows "Ahoy".
+- Tapping Horn shows "Land ho".
+- Logging in with the password "s3cret-tide" shows "Ahoy".
+"""
+    drafts = (
+        split(("Greet the harbour", 'the page shows "Ahoy"'), name="Greet"),
+        split(("Tap Horn", 'the page shows "Land ho"'), name="Land"),
+        answer("Log in with password ${secret:APP_PASSWORD}"),
+    )
+    flags = "--app", lab.url, "--timeout", "2"
+
+    code, said = draft(needs, *drafts, pick("Horn"), flags=flags)
+
+    assert code == 1 and "proved 1 of 2 tried" in said, said
+    assert "log-in-out.yaml: not tried" in said and "APP_PASSWORD" not in os.environ
+    assert [path.name for path in Path("drafts").glob("*.script.yaml")] == ["greet.script.yaml"]
+    assert "draft:" not in Path("drafts/greet.yaml").read_text()
+    assert "draft: true" in Path("drafts/land.yaml").read_text()
+    assert "Ahoy" not in draft.endpoint.prompts[3]
+
+    lab.pages["/"] = lab.pages["/"].replace("Ahoy", "Land ho")
+    code, said = draft(needs, flags=flags)
+    assert (code, draft.endpoint.requests) == (0, []) and "proved 1 of 1 tried" in said
