@@ -30,7 +30,7 @@ def explore(
 ) -> None:
     """Walk an app, map its screens, and write a case for each fault. It fills in and sends forms.
 
-    Exits 0 with no finding, 1 with one, 2 on bad input, 3 if it was blocked or interrupted.
+    Exits 0 with no finding, 1 with one, 2 on bad input, 3 if it was cut short or kept out.
     """
     from trodden.authoring.workspace import Workspace
     from trodden.explorer.exploration import ExploreSettings
@@ -57,6 +57,8 @@ def explore(
         )
     if found.error:
         terminal.line(("blocked: ", "bold magenta"), found.error)
+    if why := found.log_in.why_outside:
+        terminal.line(("stayed outside: ", "bold yellow"), why)
     terminal.line((document["summary"], "bold"))
     terminal.line(f"map: {out / 'map.html'}")
     raise Exit(found.exit_code)

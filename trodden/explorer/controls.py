@@ -8,6 +8,7 @@ from enum import Enum, auto
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity.kinds import form_top, is_kind, sends_form
+from trodden_core.lexicon import lexicon
 from trodden_core.secrecy.passwords import names_a_password
 from trodden_core.text import contains, mask_numbers, normalize
 from trodden_core.v1 import tree_pb2
@@ -105,9 +106,11 @@ def _controls(screen: Screen, place: str) -> Iterator[Control]:
 
 
 def _form_of(button: Element, inputs: list[Element], screen: Screen) -> tuple[Element, ...]:
+    beside = [each for each in inputs if each.form == button.form]
+    if _sends_a_log_in(button, beside):
+        return tuple(each for each in beside if not is_kind(each, "search_field"))
     if button.role != tree_pb2.ROLE_BUTTON:
         return ()
-    beside = [each for each in inputs if each.form == button.form]
     if is_kind(button, "search_field"):
         return tuple(each for each in beside if is_kind(each, "search_field"))
     # Where a form names its own buttons, another that says "Add" is none of them.
@@ -118,6 +121,17 @@ def _form_of(button: Element, inputs: list[Element], screen: Screen) -> tuple[El
         return ()
     # Where nothing marks a form, as on a phone, a search bar is no part of one.
     return tuple(each for each in beside if button.form or not is_kind(each, "search_field"))
+
+
+def _sends_a_log_in(element: Element, beside: list[Element]) -> bool:
+    """Whatever says "Log in" below a password, since apps make that button of any element."""
+    leads_away = (
+        element.navigation or _document(element.link).strip("#").partition("javascript:")[0]
+    )
+    if leads_away or element.role in (*INPUTS, *TOGGLES, tree_pb2.ROLE_TAB):
+        return False
+    below = any(is_password(each) and each.bounds.top < element.bounds.top for each in beside)
+    return below and lexicon().same_meaning(element.label, "log in")
 
 
 def _use(element: Element, screen: Screen, *, sent: bool, has_form: bool) -> Use | None:

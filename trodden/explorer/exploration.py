@@ -15,6 +15,7 @@ from trodden.explorer.app_map import MappedScreen
 from trodden.explorer.controls import Control
 from trodden.explorer.forms import FormFiller
 from trodden.explorer.goal import GoalFollower
+from trodden.explorer.log_in import LogIn
 from trodden.explorer.navigator import BudgetSpent, Navigator
 from trodden.explorer.reproduction import Reproduction, shortest_path
 from trodden.explorer.safety import SafetyRules
@@ -56,10 +57,12 @@ class Exploration:
     avoided: list[tuple[Control, MappedScreen, str]] = field(default_factory=list)
     findings: list[Reproduction] = field(default_factory=list)
     follower: GoalFollower | None = None
+    log_in: LogIn = field(default_factory=lambda: LogIn(account=False))
 
     @property
     def exit_code(self) -> int:
-        return 1 if self.findings else 3 if self.stopped in ("blocked", "interrupted") else 0
+        incomplete = self.stopped in ("blocked", "interrupted") or self.log_in.failed
+        return 1 if self.findings else 3 if incomplete else 0
 
 
 def explore(
@@ -145,6 +148,9 @@ class _Explorer:
 
     def _update_result(self, navigator: Navigator) -> None:
         result = self.result
+        if navigator.log_in.at and not result.log_in.at:
+            self._note(f"action {navigator.log_in.at}: logged in")
+        result.log_in = replace(navigator.log_in)
         for place in list(navigator.app_map.places.values())[len(result.places) :]:
             result.places.append(place)
             self._note(f"action {place.found_at}: {place.title or place.location or 'a screen'}")

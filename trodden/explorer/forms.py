@@ -40,6 +40,7 @@ class FormFiller:
     def __init__(self, data: Sequence[str], safety: SafetyRules) -> None:
         """`data` are the names of the tester's data, such as "account.password"."""
         self._data, self._safety = data, safety
+        self._password = min(filter(_names_a_password, data), key=_qualifies, default=None)
         self._unchoosable: set[tuple[str, str]] = set()
 
     def clauses(self, control: Control, screen: Screen, given: Mapping[str, str]) -> list[str]:
@@ -60,9 +61,12 @@ class FormFiller:
         chosen = next((option for option in options if not _is_prompt(option)), None)
         return chosen and f"Choose {quoted(chosen)} from"
 
+    @property
+    def has_an_account(self) -> bool:
+        return self._password is not None
+
     def knows_an_account(self, control: Control) -> bool:
-        passwords = filter(is_password, control.form)
-        return _logs_in(control) and any(self._datum(each, control) for each in passwords)
+        return self.has_an_account and logs_in(control)
 
     def _intent(self, screen: Screen, index: int, verb: str) -> str | None:
         """Remembers a choice for which no intent works, since that is slow to find out."""
@@ -82,32 +86,58 @@ class FormFiller:
         if element.role != tree_pb2.ROLE_FIELD or element.input_type in _NOT_TYPED:
             return None
         aside = _filters(element) and not all(map(_filters, _text_fields(control)))
-        if not given and (element.value or aside):
+        # The app may have filled in the name of another account.
+        datum = self._datum(element, control)
+        if not given and (aside or (element.value and not (datum and logs_in(control)))):
             return None
-        value = given or self._datum(element, control) or _generated(element, screen)
+        value = given or datum or _generated(element, screen)
         return f'Type "{value}" into'
 
     def _datum(self, field: Element, control: Control) -> str | None:
         known = lexicon()
         asked = known.concepts(f"{field.label} {field.input_type}") & known.trait("datum")
-        logs_in, secret = _logs_in(control), is_password(field)
-        names = bool(asked & known.trait("identity"))
+        if self._password and logs_in(control):
+            return self._of_the_account(field, asked, self._password)
         # An account that exists cannot be made again.
-        if (secret or (names and control.has_password)) and not logs_in:
+        names = bool(asked & known.trait("identity"))
+        if is_password(field) or (names and control.has_password):
             return None
-        return next(map(placeholder, self._fitting(field, asked, logs_in and not secret)), None)
+        others = [name for name in self._data if not _names_a_password(name)]
+        return next(map(placeholder, _fitting(field, asked, others)), None)
 
-    def _fitting(self, field: Element, asked: frozenset[str], identity: bool) -> Iterator[str]:
-        known = lexicon()
-        keys = {name: name.rpartition(".")[2] for name in self._data}
+    def _of_the_account(self, field: Element, asked: frozenset[str], password: str) -> str | None:
+        """What stands beside the password in the data comes before the rest."""
         if is_password(field):
-            asked = frozenset({"password"})
-        else:
-            keys = {name: key for name, key in keys.items() if not known.means(key, "password")}
-        yield from (name for name, key in keys.items() if known.same_meaning(key, field.label))
-        yield from (name for name, key in keys.items() if known.concepts(key) & asked)
-        if identity and not asked - known.trait("identity"):
-            yield from (name for name, key in keys.items() if known.has_trait(key, "identity"))
+            return placeholder(password)
+        known, group = lexicon(), password.rpartition(".")[0]
+        others = [name for name in self._data if not _names_a_password(name)]
+        beside = [name for name in others if name.rpartition(".")[0] == group]
+        identity = not asked - known.trait("identity") - {"name"}
+        for names in (beside, others):
+            found = list(_fitting(field, asked, names))
+            if identity:
+                found += [n for n in names if known.has_trait(n.rpartition(".")[2], "identity")]
+                found += names * (len(names) == 1)
+            if found:
+                return placeholder(found[0])
+        return None
+
+
+def _fitting(field: Element, asked: frozenset[str], names: Sequence[str]) -> Iterator[str]:
+    known = lexicon()
+    keys = {name: name.rpartition(".")[2] for name in names}
+    yield from (name for name, key in keys.items() if known.same_meaning(key, field.label))
+    yield from (name for name, key in keys.items() if known.concepts(key) & asked)
+
+
+def _names_a_password(name: str) -> bool:
+    key = name.rpartition(".")[2]
+    return lexicon().means(key, "password") or key.lower() in ("pass", "pw")
+
+
+def _qualifies(name: str) -> bool:
+    """As "new_password" does, which is less likely the account's."""
+    return len(lexicon().terms(name.rpartition(".")[2])) > 1
 
 
 def _text_fields(control: Control) -> list[Element]:
@@ -118,7 +148,7 @@ def _filters(field: Element) -> bool:
     return not lexicon().concepts(field.label).isdisjoint(("search", "filter"))
 
 
-def _logs_in(control: Control) -> bool:
+def logs_in(control: Control) -> bool:
     passwords = sum(map(is_password, control.form))
     fields = len(_text_fields(control))
     button = lexicon().concepts(control.element.label)

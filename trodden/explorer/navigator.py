@@ -17,7 +17,8 @@ from trodden.explorer.app_map import (
 )
 from trodden.explorer.controls import Control, Use, controls_of, place_of, shape_of
 from trodden.explorer.faults import Fault, detect_dead_control, detect_fault
-from trodden.explorer.forms import FormFiller
+from trodden.explorer.forms import FormFiller, logs_in
+from trodden.explorer.log_in import LogIn, refusal_on
 from trodden.explorer.safety import SafetyRules
 from trodden.intents import intent_for
 from trodden.pages.pictures import thumbnail
@@ -66,11 +67,14 @@ class Navigator:
         self.fault: Fault | None = None
         """Of the last move."""
         self.avoided: dict[str, tuple[Control, MappedScreen, str]] = {}
+        self.log_in = LogIn(filler.has_an_account)
         self._launch, self._safety, self._filler = launch, safety, filler
         self._app: Session | None = None
         self._history: list[ScreenState] = []
         self._intents: dict[str, str] = {}
         self._changed_a_choice = False
+        self._error = ""
+        """Of the last step."""
 
     @property
     def screen(self) -> Screen:
@@ -128,9 +132,16 @@ class Navigator:
         self.fault = None
         if self._safety.why_avoid(control, before) or self._would_save_a_choice(control):
             return False
+        with_account = self._filler.knows_an_account(control)
+        if with_account and self.log_in.given_up:
+            return False
         clauses = self._filler.clauses(control, before, given or {})
         self._require_budget(len(clauses) + 1)
-        done = self._fill(clauses) and self._activate(control, filled=bool(clauses))
+        done = self._fill(clauses, despite_faults=with_account) and self._activate(
+            control, filled=bool(clauses)
+        )
+        if with_account:
+            self._note_log_in(before, sent=done)
         self._identify_screen()
         if not (done or self.fault):
             return False
@@ -151,6 +162,21 @@ class Navigator:
             self.writes |= {control.id}
         return True
 
+    def _note_log_in(self, before: Screen, *, sent: bool) -> None:
+        assert self._app is not None
+        state = self._app.state
+        if self.fault and self.fault.unusable:
+            refusal = f"logging in met a fault: {self.fault.detail}"
+        elif state.foreign_app:
+            refusal = f"logging in led out of the app, to {state.foreign_app}"
+        elif sent:
+            refusal = refusal_on(self.screen, before, list(state.appeared))
+        else:
+            why = self._error or "no intent names its button"
+            refusal = refusal_on(self.screen, before, list(state.appeared))
+            refusal = refusal and f"the form to log in with could not be sent: {why}"
+        self.log_in.note_attempt(self.actions, refusal)
+
     def _would_save_a_choice(self, control: Control) -> bool:
         """A box that was ticked to see what happens must not be saved, or select what to act on."""
         commits = lexicon().commits(control.element.label) and not (
@@ -160,11 +186,11 @@ class Navigator:
         harmless = control.searches or control.has_password
         return self._changed_a_choice and bool(saves) and not harmless
 
-    def _fill(self, clauses: list[str]) -> bool:
+    def _fill(self, clauses: list[str], *, despite_faults: bool) -> bool:
         for start in range(0, len(clauses), _CLAUSES_A_STEP):
             first, *rest = clauses[start : start + _CLAUSES_A_STEP]
             intent = ", ".join([first, *(clause[0].lower() + clause[1:] for clause in rest)])
-            if self._step(intent).error or self.fault:
+            if self._step(intent).error or (self.fault and not despite_faults):
                 return False
         return True
 
@@ -207,6 +233,7 @@ class Navigator:
         before = self.screen
         result = self._count(self._app.perform({"intent": intent}).message)
         self.steps_taken.append(intent)
+        self._error = result.error
         incidents = list(self._app.state.incidents)
         fault = detect_fault(before, self.screen, incidents)
         self.fault = fault if not self._app.state.foreign_app or (fault and fault.fatal) else None
@@ -289,7 +316,10 @@ class Navigator:
     def _allowed(self, screen: Screen, place: MappedScreen) -> dict[str, Control]:
         allowed = {}
         for name, control in controls_of(screen).items():
-            if why := self._safety.why_avoid(control, screen):
+            why = self._safety.why_avoid(control, screen)
+            if logs_in(control):
+                self.log_in.note_form(why)
+            if why:
                 self.avoided.setdefault(name, (control, place, why))
             else:
                 allowed[name] = control

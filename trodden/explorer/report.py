@@ -36,9 +36,13 @@ def describe(found: Exploration) -> Document:
         plural(len(found.places), "screen"),
         plural(found.actions, "action"),
     )
+    log_in = found.log_in
+    where = ", logged in" if log_in.at else ", not logged in" * bool(log_in.why_outside)
     return {
         "version": VERSION,
-        "summary": "{} on {} in {}; ".format(*counts) + STOPS[found.stopped],
+        "summary": "{} on {} in {}{}; ".format(*counts, where) + STOPS[found.stopped],
+        "logged_in_at": log_in.at or None,
+        "stayed_outside": log_in.why_outside,
         "app": without_credentials(settings.workspace.place.app.id),
         "device": without_credentials(settings.workspace.place.devices[0]),
         "goal": follower
@@ -84,10 +88,15 @@ def _map(found: Exploration, document: Document) -> str:
     templates = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    templates.filters.update(plural=plural, language=language)
+    templates.filters.update(language=language)
     pictures = {p.number: data_url(p.picture, THUMBNAIL_TYPE) for p in found.places if p.picture}
     body = templates.from_string(page.read("page.html")).generate(
-        found=document, pictures=pictures, chart=draw(document), KINDS=KINDS
+        found=document,
+        complete=found.exit_code != 3,
+        pictures=pictures,
+        chart=draw(document),
+        KINDS=KINDS,
+        STOPS=STOPS,
     )
     return "".join(page.around(f"Trodden: {document['summary']}", body))
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from trodden.explorer.app_map import MappedScreen, RouteStep, Writes
 from trodden.explorer.controls import Control, Use, path_of
 from trodden.explorer.forms import FormFiller
+from trodden.explorer.log_in import promise
 from trodden.explorer.navigator import Navigator
 from trodden_core.lexicon import lexicon
 
@@ -36,9 +37,11 @@ class Strategy:
         """What each screen said after each scroll."""
 
     def next_candidate(self) -> Candidate | None:
-        """Logging in waits until all that a visitor sees has been tried."""
+        """Logging in comes first. What only a visitor sees waits for the app to be restarted."""
         origins = self._navigator.origins()
         near = list(self._map.reachable(origins, with_writes=False))
+        if self._navigator.log_in.wanted and (candidate := self._towards_a_log_in(near)):
+            return candidate
         for wanted in (self._is_new, self._is_a_log_in, self._may_have_changed):
             if candidate := self._best(near, wanted):
                 return candidate
@@ -62,6 +65,17 @@ class Strategy:
         elif control.list_group and not self._asks_to_log_in():
             entry = path_of(control.element.link), self._navigator.state.shape
             self._entries.setdefault(control.list_group, []).append(entry)
+
+    def _towards_a_log_in(self, near: list[RouteStep]) -> Candidate | None:
+        leads = (
+            Candidate(control, step)
+            for step in near
+            for control in step.state.controls.values()
+            if self._is_new_at_all(control) and promise(control)
+        )
+        return self._best(near, self._is_a_log_in) or min(
+            leads, key=lambda each: (-promise(each.control), self._cost(each)), default=None
+        )
 
     def _asks_to_log_in(self) -> bool:
         """Different entries all lead there, so it says nothing of their being alike."""

@@ -6,6 +6,7 @@ from trodden.explorer.app_map import AppMap, MappedScreen, ScreenState, Transiti
 from trodden.explorer.controls import Control, Use, controls_of, place_of
 from trodden.explorer.faults import detect_dead_control
 from trodden.explorer.forms import FormFiller
+from trodden.explorer.log_in import refusal_on
 from trodden.explorer.safety import SafetyRules
 from trodden.intents import intent_for
 from trodden_core.v1.result_pb2 import ActionResult
@@ -173,3 +174,37 @@ def test_where_a_link_leads_is_predicted_from_the_deeds_that_set_its_outcomes_ap
     app_map.note(control, Transition(frozenset({"add"}), wall))
     assert leads_to("add") == {wall}
     assert orders in leads_to("log in")
+
+
+@pytest.mark.parametrize(
+    ("data", "name"),
+    [
+        (("email", "admin.login", "admin.pass"), "admin.login"),
+        (("who", "pwd"), "who"),
+        (("城市", "账号", "密码"), "账号"),
+    ],
+)
+def test_an_account_is_the_password_and_the_name_beside_it_whatever_is_filled_in(data, name):
+    shown = screen(field("Email", value="guest", form=1), password(), submit("Sign in"))
+    assert clauses(shown, *data) == [
+        f'Type "${{{name}}}" into "Email"',
+        f'Type "${{{data[-1]}}}" into "Password"',
+    ]
+
+
+@pytest.mark.parametrize(
+    ("answer", "why"),
+    [
+        ([text("Hello"), text("3 jobs have failed"), link("Beds")], ""),
+        ([password("New password"), link("Sign out")], ""),
+        ([password(), text("Wrong password")], "Wrong password"),
+        ([text("Invalid user or password"), link("Back")], "Invalid user"),
+        ([text("Hello"), link("Sign in")], "still asks"),
+        ([field("Verification code"), submit("Go on")], "a code"),
+    ],
+)
+def test_only_an_answer_that_lets_the_account_in_counts_as_logged_in(answer, why):
+    shown = screen(*answer)
+    shown.lines[:] = [each.label for each in shown.elements]
+    refusal = refusal_on(shown, screen(password(), submit("Sign in")), [])
+    assert why in refusal and bool(why) == bool(refusal)

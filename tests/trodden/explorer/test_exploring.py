@@ -130,3 +130,43 @@ def test_an_app_that_cannot_be_reached_blocks(lab, stack):
     found = explore(ExploreSettings(Workspace.for_tool(app=lab.url)), stack)
     assert (found.stopped, found.exit_code) == ("blocked", 3)
     assert "cannot be reached" in found.error
+
+
+def members_only(lab, tmp_path, password):
+    """Its log-in is behind a menu, past more links than the budget allows, and has two screens."""
+    names = ("Roses", "Ferns", "Herbs", "Trees", "Bulbs", "Moss", "Vines", "Cacti", "Reeds")
+    lab.pages = {f"/{name}": f"<h1>{name}</h1>" for name in names}
+    lab.pages["/"] = f"""<h1>Garden</h1>{"".join(f"<a href=/{n}>{n}</a>" for n in names)}
+        <button onclick="m.hidden = false">☰</button>
+        <nav id=m hidden><a href=/join>Register</a><a href=/gate>Sign in</a></nav>"""
+    lab.pages["/gate"] = """<h1>Gate</h1><form action=/key><label>Login <input name=who></label>
+        <button>Next</button></form>"""
+    lab.pages["/key"] = """<h1>Key</h1><label>Password <input type=password id=p></label>
+        <a href=# onclick="did('try'); if (p.value + location.search == 'thyme-42?who=ann')
+        location = '/plot'; else say('Wrong password'); return false">Sign in</a>"""
+    lab.pages["/plot"], lab.statuses["/pond"] = "<h1>My plot</h1><a href=/pond>Pond</a>", 500
+    data = tmp_path / "account.yaml"
+    data.write_text(f"member: {{login: ann, password: {password}}}\n")
+    return Workspace.for_tool(app=lab.url, data=data)
+
+
+@pytest.mark.slow
+def test_it_logs_in_first_and_finds_what_only_a_member_meets(lab, stack, tmp_path):
+    found = explore(ExploreSettings(members_only(lab, tmp_path, "thyme-42"), budget=8), stack)
+    document = write(found, tmp_path / "out")
+    assert (document["logged_in_at"], document["stayed_outside"]) == (7, "")
+    assert [(f.found.fault.kind, f.verified) for f in found.findings] == [("error", True)]
+
+
+@pytest.mark.slow
+def test_a_refused_account_is_said_plainly_and_is_no_success(lab, stack, tmp_path):
+    found = explore(ExploreSettings(members_only(lab, tmp_path, "sage-17"), budget=9), stack)
+    document = write(found, tmp_path / "out")
+    assert (found.exit_code, found.findings, lab.did) == (3, [], ["try"])
+    assert "not logged in" in document["summary"] and "Wrong password" in document["stayed_outside"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(offline=True, locale="zh-CN")
+        page.goto((tmp_path / "out/map.html").as_uri())
+        assert page.inner_text("h1") == "0 个发现"
+        assert "没有登录" in page.inner_text(".outside")
