@@ -80,7 +80,7 @@ class Session:
             return await self.driver.screenshot()
         if request.action_id:
             scrolled = self._scrolled.get(request.action_id)
-            return scrolled and await scrolled.picture()
+            return await scrolled.picture() if scrolled else None
         tree = self._trees.get(request.revision or self._revision)
         return None if tree is None else await self.driver.picture(tree)
 

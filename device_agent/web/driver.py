@@ -131,7 +131,7 @@ class WebDriver:
     async def picture(self, tree: Tree) -> Frame | None:
         intervals = (interval for each, interval in reversed(self._intervals) if each is tree)
         interval = next(intervals, None)
-        return interval and await self._profile.screencast.picture(interval)
+        return await self._profile.screencast.picture(interval) if interval else None
 
     async def screenshot(self) -> Frame | None:
         await self._profile.conceal()

@@ -107,7 +107,8 @@ def _controls(screen: Screen, place: str) -> Iterator[Control]:
 
 def _form_of(button: Element, inputs: list[Element], screen: Screen) -> tuple[Element, ...]:
     beside = [each for each in inputs if each.form == button.form]
-    if _sends_a_log_in(button, beside):
+    stays = _document(button.link).rstrip("#") in ("", _document(screen.location).rstrip("#"))
+    if stays and _sends_a_log_in(button, beside):
         return tuple(each for each in beside if not is_kind(each, "search_field"))
     if button.role != tree_pb2.ROLE_BUTTON:
         return ()
@@ -125,10 +126,7 @@ def _form_of(button: Element, inputs: list[Element], screen: Screen) -> tuple[El
 
 def _sends_a_log_in(element: Element, beside: list[Element]) -> bool:
     """Whatever says "Log in" below a password, since apps make that button of any element."""
-    leads_away = (
-        element.navigation or _document(element.link).strip("#").partition("javascript:")[0]
-    )
-    if leads_away or element.role in (*INPUTS, *TOGGLES, tree_pb2.ROLE_TAB):
+    if element.navigation or element.role in (*INPUTS, *TOGGLES, tree_pb2.ROLE_TAB):
         return False
     below = any(is_password(each) and each.bounds.top < element.bounds.top for each in beside)
     return below and lexicon().same_meaning(element.label, "log in")
@@ -144,7 +142,7 @@ def _use(element: Element, screen: Screen, *, sent: bool, has_form: bool) -> Use
         return Use.ENTER if is_kind(element, "search_field") and not sent else None
     if element.options:
         return None if sent else Use.CHOOSE
-    here = element.link and _document(element.link) == _document(screen.location)
+    here = not has_form and element.link and _document(element.link) == _document(screen.location)
     chosen = state.selected and not element.link and element.role != tree_pb2.ROLE_BUTTON
     return None if here or chosen or element.role in _NEVER_TAPPED else Use.TAP
 

@@ -36,7 +36,7 @@ class Fit:
 
     def is_swapped(self, unsaid: Sequence[Word], words: Sequence[Word]) -> bool:
         """Whether each has its own word in one place, as "Minimum price" and "Maximum price" do."""
-        if not self.tokens or any("search" in word.concepts for word in self.said):
+        if not (self.tokens and self.said) or any("search" in w.concepts for w in self.said):
             return False
         start, first, last = self.said[0].span.start, min(self.tokens), max(self.tokens)
         theirs = {word.span.start < start for word in unsaid if not word.is_grammar}

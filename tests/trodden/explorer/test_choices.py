@@ -138,6 +138,10 @@ def test_an_intent_names_the_row_even_where_every_rows_link_is_the_same():
     assert intent_for(shown, 2) == 'Tap "Ivy"'
 
 
+def test_a_control_that_is_only_a_glyph_has_an_intent():
+    assert intent_for(screen(button("☰"), link("Beds")), 0)
+
+
 def test_few_wordings_are_tried_for_what_cannot_be_done(monkeypatch):
     asked, plan = [], rules.plan_next
     monkeypatch.setattr(rules, "plan_next", lambda turn: asked.append(turn) or plan(turn))
