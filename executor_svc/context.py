@@ -39,6 +39,8 @@ class Run:
     """The title of the dialog that the last replayed action opened when it was recorded."""
     planned_actions: int = 0
     may_leave_app: bool = False
+    may_search: bool = True
+    """The rules may open menus on the chance that one holds a new step's target."""
     guesses: int = 0
     """Actions that a model chose, now or in the run that the cache remembers."""
     finished: list[str] = field(default_factory=list)

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from executor_svc.case_run import CaseRun
 from executor_svc.compiled_case import CompiledCase, compile_case
+from executor_svc.context import Attempt
 from executor_svc.errors import Blocked
 from executor_svc.flow.walker import Walker
 from executor_svc.peers import Peers
@@ -80,6 +81,11 @@ class _Session:
         try:
             if command.HasField("perform"):
                 await self._perform(command.perform, state)
+            elif command.HasField("forget"):
+                if (last := self._last()) and last.result.error and not last.performed:
+                    self._take_back(to_amend=False)
+                else:
+                    state.problems.add(message="only a red step that has not acted is forgotten")
             elif command.HasField("review"):
                 await self._review(command.review.final, state)
             elif command.look.picture:
@@ -96,6 +102,7 @@ class _Session:
 
     async def _perform(self, command: DriveRequest.Perform, state: AppState) -> None:
         run, results = self._run, self.case.runner.result.steps
+        run.may_search = not command.no_searching
         run.values.define(command.variables)
         run.job.files.MergeFrom(command.files)
         if problem := self._why_not(command):
@@ -110,7 +117,9 @@ class _Session:
             return
         self._script = rest
         if command.amends:
-            self._take_back(compiled.tasks[0])
+            earlier, task = self._take_back(to_amend=True), compiled.tasks[0]
+            if earlier.digest == task.digest:  # People may have added checks to its recording.
+                task.checks = earlier.checks
         if command.pointed:
             task = next(task for task in compiled.tasks if task.digest)
             task.pointed, task.recorded = command.pointed, None
@@ -136,29 +145,31 @@ class _Session:
         state.steps.extend(results[first:])
 
     def _why_not(self, command: DriveRequest.Perform) -> str | None:
-        step, attempts = command.step, self.case.runner.attempts
+        step, last = command.step, self._last()
         if command.pointed and (step.actions or step.optional or not step.intent):
             return "actions can be pointed out only for a plain step with an intent"
         if not command.amends:
             return None
-        last = attempts[-1] if attempts else None
-        if last is None or last.task not in self._compiled.stages[MAIN][-1:]:
-            return "there is no plain step just before this one to amend"
-        if step.WhichOneof("control") or last.task.step.WhichOneof("control"):
-            return "a condition, a loop or a reading cannot be amended"
+        if last is None or step.WhichOneof("control"):
+            return "only a plain step can be amended, and only just after it was taken"
         was = last.task.step
-        same = (last.task.source, was.data, was.actions) == (step.intent, step.data, step.actions)
+        now = (step.intent, step.data[: len(was.data)], step.actions)
+        same = now == (last.task.source, was.data[:], was.actions)
         if last.performed and not (same and not (step.actions and last.acting)):
-            return "the last step has acted, so only its assertions and pointed actions can change"
+            return "the last step has acted, so its words and its data can no longer change"
         return None
 
-    def _take_back(self, task: Task) -> None:
-        """The same step keeps the checks of its recording, which people may have added to."""
-        self.case.runner.take_back()
-        earlier = self._compiled.stages[MAIN].pop()
+    def _last(self) -> Attempt | None:
+        """The last step, unless it is or lies in a condition, a loop or a reading."""
+        for last in self.case.runner.attempts[-1:]:
+            if last.task in self._compiled.stages[MAIN][-1:]:
+                return None if last.task.step.WhichOneof("control") else last
+        return None
+
+    def _take_back(self, *, to_amend: bool) -> Task:
+        self.case.runner.take_back(to_amend=to_amend)
         self._numbered -= 1
-        if earlier.digest == task.digest:
-            task.checks = earlier.checks
+        return self._compiled.stages[MAIN].pop()
 
     async def _review(self, final: bool, state: AppState) -> None:
         runner = self.case.runner

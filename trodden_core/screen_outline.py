@@ -1,8 +1,9 @@
 """Writes a screen as the compact outline that a model reads, cut by relevance to fit a size."""
 
 import json
+import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -19,10 +20,13 @@ SHORT, LONG = 5000, 15000
 """Sizes in UTF-8 bytes, of which a token holds about four."""
 
 _LONGEST_TEXT, _MOST_OPTIONS, _MOST_IN_A_LINE = 120, 12, 6
+_PLACE = re.compile(r" at -?[0-9]+%,-?[0-9]+%")
 _INLINE = ("row", "cell", "value")
 _STATES = ("disabled", "selected", "focused", "read_only", "has_popup", "hover_shows")
 
 Part = Element | Region
+LineKey = tuple[str, int]
+"""A line's text without the places that scrolling changes, and its count among equal lines."""
 
 
 def quote(text: str, longest: int = _LONGEST_TEXT) -> str:
@@ -52,26 +56,60 @@ class Outline:
         *,
         number_regions: bool = False,
         rewrite: Callable[[str], str] = str,
+        numbers: Mapping[str, int] | None = None,
     ) -> None:
-        """`about` says what is relevant. `rewrite` is applied to each text of the screen."""
+        """`about` says what is relevant. `rewrite` is applied to each text of the screen.
+
+        `numbers`, by element id, take the place of the usual ones. The other elements get none.
+        """
         self._screen, self._structure, self._rewrite = screen, Structure(screen), rewrite
         self._about = telling(words_in(about))
         self._numbers = {e.id: str(at) for at, e in enumerate(screen.elements, 1)}
+        if numbers is not None:
+            self._numbers = {name: str(number) for name, number in numbers.items()}
         self._numbers |= {r.id: f"r{at}" for at, r in enumerate(screen.regions, 1)}
         self._number_regions = number_regions
         self._labels = Counter(e.label for e in screen.elements if e.interactive and not e.row)
 
-    def text(self, size: int = SHORT) -> str:
+    def text(self, size: int = SHORT, known: Collection[LineKey] = ()) -> str:
+        """Without the lines that are `known`, unless one is the heading of a new line."""
+        new = {line for line, key in self.keys.items() if key not in known}
+        if known:
+            new &= {each for line in new if line.elements for each in (line, *line.headings)}
+        lines = [line for line in self._lines if line in new]
+        kept = self._fitting(lines, size)
+        shown = new | {line.under for line in kept & new}
+        written = list(self._head())
+        if known_lines := len(self._lines) - len(lines):
+            written.append(f"Apart from {known_lines} lines that are as before:")
+        for is_kept, group in groupby(filter(shown.__contains__, self._lines), kept.__contains__):
+            texts = [" " * len(line.headings) + line.text for line in group]
+            written += texts if is_kept else [f"… {len(texts)} more"]
+        return "\n".join(written)
+
+    def about(self, size: int) -> str:
+        """Only the lines that share a word with what is relevant, under their headings."""
+        kept = self._fitting((line for line in self._lines if self._shared_words(line.text)), size)
+        return "\n".join(
+            " " * len(each.headings) + each.text for each in self._lines if each in kept
+        )
+
+    @cached_property
+    def keys(self) -> dict[_Line, LineKey]:
+        seen, keys = Counter[str](), {}
+        for line in self._lines:
+            text = _PLACE.sub("", line.text)
+            seen[text] += 1
+            keys[line] = text, seen[text]
+        return keys
+
+    def _fitting(self, lines: Iterable[_Line], size: int) -> set[_Line]:
         kept: set[_Line] = set()
-        for line in sorted(self._lines, key=self._relevance, reverse=True):
+        for line in sorted(lines, key=self._relevance, reverse=True):
             new = {line, *line.headings} - kept
             if (cost := sum(len(each.text.encode()) + 4 for each in new)) <= size:
                 kept, size = kept | new, size - cost
-        written = list(self._head())
-        for is_kept, lines in groupby(self._lines, kept.__contains__):
-            texts = [" " * len(line.headings) + line.text for line in lines]
-            written += texts if is_kept else [f"… {len(texts)} more"]
-        return "\n".join(written)
+        return kept
 
     def _head(self) -> Iterator[str]:
         screen = self._screen
@@ -139,7 +177,10 @@ class Outline:
             return self._element(part)
         cells = self._structure.cells(part) if part.kind == "row" else []
         if cells:
-            inside = " | ".join(map(self._inline, cells))
+            # A checkbox in a column with no header lies in no cell.
+            loose = (e for e in self._parts.get(part.id, ()) if isinstance(e, Element))
+            parts: list[Part] = [*(each for each in loose if each.interactive), *cells]
+            inside = " | ".join(map(self._inline, parts))
         else:
             inside = " ".join(map(self._inline, self._parts.get(part.id, ())))
         return f"[{self._numbers[part.id]}] " * self._number_regions + inside
@@ -153,7 +194,7 @@ class Outline:
 
     def _element(self, element: Element) -> str:
         role, label = ROLES.word(element.role), element.label
-        said = [f"[{self._numbers[element.id]}]"]
+        said = [f"[{self._numbers[element.id]}]"] if element.id in self._numbers else []
         if element.interactive or element.role not in (tree_pb2.ROLE_TEXT, tree_pb2.ROLE_LABEL):
             kind = element.input_type if element.input_type != "text" else ""
             said.append((role or "control") + (f"({kind})" if kind.isalnum() else ""))

@@ -22,6 +22,7 @@ from executor_svc.steps.performing import Stale, perform, shows_an_effect
 from executor_svc.steps.progress import dead_end, repetition
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.datamodel.describe import describe_action
+from trodden_core.identity.controls import is_menu_button
 from trodden_core.identity.healing import is_a_missing_record
 from trodden_core.lexicon import lexicon
 from trodden_core.screens.state import signature, unreadable
@@ -229,6 +230,8 @@ class Planning:
             if self._missed and all(done.move.reveals for done in new):
                 return "the planner found nothing to do in its place"
             return too_early(run, attempt, judged=self._guessed, healing=bool(self._missed))
+        if not (run.may_search or self._missed) and self._tries_a_menu(proposal):
+            return f"nothing in view surely fits the step; {decision.reason}"
         proposed = self._untargeted(decision)
         drags = proposal.action.HasField("drag")
         if (proposal.HasField("element") and not proposed.element) or (drags and not proposed.to):
@@ -246,6 +249,11 @@ class Planning:
         elements, index = self._run.app.screen.elements, getattr(proposal, field)
         given = proposal.HasField("element") and 0 <= index < len(elements)
         return elements[index] if given else None
+
+    def _tries_a_menu(self, proposal: Proposal) -> bool:
+        element = self._element(proposal) or Element()
+        opens = element.state.HasField("expanded") or is_menu_button(element)
+        return proposal.reveals and proposal.guess and (opens or proposal.action.HasField("hover"))
 
     def _hides_a_loss(self, proposal: Proposal) -> str | None:
         pressed = [action.HasField("press_key") for action in self._missed]

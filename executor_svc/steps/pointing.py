@@ -29,7 +29,8 @@ from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep
 
 async def carry_out_pointed(run: Run, attempt: Attempt) -> list[ScriptAction | Performed]:
     """Gives all of the step's actions, with targets that later runs can find and heal."""
-    attempt.acting, resumes = True, False
+    # Whoever points says when the step is done, so no planner goes on with it.
+    attempt.acting, resumes = not attempt.performed, False
     if not attempt.performed:
         await wait_out_old_toasts(run, attempt)
     await run.app.query(t for each in attempt.task.pointed for t in targets_in(each.action))
@@ -40,7 +41,9 @@ async def carry_out_pointed(run: Run, attempt: Attempt) -> list[ScriptAction | P
                 raise StepFailure(Cause.NOT_PLANNED, "no recorded action is missing its target")
             entry, resumes = attempt.pending[0], True
         performed = await _perform(run, attempt, pointed, entry)
-        attempt.pending = attempt.pending[mends:]
+        attempt.acting, attempt.pending = False, attempt.pending[mends:]
+        if not mends:
+            attempt.performed = _without_vain_searches(attempt.performed)
         await await_any_effect(run, attempt, performed)
     done: list[ScriptAction | Performed] = list(attempt.performed)
     if resumes:
@@ -50,6 +53,17 @@ async def carry_out_pointed(run: Run, attempt: Attempt) -> list[ScriptAction | P
     if why := still_to_do(run, attempt):
         attempt.warn(why)
     return done
+
+
+def _without_vain_searches(done: list[Performed]) -> list[Performed]:
+    """Of the menus that a planner opened before it gave up, those that showed the next target."""
+    kept = done[-1:]
+    for each in reversed(done[:-1]):
+        wanted = kept[0].move.element.id
+        showed_it = wanted and all(element.id != wanted for element in each.before.screen.elements)
+        if showed_it or not each.move.reveals:
+            kept.insert(0, each)
+    return kept
 
 
 async def _perform(run: Run, attempt: Attempt, pointed: Pointed, entry: ScriptAction) -> Performed:

@@ -98,9 +98,10 @@ class StepRunner:
         run.emit(RunEvent(step=result))
         return result
 
-    def take_back(self) -> None:
-        """Forgets the verdict on the last step. The next one takes its place and its actions."""
-        self._amended = last = self.attempts.pop()
+    def take_back(self, *, to_amend: bool) -> None:
+        """Forgets the last step. With `to_amend`, the next one takes over its actions."""
+        last = self.attempts.pop()
+        self._amended = last if to_amend else None
         self._kept.pop(last.task, None)
         self.review.drop(last)
         steps = self.result.steps

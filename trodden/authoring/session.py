@@ -90,7 +90,7 @@ class Session:
         self._sent: dict[str, Variable] = {}
         self.taken = 0
         """How many of the case's `steps` have gone through."""
-        self._results: dict[int, StepResult] = {}
+        self.results: dict[int, StepResult] = {}
         """The latest of each step, by its place in the script."""
         self._run = CaseRun(
             CaseResult(name=workspace.name),
@@ -203,7 +203,7 @@ class Session:
         """Carry out the case's next step by these actions, or what is left of it if it was red."""
         if self.taken >= len(self.steps):
             raise InputError("the case has no step left to mend")
-        step, last = self.steps[self.taken], self._results.get(max(self._results, default=0))
+        step, last = self.steps[self.taken], self.results.get(max(self.results, default=0))
         begun = (
             last and StepOutcome.of(last).red and (last.file, last.line) == (step.file, step.line)
         )
@@ -211,19 +211,26 @@ class Session:
         self.taken += not outcome.red
         return outcome
 
+    def forget(self) -> None:
+        """Take out the last step, which is red and has not acted."""
+        self.state = self._app().send(DriveRequest(forget=DriveRequest.Forget()))
+        for problem in self.state.problems:
+            raise InputError(problem.message)
+        del self.results[max(self.results)]
+
     def review(self, *, final: bool = False) -> list[StepOutcome]:
         """The steps that a failed write or an unchecked error turns red after all.
 
         `state.script` then has each step's recording, at the place that its `script_step` names.
         """
         self.state = self._app().send(DriveRequest(review=DriveRequest.Review(final=final)))
-        self._results |= {step.script_step: step for step in self.state.steps}
+        self.results |= {step.script_step: step for step in self.state.steps}
         return list(map(StepOutcome.of, self.state.steps))
 
     def save_script(self) -> CaseRun:
         """Save what the replayed case's steps did, if all so far are green. Heals are proposed."""
         self.review(final=True)
-        entry, results = self.entry, list(self._results.values())
+        entry, results = self.entry, list(self.results.values())
         if red := next((each for each in map(StepOutcome.of, results) if each.red), None):
             raise InputError(f"the script was not saved, since a step is red: {red.error}")
         ahead = self.state.script_ahead if self.taken < len(self.steps) else ()
@@ -296,6 +303,7 @@ class Session:
         app, entry = self._app(), self.entry
         results: list[StepResult] = []
         for command in commands:
+            command.no_searching = not self.workspace.searches
             command.variables.extend(self._new_variables())
             if has_visual_check(command.step):
                 entry.file.case.steps.append(command.step)
@@ -306,7 +314,7 @@ class Session:
             problems.add(entry.errors(self.state.problems))
             problems.raise_any()
             results += self.state.steps
-            self._results |= {step.script_step: step for step in self.state.steps}
+            self.results |= {step.script_step: step for step in self.state.steps}
             for outcome in map(StepOutcome.of, self.state.steps):
                 if outcome.red:
                     return outcome

@@ -38,6 +38,8 @@ class Workspace:
     """Those that steps may upload."""
     flags: Mapping[str, Any] = field(default_factory=dict)
     """The settings that a tool's command line gave, as against the project file."""
+    searches: bool = True
+    """The rules may try one menu after another, which leaves them open if that is in vain."""
     replays: bool = False
     """The session begins as a run of `case` does, and can take that case's steps."""
 

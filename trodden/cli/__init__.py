@@ -22,6 +22,7 @@ COMMANDS = {
     "runs": "List, show and cancel runs, and fetch their reports.",
     "inspect": "Show what Trodden sees on a screen, and try steps on it.",
     "explore": "Walk an app, map its screens, and write a case for each fault.",
+    "mcp": "Serve a coding agent the tools to write and run cases, over stdio.",
     "devices": "List the attached devices, and say why any cannot be used.",
     "doctor": "Check the devices, the browser and the model, with remedies.",
     "demo": "Record, replay, heal and catch a bug on a bundled shop.",

@@ -14,23 +14,37 @@ def init(
         str, Option("--app", metavar="APP", help="A URL, Android package or iOS bundle id.")
     ] = "http://127.0.0.1:8000/",
     device: flags.Device = None,
+    agent: Annotated[
+        list[str] | None,
+        Option(
+            metavar="claude|cursor|vscode",
+            help="Give this coding agent Trodden's MCP server and a skill. Repeatable.",
+        ),
+    ] = None,
 ) -> None:
-    """Start a project: trodden.yaml, a first case, and schemas for an editor.
+    """Start a project: trodden.yaml, a first case, a .gitignore, and schemas for an editor.
 
-    In a project that exists, it only renews the schemas.
+    In a project that exists, it renews the schemas and adds what is lacking.
     """
-    from trodden.files.starter import start_project
+    from trodden.files.nodes import node_of
+    from trodden.files.starter import AGENTS, start_project
     from trodden.terminal import Terminal
 
-    written, kept = start_project(folder, app, device)
+    agents = [
+        node_of(name).choice("--agent", {each: each for each in AGENTS}) for name in agent or ()
+    ]
+    written, kept = start_project(folder, app, device, agents)
     out = Terminal()
     for path in kept:
         out.line(("kept: ", "cyan"), str(path))
     for path in written:
         out.line(("wrote: ", "green"), str(path))
-    if not kept:
-        where = "" if folder == Path() else f" {folder}"
+    where = "" if folder == Path() else f" {folder}"
+    if folder / "trodden.yaml" in written:
         out.line(f"Next, with {app} running: ", (f"trodden run{where}", "bold"))
+    if not agents:
+        command = f"trodden init{where} --agent {'|'.join(AGENTS)}"
+        out.line("To let a coding agent write cases: ", (command, "bold"))
 
 
 def schema(

@@ -1,6 +1,7 @@
 """Reads a case file into a `Case` message, with its data, app and rows."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -36,6 +37,8 @@ class Shared:
     apps: dict[str, Node] = field(default_factory=dict)
     start: dict[str, Node] = field(default_factory=dict)
     flows: Flows = field(default_factory=Flows)
+    allow_secret: Callable[[str], None] | None = None
+    """Raises `InputError` for a secret that the steps given to a tool may not read."""
 
 
 @dataclass(eq=False)
@@ -127,7 +130,8 @@ _NO_DATA = Data({}, {})
 
 def blank_case(shared: Shared, own: Tree | None = None) -> CaseFile:
     """One with no file and, as yet, no steps."""
-    file = CaseFile(None, Case(), Data(own or {}, shared.overrides, shared.data))
+    data = Data(own or {}, shared.overrides, shared.data, shared.allow_secret)
+    file = CaseFile(None, Case(), data)
     _read_start(file, Fields(Node(None), "a case"), shared)
     return file
 

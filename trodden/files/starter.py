@@ -1,6 +1,7 @@
-"""Writes a new project's settings, first case and schemas, for `trodden init`."""
+"""Writes what `trodden init` gives a project: settings, a first case, schemas, an agent's files."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 from trodden.errors import InputError, file_errors
@@ -42,9 +43,36 @@ steps:
   # - intent: Tap Log in
   #   assert: page title contains "Log in"
 """
+_IGNORED = ("trodden-report/",)
+_SERVER = {"command": "trodden", "args": ["mcp"]}
+_SKILL = """\
+---
+name: trodden
+description: Write, run and mend this project's UI tests. Use when asked to test a flow of the app.
+---
+
+Use the tools of the `trodden` MCP server, and do not write cases or scripts by hand.
+
+1. `open` the app, `do` the steps in a tester's words, and `save`. Send many steps in one call.
+2. Assert the outcome that the feature is for, so that the case fails when it is broken.
+3. Let a case create the data that it changes, named with `${random_int}`.
+4. Write a password as `${secret:NAME}`, or use the data in `trodden.yaml`.
+5. After changing the app, `run` the cases, and `explain` any that fail or heal. Do not weaken an
+   assertion to make it pass. Leave `trodden accept` to a person.
+
+`guide` has the forms of steps, selectors and assertions.
+"""
+AGENTS = {
+    "claude": (".mcp.json", "mcpServers", ".claude/skills"),
+    "cursor": (".cursor/mcp.json", "mcpServers", ".cursor/skills"),
+    "vscode": (".vscode/mcp.json", "servers", ".github/skills"),
+}
+"""Each coding agent's configuration file, the key of its servers, and its folder of skills."""
 
 
-def start_project(folder: Path, app: str, device: str | None) -> tuple[list[Path], list[Path]]:
+def start_project(
+    folder: Path, app: str, device: str | None, agents: Sequence[str] = ()
+) -> tuple[list[Path], list[Path]]:
     """The files that were written, and those that were there already. Schemas are renewed."""
     existing = next((folder / name for name in NAMES if (folder / name).exists()), None)
     files = {folder / ".trodden" / f"{k}.schema.json": schema_text(k) for k in KINDS}
@@ -52,14 +80,52 @@ def start_project(folder: Path, app: str, device: str | None) -> tuple[list[Path
         files[folder / NAMES[0]] = _project(app, device)
         if not any((folder / "cases").glob("*")):
             files[folder / "cases" / "opens.yaml"] = _CASE
+    kept = [existing] if existing else []
+    wanted = {folder / ".gitignore": _with_ignored(folder / ".gitignore")}
+    for name in agents:
+        configuration, key, skills = AGENTS[name]
+        wanted[folder / configuration] = _with_the_server(folder / configuration, key)
+        skill = folder / skills / "trodden" / "SKILL.md"
+        wanted[skill] = None if skill.exists() else _SKILL
+    kept += [path for path, text in wanted.items() if text is None]
+    files |= {path: text for path, text in wanted.items() if text is not None}
     for path, text in files.items():
         with file_errors("cannot be written", path):
-            write_atomically(path, text.encode())
-    return list(files), [existing] if existing else []
+            write_atomically(path, text.encode(errors="surrogateescape"))
+    return list(files), kept
 
 
 def schema_text(kind: str) -> str:
     return json.dumps(schema_of(kind), indent=1) + "\n"
+
+
+def _present_text(path: Path) -> str:
+    """Written back, it gives the same bytes."""
+    with file_errors("cannot be read", path):
+        return path.read_bytes().decode(errors="surrogateescape") if path.exists() else ""
+
+
+def _with_ignored(path: Path) -> str | None:
+    """None if it lacks nothing."""
+    text = _present_text(path)
+    named = {line.strip().strip("/") for line in text.splitlines()}
+    lacking = "".join(f"{name}\n" for name in _IGNORED if name.strip("/") not in named)
+    return text + "\n" * (text[-1:] not in ("", "\n")) + lacking if lacking else None
+
+
+def _with_the_server(path: Path, key: str) -> str | None:
+    """None if it has one of that name. Its other servers and settings are kept."""
+    remedy = f'add "trodden": {json.dumps(_SERVER)} to its "{key}" by hand'
+    try:
+        content = json.loads(_present_text(path).lstrip("\ufeff").strip() or "{}")
+    except json.JSONDecodeError as error:
+        raise InputError(f"not plain JSON ({error.msg}); {remedy}", path, error.lineno) from None
+    if not (isinstance(content, dict) and isinstance(content.setdefault(key, {}), dict)):
+        raise InputError(f"not a configuration of MCP servers; {remedy}", path)
+    if "trodden" in content[key]:
+        return None
+    content[key]["trodden"] = {"type": "stdio", **_SERVER}
+    return json.dumps(content, indent=2, ensure_ascii=False) + "\n"
 
 
 def _project(app: str, device: str | None) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import count
 from random import Random
@@ -26,8 +26,18 @@ _NAME_GOES_ON = re.compile(r"[A-Za-z0-9_]")
 class Data:
     """Checks each text as it is read, and gathers the variables that the texts need."""
 
-    def __init__(self, own: Tree, overrides: Tree, shared: Tree | None = None) -> None:
-        """The case's own data is validated at once, and other data only where it is used."""
+    def __init__(
+        self,
+        own: Tree,
+        overrides: Tree,
+        shared: Tree | None = None,
+        allow_secret: Callable[[str], None] | None = None,
+    ) -> None:
+        """The case's own data is validated at once, and other data only where it is used.
+
+        `allow_secret` raises `InputError` for an environment variable that may not be read.
+        """
+        self._allow_secret = allow_secret
         self._defined: dict[str, Scalar] = {}
         self._maps: dict[str, Tree] = {}
         self._index(overlay(overlay(shared or {}, own), overrides), "")
@@ -268,6 +278,8 @@ class Data:
 
     def _use(self, name: str, node: Node) -> None:
         self._mentioned.add(name)
+        if self._allow_secret and name.startswith(SECRET):
+            self._allow_secret(name.removeprefix(SECRET))
         if name in self._read or name in self._arguments:
             return
         if name in self._defined:

@@ -17,6 +17,7 @@ from trodden_core.v1.check_pb2 import Check, Tone
 from trodden_core.v1.screen_pb2 import Element, Region, Screen, Target
 
 _NOT_SEALED = ("target", "synonyms", "soft", "sentence")
+ALREADY_HELD = "it already held before the step"
 
 
 @dataclass(frozen=True)
@@ -174,7 +175,7 @@ class CheckKind(ABC):
         """Why a check that holds proves nothing about its step. Empty if it does."""
         before = None if self.transient else app.before()
         held = before and (await self.evaluate(before)).held
-        return "it already held before the step" if held else ""
+        return ALREADY_HELD if held else ""
 
     def operand_problem(self, values: Variables) -> str | None:
         """Why it cannot be evaluated, or could never fail."""

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 
 from trodden_core.cases import baselines
 from trodden_core.cases.check_base import (
+    ALREADY_HELD,
     CheckKind,
     Observer,
     Reading,
@@ -189,7 +190,7 @@ class AnyCheck(CheckKind):
             self.alternatives, await before.alternatives() if before else (), strict=False
         )
         held = any(reading.held and not kind.transient for kind, reading in lasting)
-        return "it already held before the step" if held else ""
+        return ALREADY_HELD if held else ""
 
     def operand_problem(self, values: Variables) -> str | None:
         kinds = self.alternatives

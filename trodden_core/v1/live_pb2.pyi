@@ -103,10 +103,13 @@ class DriveRequest(_message.Message):
         FILES_FIELD_NUMBER: _builtins.int
         POINTED_FIELD_NUMBER: _builtins.int
         AMENDS_FIELD_NUMBER: _builtins.int
+        NO_SEARCHING_FIELD_NUMBER: _builtins.int
         timeout_ms: _builtins.int
         """In place of the job's."""
         amends: _builtins.bool
         """It takes the place of the last step, green or red, whose actions count as its own."""
+        no_searching: _builtins.bool
+        """The caller sees the screen, so a planner opens no menu on the mere chance of the target."""
         @_builtins.property
         def step(self) -> _case_pb2.Step: ...
         @_builtins.property
@@ -130,10 +133,11 @@ class DriveRequest(_message.Message):
             files: _abc.Mapping[_builtins.str, _blob_pb2.Blob] | None = ...,
             pointed: _abc.Iterable[Global___Pointed] | None = ...,
             amends: _builtins.bool = ...,
+            no_searching: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["step", b"step"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["amends", b"amends", "files", b"files", "pointed", b"pointed", "step", b"step", "timeout_ms", b"timeout_ms", "variables", b"variables"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["amends", b"amends", "files", b"files", "no_searching", b"no_searching", "pointed", b"pointed", "step", b"step", "timeout_ms", b"timeout_ms", "variables", b"variables"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -184,6 +188,21 @@ class DriveRequest(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class Forget(_message.Message):
+        """Takes the last step out of the session, if it is red and has not acted."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class Close(_message.Message):
         """Closes the app, and asks for the verdict on all the steps."""
 
@@ -203,6 +222,7 @@ class DriveRequest(_message.Message):
     LOOK_FIELD_NUMBER: _builtins.int
     CLOSE_FIELD_NUMBER: _builtins.int
     REVIEW_FIELD_NUMBER: _builtins.int
+    FORGET_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def open(self) -> _executor_pb2.Job:
         """Its case has no steps."""
@@ -215,6 +235,8 @@ class DriveRequest(_message.Message):
     def close(self) -> Global___DriveRequest.Close: ...
     @_builtins.property
     def review(self) -> Global___DriveRequest.Review: ...
+    @_builtins.property
+    def forget(self) -> Global___DriveRequest.Forget: ...
     def __init__(
         self,
         *,
@@ -223,12 +245,13 @@ class DriveRequest(_message.Message):
         look: Global___DriveRequest.Look | None = ...,
         close: Global___DriveRequest.Close | None = ...,
         review: Global___DriveRequest.Review | None = ...,
+        forget: Global___DriveRequest.Forget | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["close", b"close", "command", b"command", "look", b"look", "open", b"open", "perform", b"perform", "review", b"review"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["close", b"close", "command", b"command", "forget", b"forget", "look", b"look", "open", b"open", "perform", b"perform", "review", b"review"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["close", b"close", "command", b"command", "look", b"look", "open", b"open", "perform", b"perform", "review", b"review"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["close", b"close", "command", b"command", "forget", b"forget", "look", b"look", "open", b"open", "perform", b"perform", "review", b"review"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_command: _TypeAlias = _typing.Literal["open", "perform", "look", "close", "review"]  # noqa: Y015
+    _WhichOneofReturnType_command: _TypeAlias = _typing.Literal["open", "perform", "look", "close", "review", "forget"]  # noqa: Y015
     _WhichOneofArgType_command: _TypeAlias = _typing.Literal["command", b"command"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_command) -> _WhichOneofReturnType_command | None: ...
 
