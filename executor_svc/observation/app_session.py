@@ -37,6 +37,8 @@ class AppSession:
         self.tree = Tree()
         self.screen = Screen(blank=True)
         self.earlier: deque[Screen] = deque(maxlen=_REMEMBERED_SCREENS)
+        self.trees: deque[Tree] = deque(maxlen=_REMEMBERED_SCREENS)
+        """The present one last."""
         self.appeared: list[str] = []
         self.incidents: list[device_pb2.Incident] = []
         self.history = History()
@@ -229,6 +231,7 @@ class AppSession:
         self.pending = observation.pending
         if observation.HasField("tree"):
             self.tree = observation.tree
+            self.trees.append(self.tree)
             request = perception_pb2.PerceiveRequest(tree=observation.tree)
             self.plain = (await call(self._peers.perception.Perceive, request)).screen
         self.revision = observation.revision

@@ -13,6 +13,7 @@ from executor_svc.secrecy.picture_masking import (
     covered_picture,
     covered_video,
     images_of_text,
+    surface_anywhere,
     surfaces_of,
 )
 from trodden_core.rpc import blobs
@@ -47,12 +48,11 @@ class Evidence:
         """Of the screen that the device scrolled to for the last action."""
         app = self._app
         request = CaptureRequest(session=app.session, action_id=app.action_id)
-        self._wanted.append((self._start(request, [*list(app.earlier)[-2:], app.screen]), into))
+        self._wanted.append((self._start(request, self._surface_among(last=2)), into))
 
     def video(self, into: Blob) -> None:
         request = CaptureRequest(session=self._app.session, video=True)
-        screens = [*self._app.earlier, self._app.screen]
-        self._wanted.append((self._start(request, screens), into))
+        self._wanted.append((self._start(request, self._surface_among(last=0)), into))
 
     def send(self, picture: bytes, media_type: str = "") -> Blob:
         """Sends a picture that the device agent did not store, such as a baseline."""
@@ -80,21 +80,35 @@ class Evidence:
         if known is None or (revision == app.revision and known[0] != app.action_id):
             earlier = list(app.earlier)[-2:] if revision != app.revision else []
             request = CaptureRequest(session=app.session, revision=revision)
-            known = app.action_id, self._start(request, [*earlier, app.screen])
+            known = app.action_id, self._start(request, self._surfaces([*earlier, app.screen]))
             self._pictures[revision] = known
             app.captures.append(known[1])
         return known[1]
 
-    def _start(self, request: CaptureRequest, screens: list[Screen]) -> asyncio.Task[Blob | None]:
-        """`screens` are those that it may show, the present one last."""
+    def _surfaces(self, screens: list[Screen]) -> list[Screen]:
+        """Where a picture of one of these screens, the present one last, may show a secret."""
         app = self._app
         surfaces: list[Screen] = []
         if app.ocr.redactor.secrets:
-            opening = next((each for each in app.earlier if not each.blank), app.screen)
-            present = surfaces_of(screens[-1], images_of_text(app.tree, opening))
+            present = surfaces_of(screens[-1], images_of_text(app.tree, self._opening()))
             for each in (*map(surfaces_of, screens[:-1]), present):
                 if each is not None and each not in surfaces:
                     surfaces.append(each)
+        return surfaces
+
+    def _surface_among(self, last: int) -> list[Screen]:
+        """The same for any part of the last screens, or with 0 of all that are remembered."""
+        app = self._app
+        if not app.ocr.redactor.secrets:
+            return []
+        screens, trees = [*app.earlier, app.screen][-last:], list(app.trees)[-last:]
+        whole = surface_anywhere(screens, trees, self._opening())
+        return [] if whole is None else [whole]
+
+    def _opening(self) -> Screen:
+        return next((each for each in self._app.earlier if not each.blank), self._app.screen)
+
+    def _start(self, request: CaptureRequest, surfaces: list[Screen]) -> asyncio.Task[Blob | None]:
         return asyncio.create_task(self._capture(request, surfaces))
 
     async def _capture(self, request: CaptureRequest, surfaces: list[Screen]) -> Blob | None:

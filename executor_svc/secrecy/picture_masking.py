@@ -30,12 +30,24 @@ def surfaces_of(screen: Screen, images: Sequence[Rect] = ()) -> Screen | None:
     return bare if bare.gaps else None
 
 
-def images_of_text(tree: Tree, opening: Screen) -> list[Rect]:
+def surface_anywhere(
+    screens: Sequence[Screen], trees: Sequence[Tree], opening: Screen
+) -> Screen | None:
+    """All of the screen, if scrolling may have brought a surface or an image of text into view."""
+    drawn = any(gap.kind == Gap.KIND_SURFACE for screen in screens for gap in screen.gaps)
+    if not (drawn or any(images_of_text(tree, opening, in_view=False) for tree in trees)):
+        return None
+    last = screens[-1]
+    bare = Screen(platform=last.platform, width=last.width, height=last.height)
+    return surfaces_of(bare, [Box(0, 0, last.width, last.height).rect()])
+
+
+def images_of_text(tree: Tree, opening: Screen, *, in_view: bool = True) -> list[Rect]:
     """Those shaped like a few lines, but for links and the logos that the app opened with."""
     logos, whole = {each.label for each in opening.elements}, Box(0, 0, tree.width, tree.height)
     found = []
     for node in (node for node in tree.nodes if node.role == ROLE_IMAGE):
-        box = Box.of(node.bounds).clip(whole)
+        box = Box.of(node.bounds).clip(whole) if in_view else Box.of(node.bounds)
         linked = node.clickable or (node.parent >= 0 and tree.nodes[node.parent].clickable)
         shaped = box.height in _TEXT_HEIGHTS and box.width >= max(2 * box.height, _NARROWEST_TEXT)
         if shaped and not linked and not (node.name and node.name in logos):

@@ -59,7 +59,7 @@ def test_a_secret_code_goes_into_boxes_and_a_like_user_name_stays_readable(lab, 
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("shown_on", ["c", "i"], ids=["canvas", "image"])
+@pytest.mark.parametrize("shown_on", ["c", "i", "far"], ids=["canvas", "image", "scrolled past"])
 def test_a_secret_that_only_ocr_can_find_is_covered(lab, tmp_path, shown_on):
     page = f"""<button onclick="painter.postMessage(0)">Reveal</button>
     {"<canvas id=c width=360 height=90></canvas>" if shown_on == "c" else "<img id=i>"}<script>
@@ -75,6 +75,12 @@ def test_a_secret_that_only_ocr_can_find_is_covered(lab, tmp_path, shown_on):
     data: {key: "${secret:KEY}"}
     steps: [{intent: Tap Reveal, assert: page contains "Sealed"}]
     """
+    if shown_on == "far":  # It is in view only while the link below it is tapped.
+        page = page.replace("<img id=i>", "<img id=i style=margin-top:2000px><a href=/on>On</a>")
+        lab.pages["/on"], steps = (
+            "<h1>Gone</h1>",
+            steps.replace(", assert", "}, {intent: Tap On, assert"),
+        )
     lab.run(page, steps, video=5, out=tmp_path / "out")
 
     evidence = tmp_path / "out/evidence"

@@ -110,6 +110,18 @@ def test_a_crash_is_failed_with_its_log_and_a_video(run, device):
     assert all(result.blobs.has(step.picture) for step in case.steps)
 
 
+def test_a_heal_in_the_first_step_is_pictured_before_the_tap(run, device, tmp_path):
+    case = 'case: Enter\nsteps: [{intent: Tap Log in, assert: page contains "Password"}]'
+    [recorded] = run(case, device.url).to_dict()["cases"][0]["steps"]
+    script = tmp_path / "case.script.yaml"
+    script.write_text(script.read_text().replace("name=Log in", "name=Sign in"))
+
+    [step] = run(case, device.url).to_dict()["cases"][0]["steps"]
+
+    before_the_tap = recorded["actions"][0]["picture"]
+    assert step["heal"]["after"]["picture"] == before_the_tap not in (None, step["picture"])
+
+
 def test_a_permission_prompt_is_answered_by_the_policy(run, device):
     phone = device.phone
     phone.asks_at_launch = "CAMERA"
