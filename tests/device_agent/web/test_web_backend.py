@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 from device_agent.driver import Launch, Unreachable
+from device_agent.web import screencast
 from device_agent.web.backend import WebBackend
 from tests.support.web import Visit
 from trodden_core.v1.device_pb2 import App, Incident
@@ -107,6 +108,16 @@ async def test_each_step_has_its_own_picture_and_the_video_has_them_all(launch):
             await asyncio.sleep(0.05)
     assert [strongest_colour(await page.driver.picture(tree)) for tree in trees] == list("rgb")
     assert {strongest_colour(frame) for frame in await page.driver.recent_frames()} == set("rgb")
+
+
+async def test_a_frame_drawn_soon_after_the_next_action_is_not_this_screens(launch, monkeypatch):
+    monkeypatch.setattr(screencast, "_LIKELY_SECONDS", 30)  # So that any machine is soon enough.
+    page = await launch(
+        """<body bgcolor=red><button onclick="document.bgColor = textContent = 'blue'">A</button>"""
+    )
+    first = page.tree
+    await page.tap("A")
+    assert strongest_colour(await page.driver.picture(first)) == "r"
 
 
 async def test_two_secrets_look_the_same_in_pictures(launch):
