@@ -8,7 +8,7 @@ from typing import Protocol
 from trodden_core.datamodel.keys import Chord
 from trodden_core.v1 import action_pb2
 from trodden_core.v1.action_pb2 import Action
-from trodden_core.v1.device_pb2 import App, Device, Incident, Trace
+from trodden_core.v1.device_pb2 import App, Device, Gesture, Incident, Trace
 from trodden_core.v1.tree_pb2 import Node, Rect, Tree
 
 VECTORS = {
@@ -70,6 +70,7 @@ class Snapshot:
     offline: bool = False
     pending: bool = False
     trace: Trace | None = None
+    gestures: Sequence[Gesture] = ()
 
 
 @dataclass(frozen=True)

@@ -159,7 +159,10 @@ class Session:
             offline=snapshot.offline,
             pending=snapshot.pending,
             trace=snapshot.trace,
+            gestures=snapshot.gestures,
         )
+        for gesture in observation.gestures:
+            self.redactor.tree(gesture.tree)
         self.redactor.tree(observation.tree)
         self.redactor.message(observation)
         return observation

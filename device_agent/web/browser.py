@@ -132,7 +132,7 @@ class Chromium:
             http_credentials=_credentials(options.login) if options.login else None,
         )
         await context.add_init_script(script("conceal_hooks"))
-        await context.add_init_script(page_script())
+        await context.add_init_script(page_script(options.watch))
         return context
 
     async def close(self) -> None:

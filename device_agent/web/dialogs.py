@@ -1,5 +1,6 @@
 """Shows the browser's own alert, confirm and prompt as an ordinary dialog, and answers them."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from playwright.async_api import Dialog, Error
@@ -9,6 +10,7 @@ from device_agent.web.tab import Tab
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import Action
+from trodden_core.v1.device_pb2 import Gesture
 from trodden_core.v1.tree_pb2 import Node, Rect, Tree
 
 # Handles of a page's nodes are positive.
@@ -38,6 +40,17 @@ class NativeDialog:
             self.tree = self._draw()
         elif kind not in ("tap", "hide_keyboard"):
             raise Refused("the browser's dialog must be answered first")
+
+    def answered(self, accepted: bool, text: str) -> Iterator[Gesture]:
+        """What a person did who has answered it in the window."""
+        steps = [(Action(tap=Action.Tap()), _OK if accepted else _CANCEL)]
+        if accepted and self.dialog.type == "prompt" and text != self._answer:
+            typing = Action.InputText(text=text, clear_first=True)
+            steps.insert(0, (Action(input_text=typing), _FIELD))
+        handles = [node.handle for node in self.tree.nodes]
+        for action, handle in steps:
+            node = handles.index(handle if handle in handles else _OK)
+            yield Gesture(kind=Gesture.KIND_ACTION, action=action, tree=self.tree, node=node)
 
     async def _close(self, tab: Tab, accept: bool) -> None:
         tab.dialog = None

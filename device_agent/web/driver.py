@@ -18,6 +18,7 @@ from device_agent.driver import (
 )
 from device_agent.web.actions import PageActions
 from device_agent.web.dialogs import NativeDialog
+from device_agent.web.gestures import Gestures
 from device_agent.web.page_events import PageEvents
 from device_agent.web.page_input import Target
 from device_agent.web.profile import Profile
@@ -47,6 +48,7 @@ class WebDriver:
         self._acted = time.monotonic()
         self._pictured = True
         """A picture of the screen after the last action will be asked for."""
+        self._gestures = Gestures(profile, site, self._reader) if profile.options.watch else None
         profile.report_to(self._events)
         profile.screencast.footage.seconds = launch.video_seconds
 
@@ -90,6 +92,7 @@ class WebDriver:
             self._reader.offline,
             self._reader.pending and not tab.halted,
             self._events.take_trace([origin for _, origin in appeared], navigating),
+            self._gestures.take() if self._gestures else (),
         )
 
     async def wait_for_change(self, timeout: float) -> None:
@@ -142,7 +145,8 @@ class WebDriver:
 
     async def close(self) -> Sequence[str]:
         await self._profile.close()
-        lines = list(self._events.log)
+        # What a person has typed may be a password that nobody knows to hide.
+        lines = [] if self._gestures else list(self._events.log)
         for text in sorted(self._typed, key=len, reverse=True):
             if len(text) > 2:
                 lines = [line.replace(text, "[typed]") for line in lines]

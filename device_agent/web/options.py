@@ -10,6 +10,7 @@ _FORMS = {
     "scale": (r"[1-3](\.\d+)?|4", "a number from 1 to 4"),
     "locale": (r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*", "a language tag, such as zh-CN"),
     "headed": (r"[01]", "0 or 1"),
+    "watch": (r"[01]", "0 or 1"),
 }
 
 
@@ -32,6 +33,8 @@ class Options:
     scale: float = 1
     locale: str = "en-US"
     headed: bool = False
+    watch: bool = False
+    """Report what a person does in the window."""
     login: Login | None = None
 
     @classmethod
@@ -57,4 +60,5 @@ class Options:
             scale=float(given.get("scale", cls.scale)),
             locale=given.get("locale", cls.locale),
             headed=given.get("headed") == "1",
+            watch=given.get("watch") == "1",
         )

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -44,6 +44,7 @@ class Profile:
         self._following: set[asyncio.Task[None]] = set()
         self._events: PageEvents | None = None
         self._dialogs: dict[Page | None, Dialog] = {}
+        self._follow: Callable[[Tab], None] = lambda _: None
 
     @classmethod
     async def open(cls, chromium: Chromium, options: Options) -> "Profile":
@@ -63,6 +64,12 @@ class Profile:
         self.context.on("console", events.console)
         self.context.on("weberror", events.script_failed)
         self.context.on("requestfailed", events.request_failed)
+
+    def on_each_tab(self, follow: Callable[[Tab], None]) -> None:
+        """Calls it for those that are open, and for later ones before they send anything."""
+        self._follow = follow
+        for tab in self.tabs:
+            follow(tab)
 
     @property
     def tab(self) -> Tab:
@@ -125,6 +132,7 @@ class Profile:
         self.tabs.append(tab)
         page.on("close", lambda _: self._tab_closed(tab))
         page.on("crash", lambda _: self._tab_crashed(tab))
+        self._follow(tab)
         await tab.attach()
         await self._conceal_in(tab)
         await self.screencast.start(tab)

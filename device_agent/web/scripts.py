@@ -21,9 +21,9 @@ def script(name: str) -> str:
 
 
 @cache
-def page_script() -> str:
+def page_script(watch: bool = False) -> str:
     """Runs in every document before the app's own code, and defines `__trodden`."""
-    body = "\n".join(script(name) for name in _PARTS.split())
+    body = "\n".join(script(name) for name in _PARTS.split() + ["gestures"] * watch)
     again = "if (window.__trodden) return window.__trodden.watchDocument();"
     return f'(() => {{\n"use strict";\n{again}\n{body}\n}})();'
 

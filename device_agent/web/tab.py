@@ -34,6 +34,8 @@ class Document:
 
     context: str
     frame: str
+    number: int = 0
+    """Its context's short id, by which DevTools says who sent a message."""
     serial: int = field(default_factory=lambda: next(_serials))
     began: float = field(default_factory=time.monotonic)
     owner: "tuple[Document, int] | None" = None
@@ -182,7 +184,7 @@ class Tab:
         context = event["context"]
         if context.get("auxData", {}).get("isDefault"):
             frame = context["auxData"]["frameId"]
-            self.documents[frame] = Document(context["uniqueId"], frame)
+            self.documents[frame] = Document(context["uniqueId"], frame, context["id"])
 
     def _document_destroyed(self, event: Json) -> None:
         gone = event["executionContextUniqueId"]

@@ -28,6 +28,11 @@ class _Part:
     loading: bool
 
 
+def handle_in(document: Document, local: int) -> int:
+    """The handle that a document's node has in a tree."""
+    return (document.serial << _HANDLE_BITS) + local
+
+
 class TreeReader:
     def __init__(self, site: Site, signal: Signal) -> None:
         self.url = ""
@@ -51,6 +56,24 @@ class TreeReader:
         if self._last is None or self._last[0] != part:
             self._last = part, self._build(part, tab.failed_url)
         return self._last[1]
+
+    def tree_with(self, document: Document, reading: Json) -> Tree:
+        """The page with this reading of one document, and its other frames as last read."""
+        parts = [self._last[0]] if self._last else []
+        for part in parts:
+            parts.extend(part.frames.values())
+        readings = {part.document: part.reading for part in parts} | {document: reading}
+
+        def assembled(outer: Document) -> _Part:
+            own = readings[outer]
+            owners = [(outer, own["nodes"][frame["index"]]["handle"]) for frame in own["frames"]]
+            inner = {owners.index(d.owner): assembled(d) for d in readings if d.owner in owners}
+            return _Part(outer, own, inner, loading=False)
+
+        top = document
+        while top.owner and top.owner[0] in readings:
+            top = top.owner[0]
+        return TreeReader(self._site, self._signal)._build(assembled(top), "")
 
     async def _read(self, tab: Tab, document: Document, deadline: float) -> _Part:
         seconds = max(0, deadline - time.monotonic())
@@ -105,7 +128,7 @@ class TreeReader:
     def _add(self, tree: Tree, part: _Part, host: int, place: tuple[float, float, float]) -> None:
         """Append a document's nodes under the frame node `host`, offset and scaled by `place`."""
         self._documents[part.document.serial] = part.document
-        base = part.document.serial << _HANDLE_BITS
+        base = handle_in(part.document, 0)
         left, top, scale = place
         frames = {frame["index"]: (n, frame) for n, frame in enumerate(part.reading["frames"])}
         indices: list[int] = []

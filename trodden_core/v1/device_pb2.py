@@ -27,7 +27,7 @@ from trodden_core.v1 import blob_pb2 as trodden__core_dot_v1_dot_blob__pb2
 from trodden_core.v1 import tree_pb2 as trodden__core_dot_v1_dot_tree__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctrodden_core/v1/device.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/action.proto\x1a\x1atrodden_core/v1/blob.proto\x1a\x1atrodden_core/v1/tree.proto\"\x80\x01\n\x06\x44\x65vice\x12\x0b\n\x03url\x18\x01 \x01(\t\x12+\n\x08platform\x18\x02 \x01(\x0e\x32\x19.trodden_core.v1.Platform\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0f\n\x07problem\x18\x04 \x01(\t\x12\x0e\n\x06labels\x18\x05 \x03(\t\x12\r\n\x05slots\x18\x06 \x01(\x05\"\x86\x01\n\x03\x41pp\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08\x61\x63tivity\x18\x02 \x01(\t\x12\x14\n\x0ckeep_running\x18\x03 \x01(\x08\x12\x11\n\tkeep_data\x18\x04 \x01(\x08\x12\x18\n\x10keep_permissions\x18\x05 \x01(\x08\x12\r\n\x05grant\x18\x06 \x03(\t\x12\x0f\n\x07install\x18\x07 \x01(\t\"\xc4\x02\n\x08Incident\x12,\n\x04kind\x18\x01 \x01(\x0e\x32\x1e.trodden_core.v1.Incident.Kind\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\x12\x0c\n\x04page\x18\x03 \x01(\x08\x12\r\n\x05write\x18\x04 \x01(\x08\x12\'\n\x06origin\x18\x05 \x01(\x0b\x32\x17.trodden_core.v1.Origin\x12\x0e\n\x06heeded\x18\x06 \x01(\x08\"\xa3\x01\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x0e\n\nKIND_CRASH\x10\x01\x12\x17\n\x13KIND_NOT_RESPONDING\x10\x02\x12\x15\n\x11KIND_SERVER_ERROR\x10\x03\x12\x17\n\x13KIND_REQUEST_FAILED\x10\x04\x12\x15\n\x11KIND_SCRIPT_ERROR\x10\x05\x12\x15\n\x11KIND_PAGE_REFUSED\x10\x06\"=\n\x06Origin\x12\x0e\n\x06\x61\x63tion\x18\x01 \x01(\r\x12\x12\n\nincidental\x18\x02 \x01(\x08\x12\x0f\n\x07time_ms\x18\x03 \x01(\x01\"\xdc\x01\n\x08\x41\x63tivity\x12\x0e\n\x06\x61\x63tion\x18\x01 \x01(\r\x12\x0f\n\x07\x63hanged\x18\x02 \x01(\x08\x12\x0e\n\x06worked\x18\x03 \x01(\x08\x12\r\n\x05wrote\x18\x04 \x01(\x08\x12\x13\n\x0bopen_writes\x18\x05 \x03(\t\x12\x0f\n\x07reading\x18\x06 \x01(\x08\x12\x12\n\ndebouncing\x18\x07 \x01(\x08\x12\x0e\n\x06\x64ue_ms\x18\x08 \x01(\r\x12\x0f\n\x07polling\x18\t \x01(\x08\x12\x11\n\twithdrawn\x18\n \x03(\t\x12\x11\n\trecovered\x18\x0b \x03(\t\x12\x0f\n\x07invalid\x18\x0c \x01(\t\"\xbf\x01\n\x05Trace\x12\x0e\n\x06\x61\x63tion\x18\x01 \x01(\r\x12)\n\x08\x61ppeared\x18\x02 \x03(\x0b\x32\x17.trodden_core.v1.Origin\x12-\n\nactivities\x18\x03 \x03(\x0b\x32\x19.trodden_core.v1.Activity\x12\x12\n\nbackground\x18\x04 \x01(\x08\x12\x14\n\x0cpartial_list\x18\x05 \x01(\x08\x12\x0e\n\x06listed\x18\x06 \x03(\t\x12\x12\n\nlisted_all\x18\x07 \x01(\x08\"\xe2\x01\n\x0bObservation\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12#\n\x04tree\x18\x02 \x01(\x0b\x32\x15.trodden_core.v1.Tree\x12\x10\n\x08\x61ppeared\x18\x03 \x03(\t\x12,\n\tincidents\x18\x04 \x03(\x0b\x32\x19.trodden_core.v1.Incident\x12\x13\n\x0b\x66oreign_app\x18\x05 \x01(\t\x12\x0f\n\x07offline\x18\x06 \x01(\x08\x12\x0f\n\x07pending\x18\x07 \x01(\x08\x12%\n\x05trace\x18\x08 \x01(\x0b\x32\x16.trodden_core.v1.Trace\"R\n\x12ListDevicesRequest\x12\x0f\n\x07offered\x18\x01 \x01(\x08\x12+\n\x08platform\x18\x02 \x01(\x0e\x32\x19.trodden_core.v1.Platform\"?\n\x13ListDevicesResponse\x12(\n\x07\x64\x65vices\x18\x01 \x03(\x0b\x32\x17.trodden_core.v1.Device\" \n\x0ePrepareRequest\x12\x0e\n\x06\x64\x65vice\x18\x01 \x01(\t\"\x11\n\x0fPrepareResponse\";\n\x0ePutBlobRequest\x12)\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x1a.trodden_core.v1.BlobChunk\"\x11\n\x0fPutBlobResponse\"\x80\x03\n\x0bOpenRequest\x12\x0e\n\x06\x64\x65vice\x18\x01 \x01(\t\x12!\n\x03\x61pp\x18\x02 \x01(\x0b\x32\x14.trodden_core.v1.App\x12\r\n\x05lease\x18\x03 \x01(\t\x12:\n\x07secrets\x18\x04 \x03(\x0b\x32).trodden_core.v1.OpenRequest.SecretsEntry\x12\x36\n\x05\x66iles\x18\x05 \x03(\x0b\x32\'.trodden_core.v1.OpenRequest.FilesEntry\x12\x12\n\ntimeout_ms\x18\x06 \x01(\x05\x12\x15\n\rvideo_seconds\x18\x07 \x01(\x05\x12\x0c\n\x04slot\x18\x08 \x01(\x05\x12\r\n\x05\x65poch\x18\t \x01(\x04\x1a.\n\x0cSecretsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a\x43\n\nFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12$\n\x05value\x18\x02 \x01(\x0b\x32\x15.trodden_core.v1.Blob:\x02\x38\x01\"p\n\x0cOpenResponse\x12\x0f\n\x07session\x18\x01 \x01(\t\x12\x31\n\x0bobservation\x18\x02 \x01(\x0b\x32\x1c.trodden_core.v1.Observation\x12\x1c\n\x14missing_capabilities\x18\x03 \x03(\t\"Q\n\x0eObserveRequest\x12\x0f\n\x07session\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\x0f\n\x07wait_ms\x18\x03 \x01(\x05\x12\x0b\n\x03\x63ss\x18\x04 \x03(\t\"D\n\x0fObserveResponse\x12\x31\n\x0bobservation\x18\x01 \x01(\x0b\x32\x1c.trodden_core.v1.Observation\"\x96\x03\n\nActRequest\x12\x0f\n\x07session\x18\x01 \x01(\t\x12\r\n\x05lease\x18\x02 \x01(\t\x12\x11\n\taction_id\x18\x03 \x01(\t\x12\x10\n\x08revision\x18\x04 \x01(\x04\x12\'\n\x06\x61\x63tion\x18\x05 \x01(\x0b\x32\x17.trodden_core.v1.Action\x12\x11\n\x04node\x18\x06 \x01(\x05H\x00\x88\x01\x01\x12\x14\n\x07to_node\x18\x07 \x01(\x05H\x01\x88\x01\x01\x12\x12\n\ntimeout_ms\x18\x08 \x01(\x05\x12\x39\n\x07secrets\x18\t \x03(\x0b\x32(.trodden_core.v1.ActRequest.SecretsEntry\x12\x10\n\x08pictured\x18\n \x01(\x08\x12#\n\x04part\x18\x1e \x01(\x0b\x32\x15.trodden_core.v1.Rect\x12&\n\x07to_part\x18\x1f \x01(\x0b\x32\x15.trodden_core.v1.Rect\x1a.\n\x0cSecretsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x07\n\x05_nodeB\n\n\x08_to_node\"\xcf\x01\n\x0b\x41\x63tResponse\x12+\n\x08\x64\x65livery\x18\x01 \x01(\x0e\x32\x19.trodden_core.v1.Delivery\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\x12\x31\n\x0bobservation\x18\x03 \x01(\x0b\x32\x1c.trodden_core.v1.Observation\x12\x16\n\tread_back\x18\x04 \x01(\tH\x00\x88\x01\x01\x12*\n\x0bscrolled_to\x18\x05 \x01(\x0b\x32\x15.trodden_core.v1.RectB\x0c\n\n_read_back\"d\n\x0e\x43\x61ptureRequest\x12\x0f\n\x07session\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\r\n\x05video\x18\x03 \x01(\x08\x12\x11\n\taction_id\x18\x04 \x01(\t\x12\r\n\x05\x66resh\x18\x1e \x01(\x08\"<\n\x0f\x43\x61ptureResponse\x12)\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x1a.trodden_core.v1.BlobChunk\"\x1f\n\x0c\x43loseRequest\x12\x0f\n\x07session\x18\x01 \x01(\t\"\x1c\n\rCloseResponse\x12\x0b\n\x03log\x18\x01 \x03(\t*|\n\x08\x44\x65livery\x12\x18\n\x14\x44\x45LIVERY_UNSPECIFIED\x10\x00\x12\x16\n\x12\x44\x45LIVERY_DELIVERED\x10\x01\x12\x12\n\x0e\x44\x45LIVERY_STALE\x10\x02\x12\x14\n\x10\x44\x45LIVERY_REFUSED\x10\x03\x12\x14\n\x10\x44\x45LIVERY_UNKNOWN\x10\x04\x32\xf4\x04\n\rDeviceService\x12X\n\x0bListDevices\x12#.trodden_core.v1.ListDevicesRequest\x1a$.trodden_core.v1.ListDevicesResponse\x12L\n\x07Prepare\x12\x1f.trodden_core.v1.PrepareRequest\x1a .trodden_core.v1.PrepareResponse\x12N\n\x07PutBlob\x12\x1f.trodden_core.v1.PutBlobRequest\x1a .trodden_core.v1.PutBlobResponse(\x01\x12\x43\n\x04Open\x12\x1c.trodden_core.v1.OpenRequest\x1a\x1d.trodden_core.v1.OpenResponse\x12L\n\x07Observe\x12\x1f.trodden_core.v1.ObserveRequest\x1a .trodden_core.v1.ObserveResponse\x12@\n\x03\x41\x63t\x12\x1b.trodden_core.v1.ActRequest\x1a\x1c.trodden_core.v1.ActResponse\x12N\n\x07\x43\x61pture\x12\x1f.trodden_core.v1.CaptureRequest\x1a .trodden_core.v1.CaptureResponse0\x01\x12\x46\n\x05\x43lose\x12\x1d.trodden_core.v1.CloseRequest\x1a\x1e.trodden_core.v1.CloseResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctrodden_core/v1/device.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/action.proto\x1a\x1atrodden_core/v1/blob.proto\x1a\x1atrodden_core/v1/tree.proto\"\x80\x01\n\x06\x44\x65vice\x12\x0b\n\x03url\x18\x01 \x01(\t\x12+\n\x08platform\x18\x02 \x01(\x0e\x32\x19.trodden_core.v1.Platform\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0f\n\x07problem\x18\x04 \x01(\t\x12\x0e\n\x06labels\x18\x05 \x03(\t\x12\r\n\x05slots\x18\x06 \x01(\x05\"\x86\x01\n\x03\x41pp\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08\x61\x63tivity\x18\x02 \x01(\t\x12\x14\n\x0ckeep_running\x18\x03 \x01(\x08\x12\x11\n\tkeep_data\x18\x04 \x01(\x08\x12\x18\n\x10keep_permissions\x18\x05 \x01(\x08\x12\r\n\x05grant\x18\x06 \x03(\t\x12\x0f\n\x07install\x18\x07 \x01(\t\"\xc4\x02\n\x08Incident\x12,\n\x04kind\x18\x01 \x01(\x0e\x32\x1e.trodden_core.v1.Incident.Kind\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\x12\x0c\n\x04page\x18\x03 \x01(\x08\x12\r\n\x05write\x18\x04 \x01(\x08\x12\'\n\x06origin\x18\x05 \x01(\x0b\x32\x17.trodden_core.v1.Origin\x12\x0e\n\x06heeded\x18\x06 \x01(\x08\"\xa3\x01\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x0e\n\nKIND_CRASH\x10\x01\x12\x17\n\x13KIND_NOT_RESPONDING\x10\x02\x12\x15\n\x11KIND_SERVER_ERROR\x10\x03\x12\x17\n\x13KIND_REQUEST_FAILED\x10\x04\x12\x15\n\x11KIND_SCRIPT_ERROR\x10\x05\x12\x15\n\x11KIND_PAGE_REFUSED\x10\x06\"=\n\x06Origin\x12\x0e\n\x06\x61\x63tion\x18\x01 \x01(\r\x12\x12\n\nincidental\x18\x02 \x01(\x08\x12\x0f\n\x07time_ms\x18\x03 \x01(\x01\"\xdc\x01\n\x08\x41\x63tivity\x12\x0e\n\x06\x61\x63tion\x18\x01 \x01(\r\x12\x0f\n\x07\x63hanged\x18\x02 \x01(\x08\x12\x0e\n\x06worked\x18\x03 \x01(\x08\x12\r\n\x05wrote\x18\x04 \x01(\x08\x12\x13\n\x0bopen_writes\x18\x05 \x03(\t\x12\x0f\n\x07reading\x18\x06 \x01(\x08\x12\x12\n\ndebouncing\x18\x07 \x01(\x08\x12\x0e\n\x06\x64ue_ms\x18\x08 \x01(\r\x12\x0f\n\x07polling\x18\t \x01(\x08\x12\x11\n\twithdrawn\x18\n \x03(\t\x12\x11\n\trecovered\x18\x0b \x03(\t\x12\x0f\n\x07invalid\x18\x0c \x01(\t\"\xbf\x01\n\x05Trace\x12\x0e\n\x06\x61\x63tion\x18\x01 \x01(\r\x12)\n\x08\x61ppeared\x18\x02 \x03(\x0b\x32\x17.trodden_core.v1.Origin\x12-\n\nactivities\x18\x03 \x03(\x0b\x32\x19.trodden_core.v1.Activity\x12\x12\n\nbackground\x18\x04 \x01(\x08\x12\x14\n\x0cpartial_list\x18\x05 \x01(\x08\x12\x0e\n\x06listed\x18\x06 \x03(\t\x12\x12\n\nlisted_all\x18\x07 \x01(\x08\"\xc4\x02\n\x07Gesture\x12+\n\x04kind\x18\x01 \x01(\x0e\x32\x1d.trodden_core.v1.Gesture.Kind\x12\'\n\x06\x61\x63tion\x18\x02 \x01(\x0b\x32\x17.trodden_core.v1.Action\x12#\n\x04tree\x18\x03 \x01(\x0b\x32\x15.trodden_core.v1.Tree\x12\x11\n\x04node\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x14\n\x07to_node\x18\x05 \x01(\x05H\x01\x88\x01\x01\x12\x0e\n\x06\x61mends\x18\x06 \x01(\x08\x12\x0e\n\x06secret\x18\x07 \x01(\x08\"`\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x0f\n\x0bKIND_ACTION\x10\x01\x12\x0e\n\nKIND_CHECK\x10\x02\x12\x13\n\x0fKIND_CHECK_LIST\x10\x03\x12\x0c\n\x08KIND_END\x10\x04\x42\x07\n\x05_nodeB\n\n\x08_to_node\"\x8e\x02\n\x0bObservation\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12#\n\x04tree\x18\x02 \x01(\x0b\x32\x15.trodden_core.v1.Tree\x12\x10\n\x08\x61ppeared\x18\x03 \x03(\t\x12,\n\tincidents\x18\x04 \x03(\x0b\x32\x19.trodden_core.v1.Incident\x12\x13\n\x0b\x66oreign_app\x18\x05 \x01(\t\x12\x0f\n\x07offline\x18\x06 \x01(\x08\x12\x0f\n\x07pending\x18\x07 \x01(\x08\x12%\n\x05trace\x18\x08 \x01(\x0b\x32\x16.trodden_core.v1.Trace\x12*\n\x08gestures\x18\t \x03(\x0b\x32\x18.trodden_core.v1.Gesture\"R\n\x12ListDevicesRequest\x12\x0f\n\x07offered\x18\x01 \x01(\x08\x12+\n\x08platform\x18\x02 \x01(\x0e\x32\x19.trodden_core.v1.Platform\"?\n\x13ListDevicesResponse\x12(\n\x07\x64\x65vices\x18\x01 \x03(\x0b\x32\x17.trodden_core.v1.Device\" \n\x0ePrepareRequest\x12\x0e\n\x06\x64\x65vice\x18\x01 \x01(\t\"\x11\n\x0fPrepareResponse\";\n\x0ePutBlobRequest\x12)\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x1a.trodden_core.v1.BlobChunk\"\x11\n\x0fPutBlobResponse\"\x80\x03\n\x0bOpenRequest\x12\x0e\n\x06\x64\x65vice\x18\x01 \x01(\t\x12!\n\x03\x61pp\x18\x02 \x01(\x0b\x32\x14.trodden_core.v1.App\x12\r\n\x05lease\x18\x03 \x01(\t\x12:\n\x07secrets\x18\x04 \x03(\x0b\x32).trodden_core.v1.OpenRequest.SecretsEntry\x12\x36\n\x05\x66iles\x18\x05 \x03(\x0b\x32\'.trodden_core.v1.OpenRequest.FilesEntry\x12\x12\n\ntimeout_ms\x18\x06 \x01(\x05\x12\x15\n\rvideo_seconds\x18\x07 \x01(\x05\x12\x0c\n\x04slot\x18\x08 \x01(\x05\x12\r\n\x05\x65poch\x18\t \x01(\x04\x1a.\n\x0cSecretsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a\x43\n\nFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12$\n\x05value\x18\x02 \x01(\x0b\x32\x15.trodden_core.v1.Blob:\x02\x38\x01\"p\n\x0cOpenResponse\x12\x0f\n\x07session\x18\x01 \x01(\t\x12\x31\n\x0bobservation\x18\x02 \x01(\x0b\x32\x1c.trodden_core.v1.Observation\x12\x1c\n\x14missing_capabilities\x18\x03 \x03(\t\"Q\n\x0eObserveRequest\x12\x0f\n\x07session\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\x0f\n\x07wait_ms\x18\x03 \x01(\x05\x12\x0b\n\x03\x63ss\x18\x04 \x03(\t\"D\n\x0fObserveResponse\x12\x31\n\x0bobservation\x18\x01 \x01(\x0b\x32\x1c.trodden_core.v1.Observation\"\x96\x03\n\nActRequest\x12\x0f\n\x07session\x18\x01 \x01(\t\x12\r\n\x05lease\x18\x02 \x01(\t\x12\x11\n\taction_id\x18\x03 \x01(\t\x12\x10\n\x08revision\x18\x04 \x01(\x04\x12\'\n\x06\x61\x63tion\x18\x05 \x01(\x0b\x32\x17.trodden_core.v1.Action\x12\x11\n\x04node\x18\x06 \x01(\x05H\x00\x88\x01\x01\x12\x14\n\x07to_node\x18\x07 \x01(\x05H\x01\x88\x01\x01\x12\x12\n\ntimeout_ms\x18\x08 \x01(\x05\x12\x39\n\x07secrets\x18\t \x03(\x0b\x32(.trodden_core.v1.ActRequest.SecretsEntry\x12\x10\n\x08pictured\x18\n \x01(\x08\x12#\n\x04part\x18\x1e \x01(\x0b\x32\x15.trodden_core.v1.Rect\x12&\n\x07to_part\x18\x1f \x01(\x0b\x32\x15.trodden_core.v1.Rect\x1a.\n\x0cSecretsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x07\n\x05_nodeB\n\n\x08_to_node\"\xcf\x01\n\x0b\x41\x63tResponse\x12+\n\x08\x64\x65livery\x18\x01 \x01(\x0e\x32\x19.trodden_core.v1.Delivery\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\x12\x31\n\x0bobservation\x18\x03 \x01(\x0b\x32\x1c.trodden_core.v1.Observation\x12\x16\n\tread_back\x18\x04 \x01(\tH\x00\x88\x01\x01\x12*\n\x0bscrolled_to\x18\x05 \x01(\x0b\x32\x15.trodden_core.v1.RectB\x0c\n\n_read_back\"d\n\x0e\x43\x61ptureRequest\x12\x0f\n\x07session\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\r\n\x05video\x18\x03 \x01(\x08\x12\x11\n\taction_id\x18\x04 \x01(\t\x12\r\n\x05\x66resh\x18\x1e \x01(\x08\"<\n\x0f\x43\x61ptureResponse\x12)\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x1a.trodden_core.v1.BlobChunk\"\x1f\n\x0c\x43loseRequest\x12\x0f\n\x07session\x18\x01 \x01(\t\"\x1c\n\rCloseResponse\x12\x0b\n\x03log\x18\x01 \x03(\t*|\n\x08\x44\x65livery\x12\x18\n\x14\x44\x45LIVERY_UNSPECIFIED\x10\x00\x12\x16\n\x12\x44\x45LIVERY_DELIVERED\x10\x01\x12\x12\n\x0e\x44\x45LIVERY_STALE\x10\x02\x12\x14\n\x10\x44\x45LIVERY_REFUSED\x10\x03\x12\x14\n\x10\x44\x45LIVERY_UNKNOWN\x10\x04\x32\xf4\x04\n\rDeviceService\x12X\n\x0bListDevices\x12#.trodden_core.v1.ListDevicesRequest\x1a$.trodden_core.v1.ListDevicesResponse\x12L\n\x07Prepare\x12\x1f.trodden_core.v1.PrepareRequest\x1a .trodden_core.v1.PrepareResponse\x12N\n\x07PutBlob\x12\x1f.trodden_core.v1.PutBlobRequest\x1a .trodden_core.v1.PutBlobResponse(\x01\x12\x43\n\x04Open\x12\x1c.trodden_core.v1.OpenRequest\x1a\x1d.trodden_core.v1.OpenResponse\x12L\n\x07Observe\x12\x1f.trodden_core.v1.ObserveRequest\x1a .trodden_core.v1.ObserveResponse\x12@\n\x03\x41\x63t\x12\x1b.trodden_core.v1.ActRequest\x1a\x1c.trodden_core.v1.ActResponse\x12N\n\x07\x43\x61pture\x12\x1f.trodden_core.v1.CaptureRequest\x1a .trodden_core.v1.CaptureResponse0\x01\x12\x46\n\x05\x43lose\x12\x1d.trodden_core.v1.CloseRequest\x1a\x1e.trodden_core.v1.CloseResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,8 +40,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_OPENREQUEST_FILESENTRY']._serialized_options = b'8\001'
   _globals['_ACTREQUEST_SECRETSENTRY']._loaded_options = None
   _globals['_ACTREQUEST_SECRETSENTRY']._serialized_options = b'8\001'
-  _globals['_DELIVERY']._serialized_start=3221
-  _globals['_DELIVERY']._serialized_end=3345
+  _globals['_DELIVERY']._serialized_start=3592
+  _globals['_DELIVERY']._serialized_end=3716
   _globals['_DEVICE']._serialized_start=136
   _globals['_DEVICE']._serialized_end=264
   _globals['_APP']._serialized_start=267
@@ -56,46 +56,50 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ACTIVITY']._serialized_end=1014
   _globals['_TRACE']._serialized_start=1017
   _globals['_TRACE']._serialized_end=1208
-  _globals['_OBSERVATION']._serialized_start=1211
-  _globals['_OBSERVATION']._serialized_end=1437
-  _globals['_LISTDEVICESREQUEST']._serialized_start=1439
-  _globals['_LISTDEVICESREQUEST']._serialized_end=1521
-  _globals['_LISTDEVICESRESPONSE']._serialized_start=1523
-  _globals['_LISTDEVICESRESPONSE']._serialized_end=1586
-  _globals['_PREPAREREQUEST']._serialized_start=1588
-  _globals['_PREPAREREQUEST']._serialized_end=1620
-  _globals['_PREPARERESPONSE']._serialized_start=1622
-  _globals['_PREPARERESPONSE']._serialized_end=1639
-  _globals['_PUTBLOBREQUEST']._serialized_start=1641
-  _globals['_PUTBLOBREQUEST']._serialized_end=1700
-  _globals['_PUTBLOBRESPONSE']._serialized_start=1702
-  _globals['_PUTBLOBRESPONSE']._serialized_end=1719
-  _globals['_OPENREQUEST']._serialized_start=1722
-  _globals['_OPENREQUEST']._serialized_end=2106
-  _globals['_OPENREQUEST_SECRETSENTRY']._serialized_start=1991
-  _globals['_OPENREQUEST_SECRETSENTRY']._serialized_end=2037
-  _globals['_OPENREQUEST_FILESENTRY']._serialized_start=2039
-  _globals['_OPENREQUEST_FILESENTRY']._serialized_end=2106
-  _globals['_OPENRESPONSE']._serialized_start=2108
-  _globals['_OPENRESPONSE']._serialized_end=2220
-  _globals['_OBSERVEREQUEST']._serialized_start=2222
-  _globals['_OBSERVEREQUEST']._serialized_end=2303
-  _globals['_OBSERVERESPONSE']._serialized_start=2305
-  _globals['_OBSERVERESPONSE']._serialized_end=2373
-  _globals['_ACTREQUEST']._serialized_start=2376
-  _globals['_ACTREQUEST']._serialized_end=2782
-  _globals['_ACTREQUEST_SECRETSENTRY']._serialized_start=1991
-  _globals['_ACTREQUEST_SECRETSENTRY']._serialized_end=2037
-  _globals['_ACTRESPONSE']._serialized_start=2785
-  _globals['_ACTRESPONSE']._serialized_end=2992
-  _globals['_CAPTUREREQUEST']._serialized_start=2994
-  _globals['_CAPTUREREQUEST']._serialized_end=3094
-  _globals['_CAPTURERESPONSE']._serialized_start=3096
-  _globals['_CAPTURERESPONSE']._serialized_end=3156
-  _globals['_CLOSEREQUEST']._serialized_start=3158
-  _globals['_CLOSEREQUEST']._serialized_end=3189
-  _globals['_CLOSERESPONSE']._serialized_start=3191
-  _globals['_CLOSERESPONSE']._serialized_end=3219
-  _globals['_DEVICESERVICE']._serialized_start=3348
-  _globals['_DEVICESERVICE']._serialized_end=3976
+  _globals['_GESTURE']._serialized_start=1211
+  _globals['_GESTURE']._serialized_end=1535
+  _globals['_GESTURE_KIND']._serialized_start=1418
+  _globals['_GESTURE_KIND']._serialized_end=1514
+  _globals['_OBSERVATION']._serialized_start=1538
+  _globals['_OBSERVATION']._serialized_end=1808
+  _globals['_LISTDEVICESREQUEST']._serialized_start=1810
+  _globals['_LISTDEVICESREQUEST']._serialized_end=1892
+  _globals['_LISTDEVICESRESPONSE']._serialized_start=1894
+  _globals['_LISTDEVICESRESPONSE']._serialized_end=1957
+  _globals['_PREPAREREQUEST']._serialized_start=1959
+  _globals['_PREPAREREQUEST']._serialized_end=1991
+  _globals['_PREPARERESPONSE']._serialized_start=1993
+  _globals['_PREPARERESPONSE']._serialized_end=2010
+  _globals['_PUTBLOBREQUEST']._serialized_start=2012
+  _globals['_PUTBLOBREQUEST']._serialized_end=2071
+  _globals['_PUTBLOBRESPONSE']._serialized_start=2073
+  _globals['_PUTBLOBRESPONSE']._serialized_end=2090
+  _globals['_OPENREQUEST']._serialized_start=2093
+  _globals['_OPENREQUEST']._serialized_end=2477
+  _globals['_OPENREQUEST_SECRETSENTRY']._serialized_start=2362
+  _globals['_OPENREQUEST_SECRETSENTRY']._serialized_end=2408
+  _globals['_OPENREQUEST_FILESENTRY']._serialized_start=2410
+  _globals['_OPENREQUEST_FILESENTRY']._serialized_end=2477
+  _globals['_OPENRESPONSE']._serialized_start=2479
+  _globals['_OPENRESPONSE']._serialized_end=2591
+  _globals['_OBSERVEREQUEST']._serialized_start=2593
+  _globals['_OBSERVEREQUEST']._serialized_end=2674
+  _globals['_OBSERVERESPONSE']._serialized_start=2676
+  _globals['_OBSERVERESPONSE']._serialized_end=2744
+  _globals['_ACTREQUEST']._serialized_start=2747
+  _globals['_ACTREQUEST']._serialized_end=3153
+  _globals['_ACTREQUEST_SECRETSENTRY']._serialized_start=2362
+  _globals['_ACTREQUEST_SECRETSENTRY']._serialized_end=2408
+  _globals['_ACTRESPONSE']._serialized_start=3156
+  _globals['_ACTRESPONSE']._serialized_end=3363
+  _globals['_CAPTUREREQUEST']._serialized_start=3365
+  _globals['_CAPTUREREQUEST']._serialized_end=3465
+  _globals['_CAPTURERESPONSE']._serialized_start=3467
+  _globals['_CAPTURERESPONSE']._serialized_end=3527
+  _globals['_CLOSEREQUEST']._serialized_start=3529
+  _globals['_CLOSEREQUEST']._serialized_end=3560
+  _globals['_CLOSERESPONSE']._serialized_start=3562
+  _globals['_CLOSERESPONSE']._serialized_end=3590
+  _globals['_DEVICESERVICE']._serialized_start=3719
+  _globals['_DEVICESERVICE']._serialized_end=4347
 # @@protoc_insertion_point(module_scope)

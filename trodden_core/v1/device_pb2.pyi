@@ -373,6 +373,90 @@ class Trace(_message.Message):
 Global___Trace: _TypeAlias = Trace  # noqa: Y015
 
 @_typing.final
+class Gesture(_message.Message):
+    """Something that a person did by hand, in a browser that was opened with `watch=1`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _Kind:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _KindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Gesture._Kind.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        KIND_UNSPECIFIED: Gesture._Kind.ValueType  # 0
+        KIND_ACTION: Gesture._Kind.ValueType  # 1
+        KIND_CHECK: Gesture._Kind.ValueType  # 2
+        """They pointed at the node, to have it checked. The page did not hear of it."""
+        KIND_CHECK_LIST: Gesture._Kind.ValueType  # 3
+        """The same for the list that holds the node."""
+        KIND_END: Gesture._Kind.ValueType  # 4
+        """They closed the last window."""
+
+    class Kind(_Kind, metaclass=_KindEnumTypeWrapper):
+        """What the person meant by it."""
+
+    KIND_UNSPECIFIED: Gesture.Kind.ValueType  # 0
+    KIND_ACTION: Gesture.Kind.ValueType  # 1
+    KIND_CHECK: Gesture.Kind.ValueType  # 2
+    """They pointed at the node, to have it checked. The page did not hear of it."""
+    KIND_CHECK_LIST: Gesture.Kind.ValueType  # 3
+    """The same for the list that holds the node."""
+    KIND_END: Gesture.Kind.ValueType  # 4
+    """They closed the last window."""
+
+    KIND_FIELD_NUMBER: _builtins.int
+    ACTION_FIELD_NUMBER: _builtins.int
+    TREE_FIELD_NUMBER: _builtins.int
+    NODE_FIELD_NUMBER: _builtins.int
+    TO_NODE_FIELD_NUMBER: _builtins.int
+    AMENDS_FIELD_NUMBER: _builtins.int
+    SECRET_FIELD_NUMBER: _builtins.int
+    kind: Global___Gesture.Kind.ValueType
+    node: _builtins.int
+    """The innermost node that it reached, and where a drag ended."""
+    to_node: _builtins.int
+    amends: _builtins.bool
+    """It takes the place of the gesture before, on whose tree it lies: typing has gone on, or a press
+    has turned out to be a drag.
+    """
+    secret: _builtins.bool
+    """Its text went into a password field."""
+    @_builtins.property
+    def action(self) -> _action_pb2.Action:
+        """It has no target, and its texts are as they were typed."""
+
+    @_builtins.property
+    def tree(self) -> _tree_pb2.Tree:
+        """The screen just before it. Left out if it has no target, or amends."""
+
+    def __init__(
+        self,
+        *,
+        kind: Global___Gesture.Kind.ValueType = ...,
+        action: _action_pb2.Action | None = ...,
+        tree: _tree_pb2.Tree | None = ...,
+        node: _builtins.int | None = ...,
+        to_node: _builtins.int | None = ...,
+        amends: _builtins.bool = ...,
+        secret: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_node", b"_node", "_to_node", b"_to_node", "action", b"action", "node", b"node", "to_node", b"to_node", "tree", b"tree"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_node", b"_node", "_to_node", b"_to_node", "action", b"action", "amends", b"amends", "kind", b"kind", "node", b"node", "secret", b"secret", "to_node", b"to_node", "tree", b"tree"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__node: _TypeAlias = _typing.Literal["node"]  # noqa: Y015
+    _WhichOneofArgType__node: _TypeAlias = _typing.Literal["_node", b"_node"]  # noqa: Y015
+    _WhichOneofReturnType__to_node: _TypeAlias = _typing.Literal["to_node"]  # noqa: Y015
+    _WhichOneofArgType__to_node: _TypeAlias = _typing.Literal["_to_node", b"_to_node"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__node) -> _WhichOneofReturnType__node | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__to_node) -> _WhichOneofReturnType__to_node | None: ...
+
+Global___Gesture: _TypeAlias = Gesture  # noqa: Y015
+
+@_typing.final
 class Observation(_message.Message):
     """The state of a device at one moment. Secrets in it read as their placeholders."""
 
@@ -386,6 +470,7 @@ class Observation(_message.Message):
     OFFLINE_FIELD_NUMBER: _builtins.int
     PENDING_FIELD_NUMBER: _builtins.int
     TRACE_FIELD_NUMBER: _builtins.int
+    GESTURES_FIELD_NUMBER: _builtins.int
     revision: _builtins.int
     """Rises whenever the tree changes."""
     foreign_app: _builtins.str
@@ -407,6 +492,10 @@ class Observation(_message.Message):
 
     @_builtins.property
     def trace(self) -> Global___Trace: ...
+    @_builtins.property
+    def gestures(self) -> _containers.RepeatedCompositeFieldContainer[Global___Gesture]:
+        """Those since the last observation."""
+
     def __init__(
         self,
         *,
@@ -418,10 +507,11 @@ class Observation(_message.Message):
         offline: _builtins.bool = ...,
         pending: _builtins.bool = ...,
         trace: Global___Trace | None = ...,
+        gestures: _abc.Iterable[Global___Gesture] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["trace", b"trace", "tree", b"tree"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeared", b"appeared", "foreign_app", b"foreign_app", "incidents", b"incidents", "offline", b"offline", "pending", b"pending", "revision", b"revision", "trace", b"trace", "tree", b"tree"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeared", b"appeared", "foreign_app", b"foreign_app", "gestures", b"gestures", "incidents", b"incidents", "offline", b"offline", "pending", b"pending", "revision", b"revision", "trace", b"trace", "tree", b"tree"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
