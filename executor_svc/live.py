@@ -88,6 +88,10 @@ class _Session:
                     state.problems.add(message="only a red step that has not acted is forgotten")
             elif command.HasField("review"):
                 await self._review(command.review.final, state)
+            elif command.look.HasField("watch_ms"):
+                await run.app.look(command.look.watch_ms / 1000)
+                gestures, run.app.gestures = run.app.gestures, []
+                return AppState(gestures=gestures)
             elif command.look.picture:
                 run.evidence.picture(state.picture)
                 await run.evidence.collect()

@@ -2,6 +2,7 @@
 
 import json
 from functools import partial
+from weakref import WeakKeyDictionary
 
 from device_agent.web.dialogs import NativeDialog
 from device_agent.web.profile import Profile
@@ -19,7 +20,9 @@ class Gestures:
         self._new: list[Gesture] = []
         options = profile.options
         self._tree = Tree(platform=PLATFORM_WEB, width=options.width, height=options.height)
-        """That of the latest gesture."""
+        self._trees: WeakKeyDictionary[Document, Tree] = WeakKeyDictionary()
+        """That of the latest gesture, and of each document's latest."""
+        self._latest: Document | None = None
         self._leaving: set[Tab] = set()
         """Their pages have asked to go elsewhere or to close, so that is not the person's doing."""
         self._gone_back_from: list[str] = []
@@ -41,6 +44,7 @@ class Gestures:
         match json.loads(event["payload"]):
             case ["gesture", dict(facts)] if document := next(senders, None):
                 self._add(self._in_a_page(document, **facts))
+                self._latest = document
             case ["leaving"]:
                 self._leaving.add(tab)
 
@@ -48,11 +52,15 @@ class Gestures:
         self, document: Document, gesture: Json, reading: str = "", node: int = 0, to: int = 0
     ) -> Gesture:
         if reading:
-            self._tree = self._reader.tree_with(document, json.loads(reading))
+            self._trees[document] = self._reader.tree_with(document, json.loads(reading))
+        # A page does not know what has been done elsewhere since its own last gesture.
+        amends = gesture.pop("amends", False) and self._latest is document
+        self._tree = self._trees.get(document, self._tree)
         at = {each.handle: index for index, each in enumerate(self._tree.nodes)}
         return Gesture(
             **gesture,
-            tree=self._tree if reading else None,
+            amends=amends,
+            tree=None if amends else self._tree,
             node=at.get(handle_in(document, node)),
             to_node=at.get(handle_in(document, to)),
         )
@@ -92,5 +100,6 @@ class Gestures:
 
     def _add(self, *gestures: Gesture) -> None:
         self._new += gestures
+        self._latest = None
         self._profile.changed = True
         self._profile.signal.notify()

@@ -41,6 +41,7 @@ class AppSession:
         """The present one last."""
         self.appeared: list[str] = []
         self.incidents: list[device_pb2.Incident] = []
+        self.gestures: list[device_pb2.Gesture] = []
         self.history = History()
         self.dialog_came = (0, 0.0, self.screen)
         """After which action the open dialog came, how many seconds later, and over what screen."""
@@ -227,6 +228,7 @@ class AppSession:
         self.history.take(observation, location)
         self.appeared += observation.appeared
         self.incidents += observation.incidents
+        self.gestures += observation.gestures
         self.foreign_app, self.offline = observation.foreign_app, observation.offline
         self.pending = observation.pending
         if observation.HasField("tree"):

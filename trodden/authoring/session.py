@@ -12,7 +12,7 @@ from trodden.authoring.stream import DriveStream, unreachable_on_error
 from trodden.authoring.workspace import Workspace
 from trodden.errors import InputError, Problems
 from trodden.files.case_edits import append_step
-from trodden.files.emit import Plain, item_lines
+from trodden.files.emit import item_lines
 from trodden.files.nodes import node_of
 from trodden.files.steps import StepReader
 from trodden.home import RunEvidence
@@ -31,8 +31,8 @@ from trodden_core.datamodel.enums import STATUSES
 from trodden_core.datamodel.queries import queries_of
 from trodden_core.datamodel.selectors import rewrite_texts
 from trodden_core.text import templates
-from trodden_core.text.urls import without_credentials
 from trodden_core.v1.case_pb2 import Case, Step, Variable
+from trodden_core.v1.device_pb2 import Gesture
 from trodden_core.v1.executor_pb2 import Job
 from trodden_core.v1.live_pb2 import AppState, DriveRequest, DryRunRequest, Pointed
 from trodden_core.v1.result_pb2 import CaseResult, StepResult
@@ -150,6 +150,11 @@ class Session:
         folder = self.evidence.blobs
         return folder.path(blob).read_bytes() if folder.has(blob) else None
 
+    def watch(self, seconds: float) -> list[Gesture]:
+        """What a person has done in a watched browser since the last call. Waits for a change."""
+        look = DriveRequest.Look(watch_ms=round(seconds * 1000))
+        return list(self._app().send(DriveRequest(look=look)).gestures)
+
     def try_step(self, step: WrittenStep) -> StepOutcome:
         """What a run would do first, or how it would judge the screen, without acting."""
         if self._live is None:
@@ -256,9 +261,7 @@ class Session:
         self.compile(step)
         if "assert" in step:  # Only the executor refuses a sentence that gives no check.
             self.try_step({"assert": step["assert"]})
-        app = without_credentials(self.workspace.flags.get("app") or "")
-        heading: dict[str, Plain] = {"case": case.stem, **({"app": app} if app else {})}
-        append_step(case, dict(step), heading, self._options.encoding)
+        append_step(case, dict(step), self.workspace.heading, self._options.encoding)
         return "\n".join(item_lines(dict(step)))
 
     def verify(self) -> CaseRun:

@@ -11,11 +11,13 @@ from trodden.errors import InputError
 from trodden.files.cases import KEYS, CaseFile, Shared, blank_case, by_platform
 from trodden.files.data import Tree, overlay, read_tree
 from trodden.files.document import read_document
+from trodden.files.emit import Plain
 from trodden.files.nodes import node_of
 from trodden.files.schemas import START_KEYS
 from trodden.suites.device_choice import Place, places_of
 from trodden.suites.loading import Entry, entry_for, load_suite, shared_by
 from trodden.suites.options import RunOptions, resolve_options
+from trodden_core.text.urls import without_credentials
 
 _NO_SCRIPT = Path(os.devnull, "none")
 # Whatever the project file says, a tool plans every step, and pictures only a red one.
@@ -74,6 +76,12 @@ class Workspace:
         """The data of the project, the case file and --data."""
         return overlay(self.shared.data, self.shared.overrides)
 
+    @property
+    def heading(self) -> dict[str, Plain]:
+        """What a new case file begins with."""
+        app = without_credentials(self.flags.get("app") or "")
+        return {"case": self.case.stem if self.case else self.name, **({"app": app} if app else {})}
+
     @cached_property
     def place(self) -> Place:
         return places_of(self.blank_case(), self.options, need_device=True)[0]
@@ -82,13 +90,14 @@ class Workspace:
         return blank_case(self.shared, read_tree(node_of(self.data)))
 
     def entry(self) -> Entry:
-        """The case to replay, with its first row, or else one with no steps; on its device."""
+        """The case to replay, with the row of this `name` or its first; else one with no steps."""
         if self.replays and self.case:
             suite = load_suite(replace(self.options, cases=(self.case,)))
             suite.problems.raise_any()
             if not suite.entries or suite.entries[0].file.case.goal:
                 raise InputError("only a case with steps can be taken step by step", self.case)
-            return suite.entries[0]
+            named = (each for each in suite.entries if each.file.case.name == self.name)
+            return next(named, suite.entries[0])
         file = self.blank_case()
         file.case.name, file.case.labels[:] = self.name, self.options.labels
         place = places_of(file, self.options, need_device=True)[0]

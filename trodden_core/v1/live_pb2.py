@@ -33,7 +33,7 @@ from trodden_core.v1 import screen_pb2 as trodden__core_dot_v1_dot_screen__pb2
 from trodden_core.v1 import script_pb2 as trodden__core_dot_v1_dot_script__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atrodden_core/v1/live.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/action.proto\x1a\x1atrodden_core/v1/blob.proto\x1a\x1atrodden_core/v1/case.proto\x1a\x1ctrodden_core/v1/device.proto\x1a\x1etrodden_core/v1/executor.proto\x1a\x1dtrodden_core/v1/planner.proto\x1a\x1ctrodden_core/v1/result.proto\x1a\x1ctrodden_core/v1/screen.proto\x1a\x1ctrodden_core/v1/script.proto\"j\n\x07Pointed\x12\'\n\x06\x61\x63tion\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Action\x12\x0f\n\x07\x65lement\x18\x02 \x01(\t\x12\x12\n\nto_element\x18\x03 \x01(\t\x12\x11\n\tby_person\x18\x04 \x01(\x08\"\xef\x05\n\x0c\x44riveRequest\x12$\n\x04open\x18\x01 \x01(\x0b\x32\x14.trodden_core.v1.JobH\x00\x12\x38\n\x07perform\x18\x02 \x01(\x0b\x32%.trodden_core.v1.DriveRequest.PerformH\x00\x12\x32\n\x04look\x18\x03 \x01(\x0b\x32\".trodden_core.v1.DriveRequest.LookH\x00\x12\x34\n\x05\x63lose\x18\x04 \x01(\x0b\x32#.trodden_core.v1.DriveRequest.CloseH\x00\x12\x36\n\x06review\x18\x05 \x01(\x0b\x32$.trodden_core.v1.DriveRequest.ReviewH\x00\x12\x36\n\x06\x66orget\x18\x14 \x01(\x0b\x32$.trodden_core.v1.DriveRequest.ForgetH\x00\x1a\xc7\x02\n\x07Perform\x12#\n\x04step\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Step\x12,\n\tvariables\x18\x02 \x03(\x0b\x32\x19.trodden_core.v1.Variable\x12\x12\n\ntimeout_ms\x18\x03 \x01(\x05\x12?\n\x05\x66iles\x18\x04 \x03(\x0b\x32\x30.trodden_core.v1.DriveRequest.Perform.FilesEntry\x12)\n\x07pointed\x18\x05 \x03(\x0b\x32\x18.trodden_core.v1.Pointed\x12\x0e\n\x06\x61mends\x18\x06 \x01(\x08\x12\x14\n\x0cno_searching\x18\x14 \x01(\x08\x1a\x43\n\nFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12$\n\x05value\x18\x02 \x01(\x0b\x32\x15.trodden_core.v1.Blob:\x02\x38\x01\x1a$\n\x04Look\x12\x0f\n\x07picture\x18\x01 \x01(\x08\x12\x0b\n\x03\x63ss\x18\x02 \x03(\t\x1a\x17\n\x06Review\x12\r\n\x05\x66inal\x18\x01 \x01(\x08\x1a\x08\n\x06\x46orget\x1a\x07\n\x05\x43loseB\t\n\x07\x63ommand\"\xf9\x02\n\x08\x41ppState\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12,\n\tincidents\x18\x02 \x03(\x0b\x32\x19.trodden_core.v1.Incident\x12\x10\n\x08\x61ppeared\x18\x03 \x03(\t\x12\x13\n\x0b\x66oreign_app\x18\x04 \x01(\t\x12*\n\x05steps\x18\x05 \x03(\x0b\x32\x1b.trodden_core.v1.StepResult\x12*\n\x08problems\x18\x06 \x03(\x0b\x32\x18.trodden_core.v1.Problem\x12&\n\x07picture\x18\x07 \x01(\x0b\x32\x15.trodden_core.v1.Blob\x12\x0f\n\x07\x62locked\x18\x08 \x01(\t\x12+\n\x06script\x18\t \x03(\x0b\x32\x1b.trodden_core.v1.ScriptStep\x12\x31\n\x0cscript_ahead\x18\n \x03(\x0b\x32\x1b.trodden_core.v1.ScriptStep\"\x9f\x01\n\rDriveResponse\x12+\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x1a.trodden_core.v1.BlobChunkH\x00\x12*\n\x05state\x18\x02 \x01(\x0b\x32\x19.trodden_core.v1.AppStateH\x00\x12-\n\x06result\x18\x03 \x01(\x0b\x32\x1b.trodden_core.v1.CaseResultH\x00\x42\x06\n\x04part\"o\n\rDryRunRequest\x12!\n\x03job\x18\x01 \x01(\x0b\x32\x14.trodden_core.v1.Job\x12\'\n\x06screen\x18\x02 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\x12\n\nscreenshot\x18\x03 \x01(\x0c\"g\n\x0e\x44ryRunResponse\x12)\n\x04step\x18\x01 \x01(\x0b\x32\x1b.trodden_core.v1.StepResult\x12*\n\x08problems\x18\x02 \x03(\x0b\x32\x18.trodden_core.v1.Problem\"s\n\x10\x43heckPlanRequest\x12.\n\x04step\x18\x01 \x01(\x0b\x32 .trodden_core.v1.PlanNextRequest\x12/\n\x04plan\x18\x02 \x01(\x0b\x32!.trodden_core.v1.PlanNextResponse\"$\n\x11\x43heckPlanResponse\x12\x0f\n\x07refusal\x18\x01 \x01(\t2\xf8\x01\n\x0bLiveService\x12J\n\x05\x44rive\x12\x1d.trodden_core.v1.DriveRequest\x1a\x1e.trodden_core.v1.DriveResponse(\x01\x30\x01\x12I\n\x06\x44ryRun\x12\x1e.trodden_core.v1.DryRunRequest\x1a\x1f.trodden_core.v1.DryRunResponse\x12R\n\tCheckPlan\x12!.trodden_core.v1.CheckPlanRequest\x1a\".trodden_core.v1.CheckPlanResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atrodden_core/v1/live.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/action.proto\x1a\x1atrodden_core/v1/blob.proto\x1a\x1atrodden_core/v1/case.proto\x1a\x1ctrodden_core/v1/device.proto\x1a\x1etrodden_core/v1/executor.proto\x1a\x1dtrodden_core/v1/planner.proto\x1a\x1ctrodden_core/v1/result.proto\x1a\x1ctrodden_core/v1/screen.proto\x1a\x1ctrodden_core/v1/script.proto\"j\n\x07Pointed\x12\'\n\x06\x61\x63tion\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Action\x12\x0f\n\x07\x65lement\x18\x02 \x01(\t\x12\x12\n\nto_element\x18\x03 \x01(\t\x12\x11\n\tby_person\x18\x04 \x01(\x08\"\x93\x06\n\x0c\x44riveRequest\x12$\n\x04open\x18\x01 \x01(\x0b\x32\x14.trodden_core.v1.JobH\x00\x12\x38\n\x07perform\x18\x02 \x01(\x0b\x32%.trodden_core.v1.DriveRequest.PerformH\x00\x12\x32\n\x04look\x18\x03 \x01(\x0b\x32\".trodden_core.v1.DriveRequest.LookH\x00\x12\x34\n\x05\x63lose\x18\x04 \x01(\x0b\x32#.trodden_core.v1.DriveRequest.CloseH\x00\x12\x36\n\x06review\x18\x05 \x01(\x0b\x32$.trodden_core.v1.DriveRequest.ReviewH\x00\x12\x36\n\x06\x66orget\x18\x14 \x01(\x0b\x32$.trodden_core.v1.DriveRequest.ForgetH\x00\x1a\xc7\x02\n\x07Perform\x12#\n\x04step\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Step\x12,\n\tvariables\x18\x02 \x03(\x0b\x32\x19.trodden_core.v1.Variable\x12\x12\n\ntimeout_ms\x18\x03 \x01(\x05\x12?\n\x05\x66iles\x18\x04 \x03(\x0b\x32\x30.trodden_core.v1.DriveRequest.Perform.FilesEntry\x12)\n\x07pointed\x18\x05 \x03(\x0b\x32\x18.trodden_core.v1.Pointed\x12\x0e\n\x06\x61mends\x18\x06 \x01(\x08\x12\x14\n\x0cno_searching\x18\x14 \x01(\x08\x1a\x43\n\nFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12$\n\x05value\x18\x02 \x01(\x0b\x32\x15.trodden_core.v1.Blob:\x02\x38\x01\x1aH\n\x04Look\x12\x0f\n\x07picture\x18\x01 \x01(\x08\x12\x0b\n\x03\x63ss\x18\x02 \x03(\t\x12\x15\n\x08watch_ms\x18\x03 \x01(\x05H\x00\x88\x01\x01\x42\x0b\n\t_watch_ms\x1a\x17\n\x06Review\x12\r\n\x05\x66inal\x18\x01 \x01(\x08\x1a\x08\n\x06\x46orget\x1a\x07\n\x05\x43loseB\t\n\x07\x63ommand\"\xa5\x03\n\x08\x41ppState\x12\'\n\x06screen\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12,\n\tincidents\x18\x02 \x03(\x0b\x32\x19.trodden_core.v1.Incident\x12\x10\n\x08\x61ppeared\x18\x03 \x03(\t\x12\x13\n\x0b\x66oreign_app\x18\x04 \x01(\t\x12*\n\x05steps\x18\x05 \x03(\x0b\x32\x1b.trodden_core.v1.StepResult\x12*\n\x08problems\x18\x06 \x03(\x0b\x32\x18.trodden_core.v1.Problem\x12&\n\x07picture\x18\x07 \x01(\x0b\x32\x15.trodden_core.v1.Blob\x12\x0f\n\x07\x62locked\x18\x08 \x01(\t\x12*\n\x08gestures\x18\x1e \x03(\x0b\x32\x18.trodden_core.v1.Gesture\x12+\n\x06script\x18\t \x03(\x0b\x32\x1b.trodden_core.v1.ScriptStep\x12\x31\n\x0cscript_ahead\x18\n \x03(\x0b\x32\x1b.trodden_core.v1.ScriptStep\"\x9f\x01\n\rDriveResponse\x12+\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x1a.trodden_core.v1.BlobChunkH\x00\x12*\n\x05state\x18\x02 \x01(\x0b\x32\x19.trodden_core.v1.AppStateH\x00\x12-\n\x06result\x18\x03 \x01(\x0b\x32\x1b.trodden_core.v1.CaseResultH\x00\x42\x06\n\x04part\"o\n\rDryRunRequest\x12!\n\x03job\x18\x01 \x01(\x0b\x32\x14.trodden_core.v1.Job\x12\'\n\x06screen\x18\x02 \x01(\x0b\x32\x17.trodden_core.v1.Screen\x12\x12\n\nscreenshot\x18\x03 \x01(\x0c\"g\n\x0e\x44ryRunResponse\x12)\n\x04step\x18\x01 \x01(\x0b\x32\x1b.trodden_core.v1.StepResult\x12*\n\x08problems\x18\x02 \x03(\x0b\x32\x18.trodden_core.v1.Problem\"s\n\x10\x43heckPlanRequest\x12.\n\x04step\x18\x01 \x01(\x0b\x32 .trodden_core.v1.PlanNextRequest\x12/\n\x04plan\x18\x02 \x01(\x0b\x32!.trodden_core.v1.PlanNextResponse\"$\n\x11\x43heckPlanResponse\x12\x0f\n\x07refusal\x18\x01 \x01(\t2\xf8\x01\n\x0bLiveService\x12J\n\x05\x44rive\x12\x1d.trodden_core.v1.DriveRequest\x1a\x1e.trodden_core.v1.DriveResponse(\x01\x30\x01\x12I\n\x06\x44ryRun\x12\x1e.trodden_core.v1.DryRunRequest\x1a\x1f.trodden_core.v1.DryRunResponse\x12R\n\tCheckPlan\x12!.trodden_core.v1.CheckPlanRequest\x1a\".trodden_core.v1.CheckPlanResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -45,31 +45,31 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_POINTED']._serialized_start=316
   _globals['_POINTED']._serialized_end=422
   _globals['_DRIVEREQUEST']._serialized_start=425
-  _globals['_DRIVEREQUEST']._serialized_end=1176
+  _globals['_DRIVEREQUEST']._serialized_end=1212
   _globals['_DRIVEREQUEST_PERFORM']._serialized_start=756
   _globals['_DRIVEREQUEST_PERFORM']._serialized_end=1083
   _globals['_DRIVEREQUEST_PERFORM_FILESENTRY']._serialized_start=1016
   _globals['_DRIVEREQUEST_PERFORM_FILESENTRY']._serialized_end=1083
   _globals['_DRIVEREQUEST_LOOK']._serialized_start=1085
-  _globals['_DRIVEREQUEST_LOOK']._serialized_end=1121
-  _globals['_DRIVEREQUEST_REVIEW']._serialized_start=1123
-  _globals['_DRIVEREQUEST_REVIEW']._serialized_end=1146
-  _globals['_DRIVEREQUEST_FORGET']._serialized_start=1148
-  _globals['_DRIVEREQUEST_FORGET']._serialized_end=1156
-  _globals['_DRIVEREQUEST_CLOSE']._serialized_start=1158
-  _globals['_DRIVEREQUEST_CLOSE']._serialized_end=1165
-  _globals['_APPSTATE']._serialized_start=1179
-  _globals['_APPSTATE']._serialized_end=1556
-  _globals['_DRIVERESPONSE']._serialized_start=1559
-  _globals['_DRIVERESPONSE']._serialized_end=1718
-  _globals['_DRYRUNREQUEST']._serialized_start=1720
-  _globals['_DRYRUNREQUEST']._serialized_end=1831
-  _globals['_DRYRUNRESPONSE']._serialized_start=1833
-  _globals['_DRYRUNRESPONSE']._serialized_end=1936
-  _globals['_CHECKPLANREQUEST']._serialized_start=1938
-  _globals['_CHECKPLANREQUEST']._serialized_end=2053
-  _globals['_CHECKPLANRESPONSE']._serialized_start=2055
-  _globals['_CHECKPLANRESPONSE']._serialized_end=2091
-  _globals['_LIVESERVICE']._serialized_start=2094
-  _globals['_LIVESERVICE']._serialized_end=2342
+  _globals['_DRIVEREQUEST_LOOK']._serialized_end=1157
+  _globals['_DRIVEREQUEST_REVIEW']._serialized_start=1159
+  _globals['_DRIVEREQUEST_REVIEW']._serialized_end=1182
+  _globals['_DRIVEREQUEST_FORGET']._serialized_start=1184
+  _globals['_DRIVEREQUEST_FORGET']._serialized_end=1192
+  _globals['_DRIVEREQUEST_CLOSE']._serialized_start=1194
+  _globals['_DRIVEREQUEST_CLOSE']._serialized_end=1201
+  _globals['_APPSTATE']._serialized_start=1215
+  _globals['_APPSTATE']._serialized_end=1636
+  _globals['_DRIVERESPONSE']._serialized_start=1639
+  _globals['_DRIVERESPONSE']._serialized_end=1798
+  _globals['_DRYRUNREQUEST']._serialized_start=1800
+  _globals['_DRYRUNREQUEST']._serialized_end=1911
+  _globals['_DRYRUNRESPONSE']._serialized_start=1913
+  _globals['_DRYRUNRESPONSE']._serialized_end=2016
+  _globals['_CHECKPLANREQUEST']._serialized_start=2018
+  _globals['_CHECKPLANREQUEST']._serialized_end=2133
+  _globals['_CHECKPLANRESPONSE']._serialized_start=2135
+  _globals['_CHECKPLANRESPONSE']._serialized_end=2171
+  _globals['_LIVESERVICE']._serialized_start=2174
+  _globals['_LIVESERVICE']._serialized_end=2422
 # @@protoc_insertion_point(module_scope)

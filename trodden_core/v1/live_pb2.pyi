@@ -149,8 +149,11 @@ class DriveRequest(_message.Message):
 
         PICTURE_FIELD_NUMBER: _builtins.int
         CSS_FIELD_NUMBER: _builtins.int
+        WATCH_MS_FIELD_NUMBER: _builtins.int
         picture: _builtins.bool
         """Send only a picture of it."""
+        watch_ms: _builtins.int
+        """Wait up to this long for a change, and send only what a person has done in a watched browser."""
         @_builtins.property
         def css(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
             """CSS selectors for the page to resolve from now on, so that a dry run can use them."""
@@ -160,12 +163,15 @@ class DriveRequest(_message.Message):
             *,
             picture: _builtins.bool = ...,
             css: _abc.Iterable[_builtins.str] | None = ...,
+            watch_ms: _builtins.int | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_watch_ms", b"_watch_ms", "watch_ms", b"watch_ms"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["css", b"css", "picture", b"picture"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_watch_ms", b"_watch_ms", "css", b"css", "picture", b"picture", "watch_ms", b"watch_ms"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        def WhichOneof(self, oneof_group: _Never) -> None: ...
+        _WhichOneofReturnType__watch_ms: _TypeAlias = _typing.Literal["watch_ms"]  # noqa: Y015
+        _WhichOneofArgType__watch_ms: _TypeAlias = _typing.Literal["_watch_ms", b"_watch_ms"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__watch_ms) -> _WhichOneofReturnType__watch_ms | None: ...
 
     @_typing.final
     class Review(_message.Message):
@@ -271,6 +277,7 @@ class AppState(_message.Message):
     PROBLEMS_FIELD_NUMBER: _builtins.int
     PICTURE_FIELD_NUMBER: _builtins.int
     BLOCKED_FIELD_NUMBER: _builtins.int
+    GESTURES_FIELD_NUMBER: _builtins.int
     SCRIPT_FIELD_NUMBER: _builtins.int
     SCRIPT_AHEAD_FIELD_NUMBER: _builtins.int
     foreign_app: _builtins.str
@@ -297,6 +304,10 @@ class AppState(_message.Message):
     @_builtins.property
     def picture(self) -> _blob_pb2.Blob: ...
     @_builtins.property
+    def gestures(self) -> _containers.RepeatedCompositeFieldContainer[_device_pb2.Gesture]:
+        """In reply to `Look.watch_ms`: those since the last such reply."""
+
+    @_builtins.property
     def script(self) -> _containers.RepeatedCompositeFieldContainer[_script_pb2.ScriptStep]:
         """After a review: the recording of each step so far, at the place that its result names."""
 
@@ -315,12 +326,13 @@ class AppState(_message.Message):
         problems: _abc.Iterable[_executor_pb2.Problem] | None = ...,
         picture: _blob_pb2.Blob | None = ...,
         blocked: _builtins.str = ...,
+        gestures: _abc.Iterable[_device_pb2.Gesture] | None = ...,
         script: _abc.Iterable[_script_pb2.ScriptStep] | None = ...,
         script_ahead: _abc.Iterable[_script_pb2.ScriptStep] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["picture", b"picture", "screen", b"screen"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeared", b"appeared", "blocked", b"blocked", "foreign_app", b"foreign_app", "incidents", b"incidents", "picture", b"picture", "problems", b"problems", "screen", b"screen", "script", b"script", "script_ahead", b"script_ahead", "steps", b"steps"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeared", b"appeared", "blocked", b"blocked", "foreign_app", b"foreign_app", "gestures", b"gestures", "incidents", b"incidents", "picture", b"picture", "problems", b"problems", "screen", b"screen", "script", b"script", "script_ahead", b"script_ahead", "steps", b"steps"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -9,13 +9,14 @@ const BROWSER_CHORDS = /^(ctrl|meta)\+(shift\+)?[lrtw]$/;
 const KEY_WORDS = { " ": "space", ArrowUp: "up", ArrowDown: "down" };
 
 const passwordFields = new WeakSet(); // Also those that now show what they hold.
-let before = null; // The items of the latest gesture's reading.
+let ownReading = "";
+let before = null; // The latest gesture's reading, with its items.
 let latestInput = {}; // The latest press or key, which a later event may amend.
 let editing = null;
 let hovered = null;
 
 function readNow() {
-  const reading = snapshot(false);
+  const reading = (ownReading = snapshot(false));
   lastSnapshot = ""; // The driver's own last reading is another.
   const items = [...snapshotItems.values()];
   for (const { source } of items) if (source.type === "password") passwordFields.add(source);
@@ -131,8 +132,10 @@ const personsEvents = {
   pointerover(event) {
     const opens = (item) => item.node.state?.hover_shows && holds(elementOf(item.source), targetOf(event));
     const owner = [...snapshotItems.values()].find(opens);
-    if (!owner || !lastSnapshot || elementOf(owner.source) === hovered?.element) return;
-    hovered = { element: elementOf(owner.source), seen: { reading: lastSnapshot, items: [...snapshotItems.values()] } };
+    if (!owner || elementOf(owner.source) === hovered?.element) return;
+    // The menu shows by now, so only an earlier reading tells what the mouse has brought.
+    const seen = { reading: lastSnapshot || ownReading, items: [...snapshotItems.values()] };
+    hovered = { element: elementOf(owner.source), seen };
   },
 
   // Enter and Space press a button, or a form's own, through a click.
@@ -209,6 +212,7 @@ function keepFromPage(event) {
 
 for (const [type, hear] of Object.entries(personsEvents))
   listen(window, type, (event) => event.isTrusted && hear(event));
+listen(window, "pageshow", readNow);
 listen(window, "pointerdown pointerup mousedown mouseup click dblclick", keepFromPage, { capture: true });
 
 const asksToLeave = (original, self, args) => {
