@@ -31,6 +31,12 @@ def inspect(
     case: Annotated[
         Path | None, Option(metavar="FILE", help="The case that the page adds steps to.")
     ] = None,
+    at: Annotated[
+        int | None, Option(metavar="N", help="Replay --case, and pause before its step N.")
+    ] = None,
+    scripts: Annotated[
+        Path | None, Option(metavar="DIR", help="Where the script is, if not beside the case.")
+    ] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON in place of text.")] = False,
     **given: Any,
 ) -> None:
@@ -39,13 +45,14 @@ def inspect(
     Exits 0, 1 if the intent or the assertion does not fit, 2 on bad input, 3 if blocked.
     """
     import json
-    from contextlib import suppress
+    from contextlib import AbstractContextManager
 
     from trodden.authoring.workspace import Workspace
     from trodden.errors import InputError, Unreachable
-    from trodden.inspector.inspector import open_inspector
+    from trodden.inspector.inspector import Inspector, open_inspector
+    from trodden.inspector.pause import PausedInspector, open_paused, print_pause
     from trodden.inspector.printing import print_screen, print_trial
-    from trodden.inspector.server import Server
+    from trodden.inspector.server import serve_page
     from trodden.inspector.step_form import StepForm
     from trodden.reports.json_report import VERSION
     from trodden.terminal import Terminal
@@ -59,14 +66,22 @@ def inspect(
         raise InputError("--screenshot goes with a saved dump")
     if serve and (tried or as_json):
         raise InputError("--intent, --assert and --json are for the terminal; leave out --serve")
+    if at is not None and (dump or not case):
+        raise InputError("--at goes with --case, on a live app")
     out = Terminal()
+    opened: AbstractContextManager[Inspector] = (
+        open_paused(Workspace.to_replay(case, scripts=scripts, **given), at)
+        if case and at is not None
+        else open_inspector(Workspace.for_tool(case, **given), dump, screenshot)
+    )
     try:
-        with open_inspector(Workspace.for_tool(case, **given), dump, screenshot) as inspector:
+        with opened as inspector:
+            if isinstance(inspector, PausedInspector):
+                print_pause(Terminal(stderr=as_json), inspector)
+                serve |= not (tried or as_json)
             screen = inspector.look()["screen"]
             if serve:
-                with Server(inspector, port) as server, suppress(KeyboardInterrupt):
-                    out.line("Open ", (server.url, "bold"), " and stop with Ctrl-C.")
-                    server.serve_forever()
+                serve_page(inspector, port)
                 return
             trial = inspector.try_step(StepForm(intent or "", "", assertion or "")) if tried else {}
     except Unreachable as error:

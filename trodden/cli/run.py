@@ -9,12 +9,17 @@ from trodden.cli.flags import Cases, flags
 from trodden.settings import SELECTION, SETTINGS
 
 if TYPE_CHECKING:
+    from trodden.results import CaseRun
     from trodden.suites.loading import Suite
+    from trodden.suites.options import RunOptions
 
 _List = Annotated[bool | None, Option("--list", help="Name the chosen cases, and run nothing.")]
+_Debug = Annotated[
+    bool | None, Option("--debug", help="Open the inspector at the first step that failed.")
+]
 
 
-@flags("goal project env", *SELECTION, "list_only", *SETTINGS, list_only=_List)
+@flags("goal project env", *SELECTION, "list_only debug", *SETTINGS, list_only=_List, debug=_Debug)
 def run(cases: Cases = None, **given: Any) -> None:
     """Run cases: replay their scripts, or plan and record them.
 
@@ -27,7 +32,7 @@ def run(cases: Cases = None, **given: Any) -> None:
     from trodden.suites.options import resolve_options
     from trodden.suites.selection import EmptyShard
 
-    list_only = given.pop("list_only")
+    list_only, debug = given.pop("list_only"), given.pop("debug")
     options = resolve_options(cases=cases, **given)
     out, progress = options.out or Path("trodden-report"), TerminalProgress()
     try:
@@ -45,7 +50,39 @@ def run(cases: Cases = None, **given: Any) -> None:
     except Interrupted as interrupt:
         result = interrupt.result
     progress.run_finished(result, out)
+    failed = [case for case in result.cases if case.status == "failed"]
+    if debug and failed and not result.interrupted:
+        _debug(failed[0], options)
     raise Exit(result.exit_code)
+
+
+def _debug(failed: "CaseRun", options: "RunOptions") -> None:
+    """The run keeps its verdict, whatever is mended here."""
+    from dataclasses import replace
+
+    from trodden.authoring.workspace import Workspace
+    from trodden.errors import InputError, Unreachable
+    from trodden.inspector.pause import open_paused, print_pause
+    from trodden.inspector.server import serve_page
+    from trodden.terminal import Terminal
+
+    out = Terminal()
+    out.line()
+    out.line("Replaying ", (failed.name, "bold"), " up to its failed step.")
+    seed = options.seed if failed.seed is None else failed.seed
+    own = replace(options, mode="auto", device=(failed.device,), seed=seed, pictures="few", video=0)
+    try:
+        if failed.path is None:
+            raise InputError("only a case with steps can be taken step by step")
+        with open_paused(
+            Workspace(own, failed.path, name=failed.name, replays=True), None
+        ) as paused:
+            print_pause(out, paused)
+            serve_page(paused)
+            if paused.saved:
+                print_pause(out, paused)
+    except (InputError, Unreachable) as error:
+        out.line(("cannot pause: ", "red"), str(error))
 
 
 def _list(suite: "Suite") -> None:

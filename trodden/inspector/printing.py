@@ -31,11 +31,13 @@ def print_screen(out: Terminal, screen: Document) -> None:
 def print_trial(out: Terminal, trial: Document) -> None:
     if step := trial["intent"]:
         for interruption in step["interruptions"]:
-            out.line(("interruption: ", "cyan"), interruption)
+            out.line(("a run would first deal with: ", "cyan"), interruption)
         for action in step["actions"]:
             out.line(("a run would begin with: ", "green"), action["description"])
             out.line((f"{action['reason']} ({action['rung']})", "dim"), indent=2)
-        if step["error"]:
+        if step["error"] and step["interruptions"]:
+            out.line(("what follows it cannot be told yet: ", "yellow"), step["error"])
+        elif step["error"]:
             out.line(("a run would not act: ", "red"), step["error"])
         elif not step["actions"]:
             out.line(("a run would need no action", "green"))

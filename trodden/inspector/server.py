@@ -1,30 +1,27 @@
 """Serves the inspector's page on loopback, to the one browser tab that holds its token."""
 
 import json
-import re
 import secrets
 import sys
 import threading
+from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any, TypeVar
+from typing import Any
 
 from trodden.errors import InputError, Unreachable
+from trodden.inspector.asked import Asked
 from trodden.inspector.inspector import Inspector
-from trodden.inspector.step_form import StepForm
 from trodden.pages import Page
-from trodden.reports.json_report import Document
+from trodden.terminal import Terminal
 
 LARGEST_REQUEST = 64 * 1024
-
-_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
-
-Value = TypeVar("Value", int, str)
+_SCRIPTS = ("asking.js", "screen.js", "step.js", "case.js", "pause.js", "recording.js", "page.js")
 
 
 class Server(ThreadingHTTPServer):
     def __init__(self, inspector: Inspector, port: int = 0) -> None:
-        page = Page(__file__, ("page.css",), ("page.js",), connect="'self'")
+        page = Page(__file__, ("page.css",), _SCRIPTS, connect="'self'")
         self.inspector, self.turn = inspector, threading.Lock()
         self.token = secrets.token_urlsafe(24)
         self.page = "".join(page.around("Trodden inspector", [page.read("page.html")])).encode()
@@ -66,8 +63,10 @@ class _Request(BaseHTTPRequestHandler):
             body = self.rfile.read(int(length))
             try:
                 with self.server.turn:
-                    answer = _answer(self.server.inspector, self.path, body)
+                    answer = self.server.inspector.answer(self.path[1:], Asked(body))
                 self._send(HTTPStatus.OK, "application/json", json.dumps(answer).encode())
+                if self.server.inspector.finished:
+                    self.server.shutdown()
             except InputError as error:
                 self._refuse(HTTPStatus.BAD_REQUEST, str(error))
             except Unreachable as error:
@@ -106,30 +105,11 @@ class _Request(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
 
-def _answer(inspector: Inspector, path: str, body: bytes) -> Document:
-    try:
-        asked = json.loads(body)
-    except (ValueError, RecursionError):
-        raise InputError("the request is not JSON") from None
-
-    def given(name: str, default: Value) -> Value:
-        value = asked.get(name, default) if isinstance(asked, dict) else None
-        if not isinstance(value, type(default)):
-            raise InputError(f'the request has no proper "{name}"')
-        if _HALF_A_CHARACTER.search(str(value)):
-            raise InputError(f'"{name}" holds only half of a character')
-        return value
-
-    form = StepForm(given("intent", ""), given("data", ""), given("assertion", ""))
-    match path:
-        case "/look":
-            return inspector.look()
-        case "/suggest":
-            return inspector.suggest(given("index", -1), given("seen", -1))
-        case "/try":
-            return inspector.try_step(form)
-        case "/perform":
-            return inspector.perform(form, given("seen", -1))
-        case "/add":
-            return inspector.add(form)
-    raise InputError("there is no such request")
+def serve_page(inspector: Inspector, port: int = 0) -> None:
+    """Prints its address, and returns on Ctrl-C or when the inspector is `finished`."""
+    with Server(inspector, port) as server, suppress(KeyboardInterrupt):
+        Terminal().line("Open ", (server.url, "bold"), " and stop with Ctrl-C.")
+        try:
+            server.serve_forever()
+        finally:
+            server.turn.acquire()  # A request that is under way ends first, and no other begins.

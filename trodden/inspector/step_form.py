@@ -7,11 +7,12 @@ from trodden.errors import InputError
 from trodden.files.actions import VERBS, keys_of
 from trodden.files.case_edits import plain
 from trodden.files.document import parse_document
-from trodden.files.emit import Plain
+from trodden.files.emit import Plain, entry_lines
 from trodden_core.datamodel.selectors import is_selector
 
 _EXACT = re.compile(r"(?P<dash>- )?(?P<verb>[a-z_]+):\s*(?P<rest>.*)")
-_KEY_AND_VALUE = re.compile(r"\{|[^\n:\"']+:\s")
+_KEY_AND_VALUE = re.compile(r"[^\n:：\"']+(:\s|：)")
+_FULL_WIDTH = re.compile(r"^([^\n:：\"']+?) *：[^\S\n]*(.*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class StepForm:
     intent: str = ""
     """Words, or an exact step such as "tap: button[name=Save]"."""
     data: str = ""
-    """One value, or a map in YAML."""
+    """One value, or "key: value" lines. Double quotes keep one value that looks like those."""
     assertion: str = ""
     """A sentence, or a mapping in braces."""
 
@@ -29,13 +30,23 @@ class StepForm:
             raise InputError("write an intent, an assertion or both")
         step: dict[str, Plain] = {
             "intent": intent,
-            "data": _parsed(data) if _KEY_AND_VALUE.match(data) else data,
+            "data": _data(data),
             "assert": _parsed(assertion) if assertion.startswith("{") else assertion,
         }
         step = {key: value for key, value in step.items() if value}
         if action := _exact_action(intent, data):
             return action | {key: value for key, value in step.items() if key == "assert"}
         return step
+
+
+def _data(text: str) -> Plain:
+    """After a full-width colon, as a Chinese keyboard types it, the rest of a line is the value."""
+    if text.startswith("{"):
+        return _parsed(text)
+    if _KEY_AND_VALUE.match(text):
+        return _parsed(_FULL_WIDTH.sub(lambda pair: entry_lines(pair[1], pair[2])[0], text))
+    quoted = len(text) > 1 and text[0] == text[-1] == '"' and _KEY_AND_VALUE.match(text[1:])
+    return text[1:-1] if quoted else text
 
 
 def _exact_action(intent: str, data: str) -> dict[str, Plain]:

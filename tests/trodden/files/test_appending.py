@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.cases import read_case
 from trodden import InputError
-from trodden.files.case_edits import append_step
+from trodden.files.case_edits import append_step, rewrite_steps, written_steps
 
 STEP = {"intent": "点击“保存”", "assert": 'page contains "Saved: 1"'}
 CASE = """# 这是一个用例
@@ -87,4 +87,30 @@ def test_a_file_that_cannot_take_a_step_is_left_as_it_is(tmp_path, text, cause):
     path.write_text(text)
     with pytest.raises(InputError, match=cause):
         append_step(path, STEP, {})
+    assert path.read_text() == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
+def test_steps_are_rewritten_with_their_comments_and_all_else_is_kept(tmp_path, encoding):
+    path, first = tmp_path / "a.yaml", "    - intent: 打开笔记   # 第一步\n      # 还是第一步\n"
+    path.write_text(CASE, encoding, newline="\r\n")
+    assert written_steps(path, "gbk") == ["- intent: 打开笔记   # 第一步\n  # 还是第一步"]
+    rewrite_steps(path, ["- intent: 登录", 0], "gbk")
+    edited = CASE.replace(first, f"    - intent: 登录\n{first}")
+    assert path.read_bytes() == edited.replace("\n", "\r\n").encode(encoding)
+
+
+@pytest.mark.parametrize(
+    ("steps", "order", "cause"),
+    [
+        ("\n- &a {intent: Sow}\n- *a", [1, 0], "anchors"),
+        (" [{intent: Sow}, {intent: Reap}]", [1, 0], "its own line"),
+        ("\n- intent: Sow", ["intent: Reap"], "must be a list"),
+        ("\n- intent: Sow", ["- intent: a: b"], "not valid YAML"),
+    ],
+)
+def test_a_rewrite_that_would_break_the_file_changes_nothing(tmp_path, steps, order, cause):
+    (path := tmp_path / "a.yaml").write_text(text := f"case: A\nsteps:{steps}")
+    with pytest.raises(InputError, match=cause):
+        rewrite_steps(path, order)
     assert path.read_text() == text

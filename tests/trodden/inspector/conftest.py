@@ -1,13 +1,12 @@
-import threading
 from contextlib import ExitStack
 from xml.sax.saxutils import quoteattr
 
 import pytest
 from PIL import Image
 
+from tests.support.person import browser_tab, served
 from trodden.authoring.workspace import Workspace
 from trodden.inspector.inspector import open_inspector
-from trodden.inspector.server import Server
 
 
 @pytest.fixture
@@ -43,9 +42,12 @@ def serve():
             inspector = exits.enter_context(
                 open_inspector(Workspace.for_tool(**flags), dump, screenshot, stack)
             )
-            server = exits.enter_context(Server(inspector))
-            threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-            exits.callback(server.shutdown)
-            return server
+            return exits.enter_context(served(inspector))
 
         yield start
+
+
+@pytest.fixture(scope="module")
+def tab():
+    with browser_tab(viewport={"width": 360, "height": 740}) as tab:
+        yield tab

@@ -42,3 +42,23 @@ def test_css_is_tried_on_the_live_page_without_acting(lab):
     with open_inspector(Workspace.for_tool(None, app=lab.url), stack=lab.stack) as inspector:
         tried = inspector.try_step(StepForm("tap: element[css=.pin]"))["intent"]
     assert (tried["error"], len(tried["actions"]), lab.did) == ("", 1, [])
+
+
+@pytest.mark.parametrize(
+    ("typed", "data"),
+    [
+        ("用户名：ivy\n密码： a: b #1", {"用户名": "ivy", "密码": "a: b #1"}),
+        ("Town: Oslo\n备注：明天：送到", {"Town": "Oslo", "备注": "明天：送到"}),
+        ('"备注：明天送到"', "备注：明天送到"),
+        ("12:30", "12:30"),
+    ],
+)
+def test_the_data_box_reads_either_colon(typed, data):
+    assert StepForm("Fill in the form", typed).step()["data"] == data
+
+
+def test_a_control_with_no_name_is_called_by_its_id(dump):
+    path = dump("Save", "")
+    path.write_text(path.read_text().replace('text=""', 'resource-id="app:id/qx_sprinkler"'))
+    with open_inspector(Workspace.for_tool(), path) as inspector:
+        assert inspector.suggest(3, 0)["intent"] == "Tap the qx sprinkler button"
