@@ -21,6 +21,7 @@ COMMANDS = {
     "audit": "Run cases to see whether they can fail at all.",
     "runs": "List, show and cancel runs, and fetch their reports.",
     "inspect": "Show what Trodden sees on a screen, and try steps on it.",
+    "record": "Write a case and its script by using the app.",
     "explore": "Walk an app, map its screens, and write a case for each fault.",
     "mcp": "Serve a coding agent the tools to write and run cases, over stdio.",
     "devices": "List the attached devices, and say why any cannot be used.",
