@@ -33,9 +33,9 @@ def form_at(acts: Sequence[Act]) -> list[Act]:
     values = list(takewhile(lambda act: act.kind in _ENTERS and belongs(act), acts))
     if all(act.kind == "toggle" for act in values):
         return []
-    last, *later = [*acts[len(values) :], None, None]
-    goes_on = later[0] and later[0].kind in _ENTERS and later[0].screen.lines == first.screen.lines
-    return [*values, last] if last and _sends(last) and belongs(last) and not goes_on else values
+    rest = acts[len(values) :]
+    goes_on = any(a.kind in _ENTERS and a.screen.lines == first.screen.lines for a in rest[1:2])
+    return values + [act for act in rest[:1] if _sends(act) and belongs(act) and not goes_on]
 
 
 def form_step(acts: Sequence[Act], actions: Sequence[Action]) -> dict[str, Plain] | None:

@@ -118,7 +118,7 @@ class Recorder:
         out.line(f"Saved {plural(len(steps), 'step')} to ", (str(self._case), "bold"), ".")
         if writer.unnamed:
             left_out = plural(writer.unnamed, "action")
-            out.line(("warning: ", "yellow"), f"left out {left_out} on nothing that has a name")
+            out.line(("warning: ", "yellow"), f"left out {left_out} whose target has no name")
         if not any("assert" in step.written for step in steps):
             out.line(("warning: ", "yellow"), "these steps check nothing, so they prove little")
         for name in self._recording.variables.values():

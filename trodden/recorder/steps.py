@@ -33,14 +33,14 @@ class StepWriter:
         self._recording = recording
         self._known: dict[tuple[Act, ...], RecordedStep | None] = {}
         self.unnamed = 0
-        """How many actions had a target that is no element, and were left out."""
+        """How many acts were left out, since their targets cannot be named."""
 
     def steps(self) -> list[RecordedStep]:
         kept = self._recording.kept()
-        acts = [act for act in kept if not act.lacks_a_target]
-        self.unnamed = len(kept) - len(acts)
-        for act in (act for act in acts if act.is_secret):
+        for act in (act for act in kept if act.is_secret):
             self._recording.secret_for(act)
+        acts = [act for act in kept if not (act.lacks_a_target or self._may_spell_a_secret(act))]
+        self.unnamed = len(kept) - len(acts)
         steps: list[RecordedStep] = []
         for step in map(deepcopy, self._each(acts)):
             if "assert" in step.written and steps:
@@ -55,6 +55,11 @@ class StepWriter:
             for target in (target for action in step.actions for target in targets_in(action)):
                 rewrite_sources(target.selector, self._recording.hidden)
         return steps
+
+    def _may_spell_a_secret(self, act: Act) -> bool:
+        """A check's selector has "#" for numbers, so a password in it would not be recognised."""
+        texts = templates.escape(" ".join([act.element.label, *act.element.row]))
+        return isinstance(act.check, dict) and self._recording.hidden(texts) != texts
 
     def _each(self, acts: Sequence[Act]) -> Iterator[RecordedStep]:
         while acts:

@@ -126,9 +126,7 @@ def test_it_speaks_chinese_to_a_chinese_browser(tab, serve, dump):
 @pytest.mark.slow
 def test_an_advert_is_seen_through_and_an_app_that_is_down_is_red(tab, serve, lab, stack):
     advert = dialog(f'<p>Special offer: 50% off</p><button onclick="{CLOSE}">Not now</button>')
-    lab.pages["/"] = (
-        f"<h1>Kiln</h1><button onclick=\"did('fire'); say('Hot')\">Fire</button>{advert}"
-    )
+    lab.pages["/"] = f"<button onclick=\"did('fire'); say('Hot')\">Fire</button>{advert}"
     tab.goto(serve(app=lab.url, stack=stack, timeout=2).url)
     tab.fill("#intent", "Tap Fire")
     press(tab, "#try")

@@ -82,7 +82,5 @@ def test_on_a_phone_it_pauses_before_a_chosen_step(tab, tmp_path, stack):
             tab.goto(server.url)
             settled(tab)
             assert tab.inner_text("#pause h2") == "Paused before step 2 of 2"
-            assert mend_with(tab, "Add to cart") == "Every step has passed", tab.inner_text(
-                "#pause"
-            )
+            assert mend_with(tab, "Add to cart") == "Every step has passed"
         assert Runner(case, mode="replay", stack=stack, **flags).run().status == "passed"

@@ -105,6 +105,38 @@ def test_what_a_person_does_becomes_a_case_that_replays(lab, tmp_path):
     assert (tmp_path / "plant.yaml").read_text().endswith(CASE + added)
 
 
+GESTURES = """<h1>Shed</h1><button ondblclick="did('twice');say('Open')">Crate</button>
+<button oncontextmenu="did('menu');say('Menu');return false">Sack</button>
+<button draggable=true>Seed</button>
+<button ondragover="return false" ondrop="did('sown');say('Sown')">Pot</button>
+<label>Depth <input type=range max=4 value=0 onchange="did('depth' + value)"></label>
+<label>Photo <input type=file onchange="did(files[0].name)"></label>
+<label>Tag <input onkeydown="if (event.key == 'Enter') did(value), say(value), value = ''"></label>
+<div contenteditable aria-label=Diary onblur="did(innerText)" style="height:40px"></div>
+<button onclick="say('Kept')">Keep</button>"""
+
+
+def test_other_gestures_reach_the_app_once_in_each_of_the_three_runs(lab, tmp_path):
+    lab.pages["/"] = GESTURES
+    (photo := tmp_path / "leaf.txt").write_text("green")
+    with recording(tmp_path, "shed.yaml", "--app", lab.url) as (command, page):
+        page.get_by_text("Crate").dblclick()
+        page.get_by_text("Sack").click(button="right")
+        page.get_by_text("Seed").drag_to(page.get_by_text("Pot"))
+        page.get_by_label("Depth").click()
+        page.get_by_label("Photo").set_input_files(photo)
+        for tag in ("shade", "damp"):
+            page.get_by_label("Tag").press_sequentially(tag)
+            page.keyboard.press("Enter")
+        page.get_by_label("Diary").press_sequentially("rain")
+        page.get_by_text("Keep").press("Space")
+        page.close()
+        assert command.wait() == 0, command.said
+    once = ["twice", "menu", "sown", "depth2", "leaf.txt", "shade", "damp", "rain"]
+    assert lab.did == once * 3, command.said
+    print(command.said)
+
+
 def test_a_flow_that_cannot_be_done_twice_is_kept_without_a_script(lab, tmp_path):
     lab.pages["/"] = "<h1>Beds</h1><button onclick=\"say('Gone')\">Dig up</button>"
     with recording(tmp_path, "dig.yaml", "--app", lab.url, "--timeout", 1) as (command, page):
