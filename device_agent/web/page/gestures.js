@@ -197,10 +197,9 @@ const personsEvents = {
       tell({ action: { select: { option: tidy(label) } } }, element);
     if (!actions[element.type]) return;
     // The press that opened a file chooser, or that took hold of a slider, is a part of this.
-    const pressed = element.type === "file" ? latestInput.element : element;
-    const amends = Boolean(pressed) && latestInput.element === pressed;
-    tell({ action: actions[element.type](), amends }, pressed ?? element);
-    latestInput = { element: pressed };
+    const pressed = latestInput.chooser === element ? (latestInput.element ?? element) : element;
+    tell({ action: actions[element.type](), amends: latestInput.element === pressed }, pressed);
+    latestInput = element.type === "file" ? {} : { element };
   },
 };
 
@@ -212,6 +211,9 @@ function keepFromPage(event) {
 
 for (const [type, hear] of Object.entries(personsEvents))
   listen(window, type, (event) => event.isTrusted && hear(event));
+listen(window, "click", (event) => {
+  if (event.composedPath()[0].type === "file") latestInput.chooser = event.composedPath()[0];
+});
 listen(window, "pageshow", readNow);
 listen(window, "pointerdown pointerup mousedown mouseup click dblclick", keepFromPage, { capture: true });
 

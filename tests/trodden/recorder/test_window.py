@@ -110,10 +110,19 @@ GESTURES = """<h1>Shed</h1><button ondblclick="did('twice');say('Open')">Crate</
 <button draggable=true>Seed</button>
 <button ondragover="return false" ondrop="did('sown');say('Sown')">Pot</button>
 <label>Depth <input type=range max=4 value=0 onchange="did('depth' + value)"></label>
-<label>Photo <input type=file onchange="did(files[0].name)"></label>
+<label>Photo <input id=photo type=file onchange="did(files[0].name)"></label>
 <label>Tag <input onkeydown="if (event.key == 'Enter') did(value), say(value), value = ''"></label>
 <div contenteditable aria-label=Diary onblur="did(innerText)" style="height:40px"></div>
 <button onclick="say('Kept')">Keep</button>"""
+
+
+def choose_file(page, path):
+    """Playwright's own way is a script's doing, which is no person's."""
+    devtools = page.context.new_cdp_session(page)
+    field = devtools.send("Runtime.evaluate", {"expression": "photo"})
+    devtools.send(
+        "DOM.setFileInputFiles", {"files": [str(path)], "objectId": field["result"]["objectId"]}
+    )
 
 
 def test_other_gestures_reach_the_app_once_in_each_of_the_three_runs(lab, tmp_path):
@@ -124,7 +133,7 @@ def test_other_gestures_reach_the_app_once_in_each_of_the_three_runs(lab, tmp_pa
         page.get_by_text("Sack").click(button="right")
         page.get_by_text("Seed").drag_to(page.get_by_text("Pot"))
         page.get_by_label("Depth").click()
-        page.get_by_label("Photo").set_input_files(photo)
+        choose_file(page, photo)
         for tag in ("shade", "damp"):
             page.get_by_label("Tag").press_sequentially(tag)
             page.keyboard.press("Enter")
@@ -134,7 +143,6 @@ def test_other_gestures_reach_the_app_once_in_each_of_the_three_runs(lab, tmp_pa
         assert command.wait() == 0, command.said
     once = ["twice", "menu", "sown", "depth2", "leaf.txt", "shade", "damp", "rain"]
     assert lab.did == once * 3, command.said
-    print(command.said)
 
 
 def test_a_flow_that_cannot_be_done_twice_is_kept_without_a_script(lab, tmp_path):
