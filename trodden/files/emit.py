@@ -32,6 +32,7 @@ def item_lines(value: Plain) -> list[str]:
 
 
 def entry_lines(key: str, value: Plain) -> list[str]:
+    key = _one_line(key, inside=False)
     if not _is_block(value):
         return [f"{key}: {_one_line(value, inside=False)}" if value is not None else f"{key}:"]
     return [f"{key}:", *indent(lines_of(value), 2)]

@@ -16,6 +16,7 @@ from trodden_core.v1.result_pb2 import CheckResult, StepResult
 from trodden_core.v1.script_pb2 import ScriptStep
 
 _GO_ON = 'Finish the step with {"actions": […], "assert": …}, or send it in other words.'
+_NAME_IT = " A refused control must be named in an intent, by its label and its row."
 _REWORD = 'Its actions are kept, and the failed assertion is not. Add {"actions"} or {"assert"}.'
 _EXPECT = 'If the app is right to answer so, {"assert": …} that answer. Otherwise tell the user.'
 
@@ -95,6 +96,10 @@ class Draft:
             try:
                 list(self.take(SentStep(steps[number - 1], []), as_written=True))
             except Stopped as stopped:
+                if self._not_begun:  # Mending its actions must not lose its assertions.
+                    self._not_begun = _asserting(
+                        self._not_begun, listed(steps[number - 1].get("assert"))
+                    )
                 raise Stopped("\n".join([str(stopped), *self._listing(number)])) from None
         if taken := list(enumerate(self.steps[begun:], begun + 1)):
             healed = "".join(f" Step {number} healed." for number, step in taken if step.healed)
@@ -122,6 +127,8 @@ class Draft:
         if last and last.error:
             yield f"Step {len(self.steps)} is left out of the case, since it stayed red."
             self.steps.pop()
+        elif last:  # By going on, the agent takes it as it stands.
+            last.failed = last.unfinished = False
         self.settle()
         self.flashed = []
         pointed, first = self._pointed(step), max(self.session.results, default=0) + 1
@@ -170,11 +177,10 @@ class Draft:
         untouched = was_whole and len(result.actions) == len(step.results[-1].actions)
         self._note(step, outcome)
         if not outcome.red:
-            yield f"{number} {'healed' if step.healed else 'ok'}" + "".join(
-                remarks(step.results, is_new=known is None)
-            )
+            said = "".join(remarks(step.results, is_new=known is None))
+            yield f"{number} {'healed' if step.healed else 'ok'}{said}"
             return
-        lines, advice = failure_lines(result), _GO_ON
+        lines, advice = failure_lines(result), _GO_ON + _NAME_IT * pointed
         held = _holding(listed(step.written.get("assert")), result, known or 0)
         if not is_plain(step.written) or outcome.status == "blocked":
             advice = f"Start again with open(upto={number - 1})."
@@ -182,11 +188,11 @@ class Draft:
             self.session.forget()
             self.steps.pop()
             self._not_begun = {k: v for k, v in step.written.items() if k in ("intent", "data")}
-            advice = f"Nothing was done. {_GO_ON}" if self._not_begun else ""
+            advice = f"Nothing was done. {advice}" if self._not_begun else ""
         elif result.checks or pointed:
             step.written = _asserting(step.written, held)
             self._note(step, self._perform(step.written, amends=True))
-            advice = _REWORD if result.checks else _GO_ON
+            advice = _REWORD if result.checks else advice
         step.failed, step.unfinished = True, not (result.checks or untouched)
         raise Stopped("\n".join(filter(None, [f"{number} FAILED: {lines[0]}", *lines[1:], advice])))
 
@@ -221,6 +227,6 @@ def _holding(assertions: list[object], result: StepResult, known: int) -> list[o
     for assertion in assertions:
         sentence = assertion.get("sentence") if isinstance(assertion, dict) else assertion
         own = [each.held for each in result.checks if each.check.sentence == str(sentence).strip()]
-        if all(own) and own if sentence else next(mapped, False):
+        if all(own or [False]) if sentence else next(mapped, False):
             held.append(assertion)
     return held if result.checks else assertions[:known]

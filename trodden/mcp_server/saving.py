@@ -3,6 +3,7 @@
 import re
 import secrets
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from trodden.hosting.stack import Stack
 from trodden.mcp_server.draft import Draft, Stopped, Taken
 from trodden.mcp_server.project import Project
 from trodden.mcp_server.replies import failure_lines, red_step
-from trodden.mcp_server.steps import Written, read_content
+from trodden.mcp_server.steps import Written, listed, read_content
 from trodden.results import CaseRun, plural
 from trodden.running.progress import Progress
 from trodden.running.proposals import drop_proposal
@@ -99,38 +100,24 @@ def save_case(
     verify: bool,
 ) -> Iterator[str]:
     """`steps` have the numbers that the agent knows them by. The app must be closed."""
-    options = replace(draft.session.workspace.options, seed=project.options().seed, retries=0)
-    platform, origin = draft.session.entry.platform, draft.origin
-    content = {"case": name} | {
-        k: v for k, v in origin.heading.items() if k not in ("case", "draft")
-    }
-    teardown = {"teardown": content.pop("teardown")} if "teardown" in content else {}
-    content |= {} if verify else {"draft": "true"}
-    content |= {"steps": [step.written for _, step in steps]} | teardown
+    options, platform = draft.session.workspace.options, draft.session.entry.platform
+    content = _content(draft.origin.heading, name, [step.written for _, step in steps], verify)
     taken = [*draft.setup, *(step for _, step in steps)]
-    script = [each for step in taken for each in step.script] + origin.teardown_script
-    data = _encoded(path, content, options.encoding)
-
-    # Beside its place, so that it finds the same sub-flows and files.
-    trial = path.with_name(f".trodden-{secrets.token_hex(6)}.yaml")
-    trial_script = trial.with_name(trial.stem + SUFFIX)
+    script = [each for step in taken for each in step.script] + draft.origin.teardown_script
+    old = read_content(path, options.encoding) if path.exists() else ("", {})
+    data = encode_new(_text(path, *old, content), options.encoding)
     replay = replace(
-        project.options(), app=options.app, cases=(trial,), mode="replay", scripts=None
+        project.options(),
+        app=options.app,
+        device=draft.session.entry.devices[:1],
+        mode="replay",
+        scripts=None,
+        retries=0,
     )
-    replay = replace(replay, device=draft.session.entry.devices[:1], retries=0)
-    try:
-        with file_errors("cannot be written", path):
-            write_atomically(trial, data)
-        Edit(trial_script, name, platform, [], script).apply()
-        suite = load_suite(replay)
-        suite.problems.raise_any()
+    with _on_trial(data, Edit(path, name, platform, [], script)) as trial:
+        replay = replace(replay, cases=(trial,))
+        (suite := load_suite(replay)).problems.raise_any()
         run = SuiteRun(suite, replay, Progress()).run(stack).cases[0] if verify else None
-    except InputError as error:
-        raise InputError(f"not saved: {error}".replace(trial.stem, path.stem)) from None
-    finally:
-        drop_proposal(trial_script, platform)
-        for each in (trial, trial_script):
-            each.unlink(missing_ok=True)
     if run and not run.green:
         raise Stopped("\n".join(_replay_failure(run, draft.setup, steps)))
 
@@ -143,17 +130,51 @@ def save_case(
     drop_proposal(script_path, platform)
     how = "it replayed from a clean start" if run else "it is a draft until a run proves it"
     yield f"Saved {path} and its script, {plural(len(steps), 'step')}; {how}."
+    if lost := [each for each in _assertions(old[1]) if each not in _assertions(content)]:
+        yield f"Warning: it has lost {plural(len(lost), 'assertion')} that it had; tell the user."
     yield from _warnings(run, steps, file.case, file.data.draw(""))
 
 
-def _encoded(path: Path, content: Written, encoding: str) -> bytes:
+def _content(heading: Written, name: str, steps: list[Written], verified: bool) -> Written:
+    rest = {key: value for key, value in heading.items() if key not in ("case", "draft")}
+    teardown = {"teardown": rest.pop("teardown")} if "teardown" in rest else {}
+    mark = {} if verified else {"draft": "true"}
+    return {"case": name, **mark, **rest, "steps": steps, **teardown}
+
+
+def _assertions(content: Written) -> list[object]:
+    steps = (step for step in listed(content.get("steps")) if isinstance(step, dict))
+    return [each for step in steps for each in listed(step.get("assert"))]
+
+
+@contextmanager
+def _on_trial(case: bytes, script: Edit) -> Iterator[Path]:
+    """Both under another name beside `script.path`, to find the same sub-flows and files."""
+    path = script.path
+    trial = path.with_name(f".trodden-{secrets.token_hex(6)}.yaml")
+    script = replace(script, path=trial.with_name(trial.stem + SUFFIX))
+    try:
+        with file_errors("cannot be written", path):
+            write_atomically(trial, case)
+        script.apply()
+        yield trial
+    except InputError as error:
+        raise InputError(f"not saved: {error}".replace(trial.stem, path.stem)) from None
+    finally:
+        drop_proposal(script.path, script.platform)
+        for each in (trial, script.path):
+            with suppress(OSError):
+                each.unlink()
+
+
+def _text(path: Path, old_text: str, old: Written, content: Written) -> str:
     """A file that is replaced keeps its comments and layout, where that can be done."""
-    if path.exists():
-        text, old = read_content(path, encoding)
-        patched = patch(parse_document(text, path), old, content)
-        if plain(parse_document(patched, path).root) == content:
-            return encode_new(patched, encoding)
-    return encode_new("".join(f"{line}\n" for line in lines_of(content)), encoding)
+    if old:
+        patched = patch(parse_document(old_text, path), old, content)
+        with suppress(InputError):
+            if plain(parse_document(patched, path).root) == content:
+                return patched
+    return "".join(f"{line}\n" for line in lines_of(content))
 
 
 def _replay_failure(

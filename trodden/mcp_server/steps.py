@@ -136,3 +136,5 @@ def _add_datum(step: Written, label: str, value: str, data: Data) -> None:
     name = re.sub(r"[{}:：*]", "", label).strip()[:60] or "text"
     names = (name + f" {count}" * (count > 1) for count in range(1, len(given) + 2))
     step["data"] = given | {next(each for each in names if each not in given): value}
+    if "assert" in step:
+        step["assert"] = step.pop("assert")  # It reads best at the end.

@@ -85,7 +85,8 @@ class Tools:
         "assert":["page contains \\"Plan ${random_int}\\"","Priority is High"]}
         Intents in the screen's own words need no actions: 'Tap Save', 'Choose High from Priority',
         'Delete Fern and confirm', 'Open /path'. A target is a [number], or for an unseen screen
-        a selector: "button[name=Save]". With no intent, actions and assert add to the last step."""
+        a selector: "button[name=Save]". The intent must ask for what the actions do.
+        With no intent, actions and assert add to the last step."""
         yield from self._take(self._open_draft(), steps)
 
     def check(self, assertions: Steps) -> Reply:
@@ -113,7 +114,7 @@ class Tools:
     ) -> Reply:
         """Do any last `steps`, replay the case from a clean start, and write it with its script.
         `leave_out` lists the numbers of steps that were detours."""
-        draft = self._present()
+        draft, name = self._present(), self._project.hide(name)
         path = saving.destination(self._project, draft, name, file, overwrite)
         if steps:
             yield from self._take(self._open_draft(), steps, quietly=True)
@@ -122,7 +123,12 @@ class Tools:
         for number in set(leave_out) - set(range(1, len(draft.steps) + 1)):
             raise InputError(f"there is no step {number} to leave out")
         kept = [(n, step) for n, step in enumerate(draft.steps, 1) if n not in leave_out]
-        saving.require_proof(kept, draft.placeholders)
+        try:
+            saving.require_proof(kept, draft.placeholders)
+        except InputError:
+            if steps:
+                yield from self._view.after_a_step(draft.session.state.screen, "", draft.flashed)
+            raise
         self._close_app()
         yield from saving.save_case(
             self._project, self._stack, draft, kept, path, name, verify=verify

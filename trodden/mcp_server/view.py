@@ -35,13 +35,12 @@ class View:
 
     def after_a_step(self, screen: Screen, step: str, appeared: Sequence[str]) -> list[str]:
         """What has changed, and the last texts that came and went, such as a toast."""
+        place, changes = self._place, self._changes(screen, step, CHANGES)
         shown = " ".join([*screen.lines, *(each.label for each in screen.elements)])
         gone = [text for text in dict.fromkeys(appeared) if not contains(shown, text)]
-        flashed = ", ".join(map(quote, gone[-_MOST_GONE:]))
-        return [
-            self._changes(screen, step, CHANGES),
-            *[f"shown for a moment: {flashed}"] * bool(gone),
-        ]
+        if not gone or place != self._place:  # On leaving a page, all of its texts go.
+            return [changes]
+        return [changes, "shown for a moment: " + ", ".join(map(quote, gone[-_MOST_GONE:]))]
 
     def _changes(self, screen: Screen, about: str, size: int) -> str:
         outline = self._outline(screen, about)

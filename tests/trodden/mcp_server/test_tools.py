@@ -164,6 +164,28 @@ def test_a_case_is_opened_at_a_step_and_keeps_all_else(call, lab):
 
 
 @pytest.mark.slow
+def test_a_stale_step_is_mended_by_pointing_and_odd_labels_stay_text(call, lab):
+    lab.pages["/"] = NOTES.replace("Title", "#1 &amp; title")
+    screen = call("open")
+    typing = {"input_text": numbers(screen, "#1 & title")[0], "text": "a: b\u00e9"}
+    refused = {"tap": numbers(screen, "Delete all")[0]}
+    call("do", True, steps=[{"intent": "Fill in the note", "actions": [typing, refused]}])
+    keeping = {
+        "intent": "Jot it down",
+        "tap": numbers(screen, "Keep")[0],
+        "assert": ['page contains "Stored a: b\u00e9"', 'page contains "Fern"'],
+    }
+    call("save", name="Note", steps=[keeping])
+    before = Path("cases/note.yaml").read_text()
+    assert yaml.safe_load(before)["steps"][0]["data"] == {"#1 & title": "a: b\u00e9"}
+    lab.pages["/"] = lab.pages["/"].replace("Keep", "Shelve").replace("Fern", "Yew")
+    screen = call("open", True, case="cases/note.yaml")
+    assert '"Fern"' in call("do", True, steps=[{"tap": numbers(screen, "Shelve")[0]}])
+    assert "lost 1 assertion" in call("save", name="Note", overwrite=True)
+    assert "Stored a: b" in Path("cases/note.yaml").read_text()
+
+
+@pytest.mark.slow
 def test_a_case_is_written_on_a_stand_in_phone(stack, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with stand_in("android") as phone:
