@@ -43,8 +43,9 @@ def init(
     if folder / "trodden.yaml" in written:
         out.line(f"Next, with {app} running: ", (f"trodden run{where}", "bold"))
     if not agents:
-        command = f"trodden init{where} --agent {'|'.join(AGENTS)}"
-        out.line("To let a coding agent write cases: ", (command, "bold"))
+        first, *others = AGENTS
+        command = (f"trodden init{where} --agent {first}", "bold")
+        out.line("To let a coding agent write cases: ", command, f" (or {', '.join(others)})")
 
 
 def schema(
