@@ -42,7 +42,7 @@ def inspect(
 ) -> None:
     """Show what Trodden sees on a live device or in a saved dump, and try steps on it.
 
-    Exits 0, 1 if the intent or the assertion does not fit, 2 on bad input, 3 if blocked.
+    Exits 0, 1 if a step, the intent or the assertion fails, 2 on bad input, 3 if blocked.
     """
     import json
     from contextlib import AbstractContextManager
@@ -68,7 +68,7 @@ def inspect(
         raise InputError("--intent, --assert and --json are for the terminal; leave out --serve")
     if at is not None and (dump or not case):
         raise InputError("--at goes with --case, on a live app")
-    out = Terminal()
+    out, statuses = Terminal(), set[str]()
     opened: AbstractContextManager[Inspector] = (
         open_paused(Workspace.to_replay(case, scripts=scripts, **given), at)
         if case and at is not None
@@ -79,6 +79,7 @@ def inspect(
             if isinstance(inspector, PausedInspector):
                 print_pause(Terminal(stderr=as_json), inspector)
                 serve |= not (tried or as_json)
+                statuses = {inspector.red.status} if inspector.red else set()
             screen = inspector.look()["screen"]
             if serve:
                 serve_page(inspector, port)
@@ -93,7 +94,7 @@ def inspect(
         print_trial(out, trial)
     else:
         print_screen(out, screen)
-    statuses = {
+    statuses |= {
         step["status"]
         for step in filter(None, trial.values())
         if step["error"] or not all(check["held"] for check in step["assertions"])

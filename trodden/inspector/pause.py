@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from itertools import chain
 
 from trodden.authoring.session import Session, StepOutcome
 from trodden.authoring.workspace import Workspace
@@ -36,7 +37,8 @@ class PausedInspector(Inspector):
         self.saved: CaseRun | None = None
         """Once every step has gone through."""
         self._pointed: list[tuple[Pointed, str]] = []
-        self._mended: list[int] = []
+        self._mended: dict[int, list[str]] = {}
+        """The warnings of each, such as that a value of the step was never entered."""
         self._version = ""
         self._resumes = False
         """A recorded action has missed its target, so only that is to be pointed out."""
@@ -51,7 +53,7 @@ class PausedInspector(Inspector):
             raise InputError(cause, session.workspace.case)
         self.close()
         self._session, self._version = session, self._case.version if self._case else ""
-        self.red, self.saved, self._pointed, self._mended = None, None, [], []
+        self.red, self.saved, self._pointed, self._mended = None, None, [], {}
         self._resumes, self._strayed = False, True
         session.__enter__()
         self._strayed = False
@@ -112,13 +114,13 @@ class PausedInspector(Inspector):
             "unmendable": self._why_unmendable(),
             "resumes": self._resumes,
             "pointed": [said for _, said in self._pointed],
-            "mended": self._mended,
+            "mended": list(self._mended),
             "saved": saved
             and {
                 "path": str(saved.script_path),
                 "state": str(saved.script_state),
                 "diff": saved.diff,
-                "warnings": list(saved.result.warnings),
+                "warnings": [*saved.result.warnings, *chain(*self._mended.values())],
             },
         }
         return super()._about_the_case() | {"pause": pause}
@@ -137,7 +139,7 @@ class PausedInspector(Inspector):
         number, outcome = self.at, self._session.mend(pointed)
         self.red = outcome if outcome.red else None
         self._resumes &= outcome.red
-        self._mended = sorted({*self._mended, number})
+        self._mended[number] = list(outcome.message.warnings)
         self._review()
         self._go_on(None)
 

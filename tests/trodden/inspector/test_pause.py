@@ -84,3 +84,12 @@ def test_on_a_phone_it_pauses_before_a_chosen_step(tab, tmp_path, stack):
             assert tab.inner_text("#pause h2") == "Paused before step 2 of 2"
             assert mend_with(tab, "Add to cart") == "Every step has passed"
         assert Runner(case, mode="replay", stack=stack, **flags).run().status == "passed"
+
+
+def test_the_terminal_answers_at_a_step_and_says_if_it_was_not_reached(lab, tmp_path):
+    lab.write(STEPS)
+    asking = ("--case=case.yaml", "--at=2", "--assert", 'page contains "Notes"', "--timeout=2")
+    for label, code, said in (("Save", 0, "paused before step 2"), ("Shelve", 1, "step 1 failed")):
+        lab.pages["/"] = NOTES.format(label)
+        with Command(tmp_path, "inspect", "--app", lab.url, *asking) as command:
+            assert (command.wait(), said in command.said) == (code, True), command.said
