@@ -43,7 +43,7 @@ class Inspector:
         self._number = 0
         """Counts the screens shown, so that nothing is done on one that the tester has not seen."""
         workspace = session.workspace
-        self._case = workspace.case and CaseSteps(workspace, workspace.case)
+        self._case = CaseSteps(workspace, workspace.case) if workspace.case else None
         self.finished = False
         """The page has nothing more to ask."""
 
