@@ -18,7 +18,7 @@ from trodden_core.v1.executor_pb2 import Job, RunEvent
 from trodden_core.v1.planner_pb2 import Move, Usage
 from trodden_core.v1.result_pb2 import StepResult
 from trodden_core.v1.screen_pb2 import Element, Screen
-from trodden_core.v1.script_pb2 import ScriptStep
+from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep
 
 
 @dataclass
@@ -39,6 +39,8 @@ class Run:
     """The title of the dialog that the last replayed action opened when it was recorded."""
     planned_actions: int = 0
     may_leave_app: bool = False
+    may_search: bool = True
+    """The rules may open menus on the chance that one holds a new step's target."""
     guesses: int = 0
     """Actions that a model chose, now or in the run that the cache remembers."""
     finished: list[str] = field(default_factory=list)
@@ -115,6 +117,8 @@ class Attempt:
     """Those that its recording met. None if there is no recording, or it does not say."""
     recording: ScriptStep | None = None
     """What the script will hold, if this is the step's first recording."""
+    pending: list[ScriptAction] = field(default_factory=list)
+    """The recorded actions that it has yet to perform."""
 
     @property
     def mentioned(self) -> list[str]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from executor_svc.case_run import CaseRun
 from executor_svc.compiled_case import CompiledCase, compile_case
+from executor_svc.context import Attempt
 from executor_svc.errors import Blocked
 from executor_svc.flow.walker import Walker
 from executor_svc.peers import Peers
@@ -14,6 +15,7 @@ from executor_svc.runs.execution import Execution, Resources
 from executor_svc.scripts import digests
 from executor_svc.steps.cached_plans import CachedPlans
 from executor_svc.store.models import CANCELLED, Lease
+from executor_svc.tasks import Task
 from trodden_core.cases.flow import MAIN, descend
 from trodden_core.v1.case_pb2 import Case, Step
 from trodden_core.v1.executor_pb2 import Job, RunEvent
@@ -72,13 +74,24 @@ class _Session:
         self._run = self.case.runner.run
         self._script = list(job.script)
         """What is left of it."""
-        self._incidents = self._appeared = 0
+        self._incidents = self._appeared = self._numbered = 0
 
     async def answer(self, command: DriveRequest) -> AppState:
         run, state = self._run, AppState()
         try:
             if command.HasField("perform"):
                 await self._perform(command.perform, state)
+            elif command.HasField("forget"):
+                if (last := self._last()) and last.result.error and not last.performed:
+                    self._take_back(to_amend=False)
+                else:
+                    state.problems.add(message="only a red step that has not acted is forgotten")
+            elif command.HasField("review"):
+                await self._review(command.review.final, state)
+            elif command.look.HasField("watch_ms"):
+                await run.app.look(command.look.watch_ms / 1000)
+                gestures, run.app.gestures = run.app.gestures, []
+                return AppState(gestures=gestures)
             elif command.look.picture:
                 run.evidence.picture(state.picture)
                 await run.evidence.collect()
@@ -93,9 +106,13 @@ class _Session:
 
     async def _perform(self, command: DriveRequest.Perform, state: AppState) -> None:
         run, results = self._run, self.case.runner.result.steps
+        run.may_search = not command.no_searching
         run.values.define(command.variables)
         run.job.files.MergeFrom(command.files)
-        script, rest = self._recorded(command.step)
+        if problem := self._why_not(command):
+            state.problems.add(message=problem)
+            return
+        script, rest = ([], self._script) if command.amends else self._recorded(command.step)
         case = Case(steps=[command.step])
         job = Job(case=case, variables=run.values.shared, script=script, mode=run.job.mode)
         compiled = await compile_case(job, run.peers.planner, run.cached_plans)
@@ -103,6 +120,16 @@ class _Session:
         if compiled.problems:
             return
         self._script = rest
+        if command.amends:
+            earlier, task = self._take_back(to_amend=True), compiled.tasks[0]
+            if earlier.digest == task.digest:  # People may have added checks to its recording.
+                task.checks = earlier.checks
+        if command.pointed:
+            task = next(task for task in compiled.tasks if task.digest)
+            task.pointed, task.recorded = command.pointed, None
+        for task in compiled.tasks:
+            task.number += self._numbered
+        self._numbered += len(compiled.tasks)
         self._compiled.stages[MAIN] += compiled.stages[MAIN]
         self._compiled.usage += compiled.usage
         self._compiled.warnings += compiled.warnings
@@ -120,6 +147,42 @@ class _Session:
         finally:
             run.limits = limits
         state.steps.extend(results[first:])
+
+    def _why_not(self, command: DriveRequest.Perform) -> str | None:
+        step, last = command.step, self._last()
+        if command.pointed and (step.actions or step.optional or not step.intent):
+            return "actions can be pointed out only for a plain step with an intent"
+        if not command.amends:
+            return None
+        if last is None or step.WhichOneof("control"):
+            return "only a plain step can be amended, and only just after it was taken"
+        was = last.task.step
+        now = (step.intent, step.data[: len(was.data)], step.actions)
+        same = now == (last.task.source, was.data[:], was.actions)
+        if last.performed and not (same and not (step.actions and last.acting)):
+            return "the last step has acted, so its words and its data can no longer change"
+        return None
+
+    def _last(self) -> Attempt | None:
+        """The last step, unless it is or lies in a condition, a loop or a reading."""
+        for last in self.case.runner.attempts[-1:]:
+            if last.task in self._compiled.stages[MAIN][-1:]:
+                return None if last.task.step.WhichOneof("control") else last
+        return None
+
+    def _take_back(self, *, to_amend: bool) -> Task:
+        self.case.runner.take_back(to_amend=to_amend)
+        self._numbered -= 1
+        return self._compiled.stages[MAIN].pop()
+
+    async def _review(self, final: bool, state: AppState) -> None:
+        runner = self.case.runner
+        while objection := await runner.review.objection(final):
+            runner.review.drop(objection[0])
+            runner.fail(*objection)
+            state.steps.append(objection[0].result)
+        state.script.extend(map(runner.script_step, self._compiled.tasks))
+        state.script_ahead.extend(self._script)
 
     def _recorded(self, step: Step) -> tuple[list[ScriptStep], list[ScriptStep]]:
         """The step's next recording with the steps that people added around it, and the rest."""
