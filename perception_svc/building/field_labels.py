@@ -19,6 +19,7 @@ _SAMPLE = re.compile(
     r"@|\d|://|^(e\.g|eg\b|ex\b|for example|optional|required|例|如|必填|选填)", re.I
 )
 _BUTTON_TOKENS = frozenset({"btn", "button"})
+_OF_A_TEXT = frozenset({"text", "view", "textview", "tv"})
 _SENTENCE = re.compile(r"[.!。！]$")
 _REMARK = re.compile(r"^[(（].*[)）]$")
 
@@ -154,7 +155,8 @@ def _label_of_its_line(control: Widget, around: list[Widget], inputs: list[int])
 
 
 def _is_title(text: Widget) -> bool:
-    return text.role == pb.ROLE_HEADING or tokens(text.view.node.key)[-1:] == ("title",)
+    words = [word for word in tokens(text.view.node.key) if word not in _OF_A_TEXT]
+    return text.role == pb.ROLE_HEADING or words[-1:] == ["title"]
 
 
 def _inputs_in(group: View, inputs: list[int]) -> int:

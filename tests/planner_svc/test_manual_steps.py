@@ -46,6 +46,8 @@ def plants():
         ("在列表里找到“Moss”并点击", ["tap Moss@9"]),
         ("点击名称为“Moss”的 plant", ["tap Moss@9"]),
         ("Tick the checkboxes next to Fern and Moss", ["check @4", "check @9"]),
+        ("分别勾选第一行和第三行", ["check @4", "check @9"]),
+        ("点击列表中第二条的 Name", ["tap Ivy@7"]),
         ("勾选 Fern 和 Moss 两条记录", ["check @4", "check @9"]),
     ],
 )
@@ -76,6 +78,8 @@ def order():
         ("Type 5 into Width and Height", ["type Width 5", "type Height 5"]),
         ("Type 5 in the Width field, replacing the old value", ["type Width 5"]),
         ('Select all the text in Notes and type "Dry"', ["type Notes Dry"]),
+        ("In the form, type 5 in Width and click Select", ["type Width 5", "tap Select"]),
+        ("Clear the Width filter", ["clear_text Width"]),
         ("Leave Pot unchanged and set Width to 5", ["type Width 5"]),
     ],
 )
@@ -123,6 +127,9 @@ def test_logging_in_uses_the_forms_only_button():
 
     data = {"username": "ivy", "password": "x"}
     assert carry_out("Log in", page("Off we go"), data=data)[-1] == "tap Off we go"
+    for password in ("x", {"password": "x"}):
+        done = carry_out("Log in as ivy", page("Log in"), data=password)
+        assert (done[0], done[1][:13]) == ("type Username ivy", "type Password")
     assert "tap Register" not in carry_out("Log in", page("Register"), data=data)
 
 
@@ -130,3 +137,16 @@ def test_an_icon_is_known_by_its_fonts_name_for_it():
     shown = screen([button("More", id=name, aliases=[f"{name} icon"]) for name in ("file", "lock")])
     assert carry_out("Tap the button with the padlock icon", shown) == ["tap lock"]
     assert carry_out("Tap the page icon", shown) == ["tap file"]
+
+
+def test_completing_a_form_does_not_send_it():
+    shown = screen(form(field("Width"), button("Save", input_type="submit")))
+    assert carry_out("Complete the form", shown, data={"width": "5"}) == [
+        "type Width ${data.width}"
+    ]
+
+
+def test_the_way_to_log_in_is_sought_in_the_users_menu_first():
+    menus = [button(name, icon_hint="menu", navigation=True) for name in ("Main menu", "User menu")]
+    done = carry_out("Log in", screen(menus), data={"username": "ivy", "password": "x"})
+    assert done[0] == "tap? User menu"

@@ -91,7 +91,8 @@ def _difference(
         unsaid = []
     longer = [word for word in found.clause.touching(label.tokens) if word in left]
     if longer and longer[-1].span.start > max(label.tokens, default=0):  # "The Net amount".
-        longer = [word for word in longer if not word.concepts & known.trait("datum")]
+        kinds = known.trait("datum") | {"filter"}
+        longer = [word for word in longer if not word.concepts & kinds]
     return unsaid or [word for word in longer if not label.repeats(word)]
 
 

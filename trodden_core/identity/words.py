@@ -114,6 +114,8 @@ def _words(known: Lexicon, tokens: tuple[str, ...]) -> tuple[Word, ...]:
             shared = set.intersection(*(lists[at] for at in span))
             if len(span) > 1 and "filler" not in known.lists_with(parts):
                 shared -= {"filler", "particle"}
+            if token == "列" and "in_table" in shared:  # 列表 is a list, and no column.
+                shared.discard("in_column")
             if len(span) == 1 < len(parts) and not (
                 known.concepts_of(parts) or shared
             ):  # Hyphenated.

@@ -63,8 +63,8 @@ class Clues:
             if (score := self._score(each)) >= SURE
         ]
         able = [m for m in fitting if free(m.element) and self.takes(m.element)]
-        best, *rest = sorted(able, key=lambda match: -match.score) or [None]
-        if best is None or any(m and m.score > best.score - _MARGIN for m in rest):
+        best = max(able, key=lambda match: match.score, default=None)
+        if best is None or sum(m.score > best.score - _MARGIN for m in able) > 1:
             return None
         # A filter's label may be that of its operator, beside the field that takes the value.
         apart = (m.element for m in fitting if not layout.level(m.element, best.element))
@@ -247,7 +247,8 @@ def _nouns(tokens: Sequence[str], words: Sequence[Word]) -> list[Word]:
         for size in range(min(_LONGEST_TOPIC, len(words) - at), 0, -1):
             span = range(words[at].span.start, words[at + size - 1].span.stop)
             parts = units(" ".join(tokens[span.start : span.stop]))
-            phrase = Word("".join(parts), span, frozenset(), lexicon().lists_with(parts), False)
+            lists = frozenset(lexicon().lists_with(parts))
+            phrase = Word("".join(parts), span, frozenset(), lists, False)
             if topics(phrase):
                 break
         word = words[at]

@@ -21,7 +21,8 @@ from trodden_core.v1.screen_pb2 import Element, Gap
 
 _MAX_OPENED = 3
 _MOST_FOR_SURFACES, _MOST_FOR_CONTROLS = 5, 2
-_OF_THE_USER = {"log_out", "profile", "account"}
+_OF_THE_USER = {"log_in", "log_out", "register", "profile", "account"}
+_THE_USERS = _OF_THE_USER | {"user"}
 _MENUS = {"menu", "more"}
 _MENU_WORDS = _MENUS | {"action", "open", "show", "expand"}
 
@@ -163,6 +164,7 @@ def open_any_menu(step: StepContext) -> Decision | None:
     # The user's own menu ends a navigation bar.
     if any(term.concepts & _OF_THE_USER for term in said):
         few.reverse()
+        menus.sort(key=lambda m: not lexicon().concepts(meaning(m.element)) & _THE_USERS)
     return _open(step, [*map(guessed, (*hinted, *menus, *few))])
 
 

@@ -123,4 +123,6 @@ def _typed(
         return None
     clues = Clues(step, naming, value)
     match = clues.field(lambda element: not element.options)
-    return match and FieldValue(match.element.label, template, said=True, element=match.element.id)
+    if match is None:
+        return None
+    return FieldValue(match.element.label, template, said=True, element=match.element.id)

@@ -25,11 +25,12 @@ from planner_svc.rules.parsing.patterns import first_of, fullmatch, pattern
 from planner_svc.rules.parsing.repeat_counts import repetitions, unread_count
 from planner_svc.rules.parsing.targets import without_purpose
 from trodden_core.datamodel.roles import INPUTS
+from trodden_core.identity import Clause
 from trodden_core.identity.controls import meaning
 from trodden_core.identity.labels import fit
 from trodden_core.lexicon import lexicon
 from trodden_core.text import same
-from trodden_core.text.templates import names
+from trodden_core.text.templates import escape, names
 from trodden_core.v1.tree_pb2 import ROLE_BUTTON
 
 Task = TapTask | FillTask | GestureTask | WaitTask | ConfirmTask
@@ -129,9 +130,14 @@ def _with_data(
     if sends:
         said, text = embedded_values(masked, clause)
         clause = replace(clause, text=text)
+    # The one datum of "Log in as ivy" is her password.
+    names_a_user = sends and [entry.field for entry in said] == ["username"]
+    if single and names_a_user and masked.fill(said[0].value) != masked.fill(single):
+        data, single = [FieldValue("password", single)], ""
     if not single:
         given = {masked.fill(entry.value) for entry in data}
-        data = [*data, *(e for e in said if names(e.value) and masked.fill(e.value) not in given)]
+        more = (e for e in said if masked.fill(e.value) not in given)
+        data = [*data, *(e for e in more if names(e.value) or _adds_to(step, clause, e, data))]
     elif sends or clause.verb not in _NAMING_A_CONTROL or _is_field(step, clause.rest):
         data = [replace(_single(step, clause, said, single), clause=clause.whole)]
         sends = sends and _sends_too(step, clause, data[0])
@@ -145,6 +151,21 @@ def _with_data(
     touch = TapTask(step, clause)
     filling = FillTask(step, touch.words, data, opener=clause.whole * sends)
     return [filling, touch] if sends else [filling]
+
+
+def _adds_to(
+    step: StepContext, clause: ParsedClause, entry: FieldValue, data: Sequence[FieldValue]
+) -> bool:
+    """Whether the words give a value that the data lacks, as "Log in as ivy" with a password."""
+    if not (entry.said and entry.field) or entry.described or entry.joint == "none":
+        return False
+    known, keys = lexicon(), [step.masked.value(each.field) for each in data]
+    field = step.masked.value(entry.field)
+    if known.has_trait(field, "identity") and any(known.means(key, "password") for key in keys):
+        return len(keys) == 1
+    is_quoted = any(step.masked.template(each) == entry.value for each in masks(clause.text))
+    is_keyed = any(fit(Clause.of(escape(field)), key, loosely=True).said for key in keys)
+    return is_quoted and not is_keyed and _is_field(step, entry.field)
 
 
 def _sends_too(step: StepContext, clause: ParsedClause, entry: FieldValue) -> bool:

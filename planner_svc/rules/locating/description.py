@@ -125,6 +125,9 @@ class Description:
             return False
         if self._commands and element.role in INPUTS and label.loose:
             return False
+        shows = self._verb is not None and "show" in self._verb.concepts
+        if shows and element.role in INPUTS and reading.words and not self.kind(reading):
+            return False
         if not reading.name:
             return not any(w in self._head and (w.is_verb or not self._verb) for w in reading.words)
         words = [word for word in reading.words if word in self._head]

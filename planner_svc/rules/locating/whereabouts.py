@@ -49,6 +49,7 @@ class Whereabouts:
             # "New item above the table" does not say New table.
             beyond = (place.span for place in self._found.places if place.relation in _APART)
             price += _OFF_SIDE * any(not reading.label.tokens.isdisjoint(span) for span in beyond)
+        price += _OF_THE_TARGET * bool(self._found.of_a_longer_label(reading.label.tokens, element))
         if reading.row and not is_entry(element) and element.row:
             price += 0.04 * reading.row.isdisjoint(
                 self._clause.tokens_of(unnumbered(element.row[0]))

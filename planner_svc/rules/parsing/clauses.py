@@ -241,8 +241,11 @@ def _verb(text: str) -> tuple[str, str] | None:
 
 
 def _without_lead_in(text: str) -> str:
-    text = pattern(rf"^{_GIVEN}[，,]?(?=点击)|^(?:依次|分别)(?=<type>)").sub("", trim(text))
+    text = pattern(rf"^{_GIVEN}[，,]?(?=点击)|^(?:依次|分别)(?=<type|check|uncheck>)").sub(
+        "", trim(text)
+    )
     text = pattern("^start (?=a new )").sub("add ", text)
+    text = pattern(r"^complete (?=the (?:[a-z-]+ ){0,2}(?:form|fields)$)").sub("fill in ", text)
     if expected := fullmatch(r"(?:i|you|we|(?:the )?user) should see (.+)", text):
         return f"check that {expected[1]}"
     lead_in = pattern(r"(?:<lead_in>[ ,，]*){1,4}|(?:start|begin) (?=[a-z]+ing )").match(text)
@@ -261,4 +264,6 @@ def _is_context(text: str) -> bool:
     if text.startswith(("在", "从")):
         ends_in_place = fullmatch(r".*(?:<within|beside|below>|页面?)", text)
         return bool(ends_in_place) and not pattern("<tap|type>(?!框)").search(text)
-    return bool(fullmatch(r"(?=[a-z])<within|beside|below> .+", text))
+    fronted = first_of(text, *_FRONTED)
+    acts = fronted is not None and starts_clause(fronted[2])
+    return bool(fullmatch(r"(?=[a-z])<within|beside|below> .+", text)) and not acts

@@ -13,7 +13,8 @@ _ARROW = r" ?(?:->|=>|[→»›＞]|>+)(?![=0-9]| [0-9]) ?|,? (?:and )?then |[�
 _DASH = r"(?<=[^ -~]) ?[-—] ?(?=[^ -~])"
 _LISTING = r"[、,，] ?(?:and )?| and |和"
 _OF_THEM_ALL = (
-    r"(?<=.) ?(?:这?[两二三四][^ -~]{1,4}|(?:<beside|row>)*的?<toggle>"
+    r"(?<=.) ?"
+    r"(?:这?(?<!第)[两二三四][条行个项位][^ -~]{0,3}|(?:<beside|row>)*的?<toggle>"
     r"|rows|(?:(?:using|with|via) their )?(?:check)?boxes)$"
 )
 """What follows the last of several names, as in "the Fern and Ivy rows"."""
@@ -45,7 +46,8 @@ def split_path(
     if joint == _LISTING:
         # "Tick Terms and conditions" names one box, unless each part is a name by itself.
         shown = set(map(spelling, labels))
-        names[-1] = pattern(_OF_THEM_ALL).sub("", names[-1]) or names[-1]
+        if spelling(masked.value(names[-1])) not in shown:
+            names[-1] = pattern(_OF_THEM_ALL).sub("", names[-1])
         first = units(masked.value(names[0]))  # It may follow a noun: "Select users Ann and Bo".
         spelt = [
             ["".join(first[at:]) for at in range(6)],

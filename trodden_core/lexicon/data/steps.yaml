@@ -13,7 +13,7 @@ grammar:
   lead_in: let's, try, this time, go and, simply, quickly, 这次, 这回, 现在, 接下来, 顺便, 试试
   # Commentary: words that change nothing of what is done, and words that begin an aside.
   manner: over, straight, ahead, directly, properly, quickly, correctly, normally, carefully, 都, too, as well, also, again, once again, once more, one more time, a second time, this time, for real, anyway, instead, straight away, right away, at once, for now, as usual, as before, as it is, as is, without changing anything, 也, 就行, 就好, 就可以, 即可, 吧, 一次, 一遍, 看看, 试试, 再次, 重新
-  reason: since, because, 因为
+  reason: since, because, so it, so the, so they, 因为
   subject: i, we, he, she, they, it, this, that, there, which, who
   occasion: if asked, if prompted, if it asks, without changing, without touching, without entering, without filling, when, whenever, while, once done, once that, once it, once the, as soon as, now that
   # What keeps an aside from being commentary.
@@ -34,6 +34,7 @@ grammar:
   shape_grid: grid, table, tiles, 网格, 表格
   shape_chart: chart, graph, 图表
   set: overwrite
+  particle: 由
   type: 追加, 补上
   # What keeps a field's text, and types after it.
   appending: append, at the end, to the end, after the existing, after the current, 追加, 末尾, 结尾, 补上
