@@ -135,7 +135,10 @@ class Step(_message.Message):
     BRANCH_FIELD_NUMBER: _builtins.int
     LOOP_FIELD_NUMBER: _builtins.int
     READ_FIELD_NUMBER: _builtins.int
+    SESSION_FIELD_NUMBER: _builtins.int
     ACTIONS_FIELD_NUMBER: _builtins.int
+    ACTOR_FIELD_NUMBER: _builtins.int
+    USE_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
     """A template. Empty in a step that only asserts. Beside `actions` it is only their title."""
     line: _builtins.int
@@ -145,6 +148,10 @@ class Step(_message.Message):
     """It is passed over if the screen lacks the first thing that it acts on."""
     wait_ms: _builtins.int
     """How long to wait for a condition, or for an optional step's target."""
+    actor: _builtins.str
+    """Which of the job's actors takes it. Empty stands for the first."""
+    use: _builtins.int
+    """For the client: which use of a sub-flow it comes from, from 1. 0 for the case's own."""
     @_builtins.property
     def data(self) -> _containers.RepeatedCompositeFieldContainer[Global___Datum]: ...
     @_builtins.property
@@ -164,6 +171,8 @@ class Step(_message.Message):
     @_builtins.property
     def read(self) -> Global___Read: ...
     @_builtins.property
+    def session(self) -> Global___Session: ...
+    @_builtins.property
     def actions(self) -> _containers.RepeatedCompositeFieldContainer[_script_pb2.ScriptAction]:
         """An exact step: these are done as they are written, and are never planned or healed."""
 
@@ -182,15 +191,18 @@ class Step(_message.Message):
         branch: Global___Branch | None = ...,
         loop: Global___Loop | None = ...,
         read: Global___Read | None = ...,
+        session: Global___Session | None = ...,
         actions: _abc.Iterable[_script_pb2.ScriptAction] | None = ...,
+        actor: _builtins.str = ...,
+        use: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_wait_ms", b"_wait_ms", "branch", b"branch", "control", b"control", "loop", b"loop", "read", b"read", "sub_goal", b"sub_goal", "wait_ms", b"wait_ms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_wait_ms", b"_wait_ms", "branch", b"branch", "control", b"control", "loop", b"loop", "read", b"read", "session", b"session", "sub_goal", b"sub_goal", "wait_ms", b"wait_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_wait_ms", b"_wait_ms", "actions", b"actions", "assertions", b"assertions", "branch", b"branch", "control", b"control", "data", b"data", "file", b"file", "intent", b"intent", "line", b"line", "loop", b"loop", "optional", b"optional", "read", b"read", "sub_goal", b"sub_goal", "wait_ms", b"wait_ms", "within", b"within"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_wait_ms", b"_wait_ms", "actions", b"actions", "actor", b"actor", "assertions", b"assertions", "branch", b"branch", "control", b"control", "data", b"data", "file", b"file", "intent", b"intent", "line", b"line", "loop", b"loop", "optional", b"optional", "read", b"read", "session", b"session", "sub_goal", b"sub_goal", "use", b"use", "wait_ms", b"wait_ms", "within", b"within"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__wait_ms: _TypeAlias = _typing.Literal["wait_ms"]  # noqa: Y015
     _WhichOneofArgType__wait_ms: _TypeAlias = _typing.Literal["_wait_ms", b"_wait_ms"]  # noqa: Y015
-    _WhichOneofReturnType_control: _TypeAlias = _typing.Literal["branch", "loop", "read"]  # noqa: Y015
+    _WhichOneofReturnType_control: _TypeAlias = _typing.Literal["branch", "loop", "read", "session"]  # noqa: Y015
     _WhichOneofArgType_control: _TypeAlias = _typing.Literal["control", b"control"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__wait_ms) -> _WhichOneofReturnType__wait_ms | None: ...
@@ -285,6 +297,33 @@ class Loop(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Loop: _TypeAlias = Loop  # noqa: Y015
+
+@_typing.final
+class Session(_message.Message):
+    """Starts the app anew, logged in. The step's assertions tell whether a kept log-in is still good."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    STEPS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    @_builtins.property
+    def steps(self) -> _containers.RepeatedCompositeFieldContainer[Global___Step]:
+        """They log in, and are taken only if no good log-in is kept."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        steps: _abc.Iterable[Global___Step] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "steps", b"steps"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Session: _TypeAlias = Session  # noqa: Y015
 
 @_typing.final
 class Read(_message.Message):

@@ -698,6 +698,8 @@ class OpenRequest(_message.Message):
     VIDEO_SECONDS_FIELD_NUMBER: _builtins.int
     SLOT_FIELD_NUMBER: _builtins.int
     EPOCH_FIELD_NUMBER: _builtins.int
+    LOGIN_FIELD_NUMBER: _builtins.int
+    EXTRA_PROFILE_FIELD_NUMBER: _builtins.int
     device: _builtins.str
     lease: _builtins.str
     """Names the holder of the device. A later lease on the same phone ends the earlier one."""
@@ -711,6 +713,8 @@ class OpenRequest(_message.Message):
     """Rises with each lease from the pool; 0 outside a pool. One lower than the slot has already
     seen is a stale lease. Any other ends the slot's present session.
     """
+    extra_profile: _builtins.bool
+    """A further browser profile for the holder of a lease. It takes no slot."""
     @_builtins.property
     def app(self) -> Global___App: ...
     @_builtins.property
@@ -720,6 +724,10 @@ class OpenRequest(_message.Message):
     @_builtins.property
     def files(self) -> _containers.MessageMap[_builtins.str, _blob_pb2.Blob]:
         """Files sent with PutBlob, by the names that actions and the app use."""
+
+    @_builtins.property
+    def login(self) -> Global___Login:
+        """Start from this in place of a clean state, if it is still there."""
 
     def __init__(
         self,
@@ -733,10 +741,12 @@ class OpenRequest(_message.Message):
         video_seconds: _builtins.int = ...,
         slot: _builtins.int = ...,
         epoch: _builtins.int = ...,
+        login: Global___Login | None = ...,
+        extra_profile: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["app", b"app"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["app", b"app", "login", b"login"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["app", b"app", "device", b"device", "epoch", b"epoch", "files", b"files", "lease", b"lease", "secrets", b"secrets", "slot", b"slot", "timeout_ms", b"timeout_ms", "video_seconds", b"video_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["app", b"app", "device", b"device", "epoch", b"epoch", "extra_profile", b"extra_profile", "files", b"files", "lease", b"lease", "login", b"login", "secrets", b"secrets", "slot", b"slot", "timeout_ms", b"timeout_ms", "video_seconds", b"video_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -751,7 +761,10 @@ class OpenResponse(_message.Message):
     SESSION_FIELD_NUMBER: _builtins.int
     OBSERVATION_FIELD_NUMBER: _builtins.int
     MISSING_CAPABILITIES_FIELD_NUMBER: _builtins.int
+    RESTORED_FIELD_NUMBER: _builtins.int
     session: _builtins.str
+    restored: _builtins.bool
+    """It has started from the request's `login`."""
     @_builtins.property
     def observation(self) -> Global___Observation: ...
     @_builtins.property
@@ -764,14 +777,96 @@ class OpenResponse(_message.Message):
         session: _builtins.str = ...,
         observation: Global___Observation | None = ...,
         missing_capabilities: _abc.Iterable[_builtins.str] | None = ...,
+        restored: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["observation", b"observation"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["missing_capabilities", b"missing_capabilities", "observation", b"observation", "session", b"session"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["missing_capabilities", b"missing_capabilities", "observation", b"observation", "restored", b"restored", "session", b"session"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___OpenResponse: _TypeAlias = OpenResponse  # noqa: Y015
+
+@_typing.final
+class Login(_message.Message):
+    """What keeps an app logged in. All of it is secret."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    SECRETS_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    state: _builtins.bytes
+    """A browser's cookies and storage, in the agent's own format. A phone's stay on the phone."""
+    @_builtins.property
+    def secrets(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The tokens in it."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        state: _builtins.bytes = ...,
+        secrets: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "secrets", b"secrets", "state", b"state"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Login: _TypeAlias = Login  # noqa: Y015
+
+@_typing.final
+class SaveLoginRequest(_message.Message):
+    """Asks for a session's log-in."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SESSION_FIELD_NUMBER: _builtins.int
+    LEASE_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    session: _builtins.str
+    lease: _builtins.str
+    id: _builtins.str
+    """What the log-in is to be called."""
+    def __init__(
+        self,
+        *,
+        session: _builtins.str = ...,
+        lease: _builtins.str = ...,
+        id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "lease", b"lease", "session", b"session"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SaveLoginRequest: _TypeAlias = SaveLoginRequest  # noqa: Y015
+
+@_typing.final
+class SaveLoginResponse(_message.Message):
+    """The log-in."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LOGIN_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def login(self) -> Global___Login: ...
+    def __init__(
+        self,
+        *,
+        login: Global___Login | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["login", b"login"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["login", b"login"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SaveLoginResponse: _TypeAlias = SaveLoginResponse  # noqa: Y015
 
 @_typing.final
 class ObserveRequest(_message.Message):

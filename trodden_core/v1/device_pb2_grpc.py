@@ -75,6 +75,11 @@ class DeviceServiceStub:
                 request_serializer=trodden__core_dot_v1_dot_device__pb2.CaptureRequest.SerializeToString,
                 response_deserializer=trodden__core_dot_v1_dot_device__pb2.CaptureResponse.FromString,
                 _registered_method=True)
+        self.SaveLogin = channel.unary_unary(
+                '/trodden_core.v1.DeviceService/SaveLogin',
+                request_serializer=trodden__core_dot_v1_dot_device__pb2.SaveLoginRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_device__pb2.SaveLoginResponse.FromString,
+                _registered_method=True)
         self.Close = channel.unary_unary(
                 '/trodden_core.v1.DeviceService/Close',
                 request_serializer=trodden__core_dot_v1_dot_device__pb2.CloseRequest.SerializeToString,
@@ -140,6 +145,13 @@ class DeviceServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SaveLogin(self, request, context):
+        """Gives what keeps the app logged in. An agent may leave this out; each case then logs in.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Close(self, request, context):
         """Ends the session and hands over its log.
         """
@@ -184,6 +196,11 @@ def add_DeviceServiceServicer_to_server(servicer, server):
                     servicer.Capture,
                     request_deserializer=trodden__core_dot_v1_dot_device__pb2.CaptureRequest.FromString,
                     response_serializer=trodden__core_dot_v1_dot_device__pb2.CaptureResponse.SerializeToString,
+            ),
+            'SaveLogin': grpc.unary_unary_rpc_method_handler(
+                    servicer.SaveLogin,
+                    request_deserializer=trodden__core_dot_v1_dot_device__pb2.SaveLoginRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_device__pb2.SaveLoginResponse.SerializeToString,
             ),
             'Close': grpc.unary_unary_rpc_method_handler(
                     servicer.Close,
@@ -386,6 +403,33 @@ class DeviceService:
             '/trodden_core.v1.DeviceService/Capture',
             trodden__core_dot_v1_dot_device__pb2.CaptureRequest.SerializeToString,
             trodden__core_dot_v1_dot_device__pb2.CaptureResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SaveLogin(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.DeviceService/SaveLogin',
+            trodden__core_dot_v1_dot_device__pb2.SaveLoginRequest.SerializeToString,
+            trodden__core_dot_v1_dot_device__pb2.SaveLoginResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -53,6 +53,8 @@ class DeviceServiceStub:
     """Performs one action at most once, and replies with the next settled screen."""
     Capture: _grpc.UnaryStreamMultiCallable[_device_pb2.CaptureRequest, _device_pb2.CaptureResponse]
     """Sends a picture of the screen or a video of the last actions. Empty if there is none."""
+    SaveLogin: _grpc.UnaryUnaryMultiCallable[_device_pb2.SaveLoginRequest, _device_pb2.SaveLoginResponse]
+    """Gives what keeps the app logged in. An agent may leave this out; each case then logs in."""
     Close: _grpc.UnaryUnaryMultiCallable[_device_pb2.CloseRequest, _device_pb2.CloseResponse]
     """Ends the session and hands over its log."""
 
@@ -81,6 +83,8 @@ class DeviceServiceAsyncStub(DeviceServiceStub):
     """Performs one action at most once, and replies with the next settled screen."""
     Capture: _aio.UnaryStreamMultiCallable[_device_pb2.CaptureRequest, _device_pb2.CaptureResponse]  # type: ignore[assignment]
     """Sends a picture of the screen or a video of the last actions. Empty if there is none."""
+    SaveLogin: _aio.UnaryUnaryMultiCallable[_device_pb2.SaveLoginRequest, _device_pb2.SaveLoginResponse]  # type: ignore[assignment]
+    """Gives what keeps the app logged in. An agent may leave this out; each case then logs in."""
     Close: _aio.UnaryUnaryMultiCallable[_device_pb2.CloseRequest, _device_pb2.CloseResponse]  # type: ignore[assignment]
     """Ends the session and hands over its log."""
 
@@ -148,6 +152,14 @@ class DeviceServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_device_pb2.CaptureResponse], _abc.AsyncIterator[_device_pb2.CaptureResponse]]:
         """Sends a picture of the screen or a video of the last actions. Empty if there is none."""
+
+    @_abc_1.abstractmethod
+    def SaveLogin(
+        self,
+        request: _device_pb2.SaveLoginRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_device_pb2.SaveLoginResponse, _abc.Awaitable[_device_pb2.SaveLoginResponse]]:
+        """Gives what keeps the app logged in. An agent may leave this out; each case then logs in."""
 
     @_abc_1.abstractmethod
     def Close(

@@ -197,6 +197,8 @@ class Job(_message.Message):
     FILES_FIELD_NUMBER: _builtins.int
     KNOWN_HEALS_FIELD_NUMBER: _builtins.int
     AMONG_FIELD_NUMBER: _builtins.int
+    ACTORS_FIELD_NUMBER: _builtins.int
+    LOGINS_FIELD_NUMBER: _builtins.int
     mode: Global___Mode.ValueType
     device: _builtins.str
     """"android://" and "ios://" stand for any device of the platform, and "web://", with or without
@@ -226,6 +228,14 @@ class Job(_message.Message):
     def among(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """If given, the device must be one of these, by URL or by its id in the pool."""
 
+    @_builtins.property
+    def actors(self) -> _containers.RepeatedCompositeFieldContainer[Global___Actor]:
+        """The case's users, if it names any. The first has the job's own device and app."""
+
+    @_builtins.property
+    def logins(self) -> _containers.RepeatedCompositeFieldContainer[Global___KeptLogin]:
+        """One for each session step whose log-in may be reused."""
+
     def __init__(
         self,
         *,
@@ -239,14 +249,88 @@ class Job(_message.Message):
         files: _abc.Mapping[_builtins.str, _blob_pb2.Blob] | None = ...,
         known_heals: _abc.Iterable[_result_pb2.Heal] | None = ...,
         among: _abc.Iterable[_builtins.str] | None = ...,
+        actors: _abc.Iterable[Global___Actor] | None = ...,
+        logins: _abc.Iterable[Global___KeptLogin] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["app", b"app", "case", b"case", "options", b"options"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["among", b"among", "app", b"app", "case", b"case", "device", b"device", "files", b"files", "known_heals", b"known_heals", "mode", b"mode", "options", b"options", "script", b"script", "variables", b"variables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actors", b"actors", "among", b"among", "app", b"app", "case", b"case", "device", b"device", "files", b"files", "known_heals", b"known_heals", "logins", b"logins", "mode", b"mode", "options", b"options", "script", b"script", "variables", b"variables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Job: _TypeAlias = Job  # noqa: Y015
+
+@_typing.final
+class Actor(_message.Message):
+    """One user of a case. In a job on a browser, another browser is a further profile on the same
+    agent. Any other device is leased from the pool, by a run of its own.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    DEVICE_FIELD_NUMBER: _builtins.int
+    APP_FIELD_NUMBER: _builtins.int
+    AMONG_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    device: _builtins.str
+    """These three are as in a job."""
+    @_builtins.property
+    def app(self) -> _device_pb2.App: ...
+    @_builtins.property
+    def among(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        device: _builtins.str = ...,
+        app: _device_pb2.App | None = ...,
+        among: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["app", b"app"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["among", b"among", "app", b"app", "device", b"device", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Actor: _TypeAlias = Actor  # noqa: Y015
+
+@_typing.final
+class KeptLogin(_message.Message):
+    """A log-in that the caller keeps between runs."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACTOR_FIELD_NUMBER: _builtins.int
+    SESSION_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    KEY_FIELD_NUMBER: _builtins.int
+    SEALED_FIELD_NUMBER: _builtins.int
+    actor: _builtins.str
+    """Those of the step that it is for."""
+    session: _builtins.str
+    id: _builtins.str
+    """The same for all log-ins that can stand for each other. It tells nothing of the account."""
+    key: _builtins.bytes
+    """Encrypts `sealed`. Only a job has it, so whoever reads a run's events cannot use the log-in."""
+    sealed: _builtins.bytes
+    """Empty if there is none yet."""
+    def __init__(
+        self,
+        *,
+        actor: _builtins.str = ...,
+        session: _builtins.str = ...,
+        id: _builtins.str = ...,
+        key: _builtins.bytes = ...,
+        sealed: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "id", b"id", "key", b"key", "sealed", b"sealed", "session", b"session"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___KeptLogin: _TypeAlias = KeptLogin  # noqa: Y015
 
 @_typing.final
 class Problem(_message.Message):
@@ -409,6 +493,7 @@ class RunEvent(_message.Message):
     CHUNK_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
     RUN_FIELD_NUMBER: _builtins.int
+    LOGIN_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def step_started(self) -> Global___RunEvent.StepStarted: ...
     @_builtins.property
@@ -431,6 +516,10 @@ class RunEvent(_message.Message):
     def run(self) -> _run_pb2.RunInfo:
         """The run waits, has started or has ended. When it is queued again, its steps so far are void."""
 
+    @_builtins.property
+    def login(self) -> Global___KeptLogin:
+        """A session step has logged in."""
+
     def __init__(
         self,
         *,
@@ -441,12 +530,13 @@ class RunEvent(_message.Message):
         chunk: _blob_pb2.BlobChunk | None = ...,
         result: _result_pb2.CaseResult | None = ...,
         run: _run_pb2.RunInfo | None = ...,
+        login: Global___KeptLogin | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "check", b"check", "chunk", b"chunk", "event", b"event", "result", b"result", "run", b"run", "step", b"step", "step_started", b"step_started"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "check", b"check", "chunk", b"chunk", "event", b"event", "login", b"login", "result", b"result", "run", b"run", "step", b"step", "step_started", b"step_started"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "check", b"check", "chunk", b"chunk", "event", b"event", "result", b"result", "run", b"run", "step", b"step", "step_started", b"step_started"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "check", b"check", "chunk", b"chunk", "event", b"event", "login", b"login", "result", b"result", "run", b"run", "step", b"step", "step_started", b"step_started"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["step_started", "action", "check", "step", "chunk", "result", "run"]  # noqa: Y015
+    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["step_started", "action", "check", "step", "chunk", "result", "run", "login"]  # noqa: Y015
     _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
 

@@ -338,6 +338,7 @@ class StepResult(_message.Message):
     NOTE_FIELD_NUMBER: _builtins.int
     PASSED_OVER_FIELD_NUMBER: _builtins.int
     SCRIPT_STEP_FIELD_NUMBER: _builtins.int
+    ACTOR_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
     line: _builtins.int
     """The line in the case file."""
@@ -356,6 +357,8 @@ class StepResult(_message.Message):
     """Why a skipped step was left out on purpose. Such a step does not keep a case from passing."""
     script_step: _builtins.int
     """Its place in the case's script, from 1. The rounds of a loop share theirs."""
+    actor: _builtins.str
+    """Who took it, in a case with several actors."""
     @_builtins.property
     def actions(self) -> _containers.RepeatedCompositeFieldContainer[Global___ActionResult]: ...
     @_builtins.property
@@ -425,10 +428,11 @@ class StepResult(_message.Message):
         note: _builtins.str = ...,
         passed_over: _builtins.str = ...,
         script_step: _builtins.int = ...,
+        actor: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["heal", b"heal", "picture", b"picture", "screen", b"screen", "successor", b"successor", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "candidates", b"candidates", "checks", b"checks", "duration_ms", b"duration_ms", "error", b"error", "exact_steps", b"exact_steps", "file", b"file", "heal", b"heal", "intent", b"intent", "interruptions", b"interruptions", "line", b"line", "note", b"note", "passed_over", b"passed_over", "phases", b"phases", "picture", b"picture", "screen", b"screen", "script_step", b"script_step", "span_id", b"span_id", "status", b"status", "successor", b"successor", "usage", b"usage", "visual_summary", b"visual_summary", "warnings", b"warnings", "within", b"within"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "actor", b"actor", "candidates", b"candidates", "checks", b"checks", "duration_ms", b"duration_ms", "error", b"error", "exact_steps", b"exact_steps", "file", b"file", "heal", b"heal", "intent", b"intent", "interruptions", b"interruptions", "line", b"line", "note", b"note", "passed_over", b"passed_over", "phases", b"phases", "picture", b"picture", "screen", b"screen", "script_step", b"script_step", "span_id", b"span_id", "status", b"status", "successor", b"successor", "usage", b"usage", "visual_summary", b"visual_summary", "warnings", b"warnings", "within", b"within"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

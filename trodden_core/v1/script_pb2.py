@@ -26,7 +26,7 @@ from trodden_core.v1 import action_pb2 as trodden__core_dot_v1_dot_action__pb2
 from trodden_core.v1 import check_pb2 as trodden__core_dot_v1_dot_check__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctrodden_core/v1/script.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/action.proto\x1a\x1btrodden_core/v1/check.proto\"\x7f\n\x0cScriptAction\x12\'\n\x06\x61\x63tion\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Action\x12\'\n\x06\x65\x66\x66\x65\x63t\x18\x02 \x01(\x0b\x32\x17.trodden_core.v1.Effect\x12\x0f\n\x07reveals\x18\x03 \x01(\x08\x12\x0c\n\x04line\x18\x04 \x01(\x05\"\x89\x02\n\nScriptStep\x12\x0e\n\x06intent\x18\x01 \x01(\t\x12\x0e\n\x06\x64igest\x18\x02 \x01(\t\x12.\n\x07\x61\x63tions\x18\x03 \x03(\x0b\x32\x1d.trodden_core.v1.ScriptAction\x12&\n\x06\x63hecks\x18\x04 \x03(\x0b\x32\x16.trodden_core.v1.Check\x12+\n\x0bsuggestions\x18\x05 \x03(\x0b\x32\x16.trodden_core.v1.Check\x12\x0c\n\x04line\x18\x06 \x01(\x05\x12\x0e\n\x06pixels\x18\x1e \x01(\x08\x12\x0f\n\x07untried\x18\x07 \x01(\x08\x12\x0e\n\x06\x65rrors\x18\x08 \x03(\t\x12\x17\n\x0f\x65rrors_recorded\x18\t \x01(\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctrodden_core/v1/script.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/action.proto\x1a\x1btrodden_core/v1/check.proto\"\x7f\n\x0cScriptAction\x12\'\n\x06\x61\x63tion\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Action\x12\'\n\x06\x65\x66\x66\x65\x63t\x18\x02 \x01(\x0b\x32\x17.trodden_core.v1.Effect\x12\x0f\n\x07reveals\x18\x03 \x01(\x08\x12\x0c\n\x04line\x18\x04 \x01(\x05\"\xa4\x02\n\nScriptStep\x12\x0e\n\x06intent\x18\x01 \x01(\t\x12\x0e\n\x06\x64igest\x18\x02 \x01(\t\x12.\n\x07\x61\x63tions\x18\x03 \x03(\x0b\x32\x1d.trodden_core.v1.ScriptAction\x12&\n\x06\x63hecks\x18\x04 \x03(\x0b\x32\x16.trodden_core.v1.Check\x12+\n\x0bsuggestions\x18\x05 \x03(\x0b\x32\x16.trodden_core.v1.Check\x12\x0c\n\x04line\x18\x06 \x01(\x05\x12\x0e\n\x06pixels\x18\x1e \x01(\x08\x12\x0f\n\x07untried\x18\x07 \x01(\x08\x12\x0e\n\x06\x65rrors\x18\x08 \x03(\t\x12\x17\n\x0f\x65rrors_recorded\x18\t \x01(\x08\x12\x0c\n\x04\x66ile\x18( \x01(\t\x12\x0b\n\x03use\x18) \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,5 +36,5 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SCRIPTACTION']._serialized_start=108
   _globals['_SCRIPTACTION']._serialized_end=235
   _globals['_SCRIPTSTEP']._serialized_start=238
-  _globals['_SCRIPTSTEP']._serialized_end=503
+  _globals['_SCRIPTSTEP']._serialized_end=530
 # @@protoc_insertion_point(module_scope)

@@ -70,6 +70,8 @@ class ScriptStep(_message.Message):
     UNTRIED_FIELD_NUMBER: _builtins.int
     ERRORS_FIELD_NUMBER: _builtins.int
     ERRORS_RECORDED_FIELD_NUMBER: _builtins.int
+    FILE_FIELD_NUMBER: _builtins.int
+    USE_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
     digest: _builtins.str
     """A digest of the case step or goal that it was recorded from. Empty for a step that a person added."""
@@ -81,6 +83,10 @@ class ScriptStep(_message.Message):
     """It only keeps the place of a conditional or optional step that no green run has taken yet."""
     errors_recorded: _builtins.bool
     """`errors` is complete. A script of version 1 did not record them."""
+    file: _builtins.str
+    """The sub-flow's script that `line` is in. Empty for the case's own."""
+    use: _builtins.str
+    """Only in a case's script file: it stands for the recording of this sub-flow. No job has one."""
     @_builtins.property
     def actions(self) -> _containers.RepeatedCompositeFieldContainer[Global___ScriptAction]: ...
     @_builtins.property
@@ -106,10 +112,12 @@ class ScriptStep(_message.Message):
         untried: _builtins.bool = ...,
         errors: _abc.Iterable[_builtins.str] | None = ...,
         errors_recorded: _builtins.bool = ...,
+        file: _builtins.str = ...,
+        use: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "checks", b"checks", "digest", b"digest", "errors", b"errors", "errors_recorded", b"errors_recorded", "intent", b"intent", "line", b"line", "pixels", b"pixels", "suggestions", b"suggestions", "untried", b"untried"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "checks", b"checks", "digest", b"digest", "errors", b"errors", "errors_recorded", b"errors_recorded", "file", b"file", "intent", b"intent", "line", b"line", "pixels", b"pixels", "suggestions", b"suggestions", "untried", b"untried", "use", b"use"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
