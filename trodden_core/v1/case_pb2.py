@@ -22,38 +22,39 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from trodden_core.v1 import beside_pb2 as trodden__core_dot_v1_dot_beside__pb2
 from trodden_core.v1 import check_pb2 as trodden__core_dot_v1_dot_check__pb2
 from trodden_core.v1 import script_pb2 as trodden__core_dot_v1_dot_script__pb2
 from trodden_core.v1 import tree_pb2 as trodden__core_dot_v1_dot_tree__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atrodden_core/v1/case.proto\x12\x0ftrodden_core.v1\x1a\x1btrodden_core/v1/check.proto\x1a\x1ctrodden_core/v1/script.proto\x1a\x1atrodden_core/v1/tree.proto\"Z\n\x08Variable\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\x12\x0e\n\x06secret\x18\x03 \x01(\x08\x12\x11\n\tgenerated\x18\x04 \x01(\x08\x12\x0e\n\x06origin\x18\x05 \x01(\t\"#\n\x05\x44\x61tum\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\"l\n\tAssertion\x12\x12\n\x08sentence\x18\x01 \x01(\tH\x00\x12\'\n\x05\x63heck\x18\x02 \x01(\x0b\x32\x16.trodden_core.v1.CheckH\x00\x12\x0c\n\x04soft\x18\x03 \x01(\x08\x12\x0c\n\x04line\x18\x04 \x01(\x05\x42\x06\n\x04\x66orm\"\xf5\x03\n\x04Step\x12\x0e\n\x06intent\x18\x01 \x01(\t\x12$\n\x04\x64\x61ta\x18\x02 \x03(\x0b\x32\x16.trodden_core.v1.Datum\x12.\n\nassertions\x18\x03 \x03(\x0b\x32\x1a.trodden_core.v1.Assertion\x12\x0c\n\x04line\x18\x04 \x01(\x05\x12*\n\x08sub_goal\x18\x05 \x01(\x0b\x32\x18.trodden_core.v1.SubGoal\x12\x0c\n\x04\x66ile\x18\x06 \x01(\t\x12\x0e\n\x06within\x18\x07 \x03(\t\x12\x10\n\x08optional\x18\x08 \x01(\x08\x12\x14\n\x07wait_ms\x18\t \x01(\x05H\x01\x88\x01\x01\x12)\n\x06\x62ranch\x18\n \x01(\x0b\x32\x17.trodden_core.v1.BranchH\x00\x12%\n\x04loop\x18\x0b \x01(\x0b\x32\x15.trodden_core.v1.LoopH\x00\x12%\n\x04read\x18\x0c \x01(\x0b\x32\x15.trodden_core.v1.ReadH\x00\x12+\n\x07session\x18( \x01(\x0b\x32\x18.trodden_core.v1.SessionH\x00\x12.\n\x07\x61\x63tions\x18\r \x03(\x0b\x32\x1d.trodden_core.v1.ScriptAction\x12\r\n\x05\x61\x63tor\x18) \x01(\t\x12\x0b\n\x03use\x18* \x01(\x05\x42\t\n\x07\x63ontrolB\n\n\x08_wait_ms\"\xfb\x01\n\x06\x42ranch\x12#\n\x04then\x18\x01 \x03(\x0b\x32\x15.trodden_core.v1.Step\x12(\n\totherwise\x18\x02 \x03(\x0b\x32\x15.trodden_core.v1.Step\x12,\n\tplatforms\x18\x03 \x03(\x0e\x32\x19.trodden_core.v1.Platform\x12\x37\n\x0b\x63omparisons\x18\x04 \x03(\x0b\x32\".trodden_core.v1.Branch.Comparison\x1a;\n\nComparison\x12\r\n\x05value\x18\x01 \x01(\t\x12\x13\n\x06\x65quals\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\t\n\x07_equals\":\n\x04Loop\x12$\n\x05steps\x18\x01 \x03(\x0b\x32\x15.trodden_core.v1.Step\x12\x0c\n\x04most\x18\x02 \x01(\x05\"=\n\x07Session\x12\x0c\n\x04name\x18\x01 \x01(\t\x12$\n\x05steps\x18\x02 \x03(\x0b\x32\x15.trodden_core.v1.Step\"#\n\x04Read\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05whole\x18\x02 \x01(\x08\"e\n\x07SubGoal\x12\r\n\x05needs\x18\x01 \x03(\x05\x12\x0e\n\x06proves\x18\x02 \x01(\x08J\x04\x08\x03\x10\x04J\x04\x08\x04\x10\x05J\x04\x08\x05\x10\x06J\x04\x08\x06\x10\x07R\x06visitsR\x08\x63onfirmsR\x05picksR\nif_offered\"\xfe\x01\n\x04\x43\x61se\x12\x0c\n\x04name\x18\x01 \x01(\t\x12$\n\x05steps\x18\x02 \x03(\x0b\x32\x15.trodden_core.v1.Step\x12\x0c\n\x04goal\x18\x03 \x01(\t\x12\x11\n\tgoal_line\x18\x04 \x01(\x05\x12\x10\n\x08priority\x18\x05 \x01(\t\x12\x0c\n\x04tags\x18\x06 \x03(\t\x12\x13\n\x0brestartable\x18\x07 \x01(\x08\x12\x0e\n\x06labels\x18\x08 \x03(\t\x12\r\n\x05\x64raft\x18\t \x01(\x08\x12$\n\x05setup\x18\n \x03(\x0b\x32\x15.trodden_core.v1.Step\x12\'\n\x08teardown\x18\x0b \x03(\x0b\x32\x15.trodden_core.v1.Stepb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atrodden_core/v1/case.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/beside.proto\x1a\x1btrodden_core/v1/check.proto\x1a\x1ctrodden_core/v1/script.proto\x1a\x1atrodden_core/v1/tree.proto\"Z\n\x08Variable\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\x12\x0e\n\x06secret\x18\x03 \x01(\x08\x12\x11\n\tgenerated\x18\x04 \x01(\x08\x12\x0e\n\x06origin\x18\x05 \x01(\t\"#\n\x05\x44\x61tum\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\"l\n\tAssertion\x12\x12\n\x08sentence\x18\x01 \x01(\tH\x00\x12\'\n\x05\x63heck\x18\x02 \x01(\x0b\x32\x16.trodden_core.v1.CheckH\x00\x12\x0c\n\x04soft\x18\x03 \x01(\x08\x12\x0c\n\x04line\x18\x04 \x01(\x05\x42\x06\n\x04\x66orm\"\x9e\x04\n\x04Step\x12\x0e\n\x06intent\x18\x01 \x01(\t\x12$\n\x04\x64\x61ta\x18\x02 \x03(\x0b\x32\x16.trodden_core.v1.Datum\x12.\n\nassertions\x18\x03 \x03(\x0b\x32\x1a.trodden_core.v1.Assertion\x12\x0c\n\x04line\x18\x04 \x01(\x05\x12*\n\x08sub_goal\x18\x05 \x01(\x0b\x32\x18.trodden_core.v1.SubGoal\x12\x0c\n\x04\x66ile\x18\x06 \x01(\t\x12\x0e\n\x06within\x18\x07 \x03(\t\x12\x10\n\x08optional\x18\x08 \x01(\x08\x12\x14\n\x07wait_ms\x18\t \x01(\x05H\x01\x88\x01\x01\x12)\n\x06\x62ranch\x18\n \x01(\x0b\x32\x17.trodden_core.v1.BranchH\x00\x12%\n\x04loop\x18\x0b \x01(\x0b\x32\x15.trodden_core.v1.LoopH\x00\x12%\n\x04read\x18\x0c \x01(\x0b\x32\x15.trodden_core.v1.ReadH\x00\x12+\n\x07session\x18( \x01(\x0b\x32\x18.trodden_core.v1.SessionH\x00\x12.\n\x07\x61\x63tions\x18\r \x03(\x0b\x32\x1d.trodden_core.v1.ScriptAction\x12\'\n\x06\x62\x65side\x18\x64 \x01(\x0b\x32\x17.trodden_core.v1.Beside\x12\r\n\x05\x61\x63tor\x18) \x01(\t\x12\x0b\n\x03use\x18* \x01(\x05\x42\t\n\x07\x63ontrolB\n\n\x08_wait_ms\"\xfb\x01\n\x06\x42ranch\x12#\n\x04then\x18\x01 \x03(\x0b\x32\x15.trodden_core.v1.Step\x12(\n\totherwise\x18\x02 \x03(\x0b\x32\x15.trodden_core.v1.Step\x12,\n\tplatforms\x18\x03 \x03(\x0e\x32\x19.trodden_core.v1.Platform\x12\x37\n\x0b\x63omparisons\x18\x04 \x03(\x0b\x32\".trodden_core.v1.Branch.Comparison\x1a;\n\nComparison\x12\r\n\x05value\x18\x01 \x01(\t\x12\x13\n\x06\x65quals\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\t\n\x07_equals\":\n\x04Loop\x12$\n\x05steps\x18\x01 \x03(\x0b\x32\x15.trodden_core.v1.Step\x12\x0c\n\x04most\x18\x02 \x01(\x05\"=\n\x07Session\x12\x0c\n\x04name\x18\x01 \x01(\t\x12$\n\x05steps\x18\x02 \x03(\x0b\x32\x15.trodden_core.v1.Step\"#\n\x04Read\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05whole\x18\x02 \x01(\x08\"e\n\x07SubGoal\x12\r\n\x05needs\x18\x01 \x03(\x05\x12\x0e\n\x06proves\x18\x02 \x01(\x08J\x04\x08\x03\x10\x04J\x04\x08\x04\x10\x05J\x04\x08\x05\x10\x06J\x04\x08\x06\x10\x07R\x06visitsR\x08\x63onfirmsR\x05picksR\nif_offered\"\xfe\x01\n\x04\x43\x61se\x12\x0c\n\x04name\x18\x01 \x01(\t\x12$\n\x05steps\x18\x02 \x03(\x0b\x32\x15.trodden_core.v1.Step\x12\x0c\n\x04goal\x18\x03 \x01(\t\x12\x11\n\tgoal_line\x18\x04 \x01(\x05\x12\x10\n\x08priority\x18\x05 \x01(\t\x12\x0c\n\x04tags\x18\x06 \x03(\t\x12\x13\n\x0brestartable\x18\x07 \x01(\x08\x12\x0e\n\x06labels\x18\x08 \x03(\t\x12\r\n\x05\x64raft\x18\t \x01(\x08\x12$\n\x05setup\x18\n \x03(\x0b\x32\x15.trodden_core.v1.Step\x12\'\n\x08teardown\x18\x0b \x03(\x0b\x32\x15.trodden_core.v1.Stepb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trodden_core.v1.case_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_VARIABLE']._serialized_start=134
-  _globals['_VARIABLE']._serialized_end=224
-  _globals['_DATUM']._serialized_start=226
-  _globals['_DATUM']._serialized_end=261
-  _globals['_ASSERTION']._serialized_start=263
-  _globals['_ASSERTION']._serialized_end=371
-  _globals['_STEP']._serialized_start=374
-  _globals['_STEP']._serialized_end=875
-  _globals['_BRANCH']._serialized_start=878
-  _globals['_BRANCH']._serialized_end=1129
-  _globals['_BRANCH_COMPARISON']._serialized_start=1070
-  _globals['_BRANCH_COMPARISON']._serialized_end=1129
-  _globals['_LOOP']._serialized_start=1131
-  _globals['_LOOP']._serialized_end=1189
-  _globals['_SESSION']._serialized_start=1191
-  _globals['_SESSION']._serialized_end=1252
-  _globals['_READ']._serialized_start=1254
-  _globals['_READ']._serialized_end=1289
-  _globals['_SUBGOAL']._serialized_start=1291
-  _globals['_SUBGOAL']._serialized_end=1392
-  _globals['_CASE']._serialized_start=1395
-  _globals['_CASE']._serialized_end=1649
+  _globals['_VARIABLE']._serialized_start=164
+  _globals['_VARIABLE']._serialized_end=254
+  _globals['_DATUM']._serialized_start=256
+  _globals['_DATUM']._serialized_end=291
+  _globals['_ASSERTION']._serialized_start=293
+  _globals['_ASSERTION']._serialized_end=401
+  _globals['_STEP']._serialized_start=404
+  _globals['_STEP']._serialized_end=946
+  _globals['_BRANCH']._serialized_start=949
+  _globals['_BRANCH']._serialized_end=1200
+  _globals['_BRANCH_COMPARISON']._serialized_start=1141
+  _globals['_BRANCH_COMPARISON']._serialized_end=1200
+  _globals['_LOOP']._serialized_start=1202
+  _globals['_LOOP']._serialized_end=1260
+  _globals['_SESSION']._serialized_start=1262
+  _globals['_SESSION']._serialized_end=1323
+  _globals['_READ']._serialized_start=1325
+  _globals['_READ']._serialized_end=1360
+  _globals['_SUBGOAL']._serialized_start=1362
+  _globals['_SUBGOAL']._serialized_end=1463
+  _globals['_CASE']._serialized_start=1466
+  _globals['_CASE']._serialized_end=1720
 # @@protoc_insertion_point(module_scope)

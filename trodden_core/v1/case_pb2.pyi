@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from trodden_core.v1 import beside_pb2 as _beside_pb2
 from trodden_core.v1 import check_pb2 as _check_pb2
 from trodden_core.v1 import script_pb2 as _script_pb2
 from trodden_core.v1 import tree_pb2 as _tree_pb2
@@ -137,6 +138,7 @@ class Step(_message.Message):
     READ_FIELD_NUMBER: _builtins.int
     SESSION_FIELD_NUMBER: _builtins.int
     ACTIONS_FIELD_NUMBER: _builtins.int
+    BESIDE_FIELD_NUMBER: _builtins.int
     ACTOR_FIELD_NUMBER: _builtins.int
     USE_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
@@ -176,6 +178,10 @@ class Step(_message.Message):
     def actions(self) -> _containers.RepeatedCompositeFieldContainer[_script_pb2.ScriptAction]:
         """An exact step: these are done as they are written, and are never planned or healed."""
 
+    @_builtins.property
+    def beside(self) -> _beside_pb2.Beside:
+        """It is done in place of any action, and `intent` is only its title."""
+
     def __init__(
         self,
         *,
@@ -193,12 +199,13 @@ class Step(_message.Message):
         read: Global___Read | None = ...,
         session: Global___Session | None = ...,
         actions: _abc.Iterable[_script_pb2.ScriptAction] | None = ...,
+        beside: _beside_pb2.Beside | None = ...,
         actor: _builtins.str = ...,
         use: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_wait_ms", b"_wait_ms", "branch", b"branch", "control", b"control", "loop", b"loop", "read", b"read", "session", b"session", "sub_goal", b"sub_goal", "wait_ms", b"wait_ms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_wait_ms", b"_wait_ms", "beside", b"beside", "branch", b"branch", "control", b"control", "loop", b"loop", "read", b"read", "session", b"session", "sub_goal", b"sub_goal", "wait_ms", b"wait_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_wait_ms", b"_wait_ms", "actions", b"actions", "actor", b"actor", "assertions", b"assertions", "branch", b"branch", "control", b"control", "data", b"data", "file", b"file", "intent", b"intent", "line", b"line", "loop", b"loop", "optional", b"optional", "read", b"read", "session", b"session", "sub_goal", b"sub_goal", "use", b"use", "wait_ms", b"wait_ms", "within", b"within"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_wait_ms", b"_wait_ms", "actions", b"actions", "actor", b"actor", "assertions", b"assertions", "beside", b"beside", "branch", b"branch", "control", b"control", "data", b"data", "file", b"file", "intent", b"intent", "line", b"line", "loop", b"loop", "optional", b"optional", "read", b"read", "session", b"session", "sub_goal", b"sub_goal", "use", b"use", "wait_ms", b"wait_ms", "within", b"within"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__wait_ms: _TypeAlias = _typing.Literal["wait_ms"]  # noqa: Y015
     _WhichOneofArgType__wait_ms: _TypeAlias = _typing.Literal["_wait_ms", b"_wait_ms"]  # noqa: Y015

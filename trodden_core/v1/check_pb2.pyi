@@ -563,6 +563,121 @@ class Check(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class Status(_message.Message):
+        """Requires one of these statuses, such as "201" or "4xx", of the last request or command."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        VALUES_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def values(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+        def __init__(
+            self,
+            *,
+            values: _abc.Iterable[_builtins.str] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["values", b"values"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Reply(_message.Message):
+        """Compares the text of the last request's or command's reply, or a part of it."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        VALUE_FIELD_NUMBER: _builtins.int
+        MODE_FIELD_NUMBER: _builtins.int
+        PATH_FIELD_NUMBER: _builtins.int
+        HEADER_FIELD_NUMBER: _builtins.int
+        value: _builtins.str
+        mode: Global___TextMode.ValueType
+        """Unspecified is exact for a part, and contain for the whole."""
+        path: _builtins.str
+        """A JMESPath expression."""
+        header: _builtins.str
+        def __init__(
+            self,
+            *,
+            value: _builtins.str = ...,
+            mode: Global___TextMode.ValueType = ...,
+            path: _builtins.str = ...,
+            header: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["header", b"header", "mode", b"mode", "path", b"path", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Request(_message.Message):
+        """Requires that the page has sent a request since the step's first action."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        VALUE_FIELD_NUMBER: _builtins.int
+        FIELDS_FIELD_NUMBER: _builtins.int
+        TIMES_FIELD_NUMBER: _builtins.int
+        value: _builtins.str
+        """A pattern, as a stub's."""
+        times: _builtins.str
+        """Exactly so many. Empty for one or more."""
+        @_builtins.property
+        def fields(self) -> _containers.RepeatedCompositeFieldContainer[Global___Check.Cell]:
+            """Its parameters, form fields or JSON values. One with no name is any text of its body."""
+
+        def __init__(
+            self,
+            *,
+            value: _builtins.str = ...,
+            fields: _abc.Iterable[Global___Check.Cell] | None = ...,
+            times: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["fields", b"fields", "times", b"times", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Download(_message.Message):
+        """Requires that a whole file was downloaded since the step's first action."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        VALUE_FIELD_NUMBER: _builtins.int
+        CONTAINS_FIELD_NUMBER: _builtins.int
+        LACKS_FIELD_NUMBER: _builtins.int
+        MIN_SIZE_FIELD_NUMBER: _builtins.int
+        MAX_SIZE_FIELD_NUMBER: _builtins.int
+        value: _builtins.str
+        """Its name, in which "*" stands for anything."""
+        min_size: _builtins.str
+        """Such as "120" or "2 kB"."""
+        max_size: _builtins.str
+        @_builtins.property
+        def contains(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+        @_builtins.property
+        def lacks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+        def __init__(
+            self,
+            *,
+            value: _builtins.str = ...,
+            contains: _abc.Iterable[_builtins.str] | None = ...,
+            lacks: _abc.Iterable[_builtins.str] | None = ...,
+            min_size: _builtins.str = ...,
+            max_size: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["contains", b"contains", "lacks", b"lacks", "max_size", b"max_size", "min_size", b"min_size", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class Any(_message.Message):
         """Requires at least one of several checks."""
 
@@ -599,6 +714,10 @@ class Check(_message.Message):
     ERROR_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
     ANY_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    REPLY_FIELD_NUMBER: _builtins.int
+    REQUEST_FIELD_NUMBER: _builtins.int
+    DOWNLOAD_FIELD_NUMBER: _builtins.int
     SUBJECT_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
     SOFT_FIELD_NUMBER: _builtins.int
@@ -653,6 +772,14 @@ class Check(_message.Message):
     @_builtins.property
     def any(self) -> Global___Check.Any: ...
     @_builtins.property
+    def status(self) -> Global___Check.Status: ...
+    @_builtins.property
+    def reply(self) -> Global___Check.Reply: ...
+    @_builtins.property
+    def request(self) -> Global___Check.Request: ...
+    @_builtins.property
+    def download(self) -> Global___Check.Download: ...
+    @_builtins.property
     def target(self) -> _screen_pb2.Target:
         """What the subject was found to be."""
 
@@ -680,6 +807,10 @@ class Check(_message.Message):
         error: Global___Check.Error | None = ...,
         options: Global___Check.Options | None = ...,
         any: Global___Check.Any | None = ...,
+        status: Global___Check.Status | None = ...,
+        reply: Global___Check.Reply | None = ...,
+        request: Global___Check.Request | None = ...,
+        download: Global___Check.Download | None = ...,
         subject: _builtins.str = ...,
         target: _screen_pb2.Target | None = ...,
         soft: _builtins.bool = ...,
@@ -689,11 +820,11 @@ class Check(_message.Message):
         each: _builtins.bool = ...,
         seen: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["any", b"any", "count", b"count", "dialog", b"dialog", "error", b"error", "kind", b"kind", "message", b"message", "number", b"number", "options", b"options", "order", b"order", "page", b"page", "reaction", b"reaction", "row", b"row", "sorted", b"sorted", "state", b"state", "target", b"target", "text", b"text", "toast", b"toast", "url", b"url", "visual", b"visual"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["any", b"any", "count", b"count", "dialog", b"dialog", "download", b"download", "error", b"error", "kind", b"kind", "message", b"message", "number", b"number", "options", b"options", "order", b"order", "page", b"page", "reaction", b"reaction", "reply", b"reply", "request", b"request", "row", b"row", "sorted", b"sorted", "state", b"state", "status", b"status", "target", b"target", "text", b"text", "toast", b"toast", "url", b"url", "visual", b"visual"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["any", b"any", "count", b"count", "dialog", b"dialog", "each", b"each", "error", b"error", "kind", b"kind", "message", b"message", "negated", b"negated", "number", b"number", "options", b"options", "order", b"order", "page", b"page", "reaction", b"reaction", "row", b"row", "seen", b"seen", "sentence", b"sentence", "soft", b"soft", "sorted", b"sorted", "state", b"state", "subject", b"subject", "synonyms", b"synonyms", "target", b"target", "text", b"text", "toast", b"toast", "url", b"url", "visual", b"visual"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["any", b"any", "count", b"count", "dialog", b"dialog", "download", b"download", "each", b"each", "error", b"error", "kind", b"kind", "message", b"message", "negated", b"negated", "number", b"number", "options", b"options", "order", b"order", "page", b"page", "reaction", b"reaction", "reply", b"reply", "request", b"request", "row", b"row", "seen", b"seen", "sentence", b"sentence", "soft", b"soft", "sorted", b"sorted", "state", b"state", "status", b"status", "subject", b"subject", "synonyms", b"synonyms", "target", b"target", "text", b"text", "toast", b"toast", "url", b"url", "visual", b"visual"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["text", "state", "toast", "reaction", "message", "visual", "url", "page", "dialog", "number", "count", "order", "sorted", "row", "error", "options", "any"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["text", "state", "toast", "reaction", "message", "visual", "url", "page", "dialog", "number", "count", "order", "sorted", "row", "error", "options", "any", "status", "reply", "request", "download"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

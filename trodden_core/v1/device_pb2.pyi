@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from trodden_core.v1 import action_pb2 as _action_pb2
+from trodden_core.v1 import beside_pb2 as _beside_pb2
 from trodden_core.v1 import blob_pb2 as _blob_pb2
 from trodden_core.v1 import tree_pb2 as _tree_pb2
 import builtins as _builtins
@@ -471,6 +472,7 @@ class Observation(_message.Message):
     PENDING_FIELD_NUMBER: _builtins.int
     TRACE_FIELD_NUMBER: _builtins.int
     GESTURES_FIELD_NUMBER: _builtins.int
+    TRAFFIC_FIELD_NUMBER: _builtins.int
     revision: _builtins.int
     """Rises whenever the tree changes."""
     foreign_app: _builtins.str
@@ -496,6 +498,10 @@ class Observation(_message.Message):
     def gestures(self) -> _containers.RepeatedCompositeFieldContainer[Global___Gesture]:
         """Those since the last observation."""
 
+    @_builtins.property
+    def traffic(self) -> _beside_pb2.Traffic:
+        """Since the last observation."""
+
     def __init__(
         self,
         *,
@@ -508,10 +514,11 @@ class Observation(_message.Message):
         pending: _builtins.bool = ...,
         trace: Global___Trace | None = ...,
         gestures: _abc.Iterable[Global___Gesture] | None = ...,
+        traffic: _beside_pb2.Traffic | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["trace", b"trace", "tree", b"tree"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["trace", b"trace", "traffic", b"traffic", "tree", b"tree"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeared", b"appeared", "foreign_app", b"foreign_app", "gestures", b"gestures", "incidents", b"incidents", "offline", b"offline", "pending", b"pending", "revision", b"revision", "trace", b"trace", "tree", b"tree"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeared", b"appeared", "foreign_app", b"foreign_app", "gestures", b"gestures", "incidents", b"incidents", "offline", b"offline", "pending", b"pending", "revision", b"revision", "trace", b"trace", "traffic", b"traffic", "tree", b"tree"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -698,6 +705,7 @@ class OpenRequest(_message.Message):
     VIDEO_SECONDS_FIELD_NUMBER: _builtins.int
     SLOT_FIELD_NUMBER: _builtins.int
     EPOCH_FIELD_NUMBER: _builtins.int
+    WATCH_REQUESTS_FIELD_NUMBER: _builtins.int
     LOGIN_FIELD_NUMBER: _builtins.int
     EXTRA_PROFILE_FIELD_NUMBER: _builtins.int
     device: _builtins.str
@@ -713,6 +721,8 @@ class OpenRequest(_message.Message):
     """Rises with each lease from the pool; 0 outside a pool. One lower than the slot has already
     seen is a stale lease. Any other ends the slot's present session.
     """
+    watch_requests: _builtins.bool
+    """Report the requests that the page sends."""
     extra_profile: _builtins.bool
     """A further browser profile for the holder of a lease. It takes no slot."""
     @_builtins.property
@@ -741,12 +751,13 @@ class OpenRequest(_message.Message):
         video_seconds: _builtins.int = ...,
         slot: _builtins.int = ...,
         epoch: _builtins.int = ...,
+        watch_requests: _builtins.bool = ...,
         login: Global___Login | None = ...,
         extra_profile: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["app", b"app", "login", b"login"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["app", b"app", "device", b"device", "epoch", b"epoch", "extra_profile", b"extra_profile", "files", b"files", "lease", b"lease", "login", b"login", "secrets", b"secrets", "slot", b"slot", "timeout_ms", b"timeout_ms", "video_seconds", b"video_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["app", b"app", "device", b"device", "epoch", b"epoch", "extra_profile", b"extra_profile", "files", b"files", "lease", b"lease", "login", b"login", "secrets", b"secrets", "slot", b"slot", "timeout_ms", b"timeout_ms", "video_seconds", b"video_seconds", "watch_requests", b"watch_requests"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1062,6 +1073,129 @@ class ActResponse(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__read_back) -> _WhichOneofReturnType__read_back | None: ...
 
 Global___ActResponse: _TypeAlias = ActResponse  # noqa: Y015
+
+@_typing.final
+class FetchRequest(_message.Message):
+    """A request to send once."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class SecretsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    SESSION_FIELD_NUMBER: _builtins.int
+    REQUEST_FIELD_NUMBER: _builtins.int
+    TIMEOUT_MS_FIELD_NUMBER: _builtins.int
+    SECRETS_FIELD_NUMBER: _builtins.int
+    session: _builtins.str
+    timeout_ms: _builtins.int
+    @_builtins.property
+    def request(self) -> _beside_pb2.HttpRequest: ...
+    @_builtins.property
+    def secrets(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Further values that must never be sent back."""
+
+    def __init__(
+        self,
+        *,
+        session: _builtins.str = ...,
+        request: _beside_pb2.HttpRequest | None = ...,
+        timeout_ms: _builtins.int = ...,
+        secrets: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request", b"request", "secrets", b"secrets", "session", b"session", "timeout_ms", b"timeout_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FetchRequest: _TypeAlias = FetchRequest  # noqa: Y015
+
+@_typing.final
+class FetchResponse(_message.Message):
+    """The answer, after any redirects. Secrets and cookies in it read as placeholders."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REPLY_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def reply(self) -> _beside_pb2.Reply: ...
+    def __init__(
+        self,
+        *,
+        reply: _beside_pb2.Reply | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["reply", b"reply"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["reply", b"reply"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FetchResponse: _TypeAlias = FetchResponse  # noqa: Y015
+
+@_typing.final
+class InterceptRequest(_message.Message):
+    """The state of a browser's network from now on."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SESSION_FIELD_NUMBER: _builtins.int
+    STUBS_FIELD_NUMBER: _builtins.int
+    OFFLINE_FIELD_NUMBER: _builtins.int
+    session: _builtins.str
+    offline: _builtins.bool
+    @_builtins.property
+    def stubs(self) -> _containers.RepeatedCompositeFieldContainer[_beside_pb2.Stub]:
+        """The last that fits takes a request. Their bodies are text."""
+
+    def __init__(
+        self,
+        *,
+        session: _builtins.str = ...,
+        stubs: _abc.Iterable[_beside_pb2.Stub] | None = ...,
+        offline: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["offline", b"offline", "session", b"session", "stubs", b"stubs"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___InterceptRequest: _TypeAlias = InterceptRequest  # noqa: Y015
+
+@_typing.final
+class InterceptResponse(_message.Message):
+    """It is in force."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___InterceptResponse: _TypeAlias = InterceptResponse  # noqa: Y015
 
 @_typing.final
 class CaptureRequest(_message.Message):

@@ -70,6 +70,16 @@ class DeviceServiceStub:
                 request_serializer=trodden__core_dot_v1_dot_device__pb2.ActRequest.SerializeToString,
                 response_deserializer=trodden__core_dot_v1_dot_device__pb2.ActResponse.FromString,
                 _registered_method=True)
+        self.Fetch = channel.unary_unary(
+                '/trodden_core.v1.DeviceService/Fetch',
+                request_serializer=trodden__core_dot_v1_dot_device__pb2.FetchRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_device__pb2.FetchResponse.FromString,
+                _registered_method=True)
+        self.Intercept = channel.unary_unary(
+                '/trodden_core.v1.DeviceService/Intercept',
+                request_serializer=trodden__core_dot_v1_dot_device__pb2.InterceptRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_device__pb2.InterceptResponse.FromString,
+                _registered_method=True)
         self.Capture = channel.unary_stream(
                 '/trodden_core.v1.DeviceService/Capture',
                 request_serializer=trodden__core_dot_v1_dot_device__pb2.CaptureRequest.SerializeToString,
@@ -138,6 +148,21 @@ class DeviceServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Fetch(self, request, context):
+        """Sends an HTTP request from the agent's host, with the page's cookies if there is a page.
+        An agent may leave it unimplemented, like Intercept.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Intercept(self, request, context):
+        """Sets a browser's stubs, and whether it is offline.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Capture(self, request, context):
         """Sends a picture of the screen or a video of the last actions. Empty if there is none.
         """
@@ -191,6 +216,16 @@ def add_DeviceServiceServicer_to_server(servicer, server):
                     servicer.Act,
                     request_deserializer=trodden__core_dot_v1_dot_device__pb2.ActRequest.FromString,
                     response_serializer=trodden__core_dot_v1_dot_device__pb2.ActResponse.SerializeToString,
+            ),
+            'Fetch': grpc.unary_unary_rpc_method_handler(
+                    servicer.Fetch,
+                    request_deserializer=trodden__core_dot_v1_dot_device__pb2.FetchRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_device__pb2.FetchResponse.SerializeToString,
+            ),
+            'Intercept': grpc.unary_unary_rpc_method_handler(
+                    servicer.Intercept,
+                    request_deserializer=trodden__core_dot_v1_dot_device__pb2.InterceptRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_device__pb2.InterceptResponse.SerializeToString,
             ),
             'Capture': grpc.unary_stream_rpc_method_handler(
                     servicer.Capture,
@@ -376,6 +411,60 @@ class DeviceService:
             '/trodden_core.v1.DeviceService/Act',
             trodden__core_dot_v1_dot_device__pb2.ActRequest.SerializeToString,
             trodden__core_dot_v1_dot_device__pb2.ActResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Fetch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.DeviceService/Fetch',
+            trodden__core_dot_v1_dot_device__pb2.FetchRequest.SerializeToString,
+            trodden__core_dot_v1_dot_device__pb2.FetchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Intercept(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.DeviceService/Intercept',
+            trodden__core_dot_v1_dot_device__pb2.InterceptRequest.SerializeToString,
+            trodden__core_dot_v1_dot_device__pb2.InterceptResponse.FromString,
             options,
             channel_credentials,
             insecure,

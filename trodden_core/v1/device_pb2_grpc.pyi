@@ -51,6 +51,12 @@ class DeviceServiceStub:
     """Reports the screen, and can wait for it to change."""
     Act: _grpc.UnaryUnaryMultiCallable[_device_pb2.ActRequest, _device_pb2.ActResponse]
     """Performs one action at most once, and replies with the next settled screen."""
+    Fetch: _grpc.UnaryUnaryMultiCallable[_device_pb2.FetchRequest, _device_pb2.FetchResponse]
+    """Sends an HTTP request from the agent's host, with the page's cookies if there is a page.
+    An agent may leave it unimplemented, like Intercept.
+    """
+    Intercept: _grpc.UnaryUnaryMultiCallable[_device_pb2.InterceptRequest, _device_pb2.InterceptResponse]
+    """Sets a browser's stubs, and whether it is offline."""
     Capture: _grpc.UnaryStreamMultiCallable[_device_pb2.CaptureRequest, _device_pb2.CaptureResponse]
     """Sends a picture of the screen or a video of the last actions. Empty if there is none."""
     SaveLogin: _grpc.UnaryUnaryMultiCallable[_device_pb2.SaveLoginRequest, _device_pb2.SaveLoginResponse]
@@ -81,6 +87,12 @@ class DeviceServiceAsyncStub(DeviceServiceStub):
     """Reports the screen, and can wait for it to change."""
     Act: _aio.UnaryUnaryMultiCallable[_device_pb2.ActRequest, _device_pb2.ActResponse]  # type: ignore[assignment]
     """Performs one action at most once, and replies with the next settled screen."""
+    Fetch: _aio.UnaryUnaryMultiCallable[_device_pb2.FetchRequest, _device_pb2.FetchResponse]  # type: ignore[assignment]
+    """Sends an HTTP request from the agent's host, with the page's cookies if there is a page.
+    An agent may leave it unimplemented, like Intercept.
+    """
+    Intercept: _aio.UnaryUnaryMultiCallable[_device_pb2.InterceptRequest, _device_pb2.InterceptResponse]  # type: ignore[assignment]
+    """Sets a browser's stubs, and whether it is offline."""
     Capture: _aio.UnaryStreamMultiCallable[_device_pb2.CaptureRequest, _device_pb2.CaptureResponse]  # type: ignore[assignment]
     """Sends a picture of the screen or a video of the last actions. Empty if there is none."""
     SaveLogin: _aio.UnaryUnaryMultiCallable[_device_pb2.SaveLoginRequest, _device_pb2.SaveLoginResponse]  # type: ignore[assignment]
@@ -144,6 +156,24 @@ class DeviceServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_device_pb2.ActResponse, _abc.Awaitable[_device_pb2.ActResponse]]:
         """Performs one action at most once, and replies with the next settled screen."""
+
+    @_abc_1.abstractmethod
+    def Fetch(
+        self,
+        request: _device_pb2.FetchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_device_pb2.FetchResponse, _abc.Awaitable[_device_pb2.FetchResponse]]:
+        """Sends an HTTP request from the agent's host, with the page's cookies if there is a page.
+        An agent may leave it unimplemented, like Intercept.
+        """
+
+    @_abc_1.abstractmethod
+    def Intercept(
+        self,
+        request: _device_pb2.InterceptRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_device_pb2.InterceptResponse, _abc.Awaitable[_device_pb2.InterceptResponse]]:
+        """Sets a browser's stubs, and whether it is offline."""
 
     @_abc_1.abstractmethod
     def Capture(

@@ -22,6 +22,7 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from trodden_core.v1 import beside_pb2 as trodden__core_dot_v1_dot_beside__pb2
 from trodden_core.v1 import blob_pb2 as trodden__core_dot_v1_dot_blob__pb2
 from trodden_core.v1 import case_pb2 as trodden__core_dot_v1_dot_case__pb2
 from trodden_core.v1 import device_pb2 as trodden__core_dot_v1_dot_device__pb2
@@ -31,7 +32,7 @@ from trodden_core.v1 import run_pb2 as trodden__core_dot_v1_dot_run__pb2
 from trodden_core.v1 import script_pb2 as trodden__core_dot_v1_dot_script__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etrodden_core/v1/executor.proto\x12\x0ftrodden_core.v1\x1a\x1atrodden_core/v1/blob.proto\x1a\x1atrodden_core/v1/case.proto\x1a\x1ctrodden_core/v1/device.proto\x1a\x1atrodden_core/v1/pool.proto\x1a\x1ctrodden_core/v1/result.proto\x1a\x19trodden_core/v1/run.proto\x1a\x1ctrodden_core/v1/script.proto\"I\n\nDialogRule\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04when\x18\x02 \x03(\t\x12\x0e\n\x06unless\x18\x03 \x03(\t\x12\x0f\n\x07\x64ismiss\x18\x04 \x03(\t\"\x90\x02\n\x07Options\x12\x12\n\ntimeout_ms\x18\x01 \x01(\x05\x12\x14\n\x0cstep_actions\x18\x02 \x01(\x05\x12\x14\n\x0cgoal_actions\x18\x03 \x01(\x05\x12\x16\n\x0elookup_retries\x18\x04 \x01(\x05\x12\x15\n\rvideo_seconds\x18\x05 \x01(\x11\x12\x14\n\x0c\x66\x65w_pictures\x18\x06 \x01(\x08\x12\x18\n\x10\x64\x65ny_permissions\x18\x07 \x01(\x08\x12,\n\x07\x64ialogs\x18\x08 \x03(\x0b\x32\x1b.trodden_core.v1.DialogRule\x12\x0e\n\x06strict\x18\t \x01(\x08\x12\x15\n\rsign_in_hosts\x18\n \x03(\t\x12\x11\n\tlaunch_ms\x18\x32 \x01(\x05\"\x8c\x04\n\x03Job\x12#\n\x04\x63\x61se\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Case\x12,\n\tvariables\x18\x02 \x03(\x0b\x32\x19.trodden_core.v1.Variable\x12+\n\x06script\x18\x03 \x03(\x0b\x32\x1b.trodden_core.v1.ScriptStep\x12#\n\x04mode\x18\x04 \x01(\x0e\x32\x15.trodden_core.v1.Mode\x12\x0e\n\x06\x64\x65vice\x18\x05 \x01(\t\x12!\n\x03\x61pp\x18\x06 \x01(\x0b\x32\x14.trodden_core.v1.App\x12)\n\x07options\x18\x07 \x01(\x0b\x32\x18.trodden_core.v1.Options\x12.\n\x05\x66iles\x18\x08 \x03(\x0b\x32\x1f.trodden_core.v1.Job.FilesEntry\x12*\n\x0bknown_heals\x18\t \x03(\x0b\x32\x15.trodden_core.v1.Heal\x12\r\n\x05\x61mong\x18\n \x03(\t\x12&\n\x06\x61\x63tors\x18( \x03(\x0b\x32\x16.trodden_core.v1.Actor\x12*\n\x06logins\x18) \x03(\x0b\x32\x1a.trodden_core.v1.KeptLogin\x1a\x43\n\nFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12$\n\x05value\x18\x02 \x01(\x0b\x32\x15.trodden_core.v1.Blob:\x02\x38\x01\"W\n\x05\x41\x63tor\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65vice\x18\x02 \x01(\t\x12!\n\x03\x61pp\x18\x03 \x01(\x0b\x32\x14.trodden_core.v1.App\x12\r\n\x05\x61mong\x18\x04 \x03(\t\"T\n\tKeptLogin\x12\r\n\x05\x61\x63tor\x18\x01 \x01(\t\x12\x0f\n\x07session\x18\x02 \x01(\t\x12\n\n\x02id\x18\x03 \x01(\t\x12\x0b\n\x03key\x18\x04 \x01(\x0c\x12\x0e\n\x06sealed\x18\x05 \x01(\x0c\"V\n\x07Problem\x12\x0f\n\x07message\x18\x01 \x01(\t\x12\x0c\n\x04line\x18\x02 \x01(\x05\x12\x11\n\tin_script\x18\x03 \x01(\x08\x12\x0c\n\x04\x66ile\x18\x04 \x01(\t\x12\x0b\n\x03job\x18\x05 \x01(\x05\"5\n\x0fValidateRequest\x12\"\n\x04jobs\x18\x01 \x03(\x0b\x32\x14.trodden_core.v1.Job\"j\n\x10ValidateResponse\x12*\n\x08problems\x18\x01 \x03(\x0b\x32\x18.trodden_core.v1.Problem\x12*\n\x08warnings\x18\x02 \x03(\x0b\x32\x18.trodden_core.v1.Problem\";\n\x0ePutFileRequest\x12)\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x1a.trodden_core.v1.BlobChunk\"\x11\n\x0fPutFileResponse\"\xc0\x03\n\x08RunEvent\x12=\n\x0cstep_started\x18\x01 \x01(\x0b\x32%.trodden_core.v1.RunEvent.StepStartedH\x00\x12/\n\x06\x61\x63tion\x18\x02 \x01(\x0b\x32\x1d.trodden_core.v1.ActionResultH\x00\x12-\n\x05\x63heck\x18\x03 \x01(\x0b\x32\x1c.trodden_core.v1.CheckResultH\x00\x12+\n\x04step\x18\x04 \x01(\x0b\x32\x1b.trodden_core.v1.StepResultH\x00\x12+\n\x05\x63hunk\x18\x05 \x01(\x0b\x32\x1a.trodden_core.v1.BlobChunkH\x00\x12-\n\x06result\x18\x06 \x01(\x0b\x32\x1b.trodden_core.v1.CaseResultH\x00\x12\'\n\x03run\x18\x07 \x01(\x0b\x32\x18.trodden_core.v1.RunInfoH\x00\x12+\n\x05login\x18( \x01(\x0b\x32\x1a.trodden_core.v1.KeptLoginH\x00\x1a-\n\x0bStepStarted\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12\x0e\n\x06intent\x18\x02 \x01(\tB\x07\n\x05\x65vent\"B\n\x10SubmitRunRequest\x12!\n\x03job\x18\x01 \x01(\x0b\x32\x14.trodden_core.v1.Job\x12\x0b\n\x03key\x18\x02 \x01(\t\":\n\x11SubmitRunResponse\x12%\n\x03run\x18\x01 \x01(\x0b\x32\x18.trodden_core.v1.RunInfo\"C\n\x0fWatchRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\r\n\x05\x61\x66ter\x18\x02 \x01(\x05\x12\x11\n\tartifacts\x18\x03 \x01(\x08\"N\n\x10WatchRunResponse\x12\x10\n\x08sequence\x18\x01 \x01(\x05\x12(\n\x05\x65vent\x18\x02 \x01(\x0b\x32\x19.trodden_core.v1.RunEvent\"\"\n\x10\x43\x61ncelRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\":\n\x11\x43\x61ncelRunResponse\x12%\n\x03run\x18\x01 \x01(\x0b\x32\x18.trodden_core.v1.RunInfo\"\x1f\n\rGetRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"d\n\x0eGetRunResponse\x12%\n\x03run\x18\x01 \x01(\x0b\x32\x18.trodden_core.v1.RunInfo\x12+\n\x06result\x18\x02 \x01(\x0b\x32\x1b.trodden_core.v1.CaseResult\"\x8e\x01\n\x0fListRunsRequest\x12)\n\x06states\x18\x01 \x03(\x0e\x32\x19.trodden_core.v1.RunState\x12)\n\x08statuses\x18\x02 \x03(\x0e\x32\x17.trodden_core.v1.Status\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"S\n\x10ListRunsResponse\x12&\n\x04runs\x18\x01 \x03(\x0b\x32\x18.trodden_core.v1.RunInfo\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"6\n\x14\x46\x65tchArtifactRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x0e\n\x06sha256\x18\x02 \x01(\t\"B\n\x15\x46\x65tchArtifactResponse\x12)\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x1a.trodden_core.v1.BlobChunk*L\n\x04Mode\x12\x14\n\x10MODE_UNSPECIFIED\x10\x00\x12\r\n\tMODE_AUTO\x10\x01\x12\x0e\n\nMODE_AGENT\x10\x02\x12\x0f\n\x0bMODE_REPLAY\x10\x03\x32\xd0\x06\n\x0f\x45xecutorService\x12O\n\x08Validate\x12 .trodden_core.v1.ValidateRequest\x1a!.trodden_core.v1.ValidateResponse\x12N\n\x07PutFile\x12\x1f.trodden_core.v1.PutFileRequest\x1a .trodden_core.v1.PutFileResponse(\x01\x12R\n\tSubmitRun\x12!.trodden_core.v1.SubmitRunRequest\x1a\".trodden_core.v1.SubmitRunResponse\x12Q\n\x08WatchRun\x12 .trodden_core.v1.WatchRunRequest\x1a!.trodden_core.v1.WatchRunResponse0\x01\x12R\n\tCancelRun\x12!.trodden_core.v1.CancelRunRequest\x1a\".trodden_core.v1.CancelRunResponse\x12I\n\x06GetRun\x12\x1e.trodden_core.v1.GetRunRequest\x1a\x1f.trodden_core.v1.GetRunResponse\x12O\n\x08ListRuns\x12 .trodden_core.v1.ListRunsRequest\x1a!.trodden_core.v1.ListRunsResponse\x12`\n\rFetchArtifact\x12%.trodden_core.v1.FetchArtifactRequest\x1a&.trodden_core.v1.FetchArtifactResponse0\x01\x12R\n\tHeartbeat\x12!.trodden_core.v1.HeartbeatRequest\x1a\".trodden_core.v1.HeartbeatResponse\x12O\n\x08ListPool\x12 .trodden_core.v1.ListPoolRequest\x1a!.trodden_core.v1.ListPoolResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etrodden_core/v1/executor.proto\x12\x0ftrodden_core.v1\x1a\x1ctrodden_core/v1/beside.proto\x1a\x1atrodden_core/v1/blob.proto\x1a\x1atrodden_core/v1/case.proto\x1a\x1ctrodden_core/v1/device.proto\x1a\x1atrodden_core/v1/pool.proto\x1a\x1ctrodden_core/v1/result.proto\x1a\x19trodden_core/v1/run.proto\x1a\x1ctrodden_core/v1/script.proto\"I\n\nDialogRule\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04when\x18\x02 \x03(\t\x12\x0e\n\x06unless\x18\x03 \x03(\t\x12\x0f\n\x07\x64ismiss\x18\x04 \x03(\t\"\x90\x02\n\x07Options\x12\x12\n\ntimeout_ms\x18\x01 \x01(\x05\x12\x14\n\x0cstep_actions\x18\x02 \x01(\x05\x12\x14\n\x0cgoal_actions\x18\x03 \x01(\x05\x12\x16\n\x0elookup_retries\x18\x04 \x01(\x05\x12\x15\n\rvideo_seconds\x18\x05 \x01(\x11\x12\x14\n\x0c\x66\x65w_pictures\x18\x06 \x01(\x08\x12\x18\n\x10\x64\x65ny_permissions\x18\x07 \x01(\x08\x12,\n\x07\x64ialogs\x18\x08 \x03(\x0b\x32\x1b.trodden_core.v1.DialogRule\x12\x0e\n\x06strict\x18\t \x01(\x08\x12\x15\n\rsign_in_hosts\x18\n \x03(\t\x12\x11\n\tlaunch_ms\x18\x32 \x01(\x05\"\xa0\x04\n\x03Job\x12#\n\x04\x63\x61se\x18\x01 \x01(\x0b\x32\x15.trodden_core.v1.Case\x12,\n\tvariables\x18\x02 \x03(\x0b\x32\x19.trodden_core.v1.Variable\x12+\n\x06script\x18\x03 \x03(\x0b\x32\x1b.trodden_core.v1.ScriptStep\x12#\n\x04mode\x18\x04 \x01(\x0e\x32\x15.trodden_core.v1.Mode\x12\x0e\n\x06\x64\x65vice\x18\x05 \x01(\t\x12!\n\x03\x61pp\x18\x06 \x01(\x0b\x32\x14.trodden_core.v1.App\x12)\n\x07options\x18\x07 \x01(\x0b\x32\x18.trodden_core.v1.Options\x12.\n\x05\x66iles\x18\x08 \x03(\x0b\x32\x1f.trodden_core.v1.Job.FilesEntry\x12*\n\x0bknown_heals\x18\t \x03(\x0b\x32\x15.trodden_core.v1.Heal\x12\r\n\x05\x61mong\x18\n \x03(\t\x12\x12\n\ncaller_key\x18\x64 \x01(\x0c\x12&\n\x06\x61\x63tors\x18( \x03(\x0b\x32\x16.trodden_core.v1.Actor\x12*\n\x06logins\x18) \x03(\x0b\x32\x1a.trodden_core.v1.KeptLogin\x1a\x43\n\nFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12$\n\x05value\x18\x02 \x01(\x0b\x32\x15.trodden_core.v1.Blob:\x02\x38\x01\"W\n\x05\x41\x63tor\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65vice\x18\x02 \x01(\t\x12!\n\x03\x61pp\x18\x03 \x01(\x0b\x32\x14.trodden_core.v1.App\x12\r\n\x05\x61mong\x18\x04 \x03(\t\"T\n\tKeptLogin\x12\r\n\x05\x61\x63tor\x18\x01 \x01(\t\x12\x0f\n\x07session\x18\x02 \x01(\t\x12\n\n\x02id\x18\x03 \x01(\t\x12\x0b\n\x03key\x18\x04 \x01(\x0c\x12\x0e\n\x06sealed\x18\x05 \x01(\x0c\"V\n\x07Problem\x12\x0f\n\x07message\x18\x01 \x01(\t\x12\x0c\n\x04line\x18\x02 \x01(\x05\x12\x11\n\tin_script\x18\x03 \x01(\x08\x12\x0c\n\x04\x66ile\x18\x04 \x01(\t\x12\x0b\n\x03job\x18\x05 \x01(\x05\"5\n\x0fValidateRequest\x12\"\n\x04jobs\x18\x01 \x03(\x0b\x32\x14.trodden_core.v1.Job\"j\n\x10ValidateResponse\x12*\n\x08problems\x18\x01 \x03(\x0b\x32\x18.trodden_core.v1.Problem\x12*\n\x08warnings\x18\x02 \x03(\x0b\x32\x18.trodden_core.v1.Problem\";\n\x0ePutFileRequest\x12)\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x1a.trodden_core.v1.BlobChunk\"\x11\n\x0fPutFileResponse\"\xf3\x03\n\x08RunEvent\x12=\n\x0cstep_started\x18\x01 \x01(\x0b\x32%.trodden_core.v1.RunEvent.StepStartedH\x00\x12/\n\x06\x61\x63tion\x18\x02 \x01(\x0b\x32\x1d.trodden_core.v1.ActionResultH\x00\x12-\n\x05\x63heck\x18\x03 \x01(\x0b\x32\x1c.trodden_core.v1.CheckResultH\x00\x12+\n\x04step\x18\x04 \x01(\x0b\x32\x1b.trodden_core.v1.StepResultH\x00\x12+\n\x05\x63hunk\x18\x05 \x01(\x0b\x32\x1a.trodden_core.v1.BlobChunkH\x00\x12-\n\x06result\x18\x06 \x01(\x0b\x32\x1b.trodden_core.v1.CaseResultH\x00\x12\'\n\x03run\x18\x07 \x01(\x0b\x32\x18.trodden_core.v1.RunInfoH\x00\x12\x31\n\x07\x63ommand\x18\x64 \x01(\x0b\x32\x1e.trodden_core.v1.CommandWantedH\x00\x12+\n\x05login\x18( \x01(\x0b\x32\x1a.trodden_core.v1.KeptLoginH\x00\x1a-\n\x0bStepStarted\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12\x0e\n\x06intent\x18\x02 \x01(\tB\x07\n\x05\x65vent\".\n\rCommandWanted\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\r\n\x05nonce\x18\x02 \x01(\x0c\"3\n\x11GetCommandRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x0e\n\x06ticket\x18\x02 \x01(\x0c\"i\n\x12GetCommandResponse\x12%\n\x04step\x18\x01 \x01(\x0b\x32\x17.trodden_core.v1.Beside\x12,\n\tvariables\x18\x02 \x03(\x0b\x32\x19.trodden_core.v1.Variable\"]\n\x14\x41nswerCommandRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x0e\n\x06ticket\x18\x02 \x01(\x0c\x12%\n\x05reply\x18\x03 \x01(\x0b\x32\x16.trodden_core.v1.Reply\"\x17\n\x15\x41nswerCommandResponse\"B\n\x10SubmitRunRequest\x12!\n\x03job\x18\x01 \x01(\x0b\x32\x14.trodden_core.v1.Job\x12\x0b\n\x03key\x18\x02 \x01(\t\":\n\x11SubmitRunResponse\x12%\n\x03run\x18\x01 \x01(\x0b\x32\x18.trodden_core.v1.RunInfo\"C\n\x0fWatchRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\r\n\x05\x61\x66ter\x18\x02 \x01(\x05\x12\x11\n\tartifacts\x18\x03 \x01(\x08\"N\n\x10WatchRunResponse\x12\x10\n\x08sequence\x18\x01 \x01(\x05\x12(\n\x05\x65vent\x18\x02 \x01(\x0b\x32\x19.trodden_core.v1.RunEvent\"\"\n\x10\x43\x61ncelRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\":\n\x11\x43\x61ncelRunResponse\x12%\n\x03run\x18\x01 \x01(\x0b\x32\x18.trodden_core.v1.RunInfo\"\x1f\n\rGetRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"d\n\x0eGetRunResponse\x12%\n\x03run\x18\x01 \x01(\x0b\x32\x18.trodden_core.v1.RunInfo\x12+\n\x06result\x18\x02 \x01(\x0b\x32\x1b.trodden_core.v1.CaseResult\"\x8e\x01\n\x0fListRunsRequest\x12)\n\x06states\x18\x01 \x03(\x0e\x32\x19.trodden_core.v1.RunState\x12)\n\x08statuses\x18\x02 \x03(\x0e\x32\x17.trodden_core.v1.Status\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"S\n\x10ListRunsResponse\x12&\n\x04runs\x18\x01 \x03(\x0b\x32\x18.trodden_core.v1.RunInfo\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"6\n\x14\x46\x65tchArtifactRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x0e\n\x06sha256\x18\x02 \x01(\t\"B\n\x15\x46\x65tchArtifactResponse\x12)\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x1a.trodden_core.v1.BlobChunk*L\n\x04Mode\x12\x14\n\x10MODE_UNSPECIFIED\x10\x00\x12\r\n\tMODE_AUTO\x10\x01\x12\x0e\n\nMODE_AGENT\x10\x02\x12\x0f\n\x0bMODE_REPLAY\x10\x03\x32\x87\x08\n\x0f\x45xecutorService\x12O\n\x08Validate\x12 .trodden_core.v1.ValidateRequest\x1a!.trodden_core.v1.ValidateResponse\x12N\n\x07PutFile\x12\x1f.trodden_core.v1.PutFileRequest\x1a .trodden_core.v1.PutFileResponse(\x01\x12R\n\tSubmitRun\x12!.trodden_core.v1.SubmitRunRequest\x1a\".trodden_core.v1.SubmitRunResponse\x12Q\n\x08WatchRun\x12 .trodden_core.v1.WatchRunRequest\x1a!.trodden_core.v1.WatchRunResponse0\x01\x12U\n\nGetCommand\x12\".trodden_core.v1.GetCommandRequest\x1a#.trodden_core.v1.GetCommandResponse\x12^\n\rAnswerCommand\x12%.trodden_core.v1.AnswerCommandRequest\x1a&.trodden_core.v1.AnswerCommandResponse\x12R\n\tCancelRun\x12!.trodden_core.v1.CancelRunRequest\x1a\".trodden_core.v1.CancelRunResponse\x12I\n\x06GetRun\x12\x1e.trodden_core.v1.GetRunRequest\x1a\x1f.trodden_core.v1.GetRunResponse\x12O\n\x08ListRuns\x12 .trodden_core.v1.ListRunsRequest\x1a!.trodden_core.v1.ListRunsResponse\x12`\n\rFetchArtifact\x12%.trodden_core.v1.FetchArtifactRequest\x1a&.trodden_core.v1.FetchArtifactResponse0\x01\x12R\n\tHeartbeat\x12!.trodden_core.v1.HeartbeatRequest\x1a\".trodden_core.v1.HeartbeatResponse\x12O\n\x08ListPool\x12 .trodden_core.v1.ListPoolRequest\x1a!.trodden_core.v1.ListPoolResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,58 +41,68 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_JOB_FILESENTRY']._loaded_options = None
   _globals['_JOB_FILESENTRY']._serialized_options = b'8\001'
-  _globals['_MODE']._serialized_start=2948
-  _globals['_MODE']._serialized_end=3024
-  _globals['_DIALOGRULE']._serialized_start=252
-  _globals['_DIALOGRULE']._serialized_end=325
-  _globals['_OPTIONS']._serialized_start=328
-  _globals['_OPTIONS']._serialized_end=600
-  _globals['_JOB']._serialized_start=603
-  _globals['_JOB']._serialized_end=1127
-  _globals['_JOB_FILESENTRY']._serialized_start=1060
-  _globals['_JOB_FILESENTRY']._serialized_end=1127
-  _globals['_ACTOR']._serialized_start=1129
-  _globals['_ACTOR']._serialized_end=1216
-  _globals['_KEPTLOGIN']._serialized_start=1218
-  _globals['_KEPTLOGIN']._serialized_end=1302
-  _globals['_PROBLEM']._serialized_start=1304
-  _globals['_PROBLEM']._serialized_end=1390
-  _globals['_VALIDATEREQUEST']._serialized_start=1392
-  _globals['_VALIDATEREQUEST']._serialized_end=1445
-  _globals['_VALIDATERESPONSE']._serialized_start=1447
-  _globals['_VALIDATERESPONSE']._serialized_end=1553
-  _globals['_PUTFILEREQUEST']._serialized_start=1555
-  _globals['_PUTFILEREQUEST']._serialized_end=1614
-  _globals['_PUTFILERESPONSE']._serialized_start=1616
-  _globals['_PUTFILERESPONSE']._serialized_end=1633
-  _globals['_RUNEVENT']._serialized_start=1636
-  _globals['_RUNEVENT']._serialized_end=2084
-  _globals['_RUNEVENT_STEPSTARTED']._serialized_start=2030
-  _globals['_RUNEVENT_STEPSTARTED']._serialized_end=2075
-  _globals['_SUBMITRUNREQUEST']._serialized_start=2086
-  _globals['_SUBMITRUNREQUEST']._serialized_end=2152
-  _globals['_SUBMITRUNRESPONSE']._serialized_start=2154
-  _globals['_SUBMITRUNRESPONSE']._serialized_end=2212
-  _globals['_WATCHRUNREQUEST']._serialized_start=2214
-  _globals['_WATCHRUNREQUEST']._serialized_end=2281
-  _globals['_WATCHRUNRESPONSE']._serialized_start=2283
-  _globals['_WATCHRUNRESPONSE']._serialized_end=2361
-  _globals['_CANCELRUNREQUEST']._serialized_start=2363
-  _globals['_CANCELRUNREQUEST']._serialized_end=2397
-  _globals['_CANCELRUNRESPONSE']._serialized_start=2399
-  _globals['_CANCELRUNRESPONSE']._serialized_end=2457
-  _globals['_GETRUNREQUEST']._serialized_start=2459
-  _globals['_GETRUNREQUEST']._serialized_end=2490
-  _globals['_GETRUNRESPONSE']._serialized_start=2492
-  _globals['_GETRUNRESPONSE']._serialized_end=2592
-  _globals['_LISTRUNSREQUEST']._serialized_start=2595
-  _globals['_LISTRUNSREQUEST']._serialized_end=2737
-  _globals['_LISTRUNSRESPONSE']._serialized_start=2739
-  _globals['_LISTRUNSRESPONSE']._serialized_end=2822
-  _globals['_FETCHARTIFACTREQUEST']._serialized_start=2824
-  _globals['_FETCHARTIFACTREQUEST']._serialized_end=2878
-  _globals['_FETCHARTIFACTRESPONSE']._serialized_start=2880
-  _globals['_FETCHARTIFACTRESPONSE']._serialized_end=2946
-  _globals['_EXECUTORSERVICE']._serialized_start=3027
-  _globals['_EXECUTORSERVICE']._serialized_end=3875
+  _globals['_MODE']._serialized_start=3377
+  _globals['_MODE']._serialized_end=3453
+  _globals['_DIALOGRULE']._serialized_start=282
+  _globals['_DIALOGRULE']._serialized_end=355
+  _globals['_OPTIONS']._serialized_start=358
+  _globals['_OPTIONS']._serialized_end=630
+  _globals['_JOB']._serialized_start=633
+  _globals['_JOB']._serialized_end=1177
+  _globals['_JOB_FILESENTRY']._serialized_start=1110
+  _globals['_JOB_FILESENTRY']._serialized_end=1177
+  _globals['_ACTOR']._serialized_start=1179
+  _globals['_ACTOR']._serialized_end=1266
+  _globals['_KEPTLOGIN']._serialized_start=1268
+  _globals['_KEPTLOGIN']._serialized_end=1352
+  _globals['_PROBLEM']._serialized_start=1354
+  _globals['_PROBLEM']._serialized_end=1440
+  _globals['_VALIDATEREQUEST']._serialized_start=1442
+  _globals['_VALIDATEREQUEST']._serialized_end=1495
+  _globals['_VALIDATERESPONSE']._serialized_start=1497
+  _globals['_VALIDATERESPONSE']._serialized_end=1603
+  _globals['_PUTFILEREQUEST']._serialized_start=1605
+  _globals['_PUTFILEREQUEST']._serialized_end=1664
+  _globals['_PUTFILERESPONSE']._serialized_start=1666
+  _globals['_PUTFILERESPONSE']._serialized_end=1683
+  _globals['_RUNEVENT']._serialized_start=1686
+  _globals['_RUNEVENT']._serialized_end=2185
+  _globals['_RUNEVENT_STEPSTARTED']._serialized_start=2131
+  _globals['_RUNEVENT_STEPSTARTED']._serialized_end=2176
+  _globals['_COMMANDWANTED']._serialized_start=2187
+  _globals['_COMMANDWANTED']._serialized_end=2233
+  _globals['_GETCOMMANDREQUEST']._serialized_start=2235
+  _globals['_GETCOMMANDREQUEST']._serialized_end=2286
+  _globals['_GETCOMMANDRESPONSE']._serialized_start=2288
+  _globals['_GETCOMMANDRESPONSE']._serialized_end=2393
+  _globals['_ANSWERCOMMANDREQUEST']._serialized_start=2395
+  _globals['_ANSWERCOMMANDREQUEST']._serialized_end=2488
+  _globals['_ANSWERCOMMANDRESPONSE']._serialized_start=2490
+  _globals['_ANSWERCOMMANDRESPONSE']._serialized_end=2513
+  _globals['_SUBMITRUNREQUEST']._serialized_start=2515
+  _globals['_SUBMITRUNREQUEST']._serialized_end=2581
+  _globals['_SUBMITRUNRESPONSE']._serialized_start=2583
+  _globals['_SUBMITRUNRESPONSE']._serialized_end=2641
+  _globals['_WATCHRUNREQUEST']._serialized_start=2643
+  _globals['_WATCHRUNREQUEST']._serialized_end=2710
+  _globals['_WATCHRUNRESPONSE']._serialized_start=2712
+  _globals['_WATCHRUNRESPONSE']._serialized_end=2790
+  _globals['_CANCELRUNREQUEST']._serialized_start=2792
+  _globals['_CANCELRUNREQUEST']._serialized_end=2826
+  _globals['_CANCELRUNRESPONSE']._serialized_start=2828
+  _globals['_CANCELRUNRESPONSE']._serialized_end=2886
+  _globals['_GETRUNREQUEST']._serialized_start=2888
+  _globals['_GETRUNREQUEST']._serialized_end=2919
+  _globals['_GETRUNRESPONSE']._serialized_start=2921
+  _globals['_GETRUNRESPONSE']._serialized_end=3021
+  _globals['_LISTRUNSREQUEST']._serialized_start=3024
+  _globals['_LISTRUNSREQUEST']._serialized_end=3166
+  _globals['_LISTRUNSRESPONSE']._serialized_start=3168
+  _globals['_LISTRUNSRESPONSE']._serialized_end=3251
+  _globals['_FETCHARTIFACTREQUEST']._serialized_start=3253
+  _globals['_FETCHARTIFACTREQUEST']._serialized_end=3307
+  _globals['_FETCHARTIFACTRESPONSE']._serialized_start=3309
+  _globals['_FETCHARTIFACTRESPONSE']._serialized_end=3375
+  _globals['_EXECUTORSERVICE']._serialized_start=3456
+  _globals['_EXECUTORSERVICE']._serialized_end=4487
 # @@protoc_insertion_point(module_scope)

@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from trodden_core.v1 import beside_pb2 as _beside_pb2
 from trodden_core.v1 import blob_pb2 as _blob_pb2
 from trodden_core.v1 import case_pb2 as _case_pb2
 from trodden_core.v1 import device_pb2 as _device_pb2
@@ -197,6 +198,7 @@ class Job(_message.Message):
     FILES_FIELD_NUMBER: _builtins.int
     KNOWN_HEALS_FIELD_NUMBER: _builtins.int
     AMONG_FIELD_NUMBER: _builtins.int
+    CALLER_KEY_FIELD_NUMBER: _builtins.int
     ACTORS_FIELD_NUMBER: _builtins.int
     LOGINS_FIELD_NUMBER: _builtins.int
     mode: Global___Mode.ValueType
@@ -204,6 +206,8 @@ class Job(_message.Message):
     """"android://" and "ios://" stand for any device of the platform, and "web://", with or without
     options, for any browser. Any other URL names one phone.
     """
+    caller_key: _builtins.bytes
+    """Random, and known only to the submitter, who thereby offers to run the case's commands."""
     @_builtins.property
     def case(self) -> _case_pb2.Case: ...
     @_builtins.property
@@ -249,12 +253,13 @@ class Job(_message.Message):
         files: _abc.Mapping[_builtins.str, _blob_pb2.Blob] | None = ...,
         known_heals: _abc.Iterable[_result_pb2.Heal] | None = ...,
         among: _abc.Iterable[_builtins.str] | None = ...,
+        caller_key: _builtins.bytes = ...,
         actors: _abc.Iterable[Global___Actor] | None = ...,
         logins: _abc.Iterable[Global___KeptLogin] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["app", b"app", "case", b"case", "options", b"options"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actors", b"actors", "among", b"among", "app", b"app", "case", b"case", "device", b"device", "files", b"files", "known_heals", b"known_heals", "logins", b"logins", "mode", b"mode", "options", b"options", "script", b"script", "variables", b"variables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actors", b"actors", "among", b"among", "app", b"app", "caller_key", b"caller_key", "case", b"case", "device", b"device", "files", b"files", "known_heals", b"known_heals", "logins", b"logins", "mode", b"mode", "options", b"options", "script", b"script", "variables", b"variables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -493,6 +498,7 @@ class RunEvent(_message.Message):
     CHUNK_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
     RUN_FIELD_NUMBER: _builtins.int
+    COMMAND_FIELD_NUMBER: _builtins.int
     LOGIN_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def step_started(self) -> Global___RunEvent.StepStarted: ...
@@ -517,6 +523,8 @@ class RunEvent(_message.Message):
         """The run waits, has started or has ended. When it is queued again, its steps so far are void."""
 
     @_builtins.property
+    def command(self) -> Global___CommandWanted: ...
+    @_builtins.property
     def login(self) -> Global___KeptLogin:
         """A session step has logged in."""
 
@@ -530,17 +538,140 @@ class RunEvent(_message.Message):
         chunk: _blob_pb2.BlobChunk | None = ...,
         result: _result_pb2.CaseResult | None = ...,
         run: _run_pb2.RunInfo | None = ...,
+        command: Global___CommandWanted | None = ...,
         login: Global___KeptLogin | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "check", b"check", "chunk", b"chunk", "event", b"event", "login", b"login", "result", b"result", "run", b"run", "step", b"step", "step_started", b"step_started"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "check", b"check", "chunk", b"chunk", "command", b"command", "event", b"event", "login", b"login", "result", b"result", "run", b"run", "step", b"step", "step_started", b"step_started"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "check", b"check", "chunk", b"chunk", "event", b"event", "login", b"login", "result", b"result", "run", b"run", "step", b"step", "step_started", b"step_started"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "check", b"check", "chunk", b"chunk", "command", b"command", "event", b"event", "login", b"login", "result", b"result", "run", b"run", "step", b"step", "step_started", b"step_started"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["step_started", "action", "check", "step", "chunk", "result", "run", "login"]  # noqa: Y015
+    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["step_started", "action", "check", "step", "chunk", "result", "run", "command", "login"]  # noqa: Y015
     _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
 
 Global___RunEvent: _TypeAlias = RunEvent  # noqa: Y015
+
+@_typing.final
+class CommandWanted(_message.Message):
+    """A run waits for its submitter to run a command."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUN_ID_FIELD_NUMBER: _builtins.int
+    NONCE_FIELD_NUMBER: _builtins.int
+    run_id: _builtins.str
+    nonce: _builtins.bytes
+    """The command's ticket is the HMAC-SHA256 of this under the job's `caller_key`."""
+    def __init__(
+        self,
+        *,
+        run_id: _builtins.str = ...,
+        nonce: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["nonce", b"nonce", "run_id", b"run_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CommandWanted: _TypeAlias = CommandWanted  # noqa: Y015
+
+@_typing.final
+class GetCommandRequest(_message.Message):
+    """Names a command that a run waits for."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUN_ID_FIELD_NUMBER: _builtins.int
+    TICKET_FIELD_NUMBER: _builtins.int
+    run_id: _builtins.str
+    ticket: _builtins.bytes
+    def __init__(
+        self,
+        *,
+        run_id: _builtins.str = ...,
+        ticket: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["run_id", b"run_id", "ticket", b"ticket"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetCommandRequest: _TypeAlias = GetCommandRequest  # noqa: Y015
+
+@_typing.final
+class GetCommandResponse(_message.Message):
+    """The submitter runs it only if its own case has that very command."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STEP_FIELD_NUMBER: _builtins.int
+    VARIABLES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def step(self) -> _beside_pb2.Beside: ...
+    @_builtins.property
+    def variables(self) -> _containers.RepeatedCompositeFieldContainer[_case_pb2.Variable]:
+        """Those that it names."""
+
+    def __init__(
+        self,
+        *,
+        step: _beside_pb2.Beside | None = ...,
+        variables: _abc.Iterable[_case_pb2.Variable] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["step", b"step"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["step", b"step", "variables", b"variables"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetCommandResponse: _TypeAlias = GetCommandResponse  # noqa: Y015
+
+@_typing.final
+class AnswerCommandRequest(_message.Message):
+    """The outcome of a command."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUN_ID_FIELD_NUMBER: _builtins.int
+    TICKET_FIELD_NUMBER: _builtins.int
+    REPLY_FIELD_NUMBER: _builtins.int
+    run_id: _builtins.str
+    ticket: _builtins.bytes
+    @_builtins.property
+    def reply(self) -> _beside_pb2.Reply: ...
+    def __init__(
+        self,
+        *,
+        run_id: _builtins.str = ...,
+        ticket: _builtins.bytes = ...,
+        reply: _beside_pb2.Reply | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["reply", b"reply"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["reply", b"reply", "run_id", b"run_id", "ticket", b"ticket"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AnswerCommandRequest: _TypeAlias = AnswerCommandRequest  # noqa: Y015
+
+@_typing.final
+class AnswerCommandResponse(_message.Message):
+    """The run will find it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AnswerCommandResponse: _TypeAlias = AnswerCommandResponse  # noqa: Y015
 
 @_typing.final
 class SubmitRunRequest(_message.Message):

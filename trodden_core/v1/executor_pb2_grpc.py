@@ -61,6 +61,16 @@ class ExecutorServiceStub:
                 request_serializer=trodden__core_dot_v1_dot_executor__pb2.WatchRunRequest.SerializeToString,
                 response_deserializer=trodden__core_dot_v1_dot_executor__pb2.WatchRunResponse.FromString,
                 _registered_method=True)
+        self.GetCommand = channel.unary_unary(
+                '/trodden_core.v1.ExecutorService/GetCommand',
+                request_serializer=trodden__core_dot_v1_dot_executor__pb2.GetCommandRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_executor__pb2.GetCommandResponse.FromString,
+                _registered_method=True)
+        self.AnswerCommand = channel.unary_unary(
+                '/trodden_core.v1.ExecutorService/AnswerCommand',
+                request_serializer=trodden__core_dot_v1_dot_executor__pb2.AnswerCommandRequest.SerializeToString,
+                response_deserializer=trodden__core_dot_v1_dot_executor__pb2.AnswerCommandResponse.FromString,
+                _registered_method=True)
         self.CancelRun = channel.unary_unary(
                 '/trodden_core.v1.ExecutorService/CancelRun',
                 request_serializer=trodden__core_dot_v1_dot_executor__pb2.CancelRunRequest.SerializeToString,
@@ -132,6 +142,20 @@ class ExecutorServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetCommand(self, request, context):
+        """Tells the submitter which of its case's commands a run waits for. NOT_FOUND if none.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AnswerCommand(self, request, context):
+        """Gives the run that command's outcome.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def CancelRun(self, request, context):
         """Ends a queued run at once, and a running one within moments. An ended run stays as it is.
         """
@@ -196,6 +220,16 @@ def add_ExecutorServiceServicer_to_server(servicer, server):
                     servicer.WatchRun,
                     request_deserializer=trodden__core_dot_v1_dot_executor__pb2.WatchRunRequest.FromString,
                     response_serializer=trodden__core_dot_v1_dot_executor__pb2.WatchRunResponse.SerializeToString,
+            ),
+            'GetCommand': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetCommand,
+                    request_deserializer=trodden__core_dot_v1_dot_executor__pb2.GetCommandRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_executor__pb2.GetCommandResponse.SerializeToString,
+            ),
+            'AnswerCommand': grpc.unary_unary_rpc_method_handler(
+                    servicer.AnswerCommand,
+                    request_deserializer=trodden__core_dot_v1_dot_executor__pb2.AnswerCommandRequest.FromString,
+                    response_serializer=trodden__core_dot_v1_dot_executor__pb2.AnswerCommandResponse.SerializeToString,
             ),
             'CancelRun': grpc.unary_unary_rpc_method_handler(
                     servicer.CancelRun,
@@ -342,6 +376,60 @@ class ExecutorService:
             '/trodden_core.v1.ExecutorService/WatchRun',
             trodden__core_dot_v1_dot_executor__pb2.WatchRunRequest.SerializeToString,
             trodden__core_dot_v1_dot_executor__pb2.WatchRunResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetCommand(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.ExecutorService/GetCommand',
+            trodden__core_dot_v1_dot_executor__pb2.GetCommandRequest.SerializeToString,
+            trodden__core_dot_v1_dot_executor__pb2.GetCommandResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AnswerCommand(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trodden_core.v1.ExecutorService/AnswerCommand',
+            trodden__core_dot_v1_dot_executor__pb2.AnswerCommandRequest.SerializeToString,
+            trodden__core_dot_v1_dot_executor__pb2.AnswerCommandResponse.FromString,
             options,
             channel_credentials,
             insecure,

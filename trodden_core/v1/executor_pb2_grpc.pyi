@@ -52,6 +52,10 @@ class ExecutorServiceStub:
     """Streams a run's events, past and to come. The last is its result.
     Ending the call leaves the run alone.
     """
+    GetCommand: _grpc.UnaryUnaryMultiCallable[_executor_pb2.GetCommandRequest, _executor_pb2.GetCommandResponse]
+    """Tells the submitter which of its case's commands a run waits for. NOT_FOUND if none."""
+    AnswerCommand: _grpc.UnaryUnaryMultiCallable[_executor_pb2.AnswerCommandRequest, _executor_pb2.AnswerCommandResponse]
+    """Gives the run that command's outcome."""
     CancelRun: _grpc.UnaryUnaryMultiCallable[_executor_pb2.CancelRunRequest, _executor_pb2.CancelRunResponse]
     """Ends a queued run at once, and a running one within moments. An ended run stays as it is."""
     GetRun: _grpc.UnaryUnaryMultiCallable[_executor_pb2.GetRunRequest, _executor_pb2.GetRunResponse]
@@ -88,6 +92,10 @@ class ExecutorServiceAsyncStub(ExecutorServiceStub):
     """Streams a run's events, past and to come. The last is its result.
     Ending the call leaves the run alone.
     """
+    GetCommand: _aio.UnaryUnaryMultiCallable[_executor_pb2.GetCommandRequest, _executor_pb2.GetCommandResponse]  # type: ignore[assignment]
+    """Tells the submitter which of its case's commands a run waits for. NOT_FOUND if none."""
+    AnswerCommand: _aio.UnaryUnaryMultiCallable[_executor_pb2.AnswerCommandRequest, _executor_pb2.AnswerCommandResponse]  # type: ignore[assignment]
+    """Gives the run that command's outcome."""
     CancelRun: _aio.UnaryUnaryMultiCallable[_executor_pb2.CancelRunRequest, _executor_pb2.CancelRunResponse]  # type: ignore[assignment]
     """Ends a queued run at once, and a running one within moments. An ended run stays as it is."""
     GetRun: _aio.UnaryUnaryMultiCallable[_executor_pb2.GetRunRequest, _executor_pb2.GetRunResponse]  # type: ignore[assignment]
@@ -145,6 +153,22 @@ class ExecutorServiceServicer(metaclass=_abc_1.ABCMeta):
         """Streams a run's events, past and to come. The last is its result.
         Ending the call leaves the run alone.
         """
+
+    @_abc_1.abstractmethod
+    def GetCommand(
+        self,
+        request: _executor_pb2.GetCommandRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_executor_pb2.GetCommandResponse, _abc.Awaitable[_executor_pb2.GetCommandResponse]]:
+        """Tells the submitter which of its case's commands a run waits for. NOT_FOUND if none."""
+
+    @_abc_1.abstractmethod
+    def AnswerCommand(
+        self,
+        request: _executor_pb2.AnswerCommandRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_executor_pb2.AnswerCommandResponse, _abc.Awaitable[_executor_pb2.AnswerCommandResponse]]:
+        """Gives the run that command's outcome."""
 
     @_abc_1.abstractmethod
     def CancelRun(

@@ -347,6 +347,7 @@ class DriveResponse(_message.Message):
     CHUNK_FIELD_NUMBER: _builtins.int
     STATE_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
+    COMMAND_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def chunk(self) -> _blob_pb2.BlobChunk:
         """A piece of a picture or video."""
@@ -357,18 +358,23 @@ class DriveResponse(_message.Message):
     def result(self) -> _result_pb2.CaseResult:
         """The session has ended and its device is free. It comes unasked if the session is cut short."""
 
+    @_builtins.property
+    def command(self) -> _executor_pb2.CommandWanted:
+        """The step waits for its caller."""
+
     def __init__(
         self,
         *,
         chunk: _blob_pb2.BlobChunk | None = ...,
         state: Global___AppState | None = ...,
         result: _result_pb2.CaseResult | None = ...,
+        command: _executor_pb2.CommandWanted | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "part", b"part", "result", b"result", "state", b"state"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "command", b"command", "part", b"part", "result", b"result", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "part", b"part", "result", b"result", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "command", b"command", "part", b"part", "result", b"result", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["chunk", "state", "result"]  # noqa: Y015
+    _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["chunk", "state", "result", "command"]  # noqa: Y015
     _WhichOneofArgType_part: _TypeAlias = _typing.Literal["part", b"part"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_part) -> _WhichOneofReturnType_part | None: ...
 
