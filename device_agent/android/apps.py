@@ -1,10 +1,12 @@
 """Installs, cleans and starts an Android app. uiautomator2's own calls ignore every failure."""
 
 import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from device_agent.android.automator import Automator
 from device_agent.driver import Launch, Unreachable
+from trodden_core.datamodel.device_state import Argument
 from trodden_core.text import shorten
 
 _PACKAGE = re.compile(r"[A-Za-z]\w*(\.[A-Za-z]\w*)+", re.ASCII)
@@ -12,6 +14,7 @@ _RUNTIME_PERMISSION = re.compile(
     r"^\s+([\w.]+): granted=(true|false), flags=\[(.*)\]", re.MULTILINE
 )
 _FAILURE = re.compile(r"^(Error|Exception|Failure|Security exception)|Exception:", re.MULTILINE)
+_EXTRAS = {"": "--es", "bool": "--ez", "int": "--ei", "float": "--ef"}
 _APK = "/data/local/tmp/trodden.apk"
 _INSTALL_SECONDS = 180
 
@@ -23,6 +26,16 @@ def failure(text: str, status: int) -> str:
         return ""
     start = text.rfind("\n", 0, found.start() + 1) + 1 if found else 0
     return shorten(text[start:], 240) or f"exit status {status}"
+
+
+def full_permission(name: str) -> str:
+    return name if "." in name else f"android.permission.{name.upper()}"
+
+
+def _extras(arguments: Sequence[Argument]) -> Iterator[str]:
+    for name, kind, value in arguments:
+        is_long = kind == "int" and abs(int(value)) >= 2**31
+        yield from ("--el" if is_long else _EXTRAS[kind], name, value)
 
 
 class AppLauncher:
@@ -47,15 +60,16 @@ class AppLauncher:
         if not cleared and not app.keep_permissions:
             self._reset_permissions()
         for permission in [*(kept if cleared else ()), *app.grant]:
-            name = permission if "." in permission else f"android.permission.{permission.upper()}"
+            name = full_permission(permission)
             self._try(f"{name} could not be granted", "pm", "grant", app.id, name)
 
-    def start(self) -> None:
+    def start(self, arguments: Sequence[Argument] = ()) -> None:
         app = self._app
         component = self._component(app.activity) if app.activity else self._launcher()
         # A launcher's intent brings a running app forward where a bare one would stack a screen.
         intent = ("-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER")
-        command = ("am", "start", "-W", *(() if app.activity else intent), "-n", component)
+        options = (*(() if app.activity else intent), *_extras(arguments))
+        command = ("am", "start", "-W", *options, "-n", component)
         status, text = self._automator.shell(*command, timeout=self._launch.timeout)
         if problem := failure(text, status):
             raise Unreachable(f"{component} could not be started: {problem}")
@@ -94,14 +108,19 @@ class AppLauncher:
 
     def _permissions(self, *, granted_only: bool) -> list[str]:
         """The runtime permissions that have been granted, or else answered either way."""
-        text = self._automator.shell("dumpsys", "package", self._app.id).text
-        found = _RUNTIME_PERMISSION.findall(text.partition("runtime permissions:")[2])
         answered = (
             name
-            for name, granted, flags in found
+            for name, granted, flags in self._listed()
             if granted == "true" or (not granted_only and re.search("USER_(SET|FIXED)", flags))
         )
         return list(dict.fromkeys(answered))
+
+    def runtime_permissions(self) -> list[str]:
+        return list(dict.fromkeys(name for name, _, _ in self._listed()))
+
+    def _listed(self) -> list[tuple[str, str, str]]:
+        text = self._automator.shell("dumpsys", "package", self._app.id).text
+        return _RUNTIME_PERMISSION.findall(text.partition("runtime permissions:")[2])
 
     def _launcher(self) -> str:
         category = ("-c", "android.intent.category.LAUNCHER")

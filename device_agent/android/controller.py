@@ -12,6 +12,7 @@ from device_agent.android.apps import AppLauncher, failure
 from device_agent.android.automator import Automator
 from device_agent.android.dump import parse_dump
 from device_agent.android.logcat import Logcat
+from device_agent.android.state import AndroidState
 from device_agent.driver import Launch, Refused, ReplyLost
 from device_agent.phone.controller import AppController, DumpParser, Reading, Swipe
 from device_agent.phone.geometry import Point, keyboard_box
@@ -22,6 +23,7 @@ from trodden_core.v1.tree_pb2 import Node, Tree
 
 _KEYS = {
     "home": 3,
+    "back": 4,
     "up": 19,
     "down": 20,
     "left": 21,
@@ -40,7 +42,7 @@ _KEYS = {
     **{f"f{number}": 130 + number for number in range(1, 13)},
     **dict(zip("*#,.`-=[]\\;'/@+", (17, 18, 55, 56, *range(68, 78), 81), strict=True)),
 }
-_BACK, _MOVE_HOME = 4, 122
+_BACK, _MOVE_HOME = _KEYS["back"], 122
 _META_STATES = {"shift": 0x1, "alt": 0x2, "ctrl": 0x1000, "meta": 0x10000}
 _BETWEEN_TAPS_SECONDS = 0.05  # Android takes a second tap within 40 ms for a bounce.
 _DEPTH = 150  # The default of 50 silently drops what React Native and web views nest deeper.
@@ -69,11 +71,18 @@ class AndroidController:
         automator.read(("wakeUp", ()), ("clearLastToast", ()))
         automator.shell("wm", "dismiss-keyguard")
         launcher.clean()
+        self.state = AndroidState(automator, launcher, self._package)
+        try:
+            if launch.app.locale:
+                self.state.set_locale(launch.app.locale)
+        except Refused as refusal:
+            launcher.missing_capabilities.append(f"The app's language was not set: {refusal}.")
         self._logcat = Logcat(automator, self._package)
         try:
             launcher.start()
         except BaseException:
             self._logcat.stop()
+            self.state.undo.run()
             raise
         self.missing_capabilities: Sequence[str] = launcher.missing_capabilities
         self._timeout = settings.phone_motion_seconds
@@ -122,6 +131,9 @@ class AndroidController:
                 self._act("swipePoints", [*start, *end, *end], 30)
             case Swipe.DRAG:
                 self._act("drag", *start, *end, 60)
+
+    def follow_focus(self) -> None:
+        """Every dump says so."""
 
     def has_focus(self, field: Node) -> bool:
         return field.state.focused
@@ -183,7 +195,7 @@ class AndroidController:
             raise Refused(f"{self._package} does not open this link: {problem}")
 
     def close(self) -> Sequence[str]:
-        log = self._logcat.close()
+        log = [*self.state.undo.run(), *self._logcat.close()]
         if self._rotated_freely is not None:
             self._automator.read(
                 ("setOrientation", ("natural",)), ("freezeRotation", (not self._rotated_freely,))

@@ -1,12 +1,13 @@
 """Installs, resets and starts an iOS app, and reports what the device cannot do."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from device_agent.driver import DeviceError, Launch, Unreachable
 from device_agent.ios.webdriveragent import Rejected, WebDriverAgent
 from device_agent.ios.xcode import Xcode
+from trodden_core.datamodel.device_state import Argument
 
 NOT_RUNNING, IN_FRONT = 1, 4
 _BUNDLE = re.compile(r"[A-Za-z0-9][\w-]*(\.[\w-]+)+", re.ASCII)
@@ -43,9 +44,16 @@ class AppLauncher:
             with self._trying(f"The permission {permission} was not granted"):
                 self._xcode.privacy("grant", permission, app.id)
 
-    def start(self) -> None:
+    def is_running(self) -> bool:
+        return bool(self._agent.read("~/wda/apps/state", self._bundle) != NOT_RUNNING)
+
+    def start(self, arguments: Sequence[Argument] = ()) -> None:
+        """An app reads "-NAME VALUE" as one of its user defaults."""
+        words = [word for name, _, value in arguments for word in (f"-{name}", value)]
+        if locale := self._app.locale:
+            words += ["-AppleLanguages", f"({locale})", "-AppleLocale", locale.replace("-", "_")]
         try:
-            body = self._bundle | {"shouldWaitForQuiescence": False}
+            body = self._bundle | {"shouldWaitForQuiescence": False, "arguments": words}
             self._agent.read("~/wda/apps/launch", body, self._launch.timeout)
         except Rejected as error:
             raise Unreachable(

@@ -8,6 +8,7 @@ from dataclasses import replace
 from device_agent.driver import Launch, Unreachable
 from device_agent.ios.apps import NOT_RUNNING, AppLauncher
 from device_agent.ios.dump import SPRINGBOARD, parse_dump
+from device_agent.ios.state import IosState
 from device_agent.ios.webdriveragent import Rejected, WebDriverAgent
 from device_agent.ios.xcode import Xcode
 from device_agent.phone import geometry
@@ -28,6 +29,7 @@ _HIDE_KEY = {"hide keyboard", "dismiss keyboard", "隐藏键盘"}
 _DONE = {"done", "完成"}
 _STEPS = {"previous", "next", "上一个", "下一个", "上一项", "下一项"}
 _SUGGESTIONS_HEIGHT = 60
+_FOCUS = "focusedBox"
 _SECONDS_A_KEY = 0.1
 
 
@@ -48,7 +50,8 @@ class IosController:
 
     def __init__(self, agent: WebDriverAgent, udid: str, launch: Launch) -> None:
         simulator = "simulatorVersion" in agent.status().get("ios", {})
-        launcher = AppLauncher(agent, Xcode(udid, simulator=simulator), launch)
+        xcode = Xcode(udid, simulator=simulator)
+        launcher = AppLauncher(agent, xcode, launch)
         if agent.read("/wda/locked"):
             raise Unreachable("The iPhone is locked. Unlock it, and set Auto-Lock to Never.")
         launcher.clean()
@@ -57,7 +60,8 @@ class IosController:
         self._agent, self._bundle = agent, launch.app.id
         self._parser = DumpParser(pb.PLATFORM_IOS, _parse)
         self._own_name: object = None
-        self._running = True
+        self.state = IosState(agent, xcode, launcher, self._bundle)
+        self._follows_focus = False
         self._focused_element = ""
         self._orientation = ""
         self._log: list[str] = []
@@ -70,6 +74,8 @@ class IosController:
             source = self._agent.read("~/source?format=json")
         except Rejected:
             source = None
+        if self._follows_focus and isinstance(source, dict):
+            source[_FOCUS] = self._focused_box()
         tree = self._parser.tree(source)
         name = source.get("name") if tree.nodes and isinstance(source, dict) else None
         known = name is not None and name == self._own_name
@@ -87,11 +93,11 @@ class IosController:
         if front == self._bundle and not system:
             self._own_name = name
         incidents = []
-        if self._running and state == NOT_RUNNING:
+        if self.state.running and state == NOT_RUNNING:
             self._log.append(f"{self._bundle} is no longer running; {front} is in front.")
             detail = f"{self._log[-1]} Its crash report is in Xcode's Devices window."
             incidents.append(Incident(kind=Incident.KIND_CRASH, detail=detail))
-        self._running = state != NOT_RUNNING
+        self.state.running = state != NOT_RUNNING
         prompt = bool(windows(tree, pb.WINDOW_SYSTEM_DIALOG))
         return Reading(tree, "", incidents, "" if prompt or front == self._bundle else front)
 
@@ -127,17 +133,22 @@ class IosController:
         finger = {"type": "pointer", "id": "finger", "parameters": {"pointerType": "touch"}}
         self._agent.act("~/actions", {"actions": [finger | {"actions": steps}]})
 
+    def follow_focus(self) -> None:
+        self._follows_focus = True
+
     def has_focus(self, field: Node) -> bool:
+        return _is_at(field, self._focused_box())
+
+    def _focused_box(self) -> Box | None:
         """The source's own flag is for tvOS, and says nothing of the keyboard."""
         try:
             element = self._agent.read("~/element/active")["ELEMENT"]
             rect = self._agent.read(f"~/element/{element}/rect")
         except Rejected:
-            return False
+            return None
         x, y, width, height = (int(rect[name]) for name in ("x", "y", "width", "height"))
-        box = box_of(field)
         self._focused_element = element
-        return Box(x, y, x + width, y + height).clip(box).area > 0.9 * box.area
+        return Box(x, y, x + width, y + height)
 
     def write(self, field: Node, text: str, *, replace: bool) -> None:
         element = f"~/element/{self._focused_element}"
@@ -187,12 +198,20 @@ class IosController:
     def close(self) -> Sequence[str]:
         if self._orientation:
             self._agent.read("~/orientation", {"orientation": self._orientation})
-        return self._log
+        return [*self._log, *self.state.undo.run()]
+
+
+def _is_at(field: Node, focused: Box | None) -> bool:
+    box = box_of(field)
+    return focused is not None and focused.clip(box).area > 0.9 * box.area
 
 
 def _parse(source: object) -> Tree:
     """A bar that only closes the keyboard is part of it, lest its Done be taken for a submit."""
     tree = parse_dump(json.dumps(source).encode())
+    if isinstance(source, dict) and _FOCUS in source:
+        for node in (node for node in tree.nodes if node.role == pb.ROLE_FIELD):
+            node.state.focused = _is_at(node, source[_FOCUS])
     if keyboard := geometry.keyboard_box(tree):
         for index, node in enumerate(tree.nodes):
             gap = keyboard.top - node.bounds.bottom

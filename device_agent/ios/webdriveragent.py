@@ -65,6 +65,9 @@ class WebDriverAgent:
         )
         return reply["value"]
 
+    def delete(self, path: str) -> None:
+        retry_read(lambda: self._send("DELETE", path), self.connect, self._seconds)
+
     def act(self, path: str, body: Body = None, timeout: float = 0) -> None:
         try:
             send_once(lambda: self._send("POST", path, body, timeout), self.connect, self._seconds)

@@ -11,6 +11,7 @@ from device_agent.driver import DeviceError
 from trodden_core.text import shorten
 
 _SECONDS = 180
+PrivacyVerb = Literal["grant", "revoke", "reset"]
 
 
 class Xcode:
@@ -37,7 +38,7 @@ class Xcode:
             shutil.rmtree(container / name, ignore_errors=True)
             (container / name).mkdir(exist_ok=True)
 
-    def privacy(self, verb: Literal["grant", "reset"], permission: str, bundle: str) -> None:
+    def privacy(self, verb: PrivacyVerb, permission: str, bundle: str) -> None:
         if not self._simulator:
             raise DeviceError("only a simulator allows it")
         self._run("simctl", "privacy", self._udid, verb, permission, bundle)

@@ -7,9 +7,11 @@ from device_agent.phone import geometry
 from device_agent.phone.controller import AppController, Swipe
 from device_agent.phone.geometry import Direction, Point
 from device_agent.phone.nodes import box_of, find_again, find_unmoved, index_of, words_of
+from device_agent.phone.state import change_state
 from device_agent.phone.watcher import ScreenWatcher
 from device_agent.slider_search import MOST_MOVES, next_place
 from trodden_core.datamodel.actions import Trait, has_trait, unsupported
+from trodden_core.datamodel.keys import Chord
 from trodden_core.screens.geometry import Box
 from trodden_core.text import same
 from trodden_core.text.slider_values import number_in
@@ -96,6 +98,10 @@ class PhoneActions:
                 if ":" not in (url := action.open_link.url).partition("/")[0]:
                     raise Refused(f"a phone's link needs a scheme, as in shop://cart, not {url!r}")
                 self._send(lambda: self._controller.open_link(url))
+            case "background_app":
+                self._send(lambda: self._controller.press(Chord((), "home")))
+            case _ if has_trait(action, Trait.WRITTEN_ONLY):
+                self._send(lambda: change_state(self._controller.state, action))
             case _:
                 raise Refused(f"{kind or 'an empty action'} is not something that a phone does")
 

@@ -8,6 +8,7 @@ from typing import Generic, Protocol, TypeVar
 from device_agent.driver import Launch, Refused
 from device_agent.dumps import DumpError, DumpTooLarge
 from device_agent.phone.geometry import Point
+from device_agent.phone.state import PhoneState
 from trodden_core.datamodel.keys import Chord
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.tree_pb2 import Node, Platform, Tree
@@ -43,6 +44,9 @@ class AppController(Protocol):
 
     missing_capabilities: Sequence[str]
 
+    @property
+    def state(self) -> PhoneState: ...
+
     def read(self, pictured: bool) -> Reading: ...
 
     def screenshot(self) -> bytes | None:
@@ -57,6 +61,9 @@ class AppController(Protocol):
     def hold(self, point: Point) -> None: ...
 
     def swipe(self, start: Point, end: Point, kind: Swipe) -> None: ...
+
+    def follow_focus(self) -> None:
+        """From now on, each tree says which field has the focus, even if asking is slow."""
 
     def has_focus(self, field: Node) -> bool: ...
 

@@ -15,6 +15,7 @@ from device_agent.phone.log_redaction import without_typed
 from device_agent.phone.screenshots import Screenshot, ScreenshotHistory
 from device_agent.phone.settings import PhoneSettings
 from device_agent.phone.watcher import ScreenWatcher
+from trodden_core.datamodel.queries import FOCUS
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.tree_pb2 import Node, Tree
@@ -73,7 +74,9 @@ class PhoneDriver:
         self._screenshots.present = None
         self._screenshots.footage.note_action()
         try:
-            return await self._queue.run(lambda: self._actions.perform(action, node, to))
+            read_back = await self._queue.run(lambda: self._actions.perform(action, node, to))
+            self._starting |= action.HasField("launch_app")
+            return read_back
         finally:
             self._react_by = time.monotonic() + self._settings.phone_reaction_seconds
 
@@ -82,7 +85,9 @@ class PhoneDriver:
         self._typed.update(secrets)
 
     def query(self, css: Sequence[str]) -> None:
-        """A phone's screen has no CSS."""
+        """A phone's screen has no CSS, but can be asked for its focus."""
+        if FOCUS in css:
+            self._controller.follow_focus()
 
     async def picture(self, tree: Tree) -> Frame | None:
         return await _painted(await self._queue.run(lambda: self._screenshots.of(tree)))

@@ -11,6 +11,7 @@ from device_agent.web.driver import WebDriver
 from device_agent.web.options import Options
 from device_agent.web.profile import Profile
 from device_agent.web.site import Site
+from trodden_core.datamodel.device_state import locale_in
 from trodden_core.v1.device_pb2 import Device
 from trodden_core.v1.tree_pb2 import PLATFORM_WEB
 
@@ -40,6 +41,7 @@ class WebBackend:
         options, site = Options.parse(url), Site(launch.app.id, self._allowed_hosts)
         if refusal := self._allowed_hosts.refusal(site.address):
             raise Unreachable(refusal)
+        options = replace(options, locale=locale_in(launch.app.locale or options.locale))
         async with self._lock:
             profile = await self._fresh_profile(replace(options, login=site.login))
         driver = WebDriver(profile, site, launch)

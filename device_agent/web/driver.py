@@ -24,6 +24,7 @@ from device_agent.web.page_input import Target
 from device_agent.web.profile import Profile
 from device_agent.web.screencast import PICTURED_TREES, TreeInterval, screenshot
 from device_agent.web.site import Site
+from device_agent.web.state import BrowserState
 from device_agent.web.tab import Document, Interrupted, Tab
 from device_agent.web.tree_reader import TreeReader
 from trodden_core.datamodel.actions import Trait, has_trait
@@ -41,6 +42,7 @@ class WebDriver:
         self._launch = launch
         self._events = PageEvents(site)
         self._reader = TreeReader(site, profile.signal)
+        self._state = BrowserState(profile, site)
         self._tree: Tree | None = None
         self._dialog: NativeDialog | None = None
         self._typed: set[str] = set()
@@ -111,7 +113,9 @@ class WebDriver:
         tab.action = self._events.begin_action()
         self._end_interval()
         self._typed.add(action.input_text.text or action.select.option)
-        if tab.dialog:
+        if has_trait(action, Trait.WRITTEN_ONLY) and not tab.halted:
+            await self._state.change(action)
+        elif tab.dialog:
             if self._dialog is None or self._dialog.dialog is not tab.dialog:
                 raise TargetMoved(f"the dialog “{tab.dialog.message}” has opened")
             await self._dialog.perform(tab, action, node)
@@ -144,6 +148,7 @@ class WebDriver:
         return self._profile.screencast.recent_frames()
 
     async def close(self) -> Sequence[str]:
+        await self._state.close()
         await self._profile.close()
         # What a person has typed may be a password that nobody knows to hide.
         lines = [] if self._gestures else list(self._events.log)

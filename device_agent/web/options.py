@@ -4,11 +4,13 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlsplit
 
+from trodden_core.datamodel.device_state import LOCALE
+
 _FORMS = {
     "size": (r"[1-9]\d{1,3}x[1-9]\d{1,3}", "WIDTHxHEIGHT, such as 1280x800"),
     "touch": (r"[01]", "0 or 1"),
     "scale": (r"[1-3](\.\d+)?|4", "a number from 1 to 4"),
-    "locale": (r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*", "a language tag, such as zh-CN"),
+    "locale": (LOCALE, "a language tag, such as zh-CN"),
     "headed": (r"[01]", "0 or 1"),
     "watch": (r"[01]", "0 or 1"),
 }

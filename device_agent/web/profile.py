@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, Literal
 
 from playwright.async_api import BrowserContext, Dialog, Error, Page
 
@@ -17,6 +17,8 @@ from device_agent.web.scripts import conceal_script
 from device_agent.web.tab import Interrupted, Tab
 from device_agent.web.waiting import Signal
 from trodden_core.v1.device_pb2 import Incident
+
+Scheme = Literal["dark", "light"]
 
 _NEW_TAB_SECONDS = 5.0
 _WARM_UP_PAGE = (
@@ -44,6 +46,8 @@ class Profile:
         self._following: set[asyncio.Task[None]] = set()
         self._events: PageEvents | None = None
         self._dialogs: dict[Page | None, Dialog] = {}
+        self._emulated: dict[str, dict[str, Any]] = {}
+        self._scheme: Scheme | None = None
         self._follow: Callable[[Tab], None] = lambda _: None
 
     @classmethod
@@ -108,6 +112,18 @@ class Profile:
                     runImmediately=True,
                 )
 
+    async def emulate(self, method: str, **params: Any) -> None:
+        """Sends a DevTools command to the tabs that are open, and to later ones."""
+        for tab in list(self.tabs):
+            await tab.send(method, **params)
+        self._emulated[method] = params
+
+    async def emulate_scheme(self, scheme: Scheme) -> None:
+        """Through Playwright, which would put its own back."""
+        self._scheme = scheme
+        for tab in list(self.tabs):
+            await tab.answer(tab.page.emulate_media(color_scheme=scheme))
+
     async def resize(self, width: int, height: int) -> None:
         tab = self.tab
         await self._set_window(tab, "normal")
@@ -134,6 +150,10 @@ class Profile:
         page.on("crash", lambda _: self._tab_crashed(tab))
         self._follow(tab)
         await tab.attach()
+        for method, params in self._emulated.items():
+            await tab.send(method, **params)
+        if self._scheme:
+            await tab.answer(page.emulate_media(color_scheme=self._scheme))
         await self._conceal_in(tab)
         await self.screencast.start(tab)
         await self._set_window(tab, "minimized")

@@ -30,11 +30,16 @@ def wait_of(step: Step, default: float) -> float:
 
 def data_allows(run: Run, branch: Branch) -> bool:
     """The part of a condition that needs no screen."""
-    real = run.values.real
     return (not branch.platforms or run.app.screen.platform in branch.platforms) and all(
-        text.same(real(c.value), real(c.equals)) if c.HasField("equals") else real(c.value).strip()
-        for c in branch.comparisons
+        _data_fits(run, each) for each in branch.comparisons
     )
+
+
+def _data_fits(run: Run, test: Branch.Comparison) -> bool:
+    real = run.values.real
+    if test.HasField("equals"):
+        return text.same(real(test.value), real(test.equals))
+    return not any(text.same(real(test.value), real(each)) for each in test.none_of or [""])
 
 
 async def condition_holds(run: Run, attempt: Attempt, wait: float) -> bool:

@@ -8,6 +8,7 @@ from executor_svc.peers import call
 from executor_svc.policy import healing
 from executor_svc.steps.environment import outside_the_app, screens
 from executor_svc.steps.ocr_setup import reads_pixels
+from executor_svc.steps.scrolling import search
 from executor_svc.steps.step import run_step
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.selectors import format_selector
@@ -44,6 +45,8 @@ async def _missing(run: Run, attempt: Attempt) -> str:
         return await _unplannable(run, attempt)
     if not actions or not (action := actions[0].action).HasField("target"):
         return ""
+    if attempt.step.actions and action.HasField("scroll_to"):
+        await search(run, attempt, action)
     found = await run.app.find(action.target, uploading=action.HasField("upload"))
     if found.elements or found.regions or found.css_matches or found.covered_elements:
         return ""

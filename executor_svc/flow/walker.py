@@ -1,6 +1,7 @@
 """Takes a compiled case's steps in order, through branches and loops."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import count
 
@@ -11,10 +12,12 @@ from executor_svc.flow.conditions import condition_holds, data_allows, wait_of
 from executor_svc.flow.optional import run_optional_step
 from executor_svc.flow.read_value import read_value
 from executor_svc.scripts.recording import record
+from executor_svc.steps.environment import FATAL
 from executor_svc.steps.performing import shows_an_effect
 from executor_svc.steps.step import faults, run_step
 from executor_svc.steps.step_runner import StepRunner, Work
 from executor_svc.tasks import Task, descend
+from trodden_core.cases.flow import TEARDOWN
 from trodden_core.cases.step_titles import condition
 from trodden_core.datamodel.outcomes import GREEN
 from trodden_core.v1 import action_pb2, result_pb2
@@ -56,6 +59,8 @@ class Walker:
         match task.step.WhichOneof("control"):
             case "branch":
                 return await self._branch(task)
+            case "loop" if task.step.loop.retries:
+                return await self._retry(task)
             case "loop":
                 return await self._loop(task)
             case "read":
@@ -69,7 +74,13 @@ class Walker:
         return result.status in GREEN or harmless or only_lacks_baselines(result)
 
     async def _take(self, task: Task, work: Work) -> StepResult:
-        return await self._runner.take(task, self._ahead(task), work)
+        run = self._runner.run
+        usual = run.limits
+        run.limits = replace(usual, timeout=task.step.timeout_ms / 1000 or usual.timeout)
+        try:
+            return await self._runner.take(task, self._ahead(task), work)
+        finally:
+            run.limits = usual
 
     def _ahead(self, task: Task) -> Sequence[Task]:
         """The steps that may meet the screen which this one leaves."""
@@ -91,6 +102,26 @@ class Walker:
         green = await self.walk(task.body)
         self.skip(task.otherwise, f"the condition holds: {said}")
         return green
+
+    async def _retry(self, task: Task) -> bool:
+        runner = self._runner
+        for number in count(1):
+            first_step, first_attempt = len(runner.result.steps), len(runner.attempts)
+            runner.rounds.append(f"try {number}" if number > 1 else "")
+            try:
+                if await self.walk(task.body):
+                    return (await self._take(task, _note)).status in GREEN and not runner.objected
+            finally:
+                runner.rounds.pop()
+            crashed = any(incident.kind in FATAL for incident in runner.run.app.incidents)
+            red_before = any(each.error for each in runner.result.steps[:first_step])
+            # A tear-down may follow a red step. Anywhere else, the review has turned that one red.
+            earlier_fault = red_before and task.stage != TEARDOWN
+            if number >= task.step.loop.most or crashed or earlier_fault or self._blocked():
+                break
+            runner.pass_over(first_step, first_attempt, f"try {number} failed")
+        runner.skip(task)
+        return False
 
     async def _loop(self, task: Task) -> bool:
         """There is always a first round: a step is not skipped because its assertion holds."""
@@ -153,6 +184,10 @@ async def _decide(run: Run, attempt: Attempt) -> ScriptStep | None:
         held = await condition_holds(run, attempt, wait_of(attempt.step, run.limits.short_timeout))
         attempt.result.note = _YES if held else _NO
     return None if attempt.task.obstacle else _recorded(run, attempt)
+
+
+async def _note(run: Run, attempt: Attempt) -> ScriptStep:
+    return _recorded(run, attempt)
 
 
 def _recorded(run: Run, attempt: Attempt) -> ScriptStep:

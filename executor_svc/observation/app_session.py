@@ -14,15 +14,15 @@ from executor_svc.observation.screenshot_reader import ScreenshotReader
 from executor_svc.peers import DEADLINE, Peers, blocking_errors, call
 from trodden_core.cases import baselines
 from trodden_core.cases.values import Values
-from trodden_core.datamodel.queries import queries_of
-from trodden_core.datamodel.selectors import format_selector, names_something
+from trodden_core.datamodel.queries import FOCUS, queries_of
+from trodden_core.datamodel.selectors import format_selector, is_node, names_something
 from trodden_core.rpc.telemetry import trace_metadata
 from trodden_core.screens.geometry import Box
 from trodden_core.text.ocr_text import same_name
 from trodden_core.v1 import device_pb2, perception_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.blob_pb2 import Blob
-from trodden_core.v1.screen_pb2 import Element, Screen, Target
+from trodden_core.v1.screen_pb2 import Element, Screen, Selector, Target
 from trodden_core.v1.tree_pb2 import PLATFORM_WEB, Tree
 
 _LAUNCH_SECONDS = 300
@@ -58,6 +58,7 @@ class AppSession:
         self.ocr = ScreenshotReader(peers, values.redactor, self.screenshot)
         self.plain = self.screen
         """The screen as its tree gave it, without what its pixels show."""
+        self._shown: deque[tuple[Screen, Tree]] = deque(maxlen=_REMEMBERED_SCREENS)
         self._lease = uuid.uuid4().hex
         self._queries: set[str] = set()
 
@@ -91,10 +92,14 @@ class AppSession:
 
     async def query(self, targets: Iterable[Target]) -> None:
         """Has the page resolve their CSS and test ids, on this screen and on all later ones."""
+        targets = list(targets)
         asking = (each for each in targets if queries_of(each.selector))
         shown = (self._values.shown_target(each).selector for each in asking)
         new = sorted({css for selector in shown for css in queries_of(selector)} - self._queries)
-        if new and self.screen.platform == PLATFORM_WEB:
+        if self.screen.platform != PLATFORM_WEB:
+            focused = any(is_node(t.selector) and "focused" in t.selector.states for t in targets)
+            new = [FOCUS] if focused and FOCUS not in self._queries else []
+        if new:
             self._queries.update(new)
             await self.look(css=new)
 
@@ -153,6 +158,7 @@ class AppSession:
             look=target.fingerprint.look,
             fingerprint=shown.fingerprint,
             uploading=uploading,
+            tree=self._tree_of(screen or self.screen) if is_node(shown.selector) else None,
         )
         found = await call(self._peers.perception.Find, request)
         if found.problem and screen in (None, self.screen):
@@ -160,9 +166,15 @@ class AppSession:
             raise StepFailure(Cause.BAD_SELECTOR, message)
         return found
 
+    def _tree_of(self, screen: Screen) -> Tree:
+        earlier = (tree for shown, tree in reversed(self._shown) if shown is screen)
+        return self.tree if screen is self.screen else next(earlier, Tree())
+
     async def in_dialog(self, target: Target, *, despite_twin: bool = False) -> Target | None:
         """The target with the [dialog] that a person left out, if it fits only in the dialog."""
         if not (self.screen.HasField("dialog") and names_something(target.selector)):
+            return None
+        if is_node(target.selector):
             return None
         inside = deepcopy(target)
         inside.selector.dialog = True
@@ -184,6 +196,8 @@ class AppSession:
             request.words, mentioned = self._values.shown(wanted), wanted
         else:
             request.selector.CopyFrom(self._values.shown_target(wanted).selector)
+            if is_node(request.selector):
+                request.words = _words_of(self._values.shown_target(wanted).selector)
             mentioned = format_selector(wanted.selector)
         found = (await call(self._peers.perception.Nearest, request)).selectors
         return [self._values.template_target(Target(selector=s), [mentioned]) for s in found]
@@ -246,6 +260,7 @@ class AppSession:
                 waited = time.monotonic() - self.acted_at
                 self.dialog_came = self.history.action, waited, self.screen
             self.earlier.append(self.screen)
+            self._shown.append((screen, self.tree))
             self.screen = screen
 
     async def _redrawn(self, targets: list[Element]) -> bool:
@@ -253,6 +268,10 @@ class AppSession:
         if targets:
             await self._show()
         return not all(any(_as_drawn(old, new) for new in self.screen.elements) for old in targets)
+
+
+def _words_of(selector: Selector) -> str:
+    return " ".join([selector.text, selector.key, *(each.value for each in selector.patterns)])
 
 
 def _as_drawn(old: Element, new: Element) -> bool:

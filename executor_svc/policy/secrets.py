@@ -41,7 +41,8 @@ def misplaced_secret(
         return why
     if attempt.step.actions:
         selector = action.target.selector
-        return None if names_something(selector) or selector.relations else _BY_POSITION
+        named = names_something(selector) or selector.relations or "focused" in selector.states
+        return None if named else _BY_POSITION
     if all(_is_named(run, attempt, template, secret, element) for secret in secrets):
         return None
     return (

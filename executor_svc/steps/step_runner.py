@@ -18,7 +18,7 @@ from executor_svc.tasks import Task
 from executor_svc.written_selectors import targets_of_check
 from trodden_core.cases.step_titles import heading
 from trodden_core.datamodel.outcomes import GREEN
-from trodden_core.datamodel.selectors import targets_in
+from trodden_core.datamodel.selectors import is_node, targets_in
 from trodden_core.secrecy.passwords import may_type, veiled
 from trodden_core.text import templates
 from trodden_core.v1 import result_pb2
@@ -78,6 +78,7 @@ class StepRunner:
         with measured(result, number):
             try:
                 self._require_read_values(attempt)
+                run.may_leave_app |= any(is_node(each.selector) for each in _targets([task]))
                 await run.app.query(_targets([task, *ahead]))
                 self._pass(attempt, await work(run, attempt))
                 await self._review(attempt)
@@ -109,6 +110,20 @@ class StepRunner:
         self.result.error = next((step.error for step in reversed(steps) if step.error), "")
         if not self.result.error:
             self.result.ClearField("triage")
+
+    def pass_over(self, first_step: int, first_attempt: int, why: str) -> None:
+        """Keeps the steps of a failed try in the report, and out of the verdict."""
+        self.result.warnings.append(f"{why}, and was tried again: {self.result.error}")
+        for step in self.result.steps[first_step:]:
+            step.passed_over = step.passed_over or ": ".join(filter(None, [why, step.error]))
+            step.status, step.error = result_pb2.STATUS_SKIPPED, ""
+        for attempt in self.attempts[first_attempt:]:
+            self._kept.pop(attempt.task, None)
+            self._first_recorded.pop(attempt.task, None)
+        del self.attempts[first_attempt:]
+        self.review.forget()
+        self.result.error, self.objected = "", False
+        self.result.ClearField("triage")
 
     def skip(self, task: Task, passed_over: str = "") -> StepResult:
         """Notes a step that is not taken: it was not reached, unless a reason is given."""

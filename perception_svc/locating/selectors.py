@@ -14,6 +14,7 @@ from trodden_core.datamodel.selectors import (
     ROW_SEPARATOR,
     SelectorError,
     format_selector,
+    is_node,
     names_something,
 )
 from trodden_core.identity.controls import may_change_data
@@ -37,6 +38,12 @@ _Fields = dict[str, Any]
 
 def find(request: FindRequest) -> FindResponse:
     try:
+        if is_node(request.selector):
+            from perception_svc.locating.nodes import find_node
+
+            return FindResponse(
+                css_matches=find_node(request.tree, request.screen, request.selector)
+            )
         return _find(request, Matcher(request.screen, uploading=request.uploading))
     except SelectorError as error:
         return FindResponse(problem=str(error))

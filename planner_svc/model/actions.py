@@ -12,11 +12,8 @@ from trodden_core.v1.planner_pb2 import Proposal
 from trodden_core.v1.screen_pb2 import Screen
 from trodden_core.v1.tree_pb2 import Platform
 
-_VERBS = {
-    verb: row
-    for row in ACTION_TYPES.values()
-    for verb in (row.verbs.choices if row.verbs else [row.name])
-}
+OFFERED = [row for row in ACTION_TYPES.values() if Trait.WRITTEN_ONLY not in row.traits]
+_VERBS = {verb: row for row in OFFERED for verb in (row.verbs.choices if row.verbs else [row.name])}
 _LONGEST_WAIT = 60
 
 if TYPE_CHECKING:
@@ -69,7 +66,7 @@ def list_actions(platform: Platform.ValueType) -> str:
 
 
 def _lines(platform: Platform.ValueType) -> Iterator[str]:
-    for row in ACTION_TYPES.values():
+    for row in OFFERED:
         if platform in row.platforms or not platform:
             yield f"{_signature(row)}: {row.summary}"
 

@@ -3,9 +3,9 @@
 import pytest
 
 from planner_svc.endpoint import UnusableAnswer
+from planner_svc.model.actions import OFFERED
 from tests.support.endpoint import NOTHING, Endpoint, Raw, do, pick, plan, split
 from tests.support.sketches import button, el, field, form, link, request, screen, table, text
-from trodden_core.datamodel.actions import ACTION_TYPES
 from trodden_core.screen_outline import SHORT, Outline
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.case_pb2 import Variable
@@ -85,7 +85,7 @@ async def test_a_form_is_filled_in_one_call(planner):
     assert (made.outcome, made.usage.model_calls) == (ModelPlan.OUTCOME_DONE, 1)
 
 
-@pytest.mark.parametrize("row", ACTION_TYPES.values(), ids=list(ACTION_TYPES))
+@pytest.mark.parametrize("row", OFFERED, ids=lambda row: row.name)
 async def test_every_action_of_the_table_is_offered_and_understood(planner, endpoint, row):
     verb = next(iter(row.verbs.choices)) if row.verbs else row.name
     samples = {"key": "Ctrl+A", "duration": "2", "target": "2", "text": "x"}

@@ -65,8 +65,9 @@ class Visit:
         self.driver = driver
 
     @classmethod
-    async def start(cls, backend, url, device="web://", **launch):
-        visit = cls(await backend.launch(device, Launch(App(id=url), PATIENCE, **launch)))
+    async def start(cls, backend, url, device="web://", locale="", **launch):
+        app = App(id=url, locale=locale)
+        visit = cls(await backend.launch(device, Launch(app, PATIENCE, **launch)))
         await visit.look()
         return visit
 

@@ -13,6 +13,7 @@ from trodden_core.datamodel.actions import (
     Parameter,
     Trait,
     fill_text,
+    malformed,
     text_of,
     type_of,
 )
@@ -80,6 +81,10 @@ def read_exact_action(fields: Fields, template: Callable[[Node, str], str]) -> S
         fill_text(action, partial(fill, each.name))
         if not (text_of(action).strip() or action.HasField("input_text")):
             raise own.get(each.name, own[verb]).error(f'"{verb}" needs a value that is not empty')
+    for each in (each for each in type_of(action).parameters if each.type == "texts"):
+        fill_text(action, partial(fill, each.name))
+    if why := malformed(action):
+        raise own[verb].error(why)
     return entry
 
 
@@ -102,7 +107,7 @@ def _read_action(fields: Fields, action: Action) -> str:
     message, needs_target = getattr(action, row.name), Trait.NEEDS_TARGET in row.traits
     message.SetInParent()
     read_target(fields, verb if needs_target else "target", "was", action.target)
-    if not (needs_target or row.parameters or fields[verb].missing):
+    if not (needs_target or row.argument or fields[verb].missing):
         raise fields[verb].error(f'"{verb}" takes no value')
     if row.verbs:
         setattr(message, row.verbs.name, row.verbs.choices[verb])
@@ -120,6 +125,10 @@ def _read_parameter(fields: Fields, key: str, parameter: Parameter, message: Any
             pass
         case "text":
             setattr(message, name, fields[key].text(what))
+        case "texts":
+            getattr(message, name).extend(fields.texts(key))
+        case "choice" if parameter.choices.keys() == {"true"}:
+            setattr(message, name, fields.flag(key))
         case "choice":
             setattr(message, name, fields[key].choice(what, parameter.choices))
         case "key":
@@ -199,6 +208,8 @@ def _write_parameter(key: str, parameter: Parameter, value: Any) -> dict[str, Pl
     match parameter.type:
         case "flag":
             return {} if value else {key: "false"}
+        case "texts":
+            return {key: list(value)} if value else {}
         case "duration":
             return {key: f"{value} ms" if value % 1000 else f"{value // 1000} s"}
         case "target":

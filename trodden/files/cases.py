@@ -17,6 +17,7 @@ from trodden.files.steps import StepReader, sentence
 from trodden.files.text import UTF_8
 from trodden.files.variables import Data
 from trodden_core.cases.priorities import PRIORITIES
+from trodden_core.datamodel.device_state import locale_in
 from trodden_core.datamodel.enums import PLATFORMS
 from trodden_core.text import tidy
 from trodden_core.text.templates import placeholder
@@ -166,6 +167,11 @@ def _read_start(file: CaseFile, fields: Fields, shared: Shared) -> None:
         keep_permissions=not start.flag("reset_permissions", True),
         grant=start.texts("grant"),
     )
+    if "locale" in start:
+        try:
+            file.start.locale = locale_in(file.data.constant(start["locale"], '"locale"'))
+        except ValueError as error:
+            raise start["locale"].error(str(error)) from None
     if "install" in start:
         file.install = by_platform(start["install"], '"install"')
 

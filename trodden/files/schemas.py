@@ -64,10 +64,11 @@ _START = (
             "clear_data": (_FLAG, "Clear its data. Default: true."),
             "reset_permissions": (_FLAG, "Reset its permissions. Default: true."),
             "grant": (_one_or_many(_TEXT), "Permissions to grant before launch."),
+            "locale": (_TEXT, "The language that it starts in, such as de-DE. On the web too."),
             "install": (_BY_PLATFORM, "An APK or app archive, relative to this file."),
         }
     ),
-    "How a phone app starts.",
+    "How the app starts.",
 )
 START_KEYS = list(_START[0]["properties"])
 _MASK = _any(
@@ -114,6 +115,7 @@ _CONDITION = _any(
         {
             "data": (_TEXT, 'A placeholder, such as "${coupon}". It must not be empty.'),
             "equals": (_TEXT, "What it must be instead."),
+            "not": (_one_or_many(_TEXT), "What it must not be instead."),
         },
         ["data"],
     ),
@@ -127,7 +129,8 @@ def _parameter(parameter: Parameter) -> Schema:
         return _FLAG
     if parameter.choices:
         return {"enum": list(parameter.choices)}
-    return {"flag": _FLAG, "target": _SELECTOR}.get(parameter.type, _TEXT)
+    forms = {"flag": _FLAG, "target": _SELECTOR, "texts": _one_or_many(_TEXT)}
+    return forms.get(parameter.type, _TEXT)
 
 
 def _action_keys() -> dict[str, tuple[Schema, str]]:
@@ -178,6 +181,12 @@ STEP: Schema = _map(
         "then": (_STEPS, "The steps for when the condition holds."),
         "else": (_STEPS, "The steps for when it does not."),
         "repeat": (_ROUNDS, 'How many times; with "until", the most rounds allowed.'),
+        "retry": (_ROUNDS, "How many more times to take it, from its start, if it fails."),
+        "timeout": (
+            {"type": "number", "exclusiveMinimum": 0},
+            "Seconds to wait for its targets and assertions, in place of the run's timeout.",
+        ),
+        "todo": (_TEXT, "What is left to write here. The case does not run until this is gone."),
         "until": (
             _one_or_many(_ref("assertion")),
             "What ends the repeating. It must come to hold.",

@@ -79,13 +79,16 @@ class StepReader:
         fields = node.fields('a step ("- intent: …")', STEP["properties"])
         own = Extent.around([value for key, value in fields.items() if key not in _LISTS])
         self.budget.spend(node, values=own.values, size=own.size)
+        if "todo" in fields:
+            what = fields["todo"].words('"todo"')
+            raise fields["todo"].error(f"this step has yet to be written: {what}")
         _check_keys(fields)
         if "if" not in fields:
-            return self._repeated(fields)
+            return self._retried(fields)
         step = self._new(fields)
         for condition in _one_or_more(fields, "if"):
             self._add_condition(condition, step)
-        step.branch.then.extend(self._repeated(fields))
+        step.branch.then.extend(self._retried(fields))
         if "else" in fields:
             step.branch.otherwise.extend(self.steps(fields["else"], '"else"'))
         return [step]
@@ -96,7 +99,19 @@ class StepReader:
             step.file = str(self._open_flows[-1].path)
         if "wait" in fields and not _pauses(fields):
             step.wait_ms = round(fields["wait"].number('"wait", in seconds,', 0, 3600) * 1000)
+        if "timeout" in fields:
+            seconds = fields["timeout"].number('"timeout", in seconds,', 0.001, 3600)
+            step.timeout_ms = round(seconds * 1000)
         return step
+
+    def _retried(self, fields: Fields) -> list[Step]:
+        if "retry" not in fields:
+            return self._repeated(fields)
+        step = self._new(fields)
+        step.loop.retries = True
+        step.loop.most = 1 + fields["retry"].whole_number('"retry"', 1, MAX_ROUNDS)
+        step.loop.steps.extend(self._repeated(fields))
+        return [step]
 
     def _repeated(self, fields: Fields) -> list[Step]:
         if "repeat" not in fields:
@@ -130,6 +145,8 @@ class StepReader:
             steps = self.steps(fields[block], f'"{block}"')
         else:
             return [self._plain(fields)]
+        for step in descend(steps) if "timeout" in fields else ():
+            step.timeout_ms = step.timeout_ms or self._new(fields).timeout_ms
         return [*steps, self._plain(fields)] if "assert" in fields else steps
 
     def _plain(self, fields: Fields) -> Step:
@@ -225,7 +242,7 @@ class StepReader:
                 p.choice('"platform"', PLATFORMS.values) for p in platforms
             )
         elif "data" in keys:
-            fields = node.fields("a condition on data", ("data", "equals"))
+            fields = node.fields("a condition on data", ("data", "equals", "not"))
             comparison = step.branch.comparisons.add(
                 value=self._data.template(fields["data"], '"data"')
             )
@@ -233,6 +250,11 @@ class StepReader:
                 raise fields["data"].error('name the datum as a placeholder, such as "${coupon}"')
             if "equals" in fields:
                 comparison.equals = self._data.template(fields["equals"], '"equals"')
+            if "equals" in fields and "not" in fields:
+                raise fields["not"].error('a condition has "equals" or "not", not both')
+            if "not" in fields:
+                unwanted = _one_or_more(fields, "not")
+                comparison.none_of.extend(self._data.template(each, '"not"') for each in unwanted)
         else:
             step.assertions.append(self._condition(node))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Protocol
 
 from trodden_core.cases.operands import OPERATORS, Operand
-from trodden_core.datamodel.selectors import format_selector, kind_word
+from trodden_core.datamodel.selectors import NODE, format_selector, kind_word
 from trodden_core.lexicon import Lexicon
 from trodden_core.screens.contents import Part, describe_part
 from trodden_core.screens.structure import Structure
@@ -319,7 +319,9 @@ class CheckKind(ABC):
 def names_a_region(target: Target) -> bool:
     """Some words name a role too, but an element is recorded with a fingerprint."""
     shared = kind_word(target.selector) in ("row", "list", "form", "section", "navigation")
-    return bool(target.selector.region) or (shared and not target.fingerprint.ByteSize())
+    return target.selector.region not in ("", NODE) or (
+        shared and not target.fingerprint.ByteSize()
+    )
 
 
 def pattern_problem(template: str, values: Variables) -> str | None:

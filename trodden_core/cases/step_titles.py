@@ -5,7 +5,7 @@ from trodden_core.datamodel.describe import describe_action
 from trodden_core.datamodel.enums import PLATFORMS
 from trodden_core.datamodel.selectors import format_selector
 from trodden_core.v1.action_pb2 import Action
-from trodden_core.v1.case_pb2 import Step
+from trodden_core.v1.case_pb2 import Branch, Step
 
 
 def heading(step: Step) -> str:
@@ -13,6 +13,8 @@ def heading(step: Step) -> str:
     match step.WhichOneof("control"):
         case "branch":
             return f"if {condition(step)}"
+        case "loop" if step.loop.retries:
+            return f"try up to {step.loop.most} times"
         case "loop":
             return f"repeat until {condition(step)}"
         case "read":
@@ -31,9 +33,13 @@ def _title(action: Action) -> str:
 def condition(step: Step) -> str:
     platforms = " or ".join(map(PLATFORMS.word, step.branch.platforms))
     parts = [f"the platform is {platforms}"] if platforms else []
-    parts += [
-        f'"{c.value}" is "{c.equals}"' if c.HasField("equals") else f'"{c.value}" is not empty'
-        for c in step.branch.comparisons
-    ]
+    parts += map(_comparison, step.branch.comparisons)
     parts += [each.sentence or describe_check(each.check) for each in step.assertions]
     return " and ".join(parts)
+
+
+def _comparison(test: Branch.Comparison) -> str:
+    if test.HasField("equals"):
+        return f'"{test.value}" is "{test.equals}"'
+    unwanted = " or ".join(f'"{each}"' for each in test.none_of)
+    return f'"{test.value}" is not {unwanted or "empty"}'

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from enum import Flag, auto
 from typing import Any, Literal
 
+from trodden_core.datamodel import device_state
 from trodden_core.datamodel.enums import DIRECTIONS, PLATFORMS
 from trodden_core.v1.action_pb2 import Action
-from trodden_core.v1.tree_pb2 import PLATFORM_IOS, PLATFORM_WEB, Platform
+from trodden_core.v1.tree_pb2 import PLATFORM_ANDROID, PLATFORM_IOS, PLATFORM_WEB, Platform
 
 
 class Trait(Flag):
@@ -31,6 +32,7 @@ class Trait(Flag):
     CHANGES_NOTHING = auto()  # So a planner may use it in any step.
     ONLY_OBSERVES = auto()
     EXECUTOR_ONLY = auto()  # A device agent never gets it.
+    WRITTEN_ONLY = auto()  # Only a case asks for it, so no model is offered it.
 
 
 @dataclass(frozen=True)
@@ -38,10 +40,11 @@ class Parameter:
     """A field of an action's message. A text is a template, and a flag is true unless written."""
 
     name: str
-    type: Literal["text", "choice", "key", "flag", "duration", "target"]
+    type: Literal["text", "texts", "choice", "key", "flag", "duration", "target"]
     choices: Mapping[str, Any] = field(default_factory=dict)
     optional: bool = False
     shortened: bool = False  # In a description.
+    parse: Callable[[str], object] | None = None  # Raises `ValueError` for a malformed text.
 
     def word(self, value: Any) -> str:
         """A text, a key or a choice as it is written."""
@@ -70,7 +73,8 @@ class ActionType:
     @property
     def argument(self) -> Parameter | None:
         """The parameter that follows the verb."""
-        return None if Trait.NEEDS_TARGET in self.traits else next(iter(self.parameters), None)
+        first = None if Trait.NEEDS_TARGET in self.traits else next(iter(self.parameters), None)
+        return first if first and first.type != "flag" and not first.optional else None
 
     def verb(self, action: Action) -> str:
         verbs = self.verbs
@@ -90,6 +94,9 @@ _SCROLL = Trait.SCROLLS | Trait.MOVES_CONTENT | Trait.CHANGES_NOTHING | Trait.OP
 _NAVIGATE = Trait.NAVIGATES | Trait.WORKS_OUTSIDE_APP | Trait.OPENS_NO_DIALOG
 _UNSEEN = Trait.LEAVES_NO_TRACE | Trait.CHANGES_NOTHING
 _IDLE = _UNSEEN | Trait.EXECUTOR_ONLY | Trait.WORKS_OUTSIDE_APP
+_STATE = Trait.WRITTEN_ONLY | Trait.LEAVES_NO_TRACE | Trait.WORKS_OUTSIDE_APP
+_LIFE = _STATE | _NAVIGATE
+_CLEAR_DATA = Parameter("clear_data", "choice", {"true": True}, optional=True)
 
 _TABLE = (
     ActionType("tap", "Tap or click the target.", _OPERATE | Trait.TAPS),
@@ -230,6 +237,73 @@ _TABLE = (
     ActionType(
         "hide_keyboard", "Put the on-screen keyboard away.", _UNSEEN | Trait.OPENS_NO_DIALOG
     ),
+    ActionType(
+        "launch_app",
+        "Restart the app with its data, or with restart: false bring it to the front.",
+        _LIFE,
+        "launch the app",
+        (
+            Parameter("restart", "flag"),
+            _CLEAR_DATA,
+            Parameter("grant_all", "choice", {"true": True}, optional=True),
+            Parameter("arguments", "texts", optional=True, parse=device_state.argument_in),
+        ),
+    ),
+    ActionType("stop_app", "Stop the app.", _LIFE, "stop the app", (_CLEAR_DATA,)),
+    ActionType(
+        "background_app",
+        "Go to the home screen, and leave the app running.",
+        _LIFE,
+        "put the app in the background",
+        platforms=frozenset({PLATFORM_ANDROID, PLATFORM_IOS}),
+    ),
+    ActionType(
+        "set_permissions",
+        "Allow, deny or reset the app's permissions.",
+        _STATE,
+        "{answer} permissions {only}",
+        (
+            Parameter("answer", "choice", {each: each for each in ("allow", "deny", "reset")}),
+            Parameter("only", "texts", optional=True, parse=device_state.permission_in),
+        ),
+    ),
+    ActionType(
+        "set_location",
+        "Put the device at a latitude and longitude, such as 59.91, 10.75.",
+        _STATE,
+        "{verb} to {place}",
+        (Parameter("place", "text", parse=device_state.place_in),),
+    ),
+    ActionType(
+        "set_time_zone",
+        "Change the time zone, such as to Europe/Oslo.",
+        _STATE,
+        "{verb} to {zone}",
+        (Parameter("zone", "text", parse=device_state.zone_in),),
+        platforms=frozenset({PLATFORM_ANDROID, PLATFORM_WEB}),
+    ),
+    ActionType(
+        "set_appearance",
+        "Turn dark mode on or off.",
+        _STATE,
+        "{verb} to {dark}",
+        (Parameter("dark", "choice", {"dark": True, "light": False}),),
+    ),
+    ActionType(
+        "set_clipboard",
+        "Put a text on the clipboard.",
+        _STATE,
+        '{verb} to "{content}"',
+        (Parameter("content", "text", shortened=True),),
+    ),
+    ActionType(
+        "set_clock",
+        "Fix the page's date and time, such as at 2030-01-31T09:00.",
+        _STATE,
+        "{verb} to {time}",
+        (Parameter("time", "text", parse=device_state.time_in),),
+        platforms=_WEB,
+    ),
 )
 ACTION_TYPES = {row.name: row for row in _TABLE}
 _NOTHING = ActionType("nothing", "", Trait.EXECUTOR_ONLY)
@@ -251,6 +325,8 @@ def unsupported(action: Action, platform: Platform.ValueType) -> str | None:
         return f'{name} has no "{row.verb(action)}"; only {having} has'
     if platform == PLATFORM_IOS and (key := action.press_key.key) and key not in _IOS_KEYS:
         return f'{name} has no key "{key}"; it has {", ".join(_IOS_KEYS)}'
+    if platform == PLATFORM_WEB and action.press_key.key.endswith("back"):
+        return f'{name} has no key "back"; use the action "back"'
     return None
 
 
@@ -266,3 +342,19 @@ def fill_text(action: Action, fill: Callable[[str], str]) -> None:
     for each in row.parameters:
         if each.type == "text":
             setattr(getattr(action, row.name), each.name, fill(row.value(action, each)))
+        elif each.type == "texts":
+            row.value(action, each)[:] = map(fill, list(row.value(action, each)))
+
+
+def malformed(action: Action) -> str | None:
+    """Why one of its texts has the wrong form, or None. Those that hold data are passed over."""
+    row = type_of(action)
+    for each in row.parameters:
+        value = row.value(action, each)
+        for text in value if each.type == "texts" else [value]:
+            try:
+                if each.parse and "${" not in text:
+                    each.parse(text)
+            except ValueError as error:
+                return str(error)
+    return None

@@ -22,6 +22,8 @@ def describe_action(action: Action) -> str:
 def _describe_value(parameter: Parameter, value: Any) -> str:
     if parameter.type == "target":
         return format_selector(value.selector)
+    if parameter.type == "texts":
+        return ", ".join(value)
     if parameter.type == "duration":
         return f"{value / 1000:g} s"
     return shorten(value) if parameter.shortened else parameter.word(value)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 MODIFIERS = ("ctrl", "alt", "shift", "meta")
 _NAMED = "enter tab escape backspace delete space up down left right home end pageup pagedown"
 NAMED_KEYS = (*_NAMED.split(), *(f"f{number}" for number in range(1, 13)))
-_KEYS = {*NAMED_KEYS, *string.ascii_lowercase, *string.digits, *string.punctuation}
+_KEYS = {*NAMED_KEYS, "back", *string.ascii_lowercase, *string.digits, *string.punctuation}
 _OTHER_NAMES = {
     "control": "ctrl",
     "option": "alt",

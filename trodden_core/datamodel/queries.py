@@ -7,6 +7,8 @@ from trodden_core.v1.screen_pb2 import Selector
 from trodden_core.v1.tree_pb2 import Node, Tree
 
 TEST_ID_ATTRIBUTES = ("data-testid", "data-test-id", "data-test", "data-cy", "data-qa")
+FOCUS = ":focus"
+"""The one query that a phone takes. Its trees then say which field has the focus."""
 
 
 def css_of(selector: Selector) -> str:

@@ -22,6 +22,8 @@ REGIONS = (
     *("table", "list", "row", "cell", "value", "form", "section", "dialog"),
     *("article", "navigation", "header", "aside", "footer"),
 )
+NODE = "node"
+"""The kind of selector that is matched against the device's own tree."""
 RELATIONS = ("inside", "has", "below", "above", "left_of", "right_of", "beside")
 STATES = (
     *("checked", "unchecked", "selected", "focused"),
@@ -33,8 +35,9 @@ TEXT_FIELDS = {"name": "name", "id": "key", "testid": "test_id", "css": "css"} |
 _WITHOUT_PATTERNS = ("testid", "css", "icon")
 _NUMBER_FIELDS = ("item", "index")
 _FLAGS = ("dialog", "pixels")
-_KINDS = (*ROLES.values, *REGIONS)
+_KINDS = (*ROLES.values, *REGIONS, NODE)
 _ATTRIBUTES = (*TEXT_FIELDS, *_NUMBER_FIELDS, *RELATIONS, *STATES, *_FLAGS, "at")
+_NODE_FIELDS = {"region", "text", "key", "patterns", "relations", "states", "index", "at"}
 _DEEPEST = 6
 
 _KIND = re.compile(r"\s*([A-Za-z_]*)\s*")
@@ -90,6 +93,10 @@ def nested(selector: Selector) -> Iterator[Selector]:
     yield selector
     for relation in selector.relations:
         yield from nested(relation.other)
+
+
+def is_node(selector: Selector) -> bool:
+    return selector.region == NODE
 
 
 def names_something(selector: Selector) -> bool:
@@ -215,6 +222,7 @@ class _Parser:
                 raise self.unexpected(opening.start())
             if value is not None:
                 _set(selector, name, operator, value)
+        _check_node(selector)
         if selector.css and selector.test_id:
             raise SelectorError("a selector has [css=…] or [testid=…], not both")
         return selector
@@ -243,6 +251,15 @@ class _Parser:
             if depth < 0:
                 self.position = bracket.start()
                 return
+
+
+def _check_node(selector: Selector) -> None:
+    if any(is_node(each.other) != is_node(selector) for each in selector.relations):
+        raise SelectorError("a node can be related only to another node")
+    given = {field.name for field, _ in selector.ListFields()}
+    patterns = {each.attribute for each in selector.patterns}
+    if is_node(selector) and (given - _NODE_FIELDS or patterns - {"text", "id"}):
+        raise SelectorError("a node takes only text, id, states, relations, index and at")
 
 
 def _advice(text: str, first_word: str) -> str:

@@ -3,8 +3,10 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from trodden_core.v1 import screen_pb2 as _screen_pb2
 import builtins as _builtins
@@ -260,8 +262,8 @@ class Action(_message.Message):
         KEY_FIELD_NUMBER: _builtins.int
         key: _builtins.str
         """"enter", "tab", "escape", "backspace", "delete", "space", "up", "down", "left", "right", "home",
-        "end", "pageup", "pagedown", "f1" to "f12", or one ASCII character in lower case. Before it
-        may stand "ctrl+", "alt+", "shift+" and "meta+", in that order.
+        "end", "pageup", "pagedown", "back", "f1" to "f12", or one ASCII character in lower case.
+        Before it may stand "ctrl+", "alt+", "shift+" and "meta+", in that order.
         """
         def __init__(
             self,
@@ -496,6 +498,197 @@ class Action(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class LaunchApp(_message.Message):
+        """Start the app under test, or bring it to the front."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        RESTART_FIELD_NUMBER: _builtins.int
+        CLEAR_DATA_FIELD_NUMBER: _builtins.int
+        GRANT_ALL_FIELD_NUMBER: _builtins.int
+        ARGUMENTS_FIELD_NUMBER: _builtins.int
+        restart: _builtins.bool
+        """Stop it first."""
+        clear_data: _builtins.bool
+        grant_all: _builtins.bool
+        """Grant every permission first, where the device can."""
+        @_builtins.property
+        def arguments(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """Each is "NAME=TEXT", or "NAME:bool=…", "NAME:int=…" or "NAME:float=…"."""
+
+        def __init__(
+            self,
+            *,
+            restart: _builtins.bool = ...,
+            clear_data: _builtins.bool = ...,
+            grant_all: _builtins.bool = ...,
+            arguments: _abc.Iterable[_builtins.str] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["arguments", b"arguments", "clear_data", b"clear_data", "grant_all", b"grant_all", "restart", b"restart"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class StopApp(_message.Message):
+        """Stop the app under test."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        CLEAR_DATA_FIELD_NUMBER: _builtins.int
+        clear_data: _builtins.bool
+        def __init__(
+            self,
+            *,
+            clear_data: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["clear_data", b"clear_data"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class BackgroundApp(_message.Message):
+        """Go to the home screen, and leave the app running."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class SetPermissions(_message.Message):
+        """Answer for the app's permissions ahead of its questions."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ANSWER_FIELD_NUMBER: _builtins.int
+        ONLY_FIELD_NUMBER: _builtins.int
+        answer: _builtins.str
+        """"allow", "deny" or "reset"."""
+        @_builtins.property
+        def only(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """Without any, all of them."""
+
+        def __init__(
+            self,
+            *,
+            answer: _builtins.str = ...,
+            only: _abc.Iterable[_builtins.str] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "only", b"only"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class SetLocation(_message.Message):
+        """Put the device somewhere. This and the following last until the session ends."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        PLACE_FIELD_NUMBER: _builtins.int
+        place: _builtins.str
+        """"LATITUDE, LONGITUDE", in degrees."""
+        def __init__(
+            self,
+            *,
+            place: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["place", b"place"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class SetTimeZone(_message.Message):
+        """Change the device's time zone."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ZONE_FIELD_NUMBER: _builtins.int
+        zone: _builtins.str
+        """As in "Europe/Oslo"."""
+        def __init__(
+            self,
+            *,
+            zone: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["zone", b"zone"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class SetAppearance(_message.Message):
+        """Turn dark mode on or off."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        DARK_FIELD_NUMBER: _builtins.int
+        dark: _builtins.bool
+        def __init__(
+            self,
+            *,
+            dark: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["dark", b"dark"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class SetClipboard(_message.Message):
+        """Put a text on the clipboard."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        CONTENT_FIELD_NUMBER: _builtins.int
+        content: _builtins.str
+        def __init__(
+            self,
+            *,
+            content: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class SetClock(_message.Message):
+        """Stop the date and time that a page reads. Its timers run on."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TIME_FIELD_NUMBER: _builtins.int
+        time: _builtins.str
+        """ISO 8601. Without an offset it is in the page's time zone."""
+        def __init__(
+            self,
+            *,
+            time: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     TAP_FIELD_NUMBER: _builtins.int
     LONG_PRESS_FIELD_NUMBER: _builtins.int
     TOGGLE_FIELD_NUMBER: _builtins.int
@@ -519,6 +712,15 @@ class Action(_message.Message):
     RIGHT_CLICK_FIELD_NUMBER: _builtins.int
     HOVER_FIELD_NUMBER: _builtins.int
     SET_SLIDER_FIELD_NUMBER: _builtins.int
+    LAUNCH_APP_FIELD_NUMBER: _builtins.int
+    STOP_APP_FIELD_NUMBER: _builtins.int
+    BACKGROUND_APP_FIELD_NUMBER: _builtins.int
+    SET_PERMISSIONS_FIELD_NUMBER: _builtins.int
+    SET_LOCATION_FIELD_NUMBER: _builtins.int
+    SET_TIME_ZONE_FIELD_NUMBER: _builtins.int
+    SET_APPEARANCE_FIELD_NUMBER: _builtins.int
+    SET_CLIPBOARD_FIELD_NUMBER: _builtins.int
+    SET_CLOCK_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tap(self) -> Global___Action.Tap: ...
@@ -567,6 +769,24 @@ class Action(_message.Message):
     @_builtins.property
     def set_slider(self) -> Global___Action.SetSlider: ...
     @_builtins.property
+    def launch_app(self) -> Global___Action.LaunchApp: ...
+    @_builtins.property
+    def stop_app(self) -> Global___Action.StopApp: ...
+    @_builtins.property
+    def background_app(self) -> Global___Action.BackgroundApp: ...
+    @_builtins.property
+    def set_permissions(self) -> Global___Action.SetPermissions: ...
+    @_builtins.property
+    def set_location(self) -> Global___Action.SetLocation: ...
+    @_builtins.property
+    def set_time_zone(self) -> Global___Action.SetTimeZone: ...
+    @_builtins.property
+    def set_appearance(self) -> Global___Action.SetAppearance: ...
+    @_builtins.property
+    def set_clipboard(self) -> Global___Action.SetClipboard: ...
+    @_builtins.property
+    def set_clock(self) -> Global___Action.SetClock: ...
+    @_builtins.property
     def target(self) -> _screen_pb2.Target:
         """Set in scripts and results. Planners and device agents name elements and nodes by index."""
 
@@ -596,13 +816,22 @@ class Action(_message.Message):
         right_click: Global___Action.RightClick | None = ...,
         hover: Global___Action.Hover | None = ...,
         set_slider: Global___Action.SetSlider | None = ...,
+        launch_app: Global___Action.LaunchApp | None = ...,
+        stop_app: Global___Action.StopApp | None = ...,
+        background_app: Global___Action.BackgroundApp | None = ...,
+        set_permissions: Global___Action.SetPermissions | None = ...,
+        set_location: Global___Action.SetLocation | None = ...,
+        set_time_zone: Global___Action.SetTimeZone | None = ...,
+        set_appearance: Global___Action.SetAppearance | None = ...,
+        set_clipboard: Global___Action.SetClipboard | None = ...,
+        set_clock: Global___Action.SetClock | None = ...,
         target: _screen_pb2.Target | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["back", b"back", "clear_text", b"clear_text", "double_tap", b"double_tap", "drag", b"drag", "hide_keyboard", b"hide_keyboard", "hover", b"hover", "input_text", b"input_text", "kind", b"kind", "long_press", b"long_press", "open_link", b"open_link", "press_key", b"press_key", "refresh", b"refresh", "right_click", b"right_click", "rotate", b"rotate", "screenshot", b"screenshot", "scroll", b"scroll", "scroll_to", b"scroll_to", "select", b"select", "set_slider", b"set_slider", "swipe", b"swipe", "tap", b"tap", "target", b"target", "toggle", b"toggle", "upload", b"upload", "wait", b"wait"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["back", b"back", "background_app", b"background_app", "clear_text", b"clear_text", "double_tap", b"double_tap", "drag", b"drag", "hide_keyboard", b"hide_keyboard", "hover", b"hover", "input_text", b"input_text", "kind", b"kind", "launch_app", b"launch_app", "long_press", b"long_press", "open_link", b"open_link", "press_key", b"press_key", "refresh", b"refresh", "right_click", b"right_click", "rotate", b"rotate", "screenshot", b"screenshot", "scroll", b"scroll", "scroll_to", b"scroll_to", "select", b"select", "set_appearance", b"set_appearance", "set_clipboard", b"set_clipboard", "set_clock", b"set_clock", "set_location", b"set_location", "set_permissions", b"set_permissions", "set_slider", b"set_slider", "set_time_zone", b"set_time_zone", "stop_app", b"stop_app", "swipe", b"swipe", "tap", b"tap", "target", b"target", "toggle", b"toggle", "upload", b"upload", "wait", b"wait"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["back", b"back", "clear_text", b"clear_text", "double_tap", b"double_tap", "drag", b"drag", "hide_keyboard", b"hide_keyboard", "hover", b"hover", "input_text", b"input_text", "kind", b"kind", "long_press", b"long_press", "open_link", b"open_link", "press_key", b"press_key", "refresh", b"refresh", "right_click", b"right_click", "rotate", b"rotate", "screenshot", b"screenshot", "scroll", b"scroll", "scroll_to", b"scroll_to", "select", b"select", "set_slider", b"set_slider", "swipe", b"swipe", "tap", b"tap", "target", b"target", "toggle", b"toggle", "upload", b"upload", "wait", b"wait"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["back", b"back", "background_app", b"background_app", "clear_text", b"clear_text", "double_tap", b"double_tap", "drag", b"drag", "hide_keyboard", b"hide_keyboard", "hover", b"hover", "input_text", b"input_text", "kind", b"kind", "launch_app", b"launch_app", "long_press", b"long_press", "open_link", b"open_link", "press_key", b"press_key", "refresh", b"refresh", "right_click", b"right_click", "rotate", b"rotate", "screenshot", b"screenshot", "scroll", b"scroll", "scroll_to", b"scroll_to", "select", b"select", "set_appearance", b"set_appearance", "set_clipboard", b"set_clipboard", "set_clock", b"set_clock", "set_location", b"set_location", "set_permissions", b"set_permissions", "set_slider", b"set_slider", "set_time_zone", b"set_time_zone", "stop_app", b"stop_app", "swipe", b"swipe", "tap", b"tap", "target", b"target", "toggle", b"toggle", "upload", b"upload", "wait", b"wait"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["tap", "long_press", "toggle", "input_text", "clear_text", "select", "press_key", "swipe", "scroll", "scroll_to", "drag", "upload", "back", "refresh", "rotate", "open_link", "wait", "screenshot", "hide_keyboard", "double_tap", "right_click", "hover", "set_slider"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["tap", "long_press", "toggle", "input_text", "clear_text", "select", "press_key", "swipe", "scroll", "scroll_to", "drag", "upload", "back", "refresh", "rotate", "open_link", "wait", "screenshot", "hide_keyboard", "double_tap", "right_click", "hover", "set_slider", "launch_app", "stop_app", "background_app", "set_permissions", "set_location", "set_time_zone", "set_appearance", "set_clipboard", "set_clock"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

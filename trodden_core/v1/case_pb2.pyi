@@ -141,6 +141,7 @@ class Step(_message.Message):
     BESIDE_FIELD_NUMBER: _builtins.int
     ACTOR_FIELD_NUMBER: _builtins.int
     USE_FIELD_NUMBER: _builtins.int
+    TIMEOUT_MS_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
     """A template. Empty in a step that only asserts. Beside `actions` it is only their title."""
     line: _builtins.int
@@ -154,6 +155,8 @@ class Step(_message.Message):
     """Which of the job's actors takes it. Empty stands for the first."""
     use: _builtins.int
     """For the client: which use of a sub-flow it comes from, from 1. 0 for the case's own."""
+    timeout_ms: _builtins.int
+    """In place of the run's timeout, for this step."""
     @_builtins.property
     def data(self) -> _containers.RepeatedCompositeFieldContainer[Global___Datum]: ...
     @_builtins.property
@@ -202,10 +205,11 @@ class Step(_message.Message):
         beside: _beside_pb2.Beside | None = ...,
         actor: _builtins.str = ...,
         use: _builtins.int = ...,
+        timeout_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_wait_ms", b"_wait_ms", "beside", b"beside", "branch", b"branch", "control", b"control", "loop", b"loop", "read", b"read", "session", b"session", "sub_goal", b"sub_goal", "wait_ms", b"wait_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_wait_ms", b"_wait_ms", "actions", b"actions", "actor", b"actor", "assertions", b"assertions", "beside", b"beside", "branch", b"branch", "control", b"control", "data", b"data", "file", b"file", "intent", b"intent", "line", b"line", "loop", b"loop", "optional", b"optional", "read", b"read", "session", b"session", "sub_goal", b"sub_goal", "use", b"use", "wait_ms", b"wait_ms", "within", b"within"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_wait_ms", b"_wait_ms", "actions", b"actions", "actor", b"actor", "assertions", b"assertions", "beside", b"beside", "branch", b"branch", "control", b"control", "data", b"data", "file", b"file", "intent", b"intent", "line", b"line", "loop", b"loop", "optional", b"optional", "read", b"read", "session", b"session", "sub_goal", b"sub_goal", "timeout_ms", b"timeout_ms", "use", b"use", "wait_ms", b"wait_ms", "within", b"within"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__wait_ms: _TypeAlias = _typing.Literal["wait_ms"]  # noqa: Y015
     _WhichOneofArgType__wait_ms: _TypeAlias = _typing.Literal["_wait_ms", b"_wait_ms"]  # noqa: Y015
@@ -232,18 +236,24 @@ class Branch(_message.Message):
 
         VALUE_FIELD_NUMBER: _builtins.int
         EQUALS_FIELD_NUMBER: _builtins.int
+        NONE_OF_FIELD_NUMBER: _builtins.int
         value: _builtins.str
         equals: _builtins.str
         """Without it, the value must not be empty."""
+        @_builtins.property
+        def none_of(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """Instead, the value must be none of these."""
+
         def __init__(
             self,
             *,
             value: _builtins.str = ...,
             equals: _builtins.str | None = ...,
+            none_of: _abc.Iterable[_builtins.str] | None = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["_equals", b"_equals", "equals", b"equals"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["_equals", b"_equals", "equals", b"equals", "value", b"value"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_equals", b"_equals", "equals", b"equals", "none_of", b"none_of", "value", b"value"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         _WhichOneofReturnType__equals: _TypeAlias = _typing.Literal["equals"]  # noqa: Y015
         _WhichOneofArgType__equals: _TypeAlias = _typing.Literal["_equals", b"_equals"]  # noqa: Y015
@@ -287,8 +297,11 @@ class Loop(_message.Message):
 
     STEPS_FIELD_NUMBER: _builtins.int
     MOST_FIELD_NUMBER: _builtins.int
+    RETRIES_FIELD_NUMBER: _builtins.int
     most: _builtins.int
     """The case fails if they do not hold after this many rounds."""
+    retries: _builtins.bool
+    """It has no assertions: it ends with the first round in which no step fails."""
     @_builtins.property
     def steps(self) -> _containers.RepeatedCompositeFieldContainer[Global___Step]: ...
     def __init__(
@@ -296,10 +309,11 @@ class Loop(_message.Message):
         *,
         steps: _abc.Iterable[Global___Step] | None = ...,
         most: _builtins.int = ...,
+        retries: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["most", b"most", "steps", b"steps"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["most", b"most", "retries", b"retries", "steps", b"steps"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -106,6 +106,7 @@ class App(_message.Message):
     KEEP_PERMISSIONS_FIELD_NUMBER: _builtins.int
     GRANT_FIELD_NUMBER: _builtins.int
     INSTALL_FIELD_NUMBER: _builtins.int
+    LOCALE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """A URL, an Android package or an iOS bundle id."""
     activity: _builtins.str
@@ -118,6 +119,8 @@ class App(_message.Message):
     """Do not reset its permissions."""
     install: _builtins.str
     """The name of an APK or app archive in the run's files, to install first."""
+    locale: _builtins.str
+    """The language that it starts in, such as "de-DE"."""
     @_builtins.property
     def grant(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Permissions to grant before launch."""
@@ -132,10 +135,11 @@ class App(_message.Message):
         keep_permissions: _builtins.bool = ...,
         grant: _abc.Iterable[_builtins.str] | None = ...,
         install: _builtins.str = ...,
+        locale: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["activity", b"activity", "grant", b"grant", "id", b"id", "install", b"install", "keep_data", b"keep_data", "keep_permissions", b"keep_permissions", "keep_running", b"keep_running"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["activity", b"activity", "grant", b"grant", "id", b"id", "install", b"install", "keep_data", b"keep_data", "keep_permissions", b"keep_permissions", "keep_running", b"keep_running", "locale", b"locale"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -306,6 +306,7 @@ class FindRequest(_message.Message):
     LOOK_FIELD_NUMBER: _builtins.int
     FINGERPRINT_FIELD_NUMBER: _builtins.int
     UPLOADING_FIELD_NUMBER: _builtins.int
+    TREE_FIELD_NUMBER: _builtins.int
     look: _builtins.str
     """A selector that counts does not match where this look shows that the order has changed."""
     uploading: _builtins.bool
@@ -318,6 +319,10 @@ class FindRequest(_message.Message):
     def fingerprint(self) -> _screen_pb2.Fingerprint:
         """Nor does any selector match an element that this shows to be another than the recorded one."""
 
+    @_builtins.property
+    def tree(self) -> _tree_pb2.Tree:
+        """The screen's tree, for a selector of the kind "node"."""
+
     def __init__(
         self,
         *,
@@ -326,10 +331,11 @@ class FindRequest(_message.Message):
         look: _builtins.str = ...,
         fingerprint: _screen_pb2.Fingerprint | None = ...,
         uploading: _builtins.bool = ...,
+        tree: _tree_pb2.Tree | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["fingerprint", b"fingerprint", "screen", b"screen", "selector", b"selector"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["fingerprint", b"fingerprint", "screen", b"screen", "selector", b"selector", "tree", b"tree"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fingerprint", b"fingerprint", "look", b"look", "screen", b"screen", "selector", b"selector", "uploading", b"uploading"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fingerprint", b"fingerprint", "look", b"look", "screen", b"screen", "selector", b"selector", "tree", b"tree", "uploading", b"uploading"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -362,7 +368,7 @@ class FindResponse(_message.Message):
 
     @_builtins.property
     def css_matches(self) -> _containers.RepeatedCompositeFieldContainer[_screen_pb2.Element]:
-        """In place of `elements`, for CSS and for a test id on the web."""
+        """In place of `elements`, for CSS, for a test id on the web, and for nodes."""
 
     def __init__(
         self,

@@ -112,6 +112,8 @@ class Automator:
                 phone.landscape, self.adb.shell.auto_rotate = direction == "left", False
             case "freezeRotation", [bool(frozen)]:
                 self.adb.shell.auto_rotate = not frozen
+            case "setClipboard", [None, str(text)]:
+                phone.state["clipboard"] = text
             case "wakeUp", []:
                 pass
             case _:

@@ -17,7 +17,7 @@ class Shell:
     def __init__(self, adb):
         self.adb, self.phone = adb, adb.phone
         self.history = []
-        self.forbids_clear = False
+        self.forbids_clear = self.may_mock = False
         self.auto_rotate = True
 
     def run(self, line):
@@ -82,11 +82,40 @@ class Shell:
                 return head + "      runtime permissions:\n" + "\n".join(lines)
             case ["cmd", "package", "resolve-activity", "--brief", "-c", _, _]:
                 return f"priority=0 preferredOrder=0 isDefault=false\n{APP}/.MainActivity"
+            case ["getprop", "persist.sys.timezone"]:
+                return phone.state["zone"]
+            case ["appops", "set", "com.android.shell", "android:mock_location", mode]:
+                self.may_mock = mode == "allow"
+                return ""
+            case ["cmd", *rest]:
+                return self._cmd(rest)
             case ["pm", *rest]:
                 return self._pm(rest)
             case ["am", *rest]:
                 return self._am(rest)
         return None
+
+    def _cmd(self, words):
+        state = self.phone.state
+        match words:
+            case ["uimode", "night", *wanted]:
+                state["dark"] = wanted == ["yes"] if wanted else state["dark"]
+                return f"Night mode: {'yes' if state['dark'] else 'no'}"
+            case ["alarm", "set-timezone", zone]:
+                state["zone"] = zone if zone in ("UTC", "Asia/Tokyo") else "GMT"
+            case ["locale", "set-app-locales", _, "--locales", locale]:
+                state["locale"] = locale
+            case ["location", "providers", *_] if not self.may_mock:
+                return 255, "java.lang.SecurityException: not allowed to perform MOCK_LOCATION"
+            case ["location", "providers", "set-test-provider-location", _, "--location", place]:
+                state["place"] = tuple(map(float, place.split(",")))
+            case ["location", "providers", "remove-test-provider", _]:
+                state["place"] = None
+            case ["location", "providers", "add-test-provider" | "set-test-provider-enabled", *_]:
+                pass
+            case _:
+                return None
+        return ""
 
     def _pm(self, words):
         phone = self.phone
@@ -105,6 +134,7 @@ class Shell:
                 phone.stop()
                 phone.app.clear_data()
                 phone.permissions.clear()
+                phone.state["locale"] = ""
                 return "Success"
             case ["grant" | "revoke" as verb, _, name] if name in _KNOWN:
                 phone.permissions[name.rpartition(".")[2]] = verb == "grant"
@@ -122,7 +152,8 @@ class Shell:
             case ["force-stop", _]:
                 self.phone.stop()
                 return ""
-            case ["start", "-W", *_, "-n", component]:
+            case ["start", "-W", *options, "-n", component]:
+                self.phone.arguments = options[4:]
                 activity = component.partition("/")[2].removeprefix(APP)
                 if activity not in ACTIVITIES:
                     return f"Error type 3\nError: Activity class {{{component}}} does not exist."

@@ -55,6 +55,9 @@ class Phone:
         self.permissions, self.prompt, self.asks_at_launch = {}, None, None
         self.keyboard, self.toast, self.has_done_button = False, None, True
         self.max_length = None
+        self.state = {"dark": False, "zone": "UTC", "locale": "", "place": None, "clipboard": ""}
+        self.arguments = []
+        """Of the last launch."""
         self.game = None
         """Gives the widgets that fill the screen as pixels alone."""
         self.slider = None

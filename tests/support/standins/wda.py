@@ -81,6 +81,14 @@ class WdaServer(Server):
                 return {"bundleId": APP if own else "com.apple.springboard", "pid": 1, "name": ""}
             case "POST", ["wda", "homescreen"], _:
                 return phone.press("home")
+            case "GET", ["wda", "device", "info"], _:
+                return {"userInterfaceStyle": "dark" if phone.state["dark"] else "light"}
+            case "POST", ["wda", "device", "appearance"], {"name": "dark" | "light" as name}:
+                return phone.state.update(dark=name == "dark")
+            case "POST", ["wda", "simulatedLocation"], {"latitude": north, "longitude": east}:
+                return phone.state.update(place=(north, east))
+            case "DELETE", ["wda", "simulatedLocation"], _:
+                return phone.state.update(place=None)
         return self._unknown(method, route)
 
     def _in_session(self, method, route, body):
@@ -91,7 +99,12 @@ class WdaServer(Server):
             case "POST", ["appium", "settings"], {"settings": dict(settings)}:
                 self.settings |= settings
             case "POST", ["wda", "apps", verb], {"bundleId": bundle}:
+                phone.arguments = body.get("arguments", phone.arguments)
                 return self._app(verb, bundle)
+            case "POST", ["wda", "setPasteboard"], {"content": content}:
+                phone.state["clipboard"] = base64.b64decode(content).decode() * self.simulator
+            case "POST", ["wda", "getPasteboard"], _:
+                return base64.b64encode(phone.state["clipboard"].encode()).decode()
             case "POST", ["wda", "resetAppAuth"], {"resource": int(resource)}:
                 if resource == _CAMERA and phone.front == APP and "CAMERA" in phone.permissions:
                     del phone.permissions["CAMERA"]

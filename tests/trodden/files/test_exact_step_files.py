@@ -48,6 +48,23 @@ EVERY_ACTION = """\
 - refresh:
 - screenshot:
 - hide_keyboard:
+- launch_app:
+  restart: false
+  grant_all: true
+  arguments:
+    - plant=${plant}
+    - beds:int=3
+- stop_app:
+  clear_data: true
+- background_app:
+- set_permissions: deny
+  only:
+    - camera
+- set_location: 59.91, 10.75
+- set_time_zone: Europe/Oslo
+- set_appearance: dark
+- set_clipboard: ${plant}
+- set_clock: 2030-01-31T09:00
 """
 
 
@@ -95,6 +112,13 @@ def test_wait_is_a_pause_unless_there_is_something_to_wait_for(tmp_path):
     ("steps", "problem"),
     [
         ("- tap: Save", "5: a selector starts with a role"),
+        ("- set_location: 91, 0", '5: "91, 0" is no place'),
+        ("- set_clock: tomorrow", '5: "tomorrow" is no time'),
+        ("- {launch_app: , arguments: 'n:int=x'}", "5: an argument is written"),
+        ("- launch_app: com.example.other", '5: "launch_app" takes no value'),
+        ("- background_app", '5: web has no "background_app"'),
+        ("- todo: log in", "5: this step has yet to be written: log in"),
+        ("- tap: node[name=Save]", "5: a node takes only"),
         ("- tap:", '5: "tap" needs a selector'),
         ("- tap: element[css=form #save]", "5: expected .* put it in quotes"),
         ("- tap: link[name=${plnt}]", '5: undefined variable "plnt"'),

@@ -59,6 +59,19 @@ WITHOUT = {
     "rotate": every_field(Action.Rotate, landscape=st.booleans()),
     "open_link": every_field(Action.OpenLink, url=texts),
     "wait": every_field(Action.Wait, duration_ms=st.sampled_from([0, 1, 1500, 2000])),
+    "launch_app": every_field(
+        Action.LaunchApp,
+        **dict.fromkeys(["restart", "clear_data", "grant_all"], st.booleans()),
+        arguments=few(texts),
+    ),
+    "stop_app": every_field(Action.StopApp, clear_data=st.booleans()),
+    "set_permissions": every_field(Action.SetPermissions, answer=st.just("deny"), only=few(texts)),
+    "set_location": every_field(Action.SetLocation, place=texts),
+    "set_time_zone": every_field(Action.SetTimeZone, zone=texts),
+    "set_appearance": every_field(Action.SetAppearance, dark=st.booleans()),
+    "set_clipboard": every_field(Action.SetClipboard, content=texts),
+    "set_clock": every_field(Action.SetClock, time=texts),
+    "background_app": st.just({}),
     **dict.fromkeys(["back", "refresh", "screenshot", "hide_keyboard"], st.just({})),
 }
 actions = st.one_of(
