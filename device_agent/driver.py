@@ -3,11 +3,12 @@
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from trodden_core.datamodel.keys import Chord
 from trodden_core.v1 import action_pb2
 from trodden_core.v1.action_pb2 import Action
+from trodden_core.v1.beside_pb2 import HttpRequest, Reply, Stub, Traffic
 from trodden_core.v1.device_pb2 import App, Device, Gesture, Incident, Trace
 from trodden_core.v1.tree_pb2 import Node, Rect, Tree
 
@@ -56,6 +57,7 @@ class Launch:
     video_seconds: int = 0
     secrets: Sequence[str] = ()
     """To be concealed from the first frame on."""
+    watch_requests: bool = False
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,7 @@ class Snapshot:
     pending: bool = False
     trace: Trace | None = None
     gestures: Sequence[Gesture] = ()
+    traffic: Traffic | None = None
 
 
 @dataclass(frozen=True)
@@ -137,6 +140,23 @@ class Driver(Protocol):
 
     async def close(self) -> Sequence[str]:
         """Let go of the app and return the newest lines of its log, without typed text."""
+
+
+class PageNetwork(Protocol):
+    async def intercept(self, stubs: Sequence[Stub], offline: bool) -> None: ...
+
+    async def send(self, request: HttpRequest) -> Reply:
+        """With the page's cookies, following no redirect."""
+
+    def hide_cookies(self, reply: Reply) -> None: ...
+
+
+@runtime_checkable
+class Browsing(Protocol):
+    """A driver that has a page's network in hand."""
+
+    @property
+    def network(self) -> PageNetwork: ...
 
 
 class Backend(Protocol):

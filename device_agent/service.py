@@ -7,12 +7,14 @@ import uuid
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
 import grpc
 
 from device_agent.backends import SCHEMES, Backends
-from device_agent.driver import DeviceError, Launch, Unreachable
+from device_agent.driver import Browsing, DeviceError, Launch, Unreachable
+from device_agent.fetching import fetch_for
 from device_agent.leases import Leases, Slot, slot_of
 from device_agent.membership import Membership
 from device_agent.offered_devices import OfferedDevices
@@ -117,6 +119,7 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
             backend = self._backends.of(request.device)
             files = {file: self._link_file(file, blob) for file, blob in request.files.items()}
             launch = Launch(request.app, timeout, files, request.video_seconds, [*redactor.secrets])
+            launch = replace(launch, watch_requests=request.watch_requests)
             driver = await backend.launch(request.device, launch)
             session = Session(driver, request, launch)
             self._sessions[name] = session
@@ -144,6 +147,26 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
         with _grpc_errors(session.redactor):
             # A caller that gives up must not leave a finger on the screen.
             return await asyncio.shield(session.act(request))
+
+    async def Fetch(self, request: pb.FetchRequest, context: object) -> pb.FetchResponse:
+        session, seconds = self._session(request.session), request.timeout_ms / 1000
+        with _grpc_errors(session.redactor):
+            session.conceal(request.secrets)
+            reply = await fetch_for(
+                session.driver, session.app, request.request, seconds or DEFAULT_TIMEOUT
+            )
+        session.redactor.message(reply)
+        return pb.FetchResponse(reply=reply)
+
+    async def Intercept(
+        self, request: pb.InterceptRequest, context: object
+    ) -> pb.InterceptResponse:
+        session = self._session(request.session)
+        with _grpc_errors(session.redactor):
+            if not isinstance(session.driver, Browsing):
+                raise DeviceError("only a browser's network can be changed")
+            await session.driver.network.intercept(request.stubs, request.offline)
+        return pb.InterceptResponse()
 
     async def Capture(
         self, request: pb.CaptureRequest, context: object

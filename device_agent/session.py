@@ -32,7 +32,7 @@ _KEPT_TREES = 16
 
 class Session:
     def __init__(self, driver: Driver, request: pb.OpenRequest, launch: Launch) -> None:
-        self.driver = driver
+        self.driver, self.app = driver, request.app.id
         self.slot, self.epoch, self.lease = slot_of(request), request.epoch, request.lease
         self.closing: asyncio.Task[list[str]] | None = None
         self.closed = asyncio.Event()
@@ -160,6 +160,7 @@ class Session:
             pending=snapshot.pending,
             trace=snapshot.trace,
             gestures=snapshot.gestures,
+            traffic=snapshot.traffic,
         )
         for gesture in observation.gestures:
             self.redactor.tree(gesture.tree)

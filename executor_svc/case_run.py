@@ -6,6 +6,8 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from copy import deepcopy
 
+from executor_svc.beside.network import restore_network, unused_stubs
+from executor_svc.beside.problems import watches_requests
 from executor_svc.compiled_case import CompiledCase, register_secrets
 from executor_svc.context import Run, add_usage
 from executor_svc.errors import Blocked, Cause
@@ -41,6 +43,7 @@ class CaseRun:
         values, limits = Values(job.variables, job.app.id), Limits.of(job.options)
         register_secrets(compiled.tasks, values)
         app = AppSession(peers, values, limits)
+        app.traffic.watch_requests = watches_requests(compiled.tasks)
         evidence = Evidence(peers, app, send)
         self._run = Run(job, peers, values, limits, app, evidence, self._emit, cached_plans)
         self._send, self._compiled = send, compiled
@@ -88,6 +91,7 @@ class CaseRun:
         for usage in (*self._compiled.usage, *(step.usage for step in result.steps)):
             add_usage(result.usage, usage)
         result.warnings.extend(self._compiled.warnings)
+        result.warnings.extend(unused_stubs(run))
         if not any(
             task.asserts or task.unchecked for task in self._compiled.tasks if task.stage == MAIN
         ):
@@ -150,6 +154,8 @@ class CaseRun:
         await self._run.evidence.collect()  # Before the screen moves on.
         result.error = ""
         self.runner.review.forget()
+        with suppress(Blocked):  # The next step will tell of that.
+            await restore_network(self._run)
         if not await self._reopened():
             walker.skip(self._compiled.stages[TEARDOWN])
         elif await walker.walk(self._compiled.stages[TEARDOWN]):

@@ -5,6 +5,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from executor_svc.beside.problems import needs_a_browser
 from executor_svc.checks.vocabulary import record_synonyms
 from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.masked_sentence import MaskedSentence
@@ -199,12 +200,12 @@ class _Compiler:
         step = task.step
         parts = [*step.data, *step.actions, *step.assertions, *step.branch.comparisons]
         written = b"".join(p.SerializeToString() for p in (*parts, task.recorded or ScriptStep()))
-        written += step.intent.encode()
+        written += step.intent.encode() + step.beside.SerializeToString()
         return [name for name in self._read if templates.placeholder(name).encode() in written]
 
     async def _complete(self, task: Task) -> None:
         self._file, task.reads = task.step.file, self._reads_of(task) if self._read else []
-        if name := task.step.read.name:
+        for name in filter(None, [task.step.read.name, *(s.name for s in task.step.beside.saves)]):
             self._read[name] = None
             self._values.learn(name, f"[{name}]")
         if not self._data_is_as_recorded(task):
@@ -214,7 +215,10 @@ class _Compiler:
             if not self._may_plan:
                 return
         platform = platform_for(task, self._device)
-        words = task.source if task.recorded is None and not task.step.actions else ""
+        for lack in needs_a_browser(task, platform):
+            self._add_problem(lack, task.step.line)
+        planned = task.recorded is None and not (task.step.actions or task.step.HasField("beside"))
+        words = task.source if planned else ""
         if problem := selector_in_words(words):
             self._add_problem(problem, task.step.line)
         for problem, line in action_problems(task.step.actions, self._values, platform):

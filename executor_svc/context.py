@@ -12,6 +12,7 @@ from executor_svc.tasks import Task
 from trodden_core.cases.values import Values
 from trodden_core.rpc.telemetry import MODEL_CALLS
 from trodden_core.v1 import executor_pb2
+from trodden_core.v1.beside_pb2 import Reply
 from trodden_core.v1.case_pb2 import Step
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.executor_pb2 import Job, RunEvent
@@ -44,6 +45,8 @@ class Run:
     guesses: int = 0
     """Actions that a model chose, now or in the run that the cache remembers."""
     finished: list[str] = field(default_factory=list)
+    replies: list[Reply] = field(default_factory=list)
+    """The one to the last request or command, if there was any."""
 
     @property
     def may_plan(self) -> bool:

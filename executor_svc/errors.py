@@ -22,6 +22,7 @@ class Cause(Enum):
     WRONG_VALUE = auto()
     HEALED = auto()
     UNREVIEWED = auto()
+    REPLY = auto()
 
 
 class StepFailure(Exception):

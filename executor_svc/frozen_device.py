@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 
+from executor_svc.errors import Blocked
 from trodden_core.rpc import blobs
 from trodden_core.v1 import device_pb2 as pb
 
@@ -25,6 +26,12 @@ class FrozenDevice:
 
     async def Act(self, request: object, **_: object) -> pb.ActResponse:
         return pb.ActResponse(delivery=pb.DELIVERY_DELIVERED, observation=_UNCHANGED)
+
+    async def Fetch(self, request: object, **_: object) -> pb.FetchResponse:
+        raise Blocked("a request cannot be tried without sending it")
+
+    async def Intercept(self, request: object, **_: object) -> pb.InterceptResponse:
+        return pb.InterceptResponse()
 
     async def Capture(self, request: object, **_: object) -> AsyncIterator[pb.CaptureResponse]:
         blob = blobs.describe(self._picture, "image/png")

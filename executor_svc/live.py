@@ -45,6 +45,9 @@ class LiveExecution(Execution):
         finally:
             self.replies.put_nowait(None)
 
+    def _call_for_command(self, event: RunEvent) -> None:
+        self.replies.put_nowait(DriveResponse(command=event.command))
+
     async def _run_case(self, job: Job, peers: Peers, cached_plans: CachedPlans) -> None:
         def send(event: RunEvent) -> None:
             self._take(event)
@@ -150,11 +153,13 @@ class _Session:
 
     def _why_not(self, command: DriveRequest.Perform) -> str | None:
         step, last = command.step, self._last()
-        if command.pointed and (step.actions or step.optional or not step.intent):
+        if command.pointed and (
+            step.actions or step.optional or step.HasField("beside") or not step.intent
+        ):
             return "actions can be pointed out only for a plain step with an intent"
         if not command.amends:
             return None
-        if last is None or step.WhichOneof("control"):
+        if last is None or step.WhichOneof("control") or step.HasField("beside"):
             return "only a plain step can be amended, and only just after it was taken"
         was = last.task.step
         now = (step.intent, step.data[: len(was.data)], step.actions)

@@ -17,6 +17,7 @@ from trodden_core.v1.blob_pb2 import Blob
 
 if TYPE_CHECKING:
     from executor_svc.frozen_device import FrozenDevice
+    from executor_svc.runs.commands import Caller
     from executor_svc.runs.leased_device import LeasedDevice
     from trodden_core.v1.perception_pb2_grpc import PerceptionServiceAsyncStub
     from trodden_core.v1.planner_pb2_grpc import PlannerServiceAsyncStub
@@ -47,6 +48,7 @@ class Peers:
     artifacts: Artifacts | None = None
     device: "LeasedDevice | FrozenDevice" = field(init=False)
     """Only in the copy that a run is given."""
+    caller: "Caller | None" = None
 
     def with_device(self, device: "LeasedDevice | FrozenDevice") -> "Peers":
         peers = copy.copy(self)

@@ -16,7 +16,7 @@ from executor_svc.errors import Blocked
 from executor_svc.live import LiveExecution
 from executor_svc.offline import OfflineCalls
 from executor_svc.peers import Addresses, Peers
-from executor_svc.runs import intake, metrics
+from executor_svc.runs import commands, intake, metrics
 from executor_svc.runs.blob_transfer import keep_uploads, read_chunks, require_uploads
 from executor_svc.runs.device_registry import DeviceRegistry
 from executor_svc.runs.dispatcher import Dispatcher
@@ -172,6 +172,18 @@ class ExecutorService(
                         yield pb.WatchRunResponse(event=pb.RunEvent(chunk=chunk))
                 yield pb.WatchRunResponse(sequence=sequence, event=event)
 
+    async def GetCommand(
+        self, request: pb.GetCommandRequest, context: object
+    ) -> pb.GetCommandResponse:
+        return pb.GetCommandResponse.FromString((await self._awaited(request))[1])
+
+    async def AnswerCommand(
+        self, request: pb.AnswerCommandRequest, context: object
+    ) -> pb.AnswerCommandResponse:
+        mailbox, _ = await self._awaited(request)
+        await mailbox.put(commands.ANSWER, request.reply.SerializeToString())
+        return pb.AnswerCommandResponse()
+
     async def CancelRun(
         self, request: pb.CancelRunRequest, context: object
     ) -> pb.CancelRunResponse:
@@ -217,6 +229,15 @@ class ExecutorService(
     ) -> pool_pb2.ListPoolResponse:
         devices = await self._store.read(lambda r: r.pool.listing())
         return pool_pb2.ListPoolResponse(devices=devices)
+
+    async def _awaited(
+        self, request: pb.GetCommandRequest | pb.AnswerCommandRequest
+    ) -> tuple[commands.Mailbox, bytes]:
+        run = _run_id(request.run_id)
+        mailbox = commands.Mailbox(self._artifacts, self._setup.keys, run, request.ticket)
+        if (question := await mailbox.get(commands.QUESTION)) is None:
+            raise ServiceError(grpc.StatusCode.NOT_FOUND, "the run waits for no such command")
+        return mailbox, question
 
     async def _submit(self, new: models.Submission) -> run_pb2.RunInfo:
         await require_uploads(self._artifacts, new.files)

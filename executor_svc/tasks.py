@@ -95,7 +95,7 @@ def tasks_of(steps: Iterable[Step], stage: str, parent: Task | None = None) -> l
 
 def _titled(step: Step) -> Step:
     """A step with no intent is taken for one that only asserts, so an exact step gets one."""
-    if step.actions and not step.intent:
+    if (step.actions or step.HasField("beside")) and not step.intent:
         step = deepcopy(step)
         step.intent = heading(step)
     return step

@@ -68,6 +68,7 @@ class Counters(Backends):
 
 class _Counter:
     missing_capabilities: Sequence[str] = ()
+    scrolled_to = None
 
     def __init__(self, session: Note, witness: Witness) -> None:
         self._session, self._witness = session, witness

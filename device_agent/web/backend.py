@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from device_agent.driver import Driver, Launch, Unreachable
-from device_agent.web.allowed_hosts import REFUSED, AllowedHosts
 from device_agent.web.browser import Chromium
 from device_agent.web.driver import WebDriver
 from device_agent.web.options import Options
 from device_agent.web.profile import Profile
 from device_agent.web.site import Site
+from trodden_core.allowed_hosts import REFUSED, AllowedHosts
 from trodden_core.datamodel.device_state import locale_in
 from trodden_core.v1.device_pb2 import Device
 from trodden_core.v1.tree_pb2 import PLATFORM_WEB

@@ -19,6 +19,7 @@ from device_agent.driver import (
 from device_agent.web.actions import PageActions
 from device_agent.web.dialogs import NativeDialog
 from device_agent.web.gestures import Gestures
+from device_agent.web.network import Network
 from device_agent.web.page_events import PageEvents
 from device_agent.web.page_input import Target
 from device_agent.web.profile import Profile
@@ -51,6 +52,7 @@ class WebDriver:
         self._pictured = True
         """A picture of the screen after the last action will be asked for."""
         self._gestures = Gestures(profile, site, self._reader) if profile.options.watch else None
+        self.network = Network(profile, self._events, launch.watch_requests)
         profile.report_to(self._events)
         profile.screencast.footage.seconds = launch.video_seconds
 
@@ -92,9 +94,10 @@ class WebDriver:
             self._events.take_incidents(),
             self._site.foreign_host(self._reader.url),
             self._reader.offline,
-            self._reader.pending and not tab.halted,
+            (self._reader.pending and not tab.halted) or self.network.downloading > 0,
             self._events.take_trace([origin for _, origin in appeared], navigating),
             self._gestures.take() if self._gestures else (),
+            await self.network.take_traffic(),
         )
 
     async def wait_for_change(self, timeout: float) -> None:

@@ -2,8 +2,8 @@
 
 from urllib.parse import SplitResult, unquote, urlsplit
 
-from device_agent.web.allowed_hosts import AllowedHosts
 from device_agent.web.options import Login
+from trodden_core.allowed_hosts import AllowedHosts
 from trodden_core.rpc.security import remote_caller
 from trodden_core.text.urls import same_site, without_credentials
 

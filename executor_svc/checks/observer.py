@@ -26,6 +26,7 @@ from trodden_core.screens.structure import Structure
 from trodden_core.text import shorten
 from trodden_core.text.urls import origin_of, without_credentials
 from trodden_core.v1 import action_pb2, check_pb2
+from trodden_core.v1.beside_pb2 import Reply, Traffic
 from trodden_core.v1.screen_pb2 import Element, Screen
 
 _NEVER_SEEN = (
@@ -61,7 +62,7 @@ class AppObserver:
         run, check = self.run, self.check
         self.found, self.may_heal, self.comparison.current = Subject(), may_heal, False
         with synonyms_of(check):
-            if self.inner:
+            if self.inner or self.kind.off_screen:
                 return await self.kind.evaluate(self)
             await use_ocr_if_needed(run, check)
             if why := unreadable(self.screen) or outside_the_app(run):
@@ -94,6 +95,8 @@ class AppObserver:
 
     async def confirm(self, reading: Reading) -> Reading:
         """Looks for what a check that holds denies in the rows that a list has not drawn."""
+        if self.kind.off_screen:
+            return reading
         if not (reading.held and self.inner):
             return (reading.held and await unread_rows(self.run, self.check)) or reading
         pairs = zip(self.inner, self.readings, strict=True)
@@ -101,7 +104,7 @@ class AppObserver:
         return next((each for each in confirmed if each.held), confirmed[0])
 
     async def weakness(self) -> str:
-        denies = self.kind.negative and not self.inner
+        denies = self.kind.negative and not (self.inner or self.kind.off_screen)
         if denies and not await self.was_seen():
             return "what must be gone was never seen in this run"
         return await self.kind.weakness(self)
@@ -124,6 +127,16 @@ class AppObserver:
     def address(self) -> str:
         location, app = self.screen.location, without_credentials(self.run.job.app.id)
         return origin_of(app) * location.startswith("/") + without_credentials(location)
+
+    @property
+    def reply(self) -> Reply | None:
+        return next(iter(self.run.replies), None)
+
+    def traffic(self, *, whole_run: bool = False) -> Traffic:
+        """Before the run's first action, what the page did as it loaded counts."""
+        start, log = self.attempt.start.action, self.run.app.traffic
+        unacted = not self.run.app.history.action
+        return log.seen if whole_run or unacted else log.since(start + 1)
 
     def before(self) -> "AppObserver | None":
         start = self.attempt.start.screen

@@ -74,12 +74,18 @@ async def _wait_for(run: Run, attempt: Attempt, observers: list[AppObserver]) ->
     may_hide_keyboard = True
     async for _ in screens(run, attempt, deadline):
         quiet = time.monotonic() - app.acted_at >= limits.quiet_period
-        state = (app.revision, app.ocr.changes, len(app.appeared), quiet)
+        state = (app.revision, app.ocr.changes, len(app.appeared), app.traffic.size, quiet)
         for index, each in enumerate(observers):
             if state != evaluated or each.kind.compares_pixels:
                 readings[index] = await each.evaluate(may_heal=quiet and run.may_plan)
         evaluated, outcomes = state, list(zip(observers, readings, strict=True))
-        failing = [o.check for o, r in outcomes if not (r.held or o.comparison.hopeless)]
+        failing = [
+            o.check for o, r in outcomes if not (r.held or o.comparison.hopeless or o.kind.final)
+        ]
+        if any(o.kind.final and not (r.held or o.check.soft) for o, r in outcomes):
+            break
+        if not failing and any(o.kind.more_may_refute for o in observers) and _may_send(run, quiet):
+            continue
         if not failing and await _may_yet_fail(run, attempt, observers):
             continue
         if not failing:
@@ -102,12 +108,28 @@ async def read_again(run: Run, attempt: Attempt, check: Check) -> Reading | None
     return None if lost else reading
 
 
+def _may_send(run: Run, quiet: bool) -> bool:
+    """The last action has set something going that may still end in a request."""
+    left = run.app.history.activity(run.app.history.action)
+    soon = 0 < left.due_ms <= 1000 * run.limits.short_timeout
+    return (
+        not quiet
+        or run.app.pending
+        or soon
+        or left.debouncing
+        or left.reading
+        or bool(left.open_writes)
+    )
+
+
 async def _may_yet_fail(run: Run, attempt: Attempt, observers: list[AppObserver]) -> bool:
     """The app has more to come, and checks that merely deny do not show that it has answered."""
     if not run.app.pending:
         return False
     for each in observers:
-        if each.check.reaction == check_pb2.REACTION_NO_ERROR:
+        if each.kind.off_screen and not each.kind.negative:
+            return False
+        if each.check.reaction == check_pb2.REACTION_NO_ERROR or each.kind.off_screen:
             continue
         if not each.kind.negative or await each.was_seen([attempt.start.screen]):
             return False

@@ -39,6 +39,11 @@ class History:
         self._pending: set[int] = set()
         self._earlier = 0
 
+    @property
+    def earlier(self) -> int:
+        """How many actions there were before the present session."""
+        return self._earlier
+
     def restart(self) -> None:
         """A new session counts its actions from 1 again."""
         self._earlier = self.action

@@ -11,6 +11,7 @@ from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Limits
 from executor_svc.observation.action_history import History, Sent
 from executor_svc.observation.screenshot_reader import ScreenshotReader
+from executor_svc.observation.traffic import TrafficLog
 from executor_svc.peers import DEADLINE, Peers, blocking_errors, call
 from trodden_core.cases import baselines
 from trodden_core.cases.values import Values
@@ -43,6 +44,7 @@ class AppSession:
         self.incidents: list[device_pb2.Incident] = []
         self.gestures: list[device_pb2.Gesture] = []
         self.history = History()
+        self.traffic = TrafficLog()
         self.dialog_came = (0, 0.0, self.screen)
         """After which action the open dialog came, how many seconds later, and over what screen."""
         self.foreign_app = ""
@@ -73,11 +75,13 @@ class AppSession:
             files={n: blob for n, blob in files.items() if not n.startswith(baselines.PREFIX)},
             timeout_ms=_milliseconds(self._limits.launch or self._limits.settling),
             video_seconds=self._limits.video_seconds,
+            watch_requests=self.traffic.watch_requests,
         )
         opened = await call(self._peers.device.Open, request, _LAUNCH_SECONDS + self._limits.launch)
         self._values.mark_told(secrets)
         self.session, self.acted_at = opened.session, time.monotonic()
         self.history.restart()
+        self.traffic.restart()
         self._queries.clear()
         await self._take(opened.observation)
         return list(opened.missing_capabilities)
@@ -240,6 +244,7 @@ class AppSession:
     async def _take(self, observation: device_pb2.Observation) -> None:
         location = observation.tree.location or self.screen.location
         self.history.take(observation, location)
+        self.traffic.take(observation.traffic, self.history.earlier)
         self.appeared += observation.appeared
         self.incidents += observation.incidents
         self.gestures += observation.gestures

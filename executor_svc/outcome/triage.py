@@ -19,7 +19,7 @@ _GATEWAY = re.compile(r"(?<!\S)50[234]\b")
 
 def find_outage(run: Run, attempts: list[Attempt]) -> str | None:
     """Why a failure says nothing about the app, which was never really reached."""
-    if run.app.offline:
+    if run.app.offline and not run.app.traffic.offline:
         return "the device is offline"
     at_launch = run.app.incidents[: attempts[0].start.incidents] if len(attempts) == 1 else []
     for incident in at_launch:
@@ -47,11 +47,15 @@ def _verdicts(
         yield Triage(blame=BLAME_CASE, reason="a visual assertion has no baseline that can be used")
     if cause is Cause.BAD_SELECTOR:
         yield Triage(blame=BLAME_CASE, reason="a selector cannot be used")
+    if cause is Cause.REPLY:
+        yield Triage(reason="a step beside the UI did not go through")
     if cause is Cause.CRASH:
         yield Triage(blame=BLAME_APP, reason="the app crashed or stopped responding")
     # A fault often shows one step after the action that met it.
     since = attempts[max(0, attempts.index(attempt) - 1)].start
     incidents = app.incidents[since.incidents if len(attempts) > 1 else 0 :]
+    if app.traffic.offline or any(each.hit for each in app.traffic.placed):
+        incidents = [each for each in incidents if each.kind == Incident.KIND_SCRIPT_ERROR]
     yield from _from_incidents(incidents)
     if why := unreadable(app.screen):
         yield Triage(blame=BLAME_APP, reason=why)

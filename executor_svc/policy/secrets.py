@@ -6,6 +6,7 @@ from urllib.parse import SplitResult, urljoin, urlsplit
 from executor_svc.context import Attempt, Run
 from executor_svc.policy.identity_providers import is_for_the_provider
 from executor_svc.secrecy.field_names import clauses, names_field, words_about
+from trodden_core.beside.steps import texts_in
 from trodden_core.datamodel.actions import text_of
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.queries import all_nodes
@@ -16,6 +17,7 @@ from trodden_core.text import templates
 from trodden_core.text.urls import origin_of, same_site
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import Action
+from trodden_core.v1.beside_pb2 import HttpRequest
 from trodden_core.v1.screen_pb2 import Element
 
 _PORTS = {"http": 80, "https": 443}
@@ -63,6 +65,18 @@ def _misplaced_in_link(run: Run, attempt: Attempt, link: str, secrets: list[str]
     # A browser reads a backslash as a slash, and skips white space.
     url = "".join(values.real(link).split()).replace("\\", "/")
     return _foreign_site(run, urljoin(run.job.app.id, url))
+
+
+def misplaced_in_request(run: Run, written: HttpRequest, url: str) -> str | None:
+    """Why a request would give a secret to another site. `written` has templates."""
+    names = (name for text in texts_in(written) for name in templates.names(text))
+    shown, real = run.values.shown, run.values.real
+    if all(shown(each) == real(each) for each in map(templates.placeholder, names)):
+        return None
+    if not origin_of(url) or not _foreign_site(run, url):
+        return None
+    remedy = "if it is the app's API, add it to sign_in_hosts in trodden.yaml, or --sign-in-host"
+    return f"a secret is not sent to {origin_of(url)}, which is not the app's site; {remedy}"
 
 
 def _foreign_place(run: Run, attempt: Attempt, template: str, element: Element) -> str | None:

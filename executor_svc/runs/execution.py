@@ -13,6 +13,7 @@ from executor_svc.compiled_case import compile_case
 from executor_svc.errors import Blocked
 from executor_svc.peers import Peers, call
 from executor_svc.runs.blob_transfer import read_chunks
+from executor_svc.runs.commands import Caller
 from executor_svc.runs.leased_device import LeasedDevice
 from executor_svc.runs.setup import Setup
 from executor_svc.steps.cached_plans import CachedPlans
@@ -132,7 +133,18 @@ class Execution:
             job.device = lease.info.device
         self._device = device = LeasedDevice(lease, self._ask_permission, self._conceal)
         await self._pass_on_files(job, device)
-        await self._run_case(job, resources.peers.with_device(device), resources.cached_plans())
+        peers = resources.peers.with_device(device)
+        if job.caller_key:
+            stores = resources.artifacts, resources.setup.keys
+            peers.caller = Caller(
+                lease.info.id, job.caller_key, *stores, device.confirm_lease, self._call_for_command
+            )
+        await self._run_case(job, peers, resources.cached_plans())
+
+    def _call_for_command(self, event: RunEvent) -> None:
+        """It cannot be held back with its step, which waits for the answer."""
+        self._events.append(event)
+        self._write(len(self._events) - 1)
 
     async def _run_case(self, job: Job, peers: Peers, cached_plans: CachedPlans) -> None:
         compiled = await compile_case(job, peers.planner, cached_plans)

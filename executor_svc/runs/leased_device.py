@@ -62,11 +62,24 @@ class LeasedDevice:
 
     async def Act(self, request: pb.ActRequest, **options: Any) -> pb.ActResponse:
         self._conceal(request.secrets)
+        await self.confirm_lease()
+        return await self._call(self._agent.Act, request, options)
+
+    async def Fetch(self, request: pb.FetchRequest, **options: Any) -> pb.FetchResponse:
+        self._conceal(request.secrets)
+        await self.confirm_lease()
+        return await self._call(self._agent.Fetch, request, options)
+
+    async def Intercept(self, request: pb.InterceptRequest, **options: Any) -> pb.InterceptResponse:
+        return await self._call(self._agent.Intercept, request, options)
+
+    async def confirm_lease(self) -> None:
+        """Before anything that may change data, so that recovery will not repeat it."""
         if not self.may_act or time.monotonic() > self.valid_until:
             self.may_act = await self._ask_permission()
         if not self.may_act:
             self.abort = self.abort or Abort(FailedPart.EXECUTOR, "its lease was not confirmed")
-        return await self._call(self._agent.Act, request, options)
+        self._refuse_if_lost()
 
     def Capture(self, request: pb.CaptureRequest, **options: Any) -> Any:
         self._refuse_if_lost()

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 
 from google.protobuf.json_format import MessageToDict
 
+from trodden_core.beside.steps import title_of
 from trodden_core.cases.checks import kind_of
 from trodden_core.cases.flow import DIGEST_LENGTH, IDLE
 from trodden_core.cases.values import Values
@@ -30,6 +31,8 @@ def step_digest(step: Step) -> str:
         content.append(control)
     if step.actions:
         content.append([_action(entry.action) for entry in step.actions])
+    if step.HasField("beside"):
+        content.append(title_of(step.beside))  # No more, since nothing else of it is recorded.
     return _digest(content)
 
 
@@ -66,7 +69,7 @@ def expectations_hold(step: ScriptStep) -> bool:
 def sealed(digest: str, step: Step, actions: Sequence[ScriptAction], values: Values) -> str:
     """The digest, extended by what the step's actions cannot show."""
     idle = IDLE if step.intent and not _acts(actions) else ""
-    unseen = "" if step.actions else _unseen_data(step, actions, values)
+    unseen = "" if step.actions or step.HasField("beside") else _unseen_data(step, actions, values)
     return digest + idle + (f"-{unseen}" if unseen else "")
 
 

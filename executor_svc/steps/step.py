@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from executor_svc.beside.taking import take_beside
 from executor_svc.checks.verifying import verify, wait_out_old_toasts
 from executor_svc.context import Attempt, Performed, ProofNeeded, Run
 from executor_svc.errors import StepFailure
@@ -37,9 +38,13 @@ async def _run_step(run: Run, attempt: Attempt) -> ScriptStep:
     if attempt.task.obstacle:
         raise attempt.task.obstacle
     intent = attempt.step.intent
-    run.may_leave_app |= "://" in intent or speaks_of(intent, "elsewhere", fixed=True)
+    if not (beside := attempt.step.HasField("beside")):
+        run.may_leave_app |= "://" in intent or speaks_of(intent, "elsewhere", fixed=True)
     await set_up_ocr(run, attempt)
-    if attempt.task.pointed:
+    if beside:
+        await take_beside(run, attempt)
+        await _assert(run, attempt)
+    elif attempt.task.pointed:
         done = await carry_out_pointed(run, attempt)
         await _assert(run, attempt)
     elif not attempt.acting:  # It amends a step that has done all of its actions.

@@ -1,7 +1,7 @@
 """An authoring session: look at an app, try, perform and check steps, append them, and verify."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -21,6 +21,7 @@ from trodden.hosting.stack import Stack
 from trodden.reports.json_report import Document, describe_step
 from trodden.results import CaseRun
 from trodden.running.baselines import propose_baselines
+from trodden.running.hooks import prepared
 from trodden.running.script_updates import edit_for, keep_script
 from trodden.screens import Screen, read_picture, read_screen
 from trodden.suites.loading import Entry, find_baselines, load_suite
@@ -118,12 +119,15 @@ class Session:
                 self.state = AppState(screen=read_screen(self.dump, self.screenshot).message)
                 live = exits.enter_context(InProcess(options.model_url, options.model_name)).live
             else:
-                job = self.entry.job(options.seed, options.mode)
+                entry = self.entry
+                exits.enter_context(self._prepared())
+                job = entry.job(options.seed, options.mode)
                 for stage in (job.case.setup, job.case.steps, job.case.teardown):
                     del stage[:]
                 self._run.device = job.device
                 stack = self._stack or exits.enter_context(Stack.of(options, job.device))
-                stream, live = DriveStream(stack, self.evidence.blobs), stack.live
+                folder = self.workspace.case.parent if self.workspace.case else Path()
+                stream, live = DriveStream(stack, self.evidence.blobs, folder), stack.live
                 self._sent = {variable.name: variable for variable in job.variables}
                 try:
                     self.state = stream.open(job, self.entry.files)
@@ -301,6 +305,12 @@ class Session:
             variables=file.data.draw(str(self._options.seed)),
             options=self._options.for_executor(),
         )
+
+    def _prepared(self) -> AbstractContextManager[None]:
+        def warn(failure: str) -> None:
+            self._run.result.warnings.append(failure)
+
+        return prepared(self.workspace.hooks, self._options.seed, lambda _: None, warn)
 
     def _take(self, commands: Sequence[DriveRequest.Perform]) -> StepOutcome:
         app, entry = self._app(), self.entry

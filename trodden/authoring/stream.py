@@ -10,6 +10,9 @@ import grpc
 from trodden.errors import Unreachable
 from trodden.hosting.stack import Stack
 from trodden.running.client import describe_file, file_chunks
+from trodden.running.commands import Commands
+from trodden.running.connection import Connection
+from trodden_core.cases.flow import descend
 from trodden_core.datamodel.outcomes import cut_short
 from trodden_core.datamodel.placement import offered_as
 from trodden_core.rpc import blobs
@@ -31,7 +34,9 @@ def unreachable_on_error() -> Iterator[None]:
 class DriveStream:
     """Raises `Unreachable` once the session has ended, which `result` then tells of."""
 
-    def __init__(self, stack: Stack, evidence: blobs.BlobFolder) -> None:
+    def __init__(self, stack: Stack, evidence: blobs.BlobFolder, folder: Path) -> None:
+        """`folder` is where a command runs that no file holds."""
+        self._own_commands = Commands(stack.executor, Connection(None), folder)
         self.result: CaseResult | None = None
         self._stack, self._evidence = stack, evidence.for_one_sender()
         self._commands: SimpleQueue[DriveRequest | None] = SimpleQueue()
@@ -40,7 +45,8 @@ class DriveStream:
 
     def open(self, job: Job, files: dict[str, Path]) -> AppState:
         """Waits for a free device, as a run does."""
-        self._name = job.case.name
+        self._name, job.caller_key = job.case.name, self._own_commands.key
+        self._own_commands.allow([], job.variables)
         for name, path in files.items():
             job.files[name].CopyFrom(self.upload(path))
         if not self._stack.server:
@@ -51,6 +57,7 @@ class DriveStream:
         return self.send(DriveRequest(open=job))
 
     def send(self, command: DriveRequest) -> AppState:
+        self._own_commands.allow(descend([command.perform.step]), command.perform.variables)
         if (state := self._exchange(command)) is None:
             raise Unreachable(self.result.error if self.result else "")
         if state.blocked:
@@ -80,6 +87,8 @@ class DriveStream:
                     return part.state
                 if part.HasField("chunk"):
                     self._evidence.receive(part.chunk)
+                elif part.HasField("command"):
+                    self._own_commands.answer(part.command)
                 else:
                     self.result = part.result
             self._hang_up("The executor ended the session without a result")

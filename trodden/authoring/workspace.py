@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any, Self
 
 from trodden.errors import InputError
-from trodden.files.cases import KEYS, CaseFile, Shared, blank_case, by_platform
+from trodden.files.cases import KEYS, CaseFile, Hooks, Shared, blank_case, by_platform
 from trodden.files.data import Tree, overlay, read_tree
 from trodden.files.document import read_document
 from trodden.files.emit import Plain
 from trodden.files.nodes import node_of
 from trodden.files.schemas import START_KEYS
 from trodden.suites.device_choice import Place, places_of
-from trodden.suites.loading import Entry, entry_for, load_suite, shared_by
+from trodden.suites.loading import Entry, Suite, entry_for, load_suite, shared_by
 from trodden.suites.options import RunOptions, resolve_options
 from trodden_core.text.urls import without_credentials
 
@@ -72,6 +72,15 @@ class Workspace:
         return replace(shared, data=data, apps=apps)
 
     @property
+    def hooks(self) -> Hooks | None:
+        """Those whose saved values its entry will read."""
+        return (self._suite.shared if self.replays and self.case else self.shared).hooks
+
+    @cached_property
+    def _suite(self) -> Suite:
+        return load_suite(replace(self.options, cases=(self.case,) if self.case else ()))
+
+    @property
     def tree(self) -> Tree:
         """The data of the project, the case file and --data."""
         return overlay(self.shared.data, self.shared.overrides)
@@ -92,7 +101,7 @@ class Workspace:
     def entry(self) -> Entry:
         """The case to replay, with the row of this `name` or its first; else one with no steps."""
         if self.replays and self.case:
-            suite = load_suite(replace(self.options, cases=(self.case,)))
+            suite = self._suite
             suite.problems.raise_any()
             if not suite.entries or suite.entries[0].file.case.goal:
                 raise InputError("only a case with steps can be taken step by step", self.case)

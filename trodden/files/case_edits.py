@@ -11,13 +11,18 @@ from pathlib import Path
 from trodden.errors import InputError, file_errors
 from trodden.files.document import parse_document, read_document
 from trodden.files.emit import Plain, indent, item_lines, lines_of
+from trodden.files.json_bodies import is_json_of, json_text
 from trodden.files.nodes import List, Map, Node, Scalar
 from trodden.files.text import UTF_8, TextFile, encode_new, read_text, write_atomically
 
 
 def plain(node: Node) -> Plain:
     if isinstance(node, Map):
-        return {key.value: plain(value) for key, value in node.entries}
+        # Plain data has only texts, so it keeps a JSON body as one.
+        return {
+            key.value: (json_text if is_json_of(node, key) else plain)(value)
+            for key, value in node.entries
+        }
     if isinstance(node, List):
         return [plain(entry) for entry in node.entries]
     return node.value if isinstance(node, Scalar) and not node.missing else None

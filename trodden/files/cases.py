@@ -21,11 +21,25 @@ from trodden_core.datamodel.device_state import locale_in
 from trodden_core.datamodel.enums import PLATFORMS
 from trodden_core.text import tidy
 from trodden_core.text.templates import placeholder
-from trodden_core.v1.case_pb2 import Case
+from trodden_core.v1.case_pb2 import Case, Step, Variable
 from trodden_core.v1.device_pb2 import App
 
 KEYS = list(CASE["properties"])
 _MENTION = re.compile(r"\$\{\s*([^{}]+?)\s*\}|\$(\w+)")
+
+
+@dataclass
+class Hooks:
+    """A project's `before_all` and `after_all`."""
+
+    path: Path
+    environment: str
+    data: Data
+    app: str
+    """A template."""
+    steps: dict[str, list[Step]] = field(default_factory=dict)
+    saved: list[Variable] = field(default_factory=list)
+    """What `before_all` saves. The cases' data has these very objects."""
 
 
 @dataclass
@@ -40,6 +54,7 @@ class Shared:
     flows: Flows = field(default_factory=Flows)
     allow_secret: Callable[[str], None] | None = None
     """Raises `InputError` for a secret that the steps given to a tool may not read."""
+    hooks: Hooks | None = None
 
 
 @dataclass(eq=False)

@@ -224,7 +224,8 @@ def node_of(value: object) -> Node:
         return Map(None, entries=list(zip(keys, map(node_of, value.values()), strict=True)))
     if isinstance(value, list | tuple):
         return List(None, entries=list(map(node_of, value)))
-    return Scalar(None) if value is None else Scalar(None, value=str(value), quoted=True)
+    quoted = not isinstance(value, int | float)
+    return Scalar(None) if value is None else Scalar(None, value=str(value), quoted=quoted)
 
 
 def check_version(root: Node, newest: int) -> None:

@@ -24,7 +24,8 @@ NAMES = ("trodden.yaml", "trodden.yml")
 NONE = "none"
 """In place of a path: use no project file."""
 
-ENVIRONMENT_KEYS = tuple(dict.fromkeys(["cases", "app", "start", "data", *STORED]))
+HOOKS = ("before_all", "after_all")
+ENVIRONMENT_KEYS = tuple(dict.fromkeys(["cases", "app", "start", "data", *HOOKS, *STORED]))
 KEYS = ("version", *ENVIRONMENT_KEYS, "environment", "environments")
 
 
@@ -40,6 +41,7 @@ class Project:
     apps: dict[str, Node] = field(default_factory=dict)
     start: dict[str, Node] = field(default_factory=dict)
     data: Tree = field(default_factory=dict)
+    hooks: dict[str, Node] = field(default_factory=dict)
     dialogs: list[DialogRule] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
     """Those that it names, in any environment. They are not cases."""
@@ -128,6 +130,8 @@ def _apply_one(key: str, node: Node, project: Project, encoding: str) -> None:
         project.apps = apps if "" in apps or "" in project.apps else project.apps | apps
     elif key == "start":
         project.start |= node.fields('"start"', START_KEYS)
+    elif key in HOOKS:
+        project.hooks[key] = node
     elif key == "data":
         project.data = overlay(project.data, _data(node, project, encoding))
     elif key == "dialogs" and isinstance(node, List):

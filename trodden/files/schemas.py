@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from trodden.files.actions import ACTION_KEYS, VERBS, keys_of
+from trodden.files.beside_keys import GOES_WITH
 from trodden.files.limits import MAX_ROUNDS
 from trodden.settings import STORED, Setting
 from trodden_core.cases.checks import CHECK_KINDS
@@ -151,12 +152,49 @@ _VERBS_WITH = {
 }
 _BARE_VERB = {"enum": [verb for verb, (s, _) in _action_keys().items() if s == {"type": "null"}]}
 _ACTION = _any(_BARE_VERB, _map(_action_keys()) | {"minProperties": 1})
+_TEXTS: Schema = {"type": "object", "additionalProperties": _TEXT}
+_COOKIE = _map({"cookie": (_TEXT, "The page's cookie whose value it has.")}, ["cookie"])
+_SAVE = _map(
+    {
+        "path": (_TEXT, "A JMESPath into the reply's JSON."),
+        "header": (_TEXT, "A header of the reply."),
+        "pattern": (_TEXT, "A regular expression. Its first group, or its match, is kept."),
+        "secret": (_FLAG, "Keep it out of all output."),
+    }
+)
+_BESIDE: dict[str, tuple[Schema, str]] = {
+    "request": (_TEXT, 'An HTTP request, such as "POST /api/notes".'),
+    "run": (_one_or_many(_TEXT), "A program and its arguments. No shell reads them."),
+    "call": (_TEXT, "A Python function, such as helpers.py:seed."),
+    "calculate": (_TEXT, 'Arithmetic, such as "${price} * 2".'),
+    "totp": (_TEXT, "The secret key for a one-time password."),
+    "stub": (_TEXT, 'The page\'s requests to take over, such as "GET /api/*".'),
+    "unstub": (_TEXT, 'The pattern of a stub to remove, or "all".'),
+    "offline": (_FLAG, "Take the browser off the network, or back on."),
+    "headers": ({"type": "object", "additionalProperties": _any(_TEXT, _COOKIE)}, "By name."),
+    "json": ({}, "A JSON body: a map, a list or a JSON text."),
+    "form": ({"type": "object", "additionalProperties": _one_or_many(_TEXT)}, "A form's fields."),
+    "body": (_TEXT, "A body as it stands."),
+    "cookies": (_FLAG, "Send and change the page's cookies. Default: true."),
+    "env": (_TEXTS, "Further environment variables."),
+    "status": (_one_or_many(_TEXT), "The status to expect, or a stub's."),
+    "expect": (_TEXTS, "Values of the reply's JSON, by JMESPath."),
+    "save": (
+        {"type": "object", "additionalProperties": _any({"type": "null"}, _TEXT, _SAVE)},
+        "Names for parts of the reply, each with its JMESPath.",
+    ),
+    "timeout": ({"type": "number", "minimum": 0}, "Seconds that it may take."),
+    "fail": (_FLAG, "The stubbed request's connection fails."),
+    "delay": (_TEXT, 'How long the stubbed request waits, such as "2 s".'),
+    "times": ({"type": "integer", "minimum": 1}, "How many requests the stub takes."),
+}
 NEEDS = {
     **_VERBS_WITH,
+    **{key: (*_VERBS_WITH.get(key, ()), *kinds) for key, kinds in GOES_WITH.items()},
     "data": ("intent",),
     "optional": ("intent", "actions", *VERBS),
-    "with": ("use",),
-    "as": ("read",),
+    "with": ("use", *GOES_WITH["with"]),
+    "as": ("read", *GOES_WITH["as"]),
     "pattern": ("read",),
     "then": ("if",),
     "else": ("if",),
@@ -167,12 +205,13 @@ STEP: Schema = _map(
     {
         "intent": (_TEXT, "What to do, in English or Chinese. Beside an action, only its title."),
         **_action_keys(),
+        **_BESIDE,
         "actions": ({"type": "array", "items": _ACTION, "minItems": 1}, "Several exact actions."),
         "data": (_any(_TEXT, _ref("data")), "One value to enter, or a map of field: value."),
         "assert": (_one_or_many(_ref("assertion")), "What must then be true."),
         "optional": (_FLAG, "Pass over the step if what it acts on is not there."),
         "use": (_TEXT, "A sub-flow's file, from this one or from the project's folder."),
-        "with": (_ref("data"), "The sub-flow's parameters."),
+        "with": (_ref("data"), "The sub-flow's parameters, or the function's keywords."),
         "read": (_TEXT, 'An element to read, or "page".'),
         "as": (_TEXT, "The name by which later steps know what was read."),
         "pattern": (_TEXT, "A regular expression. Its first group, or its match, is kept."),
@@ -271,6 +310,8 @@ def _project() -> Schema:
         "cases": (_one_or_many(_TEXT), "The files and folders to run when none is named."),
         "app": _APP,
         "start": _START,
+        "before_all": (_STEPS, "Requests and commands to take once, before the cases."),
+        "after_all": (_STEPS, "Requests and commands to take once, after them."),
         "data": (_any(_TEXT, _ref("data")), "Data for every case, or a file of them."),
     }
     environments = {"type": "object", "additionalProperties": _any({"type": "null"}, _map(layer))}

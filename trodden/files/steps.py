@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from trodden.errors import Problems
 from trodden.files import checks
 from trodden.files.actions import ACTION_KEYS, VERBS, as_a_map, read_exact_action
+from trodden.files.beside import read_beside
+from trodden.files.beside_keys import KINDS as BESIDE
 from trodden.files.data import leaves, read_tree
 from trodden.files.flows import Flow, Flows
 from trodden.files.limits import (
@@ -27,7 +29,7 @@ from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.script_pb2 import ScriptAction
 
 _LISTS = ("steps", "then", "else")
-_BODIES = ("intent", "use", "read", "steps", "then")
+_BODIES = ("intent", "use", "read", "steps", "then", *BESIDE)
 _HINTS = {"until": ", the most rounds that are allowed"}
 _WAITS = ("if", "until", "optional")
 _THE_PAGE = re.compile(r"(the )?(page|screen)|页面|屏幕", re.I)
@@ -152,7 +154,11 @@ class StepReader:
     def _plain(self, fields: Fields) -> Step:
         step = self._new(fields)
         step.actions.extend(self._actions(fields))
-        if "intent" in fields or not ("assert" in fields or step.actions):
+        if fields.keys() & BESIDE:
+            read_beside(fields, self._data, step)
+        if "intent" in fields or not (
+            "assert" in fields or step.actions or step.HasField("beside")
+        ):
             step.intent = sentence(fields["intent"], '"intent"', self._data)
         if "data" in fields:
             step.data.extend(self._step_data(fields["data"]))
@@ -286,13 +292,13 @@ def sentence(node: Node, what: str, data: Data) -> str:
 
 
 def _check_keys(fields: Fields) -> None:
-    acting = [key for key in fields if key == "actions" or key in _verbs(fields)]
+    acting = [key for key in fields if key in ("actions", *BESIDE) or key in _verbs(fields)]
     bodies = [key for key in fields if key in acting or key in _BODIES]
     if len(bodies := [key for key in bodies if not (acting and key == "intent")]) > 1:
         raise fields[bodies[1]].error(
             f'a step has "{bodies[0]}" or "{bodies[1]}", not both; start a new one with "- "'
         )
-    if acting and "data" in fields:
+    if acting and "data" in fields and acting[0] not in BESIDE:
         raise fields["data"].error('an exact step has no "data"; what it types is its "text"')
     if "wait" in fields and not (_pauses(fields) or fields.keys() & _WAITS):
         needed = " or ".join(f'"{key}"' for key in _WAITS)
@@ -300,6 +306,8 @@ def _check_keys(fields: Fields) -> None:
             f'a step with "wait" needs {needed}; to pause, write a step "- wait: 2 s"'
         )
     for key, node in fields.items():
+        if key == "optional" and fields.keys() & BESIDE:
+            raise node.error('this step has no target, so it cannot be "optional"; use "if"')
         if key == "optional" and not (acting or "intent" in fields):
             hint = 'an assertion that may fail is "soft: true"'
             raise node.error(f'a step with "optional" needs "intent" or an action; {hint}')

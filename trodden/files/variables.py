@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from itertools import count
 from random import Random
 
@@ -23,6 +24,13 @@ _REFERENCE = re.compile(r"\$\$\{|\$\{(?P<name>[^{}]*)\}|(?P<open>\$\{)|(?P<bare>
 _NAME_GOES_ON = re.compile(r"[A-Za-z0-9_]")
 
 
+@dataclass(eq=False, slots=True)
+class Saved(Scalar):
+    """A datum that `before_all` will save into this variable."""
+
+    variable: Variable = field(default_factory=Variable)
+
+
 class Data:
     """Checks each text as it is read, and gathers the variables that the texts need."""
 
@@ -36,6 +44,7 @@ class Data:
         """The case's own data is validated at once, and other data only where it is used.
 
         `allow_secret` raises `InputError` for an environment variable that may not be read.
+        It is given no name for a secret that `before_all` saves.
         """
         self._allow_secret = allow_secret
         self._defined: dict[str, Scalar] = {}
@@ -95,11 +104,13 @@ class Data:
         self._templates[name] = template
         self._allow_bare([name])
 
-    def declare_read(self, node: Node) -> str:
+    def declare_read(self, node: Node, what: str = '"as"') -> str:
         """Takes the name of a value that the run will read from the screen."""
-        name = node.words('"as"')
+        name = node.words(what)
         if not re.fullmatch(r"[^\W\d]\w*", name):
-            raise node.error('"as" must be a name of letters, digits and "_", such as order_number')
+            raise node.error(
+                f'{what} must be a name of letters, digits and "_", such as order_number'
+            )
         if name in self._parameters or (name not in self._read and self._is_taken(name)):
             raise node.error(f'"{name}" is already the name of a datum; choose another')
         if name in self._used_by_arguments:
@@ -182,7 +193,10 @@ class Data:
         drawn: dict[str, Variable] = {}
         size = 0
         for name, template in self._templates.items():
-            if "${" in template:
+            if isinstance(saved := self._defined.get(name), Saved):
+                value, secret = saved.variable.value, saved.variable.secret
+                drawn[name] = Variable(name=name, value=value, secret=secret, generated=True)
+            elif "${" in template:
                 drawn[name] = self._fill(name, template, drawn, Random(f"{seed}/{name}"))
             else:
                 drawn[name] = Variable(name=name, value=template)
@@ -280,6 +294,9 @@ class Data:
         self._mentioned.add(name)
         if self._allow_secret and name.startswith(SECRET):
             self._allow_secret(name.removeprefix(SECRET))
+        saved = self._defined.get(name)
+        if self._allow_secret and isinstance(saved, Saved) and saved.variable.secret:
+            self._allow_secret("")
         if name in self._read or name in self._arguments:
             return
         if name in self._defined:

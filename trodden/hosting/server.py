@@ -43,7 +43,7 @@ def serve_alone(name: str, wiring: Wiring, how: Listening) -> None:
         start_logging(name)
         start_tracing(name)
         if name == "device":
-            from device_agent.web.allowed_hosts import AllowedHosts
+            from trodden_core.allowed_hosts import AllowedHosts
 
             AllowedHosts.from_environment()  # Or a mistake in it would show only at the first run.
         exposure = Exposure(

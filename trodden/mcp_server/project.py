@@ -87,7 +87,7 @@ class Project:
                 raise InputError(
                     f"the secrets are for {without_credentials(own_app)}, and no other app"
                 )
-            if name not in allowed:
+            if name and name not in allowed:
                 remedy = f"ask the user to start trodden mcp with --secret {name}"
                 raise InputError(f"the secret {name} is not among the project's; {remedy}")
 

@@ -10,6 +10,7 @@ from typing import Any
 from trodden.authoring.pointing import POINTED, point
 from trodden.errors import InputError
 from trodden.files.actions import ACTION_KEYS, VERBS
+from trodden.files.beside_keys import COMMANDS
 from trodden.files.case_edits import plain
 from trodden.files.document import parse_document
 from trodden.files.nodes import node_of
@@ -60,7 +61,9 @@ def read_step(sent: str | Mapping[str, Any]) -> SentStep:
 def as_written(value: object, hide: Callable[[str], str]) -> Any:
     """JSON as a case file would hold it, with each text passed through `hide`."""
     if isinstance(value, Mapping):
-        return {str(key): as_written(each, hide) for key, each in value.items()}
+        typed = {"request", "stub"} & value.keys() and isinstance(value.get("json"), dict | list)
+        body = {"json": json.dumps(value["json"], ensure_ascii=False)} if typed else {}
+        return {str(key): as_written(each, hide) for key, each in {**value, **body}.items()}
     if isinstance(value, list):
         return [as_written(each, hide) for each in value]
     if value is None:
@@ -91,6 +94,16 @@ def is_visual(part: object) -> bool:
         return isinstance(part, list) and any(map(is_visual, part))
     keys = {key.casefold(): value for key, value in part.items() if key.casefold() != "data"}
     return str(keys.get("type")).strip().casefold() == "visual" or is_visual([*keys.values()])
+
+
+def runs_a_command(step: object) -> bool:
+    """Whether a step or one within it does. A sub-flow's file is the user's own."""
+    if not isinstance(step, dict):
+        return isinstance(step, list) and any(map(runs_a_command, step))
+    keys = [(key.strip().lower(), value) for key, value in step.items()]
+    return any(
+        k in COMMANDS or (k in ("steps", "then", "else") and runs_a_command(v)) for k, v in keys
+    )
 
 
 def listed(value: Any) -> list[Any]:

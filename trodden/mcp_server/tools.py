@@ -17,7 +17,7 @@ from trodden.mcp_server.draft import Draft, Origin, Stopped
 from trodden.mcp_server.origins import of_case, of_draft
 from trodden.mcp_server.project import Project
 from trodden.mcp_server.replies import explanation, red_step, verdict_line
-from trodden.mcp_server.steps import as_written, is_visual, read_step
+from trodden.mcp_server.steps import as_written, is_visual, read_step, runs_a_command
 from trodden.mcp_server.view import View, with_placeholders
 from trodden.reports.run_result import RunResult
 from trodden.runner import run_suite
@@ -257,4 +257,6 @@ class Tools:
         step = read_step(as_written(sent, self._project.hide))
         if is_visual(step.written):
             raise InputError("a person accepts a baseline, so leave a visual check to the user")
+        if runs_a_command(step.written):
+            raise InputError('only the user adds "run" or "call"; "use" a sub-flow that has it')
         return draft.take(step)

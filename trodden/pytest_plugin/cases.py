@@ -8,10 +8,16 @@ from pathlib import Path
 
 import pytest
 
-from trodden.errors import InputError
+from trodden.errors import InputError, Unreachable
 from trodden.files.cases import CaseSource
 from trodden.files.discovery import find_cases
-from trodden.pytest_plugin.worker import flags_of, printable, report_result, stack_for
+from trodden.pytest_plugin.worker import (
+    flags_of,
+    keep_prepared,
+    printable,
+    report_result,
+    stack_for,
+)
 from trodden.runner import run_suite
 from trodden.running.terminal_progress import TerminalProgress
 from trodden.suites.loading import load_suite
@@ -62,8 +68,9 @@ class CaseItem(pytest.Item):
             suite = load_suite(only)
             suite.entries[:] = [e for e in suite.entries if e.file.case.name == self.name]
             stack = stack_for(self.config, options, options.server)
+            keep_prepared(self.config, suite.shared.hooks, options.seed)
             red = report_result(self, run_suite(suite, only, stack, TerminalProgress()), options)
-        except InputError as error:
+        except (InputError, Unreachable) as error:
             red = printable(str(error))
         if red:
             pytest.fail(red, pytrace=False)

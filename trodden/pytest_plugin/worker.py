@@ -2,16 +2,20 @@
 
 import hashlib
 import re
+import sys
 import warnings
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import pytest
 
+from trodden.files.cases import Hooks
 from trodden.hosting.stack import Stack
 from trodden.reports.run_result import RunResult
 from trodden.reports.writing import write_reports
 from trodden.results import CaseRun, ScriptState
+from trodden.running.hooks import prepared
 from trodden.settings import SETTINGS
 from trodden.suites.options import RunOptions
 
@@ -43,6 +47,17 @@ def stack_for(config: pytest.Config, options: RunOptions, server: str | None) ->
         stacks[key] = stack.__enter__()
         config.add_cleanup(stack.__exit__)
     return stacks[key]
+
+
+def keep_prepared(config: pytest.Config, hooks: Hooks | None, seed: int) -> None:
+    """So that `before_all` and `after_all` are taken once in this process, not once a test."""
+
+    def warn(failure: str) -> None:
+        print(printable(failure), file=sys.stderr)
+
+    exits = ExitStack()
+    exits.enter_context(prepared(hooks, seed, lambda _: None, warn))
+    config.add_cleanup(exits.close)
 
 
 def file_name(text: str) -> str:

@@ -12,8 +12,10 @@ from typing import TYPE_CHECKING
 import grpc
 
 from trodden.errors import InputError, Unreachable, file_errors
+from trodden.running.commands import Commands
 from trodden.running.connection import Connection, watch_run
 from trodden.suites.loading import Entry, Suite
+from trodden_core.cases.flow import walk
 from trodden_core.datamodel.outcomes import cut_short
 from trodden_core.datamodel.placement import offered_as
 from trodden_core.rpc import telemetry
@@ -102,8 +104,14 @@ class Client:
         """Raises Stopped on Ctrl-C, or once `stop` has been called."""
         events: list[RunEvent] = []
         request, run = SubmitRunRequest(job=job), ""
+        commands = Commands(self._executor, self._connection, entry.folder)
+        commands.allow(walk(job.case), job.variables)
+        request.job.caller_key = commands.key
 
         def on_event(event: RunEvent) -> None:
+            if event.HasField("command"):
+                commands.answer(event.command)
+                return
             events.append(event)
             watch(event)
 

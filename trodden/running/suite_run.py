@@ -14,6 +14,7 @@ from trodden.reports.run_result import RunResult
 from trodden.results import CaseRun, ScriptState
 from trodden.running.baselines import propose_baselines
 from trodden.running.client import INTERRUPTED, Client, Stopped, blocked
+from trodden.running.hooks import AFTER, prepared
 from trodden.running.progress import BufferedProgress, Progress
 from trodden.running.scheduling import ScheduledCase, run_in_parallel, schedule_cases
 from trodden.running.script_updates import edit_for, keep_script, propose_for_review
@@ -79,8 +80,12 @@ class SuiteRun:
 
     def run(self, stack: "Stack | None") -> RunResult:
         result = RunResult([], self._evidence.blobs)
+        hooks, leftovers = self._suite.shared.hooks, list[str]()
         try:
-            with connect(self._suite, self._options, stack, to_run=True) as client:
+            with (
+                connect(self._suite, self._options, stack, to_run=True) as client,
+                prepared(hooks, self._options.seed, self._progress.note, leftovers.append),
+            ):
                 schedule = schedule_cases(client, self._suite.entries, self._options)
                 self._cases = schedule.cases
                 for note in schedule.notes:
@@ -99,8 +104,17 @@ class SuiteRun:
             result.interrupted = True
         for index, case in enumerate(self._cases):
             result.cases.append(self._runs.get(index) or self._case_run(case, _skipped(case.entry)))
+        for failure in leftovers:
+            result.cases.append(self._failed_clean_up(failure))
         self._evidence.prune()
         return result
+
+    def _failed_clean_up(self, failure: str) -> CaseRun:
+        """Reported like a case, so that the run is red."""
+        result = CaseResult(name=AFTER, status=result_pb2.STATUS_FAILED, error=failure)
+        self._progress.case_started(AFTER, 1, 1)
+        self._progress.case_finished(run := CaseRun(result, seed=self._options.seed))
+        return run
 
     def _run_in_parallel(self, client: Client, workers: int) -> None:
         self._progress.note(f"{workers} cases run at once, and each is shown when it has ended")

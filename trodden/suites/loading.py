@@ -19,6 +19,7 @@ from trodden.files.scripts import Script, read_script
 from trodden.files.uploads import file_in, find_uploads
 from trodden.results import plural
 from trodden.suites.device_choice import Place, places_of
+from trodden.suites.hooks import read_hooks
 from trodden.suites.options import MODES, RunOptions
 from trodden.suites.selection import describe_selection, select_cases
 from trodden_core.cases import baselines
@@ -170,7 +171,9 @@ def shared_by(options: RunOptions) -> Shared:
     project = options.project
     overrides = read_data_file(options.data, options.encoding) if options.data else {}
     flows = Flows(project.path and project.path.parent, options.encoding)
-    return Shared(overrides, project.data, project.apps, project.start, flows)
+    shared = Shared(overrides, project.data, project.apps, project.start, flows)
+    shared.hooks = read_hooks(options, shared)
+    return shared
 
 
 def entry_for(file: CaseFile, place: Place, script_path: Path, options: RunOptions) -> Entry:

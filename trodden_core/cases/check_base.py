@@ -12,6 +12,7 @@ from trodden_core.screens.contents import Part, describe_part
 from trodden_core.screens.structure import Structure
 from trodden_core.text import normalize, templates
 from trodden_core.v1 import planner_pb2
+from trodden_core.v1.beside_pb2 import Reply, Traffic
 from trodden_core.v1.case_pb2 import Variable
 from trodden_core.v1.check_pb2 import Check, Tone
 from trodden_core.v1.screen_pb2 import Element, Region, Screen, Target
@@ -89,6 +90,13 @@ class Observer(Protocol):
     def address(self) -> str:
         """The screen's whole URL, without credentials, or its activity."""
 
+    @property
+    def reply(self) -> Reply | None:
+        """To the last request or command."""
+
+    def traffic(self, *, whole_run: bool = False) -> Traffic:
+        """What the page has sent and downloaded since the step's first action."""
+
     def before(self) -> "Observer | None":
         """The view at the start of the step, if the step acted and that screen was readable."""
 
@@ -139,6 +147,9 @@ class CheckKind(ABC):
     operands: ClassVar[tuple[Operand, ...]]  # With the operator, in the order of writing.
     transient: ClassVar[bool] = False  # What it looks for may fade, so the step is watched.
     compares_pixels: ClassVar[bool] = False  # So it is evaluated though the tree has not changed.
+    off_screen: ClassVar[bool] = False  # It reads no screen, so any screen will do.
+    final: ClassVar[bool] = False  # Waiting cannot change its reading.
+    web_only: ClassVar[bool] = False
 
     def __init__(self, check: Check) -> None:
         self.check = check
@@ -185,6 +196,11 @@ class CheckKind(ABC):
     def negative(self) -> bool:
         """It requires that something is absent, which a wrong screen would satisfy too."""
         return self.check.negated
+
+    @property
+    def more_may_refute(self) -> bool:
+        """It holds only once the app has stopped sending."""
+        return False
 
     @property
     def has_subject(self) -> bool:
@@ -277,8 +293,8 @@ class CheckKind(ABC):
             return f"a {self.name} assertion cannot be negated"
         if check.each and not (self.takes_each and self.subject_words):
             return '"each" is for a text, number or state assertion with a target'
-        if check.seen and not self.negative:
-            return '"seen" is for an assertion that denies something'
+        if check.seen and (self.off_screen or not self.negative):
+            return '"seen" is for an assertion that denies something on the screen'
         return None
 
     def empty_datum(self, values: Variables) -> str | None:

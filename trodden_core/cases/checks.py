@@ -20,8 +20,10 @@ from trodden_core.cases.count_check import CountCheck
 from trodden_core.cases.list_checks import OrderCheck, RowCheck, SortedCheck
 from trodden_core.cases.operands import Operand
 from trodden_core.cases.page_checks import DialogCheck, PageCheck, UrlCheck
+from trodden_core.cases.reply_checks import ReplyCheck, StatusCheck
 from trodden_core.cases.state_check import StateCheck
 from trodden_core.cases.text_check import EMPTY, EXPECTED_TEXT, TextCheck
+from trodden_core.cases.traffic_checks import DownloadCheck, RequestCheck
 from trodden_core.cases.value_checks import ErrorCheck, NumberCheck, OptionsCheck
 from trodden_core.datamodel.enums import REACTIONS, TONES
 from trodden_core.language.sides import AT_THE_TOP
@@ -225,6 +227,7 @@ _KINDS: tuple[type[CheckKind], ...] = (
     *(TextCheck, StateCheck, ToastCheck, MessageCheck, ReactionCheck, VisualCheck),
     *(UrlCheck, PageCheck, DialogCheck, NumberCheck, ErrorCheck, OptionsCheck),
     *(CountCheck, OrderCheck, SortedCheck, RowCheck, AnyCheck),
+    *(StatusCheck, ReplyCheck, RequestCheck, DownloadCheck),
 )
 CHECK_KINDS = {kind.name: kind for kind in _KINDS}
 

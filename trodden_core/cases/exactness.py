@@ -12,17 +12,21 @@ from trodden_core.v1.screen_pb2 import Selector
 
 def needs_no_script(case: Case) -> bool:
     steps = list(walk(case))
-    return not case.goal and any(step.actions for step in steps) and all(map(is_exact, steps))
+    return not case.goal and any(map(_is_written_out, steps)) and all(map(is_exact, steps))
 
 
 def is_exact(step: Step) -> bool:
     """Its actions are written out, its assertions are mappings, and their targets selectors."""
     checks = with_alternatives(assertion.check for assertion in step.assertions)
     return (
-        bool(step.actions or not step.intent)
+        (_is_written_out(step) or not step.intent)
         and all(assertion.HasField("check") for assertion in step.assertions)
         and all(not check.subject or is_selector(check.subject) for check in checks)
     )
+
+
+def _is_written_out(step: Step) -> bool:
+    return bool(step.actions) or step.HasField("beside")
 
 
 def written_selectors(step: Step) -> Iterator[Selector]:

@@ -1,5 +1,6 @@
 """What a step with no intent of its own is called in scripts and reports."""
 
+from trodden_core.beside.steps import title_of
 from trodden_core.cases.checks import describe_check
 from trodden_core.datamodel.describe import describe_action
 from trodden_core.datamodel.enums import PLATFORMS
@@ -20,6 +21,8 @@ def heading(step: Step) -> str:
         case "read":
             subjects = [each.check.subject or "the page" for each in step.assertions]
             return f"read {' '.join(subjects)} as {step.read.name}"
+    if step.HasField("beside"):
+        return title_of(step.beside)
     return ", ".join(_title(entry.action) for entry in step.actions)
 
 

@@ -57,9 +57,9 @@ class Values:
         for value in (v.value for v in new.values() if v.secret and not _has_a_secret_name(v)):
             self._leave_open(value.replace(each, " ") for each in sources if each in value)
 
-    def learn(self, name: str, value: str) -> None:
-        """Take a value that was read from the screen."""
-        self.define([Variable(name=name, value=value)])
+    def learn(self, name: str, value: str, *, secret: bool = False) -> None:
+        """Take a value that was read from the screen or from a reply."""
+        self.define([Variable(name=name, value=value, secret=secret)])
         self._identifiers[name] = sum(map(str.isdigit, value)) >= _IDENTIFIER_DIGITS
 
     def draw(self, template: str) -> None:
@@ -95,6 +95,8 @@ class Values:
             selector = action.target.selector
             if any(map(names_a_password, (selector.name, selector.key, selector.test_id))):
                 action.input_text.text = self.conceal(action.input_text.text)
+        if step.beside.totp and not self.undefined(step.beside.totp):
+            self.conceal(step.beside.totp)
         for words in (source, *(assertion.sentence for assertion in step.assertions)):
             for secret in passwords_in(words):
                 self.conceal(secret)

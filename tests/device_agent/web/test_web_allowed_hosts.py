@@ -8,9 +8,9 @@ import pytest
 import pytest_asyncio
 
 from device_agent.driver import Refused, Unreachable
-from device_agent.web.allowed_hosts import REFUSED, AllowedHosts
 from device_agent.web.backend import WebBackend
 from tests.support.web import HEAD, Pages, Visit
+from trodden_core.allowed_hosts import REFUSED, AllowedHosts
 from trodden_core.rpc.security import SettingError
 
 in_one_loop = pytest.mark.asyncio(loop_scope="module")

@@ -218,3 +218,22 @@ def test_init_adds_the_server_and_a_skill_and_keeps_what_is_there(tmp_path, monk
     assert "mcp.json:1: not plain JSON" in str(init("--agent", "vscode").exception)
     assert "cursor" in str(init("--agent", "cursr").exception)
     assert init("--agent", "claude").exit_code == 0 and skill.read_text() == "Mine"
+
+
+def test_an_agent_sends_requests_and_runs_only_the_users_commands(call, lab):
+    Path("cases").mkdir()
+    Path("cases/seed.flow.yaml").write_text("flow: Seed\nsteps: [{run: touch seeded}]")
+    nested = {"repeat": 1, "steps": [{" Run": "touch own"}]}
+    assert "only the user" in call("open", steps=[nested], fails=True)
+    post = {"request": "POST /did/api", "json": {"n": 1, "code": "1"}, "status": 200}
+    call("open", steps=[{"use": "seed"}, post, STORE])
+    assert "it replayed" in call("save", name="Seeded")
+    assert (
+        lab.did.count("api") == 2
+        and Path("cases/seeded").exists()
+        and not list(Path().rglob("own"))
+    )
+    assert (
+        yaml.safe_load(Path("cases/seeded.yaml").read_text())["steps"][1]["json"]
+        == '{"n": 1, "code": "1"}'
+    )

@@ -1,4 +1,4 @@
-"""Keeps the browser to the hosts that TRODDEN_ALLOWED_HOSTS names.
+"""Keeps the browser and a case's requests to the hosts that TRODDEN_ALLOWED_HOSTS names.
 
 Chromium is given a proxy that does not exist, and the allowed hosts as the exceptions to it. Its
 network stack then holds every request to the list, whichever page, frame or worker makes it.

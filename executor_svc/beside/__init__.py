@@ -1,0 +1,1 @@
+"""Takes the steps that do not use the screen."""
