@@ -9,7 +9,7 @@ from trodden_core.datamodel.keys import Chord
 from trodden_core.v1 import action_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.beside_pb2 import HttpRequest, Reply, Stub, Traffic
-from trodden_core.v1.device_pb2 import App, Device, Gesture, Incident, Trace
+from trodden_core.v1.device_pb2 import App, Device, Gesture, Incident, Login, Trace
 from trodden_core.v1.tree_pb2 import Node, Rect, Tree
 
 VECTORS = {
@@ -57,6 +57,8 @@ class Launch:
     video_seconds: int = 0
     secrets: Sequence[str] = ()
     """To be concealed from the first frame on."""
+    login: Login | None = None
+    """For a browser."""
     watch_requests: bool = False
 
 
@@ -137,6 +139,9 @@ class Driver(Protocol):
 
     async def recent_frames(self) -> Sequence[Frame]:
         """`Launch.video_seconds` of the last actions, each frame with its time in the video."""
+
+    async def login(self) -> Login:
+        """What keeps the app logged in. Empty if that stays on the device, with the app's data."""
 
     async def close(self) -> Sequence[str]:
         """Let go of the app and return the newest lines of its log, without typed text."""

@@ -20,6 +20,7 @@ from device_agent.membership import Membership
 from device_agent.offered_devices import OfferedDevices
 from device_agent.session import ENDED, Session
 from trodden_core.datamodel.enums import PLATFORMS
+from trodden_core.datamodel.placement import BROWSER, offered_as
 from trodden_core.rpc import blobs
 from trodden_core.rpc.interceptor import ServiceError
 from trodden_core.scratch import Scratch
@@ -52,6 +53,8 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
         self._opening: defaultdict[Slot, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._draining = False
         self._sessions: dict[str, Session] = {}
+        self._logged_in: dict[Slot, str] = {}
+        """The log-in that each phone's app data holds, until something else is opened there."""
         self._scratch = Scratch()
         self._folder = self._scratch.path
 
@@ -115,10 +118,13 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
         name, timeout = uuid.uuid4().hex, request.timeout_ms / 1000 or DEFAULT_TIMEOUT
         redactor = Redactor()
         redactor.add(request.secrets)
+        restored = self._restore(request)
         with _grpc_errors(redactor):
             backend = self._backends.of(request.device)
             files = {file: self._link_file(file, blob) for file, blob in request.files.items()}
-            launch = Launch(request.app, timeout, files, request.video_seconds, [*redactor.secrets])
+            login = request.login if request.login.state else None
+            secrets = [*redactor.secrets]
+            launch = Launch(request.app, timeout, files, request.video_seconds, secrets, login)
             launch = replace(launch, watch_requests=request.watch_requests)
             driver = await backend.launch(request.device, launch)
             session = Session(driver, request, launch)
@@ -131,12 +137,37 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
                     await self._end(name)
                 raise
         return pb.OpenResponse(
-            session=name, observation=observation, missing_capabilities=driver.missing_capabilities
+            session=name,
+            observation=observation,
+            missing_capabilities=driver.missing_capabilities,
+            restored=restored,
         )
+
+    def _restore(self, request: pb.OpenRequest) -> bool:
+        """Has a phone keep its app's data, if those are the log-in's and nobody else's."""
+        if offered_as(request.device) == BROWSER or not (phone := slot_of(request)):
+            return bool(request.login.state)
+        held = self._logged_in.pop(phone, None)
+        if not request.HasField("login") or held != request.login.id:
+            return False
+        self._logged_in[phone], request.app.keep_data = held, True
+        return True
+
+    async def SaveLogin(
+        self, request: pb.SaveLoginRequest, context: object
+    ) -> pb.SaveLoginResponse:
+        session = self._session(request.session)
+        with _grpc_errors(session.redactor):
+            login = await session.login(request.lease)
+        login.id = request.id
+        if session.slot and not login.state:
+            self._logged_in[session.slot] = login.id
+        return pb.SaveLoginResponse(login=login)
 
     async def Observe(self, request: pb.ObserveRequest, context: object) -> pb.ObserveResponse:
         session = self._session(request.session)
         with _grpc_errors(session.redactor):
+            session.conceal(request.secrets)
             if request.css:
                 session.driver.query(request.css)
             observation = await session.observe(request.revision, request.wait_ms / 1000)

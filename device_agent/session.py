@@ -75,6 +75,13 @@ class Session:
             response.observation.CopyFrom(self._report(snapshot, request.revision))
             return response
 
+    async def login(self, lease: str) -> pb.Login:
+        async with self._call_lock:
+            self._require_lease(lease)
+            login = await self.driver.login()
+        self.conceal({f"${{secret:token {n}}}": each for n, each in enumerate(login.secrets, 1)})
+        return login
+
     async def picture(self, request: pb.CaptureRequest) -> Frame | None:
         if request.fresh:
             return await self.driver.screenshot()
@@ -102,10 +109,13 @@ class Session:
         finally:
             self.closed.set()
 
-    def _validate(self, request: pb.ActRequest) -> None:
+    def _require_lease(self, lease: str) -> None:
         self._require_open()
-        if request.lease != self.lease:
+        if lease != self.lease:
             raise ServiceError(grpc.StatusCode.PERMISSION_DENIED, "the lease is stale")
+
+    def _validate(self, request: pb.ActRequest) -> None:
+        self._require_lease(request.lease)
         if not request.action_id or has_trait(request.action, Trait.EXECUTOR_ONLY):
             details = "an action needs an id, and a kind that a device can perform"
             raise ServiceError(grpc.StatusCode.INVALID_ARGUMENT, details)

@@ -8,27 +8,22 @@ from copy import deepcopy
 
 from executor_svc.beside.network import restore_network, unused_stubs
 from executor_svc.beside.problems import watches_requests
+from executor_svc.actors import Actor, Actors
 from executor_svc.compiled_case import CompiledCase, register_secrets
-from executor_svc.context import Run, add_usage
+from executor_svc.context import add_usage
 from executor_svc.errors import Blocked, Cause
 from executor_svc.flow.walker import Walker
-from executor_svc.limits import Limits
-from executor_svc.observation.app_session import AppSession
-from executor_svc.observation.evidence import Evidence
 from executor_svc.outcome import verdict
-from executor_svc.peers import Peers, call
+from executor_svc.peers import Peers
 from executor_svc.steps.cached_plans import CachedPlans
 from executor_svc.steps.environment import FATAL
 from executor_svc.steps.step_runner import StepRunner
 from trodden_core.cases.flow import MAIN, SETUP, TEARDOWN
-from trodden_core.cases.values import Values
 from trodden_core.datamodel.outcomes import GREEN
 from trodden_core.text.urls import without_credentials
-from trodden_core.v1 import device_pb2, result_pb2
+from trodden_core.v1 import result_pb2
 from trodden_core.v1.executor_pb2 import Job, RunEvent
 from trodden_core.v1.result_pb2 import CaseResult, Triage
-
-_PREPARE_SECONDS = 120
 
 
 class CaseRun:
@@ -40,17 +35,15 @@ class CaseRun:
         cached_plans: CachedPlans,
         send: Callable[[RunEvent], None],
     ) -> None:
-        values, limits = Values(job.variables, job.app.id), Limits.of(job.options)
-        register_secrets(compiled.tasks, values)
-        app = AppSession(peers, values, limits)
-        app.traffic.watch_requests = watches_requests(compiled.tasks)
-        evidence = Evidence(peers, app, send)
-        self._run = Run(job, peers, values, limits, app, evidence, self._emit, cached_plans)
-        self._send, self._compiled = send, compiled
+        self._actors = Actors(job, peers, cached_plans, send)
+        register_secrets(compiled.tasks, self._actors.values)
+        self._run, self._emit, self._compiled = self._actors.first.run, self._actors.emit, compiled
+        for actor in self._actors:
+            actor.run.app.traffic.watch_requests = watches_requests(compiled.tasks)
         self._result = CaseResult(name=job.case.name, draft=job.case.draft)
         self._started = time.monotonic()
         self._awaits_review = False
-        self.runner = StepRunner(self._run, self._result)
+        self.runner = StepRunner(self._actors, self._result)
 
     async def run(self) -> None:
         """Send the run's events, the last of which is its result."""
@@ -81,13 +74,10 @@ class CaseRun:
                 result.proved = verdict.proves_something(self.runner.attempts)
             elif self._awaits_review:
                 result.script_to_review.extend(map(self.runner.script_step, self._compiled.tasks))
-            await run.evidence.collect()
+            await self._actors.collect_evidence()
             await run.cached_plans.save(result.status, run.values.redactor)
         finally:
-            run.evidence.cancel()
-            if run.app.session:
-                with suppress(Blocked):
-                    result.log.extend(await asyncio.shield(run.app.close()))
+            result.log.extend(await asyncio.shield(self._actors.close()))
         for usage in (*self._compiled.usage, *(step.usage for step in result.steps)):
             add_usage(result.usage, usage)
         result.warnings.extend(self._compiled.warnings)
@@ -107,15 +97,13 @@ class CaseRun:
             self._check_skipped_steps()
         result.status = verdict.case_status(result.steps)
         if result.status not in GREEN and self._run.limits.video_seconds:
-            self._run.evidence.video(result.video)
+            self.runner.run.evidence.video(result.video)
 
     async def _open(self) -> bool:
-        run, job = self._run, self._run.job
         try:
-            prepare = device_pb2.PrepareRequest(device=job.device)
-            await call(run.peers.device.Prepare, prepare, _PREPARE_SECONDS)
+            await self._actors.prepare()
             self._started = time.monotonic()
-            self._result.warnings.extend(await run.app.open(job.device, job.app, job.files))
+            self._result.warnings.extend(await self._actors.open(self._compiled.tasks))
         except Blocked as blocked:
             self.runner.block(without_credentials(str(blocked)))
             return False
@@ -124,7 +112,7 @@ class CaseRun:
     async def _fail_for(self, first: int) -> None:
         attempts, strict = self.runner.attempts[first:], self._run.job.options.strict
         try:
-            objection = await self.runner.review.objection(final=True)
+            objection = await self.runner.objection(final=True)
         except Blocked as blocked:
             self.runner.block(str(blocked), attempts[-1].result)
             return
@@ -151,12 +139,13 @@ class CaseRun:
         """It can turn a green case red, and changes nothing about a red one."""
         result, first = self._result, len(self.runner.attempts)
         earlier = CaseResult(status=result.status, error=result.error, triage=result.triage)
-        await self._run.evidence.collect()  # Before the screen moves on.
+        await self._actors.collect_evidence()  # Before the screen moves on.
         result.error = ""
-        self.runner.review.forget()
-        with suppress(Blocked):  # The next step will tell of that.
-            await restore_network(self._run)
-        if not await self._reopened():
+        for actor in self._actors:
+            actor.review.forget()
+            with suppress(Blocked):  # The next step will tell of that.
+                await restore_network(actor.run)
+        if not all([await self._reopened(actor) for actor in self._actors]):
             walker.skip(self._compiled.stages[TEARDOWN])
         elif await walker.walk(self._compiled.stages[TEARDOWN]):
             await self._fail_for(first)
@@ -164,7 +153,7 @@ class CaseRun:
             result.error = result.error and f"the tear-down did not go through: {result.error}"
             result.status = verdict.case_status(result.steps)
             if result.error and self._run.limits.video_seconds:
-                self._run.evidence.video(result.video)
+                self.runner.run.evidence.video(result.video)
             return
         if result.error:
             self._awaits_review = False
@@ -172,24 +161,16 @@ class CaseRun:
         result.error = earlier.error
         result.triage.CopyFrom(earlier.triage)
 
-    async def _reopened(self) -> bool:
+    async def _reopened(self, actor: Actor) -> bool:
         """Starts an app that has crashed again, with its data. Returns whether it is running."""
-        run, app = self._run, deepcopy(self._run.job.app)
-        if not any(incident.kind in FATAL for incident in run.app.incidents):
+        run, app = actor.run, deepcopy(actor.run.job.app)
+        if run.app.session and not any(incident.kind in FATAL for incident in run.app.incidents):
             return True
-        app.keep_data, app.keep_permissions, app.keep_running, app.install = True, True, False, ""
+        app.keep_data = app.keep_permissions = True
         try:
-            self._result.log.extend(await run.app.close())
-            run.app.session = ""
             run.app.incidents.clear()
-            run.values.forget_told()
-            run.evidence = Evidence(run.peers, run.app, self._send)
-            await run.app.open(run.job.device, app, run.job.files)
+            await actor.restart(app=app)
         except Blocked as blocked:
             self.runner.block(str(blocked))
             return False
         return True
-
-    def _emit(self, event: RunEvent) -> None:
-        self._run.values.redactor.message(event)
-        self._send(event)

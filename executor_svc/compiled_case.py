@@ -10,7 +10,6 @@ from executor_svc.checks.vocabulary import record_synonyms
 from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.masked_sentence import MaskedSentence
 from executor_svc.planner_questions import Questions, ask
-from executor_svc.scripts import digests
 from executor_svc.scripts.pairing import pair
 from executor_svc.tasks import Task, descend, insert, tasks_of
 from executor_svc.written_selectors import (
@@ -19,6 +18,7 @@ from executor_svc.written_selectors import (
     platform_for,
     selector_in_words,
 )
+from trodden_core.cases import digests
 from trodden_core.cases.checks import describe_check, kind_of
 from trodden_core.cases.exactness import is_exact, needs_no_script
 from trodden_core.cases.flow import MAIN, SETUP, TEARDOWN
@@ -84,9 +84,10 @@ class _Compiler:
         self._may_plan = job.mode != executor_pb2.MODE_REPLAY
         self._compiled = CompiledCase()
         self._questions = Questions(cached_plans, self._compiled.usage)
+        self._devices = {actor.name: actor.device for actor in job.actors[1:]}
         self._device = job.device
         self._unscripted = not self._script and needs_no_script(job.case)
-        self._file = ""
+        self._file = self._script_file = ""
         self._read: dict[str, None] = {}
 
     async def compile(self) -> CompiledCase:
@@ -111,7 +112,7 @@ class _Compiler:
     def _add_problem(self, message: str, line: int = 0, in_script: bool = False) -> None:
         message = self._values.redactor.text(message)
         problem = Problem(message=message, line=line, in_script=in_script)
-        problem.file = "" if in_script else self._file
+        problem.file = self._script_file if in_script else self._file
         self._compiled.problems.append(problem)
 
     def _pair(self, script: Sequence[ScriptStep]) -> None:
@@ -205,6 +206,7 @@ class _Compiler:
 
     async def _complete(self, task: Task) -> None:
         self._file, task.reads = task.step.file, self._reads_of(task) if self._read else []
+        self._script_file = task.recorded.file if task.recorded else ""
         for name in filter(None, [task.step.read.name, *(s.name for s in task.step.beside.saves)]):
             self._read[name] = None
             self._values.learn(name, f"[{name}]")
@@ -214,7 +216,7 @@ class _Compiler:
             task.recorded = None
             if not self._may_plan:
                 return
-        platform = platform_for(task, self._device)
+        platform = platform_for(task, self._devices.get(task.step.actor, self._device))
         for lack in needs_a_browser(task, platform):
             self._add_problem(lack, task.step.line)
         planned = task.recorded is None and not (task.step.actions or task.step.HasField("beside"))

@@ -38,5 +38,8 @@ class FrozenDevice:
         for chunk in blobs.chunks(blob, self._picture) if self._picture else ():
             yield pb.CaptureResponse(chunk=chunk)
 
+    async def SaveLogin(self, request: object, **_: object) -> pb.SaveLoginResponse:
+        return pb.SaveLoginResponse()
+
     async def Close(self, request: object, **_: object) -> pb.CloseResponse:
         return pb.CloseResponse()

@@ -7,15 +7,15 @@ from dataclasses import replace
 
 from executor_svc.case_run import CaseRun
 from executor_svc.compiled_case import CompiledCase, compile_case
-from executor_svc.context import Attempt
+from executor_svc.context import Attempt, Run
 from executor_svc.errors import Blocked
 from executor_svc.flow.walker import Walker
 from executor_svc.peers import Peers
 from executor_svc.runs.execution import Execution, Resources
-from executor_svc.scripts import digests
 from executor_svc.steps.cached_plans import CachedPlans
 from executor_svc.store.models import CANCELLED, Lease
 from executor_svc.tasks import Task
+from trodden_core.cases import digests
 from trodden_core.cases.flow import MAIN, descend
 from trodden_core.v1.case_pb2 import Case, Step
 from trodden_core.v1.executor_pb2 import Job, RunEvent
@@ -74,10 +74,16 @@ class _Session:
         self._compiled = CompiledCase()
         self.case = CaseRun(job, self._compiled, peers, cached_plans, send)
         self.case.runner.knows_what_follows = False
-        self._run = self.case.runner.run
         self._script = list(job.script)
         """What is left of it."""
-        self._incidents = self._appeared = self._numbered = 0
+        self._numbered = 0
+        self._reported: dict[str, tuple[int, int]] = {}
+        """How many of each actor's incidents and new texts the caller has."""
+
+    @property
+    def _run(self) -> Run:
+        """Of the actor who has taken the last step."""
+        return self.case.runner.run
 
     async def answer(self, command: DriveRequest) -> AppState:
         run, state = self._run, AppState()
@@ -108,7 +114,8 @@ class _Session:
         return self.with_screen(state)
 
     async def _perform(self, command: DriveRequest.Perform, state: AppState) -> None:
-        run, results = self._run, self.case.runner.result.steps
+        run = self.case.runner.actors.named(command.step.actor).run
+        results = self.case.runner.result.steps
         run.may_search = not command.no_searching
         run.values.define(command.variables)
         run.job.files.MergeFrom(command.files)
@@ -140,7 +147,8 @@ class _Session:
         run.limits = replace(limits, timeout=command.timeout_ms / 1000 or limits.timeout)
         walker = Walker(self.case.runner, compiled.tasks)
         try:
-            await run.app.look()  # The caller may have changed the app's data meanwhile.
+            if run is self._run:  # Another actor's step looks by itself.
+                await run.app.look()  # The caller may have changed the app's data meanwhile.
         except Blocked as blocked:
             self.case.runner.block(str(blocked))
             walker.skip(compiled.stages[MAIN])
@@ -182,9 +190,9 @@ class _Session:
 
     async def _review(self, final: bool, state: AppState) -> None:
         runner = self.case.runner
-        while objection := await runner.review.objection(final):
-            runner.review.drop(objection[0])
+        while objection := await runner.objection(final=final):
             runner.fail(*objection)
+            runner.review.drop(objection[0])
             state.steps.append(objection[0].result)
         state.script.extend(map(runner.script_step, self._compiled.tasks))
         state.script_ahead.extend(self._script)
@@ -211,8 +219,10 @@ class _Session:
         app = self._run.app
         state.screen.CopyFrom(app.screen)
         state.foreign_app = app.foreign_app
-        state.incidents.extend(app.incidents[self._incidents :])
-        state.appeared.extend(filter(None, app.appeared[self._appeared :]))
-        self._incidents, self._appeared = len(app.incidents), len(app.appeared)
+        actor = self.case.runner.actor.name
+        incidents, appeared = self._reported.get(actor, (0, 0))
+        state.incidents.extend(app.incidents[incidents:])
+        state.appeared.extend(filter(None, app.appeared[appeared:]))
+        self._reported[actor] = len(app.incidents), len(app.appeared)
         self._run.values.redactor.message(state)
         return state

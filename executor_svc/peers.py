@@ -3,7 +3,7 @@
 import asyncio
 import copy
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractAsyncContextManager, contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
 
@@ -19,8 +19,12 @@ if TYPE_CHECKING:
     from executor_svc.frozen_device import FrozenDevice
     from executor_svc.runs.commands import Caller
     from executor_svc.runs.leased_device import LeasedDevice
+    from trodden_core.v1.executor_pb2 import Job
     from trodden_core.v1.perception_pb2_grpc import PerceptionServiceAsyncStub
     from trodden_core.v1.planner_pb2_grpc import PlannerServiceAsyncStub
+
+    Borrow = Callable[[Job, str], AbstractAsyncContextManager[tuple[LeasedDevice, str]]]
+    """Leases the device of an actor's job, by the actor's name. It gives the device's URL too."""
 
 Reply = TypeVar("Reply")
 
@@ -47,7 +51,8 @@ class Peers:
     planner: "PlannerServiceAsyncStub"
     artifacts: Artifacts | None = None
     device: "LeasedDevice | FrozenDevice" = field(init=False)
-    """Only in the copy that a run is given."""
+    borrow: "Borrow" = field(init=False)
+    """These two only in the copy that a run is given."""
     caller: "Caller | None" = None
 
     def with_device(self, device: "LeasedDevice | FrozenDevice") -> "Peers":

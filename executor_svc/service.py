@@ -6,7 +6,7 @@ import re
 import time
 from collections.abc import AsyncIterator
 from contextlib import aclosing, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import grpc
@@ -21,8 +21,9 @@ from executor_svc.runs.blob_transfer import keep_uploads, read_chunks, require_u
 from executor_svc.runs.device_registry import DeviceRegistry
 from executor_svc.runs.dispatcher import Dispatcher
 from executor_svc.runs.event_feed import EventFeed
-from executor_svc.runs.execution import Resources
+from executor_svc.runs.execution import Execution, Resources
 from executor_svc.runs.history import History
+from executor_svc.runs.loans import Loan, borrowed
 from executor_svc.runs.maintenance import Maintenance
 from executor_svc.runs.setup import Setup
 from executor_svc.steps.cached_plans import CachedPlans
@@ -77,7 +78,12 @@ class ExecutorService(
         self._history = History(setup.home, self._artifacts) if setup.home else None
         peers = Peers(self._perception, self._planner, self._artifacts)
         self._resources = resources = Resources(
-            setup, store, self._artifacts, peers, lambda: CachedPlans(lambda: self._plans)
+            setup,
+            store,
+            self._artifacts,
+            peers,
+            lambda: CachedPlans(lambda: self._plans),
+            lambda to: partial(borrowed, name=to.lease.info.name, lease=partial(self._lend, to)),
         )
         self._feed = EventFeed(store, setup.poll_seconds / 2)
         self._dispatcher = dispatcher = Dispatcher(resources, self._feed.wake)
@@ -243,6 +249,30 @@ class ExecutorService(
         await require_uploads(self._artifacts, new.files)
         with metrics.REFUSALS.count_exceptions(models.QueueFull):
             return await self._store.write(lambda r: r.runs.submit(new, self._setup.queue_limit))
+
+    async def _lend(self, to: Execution, job: pb.Job) -> Loan:
+        """Whichever replica gives the job its device, this one holds it."""
+        new = intake.submission(pb.SubmitRunRequest(job=job))
+        run, new.info.live, why = new.info.id, True, ""
+        try:
+            await self._submit(new)
+            async with aclosing(self._feed.follow(run, 0)) as events:
+                async for _, event in events:
+                    why = event.result.error
+                    if event.run.state == run_pb2.RUN_STATE_RUNNING and (
+                        lease := await self._store.read(lambda r: r.leases.of(run))
+                    ):
+                        loan = Loan(lease, self._resources, self._dispatcher.writing.wake, to)
+                        break
+                else:
+                    raise Blocked(f"{job.case.name} got no device: {why}")
+        except models.QueueFull:
+            raise Blocked(f"{job.case.name} got no device: the queue is full") from None
+        except BaseException:
+            await self._abandon(run, running=False)
+            raise
+        self._dispatcher.start(loan)
+        return loan
 
     async def _abandon(self, run: str, running: bool) -> None:
         """Cancel a live run whose caller has gone. If it has a lease and no execution, end that."""

@@ -5,9 +5,9 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 
 from executor_svc.errors import Blocked, StepFailure
-from executor_svc.scripts import digests
+from trodden_core.cases import digests
 from trodden_core.cases.checks import with_alternatives
-from trodden_core.cases.flow import MAIN
+from trodden_core.cases.flow import MAIN, body_of
 from trodden_core.cases.step_titles import heading
 from trodden_core.datamodel.selectors import is_selector, targets_in
 from trodden_core.v1.case_pb2 import Step
@@ -67,9 +67,14 @@ class Task:
         return self._inside("loop")
 
     @property
+    def logs_in(self) -> bool:
+        """It is a session step or one of its steps, which test nothing of the case's."""
+        return self.step.HasField("session") or self._inside("session")
+
+    @property
     def asserts(self) -> bool:
         """It has a check that can fail the case. A condition or a reading is none."""
-        if self.step.WhichOneof("control") in ("branch", "read"):
+        if self.step.WhichOneof("control") in ("branch", "read") or self.logs_in:
             return False
         written = [each.soft or each.check.soft for each in self.step.assertions]
         return not all([*written, *(check.soft for check in self.checks)])
@@ -88,7 +93,7 @@ def tasks_of(steps: Iterable[Step], stage: str, parent: Task | None = None) -> l
     ]
     for task in tasks:
         if task.step.WhichOneof("control"):
-            task.body = tasks_of([*task.step.branch.then, *task.step.loop.steps], stage, task)
+            task.body = tasks_of(body_of(task.step), stage, task)
             task.otherwise = tasks_of(task.step.branch.otherwise, stage, task)
     return tasks
 
@@ -118,5 +123,6 @@ def insert(
         block = above.body if after in above.body else above.otherwise
     else:
         block = stages[(before or after or task).stage]
+    task.step.actor = (before or after or task).step.actor
     task.stage, task.parent = (before or after or task).stage, above
     block.insert(block.index(after) if after in block else len(block), task)

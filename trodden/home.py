@@ -32,7 +32,7 @@ KEPT_PICTURE_BYTES = 256 * 1024**2
 _STILL_IN_USE_S = 3600
 _PLACE = ".place"
 _DATABASE = "store.db"
-_FOLDERS = ("artifacts", "baselines", "evidence", "failed", "pictures", "proposals")
+_FOLDERS = ("artifacts", "baselines", "evidence", "failed", "logins", "pictures", "proposals")
 _OTHERS_ON_WINDOWS = ("*S-1-1-0", "*S-1-5-11", "*S-1-5-32-545")
 """Everyone, Authenticated Users and Users."""
 _log = logging.getLogger(__name__)

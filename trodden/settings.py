@@ -80,6 +80,9 @@ class Settings(Selection):
     )
     strict: bool = _setting("", "Fail a step that had to be healed.", False)
     verify: bool = _setting("", "Replay a new or healed script before keeping it.", False)
+    reuse_sessions: bool = _setting(
+        "", "Keep each session's log-in for later cases and runs.", True
+    )
     retries: int = _setting(
         "N", "Rerun a red case; one that then passes is flaky.", 0, ge=0, le=100
     )

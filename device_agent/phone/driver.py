@@ -17,7 +17,7 @@ from device_agent.phone.settings import PhoneSettings
 from device_agent.phone.watcher import ScreenWatcher
 from trodden_core.datamodel.queries import FOCUS
 from trodden_core.v1.action_pb2 import Action
-from trodden_core.v1.device_pb2 import Incident
+from trodden_core.v1.device_pb2 import Incident, Login
 from trodden_core.v1.tree_pb2 import Node, Tree
 
 _FEWEST_LOOKS = 3
@@ -102,6 +102,9 @@ class PhoneDriver:
             await self._queue.run(self._screenshots.take)
         shots = await self._queue.run(self._screenshots.footage.cut)
         return [Frame(frame.image, at) for at, shot in shots if (frame := await _painted(shot))]
+
+    async def login(self) -> Login:
+        return Login()
 
     async def close(self) -> Sequence[str]:
         try:

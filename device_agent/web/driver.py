@@ -16,6 +16,7 @@ from device_agent.driver import (
     TargetMoved,
     Unreachable,
 )
+from device_agent.web import logins
 from device_agent.web.actions import PageActions
 from device_agent.web.dialogs import NativeDialog
 from device_agent.web.gestures import Gestures
@@ -31,7 +32,7 @@ from device_agent.web.tree_reader import TreeReader
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.screens.geometry import Box
 from trodden_core.v1.action_pb2 import Action
-from trodden_core.v1.device_pb2 import Incident
+from trodden_core.v1.device_pb2 import Incident, Login
 from trodden_core.v1.tree_pb2 import PLATFORM_WEB, Node, Tree
 
 
@@ -47,6 +48,7 @@ class WebDriver:
         self._tree: Tree | None = None
         self._dialog: NativeDialog | None = None
         self._typed: set[str] = set()
+        self._filling = ""
         self._intervals: deque[tuple[Tree, TreeInterval]] = deque(maxlen=PICTURED_TREES)
         self._acted = time.monotonic()
         self._pictured = True
@@ -63,6 +65,8 @@ class WebDriver:
     async def open(self) -> None:
         """Returns when the app's server has answered. The page loads while it is first observed."""
         self.missing_capabilities = await self._set_up()
+        if self._launch.login:
+            self._filling = await logins.restore(self._profile, self._launch.login)
         self.conceal(self._launch.secrets)
         await self._profile.conceal()
         tab, address = self._profile.tab, self._site.address
@@ -81,6 +85,9 @@ class WebDriver:
     async def observe(self, timeout: float, pictured: bool = False) -> Snapshot:
         await self._profile.conceal()
         tree, before = await self._settled_tree(time.monotonic() + timeout), self._tree
+        if self._filling and not tree.loading:
+            await logins.stop_filling(self._profile, self._filling)
+            self._filling = ""
         if before is not None and tree is not before and tree == before:
             tree = before
         self._pictured |= pictured
@@ -149,6 +156,9 @@ class WebDriver:
 
     async def recent_frames(self) -> Sequence[Frame]:
         return self._profile.screencast.recent_frames()
+
+    async def login(self) -> Login:
+        return await logins.save(self._profile, self._launch.timeout)
 
     async def close(self) -> Sequence[str]:
         await self._state.close()

@@ -24,9 +24,9 @@ class Review:
         self._run = run
         self._episodes: list[Episode] = []
 
-    def note(self, attempt: Attempt) -> None:
-        """Takes a step that has gone through."""
-        if self._episodes and not (attempt.step.intent or attempt.performed):
+    def note(self, attempt: Attempt, *, apart: bool = False) -> None:
+        """Takes a step that has gone through. One that stands `apart` continues no other."""
+        if self._episodes and not (attempt.step.intent or attempt.performed or apart):
             episode = self._episodes[-1]
             episode.attempts.append(attempt)
         else:

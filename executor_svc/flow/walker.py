@@ -8,6 +8,7 @@ from itertools import count
 from executor_svc.checks.visual import only_lacks_baselines
 from executor_svc.context import Attempt, Run
 from executor_svc.errors import StepFailure
+from executor_svc.flow import sessions
 from executor_svc.flow.conditions import condition_holds, data_allows, wait_of
 from executor_svc.flow.optional import run_optional_step
 from executor_svc.flow.read_value import read_value
@@ -63,6 +64,8 @@ class Walker:
                 return await self._retry(task)
             case "loop":
                 return await self._loop(task)
+            case "session":
+                return await self._session(task)
             case "read":
                 work: Work = read_value
             case _:
@@ -86,6 +89,9 @@ class Walker:
         """The steps that may meet the screen which this one leaves."""
         start = self._positions[task] + 1
         for end in range(start, len(self._tasks)):
+            step = self._tasks[end].step
+            if step.actor != task.step.actor or step.HasField("session"):
+                return self._tasks[start:end]
             if self._tasks[end].step.intent and not self._tasks[end].conditional:
                 return self._tasks[start : end + 1]
         return self._tasks[start:]
@@ -122,6 +128,20 @@ class Walker:
             runner.pass_over(first_step, first_attempt, f"try {number} failed")
         runner.skip(task)
         return False
+
+    async def _session(self, task: Task) -> bool:
+        actors = self._runner.actors
+        result = await self._take(task, partial(sessions.resume, actors.of(task), actors.logins))
+        if result.status not in GREEN or self._runner.objected:
+            self.skip(task.body)
+            return False
+        if result.note == sessions.REUSED:
+            self.skip(task.body, result.note)
+            return True
+        if not await self.walk(task.body):
+            return False
+        result = await self._take(task, partial(sessions.keep, actors.of(task), actors.logins))
+        return result.status in GREEN and not self._runner.objected
 
     async def _loop(self, task: Task) -> bool:
         """There is always a first round: a step is not skipped because its assertion holds."""
@@ -164,7 +184,7 @@ class Walker:
         """An action that met an error may have landed, and one that did nothing is not repeated."""
         moves = [done.move for each in taken for done in each.performed]
         seen = [move.effect.change for move in moves if shows_an_effect(move.action)]
-        if any(faults(self._runner.run, each) for each in taken):
+        if any(faults(self._runner.actors.of(each.task).run, each) for each in taken):
             return f"round {number} met an error, so it is not repeated"
         if seen and all(change == action_pb2.CHANGE_NONE for change in seen):
             return f"round {number} changed nothing, so it is not repeated"

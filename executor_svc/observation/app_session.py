@@ -49,6 +49,8 @@ class AppSession:
         """After which action the open dialog came, how many seconds later, and over what screen."""
         self.foreign_app = ""
         self.offline = False
+        self.restored = False
+        """It was opened with a kept log-in."""
         self.pending = False
         """The last action has set something going that has yet to happen."""
         self.acted_at = time.monotonic()
@@ -63,10 +65,19 @@ class AppSession:
         self._shown: deque[tuple[Screen, Tree]] = deque(maxlen=_REMEMBERED_SCREENS)
         self._lease = uuid.uuid4().hex
         self._queries: set[str] = set()
+        self._told: set[str] = set()
 
-    async def open(self, device: str, app: device_pb2.App, files: Mapping[str, Blob]) -> list[str]:
+    async def open(
+        self,
+        device: str,
+        app: device_pb2.App,
+        files: Mapping[str, Blob],
+        login: device_pb2.Login | None = None,
+        *,
+        extra_profile: bool = False,
+    ) -> list[str]:
         """Start the app. Returns the capabilities that the device lacks."""
-        secrets = self._values.new_secrets()
+        secrets = self._values.secrets_beyond(())
         request = device_pb2.OpenRequest(
             device=device,
             app=app,
@@ -76,9 +87,11 @@ class AppSession:
             timeout_ms=_milliseconds(self._limits.launch or self._limits.settling),
             video_seconds=self._limits.video_seconds,
             watch_requests=self.traffic.watch_requests,
+            login=login,
+            extra_profile=extra_profile,
         )
         opened = await call(self._peers.device.Open, request, _LAUNCH_SECONDS + self._limits.launch)
-        self._values.mark_told(secrets)
+        self._told, self.restored = set(secrets), opened.restored
         self.session, self.acted_at = opened.session, time.monotonic()
         self.history.restart()
         self.traffic.restart()
@@ -89,9 +102,14 @@ class AppSession:
     async def look(self, wait: float = 0, css: Sequence[str] = ()) -> None:
         """Observe again, waiting up to `wait` seconds for something new."""
         request = device_pb2.ObserveRequest(
-            session=self.session, revision=self.revision, wait_ms=_milliseconds(wait), css=css
+            session=self.session,
+            revision=self.revision,
+            wait_ms=_milliseconds(wait),
+            css=css,
+            secrets=self._values.secrets_beyond(self._told),
         )
         reply = await call(self._peers.device.Observe, request, self._limits.settling)
+        self._told.update(request.secrets)
         await self._take(reply.observation)
 
     async def query(self, targets: Iterable[Target]) -> None:
@@ -127,7 +145,7 @@ class AppSession:
         captures, self.captures, web = self.captures, [], self.screen.platform == PLATFORM_WEB
         if captures and not web:  # Only a browser keeps what it showed.
             await asyncio.wait(captures)
-        secrets, self.action_id = self._values.new_secrets(), uuid.uuid4().hex
+        secrets, self.action_id = self._values.secrets_beyond(self._told), uuid.uuid4().hex
         request = device_pb2.ActRequest(
             session=self.session,
             lease=self._lease,
@@ -143,7 +161,7 @@ class AppSession:
             pictured=pictured or (aside and web),
         )
         reply = await call(self._peers.device.Act, request, self._limits.settling)
-        self._values.mark_told(secrets)
+        self._told.update(secrets)
         if reply.delivery != device_pb2.DELIVERY_STALE:
             self.acted_at = time.monotonic()
         sent = Sent(action, element or Element(), self.screen)
@@ -237,9 +255,13 @@ class AppSession:
             parts = self._peers.device.Capture(request, timeout=DEADLINE, metadata=trace_metadata())
             return b"".join([part.chunk.data async for part in parts])
 
+    async def save_login(self, name: str) -> device_pb2.Login:
+        request = device_pb2.SaveLoginRequest(session=self.session, lease=self._lease, id=name)
+        return (await call(self._peers.device.SaveLogin, request)).login
+
     async def close(self) -> list[str]:
-        reply = await call(self._peers.device.Close, device_pb2.CloseRequest(session=self.session))
-        return list(reply.log)
+        request, self.session = device_pb2.CloseRequest(session=self.session), ""
+        return list((await call(self._peers.device.Close, request)).log)
 
     async def _take(self, observation: device_pb2.Observation) -> None:
         location = observation.tree.location or self.screen.location

@@ -70,6 +70,11 @@ class Evidence:
             if (blob := await capture) and blob.sha256:
                 into.CopyFrom(blob)
 
+    async def restart(self) -> None:
+        """Before the app is closed and opened again, which numbers its screens anew."""
+        await asyncio.gather(*(capture for capture, _ in self._wanted))
+        self._pictures.clear()
+
     def cancel(self) -> None:
         for capture, _ in self._wanted:
             capture.cancel()

@@ -55,7 +55,9 @@ def why_unproved(main: Sequence[Task], taken: Collection[Task]) -> str:
 
 
 def proves_something(attempts: Sequence[Attempt]) -> bool:
-    own = [attempt for attempt in attempts if attempt.task.stage == MAIN]
+    own = [
+        attempt for attempt in attempts if attempt.task.stage == MAIN and not attempt.task.logs_in
+    ]
     return any(result.held and not result.weak for result in _strict_checks(own))
 
 

@@ -7,6 +7,7 @@ import time
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from executor_svc.case_run import CaseRun
 from executor_svc.compiled_case import compile_case
@@ -33,6 +34,9 @@ from trodden_core.v1.blob_pb2 import BlobChunk
 from trodden_core.v1.executor_pb2 import Job, RunEvent
 from trodden_core.v1.result_pb2 import CaseResult
 
+if TYPE_CHECKING:
+    from executor_svc.peers import Borrow
+
 _log = logging.getLogger(__name__)
 _TRANSFER_SECONDS = 600
 _RETRY_SECONDS = 0.5
@@ -47,6 +51,7 @@ class Resources:
     artifacts: Artifacts
     peers: Peers
     cached_plans: Callable[[], CachedPlans]
+    lender: Callable[["Execution"], "Borrow"]
 
 
 class Execution:
@@ -128,12 +133,14 @@ class Execution:
     async def _carry_out(self) -> None:
         resources, lease = self._resources, self.lease
         job = Job.FromString(JobCipher(resources.setup.keys).open(lease.sealed, lease.info.id))
-        self._redactor.add(credentials_in(job.app.id))
+        for app in (job.app, *(actor.app for actor in job.actors)):
+            self._redactor.add(credentials_in(app.id))
         if lease.info.device != BROWSER:
             job.device = lease.info.device
         self._device = device = LeasedDevice(lease, self._ask_permission, self._conceal)
         await self._pass_on_files(job, device)
         peers = resources.peers.with_device(device)
+        peers.borrow = resources.lender(self)
         if job.caller_key:
             stores = resources.artifacts, resources.setup.keys
             peers.caller = Caller(
@@ -185,6 +192,8 @@ class Execution:
     def _take(self, event: RunEvent) -> None:
         if event.HasField("chunk"):
             self._keep(event.chunk)
+        elif event.HasField("login"):
+            self._send_event(event)  # Other workers are waiting for it.
         elif event.HasField("result"):
             self._redactor.message(event)
             self._result = event.result

@@ -8,7 +8,14 @@ from trodden_core.cases.outline import outline_of
 from trodden_core.cases.priorities import PRIORITIES
 from trodden_core.cases.values import Values
 from trodden_core.datamodel.enums import PLATFORMS
-from trodden_core.datamodel.placement import BROWSER, MAX_SLOTS, Need, offered_as, platform_of
+from trodden_core.datamodel.placement import (
+    BROWSER,
+    MAX_ACTORS,
+    MAX_SLOTS,
+    Need,
+    offered_as,
+    platform_of,
+)
 from trodden_core.rpc import telemetry
 from trodden_core.text.urls import without_credentials
 from trodden_core.v1.executor_pb2 import Job, SubmitRunRequest
@@ -65,7 +72,10 @@ def _check(job: Job, key: str) -> None:
         raise Malformed(f"a job may name {MAX_DEVICES:,} devices or labels at most")
     if not all(re.fullmatch("[0-9a-f]{64}", blob.sha256) for blob in job.files.values()):
         raise Malformed("a file is named by its SHA-256 in lower-case hexadecimal")
-    _check_device(job.device)
+    if len(job.actors) > MAX_ACTORS:
+        raise Malformed(f"a job may have {MAX_ACTORS} actors at most")
+    for device in (job.device, *(actor.device for actor in job.actors[1:])):
+        _check_device(device)
 
 
 def _check_device(url: str) -> None:

@@ -33,11 +33,12 @@ class LeasedDevice:
         self.valid_until = 0.0
         """Until when, by this process's clock, nobody else can have been given the run."""
         self._lease, self._ask_permission, self._conceal = lease, ask_permission, conceal
-        self.may_act = False
+        self.may_act = self._closed = False
         self._channel = connect(lease.address)
         self._agent = DeviceServiceStub(self._channel)
 
     async def close(self) -> None:
+        self._closed = True
         await self._channel.close()
 
     async def Prepare(self, request: pb.PrepareRequest, **options: Any) -> pb.PrepareResponse:
@@ -53,11 +54,13 @@ class LeasedDevice:
         return await self._call(self._agent.PutBlob, parts, options)
 
     async def Open(self, request: pb.OpenRequest, **options: Any) -> pb.OpenResponse:
-        request.slot, request.epoch = self._lease.slot, self._lease.epoch
+        if not request.extra_profile:
+            request.slot, request.epoch = self._lease.slot, self._lease.epoch
         self._conceal(request.secrets)
         return await self._call(self._agent.Open, request, options)
 
     async def Observe(self, request: pb.ObserveRequest, **options: Any) -> pb.ObserveResponse:
+        self._conceal(request.secrets)
         return await self._call(self._agent.Observe, request, options)
 
     async def Act(self, request: pb.ActRequest, **options: Any) -> pb.ActResponse:
@@ -85,9 +88,14 @@ class LeasedDevice:
         self._refuse_if_lost()
         return self._agent.Capture(request, **options)
 
+    async def SaveLogin(self, request: pb.SaveLoginRequest, **options: Any) -> pb.SaveLoginResponse:
+        return await self._call(self._agent.SaveLogin, request, options)
+
     async def Close(self, request: pb.CloseRequest, **options: Any) -> pb.CloseResponse:
         if self.abort and self.abort.failed_part is FailedPart.AGENT:
             raise Blocked(self.abort.reason)
+        if self._closed:
+            return pb.CloseResponse()
         return await self._agent.Close(request, **options)
 
     async def _works_without_options(self, url: str, options: dict[str, Any]) -> bool:
@@ -101,6 +109,8 @@ class LeasedDevice:
     def _refuse_if_lost(self) -> None:
         if self.abort:
             raise Blocked(self.abort.reason)
+        if self._closed:
+            raise Blocked(f"{self._lease.info.device} has been taken from this run")
 
     async def _call(
         self, method: Callable[..., Awaitable[Reply]], request: object, options: dict[str, Any]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from executor_svc.scripts.digests import text_part
+from trodden_core.cases.digests import text_part
 from trodden_core.text.alignment import align
 from trodden_core.v1.script_pb2 import ScriptStep
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from copy import deepcopy
 
 from executor_svc.context import Attempt, Performed
-from executor_svc.scripts import digests
 from executor_svc.steps.performing import shows_an_effect
+from trodden_core.cases import digests
 from trodden_core.cases.checks import kind_of
 from trodden_core.cases.values import Values
 from trodden_core.datamodel.actions import Trait, has_trait
@@ -46,6 +46,7 @@ def record(
     else:
         step.digest += "".join(task.recorded.digest.partition("+")[1:])
         step.line, step.intent = task.recorded.line, task.recorded.intent
+        step.file = task.recorded.file
         step.pixels |= task.recorded.pixels
         step.suggestions.extend(task.recorded.suggestions)
     return step

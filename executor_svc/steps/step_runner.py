@@ -4,18 +4,19 @@ import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
 
+from executor_svc.actors import Actors
 from executor_svc.compiled_case import RECORD
-from executor_svc.consequences.review import Review
+from executor_svc.consequences.review import Objection, Review
 from executor_svc.context import Attempt, Mark, Run
 from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.outcome.phases import counted_into
 from executor_svc.outcome.step_metrics import measured
 from executor_svc.outcome.triage import find_outage, triage
-from executor_svc.scripts import digests
 from executor_svc.steps.exact_suggestions import exact_steps_for
 from executor_svc.steps.successors import propose_for_a_check
 from executor_svc.tasks import Task
 from executor_svc.written_selectors import targets_of_check
+from trodden_core.cases import digests
 from trodden_core.cases.step_titles import heading
 from trodden_core.datamodel.outcomes import GREEN
 from trodden_core.datamodel.selectors import is_node, targets_in
@@ -32,14 +33,15 @@ Work = Callable[[Run, Attempt], Awaitable[ScriptStep | None]]
 
 
 class StepRunner:
-    def __init__(self, run: Run, result: CaseResult) -> None:
-        self.run, self.result = run, result
+    def __init__(self, actors: Actors, result: CaseResult) -> None:
+        self.actors, self.result = actors, result
+        self.actor = actors.first
+        """Who has taken the last step, or has failed."""
         self.attempts: list[Attempt] = []
         self.rounds: list[str] = []
         """Of the loops that are under way."""
         self.awaits_baseline: set[Task] = set()
         """Red steps that left the app as they should, so that the next may be taken."""
-        self.review = Review(run)
         self.objected = False
         """The review after the last step has turned it red, or an earlier one."""
         self.knows_what_follows = True
@@ -48,7 +50,23 @@ class StepRunner:
         self._kept: dict[Task, ScriptStep] = {}
         self._first_recorded: dict[Task, ScriptStep] = {}
 
+    @property
+    def run(self) -> Run:
+        return self.actor.run
+
+    @property
+    def review(self) -> Review:
+        return self.actor.review
+
+    async def objection(self, *, final: bool) -> Objection | None:
+        """The first that any actor's review has."""
+        for actor in self.actors:
+            if objection := await actor.review.objection(final):
+                return objection
+        return None
+
     async def take(self, task: Task, ahead: Sequence[Task], work: Work) -> StepResult:
+        switched = self._switch_to(task)
         run = self.run
         if task in self._kept:  # A later round replays the earlier one.
             task.recorded, task.unchecked = self._kept[task], {}
@@ -56,15 +74,18 @@ class StepRunner:
         self.awaits_baseline.discard(task)
         self.objected = False
         result = self.skip(task)
-        continues = self.attempts and not task.step.intent
+        continues = self.attempts and not (task.step.intent or task.step.HasField("session"))
         attempt = Attempt(
             task=task,
             step=run.values.enter(task.step, task.source),
             ahead=ahead,
-            start=self.attempts[-1].start if continues else Mark.now(run.app),
+            start=self.attempts[-1].start if continues and not switched else Mark.now(run.app),
             result=result,
             checks=list(ScriptStep(checks=task.checks).checks),
-            continues=bool(continues) and any(each.performed for each in self.attempts),
+            continues=bool(continues)
+            and any(
+                each.performed for each in self.attempts if task.logs_in or not each.task.logs_in
+            ),
         )
         if task.recorded is not None and task.recorded.errors_recorded:
             attempt.known_errors = list(task.recorded.errors)
@@ -79,9 +100,11 @@ class StepRunner:
             try:
                 self._require_read_values(attempt)
                 run.may_leave_app |= any(is_node(each.selector) for each in _targets([task]))
+                if switched:
+                    await self._catch_up(attempt)
                 await run.app.query(_targets([task, *ahead]))
                 self._pass(attempt, await work(run, attempt))
-                await self._review(attempt)
+                await self._review(attempt, apart=switched)
             except StepFailure as failure:
                 with suppress(Blocked):  # The step has failed with or without a successor.
                     await propose_for_a_check(run, attempt, failure)
@@ -104,7 +127,7 @@ class StepRunner:
         last = self.attempts.pop()
         self._amended = last if to_amend else None
         self._kept.pop(last.task, None)
-        self.review.drop(last)
+        self.actors.of(last.task).review.drop(last)
         steps = self.result.steps
         del steps[next(at for at, step in enumerate(steps) if step is last.result) :]
         self.result.error = next((step.error for step in reversed(steps) if step.error), "")
@@ -133,6 +156,7 @@ class StepRunner:
             file=step.file,
             line=step.line,
             within=filter(None, [task.stage, *step.within, *self.rounds]),
+            actor=self.actors.of(task).name,
             status=result_pb2.STATUS_SKIPPED,
             passed_over=passed_over,
             script_step=task.number,
@@ -146,23 +170,24 @@ class StepRunner:
         return ScriptStep(intent=intent, digest=task.digest, untried=True)
 
     def fail(self, attempt: Attempt, failure: StepFailure) -> None:
-        step = attempt.result
+        step, self.actor = attempt.result, self.actors.of(attempt.task)
+        own = [each for each in self.attempts if self.actors.of(each.task) is self.actor]
         if failure.cause is Cause.NO_BASELINE:
             self.awaits_baseline.add(attempt.task)
         step.screen.CopyFrom(self.run.app.screen)
         step.candidates.extend(failure.candidates)
-        if outage := find_outage(self.run, self.attempts):
+        if outage := find_outage(self.run, own):
             self.block(f"{outage}: {failure}", step)
             return
         step.status, step.error = result_pb2.STATUS_FAILED, str(failure)
         self.result.error = step.error
-        self.result.triage.CopyFrom(triage(self.run, self.attempts, attempt, failure))
+        self.result.triage.CopyFrom(triage(self.run, own, attempt, failure))
 
-    async def _review(self, attempt: Attempt) -> None:
+    async def _review(self, attempt: Attempt, *, apart: bool) -> None:
         """Once no further step can check what an action did. An earlier step may turn red."""
         if attempt.result.passed_over:
             return
-        self.review.note(attempt)
+        self.review.note(attempt, apart=apart)
         continued = any(not task.step.intent for task in attempt.ahead[:1]) or attempt.task.looped
         if continued or not self.knows_what_follows:
             return
@@ -180,6 +205,22 @@ class StepRunner:
             step.status, step.error = result_pb2.STATUS_BLOCKED, why
         self.result.error = why
         self.result.triage.CopyFrom(Triage(blame=result_pb2.BLAME_ENVIRONMENT, reason=why))
+
+    def _switch_to(self, task: Task) -> bool:
+        """Whether another actor has taken the last step."""
+        last = self.actors.of(self.attempts[-1].task) if self.attempts else self.actor
+        self.actor = self.actors.of(task)
+        if self.actor is not last:
+            last.review.close()
+            # What the other has done may take as long to show here as an action of one's own.
+            self.run.app.acted_at = max(self.run.app.acted_at, last.run.app.acted_at)
+        return self.actor is not last
+
+    async def _catch_up(self, attempt: Attempt) -> None:
+        """What has come meanwhile is news to a step that only asserts, and old to one that acts."""
+        await self.run.app.look()
+        if attempt.step.intent:
+            attempt.start = Mark.now(self.run.app)
 
     def _intent(self, task: Task, result: StepResult) -> str:
         """Text that has yet to be typed may turn out to be a password, so it is not shown."""

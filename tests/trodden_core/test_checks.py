@@ -3,10 +3,10 @@ import json
 
 import pytest
 
-from executor_svc.scripts.digests import with_expectations
 from trodden.files.checks import KEYS, read_check, write_check
 from trodden.files.nodes import node_of
 from trodden_core.cases.checks import CHECK_KINDS, kind_of
+from trodden_core.cases.digests import with_expectations
 from trodden_core.lexicon import fixed_lexicon
 from trodden_core.v1.check_pb2 import Check
 

@@ -36,7 +36,7 @@ from trodden_core.v1.case_pb2 import Case, Step, Variable
 from trodden_core.v1.device_pb2 import Gesture
 from trodden_core.v1.executor_pb2 import Job
 from trodden_core.v1.live_pb2 import AppState, DriveRequest, DryRunRequest, Pointed
-from trodden_core.v1.result_pb2 import CaseResult, StepResult
+from trodden_core.v1.result_pb2 import STATUS_SKIPPED, CaseResult, StepResult
 
 if TYPE_CHECKING:
     from trodden_core.v1.live_pb2_grpc import LiveServiceStub
@@ -89,6 +89,8 @@ class Session:
         self._live: LiveServiceStub | None = None
         self._exits = ExitStack()
         self._sent: dict[str, Variable] = {}
+        self.actor = ""
+        """Whose screen `state` shows: the one who has taken the last step, or else the first."""
         self.taken = 0
         """How many of the case's `steps` have gone through."""
         self.results: dict[int, StepResult] = {}
@@ -188,7 +190,9 @@ class Session:
         """
         self._app()
         wait = replace(self._options, timeout=timeout).timeout or 0  # Refuses one out of range.
-        reader = StepReader(self.entry.file.data, self.workspace.shared.flows)
+        reader = StepReader(
+            self.entry.file.data, self.workspace.shared.flows, self.entry.file.actors
+        )
         steps = reader.steps(node_of([step]), "a step")
         if len(steps) > 1 and (pointed or amends):
             raise InputError("only a single step can be pointed out or amended")
@@ -245,7 +249,7 @@ class Session:
         ahead = self.state.script_ahead if self.taken < len(self.steps) else ()
         result = CaseResult(steps=results, script=[*self.state.script, *ahead])
         run = CaseRun(result, entry.file.path, entry.script_path)
-        keep_script(run, edit_for(entry, result, "auto"), update=False)
+        keep_script(run, entry, edit_for(entry, result, "auto"), "auto", update=False)
         return run
 
     def check(self, *assertions: object, timeout: float | None = None) -> StepOutcome:
@@ -293,7 +297,8 @@ class Session:
             run.result = stream.close()
         run.baselines = propose_baselines(self.entry, run.result, self.evidence.blobs)
         if keep and run.green and run.script_path:
-            keep_script(run, edit_for(self.entry, run.result, options.mode), update=options.update)
+            edit = edit_for(self.entry, run.result, options.mode)
+            keep_script(run, self.entry, edit, options.mode, update=options.update)
         self.evidence.prune()
         return run
 
@@ -301,7 +306,9 @@ class Session:
         """A job with this step alone. Raises `InputError` for what a case file could not hold."""
         file, flows = self.workspace.blank_case(), self.workspace.shared.flows
         return Job(
-            case=Case(steps=StepReader(file.data, flows).steps(node_of([step]), "a step")),
+            case=Case(
+                steps=StepReader(file.data, flows, file.actors).steps(node_of([step]), "a step")
+            ),
             variables=file.data.draw(str(self._options.seed)),
             options=self._options.for_executor(),
         )
@@ -327,6 +334,9 @@ class Session:
             problems.add(entry.errors(self.state.problems))
             problems.raise_any()
             results += self.state.steps
+            self.actor = next(
+                (s.actor for s in reversed(results) if s.status != STATUS_SKIPPED), self.actor
+            )
             self.results |= {step.script_step: step for step in self.state.steps}
             for outcome in map(StepOutcome.of, self.state.steps):
                 if outcome.red:

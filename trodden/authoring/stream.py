@@ -9,7 +9,7 @@ import grpc
 
 from trodden.errors import Unreachable
 from trodden.hosting.stack import Stack
-from trodden.running.client import describe_file, file_chunks
+from trodden.running.client import describe_file, file_chunks, place_actors
 from trodden.running.commands import Commands
 from trodden.running.connection import Connection
 from trodden_core.cases.flow import descend
@@ -53,6 +53,8 @@ class DriveStream:
             job.case.ClearField("labels")
             with unreachable_on_error():
                 job.among[:] = self._stack.offer([offered_as(job.device)], job.device)
+        with unreachable_on_error():
+            place_actors(job, [offered_as(job.device)], self._stack)
         self._replies = self._stack.live.Drive(iter(self._commands.get, None))
         return self.send(DriveRequest(open=job))
 

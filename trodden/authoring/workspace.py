@@ -12,7 +12,7 @@ from trodden.files.cases import KEYS, CaseFile, Hooks, Shared, blank_case, by_pl
 from trodden.files.data import Tree, overlay, read_tree
 from trodden.files.document import read_document
 from trodden.files.emit import Plain
-from trodden.files.nodes import node_of
+from trodden.files.nodes import Fields, node_of
 from trodden.files.schemas import START_KEYS
 from trodden.suites.device_choice import Place, places_of
 from trodden.suites.loading import Entry, Suite, entry_for, load_suite, shared_by
@@ -34,6 +34,8 @@ class Workspace:
     data: Mapping[str, Any] = field(default_factory=dict)
     start: Mapping[str, object] = field(default_factory=dict)
     """Both as in a case file."""
+    actors: Mapping[str, Any] = field(default_factory=dict)
+    """A case's keys "actors" and "sessions", in place of those of `case`."""
     name: str = "Live session"
     script: Path | None = None
     files: Sequence[str | os.PathLike[str]] = ()
@@ -61,15 +63,17 @@ class Workspace:
     def shared(self) -> Shared:
         shared = shared_by(self.options)
         shared.start = shared.start | dict(node_of(self.start).fields('"start"', START_KEYS))
-        if (
-            not (self.case and self.case.exists())
-            or (root := read_document(self.case, self.options.encoding).root).missing
-        ):
-            return shared
-        fields = root.fields("a case", KEYS)
+        fields = self._written
         data = overlay(shared.data, read_tree(fields["data"]) if "data" in fields else {})
         apps = by_platform(fields["app"], '"app"') if "app" in fields else shared.apps
         return replace(shared, data=data, apps=apps)
+
+    @cached_property
+    def _written(self) -> Fields:
+        if self.case and self.case.exists():
+            root = read_document(self.case, self.options.encoding).root
+            return Fields(root, "a case") if root.missing else root.fields("a case", KEYS)
+        return node_of({}).fields("a case", KEYS)
 
     @property
     def hooks(self) -> Hooks | None:
@@ -96,7 +100,8 @@ class Workspace:
         return places_of(self.blank_case(), self.options, need_device=True)[0]
 
     def blank_case(self) -> CaseFile:
-        return blank_case(self.shared, read_tree(node_of(self.data)))
+        actors = node_of(self.actors).fields("a case", KEYS) or self._written
+        return blank_case(self.shared, read_tree(node_of(self.data)), actors)
 
     def entry(self) -> Entry:
         """The case to replay, with the row of this `name` or its first; else one with no steps."""

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from trodden.errors import InputError, Problems
+from trodden.files.actors import Actors, read_actors
 from trodden.files.data import Tree, leaves, overlay, read_tree
 from trodden.files.document import read_document
-from trodden.files.flows import Flows
+from trodden.files.flows import Flows, Use
 from trodden.files.limits import ALL_ROWS, MAX_FILE_BYTES, MAX_VALUES
 from trodden.files.nodes import Fields, Map, Node, Scalar, check_version
 from trodden.files.rows import Row, read_rows, rows_file
@@ -55,6 +56,7 @@ class Shared:
     allow_secret: Callable[[str], None] | None = None
     """Raises `InputError` for a secret that the steps given to a tool may not read."""
     hooks: Hooks | None = None
+    sessions: dict[str, Fields] = field(default_factory=dict)
 
 
 @dataclass(eq=False)
@@ -70,6 +72,9 @@ class CaseFile:
     """By platform, like `apps`."""
     row: Row | None = None
     source: "CaseSource | None" = None
+    actors: Actors = field(default_factory=Actors)
+    uses: list[Use] = field(default_factory=list)
+    """Of sub-flows. A step's `use` counts them from 1."""
 
 
 class CaseSource:
@@ -111,7 +116,11 @@ class CaseSource:
         )
         with problems.caught():
             _read_start(file, fields, shared)
-        reader = StepReader(file.data, shared.flows)
+        file.actors = read_actors(fields, shared.sessions)
+        reader = StepReader(file.data, shared.flows, file.actors)
+        file.uses = reader.uses
+        with problems.caught():
+            file.case.setup.extend(reader.opening_sessions())
         if ("steps" in fields) == ("goal" in fields):
             cause = 'a case has either "steps" or one "goal"'
             problems.add([fields.get("goal", fields.node).error(cause)])
@@ -144,11 +153,12 @@ class CaseSource:
 _NO_DATA = Data({}, {})
 
 
-def blank_case(shared: Shared, own: Tree | None = None) -> CaseFile:
-    """One with no file and, as yet, no steps."""
+def blank_case(shared: Shared, own: Tree | None = None, actors: Fields | None = None) -> CaseFile:
+    """One with no file and, as yet, no steps. `actors` has those keys of a case."""
     data = Data(own or {}, shared.overrides, shared.data, shared.allow_secret)
     file = CaseFile(None, Case(), data)
-    _read_start(file, Fields(Node(None), "a case"), shared)
+    _read_start(file, none := Fields(Node(None), "a case"), shared)
+    file.actors = read_actors(actors or none, shared.sessions)
     return file
 
 

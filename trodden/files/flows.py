@@ -1,6 +1,8 @@
 """Finds and reads sub-flow files: steps with parameters that several cases share."""
 
 import os
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +11,7 @@ from trodden.files.document import read_document
 from trodden.files.nodes import Map, Node, check_version
 from trodden.files.schemas import FLOW, FLOW_VERSION
 from trodden.files.text import UTF_8
-from trodden_core.text import tidy
+from trodden_core.text import templates, tidy
 from trodden_core.text.spelling import did_you_mean
 
 SUFFIX = ".flow.yaml"
@@ -22,6 +24,34 @@ class Flow:
     required: list[str]
     defaults: Tree
     steps: Node
+    mentions: frozenset[str] = frozenset()
+    """The data that its text names, each up to any dot."""
+
+    @property
+    def stem(self) -> str:
+        return re.sub(r"(\.flow)?\.ya?ml$", "", self.path.name, flags=re.IGNORECASE)
+
+
+@dataclass
+class Use:
+    """One reading of a sub-flow for a case."""
+
+    flow: Flow
+    outermost: int
+    """The number of the use that the case itself makes, from 1."""
+    parameters: dict[str, str]
+    """By the name of the case's datum that each stands for."""
+    may_share: bool
+    """Its recording may be that of other cases too."""
+
+    @classmethod
+    def of(cls, flow: Flow, outermost: int, bound: Mapping[str, str], *, own: bool) -> "Use":
+        """`bound` has each parameter's template. Only a name of its own can be turned back."""
+        found = ((templates.PLACEHOLDER.fullmatch(template), p) for p, template in bound.items())
+        parameters = {match[1]: parameter for match, parameter in found if match and match[1]}
+        direct = flow.mentions - {name.partition(".")[0] for name in bound}
+        clear = direct.isdisjoint(name.partition(".")[0] for name in parameters)
+        return cls(flow, outermost, parameters, not own and clear and len(parameters) == len(bound))
 
 
 class Flows:
@@ -67,7 +97,8 @@ class Flows:
 
 
 def read_flow(path: Path, encoding: str) -> Flow:
-    root = read_document(path, encoding).root
+    document = read_document(path, encoding)
+    root = document.root
     if root.missing:
         raise root.error('the file is empty; a sub-flow needs "flow" and "steps"')
     check_version(root, FLOW_VERSION)
@@ -81,4 +112,6 @@ def read_flow(path: Path, encoding: str) -> Flow:
         defaults = read_tree(Map(path, params.line, entries=given), '"params"')
     else:
         required = [node.words("a parameter") for node in fields.many("params")]
-    return Flow(path, tidy(fields["flow"].words('"flow"')), required, defaults, fields["steps"])
+    name = tidy(fields["flow"].words('"flow"'))
+    mentions = frozenset(re.findall(r"\$\{?\s*([\w:-]+)", document.text))
+    return Flow(path, name, required, defaults, fields["steps"], mentions)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from trodden.errors import InputError, Problems
+from trodden.files.actors import read_sessions
 from trodden.files.cases import by_platform
 from trodden.files.data import Tree, overlay, read_data_file, read_tree
 from trodden.files.dialogs import dialog_rules_of
@@ -25,7 +26,7 @@ NONE = "none"
 """In place of a path: use no project file."""
 
 HOOKS = ("before_all", "after_all")
-ENVIRONMENT_KEYS = tuple(dict.fromkeys(["cases", "app", "start", "data", *HOOKS, *STORED]))
+ENVIRONMENT_KEYS = tuple(dict.fromkeys(["cases", "app", "start", "data", "sessions", *HOOKS, *STORED]))
 KEYS = ("version", *ENVIRONMENT_KEYS, "environment", "environments")
 
 
@@ -42,6 +43,7 @@ class Project:
     start: dict[str, Node] = field(default_factory=dict)
     data: Tree = field(default_factory=dict)
     hooks: dict[str, Node] = field(default_factory=dict)
+    sessions: dict[str, Fields] = field(default_factory=dict)
     dialogs: list[DialogRule] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
     """Those that it names, in any environment. They are not cases."""
@@ -134,6 +136,8 @@ def _apply_one(key: str, node: Node, project: Project, encoding: str) -> None:
         project.hooks[key] = node
     elif key == "data":
         project.data = overlay(project.data, _data(node, project, encoding))
+    elif key == "sessions":
+        project.sessions |= read_sessions(node)
     elif key == "dialogs" and isinstance(node, List):
         project.dialogs = dialog_rules_of(node) + project.dialogs
     elif setting := STORED.get(key):

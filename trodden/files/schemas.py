@@ -188,6 +188,28 @@ _BESIDE: dict[str, tuple[Schema, str]] = {
     "delay": (_TEXT, 'How long the stubbed request waits, such as "2 s".'),
     "times": ({"type": "integer", "minimum": 1}, "How many requests the stub takes."),
 }
+_USE = {
+    "use": (_TEXT, "A sub-flow's file, from this one or from the project's folder."),
+    "with": (_ref("data"), "The sub-flow's parameters."),
+    "own_recording": (_FLAG, "Record it in this case's script, apart from its other uses."),
+}
+_VALID = (_one_or_many(_ref("assertion")), "What holds at the app's start only if logged in.")
+SESSION = _map({**_USE, "valid": _VALID}, ["use", "valid"])
+_SESSIONS = (
+    {"type": "object", "additionalProperties": SESSION},
+    "Log-ins by name, each made once by a sub-flow and reused while it is valid.",
+)
+ACTOR = _map(
+    {
+        "session": (_TEXT, "The session that the actor starts in."),
+        "device": (_TEXT, "Default: another browser profile, or another phone, like the case's."),
+        "app": _APP,
+    }
+)
+_ACTORS = _any(
+    {"type": "array", "items": _TEXT, "minItems": 1},
+    {"type": "object", "additionalProperties": _any({"type": "null"}, ACTOR), "minProperties": 1},
+)
 NEEDS = {
     **_VERBS_WITH,
     **{key: (*_VERBS_WITH.get(key, ()), *kinds) for key, kinds in GOES_WITH.items()},
@@ -195,6 +217,7 @@ NEEDS = {
     "optional": ("intent", "actions", *VERBS),
     "with": ("use", *GOES_WITH["with"]),
     "as": ("read", *GOES_WITH["as"]),
+    "own_recording": ("use",),
     "pattern": ("read",),
     "then": ("if",),
     "else": ("if",),
@@ -210,8 +233,10 @@ STEP: Schema = _map(
         "data": (_any(_TEXT, _ref("data")), "One value to enter, or a map of field: value."),
         "assert": (_one_or_many(_ref("assertion")), "What must then be true."),
         "optional": (_FLAG, "Pass over the step if what it acts on is not there."),
-        "use": (_TEXT, "A sub-flow's file, from this one or from the project's folder."),
+        **_USE,
         "with": (_ref("data"), "The sub-flow's parameters, or the function's keywords."),
+        "session": (_TEXT, "Start the app anew, logged in as this session."),
+        "actor": (_TEXT, "Who takes it. Default: the first of the case's actors."),
         "read": (_TEXT, 'An element to read, or "page".'),
         "as": (_TEXT, "The name by which later steps know what was read."),
         "pattern": (_TEXT, "A regular expression. Its first group, or its match, is kept."),
@@ -272,6 +297,9 @@ CASE: Schema = _map(
         "restartable": (_FLAG, "Running it again from the start does no harm."),
         "data": (_ref("data"), "Values that its texts read as ${name}."),
         "rows": (_ROWS, "Data to run it over, or a CSV or YAML file of them."),
+        "session": (_TEXT, "The session that it starts in, logged in."),
+        "sessions": _SESSIONS,
+        "actors": (_ACTORS, "Its users, each with a browser profile or a device."),
         "setup": (_STEPS, "Steps that come first."),
         "steps": (_STEPS, "What to do, and what must then be true."),
         "goal": (_TEXT, "One sentence in place of steps."),
@@ -313,6 +341,7 @@ def _project() -> Schema:
         "before_all": (_STEPS, "Requests and commands to take once, before the cases."),
         "after_all": (_STEPS, "Requests and commands to take once, after them."),
         "data": (_any(_TEXT, _ref("data")), "Data for every case, or a file of them."),
+        "sessions": _SESSIONS,
     }
     environments = {"type": "object", "additionalProperties": _any({"type": "null"}, _map(layer))}
     return _map(

@@ -15,7 +15,7 @@ from trodden.files.emit import Plain
 from trodden.files.limits import MAX_FILE_BYTES
 from trodden.files.patch import patch, rewrite
 from trodden.files.script_merge import Conflict, merge_steps
-from trodden.files.scripts import Script, script_of, write_script, write_steps
+from trodden.files.scripts import FLOW_SUFFIX, Script, script_of, write_script, write_steps
 from trodden.files.text import TextFile, read_text, write_atomically
 from trodden_core.v1.script_pb2 import ScriptStep
 
@@ -76,7 +76,8 @@ class Edit:
             cause = "the same step has been changed since the run began; run the case again"
             raise InputError(cause, self.path) from None
         sections = script.sections | {self.platform: list(self.after)}
-        new = write_script(Script(self.case, sections)) | {self.platform: steps}
+        of_a_flow = self.path.name.endswith(FLOW_SUFFIX)
+        new = write_script(Script(self.case, sections, of_a_flow)) | {self.platform: steps}
         document = document if text.strip() else parse_document(_HEADER, self.path)
         if text.strip() and self._means(patched := patch(document, old, new), new):
             return patched

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from trodden.errors import InputError
 from trodden.files.cases import CaseFile
-from trodden.files.scripts import SUFFIX, Script
+from trodden.files.flows import Flow
+from trodden.files.scripts import FLOW_SUFFIX, SUFFIX, Script
 from trodden_core.cases.flow import walk
 from trodden_core.text import normalize
 
@@ -41,6 +42,16 @@ def place_scripts(
     return placed
 
 
+def flow_script(flow: Flow, folder: Path | None, project: Path | None) -> Path:
+    """Beside the sub-flow, or under `folder` where the sub-flow is under its project's."""
+    name = flow.stem + FLOW_SUFFIX
+    if folder is None:
+        return flow.path.parent / name
+    above = flow.path.resolve().parent
+    inside = project and above.is_relative_to(project.resolve())
+    return folder / (above.relative_to(project.resolve()) if project and inside else "") / name
+
+
 def _choices(file: CaseFile, folder: Path | None) -> list[Path]:
     if file.path is None:
         digest = hashlib.sha256(file.case.goal.encode()).hexdigest()[:10]
@@ -65,7 +76,8 @@ def _belongs_to(file: CaseFile, path: Path, read: Callable[[Path], Script]) -> b
         script = read(path)
     except InputError:
         return True
-    intents = [normalize(step.intent) for step in walk(file.case)]
+    shares = any(step.use for steps in script.sections.values() for step in steps)
+    intents = [normalize(step.intent) for step in walk(file.case) if not (shares and step.use)]
     recorded = [[step for step in steps if step.digest] for steps in script.sections.values()]
     return script.case in ("", file.case.name) or any(
         len(steps) == len(intents)

@@ -16,9 +16,13 @@ from trodden_core.datamodel.selectors import format_selector
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.script_pb2 import ScriptStep
 
-VERSION = 2
-"""Version 1 did not record errors. A script stays at it while any step is from then."""
+VERSION = 3
+"""Version 1 did not record errors, and a script stays at it while any step is from then.
+
+Only one that leaves a sub-flow to that sub-flow's script needs version 3.
+"""
 SUFFIX = ".script.yaml"
+FLOW_SUFFIX = ".flow" + SUFFIX
 
 _STEP_KEYS = ("intent", "digest", "untried", "pixels", "actions", "errors", "assert", "suggestions")
 _CHECK_KEYS = (*checks.KEYS, "selector", "was", "synonyms")
@@ -29,6 +33,8 @@ class Script:
     case: str = ""
     sections: dict[str, list[ScriptStep]] = field(default_factory=dict)
     """By platform."""
+    of_a_flow: bool = False
+    """`case` is then the sub-flow's name."""
 
 
 def read_script(path: Path) -> Script:
@@ -40,9 +46,9 @@ def script_of(document: Document) -> Script:
     if document.root.missing:
         return Script()
     check_version(document.root, VERSION)
-    fields = document.root.fields("a script", ("version", "case", *PLATFORMS.values))
-    script = Script(fields.text("case"))
-    problems, knows_errors = Problems(), fields.text("version").startswith(str(VERSION))
+    fields = document.root.fields("a script", ("version", "case", "flow", *PLATFORMS.values))
+    script = Script(fields.text("case") or fields.text("flow"), of_a_flow="flow" in fields)
+    problems, knows_errors = Problems(), fields.text("version").startswith(("2", "3"))
     for platform in filter(PLATFORMS.values.__contains__, fields):
         nodes = [] if fields[platform].missing else fields[platform].items(f'"{platform}"')
         if len(nodes) > 2 * MAX_STEPS:
@@ -56,7 +62,10 @@ def script_of(document: Document) -> Script:
 
 
 def _read_step(node: Node, knows_errors: bool) -> ScriptStep:
-    fields = node.fields("a script step", _STEP_KEYS)
+    fields = node.fields("a script step", (*_STEP_KEYS, "use"))
+    if "use" in fields:
+        fields.allow_only(("use",), 'a step with "use"')
+        return ScriptStep(use=fields["use"].words('"use"'), line=node.line)
     step = ScriptStep(
         intent=fields.text("intent"),
         digest=fields.text("digest"),
@@ -96,11 +105,12 @@ def _read_check(node: Node) -> Check:
 
 
 def write_script(script: Script) -> dict[str, Plain]:
-    steps = (step for section in script.sections.values() for step in section)
+    steps = [step for section in script.sections.values() for step in section]
     old = any(_is_a_recording(step) and not step.errors_recorded for step in steps)
-    written: dict[str, Plain] = {"version": str(1 if old else VERSION)}
+    version = 1 if old else 3 if any(step.use for step in steps) else 2
+    written: dict[str, Plain] = {"version": str(version)}
     if script.case:
-        written["case"] = script.case
+        written["flow" if script.of_a_flow else "case"] = script.case
     return written | {platform: write_steps(steps) for platform, steps in script.sections.items()}
 
 
@@ -111,6 +121,7 @@ def write_steps(steps: Iterable[ScriptStep]) -> list[Plain]:
 
 def write_step(step: ScriptStep) -> dict[str, Plain]:
     written: dict[str, Plain] = {
+        "use": step.use,
         "intent": step.intent,
         "digest": step.digest,
         "pixels": "true" if step.pixels else "",

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 from trodden.errors import Problems
 from trodden.files import checks
 from trodden.files.actions import ACTION_KEYS, VERBS, as_a_map, read_exact_action
 from trodden.files.beside import read_beside
 from trodden.files.beside_keys import KINDS as BESIDE
+from trodden.files.actors import Actors
 from trodden.files.data import leaves, read_tree
-from trodden.files.flows import Flow, Flows
+from trodden.files.flows import Flow, Flows, Use
 from trodden.files.limits import (
     MAX_ASSERTIONS,
     MAX_NESTING,
@@ -29,7 +31,7 @@ from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.script_pb2 import ScriptAction
 
 _LISTS = ("steps", "then", "else")
-_BODIES = ("intent", "use", "read", "steps", "then", *BESIDE)
+_BODIES = ("intent", "use", "session", "read", "steps", "then", *BESIDE)
 _HINTS = {"until": ", the most rounds that are allowed"}
 _WAITS = ("if", "until", "optional")
 _THE_PAGE = re.compile(r"(the )?(page|screen)|页面|屏幕", re.I)
@@ -38,8 +40,13 @@ _THE_PAGE = re.compile(r"(the )?(page|screen)|页面|屏幕", re.I)
 class StepReader:
     """Reads one case's steps, notes the variables they use in `data`, and applies the limits."""
 
-    def __init__(self, data: Data, flows: Flows) -> None:
-        self._data, self._flows = data, flows
+    def __init__(self, data: Data, flows: Flows, actors: Actors | None = None) -> None:
+        """With no `actors`, a step may name any, and any session."""
+        self._data, self._flows, self._actors = data, flows, actors
+        self._actor = actors.first if actors else ""
+        self._logging_in = False
+        self.uses: list[Use] = []
+        self._outermost = 0
         self._open_flows: list[Flow] = []
         self._depth = 0
         self.budget = Budget()
@@ -59,7 +66,7 @@ class StepReader:
         problems.raise_any()
         return steps
 
-    def flow(self, flow: Flow, arguments: dict[str, str]) -> list[Step]:
+    def flow(self, flow: Flow, arguments: dict[str, str], *, own: bool = False) -> list[Step]:
         defaults: dict[str, str] = {}
         with self._data.parameters("", {}):
             for keys, value in leaves(flow.defaults):
@@ -70,10 +77,52 @@ class StepReader:
         stem = re.sub(r"\W+", "_", flow.path.name.partition(".")[0])
         self._open_flows.append(flow)
         try:
-            with self._data.parameters(stem, arguments):
-                return _label_with(self.steps(flow.steps, '"steps"'), flow.name)
+            with self._data.parameters(stem, arguments) as bound:
+                number = len(self.uses) + 1
+                if len(self._open_flows) == 1:
+                    self._outermost = number
+                self.uses.append(Use.of(flow, self._outermost, bound, own=own))
+                steps = _label_with(self.steps(flow.steps, '"steps"'), flow.name)
         finally:
             self._open_flows.pop()
+        for step in descend(steps):
+            step.use = step.use or number
+        return steps
+
+    def opening_sessions(self) -> list[Step]:
+        """The steps by which the actors start logged in."""
+        steps = []
+        for actor, node in self._actors.opening_sessions() if self._actors else ():
+            with self._taken_by(actor):
+                steps += self._session(node)
+        return steps
+
+    @contextmanager
+    def _taken_by(self, actor: str) -> Iterator[None]:
+        outer, self._actor = self._actor, actor
+        try:
+            yield
+        finally:
+            self._actor = outer
+
+    def _session(self, node: Node) -> list[Step]:
+        if self._logging_in:
+            raise node.error("the steps that log in for a session cannot start another")
+        if self._actors is None:
+            return []
+        name = self._actors.session_named(node)
+        fields, self._logging_in = self._actors.sessions[name], True
+        self.budget.spend(node, steps=1)
+        step = Step(file=str(fields.node.path or ""), line=fields.node.line, actor=self._actor)
+        try:
+            with self._data.parameters("", {}), self._data.reading_apart():
+                step.session.steps.extend(self._use(fields))
+            with self._data.parameters("", {}):
+                step.assertions.extend(map(self._condition, _one_or_more(fields, "valid")))
+        finally:
+            self._logging_in = False
+        step.session.name = name
+        return [step]
 
     def _step(self, node: Node) -> list[Step]:
         self.budget.spend(node, steps=1)
@@ -85,6 +134,14 @@ class StepReader:
             what = fields["todo"].words('"todo"')
             raise fields["todo"].error(f"this step has yet to be written: {what}")
         _check_keys(fields)
+        if "actor" not in fields:
+            return self._conditional(fields)
+        if self._logging_in:
+            raise fields["actor"].error("the steps that log in for a session have one actor")
+        with self._taken_by(self._actors.actor(fields["actor"]) if self._actors else ""):
+            return self._conditional(fields)
+
+    def _conditional(self, fields: Fields) -> list[Step]:
         if "if" not in fields:
             return self._retried(fields)
         step = self._new(fields)
@@ -96,7 +153,7 @@ class StepReader:
         return [step]
 
     def _new(self, fields: Fields) -> Step:
-        step = Step(line=fields.node.line)
+        step = Step(line=fields.node.line, actor=self._actor)
         if self._open_flows:
             step.file = str(self._open_flows[-1].path)
         if "wait" in fields and not _pauses(fields):
@@ -141,6 +198,8 @@ class StepReader:
     def _body(self, fields: Fields) -> list[Step]:
         if "use" in fields:
             steps = self._use(fields)
+        elif "session" in fields:
+            steps = self._session(fields["session"])
         elif "read" in fields:
             steps = [self._read(fields)]
         elif block := next((key for key in ("steps", "then") if key in fields), None):
@@ -220,7 +279,7 @@ class StepReader:
             raise fields["use"].error(
                 f'{flow.path.name} needs "{lacking[0]}"; give it under "with"'
             )
-        return self.flow(flow, arguments)
+        return self.flow(flow, arguments, own=fields.flag("own_recording"))
 
     def _read(self, fields: Fields) -> Step:
         subject = sentence(fields["read"], '"read"', self._data)

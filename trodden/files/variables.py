@@ -121,7 +121,7 @@ class Data:
         return name
 
     @contextmanager
-    def parameters(self, flow: str, arguments: Mapping[str, str]) -> Iterator[None]:
+    def parameters(self, flow: str, arguments: Mapping[str, str]) -> Iterator[dict[str, str]]:
         """Within it, a sub-flow's parameters stand for these templates of its caller's.
 
         Each becomes a variable, so that scripts hold its name and never its value.
@@ -147,10 +147,20 @@ class Data:
         self._parameters, self._bare_names = bound, set(self._bare_names)
         self._allow_bare(bound)
         try:
-            yield
+            yield bound
         finally:
             self._parameters, self._bare_names, self._used_by_arguments = outer
             self._bare_names |= self._read
+
+    @contextmanager
+    def reading_apart(self) -> Iterator[None]:
+        """What is read within it is unknown afterwards, since those steps may not be taken."""
+        read = set(self._read)
+        try:
+            yield
+        finally:
+            self._bare_names -= self._read - read
+            self._read = read
 
     def _argument(self, match: re.Match[str], node: Node) -> str:
         name = match[1] or ""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from trodden.authoring.session import Session, StepOutcome
 from trodden.errors import InputError
+from trodden.files.nodes import node_of
 from trodden.mcp_server.replies import failure_lines, remarks
 from trodden.mcp_server.steps import SentStep, Written, is_plain, listed, pointed_actions, title
 from trodden.mcp_server.view import View
@@ -13,6 +14,7 @@ from trodden.results import plural
 from trodden_core.text import templates
 from trodden_core.v1.live_pb2 import Pointed
 from trodden_core.v1.result_pb2 import CheckResult, StepResult
+from trodden_core.v1.screen_pb2 import Element
 from trodden_core.v1.script_pb2 import ScriptStep
 
 _GO_ON = 'Finish the step with {"actions": […], "assert": …}, or send it in other words.'
@@ -107,7 +109,12 @@ class Draft:
         yield from self._listing(last + 1)
 
     def set_up(self) -> None:
-        for written in listed(self.origin.heading.get("setup")):
+        heading, sessions = self.origin.heading, self.session.entry.file.actors.opening_sessions()
+        logins = [
+            {"session": node.words('"session"'), "actor": who} for who, node in sessions if who
+        ]
+        logins += [{"session": heading["session"]}] if "session" in heading else []
+        for written in (*logins, *listed(heading.get("setup"))):
             list(self.take(SentStep(written, []), as_written=True))
         self.settle()
         self.setup, self.steps = self.steps, []
@@ -119,7 +126,16 @@ class Draft:
             step = SentStep(words | step.written, step.actions)
         last = self.steps[-1] if self.steps else None
         retries = last and last.failed and last.written.get("intent") == step.written.get("intent")
-        if last and is_plain(last.written) and not as_written and (step.continues or retries):
+        if last and step.continues and "actor" not in step.written and "actor" in last.written:
+            step.written["actor"] = last.written["actor"]
+        same = last and last.written.get("actor") == step.written.get("actor")
+        if (
+            last
+            and same
+            and is_plain(last.written)
+            and not as_written
+            and (step.continues or retries)
+        ):
             yield from self._add_to(last, step)
             return
         if step.actions and "intent" not in step.written:
@@ -155,7 +171,7 @@ class Draft:
 
     def _add_to(self, last: Taken, step: SentStep) -> Iterator[str]:
         known = listed(last.written.get("assert"))
-        exact = last.written.keys() - {"intent", "data", "assert"}
+        exact = last.written.keys() - {"actor", "intent", "data", "assert"}
         if step.actions and (exact or "intent" not in last.written or (known and not last.failed)):
             raise InputError('the last step is complete, so give these actions an "intent"')
         written = {key: value for key, value in last.written.items() if key != "assert"}
@@ -187,7 +203,9 @@ class Draft:
         elif not result.actions and not (result.checks and (held or "intent" in step.written)):
             self.session.forget()
             self.steps.pop()
-            self._not_begun = {k: v for k, v in step.written.items() if k in ("intent", "data")}
+            self._not_begun = {
+                k: v for k, v in step.written.items() if k in ("actor", "intent", "data")
+            }
             advice = f"Nothing was done. {advice}" if self._not_begun else ""
         elif result.checks or pointed:
             step.written = _asserting(step.written, held)
@@ -203,8 +221,16 @@ class Draft:
         step.healed |= any(result.HasField("heal") for result in step.results)
 
     def _pointed(self, step: SentStep) -> list[Pointed]:
-        screen, data = self.session.state.screen, self.session.entry.file.data
-        return pointed_actions(step, data, lambda number: self._view.element(screen, number))
+        screen, file = self.session.state.screen, self.session.entry.file
+        named = step.written.get("actor")
+        actor = file.actors.actor(node_of(named)) if named else file.actors.first
+
+        def element(number: int) -> Element:
+            if actor != (self.session.actor or file.actors.first):
+                raise InputError(f"the numbers are those of another actor's screen, not {actor}'s")
+            return self._view.element(screen, number)
+
+        return pointed_actions(step, file.data, element)
 
     def _perform(
         self, written: Written, pointed: Sequence[Pointed] = (), *, amends: bool = False

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from trodden.authoring.workspace import Workspace
 from trodden.errors import InputError
-from trodden.files.data import SECRET, leaves
+from trodden.files.data import SECRET, leaves, read_tree
 from trodden.files.flows import Flow, Flows
 from trodden.files.hosts import is_web_address
 from trodden.files.nodes import Node
@@ -57,9 +57,9 @@ class Project:
     def secrets(self) -> set[str]:
         """The environment variables that --secret or the project's data names."""
         shared = shared_by(self.options())
-        texts = (
-            value.value for tree in (shared.data, shared.overrides) for _, value in leaves(tree)
-        )
+        logins = [read_tree(each["with"]) for each in shared.sessions.values() if "with" in each]
+        trees = (shared.data, shared.overrides, *logins)
+        texts = (value.value for tree in trees for _, value in leaves(tree))
         return {*self._given_secrets, *secrets_among(templates.names(" ".join(texts)))}
 
     def conceal(self, secrets: Iterable[str]) -> None:
@@ -78,7 +78,10 @@ class Project:
         tool = Workspace.for_tool(case, **self._flags)
         options = replace(tool.options, mode="auto", app=app or tool.options.app)
         data, start = heading.get("data") or {}, heading.get("start") or {}
-        workspace = replace(tool, options=options, data=data, start=start, searches=False)
+        actors = {key: heading[key] for key in ("actors", "sessions") if key in heading}
+        workspace = replace(
+            tool, options=options, data=data, start=start, actors=actors, searches=False
+        )
         allowed, foreign = {*self.secrets(), *own_secrets}, False
         own_app = _app_of(tool) if tool.options.app or tool.shared.apps else ""
 

@@ -25,7 +25,7 @@ from trodden.results import CaseRun, plural
 from trodden.running.progress import Progress
 from trodden.running.proposals import drop_proposal
 from trodden.running.suite_run import SuiteRun
-from trodden.suites.loading import load_suite
+from trodden.suites.loading import entry_for, load_suite
 from trodden_core.cases.check_base import ALREADY_HELD
 from trodden_core.cases.checks import kind_of
 from trodden_core.cases.flow import walk
@@ -123,8 +123,11 @@ def save_case(
 
     file = replace(suite.entries[0].file, path=path)
     script_path = project.inside(place_scripts([file], options.scripts, read_script)[0])
-    before = read_script(script_path).sections.get(platform, [])
-    Edit(script_path, name, platform, before, script).apply()
+    entry = entry_for(file, draft.session.workspace.place, script_path, options)
+    whole = Edit(script_path, name, platform, [], script)
+    edits = entry.recordings.parted(whole, entry.own_script, anew=True)
+    for edit in [each for each in reversed(edits) if project.inside(each.path)]:
+        edit.apply()
     with file_errors("cannot be written", path):
         write_atomically(path, data)
     drop_proposal(script_path, platform)

@@ -27,7 +27,7 @@ from trodden_core.v1.screen_pb2 import Element
 Written = dict[str, Any]
 """A step with the keys of a case file, and only texts for values."""
 
-_PLAIN_KEYS = {"intent", "data", "assert", "actions", *ACTION_KEYS}
+_PLAIN_KEYS = {"actor", "intent", "data", "assert", "actions", *ACTION_KEYS}
 _NUMBER = re.compile(r"\[?([0-9]{1,9})\]?")
 _ENTERING = ("input_text", "select", "set_slider")
 
@@ -42,7 +42,9 @@ class SentStep:
     @property
     def continues(self) -> bool:
         """It has no words of its own, and so adds to the step before it."""
-        return self.written.keys() <= {"assert"} and bool(self.written or self.actions)
+        return self.written.keys() <= {"actor", "assert"} and bool(
+            self.written.keys() - {"actor"} or self.actions
+        )
 
 
 def read_step(sent: str | Mapping[str, Any]) -> SentStep:
@@ -54,7 +56,7 @@ def read_step(sent: str | Mapping[str, Any]) -> SentStep:
         return SentStep(step, [])
     if own and "actions" in step:
         raise InputError('a step has one action or "actions", not both')
-    words = {key: step[key] for key in ("intent", "data", "assert") if key in step}
+    words = {key: step[key] for key in ("actor", "intent", "data", "assert") if key in step}
     return SentStep(words, [own] if own else listed(step.get("actions")))
 
 

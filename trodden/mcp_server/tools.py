@@ -56,10 +56,12 @@ class Tools:
         data: dict[str, Any] = {},  # noqa: B006 (None would lengthen the schema)
         files: Sequence[str] = (),
         steps: Steps = (),
+        actors: Sequence[str] = (),
     ) -> Reply:
         """Begin a new case on a clean start of `app` (default: the project's), then do `steps`.
         With `case`, replay that file's first `upto` steps and go on from there; with `upto` alone,
-        the present case's. `data` names values for ${name}. `files` may be uploaded."""
+        the present case's. `data` names values for ${name}. `files` may be uploaded.
+        `actors` names several users."""
         project = self._project
         if case:
             origin = of_case(project, project.path(case))
@@ -69,11 +71,15 @@ class Tools:
             origin = Origin()
         if upto > len(origin.steps):
             raise InputError(f"the case has only {len(origin.steps)} steps")
+        if actors:
+            origin.heading["actors"] = as_written(list(actors), project.hide)
         draft = self._begin(origin, app, data, files)
         count = upto if upto >= 0 else len(origin.steps)
         about = draft.session.workspace.tree.keys() - origin.heading.get("data", {}).keys()
         if about and not (steps or count):
             yield "Project data: " + ", ".join(map(templates.placeholder, sorted(about)))
+        if (sessions := draft.session.entry.file.actors.sessions) and not (steps or count):
+            yield 'Log in with {"session": NAME}: ' + ", ".join(sessions)
         yield from self._take(draft, steps, replays=count)
 
     def do(self, steps: Steps) -> Reply:

@@ -107,6 +107,7 @@ def _step(step: StepResult, start: str | None, green: _LastGreen, evidence: Evid
         "error": step.error,
         "file": step.file or None,
         "line": step.line or None,
+        "actor": step.actor or None,
         "within": list(step.within),
         "note": step.note,
         "passed_over": step.passed_over,

@@ -29,7 +29,8 @@ def devices_differ(run: Document) -> bool:
 
 def title(step: Document) -> str:
     """A step's intent after the set-up, tear-down, sub-flows or rounds that hold it."""
-    return " › ".join([*step["within"], step["intent"] or "Check"])
+    words = " › ".join([*step["within"], step["intent"] or "Check"])
+    return f"{step['actor']}: {words}" if step["actor"] else words
 
 
 def place(case: Document, step: Document) -> str:

@@ -4,6 +4,7 @@ import hashlib
 import mimetypes
 import threading
 import uuid
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -17,7 +18,7 @@ from trodden.running.connection import Connection, watch_run
 from trodden.suites.loading import Entry, Suite
 from trodden_core.cases.flow import walk
 from trodden_core.datamodel.outcomes import cut_short
-from trodden_core.datamodel.placement import offered_as
+from trodden_core.datamodel.placement import offered_as, platform_of, shares_the_browser
 from trodden_core.rpc import telemetry
 from trodden_core.rpc.blobs import CHUNK_BYTES, MAX_BLOB_BYTES, BlobFolder
 from trodden_core.rpc.channels import explain
@@ -137,6 +138,9 @@ class Client:
             except KeyboardInterrupt:
                 raise Stopped(blocked(entry, INTERRUPTED, events)) from None
 
+    def raise_if_stopped(self) -> None:
+        self._connection.raise_if_interrupted()
+
     def stop(self) -> None:
         """What Ctrl-C does to the main thread's run, for the runs of all other threads."""
         self._connection.interrupt()
@@ -151,6 +155,7 @@ class Client:
             job.among[:] = self.stack.offer(urls, job.device)
         elif len(urls) > 1 and any_one not in urls:
             job.among[:] = urls
+        place_actors(job, urls, self.stack)
 
     def _submit(self, entry: Entry, request: SubmitRunRequest) -> str:
         def submit() -> str | None:
@@ -186,6 +191,26 @@ class Client:
             if path not in self._described:
                 self._described[path] = describe_file(path)
             job.files[name].CopyFrom(self._described[path])
+
+
+def place_actors(job: Job, first: Sequence[str], stack: "Stack") -> None:
+    """Says which devices the other actors may have. The first one has one of these URLs."""
+    leased = [each for each in job.actors[1:] if not shares_the_browser(job.device, each.device)]
+    named = {offered_as(each.device) for each in leased if not each.among}
+    phones = Counter(platform_of(each.device) for each in (job, *leased))
+    for actor in leased:
+        platform = platform_of(actor.device)
+        urls = [url for url in map(offered_as, actor.among) if url not in named]
+        urls = urls or [offered_as(actor.device)]
+        if stack.server:
+            actor.among[:] = [] if f"{platform}://" in urls else urls
+            continue
+        known = {url for url in (*first, *named, *urls) if platform_of(url) == platform}
+        needed = phones[platform] if platform != "web" else 0
+        if needed > 1 and (len(known) < needed or f"{platform}://" in known):
+            cause = f"The case has {needed} actors on {platform}; name a phone for each"
+            raise InputError(f'{cause}, with --device or with the actor\'s "device"')
+        actor.among[:] = stack.offer(urls, actor.device)
 
 
 def blocked(entry: Entry, error: str, events: Sequence[RunEvent] = ()) -> CaseResult:

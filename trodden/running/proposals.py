@@ -30,13 +30,18 @@ class Proposal:
     """Which control would replace which, if a failed run proposed it. No run has tried it."""
     review: str = ""
     """What a model has judged, if a run is red only until that is accepted."""
+    users: Sequence[Path] = ()
+    """For a sub-flow's script: the cases whose runs have proposed it, and their scripts."""
 
     @property
     def script_path(self) -> Path:
         return self.edit.path
 
     def save(self) -> None:
-        edit = self.edit
+        edit, users = self.edit, {str(path.resolve()) for path in self.users}
+        path = _path(edit.path, edit.platform)
+        with suppress(InputError):
+            users.update(map(str, _read(path, _proposal_from).users))
         content = {
             "version": VERSION,
             "case": edit.case,
@@ -48,8 +53,8 @@ class Proposal:
             "review": self.review,
             "before": [json_format.MessageToDict(step) for step in edit.before],
             "after": [json_format.MessageToDict(step) for step in edit.after],
+            "users": sorted(users),
         }
-        path = _path(edit.path, edit.platform)
         try:
             write_atomically(path, json.dumps(content, indent=1).encode())
         except OSError as error:
@@ -60,6 +65,13 @@ class Proposal:
 def drop_proposal(script_path: Path, platform: str) -> None:
     with suppress(OSError):
         _path(script_path, platform).unlink()
+
+
+def withdraw_proposal(script_path: Path, platform: str, user: Path) -> None:
+    """A sub-flow's, if the case with the script `user` has proposed it, and needs it no longer."""
+    with suppress(InputError):
+        if user.resolve() in _read(_path(script_path, platform), _proposal_from).users:
+            drop_proposal(script_path, platform)
 
 
 def drop_unproved(script_path: Path, platform: str) -> None:
@@ -85,12 +97,16 @@ def select_proposals(
         *sorted(pictures, key=lambda p: p.path),
     ]
     if paths:
-        found = [p for p in found if _any_under(paths, p.case_path, p.script_path)]
+        found = [p for p in found if _any_under(paths, p.case_path, p.script_path, *_users(p))]
     if scripts:
         found = [p for p in found if _any_under([scripts], p.script_path)]
     if not paths and not scripts:
         found = [p for p in found if _any_under([Path()], p.folder, p.case_path, p.script_path)]
     return found, unreadable
+
+
+def _users(proposal: Proposal | NewBaseline) -> Sequence[Path]:
+    return proposal.users if isinstance(proposal, Proposal) else ()
 
 
 def _any_under(roots: Sequence[Path], *paths: Path | None) -> bool:
@@ -124,8 +140,9 @@ def _proposal_from(content: dict[str, Any]) -> Proposal:
     )
     edit = Edit(Path(content["script_path"]), content["case"], content["platform"], before, after)
     case_path = Path(content["case_path"]) if content["case_path"] else None
-    reasons = (content.get(name, "") for name in ("successor", "review"))
-    return Proposal(edit, case_path, Path(content["folder"]), *reasons)
+    successor, review = (content.get(name, "") for name in ("successor", "review"))
+    users = list(map(Path, content.get("users", [])))
+    return Proposal(edit, case_path, Path(content["folder"]), successor, review, users)
 
 
 def _path(script_path: Path, platform: str) -> Path:

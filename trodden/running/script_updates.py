@@ -9,7 +9,7 @@ from trodden.errors import InputError
 from trodden.files.checks import write_check
 from trodden.files.script_edits import Edit
 from trodden.results import CaseRun, ScriptState
-from trodden.running.proposals import Proposal, drop_proposal, drop_unproved
+from trodden.running.proposals import Proposal, drop_proposal, drop_unproved, withdraw_proposal
 from trodden.suites.loading import Entry
 from trodden_core.datamodel.selectors import targets_of
 from trodden_core.v1.check_pb2 import Check
@@ -29,45 +29,76 @@ def edit_for(entry: Entry, result: CaseResult, mode: str) -> Edit:
     return Edit(entry.script_path, entry.file.case.name, entry.platform, entry.script, steps)
 
 
-def keep_script(run: CaseRun, edit: Edit, *, update: bool) -> None:
+def keep_script(run: CaseRun, entry: Entry, edit: Edit, mode: str, *, update: bool) -> None:
     """New and re-planned steps are saved at once. Healed ones wait for `trodden accept`."""
     unhealed = replace(edit, after=_without_heals(edit.after, run.result))
     heal = replace(edit, before=unhealed.after)
-    now = edit if update else unhealed
+    own = entry.own_script
     try:
         run.script_state = ScriptState.UNCHANGED
-        if not now.empty:
-            diff = now.apply()
-            run.script_state = ScriptState.UPDATED if edit.before else ScriptState.RECORDED
-            run.diff = diff if edit.before else ""
-        if update or heal.empty:
-            drop_proposal(edit.path, edit.platform)
-        else:
-            run.diff = heal.diff()
-            Proposal(heal, run.path, Path.cwd()).save()
-            run.script_state = ScriptState.PROPOSED
+        edits = _parted(entry, edit if update else unhealed, own, anew=mode == "agent")
+        # The sub-flows' first, since the case's script will lack what they hold.
+        diffs = [(each, each.apply()) for each in reversed(edits) if not each.empty]
+        if diffs:
+            run.script_state = ScriptState.UPDATED if own else ScriptState.RECORDED
+            run.diff = "".join(diff for each, diff in diffs if each.before)
+        drop_proposal(edit.path, edit.platform)
+        if not any(step.passed_over and step.file for step in run.result.steps):
+            for path, platform in entry.recordings.sections:
+                withdraw_proposal(path, platform, entry.script_path)
+        if not (update or heal.empty):
+            _propose_all(run, _parted(entry, heal, edits[0].after if edits else own))
     except InputError as error:
         run.script_state = ScriptState.NOT_SAVED
         run.result.warnings.append(f"The script was not saved. {error}")
 
 
+def _parted(
+    entry: Entry, edit: Edit, own: Sequence[ScriptStep], *, anew: bool = False
+) -> list[Edit]:
+    """The edits of the case's file, which holds `own`, and of its sub-flows' scripts."""
+    if edit.empty and not anew:
+        return []
+    return entry.recordings.parted(edit, own, anew=anew)
+
+
 def propose_for_review(run: CaseRun, entry: Entry, mode: str) -> None:
     """A failed run writes no script, even with `--update`. It leaves the choice to a person."""
     drop_unproved(entry.script_path, entry.platform)
+    for section in entry.recordings.sections:
+        drop_unproved(*section)
     if run.result.script_to_review:
         edit, judged = edit_for(entry, run.result, mode), run.result.error.rpartition("; ")[0]
-        _propose(run, Proposal(edit, run.path, Path.cwd(), review=judged))
+        _propose(run, entry, edit, review=judged)
     else:
         _propose_successor(run, entry)
+    _note_a_borrowed_recording(run, entry)
 
 
-def _propose(run: CaseRun, proposal: Proposal) -> None:
+def _note_a_borrowed_recording(run: CaseRun, entry: Entry) -> None:
+    red = next((step.script_step for step in run.result.steps if step.error), 0)
+    flow = next((step.file for step in run.result.steps if step.script_step == red), "")
+    if flow and not entry.own_script and any(step.file for step in entry.script):
+        run.result.warnings.append(
+            f"Another case has recorded {flow}. If it is meant to go differently here, "
+            'add "own_recording: true" beside its "use"'
+        )
+
+
+def _propose(run: CaseRun, entry: Entry, edit: Edit, successor: str = "", review: str = "") -> None:
     try:
-        diff = proposal.edit.diff()
-        proposal.save()
+        _propose_all(run, _parted(entry, edit, entry.own_script), successor, review)
     except InputError as error:
         run.result.warnings.append(f"The proposed script cannot be accepted. {error}")
-    else:
+
+
+def _propose_all(run: CaseRun, edits: list[Edit], successor: str = "", review: str = "") -> None:
+    changes = [edit for edit in edits if not edit.empty]
+    diff = "".join(edit.diff() for edit in changes)
+    for edit in changes:
+        users = [] if edit is edits[0] else [*filter(None, [run.path]), edits[0].path]
+        Proposal(edit, run.path, Path.cwd(), successor, review, users).save()
+    if changes:
         run.diff, run.script_state = diff, ScriptState.PROPOSED
 
 
@@ -86,7 +117,7 @@ def _propose_successor(run: CaseRun, entry: Entry) -> None:
             target.CopyFrom(successor.new_target)
     edit = Edit(entry.script_path, entry.file.case.name, entry.platform, entry.script, steps)
     change = f"{successor.old} would become {successor.new}"
-    _propose(run, Proposal(edit, run.path, Path.cwd(), change))
+    _propose(run, entry, edit, change)
 
 
 def _identity(target: Target) -> tuple[object, ...]:

@@ -2,12 +2,12 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from random import Random
 from typing import TYPE_CHECKING
 
-from trodden.errors import Unreachable
+from trodden.errors import InputError, Unreachable
 from trodden.files.script_edits import Edit
 from trodden.home import RunEvidence, key_of
 from trodden.reports.run_result import RunResult
@@ -15,12 +15,13 @@ from trodden.results import CaseRun, ScriptState
 from trodden.running.baselines import propose_baselines
 from trodden.running.client import INTERRUPTED, Client, Stopped, blocked
 from trodden.running.hooks import AFTER, prepared
+from trodden.running.logins import kept_logins
 from trodden.running.progress import BufferedProgress, Progress
 from trodden.running.scheduling import ScheduledCase, run_in_parallel, schedule_cases
 from trodden.running.script_updates import edit_for, keep_script, propose_for_review
 from trodden.suites.loading import Entry, Suite
 from trodden.suites.options import RunOptions
-from trodden_core.datamodel.placement import BROWSER
+from trodden_core.datamodel.placement import BROWSER, shares_the_browser
 from trodden_core.text.urls import without_credentials
 from trodden_core.v1 import result_pb2
 from trodden_core.v1.executor_pb2 import Job, RunEvent
@@ -77,6 +78,8 @@ class SuiteRun:
         """The edits that have been made or proposed, by the section of a script."""
         self._passed: set[str] = set()
         self._saving = threading.Lock()
+        self._borrowing = threading.Lock()
+        """Two cases that each need several devices could wait for each other's."""
 
     def run(self, stack: "Stack | None") -> RunResult:
         result = RunResult([], self._evidence.blobs)
@@ -172,7 +175,23 @@ class SuiteRun:
 
         def send(job: Job) -> CaseResult:
             job.among.extend([case.pinned] if case.pinned else [])
-            return client.run(entry, job, self._evidence.blobs, on_event)
+            with ExitStack() as exits:
+                if any(not shares_the_browser(job.device, a.device) for a in job.actors[1:]):
+                    exits.enter_context(self._borrowing)
+                keep = None
+                if options.reuse_sessions:
+                    keep = exits.enter_context(kept_logins(job, client.raise_if_stopped))
+
+                def watch(event: RunEvent) -> None:
+                    if keep and event.HasField("login"):
+                        keep(event.login)
+                    on_event(event)
+
+                return client.run(entry, job, self._evidence.blobs, watch)
+
+        if options.mode == "auto":
+            with self._saving, suppress(InputError):
+                entry.join_scripts()  # An earlier case may have recorded a sub-flow.
 
         seed, failure = options.seed, None
         for retry in range(options.retries + 1):
@@ -213,7 +232,7 @@ class SuiteRun:
         edit = edit_for(entry, run.result, self._options.mode)
         # Several runs of one case share a script. The first that changes it decides.
         if (first := self._written.get(key)) is None:
-            keep_script(run, edit, update=self._options.update)
+            keep_script(run, entry, edit, self._options.mode, update=self._options.update)
             saved = run.script_state == ScriptState.UPDATED
             self._evidence.keep_pictures(key, run.result, healed_too=saved)
             if run.script_state not in (ScriptState.UNCHANGED, ScriptState.NOT_SAVED):

@@ -65,6 +65,7 @@ class TerminalProgress(Progress):
                 self._detail(label, shorten(getattr(result, label), _LONGEST_TEXT), indent=7)
 
     def _step(self, step: StepResult) -> None:
+        self._detail("actor", step.actor, indent=5)
         self._detail("within", " > ".join(step.within), indent=5)
         self._detail("result", step.note, indent=5)
         self._detail("passed over", step.passed_over, indent=5)

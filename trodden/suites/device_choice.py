@@ -1,16 +1,17 @@
 """Decides on which platform and devices a case runs, and in which app."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from trodden.errors import InputError
-from trodden.files.cases import CaseFile
+from trodden.files.cases import CaseFile, by_platform
 from trodden.files.hosts import is_web_address
 from trodden.files.nodes import Node, Scalar
 from trodden.files.project import platform_of
 from trodden.suites.options import RunOptions
 from trodden_core.text import templates
 from trodden_core.v1.device_pb2 import App
+from trodden_core.v1.executor_pb2 import Actor
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Place:
     devices: tuple[str, ...]
     """Any one of them will do."""
     app: App
+    actors: tuple[Actor, ...] = ()
 
 
 def places_of(file: CaseFile, options: RunOptions, need_device: bool) -> list[Place]:
@@ -32,7 +34,36 @@ def places_of(file: CaseFile, options: RunOptions, need_device: bool) -> list[Pl
         groups = [(device,) for device in devices]
     else:
         groups = [tuple(d for d in devices if platform_of(d) == platform_of(devices[0]))]
-    return [_place(file, apps, group, need_device) for group in groups]
+    places = (_place(file, apps, group, need_device) for group in groups)
+    return [_with_actors(place, file, apps, options, need_device) for place in places]
+
+
+def _with_actors(
+    place: Place, file: CaseFile, apps: Mapping[str, Node], options: RunOptions, need_device: bool
+) -> Place:
+    """A device with no name of its own is left for the pool to choose, among those of the run."""
+    actors = [Actor(name=file.actors.first)] if file.actors.named else []
+    for name, fields in list(file.actors.named.items())[1:]:
+        node, actor = fields.get("device"), Actor(name=name)
+        actor.device = file.data.constant(node, '"device"').strip() if node else ""
+        platform = platform_of(actor.device, node, '"device"') if node else place.platform
+        own = by_platform(fields["app"], '"app"') if "app" in fields else apps
+        if "app" not in fields and platform != place.platform:
+            own = file.apps
+        actor.app.CopyFrom(_place(file, own, (f"{platform}://",), need_device).app)
+        if platform != "web" and actor.device in ("", f"{platform}://"):
+            actor.device = f"{platform}://"
+            actor.among.extend(d for d in options.devices if platform_of(d) == platform)
+        elif node and platform != "web" and actor.device in (each.device for each in actors):
+            raise node.error(f"two actors cannot both have {actor.device}")
+        actors.append(actor)
+    named = {actor.device for actor in actors if not actor.device.endswith("://")}
+    if place.platform == "web":
+        return replace(place, actors=tuple(actors))
+    if not (left := tuple(device for device in place.devices if device not in named)):
+        cause = f"{place.devices[0]} is another actor's; give the first one a phone with --device"
+        raise InputError(cause, file.path)
+    return replace(place, devices=left, actors=tuple(actors))
 
 
 def _fits(platform: str, apps: Mapping[str, Node], file: CaseFile) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from trodden.errors import InputError, Problems
@@ -14,8 +14,9 @@ from trodden.files.cases import CaseFile, CaseSource, Shared, case_of_goal
 from trodden.files.data import read_data_file
 from trodden.files.discovery import find_cases
 from trodden.files.flows import Flows
-from trodden.files.script_paths import place_scripts
+from trodden.files.script_paths import flow_script, place_scripts
 from trodden.files.scripts import Script, read_script
+from trodden.files.shared_recordings import SharedRecordings
 from trodden.files.uploads import file_in, find_uploads
 from trodden.results import plural
 from trodden.suites.device_choice import Place, places_of
@@ -25,12 +26,13 @@ from trodden.suites.selection import describe_selection, select_cases
 from trodden_core.cases import baselines
 from trodden_core.cases.exactness import needs_no_script
 from trodden_core.cases.flow import walk
+from trodden_core.datamodel.placement import platform_of
 from trodden_core.lexicon import LexiconError, lexicon
 from trodden_core.rpc.blobs import MAX_BLOB_BYTES
 from trodden_core.text import shorten, templates
 from trodden_core.v1.case_pb2 import Step, Variable
 from trodden_core.v1.device_pb2 import App
-from trodden_core.v1.executor_pb2 import Job, Options, Problem
+from trodden_core.v1.executor_pb2 import Actor, Job, Options, Problem
 from trodden_core.v1.script_pb2 import ScriptStep
 
 MAX_BASELINE_BYTES = 24 * 1024**2
@@ -52,6 +54,11 @@ class Entry:
     script: list[ScriptStep] = field(default_factory=list)
     files: dict[str, Path] = field(default_factory=dict)
     """What it uploads or installs, by the names that it uses."""
+    actors: Sequence[Actor] = ()
+    """One with no device has a browser like the first one's."""
+    own_script: list[ScriptStep] = field(default_factory=list)
+    """As its file has it, without the recordings that `script` has from its sub-flows."""
+    recordings: SharedRecordings = field(default_factory=SharedRecordings)
 
     @property
     def device(self) -> str:
@@ -81,13 +88,24 @@ class Entry:
             device=self.device,
             app=self.app,
             options=self.options,
+            actors=self.actors,
         )
-        job.app.id = templates.render(self.app.id, {v.name: v.value for v in variables})
+        for actor in job.actors[1:]:
+            actor.device = actor.device or self.device
+        for app in (job.app, *(actor.app for actor in job.actors[1:])):
+            app.id = templates.render(app.id, {v.name: v.value for v in variables})
         return job
+
+    def join_scripts(self, read: Callable[[Path], Script] = read_script) -> None:
+        """Takes in its sub-flows' recordings, as they are now."""
+        self.script = self.recordings.joined(self.own_script, read)
+        recorded = b"".join(step.SerializeToString() for step in self.script)
+        names = dict.fromkeys(_NAMED.findall(recorded))
+        self.file.data.offer(name.decode(errors="replace") for name in names)
 
     def errors(self, problems: Iterable[Problem]) -> Iterator[InputError]:
         for problem in problems:
-            path = self.script_path if problem.in_script else problem.file or self.file.path
+            path = problem.file or (self.script_path if problem.in_script else self.file.path)
             yield InputError(problem.message, path, problem.line)
 
 
@@ -157,7 +175,7 @@ def load_cases(
             continue
         with suite.problems.caught():
             entries = [
-                Entry(whole[outline], place.devices, place.platform, place.app, for_executor, path)
+                _entry(whole[outline], place, for_executor, path, options)
                 for place in _places(whole[outline], options, need_device, suite.notes)
             ]
             for entry in entries:
@@ -172,17 +190,25 @@ def shared_by(options: RunOptions) -> Shared:
     overrides = read_data_file(options.data, options.encoding) if options.data else {}
     flows = Flows(project.path and project.path.parent, options.encoding)
     shared = Shared(overrides, project.data, project.apps, project.start, flows)
+    shared.sessions = project.sessions
     shared.hooks = read_hooks(options, shared)
     return shared
 
 
 def entry_for(file: CaseFile, place: Place, script_path: Path, options: RunOptions) -> Entry:
     """For a case that is no part of a suite."""
-    entry = Entry(
-        file, place.devices, place.platform, place.app, options.for_executor(), script_path
-    )
+    entry = _entry(file, place, options.for_executor(), script_path, options)
     _load_script(entry, options.mode, read_script, [])
     _find_files(entry, options.seed)
+    return entry
+
+
+def _entry(file: CaseFile, place: Place, own: Options, script: Path, options: RunOptions) -> Entry:
+    entry = Entry(file, place.devices, place.platform, place.app, own, script, actors=place.actors)
+    platforms = {a.name: platform_of(a.device) or place.platform for a in (Actor(), *place.actors)}
+    project = options.project.path and options.project.path.parent
+    path_of = partial(flow_script, folder=options.scripts, project=project)
+    entry.recordings = SharedRecordings.of(file, platforms, path_of)
     return entry
 
 
@@ -255,12 +281,13 @@ def _places(
 def _load_script(entry: Entry, mode: str, read: Callable[[Path], Script], notes: list[str]) -> None:
     try:
         sections = read(entry.script_path).sections
+        entry.own_script = sections.get(entry.platform, [])
+        entry.join_scripts(read)
     except InputError as error:
         if mode != "agent":
             raise
         notes.append(f"{error.problems[0]} (ignored in agent mode, and not replaced)")
         return
-    entry.script = sections.get(entry.platform, [])
     if mode == "replay" and not (entry.script or needs_no_script(entry.file.case)):
         lacks = f"has no steps for {entry.platform}" if sections else "does not exist"
         cause = f"nothing to replay: {entry.script_path} {lacks}; record it without --mode replay"
@@ -268,9 +295,6 @@ def _load_script(entry: Entry, mode: str, read: Callable[[Path], Script], notes:
     if mode == "replay" and (untried := sum(step.untried for step in entry.script)):
         steps = plural(untried, "conditional or optional step")
         notes.append(f"{entry.script_path}: no run has recorded {steps} yet")
-    recorded = b"".join(step.SerializeToString() for step in entry.script)
-    names = dict.fromkeys(_NAMED.findall(recorded))
-    entry.file.data.offer(name.decode(errors="replace") for name in names)
 
 
 def _find_files(entry: Entry, seed: int) -> None:
@@ -291,8 +315,9 @@ def _find_files(entry: Entry, seed: int) -> None:
         if name and (path := file_in(folder, name)):
             entry.files[name] = path
     entry.files |= find_baselines(entry)
-    if name := entry.app.install:
-        node = entry.file.install.get(entry.platform) or entry.file.install[""]
+    others = [(platform_of(actor.device), actor.app.install) for actor in entry.actors]
+    for platform, name in (e for e in [(entry.platform, entry.app.install), *others] if e[1]):
+        node = entry.file.install.get(platform) or entry.file.install[""]
         if not (path := node.file('"install"')).is_file():
             raise node.error(f"there is no file {path} to install")
         entry.files[name] = path

@@ -21,7 +21,11 @@ def descend(steps: Iterable[Step]) -> Iterator[Step]:
     for step in steps:
         yield step
         if step.WhichOneof("control"):
-            yield from descend([*step.branch.then, *step.branch.otherwise, *step.loop.steps])
+            yield from descend([*body_of(step), *step.branch.otherwise])
+
+
+def body_of(step: Step) -> list[Step]:
+    return [*step.branch.then, *step.loop.steps, *step.session.steps]
 
 
 def left_out(recorded: ScriptStep) -> ScriptStep:

@@ -18,6 +18,8 @@ def heading(step: Step) -> str:
             return f"try up to {step.loop.most} times"
         case "loop":
             return f"repeat until {condition(step)}"
+        case "session":
+            return f"session {step.session.name}"
         case "read":
             subjects = [each.check.subject or "the page" for each in step.assertions]
             return f"read {' '.join(subjects)} as {step.read.name}"

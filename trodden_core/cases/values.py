@@ -1,7 +1,7 @@
 """A run's variables and secrets: fills in templates, and turns screen text back into them."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from random import Random
 from urllib.parse import unquote
 
@@ -31,8 +31,7 @@ class Values:
         self._shared: dict[str, Variable] = {}
         self._variables: dict[str, Variable] = {}
         self._source = ""
-        self._told: set[str] = set()
-        self._open = {without_credentials(app)}
+        self._open: set[str] = set()
         """What the case writes with no mark of a secret on it."""
         self._passwords: set[tuple[str, str]] = set()
         """Each secret with the words of a step that has it as one."""
@@ -40,8 +39,21 @@ class Values:
         self._identifiers: dict[str, bool] = {}
         """For each value that was read from the screen, whether it looks like an order number."""
         self.define(variables)
-        if len(password := _password_in(app)) >= _UNCOMMON_FROM:
-            self.define([Variable(name="secret:app address", value=password, secret=True)])
+        self.add_app(app)
+
+    def add_app(self, address: str) -> None:
+        self._leave_open([without_credentials(address)])
+        if len(password := _password_in(address)) >= _UNCOMMON_FROM:
+            name = "secret:app address"
+            name += f" {len(self._shared)}" if name in self._shared else ""
+            self.define([Variable(name=name, value=password, secret=True)])
+
+    def conceal_token(self, token: str) -> None:
+        """Of a log-in. It is no variable, so no step can use it."""
+        name = f"secret:log-in {len(self.redactor.secrets) + 1}"
+        self.redactor.add({templates.placeholder(name): token})
+        for text in self._open:
+            self.redactor.allow(text)
 
     def define(self, variables: Iterable[Variable]) -> None:
         new = {variable.name: variable for variable in variables}
@@ -190,17 +202,10 @@ class Values:
                 self.redactor.allow(text)
         return template
 
-    def new_secrets(self) -> dict[str, str]:
-        """Those that the device agent has not been told yet, by placeholder."""
+    def secrets_beyond(self, told: Collection[str]) -> dict[str, str]:
+        """Those that a device agent has not been told yet, by placeholder."""
         known = {part: part for part in self.redactor.public} | self.redactor.secrets
-        return {stand_in: text for text, stand_in in known.items() if stand_in not in self._told}
-
-    def mark_told(self, secrets: dict[str, str]) -> None:
-        self._told.update(secrets)
-
-    def forget_told(self) -> None:
-        """The device agent keeps secrets only for one session."""
-        self._told.clear()
+        return {stand_in: text for text, stand_in in known.items() if stand_in not in told}
 
     def template_target(self, target: Target, mentioned: Sequence[str]) -> Target:
         """Put placeholders where a target spells out generated data, or data that a step names."""

@@ -12,6 +12,7 @@ BROWSER = "web://"
 LOCAL = "local"
 """The name of the agent that runs inside a command."""
 MAX_SLOTS = 1000
+MAX_ACTORS = 8
 DEVICE_STATES = Words(pool_pb2.DeviceState)
 
 
@@ -23,6 +24,11 @@ def offered_as(url: str) -> str:
     """The URL under which a pool knows a device. A browser's options belong to the run."""
     platform, _, name = url.partition("://")
     return BROWSER if platform == "web" else f"{platform}://{name.rstrip('/')}"
+
+
+def shares_the_browser(first: str, other: str) -> bool:
+    """Whether an actor on the `other` device needs no lease beside that of the `first`."""
+    return offered_as(first) == offered_as(other) == BROWSER
 
 
 def device_id(agent: str, url: str) -> str:

@@ -353,7 +353,7 @@ class Problem(_message.Message):
     in_script: _builtins.bool
     """The line is the script's, not the case's."""
     file: _builtins.str
-    """The sub-flow's file that the line is in, as the step names it."""
+    """The sub-flow's file or script that the line is in, as the step names it."""
     job: _builtins.int
     """The index of the request's job that it is about."""
     def __init__(

@@ -19,15 +19,18 @@ class ShopApp:
         self.phone = phone
         self.log = []
         """What was done in the app, as (what, to what), across launches."""
+        self.remembers = False
+        """It keeps its user with its data."""
         self.clear_data()
         self.restart()
 
     def clear_data(self):
         self.accounts = {DEMO_ACCOUNT.username: DEMO_ACCOUNT.password}
+        self.user = None
 
     def restart(self, screen="home"):
         """A log-in ends with the process, since an iPhone cannot clear an app's data."""
-        self.history, self.user = [], None
+        self.history, self.user = [], self.user if self.remembers else None
         self.query, self.product = "", "aurora"
         self.notes = [f"Note {number}" for number in range(1, 41)]
         self.show(screen)

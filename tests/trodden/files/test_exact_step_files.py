@@ -7,13 +7,13 @@ import pytest
 import yaml
 from jsonschema import Draft7Validator
 
-from executor_svc.scripts.digests import step_digest
 from trodden import InputError
 from trodden.checking import check_project
 from trodden.files.actions import VERBS, exact_step
 from trodden.files.cases import CaseSource, Shared
 from trodden.files.schemas import schema_of
 from trodden.suites.options import resolve_options
+from trodden_core.cases.digests import step_digest
 
 EVERY_ACTION = """\
 - tap: button[name=Save][row=${plant}]

@@ -23,6 +23,7 @@ function stepItem(step, index) {
 
 function account(step) {
   const heading = [
+    step.actor && [make("bdi", { class: "within" }, t("as {0}", step.actor)), " "],
     step.within.length > 0 && [make("bdi", { class: "within" }, step.within.join(" › ")), " "],
     [make("bdi", { lang: language(step.intent) }, step.intent || t("Check")), " "],
     step.passed_over ? badge("skipped", t("passed over")) : step.status !== "passed" && badge(step.status),
@@ -33,8 +34,8 @@ function account(step) {
     "div",
     { class: "account" },
     make("h3", {}, heading),
-    step.passed_over && make("p", { class: "quiet sentence" }, step.passed_over),
-    facts([[t("Outcome"), step.note]]),
+    step.passed_over && make("p", { class: "quiet sentence" }, t(step.passed_over)),
+    facts([[t("Outcome"), step.note && t(step.note)]]),
     notes(t("Interruption"), step.interruptions),
     step.actions.length > 0 && make("ol", { class: "actions" }, step.actions.map(actionItem)),
     step.assertions.map(assertionItem),

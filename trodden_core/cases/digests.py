@@ -66,6 +66,18 @@ def expectations_hold(step: ScriptStep) -> bool:
     return not each or each <= set(map(_seal, step.checks))
 
 
+def carried_over(old: ScriptStep, new: ScriptStep, text: str) -> str:
+    """The digest for a recording whose data have other names. A broken seal stays broken."""
+    rest, plus, seals = old.digest[DIGEST_LENGTH:].partition("+")
+    renewed = dict(zip(map(_seal, old.checks), map(_seal, new.checks), strict=True))
+    each = (seals[start : start + _SEAL_LENGTH] for start in range(0, len(seals), _SEAL_LENGTH))
+    return text + rest + plus + "".join(renewed.get(seal, "0" * _SEAL_LENGTH) for seal in each)
+
+
+def rests_on_unseen_data(step: ScriptStep) -> bool:
+    return "-" in step.digest
+
+
 def sealed(digest: str, step: Step, actions: Sequence[ScriptAction], values: Values) -> str:
     """The digest, extended by what the step's actions cannot show."""
     idle = IDLE if step.intent and not _acts(actions) else ""
