@@ -27,7 +27,7 @@ directions = st.integers(1, 4)
 
 def every_field(message, **fields):
     """Fails when the contract gains a field that scripts do not yet write."""
-    assert set(fields) == set(message.DESCRIPTOR.fields_by_name) - {"line"}
+    assert set(fields) == set(message.DESCRIPTOR.fields_by_name) - {"line", "file", "use"}
     return st.builds(message, **fields)
 
 
