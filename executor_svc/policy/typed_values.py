@@ -23,6 +23,9 @@ def invented(step: StepWords, action: Action, element: Element | None) -> str | 
     given = [datum.value for datum in request.data]
     if not value or any(same(step.fill(value), step.fill(datum)) for datum in given):
         return None
+    # The clause has a datum as a piece apart, so it lacks an address such as /issues/${id}/edit.
+    if action.HasField("open_link") and value in request.intent.split():
+        return None
     if _stands_in(step.whole, step.fill(value)) or _is_meant(step, value, element):
         return None
     return "the plan enters text that is neither in the step's data nor in its intent"
