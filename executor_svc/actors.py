@@ -113,7 +113,7 @@ class Actors:
         for actor in self:
             first = next((task for task in tasks if self.of(task) is actor), None)
             actor.opened_for = first if first and first.step.HasField("session") else None
-            await actor.open(actor.opened_for and self.logins.find(actor.opened_for))
+            await actor.open(self.logins.find(actor.opened_for) if actor.opened_for else None)
         return list(dict.fromkeys(each for actor in self for each in actor.lacking))
 
     async def collect_evidence(self) -> None:

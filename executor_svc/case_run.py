@@ -6,9 +6,9 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from copy import deepcopy
 
+from executor_svc.actors import Actor, Actors
 from executor_svc.beside.network import restore_network, unused_stubs
 from executor_svc.beside.problems import watches_requests
-from executor_svc.actors import Actor, Actors
 from executor_svc.compiled_case import CompiledCase, register_secrets
 from executor_svc.context import add_usage
 from executor_svc.errors import Blocked, Cause
@@ -81,7 +81,7 @@ class CaseRun:
         for usage in (*self._compiled.usage, *(step.usage for step in result.steps)):
             add_usage(result.usage, usage)
         result.warnings.extend(self._compiled.warnings)
-        result.warnings.extend(unused_stubs(run))
+        result.warnings.extend(each for actor in self._actors for each in unused_stubs(actor.run))
         if not any(
             task.asserts or task.unchecked for task in self._compiled.tasks if task.stage == MAIN
         ):

@@ -23,7 +23,7 @@ from trodden_core.rpc.serving import Exposure, serving
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.case_pb2 import Assertion, Case, Step
-from trodden_core.v1.device_pb2 import App, Device
+from trodden_core.v1.device_pb2 import App, Device, Login
 from trodden_core.v1.executor_pb2 import Job
 from trodden_core.v1.tree_pb2 import Node, Rect, Tree
 
@@ -102,6 +102,9 @@ class _Counter:
 
     async def screenshot(self) -> Frame | None:
         return None
+
+    async def login(self) -> Login:
+        return Login()
 
     async def recent_frames(self) -> Sequence[Frame]:
         return ()

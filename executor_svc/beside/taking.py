@@ -12,8 +12,8 @@ from trodden_core.beside.steps import (
     compute,
     seconds_for,
     take_reply,
-    texts_in,
 )
+from trodden_core.datamodel.texts import texts_in
 from trodden_core.text import templates
 from trodden_core.v1.beside_pb2 import Beside, Reply
 from trodden_core.v1.case_pb2 import Variable
@@ -52,13 +52,11 @@ async def _request(run: Run, step: Beside) -> Reply:
         why = "its address is malformed"
     if why:
         raise StepFailure(Cause.REPLY, why)
-    seconds, secrets = seconds_for(step), run.values.new_secrets()
+    seconds, secrets = seconds_for(step), run.app.untold_secrets()
     fetch = FetchRequest(
         session=run.app.session, request=request, timeout_ms=round(seconds * 1000), secrets=secrets
     )
-    reply = (await call(run.peers.device.Fetch, fetch, seconds)).reply
-    run.values.mark_told(secrets)
-    return reply
+    return (await call(run.peers.device.Fetch, fetch, seconds)).reply
 
 
 async def _command(run: Run, step: Beside) -> Reply:

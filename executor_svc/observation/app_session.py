@@ -99,6 +99,9 @@ class AppSession:
         await self._take(opened.observation)
         return list(opened.missing_capabilities)
 
+    def untold_secrets(self) -> dict[str, str]:
+        return self._values.secrets_beyond(self._told)
+
     async def look(self, wait: float = 0, css: Sequence[str] = ()) -> None:
         """Observe again, waiting up to `wait` seconds for something new."""
         request = device_pb2.ObserveRequest(
@@ -106,7 +109,7 @@ class AppSession:
             revision=self.revision,
             wait_ms=_milliseconds(wait),
             css=css,
-            secrets=self._values.secrets_beyond(self._told),
+            secrets=self.untold_secrets(),
         )
         reply = await call(self._peers.device.Observe, request, self._limits.settling)
         self._told.update(request.secrets)
@@ -145,7 +148,7 @@ class AppSession:
         captures, self.captures, web = self.captures, [], self.screen.platform == PLATFORM_WEB
         if captures and not web:  # Only a browser keeps what it showed.
             await asyncio.wait(captures)
-        secrets, self.action_id = self._values.secrets_beyond(self._told), uuid.uuid4().hex
+        secrets, self.action_id = self.untold_secrets(), uuid.uuid4().hex
         request = device_pb2.ActRequest(
             session=self.session,
             lease=self._lease,

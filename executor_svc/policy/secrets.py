@@ -6,11 +6,11 @@ from urllib.parse import SplitResult, urljoin, urlsplit
 from executor_svc.context import Attempt, Run
 from executor_svc.policy.identity_providers import is_for_the_provider
 from executor_svc.secrecy.field_names import clauses, names_field, words_about
-from trodden_core.beside.steps import texts_in
 from trodden_core.datamodel.actions import text_of
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.queries import all_nodes
 from trodden_core.datamodel.selectors import names_something
+from trodden_core.datamodel.texts import texts_in
 from trodden_core.lexicon import lexicon
 from trodden_core.secrecy.passwords import names_a_password
 from trodden_core.text import templates

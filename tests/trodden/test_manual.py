@@ -43,7 +43,9 @@ ILLUSTRATIONS = {"endpoints.md": 1, "architecture.md": 1, "healing.md": 1, "obse
 def kind_of(example):
     """Which test tries it."""
     if re.match(r"# \S+\.(yaml|csv|py)\n", example.text):
-        return {"suites.md": "project", "sessions.md": "project", "pytest.md": "plugin"}.get(example.page)
+        return {"suites.md": "project", "sessions.md": "project", "pytest.md": "plugin"}.get(
+            example.page
+        )
     if example.language in ("sh", "console") or re.match("trodden |TRODDEN_", example.text):
         return "commands"
     if example.language == "yaml":

@@ -26,7 +26,9 @@ NONE = "none"
 """In place of a path: use no project file."""
 
 HOOKS = ("before_all", "after_all")
-ENVIRONMENT_KEYS = tuple(dict.fromkeys(["cases", "app", "start", "data", "sessions", *HOOKS, *STORED]))
+ENVIRONMENT_KEYS = tuple(
+    dict.fromkeys(["cases", "app", "start", "data", "sessions", *HOOKS, *STORED])
+)
 KEYS = ("version", *ENVIRONMENT_KEYS, "environment", "environments")
 
 

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from trodden.errors import Problems
 from trodden.files import checks
 from trodden.files.actions import ACTION_KEYS, VERBS, as_a_map, read_exact_action
+from trodden.files.actors import Actors
 from trodden.files.beside import read_beside
 from trodden.files.beside_keys import KINDS as BESIDE
-from trodden.files.actors import Actors
 from trodden.files.data import leaves, read_tree
 from trodden.files.flows import Flow, Flows, Use
 from trodden.files.limits import (
@@ -26,7 +26,7 @@ from trodden_core.cases.flow import descend
 from trodden_core.datamodel.enums import PLATFORMS
 from trodden_core.text.spelling import did_you_mean
 from trodden_core.v1 import check_pb2
-from trodden_core.v1.case_pb2 import Assertion, Branch, Datum, Step
+from trodden_core.v1.case_pb2 import Assertion, Branch, Datum, Session, Step
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.script_pb2 import ScriptAction
 
@@ -109,7 +109,7 @@ class StepReader:
         if self._logging_in:
             raise node.error("the steps that log in for a session cannot start another")
         if self._actors is None:
-            return []
+            return [Step(line=node.line, session=Session(name=node.words('"session"')))]
         name = self._actors.session_named(node)
         fields, self._logging_in = self._actors.sessions[name], True
         self.budget.spend(node, steps=1)

@@ -197,7 +197,7 @@ def place_actors(job: Job, first: Sequence[str], stack: "Stack") -> None:
     """Says which devices the other actors may have. The first one has one of these URLs."""
     leased = [each for each in job.actors[1:] if not shares_the_browser(job.device, each.device)]
     named = {offered_as(each.device) for each in leased if not each.among}
-    phones = Counter(platform_of(each.device) for each in (job, *leased))
+    phones = Counter(map(platform_of, [job.device, *(each.device for each in leased)]))
     for actor in leased:
         platform = platform_of(actor.device)
         urls = [url for url in map(offered_as, actor.among) if url not in named]

@@ -15,10 +15,11 @@ from trodden.running.commands import run_command
 from trodden_core.allowed_hosts import AllowedHosts
 from trodden_core.beside.filling import filled_request
 from trodden_core.beside.http import fetch, send_plainly
-from trodden_core.beside.steps import NoValue, compute, seconds_for, take_reply, texts_in, title_of
+from trodden_core.beside.steps import NoValue, compute, seconds_for, take_reply, title_of
 from trodden_core.cases.checks import kind_of
 from trodden_core.cases.reply_checks import OfAReply
 from trodden_core.cases.values import Values
+from trodden_core.datamodel.texts import texts_in
 from trodden_core.rpc.security import SettingError
 from trodden_core.text import templates
 from trodden_core.v1.beside_pb2 import Reply

@@ -1,10 +1,8 @@
 """What a step beside the UI is called, how long it may take, and the values that it gives."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Protocol
-
-from google.protobuf.message import Message
 
 from trodden_core.beside.arithmetic import calculate
 from trodden_core.beside.one_time_passwords import fresh_code
@@ -64,15 +62,6 @@ def title_of(step: Beside) -> str:
 def seconds_for(step: Beside) -> float:
     usual = _COMMAND_SECONDS if step.HasField("command") else _REQUEST_SECONDS
     return step.timeout_ms / 1000 or usual
-
-
-def texts_in(message: Message) -> Iterator[str]:
-    for field, value in message.ListFields():
-        for part in value if field.is_repeated else [value]:
-            if isinstance(part, Message):
-                yield from texts_in(part)
-            elif isinstance(part, str):
-                yield part
 
 
 async def compute(step: Beside, memory: Memory) -> str:

@@ -11,14 +11,12 @@ AnyMessage = TypeVar("AnyMessage", bound=Message)
 
 
 def texts_in(message: Message) -> Iterator[str]:
-    found: list[str] = []
-
-    def note(text: str) -> str:
-        found.append(text)
-        return text
-
-    with_texts(message, note)
-    return iter(found)
+    for field, value in message.ListFields():
+        for part in value if field.is_repeated else [value]:
+            if isinstance(part, Message):
+                yield from texts_in(part)
+            elif isinstance(part, str):
+                yield part
 
 
 def with_texts(message: AnyMessage, rewrite: Callable[[str], str]) -> AnyMessage:
