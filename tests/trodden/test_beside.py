@@ -5,6 +5,7 @@ import sys
 import textwrap
 from asyncio import to_thread
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,6 +15,7 @@ from tests.support.pool import Pool, code_of
 from trodden.authoring.session import Session
 from trodden.authoring.workspace import Workspace
 from trodden.checking import check_project
+from trodden.pytest_plugin.worker import keep_prepared
 from trodden.suites.options import resolve_options
 from trodden_core.v1.executor_pb2 import AnswerCommandRequest
 
@@ -195,6 +197,18 @@ async def test_a_live_session_runs_its_commands_too_and_nobody_else_can_answer(a
     assert (await to_thread(drive)).status == "passed"
     stranger = AnswerCommandRequest(run_id="0" * 16, ticket=b"guess")
     assert (await code_of(front.api.AnswerCommand(stranger)))[0] == "NOT_FOUND"
+
+
+def test_pytest_prepares_once_for_all_of_its_tests(api):
+    hooks = "before_all: [request: API/token]\nafter_all: [request: DELETE API/api/notes]"
+    write("trodden.yaml", hooks.replace("API", api.url))
+    cleanups = []
+    for _ in range(2):
+        keep_prepared(SimpleNamespace(add_cleanup=cleanups.append), resolve_options())
+    assert [method for method, *_ in api.seen] == ["GET"]
+    for cleanup in cleanups:
+        cleanup()
+    assert [method for method, *_ in api.seen] == ["GET", "DELETE"]
 
 
 def test_mistakes_are_found_before_any_run(api):

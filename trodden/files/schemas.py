@@ -183,7 +183,6 @@ _BESIDE: dict[str, tuple[Schema, str]] = {
         {"type": "object", "additionalProperties": _any({"type": "null"}, _TEXT, _SAVE)},
         "Names for parts of the reply, each with its JMESPath.",
     ),
-    "timeout": ({"type": "number", "minimum": 0}, "Seconds that it may take."),
     "fail": (_FLAG, "The stubbed request's connection fails."),
     "delay": (_TEXT, 'How long the stubbed request waits, such as "2 s".'),
     "times": ({"type": "integer", "minimum": 1}, "How many requests the stub takes."),

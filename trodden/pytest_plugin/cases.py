@@ -68,7 +68,7 @@ class CaseItem(pytest.Item):
             suite = load_suite(only)
             suite.entries[:] = [e for e in suite.entries if e.file.case.name == self.name]
             stack = stack_for(self.config, options, options.server)
-            keep_prepared(self.config, suite.shared.hooks, options.seed)
+            keep_prepared(self.config, options)
             red = report_result(self, run_suite(suite, only, stack, TerminalProgress()), options)
         except (InputError, Unreachable) as error:
             red = printable(str(error))

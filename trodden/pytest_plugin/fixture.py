@@ -10,7 +10,14 @@ from trodden.errors import InputError, Unreachable
 from trodden.files.actions import exact_step
 from trodden.files.scripts import SUFFIX
 from trodden.live import Assertion, LiveApp
-from trodden.pytest_plugin.worker import file_name, flags_of, printable, report_result, stack_for
+from trodden.pytest_plugin.worker import (
+    file_name,
+    flags_of,
+    keep_prepared,
+    printable,
+    report_result,
+    stack_for,
+)
 from trodden.reports.run_result import RunResult
 from trodden.suites.options import RunOptions, resolve_options
 from trodden_core.v1.result_pb2 import StepResult
@@ -90,6 +97,7 @@ class AppUnderTest:
         own = {name: settings[name] for name in given} | {"model_url": settings.get("model")}
         self._options = resolve_options(**own | self._flags)
         stack = stack_for(self._item.config, self._options, settings.get("server") or None)
+        keep_prepared(self._item.config, self._options)
         defaults: dict[str, Any]
         defaults = {"name": self._item.name, "script": self._script(), "stack": stack}
         return LiveApp(**defaults | settings).__enter__()

@@ -10,13 +10,13 @@ from typing import Any
 
 import pytest
 
-from trodden.files.cases import Hooks
 from trodden.hosting.stack import Stack
 from trodden.reports.run_result import RunResult
 from trodden.reports.writing import write_reports
 from trodden.results import CaseRun, ScriptState
 from trodden.running.hooks import prepared
 from trodden.settings import SETTINGS
+from trodden.suites.loading import shared_by
 from trodden.suites.options import RunOptions
 
 _STACKS: pytest.StashKey[dict[tuple[str | None, ...], Stack]] = pytest.StashKey()
@@ -49,15 +49,16 @@ def stack_for(config: pytest.Config, options: RunOptions, server: str | None) ->
     return stacks[key]
 
 
-def keep_prepared(config: pytest.Config, hooks: Hooks | None, seed: int) -> None:
+def keep_prepared(config: pytest.Config, options: RunOptions) -> None:
     """So that `before_all` and `after_all` are taken once in this process, not once a test."""
 
     def warn(failure: str) -> None:
         print(printable(failure), file=sys.stderr)
 
-    exits = ExitStack()
-    exits.enter_context(prepared(hooks, seed, lambda _: None, warn))
-    config.add_cleanup(exits.close)
+    if options.project.hooks:
+        exits = ExitStack()
+        exits.enter_context(prepared(shared_by(options).hooks, options.seed, lambda _: None, warn))
+        config.add_cleanup(exits.close)
 
 
 def file_name(text: str) -> str:
