@@ -31,6 +31,11 @@ async def effects(run: Run, attempt: Attempt, performed: Performed) -> AsyncIter
         yield performed.move.effect
 
 
+def gave_a_file(run: Run, performed: Performed) -> bool:
+    """A download is an effect that no screen shows."""
+    return any(each.action > performed.before.action for each in run.app.traffic.seen.downloads)
+
+
 def _is_asserted(attempt: Attempt) -> bool:
     """An assertion shows better than an effect whether the step worked."""
     only_asserting = (task for task in attempt.ahead[:1] if not task.step.intent)

@@ -5,7 +5,7 @@ from copy import deepcopy
 from executor_svc.context import Attempt, Performed, Run
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
-from executor_svc.steps.effect_wait import effects
+from executor_svc.steps.effect_wait import effects, gave_a_file
 from executor_svc.steps.environment import hide_keyboard, screens
 from executor_svc.steps.performing import Stale, perform, shows_an_effect
 from executor_svc.steps.recorded_effects import await_recorded_effect
@@ -86,6 +86,8 @@ async def await_any_effect(run: Run, attempt: Attempt, performed: Performed) -> 
         return
     short_wait = Deadline(run.limits.short_timeout)
     async for effect in effects(run, attempt, performed):
+        if gave_a_file(run, performed):
+            return
         if not unreadable(run.app.screen) and (effect.change != CHANGE_NONE or short_wait.passed):
             break
     if move.effect.change == CHANGE_NONE:

@@ -14,7 +14,7 @@ from executor_svc.policy.plans import is_counted
 from executor_svc.policy.proposed_action import ProposedAction
 from executor_svc.secrecy.password_fields import conceal_passwords
 from executor_svc.steps.budget import actions_left, check_budget
-from executor_svc.steps.effect_wait import effects
+from executor_svc.steps.effect_wait import effects, gave_a_file
 from executor_svc.steps.environment import hide_keyboard, screens
 from executor_svc.steps.model_plans import BY_A_MODEL, ModelPlans
 from executor_svc.steps.old_screens import old_screen
@@ -312,6 +312,8 @@ class Planning:
             return
         short_wait = Deadline(run.limits.quiet_period if move.reveals else run.limits.short_timeout)
         async for effect in effects(run, self._attempt, performed):
+            if gave_a_file(run, performed):
+                return
             changed = effect.change != action_pb2.CHANGE_NONE
             if not unreadable(run.app.screen) and (changed or short_wait.passed):
                 break

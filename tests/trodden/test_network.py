@@ -59,6 +59,7 @@ def test_the_network_and_downloads(stack, tmp_path):
             case = run("green", GREEN, mode=mode)
             assert (case["status"], case["error"]) == ("passed", "")
             assert case["warnings"] == ["no request hit the stub /api/never (line 27)"]
+            assert not any("changed nothing" in w for w in case["steps"][4]["warnings"])
             assert [note["title"] for note in api.notes] == ["Moss", "Fern"]
         assert any(headers["X-Csrf"] == CSRF for _, _, headers, _ in api.seen)
         for number, (steps, why) in enumerate(RED.items()):

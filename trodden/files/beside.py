@@ -57,8 +57,7 @@ def read_beside(fields: Fields, data: Data, step: Step) -> None:
             beside.unstub = ALL_STUBS if node.words(what) == ALL_STUBS else _pattern(node, data)
         case _:
             beside.offline = node.flag(what)
-    if "timeout" in fields:
-        beside.timeout_ms = round(1000 * fields["timeout"].number('"timeout"', 0.1, 3600))
+    beside.timeout_ms = step.timeout_ms
     if kind in ("calculate", "totp"):
         beside.saves.add(name=data.declare_read(fields["as"]))
     elif kind != "stub":

@@ -208,6 +208,8 @@ class StepReader:
             return [self._plain(fields)]
         for step in descend(steps) if "timeout" in fields else ():
             step.timeout_ms = step.timeout_ms or self._new(fields).timeout_ms
+            if step.HasField("beside"):
+                step.beside.timeout_ms = step.timeout_ms
         return [*steps, self._plain(fields)] if "assert" in fields else steps
 
     def _plain(self, fields: Fields) -> Step:
