@@ -12,6 +12,8 @@ from typer.testing import CliRunner
 import trodden
 from tests.released import interface
 from trodden.cli import application
+from trodden.suites.loading import load_suite
+from trodden.suites.options import resolve_options
 
 VERSIONS = sorted(Path(__file__).parent.glob("version_*"))
 
@@ -45,6 +47,14 @@ def test_a_stored_project_replays_untouched_and_its_report_keeps_every_key(proje
     assert {path: path.read_bytes() for path in project.rglob("*") if path.is_file()} == before
     promised = json.loads((project / "report-keys.json").read_bytes())
     assert set(promised) - keys(result.to_dict()) == set()
+
+
+def test_a_stored_script_keeps_its_own_recording_of_a_sub_flow(project):
+    Path("cases/sign-in.flow.script.yaml").write_text("version: 2\nflow: Sign in\nweb: []\n")
+
+    entries = load_suite(resolve_options(app="http://127.0.0.1:9/", mode="replay")).entries
+
+    assert [entry.script == entry.own_script != [] for entry in entries] == [True] * 3
 
 
 def test_a_stored_run_is_shown_whole(project, monkeypatch):

@@ -34,8 +34,6 @@ class Workspace:
     data: Mapping[str, Any] = field(default_factory=dict)
     start: Mapping[str, object] = field(default_factory=dict)
     """Both as in a case file."""
-    actors: Mapping[str, Any] = field(default_factory=dict)
-    """A case's keys "actors" and "sessions", in place of those of `case`."""
     name: str = "Live session"
     script: Path | None = None
     files: Sequence[str | os.PathLike[str]] = ()
@@ -46,6 +44,8 @@ class Workspace:
     """The rules may try one menu after another, which leaves them open if that is in vain."""
     replays: bool = False
     """The session begins as a run of `case` does, and can take that case's steps."""
+    actors: Mapping[str, Any] = field(default_factory=dict)
+    """A case's keys "actors" and "sessions", in place of those of `case`."""
 
     @classmethod
     def for_tool(cls, case: Path | None = None, **flags: Any) -> Self:

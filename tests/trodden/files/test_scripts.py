@@ -27,7 +27,8 @@ directions = st.integers(1, 4)
 
 def every_field(message, **fields):
     """Fails when the contract gains a field that scripts do not yet write."""
-    assert set(fields) == set(message.DESCRIPTOR.fields_by_name) - {"line", "file", "use"}
+    apart = {"line", "file", "use"} if message is ScriptStep else {"line"}
+    assert set(fields) == set(message.DESCRIPTOR.fields_by_name) - apart
     return st.builds(message, **fields)
 
 
