@@ -11,6 +11,7 @@ from trodden_core.datamodel.selectors import SelectorError, row_texts
 from trodden_core.screens.structure import LISTS, Structure
 from trodden_core.text import contains, fold_glyphs, normalize, same, templates, tidy
 from trodden_core.v1.screen_pb2 import Element, Region, Selector
+from trodden_core.v1.tree_pb2 import State
 
 if TYPE_CHECKING:
     import regex
@@ -18,15 +19,17 @@ if TYPE_CHECKING:
 Part = Element | Region
 
 _PATTERN_SECONDS = 1.0
-_STATES: dict[str, Callable[[Element], bool]] = {
-    "checked": lambda element: element.state.checked,
-    "unchecked": lambda element: element.role in TOGGLES and not element.state.checked,
-    "selected": lambda element: element.state.selected,
-    "focused": lambda element: element.state.focused,
-    "enabled": lambda element: not element.state.disabled,
-    "disabled": lambda element: element.state.disabled,
-    "expanded": lambda element: element.state.expanded,
-    "collapsed": lambda element: element.state.HasField("expanded") and not element.state.expanded,
+STATES: dict[str, Callable[[State], bool]] = {
+    "checked": lambda state: state.checked,
+    "unchecked": lambda state: not state.checked,
+    "selected": lambda state: state.selected,
+    "focused": lambda state: state.focused,
+    "unselected": lambda state: not state.selected,
+    "unfocused": lambda state: not state.focused,
+    "enabled": lambda state: not state.disabled,
+    "disabled": lambda state: state.disabled,
+    "expanded": lambda state: state.expanded,
+    "collapsed": lambda state: state.HasField("expanded") and not state.expanded,
 }
 
 
@@ -43,7 +46,8 @@ class Attributes:
         """By the attributes that a recording does not use to name it."""
         return (
             (not selector.link or element.link == selector.link)
-            and all(state in _STATES and _STATES[state](element) for state in selector.states)
+            and all(state in STATES and STATES[state](element.state) for state in selector.states)
+            and (element.role in TOGGLES or "unchecked" not in selector.states)
             and self._is_placed(element, selector)
             and self._shows(element, selector)
         )

@@ -8,24 +8,15 @@ from functools import lru_cache
 
 import regex
 
+from perception_svc.locating.attributes import STATES
 from trodden_core.datamodel.selectors import SelectorError
 from trodden_core.lexicon.ordinals import nth
 from trodden_core.screens.geometry import Box
 from trodden_core.text import contains, fold_glyphs, same, templates, tidy
 from trodden_core.text.patterns import MATCH_SECONDS, compile_pattern
 from trodden_core.v1.screen_pb2 import Element, Screen, Selector
-from trodden_core.v1.tree_pb2 import PLATFORM_WEB, ROLE_FIELD, Node, Rect, State, Tree
+from trodden_core.v1.tree_pb2 import PLATFORM_WEB, ROLE_FIELD, Node, Rect, Tree
 
-_STATES: dict[str, Callable[[State], bool]] = {
-    "checked": lambda state: state.checked,
-    "unchecked": lambda state: not state.checked,
-    "selected": lambda state: state.selected,
-    "focused": lambda state: state.focused,
-    "enabled": lambda state: not state.disabled,
-    "disabled": lambda state: state.disabled,
-    "expanded": lambda state: state.expanded,
-    "collapsed": lambda state: state.HasField("expanded") and not state.expanded,
-}
 _DIRECTIONS: dict[str, Callable[[Rect, Rect], bool]] = {
     "below": lambda own, other: own.top > other.top,
     "above": lambda own, other: own.top < other.top,
@@ -111,7 +102,7 @@ class _Nodes:
         return (
             (not selector.text or any(same(each, selector.text) for each in texts))
             and (not selector.key or any(same(each, selector.key) for each in keys))
-            and all(_STATES[state](node.state) for state in selector.states)
+            and all(STATES[state](node.state) for state in selector.states)
             and (may_focus or "focused" not in selector.states)
             and all(self._has(p, keys if p.attribute == "id" else texts) for p in selector.patterns)
         )

@@ -18,6 +18,7 @@ COMMANDS = {
     "check": "Find mistakes in a project's files, without a device.",
     "schema": "Print the JSON Schema of a case, a sub-flow or the project file.",
     "draft": "Have the model draft a case for each requirement of a document.",
+    "import": "Turn Maestro flows into cases.",
     "audit": "Run cases to see whether they can fail at all.",
     "runs": "List, show and cancel runs, and fetch their reports.",
     "inspect": "Show what Trodden sees on a screen, and try steps on it.",
@@ -29,6 +30,7 @@ COMMANDS = {
     "demo": "Record, replay, heal and catch a bug on a bundled shop.",
     "serve": "Run one service by itself.",
 }
+_MODULES = {"schema": "init", "import": "importing"}
 _OVERVIEW = """\
 Usage: trodden [OPTIONS] COMMAND [ARGS]...
 
@@ -54,8 +56,8 @@ def application(*names: str) -> "Typer":
     )
     app.callback()(lambda: None)  # Or a single subcommand would become the command.
     for name in names or COMMANDS:
-        module = import_module(f"trodden.cli.{'init' if name == 'schema' else name}")
-        if name == "runs":
+        module = import_module(f"trodden.cli.{_MODULES.get(name, name)}")
+        if name in ("runs", "import"):
             app.add_typer(module.app, name=name)
         else:
             app.command()(getattr(module, name))

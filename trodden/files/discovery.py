@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,6 +17,7 @@ _LIKE_A_CASE = re.compile(
     r"""^[{"']*(case|steps|goal)["']? *[:：]|\b(intent|assert)["']? *[:：]""", re.I | re.M
 )
 _FLOW_NAME = re.compile(r"\.flow\.ya?ml$", re.I)
+_MAESTRO = re.compile(r"^(appId|url) *:", re.M)
 _NAMES_ITSELF = re.compile(r"""^["']?(case|flow)["']? *:""", re.I | re.M)
 
 
@@ -35,26 +37,53 @@ def find_cases(
 ) -> Found:
     found, problems = Found(), Problems()
     excluded, seen = set(map(os.path.realpath, others)), set()
+    # A shell's *.yaml catches scripts, sub-flows and the project file too.
+    caught = [path for path in paths if _is_no_case(path)]
+    if len(caught) < len(paths):
+        paths = [path for path in paths if path not in caught]
     for path in paths:
         with problems.caught():
             if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a name too long)
-                files = [(file, os.path.realpath(file)) for file in sorted(_yaml_files(path))]
+                files = [(file, os.path.realpath(file)) for file in sorted(yaml_files(path))]
                 kinds = [
                     (f, real, _kind(f, found, encoding))
                     for f, real in files
                     if real not in excluded
                 ]
             else:
+                if _is_maestro(path, encoding):
+                    raise _for_the_importer(path)
                 kinds = [(_named_case(path), os.path.realpath(path), found.cases)]
             for file, real, kind in kinds:
                 kind.extend([] if real in seen else [file])
                 seen.add(real)
             if not any(kind is found.cases for _, _, kind in kinds):
+                if any(_is_maestro(file, encoding) for file, _, _ in kinds):
+                    raise _for_the_importer(path)
                 raise InputError(
                     'no case here: a case is a .yaml file with "steps" or "goal"', path
                 )
     problems.raise_any()
     return found
+
+
+def _is_no_case(path: Path) -> bool:
+    by_name = path.name.endswith(SUFFIX) or _FLOW_NAME.search(path.name)
+    return bool(by_name or path.name in PROJECT_NAMES) and os.path.isfile(path)  # noqa: PTH113
+
+
+def _is_maestro(path: Path, encoding: str) -> bool:
+    try:
+        text = read_text(path, encoding).text
+    except InputError:
+        return False
+    heading, dashes, _ = text.lstrip("-").partition("\n---")
+    return bool(dashes and _MAESTRO.search(heading) and not _NAMES_ITSELF.search(text))
+
+
+def _for_the_importer(path: Path) -> InputError:
+    command = f"trodden import maestro {shlex.quote(str(path))} --out cases"
+    return InputError(f"this is written for Maestro; turn it into cases with: {command}", path)
 
 
 def _named_case(path: Path) -> Path:
@@ -67,7 +96,7 @@ def _named_case(path: Path) -> Path:
     return path
 
 
-def _yaml_files(folder: Path) -> Iterator[Path]:
+def yaml_files(folder: Path) -> Iterator[Path]:
     def refuse(error: OSError) -> None:
         raise InputError(f"cannot be read: {error.strerror}", error.filename)
 

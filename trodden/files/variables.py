@@ -19,7 +19,7 @@ from trodden_core.text.spelling import did_you_mean
 from trodden_core.v1.case_pb2 import Variable
 
 # A template cannot hold a dollar sign straight before a placeholder, as "$$price" needs.
-_DOLLAR = "dollar sign"
+DOLLAR = "dollar sign"
 _REFERENCE = re.compile(r"\$\$\{|\$\{(?P<name>[^{}]*)\}|(?P<open>\$\{)|(?P<bare>\$\$?)(?=\w)")
 _NAME_GOES_ON = re.compile(r"[A-Za-z0-9_]")
 
@@ -265,7 +265,7 @@ class Data:
             if match["name"]:
                 parts.append(templates.placeholder(match["name"].strip()))
             elif match["bare"] and (name := self._bare_name_at(text, position)):
-                names = [_DOLLAR, name] if match["bare"] == "$$" else [name]
+                names = [DOLLAR, name] if match["bare"] == "$$" else [name]
                 parts += map(templates.placeholder, names)
                 position += len(name)
             else:
@@ -314,7 +314,7 @@ class Data:
         elif name in self._maps:
             example = next((".".join(keys) for keys, _ in leaves(self._maps[name])), "KEY")
             raise node.error(f'"{name}" is a map; name one value, as in ${{{name}.{example}}}')
-        elif name == _DOLLAR:
+        elif name == DOLLAR:
             self._templates[name] = "$"
         elif _is_secret(name, node) or _is_generator(name, node):
             self._templates[name] = templates.placeholder(name)

@@ -27,7 +27,7 @@ NODE = "node"
 RELATIONS = ("inside", "has", "below", "above", "left_of", "right_of", "beside")
 STATES = (
     *("checked", "unchecked", "selected", "focused"),
-    *("enabled", "disabled", "expanded", "collapsed"),
+    *("enabled", "disabled", "expanded", "collapsed", "unselected", "unfocused"),
 )
 TEXT_FIELDS = {"name": "name", "id": "key", "testid": "test_id", "css": "css"} | {
     each: each for each in ("icon", "text", "value", "link", "row", "column", "form", "section")

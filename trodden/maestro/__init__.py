@@ -1,0 +1,1 @@
+"""Turns Maestro flows into cases and sub-flows with exact steps."""
