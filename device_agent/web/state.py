@@ -28,6 +28,7 @@ _CLOCK = """(time => {
     apply: () => new Real(now()).toString(),
   });
 })(%s)"""
+_KNOWS_ZONE = '!!new Intl.DateTimeFormat("en", {timeZone: %s})'
 _COPY = """(text => {
   const fill = event => {
     event.clipboardData.setData("text/plain", text);
@@ -75,6 +76,8 @@ class BrowserState:
                 await self._answer("allow", "location")
             case "set_time_zone":
                 zone = zone_in(action.set_time_zone.zone)
+                if await self._evaluate(_KNOWS_ZONE % json.dumps(zone)) is not True:
+                    raise Refused(f"the browser knows no time zone {zone}")
                 await profile.emulate("Emulation.setTimezoneOverride", timezoneId=zone)
             case "set_appearance":
                 await profile.emulate_scheme("dark" if action.set_appearance.dark else "light")

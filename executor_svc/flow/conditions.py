@@ -37,8 +37,8 @@ def data_allows(run: Run, branch: Branch) -> bool:
 
 def _data_fits(run: Run, test: Branch.Comparison) -> bool:
     real = run.values.real
-    if test.HasField("equals"):
-        return text.same(real(test.value), real(test.equals))
+    if wanted := [test.equals] if test.HasField("equals") else test.any_of:
+        return any(text.same(real(test.value), real(each)) for each in wanted)
     return not any(text.same(real(test.value), real(each)) for each in test.none_of or [""])
 
 

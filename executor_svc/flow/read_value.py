@@ -11,6 +11,7 @@ from executor_svc.checks.text import without_caption
 from executor_svc.checks.vocabulary import synonyms_of, vocabulary
 from executor_svc.context import Attempt, Run
 from executor_svc.errors import Cause, StepFailure
+from executor_svc.scripts.recording import record
 from executor_svc.steps.step import run_step
 from trodden_core import text
 from trodden_core.cases.checks import kind_of
@@ -23,6 +24,14 @@ from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.executor_pb2 import RunEvent
 from trodden_core.v1.screen_pb2 import DrawnLine
 from trodden_core.v1.script_pb2 import ScriptStep
+
+
+async def keep_value(run: Run, attempt: Attempt) -> ScriptStep:
+    name, template = attempt.step.read.name, attempt.task.step.data[0].value
+    if (value := run.values.shown(template)) != run.values.real(template):
+        raise StepFailure(Cause.CHECK, f"{name} cannot be set to a secret; use the secret itself")
+    run.values.learn(name, value)
+    return record(attempt, [], run.app.screen, run.values)
 
 
 async def read_value(run: Run, attempt: Attempt) -> ScriptStep:

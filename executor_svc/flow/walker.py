@@ -11,7 +11,7 @@ from executor_svc.errors import StepFailure
 from executor_svc.flow import sessions
 from executor_svc.flow.conditions import condition_holds, data_allows, wait_of
 from executor_svc.flow.optional import run_optional_step
-from executor_svc.flow.read_value import read_value
+from executor_svc.flow.read_value import keep_value, read_value
 from executor_svc.scripts.recording import record
 from executor_svc.steps.environment import FATAL
 from executor_svc.steps.performing import shows_an_effect
@@ -67,7 +67,7 @@ class Walker:
             case "session":
                 return await self._session(task)
             case "read":
-                work: Work = read_value
+                work: Work = keep_value if task.step.data else read_value
             case _:
                 work = run_optional_step if task.step.optional else run_step
         result = await self._take(task, work)

@@ -95,7 +95,7 @@ class _Nodes:
             yield (at := parent)
 
     def _fits(self, node: Node, selector: Selector) -> bool:
-        texts = [each for each in (node.text, node.value, node.hint, node.name) if each]
+        texts = [node.text or node.value, *filter(None, (node.value, node.hint, node.name))]
         keys = [node.key, node.key.rpartition("/")[2]] if node.key else []
         # A page's own body has the focus while no control has.
         may_focus = node.role == ROLE_FIELD or node.clickable or self._tree.platform != PLATFORM_WEB

@@ -115,7 +115,7 @@ _CONDITION = _any(
     _map(
         {
             "data": (_TEXT, 'A placeholder, such as "${coupon}". It must not be empty.'),
-            "equals": (_TEXT, "What it must be instead."),
+            "equals": (_one_or_many(_TEXT), "What it must be instead, or one of these."),
             "not": (_one_or_many(_TEXT), "What it must not be instead."),
         },
         ["data"],
@@ -215,7 +215,7 @@ NEEDS = {
     "data": ("intent",),
     "optional": ("intent", "actions", *VERBS),
     "with": ("use", *GOES_WITH["with"]),
-    "as": ("read", *GOES_WITH["as"]),
+    "as": ("read", "set", *GOES_WITH["as"]),
     "own_recording": ("use",),
     "pattern": ("read",),
     "then": ("if",),
@@ -237,6 +237,7 @@ STEP: Schema = _map(
         "session": (_TEXT, "Start the app anew, logged in as this session."),
         "actor": (_TEXT, "Who takes it. Default: the first of the case's actors."),
         "read": (_TEXT, 'An element to read, or "page".'),
+        "set": (_TEXT, "A text to keep for later steps, in place of an earlier one."),
         "as": (_TEXT, "The name by which later steps know what was read."),
         "pattern": (_TEXT, "A regular expression. Its first group, or its match, is kept."),
         "steps": (_STEPS, "Several steps as one."),

@@ -19,7 +19,7 @@ from trodden.files.limits import (
     MAX_SENTENCE_LENGTH,
     Budget,
 )
-from trodden.files.nodes import Extent, Fields, Map, Node, Scalar
+from trodden.files.nodes import Extent, Fields, List, Map, Node, Scalar
 from trodden.files.schemas import NEEDS, STEP
 from trodden.files.variables import Data
 from trodden_core.cases.flow import descend
@@ -31,7 +31,7 @@ from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.script_pb2 import ScriptAction
 
 _LISTS = ("steps", "then", "else")
-_BODIES = ("intent", "use", "session", "read", "steps", "then", *BESIDE)
+_BODIES = ("intent", "use", "session", "read", "set", "steps", "then", *BESIDE)
 _HINTS = {"until": ", the most rounds that are allowed"}
 _WAITS = ("if", "until", "optional")
 _THE_PAGE = re.compile(r"(the )?(page|screen)|页面|屏幕", re.I)
@@ -202,6 +202,8 @@ class StepReader:
             steps = self._session(fields["session"])
         elif "read" in fields:
             steps = [self._read(fields)]
+        elif "set" in fields:
+            steps = [self._set(fields)]
         elif block := next((key for key in ("steps", "then") if key in fields), None):
             steps = self.steps(fields[block], f'"{block}"')
         else:
@@ -298,6 +300,12 @@ class StepReader:
         step.read.whole = "pattern" not in fields
         return step
 
+    def _set(self, fields: Fields) -> Step:
+        step = self._new(fields)
+        step.data.add(value=self._data.template(fields["set"], '"set"'))
+        step.read.name = self._data.declare_read(fields["as"])
+        return step
+
     def _add_condition(self, node: Node, step: Step) -> None:
         keys = node.by_key("a condition") if isinstance(node, Map) else {}
         if "platform" in keys:
@@ -315,7 +323,10 @@ class StepReader:
             )
             if "${" not in comparison.value:
                 raise fields["data"].error('name the datum as a placeholder, such as "${coupon}"')
-            if "equals" in fields:
+            if isinstance(fields.get("equals"), List):
+                wanted = _one_or_more(fields, "equals")
+                comparison.any_of.extend(self._data.template(each, '"equals"') for each in wanted)
+            elif "equals" in fields:
                 comparison.equals = self._data.template(fields["equals"], '"equals"')
             if "equals" in fields and "not" in fields:
                 raise fields["not"].error('a condition has "equals" or "not", not both')

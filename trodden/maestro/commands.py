@@ -14,7 +14,6 @@ from trodden.maestro.selectors import presence, selector_in, selector_of
 from trodden.maestro.variables import COPIED, Scope, Value
 from trodden_core.datamodel.device_state import argument_in, permission_in, place_in
 from trodden_core.datamodel.enums import DIRECTIONS
-from trodden_core.text import templates
 
 Step = dict[str, Plain]
 
@@ -49,7 +48,6 @@ class Command:
     scope: Scope
     app: str
     """The flow's own, as a template."""
-    conditional: bool
     note: Callable[[Node, str], None]
     drawn: Callable[[Node, str], str]
     """Gives the placeholder of a value of its own from a generator."""
@@ -166,17 +164,17 @@ def _erase_text(command: Command) -> list[Step]:
 
 def _copy(command: Command) -> list[Step]:
     """Maestro copies to a variable of its own, and not to the device's clipboard."""
-    needs, read = command.scope.needs, Value(templates.placeholder(COPIED))
-    steps: list[Step] = []
     if command.name == "setClipboard":
         copied = command.scope.value(command.options(alone="text")["text"], '"text"')
-    else:
-        target = selector_of(command.options(*selectors.KEYS, alone="text"), command.scope)
-        copied, steps = read, [{"read": target, "as": COPIED}]
-    if command.conditional and copied != (needs.copied or read):
-        raise command.node.error("setClipboard has no counterpart with a condition or a repeat")
-    needs.copied = copied
-    return steps
+        return [keeping(COPIED, copied, command.scope)]
+    target = selector_of(command.options(*selectors.KEYS, alone="text"), command.scope)
+    command.scope.needs.kept.append((COPIED, Value("")))
+    return [{"read": target, "as": COPIED}]
+
+
+def keeping(name: str, value: Value, scope: Scope) -> Step:
+    scope.needs.kept.append((name, value))
+    return {"set": value.template, "as": name}
 
 
 def _paste(command: Command) -> list[Step]:

@@ -6,7 +6,7 @@ from itertools import product
 from trodden.files.emit import Inline, Plain
 from trodden.files.nodes import Node
 from trodden.maestro.javascript import Expression, Unsupported, parse
-from trodden.maestro.variables import SCRIPT, UNDEFINED, Scope, Value, javascript_error
+from trodden.maestro.variables import SCRIPT, UNDEFINED, Scope, Value, javascript_error, kept_name
 from trodden_core.datamodel.enums import PLATFORMS
 from trodden_core.text import templates
 
@@ -86,8 +86,9 @@ def _truth(expression: Expression, scope: Scope, *, wanted: bool, as_text: bool)
             return _equality(left, right, scope, wanted=sign.startswith("=") == wanted)
         case Expression("word", word):
             return constant((word == "true") == wanted)
-        case Expression("name"):
-            return _is_among(scope.evaluate(expression), ("", UNDEFINED), scope, wanted=not wanted)
+        case Expression("name", name):
+            false = _FALSE_TEXTS if kept_name(name) else ("", UNDEFINED)
+            return _is_among(scope.evaluate(expression), false, scope, wanted=not wanted)
     raise Unsupported
 
 
@@ -95,7 +96,8 @@ def _equality(left: Expression, right: Expression, scope: Scope, *, wanted: bool
     if left == _PLATFORM and right.kind == "text":
         named = _EVERYWHERE & {right.value}
         return both([Clause(named if wanted else _EVERYWHERE - named)], constant(True))
-    if left.kind == "name" and right.kind == "text":
+    typed = kept_name(left.value) and (right.kind == "number" or right.value in ("true", "false"))
+    if left.kind == "name" and (right.kind == "text" or typed):
         return _is_among(scope.evaluate(left), (right.value,), scope, wanted=wanted)
     if left.kind == "name" and right.value in ("null", UNDEFINED):
         return _is_among(scope.evaluate(left), (UNDEFINED,), scope, wanted=wanted)
@@ -109,7 +111,7 @@ def _is_among(value: Value, texts: tuple[str, ...], scope: Scope, *, wanted: boo
     for name in (name for name in names if name in scope.needs.defaults):
         scope.needs.tested |= {name} - scope.values.keys()
         scope.needs.add(name)
+    scope.needs.tested |= scope.needs.read & set(names)
     written: list[Plain] = [Value.of(text).template for text in texts]
-    if wanted:
-        return [Clause(data=(Inline(data=value.template, equals=each),)) for each in written]
-    return [Clause(data=(Inline({"data": value.template, "not": written}),))]
+    test = {"equals" if wanted else "not": written if len(written) > 1 else written[0]}
+    return [Clause(data=(Inline(data=value.template, **test),))]

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from fnmatch import fnmatchcase
@@ -197,7 +196,7 @@ class _Importer:
 
     def _report(self, translation: Translation, written: str) -> None:
         problems, notes = map(self._shortened, (translation.problems, translation.notes))
-        unfinished = (each.flow.path for each in _used_by(translation, set()) if each.problems)
+        unfinished = (each.flow.path for each in translation.all_used() if each.problems)
         waits_for = sorted(map(self._name, unfinished))
         source = self._name(translation.flow.path)
         self.report.flows.append(
@@ -234,14 +233,6 @@ def _title(flow: Flow) -> str:
 
 def _not_empty(steps: list[Step]) -> Plain:
     return [*steps] or [{"wait": "0 s"}]
-
-
-def _used_by(translation: Translation, seen: set[Path]) -> Iterator[Translation]:
-    for each in translation.uses:
-        if each.flow.path not in seen:
-            seen.add(each.flow.path)
-            yield each
-            yield from _used_by(each, seen)
 
 
 def _write(files: dict[str, str], out: Path, *, force: bool) -> None:

@@ -84,7 +84,7 @@ def _matcher(node: Node, scope: Scope) -> tuple[str, bool]:
     ]
     whole = joined(parts)
     if not whole.template.strip():
-        raise node.error("a selector with an empty text has no counterpart")
+        return r"\s*", True
     scope.needs.in_selectors.update(templates.names(whole.template))
     if not any(PATTERN_SIGNS.search(each.known or "") for each in parts):
         return whole.template, False

@@ -1,7 +1,6 @@
 """Turns one Maestro flow into steps: its hooks, sub-flows, conditions, repeats and retries."""
 
 import os
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -12,7 +11,7 @@ from trodden.errors import InputError
 from trodden.files.emit import Plain
 from trodden.files.limits import MAX_NESTING, MAX_ROUNDS, MAX_STEPS
 from trodden.files.nodes import Fields, Node, Scalar
-from trodden.maestro import conditions
+from trodden.maestro import conditions, scripts
 from trodden.maestro.commands import COMMANDS, OPTIONAL_SECONDS, Command, Step
 from trodden.maestro.flows import Flow, items_of, options_of
 from trodden.maestro.javascript import Unsupported
@@ -25,7 +24,6 @@ COMMENT = "#"
 _HEADING = ("appId", "url", "name", "tags", "env", "onFlowStart", "onFlowComplete")
 _ACTIONS = ("back", "hideKeyboard", "scroll", "pasteText", "clearKeychain")
 _MOST_RETRIES = 3
-_LOGGING = re.compile(r"""\$\{\s*console\.log\((?:[\w\s.,+]|'[^'\\]*'|"[^"\\]*")*\)\s*\}""")
 
 
 class Place(NamedTuple):
@@ -34,10 +32,9 @@ class Place(NamedTuple):
     flow: Flow
     scope: Scope
     app: str
-    conditional: bool = False
 
 
-@dataclass
+@dataclass(eq=False)
 class Translation:
     flow: Flow
     is_case: bool
@@ -74,6 +71,18 @@ class Translation:
         self.stages["setup"] = [*first, *self._steps(heading.get("onFlowStart"), place)]
         self.stages["steps"] = self._steps(self.flow.commands, place)
         self.stages["teardown"] = self._steps(heading.get("onFlowComplete"), place)
+        flows = [self, *self.all_used()]
+        if not any(each.problems for each in flows):
+            with self._obstacle(self.stages["setup"]):
+                needs = [each.needs for each in flows]
+                self.stages["setup"][:0] = scripts.first_values(needs, self.flow.commands)
+
+    def all_used(self) -> list["Translation"]:
+        """Its sub-flows, and theirs."""
+        found = list(self.uses)
+        for each in found:
+            found += [inner for inner in dict.fromkeys(each.uses) if inner not in found]
+        return list(dict.fromkeys(found))
 
     def _declared(self, values: dict[str, Value]) -> dict[str, Value]:
         """Those that are plain texts become data, or parameters with a default."""
@@ -117,21 +126,19 @@ class Translation:
 
     def _command(self, node: Node, place: Place) -> list[Step]:
         name, value = _name_and_value(node)
-        command = Command(
-            name, value, place.scope, place.app, place.conditional, self._note, self._drawn
-        )
+        command = Command(name, value, place.scope, place.app, self._note, self._drawn)
         self.launches |= name in ("launchApp", "stopApp", "killApp", "clearState")
         blocks = {"runFlow": self._run_flow, "repeat": self._repeat, "retry": self._retry}
         if name in blocks:
             steps = blocks[name](command, place)
         elif name in COMMANDS:
             steps = COMMANDS[name](command)
-        elif name == "evalScript" and isinstance(value, Scalar) and _LOGGING.fullmatch(value.value):
-            self._note(node, "console.log is left out")
-            steps = []
-        elif name in ("evalScript", "runScript"):
-            raise javascript_error(
-                node, f"{name} {value.value if isinstance(value, Scalar) else ''}"
+        elif name == "evalScript":
+            steps = scripts.eval_script(command)
+        elif name == "runScript":
+            fields = command.options("env", "when", alone="file")
+            steps = self._guarded(
+                fields.get("when"), place, lambda: scripts.run_script(command, fields)
             )
         else:
             raise node.error(f"{shorten(name, 40)} has no counterpart")
@@ -153,10 +160,7 @@ class Translation:
 
     def _run_flow(self, command: Command, place: Place) -> list[Step]:
         fields = command.options("commands", "env", "when", alone="file")
-        if "when" not in fields:
-            return self._body(fields, place)
-        inner = place._replace(conditional=True)
-        return self._guarded(fields["when"], place, lambda: self._body(fields, inner))
+        return self._guarded(fields.get("when"), place, lambda: self._body(fields, place))
 
     def _retry(self, command: Command, place: Place) -> list[Step]:
         fields = command.options("commands", "env", "file", "maxRetries")
@@ -166,7 +170,7 @@ class Translation:
 
     def _repeat(self, command: Command, place: Place) -> list[Step]:
         fields = command.options("commands", "times", "while")
-        body = self._steps(fields["commands"], place._replace(conditional=True))
+        body = self._steps(fields["commands"], place)
         if "times" in fields:
             if "while" in fields:
                 body = self._guarded(fields["while"], place, lambda: body)
@@ -180,8 +184,12 @@ class Translation:
         loop: Step = {"repeat": str(MAX_ROUNDS), "until": ends[0], "steps": [*body]}
         return self._guarded(fields["while"], place, lambda: [loop] if body else [])
 
-    def _guarded(self, node: Node, place: Place, body: Callable[[], list[Step]]) -> list[Step]:
+    def _guarded(
+        self, node: Node | None, place: Place, body: Callable[[], list[Step]]
+    ) -> list[Step]:
         """The body is looked at even if the condition is an obstacle, so that all are listed."""
+        if node is None:
+            return body()
         steps: list[Step] = []
         holds, on_screen = conditions.constant(True), list[Plain]()
         with self._obstacle(steps):
@@ -221,12 +229,12 @@ class Translation:
             raise fields["file"].error("a sub-flow that starts another app has no counterpart")
         given = place.scope.values
         takes_a_pattern = any(given[n].is_a_pattern for n in called.needs.in_selectors & set(given))
-        if (takes_a_pattern or called.needs.copied) and not called.problems:
+        if takes_a_pattern and not called.problems:
             return self._written_out(called.flow, fields["file"], place)
         return [self._use(called, fields["file"], place.scope)]
 
     def _written_out(self, flow: Flow, node: Node, place: Place) -> list[Step]:
-        """A parameter is only ever a text, and Maestro's clipboard is no parameter at all."""
+        """A parameter is only ever a text, so a pattern has to be put in its place."""
         if self._inlined > MAX_NESTING:
             raise node.error(f"sub-flows nest deeper than the limit of {MAX_NESTING}")
         scope = place.scope.with_values(place.scope.environment(flow.heading.get("env")))

@@ -45,8 +45,9 @@ class Needs:
     """By name, with the text after `||`."""
     tested: set[str] = field(default_factory=set)
     in_selectors: set[str] = field(default_factory=set)
-    copied: Value | None = None
-    """Maestro's own clipboard, once a command has used it."""
+    read: set[str] = field(default_factory=set)
+    kept: list[tuple[str, Value]] = field(default_factory=list)
+    """This and `read` are of the values that outlast a sub-flow: `output`, and what was copied."""
 
     def add(self, name: str, default: str | None = None) -> None:
         earlier = self.defaults.get(name)
@@ -105,9 +106,9 @@ class Scope:
     def named(self, name: str, default: str | None = None) -> Value:
         if name in self.values:
             return self.values[name]
-        if name == f"maestro.{COPIED}":
-            self.needs.copied = self.needs.copied or Value(templates.placeholder(COPIED))
-            return self.needs.copied
+        if (kept := kept_name(name)) and default is None:
+            self.needs.read.add(kept)
+            return Value(templates.placeholder(kept))
         if "." in name or name in _BUILT_IN or name in _OF_THE_RUN:
             raise Unsupported
         if name.startswith("MAESTRO_") and default is None:  # Maestro reads these from the shell.
@@ -116,9 +117,19 @@ class Scope:
         return Value(templates.placeholder(name))
 
 
+def kept_name(name: str) -> str:
+    """What a case calls `output.user.name` or `maestro.copiedText`. Empty for any other name."""
+    if name == f"maestro.{COPIED}":
+        return COPIED
+    is_kept = name.startswith("output.") and not name.endswith(".length")
+    return name.replace(".", "_") if is_kept else ""
+
+
 def _is_text(expression: Expression) -> bool:
-    """A variable is always a text, so only numbers are ever added up."""
-    return expression.kind in ("text", "name", "+")
+    """A variable is always a text. What is in `output` may be a number, which would be added."""
+    return expression.kind in ("text", "+") or (
+        expression.kind == "name" and not kept_name(expression.value)
+    )
 
 
 def joined(values: list[Value]) -> Value:

@@ -52,7 +52,8 @@ def read_step(sent: str | Mapping[str, Any]) -> SentStep:
     step = {"intent": sent} if isinstance(sent, str) else {k.casefold(): v for k, v in sent.items()}
     own = {key: value for key, value in step.items() if key in ACTION_KEYS}
     points = "intent" in step or "actions" in step or any(_number(own, key) for key in own)
-    if not (points and is_plain(step)):
+    of_the_device = any(Trait.WRITTEN_ONLY in VERBS[key].traits for key in own.keys() & VERBS)
+    if of_the_device or not (points and is_plain(step)):
         return SentStep(step, [])
     if own and "actions" in step:
         raise InputError('a step has one action or "actions", not both')

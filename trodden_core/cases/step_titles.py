@@ -20,6 +20,8 @@ def heading(step: Step) -> str:
             return f"repeat until {condition(step)}"
         case "session":
             return f"session {step.session.name}"
+        case "read" if step.data:
+            return f"set {step.read.name}"
         case "read":
             subjects = [each.check.subject or "the page" for each in step.assertions]
             return f"read {' '.join(subjects)} as {step.read.name}"
@@ -44,7 +46,6 @@ def condition(step: Step) -> str:
 
 
 def _comparison(test: Branch.Comparison) -> str:
-    if test.HasField("equals"):
-        return f'"{test.value}" is "{test.equals}"'
-    unwanted = " or ".join(f'"{each}"' for each in test.none_of)
-    return f'"{test.value}" is not {unwanted or "empty"}'
+    wanted = [test.equals] if test.HasField("equals") else test.any_of
+    listed = " or ".join(f'"{each}"' for each in wanted or test.none_of)
+    return f'"{test.value}" {"is" if wanted else "is not"} {listed or "empty"}'

@@ -237,6 +237,7 @@ class Branch(_message.Message):
         VALUE_FIELD_NUMBER: _builtins.int
         EQUALS_FIELD_NUMBER: _builtins.int
         NONE_OF_FIELD_NUMBER: _builtins.int
+        ANY_OF_FIELD_NUMBER: _builtins.int
         value: _builtins.str
         equals: _builtins.str
         """Without it, the value must not be empty."""
@@ -244,16 +245,21 @@ class Branch(_message.Message):
         def none_of(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
             """Instead, the value must be none of these."""
 
+        @_builtins.property
+        def any_of(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """Or else one of these."""
+
         def __init__(
             self,
             *,
             value: _builtins.str = ...,
             equals: _builtins.str | None = ...,
             none_of: _abc.Iterable[_builtins.str] | None = ...,
+            any_of: _abc.Iterable[_builtins.str] | None = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["_equals", b"_equals", "equals", b"equals"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["_equals", b"_equals", "equals", b"equals", "none_of", b"none_of", "value", b"value"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_equals", b"_equals", "any_of", b"any_of", "equals", b"equals", "none_of", b"none_of", "value", b"value"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         _WhichOneofReturnType__equals: _TypeAlias = _typing.Literal["equals"]  # noqa: Y015
         _WhichOneofArgType__equals: _TypeAlias = _typing.Literal["_equals", b"_equals"]  # noqa: Y015
@@ -348,7 +354,9 @@ Global___Session: _TypeAlias = Session  # noqa: Y015
 
 @_typing.final
 class Read(_message.Message):
-    """Keeps what the step's one assertion, a regular expression, finds: its first group or its match."""
+    """Keeps what the step's one assertion, a regular expression, finds: its first group or its match.
+    With no assertion, it keeps the step's one datum.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -35,5 +35,5 @@ async def test_the_state_reaches_the_page_and_outlasts_a_restart(launch):
     await page.do(stop_app={"clear_data": True})
     await page.do(launch_app={})
     assert (await tab.inner_text("#said")).startswith("1 ")
-    with pytest.raises(Refused, match="timezone"):
+    with pytest.raises(Refused, match="knows no time zone"):
         await page.do(set_time_zone={"zone": "Mars/Olympus"})
