@@ -248,7 +248,7 @@ STEP: Schema = _map(
         "retry": (_ROUNDS, "How many more times to take it, from its start, if it fails."),
         "timeout": (
             {"type": "number", "exclusiveMinimum": 0},
-            "Seconds to wait for its targets and assertions, in place of the run's timeout.",
+            "Seconds to wait for its targets and assertions, or for a request or a command.",
         ),
         "todo": (_TEXT, "What is left to write here. The case does not run until this is gone."),
         "until": (

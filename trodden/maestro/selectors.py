@@ -50,7 +50,7 @@ def presence(fields: Fields, scope: Scope, *, visible: bool) -> Inline:
 def _selector(fields: Fields, scope: Scope) -> Selector:
     selector = Selector(region=NODE)
     if "css" in fields:
-        if fields.keys() & _FINDING - {"css", "index"}:
+        if (fields.keys() & _FINDING) - {"css", "index"}:
             raise fields["css"].error('"css" beside other keys has no counterpart')
         selector = Selector(css=scope.template(fields["css"], '"css"'), index=1)
     for key, field in (("text", "text"), ("id", "key")):

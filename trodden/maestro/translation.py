@@ -147,7 +147,7 @@ class Translation:
         if command.optional:
             self._note(node, f"{name} is no longer optional")
         if command.label and steps:
-            steps[0] = {COMMENT: command.label} | steps[0]
+            steps[0] = {COMMENT: command.label, **steps[0]}
         return steps
 
     def _drawn(self, node: Node, generator: str) -> str:
@@ -211,7 +211,10 @@ class Translation:
                 continue
             step: Step = {"if": tests[0] if len(tests) == 1 else tests}
             step |= {"wait": OPTIONAL_SECONDS} if on_screen else {}
-            otherwise = [step | {"then": [*then]} | ({"else": [*otherwise]} if otherwise else {})]
+            step["then"] = [*then]
+            if otherwise:
+                step["else"] = [*otherwise]
+            otherwise = [step]
         return [*steps, *otherwise]
 
     def _body(self, fields: Fields, place: Place) -> list[Step]:
@@ -243,7 +246,7 @@ class Translation:
             steps = self._hooked(place._replace(flow=flow, scope=scope, app=_app_of(flow, scope)))
         finally:
             self._inlined -= 1
-        return [{COMMENT: f"from {node.text('a file')}"} | step for step in steps[:1]] + steps[1:]
+        return [{COMMENT: f"from {node.text('a file')}", **step} for step in steps[:1]] + steps[1:]
 
     def _use(self, called: "Translation", node: Node, scope: Scope) -> Step:
         """A Maestro sub-flow sees all of its caller's variables, so each is handed on."""

@@ -55,6 +55,7 @@ def check(tmp_path):
             "longPressOn: {below: A, selected: false, childOf: {id: b}}",
             {"long_press": "node[below=node[text=A]][inside=node[id=b]][unselected]"},
         ),
+        ("tapOn: {css: .a b}", {"tap": "element[css=.a b][index=1]"}),
         ("eraseText: 3", {"press_key": "backspace", "repeat": "3"}),
         ("action: back", {"if": {"platform": "android"}, "press_key": "back"}),
         ("setLocation: {latitude: 1.5, longitude: -2}", {"set_location": "1.5, -2"}),
