@@ -24,7 +24,8 @@ def flags(command):
 
 def test_every_command_is_in_the_reference_with_its_flags():
     commands = dict(COMMAND.commands)
-    commands |= {f"runs {name}": each for name, each in commands.pop("runs").commands.items()}
+    for group in ("runs", "import"):
+        commands |= {f"{group} {n}": each for n, each in commands.pop(group).commands.items()}
     table = re.findall(
         r"^\| `trodden ([a-z ]+?)(?: [A-Z\[].*?)?` \|.*\|(.*)\|$", PAGES["command.md"], re.M
     )
