@@ -1,5 +1,6 @@
 """Fails a negative check where what must be gone may only be faded, covered or out of view."""
 
+import re
 from collections.abc import Iterable
 
 from executor_svc.checks.messages import read_faded_error
@@ -14,10 +15,14 @@ from trodden_core.datamodel.selectors import kind_word, nested, row_texts
 from trodden_core.language.phrases import complaints
 from trodden_core.screens.contents import as_drawn
 from trodden_core.screens.structure import LISTS, Structure
-from trodden_core.text import has_phrase, shorten
+from trodden_core.text import has_phrase, normalize, shorten
 from trodden_core.v1.action_pb2 import Action
-from trodden_core.v1.check_pb2 import Check
+from trodden_core.v1.check_pb2 import TEXT_MODE_ABSENT, Check
 from trodden_core.v1.screen_pb2 import Screen, Selector, Target
+from trodden_core.v1.tree_pb2 import ROLE_BUTTON
+
+_BEFORE_A_NAME = r"(?:[a-z]+ |[\u3400-\u9fff]{2} ?)(.{2,})"
+_AFTER_A_NAME = r"(.{2,}?)(?: [a-z]+|(?:这.)?[\u3400-\u9fff]{2})"
 
 
 async def doubt_absence(run: Run, attempt: Attempt, check: Check) -> Reading | None:
@@ -121,3 +126,15 @@ async def unread_rows(run: Run, check: Check) -> Reading | None:
     if found := next((line for line in trace.listed if has_phrase(line, value)), ""):
         return Reading(False, f'found "{shorten(found, 160)}" further along the list')
     return None if trace.listed_all else Reading(False, "the list could not be read to its end")
+
+
+def names_within(check: Check, value: str, screen: Screen) -> list[str]:
+    """The texts of rows that a sentence's unquoted absent text is, with one word more."""
+    quoted = re.search(f"[\"'“‘「『]{re.escape(value)}", check.sentence)
+    if check.text.mode != TEXT_MODE_ABSENT or value not in check.sentence or quoted:
+        return []
+    found = (re.fullmatch(form, value, re.I) for form in (_BEFORE_A_NAME, _AFTER_A_NAME))
+    names = [each[1] for each in found if each]
+    rows = (e for e in screen.elements if e.item and not e.navigation and e.role != ROLE_BUTTON)
+    labels = {normalize(each.label) for each in rows}
+    return [name for name in names if normalize(name) in labels]

@@ -4,7 +4,13 @@ from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 
-from executor_svc.checks.absence import doubt_absence, doubt_place, unread_rows, was_seen
+from executor_svc.checks.absence import (
+    doubt_absence,
+    doubt_place,
+    names_within,
+    unread_rows,
+    was_seen,
+)
 from executor_svc.checks.comparing import compare
 from executor_svc.checks.messages import read_message, read_present_message
 from executor_svc.checks.ocr import read_drawn_toast, use_ocr_if_needed
@@ -23,7 +29,7 @@ from trodden_core.lexicon import Lexicon
 from trodden_core.screens.contents import Part
 from trodden_core.screens.state import unreadable
 from trodden_core.screens.structure import Structure
-from trodden_core.text import shorten
+from trodden_core.text import shorten, templates
 from trodden_core.text.urls import origin_of, without_credentials
 from trodden_core.v1 import action_pb2, check_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
@@ -71,7 +77,18 @@ class AppObserver:
             reading = await self.kind.evaluate(self)
             if reading.held and check.seen and not await self.was_seen():
                 return Reading(False, _NEVER_SEEN)
-            return reading
+            return (reading.held and await self._named_otherwise()) or reading
+
+    async def _named_otherwise(self) -> Reading | None:
+        """Without quotes, "the Fern guide" is not absent from a list that has Fern."""
+        value = self.values.shown(self.check.text.value)
+        for name in names_within(self.check, value, self.screen):
+            twin = deepcopy(self.check)
+            twin.text.value = templates.escape(name)
+            shorter = replace(self, check=twin)
+            if not (await shorter.kind.evaluate(shorter)).held and not await self.was_seen():
+                return Reading(False, f'a row has "{name}", which may be meant; quote the text')
+        return None
 
     async def was_seen(self, screens: Iterable[Screen] = ()) -> bool:
         """Whether one of these screens, or else of the run's, has what a negative check denies."""

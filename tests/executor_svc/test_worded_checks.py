@@ -42,12 +42,16 @@ async def test_a_word_for_the_kind_of_row_is_not_its_name():
         Order B-17 is in the table
         Customer Ann Lee is in the table
         Order B-19 is not in the table
+        "Bo Lee" is not in the table
+        Ann Smith is not in the table
         In the table, Bo has 1 plants
     """
     failing = """
         Order B-17 is not in the table
         Customer Ann Lee is not in the table
         The B-17 order is not in the table
+        The Ann Lee booking is not in the table
+        Gardener Ann Lee is not in the table
         The table does not contain the Ann Lee order
         Order B-19 is in the table
         Customer Lee is in the table
@@ -75,6 +79,23 @@ async def test_a_status_is_read_in_the_rows():
         There are no open orders
     """
     assert await wrong(now, holding, failing, before) == ""
+
+
+@pytest.mark.parametrize(
+    ("sown", "newest"),
+    [
+        (["2024-03-01 09:00", "2024-03-01 11:30", "2024-02-09 12:00"], "Oak"),
+        (["2 hours ago", "3 days ago", "5 minutes ago"], "Elm"),
+        (["2024-03-01", "2024-03-01", "2024-02-09"], None),
+        (["01/03/2024", "02/02/2024", "01/01/2024"], None),
+    ],
+)
+async def test_the_newest_row_is_known_by_its_date(sown, newest):
+    names = ["Ivy", "Oak", "Elm"]
+    shown = screen(table(["Plant", "Sown"], *map(list, zip(names, sown, strict=True))))
+    for name in names:
+        claim = f'The newest entry says "{name}"'
+        assert await wrong(shown, *((claim, "") if name == newest else ("", claim))) == ""
 
 
 async def test_a_search_for_an_article_or_a_link_to_it_does_not_open_it():

@@ -6,7 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from urllib.parse import unquote, urlsplit
 
-from planner_svc.rules.checking.subject_words import Mention, Place, Rest, SubjectWords, Tokens
+from planner_svc.rules.checking.subject_words import (
+    NEWEST,
+    Mention,
+    Place,
+    Rest,
+    SubjectWords,
+    Tokens,
+)
 from trodden_core.datamodel.roles import HOLD_A_VALUE
 from trodden_core.identity.kinds import is_kind
 from trodden_core.language.names import covers
@@ -18,7 +25,7 @@ from trodden_core.lexicon.terms import is_han
 from trodden_core.screens.contents import VALUES, Part, captioned, own_lists, row_texts
 from trodden_core.screens.structure import LISTS, Structure
 from trodden_core.text import mask_numbers, same
-from trodden_core.text.quantities import is_price
+from trodden_core.text.quantities import dates, is_price
 from trodden_core.v1.screen_pb2 import Element, Region, Screen, Selector
 
 CONTROLS = ("button", "link", "toggle", "tab", "image")
@@ -151,9 +158,20 @@ class SubjectSearch:
             peers = [[r for r in self.structure.within(None, region.kind) if not r.peripheral]]
         else:
             return False
+        if place.number == NEWEST:
+            return region.kind == "row" and any(self._newest(each) == [region] for each in peers)
         return any(
             each[at].id == region.id for each in peers for at in nth(range(len(each)), place.number)
         )
+
+    def _newest(self, rows: list[Region]) -> list[Region]:
+        """Each row that may be the latest. All may be, unless each gives one date."""
+        dated = [[*filter(None, map(dates, row_texts(self.structure, row)))] for row in rows]
+        if any(len(own) != 1 or own[0].keys() != dated[0][0].keys() for own in dated):
+            return rows
+        latest = {way: max(own[0][way] for own in dated) for way in dated[0][0]} if rows else {}
+        pairs = zip(rows, dated, strict=True)
+        return [row for row, (own,) in pairs if any(own[way] == latest[way] for way in own)]
 
     def _rows(self, region: Region) -> list[Region]:
         if region.id not in self._rows_by_list:

@@ -15,6 +15,7 @@ from trodden_core.text import fold_lines, phrase_spans
 
 Tokens = frozenset[int]
 
+NEWEST = 0
 _TOKEN = re.compile(r"[\u3400-\u9fff]|\d+|[^\W\d_\u3400-\u9fff]+")
 _LONGEST_NAME = 16
 _ROW_NOUN = r"(?:row|line|item|entry|result|record|card|column)"
@@ -22,6 +23,7 @@ _PLACES = re.compile(
     r"(?<![a-z\d])(?:(?P<back>second|2nd|next|third|3rd)[ -](?:to[ -]|from[ -])?last\b|"
     rf"(?P<top>top|topmost)(?= {_ROW_NOUN}\b)|(?P<bottom>bottom)(?= {_ROW_NOUN}\b)|"
     r"(?:(?<=row )|(?<=line )|(?<=column ))(?P<number>\d{1,3})\b|"
+    r"(?P<newest>(?:latest|newest|most recent)(?= [a-z]+(?<!s)\b)|最[新近]的?一[条个项篇笔次])|"
     r"(?P<first>首(?=[行条列项位]))|(?P<last>末(?=[行条列项位])))"
 )
 _A_COUNT = re.compile(r"^(?:total )?(?:number|no\.) of (?=\w)|(?<=\w)(?: count|总数|数量)$", re.I)
@@ -66,7 +68,7 @@ class Mention(NamedTuple):
 
 class Place(NamedTuple):
     tokens: Tokens
-    number: int  # From 1, or from -1 for the last.
+    number: int  # From 1, or from -1 for the last, or NEWEST.
     counts: frozenset[str]  # The kinds that the noun beside it may stand for.
 
 
@@ -215,6 +217,8 @@ class SubjectWords:
 def _number(found: re.Match[str]) -> int:
     if found.re is _ORDINAL:
         return position(found)
+    if found["newest"]:
+        return NEWEST
     if found["back"]:
         return -3 if found["back"] in ("third", "3rd") else -2
     return int(found["number"] or (1 if found["top"] or found["first"] else -1))

@@ -45,7 +45,9 @@ _PLAINER = {
     r"\b(?:redirects|takes|sends|brings) (?:the user|me|us|you)\b": "redirects",
     r"\bcolumn (?:headers|headings|names)\b": "table header",
     r" without (?:any )?errors?$": " and no error is shown",
-    r"\bthe list of (?-i:([a-z]+))(?=$| opens| is | has | shows )": r"the \1 list",
+    r"\bthe list of (?-i:([a-z]+))(?=$| opens| (?:is|has|shows|includes|contains) )": (
+        r"the \1 list"
+    ),
     r" anywhere(?= (?:on|in) )": "",
     r"(?<=[a-z]) (?:listed|shown|displayed)(?= (?:is|are|should)\b)": "",
     r"\b(?:shows?|turns?) up(?=$|[,;]| (?:in|on|at|under|as|with|and|again|next)\b)": "appears",

@@ -181,6 +181,8 @@ def _presence(found: re.Match[str], claim: Claim) -> Checks:
     is_plain = says("is (?:shown|displayed)|loads", found[0]) and not (claim.place or claim.negated)
     if is_plain and (name := rows.name_of_a(w.DOCUMENT, claim.subject)) and not claim.only:
         return [Check(page=Check.Page(value=name))]
+    if found[0] == "is listed" and w.is_literal(name := places.page_named(claim.subject)):
+        claim = replace(claim, subject=name)
     formerly = claim.formerly or gone
     return things.shown(
         claim.subject, replace(claim, subject="", negated=claim.negated != gone, formerly=formerly)

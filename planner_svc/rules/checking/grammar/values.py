@@ -119,7 +119,7 @@ def _is_one_value(words: str, claim: Claim) -> bool:
         return False
     if not is_status and says("read-?only|up-to-date|non-empty|只读|必填项?|.*状态", words):
         return False
-    if w.is_literal(words):
+    if w.is_literal(words) or (w.is_chinese(claim.subject) and says("[a-z]+", words)):
         return True
     if w.is_chinese(words):
         return bool(is_status) or not claim.negated
