@@ -37,13 +37,7 @@ async def read_message(
     appeared = app.appeared[since.appeared :]
     messages = new_messages(since.screen, app.screen, appeared)
     if about == AT_THE_TOP:
-        placed = place_texts(about, app.screen, denies=False) or []
-        reading = _judge(messages, wanted, "") or Reading(False, "no such message appeared")
-        if reading.held and not any(
-            each.text in placed for each in messages if each.tone is wanted
-        ):
-            return Reading(False, f"{reading.actual}, which is not at the top")
-        return reading
+        return _judge_at_the_top(messages, wanted, app.screen)
     new = _unread(messages, since.screen, app.screen, appeared)
     refusals = (i for i in app.incidents[since.incidents :] if i.kind == Incident.KIND_PAGE_REFUSED)
     if any(each.write and each.heeded and not each.origin.incidental for each in refusals):
@@ -126,6 +120,14 @@ def _judge(messages: list[Message], wanted: Tone, about: str) -> Reading | None:
             said = f'the screen said "{shorten((fitting or found)[0], 160)}"'
             return Reading(bool(fitting) and tone is wanted, said)
     return None
+
+
+def _judge_at_the_top(messages: list[Message], wanted: Tone, screen: Screen) -> Reading:
+    placed = place_texts(AT_THE_TOP, screen, denies=False) or []
+    reading = _judge(messages, wanted, "") or Reading(False, "no such message appeared")
+    if reading.held and not any(each.text in placed for each in messages if each.tone is wanted):
+        return Reading(False, f"{reading.actual}, which is not at the top")
+    return reading
 
 
 def _unread(messages: list[Message], before: Screen, now: Screen, appeared: list[str]) -> list[str]:
