@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 from executor_svc.policy.step_words import StepWords
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
-from trodden_core.identity import Clause
+from trodden_core.identity import Clause, Naming
 from trodden_core.identity.commentary import rewordings
 from trodden_core.identity.controls import is_entry, is_menu_button, may_change_data, meaning, says
 from trodden_core.identity.implied import ends_a_picker, implied
@@ -100,7 +100,7 @@ def _of_the_data(step: StepWords, element: Element) -> Iterator[Clause]:
 def _against(step: StepWords, clause: Clause, action: Action, element: Element) -> str | None:
     naming = step.naming(clause)
     return (
-        _wrong_gesture(clause, action, element)
+        _wrong_gesture(naming, action, element)
         or _wrong_kind(step, clause, element)
         or naming.objection(element)
         or (_unplaced(element) if naming.is_one_of_several(element) else None)
@@ -111,12 +111,13 @@ def _unplaced(element: Element) -> str:
     return f"{describe_element(element)} is one of several, and the step names no row"
 
 
-def _wrong_gesture(clause: Clause, action: Action, element: Element) -> str | None:
+def _wrong_gesture(naming: Naming, action: Action, element: Element) -> str | None:
+    clause = naming.clause
     name, holds = describe_element(element), clause.gesture != "tap"
     if action.WhichOneof("kind") not in (clause.gesture, "toggle"):
         return f"the step does not ask for that gesture on {name}"
     if element.role not in TOGGLES:
-        opposed = lexicon().opposed(str(clause), element.label or element.icon_hint)
+        opposed = (element.label or element.icon_hint) and naming.opposes(element)
         return f'{name} is the opposite of "{clause}"' if opposed else None
     verb = clause.verb.lists if clause.verb else frozenset()
     wanted = False if "uncheck" in verb else True if verb & {"check", "choose"} else None

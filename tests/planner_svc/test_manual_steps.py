@@ -12,6 +12,7 @@ from tests.support.sketches import (
     form,
     link,
     request,
+    rows,
     screen,
     section,
     table,
@@ -150,3 +151,22 @@ def test_the_way_to_log_in_is_sought_in_the_users_menu_first():
     menus = [button(name, icon_hint="menu", navigation=True) for name in ("Main menu", "User menu")]
     done = carry_out("Log in", screen(menus), data={"username": "ivy", "password": "x"})
     assert done[0] == "tap? User menu"
+
+
+def books():
+    view = link("View record", icon_hint="show", link="/view")
+    delete = button("Delete record", icon_hint="delete")
+    return screen(*rows(["Emma", "New Moon"], view, delete, role="text"), link(">", link="/2"))
+
+
+@pytest.mark.parametrize(
+    ("intent", "done"),
+    [
+        ("Click the eye icon of Emma", "tap View record@Emma"),
+        ("Open the details of Emma", "tap View record@Emma"),
+        ("Click the trash can icon for New Moon", "tap Delete record@New Moon"),
+        ('Click the ">" button', "tap >"),
+    ],
+)
+def test_icons_in_rows(intent, done):
+    assert carry_out(intent, books()) == [done]

@@ -36,7 +36,7 @@ class Fit:
 
     def is_swapped(self, unsaid: Sequence[Word], words: Sequence[Word]) -> bool:
         """Whether each has its own word in one place, as "Minimum price" and "Maximum price" do."""
-        if not (self.tokens and self.said) or any("search" in w.concepts for w in self.said):
+        if not (self.tokens and self.said) or any("search" in word.concepts for word in self.said):
             return False
         start, first, last = self.said[0].span.start, min(self.tokens), max(self.tokens)
         theirs = {word.span.start < start for word in unsaid if not word.is_grammar}
@@ -93,7 +93,10 @@ def fit(
         for phrase in dict.fromkeys((tokens, _trimmed(tokens))):
             for span in reversed(clause.find(phrase)):
                 if span.start < clause.purpose and not taken.issuperset(span):
-                    return Fit(frozenset(span), tuple(telling(words_of(phrase))), as_written=True)
+                    said = telling(words_of(phrase))
+                    if not said and clause.pieces[span.start].quotation:  # A glyph, such as "»".
+                        said = [Word(text, range(len(phrase)), frozenset(), frozenset(), True)]
+                    return Fit(frozenset(span), tuple(said), as_written=True)
     tokens = tokenize(without_count(lexicon().destination(label)))
     free = [w for w in clause.words if w.span.start < clause.purpose and w.span.start not in taken]
     free.sort(key=lambda word: "search_field" in word.lists)
@@ -138,7 +141,7 @@ def _pictured(clause: Clause, label: str) -> range | None:
     """Where the clause describes the icon of this meaning, or counts to this number."""
     known, icon, size = lexicon(), label.replace(" ", "_"), min(len(clause.tokens), clause.purpose)
     spans = (range(a, b) for a in range(size) for b in range(min(size, a + 4), a, -1))
-    for span in spans if icon and known.icon(label) == icon else ():
+    for span in spans if known.is_an_icon(icon) else ():
         text = join(clause.tokens[span.start : span.stop])
         if icon in (known.pictured(text), known.icon(text) if len(text) == 1 else ""):
             return span

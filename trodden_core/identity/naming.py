@@ -12,7 +12,7 @@ from itertools import pairwise
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity import field_naming, row_naming
-from trodden_core.identity.clause import Clause
+from trodden_core.identity.clause import Clause, join
 from trodden_core.identity.controls import (
     is_entry,
     may_change_data,
@@ -70,6 +70,14 @@ class Naming:
             return f"{describe_element(element)} may change data, and the step only opens something"
         objections = [self._against(element, each, judged) for each in self.readings(element)]
         return f"{describe_element(element)} {objections[0]}" if all(objections) else None
+
+    def opposes(self, element: Element) -> bool:
+        """Whether it does the opposite of the clause. A row's name, as New York, asks nothing."""
+        found, label = self.found, meaning(element)
+        row = found.of_row(element) if serves_a_row(element) else frozenset()
+        row -= frozenset(self.clause.verb_tokens)
+        words = join(tuple(t for at, t in enumerate(self.clause.tokens) if at not in row))
+        return lexicon().opposed(words, label)
 
     def readings(self, element: Element) -> list[Reading]:
         """One for each of its names, the label first."""

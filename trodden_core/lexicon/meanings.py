@@ -134,6 +134,9 @@ class Lexicon:
                     return meaning
         return ""
 
+    def is_an_icon(self, meaning: str) -> bool:
+        return meaning in self._icons.values()
+
     def pictured(self, description: str) -> str:
         """What the icon means that these very words describe, as "paper plane" does; else ""."""
         return self._icons.get(units(description), "")

@@ -270,6 +270,9 @@ class Fields:
         named = any(map(clause.is_name, clause.words))
         if not known.concepts(f"{said} {self.words}") & SEARCHING:
             free = plain
+        # "The filter's value" is the one field that has no name of its own.
+        if not named and clause.says("any_value") and clause.means(SEARCHING):
+            free = [match for match in free if not match.element.label] or free
         if len(free) != 1:
             return None
         asked, offered = known.concepts(said) & known.trait("datum"), _kinds_taken(free[0].element)

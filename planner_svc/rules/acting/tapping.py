@@ -196,7 +196,8 @@ class TapTask:
             return bool(is_said) and not (self.after or self.confirms or is_no_field)
         if self._is_outside_its_dialog(element):
             return False
-        return element.role in TOGGLES or not lexicon().opposed(self.words, meaning(element))
+        opposed = element.role not in TOGGLES and lexicon().opposed(self.words, meaning(element))
+        return not (opposed and self.naming.opposes(element))
 
     def _leaves_the_form(self, element: Element) -> bool:
         """A link sends nothing, and nor does the control that led to the form."""

@@ -49,7 +49,7 @@ _REMARKS = (
     r"(?:see|watch) (?:what|how) .+|(?:have|take) a look(?: at the result)?",
     r"(?:leave|keep) (?:the rest|everything|all the rest|the other|the defaults?)\b(?:(?!§).)*",
     r"(?:leave|keep) [^,]+ "
-    r"(?:unchanged|unselected|untouched|alone|as (?:it )?is|at (?:the|its) default)",
+    r"(?:un(?:chang|tick|check|select|touch)ed|alone|as (?:it )?is|at (?:the|its) default)",
     r"[^ -~]{2,8}(?:不选择?|不[动变改]|不修改|保持(?:默认值?|不变))|不选择?[^ -~]{2,6}",
     r"(?:其他|其余|别的).{0,4}(?:不[动变改填管]|默认)|保持默认|什么[都也]不[改动做选]|反悔了|想了想|没问题",
     r"(?:[都全]部?)?(?:[填写改选输]|填写|修改|输入|编辑)(?:好|完[成毕]?)了?|确认无误",

@@ -115,6 +115,11 @@ def _field(step: StepContext, clause: ParsedClause, entry: FieldValue) -> Match 
     if match is None or (not entry.said and match.reading.name == match.element.value):
         return None
     reading, words = match.reading, naming.clause.words
+    menus = (span for span, of in naming.found.labels.items() if of[0].role in BUTTONS)
+    is_a_menu = any(word.span.start in span for span in menus for word in reading.words)
+    offers = option(match.element, step.masked.fill(entry.value))
+    if chooses and is_a_menu and not (reading.name or offers):
+        return None
     last = words[-2] if clause.context and "within" in words[-1].lists else words[-1]  # 城市中
     if entry.joint == "none" and (
         reading.words or not (last.span.start in reading.label.tokens or last.lists & KINDS)
@@ -126,8 +131,7 @@ def _field(step: StepContext, clause: ParsedClause, entry: FieldValue) -> Match 
         return None
     if not clause.verb and not _is_about_the_field(step, clause, match):
         return None
-    offered = option(match.element, step.masked.fill(entry.value))
-    return replace(match, score=match.score + 0.1 * bool(offered))
+    return replace(match, score=match.score + 0.1 * bool(offers))
 
 
 def _is_about_the_field(step: StepContext, clause: ParsedClause, match: Match) -> bool:

@@ -6,11 +6,11 @@ from itertools import pairwise, takewhile
 
 from planner_svc.rules.locating.special_controls import VALUED
 from trodden_core.datamodel.roles import FORM_CONTROLS, INPUTS, TOGGLES
-from trodden_core.identity.controls import is_entry, meaning
+from trodden_core.identity.controls import is_entry, meaning, says
 from trodden_core.identity.kinds import is_kind
 from trodden_core.identity.labels import Reading, fit, spelt
 from trodden_core.identity.mentions import Mentions
-from trodden_core.identity.rows import parts
+from trodden_core.identity.rows import parts, row_of
 from trodden_core.identity.words import KINDS, PLACES, VERBS, Word
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.tokens import is_mark, tokenize
@@ -25,6 +25,7 @@ _KINDS = (
 """The more exact kind first, since "check box" ends in a word for a field."""
 _NO_NAME = KINDS | PLACES | VERBS | {"filler", "lead_in", "colour", "size"}
 _ARRANGING = frozenset({"sort", "filter", "ascending"})
+_SHOWING = frozenset({"show", "open", "details"})
 _POINTING = KINDS | {"tap", "visit", "choose", "expand", "check", "uncheck", "flip", "type"}
 
 
@@ -82,8 +83,18 @@ class Description:
         verb = self._verb.lists if self._verb else frozenset()
         if element.role in TOGGLES:
             return element.role != tree_pb2.ROLE_RADIO and not self._commands
+        if "visit" in verb and not self._commands and self._shows_its_row(element):
+            return True
         leads = element.role not in FORM_CONTROLS and element.label in element.row[:1]
         return leads and not self._commands and bool("visit" in verb or (is_entry(element) and row))
+
+    def _shows_its_row(self, element: Element) -> bool:
+        """As a View link does, in a row whose own texts take no tap."""
+        row = self._found.rows.members[row_of(element)]
+        if any(each.interactive and is_entry(each) and each.role not in TOGGLES for each in row):
+            return False
+        views = any(word.concepts & _SHOWING or word.text == "view" for word in says(element)[:1])
+        return views and element.interactive and self._found.screen.whole_page
 
     @cached_property
     def _commands(self) -> bool:

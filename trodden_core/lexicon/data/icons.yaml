@@ -15,7 +15,7 @@ icons:
   dropdown: chevron up, arrow up, caret up, dropup, ▲, ▴
   copy: copy
   decrease: minus, decrease, decrement, -, −, –, ➖, 减号
-  delete: delete, del, remove, trash, bin, destroy, 🗑, 垃圾桶, 垃圾箱
+  delete: delete, del, remove, trash, trash can, trashcan, garbage can, wastebasket, dustbin, bin, destroy, 🗑, 垃圾桶, 垃圾箱
   done: done, checkmark, tick, ✓, ✔, check mark, 对勾, 对号, 勾
   download: download
   edit: edit, pencil, pen, compose, ✎, ✏, 铅笔, 笔

@@ -19,7 +19,7 @@ grammar:
   # What keeps an aside from being commentary.
   condition: if, unless, except, but, only, until, otherwise, or, whether, 如果, 若, 除非, 除了, 但, 只, 仅, 否则, 直到
   quantifier: each, every, everyone, everybody, both, several, few, 每, 各
-  picture: pencil, pen, bin, trash, cross, x, tick, checkmark, check mark, plus, minus, gear, cog, star, heart, bell, eye, funnel, magnifier, magnifying glass, floppy disk, paperclip, 铅笔, 垃圾桶, 叉, 叉号, 对勾, 对号, 加号, 减号, 齿轮, 星星, 爱心, 铃铛, 眼睛, 漏斗, 放大镜
+  picture: pencil, pen, bin, trash, trash can, cross, x, tick, checkmark, check mark, plus, minus, gear, cog, star, heart, bell, eye, funnel, magnifier, magnifying glass, floppy disk, paperclip, 铅笔, 垃圾桶, 叉, 叉号, 对勾, 对号, 加号, 减号, 齿轮, 星星, 爱心, 铃铛, 眼睛, 漏斗, 放大镜
   # What icon fonts call a shape, and what testers do.
   shape_file: file, page, document, paper, sheet, 文件, 文档, 页面
   shape_tree: sitemap, tree, hierarchy, diagram, 树, 树形, 层级
@@ -35,6 +35,7 @@ grammar:
   shape_chart: chart, graph, 图表
   set: overwrite
   particle: 由
+  any_value: 值
   type: 追加, 补上
   # What keeps a field's text, and types after it.
   appending: append, at the end, to the end, after the existing, after the current, 追加, 末尾, 结尾, 补上
