@@ -316,7 +316,8 @@ class _Compiler:
                 task.obstacle = StepFailure(Cause.NOT_PLANNED, compiled.review)
             elif compiled.review:
                 task.unchecked[sentence.written] = compiled.review
-            if checks := " and ".join(map(describe_check, compiled.checks)):
+            if compiled.checks and not compiled.model_may_know:
+                checks = " and ".join(map(describe_check, compiled.checks))
                 note = f'a model read "{request.sentence}" as: {checks}; review it in the script'
                 self._compiled.warnings.append(sentence.unmasked(note))
         elif compiled.problem or not compiled.checks:

@@ -27,25 +27,32 @@ class Questions:
         request: object,
         reading: Reading,
     ) -> Reading:
-        """The cache's reading or a model's in place of the rules', or else the task's obstacle."""
+        """The cache's reading or a model's, else the rules' guess, else the task's obstacle."""
         from executor_svc.peers import PLANNING_SECONDS
         from executor_svc.steps.cached_plans import key_of
 
         if self._cached_plans is None:
             return reading
-        key = key_of(*question)
+        key, has_a_guess = key_of(*question), _is_usable(reading)
         try:
             recalled = await self._cached_plans.get(key, type(reading))
-            reading = recalled or await ask(method, request, PLANNING_SECONDS)
+            answer = recalled or await ask(method, request, PLANNING_SECONDS)
         except Blocked as blocked:
-            task.obstacle = blocked
+            if not has_a_guess:
+                task.obstacle = blocked
             return reading
-        self._usage.append(reading.usage)
-        if reading.problem:
-            task.obstacle = StepFailure(Cause.NOT_PLANNED, reading.problem)
-        else:
-            self._cached_plans.add(key, reading)
-        return reading
+        self._usage.append(answer.usage)
+        if not answer.problem:
+            self._cached_plans.add(key, answer)
+        elif not has_a_guess:
+            task.obstacle = StepFailure(Cause.NOT_PLANNED, answer.problem)
+        return answer if _is_usable(answer) or not has_a_guess else reading
+
+
+def _is_usable(reading: Reading) -> bool:
+    if isinstance(reading, planner_pb2.CompileResponse):
+        return bool(reading.checks)
+    return any(step.assertions for step in reading.steps)
 
 
 async def ask(

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 import grpc
 
 from planner_svc import rules
+from planner_svc.rules.checking import certainty
 from planner_svc.rules.parsing import clauses
 from planner_svc.rules.parsing.masked_text import MAX_LENGTH
 from trodden_core.rpc.interceptor import ServiceError
@@ -56,25 +57,31 @@ class PlannerService(planner_pb2_grpc.PlannerServiceServicer):
             return await _or_unavailable(self._model.locate(request))
         reply = rules.locate(request)
         reply.model_may_know = bool(self._model)
+        reply.guess = reply.model_may_know and not certainty.is_literal_subject(request, reply)
         return reply
 
     async def Compile(self, request: pb.CompileRequest, context: object) -> pb.CompileResponse:
         if self._model and request.ask_model:
             return await _or_unavailable(self._model.compile_sentence(request))
         reply = rules.compile_sentence(request)
-        reply.model_may_know = bool(self._model and reply.problem)
+        if self._model and not (reply.checks and certainty.is_literal_sentence(request.sentence)):
+            reply.model_may_know = True
         return reply
 
     async def SplitGoal(
         self, request: pb.SplitGoalRequest, context: object
     ) -> pb.SplitGoalResponse:
         reply = rules.split_goal(request)
-        if reply.steps or len(request.goal) > MAX_LENGTH:
+        if len(request.goal) > MAX_LENGTH:
             return reply
-        if self._model and request.ask_model:
-            return await _or_unavailable(self._model.split_goal(request))
-        reply.model_may_know = bool(self._model)
-        reply.clauses.extend(clauses.split(request.goal))
+        if self._model and not (
+            reply.steps and certainty.is_literal_split(request.goal, reply.steps)
+        ):
+            if request.ask_model:
+                return await _or_unavailable(self._model.split_goal(request))
+            reply.model_may_know = True
+        if not reply.steps:
+            reply.clauses.extend(clauses.split(request.goal))
         return reply
 
     async def DraftCase(

@@ -22,7 +22,7 @@ SHORT, LONG = 5000, 15000
 _LONGEST_TEXT, _MOST_OPTIONS, _MOST_IN_A_LINE = 120, 12, 6
 _PLACE = re.compile(r" at -?[0-9]+%,-?[0-9]+%")
 _INLINE = ("row", "cell", "value")
-_STATES = ("disabled", "selected", "focused", "read_only", "has_popup", "hover_shows")
+_STATES = ("disabled", "selected", "focused", "read_only", "required", "has_popup", "hover_shows")
 
 Part = Element | Region
 LineKey = tuple[str, int]

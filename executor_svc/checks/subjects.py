@@ -1,5 +1,6 @@
 """Finds what a check is about: by its selector, by healing, or by its words."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from executor_svc.checks.absence import was_seen
@@ -7,6 +8,7 @@ from executor_svc.checks.text import cover
 from executor_svc.checks.vocabulary import vocabulary
 from executor_svc.checks.wording import described, locate, subject_of
 from executor_svc.context import Attempt, Run
+from executor_svc.errors import Blocked
 from executor_svc.policy import healing
 from executor_svc.steps.successors import described_again
 from trodden_core import text
@@ -58,6 +60,8 @@ class SubjectFinder:
         subject = await described(run, check, run.app.screen)
         if self._kind.wants_it_gone and (subject.doubt or subject.elements):
             subject = await self._without_its_neighbours(subject)
+        if subject.parts and subject.guess and not self._is_about_presence:
+            return await self._by_a_model_first(subject, settled)
         if subject.parts or subject.none:
             return subject
         gone = self._kind.wants_it_gone and not subject.doubt
@@ -203,6 +207,18 @@ class SubjectFinder:
                 return Subject() if known and not screen.covered_elements else doubted
         return doubted
 
+    @property
+    def _is_about_presence(self) -> bool:
+        """To find the subject is then to give the verdict."""
+        return self._kind.wants_it_gone or self.check.state.condition == check_pb2.CONDITION_VISIBLE
+
+    async def _by_a_model_first(self, guess: Subject, settled: bool) -> Subject:
+        if not settled:
+            return Subject(doubt="the screen has not come to rest")
+        with suppress(Blocked):
+            return await self._ask_a_model() or guess
+        return guess
+
     async def _ask_a_model(self) -> Subject | None:
         """Once for a screen, and never with what the check expects."""
         run, check, screen = self.run, self.check, self.run.app.screen
@@ -220,7 +236,6 @@ class SubjectFinder:
         self._judged, selector = subject.target, format_selector(subject.target.selector)
         reading = f'a model took "{check.subject}" for {selector}'
         if check.state.condition == check_pb2.CONDITION_VISIBLE and not check.soft:
-            # To find the subject is then to give the verdict.
             self.attempt.reviews.append(reading)
         else:
             self.attempt.warn(f"{reading}; review it in the script")

@@ -1,6 +1,7 @@
 """Has the planner resolve a subject's words, and names what it finds by a selector."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from executor_svc.checks.text import cover
 from executor_svc.context import Run
@@ -22,7 +23,7 @@ async def described(run: Run, check: Check, screen: Screen) -> Subject:
     """What the rules take the subject's words for."""
     located = await locate(run, check, screen)
     if located.elements or located.regions:
-        return await subject_of(run, check, screen, located)
+        return replace(await subject_of(run, check, screen, located), guess=located.guess)
     if located.doubtful:
         names = ", ".join(describe_element(screen.elements[i]) for i in located.doubtful[:3])
         return Subject(doubt=f"it was not surely found; the nearest: {names}")

@@ -70,7 +70,14 @@ def rests_on_the_model(step: StepWords, action: Action, element: Element) -> boo
     """Whether it may change data, and nothing but the model ties the control to the step."""
     acts = has_trait(action, Trait.TAPS) or action.HasField("toggle")
     tied = _speaks_of(step.whole, element) or _is_data(step, element) or is_plain(element)
-    return acts and may_change_data(element) and not tied
+    return acts and may_change_data(element) and not (tied or _sends_its_form(step, element))
+
+
+def _sends_its_form(step: StepWords, element: Element) -> bool:
+    """It is the only button that sends the form which the step has just filled."""
+    last = step.history[-1].element if step.has_entered else Element()
+    sending = [e for e in step.screen.elements if e.form == last.form and e.input_type == "submit"]
+    return bool(last.form) and last.role in INPUTS and sending == [element]
 
 
 def left_undone(step: StepWords) -> str | None:
@@ -124,6 +131,8 @@ def _unasked_change(
     asked = asks_for(clause)
     if known.commits(label) and "all" in known.concepts(label) - asked:
         return "does more than the step asks"
+    if element.role in TOGGLES and element.row and not element.label:
+        return None  # Its row is its name, and that has been judged.
     if clause.points and not (step.request.HasField("recording") or _is_on_the_way(step, element)):
         why = step.naming(clause).objection(element, judged=True)
         return why and why.removeprefix(describe_element(element)).strip()

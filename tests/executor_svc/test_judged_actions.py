@@ -2,7 +2,7 @@
 
 import pytest
 
-from executor_svc.policy.judged import beyond_the_step, left_undone
+from executor_svc.policy.judged import beyond_the_step, left_undone, rests_on_the_model
 from executor_svc.policy.step_words import StepWords
 from tests.support.policy import TAP, allowed, table, typing
 from tests.support.sketches import button, el, field, link, request, rows, screen, text
@@ -208,3 +208,14 @@ def test_a_description_does_not_unbind_a_name_and_a_topic_needs_its_one_row():
 def test_enter_sends_no_form_that_lacks_a_datum():
     data, enter = {"vessel": "Tern", "size": "Large"}, Action(press_key={"key": "enter"})
     assert "size" in refusal("Book a berth", "Vessel", enter, data=data, history=[TYPED])
+
+
+def test_the_only_button_of_a_filled_form_needs_no_second_question():
+    def rests(*buttons):
+        shown = screen(field("Vessel", form=1), *buttons)
+        asked = request("Book a berth", shown, {"vessel": "Tern"}, history=[TYPED])
+        return rests_on_the_model(StepWords(asked), TAP, shown.elements[1])
+
+    sending = [button(label, form=1, input_type="submit") for label in ("Ahoy!", "Avast")]
+    assert not rests(sending[0])
+    assert rests(*sending)

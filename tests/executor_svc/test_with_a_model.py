@@ -371,3 +371,16 @@ def test_a_models_pointing_is_no_verdict(lab, endpoint, sentence, pointed, why):
 
     assert (case["status"], why in case["error"]) == ("failed", True), case["error"]
     assert endpoint.requests
+
+
+def test_a_guess_of_the_rules_goes_to_the_model_and_stands_if_that_is_down(lab, endpoint):
+    lab.pages["/tides"] = "<p>Warnings</p><div><p>Gale</p></div><p>Tide: high at noon</p>"
+    endpoint.script(point("Gale"))
+    subject = "{type: text, target: Warnings, value: Gale}"
+    case = run(lab, f"steps:\n- intent: Open Tides\n  assert: {subject}", timeout=2)
+    assert (case["status"], case["model_calls"]) == ("passed", 1), case["error"]
+
+    endpoint.script(Raw(500))
+    case = run(lab, "steps:\n- intent: Open Tides\n  assert: the page shows high at noon")
+    assert (case["status"], case["warnings"]) == ("passed", []), case["error"]
+    assert endpoint.requests

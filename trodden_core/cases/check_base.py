@@ -44,6 +44,7 @@ class Subject:
     target: Target | None = None  # Set when it was not found by the check's own selector.
     regions: Sequence[Region] = ()
     none: bool = False  # It is all the things of a kind, and there are surely none.
+    guess: bool = False  # The rules are not sure of it, and a model is set.
 
     @property
     def parts(self) -> Sequence[Part]:

@@ -551,6 +551,7 @@ class LocateResponse(_message.Message):
     SCOPE_FIELD_NUMBER: _builtins.int
     MODEL_MAY_KNOW_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
+    GUESS_FIELD_NUMBER: _builtins.int
     positional: _builtins.bool
     """It was chosen by its place in a list."""
     reason: _builtins.str
@@ -558,6 +559,8 @@ class LocateResponse(_message.Message):
     """The region to which `every` is confined."""
     model_may_know: _builtins.bool
     """A model was not asked, and may know."""
+    guess: _builtins.bool
+    """The rules went by more than the words, and a model should be asked first."""
     @_builtins.property
     def elements(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Indexes into `Screen.elements` of those that surely fit, all equally well."""
@@ -588,10 +591,11 @@ class LocateResponse(_message.Message):
         scope: _builtins.int | None = ...,
         model_may_know: _builtins.bool = ...,
         usage: Global___Usage | None = ...,
+        guess: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_scope", b"_scope", "every", b"every", "scope", b"scope", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_scope", b"_scope", "doubtful", b"doubtful", "elements", b"elements", "every", b"every", "model_may_know", b"model_may_know", "positional", b"positional", "reason", b"reason", "regions", b"regions", "scope", b"scope", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_scope", b"_scope", "doubtful", b"doubtful", "elements", b"elements", "every", b"every", "guess", b"guess", "model_may_know", b"model_may_know", "positional", b"positional", "reason", b"reason", "regions", b"regions", "scope", b"scope", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__scope: _TypeAlias = _typing.Literal["scope"]  # noqa: Y015
     _WhichOneofArgType__scope: _TypeAlias = _typing.Literal["_scope", b"_scope"]  # noqa: Y015
@@ -609,7 +613,7 @@ class CompileRequest(_message.Message):
     ASK_MODEL_FIELD_NUMBER: _builtins.int
     sentence: _builtins.str
     ask_model: _builtins.bool
-    """Ask a model where the rules cannot compile it."""
+    """Ask a model in place of the rules."""
     def __init__(
         self,
         *,
@@ -638,7 +642,7 @@ class CompileResponse(_message.Message):
     problem: _builtins.str
     """The cause, with a form that would work."""
     model_may_know: _builtins.bool
-    """A model was not asked, and may know."""
+    """A model was not asked, and may know. What the rules give is then only a guess."""
     review: _builtins.str
     """Why a person has to say what shows that the sentence is true."""
     @_builtins.property
@@ -673,7 +677,7 @@ class SplitGoalRequest(_message.Message):
     ASK_MODEL_FIELD_NUMBER: _builtins.int
     goal: _builtins.str
     ask_model: _builtins.bool
-    """Ask a model where the goal does not list its steps."""
+    """Ask a model in place of the rules."""
     @_builtins.property
     def variables(self) -> _containers.RepeatedCompositeFieldContainer[_case_pb2.Variable]: ...
     def __init__(
@@ -704,7 +708,7 @@ class SplitGoalResponse(_message.Message):
     CLAUSES_FIELD_NUMBER: _builtins.int
     problem: _builtins.str
     model_may_know: _builtins.bool
-    """A model was not asked, and may know."""
+    """A model was not asked, and may know. What the rules give is then only a guess."""
     @_builtins.property
     def steps(self) -> _containers.RepeatedCompositeFieldContainer[_case_pb2.Step]: ...
     @_builtins.property

@@ -209,6 +209,7 @@ class State(_message.Message):
     EXPANDED_FIELD_NUMBER: _builtins.int
     READ_ONLY_FIELD_NUMBER: _builtins.int
     INVALID_FIELD_NUMBER: _builtins.int
+    REQUIRED_FIELD_NUMBER: _builtins.int
     disabled: _builtins.bool
     checked: _builtins.bool
     selected: _builtins.bool
@@ -224,6 +225,8 @@ class State(_message.Message):
     read_only: _builtins.bool
     invalid: _builtins.bool
     """The app has refused what it holds."""
+    required: _builtins.bool
+    """Its form is not sent while it is empty."""
     def __init__(
         self,
         *,
@@ -237,10 +240,11 @@ class State(_message.Message):
         expanded: _builtins.bool | None = ...,
         read_only: _builtins.bool = ...,
         invalid: _builtins.bool = ...,
+        required: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_expanded", b"_expanded", "expanded", b"expanded"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expanded", b"_expanded", "checked", b"checked", "disabled", b"disabled", "expanded", b"expanded", "focused", b"focused", "has_popup", b"has_popup", "hover_shows", b"hover_shows", "in_partial_list", b"in_partial_list", "invalid", b"invalid", "read_only", b"read_only", "selected", b"selected"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expanded", b"_expanded", "checked", b"checked", "disabled", b"disabled", "expanded", b"expanded", "focused", b"focused", "has_popup", b"has_popup", "hover_shows", b"hover_shows", "in_partial_list", b"in_partial_list", "invalid", b"invalid", "read_only", b"read_only", "required", b"required", "selected", b"selected"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__expanded: _TypeAlias = _typing.Literal["expanded"]  # noqa: Y015
     _WhichOneofArgType__expanded: _TypeAlias = _typing.Literal["_expanded", b"_expanded"]  # noqa: Y015

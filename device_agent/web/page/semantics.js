@@ -190,6 +190,7 @@ function stateOf(element, role, focused) {
   if ((aria("current") ?? "false") !== "false") state.selected = true;
   if (element === focused) state.focused = true;
   if (element.readOnly === true || aria("readonly") === "true") state.read_only = true;
+  if (element.required === true || aria("required") === "true") state.required = true;
   if (role && /^(true|grammar|spelling)$/.test(aria("invalid"))) state.invalid = true;
   if (aria("expanded")) state.expanded = aria("expanded") === "true";
   else if (element.localName === "summary") state.expanded = element.parentElement?.open === true;
