@@ -32,6 +32,9 @@ from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.tree_pb2 import PLATFORM_WEB, Node, Tree
 
+_STARVED_SECONDS = 40.0
+"""How much longer a page may take to answer on a busy machine."""
+
 
 class WebDriver:
     def __init__(self, profile: Profile, site: Site, launch: Launch) -> None:
@@ -201,6 +204,8 @@ class WebDriver:
                 return None
             await profile.probe()
             if time.monotonic() < deadline or not profile.alive:
+                return None
+            if time.monotonic() < deadline + _STARVED_SECONDS and await profile.is_starved():
                 return None
             self._events.incident(Incident.KIND_NOT_RESPONDING, "the page is frozen")
             return self._still_loading()

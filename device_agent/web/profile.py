@@ -18,7 +18,8 @@ from device_agent.web.tab import Interrupted, Tab
 from device_agent.web.waiting import Signal
 from trodden_core.v1.device_pb2 import Incident
 
-_NEW_TAB_SECONDS = 5.0
+_NEW_TAB_SECONDS, _SAMPLE_SECONDS = 5.0, 0.5
+_WHOLE_CORE = 0.7
 _WARM_UP_PAGE = (
     '<body style="font-family: sans-serif; color: white"><h1>A</h1><p>a <a href=#>b</a></p>'
     '<form style="opacity: 0.001"><label>c <input></label><button>d</button></form>'
@@ -90,6 +91,22 @@ class Profile:
             await self.context.cookies()
         except Error:
             self.alive = False
+
+    async def is_starved(self) -> bool:
+        """Whether a page is at work but gets only a part of a core, as on a busy machine."""
+        assert self.context.browser
+        cdp = await self.context.browser.new_browser_cdp_session()
+
+        async def cpu_seconds() -> dict[int, float]:
+            processes = (await cdp.send("SystemInfo.getProcessInfo"))["processInfo"]
+            return {each["id"]: each["cpuTime"] for each in processes if each["type"] == "renderer"}
+
+        before, began = await cpu_seconds(), time.monotonic()
+        await asyncio.sleep(_SAMPLE_SECONDS)
+        used = [seconds - before.get(id_, 0) for id_, seconds in (await cpu_seconds()).items()]
+        share = max(used, default=0) / (time.monotonic() - began)
+        await cdp.detach()
+        return 0 < share < _WHOLE_CORE
 
     async def conceal(self) -> None:
         """Pass new secrets on to every tab, since all are recorded."""

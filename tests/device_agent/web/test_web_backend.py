@@ -5,12 +5,14 @@ import os
 import shutil
 import signal
 import socket
+from contextlib import suppress
 
+import psutil
 import pytest
 from PIL import Image
 
 from device_agent.driver import Launch, Unreachable
-from device_agent.web import screencast
+from device_agent.web import driver, screencast, tree_reader
 from device_agent.web.backend import WebBackend
 from tests.support.web import Visit
 from trodden_core.v1.device_pb2 import App, Incident
@@ -78,6 +80,39 @@ async def test_a_page_that_crashes_is_an_incident(launch):
     page.driver._profile.tab.navigate("Page.crash")
     await page.until(lambda: page.snapshot.incidents)
     assert [incident.kind for incident in page.snapshot.incidents] == [Incident.KIND_CRASH]
+
+
+@pytest.mark.slow
+async def test_a_page_is_not_frozen_for_getting_little_of_the_machine(launch, monkeypatch):
+    monkeypatch.setattr(tree_reader, "_WALK_SECONDS", 0.2)
+    work = "for (const end = Date.now() + 2500; Date.now() < end;); this.append(' done')"
+    page = await launch(f'<button onclick="setTimeout(() => {{ {work} }}, 100)">Work</button>')
+    children = psutil.Process().children(recursive=True)
+    renderers = [each for each in children if "--type=renderer" in " ".join(each.cmdline())]
+
+    async def starve():
+        while True:
+            for act, seconds in ((psutil.Process.suspend, 0.08), (psutil.Process.resume, 0.04)):
+                for each in renderers:
+                    with suppress(psutil.NoSuchProcess):
+                        act(each)
+                await asyncio.sleep(seconds)
+
+    await page.send("Work", tap={})
+    starving = asyncio.create_task(starve())
+    try:
+        snapshot = await page.look(0.5)
+    finally:
+        starving.cancel()
+        for each in filter(psutil.Process.is_running, renderers):
+            each.resume()
+    assert (snapshot.incidents, page.lines) == ([], ["Work done"])
+
+    monkeypatch.setattr(driver, "_STARVED_SECONDS", 0)
+    await page.send("Work done", tap={})
+    assert [each.kind for each in (await page.look(0.5)).incidents] == [
+        Incident.KIND_NOT_RESPONDING
+    ]
 
 
 def pixels(frame):
