@@ -13,8 +13,8 @@ from trodden_core.v1.case_pb2 import Assertion, Step
     ("sentence", "literal"),
     [
         ('"Sown in spring" is shown', True),
-        ("the status is pending", True),
-        ("Boston Fern is listed", True),
+        ("the status is Pending", True),
+        ("Order A-17 is listed", False),
         ("the table has 3 rows", True),
         ("绿萝的状态为“已浇水”", True),
         ("the note is dry at the roots", False),

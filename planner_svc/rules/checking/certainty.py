@@ -15,7 +15,7 @@ from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.case_pb2 import Step
 from trodden_core.v1.screen_pb2 import Element
 
-_A_NAME = re.compile(r"[!-~]+|[A-Z\d][!-~]*(?: [A-Z\d][!-~]*)+")
+_A_NAME = re.compile(r"(?![a-z]+$)[!-~]+")
 _EXPECTS = re.compile(
     r"\b(?:should|must|expect\w*|verify|check|confirm|ensure|make sure|see|then)\b"
     r"|应|看到|验证|确[保认]|检查|预期",
@@ -24,7 +24,7 @@ _EXPECTS = re.compile(
 
 
 def is_literal_sentence(sentence: str) -> bool:
-    """Its verbs are known, and whatever it expects is quoted, a number or a name."""
+    """Its verbs are known, and whatever it expects is quoted, a number or a one-word name."""
     read, given = Sentence(sentence), data_in(sentence)
     texts = (text for check in with_alternatives(read.checks) for text in kind_of(check).expected)
     return not read.guessed and all(
