@@ -127,6 +127,8 @@ def locate(screen: Screen, intent: str, model: str | None = None) -> Element | N
 def _asks_for(intent: str, field: screen_pb2.Element) -> bool:
     """A lone field takes any step's data, so the words must speak of typing or of that field."""
     clause = Clause.of(intent)
+    if clause.verb and "visit" in clause.verb.lists:
+        return False
     return clause.says("type", "set") or bool(fit(clause, field.label).said)
 
 

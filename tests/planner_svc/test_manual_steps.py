@@ -115,7 +115,8 @@ def test_opening_taps_nothing_that_takes_something_off(intent):
     over_a_link = screen(section("Shelf 书架", button("Herbs")), dialog="Details")
     assert allowed(intent, over_a_link) == ["Herbs"]
     over_a_link.covered_elements.append(link("Herbs", link="/shelf/1"))
-    for shown in (chip, over_a_link):
+    crossed = screen(section("Shelf 书架", button("× Herbs", id="Herbs")))
+    for shown in (chip, crossed, over_a_link):
         assert carry_out(intent, shown) == ["abstain"]
         assert allowed(intent, shown) == []
         assert allowed("Tap Herbs", shown) == ["Herbs"]
@@ -170,3 +171,23 @@ def books():
 )
 def test_icons_in_rows(intent, done):
     assert carry_out(intent, books()) == [done]
+
+
+def test_going_to_a_page_ticks_no_box():
+    shown = screen(form(el("checkbox", "Staff only"), el("label", "Staff only", interactive=False)))
+    assert carry_out("Go back to the Staff page", shown) == ["abstain"]
+    assert carry_out("打开 Staff only", shown) != ["abstain"]
+
+
+@pytest.mark.parametrize(
+    ("intent", "done"),
+    [
+        ('Choose "above" as the operator and enter 5', ["select op above", "type operand 5"]),
+        ('Enter 5 in the box next to "equals"', ["type operand 5"]),
+        ("Type 5 in Title and close the calendar", ["type Title 5"]),
+    ],
+)
+def test_a_condition_of_nameless_controls(intent, done):
+    operator = el("select", id="op", value="equals", options=["equals", "above"])
+    shown = screen(field("Title"), [operator, field(id="operand")], button("Cancel"))
+    assert carry_out(intent, shown) == done

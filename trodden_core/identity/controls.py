@@ -12,6 +12,7 @@ from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
 
 _LEAD_TO_FORMS = frozenset({"add", "log_in", "register", "checkout", "continue"})
+_CROSSES = frozenset("×✕✖")
 _REMOVING = frozenset({"delete", "unsubscribe", "unfollow", "discard"})
 _MOST_ANSWERS, _LONGEST_QUESTION = 4, 240
 _DISMISSING = frozenset({"close", "cancel", "not", "later", "back", "keep"})
@@ -77,14 +78,26 @@ def may_change_data(element: Element) -> bool:
     return not any(word.concepts & known.trait("shows") for word in says(element)[:1])
 
 
+def bears_a_cross(element: Element) -> bool:
+    """As the chip "× Herbs" does, which a tap removes."""
+    label = element.label
+    return len(label) > 2 and not _CROSSES.isdisjoint((label[0], label[-1]))
+
+
 def may_do_more_than_open(element: Element, screen: Screen) -> bool:
     """Whether more than an unknown label speaks for that, as for a chip that removes its tag.
 
     Its icon, tooltip, key or address may say so, or a link of the same name that does open it.
+    A form's checkbox opens nothing, and nor does its label.
     """
     label = meaning(element)
+    if element.role in (tree_pb2.ROLE_LABEL, tree_pb2.ROLE_CHECKBOX) and element.form:
+        boxes = (each for each in screen.elements if each.role == tree_pb2.ROLE_CHECKBOX)
+        return any(same(each.label, label) and not is_menu_button(each) for each in boxes)
     if not element.interactive or element.role in INPUTS or element.state.HasField("expanded"):
         return False
+    if bears_a_cross(element) and element.role != tree_pb2.ROLE_TAB:
+        return True
     own = {word.text for word in words_in(" ".join([label, *element.row]))}
     # A longer text, such as a card's description or an article's address, only speaks of it.
     for clue in (*element.aliases, element.key, *element.link.partition("?")[0].split("/")):

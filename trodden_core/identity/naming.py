@@ -182,7 +182,9 @@ class Naming:
     def _only_opens(self, element: Element) -> bool:
         """Whether its verb is one such as "go to", and it names no command and no button."""
         clause, verb = self.clause, self.clause.verb
-        if verb is None or "visit" not in verb.lists or element.role in TOGGLES:
+        if verb is None or "visit" not in verb.lists:
+            return False
+        if element.role in (*TOGGLES, tree_pb2.ROLE_LABEL) and verb.text == "打开":  # To turn on.
             return False
         commands = any(word.is_verb and "visit" not in word.lists for word in clause.words)
         return not (commands or clause.says("button", "icon"))

@@ -139,6 +139,8 @@ class Clues:
         before = next((e for e in reversed(self._elements[max(0, at - 2) : at]) if e.label), None)
         if before is None or before.role == tree_pb2.ROLE_FIELD:
             return ""
+        if before.label == self.step.screen.dialog.title and len(self._inputs) > 1:
+            return ""
         across, down = layout.gap(before, field)
         above = (
             not (across or before.interactive) and down < before.bounds.bottom - before.bounds.top

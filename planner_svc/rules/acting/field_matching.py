@@ -62,7 +62,8 @@ class Fields:
             del waiting[surest]
             fields = replace(fields, taken=[*fields.taken, found[surest].element])
         for at, entry in waiting.items() if len(waiting) == 1 else ():
-            if only := fields._identity(entry) or fields._only_one(entry) or fields._left(entry):
+            ways = (fields._identity, fields._after_a_select, fields._only_one, fields._left)
+            if only := next(filter(None, (way(entry) for way in ways)), None):
                 assigned[at] = replace(only, guess=bool(entry.field))
         return assigned
 
@@ -110,6 +111,7 @@ class Fields:
         ):
             named = result.best[0].element
             beside = step.controls(lambda e: option(e, value) and layout.level(e, named))
+            beside = beside or [m for m in [self._after_a_select(entry)] if m]
             return SearchResult([replace(m, guess=True) for m in beside]) if beside else result
         if not result.one and entry.also and not naming.clause.says("field"):
             also = search(step.naming(f"type {entry.also}"))
@@ -120,7 +122,7 @@ class Fields:
             return result
         searches = entry.field == "search" or naming.clause.says("search_field")
         found = (
-            (self._before_search_button() if searches else self._choice(entry))
+            (self.before_search_button() if searches else self._choice(entry))
             or self._by_caption(naming)
             or self._drawn_select(naming)
             or self._by_last_word(entry)
@@ -142,7 +144,7 @@ class Fields:
     def _is_free(self, element: Element) -> bool:
         return all(element.id != other.id for other in self.taken)
 
-    def _before_search_button(self) -> Match | None:
+    def before_search_button(self) -> Match | None:
         """A field that says only what to look for is a search field by the button beside it."""
         buttons = self.step.controls(lambda e: e.role == tree_pb2.ROLE_BUTTON)
         buttons = [m for m in buttons if lexicon().same_meaning(meaning(m.element), "search")]
@@ -233,6 +235,20 @@ class Fields:
         signs_in = known.means(self.words, "log_in") and not _kinds_taken(element) - {"name"}
         fits = offered & known.trait("identity") or not element.label or signs_in
         return others[0] if fits else None
+
+    def _after_a_select(self, entry: FieldValue) -> Match | None:
+        """A condition's nameless field, after the select that was just set or that is named."""
+        found, elements = self.naming(entry).found, self.step.screen.elements
+        last = [move.element.id for move in self.step.history[-1:]]
+        fitting = []
+        for match in (m for m in self._text_fields() if m.index and not m.element.label):
+            select = elements[match.index - 1]
+            shown = found.clause.tokens_of(select.value)
+            others = [w for w in found.unstruck(shown) if not w.lists & {"any_value", "empty"}]
+            is_meant = shown or select.id in last or select.state.focused
+            if select.options and layout.level(select, match.element) and is_meant and not others:
+                fitting.append(match)
+        return fitting[0] if len(fitting) == 1 else None
 
     def _left(self, entry: FieldValue) -> Match | None:
         """The form's last empty field, if its label cannot be compared with the entry's words."""

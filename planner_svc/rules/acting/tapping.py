@@ -348,7 +348,7 @@ class TapTask:
             for text in select.element.options
             for name in dict.fromkeys((text, unnumbered(text)))
             if (own := clause.tokens_of(name)) and any(map(str.isalnum, name))
-            if not self.naming.found.unexplained(self.naming.found.unstruck(own), select.element)
+            if self._says_no_more(own, select.element)
             if not self.naming.wrong_field(select.element, name)
             if self._being_completed(name) <= {select.element.id}
         ]
@@ -362,6 +362,13 @@ class TapTask:
             select=Action.Select(option=next(map(masked.template, quoted), escape(name)))
         )
         return propose(action, select, f'"{name}" is one of its options')
+
+    def _says_no_more(self, option: frozenset[int], select: Element) -> bool:
+        """A select with no label may be called anything after its option: "as the operator"."""
+        found = self.naming.found
+        left = found.unexplained(found.unstruck(option), select)
+        in_head = any(w.span.start in found.head or found.clause.is_name(w) for w in left)
+        return not left or not (select.label or in_head)
 
     def _being_completed(self, option: str) -> set[str]:
         """The field that holds a part of the option, whose own suggestion is meant."""

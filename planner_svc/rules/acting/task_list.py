@@ -7,7 +7,7 @@ from dataclasses import replace
 from planner_svc.rules.acting import variables
 from planner_svc.rules.acting.context import StepContext
 from planner_svc.rules.acting.field_clues import Clues
-from planner_svc.rules.acting.field_matching import is_field
+from planner_svc.rules.acting.field_matching import Fields, is_field
 from planner_svc.rules.acting.filling import ConfirmTask, FillTask
 from planner_svc.rules.acting.gestures import GestureTask, gestures
 from planner_svc.rules.acting.joined_clauses import joined
@@ -45,6 +45,7 @@ _SENT_AT_LAST = (
 )
 _REMARKS = (
     r"<fill_nothing|manner>|without (?:filling|entering|typing|changing|selecting|touching) .+",
+    r"(?:close|dismiss) the (?:calendar|date ?picker)|关闭(?:日历|日期选择器)",
     r"go ahead|(?=[a-z])<occasion|reason> (?:(?!§|<tap|type|choose>).)+",
     r"(?:see|watch) (?:what|how) .+|(?:have|take) a look(?: at the result)?",
     r"(?:leave|keep) (?:the rest|everything|all the rest|the other|the defaults?)\b(?:(?!§).)*",
@@ -289,7 +290,8 @@ def _typing(step: StepContext, clause: ParsedClause, entries: Sequence[FieldValu
 def _is_field(step: StepContext, description: str) -> bool:
     naming = step.naming(f"type {description}", step.seen)
     named = step.search(naming, is_field, for_a_value=True).best
-    return bool(description and (named or Clues(step, naming, "").field()))
+    searches = naming.clause.says("search_field") and Fields(step, "", ()).before_search_button()
+    return bool(description and (named or searches or Clues(step, naming, "").field()))
 
 
 def _is_label(step: StepContext, words: str) -> bool:

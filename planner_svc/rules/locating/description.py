@@ -284,9 +284,11 @@ class Description:
         # "Save the logbook entry" is Save, and "Add a group" is not Add user.
         verb_alone = all(word.is_verb or word.is_grammar for word in reading.label.words)
         commands = self._clause.verb_tokens.start in reading.label.tokens and self._verb is not None
+        closes = reading.label.loose and any("cancel" in w.concepts for w in reading.label.said)
         return (
             verb_alone
             and commands
+            and not closes  # To close the calendar is not to cancel the form.
             and not known.destructive(meaning(element))
             and element.interactive
         )
@@ -307,7 +309,7 @@ class Description:
         ]
         places = (p.span for p in self._found.places if self._ordinal[0].start in p.span)
         span = next(places, self._found.head)
-        return list(takewhile(lambda w: w.span.start in span and w.text != "的", later))
+        return list(takewhile(lambda w: w.span.start in span and w.text not in ("的", "s"), later))
 
     @cached_property
     def counts_rows(self) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from trodden_core.datamodel.roles import INPUTS
 from trodden_core.identity import Clause
+from trodden_core.identity.controls import bears_a_cross
 from trodden_core.identity.labels import Reading, fit
 from trodden_core.identity.words import Word, telling, words_in
 from trodden_core.lexicon.meanings import unnumbered
@@ -41,7 +42,7 @@ def grade(clause: Clause, reading: Reading, element: Element) -> float:
 def _weight(name: str, element: Element) -> float:
     """What a developer showed outweighs a tooltip, an identifier, or a classifier's reading."""
     if name == element.label or name == unnumbered(element.label):
-        return 1.0
+        return 0.9 if bears_a_cross(element) else 1.0
     if name in element.aliases:
         return 0.93
     if name == element.icon_hint.replace("_", " "):
