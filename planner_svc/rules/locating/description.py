@@ -137,7 +137,8 @@ class Description:
         if self._commands and element.role in INPUTS and label.loose:
             return False
         shows = self._verb is not None and "show" in self._verb.concepts
-        if shows and element.role in INPUTS and reading.words and not self.kind(reading):
+        is_typed_in = element.role == tree_pb2.ROLE_FIELD and not element.state.read_only
+        if shows and is_typed_in and not self.kind(reading):
             return False
         if not reading.name:
             return not any(w in self._head and (w.is_verb or not self._verb) for w in reading.words)

@@ -20,7 +20,7 @@ _THEN_THE_VALUE = (
     r"|(?![a-z])(?><type|choose>)(?![框栏项中器])(?:[为成](?![什了何]))?|(?<![行作成认以])[为成是]"
 )
 _PREPOSITION = "(?:into|in|as|for|from|to|on|under|at) "
-_THEN_THE_FIELD = rf" (?={_PREPOSITION}(?!{_PREPOSITION}))|作为|[到至]"
+_THEN_THE_FIELD = rf"(?<!\bnext) (?={_PREPOSITION}(?!{_PREPOSITION}))|作为|[到至]"
 _OLD_VALUE = r" from .+?(?= to )|[从由].+?(?=<becomes>)"
 _ASIDE = (
     r"(?:, ?| \()(?:replacing|overwriting|instead of|in place of) .+|[，,](?:覆盖|替换掉?)原.+"
