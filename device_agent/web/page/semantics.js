@@ -176,6 +176,10 @@ function pictureOf(element, style) {
   return null;
 }
 
+// Many kits mark the open tab only by a class, on its link or on the item around that.
+const CURRENT_LINK =
+  ":is(nav, .nav, .tabs) :is(a:is(.active, .selected), li:is(.active, .selected) > a):not([role])";
+
 function stateOf(element, role, focused) {
   const aria = (name) => attribute(element, `aria-${name}`);
   const state = {};
@@ -187,7 +191,8 @@ function stateOf(element, role, focused) {
     state.checked = true;
   if (element.selected === true || aria("selected") === "true" || aria("pressed") === "true")
     state.selected = true;
-  if ((aria("current") ?? "false") !== "false") state.selected = true;
+  if ((aria("current") ?? "false") !== "false" || matches(element, CURRENT_LINK))
+    state.selected = true;
   if (element === focused) state.focused = true;
   if (element.readOnly === true || aria("readonly") === "true") state.read_only = true;
   if (element.required === true || aria("required") === "true") state.required = true;

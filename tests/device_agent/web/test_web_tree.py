@@ -57,6 +57,7 @@ async def test_controls_carry_their_names_values_and_states(show):
         <button disabled>Book</button></form>
         <div role=switch aria-checked=true aria-label=Alerts>on</div>
         <a href=# aria-expanded=false aria-current=page>Trips</a>
+        <nav><li class=active><a href=#>Past</a><li><a href=#>Next</a></nav>
         <button id=bin><svg width=20 height=20><use href="#trash"/></svg>
           <span style="position:absolute;clip:rect(0 0 0 0)">Remove trip</span></button>
         <style>.i::before{content:"×"}</style><i class=i id=glyph></i>
@@ -68,6 +69,7 @@ async def test_controls_carry_their_names_values_and_states(show):
     assert (page["Book"].input_type, page["Book"].state.disabled) == ("submit", True)
     assert (ROLES.word(page["Alerts"].role), page["Alerts"].state.checked) == ("switch", True)
     assert page["Trips"].state.HasField("expanded") and page["Trips"].state.selected
+    assert (page["Past"].state.selected, page["Next"].state.selected) == (True, False)
     assert page["bin"].name == "Remove trip" and "Remove trip" not in page.lines
     assert "trash" in [node.class_name for node in page.tree.nodes]
     assert page["glyph"].class_name == "i ×"
