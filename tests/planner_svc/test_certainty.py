@@ -14,7 +14,7 @@ from trodden_core.v1.case_pb2 import Assertion, Step
     [
         ('"Sown in spring" is shown', True),
         ("the status is Pending", True),
-        ("Order A-17 is listed", False),
+        ("the name is Boston Fern", False),
         ("the table has 3 rows", True),
         ("绿萝的状态为“已浇水”", True),
         ("the note is dry at the roots", False),
