@@ -64,7 +64,7 @@ def _invented(step: StepWords, value: str, element: Element | None, healing: boo
         elif name in step.expected and not _is_for(name, element, step):
             return f"{placeholder} is not among the step's data"
     data = [step.fill(datum.value) for datum in request.data]
-    for words in templates.PLACEHOLDER.split(value)[::2]:
+    for words in map(str.strip, templates.PLACEHOLDER.split(value)[::2]):
         if words in spelt_in(request.intent):
             continue
         if not tokenize(words) or any(same(words, datum) for datum in data):

@@ -12,7 +12,9 @@ from trodden_core.v1.planner_pb2 import Proposal
 from trodden_core.v1.screen_pb2 import Screen
 from trodden_core.v1.tree_pb2 import Platform
 
-_VERBS = {
+_APPEND = "append_text"
+"""`input_text` without `clear_first`."""
+_VERBS = {_APPEND: ACTION_TYPES["input_text"]} | {
     verb: row
     for row in ACTION_TYPES.values()
     for verb in (row.verbs.choices if row.verbs else [row.name])
@@ -52,7 +54,7 @@ class ModelAction(BaseModel, coerce_numbers_to_str=True):
     def _argument(self, parameter: Parameter) -> Any:
         match parameter.type:
             case "flag":
-                return True
+                return self.do != _APPEND
             case "key":
                 return str(Chord.parse(self.value))
             case "duration" if 0 < float(self.value.rstrip(" s")) <= _LONGEST_WAIT:
@@ -72,6 +74,8 @@ def _lines(platform: Platform.ValueType) -> Iterator[str]:
     for row in ACTION_TYPES.values():
         if platform in row.platforms or not platform:
             yield f"{_signature(row)}: {row.summary}"
+        if row is _VERBS[_APPEND]:
+            yield f"{_APPEND}(on, value=text): The same after what it holds. Begin a line with \\n."
 
 
 def _signature(row: ActionType) -> str:

@@ -20,10 +20,22 @@ from wtforms.validators import NumberRange, Regexp
 STATUSES = ["待付款", "待发货", "已发货", "已完成", "已取消"]
 LEVELS = ["普通", "银卡", "金卡"]
 LABELS = {
-    "name": "名称", "note": "备注", "sku": "货号", "price": "单价", "stock": "库存",
-    "on_sale": "上架", "category": "分类", "phone": "手机号", "city": "城市", "level": "会员等级",
-    "number": "订单号", "customer": "客户", "product": "商品", "quantity": "数量",
-    "status": "状态", "day": "下单日期",
+    "name": "名称",
+    "note": "备注",
+    "sku": "货号",
+    "price": "单价",
+    "stock": "库存",
+    "on_sale": "上架",
+    "category": "分类",
+    "phone": "手机号",
+    "city": "城市",
+    "level": "会员等级",
+    "number": "订单号",
+    "customer": "客户",
+    "product": "商品",
+    "quantity": "数量",
+    "status": "状态",
+    "day": "下单日期",
 }
 
 
@@ -116,24 +128,48 @@ class OrderView(ShopView):
 
 def sample_rows() -> list[Base]:
     """Return the shop's sample data."""
-    kinds = [Category(name=name, note=note) for name, note in [
-        ("书写工具", "各类笔"), ("纸品", "本册与打印纸"), ("桌面用品", "装订与收纳"), ("节日礼品", "暂无商品"),
-    ]]
+    kinds = [
+        Category(name=name, note=note)
+        for name, note in [
+            ("书写工具", "各类笔"),
+            ("纸品", "本册与打印纸"),
+            ("桌面用品", "装订与收纳"),
+            ("节日礼品", "暂无商品"),
+        ]
+    ]
     goods = [
-        ("黑色中性笔", 0, 2.5, 320), ("红色中性笔", 0, 2.5, 140), ("自动铅笔", 0, 6.8, 75),
-        ("入门钢笔", 0, 58.0, 12), ("横线笔记本", 1, 9.9, 210), ("方格笔记本", 1, 12.5, 8),
-        ("复印纸", 1, 26.0, 60), ("便利贴", 1, 4.5, 180), ("订书机", 2, 18.0, 35),
-        ("回形针", 2, 3.2, 500), ("护眼台灯", 2, 129.0, 5), ("旧款台历", 1, 7.0, 0),
+        ("黑色中性笔", 0, 2.5, 320),
+        ("红色中性笔", 0, 2.5, 140),
+        ("自动铅笔", 0, 6.8, 75),
+        ("入门钢笔", 0, 58.0, 12),
+        ("横线笔记本", 1, 9.9, 210),
+        ("方格笔记本", 1, 12.5, 8),
+        ("复印纸", 1, 26.0, 60),
+        ("便利贴", 1, 4.5, 180),
+        ("订书机", 2, 18.0, 35),
+        ("回形针", 2, 3.2, 500),
+        ("护眼台灯", 2, 129.0, 5),
+        ("旧款台历", 1, 7.0, 0),
         ("旧款笔筒", 2, 11.0, 0),
     ]
     products = [
-        Product(sku=f"P{101 + i}", name=name, category=kinds[kind], price=price, stock=stock,
-                on_sale=stock > 0)
+        Product(
+            sku=f"P{101 + i}",
+            name=name,
+            category=kinds[kind],
+            price=price,
+            stock=stock,
+            on_sale=stock > 0,
+        )
         for i, (name, kind, price, stock) in enumerate(goods)
     ]
     people = [
-        ("张三", "北京", 2), ("李四", "上海", 0), ("王五", "杭州", 1), ("赵六", "上海", 1),
-        ("孙七", "成都", 0), ("周八", "广州", 0),
+        ("张三", "北京", 2),
+        ("李四", "上海", 0),
+        ("王五", "杭州", 1),
+        ("赵六", "上海", 1),
+        ("孙七", "成都", 0),
+        ("周八", "广州", 0),
     ]
     customers = [
         Customer(name=name, phone=f"1000000000{i + 1}", city=city, level=LEVELS[level])
@@ -141,8 +177,14 @@ def sample_rows() -> list[Base]:
     ]
     sales = [(0, 0, 20, 3), (1, 6, 5, 2), (2, 3, 1, 1), (0, 4, 10, 1), (3, 8, 2, 0), (1, 7, 6, 4)]
     orders = [
-        Order(number=f"D{2401 + i}", customer=customers[who], product=products[what],
-              quantity=quantity, status=STATUSES[status], day=date(2024, 5, 6 + i))
+        Order(
+            number=f"D{2401 + i}",
+            customer=customers[who],
+            product=products[what],
+            quantity=quantity,
+            status=STATUSES[status],
+            day=date(2024, 5, 6 + i),
+        )
         for i, (who, what, quantity, status) in enumerate(sales)
     ]
     return [*kinds, *products, *customers, *orders]
