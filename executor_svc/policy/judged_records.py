@@ -13,6 +13,7 @@ from trodden_core.identity.controls import is_entry, may_change_data, says
 from trodden_core.identity.rows import row_of, serves_a_row
 from trodden_core.identity.words import words_in
 from trodden_core.lexicon import lexicon
+from trodden_core.screens.structure import Structure
 from trodden_core.text import has_phrase
 from trodden_core.v1.screen_pb2 import Element
 from trodden_core.v1.tree_pb2 import ROLE_LINK
@@ -45,8 +46,15 @@ def _unnamed_row(step: StepWords, element: Element) -> str | None:
     # A form or a menu may be laid out in rows too, and then its controls have no twins.
     alone = not step.naming(step.whole).has_twin_rows(element)
     harmless = element.role in TOGGLES or not lexicon().destructive(element.label)
+    if alone and harmless and _is_a_menus(step, element):
+        return None
     commands = step.naming(step.whole).has_words_of(element) or lexicon().commits(element.label)
     return None if alone and harmless and (step.history or not commands) else objections[0]
+
+
+def _is_a_menus(step: StepWords, element: Element) -> bool:
+    holders = Structure(step.screen).holders(element)
+    return element.navigation or any(each.peripheral for each in holders)
 
 
 def _is_about(step: StepWords, element: Element) -> bool:

@@ -219,3 +219,14 @@ def test_the_only_button_of_a_filled_form_needs_no_second_question():
     sending = [button(label, form=1, input_type="submit") for label in ("Ahoy!", "Avast")]
     assert not rests(sending[0])
     assert rests(*sending)
+
+
+def test_a_menus_own_button_needs_no_row():
+    def why(**more):
+        (line,) = rows(["Logbook"], button("Add entry"))
+        for each in line:
+            each.MergeFrom(type(each)(**more))
+        return refusal('Add an entry for "Tern"', "Add entry", shown=screen(line))
+
+    assert why()
+    assert why(navigation=True) is None
