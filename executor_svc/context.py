@@ -112,6 +112,7 @@ class Attempt:
     reviews: list[str] = field(default_factory=list)
     """Why its checks pass nothing until a person accepts them."""
     excluded: list[str] = field(default_factory=list)
+    refused: bool = False  # The policy has refused a model's action since the last one.
     """The ids of elements that a model chose in vain."""
     known_errors: Sequence[str] | None = None
     """Those that its recording met. None if there is no recording, or it does not say."""

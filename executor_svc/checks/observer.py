@@ -157,6 +157,13 @@ class AppObserver:
         doubt = doubt_place(self.run, self.found.target or self.check.target, self.found)
         return Subject(doubt=doubt) if doubt else self.found
 
+    async def judged_subject(self) -> Subject | None:
+        if self.earlier or self.attempt.task.recorded is not None or not self.run.may_plan:
+            return None
+        judged = await self.finder.judged(self.may_heal)
+        self.found = judged or self.found
+        return judged
+
     async def alternatives(self) -> list[Reading]:
         if self.earlier:
             return [await each.kind.evaluate(each) for each in self.inner]

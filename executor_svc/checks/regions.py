@@ -66,9 +66,11 @@ def read_region(check: Check, screen: Screen, values: Values) -> Reading | None:
         return None if check.HasField("target") else _read_place(check, subject, screen, values)
     readings = [_read(check.text, part, region, screen, values) for region in regions]
     if len({reading.held for reading in readings}) == 1:
-        return readings[0]
+        lists = [each for each in screen.regions if each.kind in LISTS and not each.peripheral]
+        unnamed = part.kind in ("results", "list") and not part.name and regions[0].kind != "table"
+        return replace(readings[0], guess=unnamed and len(lists) > 1)
     why = f'{len(regions)} parts of the screen fit "{subject}", and they differ'
-    return Reading(False, f"{why}; {_advice(check, regions)}")
+    return Reading(False, f"{why}; {_advice(check, regions)}", guess=True)
 
 
 def _may_be_larger(regions: list[Region]) -> bool:

@@ -55,13 +55,13 @@ class SubjectFinder:
             return Subject(
                 doubt="" if self._kind.negative else "the script gives no selector for it"
             )
-        if self._judged and (again := await self.matches(self._judged, run.app.screen)).parts:
-            return replace(again, target=self._judged)
+        if again := await self._as_judged_before():
+            return again
         subject = await described(run, check, run.app.screen)
         if self._kind.wants_it_gone and (subject.doubt or subject.elements):
             subject = await self._without_its_neighbours(subject)
         if subject.parts and subject.guess and not self._is_about_presence:
-            return await self._by_a_model_first(subject, settled)
+            return await self.judged(settled) or subject
         if subject.parts or subject.none:
             return subject
         gone = self._kind.wants_it_gone and not subject.doubt
@@ -212,12 +212,21 @@ class SubjectFinder:
         """To find the subject is then to give the verdict."""
         return self._kind.wants_it_gone or self.check.state.condition == check_pb2.CONDITION_VISIBLE
 
-    async def _by_a_model_first(self, guess: Subject, settled: bool) -> Subject:
+    async def judged(self, settled: bool) -> Subject | None:
+        """In place of a guess of the rules. None if no model is set, is up, or knows."""
+        if not (await locate(self.run, self.check, self.run.app.screen)).model_may_know:
+            return None
+        if again := await self._as_judged_before():
+            return again
         if not settled:
             return Subject(doubt="the screen has not come to rest")
         with suppress(Blocked):
-            return await self._ask_a_model() or guess
-        return guess
+            return await self._ask_a_model()
+        return None
+
+    async def _as_judged_before(self) -> Subject | None:
+        found = self._judged and await self.matches(self._judged, self.run.app.screen)
+        return replace(found, target=self._judged) if found and found.parts else None
 
     async def _ask_a_model(self) -> Subject | None:
         """Once for a screen, and never with what the check expects."""

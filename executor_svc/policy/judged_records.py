@@ -16,17 +16,40 @@ from trodden_core.lexicon import lexicon
 from trodden_core.screens.structure import Structure
 from trodden_core.text import has_phrase
 from trodden_core.v1.screen_pb2 import Element
-from trodden_core.v1.tree_pb2 import ROLE_LINK
+from trodden_core.v1.tree_pb2 import ROLE_LINK, ROLE_RADIO
 
 _DESCRIBES = re.compile(
     r"\b(?:the \w+est|most|least|more|less|whose|that (?:is|has|was)|which|any|all|every|each"
     r"|(?:an?|one|two|three|\d) (?:product|item|row|record|result)s?)\b|最|任意|随便|所有|每"
 )
 """The grammar by which a step describes a record in place of naming it."""
+_NEW_VALUE = re.compile(
+    r"(?<=[改设置换升降变新记整])[为成][^，,；;。]+"
+    r"|(?P<kept>\b(?:change|set|update|mark|move|switch|rename)\b.+) (?:to|as) [^,;]+",
+    re.IGNORECASE,
+)
 
 
 def wrong_record(step: StepWords, element: Element) -> str | None:
+    why = _wrong_record(step, element)
+    # In "set D-3 to Shipped", the rows that are shipped already are not meant.
+    record = _NEW_VALUE.sub(r"\g<kept>", step.request.intent)
+    if why and record != step.request.intent:
+        shorter = step.reworded(record)
+        if shorter.naming(shorter.whole).found.of_row(element):
+            return _wrong_record(shorter, element)
+    return why
+
+
+def _wrong_record(step: StepWords, element: Element) -> str | None:
     namings = [step.naming(clause) for clause in step.clauses]
+    # A group of choices may be laid out as a row, and is no record.
+    if (
+        element.role == ROLE_RADIO
+        and element.label
+        and not step.naming(step.whole).has_twin_rows(element)
+    ):
+        return _look_alike(step, element)
     if all(others := [naming.other_row(element) for naming in namings]):
         return others[0]
     if serves_a_row(element) and may_change_data(element):

@@ -1,6 +1,7 @@
 """A step's text in clauses, with its screen and earlier actions, for the policy to judge by."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from functools import cached_property
 
 from trodden_core.datamodel.actions import text_of
@@ -27,6 +28,11 @@ class StepWords:
 
     def fill(self, template: str) -> str:
         return templates.render(template, self._values)
+
+    def reworded(self, intent: str) -> "StepWords":
+        request = deepcopy(self.request)
+        request.intent = intent
+        return StepWords(request, self.screens[:-1], self.expected)
 
     @cached_property
     def clauses(self) -> list[Clause]:

@@ -18,13 +18,15 @@ _MOST_BACKTRACKS = 2
 async def backtrack(run: Run, attempt: Attempt, failure: StepFailure) -> bool:
     """Whether the step may be planned again, with its first guess ruled out.
 
-    Never after a check has failed: trying until one holds would steer towards green.
+    Never after a check has failed: trying until one holds would steer towards green. Nor after
+    a refusal, which says nothing against the way there.
     """
     done = list(attempt.performed)
     guesses = [performed for performed in done if performed.guess and performed.move.element.id]
     if (
         failure.cause is not Cause.NOT_PLANNED
         or not guesses
+        or attempt.refused
         or len(attempt.excluded) >= _MOST_BACKTRACKS
         or any(map(_may_have_changed_data, done))
         or any(each.move.effect.change == action_pb2.CHANGE_NONE for each in guesses)

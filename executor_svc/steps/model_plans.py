@@ -100,13 +100,13 @@ class ModelPlans:
         what = f"{describe_action(proposal.action)} {target}" if proposal.ListFields() else "done"
         self._refusals.append(why if target and target in why else f"{what.strip()}: {why}")
         self._run.cached_plans.reject(self.key)
-        self._left = []
+        self._left, self._attempt.refused = [], True
 
     def followed(self, effect: action_pb2.Effect) -> None:
         if self._plan.rung != planner_pb2.RUNG_SCREENSHOT:
             self._run.cached_plans.add(self.key, self._plan)
         self._left = [] if effect.change >= action_pb2.CHANGE_DIALOG else self._left[1:]
-        self._answers, self._refusals = {}, []
+        self._answers, self._refusals, self._attempt.refused = {}, [], False
 
     def ended(self) -> None:
         """Its "done" was accepted."""

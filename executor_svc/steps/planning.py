@@ -19,7 +19,7 @@ from executor_svc.steps.environment import hide_keyboard, screens
 from executor_svc.steps.model_plans import BY_A_MODEL, ModelPlans
 from executor_svc.steps.old_screens import old_screen
 from executor_svc.steps.performing import Stale, perform, shows_an_effect
-from executor_svc.steps.progress import dead_end, repetition
+from executor_svc.steps.progress import awaits_confirmation, dead_end, repetition
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.datamodel.describe import describe_action
 from trodden_core.identity.controls import is_menu_button
@@ -77,7 +77,9 @@ class Planning:
             if self._guessed:
                 self._note_guess(performed)
             if decision.proposal.last and self._is_done(performed):
-                return
+                if not (decision.model_may_know and awaits_confirmation(run, attempt, performed)):
+                    return
+                self._handed_over = True
         if self._guessed:
             self._end_as_the_model_says()
 

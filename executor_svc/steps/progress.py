@@ -1,12 +1,15 @@
-"""Tells when a planned step is getting nowhere: a loop, a dead control, or an error."""
+"""Tells why a planned step has not got there: a loop, a dead control, an error or a question."""
 
 from itertools import takewhile
 
-from executor_svc.context import Attempt, Run
+from executor_svc.context import Attempt, Performed, Run
 from executor_svc.policy.proposed_action import ProposedAction
+from trodden_core.cases.checks import describe_check, kind_of
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import BUTTONS
+from trodden_core.identity import Clause
+from trodden_core.identity.implied import YES
 from trodden_core.lexicon import lexicon
 from trodden_core.screens.state import signature
 from trodden_core.text import has_phrase, shorten
@@ -38,6 +41,23 @@ def repetition(run: Run, attempt: Attempt, proposed: ProposedAction) -> str | No
         if app.incidents[alike[-1].before.incidents :] and lexicon().commits(element.label):
             return f"{describe_element(element)} met an error and may have taken effect"
     return None
+
+
+def awaits_confirmation(run: Run, attempt: Attempt, last: Performed) -> bool:
+    """Whether "Delete Fern" has only brought a question, where the case expects Fern to go."""
+    screen, step = run.app.screen, Clause.of(attempt.step.intent)
+    if last.move.effect.change != action_pb2.CHANGE_DIALOG or not screen.HasField("dialog"):
+        return False
+    if not (step.verb and step.verb.is_verb and lexicon().destructive(step.verb.text)):
+        return False
+    kinds = [kind_of(check) for check in attempt.checks]
+    about_it = any(Clause.of(describe_check(check)).says("dialog") for check in attempt.checks)
+    said = (run.values.shown(text) for kind in kinds for text in kind.expected if not kind.negative)
+    quoted = any(has_phrase(line, text) for text in said for line in screen.dialog.lines if text)
+    following = Clause.of(next((each.step.intent for each in attempt.ahead), ""))
+    answered = following.says("dialog") or following.means(YES | {"cancel", "close"})
+    answered |= any(following.tokens_of(e.label) for e in screen.elements if e.interactive)
+    return any(kind.negative for kind in kinds) and not (about_it or quoted or answered)
 
 
 def dead_end(run: Run, attempt: Attempt, proposed: ProposedAction) -> str | None:

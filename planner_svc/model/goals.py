@@ -20,7 +20,8 @@ screen, which you cannot see. Answer in JSON: {"name": a short title, "steps": [
 "expect": [sentences], "independent": true if it can be done though the step before has failed}]}
 An intent is one task that a user would name, such as logging in or opening a record, which may \
 take several screens. It must be clear by itself, name what it acts on, and say nothing of what \
-is expected. Guess no label and no route. If the goal looks at a place, a step must open it.
+is expected. Guess no label and no route, but end one that changes what is stored with "and \
+save". If the goal looks at a place, a step must open it.
 "expect" holds what the goal itself says must be true after that step, each as one plain \
 sentence that names what it is about, such as: the page shows "X" · the Total is 12 · the list \
 has 3 rows · "X" is not in the list · an error message is shown. Keep every condition that it \

@@ -4,6 +4,7 @@ import pytest
 
 from executor_svc.policy.judged import beyond_the_step, left_undone, rests_on_the_model
 from executor_svc.policy.step_words import StepWords
+from tests.support import sketches
 from tests.support.policy import TAP, allowed, table, typing
 from tests.support.sketches import button, el, field, link, request, rows, screen, text
 from trodden_core.v1 import action_pb2
@@ -230,3 +231,22 @@ def test_a_menus_own_button_needs_no_row():
 
     assert why()
     assert why(navigation=True) is None
+
+
+@pytest.mark.parametrize(
+    "intent", ["Change the status of Tern to Moored", "把 Tern 的状态改为 Moored"]
+)
+def test_a_new_value_names_no_row(intent):
+    fleet = [["Tern", "Sailing", link("Edit")], ["Gull", "Moored", link("Edit")]]
+    shown = screen(sketches.table(["Boat", "Status", ""], *fleet))
+    step = StepWords(request(intent, shown))
+    edits = [each for each in shown.elements if each.label == "Edit"]
+    assert [beyond_the_step(step, TAP, [each]) is None for each in edits] == [True, False]
+
+
+def test_groups_of_choices_are_no_records():
+    choices = [[el("radio", name) for name in pair] for pair in (("Name", "Age"), ("Up", "Down"))]
+    for item, group in enumerate(choices, 1):
+        for each in group:
+            each.MergeFrom(type(each)(list=1, item=item, row=[one.label for one in group]))
+    assert refusal("Sort by Age, Down", "Age", shown=screen(*choices)) is None

@@ -1,6 +1,7 @@
 """Whole runs through Chromium, with a scripted model."""
 
 import json
+import re
 import signal
 import sqlite3
 import sys
@@ -397,3 +398,23 @@ def test_a_model_can_add_to_a_text_and_keep_what_is_there(lab, endpoint):
         """
     case = run(lab, steps, timeout=2)
     assert case["status"] == "passed", case["error"]
+
+
+@pytest.mark.parametrize(
+    ("checks", "asked"),
+    [('page does not contain "Tern"', 1), ('page contains "Really"', 0)],
+)
+def test_a_commands_question_goes_to_the_model_unless_it_is_expected(lab, endpoint, checks, asked):
+    lab.pages["/"] = """<h1>Fleet</h1><p>Tern <button
+        onclick="confirm('Really?') && this.parentNode.remove()">Delete</button>"""
+    endpoint.script(plan(do("tap", "OK")))
+    case = run(lab, f"steps:\n- intent: Delete Tern\n  assert: {checks}", timeout=2)
+    assert (case["status"], case["model_calls"]) == ("passed", asked), case["error"]
+
+
+def test_one_of_several_lists_is_pointed_at_and_replayed(lab, endpoint):
+    lab.pages["/tides"] = """<ul><li>Tern<li>Gull<li>Skua</ul><ol><li>Auk<li>Eider<li>Puffin</ol>"""
+    endpoint.script(lambda prompt: {"parts": re.findall(r"\[(r\d+)\] list", prompt)[1:]})
+    case = run(lab, 'steps:\n- intent: Open Tides\n  assert: the list contains "Auk"', timeout=2)
+    assert (case["status"], case["model_calls"]) == ("passed", 1), case["error"]
+    assert run(lab, mode="replay")["status"] == "passed"

@@ -45,6 +45,8 @@ PLANTS = table(["Name", "Price"], ["Fern", "4"], ["Ivy", "6"], title="Plants")
         ("Total", [value("Total", "10")], True),
         ("Name field", [section("New", field("Name", value="Oak"))], True),
         ("Plants table", [PLANTS, cards("Moss", "Oak", title="Wishes")], True),
+        ("notes", [section("Bed", el("button", "Notes"), "Dry")], False),
+        ("Notes button", [section("Bed", el("button", "Notes"), "Dry")], True),
         ("Remarks", [section("Bed", el("heading", "Remarks"), "Dry")], False),
     ],
 )

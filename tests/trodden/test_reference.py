@@ -102,6 +102,11 @@ TABLE = screen(
     el("select", "Sort by", options=["Name", "Price"]),
     form(field("Email"), field("Username"), field("Name", value="Fern"), title="Contact"),
 )
+EDITOR = screen(
+    el("checkbox", "select all"),
+    table(["", "id", ""], *([el("checkbox"), n, link("Edit")] for n in "23")),
+    form(*map(field, ("Width", "Height", "Notes", "正文")), button(icon_hint="lock")),
+)
 DIALOG = screen([button("Cancel"), button("确定")], dialog="Delete it?")
 
 
@@ -111,5 +116,5 @@ def test_the_intents_in_the_tables_are_carried_out():
         return not (decision.HasField("abstain") or decision.proposal.reveals)
 
     intents = [*wordings("intents.md", "Naming a target"), *wordings("intents.md", "Actions")]
-    screens = (GARDEN, STEPPER, TABLE, DIALOG)
+    screens = (GARDEN, STEPPER, TABLE, EDITOR, DIALOG)
     assert [i for i in intents if not any(acts(i, s) for s in screens)] == []

@@ -28,6 +28,7 @@ class Reading:
     actual: str
     pixels: bool = False  # It rests on what was read from a screenshot.
     refuted: bool = False  # It was read in full and is false, so that its negation holds.
+    guess: bool = False  # Its subject's words fit several parts of the screen.
 
 
 def judged(held: bool, actual: str) -> Reading:
@@ -94,6 +95,9 @@ class Observer(Protocol):
         """The view at the start of the step, if the step acted and that screen was readable."""
 
     async def subject(self) -> Subject: ...
+
+    async def judged_subject(self) -> Subject | None:
+        """What a model points at, if one is set and the check has not been recorded."""
 
     async def alternatives(self) -> list[Reading]:
         """The reading of each check of an `any`."""

@@ -57,7 +57,8 @@ class TextCheck(CheckKind):
 
     async def read(self, app: Observer) -> Reading:
         if region := app.read_region():
-            return region
+            judged = await app.judged_subject() if region.guess else None
+            return region if judged is None else judged.not_one or app.read_text(judged.parts[0])
         if not self.subject_words:
             return app.read_text()
         subject = await app.subject()

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from planner_svc.rules.checking.grammar.compounds import Sentence
 from trodden_core.cases.checks import kind_of, with_alternatives
+from trodden_core.datamodel.roles import HOLD_A_VALUE, TOGGLES
 from trodden_core.identity import Clause
 from trodden_core.identity.words import words_in
 from trodden_core.lexicon.quotations import data_in
@@ -57,7 +58,9 @@ def is_literal_subject(request: pb.LocateRequest, reply: pb.LocateResponse) -> b
     words = [w for w in clause.words if not (w.is_grammar or w.span.start in counted)]
     own = [word for name in {*_names(parts[0], structure)} for word in words_in(name)]
     unnamed = [word for word in words if not any(map(word.same, own))]
-    if request.sought == pb.SOUGHT_TEXT and _has_only_a_name(parts[0], structure):
+    if request.sought == pb.SOUGHT_TEXT and _has_only_a_name(parts[0], clause, structure):
+        return False
+    if request.sought == pb.SOUGHT_TOGGLE and not any(map(_can_be_checked, parts)):
         return False
     if isinstance(parts[0], Element) or parts[0].kind in VALUES or (words and not unnamed):
         return not unnamed
@@ -72,11 +75,16 @@ def _names(part: Part, structure: Structure) -> Iterator[str]:
     else:
         around = [part, *around]
     for region in around:
-        yield from (*region.titles, *region.columns)
+        yield from (*region.titles, *(region.columns if region is part else ()))
 
 
-def _has_only_a_name(part: Part, structure: Structure) -> bool:
-    """As a heading has, where the words mean what stands under it."""
+def _can_be_checked(part: Part) -> bool:
+    return isinstance(part, Element) and part.role in TOGGLES
+
+
+def _has_only_a_name(part: Part, clause: Clause, structure: Structure) -> bool:
+    """As a heading or a button has, where the words mean what stands under or behind it."""
     if isinstance(part, Element):
-        return not (part.interactive or part.value)
+        is_meant = part.interactive and clause.says("button", "link", "tab")
+        return not (is_meant or part.role in HOLD_A_VALUE)
     return part.kind not in VALUES and not set(structure.lines(part)) - set(part.titles)
