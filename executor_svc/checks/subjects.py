@@ -1,5 +1,6 @@
 """Finds what a check is about: by its selector, by healing, or by its words."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from executor_svc.checks.absence import was_seen
@@ -7,6 +8,7 @@ from executor_svc.checks.text import cover
 from executor_svc.checks.vocabulary import vocabulary
 from executor_svc.checks.wording import described, locate, subject_of
 from executor_svc.context import Attempt, Run
+from executor_svc.errors import Blocked
 from executor_svc.policy import healing
 from executor_svc.steps.successors import described_again
 from trodden_core import text
@@ -53,11 +55,13 @@ class SubjectFinder:
             return Subject(
                 doubt="" if self._kind.negative else "the script gives no selector for it"
             )
-        if self._judged and (again := await self.matches(self._judged, run.app.screen)).parts:
-            return replace(again, target=self._judged)
+        if again := await self._as_judged_before():
+            return again
         subject = await described(run, check, run.app.screen)
         if self._kind.wants_it_gone and (subject.doubt or subject.elements):
             subject = await self._without_its_neighbours(subject)
+        if subject.parts and subject.guess and not self._is_about_presence:
+            return await self.judged(settled) or subject
         if subject.parts or subject.none:
             return subject
         gone = self._kind.wants_it_gone and not subject.doubt
@@ -203,6 +207,27 @@ class SubjectFinder:
                 return Subject() if known and not screen.covered_elements else doubted
         return doubted
 
+    @property
+    def _is_about_presence(self) -> bool:
+        """To find the subject is then to give the verdict."""
+        return self._kind.wants_it_gone or self.check.state.condition == check_pb2.CONDITION_VISIBLE
+
+    async def judged(self, settled: bool) -> Subject | None:
+        """In place of a guess of the rules. None if no model is set, is up, or knows."""
+        if not (await locate(self.run, self.check, self.run.app.screen)).model_may_know:
+            return None
+        if again := await self._as_judged_before():
+            return again
+        if not settled:
+            return Subject(doubt="the screen has not come to rest")
+        with suppress(Blocked):
+            return await self._ask_a_model()
+        return None
+
+    async def _as_judged_before(self) -> Subject | None:
+        found = self._judged and await self.matches(self._judged, self.run.app.screen)
+        return replace(found, target=self._judged) if found and found.parts else None
+
     async def _ask_a_model(self) -> Subject | None:
         """Once for a screen, and never with what the check expects."""
         run, check, screen = self.run, self.check, self.run.app.screen
@@ -220,7 +245,6 @@ class SubjectFinder:
         self._judged, selector = subject.target, format_selector(subject.target.selector)
         reading = f'a model took "{check.subject}" for {selector}'
         if check.state.condition == check_pb2.CONDITION_VISIBLE and not check.soft:
-            # To find the subject is then to give the verdict.
             self.attempt.reviews.append(reading)
         else:
             self.attempt.warn(f"{reading}; review it in the script")

@@ -13,7 +13,10 @@ from trodden_core.v1.screen_pb2 import Screen
 from trodden_core.v1.tree_pb2 import Platform
 
 OFFERED = [row for row in ACTION_TYPES.values() if Trait.WRITTEN_ONLY not in row.traits]
+_APPEND = "append_text"
+"""`input_text` without `clear_first`."""
 _VERBS = {verb: row for row in OFFERED for verb in (row.verbs.choices if row.verbs else [row.name])}
+_VERBS[_APPEND] = ACTION_TYPES["input_text"]
 _LONGEST_WAIT = 60
 
 if TYPE_CHECKING:
@@ -49,7 +52,7 @@ class ModelAction(BaseModel, coerce_numbers_to_str=True):
     def _argument(self, parameter: Parameter) -> Any:
         match parameter.type:
             case "flag":
-                return True
+                return self.do != _APPEND
             case "key":
                 return str(Chord.parse(self.value))
             case "duration" if 0 < float(self.value.rstrip(" s")) <= _LONGEST_WAIT:
@@ -69,6 +72,8 @@ def _lines(platform: Platform.ValueType) -> Iterator[str]:
     for row in OFFERED:
         if platform in row.platforms or not platform:
             yield f"{_signature(row)}: {row.summary}"
+        if row is _VERBS[_APPEND]:
+            yield f"{_APPEND}(on, value=text): Add to its text. Begin a new line with \\n."
 
 
 def _signature(row: ActionType) -> str:

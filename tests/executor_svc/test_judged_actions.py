@@ -2,8 +2,9 @@
 
 import pytest
 
-from executor_svc.policy.judged import beyond_the_step, left_undone
+from executor_svc.policy.judged import beyond_the_step, left_undone, rests_on_the_model
 from executor_svc.policy.step_words import StepWords
+from tests.support import sketches
 from tests.support.policy import TAP, allowed, table, typing
 from tests.support.sketches import button, el, field, link, request, rows, screen, text
 from trodden_core.v1 import action_pb2
@@ -208,3 +209,44 @@ def test_a_description_does_not_unbind_a_name_and_a_topic_needs_its_one_row():
 def test_enter_sends_no_form_that_lacks_a_datum():
     data, enter = {"vessel": "Tern", "size": "Large"}, Action(press_key={"key": "enter"})
     assert "size" in refusal("Book a berth", "Vessel", enter, data=data, history=[TYPED])
+
+
+def test_the_only_button_of_a_filled_form_needs_no_second_question():
+    def rests(*buttons):
+        shown = screen(field("Vessel", form=1), *buttons)
+        asked = request("Book a berth", shown, {"vessel": "Tern"}, history=[TYPED])
+        return rests_on_the_model(StepWords(asked), TAP, shown.elements[1])
+
+    sending = [button(label, form=1, input_type="submit") for label in ("Ahoy!", "Avast")]
+    assert not rests(sending[0])
+    assert rests(*sending)
+
+
+def test_a_menus_own_button_needs_no_row():
+    def why(**more):
+        (line,) = rows(["Logbook"], button("Add entry"))
+        for each in line:
+            each.MergeFrom(type(each)(**more))
+        return refusal('Add an entry for "Tern"', "Add entry", shown=screen(line))
+
+    assert why()
+    assert why(navigation=True) is None
+
+
+@pytest.mark.parametrize(
+    "intent", ["Change the status of Tern to Moored", "把 Tern 的状态改为 Moored"]
+)
+def test_a_new_value_names_no_row(intent):
+    fleet = [["Tern", "Sailing", link("Edit")], ["Gull", "Moored", link("Edit")]]
+    shown = screen(sketches.table(["Boat", "Status", ""], *fleet))
+    step = StepWords(request(intent, shown))
+    edits = [each for each in shown.elements if each.label == "Edit"]
+    assert [beyond_the_step(step, TAP, [each]) is None for each in edits] == [True, False]
+
+
+def test_groups_of_choices_are_no_records():
+    choices = [[el("radio", name) for name in pair] for pair in (("Name", "Age"), ("Up", "Down"))]
+    for item, group in enumerate(choices, 1):
+        for each in group:
+            each.MergeFrom(type(each)(list=1, item=item, row=[one.label for one in group]))
+    assert refusal("Sort by Age, Down", "Age", shown=screen(*choices)) is None

@@ -127,7 +127,7 @@ _TABLE = (
     ),
     ActionType(
         "input_text",
-        "Put text into a field or an editor, or a date into a date picker.",
+        "Replace the text of a field or an editor, or the date of a date picker.",
         _SET_VALUE | Trait.EDITS_TEXT,
         'type "{text}" into {target}',
         (Parameter("text", "text", shortened=True), Parameter("clear_first", "flag")),

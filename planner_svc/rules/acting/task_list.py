@@ -7,7 +7,7 @@ from dataclasses import replace
 from planner_svc.rules.acting import variables
 from planner_svc.rules.acting.context import StepContext
 from planner_svc.rules.acting.field_clues import Clues
-from planner_svc.rules.acting.field_matching import is_field
+from planner_svc.rules.acting.field_matching import Fields, is_field
 from planner_svc.rules.acting.filling import ConfirmTask, FillTask
 from planner_svc.rules.acting.gestures import GestureTask, gestures
 from planner_svc.rules.acting.joined_clauses import joined
@@ -45,11 +45,12 @@ _SENT_AT_LAST = (
 )
 _REMARKS = (
     r"<fill_nothing|manner>|without (?:filling|entering|typing|changing|selecting|touching) .+",
+    r"(?:close|dismiss) the (?:calendar|date ?picker)|关闭(?:日历|日期选择器)",
     r"go ahead|(?=[a-z])<occasion|reason> (?:(?!§|<tap|type|choose>).)+",
     r"(?:see|watch) (?:what|how) .+|(?:have|take) a look(?: at the result)?",
     r"(?:leave|keep) (?:the rest|everything|all the rest|the other|the defaults?)\b(?:(?!§).)*",
     r"(?:leave|keep) [^,]+ "
-    r"(?:unchanged|unselected|untouched|alone|as (?:it )?is|at (?:the|its) default)",
+    r"(?:un(?:chang|tick|check|select|touch)ed|alone|as (?:it )?is|at (?:the|its) default)",
     r"[^ -~]{2,8}(?:不选择?|不[动变改]|不修改|保持(?:默认值?|不变))|不选择?[^ -~]{2,6}",
     r"(?:其他|其余|别的).{0,4}(?:不[动变改填管]|默认)|保持默认|什么[都也]不[改动做选]|反悔了|想了想|没问题",
     r"(?:[都全]部?)?(?:[填写改选输]|填写|修改|输入|编辑)(?:好|完[成毕]?)了?|确认无误",
@@ -289,7 +290,8 @@ def _typing(step: StepContext, clause: ParsedClause, entries: Sequence[FieldValu
 def _is_field(step: StepContext, description: str) -> bool:
     naming = step.naming(f"type {description}", step.seen)
     named = step.search(naming, is_field, for_a_value=True).best
-    return bool(description and (named or Clues(step, naming, "").field()))
+    searches = naming.clause.says("search_field") and Fields(step, "", ()).before_search_button()
+    return bool(description and (named or searches or Clues(step, naming, "").field()))
 
 
 def _is_label(step: StepContext, words: str) -> bool:

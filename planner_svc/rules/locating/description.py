@@ -6,11 +6,11 @@ from itertools import pairwise, takewhile
 
 from planner_svc.rules.locating.special_controls import VALUED
 from trodden_core.datamodel.roles import FORM_CONTROLS, INPUTS, TOGGLES
-from trodden_core.identity.controls import is_entry, meaning
+from trodden_core.identity.controls import is_entry, meaning, says
 from trodden_core.identity.kinds import is_kind
 from trodden_core.identity.labels import Reading, fit, spelt
 from trodden_core.identity.mentions import Mentions
-from trodden_core.identity.rows import parts
+from trodden_core.identity.rows import parts, row_of
 from trodden_core.identity.words import KINDS, PLACES, VERBS, Word
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.tokens import is_mark, tokenize
@@ -25,6 +25,7 @@ _KINDS = (
 """The more exact kind first, since "check box" ends in a word for a field."""
 _NO_NAME = KINDS | PLACES | VERBS | {"filler", "lead_in", "colour", "size"}
 _ARRANGING = frozenset({"sort", "filter", "ascending"})
+_SHOWING = frozenset({"show", "open", "details"})
 _POINTING = KINDS | {"tap", "visit", "choose", "expand", "check", "uncheck", "flip", "type"}
 
 
@@ -82,8 +83,18 @@ class Description:
         verb = self._verb.lists if self._verb else frozenset()
         if element.role in TOGGLES:
             return element.role != tree_pb2.ROLE_RADIO and not self._commands
+        if "visit" in verb and not self._commands and self._shows_its_row(element):
+            return True
         leads = element.role not in FORM_CONTROLS and element.label in element.row[:1]
         return leads and not self._commands and bool("visit" in verb or (is_entry(element) and row))
+
+    def _shows_its_row(self, element: Element) -> bool:
+        """As a View link does, in a row whose own texts take no tap."""
+        row = self._found.rows.members[row_of(element)]
+        if any(each.interactive and is_entry(each) and each.role not in TOGGLES for each in row):
+            return False
+        views = any(word.concepts & _SHOWING or word.text == "view" for word in says(element)[:1])
+        return views and element.interactive and self._found.screen.whole_page
 
     @cached_property
     def _commands(self) -> bool:
@@ -126,7 +137,8 @@ class Description:
         if self._commands and element.role in INPUTS and label.loose:
             return False
         shows = self._verb is not None and "show" in self._verb.concepts
-        if shows and element.role in INPUTS and reading.words and not self.kind(reading):
+        is_typed_in = element.role == tree_pb2.ROLE_FIELD and not element.state.read_only
+        if shows and is_typed_in and not self.kind(reading):
             return False
         if not reading.name:
             return not any(w in self._head and (w.is_verb or not self._verb) for w in reading.words)
@@ -273,9 +285,11 @@ class Description:
         # "Save the logbook entry" is Save, and "Add a group" is not Add user.
         verb_alone = all(word.is_verb or word.is_grammar for word in reading.label.words)
         commands = self._clause.verb_tokens.start in reading.label.tokens and self._verb is not None
+        closes = reading.label.loose and any("cancel" in w.concepts for w in reading.label.said)
         return (
             verb_alone
             and commands
+            and not closes  # To close the calendar is not to cancel the form.
             and not known.destructive(meaning(element))
             and element.interactive
         )
@@ -296,7 +310,7 @@ class Description:
         ]
         places = (p.span for p in self._found.places if self._ordinal[0].start in p.span)
         span = next(places, self._found.head)
-        return list(takewhile(lambda w: w.span.start in span and w.text != "的", later))
+        return list(takewhile(lambda w: w.span.start in span and w.text not in ("的", "s"), later))
 
     @cached_property
     def counts_rows(self) -> bool:
