@@ -78,7 +78,8 @@ def propose_for_review(run: CaseRun, entry: Entry, mode: str) -> None:
 def _note_a_borrowed_recording(run: CaseRun, entry: Entry) -> None:
     red = next((step.script_step for step in run.result.steps if step.error), 0)
     flow = next((step.file for step in run.result.steps if step.script_step == red), "")
-    if flow and not entry.own_script and any(step.file for step in entry.script):
+    in_a_flow = any(flow == str(use.flow.path) for use in entry.file.uses)
+    if in_a_flow and not entry.own_script and any(step.file for step in entry.script):
         run.result.warnings.append(
             f"Another case has recorded {flow}. If it is meant to go differently here, "
             'add "own_recording: true" beside its "use"'
