@@ -73,6 +73,7 @@ bench: install
 	$(BIN)/python -m benchmarks.report
 	$(BIN)/python -m benchmarks.checking
 	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.sessions
 	$(BIN)/python -m benchmarks.visual
 
 bench-explore: install

@@ -1,0 +1,1 @@
+"""A plant nursery in Django's admin. `python -m nursery [PORT]` serves it."""
