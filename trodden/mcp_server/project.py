@@ -82,14 +82,15 @@ class Project:
         workspace = replace(
             tool, options=options, data=data, start=start, actors=actors, searches=False
         )
-        allowed, foreign = {*self.secrets(), *own_secrets}, False
-        own_app = _app_of(tool) if tool.options.app or tool.shared.apps else ""
+        own_app, projects_app = _given_app(tool), _given_app(replace(tool, case=None))
+        # The agent may itself have saved that case, with any app.
+        elsewhere = projects_app and not _same_app(own_app, projects_app)
+        allowed, foreign = {*own_secrets, *(() if elsewhere else self.secrets())}, False
 
         def allow_secret(name: str) -> None:
-            if foreign:
-                raise InputError(
-                    f"the secrets are for {without_credentials(own_app)}, and no other app"
-                )
+            if foreign or (elsewhere and name not in allowed):
+                app = without_credentials(own_app if foreign else projects_app)
+                raise InputError(f"the secrets are for {app}, and no other app")
             if name and name not in allowed:
                 remedy = f"ask the user to start trodden mcp with --secret {name}"
                 raise InputError(f"the secret {name} is not among the project's; {remedy}")
@@ -100,6 +101,11 @@ class Project:
         if "://" in opened and opened != own_app and not is_web_address(opened):
             raise InputError("the app must be an http:// or https:// address, or a phone app's id")
         foreign = bool(own_app) and not _same_app(opened, own_app)
+        saved = workspace.hooks.saved if workspace.hooks else []
+        if foreign and "teardown" in heading and (own_secrets or any(v.secret for v in saved)):
+            allow_secret("")  # Only the replay reads the tear-down, and it asks nobody.
+        if workspace.hooks and tool.hooks and (foreign or elsewhere):
+            workspace.hooks.app = tool.hooks.app  # Their requests may carry any secret.
         return workspace
 
 
@@ -110,6 +116,10 @@ def secrets_among(names: Iterable[str]) -> set[str]:
 def _app_of(workspace: Workspace) -> str:
     """With its data filled in, which an agent may have given."""
     return workspace.entry().job(0, "auto").app.id
+
+
+def _given_app(workspace: Workspace) -> str:
+    return _app_of(workspace) if workspace.options.app or workspace.shared.apps else ""
 
 
 def _same_app(one: str, other: str) -> bool:

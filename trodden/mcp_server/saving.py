@@ -59,7 +59,7 @@ def destination(project: Project, draft: Draft, name: str, file: str, overwrite:
     with file_errors("cannot be written", path):
         if not path.exists():
             return path
-    if "case" not in read_content(path, project.options().encoding)[1]:
+    if "case" not in (old := read_content(path, project.options().encoding)[1]):
         raise InputError("is not a case, so it is not replaced", path)
     if not overwrite:
         raise InputError(
@@ -67,6 +67,8 @@ def destination(project: Project, draft: Draft, name: str, file: str, overwrite:
         )
     if draft.healed:
         raise InputError("a step has healed, and only a person accepts that; use run, then explain")
+    if lost := sorted(old.keys() - origin.heading.keys() - {"case", "draft", "steps"}):
+        raise InputError(f'would lose its "{lost[0]}"; begin with open(case=…, upto=0)', path)
     return path
 
 
@@ -117,6 +119,8 @@ def save_case(
     with _on_trial(data, Edit(path, name, platform, [], script)) as trial:
         replay = replace(replay, cases=(trial,))
         (suite := load_suite(replay)).problems.raise_any()
+        if suite.shared.hooks and (hooks := draft.session.workspace.hooks):
+            suite.shared.hooks.app = hooks.app
         run = SuiteRun(suite, replay, Progress()).run(stack).cases[0] if verify else None
     if run and not run.green:
         raise Stopped("\n".join(_replay_failure(run, draft.setup, steps)))
