@@ -3,7 +3,7 @@
 import hmac
 import secrets
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from trodden.files.text import write_atomically
 from trodden.home import home
 from trodden_core.cases.flow import descend, walk
 from trodden_core.datamodel.placement import BROWSER, offered_as, platform_of
-from trodden_core.datamodel.texts import with_texts
+from trodden_core.datamodel.texts import texts_in, with_texts
 from trodden_core.text import templates
 from trodden_core.v1.case_pb2 import Session, Step
 from trodden_core.v1.executor_pb2 import Job, KeptLogin
@@ -30,7 +30,8 @@ def kept_logins(job: Job, pause: Callable[[], None]) -> Iterator[Callable[[KeptL
     Whoever lacks a log-in holds its lock until it has been made, so that the others wait for it.
     `pause` is called while waiting. A folder that cannot be written only means more log-ins.
     """
-    steps = [step for step in walk(job.case) if step.HasField("session")]
+    sessions = (step for step in walk(job.case) if step.HasField("session"))
+    steps = [step for step in sessions if not _rests_on_the_run(job, step)]
     if not steps:
         yield lambda _: None
         return
@@ -55,6 +56,16 @@ def kept_logins(job: Job, pause: Callable[[], None]) -> Iterator[Callable[[KeptL
                 for login in (each for each in job.logins if each.id == name):
                     login.sealed = sealed
         yield keep
+
+
+def _rests_on_the_run(job: Job, step: Step) -> bool:
+    """Whose log-in it is depends on a value that another step reads, and so is not known yet."""
+    names = {name for text in texts_in(step.session) for name in templates.names(text)}
+    return bool(names & _read_by(walk(job.case)) - _read_by(descend(step.session.steps)))
+
+
+def _read_by(steps: Iterable[Step]) -> set[str]:
+    return {name for s in steps for name in (s.read.name, *(v.name for v in s.beside.saves))}
 
 
 def _login_for(job: Job, salt: bytes, step: Step) -> KeptLogin:
