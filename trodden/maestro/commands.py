@@ -99,7 +99,8 @@ def _tap(command: Command) -> list[Step]:
     if times > 1:
         step["repeat"] = str(times)
     command.leave_out(fields, ["retryTapIfNoChange"], "a tap is never sent twice")
-    command.leave_out(fields, ["delay", _SETTLING], "each action waits for the screen to settle")
+    waits = ["delay", "waitUntilVisible", _SETTLING]
+    command.leave_out(fields, waits, "each action waits for the screen to settle")
     return [step | _if_there(command)]
 
 

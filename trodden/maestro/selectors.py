@@ -80,7 +80,7 @@ def _matcher(node: Node, scope: Scope) -> tuple[str, bool]:
     itself a pattern is written out."""
     parts = [
         Value.of(value.known or "") if value.is_a_pattern else value
-        for value, _ in scope.parts(node, "a selector's text")
+        for value in scope.parts(node, "a selector's text")
     ]
     whole = joined(parts)
     if not whole.template.strip():

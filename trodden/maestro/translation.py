@@ -230,6 +230,8 @@ class Translation:
         apps = {called.app, place.app}
         if called.launches and len(apps) > 1 and not templates.names("".join(apps)):
             raise fields["file"].error("a sub-flow that starts another app has no counterpart")
+        if called.launches and len(apps) > 1:
+            self._note(fields["file"], f"the sub-flow starts the case's app, not {called.app}")
         given = place.scope.values
         takes_a_pattern = any(given[n].is_a_pattern for n in called.needs.in_selectors & set(given))
         if takes_a_pattern and not called.problems:

@@ -74,16 +74,15 @@ class Scope:
         return self.value(node, what).template
 
     def value(self, node: Node, what: str) -> Value:
-        return joined([value for value, _ in self.parts(node, what)])
+        return joined(list(self.parts(node, what)))
 
-    def parts(self, node: Node, what: str) -> Iterator[tuple[Value, bool]]:
-        """The pieces of a text, each with whether it is written out."""
+    def parts(self, node: Node, what: str) -> Iterator[Value]:
         for at, piece in enumerate(SCRIPT.split(node.text(what))):
             try:
                 if at % 2:
-                    yield self.evaluate(parse(piece)) if piece.strip() else Value.of(""), False
+                    yield self.evaluate(parse(piece)) if piece.strip() else Value.of("")
                 elif piece:
-                    yield Value.of(piece.replace("\\${", "${")), True
+                    yield Value.of(piece.replace("\\${", "${"))
             except Unsupported:
                 raise javascript_error(node, piece) from None
 

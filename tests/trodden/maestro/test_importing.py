@@ -159,3 +159,10 @@ def test_run_points_to_the_importer_and_passes_over_what_a_glob_caught(tmp_path)
             find_cases([path])
     write(tmp_path, **{"b.yaml": "case: B", "b.script.yaml": "", "c.flow.yaml": "flow: C"})
     assert find_cases(sorted(tmp_path.glob("[bc]*.yaml"))).cases == [tmp_path / "b.yaml"]
+
+
+def test_an_option_or_an_app_that_is_not_carried_over_has_a_note(tmp_path):
+    a = "appId: ${APP}\n---\n- tapOn: {text: A, waitUntilVisible: true}\n- runFlow: b.yaml"
+    notes = imported(tmp_path, a=a, b="- clearState")["a"].notes
+    assert notes[0].startswith("a.yaml:3: waitUntilVisible is left out")
+    assert notes[1] == "a.yaml:4: the sub-flow starts the case's app, not com.example.app"
