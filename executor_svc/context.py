@@ -45,8 +45,8 @@ class Run:
     guesses: int = 0
     """Actions that a model chose, now or in the run that the cache remembers."""
     finished: list[str] = field(default_factory=list)
-    replies: list[Reply] = field(default_factory=list)
-    """The one to the last request or command, if there was any."""
+    replies: list[tuple[Reply, int]] = field(default_factory=list)
+    """The one to the last request or command, if any, and the last action before it."""
 
     @property
     def may_plan(self) -> bool:
@@ -62,10 +62,12 @@ class Mark:
     incidents: int
     action: int
     """The number of the last action before it."""
+    traffic: tuple[int, int] = (0, 0)
 
     @classmethod
     def now(cls, app: AppSession) -> "Mark":
-        return cls(app.screen, len(app.appeared), len(app.incidents), app.history.action)
+        seen = len(app.appeared), len(app.incidents)
+        return cls(app.screen, *seen, app.history.action, app.traffic.counts)
 
 
 @dataclass

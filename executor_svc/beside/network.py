@@ -31,7 +31,7 @@ async def change_network(run: Run, attempt: Attempt) -> None:
 async def restore_network(run: Run) -> None:
     log = run.app.traffic
     if log.active or log.offline:
-        log.restart()
+        log.active, log.offline = [], False
         await _send(run)
 
 

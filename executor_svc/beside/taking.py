@@ -40,7 +40,7 @@ async def _exchange(run: Run, attempt: Attempt, step: Beside) -> None:
     if reply.problem:
         raise Blocked(f"{values.shown(attempt.step.intent)}: {reply.problem}")
     attempt.result.note = take_reply(reply, step, attempt.checks, values)
-    run.replies[:] = [reply]
+    run.replies[:] = [(reply, run.app.history.action)]
     await run.app.look()
 
 

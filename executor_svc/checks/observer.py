@@ -147,13 +147,22 @@ class AppObserver:
 
     @property
     def reply(self) -> Reply | None:
-        return next(iter(self.run.replies), None)
+        return next((reply for reply, _ in self.run.replies), None)
+
+    @property
+    def acted_since_reply(self) -> bool:
+        return any(action < self.run.app.history.action for _, action in self.run.replies)
 
     def traffic(self, *, whole_run: bool = False) -> Traffic:
-        """Before the run's first action, what the page did as it loaded counts."""
-        start, log = self.attempt.start.action, self.run.app.traffic
-        unacted = not self.run.app.history.action
-        return log.seen if whole_run or unacted else log.since(start + 1)
+        """Before the first action on an opened app, what the page did as it loaded counts."""
+        start, log, history = self.attempt.start, self.run.app.traffic, self.run.app.history
+        if whole_run:
+            return log.seen
+        if history.action == history.earlier:
+            return log.beyond(log.opened)
+        if history.action == start.action:  # As for a step that goes online, or runs a command.
+            return log.beyond(start.traffic)
+        return log.since(start.action + 1)
 
     def before(self) -> "AppObserver | None":
         start = self.attempt.start.screen

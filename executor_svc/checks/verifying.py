@@ -74,7 +74,7 @@ async def _wait_for(run: Run, attempt: Attempt, observers: list[AppObserver]) ->
     may_hide_keyboard = True
     async for _ in screens(run, attempt, deadline):
         quiet = time.monotonic() - app.acted_at >= limits.quiet_period
-        state = (app.revision, app.ocr.changes, len(app.appeared), app.traffic.size, quiet)
+        state = (app.revision, app.ocr.changes, len(app.appeared), app.traffic.counts, quiet)
         for index, each in enumerate(observers):
             if state != evaluated or each.kind.compares_pixels:
                 readings[index] = await each.evaluate(may_heal=quiet and run.may_plan)

@@ -77,7 +77,7 @@ class Walker:
         return result.status in GREEN or harmless or only_lacks_baselines(result)
 
     async def _take(self, task: Task, work: Work) -> StepResult:
-        run = self._runner.run
+        run = self._runner.actors.of(task).run
         usual = run.limits
         run.limits = replace(usual, timeout=task.step.timeout_ms / 1000 or usual.timeout)
         try:
@@ -119,7 +119,7 @@ class Walker:
                     return (await self._take(task, _note)).status in GREEN and not runner.objected
             finally:
                 runner.rounds.pop()
-            crashed = any(incident.kind in FATAL for incident in runner.run.app.incidents)
+            crashed = any(i.kind in FATAL for each in runner.actors for i in each.run.app.incidents)
             red_before = any(each.error for each in runner.result.steps[:first_step])
             # A tear-down may follow a red step. Anywhere else, the review has turned that one red.
             earlier_fault = red_before and task.stage != TEARDOWN

@@ -21,6 +21,8 @@ class TrafficLog:
     """All of the run's. A stub's id is its place here, from 1."""
     active: list[Stub] = field(default_factory=list)
     offline: bool = False
+    opened: tuple[int, int] = (0, 0)
+    """The `counts` when the app was last opened."""
 
     def take(self, news: Traffic, earlier_actions: int) -> None:
         for each in news.requests:
@@ -33,8 +35,14 @@ class TrafficLog:
             self.placed[number - 1].hit = True
 
     @property
-    def size(self) -> int:
-        return len(self.seen.requests) + len(self.seen.downloads)
+    def counts(self) -> tuple[int, int]:
+        return len(self.seen.requests), len(self.seen.downloads)
+
+    def beyond(self, counts: tuple[int, int]) -> Traffic:
+        """What has come since it had these `counts`."""
+        return Traffic(
+            requests=self.seen.requests[counts[0] :], downloads=self.seen.downloads[counts[1] :]
+        )
 
     def since(self, action: int) -> Traffic:
         """What came with this action or a later one."""
@@ -45,4 +53,4 @@ class TrafficLog:
 
     def restart(self) -> None:
         """A new session has an untouched network."""
-        self.active, self.offline = [], False
+        self.active, self.offline, self.opened = [], False, self.counts

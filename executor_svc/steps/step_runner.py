@@ -140,11 +140,15 @@ class StepRunner:
         for step in self.result.steps[first_step:]:
             step.passed_over = step.passed_over or ": ".join(filter(None, [why, step.error]))
             step.status, step.error = result_pb2.STATUS_SKIPPED, ""
-        for attempt in self.attempts[first_attempt:]:
+        for attempt in reversed(self.attempts[first_attempt:]):
             self._kept.pop(attempt.task, None)
             self._first_recorded.pop(attempt.task, None)
+            # The steps before the try stay under review, since their writes may yet fail.
+            review = self.actors.of(attempt.task).review
+            review.drop(attempt)
+            if attempt.performed:
+                review.close()
         del self.attempts[first_attempt:]
-        self.review.forget()
         self.result.error, self.objected = "", False
         self.result.ClearField("triage")
 

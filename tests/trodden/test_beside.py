@@ -16,6 +16,7 @@ from trodden.authoring.session import Session
 from trodden.authoring.workspace import Workspace
 from trodden.checking import check_project
 from trodden.pytest_plugin.worker import keep_prepared
+from trodden.suites.loading import shared_by
 from trodden.suites.options import resolve_options
 from trodden_core.v1.executor_pb2 import AnswerCommandRequest
 
@@ -214,6 +215,12 @@ def test_pytest_prepares_once_for_all_of_its_tests(api):
 def test_mistakes_are_found_before_any_run(api):
     wrong = {
         "{run: 'sh -c \"echo ${title}\"'}": "would be read as code",
+        "{run: [bash, -cx, 'echo ${title}']}": "would be read as code",
+        "{run: [sh, -c, --, 'echo ${title}']}": "would be read as code",
+        "{run: [node, '--eval=f(${title})']}": "would be read as code",
+        "{run: 'adb shell input text ${title}'}": "would be read as code",
+        "{run: 'timeout 5 ssh db seed ${title}'}": "would be read as code",
+        "{run: 'pwsh -Command Add-Note ${title}'}": "would be read as code",
         "{run: 'ls | wc'}": "no shell reads",
         "{run: ['${title}']}": "holds no data",
         "{call: 'gone.py:seed'}": "no file gone.py",
@@ -238,3 +245,18 @@ def test_mistakes_are_found_before_any_run(api):
     for number, why in enumerate(wrong.values()):
         own = [each for each in raised.value.problems if each.startswith(f"c{number}.yaml:4: ")]
         assert any(why in each for each in own), (why, own)
+
+
+def test_a_check_that_would_never_be_read_is_refused_in_a_hook(api):
+    write("trodden.yaml", "before_all: [{calculate: 1, as: n, assert: {type: status, value: 0}}]")
+    with pytest.raises(trodden.InputError, match="no reply to check"):
+        shared_by(resolve_options())
+
+
+async def test_a_reply_proves_nothing_about_a_later_action(api, run):
+    answered = "assert: {type: status, value: 200}"
+    steps = {"a": f"- intent: Tap Add\n  {answered}", "b": f"- {answered}"}
+    for name, step in steps.items():
+        write(f"{name}.yaml", f"case: {name}\nsteps:\n- request: ${{api}}/token\n{step}")
+    cases = await run("a.yaml", "b.yaml")
+    assert [bool(case["steps"][1]["assertions"][0]["weak"]) for case in cases] == [True, False]

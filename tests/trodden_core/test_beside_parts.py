@@ -8,6 +8,8 @@ from device_agent.web.downloads import describe_download
 from trodden_core.beside.arithmetic import calculate
 from trodden_core.beside.one_time_passwords import code_at
 from trodden_core.beside.patterns import fits_request
+from trodden_core.beside.steps import is_secret
+from trodden_core.v1.beside_pb2 import Beside
 
 
 @pytest.mark.parametrize(
@@ -72,3 +74,18 @@ def test_a_download_is_read_by_its_kind_and_a_corrupt_one_is_told(tmp_path):
     }.items():
         path.write_bytes(data)
         assert describe_download(path, name).damage, name
+
+
+@pytest.mark.parametrize(
+    ("save", "secret"),
+    [
+        ({"path": "tokens[0]"}, True),
+        ({"path": "data.token.value"}, True),
+        ({"path": 'headers."session-id"'}, True),
+        ({"pattern": r"token=(\w+)"}, True),
+        ({"path": "session.user"}, False),
+        ({"path": "notes[?title == 'token'].id"}, False),
+    ],
+)
+def test_a_saved_token_is_a_secret_under_any_name(save, secret):
+    assert is_secret(Beside.Save(name="x", **save)) is secret

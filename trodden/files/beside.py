@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path, PureWindowsPath
 
 from trodden.files import checks
@@ -24,9 +25,11 @@ from trodden_core.v1.case_pb2 import Assertion, Step
 _HEADER = re.compile(r"[\w!#%&'*+.^`|~-]+", re.ASCII)
 _FUNCTION = re.compile(r"(?P<file>[^${}]+\.py|[\w.]+):[^\W\d]\w*")
 _OF_A_SHELL = re.compile(r"\|\|?|&&?|;|\d?>[>&]?\d?|<")
+_SHELL = re.compile(r"(ba|z|da|k|fi|a)?sh")
 _TAKES_CODE = re.compile(
-    r"(ba|z|da|k|fi|a)?sh|cmd|powershell|pwsh|python[\d.]*|node|ruby|perl|php|psql|mysql"
+    rf"{_SHELL.pattern}|cmd|powershell|pwsh|python[\d.]*|node|ruby|perl|php|psql|mysql"
 )
+_HOLDS_CODE = re.compile(r"-[ce]|--(command|eval|execute)=")
 _CODE_FOLLOWS = re.compile(r"-[a-z]*[ce]|-[pr]|/[ck]|--?(command|eval|execute)", re.IGNORECASE)
 _AS_AN_ARGUMENT = 'pass it as an argument of its own, or under "env"'
 
@@ -155,17 +158,41 @@ def _program(fields: Fields, data: Data) -> Command:
 
 
 def _data_as_code(words: list[str]) -> str | None:
-    programs = [PureWindowsPath(word.lower()) for word in words]
     for at, word in enumerate(words):
         if not (names := templates.names(word)):
             continue
-        interprets = any(_TAKES_CODE.fullmatch(p.name.removesuffix(".exe")) for p in programs[:at])
-        # These read all of their arguments as one line of code.
-        joins = programs[0].suffix in (".bat", ".cmd") or programs[0].stem in ("cmd", "ssh")
-        if joins or (interprets and _CODE_FOLLOWS.fullmatch(words[at - 1])):
-            remedy = 'pass it under "env"' if joins else _AS_AN_ARGUMENT
+        joins = _joins_the_rest(words[:at])
+        if joins or _is_code(word, words[:at]):
+            remedy = 'pass it to a script of your own, under "env"' if joins else _AS_AN_ARGUMENT
             return f"{templates.placeholder(names[0])} would be read as code here; {remedy}"
     return None
+
+
+def _programs(words: list[str]) -> list[str]:
+    return [PureWindowsPath(word.lower()).name.removesuffix(".exe") for word in words]
+
+
+def _joins_the_rest(before: list[str]) -> bool:
+    """All further arguments are read as one line of code."""
+    names = _programs(before)
+    return (
+        names[0].endswith((".bat", ".cmd"))
+        or names[0] == "cmd"
+        or "ssh" in names
+        or {"adb", "shell"} <= {*names}
+        or bool({"powershell", "pwsh"} & {*names} and {"-c", "-command"} & {*names})
+    )
+
+
+def _is_code(word: str, before: list[str]) -> bool:
+    if not any(map(_TAKES_CODE.fullmatch, names := _programs(before))):
+        return False
+    if _CODE_FOLLOWS.fullmatch(before[-1]) or _HOLDS_CODE.match(word):
+        return True
+    # A shell's code is its first word that is no option, wherever -c stands among those.
+    options = list(takewhile(lambda each: each.startswith(("-", "+")), reversed(before)))
+    shell = _SHELL.fullmatch(names[-len(options) - 1]) if len(options) < len(names) else None
+    return bool(shell) and any(re.fullmatch("-[a-zA-Z]*c[a-zA-Z]*", each) for each in options)
 
 
 def _call(fields: Fields, data: Data) -> Command:

@@ -52,6 +52,8 @@ def _problem(key: str, step: Step, values: Values) -> str | None:
     for kind in (kind_of(each.check) for each in step.assertions):
         if not isinstance(kind, OfAReply):
             return f'"{key}" has no app open, so it checks only a "status" or a "reply"'
+        if step.beside.WhichOneof("kind") not in ("request", "command"):
+            return "a computed value has no reply to check; put that on the request or command"
         if problem := kind.problem(values):
             return problem
     return None

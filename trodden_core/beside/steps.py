@@ -20,6 +20,7 @@ ALL_STUBS = "all"
 _REQUEST_SECONDS, _COMMAND_SECONDS = 30, 60
 _LONGEST_VALUE = 10_000
 _OF_A_SECRET = re.compile(r"token|secret|api_?key|session|cookie|jwt|authori[sz]ation|令牌", re.I)
+_PARTS_OF_A_SECRET = ("id", "key", "value", "access", "refresh")
 
 
 class NoValue(Exception):
@@ -96,7 +97,10 @@ def take_reply(reply: Reply, step: Beside, checks: Iterable[Check], memory: Memo
 
 
 def is_secret(save: Beside.Save) -> bool:
-    names = (save.name, save.header, *re.findall(r"\w+$", save.path))
+    keys = re.findall(r"[^\W\d]\w*", re.sub(r"\[[^\[\]]*\]", " ", save.path))
+    # "session.id" and "token.value" are named by the key before, and "session.user" is not.
+    last = keys[-2:] if keys and keys[-1].lower() in _PARTS_OF_A_SECRET else keys[-1:]
+    names = (save.name, save.header, save.pattern, *last)
     return save.secret or any(_OF_A_SECRET.search(n) or names_a_password(n) for n in names if n)
 
 

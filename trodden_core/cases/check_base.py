@@ -96,6 +96,9 @@ class Observer(Protocol):
     def reply(self) -> Reply | None:
         """To the last request or command."""
 
+    @property
+    def acted_since_reply(self) -> bool: ...
+
     def traffic(self, *, whole_run: bool = False) -> Traffic:
         """What the page has sent and downloaded since the step's first action."""
 

@@ -35,7 +35,7 @@ class OfAReply(CheckKind):
     def read_reply(self, reply: Reply, values: Variables) -> Reading: ...
 
     async def weakness(self, app: Observer) -> str:
-        return ""
+        return "the reply came before the last action" if app.acted_since_reply else ""
 
 
 class StatusCheck(OfAReply):
