@@ -16,6 +16,7 @@ TOO_LARGE = f"the answer is larger than the limit of {MAX_REPLY_BYTES >> 20} MB"
 _MOST_REDIRECTS = 10
 _KEEP_THE_METHOD = (307, 308)
 _REDIRECTS = (301, 302, 303, *_KEEP_THE_METHOD)
+_PASSWORD_FIELD = re.compile(r"<input\b[^<>]*\btype=[\"']?password\b", re.IGNORECASE)
 
 
 async def fetch(
@@ -24,11 +25,12 @@ async def fetch(
     """`refusal` says why a URL may not be asked. With no answer, the reply has a `problem`."""
     try:
         async with asyncio.timeout(seconds):
-            for _ in range(_MOST_REDIRECTS):
+            for redirects in range(_MOST_REDIRECTS):
                 if problem := _malformed(request) or refusal(request.url):
                     return Reply(problem=problem)
                 reply = await send(request)
                 if reply.status not in _REDIRECTS or not (to := header_of(reply, "location")):
+                    reply.asks_to_log_in = bool(redirects and _PASSWORD_FIELD.search(reply.text))
                     return reply
                 request = _redirected(request, reply.status, urljoin(request.url, to))
     except TimeoutError:

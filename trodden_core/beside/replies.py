@@ -14,7 +14,9 @@ class Missing(Exception):
 
 
 def succeeded(reply: Reply) -> bool:
-    return reply.status == 0 if reply.of_a_command else reply.status < 400
+    if reply.of_a_command:
+        return reply.status == 0
+    return reply.status < 400 and not reply.asks_to_log_in
 
 
 def outcome(reply: Reply) -> str:
@@ -22,6 +24,8 @@ def outcome(reply: Reply) -> str:
     said = f"{'exit ' * reply.of_a_command}status {reply.status}"
     if succeeded(reply):
         return said
+    if reply.asks_to_log_in:
+        return f"{said} from a log-in page, to which it was redirected"
     reason = tidy(reply.errors)[-300:] or shorten(tidy(reply.text), 300)
     return f"{said}: {reason}" if reason else said
 

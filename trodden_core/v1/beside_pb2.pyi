@@ -185,6 +185,7 @@ class Reply(_message.Message):
     ERRORS_FIELD_NUMBER: _builtins.int
     PROBLEM_FIELD_NUMBER: _builtins.int
     OF_A_COMMAND_FIELD_NUMBER: _builtins.int
+    ASKS_TO_LOG_IN_FIELD_NUMBER: _builtins.int
     status: _builtins.int
     """The HTTP status, or the exit status."""
     text: _builtins.str
@@ -194,6 +195,8 @@ class Reply(_message.Message):
     problem: _builtins.str
     """Why there is no answer."""
     of_a_command: _builtins.bool
+    asks_to_log_in: _builtins.bool
+    """It was redirected to a page that asks for a password."""
     @_builtins.property
     def headers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Pair]:
         """In lower case, and never set-cookie."""
@@ -207,10 +210,11 @@ class Reply(_message.Message):
         errors: _builtins.str = ...,
         problem: _builtins.str = ...,
         of_a_command: _builtins.bool = ...,
+        asks_to_log_in: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["errors", b"errors", "headers", b"headers", "of_a_command", b"of_a_command", "problem", b"problem", "status", b"status", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["asks_to_log_in", b"asks_to_log_in", "errors", b"errors", "headers", b"headers", "of_a_command", b"of_a_command", "problem", b"problem", "status", b"status", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
