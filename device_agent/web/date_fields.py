@@ -25,7 +25,12 @@ async def enter_date(page: PageInput, target: Target, text: str) -> None:
     attempts = [formatted] if formatted and field["has_popup"] else [text, formatted]
     for written in () if field["read_only"] else dict.fromkeys(filter(None, attempts)):
         await page.type(target.other(field["handle"]), written)
-        if same(await page.query(target, "dateKept"), written):
+        kept = await page.query(target, "dateKept")
+        if not same(kept, written) and moment not in moments(kept):
+            # A picker may make a whole date of each key's unfinished text.
+            await page.type(target.other(field["handle"]), written, at_once=True)
+            kept = await page.query(target, "dateKept")
+        if same(kept, written):
             return
     if moment and await _pick(page, target, field["handle"], moment):
         return

@@ -124,7 +124,9 @@ class PageInput:
     def is_secret(self, text: str) -> bool:
         return any(each in text for each in self._profile.secrets)
 
-    async def type(self, target: Target, text: str, clear: bool = True) -> None:
+    async def type(
+        self, target: Target, text: str, clear: bool = True, *, at_once: bool = False
+    ) -> None:
         """With handle 0, into the field that has the focus."""
         tab, keyboard = self._tab, self._tab.page.keyboard
         options = {"replace": clear, "secret": self.is_secret(text)}
@@ -134,7 +136,7 @@ class PageInput:
             await self.key("backspace")
         elif method == "keys":
             # As keys, a line break would submit the form and a tab would leave the field.
-            head, tail = _split_for_keys(text)
+            head, tail = (text, "") if at_once else _split_for_keys(text)
             if head:
                 await tab.send("Input.insertText", text=head)
             await tab.answer(keyboard.type(tail))

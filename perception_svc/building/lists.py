@@ -23,6 +23,7 @@ from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 
 _HEADER_TOKENS = frozenset({"thead", "th", "columnheader", "sortable", "sorted"})
+_BAR_TOKENS = frozenset({"nav", "tabs", "toolbar", "menubar"})
 
 
 @dataclass(slots=True, eq=False)
@@ -114,9 +115,17 @@ def is_toolbar(rows: list[Row]) -> bool:
         for row in rows
     )
     first = rows[0].view
-    if not bare or first is None or first.parent is None:
+    if first is None or first.parent is None:
         return False
-    return 2 * first.box.width < first.parent.box.width
+    # A bar that says what it is may also hold a search box, or a menu that is open.
+    marked = (
+        not _BAR_TOKENS.isdisjoint(first.parent.markup)
+        and len(rows) > 1
+        and first.box.level_with(rows[1].box)
+        and all(widget.interactive for row in rows for widget in row.widgets)
+        and 2 * sum(len(row.widgets) == 1 for row in rows) > len(rows)
+    )
+    return (bare or marked) and 2 * first.box.width < first.parent.box.width
 
 
 def _heads_a_table(first: Row, others: list[Row], page: Page) -> bool:

@@ -48,7 +48,7 @@ def repeated(
     groups: dict[tuple[object, ...], list[View]] = {}
     for child in children:
         if _may_be_a_row(child, contents):
-            key = tokens(child.node.key)[:1]
+            key = (tokens(child.node.key)[:1], child.node.level)
             groups.setdefault((child.role, child.clickable, child.kind, key), []).append(child)
     found = [
         group

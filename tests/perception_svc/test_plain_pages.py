@@ -31,3 +31,11 @@ def test_icon_fonts_say_what_a_control_shows_and_that_a_chip_removes():
     )
     shown = perceive(tree(*controls)).elements
     assert [list(each.aliases) for each in shown] == [["sitemap icon"], ["remove Herbs"], []]
+
+
+def test_a_bar_of_tabs_with_a_search_box_is_no_list_of_the_content():
+    tabs = [node("row", link(name)) for name in ("All", "New", "Tools")]
+    search = node("row", field(), button("Go"), across=True)
+    shown = perceive(tree(node("list", *tabs, search, across=True, class_name="nav nav-tabs")))
+    assert not any(each.row for each in shown.elements)
+    assert [each.peripheral for each in shown.regions if each.kind == "list"] == [True]

@@ -49,6 +49,8 @@ function boundsOf(node) {
 // One for each line of a wrapped link, or its children's for an element with no box of its own.
 function pressableRects(node) {
   const rects = rectsOf(node).filter((rect) => areaOf(rect) > 1);
+  const mark = !rects.length && node.localName === "label" && markOf(node);
+  if (mark) return [mark];
   return rects.length || !isElement(node)
     ? rects
     : [...childrenOf(node)]

@@ -323,10 +323,27 @@ function pressAreaOf(input, labels = input.labels ?? []) {
   for (const label of labels) {
     const drawn = findVisibility(label);
     if (drawn?.shown) return { element: label, rect: drawn.rect, style, sight: drawn.sight };
+    const mark = drawn?.style.visibility === "visible" && markOf(label);
+    if (mark && showsIn(mark, drawn.sight.reach))
+      return { element: label, rect: mark, style, sight: drawn.sight };
   }
   const wrapper = parentOf(input);
   if (!around?.shown || style.display === "none" || !wrapsOnly(wrapper, input)) return null;
   return { element: wrapper, rect: around.rect, style, sight: around.sight };
+}
+
+// The box that a label with no text and no size of its own has a style sheet draw for it.
+function markOf(label) {
+  const style = getComputedStyle(label, "::before");
+  if (style.content === "none" || style.display === "none" || style.position !== "absolute")
+    return null;
+  const base = getComputedStyle(label).position === "static" ? label.offsetParent : label;
+  if (!base) return null;
+  const { left, top } = base.getBoundingClientRect();
+  const x = left + base.clientLeft + parseFloat(style.left) + parseFloat(style.marginLeft);
+  const y = top + base.clientTop + parseFloat(style.top) + parseFloat(style.marginTop);
+  const mark = box(x, y, x + parseFloat(style.width), y + parseFloat(style.height));
+  return areaOf(mark) > 16 ? mark : null;
 }
 
 function wrapsOnly(wrapper, input) {

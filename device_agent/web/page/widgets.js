@@ -5,6 +5,7 @@ const OFFERS =
   "[list], [aria-haspopup]:not([aria-haspopup=false]), [aria-autocomplete]:not([aria-autocomplete=none])";
 const PICKER_CLASS =
   /auto-?complete|typeahead|suggest|picker|flatpickr|el-date|laydate|tagify|tag-?s?-?input|chip-?input|choices__input/i;
+const SELECT_CLASS = /select|chosen|drop-?down|combo/i;
 
 function recogniseWidgets(roots) {
   const bySource = new Map();
@@ -26,6 +27,8 @@ function recogniseWidgets(roots) {
   roots.forEach(visit);
   for (const input of document.querySelectorAll("input[role=combobox]"))
     recogniseCombobox(input, bySource);
+  for (const select of document.querySelectorAll("select:not([multiple])"))
+    if (isReplaced(select)) recogniseStandIn(select, bySource);
   return roots;
 }
 
@@ -45,6 +48,27 @@ function recogniseCombobox(input, bySource) {
   Object.assign(item, { role: "SELECT", control: true });
   Object.assign(item.node, { clickable: true, value, name: nameOf(input, [...input.labels]) });
   setState(item, stateOf(input, "SELECT", focusedElement()));
+}
+
+const controlsOf = (item) => (item.control ? [item] : item.children.flatMap(controlsOf));
+
+// An older kit draws a link or a button with no role beside the select that it hides.
+function recogniseStandIn(select, bySource) {
+  const chosen = select.value && folded(select.selectedOptions[0].label);
+  for (const box of [select.nextElementSibling, select.previousElementSibling]) {
+    if (!bySource.has(box) || !SELECT_CLASS.test(attribute(box, "class") ?? "")) continue;
+    const [face] = controlsOf(bySource.get(box));
+    if (!face || ["SELECT", "FIELD"].includes(face.role) || TOGGLE_ROLES.has(face.role)) continue;
+    const value = shownIn(face);
+    if (chosen && folded(value) !== chosen) continue;
+    // The kit may have pointed the label at an input of its own.
+    const labels = [select, ...box.querySelectorAll("input")].flatMap((each) => [
+      ...(each.labels ?? []),
+    ]);
+    const outer = labels.filter((label) => !box.contains(label) && !label.contains(box));
+    asControl(face, "SELECT", { name: nameOf(select, outer), key: keyOf(select), link: "", value });
+    return setState(face, select.disabled ? { disabled: true } : {});
+  }
 }
 
 function shownIn(item) {
@@ -74,14 +98,16 @@ function hasPopup(field) {
   return Boolean(field.readOnly) && (getComputedStyle(field).cursor === "pointer" || opens(field));
 }
 
+const isReplaced = (control) =>
+  !control.checkVisibility({ visibilityProperty: true, opacityProperty: true }) ||
+  areaOf(control.getBoundingClientRect()) <= 4;
+
 // The hidden textarea, select or input that a kit has drawn this element in place of.
 function originalOf(element) {
   const isHidden = (each) =>
     each?.matches(
       "textarea, select, input:not([type=hidden], [type=checkbox], [type=radio], [type=file])",
-    ) &&
-    (!each.checkVisibility({ visibilityProperty: true, opacityProperty: true }) ||
-      areaOf(each.getBoundingClientRect()) <= 4);
+    ) && isReplaced(each);
   const framed = element === document.body && window.frameElement;
   for (let box = framed || element, up = 0; box && up < 6; box = box.parentElement, up++) {
     const beside = [

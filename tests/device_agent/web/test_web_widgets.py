@@ -193,3 +193,38 @@ async def test_editors_are_named_by_the_textarea_that_they_hide(show):
     assert await page.type("Diary", "Dug\nSowed") == "Dug\nSowed"
     await page.do("Recipe", clear_text={})
     assert page["Recipe"].value == ""
+
+
+async def test_a_link_that_stands_in_for_a_hidden_select_is_that_select(show):
+    page = await show(f"""<label for=keys>Soil</label><div class=old-select><a id=face
+        href="javascript:void(0)" style="display:block;border:1px solid"><span>Loam</span></a>
+        <input id=keys style="position:absolute;clip:rect(0,0,0,0)"></div>
+        <select name=soil hidden><option>Loam<option>Clay</select>
+        <div class=dropdown><button>More</button></div><select hidden><option>Sand</select>{LIST}
+        <script>face.onclick = () => offer(["Loam", "Clay"], (name) => {{
+          document.querySelector("select").value = face.firstChild.textContent = name }})
+        </script>""")
+    await choose(page, "Soil", "Clay")
+    assert (page["Soil"].role, page["Soil"].value) == (tree_pb2.ROLE_SELECT, "Clay")
+    assert page["More"].role == tree_pb2.ROLE_BUTTON
+
+
+async def test_a_box_that_an_empty_label_draws_is_seen_and_pressed(show):
+    page = await show("""<style>td div {position: relative; height: 20px}
+        input {position: absolute; opacity: 0; width: 0; height: 0} label {display: inline-block}
+        label::before {content: ""; position: absolute; left: 0; top: 0; width: 16px; height: 16px;
+          border: 1px solid}</style><table><tr><th>Bed<th>Sown
+        <tr><td>Leek<td><div><input type=checkbox id=a><label for=a></label></div>
+        <tr><td>Kale<td><div><input type=checkbox id=b><label for=b></label></div></table>""")
+    await page.tap("b")
+    assert [(page[k].name, page[k].state.checked) for k in "ab"] == [
+        ("Sown", False),
+        ("Sown", True),
+    ]
+
+
+async def test_a_date_is_given_at_once_to_a_picker_that_completes_each_key(show):
+    page = await show("""<input id=due
+        onkeyup="if (value.length < 10) value = value.padStart(4, 0) + '-01-01'">""")
+    await page.type("due", "2031-12-24")
+    assert page["due"].value == "2031-12-24"
