@@ -197,7 +197,9 @@ def _rows(check: Check.Text, part: Part, region: Region, screen: Screen) -> list
         return rows
     if check.mode != check_pb2.TEXT_MODE_ABSENT:
         rows = _before_the_next_heading(rows, region, screen)
-    rows = [row for row in rows if not _OF_THE_SEARCH.search(normalize(row))]
+    # A result may say after its link how many matches it has.
+    titles = tuple(f"{e.label} " for e in screen.elements if e.item and e.link and e.label)
+    rows = [r for r in rows if r.startswith(titles) or not _OF_THE_SEARCH.search(normalize(r))]
     # With no rows to be seen, a sentence is the app's word on the search and no result.
     prose = region.kind not in (*LISTS, "article") and check.mode != check_pb2.TEXT_MODE_ABSENT
     links = {each.label for each in screen.elements if each.role == tree_pb2.ROLE_LINK}

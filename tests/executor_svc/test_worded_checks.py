@@ -2,8 +2,10 @@
 
 import pytest
 
+from perception_svc.screen import perceive
+from tests.support import trees
 from tests.support.judging import wrong
-from tests.support.sketches import link, screen, section, table
+from tests.support.sketches import el, field, form, link, screen, section, table
 
 
 def page(line):
@@ -21,6 +23,11 @@ def page(line):
                 "The bed names do not match.",
                 "Plant names match, not beds",
             ],
+        ),
+        (
+            "The page asks whether to delete Fern",
+            "Do you want to delete the plant Fern?",
+            ["Delete Fern", "Delete Moss?", "Could not delete it. Keep Fern?"],
         ),
         ("提示信息指出名称没有填写", "必填的 名称 没有被填写", ["名称已填写，价格没有保存"]),
         (
@@ -103,3 +110,45 @@ async def test_a_search_for_an_article_or_a_link_to_it_does_not_open_it():
     assert await wrong(screen(link("Edit"), title="Pruning"), claims) == ""
     for title in ("Search results for: Pruning", "Guides"):
         assert await wrong(screen(link("Pruning"), title=title), failing=claims) == ""
+
+
+async def test_a_dialog_asks_for_what_its_field_is_called():
+    asking = "A dialog asks for a reason"
+    shown = screen(form(field("Reason")), dialog="Remove Fern")
+    assert await wrong(shown, asking, "A dialog asks for a password") == ""
+    assert await wrong(screen(form(field("Reason"))), failing=asking) == ""
+
+
+async def test_a_box_is_named_by_its_row_and_column():
+    def box(column, checked):
+        return el("checkbox", column, checked=checked)
+
+    shown = screen(
+        table(
+            ["Name", "Sown", "Shaded"],
+            ["Red Kale", box("Sown", True), box("Shaded", False)],
+            ["Leek", box("Sown", False), box("Shaded", True)],
+        )
+    )
+    holding = """
+        Red Kale is ticked as Sown
+        Red Kale is not ticked as Shaded
+        {type: state, target: Red Kale Sown, value: checked}
+    """
+    failing = """
+        Leek is ticked as Sown
+        Leek is not ticked as Shaded
+        Moss is not ticked as Sown
+    """
+    assert await wrong(shown, holding, failing) == ""
+
+
+async def test_results_that_count_their_matches_are_still_results():
+    def result(name):
+        title = trees.link(name, link=f"/{name}"), trees.text(" (1 match found)", inline=True)
+        return trees.heading(*title, across=True, level=2), trees.text("Likes shade")
+
+    heading = trees.heading("Fern matched 2 pages:", level=1)
+    shown = perceive(trees.tree(trees.box(heading, *result("Moss"), *result("Ivy"))))
+    holding, failing = "The results include Moss and Ivy", "The results include Fern"
+    assert await wrong(shown, holding, f'{failing}\nThe results do not include "Moss"') == ""

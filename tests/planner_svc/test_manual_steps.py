@@ -99,7 +99,7 @@ def test_forms(intent, done):
 )
 def test_text_added_at_the_end_keeps_what_is_there(intent, replaces):
     typing = plan_next(request(intent, order())).proposal.action.input_text
-    assert typing.text.startswith("Mist")
+    assert typing.text.lstrip("\n").startswith("Mist")
     assert typing.clear_first == replaces
 
 

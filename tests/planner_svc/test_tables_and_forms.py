@@ -197,3 +197,47 @@ def test_a_question_in_a_bubble_is_answered_like_a_dialog_and_a_form_is_not():
     assert acts("Click Yes in the popup", bubble) == ["tap Yes"]
     form = screen(field("Name", form=1), [button("Cancel", form=1), button("OK", form=1)])
     assert acts("Click OK in the popup", form) == []
+
+
+@pytest.mark.parametrize("intent", ["按编号搜索 K17", "根据编号查找K17", "通过编号查询“K17”"])
+def test_a_search_by_a_column_does_not_tap_the_row(intent):
+    shown = screen(
+        [field("请输入编号", form=1), button("查询", input_type="submit", form=1)],
+        *rows(["K17", "K18"], button("删除"), role="text"),
+    )
+    assert acts(intent, shown) == ["type 请输入编号 K17", "tap 查询"]
+    assert "tap K17" not in acts("按编号筛选 K17", shown)
+
+
+def editor(value):
+    return screen(field(id="editor", value=value, input_type="multiline"), button("Save"))
+
+
+@pytest.mark.parametrize(
+    ("intent", "held", "typed"),
+    [
+        ('Add the line "Mist" at the end of the text', "Sow", "\nMist"),
+        ('Add "Mist" at the bottom', "Sow", "\nMist"),
+        ('Add the line "Mist" at the end', "Sow\n", "Mist"),
+        ('Add "Mist" at the end of the text', "Sow", "Mist"),
+    ],
+)
+def test_an_added_line_begins_a_line(intent, held, typed):
+    assert acts(intent, editor(held)) == [f"type editor {typed}"]
+
+
+def test_a_name_does_not_replace_a_document():
+    assert acts('Rename Leek to "Kale"', editor("Sow\nMist")) == []
+    assert acts('Set the title to "Kale"', editor("Sow\nMist")) == []
+    assert acts('Type "Kale" into the editor', editor("Sow\nMist")) == ["type editor Kale"]
+
+
+def test_the_menu_that_was_just_opened_goes_before_a_namesake():
+    closed = screen(link("Filter"), text("Beds"), link("Width", id="column"))
+    opened = screen(
+        link("Filter", expanded=True),
+        link("Width", id="entry"),
+        link("Width", id="column"),
+    )
+    opened.elements[1].bounds.top, opened.elements[1].bounds.bottom = 62, 90
+    assert acts('Click "Filter" and choose "Width"', closed, opened) == ["tap Filter", "tap entry"]

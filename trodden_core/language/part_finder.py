@@ -27,7 +27,7 @@ _ONE_LINE = 48
 _ADDS = re.compile(r"(?:(?:add|create|new|an?) |添加|新[增建]?)+(?!to |到|至)(\w+?)(?: form)?")
 _NAVIGATES = re.compile(r"(?:nav|navbar|menu|tabs)\b")
 _COUNT = re.compile(r"[(（\[]\s*\d+\+?\s*[)）\]]")
-_OF_RESULTS = re.compile(r"\b(?:results?|match(?:es|ing)?|hits|found)\b|结果|找到|搜到")
+_OF_RESULTS = re.compile(r"\b(?:results?|match(?:es|ed|ing)?|hits|found)\b|结果|找到|搜到")
 _SAYS_EMPTY = re.compile(
     r"^(?:no|nothing|0(?![.,:]\d))\b"
     r'|\b(?:(?:is|are|has|have|found) (?:no|0)|empty|n"t (?:have|find) any)\b'

@@ -64,6 +64,20 @@ class StepContext:
         return any(map(pattern("<in_bulk>|^select all|^全选").search, texts))
 
     @cached_property
+    def in_open_menu(self) -> set[str]:
+        """The controls that hang in a column under the one that has just been opened."""
+        tapped = {move.element.id for move in self.history[-1:]}
+        found, last = set(), None
+        for each in self.screen.elements:
+            if last and each.interactive and _hangs_under(last, each):
+                found.add(each.id)
+                last = each
+            else:
+                is_opener = each.state.expanded and (each.id in tapped or each.state.focused)
+                last = each if is_opener else None
+        return found
+
+    @cached_property
     def rows(self) -> dict[Row, list[Element]]:
         return Rows(self.screen).members
 
@@ -92,6 +106,12 @@ class StepContext:
             for index, element in enumerate(self.screen.elements)
             if element.interactive and self.usable(element) and wanted(element)
         ]
+
+
+def _hangs_under(upper: Element, lower: Element) -> bool:
+    one, other = upper.bounds, lower.bounds
+    near = -2 <= other.top - one.bottom < one.bottom - one.top
+    return near and other.left < one.right and one.left < other.right
 
 
 def _as_plain_text(element: Element) -> float:

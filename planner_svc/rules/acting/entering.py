@@ -44,8 +44,14 @@ def enter(step: StepContext, words: str, template: str, target: Match) -> Decisi
         action = Action(clear_text=Action.ClearText())
     else:
         replaces = not pattern("<appending>").search(words.replace(value, " "))
+        if words.startswith("append the line ") and _ends_within_a_line(element):
+            template = f"\n{template}"
         action = Action(input_text=Action.InputText(text=template, clear_first=replaces))
     return propose(action, target, reason)
+
+
+def _ends_within_a_line(field: Element) -> bool:
+    return field.input_type == "multiline" and field.value[-1:] not in ("", "\n")
 
 
 def _for_a_widget(step: StepContext, words: str, template: str, element: Element) -> Action | None:
@@ -80,7 +86,7 @@ def enters(step: StepContext, move: Move, template: str) -> bool:
     action, fill = move.action, step.masked.fill
     value = fill(template)
     if given := action.input_text.text or action.upload.file or action.set_slider.value:
-        return fill(given) == value
+        return fill(given) in (value, f"\n{value}")
     if action.HasField("select"):
         return same(fill(action.select.option), value)
     if action.HasField("clear_text"):

@@ -65,7 +65,13 @@ class Fields:
             ways = (fields._identity, fields._after_a_select, fields._only_one, fields._left)
             if only := next(filter(None, (way(entry) for way in ways)), None):
                 assigned[at] = replace(only, guess=bool(entry.field))
-        return assigned
+        return {at: m for at, m in assigned.items() if not self._is_a_document(m, entries[at])}
+
+    def _is_a_document(self, match: Match, entry: FieldValue) -> bool:
+        """A name or a date does not replace the lines of a field that is not called so."""
+        field, known = match.element, lexicon()
+        asked = known.concepts(self.step.masked.value(entry.field)) & known.trait("datum")
+        return bool(asked) and "\n" in field.value.strip() and not match.reading.name
 
     def naming(self, entry: FieldValue) -> Naming:
         return self.step.naming(f"type {entry.field}")

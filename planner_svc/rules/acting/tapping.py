@@ -190,9 +190,12 @@ class TapTask:
         if not element.interactive:
             # A page says which of its parts take a tap, so there a caption is no stand-in field.
             is_no_field = step.screen.whole_page and clause.says("field", "search_field")
-            is_said = self.clause.verb or not self.naming.found.unstruck(
-                clause.tokens_of(element.label)
+            left = self.naming.found.unstruck(clause.tokens_of(element.label))
+            # Before another verb, 按 means "by", and asks for no press.
+            means_by = self.clause.text.startswith("按") and any(
+                word.concepts & lexicon().verbs for word in left
             )
+            is_said = (self.clause.verb and not means_by) or not left
             return bool(is_said) and not (self.after or self.confirms or is_no_field)
         if self._is_outside_its_dialog(element):
             return False
@@ -234,6 +237,8 @@ class TapTask:
             return 0.08 * sends + 0.08 * beside
         if self.clause.on_the_way:
             return 0.08 * is_closed(element)
+        if element.id in self.step.in_open_menu and verb in ("tap", "choose"):
+            return 0.1
         if self.naming.clause.means(_SORTING) and self.naming.found.is_header(element):
             return 0.1
         if verb == "expand":

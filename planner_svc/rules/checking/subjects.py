@@ -86,7 +86,10 @@ def locate(request: LocateRequest) -> LocateResponse:
     alike = request.sought in _READ and not any(
         has_phrase(screen.elements[at].label, words.text) for at in reply.elements
     )
-    if ranked and (not reply.elements or only_named or alike):
+    no_toggle = request.sought == pb.SOUGHT_TOGGLE and not any(
+        screen.elements[at].role in TOGGLES for at in reply.elements
+    )
+    if ranked and (not reply.elements or only_named or alike or no_toggle):
         return _best(ranked, search.structure, request.sought)
     if request.sought in _READ and not reply.elements and len(words.all) <= _MOST_TOKENS:
         parts = _distinct(attribute_parts(words, search.structure), search.structure)

@@ -29,6 +29,10 @@ FIELD_FIRST = (
     r"(?:(?><type|becomes>)(?![框栏])|(?<![筛勾全多单挑精可必已])(?>选择|选)(?![项中取框器]))(?=.)"
 )
 """As in 价格填12 and 状态选下架."""
+SEARCHING_BY = (
+    r"(?:按照?|根据|通过)(?!下|一下)[^ -~]+?(?:搜索|查询|查找) ?(?!按钮|图标|[框栏键])(.+)"
+)
+"""As in 按名称搜索绿萝, where the first word means "by", and not "press"."""
 _LEFT_ALONE = "(?:留空|不填写?|不选择?|不[动变改]|保持..值?)"
 _NEXT_FIELD = rf"{FIELD_FIRST}|[^ -~，、。；]{{2,12}}{_LEFT_ALONE}(?![^，,；。])"
 _OPEN_VALUE = r".*<type|set|becomes>.*(?<!§)"
@@ -53,13 +57,15 @@ _FRONTED = (
     r" (<tap|type|choose|check|uncheck|set>.+)",
 )
 _ADDING_TEXT = (
-    r"(?:add|append|insert|<type>) (?:[a-z ]+ )?(?P<value>§) (?:at|to) the end of (?P<field>.+)",
+    r"(?:add|append|insert|<type>) (?:[a-z ]+ )?(?P<value>§) (?:at|to) the (?:end|bottom)"
+    r"(?: of (?P<field>.+))?",
     r"add (?:a|the) (?:new )?(?:line|sentence|paragraph) (?P<value>§) to (?P<field>.+)",
 )
 _ADDING_TO = (
     r",?在? ?(?P<field>.+?)的?(?:末尾|结尾)处?,?"
     r"(?:<type>|添加|增加|加上?)[^ -~]{0,4}?(?P<value>§)"
 )
+_ON_ITS_OWN_LINE = r"\b(?:line|paragraph|bottom)\b|一[行段]|换行|新行"
 _SWITCHING_TO = (
     r"switch (?!to |over |back |on |off )(.+?) (?:over )?to (.+)",
     r"切换(?![成到为至回])(.+?)[成到为至](.+)",
@@ -147,8 +153,11 @@ def parse(text: str) -> ParsedClause:
         text = f"{parted[1]} {parted[3]} {parted[2]}"
     if added := first_of(text, *_ADDING_TEXT) or fullmatch(_ADDING_TO, f"{context},{text}"):
         place = trim(context) * text[0].isascii()
-        text = f"append {added['value']} to {added['field']}"
-        return ParsedClause(text, "type", f"{added['value']} in {added['field']}", place)
+        value, field = added["value"], added["field"] or "the editor"
+        line = "the line " * bool(pattern(_ON_ITS_OWN_LINE).search(text.replace(field, " ")))
+        return ParsedClause(
+            f"append {line}{value} to {field}", "type", f"{value} in {field}", place
+        )
     if followed := fullmatch(r"follow (.*<link>.*)", text):
         return ParsedClause(f"open {followed[1]}", "visit", followed[1], trim(context))
     if marked := fullmatch(r"(?:mark|flag) (?:it|this|(?:this|the) \w+) as (.+)", text):
@@ -168,8 +177,7 @@ def parse(text: str) -> ParsedClause:
         return ParsedClause(f"取消勾选{unticked[1]}", "uncheck", unticked[1], trim(context))
     if turned := fullmatch(r"翻到((?:第.+|[上下]一)页)", text):
         return ParsedClause(text, "visit", turned[1], trim(context))
-    # In 按名称搜索 the first word means "by", and not "press".
-    verb, rest = (None if fullmatch(r"按.+(?:搜索|查询)§", text) else _verb(text)) or ("", "")
+    verb, rest = (None if fullmatch(SEARCHING_BY, text) else _verb(text)) or ("", "")
     return ParsedClause(text, verb, trim(rest.removeprefix("一下")), trim(context))
 
 

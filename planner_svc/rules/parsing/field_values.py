@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from planner_svc.rules.parsing.clauses import ParsedClause
+from planner_svc.rules.parsing.clauses import SEARCHING_BY, ParsedClause
 from planner_svc.rules.parsing.masked_text import MaskedText, is_mask, masks, without_masks
 from planner_svc.rules.parsing.patterns import first_of, fullmatch, pattern, trim
 from planner_svc.rules.parsing.targets import bare
@@ -48,7 +48,7 @@ _SEARCHING = (
     r" (?:the [a-z]+ (?=§))?(.+?)(?: (?:in|using|with) the .+)?",
     r"(?:search|look up|find) (.+?)(?: (?:in|using|with) the .+)?",
     r"(?:搜索|查找|查询|搜(?!索))(?:一下)?+(?:关键[词字]|[^ -~]{1,4} ?(?=[!-~]|§))? ?(.+)",
-    r"(?:按.+?)?(?:搜索|查询)(§)",
+    SEARCHING_BY,
 )
 _WITH_VALUES = (
     r"(?P<verb>.+?) (?P<values>(?:as|with|using) .+)",

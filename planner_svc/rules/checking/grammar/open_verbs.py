@@ -101,6 +101,12 @@ def _of_english(said: str) -> Iterator[str]:
         yield f"I am on the {found[1]} page\npage shows {found[2]}"
     if found := says(rf"(.+)\sbelongs\sto\sthe\s((?-i:[a-z]+))\s({_NAME})", said):
         yield f"the {found[2]} of {found[1]} is {found[3]}"
+    asks = rf"(?:asks|prompts){_HEARER}?\s(?:for|to\s(?:enter|type|give))\s(?:an?|the|my|your)"
+    if found := says(rf"(.+?)\s{_TENSE}{asks}\s([a-z]+(?:\s[a-z]+){{0,2}})", said):
+        if ends(w.DIALOG, found[1]):
+            yield f"{found[1]} is open\nthe {found[2]} field is shown"
+        elif says(f"{w.PAGE}|form", bare(found[1])):
+            yield f"the {found[2]} field is shown"
     if found := says(r"(.+)\sis\sby (.+)", said):
         yield f"the author of {found[1]} is {found[2]}"
     if found := says(r"(.+)\sbelongs\sto\sthe\s(.+)\s((?-i:[a-z]+))", said):

@@ -59,6 +59,9 @@ def of(words: str, claim: Claim) -> Checks:
         return _text(name, claim)
     if not is_name(thing) or w.needs_judgement(thing):
         return []
+    # In "a dialog asks for a name", what looks like a plural is the verb.
+    if says(rf"an?\s(?:{KNOWN}|{w.PAGE})\s(?-i:[a-z]+)", words) and w.singular(thing) != thing:
+        return []
     # "The thread Hello with 2 replies" is no one text.
     if thing != words and says(rf"{w.lower(w.RECORD)}\s.+\swith\s.+", thing):
         return []

@@ -24,6 +24,8 @@ _HAN_NOT = "[不没未]|无法"
 
 def reported(said: str) -> Checks:
     """As in "a message confirms that the user was added": one line has each of its words."""
+    if question := _question(said):
+        return question
     found = w.says(
         r"(?:(?:there\sis|i\s(?:see|get)|(?:页面|系统)?上?(?:出现|显示|弹出|给出)了?) )?"
         rf"(?P<who>(?:{w.ARTICLE} )?+.+?) (?:(?:appears|is\s(?:shown|displayed)),?\s|，)?"
@@ -60,6 +62,23 @@ def reported(said: str) -> Checks:
         return []
     placed = [text(_sense(what), pb.TEXT_MODE_MEANS, "top", negated=False)] * bool(at_the_top)
     return _stated(what, found["verb"], message) + placed
+
+
+def _question(said: str) -> Checks:
+    """As in "the page asks whether to delete Fern": a question has each word, in that order."""
+    found = w.says(
+        r"(?P<who>.+?)\s(?:asks|am\sasked|is\sasked)(?:\s(?:me|us|you))?"
+        r"\s(?:whether\sto|(?:whether|if)\s(?:i|you)\s(?:really\s)?want\sto)\s(?P<what>.+)",
+        said,
+    )
+    if not found or w.mentions("[,;]|and|or|but|not|§", found["what"]):
+        return []
+    in_a_dialog = w.ends(w.DIALOG, found["who"])
+    if not (in_a_dialog or w.says(f"{w.PAGE}|{w.VIEWER}", w.bare(found["who"]))):
+        return []
+    words = r"[^.?]*".join(map(whole, _sense(found["what"]).split()))
+    place = "dialog" if in_a_dialog else ""
+    return [text(rf"{words}[^.?]*\?", pb.TEXT_MODE_REGEX, place, negated=False)]
 
 
 def _stated(what: str, verb: str, message: re.Match[str] | None) -> Checks:

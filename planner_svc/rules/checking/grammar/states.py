@@ -145,6 +145,16 @@ def _in_state(found: re.Match[str], claim: Claim) -> Checks:
     return [state(places.within(name, claim.place), named[0], negated=negated)]
 
 
+@FORMS.of(r"is (?P<state>(?:un)?(?:ticked|checked))\s(?:as|for|under) (?P<column>.+)")
+def _ticked_as(found: re.Match[str], claim: Claim) -> Checks:
+    """The subject names a row, and the rest a column of boxes."""
+    if not (claim.subject and w.is_name(column := bare(found["column"]))):
+        return []
+    subject = places.within(places.owned(column, claim.subject), claim.place)
+    word = "unchecked" if found["state"].lower().startswith("un") else "checked"
+    return [state(subject, word, negated=claim.negated)]
+
+
 @FORMS.of(r"选中了? (?P<it>§.*)")
 def _selects(found: re.Match[str], claim: Claim) -> Checks:
     is_one = not claim.subject and w.is_name(found["it"])
