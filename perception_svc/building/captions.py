@@ -7,7 +7,7 @@ from perception_svc.building.columns import beside
 from perception_svc.building.contents import Contents
 from perception_svc.building.region_tree import Area
 from perception_svc.building.view import CELLS, View
-from perception_svc.texts import CAPTION_TOKENS, caption, is_caption, is_figure
+from perception_svc.texts import CAPTION_TOKENS, caption, has_word, is_caption, is_figure
 from trodden_core.datamodel.roles import BUTTONS
 from trodden_core.v1 import tree_pb2 as pb
 
@@ -197,6 +197,13 @@ def _is_beneath(view: View, other: View) -> bool:
 def _by_layout(parts: list[View], contents: Contents) -> list[Area]:
     """With no caption marked, only two views that belong together are a caption and its value."""
     one, other = parts[:2]
+    alone = not any(map(contents.texts, parts[2:]))
+    if (
+        alone
+        and _heads_a_branch(one.parent)
+        and (linked := _figure_beside_a_link(one, other, contents))
+    ):
+        return linked
     if len(parts) <= 3 and len(parts[-1].children) < 6:
         for title, figure in ((one, other), (other, one)):
             if _is_tile(title, figure, contents) and (
@@ -228,6 +235,29 @@ def _by_layout(parts: list[View], contents: Contents) -> list[Area]:
         if paired:
             found += pair(title, [view], contents, guessed=True)
     return found
+
+
+def _heads_a_branch(line: View | None) -> bool:
+    """Its row holds the rows below it too, so the row does not tell its own figure from theirs."""
+    siblings = line.parent.children if line and line.parent else []
+    return len(siblings) == 2 and siblings[0] is line and siblings[1].role == pb.ROLE_LIST
+
+
+def _figure_beside_a_link(title: View, figure: View, contents: Contents) -> list[Area]:
+    """A line of a tree: a name that is a link, perhaps after an arrow, and its sum."""
+    if title.end - title.order > _MOST_NODES_IN_A_CAPTION or not beside(title.box, figure.box):
+        return []
+    names = [each for each in contents.texts(title) if has_word(each.text)]
+    if len(names) != 1 or not _is_in(names[0], (pb.ROLE_LINK,), contents, figure):
+        return []
+    if not (is_caption(names[0].text) and is_figure(contents.text(figure))):
+        return []
+    if any(each.interactive for each in contents.widgets_in(figure.order, figure.end)):
+        return []
+    areas = pair(title, [figure], contents, guessed=True)
+    for area in areas:
+        area.titles = [caption(names[0].text)]
+    return areas
 
 
 def _is_short(view: View, contents: Contents) -> bool:

@@ -93,6 +93,9 @@ class Parts:
                 area.first, area.end = self._opening(each.at, each.scope).order, each.scope.end
                 if each.end < self._span(each.scope)[1]:
                     area.end = self._opening(each.end, each.scope).order
+                # A title in the top bar may head the whole page, which is no bar.
+                titled = self._lines[each.at + 1 : each.end]
+                area.peripheral &= all(line.views[0] in self._peripheral for line in titled)
                 below = self._contents.widgets_in(area.first, area.end)
                 area.box = reduce(Box.union, (widget.view.box for widget in below), view.box)
                 found.append(area)

@@ -439,3 +439,19 @@ async def test_a_model_points_at_a_subject_without_hearing_what_is_expected():
     check.ClearField("target")
     result = await evaluate(check, plants(), planner=Pointing())
     assert result.usage.model_calls == 1 and "a model took" in result.warnings[0]
+
+
+async def test_a_menus_entry_or_a_tooltip_does_not_stand_in_for_the_content():
+    menu = cards([link("Diary")], [link("Tools")], peripheral=True)
+    tool = button("Open", aliases=["Hide open chores"])
+    entries = cards("Sowed ferns", "Dug", keys=["diary"])
+    shown = screen(menu, tool, entries, title="Garden Diary")
+    assert not await wrong(
+        shown,
+        holding="""
+        the diary shows "Sowed ferns"
+        "Raked" is gone from the diary""",
+        failing="""
+        "Sowed ferns" is gone from the diary
+        {type: text, target: its chores, value: Dug, mode: absent}""",
+    )

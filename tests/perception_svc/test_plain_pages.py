@@ -39,3 +39,10 @@ def test_a_bar_of_tabs_with_a_search_box_is_no_list_of_the_content():
     shown = perceive(tree(node("list", *tabs, search, across=True, class_name="nav nav-tabs")))
     assert not any(each.row for each in shown.elements)
     assert [each.peripheral for each in shown.regions if each.kind == "list"] == [True]
+
+
+def test_a_title_in_the_top_bar_does_not_make_the_page_a_bar():
+    rows = [[text("Fern"), text("5")], [text("Moss"), text("7")]]
+    shown = perceive(tree(box(node("bar", node("heading", text="Beds")), table(*rows))))
+    kinds = {each.kind for each in shown.regions if each.peripheral}
+    assert kinds == {"header"} and len(shown.regions) > 2

@@ -14,7 +14,8 @@ from trodden_core.lexicon.terms import is_han
 from trodden_core.lexicon.tokens import occurrences, spell, tokenize
 from trodden_core.text import templates
 
-_SET_APART = re.compile(rf"{QUOTATION}|\$\$\{{|(?P<datum>\$\{{[^{{}}]+\}})")
+_SYMBOL = r"(?<=\bthe )(?P<symbol>[^\w\s])(?= (?:next|beside|by|in|on|of|at)\b|$)"
+_SET_APART = re.compile(rf"{QUOTATION}|\$\$\{{|(?P<datum>\$\{{[^{{}}]+\}})|{_SYMBOL}")
 _ORDINAL = re.compile(rf"(?<![a-z0-9]){ORDINAL}")
 _JOINTS = frozenset({",", ";", ".", "。", "、", ">", "->", "=>", "→", "»", "but", "但", "和"})
 _POINTING = frozenset({"tap", *GESTURES, "choose", "check", "uncheck", "flip"})
@@ -40,7 +41,7 @@ class Clause:
 
     @classmethod
     def of(cls, template: str, fill: Callable[[str], str] = str) -> "Clause":
-        """`fill` gives a template's text. A datum counts as a quotation."""
+        """`fill` gives a template's text. A datum counts as a quotation, as does "the +"."""
         pieces, end = list[Token](), 0
         for number, found in enumerate(_SET_APART.finditer(template), 1):
             pieces += _tokens(template[end : found.start()])
@@ -61,9 +62,10 @@ class Clause:
     def words(self) -> list[Word]:
         """No phrase of the lexicon reaches into a quotation or out of one."""
         found, start = [], 0
-        for _, run in groupby(self.pieces, lambda piece: piece.quotation):
+        for quoted, run in groupby(self.pieces, lambda piece: piece.quotation):
             tokens = [piece.text for piece in run]
-            for word in words_of(tokens):
+            glyph = Word(tokens[0], range(1), frozenset(), frozenset(), literal=True)
+            for word in words_of(tokens) or [glyph] * bool(quoted and len(tokens) == 1):
                 span = range(start + word.span.start, start + word.span.stop)
                 found.append(Word(word.text, span, word.concepts, word.lists, word.literal))
             start += len(tokens)

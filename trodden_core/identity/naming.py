@@ -27,7 +27,7 @@ from trodden_core.identity.mentions import Mentions
 from trodden_core.identity.rows import parts, row_of, serves_a_row
 from trodden_core.identity.words import KINDS, Word, words_in
 from trodden_core.lexicon import lexicon
-from trodden_core.lexicon.tokens import tokenize
+from trodden_core.lexicon.tokens import is_mark, tokenize
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.planner_pb2 import Move
 from trodden_core.v1.screen_pb2 import Element, Screen
@@ -87,7 +87,7 @@ class Naming:
         if wordy and may_change_data(element) and not self.clause.says("icon"):
             # What a page's control shows counts, whatever shorter name it has for a screen reader.
             shown = {word.text for word in says(element) if word.text.isalpha()}
-            others = [name for name in others if shown <= {word.text for word in words_in(name)}]
+            others = [n for n in others if is_mark(n) or shown <= {w.text for w in words_in(n)}]
         # A column's header may give its unit, and a menu's entry may end in a count.
         if self.found.is_header(element) or (element.navigation and not may_change_data(element)):
             others += {_ASIDE.sub("", label)} - {label, ""}

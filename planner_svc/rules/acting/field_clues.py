@@ -139,7 +139,9 @@ class Clues:
         before = next((e for e in reversed(self._elements[max(0, at - 2) : at]) if e.label), None)
         if before is None or before.role == tree_pb2.ROLE_FIELD:
             return ""
-        if before.label == self.step.screen.dialog.title and len(self._inputs) > 1:
+        screen = self.step.screen
+        titles = (screen.dialog.title, *(screen.titles if field.label else ()))
+        if before.label in titles and len(self._inputs) > 1:
             return ""
         across, down = layout.gap(before, field)
         above = (

@@ -14,13 +14,14 @@ from planner_svc.rules.locating.special_controls import caption_of_select, optio
 from planner_svc.rules.parsing.field_values import FieldValue
 from planner_svc.rules.parsing.patterns import fullmatch
 from trodden_core.datamodel.roles import HOLD_A_VALUE, INPUTS, TOGGLES
-from trodden_core.identity import Naming
+from trodden_core.identity import Clause, Naming
 from trodden_core.identity.controls import meaning
 from trodden_core.identity.kinds import is_kind
 from trodden_core.identity.labels import fit
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.tokens import tokenize
-from trodden_core.text import normalize
+from trodden_core.screens.structure import Structure
+from trodden_core.text import has_phrase, normalize
 from trodden_core.text.templates import escape
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element
@@ -191,6 +192,7 @@ class Fields:
             for caption in self.step.screen.elements
             if not caption.interactive and normalize(caption.label.rstrip(":：")) not in in_use
             if _is_caption(naming, caption)
+            if len(fields) == 1 or caption.label not in self.step.screen.titles
         ]
         nearest = {field.index for field in found if field}
         vague = [f for f in fields if f.index in nearest and not _kinds_taken(f.element)]
@@ -270,6 +272,19 @@ class Fields:
         offered = topics_in(field.label) | _kinds_taken(field)
         return None if (asked and offered) or field.input_type == "password" else left[0]
 
+    def _of_the_page(self, clause: Clause) -> list[Match]:
+        """On the page called Query, "the query box" is the nameless field outside the bars."""
+        screen = self.step.screen
+        structure = Structure(screen)
+        name = " ".join(word.text for word in clause.words if not word.is_grammar)
+        own = [
+            match
+            for match in self._text_fields()
+            if not any(each.peripheral for each in structure.holders(match.element))
+        ]
+        is_the_topic = name and any(has_phrase(title, name) for title in screen.titles)
+        return own if is_the_topic and not any(match.element.label for match in own) else []
+
     def _only_one(self, entry: FieldValue) -> Match | None:
         """The screen's one field, unless the intent names another or it is for something else."""
         known, said = lexicon(), self.step.masked.value(entry.field)
@@ -295,6 +310,8 @@ class Fields:
         # "The filter's value" is the one field that has no name of its own.
         if not named and clause.says("any_value") and clause.means(SEARCHING):
             free = [match for match in free if not match.element.label] or free
+        if len(free) > 1 and not named:
+            free = self._of_the_page(clause) or free
         if len(free) != 1:
             return None
         asked, offered = known.concepts(said) & known.trait("datum"), _kinds_taken(free[0].element)

@@ -131,7 +131,8 @@ class SubjectSearch:
         cells = captioned(self.structure, row)
         # A text of a list in the row names that list's row.
         inner = (self.structure.lines(each) for each in self.structure.within(row, "row"))
-        others = {*cells, *(line for lines in inner for line in lines)}
+        captions = (t for t, cell in cells.items() if not (cell.guessed and t in row.titles[:1]))
+        others = {*captions, *(line for lines in inner for line in lines)}
         mentions = [each for text in texts if text not in others for each in words.datum(text)]
         # "The first row" is not the pager's First.
         mentions = [m for m in mentions if not any(m.tokens <= p.tokens for p in words.places)]

@@ -12,7 +12,7 @@ from planner_svc.rules.locating.search import Match, Search
 from planner_svc.rules.locating.special_controls import VALUED
 from planner_svc.rules.parsing.masked_text import MAX_LENGTH, MaskedText
 from trodden_core.datamodel.describe import describe_element
-from trodden_core.datamodel.roles import HOLD_A_VALUE, INPUTS, TOGGLES
+from trodden_core.datamodel.roles import BUTTONS, HOLD_A_VALUE, INPUTS, TOGGLES
 from trodden_core.identity import Clause, Naming
 from trodden_core.identity.kinds import is_kind
 from trodden_core.language.names import caption_names, covers, row_names
@@ -116,7 +116,10 @@ def _rank(reading: Reading, sought: pb.Sought.ValueType, structure: Structure) -
         if part.role in HOLD_A_VALUE and sought in (*_READ, pb.SOUGHT_FIELD):
             return 0
         fits = sought != pb.SOUGHT_TOGGLE or part.role in TOGGLES
-        return _AFTER_ELEMENTS + 1 if fits else None
+        late_too = sought in _READ and not reading.by_noun and _only_leads(part, sought, structure)
+        return _AFTER_ELEMENTS + 1 + late_too if fits else None
+    if sought in _READ and _is_a_menu_entry(reading, part, structure):
+        return None
     one = part.kind in VALUES and not reading.every
     match sought:
         case pb.SOUGHT_MANY:
@@ -142,6 +145,26 @@ def _rank(reading: Reading, sought: pb.Sought.ValueType, structure: Structure) -
         case pb.SOUGHT_FIELD if reading.every:
             return None
     return 1 if reading.way.positional else late + 1 + bool(reading.every)
+
+
+def _only_leads(element: Element, sought: pb.Sought.ValueType, structure: Structure) -> bool:
+    """A control with no figure is no value, and the link to this very page is not its content."""
+    if element.role not in BUTTONS or any(map(str.isdigit, element.label)):
+        return False
+    is_the_page = any(has_phrase(title, element.label) for title in structure.screen.titles)
+    return sought == pb.SOUGHT_VALUE or (is_the_page and _in_a_menu(element, structure))
+
+
+def _is_a_menu_entry(reading: Reading, part: Region, structure: Structure) -> bool:
+    """The entry "Orders" only leads to the orders, so no order is absent from it."""
+    if part.kind != "row" or reading.by_noun or reading.way.positional:
+        return False
+    held = structure.elements(part)
+    return bool(held) and all(each.role in BUTTONS and _in_a_menu(each, structure) for each in held)
+
+
+def _in_a_menu(element: Element, structure: Structure) -> bool:
+    return element.navigation or any(each.peripheral for each in structure.holders(element))
 
 
 def _controls(structure: Structure, region: Region, sought: pb.Sought.ValueType) -> list[Element]:
@@ -170,6 +193,7 @@ def _best(
         held = ([p] if isinstance(p, Element) else _controls(structure, p, sought) for p in parts)
         parts = [control for each in held for control in each]
     elif sought in _READ and not first.every:
+        parts = _without_headers(parts, structure)
         parts = [_with_the_value(part, screen) for part in _present(parts)]
     reply = _reply(parts, screen)
     reply.positional = first.way.positional
@@ -189,6 +213,16 @@ def _distinct(parts: list[Part], structure: Structure) -> list[Part]:
     kept = [part for part in unique if isinstance(part, Element) or part.id not in holding]
     ids = {part.id for part in kept if isinstance(part, Region)}
     return [part for part in kept if ids.isdisjoint(outer.id for outer in structure.holders(part))]
+
+
+def _without_headers(parts: list[Part], structure: Structure) -> list[Part]:
+    """A list's row of column headers may be marked up as a list of its own, just before it."""
+    if len(parts) == 2 and all(isinstance(p, Region) and p.kind in LISTS for p in parts):
+        head, body = sorted((p for p in parts if isinstance(p, Region)), key=lambda p: p.start)
+        worded = not any(map(str.isdigit, "".join(structure.lines(head))))
+        if head.end == body.start and len(structure.rows(head)) == 1 and worded:
+            return [body]
+    return parts
 
 
 def _present(parts: list[Part]) -> list[Part]:
@@ -227,6 +261,8 @@ def _may_be_read(element: Element, words: SubjectWords, search: SubjectSearch) -
     is_caption = any(same(name, own) for name in captions for own in caption_names(element.label))
     if is_caption and element.role not in HOLD_A_VALUE and not speaks_of(words.text, *_CONTROLS):
         return False
+    if _is_only_in_its_tooltip(element, words):
+        return False
     counted = frozenset(at for place in words.places for at in place.tokens)
     nouns = words.rest(counted).nouns
     # A row that the regions do not give is that of another list.
@@ -246,6 +282,16 @@ def _may_be_read(element: Element, words: SubjectWords, search: SubjectSearch) -
             for tokens in words.rest(counted).unknown
         )
     )
+
+
+def _is_only_in_its_tooltip(element: Element, words: SubjectWords) -> bool:
+    """A button "Open" with the tooltip "Hide open entries" is not the entries."""
+    if element.role not in BUTTONS or not element.aliases or speaks_of(words.text, *_CONTROLS):
+        return False
+    said, own = lexicon().terms(words.text), lexicon().terms(element.label)
+    is_worded = any(map(str.isalpha, element.label))
+    by_label = any(one.same(other) for one in said for other in own)
+    return is_worded and not (by_label or any(map(words.caption, element.aliases)))
 
 
 def _only_headings(reply: LocateResponse, structure: Structure) -> LocateResponse:

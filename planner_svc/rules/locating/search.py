@@ -24,6 +24,7 @@ from trodden_core.identity.rows import row_of
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.ordinals import nth
 from trodden_core.text import contains, same
+from trodden_core.text.written_dates import moments
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element
 
@@ -86,7 +87,7 @@ class Search:
             for m in matches
             if m.grade >= SURE and m.score > -0.5 and self._said.is_about(m.element, m.reading)
         ]
-        if cells := self._cells():
+        if cells := self._cells() or self._dates():
             sure = cells
         elif self._said.ordinal and (counted := self._counted(sure)) is not None:
             sure = counted
@@ -180,6 +181,17 @@ class Search:
             if any(same(title, column) for title in found.headings(each)[:1])
         ]
         return [match for match in held if match.element.interactive] or held
+
+    def _dates(self) -> list[Match]:
+        """A date needs no column to be told: "the date of the Fern entry"."""
+        found, clause = self.naming.found, self.naming.clause
+        asked = clause.tokens_of("the date of") or clause.tokens_of("的日期")
+        return [
+            Match(index, each, 1.0, 1.0, reading=replace(_UNREAD, name=each.label))
+            for index, each in enumerate(found.screen.elements if asked else ())
+            if each.row and self.allowed(each) and not self.for_a_value
+            if found.of_row(each) and moments(each.label)
+        ]
 
     def _counted(self, sure: list[Match]) -> list[Match] | None:
         """The one that the ordinal picks, among namesakes or rows. None if it is part of a name."""
