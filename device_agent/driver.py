@@ -46,6 +46,16 @@ def chord_of(action: Action) -> Chord:
         raise Refused(str(error)) from None
 
 
+def replaced(held: str, change: Action.ReplaceText) -> str:
+    """A field's text after the change."""
+    first, last = held.find(change.old), held.rfind(change.old)
+    if first < 0:
+        raise Refused("the field does not hold that text")
+    if first != last:
+        raise Refused("the field holds that text more than once; give more of it")
+    return held.replace(change.old, change.text)
+
+
 @dataclass(frozen=True)
 class Launch:
     """What to start."""

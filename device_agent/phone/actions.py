@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from device_agent.driver import Refused, TargetMoved, chord_of
+from device_agent.driver import Refused, TargetMoved, chord_of, replaced
 from device_agent.phone import geometry
 from device_agent.phone.controller import AppController, Swipe
 from device_agent.phone.geometry import Direction, Point
@@ -61,6 +61,10 @@ class PhoneActions:
                 return self._type(tree, target, typing.text, replace=typing.clear_first)
             case "clear_text":
                 return self._type(tree, target, "", replace=True)
+            case "replace_text":
+                tree, target = self._focus(tree, target)  # Only then is its text read whole.
+                held = self._controller.value_of(tree.nodes[target])
+                return self._type(tree, target, replaced(held, action.replace_text), replace=True)
             case "select":
                 self._select(tree, target, action.select.option)
             case "set_slider":

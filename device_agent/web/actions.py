@@ -8,7 +8,7 @@ from urllib.parse import urljoin, urlsplit
 
 from playwright.async_api import FileChooser
 
-from device_agent.driver import VECTORS, Refused, ReplyLost, TargetMoved, chord_of
+from device_agent.driver import VECTORS, Refused, ReplyLost, TargetMoved, chord_of, replaced
 from device_agent.web.choosing import Choosing
 from device_agent.web.date_fields import enter_date
 from device_agent.web.page_input import Aim, PageInput, Target
@@ -66,6 +66,8 @@ class PageActions:
                 await self._input.type(target, typing.text, typing.clear_first)
             case "clear_text":
                 await self._input.type(target, "")
+            case "replace_text":
+                await self._replace(target, action.replace_text)
             case "select":
                 return await Choosing(self._input, target, action.select).run()
             case "set_slider":
@@ -107,6 +109,15 @@ class PageActions:
         """A secret is typed as it is, since it is hidden only in that spelling."""
         secret = self._input.is_secret(typing.text)
         return typing.clear_first and not secret and bool(moments(typing.text))
+
+    async def _replace(self, target: Target, change: Action.ReplaceText) -> None:
+        """In rich text only the piece is typed over, so that the rest keeps its formatting."""
+        held = await self._input.query(target, "heldText", target.handle)
+        whole = replaced(held["text"], change)
+        if held["rich"]:
+            await self._input.type(target, change.text, piece=change.old)
+        else:
+            await self._input.type(target, whole)
 
     async def _swipe(self, target: Target, right: int, down: int) -> None:
         screen = await self._tab.call(self._main(), "aimAtScreen")

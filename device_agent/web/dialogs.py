@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from playwright.async_api import Dialog, Error
 
-from device_agent.driver import Refused, TargetMoved
+from device_agent.driver import Refused, TargetMoved, replaced
 from device_agent.web.tab import Tab
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.v1 import tree_pb2
@@ -34,6 +34,9 @@ class NativeDialog:
             await self._close(tab, accept=True)
         elif (kind == "tap" and handle == _CANCEL) or kind == "back" or key == "escape":
             await self._close(tab, accept=False)
+        elif kind == "replace_text" and self.dialog.type == "prompt":
+            self._answer = replaced(self._answer, action.replace_text)
+            self.tree = self._draw()
         elif has_trait(action, Trait.EDITS_TEXT) and self.dialog.type == "prompt":
             kept = "" if kind == "clear_text" or action.input_text.clear_first else self._answer
             self._answer = kept + action.input_text.text

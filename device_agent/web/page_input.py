@@ -125,11 +125,17 @@ class PageInput:
         return any(each in text for each in self._profile.secrets)
 
     async def type(
-        self, target: Target, text: str, clear: bool = True, *, at_once: bool = False
+        self,
+        target: Target,
+        text: str,
+        clear: bool = True,
+        *,
+        at_once: bool = False,
+        piece: str = "",
     ) -> None:
-        """With handle 0, into the field that has the focus."""
+        """With handle 0, into the field that has the focus. `piece` is the rich text to replace."""
         tab, keyboard = self._tab, self._tab.page.keyboard
-        options = {"replace": clear, "secret": self.is_secret(text)}
+        options = {"replace": clear, "secret": self.is_secret(text), "piece": piece}
         method = await self.query(target, "beginTyping", target.handle, text, options)
         self.sent = True
         if method == "delete":

@@ -12,6 +12,7 @@ from executor_svc.checks.absence import (
     was_seen,
 )
 from executor_svc.checks.comparing import compare
+from executor_svc.checks.editors import with_editors
 from executor_svc.checks.messages import read_message, read_present_message
 from executor_svc.checks.ocr import read_drawn_toast, use_ocr_if_needed
 from executor_svc.checks.regions import read_part, read_region, read_unmarked, read_without_region
@@ -25,6 +26,8 @@ from executor_svc.scripts.effects import describe_effect, effect_of
 from executor_svc.steps.environment import outside_the_app
 from trodden_core.cases.check_base import Reading, Subject
 from trodden_core.cases.checks import kind_of
+from trodden_core.cases.text_check import TextCheck
+from trodden_core.language.page_parts import part_named
 from trodden_core.lexicon import Lexicon
 from trodden_core.screens.contents import Part
 from trodden_core.screens.state import unreadable
@@ -174,7 +177,14 @@ class AppObserver:
         return self.readings
 
     def read_region(self) -> Reading | None:
-        return read_region(self.check, self.screen, self.values)
+        reading = read_region(self.check, self.screen, self.values)
+        of_the_dialog = TextCheck(self.check).reads_the_dialog
+        of_the_dialog |= part_named(self.check.subject).kind == "dialog"
+        return self._with_editors(reading) if reading and of_the_dialog else reading
+
+    def _with_editors(self, reading: Reading) -> Reading:
+        history = self.run.app.history
+        return with_editors(reading, self.check.text, self.screen, history, self.values)
 
     def read_unmarked(self) -> Reading | None:
         reading = read_unmarked(self.check, self.screen, self.attempt.start.screen, self.values)
@@ -189,7 +199,8 @@ class AppObserver:
             return read_page(self.check.text, self.screen, self.values)
         if isinstance(part, Element):
             return read_element(self.check, part, self.values, self.screen)
-        return read_part(self.check, part, self.structure, self.values)
+        reading = read_part(self.check, part, self.structure, self.values)
+        return self._with_editors(reading) if part.kind == "dialog" else reading
 
     def compare(self, expected: check_pb2.Check.Text, rows: list[str]) -> Reading:
         return compare(expected, rows, self.values)

@@ -300,6 +300,7 @@ def _repeat(step: StepWords, element: Element) -> str | None:
 def _unasked_key(step: StepWords, key: str, element: Element | None) -> str | None:
     named = step.whole.says(f"key_{key}") or has_phrase(step.request.intent.replace(" ", ""), key)
     in_a_field = element is None or element.role in INPUTS
+    named |= key == "enter" and in_a_field and step.has_emptied_a_filter
     verbs = [clause.verb for clause in step.whole.parts()]
     only_types = all(verb and "type" in verb.lists and not verb.is_verb for verb in verbs)
     sends = key == "enter" and step.has_entered and in_a_field and not only_types

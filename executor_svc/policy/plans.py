@@ -43,7 +43,17 @@ def unasked_for(
         return _harmful(step, element) or wrong_target(step, action, element)
     if has_trait(action, Trait.MOVES_CONTENT):
         return next(filter(None, (_not_mentioned(step, each) for each in targets)), None)
-    return None if kind == "press_key" else wrong_field(step, action, element)
+    if kind == "press_key" or _is_told_by_its_piece(step, action, element):
+        return None
+    return wrong_field(step, action, element)
+
+
+def _is_told_by_its_piece(step: StepWords, action: Action, element: Element) -> bool:
+    """The text to be replaced names the only field that holds it."""
+    old = step.fill(action.replace_text.old)
+    return old in step.quotations and [e for e in step.screen.elements if old in e.value] == [
+        element
+    ]
 
 
 def unfinished(request: PlanNextRequest) -> str | None:
@@ -86,8 +96,9 @@ def _asks_for_the_key(step: StepWords, key: str, element: Element | None) -> boo
         return True
     if key in keys_in(step.fill(step.request.intent)):
         return True
-    sends = key == "enter" and step.whole.means(lexicon().trait("submits"))
-    return sends and step.has_entered and (element is None or element.role in INPUTS)
+    sends = step.has_entered and step.whole.means(lexicon().trait("submits"))
+    in_a_field = element is None or element.role in INPUTS
+    return key == "enter" and in_a_field and (sends or step.has_emptied_a_filter)
 
 
 def _harmful(step: StepWords, element: Element) -> str | None:

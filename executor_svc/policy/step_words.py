@@ -82,6 +82,11 @@ class StepWords:
     def has_entered(self) -> bool:
         return any(move.action.HasField("input_text") for move in self.history)
 
+    @property
+    def has_emptied_a_filter(self) -> bool:
+        emptied = bool(self.history) and self.history[-1].action.HasField("clear_text")
+        return emptied and self.whole.means(frozenset({"filter", "search"}))
+
     def naming(self, clause: Clause) -> Naming:
         earlier = [*self.request.finished, self.request.intent]
         return Naming(clause, self.screen, self.history, self.fill, earlier)

@@ -12,7 +12,13 @@ from executor_svc.policy.judge import refusal
 from executor_svc.policy.proposed_action import ProposedAction
 from executor_svc.scripts.effects import effect_of, rewritten_lines
 from executor_svc.steps.environment import screens
-from executor_svc.steps.readback import Choice, choice_in, same_control, typing_error
+from executor_svc.steps.readback import (
+    Choice,
+    choice_in,
+    replacing_error,
+    same_control,
+    typing_error,
+)
 from trodden_core import text
 from trodden_core.datamodel.actions import Trait, fill_text, has_trait
 from trodden_core.datamodel.describe import describe_action, describe_element
@@ -189,6 +195,10 @@ async def _value_error(
             error = (
                 None if shows(now.value, value) else f'stands at "{now.value}", not at "{value}"'
             )
+        elif action.HasField("replace_text"):
+            old, new = map(run.values.shown, (action.replace_text.old, action.replace_text.text))
+            held = [reply.read_back, now.value] if reply.HasField("read_back") else [now.value]
+            error = replacing_error(element.value, old, new, held)
         else:
             typed = action.input_text
             real, shown = run.values.real(typed.text), run.values.shown(typed.text)

@@ -81,6 +81,14 @@ def typing_error(real: str, shown: str, value: str, appended: bool, screen: Scre
     return f'holds "{shorten(value)}" after "{shorten(shown)}" was typed'
 
 
+def replacing_error(before: str, old: str, new: str, values: list[str]) -> str | None:
+    """How a field differs from what it held, with that piece replaced. An editor may re-indent."""
+    wanted = "".join(before.replace(old, new).split())
+    if any("".join(value.split()) == wanted for value in values):
+        return None
+    return f'holds "{shorten(values[0])}" after a piece of it was replaced'
+
+
 def _bare(text: str) -> str:
     return _FORMATTING.sub("", normalize(text))
 

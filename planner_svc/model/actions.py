@@ -20,6 +20,7 @@ _VERBS = {_APPEND: ACTION_TYPES["input_text"]} | {
     for verb in (row.verbs.choices if row.verbs else [row.name])
 }
 _LONGEST_WAIT = 60
+_Text = Annotated[str, BeforeValidator(lambda given: "" if given is None else given)]
 
 if TYPE_CHECKING:
     Verb = str
@@ -30,7 +31,8 @@ else:
 class ModelAction(BaseModel, coerce_numbers_to_str=True):
     do: Verb
     on: int | None = None
-    value: Annotated[str, BeforeValidator(lambda given: "" if given is None else given)] = ""
+    value: _Text = ""
+    old: _Text = ""
     looking: bool = False
 
     def proposal(self, screen: Screen) -> Proposal:
@@ -61,9 +63,11 @@ class ModelAction(BaseModel, coerce_numbers_to_str=True):
                 return round(float(self.value.rstrip(" s")) * 1000)
             case "choice" if self.value in parameter.choices:
                 return parameter.choices[self.value]
-            case "text" if self.value:
-                return self.value
-        raise ValueError(f'"value" of {self.do} must be {_placeholder(parameter)}')
+            case "text" if text := getattr(self, _key(parameter)):
+                return text
+            case "text" if self.old and self.do == "replace_text":
+                return ""
+        raise ValueError(f'"{_key(parameter)}" of {self.do} must be {_placeholder(parameter)}')
 
 
 def list_actions(platform: Platform.ValueType) -> str:
@@ -81,10 +85,15 @@ def _lines(platform: Platform.ValueType) -> Iterator[str]:
 def _signature(row: ActionType) -> str:
     target = "on" if Trait.NEEDS_TARGET in row.traits else "on?" * bool(row.optional_target)
     values = (each for each in row.parameters if each.type != "flag" and not each.optional)
-    arguments = ", ".join(filter(None, [target, *(f"value={_placeholder(v)}" for v in values)]))
+    arguments = ", ".join(filter(None, [target, *(f"{_key(v)}={_placeholder(v)}" for v in values)]))
     return "/".join(row.verbs.choices if row.verbs else [row.name]) + f"({arguments})"
+
+
+def _key(parameter: Parameter) -> str:
+    return "old" if parameter.name == "old" else "value"
 
 
 def _placeholder(parameter: Parameter) -> str:
     named = {"target": "its number", "duration": "seconds"}
-    return "|".join(parameter.choices) or named.get(parameter.type, parameter.name)
+    name = "the piece" if parameter.name == "old" else parameter.name
+    return "|".join(parameter.choices) or named.get(parameter.type, name)

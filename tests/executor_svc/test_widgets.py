@@ -1,5 +1,7 @@
 """Widgets from a plain intent to a replayed script, through the real services and Chromium."""
 
+from urllib.parse import unquote
+
 import pytest
 
 from tests.support.lab import Lab
@@ -101,3 +103,38 @@ def test_only_a_written_password_goes_to_the_provider_that_the_case_chose(
     case = lab.run(page, steps, timeout=4)
     assert lab.did == did
     assert case["status"] == "passed" if did else "sign_in_hosts" in case["error"]
+
+
+def test_a_dialogs_editor_is_read_and_a_piece_of_it_is_replaced(lab):
+    page = """<header><h1>Beds</h1></header><ul><li><p style="display:flex;gap:9px">
+        <span><button>▾</button> <a href=/n>North</a></span><span>12</span></p>
+        <ul><li><a href=/f>Ferns</a> 5<li><a href=/m>Moss</a> 7</ul></ul>
+        <button onclick=box.showModal()>Edit</button><dialog id=box>
+        <label>Notes <textarea id=notes>Sow the fern\n  in May</textarea></label>
+        <div id=rich contenteditable aria-label=Sign><b>Keep</b> o<i>ff</i> <u>it</u></div>
+        <label><input placeholder=Bed><button>m</button></label>
+        <button onclick="const kept = rich.querySelectorAll('b, u').length;
+        did(notes.value.replace(/\\n/, '|') + kept + rich.innerText)">Save</button></dialog>"""
+    steps = """
+    steps:
+      - {hover: "button[name=Edit]", assert: North is 12}
+      - intent: Tap Edit
+        assert: the dialog contains "Sow the fern"
+      - {input_text: "field[name=Bed]", text: North}
+      - {replace_text: "field[name=Sign]", old: "off", text: at}
+      - intent: Change "fern" to "moss" and tap Save
+    """
+    wanted = ["Sow the moss|  in May2Keep at it"]
+    lab.record(page, steps)
+    assert [unquote(each).replace("\xa0", " ") for each in lab.did] == wanted
+    assert lab.run(mode="replay", timeout=5)["status"] == "passed"
+
+
+def test_what_the_case_has_typed_is_not_what_a_dialog_says(lab):
+    page = "<dialog id=box><textarea aria-label=Notes></textarea></dialog><script>box.showModal()"
+    steps = """
+    steps:
+      - {input_text: "field[name=Notes]", text: Sown, assert: the dialog contains "Sown"}
+    """
+    case = lab.run(f"{page}</script>", steps, timeout=1)
+    assert case["status"] == "failed" and "Sown" in case["error"]

@@ -390,11 +390,12 @@ def test_a_guess_of_the_rules_goes_to_the_model_and_stands_if_that_is_down(lab, 
 def test_a_model_can_add_to_a_text_and_keep_what_is_there(lab, endpoint):
     lab.pages["/"] = """<label>Log <textarea id=t>Calm</textarea></label>
         <button onclick="say(JSON.stringify(t.value))">Keep</button>"""
-    endpoint.script(plan(do("append_text", "Log", "\nGale"), do("tap", "Keep")))
+    mend = do("replace_text", "Log", "Breeze") | {"old": "Calm"}
+    endpoint.script(plan(do("append_text", "Log", "\nGale"), mend, do("tap", "Keep")))
     steps = r"""
         steps:
-          - intent: Note "Gale" under today's entry and keep it
-            assert: {type: text, value: 'Calm\nGale', mode: substring}
+          - intent: Note "Gale" under today's entry, which was a "Breeze", and keep it
+            assert: {type: text, value: 'Breeze\nGale', mode: substring}
         """
     case = run(lab, steps, timeout=2)
     assert case["status"] == "passed", case["error"]

@@ -91,7 +91,7 @@ async def test_every_action_of_the_table_is_offered_and_understood(planner, endp
     samples = {"key": "Ctrl+A", "duration": "2", "target": "2", "text": "x"}
     values = [samples.get(p.type) or next(iter(p.choices), "") for p in row.parameters]
 
-    made = await planner(plan(do(verb, 1, "".join(values[:1])))).plan(ask("do it"))
+    made = await planner(plan(do(verb, 1, "".join(values[:1])) | {"old": "a"})).plan(ask("do it"))
 
     assert made.proposals[0].action.WhichOneof("kind") == row.name
     assert row.summary in endpoint.requests[0]["messages"][0]["content"]

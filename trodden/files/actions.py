@@ -12,8 +12,6 @@ from trodden_core.datamodel.actions import (
     ActionType,
     Parameter,
     Trait,
-    fill_text,
-    text_of,
     type_of,
 )
 from trodden_core.datamodel.enums import CHANGES
@@ -76,9 +74,11 @@ def read_exact_action(fields: Fields, template: Callable[[Node, str], str]) -> S
 
     for key, target in zip(("target", "to"), targets_in(action), strict=False):
         rewrite_sources(target.selector, partial(fill, key))
-    for each in (each for each in type_of(action).parameters if each.type == "text"):
-        fill_text(action, partial(fill, each.name))
-        if not (text_of(action).strip() or action.HasField("input_text")):
+    row = type_of(action)
+    for each in (each for each in row.parameters if each.type == "text"):
+        text = fill(each.name, row.value(action, each))
+        setattr(getattr(action, row.name), each.name, text)
+        if not (text.strip() or each.name == "text"):
             raise own.get(each.name, own[verb]).error(f'"{verb}" needs a value that is not empty')
     return entry
 

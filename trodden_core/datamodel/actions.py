@@ -132,6 +132,13 @@ _TABLE = (
         asked_by=("clear", "empty", "leave_blank", "type", "set"),
     ),
     ActionType(
+        "replace_text",
+        "Replace a piece of a field's or an editor's text, which stands there once; keep the rest.",
+        _SET_VALUE | Trait.EDITS_TEXT,
+        'replace "{old}" with "{text}" in {target}',
+        (Parameter("text", "text", shortened=True), Parameter("old", "text", shortened=True)),
+    ),
+    ActionType(
         "select",
         "Choose an option by its text in a select, drop-down or autocomplete, open or not.",
         _SET_VALUE | Trait.MAY_SAVE,
@@ -261,7 +268,7 @@ def text_of(action: Action) -> str:
 
 
 def fill_text(action: Action, fill: Callable[[str], str]) -> None:
-    """Replaces that template with what `fill` makes of it."""
+    """Replaces each of its templates with what `fill` makes of it."""
     row = type_of(action)
     for each in row.parameters:
         if each.type == "text":

@@ -210,6 +210,28 @@ class Action(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class ReplaceText(_message.Message):
+        """Replace a piece of the target's text, which must stand there once, and keep the rest."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TEXT_FIELD_NUMBER: _builtins.int
+        OLD_FIELD_NUMBER: _builtins.int
+        text: _builtins.str
+        old: _builtins.str
+        def __init__(
+            self,
+            *,
+            text: _builtins.str = ...,
+            old: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["old", b"old", "text", b"text"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class Select(_message.Message):
         """Choose one of the target's options by its text."""
 
@@ -519,6 +541,7 @@ class Action(_message.Message):
     RIGHT_CLICK_FIELD_NUMBER: _builtins.int
     HOVER_FIELD_NUMBER: _builtins.int
     SET_SLIDER_FIELD_NUMBER: _builtins.int
+    REPLACE_TEXT_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tap(self) -> Global___Action.Tap: ...
@@ -567,6 +590,8 @@ class Action(_message.Message):
     @_builtins.property
     def set_slider(self) -> Global___Action.SetSlider: ...
     @_builtins.property
+    def replace_text(self) -> Global___Action.ReplaceText: ...
+    @_builtins.property
     def target(self) -> _screen_pb2.Target:
         """Set in scripts and results. Planners and device agents name elements and nodes by index."""
 
@@ -596,13 +621,14 @@ class Action(_message.Message):
         right_click: Global___Action.RightClick | None = ...,
         hover: Global___Action.Hover | None = ...,
         set_slider: Global___Action.SetSlider | None = ...,
+        replace_text: Global___Action.ReplaceText | None = ...,
         target: _screen_pb2.Target | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["back", b"back", "clear_text", b"clear_text", "double_tap", b"double_tap", "drag", b"drag", "hide_keyboard", b"hide_keyboard", "hover", b"hover", "input_text", b"input_text", "kind", b"kind", "long_press", b"long_press", "open_link", b"open_link", "press_key", b"press_key", "refresh", b"refresh", "right_click", b"right_click", "rotate", b"rotate", "screenshot", b"screenshot", "scroll", b"scroll", "scroll_to", b"scroll_to", "select", b"select", "set_slider", b"set_slider", "swipe", b"swipe", "tap", b"tap", "target", b"target", "toggle", b"toggle", "upload", b"upload", "wait", b"wait"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["back", b"back", "clear_text", b"clear_text", "double_tap", b"double_tap", "drag", b"drag", "hide_keyboard", b"hide_keyboard", "hover", b"hover", "input_text", b"input_text", "kind", b"kind", "long_press", b"long_press", "open_link", b"open_link", "press_key", b"press_key", "refresh", b"refresh", "replace_text", b"replace_text", "right_click", b"right_click", "rotate", b"rotate", "screenshot", b"screenshot", "scroll", b"scroll", "scroll_to", b"scroll_to", "select", b"select", "set_slider", b"set_slider", "swipe", b"swipe", "tap", b"tap", "target", b"target", "toggle", b"toggle", "upload", b"upload", "wait", b"wait"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["back", b"back", "clear_text", b"clear_text", "double_tap", b"double_tap", "drag", b"drag", "hide_keyboard", b"hide_keyboard", "hover", b"hover", "input_text", b"input_text", "kind", b"kind", "long_press", b"long_press", "open_link", b"open_link", "press_key", b"press_key", "refresh", b"refresh", "right_click", b"right_click", "rotate", b"rotate", "screenshot", b"screenshot", "scroll", b"scroll", "scroll_to", b"scroll_to", "select", b"select", "set_slider", b"set_slider", "swipe", b"swipe", "tap", b"tap", "target", b"target", "toggle", b"toggle", "upload", b"upload", "wait", b"wait"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["back", b"back", "clear_text", b"clear_text", "double_tap", b"double_tap", "drag", b"drag", "hide_keyboard", b"hide_keyboard", "hover", b"hover", "input_text", b"input_text", "kind", b"kind", "long_press", b"long_press", "open_link", b"open_link", "press_key", b"press_key", "refresh", b"refresh", "replace_text", b"replace_text", "right_click", b"right_click", "rotate", b"rotate", "screenshot", b"screenshot", "scroll", b"scroll", "scroll_to", b"scroll_to", "select", b"select", "set_slider", b"set_slider", "swipe", b"swipe", "tap", b"tap", "target", b"target", "toggle", b"toggle", "upload", b"upload", "wait", b"wait"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["tap", "long_press", "toggle", "input_text", "clear_text", "select", "press_key", "swipe", "scroll", "scroll_to", "drag", "upload", "back", "refresh", "rotate", "open_link", "wait", "screenshot", "hide_keyboard", "double_tap", "right_click", "hover", "set_slider"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["tap", "long_press", "toggle", "input_text", "clear_text", "select", "press_key", "swipe", "scroll", "scroll_to", "drag", "upload", "back", "refresh", "rotate", "open_link", "wait", "screenshot", "hide_keyboard", "double_tap", "right_click", "hover", "set_slider", "replace_text"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

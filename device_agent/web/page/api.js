@@ -79,6 +79,7 @@ const api = {
   focusOn,
   focusSearch,
   focusSlider,
+  heldText,
   holdBackSubmit,
   leavePopup,
   openChooser,

@@ -44,16 +44,49 @@ async function reachField(handle) {
   return element;
 }
 
-// Says how the driver is to enter the text: "keys", "insert", "paste", "delete", or "" if nothing is left to do.
-async function beginTyping(handle, text, { replace, secret }) {
-  const element = handle ? await reachField(handle) : focusedElement();
-  if (codeEditorAround(element)) return beginCoding(codeEditorAround(element));
+function typedField(element) {
   const typed =
     "textarea, [contenteditable]:not([contenteditable=false]), input:not([type=hidden], [type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image])";
-  const field = usable(
+  return usable(
     element.isContentEditable ? element : controlFor(element, typed),
     "a field that takes text",
   );
+}
+
+const plainText = (node) => node.textContent.replaceAll("\u00a0", " ");
+
+// All of a field's text, for replacing a piece of it.
+async function heldText(handle) {
+  const element = handle ? await reachField(handle) : focusedElement();
+  if (codeEditorAround(element)) {
+    const text = wholeCodeOf(codeEditorAround(element));
+    if (text === null) throw new ActionError("refused", "the editor does not give all of its text");
+    return { text, rich: false };
+  }
+  const field = typedField(element);
+  const rich = field.isContentEditable;
+  return { text: rich ? plainText(field) : valueOf(field), rich };
+}
+
+function selectPiece(field, piece) {
+  const start = plainText(field).indexOf(piece);
+  if (start < 0) throw new ActionError("refused", "the field does not hold that text");
+  const range = new Range();
+  const texts = document.createTreeWalker(field, NodeFilter.SHOW_TEXT);
+  for (let at = 0; at < start + piece.length; at += texts.currentNode.length) {
+    const node = texts.nextNode();
+    if (at <= start && start < at + node.length) range.setStart(node, start - at);
+    range.setEnd(node, Math.min(node.length, start + piece.length - at));
+  }
+  getSelection().removeAllRanges();
+  getSelection().addRange(range);
+}
+
+// Says how the driver is to enter the text: "keys", "insert", "paste", "delete", or "" if nothing is left to do.
+async function beginTyping(handle, text, { replace, secret, piece }) {
+  const element = handle ? await reachField(handle) : focusedElement();
+  if (codeEditorAround(element)) return beginCoding(codeEditorAround(element));
+  const field = typedField(element);
   beginAction();
   if (secret && field.type !== "password")
     field.style.setProperty("-webkit-text-security", "disc", "important");
@@ -67,7 +100,8 @@ async function beginTyping(handle, text, { replace, secret }) {
     throw new ActionError("refused", "the field does not keep the focus");
   }
   const empty = valueOf(field) === "" && !field.validity?.badInput;
-  if (field.isContentEditable) getSelection().selectAllChildren(field);
+  if (piece) selectPiece(field, piece);
+  else if (field.isContentEditable) getSelection().selectAllChildren(field);
   else field.select();
   if (!replace && !empty) getSelection().modify("move", "forward", "documentboundary");
   if (!text) return replace && !empty ? "delete" : "";

@@ -4,13 +4,18 @@ const CODE_EDITORS = ".CodeMirror, .cm-editor, .monaco-editor[data-uri], .ace_ed
 
 const codeEditorAround = (element) => closest(element, (each) => matches(each, CODE_EDITORS));
 
-// An editor draws only the lines in view, so its own model is asked first.
-function codeOf(editor) {
+// An editor draws only the lines in view, so its own model is asked. Null if that is out of reach.
+function wholeCodeOf(editor) {
   const content = editor.querySelector(".cm-content");
   const view = (content?.cmView ?? content?.cmTile)?.view;
   const monaco = window.monaco?.editor?.getEditors?.().find((each) => each.getDomNode() === editor);
   const model = editor.CodeMirror ?? editor.env?.editor ?? monaco;
-  if (view || model) return view?.state.doc.toString() ?? model.getValue();
+  return view?.state.doc.toString() ?? model?.getValue() ?? null;
+}
+
+const codeOf = (editor) => wholeCodeOf(editor) ?? drawnCodeOf(editor);
+
+function drawnCodeOf(editor) {
   const lines = [...editor.querySelectorAll(".cm-line, .view-line, .ace_line")];
   lines.sort((one, other) => one.offsetTop - other.offsetTop);
   const said = (line) => (line.querySelector(".cm-placeholder") ? "" : line.textContent);

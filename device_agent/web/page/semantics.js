@@ -139,6 +139,12 @@ function labelsIn(root) {
   );
 }
 
+// Whether labels have any text of their own, be it only for a screen reader.
+const isCaptioned = (labels) =>
+  labels.some((label) =>
+    tidy(spokenText(label, true, (each) => matches(each, "button, [role=listbox]"))),
+  );
+
 function nameOf(element, labels, leavesOut) {
   const ids = attribute(element, "aria-labelledby")?.split(/\s+/) ?? [];
   const said = (parts) =>

@@ -131,7 +131,9 @@ class Walk {
     Object.assign(node, { name, hint: hintOf(element), key: keyOf(element) });
     if (name && (role === "FIELD" || role === "SELECT")) {
       const seen = nameOf(element, this.labelsOf(element), isBesideCaption);
-      if (seen !== name && /\p{L}/u.test(seen)) Object.assign(node, { name: seen, spoken: name });
+      // With no caption in view, a placeholder says more than the button or the list beside it.
+      const named = /\p{L}/u.test(seen) || (node.hint && !isCaptioned(this.labelsOf(element)));
+      if (seen !== name && named) Object.assign(node, { name: seen, spoken: name });
     }
     if (item.control || role === "PROGRESS") Object.assign(node, controlFields(element, role));
     if (item.control) Object.assign(node, { clickable: true, error: errorOf(element) });

@@ -2,9 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from urllib.parse import unquote_plus, urlsplit
 
 from planner_svc.rules.acting.context import StepContext
-from planner_svc.rules.acting.decisions import Decision, abstain, done, guessed, tap, unsure
+from planner_svc.rules.acting.decisions import (
+    Decision,
+    abstain,
+    done,
+    guessed,
+    propose,
+    tap,
+    unsure,
+)
 from planner_svc.rules.acting.entering import drops_down, enter, enters
 from planner_svc.rules.acting.field_matching import Fields, is_field, offers_choices
 from planner_svc.rules.acting.hidden_targets import open_any_menu, scroll
@@ -16,12 +25,15 @@ from planner_svc.rules.parsing.field_values import FieldValue
 from planner_svc.rules.parsing.masked_text import masks
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
+from trodden_core.identity import Clause
 from trodden_core.identity.controls import meaning
 from trodden_core.identity.implied import AUTH, ends_a_picker
 from trodden_core.identity.kinds import is_kind, opens_a_search, sends_form
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.meanings import unnumbered
+from trodden_core.text import has_phrase
 from trodden_core.v1 import tree_pb2
+from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.planner_pb2 import Move
 from trodden_core.v1.screen_pb2 import Element, Screen
 
@@ -173,6 +185,36 @@ class FillTask:
         if result.one:
             return tap(result.one, f'"{value}" is one of its options')
         return (None if result.best else scroll(self.step)) or unsure(value, result)
+
+
+@dataclass(frozen=True)
+class ApplyTask:
+    """Presses Enter in a filter that has been emptied, where emptying it is not enough."""
+
+    step: StepContext
+    words: str
+    may_need_no_action = True
+
+    def is_done_by(self, move: Move) -> bool:
+        return move.action.press_key.key == "enter"
+
+    def decide(self) -> Decision:
+        step = self.step
+        cleared = [move.element for move in step.history if move.action.HasField("clear_text")]
+        field = next(iter(step.controls(lambda e: e.id in [c.id for c in cleared[-1:]])), None)
+        if field is None or not (value := cleared[-1].value):
+            return done("the filter is empty")
+        in_the_address = has_phrase(unquote_plus(urlsplit(step.screen.location).query), value)
+        set_by_enter = any(
+            has_phrase(intent, value) and Clause.of(intent).says("key_enter")
+            for intent in step.request.finished
+        )
+        form = field.element.form
+        has_a_button = form and step.controls(lambda e: e.form == form and e.input_type == "submit")
+        if has_a_button or not (in_the_address or set_by_enter):
+            return done("the filter is empty")
+        action = Action(press_key=Action.PressKey(key="enter"))
+        return propose(action, field, "the filter takes effect only on Enter")
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,11 @@ from planner_svc.rules.acting import variables
 from planner_svc.rules.acting.context import StepContext
 from planner_svc.rules.acting.field_clues import Clues
 from planner_svc.rules.acting.field_matching import Fields, is_field
-from planner_svc.rules.acting.filling import ConfirmTask, FillTask
+from planner_svc.rules.acting.filling import ApplyTask, ConfirmTask, FillTask
 from planner_svc.rules.acting.gestures import GestureTask, gestures
 from planner_svc.rules.acting.joined_clauses import joined
 from planner_svc.rules.acting.option_lists import split_options
+from planner_svc.rules.acting.replacing import ReplaceTask, replacement
 from planner_svc.rules.acting.tapping import TapTask
 from planner_svc.rules.acting.value_reading import in_both_fields, typed_values
 from planner_svc.rules.acting.waiting import WaitTask
@@ -19,7 +20,7 @@ from planner_svc.rules.locating import layout
 from planner_svc.rules.parsing import clauses
 from planner_svc.rules.parsing.clauses import FIELD_FIRST, ParsedClause
 from planner_svc.rules.parsing.field_values import AND, FieldValue, embedded_values
-from planner_svc.rules.parsing.masked_text import masks
+from planner_svc.rules.parsing.masked_text import masks, without_masks
 from planner_svc.rules.parsing.menu_paths import split_path
 from planner_svc.rules.parsing.patterns import first_of, fullmatch, pattern
 from planner_svc.rules.parsing.repeat_counts import repetitions, unread_count
@@ -33,7 +34,7 @@ from trodden_core.text import same
 from trodden_core.text.templates import escape, names
 from trodden_core.v1.tree_pb2 import ROLE_BUTTON
 
-Task = TapTask | FillTask | GestureTask | WaitTask | ConfirmTask
+Task = TapTask | FillTask | GestureTask | WaitTask | ConfirmTask | ReplaceTask | ApplyTask
 
 _NAMING_A_CONTROL = ("tap", "visit", "choose", "check")
 _RENAMING = (
@@ -223,10 +224,13 @@ def _without_data(
         return [*moves]
     if _is_label(step, words):
         return [TapTask(step, clause)]
+    if replacing := replacement(step, clause):
+        return [replacing]
     if clause.verb == "clear":
         for fields in (pattern(AND).split(clause.rest), [clause.rest]):
             if all(_is_field(step, field) for field in fields):
-                return [FillTask(step, words, [FieldValue(field)]) for field in fields]
+                emptying = [FillTask(step, words, [FieldValue(field)]) for field in fields]
+                return [*emptying, *[ApplyTask(step, words)] * _is_a_filter(step, clause)]
     _refuse_what_is_no_action(clause, words)
     if renaming := first_of(clause.text, *_RENAMING):
         name = FieldValue(f"name for {renaming[1]}", masked.template(renaming[2]), said=True)
@@ -251,6 +255,13 @@ def _without_data(
             touch = TapTask(step, replace(clause, text=text))
             return [FillTask(step, touch.words, entries, opener=text), touch]
     return [TapTask(step, clause)]
+
+
+def _is_a_filter(step: StepContext, clause: ParsedClause) -> bool:
+    """The filter itself, and not only its box. A clause that follows may apply it."""
+    is_last = step.masked.text.endswith(clause.text)
+    filters = lexicon().concepts(without_masks(clause.rest)) & {"filter", "search"}
+    return bool(filters) and is_last and not pattern("<field>").search(clause.rest)
 
 
 def _refuse_what_is_no_action(clause: ParsedClause, words: str) -> None:

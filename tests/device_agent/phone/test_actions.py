@@ -53,6 +53,11 @@ async def test_unicode_is_typed_added_to_cleared_and_read_back(rig):
     assert await rig.type("username", "é", clear_first=False) == "张三 😀 'a' $(b)é"
     assert await rig.type("password", "hunter2") == "•••••••"
     assert rig.phone.app.values == {"username": "张三 😀 'a' $(b)é", "password": "hunter2"}
+    change = {"old": "$(b)", "text": "c"}
+    assert await rig.act(rig.field("username"), replace_text=change) == "张三 😀 'a' cé"
+    for old, why in (("'", "more than once"), ("z", "does not hold")):
+        with pytest.raises(Refused, match=why):
+            await rig.act(rig.field("username"), replace_text={"old": old})
     assert await rig.act(rig.field("username"), clear_text={}) == ""
     rig.phone.max_length = 3
     assert await rig.type("username", "abcdef") == "abc"

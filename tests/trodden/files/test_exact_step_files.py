@@ -27,6 +27,9 @@ EVERY_ACTION = """\
   text: 007
   clear_first: false
 - clear_text: field[id=note]
+- replace_text: field[id=note]
+  text: moss
+  old: fern
 - select: select[name=Bed]
   option: North
 - set_slider: slider[name=Water]

@@ -45,6 +45,7 @@ ON_A_TARGET = {
     "clear_text": st.just({}),
     "toggle": every_field(Action.Toggle, checked=st.booleans()),
     "input_text": every_field(Action.InputText, text=texts, clear_first=st.booleans()),
+    "replace_text": every_field(Action.ReplaceText, text=texts, old=texts),
     "select": every_field(Action.Select, option=texts, or_type=st.booleans()),
     "scroll_to": every_field(Action.ScrollTo, direction=st.integers(0, 4)),
     "drag": every_field(Action.Drag, to=targets),
