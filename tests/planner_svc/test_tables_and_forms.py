@@ -241,3 +241,11 @@ def test_the_menu_that_was_just_opened_goes_before_a_namesake():
     )
     opened.elements[1].bounds.top, opened.elements[1].bounds.bottom = 62, 90
     assert acts('Click "Filter" and choose "Width"', closed, opened) == ["tap Filter", "tap entry"]
+
+
+@pytest.mark.parametrize(
+    "intent", ['Change the comparison from "is" to "under"', "把比较方式从“is”改为“under”"]
+)
+def test_a_field_with_no_name_is_known_by_the_value_that_is_changed(intent):
+    shown = screen([link("Width"), el("select", id="operator", value="is"), field(id="amount")])
+    assert acts(intent, shown) == ["select operator under"]

@@ -8,7 +8,7 @@ from planner_svc.rules.acting.loose_values import loose_values
 from planner_svc.rules.locating.search import Match
 from planner_svc.rules.locating.special_controls import option
 from planner_svc.rules.parsing.clauses import FIELD_FIRST, ParsedClause
-from planner_svc.rules.parsing.field_values import AND, FieldValue, cuts, left_blank
+from planner_svc.rules.parsing.field_values import AND, FieldValue, cuts, left_blank, old_value
 from planner_svc.rules.parsing.masked_text import masks
 from planner_svc.rules.parsing.patterns import first_of, fullmatch, pattern, trim
 from planner_svc.rules.parsing.targets import bare
@@ -42,7 +42,11 @@ def typed_values(step: StepContext, clause: ParsedClause) -> list[FieldValue]:
             return [*read[0], *(replace(read[0][0], field=part, element="") for part in parts[1:])]
         if all(read):
             return [each for entries in read for e in entries for each in in_both_fields(e)]
-    entry = _read(step, clause, text)[0]
+    entry, match = _read(step, clause, text)
+    if entry and not (match and match.reading.name) and (old := old_value(clause)):
+        value = step.masked.value(old)
+        holders = [e.id for e in step.seen.elements if is_field(e) and same(e.value, value)]
+        entry = replace(entry, element=holders[0]) if len(holders) == 1 else entry
     if picks and entry and entry.joint == "none":
         return []
     # Where the grammar has parted a field from a value, all that was written is the value.

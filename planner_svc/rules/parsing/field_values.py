@@ -21,7 +21,7 @@ _THEN_THE_VALUE = (
 )
 _PREPOSITION = "(?:into|in|as|for|from|to|on|under|at) "
 _THEN_THE_FIELD = rf"(?<!\bnext) (?={_PREPOSITION}(?!{_PREPOSITION}))|作为|[到至]"
-_OLD_VALUE = r" from .+?(?= to )|[从由].+?(?=<becomes>)"
+_OLD_VALUE = r" from (.+?)(?= to )|[从由](.+?)(?=<becomes>)"
 _ASIDE = (
     r"(?:, ?| \()(?:replacing|overwriting|instead of|in place of) .+|[，,](?:覆盖|替换掉?)原.+"
     r"|(?<=§) ?\((?:not|an?|which|too) [a-z ]+\)"
@@ -84,6 +84,12 @@ class FieldValue:
 def left_blank(clause: ParsedClause) -> list[FieldValue]:
     blank = first_of(clause.text, *_LEFT_BLANK) if clause.verb != "tap" else None
     return [FieldValue(trim(f), said=True) for f in pattern(AND).split(blank[1])] if blank else []
+
+
+def old_value(clause: ParsedClause) -> str:
+    """The Small of "change the size from Small to Large", as masked text."""
+    found = pattern(_OLD_VALUE).search(clause.text) if clause.verb in ("set", "") else None
+    return trim(found[1] or found[2]) if found else ""
 
 
 def cuts(masked: MaskedText, clause: ParsedClause, text: str) -> list[FieldValue]:
