@@ -124,17 +124,25 @@ class PageInput:
     def is_secret(self, text: str) -> bool:
         return any(each in text for each in self._profile.secrets)
 
-    async def type(self, target: Target, text: str, clear: bool = True) -> None:
-        """With handle 0, into the field that has the focus."""
+    async def type(
+        self,
+        target: Target,
+        text: str,
+        clear: bool = True,
+        *,
+        at_once: bool = False,
+        piece: str = "",
+    ) -> None:
+        """With handle 0, into the field that has the focus. `piece` is the rich text to replace."""
         tab, keyboard = self._tab, self._tab.page.keyboard
-        options = {"replace": clear, "secret": self.is_secret(text)}
+        options = {"replace": clear, "secret": self.is_secret(text), "piece": piece}
         method = await self.query(target, "beginTyping", target.handle, text, options)
         self.sent = True
         if method == "delete":
             await self.key("backspace")
         elif method == "keys":
             # As keys, a line break would submit the form and a tab would leave the field.
-            head, tail = _split_for_keys(text)
+            head, tail = (text, "") if at_once else _split_for_keys(text)
             if head:
                 await tab.send("Input.insertText", text=head)
             await tab.answer(keyboard.type(tail))

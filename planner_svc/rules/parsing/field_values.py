@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from planner_svc.rules.parsing.clauses import ParsedClause
+from planner_svc.rules.parsing.clauses import SEARCHING_BY, ParsedClause
 from planner_svc.rules.parsing.masked_text import MaskedText, is_mask, masks, without_masks
 from planner_svc.rules.parsing.patterns import first_of, fullmatch, pattern, trim
 from planner_svc.rules.parsing.targets import bare
@@ -21,7 +21,7 @@ _THEN_THE_VALUE = (
 )
 _PREPOSITION = "(?:into|in|as|for|from|to|on|under|at) "
 _THEN_THE_FIELD = rf"(?<!\bnext) (?={_PREPOSITION}(?!{_PREPOSITION}))|作为|[到至]"
-_OLD_VALUE = r" from .+?(?= to )|[从由].+?(?=<becomes>)"
+_OLD_VALUE = r" from (.+?)(?= to )|[从由](.+?)(?=<becomes>)"
 _ASIDE = (
     r"(?:, ?| \()(?:replacing|overwriting|instead of|in place of) .+|[，,](?:覆盖|替换掉?)原.+"
     r"|(?<=§) ?\((?:not|an?|which|too) [a-z ]+\)"
@@ -48,7 +48,7 @@ _SEARCHING = (
     r" (?:the [a-z]+ (?=§))?(.+?)(?: (?:in|using|with) the .+)?",
     r"(?:search|look up|find) (.+?)(?: (?:in|using|with) the .+)?",
     r"(?:搜索|查找|查询|搜(?!索))(?:一下)?+(?:关键[词字]|[^ -~]{1,4} ?(?=[!-~]|§))? ?(.+)",
-    r"(?:按.+?)?(?:搜索|查询)(§)",
+    SEARCHING_BY,
 )
 _WITH_VALUES = (
     r"(?P<verb>.+?) (?P<values>(?:as|with|using) .+)",
@@ -84,6 +84,12 @@ class FieldValue:
 def left_blank(clause: ParsedClause) -> list[FieldValue]:
     blank = first_of(clause.text, *_LEFT_BLANK) if clause.verb != "tap" else None
     return [FieldValue(trim(f), said=True) for f in pattern(AND).split(blank[1])] if blank else []
+
+
+def old_value(clause: ParsedClause) -> str:
+    """The Small of "change the size from Small to Large", as masked text."""
+    found = pattern(_OLD_VALUE).search(clause.text) if clause.verb in ("set", "") else None
+    return trim(found[1] or found[2]) if found else ""
 
 
 def cuts(masked: MaskedText, clause: ParsedClause, text: str) -> list[FieldValue]:
