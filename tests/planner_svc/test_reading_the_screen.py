@@ -256,3 +256,13 @@ PIECES = [
 def test_any_words_get_an_answer(intent):
     for shown in (BOATS, BOOKING):
         assert plan_next(request(intent, shown)).reason
+
+
+def test_a_link_that_is_named_in_part_does_not_stand_in_for_a_filled_forms_button():
+    page = screen(
+        link("Create berth", link="/new"),
+        field("Vessel", form=1),
+        button("Create and moor", form=1, input_type="submit"),
+    )
+    done = carry_out("Fill in the form and tap Create", page, data={"Vessel": "Tern"})
+    assert done[0].startswith("type Vessel") and "tap Create berth" not in done

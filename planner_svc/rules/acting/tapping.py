@@ -183,7 +183,9 @@ class TapTask:
         step, clause = self.step, self.naming.clause
         if any(element.id == opener.id for opener in step.opened) or self._only_selects(element):
             return False
-        if self.after and not self.clause.verb and self._leaves_the_form(element):
+        # After typing, "tap Create" is the form's button, and not a link "Create page".
+        in_part = lexicon().commits(element.label) and not clause.tokens_of(element.label)
+        if self.after and (in_part or not self.clause.verb) and self._leaves_the_form(element):
             return False
         if self.after and (element.role in INPUTS or element.form not in (0, self.after.form)):
             return self.after.form == 0 and element.role not in INPUTS
