@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.judging import evaluate, judge, record, wrong
+from tests.support.judging import checks_of, evaluate, judge, record, wrong
 from tests.support.sketches import (
     button,
     cards,
@@ -16,7 +16,7 @@ from tests.support.sketches import (
     table,
     value,
 )
-from trodden_core.datamodel.selectors import format_selector
+from trodden_core.datamodel.selectors import format_selector, parse_selector
 from trodden_core.v1.planner_pb2 import LocateResponse
 
 pytestmark = pytest.mark.asyncio
@@ -455,3 +455,11 @@ async def test_a_menus_entry_or_a_tooltip_does_not_stand_in_for_the_content():
         "Sowed ferns" is gone from the diary
         {type: text, target: its chores, value: Dug, mode: absent}""",
     )
+
+
+async def test_a_selector_that_fits_two_tables_says_so():
+    twins = [table(["Name"], [name], title="Beds") for name in ("Herbs", "Roses")]
+    (check,) = checks_of("{type: text, target: 'table[name=Beds]', value: Herbs}")
+    check.target.selector.CopyFrom(parse_selector(check.subject))
+    (result,) = (await evaluate(check, screen(*twins))).checks
+    assert (result.held, "2 things match it" in result.actual) == (False, True)

@@ -12,7 +12,7 @@ from trodden_core.cases.check_base import (
 from trodden_core.cases.operands import MODE, Operand
 from trodden_core.cases.rows import is_a_column, read_each, rows_of
 from trodden_core.cases.state_check import covered
-from trodden_core.datamodel.selectors import kind_word
+from trodden_core.datamodel.selectors import is_selector, kind_word
 from trodden_core.language.page_parts import part_named
 from trodden_core.lexicon import fixed_lexicon
 from trodden_core.screens.structure import LISTS
@@ -62,6 +62,8 @@ class TextCheck(CheckKind):
         if not self.subject_words:
             return app.read_text()
         subject = await app.subject()
+        if subject.doubt and is_selector(self.check.subject):
+            return Reading(False, subject.doubt)
         # Buttons that mention a thing, as "Edit this note" does, are not that thing.
         mentions = len(subject.elements) > 1 and all(
             e.role == ROLE_BUTTON for e in subject.elements
