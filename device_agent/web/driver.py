@@ -97,7 +97,10 @@ class WebDriver:
         self._begin_interval(tree)
         self._tree = tree
         appeared, tab = self._events.take_appeared(before), self._profile.tab
-        navigating = tab.main_frame in tab.navigations
+        navigating, document = tab.main_frame in tab.navigations, tab.documents.get(tab.main_frame)
+        trace = self._events.take_trace([origin for _, origin in appeared], navigating)
+        if document and document.began > self._acted:  # All of a page that the action loaded.
+            trace.background = False
         return Snapshot(
             tree,
             [text for text, _ in appeared],
@@ -105,7 +108,7 @@ class WebDriver:
             self._site.foreign_host(self._reader.url),
             self._reader.offline,
             (self._reader.pending and not tab.halted) or self.network.downloading > 0,
-            self._events.take_trace([origin for _, origin in appeared], navigating),
+            trace,
             self._gestures.take() if self._gestures else (),
             await self.network.take_traffic(),
         )

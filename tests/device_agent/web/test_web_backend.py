@@ -184,3 +184,13 @@ async def test_an_address_with_credentials_logs_in_to_its_own_origin_alone(backe
         assert page.snapshot.foreign_app == "localhost" and "Mondays" not in page.lines
     finally:
         await page.driver.close()
+
+
+async def test_what_a_reloaded_page_shows_is_the_actions_doing(launch):
+    page = await launch("""
+        <button onclick="sessionStorage.sent = 1; location.reload()">Save</button>
+        <script>setTimeout(() => sessionStorage.sent && document.body.append("Saved"), 700)
+        </script>""")
+    await page.tap("Save")
+    await page.until(lambda: "Saved" in "".join(page.lines))
+    assert not page.snapshot.trace.background
