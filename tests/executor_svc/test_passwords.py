@@ -51,7 +51,7 @@ def test_the_device_is_told_every_password_although_their_steps_name_them_alike(
     for password in ("plum", "pear", "quince"):
         step = Step(intent="Enter the password", data=[{"value": password}])
         values.enter(step, step.intent)
-    assert sorted(values.new_secrets().values()) == ["pear", "plum", "quince"]
+    assert sorted(values.secrets_beyond(()).values()) == ["pear", "plum", "quince"]
 
 
 @pytest.mark.parametrize(

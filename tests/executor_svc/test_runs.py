@@ -62,7 +62,8 @@ async def test_any_replica_serves_a_run_its_events_and_its_artifacts(pool):
     data = b"".join([part.chunk.data async for part in other.api.FetchArtifact(fetch)])
     assert hashlib.sha256(data).hexdigest() == picture.sha256
     sent = [r.event.chunk.data for r in await other.watch(run, artifacts=True) if not r.sequence]
-    assert len(sent) == 2 and data in sent and len(data) == PICTURE_BYTES
+    # The first screen, and one after each step.
+    assert len(sent) == 3 and data in sent and len(data) == PICTURE_BYTES
 
 
 async def test_a_file_sent_to_one_replica_reaches_the_device_through_another(pool):

@@ -235,7 +235,8 @@ def test_text_from_outside_stays_text_and_fits_a_phone(runs, show):
     page = show(runs.saying(text))
     open_all(page)
     assert page.locator("marquee, [onfocus]").count() == 0
-    assert set(page.locator(".name, h3 bdi, .diff").all_text_contents()) == {text, text + "\n"}
+    shown = page.locator(".name, h3 bdi, .diff").all_text_contents()
+    assert set(shown) == {text, text + "\n", f"as {text}"}
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
