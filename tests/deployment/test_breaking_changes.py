@@ -46,7 +46,7 @@ def test_a_removed_field_fails(clone):
         ("device", "rpc Observe", True),
         ("planner", "int32 model_calls", True),  # A run's result has a Usage.
         ("planner", "rpc PlanNext", False),
-        ("planner", "message SuggestRequest {\n  string intent", False),
+        ("planner", "repeated string new_lines", False),
         ("perception", "rpc Mark", False),
     ],
 )

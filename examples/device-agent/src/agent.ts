@@ -11,9 +11,17 @@ import { Session } from "./session.js";
 const DEVICE = { url: "android://notes", platform: Platform.PLATFORM_ANDROID, name: "Notes in memory" };
 const CHUNK_BYTES = 512 * 1024;
 
+async function leftOut(): Promise<never> {
+  throw new ServerError(Status.UNIMPLEMENTED, "this agent leaves that optional call out");
+}
+
 export class Agent implements pb.DeviceServiceImplementation {
   private current?: { name: string; session: Session };
   private epoch = 0;
+
+  fetch = leftOut;
+  intercept = leftOut;
+  saveLogin = leftOut;
 
   async listDevices() {
     return { devices: [DEVICE] };
