@@ -54,10 +54,21 @@ class ListRegions:
                 self._add_table_without_columns(view)
         for rows in lists:
             items = (row for row in rows if row.counted and not row.in_a_table)
-            self._add_list(sorted(items, key=lambda row: row.first))
+            for group in self._under_each_heading(sorted(items, key=lambda row: row.first)):
+                self._add_list(group)
         for view in declared:
             if view not in self._done:
                 self._add_list_without_rows(view)
+
+    def _under_each_heading(self, rows: list[Row]) -> list[list[Row]]:
+        """Boxes that look alike are one list only as far as the next heading."""
+        groups = [rows[:1]]
+        for one, other in pairwise(rows):
+            between = self._page.views[one.end : other.first]
+            if self._page.web and not one.declared and any(map(_is_a_heading, between)):
+                groups.append([])
+            groups[-1].append(other)
+        return groups
 
     def _add_table(self, table: Table, rows: list[Row]) -> None:
         self._done.update(table.own_views(self._page), [table.holder])
@@ -159,6 +170,10 @@ class ListRegions:
         area.partial = is_partial(rows, self._contents)
         self.areas += [area, *made]
         return made
+
+
+def _is_a_heading(view: View) -> bool:
+    return view.role == pb.ROLE_HEADING
 
 
 def _kind(view: View) -> str:

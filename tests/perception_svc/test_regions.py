@@ -367,3 +367,13 @@ async def test_a_root_and_a_dialog_s_box_are_no_buttons(see):
     assert [each.label for each in screen.elements if each.interactive] == ["Fell"]
     parts = Structure(screen)
     assert parts.holders(screen.elements[-1], "dialog")[0].titles == ["Fell this tree?"]
+
+
+async def test_boxes_under_two_headings_are_two_lists(see):
+    def boxes(*names):
+        return "".join(f"<div class=line><b>{n}</b><button>Drop</button></div>" for n in names)
+
+    shown = await see(f"<h2>Sown</h2>{boxes('Kale', 'Leek')}<h2>Potted</h2>{boxes('Ivy', 'Rue')}")
+    parts = Structure(shown)
+    lists = {each.titles[0]: len(parts.rows(each)) for each in parts.within(None, *LISTS)}
+    assert lists == {"Sown": 2, "Potted": 2}

@@ -266,3 +266,9 @@ def test_a_link_that_is_named_in_part_does_not_stand_in_for_a_filled_forms_butto
     )
     done = carry_out("Fill in the form and tap Create", page, data={"Vessel": "Tern"})
     assert done[0].startswith("type Vessel") and "tap Create berth" not in done
+
+
+def test_a_command_beside_real_tabs_is_no_tab():
+    page = screen([el("tab", "Moored"), el("tab", "At sea")], button("Archive", navigation=True))
+    assert carry_out("Go to the Archive tab", page) == ["abstain"]
+    assert carry_out("Tap Archive", page) == ["tap Archive"]

@@ -68,6 +68,8 @@ class Naming:
             return f"{describe_element(element)} may do more than close the dialog"
         if self._only_opens(element) and may_do_more_than_open(element, self._screen):
             return f"{describe_element(element)} may change data, and the step only opens something"
+        if self._is_no_tab(element):
+            return f"{describe_element(element)} may change data, and is not a tab"
         objections = [self._against(element, each, judged) for each in self.readings(element)]
         return f"{describe_element(element)} {objections[0]}" if all(objections) else None
 
@@ -188,6 +190,16 @@ class Naming:
             return False
         commands = any(word.is_verb and "visit" not in word.lists for word in clause.words)
         return not (commands or clause.says("button", "icon"))
+
+    def _is_no_tab(self, element: Element) -> bool:
+        """For "the Archive tab". A button may be drawn as a tab, but not beside real ones."""
+        clause, last = self.clause, self.clause.plain[-1:]
+        if not (last and "tab" in last[0].lists and clause.tokens_of(element.label)):
+            return False
+        if last[0].span.start in clause.tokens_of(element.label) or not may_change_data(element):
+            return False
+        is_a_command = clause.verb_tokens.start in clause.tokens_of(element.label)
+        return not is_a_command and any(e.role == tree_pb2.ROLE_TAB for e in self._controls)
 
     def _is_record(self, element: Element) -> bool:
         return is_entry(element) and (self.found.rows.is_record(element) or self.clause.chooses)

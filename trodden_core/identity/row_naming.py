@@ -10,6 +10,7 @@ from trodden_core.identity.mentions import Mentions
 from trodden_core.identity.rows import Row, row_of, serves_a_row
 from trodden_core.identity.words import PLACES, Word, words_in
 from trodden_core.screens.geometry import Box
+from trodden_core.screens.structure import LISTS
 from trodden_core.text import same
 from trodden_core.v1.screen_pb2 import Element
 from trodden_core.v1.tree_pb2 import ROLE_HEADING
@@ -104,7 +105,9 @@ def misplaced(found: Mentions, element: Element) -> str | None:
 def _other_section(found: Mentions, element: Element) -> str:
     """That of its namesakes, if the clause names it and not the element's own."""
     clause = found.clause
-    own = [element.section, *found.headings(element), *found.titles]
+    # One list may run on under later headings, and has only the first for its title.
+    lists = {t for each in found.holders(element) if each.kind in LISTS for t in each.titles}
+    own = [element.section, *set(found.headings(element)) - lists, *found.titles]
     if not element.section or clause.tokens_of(element.section):
         return ""
     said = fit(clause, element.label).tokens | found.of_row(element)

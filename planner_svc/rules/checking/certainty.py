@@ -8,7 +8,7 @@ from trodden_core.cases.checks import kind_of, with_alternatives
 from trodden_core.datamodel.roles import HOLD_A_VALUE, TOGGLES
 from trodden_core.identity import Clause
 from trodden_core.identity.words import words_in
-from trodden_core.lexicon.quotations import data_in
+from trodden_core.lexicon.quotations import QUOTATION, data_in
 from trodden_core.screens.contents import VALUES, Part
 from trodden_core.screens.structure import LISTS, Structure
 from trodden_core.text import contains, templates
@@ -17,6 +17,8 @@ from trodden_core.v1.case_pb2 import Step
 from trodden_core.v1.screen_pb2 import Element
 
 _A_NAME = re.compile(r"(?![a-z]+$)[!-~]+")
+_LONGEST_SUBJECT = 5
+"""In words. More are often a clause that was taken for a name."""
 _EXPECTS = re.compile(
     r"\b(?:should|must|expect\w*|verify|check|confirm|ensure|make sure|see|then)\b"
     r"|应|看到|验证|确[保认]|检查|预期",
@@ -28,7 +30,9 @@ def is_literal_sentence(sentence: str) -> bool:
     """Its verbs are known, and whatever it expects is quoted, a number or a one-word name."""
     read, given = Sentence(sentence), data_in(sentence)
     texts = (text for check in with_alternatives(read.checks) for text in kind_of(check).expected)
-    return not read.guessed and all(
+    subjects = (re.sub(QUOTATION, "", each.subject) for each in with_alternatives(read.checks))
+    is_plain = not read.guessed and all(len(each.split()) <= _LONGEST_SUBJECT for each in subjects)
+    return is_plain and all(
         _A_NAME.fullmatch(text) or any(contains(text, datum) for datum in given)
         for text in filter(None, texts)
     )
