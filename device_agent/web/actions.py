@@ -22,6 +22,7 @@ from trodden_core.text.written_dates import moments
 from trodden_core.v1 import action_pb2
 from trodden_core.v1.action_pb2 import Action
 
+_SWIPE_REST_SECONDS = 0.1
 _DRAG_HOLD_SECONDS = 0.35
 _CHOOSER_SECONDS = 3.0
 
@@ -135,6 +136,8 @@ class PageActions:
         await pointer.down(start)
         for point in start.towards(end):
             await pointer.move(point)
+        # A finger that is lifted while it moves starts a fling, which swallows the next tap.
+        await asyncio.sleep(_SWIPE_REST_SECONDS)
         await pointer.up()
         await self._tab.call(self._main(), "scrollEnded")
 

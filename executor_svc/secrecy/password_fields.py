@@ -22,8 +22,10 @@ def conceal_passwords(run: Run, attempt: Attempt) -> None:
     for datum in step.data:
         if _names_only_passwords(datum.key or step.intent, screen):
             values.conceal(datum.value)
-    for clause in clauses(step.intent) if may_type(step.intent) else ():
-        for value in _values_in(clause, screen):
+    # A later step may show that a value of this one is a password.
+    intents = filter(may_type, [step.intent, *(task.step.intent for task in attempt.ahead)])
+    for clause in (each for intent in intents for each in clauses(intent)):
+        for value in (each for each in _values_in(clause, screen) if each in step.intent):
             if _names_only_passwords(clause.replace(value, " "), screen):
                 step.intent = step.intent.replace(value, values.conceal(value))
 

@@ -16,7 +16,7 @@ from urllib.parse import quote, unquote_plus
 import pytest
 
 from tests.support.collector import Collector
-from tests.support.endpoint import Endpoint, pick
+from tests.support.endpoint import NOTHING, Endpoint, pick
 from tests.support.lab import Lab
 from tests.support.served import Served, fetch
 
@@ -128,7 +128,7 @@ def test_a_planted_secret_is_nowhere_to_be_found(tmp_path):
         collector, lab, model = exits.enter_context(Collector()), Lab(cases, None), Endpoint()
         exits.callback(lab.close)
         exits.callback(model.close)
-        model.script(pick("Tides"))
+        model.script(lambda asked: (pick("Tides") if '"Tides"' in asked else NOTHING)(asked))
         lab.statuses[f"/refused/{quote(FROM_ENV, safe='')}"] = 500
         lab.pages["/tides"] = "<h1>Tides</h1><p>High at noon</p>"
         env = collector.env | {
