@@ -38,7 +38,7 @@ def situation(intent, data, *elements, app=APP, location="/", holder=None, hosts
     )
     job = Job(app={"id": app}, options={"sign_in_hosts": hosts})
     task = SimpleNamespace(step=step, source=intent)
-    attempt = SimpleNamespace(task=task, step=values.enter(step, intent))
+    attempt = SimpleNamespace(task=task, step=values.enter(step, intent), ahead=())
     return SimpleNamespace(job=job, values=values, app=session), attempt
 
 
