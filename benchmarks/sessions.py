@@ -1,7 +1,8 @@
 """The Django example's time with its log-ins reused, over its time with one in every case.
 
 Both are replays. The first starts with nothing kept. The second has the sub-flow in each case's
-set-up, as a suite with no sessions would. Prints each round, and a JSON line of medians.
+set-up, as a suite with no sessions would. "kept" is a later run, which finds the log-ins there.
+Prints each round, and a JSON line of medians.
 """
 
 import argparse
@@ -67,8 +68,9 @@ def without_sessions(project: Path, cases: Path) -> None:
             path.write_text(yaml.safe_dump(case, sort_keys=False).replace(": null\n", ":\n"))
 
 
-def timed(cases: Path, app: str, stack: trodden.Stack, mode: str) -> float:
-    shutil.rmtree(Path(os.environ["TRODDEN_HOME"], "logins"), ignore_errors=True)
+def timed(cases: Path, app: str, stack: trodden.Stack, mode: str, *, kept: bool = False) -> float:
+    if not kept:
+        shutil.rmtree(Path(os.environ["TRODDEN_HOME"], "logins"), ignore_errors=True)
     started = time.perf_counter()
     result = trodden.Runner(cases, app=app, mode=mode, stack=stack).run()
     if result.status != "passed":
@@ -87,14 +89,17 @@ def main() -> int:
             without_sessions(project, suites["every_case"])
             for cases in suites.values():
                 timed(cases, app, stack, "auto")
-            seconds: dict[str, list[float]] = {name: [] for name in suites}
+            seconds: dict[str, list[float]] = {name: [] for name in (*suites, "kept")}
             for number in range(rounds):
                 for name in sorted(suites, reverse=bool(number % 2)):
                     seconds[name].append(timed(suites[name], app, stack, "replay"))
                     print(number + 1, name, f"{seconds[name][-1]:.2f} s", flush=True)
+                    if name == "reused":
+                        seconds["kept"].append(timed(suites[name], app, stack, "replay", kept=True))
     medians = {name: round(statistics.median(each), 2) for name, each in seconds.items()}
     ratio = round(medians["reused"] / medians["every_case"], 3)
-    print(json.dumps({"seconds": medians, "ratio": ratio}))
+    later = round(medians["kept"] / medians["every_case"], 3)
+    print(json.dumps({"seconds": medians, "ratio": ratio, "ratio_of_a_later_run": later}))
     return 0 if ratio <= TARGET else 1
 
 
