@@ -51,8 +51,6 @@ grammar:
   pronoun: her, his, him, 她, 他, it, that, this, the same, its, 它, 该, 此, 其, 这个, 那个, 这条, 那条, 这笔, 这篇, 这本, 刚, 刚才, 刚刚, just
 concepts:
   language: lang, locale
-  log_in: log me in, sign me in
-  register: sign me up
   submit: submitting
   send: sending
   cancel: back out, back out of, cancel out, cancel out of
