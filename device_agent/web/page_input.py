@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -120,6 +121,11 @@ class PageInput:
         # Some menus wait to see the mouse slow down over them.
         await mouse.move(Point(aim.point.x - 1, aim.point.y))
         await mouse.move(aim.point)
+        # A menu that the mouse has just left may close, and so move the target from under it.
+        if not (target.spot or target.document.owner):
+            with suppress(TargetMoved):
+                if moved := await self.query(target, "pointToHover", target.handle):
+                    await mouse.move(Point(**moved))
 
     def is_secret(self, text: str) -> bool:
         return any(each in text for each in self._profile.secrets)

@@ -59,7 +59,7 @@ def test_widgets_are_recorded_and_replayed(lab):
     lab.record(page, steps)
     assert lab.did == wanted
     case = lab.run(mode="replay", timeout=5)
-    assert (case["status"], lab.did) == ("passed", wanted)
+    assert (case["status"], lab.did) == ("passed", wanted), case["error"]
 
 
 @pytest.mark.parametrize(

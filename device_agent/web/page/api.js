@@ -42,6 +42,15 @@ const api = {
     };
   },
 
+  // Where the target has gone, if it is no longer under the mouse once the page is drawn again.
+  async pointToHover(handle) {
+    await nextFrame();
+    const { source } = laterItems.get(handle) ?? snapshotItems.get(handle) ?? {};
+    if (!source?.isConnected || matches(elementOf(source), ":hover")) return null;
+    const { point } = findPoint(source, elementOf(source), { spread: true });
+    return point ? onScreen(point) : null;
+  },
+
   aimAtScreen() {
     const screen = viewport();
     const point = centreOf(screen);

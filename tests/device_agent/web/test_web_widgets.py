@@ -55,6 +55,15 @@ async def test_mouse_gestures_and_chords_reach_the_page(show):
     assert page["a"].value == "K"
 
 
+async def test_the_mouse_follows_a_target_that_moves_as_the_last_menu_closes(show):
+    page = await show("""<style>li b {display: none} li:hover b {display: block; height: 200px}
+        </style><li><a href=/ferns>Ferns</a> <b>Prune</b></li>
+        <li><a href=/moss>Moss</a> <b style="height: auto">Water</b></li>""")
+    await page.do("Ferns", hover={})
+    await page.do("Moss", hover={})
+    assert "Water" in [node.text for node in page.tree.nodes]
+
+
 async def test_only_the_exact_suggestion_is_chosen_however_late_it_comes(show):
     page = await show(f"""{LOG}<input id=plant aria-autocomplete=list value=Ivy>{LIST}<script>
         const names = ["Rosemary", "Rose hip", "Rose", "Sage"];
