@@ -13,6 +13,8 @@ NOT_RUNNING, IN_FRONT = 1, 4
 _BUNDLE = re.compile(r"[A-Za-z0-9][\w-]*(\.[\w-]+)+", re.ASCII)
 # XCUIProtectedResource: contacts to HomeKit, then Bluetooth, keyboard network and location.
 _RESOURCES = (*range(1, 9), -0x40000000, -0x40000001, -0x40000002)
+# Focus, health, tracking and the local network, which came with iOS 14 to 15.4.
+_NEWER_RESOURCES = (9, -0x40000003, -0x40000004, -0x40000005)
 
 
 class AppLauncher:
@@ -32,14 +34,14 @@ class AppLauncher:
             self._install(afresh=wiped)
         if not app.keep_permissions:
             with self._trying("The app's permissions were not reset"):
-                self._reset_permissions()
+                self._reset_permissions(uninstalled=wiped)
         if not app.keep_running:
             self._agent.read("~/wda/apps/terminate", self._bundle)
         if not app.keep_data and not wiped:
             with self._trying("The app's data was not cleared"):
                 if app.keep_running:
                     raise DeviceError("it has to be stopped for that")
-                self._xcode.clear_data(app.id)
+                self._xcode.clear_data(app.id, keep_permissions=app.keep_permissions)
         for permission in app.grant:
             with self._trying(f"The permission {permission} was not granted"):
                 self._xcode.privacy("grant", permission, app.id)
@@ -72,17 +74,26 @@ class AppLauncher:
             # Going on would pass or fail some other build than the one that was asked for.
             raise Unreachable(f"{name} could not be installed: {error}.") from error
 
-    def _reset_permissions(self) -> None:
+    def _reset_permissions(self, *, uninstalled: bool) -> None:
         with suppress(DeviceError):
-            return self._xcode.privacy("reset", "all", self._app.id)
+            self._xcode.privacy("reset", "all", self._app.id)
+            return
+        if uninstalled:
+            return  # They went with the app, and XCTest's way would use up its first launch.
         if self._app.keep_running:
             raise DeviceError("it has to be stopped for that")
-        for resource in _RESOURCES:
-            # This resets whichever app is in front, and stops it if it had the permission.
-            if self._agent.read("~/wda/apps/state", self._bundle) != IN_FRONT:
-                self.start()
-            self._agent.read("~/wda/resetAppAuth", {"resource": resource})
-        return None
+        with self._agent.aimed_at(self._app.id):
+            for resource in _RESOURCES:
+                self._reset(resource)
+            for resource in _NEWER_RESOURCES:
+                with suppress(Rejected):
+                    self._reset(resource)
+
+    def _reset(self, resource: int) -> None:
+        """XCTest resets only an app that is in front, and stops it if it had the permission."""
+        if self._agent.read("~/wda/apps/state", self._bundle) != IN_FRONT:
+            self.start()
+        self._agent.read("~/wda/resetAppAuth", {"resource": resource})
 
     @contextmanager
     def _trying(self, trouble: str) -> Iterator[None]:

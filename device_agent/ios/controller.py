@@ -8,6 +8,7 @@ from dataclasses import replace
 from device_agent.driver import Launch, Unreachable
 from device_agent.ios.apps import NOT_RUNNING, AppLauncher
 from device_agent.ios.dump import SPRINGBOARD, parse_dump
+from device_agent.ios.source import SourceReader
 from device_agent.ios.state import IosState
 from device_agent.ios.webdriveragent import Rejected, WebDriverAgent
 from device_agent.ios.xcode import Xcode
@@ -49,8 +50,7 @@ class IosController:
     """Launches an app from a clean state, and then operates it."""
 
     def __init__(self, agent: WebDriverAgent, udid: str, launch: Launch) -> None:
-        simulator = "simulatorVersion" in agent.status().get("ios", {})
-        xcode = Xcode(udid, simulator=simulator)
+        xcode = Xcode(udid, agent.status())
         launcher = AppLauncher(agent, xcode, launch)
         if agent.read("/wda/locked"):
             raise Unreachable("The iPhone is locked. Unlock it, and set Auto-Lock to Never.")
@@ -59,6 +59,7 @@ class IosController:
         self.missing_capabilities: Sequence[str] = launcher.missing_capabilities
         self._agent, self._bundle = agent, launch.app.id
         self._parser = DumpParser(pb.PLATFORM_IOS, _parse)
+        self._sources = SourceReader(agent)
         self._own_name: object = None
         self.state = IosState(agent, xcode, launcher, self._bundle)
         self._follows_focus = False
@@ -70,8 +71,7 @@ class IosController:
         """WebDriverAgent has no request that gives both, and takes no batches."""
         screenshot = self.screenshot() if pictured else None
         try:
-            # Unlike XML, JSON tells an identifier from a label and does not wait for animations.
-            source = self._agent.read("~/source?format=json")
+            source = self._sources.read()
         except Rejected:
             source = None
         if self._follows_focus and isinstance(source, dict):
@@ -198,7 +198,7 @@ class IosController:
     def close(self) -> Sequence[str]:
         if self._orientation:
             self._agent.read("~/orientation", {"orientation": self._orientation})
-        return [*self._log, *self.state.undo.run()]
+        return [*self._log, *self._sources.log, *self.state.undo.run()]
 
 
 def _is_at(field: Node, focused: Box | None) -> bool:

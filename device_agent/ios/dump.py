@@ -44,6 +44,13 @@ _WINDOWS = {
     "Keyboard": pb.WINDOW_KEYBOARD,
     "StatusBar": pb.WINDOW_SYSTEM_BAR,
 }
+# These lie beside the Keyboard. The suggestions repeat what was typed, and the card about sliding
+# to type has a Continue button.
+KEYBOARD_PARTS = {
+    "SystemInputAssistantView",
+    "UIContinuousPathIntroductionView",
+    "UIKeyboardLayoutStar Preview",
+}
 _INPUT_TYPES = {"SecureTextField": "password", "SearchField": "search", "TextView": "multiline"}
 _SCROLLERS = {"ScrollView", "Table", "CollectionView", "WebView"}
 _BARS = {"NavigationBar", "TabBar", "Toolbar"}
@@ -52,6 +59,7 @@ _UNTYPED = {"", "node", "Other", "Any", "Application", "Window", "AppiumAUT"}
 _CONTROLS = (pb.ROLE_BUTTON, pb.ROLE_LINK, pb.ROLE_TAB, pb.ROLE_ROW, *TOGGLES)
 SPRINGBOARD = "com.apple.springboard"
 _SCROLL_BAR = re.compile(r"(Vertical|Horizontal) scroll bar, |(垂直|水平)滚动条")
+_PLACE = ("x", "y", "width", "height")
 _YES, _NO = ("true", "1"), ("false", "0")
 
 
@@ -68,6 +76,8 @@ def build_tree(dump: RawNode) -> pb.Tree:
 class _Builder:
     def __init__(self, dump: RawNode) -> None:
         nodes = list(dump.walk())
+        for node in nodes:
+            _merge_switches(node)
         app = next((node for node in nodes if _box(node).clip(EVERYWHERE).area), dump)
         screen = _box(app).clip(EVERYWHERE)
         self.tree = pb.Tree(platform=pb.PLATFORM_IOS, width=screen.right, height=screen.bottom)
@@ -75,6 +85,8 @@ class _Builder:
         if _kind(app) == "Application" and app.get("name") in (" ", "SpringBoard"):
             self.owner = self.owner or SPRINGBOARD
         self.typed = any(_kind(node) not in _UNTYPED for node in nodes)
+        if _flag(app, "enabled") and not any(_flag(node, "visible") for node in nodes):
+            _judge_by_layout(nodes, screen)
         self.bars = [_box(node) for node in nodes if _kind(node) in _BARS and _visible(node)]
         del self.bars[_MOST_BARS:]
         self.add(dump, -1, screen, "")
@@ -109,7 +121,11 @@ class _Builder:
     def fill(self, node: pb.Node, raw: RawNode, kind: str, within: str) -> None:
         if node.parent < 0:
             node.window, node.owner = pb.WINDOW_APP, self.owner
-        if window := _WINDOWS.get(kind):
+        if (
+            window := pb.WINDOW_KEYBOARD
+            if raw.get("name") in KEYBOARD_PARTS
+            else _WINDOWS.get(kind)
+        ):
             system = window == pb.WINDOW_APP_DIALOG and self.owner == SPRINGBOARD
             node.window, node.owner = pb.WINDOW_SYSTEM_DIALOG if system else window, self.owner
         label, name, value = raw.get("label"), raw.get("name"), raw.get("value")
@@ -131,6 +147,39 @@ class _Builder:
         if _flag(raw, "selected") in _YES or "Selected" in traits:
             node.state.selected = True
         _fill_texts(node, raw, kind, label, value)
+
+
+def _merge_switches(row: RawNode) -> None:
+    """SwiftUI names a switch as wide as its row, where only the one inside it takes a tap."""
+    inner = [child for child in row.children if _kind(child) == _kind(row) == "Switch"]
+    if len(inner) == 1:
+        inner[0].attributes = row.attributes | {name: inner[0].get(name) for name in _PLACE}
+        row.attributes = {"type": "Other", "visible": "0"}
+
+
+def _judge_by_layout(nodes: list[RawNode], screen: Box) -> None:
+    """Says what shows and what is a control, for a source that leaves both out."""
+    hidden: list[RawNode] = []
+    for node in nodes:
+        if not node.children and not _flag(node, "accessible"):
+            node.attributes["accessible"] = "1"
+        # The parts of a row that is out of view are said to lie at the top of its table.
+        if _kind(node) == "Cell" and not _box(node).clip(screen).area:
+            hidden.append(node)
+        if _kind(node) == "Window":
+            pages = [at for at, child in enumerate(node.children) if _is_a_page(child, screen)]
+            hidden += node.children[: max(pages, default=0)]
+    for node in (below for root in hidden for below in root.walk()):
+        node.attributes["visible"] = "0"
+
+
+def _is_a_page(node: RawNode, screen: Box) -> bool:
+    """Each screen that is presented over another is a further child of the window."""
+    kinds = [_kind(below) for below in node.walk()]
+    if _box(node).clip(screen).area < screen.area // 2 or _WINDOWS.keys() & kinds:
+        return False
+    # A toast or a floating button may also have a layer of its own.
+    return not _SCROLLERS.isdisjoint(kinds) or kinds.count("Button") > 1
 
 
 def _fill_texts(node: pb.Node, raw: RawNode, kind: str, label: str, value: str) -> None:
@@ -182,7 +231,7 @@ def _visible(node: RawNode) -> bool:
 
 def _box(node: RawNode) -> Box:
     try:
-        numbers = [float(node.get(name) or 0) for name in ("x", "y", "width", "height")]
+        numbers = [float(node.get(name) or 0) for name in _PLACE]
     except ValueError as error:
         raise DumpError("x, y, width and height must be numbers", node.line) from error
     # A view with no frame lies at infinity.

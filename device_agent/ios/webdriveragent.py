@@ -1,6 +1,8 @@
 """Calls WebDriverAgent over HTTP. facebook-wda's own client would resend a failed action."""
 
 import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import wda
@@ -9,11 +11,10 @@ from wda.usbmux.exceptions import HTTPError
 from device_agent.driver import DeviceError, Refused, ReplyLost
 from device_agent.phone.retries import NotSent, retry_read, send_once
 
-_SETTINGS = {
+_SETTINGS: dict[str, object] = {
     # The driver settles the screen itself; an endless animation would stall every command.
     "waitForIdleTimeout": 0,
     "animationCoolOffTimeout": 0,
-    "respectSystemAlerts": True,
     "snapshotMaxDepth": 62,  # XCTest fails beyond this.
 }
 _NOTHING_DONE = ("unknown command", "invalid argument", "invalid element state", "no such element")
@@ -28,12 +29,20 @@ class Rejected(DeviceError):
         self.kind = kind
 
 
+class _TimedOut(ReplyLost):
+    pass
+
+
+class TooSlow(DeviceError):
+    """No answer came in time. WebDriverAgent may still be working on it."""
+
+
 class WebDriverAgent:
     """A path that starts with ~ belongs to the session."""
 
     def __init__(self, address: str, timeout: float, reconnect_seconds: float) -> None:
-        self.address, self._timeout, self._seconds = address, timeout, reconnect_seconds
-        self._session = ""
+        self.address, self.timeout, self._seconds = address, timeout, reconnect_seconds
+        self._session, self._settings = "", _SETTINGS
 
     def status(self) -> dict[str, Any]:
         try:
@@ -49,21 +58,46 @@ class WebDriverAgent:
         if self._session and current == self._session:
             return
         try:
-            # With no app of its own, a session neither restarts one nor hides its crash.
+            # With no app of its own, a session neither restarts one nor hides its crash, and its
+            # source is SpringBoard's while a system alert shows.
             value = self._send("POST", "/session", {"capabilities": {"alwaysMatch": {}}})["value"]
             path = f"/session/{value['sessionId']}/appium/settings"
-            self._send("POST", path, {"settings": _SETTINGS})
+            self._send("POST", path, {"settings": self._settings})
         except (ReplyLost, Rejected, KeyError, TypeError) as error:
             raise self._lost(error) from error
         self._session = value["sessionId"]
 
-    def read(self, path: str, body: Body = None, timeout: float = 0) -> Any:
+    @contextmanager
+    def aimed_at(self, bundle: str) -> Iterator[None]:
+        """Requests for the active app go to this one, even while a system alert lies over it."""
+        try:
+            self._set_active_app(bundle)
+            yield
+        finally:
+            self._set_active_app("auto")
+
+    def _set_active_app(self, bundle: str) -> None:
+        self._settings = _SETTINGS | {"defaultActiveApplication": bundle}
+        try:
+            self.read("~/appium/settings", {"settings": self._settings})
+        except DeviceError:
+            self._session = ""  # Its settings are unknown, so the next request starts another.
+            raise
+
+    def read(
+        self, path: str, body: Body = None, timeout: float = 0, *, again_if_slow: bool = True
+    ) -> Any:
         """A request that is safe to repeat."""
-        method = "POST" if body else "GET"
-        reply = retry_read(
-            lambda: self._send(method, path, body, timeout), self.connect, self._seconds
-        )
-        return reply["value"]
+
+        def ask() -> Any:
+            try:
+                return self._send("POST" if body else "GET", path, body, timeout)["value"]
+            except _TimedOut as error:
+                if again_if_slow:
+                    raise
+                raise TooSlow(str(error)) from error
+
+        return retry_read(ask, self.connect, self._seconds)
 
     def delete(self, path: str) -> None:
         retry_read(lambda: self._send("DELETE", path), self.connect, self._seconds)
@@ -78,10 +112,12 @@ class WebDriverAgent:
 
     def _send(self, method: str, path: str, body: Body = None, timeout: float = 0) -> Any:
         if path.startswith("~"):
+            if not self._session:
+                raise self._lost("it has no session")
             path = f"/session/{self._session}{path[1:]}"
         url = f"http://{self.address}{path}"
         try:
-            return wda.httpdo(url, method, body, max(timeout, self._timeout))
+            return wda.httpdo(url, method, body, max(timeout, self.timeout))
         except wda.WDAInvalidSessionIdError as error:
             self._session = ""
             raise self._lost("another client took its session") from error
@@ -90,7 +126,8 @@ class WebDriverAgent:
         except HTTPError as error:
             if isinstance(error.args[0], ConnectionRefusedError | socket.gaierror):
                 raise self._lost(error) from error
-            raise ReplyLost(f"WebDriverAgent at {self.address} gave no answer: {error}") from error
+            lost = _TimedOut if isinstance(error.args[0], TimeoutError) else ReplyLost
+            raise lost(f"WebDriverAgent at {self.address} gave no answer: {error}") from error
         except (wda.WDAError, AttributeError, TypeError, ValueError, RecursionError) as error:
             raise ReplyLost(f"the reply from {self.address} cannot be read") from error
 

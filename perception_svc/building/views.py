@@ -1,5 +1,7 @@
 """Links a tree's nodes to their parents and children, in reading order, with their windows."""
 
+from functools import reduce
+
 from perception_svc.building.pinned_columns import join_pinned_columns
 from perception_svc.building.view import View
 from trodden_core.datamodel.roles import DIALOGS
@@ -24,9 +26,8 @@ class Page:
         self.area = self.width * self.height
         join_pinned_columns(views)
         _measure(views)
-        self.keyboard = next(
-            (view.content or view.box for view in views if view.window == pb.WINDOW_KEYBOARD), None
-        )
+        keys = [view.content or view.box for view in views if view.window == pb.WINDOW_KEYBOARD]
+        self.keyboard = reduce(Box.union, keys) if keys else None
         self.dialog = _top_dialog(views)
         self._cover(views)
         self.views = _in_reading_order(roots, by_position=not self.web)

@@ -66,6 +66,30 @@ def test_an_alert_is_the_systems_when_springboard_shows_it():
     assert WINDOWS.word(read(element("Alert"), name=" ")[0].window) == "system_dialog"
 
 
+def test_a_switch_as_wide_as_its_row_is_the_one_inside_it():
+    knob = element("Switch", at=(330, 5, 50, 30), value="1", visible="false")
+    row = element("Switch", knob, at=(0, 0, 400, 40), name="wifi", label="Wi-Fi", value="1")
+    (node,) = read(row)
+    assert (node.key, node.name, node.bounds.left, node.state.checked) == (
+        "wifi",
+        "Wi-Fi",
+        330,
+        True,
+    )
+
+
+def test_where_visibility_is_left_out_the_layout_decides():
+    def text(label):
+        return element("StaticText", label=label, at=(0, 90, 100, 20))
+
+    beneath = element("Other", element("Table", text("Beneath")))
+    rows = element("Cell", text("Seen")), element("Cell", text("Far"), at=(0, 900, 400, 40))
+    sheet = element("Other", element("Table", *rows), element("Other", label="Pay"))
+    nodes = read(element("Window", beneath, sheet, element("Other", text("Toast"))), enabled="true")
+    assert [node.text for node in nodes if node.text] == ["Seen", "Toast"]
+    assert [node.name for node in nodes if node.clickable and node.name] == ["Pay"]
+
+
 def test_the_buttons_of_a_tab_bar_are_tabs():
     tab = read(element("TabBar", element("Button", label="Home", value="1")))[1]
     assert (ROLES.word(tab.role), tab.state.selected) == ("tab", True)

@@ -5,10 +5,13 @@ import zipfile
 
 import pytest
 
-from device_agent.driver import Refused, Unreachable
+from device_agent.driver import DeviceError, Refused, Unreachable
+from device_agent.ios.xcode import Xcode
 from tests.support.standins.driving import rig_for
 from tests.support.standins.phone import APP
 from trodden_core.v1.tree_pb2 import WINDOW_KEYBOARD
+
+DATA, BUNDLE = "Containers/Data/Application/1", "Containers/Bundle/Application/2/Pebble.app"
 
 
 @pytest.fixture
@@ -19,12 +22,22 @@ async def rig():
 
 @pytest.fixture
 def xcrun(tmp_path, monkeypatch):
-    """A stand-in that notes its arguments, and names the app's data folder."""
-    data = tmp_path / "Containers/Data/Application/1"
-    (data / "Documents").mkdir(parents=True)
-    (data / "Documents/user.db").touch()
+    """A stand-in that notes its arguments and what it installs, and names the app's folders."""
+    data, app = tmp_path / DATA, tmp_path / BUNDLE
+    for file in (data / "Documents/user.db", app / "Info.plist"):
+        file.parent.mkdir(parents=True)
+        file.touch()
     tool = tmp_path / "xcrun"
-    tool.write_text(f'#!/bin/sh\necho "$@" >> "{tmp_path}/calls"\necho "{data}"\n')
+    tool.write_text(f"""#!/bin/sh
+echo "$@" >> "{tmp_path}/calls"
+for last; do :; done
+case "$*" in
+    *com.apple*" app") echo /RuntimeRoot/Applications/Preferences.app ;;
+    *" app") echo "{app}" ;;
+    *" data") echo "{data}" ;;
+    *" install "*) ls "$last" > "{tmp_path}/installed" ;;
+esac
+""")
     tool.chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
     with zipfile.ZipFile(tmp_path / "shop.ipa", "w") as archive:
@@ -40,15 +53,48 @@ async def test_without_xcode_permissions_are_reset_and_the_rest_is_reported(rig)
     assert rig.phone.permissions == {} and rig.phone.front == APP
 
 
-async def test_a_simulator_is_cleared_and_granted_through_simctl(rig, xcrun):
+async def test_a_prompt_at_launch_does_not_keep_other_permissions_from_being_reset(rig):
+    rig.phone.permissions, rig.phone.asks_at_launch = {"CAMERA": True, "HEALTH": True}, "PUSH"
+    await rig.open(keep_data=True)
+    assert (rig.phone.permissions, rig.driver.missing_capabilities) == ({}, [])
+    assert rig.server.settings["defaultActiveApplication"] == "auto"
+
+
+async def test_a_simulator_is_cleared_by_installing_a_copy_of_its_app(rig, xcrun):
     rig.server.simulator, rig.url = True, f"{rig.url}?udid=SIM-1"
     await rig.open(grant=["photos"])
-    assert (xcrun / "calls").read_text().splitlines() == [
+    reset, _, uninstall, install, grant = (xcrun / "calls").read_text().splitlines()
+    assert (reset, uninstall, grant) == (
         f"simctl privacy SIM-1 reset all {APP}",
-        f"simctl get_app_container SIM-1 {APP} data",
+        f"simctl uninstall SIM-1 {APP}",
         f"simctl privacy SIM-1 grant photos {APP}",
-    ]
+    )
+    assert install.startswith("simctl install SIM-1") and BUNDLE not in install
+    assert (xcrun / "installed").read_text() == "Info.plist\n"
+    assert rig.driver.missing_capabilities == []
+
+
+async def test_an_app_is_not_uninstalled_if_it_is_built_in_or_keeps_its_permissions(rig, xcrun):
+    rig.server.simulator, rig.url = True, f"{rig.url}?udid=SIM-1"
+    await rig.open(keep_permissions=True)
     assert rig.driver.missing_capabilities == [] and not list(xcrun.rglob("user.db"))
+    with pytest.raises(DeviceError, match="built in"):
+        Xcode("SIM-1", {"os": {}, "ios": {"simulatorVersion": "18"}}).clear_data("com.apple.Maps")
+    assert "uninstall" not in (xcrun / "calls").read_text()
+
+
+async def test_a_fresh_install_keeps_its_names_and_its_first_launch(rig, xcrun):
+    archive, name = xcrun / "shop.ipa", "卵石".encode()
+    with zipfile.ZipFile(archive, "a") as zipped:
+        zipped.writestr("Payload/Pebble.app/NAMED!", "")
+    archive.write_bytes(archive.read_bytes().replace(b"NAMED!", name))  # Unmarked, as on macOS.
+    rig.url += "?udid=PHONE-1"
+    await rig.open(install="shop.ipa", files={"shop.ipa": archive})
+    assert name in (xcrun / "installed").read_bytes()
+    assert rig.phone.requests.count("POST /wda/apps/launch") == 1
+    rig.server.version = "16.7"
+    with pytest.raises(Unreachable, match=r"needs iOS 17, and this iPhone has 16\.7"):
+        await rig.open(install="shop.ipa", files={"shop.ipa": archive})
 
 
 async def test_a_build_that_cannot_be_installed_is_not_replaced_by_the_one_there(rig, xcrun):

@@ -28,13 +28,12 @@ _TYPES = {
 }
 
 
-def source(phone, *, respect_system_alerts):
+def source(phone):
     width, height = phone.size
     screen = Box(0, 0, width, height)
     layers = phone.next_dump()
     # SpringBoard owns a permission prompt.
-    prompt = layers.pop("prompt", None)
-    if prompt and respect_system_alerts:
+    if prompt := layers.pop("prompt", None):
         layers = {"launcher": prompt}
     # iOS has no toasts. The app draws its own, which here lasts for one dump.
     if phone.toast and "app" in layers:

@@ -13,7 +13,7 @@ from tests.support.standins.server import Hangup, Server
 
 _COMMANDS = {"value": "write", "keys": "key", "actions": "stroke", "source": "dump"}
 _KEYS = {"\n": "enter", "\b": "backspace"}
-_CAMERA = 6
+_RESOURCES = {6: "CAMERA", -0x40000003: "HEALTH", -0x40000005: "LOCAL_NETWORK"}
 
 
 class Failure(Exception):
@@ -25,6 +25,7 @@ class WdaServer(Server):
     def __init__(self, phone, port=0):
         self.session, self.settings = None, {}
         self.simulator = self.locked = False
+        self.version = "17.5"
         self.elements = {}
         super().__init__(phone, _Request, port)
         self.url = f"ios://127.0.0.1:{self.port}"
@@ -65,8 +66,8 @@ class WdaServer(Server):
         phone = self.phone
         match method, route, body:
             case "GET", ["status"], _:
-                ios = {"simulatorVersion": "17.5"} if self.simulator else {"ip": None}
-                return {"ready": True, "os": {"name": "iOS", "version": "17.5"}, "ios": ios}
+                ios = {"simulatorVersion": self.version} if self.simulator else {"ip": None}
+                return {"ready": True, "os": {"name": "iOS", "version": self.version}, "ios": ios}
             case "POST", ["session"], {"capabilities": {"alwaysMatch": dict()}}:
                 self.session, self.settings = str(uuid.uuid4()), {}
                 return {"sessionId": self.session, "capabilities": {}}
@@ -95,7 +96,7 @@ class WdaServer(Server):
         phone = self.phone
         match method, route, body:
             case "GET", ["source"], _:
-                return source(phone, respect_system_alerts=self.settings.get("respectSystemAlerts"))
+                return source(phone)
             case "POST", ["appium", "settings"], {"settings": dict(settings)}:
                 self.settings |= settings
             case "POST", ["wda", "apps", verb], {"bundleId": bundle}:
@@ -106,9 +107,7 @@ class WdaServer(Server):
             case "POST", ["wda", "getPasteboard"], _:
                 return base64.b64encode(phone.state["clipboard"].encode()).decode()
             case "POST", ["wda", "resetAppAuth"], {"resource": int(resource)}:
-                if resource == _CAMERA and phone.front == APP and "CAMERA" in phone.permissions:
-                    del phone.permissions["CAMERA"]
-                    phone.stop()
+                self._reset(resource)
             case "POST", ["wda", "tap" | "touchAndHold" as verb], {"x": x, "y": y}:
                 phone.tap(x, y, hold=verb != "tap" and body["duration"] >= 0.5)
             case "POST", ["wda", "doubleTap"], {"x": x, "y": y}:
@@ -144,7 +143,7 @@ class WdaServer(Server):
     def _app(self, verb, bundle):
         phone, there = self.phone, bundle == APP and self.phone.installed
         if verb == "launch" and not there:
-            raise Failure(500, "unknown error", f"Application info provider returned nil: {bundle}")
+            raise Failure(400, "invalid argument", f"FBSApplicationLibrary has nil for {bundle}")
         match verb:
             case "launch":
                 return phone.launch()
@@ -153,6 +152,16 @@ class WdaServer(Server):
             case "state":
                 return 1 if not (there and phone.pid) else 4 if phone.front == APP else 3
         return self._unknown("POST", ["wda", "apps", verb])
+
+    def _reset(self, resource):
+        """It reaches the active app, which is SpringBoard while that shows an alert."""
+        phone, name = self.phone, _RESOURCES.get(resource)
+        if name == "LOCAL_NETWORK":
+            raise Failure(500, "unknown error", "Failed to reset the authorization status")
+        aimed = self.settings.get("defaultActiveApplication") == APP
+        if phone.front == APP and (aimed or not phone.prompt) and name in phone.permissions:
+            del phone.permissions[name]
+            phone.stop()
 
     def _reference(self, widget):
         element = str(uuid.uuid4())
