@@ -1,9 +1,8 @@
-"""Finds Chromium, and keeps it running."""
+"""Starts Chromium, and keeps it running."""
 
 import logging
 import os
 import re
-import shutil
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -19,21 +18,13 @@ from playwright.async_api import (
 )
 
 from device_agent.driver import Unreachable
+from device_agent.web import executables
 from device_agent.web.options import Login, Options
 from device_agent.web.scripts import page_script, script
 
-_NAMES = (
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-    "chrome",
-    "microsoft-edge",
-)
-_REMEDY = (
-    "Install Chromium with your system's package manager or `python -m playwright install "
-    "chromium`, or set TRODDEN_BROWSER to a Chromium or Chrome executable."
-)
+_OLDEST = 134
+"""Earlier ones do not say when a navigation starts."""
+_DISPLAY_REMEDY = "A window needs a display; leave out headed=1."
 _SANDBOX_REMEDY = (
     "Allow this user to make user namespaces, or install the system's own Chromium or Chrome "
     "with its sandbox (on Debian, the package chromium-sandbox)."
@@ -65,7 +56,11 @@ _DISABLED_FEATURES = (
     "NetworkTimeServiceQuerying",
     "OptimizationHints",
     "PreconnectToSearch",
+    "SuppressFullscreenFromUnfocusedView",
+    "TcpPortRandomizationWin",
     "Translate",
+    "msEdgeUpdateLaunchServicesPreferredVersion",
+    "msForceBrowserSignIn",
 )
 _FLAGS = (
     f"--disable-features={','.join(_DISABLED_FEATURES)}",
@@ -95,16 +90,12 @@ class Chromium:
         self._browsers: dict[bool, Browser] = {}
 
     async def executable(self) -> str:
-        if named := os.environ.get("TRODDEN_BROWSER"):
-            if found := shutil.which(named):
-                return found
-            raise Unreachable(f"TRODDEN_BROWSER is {named}, which is no executable. {_REMEDY}")
-        if found := next(filter(None, map(shutil.which, _NAMES)), None):
-            return found
-        bundled = (await self._started()).chromium.executable_path
-        if not Path(bundled).exists():  # noqa: ASYNC240
-            raise Unreachable(f"No browser was found. {_REMEDY}")
-        return bundled
+        return (await self._executables())[0]
+
+    async def _executables(self) -> list[str]:
+        if named := executables.named():
+            return [named]
+        return executables.installed((await self._started()).chromium.executable_path)
 
     async def new_context(self, options: Options) -> BrowserContext:
         """A profile with nothing in it."""
@@ -121,7 +112,7 @@ class Chromium:
         headed = options.headed
         browser = self._browsers.get(headed)
         if browser is None or not browser.is_connected():
-            browser = self._browsers[headed] = await self._launch(headed, sandbox=not _is_root())
+            browser = self._browsers[headed] = await self._first_that_works(headed)
         context = await browser.new_context(
             viewport={"width": options.width, "height": options.height},
             device_scale_factor=options.scale,
@@ -149,8 +140,25 @@ class Chromium:
             self._playwright = await async_playwright().start()
         return self._playwright
 
-    async def _launch(self, headed: bool, sandbox: bool) -> Browser:
-        executable = await self.executable()
+    async def _first_that_works(self, headed: bool) -> Browser:
+        """Playwright's own may lack its libraries or its sandbox, where the system's has both."""
+        problems = []
+        for executable in await self._executables():
+            try:
+                browser = await self._launch(executable, headed, sandbox=not _is_root())
+            except Unreachable as problem:
+                problems.append(problem)
+                continue
+            if int(browser.version.partition(".")[0]) >= _OLDEST:
+                if problems:
+                    _log.warning("%s is used, since %s", executable, problems[0])
+                return browser
+            await browser.close()
+            age = f"{executable} is version {browser.version}, and {_OLDEST} or later is needed"
+            problems.append(Unreachable(f"{age}. {executables.REMEDY}"))
+        raise problems[0]
+
+    async def _launch(self, executable: str, headed: bool, sandbox: bool) -> Browser:
         try:
             # Ctrl-C is the command's to handle: it still needs the browser for its report.
             return await (await self._started()).chromium.launch(
@@ -162,14 +170,14 @@ class Chromium:
             )
         except Error as error:
             if not (sandbox and _NO_SANDBOX.search(str(error))):
-                remedy = "A window needs a display; leave out headed=1." if headed else _REMEDY
+                remedy = _DISPLAY_REMEDY if headed else executables.REMEDY
                 problem = f"{executable} did not start: {first_line(error)}. {remedy}"
                 raise Unreachable(problem) from error
             if not _is_in_a_container():
                 problem = f"{executable} cannot start its sandbox. {_SANDBOX_REMEDY}"
                 raise Unreachable(problem) from error
         _log.warning("this container cannot give Chromium its sandbox, so it runs without")
-        return await self._launch(headed, sandbox=False)
+        return await self._launch(executable, headed, sandbox=False)
 
 
 def _is_root() -> bool:

@@ -47,6 +47,8 @@ jobs:
         with: {python-version: "3.11", cache: pip}
       - run: pip install -r requirements.txt
       - run: playwright install --with-deps chromium
+      # Ubuntu otherwise denies that browser its sandbox.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       # Exit 1 is a failed case, and 3 an app or device that could not be reached.
       - run: trodden run --priority "$PRIORITY" --shard "$SHARD" --update
       - name: Summarise, and keep the heals for review

@@ -145,6 +145,7 @@ class Model:
             chat.set_attributes(
                 {
                     "gen_ai.operation.name": "chat",
+                    "gen_ai.provider.name": "openai",  # The API that it speaks, whoever serves it.
                     "gen_ai.request.model": self.name,
                     "trodden.rung": rung,
                 }

@@ -164,6 +164,12 @@ def test_an_outside_model_and_a_users_variable_are_passed_on():
     assert "TRODDEN_MODEL_API_KEY" not in env and "model" not in manifests.names("Deployment")
 
 
+def test_the_browser_reaches_pods_and_both_kinds_of_address(default):
+    *blocks, pods = default["NetworkPolicy", "device"]["spec"]["egress"][-1]["to"]
+    assert [peer["ipBlock"]["cidr"] for peer in blocks] == ["0.0.0.0/0", "::/0"]
+    assert all(peer["ipBlock"]["except"] for peer in blocks) and pods == {"namespaceSelector": {}}
+
+
 def test_an_empty_list_of_peers_admits_nobody():
     manifests = Manifests(networkPolicy={"scrapers": [], "apps": []}, **OWN_TLS)
     for name in SERVICES:

@@ -81,7 +81,8 @@ def test_embedded_services_on_loopback_ports_answer_only_their_own_process(monke
 async def test_the_browser_does_without_its_sandbox_only_as_root_or_in_a_container(
     tmp_path, monkeypatch, root, container, starts
 ):
-    real = await browser.Chromium().executable()
+    launcher = browser.Chromium()
+    real = await launcher.executable()
     body = f"""case "$*" in
     *--no-sandbox*) echo without >> {tmp_path}/starts; exec "{real}" "$@";;
     *) echo with >> {tmp_path}/starts; echo 'No usable sandbox!' >&2; exit 1;;
@@ -89,7 +90,6 @@ async def test_the_browser_does_without_its_sandbox_only_as_root_or_in_a_contain
     monkeypatch.setenv("TRODDEN_BROWSER", program(tmp_path / "browser", body))
     monkeypatch.setattr(browser, "_is_root", lambda: root)
     monkeypatch.setattr(browser, "_is_in_a_container", lambda: container)
-    launcher = browser.Chromium()
     try:
         if starts == ["with"]:
             with pytest.raises(Unreachable, match="cannot start its sandbox"):

@@ -8,6 +8,7 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
+from tests.support.collector import Collector
 from trodden_core.rpc import telemetry
 from trodden_core.rpc.logs import Formatter
 
@@ -54,6 +55,28 @@ def test_an_error_leaves_its_type_and_place_but_not_its_words(spans, lines):
     assert (line["service"], line["level"], line["n"]) == ("planner", "error", 1)
     assert __file__ in line["stack"][0]
     assert PRIVATE not in span.to_json() + json.dumps(line)
+
+
+@pytest.mark.parametrize(
+    ("variables", "services"),
+    [
+        ({}, ["trodden-planner"]),
+        ({"OTEL_SERVICE_NAME": "lab"}, ["lab"]),
+        ({"OTEL_RESOURCE_ATTRIBUTES": "service.name=lab"}, ["lab"]),
+        ({"OTEL_TRACES_EXPORTER": "none"}, []),
+        ({"OTEL_EXPORTER_OTLP_TRACES_PROTOCOL": "http/protobuf"}, []),
+    ],
+)
+def test_the_standard_variables_apply(monkeypatch, variables, services):
+    monkeypatch.setattr(telemetry, "_providers", providers := {})
+    with Collector() as collector:
+        patience = {"OTEL_EXPORTER_OTLP_TIMEOUT": "30"} if services else {}
+        for name, value in (collector.env | patience | variables).items():
+            monkeypatch.setenv(name, value)
+        telemetry.start_tracing("planner")
+        providers["planner"].get_tracer("test").start_span("call").end()
+        providers["planner"].shutdown()
+    assert [name for name, _ in collector.spans] == services
 
 
 def test_another_librarys_values_stay_out_of_the_log(lines):

@@ -111,7 +111,14 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
                 code, details = grpc.StatusCode.INTERNAL, f"{method} raised {type(error).__name__}"
             finally:
                 self._note(method, code, time.perf_counter() - started)
-                served.set_attribute("rpc.grpc.status_code", code.value[0])
+                served.set_attributes(
+                    {
+                        "rpc.system.name": "grpc",
+                        "rpc.method": method.lstrip("/"),
+                        "rpc.status_code": code.name,
+                        "rpc.grpc.status_code": code.value[0],
+                    }
+                )
                 if code is not grpc.StatusCode.OK:
                     served.set_status(StatusCode.ERROR)
         if code is not grpc.StatusCode.OK:

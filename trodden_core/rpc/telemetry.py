@@ -1,5 +1,6 @@
 """Traces with OpenTelemetry and metrics with Prometheus. Neither holds any text of a case."""
 
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ from prometheus_client import Counter, Gauge, Histogram
 
 if TYPE_CHECKING:
     from opentelemetry.sdk.trace import TracerProvider
+    from opentelemetry.sdk.trace.export import SpanExporter
 
 SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300)
 
@@ -35,6 +37,7 @@ STEP_PHASE_SECONDS = Histogram(
     "trodden_step_phase_seconds", "Time that a step spent in a phase.", ["phase"], buckets=SECONDS
 )
 
+_log = logging.getLogger(__name__)
 _W3C = TraceContextTextMapPropagator()
 _providers: dict[str, "TracerProvider"] = {}
 
@@ -54,18 +57,37 @@ def start_tracing(service: str) -> None:
     from opentelemetry.sdk.resources import Resource
     from opentelemetry.sdk.trace import TracerProvider
 
-    provider = TracerProvider(resource=Resource.create({"service.name": f"trodden-{service}"}))
-    if _exports():
-        from opentelemetry.exporter.otlp.proto.grpc.trace_exporter import OTLPSpanExporter
+    resource = Resource.create()
+    if str(resource.attributes["service.name"]).startswith("unknown_service"):
+        resource = resource.merge(Resource({"service.name": f"trodden-{service}"}))
+    provider = TracerProvider(resource=resource)
+    if _exports() and (exporter := _exporter()):
         from opentelemetry.sdk.trace.export import BatchSpanProcessor
 
-        provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(timeout=2)))
+        provider.add_span_processor(BatchSpanProcessor(exporter))
     _providers[service] = provider
 
 
 def _exports() -> bool:
-    endpoints = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
-    return any(map(os.environ.get, endpoints))
+    exporters = os.environ.get("OTEL_TRACES_EXPORTER") or "otlp"
+    return bool(_otlp("ENDPOINT")) and "otlp" in exporters
+
+
+def _exporter() -> "SpanExporter | None":
+    from importlib.metadata import entry_points
+
+    kind = "http" if _otlp("PROTOCOL").startswith("http") else "grpc"
+    for found in entry_points(group="opentelemetry_traces_exporter", name=f"otlp_proto_{kind}"):
+        # With OpenTelemetry's own timeout, a collector that is down holds up a command's exit.
+        exporter: SpanExporter = found.load()(timeout=None if _otlp("TIMEOUT") else 2)
+        return exporter
+    _log.warning("no traces are sent: install opentelemetry-exporter-otlp-proto-%s", kind)
+    return None
+
+
+def _otlp(name: str) -> str:
+    general = os.environ.get(f"OTEL_EXPORTER_OTLP_{name}", "")
+    return os.environ.get(f"OTEL_EXPORTER_OTLP_TRACES_{name}") or general
 
 
 def flush_traces() -> None:

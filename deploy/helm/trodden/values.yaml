@@ -146,9 +146,12 @@ networkPolicy:
   scrapers:
     - namespaceSelector:
         matchLabels: {kubernetes.io/metadata.name: monitoring}
-  # Where the browser may go. Link-local addresses hold a cloud's credentials.
+  # Where the browser may go. The addresses left out hold a cloud's credentials.
   apps:
     - ipBlock: {cidr: 0.0.0.0/0, except: [169.254.0.0/16]}
+    - ipBlock: {cidr: "::/0", except: ["fe80::/10", "fd00:ec2::/32", "fd20:ce::254/128"]}
+    # Cilium and GKE's Dataplane V2 match no pod by its address.
+    - namespaceSelector: {}
 
 observability:
   # An OTLP/gRPC collector, such as http://collector.monitoring:4317.
