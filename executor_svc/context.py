@@ -109,6 +109,12 @@ class Attempt:
     result: StepResult
     checks: list[Check]
     performed: list[Performed] = field(default_factory=list)
+    previous: "Attempt | None" = field(default=None, repr=False, compare=False)
+    """The step before it, if that was on the same app."""
+    proved_later: bool = False
+    """A later step's strict assertion, weak where it stands, came true during this one."""
+    proves_earlier: bool = False
+    """It has such an assertion."""
     continues: bool = False
     """It only asserts, on what an earlier step did."""
     acting: bool = True
@@ -117,8 +123,9 @@ class Attempt:
     reviews: list[str] = field(default_factory=list)
     """Why its checks pass nothing until a person accepts them."""
     excluded: list[str] = field(default_factory=list)
-    refused: bool = False  # The policy has refused a model's action since the last one.
     """The ids of elements that a model chose in vain."""
+    refused: bool = False
+    """The policy has refused a model's action since the last one."""
     known_errors: Sequence[str] | None = None
     """Those that its recording met. None if there is no recording, or it does not say."""
     recording: ScriptStep | None = None

@@ -1,6 +1,7 @@
 """Waits for a step's checks to hold together, and reports the result of each."""
 
 import time
+from dataclasses import replace
 
 from rapidfuzz import fuzz
 
@@ -15,7 +16,7 @@ from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.steps.environment import hide_keyboard, screens
 from trodden_core import text
-from trodden_core.cases.check_base import Reading
+from trodden_core.cases.check_base import ALREADY_HELD, Reading
 from trodden_core.cases.checks import kind_of, with_alternatives
 from trodden_core.datamodel.selectors import format_selector
 from trodden_core.screens.state import unreadable
@@ -144,6 +145,8 @@ async def _conclude(observer: AppObserver, reading: Reading) -> CheckResult:
         with synonyms_of(check):
             await _record_subject(observer)
             result.weak = await observer.weakness()
+            if result.weak == ALREADY_HELD and not check.soft and run.may_plan:
+                await _credit_an_earlier_step(observer)
     else:
         result.suggestion = _suggestion(run, attempt, check)
         if reading.actual in NOT_FOUND and check.HasField("text"):
@@ -153,6 +156,21 @@ async def _conclude(observer: AppObserver, reading: Reading) -> CheckResult:
     result.check.CopyFrom(check)
     note_pixels(run, attempt, reading, result)
     return result
+
+
+async def _credit_an_earlier_step(observer: AppObserver) -> None:
+    """A step that only goes to look at a result may find what an earlier one has left on show."""
+    run, attempt = observer.run, observer.attempt
+    if not (run.guesses or attempt.step.sub_goal.proves):
+        return
+    earlier = attempt.previous
+    while earlier and earlier.task.stage == attempt.task.stage:
+        if earlier.performed and not unreadable(earlier.start.screen):
+            then = replace(observer, earlier=earlier.start.screen)
+            if not (await then.kind.evaluate(then)).held:
+                earlier.proved_later = attempt.proves_earlier = True
+                return
+        earlier = earlier.previous
 
 
 async def _record_subject(observer: AppObserver, held: bool = True) -> None:

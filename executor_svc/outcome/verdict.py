@@ -63,6 +63,8 @@ def proves_something(attempts: Sequence[Attempt]) -> bool:
 
 def _proved(doubt: ProofNeeded, attempts: Sequence[Attempt]) -> bool:
     """`attempts` begin with the step in doubt."""
+    if doubt.reviewable and any(attempt.proved_later for attempt in attempts):
+        return True
     step = [attempts[0], *takewhile(lambda attempt: attempt.continues, attempts[1:])]
     # A switch shows what it was set to, whether or not that was saved.
     own = [done.move.action.target.selector for done in attempts[0].performed if doubt.fault]

@@ -72,7 +72,7 @@ async def _run_step(run: Run, attempt: Attempt) -> ScriptStep:
     script = record(attempt, done, run.app.screen, run.values)
     if recorded is None:
         remember_screens(run, attempt)
-    if attempt.step.sub_goal.proves:
+    if attempt.step.sub_goal.proves and not attempt.proves_earlier:
         attempt.proofs_needed.append(ProofNeeded("a model split the goal", reviewable=True))
     if any(each.held and not (each.weak or each.check.soft) for each in attempt.result.checks):
         run.cached_plans.confirm()

@@ -82,6 +82,7 @@ class StepRunner:
             start=self.attempts[-1].start if continues and not switched else Mark.now(run.app),
             result=result,
             checks=list(ScriptStep(checks=task.checks).checks),
+            previous=self.attempts[-1] if self.attempts and not switched else None,
             continues=bool(continues)
             and any(
                 each.performed for each in self.attempts if task.logs_in or not each.task.logs_in

@@ -309,6 +309,24 @@ def test_independent_sub_goals_go_on_and_each_is_reported(lab, endpoint):
     assert not lab.script_file.exists()
 
 
+@pytest.mark.parametrize(("text", "status"), [("High at noon", "passed"), ("Almanac", "failed")])
+def test_a_check_proves_the_step_in_which_it_came_true(lab, endpoint, text, status):
+    lab.pages["/"] += "<p>Almanac</p>"
+    lab.pages["/tides"] += "<p>Almanac</p><a href=/week>Week</a>"
+    lab.pages["/week"] = "<h1>This week</h1><p>High at noon</p><p>Almanac</p>"
+    endpoint.script(pick("Tides"))
+    steps = f"""
+    steps:
+      - intent: See when the water is high
+      - {{intent: Tap Week, assert: page contains "{text}"}}
+    """
+
+    case = run(lab, steps)
+
+    assert case["status"] == status
+    assert status == "passed" or "no strict assertion after it shows" in case["error"]
+
+
 def test_a_goal_whose_check_held_all_along_does_not_pass(lab, endpoint):
     lab.pages["/"] = "<h1>Deck</h1><label><input type=checkbox checked>Anchor light</label>"
     endpoint.script(split(("Turn on Anchor light", "the Anchor light checkbox is checked")))
