@@ -18,9 +18,6 @@ if TYPE_CHECKING:
 
 Reply = TypeVar("Reply")
 
-_LEFT_TO_THE_MODEL = 3
-"""Actions of a step's budget that the rules may not spend on looking around."""
-
 
 class PlannerService(planner_pb2_grpc.PlannerServiceServicer):
     """Without a `ModelPlanner`, only the rules plan."""
@@ -41,8 +38,7 @@ class PlannerService(planner_pb2_grpc.PlannerServiceServicer):
         decision = rules.plan_next(request)
         if self._model and len(request.intent) <= MAX_LENGTH:
             decision.model_may_know = True
-            searches_on = decision.proposal.reveals and request.budget <= _LEFT_TO_THE_MODEL
-            if decision.proposal.guess or searches_on or not self._model.after_rules:
+            if not (self._model.after_rules and certainty.is_sure(request, decision.proposal)):
                 decision.abstain.SetInParent()
                 decision.reason = "the rules are not sure of the step"
         return decision

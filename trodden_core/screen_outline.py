@@ -19,7 +19,7 @@ from trodden_core.v1.screen_pb2 import Element, Region, Screen
 SHORT, LONG = 5000, 15000
 """Sizes in UTF-8 bytes, of which a token holds about four."""
 
-_LONGEST_TEXT, _MOST_OPTIONS, _MOST_IN_A_LINE = 120, 12, 6
+_LONGEST_TEXT, _LONGEST_VALUE, _MOST_OPTIONS, _MOST_IN_A_LINE = 120, 400, 12, 6
 _PLACE = re.compile(r" at -?[0-9]+%,-?[0-9]+%")
 _INLINE = ("row", "cell", "value")
 _STATES = ("disabled", "selected", "focused", "read_only", "required", "has_popup", "hover_shows")
@@ -120,8 +120,12 @@ class Outline:
             yield f"A dialog {self._quote(screen.dialog.title)} is open, and covers the rest."
         if screen.keyboard:
             yield "The keyboard is up."
-        if screen.scrollable and not screen.whole_page:
-            yield "Scrolling may show more."
+        if screen.scrollable:
+            yield (
+                "Scrolling shows more only if the app loads it."
+                if screen.whole_page
+                else "Scrolling may show more."
+            )
 
     @cached_property
     def _lines(self) -> list[_Line]:
@@ -202,7 +206,7 @@ class Outline:
         if element.interactive or not label:
             said += self._clues(element)
         if element.role in HOLD_A_VALUE and element.value:
-            said.append(f"= {self._quote(element.value, 60)}")
+            said.append(f"= {self._quote(element.value, _LONGEST_VALUE)}")
         said += self._options(element)
         said += [name for name in _STATES if getattr(element.state, name)]
         if element.role in TOGGLES or element.state.checked:

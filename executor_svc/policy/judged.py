@@ -13,7 +13,14 @@ from trodden_core.datamodel.actions import Trait, has_trait, type_of
 from trodden_core.datamodel.describe import describe_action, describe_element
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity import Clause
-from trodden_core.identity.controls import is_entry, may_change_data, meaning, only_dismisses, says
+from trodden_core.identity.controls import (
+    is_entry,
+    may_change_data,
+    meaning,
+    only_dismisses,
+    question_of,
+    says,
+)
 from trodden_core.identity.implied import YES
 from trodden_core.lexicon import lexicon
 from trodden_core.screens.controls import texts_of
@@ -121,6 +128,8 @@ def _unasked_change(
     step: StepWords, clause: Clause, action: Action, element: Element
 ) -> str | None:
     known, label = lexicon(), meaning(element)
+    if _clears_the_way(step, clause, element):
+        return None
     if element.role in TOGGLES:
         verb = clause.verb.lists if clause.verb else frozenset()
         becomes = action.toggle.checked if action.HasField("toggle") else not element.state.checked
@@ -154,6 +163,12 @@ def _unasked_change(
     if known.commits(label) and element.role not in TOGGLES and asked & known.verbs:
         return None if finishes else "does something else than the step asks"
     return None
+
+
+def _clears_the_way(step: StepWords, clause: Clause, element: Element) -> bool:
+    """It closes a dialog that an earlier step has left open, and that asks nothing."""
+    is_left = not step.history and step.screen.HasField("dialog") and not question_of(step.screen)
+    return is_left and not clause.points and only_dismisses(element, step.screen)
 
 
 def _only_answers(step: StepWords, element: Element) -> bool:

@@ -13,8 +13,9 @@ from trodden_core.identity.controls import is_entry, may_change_data, says
 from trodden_core.identity.rows import row_of, serves_a_row
 from trodden_core.identity.words import words_in
 from trodden_core.lexicon import lexicon
+from trodden_core.lexicon.meanings import without_count
 from trodden_core.screens.structure import Structure
-from trodden_core.text import has_phrase
+from trodden_core.text import has_phrase, same
 from trodden_core.v1.screen_pb2 import Element
 from trodden_core.v1.tree_pb2 import ROLE_LINK, ROLE_RADIO
 
@@ -117,7 +118,7 @@ def _look_alike(step: StepWords, element: Element) -> str | None:
     texts = element.row if is_entry(element) else [element.label]
     if any(resembles(name, text) is False for name in step.quotations for text in texts):
         return None
-    if _is_about(step, element):
+    if _is_about(step, element) or _is_named_but_for_its_count(step, element):
         return None
     for name in _names(step):
         if any(resembles(name, text) for text in texts):
@@ -129,6 +130,17 @@ def _look_alike(step: StepWords, element: Element) -> str | None:
         if shared and len(shared) < len(own):
             return f"{describe_element(element)} only looks like what the step names"
     return None
+
+
+def _is_named_but_for_its_count(step: StepWords, element: Element) -> bool:
+    """Among other links with counts, "Ferns (3)" is Ferns. Beside Ferns it may be a copy."""
+    labels = [each.label for each in step.screen.elements if each.role == element.role]
+    counted = {without_count(label) for label in labels if without_count(label) != label}
+    own = without_count(element.label)
+    alone = {label for label in labels if without_count(label) == own} == {element.label}
+    return (
+        alone and own in counted and len(counted) > 1 and any(same(q, own) for q in step.quotations)
+    )
 
 
 def _names(step: StepWords) -> list[str]:

@@ -30,6 +30,8 @@ Answer in JSON: {{"reason": one short sentence, "actions": [{{"do", "on", "value
 its button. "looking" is true if an action only searches for a control, as opening a menu does, \
 and false if the step needs it, as opening a record does.
 A value is a ${{placeholder}} as given, words copied from the step, or an option of the screen. \
+A placeholder's text may be kept from you: ${{data}} is the step's own value, and ${{words…}} a \
+password in it. \
 Only for a required field that the step leaves open: ${{random_string}}, ${{random_int}}, \
 ${{fake.email}}, ${{fake.name}}, ${{today}} or ${{today:+7}}. Leave other fields alone. \
 A refused action will be refused again.

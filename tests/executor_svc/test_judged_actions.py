@@ -32,6 +32,21 @@ def choosing(option):
     return Action(select={"option": option})
 
 
+@pytest.mark.parametrize(("intent", "may"), [("Open the logbook", True), ('Tap "Save"', False)])
+def test_a_dialog_that_was_left_open_may_be_closed_on_the_way(intent, may):
+    shown = screen(field("Vessel"), button("Save"), button("Close"), dialog="Berth")
+    assert (refusal(intent, "Close", shown=shown) is None) == may
+
+
+@pytest.mark.parametrize(
+    ("other", "may"),
+    [("Ferries (2)", True), ("Yachts", False), ("Yachts (1)", False), ("Tugs", False)],
+)
+def test_a_count_after_a_name_is_no_part_of_it_where_other_links_have_one(other, may):
+    shown = screen(link("Yachts (0)", link="/y"), link(other, link="/o"))
+    assert (refusal('Open "Yachts"', "Yachts (0)", shown=shown) is None) == may
+
+
 def test_a_task_may_find_its_way_and_send_its_form_but_do_nothing_else():
     home = screen(
         link("Berths", link="/b"), button("New berth"), button("Publish"), button("Log out")

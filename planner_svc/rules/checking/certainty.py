@@ -16,6 +16,8 @@ from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.case_pb2 import Step
 from trodden_core.v1.screen_pb2 import Element
 
+_LEFT_TO_THE_MODEL = 3
+"""Actions of a step's budget that the rules may not spend on looking around."""
 _A_NAME = re.compile(r"(?![a-z]+$)[!-~]+")
 _LONGEST_SUBJECT = 5
 """In words. More are often a clause that was taken for a name."""
@@ -24,6 +26,17 @@ _EXPECTS = re.compile(
     r"|应|看到|验证|确[保认]|检查|预期",
     re.IGNORECASE,
 )
+
+
+def is_sure(request: pb.PlanNextRequest, proposal: pb.Proposal) -> bool:
+    """A page that is read whole, with no list that it draws in part, is not scrolled on chance."""
+    if proposal.guess or not proposal.reveals:
+        return not proposal.guess
+    screen = request.screen
+    is_read = screen.whole_page and not any(region.partial for region in screen.regions)
+    return request.budget > _LEFT_TO_THE_MODEL and not (
+        is_read and proposal.action.HasField("scroll")
+    )
 
 
 def is_literal_sentence(sentence: str) -> bool:
