@@ -32,10 +32,10 @@ def choosing(option):
     return Action(select={"option": option})
 
 
-@pytest.mark.parametrize(("intent", "may"), [("Open the logbook", True), ('Tap "Save"', False)])
-def test_a_dialog_that_was_left_open_may_be_closed_on_the_way(intent, may):
+def test_a_dialog_that_was_left_open_may_be_closed_on_the_way():
     shown = screen(field("Vessel"), button("Save"), button("Close"), dialog="Berth")
-    assert (refusal(intent, "Close", shown=shown) is None) == may
+    assert refusal("Open the logbook", "Close", shown=shown) is None
+    assert refusal("Open the logbook", "Save", shown=shown)
 
 
 @pytest.mark.parametrize(
