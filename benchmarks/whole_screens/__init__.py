@@ -1,0 +1,1 @@
+"""Reads real Android dumps that hold several windows."""
