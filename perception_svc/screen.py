@@ -31,6 +31,8 @@ from trodden_core.text import shorten
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.screen_pb2 import Element, Screen
 
+_SYSTEM_BARS = (pb.WINDOW_SYSTEM_BAR, pb.WINDOW_SYSTEM_OVERLAY)
+
 
 def perceive(tree: pb.Tree) -> Screen:
     """Raises `TreeError` for a tree whose parents do not come before their children."""
@@ -70,7 +72,7 @@ def perceive(tree: pb.Tree) -> Screen:
         loading=tree.loading or is_loading(shown, views, page),
         whole_page=tree.whole_page,
         right_to_left=tree.right_to_left,
-        system_bars=[node.bounds for node in tree.nodes if node.window == pb.WINDOW_SYSTEM_BAR],
+        system_bars=[node.bounds for node in tree.nodes if node.window in _SYSTEM_BARS],
         scrollable=any(view.node.scrollable for view in views),
     )
     for widget, name in zip(widgets, _ids(widgets), strict=True):

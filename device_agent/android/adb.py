@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import socket
 import subprocess
 from collections.abc import Iterator
@@ -49,8 +50,10 @@ class Server(adbutils.AdbClient):  # type: ignore[misc]
         try:
             return list(self.list(extended=True))
         except FAILURES as error:
+            # adbutils brings an adb of its own on most hosts, but not on Apple silicon.
+            first = "Run" if shutil.which("adb") else "Install Android's platform-tools and run"
             raise NotSent(
-                f"No adb server answers at {self.host}:{self.port} ({error}). Run "
+                f"No adb server answers at {self.host}:{self.port} ({error}). {first} "
                 f"`adb start-server`, or correct {' and '.join(_ADDRESS)}."
             ) from error
 

@@ -5,18 +5,29 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from device_agent.android.automator import Automator
-from device_agent.driver import Launch, Unreachable
+from device_agent.driver import Launch, ReplyLost, Unreachable
 from trodden_core.datamodel.device_state import Argument
 from trodden_core.text import shorten
 
 _PACKAGE = re.compile(r"[A-Za-z]\w*(\.[A-Za-z]\w*)+", re.ASCII)
-_RUNTIME_PERMISSION = re.compile(
-    r"^\s+([\w.]+): granted=(true|false), flags=\[(.*)\]", re.MULTILINE
-)
+_RUNTIME_PERMISSIONS = re.compile(r"runtime permissions:((?:\s+[\w.]+: granted=.*)*)")
+_PERMISSION = re.compile(r"([\w.]+): granted=(true|false)(.*)")
 _FAILURE = re.compile(r"^(Error|Exception|Failure|Security exception)|Exception:", re.MULTILINE)
 _EXTRAS = {"": "--es", "bool": "--ez", "int": "--ei", "float": "--ef"}
 _APK = "/data/local/tmp/trodden.apk"
 _INSTALL_SECONDS = 180
+_LAUNCHER = ("-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER")
+_ASKS_FIRST = (
+    'Xiaomi, OPPO and vivo ask on the screen first: in the developer options, turn "Install via '
+    'USB" on and "Verify apps over USB" off.'
+)
+_INSTALL_REMEDIES = {
+    "INSTALL_FAILED_USER_RESTRICTED": _ASKS_FIRST,
+    "INSTALL_FAILED_ABORTED": _ASKS_FIRST,
+    "INSTALL_FAILED_UPDATE_INCOMPATIBLE": "The installed build has another key: uninstall it.",
+    "INSTALL_FAILED_VERSION_DOWNGRADE": "The installed build is newer: uninstall it.",
+}
+NO_RESET = "this Android forgets an answer to a permission prompt only with the app's data"
 
 
 def failure(text: str, status: int) -> str:
@@ -47,6 +58,7 @@ class AppLauncher:
 
     def clean(self) -> None:
         app = self._app
+        kept = self._permissions(granted_only=True) if app.keep_permissions else []
         if app.install:
             if app.install not in self._launch.files:
                 raise ValueError(f"the file to install, {app.install}, was not sent")
@@ -55,7 +67,6 @@ class AppLauncher:
             raise Unreachable(f"{app.id} is not installed. Install it, or give its APK to install.")
         if not app.keep_running:
             self._try("The app could not be stopped", "am", "force-stop", app.id)
-        kept = self._permissions(granted_only=True) if app.keep_permissions else []
         cleared = not app.keep_data and self._clear()
         if not cleared and not app.keep_permissions:
             self._reset_permissions()
@@ -67,23 +78,37 @@ class AppLauncher:
         app = self._app
         component = self._component(app.activity) if app.activity else self._launcher()
         # A launcher's intent brings a running app forward where a bare one would stack a screen.
-        intent = ("-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER")
-        options = (*(() if app.activity else intent), *_extras(arguments))
+        options = (*(() if app.activity else _LAUNCHER), *_extras(arguments))
         command = ("am", "start", "-W", *options, "-n", component)
         status, text = self._automator.shell(*command, timeout=self._launch.timeout)
         if problem := failure(text, status):
             raise Unreachable(f"{component} could not be started: {problem}")
         shown = re.search(rf"^Activity: ({re.escape(app.id)}/\S+)", text, re.MULTILINE)
-        if app.activity and shown and self._component(shown[1]) != component:
+        replaced = app.activity and shown and self._component(shown[1]) != component
+        # A launcher activity is often a splash screen, which forwards at once.
+        if shown and replaced and component not in self._launchers():
             raise Unreachable(f"{component} was started, but {shown[1]} came to the front.")
 
     def _install(self, apk: Path) -> None:
         self._automator.device.put(apk, _APK)
-        command = ("pm", "install", "-r", "-t", _APK)
-        text = self._automator.shell(*command, timeout=_INSTALL_SECONDS).text
+        text = self._run_installer()
+        clash = re.search(rf"UPDATE_INCOMPATIBLE.* {re.escape(self._app.id)}\s", text)
+        if clash and not self._app.keep_data:
+            self._automator.shell("pm", "uninstall", self._app.id)
+            text = self._run_installer()
         self._automator.shell("rm", "-f", _APK)
         if "Success" not in text:
-            raise Unreachable(f"{self._app.install} could not be installed: {shorten(text, 240)}")
+            remedies = (remedy for code, remedy in _INSTALL_REMEDIES.items() if code in text)
+            problem = " ".join([shorten(text, 240), *remedies])
+            raise Unreachable(f"{self._app.install} could not be installed: {problem}")
+
+    def _run_installer(self) -> str:
+        """Only once, since each try may put a question on the screen."""
+        command = ("pm", "install", "-r", "-t", "-d", _APK)
+        try:
+            return self._automator.device.run(*command, timeout=_INSTALL_SECONDS).text
+        except ReplyLost as error:
+            return f"{error}. {_ASKS_FIRST}"
 
     def _clear(self) -> bool:
         """This also stops the app and resets its permissions."""
@@ -99,12 +124,18 @@ class AppLauncher:
         return True
 
     def _reset_permissions(self) -> None:
-        package, trouble = self._app.id, "A permission could not be reset"
-        for name in self._permissions(granted_only=False):
-            self._try(trouble, "pm", "revoke", package, name)
-            self._try(
-                trouble, "pm", "clear-permission-flags", package, name, "user-set", "user-fixed"
-            )
+        names = self._permissions(granted_only=False)
+        for name in names:
+            self._try("A permission could not be reset", "pm", "revoke", self._app.id, name)
+        if not all(map(self.forget_answer, names)):
+            self.missing_capabilities.append(f"A permission may stay denied: {NO_RESET}.")
+
+    def forget_answer(self, permission: str) -> bool:
+        """Whether the app may ask for it again."""
+        flags = ("user-set", "user-fixed")
+        command = ("pm", "clear-permission-flags", self._app.id, permission, *flags)
+        status, text = self._automator.shell(*command)
+        return not failure(text, status)
 
     def _permissions(self, *, granted_only: bool) -> list[str]:
         """The runtime permissions that have been granted, or else answered either way."""
@@ -120,15 +151,20 @@ class AppLauncher:
 
     def _listed(self) -> list[tuple[str, str, str]]:
         text = self._automator.shell("dumpsys", "package", self._app.id).text
-        return _RUNTIME_PERMISSION.findall(text.partition("runtime permissions:")[2])
+        first_user = _RUNTIME_PERMISSIONS.search(text)
+        return _PERMISSION.findall(first_user[1]) if first_user else []
 
     def _launcher(self) -> str:
-        category = ("-c", "android.intent.category.LAUNCHER")
-        command = ("cmd", "package", "resolve-activity", "--brief", *category, self._app.id)
-        component = self._automator.shell(*command).text.rpartition("\n")[2].strip()
-        if not component.startswith(f"{self._app.id}/"):
-            raise Unreachable(f"{self._app.id} has no one launcher activity. Name its activity.")
-        return component
+        if launchers := self._launchers():
+            return launchers[0]
+        raise Unreachable(f"{self._app.id} has no launcher activity. Name its activity.")
+
+    def _launchers(self) -> list[str]:
+        """LeakCanary adds one of its own to a debug build."""
+        command = ("cmd", "package", "query-activities", "--brief", *_LAUNCHER, self._app.id)
+        words = self._automator.shell(*command).text.split()
+        found = (self._component(word) for word in words if word.startswith(f"{self._app.id}/"))
+        return [each for each in found if "leakcanary." not in each.partition("/")[2]]
 
     def _component(self, activity: str) -> str:
         package, name = self._app.id, activity.rpartition("/")[2]

@@ -3,7 +3,7 @@
 import base64
 import string
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from uiautomator2._selector import Selector
 
@@ -12,12 +12,15 @@ from device_agent.android.apps import AppLauncher, failure
 from device_agent.android.automator import Automator
 from device_agent.android.dump import parse_dump
 from device_agent.android.logcat import Logcat
+from device_agent.android.pictures import is_blacked_out
 from device_agent.android.state import AndroidState
+from device_agent.android.windows import AUTOFILL, SYSTEM_UI, Context, turned
 from device_agent.driver import Launch, Refused, ReplyLost
 from device_agent.phone.controller import AppController, DumpParser, Reading, Swipe
 from device_agent.phone.geometry import Point, keyboard_box
 from device_agent.phone.settings import PhoneSettings
 from trodden_core.datamodel.keys import Chord
+from trodden_core.datamodel.roles import BESIDE_THE_APP
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.tree_pb2 import Node, Tree
 
@@ -49,7 +52,7 @@ _DEPTH = 150  # The default of 50 silently drops what React Native and web views
 _DUMP, _TOAST = ("dumpWindowHierarchy", (False, _DEPTH)), ("getLastToast", ())
 _SCREENSHOT = "takeScreenshot", (1, 80)
 _HOLD_MS = 1000
-_SYSTEM_UI = "com.android.systemui"
+_ANDROID_8 = 26
 
 
 class AndroidPhone:
@@ -68,7 +71,7 @@ class AndroidController:
     def __init__(self, automator: Automator, launch: Launch, settings: PhoneSettings) -> None:
         self._automator, self._package = automator, launch.app.id
         launcher = AppLauncher(automator, launch)
-        automator.read(("wakeUp", ()), ("clearLastToast", ()))
+        *_, info = automator.read(("wakeUp", ()), ("clearLastToast", ()), ("deviceInfo", ()))
         automator.shell("wm", "dismiss-keyguard")
         launcher.clean()
         self.state = AndroidState(automator, launcher, self._package)
@@ -86,9 +89,14 @@ class AndroidController:
             raise
         self.missing_capabilities: Sequence[str] = launcher.missing_capabilities
         self._timeout = settings.phone_motion_seconds
-        self._keyboard = self._setting("secure", "default_input_method").partition("/")[0]
+        keyboard = self._setting("secure", "default_input_method").partition("/")[0]
+        size = info["displayWidth"], info["displayHeight"]
+        self._context = Context(self._package, keyboard, turned(size, info["displayRotation"]))
+        self._old = info["sdkInt"] < _ANDROID_8
+        """It gives a password field no text, and any other field its hint as if that were typed."""
+        self._hints: set[tuple[str, str]] = set()
         self._parser = DumpParser(pb.PLATFORM_ANDROID, self._parse)
-        self._front: tuple[Tree | None, str] = None, ""
+        self._front = Tree(), ""
         self._rotated_freely: bool | None = None
         self._toast: str | None = None
         """What the server's one slot holds, until a reply shows that an action has emptied it."""
@@ -101,10 +109,10 @@ class AndroidController:
             self._front = tree, _foreign_app(tree, self._package)
         new, self._toast = toast if toast and toast != self._toast else "", toast
         incidents = self._logcat.incidents()
-        return Reading(tree, new, incidents, self._front[1], _decoded(images))
+        return Reading(tree, new, incidents, self._front[1], _picture(images, tree))
 
     def screenshot(self) -> bytes | None:
-        return _decoded(self._automator.read(_SCREENSHOT))
+        return _picture(self._automator.read(_SCREENSHOT), self._front[0])
 
     def offline(self) -> bool:
         # Not by VALIDATED, which a network fails merely by not reaching the maker's probe.
@@ -139,19 +147,23 @@ class AndroidController:
         return field.state.focused
 
     def write(self, field: Node, text: str, *, replace: bool) -> None:
-        if not replace and field.value:
-            if field.input_type == "password":
-                raise Refused("Android can replace a password, but cannot add to one")
-            text = self.value_of(field) + text
+        secret = field.input_type == "password"
+        if secret and field.value and not replace:
+            raise Refused("Android can replace a password, but cannot add to one")
+        held = "" if replace else self.value_of(field) or ""
+        if self._old and not secret and (held or not text) and self._empty(field) == held:
+            held = ""
         # Its result is not to be trusted either way, so the field is read back.
-        self._send("setText", _focused(field), text)
+        self._send("setText", _focused(field), held + text)
 
-    def value_of(self, field: Node) -> str:
+    def value_of(self, field: Node) -> str | None:
         """A dump writes each half of an emoji as a dot."""
+        if field.input_type == "password" and self._old:
+            return None
         if ".." not in field.value or not field.state.focused:
             return field.value
         try:
-            return str(self._automator.read(("getText", (_focused(field),)))[0] or "")
+            return self._text_of(field)
         except Refused:  # The focus has moved on, as it does from a field that is full.
             return field.value
 
@@ -166,24 +178,24 @@ class AndroidController:
     def back(self, tree: Tree) -> None:
         if keyboard_box(tree):
             self.hide_keyboard(tree)
-            deadline = time.monotonic() + self._timeout
-            while self._keyboard_is_up() and time.monotonic() < deadline:
-                continue
+            self._ends(self._keyboard_is_up)
         self._act("pressKeyCode", _BACK)
 
     def hide_keyboard(self, tree: Tree) -> None:
         # A dump still shows a keyboard that is sliding away, when Back would leave the screen.
-        if self._keyboard_is_up():
+        if not self._keyboard_is_up():
+            return
+        self._act("pressKeyCode", _BACK)
+        # The system's list of saved entries may have taken that one.
+        offered = any(node.key == AUTOFILL for node in tree.nodes)
+        if offered and self._ends(self._offers_entries) and self._keyboard_is_up():
             self._act("pressKeyCode", _BACK)
 
     def rotate(self, landscape: bool) -> None:
         if self._rotated_freely is None:
             self._rotated_freely = self._setting("system", "accelerometer_rotation") == "1"
-        (info,) = self._automator.read(("deviceInfo", ()))
-        wide = info["displayWidth"] > info["displayHeight"]
-        # A tablet's natural orientation may be landscape.
-        naturally_wide = wide != bool(info["displayRotation"] % 2)
-        self._send("setOrientation", "natural" if landscape == naturally_wide else "left")
+        width, height = self._context.natural_size  # A tablet's may be landscape.
+        self._send("setOrientation", "natural" if landscape == (width > height) else "left")
 
     def open_link(self, url: str) -> None:
         """Only the app under test is offered the link, so no browser or chooser comes up."""
@@ -203,13 +215,38 @@ class AndroidController:
         return log
 
     def _parse(self, dump: str) -> Tree:
-        tree = parse_dump(dump.encode(errors="replace"), keyboard=self._keyboard)
-        # Between two screens a dump can hold the system's bars and nothing else.
-        bars = (pb.WINDOW_UNSPECIFIED, pb.WINDOW_SYSTEM_BAR, pb.WINDOW_KEYBOARD)
-        return Tree() if all(node.window in bars for node in tree.nodes) else tree
+        tree = parse_dump(dump.encode(errors="replace"), self._context)
+        for node in tree.nodes if self._hints else ():
+            if node.role == pb.ROLE_FIELD and (node.key, node.value) in self._hints:
+                node.hint, node.value = node.value, ""
+        # Between two screens a dump can hold the system's windows and nothing else.
+        return (
+            tree if {node.window for node in tree.nodes if node.window} - BESIDE_THE_APP else Tree()
+        )
+
+    def _empty(self, field: Node) -> str:
+        """Empties the field, and returns what it then shows, which is its hint from now on."""
+        self._send("setText", _focused(field), "")
+        hint = self._text_of(field)
+        self._hints.add((field.key, hint))
+        self._parser = DumpParser(pb.PLATFORM_ANDROID, self._parse)
+        return hint
+
+    def _text_of(self, field: Node) -> str:
+        return str(self._automator.read(("getText", (_focused(field),)))[0] or "")
 
     def _keyboard_is_up(self) -> bool:
         return "mInputShown=true" in self._automator.shell("dumpsys", "input_method").text
+
+    def _offers_entries(self) -> bool:
+        return AUTOFILL in self._automator.read(_DUMP)[0]
+
+    def _ends(self, lasts: Callable[[], bool]) -> bool:
+        deadline = time.monotonic() + self._timeout
+        while lasts():
+            if time.monotonic() > deadline:
+                return False
+        return True
 
     def _setting(self, table: str, name: str) -> str:
         status, text = self._automator.shell("settings", "get", table, name)
@@ -228,8 +265,9 @@ class AndroidController:
             )
 
 
-def _decoded(images: list[str | None]) -> bytes | None:
-    return base64.b64decode(images[0]) if images and images[0] else None
+def _picture(images: list[str | None], tree: Tree) -> bytes | None:
+    image = base64.b64decode(images[0]) if images and images[0] else None
+    return None if image is None or is_blacked_out(image, tree) else image
 
 
 def _focused(field: Node) -> object:
@@ -244,6 +282,6 @@ def _foreign_app(tree: Tree, package: str) -> str:
     prompts = [root.owner for root in roots if root.window == pb.WINDOW_SYSTEM_DIALOG]
     if prompts:
         # The lock screen and the notification shade.
-        return _SYSTEM_UI if set(prompts) == {_SYSTEM_UI} else ""
+        return SYSTEM_UI if set(prompts) == {SYSTEM_UI} else ""
     apps = (pb.WINDOW_APP, pb.WINDOW_APP_DIALOG)
     return next((root.owner for root in roots if root.window in apps), "")

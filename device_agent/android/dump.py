@@ -3,12 +3,12 @@
 import re
 from functools import lru_cache
 
-from device_agent.dumps import EVERYWHERE, DumpError, RawNode, platform_of, read_dump
+from device_agent.android.windows import Context, bounds, find_windows, has_content
+from device_agent.dumps import DumpError, RawNode, platform_of, read_dump
 from trodden_core.datamodel.roles import TOGGLES
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 
-_BOUNDS = re.compile(r"\[(-?\d{1,10}),(-?\d{1,10})\]\[(-?\d{1,10}),(-?\d{1,10})\]")
 _ROLES = [
     (re.compile(pattern), role)
     for pattern, role in (
@@ -35,105 +35,31 @@ _NAVIGATION_ID = re.compile(
 )
 _SCROLLER = re.compile(r"ScrollView$|ViewPager2?$|RecyclerView$|ListView$|GridView$|WebView$")
 _ADAPTER_VIEW = re.compile(r"ListView$|GridView$")
-_SYSTEM_PROMPTS = re.compile(
-    r"^android$|permissioncontroller|packageinstaller|\.security\.|securitypermission"
-    r"|securitycenter|systemmanager|permissionmanager|intentresolver|^com\.android\.systemui$"
-)
-_KEYBOARDS = re.compile(r"inputmethod|\.ime\b|honeyboard|swiftkey|\.input(_\w+)?$")
-_DIALOG_IDS = {"parentPanel", "alertTitle", "design_bottom_sheet", "touch_outside"}
-_LAYERS = (
-    pb.WINDOW_APP,
-    pb.WINDOW_APP_DIALOG,
-    pb.WINDOW_KEYBOARD,
-    pb.WINDOW_SYSTEM_DIALOG,
-    pb.WINDOW_SYSTEM_BAR,
-)
 _MASKS = frozenset("•●*·")
+_SAVED = Context()
 
 
-def parse_dump(data: bytes, *, keyboard: str = "") -> pb.Tree:
-    """`keyboard` is the input method's package, where it is known."""
-    return build_tree(read_dump(data), keyboard=keyboard)
+def parse_dump(data: bytes, context: Context = _SAVED) -> pb.Tree:
+    return build_tree(read_dump(data), context)
 
 
-def build_tree(dump: RawNode, *, keyboard: str = "") -> pb.Tree:
+def build_tree(dump: RawNode, context: Context = _SAVED) -> pb.Tree:
     if platform_of(dump) != pb.PLATFORM_ANDROID:
         raise DumpError("this is an iOS dump, not an Android one", dump.line)
-    roots = _roots(dump)
-    screen = _screen(roots)
+    screen, windows = find_windows(dump, context)
     tree = pb.Tree(platform=pb.PLATFORM_ANDROID, width=screen.right, height=screen.bottom)
-    roots = _without_masks(roots, screen)
-    windows = [(_window(root, screen, keyboard, alone=len(roots) == 1), root) for root in roots]
-    windows.sort(key=lambda pair: (_LAYERS.index(pair[0]), -_box(pair[1]).area))
-    for window, root in windows:
+    for window in windows:
         first = len(tree.nodes)
-        _add(tree, root, -1, screen)
+        _add(tree, window.root, -1, window.covers)
         for node in tree.nodes[first:]:
             if node.parent < 0:
-                node.window, node.owner = window, root.get("package")
+                node.window, node.owner = window.kind, window.owner
     return tree
-
-
-def _without_masks(roots: list[RawNode], screen: Box) -> list[RawNode]:
-    """A screen dimmer's mask is a window with nothing in it, and so is an app that only draws."""
-    full = [root for root in roots if any(map(_has_content, root.walk()))]
-    bars = all(_window(root, screen, "", alone=False) == pb.WINDOW_SYSTEM_BAR for root in full)
-    return roots if bars else full
-
-
-def _roots(node: RawNode) -> list[RawNode]:
-    if "bounds" in node.attributes and node.tag != "hierarchy":
-        return [node]
-    return [root for child in node.children for root in _roots(child)]
-
-
-def _box(node: RawNode) -> Box:
-    bounds = node.get("bounds", "[0,0][0,0]")
-    match = _BOUNDS.fullmatch(bounds)
-    if match is None:
-        raise DumpError(f'bounds read "[left,top][right,bottom]", not "{bounds[:40]}"', node.line)
-    return Box(*map(int, match.groups()))
-
-
-def _screen(roots: list[RawNode]) -> Box:
-    """A dump does not state the screen's size, and may hold only a dialog, which is centred."""
-    boxes = [_box(root).clip(EVERYWHERE) for root in roots] or [Box(0, 0, 0, 0)]
-    right, bottom = max(box.right for box in boxes), max(box.bottom for box in boxes)
-    left, top = min(box.left for box in boxes), min(box.top for box in boxes)
-    if 0 < left < right // 5:
-        right, bottom = right + left, bottom + top
-    return Box(0, 0, max(right, 0), max(bottom, 0))
-
-
-def _has_content(node: RawNode) -> bool:
-    control = node.get("clickable") == "true" and "Layout" not in node.get("class")
-    return bool(node.get("text") or node.get("content-desc") or control)
-
-
-def _window(root: RawNode, screen: Box, keyboard: str, *, alone: bool) -> pb.Window.ValueType:
-    box, package = _box(root), root.get("package")
-    ids = {node.get("resource-id").rpartition("/")[2] for node in root.walk()}
-    small = box.area < 0.8 * screen.area
-    if package == keyboard if keyboard else _KEYBOARDS.search(package):
-        # A keyboard's own settings are an ordinary screen.
-        if "inputArea" in ids or not alone:
-            return pb.WINDOW_KEYBOARD
-    elif package == "com.android.systemui" and box.area < 0.15 * screen.area:
-        return pb.WINDOW_SYSTEM_BAR
-    elif _SYSTEM_PROMPTS.search(package):
-        return pb.WINDOW_SYSTEM_DIALOG
-    if ids & _DIALOG_IDS:
-        return pb.WINDOW_APP_DIALOG
-    floats = small or (alone and box.left > 0 and box.top > 0)
-    # Beside other windows, one that takes no input is a tooltip or a message.
-    takes_input = alone or any(node.get("clickable") == "true" for node in root.walk())
-    inset = box.left > 0 or box.top > 0.1 * screen.bottom or box.right < screen.right
-    return pb.WINDOW_APP_DIALOG if floats and takes_input and inset else pb.WINDOW_APP
 
 
 def _add(tree: pb.Tree, raw: RawNode, parent: int, clip: Box, *, tapped: bool = False) -> None:
     get = raw.attributes.get
-    box = _box(raw).clip(clip)
+    box = bounds(raw).clip(clip)
     widget = get("class") or raw.tag
     # A child can be drawn though its parent has no size, as in React Native and web views.
     if box.area and "false" not in (get("visible-to-user"), get("displayed")):
@@ -158,12 +84,12 @@ def _add(tree: pb.Tree, raw: RawNode, parent: int, clip: Box, *, tapped: bool = 
 
 def _open_drawer(layout: RawNode) -> RawNode | None:
     """An open drawer keeps taps from the content, which the dump still lists."""
-    whole = _box(layout)
+    whole = bounds(layout)
     for child in layout.children:
-        box = _box(child).clip(whole)
+        box = bounds(child).clip(whole)
         tall = box.height > 0.85 * whole.height
         narrow = 0.2 < box.width / max(1, whole.width) < 0.95
-        if tall and narrow and any(map(_has_content, child.walk())):
+        if tall and narrow and any(map(has_content, child.walk())):
             return child
     return None
 
@@ -173,7 +99,7 @@ def _current_tab(siblings: list[RawNode]) -> RawNode | None:
     inert = [node for node in siblings if node.get("clickable") != "true"]
     if len(inert) != 1 or len(siblings) < 2 or len({node.get("class") for node in siblings}) > 1:
         return None
-    boxes = [_box(node) for node in siblings]
+    boxes = [bounds(node) for node in siblings]
     widths = [box.width for box in boxes]
     alike = len({(box.top, box.bottom) for box in boxes}) == 1 and max(widths) < 1.3 * min(widths)
     selected = any(node.get("selected") == "true" for node in inert[0].walk())

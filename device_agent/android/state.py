@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from device_agent.android.apps import AppLauncher, failure, full_permission
+from device_agent.android.apps import NO_RESET, AppLauncher, failure, full_permission
 from device_agent.android.automator import Automator
 from device_agent.driver import Refused
 from device_agent.phone.state import Undo
@@ -55,10 +55,9 @@ class AndroidState:
                 self._answer(answer, name)
 
     def _answer(self, answer: str, permission: str) -> None:
-        named = self._package, permission
-        self._run("pm", "grant" if answer == "allow" else "revoke", *named)
-        if answer == "reset":
-            self._run("pm", "clear-permission-flags", *named, "user-set", "user-fixed")
+        self._run("pm", "grant" if answer == "allow" else "revoke", self._package, permission)
+        if answer == "reset" and not self._launcher.forget_answer(permission):
+            raise Refused(NO_RESET)
 
     def set_locale(self, locale: str) -> None:
         command = ("cmd", "locale", "set-app-locales", self._package, "--locales")

@@ -65,7 +65,7 @@ class PhoneActions:
                 return self._type(tree, target, "", replace=True)
             case "replace_text":
                 tree, target = self._focus(tree, target)  # Only then is its text read whole.
-                held = self._controller.value_of(tree.nodes[target])
+                held = self._controller.value_of(tree.nodes[target]) or ""
                 return self._type(tree, target, replaced(held, action.replace_text), replace=True)
             case "select":
                 self._select(tree, target, action.select.option)

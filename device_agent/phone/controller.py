@@ -70,8 +70,8 @@ class AppController(Protocol):
     def write(self, field: Node, text: str, *, replace: bool) -> None:
         """Put text into the field, which has the focus."""
 
-    def value_of(self, field: Node) -> str:
-        """What the field holds, with anything that the dump lost."""
+    def value_of(self, field: Node) -> str | None:
+        """What the field holds, with anything that the dump lost. None if the phone hides it."""
 
     def press(self, chord: Chord) -> None: ...
 

@@ -1,11 +1,12 @@
 """Works out where to tap or swipe so that the keyboard, bars and other controls are missed."""
 
 from collections.abc import Iterable
+from functools import reduce
 from typing import NamedTuple, TypeAlias
 
 from device_agent.driver import VECTORS
 from device_agent.phone.nodes import box_of, path_to_root, subtree, windows, words_of
-from trodden_core.datamodel.roles import DIALOGS
+from trodden_core.datamodel.roles import DIALOGS, OVERLAYS
 from trodden_core.screens.geometry import Box
 from trodden_core.text import contains
 from trodden_core.v1 import action_pb2
@@ -68,11 +69,16 @@ def path(area: Box, direction: Direction, share: float = 0.7) -> tuple[Point, Po
 
 
 def keyboard_box(tree: Tree) -> Box | None:
-    """The keys, since the keyboard's window may span the whole screen."""
+    """From the keys down, since the keyboard's window may span the whole screen."""
     starts = windows(tree, pb.WINDOW_KEYBOARD)
+    if not starts:
+        return None
+    whole = reduce(Box.union, (box_of(tree.nodes[index]) for index in starts))
+    if 2 * whole.width < tree.width:
+        return whole  # It floats.
     nodes = [tree.nodes[below] for index in starts for below in subtree(tree, index)]
     keys = [node for node in nodes if node.name or node.text] or nodes
-    return Box(0, min(key.bounds.top for key in keys), tree.width, tree.height) if keys else None
+    return Box(0, min(key.bounds.top for key in keys), tree.width, tree.height)
 
 
 def _screen(tree: Tree) -> Box:
@@ -80,12 +86,12 @@ def _screen(tree: Tree) -> Box:
 
 
 def _covers(tree: Tree, target: int | None) -> list[Box]:
-    """The keyboard and the bars that lie over a node, or over the screen."""
+    """The keyboard, the bars and the overlays that lie over a node, or over the screen."""
     above = [] if target is None else list(path_to_root(tree, target))
     related = set() if target is None else {*above, *subtree(tree, target)}
     related_windows = {tree.nodes[index].window for index in related}
-    in_dialog = not related_windows.isdisjoint(DIALOGS)
-    on_top = in_dialog or any(tree.nodes[index].role in _BARS for index in above)
+    floating = not related_windows.isdisjoint(DIALOGS | OVERLAYS)
+    on_top = floating or any(tree.nodes[index].role in _BARS for index in above)
     slim = _screen(tree).area // 4
     last = max(related, default=-1)
     scrollers = [index for index in related if tree.nodes[index].scrollable]
@@ -96,6 +102,7 @@ def _covers(tree: Tree, target: int | None) -> list[Box]:
         if index not in related and (box := box_of(node)).area < slim
         if node.window or index > last or not _lies_under(tree, index, scrollers)
     ]
+    found += (box_of(tree.nodes[index]) for index in windows(tree, *OVERLAYS) if index > last)
     keyboard = keyboard_box(tree)
     return [*found, keyboard] if keyboard and pb.WINDOW_KEYBOARD not in related_windows else found
 

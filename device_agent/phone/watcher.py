@@ -8,6 +8,7 @@ from typing import TypeVar
 from device_agent.driver import Snapshot
 from device_agent.phone.controller import AppController
 from device_agent.phone.nodes import box_of, subtree, windows
+from trodden_core.datamodel.roles import BESIDE_THE_APP
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.tree_pb2 import Tree
@@ -124,8 +125,8 @@ class ScreenWatcher:
 
 
 def _own_nodes(tree: Tree) -> list[tuple[int, pb.Node]]:
-    """All but the status bar and the keyboard, which change by themselves."""
-    apart = windows(tree, pb.WINDOW_SYSTEM_BAR, pb.WINDOW_KEYBOARD)
+    """All but what is in the system's windows, which change by themselves."""
+    apart = windows(tree, *BESIDE_THE_APP)
     skipped = {below for index in apart for below in subtree(tree, index)[1:]}
     return [(index, node) for index, node in enumerate(tree.nodes) if index not in skipped]
 

@@ -185,6 +185,10 @@ async def _value_error(
             )
             return None
         now = now or element
+        hidden = now.input_type == "password" and not (now.value or reply.HasField("read_back"))
+        if hidden and run.app.screen.platform == tree_pb2.PLATFORM_ANDROID:
+            attempt.warn(f"this phone does not let {describe_element(element)} be read back")
+            return None
         if action.HasField("toggle"):
             wrong = now.state.checked != action.toggle.checked
             error = f"is still {'checked' if now.state.checked else 'unchecked'}" if wrong else None

@@ -4,7 +4,7 @@ from functools import reduce
 
 from perception_svc.building.pinned_columns import join_pinned_columns
 from perception_svc.building.view import View
-from trodden_core.datamodel.roles import DIALOGS
+from trodden_core.datamodel.roles import BESIDE_THE_APP, DIALOGS, OVERLAYS
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 
@@ -14,7 +14,7 @@ class TreeError(ValueError):
 
 
 class Page:
-    """The views of a tree, and which of them a dialog or the keyboard covers."""
+    """The views of a tree, and which of them another window covers."""
 
     def __init__(self, tree: pb.Tree) -> None:
         self.platform, self.web = tree.platform, tree.platform == pb.PLATFORM_WEB
@@ -38,13 +38,26 @@ class Page:
 
     def _cover(self, views: list[View]) -> None:
         """A web driver tests what is covered. On a phone it follows from the windows."""
+        overlays = [view for view in views if view.layer is view and view.window in OVERLAYS]
         for view in views:
-            if self.dialog and not self.web and view.layer is not self.dialog:
+            if self.dialog and not self.web and _is_behind(view, self.dialog):
                 view.covered = True
             elif view.covered and not (self.dialog and view.layer is not self.dialog):
                 view.hide()
             elif self.keyboard and self.keyboard.has_centre_of(view.box):
                 view.covered = view.window != pb.WINDOW_SYSTEM_DIALOG
+            elif overlays:
+                view.covered = any(_is_beneath(view, overlay) for overlay in overlays)
+
+
+def _is_behind(view: View, dialog: View) -> bool:
+    """A field in a dialog may show its suggestions over it."""
+    over_it = view.window == pb.WINDOW_APP_OVERLAY and view.layer.index > dialog.index
+    return view.layer is not dialog and not over_it
+
+
+def _is_beneath(view: View, overlay: View) -> bool:
+    return view.index < overlay.index and view.box.clip(overlay.box).area > 0.9 * view.box.area
 
 
 def _link(tree: pb.Tree) -> list[View]:
@@ -80,12 +93,12 @@ def _top_dialog(views: list[View]) -> View | None:
 
 
 def _in_reading_order(roots: list[View], *, by_position: bool) -> list[View]:
-    """Leaves out the keyboard and the system's bars, which are no part of the app."""
+    """Leaves out the windows that are no part of the app."""
     ordered: list[View] = []
     pending = roots[::-1]
     while pending:
         view = pending.pop()
-        if view.window not in (pb.WINDOW_KEYBOARD, pb.WINDOW_SYSTEM_BAR):
+        if view.window not in BESIDE_THE_APP:
             view.order = len(ordered)
             view.end = view.order + 1
             ordered.append(view)

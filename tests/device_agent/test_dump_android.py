@@ -6,7 +6,10 @@ from hypothesis import strategies as st
 
 from device_agent import dumps
 from device_agent.android.dump import parse_dump
+from device_agent.android.windows import Context
 from device_agent.dumps import DumpError
+from device_agent.phone.geometry import keyboard_box, tap_point
+from perception_svc.screen import perceive
 from trodden_core.datamodel.enums import ROLES, WINDOWS
 
 FULL = "[0,0][1000,2000]"
@@ -22,17 +25,25 @@ def dump(*windows):
     return f"<?xml version='1.0' encoding='UTF-8'?>\n<hierarchy>\n{''.join(windows)}</hierarchy>"
 
 
-def read(*windows, **options):
-    return parse_dump(dump(*windows).encode(), **options)
+def read(*windows, **context):
+    return parse_dump(dump(*windows).encode(), Context(**context))
 
 
-def window(package, bounds):
-    return view(
-        "FrameLayout",
-        view("Button", text="B", clickable="true", bounds=bounds),
-        package=package,
-        bounds=bounds,
-    )
+def button(text, bounds, **attributes):
+    return view("Button", text=text, clickable="true", bounds=bounds, **attributes)
+
+
+def window(package, bounds, key=""):
+    inner = button("B", bounds, resource_id=key)
+    return view("FrameLayout", inner, package=package, bounds=bounds)
+
+
+def kinds(tree):
+    return [WINDOWS.word(node.window) for node in tree.nodes if node.window]
+
+
+STATUS_BAR = window("com.android.systemui", "[0,0][1000,60]")
+HANDLE = window("org.edge", "[960,400][1000,700]", "android:id/content")
 
 
 def test_a_node_keeps_its_role_texts_key_and_state():
@@ -74,6 +85,73 @@ def test_windows_are_told_apart_and_stacked_whatever_their_order():
         "system_bar",
     ]
     assert roots[3].owner.endswith("permissioncontroller")
+
+
+@pytest.mark.parametrize(
+    ("kind", "package", "bounds", "key"),
+    [
+        ("system_bar", "org.home", "[0,1880][1000,2000]", "org.home:id/taskbar_container"),
+        ("system_overlay", "org.home", "[0,1880][1000,2000]", ""),
+        ("system_overlay", "org.video", "[400,1400][980,1750]", "android:id/content"),
+        ("system_overlay", "android", "[50,850][950,1150]", "android:id/autofill_dataset_picker"),
+        ("system_overlay", "com.android.systemui", "[0,0][1000,400]", ""),
+        ("system_dialog", "com.android.systemui", FULL, ""),
+        ("system_dialog", "android", "[0,1400][1000,2000]", "android:id/content"),
+        ("app_overlay", "org.hall", "[50,500][950,900]", ""),
+        ("app_dialog", "org.hall", "[0,1400][1000,2000]", "android:id/content"),
+        ("app_dialog", "org.store", "[0,1400][1000,2000]", "android:id/button1"),
+        ("keyboard", "com.huawei.secime", "[0,1300][1000,2000]", ""),
+        ("keyboard", "org.unheard.of", "[0,1300][1000,2000]", "android:id/inputArea"),
+    ],
+)
+@pytest.mark.parametrize("context", [{}, {"app": "org.hall", "keyboard": "org.keys"}])
+def test_a_window_beside_the_apps_is_a_dialog_only_if_it_is_built_like_one(
+    kind, package, bounds, key, context
+):
+    tree = read(window(package, bounds, key), window("org.hall", FULL), **context)
+    assert kinds(tree) == ["app", kind]
+
+
+def test_an_overlay_covers_what_lies_beneath_it_and_a_tap_goes_around_it():
+    buttons = button("Under", "[0,100][1000,200]"), button("Half", "[0,1500][1000,1600]")
+    notification = view(
+        "FrameLayout", button("Hi", "[0,60][1000,300]"), package="com.android.systemui"
+    )
+    ball = view(clickable="true", bounds="[400,1450][600,1650]", package="org.ball")
+    bubble = window("org.hall", "[900,900][1000,1000]")
+    tree = read(notification, ball, bubble, view("FrameLayout", *buttons))
+    screen = perceive(tree)
+    assert [each.label for each in screen.elements] == ["Half", "B"]
+    assert [each.label for each in screen.covered_elements] == ["Under"]
+    assert tap_point(tree, 1) is None and not 400 <= tap_point(tree, 2).x <= 600
+
+
+def test_suggestions_over_a_dialog_leave_the_dialog_in_front():
+    suggestions = window("org.hall", "[100,1100][700,1400]")
+    screen = perceive(read(suggestions, HANDLE, window("org.hall", "[50,600][950,1400]")))
+    assert screen.dialog.owner == "org.hall" and len(screen.elements) == 2
+
+
+def test_a_keyboard_that_floats_covers_only_itself_and_its_settings_are_a_screen():
+    frame = view(resource_id="android:id/parentPanel", bounds="[0,800][1000,2000]")
+    strip = button("Go", "[20,800][160,1400]")
+    keys = view("FrameLayout", frame, strip, package="org.keys", bounds="[0,800][1000,2000]")
+    assert keyboard_box(read(keys, window("org.hall", FULL), keyboard="org.keys")) == (
+        20, 800, 160, 1400,
+    )  # fmt: skip
+    assert kinds(read(window("org.keys", FULL), STATUS_BAR, keyboard="org.keys"))[0] == "app"
+
+
+def test_a_handle_never_stands_in_for_the_app_and_a_letterboxed_app_is_no_dialog():
+    assert kinds(read(HANDLE, STATUS_BAR, app="org.hall")) == ["system_overlay", "system_bar"]
+    bar = window("com.android.systemui", "[0,0][2000,60]")
+    assert kinds(read(bar, window("org.hall", "[650,0][1350,1200]"))) == ["app", "system_bar"]
+
+
+def test_a_dialog_under_the_status_bar_is_on_a_screen_of_the_phones_size():
+    windows = STATUS_BAR, window("org.hall", "[50,700][950,980]")
+    saved, live = read(*windows), read(*windows, natural_size=(1000, 2200))
+    assert (saved.width, saved.height, live.width, live.height) == (1000, 1680, 1000, 2200)
 
 
 def test_a_lone_floating_window_is_a_dialog_centred_on_its_screen():

@@ -541,7 +541,7 @@ class Screen(_message.Message):
     def dialog(self) -> Global___Dialog: ...
     @_builtins.property
     def system_bars(self) -> _containers.RepeatedCompositeFieldContainer[_tree_pb2.Rect]:
-        """Where the status bar and the system's navigation bar are, if the tree has them."""
+        """Where the system's bars and overlays are, if the tree has them."""
 
     @_builtins.property
     def gaps(self) -> _containers.RepeatedCompositeFieldContainer[Global___Gap]: ...

@@ -126,6 +126,10 @@ class _WindowEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Window.ValueTy
     WINDOW_KEYBOARD: _Window.ValueType  # 4
     WINDOW_SYSTEM_BAR: _Window.ValueType  # 5
     """The status bar and the system's navigation bar."""
+    WINDOW_APP_OVERLAY: _Window.ValueType  # 6
+    """A bubble, a tooltip or a list of suggestions of the app, which covers only its own bounds."""
+    WINDOW_SYSTEM_OVERLAY: _Window.ValueType  # 7
+    """The same of the system or another app, such as a notification or an edge handle."""
 
 class Window(_Window, metaclass=_WindowEnumTypeWrapper):
     """The layer that something is drawn in."""
@@ -139,6 +143,10 @@ WINDOW_SYSTEM_DIALOG: Window.ValueType  # 3
 WINDOW_KEYBOARD: Window.ValueType  # 4
 WINDOW_SYSTEM_BAR: Window.ValueType  # 5
 """The status bar and the system's navigation bar."""
+WINDOW_APP_OVERLAY: Window.ValueType  # 6
+"""A bubble, a tooltip or a list of suggestions of the app, which covers only its own bounds."""
+WINDOW_SYSTEM_OVERLAY: Window.ValueType  # 7
+"""The same of the system or another app, such as a notification or an edge handle."""
 Global___Window: _TypeAlias = Window  # noqa: Y015
 
 class _Signal:
