@@ -7,7 +7,7 @@ BUF := .tools/node_modules/.bin/buf
 # The install compiles nothing, so each module is compiled once, when it is first imported.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test test-slow test-deployment test-cluster fuzz breaking lint format protos bench bench-explore bench-pool bench-trust test-model bench-goals
+.PHONY: install demo test test-slow test-phones test-deployment test-cluster fuzz breaking lint format protos bench bench-explore bench-pool bench-trust test-model bench-goals
 
 install: .venv/installed
 	@sh scripts/install-browser.sh
@@ -28,6 +28,9 @@ test: install
 
 test-slow: install
 	$(BIN)/pytest -q -n 2 --dist loadfile -m slow --ignore tests/deployment
+
+test-phones: install
+	ALL_PHONE_PROFILES=1 $(BIN)/pytest -q -n 2 --dist loadfile tests/conformance tests/trodden/test_phone_profiles.py
 
 test-deployment: install $(BUF)
 	@sh scripts/install-deployment-tools.sh

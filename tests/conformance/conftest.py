@@ -7,7 +7,7 @@ from unittest import mock
 import pytest
 
 import trodden
-from tests.support.standins.devices import stand_in
+from tests.support.standins.devices import PLATFORMS, profiles, stand_in
 from tests.support.standins.phone import APP
 from trodden.demo.shop import Shop
 from trodden_core.rpc.channels import connect_blocking
@@ -18,6 +18,7 @@ AGENT, DEVICE, OWN_APP = (
 )
 # With the token and certificates, which are taken out of the environment before any test runs.
 CALLERS_ENVIRONMENT = dict(os.environ)
+PROFILES = [pytest.param("-".join(each), marks=pytest.mark.slow) for each in profiles("samsung")]
 
 
 @pytest.fixture(scope="module")
@@ -32,12 +33,13 @@ def agent():
             yield stack.device
 
 
-@pytest.fixture(scope="module", params=[DEVICE] if DEVICE else ["web://", "android", "ios"])
+@pytest.fixture(scope="module", params=[DEVICE] if DEVICE else ["web://", *PLATFORMS, *PROFILES])
 def subject(request):
     """A device's URL and an app on it."""
     with ExitStack() as exits:
-        if request.param in ("android", "ios"):
-            yield exits.enter_context(stand_in(request.param)).url, APP
+        platform, _, profile = request.param.partition("-")
+        if platform in PLATFORMS:
+            yield exits.enter_context(stand_in(platform, profile=profile)).url, APP
         elif OWN_APP:
             yield request.param, OWN_APP
         elif request.param.startswith("web:"):

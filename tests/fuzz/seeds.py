@@ -6,6 +6,7 @@ from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
 from tests.support.standins import android_dump, ios_dump
+from tests.support.standins.android_phone import AndroidPhone
 from tests.support.standins.phone import Phone
 
 ROOT = Path(__file__).parents[2]
@@ -17,7 +18,7 @@ def seeds_of(parser):
     spans = _in_the_manual(r"(?<!`)`([^`\n]+)`")
     written = "\n".join([*cases, *scripts])
     sentences = re.findall(r"(?:assert|goal|if|until): ([^{\n].*)", written)
-    sources = [ios_dump.source(phone, respect_system_alerts=True) for phone in _phones("ios")]
+    sources = [ios_dump.source(phone) for phone in _phones("ios")]
     texts = {
         "case": [text for text in cases if re.search("^case:", text, re.M)],
         "script": scripts,
@@ -43,7 +44,7 @@ def _in_the_manual(pattern, pages="*.md"):
 
 def _phones(platform):
     for screen in ("home", "login", "lab"):
-        (phone := Phone(platform)).launch(screen)
+        (phone := AndroidPhone() if platform == "android" else Phone(platform)).launch(screen)
         if screen == "login":
             phone.ask_permission("camera")
         yield phone

@@ -45,6 +45,8 @@ async def test_no_adb_server_is_started_in_place_of_the_one_that_was_named(rig, 
     rig.server.stop()
     (device,) = await rig.backend.devices()
     assert f"127.0.0.1:{rig.server.port}" in device.problem
+    monkeypatch.setenv("PATH", "")
+    assert "Install Android's platform-tools" in (await rig.backend.devices())[0].problem
     with monkeypatch.context() as later, pytest.raises(Unreachable):
         later.delenv("ANDROID_ADB_SERVER_HOST")
         later.delenv("ANDROID_ADB_SERVER_PORT")
@@ -85,8 +87,9 @@ async def test_what_the_device_refuses_is_a_missing_capability(rig):
 async def test_a_named_activity_has_to_come_to_the_front(rig):
     await rig.open(activity=".LoginActivity")
     assert rig.phone.app.screen == "login"
-    with pytest.raises(Unreachable, match="MainActivity came to the front"):
-        await rig.open(activity="SplashActivity")
+    await rig.open(activity="SplashActivity")  # It is the launcher's, and may forward.
+    with pytest.raises(Unreachable, match="LoginActivity came to the front"):
+        await rig.open(activity="AccountActivity")
     with pytest.raises(Unreachable, match="does not exist"):
         await rig.open(activity=".Gone$Inner")
 
@@ -102,6 +105,45 @@ async def test_an_apk_is_installed_first_and_its_failure_stops_the_launch(rig, t
     apk.write_bytes(b"PK\x03\x04")
     await rig.open(install="shop.apk", files={"shop.apk": apk})
     assert rig.phone.front == APP and len(rig.server.files) == 1
+
+
+async def test_a_build_with_another_key_is_replaced_only_if_its_data_may_go(rig, tmp_path):
+    (apk := tmp_path / "shop.apk").write_bytes(b"PK\x03\x04")
+    shell, build = rig.server.shell, {"install": "shop.apk", "files": {"shop.apk": apk}}
+    clash = "INSTALL_FAILED_UPDATE_INCOMPATIBLE: Package {} signatures do not match"
+    for shell.install_failure, kept, remedy in (
+        ("INSTALL_FAILED_USER_RESTRICTED: Install canceled by user", {}, "Install via USB"),
+        (clash.format(APP), {"keep_data": True}, "another key"),
+        (clash.format(f"{APP}.beta"), {}, "another key"),
+    ):
+        with pytest.raises(Unreachable, match=remedy):
+            await rig.open(**build, **kept)
+    assert ["pm", "uninstall", APP] not in shell.history
+    shell.install_failure, rig.phone.permissions = clash.format(APP), {"CAMERA": True}
+    await rig.open(**build, keep_permissions=True)
+    assert (rig.phone.front, rig.phone.permissions) == (APP, {"CAMERA": True})
+
+
+async def test_an_install_that_gives_no_answer_is_not_sent_again(rig, tmp_path, monkeypatch):
+    (apk := tmp_path / "shop.apk").write_bytes(b"PK\x03\x04")
+    run, installs = rig.server.shell.run, []
+
+    def cut_short(line):
+        return installs.append(line) or "" if line.startswith("pm install") else run(line)
+
+    monkeypatch.setattr(rig.server.shell, "run", cut_short)
+    with pytest.raises(Unreachable, match="ask on the screen"):
+        await rig.open(install="shop.apk", files={"shop.apk": apk})
+    assert len(installs) == 1
+
+
+async def test_a_native_crash_has_its_frames_and_none_of_the_systems_lines(rig):
+    await rig.open()
+    rig.phone.crash_natively()
+    (crash,) = (await rig.observe()).incidents
+    log = "\n".join(await rig.driver.close())
+    assert "Segmentation fault" in crash.detail and "basket_add" in crash.detail
+    assert "basket_add" in log and "Battery" not in log
 
 
 async def test_text_never_becomes_shell_syntax(rig):
@@ -125,7 +167,7 @@ async def test_a_crash_is_seen_though_the_app_restarts_and_has_no_typed_text_in_
     (crash,) = (await rig.observe()).incidents
     log = "\n".join(await rig.driver.close())
     assert "Basket.kt:12" in crash.detail and "logging in with" in log and "FATAL" in log
-    for private in ("walrus", "p@ss", "UIAutomatorStub", "another app"):
+    for private in ("walrus", "p@ss", "UIAutomatorStub", "another app", "Hidden offer"):
         assert private not in log + crash.detail
 
 

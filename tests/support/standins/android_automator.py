@@ -1,11 +1,17 @@
 """The JSON-RPC of uiautomator2's server."""
 
 import base64
+import io
 import json
+import time
+
+from PIL import Image
 
 from tests.support.standins.android_dump import CLASSES, dump, text_of
+from tests.support.standins.android_phone import AUTOMATOR
 from tests.support.standins.phone import SCALE
 from tests.support.standins.server import Hangup
+from tests.support.standins.shop import STATUS_BAR
 
 _COMMANDS = {
     "click": "tap",
@@ -41,7 +47,7 @@ class Automator:
         request = json.loads(body)
         calls = request if isinstance(request, list) else [request]
         self.phone.requests.append("+".join(call["method"] for call in calls))
-        self.phone.write_log(f"files: {body.decode()}", tag="UIAutomatorStub", pid=700)
+        self.phone.write_log(f"files: {body.decode()}", tag="UIAutomatorStub", pid=AUTOMATOR)
         faults = [self.phone.fault_for(_COMMANDS.get(call["method"])) for call in calls]
         if "unheard" in faults:
             raise Hangup
@@ -80,13 +86,14 @@ class Automator:
         phone = self.phone
         match method, arguments:
             case "dumpWindowHierarchy", [False, int()]:
+                time.sleep(phone.profile.dump_seconds)
                 return dump(phone)
             case "getLastToast", []:
                 return phone.toast
             case "clearLastToast", []:
                 phone.toast = None
             case "takeScreenshot", [_, int()]:
-                return None if phone.secure else base64.b64encode(phone.picture("JPEG")).decode()
+                return self._screenshot()
             case "click", [x, y, *held]:
                 phone.tap(x / SCALE, y / SCALE, hold=bool(held) and held[0] >= 500)
             case ("swipe" | "drag", [*points, int()]) | ("swipePoints", [points, int()]):
@@ -106,10 +113,15 @@ class Automator:
                 return {"bounds": dict(zip(("left", "top", "right", "bottom"), sides, strict=True))}
             case "deviceInfo", []:
                 width, height = (side * SCALE for side in phone.size)
-                rotation = int(phone.landscape)
-                return {"displayWidth": width, "displayHeight": height, "displayRotation": rotation}
+                return {
+                    "displayWidth": width,
+                    "displayHeight": height,
+                    "displayRotation": phone.rotation,
+                    "sdkInt": phone.profile.sdk,
+                }
             case "setOrientation", ["natural" | "left" as direction]:
-                phone.landscape, self.adb.shell.auto_rotate = direction == "left", False
+                phone.turn(int(direction == "left"))
+                self.adb.shell.auto_rotate = False
             case "freezeRotation", [bool(frozen)]:
                 self.adb.shell.auto_rotate = not frozen
             case "setClipboard", [None, str(text)]:
@@ -120,6 +132,19 @@ class Automator:
                 phone.unknown.append(f"{method} {arguments}")
                 raise JavaError("Method not found")
         return True
+
+    def _screenshot(self):
+        """Android 12 and later black out a secure window, where the older ones give no picture."""
+        phone = self.phone
+        if phone.secure and phone.profile.sdk < 31:
+            return None
+        data = phone.picture("JPEG")
+        if phone.secure:
+            image, out = Image.open(io.BytesIO(data)), io.BytesIO()
+            image.paste("black", (0, STATUS_BAR * SCALE, *image.size))
+            image.save(out, "JPEG")
+            data = out.getvalue()
+        return base64.b64encode(data).decode()
 
     def _find(self, selector):
         widgets = (widget for layer in self.phone.layers().values() for widget in layer.walk())

@@ -1,6 +1,7 @@
 """The phone's screen as uiautomator2 dumps it."""
 
 import re
+from typing import NamedTuple
 from xml.sax.saxutils import quoteattr
 
 from tests.support.standins.phone import APP, SCALE
@@ -8,13 +9,8 @@ from tests.support.standins.shop import STATUS_BAR, SYSTEM_BAR
 from tests.support.standins.widgets import Widget
 from trodden_core.screens.geometry import Box
 
-KEYBOARD = "com.example.typist"
-_PACKAGES = {
-    "launcher": "com.android.launcher3",
-    "keyboard": KEYBOARD,
-    "prompt": "com.android.permissioncontroller",
-    "status": "com.android.systemui",
-}
+_SINCE = {"hint": 26, "display-id": 30}
+"""The first API level that has each attribute."""
 CLASSES = {
     "text": "android.widget.TextView",
     "button": "android.widget.Button",
@@ -33,23 +29,30 @@ CLASSES = {
 }
 
 
+class _Window(NamedTuple):
+    package: str
+    sdk: int
+    display: int = 0
+
+
 def dump(phone):
     width, height = phone.size
-    screen = Box(0, 0, width, height)
+    screen, sdk = Box(0, 0, width, height), phone.profile.sdk
     layers = phone.next_dump()
-    # A modal window hides those beneath it from accessibility.
-    for name in ("prompt", "dialog"):
-        if name in layers:
-            layers = {name: layers[name]}
     if "keyboard" in layers:
         whole = Box(0, STATUS_BAR, width, height - SYSTEM_BAR)
         layers["keyboard"] = Widget("page", whole, children=[layers["keyboard"]])
     clock = Widget("text", Box(16, 8, 70, 36), "9:41", "clock")
     layers["status"] = Widget("page", Box(0, 0, width, STATUS_BAR), children=[clock])
     # A real dump lists windows in no useful order.
-    roots = (_node(layers[name], 0, _PACKAGES.get(name, APP), screen) for name in sorted(layers))
+    roots = [
+        _node(layers[name], 0, _Window(phone.owner(name), sdk), screen) for name in sorted(layers)
+    ]
+    if phone.profile.cover_screen:
+        twin = Widget("button", Box(0, 0, width, height // 2), "Log in", on_tap=phone.stop)
+        roots.insert(0, _node(twin, 0, _Window(APP, sdk, display=1), screen))
     head = "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\r\n"
-    return f'{head}<hierarchy rotation="{int(phone.landscape)}">{"".join(roots)}</hierarchy>'
+    return f'{head}<hierarchy rotation="{phone.rotation}">{"".join(roots)}</hierarchy>'
 
 
 def text_of(widget):
@@ -62,17 +65,19 @@ def text_of(widget):
     return widget.text if widget.kind in ("text", "button", "checkbox") else ""
 
 
-def _node(widget, index, package, clip):
+def _node(widget, index, window, clip):
     box = widget.box.clip(clip)
     if not box.area:
         return ""
     touchable = bool(widget.on_tap or widget.editable)
+    text = "" if widget.kind == "password" and window.sdk < 26 else text_of(widget)
+    prefix = f"{window.package}:id/" if widget.key and ":" not in widget.key else ""
     attributes = {
         "index": index,
-        "text": re.sub("[\U00010000-\U0010ffff]", "..", text_of(widget)),
-        "resource-id": f"{package}:id/{widget.key}" if widget.key else "",
+        "text": re.sub("[\U00010000-\U0010ffff]", "..", text),
+        "resource-id": prefix + widget.key,
         "class": CLASSES.get(widget.kind, "android.widget.FrameLayout"),
-        "package": package,
+        "package": window.package,
         "content-desc": widget.text if widget.kind in ("back", "tab", "key", "picker") else "",
         "checkable": widget.kind == "checkbox",
         "checked": widget.kind == "checkbox" and widget.checked,
@@ -88,15 +93,16 @@ def _node(widget, index, package, clip):
         "bounds": "[{},{}][{},{}]".format(*(side * SCALE for side in box)),
         "drawing-order": index + 1,
         "hint": widget.text if widget.editable else "",
-        "display-id": 0,
+        "display-id": window.display,
     }
     written = " ".join(
         f"{name}={quoteattr(str(value).lower() if isinstance(value, bool) else str(value))}"
         for name, value in attributes.items()
+        if window.sdk >= _SINCE.get(name, 0)
     )
     children = [] if widget.kind == "surface" else widget.children
     if widget.kind in ("picker", "tab"):
         children = [Widget("text", widget.box, widget.value or widget.text)]
     inner = box if widget.scrolls else clip
-    nested = "".join(_node(child, place, package, inner) for place, child in enumerate(children))
+    nested = "".join(_node(child, place, window, inner) for place, child in enumerate(children))
     return f"<node {written}>{nested}</node>" if nested else f"<node {written} />"

@@ -5,11 +5,16 @@ import shlex
 import time
 from datetime import datetime
 
-from tests.support.standins.android_dump import KEYBOARD
 from tests.support.standins.phone import APP
 
 JAR = "/data/local/tmp/u2.jar"
-ACTIVITIES = {".MainActivity": None, ".LoginActivity": "login", ".SplashActivity": None}
+ACTIVITIES = {
+    ".MainActivity": None,
+    ".LoginActivity": "login",
+    ".SplashActivity": None,
+    ".AccountActivity": "login",
+}
+_FORWARDS = {".SplashActivity": ".MainActivity", ".AccountActivity": ".LoginActivity"}
 _KNOWN = ("android.permission.CAMERA", "android.permission.POST_NOTIFICATIONS")
 
 
@@ -19,6 +24,8 @@ class Shell:
         self.history = []
         self.forbids_clear = self.may_mock = False
         self.auto_rotate = True
+        self.install_failure = ""
+        """What `pm install` says in place of Success, for as long as a build is installed."""
 
     def run(self, line):
         """Any operator but the `;` before the exit marker means that quoting failed."""
@@ -41,7 +48,7 @@ class Shell:
             f"{datetime.fromtimestamp(line.time):%m-%d %H:%M:%S.%f}"[:-3]
             + f" {line.pid:5} {line.pid:5} I {line.tag}: {line.message}"
             for line in self.phone.log[start:]
-            if line.time >= since and line.buffer in buffers
+            if line.time >= since and line.buffer in buffers and f"{line.tag}:S" not in words
         ]
 
     def _answer(self, words):
@@ -63,9 +70,9 @@ class Shell:
                 self.adb.files.pop(path, None)
                 return ""
             case ["logcat", "-d", *_]:
-                return "\n".join(self.log_lines(words))
+                return "\n".join(self.log_lines(words, -phone.profile.log_lines))
             case ["settings", "get", "secure", "default_input_method"]:
-                return f"{KEYBOARD}/.Keys"
+                return f"{phone.profile.keyboard}/.Keys"
             case ["settings", "get", "system", "accelerometer_rotation"]:
                 return str(int(self.auto_rotate))
             case ["dumpsys", "input_method"]:
@@ -73,15 +80,14 @@ class Shell:
             case ["dumpsys", "connectivity"]:
                 return f"Active default network: {100 if phone.online else 'none'}"
             case ["dumpsys", "package", _]:
-                lines = (
-                    f"        android.permission.{name}: granted={str(granted).lower()}, "
-                    "flags=[ USER_SET|USER_SENSITIVE_WHEN_GRANTED]"
-                    for name, granted in phone.permissions.items()
+                return self._package()
+            case ["cmd", "package", "query-activities", "--brief", "-a", _, "-c", _, _]:
+                names = ["leakcanary.internal.activity.LeakLauncherActivity", ".SplashActivity"]
+                found = names[not phone.profile.leak_canary :]
+                return f"{len(found)} activities found:" + "".join(
+                    f"\n  Activity #{at}:\n    priority=0 isDefault=false\n    {APP}/{name}"
+                    for at, name in enumerate(found)
                 )
-                head = "    install permissions:\n      android.permission.INTERNET: granted=true\n"
-                return head + "      runtime permissions:\n" + "\n".join(lines)
-            case ["cmd", "package", "resolve-activity", "--brief", "-c", _, _]:
-                return f"priority=0 preferredOrder=0 isDefault=false\n{APP}/.MainActivity"
             case ["getprop", "persist.sys.timezone"]:
                 return phone.state["zone"]
             case ["appops", "set", "com.android.shell", "android:mock_location", mode]:
@@ -94,6 +100,19 @@ class Shell:
             case ["am", *rest]:
                 return self._am(rest)
         return None
+
+    def _package(self):
+        """Up to Android 9 a permission that was simply granted has no flags."""
+        lines = ["    install permissions:", "      android.permission.INTERNET: granted=true"]
+        lines += ["    User 0: installed=true", "      runtime permissions:"]
+        for name, granted in self.phone.permissions.items():
+            bare = granted and self.phone.profile.sdk < 29
+            flags = "" if bare else ", flags=[ USER_SET|USER_SENSITIVE_WHEN_GRANTED]"
+            lines.append(
+                f"        android.permission.{name}: granted={str(granted).lower()}{flags}"
+            )
+        lines += ["    User 10: installed=true", "      runtime permissions:"]
+        return "\n".join([*lines, "        android.permission.READ_SMS: granted=true, flags=[ ]"])
 
     def _cmd(self, words):
         state = self.phone.state
@@ -123,7 +142,13 @@ class Shell:
             case ["path", package]:
                 there = package == APP and phone.installed
                 return f"package:/data/app/{APP}/base.apk" if there else (1, "")
-            case ["install", "-r", "-t", path]:
+            case ["uninstall", _]:
+                self._pm(["clear", APP])
+                phone.installed = False
+                return "Success"
+            case ["install", *_] if self.install_failure and phone.installed:
+                return 1, f"Failure [{self.install_failure}]"
+            case ["install", "-r", "-t", "-d", path]:
                 if not self.adb.files[path].startswith(b"PK"):
                     return 1, "Failure [INSTALL_PARSE_FAILED_NOT_APK: Failed to parse]"
                 phone.installed = True
@@ -141,6 +166,8 @@ class Shell:
                 return ""
             case ["grant", _, name]:
                 return 255, f"java.lang.IllegalArgumentException: Unknown permission: {name}"
+            case ["clear-permission-flags", *_] if phone.profile.sdk < 30:
+                return 1, "Error: unknown command 'clear-permission-flags'"
             case ["clear-permission-flags", _, name, "user-set", "user-fixed"]:
                 del phone.permissions[name.rpartition(".")[2]]
                 return ""
@@ -158,7 +185,7 @@ class Shell:
                 if activity not in ACTIVITIES:
                     return f"Error type 3\nError: Activity class {{{component}}} does not exist."
                 self.phone.launch(ACTIVITIES[activity])
-                shown = activity.replace("Splash", "Main")
+                shown = _FORWARDS.get(activity, activity)
                 return f"Starting: Intent {{ }}\nStatus: ok\nActivity: {APP}/{shown}\nComplete"
             case ["start", "-a", "android.intent.action.VIEW", "-d", url, _]:
                 if self.phone.open_link(url):

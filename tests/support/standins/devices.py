@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from unittest import mock
 
 from tests.support.standins.adb import AdbServer
+from tests.support.standins.android_phone import AndroidPhone
+from tests.support.standins.android_profiles import PLAIN, PROFILES
 from tests.support.standins.phone import Phone
 from tests.support.standins.wda import WdaServer
 
@@ -19,10 +21,22 @@ BRISK = {
 }
 
 
+# A profile is slow by a number of dumps, which a busy machine must not turn into a time-out.
+PATIENT = {"TRODDEN_PHONE_MOTION_SECONDS": "5"}
+_PLATFORM_OF = dict.fromkeys(PROFILES, "android")
+
+
+def profiles(*sample):
+    """As (platform, profile): those of the sample, or all of them for `make test-phones`."""
+    names = _PLATFORM_OF if os.environ.get("ALL_PHONE_PROFILES") else sample
+    return [(_PLATFORM_OF[name], name) for name in names]
+
+
 @contextmanager
-def stand_ins(language="en"):
+def stand_ins(language="en", profile=None):
     """Both servers, by platform. Each has `.url` and its own `.phone`."""
-    adb, wda = AdbServer(Phone("android", language)), WdaServer(Phone("ios", language))
+    adb = AdbServer(AndroidPhone(language, PROFILES.get(profile, PLAIN)))
+    wda = WdaServer(Phone("ios", language))
     environment = {
         "ANDROID_ADB_SERVER_HOST": "127.0.0.1",
         "ANDROID_ADB_SERVER_PORT": str(adb.port),
@@ -30,7 +44,7 @@ def stand_ins(language="en"):
         "TRODDEN_IOS_DEVICES": wda.url,
     }
     try:
-        with mock.patch.dict(os.environ, environment | BRISK):
+        with mock.patch.dict(os.environ, environment | BRISK | (PATIENT if profile else {})):
             yield {"android": adb, "ios": wda}
     finally:
         adb.stop()
@@ -39,8 +53,8 @@ def stand_ins(language="en"):
 
 
 @contextmanager
-def stand_in(platform, language="en"):
+def stand_in(platform, language="en", profile=None):
     """Fails if a driver sent anything that a real device would not understand."""
-    with stand_ins(language) as servers:
+    with stand_ins(language, profile) as servers:
         yield servers[platform]
     assert servers[platform].phone.unknown == []

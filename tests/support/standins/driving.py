@@ -70,8 +70,8 @@ class Rig:
 
 
 @asynccontextmanager
-async def rig_for(platform):
-    with stand_in(platform) as server:
+async def rig_for(platform, profile=None):
+    with stand_in(platform, profile=profile) as server:
         rig = Rig(server, {"android": AndroidBackend, "ios": IosBackend}[platform]())
         try:
             yield rig
