@@ -44,6 +44,7 @@ _WORDINGS = {
     "open_link": ("Open {value}", ""),
     "back": ("Go back", ""),
     "refresh": ("Refresh the page", ""),
+    "tap_outside": ("Tap outside", ""),
     "hide_keyboard": ("Hide the keyboard", ""),
 }
 

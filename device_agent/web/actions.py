@@ -58,6 +58,10 @@ class PageActions:
         match action.WhichOneof("kind"):
             case "tap" | "long_press" | "double_tap" | "right_click" as kind:
                 await self._input.press(target, kind)
+            case "tap_outside":
+                point = Point(**await self._tab.call(self._main(), "aimOutside"))
+                self._input.sent = True
+                await self._input.pointer().tap(point)
             case "hover":
                 await self._input.hover(target)
             case "input_text" if self._is_a_date(action.input_text):

@@ -76,7 +76,8 @@ def beyond_the_step(
 def rests_on_the_model(step: StepWords, action: Action, element: Element) -> bool:
     """Whether it may change data, and nothing but the model ties the control to the step."""
     acts = has_trait(action, Trait.TAPS) or action.HasField("toggle")
-    tied = _speaks_of(step.whole, element) or _is_data(step, element) or is_plain(element)
+    words = Clause.of(step.confirmed, step.fill)
+    tied = _speaks_of(words, element) or _is_data(step, element) or is_plain(element)
     return acts and may_change_data(element) and not (tied or _sends_its_form(step, element))
 
 

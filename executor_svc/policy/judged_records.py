@@ -9,7 +9,7 @@ from trodden_core.datamodel.actions import text_of
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import TOGGLES
 from trodden_core.identity import Clause
-from trodden_core.identity.controls import is_entry, may_change_data, says
+from trodden_core.identity.controls import is_entry, is_twin, may_change_data, says
 from trodden_core.identity.rows import row_of, serves_a_row
 from trodden_core.identity.words import words_in
 from trodden_core.lexicon import lexicon
@@ -70,7 +70,8 @@ def _unnamed_row(step: StepWords, element: Element) -> str | None:
     # A form or a menu may be laid out in rows too, and then its controls have no twins.
     alone = not step.naming(step.whole).has_twin_rows(element)
     harmless = element.role in TOGGLES or not lexicon().destructive(element.label)
-    if alone and harmless and _is_a_menus(step, element):
+    twins = [e for e in step.screen.elements if e.list == element.list and is_twin(e, element)]
+    if harmless and twins == [element] and _is_a_menus(step, element):
         return None
     commands = step.naming(step.whole).has_words_of(element) or lexicon().commits(element.label)
     return None if alone and harmless and (step.history or not commands) else objections[0]

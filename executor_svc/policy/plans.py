@@ -80,7 +80,7 @@ def _unasked_gesture(
 ) -> str | None:
     kind, words = action.WhichOneof("kind") or "", step.whole
     if reveals:
-        asked = kind == "tap"
+        asked = kind in ("tap", "tap_outside")
     elif kind == "press_key":
         asked = _asks_for_the_key(step, action.press_key.key, element)
     else:

@@ -167,7 +167,10 @@ class ModelPlans:
         action, elements = proposal.action, self._run.app.screen.elements
         if has_trait(action, Trait.TAPS):
             return proposal.reveals and only_leads_on(elements[proposal.element])
-        moves = has_trait(action, Trait.CHANGES_NOTHING) or action.HasField("back")
+        moves = has_trait(action, Trait.CHANGES_NOTHING) or action.WhichOneof("kind") in (
+            "back",
+            "tap_outside",
+        )
         return moves and (proposal.reveals or has_trait(action, Trait.SCROLLS))
 
 

@@ -47,6 +47,15 @@ def test_a_count_after_a_name_is_no_part_of_it_where_other_links_have_one(other,
     assert (refusal('Open "Yachts"', "Yachts (0)", shown=shown) is None) == may
 
 
+def test_a_menus_own_button_beside_a_link_belongs_to_no_record():
+    menu = sketches.cards(
+        [link("Charts", link="/c"), button("Add voyage")],
+        [link("Crew", link="/w"), button("Print")],
+    )
+    shown = screen(sketches.group("aside", menu, peripheral=True))
+    assert refusal('Record the crossing "Dover 12"', "Add voyage", shown=shown) is None
+
+
 def test_a_task_may_find_its_way_and_send_its_form_but_do_nothing_else():
     home = screen(
         link("Berths", link="/b"), button("New berth"), button("Publish"), button("Log out")

@@ -130,6 +130,25 @@ def test_a_dialogs_editor_is_read_and_a_piece_of_it_is_replaced(lab):
     assert lab.run(mode="replay", timeout=5)["status"] == "passed"
 
 
+def test_a_drawer_is_closed_by_a_tap_beside_it(lab):
+    page = """<nav><button aria-label=Menu onclick="side.hidden = false">☰</button>
+        <button aria-expanded=false onclick="rest.hidden = false">Ann</button>
+        <p id=rest hidden><a href=/rakes>Rakes</a></p></nav><h1>Shed</h1>
+        <div id=side class=veil hidden onclick="hidden = event.target == this">
+        <div style="margin:0;width:60%;height:100%"><a href=/hoes>Hoes</a></div></div>"""
+    lab.pages["/rakes"] = "<h1>Rakes</h1>"
+    steps = """
+    steps:
+      - intent: Tap Menu
+      - {intent: Click outside the drawer, assert: the dialog closes}
+      - {intent: Open Rakes, assert: the title is Rakes}
+    """
+    case = lab.record(page, steps)
+    assert len(case["steps"][2]["actions"]) == 4  # The drawer is tried first, and closed again.
+    assert lab.script_file.read_text().count("tap_outside") == 1
+    assert lab.run(mode="replay", timeout=5)["status"] == "passed"
+
+
 def test_what_the_case_has_typed_is_not_what_a_dialog_says(lab):
     page = "<dialog id=box><textarea aria-label=Notes></textarea></dialog><script>box.showModal()"
     steps = """

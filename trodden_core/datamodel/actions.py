@@ -120,6 +120,13 @@ _TABLE = (
         platforms=_WEB,
     ),
     ActionType(
+        "tap_outside",
+        "Tap beside an open drawer, menu or dialog, which may close it.",
+        Trait.OPENS_NO_DIALOG,
+        asked_by=("tap_outside",),
+        platforms=_WEB,
+    ),
+    ActionType(
         "toggle",
         "Check or uncheck a checkbox, radio button or switch, unless it is so already.",
         _SET_VALUE | Trait.MAY_SAVE | Trait.EXECUTOR_ONLY,

@@ -96,6 +96,21 @@ class Action(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class TapOutside(_message.Message):
+        """Touch the page where it has no control, outside any open dialog, drawer or menu."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class LongPress(_message.Message):
         """Touch and hold the target."""
 
@@ -735,6 +750,7 @@ class Action(_message.Message):
     HOVER_FIELD_NUMBER: _builtins.int
     SET_SLIDER_FIELD_NUMBER: _builtins.int
     REPLACE_TEXT_FIELD_NUMBER: _builtins.int
+    TAP_OUTSIDE_FIELD_NUMBER: _builtins.int
     LAUNCH_APP_FIELD_NUMBER: _builtins.int
     STOP_APP_FIELD_NUMBER: _builtins.int
     BACKGROUND_APP_FIELD_NUMBER: _builtins.int
@@ -794,6 +810,8 @@ class Action(_message.Message):
     @_builtins.property
     def replace_text(self) -> Global___Action.ReplaceText: ...
     @_builtins.property
+    def tap_outside(self) -> Global___Action.TapOutside: ...
+    @_builtins.property
     def launch_app(self) -> Global___Action.LaunchApp: ...
     @_builtins.property
     def stop_app(self) -> Global___Action.StopApp: ...
@@ -842,6 +860,7 @@ class Action(_message.Message):
         hover: Global___Action.Hover | None = ...,
         set_slider: Global___Action.SetSlider | None = ...,
         replace_text: Global___Action.ReplaceText | None = ...,
+        tap_outside: Global___Action.TapOutside | None = ...,
         launch_app: Global___Action.LaunchApp | None = ...,
         stop_app: Global___Action.StopApp | None = ...,
         background_app: Global___Action.BackgroundApp | None = ...,
@@ -853,11 +872,11 @@ class Action(_message.Message):
         set_clock: Global___Action.SetClock | None = ...,
         target: _screen_pb2.Target | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["back", b"back", "background_app", b"background_app", "clear_text", b"clear_text", "double_tap", b"double_tap", "drag", b"drag", "hide_keyboard", b"hide_keyboard", "hover", b"hover", "input_text", b"input_text", "kind", b"kind", "launch_app", b"launch_app", "long_press", b"long_press", "open_link", b"open_link", "press_key", b"press_key", "refresh", b"refresh", "replace_text", b"replace_text", "right_click", b"right_click", "rotate", b"rotate", "screenshot", b"screenshot", "scroll", b"scroll", "scroll_to", b"scroll_to", "select", b"select", "set_appearance", b"set_appearance", "set_clipboard", b"set_clipboard", "set_clock", b"set_clock", "set_location", b"set_location", "set_permissions", b"set_permissions", "set_slider", b"set_slider", "set_time_zone", b"set_time_zone", "stop_app", b"stop_app", "swipe", b"swipe", "tap", b"tap", "target", b"target", "toggle", b"toggle", "upload", b"upload", "wait", b"wait"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["back", b"back", "background_app", b"background_app", "clear_text", b"clear_text", "double_tap", b"double_tap", "drag", b"drag", "hide_keyboard", b"hide_keyboard", "hover", b"hover", "input_text", b"input_text", "kind", b"kind", "launch_app", b"launch_app", "long_press", b"long_press", "open_link", b"open_link", "press_key", b"press_key", "refresh", b"refresh", "replace_text", b"replace_text", "right_click", b"right_click", "rotate", b"rotate", "screenshot", b"screenshot", "scroll", b"scroll", "scroll_to", b"scroll_to", "select", b"select", "set_appearance", b"set_appearance", "set_clipboard", b"set_clipboard", "set_clock", b"set_clock", "set_location", b"set_location", "set_permissions", b"set_permissions", "set_slider", b"set_slider", "set_time_zone", b"set_time_zone", "stop_app", b"stop_app", "swipe", b"swipe", "tap", b"tap", "tap_outside", b"tap_outside", "target", b"target", "toggle", b"toggle", "upload", b"upload", "wait", b"wait"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["back", b"back", "background_app", b"background_app", "clear_text", b"clear_text", "double_tap", b"double_tap", "drag", b"drag", "hide_keyboard", b"hide_keyboard", "hover", b"hover", "input_text", b"input_text", "kind", b"kind", "launch_app", b"launch_app", "long_press", b"long_press", "open_link", b"open_link", "press_key", b"press_key", "refresh", b"refresh", "replace_text", b"replace_text", "right_click", b"right_click", "rotate", b"rotate", "screenshot", b"screenshot", "scroll", b"scroll", "scroll_to", b"scroll_to", "select", b"select", "set_appearance", b"set_appearance", "set_clipboard", b"set_clipboard", "set_clock", b"set_clock", "set_location", b"set_location", "set_permissions", b"set_permissions", "set_slider", b"set_slider", "set_time_zone", b"set_time_zone", "stop_app", b"stop_app", "swipe", b"swipe", "tap", b"tap", "target", b"target", "toggle", b"toggle", "upload", b"upload", "wait", b"wait"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["back", b"back", "background_app", b"background_app", "clear_text", b"clear_text", "double_tap", b"double_tap", "drag", b"drag", "hide_keyboard", b"hide_keyboard", "hover", b"hover", "input_text", b"input_text", "kind", b"kind", "launch_app", b"launch_app", "long_press", b"long_press", "open_link", b"open_link", "press_key", b"press_key", "refresh", b"refresh", "replace_text", b"replace_text", "right_click", b"right_click", "rotate", b"rotate", "screenshot", b"screenshot", "scroll", b"scroll", "scroll_to", b"scroll_to", "select", b"select", "set_appearance", b"set_appearance", "set_clipboard", b"set_clipboard", "set_clock", b"set_clock", "set_location", b"set_location", "set_permissions", b"set_permissions", "set_slider", b"set_slider", "set_time_zone", b"set_time_zone", "stop_app", b"stop_app", "swipe", b"swipe", "tap", b"tap", "tap_outside", b"tap_outside", "target", b"target", "toggle", b"toggle", "upload", b"upload", "wait", b"wait"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["tap", "long_press", "toggle", "input_text", "clear_text", "select", "press_key", "swipe", "scroll", "scroll_to", "drag", "upload", "back", "refresh", "rotate", "open_link", "wait", "screenshot", "hide_keyboard", "double_tap", "right_click", "hover", "set_slider", "replace_text", "launch_app", "stop_app", "background_app", "set_permissions", "set_location", "set_time_zone", "set_appearance", "set_clipboard", "set_clock"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["tap", "long_press", "toggle", "input_text", "clear_text", "select", "press_key", "swipe", "scroll", "scroll_to", "drag", "upload", "back", "refresh", "rotate", "open_link", "wait", "screenshot", "hide_keyboard", "double_tap", "right_click", "hover", "set_slider", "replace_text", "tap_outside", "launch_app", "stop_app", "background_app", "set_permissions", "set_location", "set_time_zone", "set_appearance", "set_clipboard", "set_clock"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

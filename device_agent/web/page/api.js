@@ -51,6 +51,13 @@ const api = {
     return point ? onScreen(point) : null;
   },
 
+  aimOutside() {
+    const point = pointOutside();
+    if (!point) throw new ActionError("refused", "the screen has no empty place to tap");
+    beginAction();
+    return onScreen(point);
+  },
+
   aimAtScreen() {
     const screen = viewport();
     const point = centreOf(screen);

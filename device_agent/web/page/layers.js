@@ -46,6 +46,26 @@ function markLayers(items) {
   }
 }
 
+// A point on a backdrop or on the page's own background, where a press reaches nothing else.
+function pointOutside() {
+  const screen = viewport();
+  const shares = [0.97, 0.03, 0.5, 0.75, 0.25];
+  const points = shares.flatMap((across) =>
+    shares.map((down) => ({
+      x: screen.left + across * (screen.right - screen.left),
+      y: screen.top + down * (screen.bottom - screen.top),
+    })),
+  );
+  return points.find(({ x, y }) => {
+    const hit = elementAt(x, y);
+    if (!hit || matches(hit, "iframe, canvas, video, img, textarea, [contenteditable]")) return false;
+    const rect = hit.getBoundingClientRect();
+    const onItsBackdrop = x < rect.left || x > rect.right || y < rect.top || y > rect.bottom;
+    const fills = areaOf(overlap(rect, screen)) >= areaOf(screen) * SHEET_SHARE;
+    return (onItsBackdrop && matches(hit, "dialog, html")) || (fills && !hit.closest("form, button"));
+  });
+}
+
 function within(item, ancestor) {
   return item.index >= ancestor.index && item.index < ancestor.end;
 }

@@ -168,6 +168,8 @@ def _plain_action(text: str) -> Action | None:
         return Action(screenshot=Action.Screenshot())
     if fullmatch("<hide_keyboard>", text):
         return Action(hide_keyboard=Action.HideKeyboard())
+    if fullmatch("<tap_outside>(?: (?:of )?(?:it|(?:the )?(?:<dialog>|menu|drawer)))?", text):
+        return Action(tap_outside=Action.TapOutside())
     if fullmatch(_ROTATING, text):
         return Action(rotate=Action.Rotate(landscape=not pattern("portrait|竖屏").search(text)))
     if time := fullmatch(_DURATION, text):

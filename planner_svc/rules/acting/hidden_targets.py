@@ -34,6 +34,7 @@ def seek(step: StepContext, naming: Naming) -> Decision | None:
         or scroll(step)
         or _scroll_to_gaps(step, _MOST_FOR_SURFACES, Gap.KIND_SURFACE)
         or open_any_menu(step)
+        or _close_its_drawer(step)
         or (_may_look(step) and hover_any(step))
         or _scroll_to_gaps(step, _MOST_FOR_CONTROLS, Gap.KIND_ICON, Gap.KIND_PICTURE)
     )
@@ -166,6 +167,19 @@ def open_any_menu(step: StepContext) -> Decision | None:
         few.reverse()
         menus.sort(key=lambda m: not lexicon().concepts(meaning(m.element)) & _THE_USERS)
     return _open(step, [*map(guessed, (*hinted, *menus, *few))])
+
+
+def _close_its_drawer(step: StepContext) -> Decision | None:
+    """A menu that was opened on chance may cover the next one to try."""
+    covers = step.screen.whole_page and step.screen.HasField("dialog") and _may_look(step)
+    own = [move for move in step.looking if move.action.WhichOneof("kind") != "scroll"]
+    opened = [at for at, move in enumerate(own) if move.effect.change == action_pb2.CHANGE_DIALOG]
+    if not (covers and opened) or any(m.action.HasField("tap_outside") for m in own[opened[-1] :]):
+        return None
+    action = Action(tap_outside=Action.TapOutside())
+    decision = propose(action, None, "the menu does not hold the target", reveals=True)
+    decision.proposal.guess = True
+    return decision
 
 
 def is_closed(element: Element) -> bool:

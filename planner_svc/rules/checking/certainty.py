@@ -14,7 +14,7 @@ from trodden_core.screens.structure import LISTS, Structure
 from trodden_core.text import contains, templates
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.case_pb2 import Step
-from trodden_core.v1.screen_pb2 import Element
+from trodden_core.v1.screen_pb2 import Element, Gap
 
 _LEFT_TO_THE_MODEL = 3
 """Actions of a step's budget that the rules may not spend on looking around."""
@@ -29,11 +29,13 @@ _EXPECTS = re.compile(
 
 
 def is_sure(request: pb.PlanNextRequest, proposal: pb.Proposal) -> bool:
-    """A page that is read whole, with no list that it draws in part, is not scrolled on chance."""
+    """A page whose tree holds all of it is not scrolled on chance."""
     if proposal.guess or not proposal.reveals:
         return not proposal.guess
     screen = request.screen
-    is_read = screen.whole_page and not any(region.partial for region in screen.regions)
+    undrawn = any(element.state.in_partial_list for element in screen.elements)
+    drawn = any(gap.kind == Gap.KIND_SURFACE for gap in screen.gaps)
+    is_read = screen.whole_page and not (undrawn or drawn)
     return request.budget > _LEFT_TO_THE_MODEL and not (
         is_read and proposal.action.HasField("scroll")
     )

@@ -20,7 +20,7 @@ _JOINT = (
     r"| but |但是?|直接(?=点击)|进行(?=(?:搜索|查询)$)"
 )
 _OTHER_START = (
-    r"<start_app|go_back|refresh|screenshot|hide_keyboard|verify|fill_nothing>|rotate\b"
+    r"<start_app|go_back|refresh|screenshot|hide_keyboard|tap_outside|verify|fill_nothing>|rotate\b"
     r"|[在把将用从向往]|使用|连续|依次|不(?:输入|填写|选)|敲?回车"
     r"|(?:in|on) [^,]+, |<prohibition> ?<tap>"
 )

@@ -74,7 +74,7 @@ WITHOUT = {
     "set_clipboard": every_field(Action.SetClipboard, content=texts),
     "set_clock": every_field(Action.SetClock, time=texts),
     "background_app": st.just({}),
-    **dict.fromkeys(["back", "refresh", "screenshot", "hide_keyboard"], st.just({})),
+    **dict.fromkeys(["back", "refresh", "screenshot", "hide_keyboard", "tap_outside"], st.just({})),
 }
 actions = st.one_of(
     *(st.builds(Action, target=targets, **{k: v}) for k, v in (ON_A_TARGET | EITHER).items()),

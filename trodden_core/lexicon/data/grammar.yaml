@@ -62,6 +62,7 @@ grammar:
   system_back: press back, press the back key, press the system back button, press the device back button, press the browser back button, 按返回键, 按下返回键
   refresh: refresh, reload, refresh the page, reload the page, refresh the screen, refresh the list, pull to refresh, pull down to refresh, 刷新, 刷新页面, 刷新列表, 下拉刷新, 重新加载, 重新加载页面
   screenshot: screenshot, take a screenshot, take a screen shot, capture the screen, capture a screenshot, 截图, 截屏, 截个图
+  tap_outside: tap outside, click outside, click away, click elsewhere, tap elsewhere, click the backdrop, tap the backdrop, 点击空白处, 点击空白区域, 点击遮罩, 点击遮罩层
   hide_keyboard: hide the keyboard, close the keyboard, dismiss the keyboard, put the keyboard away, 收起键盘, 隐藏键盘, 关闭键盘
   fill_nothing: enter nothing, fill in nothing, do not enter anything, don't enter anything, without entering anything, without filling in anything, leave everything empty, leave everything blank, leave all fields empty, leave all fields blank, leave all the fields empty, leave all the fields blank, leave the form empty, leave the form blank, 什么都不填, 什么都不填写, 什么都不输入, 什么也不填, 不填任何内容, 不填写任何内容, 不填写任何信息, 不输入任何内容, 不输入任何信息, 所有字段留空, 全部留空
   # Kinds of element
