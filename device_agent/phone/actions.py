@@ -222,14 +222,14 @@ class PhoneActions:
 
     def _hide_keyboard(self) -> None:
         # On Android this is the Back key, so only a dump taken this instant will do.
-        tree = self._watcher.look()
-        if geometry.keyboard_box(tree) is None:
+        tree = self._watcher.until(lambda now: now if now.nodes else None, self._timeout)
+        if tree is None or geometry.keyboard_box(tree) is None:
             return
         self._send(lambda: self._controller.hide_keyboard(tree))
         gone = self._watcher.until(
-            lambda now: not geometry.keyboard_box(now) or None, self._timeout
+            lambda now: now if now.nodes and not geometry.keyboard_box(now) else None, self._timeout
         )
-        if not gone:
+        if gone is None:
             raise Refused("the keyboard stays up: this screen has no safe way to put it away")
 
 

@@ -35,6 +35,7 @@ async def test_a_makers_password_keyboard_is_a_keyboard_and_can_be_hidden():
         await rig.type("password", "walrus")
         screen = perceive(rig.snapshot.tree)
         assert screen.keyboard and not screen.HasField("dialog")
+        rig.phone.inject("empty", "dump", times=2)
         await rig.act(hide_keyboard={})
         assert (rig.phone.keyboard, rig.phone.app.screen) == (False, "login")
 
