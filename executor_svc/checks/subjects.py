@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from executor_svc.checks.absence import was_seen
 from executor_svc.checks.text import cover
 from executor_svc.checks.vocabulary import vocabulary
-from executor_svc.checks.wording import described, locate, subject_of
+from executor_svc.checks.wording import antecedents, described, locate, subject_of
 from executor_svc.context import Attempt, Run
 from executor_svc.errors import Blocked
 from executor_svc.policy import healing
@@ -237,7 +237,8 @@ class SubjectFinder:
         self._asked.append(state)
         if not (await locate(run, check, screen)).model_may_know:
             return None
-        located = await locate(run, check, screen, ask_model=True)
+        steps = antecedents(run, self.attempt, check)
+        located = await locate(run, check, screen, ask_model=True, steps=steps)
         self.attempt.spend(located.usage)
         subject = await subject_of(run, check, screen, located)
         if subject.target is None or _is_another(run.values.shown(check.subject), subject, screen):

@@ -1,14 +1,16 @@
 """Has the planner resolve a subject's words, and names what it finds by a selector."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from executor_svc.checks.text import cover
-from executor_svc.context import Run
+from executor_svc.context import Attempt, Run
 from executor_svc.peers import PLANNING_SECONDS, call
 from trodden_core.cases.check_base import Subject
-from trodden_core.cases.checks import kind_of
+from trodden_core.cases.checks import kind_of, with_alternatives
 from trodden_core.datamodel.describe import describe_element
+from trodden_core.identity import Clause
 from trodden_core.screens.structure import LISTS, Structure
 from trodden_core.v1 import planner_pb2
 from trodden_core.v1.check_pb2 import Check
@@ -34,15 +36,31 @@ async def described(run: Run, check: Check, screen: Screen) -> Subject:
     return Subject(doubt="" if located.reason in _NOTHING else located.reason)
 
 
-async def locate(run: Run, check: Check, screen: Screen, ask_model: bool = False) -> LocateResponse:
+async def locate(
+    run: Run, check: Check, screen: Screen, ask_model: bool = False, steps: Sequence[str] = ()
+) -> LocateResponse:
     request = LocateRequest(
         description=check.subject,
         variables=run.values.for_planner(),
         screen=screen,
         sought=kind_of(check).sought,
         ask_model=ask_model,
+        steps=steps,
     )
     return await call(run.peers.planner.Locate, request, PLANNING_SECONDS)
+
+
+def antecedents(run: Run, attempt: Attempt, check: Check) -> list[str]:
+    """The latest intents, if the subject refers back to them, with what is expected left out."""
+    if not Clause.of(check.subject).says("pronoun"):
+        return []
+    checks = with_alternatives(attempt.checks)
+    expected = [run.values.shown(text) for each in checks for text in kind_of(each).expected]
+    intents = [run.values.shown(each) for each in (*run.finished[-3:], attempt.step.intent) if each]
+    for text in sorted(filter(None, expected), key=len, reverse=True):
+        whole = re.compile(f"(?<![a-z0-9]){re.escape(text)}(?![a-z0-9])", re.IGNORECASE)
+        intents = [whole.sub("…", each) for each in intents]
+    return intents
 
 
 async def subject_of(run: Run, check: Check, screen: Screen, located: LocateResponse) -> Subject:

@@ -8,8 +8,8 @@ from typing import Literal
 from pydantic import BaseModel, create_model, model_validator
 
 from planner_svc.endpoint import ContextOverflow, Message, Model, system, user
-from planner_svc.model.actions import ModelAction, list_actions
-from trodden_core.datamodel.actions import text_of, type_of
+from planner_svc.model.actions import ModelAction, list_actions, verb_of
+from trodden_core.datamodel.actions import text_of
 from trodden_core.datamodel.describe import describe_action, describe_element
 from trodden_core.datamodel.enums import DIRECTIONS
 from trodden_core.lexicon import lexicon
@@ -34,7 +34,7 @@ A placeholder's text may be kept from you: ${{data}} is the step's own value, an
 password in it. \
 Only for a required field that the step leaves open: ${{random_string}}, ${{random_int}}, \
 ${{fake.email}}, ${{fake.name}}, ${{today}} or ${{today:+7}}. Leave other fields alone. \
-A refused action will be refused again.
+Leave empty the keys that an action does not take. A refused action will be refused again.
 "then" is "done" if the step is surely complete after these actions, or already; "continue" to \
 see the next screen; and with no actions "cannot", "more" for the lines marked "… more"\
 {screenshot}.
@@ -190,9 +190,10 @@ class Question:
         return [f"[{number}]" for number, each in elements if each.id in self._request.excluded]
 
     def _move(self, move: Move) -> str:
-        said = [type_of(move.action).verb(move.action), text_of(move.action)]
+        said = [verb_of(move.action), text_of(move.action)]
         said += [DIRECTIONS.word(move.action.scroll.direction)] * move.action.HasField("scroll")
         said += [move.action.press_key.key, move.element.id and describe_element(move.element)]
+        said += [f"({', '.join(move.element.row[:4])})"] * (len(move.element.row) > 1)
         done = _long_quote(self._without_generated(" ".join(filter(None, said))))
         sets_a_value = move.action.WhichOneof("kind") in ("input_text", "select", "toggle")
         effect = "" if sets_a_value else _EFFECTS.get(move.effect.change, "")

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator
 
-from trodden_core.datamodel.actions import ACTION_TYPES, ActionType, Parameter, Trait
+from trodden_core.datamodel.actions import ACTION_TYPES, ActionType, Parameter, Trait, type_of
 from trodden_core.datamodel.keys import Chord
 from trodden_core.screen_outline import part_numbered
+from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.planner_pb2 import Proposal
 from trodden_core.v1.screen_pb2 import Screen
 from trodden_core.v1.tree_pb2 import Platform
@@ -66,6 +67,11 @@ class ModelAction(BaseModel, coerce_numbers_to_str=True):
             case "text" if self.old and self.do == "replace_text":
                 return ""
         raise ValueError(f'"{_key(parameter)}" of {self.do} must be {_placeholder(parameter)}')
+
+
+def verb_of(action: Action) -> str:
+    appends = action.HasField("input_text") and not action.input_text.clear_first
+    return _APPEND if appends else type_of(action).verb(action)
 
 
 def list_actions(platform: Platform.ValueType) -> str:

@@ -33,7 +33,9 @@ async def locate(model: Model, request: pb.LocateRequest) -> pb.LocateResponse:
     values = {each.name: each.value for each in request.variables if not each.secret}
     words, response = templates.render(request.description, values), pb.LocateResponse()
     outline = Outline(request.screen, words, number_regions=True)
-    answer = await _ask(model, _SUBJECT, outline, f"Find: {quote(words, 400)}", response.usage)
+    steps = f"The tester's last steps: {'; '.join(map(quote, request.steps))}\n"
+    question = steps * bool(request.steps) + f"Find: {quote(words, 400)}"
+    answer = await _ask(model, _SUBJECT, outline, question, response.usage)
     response.reason = answer.reason
     try:
         parts = [part_numbered(request.screen, number) for number in dict.fromkeys(answer.parts)]

@@ -392,6 +392,18 @@ def test_a_models_pointing_is_no_verdict(lab, endpoint, sentence, pointed, why):
     assert endpoint.requests
 
 
+def test_a_model_learns_what_a_subject_refers_to_and_not_what_is_expected(lab, endpoint):
+    lab.pages["/"] = "<a href=/tides>Paid bill INV-2</a>"
+    lab.pages["/tides"] = "<h1>Bill</h1><p><b>Paid</b></p>"
+    endpoint.script(point("Paid"))
+    check = "{type: text, target: its standing, value: Paid}"
+
+    case = run(lab, f"steps:\n- intent: Tap Paid bill INV-2\n  assert: {check}", timeout=2)
+
+    assert case["status"] == "passed", case["error"]
+    assert 'last steps: "Tap … bill INV-2"' in str(endpoint.prompts[0])
+
+
 def test_a_guess_of_the_rules_goes_to_the_model_and_stands_if_that_is_down(lab, endpoint):
     lab.pages["/tides"] = "<p>Warnings</p><div><p>Gale</p></div><p>Tide: high at noon</p>"
     endpoint.script(point("Gale"))

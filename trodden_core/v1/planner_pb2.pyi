@@ -511,6 +511,7 @@ class LocateRequest(_message.Message):
     SCREEN_FIELD_NUMBER: _builtins.int
     SOUGHT_FIELD_NUMBER: _builtins.int
     ASK_MODEL_FIELD_NUMBER: _builtins.int
+    STEPS_FIELD_NUMBER: _builtins.int
     description: _builtins.str
     sought: Global___Sought.ValueType
     ask_model: _builtins.bool
@@ -519,6 +520,10 @@ class LocateRequest(_message.Message):
     def variables(self) -> _containers.RepeatedCompositeFieldContainer[_case_pb2.Variable]: ...
     @_builtins.property
     def screen(self) -> _screen_pb2.Screen: ...
+    @_builtins.property
+    def steps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What "it" or "that order" refers to: the latest intents, without anything that is expected."""
+
     def __init__(
         self,
         *,
@@ -527,10 +532,11 @@ class LocateRequest(_message.Message):
         screen: _screen_pb2.Screen | None = ...,
         sought: Global___Sought.ValueType = ...,
         ask_model: _builtins.bool = ...,
+        steps: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["screen", b"screen"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ask_model", b"ask_model", "description", b"description", "screen", b"screen", "sought", b"sought", "variables", b"variables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ask_model", b"ask_model", "description", b"description", "screen", b"screen", "sought", b"sought", "steps", b"steps", "variables", b"variables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
