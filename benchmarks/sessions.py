@@ -16,6 +16,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -68,11 +69,11 @@ def without_sessions(project: Path, cases: Path) -> None:
             path.write_text(yaml.safe_dump(case, sort_keys=False).replace(": null\n", ":\n"))
 
 
-def timed(cases: Path, app: str, stack: trodden.Stack, mode: str, *, kept: bool = False) -> float:
+def timed(cases: Path, mode: str, *, kept: bool = False, **options: Any) -> float:
     if not kept:
         shutil.rmtree(Path(os.environ["TRODDEN_HOME"], "logins"), ignore_errors=True)
     started = time.perf_counter()
-    result = trodden.Runner(cases, app=app, mode=mode, stack=stack).run()
+    result = trodden.Runner(cases, mode=mode, **options).run()
     if result.status != "passed":
         raise SystemExit("\n".join(f"{c.name}: {c.result.error}" for c in result.cases))
     return time.perf_counter() - started
@@ -81,21 +82,23 @@ def timed(cases: Path, app: str, stack: trodden.Stack, mode: str, *, kept: bool 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.sessions", description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
-    rounds = parser.parse_args().rounds
+    parser.add_argument("--skip-tag", action="append", default=[], help="such as everyday")
+    given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(ENVIRONMENT, TRODDEN_HOME=str(Path(scratch, "home")))
         with example_in(project := Path(scratch, "project")) as app, trodden.Stack() as stack:
             suites = {"reused": project / "cases", "every_case": project / "plain"}
             without_sessions(project, suites["every_case"])
+            run = partial(timed, app=app, stack=stack, skip_tags=given.skip_tag)
             for cases in suites.values():
-                timed(cases, app, stack, "auto")
+                run(cases, "auto")
             seconds: dict[str, list[float]] = {name: [] for name in (*suites, "kept")}
-            for number in range(rounds):
+            for number in range(given.rounds):
                 for name in sorted(suites, reverse=bool(number % 2)):
-                    seconds[name].append(timed(suites[name], app, stack, "replay"))
+                    seconds[name].append(run(suites[name], "replay"))
                     print(number + 1, name, f"{seconds[name][-1]:.2f} s", flush=True)
                     if name == "reused":
-                        seconds["kept"].append(timed(suites[name], app, stack, "replay", kept=True))
+                        seconds["kept"].append(run(suites[name], "replay", kept=True))
     medians = {name: round(statistics.median(each), 2) for name, each in seconds.items()}
     ratio = round(medians["reused"] / medians["every_case"], 3)
     later = round(medians["kept"] / medians["every_case"], 3)

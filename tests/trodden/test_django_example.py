@@ -19,7 +19,7 @@ def test_the_suite_passes_with_one_log_in_for_each_session(tmp_path, monkeypatch
         result = trodden.Runner(project / "cases", app=app, out=out, stack=stack).run()
 
     assert {case.name: case.result.error for case in result.cases if not case.green} == {}
-    assert len(result.cases) == 8
+    assert len(result.cases) == 12
     with closing(sqlite3.connect(project / "nursery.sqlite3")) as database:
         cookies = [key for (key,) in database.execute("SELECT session_key FROM django_session")]
     assert len(cookies) == 2
