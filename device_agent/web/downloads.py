@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import logging
 import re
 import zipfile
 from collections.abc import Iterator
@@ -46,10 +47,26 @@ def _text(path: Path, suffix: str) -> str:
     if start := _STARTS.get(suffix):
         if not data.startswith(start) or (suffix == ".pdf" and b"%%EOF" not in data[-2048:]):
             raise ValueError
+        if suffix == ".pdf":
+            return _pdf_text(path)
         raise _Unread(f"the text of a {suffix} file is not read")
     text = _decoded(data)
     if suffix == ".json" and not _A_PAGE.match(text):
         json.loads(text)
+    return text
+
+
+def _pdf_text(path: Path) -> str:
+    from pypdf import PdfReader
+    from pypdf.errors import FileNotDecryptedError
+
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # It would quote the file.
+    try:
+        text = "\n".join(page.extract_text() for page in PdfReader(path).pages)
+    except FileNotDecryptedError:
+        raise _Unread("it is encrypted") from None
+    if not text.strip():
+        raise _Unread("it holds no text, or only pictures of it")
     return text
 
 

@@ -8,11 +8,13 @@ from executor_svc.policy.secrets import misplaced_in_request
 from trodden_core.beside.filling import filled_request
 from trodden_core.beside.steps import (
     OF_THE_NETWORK,
+    PLATFORM,
     NoValue,
     compute,
     seconds_for,
     take_reply,
 )
+from trodden_core.datamodel.enums import PLATFORMS
 from trodden_core.datamodel.texts import texts_in
 from trodden_core.text import templates
 from trodden_core.v1.beside_pb2 import Beside, Reply
@@ -64,4 +66,5 @@ async def _command(run: Run, step: Beside) -> Reply:
         raise Blocked("a command runs where `trodden run` runs, and this run has no such caller")
     names = dict.fromkeys(name for text in texts_in(step.command) for name in templates.names(text))
     variables = [Variable(name=n, value=run.values.real(templates.placeholder(n))) for n in names]
+    variables.append(Variable(name=PLATFORM, value=PLATFORMS.word(run.app.screen.platform)))
     return await run.peers.caller.ask(GetCommandResponse(step=step, variables=variables))

@@ -3,12 +3,17 @@ import zipfile
 
 import pytest
 from openpyxl import Workbook
+from pypdf import PdfWriter
+from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 from device_agent.web.downloads import describe_download
+from trodden.files.document import parse_document
+from trodden.files.json_bodies import json_text
 from trodden_core.beside.arithmetic import calculate
 from trodden_core.beside.one_time_passwords import code_at
 from trodden_core.beside.patterns import fits_request
 from trodden_core.beside.steps import is_secret
+from trodden_core.cases.reply_checks import same_value
 from trodden_core.v1.beside_pb2 import Beside
 
 
@@ -56,6 +61,27 @@ def test_a_pattern_names_the_whole_path_and_some_of_the_query(pattern, fits):
     assert fits_request(pattern, "POST", "https://a.test/api/notes/7?tag[]=a+b&page=12") is fits
 
 
+def test_the_text_of_a_pdf_is_read_unless_it_is_locked_or_has_none(tmp_path):
+    path, writer = tmp_path / "file", PdfWriter()
+    page = writer.add_blank_page(200, 200)
+    writer.write(path)
+    assert "no text" in describe_download(path, "a.pdf").unread
+    content = ContentStream(None, writer)
+    content.set_data(b"BT /F 12 Tf 9 99 Td (Fern 12) Tj ET")
+    page.replace_contents(content)
+    font = {"/Subtype": NameObject("/Type1"), "/BaseFont": NameObject("/Helvetica")}
+    for key in ("/F", "/Font", "/Resources"):
+        font = {key: DictionaryObject({NameObject(name): each for name, each in font.items()})}
+    page[NameObject("/Resources")] = font["/Resources"]
+    writer.write(path)
+    assert describe_download(path, "a.pdf").text == "Fern 12"
+    writer.encrypt("locked")
+    writer.write(path)
+    assert describe_download(path, "a.pdf").unread == "it is encrypted"
+    path.write_bytes(b"%PDF-1.7 no objects %%EOF")
+    assert describe_download(path, "a.pdf").damage
+
+
 def test_a_download_is_read_by_its_kind_and_a_corrupt_one_is_told(tmp_path):
     path, book = tmp_path / "file", Workbook()
     book.active.append(["Fern", 12])
@@ -89,3 +115,9 @@ def test_a_download_is_read_by_its_kind_and_a_corrupt_one_is_told(tmp_path):
 )
 def test_a_saved_token_is_a_secret_under_any_name(save, secret):
     assert is_secret(Beside.Save(name="x", **save)) is secret
+
+
+def test_a_truth_value_is_one_as_a_spreadsheet_spells_it():
+    body = parse_document("{a: TRUE, b: Null, c: 'TRUE'}", None).root
+    assert json_text(body) == '{"a": true, "b": null, "c": "TRUE"}'
+    assert same_value(True, "TRUE") and not same_value("true", "TRUE")

@@ -105,5 +105,6 @@ class DriveStream:
     def _hang_up(self, why: str) -> None:
         self.result = self.result or cut_short(CaseResult(name=self._name), why, self._steps)
         self._replies.cancel()
+        self._own_commands.close()
         self._commands.put(None)
         self._evidence.drop_unfinished()

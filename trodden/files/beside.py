@@ -9,6 +9,7 @@ from pathlib import Path, PureWindowsPath
 
 from trodden.files import checks
 from trodden.files.beside_keys import GOES_WITH, KINDS, SAVE_KEYS
+from trodden.files.javascript import read_javascript
 from trodden.files.json_bodies import json_text
 from trodden.files.limits import MAX_ASSERTIONS
 from trodden.files.nodes import Fields, Map, Node, Scalar, node_of
@@ -42,10 +43,9 @@ def read_beside(fields: Fields, data: Data, step: Step) -> None:
     match kind:
         case "request":
             beside.request.CopyFrom(_request(fields, data))
-        case "run" | "call":
-            beside.command.CopyFrom(
-                _program(fields, data) if kind == "run" else _call(fields, data)
-            )
+        case "run" | "call" | "javascript":
+            read = {"run": _program, "call": _call, "javascript": _javascript}[kind]
+            beside.command.CopyFrom(read(fields, data))
             beside.command.folder = str(node.path.parent) if node.path else ""
         case "calculate":
             beside.calculate = data.template(node, what).strip()
@@ -62,6 +62,8 @@ def read_beside(fields: Fields, data: Data, step: Step) -> None:
             beside.offline = node.flag(what)
     beside.timeout_ms = step.timeout_ms
     if kind in ("calculate", "totp"):
+        if "as" not in fields:
+            raise node.error(f'a step with {what} needs "as", the name of its value')
         beside.saves.add(name=data.declare_read(fields["as"]))
     elif kind != "stub":
         step.assertions.extend(_expectations(fields, data))
@@ -204,6 +206,12 @@ def _call(fields: Fields, data: Data) -> Command:
         if not path.is_file():
             raise node.error(f"there is no file {path}")
     return Command(function=found[0], given=_pairs(fields, "with", data))
+
+
+def _javascript(fields: Fields, data: Data) -> Command:
+    command = read_javascript(fields["javascript"])
+    command.given.extend(_pairs(fields, "with", data))
+    return command
 
 
 def _expectations(fields: Fields, data: Data) -> Iterator[Assertion]:

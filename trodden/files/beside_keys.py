@@ -4,6 +4,7 @@ KINDS = {
     "request": ("headers", "json", "form", "body", "cookies", "status", "expect", "save"),
     "run": ("env", "status", "expect", "save"),
     "call": ("with", "expect", "save"),
+    "javascript": ("with", "expect", "save"),
     "calculate": ("as",),
     "totp": ("as",),
     "stub": ("status", "headers", "json", "body", "fail", "delay", "times"),
@@ -16,5 +17,5 @@ GOES_WITH = {
     for keys in KINDS.values()
     for key in keys
 }
-COMMANDS = ("run", "call")
+COMMANDS = ("run", "call", "javascript")
 SAVE_KEYS = ("path", "header", "pattern", "secret")

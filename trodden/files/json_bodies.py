@@ -7,7 +7,9 @@ from trodden.files.nodes import List, Map, Node, Scalar
 from trodden_core.beside.filling import JSON_LITERAL
 from trodden_core.text import templates
 
-_WORDS = {"True": "true", "False": "false", "~": "null", "": "null"}
+_WORDS = {"~": "null", "": "null"} | {
+    spelt: word for word in ("true", "false", "null") for spelt in (word.title(), word.upper())
+}
 
 
 def json_text(node: Node) -> str:

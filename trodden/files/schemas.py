@@ -166,6 +166,10 @@ _BESIDE: dict[str, tuple[Schema, str]] = {
     "request": (_TEXT, 'An HTTP request, such as "POST /api/notes".'),
     "run": (_one_or_many(_TEXT), "A program and its arguments. No shell reads them."),
     "call": (_TEXT, "A Python function, such as helpers.py:seed."),
+    "javascript": (
+        _any(_TEXT, _map({"file": (_TEXT, "A file with the code.")}, ["file"])),
+        "Code with Maestro's globals. Data reaches it only under with.",
+    ),
     "calculate": (_TEXT, 'Arithmetic, such as "${price} * 2".'),
     "totp": (_TEXT, "The secret key for a one-time password."),
     "stub": (_TEXT, 'The page\'s requests to take over, such as "GET /api/*".'),

@@ -4,18 +4,16 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from trodden.files.emit import Inline, Plain
+from trodden.files.emit import Inline
 from trodden.files.limits import MAX_ROUNDS
 from trodden.files.nodes import Fields, Node
 from trodden.maestro import selectors
-from trodden.maestro.conditions import constant, script_condition
+from trodden.maestro.conditions import replies, script_test
 from trodden.maestro.flows import keys_of, options_of
 from trodden.maestro.selectors import presence, selector_in, selector_of
-from trodden.maestro.variables import COPIED, Scope, Value
+from trodden.maestro.variables import COPIED, Scope, Step, Value
 from trodden_core.datamodel.device_state import argument_in, permission_in, place_in
 from trodden_core.datamodel.enums import DIRECTIONS
-
-Step = dict[str, Plain]
 
 OPTIONAL_SECONDS = "7"
 """How long Maestro looks for what need not be there."""
@@ -133,10 +131,8 @@ def _wait_until(command: Command) -> list[Step]:
 
 def _assert_true(command: Command) -> list[Step]:
     node = command.options(alone="condition")["condition"]
-    if script_condition(node, command.scope) != constant(True):
-        raise node.error("assertTrue has no counterpart; assert what the screen shows")
-    command.note(node, "assertTrue is left out: it always holds")
-    return []
+    soft = {"soft": "true"} if command.take_optional() else {}
+    return [script_test(node, command.scope) | {"assert": Inline(replies("true"), **soft)}]
 
 
 def _typed(template: str) -> list[Step]:
@@ -167,15 +163,11 @@ def _copy(command: Command) -> list[Step]:
     """Maestro copies to a variable of its own, and not to the device's clipboard."""
     if command.name == "setClipboard":
         copied = command.scope.value(command.options(alone="text")["text"], '"text"')
-        return [keeping(COPIED, copied, command.scope)]
+        command.scope.needs.copied.append(copied)
+        return [{"set": copied.template, "as": COPIED}]
     target = selector_of(command.options(*selectors.KEYS, alone="text"), command.scope)
-    command.scope.needs.kept.append((COPIED, Value("")))
+    command.scope.needs.copied.append(Value(""))
     return [{"read": target, "as": COPIED}]
-
-
-def keeping(name: str, value: Value, scope: Scope) -> Step:
-    scope.needs.kept.append((name, value))
-    return {"set": value.template, "as": name}
 
 
 def _paste(command: Command) -> list[Step]:

@@ -6,7 +6,7 @@ from itertools import product
 from trodden.files.emit import Inline, Plain
 from trodden.files.nodes import Node
 from trodden.maestro.javascript import Expression, Unsupported, parse
-from trodden.maestro.variables import SCRIPT, UNDEFINED, Scope, Value, javascript_error, kept_name
+from trodden.maestro.variables import COPIED, SCRIPT, UNDEFINED, Scope, Step, Value
 from trodden_core.datamodel.enums import PLATFORMS
 from trodden_core.text import templates
 
@@ -54,19 +54,29 @@ def _either(one: Condition, other: Condition) -> Condition:
 
 def script_condition(node: Node, scope: Scope) -> Condition:
     """Maestro takes the text that results, and calls it false if it reads so."""
-    text = node.text('"true"').strip()
+    if script := SCRIPT.fullmatch(node.text('"true"').strip()):
+        with scope.without_an_engine():
+            if (expression := parse(script[1])).kind not in ("name", "text", "number", "word", "+"):
+                condition = _truth(expression, scope, wanted=True, as_text=True)
+                if len(condition) <= _MOST_CLAUSES:
+                    return condition
+                raise Unsupported
     try:
-        script = SCRIPT.fullmatch(text)
-        expression = parse(script[1]) if script else None
-        if expression and expression.kind not in ("name", "text", "number", "word", "+"):
-            condition = _truth(expression, scope, wanted=True, as_text=True)
-        else:
-            condition = _is_among(scope.value(node, '"true"'), _FALSE_TEXTS, scope, wanted=False)
-        if len(condition) > _MOST_CLAUSES:
-            raise Unsupported
+        return _is_among(scope.value(node, '"true"'), _FALSE_TEXTS, scope, wanted=False)
     except Unsupported:
-        raise javascript_error(node, text) from None
-    return condition
+        raise node.error("a variable here has a default, and is tested without it too") from None
+
+
+def script_test(node: Node, scope: Scope) -> Step:
+    """A step whose reply is true or false."""
+    if not (script := SCRIPT.fullmatch(node.text("a condition").strip())):
+        raise node.error("this condition is carried over only as one ${…}")
+    step = scope.javascript(node, code := script[1].strip())
+    return step | {"javascript": f"isTrue({code})"}
+
+
+def replies(truth: str) -> Inline:
+    return Inline(type="reply", value=truth, mode="exact")
 
 
 def _truth(expression: Expression, scope: Scope, *, wanted: bool, as_text: bool) -> Condition:
@@ -86,9 +96,8 @@ def _truth(expression: Expression, scope: Scope, *, wanted: bool, as_text: bool)
             return _equality(left, right, scope, wanted=sign.startswith("=") == wanted)
         case Expression("word", word):
             return constant((word == "true") == wanted)
-        case Expression("name", name):
-            false = _FALSE_TEXTS if kept_name(name) else ("", UNDEFINED)
-            return _is_among(scope.evaluate(expression), false, scope, wanted=not wanted)
+        case Expression("name"):
+            return _is_among(scope.evaluate(expression), ("", UNDEFINED), scope, wanted=not wanted)
     raise Unsupported
 
 
@@ -96,8 +105,7 @@ def _equality(left: Expression, right: Expression, scope: Scope, *, wanted: bool
     if left == _PLATFORM and right.kind == "text":
         named = _EVERYWHERE & {right.value}
         return both([Clause(named if wanted else _EVERYWHERE - named)], constant(True))
-    typed = kept_name(left.value) and (right.kind == "number" or right.value in ("true", "false"))
-    if left.kind == "name" and (right.kind == "text" or typed):
+    if left.kind == "name" and right.kind == "text":
         return _is_among(scope.evaluate(left), (right.value,), scope, wanted=wanted)
     if left.kind == "name" and right.value in ("null", UNDEFINED):
         return _is_among(scope.evaluate(left), (UNDEFINED,), scope, wanted=wanted)
@@ -111,7 +119,7 @@ def _is_among(value: Value, texts: tuple[str, ...], scope: Scope, *, wanted: boo
     for name in (name for name in names if name in scope.needs.defaults):
         scope.needs.tested |= {name} - scope.values.keys()
         scope.needs.add(name)
-    scope.needs.tested |= scope.needs.read & set(names)
+    scope.needs.tested |= {COPIED} & set(names)
     written: list[Plain] = [Value.of(text).template for text in texts]
     test = {"equals" if wanted else "not": written if len(written) > 1 else written[0]}
     return [Clause(data=(Inline(data=value.template, **test),))]

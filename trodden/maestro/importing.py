@@ -15,10 +15,9 @@ from trodden.files.flows import SUFFIX
 from trodden.files.nodes import Node, Scalar
 from trodden.files.project import NAMES as PROJECT_NAMES
 from trodden.files.text import write_atomically
-from trodden.maestro.commands import Step
 from trodden.maestro.flows import Flow, keys_of, read_documents, read_flow
 from trodden.maestro.translation import COMMENT, Translation
-from trodden.maestro.variables import UNDEFINED
+from trodden.maestro.variables import UNDEFINED, Step
 from trodden_core.text import templates
 
 REPORT = "import.json"
@@ -55,7 +54,7 @@ def import_flows(source: Path, out: Path, *, force: bool = False) -> Report:
     if out.resolve() == folder.resolve():
         raise InputError("--out must be another folder than that of the flows", out)
     found = yaml_files(folder) if source.is_dir() else [folder / source.name]
-    importer = _Importer(folder)
+    importer = _Importer(folder, Path(os.path.abspath(out)))  # noqa: PTH100
     importer.read(
         [
             path
@@ -73,8 +72,8 @@ def import_flows(source: Path, out: Path, *, force: bool = False) -> Report:
 
 
 class _Importer:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, out: Path) -> None:
+        self._folder, self._out = folder, out
         self.flows: dict[Path, Flow] = {}
         self.broken: dict[Path, InputError] = {}
         self.report = Report()
@@ -124,7 +123,9 @@ class _Importer:
         return self._sub_flows[path]
 
     def _translate(self, flow: Flow, *, is_case: bool) -> Translation:
-        translation = Translation(flow, is_case, self._sub_flow)
+        translation = Translation(
+            flow, is_case, self._sub_flow, (self._out / self._name(flow.path)).parent
+        )
         self._open.append(flow.path)
         translation.run()
         self._open.pop()

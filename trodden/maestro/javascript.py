@@ -1,17 +1,36 @@
-"""Parses the little JavaScript that can be carried over: texts, comparisons and assignments."""
+"""Parses the JavaScript that needs no engine, and finds the variables that any other uses."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 _BLANK = r"(?>\s+|//.*|/\*(?s:.*?)\*/)*+"
 _TOKEN = re.compile(
     rf"""{_BLANK}(?:(?P<text>'[^'\\]*'|"[^"\\]*")|(?P<number>\d+(?:\.\d+)?)"""
-    r"|(?P<name>[A-Za-z_](?:[\w.]|\[\d+\])*)|(?P<sign>[=!]==?|&&|\|\||[!+()=;,:{}\[\]]))"
+    r"|(?P<name>[A-Za-z_][\w.]*)|(?P<sign>[=!]==?|&&|\|\||[!+()]))"
 )
 _LEVELS = (("||",), ("&&",), ("==", "!=", "===", "!=="), ("+",))
 _WORDS = ("true", "false", "null", "undefined")
 _LONGEST_EXPRESSION = 60
+_NAME = re.compile(r"(?<![\w$.\\])[A-Za-z_]\w*+(?!\$)", re.ASCII)
+_NOT_CODE = re.compile(
+    r"""//.*|/\*(?s:.*?)\*/|'(?:\\.|[^'\\\n])*+'|"(?:\\.|[^"\\\n])*+"|`(?s:\\.|[^`\\])*+`"""
+    r"|(?<=[(=,])\s*/(?![*/])(?:\\.|[^/\\\n])++/[a-z]*"
+)
+_INSERTED = re.compile(r"\$\{([^{}]*)\}")
+_DECLARING = re.compile(
+    r"\b(?:const|let|var|class)\s*(?:\w+|\{[^{}]*\}|\[[^\[\]]*\])"
+    r"|\b(?:function\s*\w*|catch)\s*\([^()]*\)|(?:\([^()]*\)|\b\w++)\s*=>|,\s*+\w++\s*=(?!=)"
+)
+_KEY = re.compile(r"(?<=[{,])\s*+\w++\s*:")
+_OF_THE_LANGUAGE = frozenset(
+    """arguments async await break case catch class const continue default delete do else extends
+    false finally for function if in instanceof let new null of return static super switch this
+    throw true try typeof undefined var void while yield globalThis Infinity NaN eval isFinite isNaN
+    parseFloat parseInt decodeURI decodeURIComponent encodeURI encodeURIComponent Array BigInt
+    Boolean Date Error Function JSON Map Math Number Object Promise Proxy RangeError Reflect RegExp
+    Set String Symbol TypeError Uint8Array WeakMap WeakSet
+    console http json maestro output relativePoint""".split()  # noqa: SIM905
+)
 Tokens = list[tuple[str, str]]
 
 
@@ -37,45 +56,30 @@ def parse(source: str) -> Expression:
     return expression
 
 
-def assignments(source: str) -> list[tuple[str, Expression]]:
-    """Of a script that only assigns. An object or a list gives one for each value in it."""
-    tokens, found = _tokens(source), list[tuple[str, Expression]]()
-    try:
-        while tokens:
-            kind, name = tokens.pop()
-            if kind != "name" or not _take(tokens, "="):
-                raise Unsupported
-            found += _values(name, tokens)
-            _take(tokens, ";")
-    except RecursionError:
-        raise Unsupported from None
-    return found
+def free_names(source: str) -> list[str]:
+    """Those that it seems to use and not to declare. One too many only becomes a parameter."""
+    code = _code_of(source).replace("...", " ")
+    declared = {name for each in _DECLARING.finditer(code) for name in _NAME.findall(each[0])}
+    return [name for name in names_in(_KEY.sub(" ", code)) if name not in declared]
 
 
-def _values(name: str, tokens: Tokens) -> Iterator[tuple[str, Expression]]:
-    end = "}" if _take(tokens, "{") else "]" if _take(tokens, "[") else ""
-    if not end:
-        left = len(tokens)
-        yield name, _binary(tokens, 0)
-        if left - len(tokens) > _LONGEST_EXPRESSION:
-            raise Unsupported
-    index = 0
-    while end and not _take(tokens, end):
-        key = tokens.pop()[1].strip("'\"") if tokens and end == "}" else str(index)
-        if not re.fullmatch(r"\w+", key) or (end == "}" and not _take(tokens, ":")):
-            raise Unsupported
-        yield from _values(f"{name}.{key}", tokens)
-        index += 1
-        if not _take(tokens, ",") and tokens[-1:] != [("sign", end)]:
-            raise Unsupported
+def _code_of(source: str) -> str:
+    """Without comments, texts and patterns, but with what a text inserts."""
+    return _NOT_CODE.sub(
+        lambda text: " ".join(["''", *map(_code_of, _INSERTED.findall(text[0]))]), source
+    )
+
+
+def names_in(source: str) -> list[str]:
+    names = dict.fromkeys(_NAME.findall(source.replace("...", " ")))
+    return [name for name in names if name not in _OF_THE_LANGUAGE]
 
 
 def _tokens(source: str) -> Tokens:
     """The last comes first."""
     tokens, position = [], 0
     while (match := _TOKEN.match(source, position)) and (kind := match.lastgroup):
-        word = re.sub(r"\[(\d+)\]", r".\1", match[kind]) if kind == "name" else match[kind]
-        tokens.append((kind, word))
+        tokens.append((kind, match[kind]))
         position = match.end()
     if not re.fullmatch(_BLANK, source[position:]):
         raise Unsupported

@@ -1,6 +1,7 @@
 """Turns one Maestro flow into steps: its hooks, sub-flows, conditions, repeats and retries."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -8,15 +9,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from trodden.errors import InputError
-from trodden.files.emit import Plain
+from trodden.files.emit import Inline, Plain
 from trodden.files.limits import MAX_NESTING, MAX_ROUNDS, MAX_STEPS
 from trodden.files.nodes import Fields, Node, Scalar
 from trodden.maestro import conditions, scripts
-from trodden.maestro.commands import COMMANDS, OPTIONAL_SECONDS, Command, Step
+from trodden.maestro.commands import COMMANDS, OPTIONAL_SECONDS, Command
 from trodden.maestro.flows import Flow, items_of, options_of
 from trodden.maestro.javascript import Unsupported
 from trodden.maestro.selectors import presence, selector_in
-from trodden.maestro.variables import Needs, Scope, Value, javascript_error
+from trodden.maestro.variables import Computed, Needs, Scope, Step, Value
 from trodden_core.text import shorten, templates
 
 COMMENT = "#"
@@ -40,6 +41,8 @@ class Translation:
     is_case: bool
     sub_flow: Callable[[Node, Path], "Translation"]
     """Gives that of the file which a command names. Raises `InputError`."""
+    out: Path
+    """The folder that it is written into."""
     needs: Needs = field(default_factory=Needs)
     own: dict[str, str] = field(default_factory=dict)
     """The variables that it sets itself."""
@@ -55,19 +58,26 @@ class Translation:
 
     def run(self) -> None:
         heading, first = self.flow.heading, list[Step]()
-        scope = Scope(self.needs)
+        prefix = re.sub(r"\W+", "_", self.flow.path.stem)
+        scope = Scope(self.needs, computed := Computed(f"js_{prefix}"))
         if self.is_case:
             scope = scope.with_values({"MAESTRO_FILENAME": Value.of(self.flow.path.stem)})
         for key in (key for key in heading if key not in _HEADING):
             self._note(heading[key], f"{key} in a heading is left out")
         with self._obstacle(first):
             scope = scope.with_values(self._declared(scope.environment(heading.get("env"))))
+        first += computed.take()
         with self._obstacle(first):
             self.app = _app_of(self.flow, scope)
         place = Place(self.flow, scope, self.app)
-        if not self.is_case:
+        if self.is_case:
+            self._as_a_case(first, place)
+        else:
             self.stages["steps"] = [*first, *self._hooked(place)]
-            return
+        computed.require_texts(self.needs.in_selectors)
+
+    def _as_a_case(self, first: list[Step], place: Place) -> None:
+        heading = self.flow.heading
         self.stages["setup"] = [*first, *self._steps(heading.get("onFlowStart"), place)]
         self.stages["steps"] = self._steps(self.flow.commands, place)
         self.stages["teardown"] = self._steps(heading.get("onFlowComplete"), place)
@@ -75,7 +85,7 @@ class Translation:
         if not any(each.problems for each in flows):
             with self._obstacle(self.stages["setup"]):
                 needs = [each.needs for each in flows]
-                self.stages["setup"][:0] = scripts.first_values(needs, self.flow.commands)
+                self.stages["setup"][:0] = scripts.first_copy(needs, self.flow.commands)
 
     def all_used(self) -> list["Translation"]:
         """Its sub-flows, and theirs."""
@@ -133,13 +143,11 @@ class Translation:
             steps = blocks[name](command, place)
         elif name in COMMANDS:
             steps = COMMANDS[name](command)
+            steps[:0] = place.scope.computed.take()
         elif name == "evalScript":
             steps = scripts.eval_script(command)
         elif name == "runScript":
-            fields = command.options("env", "when", alone="file")
-            steps = self._guarded(
-                fields.get("when"), place, lambda: scripts.run_script(command, fields)
-            )
+            steps = self._run_script(command, place)
         else:
             raise node.error(f"{shorten(name, 40)} has no counterpart")
         if command.optional and name in blocks:
@@ -162,6 +170,15 @@ class Translation:
         fields = command.options("commands", "env", "when", alone="file")
         return self._guarded(fields.get("when"), place, lambda: self._body(fields, place))
 
+    def _run_script(self, command: Command, place: Place) -> list[Step]:
+        fields = command.options("env", "when", alone="file")
+
+        def body() -> list[Step]:
+            steps = scripts.run_script(command, fields, self.out)
+            return [*place.scope.computed.take(), *steps]
+
+        return self._guarded(fields.get("when"), place, body)
+
     def _retry(self, command: Command, place: Place) -> list[Step]:
         fields = command.options("commands", "env", "file", "maxRetries")
         retries = min(command.number(fields, "maxRetries", 1), _MOST_RETRIES)
@@ -177,11 +194,16 @@ class Translation:
             times = command.rounds(fields, "times", 1)
             return [{"repeat": str(times), "steps": [*body]}] if times and body else []
         when = _condition_in(fields["while"])
+        if len(when.keys() & {"visible", "notVisible", "true"}) != 1:
+            raise when.node.error('"while" needs just one of "visible", "notVisible" and "true"')
         if "true" in when:
-            raise javascript_error(when["true"], f"while {when.text('true')}")
-        if not (ends := _presences(when, place.scope, negated=True)) or len(ends) > 1:
-            raise when.node.error('"while" is carried over with one of "visible" and "notVisible"')
-        loop: Step = {"repeat": str(MAX_ROUNDS), "until": ends[0], "steps": [*body]}
+            end, again = (
+                conditions.replies("false"),
+                [conditions.script_test(when["true"], place.scope)],
+            )
+        else:
+            [end], again = _presences(when, place.scope, negated=True), place.scope.computed.take()
+        loop: Step = {"repeat": str(MAX_ROUNDS), "until": end, "steps": [*body, *again]}
         return self._guarded(fields["while"], place, lambda: [loop] if body else [])
 
     def _guarded(
@@ -191,7 +213,7 @@ class Translation:
         if node is None:
             return body()
         steps: list[Step] = []
-        holds, on_screen = conditions.constant(True), list[Plain]()
+        holds, on_screen = conditions.constant(True), list[Inline]()
         with self._obstacle(steps):
             when = _condition_in(node)
             on_screen = _presences(when, place.scope, negated=False)
@@ -201,6 +223,7 @@ class Translation:
                 holds = conditions.both(
                     holds, conditions.script_condition(when["true"], place.scope)
                 )
+        steps += place.scope.computed.take()
         if not holds:
             self._note(node, "the commands under this condition are left out: it never holds")
             return steps
@@ -225,8 +248,9 @@ class Translation:
         place = place._replace(
             scope=place.scope.with_values(place.scope.environment(fields.get("env")))
         )
+        first = place.scope.computed.take()
         if "commands" in fields:
-            return self._steps(fields["commands"], place)
+            return [*first, *self._steps(fields["commands"], place)]
         apps = {called.app, place.app}
         if called.launches and len(apps) > 1 and not templates.names("".join(apps)):
             raise fields["file"].error("a sub-flow that starts another app has no counterpart")
@@ -235,17 +259,18 @@ class Translation:
         given = place.scope.values
         takes_a_pattern = any(given[n].is_a_pattern for n in called.needs.in_selectors & set(given))
         if takes_a_pattern and not called.problems:
-            return self._written_out(called.flow, fields["file"], place)
-        return [self._use(called, fields["file"], place.scope)]
+            return [*first, *self._written_out(called.flow, fields["file"], place)]
+        return [*first, self._use(called, fields["file"], place.scope)]
 
     def _written_out(self, flow: Flow, node: Node, place: Place) -> list[Step]:
         """A parameter is only ever a text, so a pattern has to be put in its place."""
         if self._inlined > MAX_NESTING:
             raise node.error(f"sub-flows nest deeper than the limit of {MAX_NESTING}")
         scope = place.scope.with_values(place.scope.environment(flow.heading.get("env")))
+        steps = scope.computed.take()
         self._inlined += 1
         try:
-            steps = self._hooked(place._replace(flow=flow, scope=scope, app=_app_of(flow, scope)))
+            steps += self._hooked(place._replace(flow=flow, scope=scope, app=_app_of(flow, scope)))
         finally:
             self._inlined -= 1
         return [{COMMENT: f"from {node.text('a file')}", **step} for step in steps[:1]] + steps[1:]
@@ -271,7 +296,10 @@ class Translation:
 def _app_of(flow: Flow, scope: Scope) -> str:
     """Naming the app makes no variable a parameter, so it is read in a scope of its own."""
     node = flow.heading.get("url") or flow.heading["appId"]
-    value = replace(scope, needs=Needs()).value(node, '"appId"')
+    scope = replace(scope, needs=Needs(), computed=Computed())
+    value = scope.value(node, '"appId"')
+    if scope.computed.steps:
+        raise node.error("an app that JavaScript works out has no counterpart")
     return value.template if value.known is None else Value.of(value.known).template
 
 
@@ -291,7 +319,7 @@ def _condition_in(node: Node) -> Fields:
     return options_of(node, "a condition", ("visible", "notVisible", "platform", "true", "label"))
 
 
-def _presences(when: Fields, scope: Scope, *, negated: bool) -> list[Plain]:
+def _presences(when: Fields, scope: Scope, *, negated: bool) -> list[Inline]:
     return [
         presence(selector_in(when[key], key), scope, visible=(key == "visible") != negated)
         for key in ("visible", "notVisible")

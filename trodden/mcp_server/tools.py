@@ -264,5 +264,7 @@ class Tools:
         if is_visual(step.written):
             raise InputError("a person accepts a baseline, so leave a visual check to the user")
         if runs_a_command(step.written):
-            raise InputError('only the user adds "run" or "call"; "use" a sub-flow that has it')
+            raise InputError(
+                'only the user adds "run", "call" or "javascript"; "use" a sub-flow that has it'
+            )
         return draft.take(step)

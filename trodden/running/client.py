@@ -6,7 +6,7 @@ import threading
 import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -116,7 +116,7 @@ class Client:
             events.append(event)
             watch(event)
 
-        with telemetry.span("client", "case"):
+        with telemetry.span("client", "case"), closing(commands):
             try:
                 self._connection.raise_if_interrupted()
                 try:

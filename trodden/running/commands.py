@@ -15,9 +15,10 @@ from typing import IO
 import grpc
 
 from trodden.running.connection import Connection
+from trodden.running.javascript import JavaScript
 from trodden_core.beside.filling import Fill
 from trodden_core.beside.http import MAX_REPLY_BYTES
-from trodden_core.beside.steps import seconds_for
+from trodden_core.beside.steps import is_javascript, seconds_for
 from trodden_core.beside.tickets import ticket_of
 from trodden_core.text import templates
 from trodden_core.v1.beside_pb2 import Beside, Reply
@@ -39,6 +40,10 @@ class Commands:
         self._allowed: list[Beside] = []
         self._known: dict[str, str] = {}
         self._begun: set[bytes] = set()
+        self._javascript = JavaScript()
+
+    def close(self) -> None:
+        self._javascript.close()
 
     def allow(self, steps: Iterable[Step], variables: Iterable[Variable]) -> None:
         self._allowed += [each.beside for each in steps if each.beside.HasField("command")]
@@ -55,7 +60,8 @@ class Commands:
             reply = Reply(problem="the executor asked for a command that the case does not have")
             if asked.step in self._allowed:
                 values = {each.name: each.value for each in asked.variables} | self._known
-                reply = run_command(
+                run = self._javascript.run if is_javascript(asked.step) else run_command
+                reply = run(
                     asked.step,
                     lambda template: templates.render(template, values),
                     self._folder,

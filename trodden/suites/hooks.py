@@ -6,7 +6,7 @@ from trodden.files.project import HOOKS
 from trodden.files.steps import StepReader
 from trodden.files.variables import Data, Saved
 from trodden.suites.options import RunOptions
-from trodden_core.beside.steps import OF_THE_NETWORK, is_secret
+from trodden_core.beside.steps import OF_THE_NETWORK, is_javascript, is_secret
 from trodden_core.cases.checks import kind_of
 from trodden_core.cases.reply_checks import OfAReply
 from trodden_core.cases.values import Values
@@ -47,7 +47,7 @@ def read_hooks(options: RunOptions, shared: Shared) -> Hooks | None:
 
 
 def _problem(key: str, step: Step, values: Values) -> str | None:
-    if step.beside.WhichOneof("kind") in (None, *OF_THE_NETWORK):
+    if step.beside.WhichOneof("kind") in (None, *OF_THE_NETWORK) or is_javascript(step.beside):
         return f'"{key}" {_ONLY}'
     for kind in (kind_of(each.check) for each in step.assertions):
         if not isinstance(kind, OfAReply):

@@ -9,7 +9,7 @@ from trodden_core.beside.one_time_passwords import fresh_code
 from trodden_core.beside.replies import Missing, as_text, outcome, part_of, succeeded
 from trodden_core.secrecy.passwords import names_a_password
 from trodden_core.secrecy.redaction import REDACTED, Redactor
-from trodden_core.text import shorten, templates
+from trodden_core.text import shorten, templates, tidy
 from trodden_core.text.urls import without_credentials
 from trodden_core.v1.beside_pb2 import Beside, Reply
 from trodden_core.v1.check_pb2 import Check
@@ -17,9 +17,12 @@ from trodden_core.v1.check_pb2 import Check
 OF_THE_NETWORK = ("stub", "unstub", "offline")
 """The kinds of step that need a browser."""
 ALL_STUBS = "all"
+PLATFORM = "the platform"
+"""The variable in which a command's caller is told it."""
 _REQUEST_SECONDS, _COMMAND_SECONDS = 30, 60
 _LONGEST_VALUE = 10_000
 _OF_A_SECRET = re.compile(r"token|secret|api_?key|session|cookie|jwt|authori[sz]ation|令牌", re.I)
+_NO_SECRETS = ("", "true", "false", "null", "undefined", "0")
 _PARTS_OF_A_SECRET = ("id", "key", "value", "access", "refresh")
 
 
@@ -37,6 +40,10 @@ class Memory(Protocol):
     def learn(self, name: str, value: str, /, *, secret: bool = False) -> None: ...
 
 
+def is_javascript(step: Beside) -> bool:
+    return bool(step.command.javascript or step.command.javascript_file)
+
+
 def title_of(step: Beside) -> str:
     """A template."""
     stub, name = step.stub, "".join(save.name for save in step.saves[:1])
@@ -45,6 +52,9 @@ def title_of(step: Beside) -> str:
             return f"request {step.request.method} {without_credentials(step.request.url)}"
         case "command" if step.command.function:
             return f"call {step.command.function}"
+        case "command" if is_javascript(step):
+            code = shorten(tidy(step.command.javascript))
+            return f"javascript {step.command.javascript_file or code}"
         case "command":
             return f"run {' '.join(step.command.words)}"
         case "calculate":
@@ -80,11 +90,17 @@ async def compute(step: Beside, memory: Memory) -> str:
 
 def take_reply(reply: Reply, step: Beside, checks: Iterable[Check], memory: Memory) -> str:
     """Saves the step's values and redacts the reply. Gives what a report may say of it."""
+    computed = reply.text
     memory.redactor.message(reply)
     says_status = any(each.HasField("status") for c in checks for each in (c, *c.any.checks))
     if not (succeeded(reply) or says_status):
         raise NoValue(f'it gave {outcome(reply)}; if that is expected, give the step "status"')
     for save in step.saves:
+        if is_javascript(step) and not (save.path or save.pattern or save.header):
+            # Code may well give nothing, or make a link of a token.
+            secret = (is_secret(save) or computed != reply.text) and computed not in _NO_SECRETS
+            memory.learn(save.name, computed, secret=secret)
+            continue
         try:
             value = _value(reply, save, memory)
         except Missing as missing:

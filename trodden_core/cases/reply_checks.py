@@ -143,7 +143,9 @@ class ReplyCheck(OfAReply):
 
 
 def same_value(found: object, wanted: str) -> bool:
-    """Character by character, except that JSON's 12.5 is 12.50."""
+    """Character by character, except that JSON's 12.5 is 12.50, and its true is True."""
+    if isinstance(found, bool):
+        return as_text(found) == wanted.lower()
     if type(found) in (int, float) and JSON_LITERAL.fullmatch(wanted) and not wanted.isalpha():
         return Decimal(str(found)) == Decimal(wanted)
     return as_text(found) == wanted

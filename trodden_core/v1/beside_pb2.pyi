@@ -137,16 +137,21 @@ Global___HttpRequest: _TypeAlias = HttpRequest  # noqa: Y015
 
 @_typing.final
 class Command(_message.Message):
-    """A program or a Python function. Only the caller that has submitted the case runs it."""
+    """A program, a Python function or JavaScript. Only the caller that has submitted the case runs it."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     WORDS_FIELD_NUMBER: _builtins.int
     FUNCTION_FIELD_NUMBER: _builtins.int
+    JAVASCRIPT_FIELD_NUMBER: _builtins.int
+    JAVASCRIPT_FILE_FIELD_NUMBER: _builtins.int
     GIVEN_FIELD_NUMBER: _builtins.int
     FOLDER_FIELD_NUMBER: _builtins.int
     function: _builtins.str
     """Instead, "FILE.py:FUNCTION" or "MODULE:FUNCTION"."""
+    javascript: _builtins.str
+    """Instead, code for the case's one JavaScript engine, with no placeholder; or a file with it."""
+    javascript_file: _builtins.str
     folder: _builtins.str
     """Where it runs, as the caller names it. Empty for the case's folder."""
     @_builtins.property
@@ -155,19 +160,21 @@ class Command(_message.Message):
 
     @_builtins.property
     def given(self) -> _containers.RepeatedCompositeFieldContainer[Global___Pair]:
-        """The program's further environment, or the function's keywords."""
+        """The program's further environment, the function's keywords, or the code's variables."""
 
     def __init__(
         self,
         *,
         words: _abc.Iterable[_builtins.str] | None = ...,
         function: _builtins.str = ...,
+        javascript: _builtins.str = ...,
+        javascript_file: _builtins.str = ...,
         given: _abc.Iterable[Global___Pair] | None = ...,
         folder: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["folder", b"folder", "function", b"function", "given", b"given", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["folder", b"folder", "function", b"function", "given", b"given", "javascript", b"javascript", "javascript_file", b"javascript_file", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

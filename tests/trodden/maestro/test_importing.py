@@ -63,7 +63,14 @@ def check(tmp_path):
             "launchApp: {stopApp: false, permissions: {}, arguments: {a: true, b: 'true'}}",
             {"launch_app": "", "restart": "false", "arguments": ["a:bool=true", "b=true"]},
         ),
-        ("evalScript: ${output.a = 'x' + 1}", {"set": "x1", "as": "output_a"}),
+        ("evalScript: ${output.a = 'x' + 1}", {"javascript": "output.a = 'x' + 1"}),
+        (
+            "evalScript: '${output.a = [A].map(n => ({n, b: B}))}'",
+            {
+                "javascript": "output.a = [A].map(n => ({n, b: B}))",
+                "with": {"A": "${A}", "B": "${B}"},
+            },
+        ),
     ],
 )
 def test_a_command_becomes_a_step(tmp_path, command, step):
@@ -74,10 +81,10 @@ def test_a_command_becomes_a_step(tmp_path, command, step):
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
-        ("evalScript: ${output.a = http.get('x')}", "JavaScript cannot be carried over"),
-        ("inputText: ${output.a + 1}", "JavaScript"),
-        ("inputText: ${A.toUpperCase()}", "JavaScript"),
-        ("inputText: ${output.a}", "output_a is used, and nothing sets it"),
+        ("evalScript: ${output.a = = 1}", "the JavaScript has a mistake"),
+        ("inputText: ${faker.name().firstName()}", "faker has no counterpart"),
+        ("eraseText: ${output.count}", '"charactersToErase" must be a number'),
+        ("pasteText", "copiedText is used, and nothing sets it"),
         ("runScript: gone.js", "the script gone.js is not there"),
         ("runFlow: a.yaml", "a.yaml runs itself"),
         ("runFlow: ../b.yaml", "../b.yaml lies outside the folder"),
@@ -94,6 +101,19 @@ def test_an_obstacle_is_named_and_keeps_its_case_from_running(tmp_path, command,
     assert not flow.complete and flow.problems[0].startswith(f"a.yaml:3: {cause}")
     with pytest.raises(InputError, match=r"yet to be written: a\.yaml:3"):
         check(tmp_path)
+
+
+def test_a_script_gets_the_variables_that_it_uses_and_no_others(tmp_path):
+    script = """
+        // A comment names NOTHING.
+        const {a, b} = output, join = (first, ...rest) => `${HOST}/${first.replace(/x|y/, 'z')}`;
+        function send(text) { return http.post(join(text), {body: token, headers: {Key: a + b}}) }
+        """
+    assert imported(tmp_path, a="- runScript: s.js", s_js=script)["a"].complete
+    assert written(tmp_path, "a")["steps"] == [
+        {"javascript": {"file": "../flows/s.js"}, "with": {"HOST": "${HOST}", "token": "${token}"}}
+    ]
+    check(tmp_path)
 
 
 def test_variables_reach_a_sub_flow_through_those_between(tmp_path):

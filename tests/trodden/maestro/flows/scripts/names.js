@@ -1,4 +1,3 @@
-// Only assignments.
 output.notes = ["Note 1", 'Note 2'];
 output.page = {
   late: "Loaded late",

@@ -1,0 +1,107 @@
+"""A program that runs JavaScript with Maestro's globals: a line of JSON in, and one out."""
+
+import json
+import sys
+from typing import TYPE_CHECKING
+
+import quickjs
+
+if TYPE_CHECKING:
+    import httpx2
+
+_MOST_BYTES = 256 * 1024**2
+_LONGEST_RESULT = 1_000_000
+_SET_UP = """
+(send) => {
+  const isTrue = value => !/^\\s*$|^false$/i.test(value) && !/^(undefined|null)$/.test(value)
+    && Number(String(value)) !== 0;
+  const literal = value => {
+    if (/[\\\\*|]|\\.[+?]|\\[.*\\]/.test(value))
+      throw new Error("the value is a pattern, and data in a selector is only a text");
+    return value;
+  };
+  const request = (url, params, method) => {
+    if (params?.multipartForm) throw new Error("multipartForm is not supported");
+    const headers = Object.entries(params?.headers ?? {}).map(([k, v]) => [k, String(v)]);
+    const body = typeof params?.body === "string" ? params.body : "";
+    const answer = JSON.parse(send(JSON.stringify([method, url, headers, body])));
+    if (typeof answer === "string") throw new Error(answer);
+    return answer;
+  };
+  const http = {request: (url, params) => request(url, params, params?.method ?? "GET")};
+  for (const name of ["get", "post", "put", "delete"])
+    http[name] = (url, params) => request(url, params, name.toUpperCase());
+  const maestro = {};
+  Object.assign(globalThis, {
+    http, maestro, isTrue, literal,
+    output: {},
+    json: text => JSON.parse(text),
+    relativePoint: (x, y) => `${Math.ceil(x * 100)}%,${Math.ceil(y * 100)}%`,
+    console: new Proxy({}, {get: () => () => {}}),
+  });
+
+  // Any other name is a variable, and undefined unless a step has given it.
+  const variables = new Proxy(Object.create(null), {has: (_, name) => !(name in globalThis)});
+  const evaluate = Function(
+    "with (arguments[0]) return function () { 'use strict'; return eval(arguments[0]) }"
+  )(variables);
+  return line => {
+    const [code, given, platform] = JSON.parse(line);
+    maestro.platform = platform;
+    for (const [name, text] of Object.entries(given))
+      (name === "copiedText" ? maestro : variables)[name] = text === "undefined" ? undefined : text;
+    try {
+      return JSON.stringify([false, String(evaluate(code))]);
+    } catch (error) {
+      return JSON.stringify([true, String(error)]);
+    }
+  };
+}
+"""
+
+
+def _send(asked: str) -> str:
+    """Gives the response, or why there is none. An exception could not be caught by the script."""
+    import httpx2
+
+    method, url, headers, body = json.loads(asked)
+    try:
+        with httpx2.Client(
+            timeout=None, trust_env=False, follow_redirects=True, event_hooks={"request": [_allow]}
+        ) as client:
+            pairs = [(name.encode(), value.encode()) for name, value in headers]
+            answer = client.request(method, url, headers=pairs, content=body.encode() or None)
+    except (httpx2.HTTPError, httpx2.InvalidURL, ValueError, TypeError) as error:
+        return json.dumps(f"the request got no answer ({error or 'it hung up'})")
+    headers = {name: ",".join(answer.headers.get_list(name)) for name in answer.headers}
+    status = {"ok": answer.is_success, "status": answer.status_code}
+    return json.dumps(status | {"body": answer.text, "headers": headers})
+
+
+def _allow(request: "httpx2.Request") -> None:
+    from trodden_core.allowed_hosts import AllowedHosts
+
+    if refusal := AllowedHosts.from_environment().refusal(str(request.url)):
+        raise ValueError(refusal)
+
+
+def main() -> None:
+    context = quickjs.Context()
+    context.set_memory_limit(_MOST_BYTES)
+    context.add_callable("send", _send)
+    evaluate = context.eval(f"({_SET_UP})(send)")
+    context.eval("delete globalThis.send")
+    for line in sys.stdin:
+        try:
+            failed, text = json.loads(evaluate(line))
+            while context.execute_pending_job():
+                pass
+        except quickjs.JSException as error:
+            failed, text = True, str(error).partition("\n")[0]
+        if len(text) > _LONGEST_RESULT:
+            failed, text = True, f"its value is over the limit of {_LONGEST_RESULT:,} characters"
+        print(json.dumps([failed, text]), flush=True)
+
+
+if __name__ == "__main__":
+    main()
