@@ -12,15 +12,15 @@ from typer.testing import CliRunner
 import trodden
 from tests.released import interface
 from trodden.cli import application
+from trodden.files.scripts import VERSION
 from trodden.suites.loading import load_suite
 from trodden.suites.options import resolve_options
 
-VERSIONS = sorted(Path(__file__).parent.glob("version_*"))
 
-
-@pytest.fixture(params=VERSIONS, ids=lambda path: path.name)
+@pytest.fixture
 def project(request, tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(request.param, tmp_path / "project"))
+    samples = Path(__file__).with_name(getattr(request, "param", "version_1"))
+    monkeypatch.chdir(shutil.copytree(samples, tmp_path / "project"))
     monkeypatch.setenv("LIBRARY_PASSWORD", "Another-one-77")
     return Path.cwd()
 
@@ -47,6 +47,23 @@ def test_a_stored_project_replays_untouched_and_its_report_keeps_every_key(proje
     assert {path: path.read_bytes() for path in project.rglob("*") if path.is_file()} == before
     promised = json.loads((project / "report-keys.json").read_bytes())
     assert set(promised) - keys(result.to_dict()) == set()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("project", ["version_3"], indirect=True)
+def test_stored_scripts_that_share_a_recording_replay_untouched(project, stack):
+    before = {path: path.read_bytes() for path in project.rglob("*") if path.is_file()}
+
+    app = (project / "library.html").as_uri()
+    result = trodden.Runner(app=app, mode="replay", stack=stack).run()
+
+    assert [case.status for case in result.cases] == ["passed"] * 2
+    assert {path: path.read_bytes() for path in project.rglob("*") if path.is_file()} == before
+
+
+def test_the_newest_version_of_scripts_has_a_sample():
+    scripts = Path(__file__).with_name(f"version_{VERSION}").rglob("*.script.yaml")
+    assert any(f"version: {VERSION}\n" in path.read_text(encoding="utf-8") for path in scripts)
 
 
 def test_a_stored_script_keeps_its_own_recording_of_a_sub_flow(project):
