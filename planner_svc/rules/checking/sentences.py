@@ -55,7 +55,7 @@ _ON_THE_PAGE = {
     True: ('page does not contain "{value}"', "页面不包含“{value}”"),
 }
 _NO_NAME = r"(?:The|An?|I|My|We|It|All|Some|Most|Not?|After|If|\w+ [a-z]+s$)\b"
-_REST = r"(?:[-.,@/]?[A-Za-z\d_])*"
+_REST = r"(?:[-.,@/]?[A-Za-zÀ-ÖØ-öø-ɏ\u0300-\u036f\d_])*"
 _MAX_WORDS, _MAX_GUESSED = 16, 200
 
 
