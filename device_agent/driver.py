@@ -150,6 +150,9 @@ class Driver(Protocol):
     async def recent_frames(self) -> Sequence[Frame]:
         """`Launch.video_seconds` of the last actions, each frame with its time in the video."""
 
+    async def clipboard(self) -> str:
+        """Its text. Raises `Refused` if it cannot be read."""
+
     async def login(self) -> Login:
         """What keeps the app logged in. Empty if that stays on the device, with the app's data."""
 

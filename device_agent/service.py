@@ -171,7 +171,8 @@ class DeviceService(device_pb2_grpc.DeviceServiceServicer):
             if request.css:
                 session.driver.query(request.css)
             observation = await session.observe(request.revision, request.wait_ms / 1000)
-        return pb.ObserveResponse(observation=observation)
+            clipboard = await session.clipboard() if request.clipboard else None
+        return pb.ObserveResponse(observation=observation, clipboard=clipboard)
 
     async def Act(self, request: pb.ActRequest, context: object) -> pb.ActResponse:
         session = self._session(request.session)

@@ -28,6 +28,7 @@ from trodden_core.v1.tree_pb2 import Node, Rect, Tree
 
 ENDED = "the session has ended, or another run has taken the device"
 _KEPT_TREES = 16
+_LONGEST_CLIPBOARD = 100_000
 
 
 class Session:
@@ -81,6 +82,15 @@ class Session:
             login = await self.driver.login()
         self.conceal({f"${{secret:token {n}}}": each for n, each in enumerate(login.secrets, 1)})
         return login
+
+    async def clipboard(self) -> str | None:
+        async with self._call_lock:
+            self._require_open()
+            try:
+                text = await self.driver.clipboard()
+            except Refused:
+                return None
+        return self.redactor.whole(text) if len(text) <= _LONGEST_CLIPBOARD else None
 
     async def picture(self, request: pb.CaptureRequest) -> Frame | None:
         if request.fresh:

@@ -103,6 +103,9 @@ class _Counter:
     async def screenshot(self) -> Frame | None:
         return None
 
+    async def clipboard(self) -> str:
+        return ""
+
     async def login(self) -> Login:
         return Login()
 

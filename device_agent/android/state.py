@@ -97,8 +97,15 @@ class AndroidState:
             raise Refused(f"the phone kept its appearance: {said}")
 
     def set_clipboard(self, text: str) -> None:
-        self.undo.note("clipboard", lambda: self._automator.read(("setClipboard", (None, ""))))
+        self._empty_clipboard_later()
         self._automator.read(("setClipboard", (None, text)))
+
+    def read_clipboard(self) -> str:
+        self._empty_clipboard_later()
+        return str(self._automator.read(("getClipboard", ()))[0] or "")
+
+    def _empty_clipboard_later(self) -> None:
+        self.undo.note("clipboard", lambda: self._automator.read(("setClipboard", (None, ""))))
 
     def _run(self, *command: str, needs: str = "") -> str:
         status, text = self._automator.shell(*command)

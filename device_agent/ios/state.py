@@ -69,10 +69,16 @@ class IosState:
 
     @_refusing()
     def set_clipboard(self, text: str) -> None:
-        kind, content = {"contentType": "plaintext"}, base64.b64encode(text.encode()).decode()
-        self._agent.read("~/wda/setPasteboard", kind | {"content": content})
-        self.undo.note(
-            "clipboard", lambda: self._agent.read("~/wda/setPasteboard", kind | {"content": ""})
-        )
-        if self._agent.read("~/wda/getPasteboard", kind) != content:
+        self._copy(text)
+        if self.read_clipboard() != text:
             raise Refused("an iPhone lets only the app in front use the clipboard; use a simulator")
+
+    @_refusing()
+    def read_clipboard(self) -> str:
+        self.undo.note("clipboard", lambda: self._copy(""))
+        content = self._agent.read("~/wda/getPasteboard", {"contentType": "plaintext"})
+        return base64.b64decode(content or "").decode(errors="replace")
+
+    def _copy(self, text: str) -> None:
+        content = base64.b64encode(text.encode()).decode()
+        self._agent.read("~/wda/setPasteboard", {"contentType": "plaintext", "content": content})

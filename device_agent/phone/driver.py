@@ -103,6 +103,9 @@ class PhoneDriver:
         shots = await self._queue.run(self._screenshots.footage.cut)
         return [Frame(frame.image, at) for at, shot in shots if (frame := await _painted(shot))]
 
+    async def clipboard(self) -> str:
+        return await self._queue.run(self._controller.state.read_clipboard)
+
     async def login(self) -> Login:
         return Login()
 

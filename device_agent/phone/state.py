@@ -26,6 +26,8 @@ class PhoneState(Protocol):
 
     def set_clipboard(self, text: str) -> None: ...
 
+    def read_clipboard(self) -> str: ...
+
 
 class Undo:
     """What puts the phone back as it was. Of two changes to one setting, the first is kept."""

@@ -57,6 +57,8 @@ class WebDriver:
         self._pictured = True
         """A picture of the screen after the last action will be asked for."""
         self._gestures = Gestures(profile, site, self._reader) if profile.options.watch else None
+        self._untouched = True
+        """No step has changed the browser's own state."""
         self.network = Network(profile, self._events, launch.watch_requests)
         profile.report_to(self._events)
         profile.screencast.footage.seconds = launch.video_seconds
@@ -69,7 +71,9 @@ class WebDriver:
         """Returns when the app's server has answered. The page loads while it is first observed."""
         self.missing_capabilities = await self._set_up()
         if self._launch.login:
-            self._filling = await logins.restore(self._profile, self._launch.login)
+            self._filling = await logins.restore(
+                self._profile, self._launch.login, self._site.address
+            )
         self.conceal(self._launch.secrets)
         await self._profile.conceal()
         tab, address = self._profile.tab, self._site.address
@@ -129,6 +133,8 @@ class WebDriver:
         tab.action = self._events.begin_action()
         self._end_interval()
         self._typed.add(action.input_text.text or action.select.option)
+        if has_trait(action, Trait.WRITTEN_ONLY) or action.HasField("rotate"):
+            self._untouched = False
         if has_trait(action, Trait.WRITTEN_ONLY) and not tab.halted:
             await self._state.change(action)
         elif tab.dialog:
@@ -164,7 +170,11 @@ class WebDriver:
         return self._profile.screencast.recent_frames()
 
     async def login(self) -> Login:
-        return await logins.save(self._profile, self._launch.timeout)
+        untouched = self._untouched and not self.network.intercepted
+        return await logins.save(self._profile, self._launch.timeout, untouched=untouched)
+
+    async def clipboard(self) -> str:
+        return await self._state.read_clipboard()
 
     async def close(self) -> Sequence[str]:
         await self._state.close()

@@ -33,6 +33,7 @@ class Network:
         self._hits: Counter[int] = Counter()
         self._cookies = Redactor()
         self.downloading = 0
+        self.intercepted = False
         if watch_requests:
             self._context.on("request", self._note_request)
         self._context.on("page", self._watch_downloads)
@@ -52,7 +53,7 @@ class Network:
 
     async def intercept(self, stubs: Sequence[pb.Stub], offline: bool) -> None:
         """Routing turns the browser's cache off, so it lasts only while there are stubs."""
-        had, self._stubs = self._stubs, list(stubs)
+        had, self._stubs, self.intercepted = self._stubs, list(stubs), True
         try:
             if stubs and not had:
                 await self._context.route("**/*", self._route)

@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from typing import Any
 
-from playwright.async_api import Error
+from playwright.async_api import Error, Page
 
 from device_agent.driver import Refused
 from device_agent.web.browser import first_line
@@ -47,6 +47,7 @@ class BrowserState:
         self._profile, self._site = profile, site
         self._allowed: set[str] = set()
         self._copied = False
+        self._scratch: Page | None = None
 
     async def change(self, action: Action) -> None:
         try:
@@ -60,6 +61,23 @@ class BrowserState:
         if self._copied and self._profile.alive:
             with suppress(Refused, Interrupted):
                 await self._copy(" ")
+        if self._scratch:
+            with suppress(Error):
+                await self._scratch.close()
+
+    async def read_clipboard(self) -> str:
+        """By pasting it in another profile, so the app sees no event and gets no permission."""
+        self._copied, browser = True, self._profile.context.browser
+        assert browser
+        try:
+            if self._scratch is None:
+                self._scratch = await browser.new_page()
+                await self._scratch.set_content("<textarea></textarea>")
+            await self._scratch.fill("textarea", "")
+            await self._scratch.keyboard.press("ControlOrMeta+v")
+            return await self._scratch.input_value("textarea")
+        except Error as error:
+            raise Refused(first_line(error)) from error
 
     async def _change(self, action: Action) -> None:
         profile, context = self._profile, self._profile.context
@@ -83,7 +101,7 @@ class BrowserState:
                 await profile.emulate_scheme("dark" if action.set_appearance.dark else "light")
             case "set_clipboard":
                 await self._copy(action.set_clipboard.content)
-                await self._answer("allow", "clipboard-read")
+                await self._answer("allow", "clipboard-read", "clipboard-write")
             case "set_clock":
                 time = time_in(action.set_clock.time).isoformat(timespec="milliseconds")
                 await context.add_init_script(script := _CLOCK % json.dumps(time))
@@ -111,6 +129,8 @@ class BrowserState:
         tab = profile.tab
         await self._evaluate("try { sessionStorage.clear() } catch {}")
         await tab.answer(tab.page.goto("about:blank"))
+        if tab.has_mouse:  # Or it would hover over whatever comes to lie under it.
+            await tab.answer(tab.page.mouse.move(-1, -1))
         if clear_data:
             await profile.context.clear_cookies()
             for origin in (each for each in origins if each.startswith("http")):

@@ -156,12 +156,16 @@ class AppObserver:
     def acted_since_reply(self) -> bool:
         return any(action < self.run.app.history.action for _, action in self.run.replies)
 
+    @property
+    def clipboard(self) -> tuple[str | None, str | None]:
+        return self.run.app.old_clipboard, self.run.app.clipboard
+
     def traffic(self, *, whole_run: bool = False) -> Traffic:
         """Before the first action on an opened app, what the page did as it loaded counts."""
         start, log, history = self.attempt.start, self.run.app.traffic, self.run.app.history
         if whole_run:
             return log.seen
-        if history.action == history.earlier:
+        if history.action == log.opened_by:
             return log.beyond(log.opened)
         if history.action == start.action:  # As for a step that goes online, or runs a command.
             return log.beyond(start.traffic)

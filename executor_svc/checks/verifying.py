@@ -29,8 +29,21 @@ from trodden_core.v1.result_pb2 import CheckResult
 _NEED_A_SUBJECT = (check_pb2.CONDITION_CHECKED, check_pb2.CONDITION_UNCHECKED)
 
 
-async def wait_out_old_toasts(run: Run, attempt: Attempt) -> None:
-    """Before a step acts, so that a message from an earlier step cannot stand for its own."""
+async def prepare_checks(run: Run, attempt: Attempt) -> None:
+    """Before a step acts, so that what an earlier step left cannot stand for its own effect."""
+    coming = [*attempt.checks, *(check for task in attempt.ahead for check in task.checks)]
+    run.app.old_clipboard = None
+    if _read_the_clipboard(coming):
+        await run.app.look(clipboard=True)
+        run.app.old_clipboard = run.app.clipboard
+    await _wait_out_old_toasts(run, attempt)
+
+
+def _read_the_clipboard(checks: list[Check]) -> bool:
+    return any(check.HasField("clipboard") for check in with_alternatives(checks))
+
+
+async def _wait_out_old_toasts(run: Run, attempt: Attempt) -> None:
     expected = [
         run.values.shown(c.toast.value)
         for c in with_alternatives(attempt.checks)
@@ -74,8 +87,11 @@ async def _wait_for(run: Run, attempt: Attempt, observers: list[AppObserver]) ->
     evaluated: object = None
     may_hide_keyboard = True
     async for _ in screens(run, attempt, deadline):
+        if _read_the_clipboard(attempt.checks):
+            await app.look(clipboard=True)
         quiet = time.monotonic() - app.acted_at >= limits.quiet_period
-        state = (app.revision, app.ocr.changes, len(app.appeared), app.traffic.counts, quiet)
+        seen = app.revision, app.ocr.changes, len(app.appeared), app.traffic.counts
+        state = (seen, app.clipboard, quiet)
         for index, each in enumerate(observers):
             if state != evaluated or each.kind.compares_pixels:
                 readings[index] = await each.evaluate(may_heal=quiet and run.may_plan)

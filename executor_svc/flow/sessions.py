@@ -51,7 +51,7 @@ async def keep(actor: Actor, logins: KeptLogins, run: Run, attempt: Attempt) -> 
         attempt.warn(f"the log-in could not be kept: {blocked}")
         return await run_step(run, attempt)
     logins.conceal(login)
-    await _restart(actor, attempt, login)
+    await _restart(actor, attempt, login, in_place=login.launch_is_enough)
     try:
         script = await run_step(run, attempt)
     except StepFailure as failure:
@@ -70,8 +70,12 @@ async def _require_no_objection(actor: Actor) -> None:
         raise StepFailure(failure.cause, f'"{earlier.result.intent}" failed after all: {failure}')
 
 
-async def _restart(actor: Actor, attempt: Attempt, login: Login | None) -> None:
-    await actor.restart(login)
+async def _restart(
+    actor: Actor, attempt: Attempt, login: Login | None, *, in_place: bool = False
+) -> None:
+    actor.review.forget()
+    if not (in_place and await actor.run.app.launch_again()):
+        await actor.restart(login)
     await actor.run.app.query(check.target for check in attempt.checks)
     attempt.start = Mark.now(actor.run.app)
 

@@ -51,6 +51,10 @@ class AppSession:
         self.offline = False
         self.restored = False
         """It was opened with a kept log-in."""
+        self.clipboard: str | None = None
+        """As it was last read. None if it could not be."""
+        self.old_clipboard: str | None = None
+        """Before the last step that acted, if an assertion on it was to follow."""
         self.pending = False
         """The last action has set something going that has yet to happen."""
         self.acted_at = time.monotonic()
@@ -95,24 +99,35 @@ class AppSession:
         self.session, self.acted_at = opened.session, time.monotonic()
         self.history.restart()
         self.traffic.restart()
+        self.traffic.opened_by = self.history.action
         self._queries.clear()
         await self._take(opened.observation)
         return list(opened.missing_capabilities)
 
+    async def launch_again(self) -> bool:
+        """As `open`, but with all that the device holds. Returns whether that was done."""
+        self.traffic.restart()
+        reply = await self.act(Action(launch_app=Action.LaunchApp(restart=True)), aside=True)
+        self.traffic.opened_by = self.history.action
+        return reply.delivery == device_pb2.DELIVERY_DELIVERED
+
     def untold_secrets(self) -> dict[str, str]:
         return self._values.secrets_beyond(self._told)
 
-    async def look(self, wait: float = 0, css: Sequence[str] = ()) -> None:
+    async def look(self, wait: float = 0, css: Sequence[str] = (), clipboard: bool = False) -> None:
         """Observe again, waiting up to `wait` seconds for something new."""
         request = device_pb2.ObserveRequest(
             session=self.session,
             revision=self.revision,
             wait_ms=_milliseconds(wait),
             css=css,
+            clipboard=clipboard,
             secrets=self.untold_secrets(),
         )
         reply = await call(self._peers.device.Observe, request, self._limits.settling)
         self._told.update(request.secrets)
+        if clipboard:
+            self.clipboard = reply.clipboard if reply.HasField("clipboard") else None
         await self._take(reply.observation)
 
     async def query(self, targets: Iterable[Target]) -> None:

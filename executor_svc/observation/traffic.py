@@ -23,6 +23,8 @@ class TrafficLog:
     offline: bool = False
     opened: tuple[int, int] = (0, 0)
     """The `counts` when the app was last opened."""
+    opened_by: int = 0
+    """The number of the last action before that, or of the one that launched it."""
 
     def take(self, news: Traffic, earlier_actions: int) -> None:
         for each in news.requests:

@@ -3,7 +3,7 @@
 from copy import deepcopy
 from dataclasses import replace
 
-from executor_svc.checks.verifying import wait_out_old_toasts
+from executor_svc.checks.verifying import prepare_checks
 from executor_svc.context import Attempt, Performed, Run
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
@@ -32,7 +32,7 @@ async def carry_out_pointed(run: Run, attempt: Attempt) -> list[ScriptAction | P
     # Whoever points says when the step is done, so no planner goes on with it.
     attempt.acting, resumes = not attempt.performed, False
     if not attempt.performed:
-        await wait_out_old_toasts(run, attempt)
+        await prepare_checks(run, attempt)
     await run.app.query(t for each in attempt.task.pointed for t in targets_in(each.action))
     for pointed in attempt.task.pointed:
         entry = ScriptAction(action=pointed.action)

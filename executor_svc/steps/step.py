@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from executor_svc.beside.taking import take_beside
-from executor_svc.checks.verifying import verify, wait_out_old_toasts
+from executor_svc.checks.verifying import prepare_checks, verify
 from executor_svc.context import Attempt, Performed, ProofNeeded, Run
 from executor_svc.errors import StepFailure
 from executor_svc.outcome.phases import counted_into, phase
@@ -50,18 +50,18 @@ async def _run_step(run: Run, attempt: Attempt) -> ScriptStep:
     elif not attempt.acting:  # It amends a step that has done all of its actions.
         await _assert(run, attempt)
     elif attempt.step.actions:
-        await wait_out_old_toasts(run, attempt)
+        await prepare_checks(run, attempt)
         done = await carry_out_exactly(run, attempt)
         await _assert(run, attempt)
     elif recorded is not None and (recorded.actions or attempt.task.digest or not run.may_plan):
         if recorded.actions:
-            await wait_out_old_toasts(run, attempt)
+            await prepare_checks(run, attempt)
         replay = Replay(run, attempt, recorded)
         await replay.carry_out()
         done = replay.kept
         await _assert(run, attempt)
     elif intent:
-        await wait_out_old_toasts(run, attempt)
+        await prepare_checks(run, attempt)
         await _plan(run, attempt)
     else:
         await _assert(run, attempt)

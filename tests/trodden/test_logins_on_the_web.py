@@ -4,6 +4,7 @@ import html
 import json
 import secrets
 import threading
+from asyncio import to_thread
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -12,6 +13,8 @@ from urllib.parse import parse_qs
 import pytest
 
 import trodden
+from device_agent.service import DeviceService
+from tests.support.pool import Pool, Process
 from trodden.mcp_server.project import Project
 from trodden.mcp_server.tools import Tools
 
@@ -28,6 +31,10 @@ BOARD = """<h1>Board</h1><p id=who></p><p>Cookie {cookie}</p><p id=kept></p>
 <ul>{posts}</ul><script>const auth = JSON.parse(localStorage.auth);
 who.innerText = `Hello ${{auth.name}} in the tab of ${{sessionStorage.tab}}`;
 kept.innerText = auth.token; console.log(document.cookie, auth.token)</script>"""
+STATE = """<button id=copy>Copy the code</button><p id=state></p><script>
+copy.onclick = () => navigator.clipboard.writeText("Code 7 for " + auth.name);
+state.innerText = [navigator.language, new Date().getFullYear(), new Date().getTimezoneOffset(),
+  matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light"].join(" ")</script>"""
 FILES = {
     "trodden": """
 timeout: 3
@@ -67,7 +74,7 @@ class Board(BaseHTTPRequestHandler):
         cookie = self.headers.get("Cookie", "").removeprefix("sid=")
         posts = "".join(f"<li>{html.escape(post)}" for post in self.server.posts)
         known = cookie in self.server.users
-        self.reply(BOARD.format(cookie=cookie, posts=posts) if known else FORM)
+        self.reply(BOARD.format(cookie=cookie, posts=posts) + STATE if known else FORM)
 
     def do_POST(self):
         form = parse_qs(self.rfile.read(int(self.headers["Content-Length"])).decode())
@@ -79,7 +86,10 @@ class Board(BaseHTTPRequestHandler):
         cookie, token = secrets.token_hex(12), secrets.token_hex(12)
         self.server.users[cookie] = form["u"][0]
         self.server.tokens += [cookie, token]
-        return self.reply(STORE.format(token, form["u"][0]), **{"Set-Cookie": f"sid={cookie}"})
+        store = STORE.format(token, form["u"][0])
+        if not self.server.uses_the_tab:
+            store = store.replace("sessionStorage", "window")
+        return self.reply(store, **{"Set-Cookie": f"sid={cookie}"})
 
     def reply(self, body, status=200, **headers):
         self.send_response(status)
@@ -92,10 +102,16 @@ class Board(BaseHTTPRequestHandler):
         pass
 
 
+def write(files):
+    for name, text in files.items():
+        Path(f"{name}.yaml").write_text(text)
+
+
 @contextmanager
-def board():
+def board(uses_the_tab=True):
     with ThreadingHTTPServer(("127.0.0.1", 0), Board) as server:
         server.users, server.posts, server.tokens = {}, [], []
+        server.uses_the_tab = uses_the_tab
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
@@ -105,8 +121,7 @@ def test_users_log_in_once_see_each_other_and_leak_no_token(tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("TRODDEN_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("BOARD_PASSWORD", PASSWORD)
-    for name, text in FILES.items():
-        Path(f"{name}.yaml").write_text(text)
+    write(FILES)
     said = []
 
     with board() as server, trodden.Stack() as stack:
@@ -151,4 +166,63 @@ def test_users_log_in_once_see_each_other_and_leak_no_token(tmp_path, monkeypatc
 
     written = [path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()]
     everything = b"".join([*written, *(text.encode() for text in said)])
+    assert [each for each in (PASSWORD, *server.tokens) if each.encode() in everything] == []
+
+
+TOKYO = """
+case: Tokyo
+session: ann
+start: {locale: ja-JP}
+steps:
+  - set_time_zone: Asia/Tokyo
+  - set_clock: 2031-03-04T09:00
+  - set_appearance: dark
+  - set_clipboard: Nothing yet
+  - launch_app:
+    assert: page contains "ja-JP 2031 -540 dark"
+  - intent: Tap Copy the code
+    assert: {type: clipboard, value: Code 7 for ann, mode: exact}
+  - intent: Tap Copy the code
+    assert: {type: clipboard, value: Code 7}
+"""
+PLAIN = """
+case: Plain
+session: ann
+start: {locale: ja-JP}
+steps:
+  - assert:
+      - page contains "light"
+      - {type: request, value: GET /, times: 1}
+      - {type: request, value: POST /in, not: true}
+  - intent: Tap Copy the code
+    assert: {type: clipboard, value: Code 7}
+"""
+
+
+async def test_a_server_reuses_a_log_in_and_sets_the_state_for_one_case(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TRODDEN_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("BOARD_PASSWORD", PASSWORD)
+    files = FILES | {"first": PLAIN, "later": PLAIN, "tokyo": TOKYO}
+    write({name: text.replace(" in the tab of ann", "") for name, text in files.items()})
+    agent = await Process().start(DeviceService())
+    try:
+        async with Pool(tmp_path / "store.db", tmp_path / "evidence") as pool:
+            await pool.executor(asks=agent.address)
+            front = await pool.executor(max_runs=0)
+            with board(uses_the_tab=False) as server:
+                cases, app = ["first.yaml", "tokyo.yaml", "later.yaml"], server.server_port
+                runner = trodden.Runner(
+                    cases, app=f"http://127.0.0.1:{app}/", server=front.address, out="out"
+                )
+                results = [case.result for case in (await to_thread(runner.run)).cases]
+    finally:
+        await agent.stop()
+
+    assert [each.error for each in results] == [""] * 3
+    assert list(server.users.values()) == ["ann"]
+    checks = (check for each in results for step in each.steps for check in step.checks)
+    weak = [bool(check.weak) for check in checks if check.check.HasField("clipboard")]
+    assert sorted(weak) == [False, False, False, True]
+    everything = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
     assert [each for each in (PASSWORD, *server.tokens) if each.encode() in everything] == []

@@ -99,6 +99,10 @@ class Observer(Protocol):
     @property
     def acted_since_reply(self) -> bool: ...
 
+    @property
+    def clipboard(self) -> tuple[str | None, str | None]:
+        """Its text before the last step that acted, and now. None where it was not read."""
+
     def traffic(self, *, whole_run: bool = False) -> Traffic:
         """What the page has sent and downloaded since the step's first action."""
 

@@ -16,6 +16,7 @@ from trodden_core.cases.check_base import (
     Variables,
     undefined_name,
 )
+from trodden_core.cases.clipboard_check import ClipboardCheck
 from trodden_core.cases.count_check import CountCheck
 from trodden_core.cases.list_checks import OrderCheck, RowCheck, SortedCheck
 from trodden_core.cases.operands import Operand
@@ -227,7 +228,7 @@ _KINDS: tuple[type[CheckKind], ...] = (
     *(TextCheck, StateCheck, ToastCheck, MessageCheck, ReactionCheck, VisualCheck),
     *(UrlCheck, PageCheck, DialogCheck, NumberCheck, ErrorCheck, OptionsCheck),
     *(CountCheck, OrderCheck, SortedCheck, RowCheck, AnyCheck),
-    *(StatusCheck, ReplyCheck, RequestCheck, DownloadCheck),
+    *(StatusCheck, ReplyCheck, RequestCheck, DownloadCheck, ClipboardCheck),
 )
 CHECK_KINDS = {kind.name: kind for kind in _KINDS}
 

@@ -678,6 +678,28 @@ class Check(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class Clipboard(_message.Message):
+        """Compares the text on the clipboard."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        VALUE_FIELD_NUMBER: _builtins.int
+        MODE_FIELD_NUMBER: _builtins.int
+        value: _builtins.str
+        mode: Global___TextMode.ValueType
+        def __init__(
+            self,
+            *,
+            value: _builtins.str = ...,
+            mode: Global___TextMode.ValueType = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["mode", b"mode", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class Any(_message.Message):
         """Requires at least one of several checks."""
 
@@ -718,6 +740,7 @@ class Check(_message.Message):
     REPLY_FIELD_NUMBER: _builtins.int
     REQUEST_FIELD_NUMBER: _builtins.int
     DOWNLOAD_FIELD_NUMBER: _builtins.int
+    CLIPBOARD_FIELD_NUMBER: _builtins.int
     SUBJECT_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
     SOFT_FIELD_NUMBER: _builtins.int
@@ -780,6 +803,8 @@ class Check(_message.Message):
     @_builtins.property
     def download(self) -> Global___Check.Download: ...
     @_builtins.property
+    def clipboard(self) -> Global___Check.Clipboard: ...
+    @_builtins.property
     def target(self) -> _screen_pb2.Target:
         """What the subject was found to be."""
 
@@ -811,6 +836,7 @@ class Check(_message.Message):
         reply: Global___Check.Reply | None = ...,
         request: Global___Check.Request | None = ...,
         download: Global___Check.Download | None = ...,
+        clipboard: Global___Check.Clipboard | None = ...,
         subject: _builtins.str = ...,
         target: _screen_pb2.Target | None = ...,
         soft: _builtins.bool = ...,
@@ -820,11 +846,11 @@ class Check(_message.Message):
         each: _builtins.bool = ...,
         seen: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["any", b"any", "count", b"count", "dialog", b"dialog", "download", b"download", "error", b"error", "kind", b"kind", "message", b"message", "number", b"number", "options", b"options", "order", b"order", "page", b"page", "reaction", b"reaction", "reply", b"reply", "request", b"request", "row", b"row", "sorted", b"sorted", "state", b"state", "status", b"status", "target", b"target", "text", b"text", "toast", b"toast", "url", b"url", "visual", b"visual"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["any", b"any", "clipboard", b"clipboard", "count", b"count", "dialog", b"dialog", "download", b"download", "error", b"error", "kind", b"kind", "message", b"message", "number", b"number", "options", b"options", "order", b"order", "page", b"page", "reaction", b"reaction", "reply", b"reply", "request", b"request", "row", b"row", "sorted", b"sorted", "state", b"state", "status", b"status", "target", b"target", "text", b"text", "toast", b"toast", "url", b"url", "visual", b"visual"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["any", b"any", "count", b"count", "dialog", b"dialog", "download", b"download", "each", b"each", "error", b"error", "kind", b"kind", "message", b"message", "negated", b"negated", "number", b"number", "options", b"options", "order", b"order", "page", b"page", "reaction", b"reaction", "reply", b"reply", "request", b"request", "row", b"row", "seen", b"seen", "sentence", b"sentence", "soft", b"soft", "sorted", b"sorted", "state", b"state", "status", b"status", "subject", b"subject", "synonyms", b"synonyms", "target", b"target", "text", b"text", "toast", b"toast", "url", b"url", "visual", b"visual"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["any", b"any", "clipboard", b"clipboard", "count", b"count", "dialog", b"dialog", "download", b"download", "each", b"each", "error", b"error", "kind", b"kind", "message", b"message", "negated", b"negated", "number", b"number", "options", b"options", "order", b"order", "page", b"page", "reaction", b"reaction", "reply", b"reply", "request", b"request", "row", b"row", "seen", b"seen", "sentence", b"sentence", "soft", b"soft", "sorted", b"sorted", "state", b"state", "status", b"status", "subject", b"subject", "synonyms", b"synonyms", "target", b"target", "text", b"text", "toast", b"toast", "url", b"url", "visual", b"visual"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["text", "state", "toast", "reaction", "message", "visual", "url", "page", "dialog", "number", "count", "order", "sorted", "row", "error", "options", "any", "status", "reply", "request", "download"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["text", "state", "toast", "reaction", "message", "visual", "url", "page", "dialog", "number", "count", "order", "sorted", "row", "error", "options", "any", "status", "reply", "request", "download", "clipboard"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

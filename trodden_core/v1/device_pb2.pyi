@@ -811,9 +811,12 @@ class Login(_message.Message):
     ID_FIELD_NUMBER: _builtins.int
     STATE_FIELD_NUMBER: _builtins.int
     SECRETS_FIELD_NUMBER: _builtins.int
+    LAUNCH_IS_ENOUGH_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     state: _builtins.bytes
     """A browser's cookies and storage, in the agent's own format. A phone's stay on the phone."""
+    launch_is_enough: _builtins.bool
+    """Launching the app again in this session gives what opening it with this log-in would."""
     @_builtins.property
     def secrets(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The tokens in it."""
@@ -824,10 +827,11 @@ class Login(_message.Message):
         id: _builtins.str = ...,
         state: _builtins.bytes = ...,
         secrets: _abc.Iterable[_builtins.str] | None = ...,
+        launch_is_enough: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "secrets", b"secrets", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "launch_is_enough", b"launch_is_enough", "secrets", b"secrets", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -914,11 +918,14 @@ class ObserveRequest(_message.Message):
     WAIT_MS_FIELD_NUMBER: _builtins.int
     CSS_FIELD_NUMBER: _builtins.int
     SECRETS_FIELD_NUMBER: _builtins.int
+    CLIPBOARD_FIELD_NUMBER: _builtins.int
     session: _builtins.str
     revision: _builtins.int
     """The revision that the caller has."""
     wait_ms: _builtins.int
     """How long to wait for anything new before replying."""
+    clipboard: _builtins.bool
+    """Read the clipboard too."""
     @_builtins.property
     def css(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """CSS selectors that this tree and all later ones answer in `Tree.queries`. Only for a browser."""
@@ -935,10 +942,11 @@ class ObserveRequest(_message.Message):
         wait_ms: _builtins.int = ...,
         css: _abc.Iterable[_builtins.str] | None = ...,
         secrets: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        clipboard: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["css", b"css", "revision", b"revision", "secrets", b"secrets", "session", b"session", "wait_ms", b"wait_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clipboard", b"clipboard", "css", b"css", "revision", b"revision", "secrets", b"secrets", "session", b"session", "wait_ms", b"wait_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -951,18 +959,24 @@ class ObserveResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     OBSERVATION_FIELD_NUMBER: _builtins.int
+    CLIPBOARD_FIELD_NUMBER: _builtins.int
+    clipboard: _builtins.str
+    """Its text, if it was asked for and the agent can read it."""
     @_builtins.property
     def observation(self) -> Global___Observation: ...
     def __init__(
         self,
         *,
         observation: Global___Observation | None = ...,
+        clipboard: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["observation", b"observation"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_clipboard", b"_clipboard", "clipboard", b"clipboard", "observation", b"observation"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["observation", b"observation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clipboard", b"_clipboard", "clipboard", b"clipboard", "observation", b"observation"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__clipboard: _TypeAlias = _typing.Literal["clipboard"]  # noqa: Y015
+    _WhichOneofArgType__clipboard: _TypeAlias = _typing.Literal["_clipboard", b"_clipboard"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__clipboard) -> _WhichOneofReturnType__clipboard | None: ...
 
 Global___ObserveResponse: _TypeAlias = ObserveResponse  # noqa: Y015
 

@@ -32,6 +32,7 @@ async def test_the_state_is_changed_for_one_case_and_then_put_back(rig):
         await rig.act(set_appearance={"dark": True})
         await rig.act(set_location={"place": "59.91, -10.75"})
     await rig.act(set_clipboard={"content": "绿萝"})
+    assert await rig.driver.clipboard() == "绿萝"
     changed = {"dark": True, "place": (59.91, -10.75), "clipboard": "绿萝"}
     if rig.phone.platform == "android":
         await rig.act(set_time_zone={"zone": "Asia/Tokyo"})

@@ -126,6 +126,8 @@ class Automator:
                 self.adb.shell.auto_rotate = not frozen
             case "setClipboard", [None, str(text)]:
                 phone.state["clipboard"] = text
+            case "getClipboard", []:
+                return phone.state["clipboard"] or None
             case "wakeUp", []:
                 pass
             case _:
