@@ -30,6 +30,8 @@ _HIDE_KEY = {"hide keyboard", "dismiss keyboard", "隐藏键盘"}
 _DONE = {"done", "完成"}
 _STEPS = {"previous", "next", "上一个", "下一个", "上一项", "下一项"}
 _SUGGESTIONS_HEIGHT = 60
+_NUDGE = 30
+"""Far enough to start a scroll, and not to take a field out of view."""
 _FOCUS = "focusedBox"
 _SECONDS_A_KEY = 0.1
 
@@ -186,7 +188,8 @@ class IosController:
             self.tap(point)
         elif area := geometry.open_area(tree, None, DIRECTION_UP):
             # Many forms drop the keyboard when scrolled. Downwards could close a sheet.
-            self.swipe(*geometry.path(area, DIRECTION_UP, share=0.3), Swipe.SCROLL)
+            share = min(0.3, _NUDGE / area.height)
+            self.swipe(*geometry.path(area, DIRECTION_UP, share), Swipe.SCROLL)
 
     def rotate(self, landscape: bool) -> None:
         self._orientation = self._orientation or self._agent.read("~/orientation")

@@ -2,12 +2,15 @@
 
 import math
 import re
+from collections.abc import Iterator
+from functools import reduce
 
 from device_agent.dumps import EVERYWHERE, DumpError, RawNode, platform_of, read_dump
 from trodden_core.datamodel.roles import TOGGLES
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 
+FIELDS = ("TextField", "SecureTextField", "SearchField", "TextView")
 _ROLES = {
     kind: role
     for kinds, role in (
@@ -16,7 +19,7 @@ _ROLES = {
         ("Button Key MenuItem Icon", pb.ROLE_BUTTON),
         ("Link", pb.ROLE_LINK),
         ("Tab", pb.ROLE_TAB),
-        ("TextField SecureTextField SearchField TextView", pb.ROLE_FIELD),
+        (" ".join(FIELDS), pb.ROLE_FIELD),
         ("CheckBox", pb.ROLE_CHECKBOX),
         ("RadioButton", pb.ROLE_RADIO),
         ("Switch Toggle", pb.ROLE_SWITCH),
@@ -59,6 +62,10 @@ _UNTYPED = {"", "node", "Other", "Any", "Application", "Window", "AppiumAUT"}
 _CONTROLS = (pb.ROLE_BUTTON, pb.ROLE_LINK, pb.ROLE_TAB, pb.ROLE_ROW, *TOGGLES)
 SPRINGBOARD = "com.apple.springboard"
 _SCROLL_BAR = re.compile(r"(Vertical|Horizontal) scroll bar, |(垂直|水平)滚动条")
+# The system shows this within the app's own tree.
+_SAVE_PASSWORD = re.compile(
+    r"Save Password\?|Would you like to save this password|(存储|保存)密码？"
+)
 _PLACE = ("x", "y", "width", "height")
 _YES, _NO = ("true", "1"), ("false", "0")
 
@@ -87,6 +94,7 @@ class _Builder:
         self.typed = any(_kind(node) not in _UNTYPED for node in nodes)
         if _flag(app, "enabled") and not any(_flag(node, "visible") for node in nodes):
             _judge_by_layout(nodes, screen)
+        self.outer_keys = set(map(id, _outer_keys(app)))
         self.bars = [_box(node) for node in nodes if _kind(node) in _BARS and _visible(node)]
         del self.bars[_MOST_BARS:]
         self.add(dump, -1, screen, "")
@@ -118,16 +126,20 @@ class _Builder:
                     box = box._replace(bottom=bar.top)
         return box
 
+    def window_of(self, raw: RawNode, kind: str) -> pb.Window.ValueType:
+        if raw.get("name") in KEYBOARD_PARTS or id(raw) in self.outer_keys:
+            return pb.WINDOW_KEYBOARD
+        window = _WINDOWS.get(kind, pb.WINDOW_UNSPECIFIED)
+        saving = kind == "Sheet" and _SAVE_PASSWORD.match(raw.get("label"))
+        if window == pb.WINDOW_APP_DIALOG and (self.owner == SPRINGBOARD or saving):
+            return pb.WINDOW_SYSTEM_DIALOG
+        return window
+
     def fill(self, node: pb.Node, raw: RawNode, kind: str, within: str) -> None:
         if node.parent < 0:
             node.window, node.owner = pb.WINDOW_APP, self.owner
-        if (
-            window := pb.WINDOW_KEYBOARD
-            if raw.get("name") in KEYBOARD_PARTS
-            else _WINDOWS.get(kind)
-        ):
-            system = window == pb.WINDOW_APP_DIALOG and self.owner == SPRINGBOARD
-            node.window, node.owner = pb.WINDOW_SYSTEM_DIALOG if system else window, self.owner
+        if window := self.window_of(raw, kind):
+            node.window, node.owner = window, self.owner
         label, name, value = raw.get("label"), raw.get("name"), raw.get("value")
         if kind in ("Application", "Window") or _SCROLL_BAR.match(label):
             return
@@ -157,6 +169,15 @@ def _merge_switches(row: RawNode) -> None:
         row.attributes = {"type": "Other", "visible": "0"}
 
 
+def _outer_keys(app: RawNode) -> Iterator[RawNode]:
+    """Those for dictation and the next keyboard lie below the Keyboard, in its window."""
+    for window in app.children[1:]:
+        nodes = list(window.walk())
+        if keys := next((_box(n) for n in nodes if _kind(n) == "Keyboard" and _box(n).area), None):
+            middle = (keys.top + keys.bottom) // 2
+            yield from (n for n in nodes if _kind(n) == "Button" and _box(n).top > middle)
+
+
 def _judge_by_layout(nodes: list[RawNode], screen: Box) -> None:
     """Says what shows and what is a control, for a source that leaves both out."""
     hidden: list[RawNode] = []
@@ -175,11 +196,12 @@ def _judge_by_layout(nodes: list[RawNode], screen: Box) -> None:
 
 def _is_a_page(node: RawNode, screen: Box) -> bool:
     """Each screen that is presented over another is a further child of the window."""
-    kinds = [_kind(below) for below in node.walk()]
-    if _box(node).clip(screen).area < screen.area // 2 or _WINDOWS.keys() & kinds:
+    if any(_kind(below) in _WINDOWS for below in node.walk()):
         return False
-    # A toast or a floating button may also have a layer of its own.
-    return not _SCROLLERS.isdisjoint(kinds) or kinds.count("Button") > 1
+    # A toast or a floating button may also have a layer of its own, with less on it.
+    parts = (below for below in node.walk() if _kind(below) not in _UNTYPED)
+    boxes = [box for below in parts if (box := _box(below).clip(screen)).area]
+    return bool(boxes) and reduce(Box.union, boxes).area > screen.area // 4
 
 
 def _fill_texts(node: pb.Node, raw: RawNode, kind: str, label: str, value: str) -> None:

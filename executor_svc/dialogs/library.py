@@ -36,7 +36,8 @@ def recognise(screen: Screen, options: Options) -> Interruption | None:
         if found := _match(rule, said, controls):
             return found
     if screen.dialog.window == tree_pb2.WINDOW_SYSTEM_DIALOG and (
-        found := _permission(screen, said, controls, options.deny_permissions)
+        found := _match(_system_offer(), said, controls)
+        or _permission(screen, said, controls, options.deny_permissions)
     ):
         return found
     # The browser's own confirm is always the answer to something.
@@ -99,6 +100,11 @@ def _labelled(controls: Sequence[Element], labels: Iterable[str]) -> Element | N
 @cache
 def _library() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _system_offer() -> DialogRule:
+    return DialogRule(**_library()["system_offer"])
 
 
 @cache

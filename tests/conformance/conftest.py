@@ -18,7 +18,9 @@ AGENT, DEVICE, OWN_APP = (
 )
 # With the token and certificates, which are taken out of the environment before any test runs.
 CALLERS_ENVIRONMENT = dict(os.environ)
-PROFILES = [pytest.param("-".join(each), marks=pytest.mark.slow) for each in profiles("samsung")]
+PROFILES = [
+    pytest.param("-".join(each), marks=pytest.mark.slow) for each in profiles("samsung", "uikit")
+]
 
 
 @pytest.fixture(scope="module")

@@ -4,6 +4,7 @@ Most of it needs only an app whose first screen has one plain text field.
 """
 
 import io
+import os
 import time
 import uuid
 from contextlib import suppress
@@ -16,6 +17,7 @@ from trodden_core.v1 import device_pb2 as pb
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import DIRECTION_DOWN, DIRECTION_UP, Action
 
+ACTIVITY = os.environ.get("TRODDEN_CONFORMANCE_ACTIVITY")
 SECRET = "walrus-7-tusk"
 
 
@@ -24,7 +26,7 @@ class Client:
         self.agent, self.lease, self.appeared = agent, uuid.uuid4().hex, []
         request = pb.OpenRequest(
             device=device,
-            app=pb.App(id=app),
+            app=pb.App(id=app, activity=ACTIVITY),
             lease=self.lease,
             secrets={"${secret:WORD}": SECRET},
             video_seconds=5,
@@ -72,20 +74,24 @@ class Client:
 
     @property
     def field(self):
-        return [node.role for node in self.tree.nodes].index(tree_pb2.ROLE_FIELD)
+        return self._first(lambda node: node.role == tree_pb2.ROLE_FIELD, "is a text field")
 
     @property
     def value(self):
-        return self.tree.nodes[self.field].value
+        field = self.field  # Waiting for it may bring another tree.
+        return self.tree.nodes[field].value
 
     def saying(self, words):
-        """The first node that says this, waiting for it if need be."""
+        return self._first(lambda node: words in (node.text.strip(), node.name), f"says {words!r}")
+
+    def _first(self, fits, claim):
+        """The first such node, waiting for it if need be."""
         for _ in range(10):
             for index, node in enumerate(self.tree.nodes):
-                if words in (node.text.strip(), node.name):
+                if fits(node):
                     return index
             self.observe(wait_ms=1000)
-        pytest.fail(f"no node says {words!r}")
+        pytest.fail(f"no node {claim}")
 
     def _take(self, observation):
         self.revision, self.last = observation.revision, observation
@@ -99,7 +105,7 @@ class Client:
 def client(agent, subject):
     """One session serves the tests that stay on the first screen, and they come first."""
     client = Client(agent, *subject)
-    while client.tree.loading or not client.tree.nodes:
+    while client.tree.loading or not client.tree.nodes or client.last.foreign_app:
         assert client.observe(wait_ms=5000).HasField("tree")
     yield client
     with suppress(grpc.RpcError):  # The last test has closed it, if it ran.
@@ -189,9 +195,12 @@ def test_the_screen_turns_and_scrolls(client):
     client.act(rotate={"landscape": True})
     assert client.tree.width > client.tree.height
     client.act(rotate={"landscape": False})
-    top = client.tree.nodes[client.saying("Studio Pro Headphones")].bounds.top
+    first = client.saying("Studio Pro Headphones")
+    top = client.tree.nodes[first].bounds.top
     client.act(scroll={"direction": DIRECTION_DOWN})
-    assert client.tree.nodes[client.saying("Sprint Sport Headphones")].bounds.top < top
+    client.saying("Sprint Sport Headphones")
+    same = (node for node in client.tree.nodes if node.text.strip() == "Studio Pro Headphones")
+    assert all(node.bounds.top < top for node in same)
     client.act(scroll={"direction": DIRECTION_UP})
 
 

@@ -7,7 +7,7 @@ from xml.sax.saxutils import quoteattr
 
 from tests.support.standins import android_dump, ios_dump
 from tests.support.standins.android_phone import AndroidPhone
-from tests.support.standins.phone import Phone
+from tests.support.standins.ios_phone import IosPhone
 
 ROOT = Path(__file__).parents[2]
 
@@ -44,7 +44,7 @@ def _in_the_manual(pattern, pages="*.md"):
 
 def _phones(platform):
     for screen in ("home", "login", "lab"):
-        (phone := AndroidPhone() if platform == "android" else Phone(platform)).launch(screen)
+        (phone := AndroidPhone() if platform == "android" else IosPhone()).launch(screen)
         if screen == "login":
             phone.ask_permission("camera")
         yield phone

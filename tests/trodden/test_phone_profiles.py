@@ -34,7 +34,8 @@ def run(stack, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("platform", "profile", "language"),
-    [(*each, "en") for each in profiles("buttons")] + [(*each, "zh") for each in profiles()],
+    [(*each, "en") for each in profiles("buttons", "swiftui")]
+    + [(*each, "zh") for each in profiles()],
 )
 def test_the_cases_record_past_a_prompt_and_replay(run, platform, profile, language):
     with stand_in(platform, language, profile) as server:
@@ -42,6 +43,7 @@ def test_the_cases_record_past_a_prompt_and_replay(run, platform, profile, langu
         for mode in ("auto", "replay"):
             assert run(server, DONE, mode=mode) == sorted(DONE.values())
         assert server.phone.permissions == {"CAMERA": True}
+        assert platform == "android" or not server.phone.keychain
 
 
 @pytest.mark.parametrize(("platform", "profile"), profiles("gestures"))
@@ -60,4 +62,6 @@ def test_no_fault_makes_an_action_land_twice(run, platform, profile):
             phone.inject(kind, command, skip={"tap": 3, "write": 1, "dump": 9}[command])
             assert run(server, ["login"]) == ["login"], kind
             sent = [each for each in phone.delivered if each[0] != "key"]
+            if ("tap", "Not Now") in sent:  # To iOS's offer to save the password.
+                sent.remove(("tap", "Not Now"))
             assert len(sent) == 6 and not phone.faults[-1].times, (kind, sent)

@@ -4,10 +4,10 @@ import os
 from contextlib import contextmanager
 from unittest import mock
 
+from tests.support.standins import android_profiles, ios_profiles
 from tests.support.standins.adb import AdbServer
 from tests.support.standins.android_phone import AndroidPhone
-from tests.support.standins.android_profiles import PLAIN, PROFILES
-from tests.support.standins.phone import Phone
+from tests.support.standins.ios_phone import IosPhone
 from tests.support.standins.wda import WdaServer
 
 PLATFORMS = ("android", "ios")
@@ -23,7 +23,8 @@ BRISK = {
 
 # A profile is slow by a number of dumps, which a busy machine must not turn into a time-out.
 PATIENT = {"TRODDEN_PHONE_MOTION_SECONDS": "5"}
-_PLATFORM_OF = dict.fromkeys(PROFILES, "android")
+_PROFILES = {"android": android_profiles, "ios": ios_profiles}
+_PLATFORM_OF = {name: platform for platform, each in _PROFILES.items() for name in each.PROFILES}
 
 
 def profiles(*sample):
@@ -35,8 +36,8 @@ def profiles(*sample):
 @contextmanager
 def stand_ins(language="en", profile=None):
     """Both servers, by platform. Each has `.url` and its own `.phone`."""
-    adb = AdbServer(AndroidPhone(language, PROFILES.get(profile, PLAIN)))
-    wda = WdaServer(Phone("ios", language))
+    android, ios = (each.PROFILES.get(profile, each.PLAIN) for each in _PROFILES.values())
+    adb, wda = AdbServer(AndroidPhone(language, android)), WdaServer(IosPhone(language, ios))
     environment = {
         "ANDROID_ADB_SERVER_HOST": "127.0.0.1",
         "ANDROID_ADB_SERVER_PORT": str(adb.port),

@@ -1,5 +1,6 @@
 """The phone's screen as WebDriverAgent's JSON source."""
 
+from tests.support.standins.ios_toolkits import dress, hidden, nodes_of
 from tests.support.standins.widgets import Widget
 from trodden_core.screens.geometry import Box
 
@@ -21,20 +22,23 @@ _TYPES = {
     "toolbar": "Toolbar",
     "tabs": "TabBar",
     "dialog": "Alert",
+    "sheet": "Sheet",
     "keyboard": "Keyboard",
     "key": "Key",
     "window": "Window",
     "application": "Application",
 }
+_ICON = Widget("button", Box(20, 90, 90, 160), "Allow")
+"""On the home screen, beneath the app."""
 
 
-def source(phone):
+def source(phone, excluded=()):
     width, height = phone.size
     screen = Box(0, 0, width, height)
     layers = phone.next_dump()
-    # SpringBoard owns a permission prompt.
-    if prompt := layers.pop("prompt", None):
-        layers = {"launcher": prompt}
+    # SpringBoard owns these, and is the active app while one shows.
+    if systems := layers.get("prompt") or layers.get("banner"):
+        layers = {"icons": _ICON, "launcher": systems}
     # iOS has no toasts. The app draws its own, which here lasts for one dump.
     if phone.toast and "app" in layers:
         layers["toast"] = Widget(
@@ -43,7 +47,15 @@ def source(phone):
         phone.toast = None
     windows = [Widget("window", screen, children=[layer]) for layer in layers.values()]
     name = " " if "launcher" in layers else "Pebble"
-    return _node(Widget("application", screen, name, children=windows), screen)
+    root = _node(Widget("application", screen, name, children=windows), screen)
+    if phone.profile.toolkit:
+        dress(root, phone.profile.toolkit)
+    if systems or ("dialog" in layers and phone.profile.toolkit):
+        hidden(root["children"][0])
+    for node in nodes_of(root) if excluded else ():
+        for attribute in excluded:
+            node.pop(f"is{attribute.title()}", None)
+    return root
 
 
 def rect(widget):

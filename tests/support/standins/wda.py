@@ -6,6 +6,7 @@ import re
 import threading
 import uuid
 from http.server import BaseHTTPRequestHandler
+from urllib.parse import parse_qsl
 
 from tests.support.standins.ios_dump import rect, source
 from tests.support.standins.phone import APP
@@ -25,7 +26,7 @@ class WdaServer(Server):
     def __init__(self, phone, port=0):
         self.session, self.settings = None, {}
         self.simulator = self.locked = False
-        self.version = "17.5"
+        self.version = phone.profile.version
         self.elements = {}
         super().__init__(phone, _Request, port)
         self.url = f"ios://127.0.0.1:{self.port}"
@@ -37,7 +38,8 @@ class WdaServer(Server):
     def answer(self, method, path, body):
         """The status, the value and the fault to apply to the reply."""
         phone = self.phone
-        session, route = re.fullmatch(r"(?:/session/([^/]+))?([^?]*).*", path).groups()
+        session, route, query = re.fullmatch(r"(?:/session/([^/]+))?([^?]*)\??(.*)", path).groups()
+        body = dict(parse_qsl(query)) | body
         phone.requests.append(f"{method} {route}")
         verb = route.rpartition("/")[2]
         fault = phone.fault_for(_COMMANDS.get(verb, verb))
@@ -78,7 +80,7 @@ class WdaServer(Server):
             case "GET", ["screenshot"], _:
                 return base64.b64encode(phone.picture("PNG")).decode()
             case "GET", ["wda", "activeAppInfo"], _:
-                own = phone.front == APP and not phone.prompt
+                own = phone.front == APP and not (phone.prompt or phone.banner_dumps)
                 return {"bundleId": APP if own else "com.apple.springboard", "pid": 1, "name": ""}
             case "POST", ["wda", "homescreen"], _:
                 return phone.press("home")
@@ -95,8 +97,8 @@ class WdaServer(Server):
     def _in_session(self, method, route, body):
         phone = self.phone
         match method, route, body:
-            case "GET", ["source"], _:
-                return source(phone)
+            case "GET", ["source"], {"format": "json"}:
+                return source(phone, re.findall(r"\w+", body.get("excluded_attributes", "")))
             case "POST", ["appium", "settings"], {"settings": dict(settings)}:
                 self.settings |= settings
             case "POST", ["wda", "apps", verb], {"bundleId": bundle}:
@@ -159,7 +161,11 @@ class WdaServer(Server):
         if name == "LOCAL_NETWORK":
             raise Failure(500, "unknown error", "Failed to reset the authorization status")
         aimed = self.settings.get("defaultActiveApplication") == APP
-        if phone.front == APP and (aimed or not phone.prompt) and name in phone.permissions:
+        if (
+            phone.front == APP
+            and (aimed or not (phone.prompt or phone.banner_dumps))
+            and name in phone.permissions
+        ):
             del phone.permissions[name]
             phone.stop()
 
