@@ -35,6 +35,7 @@ conda=
 has weed || conda="$conda seaweedfs"
 has helm || conda="$conda kubernetes-helm"
 has docker-compose || conda="$conda docker-compose"
+has actionlint || conda="$conda actionlint"
 if [ -n "$conda" ] && has micromamba; then
     echo "Installing$conda"
     [ -d .tools/conda/conda-meta ] && verb=install || verb=create

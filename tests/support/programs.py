@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 _TOOLS = Path(__file__).parents[2] / ".tools"
-_FROM_CONDA = ("weed", "helm", "docker-compose")
+_FROM_CONDA = ("weed", "helm", "docker-compose", "actionlint")
 
 
 def program(name):
