@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import adbutils
 
 from device_agent.driver import ReplyLost
+from device_agent.phone.exchanges import noted
 from device_agent.phone.retries import NotSent
 
 _ADDRESS = ("ANDROID_ADB_SERVER_HOST", "ANDROID_ADB_SERVER_PORT")
@@ -80,6 +81,11 @@ class Device(adbutils.AdbDevice):  # type: ignore[misc]
 
     def run(self, *words: str, timeout: float = 0) -> Output:
         """Run one command. Each word is quoted, so none can be read as shell syntax."""
+        with noted("shell", words) as exchange:
+            output = exchange.reply = self._run(words, timeout)
+        return output
+
+    def _run(self, words: tuple[str, ...], timeout: float) -> Output:
         connection = self.stream(*words, then=f"; echo {_EXIT}$?")
         with connection, self._replying(words[0]):
             connection.settimeout(max(timeout, self._client.timeout))

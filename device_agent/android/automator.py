@@ -11,6 +11,7 @@ from uiautomator2 import core, exceptions
 
 from device_agent.android.adb import FAILURES, Device, Output
 from device_agent.driver import Refused, ReplyLost, Unreachable
+from device_agent.phone.exchanges import noted
 from device_agent.phone.retries import NotSent, retry_read, send_once
 
 Call = tuple[str, Sequence[object]]
@@ -85,7 +86,8 @@ class Automator:
             {"jsonrpc": "2.0", "id": number, "method": method, "params": list(arguments) or {}}
             for number, (method, arguments) in enumerate(calls)
         ]
-        body = self._request("POST", "/jsonrpc/0", batch)
+        with noted("rpc", batch) as exchange:
+            body = exchange.reply = self._request("POST", "/jsonrpc/0", batch)
         try:
             replies = {reply["id"]: reply for reply in core.HTTPResponse(body).json()}
             ordered = [replies[number] for number in range(len(calls))]

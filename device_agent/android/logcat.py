@@ -8,10 +8,11 @@ from contextlib import suppress
 
 from device_agent.android.automator import Automator
 from device_agent.driver import DeviceError
+from device_agent.phone.exchanges import noted
 from trodden_core.v1.device_pb2 import Incident
 
-_EVENT = re.compile(r"\b(am_crash|am_anr|am_proc_start)\s*: \[(.*)")
-_LINE = re.compile(r"\S+ \S+ +(?P<pid>\d+) +\d+ \w (?P<tag>.*?) *:(?: |$)")
+EVENT = re.compile(r"\b(am_crash|am_anr|am_proc_start)\s*: \[(.*)")
+LINE = re.compile(r"\S+ \S+ +(?P<pid>\d+) +\d+ \w (?P<tag>.*?) *:(?: |$)")
 _KINDS = {"am_crash": Incident.KIND_CRASH, "am_anr": Incident.KIND_NOT_RESPONDING}
 _EVENTS = ("-b", "events", "am_crash:I", "am_anr:I", "am_proc_start:I", "*:S")
 # uiautomator2 logs every request, typed text included, and every hidden view of every dump.
@@ -66,7 +67,7 @@ class Logcat:
         self._log.close()
 
     def _incident(self, line: str) -> Incident | None:
-        event = _EVENT.search(line)
+        event = EVENT.search(line)
         if event is None:
             return None
         tag, fields = event[1], event[2].removesuffix("]").split(",")
@@ -87,7 +88,7 @@ class Logcat:
         self._lines.extend([line for line in self._own(lines) if line not in self._lines])
 
     def _own(self, lines: Iterable[str]) -> list[str]:
-        parsed = [(line, head) for line in lines if (head := _LINE.match(line))]
+        parsed = [(line, head) for line in lines if (head := LINE.match(line))]
         for line, head in parsed:
             if head["tag"] in (_REQUESTS, _HIDDEN_VIEWS):
                 self._server_pids.add(head["pid"])
@@ -122,7 +123,10 @@ class _Stream:
                     self._unread += chunk
             except BlockingIOError:
                 whole, _, self._unread = self._unread.rpartition(b"\n")
-                return whole.decode(errors="replace").splitlines()
+                if lines := whole.decode(errors="replace").splitlines():
+                    with noted("log", self._command) as exchange:
+                        exchange.reply = lines
+                return lines
             except OSError:
                 pass
         self.close()

@@ -9,6 +9,7 @@ import wda
 from wda.usbmux.exceptions import HTTPError
 
 from device_agent.driver import DeviceError, Refused, ReplyLost
+from device_agent.phone.exchanges import noted
 from device_agent.phone.retries import NotSent, retry_read, send_once
 
 _SETTINGS: dict[str, object] = {
@@ -25,8 +26,8 @@ class Rejected(DeviceError):
     """WebDriverAgent answered with an error."""
 
     def __init__(self, kind: str, message: str) -> None:
-        super().__init__(f"WebDriverAgent: {kind}: {message[:300]}")
-        self.kind = kind
+        self.kind, self.message = kind, message[:300]
+        super().__init__(f"WebDriverAgent: {kind}: {self.message}")
 
 
 class _TimedOut(ReplyLost):
@@ -61,11 +62,11 @@ class WebDriverAgent:
             # With no app of its own, a session neither restarts one nor hides its crash, and its
             # source is SpringBoard's while a system alert shows.
             value = self._send("POST", "/session", {"capabilities": {"alwaysMatch": {}}})["value"]
-            path = f"/session/{value['sessionId']}/appium/settings"
-            self._send("POST", path, {"settings": self._settings})
+            self._session = value["sessionId"]
+            self._send("POST", "~/appium/settings", {"settings": self._settings})
         except (ReplyLost, Rejected, KeyError, TypeError) as error:
+            self._session = ""
             raise self._lost(error) from error
-        self._session = value["sessionId"]
 
     @contextmanager
     def aimed_at(self, bundle: str) -> Iterator[None]:
@@ -111,6 +112,16 @@ class WebDriverAgent:
             raise ReplyLost(str(error)) from error
 
     def _send(self, method: str, path: str, body: Body = None, timeout: float = 0) -> Any:
+        with noted("wda", (method, path, body)) as exchange:
+            try:
+                reply = self._request(method, path, body, timeout)
+            except Rejected as error:
+                exchange.reply = {"error": error.kind, "message": error.message}
+                raise
+            exchange.reply = reply.get("value")
+            return reply
+
+    def _request(self, method: str, path: str, body: Body, timeout: float) -> Any:
         if path.startswith("~"):
             if not self._session:
                 raise self._lost("it has no session")

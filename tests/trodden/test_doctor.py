@@ -3,11 +3,10 @@
 import re
 
 import pytest
-from typer.testing import CliRunner
 
+from tests.support.doctor import command, states
 from tests.support.standins.devices import PLATFORMS, stand_ins
 from tests.support.standins.phone import APP
-from trodden.cli import application
 from trodden.errors import InputError
 
 
@@ -16,15 +15,6 @@ def phones(monkeypatch):
     monkeypatch.delenv("TRODDEN_MODEL_URL", raising=False)
     with stand_ins() as servers:
         yield servers
-
-
-def command(*words):
-    result = CliRunner().invoke(application(), words, catch_exceptions=False)
-    return result.exit_code, result.output
-
-
-def states(output):
-    return {subject: state for state, subject in re.findall(r"^(\w+) +(.+?)  ", output, re.M)}
 
 
 def test_devices_lists_what_is_ready_and_why_the_rest_is_not(phones):

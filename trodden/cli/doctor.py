@@ -1,6 +1,8 @@
 """`trodden doctor`: checks devices, the browser and the model."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
@@ -14,9 +16,13 @@ if TYPE_CHECKING:
 
 _STYLES = {"ok": "green", "skipped": "dim", "absent": "yellow", "failed": "bold red"}
 _App = Annotated[str | None, Option("--app", metavar="APP", help="An app to try the driver on.")]
+_Bundle = Annotated[
+    Path | None,
+    Option(metavar="FILE.zip", help="Save the exchanges with the phone, for a bug report."),
+]
 
 
-@flags("project env device app model_url model_name", app=_App)
+@flags("project env device app bundle model_url model_name", app=_App, bundle=_Bundle)
 def doctor(**given: Any) -> None:
     """Check adb, WebDriverAgent, the browser and the model, with a remedy for each failure.
 
@@ -24,18 +30,26 @@ def doctor(**given: Any) -> None:
     --app, the app is restarted with its data kept, and each capability is tried on its first
     screen. Exits 3 if a check fails.
     """
+    from trodden.doctor.models import check_models
     from trodden.suites.options import resolve_options
     from trodden.terminal import Terminal
 
-    app = given.pop("app")
+    app, bundle = given.pop("app"), given.pop("bundle")
     options = resolve_options(**given)
+    devices = _devices(options, app)
+    diagnoses = _examine(devices, app)
+    if bundle:
+        from trodden.doctor.bundle import Bundle
+        from trodden.suites.loading import shared_secrets
+
+        diagnoses = Bundle(bundle, devices, app).saving(diagnoses, shared_secrets(options))
     out, failed = Terminal(), False
-    for diagnosis in _examine(_devices(options, app), app, options):
+    for diagnosis in chain(diagnoses, check_models(options.model_url, options.model_name)):
         failed |= diagnosis.state == "failed"
         state = diagnosis.state.ljust(9), _STYLES[diagnosis.state]
         out.line(state, diagnosis.subject.ljust(16), diagnosis.detail)
-        if diagnosis.remedy:
-            out.line(diagnosis.remedy, indent=25)
+        for line in filter(None, (*diagnosis.log.splitlines(), diagnosis.remedy)):
+            out.line(line, indent=25)
     raise Exit(3 if failed else 0)
 
 
@@ -54,12 +68,9 @@ def _devices(options: "RunOptions", app: str | None) -> Sequence[str]:
     return devices or ["web://"]
 
 
-def _examine(
-    devices: Sequence[str], app: str | None, options: "RunOptions"
-) -> Iterator["Diagnosis"]:
+def _examine(devices: Sequence[str], app: str | None) -> Iterator["Diagnosis"]:
     from trodden.doctor.capabilities import CapabilityCheck
     from trodden.doctor.connections import reach, survey
-    from trodden.doctor.models import check_models
     from trodden.hosting.stack import Stack
 
     with Stack() as stack:
@@ -70,4 +81,3 @@ def _examine(
                 yield from CapabilityCheck(stack.device, device, app).run()
         if not devices:
             yield from survey(stack.device)
-    yield from check_models(options.model_url, options.model_name)

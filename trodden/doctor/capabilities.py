@@ -24,6 +24,10 @@ _NOT_TRIED = "long press, drag, back, deep links, install and clearing data coul
 class CapabilityFailed(Exception):
     """A capability does not work."""
 
+    def __init__(self, detail: str, log: str = "") -> None:
+        super().__init__(detail)
+        self.log = log
+
 
 class CannotTry(Exception):
     """The screen offers no harmless way to try a capability."""
@@ -174,7 +178,7 @@ class CapabilityCheck:
             self._tree = observation.tree
         for incident in observation.incidents:
             if incident.kind in (pb.Incident.KIND_CRASH, pb.Incident.KIND_NOT_RESPONDING):
-                raise CapabilityFailed(f"the app crashed or froze: {incident.detail}")
+                raise CapabilityFailed("the app crashed or froze", incident.detail)
 
     def _capture(self, *, video: bool) -> bytes:
         request = pb.CaptureRequest(
@@ -192,6 +196,6 @@ def _attempt(subject: str, check: Callable[[], str], remedy: str) -> Diagnosis:
     except CannotTry as reason:
         return Diagnosis(subject, State.SKIPPED, str(reason))
     except CapabilityFailed as failure:
-        return Diagnosis(subject, State.FAILED, str(failure), remedy)
+        return Diagnosis(subject, State.FAILED, str(failure), remedy, failure.log)
     except grpc.RpcError as error:
         return Diagnosis(subject, State.FAILED, error.details() or error.code().name, remedy)

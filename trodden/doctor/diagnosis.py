@@ -18,3 +18,5 @@ class Diagnosis:
     state: State
     detail: str
     remedy: str = ""
+    log: str = ""
+    """What the app itself said, which is shown but not saved."""

@@ -1,6 +1,6 @@
 """Reads test data from YAML into nested maps of texts, and overlays one on another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from trodden.files.document import read_document
@@ -59,3 +59,7 @@ def overlay(below: Tree, above: Tree) -> Tree:
         if isinstance(value, dict) and isinstance(old := below.get(key), dict):
             tree[key] = overlay(old, value)
     return tree
+
+
+def secrets_among(names: Iterable[str]) -> set[str]:
+    return {name.removeprefix(SECRET) for name in names if name.startswith(SECRET)}

@@ -4,8 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from trodden.errors import InputError
+from trodden.files.data import secrets_among
 from trodden.mcp_server.draft import Draft, Origin
-from trodden.mcp_server.project import Project, secrets_among
+from trodden.mcp_server.project import Project
 from trodden.mcp_server.steps import listed, read_content
 from trodden.suites.loading import load_suite
 from trodden_core.cases.flow import descend

@@ -9,11 +9,11 @@ from urllib.parse import urlsplit
 
 from trodden.authoring.workspace import Workspace
 from trodden.errors import InputError
-from trodden.files.data import SECRET, leaves, read_tree
+from trodden.files.data import SECRET
 from trodden.files.flows import Flow, Flows
 from trodden.files.hosts import is_web_address
 from trodden.files.nodes import Node
-from trodden.suites.loading import shared_by
+from trodden.suites.loading import shared_secrets
 from trodden.suites.options import RunOptions, new_seed, resolve_options
 from trodden_core.secrecy.redaction import Redactor
 from trodden_core.text import templates
@@ -56,11 +56,7 @@ class Project:
 
     def secrets(self) -> set[str]:
         """The environment variables that --secret or the project's data names."""
-        shared = shared_by(self.options())
-        logins = [read_tree(each["with"]) for each in shared.sessions.values() if "with" in each]
-        trees = (shared.data, shared.overrides, *logins)
-        texts = (value.value for tree in trees for _, value in leaves(tree))
-        return {*self._given_secrets, *secrets_among(templates.names(" ".join(texts)))}
+        return {*self._given_secrets, *shared_secrets(self.options())}
 
     def conceal(self, secrets: Iterable[str]) -> None:
         """Keeps these out of every reply from now on."""
@@ -107,10 +103,6 @@ class Project:
         if workspace.hooks and tool.hooks and (foreign or elsewhere):
             workspace.hooks.app = tool.hooks.app  # Their requests may carry any secret.
         return workspace
-
-
-def secrets_among(names: Iterable[str]) -> set[str]:
-    return {name.removeprefix(SECRET) for name in names if name.startswith(SECRET)}
 
 
 def _app_of(workspace: Workspace) -> str:

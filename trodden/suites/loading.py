@@ -11,7 +11,7 @@ from pathlib import Path
 
 from trodden.errors import InputError, Problems
 from trodden.files.cases import CaseFile, CaseSource, Shared, case_of_goal
-from trodden.files.data import read_data_file
+from trodden.files.data import leaves, read_data_file, read_tree, secrets_among
 from trodden.files.discovery import find_cases
 from trodden.files.flows import Flows
 from trodden.files.script_paths import flow_script, place_scripts
@@ -193,6 +193,15 @@ def shared_by(options: RunOptions) -> Shared:
     shared.sessions = project.sessions
     shared.hooks = read_hooks(options, shared)
     return shared
+
+
+def shared_secrets(options: RunOptions) -> set[str]:
+    """The environment variables that the project's data and log-ins name."""
+    shared = shared_by(options)
+    logins = [read_tree(each["with"]) for each in shared.sessions.values() if "with" in each]
+    trees = (shared.data, shared.overrides, *logins)
+    texts = (value.value for tree in trees for _, value in leaves(tree))
+    return secrets_among(templates.names(" ".join(texts)))
 
 
 def entry_for(file: CaseFile, place: Place, script_path: Path, options: RunOptions) -> Entry:
