@@ -84,9 +84,10 @@ class AppLauncher:
         if problem := failure(text, status):
             raise Unreachable(f"{component} could not be started: {problem}")
         shown = re.search(rf"^Activity: ({re.escape(app.id)}/\S+)", text, re.MULTILINE)
-        replaced = app.activity and shown and self._component(shown[1]) != component
+        if not (app.activity and shown) or self._component(shown[1]) == component:
+            return
         # A launcher activity is often a splash screen, which forwards at once.
-        if shown and replaced and component not in self._launchers():
+        if component not in self._launchers():
             raise Unreachable(f"{component} was started, but {shown[1]} came to the front.")
 
     def _install(self, apk: Path) -> None:

@@ -18,9 +18,10 @@ from device_agent.android.windows import AUTOFILL, SYSTEM_UI, Context, turned
 from device_agent.driver import Launch, Refused, ReplyLost
 from device_agent.phone.controller import AppController, DumpParser, Reading, Swipe
 from device_agent.phone.geometry import Point, keyboard_box
+from device_agent.phone.nodes import windows
 from device_agent.phone.settings import PhoneSettings
 from trodden_core.datamodel.keys import Chord
-from trodden_core.datamodel.roles import BESIDE_THE_APP
+from trodden_core.datamodel.roles import DIALOGS
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.tree_pb2 import Node, Tree
 
@@ -220,9 +221,7 @@ class AndroidController:
             if node.role == pb.ROLE_FIELD and (node.key, node.value) in self._hints:
                 node.hint, node.value = node.value, ""
         # Between two screens a dump can hold the system's windows and nothing else.
-        return (
-            tree if {node.window for node in tree.nodes if node.window} - BESIDE_THE_APP else Tree()
-        )
+        return tree if windows(tree, pb.WINDOW_APP, *DIALOGS) else Tree()
 
     def _empty(self, field: Node) -> str:
         """Empties the field, and returns what it then shows, which is its hint from now on."""

@@ -51,9 +51,11 @@ class Context(NamedTuple):
 
 
 class Window:
-    def __init__(self, root: RawNode, screen: Box) -> None:
+    def __init__(self, root: RawNode, screen: Box, app: str) -> None:
         self.root, self.screen = root, screen
         self.owner, self.box = root.get("package"), bounds(root)
+        self.own = bool(app) and self.owner == app
+        self.of_the_system = not self.own and bool(_SYSTEM.search(self.owner))
         self.kind: pb.Window.ValueType = pb.WINDOW_UNSPECIFIED
 
     @cached_property
@@ -83,15 +85,22 @@ class Window:
 
     @property
     def small(self) -> bool:
-        return self.share(self.box) < 0.05
+        """No more than a handle, a ball or a strip along an edge."""
+        return self.share(self.box) < (0.08 if self.spans else 0.05)
+
+    @property
+    def spans(self) -> bool:
+        box, screen = self.box, self.screen
+        return box.width >= 0.95 * screen.width or box.height >= 0.95 * screen.height
+
+    @property
+    def framed(self) -> bool:
+        """It is an activity or a dialog, and no pop-up."""
+        return "android:id/content" in self.ids
 
     @property
     def large(self) -> bool:
         return self.share(self.box) > 0.5
-
-    @property
-    def of_the_system(self) -> bool:
-        return bool(_SYSTEM.search(self.owner))
 
     @property
     def empty(self) -> bool:
@@ -104,10 +113,8 @@ class Window:
     @property
     def is_bar(self) -> bool:
         """Since Android 12L the launcher may draw the navigation bar."""
-        box, screen = self.box, self.screen
-        spans = box.width >= 0.95 * screen.width or box.height >= 0.95 * screen.height
-        named = any(map(_BAR_ID.search, self.ids)) and "android:id/content" not in self.ids
-        return self.share(box) < 0.15 and (named or (spans and self.owner == SYSTEM_UI))
+        named = any(map(_BAR_ID.search, self.ids)) and not self.framed
+        return self.share(self.box) < 0.15 and (named or (self.spans and self.owner == SYSTEM_UI))
 
     @property
     def has_dialog_ids(self) -> bool:
@@ -133,14 +140,14 @@ def find_windows(dump: RawNode, context: Context) -> tuple[Box, list[Window]]:
     """The screen, and its windows from the bottom up."""
     roots = _on_the_main_display(_roots(dump))
     screen = _screen(roots, turned(context.natural_size, dump.get("rotation")))
-    windows = [Window(root, screen) for root in roots]
+    windows = [Window(root, screen, context.app) for root in roots]
     for window in windows:
         if window.is_bar:
             window.kind = pb.WINDOW_SYSTEM_BAR
         elif _is_keyboard(window, windows, context):
             window.kind = pb.WINDOW_KEYBOARD
     rest = [window for window in windows if not window.kind]
-    front = _front(rest, context.app)
+    front = _front(rest, live=bool(context.app))
     for window in rest:
         if window is front or not window.empty:
             window.kind = _kind(window, front)
@@ -198,22 +205,21 @@ def _is_keyboard(window: Window, windows: list[Window], context: Context) -> boo
     if "android:id/inputArea" in window.ids:
         return True
     named = window.owner == context.keyboard or _KEYBOARDS.search(window.owner)
-    if not (window.owner and named) or window.owner == context.app:
+    if not (window.owner and named) or window.own:
         return False
     # A keyboard's own settings are an ordinary screen.
     over_an_app = (other.owner != window.owner and other.large for other in windows)
     return window.box.top > 0 or any(over_an_app)
 
 
-def _front(windows: list[Window], app: str) -> Window | None:
+def _front(windows: list[Window], *, live: bool) -> Window | None:
     """The app's main window, or else that of whatever has taken its place."""
-    if app:  # Between two screens, a handle or a floating ball may be all that is listed.
-        windows = [each for each in windows if each.owner == app or not each.small]
+    if live:  # Between two screens, a handle or a floating ball may be all that is listed.
+        windows = [each for each in windows if each.own or not each.small]
 
     def rank(window: Window) -> tuple[object, ...]:
-        shows = not window.empty
-        own = bool(app) and window.owner == app
-        return own, not window.small and shows, not window.of_the_system, window.box.area
+        shows = not (window.small or window.empty)
+        return window.own, shows, not window.of_the_system, window.box.area
 
     owner = max(windows, key=rank).owner if windows else None
     own = (window for window in windows if window.owner == owner)
@@ -233,7 +239,6 @@ def _kind(window: Window, front: Window | None) -> pb.Window.ValueType:
 def _is_modal(window: Window, front: Window | None) -> bool:
     if window.has_dialog_ids or window.share(window.shown) > 0.5:
         return True
-    # A dialog or an activity has this frame, and a pop-up has not. So has picture-in-picture.
     related = window.of_the_system or (front is not None and window.owner == front.owner)
-    framed = related and "android:id/content" in window.ids
-    return not window.small and (framed or window.centred)
+    # Another app's picture-in-picture is framed too.
+    return not window.small and (window.centred or (window.framed and (related or window.large)))

@@ -144,6 +144,9 @@ def test_a_keyboard_that_floats_covers_only_itself_and_its_settings_are_a_screen
 
 def test_a_handle_never_stands_in_for_the_app_and_a_letterboxed_app_is_no_dialog():
     assert kinds(read(HANDLE, STATUS_BAR, app="org.hall")) == ["system_overlay", "system_bar"]
+    strip = window("org.home", "[0,1880][1000,2000]")
+    assert kinds(read(strip, app="org.hall")) == ["system_overlay"]
+    assert kinds(read(window("org.security.vault", FULL), app="org.security.vault")) == ["app"]
     bar = window("com.android.systemui", "[0,0][2000,60]")
     assert kinds(read(bar, window("org.hall", "[650,0][1350,1200]"))) == ["app", "system_bar"]
 

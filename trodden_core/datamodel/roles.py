@@ -11,5 +11,7 @@ TEXTS = frozenset({pb.ROLE_TEXT, pb.ROLE_HEADING, pb.ROLE_LABEL})
 PICTURES = frozenset({pb.ROLE_IMAGE, pb.ROLE_PROGRESS})
 DIALOGS = frozenset({pb.WINDOW_APP_DIALOG, pb.WINDOW_SYSTEM_DIALOG})
 OVERLAYS = frozenset({pb.WINDOW_APP_OVERLAY, pb.WINDOW_SYSTEM_OVERLAY})
+POP_UPS = frozenset({pb.WINDOW_APP_DIALOG, pb.WINDOW_APP_OVERLAY})
+"""Where an app may offer a field's choices."""
 BESIDE_THE_APP = frozenset({pb.WINDOW_KEYBOARD, pb.WINDOW_SYSTEM_BAR, pb.WINDOW_SYSTEM_OVERLAY})
 """These come, go and change by themselves, and nothing in them is an element."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Set
 
-from trodden_core.datamodel.roles import FORM_CONTROLS, INPUTS
+from trodden_core.datamodel.roles import FORM_CONTROLS, INPUTS, POP_UPS
 from trodden_core.identity.controls import meaning, only_dismisses, says
 from trodden_core.identity.kinds import form_top, sends_form
 from trodden_core.identity.mentions import Mentions
@@ -38,7 +38,7 @@ def implied(found: Mentions) -> list[Element]:
 def ends_a_picker(element: Element) -> bool:
     label = says(element)
     says_so = len(label) == 1 and label[0].concepts & {"confirm", "done"}
-    return bool(says_so) and element.window == tree_pb2.WINDOW_APP_DIALOG
+    return bool(says_so) and element.window in POP_UPS
 
 
 def popconfirm_buttons(screen: Screen) -> list[Element]:

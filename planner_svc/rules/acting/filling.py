@@ -24,7 +24,7 @@ from planner_svc.rules.locating.special_controls import caption_of_select
 from planner_svc.rules.parsing.field_values import FieldValue
 from planner_svc.rules.parsing.masked_text import masks
 from trodden_core.datamodel.describe import describe_element
-from trodden_core.datamodel.roles import INPUTS, TOGGLES
+from trodden_core.datamodel.roles import INPUTS, POP_UPS, TOGGLES
 from trodden_core.identity import Clause
 from trodden_core.identity.controls import meaning
 from trodden_core.identity.implied import AUTH, ends_a_picker
@@ -72,7 +72,7 @@ class FillTask:
         """Whether the move chose in a sheet that this step opened from a field on the page."""
         at = next(at for at, made in enumerate(self.step.history) if made == move)
         opened = [m for m in self.step.history[:at] if m.action.HasField("tap")][-1:]
-        return move.element.window == tree_pb2.WINDOW_APP_DIALOG and any(
+        return move.element.window in POP_UPS and any(
             m.reveals and m.element.window != move.element.window
             for m in opened
             if drops_down(self.step, m.element)
