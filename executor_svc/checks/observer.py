@@ -27,6 +27,7 @@ from executor_svc.steps.environment import outside_the_app
 from trodden_core.cases.check_base import Reading, Subject
 from trodden_core.cases.checks import kind_of
 from trodden_core.cases.text_check import TextCheck
+from trodden_core.datamodel.selectors import is_selector
 from trodden_core.language.page_parts import part_named
 from trodden_core.lexicon import Lexicon
 from trodden_core.screens.contents import Part
@@ -82,6 +83,19 @@ class AppObserver:
             if reading.held and check.seen and not await self.was_seen():
                 return Reading(False, _NEVER_SEEN)
             return (reading.held and await self._named_otherwise()) or reading
+
+    async def reconsider(self, failed: Reading) -> Reading:
+        """The rules may have read the wrong part. What they find of a denied text stands."""
+        check, kind = self.check, self.kind
+        by_words = check.subject and not is_selector(check.subject) and not kind.transient
+        stands = kind.negative and failed.refuted
+        if (
+            by_words
+            and not (stands or unreadable(self.screen))
+            and await self.finder.second_opinion()
+        ):
+            return await self.evaluate(may_heal=True)
+        return failed
 
     async def _named_otherwise(self) -> Reading | None:
         """Without quotes, "the Fern guide" is not absent from a list that has Fern."""
@@ -203,6 +217,8 @@ class AppObserver:
         return self.readings
 
     def read_region(self) -> Reading | None:
+        if self.finder.is_judged:
+            return None
         reading = read_region(self.check, self.screen, self.values)
         of_the_dialog = TextCheck(self.check).reads_the_dialog
         of_the_dialog |= part_named(self.check.subject).kind == "dialog"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from executor_svc.checks.absence import was_seen
 from executor_svc.checks.text import cover
 from executor_svc.checks.vocabulary import vocabulary
-from executor_svc.checks.wording import antecedents, described, locate, subject_of
+from executor_svc.checks.wording import antecedents, as_one_area, described, locate, subject_of
 from executor_svc.context import Attempt, Run
 from executor_svc.errors import Blocked
 from executor_svc.policy import healing
@@ -39,6 +39,7 @@ class SubjectFinder:
     attempt: Attempt
     check: Check
     _asked: list[object] = field(default_factory=list)
+    _reconsidered: bool = False
     _judged: Target | None = None  # What a model has pointed at.
 
     def __post_init__(self) -> None:
@@ -224,6 +225,19 @@ class SubjectFinder:
             return await self._ask_a_model()
         return None
 
+    async def second_opinion(self) -> bool:
+        """Whether a model now points at the subject, which only the rules have looked for."""
+        unrecorded = self.attempt.task.recorded is None and not self.check.HasField("target")
+        settled = self._asked or self._reconsidered or self._is_about_presence
+        if settled or not (unrecorded and self.run.may_plan):
+            return False
+        self._reconsidered = True
+        return bool(await self.judged(settled=True))
+
+    @property
+    def is_judged(self) -> bool:
+        return self._judged is not None
+
     async def _as_judged_before(self) -> Subject | None:
         found = self._judged and await self.matches(self._judged, self.run.app.screen)
         return replace(found, target=self._judged) if found and found.parts else None
@@ -240,6 +254,8 @@ class SubjectFinder:
         steps = antecedents(run, self.attempt, check)
         located = await locate(run, check, screen, ask_model=True, steps=steps)
         self.attempt.spend(located.usage)
+        if self._kind.sought in (planner_pb2.SOUGHT_TEXT, planner_pb2.SOUGHT_VALUE):
+            as_one_area(located, screen)
         subject = await subject_of(run, check, screen, located)
         if subject.target is None or _is_another(run.values.shown(check.subject), subject, screen):
             return None

@@ -30,11 +30,12 @@ from trodden_core.language.sides import without_position
 from trodden_core.text import contains, has_phrase, normalize, same, shorten, tidy
 from trodden_core.text.negation import (
     is_a_bare_no,
+    is_negated,
     may_state,
     states,
     times_stated,
 )
-from trodden_core.text.quantities import is_price
+from trodden_core.text.quantities import is_price, quantity
 from trodden_core.v1 import check_pb2, tree_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import DrawnLine, Element, Screen
@@ -136,7 +137,7 @@ def read_element(
     elif _stands_for_its_row(element, check.subject):
         lines = _row_texts(element, screen)
     elif check.text.mode in OF_ONE_VALUE and not (check.negated and _only_names(element, check)):
-        bare = without_caption(element.label, check.subject)
+        bare = _amount_in(element.label, check.subject)
         lines = list(dict.fromkeys([element.label, *filter(None, [element.value, bare])]))
     elif screen and _heads(element, check) and (under := texts_under(element, screen)):
         lines = [element.label, *under]
@@ -195,6 +196,14 @@ def without_caption(line: str, subject: str) -> str:
     """The 10 of "Total: 10", if the subject is the total. Any other line as it is."""
     caption, colon, value = line.replace("：", ":").partition(":")
     return value if colon and vocabulary().same_meaning(caption, subject) else line
+
+
+def _amount_in(label: str, subject: str) -> str:
+    """The $5 of "Basket total: $5", whatever the subject's words for that caption."""
+    caption, colon, value = label.replace("：", ":").partition(":")
+    is_an_amount = colon and quantity(value.strip()) and not any(map(str.isdigit, caption))
+    plain = is_an_amount and not (is_selector(subject) or is_negated(caption))
+    return value.strip() if plain else without_caption(label, subject)
 
 
 def _stacked(screen: Screen, value: str) -> list[str]:

@@ -95,6 +95,9 @@ async def _wait_for(run: Run, attempt: Attempt, observers: list[AppObserver]) ->
         for index, each in enumerate(observers):
             if state != evaluated or each.kind.compares_pixels:
                 readings[index] = await each.evaluate(may_heal=quiet and run.may_plan)
+            stuck = time.monotonic() - app.acted_at >= limits.short_timeout and not app.pending
+            if not readings[index].held and (stuck or deadline.passed):
+                readings[index] = await each.reconsider(readings[index])
         evaluated, outcomes = state, list(zip(observers, readings, strict=True))
         failing = [
             o.check for o, r in outcomes if not (r.held or o.comparison.hopeless or o.kind.final)

@@ -11,14 +11,16 @@ from trodden_core.cases.check_base import Subject
 from trodden_core.cases.checks import kind_of, with_alternatives
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.identity import Clause
+from trodden_core.screens.contents import Part
 from trodden_core.screens.structure import LISTS, Structure
 from trodden_core.v1 import planner_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.perception_pb2 import DescribeRequest
 from trodden_core.v1.planner_pb2 import LocateRequest, LocateResponse
-from trodden_core.v1.screen_pb2 import Element, Screen, Selector, Target
+from trodden_core.v1.screen_pb2 import Element, Region, Screen, Selector, Target
 
 _NOTHING = ("", "nothing fits it")
+_SPARE_ELEMENTS = 1
 
 
 async def described(run: Run, check: Check, screen: Screen) -> Subject:
@@ -108,6 +110,26 @@ def screen_of(elements: Iterable[Element], screen: Screen) -> Screen:
     for element in bare.elements:
         element.ClearField("region")
     return bare
+
+
+def as_one_area(located: LocateResponse, screen: Screen) -> None:
+    """Several parts that a model gives for one thing are the region that holds little else."""
+    structure = Structure(screen)
+    parts: list[Part] = [screen.elements[at] for at in located.elements]
+    parts += [screen.regions[at] for at in located.regions]
+    if len(parts) < 2:
+        return
+    around = [[part] * isinstance(part, Region) + structure.holders(part) for part in parts]
+    common = next((r for r in around[0] if all(r in each for each in around)), None)
+    if not isinstance(common, Region):
+        return
+    held = [each.id for each in structure.elements(common)]
+    own = (structure.elements(part) if isinstance(part, Region) else [part] for part in parts)
+    places = [held.index(element.id) for each in own for element in each if element.id in held]
+    spanned = max(places, default=-1) - min(places, default=0) + 1
+    if len(held) - spanned <= max(_SPARE_ELEMENTS, spanned // 4):
+        located.ClearField("elements")
+        located.regions[:] = [[each.id for each in screen.regions].index(common.id)]
 
 
 def _name_as_one(located: LocateResponse, screen: Screen) -> None:

@@ -13,7 +13,7 @@ from executor_svc.steps.environment import outside_the_app
 from trodden_core.cases.checks import describe_check
 from trodden_core.cases.flow import MAIN
 from trodden_core.datamodel.actions import Trait, has_trait
-from trodden_core.language.phrases import speaks_of
+from trodden_core.identity import Clause
 from trodden_core.lexicon import lexicon
 from trodden_core.text import templates
 from trodden_core.v1.planner_pb2 import PlanNextRequest
@@ -112,6 +112,7 @@ def situation(run: Run, attempt: Attempt) -> PlanNextRequest:
 def _next_intent(run: Run, attempt: Attempt) -> str:
     """Without what it types, which may be a password, and none that waits for an outcome."""
     intent = next((task.step.intent for task in attempt.ahead if task.step.intent), "")
-    if speaks_of(intent, "wait", "type", "set", "becomes") or lexicon().means(intent, "log_in"):
+    may_give_away = Clause.of(intent).says("wait", "type", "set", "becomes")
+    if may_give_away or lexicon().means(intent, "log_in"):
         return ""
     return run.values.redactor.text(intent)

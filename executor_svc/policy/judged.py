@@ -84,8 +84,12 @@ def rests_on_the_model(step: StepWords, action: Action, element: Element) -> boo
 def _sends_its_form(step: StepWords, element: Element) -> bool:
     """It is the only button that sends the form which the step has just filled."""
     last = step.history[-1].element if step.has_entered else Element()
-    sending = [e for e in step.screen.elements if e.form == last.form and e.input_type == "submit"]
-    return bool(last.form) and last.role in INPUTS and sending == [element]
+    return last.form == element.form and last.role in INPUTS and _is_the_only_submit(step, element)
+
+
+def _is_the_only_submit(step: StepWords, element: Element) -> bool:
+    own = (each for each in step.screen.elements if each.form == element.form)
+    return bool(element.form) and [each for each in own if each.input_type == "submit"] == [element]
 
 
 def left_undone(step: StepWords) -> str | None:
@@ -160,7 +164,9 @@ def _unasked_change(
         return None
     if _only_opens(clause) and not _may_be_a_way(step, element):
         return "may change data, and the step only opens something"
-    finishes = is_plain(element) and asked & known.trait("submits")
+    finishes = (is_plain(element) or _is_the_only_submit(step, element)) and asked & known.trait(
+        "submits"
+    )
     if known.commits(label) and element.role not in TOGGLES and asked & known.verbs:
         return None if finishes else "does something else than the step asks"
     return None
@@ -276,11 +282,18 @@ def _overreach(step: StepWords, element: Element) -> str | None:
     sends = element.input_type == "submit" or (is_plain(element) and step.has_entered)
     if sends and (why := _incomplete(step, element)):
         return why
-    if element.role in TOGGLES or _speaks_of(step.whole, element):
+    if element.role in TOGGLES or step.whole.tokens_of(element.label):
         return None
-    following = Clause.of(step.request.next_intent)
-    if following.points and element.label and following.tokens_of(element.label):
+    following, spoken_of = Clause.of(step.request.next_intent), _speaks_of(step.whole, element)
+    if (
+        following.points
+        and element.label
+        and following.tokens_of(element.label)
+        and (sends or not spoken_of)
+    ):
         return f"{describe_element(element)} is for the next step"
+    if spoken_of:
+        return None
     verbs = [clause.verb for clause in step.whole.parts()]
     only_enters = all(verb and verb.lists & _ENTERING and not verb.is_verb for verb in verbs)
     in_a_picker = element.window == tree_pb2.WINDOW_APP_DIALOG and any(

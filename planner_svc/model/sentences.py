@@ -58,7 +58,14 @@ class ModelCheck(BaseModel, coerce_numbers_to_str=True):
     alternative: bool = False
 
     def model_post_init(self, context: object) -> None:
-        self.check()
+        self.checks()
+
+    def checks(self) -> list[Check]:
+        """A text that is given several values has to have each."""
+        several = self.type == "text" and self.value[1:] and not (self.negated or self.alternative)
+        if not several:
+            return [self.check()]
+        return [self.model_copy(update={"value": [value]}).check() for value in self.value]
 
     def check(self) -> Check:
         """Raises `ValueError`, with what to tell the model."""
@@ -98,15 +105,18 @@ async def compile_sentence(model: Model, sentence: str) -> CompileResponse:
     response = CompileResponse()
     messages = [system(_INSTRUCTIONS), user(f"Sentence: {quote(sentence, _LONGEST)}")]
     reading = await model.ask(messages, Reading, response.usage)
-    checks = [each.check() for each in reading.checks]
+    read = [(each, check) for each in reading.checks for check in each.checks()]
+    checks = [check for _, check in read]
     either = any(each.alternative for each in reading.checks[1:])
+    if either and len(checks) > len(reading.checks):
+        reading.left_out = sentence  # "A and B or C" can be read in two ways.
     if reading.left_out or not checks or len(sentence) > _LONGEST:
         response.review = f"no check can say {quote(reading.left_out or sentence)}"
     elif why := unfaithful(sentence, checks, either=either):
         response.review = f"the model's checks are not what the sentence says: {why}"
     else:
         groups: list[list[Check]] = []
-        for said, check in zip(reading.checks, checks, strict=True):
+        for said, check in read:
             groups += [] if said.alternative and groups else [[]]
             groups[-1].append(check)
         response.checks.extend(Check(any=Check.Any(checks=g)) if g[1:] else g[0] for g in groups)

@@ -56,6 +56,20 @@ def test_a_menus_own_button_beside_a_link_belongs_to_no_record():
     assert refusal('Record the crossing "Dover 12"', "Add voyage", shown=shown) is None
 
 
+def test_a_forms_only_button_sends_it_whatever_it_is_called():
+    shown = screen(field("Vessel", form=1), button("Sign up", form=1, input_type="submit"))
+    assert refusal("Submit the form", "Sign up", shown=shown) is None
+
+
+def test_the_next_steps_button_is_left_to_it_though_it_means_what_this_step_says():
+    shown = screen(field("Vessel", form=1), button("Update", form=1, input_type="submit"))
+    more = {"history": [Move(action=typing("Tern"), element=shown.elements[0])]}
+    why = refusal(
+        "Change the vessel to Tern", "Update", shown=shown, next_intent="Tap Update", **more
+    )
+    assert "next step" in why
+
+
 def test_a_task_may_find_its_way_and_send_its_form_but_do_nothing_else():
     home = screen(
         link("Berths", link="/b"), button("New berth"), button("Publish"), button("Log out")

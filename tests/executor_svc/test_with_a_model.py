@@ -5,6 +5,7 @@ import re
 import signal
 import sqlite3
 import sys
+from contextlib import suppress
 
 import pytest
 
@@ -48,7 +49,8 @@ def guided(endpoint, store):
 @pytest.fixture
 def lab(tmp_path, guided, store):
     if store.exists():
-        with sqlite3.connect(store) as database:
+        # The store is made in the background, and may have no table yet.
+        with suppress(sqlite3.OperationalError), sqlite3.connect(store) as database:
             database.execute("delete from plans")
     lab = Lab(tmp_path, guided)
     lab.pages |= {
@@ -402,6 +404,17 @@ def test_a_model_learns_what_a_subject_refers_to_and_not_what_is_expected(lab, e
 
     assert case["status"] == "passed", case["error"]
     assert 'last steps: "Tap … bill INV-2"' in str(endpoint.prompts[0])
+
+
+def test_a_model_points_at_an_area_that_the_rules_have_misread(lab, endpoint):
+    lab.pages["/"] = """<h1>Harbour</h1><a href=/tides>Tally</a>
+        <div class=sums><p>7 boats</p><p>2 afloat</p></div><p>3 aground</p>"""
+    steps = "steps:\n- assert: {type: text, target: Tally, value: COUNT}"
+    for count, status in [("3 aground", "failed"), ("2 afloat", "passed")]:
+        endpoint.script(point("7 boats", "2 afloat"))
+        case = run(lab, steps.replace("COUNT", count), timeout=2)
+        assert (case["status"], case["model_calls"]) == (status, 1), case["error"]
+    assert run(lab, mode="replay", timeout=2)["status"] == "passed"
 
 
 def test_a_guess_of_the_rules_goes_to_the_model_and_stands_if_that_is_down(lab, endpoint):

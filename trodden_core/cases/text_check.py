@@ -56,7 +56,8 @@ class TextCheck(CheckKind):
         return await super().evaluate(app)
 
     async def read(self, app: Observer) -> Reading:
-        if region := app.read_region():
+        region, recorded = app.read_region(), self.check.HasField("target") and not self.negative
+        if region and (region.held or not recorded):
             judged = await app.judged_subject() if region.guess else None
             return region if judged is None else judged.not_one or app.read_text(judged.parts[0])
         if not self.subject_words:

@@ -42,11 +42,12 @@ def is_sure(request: pb.PlanNextRequest, proposal: pb.Proposal) -> bool:
 
 
 def is_literal_sentence(sentence: str) -> bool:
-    """Its verbs are known, and whatever it expects is quoted, a number or a one-word name."""
+    """It has known verbs and one subject, and expects only quotations, numbers and names."""
     read, given = Sentence(sentence), data_in(sentence)
     texts = (text for check in with_alternatives(read.checks) for text in kind_of(check).expected)
     subjects = (re.sub(QUOTATION, "", each.subject) for each in with_alternatives(read.checks))
     is_plain = not read.guessed and all(len(each.split()) <= _LONGEST_SUBJECT for each in subjects)
+    is_plain &= len({each.subject for each in with_alternatives(read.checks)}) <= 1
     return is_plain and all(
         _A_NAME.fullmatch(text) or any(contains(text, datum) for datum in given)
         for text in filter(None, texts)

@@ -40,7 +40,7 @@ def following(text: str, joint: str, last: Clause, place: str) -> Clause | None:
         return _of_the_topic(owned[1], last)
     if pronoun := w.starts("it|they|which|它们?", text):
         return _continued(text[pronoun.end() :], _referent(last), joint, last)
-    if text.startswith("no "):
+    if text.startswith("no ") and not text.startswith("no longer "):
         return clauses.read(text, place) or _contrasted(text, last)
     if denied := says("(?:not|不是) (.+)", text):
         return _contrasted(denied[1], last)
