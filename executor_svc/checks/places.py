@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 from trodden_core.datamodel.roles import HOLD_A_VALUE
 from trodden_core.language.names import caption_names
@@ -155,6 +156,11 @@ def _lies(element: Element, direction: str, anchor: Element) -> bool:
     return direction == "beside" or (box.left >= other.left) == (direction == "after")
 
 
+def _is_beside(box: Box, other: Box) -> bool:
+    apart = box.right <= other.left + 2 or box.left >= other.right - 2
+    return apart and abs(box.top - other.top) < _LINE
+
+
 class _Page:
     def __init__(self, screen: Screen) -> None:
         self._screen, self._structure = screen, Structure(screen)
@@ -183,7 +189,10 @@ class _Page:
                 return (element.x < 0.5) == (side == "left")
             case "sidebar":
                 bars = (each for each in around if each.kind == "navigation")
-                return in_a_sidebar or any(self._is_narrow(each.bounds) for each in bars)
+                narrow = any(self._is_narrow(each.bounds) for each in bars)
+                return (
+                    in_a_sidebar or narrow or any(each.id in self._side_columns for each in around)
+                )
             case "menu":
                 keyed = any(re.search(r"(?:nav|menu)\b", k) for r in around for k in r.keys[:1])
                 return element.navigation or "navigation" in kinds or in_a_sidebar or keyed
@@ -193,6 +202,21 @@ class _Page:
         return not (
             element.navigation or in_a_sidebar or kinds & {"navigation", "header", "footer"}
         )
+
+    @cached_property
+    def _side_columns(self) -> set[str]:
+        """The boxes that stand beside one that is much wider and holds the middle of the page."""
+        width = self._screen.width
+        boxes = [(r.id, Box.of(r.bounds)) for r in self._screen.regions if r.kind == "section"]
+        main = [
+            box for _, box in boxes if box.left < width / 2 < box.right and 3 * box.width > width
+        ]
+        return {
+            name
+            for name, box in boxes
+            if 3 * box.width < width and box.height > 4 * _LINE
+            if any(_is_beside(box, other) for other in main)
+        }
 
     def _is_narrow(self, bounds: tree_pb2.Rect) -> bool:
         return 2 * Box.of(bounds).width < self._screen.width

@@ -2,7 +2,7 @@
 
 from executor_svc.context import Attempt, Run
 from executor_svc.policy import healing
-from executor_svc.policy.judged import beyond_the_step, left_undone
+from executor_svc.policy.judged import beyond_the_step, left_undone, only_looks_as_told
 from executor_svc.policy.plans import unasked_for, unfinished
 from executor_svc.policy.proposed_action import ProposedAction
 from executor_svc.policy.questions import another_question
@@ -52,6 +52,15 @@ def too_early(run: Run, attempt: Attempt, *, judged: bool, healing: bool) -> str
     if judged and not healing and (why := still_to_do(run, attempt)):
         return why
     return None if judged and attempt.performed else unfinished(asked)
+
+
+def needs_proof(run: Run, attempt: Attempt, proposed: ProposedAction) -> bool:
+    """Whether a model's action counts only if an assertion bears it out."""
+    if has_trait(proposed.action, Trait.CHANGES_NOTHING):
+        return False
+    step = _step_words(attempt, situation(run, attempt))
+    first_run = not (proposed.replaces or proposed.recording)
+    return not (first_run and proposed.element and only_looks_as_told(step, proposed.element))
 
 
 def still_to_do(run: Run, attempt: Attempt) -> str | None:

@@ -33,6 +33,7 @@ from trodden_core.v1.screen_pb2 import Element
 _LEAVING_KEYS = ("escape", "tab", "shift+tab", "up", "down", "left", "right")
 _ONLY_IF_ASKED = ("refresh", "rotate", "upload")
 _ENTERING = frozenset({"type", "retype", "choose", "check", "uncheck", "clear"})
+_LOOKING = frozenset({"search", "filter", "sort"})
 _WORDS_OF_A_SENTENCE = 3
 """How many more words than a label a text must have, to be speaking of that control."""
 
@@ -79,6 +80,14 @@ def rests_on_the_model(step: StepWords, action: Action, element: Element) -> boo
     words = Clause.of(step.confirmed, step.fill)
     tied = _speaks_of(words, element) or _is_data(step, element) or is_plain(element)
     return acts and may_change_data(element) and not (tied or _sends_its_form(step, element))
+
+
+def only_looks_as_told(step: StepWords, element: Element) -> bool:
+    """The step asks for no change, and spells out the control or fills the form that this sends."""
+    known, clause = lexicon(), step.whole
+    looks = clause.means(_LOOKING) and not known.commits(str(clause))
+    spelt = says(element) and all(any(map(word.same, clause.words)) for word in says(element))
+    return looks and bool(spelt or _sends_its_form(step, element))
 
 
 def _sends_its_form(step: StepWords, element: Element) -> bool:

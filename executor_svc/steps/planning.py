@@ -9,7 +9,7 @@ from executor_svc.errors import Cause, NeedsJudgement, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.peers import call
 from executor_svc.policy import healing
-from executor_svc.policy.judge import refusal, situation, too_early
+from executor_svc.policy.judge import needs_proof, refusal, situation, too_early
 from executor_svc.policy.plans import is_counted
 from executor_svc.policy.proposed_action import ProposedAction
 from executor_svc.secrecy.password_fields import conceal_passwords
@@ -61,7 +61,9 @@ class Planning:
         while (decision := await self._await_decision()).HasField("proposal"):
             check_budget(run, attempt, self._done_before, judged=self._guessed)
             try:
-                performed = await perform(run, attempt, await self._order(decision))
+                proposed = await self._order(decision)
+                doubted = self._guessed and needs_proof(run, attempt, proposed)
+                performed = await perform(run, attempt, proposed)
             except Stale as stale:
                 # A toast may lie over the target for a while.
                 deadline = deadline if retries else Deadline(run.limits.timeout)
@@ -75,7 +77,7 @@ class Planning:
             run.planned_actions += 1
             await self._await_effect(performed)
             if self._guessed:
-                self._note_guess(performed)
+                self._note_guess(performed, doubted)
             if decision.proposal.last and self._is_done(performed):
                 if not (decision.model_may_know and awaits_confirmation(run, attempt, performed)):
                     return
@@ -196,13 +198,13 @@ class Planning:
         targets = (self._run.values.shown_target(action.target) for action in self._missed[:1])
         return any(is_a_missing_record(each, self._run.app.screen) for each in targets)
 
-    def _note_guess(self, performed: Performed) -> None:
+    def _note_guess(self, performed: Performed, doubted: bool) -> None:
         attempt, action = self._attempt, performed.move.action
         self._handed_over = True
         self._run.guesses += 1
         performed.guess = self._model.key
         self._model.followed(performed.move.effect)
-        if not has_trait(action, Trait.CHANGES_NOTHING):
+        if doubted:
             reason = f"a model chose to {describe_action(action)}"
             attempt.proofs_needed.append(ProofNeeded(reason, reviewable=not self._missed))
 
