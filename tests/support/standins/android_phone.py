@@ -15,12 +15,12 @@ SYSTEM_SERVER, AUTOMATOR = 900, 700
 class AndroidPhone(Phone):
     def __init__(self, language="en", profile=PLAIN):
         self.profile = profile
-        self.notification_dumps = self._blank = self._late = 0
-        self._keyboard_shows = False
+        self.notification_dumps = self._blank = 0
         self._declined = None
         """The form whose list of accounts was closed."""
         super().__init__("android", language)
         self.slide_dumps, self.landscape = profile.slide_dumps, profile.size[0] > profile.size[1]
+        self.keyboard_dumps = profile.keyboard_dumps
 
     @property
     def size(self):
@@ -78,12 +78,6 @@ class AndroidPhone(Phone):
             self._blank -= 1
             return system
         layers = super().next_dump()
-        self._late = self._late + 1 if self._keyboard_shows != self.keyboard else 0
-        if self._late > self.profile.keyboard_dumps:
-            self._keyboard_shows, self._late = self.keyboard, 0
-        layers.pop("keyboard", None)
-        if self._keyboard_shows and "app" in layers:
-            layers["keyboard"] = self._keyboard()
         # A modal window hides those beneath it from accessibility.
         modal = next((name for name in ("prompt", "dialog") if name in layers), None)
         return ({modal: layers[modal]} if modal else layers) | system

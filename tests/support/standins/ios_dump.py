@@ -1,6 +1,7 @@
 """The phone's screen as WebDriverAgent's JSON source."""
 
-from tests.support.standins.ios_toolkits import dress, hidden, nodes_of
+from device_agent.ios.source import nodes_of
+from tests.support.standins.ios_toolkits import dress, hidden
 from tests.support.standins.widgets import Widget
 from trodden_core.screens.geometry import Box
 

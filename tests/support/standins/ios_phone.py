@@ -22,10 +22,10 @@ class IosPhone(Phone):
         self.profile, self.banner_dumps = profile, 0
         self.keychain = {}
         self._lesson, self._unsaved = profile.keyboard_lesson, None
-        self._launching = self._late = 0
-        self._keyboard_shows = False
+        self._launching = 0
         super().__init__("ios", language)
         self.slide_dumps, self.has_done_button = profile.slide_dumps, profile.done_bar
+        self.keyboard_dumps = profile.keyboard_dumps
 
     @property
     def size(self):
@@ -49,12 +49,6 @@ class IosPhone(Phone):
         if self._launching and "app" in layers:
             self._launching -= 1
             return {"app": replace(layers["app"], children=[])}
-        self._late = self._late + 1 if self._keyboard_shows != self.keyboard else 0
-        if self._late > self.profile.keyboard_dumps:
-            self._keyboard_shows, self._late = self.keyboard, 0
-        layers.pop("keyboard", None)
-        if self._keyboard_shows and "app" in layers:
-            layers["keyboard"] = self._keyboard()
         return layers
 
     def layers(self):

@@ -1,7 +1,8 @@
 """Gives a plain source the layers, doubles and leftovers that UIKit and SwiftUI put into theirs."""
 
+from device_agent.ios.source import nodes_of
+
 _BLANK = {"rawIdentifier": None, "name": None, "label": None, "value": None}
-_SCROLLERS = ("ScrollView", "Table")
 
 
 def dress(source, toolkit):
@@ -15,12 +16,6 @@ def dress(source, toolkit):
     source["children"].append(hidden(_like(source, "Window", children=[_like(source, "Other")])))
 
 
-def nodes_of(node):
-    yield node
-    for child in node.get("children", ()):
-        yield from nodes_of(child)
-
-
 def hidden(node):
     for each in nodes_of(node):
         each["isVisible"] = "0"
@@ -28,7 +23,7 @@ def hidden(node):
 
 
 def _either(node):
-    if node["type"] in _SCROLLERS:
+    if node["type"] in ("ScrollView", "Table"):
         bar = _like(node, "Other", "Vertical scroll bar, 2 pages", value="0%")
         bar["rect"] = node["rect"] | {"x": node["rect"]["width"] - 33, "width": 30}
         node.setdefault("children", []).append(bar)

@@ -66,6 +66,9 @@ class Phone:
         """A message that only screenshots show."""
         self.slide_dumps = 0
         """How many dumps catch each new screen still sliding in."""
+        self.keyboard_dumps = self._late = 0
+        """By how many dumps the keyboard comes and goes late."""
+        self._keyboard_shows = False
         self.endless_animation = self.ticking_clock = self.advert = False
         self.dumps = self._sliding = self._launches = 0
         self.app = ShopApp(self)
@@ -142,6 +145,12 @@ class Phone:
         self.dumps += 1
         layers = self.layers()
         self._sliding = max(0, self._sliding - 1)
+        self._late = self._late + 1 if self._keyboard_shows != self.keyboard else 0
+        if self._late > self.keyboard_dumps:
+            self._keyboard_shows, self._late = self.keyboard, 0
+        layers.pop("keyboard", None)
+        if self._keyboard_shows and "app" in layers:
+            layers["keyboard"] = self._keyboard()
         return layers
 
     def layers(self):
