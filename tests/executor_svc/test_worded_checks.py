@@ -5,7 +5,7 @@ import pytest
 from perception_svc.screen import perceive
 from tests.support import trees
 from tests.support.judging import wrong
-from tests.support.sketches import el, field, form, link, screen, section, table
+from tests.support.sketches import cards, el, field, form, link, screen, section, table
 
 
 def page(line):
@@ -41,6 +41,11 @@ async def test_a_reported_clause_denies_what_the_line_does(sentence, holding, fa
     assert await wrong(page(holding), sentence, before=page("Beds")) == ""
     for line in failing:
         assert await wrong(page(line), failing=sentence, before=page("Beds")) == ""
+
+
+async def test_a_row_that_tells_of_replies_is_no_reply():
+    shown = screen(section("Frost", cards([link("More", link="/f"), link("4 replies", link="/r")])))
+    assert await wrong(shown, '"Frost" has 4 replies', '"Frost" has 1 reply') == ""
 
 
 async def test_a_word_for_the_kind_of_row_is_not_its_name():

@@ -22,6 +22,9 @@ _PAGE_OF = re.compile(
     r"\D{0,12}?(?:of|/|共) ?(?P<total>\d[\d,]*)"
 )
 _ON_THIS_PAGE = re.compile(r"\b(?:rows?|lines?|shown|displayed|visible|page)\b|[行页]|显示|\[")
+_COUNTED = re.compile(r"[a-z]+(?= (?:in|of|on|for|under) )|[a-z]+$|(?<=的)[^的]+$|^[^的 -~]+$")
+"""The noun of a subject, which stands before its place in English and after it in Chinese."""
+_ANY_ROWS = re.compile(r"(?:row|item|entrie|entry|record|result|line)s?|记录|结果|数据")
 _CONTROLS = ("button", "link", "toggle", "tab", "image")
 
 
@@ -69,6 +72,10 @@ class CountCheck(CheckKind):
         gone = self.wants_it_gone and not (subject.parts or subject.doubt)
         rows = Rows() if gone else rows_of(self, app, subject)
         found = [texts_of(app, part) or [""] for part in rows.parts]
+        if stated := self._stated(app, found, of_rows=bool(subject.regions)):
+            if text or len(found) > 1 or len(stated) > 1:
+                return Reading(False, f'what was found only tells of them: "{stated[0][0]}"')
+            return judged(holds(int(stated[0][1]), count.mode, wanted), f'it says "{stated[0][0]}"')
         names = [texts[0] for texts in found if not text or any(states(t, text) for t in texts)]
         actual = f"there are {len(names)}: {some_of(names)}" if names else "there are none"
         reading = self._judge(len(names), wanted, rows, actual)
@@ -85,6 +92,19 @@ class CountCheck(CheckKind):
             found == wanted and self.check.count.mode == pb.RELATION_AT_LEAST
         )
         return reading if enough else rows.whole(reading)
+
+    def _stated(
+        self, app: Observer, found: list[list[str]], *, of_rows: bool
+    ) -> list[re.Match[str]]:
+        """A row that says "4 comments" is not itself a comment."""
+        words = fold_lines(app.values.shown(self.check.subject))
+        noun = _COUNTED.search(words)
+        if not noun or is_selector(words) or (of_rows and _ANY_ROWS.fullmatch(noun[0])):
+            return []
+        own = re.escape(re.sub("(?:ies|es|s|y|e)$", "", noun[0]))
+        told = re.compile(rf"(?<![a-z\d.,])(\d{{1,9}}) ?[条个篇]?{own}(?:ies|es|s|y|e)?(?![a-z])")
+        texts = dict.fromkeys(fold_lines(text) for each in found for text in each)
+        return list({each[0]: each for text in texts for each in told.finditer(text)}.values())
 
     def _captioned_count(self, subject: Subject) -> Region | None:
         """As in "Topics: 5", or one row's cell under Topics."""
