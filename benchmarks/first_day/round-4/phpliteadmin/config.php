@@ -1,0 +1,3 @@
+<?php
+$password = 'Bench-pass-2024';
+$directory = '../data';

@@ -1,0 +1,5 @@
+"""The forum is the whole site."""
+
+from django.urls import include, path
+
+urlpatterns = [path("", include("spirit.urls"))]
