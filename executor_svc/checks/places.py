@@ -196,7 +196,7 @@ class _Page:
             case "menu":
                 keyed = any(re.search(r"(?:nav|menu)\b", k) for r in around for k in r.keys[:1])
                 return element.navigation or "navigation" in kinds or in_a_sidebar or keyed
-            case "breadcrumb":
+            case "breadcrumb" | "pager":
                 names = (name for each in around for name in (*each.keys, *each.titles))
                 return any(re.search(SIDES[side], normalize(name)) for name in names)
         return not (

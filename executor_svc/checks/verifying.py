@@ -208,6 +208,7 @@ async def _record_subject(observer: AppObserver, held: bool = True) -> None:
         and observer.kind.has_subject
         and not check.HasField("target")
         and attempt.task.recorded is None
+        and (observer.kind.negative or not check.HasField("count"))
         and not observer.read_region()
         and not (check.HasField("text") and observer.read_unmarked())
         and (target := await observer.finder.earlier_target())

@@ -15,6 +15,7 @@ from trodden_core.v1 import tree_pb2 as pb
 
 _MOST_WIDGETS_IN_A_GUESSED_ROW = 20
 MOST_WIDGETS_READ = 40
+_FEW_WIDGETS = 4
 _ITEM_TOKENS = frozenset({"item", "entry", "result", "tile"})
 HEADER_ROW_TOKENS = frozenset({"head", "header", "headers", "headings"})
 _LIST_TOKENS = frozenset({"list", "items", "results", "entries", "rows"})
@@ -74,7 +75,7 @@ def _is_list(views: list[View], members: list[list[Widget]]) -> bool:
     ignored = ENTRIES if members[0][0].role == pb.ROLE_HEADING else frozenset()
     heights = sorted(view.box.height for view in views)
     if recurs(members, ignored):
-        return heights[-1] <= 4 * heights[0]
+        return heights[-1] <= 4 * heights[0] and not _is_layout(views, members)
     if any(widget.role in ENTRIES for widgets in members for widget in widgets):
         return False
     # A link within a sentence does not make that sentence an item.
@@ -91,6 +92,16 @@ def _is_list(views: list[View], members: list[list[Widget]]) -> bool:
         return alike and stacked and len(members[0]) == len(members[1])
     widths = sorted(view.box.width for view in views)
     return alike and (stacked or widths[-1] < 1.1 * widths[0])
+
+
+def _is_layout(views: list[View], members: list[list[Widget]]) -> bool:
+    """A page's columns, or its content between two bars, may share a link and still be no items."""
+    widths = sorted(view.box.width for view in views)
+    columns = all(one.box.level_with(other.box) for one, other in pairwise(views))
+    titled = [widgets for widgets in members if any(w.role == pb.ROLE_HEADING for w in widgets)]
+    if len(titled) != 1 or not any(widget.role in ENTRIES for widget in titled[0]):
+        return columns and widths[-1] > 2 * widths[0] and max(map(len, members)) > _FEW_WIDGETS
+    return sum(any(widget.role in ENTRIES for widget in widgets) for widgets in members) == 1
 
 
 def _marked_as_items(parent: View, views: list[View], contents: WidgetIndex, page: Page) -> bool:

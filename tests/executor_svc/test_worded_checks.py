@@ -5,7 +5,7 @@ import pytest
 from perception_svc.screen import perceive
 from tests.support import trees
 from tests.support.judging import wrong
-from tests.support.sketches import cards, el, field, form, link, screen, section, table
+from tests.support.sketches import cards, el, field, form, group, link, screen, section, table
 
 
 def page(line):
@@ -29,6 +29,11 @@ def page(line):
             "Do you want to delete the plant Fern?",
             ["Delete Fern", "Delete Moss?", "Could not delete it. Keep Fern?"],
         ),
+        (
+            "The page says the gate opens on Mondays at 9",
+            "The gate opens on Mondays at 9.",
+            ["The gate opens on Fridays at 9.", "The gate opens on Mondays at 10."],
+        ),
         ("提示信息指出名称没有填写", "必填的 名称 没有被填写", ["名称已填写，价格没有保存"]),
         (
             "A message says the bed is now marked as sown",
@@ -46,6 +51,21 @@ async def test_a_reported_clause_denies_what_the_line_does(sentence, holding, fa
 async def test_a_row_that_tells_of_replies_is_no_reply():
     shown = screen(section("Frost", cards([link("More", link="/f"), link("4 replies", link="/r")])))
     assert await wrong(shown, '"Frost" has 4 replies', '"Frost" has 1 reply') == ""
+
+
+async def test_a_count_that_the_page_gives_is_read_where_no_list_is_found():
+    shown = screen(section("Frost", "3 replies", "Cover the beds."))
+    failing = 'The topic has 2 replies\n"Drought" has 3 replies'
+    assert await wrong(shown, "The topic has 3 replies", failing) == ""
+    several = screen(section("Frost", "3 replies"), section("Hail", "1 reply"))
+    assert await wrong(several, failing="The topic has 3 replies") == ""
+
+
+async def test_the_pager_is_known_by_its_markup():
+    shown = screen(
+        section("Beds", "Bed 2 of 9"), group("section", "Page 1 of 2", keys=["pagination"])
+    )
+    assert await wrong(shown, 'The pager reads "Page 1 of 2"', 'The pager reads "Bed 2 of 9"') == ""
 
 
 async def test_a_word_for_the_kind_of_row_is_not_its_name():

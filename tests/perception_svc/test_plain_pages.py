@@ -46,3 +46,12 @@ def test_a_title_in_the_top_bar_does_not_make_the_page_a_bar():
     shown = perceive(tree(box(node("bar", node("heading", text="Beds")), table(*rows))))
     kinds = {each.kind for each in shown.regions if each.peripheral}
     assert kinds == {"header"} and len(shown.regions) > 2
+
+
+def test_the_content_between_two_equal_bars_is_no_row():
+    def bar():
+        return box(line(link("Newest"), link("Oldest")), class_name="grid")
+
+    content = box(node("heading", text="Beds"), field(name="Find"), class_name="grid")
+    shown = perceive(tree(box(bar(), content, bar())))
+    assert "Beds" in shown.titles and not any(each.list for each in shown.elements)

@@ -175,3 +175,8 @@ def test_the_magnifier_before_a_search_field_does_not_send_it():
     after = screen([field("Search"), button(icon_hint="search")])
     assert carry_out('Search for "fern"', before)[1] == "press_key Search enter"
     assert carry_out('Search for "fern"', after)[1] == "tap search"
+
+
+def test_a_fields_name_may_be_one_character():
+    shown = screen(field("长"), field("宽"))
+    assert carry_out("长填“5”，宽填“3”", shown) == ["type 长 5", "type 宽 3"]

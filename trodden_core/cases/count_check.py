@@ -24,6 +24,9 @@ _PAGE_OF = re.compile(
 _ON_THIS_PAGE = re.compile(r"\b(?:rows?|lines?|shown|displayed|visible|page)\b|[行页]|显示|\[")
 _COUNTED = re.compile(r"[a-z]+(?= (?:in|of|on|for|under) )|[a-z]+$|(?<=的)[^的]+$|^[^的 -~]+$")
 """The noun of a subject, which stands before its place in English and after it in Chinese."""
+_OF_THE_PAGE = re.compile(
+    r"[a-z]+(?: (?:in|of|on|for) the [a-z]+)?|(?:[该这此]\w{1,3}的)?[^的 -~]{2,3}"
+)
 _ANY_ROWS = re.compile(r"(?:row|item|entrie|entry|record|result|line)s?|记录|结果|数据")
 _CONTROLS = ("button", "link", "toggle", "tab", "image")
 
@@ -72,6 +75,13 @@ class CountCheck(CheckKind):
         gone = self.wants_it_gone and not (subject.parts or subject.doubt)
         rows = Rows() if gone else rows_of(self, app, subject)
         found = [texts_of(app, part) or [""] for part in rows.parts]
+        unlisted = not (
+            subject.parts or subject.none or gone or text or self.check.HasField("target")
+        )
+        if unlisted and self._names_no_owner(app):
+            told = self._stated(app, [list(app.screen.lines)], of_rows=False)
+            if len({each[1] for each in told}) == 1:
+                return judged(holds(int(told[0][1]), count.mode, wanted), f'it says "{told[0][0]}"')
         if stated := self._stated(app, found, of_rows=bool(subject.regions)):
             if text or len(found) > 1 or len(stated) > 1:
                 return Reading(False, f'what was found only tells of them: "{stated[0][0]}"')
@@ -92,6 +102,10 @@ class CountCheck(CheckKind):
             found == wanted and self.check.count.mode == pb.RELATION_AT_LEAST
         )
         return reading if enough else rows.whole(reading)
+
+    def _names_no_owner(self, app: Observer) -> bool:
+        """As "comments" and "the comments of the post" do, which may be any that a page counts."""
+        return bool(_OF_THE_PAGE.fullmatch(app.values.shown(self.check.subject)))
 
     def _stated(
         self, app: Observer, found: list[list[str]], *, of_rows: bool

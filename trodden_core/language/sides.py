@@ -13,6 +13,7 @@ SIDES = {
     "right": r"\bright\b|右[侧边]?",
     "menu": r"\b(?:menu|nav|navbar|navigation)\b|菜单|导航",
     "breadcrumb": r"\bbreadcrumbs?\b|面包屑",
+    "pager": r"\b(?:pager|pagination|paginator|paging)\b|分页[器条]?|页码",
     "content": r"\b(?:main|body)(?: content| text| area)?\b|正文|主体|主要?内容|内容区域?",
 }
 AT_THE_TOP = "at the top"

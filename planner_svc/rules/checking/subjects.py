@@ -63,6 +63,8 @@ def locate(request: LocateRequest) -> LocateResponse:
     found = search.readings() if 0 < len(words.all) <= _MOST_TOKENS else []
     if is_a_heading := _A_HEADING.search(masked.text.lower()):
         found = [each for each in found if not each.way.row]
+    if any(_is_titled(each.parts[0], words.text) for each in found):
+        found = [each for each in found if not _is_its_singular(each.parts[0], words.text)]
     ranks = [(_rank(each, request.sought, search.structure), each) for each in found]
     ranked = [(rank, each) for rank, each in ranks if rank is not None]
     if sure := [(rank, each) for rank, each in ranked if rank < _AFTER_ELEMENTS]:
@@ -99,6 +101,15 @@ def locate(request: LocateRequest) -> LocateResponse:
         reply = _texts(masked.value(masked.text), screen, in_part=not names_a_kind) or reply
     reply.reason = reply.reason or "nothing fits it"
     return reply
+
+
+def _is_titled(part: Part, words: str) -> bool:
+    return isinstance(part, Region) and any(same(title, words) for title in part.titles)
+
+
+def _is_its_singular(part: Part, words: str) -> bool:
+    """The field Comment is not the comments."""
+    return isinstance(part, Element) and same(f"{part.label}s", words)
 
 
 _AFTER_ELEMENTS = 10

@@ -52,7 +52,10 @@ def reported(said: str) -> Checks:
             r"am|is|are|was|were|has|have|must|cannot|exists?|(?:do|does|did)\snot|\w+n['’]t|漢+",
             what,
         )
-        or (message and w.says(r"(?:the|my|your|this)(?:\s\S+){3,}", what))
+        or (
+            (message or found["verb"].startswith("say"))
+            and w.says(r"(?:the|my|your|this)(?:\s\S+){3,}", what)
+        )
     )
     if not (speaks and is_a_clause) or w.mentions("[,;，；]|and|or|but|并|且|§", what):
         return []
