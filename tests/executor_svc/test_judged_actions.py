@@ -288,3 +288,14 @@ def test_groups_of_choices_are_no_records():
         for each in group:
             each.MergeFrom(type(each)(list=1, item=item, row=[one.label for one in group]))
     assert refusal("Sort by Age, Down", "Age", shown=screen(*choices)) is None
+
+
+@pytest.mark.parametrize("judged", [False, True])
+def test_a_new_value_that_another_row_holds_names_no_row(judged):
+    shown = screen(
+        sketches.table(
+            ["Boat", "Crew"], ["Tern", field("Crew", value="1")], ["Gull", field("Crew", value="2")]
+        )
+    )
+    may = allowed("Change the crew of Tern to 2", shown, typing("2"), judged=judged)
+    assert may == [next(each.id for each in shown.elements if each.value == "1")]

@@ -110,7 +110,7 @@ class Naming:
         reading = max(
             readings, key=lambda r: (bool(r.label.said) and not r.label.unsaid, len(r.label.said))
         )
-        if why := self.other_row(element):
+        if why := self.other_row(element, given):
             return why
         if self.has_twin_rows(element) and (
             why := self.wrong_row(element, reading.label.tokens | given)
@@ -127,8 +127,8 @@ class Naming:
             for name, label in fits.items()
         ]
 
-    def other_row(self, element: Element) -> str | None:
-        row = row_naming.another_row(self.found, element)
+    def other_row(self, element: Element, value: frozenset[int] = frozenset()) -> str | None:
+        row = row_naming.another_row(self.found, element, value)
         return row and f'{describe_element(element)} is not in the row "{row}"'
 
     def wrong_row(self, element: Element, struck: frozenset[int] = frozenset()) -> str | None:

@@ -16,11 +16,15 @@ from trodden_core.v1.screen_pb2 import Element
 from trodden_core.v1.tree_pb2 import ROLE_HEADING
 
 
-def another_row(found: Mentions, element: Element) -> str | None:
-    """The name of a row that the clause gives, if the element lies in a different one."""
+def another_row(found: Mentions, element: Element, value: frozenset[int]) -> str | None:
+    """The name of a row that the clause gives, if the element lies in a different one.
+
+    The tokens of a `value` that is to be entered name no row.
+    """
     if not element.list or element.navigation:
         return None
     own = found.of_row(element) | fit(found.clause, element.label).tokens
+    own |= value if found.of_row(element) else frozenset()
     for span, rows in found.named_rows.items():
         if not own.issuperset(span) and not _says_something_else(found, span):
             rivals = (row for row in rows if row[0] == element.list and row != row_of(element))
