@@ -9,7 +9,7 @@ from trodden_core.datamodel.keys import Chord
 from trodden_core.v1 import action_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.beside_pb2 import HttpRequest, Reply, Stub, Traffic
-from trodden_core.v1.device_pb2 import App, Device, Gesture, Incident, Login, Trace
+from trodden_core.v1.device_pb2 import App, Device, Gesture, Incident, Login, Trace, WholeList
 from trodden_core.v1.tree_pb2 import Node, Rect, Tree
 
 VECTORS = {
@@ -86,6 +86,8 @@ class Snapshot:
     trace: Trace | None = None
     gestures: Sequence[Gesture] = ()
     traffic: Traffic | None = None
+    reads_whole_lists: bool = False
+    whole_list: WholeList | None = None
 
 
 @dataclass(frozen=True)

@@ -181,10 +181,13 @@ class Session:
             trace=snapshot.trace,
             gestures=snapshot.gestures,
             traffic=snapshot.traffic,
+            reads_whole_lists=snapshot.reads_whole_lists,
+            whole_list=snapshot.whole_list,
         )
         for gesture in observation.gestures:
             self.redactor.tree(gesture.tree)
         self.redactor.tree(observation.tree)
+        self.redactor.tree(observation.whole_list.tree)
         self.redactor.message(observation)
         return observation
 

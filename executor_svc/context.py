@@ -20,6 +20,7 @@ from trodden_core.v1.planner_pb2 import Move, Usage
 from trodden_core.v1.result_pb2 import StepResult
 from trodden_core.v1.screen_pb2 import Element, Screen
 from trodden_core.v1.script_pb2 import ScriptAction, ScriptStep
+from trodden_core.v1.tree_pb2 import Tree
 
 
 @dataclass
@@ -96,6 +97,18 @@ class ProofNeeded:
 
 
 @dataclass
+class ScrolledList:
+    """What scrolling through a phone's list has shown, as one screen."""
+
+    screen: Screen | None
+    tree: Tree
+    problem: str
+    """Why that is not all of it."""
+    left_on: object
+    """The signature of the screen that the device came back to. None once it is out of date."""
+
+
+@dataclass
 class Attempt:
     """The present step, as far as it has come."""
 
@@ -118,6 +131,9 @@ class Attempt:
     continues: bool = False
     """It only asserts, on what an earlier step did."""
     acting: bool = True
+    in_a_condition: bool = False
+    scrolled: dict[str, ScrolledList] = field(default_factory=dict)
+    """By the id of the list."""
     heals: list[str] = field(default_factory=list)
     proofs_needed: list[ProofNeeded] = field(default_factory=list)
     reviews: list[str] = field(default_factory=list)

@@ -36,6 +36,9 @@ def find_gaps(widgets: list[Widget], page: Page) -> Iterator[Gap]:
     surfaces = _canvases(widgets, page) if page.web else _opaque_views(by_height, page)
     for view in surfaces:
         yield _gap(Gap.KIND_SURFACE, view, page)
+    for widget in widgets:
+        for view in (part for part in widget.parts if part.node.may_hold_links):
+            yield _gap(Gap.KIND_LINKS, view, page)
     unnamed = [widget for widget in widgets if _is_unnamed(widget, page)][:_MOST_CONTROLS]
     for view in (widget.view for widget in unnamed):
         box = view.box

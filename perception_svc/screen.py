@@ -4,7 +4,7 @@ from collections import Counter
 
 from perception_svc.building.contents import Contents
 from perception_svc.building.field_errors import mark_errors
-from perception_svc.building.field_labels import name_inputs
+from perception_svc.building.field_labels import name_inputs, name_lone_picker
 from perception_svc.building.landmarks import (
     dialog_keys,
     dialog_title,
@@ -53,6 +53,15 @@ def perceive(tree: pb.Tree) -> Screen:
     notices = find_notices(lines, contents.widget_of, page)
     mark_errors(notices, contents)
 
+    names = titles(widgets, page, tree.title)
+    asked = (
+        dialog_title([w for w in shown if page.dialog.holds(w.view)], page.dialog)
+        if page.dialog
+        else ""
+    )
+    if not page.web:
+        name_lone_picker(shown, asked if page.dialog else next(iter(names), ""))
+
     obscured = [view for view in views if view.node.obscured]
     covered = [view for view in page.views if view.covered]
     covered += (view for view in obscured if not view.node.replaced)
@@ -60,7 +69,7 @@ def perceive(tree: pb.Tree) -> Screen:
         platform=tree.platform,
         width=page.width,
         height=page.height,
-        titles=titles(widgets, page, tree.title),
+        titles=names,
         location=tree.location,
         lines=[line.text for line in lines],
         continued=continued_lines(lines, contents.widget_of, page),
@@ -82,7 +91,7 @@ def perceive(tree: pb.Tree) -> Screen:
     if dialog := page.dialog:
         screen.dialog.window = dialog.window
         screen.dialog.owner = dialog.node.owner
-        screen.dialog.title = dialog_title([w for w in shown if dialog.holds(w.view)], dialog)
+        screen.dialog.title = asked
         own = [view for view in page.below(dialog) if not view.node.obscured]
         screen.dialog.lines.extend(_texts(own, page))
         screen.dialog.keys.extend(dialog_keys(page, dialog))

@@ -69,6 +69,8 @@ class AndroidPhone:
 class AndroidController:
     """Launches an app from a clean state, and then operates it."""
 
+    adjust: Callable[[Node, str], None] | None = None
+
     def __init__(self, automator: Automator, launch: Launch, settings: PhoneSettings) -> None:
         self._automator, self._package = automator, launch.app.id
         launcher = AppLauncher(automator, launch)

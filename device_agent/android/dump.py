@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from device_agent.android.windows import Context, bounds, find_windows, has_content
 from device_agent.dumps import DumpError, RawNode, platform_of, read_dump
+from device_agent.phone.nodes import path_to_root
+from device_agent.phone.pickers import mark_pickers
 from trodden_core.datamodel.roles import TOGGLES
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
@@ -35,6 +37,7 @@ _NAVIGATION_ID = re.compile(
 )
 _SCROLLER = re.compile(r"ScrollView$|ViewPager2?$|RecyclerView$|ListView$|GridView$|WebView$")
 _ADAPTER_VIEW = re.compile(r"ListView$|GridView$")
+_PROSE = re.compile(r"(?:\S+\s+){3}\S|[\u3400-\u9fff].{7}")
 _MASKS = frozenset("•●*·")
 _SAVED = Context()
 
@@ -54,6 +57,7 @@ def build_tree(dump: RawNode, context: Context = _SAVED) -> pb.Tree:
         for node in tree.nodes[first:]:
             if node.parent < 0:
                 node.window, node.owner = window.kind, window.owner
+    mark_pickers(tree)
     return tree
 
 
@@ -72,6 +76,10 @@ def _add(tree: pb.Tree, raw: RawNode, parent: int, clip: Box, *, tapped: bool = 
         clip = box
     # These lists take the taps of their rows.
     items = widget.endswith("View") and bool(_ADAPTER_VIEW.search(widget))
+    # A web view gives its plain lists and tables the same classes.
+    items = items and not any(
+        "WebView" in tree.nodes[i].class_name for i in path_to_root(tree, parent)
+    )
     current_tab = _current_tab(raw.children)
     drawer = _open_drawer(raw) if widget.endswith("DrawerLayout") else None
     for child in _drawn_order(raw.children):
@@ -148,6 +156,9 @@ def _fill(node: pb.Node, raw: RawNode, widget: str) -> None:
         node.value = raw.get("text")
     else:
         node.text = raw.get("text")
+        # A link has no node, but makes its text focusable.
+        texts = role == pb.ROLE_TEXT or role in TOGGLES
+        node.may_hold_links = texts and "focusable" in flags and bool(_PROSE.search(node.text))
 
 
 def _fill_field(node: pb.Node, raw: RawNode, flags: set[str]) -> None:

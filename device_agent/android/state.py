@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
+from urllib.parse import quote
 
 from device_agent.android.apps import NO_RESET, AppLauncher, failure, full_permission
 from device_agent.android.automator import Automator
 from device_agent.driver import Refused
-from device_agent.phone.state import Undo
+from device_agent.phone.state import FOLDER, Undo
 from trodden_core.datamodel.device_state import Argument, permission_in
 
 _PROVIDERS = ("gps", "network", "fused")
@@ -106,6 +108,23 @@ class AndroidState:
 
     def _empty_clipboard_later(self) -> None:
         self.undo.note("clipboard", lambda: self._automator.read(("setClipboard", (None, ""))))
+
+    def add_file(self, file: Path, name: str) -> None:
+        path = f"/storage/emulated/0/Download/{FOLDER}/{name}"
+
+        def remove() -> None:
+            self._run("rm", "-f", path)
+            self._scan(path)
+
+        self.undo.note(f"folder {FOLDER}, with {name},", remove)
+        self._automator.device.put(file, path)
+        self._scan(path)
+
+    def _scan(self, path: str) -> None:
+        """The first is for Android 10 and later, and the second for the others."""
+        shell, action = self._automator.shell, "android.intent.action.MEDIA_SCANNER_SCAN_FILE"
+        shell("content", "call", "--uri", "content://media", "--method", "scan_file", "--arg", path)
+        shell("am", "broadcast", "-a", action, "-d", f"file://{quote(path)}")
 
     def _run(self, *command: str, needs: str = "") -> str:
         status, text = self._automator.shell(*command)

@@ -2,10 +2,12 @@
 
 import base64
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from device_agent.driver import Launch, Unreachable
+from device_agent.ios.adjusting import adjust
 from device_agent.ios.apps import NOT_RUNNING, AppLauncher
 from device_agent.ios.dump import SPRINGBOARD, parse_dump
 from device_agent.ios.source import SourceReader
@@ -64,6 +66,7 @@ class IosController:
         self._sources = SourceReader(agent)
         self._own_name: object = None
         self.state = IosState(agent, xcode, launcher, self._bundle)
+        self.adjust: Callable[[Node, str], None] | None = partial(adjust, agent)
         self._follows_focus = False
         self._focused_element = ""
         self._orientation = ""

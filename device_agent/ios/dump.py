@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import reduce
 
 from device_agent.dumps import EVERYWHERE, DumpError, RawNode, platform_of, read_dump
+from device_agent.phone.pickers import mark_pickers
 from trodden_core.datamodel.roles import TOGGLES
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
@@ -77,7 +78,9 @@ def parse_dump(data: bytes) -> pb.Tree:
 def build_tree(dump: RawNode) -> pb.Tree:
     if platform_of(dump) != pb.PLATFORM_IOS:
         raise DumpError("this is an Android dump, not an iOS one", dump.line)
-    return _Builder(dump).tree
+    tree = _Builder(dump).tree
+    mark_pickers(tree)
+    return tree
 
 
 class _Builder:

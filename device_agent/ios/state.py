@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from device_agent.driver import DeviceError, Refused, ReplyLost, Unreachable
 from device_agent.ios.apps import AppLauncher
@@ -82,3 +83,7 @@ class IosState:
     def _copy(self, text: str) -> None:
         content = base64.b64encode(text.encode()).decode()
         self._agent.read("~/wda/setPasteboard", {"contentType": "plaintext", "content": content})
+
+    @_refusing()
+    def add_file(self, file: Path, name: str) -> None:
+        self._xcode.add_photo(file, name)

@@ -44,6 +44,12 @@ class Xcode:
             raise DeviceError("only a simulator allows it")
         self._run("simctl", "privacy", self._udid, verb, permission, bundle)
 
+    def add_photo(self, file: Path, name: str) -> None:
+        if not self._simulator:
+            raise DeviceError("only a simulator can be given a photo")
+        with tempfile.TemporaryDirectory() as folder:  # Its type is told by its name.
+            self._run("simctl", "addmedia", self._udid, str(shutil.copy(file, Path(folder, name))))
+
     def _reinstall(self, bundle: str) -> None:
         """Only this reaches the preferences that the system has cached, and app groups."""
         installed = self._container(bundle, "app")

@@ -43,6 +43,8 @@ class AppController(Protocol):
     """One app on one phone. Reads are retried; actions are sent at most once."""
 
     missing_capabilities: Sequence[str]
+    adjust: Callable[[Node, str], None] | None
+    """Sets a wheel to a value or a slider to a share, where the platform can do that itself."""
 
     @property
     def state(self) -> PhoneState: ...

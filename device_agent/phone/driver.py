@@ -12,15 +12,15 @@ from device_agent.phone.actions import PhoneActions
 from device_agent.phone.command_queue import CommandQueue
 from device_agent.phone.controller import AppController
 from device_agent.phone.log_redaction import without_typed
+from device_agent.phone.phone_input import PhoneInput
 from device_agent.phone.screenshots import Screenshot, ScreenshotHistory
 from device_agent.phone.settings import PhoneSettings
-from device_agent.phone.watcher import ScreenWatcher
+from device_agent.phone.watcher import FEWEST_LOOKS, ScreenWatcher
 from trodden_core.datamodel.queries import FOCUS
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.device_pb2 import Incident, Login
 from trodden_core.v1.tree_pb2 import Node, Tree
 
-_FEWEST_LOOKS = 3
 _IDLE_PACE_SECONDS = 0.1
 _FRAME_SECONDS = 1.0
 
@@ -40,7 +40,7 @@ class PhoneDriver:
         self._queue, self._controller, self._settings = queue, controller, settings
         self._video_seconds = launch.video_seconds
         self._watcher = ScreenWatcher(controller, settings.phone_pace_seconds)
-        self._actions = PhoneActions(controller, self._watcher, settings.phone_motion_seconds)
+        self._actions = PhoneActions(PhoneInput(controller, self._watcher, settings), launch)
         self._screenshots = ScreenshotHistory(controller, self._watcher, launch.video_seconds)
         self._typed: set[str] = set()
         self._starting = True
@@ -59,7 +59,8 @@ class PhoneDriver:
             Incident(kind=incident.kind, detail=without_typed(incident.detail, self._typed))
             for incident in snapshot.incidents
         ]
-        return replace(snapshot, incidents=incidents)
+        whole, self._actions.whole_list = self._actions.whole_list, None
+        return replace(snapshot, incidents=incidents, reads_whole_lists=True, whole_list=whole)
 
     async def wait_for_change(self, timeout: float) -> None:
         deadline = time.monotonic() + timeout
@@ -70,7 +71,7 @@ class PhoneDriver:
     async def perform(self, action: Action, node: Node | None, to: Node | None) -> str | None:
         if self._queue.holder is not self:
             raise Unreachable("Another run has taken this phone, under another of its URLs.")
-        self._typed.add(action.input_text.text)
+        self._typed.update((action.input_text.text, action.select.option * action.select.or_type))
         self._screenshots.present = None
         self._screenshots.footage.note_action()
         try:
@@ -136,7 +137,7 @@ class PhoneDriver:
             else:
                 watcher.look()
             now = time.monotonic()
-            late = next(looks) >= _FEWEST_LOOKS and now >= give_up
+            late = next(looks) >= FEWEST_LOOKS and now >= give_up
             if watcher.still:
                 return watcher.snapshot() if watcher.has_changes or now >= react_by else None
             if late and now < deadline:

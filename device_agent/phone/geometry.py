@@ -1,12 +1,13 @@
 """Works out where to tap or swipe so that the keyboard, bars and other controls are missed."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from functools import reduce
 from typing import NamedTuple, TypeAlias
 
 from device_agent.driver import VECTORS
 from device_agent.phone.nodes import box_of, path_to_root, subtree, windows, words_of
-from trodden_core.datamodel.roles import DIALOGS, OVERLAYS
+from trodden_core.datamodel.roles import DIALOGS, OVERLAYS, TOGGLES, WHEEL
 from trodden_core.screens.geometry import Box
 from trodden_core.text import contains
 from trodden_core.v1 import action_pb2
@@ -16,6 +17,8 @@ from trodden_core.v1.tree_pb2 import Node, Tree
 Direction: TypeAlias = action_pb2.Direction.ValueType
 _BARS = (pb.ROLE_BAR, pb.ROLE_NAVIGATION)
 _CONTROLS = (pb.ROLE_FIELD, pb.ROLE_CHECKBOX, pb.ROLE_SWITCH, pb.ROLE_SELECT, pb.ROLE_SLIDER)
+_SIDEWAYS = re.compile("Pager|Horizontal|Spinner")
+_TAKE_A_SWIPE = (pb.ROLE_BUTTON, pb.ROLE_FIELD, pb.ROLE_SWITCH, pb.ROLE_SLIDER)
 
 
 class Point(NamedTuple):
@@ -37,11 +40,19 @@ def tap_point(tree: Tree, index: int, part: Box | None = None) -> Point | None:
         if _takes_taps(node) and (other := box_of(node).clip(box)).area
         if other.area < 0.9 * box.area or (at not in own and _is_another_button(node, target))
     ]
+    if target.may_hold_links and target.role in TOGGLES and not part:
+        part = box._replace(right=box.left + min(box.height, tree.width // 12))
     covers, box = _covers(tree, index), box.clip(part or box)
     # A sliver is no target: a finger's touch is matched to whatever is nearest.
     thinnest = min(_thickness(box), min(tree.width, tree.height) // 50)
     pieces = [piece for piece in _without(box, covers + rivals) if _thickness(piece) >= thinnest]
     return centre(max(pieces, key=_thickness_then_area)) if pieces else None
+
+
+def shows_enough(tree: Tree, index: int) -> bool:
+    """Whether it can be tapped, and is no sliver at the end of a list."""
+    thick = _thickness(box_of(tree.nodes[index])) >= min(tree.width, tree.height) // 50
+    return thick and not tree.nodes[index].covered and tap_point(tree, index) is not None
 
 
 def open_area(tree: Tree, index: int | None, direction: Direction) -> Box | None:
@@ -57,6 +68,45 @@ def scroller_of(tree: Tree, index: int) -> int | None:
     return next(
         (above for above in path_to_root(tree, index) if tree.nodes[above].scrollable), None
     )
+
+
+def scrolls_down(node: Node) -> bool:
+    return node.scrollable and not node.covered and not _SIDEWAYS.search(node.class_name)
+
+
+def main_list(tree: Tree, allowed: Callable[[int], bool] = lambda _: True) -> int | None:
+    """The last of the large nodes that scroll up and down, which is the innermost or on top."""
+    areas = {
+        index: box_of(tree.nodes[index]).area
+        for index in _in_front(tree)
+        if scrolls_down(tree.nodes[index]) and allowed(index)
+    }
+    return max((at for at, area in areas.items() if 2 * area > max(areas.values())), default=None)
+
+
+def clear_path(
+    tree: Tree, area: Box, direction: Direction, share: float = 0.7, *, beside: bool = False
+) -> tuple[Point, Point]:
+    """Along a side, if asked to, or if a wheel would take a swipe through the middle."""
+    start, end = path(area, direction, share)
+    wheels = [box_of(node) for node in tree.nodes if node.input_type == WHEEL]
+    controls = [box_of(node) for node in tree.nodes if node.role in _TAKE_A_SWIPE]
+    if start.x != end.x:
+        return start, end
+    margin = area.width // 40
+    across = [start.x, area.left + margin, area.right - margin]
+
+    def risk(x: int) -> tuple[bool, ...]:
+        spot = Box(x, start.y, x + 1, start.y + 1)
+        on_a_wheel, on_a_control = (
+            any(b.clip(spot).area for b in own) for own in (wheels, controls)
+        )
+        return on_a_wheel, beside and x == start.x, on_a_control
+
+    x = min(across, key=risk)
+    if risk(x)[0] and len(free := _without(area, wheels)) > 0:
+        return path(max(free, key=lambda piece: piece.area), direction, share)
+    return start._replace(x=x), end._replace(x=x)
 
 
 def path(area: Box, direction: Direction, share: float = 0.7) -> tuple[Point, Point]:
@@ -114,15 +164,19 @@ def _lies_under(tree: Tree, bar: int, scrollers: list[int]) -> bool:
     return not any(box.left <= span.left and box.right >= span.right for box in later)
 
 
+def _in_front(tree: Tree) -> range:
+    dialogs = windows(tree, *DIALOGS)
+    return subtree(tree, dialogs[-1]) if dialogs else range(len(tree.nodes))
+
+
 def _main_scroller(tree: Tree, *, vertical: bool) -> int | None:
     dialogs = windows(tree, *DIALOGS)
-    within = subtree(tree, dialogs[-1]) if dialogs else range(len(tree.nodes))
 
     def size(index: int) -> tuple[int, int]:
         box = box_of(tree.nodes[index])
         return box.height if vertical else box.width, box.area
 
-    scrollers = (index for index in within if tree.nodes[index].scrollable)
+    scrollers = (index for index in _in_front(tree) if tree.nodes[index].scrollable)
     return max(scrollers, key=size, default=dialogs[-1] if dialogs else None)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
 
-from trodden_core.datamodel.roles import DIALOGS
+from trodden_core.datamodel.roles import BESIDE_THE_APP, DIALOGS
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.tree_pb2 import Node, Tree
@@ -86,6 +86,30 @@ def find_again(old: Tree, index: int, new: Tree) -> int | None:
         if len(found := list(filter(alike, after))) == 1:
             return found[0]
     return None
+
+
+def in_the_same_place(node: Node, tree: Tree) -> int | None:
+    """The node of its kind that lies most nearly where it did, whatever it says now."""
+    box, kind = box_of(node), (node.class_name, node.key, node.role)
+    shares = {
+        index: box_of(other).clip(box).area / (box_of(other).union(box).area or 1)
+        for index, other in enumerate(tree.nodes)
+        if (other.class_name, other.key, other.role) == kind and not other.covered
+    }
+    # Of two in one place, the later lies on top.
+    best = max(reversed(shares), key=shares.__getitem__, default=None)
+    return best if best is not None and shares[best] > 0.3 else None
+
+
+def has_dialog(tree: Tree) -> bool:
+    return bool(windows(tree, *DIALOGS))
+
+
+def app_nodes(tree: Tree) -> list[int]:
+    """All but what is in the system's windows, which change by themselves."""
+    apart = windows(tree, *BESIDE_THE_APP)
+    skipped = {below for index in apart for below in subtree(tree, index)[1:]}
+    return [index for index in range(len(tree.nodes)) if index not in skipped]
 
 
 def _lookalikes(tree: Tree, node: Node) -> list[int]:

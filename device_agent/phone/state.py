@@ -2,11 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Protocol
 
 from device_agent.driver import DeviceError, Refused, ReplyLost
 from trodden_core.datamodel.device_state import Argument, argument_in, place_in, zone_in
 from trodden_core.v1.action_pb2 import Action
+
+FOLDER = "Trodden"
+"""Under Android's Downloads, for the files of a case."""
 
 
 class PhoneState(Protocol):
@@ -27,6 +31,9 @@ class PhoneState(Protocol):
     def set_clipboard(self, text: str) -> None: ...
 
     def read_clipboard(self) -> str: ...
+
+    def add_file(self, file: Path, name: str) -> None:
+        """Where the system's pickers offer it."""
 
 
 class Undo:

@@ -2,19 +2,20 @@
 
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from typing import TypeVar
 
 from device_agent.driver import Snapshot
 from device_agent.phone.controller import AppController
-from device_agent.phone.nodes import box_of, subtree, windows
-from trodden_core.datamodel.roles import BESIDE_THE_APP
+from device_agent.phone.nodes import app_nodes, box_of
 from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.device_pb2 import Incident
 from trodden_core.v1.tree_pb2 import Tree
 
 FRESH_SECONDS = 0.15
 """A dump this young is trusted: a new one would be about as old by the time it arrived."""
+FEWEST_LOOKS = 3
+"""Before motion is taken for endless, however slow each is."""
 _NETWORK_SECONDS = 3.0
 _DIGITS = re.compile(r"\d+")
 
@@ -83,6 +84,11 @@ class ScreenWatcher:
         self._transient_texts.clear()
         self.reported = self.tree
 
+    def forget(self, texts: Set[str]) -> None:
+        """These have only been scrolled past, and have not appeared."""
+        self._transient_texts = {text: None for text in self._transient_texts if text not in texts}
+        self.reported = self.tree
+
     def touched(self) -> None:
         self._acted, self.still = True, False
 
@@ -125,10 +131,7 @@ class ScreenWatcher:
 
 
 def _own_nodes(tree: Tree) -> list[tuple[int, pb.Node]]:
-    """All but what is in the system's windows, which change by themselves."""
-    apart = windows(tree, *BESIDE_THE_APP)
-    skipped = {below for index in apart for below in subtree(tree, index)[1:]}
-    return [(index, node) for index, node in enumerate(tree.nodes) if index not in skipped]
+    return [(index, tree.nodes[index]) for index in app_nodes(tree)]
 
 
 def _texts(tree: Tree) -> dict[str, None]:

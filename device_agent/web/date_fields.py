@@ -5,7 +5,7 @@ from datetime import datetime
 from device_agent.driver import Refused
 from device_agent.web.page_input import PageInput, Target
 from trodden_core.text import same
-from trodden_core.text.written_dates import in_format, in_iso, is_day, moments
+from trodden_core.text.written_dates import ambiguity, in_format, in_iso, is_day, moments
 
 
 async def enter_date(page: PageInput, target: Target, text: str) -> None:
@@ -18,7 +18,7 @@ async def enter_date(page: PageInput, target: Target, text: str) -> None:
     moment = readings[0] if len(readings) == 1 else None
     if field["native"]:
         if moment is None:
-            raise Refused(_ambiguous(text, readings))
+            raise Refused(ambiguity(text))
         await page.type(target, in_iso(text, moment, field["native"]))
         return
     formatted = in_format(moment, field["format"]) if moment else None
@@ -35,7 +35,7 @@ async def enter_date(page: PageInput, target: Target, text: str) -> None:
     if moment and await _pick(page, target, field["handle"], moment):
         return
     if field["read_only"]:
-        raise Refused("the target is read-only" if moment else _ambiguous(text, readings))
+        raise Refused("the target is read-only" if moment else ambiguity(text))
 
 
 async def _pick(page: PageInput, target: Target, handle: int, moment: datetime) -> bool:
@@ -53,8 +53,3 @@ async def _pick(page: PageInput, target: Target, handle: int, moment: datetime) 
         await page.press(target.other(button))
     await page.query(target, "leavePopup")
     return True
-
-
-def _ambiguous(text: str, readings: list[datetime]) -> str:
-    either = " or ".join(f"{each:%Y-%m-%d}" for each in readings)
-    return f"“{text}” may be {either}; write the one that is meant"

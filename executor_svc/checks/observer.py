@@ -20,6 +20,12 @@ from executor_svc.checks.subjects import SubjectFinder
 from executor_svc.checks.text import read_element, read_page, read_toast
 from executor_svc.checks.visual import VisualComparison
 from executor_svc.checks.vocabulary import synonyms_of, vocabulary
+from executor_svc.checks.whole_lists import (
+    may_scroll,
+    needs_more_rows,
+    scroll_through,
+    unless_partial,
+)
 from executor_svc.consequences.background import is_background
 from executor_svc.context import Attempt, Run
 from executor_svc.scripts.effects import describe_effect, effect_of
@@ -66,9 +72,33 @@ class AppObserver:
             AppObserver(self.run, self.attempt, c, self.earlier) for c in self.check.any.checks
         ]
         self._acted = bool(self.attempt.performed) or self.attempt.continues
-        self._structure = Structure(Screen())
+        self._structure, self._scrolled = Structure(Screen()), False
+
+    @property
+    def scrolled(self) -> bool:
+        """The last reading needed rows that were out of view."""
+        return self._scrolled or any(each.scrolled for each in self.inner)
 
     async def evaluate(self, may_heal: bool = False) -> Reading:
+        run, check, self._scrolled = self.run, self.check, False
+        if not may_scroll(run, self.attempt, check) or unreadable(self.screen):
+            return await self._evaluate(may_heal)
+        # What is merely out of view must not be healed.
+        reading = await self._evaluate(may_heal=False)
+        if outside_the_app(run) or not needs_more_rows(
+            run, check, reading, self.found, settled=may_heal
+        ):
+            return await self._evaluate(may_heal) if may_heal and not reading.held else reading
+        if (whole := await scroll_through(run, self.attempt, check, self.found)) is None:
+            return unless_partial(run, check, await self._evaluate(may_heal), self.found)
+        self._scrolled = True
+        if whole.screen is None:
+            return unless_partial(run, check, reading, self.found, whole.problem)
+        with run.app.reading(whole.screen, whole.tree):
+            reading = await self._evaluate(may_heal=run.may_plan and not whole.problem)
+            return unless_partial(run, check, reading, self.found, whole.problem)
+
+    async def _evaluate(self, may_heal: bool) -> Reading:
         run, check = self.run, self.check
         self.found, self.may_heal, self.comparison.current = Subject(), may_heal, False
         with synonyms_of(check):

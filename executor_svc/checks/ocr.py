@@ -5,7 +5,7 @@ import time
 from executor_svc.checks.comparing import may_show, sure_texts
 from executor_svc.checks.text import read_page, rows_of
 from executor_svc.context import Attempt, Run
-from executor_svc.observation.screenshot_reader import needs_pixels
+from executor_svc.observation.screenshot_reader import MAY_SHOW_TEXT, needs_pixels
 from trodden_core.cases.check_base import Reading
 from trodden_core.cases.checks import kind_of
 from trodden_core.cases.text_check import TextCheck
@@ -115,7 +115,7 @@ def _hides_more(screen: Screen, earlier: Screen) -> bool:
 
 
 def _may_hide_text(screen: Screen) -> bool:
-    return any(gap.kind != Gap.KIND_ICON for gap in screen.gaps)
+    return any(gap.kind in MAY_SHOW_TEXT for gap in screen.gaps)
 
 
 def _has_surface(screen: Screen) -> bool:

@@ -93,7 +93,7 @@ async def _wait_for(run: Run, attempt: Attempt, observers: list[AppObserver]) ->
         seen = app.revision, app.ocr.changes, len(app.appeared), app.traffic.counts
         state = (seen, app.clipboard, quiet)
         for index, each in enumerate(observers):
-            if state != evaluated or each.kind.compares_pixels:
+            if state != evaluated or each.kind.compares_pixels or each.scrolled:
                 readings[index] = await each.evaluate(may_heal=quiet and run.may_plan)
             stuck = time.monotonic() - app.acted_at >= limits.short_timeout and not app.pending
             if not readings[index].held and (stuck or deadline.passed):
@@ -110,6 +110,9 @@ async def _wait_for(run: Run, attempt: Attempt, observers: list[AppObserver]) ->
             continue
         if not failing:
             return [await observer.confirm(reading) for observer, reading in outcomes]
+        if any(o.scrolled and not r.held for o, r in outcomes):
+            for known in attempt.scrolled.values():
+                known.left_on = None  # A row may yet come or go out of view.
         if all(check.soft for check in failing) and for_soft_ones.passed:
             break
         if quiet and may_hide_keyboard and app.screen.keyboard:
@@ -170,7 +173,11 @@ async def _conclude(observer: AppObserver, reading: Reading) -> CheckResult:
         result.suggestion = _suggestion(run, attempt, check)
         if reading.actual in NOT_FOUND and check.HasField("text"):
             result.actual += _what_is_there(run, attempt, check)
-    if check.HasField("text") and not kind_of(check).has_subject and not run.app.screen.whole_page:
+    if observer.scrolled:
+        result.note = "the list was scrolled through"
+    elif (
+        check.HasField("text") and not kind_of(check).has_subject and not run.app.screen.whole_page
+    ):
         result.note = "only what is on screen was read, not what scrolling would show"
     result.check.CopyFrom(check)
     note_pixels(run, attempt, reading, result)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from executor_svc.checks.wording import screen_of
 from executor_svc.context import Run
 from executor_svc.limits import Deadline
+from executor_svc.observation.screenshot_reader import MAY_SHOW_TEXT
 from executor_svc.peers import call
 from trodden_core.cases import baselines
 from trodden_core.cases.check_base import Reading
@@ -19,7 +20,7 @@ from trodden_core.text.patterns import compile_pattern, search
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.planner_pb2 import LocateRequest
 from trodden_core.v1.result_pb2 import CheckResult, StepResult
-from trodden_core.v1.screen_pb2 import Element, Gap, Screen, Target
+from trodden_core.v1.screen_pb2 import Element, Screen, Target
 from trodden_core.v1.tree_pb2 import Rect
 from trodden_core.v1.visual_pb2 import CompareRequest, CompareResponse, MaskedArea
 
@@ -205,7 +206,7 @@ class VisualComparison:
 
 
 def _drawings(screen: Screen) -> list[Rect]:
-    return [g.bounds for g in screen.gaps if g.kind != Gap.KIND_ICON and g.HasField("bounds")]
+    return [g.bounds for g in screen.gaps if g.kind in MAY_SHOW_TEXT and g.HasField("bounds")]
 
 
 def _texts(element: Element) -> list[str]:

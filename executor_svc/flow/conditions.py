@@ -137,7 +137,7 @@ async def _evaluate_once(run: Run, attempt: Attempt, check: Check) -> CheckResul
     """Evaluates one check on the present screen, as an assertion would be."""
     at_once = replace(run, limits=replace(run.limits, timeout=0), emit=lambda event: None)
     try:
-        await verify(at_once, replace(attempt, checks=[check]))
+        await verify(at_once, replace(attempt, checks=[check], in_a_condition=True))
     except StepFailure as failure:
         if failure.cause is not Cause.CHECK:
             raise

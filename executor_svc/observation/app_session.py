@@ -4,7 +4,8 @@ import asyncio
 import time
 import uuid
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
 
 from executor_svc.errors import Cause, StepFailure
@@ -15,6 +16,7 @@ from executor_svc.observation.traffic import TrafficLog
 from executor_svc.peers import DEADLINE, Peers, blocking_errors, call
 from trodden_core.cases import baselines
 from trodden_core.cases.values import Values
+from trodden_core.datamodel.actions import LONGEST_SECONDS
 from trodden_core.datamodel.queries import FOCUS, queries_of
 from trodden_core.datamodel.selectors import format_selector, is_node, names_something
 from trodden_core.rpc.telemetry import trace_metadata
@@ -57,6 +59,7 @@ class AppSession:
         """Before the last step that acted, if an assertion on it was to follow."""
         self.pending = False
         """The last action has set something going that has yet to happen."""
+        self.reads_whole_lists = False
         self.acted_at = time.monotonic()
         self.action_id = ""
         """Of the last action that was sent."""
@@ -70,6 +73,7 @@ class AppSession:
         self._lease = uuid.uuid4().hex
         self._queries: set[str] = set()
         self._told: set[str] = set()
+        self._standing_in = False
 
     async def open(
         self,
@@ -146,7 +150,8 @@ class AppSession:
     async def use_ocr(self, on: bool = True) -> None:
         """From now on, fill each screen's gaps from its pixels, or no longer."""
         self.ocr.on = on
-        await self._show()
+        if not self._standing_in:
+            await self._show()
 
     async def act(
         self,
@@ -178,7 +183,8 @@ class AppSession:
             secrets=secrets,
             pictured=pictured or (aside and web),
         )
-        reply = await call(self._peers.device.Act, request, self._limits.settling)
+        wait = self._limits.settling + (0 if web else LONGEST_SECONDS)
+        reply = await call(self._peers.device.Act, request, wait)
         self._told.update(secrets)
         if reply.delivery != device_pb2.DELIVERY_STALE:
             self.acted_at = time.monotonic()
@@ -186,6 +192,20 @@ class AppSession:
         self.history.acted(sent, reply.observation, aside)
         await self._take(reply.observation)
         return reply
+
+    async def perceive(self, tree: Tree) -> Screen:
+        request = perception_pb2.PerceiveRequest(tree=tree)
+        return (await call(self._peers.perception.Perceive, request)).screen
+
+    @contextmanager
+    def reading(self, screen: Screen, tree: Tree) -> Iterator[None]:
+        """Puts a screen that the device never showed as one in the present one's place."""
+        present = self.screen, self.tree
+        self.screen, self.tree, self._standing_in = screen, tree, True
+        try:
+            yield
+        finally:
+            (self.screen, self.tree), self._standing_in = present, False
 
     async def find(
         self, target: Target, screen: Screen | None = None, *, uploading: bool = False
@@ -289,12 +309,11 @@ class AppSession:
         self.incidents += observation.incidents
         self.gestures += observation.gestures
         self.foreign_app, self.offline = observation.foreign_app, observation.offline
-        self.pending = observation.pending
+        self.pending, self.reads_whole_lists = observation.pending, observation.reads_whole_lists
         if observation.HasField("tree"):
             self.tree = observation.tree
             self.trees.append(self.tree)
-            request = perception_pb2.PerceiveRequest(tree=observation.tree)
-            self.plain = (await call(self._peers.perception.Perceive, request)).screen
+            self.plain = await self.perceive(observation.tree)
         self.revision = observation.revision
         await self._show()
 

@@ -15,6 +15,8 @@ from trodden_core.v1 import tree_pb2
 from trodden_core.v1.perception_pb2 import ReadNewTextRequest, ReadNewTextResponse, SeeRequest, Shot
 from trodden_core.v1.screen_pb2 import DrawnLine, Gap, Screen, Target
 
+MAY_SHOW_TEXT = (Gap.KIND_PICTURE, Gap.KIND_SURFACE)
+"""Text that the tree lacks."""
 _SETTLING_SECONDS = 1.0
 _MOST_BYTES = 15 * 1024**2
 """Two screenshots must fit in one message."""
@@ -138,7 +140,7 @@ class ScreenshotReader:
 def _newly_drawn(screens: list[Screen]) -> Iterator[DrawnLine]:
     """Text that was merely out of view, or not read, has not appeared."""
     for before, after in pairwise(screens):
-        gaps = [gap for gap in before.gaps if gap.kind != Gap.KIND_ICON]
+        gaps = [gap for gap in before.gaps if gap.kind in MAY_SHOW_TEXT]
         all_read = all(gap.HasField("bounds") and not (gap.above or gap.below) for gap in gaps)
         unmoved = [gap.bounds for gap in before.gaps] == [gap.bounds for gap in after.gaps]
         if (before.seen and (all_read or unmoved)) or not gaps:

@@ -5,7 +5,7 @@ from itertools import chain, pairwise
 
 from executor_svc.policy.step_words import StepWords
 from trodden_core.datamodel.describe import describe_element
-from trodden_core.datamodel.roles import INPUTS, POP_UPS, TOGGLES
+from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity import Clause, Naming
 from trodden_core.identity.commentary import rewordings
 from trodden_core.identity.controls import is_entry, is_menu_button, may_change_data, meaning, says
@@ -70,8 +70,8 @@ def _is_implied(step: StepWords, clause: Clause, action: Action, element: Elemen
     if not action.HasField("tap") or naming.other_row(element):
         return False
     # A sheet in which this step has just chosen keeps the choice only once that is confirmed.
-    chose = step.history and step.history[-1].element.window in POP_UPS
-    if chose and any(move.reveals for move in step.history) and ends_a_picker(element):
+    opened = any(move.reveals for move in step.history)
+    if opened and ends_a_picker(element, step.history[-1].element):
         return True
     if _steps_a_number(step, clause, element):
         amounts = [*clause.words[-1:], *(w for w in clause.words if "quantity" in w.concepts)]

@@ -65,8 +65,8 @@ async def _run_step(run: Run, attempt: Attempt) -> ScriptStep:
         await _plan(run, attempt)
     else:
         await _assert(run, attempt)
-    if attempt.performed:
-        # What the checks waited for belongs to the last action's effect.
+    if attempt.performed and not attempt.scrolled:
+        # What the checks waited for belongs to the last action's effect, and their scrolling not.
         attempt.result.actions[-1].effect.CopyFrom(note_effect(run, attempt.performed[-1]))
     _note_errors(run, attempt)
     script = record(attempt, done, run.app.screen, run.values)

@@ -8,7 +8,7 @@ from perception_svc.building.view import View
 from perception_svc.building.views import Page
 from perception_svc.building.widgets import Widget
 from perception_svc.texts import caption, has_word, tokens
-from trodden_core.datamodel.roles import TEXTS, TOGGLES
+from trodden_core.datamodel.roles import PICKERS, TEXTS, TOGGLES
 from trodden_core.text import same
 from trodden_core.v1 import tree_pb2 as pb
 
@@ -21,6 +21,7 @@ _SAMPLE = re.compile(
 _BUTTON_TOKENS = frozenset({"btn", "button"})
 _OF_A_TEXT = frozenset({"text", "view", "textview", "tv"})
 _SENTENCE = re.compile(r"[.!。！]$")
+_OF_A_CODE = ("verification code", "code", "PIN", "验证码")
 _REMARK = re.compile(r"^[(（].*[)）]$")
 
 
@@ -65,6 +66,17 @@ def name_inputs(widgets: list[Widget], page: Page) -> None:
         unsure = not page.web and widget.role == pb.ROLE_FIELD and not view.node.hint
         if unsure and not view.name and has_word(widget.value) and len(widget.value) <= _LONGEST:
             widget.aliases.append(widget.value)
+        if view.node.code_length:
+            widget.aliases += _OF_A_CODE
+
+
+def name_lone_picker(widgets: list[Widget], title: str) -> None:
+    """A phone's screen or dialog that is there for one picker says in its title what that sets."""
+    inputs = [widget for widget in widgets if widget.editable]
+    for first in inputs[:1]:
+        is_a_picker = first.role == pb.ROLE_SELECT and first.view.node.input_type in PICKERS
+        if is_a_picker and all(first.view.holds(each.view) for each in inputs):
+            first.label = first.label or title
 
 
 def _ticks_every_row(widget: Widget) -> bool:

@@ -22,12 +22,17 @@ def is_partial(rows: list[Row], contents: Contents) -> bool:
         # A virtual list keeps room for the rows that it does not draw.
         own = takewhile(lambda view: _shows_only(view, rows, box, contents), around)
         return any(_room(view, page.height) > box.height + 3 * tallest for view in own)
-    scroller = next((view for view in around if view.node.scrollable), None)
+    # A pager brings more of its own pages, and no more of a list that is on one.
+    holder = page.views[rows[0].first].parent
+    outer = (view for view in around if view is holder or "Pager" not in view.node.class_name)
+    scroller = next((view for view in outer if view.node.scrollable), None)
     if not scroller or not scroller.content:
         return False
     shown, window = scroller.content, scroller.box
     if len(rows) > 1 and box.height < 1.2 * tallest:
         return box.width > 0.85 * window.width and window.height < 2 * tallest
+    if scroller.node.scroll_height:  # It has been scrolled through, and the tree has it all.
+        return False
     at_an_end = min(shown.bottom - box.bottom, box.top - shown.top) < tallest
     return at_an_end and shown.height > 0.7 * window.height
 

@@ -40,7 +40,11 @@ def _is_stacked(later: View, earlier: View, page: Page) -> bool:
     ours, theirs = _texts(later, page), _texts(earlier, page)
     band = later.box.top + _TOP_BAND * page.height
     at_top = [view for view in ours if view.box.top < band]
-    if not at_top or not theirs or len(at_top) == len(ours):
+    # A header that has not collapsed has its title far down.
+    headed = any(
+        v.role == pb.ROLE_BAR and v.content and v.box.top < band for v in page.below(later)
+    )
+    if not (at_top or headed) or not theirs or len(at_top) == len(ours):
         return False
     filled = any(
         (view.node.scrollable or view.role == pb.ROLE_LIST)

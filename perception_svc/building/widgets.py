@@ -7,7 +7,15 @@ from dataclasses import dataclass, field
 from perception_svc.building.view import View
 from perception_svc.building.views import Page
 from perception_svc.texts import caption, distinct, has_word, readable, tokens
-from trodden_core.datamodel.roles import BUTTONS, DIALOGS, FORM_CONTROLS, PICTURES, TOGGLES
+from trodden_core.datamodel.roles import (
+    BUTTONS,
+    DATE,
+    DIALOGS,
+    FORM_CONTROLS,
+    PICTURES,
+    TIME,
+    TOGGLES,
+)
 from trodden_core.lexicon import lexicon
 from trodden_core.text import normalize
 from trodden_core.v1 import tree_pb2 as pb
@@ -89,6 +97,8 @@ def _gather(page: Page) -> list[Widget]:
             owners.append(Widget(view, role, True, [view], owner=owner, editable=editable))
             widgets.append(owners[-1])
             open_line = None
+            if role == pb.ROLE_SELECT and view.node.input_type in (DATE, TIME) and not page.web:
+                owners.pop()  # Its texts and controls stay what they are.
         elif owner:
             owner.parts.append(view)
         elif open_line and view.node.inline:

@@ -8,6 +8,7 @@ import numpy as np
 from perception_svc.building.text_lines import says_wait
 from perception_svc.pixels import ink, ocr
 from perception_svc.pixels.cache import digest
+from perception_svc.pixels.links import find_links
 from perception_svc.pixels.pictograms import read_pictogram
 from perception_svc.pixels.rows import find_lists, texts_of
 from perception_svc.pixels.screenshot import Screenshot
@@ -29,7 +30,9 @@ def fill_gaps(plain: Screen, screenshot: bytes, *, restless: bool = False) -> Sc
     in_view = [gap for gap in screen.gaps if gap.HasField("bounds")]
     controls = {element.node: element for element in screen.elements}
     for gap in in_view:
-        if gap.kind != Gap.KIND_SURFACE and gap.node in controls:
+        if gap.kind == Gap.KIND_LINKS:
+            _add_links(gap, shot, screen)
+        elif gap.kind != Gap.KIND_SURFACE and gap.node in controls:
             _name(controls[gap.node], gap, shot, screen)
     read: list[Box] = []
     # Where surfaces are stacked, what shows belongs to the one on top.
@@ -75,6 +78,27 @@ def _name(control: Element, gap: Gap, shot: Screenshot, screen: Screen) -> None:
     else:
         control.icon_hint, control.look = pictogram
     control.pixels = bool(control.label or control.icon_hint)
+
+
+def _add_links(gap: Gap, shot: Screenshot, screen: Screen) -> None:
+    """Each follows the element that shows its text, and is in the same row."""
+    area, elements = Box.of(gap.bounds), screen.elements
+    around = [
+        at for at, e in enumerate(elements) if Box.of(e.bounds).clip(area) == area and not e.drawn
+    ]
+    if not around:
+        return
+    at = min(around, key=lambda at: Box.of(elements[at].bounds).area)
+    holder = elements[at]
+    for text, box in reversed(
+        find_links(shot.crop(area), shot.density, [holder.label, *holder.aliases])
+    ):
+        link = _element(DrawnItem(box, text, button=True), gap, shot, screen)
+        link.role, link.id = tree_pb2.ROLE_LINK, link.id.replace("button", "link")
+        link.MergeFrom(
+            Element(row=holder.row, list=holder.list, item=holder.item, section=holder.section)
+        )
+        elements.insert(at + 1, link)
 
 
 def _add_drawing(gap: Gap, shot: Screenshot, screen: Screen, read: list[Box], moving: bool) -> None:

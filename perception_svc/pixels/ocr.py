@@ -49,7 +49,7 @@ def read(pixels: Pixels, density: float, wanted: ink.Mask | None = None) -> list
     boxes = [box for box in boxes if wanted is None or ink.cut(wanted, box).mean() > 0.5]
     if len(boxes) > MOST_LINES:
         raise ScreenshotError(f"the screenshot shows over {MOST_LINES} lines that no tree holds")
-    lines = (_read_line(pixels, box) for box in _joined(boxes))
+    lines = (read_line(pixels, box) for box in _joined(boxes))
     return [line for line in lines if line]
 
 
@@ -87,7 +87,7 @@ def _joined(boxes: list[Box]) -> list[Box]:
     return joined
 
 
-def _read_line(pixels: Pixels, found: Box) -> Line | None:
+def read_line(pixels: Pixels, found: Box) -> Line | None:
     marks = ink.ink(ink.cut(pixels, found))
     box = ink.bounding(marks).moved(found.left, found.top)
     if not box.area:

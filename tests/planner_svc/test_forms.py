@@ -241,15 +241,12 @@ def test_a_search_button_is_preferred_to_enter():
     assert carry_out("Search for the plant", shown, data="fern") == ["type q ${data}", "tap Search"]
 
 
-def test_a_phones_drop_down_is_opened_and_then_chosen_from():
+def test_a_phones_drop_down_is_left_to_its_driver():
     closed = screen(el("select", "Soil"), button("Save"), platform="PLATFORM_ANDROID")
-    opened = screen(
-        el("select", "Soil"), button("Loam"), button("Sand"), platform="PLATFORM_ANDROID"
-    )
     for intent in ("Select Sand from the Soil dropdown", "Set Soil to Sand"):
-        assert carry_out(intent, closed, opened) == ["tap? Soil", "tap Sand"]
-    done = carry_out("Fill in the form and save", closed, opened, closed, data={"soil": "Sand"})
-    assert done == ["tap? Soil", "tap Sand", "tap Save"]
+        assert carry_out(intent, closed) == ["select Soil Sand"]
+    done = carry_out("Fill in the form and save", closed, data={"soil": "Sand"})
+    assert done == ["select Soil ${data.soil}", "tap Save"]
 
 
 def test_saving_takes_the_forms_one_plain_button():

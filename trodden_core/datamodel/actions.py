@@ -84,6 +84,8 @@ class ActionType:
         return getattr(getattr(action, self.name), parameter.name)
 
 
+LONGEST_SECONDS = 120
+"""How long a phone may take over an action of many gestures, such as setting a date."""
 _WEB = frozenset({PLATFORM_WEB})
 _IOS_KEYS = ("enter", "tab", "space", "backspace", "home")
 _DIRECTION = Parameter("direction", "choice", DIRECTIONS.values)
@@ -154,7 +156,7 @@ _TABLE = (
     ),
     ActionType(
         "select",
-        "Choose an option by its text in a select, drop-down or autocomplete, open or not.",
+        "Choose an option by its text in a select, drop-down, picker or autocomplete, open or not.",
         _SET_VALUE | Trait.MAY_SAVE,
         'select "{option}" in {target}',
         (
@@ -190,7 +192,6 @@ _TABLE = (
         'upload "{file}" to {target}',
         (Parameter("file", "text"),),
         asked_by=("upload",),
-        platforms=_WEB,
     ),
     ActionType(
         "press_key",

@@ -15,3 +15,5 @@ POP_UPS = frozenset({pb.WINDOW_APP_DIALOG, pb.WINDOW_APP_OVERLAY})
 """Where an app may offer a field's choices."""
 BESIDE_THE_APP = frozenset({pb.WINDOW_KEYBOARD, pb.WINDOW_SYSTEM_BAR, pb.WINDOW_SYSTEM_OVERLAY})
 """These come, go and change by themselves, and nothing in them is an element."""
+WHEEL, DATE, TIME = PICKERS = ("wheel", "date", "time")
+"""The input types of a select that is a phone's picker."""

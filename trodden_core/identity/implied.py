@@ -2,7 +2,7 @@
 
 from collections.abc import Set
 
-from trodden_core.datamodel.roles import FORM_CONTROLS, INPUTS, POP_UPS
+from trodden_core.datamodel.roles import FORM_CONTROLS, INPUTS, PICKERS, POP_UPS
 from trodden_core.identity.controls import meaning, only_dismisses, says
 from trodden_core.identity.kinds import form_top, sends_form
 from trodden_core.identity.mentions import Mentions
@@ -35,10 +35,18 @@ def implied(found: Mentions) -> list[Element]:
     return [each for each in controls if not found.unexplained(names, each)]
 
 
-def ends_a_picker(element: Element) -> bool:
+def ends_a_picker(element: Element, chosen: Element) -> bool:
+    """It is in the dialog of what was chosen, or in the bar that iOS lays on top of a wheel."""
     label = says(element)
     says_so = len(label) == 1 and label[0].concepts & {"confirm", "done"}
-    return bool(says_so) and element.window in POP_UPS
+    in_the_dialog = {element.window, chosen.window} <= POP_UPS
+    own, wheel = Box.of(element.bounds), Box.of(chosen.bounds)
+    on_top = element.navigation and element.y > 0.2 and abs(wheel.top - own.bottom) < 2 * own.height
+    return bool(says_so) and (in_the_dialog or (on_top and is_a_picker(chosen)))
+
+
+def is_a_picker(element: Element) -> bool:
+    return element.role == tree_pb2.ROLE_SELECT and element.input_type in PICKERS
 
 
 def popconfirm_buttons(screen: Screen) -> list[Element]:

@@ -45,18 +45,28 @@ def _with_half(whole: str, clock: str) -> str:
 
 def in_iso(text: str, moment: datetime, input_type: str) -> str:
     """As a native input takes it. A text that lacks a part of that is left for it to refuse."""
-    has_time, has_day = bool(_CLOCK.search(normalize(text))), moment.year > 1
+    has_day = moment.year > 1
     has_day &= input_type == "month" or not _MONTH_ALONE.fullmatch(normalize(text))
-    if (input_type != "time" and not has_day) or ("time" in input_type and not has_time):
+    if (input_type != "time" and not has_day) or ("time" in input_type and not has_time(text)):
         return text
     written = moment.strftime(_ISO.get(input_type, "%Y-%m-%dT%H:%M"))
     return written + (f":{moment:%S}" if moment.second and "time" in input_type else "")
+
+
+def has_time(text: str) -> bool:
+    return bool(_CLOCK.search(normalize(text)))
 
 
 def is_day(text: str) -> bool:
     """Whether it names one day, perhaps with a time."""
     readings = moments(text)
     return bool(readings) and readings[0].year > 1 and not _MONTH_ALONE.fullmatch(normalize(text))
+
+
+def ambiguity(text: str) -> str:
+    """Why a text with two readings is refused."""
+    either = " or ".join(f"{each:%Y-%m-%d}" for each in moments(text))
+    return f"“{text}” may be {either}; write the one that is meant"
 
 
 def in_format(moment: datetime, hint: str) -> str | None:

@@ -345,7 +345,8 @@ class Action(_message.Message):
         """Where the content to be seen lies."""
         through: _builtins.bool
         """Instead, go through every list that draws only some of its rows, and back. Never in a
-        script, and sent only to an agent that has reported `Trace.partial_list`.
+        script, and sent only to an agent that has reported `Trace.partial_list` or
+        `Observation.reads_whole_lists`. A phone goes through the list that holds the target.
         """
         def __init__(
             self,

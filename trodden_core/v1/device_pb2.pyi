@@ -476,6 +476,8 @@ class Observation(_message.Message):
     PENDING_FIELD_NUMBER: _builtins.int
     TRACE_FIELD_NUMBER: _builtins.int
     GESTURES_FIELD_NUMBER: _builtins.int
+    READS_WHOLE_LISTS_FIELD_NUMBER: _builtins.int
+    WHOLE_LIST_FIELD_NUMBER: _builtins.int
     TRAFFIC_FIELD_NUMBER: _builtins.int
     revision: _builtins.int
     """Rises whenever the tree changes."""
@@ -484,6 +486,8 @@ class Observation(_message.Message):
     offline: _builtins.bool
     pending: _builtins.bool
     """The screen has settled, but the last action set a short timer that has yet to fire."""
+    reads_whole_lists: _builtins.bool
+    """It answers `Action.Scroll.through` with `whole_list`."""
     @_builtins.property
     def tree(self) -> _tree_pb2.Tree:
         """Left out when the caller already has this revision."""
@@ -503,6 +507,10 @@ class Observation(_message.Message):
         """Those since the last observation."""
 
     @_builtins.property
+    def whole_list(self) -> Global___WholeList:
+        """After that action, unless nothing there scrolls up and down."""
+
+    @_builtins.property
     def traffic(self) -> _beside_pb2.Traffic:
         """Since the last observation."""
 
@@ -518,15 +526,45 @@ class Observation(_message.Message):
         pending: _builtins.bool = ...,
         trace: Global___Trace | None = ...,
         gestures: _abc.Iterable[Global___Gesture] | None = ...,
+        reads_whole_lists: _builtins.bool = ...,
+        whole_list: Global___WholeList | None = ...,
         traffic: _beside_pb2.Traffic | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["trace", b"trace", "traffic", b"traffic", "tree", b"tree"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["trace", b"trace", "traffic", b"traffic", "tree", b"tree", "whole_list", b"whole_list"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeared", b"appeared", "foreign_app", b"foreign_app", "gestures", b"gestures", "incidents", b"incidents", "offline", b"offline", "pending", b"pending", "revision", b"revision", "trace", b"trace", "traffic", b"traffic", "tree", b"tree"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeared", b"appeared", "foreign_app", b"foreign_app", "gestures", b"gestures", "incidents", b"incidents", "offline", b"offline", "pending", b"pending", "reads_whole_lists", b"reads_whole_lists", "revision", b"revision", "trace", b"trace", "traffic", b"traffic", "tree", b"tree", "whole_list", b"whole_list"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Observation: _TypeAlias = Observation  # noqa: Y015
+
+@_typing.final
+class WholeList(_message.Message):
+    """What scrolling through a phone's list has shown."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TREE_FIELD_NUMBER: _builtins.int
+    PROBLEM_FIELD_NUMBER: _builtins.int
+    problem: _builtins.str
+    """Why that is only a part of the list, or nothing."""
+    @_builtins.property
+    def tree(self) -> _tree_pb2.Tree:
+        """The screen as if it were tall enough for all of it. No action can name its nodes."""
+
+    def __init__(
+        self,
+        *,
+        tree: _tree_pb2.Tree | None = ...,
+        problem: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tree", b"tree"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["problem", b"problem", "tree", b"tree"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WholeList: _TypeAlias = WholeList  # noqa: Y015
 
 @_typing.final
 class ListDevicesRequest(_message.Message):

@@ -190,6 +190,8 @@ class Gap(_message.Message):
         """An unnamed control that may show words."""
         KIND_SURFACE: Gap._Kind.ValueType  # 3
         """A canvas or an opaque view, which may show anything."""
+        KIND_LINKS: Gap._Kind.ValueType  # 4
+        """A text that the tree has, without the links in it."""
 
     class Kind(_Kind, metaclass=_KindEnumTypeWrapper):
         """What may be there."""
@@ -201,6 +203,8 @@ class Gap(_message.Message):
     """An unnamed control that may show words."""
     KIND_SURFACE: Gap.Kind.ValueType  # 3
     """A canvas or an opaque view, which may show anything."""
+    KIND_LINKS: Gap.Kind.ValueType  # 4
+    """A text that the tree has, without the links in it."""
 
     KIND_FIELD_NUMBER: _builtins.int
     BOUNDS_FIELD_NUMBER: _builtins.int

@@ -305,6 +305,8 @@ class Node(_message.Message):
     SCROLL_HEIGHT_FIELD_NUMBER: _builtins.int
     SPOKEN_FIELD_NUMBER: _builtins.int
     ORIGIN_FIELD_NUMBER: _builtins.int
+    MAY_HOLD_LINKS_FIELD_NUMBER: _builtins.int
+    CODE_LENGTH_FIELD_NUMBER: _builtins.int
     parent: _builtins.int
     """Index of the parent in `Tree.nodes`, or -1 for a root."""
     role: Global___Role.ValueType
@@ -324,7 +326,8 @@ class Node(_message.Message):
     """Where a link leads, without the app's own origin."""
     input_type: _builtins.str
     """"password", "email", "tel", "number", "search", "file", "multiline", "date" and so on for a
-    field; "submit" for a button that submits its form.
+    field; "submit" for a button that submits its form; "wheel", "date" or "time" for a select
+    that is a phone's picker.
     """
     clickable: _builtins.bool
     scrollable: _builtins.bool
@@ -379,6 +382,10 @@ class Node(_message.Message):
     """
     origin: _builtins.str
     """On a browser's frame: the scheme, host and port of the document in it, if that has its own."""
+    may_hold_links: _builtins.bool
+    """Its text may hold links that have no nodes, as an Android text may."""
+    code_length: _builtins.int
+    """On the first of a row of fields that take one character each: how many there are."""
     @_builtins.property
     def bounds(self) -> Global___Rect: ...
     @_builtins.property
@@ -433,10 +440,12 @@ class Node(_message.Message):
         scroll_height: _builtins.int = ...,
         spoken: _builtins.str = ...,
         origin: _builtins.str = ...,
+        may_hold_links: _builtins.bool = ...,
+        code_length: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["bounds", b"bounds", "part", b"part", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "apart", b"apart", "bold", b"bold", "bounds", b"bounds", "class_name", b"class_name", "clickable", b"clickable", "column", b"column", "covered", b"covered", "cut_off", b"cut_off", "error", b"error", "faintness", b"faintness", "font_size", b"font_size", "handle", b"handle", "hint", b"hint", "inline", b"inline", "input_type", b"input_type", "key", b"key", "landmark", b"landmark", "level", b"level", "link", b"link", "name", b"name", "obscured", b"obscured", "offscreen", b"offscreen", "options", b"options", "origin", b"origin", "owner", b"owner", "parent", b"parent", "part", b"part", "replaced", b"replaced", "role", b"role", "scroll_height", b"scroll_height", "scrollable", b"scrollable", "spoken", b"spoken", "state", b"state", "surface", b"surface", "text", b"text", "tint", b"tint", "value", b"value", "window", b"window"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "apart", b"apart", "bold", b"bold", "bounds", b"bounds", "class_name", b"class_name", "clickable", b"clickable", "code_length", b"code_length", "column", b"column", "covered", b"covered", "cut_off", b"cut_off", "error", b"error", "faintness", b"faintness", "font_size", b"font_size", "handle", b"handle", "hint", b"hint", "inline", b"inline", "input_type", b"input_type", "key", b"key", "landmark", b"landmark", "level", b"level", "link", b"link", "may_hold_links", b"may_hold_links", "name", b"name", "obscured", b"obscured", "offscreen", b"offscreen", "options", b"options", "origin", b"origin", "owner", b"owner", "parent", b"parent", "part", b"part", "replaced", b"replaced", "role", b"role", "scroll_height", b"scroll_height", "scrollable", b"scrollable", "spoken", b"spoken", "state", b"state", "surface", b"surface", "text", b"text", "tint", b"tint", "value", b"value", "window", b"window"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

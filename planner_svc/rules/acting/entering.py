@@ -8,8 +8,9 @@ from planner_svc.rules.locating.search import Match
 from planner_svc.rules.locating.special_controls import caption_of_select, option
 from planner_svc.rules.parsing.patterns import pattern
 from trodden_core.datamodel.describe import describe_element
-from trodden_core.datamodel.roles import INPUTS, TOGGLES
+from trodden_core.datamodel.roles import DATE, INPUTS, TIME, TOGGLES, WHEEL
 from trodden_core.identity import Clause
+from trodden_core.identity.implied import is_a_picker
 from trodden_core.text import same
 from trodden_core.text.written_dates import is_day, moments
 from trodden_core.v1 import tree_pb2
@@ -55,14 +56,16 @@ def _ends_within_a_line(field: Element) -> bool:
 
 
 def _for_a_widget(step: StepContext, words: str, template: str, element: Element) -> Action | None:
-    """The action for a slider, or for a drop-down or picker that a browser's driver works whole."""
+    """The action for a slider, or for a drop-down or picker that the driver works whole."""
     value, state = step.masked.fill(template), element.state
     if element.role == tree_pb2.ROLE_SLIDER:
         return Action(set_slider=Action.SetSlider(value=template))
-    if step.screen.platform != tree_pb2.PLATFORM_WEB or not value or element.options:
+    if not value or element.options:
         return None
     if element.role == tree_pb2.ROLE_SELECT:
         return Action(select=Action.Select(option=template))
+    if step.screen.platform != tree_pb2.PLATFORM_WEB:
+        return None
     if element.role != tree_pb2.ROLE_FIELD or element.input_type not in _MAY_SUGGEST:
         return None
     if moments(value) and (is_day(value) or not state.read_only):
@@ -104,3 +107,10 @@ def drops_down(step: StepContext, element: Element) -> bool:
     if element.role == tree_pb2.ROLE_FIELD:
         return element.state.read_only
     return caption_of_select(element, step.screen) is not None
+
+
+def only_picker(step: StepContext, template: str) -> Match | None:
+    """The phone's one date or time picker for a date or a time, or else its one wheel."""
+    kinds = (DATE, TIME) if moments(step.masked.fill(template)) else (WHEEL,)
+    found = step.controls(lambda e: is_a_picker(e) and e.input_type in kinds)
+    return found[0] if len(found) == 1 else None

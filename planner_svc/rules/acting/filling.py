@@ -14,7 +14,7 @@ from planner_svc.rules.acting.decisions import (
     tap,
     unsure,
 )
-from planner_svc.rules.acting.entering import drops_down, enter, enters
+from planner_svc.rules.acting.entering import drops_down, enter, enters, only_picker
 from planner_svc.rules.acting.field_matching import Fields, is_field, offers_choices
 from planner_svc.rules.acting.hidden_targets import open_any_menu, scroll
 from planner_svc.rules.acting.steppers import is_step, step_towards
@@ -26,12 +26,13 @@ from planner_svc.rules.parsing.masked_text import masks
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import INPUTS, POP_UPS, TOGGLES
 from trodden_core.identity import Clause
-from trodden_core.identity.controls import meaning
-from trodden_core.identity.implied import AUTH, ends_a_picker
+from trodden_core.identity.controls import may_change_data, meaning
+from trodden_core.identity.implied import AUTH, ends_a_picker, is_a_picker
 from trodden_core.identity.kinds import is_kind, opens_a_search, sends_form
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.meanings import unnumbered
 from trodden_core.text import has_phrase
+from trodden_core.text.written_dates import moments
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.planner_pb2 import Move
@@ -72,6 +73,8 @@ class FillTask:
         """Whether the move chose in a sheet that this step opened from a field on the page."""
         at = next(at for at, made in enumerate(self.step.history) if made == move)
         opened = [m for m in self.step.history[:at] if m.action.HasField("tap")][-1:]
+        if is_a_picker(move.element):
+            return any(m.reveals for m in opened)
         return move.element.window in POP_UPS and any(
             m.reveals and m.element.window != move.element.window
             for m in opened
@@ -93,7 +96,9 @@ class FillTask:
             decision = self._pick(self._meant_for(drop_down, self.entries))
         else:
             decision = self._fill()
-        if decision.HasField("proposal") and len(self.entries) > 1:
+        target = self.step.screen.elements[decision.proposal.element :][:1]
+        to_confirm = self.step.opened and any(map(is_a_picker, target))
+        if decision.HasField("proposal") and (len(self.entries) > 1 or to_confirm):
             decision.proposal.last = False
         return decision
 
@@ -108,6 +113,8 @@ class FillTask:
         here = bool(fields and asked & offered)
         elsewhere = not (self.filled or here) and (unplaced or (asked and offered))
         if opener := self._opener(bool(fields)) if elsewhere else None:
+            if picking := self._in_its_picker(opener):
+                return picking
             reason = f"the form may be behind the {describe_element(opener.element)}"
             return tap(guessed(opener), reason, reveals=True)
         more_may_come = self.filled or (step.screen.scrollable and not step.screen.whole_page)
@@ -117,6 +124,8 @@ class FillTask:
                 return self._pick(self.entries[at])
             return enter(step, self.words, self.entries[at].value, fields[at])
         result = self._fields.find(unplaced[0])
+        if not result.best and step.opened and (picker := only_picker(step, unplaced[0].value)):
+            return enter(step, self.words, unplaced[0].value, guessed(picker))
         wanted = step.masked.value(unplaced[0].field) or self.words
         if result.best:
             return unsure(wanted, result)
@@ -128,6 +137,19 @@ class FillTask:
         is_named = any(map(clause.is_name, clause.words)) or (fields or self.filled)
         decision.abstain.needs_judgement = not is_named
         return decision
+
+    def _in_its_picker(self, opener: Match) -> Decision | None:
+        """A phone's value is often set through a button or a row, whose picker the driver works."""
+        step, entry = self.step, self.entries[0]
+        if step.screen.platform == tree_pb2.PLATFORM_WEB or len(self.entries) > 1 or self.opener:
+            return None
+        if lexicon().concepts(f"{self.words} ; {meaning(opener.element)}") & _OPENER_CONCEPTS:
+            return None
+        # Any other value may have a form behind it, which is looked at first where that is safe.
+        if not (moments(step.masked.fill(entry.value)) or may_change_data(opener.element)):
+            return None
+        action = Action(select=Action.Select(option=entry.value))
+        return propose(action, opener, f"the {describe_element(opener.element)} opens a picker")
 
     def _auth_concepts(self) -> tuple[frozenset[str], frozenset[str]]:
         """Which of logging in and registering was asked for, and which this form does."""
@@ -227,10 +249,10 @@ class ConfirmTask:
     may_need_no_action = True
 
     def is_done_by(self, move: Move) -> bool:
-        return move.action.HasField("tap") and ends_a_picker(move.element)
+        return move.action.HasField("tap") and ends_a_picker(move.element, self.option)
 
     def decide(self) -> Decision:
-        found = self.step.controls(ends_a_picker)
+        found = self.step.controls(lambda element: ends_a_picker(element, self.option))
         still_open = self.step.controls(
             lambda e: (e.label, e.window) == (self.option.label, self.option.window)
         )

@@ -10,8 +10,12 @@ from planner_svc.rules.acting.filling import ConfirmTask, FillTask
 from planner_svc.rules.acting.tapping import TapTask
 from planner_svc.rules.acting.task_list import Task, Unplannable
 from planner_svc.rules.parsing.masked_text import MAX_LENGTH
+from trodden_core.identity import Clause
+from trodden_core.identity.implied import is_a_picker
 from trodden_core.v1 import planner_pb2 as pb
 from trodden_core.v1.action_pb2 import Action
+
+_ANSWERS = frozenset({"confirm", "done", "cancel"})
 
 
 def plan_next(request: pb.PlanNextRequest) -> pb.PlanNextResponse:
@@ -59,7 +63,12 @@ def _after(tasks: Sequence[Task], move: pb.Move) -> Sequence[Task] | None:
             elif later and isinstance(later[0], TapTask) and later[0].sends:
                 later[0] = replace(later[0], after=move.element)
             # The tester may answer the picker in the next clause, or in the next step.
-            if later and task.picks(move) and (left.entries or not _confirms(later[0])):
+            if later:
+                unanswered = bool(left.entries) or not _confirms(later[0])
+            else:
+                following = Clause.of(task.step.request.next_intent)
+                unanswered = is_a_picker(move.element) and not following.means(_ANSWERS)
+            if unanswered and task.picks(move):
                 later.insert(0, ConfirmTask(task.step, task.words, move.element))
             return later
         if task.is_done_by(move):

@@ -14,6 +14,7 @@ from planner_svc.rules.acting.decisions import (
     toggle,
     unsure,
 )
+from planner_svc.rules.acting.entering import only_picker
 from planner_svc.rules.acting.hidden_targets import is_closed, open_named, scroll, seek
 from planner_svc.rules.acting.hovering import opens_by_hover
 from planner_svc.rules.locating import layout
@@ -25,7 +26,7 @@ from planner_svc.rules.parsing.patterns import fullmatch, pattern
 from planner_svc.rules.parsing.repeat_counts import repetitions, unread_count
 from planner_svc.rules.parsing.targets import without_purpose
 from trodden_core.datamodel.describe import describe_element
-from trodden_core.datamodel.roles import BUTTONS, FORM_CONTROLS, INPUTS, TOGGLES
+from trodden_core.datamodel.roles import BUTTONS, FORM_CONTROLS, INPUTS, TOGGLES, WHEEL
 from trodden_core.identity import Clause, Naming
 from trodden_core.identity.commentary import rewordings
 from trodden_core.identity.controls import destination, is_entry, is_menu_button, meaning
@@ -101,7 +102,7 @@ class TapTask:
         step, naming = self.step, self.naming
         if self.if_opened and not any(move.reveals for move in step.history):
             return done("the step has opened no form to send")
-        if decision := self._on_this_screen():
+        if decision := self._in_a_picker() or self._on_this_screen():
             return decision
         for clause in rewordings(naming.found):
             if decision := self._reworded(clause)._on_this_screen():
@@ -111,6 +112,17 @@ class TapTask:
         if self._result.best:
             return unsure(self.words, self._result)
         return self._enter() or seek(step, naming) or self._gives_up(self._result)
+
+    def _in_a_picker(self) -> Decision | None:
+        """For "Choose Norway": a wheel shows few of its values, and a calendar one month."""
+        template = self.step.masked.template(self.clause.rest)
+        picker = only_picker(self.step, template) if self.clause.verb == "choose" else None
+        if picker is None or not template:
+            return None
+        if picker.element.input_type == WHEEL and (self._named.best or self._named.near):
+            return None
+        action = Action(select=Action.Select(option=template))
+        return propose(action, picker, "it is the only picker that could offer this")
 
     def _reworded(self, clause: Clause) -> "TapTask":
         lists = clause.verb.lists if clause.verb else frozenset()

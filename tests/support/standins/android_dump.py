@@ -94,6 +94,7 @@ def _node(widget, index, window, clip):
         "drawing-order": index + 1,
         "hint": widget.text if widget.editable else "",
         "display-id": window.display,
+        **widget.raw,
     }
     written = " ".join(
         f"{name}={quoteattr(str(value).lower() if isinstance(value, bool) else str(value))}"

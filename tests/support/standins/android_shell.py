@@ -93,6 +93,18 @@ class Shell:
             case ["appops", "set", "com.android.shell", "android:mock_location", mode]:
                 self.may_mock = mode == "allow"
                 return ""
+            case ["content", "call", "--uri", _, "--method", "scan_file", "--arg", _]:
+                phone.media = {p: data for p, data in self.adb.files.items() if "/Download/" in p}
+                return "Result: Bundle[{}]"
+            case [
+                "am",
+                "broadcast",
+                "-a",
+                "android.intent.action.MEDIA_SCANNER_SCAN_FILE",
+                "-d",
+                _,
+            ]:
+                return "Broadcast completed: result=0"
             case ["cmd", *rest]:
                 return self._cmd(rest)
             case ["pm", *rest]:

@@ -17,11 +17,11 @@ class Rig:
         self.server, self.phone, self.backend = server, server.phone, backend
         self.url, self.driver = server.url, None
 
-    async def open(self, link="", *, files=None, video_seconds=0, **app):
+    async def open(self, link="", *, files=None, video_seconds=0, timeout=2, **app):
         if self.driver:
             await self.driver.close()
         self.driver = None
-        launch = Launch(App(**{"id": APP} | app), 2, files or {}, video_seconds)
+        launch = Launch(App(**{"id": APP} | app), timeout, files or {}, video_seconds)
         self.driver = await self.backend.launch(self.url, launch)
         await self.observe()
         if link:

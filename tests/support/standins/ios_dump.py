@@ -87,6 +87,7 @@ def _node(widget, clip):
         "isVisible": str(int(widget.box.clip(clip).area > 0)),
         "isAccessible": str(int(not widget.children)),
         "isFocused": "0",
+        **widget.raw,
     }
     if widget.editable:
         node["placeholderValue"] = widget.text or None

@@ -56,6 +56,8 @@ class Phone:
         self.keyboard, self.toast, self.has_done_button = False, None, True
         self.max_length = None
         self.state = {"dark": False, "zone": "UTC", "locale": "", "place": None, "clipboard": ""}
+        self.media = {}
+        """The files that its pickers know of, by path."""
         self.arguments = []
         """Of the last launch."""
         self.game = None

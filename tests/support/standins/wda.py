@@ -27,7 +27,7 @@ class WdaServer(Server):
         self.session, self.settings = None, {}
         self.simulator = self.locked = False
         self.version = phone.profile.version
-        self.elements = {}
+        self.elements, self.adjustable = {}, {}
         super().__init__(phone, _Request, port)
         self.url = f"ios://127.0.0.1:{self.port}"
 
@@ -133,6 +133,14 @@ class WdaServer(Server):
                 if not (phone.keyboard and (field := phone.focused())):
                     raise Failure(404, "no such element")
                 return self._reference(field)
+            case "POST", ["elements"], {"using": "class name", "value": kind}:
+                shown = (w for layer in phone.layers().values() for w in layer.walk())
+                own = (w for w in shown if f"XCUIElementType{w.raw.get('type')}" == kind)
+                self.adjustable = {str(uuid.uuid4()): widget for widget in own}
+                return [{"ELEMENT": element} for element in self.adjustable]
+            case _, ["element", element, verb], _ if element in self.adjustable:
+                widget = self.adjustable[element]
+                return rect(widget) if verb == "rect" else widget.on_adjust(*body["value"])
             case "POST", ["elements"], {"value": query}:
                 buttons = (w for w in phone.layers()["app"].walk() if w.kind == "button")
                 return [self._reference(w) for w in buttons if f"'{w.text}'" in query]

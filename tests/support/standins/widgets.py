@@ -22,6 +22,8 @@ class Widget:
     value: str = ""
     checked: bool = False
     focused: bool = False
+    raw: dict[str, object] = field(default_factory=dict)
+    """Attributes that its node has in the dump, in place of those that its kind would give."""
 
     @property
     def editable(self):
