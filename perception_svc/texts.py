@@ -19,6 +19,10 @@ _MOMENT = re.compile(
     r"^(just now|now|today|yesterday|tomorrow|.* ago"
     r"|刚刚|今天|昨天|明天|前天|.+[秒钟时天周月年]前)$"
 )
+_AGE = re.compile(
+    r"(?<=\w)[\s,·•-]+(?:(?:(?:\d+|an?)\s(?:second|minute|hour|day|week|month|year)s?,?\s){1,2}ago"
+    r"|just now|\d+ ?(?:秒|分钟|小时|天|周|个月|年)前|刚刚)$"
+)
 _FIGURE = re.compile(
     r"[-−+(]?[^\w\s]?(?:[A-Z]{3})? ?[-−+]?\d[\d.,/ ]*(?:[^\W\d]{1,3}|[^\w\s]{1,2})?"
 )
@@ -91,6 +95,11 @@ def slug(text: str) -> str:
 def is_volatile(text: str) -> bool:
     """Whether it is likely to read differently on another day."""
     return bool(NUMBER.search(text) or _MOMENT.match(normalize(text)))
+
+
+def without_age(text: str) -> str:
+    """The Ann of "Ann 5 minutes ago", which is all of it that stays."""
+    return _AGE.sub("", text) or text
 
 
 def numbers(text: str) -> frozenset[str]:

@@ -12,7 +12,7 @@ from perception_svc.building.tables import Table
 from perception_svc.building.view import View
 from perception_svc.building.views import Page
 from perception_svc.building.widgets import Widget
-from perception_svc.texts import caption, distinct, has_word
+from perception_svc.texts import caption, distinct, has_word, without_age
 from trodden_core.datamodel.roles import INPUTS
 from trodden_core.lexicon import lexicon
 from trodden_core.text import normalize
@@ -176,7 +176,8 @@ def _lines(widget: Widget, row: Row) -> list[str]:
     """A name that is not drawn counts only where it is all that the row has."""
     undrawn = widget.editable or widget.role == pb.ROLE_IMAGE or widget.view is row.view
     named = undrawn and not any(each.texts and each.role != pb.ROLE_BUTTON for each in row.widgets)
-    return [line for line in widget.texts or [widget.label] * named if any(map(str.isalnum, line))]
+    lines = (line for line in widget.texts or [widget.label] * named if any(map(str.isalnum, line)))
+    return [each for line in lines for each in dict.fromkeys([without_age(line), line])]
 
 
 def _rank(widget: Widget, line: str, row: Row, repeated: bool) -> tuple[bool, ...]:
@@ -184,7 +185,7 @@ def _rank(widget: Widget, line: str, row: Row, repeated: bool) -> tuple[bool, ..
         repeated,
         widget.role == pb.ROLE_IMAGE or (widget.editable and not widget.texts),
         widget.view.role == pb.ROLE_BUTTON and widget is not row.widgets[0],
-        not (widget.titled and line == widget.label),
+        not (widget.titled and line == without_age(widget.label)),
         not has_word(line) and not (line.isdigit() and len(line) > 3),
     )
 

@@ -33,7 +33,7 @@ def read_lines(views: Iterable[View], *, web: bool) -> list[Line]:
     for view in views:
         node = view.node
         if lines and node.inline:
-            lines[-1].text += " " * node.apart + node.text
+            lines[-1].text += " " * (node.apart or _is_another_link(view, lines[-1])) + node.text
             lines[-1].views.append(view)
         elif view.text:
             repeated = described and described.holds(view) and view.text == described.name
@@ -121,3 +121,9 @@ def _is_spinner(view: View, page: Page) -> bool:
         return not view.node.value
     marked = page.web and not _SPINNER_TOKENS.isdisjoint(tokens(view.node.class_name))
     return marked and not view.children and not view.node.offscreen
+
+
+def _is_another_link(view: View, line: Line) -> bool:
+    """Two links that touch are two words, as a tag and its count are."""
+    seam = line.text[-1:] + view.node.text[:1]
+    return view.role == line.views[-1].role == pb.ROLE_LINK and seam.isascii() and seam.isalnum()

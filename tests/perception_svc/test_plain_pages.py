@@ -55,3 +55,13 @@ def test_the_content_between_two_equal_bars_is_no_row():
     content = box(node("heading", text="Beds"), field(name="Find"), class_name="grid")
     shown = perceive(tree(box(bar(), content, bar())))
     assert "Beds" in shown.titles and not any(each.list for each in shown.elements)
+
+
+def test_two_links_that_touch_are_two_words():
+    assert list(perceive(tree(line(link("ferns"), link("2", inline=True)))).lines) == ["ferns 2"]
+
+
+def test_a_row_is_known_by_its_name_without_its_age():
+    ages = ["Ann 5 minutes ago", "Bo · 1 day, 2 hours ago"]
+    shown = perceive(tree(table(*([text(age), button("Reply")] for age in ages)))).elements
+    assert [each.row[0] for each in shown if each.label == "Reply"] == ["Ann", "Bo"]
