@@ -1,6 +1,7 @@
 """Finds what a tap has opened, looks through its list, and closes it."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 
 from device_agent.phone import geometry
@@ -16,7 +17,7 @@ from device_agent.phone.nodes import (
 from device_agent.phone.phone_input import PhoneInput
 from trodden_core.text import normalize
 from trodden_core.v1.action_pb2 import DIRECTION_DOWN, DIRECTION_UP
-from trodden_core.v1.tree_pb2 import Tree
+from trodden_core.v1.tree_pb2 import Node, Tree
 
 _CONFIRMS = re.compile(r"ok|done|set|confirm|确定|确认|完成|好")
 _CONFIRMING_KEYS = ("confirm_button", "material_timepicker_ok_button")
@@ -24,12 +25,20 @@ _AROUND_A_POPOVER = "PopoverDismissRegion"
 
 
 def new_nodes(before: Tree, now: Tree) -> list[int]:
-    old = {(node.class_name, words_of(node), box_of(node)) for node in before.nodes}
+    """Not those that a keyboard or an inline picker has only pushed up or down."""
+    places = {(_look(node), box_of(node)) for node in before.nodes}
+    more = Counter(map(_look, now.nodes)) - Counter(map(_look, before.nodes))
+    replaced = has_dialog(now)
     return [
         index
         for index, node in enumerate(now.nodes)
-        if (node.class_name, words_of(node), box_of(node)) not in old
+        if (_look(node), box_of(node)) not in places
+        if replaced or not words_of(node) or _look(node) in more
     ]
+
+
+def _look(node: Node) -> tuple[object, ...]:
+    return node.class_name, words_of(node), node.bounds.left, node.bounds.right
 
 
 def new_list(before: Tree, now: Tree) -> int | None:
@@ -68,22 +77,14 @@ def scroll_for(
 
 def confirm_button(before: Tree, now: Tree, words: re.Pattern[str] = _CONFIRMS) -> int | None:
     """The one that came with the pop-up. The page's own Done may save the whole form."""
-    old = {normalize(words_of(node)) for node in before.nodes if node.clickable}
     found = {
         geometry.tap_point(now, index): index
         for index in new_nodes(before, now)
         if (node := now.nodes[index]).clickable and not node.state.disabled
-        if node.key in _CONFIRMING_KEYS
-        or (words.fullmatch(said := normalize(words_of(node))) and not _only_moved(said, old, now))
+        if node.key in _CONFIRMING_KEYS or words.fullmatch(normalize(words_of(node)))
     }
     found.pop(None, None)
     return next(iter(found.values())) if len(found) == 1 else None
-
-
-def _only_moved(said: str, old: set[str], now: Tree) -> bool:
-    """An inline picker pushes the page's buttons down, where a dialog takes their place."""
-    twins = sum(node.clickable and normalize(words_of(node)) == said for node in now.nodes)
-    return said in old and twins == 1 and not has_dialog(now)
 
 
 def close(phone: PhoneInput, before: Tree, picker: int) -> None:

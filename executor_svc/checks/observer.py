@@ -118,7 +118,8 @@ class AppObserver:
         """The rules may have read the wrong part. What they find of a denied text stands."""
         check, kind = self.check, self.kind
         by_words = check.subject and not is_selector(check.subject) and not kind.transient
-        stands = kind.negative and failed.refuted
+        # A model would be shown only the rows in view.
+        stands = (kind.negative and failed.refuted) or self.scrolled
         if (
             by_words
             and not (stands or unreadable(self.screen))

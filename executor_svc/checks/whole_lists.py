@@ -5,6 +5,7 @@ from executor_svc.context import Attempt, Run, ScrolledList
 from executor_svc.steps.environment import hide_keyboard
 from trodden_core.cases.check_base import Reading, Subject
 from trodden_core.cases.checks import kind_of
+from trodden_core.cases.rows import is_a_column
 from trodden_core.datamodel.selectors import kind_word, nested
 from trodden_core.language.page_parts import part_named
 from trodden_core.language.part_finder import main_lists
@@ -41,12 +42,15 @@ def needs_more_rows(
     if reading.held and _a_part_proves(check, found):
         return False
     if kind.name in _OF_ROWS or check.each:
-        return [region.kind for region in found.regions] != ["value"] or bool(
-            selectors[0].relations
+        in_a_bar = found.elements and all(each.navigation for each in found.elements)
+        captioned = [each.kind for each in found.regions] == ["value"] and not is_a_column(
+            kind, found
         )
+        return not (in_a_bar or captioned)
     if any(each.item for each in selectors):
         return True
-    if len(found.parts) == 1 and (found.elements or found.regions[0].kind in VALUES):
+    # A row that is in view may be so only in part.
+    if len(found.parts) == 1 and all(region.kind in VALUES for region in found.regions):
         return False
     words = run.values.shown(check.subject)
     if _named_lists(run, check, found) or part_named(words).kind in ("results", *LISTS):
@@ -96,13 +100,21 @@ def unless_partial(
     """The reading, unless rows that were not read could overturn it."""
     if reading.held and _a_part_proves(check, found):
         return reading
-    if problem:
+    if problem and not _has_ended(run, check, found):
         return Reading(False, f"the list could not be read to its end, as {problem}")
     if (reading.held or reading.refuted) and kind_of(check).name not in _OF_ROWS:
         cut = any(each.partial for each in _lists(run, check, found))
         if cut and (kind_of(check).negative or not reading.held):
             return Reading(False, f"{reading.actual} in view, and the list has more rows")
     return reading
+
+
+def _has_ended(run: Run, check: Check, found: Subject) -> bool:
+    """A short list may lie above a feed that has no end."""
+    screen = run.app.screen
+    lowest = max((each.bounds.bottom for each in screen.elements), default=0)
+    lists = _named_lists(run, check, found)
+    return any(each.bounds.bottom + screen.height < lowest for each in lists)
 
 
 def _a_part_proves(check: Check, found: Subject) -> bool:

@@ -115,6 +115,39 @@ async def test_a_select_is_scrolled_confirmed_and_not_taken_for_chosen_while_it_
         await rig.act(first(rig, ROLE_SELECT), select={"option": "Town 18"})
 
 
+async def test_what_an_inline_picker_pushes_down_is_neither_its_option_nor_its_button(rig):
+    def layout(app, column):
+        row = app.row(
+            column.next(44), "Size", app.values.get("size", "S"), partial(opened.append, 1)
+        )
+        wheels = [
+            wheel_of(app, column.next(150), ["S", "M"], app.values, "size") for _ in opened[:1]
+        ]
+        hint = app.button(column.next(44), "Help", partial(opened.insert, 0, 2))
+        gap = [app.view(column.next(60)) for each in opened if each == 2]
+        own = [app.button(column.next(44), t, partial(app.log.append, t)) for t in ("Done", "XL")]
+        return [row, *wheels, hint, *gap, *own]
+
+    opened = []
+    app = await showing(rig, layout)
+    assert "M" in await rig.act(rig.row("Size"), select={"option": "M"})
+    with pytest.raises(Refused, match='offers no "XL"'):
+        await rig.act("Help", select={"option": "XL"})
+    assert app.values == {"size": "M"} and app.log == []
+
+
+async def test_a_code_counts_as_typed_though_the_app_empties_its_boxes_for_a_wrong_one(rig):
+    def layout(app, column):
+        def refuse(code):
+            app.log.append(code)
+            app.values.clear()
+
+        return [app.code_boxes(column.next(80), 4, refuse)]
+
+    app = await showing(rig, layout)
+    assert await rig.type("box0", "4410") == "4410" and app.log == ["4410"]
+
+
 async def test_an_upright_slider_is_set_and_a_percentage_needs_a_slider_that_has_one(rig):
     app = await showing(rig, lambda app, _: [app.slider(Box(40, 200, 80, 600), "Bass", 30, " dB")])
     await rig.act(first(rig, ROLE_SLIDER), set_slider={"value": "23"})
