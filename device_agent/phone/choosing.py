@@ -8,6 +8,7 @@ from device_agent.phone.nodes import (
     find_again,
     has_dialog,
     in_the_same_place,
+    lookalikes,
     path_to_root,
     subtree,
     words_of,
@@ -176,8 +177,10 @@ class _Choice:
         def find(now: Tree) -> int | None:
             if _has_dialog(self._before, now):
                 return None
-            again = find_again(self._before, self._target, now)
             node = self._before.nodes[self._target]
+            # Once its text has changed, a twin would be taken for it.
+            alone = len(lookalikes(self._before, node)) == 1 or not words_of(node)
+            again = find_again(self._before, self._target, now) if alone else None
             return in_the_same_place(node, now) if again is None else again
 
         if (index := self._phone.until(find)) is not None:

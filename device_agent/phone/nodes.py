@@ -51,7 +51,7 @@ def find_unmoved(old: Tree, index: int, new: Tree) -> int | None:
     if new is old:
         return index
     node = old.nodes[index]
-    before, after = _lookalikes(old, node), _lookalikes(new, node)
+    before, after = lookalikes(old, node), lookalikes(new, node)
     duplicated = len(before) > 1 or len(after) > 1
     context, over = _words_in(old, _row(old, index, duplicated)), _above(old, index)
     same_context = cache(lambda row: _words_in(new, row) == context)
@@ -72,8 +72,8 @@ def find_again(old: Tree, index: int, new: Tree) -> int | None:
     if new is old:
         return index
     node = old.nodes[index]
-    after = _lookalikes(new, node)
-    if len(_lookalikes(old, node)) == len(after) == 1:
+    after = lookalikes(new, node)
+    if len(lookalikes(old, node)) == len(after) == 1:
         return after[0]
     context, caption = _words_in(old, _row(old, index)), _captions(old)[index]
     same_context, captions = cache(lambda row: _words_in(new, row) == context), _captions(new)
@@ -112,7 +112,7 @@ def app_nodes(tree: Tree) -> list[int]:
     return [index for index in range(len(tree.nodes)) if index not in skipped]
 
 
-def _lookalikes(tree: Tree, node: Node) -> list[int]:
+def lookalikes(tree: Tree, node: Node) -> list[int]:
     identity = _identity(node)
     return [index for index, other in enumerate(tree.nodes) if _identity(other) == identity]
 

@@ -9,7 +9,7 @@ from trodden_core.cases.rows import is_a_column
 from trodden_core.datamodel.selectors import kind_word, nested
 from trodden_core.language.page_parts import part_named
 from trodden_core.language.part_finder import main_lists
-from trodden_core.language.phrases import speaks_of
+from trodden_core.language.phrases import says, speaks_of
 from trodden_core.screens.contents import VALUES
 from trodden_core.screens.state import signature
 from trodden_core.screens.structure import LISTS, Structure
@@ -31,7 +31,7 @@ def may_scroll(run: Run, attempt: Attempt, check: Check) -> bool:
     if check.HasField("state") and not check.each:
         shows = check.state.condition == check_pb2.CONDITION_VISIBLE
         return not (shows or (kind.wants_it_gone and attempt.in_a_condition))
-    about_text = kind.name in ("text", "number") and bool(kind.subject_words)
+    about_text = kind.name in ("text", "number") and bool(kind.subject_words or _says_listed(check))
     return about_text or check.each or kind.name in _OF_ROWS
 
 
@@ -53,6 +53,8 @@ def needs_more_rows(
     if len(found.parts) == 1 and all(region.kind in VALUES for region in found.regions):
         return False
     words = run.values.shown(check.subject)
+    if _says_listed(check):
+        return True
     if _named_lists(run, check, found) or part_named(words).kind in ("results", *LISTS):
         return True
     if any(each.row or each.column or kind_word(each) in ("row", *LISTS) for each in selectors):
@@ -107,6 +109,11 @@ def unless_partial(
         if cut and (kind_of(check).negative or not reading.held):
             return Reading(False, f"{reading.actual} in view, and the list has more rows")
     return reading
+
+
+def _says_listed(check: Check) -> bool:
+    """`"Fern" is no longer listed` names no list, and is about one."""
+    return says(check.sentence.replace(check.text.value or "\n", " "), "listed")
 
 
 def _has_ended(run: Run, check: Check, found: Subject) -> bool:

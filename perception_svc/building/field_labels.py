@@ -10,6 +10,7 @@ from perception_svc.building.widgets import Widget
 from perception_svc.texts import caption, has_word, tokens
 from trodden_core.datamodel.roles import PICKERS, TEXTS, TOGGLES
 from trodden_core.text import same
+from trodden_core.text.written_dates import moments
 from trodden_core.v1 import tree_pb2 as pb
 
 _REACH = 6
@@ -21,6 +22,9 @@ _SAMPLE = re.compile(
 _BUTTON_TOKENS = frozenset({"btn", "button"})
 _OF_A_TEXT = frozenset({"text", "view", "textview", "tv"})
 _SENTENCE = re.compile(r"[.!。！]$")
+_ASKS_FOR_A_DATE = re.compile(
+    r"(?:select|choose|pick|set) (?:a )?(?:date|time)|请?选择(?:日期|时间)", re.I
+)
 _OF_A_CODE = ("verification code", "code", "PIN", "验证码")
 _REMARK = re.compile(r"^[(（].*[)）]$")
 
@@ -30,6 +34,10 @@ def name_inputs(widgets: list[Widget], page: Page) -> None:
     labels = Counter(widget.label for widget in widgets if widget.editable)
     used: dict[Widget, Widget] = {}
     for position, widget in enumerate(widgets):
+        if not page.web and _shows_a_date(widget):
+            before = widgets[max(0, position - 1) : position]
+            free = [text for text in before if text.role in TEXTS and has_word(text.label)]
+            widget.aliases += [caption(text.label) for text in _candidates(widget, free, page)]
         if not widget.editable:
             continue
         if widget.role in TOGGLES and not widget.label and widget.owner and not page.web:
@@ -68,6 +76,13 @@ def name_inputs(widgets: list[Widget], page: Page) -> None:
             widget.aliases.append(widget.value)
         if view.node.code_length:
             widget.aliases += _OF_A_CODE
+
+
+def _shows_a_date(button: Widget) -> bool:
+    """A phone's form may have a button that opens a picker where a field would be."""
+    if button.role != pb.ROLE_BUTTON or len(button.texts) != 1:
+        return False
+    return bool(_ASKS_FOR_A_DATE.fullmatch(button.label) or moments(button.label))
 
 
 def name_lone_picker(widgets: list[Widget], title: str) -> None:

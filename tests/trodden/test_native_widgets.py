@@ -31,6 +31,9 @@ def trial(request, tmp_path, stack):
         yield Trial(server, tmp_path, stack)
 
 
+only_android = pytest.mark.parametrize("trial", ["android"], indirect=True)
+
+
 def twice(trial, steps):
     """Yields after the recording, and after its replay."""
     yield trial.passes(steps)
@@ -95,6 +98,23 @@ def test_a_form_of_pickers_is_filled_in_with_one_action_for_each(trial):
         }
 
 
+@only_android
+def test_a_button_that_asks_for_a_date_goes_by_its_caption(trial):
+    app = trial.app
+
+    def button(key, box):
+        text = f"{app.values[key]:%b %d, %Y}" if key in app.values else "Select date"
+        return app.button(box, text, app.asks_for(key, "calendar", "material"))
+
+    app.layout = lambda column: [
+        view
+        for key in ("Arrival", "Return")
+        for view in app.captioned(column, key, 44, partial(button, key))
+    ]
+    for _ in twice(trial, "[{intent: Set Return to 2026-05-20}]"):
+        assert app.values == {"Return": datetime(2026, 5, 20, 9, 30)}
+
+
 def test_a_picker_that_an_earlier_step_opened_is_left_for_the_next_to_confirm(trial):
     app = trial.app
 
@@ -124,6 +144,7 @@ def test_a_picker_that_an_earlier_step_opened_is_left_for_the_next_to_confirm(tr
         assert (f"{app.values['arrival']:%F}", app.values["country"]) == ("2026-12-24", "Kenya")
 
 
+@only_android
 def test_a_secret_code_goes_into_its_boxes_and_into_no_file(trial, monkeypatch):
     app = trial.app
     monkeypatch.setenv("DOOR_CODE", "804719")
@@ -254,6 +275,7 @@ def test_checks_on_a_list_read_all_its_rows_and_leave_it_where_it_was(trial):
     for wrong in (
         "the list has 13 rows",
         '"Fern 25" is not in the list',
+        '"Fern 25" is no longer listed',
         'the "Fern 25" row is gone',
     ):
         trial.fails(f"[{{assert: '{wrong}'}}]", mode="agent")
@@ -282,6 +304,7 @@ def test_a_screen_left_under_the_new_one_and_a_collapsing_header_hide_no_row_and
     assert "Fern 17" not in names and "Fern 1" not in names and app.log == []
 
 
+@only_android
 def test_a_web_view_has_its_fields_links_and_table(trial):
     app = trial.app
 

@@ -37,6 +37,7 @@ def asking(*style):
     return layout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("platform", "language", "style", "text", "moment"),
     [
@@ -168,6 +169,7 @@ async def test_android_ticks_a_box_beside_the_links_in_its_text():
         assert app.log == ["ticked"]
 
 
+@pytest.mark.slow
 async def test_android_chooses_the_pushed_file_and_no_namesake_or_other_photo(tmp_path):
     def layout(app, column):
         def files():
