@@ -15,6 +15,7 @@ _REQUIRED = re.compile(r"^[*＊\s]+|[\s:：*＊]+$")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NOT_IN_IDS = re.compile(r"\W+")
 _TOKEN = re.compile(r"[a-z]+")
+_FOOTNOTE = re.compile(r"(?<=[^\W\d]{3})[⁺†‡]+(?=\s*$)")
 _MOMENT = re.compile(
     r"^(just now|now|today|yesterday|tomorrow|.* ago"
     r"|刚刚|今天|昨天|明天|前天|.+[秒钟时天周月年]前)$"
@@ -40,8 +41,8 @@ _GENERATED = re.compile(
 
 @lru_cache(maxsize=_REMEMBERED)
 def readable(text: str) -> str:
-    """The text on one line, without the private characters that only an icon font can draw."""
-    return tidy(_FONT_GLYPH.sub("", text))
+    """The text on one line, without what only an icon font can draw or a footnote's mark."""
+    return tidy(_FOOTNOTE.sub("", _FONT_GLYPH.sub("", text)))
 
 
 @lru_cache(maxsize=_REMEMBERED)

@@ -186,7 +186,9 @@ class Outline:
             parts: list[Part] = [*(each for each in loose if each.interactive), *cells]
             inside = " | ".join(map(self._inline, parts))
         else:
-            inside = " ".join(map(self._inline, self._parts.get(part.id, ())))
+            # A row that can be tapped is one element, which has taken its cells' texts.
+            own = self._quote(part.text) if part.text else ""
+            inside = " ".join(map(self._inline, self._parts.get(part.id, ()))) or own
         return f"[{self._numbers[part.id]}] " * self._number_regions + inside
 
     def _heading(self, region: Region) -> str:

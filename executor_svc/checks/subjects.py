@@ -251,7 +251,7 @@ class SubjectFinder:
         self._asked.append(state)
         if not (await locate(run, check, screen)).model_may_know:
             return None
-        steps = antecedents(run, self.attempt, check)
+        steps = antecedents(run, self.attempt)
         located = await locate(run, check, screen, ask_model=True, steps=steps)
         self.attempt.spend(located.usage)
         if self._kind.sought in (planner_pb2.SOUGHT_TEXT, planner_pb2.SOUGHT_VALUE):

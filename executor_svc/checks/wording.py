@@ -10,7 +10,6 @@ from executor_svc.peers import PLANNING_SECONDS, call
 from trodden_core.cases.check_base import Subject
 from trodden_core.cases.checks import kind_of, with_alternatives
 from trodden_core.datamodel.describe import describe_element
-from trodden_core.identity import Clause
 from trodden_core.screens.contents import Part
 from trodden_core.screens.structure import LISTS, Structure
 from trodden_core.v1 import planner_pb2
@@ -52,10 +51,8 @@ async def locate(
     return await call(run.peers.planner.Locate, request, PLANNING_SECONDS)
 
 
-def antecedents(run: Run, attempt: Attempt, check: Check) -> list[str]:
-    """The latest intents, if the subject refers back to them, with what is expected left out."""
-    if not Clause.of(check.subject).says("pronoun"):
-        return []
+def antecedents(run: Run, attempt: Attempt) -> list[str]:
+    """The latest intents, to which a subject may refer, with what is expected left out."""
     checks = with_alternatives(attempt.checks)
     expected = [run.values.shown(text) for each in checks for text in kind_of(each).expected]
     intents = [run.values.shown(each) for each in (*run.finished[-3:], attempt.step.intent) if each]

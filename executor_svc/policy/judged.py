@@ -15,6 +15,7 @@ from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity import Clause
 from trodden_core.identity.controls import (
     is_entry,
+    is_twin,
     may_change_data,
     meaning,
     only_dismisses,
@@ -264,7 +265,9 @@ def _is_on_the_way(step: StepWords, element: Element) -> bool:
     if any(field.form == element.form or not element.form for field in entered):
         return True
     asks = step.screen.HasField("dialog") or element.input_type == "submit" or is_plain(element)
-    return asks and any(_led_on(move.effect) for move in step.history)
+    before = (each for screen in step.screens[-2:-1] for each in screen.elements)
+    is_new = len(step.screens) > 1 and not any(is_twin(each, element) for each in before)
+    return asks and (any(_led_on(move.effect) for move in step.history) or is_new)
 
 
 def _led_on(effect: action_pb2.Effect) -> bool:

@@ -52,7 +52,10 @@ def _strips(view: View) -> list[Strip]:
 
 
 def _may_be_headers(strip: Strip, contents: Contents) -> bool:
-    if any(len(contents.texts(cell)) > 2 for cell in strip.cells):
+    worded = (
+        [t for t in contents.texts(cell) if has_word(t.text or t.name)] for cell in strip.cells
+    )
+    if any(len(texts) > 2 for texts in worded):
         return False
     texts = [text for cell in strip.cells if (text := contents.text(cell))]
     if len(texts) < 2 or 2 * sum(map(has_word, texts)) <= len(texts):
@@ -68,7 +71,8 @@ def _head_markup(head: Strip) -> set[str]:
     around = [v for v in head.cells[0].ancestors(3) if v.end == head.end] if head.view else []
     shared = set.intersection(*(set(cell.markup) for cell in head.cells))
     words = shared.union(*(view.markup for view in around))
-    return words if not _HEAD_TOKENS.isdisjoint(words) else set()
+    is_a_head = not _HEAD_TOKENS.isdisjoint(words) or any(w.endswith("header") for w in shared)
+    return words if is_a_head else set()
 
 
 def stands_out(head: Strip, rows: list[Strip], contents: Contents) -> bool:

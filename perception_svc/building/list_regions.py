@@ -5,13 +5,13 @@ from functools import reduce
 from itertools import pairwise
 
 from perception_svc.building.contents import Contents
-from perception_svc.building.lists import Row, is_toolbar
+from perception_svc.building.lists import Row, is_toolbar, lay_out_a_page
 from perception_svc.building.page_regions import Parts
 from perception_svc.building.partial_lists import is_partial
 from perception_svc.building.placeholders import is_placeholder
 from perception_svc.building.region_tree import Area
 from perception_svc.building.table_regions import find_cells, find_totals, values_in_table
-from perception_svc.building.tables import Table
+from perception_svc.building.tables import Table, own_rows
 from perception_svc.building.view import View
 from perception_svc.texts import distinct
 from trodden_core.screens.geometry import Box
@@ -94,6 +94,7 @@ class ListRegions:
             not self._captioned.isdisjoint({(start, end), (start + 1, end)}) for start, end in spans
         )
         large = any(cell.end - cell.order > _MOST_NODES_IN_A_CELL for cell in cells)
+        large |= lay_out_a_page([row.view for row in own_rows(view) if row.view], self._page)
         lays_out = large or self._holds_a_table(view.order, view.end)
         if marked or not lays_out:
             self.values += values

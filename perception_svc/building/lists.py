@@ -128,6 +128,14 @@ def is_toolbar(rows: list[Row]) -> bool:
     return (bare or marked) and 2 * first.box.width < first.parent.box.width
 
 
+def lay_out_a_page(rows: list[View], page: Page) -> bool:
+    """A table's few rows, of which one is a large part of the screen, with a heading or a form."""
+    of_cells = (row for row in rows if row.children and row.children[0].node.landmark in CELLS)
+    large = (row for row in of_cells if 3 * row.box.area > page.area)
+    parts = (part for row in large for part in page.below(row)[1:])
+    return len(rows) <= 3 and any(part.role in (pb.ROLE_HEADING, pb.ROLE_FORM) for part in parts)
+
+
 def _heads_a_table(first: Row, others: list[Row], page: Page) -> bool:
     view, second = first.view, others[0].view if others else None
     if not view or not second or len(view.children) < 2:
@@ -147,7 +155,10 @@ def _heads_a_table(first: Row, others: list[Row], page: Page) -> bool:
 def _keep_items(rows: list[Row], page: Page) -> None:
     """Column headings, dividers and the captions between groups of rows are no items."""
     if page.web:
-        if rows[0].declared and (_is_form(rows) or is_toolbar(rows)):
+        if rows[0].declared and lay_out_a_page([row.view for row in rows if row.view], page):
+            for row in rows:
+                row.kept = row.counted = False
+        elif rows[0].declared and (_is_form(rows) or is_toolbar(rows)):
             form = _is_form(rows)
             for row in rows:
                 row.kept, row.counted = False, not form

@@ -28,6 +28,7 @@ _COMMANDS = frozenset(
     {"tools", "toolbar", "actions", "buttons", "menu", "nav", "tabs", "filters"}
     | {"pagination", "pager", "breadcrumb", "breadcrumbs"}
 )
+_PAGERS = frozenset({"pagination", "pager", "paginator", "paging"})
 _HEADS = frozenset({"head", "header", "heading", "title", "hd"})
 _MESSAGES = frozenset({"messages", "messagelist", "error", "errors", "toasts"})
 _NEAREST_HEADINGS = 50
@@ -205,6 +206,8 @@ class Parts:
         """Whether it is a menu, a pager, a set of tools or a place for messages."""
         names = tokens(f"{holder.node.key} {holder.node.class_name}")
         if "errorlist" in names or (start == end and not _MESSAGES.isdisjoint(names)):
+            return True
+        if not _PAGERS.isdisjoint(tokens(holder.node.class_name.partition(" ")[0])[-1:]):
             return True
         widgets = self._widgets[start:end]
         only_controls = all(each and each.interactive and len(each.row) < 2 for each in widgets)

@@ -114,6 +114,8 @@ def _marked_as_items(parent: View, views: list[View], contents: WidgetIndex, pag
 
     own = markup(views[0])
     listed = not _LIST_TOKENS.isdisjoint(markup(parent)[-1:]) and len(views) == len(parent.children)
+    # A box called "topics" holds a "topic".
+    listed |= any(f"{word}s" in parent.kind[-1:] for word in views[0].kind[-1:]) and page.web
     if not (listed or not _ITEM_TOKENS.isdisjoint(own[-1:])) or "form" in own:
         return False
     controls = (widget for widget in contents.of(views[0]) if widget.interactive)

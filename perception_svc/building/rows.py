@@ -205,4 +205,4 @@ def _is_command(widget: Widget, row: Row, repeated: bool) -> bool:
 def _sounds_like_action(widget: Widget) -> bool:
     meanings, label = lexicon(), widget.label
     acts = meanings.commits(label) or meanings.has_trait(label, "negation") or meanings.icon(label)
-    return bool(acts) and len(meanings.words(label)) <= 2
+    return bool(acts) and len(meanings.words(label)) <= 2 and "_" not in label

@@ -26,7 +26,7 @@ title: value; the same modes
 toast: value, a text that appears after the step
 message: value error|success, in any wording
 state: target, value enabled|disabled|checked|unchecked|selected|focused|visible|hidden
-number: target, value, a number, an amount or a date; mode equal|more_than|at_least|less_than|at_most
+number: target, value, a number, sum or date; mode equal|more_than|at_least|less_than|at_most
 count: target, what is counted; value; the same modes; by?, a text that those counted have
 order: target?, value, the texts in order
 sorted: target?, value ascending|descending|either; by?, a column

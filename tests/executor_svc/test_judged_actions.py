@@ -70,6 +70,13 @@ def test_the_next_steps_button_is_left_to_it_though_it_means_what_this_step_says
     assert "next step" in why
 
 
+def test_a_confirmation_that_comes_at_the_same_address_may_be_answered():
+    before, shown = screen(link("Empty")), screen(text("Sure?"), button("Confirm"), link("Back"))
+    asked = request("Empty the hold", shown, history=[Move(action=TAP, element=before.elements[0])])
+    assert beyond_the_step(StepWords(asked, [before]), TAP, [shown.elements[1]]) is None
+    assert beyond_the_step(StepWords(asked, [shown]), TAP, [shown.elements[1]])
+
+
 def test_a_task_may_find_its_way_and_send_its_form_but_do_nothing_else():
     home = screen(
         link("Berths", link="/b"), button("New berth"), button("Publish"), button("Log out")

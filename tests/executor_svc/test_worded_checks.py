@@ -34,6 +34,11 @@ def page(line):
             "The gate opens on Mondays at 9.",
             ["The gate opens on Fridays at 9.", "The gate opens on Mondays at 10."],
         ),
+        (
+            'A message says the bed "has been sown"',
+            "Bed 'Herbs' has been sown.",
+            ["The lawn has been sown", "The bed has not been sown"],
+        ),
         ("提示信息指出名称没有填写", "必填的 名称 没有被填写", ["名称已填写，价格没有保存"]),
         (
             "A message says the bed is now marked as sown",

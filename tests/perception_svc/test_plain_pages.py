@@ -65,3 +65,26 @@ def test_a_row_is_known_by_its_name_without_its_age():
     ages = ["Ann 5 minutes ago", "Bo · 1 day, 2 hours ago"]
     shown = perceive(tree(table(*([text(age), button("Reply")] for age in ages)))).elements
     assert [each.row[0] for each in shown if each.label == "Reply"] == ["Ann", "Bo"]
+
+
+def test_a_table_that_lays_out_the_page_has_no_rows():
+    cells = [
+        box(link("Beds"), landmark="cell", at=(0, 0, 100, 700)),
+        box(node("heading", text="Ferns"), landmark="cell", at=(100, 0, 400, 700)),
+    ]
+    row = node("row", *cells, at=(0, 0, 400, 700))
+    shown = perceive(tree(node("list", row, landmark="table", at=(0, 0, 400, 700))))
+    assert not any(each.row for each in shown.elements)
+    assert "row" not in [each.kind for each in shown.regions]
+
+
+def test_a_footnotes_mark_is_no_part_of_a_name_and_an_ions_sign_is():
+    assert labels(link("Sow the beans⁺"), link("Na⁺")) == ["Sow the beans", "Na⁺"]
+
+
+def test_one_result_is_a_list_and_its_pager_is_none():
+    result = box(link("Ferns"), text("5 left"), class_name="shop-plant")
+    pager = node("list", node("row", text("Page 1")), class_name="paginator")
+    shown = perceive(tree(box(box(result, class_name="shop-plants"), pager)))
+    lists = [each for each in shown.regions if each.kind == "list"]
+    assert [each.peripheral for each in lists] == [False, True]

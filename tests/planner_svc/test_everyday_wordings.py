@@ -180,3 +180,10 @@ def test_the_magnifier_before_a_search_field_does_not_send_it():
 def test_a_fields_name_may_be_one_character():
     shown = screen(field("长"), field("宽"))
     assert carry_out("长填“5”，宽填“3”", shown) == ["type 长 5", "type 宽 3"]
+
+
+@pytest.mark.parametrize("intent", ["Tap Edit next to the title", "点击标题旁边的编辑"])
+def test_the_title_is_the_pages_heading(intent):
+    own = [el("heading", "Ferns"), link("Edit", link="/page", id="own")]
+    shown = screen(own, *rows(["Ann", "Bo"], link("Edit", link="/note")), title="Ferns")
+    assert carry_out(intent, shown) == ["tap own"]

@@ -82,6 +82,9 @@ class CountCheck(CheckKind):
             told = self._stated(app, [list(app.screen.lines)], of_rows=False)
             if len({each[1] for each in told}) == 1:
                 return judged(holds(int(told[0][1]), count.mode, wanted), f'it says "{told[0][0]}"')
+        one_text = len(found) == len(subject.elements) == 1 and not is_selector(self.check.subject)
+        if one_text and not text and found[0][0].isdecimal():
+            return read_number(app, self.check.subject, rows.parts[0], count.value, count.mode)
         if stated := self._stated(app, found, of_rows=bool(subject.regions)):
             if text or len(found) > 1 or len(stated) > 1:
                 return Reading(False, f'what was found only tells of them: "{stated[0][0]}"')

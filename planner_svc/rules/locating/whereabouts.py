@@ -12,6 +12,7 @@ from trodden_core.identity.places import Place
 from trodden_core.identity.words import AREAS, PLACES, Word, words_in
 from trodden_core.lexicon.meanings import unnumbered
 from trodden_core.v1.screen_pb2 import Element
+from trodden_core.v1.tree_pb2 import ROLE_HEADING
 
 OUT_OF_PLACE = 2.0
 """The price of not being beside what it should be, which leaves no score."""
@@ -43,6 +44,9 @@ class Whereabouts:
                 fit = self.fit(words, relation, element)
                 price += _ASTRAY * (1 - fit) if fit or relation != "beside" else OUT_OF_PLACE
                 price += (0.0 if place else _OF_THE_TARGET) + 0.01 * (len(words) - 1)
+            elif place and (heading := self._title_in(place)):
+                fit = self._closeness(element, heading, relation)
+                price += _ASTRAY * (1 - fit) if fit or relation != "beside" else OUT_OF_PLACE
             for area in self._areas(place, reading):
                 price += _OFF_SIDE * (1 - self._by_area(area, relation, element))
         if not reading.label.as_written and reading.label.tokens & self._found.head:
@@ -86,6 +90,17 @@ class Whereabouts:
             if other.id != element.id:
                 fits.append(self._closeness(element, other, relation))
         return max(fits, default=0.0)
+
+    def _title_in(self, place: Place) -> Element | None:
+        """The page's heading, for "next to the title" where nothing is called Title."""
+        words = tuple(w for w in self._clause.plain if w.span.start in place.span)
+        titles = tuple(word for word in words if "title" in word.lists)
+        if place.relation not in _APART or not titles or self._shown(titles):
+            return None
+        if any(self._found.is_telling(word) for word in words if word not in titles):
+            return None
+        own = (e for e in self._screen.elements if e.role == ROLE_HEADING and not e.item)
+        return next((each for each in own if each.label in self._screen.titles), None)
 
     def _closeness(self, element: Element, other: Element, relation: str) -> float:
         """What is in a part of the screen lies beside or below its name."""

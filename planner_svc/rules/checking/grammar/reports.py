@@ -5,6 +5,7 @@ import re
 from planner_svc.rules.checking.grammar import messages
 from planner_svc.rules.checking.grammar import words as w
 from planner_svc.rules.checking.grammar.claims import Checks, either, text, whole
+from planner_svc.rules.parsing.masked_text import masks
 from trodden_core.v1 import check_pb2 as pb
 from trodden_core.v1.check_pb2 import Check
 
@@ -57,6 +58,8 @@ def reported(said: str) -> Checks:
             and w.says(r"(?:the|my|your|this)(?:\s\S+){3,}", what)
         )
     )
+    if speaks and (quoted := _partly_quoted(what, message)):
+        return quoted
     if not (speaks and is_a_clause) or w.mentions("[,;，；]|and|or|but|并|且|§", what):
         return []
     # Unquoted, a capital after "says" begins the very text.
@@ -65,6 +68,21 @@ def reported(said: str) -> Checks:
         return []
     placed = [text(_sense(what), pb.TEXT_MODE_MEANS, "top", negated=False)] * bool(at_the_top)
     return _stated(what, found["verb"], message) + placed
+
+
+def _partly_quoted(what: str, message: re.Match[str] | None) -> Checks:
+    """As in: says the bed "has been sown". One line has the words, and the quotation as it is."""
+    quotations = list(masks(what))
+    rest = _sense(w.plain(what).translate(dict.fromkeys(map(ord, quotations), " ")))
+    if len(quotations) != 1 or not re.fullmatch("[A-Za-z]+(?: [A-Za-z]+){0,5}", rest):
+        return []
+    if what.startswith(quotations[0]):
+        return []
+    if w.mentions(r"not?|never|and|or|but|in|on|at|under|for|with|message|text", rest):
+        return []
+    toned = message and (message["error"] or message["success"])
+    values = {quotations[0]: pb.TEXT_MODE_CONTAIN, _sense(what): pb.TEXT_MODE_MEANS}
+    return [] if toned else [text(value, mode, negated=False) for value, mode in values.items()]
 
 
 def _question(said: str) -> Checks:
