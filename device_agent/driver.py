@@ -88,6 +88,8 @@ class Snapshot:
     traffic: Traffic | None = None
     reads_whole_lists: bool = False
     whole_list: WholeList | None = None
+    resting: float = 0
+    """For how many seconds nothing has been pending that could change the screen, if known."""
 
 
 @dataclass(frozen=True)

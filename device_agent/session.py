@@ -178,6 +178,7 @@ class Session:
             foreign_app=snapshot.foreign_app,
             offline=snapshot.offline,
             pending=snapshot.pending,
+            resting_ms=round(snapshot.resting * 1000),
             trace=snapshot.trace,
             gestures=snapshot.gestures,
             traffic=snapshot.traffic,

@@ -148,6 +148,8 @@ class Attempt:
     """What the script will hold, if this is the step's first recording."""
     pending: list[ScriptAction] = field(default_factory=list)
     """The recorded actions that it has yet to perform."""
+    cut_short: bool = False
+    """A wait of its ended before the timeout, since nothing was pending."""
 
     @property
     def mentioned(self) -> list[str]:

@@ -1,7 +1,7 @@
 """A run's timeouts and limits on actions, with their defaults."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from trodden_core.v1.executor_pb2 import Options
 
@@ -16,6 +16,8 @@ class Limits:
     video_seconds: int
     launch: float = 0
     """0 for as long as any action."""
+    insists: bool = False
+    """The timeout is the step's own, and is waited out even where nothing is pending."""
 
     @classmethod
     def of(cls, options: Options) -> "Limits":
@@ -27,6 +29,9 @@ class Limits:
             video_seconds=max(0, options.video_seconds or 10),
             launch=options.launch_ms / 1000,
         )
+
+    def for_step(self, timeout_ms: int) -> "Limits":
+        return replace(self, timeout=timeout_ms / 1000, insists=True) if timeout_ms else self
 
     @property
     def settling(self) -> float:
@@ -43,10 +48,18 @@ class Limits:
         """How long to wait for something that may well never come."""
         return min(2.0, self.timeout / 2)
 
+    @property
+    def resting_timeout(self) -> float:
+        """How long to wait on a page where nothing is pending. Never less than the short one."""
+        return max(2.0, self.timeout / 5)
+
 
 class Deadline:
     def __init__(self, seconds: float) -> None:
         self._end = time.monotonic() + seconds
+
+    def end(self) -> None:
+        self._end = time.monotonic()
 
     @property
     def left(self) -> float:

@@ -144,7 +144,7 @@ class _Session:
         self._compiled.usage += compiled.usage
         self._compiled.warnings += compiled.warnings
         first, limits = len(results), run.limits
-        run.limits = replace(limits, timeout=command.timeout_ms / 1000 or limits.timeout)
+        run.limits = limits.for_step(command.timeout_ms)
         walker = Walker(self.case.runner, compiled.tasks)
         try:
             if run is self._run:  # Another actor's step looks by itself.

@@ -24,6 +24,7 @@ from device_agent.web.network import Network
 from device_agent.web.page_events import PageEvents
 from device_agent.web.page_input import Target
 from device_agent.web.profile import Profile
+from device_agent.web.rest import Rest
 from device_agent.web.screencast import PICTURED_TREES, TreeInterval, screenshot
 from device_agent.web.site import Site
 from device_agent.web.state import BrowserState
@@ -59,6 +60,8 @@ class WebDriver:
         self._gestures = Gestures(profile, site, self._reader) if profile.options.watch else None
         self._untouched = True
         """No step has changed the browser's own state."""
+        self._rest = Rest(profile)
+        self._waited_in_vain = False
         self.network = Network(profile, self._events, launch.watch_requests)
         profile.report_to(self._events)
         profile.screencast.footage.seconds = launch.video_seconds
@@ -105,6 +108,9 @@ class WebDriver:
         trace = self._events.take_trace([origin for _, origin in appeared], navigating)
         if document and document.began > self._acted:  # All of a page that the action loaded.
             trace.background = False
+        # Asking costs a call to each frame, which a step that goes well never needs.
+        asks, self._waited_in_vain = self._waited_in_vain and tree is before, False
+        resting = await self._rest.seconds() if asks and not self.network.downloading else 0
         return Snapshot(
             tree,
             [text for text, _ in appeared],
@@ -115,11 +121,12 @@ class WebDriver:
             trace,
             self._gestures.take() if self._gestures else (),
             await self.network.take_traffic(),
+            resting=resting,
         )
 
     async def wait_for_change(self, timeout: float) -> None:
-        profile = self._profile
-        await profile.signal.until(lambda: profile.changed, time.monotonic() + timeout)
+        profile, deadline = self._profile, time.monotonic() + timeout
+        self._waited_in_vain = not await profile.signal.until(lambda: profile.changed, deadline)
 
     async def perform(self, action: Action, node: Node | None, to: Node | None) -> str | None:
         profile = self._profile

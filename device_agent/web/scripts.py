@@ -11,7 +11,8 @@ from trodden_core.secrecy.secret_parts import SecretParts
 _PARTS = (
     "channel causes dom listeners timers responses requests changes settle activity visibility "
     "semantics text_flow walk layers messages covers appeared snapshot queries tap_point press "
-    "editing scrolling lists popups options calendar sliders editors widgets hover flutter api"
+    "editing scrolling lists popups options calendar sliders editors widgets hover flutter "
+    "rest api"
 )
 
 

@@ -44,6 +44,8 @@ class Document:
     """Its last snapshot."""
     frames: dict[int, str] = field(default_factory=dict)
     """The ids of the frames in it, by their elements' handles."""
+    unfollowed: bool = False
+    """It may change with no sign before: it is to be refreshed, or ran before the page script."""
 
 
 class Tab:
@@ -76,6 +78,7 @@ class Tab:
             "Runtime.executionContextsCleared": lambda _: self.documents.clear(),
             "Runtime.bindingCalled": lambda event: self._receive(json.loads(event["payload"])),
             "Page.frameRequestedNavigation": self._navigation_asked,
+            "Page.frameScheduledNavigation": self._navigation_scheduled,
             "Page.frameStartedNavigating": self._navigation_started,
             "Page.frameNavigated": self._navigated,
             "Page.navigatedWithinDocument": self._moved_within,
@@ -131,6 +134,7 @@ class Tab:
         }
         reply = await self._evaluate(document, expression, seconds, **options)
         if "value" not in reply:  # A document that came before the script could.
+            document.unfollowed = True
             await self._evaluate(document, page_script(), seconds)
             reply = await self._evaluate(document, expression, seconds, **options)
         outcome = reply["value"]
@@ -193,6 +197,10 @@ class Tab:
     def _navigation_asked(self, event: Json) -> None:
         if event["disposition"] == "currentTab":
             self.expect_navigation(event["frameId"])
+
+    def _navigation_scheduled(self, event: Json) -> None:
+        if "Refresh" in event["reason"] and (document := self.documents.get(event["frameId"])):
+            document.unfollowed = True
 
     def _navigation_started(self, event: Json) -> None:
         frame = event["frameId"]

@@ -14,7 +14,7 @@ from executor_svc.checks.vocabulary import synonyms_of
 from executor_svc.context import Attempt, Run, note_heal
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
-from executor_svc.steps.environment import hide_keyboard, screens
+from executor_svc.steps.environment import hide_keyboard, screens, screens_until_rest
 from trodden_core import text
 from trodden_core.cases.check_base import ALREADY_HELD, Reading
 from trodden_core.cases.checks import kind_of, with_alternatives
@@ -86,7 +86,9 @@ async def _wait_for(run: Run, attempt: Attempt, observers: list[AppObserver]) ->
     readings = [Reading(False, "")] * len(observers)
     evaluated: object = None
     may_hide_keyboard = True
-    async for _ in screens(run, attempt, deadline):
+    # A picture may move with nothing pending.
+    looks = screens if any(o.kind.compares_pixels for o in observers) else screens_until_rest
+    async for _ in looks(run, attempt, deadline):
         if _read_the_clipboard(attempt.checks):
             await app.look(clipboard=True)
         quiet = time.monotonic() - app.acted_at >= limits.quiet_period

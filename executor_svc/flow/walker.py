@@ -79,7 +79,7 @@ class Walker:
     async def _take(self, task: Task, work: Work) -> StepResult:
         run = self._runner.actors.of(task).run
         usual = run.limits
-        run.limits = replace(usual, timeout=task.step.timeout_ms / 1000 or usual.timeout)
+        run.limits = usual.for_step(task.step.timeout_ms)
         try:
             return await self._runner.take(task, self._ahead(task), work)
         finally:

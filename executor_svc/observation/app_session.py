@@ -59,6 +59,8 @@ class AppSession:
         """Before the last step that acted, if an assertion on it was to follow."""
         self.pending = False
         """The last action has set something going that has yet to happen."""
+        self.resting = 0.0
+        """For how many seconds nothing has been pending that could change the screen, if known."""
         self.reads_whole_lists = False
         self.acted_at = time.monotonic()
         self.action_id = ""
@@ -310,6 +312,7 @@ class AppSession:
         self.gestures += observation.gestures
         self.foreign_app, self.offline = observation.foreign_app, observation.offline
         self.pending, self.reads_whole_lists = observation.pending, observation.reads_whole_lists
+        self.resting = observation.resting_ms / 1000
         if observation.HasField("tree"):
             self.tree = observation.tree
             self.trees.append(self.tree)

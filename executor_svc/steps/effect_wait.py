@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from executor_svc.context import Attempt, Performed, Run
 from executor_svc.limits import Deadline
 from executor_svc.scripts.effects import rewritten_lines
-from executor_svc.steps.environment import screens
+from executor_svc.steps.environment import screens, screens_until_rest
 from executor_svc.steps.performing import note_effect
 from trodden_core.text import mask_numbers
 from trodden_core.v1.action_pb2 import CHANGE_CONTENT, CHANGE_NONE, Effect
@@ -18,7 +18,7 @@ _WATCHED = 2.5
 async def effects(run: Run, attempt: Attempt, performed: Performed) -> AsyncIterator[Effect]:
     """The action's effect so far, whenever that may have changed, until the timeout."""
     idle = False
-    async for _ in screens(run, attempt, Deadline(run.limits.timeout)):
+    async for _ in screens_until_rest(run, attempt, Deadline(run.limits.timeout)):
         change = note_effect(run, performed).change
         # It takes seconds to tell, so only a late change is doubted.
         if idle and change == CHANGE_CONTENT and not _is_asserted(attempt):

@@ -1,5 +1,6 @@
 """Checks between actions for a crash, another app in front, or an interrupting dialog."""
 
+import time
 from collections.abc import AsyncIterator
 
 from executor_svc.context import Attempt, Run
@@ -10,6 +11,7 @@ from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.policy.usability import unusable
 from trodden_core.datamodel.describe import describe_element
+from trodden_core.language.phrases import speaks_of
 from trodden_core.text import shorten
 from trodden_core.v1 import device_pb2, tree_pb2
 from trodden_core.v1.action_pb2 import Action
@@ -18,6 +20,7 @@ from trodden_core.v1.screen_pb2 import Element, Screen
 
 _MOST_INTERRUPTIONS = 8
 FATAL = {Incident.KIND_CRASH: "crashed", Incident.KIND_NOT_RESPONDING: "stopped responding"}
+CUT_SHORT = "nothing was pending on the page, so the timeout was not waited out"
 
 
 async def screens(run: Run, attempt: Attempt, deadline: Deadline) -> AsyncIterator[None]:
@@ -29,6 +32,30 @@ async def screens(run: Run, attempt: Attempt, deadline: Deadline) -> AsyncIterat
             return
         # A screen that stays as it is must be looked at again after the quiet period.
         await run.app.look(max(0.001, min(deadline.left, run.limits.quiet_period)))
+
+
+async def screens_until_rest(run: Run, attempt: Attempt, deadline: Deadline) -> AsyncIterator[None]:
+    """As `screens`, but the deadline ends early once nothing can change the page any more.
+
+    The caller's own time, as with a model, does not count, so it always gets several looks.
+    """
+    app, enough, waited = run.app, run.limits.resting_timeout, 0.0
+    looked: float | None = None
+    async for _ in screens(run, attempt, deadline):
+        now = time.monotonic()
+        waited += now - (looked or now)
+        rested = min(waited, app.resting, now - app.acted_at) >= enough
+        if rested and not (deadline.passed or _waits_it_out(run, attempt)):
+            attempt.cut_short = True
+            deadline.end()
+        yield
+        looked = time.monotonic()
+
+
+def _waits_it_out(run: Run, attempt: Attempt) -> bool:
+    step = attempt.step
+    asked = run.limits.insists or step.wait_ms > 0 or speaks_of(step.intent, "wait")
+    return asked or len(run.job.actors) > 1
 
 
 async def check_environment(run: Run, attempt: Attempt) -> None:

@@ -6,7 +6,7 @@ from executor_svc.context import Attempt, Performed, Run
 from executor_svc.errors import Cause, StepFailure
 from executor_svc.limits import Deadline
 from executor_svc.steps.effect_wait import effects, gave_a_file
-from executor_svc.steps.environment import hide_keyboard, screens
+from executor_svc.steps.environment import hide_keyboard, screens_until_rest
 from executor_svc.steps.performing import Stale, perform, shows_an_effect
 from executor_svc.steps.recorded_effects import await_recorded_effect
 from executor_svc.steps.scrolling import scroll_until_found
@@ -47,7 +47,7 @@ async def carry_out_exactly(run: Run, attempt: Attempt) -> list[ScriptAction | P
 
 async def _perform(run: Run, attempt: Attempt, written: ScriptAction, *, last: bool) -> Performed:
     obstacle, may_hide_keyboard = StepFailure(Cause.TARGET_GONE, ""), True
-    async for _ in screens(run, attempt, Deadline(run.limits.timeout)):
+    async for _ in screens_until_rest(run, attempt, Deadline(run.limits.timeout)):
         entry = written if attempt.task.recorded else await _into_the_dialog(run, written)
         aimed = await aim(run, attempt, entry, last=last)
         if isinstance(aimed, StepFailure) and may_hide_keyboard and run.app.screen.keyboard:

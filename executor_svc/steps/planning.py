@@ -15,7 +15,7 @@ from executor_svc.policy.proposed_action import ProposedAction
 from executor_svc.secrecy.password_fields import conceal_passwords
 from executor_svc.steps.budget import actions_left, check_budget
 from executor_svc.steps.effect_wait import effects, gave_a_file
-from executor_svc.steps.environment import hide_keyboard, screens
+from executor_svc.steps.environment import hide_keyboard, screens_until_rest
 from executor_svc.steps.model_plans import BY_A_MODEL, ModelPlans
 from executor_svc.steps.old_screens import old_screen
 from executor_svc.steps.performing import Stale, perform, shows_an_effect
@@ -137,7 +137,7 @@ class Planning:
     async def _await_decision(self) -> PlanNextResponse:
         run, deadline = self._run, Deadline(self._run.limits.timeout)
         may_hide_keyboard = True
-        async for _ in screens(run, self._attempt, deadline):
+        async for _ in screens_until_rest(run, self._attempt, deadline):
             if run.app.screen.loading and not deadline.passed:
                 continue
             decision = await self.decide()

@@ -11,7 +11,7 @@ from executor_svc.policy.judge import situation, still_to_do
 from executor_svc.policy.plans import is_counted
 from executor_svc.policy.proposed_action import ProposedAction
 from executor_svc.secrecy.password_fields import conceal_passwords
-from executor_svc.steps.environment import screens
+from executor_svc.steps.environment import screens_until_rest
 from executor_svc.steps.exact import await_any_effect, with_the_nearest
 from executor_svc.steps.performing import Stale, perform
 from executor_svc.steps.replaying import Replay
@@ -71,7 +71,7 @@ async def _perform(run: Run, attempt: Attempt, pointed: Pointed, entry: ScriptAc
         raise StepFailure(Cause.NOT_PLANNED, why)
     obstacle = StepFailure(Cause.TARGET_GONE, "")
     wait = run.limits.short_timeout if pointed.element else run.limits.timeout
-    async for _ in screens(run, attempt, Deadline(wait)):
+    async for _ in screens_until_rest(run, attempt, Deadline(wait)):
         conceal_passwords(run, attempt)
         aimed = await _aim(run, attempt, pointed, entry)
         if isinstance(aimed, StepFailure):

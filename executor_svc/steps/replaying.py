@@ -12,7 +12,7 @@ from executor_svc.policy import healing
 from executor_svc.policy.judge import refusal
 from executor_svc.policy.proposed_action import ProposedAction
 from executor_svc.policy.usability import unusable
-from executor_svc.steps.environment import hide_keyboard, screens
+from executor_svc.steps.environment import hide_keyboard, screens_until_rest
 from executor_svc.steps.performing import Stale, perform
 from executor_svc.steps.planning import Planning
 from executor_svc.steps.recorded_effects import await_recorded_effect
@@ -62,7 +62,7 @@ class Replay:
         planning = Planning(run, attempt, self._pending)
         deadline, may_hide_keyboard = Deadline(run.limits.timeout), True
         route = self._known_route(entry)
-        async for _ in screens(run, attempt, deadline):
+        async for _ in screens_until_rest(run, attempt, deadline):
             proposed = await self._exact(entry)
             if proposed is None and may_hide_keyboard and run.app.screen.keyboard:
                 may_hide_keyboard = False

@@ -12,6 +12,7 @@ from executor_svc.errors import Blocked, Cause, StepFailure
 from executor_svc.outcome.phases import counted_into
 from executor_svc.outcome.step_metrics import measured
 from executor_svc.outcome.triage import find_outage, triage
+from executor_svc.steps.environment import CUT_SHORT
 from executor_svc.steps.exact_suggestions import exact_steps_for
 from executor_svc.steps.successors import propose_for_a_check
 from executor_svc.tasks import Task
@@ -110,6 +111,8 @@ class StepRunner:
                 with suppress(Blocked):  # The step has failed with or without a successor.
                     await propose_for_a_check(run, attempt, failure)
                     result.exact_steps.extend(await exact_steps_for(run, attempt, failure))
+                if attempt.cut_short:
+                    attempt.warn(CUT_SHORT)
                 self.review.close()
                 self.fail(attempt, failure)
                 with suppress(Blocked):

@@ -478,6 +478,7 @@ class Observation(_message.Message):
     GESTURES_FIELD_NUMBER: _builtins.int
     READS_WHOLE_LISTS_FIELD_NUMBER: _builtins.int
     WHOLE_LIST_FIELD_NUMBER: _builtins.int
+    RESTING_MS_FIELD_NUMBER: _builtins.int
     TRAFFIC_FIELD_NUMBER: _builtins.int
     revision: _builtins.int
     """Rises whenever the tree changes."""
@@ -488,6 +489,8 @@ class Observation(_message.Message):
     """The screen has settled, but the last action set a short timer that has yet to fire."""
     reads_whole_lists: _builtins.bool
     """It answers `Action.Scroll.through` with `whole_list`."""
+    resting_ms: _builtins.int
+    """For how long nothing has been pending that could change the screen. 0 in any doubt."""
     @_builtins.property
     def tree(self) -> _tree_pb2.Tree:
         """Left out when the caller already has this revision."""
@@ -528,11 +531,12 @@ class Observation(_message.Message):
         gestures: _abc.Iterable[Global___Gesture] | None = ...,
         reads_whole_lists: _builtins.bool = ...,
         whole_list: Global___WholeList | None = ...,
+        resting_ms: _builtins.int = ...,
         traffic: _beside_pb2.Traffic | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["trace", b"trace", "traffic", b"traffic", "tree", b"tree", "whole_list", b"whole_list"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeared", b"appeared", "foreign_app", b"foreign_app", "gestures", b"gestures", "incidents", b"incidents", "offline", b"offline", "pending", b"pending", "reads_whole_lists", b"reads_whole_lists", "revision", b"revision", "trace", b"trace", "traffic", b"traffic", "tree", b"tree", "whole_list", b"whole_list"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeared", b"appeared", "foreign_app", b"foreign_app", "gestures", b"gestures", "incidents", b"incidents", "offline", b"offline", "pending", b"pending", "reads_whole_lists", b"reads_whole_lists", "resting_ms", b"resting_ms", "revision", b"revision", "trace", b"trace", "traffic", b"traffic", "tree", b"tree", "whole_list", b"whole_list"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -102,6 +102,7 @@ const api = {
   pasteCode,
   readLists,
   readSlider,
+  restingMs,
   scrollEnded,
   scrollPage,
   scrollToNode,

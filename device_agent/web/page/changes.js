@@ -8,6 +8,7 @@ const justChanged = new Set(); // Other elements that changed since `settle` las
 const observer = new MutationObserver(noteMutations);
 let driverIsCurrent = false; // The driver's last snapshot still holds.
 let lastQuietState = "";
+let stirredAt = 0; // When the page last did anything.
 let wake = () => {};
 
 function watchRoot(root) {
@@ -52,7 +53,12 @@ function noteMutations(records) {
   if (records.length) changed();
 }
 
+function stir() {
+  stirredAt = native.now();
+}
+
 function changed() {
+  stir();
   if (driverIsCurrent) notify("changed");
   driverIsCurrent = false;
 }

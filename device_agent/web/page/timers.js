@@ -12,6 +12,7 @@ const HIDES = [
 
 const timers = new Set();
 const laterTimers = new Set();
+const liveTimers = new Set(); // All that may yet fire, whoever set them.
 let inLaterTimer = false;
 let cause = "load"; // What the page is answering: "load", "action", or null once it has settled.
 let chain = 0; // How many timers led to the code that is running.
@@ -61,7 +62,10 @@ function wrapTimer(setName, clearName, { repeats = false, delayOf = (args) => ar
   const key = (id) => (setName === "requestAnimationFrame" ? -id : id);
   wrap(window, setName, (original, _, args) => {
     const [callback, ...rest] = args;
-    if (typeof callback !== "function") return Reflect.apply(original, window, args);
+    if (typeof callback !== "function") {
+      unfollowed = true;
+      return Reflect.apply(original, window, args);
+    }
     let depth = chain + 1;
     const awaited =
       cause && depth <= LONGEST_CHAIN && (+delayOf(args) || 0) <= SHORT_TIMER_MS[cause];
@@ -77,16 +81,20 @@ function wrapTimer(setName, clearName, { repeats = false, delayOf = (args) => ar
       } finally {
         chain = 0;
         inLaterTimer = false;
+        if (!repeats) liveTimers.delete(key(id));
+        stir();
         if (timers.delete(key(id))) progressed();
       }
     }
     const id = original.call(window, fire, ...rest);
+    liveTimers.add(key(id));
     if (setName !== "requestAnimationFrame") holdTimer(timer, id);
     if (awaited) timers.add(key(id));
     else if (ofAction && (+delayOf(args) || 0) <= LATER_TIMER_MS) laterTimers.add(key(id));
     return id;
   });
   wrap(window, clearName, (original, _, args) => {
+    liveTimers.delete(key(args[0]));
     laterTimers.delete(key(args[0]));
     releaseTimer(key(args[0]));
     if (timers.delete(key(args[0]))) progressed();
