@@ -15,7 +15,7 @@ PAGE = "<h1>Harbour</h1><button onclick=\"this.after('Moored')\">Moor</button>"
 TIMER = "<script>setInterval(() => {}, 60000)</script>"
 STEPS = {
     "missing target": "{intent: Tap Sail}",
-    "missing selector": """{tap: 'button "Sail"'}""",
+    "missing selector": "{tap: 'button[name=Sail]'}",
     "false check": "{intent: Tap Moor, assert: Sailed is shown}",
 }
 

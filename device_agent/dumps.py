@@ -24,6 +24,7 @@ _TRAILER = re.compile(r"UI hier\w+ dumped to:[^<>]*\Z")
 _SURROGATES = re.compile(r"(?:&#5[5-7]\d{3};)+")
 _CONTROL_REFERENCE = re.compile(r"&#(?:[0-8]|1[124-9]|2\d|3[01]);")
 _CONTROL_BYTES = bytes(code for code in range(32) if chr(code) not in "\t\n\r")
+_SCALARS = (str, int, float)
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -186,7 +187,7 @@ def _from_json(document: dict[str, Any]) -> RawNode:
         attributes = {
             name: _scalar(value)
             for name, value in (source | rect).items()
-            if isinstance(value, str | int | float)
+            if isinstance(value, _SCALARS)
         }
         node = RawNode(attributes.get("type", ""), attributes)
         parent.children.append(node)
@@ -199,6 +200,6 @@ def _is_list_of_objects(value: object) -> bool:
 
 
 def _scalar(value: str | float) -> str:
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    return _LONE_SURROGATE.sub("\ufffd", str(value))
+    if isinstance(value, str):
+        return value if value.isascii() else _LONE_SURROGATE.sub("\ufffd", value)
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -3,7 +3,6 @@
 import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
-from dataclasses import replace
 
 from executor_svc.case_run import CaseRun
 from executor_svc.compiled_case import CompiledCase, compile_case

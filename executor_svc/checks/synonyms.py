@@ -23,10 +23,10 @@ _WORD = re.compile(r"[a-z]+|(?=([\u3400-\u9fff]{2}))")
 
 def mentions(line: str, value: str) -> bool:
     """Whether the line has each word of the value or a synonym, and each of its numbers whole."""
-    if not signed_numbers(value) <= signed_numbers(line):
+    if (numbers := signed_numbers(value)) and not numbers <= signed_numbers(line):
         return False
     said, wanted = vocabulary().terms(line), _terms(value)
-    return bool(wanted or signed_numbers(value)) and all(
+    return bool(wanted or numbers) and all(
         any(_alike(term, other) for other in said) or (is_han(term.text) and term.text in line)
         for term in wanted
     )

@@ -1,7 +1,6 @@
 """Takes a compiled case's steps in order, through branches and loops."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import count
 

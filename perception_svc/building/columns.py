@@ -106,7 +106,8 @@ class Columns:
 
 
 def _stacked(one: Box, other: Box) -> bool:
-    return 2 * one.clip(other).width > min(one.width, other.width)
+    shared = min(one.right, other.right) - max(one.left, other.left)
+    return 2 * shared > min(one.right - one.left, other.right - other.left)
 
 
 def _in_line(one: Box, other: Box) -> bool:

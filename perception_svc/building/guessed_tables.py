@@ -79,7 +79,12 @@ def stands_out(head: Strip, rows: list[Strip], contents: Contents) -> bool:
     """Whether its markup, its font or its lack of numbers sets it apart from the rows under it."""
     if not _may_be_headers(head, contents):
         return False
-    columns, marks = Columns([head], contents), _head_markup(head)
+    marks = _head_markup(head)
+    fonts = {text.font for text in _first_texts(head, contents)}
+    by_font = any(font.size for font in fonts)
+    if not (marks or by_font or any(_is_numbered(row, contents) for row in rows[:3])):
+        return False
+    columns = Columns([head], contents)
     tabular = not _TABLE_TOKENS.isdisjoint(marks) or len(columns.names) > 2
     if marks and tabular and not (rows[0].view and _head_markup(rows[0])):
         return True
@@ -92,15 +97,21 @@ def stands_out(head: Strip, rows: list[Strip], contents: Contents) -> bool:
         return False
     if head.view and (head.view.clickable or not _STATES.isdisjoint(head.view.markup)):
         return False
-    fonts = {texts[0].font for cell in head.cells if (texts := contents.texts(cell))}
-    below = [[t[0] for cell in row.cells if (t := contents.texts(cell))] for row in rows[:2]]
+    below = [_first_texts(row, contents) for row in rows[:2]]
     if len(fonts) > 1:
         return False
     if (font := fonts.pop()).size:
         # In rows of captions and rows of values by turns, the third row is like the first.
         return all(2 * sum(text.font != font for text in row) > len(row) for row in below)
-    numbered = all(any(re.search(r"\d", text.text or text.name) for text in row) for row in below)
-    return numbered and len(columns.names) > 2
+    return all(_is_numbered(row, contents) for row in rows[:2]) and len(columns.names) > 2
+
+
+def _first_texts(row: Strip, contents: Contents) -> list[View]:
+    return [texts[0] for cell in row.cells if (texts := contents.texts(cell))]
+
+
+def _is_numbered(row: Strip, contents: Contents) -> bool:
+    return any(re.search(r"\d", text.text or text.name) for text in _first_texts(row, contents))
 
 
 def rows_after(head: View, columns: Columns, contents: Contents, most: int = 0) -> list[Strip]:

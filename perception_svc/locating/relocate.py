@@ -1,5 +1,6 @@
 """Heals a selector: finds the recorded element after a redesign, or its likely replacement."""
 
+from functools import cache, partial
 from typing import NamedTuple
 
 from perception_svc.locating.appearance import lookalike
@@ -58,20 +59,21 @@ def _fits(recorded: Recorded) -> list[_Fit]:
     positions = [position for position in positions if _eligible(recorded, elements[position])]
     positions = Matcher(recorded.screen).in_place(positions, selector)
     looks_so = lookalike(recorded.known.look, elements, positions)
-    fits = []
+    fits, sounds_alike = [], cache(partial(_sounds_alike, recorded.meaning))
     for position in positions:
         element = elements[position]
         same_label = bool(recorded.label) and same(recorded.label, element.label)
         more = {
             "look": position == looks_so,
             "label": same_label,
-            "words": not same_label and _sounds_alike(recorded.meaning, element.label),
+            "words": not same_label and sounds_alike(element.label),
             "role": element.role == selector.role,
         }
         shared = [*clues(recorded, position), *(clue for clue, holds in more.items() if holds)]
         if _told_from_twins(selector, shared):
             sameness = recorded.sameness(element) or _unnamed_sameness(recorded, element, shared)
-            fits.append(_Fit(position, shared, None if recorded.objection(element) else sameness))
+            objected = sameness and recorded.objection(element)
+            fits.append(_Fit(position, shared, None if objected else sameness))
     return fits
 
 
@@ -119,9 +121,9 @@ def _unnamed_sameness(recorded: Recorded, element: Element, shared: list[str]) -
 def _may_succeed(recorded: Recorded, fit: _Fit) -> bool:
     element = recorded.screen.elements[fit.position]
     other_kind = (recorded.selector.role in TEXTS) == element.interactive
-    if other_kind or not recorded.may_succeed(element):
+    if other_kind or fit.score < _LEAST_FOR_A_SUCCESSOR or _OF_A_SUCCESSOR.isdisjoint(fit.shared):
         return False
-    return fit.score >= _LEAST_FOR_A_SUCCESSOR and not _OF_A_SUCCESSOR.isdisjoint(fit.shared)
+    return recorded.may_succeed(element)
 
 
 def _best(fits: list[_Fit], screen: Screen) -> list[_Fit]:

@@ -16,7 +16,9 @@ def failure(case):
     return next(step for step in case["steps"] if step["status"] == "failed")
 
 
-@pytest.mark.parametrize("step", ["{intent: Tap Sail}", "{intent: Tap Moor, assert: Sailed is shown}"])
+@pytest.mark.parametrize(
+    "step", ["{intent: Tap Sail}", "{intent: Tap Moor, assert: Sailed is shown}"]
+)
 def test_a_page_at_rest_fails_early(lab, step):
     assert CUT_SHORT in failure(lab.run(STILL, f"steps: [{step}]", timeout=10))["warnings"]
 

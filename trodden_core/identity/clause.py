@@ -59,6 +59,10 @@ class Clause:
         return tuple(piece.text for piece in self.pieces)
 
     @cached_property
+    def token_set(self) -> frozenset[str]:
+        return frozenset(self.tokens)
+
+    @cached_property
     def words(self) -> list[Word]:
         """No phrase of the lexicon reaches into a quotation or out of one."""
         found, start = [], 0
@@ -144,6 +148,8 @@ class Clause:
 
     def find(self, phrase: tuple[str, ...]) -> list[range]:
         """Where a phrase stands as written. A part of a quotation is not what was quoted."""
+        if self.token_set.isdisjoint(phrase):
+            return []
         unquoted = [token for token in phrase if token != '"']
         spans = list(occurrences(self.tokens, phrase)) or occurrences(self.tokens, unquoted)
         return [span for span in spans if not self._cuts(span)]

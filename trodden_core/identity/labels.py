@@ -89,7 +89,8 @@ def fit(
     `loosely` lets related words stand in. `exactly` is for data, whose nouns have no synonyms.
     """
     for text in dict.fromkeys((label, without_count(label))):
-        tokens = tokenize(text)
+        if clause.token_set.isdisjoint(tokens := tokenize(text)):
+            continue
         for phrase in dict.fromkeys((tokens, _trimmed(tokens))):
             for span in reversed(clause.find(phrase)):
                 if span.start < clause.purpose and not taken.issuperset(span):
@@ -116,6 +117,8 @@ def fit(
         return Fit(frozenset(compound), tuple(unsaid[:1]), tuple(unsaid[1:]))
     if unsaid and (drawn := _pictured(clause, label)):
         return Fit(frozenset(drawn), tuple(words_of(tokens)))
+    if not pairs:
+        return Fit(unsaid=tuple(unsaid), reversed=point_apart(clause.tokens, tokens))
     aside = tokens.index("(") if "(" in tokens else len(tokens)
     ordered = [(word, found) for word, found in pairs if word.span.start < aside]
     nouns = [found.span.start for word, found in ordered if not (word.is_verb or word.is_grammar)]
@@ -145,9 +148,9 @@ def _pictured(clause: Clause, label: str) -> range | None:
         text = join(clause.tokens[span.start : span.stop])
         if icon in (known.pictured(text), known.icon(text) if len(text) == 1 else ""):
             return span
-    shapes = (word.lists & _shapes(label) for word in clause.words)
-    for word, shared in zip(clause.words, shapes, strict=True):
-        if shared and clause.tokens[word.span.stop : word.span.stop + 1] in (("icon",), ("图",)):
+    shapes = _shapes(label)
+    for word in (each for each in clause.words if shapes and each.lists & shapes):
+        if clause.tokens[word.span.stop : word.span.stop + 1] in (("icon",), ("图",)):
             return word.span
     return next((span for span, at in clause.ordinals.items() if str(at) == label), None)
 
@@ -165,10 +168,12 @@ def _trimmed(tokens: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _will_do(asked: Word, offered: Word) -> bool:
+    inflected = asked.stem == offered.stem and not (offered.is_verb or asked.is_verb)
+    if inflected or not (asked.concepts and offered.concepts):
+        return inflected
     known = lexicon()
     harmful = offered.concepts & known.trait("destructive")
-    inflected = asked.stem == offered.stem and not (offered.is_verb or asked.is_verb)
-    return inflected or (not harmful and known.related(asked.term, offered.term))
+    return not harmful and known.related(asked.term, offered.term)
 
 
 def _of_form(clause: Clause, nouns: list[int]) -> bool:

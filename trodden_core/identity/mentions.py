@@ -3,13 +3,14 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import chain, pairwise, takewhile
 
 from trodden_core.datamodel.actions import text_of
 from trodden_core.datamodel.roles import INPUTS
 from trodden_core.identity.clause import Clause, join
 from trodden_core.identity.controls import is_twin, may_change_data
+from trodden_core.identity.labels import fit
 from trodden_core.identity.places import Place, places
 from trodden_core.identity.rows import Phrase, Row, Rows, row_of
 from trodden_core.identity.words import Word, words_in, words_of
@@ -37,9 +38,13 @@ class Mentions:
         history: Sequence[Move] = (),
         fill: Callable[[str], str] = str,
         earlier: Sequence[str] = (),
+        rows: Rows | None = None,
     ) -> None:
-        """`history` has templates to `fill`. So have the `earlier` intents, the latest last."""
-        self.clause, self.screen, self.rows = clause, screen, Rows(screen)
+        """`history` has templates to `fill`. So have the `earlier` intents, the latest last.
+
+        `rows` are the screen's, where several clauses share them.
+        """
+        self.clause, self.screen, self.rows = clause, screen, rows or Rows(screen)
         self._history, self._fill, self._earlier = history, fill, earlier
         self.tapped = [move.element for move in history if move.action.HasField("tap")]
         self.filled = [move.element for move in history if not move.reveals]
@@ -47,12 +52,15 @@ class Mentions:
         maps = [re.sub(r"\.[^.]+\}$", "}", value) for value in values]
         self.entered = frozenset().union(*(clause.tokens_of(fill(v)) for v in (*values, *maps)))
         """The tokens of the values that the step has already entered."""
+        self.fit = cache(partial(fit, clause))
+        """Each row of a list has the same labels, which are matched once."""
+        self._unstruck: dict[frozenset[int], list[Word]] = {}
 
     def reading(self, clause: Clause) -> "Mentions":
         """Another clause in the same circumstances."""
         if clause == self.clause:
             return self
-        return Mentions(clause, self.screen, self._history, self._fill, self._earlier)
+        return Mentions(clause, self.screen, self._history, self._fill, self._earlier, self.rows)
 
     @cached_property
     def labels(self) -> dict[range, list[Element]]:
@@ -121,10 +129,9 @@ class Mentions:
     @cached_property
     def _written_rows(self) -> dict[range, set[Row]]:
         found: dict[range, set[Row]] = {}
-        tokens = set(self.clause.tokens)
-        for row, members in self.rows.members.items():
-            drawn = any(each.pixels for each in members)
-            for text in (text[:_LONGEST] for text in self.rows.texts(row)):
+        tokens = self.clause.token_set
+        for row, texts, drawn in self.rows.all_texts:
+            for text in (text[:_LONGEST] for text in texts):
                 if drawn or not tokens.isdisjoint(tokenize(text)):
                     for name in self.rows.names(row, text):
                         for span in self._spans(name, drawn):
@@ -134,6 +141,8 @@ class Mentions:
     def of_row(self, element: Element) -> frozenset[int]:
         """The tokens that name its row, unless they are part of another row's longer name."""
         own = [span for span, rows in self.named_rows.items() if row_of(element) in rows]
+        if not own:
+            return frozenset()
         others = [span for span in self.named_rows if span not in own]
         whole = (span for span in own if not any(_is_within(span, other) for other in others))
         return frozenset(at for span in whole for at in span)
@@ -165,6 +174,11 @@ class Mentions:
 
     def unstruck(self, struck: frozenset[int]) -> list[Word]:
         """The words that are neither struck, nor grammar, nor a position or a count."""
+        if struck not in self._unstruck:
+            self._unstruck[struck] = self._words_beyond(struck)
+        return [*self._unstruck[struck]]
+
+    def _words_beyond(self, struck: frozenset[int]) -> list[Word]:
         clause = self.clause
         struck |= self.entered | {at for span in clause.ordinals for at in span}
         counts = {word for word, after in pairwise(clause.plain) if "times" in after.lists}
@@ -291,7 +305,7 @@ class Mentions:
 
     def _spans(self, phrase: Phrase, drawn: bool) -> Iterator[range]:
         clause = self.clause
-        if all(map(is_mark, phrase)):
+        if (not drawn and clause.token_set.isdisjoint(phrase)) or all(map(is_mark, phrase)):
             return
         spans = clause.find(phrase)
         if drawn and not spans:  # OCR wavers over spaces and characters that look alike.

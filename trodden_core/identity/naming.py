@@ -22,9 +22,9 @@ from trodden_core.identity.controls import (
     says,
 )
 from trodden_core.identity.kind_nouns import kind_nouns
-from trodden_core.identity.labels import Fit, Reading, fit, names_of, spelt
+from trodden_core.identity.labels import Fit, Reading, names_of, spelt
 from trodden_core.identity.mentions import Mentions
-from trodden_core.identity.rows import parts, row_of, serves_a_row
+from trodden_core.identity.rows import Rows, parts, row_of, serves_a_row
 from trodden_core.identity.words import KINDS, Word, words_in
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.tokens import is_mark, tokenize
@@ -51,9 +51,10 @@ class Naming:
         history: Sequence[Move] = (),
         fill: Callable[[str], str] = str,
         earlier: Sequence[str] = (),
+        rows: Rows | None = None,
     ) -> None:
         self.clause, self._screen = clause, screen
-        self.found = Mentions(clause, screen, history, fill, earlier)
+        self.found = Mentions(clause, screen, history, fill, earlier, rows)
 
     def objection(self, element: Element, *, judged: bool = False) -> str | None:
         """Why the clause does not name the element, or None.
@@ -121,7 +122,7 @@ class Naming:
 
     def field_readings(self, element: Element, value: str = "") -> list[Reading]:
         given, row = self.clause.tokens_of(value), self.found.of_row(element)
-        fits = {name: fit(self.clause, name, given, loosely=True) for name in names_of(element)}
+        fits = {name: self.found.fit(name, given, loosely=True) for name in names_of(element)}
         return [
             Reading(name, label, row, self.found.unstruck(label.tokens | given | row))
             for name, label in fits.items()
@@ -157,11 +158,11 @@ class Naming:
 
     def counts_to(self, element: Element) -> bool:
         """Whether it gives a position that is no part of the row's or the element's own name."""
-        own = self.found.of_row(element) | fit(self.clause, element.label).tokens
+        own = self.found.of_row(element) | self.found.fit(element.label).tokens
         return any(own.isdisjoint(span) or own <= set(span) for span in self.clause.ordinals)
 
     def has_words_of(self, element: Element) -> bool:
-        fits = (fit(self.clause, name, loosely=True) for name in names_of(element))
+        fits = (self.found.fit(name, loosely=True) for name in names_of(element))
         return bool(self.found.of_row(element)) or any(label.said for label in fits)
 
     def unknown(self, element: Element) -> list[Word]:
@@ -209,7 +210,7 @@ class Naming:
         chosen = element.role == tree_pb2.ROLE_RADIO or (clause.chooses and not element.navigation)
         is_strict = chosen or (clause.points and not clause.says("icon"))
         loosely = not (may_change_data(element) and is_strict)
-        label = fit(clause, name, loosely=loosely, exactly=self._is_record(element) or chosen)
+        label = found.fit(name, loosely=loosely, exactly=self._is_record(element) or chosen)
         row = found.of_row(element)
         own = row or (label.tokens if label.as_written and not may_change_data(element) else row)
         words = found.unstruck(label.tokens | row | kind_nouns(clause, own, element))

@@ -47,6 +47,12 @@ class Rows:
         values = (each.value for each in members if each.role in INPUTS)
         return list(filter(None, dict.fromkeys([*members[0].row, *cells, *values])))
 
+    @cached_property
+    def all_texts(self) -> list[tuple[Row, list[str], bool]]:
+        """Each row with its texts, and whether any of it was read from pixels."""
+        rows = self.members.items()
+        return [(row, self.texts(row), any(e.pixels for e in members)) for row, members in rows]
+
     def names(self, row: Row, text: str) -> Iterator[Phrase]:
         """The whole text, and its parts where other rows show that the list is laid out so.
 

@@ -33,6 +33,8 @@ class Lexicon:
         filler, generic = self.grammar["filler"], self.grammar["generic"]
         segmenter = Segmenter(entries["concepts"], filler, generic, self.verbs)
         self.terms = lru_cache(maxsize=16384)(segmenter.cut)
+        self.concepts = lru_cache(maxsize=16384)(self._concepts)
+        self.opposed = lru_cache(maxsize=4096)(self._opposed)
         self.concepts_of = segmenter.concepts_of
         leads = "|".join(map(re.escape, self.grammar["leads_to"]))
         self._lead = re.compile(rf"^\s*(?:{leads})(?![a-z])\s*(?=\w)", re.IGNORECASE)
@@ -44,12 +46,13 @@ class Lexicon:
             for meaning, names in entries["icons"].items()
             for name in names
         }
+        self._icon_meanings = frozenset(self._icons.values())
 
     def words(self, text: str) -> tuple[str, ...]:
         """The meaningful words: English stemmed, Chinese segmented, identifiers split."""
         return tuple(term.stem for term in self.terms(text))
 
-    def concepts(self, text: str) -> frozenset[str]:
+    def _concepts(self, text: str) -> frozenset[str]:
         return frozenset(concept for term in self.terms(text) for concept in term.concepts)
 
     def means(self, text: str, concept: str) -> bool:
@@ -93,7 +96,7 @@ class Lexicon:
         """Whether `offered` will do where nothing fits better, as Done does for Save."""
         return any((a, b) in self._related for a in asked.concepts for b in offered.concepts)
 
-    def opposed(self, asked: str, offered: str) -> bool:
+    def _opposed(self, asked: str, offered: str) -> bool:
         """Whether `offered` is the opposite of what was asked, rather than what was asked."""
         ours, theirs = self.terms(asked), self.terms(offered)
         if self._negates(ours, theirs) or self._negates(theirs, ours):
@@ -135,7 +138,7 @@ class Lexicon:
         return ""
 
     def is_an_icon(self, meaning: str) -> bool:
-        return meaning in self._icons.values()
+        return meaning in self._icon_meanings
 
     def pictured(self, description: str) -> str:
         """What the icon means that these very words describe, as "paper plane" does; else ""."""

@@ -18,6 +18,7 @@ _DASHES = str.maketrans("−‐", "--")
 _NUMBER_SIGN = re.compile(r"#(?=\d)")
 _DIRECTIONS = dict.fromkeys(("to", "into", "到", "至", "给"), "to") | {"from": "from", "从": "from"}
 _SIGNS = ("+-", "<>≤≥=", "↑↓▲▼", "←→", "$€£¥")
+_POINTERS = frozenset([*_DIRECTIONS, *"".join(_SIGNS)])
 
 
 @lru_cache(maxsize=16384)
@@ -50,8 +51,10 @@ def occurrences(tokens: Sequence[str], phrase: Sequence[str]) -> Iterator[range]
 
 def point_apart(one: Sequence[str], other: Sequence[str]) -> bool:
     """Whether they differ by a sign or a direction, as "to savings" and "from savings" do."""
+    if _POINTERS.isdisjoint(one) or _POINTERS.isdisjoint(other):
+        return False
     for signs in _SIGNS:
-        ours, theirs = ({t for t in tokens if t in set(signs)} for tokens in (one, other))
+        ours, theirs = (set(signs).intersection(tokens) for tokens in (one, other))
         if ours and theirs and ours.isdisjoint(theirs):
             return True
     ways, others = _ways(one), _ways(other)

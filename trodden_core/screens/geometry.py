@@ -45,11 +45,12 @@ class Box(NamedTuple):
         return 2 * shared > min(self.bottom - self.top, other.bottom - other.top)
 
     def clip(self, to: "Box") -> "Box":
+        left, top, right, bottom = to  # `min` and `max` take three times as long.
         return Box(
-            max(self.left, to.left),
-            max(self.top, to.top),
-            min(self.right, to.right),
-            min(self.bottom, to.bottom),
+            left if left > self.left else self.left,
+            top if top > self.top else self.top,
+            right if right < self.right else self.right,
+            bottom if bottom < self.bottom else self.bottom,
         )
 
     def grown(self, across: int, down: int | None = None) -> "Box":

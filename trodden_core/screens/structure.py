@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 from trodden_core.v1.screen_pb2 import Element, Region, Screen
 
@@ -13,14 +14,22 @@ class Structure:
 
     def __init__(self, screen: Screen) -> None:
         self.screen = screen
-        self._children: dict[str, list[Region]] = defaultdict(list)
-        self._elements: dict[str, list[tuple[int, Element]]] = defaultdict(list)
-        for region in screen.regions:
+
+    @cached_property
+    def _children(self) -> dict[str, list[Region]]:
+        found = defaultdict(list)
+        for region in self.screen.regions:
             parent = self.parent(region)
-            self._children[parent.id if parent else ""].append(region)
-        for position, element in enumerate(screen.elements):
+            found[parent.id if parent else ""].append(region)
+        return found
+
+    @cached_property
+    def _elements(self) -> dict[str, list[tuple[int, Element]]]:
+        found, ids = defaultdict(list), [region.id for region in self.screen.regions]
+        for position, element in enumerate(self.screen.elements):
             if element.HasField("region"):
-                self._elements[screen.regions[element.region].id].append((position, element))
+                found[ids[element.region]].append((position, element))
+        return found
 
     def parent(self, part: Element | Region) -> Region | None:
         """The innermost region that holds it."""

@@ -24,6 +24,7 @@ class StepContext:
         self.screen = request.screen
         self.history: Sequence[pb.Move] = request.history
         self.masked = MaskedText(request.intent, request.variables)
+        self._rows = Rows(self.screen)
 
     @cached_property
     def looking(self) -> list[pb.Move]:
@@ -77,9 +78,9 @@ class StepContext:
                 last = each if is_opener else None
         return found
 
-    @cached_property
+    @property
     def rows(self) -> dict[Row, list[Element]]:
-        return Rows(self.screen).members
+        return self._rows.members
 
     def usable(self, element: Element) -> bool:
         return element.id not in self.request.excluded
@@ -98,7 +99,8 @@ class StepContext:
         fill = self.masked.fill
         clause = Clause.of(self.masked.quoted(part), fill) if isinstance(part, str) else part
         earlier = [*self.request.finished, self.request.intent]
-        return Naming(clause, screen or self.screen, self.history, fill, earlier)
+        rows = self._rows if screen is None or screen is self.screen else None
+        return Naming(clause, screen or self.screen, self.history, fill, earlier, rows)
 
     def controls(self, wanted: Callable[[Element], object]) -> list[Match]:
         return [

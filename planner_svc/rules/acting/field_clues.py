@@ -121,11 +121,11 @@ class Clues:
         yield " ".join(term.text for term in lexicon().terms(field.key)), 0.85
         if not field.label or field.state.has_popup:
             yield self._caption(field), 0.95
-        alike = [e for e in self._inputs if (e.section, e.form) == (field.section, field.form)]
-        heads = field == alike[0] if alike else False
+        alike = self._groups.get((field.section, field.form), [])
+        heads = alike[:1] == [field]
         # Of a group's nameless lines, the first that is still empty is the one to fill.
-        blank = [e for e in alike if e.role == tree_pb2.ROLE_FIELD and not e.value]
-        is_next = blank[:1] == [field] and not any(each.label for each in alike)
+        blank = (e for e in alike if e.role == tree_pb2.ROLE_FIELD and not e.value)
+        is_next = next(blank, None) == field and not any(each.label for each in alike)
         if is_next or (heads and (len(alike) == 1 or topics_in(field.label) & _HEADLINE)):
             yield field.section, 0.8
 
@@ -133,9 +133,21 @@ class Clues:
     def _inputs(self) -> list[Element]:
         return [each for each in self._elements if each.role in INPUTS]
 
+    @cached_property
+    def _groups(self) -> dict[tuple[str, int], list[Element]]:
+        """The inputs by their section and form."""
+        groups: dict[tuple[str, int], list[Element]] = {}
+        for each in self._inputs:
+            groups.setdefault((each.section, each.form), []).append(each)
+        return groups
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {each.id: at for at, each in reversed(list(enumerate(self._elements)))}
+
     def _caption(self, field: Element) -> str:
         """The last text before it, if that is on its line or just above."""
-        at = next(at for at, each in enumerate(self._elements) if each.id == field.id)
+        at = self._positions[field.id]
         before = next((e for e in reversed(self._elements[max(0, at - 2) : at]) if e.label), None)
         if before is None or before.role == tree_pb2.ROLE_FIELD:
             return ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import pairwise
 
 from planner_svc.rules.acting.context import StepContext
@@ -187,11 +187,12 @@ class Fields:
         fields = self.step.controls(lambda element: element.role in INPUTS)
         in_use = {normalize(field.element.label) for field in fields}
         fields.sort(key=lambda field: field.element.y)
+        is_caption = cache(partial(_is_caption, naming))
         found = [
             _nearest(caption, layout.around(caption, fields, lambda field: field.element))
             for caption in self.step.screen.elements
             if not caption.interactive and normalize(caption.label.rstrip(":：")) not in in_use
-            if _is_caption(naming, caption)
+            if is_caption(caption.label)
             if len(fields) == 1 or caption.label not in self.step.screen.titles
         ]
         nearest = {field.index for field in found if field}
@@ -213,7 +214,7 @@ class Fields:
         after_labels = {
             element.id
             for label, element in pairwise(screen.elements)
-            if label.role == tree_pb2.ROLE_LABEL and _is_caption(naming, label)
+            if label.role == tree_pb2.ROLE_LABEL and _is_caption(naming, label.label)
         }
         found = self.step.controls(lambda e: e.id in after_labels and caption_of_select(e, screen))
         return replace(found[0], score=SURE) if len(found) == 1 else None
@@ -327,9 +328,9 @@ def _offers(field: Element, value: str) -> bool:
     return not field.options or field.role != tree_pb2.ROLE_SELECT or bool(option(field, value))
 
 
-def _is_caption(naming: Naming, caption: Element) -> bool:
+def _is_caption(naming: Naming, caption: str) -> bool:
     """Whether the field's description says all of it, or it says all of the description."""
-    found, label = naming.found, fit(naming.clause, caption.label[:200])
+    found, label = naming.found, naming.found.fit(caption[:200])
     others = found.unstruck(label.tokens)
     is_said = not label.unsaid and not any(map(naming.clause.is_name, others))
     return others != found.unstruck(frozenset()) and (is_said or not others)
@@ -348,4 +349,5 @@ def _nearest(caption: Element, fields: Sequence[Match]) -> Match | None:
         return across / 2 + down * (4 if above else 1)
 
     reach = 2 * (caption.bounds.bottom - caption.bounds.top)
-    return min((field for field in fields if distance(field) <= reach), key=distance, default=None)
+    nearest = min(fields, key=distance, default=None)
+    return nearest if nearest and distance(nearest) <= reach else None

@@ -43,18 +43,19 @@ def other_row(one: Element, other: Element) -> bool:
 
 def closeness(element: Element, anchor: Element, relation: str, screen: Screen) -> float:
     """Up to 1 for an element that stands in this relation to the anchor, else 0."""
-    across, down = gap(element, anchor)
-    width, height = max(screen.width, 1), max(screen.height, 1)
     if relation in ("below", "above"):
         beyond = element.y > anchor.y if relation == "below" else element.y < anchor.y
-        if beyond and not level(element, anchor):
-            return max(0.1, 1 - 3 * down / height - 0.3 * across / width)
-        return 0.0
+        if not beyond or level(element, anchor):
+            return 0.0
+        across, down = gap(element, anchor)
+        return max(0.1, 1 - 3 * down / (screen.height or 1) - 0.3 * across / (screen.width or 1))
     if level(element, anchor):
-        return 1 - 0.45 * across / width
-    if other_row(element, anchor) or down > 0.04 * height:
+        return 1 - 0.45 * gap(element, anchor)[0] / (screen.width or 1)
+    if other_row(element, anchor):
         return 0.0
-    return 0.5 - 5 * down / height - 0.2 * across / width
+    across, down = gap(element, anchor)
+    width, height = screen.width or 1, screen.height or 1
+    return 0.0 if down > 0.04 * height else 0.5 - 5 * down / height - 0.2 * across / width
 
 
 def towards(element: Element, places: frozenset[str]) -> float:

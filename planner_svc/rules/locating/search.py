@@ -19,7 +19,7 @@ from trodden_core.identity import Naming
 from trodden_core.identity.controls import is_entry, may_change_data, meaning
 from trodden_core.identity.kind_nouns import kind_nouns
 from trodden_core.identity.kinds import is_kind
-from trodden_core.identity.labels import Fit, Reading, fit, names_of
+from trodden_core.identity.labels import Fit, Reading, names_of
 from trodden_core.identity.rows import row_of
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.ordinals import nth
@@ -116,7 +116,8 @@ class Search:
         unnamed = _BY_ITS_KIND * said.is_of_its_kind(element) or _BY_ITS_ROW * said.is_its_row(
             element
         )
-        if not (unnamed or any(fit(clause, name, loosely=True).said for name in names_of(element))):
+        fits = (naming.found.fit(name, loosely=True) for name in names_of(element))
+        if not (unnamed or any(label.said for label in fits)):
             return None
         read = naming.field_readings if self.for_a_value else naming.readings
         matches = []

@@ -1,7 +1,6 @@
 """Scores how well an element lies where a clause says: under a heading, beside a text, on top."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from planner_svc.rules.locating import layout
 from trodden_core.datamodel.roles import FORM_CONTROLS
@@ -26,6 +25,7 @@ class Whereabouts:
         self._found, self._screen, self._clause = found, found.screen, found.clause
         self._showing: dict[tuple[Word, ...], list[Element]] = {}
         self._members: dict[str, list[Element]] = {}
+        self._holds = cache(_holds)
 
     def price(self, element: Element, reading: Reading) -> float:
         """What the clause's other words cost it: 0 if all that they say is true of it."""
@@ -77,14 +77,14 @@ class Whereabouts:
         fits = [
             (1.0 if self._clause.tokens_of(text) else 0.8) - 0.2 * min(depth, 2)
             for depth, text in enumerate(filter(None, headings))
-            if _holds(text, words) and relation != "beside"
+            if self._holds(text, words) and relation != "beside"
         ]
         own = (element.label, *element.aliases[:6], *element.row, element.key.replace("_", " "))
-        fits += [0.75 for text in own if _holds(text, words)]
+        fits += [0.75 for text in own if self._holds(text, words)]
         fits += [
             0.4
             for text in found.around
-            if _holds(text, words) and (relation != "beside" or found.tapped)
+            if self._holds(text, words) and (relation != "beside" or found.tapped)
         ]
         for other in layout.around(element, self._shown(words), lambda each: each):
             if other.id != element.id:
@@ -113,7 +113,7 @@ class Whereabouts:
         """The elements that show the words, from the top. Those that show no more come first."""
         if words not in self._showing:
             elements = sorted(self._screen.elements, key=lambda element: element.y)
-            holding = [e for e in elements if any(_holds(t, words) for t in _texts(e))]
+            holding = [e for e in elements if any(self._holds(t, words) for t in _texts(e))]
             whole = [e for e in holding if any(map(self._clause.tokens_of, _texts(e)))]
             self._showing[words] = whole or holding
         return self._showing[words]
@@ -168,7 +168,7 @@ def _texts(element: Element) -> list[str]:
     return [element.label, element.value, *element.aliases[:6]]
 
 
-def _holds(text: str, words: Sequence[Word]) -> bool:
+def _holds(text: str, words: tuple[Word, ...]) -> bool:
     own = words_in(text)
     spelt = "".join(each.text for each in own)
     return all(
