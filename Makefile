@@ -69,6 +69,7 @@ protos:
 bench: install
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.startup
+	$(BIN)/python -m benchmarks.red
 	$(BIN)/python -m benchmarks.round_trips
 	$(BIN)/python -m benchmarks.large_screens
 	$(BIN)/python -m benchmarks.observation
