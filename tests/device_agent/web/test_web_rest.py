@@ -1,5 +1,6 @@
 """A page is said to rest only while nothing can change it."""
 
+import re
 import time
 
 import pytest
@@ -32,14 +33,14 @@ PENDING = {
 }
 
 
-async def rests(page, wait=0.05):
-    await page.driver.wait_for_change(wait)
+async def rests(page):
+    await page.driver.wait_for_change(0.05)
     return (await page.look(0.2)).resting > 0
 
 
-async def comes_to_rest(page):
+async def looks_until(page, condition):
     deadline = time.monotonic() + PATIENCE
-    while not await rests(page):
+    while not condition(await rests(page)):
         assert time.monotonic() < deadline
 
 
@@ -58,8 +59,11 @@ async def test_nothing_that_is_pending_is_taken_for_rest(launch, pages):
         pages.bodies[f"/{number}"] = f"""<button>Go</button><div id=out></div>
             <script>document.querySelector("button").onclick = () => {{ {script} }}</script>"""
         await page.do(open_link={"url": f"/{number}"})
-        await comes_to_rest(page)
+        await looks_until(page, bool)
+        pages.requests.clear()
         await page.tap("Go", timeout=0.2)
+        for path in re.findall("/(?:held|stream|timer|refreshed)", script):
+            await looks_until(page, lambda _, path=path: f"GET {path}" in pages.requests)
         assert not any([await rests(page) for _ in range(4)]), name
 
 
@@ -71,4 +75,4 @@ async def test_what_has_ended_leaves_the_page_at_rest(show, pages):
         requestAnimationFrame(() => requestIdleCallback(() => {}));
         new EventSource('/plain').close();
         document.body.animate({opacity: 0}, 50)</script>""")
-    await comes_to_rest(page)
+    await looks_until(page, bool)
