@@ -106,7 +106,9 @@ class PageInput:
             case "right_click":
                 await Mouse(tab).right_click(aim.point)
             case _:
-                await self.pointer().tap(aim.point)
+                # A finger would end the hover that shows the target.
+                await self.pointer("mouse" * tab.hovers).tap(aim.point)
+        tab.hovers = False
         await profile.signal.until(
             lambda: profile.press is not None or tab.halted or tab.navigations,
             time.monotonic() + _PRESS_ARRIVES_SECONDS,
@@ -117,7 +119,7 @@ class PageInput:
     async def hover(self, target: Target) -> None:
         aim = await self.aim(target, spread=True)
         assert aim
-        self.sent, mouse = True, Mouse(self._tab)
+        self.sent, self._tab.hovers, mouse = True, True, Mouse(self._tab)
         # Some menus wait to see the mouse slow down over them.
         await mouse.move(Point(aim.point.x - 1, aim.point.y))
         await mouse.move(aim.point)

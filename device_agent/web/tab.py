@@ -64,6 +64,8 @@ class Tab:
         self.crashed = False
         self.has_mouse = False
         """The mouse has been moved onto the page, and keeps what lies under it hovered."""
+        self.hovers = False
+        """Nothing has been pressed since the mouse was rested on a target."""
         self.action = 0
         """The number of the latest action, by which the page names what that causes."""
         self._signal = signal

@@ -20,6 +20,8 @@ async def await_recorded_effect(
     """Empty once that has come. Else what came instead, if a later assertion may justify it."""
     app = run.app
     run.recorded_dialog = entry.effect.title * (entry.effect.change == action_pb2.CHANGE_DIALOG)
+    if entry.action.HasField("hover") and attempt.acting:
+        return ""  # The next action's target tells whether it has worked.
     seen, short_wait = performed.move.effect, Deadline(run.limits.short_timeout)
     async for seen in effects(run, attempt, performed):
         if as_recorded(entry.effect, seen, app.screen):
