@@ -115,7 +115,7 @@ class Settings(Selection):
         "N", "Planned actions allowed a step. Default: 10.", ge=1, le=1000
     )
     goal_actions: int | None = _setting(
-        "N", "Planned actions allowed a goal. Default: 30.", ge=1, le=10_000
+        "N", "Planned actions allowed a goal. Default: no limit.", ge=1, le=10_000
     )
     server: str | None = _setting(
         "HOST:PORT", "A deployed executor. Default: run the services here."

@@ -1,14 +1,14 @@
-"""Input past each limit of docs/limits.md is refused, by a process with little memory and CPU."""
+"""Input past each limit in docs/command.md is refused, by a process with little memory and CPU."""
 
 import json
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from device_agent import dumps
+from tests.support.manual import section
 from trodden.files import limits
 from trodden_core.text import patterns
 
@@ -160,7 +160,7 @@ def test_input_past_a_limit_is_refused_once_with_its_place_and_cause(tmp_path):
 
 @pytest.mark.parametrize("module", [limits, dumps, patterns])
 def test_the_manual_states_each_limit(module):
-    page = (Path(__file__).parents[2] / "docs/limits.md").read_text(encoding="utf-8")
+    page = section("command.md", "Limits")
     stated = set(re.findall(r"\d+(?:,\d{3})*", page))
     numbers = [value for name, value in vars(module).items() if name.startswith("MAX_")]
     assert {f"{number >> 20 or number:,}" for number in numbers} <= stated

@@ -36,16 +36,14 @@ from trodden_core.rpc.logs import Formatter
 SHOP = "http://127.0.0.1:8800/"
 CHART = ROOT / "deploy/helm/trodden"
 VALUES = yaml.safe_load((CHART / "values.yaml").read_text())
-ILLUSTRATIONS = {"endpoints.md": 1, "architecture.md": 1, "healing.md": 1, "observability.md": 1}
+ILLUSTRATIONS = {"architecture.md": 1}
 """Diagrams and printed output, which cannot be run."""
 
 
 def kind_of(example):
     """Which test tries it."""
     if re.match(r"# \S+\.(yaml|csv|py)\n", example.text):
-        return {"suites.md": "project", "sessions.md": "project", "pytest.md": "plugin"}.get(
-            example.page
-        )
+        return {"suites.md": "project", "python.md": "plugin"}.get(example.page)
     if example.language in ("sh", "console") or re.match("trodden |TRODDEN_", example.text):
         return "commands"
     if example.language == "yaml":

@@ -95,7 +95,7 @@ def test_rows_are_tests_that_marks_choose_and_a_broken_case_is_an_error(tmp_path
 @pytest.mark.slow
 def test_cases_and_sessions_run_under_xdist_and_then_replay(lab):
     folder, lab.pages = lab.folder, PAGES | {"/export": "Buy tea"}
-    write_examples("pytest.md", folder)
+    write_examples("python.md", folder)
     (folder / "conftest.py").write_text(CONFTEST + COUNT_STARTS)
     (folder / "test_red.py").write_text(RED)
     lab.write(

@@ -15,6 +15,7 @@ from trodden_core.v1.planner_pb2 import CompileRequest
 
 COMMAND = get_command(application())
 VARIABLE = re.compile(r"\bTRODDEN_[A-Z_]*[A-Z]\b")
+LINK = re.compile(r"\]\((?!http)([^)#]*)#?([^)]*)\)")
 PACKAGES = ("trodden*", "*_svc", "device_agent")
 
 
@@ -26,13 +27,11 @@ def test_every_command_is_in_the_reference_with_its_flags():
     commands = dict(COMMAND.commands)
     for group in ("runs", "import"):
         commands |= {f"{group} {n}": each for n, each in commands.pop(group).commands.items()}
-    table = re.findall(
-        r"^\| `trodden ([a-z ]+?)(?: [A-Z\[].*?)?` \|.*\|(.*)\|$", PAGES["command.md"], re.M
-    )
-    of_run = re.findall(r"^\| (`--.*?) \| ", section("command.md", "trodden run"), re.M)
-    listed = dict(table) | {"run": " ".join(of_run)}
-    assert {name: set(re.findall("--[a-z-]+", said)) for name, said in listed.items()} == {
-        name: flags(command) for name, command in commands.items()
+    shared = flags(commands["run"])
+    assert set(re.findall("--[a-z][a-z-]*", section("command.md", "trodden run"))) == shared
+    table = re.findall(r"^\| `trodden ([a-z ]+)` \|.*\|(.*)\|$", PAGES["command.md"], re.M)
+    assert {name: set(re.findall("--[a-z-]+", said)) for name, said in table} == {
+        name: flags(command) - shared for name, command in commands.items()
     }
 
 
@@ -55,7 +54,7 @@ def test_every_variable_is_in_the_reference_and_no_page_has_another():
     read = variables_that_are_read()
     listed = re.findall("`([A-Z_]+)`", section("command.md", "Environment variables"))
     assert {f"TRODDEN_{name}" for name in listed if name != "TRODDEN_"} == read
-    of_tests = [f"TRODDEN_CONFORMANCE_{name}" for name in ("AGENT", "DEVICE", "APP")]
+    of_tests = [f"TRODDEN_CONFORMANCE_{name}" for name in ("AGENT", "DEVICE", "APP", "ACTIVITY")]
     assert set(VARIABLE.findall("".join(PAGES.values()))) <= {*read, *of_tests}
 
 
@@ -66,10 +65,10 @@ def anchors(page):
 
 def test_every_link_leads_somewhere():
     broken = [
-        f"{name}: {target}#{anchor}"
-        for name, page in PAGES.items()
-        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page)
-        if not (path := PATHS[name].parent / (target or name)).exists()
+        f"{page.name}: {target}#{anchor}"
+        for page in (*PATHS.values(), ROOT / "CHANGELOG.md")
+        for target, anchor in LINK.findall(page.read_text(encoding="utf-8"))
+        if not (path := page.parent / (target or page.name)).exists()
         or (anchor and anchor not in anchors(path.read_text(encoding="utf-8")))
     ]
     assert broken == []
@@ -82,7 +81,7 @@ def test_the_readme_leads_to_every_page(readme):
 
 
 def test_the_sentences_in_the_table_compile():
-    table = [s for s in wordings("assertions.md", "Sentences") if s != "Total: 10"]
+    table = wordings("assertions.md", "Sentences")
     assert [s for s in table if compile_sentence(CompileRequest(sentence=s)).problem] == []
 
 

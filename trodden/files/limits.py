@@ -1,4 +1,4 @@
-"""The size limits of cases, scripts and data files, as docs/limits.md states them."""
+"""The size limits of cases, scripts and data files, as docs/command.md states them."""
 
 from dataclasses import dataclass
 
