@@ -1,5 +1,6 @@
 """Compares an expected text with the text of a page, a dialog or an element."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -41,6 +42,7 @@ from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import DrawnLine, Element, Screen
 
 CUT_OFF = "the text is cut off by its box; expect the part that shows, or use a wider screen"
+_ASIDE = re.compile(r"[(（].*")
 _KINDS_OF_LABEL = ("button", "link", "tab", "caption", "icon", "toggle")
 
 
@@ -199,11 +201,14 @@ def without_caption(line: str, subject: str) -> str:
 
 
 def _amount_in(label: str, subject: str) -> str:
-    """The $5 of "Basket total: $5", whatever the subject's words for that caption."""
+    """The $5 of "Seed price: $5" in any words for it, but "Price cut: $5" is not the price."""
     caption, colon, value = label.replace("：", ":").partition(":")
     is_an_amount = colon and quantity(value.strip()) and not any(map(str.isdigit, caption))
     plain = is_an_amount and not (is_selector(subject) or is_negated(caption))
-    return value.strip() if plain else without_caption(label, subject)
+    asked, said = vocabulary().terms(subject), vocabulary().terms(_ASIDE.sub("", caption))
+    shared = [any(map(term.same, asked)) for term in said]
+    goes_on = any(shared) and not shared[-1]
+    return value.strip() if plain and not goes_on else without_caption(label, subject)
 
 
 def _stacked(screen: Screen, value: str) -> list[str]:

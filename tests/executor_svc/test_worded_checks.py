@@ -4,7 +4,7 @@ import pytest
 
 from perception_svc.screen import perceive
 from tests.support import trees
-from tests.support.judging import wrong
+from tests.support.judging import judge, wrong
 from tests.support.sketches import cards, el, field, form, group, link, screen, section, table
 
 
@@ -64,6 +64,41 @@ async def test_a_count_that_the_page_gives_is_read_where_no_list_is_found():
     assert await wrong(shown, "The topic has 3 replies", failing) == ""
     several = screen(section("Frost", "3 replies"), section("Hail", "1 reply"))
     assert await wrong(several, failing="The topic has 3 replies") == ""
+
+
+@pytest.mark.parametrize(
+    ("part", "sentence", "holds"),
+    [
+        ("Add up to 5 photos", "The album has 5 photos", False),
+        ("Wishlist: 3 items", "The cart has 3 items", False),
+        ("10 results per page", "There are 10 results", False),
+        ("1-10 results", "There are 10 results", False),
+        (el("button", "Load 3 replies"), "The topic has 3 replies", False),
+        (el("button", "5"), "There are 5 buttons", False),
+        ("Album (5 photos)", "The album has 5 photos", True),
+        ("By Ann · 3 replies", "The topic has 3 replies", True),
+        ("Found 10 results.", "There are 10 results", True),
+    ],
+)
+async def test_a_limit_an_offer_or_another_things_number_is_no_count(part, sentence, holds):
+    assert (await judge(sentence, screen(section("Shed", part)))).held == holds
+
+
+async def test_a_reply_that_speaks_of_replies_does_not_give_their_number():
+    shown = screen(section("Replies", cards(["Ann", "I got 3 replies last time"])))
+    assert await wrong(shown, failing="There are 3 replies") == ""
+
+
+@pytest.mark.parametrize(
+    ("line", "holds"),
+    [
+        ("Seed price: $5", True),
+        ("Price (with tax): $5", True),
+        ("Price before discount: $5", False),
+    ],
+)
+async def test_an_amount_is_not_read_after_the_caption_of_another_thing(line, holds):
+    assert (await judge('the price is "$5"', screen(section("Shed", line)))).held == holds
 
 
 async def test_the_pager_is_known_by_its_markup():

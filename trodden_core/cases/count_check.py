@@ -5,6 +5,7 @@ import re
 from trodden_core.cases.check_base import CheckKind, Observer, Reading, Subject, Variables, judged
 from trodden_core.cases.operands import RELATION, RELATION_WORDS, Operand, some_of
 from trodden_core.cases.rows import Rows, is_a_column, rows_of, texts_of
+from trodden_core.cases.stated_counts import counts_any_rows, names_no_owner, stated_counts
 from trodden_core.cases.value_checks import holds, read_number
 from trodden_core.datamodel.selectors import is_selector
 from trodden_core.language.part_finder import says_empty
@@ -22,12 +23,6 @@ _PAGE_OF = re.compile(
     r"\D{0,12}?(?:of|/|共) ?(?P<total>\d[\d,]*)"
 )
 _ON_THIS_PAGE = re.compile(r"\b(?:rows?|lines?|shown|displayed|visible|page)\b|[行页]|显示|\[")
-_COUNTED = re.compile(r"[a-z]+(?= (?:in|of|on|for|under) )|[a-z]+$|(?<=的)[^的]+$|^[^的 -~]+$")
-"""The noun of a subject, which stands before its place in English and after it in Chinese."""
-_OF_THE_PAGE = re.compile(
-    r"[a-z]+(?: (?:in|of|on|for) the [a-z]+)?|(?:[该这此]\w{1,3}的)?[^的 -~]{2,3}"
-)
-_ANY_ROWS = re.compile(r"(?:row|item|entrie|entry|record|result|line)s?|记录|结果|数据")
 _CONTROLS = ("button", "link", "toggle", "tab", "image")
 
 
@@ -75,20 +70,8 @@ class CountCheck(CheckKind):
         gone = self.wants_it_gone and not (subject.parts or subject.doubt)
         rows = Rows() if gone else rows_of(self, app, subject)
         found = [texts_of(app, part) or [""] for part in rows.parts]
-        unlisted = not (
-            subject.parts or subject.none or gone or text or self.check.HasField("target")
-        )
-        if unlisted and self._names_no_owner(app):
-            told = self._stated(app, [list(app.screen.lines)], of_rows=False)
-            if len({each[1] for each in told}) == 1:
-                return judged(holds(int(told[0][1]), count.mode, wanted), f'it says "{told[0][0]}"')
-        one_text = len(found) == len(subject.elements) == 1 and not is_selector(self.check.subject)
-        if one_text and not text and found[0][0].isdecimal():
-            return read_number(app, self.check.subject, rows.parts[0], count.value, count.mode)
-        if stated := self._stated(app, found, of_rows=bool(subject.regions)):
-            if text or len(found) > 1 or len(stated) > 1:
-                return Reading(False, f'what was found only tells of them: "{stated[0][0]}"')
-            return judged(holds(int(stated[0][1]), count.mode, wanted), f'it says "{stated[0][0]}"')
+        if stated := self._stated(app, subject, rows, found, wanted):
+            return stated
         names = [texts[0] for texts in found if not text or any(states(t, text) for t in texts)]
         actual = f"there are {len(names)}: {some_of(names)}" if names else "there are none"
         reading = self._judge(len(names), wanted, rows, actual)
@@ -106,22 +89,32 @@ class CountCheck(CheckKind):
         )
         return reading if enough else rows.whole(reading)
 
-    def _names_no_owner(self, app: Observer) -> bool:
-        """As "comments" and "the comments of the post" do, which may be any that a page counts."""
-        return bool(_OF_THE_PAGE.fullmatch(app.values.shown(self.check.subject)))
-
     def _stated(
-        self, app: Observer, found: list[list[str]], *, of_rows: bool
-    ) -> list[re.Match[str]]:
-        """A row that says "4 comments" is not itself a comment."""
-        words = fold_lines(app.values.shown(self.check.subject))
-        noun = _COUNTED.search(words)
-        if not noun or is_selector(words) or (of_rows and _ANY_ROWS.fullmatch(noun[0])):
-            return []
-        own = re.escape(re.sub("(?:ies|es|s|y|e)$", "", noun[0]))
-        told = re.compile(rf"(?<![a-z\d.,])(\d{{1,9}}) ?[条个篇]?{own}(?:ies|es|s|y|e)?(?![a-z])")
-        texts = dict.fromkeys(fold_lines(text) for each in found for text in each)
-        return list({each[0]: each for text in texts for each in told.finditer(text)}.values())
+        self, app: Observer, subject: Subject, rows: Rows, found: list[list[str]], wanted: int
+    ) -> Reading | None:
+        """Where the page gives the number. A row that says "4 replies" is not itself a reply."""
+        count, words = self.check.count, app.values.shown(self.check.subject)
+        if is_selector(self.check.subject):
+            return None
+        of_controls = speaks_of(words, *_CONTROLS, fixed=True)
+        one_text = len(found) == len(subject.elements) == 1 and not count.containing
+        if one_text and found[0][0].isdecimal() and not of_controls:
+            return read_number(app, self.check.subject, rows.parts[0], count.value, count.mode)
+        known = subject.parts or subject.none or self.check.HasField("target")
+        if not (known or count.containing or self.wants_it_gone) and names_no_owner(words):
+            told = stated_counts(words, app.screen.lines)
+            if len({each.number for each in told}) > 1:
+                return None
+            told = [each for each in told if each.plain][:1]
+        elif subject.regions and counts_any_rows(words):
+            return None
+        else:
+            told = stated_counts(words, (text for texts in found for text in texts))
+        if not told:
+            return None
+        if count.containing or len(found) > 1 or len(told) > 1 or not told[0].plain:
+            return Reading(False, f'what was found only tells of them: "{told[0].phrase}"')
+        return judged(holds(told[0].number, count.mode, wanted), f'it says "{told[0].phrase}"')
 
     def _captioned_count(self, subject: Subject) -> Region | None:
         """As in "Topics: 5", or one row's cell under Topics."""
