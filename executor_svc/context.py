@@ -127,7 +127,7 @@ class Attempt:
     proved_later: bool = False
     """A later step's strict assertion, weak where it stands, came true during this one."""
     proves_earlier: bool = False
-    """It has such an assertion."""
+    """It has such an assertion, and has itself done nothing that may change data."""
     continues: bool = False
     """It only asserts, on what an earlier step did."""
     acting: bool = True

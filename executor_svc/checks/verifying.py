@@ -19,11 +19,13 @@ from trodden_core import text
 from trodden_core.cases.check_base import ALREADY_HELD, Reading
 from trodden_core.cases.checks import kind_of, with_alternatives
 from trodden_core.datamodel.selectors import format_selector
+from trodden_core.identity.controls import only_leads_on
 from trodden_core.screens.state import unreadable
 from trodden_core.text import templates
 from trodden_core.v1 import check_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.executor_pb2 import RunEvent
+from trodden_core.v1.planner_pb2 import Move
 from trodden_core.v1.result_pb2 import CheckResult
 
 _NEED_A_SUBJECT = (check_pb2.CONDITION_CHECKED, check_pb2.CONDITION_UNCHECKED)
@@ -196,9 +198,14 @@ async def _credit_an_earlier_step(observer: AppObserver) -> None:
         if earlier.performed and not unreadable(earlier.start.screen):
             then = replace(observer, earlier=earlier.start.screen)
             if not (await then.kind.evaluate(then)).held:
-                earlier.proved_later = attempt.proves_earlier = True
+                earlier.proved_later = True
+                attempt.proves_earlier = all(_only_looks(each.move) for each in attempt.performed)
                 return
         earlier = earlier.previous
+
+
+def _only_looks(move: Move) -> bool:
+    return not move.element.id or only_leads_on(move.element)
 
 
 async def _record_subject(observer: AppObserver, held: bool = True) -> None:

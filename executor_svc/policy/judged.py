@@ -35,6 +35,7 @@ _LEAVING_KEYS = ("escape", "tab", "shift+tab", "up", "down", "left", "right")
 _ONLY_IF_ASKED = ("refresh", "rotate", "upload")
 _ENTERING = frozenset({"type", "retype", "choose", "check", "uncheck", "clear"})
 _LOOKING = frozenset({"search", "filter", "sort"})
+_END_A_SEARCH = frozenset({"apply", "confirm", "submit"})
 _WORDS_OF_A_SENTENCE = 3
 """How many more words than a label a text must have, to be speaking of that control."""
 
@@ -88,7 +89,9 @@ def only_looks_as_told(step: StepWords, element: Element) -> bool:
     known, clause = lexicon(), step.whole
     looks = clause.means(_LOOKING) and not known.commits(str(clause))
     spelt = says(element) and all(any(map(word.same, clause.words)) for word in says(element))
-    return looks and bool(spelt or _sends_its_form(step, element))
+    label = meaning(element)
+    writes = known.commits(label) and known.concepts(label).isdisjoint(_END_A_SEARCH)
+    return looks and not writes and bool(spelt or _sends_its_form(step, element))
 
 
 def _sends_its_form(step: StepWords, element: Element) -> bool:

@@ -2,7 +2,12 @@
 
 import pytest
 
-from executor_svc.policy.judged import beyond_the_step, left_undone, rests_on_the_model
+from executor_svc.policy.judged import (
+    beyond_the_step,
+    left_undone,
+    only_looks_as_told,
+    rests_on_the_model,
+)
 from executor_svc.policy.step_words import StepWords
 from tests.support import sketches
 from tests.support.policy import TAP, allowed, table, typing
@@ -306,3 +311,11 @@ def test_a_new_value_that_another_row_holds_names_no_row(judged):
     )
     may = allowed("Change the crew of Tern to 2", shown, typing("2"), judged=judged)
     assert may == [next(each.id for each in shown.elements if each.value == "1")]
+
+
+@pytest.mark.parametrize(("label", "looks"), [("Go", True), ("Apply", True), ("Save", False)])
+def test_a_search_that_is_sent_by_a_button_that_writes_needs_proof(label, looks):
+    shown = screen(field("Vessel", form=1), button(label, form=1, input_type="submit"))
+    typed = Move(action=typing("Tern"), element=shown.elements[0])
+    step = StepWords(request('Filter by vessel "Tern"', shown, history=[typed]))
+    assert only_looks_as_told(step, shown.elements[1]) == looks

@@ -329,6 +329,18 @@ def test_a_check_proves_the_step_in_which_it_came_true(lab, endpoint, text, stat
     assert status == "passed" or "no strict assertion after it shows" in case["error"]
 
 
+@pytest.mark.parametrize(("label", "status"), [("Week", "passed"), ("Publish", "failed")])
+def test_a_goals_write_is_not_proved_by_what_an_earlier_step_showed(lab, endpoint, label, status):
+    lab.pages["/tides"] += "<a href=/week>Week</a><button onclick=\"say('Hm')\">Publish</button>"
+    lab.pages["/week"] = "<h1>This week</h1><p>High at noon</p>"
+    endpoint.script(split(("Open Tides", ""), (f"Tap {label}", 'the page shows "High at noon"')))
+
+    case = run(lab, f'goal: Get the tides, then {label}, so that "High at noon" shows')
+
+    assert case["status"] == status, case["error"]
+    assert status == "passed" or "no strict assertion after it shows" in case["error"]
+
+
 def test_a_goal_whose_check_held_all_along_does_not_pass(lab, endpoint):
     lab.pages["/"] = "<h1>Deck</h1><label><input type=checkbox checked>Anchor light</label>"
     endpoint.script(split(("Turn on Anchor light", "the Anchor light checkbox is checked")))
