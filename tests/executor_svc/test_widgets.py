@@ -149,6 +149,14 @@ def test_a_drawer_is_closed_by_a_tap_beside_it(lab):
     assert lab.run(mode="replay", timeout=5)["status"] == "passed"
 
 
+def test_a_link_that_fills_the_screen_is_no_place_beside_a_dialog(lab):
+    page = """<h1>Shed</h1><a href=/offer class=veil></a>
+        <dialog open style="position:fixed;z-index:99">Half price</dialog>"""
+    lab.pages["/offer"] = "<h1>Offer</h1>"
+    case = lab.run(page, "steps: [{intent: Click outside the dialog}]", timeout=0.4)
+    assert "no empty place" in case["error"]
+
+
 def test_what_the_case_has_typed_is_not_what_a_dialog_says(lab):
     page = "<dialog id=box><textarea aria-label=Notes></textarea></dialog><script>box.showModal()"
     steps = """

@@ -62,7 +62,8 @@ function pointOutside() {
     const rect = hit.getBoundingClientRect();
     const onItsBackdrop = x < rect.left || x > rect.right || y < rect.top || y > rect.bottom;
     const fills = areaOf(overlap(rect, screen)) >= areaOf(screen) * SHEET_SHARE;
-    return (onItsBackdrop && matches(hit, "dialog, html")) || (fills && !hit.closest("form, button"));
+    const acts = hit.closest("form, button, a[href]:not([href^='#']), [role=link]");
+    return (onItsBackdrop && matches(hit, "dialog, html")) || (fills && !acts);
   });
 }
 
