@@ -17,6 +17,7 @@ from trodden_core.text import templates
 from trodden_core.v1.beside_pb2 import Beside, Reply
 
 _PROGRAM = Path(__file__).with_name("javascript_engine.py")
+_SPARE_SECONDS = 30
 
 
 class JavaScript:
@@ -34,7 +35,8 @@ class JavaScript:
                 code = read_text(path, UTF_8).text
             except InputError as error:
                 return Reply(problem=str(error))
-        asked = json.dumps([code, given, fill(templates.placeholder(PLATFORM))]).encode()
+        platform = fill(templates.placeholder(PLATFORM))
+        asked = json.dumps([code, given, platform, seconds + _SPARE_SECONDS]).encode()
         if self._process is None:
             words = [sys.executable, "-P", str(_PROGRAM)]
             self._process = subprocess.Popen(

@@ -1,16 +1,15 @@
 """A program that runs JavaScript with Maestro's globals: a line of JSON in, and one out."""
 
+import faulthandler
 import json
 import sys
-from typing import TYPE_CHECKING
 
 import quickjs
 
-if TYPE_CHECKING:
-    import httpx2
-
 _MOST_BYTES = 256 * 1024**2
 _LONGEST_RESULT = 1_000_000
+_LONGEST_WAIT = 24 * 3600
+"""The step's own timeout comes first."""
 _SET_UP = """
 (send) => {
   const isTrue = value => !/^\\s*$|^false$/i.test(value) && !/^(undefined|null)$/.test(value)
@@ -62,27 +61,25 @@ _SET_UP = """
 
 def _send(asked: str) -> str:
     """Gives the response, or why there is none. An exception could not be caught by the script."""
-    import httpx2
+    import asyncio
+
+    from trodden_core.allowed_hosts import AllowedHosts
+    from trodden_core.beside.http import fetch, send_plainly
+    from trodden_core.v1.beside_pb2 import HttpRequest, Pair
 
     method, url, headers, body = json.loads(asked)
     try:
-        with httpx2.Client(
-            timeout=None, trust_env=False, follow_redirects=True, event_hooks={"request": [_allow]}
-        ) as client:
-            pairs = [(name.encode(), value.encode()) for name, value in headers]
-            answer = client.request(method, url, headers=pairs, content=body.encode() or None)
-    except (httpx2.HTTPError, httpx2.InvalidURL, ValueError, TypeError) as error:
-        return json.dumps(f"the request got no answer ({error or 'it hung up'})")
-    headers = {name: ",".join(answer.headers.get_list(name)) for name in answer.headers}
-    status = {"ok": answer.is_success, "status": answer.status_code}
-    return json.dumps(status | {"body": answer.text, "headers": headers})
-
-
-def _allow(request: "httpx2.Request") -> None:
-    from trodden_core.allowed_hosts import AllowedHosts
-
-    if refusal := AllowedHosts.from_environment().refusal(str(request.url)):
-        raise ValueError(refusal)
+        pairs = [Pair(name=name, value=value) for name, value in headers]
+        request = HttpRequest(method=method, url=url, headers=pairs, body={"text": body})
+        refusal = AllowedHosts.from_environment().refusal
+        reply = asyncio.run(fetch(request, _LONGEST_WAIT, send_plainly, refusal))
+    except (ValueError, TypeError) as error:
+        return json.dumps(f"the request cannot be sent ({error})")
+    if reply.problem:
+        return json.dumps(f"the request failed: {reply.problem}")
+    status = {"ok": 200 <= reply.status < 300, "status": reply.status}
+    given = {each.name: each.value for each in reply.headers}
+    return json.dumps(status | {"body": reply.text, "headers": given})
 
 
 def main() -> None:
@@ -92,6 +89,8 @@ def main() -> None:
     evaluate = context.eval(f"({_SET_UP})(send)")
     context.eval("delete globalThis.send")
     for line in sys.stdin:
+        # Its caller stops an endless loop sooner, unless the caller has been killed.
+        faulthandler.dump_traceback_later(json.loads(line)[-1], exit=True)
         try:
             failed, text = json.loads(evaluate(line))
             while context.execute_pending_job():
@@ -100,6 +99,7 @@ def main() -> None:
             failed, text = True, str(error).partition("\n")[0]
         if len(text) > _LONGEST_RESULT:
             failed, text = True, f"its value is over the limit of {_LONGEST_RESULT:,} characters"
+        faulthandler.cancel_dump_traceback_later()
         print(json.dumps([failed, text]), flush=True)
 
 

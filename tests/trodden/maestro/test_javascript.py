@@ -1,6 +1,8 @@
 """Flows that compute, imported and run on a server's phone against a small API."""
 
 import json
+import subprocess
+import sys
 import threading
 from asyncio import to_thread
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -13,6 +15,7 @@ from tests.support.pool import Pool
 from trodden.checking import check_project
 from trodden.errors import InputError
 from trodden.maestro.importing import import_flows
+from trodden.running import javascript_engine
 from trodden.suites.options import resolve_options
 
 TOKEN = "tok-5521-quince-ladder"
@@ -57,6 +60,13 @@ class Notes(BaseHTTPRequestHandler):
         self.send_response(201)
         self.end_headers()
         self.wfile.write(json.dumps({"token": TOKEN}).encode())
+
+    def do_GET(self):
+        self.server.notes.append(self.headers["X-Key"])
+        onward = self.path.partition("?")[2]
+        self.send_response(302 if onward else 200)
+        self.send_header("Location", onward)
+        self.end_headers()
 
     def log_message(self, *arguments):
         pass
@@ -114,3 +124,26 @@ def test_a_script_that_has_gone_or_broken_since_the_import_keeps_its_case_from_r
     Path("flows/lib.js").unlink()
     with pytest.raises(InputError, match="is not there"):
         check_project(options).problems.raise_any()
+
+
+def engine(code, seconds=60):
+    line, words = (
+        json.dumps([code, {}, "web", seconds]),
+        [sys.executable, javascript_engine.__file__],
+    )
+    return subprocess.run(words, input=line, capture_output=True, text=True, timeout=120)
+
+
+@pytest.mark.slow
+def test_a_redirect_takes_no_header_to_another_origin(api, monkeypatch):
+    monkeypatch.setenv("TRODDEN_ALLOWED_HOSTS", "127.0.0.1")
+    with HTTPServer(("127.0.0.1", 0), Notes) as other:
+        other.notes, url = api.notes, f"{api.url}/?http://127.0.0.1:{other.server_port}/"
+        threading.Thread(target=other.serve_forever, args=[0.01], daemon=True).start()
+        ended = engine(f"http.get('{url}', {{headers: {{'X-Key': '{TOKEN}'}}}}).status")
+        other.shutdown()
+    assert (json.loads(ended.stdout), api.notes) == ([False, "200"], [TOKEN, None])
+
+
+def test_an_endless_loop_ends_though_nobody_is_left_to_stop_it():
+    assert engine("for (;;);", 0.01).returncode == 1
