@@ -1,11 +1,12 @@
 """Scrolls a list from its start to its end for a check, and then back to where it was."""
 
 import re
-import time
+from time import monotonic, sleep
 
 from device_agent.driver import Refused
 from device_agent.phone import geometry
 from device_agent.phone.nodes import (
+    app_nodes,
     box_of,
     find_again,
     has_dialog,
@@ -26,7 +27,11 @@ _STRIDE = 0.45
 _LONGEST_PULL, _SHORTEST = 0.11, 0.05
 """Of the screen's height. A longer pull refreshes a list or closes its sheet; a shorter taps."""
 _MOST_SWIPES = 100
-_LOADING = re.compile(r"(?:loading(?: more)?|(?:正在)?加载中?)[.…]*", re.IGNORECASE)
+_LOADING = re.compile(
+    r"(?:loading(?: more)?|(?:正在)?加载中?|(?:正在|上拉)加载更多"
+    r"|(?:pull|swipe) up to load more)[.…]*",
+    re.IGNORECASE,
+)
 
 
 def read_whole(phone: PhoneInput, target: int | None, patience: float) -> WholeList | None:
@@ -54,7 +59,9 @@ class _Walk:
         self._place = self._swipes = 0
         """How far down it is from where it was, and after how many swipes."""
         self._moved = False
-        self._deadline = time.monotonic() + LONGEST_SECONDS / 2
+        self._grace = phone.timeout
+        """How long more rows may take to come, where nothing says that they will."""
+        self._deadline = monotonic() + LONGEST_SECONDS / 2
         self._passed: set[str] = set()
 
     def read(self) -> WholeList:
@@ -64,7 +71,7 @@ class _Walk:
             while self._advance(down=False):
                 continue
             stitching, start = Stitching(self._view), self._place
-            while moved := self._advance(down=True):
+            while moved := self._advance(down=True) or self._advance_later():
                 stitching.add(self._view, moved)
             if not self._moved and self._may_scroll_sideways():
                 raise Refused("it does not scroll up and down")
@@ -77,12 +84,12 @@ class _Walk:
         tree = stitching.tree(complete=not problem) if stitching else None
         return WholeList(tree=tree, problem=problem)
 
-    def _advance(self, *, down: bool) -> int:
+    def _advance(self, *, down: bool, tries: int = 2) -> int:
         """0 at the end. That takes two tries, as the app may miss a swipe or be adding rows."""
         pull = round(_LONGEST_PULL * self._view.tree.height)
-        for beside in (False, True):
+        for beside in (False, True)[:tries]:
             self._swipes += 1
-            if self._swipes > _MOST_SWIPES or time.monotonic() > self._deadline:
+            if self._swipes > _MOST_SWIPES or monotonic() > self._deadline:
                 raise Refused(f"it had not ended after {self._swipes - 1} swipes")
             stride = round(_STRIDE * self._view.window.height)
             moved = self._swipe(stride if down else -min(stride, pull), beside=beside)
@@ -91,6 +98,15 @@ class _Walk:
             if moved:
                 return moved
         return 0
+
+    def _advance_later(self) -> int:
+        """A list that has once grown late is given all the time that a step has."""
+        if not self._moved:
+            return 0
+        sleep(self._grace)
+        if moved := self._advance(down=True, tries=1):
+            self._grace = max(self._grace, self._patience)
+        return moved
 
     def _go_back(self, *, to_the_top: bool) -> None:
         shortest = round(_SHORTEST * self._view.tree.height)
@@ -116,7 +132,7 @@ class _Walk:
 
     def _look(self, tree: Tree) -> None:
         """Waits while the list says that more is coming."""
-        old, deadline = self._view, time.monotonic() + self._patience
+        old, deadline = self._view, monotonic() + self._patience
         while True:
             index = find_again(old.tree, old.index, tree)
             if index is None:
@@ -126,9 +142,13 @@ class _Walk:
             nodes = [tree.nodes[at] for at in subtree(tree, index)]
             self._passed.update(text for node in nodes for text in (node.text, node.name))
             self._view = _view(tree, index)
+            # A spinner may lie over the list or under its end, and be no part of it.
+            reach = self._view.window.grown(0, round(_SHORTEST * tree.height))
+            near = (tree.nodes[at] for at in app_nodes(tree))
+            nodes += [node for node in near if box_of(node).clip(reach).area]
             if not any(map(_is_loading, nodes)):
                 return
-            if time.monotonic() > deadline:
+            if monotonic() > deadline:
                 raise Refused("it is still loading")
             tree = self._phone.settled(tree)
 

@@ -6,6 +6,7 @@ from functools import partial
 import pytest
 
 from device_agent.driver import Refused
+from device_agent.phone import whole_lists
 from device_agent.phone.nodes import box_of
 from tests.support.standins.driving import rig_for
 from tests.support.standins.native.app import CONTENT, NativeApp
@@ -242,3 +243,27 @@ async def test_a_swipe_that_the_app_misses_is_not_the_end_of_the_list(rig):
     strokes, stroke = iter(range(100)), rig.phone.stroke
     rig.phone.stroke = lambda *ends, **how: next(strokes) == 3 or stroke(*ends, **how)
     assert await whole(rig) == (names, "")
+
+
+async def test_rows_that_come_late_and_unannounced_are_waited_for(rig, monkeypatch):
+    names, late, waits = [f"Note {number}" for number in range(14)], ["Note 14", "Note 15"], []
+
+    def wait(seconds):
+        waits.append(seconds)
+        names.extend(late)
+        late.clear()
+
+    monkeypatch.setattr(whole_lists, "sleep", wait)
+    await showing(rig, listing(names), timeout=7)
+    assert await whole(rig) == ([f"Note {number}" for number in range(16)], "")
+    assert waits[1:] == [7]
+
+
+async def test_a_list_has_not_ended_while_a_spinner_lies_over_it(rig):
+    def layout(app, column):
+        page = listing([f"Note {number}" for number in range(14)])(app, column)
+        page.children.append(app.view(Box(180, 770, 210, 800), "ProgressBar ActivityIndicator"))
+        return page
+
+    await showing(rig, layout, timeout=0.1)
+    assert (await whole(rig))[1] == "it is still loading"
