@@ -146,6 +146,9 @@ class AndroidController:
     def follow_focus(self) -> None:
         """Every dump says so."""
 
+    def insist_on_visibility(self, insists: bool) -> None:
+        """A dump holds only what shows."""
+
     def has_focus(self, field: Node) -> bool:
         return field.state.focused
 

@@ -10,7 +10,7 @@ from device_agent.driver import Launch, Unreachable
 from device_agent.ios.adjusting import adjust
 from device_agent.ios.apps import NOT_RUNNING, AppLauncher
 from device_agent.ios.dump import SPRINGBOARD, parse_dump
-from device_agent.ios.source import SourceReader
+from device_agent.ios.source import IS_LEAN, SourceReader
 from device_agent.ios.state import IosState
 from device_agent.ios.webdriveragent import Rejected, WebDriverAgent
 from device_agent.ios.xcode import Xcode
@@ -141,6 +141,9 @@ class IosController:
     def follow_focus(self) -> None:
         self._follows_focus = True
 
+    def insist_on_visibility(self, insists: bool) -> None:
+        self._sources.insists = insists
+
     def has_focus(self, field: Node) -> bool:
         return _is_at(field, self._focused_box())
 
@@ -215,6 +218,7 @@ def _is_at(field: Node, focused: Box | None) -> bool:
 def _parse(source: object) -> Tree:
     """A bar that only closes the keyboard is part of it, lest its Done be taken for a submit."""
     tree = parse_dump(json.dumps(source).encode())
+    tree.judged_by_layout = isinstance(source, dict) and IS_LEAN in source
     if isinstance(source, dict) and _FOCUS in source:
         for node in (node for node in tree.nodes if node.role == pb.ROLE_FIELD):
             node.state.focused = _is_at(node, source[_FOCUS])

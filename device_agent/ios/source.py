@@ -10,6 +10,8 @@ from device_agent.ios.webdriveragent import TooSlow, WebDriverAgent
 # Unlike XML, JSON tells an identifier from a label and does not wait for animations.
 _FULL = "~/source?format=json"
 _LEAN = f"{_FULL}&excluded_attributes=visible,accessible,nativeAccessibilityElement"
+IS_LEAN = "isLean"
+"""A key that is added to a source which does not say what shows."""
 _LARGE = 300
 """Nodes. A smaller screen is slow for some other reason."""
 _SLOW_SHARE = 0.25
@@ -21,16 +23,18 @@ class SourceReader:
 
     def __init__(self, agent: WebDriverAgent) -> None:
         self._agent, self._slow = agent, False
+        self.insists = False
+        """The whole is asked for, however slow, until it times out."""
         self.log: list[str] = []
 
     def read(self) -> Any:
-        if self._slow and (source := self._lean_if_large()):
+        if self._slow and not self.insists and (source := self._lean_if_large()):
             return source
         started = monotonic()
         try:
             source = self._agent.read(_FULL, again_if_slow=False)
         except TooSlow:
-            self._slow = True
+            self._slow, self.insists = True, False
             return self._lean_if_large() or self._agent.read(_FULL)
         self._slow = monotonic() - started > _SLOW_SHARE * self._agent.timeout and _is_large(source)
         return source
@@ -48,7 +52,7 @@ class SourceReader:
         if not _is_large(source):
             return None
         self.log = ["A screen was too large to ask what shows on it, so its layout decided that."]
-        return source
+        return source | {IS_LEAN: True}
 
 
 def nodes_of(source: Any) -> Iterator[dict[str, Any]]:

@@ -67,6 +67,9 @@ class AppController(Protocol):
     def follow_focus(self) -> None:
         """From now on, each tree says which field has the focus, even if asking is slow."""
 
+    def insist_on_visibility(self, insists: bool) -> None:
+        """While it does, no tree is judged by its layout unless the phone cannot answer at all."""
+
     def has_focus(self, field: Node) -> bool: ...
 
     def write(self, field: Node, text: str, *, replace: bool) -> None:

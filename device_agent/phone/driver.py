@@ -16,7 +16,7 @@ from device_agent.phone.phone_input import PhoneInput
 from device_agent.phone.screenshots import Screenshot, ScreenshotHistory
 from device_agent.phone.settings import PhoneSettings
 from device_agent.phone.watcher import FEWEST_LOOKS, ScreenWatcher
-from trodden_core.datamodel.queries import FOCUS
+from trodden_core.datamodel.queries import FOCUS, VISIBLE
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.device_pb2 import Incident, Login
 from trodden_core.v1.tree_pb2 import Node, Tree
@@ -74,6 +74,7 @@ class PhoneDriver:
         self._typed.update((action.input_text.text, action.select.option * action.select.or_type))
         self._screenshots.present = None
         self._screenshots.footage.note_action()
+        self._controller.insist_on_visibility(False)
         try:
             read_back = await self._queue.run(lambda: self._actions.perform(action, node, to))
             self._starting |= action.HasField("launch_app")
@@ -86,7 +87,9 @@ class PhoneDriver:
         self._typed.update(secrets)
 
     def query(self, css: Sequence[str]) -> None:
-        """A phone's screen has no CSS, but can be asked for its focus."""
+        """A phone's screen has no CSS, but can be asked for its focus and for what shows."""
+        if VISIBLE in css:
+            self._controller.insist_on_visibility(True)
         if FOCUS in css:
             self._controller.follow_focus()
 

@@ -33,10 +33,12 @@ from executor_svc.steps.environment import outside_the_app
 from trodden_core.cases.check_base import Reading, Subject
 from trodden_core.cases.checks import kind_of
 from trodden_core.cases.text_check import TextCheck
+from trodden_core.datamodel.queries import VISIBLE
+from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.datamodel.selectors import is_selector
 from trodden_core.language.page_parts import part_named
 from trodden_core.lexicon import Lexicon
-from trodden_core.screens.contents import Part
+from trodden_core.screens.contents import VALUES, Part
 from trodden_core.screens.state import unreadable
 from trodden_core.screens.structure import Structure
 from trodden_core.text import shorten, templates
@@ -48,6 +50,10 @@ from trodden_core.v1.screen_pb2 import Element, Screen
 _NEVER_SEEN = (
     "no earlier screen had it either, so its words may not be the screen's; quote the text that"
     " must be absent"
+)
+_UNCONFIRMED = (
+    "the screen is too large for the phone to say in time whether that shows or is covered; raise"
+    " TRODDEN_PHONE_COMMAND_SECONDS"
 )
 
 
@@ -80,6 +86,16 @@ class AppObserver:
         return self._scrolled or any(each.scrolled for each in self.inner)
 
     async def evaluate(self, may_heal: bool = False) -> Reading:
+        reading, app = await self._read_all_rows(may_heal), self.run.app
+        affirms = not (self.kind.negative or self.kind.off_screen or self.inner or self.scrolled)
+        if not (reading.held and affirms and app.tree.judged_by_layout):
+            return reading
+        await app.look(css=[VISIBLE])
+        if app.tree.judged_by_layout:
+            return Reading(False, _UNCONFIRMED)
+        return await self._read_all_rows(may_heal)
+
+    async def _read_all_rows(self, may_heal: bool) -> Reading:
         run, check, self._scrolled = self.run, self.check, False
         if not may_scroll(run, self.attempt, check) or unreadable(self.screen):
             return await self._evaluate(may_heal)
@@ -115,11 +131,11 @@ class AppObserver:
             return (reading.held and await self._named_otherwise()) or reading
 
     async def reconsider(self, failed: Reading) -> Reading:
-        """The rules may have read the wrong part. What they find of a denied text stands."""
+        """The rules may have read the wrong part. A denied text or another value stands."""
         check, kind = self.check, self.kind
         by_words = check.subject and not is_selector(check.subject) and not kind.transient
         # A model would be shown only the rows in view.
-        stands = (kind.negative and failed.refuted) or self.scrolled
+        stands = (failed.refuted and (kind.negative or _is_a_value(self.found))) or self.scrolled
         if (
             by_words
             and not (stands or unreadable(self.screen))
@@ -309,3 +325,11 @@ class AppObserver:
 
     async def compare_picture(self, element: Element | None = None) -> Reading:
         return await self.comparison.read(element)
+
+
+def _is_a_value(subject: Subject) -> bool:
+    """One cell, captioned value or control that the rules are sure of."""
+    if subject.guess or len(subject.parts) != 1:
+        return False
+    part = subject.parts[0]
+    return part.role in (*INPUTS, *TOGGLES) if isinstance(part, Element) else part.kind in VALUES

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from executor_svc.checks.text import cover
 from executor_svc.context import Attempt, Run
@@ -10,8 +11,10 @@ from executor_svc.peers import PLANNING_SECONDS, call
 from trodden_core.cases.check_base import Subject
 from trodden_core.cases.checks import kind_of, with_alternatives
 from trodden_core.datamodel.describe import describe_element
+from trodden_core.lexicon import lexicon
 from trodden_core.screens.contents import Part
 from trodden_core.screens.structure import LISTS, Structure
+from trodden_core.text import templates
 from trodden_core.v1 import planner_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.perception_pb2 import DescribeRequest
@@ -20,6 +23,7 @@ from trodden_core.v1.screen_pb2 import Element, Region, Screen, Selector, Target
 
 _NOTHING = ("", "nothing fits it")
 _SPARE_ELEMENTS = 1
+_NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 
 
 async def described(run: Run, check: Check, screen: Screen) -> Subject:
@@ -53,13 +57,30 @@ async def locate(
 
 def antecedents(run: Run, attempt: Attempt) -> list[str]:
     """The latest intents, to which a subject may refer, with what is expected left out."""
+    values = run.values
+    own = {each.name: each.value for each in values.for_planner() if not each.secret}
+    # An earlier step's `${data}` or `${words[…]}` would now be filled in from this one.
+    shared = {each.name: own[each.name] for each in values.shared if each.name in own}
+    intents = [templates.render(each, shared) for each in run.finished[-3:]]
+    intents.append(templates.render(attempt.step.intent, own))
     checks = with_alternatives(attempt.checks)
-    expected = [run.values.shown(text) for each in checks for text in kind_of(each).expected]
-    intents = [run.values.shown(each) for each in (*run.finished[-3:], attempt.step.intent) if each]
-    for text in sorted(filter(None, expected), key=len, reverse=True):
-        whole = re.compile(f"(?<![a-z0-9]){re.escape(text)}(?![a-z0-9])", re.IGNORECASE)
-        intents = [whole.sub("…", each) for each in intents]
-    return intents
+    expected = [values.shown(text) for each in checks for text in kind_of(each).expected]
+    return [_without(expected, values.redactor.text(each)) for each in intents if each]
+
+
+def _without(expected: list[str], intent: str) -> str:
+    """Their single words and numbers give them away too, as 12.5 does "$12.50"."""
+    amounts = {_amount(number) for text in expected for number in _NUMBER.findall(text)}
+    words = [term.text for text in expected for term in lexicon().terms(text)]
+    for text in sorted(filter(None, {*expected, *words}), key=len, reverse=True):
+        if not _NUMBER.fullmatch(text):
+            whole = f"(?<![a-z]){re.escape(text)}(?![a-z])" if text.isascii() else re.escape(text)
+            intent = re.sub(whole, "…", intent, flags=re.IGNORECASE)
+    return _NUMBER.sub(lambda found: "…" if _amount(found[0]) in amounts else found[0], intent)
+
+
+def _amount(number: str) -> Decimal:
+    return Decimal(number.replace(",", ""))
 
 
 async def subject_of(run: Run, check: Check, screen: Screen, located: LocateResponse) -> Subject:
@@ -116,9 +137,12 @@ def as_one_area(located: LocateResponse, screen: Screen) -> None:
     parts += [screen.regions[at] for at in located.regions]
     if len(parts) < 2:
         return
-    around = [[part] * isinstance(part, Region) + structure.holders(part) for part in parts]
+    around = [
+        [part, *structure.holders(part)] if isinstance(part, Region) else structure.holders(part)
+        for part in parts
+    ]
     common = next((r for r in around[0] if all(r in each for each in around)), None)
-    if not isinstance(common, Region):
+    if common is None or _are_of_one_column(around):
         return
     held = [each.id for each in structure.elements(common)]
     own = (structure.elements(part) if isinstance(part, Region) else [part] for part in parts)
@@ -127,6 +151,14 @@ def as_one_area(located: LocateResponse, screen: Screen) -> None:
     if len(held) - spanned <= max(_SPARE_ELEMENTS, spanned // 4):
         located.ClearField("elements")
         located.regions[:] = [[each.id for each in screen.regions].index(common.id)]
+
+
+def _are_of_one_column(around: list[list[Region]]) -> bool:
+    """Such cells are rivals for the subject, and not the ends of an area."""
+    cells = [next((each for each in own if each.kind == "cell"), None) for own in around]
+    known = [cell for cell in cells if cell and cell.titles]
+    one_title = len(known) == len(cells) and len({cell.titles[0] for cell in known}) == 1
+    return one_title and len({cell.id for cell in known}) > 1
 
 
 def _name_as_one(located: LocateResponse, screen: Screen) -> None:

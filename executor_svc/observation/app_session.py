@@ -17,7 +17,7 @@ from executor_svc.peers import DEADLINE, Peers, blocking_errors, call
 from trodden_core.cases import baselines
 from trodden_core.cases.values import Values
 from trodden_core.datamodel.actions import LONGEST_SECONDS
-from trodden_core.datamodel.queries import FOCUS, queries_of
+from trodden_core.datamodel.queries import FOCUS, VISIBLE, queries_of
 from trodden_core.datamodel.selectors import format_selector, is_node, names_something
 from trodden_core.rpc.telemetry import trace_metadata
 from trodden_core.screens.geometry import Box
@@ -130,7 +130,8 @@ class AppSession:
             clipboard=clipboard,
             secrets=self.untold_secrets(),
         )
-        reply = await call(self._peers.device.Observe, request, self._limits.settling)
+        patience = self._limits.settling + (LONGEST_SECONDS if VISIBLE in css else 0)
+        reply = await call(self._peers.device.Observe, request, patience)
         self._told.update(request.secrets)
         if clipboard:
             self.clipboard = reply.clipboard if reply.HasField("clipboard") else None

@@ -8,7 +8,9 @@ from trodden_core.v1.tree_pb2 import Node, Tree
 
 TEST_ID_ATTRIBUTES = ("data-testid", "data-test-id", "data-test", "data-cy", "data-qa")
 FOCUS = ":focus"
-"""The one query that a phone takes. Its trees then say which field has the focus."""
+"""A phone's trees then say which field has the focus."""
+VISIBLE = ":visible"
+"""Until the next action, a phone is asked what shows, however slow that is."""
 
 
 def css_of(selector: Selector) -> str:

@@ -528,6 +528,7 @@ class Tree(_message.Message):
     LOADING_FIELD_NUMBER: _builtins.int
     WHOLE_PAGE_FIELD_NUMBER: _builtins.int
     RIGHT_TO_LEFT_FIELD_NUMBER: _builtins.int
+    JUDGED_BY_LAYOUT_FIELD_NUMBER: _builtins.int
     QUERIES_FIELD_NUMBER: _builtins.int
     platform: Global___Platform.ValueType
     width: _builtins.int
@@ -542,6 +543,10 @@ class Tree(_message.Message):
     """The tree also holds what scrolling would show."""
     right_to_left: _builtins.bool
     """The page is written from right to left."""
+    judged_by_layout: _builtins.bool
+    """The phone was not asked what shows, so some of it may be hidden or covered. The query
+    ":visible" has it asked, until the next action.
+    """
     @_builtins.property
     def nodes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Node]:
         """In document order: a parent comes before its children, and later roots lie on top."""
@@ -564,11 +569,12 @@ class Tree(_message.Message):
         loading: _builtins.bool = ...,
         whole_page: _builtins.bool = ...,
         right_to_left: _builtins.bool = ...,
+        judged_by_layout: _builtins.bool = ...,
         queries: _abc.Iterable[Global___CssQuery] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["height", b"height", "loading", b"loading", "location", b"location", "nodes", b"nodes", "platform", b"platform", "queries", b"queries", "right_to_left", b"right_to_left", "title", b"title", "whole_page", b"whole_page", "width", b"width"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["height", b"height", "judged_by_layout", b"judged_by_layout", "loading", b"loading", "location", b"location", "nodes", b"nodes", "platform", b"platform", "queries", b"queries", "right_to_left", b"right_to_left", "title", b"title", "whole_page", b"whole_page", "width", b"width"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -9,8 +9,11 @@ from wda.usbmux.exceptions import HTTPError
 from device_agent.driver import Unreachable
 from device_agent.ios import source
 from perception_svc.building.views import Page
+from tests.support.standins.devices import stand_in
 from tests.support.standins.driving import rig_for
 from tests.support.standins.ios_profiles import PROFILES
+from tests.support.standins.native.app import NativeApp
+from tests.support.standins.trial import Trial
 from trodden_core.v1.tree_pb2 import ROLE_SWITCH
 
 
@@ -72,3 +75,32 @@ async def test_a_source_that_times_out_is_asked_for_with_less(long_list, monkeyp
     hopeless.append(True)
     with pytest.raises(Unreachable, match="too large"):
         await long_list.observe()
+
+
+@pytest.mark.slow
+def test_a_check_does_not_pass_on_what_only_the_layout_says_is_shown(tmp_path, stack, monkeypatch):
+    send, hopeless = wda.httpdo, []
+
+    def slow(url, *arguments):
+        if hopeless and "/source" in url and "excluded" not in url:
+            raise HTTPError(TimeoutError())
+        return send(url, *arguments)
+
+    def page(column):
+        paid, hidden = (app.text(column.next(30), text) for text in ("Paid", "Refunded"))
+        hidden.raw["isVisible"] = "0"
+        pay = app.button(column.next(44), "Pay", lambda: app.log.append("paid"))
+        return [paid, hidden, pay]
+
+    monkeypatch.setattr(wda, "httpdo", slow)
+    monkeypatch.setattr(source, "_LARGE", 1)
+    monkeypatch.setattr(source, "monotonic", itertools.count(step=10).__next__)
+    with stand_in("ios") as server:
+        app = NativeApp(server.phone)
+        app.layout, trial = page, Trial(server, tmp_path, stack)
+        steps = """[{assert: 'page contains "%s"'}, {tap: 'button[name=Pay]'}]"""
+        trial.passes(steps % "Paid")
+        assert app.log == ["paid"]
+        trial.fails(steps % "Refunded", mode="agent")
+        hopeless.append(True)
+        assert "too large" in trial.fails(steps % "Paid", mode="agent")["error"]
