@@ -1,6 +1,5 @@
 """Compares an expected text with the text of a page, a dialog or an element."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -42,7 +41,6 @@ from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.screen_pb2 import DrawnLine, Element, Screen
 
 CUT_OFF = "the text is cut off by its box; expect the part that shows, or use a wider screen"
-_ASIDE = re.compile(r"[(（].*")
 _KINDS_OF_LABEL = ("button", "link", "tab", "caption", "icon", "toggle")
 
 
@@ -139,7 +137,7 @@ def read_element(
     elif _stands_for_its_row(element, check.subject):
         lines = _row_texts(element, screen)
     elif check.text.mode in OF_ONE_VALUE and not (check.negated and _only_names(element, check)):
-        bare = _amount_in(element.label, check.subject)
+        bare = _amount_in(element, check.subject)
         lines = list(dict.fromkeys([element.label, *filter(None, [element.value, bare])]))
     elif screen and _heads(element, check) and (under := texts_under(element, screen)):
         lines = [element.label, *under]
@@ -200,12 +198,15 @@ def without_caption(line: str, subject: str) -> str:
     return value if colon and vocabulary().same_meaning(caption, subject) else line
 
 
-def _amount_in(label: str, subject: str) -> str:
-    """The $5 of "Seed price: $5" in any words for it, but "Price cut: $5" is not the price."""
+def _amount_in(element: Element, subject: str) -> str:
+    """The $5 of a link or a button "My bill: $5". "Bill discount: $5" is not the bill."""
+    label = element.label
     caption, colon, value = label.replace("：", ":").partition(":")
     is_an_amount = colon and quantity(value.strip()) and not any(map(str.isdigit, caption))
-    plain = is_an_amount and not (is_selector(subject) or is_negated(caption))
-    asked, said = vocabulary().terms(subject), vocabulary().terms(_ASIDE.sub("", caption))
+    plain = (
+        is_an_amount and element.interactive and not (is_selector(subject) or is_negated(caption))
+    )
+    asked, said = vocabulary().terms(subject), vocabulary().terms(caption)
     shared = [any(map(term.same, asked)) for term in said]
     goes_on = any(shared) and not shared[-1]
     return value.strip() if plain and not goes_on else without_caption(label, subject)

@@ -92,9 +92,9 @@ async def test_a_reply_that_speaks_of_replies_does_not_give_their_number():
 @pytest.mark.parametrize(
     ("line", "holds"),
     [
-        ("Seed price: $5", True),
-        ("Price (with tax): $5", True),
-        ("Price before discount: $5", False),
+        (link("Your price: $5"), True),
+        (link("Price before discount: $5"), False),
+        ("Old price: $5", False),
     ],
 )
 async def test_an_amount_is_not_read_after_the_caption_of_another_thing(line, holds):

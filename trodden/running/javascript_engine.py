@@ -65,12 +65,12 @@ def _send(asked: str) -> str:
 
     from trodden_core.allowed_hosts import AllowedHosts
     from trodden_core.beside.http import fetch, send_plainly
-    from trodden_core.v1.beside_pb2 import HttpRequest, Pair
+    from trodden_core.v1.beside_pb2 import Body, HttpRequest, Pair
 
     method, url, headers, body = json.loads(asked)
     try:
         pairs = [Pair(name=name, value=value) for name, value in headers]
-        request = HttpRequest(method=method, url=url, headers=pairs, body={"text": body})
+        request = HttpRequest(method=method, url=url, headers=pairs, body=Body(text=body))
         refusal = AllowedHosts.from_environment().refusal
         reply = asyncio.run(fetch(request, _LONGEST_WAIT, send_plainly, refusal))
     except (ValueError, TypeError) as error:
