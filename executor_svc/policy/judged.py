@@ -64,6 +64,8 @@ def beyond_the_step(
         return next((f"the step does not name {describe_element(e)}" for e in unnamed), None)
     if has_trait(action, Trait.EDITS_TEXT) and element.role not in INPUTS and not element.drawn:
         return f"{describe_element(element)} takes no text"
+    if step.naming(step.whole).is_a_mirrored_arrow(element):
+        return step.naming(step.whole).objection(element, judged=True)
     if why := wrong_record(step, element):
         return why
     if _was_there_too(step, element) and (may_change_data(element) or not reveals):

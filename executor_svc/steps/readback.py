@@ -13,6 +13,7 @@ from trodden_core.v1.screen_pb2 import Element, Screen
 _FORMATTING = re.compile(r"[\s()/+$€£¥%_-]|(?<!\d),|,(?!\d)|,(?=(?:\d\d,)*\d{3}(?!\d))")
 _MASK = re.compile(r"[•●*·]+")
 _ENUMERATOR = re.compile(r"^\d{1,3}[.)、] ?")
+_PROMPT = re.compile(r"(?:[:：…]|\.\.\.)$")
 
 
 class Choice(Enum):
@@ -45,7 +46,8 @@ def choice_in(before: Element, now: Element, read_back: str | None, option: str)
         same(option, t) for each in (*values, *pieces) for t in (each, _ENUMERATOR.sub("", each))
     ):
         return Choice.SHOWN
-    if read_back == "" and now.value == before.value:
+    is_a_prompt = now.options[:1] == [now.value] and _PROMPT.search(now.value)
+    if (read_back == "" or is_a_prompt) and now.value == before.value:
         return Choice.EMPTIED
     if now.options:
         return Choice.OTHER

@@ -31,6 +31,7 @@ _LESS = re.compile(
 )
 _DIRECTED = re.compile(r"scend|\b(?:high|low|first|last|a to z|z to a|\w+est)\b|[升降从最]")
 _REPORTS = re.compile(r"^[^\d]*?(?:\b(?:that|saying)\b|提示|告知)", re.IGNORECASE)
+_A_FULL_NAME = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)+")
 _DETERMINERS = ("the", "a", "an", "its", "their", "my", "our", "his", "her", "的", "是", "为")
 _PLACED = re.compile(r"(?:in|inside|within|under|below|above|beside)$")
 _FRAMING = frozenset(
@@ -50,7 +51,9 @@ def unfaithful(sentence: str, checks: Sequence[Check], *, either: bool = False) 
     plain = templates.PLACEHOLDER.sub(" ", re.sub(QUOTATION, " ", sentence)).casefold()
     for check in checks:
         denied = kind_of(check).expected_text or check.subject
-        check.seen = _denies_presence(check) and not _is_quoted(denied, sentence)
+        check.seen = _denies_presence(check) and not (
+            _is_quoted(denied, sentence) or _A_FULL_NAME.fullmatch(denied)
+        )
     return next(
         filter(
             None,

@@ -14,6 +14,7 @@ SIZES = ["Small", "2. Large", "Large, boxed"]
         ("Small", "Large, boxed", SIZES, None, Choice.OTHER),
         ("Small", "Small", SIZES, None, Choice.OTHER),
         ("", "", SIZES, "", Choice.EMPTIED),
+        ("Resize:", "Resize:", ["Resize:", *SIZES], None, Choice.EMPTIED),
         ("", "", [], "Small\nLarge", Choice.SHOWN),
         ("", "Large (9 l)", [], "Large (9 l)", Choice.REWORDED),
         ("Extra Large", "Extra Large", [], "Extra Large", Choice.OTHER),

@@ -82,6 +82,12 @@ def test_a_confirmation_that_comes_at_the_same_address_may_be_answered():
     assert beyond_the_step(StepWords(asked, [shown]), TAP, [shown.elements[1]])
 
 
+def test_a_bare_arrow_is_not_taken_for_next_on_a_right_to_left_page():
+    shown = screen(button("→", icon_hint="next"), button("Finish"), right_to_left=True)
+    assert "either way" in refusal("Go on to the next page", "→", shown=shown)
+    assert refusal('Tap "→"', "→", shown=shown) is None
+
+
 def test_a_task_may_find_its_way_and_send_its_form_but_do_nothing_else():
     home = screen(
         link("Berths", link="/b"), button("New berth"), button("Publish"), button("Log out")

@@ -108,6 +108,12 @@ async def test_the_pager_is_known_by_its_markup():
     assert await wrong(shown, 'The pager reads "Page 1 of 2"', 'The pager reads "Bed 2 of 9"') == ""
 
 
+async def test_a_name_that_is_called_so_or_written_in_full_may_be_absent():
+    shown = screen(link("New bed", link="/n"), table(["Bed", "Keeper"], ["North", "Ann Lee"]))
+    holding = 'There is no bed called "South"\nBo Lee is not in the results'
+    assert await wrong(shown, holding, 'There is no bed called "North"') == ""
+
+
 async def test_a_word_for_the_kind_of_row_is_not_its_name():
     shown = screen(table(["Ref", "Buyer", "Plants"], ["B-17", "Ann Lee", "3"], ["B-18", "Bo", "1"]))
     holding = """

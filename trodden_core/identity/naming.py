@@ -63,6 +63,8 @@ class Naming:
         """
         if why := self.other_row(element):
             return why
+        if self.is_a_mirrored_arrow(element):
+            return f"{describe_element(element)} may point either way on a right-to-left page"
         if self.clause.abridged and self._needs_a_name(element):
             return f"{describe_element(element)} may belong to something else than the step says"
         if self._only_closes() and not only_dismisses(element, self._screen):
@@ -73,6 +75,11 @@ class Naming:
             return f"{describe_element(element)} may change data, and is not a tab"
         objections = [self._against(element, each, judged) for each in self.readings(element)]
         return f"{describe_element(element)} {objections[0]}" if all(objections) else None
+
+    def is_a_mirrored_arrow(self, element: Element) -> bool:
+        """On a right-to-left page, unless the clause gives the very sign."""
+        bare = element.icon_hint in _ARROWS and not words_in(element.label)
+        return self._screen.right_to_left and bare and not self.clause.tokens_of(element.label)
 
     def opposes(self, element: Element) -> bool:
         """Whether it does the opposite of the clause. A row's name, as New York, asks nothing."""
@@ -224,8 +231,6 @@ class Naming:
             reading.row,
             self._is_record(element),
         )
-        if self._screen.right_to_left and name in _ARROWS and not words_in(element.label):
-            return "is an arrow, which may point either way on a right-to-left page"
         if label.reversed and (risky or record or not label.unsaid):
             return "has those words in another order, or with another sign or direction"
         if (record and not judged) or serves_a_row(element):

@@ -18,6 +18,7 @@ from trodden_core.v1.screen_pb2 import Element, Gap
 
 _LEFT_TO_THE_MODEL = 3
 """Actions of a step's budget that the rules may not spend on looking around."""
+_A_BOX = re.compile(r"\bbox\b", re.IGNORECASE)
 _A_NAME = re.compile(r"(?![a-z]+$)[!-~]+")
 _LONGEST_SUBJECT = 5
 """In words. More are often a clause that was taken for a name."""
@@ -47,6 +48,8 @@ def is_literal_sentence(sentence: str) -> bool:
     texts = (text for check in with_alternatives(read.checks) for text in kind_of(check).expected)
     subjects = (re.sub(QUOTATION, "", each.subject) for each in with_alternatives(read.checks))
     is_plain = not read.guessed and all(len(each.split()) <= _LONGEST_SUBJECT for each in subjects)
+    # A "message box" may be a dialog or a field.
+    is_plain &= "dialog" not in {c.subject for c in read.checks} or not _A_BOX.search(sentence)
     is_plain &= len({each.subject for each in with_alternatives(read.checks)}) <= 1
     return is_plain and all(
         _A_NAME.fullmatch(text) or any(contains(text, datum) for datum in given)

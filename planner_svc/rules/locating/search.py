@@ -161,7 +161,13 @@ class Search:
             return None
         referred = any(row_of(element) in rows for rows in naming.found.referred_rows.values())
         unnamed = not (match.reading.name or match.reading.row or match.positional)
-        return replace(match, guess=match.grade < LITERAL or bool(left) or referred or unnamed)
+        # In "the files of Fern", a link to Fern beside it does not make these files Fern's.
+        own = " ; ".join([*element.row, *naming.found.headings(element), *naming.found.titles])
+        quoted = (word for word in match.reading.words if naming.clause.is_quoted(word))
+        anchored = any(place.relation != "within" for place in naming.found.places)
+        owned = not anchored and any(not contains(own, word.text) for word in quoted)
+        doubted = bool(left) or referred or unnamed or owned
+        return replace(match, guess=match.grade < LITERAL or doubted)
 
     def _furthest(self, matches: list[Match]) -> list[Match]:
         reach = [layout.towards(m.element, self._where.sides(m.reading)) for m in matches]

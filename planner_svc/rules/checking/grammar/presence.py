@@ -36,6 +36,8 @@ def of(words: str, claim: Claim) -> Checks:
     """What is shown in the claim's place. `claim.subject` is set if it is said to show it."""
     if named := says(rf"(?:{w.ARTICLE} )?({w.CONTROL}|column|section) {w.NAMED} (§)", words):
         words = f"{named[2]} {named[1]}"
+    elif named := says(r"(?:an?\s)?((?-i:[a-z]+))\s(?:called|named)\s(§)", words):
+        words = words if says(f"{KNOWN}|{w.PAGE}|{w.DIALOG}", named[1]) else named[2]
     thing = bare(words)
     if says(r"nothing|anything|(?:任何)?内容", thing) and claim.place:
         emptied = claim.negated != (thing == "nothing")
@@ -128,6 +130,7 @@ def _unquoted(thing: str, claim: Claim, *, has_article: bool) -> Checks:
     is_foreign = w.is_chinese(claim.place) and not w.is_chinese(name)
     in_a_list = ends(w.LIST, places.name_of(claim.place)) and not ends(f"{w.RECORD}|one", thing)
     is_data = is_foreign or ((claim.subject or in_a_list) and w.is_literal(name))
+    is_data = is_data or w.says(r"(?-i:[A-Z][a-z]+(?:\s[A-Z][a-z]+)+)", name)
     for check in checks:
         check.seen |= claim.negated and (claim.formerly or not is_data)
     return checks
