@@ -73,8 +73,17 @@ def _unnamed_row(step: StepWords, element: Element) -> str | None:
     twins = [e for e in step.screen.elements if e.list == element.list and is_twin(e, element)]
     if harmless and twins == [element] and _is_a_menus(step, element):
         return None
+    if alone and twins == [element] and not step.names and _says_the_whole_label(step, element):
+        return None
     commands = step.naming(step.whole).has_words_of(element) or lexicon().commits(element.label)
     return None if alone and harmless and (step.history or not commands) else objections[0]
+
+
+def _says_the_whole_label(step: StepWords, element: Element) -> bool:
+    """A label such as "Delete topic" names its object, which need not be its row."""
+    own = says(element)
+    said = all(any(map(word.same, step.whole.words)) for word in own)
+    return said and any(not word.is_verb for word in own)
 
 
 def _is_a_menus(step: StepWords, element: Element) -> bool:

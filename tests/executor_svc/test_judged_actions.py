@@ -88,6 +88,12 @@ def test_a_bare_arrow_is_not_taken_for_next_on_a_right_to_left_page():
     assert refusal('Tap "→"', "→", shown=shown) is None
 
 
+def test_a_lone_command_that_names_its_object_needs_no_row_unless_the_step_has_a_name():
+    shown = screen(*rows(["Pages"], button("Delete voyage"), role="text"))
+    assert refusal("As the skipper, delete the whole voyage", "Delete voyage", shown=shown) is None
+    assert refusal("Delete the voyage to Dover", "Delete voyage", shown=shown)
+
+
 def test_a_task_may_find_its_way_and_send_its_form_but_do_nothing_else():
     home = screen(
         link("Berths", link="/b"), button("New berth"), button("Publish"), button("Log out")

@@ -114,6 +114,11 @@ async def test_a_name_that_is_called_so_or_written_in_full_may_be_absent():
     assert await wrong(shown, holding, 'There is no bed called "North"') == ""
 
 
+async def test_a_caption_that_goes_on_names_another_amount():
+    assert await wrong(page("Total savings: $5"), failing="The total is $5") == ""
+    assert await wrong(page("Total due: $5"), "The total is $5") == ""
+
+
 async def test_a_word_for_the_kind_of_row_is_not_its_name():
     shown = screen(table(["Ref", "Buyer", "Plants"], ["B-17", "Ann Lee", "3"], ["B-18", "Bo", "1"]))
     holding = """

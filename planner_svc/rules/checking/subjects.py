@@ -15,7 +15,7 @@ from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import BUTTONS, HOLD_A_VALUE, INPUTS, TOGGLES
 from trodden_core.identity import Clause, Naming
 from trodden_core.identity.kinds import is_kind
-from trodden_core.language.names import caption_names, covers, row_names
+from trodden_core.language.names import caption_names, covers, is_a_sum, row_names
 from trodden_core.language.page_parts import part_named
 from trodden_core.language.part_finder import find_part
 from trodden_core.language.phrases import speaks_of
@@ -35,6 +35,7 @@ _CERTAIN = 0.66
 _READ = (pb.SOUGHT_TEXT, pb.SOUGHT_VALUE)
 _OF_SOMETHING = re.compile(r' (?:of|for) |"s |的')
 _MOST_TOKENS = 80
+_OF_AN_AMOUNT = ("due", "to pay", "payable", "count", "is")
 _A_HEADING = re.compile(r"^(?:the )?heading | heading$")
 _ITS_ROWS = re.compile(r"^(?:rows|items|entries|records) (?:in|of) |[中里]的(?:记录|行|项)$")
 _OPERATOR = re.compile(r"is|contains|equals|=|是|为|等于|包含")
@@ -272,7 +273,7 @@ def _may_be_read(element: Element, words: SubjectWords, search: SubjectSearch) -
     is_caption = any(same(name, own) for name in captions for own in caption_names(element.label))
     if is_caption and element.role not in HOLD_A_VALUE and not speaks_of(words.text, *_CONTROLS):
         return False
-    if _is_only_in_its_tooltip(element, words):
+    if _is_only_in_its_tooltip(element, words) or _captions_another_thing(element, words):
         return False
     counted = frozenset(at for place in words.places for at in place.tokens)
     nouns = words.rest(counted).nouns
@@ -293,6 +294,13 @@ def _may_be_read(element: Element, words: SubjectWords, search: SubjectSearch) -
             for tokens in words.rest(counted).unknown
         )
     )
+
+
+def _captions_another_thing(element: Element, words: SubjectWords) -> bool:
+    """The total is not "Total savings: $5", though it may be "Total due: $5"."""
+    subject = re.escape(words.text.lower().removeprefix("the ").strip())
+    found = re.match(rf"{subject} ([a-z ]+):", element.label.lower())
+    return found is not None and not (is_a_sum(found[1]) or found[1] in _OF_AN_AMOUNT)
 
 
 def _is_only_in_its_tooltip(element: Element, words: SubjectWords) -> bool:
