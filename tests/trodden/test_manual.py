@@ -124,7 +124,8 @@ def test_what_only_the_executor_can_judge_is_reported_with_its_line(folder, stac
 
 
 def _is_for_the_shop(example):
-    return example.page.startswith("README") or re.search(f"{SHOP}|耳机|the cart", example.text)
+    first_pages = ("README", "guide")
+    return example.page.startswith(first_pages) or re.search("耳机|the cart", example.text)
 
 
 @pytest.mark.slow
