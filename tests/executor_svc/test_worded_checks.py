@@ -5,7 +5,18 @@ import pytest
 from perception_svc.screen import perceive
 from tests.support import trees
 from tests.support.judging import judge, wrong
-from tests.support.sketches import cards, el, field, form, group, link, screen, section, table
+from tests.support.sketches import (
+    cards,
+    el,
+    field,
+    form,
+    group,
+    link,
+    screen,
+    section,
+    table,
+    value,
+)
 
 
 def page(line):
@@ -117,6 +128,11 @@ async def test_a_name_that_is_called_so_or_written_in_full_may_be_absent():
 async def test_a_caption_that_goes_on_names_another_amount():
     assert await wrong(page("Total savings: $5"), failing="The total is $5") == ""
     assert await wrong(page("Total due: $5"), "The total is $5") == ""
+
+
+async def test_a_count_of_notes_is_not_the_note():
+    shown = screen(section("Ann", value("Notes", "4")))
+    assert await wrong(shown, "Notes is 4", 'The note says "4"') == ""
 
 
 async def test_a_word_for_the_kind_of_row_is_not_its_name():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from planner_svc.rules.checking import near_names
 from planner_svc.rules.checking.attributes import attribute_parts
 from planner_svc.rules.checking.subject_search import Reading, SubjectSearch
 from planner_svc.rules.checking.subject_words import SubjectWords
@@ -15,7 +16,7 @@ from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import BUTTONS, HOLD_A_VALUE, INPUTS, TOGGLES
 from trodden_core.identity import Clause, Naming
 from trodden_core.identity.kinds import is_kind
-from trodden_core.language.names import caption_names, covers, is_a_sum, row_names
+from trodden_core.language.names import caption_names, covers, row_names
 from trodden_core.language.page_parts import part_named
 from trodden_core.language.part_finder import find_part
 from trodden_core.language.phrases import speaks_of
@@ -30,12 +31,10 @@ from trodden_core.v1 import tree_pb2
 from trodden_core.v1.planner_pb2 import LocateRequest, LocateResponse
 from trodden_core.v1.screen_pb2 import Element, Region, Screen, Selector
 
-_CONTROLS = ("button", "link", "tab", "icon")
 _CERTAIN = 0.66
 _READ = (pb.SOUGHT_TEXT, pb.SOUGHT_VALUE)
 _OF_SOMETHING = re.compile(r' (?:of|for) |"s |的')
 _MOST_TOKENS = 80
-_OF_AN_AMOUNT = ("due", "to pay", "payable", "count", "is")
 _A_HEADING = re.compile(r"^(?:the )?heading | heading$")
 _ITS_ROWS = re.compile(r"^(?:rows|items|entries|records) (?:in|of) |[中里]的(?:记录|行|项)$")
 _OPERATOR = re.compile(r"is|contains|equals|=|是|为|等于|包含")
@@ -64,8 +63,11 @@ def locate(request: LocateRequest) -> LocateResponse:
     found = search.readings() if 0 < len(words.all) <= _MOST_TOKENS else []
     if is_a_heading := _A_HEADING.search(masked.text.lower()):
         found = [each for each in found if not each.way.row]
-    if any(_is_titled(each.parts[0], words.text) for each in found):
-        found = [each for each in found if not _is_its_singular(each.parts[0], words.text)]
+    if any(near_names.is_titled(each.parts[0], words.text) for each in found):
+        found = [
+            each for each in found if not near_names.is_its_singular(each.parts[0], words.text)
+        ]
+    found = [each for each in found if not near_names.only_counts_them(each.parts[0], words.text)]
     ranks = [(_rank(each, request.sought, search.structure), each) for each in found]
     ranked = [(rank, each) for rank, each in ranks if rank is not None]
     if sure := [(rank, each) for rank, each in ranked if rank < _AFTER_ELEMENTS]:
@@ -102,15 +104,6 @@ def locate(request: LocateRequest) -> LocateResponse:
         reply = _texts(masked.value(masked.text), screen, in_part=not names_a_kind) or reply
     reply.reason = reply.reason or "nothing fits it"
     return reply
-
-
-def _is_titled(part: Part, words: str) -> bool:
-    return isinstance(part, Region) and any(same(title, words) for title in part.titles)
-
-
-def _is_its_singular(part: Part, words: str) -> bool:
-    """The field Comment is not the comments."""
-    return isinstance(part, Element) and same(f"{part.label}s", words)
 
 
 _AFTER_ELEMENTS = 10
@@ -271,9 +264,15 @@ def _may_be_read(element: Element, words: SubjectWords, search: SubjectSearch) -
     captions = [name for each in structure.holders(element, *LISTS) for name in each.columns]
     captions += [name for each in structure.holders(element, "value") for name in each.titles]
     is_caption = any(same(name, own) for name in captions for own in caption_names(element.label))
-    if is_caption and element.role not in HOLD_A_VALUE and not speaks_of(words.text, *_CONTROLS):
+    if (
+        is_caption
+        and element.role not in HOLD_A_VALUE
+        and not speaks_of(words.text, *near_names.CONTROLS)
+    ):
         return False
-    if _is_only_in_its_tooltip(element, words) or _captions_another_thing(element, words):
+    if near_names.is_only_in_its_tooltip(element, words) or near_names.captions_another_thing(
+        element, words
+    ):
         return False
     counted = frozenset(at for place in words.places for at in place.tokens)
     nouns = words.rest(counted).nouns
@@ -294,23 +293,6 @@ def _may_be_read(element: Element, words: SubjectWords, search: SubjectSearch) -
             for tokens in words.rest(counted).unknown
         )
     )
-
-
-def _captions_another_thing(element: Element, words: SubjectWords) -> bool:
-    """The total is not "Total savings: $5", though it may be "Total due: $5"."""
-    subject = re.escape(words.text.lower().removeprefix("the ").strip())
-    found = re.match(rf"{subject} ([a-z ]+):", element.label.lower())
-    return found is not None and not (is_a_sum(found[1]) or found[1] in _OF_AN_AMOUNT)
-
-
-def _is_only_in_its_tooltip(element: Element, words: SubjectWords) -> bool:
-    """A button "Open" with the tooltip "Hide open entries" is not the entries."""
-    if element.role not in BUTTONS or not element.aliases or speaks_of(words.text, *_CONTROLS):
-        return False
-    said, own = lexicon().terms(words.text), lexicon().terms(element.label)
-    is_worded = any(map(str.isalpha, element.label))
-    by_label = any(one.same(other) for one in said for other in own)
-    return is_worded and not (by_label or any(map(words.caption, element.aliases)))
 
 
 def _only_headings(reply: LocateResponse, structure: Structure) -> LocateResponse:
@@ -384,7 +366,7 @@ def _elements(request: LocateRequest, masked: MaskedText) -> LocateResponse:
 def _can_be(element: Element, kind: str) -> bool:
     if kind in VALUED:
         return is_kind(element, kind) or (kind == "multiline" and element.role in INPUTS)
-    if kind in _CONTROLS:
+    if kind in near_names.CONTROLS:
         usable = element.interactive or element.state.disabled or is_kind(element, kind)
         return element.role not in INPUTS and (usable or element.role == tree_pb2.ROLE_IMAGE)
     return True
@@ -392,7 +374,7 @@ def _can_be(element: Element, kind: str) -> bool:
 
 def _may_be(element: Element, kind: str) -> bool:
     """Apps make buttons of plain text, but not of a heading, and no field is a button."""
-    if kind in _CONTROLS:
+    if kind in near_names.CONTROLS:
         is_title = element.role == tree_pb2.ROLE_HEADING and not element.interactive
         return element.role not in INPUTS and not is_title
     return kind not in VALUED or element.interactive
