@@ -1,5 +1,6 @@
 """Finds what a check is about: by its selector, by healing, or by its words."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -29,6 +30,7 @@ from trodden_core.v1.screen_pb2 import Element, Screen, Target
 
 _SCREENS_SEARCHED = 8
 _MOST_QUESTIONS = 2
+_BY_RANK = re.compile(r"\b(?:(?:new|lat|old|earli|high|low|cheap|larg|small)est|topmost)\b|最")
 
 
 @dataclass
@@ -254,10 +256,15 @@ class SubjectFinder:
         steps = antecedents(run, self.attempt)
         located = await locate(run, check, screen, ask_model=True, steps=steps)
         self.attempt.spend(located.usage)
+        # Named by its text, "the first row" would be found again wherever it had moved to.
+        words = run.values.shown(check.subject)
+        located.positional = bool(
+            Clause.of(templates.escape(words)).ordinals or _BY_RANK.search(words)
+        )
         if self._kind.sought in (planner_pb2.SOUGHT_TEXT, planner_pb2.SOUGHT_VALUE):
             as_one_area(located, screen)
         subject = await subject_of(run, check, screen, located)
-        if subject.target is None or _is_another(run.values.shown(check.subject), subject, screen):
+        if subject.target is None or _is_another(words, subject, screen):
             return None
         self._judged, selector = subject.target, format_selector(subject.target.selector)
         reading = f'a model took "{check.subject}" for {selector}'

@@ -429,6 +429,19 @@ def test_a_model_points_at_an_area_that_the_rules_have_misread(lab, endpoint):
     assert run(lab, mode="replay", timeout=2)["status"] == "passed"
 
 
+def test_what_a_model_finds_by_its_rank_is_replayed_by_its_place(lab, endpoint):
+    def boats(*names):
+        return (
+            "<h1>Race</h1><ul>" + "".join(f"<li><p>{n}</p><p>A boat</p>" for n in names) + "</ul>"
+        )
+
+    endpoint.script(point("Tern"))
+    steps = "steps:\n- assert: {type: text, target: the first to have finished, value: Tern}"
+    case = lab.run(boats("Tern", "Gull"), steps, timeout=2)
+    assert (case["status"], case["model_calls"]) == ("passed", 1), case["error"]
+    assert lab.run(boats("Gull", "Tern"), mode="replay", timeout=1)["status"] == "failed"
+
+
 def test_a_guess_of_the_rules_goes_to_the_model_and_stands_if_that_is_down(lab, endpoint):
     lab.pages["/tides"] = "<p>Warnings</p><div><p>Gale</p></div><p>Tide: high at noon</p>"
     endpoint.script(point("Gale"))

@@ -187,3 +187,8 @@ def test_the_title_is_the_pages_heading(intent):
     own = [el("heading", "Ferns"), link("Edit", link="/page", id="own")]
     shown = screen(own, *rows(["Ann", "Bo"], link("Edit", link="/note")), title="Ferns")
     assert carry_out(intent, shown) == ["tap own"]
+
+
+def test_a_list_is_not_reached_by_the_link_that_adds_to_it():
+    shown = screen(link("New plant", link="/new"))
+    assert "tap New plant" not in carry_out("Look at the plant list", shown)

@@ -78,7 +78,7 @@ class Naming:
 
     def is_a_mirrored_arrow(self, element: Element) -> bool:
         """On a right-to-left page, unless the clause gives the very sign."""
-        bare = element.icon_hint in _ARROWS and not words_in(element.label)
+        bare = not _ARROWS.isdisjoint(names_of(element)) and not words_in(element.label)
         return self._screen.right_to_left and bare and not self.clause.tokens_of(element.label)
 
     def opposes(self, element: Element) -> bool:
@@ -276,6 +276,8 @@ class Naming:
         if not may_change_data(element):
             if label.is_swapped(unsaid, words):
                 return f'says "{spelt(unsaid)}" where the step says something else'
+            if clause.says("in_table") and any("add" in word.concepts for word in unsaid):
+                return None if clause.points else "adds one, and the step speaks of a list"
             return "has none of the step's words" if left and not label.said else None
         if self._is_named_in_part(element, name, label, left):
             return None

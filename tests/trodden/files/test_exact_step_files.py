@@ -51,6 +51,7 @@ EVERY_ACTION = """\
 - refresh:
 - screenshot:
 - hide_keyboard:
+- tap_outside:
 - launch_app:
   restart: false
   grant_all: true
