@@ -130,7 +130,7 @@ def _unquoted(thing: str, claim: Claim, *, has_article: bool) -> Checks:
     is_foreign = w.is_chinese(claim.place) and not w.is_chinese(name)
     in_a_list = ends(w.LIST, places.name_of(claim.place)) and not ends(f"{w.RECORD}|one", thing)
     is_data = is_foreign or ((claim.subject or in_a_list) and w.is_literal(name))
-    is_data = is_data or w.says(r"(?-i:[A-Z][a-z]+(?:\s[A-Z][a-z]+)+)", name)
+    is_data = is_data or bool(w.says(r"(?-i:[A-Z][a-z]+(?:\s[A-Z][a-z]+)+)", name))
     for check in checks:
         check.seen |= claim.negated and (claim.formerly or not is_data)
     return checks
