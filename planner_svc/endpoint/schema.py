@@ -5,11 +5,14 @@ What is left out is still checked, since the model class validates each answer.
 
 import json
 import re
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 Schema = dict[str, Any]
+
+Remark = Annotated[str, Field(json_schema_extra={"maxLength": 240})]
+"""Free text that a server may cut short. A longer one is not invalid."""
 
 _BOUNDS = ("minItems", "maxItems", "maxLength")
 _MOST_CHOICES = 250

@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import BaseModel, create_model, model_validator
 
 from planner_svc.endpoint import ContextOverflow, Message, Model, system, user
+from planner_svc.endpoint.schema import Remark
 from planner_svc.model.actions import ModelAction, list_actions, verb_of
 from trodden_core.datamodel.actions import text_of
 from trodden_core.datamodel.describe import describe_action, describe_element
@@ -60,7 +61,7 @@ _EFFECTS = {
 
 
 class Plan(BaseModel):
-    reason: str = ""
+    reason: Remark = ""
     actions: list[ModelAction] = []
     then: Literal["done", "continue", "cannot", "more", "screenshot"]
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel, create_model, model_validator
 
 from planner_svc.endpoint import Model, system, user
+from planner_svc.endpoint.schema import Remark
 from planner_svc.model.faithfulness import dropped_data
 from trodden_core.language.numbers import spelt_in
 from trodden_core.lexicon.quotations import QUOTATION, data_in
@@ -43,7 +44,7 @@ class PlannedStep(BaseModel):
 
 
 class Split(BaseModel):
-    name: str = ""
+    name: Remark = ""
     steps: list[PlannedStep]
 
 

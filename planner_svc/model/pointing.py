@@ -3,6 +3,7 @@
 from pydantic import BaseModel
 
 from planner_svc.endpoint import ContextOverflow, Model, system, user
+from planner_svc.endpoint.schema import Remark
 from trodden_core.screen_outline import LONG, SHORT, Outline, part_numbered, quote
 from trodden_core.text import templates
 from trodden_core.v1 import planner_pb2 as pb
@@ -24,7 +25,7 @@ that changes by itself or would be there anyway. Give no part if the screen does
 
 
 class Pointing(BaseModel, coerce_numbers_to_str=True):
-    reason: str = ""
+    reason: Remark = ""
     parts: list[str] = []
     more: bool = False
 

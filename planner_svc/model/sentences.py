@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import BaseModel
 
 from planner_svc.endpoint import Model, system, user
+from planner_svc.endpoint.schema import Remark
 from planner_svc.model.faithfulness import unfaithful
 from trodden_core.cases.checks import CHECK_KINDS
 from trodden_core.cases.operands import Operand
@@ -97,7 +98,7 @@ class ModelCheck(BaseModel, coerce_numbers_to_str=True):
 
 class Reading(BaseModel):
     checks: list[ModelCheck] = []
-    left_out: str = ""
+    left_out: Remark = ""
 
 
 async def compile_sentence(model: Model, sentence: str) -> CompileResponse:
