@@ -152,10 +152,16 @@ class Outline:
     def _is_telling(self, region: Region) -> bool:
         """Boxes with no name, and the lists and rows of a menu, would only cost tokens."""
         if region.kind in ("section", "article", "header"):
-            return bool(region.titles)
+            return bool(region.titles) or (self._number_regions and self._is_a_box(region))
         if region.kind in ("list", "row") and not self._number_regions:
             return not all(each.navigation for each in self._structure.elements(region))
         return True
+
+    def _is_a_box(self, region: Region) -> bool:
+        """One that may be a check's subject: it groups several things, as no box in it does."""
+        size = len(self._structure.elements(region))
+        inner = (len(self._structure.elements(each)) for each in self._structure.children(region))
+        return size > 1 and size not in inner
 
     def _block(self, region: Region | None, under: _Line | None) -> Iterator[_Line]:
         run: list[Element] = []
@@ -194,6 +200,8 @@ class Outline:
     def _heading(self, region: Region) -> str:
         said = [f"[{self._numbers[region.id]}]"] * self._number_regions + [region.kind]
         said += [self._quote(title, 60) for title in region.titles[:1]]
+        if self._number_regions and not region.titles:
+            said += [f"id {self._quote(key, 30)}" for key in region.keys[:1]]
         if region.columns:
             said.append(f"({' | '.join(self._quote(each, 30) for each in region.columns)})")
         return " ".join(said) + ", shown in part" * region.partial + ":"

@@ -15,7 +15,7 @@ from executor_svc.checks.text import (
     rows_of,
     without_caption,
 )
-from executor_svc.checks.unmarked import unmarked_texts
+from executor_svc.checks.unmarked import figure_lines, unmarked_texts
 from executor_svc.checks.vocabulary import vocabulary
 from trodden_core.cases.check_base import Reading, names_a_region
 from trodden_core.cases.text_check import OF_ONE_VALUE, OPPOSITE_MODES, TextCheck
@@ -142,7 +142,8 @@ def read_unmarked(check: Check, screen: Screen, start: Screen, values: Values) -
     if screen.HasField("dialog") and screen.covered_lines:
         return None
     subject = values.shown(check.subject)
-    if not (texts := unmarked_texts(subject, screen, start, TextCheck(check).negative)):
+    texts = figure_lines(subject, values.shown(check.text.value), screen)
+    if not (texts := texts or unmarked_texts(subject, screen, start, TextCheck(check).negative)):
         return None
     reading = compare(check.text, texts, values)
     content = f'it reads "{shorten(" ".join(texts), 160)}"'

@@ -5,9 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from executor_svc.checks.absence import was_seen
-from executor_svc.checks.text import cover
+from executor_svc.checks.areas import Area
+from executor_svc.checks.regions import read_part
+from executor_svc.checks.text import cover, read_element
 from executor_svc.checks.vocabulary import vocabulary
-from executor_svc.checks.wording import antecedents, as_one_area, described, locate, subject_of
+from executor_svc.checks.wording import antecedents, described, locate, subject_of
 from executor_svc.context import Attempt, Run
 from executor_svc.errors import Blocked
 from executor_svc.policy import healing
@@ -21,6 +23,7 @@ from trodden_core.datamodel.selectors import format_selector, is_selector, kind_
 from trodden_core.identity import Clause
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.quotations import data_in
+from trodden_core.screens.contents import Part
 from trodden_core.screens.state import signature
 from trodden_core.screens.structure import LISTS, Structure
 from trodden_core.text import templates
@@ -262,7 +265,8 @@ class SubjectFinder:
             Clause.of(templates.escape(words)).ordinals or _BY_RANK.search(words)
         )
         if self._kind.sought in (planner_pb2.SOUGHT_TEXT, planner_pb2.SOUGHT_VALUE):
-            as_one_area(located, screen)
+            holds = self._has_the_text if check.HasField("text") and not check.negated else None
+            Area(located, screen).choose(holds, denies=self._kind.negative and bool(holds))
         subject = await subject_of(run, check, screen, located)
         if subject.target is None or _is_another(words, subject, screen):
             return None
@@ -273,6 +277,12 @@ class SubjectFinder:
         else:
             self.attempt.warn(f"{reading}; review it in the script")
         return subject
+
+    def _has_the_text(self, part: Part) -> bool:
+        screen, values = self.run.app.screen, self.run.values
+        if isinstance(part, Element):
+            return read_element(self.check, part, values, screen).held
+        return read_part(self.check, part, Structure(screen), values).held
 
     def _earlier_screens(self) -> list[Screen]:
         earlier = list(reversed(self.run.app.earlier))[:_SCREENS_SEARCHED]

@@ -13,7 +13,7 @@ from trodden_core.language.sides import without_position
 from trodden_core.lexicon.terms import spelling
 from trodden_core.screens.geometry import Box
 from trodden_core.screens.structure import Structure
-from trodden_core.text import normalize
+from trodden_core.text import has_phrase, mask_numbers, normalize
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Region, Screen
 
@@ -43,6 +43,10 @@ _BADGE = re.compile(
 _ACTS_ON = re.compile(
     r"(?:edit|delete|remove|close|reply to) (?:this )?(\w+)"
     r"|(?:编辑|删除|关闭|回复)[此该本]?(\w{2,3})"
+)
+_FIGURES = re.compile(
+    r"(?:(?:search|results?|page) |(?P<of>\w+) )?(?:counter|count|summary|indicator|stats)"
+    r"(?: line| text| label)?|(?:计数器?|统计|汇总)(?:信息|栏|行)?"
 )
 _LINES_AROUND_A_HEADING = 2
 
@@ -76,6 +80,20 @@ def unmarked_texts(subject: str, screen: Screen, start: Screen, denies: bool) ->
     lines = [line for each in _things(words, structure) for line in structure.lines(each)]
     is_read = _DOCUMENT.fullmatch(words) and not structure.within(None, "table")
     return lines or (content_texts(screen) if is_read else [])
+
+
+def figure_lines(subject: str, expected: str, screen: Screen) -> list[str]:
+    """For "the counter": the one line that is worded as expected, whatever its numbers are."""
+    named = _FIGURES.fullmatch(without_position(subject)[1])
+    wording = normalize(mask_numbers(expected))
+    if not (named and "#" in wording and any(map(str.isalpha, wording))):
+        return []
+    in_rows = {at for r in screen.regions if r.kind == "row" for at in range(r.start, r.end)}
+    lines = [line for at, line in enumerate(screen.lines) if at not in in_rows]
+    lines = [line for line in lines if has_phrase(mask_numbers(line), wording)]
+    # "The cart counter" is not the wish list's.
+    is_its = not named["of"] or all(covers(line, named["of"], vocabulary()) for line in lines)
+    return lines if len(lines) == 1 and is_its else []
 
 
 def _bodies(noun: str, structure: Structure) -> list[Region]:

@@ -12,17 +12,15 @@ from trodden_core.cases.check_base import Subject
 from trodden_core.cases.checks import kind_of, with_alternatives
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.lexicon import lexicon
-from trodden_core.screens.contents import Part
 from trodden_core.screens.structure import LISTS, Structure
 from trodden_core.text import templates
 from trodden_core.v1 import planner_pb2
 from trodden_core.v1.check_pb2 import Check
 from trodden_core.v1.perception_pb2 import DescribeRequest
 from trodden_core.v1.planner_pb2 import LocateRequest, LocateResponse
-from trodden_core.v1.screen_pb2 import Element, Region, Screen, Selector, Target
+from trodden_core.v1.screen_pb2 import Element, Screen, Selector, Target
 
 _NOTHING = ("", "nothing fits it")
-_SPARE_ELEMENTS = 1
 _NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 
 
@@ -63,6 +61,8 @@ def antecedents(run: Run, attempt: Attempt) -> list[str]:
     shared = {each.name: own[each.name] for each in values.shared if each.name in own}
     intents = [templates.render(each, shared) for each in run.finished[-3:]]
     intents.append(templates.render(attempt.step.intent, own))
+    used = [done.move.element for done in attempt.performed if done.move.element.label]
+    intents += [f"(its last action was on {describe_element(each)})" for each in used[-1:]]
     checks = with_alternatives(attempt.checks)
     expected = [values.shown(text) for each in checks for text in kind_of(each).expected]
     return [_without(expected, values.redactor.text(each)) for each in intents if each]
@@ -130,37 +130,6 @@ def screen_of(elements: Iterable[Element], screen: Screen) -> Screen:
     return bare
 
 
-def as_one_area(located: LocateResponse, screen: Screen) -> None:
-    """Several parts that a model gives for one thing are the region that holds little else."""
-    structure = Structure(screen)
-    parts: list[Part] = [screen.elements[at] for at in located.elements]
-    parts += [screen.regions[at] for at in located.regions]
-    if len(parts) < 2:
-        return
-    around = [
-        [part, *structure.holders(part)] if isinstance(part, Region) else structure.holders(part)
-        for part in parts
-    ]
-    common = next((r for r in around[0] if all(r in each for each in around)), None)
-    if common is None or _are_of_one_column(around):
-        return
-    held = [each.id for each in structure.elements(common)]
-    own = (structure.elements(part) if isinstance(part, Region) else [part] for part in parts)
-    places = [held.index(element.id) for each in own for element in each if element.id in held]
-    spanned = max(places, default=-1) - min(places, default=0) + 1
-    if len(held) - spanned <= max(_SPARE_ELEMENTS, spanned // 4):
-        located.ClearField("elements")
-        located.regions[:] = [[each.id for each in screen.regions].index(common.id)]
-
-
-def _are_of_one_column(around: list[list[Region]]) -> bool:
-    """Such cells are rivals for the subject, and not the ends of an area."""
-    cells = [next((each for each in own if each.kind == "cell"), None) for own in around]
-    known = [cell for cell in cells if cell and cell.titles]
-    one_title = len(known) == len(cells) and len({cell.titles[0] for cell in known}) == 1
-    return one_title and len({cell.id for cell in known}) > 1
-
-
 def _name_as_one(located: LocateResponse, screen: Screen) -> None:
     """All the rows of a list are that list, cells are their column, and twins are their kind."""
     structure = Structure(screen)
@@ -176,6 +145,11 @@ def _name_as_one(located: LocateResponse, screen: Screen) -> None:
         elif regions[0].titles:
             located.every.CopyFrom(Selector(region="cell", column=regions[0].titles[0]))
             located.scope = at
+    if len(regions) > 1 and len(marks := {(r.kind, *r.keys[:1]) for r in regions}) == 1:
+        kind, *key = marks.pop()
+        marked = [each for each in screen.regions if each.kind == kind and key == each.keys[:1]]
+        if key and kind in ("section", "article") and len(marked) == len(regions):
+            located.every.CopyFrom(Selector(region=kind, key=key[0]))
     twins = {(screen.elements[at].role, screen.elements[at].label) for at in located.elements}
     if len(twins) == 1 and not regions and (twin := twins.pop())[1]:
         located.every.CopyFrom(Selector(role=twin[0], name=twin[1]))

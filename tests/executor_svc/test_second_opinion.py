@@ -16,22 +16,22 @@ from trodden_core.v1.planner_pb2 import LocateResponse
 class Pointing(PlannerService):
     """The rules, and a model that points at the elements with these labels."""
 
-    def __init__(self, *labels):
+    def __init__(self, *labels, area=False):
         super().__init__()
-        self._labels = labels
+        self._labels, self._area = labels, area
 
     async def Locate(self, request, context):
         if request.ask_model:
             labels = [each.label for each in request.screen.elements]
-            return LocateResponse(elements=map(labels.index, self._labels))
+            return LocateResponse(elements=map(labels.index, self._labels), area=self._area)
         located = await super().Locate(request, context)
         located.model_may_know = True
         return located
 
 
-async def holds(written, shown, *pointed):
+async def holds(written, shown, *pointed, area=False):
     (check,) = checks_of(written)
-    return (await evaluate(check, shown, planner=Pointing(*pointed))).checks[0].held
+    return (await evaluate(check, shown, planner=Pointing(*pointed, area=area))).checks[0].held
 
 
 @pytest.mark.parametrize("written", ["the total is $5", 'the total is "$5"', 'Total contains "$5"'])
@@ -51,10 +51,34 @@ async def test_the_cells_of_a_column_are_not_their_table():
     assert not await holds(written, shown, "Due 0", "Due 11")
 
 
+NOTES = [f"Note {number}" for number in range(8)]
+LETTER = screen(
+    section("Mail", *NOTES, "From Ann", "Water the ferns", "Sent today", "Feed the cat")
+)
+
+
+@pytest.mark.parametrize(
+    ("written", "held"),
+    [
+        ('the letter says "Water the ferns"', True),
+        ('the letter reads "Water the ferns"', True),
+        ('the letter says "Feed the cat"', False),
+        ('the letter does not contain "Water the ferns"', False),
+        ('the letter does not contain "Prune the roses"', True),
+    ],
+)
+async def test_an_area_with_no_region_is_read_from_its_first_part_to_its_last(written, held):
+    assert await holds(written, LETTER, "From Ann", "Sent today", area=True) == held
+
+
+async def test_nothing_is_read_between_several_things():
+    assert not await holds('the letter says "Water the ferns"', LETTER, "From Ann", "Sent today")
+
+
 def told(earlier, intent, sentence):
     values = Values([])
     step = values.enter(Step(intent=intent, assertions=[Assertion(sentence=sentence)]), intent)
-    attempt = SimpleNamespace(step=step, checks=checks_of(sentence))
+    attempt = SimpleNamespace(step=step, checks=checks_of(sentence), performed=[])
     return antecedents(SimpleNamespace(values=values, finished=[earlier]), attempt)
 
 

@@ -244,3 +244,11 @@ async def test_results_that_count_their_matches_are_still_results():
     shown = perceive(trees.tree(trees.box(heading, *result("Moss"), *result("Ivy"))))
     holding, failing = "The results include Moss and Ivy", "The results include Fern"
     assert await wrong(shown, holding, f'{failing}\nThe results do not include "Moss"') == ""
+
+
+async def test_a_counter_is_the_one_line_of_its_wording():
+    shown = screen(section("Beds", "12 plants in 3 beds", "4 wishes", "Sown: 2", "Sown: 5"))
+    right = ['The summary reads "12 plants in 3 beds"', 'The wish counter shows "4 wishes"']
+    assert await wrong(shown, right[0], 'The summary reads "12 plants in 4 beds"') == ""
+    assert await wrong(shown, right[1], 'The cart counter shows "4 wishes"') == ""
+    assert await wrong(shown, 'The counter says "4 wishes"', 'The counter says "Sown: 2"') == ""

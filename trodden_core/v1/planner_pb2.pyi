@@ -558,6 +558,7 @@ class LocateResponse(_message.Message):
     MODEL_MAY_KNOW_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
     GUESS_FIELD_NUMBER: _builtins.int
+    AREA_FIELD_NUMBER: _builtins.int
     positional: _builtins.bool
     """It was chosen by its place in a list."""
     reason: _builtins.str
@@ -567,6 +568,8 @@ class LocateResponse(_message.Message):
     """A model was not asked, and may know."""
     guess: _builtins.bool
     """The rules went by more than the words, and a model should be asked first."""
+    area: _builtins.bool
+    """The parts are the ends of one thing that has no region, and not several things."""
     @_builtins.property
     def elements(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Indexes into `Screen.elements` of those that surely fit, all equally well."""
@@ -598,10 +601,11 @@ class LocateResponse(_message.Message):
         model_may_know: _builtins.bool = ...,
         usage: Global___Usage | None = ...,
         guess: _builtins.bool = ...,
+        area: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_scope", b"_scope", "every", b"every", "scope", b"scope", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_scope", b"_scope", "doubtful", b"doubtful", "elements", b"elements", "every", b"every", "guess", b"guess", "model_may_know", b"model_may_know", "positional", b"positional", "reason", b"reason", "regions", b"regions", "scope", b"scope", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_scope", b"_scope", "area", b"area", "doubtful", b"doubtful", "elements", b"elements", "every", b"every", "guess", b"guess", "model_may_know", b"model_may_know", "positional", b"positional", "reason", b"reason", "regions", b"regions", "scope", b"scope", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__scope: _TypeAlias = _typing.Literal["scope"]  # noqa: Y015
     _WhichOneofArgType__scope: _TypeAlias = _typing.Literal["_scope", b"_scope"]  # noqa: Y015
