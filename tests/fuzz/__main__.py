@@ -16,7 +16,10 @@ import traceback
 from pathlib import Path
 from random import Random
 
-NAMES = "case script selector sentence intent android ios rows pattern requirements"
+NAMES = (
+    "case script selector sentence intent android ios rows pattern requirements"
+    " maestro arithmetic values cell reply"
+)
 SLOW_SECONDS = 3
 MEMORY_BYTES = 3 * 1024**3
 _INSTRUMENTED = ["trodden", "device_agent", "planner_svc", "executor_svc", "trodden_core"]
