@@ -9,7 +9,7 @@ from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
 from trodden_core.identity.kinds import form_top, is_kind, sends_form
 from trodden_core.lexicon import lexicon
-from trodden_core.secrecy.passwords import names_a_password
+from trodden_core.secrecy.passwords import is_a_password_field
 from trodden_core.text import contains, mask_numbers, normalize
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
@@ -51,17 +51,11 @@ class Control:
 
     @property
     def has_password(self) -> bool:
-        return any(map(is_password, self.form))
+        return any(map(is_a_password_field, self.form))
 
     @property
     def searches(self) -> bool:
         return bool(self.form) and all(is_kind(each, "search_field") for each in self.form)
-
-
-def is_password(element: Element) -> bool:
-    """True also for a password field that is showing its text."""
-    named = element.role == tree_pb2.ROLE_FIELD and names_a_password(element.label)
-    return named or element.input_type == "password"
 
 
 def place_of(screen: Screen) -> str:
@@ -128,7 +122,9 @@ def _sends_a_log_in(element: Element, beside: list[Element]) -> bool:
     """Whatever says "Log in" below a password, since apps make that button of any element."""
     if element.navigation or element.role in (*INPUTS, *TOGGLES, tree_pb2.ROLE_TAB):
         return False
-    below = any(is_password(each) and each.bounds.top < element.bounds.top for each in beside)
+    below = any(
+        is_a_password_field(each) and each.bounds.top < element.bounds.top for each in beside
+    )
     return below and lexicon().same_meaning(element.label, "log in")
 
 

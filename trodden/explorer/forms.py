@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from trodden.explorer.controls import Control, is_password
+from trodden.explorer.controls import Control
 from trodden.explorer.safety import SafetyRules
 from trodden.intents import intent_for, quoted
 from trodden_core.identity.kinds import is_kind
 from trodden_core.lexicon import lexicon
+from trodden_core.secrecy.passwords import is_a_password_field
 from trodden_core.text.templates import escape, placeholder
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
@@ -100,14 +101,14 @@ class FormFiller:
             return self._of_the_account(field, asked, self._password)
         # An account that exists cannot be made again.
         names = bool(asked & known.trait("identity"))
-        if is_password(field) or (names and control.has_password):
+        if is_a_password_field(field) or (names and control.has_password):
             return None
         others = [name for name in self._data if not _names_a_password(name)]
         return next(map(placeholder, _fitting(field, asked, others)), None)
 
     def _of_the_account(self, field: Element, asked: frozenset[str], password: str) -> str | None:
         """What stands beside the password in the data comes before the rest."""
-        if is_password(field):
+        if is_a_password_field(field):
             return placeholder(password)
         known, group = lexicon(), password.rpartition(".")[0]
         others = [name for name in self._data if not _names_a_password(name)]
@@ -149,7 +150,7 @@ def _filters(field: Element) -> bool:
 
 
 def logs_in(control: Control) -> bool:
-    passwords = sum(map(is_password, control.form))
+    passwords = sum(map(is_a_password_field, control.form))
     fields = len(_text_fields(control))
     button = lexicon().concepts(control.element.label)
     plain = fields <= 2 and not button & {"register", "add", "save"}
@@ -162,7 +163,7 @@ def _is_prompt(option: str) -> bool:
 
 
 def _generated(field: Element, screen: Screen) -> str:
-    if is_password(field):
+    if is_a_password_field(field):
         return _NEW_PASSWORD
     if is_kind(field, "search_field"):
         entries = (e.row[0] for e in screen.elements if e.row and not e.navigation)

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from trodden.explorer.controls import Control, Use, is_password
+from trodden.explorer.controls import Control, Use
 from trodden_core.language.phrases import complaints, speaks_of
 from trodden_core.lexicon import lexicon
+from trodden_core.secrecy.passwords import is_a_password_field
 from trodden_core.text import shorten
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Screen
@@ -64,7 +65,7 @@ def refusal_on(screen: Screen, before: Screen, appeared: list[str]) -> str:
         return ""
     new = [line for line in (*appeared, *screen.lines) if line not in before.lines]
     fields = [each for each in screen.elements if each.role == tree_pb2.ROLE_FIELD]
-    asks_again = any(map(is_password, fields))
+    asks_again = any(map(is_a_password_field, fields))
     offered = asks_again or any(known.same_meaning(label, "log in") for label in labels)
     for line in complaints(new):
         if offered or speaks_of(line, "rejection"):

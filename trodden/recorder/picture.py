@@ -7,10 +7,11 @@ from trodden.files.emit import item_lines
 from trodden.inspector.asked import Asked
 from trodden.inspector.inspector import Inspector, action_on
 from trodden.intents import quoted
-from trodden.recorder.recording import Act, Recording, is_a_password_field
+from trodden.recorder.recording import Act, Recording
 from trodden.recorder.steps import StepWriter
 from trodden.reports.json_report import Document
 from trodden_core.datamodel.roles import HOLD_A_VALUE
+from trodden_core.secrecy.passwords import is_a_password_field
 from trodden_core.v1 import action_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.live_pb2 import Pointed

@@ -9,7 +9,7 @@ from trodden.files.data import SECRET
 from trodden.files.emit import Plain
 from trodden_core.datamodel.actions import Trait, has_trait
 from trodden_core.datamodel.roles import INPUTS
-from trodden_core.secrecy.passwords import names_a_password
+from trodden_core.secrecy.passwords import is_a_password_field, names_a_password
 from trodden_core.secrecy.redaction import is_weak
 from trodden_core.text import templates
 from trodden_core.v1 import tree_pb2
@@ -52,11 +52,6 @@ class Act:
     def shares_target(self, other: "Act") -> bool:
         here = (self.element.id, self.screen.location)
         return bool(self.element.id) and here == (other.element.id, other.screen.location)
-
-
-def is_a_password_field(element: Element) -> bool:
-    named = element.role == tree_pb2.ROLE_FIELD and names_a_password(element.label)
-    return named or element.input_type == "password"
 
 
 class Recording:

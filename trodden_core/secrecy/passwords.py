@@ -5,6 +5,8 @@ import re
 from trodden_core.language.phrases import speaks_of
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.quotations import QUOTED
+from trodden_core.v1 import tree_pb2
+from trodden_core.v1.screen_pb2 import Element
 
 _PASSWORD = r"(?:pass(?:word|code|phrase)|\bpin\b|密码|口令)"
 _LINK = r"\s*(?:field|box|输入框|框)?\s*(?:is|as|to|with|[:：=]|为|是|中?输入|中?填写)?\s*"
@@ -74,3 +76,9 @@ def passwords_in(words: str) -> list[str]:
         if not any(start <= match.start("text") <= end for start, end in quotations)
     ]
     return [match["text"] for match in found if "${" not in match["text"]]
+
+
+def is_a_password_field(element: Element) -> bool:
+    """True also for a password field that is showing its text."""
+    named = element.role == tree_pb2.ROLE_FIELD and names_a_password(element.label)
+    return named or element.input_type == "password"
