@@ -60,6 +60,12 @@ class VisualComparison:
         return self.current and self._unusable
 
     async def read(self, element: Element | None) -> Reading:
+        """A slow comparison may outlast the timeout, and a button was perhaps still pressed."""
+        recent = Deadline(self.run.limits.quiet_period)
+        reading = await self._read(element)
+        return await self._read(element) if recent.passed and not reading.held else reading
+
+    async def _read(self, element: Element | None) -> Reading:
         screen = self.run.app.screen
         whole = Box(0, 0, screen.width, screen.height)
         if element and (element.offscreen or not whole.has_centre_of(Box.of(element.bounds))):

@@ -1,9 +1,12 @@
+import asyncio
 import io
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
+from executor_svc.checks.visual import VisualComparison
+from executor_svc.observation.app_session import AppSession
 from trodden import LiveApp
 from trodden.running.proposals import select_proposals
 
@@ -99,6 +102,27 @@ def test_a_picture_that_is_drawn_late_is_waited_for(lab):
     approved(lab, PAGE, SCREEN)
     late = "<style>circle{animation:a 1.5s step-end}@keyframes a{from{fill:none}}</style>"
     assert lab.run(PAGE + late, timeout=10)["status"] == "passed"
+
+
+@pytest.mark.slow
+def test_a_comparison_that_outlasts_the_timeout_is_not_the_last_look(lab, monkeypatch):
+    approved(lab, PAGE, SCREEN)
+    compare, screenshot, taken = VisualComparison._compare, AppSession.screenshot, []
+
+    async def early_at_first(app):
+        taken.append(picture := await screenshot(app))
+        if len(taken) > 1:
+            return picture
+        Image.open(io.BytesIO(picture)).rotate(180).save(other := io.BytesIO(), "PNG")
+        return other.getvalue()
+
+    async def slowly(comparison, request):
+        await compare(comparison, request)
+        await asyncio.sleep(comparison.run.limits.timeout * (len(taken) == 1))
+
+    monkeypatch.setattr(AppSession, "screenshot", early_at_first)
+    monkeypatch.setattr(VisualComparison, "_compare", slowly)
+    assert lab.run(PAGE, timeout=0.5)["status"] == "passed"
 
 
 @pytest.mark.slow
