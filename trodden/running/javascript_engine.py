@@ -49,11 +49,12 @@ _SET_UP = """
     maestro.platform = platform;
     for (const [name, text] of Object.entries(given))
       (name === "copiedText" ? maestro : variables)[name] = text === "undefined" ? undefined : text;
-    try {
-      return JSON.stringify([false, String(evaluate(code))]);
-    } catch (error) {
-      return JSON.stringify([true, String(error)]);
-    }
+    let outcome = [true, "its promise is never settled"];
+    (async () => String(await evaluate(code)))().then(
+      text => outcome = [false, text],
+      error => outcome = [true, String(error)],
+    );
+    return () => JSON.stringify(outcome);
   };
 }
 """
@@ -92,9 +93,10 @@ def main() -> None:
         # Its caller stops an endless loop sooner, unless the caller has been killed.
         faulthandler.dump_traceback_later(json.loads(line)[-1], exit=True)
         try:
-            failed, text = json.loads(evaluate(line))
+            outcome = evaluate(line)
             while context.execute_pending_job():
                 pass
+            failed, text = json.loads(outcome())
         except quickjs.JSException as error:
             failed, text = True, str(error).partition("\n")[0]
         if len(text) > _LONGEST_RESULT:

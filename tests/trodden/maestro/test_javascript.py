@@ -147,3 +147,15 @@ def test_a_redirect_takes_no_header_to_another_origin(api, monkeypatch):
 
 def test_an_endless_loop_ends_though_nobody_is_left_to_stop_it():
     assert engine("for (;;);", 0.01).returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("code", "outcome"),
+    [
+        ("(async () => { await 1; throw new Error('no') })()", [True, "Error: no"]),
+        ("(async () => await 7)()", [False, "7"]),
+        ("new Promise(() => {})", [True, "its promise is never settled"]),
+    ],
+)
+def test_a_promise_is_waited_for(code, outcome):
+    assert json.loads(engine(code).stdout) == outcome
