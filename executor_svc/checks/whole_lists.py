@@ -5,10 +5,11 @@ from executor_svc.context import Attempt, Run, ScrolledList
 from executor_svc.steps.environment import hide_keyboard
 from trodden_core.cases.check_base import Reading, Subject
 from trodden_core.cases.checks import kind_of
+from trodden_core.cases.count_check import CountCheck
 from trodden_core.cases.rows import is_a_column
 from trodden_core.datamodel.selectors import kind_word, nested
 from trodden_core.language.page_parts import part_named
-from trodden_core.language.part_finder import main_lists
+from trodden_core.language.part_finder import main_lists, offers_more
 from trodden_core.language.phrases import says, speaks_of
 from trodden_core.screens.contents import VALUES
 from trodden_core.screens.state import signature
@@ -16,7 +17,7 @@ from trodden_core.screens.structure import LISTS, Structure
 from trodden_core.v1 import check_pb2, device_pb2
 from trodden_core.v1.action_pb2 import Action
 from trodden_core.v1.check_pb2 import Check
-from trodden_core.v1.screen_pb2 import Region, Selector
+from trodden_core.v1.screen_pb2 import Element, Region, Selector
 from trodden_core.v1.tree_pb2 import PLATFORM_WEB
 
 _OF_ROWS = ("count", "order", "sorted", "row")
@@ -26,7 +27,9 @@ _LOWER_BOUNDS = (check_pb2.RELATION_AT_LEAST, check_pb2.RELATION_MORE_THAN)
 def may_scroll(run: Run, attempt: Attempt, check: Check) -> bool:
     """Plain `contain` and `absent`, `visible`, and a condition's `hidden` read only what shows."""
     screen, kind = run.app.screen, kind_of(check)
-    if screen.platform == PLATFORM_WEB or screen.whole_page or not screen.scrollable:
+    if screen.platform == PLATFORM_WEB:
+        return False
+    if (screen.whole_page or not screen.scrollable) and not any(map(_loads_more, screen.elements)):
         return False
     if check.HasField("state") and not check.each:
         shows = check.state.condition == check_pb2.CONDITION_VISIBLE
@@ -104,11 +107,33 @@ def unless_partial(
         return reading
     if problem and not _has_ended(run, check, found):
         return Reading(False, f"the list could not be read to its end, as {problem}")
+    if (reading.held or reading.refuted) and (more := _unloaded_rows(run, check, found)):
+        return Reading(False, f'{reading.actual} so far, and "{more.label}" may bring more rows')
     if (reading.held or reading.refuted) and kind_of(check).name not in _OF_ROWS:
         cut = any(each.partial for each in _lists(run, check, found))
         if cut and (kind_of(check).negative or not reading.held):
             return Reading(False, f"{reading.actual} in view, and the list has more rows")
     return reading
+
+
+def _unloaded_rows(run: Run, check: Check, found: Subject) -> Element | None:
+    """The control under its list's last row, for an absence or a count of all there are."""
+    kind, screen = kind_of(check), run.app.screen
+    if kind.of_this_page if isinstance(kind, CountCheck) else not kind.negative:
+        return None
+    structure = Structure(screen)
+    rows = (row for each in _lists(run, check, found) for row in structure.rows(each))
+    last = max(rows, key=lambda row: row.bounds.top, default=None)
+    controls = filter(_loads_more, screen.elements)
+    if last is None:
+        return next(controls, None)
+    held = structure.elements(last)
+    below = (each for each in controls if each.bounds.bottom > last.bounds.top and each not in held)
+    return None if _has_ended(run, check, found) else next(below, None)
+
+
+def _loads_more(element: Element) -> bool:
+    return offers_more(element.label) and not element.state.disabled
 
 
 def _says_listed(check: Check) -> bool:

@@ -4,6 +4,7 @@ import re
 from enum import Enum, auto
 
 from trodden_core.text import contains, has_phrase, normalize, same, shorten
+from trodden_core.text.negation import states
 from trodden_core.text.written_dates import moments
 from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
@@ -52,7 +53,7 @@ def choice_in(before: Element, now: Element, read_back: str | None, option: str)
     if now.options:
         return Choice.OTHER
     if read_back is None and now.role != tree_pb2.ROLE_FIELD:
-        return Choice.SHOWN if contains(now.value, option) else Choice.OTHER
+        return Choice.SHOWN if states(now.value, option) else Choice.OTHER
     if read_back is None:
         return Choice.OTHER
     new = (each for each in values if not has_phrase(before.value, each))

@@ -8,6 +8,7 @@ from perception_svc.building.placeholders import is_placeholder
 from perception_svc.building.repetition import recurs
 from perception_svc.building.view import View
 from perception_svc.texts import says_total
+from trodden_core.language.part_finder import offers_more
 from trodden_core.v1 import tree_pb2 as pb
 
 _DIVIDERS = frozenset({"divider", "separator", "subheader", "header", "heading", "footer"})
@@ -38,6 +39,8 @@ def leave_out_non_items(rows: list[Row], contents: Contents) -> None:
 def _ends_the_items(row: Row, first: Row) -> bool:
     """Whether it is their total, or the button that brings more."""
     lead, *rest = row.widgets
+    if not rest and offers_more(lead.label):
+        return True
     if len(first.widgets) < 2 or says_total(first.widgets[0].label):
         return False
     if not rest:

@@ -19,6 +19,9 @@ SIZES = ["Small", "2. Large", "Large, boxed"]
         ("", "Large (9 l)", [], "Large (9 l)", Choice.REWORDED),
         ("Extra Large", "Extra Large", [], "Extra Large", Choice.OTHER),
         ("", "Small", [], "Small", Choice.OTHER),
+        ("Size: Small", "Size: Large", [], None, Choice.SHOWN),
+        ("Small", "Enlarged", [], None, Choice.OTHER),
+        ("Small", "Not large", [], None, Choice.OTHER),
     ],
 )
 def test_what_a_select_shows_after_a_choice(before, now, options, read_back, choice):

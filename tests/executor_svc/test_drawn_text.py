@@ -10,7 +10,7 @@ from executor_svc.secrecy.ocr_masking import hide_secrets
 from trodden_core.cases.state_check import StateCheck
 from trodden_core.cases.values import Values
 from trodden_core.secrecy.redaction import Redactor
-from trodden_core.text.ocr_text import outline
+from trodden_core.text.ocr_text import outline, reading_states
 from trodden_core.text.patterns import compile_pattern
 from trodden_core.v1 import action_pb2, check_pb2
 from trodden_core.v1.action_pb2 import Action
@@ -131,3 +131,8 @@ def test_an_unsure_reading_is_neither_tapped_nor_visible_nor_hidden():
 def test_a_value_is_not_read_beside_an_unsure_line_that_may_give_another(other, rival):
     pattern = compile_pattern(r"Order (\d+)", str)
     assert unsure_rival(pattern, lines("Order 4413", f"?{other}"), "4413") == other * rival
+
+
+def test_a_drawn_promise_is_no_outcome():
+    assert reading_states("Your draft was saved", "saved")
+    assert not reading_states("Your draft will be saved", "saved")

@@ -463,3 +463,73 @@ async def test_a_selector_that_fits_two_tables_says_so():
     check.target.selector.CopyFrom(parse_selector(check.subject))
     (result,) = (await evaluate(check, screen(*twins))).checks
     assert (result.held, "2 things match it" in result.actual) == (False, True)
+
+
+async def test_a_date_is_one_date_and_midnight_is_a_time():
+    shown = screen(
+        value("Due", "Mar 5, 2024 (set 2024-01-01)"),
+        value("Stay", "2024-03-01 to 2024-04-05"),
+        value("Shift", "2024-03-01 09:00 - 17:00"),
+        value("Sent", "2024-03-04 15:30"),
+        value("Opens", "15:00"),
+    )
+    holding = """
+        {type: number, target: Sent, value: 2024-03-04}
+        {type: number, target: Sent, value: 2024-03-04 00:00, mode: more_than}
+        {type: number, target: Shift, value: 2024-03-01}
+        """
+    failing = """
+        {type: number, target: Due, value: 2024-01-01}
+        {type: number, target: Stay, value: 2024-03-20, mode: less_than}
+        {type: number, target: Shift, value: 2024-03-01 10:00, mode: less_than}
+        {type: number, target: Sent, value: 2024-03-04 00:00}
+        {type: number, target: Opens, value: 12:00 am}
+        """
+    assert await wrong(shown, holding, failing) == ""
+
+
+async def test_dates_are_not_sorted_by_one_of_two_readings():
+    rows = [["A", "03/04/2024", "01/02/2024"], ["B", "02/05/2024", "03/04/2024"]]
+    failing = """
+        {type: sorted, by: Sown, value: ascending}
+        {type: sorted, by: Sown, value: descending}
+        {type: sorted, by: Sown, value: ascending, not: true}
+        """
+    holding = "{type: sorted, by: Sown}\n{type: sorted, by: Cut, value: ascending}"
+    assert await wrong(screen(table(["Bed", "Sown", "Cut"], *rows)), holding, failing) == ""
+
+
+@pytest.mark.parametrize(
+    "location",
+    ["/login?next=/beds", "/#/login?to=%2Fbeds", "/sso?back=https%3A%2F%2Fgarden.example%2Fbeds"],
+)
+async def test_the_page_to_return_to_is_not_the_page(location):
+    shown = plants()
+    shown.location = location
+    holding = "{type: url, value: /beds, mode: substring}"
+    holding += "\n{type: url, value: next=/beds}" * ("next" in location)
+    failing = """
+        {type: url, value: /beds}
+        {type: url, value: beds}
+        {type: url, value: /beds, mode: ends_with}
+        {type: url, value: /beds, not: true}
+        """
+    assert await wrong(shown, holding, failing) == ""
+
+
+async def test_options_that_are_drawn_in_part_are_not_all_that_is_offered():
+    shown = screen(el("select", "Soil", expanded=True), cards("Clay", "Sand", partial=True))
+    shown.elements[0].bounds.bottom = shown.regions[0].bounds.top
+    failing = """
+        {type: options, target: Soil, value: [Clay, Sand], mode: exact}
+        {type: options, target: Soil, value: Peat, not: true}
+        """
+    holding = "{type: options, target: Soil, value: Sand}"
+    assert await wrong(shown, holding, failing) == ""
+
+
+async def test_a_text_is_not_counted_on_a_page_that_draws_only_some_rows():
+    shown = plants(partial=True)
+    shown.whole_page = True
+    holding = "{type: count, containing: Dry, value: 2, mode: at_least}"
+    assert await wrong(shown, holding, "{type: count, containing: Dry, value: 2}") == ""

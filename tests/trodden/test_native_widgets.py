@@ -1,5 +1,6 @@
 """Plain intents on a phone's own widgets, recorded and replayed on the stand-ins."""
 
+import json
 import os
 from datetime import datetime
 from functools import partial
@@ -237,7 +238,7 @@ def test_the_case_s_own_photo_is_chosen_among_the_phone_s(trial, tmp_path, monke
         assert app.values["photo"] == own and not phone.media
 
 
-def orders(app, names, name="orders", inset=0):
+def orders(app, names, name="orders", inset=0, footer=()):
     def row(order, box):
         drop = lambda: names.remove(order)  # noqa: E731
         first, second, third = across(box.grown(0, -8), 3)
@@ -245,7 +246,7 @@ def orders(app, names, name="orders", inset=0):
         parts = [app.text(first, order), app.text(second, price), app.button(third, "Remove", drop)]
         return app.group(box, parts, "LinearLayout Cell", tap=lambda: None)
 
-    return app.rows(CONTENT, name, [partial(row, each) for each in names], inset=inset)
+    return app.rows(CONTENT, name, [*(partial(row, each) for each in names), *footer], inset=inset)
 
 
 def test_checks_on_a_list_read_all_its_rows_and_leave_it_where_it_was(trial):
@@ -279,6 +280,32 @@ def test_checks_on_a_list_read_all_its_rows_and_leave_it_where_it_was(trial):
         'the "Fern 25" row is gone',
     ):
         trial.fails(f"[{{assert: '{wrong}'}}]", mode="agent")
+
+
+@only_android
+@pytest.mark.parametrize(("rows", "floats"), [(3, False), (16, True)])
+def test_a_list_has_not_ended_at_a_button_that_brings_more(trial, rows, floats):
+    app = trial.app
+
+    def more(box):
+        return app.button(box, "Load more", lambda: app.log.append("more"))
+
+    def screen(_):
+        names = [f"Fern {n}" for n in range(rows)]
+        page = app.screen_of("Orders", orders(app, names, footer=[] if floats else [more]))
+        page.children += [more(Box(100, 770, 290, 810))] * floats
+        return page
+
+    app.layout = screen
+    trial.passes(f"""[{{assert: [the list has {rows} rows, 'the list contains "Fern 2"']}}]""")
+    wrong = [
+        f"there are {rows} orders",
+        '"Fern 40" is not in the list',
+        'the "Fern 40" row is gone',
+    ]
+    checks = trial.fails(json.dumps([{"assert": wrong}]), mode="agent")["steps"][0]["assertions"]
+    assert ['"Load more"' in each["actual"] for each in checks] == [True] * 3
+    assert app.log == []
 
 
 def test_a_screen_left_under_the_new_one_and_a_collapsing_header_hide_no_row_and_add_none(trial):

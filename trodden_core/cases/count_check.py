@@ -4,7 +4,7 @@ import re
 
 from trodden_core.cases.check_base import CheckKind, Observer, Reading, Subject, Variables, judged
 from trodden_core.cases.operands import RELATION, RELATION_WORDS, Operand, some_of
-from trodden_core.cases.rows import Rows, is_a_column, rows_of, texts_of
+from trodden_core.cases.rows import Rows, content_lists, is_a_column, rows_of, texts_of
 from trodden_core.cases.stated_counts import counts_any_rows, names_no_owner, stated_counts
 from trodden_core.cases.value_checks import holds, read_number
 from trodden_core.datamodel.selectors import is_selector
@@ -53,7 +53,8 @@ class CountCheck(CheckKind):
             if any(has_phrase(line, text) for line in app.screen.covered_lines):
                 return Reading(False, "the text also lies behind a dialog or another element")
             times = sum(times_stated(line, text) for line in app.screen.lines)
-            page = Rows(partial=app.screen.scrollable and not app.screen.whole_page)
+            scrolls = app.screen.scrollable and not app.screen.whole_page
+            page = Rows(partial=scrolls or any(each.partial for each in content_lists(app)))
             return self._judge(times, wanted, page, f"it is shown {times} times")
         subject = await app.subject()
         if not text and (value := self._captioned_count(subject)):
@@ -121,9 +122,14 @@ class CountCheck(CheckKind):
         only = subject.regions[0] if len(subject.regions) == 1 else Region()
         return only if only.kind in VALUES and not is_a_column(self, subject) else None
 
+    @property
+    def of_this_page(self) -> bool:
+        """It counts the rows that have been loaded, however many there may be."""
+        return bool(_ON_THIS_PAGE.search(fold_lines(self.subject_words)))
+
     def _total(self, app: Observer, shown: int) -> int:
         """Of a list that says it is one of several pages, unless only that page is counted."""
-        if not _ON_THIS_PAGE.search(fold_lines(self.subject_words)):
+        if not self.of_this_page:
             for found in filter(None, (_PAGE_OF.search(fold_lines(x)) for x in app.screen.lines)):
                 total = int(found["total"].replace(",", "")[:12])
                 if int(found["last"][:12]) - int(found["first"][:12]) + 1 == shown < total:

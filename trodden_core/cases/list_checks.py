@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime
 from itertools import pairwise
 
 from trodden_core.cases.check_base import CheckKind, Observer, Reading, Subject, Variables, judged
@@ -118,11 +119,11 @@ class SortedCheck(CheckKind):
         if not (ways := sort_keys(texts)):
             return Reading(False, f"there are no two values that can be compared: {some_of(texts)}")
         directions = {pb.SORT_ORDER_ASCENDING: [False], pb.SORT_ORDER_DESCENDING: [True]}
-        held = any(
-            keys == sorted(keys, reverse=reverse)
-            for keys in ways
-            for reverse in directions.get(order, [False, True])
-        )
+        reversals = directions.get(order, [False, True])
+        outcomes = {any(keys == sorted(keys, reverse=r) for r in reversals) for keys in ways}
+        if len(outcomes) > 1 and isinstance(ways[0][0], datetime):
+            return Reading(False, f"the day cannot be told from the month in {some_of(texts)}")
+        held = True in outcomes
         return rows.whole(judged(held, f"it has {some_of(texts)}"), sure_if=False)
 
 

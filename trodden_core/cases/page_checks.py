@@ -20,6 +20,8 @@ from trodden_core.text.negation import states
 from trodden_core.v1 import check_pb2 as pb
 
 _ORIGIN = re.compile(r"^\w+://[^/?#]*")
+_OTHER_ADDRESS = re.compile(r"(?<==)(?:/|%2f|https?(?::|%3a))[^&#]*", re.IGNORECASE)
+"""In a query, as the page that a log-in will return to is."""
 _OF_A_LIST = re.compile(
     r"^all | (?:list|management|overview|page)$|列表|管理|页面?$", re.IGNORECASE
 )
@@ -56,8 +58,10 @@ class UrlCheck(CheckKind):
             reading = app.compare(expected, [address, unquote(address)])
             return Reading(reading.held, f"it is {shorten(address, 200)}", refuted=reading.refuted)
         wanted = unquote(app.values.shown(own.value)).strip().casefold()
-        forms = {unquote(each).casefold() for each in (address, address.replace("+", " "))}
-        held = any(self._fits(form, wanted) for form in forms)
+        forms = _forms(address)
+        means_the_query = "=" in wanted or own.mode == pb.TEXT_MODE_SUBSTRING
+        read = forms if means_the_query else _forms(_OTHER_ADDRESS.sub("", address))
+        held = any(self._fits(form, wanted) for form in read)
         if own.mode == pb.TEXT_MODE_ABSENT:
             held = not any(wanted in form for form in forms)
         within = not held and own.mode <= pb.TEXT_MODE_CONTAIN and any(wanted in f for f in forms)
@@ -108,6 +112,10 @@ class UrlCheck(CheckKind):
     @property
     def negative(self) -> bool:
         return self.check.negated or self.check.url.mode == pb.TEXT_MODE_ABSENT
+
+
+def _forms(address: str) -> set[str]:
+    return {unquote(each).casefold() for each in (address, address.replace("+", " "))}
 
 
 class PageCheck(CheckKind):

@@ -17,7 +17,7 @@ from trodden_core.cases.check_base import (
     pattern_problem,
 )
 from trodden_core.cases.operands import MODE, RELATION, RELATION_WORDS, Operand, quoted, some_of
-from trodden_core.cases.rows import read_each, texts_of
+from trodden_core.cases.rows import Rows, read_each, texts_of
 from trodden_core.datamodel.roles import FORM_CONTROLS, HOLD_A_VALUE, TOGGLES
 from trodden_core.language.names import row_names
 from trodden_core.screens.contents import VALUES, Part, choices, describe_part, is_covered
@@ -25,11 +25,13 @@ from trodden_core.text import fold_lines, has_phrase, phrase_spans, same, shorte
 from trodden_core.text.quantities import (
     Quantity,
     dates,
+    has_several_moments,
     leading_quantity,
     quantities,
     quantity,
     without_note,
 )
+from trodden_core.text.written_dates import has_time
 from trodden_core.v1 import check_pb2 as pb
 from trodden_core.v1 import planner_pb2, tree_pb2
 from trodden_core.v1.screen_pb2 import Element
@@ -160,19 +162,17 @@ def _compare_numbers(
 
 
 def _compare_dates(text: str, expected: str, relation: pb.Relation.ValueType) -> Reading:
-    wanted, found = dates(expected), dates(text)
+    wanted, found, timed = dates(expected), dates(text), has_time(expected)
+    if has_several_moments(text, with_times=timed):
+        return Reading(False, ", which is not one date")
     outcomes = {
-        holds(_as_precise(found[way], moment), relation, moment)
+        holds(found[way] if timed else datetime.combine(found[way], time()), relation, moment)
         for way, moment in wanted.items()
         if way in found and way != "ago"
     }
     if len(outcomes) != 1:
         return Reading(False, ", which cannot be compared with that date without a guess")
     return judged(outcomes.pop(), "")
-
-
-def _as_precise(found: datetime, wanted: datetime) -> datetime:
-    return datetime.combine(found, time()) if wanted.time() == time() else found
 
 
 class ErrorCheck(CheckKind):
@@ -255,11 +255,14 @@ class OptionsCheck(CheckKind):
         known = [[w for w in wanted if any(same(n, w) for n in row_names(o))] for o in offered]
         actual = f"it offers {some_of(offered)}"
         held = all(any(each in own for own in known) for each in wanted)
+        lists = (each for each in app.structure.within(None, "list") if each.partial)
+        rows = Rows(partial=any(_offered(app, each) == offered for each in lists))
         if self.check.options.exact:
             # A select's first option may only ask for a choice.
-            return judged(held and all(known[_asks(offered[0]) :]), actual)
+            return rows.whole(judged(held and all(known[_asks(offered[0]) :]), actual))
         none = not any(has_phrase(option, each) for option in offered for each in wanted)
-        return Reading(held, actual, refuted=none if self.check.negated else not held)
+        refuted = none if self.check.negated else not held
+        return rows.whole(Reading(held, actual, refuted=refuted), sure_if=True)
 
 
 def _offered(app: Observer, part: Part) -> list[str]:

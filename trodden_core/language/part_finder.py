@@ -7,6 +7,7 @@ from trodden_core.language.names import covers
 from trodden_core.language.page_parts import Part
 from trodden_core.language.sides import without_position
 from trodden_core.lexicon import Lexicon
+from trodden_core.lexicon.meanings import without_count
 from trodden_core.lexicon.terms import Term, is_han, spelling, units
 from trodden_core.screens.geometry import Box
 from trodden_core.screens.structure import LISTS, Structure
@@ -26,8 +27,11 @@ _PLACES = {
 _ONE_LINE = 48
 _ADDS = re.compile(r"(?:(?:add|create|new|an?) |添加|新[增建]?)+(?!to |到|至)(\w+?)(?: form)?")
 _NAVIGATES = re.compile(r"(?:nav|navbar|menu|tabs)\b")
-_COUNT = re.compile(r"[(（\[]\s*\d+\+?\s*[)）\]]")
 _OF_RESULTS = re.compile(r"\b(?:results?|match(?:es|ed|ing)?|hits|found)\b|结果|找到|搜到")
+_LOADS_MORE = re.compile(
+    r"(?:(?:tap to )?(?:load|show|see|view) (?:\d+ )?(?:more|older|earlier)(?: \w+)?|more results"
+    r"|(?:点击)?(?:加载|查看|显示|展开)更多\w{0,4})\W*(?:\d+\))?",
+)
 _SAYS_EMPTY = re.compile(
     r"^(?:no|nothing|0(?![.,:]\d))\b"
     r'|\b(?:(?:is|are|has|have|found) (?:no|0)|empty|n"t (?:have|find) any)\b'
@@ -35,6 +39,11 @@ _SAYS_EMPTY = re.compile(
     r"|没有(?:找到|任何|更多|匹配|相关|符合|数据|记录)"
     r"|暂无|为空|空空|是空的|未找到|无结果|无数据|(?<!\d)0 ?[条个件项]"
 )
+
+
+def offers_more(label: str) -> bool:
+    """As "Load more" and 加载更多 do."""
+    return bool(_LOADS_MORE.fullmatch(normalize(label)))
 
 
 def says_empty(line: str) -> bool:
@@ -127,7 +136,7 @@ def named(
     """Those that it names as written, else by a synonym, else as a part of their name."""
 
     def is_it(title: str) -> bool:
-        title = re.sub(r"^(?:your|my) |^[我你您]的", "", normalize(_COUNT.sub("", title)))
+        title = re.sub(r"^(?:your|my) |^[我你您]的", "", normalize(without_count(title)))
         return same(title, name) or (units(title) == units(name) and name.isalpha())
 
     def is_part(title: str) -> bool:

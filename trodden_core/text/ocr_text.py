@@ -11,7 +11,7 @@ from itertools import groupby
 import regex
 
 from trodden_core.text import fold_glyphs, is_whole, tidy
-from trodden_core.text.negation import is_denied
+from trodden_core.text.negation import is_denied, is_yet_to_be
 
 _MARKS = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | {"。": ".", "、": ",", "•": "·"})
 _IDLE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
@@ -42,6 +42,7 @@ def reading_states(read: str, wanted: str) -> bool:
         reads_as(found[1], wanted, whole=True)
         and is_whole(folded, *found.span(1))
         and not is_denied(folded, *found.span(1))
+        and not is_yet_to_be(folded, *found.span(1))
         for found in re.finditer(f"(?=({pattern}))", text, re.IGNORECASE)
     )
 

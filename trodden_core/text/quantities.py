@@ -28,8 +28,8 @@ _QUANTITY = re.compile(
     re.VERBOSE,
 )
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_MONTH_ENDINGS = "uary|ruary|ch|il|e|y|ust|t|tember|ober|ember"
-_MONTH = rf"(?P<name>{'|'.join(_MONTHS)})(?:{_MONTH_ENDINGS})?\b\.?"
+MONTH = rf"(?P<name>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+_MONTH = rf"{MONTH}\b\.?"
 _DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<year>\d{4})"
 _DATES = [
     re.compile(rf"(?<![\w.]){form}(?!\d)", re.ASCII)
@@ -41,13 +41,14 @@ _DATES = [
         rf"(?P<one>\d\d?)[-/.](?P<other>\d\d?)[-/.]{_YEAR}",
     )
 ]
-_TIME = re.compile(r"(\d\d?)(?::(\d\d)(?::(\d\d))?|(?= ?[ap]\.?m\b))(?: ?([ap])\.?m\b)?")
+TIME = re.compile(r"(\d\d?)(?::(\d\d)(?::(\d\d))?|(?= ?[ap]\.?m\b))(?: ?([ap])\.?m\b)?")
+_UTC_OFFSET = re.compile(r"(?:\+|(?<=utc)-|(?<=gmt)-|(?<=:\d\d:\d\d)-)\d\d:\d\d")
 _AGO = re.compile(
     r"(\d{1,4}|an?) ?个?(sec|min|hour|day|week|month|year|秒|分|小时|天|周|月|年)(?:\w* ago|钟?前)"
 )
 _DAYS = {"day": 1, "week": 7, "month": 30, "year": 365, "天": 1, "周": 7, "月": 30, "年": 365}
-_SECONDS = {"sec": 1, "min": 60, "hour": 3600, "秒": 1, "分": 60, "小时": 3600}
-_SECONDS |= {unit: days * 86400 for unit, days in _DAYS.items()}
+SECONDS = {"sec": 1, "min": 60, "hour": 3600, "秒": 1, "分": 60, "小时": 3600}
+SECONDS |= {unit: days * 86400 for unit, days in _DAYS.items()}
 _LEAP_YEAR = 2000
 
 
@@ -139,12 +140,11 @@ def dates(text: str) -> dict[str, datetime]:
     One that says how long ago is under "ago", and can be compared only with its like.
     """
     folded = tidy(fold_glyphs(text)).lower()
-    found = next(filter(None, (form.search(folded) for form in _DATES)), None)
-    if found is None:
+    if (found := _date_in(folded)) is None:
         if ago := _AGO.search(folded):
-            seconds = int(ago[1] if ago[1].isdigit() else 1) * _SECONDS[ago[2]]
+            seconds = int(ago[1] if ago[1].isdigit() else 1) * SECONDS[ago[2]]
             return {"ago": datetime.max - timedelta(seconds=min(seconds, 10**11))}
-        return {"time": datetime.min + _time(folded)} if _TIME.fullmatch(folded) else {}
+        return {"time": datetime.min + _time(folded)} if TIME.fullmatch(folded) else {}
     parts, read = found.groupdict(), {}
     time = _time(f"{folded[: found.start()]} {folded[found.end() :]}")
     for way, (month, day) in {
@@ -167,8 +167,21 @@ def dates(text: str) -> dict[str, datetime]:
     return read
 
 
+def has_several_moments(text: str, *, with_times: bool) -> bool:
+    """As a range has, or a date with another in a note."""
+    rest = tidy(fold_glyphs(text)).lower()
+    if found := _date_in(rest):
+        rest = f"{rest[: found.start()]} | {rest[found.end() :]}"
+    times = TIME.findall(_UTC_OFFSET.sub("", rest)) if with_times else []
+    return bool(_date_in(rest)) or len(times) > 1
+
+
+def _date_in(folded: str) -> re.Match[str] | None:
+    return next(filter(None, (form.search(folded) for form in _DATES)), None)
+
+
 def _time(text: str) -> timedelta:
-    if not (found := _TIME.search(text)):
+    if not (found := TIME.search(text)):
         return timedelta()
     hours, minutes, seconds = (int(part or 0) for part in found.groups()[:3])
     half = found[4] or ("p" if re.search("下午|晚上", text) else "")

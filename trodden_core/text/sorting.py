@@ -6,9 +6,20 @@ from collections.abc import Sequence
 from typing import Any
 
 from trodden_core.text import normalize
-from trodden_core.text.quantities import Quantity, dates, quantities, quantity
+from trodden_core.text.quantities import SECONDS, Quantity, dates, quantities, quantity
 
-_SIZES = {unit: 1024**power for power, unit in enumerate(["b", "kb", "mb", "gb", "tb"])}
+_MEASURES: list[dict[str, int]] = [
+    {unit: 1024**power for power, unit in enumerate(["b", "kb", "mb", "gb", "tb"])},
+    {"ms": 1}
+    | {unit: 1000 * seconds for unit, seconds in SECONDS.items()}
+    | dict.fromkeys(["s", "second"], 1000)
+    | dict.fromkeys(["m", "minute", "分钟"], 60_000)
+    | dict.fromkeys(["h", "hr"], 3_600_000),
+    {"mg": 1, "g": 1000, "克": 1000, "kg": 10**6, "千克": 10**6, "公斤": 10**6},
+    {"mm": 1, "cm": 10, "m": 1000, "米": 1000, "km": 10**6, "千米": 10**6, "公里": 10**6},
+    {"ml": 1, "l": 1000},
+]
+"""The units of one kind, with how many of the smallest each is."""
 
 
 def sort_keys(texts: Sequence[str]) -> list[list[Any]]:
@@ -46,8 +57,9 @@ def _only_price(text: str) -> Quantity | None:
 
 
 def _amounts(numbers: list[Quantity]) -> list[Any]:
-    if all(each.unit in _SIZES for each in numbers):
-        return [each.amount * _SIZES[each.unit] for each in numbers]
+    for units in _MEASURES:
+        if all(each.unit in units for each in numbers):
+            return [each.amount * units[each.unit] for each in numbers]
     alike = len({each.unit for each in numbers} - {""}) <= 1
     return [each.amount for each in numbers] if alike else []
 

@@ -5,12 +5,10 @@ import re
 from datetime import datetime
 
 from trodden_core.text import normalize
-from trodden_core.text.quantities import dates
+from trodden_core.text.quantities import MONTH, TIME, dates
 
-_CLOCK = re.compile(r"\d\d?(?::\d\d){1,2}|\d\d?(?= ?[ap]\.?m\b)")
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 _WORDS = re.compile(
-    rf"(?:{_MONTHS.replace(' ', '|')})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+    rf"{MONTH}"
     r"|(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
     r"|st|nd|rd|th|at|[apmt]|am|pm|[年月日号]|(?:星期|周)[一二三四五六日天]|[上下]午|[早晚]上"
 )
@@ -31,7 +29,7 @@ def moments(text: str) -> list[datetime]:
         number, year = month[4] or month[5], month[2] or month[3] or month[6]
         folded = f"{year}-{number}-1" if number else f"1 {month[1]} {year}"
     words = re.findall(r"[a-z]+|[年月日号]|[^\W\da-z年月号]+", folded)
-    if len(re.findall(r"\d+", _CLOCK.sub("", folded, 1))) > 3 or not all(
+    if len(re.findall(r"\d+", TIME.sub("", folded, 1))) > 3 or not all(
         map(_WORDS.fullmatch, words)
     ):
         return []
@@ -54,7 +52,7 @@ def in_iso(text: str, moment: datetime, input_type: str) -> str:
 
 
 def has_time(text: str) -> bool:
-    return bool(_CLOCK.search(normalize(text)))
+    return bool(TIME.search(normalize(text)))
 
 
 def is_day(text: str) -> bool:
