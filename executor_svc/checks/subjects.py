@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from executor_svc.checks.absence import was_seen
 from executor_svc.checks.areas import Area
+from executor_svc.checks.last_control import last_control
 from executor_svc.checks.regions import read_part
 from executor_svc.checks.text import cover, read_element
 from executor_svc.checks.vocabulary import vocabulary
@@ -61,8 +62,8 @@ class SubjectFinder:
             return Subject(
                 doubt="" if self._kind.negative else "the script gives no selector for it"
             )
-        if again := await self._as_judged_before():
-            return again
+        if known := await self._as_judged_before() or await self._just_tapped():
+            return known
         subject = await described(run, check, run.app.screen)
         if self._kind.wants_it_gone and (subject.doubt or subject.elements):
             subject = await self._without_its_neighbours(subject)
@@ -242,6 +243,15 @@ class SubjectFinder:
     @property
     def is_judged(self) -> bool:
         return self._judged is not None
+
+    async def _just_tapped(self) -> Subject | None:
+        run, check, screen = self.run, self.check, self.run.app.screen
+        if self._is_about_presence or not self.attempt.performed:
+            return None
+        at = last_control(check.subject, self.attempt.performed[-1], screen)
+        if at is None:
+            return None
+        return await subject_of(run, check, screen, planner_pb2.LocateResponse(elements=[at]))
 
     async def _as_judged_before(self) -> Subject | None:
         found = self._judged and await self.matches(self._judged, self.run.app.screen)

@@ -75,3 +75,17 @@ def test_a_dialog_is_not_dismissed_for_the_check_that_it_has_closed(lab):
     )
     case = lab.run(shed() + asking, "steps: [{assert: {type: dialog, not: true}}]")
     assert (case["status"], lab.did) == ("failed", [])
+
+
+@pytest.mark.slow
+def test_the_button_is_the_one_that_the_step_has_tapped(lab):
+    def beds(changed):
+        flip = f"document.querySelectorAll('button')[{changed}].textContent='Stop watering'"
+        row = '<li><b>{}</b> <button style="width:9em" onclick="' + flip + '">Water</button>'
+        return f"<h1>Beds</h1><ul>{''.join(map(row.format, ['Fern', 'Ivy', 'Moss']))}</ul>"
+
+    steps = """steps: [{intent: Tap Water for Ivy, assert: The button now reads "Stop watering"}]"""
+    assert lab.run(beds(changed=2), steps, timeout=1)["status"] == "failed"
+    lab.record(beds(changed=1), steps)
+    assert lab.run(mode="replay")["status"] == "passed"
+    assert lab.run(beds(changed=2), mode="replay", timeout=1)["status"] == "failed"
