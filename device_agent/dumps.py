@@ -9,6 +9,7 @@ from xml.parsers import expat
 
 import webencodings
 
+from trodden_core.collector import collector_paused
 from trodden_core.screens.geometry import Box
 from trodden_core.v1.tree_pb2 import PLATFORM_ANDROID, PLATFORM_IOS, Platform
 
@@ -58,12 +59,14 @@ class RawNode:
         while pending:
             node = pending.pop()
             yield node
-            pending += reversed(node.children)
+            if node.children:
+                pending += reversed(node.children)
 
 
 EVERYWHERE = Box(0, 0, _FARTHEST, _FARTHEST)
 
 
+@collector_paused()
 def read_dump(data: bytes) -> RawNode:
     """The root of a dump in XML, in JSON, or in either inside a `{"value": …}` reply."""
     check_size(len(data))
@@ -181,8 +184,8 @@ def _from_json(document: dict[str, Any]) -> RawNode:
         source, parent, depth = pending.pop()
         count += 1
         _check_limits(count, depth)
-        rect, children = source.get("rect") or {}, source.get("children") or []
-        if not isinstance(rect, dict) or not _is_list_of_objects(children):
+        rect, children = source.get("rect") or {}, source.get("children")
+        if not isinstance(rect, dict) or (children and not _is_list_of_objects(children)):
             raise DumpError('a node\'s "rect" must be an object and its "children" a list of them')
         attributes = {
             name: _scalar(value)
@@ -191,7 +194,8 @@ def _from_json(document: dict[str, Any]) -> RawNode:
         }
         node = RawNode(attributes.get("type", ""), attributes)
         parent.children.append(node)
-        pending += [(child, node, depth + 1) for child in reversed(children)]
+        if children:
+            pending += [(child, node, depth + 1) for child in reversed(children)]
     return top.children[0]
 
 
@@ -202,4 +206,4 @@ def _is_list_of_objects(value: object) -> bool:
 def _scalar(value: str | float) -> str:
     if isinstance(value, str):
         return value if value.isascii() else _LONE_SURROGATE.sub("\ufffd", value)
-    return str(value).lower() if isinstance(value, bool) else str(value)
+    return "true" if value is True else "false" if value is False else str(value)

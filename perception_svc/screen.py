@@ -26,6 +26,7 @@ from perception_svc.building.widgets import Widget, find_widgets
 from perception_svc.gaps import find_gaps
 from perception_svc.locating.css_matches import css_matches
 from perception_svc.texts import distinct, slug, stable_key
+from trodden_core.collector import collector_paused
 from trodden_core.datamodel.enums import ROLES
 from trodden_core.text import shorten
 from trodden_core.v1 import tree_pb2 as pb
@@ -34,6 +35,7 @@ from trodden_core.v1.screen_pb2 import Element, Screen
 _SYSTEM_BARS = (pb.WINDOW_SYSTEM_BAR, pb.WINDOW_SYSTEM_OVERLAY)
 
 
+@collector_paused()
 def perceive(tree: pb.Tree) -> Screen:
     """Raises `TreeError` for a tree whose parents do not come before their children."""
     page = Page(tree)
@@ -118,8 +120,7 @@ def _fill(element: Element, widget: Widget, page: Page) -> None:
     if widget.role == pb.ROLE_TEXT or not widget.interactive:
         for part in widget.parts[1:]:
             box = box.union(part.box)
-    bounds = element.bounds
-    bounds.left, bounds.top, bounds.right, bounds.bottom = box
+    box.write_to(element.bounds)
     element.x = (box.left + box.right) / 2 / (page.width or 1)
     element.y = (box.top + box.bottom) / 2 / (page.height or 1)
     element.role, element.label, element.node = widget.role, widget.label, view.index

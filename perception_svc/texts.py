@@ -98,6 +98,7 @@ def is_volatile(text: str) -> bool:
     return bool(NUMBER.search(text) or _MOMENT.match(normalize(text)))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def without_age(text: str) -> str:
     """The Ann of "Ann 5 minutes ago", which is all of it that stays."""
     return _AGE.sub("", text) or text

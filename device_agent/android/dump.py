@@ -7,6 +7,7 @@ from device_agent.android.windows import Context, bounds, find_windows, has_cont
 from device_agent.dumps import DumpError, RawNode, platform_of, read_dump
 from device_agent.phone.nodes import path_to_root
 from device_agent.phone.pickers import mark_pickers
+from trodden_core.collector import collector_paused
 from trodden_core.datamodel.roles import TOGGLES
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
@@ -39,6 +40,7 @@ _SCROLLER = re.compile(r"ScrollView$|ViewPager2?$|RecyclerView$|ListView$|GridVi
 _ADAPTER_VIEW = re.compile(r"ListView$|GridView$")
 _PROSE = re.compile(r"(?:\S+\s+){3}\S|[\u3400-\u9fff].{7}")
 _MASKS = frozenset("•●*·")
+_STATES = frozenset({"checked", "selected", "focused"})
 _SAVED = Context()
 
 
@@ -46,6 +48,7 @@ def parse_dump(data: bytes, context: Context = _SAVED) -> pb.Tree:
     return build_tree(read_dump(data), context)
 
 
+@collector_paused()
 def build_tree(dump: RawNode, context: Context = _SAVED) -> pb.Tree:
     if platform_of(dump) != pb.PLATFORM_ANDROID:
         raise DumpError("this is an iOS dump, not an Android one", dump.line)
@@ -67,11 +70,15 @@ def _add(tree: pb.Tree, raw: RawNode, parent: int, clip: Box, *, tapped: bool = 
     widget = get("class") or raw.tag
     # A child can be drawn though its parent has no size, as in React Native and web views.
     if box.area and "false" not in (get("visible-to-user"), get("displayed")):
-        node = tree.nodes.add(parent=parent, bounds=box.rect(), class_name=widget)
+        node = tree.nodes.add()
+        node.parent, node.class_name = parent, widget
+        box.write_to(node.bounds)
         parent = len(tree.nodes) - 1
         _fill(node, raw, widget)
         if tapped:
             node.clickable = True
+    if not raw.children:
+        return
     if get("scrollable") == "true" or _scrolls(widget):
         clip = box
     # These lists take the taps of their rows.
@@ -135,27 +142,28 @@ def _role(widget: str, key: str) -> pb.Role.ValueType:
 
 def _fill(node: pb.Node, raw: RawNode, widget: str) -> None:
     flags = {name for name, value in raw.attributes.items() if value == "true"}
-    node.key = raw.get("resource-id").rpartition(":id/")[2]
-    node.name = raw.get("content-desc")
-    node.hint = raw.get("hint") or raw.get("tooltip-text")
-    role = pb.ROLE_FIELD if flags & {"editable", "password"} else _role(widget, node.key)
+    get = raw.attributes.get
+    node.key = key = get("resource-id", "").rpartition(":id/")[2]
+    node.name = get("content-desc", "")
+    node.hint = get("hint") or get("tooltip-text", "")
+    role = pb.ROLE_FIELD if "editable" in flags or "password" in flags else _role(widget, key)
     if "checkable" in flags and role not in TOGGLES:
         role = pb.ROLE_CHECKBOX
     elif "heading" in flags and role in (pb.ROLE_UNSPECIFIED, pb.ROLE_TEXT):
         role = pb.ROLE_HEADING
     node.role = role
-    node.clickable = role != pb.ROLE_LIST and bool(flags & {"clickable", "long-clickable"})
+    node.clickable = role != pb.ROLE_LIST and ("clickable" in flags or "long-clickable" in flags)
     node.scrollable = "scrollable" in flags
-    for state in flags & {"checked", "selected", "focused"}:
+    for state in flags & _STATES:
         setattr(node.state, state, True)
-    if raw.get("enabled") == "false":
+    if get("enabled") == "false":
         node.state.disabled = True
     if role == pb.ROLE_FIELD:
         _fill_field(node, raw, flags)
     elif role in (pb.ROLE_SLIDER, pb.ROLE_PROGRESS):
-        node.value = raw.get("text")
+        node.value = get("text", "")
     else:
-        node.text = raw.get("text")
+        node.text = get("text", "")
         # A link has no node, but makes its text focusable.
         texts = role == pb.ROLE_TEXT or role in TOGGLES
         node.may_hold_links = texts and "focusable" in flags and bool(_PROSE.search(node.text))

@@ -60,7 +60,7 @@ class Window:
 
     @cached_property
     def ids(self) -> set[str]:
-        return {node.get("resource-id") for node in self.root.walk()}
+        return {node.attributes.get("resource-id", "") for node in self.root.walk()}
 
     @cached_property
     def shown(self) -> Box:
@@ -161,11 +161,12 @@ def turned(size: tuple[int, int], rotation: object) -> tuple[int, int]:
 
 
 def bounds(node: RawNode) -> Box:
-    written = node.get("bounds", "[0,0][0,0]")
+    written = node.attributes.get("bounds", "[0,0][0,0]")
     match = _BOUNDS.fullmatch(written)
     if match is None:
         raise DumpError(f'bounds read "[left,top][right,bottom]", not "{written[:40]}"', node.line)
-    return Box(*map(int, match.groups()))
+    left, top, right, bottom = match.groups()
+    return Box(int(left), int(top), int(right), int(bottom))
 
 
 def has_content(node: RawNode) -> bool:

@@ -7,6 +7,7 @@ from functools import reduce
 
 from device_agent.dumps import EVERYWHERE, DumpError, RawNode, platform_of, read_dump
 from device_agent.phone.pickers import mark_pickers
+from trodden_core.collector import collector_paused
 from trodden_core.datamodel.roles import TOGGLES
 from trodden_core.screens.geometry import Box
 from trodden_core.v1 import tree_pb2 as pb
@@ -68,6 +69,10 @@ _SAVE_PASSWORD = re.compile(
     r"Save Password\?|Would you like to save this password|(存储|保存)密码？"
 )
 _PLACE = ("x", "y", "width", "height")
+_FLAGS = ("visible", "enabled", "accessible", "focused", "selected")
+_IN_JSON = {name: f"is{name.title()}" for name in _FLAGS}
+"""XML writes `enabled="true"` where JSON writes `"isEnabled": "1"`."""
+_WORD = re.compile(r"\w+")
 _YES, _NO = ("true", "1"), ("false", "0")
 
 
@@ -75,6 +80,7 @@ def parse_dump(data: bytes) -> pb.Tree:
     return build_tree(read_dump(data))
 
 
+@collector_paused()
 def build_tree(dump: RawNode) -> pb.Tree:
     if platform_of(dump) != pb.PLATFORM_IOS:
         raise DumpError("this is an Android dump, not an iOS one", dump.line)
@@ -87,7 +93,8 @@ class _Builder:
     def __init__(self, dump: RawNode) -> None:
         nodes = list(dump.walk())
         for node in nodes:
-            _merge_switches(node)
+            if node.children and _kind(node) == "Switch":
+                _merge_switches(node)
         app = next((node for node in nodes if _box(node).clip(EVERYWHERE).area), dump)
         screen = _box(app).clip(EVERYWHERE)
         self.tree = pb.Tree(platform=pb.PLATFORM_IOS, width=screen.right, height=screen.bottom)
@@ -100,15 +107,19 @@ class _Builder:
         self.outer_keys = set(map(id, _outer_keys(app)))
         self.bars = [_box(node) for node in nodes if _kind(node) in _BARS and _visible(node)]
         del self.bars[_MOST_BARS:]
-        self.add(dump, -1, screen, "")
+        self.add(dump, -1, screen, screen, "")
 
-    def add(self, raw: RawNode, parent: int, clip: Box, within: str) -> None:
-        kind, whole = _kind(raw), _box(raw)
-        box = whole.clip(clip)
+    def add(self, raw: RawNode, parent: int, clip: Box, of_bars: Box, within: str) -> None:
+        """A bar in a scroller is not cut to the part that scrolls, but to `of_bars`."""
+        kind = _kind(raw)
+        clip = of_bars if kind in _BARS else clip
+        box = _box(raw).clip(clip)
         # A container is often reported invisible while its children show.
         structural = raw.children and (kind in _WINDOWS or kind in _SCROLLERS)
         if box.area and (_visible(raw) or (structural and any(map(_visible, raw.walk())))):
-            node = self.tree.nodes.add(parent=parent, bounds=box.rect(), class_name=kind)
+            node = self.tree.nodes.add()
+            node.parent, node.class_name = parent, kind
+            box.write_to(node.bounds)
             self.fill(node, raw, kind, within)
             parent = len(self.tree.nodes) - 1
         inner = clip
@@ -116,7 +127,7 @@ class _Builder:
             inner = box if within else self.between_bars(box)
         within = kind if kind in _BARS or kind in _WINDOWS or kind == "SegmentedControl" else within
         for child in raw.children:
-            self.add(child, parent, clip if _kind(child) in _BARS else inner, within)
+            self.add(child, parent, inner, clip, within)
 
     def between_bars(self, box: Box) -> Box:
         """Content scrolls on beneath the bars, where a tap would hit the bar."""
@@ -143,18 +154,19 @@ class _Builder:
             node.window, node.owner = pb.WINDOW_APP, self.owner
         if window := self.window_of(raw, kind):
             node.window, node.owner = window, self.owner
-        label, name, value = raw.get("label"), raw.get("name"), raw.get("value")
+        get = raw.attributes.get
+        label, name, value = get("label", ""), get("name", ""), get("value", "")
         if kind in ("Application", "Window") or _SCROLL_BAR.match(label):
             return
-        traits = set(re.findall(r"\w+", raw.get("traits")))
-        node.role = _role(raw, kind, traits, within)
+        traits = _WORD.findall(get("traits", ""))
+        node.role = role = _role(raw, kind, traits, within)
         # XML gives the identifier as the name, or the label again where there is none.
-        node.key = raw.get("rawIdentifier") or raw.get("identifier") or name * (name != label)
+        node.key = get("rawIdentifier") or get("identifier") or name * (name != label)
         node.scrollable = kind in _SCROLLERS
         unknown_leaf = not self.typed and not raw.children and bool(label or name)
         # React Native and Flutter report a touchable as an accessible element of no type.
-        touchable = not node.role and bool(label) and _flag(raw, "accessible") in _YES
-        node.clickable = node.role in _CONTROLS or touchable or unknown_leaf
+        touchable = not role and bool(label) and _flag(raw, "accessible") in _YES
+        node.clickable = role in _CONTROLS or touchable or unknown_leaf
         if _flag(raw, "enabled") in _NO:
             node.state.disabled = True
         if _flag(raw, "focused") in _YES:
@@ -166,7 +178,7 @@ class _Builder:
 
 def _merge_switches(row: RawNode) -> None:
     """SwiftUI names a switch as wide as its row, where only the one inside it takes a tap."""
-    inner = [child for child in row.children if _kind(child) == _kind(row) == "Switch"]
+    inner = [child for child in row.children if _kind(child) == "Switch"]
     if len(inner) == 1:
         inner[0].attributes = row.attributes | {name: inner[0].get(name) for name in _PLACE}
         row.attributes = {"type": "Other", "visible": "0"}
@@ -208,11 +220,12 @@ def _is_a_page(node: RawNode, screen: Box) -> bool:
 
 
 def _fill_texts(node: pb.Node, raw: RawNode, kind: str, label: str, value: str) -> None:
-    if node.role in (pb.ROLE_TEXT, pb.ROLE_HEADING):
+    role = node.role
+    if role in (pb.ROLE_TEXT, pb.ROLE_HEADING):
         node.text = label or value or raw.get("name")
         return
     node.name = label
-    if node.role == pb.ROLE_FIELD:
+    if role == pb.ROLE_FIELD:
         node.input_type = _INPUT_TYPES.get(kind, "")
         node.hint = raw.get("placeholderValue")
         # An empty field's value is its placeholder, and a filled secure one shows only bullets.
@@ -220,15 +233,15 @@ def _fill_texts(node: pb.Node, raw: RawNode, kind: str, label: str, value: str) 
             node.hint = value
         if value != node.hint:
             node.value = "•" * len(value) if node.input_type == "password" else value
-    elif node.role in TOGGLES:
+    elif role in TOGGLES:
         node.state.checked = value in _YES
-    elif node.role in (pb.ROLE_BUTTON, pb.ROLE_TAB) and value == "1":
+    elif role in (pb.ROLE_BUTTON, pb.ROLE_TAB) and value == "1":
         node.state.selected = True
     elif value != label:
         node.value = value
 
 
-def _role(raw: RawNode, kind: str, traits: set[str], within: str) -> pb.Role.ValueType:
+def _role(raw: RawNode, kind: str, traits: list[str], within: str) -> pb.Role.ValueType:
     role = _ROLES.get(kind, pb.ROLE_UNSPECIFIED)
     if role == pb.ROLE_BUTTON and within in ("TabBar", "SegmentedControl"):
         return pb.ROLE_TAB
@@ -236,18 +249,17 @@ def _role(raw: RawNode, kind: str, traits: set[str], within: str) -> pb.Role.Val
         return pb.ROLE_TEXT
     if not role and raw.get("placeholderValue"):
         return pb.ROLE_FIELD
-    if role in (pb.ROLE_UNSPECIFIED, pb.ROLE_TEXT):
+    if traits and role in (pb.ROLE_UNSPECIFIED, pb.ROLE_TEXT):
         return next((role for trait, role in _TRAITS.items() if trait in traits), role)
     return role
 
 
 def _kind(node: RawNode) -> str:
-    return (node.get("type") or node.tag).removeprefix("XCUIElementType")
+    return (node.attributes.get("type") or node.tag).removeprefix("XCUIElementType")
 
 
 def _flag(node: RawNode, name: str) -> str:
-    """XML writes `enabled="true"` where JSON writes `"isEnabled": "1"`."""
-    return node.get(name) or node.get(f"is{name.title()}")
+    return node.attributes.get(name) or node.attributes.get(_IN_JSON[name], "")
 
 
 def _visible(node: RawNode) -> bool:
@@ -256,9 +268,12 @@ def _visible(node: RawNode) -> bool:
 
 def _box(node: RawNode) -> Box:
     try:
-        numbers = [float(node.get(name) or 0) for name in _PLACE]
+        x, y, width, height = map(_whole, map(node.attributes.get, _PLACE))
     except ValueError as error:
         raise DumpError("x, y, width and height must be numbers", node.line) from error
-    # A view with no frame lies at infinity.
-    x, y, width, height = (int(number) if math.isfinite(number) else 0 for number in numbers)
     return Box(x, y, x + width, y + height)
+
+
+def _whole(written: str | None) -> int:
+    """A view with no frame lies at infinity."""
+    return int(number) if written and math.isfinite(number := float(written)) else 0

@@ -113,14 +113,15 @@ def app_nodes(tree: Tree) -> list[int]:
 
 
 def lookalikes(tree: Tree, node: Node) -> list[int]:
-    identity = _identity(node)
-    return [index for index, other in enumerate(tree.nodes) if _identity(other) == identity]
+    text, identity = node.text, _identity(node)
+    others = enumerate(tree.nodes)
+    return [at for at, other in others if other.text == text and _identity(other) == identity]
 
 
 def _identity(node: Node) -> tuple[object, ...]:
     # A field's description often follows its content.
     name = "" if node.role == pb.ROLE_FIELD else node.name
-    return node.role, node.class_name, node.key, node.text, name, node.input_type
+    return node.role, node.class_name, node.key, name, node.input_type
 
 
 def _row(tree: Tree, index: int, duplicated: bool = False) -> int:

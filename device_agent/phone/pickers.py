@@ -40,16 +40,18 @@ def mark_pickers(tree: Tree) -> None:
     """Makes each picker a select that has a value, and marks rows of code boxes."""
     wheels: dict[int, list[int]] = defaultdict(list)
     kinds: dict[int, str] = {}
-    for index, node in enumerate(tree.nodes):
-        if node.key == "numberpicker_input" and node.parent >= 0:
+    nodes = list(tree.nodes)
+    for index, node in enumerate(nodes):
+        key, widget = node.key, node.class_name
+        if key == "numberpicker_input" and node.parent >= 0:
             _mark_number_picker(tree.nodes[node.parent], node)
             wheels[tree.nodes[node.parent].parent].append(node.parent)
-        elif node.class_name == "PickerWheel":
+        elif widget == "PickerWheel":
             node.input_type, node.value = WHEEL, _PLACE_ON_A_WHEEL.sub("", node.value)
             wheels[node.parent].append(index)
-        elif kind := _KINDS.get(node.class_name.rpartition(".")[2]) or _KINDS.get(node.key):
+        elif kind := _KINDS.get(widget.rpartition(".")[2]) or _KINDS.get(key):
             kinds[index] = kind
-        elif node.key == "material_timepicker_mode_button" and node.parent >= 0:
+        elif key == "material_timepicker_mode_button" and node.parent >= 0:
             kinds[node.parent] = TIME  # Its dial and its fields have nothing else in common.
     dated = (at for at, own in wheels.items() if at >= 0 and "year" in parts_of_wheels(tree, own))
     for index in (*dated, *_calendars(tree)):
@@ -57,7 +59,7 @@ def mark_pickers(tree: Tree) -> None:
             kinds[index] = DATE
     for index, kind in kinds.items():
         _mark_picker(tree, index, kind)
-    for index, node in enumerate(tree.nodes):
+    for index, node in enumerate(nodes):
         if node.role == pb.ROLE_FIELD and (boxes := code_boxes(tree, index))[:1] == [index]:
             node.code_length = len(boxes)
 
@@ -79,9 +81,13 @@ def _mark_picker(tree: Tree, index: int, kind: str) -> None:
     node.value = written(parts) or node.value
 
 
+def _may_be_a_day(node: Node) -> bool:
+    return node.clickable or (node.HasField("state") and node.state.disabled)
+
+
 def _calendars(tree: Tree) -> Iterator[int]:
     """Compose and Flutter give theirs no type: it is what holds the days and the next month."""
-    counts = Counter(node.parent for node in tree.nodes if node.clickable or node.state.disabled)
+    counts = Counter(node.parent for node in tree.nodes if _may_be_a_day(node))
     for grid in (at for at, count in counts.items() if at >= 0 and count >= _FEWEST_DAYS):
         if len(days_in(tree, grid)) >= _FEWEST_DAYS:
             around = path_to_root(tree, grid)
@@ -153,7 +159,7 @@ def days_in(tree: Tree, picker: int) -> dict[int, Parts]:
     widest, found = box_of(tree.nodes[picker]).width // 5, {}
     for index in subtree(tree, picker):
         node = tree.nodes[index]
-        is_a_cell = (node.clickable or node.state.disabled) and box_of(node).width < widest
+        is_a_cell = _may_be_a_day(node) and box_of(node).width < widest
         if is_a_cell and "day" in (parts := parts_in(node.name) or parts_in(node.text)):
             found[index] = parts
     return found

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from rapidfuzz import fuzz
 
-from executor_svc.checks.synonyms import means, mentions
+from executor_svc.checks.synonyms import line_meaning, lines_mentioning
 from executor_svc.checks.vocabulary import vocabulary
 from trodden_core.cases.check_base import Reading, judged
 from trodden_core.cases.values import Values
@@ -65,7 +65,8 @@ def compare(check: Check.Text, rows: list[str], values: Values) -> Reading:
             actual = NO_TEXT if found is None else _excerpt(found, value)
             return Reading(found is None, actual, refuted=any(states(row, value) for row in rows))
         case check_pb2.TEXT_MODE_EXACT:
-            found = next((each for each in (*cells_of(rows), *rows) if same(each, value)), None)
+            texts = list(dict.fromkeys([*cells_of(rows), *rows]))
+            found = next((each for each in texts if same(each, value)), None)
         case check_pb2.TEXT_MODE_STARTS_WITH | check_pb2.TEXT_MODE_ENDS_WITH:
             has = str.startswith if check.mode == check_pb2.TEXT_MODE_STARTS_WITH else str.endswith
             texts = rows if len(rows) == 1 else cells_of(rows)
@@ -74,8 +75,8 @@ def compare(check: Check.Text, rows: list[str], values: Values) -> Reading:
             found = " ".join(rows) if contains(" ".join(rows), value) else None
             found = found and next((row for row in rows if contains(row, value)), value)
         case check_pb2.TEXT_MODE_MEANS:
-            found = next((line for line in cells_of(rows) if means(line, value)), None)
-            if found is None and (near := [x for x in cells_of(rows) if mentions(x, value)]):
+            found = line_meaning(cells_of(rows), value)
+            if found is None and (near := lines_mentioning(cells_of(rows), value)):
                 return Reading(False, f'"{shorten(near[0], 160)}" denies it')
         case _:
             found = next((row for row in rows if states(row, value)), None)

@@ -23,9 +23,25 @@ _WORD = re.compile(r"[a-z]+|(?=([\u3400-\u9fff]{2}))")
 
 def mentions(line: str, value: str) -> bool:
     """Whether the line has each word of the value or a synonym, and each of its numbers whole."""
-    if (numbers := signed_numbers(value)) and not numbers <= signed_numbers(line):
+    return _mentions(line, signed_numbers(value), _terms(value))
+
+
+def lines_mentioning(lines: Iterable[str], value: str) -> list[str]:
+    numbers, wanted = signed_numbers(value), _terms(value)
+    return [line for line in dict.fromkeys(lines) if _mentions(line, numbers, wanted)]
+
+
+def line_meaning(lines: Iterable[str], value: str) -> str | None:
+    """The first that `means` the value."""
+    denies = _DENIAL.search(fold_lines(value))
+    likely = dict.fromkeys(lines) if denies else lines_mentioning(lines, value)
+    return next((line for line in likely if means(line, value)), None)
+
+
+def _mentions(line: str, numbers: set[str], wanted: list[Term]) -> bool:
+    if numbers and not numbers <= signed_numbers(line):
         return False
-    said, wanted = vocabulary().terms(line), _terms(value)
+    said = vocabulary().terms(line)
     return bool(wanted or numbers) and all(
         any(_alike(term, other) for other in said) or (is_han(term.text) and term.text in line)
         for term in wanted

@@ -139,19 +139,20 @@ def _is_in(
 
 def _is_marked(view: View, contents: Contents) -> bool:
     """Whether a colon or its markup says that it is a caption."""
+    texts = contents.texts(view)
     if view.node.landmark == "term":
-        return bool(contents.texts(view))
-    if not _may_be_a_caption(view, contents):
+        return bool(texts)
+    if not texts or view.end - view.order > _MOST_NODES_IN_A_CAPTION:
         return False
-    text = contents.texts(view)[0]
-    if text.text_role == pb.ROLE_LABEL or _COLON.search(contents.text(view)):
-        return True
-    words = {*view.markup, *text.markup}
-    return (
+    text = texts[0]
+    words = view.markup if text is view else (*view.markup, *text.markup)
+    by_markup = (
         text.text_role != pb.ROLE_HEADING
         and not CAPTION_TOKENS.isdisjoint(words)
         and _NOT_CAPTIONS.isdisjoint(words)
     )
+    marked = by_markup or text.text_role == pb.ROLE_LABEL or _COLON.search(contents.read(texts))
+    return bool(marked) and _may_be_a_caption(view, contents)
 
 
 def _value_after(at: int, parts: list[View], marked: list[bool], contents: Contents) -> list[View]:
@@ -212,7 +213,12 @@ def _by_layout(parts: list[View], contents: Contents) -> list[Area]:
                 return pair(title, [figure], contents, guessed=True)
     found = []
     for at, (title, view) in enumerate(pairwise(parts)):
-        if not _may_be_a_caption(title, contents) or not _is_short(view, contents):
+        if side_by_side := beside(title.box, view.box):
+            around = [*parts[max(0, at - 1) : at], *parts[at + 2 : at + 3]]
+            placed = not any(beside(title.box, each.box) for each in around)
+        else:
+            placed = len(parts) % 2 == at % 2 == 0 and _is_beneath(view, title)
+        if not (placed and _may_be_a_caption(title, contents) and _is_short(view, contents)):
             continue
         own, shown = contents.texts(title)[0], contents.texts(view)[:1]
         if (
@@ -221,16 +227,11 @@ def _by_layout(parts: list[View], contents: Contents) -> list[Area]:
             or not _NOT_CAPTIONS.isdisjoint(own.markup)
         ):
             continue
-        around = [*parts[max(0, at - 1) : at], *parts[at + 2 : at + 3]]
-        if beside(title.box, view.box):
-            alone = not any(beside(title.box, each.box) for each in around)
-            alone &= own.text_role != pb.ROLE_HEADING or own.font.size <= shown[0].font.size
-            paired = alone and not _is_in(
-                contents.texts(view)[0], (pb.ROLE_BUTTON, pb.ROLE_TAB), contents, title
-            )
+        if side_by_side:
+            paired = own.text_role != pb.ROLE_HEADING or own.font.size <= shown[0].font.size
+            paired &= not _is_in(shown[0], (pb.ROLE_BUTTON, pb.ROLE_TAB), contents, title)
         else:
-            in_turns = len(parts) % 2 == at % 2 == 0 and _set_alike(parts, contents)
-            paired = in_turns and _is_beneath(view, title) and _captions(title, view, contents)
+            paired = _set_alike(parts, contents) and _captions(title, view, contents)
             paired &= not _is_in(shown[0], (pb.ROLE_BUTTON, pb.ROLE_ROW), contents, title)
         if paired:
             found += pair(title, [view], contents, guessed=True)

@@ -53,8 +53,10 @@ class Strip:
 
 
 def beside(one: Box, other: Box) -> bool:
+    if one.bottom <= other.top or other.bottom <= one.top:
+        return False
     shared = one.clip(other)
-    return shared.height > 0 and shared.width <= 2
+    return shared.bottom > shared.top and shared.right - shared.left <= 2
 
 
 @dataclass(slots=True, eq=False)

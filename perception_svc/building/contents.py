@@ -2,12 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import cached_property
 
 from perception_svc.building.text_lines import Line, read_lines
 from perception_svc.building.view import View
 from perception_svc.building.views import Page
 from perception_svc.building.widgets import Widget
 from trodden_core.datamodel.roles import HOLD_A_VALUE, PICTURES
+from trodden_core.text import NUMBER
 from trodden_core.v1 import tree_pb2 as pb
 
 _PLAIN = (pb.ROLE_UNSPECIFIED, pb.ROLE_TEXT)
@@ -22,16 +24,25 @@ class Contents:
         self.field_names = {name for w in widgets if w.editable for name in (w.label, *w.aliases)}
         self._texts = list(dict.fromkeys(view for line in lines for view in line.views))
         self._line_orders = [line.views[0].order for line in lines]
-        self._text_orders = [view.order for view in self._texts]
+        self._texts_before = page.counts_before(self._texts)
         self._widget_orders = [widget.view.order for widget in widgets]
         self._obscured = [view.order for view in page.views if view.node.obscured]
+
+    @cached_property
+    def last_digit(self) -> int:
+        """The order of the last text that has a digit, or -1."""
+        later_first = reversed(self._texts)
+        return next(
+            (each.order for each in later_first if NUMBER.search(each.text or each.name)), -1
+        )
 
     def span(self, first: int, end: int) -> tuple[int, int]:
         """Where the lines that begin in these views start and end."""
         return _between(self._line_orders, first, end)
 
     def widgets_in(self, first: int, end: int) -> list[Widget]:
-        return self.widgets[slice(*_between(self._widget_orders, first, end))]
+        orders = self._widget_orders
+        return self.widgets[bisect_left(orders, first) : bisect_left(orders, end)]
 
     def count(self, first: int, end: int) -> int:
         """How many widgets lie in these views."""
@@ -39,8 +50,7 @@ class Contents:
 
     def texts(self, view: View) -> list[View]:
         """The views in it that show text."""
-        orders = self._text_orders
-        return self._texts[bisect_left(orders, view.order) : bisect_left(orders, view.end)]
+        return self._texts[self._texts_before[view.order] : self._texts_before[view.end]]
 
     def is_obscured(self, view: View) -> bool:
         return bool(self._obscured and range(*_between(self._obscured, view.order, view.end)))

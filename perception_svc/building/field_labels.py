@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
+from functools import cache, partial
 
 from perception_svc.building.view import View
 from perception_svc.building.views import Page
@@ -33,6 +34,7 @@ def name_inputs(widgets: list[Widget], page: Page) -> None:
     inputs = [widget.view.order for widget in widgets if widget.editable]
     labels = Counter(widget.label for widget in widgets if widget.editable)
     used: dict[Widget, Widget] = {}
+    group_of = cache(partial(_group_with_inputs, inputs=inputs))
     for position, widget in enumerate(widgets):
         if not page.web and _shows_a_date(widget):
             before = widgets[max(0, position - 1) : position]
@@ -48,15 +50,18 @@ def name_inputs(widgets: list[Widget], page: Page) -> None:
             widget.aliases += ["select all", "全选"]
         elif _wants_caption(widget, page):
             around = widgets[max(0, position - _REACH) : position + _REACH + 1]
-            free = [text for text in around if text not in used and _may_name(text, widget, inputs)]
-            nearest = _candidates(widget, free, page)[:1] if not widget.label else []
+            free = [
+                text
+                for text in around
+                if text not in used and (group := group_of(text))
+                if _may_name(text, widget, group, inputs)
+            ]
+            candidates = _candidates(widget, free, page)
+            nearest = candidates[:1] if not widget.label else []
             if page.web:
                 free = [text for text in free if not _names_another(text, widget, widgets)]
-            found = max(
-                _candidates(widget, free, page),
-                key=lambda text: _group(text, widget).order,
-                default=None,
-            )
+                candidates = _candidates(widget, free, page)
+            found = max(candidates, key=lambda text: _group(text, widget).order, default=None)
             if nearest and nearest[0] is not found:
                 widget.spoken = widget.spoken or caption(nearest[0].label)
             if found:
@@ -117,21 +122,24 @@ def _its_operator(field: Widget, before: list[Widget], used: dict[Widget, Widget
     return select if between and level and select.label == caption(text.label) else None
 
 
-def _may_name(text: Widget, control: Widget, inputs: list[int]) -> bool:
+def _group_with_inputs(text: Widget, inputs: list[int]) -> View | None:
+    """A text belongs to the controls that it is most closely grouped with. None for no caption."""
     tappable_text = text.view.role in (pb.ROLE_TEXT, pb.ROLE_LINK) and text.view.text
     if not (text.role in TEXTS or tappable_text) or not has_word(text.label):
-        return False
-    if text.view.layer is not control.view.layer or _REMARK.match(text.label):
+        return None
+    for group in () if _REMARK.match(text.label) else text.view.ancestors(6):
+        if group.role in (pb.ROLE_BAR, pb.ROLE_NAVIGATION) or _inputs_in(group, inputs):
+            return group
+    return None
+
+
+def _may_name(text: Widget, control: Widget, group: View, inputs: list[int]) -> bool:
+    if text.view.layer is not control.view.layer or not group.holds(control.view):
         return False
     if control.role not in TOGGLES and (len(text.label) > _LONGEST or _SENTENCE.search(text.label)):
         return False
-    # A text belongs to the controls that it is most closely grouped with.
-    for group in text.view.ancestors(6):
-        if group.role in (pb.ROLE_BAR, pb.ROLE_NAVIGATION) or _inputs_in(group, inputs):
-            heads_several = _is_title(text) and _inputs_in(group, inputs) > 1
-            level = text.view.box.level_with(control.view.box)
-            return group.holds(control.view) and (level or not heads_several)
-    return False
+    heads_several = _is_title(text) and _inputs_in(group, inputs) > 1
+    return not heads_several or text.view.box.level_with(control.view.box)
 
 
 def _names_another(text: Widget, control: Widget, widgets: list[Widget]) -> bool:
@@ -182,7 +190,8 @@ def _label_of_its_line(control: Widget, around: list[Widget], inputs: list[int])
 
 
 def _is_title(text: Widget) -> bool:
-    words = [word for word in tokens(text.view.node.key) if word not in _OF_A_TEXT]
+    key = text.view.node.key
+    words = [word for word in tokens(key) if word not in _OF_A_TEXT] if key else []
     return text.role == pb.ROLE_HEADING or words[-1:] == ["title"]
 
 

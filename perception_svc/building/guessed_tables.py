@@ -27,7 +27,9 @@ def guess_head(view: View, contents: Contents) -> tuple[Strip, list[Strip]] | No
     head, *flat = _strips(view)
     if not flat:
         head.view = view
-    if head.end - head.first > _MOST_NODES_IN_A_HEAD or not _may_be_headers(head, contents):
+    if head.end - head.first > _MOST_NODES_IN_A_HEAD or not _may_stand_out(head, contents):
+        return None
+    if not _may_be_headers(head, contents):
         return None
     columns = Columns([head], contents)
     if flat:
@@ -73,6 +75,14 @@ def _head_markup(head: Strip) -> set[str]:
     words = shared.union(*(view.markup for view in around))
     is_a_head = not _HEAD_TOKENS.isdisjoint(words) or any(w.endswith("header") for w in shared)
     return words if is_a_head else set()
+
+
+def _may_stand_out(head: Strip, contents: Contents) -> bool:
+    """What can be told of `stands_out` before any row is looked for."""
+    fonts = {text.font for text in _first_texts(head, contents)}
+    if len(fonts) == 1 and (fonts.pop().size or contents.last_digit >= head.end):
+        return True
+    return bool(_head_markup(head))
 
 
 def stands_out(head: Strip, rows: list[Strip], contents: Contents) -> bool:

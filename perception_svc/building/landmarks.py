@@ -45,7 +45,7 @@ def hide_beneath_bars(page: Page) -> None:
             scrolled.add(view)
         elif view.role in _BARS and view.content and 5 * view.box.height < page.height:
             bars.append(view)
-    for view in scrolled:
+    for view in scrolled if bars else ():
         over = (bar for bar in bars[:4] if bar.layer is view.layer and not bar.holds(view))
         if any(
             bar.box.has_centre_of(view.box) and bar.box.width > view.box.width / 2 for bar in over
@@ -99,6 +99,8 @@ def _mark_sections(widgets: list[Widget], page: Page) -> None:
             open_scopes.append(starts.pop()[1:])
         while open_scopes and not open_scopes[-1][0].holds(view):
             open_scopes.pop()
+        if not open_scopes:
+            continue
         titling = (each for each in reversed(open_scopes) if _titles(each[2], widget))
         scope, title, _ = next(titling, (None, "", 0))
         if scope and scope.layer is view.layer and not is_heading(widget):

@@ -58,7 +58,7 @@ class Row:
 
 
 def find_rows(widgets: list[Widget], page: Page) -> dict[View, Row]:
-    contents = WidgetIndex(widgets)
+    contents = WidgetIndex(widgets, page)
     lists: dict[object, list[Row]] = {}
     rows: dict[View, Row] = {}
     grid_lines: set[View] = set()

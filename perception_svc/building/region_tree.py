@@ -73,8 +73,7 @@ def add_regions(screen: Screen, areas: list[Area], contents: Contents) -> dict[W
         ids[name := f"{area.kind}@{name}"] += 1
         region.id = name if ids[name] == 1 else f"{name}~{ids[name]}"
         region.start, region.end = area.lines or contents.span(area.first, area.end)
-        bounds = region.bounds
-        bounds.left, bounds.top, bounds.right, bounds.bottom = area.box
+        area.box.write_to(region.bounds)
         region.size = area.box.area / (screen.width * screen.height or 1)
         region.peripheral = area.peripheral
         if area.kind != "cell":

@@ -1,6 +1,5 @@
 """Finds the views that are a list's items though no role says so: they repeat, or are marked."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Container
 from itertools import groupby, pairwise
@@ -29,15 +28,14 @@ NOT_ROWS = frozenset(
 
 
 class WidgetIndex:
-    def __init__(self, widgets: list[Widget]) -> None:
-        self._widgets = widgets
-        self._orders = [widget.view.order for widget in self._widgets]
+    def __init__(self, widgets: list[Widget], page: Page) -> None:
+        self._widgets, self._before = widgets, page.counts_before(each.view for each in widgets)
 
     def count(self, view: View) -> int:
-        return bisect_left(self._orders, view.end) - bisect_left(self._orders, view.order)
+        return self._before[view.end] - self._before[view.order]
 
     def of(self, view: View) -> list[Widget]:
-        start = bisect_left(self._orders, view.order)
+        start = self._before[view.order]
         return self._widgets[start : start + min(self.count(view), MOST_WIDGETS_READ)]
 
 
@@ -106,7 +104,8 @@ def _is_layout(views: list[View], members: list[list[Widget]]) -> bool:
 
 def _marked_as_items(parent: View, views: list[View], contents: WidgetIndex, page: Page) -> bool:
     """A list with one row repeats nothing, so only its markup can tell."""
-    if not any(view.node.key or (page.web and view.node.class_name) for view in (parent, views[0])):
+    has_classes = page.web and (parent.node.class_name or views[0].node.class_name)
+    if not (parent.node.key or views[0].node.key or has_classes):
         return False
 
     def markup(view: View) -> tuple[str, ...]:

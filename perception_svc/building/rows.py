@@ -15,6 +15,7 @@ from perception_svc.building.widgets import Widget
 from perception_svc.texts import caption, distinct, has_word, without_age
 from trodden_core.datamodel.roles import INPUTS
 from trodden_core.lexicon import lexicon
+from trodden_core.lexicon.tokens import is_mark
 from trodden_core.text import normalize
 from trodden_core.v1 import tree_pb2 as pb
 
@@ -176,8 +177,11 @@ def _lines(widget: Widget, row: Row) -> list[str]:
     """A name that is not drawn counts only where it is all that the row has."""
     undrawn = widget.editable or widget.role == pb.ROLE_IMAGE or widget.view is row.view
     named = undrawn and not any(each.texts and each.role != pb.ROLE_BUTTON for each in row.widgets)
-    lines = (line for line in widget.texts or [widget.label] * named if any(map(str.isalnum, line)))
-    return [each for line in lines for each in dict.fromkeys([without_age(line), line])]
+    lines: list[str] = []
+    for line in widget.texts or [widget.label] * named:
+        if not is_mark(line):
+            lines += dict.fromkeys([without_age(line), line])
+    return lines
 
 
 def _rank(widget: Widget, line: str, row: Row, repeated: bool) -> tuple[bool, ...]:

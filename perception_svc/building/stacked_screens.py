@@ -15,7 +15,7 @@ _MOST_COMPARED = 60
 def hide_earlier_screens(page: Page) -> None:
     if page.web:
         return
-    for parent in page.views:
+    for parent in (view for view in page.views if len(view.children) > 1):
         layers = [
             child
             for child in parent.children

@@ -1,6 +1,8 @@
 """Links a tree's nodes to their parents and children, in reading order, with their windows."""
 
+from collections.abc import Iterable
 from functools import reduce
+from itertools import accumulate
 
 from perception_svc.building.pinned_columns import join_pinned_columns
 from perception_svc.building.view import View
@@ -36,6 +38,13 @@ class Page:
         """The view and its descendants."""
         return self.views[view.order : view.end]
 
+    def counts_before(self, views: Iterable[View]) -> list[int]:
+        """For each order, and for the end, how many of these views come before it."""
+        counts = [0] * (len(self.views) + 1)
+        for view in views:
+            counts[view.order + 1] += 1
+        return list(accumulate(counts))
+
     def _cover(self, views: list[View]) -> None:
         """A web driver tests what is covered. On a phone it follows from the windows."""
         overlays = [view for view in views if view.layer is view and view.window in OVERLAYS]
@@ -47,7 +56,7 @@ class Page:
             elif self.keyboard and self.keyboard.has_centre_of(view.box):
                 view.covered = view.window != pb.WINDOW_SYSTEM_DIALOG
             elif overlays:
-                view.covered = any(_is_beneath(view, overlay) for overlay in overlays)
+                view.covered = any(_is_beneath(view, overlay) for overlay in reversed(overlays))
 
 
 def _is_behind(view: View, dialog: View) -> bool:

@@ -200,6 +200,10 @@ def _badge_or_cross(line: str) -> bool:
 
 def _shown_lines(widget: Widget, page: Page, gap: str = " ") -> list[str]:
     """Its lines of text, the main one first."""
+    if len(widget.parts) == 1:
+        view = widget.view
+        widget.titled = bool(view.text) and _rank(view, view.text, view, page) == 0
+        return [view.text] if view.text else []
     lines: list[tuple[View, str]] = []
     for part in widget.parts:
         if lines and part.node.inline:

@@ -42,8 +42,16 @@ class Attributes:
         self._texts: dict[tuple[str, str], Sequence[str]] = {}
         self._items: dict[str, tuple[int, int]] = {}
 
-    def element_fits(self, element: Element, selector: Selector) -> bool:
-        """By the attributes that a recording does not use to name it."""
+    def fitting(
+        self, elements: Sequence[Element], found: list[int], selector: Selector
+    ) -> list[int]:
+        """Those that fit by the attributes that a recording does not use to name an element."""
+        placed, shown = selector.column or selector.form, selector.text or selector.value
+        if not (selector.link or selector.states or placed or shown or selector.patterns):
+            return found
+        return [at for at in found if self._element_fits(elements[at], selector)]
+
+    def _element_fits(self, element: Element, selector: Selector) -> bool:
         return (
             (not selector.link or element.link == selector.link)
             and all(state in STATES and STATES[state](element.state) for state in selector.states)

@@ -32,7 +32,8 @@ def fingerprint(
     position: int, selector: Selector, screen: Screen, *, numbers_matter: bool, by_place: bool
 ) -> Fingerprint:
     element = screen.elements[position]
-    row = [e for e in screen.elements if element.item and row_of(e) == row_of(element)]
+    item, number = element.item, element.list
+    row = [e for e in screen.elements if e.item == item and e.list == number] if item else []
     entry = Entries(screen).kind(element)
     known = Fingerprint(place=COUNTED if by_place else entry or place(element))
     if element.interactive and may_change_data(element) and not only_dismisses(element, screen):
@@ -89,6 +90,8 @@ def _is_a_command(other: Element, beside: Element) -> bool:
 def _link(element: Element, screen: Screen) -> str:
     """Where it leads, if that tells it from every other link, and holds no token."""
     link = destination(element.link, screen.location)
+    if not link:
+        return ""
     shared = any(e.link == link and not same(e.label, element.label) for e in screen.elements)
     return "" if shared or len(link) > _LONGEST_LINK or _TOKEN.search(link) else link
 
@@ -113,7 +116,9 @@ def clues(recorded: Recorded, position: int) -> list[str]:
     element, section = screen.elements[position], selector.section or known.section
     link = destination(element.link, screen.location)
     near = [] if selector.row else list(map(normalize, known.near))
-    around = list(map(normalize, neighbours(position, screen))) if near else []
+    around = (
+        list(map(normalize, neighbours(position, screen))) if recorded.shows_a_neighbour else []
+    )
     held = {
         "id": recorded.has_its_id(element),
         "link": link and known.link in (link, mask_numbers(link.partition("?")[0])),

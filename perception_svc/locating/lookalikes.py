@@ -6,7 +6,7 @@ from trodden_core.v1 import tree_pb2 as pb
 from trodden_core.v1.screen_pb2 import Element
 
 _TAPPED = BUTTONS | {pb.ROLE_ROW}
-_FAMILIES = (_TAPPED, TOGGLES, TEXTS)
+_FAMILIES = {role: family for family in (_TAPPED, TOGGLES) for role in family}
 
 
 def interchangeable(role: pb.Role.ValueType, element: Element) -> bool:
@@ -15,7 +15,7 @@ def interchangeable(role: pb.Role.ValueType, element: Element) -> bool:
         return True
     if role in TEXTS or role == pb.ROLE_IMAGE:
         return element.role in TEXTS | _TAPPED
-    return any(role in family and element.role in family for family in _FAMILIES)
+    return element.role in _FAMILIES.get(role, ())
 
 
 def could_be_taken_for(label: str, other: str) -> float:

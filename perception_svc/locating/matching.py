@@ -104,8 +104,7 @@ class Matcher:
         if selector.css or selector.test_id or selector.region:
             return []
         elements = self.screen.elements
-        found = [at for at in found if self.attributes.element_fits(elements[at], selector)]
-        return self._related(elements, found, selector)
+        return self._related(elements, self.attributes.fitting(elements, found, selector), selector)
 
     def answer_to(self, selector: Selector) -> CssMatches | None:
         """What the page has found for its CSS or test id. None if the page has no say in it."""
@@ -147,7 +146,7 @@ class Matcher:
 
     @cached_property
     def _by_tree(self) -> list[Element]:
-        return [by_tree(element) for element in self.screen.elements]
+        return [by_tree(each) if each.pixels else each for each in self.screen.elements]
 
     def _candidates(self, selector: Selector) -> list[int]:
         by_css = self.answer_to(selector) is not None
@@ -156,20 +155,23 @@ class Matcher:
         elements, key, icon = self.pool(selector), selector.key, selector.icon
         role = 0 if by_css and kind_word(selector) in REGIONS else selector.role
         name, section = normalize(selector.name), normalize(selector.section)
+        pixels, row = selector.pixels, selector.row
+        test_id = "" if by_css else selector.test_id
+        windows = {in_dialog for in_dialog in (True, False) if _fits_window(selector, in_dialog)}
         found = [
             position
             for position, element in enumerate(elements)
             if (not role or element.role == role)
-            and (element.pixels if selector.pixels else not element.drawn)
+            and (element.pixels if pixels else not element.drawn)
             and (not name or _has_name(element, name) or _reads(element, selector.name))
             and (not key or element.key == key)
-            and (by_css or not selector.test_id or _has_test_id(element, selector.test_id))
+            and (not test_id or _has_test_id(element, test_id))
             and (not icon or element.icon_hint == icon)
-            and (not selector.row or in_row(element, selector.row))
+            and (not row or in_row(element, row))
             and (not section or _is_under(element, section))
-            and _fits_window(selector, element.window in DIALOGS)
-            and self.attributes.element_fits(element, selector)
+            and (element.window in DIALOGS) in windows
         ]
+        found = self.attributes.fitting(elements, found, selector)
         if name:
             found = [at for at in found if is_called(elements[at].label, name)] or found
         if _by_place_alone(selector):
@@ -257,8 +259,10 @@ def _has_name(element: Element, name: str) -> bool:
 
 
 def _reads(element: Element, name: str) -> bool:
+    if not element.pixels:
+        return False
     labels = (element.label, mask_numbers(element.label)) if "#" in name else (element.label,)
-    return element.pixels and any(same_name(label, name) for label in labels)
+    return any(same_name(label, name) for label in labels)
 
 
 def _has_test_id(element: Element, test_id: str) -> bool:

@@ -7,6 +7,7 @@ from perception_svc.locating.appearance import lookalike
 from perception_svc.locating.fingerprints import clues
 from perception_svc.locating.lookalikes import could_be_taken_for, interchangeable
 from perception_svc.locating.matching import Matcher, at_item, one_of_equal_links
+from trodden_core.collector import collector_paused
 from trodden_core.datamodel.roles import DIALOGS, FORM_CONTROLS, TEXTS
 from trodden_core.identity.healing import Recorded
 from trodden_core.lexicon import lexicon
@@ -36,6 +37,7 @@ class _Fit(NamedTuple):
         return sum(_WEIGHTS[clue] for clue in self.shared)
 
 
+@collector_paused()
 def relocate(request: RelocateRequest) -> RelocateResponse:
     screen, recorded = request.screen, Recorded(request.target, request.screen)
     fits = sorted(_fits(recorded), key=lambda fit: -fit.score)
@@ -54,7 +56,7 @@ def relocate(request: RelocateRequest) -> RelocateResponse:
 
 
 def _fits(recorded: Recorded) -> list[_Fit]:
-    elements, selector = recorded.screen.elements, recorded.selector
+    elements, selector = list(recorded.screen.elements), recorded.selector
     positions = at_item(elements, list(range(len(elements))), selector.item)
     positions = [position for position in positions if _eligible(recorded, elements[position])]
     positions = Matcher(recorded.screen).in_place(positions, selector)

@@ -194,7 +194,8 @@ def _by_position(
     element: Element, screen: Screen, asked: Ordinal | None, *, quoted: bool
 ) -> tuple[_Fields, _Fields]:
     """Only what the step gave, or what every row would share, may be named."""
-    others = [e for e in screen.elements if e.list == element.list and e.item != element.item]
+    number, item = element.list, element.item
+    others = [e for e in screen.elements if e.list == number and e.item != item]
     shared_label = any(same(other.label, element.label) for other in others)
     shared_key = not others or any(other.key == element.key for other in others)
     key = stable_key(element.key) if shared_key else ""
@@ -256,12 +257,10 @@ def _row(element: Element, screen: Screen, anchors: Sequence[str]) -> tuple[str,
     """
     texts = [text for text in element.row if not same(caption(text), element.label)]
     named = _given_texts(element, anchors)
-    others = {
-        other.item: set(map(normalize, other.row))
-        for other in screen.elements
-        if other.list == element.list and other.item != element.item
-    }
-    alike = [row for row in others.values() if row.issuperset(map(normalize, named))]
+    number, item = element.list, element.item
+    others = {e.item: e for e in screen.elements if e.list == number and e.item != item}
+    rows = (set(map(normalize, other.row)) for other in others.values())
+    alike = [row for row in rows if row.issuperset(map(normalize, named))]
     asked = set(lexicon().words(" ".join(anchors))) - set(lexicon().words(element.label))
 
     def weakness(text: str) -> tuple[bool, ...]:

@@ -1,10 +1,8 @@
 """Reads everything that a run needs, and makes the executor's jobs from it."""
 
-import gc
 import glob
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
@@ -26,6 +24,7 @@ from trodden.suites.selection import describe_selection, select_cases
 from trodden_core.cases import baselines
 from trodden_core.cases.exactness import needs_no_script
 from trodden_core.cases.flow import walk
+from trodden_core.collector import collector_paused
 from trodden_core.datamodel.placement import platform_of
 from trodden_core.lexicon import LexiconError, lexicon
 from trodden_core.rpc.blobs import MAX_BLOB_BYTES
@@ -124,19 +123,7 @@ class Suite:
     chosen: list[CaseFile] = field(default_factory=list)
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Reading makes many objects and no garbage, and searching them took a third of its time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_collector_paused()
+@collector_paused()
 def load_suite(options: RunOptions, *, need_device: bool = True) -> Suite:
     """Raises `InputError` for a mistake that concerns no one case."""
     suite = outline_suite(options)
@@ -144,7 +131,7 @@ def load_suite(options: RunOptions, *, need_device: bool = True) -> Suite:
     return suite
 
 
-@_collector_paused()
+@collector_paused()
 def outline_suite(options: RunOptions) -> Suite:
     """With its cases found and chosen, and as yet no entries."""
     try:
@@ -160,7 +147,7 @@ def outline_suite(options: RunOptions) -> Suite:
     return suite
 
 
-@_collector_paused()
+@collector_paused()
 def load_cases(
     suite: Suite, chosen: Iterable[CaseFile], options: RunOptions, need_device: bool
 ) -> None:

@@ -5,7 +5,7 @@ from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import accumulate, chain, groupby, pairwise
 
 from trodden_core.identity.words import GESTURES, KINDS, RELATIONS, VERBS, Word, words_of
 from trodden_core.lexicon.ordinals import ORDINAL, position
@@ -76,6 +76,21 @@ class Clause:
         return found
 
     @cached_property
+    def naming_words(self) -> list[Word]:
+        """Those before any purpose, with the words for a search field last."""
+        words = (word for word in self.words if word.span.start < self.purpose)
+        return sorted(words, key=lambda word: "search_field" in word.lists)
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset(word.stem for word in self.words)
+
+    @cached_property
+    def compounds(self) -> frozenset[str]:
+        """Each two neighbouring tokens, written as one."""
+        return frozenset(map("".join, pairwise(self.tokens)))
+
+    @cached_property
     def plain(self) -> list[Word]:
         """The unquoted words before any purpose, as in "to open the summary"."""
         return [w for w in self.words if not self.is_quoted(w) and w.span.start < self.purpose]
@@ -116,12 +131,12 @@ class Clause:
         """The action by which it touches a control."""
         return next((name for name in GESTURES if self.says(name)), "tap")
 
-    @property
+    @cached_property
     def points(self) -> bool:
         """Whether its verb only points, as "tap" does, so that a label follows."""
         return self.verb is not None and bool(self.verb.lists & _POINTING) and not self.verb.is_verb
 
-    @property
+    @cached_property
     def chooses(self) -> bool:
         """Whether what it names is an option: after "choose" or "set", or a datum by itself."""
         if self.verb is None:
@@ -130,10 +145,18 @@ class Clause:
 
     def says(self, *lists: str) -> bool:
         """Whether it has a phrase of one of these grammar lists, outside its quotations."""
-        return any(not word.lists.isdisjoint(lists) for word in self.plain)
+        return not self._lists.isdisjoint(lists)
+
+    @cached_property
+    def _lists(self) -> frozenset[str]:
+        return frozenset(name for word in self.plain for name in word.lists)
 
     def means(self, concepts: frozenset[str]) -> bool:
-        return any(word.concepts & concepts for word in self.plain)
+        return not self._concepts.isdisjoint(concepts)
+
+    @cached_property
+    def _concepts(self) -> frozenset[str]:
+        return frozenset(concept for word in self.plain for concept in word.concepts)
 
     def is_quoted(self, word: Word) -> bool:
         return bool(self.pieces[word.span.start].quotation)
@@ -155,7 +178,8 @@ class Clause:
         return [span for span in spans if not self._cuts(span)]
 
     def tokens_of(self, text: str) -> frozenset[int]:
-        return frozenset(at for span in self.find(tokenize(text)) for at in span)
+        spans = self.find(tokenize(text))
+        return frozenset(chain.from_iterable(spans))
 
     def touching(self, tokens: frozenset[int]) -> list[Word]:
         """The unquoted words beside an unquoted name, which may be part of it."""

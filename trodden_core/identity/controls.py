@@ -47,13 +47,15 @@ def is_twin(one: Element, other: Element) -> bool:
 
 def is_entry(element: Element) -> bool:
     """Whether its label is its row's own text, so that it stands for the row."""
-    return bool(element.label) and element.label in element.row
+    return bool(label := element.label) and label in element.row
 
 
 def is_menu_button(element: Element) -> bool:
     """Whether it shows a menu's icon. A page may make such a button of a checkbox."""
+    if element.icon_hint not in ("menu", "more"):
+        return False
     drops = element.role not in TOGGLES or element.state.HasField("expanded")
-    return element.icon_hint in ("menu", "more") and drops and not lexicon().commits(element.label)
+    return drops and not lexicon().commits(element.label)
 
 
 def may_change_data(element: Element) -> bool:

@@ -38,9 +38,11 @@ _LETTER = re.compile(r"[^\W\d_]")
 def in_row(element: Element, row: str, *, drawn: bool = False) -> bool:
     """Whether its row has each text that a selector's `row` gives, as written."""
     alike = same_name if drawn or element.drawn else same
-    return any(
-        all(any(alike(own, text) for own in element.row) for text in texts)
-        for texts in ([row], row_texts(row))
+    cells = element.row[:]
+    if any(alike(own, row) for own in cells):
+        return True
+    return (texts := row_texts(row)) != [row] and all(
+        any(alike(own, text) for own in cells) for text in texts
     )
 
 
@@ -61,6 +63,7 @@ class Recorded:
         self.icon = self.selector.icon or self.known.icon
         self.meaning = self.label or self.icon.replace("_", " ")
         self._words, self._entries = lexicon(), Entries(screen)
+        self._synonyms, self._is_a_command = cache(synonyms), cache(_is_a_command)
 
     def objection(self, element: Element) -> str | None:
         """Why the element is surely another one, so that not even a model may choose it."""
@@ -83,7 +86,7 @@ class Recorded:
         if self._differs_by_a_count(old, new, element):
             return "differs only in a count"
         if self._is_a_command(old) or not self.entry(element):
-            if _numbers(old) == _numbers(new) and synonyms(old, new):
+            if _numbers(old) == _numbers(new) and self._synonyms(old, new):
                 rivalled = any(self._words.same_meaning(r, new) for r in self.known.rivals)
                 return None if rivalled else "means the same"
             if self._is_its_icon(old, element):
@@ -107,8 +110,9 @@ class Recorded:
         """Whether a command that stood alone would become one row's own."""
         if self.selector.row or self.selector.item or not element.row or element.navigation:
             return False
-        is_button = element.role in (pb.ROLE_BUTTON, pb.ROLE_LINK) and not names_its_row(element)
-        return is_button and self._words.commits(self.meaning or self.key)
+        is_button = element.role in (pb.ROLE_BUTTON, pb.ROLE_LINK)
+        commits = is_button and self._words.commits(self.meaning or self.key)
+        return commits and not names_its_row(element)
 
     def other_row(self, element: Element) -> str | None:
         """An element in no row may serve the recorded one from a menu, while that row is there."""
@@ -141,6 +145,12 @@ class Recorded:
         return rows[row_of(element)] == 1 and (len(rows) == 1 or bool(in_one_row))
 
     @cached_property
+    def shows_a_neighbour(self) -> bool:
+        """Whether any label of the screen is one that stood near the target."""
+        near = set() if self.selector.row else set(map(normalize, self.known.near))
+        return bool(near) and any(normalize(each.label) in near for each in self.screen.elements)
+
+    @cached_property
     def _rows_with_its_id(self) -> Counter[tuple[int, int]]:
         return Counter(row_of(e) for e in self.screen.elements if e.key == self.key)
 
@@ -166,9 +176,6 @@ class Recorded:
         if unheaded and (self.has_its_id(element) or self._shows(section)):
             return None
         return f'{describe_element(element)} is not under "{section}"'
-
-    def _is_a_command(self, label: str) -> bool:
-        return any(map(self._words.is_verb, self._words.terms(label)))
 
     def _has_its_title(self, element: Element) -> bool:
         """The row "Ann" is not the row "Bob" that names Ann in another column."""
@@ -205,8 +212,8 @@ class Recorded:
         old, new = normalize(self.label), normalize(element.label)
         if "#" in old and (self.selector.role in TEXTS or self.known.place == COUNTED):
             new = mask_numbers(new)
-        titles = element.row[:1] if self.selector.row else []
-        for text in map(normalize, (*row_texts(self.selector.row), *titles)):
+        titles = (*row_texts(self.selector.row), *element.row[:1]) if self.selector.row else ()
+        for text in map(normalize, titles):
             bare = [_without(text, label) for label in (old, new)]
             if all(map(_LETTER.search, bare)):
                 old, new = bare
@@ -281,7 +288,7 @@ class Entries:
 
     def kind(self, element: Element) -> str:
         """IN_LIST for a text of a row, IN_MENU if the row is nothing but that control, else ""."""
-        if element.navigation or not any(same(element.label, text) for text in element.row):
+        if element.navigation or normalize(element.label) not in map(normalize, element.row[:]):
             return ""
         if not self._is_bare(element):
             return IN_LIST
@@ -304,6 +311,10 @@ class Entries:
         """Where most other entries say such things as Help and Log out, the list holds no data."""
         leads = (members[0] for members in self.rows.members.values())
         return Counter(e.list for e in leads if self._is_bare(e) and _is_known_command(e.label))
+
+
+def _is_a_command(label: str) -> bool:
+    return any(map(lexicon().is_verb, lexicon().terms(label)))
 
 
 def _is_known_command(label: str) -> bool:

@@ -3,18 +3,16 @@
 from collections.abc import Sequence
 
 from trodden_core.identity.clause import Clause
-from trodden_core.identity.controls import may_change_data
 from trodden_core.identity.words import Word
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.terms import is_han
-from trodden_core.v1.screen_pb2 import Element
 
 
-def kind_nouns(clause: Clause, name: frozenset[int], element: Element) -> frozenset[int]:
+def kind_nouns(clause: Clause, name: frozenset[int], *, harmless: bool) -> frozenset[int]:
     """The tokens of such nouns, beside the tokens that name the element or its row.
 
     Quotes, a capital or another script show where the name begins. A capital does not show where
-    it ends, so only a control that changes nothing may be "the Rides forum".
+    it ends, so only a `harmless` control, which changes nothing, may be "the Rides forum".
     """
     if not (name and clause.words):
         return frozenset()
@@ -28,7 +26,7 @@ def kind_nouns(clause: Clause, name: frozenset[int], element: Element) -> frozen
     is_a_pronoun = any("pronoun" in word.lists and name == set(word.span) for word in plain)
     has_an_article = one.capital and clause.tokens[first - 1] == "the"
     ends = other.quotation or is_a_pronoun or _differ(other.text, after)
-    ends = ends or (has_an_article and not may_change_data(element))
+    ends = ends or (has_an_article and harmless)
     nouns = [*(before if begins else ()), *(after if ends else ())]
     return frozenset(at for word in nouns for at in word.span)
 

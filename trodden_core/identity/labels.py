@@ -1,8 +1,9 @@
 """Matches an element's label against a step's text, word by word."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 from trodden_core.datamodel.roles import INPUTS
 from trodden_core.identity.clause import Clause, join
@@ -15,8 +16,7 @@ from trodden_core.v1.screen_pb2 import Element
 _LONGEST = 300
 
 
-@dataclass(frozen=True)
-class Fit:
+class Fit(NamedTuple):
     tokens: frozenset[int] = frozenset()
     """The clause's tokens that the label accounts for."""
     said: tuple[Word, ...] = ()
@@ -61,19 +61,24 @@ def spelt(words: Sequence[Word]) -> str:
     return join(tuple(word.text for word in words))
 
 
-def names_of(element: Element) -> Iterator[str]:
+def names_of(element: Element) -> list[str]:
     """Its label first."""
-    yield element.label[:_LONGEST]
-    yield unnumbered(element.label[:_LONGEST])
-    yield from (alias[:_LONGEST] for alias in element.aliases[:6])
-    glyph = lexicon().icon(element.label) if 0 < len(element.label) <= 3 else ""
-    yield from (icon.replace("_", " ") for icon in (element.icon_hint, glyph) if icon)
-    if element.role in INPUTS:
-        yield from filter(None, (element.value[:_LONGEST], element.input_type))
+    label, is_input = element.label[:_LONGEST], element.role in INPUTS
+    names = [label]
+    if (plain := unnumbered(label)) != label:
+        names.append(plain)
+    if aliases := element.aliases:
+        names += (alias[:_LONGEST] for alias in aliases[:6])
+    if icon := element.icon_hint:
+        names.append(icon.replace("_", " "))
+    if 0 < len(label) <= 3 and (glyph := lexicon().icon(label)):
+        names.append(glyph.replace("_", " "))
+    if is_input:
+        names += filter(None, (element.value[:_LONGEST], element.input_type))
     # The label of a field or a drop-down may only be its value.
-    holds = element.role in INPUTS or element.state.HasField("expanded")
-    if element.key and (holds or not element.label):
-        yield " ".join(term.text for term in lexicon().terms(element.key))
+    if element.key and (is_input or not label or element.state.HasField("expanded")):
+        names.append(" ".join(term.text for term in lexicon().terms(element.key)))
+    return names
 
 
 def fit(
@@ -99,11 +104,13 @@ def fit(
                         said = [Word(text, range(len(phrase)), frozenset(), frozenset(), True)]
                     return Fit(frozenset(span), tuple(said), as_written=True)
     tokens = tokenize(without_count(lexicon().destination(label)))
-    free = [w for w in clause.words if w.span.start < clause.purpose and w.span.start not in taken]
-    free.sort(key=lambda word: "search_field" in word.lists)
+    free = [word for word in clause.naming_words if word.span.start not in taken]
     pairs: list[tuple[Word, Word]] = []
     unsaid = []
     for word in telling(words_of(tokens)):
+        if not word.concepts and word.stem not in clause.stems:
+            unsaid.append(word)
+            continue
         equal = (each for each in free if each.text == word.text)
         alike = (each for each in free if each.same(word))
         near = (e for e in free if loosely and not clause.is_quoted(e) and _will_do(e, word))
@@ -136,28 +143,35 @@ def fit(
 
 def _compound(clause: Clause, word: Word, taken: frozenset[int]) -> range | None:
     """Where the clause writes it as two words, as "file name" for Filename."""
+    if word.text not in clause.compounds:
+        return None
     pairs = (range(at, at + 2) for at in range(clause.purpose - 1) if at not in taken)
     return next((s for s in pairs if "".join(clause.tokens[s.start : s.stop]) == word.text), None)
 
 
 def _pictured(clause: Clause, label: str) -> range | None:
     """Where the clause describes the icon of this meaning, or counts to this number."""
-    known, icon, size = lexicon(), label.replace(" ", "_"), min(len(clause.tokens), clause.purpose)
-    spans = (range(a, b) for a in range(size) for b in range(min(size, a + 4), a, -1))
-    for span in spans if known.is_an_icon(icon) else ():
-        text = join(clause.tokens[span.start : span.stop])
-        if icon in (known.pictured(text), known.icon(text) if len(text) == 1 else ""):
+    known, icon = lexicon(), label.replace(" ", "_")
+    if known.is_an_icon(icon):
+        size = min(len(clause.tokens), clause.purpose)
+        for span in (range(a, b) for a in range(size) for b in range(min(size, a + 4), a, -1)):
+            text = join(clause.tokens[span.start : span.stop])
+            if icon in (known.pictured(text), known.icon(text) if len(text) == 1 else ""):
+                return span
+    if label.endswith(" icon"):
+        shapes = _shapes(label)
+        for word in (each for each in clause.words if each.lists & shapes):
+            if clause.tokens[word.span.stop : word.span.stop + 1] in (("icon",), ("图",)):
+                return word.span
+    for span, at in clause.ordinals.items():
+        if str(at) == label:
             return span
-    shapes = _shapes(label)
-    for word in (each for each in clause.words if shapes and each.lists & shapes):
-        if clause.tokens[word.span.stop : word.span.stop + 1] in (("icon",), ("图",)):
-            return word.span
-    return next((span for span, at in clause.ordinals.items() if str(at) == label), None)
+    return None
 
 
 def _shapes(label: str) -> set[str]:
-    """The lists of words for what the label draws, if it is an icon's name such as "file icon"."""
-    words = words_of(tokenize(label)) if label.endswith(" icon") else ()
+    """The lists of words for what an icon's name, such as "file icon", draws."""
+    words = words_of(tokenize(label))
     return {name for word in words[:1] for name in word.lists if name.startswith("shape_")}
 
 

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, partial
 from itertools import chain, pairwise, takewhile
 
@@ -10,7 +10,8 @@ from trodden_core.datamodel.actions import text_of
 from trodden_core.datamodel.roles import INPUTS
 from trodden_core.identity.clause import Clause, join
 from trodden_core.identity.controls import is_twin, may_change_data
-from trodden_core.identity.labels import fit
+from trodden_core.identity.kind_nouns import kind_nouns
+from trodden_core.identity.labels import fit, names_of
 from trodden_core.identity.places import Place, places
 from trodden_core.identity.rows import Phrase, Row, Rows, row_of
 from trodden_core.identity.words import Word, words_in, words_of
@@ -54,7 +55,11 @@ class Mentions:
         """The tokens of the values that the step has already entered."""
         self.fit = cache(partial(fit, clause))
         """Each row of a list has the same labels, which are matched once."""
+        self._is_said = cache(lambda name: bool(self.fit(name, loosely=True).said))
+        self._kind_nouns = cache(partial(kind_nouns, clause))
+        self._spans = cache(partial(_spans, clause))
         self._unstruck: dict[frozenset[int], list[Word]] = {}
+        self._of_row: dict[Row, frozenset[int]] = {}
 
     def reading(self, clause: Clause) -> "Mentions":
         """Another clause in the same circumstances."""
@@ -62,11 +67,18 @@ class Mentions:
             return self
         return Mentions(clause, self.screen, self._history, self._fill, self._earlier, self.rows)
 
+    def has_a_name_of(self, element: Element) -> bool:
+        """Whether the clause says any word of its names, however loosely."""
+        return any(map(self._is_said, names_of(element)))
+
+    def kind_nouns(self, name: frozenset[int], element: Element) -> frozenset[int]:
+        return name and self._kind_nouns(name, harmless=not may_change_data(element))
+
     @cached_property
     def labels(self) -> dict[range, list[Element]]:
         """The elements whose whole label, or a control's other name, stands in the clause."""
         found: dict[range, list[Element]] = {}
-        for element in self.screen.elements:
+        for element in self.rows.elements:
             tooltips = element.aliases[:2] if element.interactive and not element.row else ()
             for name in (element.label, *tooltips):
                 for span in self._spans(tokenize(name[:_LONGEST].rstrip(" :：*")), element.pixels):
@@ -131,21 +143,21 @@ class Mentions:
         found: dict[range, set[Row]] = {}
         tokens = self.clause.token_set
         for row, texts, drawn in self.rows.all_texts:
-            for text in (text[:_LONGEST] for text in texts):
-                if drawn or not tokens.isdisjoint(tokenize(text)):
-                    for name in self.rows.names(row, text):
+            for text in texts:
+                if drawn or not tokens.isdisjoint(tokenize(text[:_LONGEST])):
+                    for name in self.rows.names(row, text[:_LONGEST]):
                         for span in self._spans(name, drawn):
                             found.setdefault(span, set()).add(row)
         return found
 
     def of_row(self, element: Element) -> frozenset[int]:
         """The tokens that name its row, unless they are part of another row's longer name."""
-        own = [span for span, rows in self.named_rows.items() if row_of(element) in rows]
-        if not own:
-            return frozenset()
-        others = [span for span in self.named_rows if span not in own]
-        whole = (span for span in own if not any(_is_within(span, other) for other in others))
-        return frozenset(at for span in whole for at in span)
+        if (row := row_of(element)) not in self._of_row:
+            own = [span for span, rows in self.named_rows.items() if row in rows]
+            others = [span for span in self.named_rows if span not in own]
+            whole = (span for span in own if not any(_is_within(span, other) for other in others))
+            self._of_row[row] = frozenset(chain.from_iterable(whole))
+        return self._of_row[row]
 
     @cached_property
     def places(self) -> list[Place]:
@@ -217,9 +229,11 @@ class Mentions:
 
     def is_header(self, element: Element) -> bool:
         """Whether it heads a column of a table."""
+        if element.list:
+            return False
         columns = (name for region in self.holders(element) for name in region.columns)
         ticks_all = element.role == tree_pb2.ROLE_CHECKBOX
-        return not element.list and any(ticks_all or same(name, element.label) for name in columns)
+        return any(ticks_all or same(name, element.label) for name in columns)
 
     def headings(self, element: Element) -> list[str]:
         """The titles of its cell, form and sections, the innermost first."""
@@ -303,16 +317,16 @@ class Mentions:
         adding = [label for label in labels if lexicon().means(label[:40], "add")]
         return _vocabulary([*self._surroundings, *adding]) - {"add"}
 
-    def _spans(self, phrase: Phrase, drawn: bool) -> Iterator[range]:
-        clause = self.clause
-        if (not drawn and clause.token_set.isdisjoint(phrase)) or all(map(is_mark, phrase)):
-            return
-        spans = clause.find(phrase)
-        if drawn and not spans:  # OCR wavers over spaces and characters that look alike.
-            ends = range(len(clause.tokens) + 1)
-            runs = (range(a, b) for a in ends for b in ends[a + 1 : a + len(phrase) + 3])
-            spans = [run for run in runs if same_name(join(phrase), clause.text(run))]
-        yield from (span for span in spans if span.start < clause.purpose)
+
+def _spans(clause: Clause, phrase: Phrase, drawn: bool) -> Sequence[range]:
+    if (not drawn and clause.token_set.isdisjoint(phrase)) or all(map(is_mark, phrase)):
+        return ()
+    spans = clause.find(phrase)
+    if drawn and not spans:  # OCR wavers over spaces and characters that look alike.
+        ends = range(len(clause.tokens) + 1)
+        runs = (range(a, b) for a in ends for b in ends[a + 1 : a + len(phrase) + 3])
+        spans = [run for run in runs if same_name(join(phrase), clause.text(run))]
+    return [span for span in spans if span.start < clause.purpose]
 
 
 def _vocabulary(texts: Iterable[str]) -> set[str]:

@@ -21,7 +21,6 @@ from trodden_core.identity.controls import (
     only_dismisses,
     says,
 )
-from trodden_core.identity.kind_nouns import kind_nouns
 from trodden_core.identity.labels import Fit, Reading, names_of, spelt
 from trodden_core.identity.mentions import Mentions
 from trodden_core.identity.rows import Rows, parts, row_of, serves_a_row
@@ -169,8 +168,7 @@ class Naming:
         return any(own.isdisjoint(span) or own <= set(span) for span in self.clause.ordinals)
 
     def has_words_of(self, element: Element) -> bool:
-        fits = (self.found.fit(name, loosely=True) for name in names_of(element))
-        return bool(self.found.of_row(element)) or any(label.said for label in fits)
+        return bool(self.found.of_row(element)) or self.found.has_a_name_of(element)
 
     def unknown(self, element: Element) -> list[Word]:
         """The clause's words that are neither grammar, nor the element's row, nor around it."""
@@ -216,11 +214,11 @@ class Naming:
         clause, found = self.clause, self.found
         chosen = element.role == tree_pb2.ROLE_RADIO or (clause.chooses and not element.navigation)
         is_strict = chosen or (clause.points and not clause.says("icon"))
-        loosely = not (may_change_data(element) and is_strict)
+        loosely = not (is_strict and may_change_data(element))
         label = found.fit(name, loosely=loosely, exactly=self._is_record(element) or chosen)
         row = found.of_row(element)
         own = row or (label.tokens if label.as_written and not may_change_data(element) else row)
-        words = found.unstruck(label.tokens | row | kind_nouns(clause, own, element))
+        words = found.unstruck(label.tokens | row | found.kind_nouns(own, element))
         return Reading(name, label, row, words)
 
     def _against(self, element: Element, reading: Reading, judged: bool) -> str | None:

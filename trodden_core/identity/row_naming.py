@@ -4,7 +4,6 @@ from itertools import pairwise
 
 from trodden_core.datamodel.roles import TOGGLES
 from trodden_core.identity.controls import is_entry, is_twin, may_change_data
-from trodden_core.identity.kind_nouns import kind_nouns
 from trodden_core.identity.labels import fit, names_of
 from trodden_core.identity.mentions import Mentions
 from trodden_core.identity.rows import Row, row_of, serves_a_row
@@ -38,7 +37,7 @@ def missing_row(found: Mentions, element: Element, label: frozenset[int]) -> str
     clause, own = found.clause, found.of_row(element)
     words = [
         word
-        for word in found.unstruck(own | label | kind_nouns(clause, own, element))
+        for word in found.unstruck(own | label | found.kind_nouns(own, element))
         if word != clause.verb
     ]
     left = found.unexplained(words, element)

@@ -34,9 +34,14 @@ class Rows:
         self._screen = screen
 
     @cached_property
+    def elements(self) -> list[Element]:
+        """The screen's. Protobuf makes a new object at every access, unless one is kept."""
+        return list(self._screen.elements)
+
+    @cached_property
     def members(self) -> dict[Row, list[Element]]:
         found: dict[Row, list[Element]] = {}
-        for element in self._screen.elements:
+        for element in self.elements:
             if element.list:
                 found.setdefault(row_of(element), []).append(element)
         return found

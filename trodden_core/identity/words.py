@@ -1,12 +1,13 @@
 """Groups the tokens of a label or a step into words and the lexicon's phrases."""
 
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
 
 from trodden_core.lexicon import Lexicon, Term, lexicon
 from trodden_core.lexicon.terms import stem, units
-from trodden_core.lexicon.tokens import is_literal, is_mark, tokenize
+from trodden_core.lexicon.tokens import is_literal, is_mark, is_one_word, tokenize
 
 KINDS = frozenset(
     {"button", "icon", "link", "tab", "field", "search_field", "multiline", "toggle", "dropdown"}
@@ -33,8 +34,7 @@ _GRAMMAR = (
 _LONGEST_PHRASE = 8
 
 
-@dataclass(frozen=True)
-class Word:
+class Word(NamedTuple):
     text: str
     """Singular and in lower case, unless it is literal."""
     span: range
@@ -96,15 +96,17 @@ def telling(words: Sequence[Word]) -> list[Word]:
 
 @lru_cache(maxsize=16384)
 def _words(known: Lexicon, tokens: tuple[str, ...]) -> tuple[Word, ...]:
+    if len(tokens) == 1 and is_one_word(tokens[0]) and len(parts := units(tokens[0])) == 1:
+        return (_word(known, parts, range(1), known.lists_with(parts)),)
     lists = [set[str]() for _ in tokens]
-    for start in range(len(tokens)):
-        for span, parts in _phrases(tokens, start):
+    starting = [list(_phrases(tokens, start)) for start in range(len(tokens))]
+    for span, parts in chain.from_iterable(starting):
+        if listed := known.lists_with(parts):
             for at in span:
-                lists[at] |= known.lists_with(parts)
+                lists[at] |= listed
     words, start = [], 0
     while start < len(tokens):
-        token = tokens[start]
-        phrases = list(_phrases(tokens, start))
+        token, phrases = tokens[start], starting[start]
         span, parts = next(
             (each for each in reversed(phrases) if known.concepts_of(each[1])),
             phrases[0] if phrases else (range(start, start + 1), (token,)),

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from trodden_core.lexicon.tokens import is_one_word
+
 _CAMEL = re.compile(r"(?<=[A-Za-z][a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _APOSTROPHE = re.compile(r"(?<=[a-z])['’](?:s\b)?")
 _UNIT = re.compile(r"[\u3400-\u9fff]|\d+|[^\W\d_\u3400-\u9fff]+")
@@ -41,6 +43,8 @@ def is_han(text: str) -> bool:
 @lru_cache(maxsize=16384)
 def units(text: str) -> tuple[str, ...]:
     """Singular lower-case words, numbers and single Chinese characters."""
+    if is_one_word(text) and text[1:].islower():
+        return (_singular(text.lower()),)
     plain = _CAMEL.sub(" ", unicodedata.normalize("NFKC", text)).casefold()
     return tuple(map(_singular, _UNIT.findall(_APOSTROPHE.sub("", plain))))
 
@@ -92,6 +96,8 @@ class Segmenter:
     def cut(self, text: str) -> tuple[Term, ...]:
         """Its terms without the filler, unless it is nothing but filler."""
         parts = units(text)
+        if len(parts) == 1:
+            return (self._term(parts),)
         terms: list[Term] = []
         filler: list[Term] = []
         start, in_unknown_han = 0, False

@@ -24,6 +24,8 @@ _POINTERS = frozenset([*_DIRECTIONS, *"".join(_SIGNS)])
 @lru_cache(maxsize=16384)
 def spell(text: str) -> tuple[str, ...]:
     """Words, numbers, single Chinese characters and single marks, in their own letter case."""
+    if is_one_word(text):
+        return (text,)
     plain = _NUMBER_SIGN.sub(" ", tidy(fold_glyphs(text)).translate(_DASHES))
     return tuple(_TOKEN.findall(plain))
 
@@ -31,7 +33,12 @@ def spell(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=16384)
 def tokenize(text: str) -> tuple[str, ...]:
     """The tokens by which two texts are the same or not."""
-    return tuple(token.casefold() for token in spell(text))
+    return tuple(map(str.casefold, spell(text)))
+
+
+def is_one_word(text: str) -> bool:
+    """Whether it is only ASCII letters, as most labels are, which leaves nothing to cut."""
+    return text.isascii() and text.isalpha()
 
 
 def is_literal(token: str) -> bool:
@@ -40,7 +47,7 @@ def is_literal(token: str) -> bool:
 
 
 def is_mark(token: str) -> bool:
-    return not any(map(str.isalnum, token))
+    return not (token.isalnum() or any(map(str.isalnum, token)))
 
 
 def occurrences(tokens: Sequence[str], phrase: Sequence[str]) -> Iterator[range]:

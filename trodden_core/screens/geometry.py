@@ -6,6 +6,8 @@ from trodden_core.v1.tree_pb2 import Rect
 
 
 class Box(NamedTuple):
+    """The busiest methods avoid `min` and `max`, which take three times as long as comparing."""
+
     left: int
     top: int
     right: int
@@ -25,14 +27,16 @@ class Box(NamedTuple):
 
     @property
     def area(self) -> int:
-        return max(0, self.right - self.left) * max(0, self.bottom - self.top)
+        left, top, right, bottom = self
+        return (right - left) * (bottom - top) if right > left and bottom > top else 0
 
     def union(self, other: "Box") -> "Box":
+        left, top, right, bottom = other
         return Box(
-            min(self.left, other.left),
-            min(self.top, other.top),
-            max(self.right, other.right),
-            max(self.bottom, other.bottom),
+            left if left < self.left else self.left,
+            top if top < self.top else self.top,
+            right if right > self.right else self.right,
+            bottom if bottom > self.bottom else self.bottom,
         )
 
     def has_centre_of(self, other: "Box") -> bool:
@@ -41,11 +45,13 @@ class Box(NamedTuple):
 
     def level_with(self, other: "Box") -> bool:
         """Whether the two are on one line."""
-        shared = min(self.bottom, other.bottom) - max(self.top, other.top)
-        return 2 * shared > min(self.bottom - self.top, other.bottom - other.top)
+        top, bottom = other.top, other.bottom
+        lower = bottom if bottom < self.bottom else self.bottom
+        twice_shared = 2 * (lower - (top if top > self.top else self.top))
+        return twice_shared > bottom - top or twice_shared > self.bottom - self.top
 
     def clip(self, to: "Box") -> "Box":
-        left, top, right, bottom = to  # `min` and `max` take three times as long.
+        left, top, right, bottom = to
         return Box(
             left if left > self.left else self.left,
             top if top > self.top else self.top,
@@ -62,6 +68,9 @@ class Box(NamedTuple):
 
     def scaled(self, factor: float) -> "Box":
         return Box(*(round(side * factor) for side in self))
+
+    def write_to(self, rect: Rect) -> None:
+        rect.left, rect.top, rect.right, rect.bottom = self
 
     def rect(self) -> Rect:
         return Rect(left=self.left, top=self.top, right=self.right, bottom=self.bottom)

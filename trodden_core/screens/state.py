@@ -7,6 +7,7 @@ from trodden_core.v1 import tree_pb2
 from trodden_core.v1.screen_pb2 import Element, Screen
 
 CLOCK = re.compile(r"\d+:\d\d[\d:.]*|\d{13}|\d+ ?(?:s|secs?|seconds?)\b|\d+ ?秒")
+_NO_STATES = (False, False, False, False)
 
 
 def unreadable(screen: Screen) -> str | None:
@@ -35,18 +36,22 @@ def tree_signature(screen: Screen, with_places: bool) -> tuple[object, ...]:
 
 
 def element_signature(element: Element, with_place: bool) -> tuple[object, ...]:
-    state = element.state
+    role, states, typed_in = element.role, _NO_STATES, False
+    if element.HasField("state"):
+        state = element.state
+        states = state.checked, state.selected, state.disabled, state.expanded
+        # Even a dead button takes the focus.
+        typed_in = state.focused and role == tree_pb2.ROLE_FIELD
     return (
-        element.role,
+        role,
         ("", "") if element.pixels else (without_clocks(element.label), element.icon_hint),
         element.value,
-        (state.checked, state.selected, state.disabled, state.expanded),
-        # Even a dead button takes the focus.
-        state.focused and element.role == tree_pb2.ROLE_FIELD,
+        states,
+        typed_in,
         (element.bounds.left, element.bounds.top) if with_place else None,
     )
 
 
 def without_clocks(text: str) -> str:
     """A clock or a countdown changes by itself, and must not make a dead button look alive."""
-    return CLOCK.sub("#", text)
+    return text if text.isalpha() else CLOCK.sub("#", text)

@@ -35,11 +35,13 @@ _JOINED_AFTER, _JOINED_BEFORE = re.compile(r"[-.+][a-z\d]"), re.compile(r"[a-z\d
 
 def tidy(text: str) -> str:
     """The text on one line, as a person would copy it."""
-    return " ".join(_INVISIBLE.sub("", text).split())
+    return " ".join((text if text.isascii() else _INVISIBLE.sub("", text)).split())
 
 
 def fold_glyphs(text: str) -> str:
     """The text with one width and one style of quotes. Case and spacing are kept."""
+    if text.isascii():
+        return text.replace("'", '"').replace("`", '"')
     return unicodedata.normalize("NFKC", text).translate(_QUOTES)
 
 
@@ -50,7 +52,7 @@ def normalize(text: str) -> str:
 
 
 def same(one: str, other: str) -> bool:
-    return normalize(one) == normalize(other)
+    return one == other or normalize(one) == normalize(other)
 
 
 def contains(text: str, part: str) -> bool:
@@ -65,6 +67,8 @@ def has_phrase(text: str, phrase: str) -> bool:
 @lru_cache(maxsize=16384)
 def fold_lines(text: str) -> str:
     """`normalize` for each line, with one kind of dash. The line breaks are kept."""
+    if text.isascii() and "\n" not in text:
+        return normalize(text)
     lines = map(normalize, _CHINESE_COMMA.sub("， ", text).split("\n"))
     return "\n".join(filter(None, lines)).translate(_DASHES)
 

@@ -4,7 +4,7 @@ import calendar
 import re
 from datetime import datetime
 
-from trodden_core.text import normalize
+from trodden_core.text import NUMBER, normalize
 from trodden_core.text.quantities import MONTH, TIME, dates
 
 _WORDS = re.compile(
@@ -21,7 +21,9 @@ _ISO = {"date": "%Y-%m-%d", "month": "%Y-%m", "week": "%G-W%V", "time": "%H:%M"}
 
 def moments(text: str) -> list[datetime]:
     """Each way to read it: two for 04/09/2031, none for other text. A time alone is in year 1."""
-    folded = re.sub(r"(?<=\d)t(?=\d)| of | at ", " ", normalize(text)) if len(text) < 80 else ""
+    if len(text) >= 80 or not NUMBER.search(normalize(text)):
+        return []
+    folded = re.sub(r"(?<=\d)t(?=\d)| of | at ", " ", normalize(text))
     folded = re.sub(
         r"^(?:[上下]午|[早晚]上) ?(.+)", lambda said: _with_half(*said.group(0, 1)), folded
     )

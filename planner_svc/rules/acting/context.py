@@ -1,10 +1,11 @@
 """The state of the step being planned: its intent, its screen and the actions done so far."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
 from functools import cached_property
 from typing import Any
 
+from planner_svc.rules.locating import layout
 from planner_svc.rules.locating.search import Match, Search, SearchResult
 from planner_svc.rules.parsing.masked_text import MaskedText
 from planner_svc.rules.parsing.patterns import pattern
@@ -25,6 +26,8 @@ class StepContext:
         self.history: Sequence[pb.Move] = request.history
         self.masked = MaskedText(request.intent, request.variables)
         self._rows = Rows(self.screen)
+        self._excluded = frozenset(request.excluded)
+        self._namings: dict[Clause, Naming] = {}
 
     @cached_property
     def looking(self) -> list[pb.Move]:
@@ -35,6 +38,9 @@ class StepContext:
     @cached_property
     def opened(self) -> list[Element]:
         return [move.element for move in self.looking if move.action.HasField("tap")]
+
+    def has_opened(self, element: Element) -> bool:
+        return bool(self.opened) and any(element.id == opener.id for opener in self.opened)
 
     @cached_property
     def seen(self) -> Screen:
@@ -82,8 +88,11 @@ class StepContext:
     def rows(self) -> dict[Row, list[Element]]:
         return self._rows.members
 
+    def nth_rows(self, ordinals: Iterable[int]) -> set[Row]:
+        return {row for at in ordinals for row in layout.nth_rows(self._rows, at)}
+
     def usable(self, element: Element) -> bool:
-        return element.id not in self.request.excluded
+        return not self._excluded or element.id not in self._excluded
 
     def search(self, naming: Naming, allowed: Wanted = lambda _: True, **how: Any) -> SearchResult:
         """`how` is the rest of a `Search`."""
@@ -99,15 +108,22 @@ class StepContext:
         fill = self.masked.fill
         clause = Clause.of(self.masked.quoted(part), fill) if isinstance(part, str) else part
         earlier = [*self.request.finished, self.request.intent]
-        rows = self._rows if screen is None or screen is self.screen else None
-        return Naming(clause, screen or self.screen, self.history, fill, earlier, rows)
+        if screen is not None and screen is not self.screen:
+            return Naming(clause, screen, self.history, fill, earlier)
+        if clause not in self._namings:
+            naming = Naming(clause, self.screen, self.history, fill, earlier, self._rows)
+            self._namings[clause] = naming
+        return self._namings[clause]
 
     def controls(self, wanted: Callable[[Element], object]) -> list[Match]:
         return [
-            Match(index, element, 1.0, 1.0)
-            for index, element in enumerate(self.screen.elements)
-            if element.interactive and self.usable(element) and wanted(element)
+            Match(index, element, 1.0, 1.0) for index, element in self._controls if wanted(element)
         ]
+
+    @cached_property
+    def _controls(self) -> list[tuple[int, Element]]:
+        elements = enumerate(self._rows.elements)
+        return [(at, each) for at, each in elements if each.interactive and self.usable(each)]
 
 
 def _hangs_under(upper: Element, lower: Element) -> bool:

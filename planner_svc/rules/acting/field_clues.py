@@ -5,7 +5,7 @@ Words that fit nothing are commentary, unless they bind: a name, a limit, anothe
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from planner_svc.rules.acting.context import StepContext
@@ -81,8 +81,8 @@ class Clues:
     def named(self, field: Element) -> float:
         """How well the words alone fit it, up to about 1."""
         said = (weight * self._fit(name) for name, weight in self._names(field))
-        typed = any(topics(word) & self._of_its_type(field) for word in self.words)
-        return max(*said, _BY_TYPE * typed)
+        typed = bool(self._topics and self._topics & self._of_its_type(field))
+        return max(_BY_TYPE * typed, *said)
 
     def takes(self, field: Element) -> bool:
         value, kind = self.value, field.input_type
@@ -108,6 +108,10 @@ class Clues:
             if topics(word) or not word.lists & KINDS
         ]
 
+    @cached_property
+    def _topics(self) -> set[str]:
+        return {topic for word in self.words for topic in topics(word)}
+
     @property
     def _elements(self) -> Sequence[Element]:
         return self.naming.found.screen.elements
@@ -118,9 +122,12 @@ class Clues:
     def _names(self, field: Element) -> Iterator[tuple[str, float]]:
         yield field.label, 1.0
         yield from ((alias, 0.93) for alias in field.aliases[:3])
-        yield " ".join(term.text for term in lexicon().terms(field.key)), 0.85
+        if field.key:
+            yield " ".join(term.text for term in lexicon().terms(field.key)), 0.85
         if not field.label or field.state.has_popup:
             yield self._caption(field), 0.95
+        if not field.section:
+            return
         alike = self._groups.get((field.section, field.form), [])
         heads = alike[:1] == [field]
         # Of a group's nameless lines, the first that is still empty is the one to fill.
@@ -268,7 +275,7 @@ def _nouns(tokens: Sequence[str], words: Sequence[Word]) -> list[Word]:
             if topics(phrase):
                 break
         word = words[at]
-        own = replace(word, lists=word.lists - topics(word) | topics(phrase))
+        own = word._replace(lists=word.lists - topics(word) | topics(phrase))
         if topics(phrase) or not (word.is_filler or word.lists & RELATIONS):
             found.append(phrase if size > 1 else own)
         at += size

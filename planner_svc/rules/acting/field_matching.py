@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from planner_svc.rules.acting.context import StepContext
 from planner_svc.rules.acting.field_clues import SEARCHING, Clues, topics_in
@@ -79,6 +79,15 @@ class Fields:
 
     def find(self, entry: FieldValue) -> SearchResult:
         """By its label as written, else by whatever else speaks for one field."""
+        if entry not in self._found:
+            self._found[entry] = self._find(entry)
+        return self._found[entry]
+
+    @cached_property
+    def _found(self) -> dict[FieldValue, SearchResult]:
+        return {}
+
+    def _find(self, entry: FieldValue) -> SearchResult:
         if entry.element:
             found = self.step.controls(lambda element: element.id == entry.element)
             return SearchResult([replace(match, guess=True) for match in found])
@@ -149,7 +158,7 @@ class Fields:
         return forms
 
     def _is_free(self, element: Element) -> bool:
-        return all(element.id != other.id for other in self.taken)
+        return not self.taken or all(element.id != other.id for other in self.taken)
 
     def before_search_button(self) -> Match | None:
         """A field that says only what to look for is a search field by the button beside it."""
@@ -186,18 +195,19 @@ class Fields:
         """A field that does not itself say what it is for, close to a text that does."""
         fields = self.step.controls(lambda element: element.role in INPUTS)
         in_use = {normalize(field.element.label) for field in fields}
-        fields.sort(key=lambda field: field.element.y)
+        spots = layout.from_the_top(field.element for field in fields)
         is_caption = cache(partial(_is_caption, naming))
         found = [
-            _nearest(caption, layout.around(caption, fields, lambda field: field.element))
+            _nearest(layout.Spot.of(caption), spots)
             for caption in self.step.screen.elements
             if not caption.interactive and normalize(caption.label.rstrip(":：")) not in in_use
             if is_caption(caption.label)
             if len(fields) == 1 or caption.label not in self.step.screen.titles
         ]
-        nearest = {field.index for field in found if field}
-        vague = [f for f in fields if f.index in nearest and not _kinds_taken(f.element)]
-        free = [f for f in vague if self._is_free(f.element) and not naming.other_row(f.element)]
+        nearest = {field.id for field in found if field}
+        vague = (f for f in fields if f.element.id in nearest and not _kinds_taken(f.element))
+        fitting = (f for f in vague if self._is_free(f.element) and not naming.other_row(f.element))
+        free = list(islice(fitting, 2))
         if len(free) != 1 or (
             naming.has_twin_rows(free[0].element) and naming.wrong_row(free[0].element)
         ):
@@ -340,14 +350,17 @@ def _kinds_taken(field: Element) -> frozenset[str]:
     return lexicon().concepts(f"{field.label} {field.input_type}") & lexicon().trait("datum")
 
 
-def _nearest(caption: Element, fields: Sequence[Match]) -> Match | None:
+def _nearest(caption: layout.Spot, fields: Sequence[layout.Spot]) -> layout.Spot | None:
     """The nearest field on the caption's line or within two lines of it."""
 
-    def distance(field: Match) -> float:
-        across, down = layout.gap(caption, field.element)
-        above = field.element.y < caption.y and not layout.level(caption, field.element)
+    def distance(field: layout.Spot) -> float:
+        across, down = layout.gap(caption, field)
+        above = field.y < caption.y and not layout.level(caption, field)
         return across / 2 + down * (4 if above else 1)
 
-    reach = 2 * (caption.bounds.bottom - caption.bounds.top)
-    nearest = min(fields, key=distance, default=None)
+    reach = 2 * caption.bounds.height
+    band = caption.bounds.grown(0, reach)
+    around = layout.around(caption, fields)
+    near = (f for f in around if f.bounds.bottom >= band.top and f.bounds.top <= band.bottom)
+    nearest = min(near, key=distance, default=None)
     return nearest if nearest and distance(nearest) <= reach else None

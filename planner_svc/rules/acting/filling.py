@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from urllib.parse import unquote_plus, urlsplit
 
 from planner_svc.rules.acting.context import StepContext
@@ -52,7 +53,7 @@ class FillTask:
     opener: str = ""
     """Masked words for a control that leads to the form."""
 
-    @property
+    @cached_property
     def _fields(self) -> Fields:
         return Fields(self.step, self.words, self.filled)
 
@@ -184,7 +185,7 @@ class FillTask:
         sends = element.input_type == "submit" and not opens_a_search(element, self.step.screen)
         if element.role in (*INPUTS, *TOGGLES) or sends:
             return False
-        if element.state.selected or any(element.id == opener.id for opener in self.step.opened):
+        if element.state.selected or self.step.has_opened(element):
             return False
         if not known.commits(label):
             return element.interactive or is_kind(element, "search_field")

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from planner_svc.rules.acting.context import StepContext
 from planner_svc.rules.acting.decisions import Decision, guessed, propose, tap
 from planner_svc.rules.acting.hovering import follow_hovered_link, hover_any, hover_named
-from planner_svc.rules.locating import layout
 from planner_svc.rules.locating.search import Match, SearchResult
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.datamodel.roles import INPUTS, TOGGLES
@@ -128,13 +127,12 @@ def _open(step: StepContext, holders: Sequence[Match]) -> Decision | None:
 
 def _row_menus(step: StepContext, naming: Naming) -> list[Match]:
     """The menu of the one row that the clause names or counts to."""
-    ordinals = naming.clause.ordinals.values()
-    counted = {row for at in ordinals for row in layout.nth_rows(step.screen, at)}
+    counted = step.nth_rows(naming.clause.ordinals.values())
     menus = step.controls(
         lambda e: (
             e.list
-            and _is_menu(e)
             and (row_of(e) in counted or (naming.found.of_row(e) and not is_entry(e)))
+            and _is_menu(e)
         )
     )
     return menus if len(menus) == 1 else []

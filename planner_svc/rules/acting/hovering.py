@@ -2,7 +2,6 @@
 
 from planner_svc.rules.acting.context import StepContext
 from planner_svc.rules.acting.decisions import Decision, guessed, propose, tap
-from planner_svc.rules.locating import layout
 from planner_svc.rules.locating.search import Match
 from trodden_core.datamodel.describe import describe_element
 from trodden_core.identity import Naming
@@ -16,7 +15,7 @@ _MOST_NAMED, _MOST_UNNAMED = 3, 5
 def hover_named(step: StepContext, naming: Naming) -> Decision | None:
     """The row or the menu that the clause names or counts to."""
     ordinals = naming.clause.ordinals.values()
-    counted = {row for at in ordinals for row in layout.nth_rows(step.screen, at)}
+    counted = step.nth_rows(ordinals)
 
     def is_named(element: Element) -> bool:
         in_row = element.list and (row_of(element) in counted or naming.found.of_row(element))

@@ -10,6 +10,7 @@ from planner_svc.rules.acting.filling import ConfirmTask, FillTask
 from planner_svc.rules.acting.tapping import TapTask
 from planner_svc.rules.acting.task_list import Task, Unplannable
 from planner_svc.rules.parsing.masked_text import MAX_LENGTH
+from trodden_core.collector import collector_paused
 from trodden_core.identity import Clause
 from trodden_core.identity.implied import is_a_picker
 from trodden_core.v1 import planner_pb2 as pb
@@ -18,6 +19,7 @@ from trodden_core.v1.action_pb2 import Action
 _ANSWERS = frozenset({"confirm", "done", "cancel"})
 
 
+@collector_paused()
 def plan_next(request: pb.PlanNextRequest) -> pb.PlanNextResponse:
     try:
         if len(request.intent) > MAX_LENGTH:

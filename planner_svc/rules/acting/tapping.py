@@ -78,7 +78,7 @@ class TapTask:
         asks = self.if_opened or lexicon().has_trait(without_masks(clause.text), "submits")
         return asks and clause.verb not in ("visit", "type", "set") and "改" not in clause.text[2:]
 
-    @property
+    @cached_property
     def confirms(self) -> bool:
         verb = self.naming.clause.verb
         return verb is not None and bool(verb.concepts & YES)
@@ -193,28 +193,31 @@ class TapTask:
 
     def _allowed(self, element: Element) -> bool:
         step, clause = self.step, self.naming.clause
-        if any(element.id == opener.id for opener in step.opened) or self._only_selects(element):
+        if step.has_opened(element) or self._only_selects(element):
             return False
-        # After typing, "tap Create" is the form's button, and not a link "Create page".
-        in_part = lexicon().commits(element.label) and not clause.tokens_of(element.label)
-        if self.after and (in_part or not self.clause.verb) and self._leaves_the_form(element):
-            return False
+        if self.after and self._leaves_the_form(element):
+            # After typing, "tap Create" is the form's button, and not a link "Create page".
+            in_part = lexicon().commits(element.label) and not clause.tokens_of(element.label)
+            if in_part or not self.clause.verb:
+                return False
         if self.after and (element.role in INPUTS or element.form not in (0, self.after.form)):
             return self.after.form == 0 and element.role not in INPUTS
         if not element.interactive:
             # A page says which of its parts take a tap, so there a caption is no stand-in field.
             is_no_field = step.screen.whole_page and clause.says("field", "search_field")
-            left = self.naming.found.unstruck(clause.tokens_of(element.label))
-            # Before another verb, 按 means "by", and asks for no press.
-            means_by = self.clause.text.startswith("按") and any(
-                word.concepts & lexicon().verbs for word in left
-            )
-            is_said = (self.clause.verb and not means_by) or not left
-            return bool(is_said) and not (self.after or self.confirms or is_no_field)
+            return not (self.after or self.confirms or is_no_field) and self._asks_for(element)
         if self._is_outside_its_dialog(element):
             return False
         opposed = element.role not in TOGGLES and lexicon().opposed(self.words, meaning(element))
         return not (opposed and self.naming.opposes(element))
+
+    def _asks_for(self, text: Element) -> bool:
+        """Whether the clause asks for a tap, or says nothing but this text."""
+        # Before another verb, 按 means "by", and asks for no press.
+        if self.clause.verb and not self.clause.text.startswith("按"):
+            return True
+        left = self.naming.found.unstruck(self.naming.clause.tokens_of(text.label))
+        return not left or bool(self.clause.verb and not any(word.is_verb for word in left))
 
     def _leaves_the_form(self, element: Element) -> bool:
         """A link sends nothing, and nor does the control that led to the form."""
@@ -226,7 +229,7 @@ class TapTask:
     def _is_outside_its_dialog(self, element: Element) -> bool:
         """With no dialog up, "Tap OK in the dialog" is not the page's own OK."""
         screen, clause, head = self.step.screen, self.naming.clause, self.naming.found.head
-        if screen.HasField("dialog") or self.confirms or not clause.says("dialog"):
+        if not clause.says("dialog") or screen.HasField("dialog") or self.confirms:
             return False
         says_so = any("dialog" in w.lists and w.span.start not in head for w in clause.plain)
         commits = says_so and lexicon().commits(meaning(element))
@@ -295,6 +298,8 @@ class TapTask:
 
     def _acts_on_the_page(self, element: Element) -> bool:
         """For "delete this plant" on a plant's page: the link whose address says "delete" too."""
+        if not element.link:
+            return False
         known = lexicon()
         action = known.concepts(element.link.rstrip("/").rpartition("/")[2])
         has_an_object = (

@@ -307,6 +307,6 @@ def _is_field(step: StepContext, description: str) -> bool:
 
 def _is_label(step: StepContext, words: str) -> bool:
     """Whether a control says the whole clause, as "Search by image" or "Set as default" may."""
-    controls = (e for e in step.seen.elements if e.interactive and e.role not in INPUTS)
+    labels = {e.label for e in step.seen.elements if e.interactive and e.role not in INPUTS}
     several = len(lexicon().terms(words)) > 1
-    return several and any(lexicon().same_meaning(e.label, words) for e in controls)
+    return several and any(lexicon().same_meaning(label, words) for label in labels)

@@ -1,7 +1,7 @@
 """Tells whether an element is what a clause is about, rather than something that it mentions."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise, takewhile
 
 from planner_svc.rules.locating.special_controls import VALUED
@@ -34,11 +34,13 @@ class Description:
 
     def __init__(self, found: Mentions, for_a_value: bool = False) -> None:
         self._found, self._clause, self._for_a_value = found, found.clause, for_a_value
-        self._verb = found.clause.verb
+        self._verb, self._kind = found.clause.verb, cache(self._kind_beyond)
         self._head = [word for word in found.unstruck(frozenset()) if word.span.start in found.head]
 
     def kind(self, reading: Reading | None = None) -> str:
-        own = reading.label.tokens | reading.row if reading else frozenset()
+        return self._kind(reading.label.tokens | reading.row if reading else frozenset())
+
+    def _kind_beyond(self, own: frozenset[int]) -> str:
         kinds = [
             w.lists for w in self._kind_words if w.span.start not in own or "search" in w.concepts
         ]

@@ -17,9 +17,8 @@ from planner_svc.rules.locating.whereabouts import Whereabouts
 from trodden_core.datamodel.roles import FORM_CONTROLS, TOGGLES
 from trodden_core.identity import Naming
 from trodden_core.identity.controls import is_entry, may_change_data, meaning
-from trodden_core.identity.kind_nouns import kind_nouns
 from trodden_core.identity.kinds import is_kind
-from trodden_core.identity.labels import Fit, Reading, names_of
+from trodden_core.identity.labels import Fit, Reading
 from trodden_core.identity.rows import row_of
 from trodden_core.lexicon import lexicon
 from trodden_core.lexicon.ordinals import nth
@@ -77,7 +76,7 @@ class Search:
 
     @cached_property
     def result(self) -> SearchResult:
-        elements = enumerate(self.naming.found.screen.elements)
+        elements = enumerate(self.naming.found.rows.elements)
         matches = [
             m for at, each in elements if self.allowed(each) and (m := self._match(at, each))
         ]
@@ -116,8 +115,7 @@ class Search:
         unnamed = _BY_ITS_KIND * said.is_of_its_kind(element) or _BY_ITS_ROW * said.is_its_row(
             element
         )
-        fits = (naming.found.fit(name, loosely=True) for name in names_of(element))
-        if not (unnamed or any(label.said for label in fits)):
+        if not (unnamed or naming.found.has_a_name_of(element)):
             return None
         read = naming.field_readings if self.for_a_value else naming.readings
         matches = []
@@ -130,13 +128,14 @@ class Search:
             ]
             if not self.for_a_value:  # Nor does "again" make another control of it.
                 words = [w for w in words if clause.is_name(w) or w.text not in ("again", "再次")]
-            reading = replace(reading, words=words)
+            if words != reading.words:
+                reading = replace(reading, words=words)
             named = grade(clause, reading, element)
             named *= said.weight(element, reading) if named > NEAR else 1
             if unnamed > named:
                 tokens = frozenset() if named < SURE else reading.label.tokens
                 words = naming.found.unstruck(
-                    reading.row | kind_nouns(clause, reading.row, element)
+                    reading.row | naming.found.kind_nouns(reading.row, element)
                 )
                 named, reading = (
                     unnamed,
@@ -179,7 +178,7 @@ class Search:
         column = None if self.for_a_value else self._said.column
         if column is None or not (ordinal or found.named_rows):
             return []
-        counted = layout.nth_rows(found.screen, ordinal) if ordinal else set()
+        counted = layout.nth_rows(found.rows, ordinal) if ordinal else set()
         held = [
             Match(index, each, 1.0, 1.0, bool(ordinal), reading=replace(_UNREAD, name=column))
             for index, each in enumerate(found.screen.elements)
@@ -221,7 +220,7 @@ class Search:
         if of_rows and not pool and said.names_only_a_row:
             pool = self._row_leads()
         elif of_rows and (all if said.counts_its_head else any)(m.element.list for m in pool):
-            rows = layout.nth_rows(self.naming.found.screen, said.ordinal)
+            rows = layout.nth_rows(self.naming.found.rows, said.ordinal)
             return [replace(m, positional=True) for m in pool if row_of(m.element) in rows]
         elif of_rows and self.naming.found.tapped:
             return pool  # In the menu of the row that was counted to.

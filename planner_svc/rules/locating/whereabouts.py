@@ -1,8 +1,9 @@
 """Scores how well an element lies where a clause says: under a heading, beside a text, on top."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from planner_svc.rules.locating import layout
+from planner_svc.rules.locating.layout import Spot
 from trodden_core.datamodel.roles import FORM_CONTROLS
 from trodden_core.identity.controls import is_entry
 from trodden_core.identity.labels import Reading
@@ -23,9 +24,10 @@ _APART = ("beside", "below", "above")
 class Whereabouts:
     def __init__(self, found: Mentions) -> None:
         self._found, self._screen, self._clause = found, found.screen, found.clause
-        self._showing: dict[tuple[Word, ...], list[Element]] = {}
-        self._members: dict[str, list[Element]] = {}
+        self._showing: dict[tuple[Word, ...], list[Spot]] = {}
+        self._members: dict[str, list[Spot]] = {}
         self._holds = cache(_holds)
+        self._sides, self._areas = cache(self._sides_beyond), cache(self._areas_beyond)
 
     def price(self, element: Element, reading: Reading) -> float:
         """What the clause's other words cost it: 0 if all that they say is true of it."""
@@ -45,9 +47,9 @@ class Whereabouts:
                 price += _ASTRAY * (1 - fit) if fit or relation != "beside" else OUT_OF_PLACE
                 price += (0.0 if place else _OF_THE_TARGET) + 0.01 * (len(words) - 1)
             elif place and (heading := self._title_in(place)):
-                fit = self._closeness(element, heading, relation)
+                fit = self._closeness(Spot.of(element), [Spot.of(heading)], relation)
                 price += _ASTRAY * (1 - fit) if fit or relation != "beside" else OUT_OF_PLACE
-            for area in self._areas(place, reading):
+            for area in self._areas(place, reading.label.tokens):
                 price += _OFF_SIDE * (1 - self._by_area(area, relation, element))
         if not reading.label.as_written and reading.label.tokens & self._found.head:
             # "New item above the table" does not say New table.
@@ -64,20 +66,21 @@ class Whereabouts:
 
     def sides(self, reading: Reading) -> frozenset[str]:
         """The sides of the screen that it names. "Left of Fern" names none."""
-        relative = {at for place in self._relative for at in place.span}
-        free = (
-            w for w in self._clause.plain if w.span.start not in reading.label.tokens | relative
-        )
+        return self._sides(reading.label.tokens)
+
+    def _sides_beyond(self, label: frozenset[int]) -> frozenset[str]:
+        taken = label.union(*(place.span for place in self._relative))
+        free = (word for word in self._clause.plain if word.span.start not in taken)
         return frozenset(side for word in free for side in word.lists & PLACES)
 
     def fit(self, words: tuple[Word, ...], relation: str, element: Element) -> float:
         """How well it goes with what these words name."""
         found = self._found
-        headings = dict.fromkeys([element.section, *found.headings(element)])
+        headings = () if relation == "beside" else (element.section, *found.headings(element))
         fits = [
             (1.0 if self._clause.tokens_of(text) else 0.8) - 0.2 * min(depth, 2)
-            for depth, text in enumerate(filter(None, headings))
-            if self._holds(text, words) and relation != "beside"
+            for depth, text in enumerate(filter(None, dict.fromkeys(headings)))
+            if self._holds(text, words)
         ]
         own = (element.label, *element.aliases[:6], *element.row, element.key.replace("_", " "))
         fits += [0.75 for text in own if self._holds(text, words)]
@@ -86,9 +89,9 @@ class Whereabouts:
             for text in found.around
             if self._holds(text, words) and (relation != "beside" or found.tapped)
         ]
-        for other in layout.around(element, self._shown(words), lambda each: each):
-            if other.id != element.id:
-                fits.append(self._closeness(element, other, relation))
+        spot = Spot.of(element)
+        if near := [each for each in layout.around(spot, self._shown(words)) if each.id != spot.id]:
+            fits.append(self._closeness(spot, near, relation))
         return max(fits, default=0.0)
 
     def _title_in(self, place: Place) -> Element | None:
@@ -102,20 +105,20 @@ class Whereabouts:
         own = (e for e in self._screen.elements if e.role == ROLE_HEADING and not e.item)
         return next((each for each in own if each.label in self._screen.titles), None)
 
-    def _closeness(self, element: Element, other: Element, relation: str) -> float:
+    def _closeness(self, element: Spot, others: list[Spot], relation: str) -> float:
         """What is in a part of the screen lies beside or below its name."""
         if relation in _APART:
-            return 0.9 * layout.closeness(element, other, relation, self._screen)
-        ways = (layout.closeness(element, other, way, self._screen) for way in ("beside", "below"))
-        return 0.7 * max(ways)
+            return 0.9 * max(layout.closeness(element, others, relation, self._screen))
+        ways = (layout.closeness(element, others, way, self._screen) for way in ("beside", "below"))
+        return 0.7 * max(map(max, ways))
 
-    def _shown(self, words: tuple[Word, ...]) -> list[Element]:
+    def _shown(self, words: tuple[Word, ...]) -> list[Spot]:
         """The elements that show the words, from the top. Those that show no more come first."""
         if words not in self._showing:
-            elements = sorted(self._screen.elements, key=lambda element: element.y)
-            holding = [e for e in elements if any(self._holds(t, words) for t in _texts(e))]
+            holds = cache(partial(_holds, words=words))
+            holding = [each for each in self._found.rows.elements if any(map(holds, _texts(each)))]
             whole = [e for e in holding if any(map(self._clause.tokens_of, _texts(e)))]
-            self._showing[words] = whole or holding
+            self._showing[words] = layout.from_the_top(whole or holding)
         return self._showing[words]
 
     @cached_property
@@ -130,9 +133,9 @@ class Whereabouts:
         places = (each for each in self._found.places if each.relation not in ("within", "by"))
         return [place for place in places if any(w.span.start in place.span for w in words)]
 
-    def _areas(self, place: Place | None, reading: Reading) -> set[str]:
+    def _areas_beyond(self, place: Place | None, label: frozenset[int]) -> set[str]:
         span = place.span if place else self._found.head
-        words = (w for w in self._clause.plain if w.span.start not in reading.label.tokens)
+        words = (w for w in self._clause.plain if w.span.start not in label)
         areas = {area for w in words if w.span.start in span for area in w.lists & AREAS}
         return areas & {"in_column"} or (areas if place else set())
 
@@ -141,10 +144,10 @@ class Whereabouts:
             return float(relation not in ("above", "below") or area == "in_menu")
         if area not in self._members:
             members = (each for each in self._screen.elements if self._is_in(area, each))
-            self._members[area] = sorted(members, key=lambda each: each.y)
+            self._members[area] = layout.from_the_top(members)
         ways = ("above", "below") if relation in ("within", "by") else (relation,)
-        near = layout.around(element, self._members[area], lambda each: each)
-        fits = [layout.closeness(element, e, way, self._screen) for e in near for way in ways]
+        near = layout.around(spot := Spot.of(element), self._members[area])
+        fits = [fit for way in ways for fit in layout.closeness(spot, near, way, self._screen)]
         # A table's own search box lies outside it, and no menu has it.
         near_will_do = area == "in_table" and not element.navigation
         return max(fits, default=0.0) * (1.0 if len(ways) == 1 else 0.6 * near_will_do)
